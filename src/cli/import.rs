@@ -1,0 +1,142 @@
+//! `import`: finds a scenario's other files, and prints what they make.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use chrono::NaiveTime;
+
+use super::{print, read};
+use crate::engine::Rulebook;
+use crate::formats::Refusal;
+use crate::formats::battles::{self, Ground, MapFile, Options};
+
+#[derive(clap::Args)]
+pub struct Import {
+    /// The game's .scn file. Its .oob, .map and .pdt are looked for beside it, and in ../OOBs, ../Maps and ../Data
+    file: PathBuf,
+    #[arg(long, value_name = "NAME", default_value = "battleground")]
+    rulebook: String,
+    /// One file a side a turn, or three with the other side's defensive fire between
+    #[arg(long, value_parser = ["turns", "phases"], default_value = "turns")]
+    play: String,
+    /// Let each side know where every unit is
+    #[arg(long)]
+    no_fog: bool,
+    /// When night ends [default: the .pdt's, or 05:00]
+    #[arg(long, value_name = "HH:MM", value_parser = time_of_day)]
+    first_light: Option<NaiveTime>,
+    /// When night begins [default: the .pdt's, or 20:00]
+    #[arg(long, value_name = "HH:MM", value_parser = time_of_day)]
+    nightfall: Option<NaiveTime>,
+    /// The length of a day turn [default: the .pdt's, or 15]
+    #[arg(long, value_name = "N")]
+    day_minutes: Option<u32>,
+    /// The length of a night turn [default: the .pdt's, or 60]
+    #[arg(long, value_name = "N")]
+    night_minutes: Option<u32>,
+    /// Change one of the scenario's parameters, such as movement.allowance.infantry=12. May be repeated
+    #[arg(long, value_name = "PATH=VALUE", value_parser = assignment)]
+    set: Vec<(String, serde_json::Value)>,
+    /// A nation of the order of battle that fights for the French. May be repeated
+    #[arg(long, value_name = "NATION")]
+    french_ally: Vec<String>,
+    /// Use open, level ground if the .map cannot be found
+    #[arg(long)]
+    blank_map: bool,
+}
+
+impl Import {
+    pub fn run(self) -> Result<ExitCode> {
+        let import = self.convert()?;
+        print(format_args!("{}\n", import.scenario))?;
+        for note in import.notes {
+            eprintln!("{note}");
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn convert(self) -> Result<battles::Import, Refusal> {
+        Rulebook::built_in("arbiter import", &self.rulebook)?;
+        let scn = parse(&self.file, battles::read_scn)?;
+        let header = &scn.header;
+        let oob =
+            self.require(&header.oob, "OOBs", "line 8", "").and_then(|path| parse(&path, battles::read_oob));
+        let ground = match self.find(&header.map, "Maps") {
+            None if self.blank_map => Ok(None),
+            _ => self.ground(&header.map).map(Some),
+        };
+        let (oob, ground) = Refusal::both(oob, ground)?;
+        // No real .pdt has been seen, so one that cannot be read is more likely our gap than the user's fault.
+        let pdt = self
+            .find(&header.pdt, "Data")
+            .map(|path| parse(&path, battles::read_pdt))
+            .transpose()
+            .unwrap_or_else(|refusal| {
+                eprintln!("Going on without the parameter file: {refusal}");
+                None
+            });
+        let options = Options {
+            rulebook: self.rulebook,
+            by_phases: self.play == "phases",
+            no_fog: self.no_fog,
+            first_light: self.first_light,
+            nightfall: self.nightfall,
+            day_minutes: self.day_minutes,
+            night_minutes: self.night_minutes,
+            french_allies: self.french_ally,
+            parameters: self.set,
+        };
+        battles::convert(&scn, &oob, ground, pdt.as_ref(), &options)
+    }
+
+    fn ground(&self, name: &str) -> Result<Ground, Refusal> {
+        let load = |name| {
+            parse(
+                &self.require(name, "Maps", "line 7", "; --blank-map imports without it")?,
+                battles::read_map,
+            )
+        };
+        match load(name)? {
+            MapFile::Whole(ground) => Ok(ground),
+            MapFile::Part { parent, corner, width, height } => match load(&parent)? {
+                MapFile::Whole(ground) => Ok(ground.window(corner, width, height)),
+                MapFile::Part { .. } => {
+                    Err(Refusal::of(name, "line 2", format!("{parent} is itself only part of a map")))
+                }
+            },
+        }
+    }
+
+    fn require(&self, name: &str, folder: &str, place: &str, advice: &str) -> Result<PathBuf, Refusal> {
+        let cause = || format!("\"{name}\" is neither beside this file nor in ../{folder}{advice}");
+        self.find(name, folder).ok_or_else(|| Refusal::of(&self.file.to_string_lossy(), place, cause()))
+    }
+
+    fn find(&self, name: &str, folder: &str) -> Option<PathBuf> {
+        let here = std::path::absolute(&self.file).ok()?.parent()?.to_owned();
+        let name = name.rsplit(['/', '\\']).next()?;
+        entry(&here, name).or_else(|| entry(&entry(&here.join(".."), folder)?, name))
+    }
+}
+
+/// Windows ignores letter case, so the names inside the files do too.
+fn entry(folder: &Path, name: &str) -> Option<PathBuf> {
+    let names = std::fs::read_dir(folder).ok()?.flatten().map(|entry| entry.file_name());
+    let matches = names.filter(|found| found.to_string_lossy().to_lowercase() == name.to_lowercase());
+    matches.min_by_key(|found| (found != name, found.clone())).map(|found| folder.join(found))
+}
+
+fn parse<T>(path: &Path, reader: fn(&str, &[u8]) -> Result<T, Refusal>) -> Result<T, Refusal> {
+    reader(&path.file_name().unwrap_or_default().to_string_lossy(), &read(path)?)
+}
+
+fn time_of_day(text: &str) -> Result<NaiveTime, &'static str> {
+    NaiveTime::parse_from_str(text, "%H:%M").map_err(|_| "expected a 24-hour time such as 20:00")
+}
+
+fn assignment(text: &str) -> Result<(String, serde_json::Value), &'static str> {
+    let expected = "expected a path and a value, such as sight.night=2";
+    let (path, value) = text.split_once('=').ok_or(expected)?;
+    Ok((path.trim().into(), serde_json::from_str(value).map_err(|_| expected)?))
+}

@@ -1,0 +1,135 @@
+//! Runs the book's checks on a unit, and turns what they flag into findings.
+
+use super::judgement::Related;
+use super::{BookRule, Finding, ForOpponent, Judgement, Level, NotChecked, Rulebook, Ruling};
+use crate::game::{Assumption, Counter, Unit, Watch};
+use crate::rules::{Deed, Evidence, Facts, Flag, Verdict, Witness};
+
+#[derive(Clone, Copy)]
+pub enum Occasion<'a> {
+    Deed(&'a Deed),
+    AfterMovement,
+    AfterMelee,
+}
+
+pub struct Judge<'a> {
+    pub book: &'a Rulebook,
+    pub evidence: &'a Evidence<'a>,
+    /// What the opponent saw as night fell.
+    pub at_dusk: Option<&'a Watch<'a>>,
+}
+
+impl Judge<'_> {
+    pub fn consider(&self, unit: &Counter, occasion: Occasion, judgement: &mut Judgement) {
+        for entry in &self.book.rules {
+            match run(entry, Facts::new(self.evidence), unit, occasion) {
+                None => {}
+                Some(Verdict::Flag(flag)) => judgement.rulings.push(Ruling {
+                    finding: self.finding(entry, unit, occasion, flag),
+                    for_sender: true,
+                    for_opponent: self.for_opponent(entry, unit, occasion),
+                }),
+                Some(Verdict::NotChecked { reason, for_umpire }) => {
+                    let skipped = NotChecked { rule: entry.rule.id.into(), reason };
+                    if !judgement.not_checked.contains(&skipped) {
+                        judgement.not_checked.push(skipped);
+                    }
+                    judgement.rulings.extend(for_umpire.map(|flag| Ruling {
+                        finding: self.finding(
+                            entry,
+                            unit,
+                            occasion,
+                            Flag { doubtful: true, advice: None, ..flag },
+                        ),
+                        for_sender: false,
+                        for_opponent: ForOpponent::Withheld,
+                    }));
+                }
+            }
+        }
+    }
+
+    fn for_opponent(&self, entry: &BookRule, unit: &Counter, occasion: Occasion) -> ForOpponent {
+        if !self.evidence.scenario.fog {
+            return ForOpponent::Same;
+        }
+        let witness = Witness::new(self.at_dusk);
+        let facts = Facts::new(self.evidence).witnessed_by(&witness);
+        let his_own = unit.side != facts.side;
+        let passed_by = || match occasion {
+            Occasion::Deed(deed) => {
+                deed.march().is_some_and(|march| march.hexes().any(|hex| facts.in_view(hex)))
+            }
+            _ => false,
+        };
+        if !(his_own || facts.in_view(unit.at) || passed_by()) {
+            return ForOpponent::Withheld;
+        }
+        let Some(Verdict::Flag(flag)) = run(entry, facts, unit, occasion) else {
+            return ForOpponent::Withheld;
+        };
+        let finding = self.finding(entry, unit, occasion, Flag { advice: None, ..flag });
+        if witness.is_sure() && (his_own || finding.hexes.iter().all(|hex| facts.in_view(*hex))) {
+            ForOpponent::Witnessed(finding.into())
+        } else {
+            ForOpponent::Withheld
+        }
+    }
+
+    fn finding(&self, entry: &BookRule, unit: &Counter, occasion: Occasion, flag: Flag) -> Finding {
+        let Evidence { scenario, state, phase, .. } = *self.evidence;
+        let mut related: Vec<&Unit> = flag.related.iter().map(|key| &state.position[*key].unit).collect();
+        let mut level = if flag.doubtful { entry.level.min(Level::Query) } else { entry.level };
+        let mut message = flag.message;
+        message.extend(flag.advice.map(|advice| format!(" {advice}")));
+
+        let mut assumed = Vec::new();
+        if level == Level::Violation {
+            // A unit that is really routed is not blamed for where it stands.
+            let standing = matches!(occasion, Occasion::AfterMovement).then_some(Assumption::State);
+            let seen_from_afar =
+                related.iter().any(|other| other.side != unit.side && other.at.distance(unit.at) > 1);
+            assumed.extend((scenario.fog && seen_from_afar).then_some(Assumption::Sight));
+            let involved = [&related[..], &[unit]].concat();
+            assumed.extend(entry.rule.rests_on.iter().copied().chain(flag.rests_on).chain(standing));
+            assumed.retain(|value| state.is_guess(scenario, *value, &involved));
+            assumed.sort_unstable();
+            assumed.dedup();
+        }
+        if !assumed.is_empty() {
+            level = Level::Query;
+            let names: Vec<_> = assumed.iter().map(Assumption::to_string).collect();
+            message += &format!(
+                " This is only a query until both sides confirm what the scenario assumes: {}.",
+                names.join(", ")
+            );
+        }
+
+        let offends = unit.side == state.in_hand.sender();
+        related.extend((!offends).then_some(&unit.unit));
+        let cite = |unit: &Unit| Related {
+            side: scenario.sides[unit.side].clone(),
+            id: unit.id.clone(),
+            at: unit.at,
+        };
+        Finding {
+            units: offends.then(|| unit.id.clone()).into_iter().collect(),
+            hexes: if flag.hexes.is_empty() { vec![unit.at] } else { flag.hexes },
+            phase: Some(phase),
+            target: if let Occasion::Deed(deed) = occasion { deed.target() } else { None },
+            related: related.into_iter().map(cite).collect(),
+            measured: flag.measure.map(|(figure, _)| figure),
+            limit: flag.measure.map(|(_, limit)| limit),
+            assumed,
+            ..Finding::new(entry.rule.id, &entry.clause, level, message)
+        }
+    }
+}
+
+fn run(entry: &BookRule, facts: Facts, unit: &Counter, occasion: Occasion) -> Option<Verdict> {
+    match occasion {
+        Occasion::Deed(deed) => entry.check.on_deed(facts, unit, deed),
+        Occasion::AfterMovement => entry.check.after_movement(facts, unit),
+        Occasion::AfterMelee => entry.check.after_melee(facts, unit),
+    }
+}

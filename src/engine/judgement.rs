@@ -1,0 +1,153 @@
+//! All that came of one file, before it is cut down for each reader.
+
+use chrono::NaiveDateTime;
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, VariantNames};
+use utoipa::ToSchema;
+
+use crate::game::{Assumption, Light, Move, Phase, Side};
+use crate::geometry::Hex;
+
+/// In order of gravity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Display, EnumString, VariantNames, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Level {
+    /// A ruling that blames nobody.
+    Note,
+    /// It turns on intent or on a guessed value, so a person decides.
+    Query,
+    Violation,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Finding {
+    pub rule: String,
+    pub clause: String,
+    pub level: Level,
+    /// The offenders only. They always belong to the sender.
+    pub units: Vec<String>,
+    pub hexes: Vec<Hex>,
+    pub message: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub phase: Option<Phase>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub target: Option<Hex>,
+    /// Other units that the finding turns on, such as a parent or an enemy.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub related: Vec<Related>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub measured: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub limit: Option<u32>,
+    /// The guessed values that keep this from being a violation.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub assumed: Vec<Assumption>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Related {
+    pub side: String,
+    pub id: String,
+    pub at: Hex,
+}
+
+impl Finding {
+    pub fn new(rule: &str, clause: &str, level: Level, message: String) -> Self {
+        Self {
+            rule: rule.into(),
+            clause: clause.into(),
+            level,
+            units: Vec::new(),
+            hexes: Vec::new(),
+            message,
+            phase: None,
+            target: None,
+            related: Vec::new(),
+            measured: None,
+            limit: None,
+            assumed: Vec::new(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct NotChecked {
+    pub rule: String,
+    pub reason: String,
+}
+
+/// Something that happened on the map.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Event {
+    /// An action of the turn file, or `release`.
+    #[serde(rename = "do")]
+    pub kind: String,
+    /// Whose units these are.
+    pub side: String,
+    pub units: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub phase: Option<Phase>,
+    /// Where it happened. For a move, the hex left and those entered, as far as the reader saw them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hexes: Vec<Hex>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub target: Option<Hex>,
+    pub text: String,
+}
+
+impl Event {
+    pub fn new(kind: &str, side: &str, units: Vec<String>, text: String) -> Self {
+        Self {
+            kind: kind.into(),
+            side: side.into(),
+            units,
+            phase: None,
+            hexes: Vec::new(),
+            target: None,
+            text,
+        }
+    }
+}
+
+/// A finding, and who may read it while the game runs.
+#[derive(Clone, Debug)]
+pub struct Ruling {
+    pub finding: Finding,
+    pub for_sender: bool,
+    pub for_opponent: ForOpponent,
+}
+
+#[derive(Clone, Debug)]
+pub enum ForOpponent {
+    /// There is no fog.
+    Same,
+    /// Worked out from only what he sees. It may be milder than the umpire's.
+    Witnessed(Box<Finding>),
+    Withheld,
+}
+
+#[derive(Clone, Debug)]
+pub struct Happening {
+    pub owner: Side,
+    pub event: Event,
+    /// As much as the other side saw.
+    pub glimpse: Option<Event>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Judgement {
+    pub played: Move,
+    pub time: NaiveDateTime,
+    pub light: Light,
+    pub rulings: Vec<Ruling>,
+    pub not_checked: Vec<NotChecked>,
+    pub happenings: Vec<Happening>,
+}
+
+impl Judgement {
+    pub(super) fn tell(&mut self, owner: Side, event: Event, glimpse: Option<Event>) {
+        self.happenings.push(Happening { owner, event, glimpse });
+    }
+}

@@ -1,0 +1,132 @@
+//! Plays a turn file and judges it. The engine names no book, and formats nothing for a reader.
+
+mod judge;
+mod judgement;
+mod lookout;
+mod playing;
+mod rulebook;
+mod vetting;
+
+use std::sync::Arc;
+
+pub use self::judgement::{Event, Finding, ForOpponent, Judgement, Level, NotChecked, Ruling};
+use self::playing::Playing;
+pub use self::rulebook::{BookRule, Rulebook};
+use crate::formats::{Refusal, read_turn};
+use crate::game::{FrozenLines, GameState, Light, Move, Night, Scenario, Side};
+
+/// Stored with each report, so that an audit can tell a corrected ruling from a forged one.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+#[derive(Clone)]
+pub struct Battle {
+    pub scenario: Arc<Scenario>,
+    pub book: Arc<Rulebook>,
+    pub state: GameState,
+}
+
+impl Battle {
+    pub fn begin(scenario: Scenario, book: Rulebook) -> Self {
+        let state = GameState::deploy(&scenario);
+        let mut battle = Self { scenario: scenario.into(), book: book.into(), state };
+        let light = battle.light();
+        lookout::survey(&battle.scenario, &mut battle.state, light);
+        if light == Light::Night {
+            battle.freeze_lines(light);
+        }
+        battle.release_units();
+        battle
+    }
+
+    pub fn light(&self) -> Light {
+        self.scenario.clock.light_at(self.state.time)
+    }
+
+    pub fn to_play(&self) -> Option<Move> {
+        self.state.to_play(&self.scenario)
+    }
+
+    /// A refused file changes nothing.
+    pub fn play(&mut self, file: &str, bytes: &[u8]) -> Result<Judgement, Refusal> {
+        let (mut turn, mut refusal) = read_turn(file, bytes, &self.scenario.map)?;
+        vetting::vet(self, file, &mut turn, &mut refusal);
+        refusal.or(())?;
+
+        let confirmed = &mut self.state.confirmed[self.state.in_hand.sender()];
+        confirmed.extend(&turn.confirm);
+        confirmed.sort_unstable();
+        confirmed.dedup();
+
+        let mut judgement = Playing::new(&self.scenario, &self.book, &mut self.state, &turn).play();
+        self.advance(&mut judgement);
+        Ok(judgement)
+    }
+
+    fn advance(&mut self, judgement: &mut Judgement) {
+        let (played, light) = (self.state.in_hand, self.light());
+        lookout::survey(&self.scenario, &mut self.state, light);
+        self.state.in_hand = played.next(self.scenario.play);
+        if self.state.in_hand.turn == played.turn || self.to_play().is_none() {
+            return;
+        }
+        self.state.time = self.scenario.clock.after(self.state.time);
+        let new_light = self.light();
+        if new_light != light {
+            self.state.night = None;
+            if new_light == Light::Night {
+                self.freeze_lines(light);
+            }
+            lookout::survey(&self.scenario, &mut self.state, new_light);
+        }
+        for (side, units) in Side::BOTH.into_iter().zip(self.release_units()) {
+            if !units.is_empty() {
+                let text = format!(
+                    "Released for turn {}: {} of the fixed units.",
+                    self.state.in_hand.turn,
+                    units.len()
+                );
+                judgement.tell(side, Event::new("release", &self.scenario.sides[side], units, text), None);
+            }
+        }
+    }
+
+    fn freeze_lines(&mut self, light_before: Light) {
+        let (state, terms) = (&mut self.state, &self.book.terms);
+        let lines = Side::BOTH.map(|side| {
+            let army = || state.position.army(side);
+            let seen = state.knowledge[side].sightings().map(|(_, sighting)| sighting);
+            FrozenLines {
+                own: army().filter(|unit| terms.is_formed(unit)).map(|unit| unit.at).collect(),
+                enemy: seen
+                    .filter(|seen| terms.formed(seen.arm, seen.formation, seen.strength))
+                    .map(|seen| seen.at)
+                    .collect(),
+                posts: army().filter(|unit| !unit.blind).map(|unit| unit.at).collect(),
+            }
+        });
+        state.night = Some(Night { light_before, lines });
+        for key in Side::BOTH.map(|side| state.position.keys_of(side)).concat() {
+            let counter = state.position.edit(key);
+            counter.dusk_hex = Some(counter.at);
+        }
+    }
+
+    /// Frees the units whose release is certain and due, and returns their ids.
+    fn release_units(&mut self) -> [Vec<String>; 2] {
+        let mut released = [Vec::new(), Vec::new()];
+        let due = self
+            .scenario
+            .releases
+            .iter()
+            .filter(|release| release.certain && release.time <= self.state.time);
+        for (side, id) in due.flat_map(|release| &release.units) {
+            if let Some(key) =
+                self.state.position.find(*side, id).filter(|unit| unit.fixed).map(|unit| unit.key)
+            {
+                self.state.position.edit(key).unit.fixed = false;
+                released[*side].push(id.clone());
+            }
+        }
+        released
+    }
+}

@@ -1,0 +1,217 @@
+//! Carries out a vetted file, and has each deed judged as it happens.
+//!
+//! Nothing here can refuse. An order that hidden facts defeat is cut short or skipped, with a note.
+
+mod fighting;
+mod marching;
+mod organising;
+mod results;
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+
+use super::judge::{Judge, Occasion};
+use super::lookout::Lookout;
+use super::{Event, Finding, ForOpponent, Judgement, Level, Rulebook, Ruling};
+use crate::game::{
+    Action, Attack, Counter, GameState, Phase, Position, Scenario, Side, TurnFile, UnitKey, Watch,
+};
+use crate::rules::{Deed, Evidence, Journal, Known, Scene};
+
+/// The id of the note for an order that could not be carried out. It belongs to no book.
+const CUT_SHORT: &str = "order-cut-short";
+
+pub struct Playing<'a> {
+    scenario: &'a Scenario,
+    book: &'a Rulebook,
+    state: &'a mut GameState,
+    turn: &'a TurnFile,
+    side: Side,
+    lookout: Lookout<'a>,
+    at_dusk: Option<Watch<'a>>,
+    phase: Phase,
+    start: PhaseStart<'a>,
+    journal: Journal,
+    /// Units that are not where the file expects them.
+    stranded: FxHashSet<UnitKey>,
+    /// How many attacks of each kind have been made.
+    attacks: [usize; 3],
+    judgement: Judgement,
+}
+
+struct PhaseStart<'a> {
+    position: Position,
+    known: Known,
+    watch: Rc<Watch<'a>>,
+}
+
+impl<'a> Playing<'a> {
+    pub fn new(
+        scenario: &'a Scenario,
+        book: &'a Rulebook,
+        state: &'a mut GameState,
+        turn: &'a TurnFile,
+    ) -> Self {
+        let (played, time) = (state.in_hand, state.time);
+        let lookout = Lookout::new(scenario, state);
+        let at_dusk = state.night.as_ref().map(|night| {
+            Watch::from_posts(
+                scenario,
+                night.light_before,
+                night.lines[played.sender().enemy()].posts.clone(),
+            )
+        });
+        let (position, known) = (state.position.clone(), lookout.known_before_file.clone());
+        Self {
+            scenario,
+            book,
+            state,
+            turn,
+            side: played.sender(),
+            start: PhaseStart { position, known, watch: lookout.watch.clone() },
+            lookout,
+            at_dusk,
+            phase: played.phases(scenario.play)[0],
+            journal: Journal::default(),
+            stranded: FxHashSet::default(),
+            attacks: [0; 3],
+            judgement: Judgement {
+                played,
+                time,
+                light: scenario.clock.light_at(time),
+                rulings: Vec::new(),
+                not_checked: Vec::new(),
+                happenings: Vec::new(),
+            },
+        }
+    }
+
+    pub fn play(mut self) -> Judgement {
+        for &phase in self.judgement.played.phases(self.scenario.play) {
+            let orders = self
+                .turn
+                .phases
+                .iter()
+                .find(|(listed, _)| *listed == phase)
+                .map_or(&[][..], |(_, orders)| orders);
+            if phase != self.phase {
+                self.begin(phase, !orders.is_empty());
+            }
+            for order in orders {
+                self.carry_out(&order.action);
+            }
+            let army = self.state.position.keys_of(self.side);
+            match phase {
+                Phase::Movement => self.judge(&army, Occasion::AfterMovement),
+                Phase::Melee => self.judge(&army, Occasion::AfterMelee),
+                Phase::DefensiveFire | Phase::OffensiveFire | Phase::Charge => {}
+            }
+        }
+        self.judgement
+    }
+
+    fn begin(&mut self, phase: Phase, has_orders: bool) {
+        self.phase = phase;
+        self.journal.journeys.clear();
+        self.start.known.clone_from(&self.lookout.known);
+        // Copying the position is the dear part, and only deeds look back at it.
+        if has_orders {
+            (self.start.position, self.start.watch) =
+                (self.state.position.clone(), self.lookout.watch.clone());
+        }
+    }
+
+    fn carry_out(&mut self, action: &Action) -> Option<()> {
+        match action {
+            Action::Arrive { group, at } => self.bring_on_group(group, *at),
+            Action::Move { unit, path, facing } => self.make_move(unit, path, *facing),
+            Action::Charge { unit, path, target } => self.charge(unit, path, *target),
+            Action::Face { unit, facing } => self.face(unit, *facing),
+            Action::Form { unit, formation } => self.form(unit, *formation),
+            Action::Detach { unit, new_id, strength, formation } => {
+                self.detach(unit, new_id, *strength, *formation)
+            }
+            Action::Rejoin { unit } => self.rejoin(unit),
+            Action::Restack { unit } => self.restack(unit),
+            Action::Fire { units, target } => self.attack(Attack::Fire, units, *target),
+            Action::Melee { units, target } => self.attack(Attack::Melee, units, *target),
+            Action::Result { subject, change } => self.apply_result(subject, change),
+            Action::Unreadable { .. } => None,
+        }
+    }
+
+    fn unit(&self, key: UnitKey) -> &Counter {
+        &self.state.position[key]
+    }
+
+    /// The sender's unit, unless an order that went wrong has kept it off the map.
+    fn own(&mut self, id: &str) -> Option<UnitKey> {
+        let found = self.state.position.find(self.side, id).filter(|unit| unit.on_map()).map(|unit| unit.key);
+        found.or_else(|| {
+            self.note(None, format!("An order to {id} was skipped, because it is not on the map."))
+        })
+    }
+
+    fn changed(&mut self, key: UnitKey) {
+        self.lookout.own_unit_changed(self.state, key);
+    }
+
+    fn with_evidence<T>(&mut self, work: impl FnOnce(Judge, &mut Judgement) -> T) -> T {
+        let evidence = Evidence {
+            scenario: self.scenario,
+            terms: &self.book.terms,
+            state: self.state,
+            phase: self.phase,
+            journal: &self.journal,
+            now: Scene::new(&self.state.position, &self.lookout.watch),
+            phase_start: Scene::new(&self.start.position, &self.start.watch),
+            known_before_file: &self.lookout.known_before_file,
+            known_at_phase_start: &self.start.known,
+            known: &self.lookout.known,
+        };
+        work(
+            Judge { book: self.book, evidence: &evidence, at_dusk: self.at_dusk.as_ref() },
+            &mut self.judgement,
+        )
+    }
+
+    fn judge(&mut self, units: &[UnitKey], occasion: Occasion) {
+        self.with_evidence(|judge, judgement| {
+            for key in units {
+                judge.consider(&judge.evidence.state.position[*key], occasion, judgement);
+            }
+        });
+    }
+
+    fn judge_deed(&mut self, key: UnitKey, deed: &Deed) {
+        self.judge(&[key], Occasion::Deed(deed));
+    }
+
+    /// Returns `None`, so that the order can end there.
+    fn note<T>(&mut self, unit: Option<UnitKey>, message: String) -> Option<T> {
+        let mut finding = Finding::new(CUT_SHORT, "game", Level::Note, message);
+        finding.phase = Some(self.phase);
+        if let Some(unit) = unit.map(|key| self.unit(key)) {
+            (finding.units, finding.hexes) = (vec![unit.id.clone()], vec![unit.at]);
+        }
+        let for_opponent = if self.scenario.fog { ForOpponent::Withheld } else { ForOpponent::Same };
+        self.judgement.rulings.push(Ruling { finding, for_sender: true, for_opponent });
+        None
+    }
+
+    /// An event where the unit stands. `deed` follows its name.
+    fn event(&self, kind: &str, key: UnitKey, deed: &str) -> Event {
+        let unit = self.unit(key);
+        let text = format!("{} {deed}.", unit.label());
+        let event = Event::new(kind, &self.scenario.sides[unit.side], vec![unit.id.clone()], text);
+        Event { phase: Some(self.phase), hexes: vec![unit.at], ..event }
+    }
+
+    /// The opponent learns of it if he sees where it happened.
+    fn tell(&mut self, event: Event) {
+        let seen = event.hexes.iter().all(|hex| self.lookout.opponent_sees(*hex));
+        let glimpse = seen.then(|| event.clone());
+        self.judgement.tell(self.side, event, glimpse);
+    }
+}

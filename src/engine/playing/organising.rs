@@ -1,0 +1,121 @@
+//! Facing, formation, detachments and the order of a stack.
+
+use super::Playing;
+use crate::game::{Assumption, Formation, Unit};
+use crate::geometry::Facing;
+use crate::rules::{Deed, Journey};
+
+impl Playing<'_> {
+    pub(super) fn face(&mut self, id: &str, facing: Facing) -> Option<()> {
+        let key = self.own(id)?;
+        self.state.position.edit(key).unit.facing = facing;
+        self.changed(key);
+        self.tell(self.event("face", key, &format!("turned to face {facing}")));
+        self.judge_deed(key, &Deed::Face);
+        Some(())
+    }
+
+    pub(super) fn form(&mut self, id: &str, formation: Formation) -> Option<()> {
+        let key = self.own(id)?;
+        let unit = &mut self.state.position.edit(key).unit;
+        let was = unit.formation.replace(formation);
+        unit.assumed.retain(|value| *value != Assumption::Formation);
+        self.changed(key);
+        self.tell(self.event("form", key, &format!("changed formation to {formation}")));
+        self.judge_deed(key, &Deed::Form { was });
+        Some(())
+    }
+
+    pub(super) fn restack(&mut self, id: &str) -> Option<()> {
+        let key = self.own(id)?;
+        self.state.position.bring_to_top(key);
+        self.tell(self.event("restack", key, "went to the top of its hex"));
+        Some(())
+    }
+
+    pub(super) fn detach(
+        &mut self,
+        id: &str,
+        new_id: &str,
+        strength: u32,
+        formation: Option<Formation>,
+    ) -> Option<()> {
+        let key = self.own(id)?;
+        let parent = self.unit(key).clone();
+        let taken = self.state.position.find(self.side, new_id).is_some_and(|unit| unit.on_map());
+        if taken || strength > parent.strength {
+            return self.note(
+                Some(key),
+                format!(
+                    "{} could not detach {new_id}, because an earlier order was skipped.",
+                    parent.label()
+                ),
+            );
+        }
+        let formation = formation.or(parent.arm.detachments().first().copied());
+        let kind = match formation {
+            Some(Formation::Skirmish) => "skirmishers".into(),
+            other => other?.to_string(),
+        };
+        let new = self.state.position.enlist(Unit {
+            id: new_id.into(),
+            name: parent
+                .name
+                .as_ref()
+                .map(|name| if parent.parent.is_some() { name.clone() } else { format!("{name} {kind}") }),
+            formation,
+            strength,
+            parent: parent.parent.clone().or(Some(id.into())),
+            ..parent.unit.clone()
+        });
+        self.state.position.place(new, parent.at);
+        let child = self.state.position.edit(new);
+        (child.blind, child.dusk_hex) = (parent.blind, parent.dusk_hex);
+        (child.attacked, child.shaken_by_fire) = (parent.attacked, parent.shaken_by_fire);
+
+        let spent = self.journal.journeys.get(&key).map_or(0, |journey| journey.spent);
+        self.journal
+            .journeys
+            .insert(new, Journey { inherited: spent, spent, detached: true, ..Journey::from(parent.at) });
+        self.stranded.remove(&new);
+        self.stranded.extend(self.stranded.contains(&key).then_some(new));
+        if let Some(at) = self.journal.halted.get(&key).map(|as_ordered| as_ordered.at) {
+            let mut as_ordered = self.unit(new).clone();
+            as_ordered.unit.at = at;
+            self.journal.halted.insert(new, as_ordered);
+        }
+
+        self.state.position.edit(key).unit.strength -= strength;
+        self.tell(self.event("detach", key, &format!("detached {} as {new_id}", parent.arm.count(strength))));
+        self.judge_deed(key, &Deed::Detach { strength });
+        if strength == parent.strength {
+            self.state.position.remove(key);
+        }
+        self.changed(key);
+        self.changed(new);
+        Some(())
+    }
+
+    pub(super) fn rejoin(&mut self, id: &str) -> Option<()> {
+        let key = self.own(id)?;
+        let child = self.unit(key);
+        let parent = self.state.position.find(self.side, child.parent.as_ref()?);
+        let Some(parent) = parent.filter(|parent| parent.on_map() && parent.at == child.at) else {
+            let message = format!(
+                "{} could not rejoin its parent, because one of them was stopped short.",
+                child.label()
+            );
+            self.stranded.insert(key);
+            return self.note(Some(key), message);
+        };
+        let (event, strength, parent) =
+            (self.event("rejoin", key, &format!("rejoined {}", parent.label())), child.strength, parent.key);
+        self.tell(event);
+        self.state.position.remove(key);
+        let whole = &mut self.state.position.edit(parent).unit;
+        whole.strength = whole.strength.saturating_add(strength).min(crate::formats::limits::STRENGTH);
+        self.changed(key);
+        self.changed(parent);
+        Some(())
+    }
+}

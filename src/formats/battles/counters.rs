@@ -1,0 +1,153 @@
+//! Turns counter lines into units. No source documents the flags: they are read from real files.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::oob::{Kind, Leaf};
+use super::scn::CounterLine;
+use crate::game::{Arm, Assumption, Class, Formation, State};
+use crate::geometry::{Facing, Hex};
+
+const FIXED: u32 = 1 << 9;
+/// On weak evidence.
+const DISORDERED: u32 = 1 << 12;
+/// Column, limbered or mounted.
+const ON_THE_MARCH: u32 = 1 << 18;
+const EXTENDED_LINE: u32 = 1 << 22;
+const SKIRMISHERS: u32 = 1 << 23;
+const SQUADRON: u32 = 1 << 25;
+const HAS_SKIRMISHERS_OUT: u32 = 1 << 27;
+const DECODED: u32 =
+    FIXED | DISORDERED | ON_THE_MARCH | EXTENDED_LINE | SKIRMISHERS | SQUADRON | HAS_SKIRMISHERS_OUT;
+
+/// A counter, with its leaf and its side.
+pub struct Matched<'a> {
+    pub line: &'a CounterLine,
+    pub leaf: &'a Leaf,
+    pub side: &'static str,
+    /// Which reinforcement it comes with.
+    pub arrival: Option<usize>,
+}
+
+/// A unit as a scenario file writes it.
+#[derive(Serialize)]
+pub struct Entry {
+    pub id: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    name: String,
+    side: &'static str,
+    arm: Arm,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    class: Option<Class>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    formation: Option<Formation>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    strength: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    at: Option<Hex>,
+    facing: Facing,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    command: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    parent: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    state: Option<State>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fatigue: Option<u32>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub fixed: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    assumed: Vec<Assumption>,
+}
+
+impl Matched<'_> {
+    fn has(&self, flag: u32) -> bool {
+        self.line.flags & flag != 0
+    }
+
+    /// Independent companies skirmish too, but never had a battalion.
+    fn is_detachment(&self) -> bool {
+        self.has(SKIRMISHERS | SQUADRON) && matches!(self.leaf.kind, Kind::Troops(letter) if letter != 'S')
+    }
+
+    fn entry(&self) -> Entry {
+        let known = self.leaf.kind.arm_and_class();
+        let (arm, class) = known.unwrap_or((Arm::Infantry, Some(Class::Line)));
+        let formation = match arm {
+            Arm::Infantry if self.has(SKIRMISHERS) => Some(Formation::Skirmish),
+            Arm::Infantry if self.has(ON_THE_MARCH) => Some(Formation::Column),
+            Arm::Infantry => Some(Formation::Line),
+            Arm::Cavalry if self.has(SQUADRON) => Some(Formation::Squadron),
+            Arm::Cavalry => Some(Formation::Mounted),
+            Arm::Artillery if self.has(ON_THE_MARCH) && self.leaf.kind != Kind::Ship => {
+                Some(Formation::Limbered)
+            }
+            Arm::Artillery => Some(Formation::Unlimbered),
+            Arm::Leader | Arm::Wagon => None,
+        };
+        let undecoded = self.has(!DECODED);
+        let dismounted = arm == Arm::Cavalry && (self.has(SKIRMISHERS) || !self.has(ON_THE_MARCH));
+        let guesses = [
+            (Assumption::Arm, known.is_none() || self.leaf.kind == Kind::Ship),
+            (Assumption::Class, known.is_none() || self.leaf.kind == Kind::Troops('D')),
+            (Assumption::Formation, formation.is_some() && (undecoded || dismounted)),
+            (Assumption::State, undecoded || self.has(DISORDERED)),
+        ];
+        let name = match formation {
+            Some(Formation::Skirmish) if self.is_detachment() => format!("{} skirmishers", self.leaf.name),
+            Some(Formation::Squadron) => format!("{} squadron", self.leaf.name),
+            _ => self.leaf.name.clone(),
+        };
+        Entry {
+            id: self.line.leaf.clone(),
+            name,
+            side: self.side,
+            arm,
+            class,
+            formation,
+            strength: (arm != Arm::Leader).then_some(self.line.strength.max(1)),
+            at: self.arrival.is_none().then_some(self.line.at),
+            facing: self.line.facing,
+            command: self.leaf.command.clone(),
+            parent: None,
+            state: self.has(DISORDERED).then_some(State::Disordered),
+            fatigue: Some((self.line.fatigue / 100).min(9)).filter(|fatigue| *fatigue > 0),
+            fixed: self.has(FIXED),
+            assumed: guesses.into_iter().filter(|(_, guessed)| *guessed).map(|(value, _)| value).collect(),
+        }
+    }
+}
+
+/// One entry for each counter, in the same order. Counters of one leaf are told apart by a suffix.
+pub fn entries(counters: &[Matched]) -> Vec<Entry> {
+    let mut entries: Vec<_> = counters.iter().map(Matched::entry).collect();
+    let mut families: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+    for (index, counter) in counters.iter().enumerate() {
+        families.entry(&counter.line.leaf).or_default().push(index);
+    }
+    for (leaf, members) in families {
+        let (detachments, bodies): (Vec<_>, Vec<_>) =
+            members.into_iter().partition(|index| counters[*index].is_detachment());
+        for (number, &index) in (2..).zip(bodies.iter().skip(1)) {
+            entries[index].id = format!("{leaf}-{number}");
+            entries[index].parent = counters[index].has(EXTENDED_LINE).then(|| leaf.into());
+        }
+        for (number, index) in (1..).zip(detachments) {
+            let counter = &counters[index];
+            let nearness = |body: &&usize| {
+                (
+                    counters[**body].arrival != counter.arrival,
+                    counters[**body].line.at.distance(counter.line.at),
+                )
+            };
+            // A battalion that is wholly broken up is named though it no longer exists.
+            entries[index].parent = Some(
+                bodies.iter().min_by_key(nearness).map_or(leaf.into(), |body| entries[*body].id.clone()),
+            );
+            entries[index].id = format!("{leaf}-s{number}");
+            entries[index].assumed.extend((bodies.len() > 1).then_some(Assumption::Parent));
+        }
+    }
+    entries
+}

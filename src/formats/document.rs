@@ -1,0 +1,178 @@
+//! A parsed JSON or TOML file that gathers faults as it is read.
+//!
+//! Derived deserialisers stop at the first fault, and a map drops a repeated key without a word.
+
+use std::cell::RefCell;
+use std::fmt::{self, Write};
+
+use rustc_hash::FxHashMap;
+use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+
+use super::{Node, Refusal, decode, limits};
+
+#[derive(Debug)]
+pub(super) enum Value {
+    Null,
+    Bool(bool),
+    Number(f64),
+    Text(String),
+    List(Vec<Value>),
+    Object(Vec<(String, Value)>),
+}
+
+/// Causes by the address of the value at fault. Places are worked out only if there are any.
+type Causes = FxHashMap<*const Value, Vec<String>>;
+
+pub struct Document {
+    file: String,
+    root: Box<Value>,
+    causes: RefCell<Causes>,
+}
+
+impl Document {
+    pub fn json(file: &str, bytes: &[u8]) -> Result<Self, Refusal> {
+        Self::parse(file, bytes, |text| {
+            serde_json::from_str(text).map_err(|error| {
+                let cause = error.to_string();
+                let cause = cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause);
+                let place = format!("line {}, column {}", error.line(), error.column());
+                Refusal::of(file, place, format!("this is not valid JSON: {cause}{}", advice(text, &error)))
+            })
+        })
+    }
+
+    pub fn toml(file: &str, bytes: &[u8]) -> Result<Self, Refusal> {
+        Self::parse(file, bytes, |text| {
+            toml::from_str(text).map_err(|error| {
+                let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+                let place = format!("line {}", before.matches('\n').count() + 1);
+                Refusal::of(file, place, format!("this is not valid TOML: {}", error.message()))
+            })
+        })
+    }
+
+    fn parse(
+        file: &str,
+        bytes: &[u8],
+        parser: impl FnOnce(&str) -> Result<Value, Refusal>,
+    ) -> Result<Self, Refusal> {
+        if bytes.len() > limits::FILE_BYTES {
+            return Err(Refusal::of(
+                file,
+                "",
+                format!("the file is over the limit of {} MiB", limits::FILE_BYTES >> 20),
+            ));
+        }
+        let text = decode(bytes);
+        if text.trim().is_empty() {
+            return Err(Refusal::of(file, "", "the file is empty"));
+        }
+        Ok(Self { file: file.into(), root: Box::new(parser(&text)?), causes: RefCell::default() })
+    }
+
+    pub fn root(&self) -> Node<'_> {
+        Node { value: &self.root, document: self }
+    }
+
+    pub(super) fn record(&self, value: &Value, cause: String) {
+        self.causes.borrow_mut().entry(value).or_default().push(cause);
+    }
+
+    /// The faults so far, in the order of the file.
+    pub fn refusal(&self) -> Refusal {
+        let mut refusal = Refusal::default();
+        if !self.causes.borrow().is_empty() {
+            self.gather(&self.root, &mut String::new(), &mut refusal);
+        }
+        refusal
+    }
+
+    /// What was read, if nothing was at fault. A reader that returns `None` has recorded why.
+    pub fn finish<T>(&self, read: Option<T>) -> Result<T, Refusal> {
+        self.refusal().or(read)?.ok_or_else(|| Refusal::of(&self.file, "", "the file could not be read"))
+    }
+
+    fn gather(&self, value: &Value, place: &mut String, refusal: &mut Refusal) {
+        for cause in self.causes.borrow().get(&std::ptr::from_ref(value)).into_iter().flatten() {
+            refusal.add(&self.file, &place, cause);
+        }
+        let length = place.len();
+        let mut descend = |step: fmt::Arguments, child| {
+            let _ = place.write_fmt(step);
+            self.gather(child, place, refusal);
+            place.truncate(length);
+        };
+        match value {
+            Value::List(items) => {
+                (0..).zip(items).for_each(|(index, item)| descend(format_args!("[{index}]"), item));
+            }
+            Value::Object(fields) => {
+                let dot = if length == 0 { "" } else { "." };
+                fields.iter().for_each(|(name, field)| descend(format_args!("{dot}{name:.60}"), field));
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Word processors and mail clients change characters that look the same to a person.
+fn advice(text: &str, error: &serde_json::Error) -> &'static str {
+    let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
+    if line.contains(['“', '”']) {
+        "; this line has curly quotes, and JSON needs straight ones"
+    } else if line.contains('\u{a0}') {
+        "; this line has non-breaking spaces, and JSON needs plain ones"
+    } else if error.is_eof() {
+        "; the file may have been cut short"
+    } else {
+        ""
+    }
+}
+
+impl<'de> Deserialize<'de> for Value {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(AnyValue)
+    }
+}
+
+struct AnyValue;
+
+impl<'de> Visitor<'de> for AnyValue {
+    type Value = Value;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a value")
+    }
+
+    fn visit_unit<E>(self) -> Result<Value, E> {
+        Ok(Value::Null)
+    }
+
+    fn visit_bool<E>(self, value: bool) -> Result<Value, E> {
+        Ok(Value::Bool(value))
+    }
+
+    fn visit_i64<E>(self, value: i64) -> Result<Value, E> {
+        Ok(Value::Number(value as f64))
+    }
+
+    fn visit_u64<E>(self, value: u64) -> Result<Value, E> {
+        Ok(Value::Number(value as f64))
+    }
+
+    fn visit_f64<E>(self, value: f64) -> Result<Value, E> {
+        Ok(Value::Number(value))
+    }
+
+    fn visit_str<E>(self, value: &str) -> Result<Value, E> {
+        Ok(Value::Text(value.into()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<Value, A::Error> {
+        std::iter::from_fn(|| access.next_element().transpose()).collect::<Result<_, _>>().map(Value::List)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Value, A::Error> {
+        std::iter::from_fn(|| access.next_entry().transpose()).collect::<Result<_, _>>().map(Value::Object)
+    }
+}

@@ -1,0 +1,17 @@
+//! Bytes in, typed values or a list of faults out. Nothing here touches a disk.
+
+pub mod battles;
+mod document;
+mod fault;
+pub mod limits;
+mod node;
+mod scenario;
+mod text;
+mod turn;
+
+pub use document::Document;
+pub use fault::{Fault, Refusal, nearest, one_of};
+pub use node::{Fields, Node, Word};
+pub use scenario::{check_side_names, read_scenario};
+pub use text::{decode, printable};
+pub use turn::{looks_like_turn_file, read_turn};

@@ -1,0 +1,246 @@
+//! Typed reading of a [`Document`]. A reader that returns `None` has recorded a fault.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use rustc_hash::FxHashSet;
+use strum::VariantNames;
+
+use super::document::{Document, Value};
+use super::{limits, nearest, one_of};
+use crate::game::Map;
+use crate::geometry::Hex;
+
+/// One of a fixed set of words.
+pub trait Word: FromStr + VariantNames {}
+
+impl<T: FromStr + VariantNames> Word for T {}
+
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    pub(super) value: &'a Value,
+    pub(super) document: &'a Document,
+}
+
+impl<'a> Node<'a> {
+    pub fn fault(self, cause: impl Display) {
+        self.document.record(self.value, cause.to_string());
+    }
+
+    pub fn refuse<T>(self, cause: impl Display) -> Option<T> {
+        self.fault(cause);
+        None
+    }
+
+    fn expected<T>(self, what: impl Display) -> Option<T> {
+        let found = match self.value {
+            Value::Null => "null".into(),
+            Value::Bool(value) => value.to_string(),
+            Value::Number(value) => format!("{:.30}", value.to_string()),
+            Value::Text(text) => format!("the text \"{text:.60}\""),
+            Value::List(items) => format!("a list of {}", items.len()),
+            Value::Object(_) => "an object".into(),
+        };
+        self.refuse(format!("expected {what}, found {found}"))
+    }
+
+    fn child(self, value: &'a Value) -> Self {
+        Self { value, ..self }
+    }
+
+    pub fn flag(self) -> Option<bool> {
+        match self.value {
+            Value::Bool(value) => Some(*value),
+            _ => self.expected("true or false"),
+        }
+    }
+
+    pub fn number<T: TryFrom<i64> + Into<i64> + Copy + Display>(self, range: RangeInclusive<T>) -> Option<T> {
+        let (least, most) = (*range.start(), *range.end());
+        whole(self.value)
+            .filter(|number| (least.into()..=most.into()).contains(number))
+            .and_then(|number| T::try_from(number).ok())
+            .or_else(|| self.expected(format_args!("a whole number from {least} to {most}")))
+    }
+
+    pub fn text(self) -> Option<&'a str> {
+        match self.value {
+            Value::Text(text) => Some(text),
+            _ => self.expected("text in quotes"),
+        }
+    }
+
+    /// An id or a name: one short line.
+    pub fn name(self) -> Option<String> {
+        match self.text()? {
+            text if text.trim().is_empty() => self.refuse("this may not be blank"),
+            text if text.chars().count() > limits::NAME => {
+                self.refuse(format!("this is over the limit of {} characters", limits::NAME))
+            }
+            text if text.contains(char::is_control) => {
+                self.refuse("this may not hold line breaks or control characters")
+            }
+            text => Some(text.into()),
+        }
+    }
+
+    pub fn word<T: Word>(self) -> Option<T> {
+        self.key_word(self.text()?)
+    }
+
+    /// Reads the key that this value stands under.
+    pub fn key_word<T: Word>(self, key: &str) -> Option<T> {
+        key.parse().ok().or_else(|| self.not_among(key, T::VARIANTS))
+    }
+
+    pub fn not_among<T>(self, found: &str, choices: &[impl AsRef<str>]) -> Option<T> {
+        let choices = choices.iter().map(AsRef::as_ref);
+        let hint = nearest(found, choices.clone());
+        self.refuse(format!("expected {}, found \"{found:.60}\"{hint}", one_of(choices)))
+    }
+
+    pub fn hex(self, map: &Map) -> Option<Hex> {
+        match self.value {
+            Value::List(items) if items.len() == 2 => self.hex_of(&items[0], &items[1], map),
+            _ => self.expected("a hex such as [12, 4]"),
+        }
+    }
+
+    /// `[x, y, word]`
+    pub fn hex_and<T: Word>(self, map: &Map) -> Option<(Hex, T)> {
+        match self.value {
+            Value::List(items) if items.len() == 3 => {
+                self.hex_of(&items[0], &items[1], map).zip(self.child(&items[2]).word())
+            }
+            _ => self.expected("a hexside such as [12, 4, \"se\"]"),
+        }
+    }
+
+    fn hex_of(self, x: &Value, y: &Value, map: &Map) -> Option<Hex> {
+        let coordinate = |value| whole(value).and_then(|number| i32::try_from(number).ok());
+        let Some((x, y)) = coordinate(x).zip(coordinate(y)) else {
+            return self.refuse("a hex is two whole numbers, such as [12, 4]");
+        };
+        let (hex, corner) = (Hex::new(x, y), Hex::new(map.width() - 1, map.height() - 1));
+        if !map.contains(hex) {
+            return self.refuse(format!("{hex} is off the map, which runs from (0, 0) to {corner}"));
+        }
+        Some(hex)
+    }
+
+    pub fn items(self, most: usize) -> Option<impl Iterator<Item = Self> + use<'a>> {
+        match self.value {
+            Value::List(items) if items.len() > most => {
+                self.refuse(format!("this lists {}, over the limit of {most}", items.len()))
+            }
+            Value::List(items) => Some(items.iter().map(move |item| self.child(item))),
+            _ => self.expected("a list in [ ]"),
+        }
+    }
+
+    /// Reads every item, even after one fails.
+    pub fn list<T>(self, most: usize, read: impl FnMut(Self) -> Option<T>) -> Option<Vec<T>> {
+        self.items(most)?.map(read).collect::<Vec<_>>().into_iter().collect()
+    }
+
+    /// An object whose keys are data.
+    pub fn entries(self) -> Option<Vec<(&'a str, Self)>> {
+        let Value::Object(fields) = self.value else { return self.expected("an object in { }") };
+        let mut keys = FxHashSet::default();
+        let mut entries = Vec::with_capacity(fields.len());
+        for (key, value) in fields {
+            if keys.insert(key) {
+                entries.push((key.as_str(), self.child(value)));
+            } else {
+                self.child(value).fault("this is given twice, and one of the two would be lost");
+            }
+        }
+        Some(entries)
+    }
+
+    /// An object with fixed fields. Those that `read` does not ask for are faults.
+    pub fn object<T>(self, read: impl FnOnce(&mut Fields<'a>) -> Option<T>) -> Option<T> {
+        let mut fields = Fields { node: self, unread: self.entries()?, asked: Vec::new() };
+        let value = read(&mut fields);
+        for (name, node) in fields.unread {
+            node.unknown(name, &fields.asked);
+        }
+        value
+    }
+
+    fn unknown(self, name: &str, known: &[&str]) {
+        match nearest(name, known.iter().copied()) {
+            _ if known.is_empty() => self.fault("unknown field; none is expected here"),
+            hint if hint.is_empty() => self.fault(format!("unknown field; expected {}", one_of(known))),
+            hint => self.fault(format!("unknown field{hint}")),
+        }
+    }
+
+    /// Writes this value over `defaults`, whose shape it must have.
+    pub fn overlay(self, defaults: &mut serde_json::Value) {
+        use serde_json::Value as Json;
+        let value = match defaults {
+            Json::Object(fields) => {
+                for (name, node) in self.entries().unwrap_or_default() {
+                    match fields.get_mut(name) {
+                        Some(field) => node.overlay(field),
+                        None => node.unknown(name, &fields.keys().map(String::as_str).collect::<Vec<_>>()),
+                    }
+                }
+                None
+            }
+            Json::Bool(_) => self.flag().map(Json::from),
+            Json::Number(_) => self.number(0..=limits::SETTING).map(Json::from),
+            Json::Array(_) => self.list(limits::NAME, Self::name).map(Json::from),
+            Json::String(_) | Json::Null => self.name().map(Json::from),
+        };
+        if let Some(value) = value {
+            *defaults = value;
+        }
+    }
+}
+
+fn whole(value: &Value) -> Option<i64> {
+    match value {
+        Value::Number(number) if number.fract() == 0.0 => Some(*number as i64),
+        _ => None,
+    }
+}
+
+pub struct Fields<'a> {
+    pub node: Node<'a>,
+    unread: Vec<(&'a str, Node<'a>)>,
+    asked: Vec<&'static str>,
+}
+
+impl<'a> Fields<'a> {
+    /// `null` counts as left out.
+    pub fn optional(&mut self, name: &'static str) -> Option<Node<'a>> {
+        self.asked.push(name);
+        let index = self.unread.iter().position(|(key, _)| *key == name)?;
+        Some(self.unread.swap_remove(index).1).filter(|node| !matches!(node.value, Value::Null))
+    }
+
+    pub fn required(&mut self, name: &'static str) -> Option<Node<'a>> {
+        self.optional(name).or_else(|| self.node.refuse(format!("\"{name}\" is missing")))
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.unread.iter().any(|(key, _)| *key == name)
+    }
+
+    /// For when an earlier fault leaves it unclear which fields belong.
+    pub fn skip_rest(&mut self) {
+        self.unread.clear();
+    }
+
+    /// Checks `format`, which may be left out.
+    pub fn format_1(&mut self) {
+        if let Some(node) = self.optional("format")
+            && whole(node.value) != Some(1)
+        {
+            node.expected::<()>("1, the only format that this arbiter reads");
+        }
+    }
+}

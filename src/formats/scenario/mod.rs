@@ -1,0 +1,138 @@
+//! Reads and validates a scenario.
+
+mod army;
+mod ground;
+
+use chrono::{Datelike, NaiveDateTime, NaiveTime};
+
+use self::army::Roster;
+use super::{Document, Fields, Node, Refusal, limits};
+use crate::game::{Clock, Objective, Parameters, Place, Play, Scenario, Side};
+
+pub fn read_scenario(file: &str, bytes: &[u8]) -> Result<Scenario, Refusal> {
+    let document = Document::json(file, bytes)?;
+    document.finish(document.root().object(scenario))
+}
+
+fn scenario(fields: &mut Fields) -> Option<Scenario> {
+    if fields.has("phases") && fields.has("turn") {
+        fields.skip_rest();
+        return fields.node.refuse("this is a turn file, not a scenario");
+    }
+    fields.format_1();
+    let title = fields.optional("title").and_then(Node::name).unwrap_or_else(|| "Untitled battle".into());
+    let rulebook = fields.required("rulebook").and_then(Node::name);
+    let sides = fields.required("sides").and_then(check_side_names);
+    let play = fields.optional("play").and_then(Node::word).unwrap_or(Play::Turns);
+    let fog = fields.optional("fog").and_then(Node::flag).unwrap_or(true);
+    let clock = fields.required("clock").and_then(|node| node.object(clock));
+    let map = ground::map(fields.required("map"));
+    let parameters = parameters(fields.optional("parameters"));
+    let assumed = fields.optional("assumed").and_then(|node| node.list(limits::NAME, Node::word));
+
+    let mut roster = Roster::new(&map, sides.as_ref());
+    let units = fields.required("units").and_then(|node| roster.deployed(node));
+    let reinforcements = each(fields.optional("reinforcements"), |fields| roster.reinforcement(fields));
+    let releases = each(fields.optional("releases"), |fields| roster.release(fields));
+    let objectives = each(fields.optional("objectives"), |fields| {
+        let points = fields.optional("points").and_then(|node| node.number(0..=limits::SETTING)).unwrap_or(0);
+        let side = fields.optional("side").and_then(|node| roster.side(node)).zip(sides.as_ref());
+        let at = fields.required("at")?.hex(&map)?;
+        Some(Objective { at, points, side: side.map(|(side, names)| names[side].clone()) })
+    });
+    let places = each(fields.optional("places"), |fields| {
+        let name = fields.required("name").and_then(Node::name);
+        Some(Place { at: fields.required("at")?.hex(&map)?, name: name? })
+    });
+    roster.check_parents();
+
+    Some(Scenario {
+        title,
+        rulebook: rulebook?,
+        sides: sides?,
+        play,
+        fog,
+        clock: clock?,
+        map,
+        parameters: parameters?,
+        units: units?,
+        reinforcements,
+        releases,
+        objectives,
+        places,
+        assumed: assumed.unwrap_or_default(),
+    })
+}
+
+fn each<'a, T>(list: Option<Node<'a>>, mut read: impl FnMut(&mut Fields<'a>) -> Option<T>) -> Vec<T> {
+    list.and_then(|list| list.list(limits::UNITS, |node| node.object(&mut read))).unwrap_or_default()
+}
+
+pub fn check_side_names(node: Node) -> Option<[String; 2]> {
+    match <[String; 2]>::try_from(node.list(limits::NAME, Node::name)?) {
+        Err(_) => node.refuse("name exactly two sides, such as [\"french\", \"allied\"]"),
+        Ok(sides) if sides[Side::First] == sides[Side::Second] => {
+            node.refuse("the two sides need different names")
+        }
+        Ok(sides) if sides.iter().any(|side| side == "umpire" || side == "public") => {
+            node.refuse("\"umpire\" and \"public\" name views of a report, so a side needs another name")
+        }
+        Ok(sides) => Some(sides),
+    }
+}
+
+fn clock(fields: &mut Fields) -> Option<Clock> {
+    let start = fields.required("start").and_then(moment);
+    let first_light = fields.required("first_light").and_then(time_of_day);
+    let nightfall = fields.required("nightfall").and_then(time_of_day);
+    let mut minutes =
+        |name, usual| fields.optional(name).and_then(|node| node.number(1..=1440)).unwrap_or(usual);
+    let (day_minutes, night_minutes) = (minutes("day_minutes", 15), minutes("night_minutes", 60));
+    let turns = fields.required("turns")?.number(1..=limits::TURNS)?;
+    if first_light? == nightfall? {
+        return fields.node.refuse("first_light and nightfall are the same time");
+    }
+    Some(Clock {
+        start: start?,
+        first_light: first_light?,
+        nightfall: nightfall?,
+        day_minutes,
+        night_minutes,
+        turns,
+    })
+}
+
+fn moment(node: Node) -> Option<NaiveDateTime> {
+    let text = node.text()?;
+    let with_t = text.trim().replacen(' ', "T", 1);
+    NaiveDateTime::parse_from_str(&with_t, Clock::FORMAT)
+        .or_else(|_| NaiveDateTime::parse_from_str(&with_t, "%Y-%m-%dT%H:%M:00"))
+        .ok()
+        .filter(|moment| (1..=9999).contains(&moment.year()))
+        .or_else(|| {
+            node.refuse(format!("expected a date and time such as 1815-06-18T04:00, found \"{text:.60}\""))
+        })
+}
+
+fn time_of_day(node: Node) -> Option<NaiveTime> {
+    let text = node.text()?;
+    NaiveTime::parse_from_str(text.trim(), "%H:%M")
+        .or_else(|_| NaiveTime::parse_from_str(text.trim(), "%H:%M:00"))
+        .ok()
+        .or_else(|| node.refuse(format!("expected a 24-hour time such as 20:00, found \"{text:.60}\"")))
+}
+
+fn parameters(given: Option<Node>) -> Option<Parameters> {
+    static DEFAULTS: std::sync::LazyLock<serde_json::Value> = std::sync::LazyLock::new(|| {
+        toml::from_str(Parameters::DEFAULTS).expect("config/parameters.toml is valid")
+    });
+    let mut values = DEFAULTS.clone();
+    if let Some(node) = given {
+        node.overlay(&mut values);
+    }
+    match serde_path_to_error::deserialize::<_, Parameters>(values) {
+        Ok(parameters) if parameters.in_bounds() => Some(parameters),
+        Ok(_) => given?.refuse(format!("no allowance, range or height may be over {}", Parameters::GREATEST)),
+        Err(error) => given?.refuse(error),
+    }
+}

@@ -1,0 +1,112 @@
+//! A turn file as it was written. The engine checks it against the game.
+
+use super::{Ammo, Assumption, Formation, Phase, State, UnitKey};
+use crate::geometry::{Facing, Hex};
+
+/// What could not be read is `None`, so that the rest can still be checked for faults.
+#[derive(Clone, Debug, Default)]
+pub struct TurnFile {
+    pub turn: Option<u32>,
+    pub side: Option<String>,
+    pub confirm: Vec<Assumption>,
+    pub phases: Vec<(Phase, Vec<Order>)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Order {
+    /// Where it stands in the file.
+    pub place: String,
+    pub action: Action,
+}
+
+#[derive(Clone, Debug)]
+pub enum Action {
+    Arrive {
+        group: String,
+        at: Option<Hex>,
+    },
+    Move {
+        unit: String,
+        path: Vec<Hex>,
+        facing: Option<Facing>,
+    },
+    Face {
+        unit: String,
+        facing: Facing,
+    },
+    Form {
+        unit: String,
+        formation: Formation,
+    },
+    Detach {
+        unit: String,
+        new_id: String,
+        strength: u32,
+        formation: Option<Formation>,
+    },
+    Rejoin {
+        unit: String,
+    },
+    Restack {
+        unit: String,
+    },
+    Fire {
+        units: Vec<String>,
+        target: Hex,
+    },
+    Melee {
+        units: Vec<String>,
+        target: Hex,
+    },
+    Charge {
+        unit: String,
+        path: Vec<Hex>,
+        target: Option<Hex>,
+    },
+    Result {
+        subject: Subject,
+        change: Change,
+    },
+    /// It had a fault. What it would have done to these units is unknown.
+    Unreadable {
+        units: Vec<String>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Attack {
+    Fire,
+    Charge,
+    Melee,
+}
+
+/// Whom a result befell.
+#[derive(Clone, Debug)]
+pub enum Subject {
+    Unit(String),
+    /// An id that the engine has matched with an enemy known to the sender.
+    Enemy(UnitKey),
+    /// `nth` counts the enemy's stack from the top, from 1.
+    EnemyAt {
+        hex: Hex,
+        nth: Option<u32>,
+    },
+}
+
+/// What the players' game did to a unit.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Change {
+    pub strength: Option<u32>,
+    pub state: Option<State>,
+    pub fatigue: Option<u8>,
+    pub ammo: Option<Ammo>,
+    pub isolated: Option<bool>,
+    pub at: Option<Hex>,
+    pub captured: bool,
+}
+
+impl Change {
+    pub fn eliminates(&self) -> bool {
+        self.strength == Some(0)
+    }
+}

@@ -1,0 +1,69 @@
+//! What a side knows and remembers of the enemy.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Arm, Class, Counter, Formation, State, UnitKey};
+use crate::geometry::{Facing, Hex};
+
+/// An enemy unit as it was last seen. Its parent and command could betray others, so they are left out.
+#[derive(Clone, Debug, Serialize, Deserialize, utoipa::ToSchema)]
+pub struct Sighting {
+    pub id: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    pub arm: Arm,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub class: Option<Class>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub formation: Option<Formation>,
+    pub strength: u32,
+    pub at: Hex,
+    pub facing: Facing,
+    pub state: State,
+    /// If not, `at` is only its last known position.
+    pub in_view: bool,
+    pub seen_turn: u32,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Knowledge(BTreeMap<UnitKey, Sighting>);
+
+impl Knowledge {
+    pub fn see(&mut self, counter: &Counter, turn: u32) {
+        let sighting = Sighting {
+            id: counter.id.clone(),
+            name: counter.name.clone(),
+            arm: counter.arm,
+            class: counter.class,
+            formation: counter.formation,
+            strength: counter.strength,
+            at: counter.at,
+            facing: counter.facing,
+            state: counter.state,
+            in_view: true,
+            seen_turn: turn,
+        };
+        self.0.insert(counter.key, sighting);
+    }
+
+    pub fn lose_sight_of(&mut self, key: UnitKey) {
+        if let Some(sighting) = self.0.get_mut(&key) {
+            sighting.in_view = false;
+        }
+    }
+
+    /// For a unit that was seen to leave the game.
+    pub fn forget(&mut self, key: UnitKey) {
+        self.0.remove(&key);
+    }
+
+    pub fn in_view(&self, key: UnitKey) -> Option<&Sighting> {
+        self.0.get(&key).filter(|sighting| sighting.in_view)
+    }
+
+    pub fn sightings(&self) -> impl Iterator<Item = (UnitKey, &Sighting)> {
+        self.0.iter().map(|(key, sighting)| (*key, sighting))
+    }
+}

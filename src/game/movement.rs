@@ -1,0 +1,95 @@
+//! What a step costs.
+
+use super::parameters::Costs;
+use super::{Arm, Edge, Formation, Scenario, Terrain, Unit};
+use crate::geometry::{Hex, Hexside};
+
+/// A cost of this or more bars the way.
+const BARRED: u32 = 99;
+
+/// As much of a unit as decides what its steps cost.
+#[derive(Clone, Copy, Debug)]
+pub struct Mover {
+    arm: Arm,
+    formation: Option<Formation>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    Costs(u32),
+    BarredBy(Terrain),
+    BarredAt(Edge),
+}
+
+impl Step {
+    pub fn cost(self) -> Option<u32> {
+        match self {
+            Self::Costs(points) => Some(points),
+            Self::BarredBy(_) | Self::BarredAt(_) => None,
+        }
+    }
+}
+
+impl Mover {
+    pub fn of(unit: &Unit) -> Self {
+        Self { arm: unit.arm, formation: unit.formation }
+    }
+
+    fn pays(self, costs: Costs) -> u32 {
+        match (self.arm, self.formation) {
+            (Arm::Infantry, Some(Formation::Column | Formation::Skirmish)) => costs.column,
+            (Arm::Infantry, _) => costs.line,
+            (Arm::Cavalry, _) => costs.cavalry,
+            // A leader dismounts where only foot can go.
+            (Arm::Leader, _) if costs.cavalry >= BARRED => costs.column,
+            (Arm::Leader, _) => costs.cavalry,
+            (Arm::Artillery, _) => costs.artillery,
+            (Arm::Wagon, _) => costs.wagon,
+        }
+    }
+}
+
+impl Scenario {
+    pub fn cost_of(&self, mover: Mover, terrain: Terrain) -> u32 {
+        mover.pays(self.parameters.movement.terrain[terrain as usize])
+    }
+
+    pub fn step(&self, mover: Mover, from: Hex, side: Hexside) -> Step {
+        let (table, to) = (&self.parameters.movement, from.step(side));
+        if !self.map.contains(to) {
+            return Step::BarredBy(Terrain::Blocked);
+        }
+        let (terrain, edges) = (self.map.terrain(to), self.map.edges(from, side));
+        let toll = |edge| table.edges.get(&edge).map_or(0, |costs| mover.pays(*costs));
+        let road = edges.iter().filter(|edge| edge.is_road()).map(toll).min().filter(|toll| *toll < BARRED);
+        let forded = edges.has(Edge::Ford) && toll(Edge::Ford) < BARRED;
+
+        let mut cost = self.cost_of(mover, terrain);
+        if cost >= BARRED {
+            if road.is_none() && !(forded && terrain == Terrain::Water) {
+                return Step::BarredBy(terrain);
+            }
+            cost = self.cost_of(mover, Terrain::Clear);
+        }
+        for edge in edges.iter().filter(|edge| !edge.is_road()) {
+            let opened = road.is_some()
+                || (edge == Edge::Creek && forded)
+                || (edge == Edge::HighWall && edges.has(Edge::Gate));
+            match toll(edge) {
+                BARRED.. if opened => {}
+                BARRED.. => return Step::BarredAt(edge),
+                toll => cost += toll,
+            }
+        }
+        if let Some(road) = road
+            && mover.formation.is_none_or(|formation| table.road_formations.contains(&formation))
+        {
+            cost = cost.min(road);
+        }
+        if self.map.elevation(to) > self.map.elevation(from) {
+            cost += mover.pays(table.uphill);
+        }
+        // Free steps would let a search for reachable hexes cover the whole map.
+        Step::Costs(cost.max(1))
+    }
+}

@@ -1,0 +1,69 @@
+use chrono::NaiveDateTime;
+use serde::Serialize;
+
+use super::{Assumption, Clock, Map, Parameters, Play, Side, Unit};
+use crate::geometry::Hex;
+
+/// A battle as it starts, already validated.
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    pub title: String,
+    pub rulebook: String,
+    pub sides: [String; 2],
+    pub play: Play,
+    pub fog: bool,
+    pub clock: Clock,
+    pub map: Map,
+    pub parameters: Parameters,
+    pub units: Vec<Unit>,
+    pub reinforcements: Vec<Reinforcement>,
+    pub releases: Vec<Release>,
+    pub objectives: Vec<Objective>,
+    pub places: Vec<Place>,
+    pub assumed: Vec<Assumption>,
+}
+
+/// Units that their side may bring on from `time`. The players' game rolls for any delay.
+#[derive(Clone, Debug)]
+pub struct Reinforcement {
+    pub id: String,
+    pub side: Side,
+    pub time: NaiveDateTime,
+    /// The usual entry hex first.
+    pub entries: Vec<Hex>,
+    pub units: Vec<Unit>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Release {
+    pub time: NaiveDateTime,
+    /// Otherwise the players' game rolls for it, and the units' first move shows that it came.
+    pub certain: bool,
+    pub units: Vec<(Side, String)>,
+}
+
+#[derive(Clone, Debug, Serialize, utoipa::ToSchema)]
+pub struct Objective {
+    pub at: Hex,
+    pub points: u32,
+    /// Who held it at the start.
+    pub side: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, utoipa::ToSchema)]
+pub struct Place {
+    pub at: Hex,
+    pub name: String,
+}
+
+impl Scenario {
+    pub fn group_of(&self, unit: &Unit) -> Option<&Reinforcement> {
+        let holds = |group: &&Reinforcement| group.units.iter().any(|other| other.id == unit.id);
+        self.reinforcements.iter().filter(|group| group.side == unit.side).find(holds)
+    }
+
+    pub fn releases_of<'a>(&'a self, unit: &'a Unit) -> impl Iterator<Item = &'a Release> {
+        let names = |(side, id): &(Side, String)| *side == unit.side && *id == unit.id;
+        self.releases.iter().filter(move |release| release.units.iter().any(names))
+    }
+}

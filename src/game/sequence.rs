@@ -1,0 +1,74 @@
+//! Whose file comes next, and what it may hold.
+
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, VariantNames};
+
+use super::Side;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, VariantNames)]
+#[strum(serialize_all = "snake_case")]
+pub enum Play {
+    /// One file a side a turn.
+    Turns,
+    /// Three files a side a turn, the second being the other side's defensive fire.
+    Phases,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Display, EnumString, VariantNames, utoipa::ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Phase {
+    Movement,
+    DefensiveFire,
+    OffensiveFire,
+    Charge,
+    Melee,
+}
+
+/// One file's place in the game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Move {
+    pub turn: u32,
+    /// Whose half of the turn it is. The other side sends the defensive fire.
+    pub phasing: Side,
+    first_phase: Phase,
+}
+
+impl Move {
+    pub const FIRST: Self = Self { turn: 1, phasing: Side::First, first_phase: Phase::Movement };
+
+    pub fn sender(self) -> Side {
+        match self.first_phase {
+            Phase::DefensiveFire => self.phasing.enemy(),
+            _ => self.phasing,
+        }
+    }
+
+    pub fn phases(self, play: Play) -> &'static [Phase] {
+        use Phase::*;
+        match (play, self.first_phase) {
+            (Play::Turns, _) => &[Movement, OffensiveFire, Charge, Melee],
+            (Play::Phases, Movement) => &[Movement],
+            (Play::Phases, DefensiveFire) => &[DefensiveFire],
+            (Play::Phases, _) => &[OffensiveFire, Charge, Melee],
+        }
+    }
+
+    pub fn next(self, play: Play) -> Self {
+        match (play, self.first_phase) {
+            (Play::Phases, Phase::Movement) => Self { first_phase: Phase::DefensiveFire, ..self },
+            (Play::Phases, Phase::DefensiveFire) => Self { first_phase: Phase::OffensiveFire, ..self },
+            _ => Self {
+                turn: self.turn + u32::from(self.phasing == Side::Second),
+                phasing: self.phasing.enemy(),
+                first_phase: Phase::Movement,
+            },
+        }
+    }
+
+    /// Counts the sides' halves of the turns.
+    pub fn half_turn(self) -> u32 {
+        2 * self.turn + self.phasing as u32
+    }
+}

@@ -1,0 +1,231 @@
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, VariantNames};
+use utoipa::ToSchema;
+
+use super::Assumption;
+use crate::geometry::{Facing, Hex};
+
+/// A side by its place in the scenario. The first moves first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Side {
+    First,
+    Second,
+}
+
+impl Side {
+    pub const BOTH: [Self; 2] = [Self::First, Self::Second];
+
+    pub fn enemy(self) -> Self {
+        match self {
+            Self::First => Self::Second,
+            Self::Second => Self::First,
+        }
+    }
+
+    pub fn named(name: &str, sides: &[String; 2]) -> Option<Self> {
+        Self::BOTH.into_iter().find(|side| sides[*side] == name)
+    }
+}
+
+impl<T> std::ops::Index<Side> for [T; 2] {
+    type Output = T;
+
+    fn index(&self, side: Side) -> &T {
+        &self[side as usize]
+    }
+}
+
+impl<T> std::ops::IndexMut<Side> for [T; 2] {
+    fn index_mut(&mut self, side: Side) -> &mut T {
+        &mut self[side as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Display, EnumString, VariantNames, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Arm {
+    Infantry,
+    Cavalry,
+    Artillery,
+    Leader,
+    Wagon,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Display, EnumString, VariantNames, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Class {
+    Line,
+    Light,
+    Guard,
+    Heavy,
+    Foot,
+    Horse,
+    Regimental,
+    Brigade,
+    Division,
+    Artillery,
+    Corps,
+    Army,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Display, EnumString, VariantNames, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Formation {
+    Line,
+    Column,
+    Square,
+    Skirmish,
+    Mounted,
+    Squadron,
+    Piquet,
+    Limbered,
+    Unlimbered,
+}
+
+/// From best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Display, EnumString, VariantNames, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum State {
+    Good,
+    Disordered,
+    Routed,
+}
+
+/// From best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Display, EnumString, VariantNames, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Ammo {
+    Normal,
+    Low,
+    Out,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Display, EnumString, VariantNames, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Weapon {
+    Musket,
+    Carbine,
+    Rifle,
+}
+
+impl Arm {
+    /// The default comes first.
+    pub fn classes(self) -> &'static [Class] {
+        use Class::*;
+        match self {
+            Self::Infantry => &[Line, Light, Guard],
+            Self::Cavalry => &[Heavy, Light],
+            Self::Artillery => &[Foot, Horse, Regimental],
+            Self::Leader => &[Brigade, Division, Artillery, Corps, Army],
+            Self::Wagon => &[],
+        }
+    }
+
+    /// The default comes first.
+    pub fn formations(self) -> &'static [Formation] {
+        use Formation::*;
+        match self {
+            Self::Infantry => &[Line, Column, Square, Skirmish],
+            Self::Cavalry => &[Mounted, Squadron, Piquet],
+            Self::Artillery => &[Limbered, Unlimbered],
+            Self::Leader | Self::Wagon => &[],
+        }
+    }
+
+    /// The formations that a detachment may take. The default comes first.
+    pub fn detachments(self) -> &'static [Formation] {
+        match self {
+            Self::Infantry => &[Formation::Skirmish],
+            Self::Cavalry => &[Formation::Squadron, Formation::Piquet],
+            Self::Artillery | Self::Leader | Self::Wagon => &[],
+        }
+    }
+
+    pub fn fights(self) -> bool {
+        !matches!(self, Self::Leader | Self::Wagon)
+    }
+
+    /// A strength in words: "600 men", "1 gun".
+    pub fn count(self, strength: u32) -> String {
+        let (one, many) = match self {
+            Self::Artillery => ("gun", "guns"),
+            Self::Wagon => ("wagon", "wagons"),
+            Self::Infantry | Self::Cavalry | Self::Leader => ("man", "men"),
+        };
+        format!("{strength} {}", if strength == 1 { one } else { many })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Unit {
+    /// Unique within its side only, so that an id made up in play cannot clash with a hidden one.
+    pub id: String,
+    pub name: Option<String>,
+    pub side: Side,
+    pub arm: Arm,
+    pub class: Option<Class>,
+    pub formation: Option<Formation>,
+    /// Zero for a leader.
+    pub strength: u32,
+    pub at: Hex,
+    pub facing: Facing,
+    pub command: Option<String>,
+    pub parent: Option<String>,
+    pub state: State,
+    pub fatigue: u8,
+    pub ammo: Ammo,
+    pub weapon: Weapon,
+    pub range: Option<u32>,
+    pub assumed: Vec<Assumption>,
+    pub fixed: bool,
+    pub isolated: Option<bool>,
+}
+
+impl Unit {
+    pub fn label(&self) -> &str {
+        self.name.as_deref().unwrap_or(&self.id)
+    }
+
+    pub fn is_in(&self, formation: Formation) -> bool {
+        self.formation == Some(formation)
+    }
+
+    pub fn is_skirmishers(&self) -> bool {
+        self.is_in(Formation::Skirmish)
+    }
+
+    pub fn is_battalion(&self) -> bool {
+        self.arm == Arm::Infantry && !self.is_skirmishers()
+    }
+
+    pub fn is_light_or_guard(&self) -> bool {
+        self.arm == Arm::Infantry && matches!(self.class, Some(Class::Light | Class::Guard))
+    }
+
+    pub fn in_good_order(&self) -> bool {
+        self.state == State::Good
+    }
+
+    pub fn front_hexes(&self) -> [Hex; 2] {
+        self.facing.front().map(|side| self.at.step(side))
+    }
+
+    /// Whether `unit`'s command path starts with all the steps of this leader's.
+    pub fn commands(&self, unit: &Self) -> bool {
+        let (Some(own), Some(other)) = (&self.command, &unit.command) else { return false };
+        other.strip_prefix(own.as_str()).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    }
+}

@@ -1,0 +1,7 @@
+//! Flat-topped hexes, in integers only, so that every machine rules alike.
+
+mod hex;
+mod line;
+
+pub use hex::{Facing, Hex, Hexside};
+pub use line::between;

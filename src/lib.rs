@@ -1,0 +1,20 @@
+//! A neutral umpire for Napoleonic wargames played by email.
+//!
+//! The product is the `arbiter` command, its HTTP API and its file formats. [`run`] is the only
+//! Rust interface. `docs/architecture.md` maps the modules; each uses only those listed before it.
+
+mod geometry;
+
+mod game;
+
+mod formats;
+
+mod rules;
+
+mod engine;
+
+mod report;
+
+mod cli;
+
+pub use cli::run;

@@ -1,0 +1,191 @@
+//! What each reader is told. Whatever leaves this module is safe to show that reader.
+
+mod situation;
+mod text;
+
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+pub use self::situation::{Due, Situation, ToPlay};
+use crate::engine::{Battle, Event, Finding, ForOpponent, Judgement, Level, NotChecked, Rulebook, Ruling};
+use crate::game::{Clock, Light, Phase, Side, Sighting};
+
+/// The `rule` of a bare notice that may not even name the rule.
+const WITHHELD: &str = "withheld";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reader {
+    Side(Side),
+    Umpire,
+    Public,
+}
+
+impl Reader {
+    pub const ALL: [Self; 4] =
+        [Self::Side(Side::First), Self::Side(Side::Second), Self::Umpire, Self::Public];
+
+    pub fn name(self, sides: &[String; 2]) -> &str {
+        match self {
+            Self::Side(side) => &sides[side],
+            Self::Umpire => "umpire",
+            Self::Public => "public",
+        }
+    }
+
+    pub fn named(name: &str, sides: &[String; 2]) -> Option<Self> {
+        Self::ALL.into_iter().find(|reader| reader.name(sides) == name)
+    }
+}
+
+/// One reader's view of one file.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Report {
+    pub format: u32,
+    /// A side's name, `umpire` or `public`.
+    pub view: String,
+    /// Whether this reader may have been told less than there is. Then silence is not a pass.
+    pub partial: bool,
+    /// Absent, like `time` and `light`, in a game that is custody only.
+    pub turn: Option<u32>,
+    /// The sender.
+    pub side: String,
+    pub phases: Vec<Phase>,
+    pub time: Option<String>,
+    pub light: Option<Light>,
+    pub findings: Vec<Finding>,
+    pub not_checked: Vec<NotChecked>,
+    pub events: Vec<Event>,
+    /// For a side: the enemy in view after this file, and last known positions.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub enemy: Vec<Sighting>,
+    /// For a side: its reinforcements that may now come on.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub due: Vec<Due>,
+    /// Absent after the last file of the game.
+    pub next: Option<ToPlay>,
+}
+
+impl Report {
+    /// `battle` is as the file left it.
+    pub fn of(battle: &Battle, judgement: &Judgement, reader: Reader) -> Self {
+        let (scenario, sender) = (&*battle.scenario, judgement.played.sender());
+        let rulings = judgement.rulings.iter();
+        let findings = match reader {
+            Reader::Umpire => tidy(rulings.map(|ruling| &ruling.finding), &battle.book),
+            Reader::Side(side) if side == sender => {
+                tidy(rulings.filter(|ruling| ruling.for_sender).map(|ruling| &ruling.finding), &battle.book)
+            }
+            Reader::Side(_) => {
+                let mut findings = tidy(rulings.filter_map(as_opponent_reads), &battle.book);
+                findings.splice(0..0, bare_notice(judgement, &battle.book));
+                findings
+            }
+            Reader::Public => Vec::new(),
+        };
+        let events = judgement.happenings.iter().filter_map(|happening| match reader {
+            Reader::Side(side) if side != happening.owner => happening.glimpse.clone(),
+            Reader::Side(_) | Reader::Umpire => Some(happening.event.clone()),
+            Reader::Public => None,
+        });
+        // Why a rule went unchecked can tell of hidden units, or of what the sender has not seen.
+        let partial = reader == Reader::Public || (scenario.fog && reader == Reader::Side(sender.enemy()));
+        let (enemy, due) = match reader {
+            Reader::Side(side) => (situation::sightings(battle, side), situation::due(battle, side)),
+            Reader::Umpire | Reader::Public => Default::default(),
+        };
+        Self {
+            format: 1,
+            view: reader.name(&scenario.sides).into(),
+            partial,
+            turn: Some(judgement.played.turn),
+            side: scenario.sides[sender].clone(),
+            phases: judgement.played.phases(scenario.play).into(),
+            time: Some(judgement.time.format(Clock::FORMAT).to_string()),
+            light: Some(judgement.light),
+            findings,
+            not_checked: if partial { Vec::new() } else { judgement.not_checked.clone() },
+            events: events.collect(),
+            enemy,
+            due,
+            next: ToPlay::of(battle),
+        }
+    }
+
+    /// For a file that was kept and passed on unread.
+    pub fn of_custody(view: &str, sender: &str, next: ToPlay) -> Self {
+        let reason = "This game is custody only: its files are kept and passed on unread.";
+        Self {
+            format: 1,
+            view: view.into(),
+            partial: false,
+            turn: None,
+            side: sender.into(),
+            phases: Vec::new(),
+            time: None,
+            light: None,
+            findings: Vec::new(),
+            not_checked: vec![NotChecked { rule: "all".into(), reason: reason.into() }],
+            events: Vec::new(),
+            enemy: Vec::new(),
+            due: Vec::new(),
+            next: Some(next),
+        }
+    }
+
+    pub fn has_violation(&self) -> bool {
+        self.findings.iter().any(|finding| finding.level == Level::Violation)
+    }
+}
+
+fn as_opponent_reads(ruling: &Ruling) -> Option<&Finding> {
+    match &ruling.for_opponent {
+        ForOpponent::Same => Some(&ruling.finding),
+        ForOpponent::Witnessed(finding) => Some(finding),
+        ForOpponent::Withheld => None,
+    }
+}
+
+/// Gravest first, then in the book's order. A query adds nothing to a violation by the same unit and rule.
+fn tidy<'a>(findings: impl Iterator<Item = &'a Finding>, book: &Rulebook) -> Vec<Finding> {
+    let mut findings: Vec<_> = findings.collect();
+    findings.sort_by_cached_key(|finding| {
+        (std::cmp::Reverse(finding.level), book.rules.iter().position(|entry| entry.rule.id == finding.rule))
+    });
+    let (mut violated, mut said) = (FxHashSet::default(), FxHashSet::default());
+    findings.retain(|finding| {
+        let offence = (&finding.rule, &finding.units);
+        if finding.level == Level::Violation {
+            violated.insert(offence);
+        }
+        (finding.level != Level::Query || !violated.contains(&offence))
+            && said.insert((offence, &finding.message))
+    });
+    findings.into_iter().cloned().collect()
+}
+
+/// One notice for all the violations that the opponent may not read, however many there are.
+fn bare_notice(judgement: &Judgement, book: &Rulebook) -> Option<Finding> {
+    let violates = |finding: &Finding| finding.level == Level::Violation;
+    let withheld = judgement
+        .rulings
+        .iter()
+        .filter(|ruling| violates(&ruling.finding) && !as_opponent_reads(ruling).is_some_and(violates));
+    let rules: FxHashSet<_> = withheld.map(|ruling| ruling.finding.rule.as_str()).collect();
+    if rules.is_empty() {
+        return None;
+    }
+    let named: Vec<_> = book
+        .rules
+        .iter()
+        .filter(|entry| rules.contains(entry.rule.id) && !entry.rule.turns_on_enemy_distance)
+        .collect();
+    let (rule, clause) = named.first().map_or((WITHHELD, ""), |entry| (entry.rule.id, &entry.clause));
+    let ids: Vec<_> = named.iter().map(|entry| entry.rule.id).collect();
+    let which = if ids.is_empty() { String::new() } else { format!(" ({})", ids.join(", ")) };
+    let message = format!(
+        "There was a violation{which} that turns on units or ground that your side has not seen. Your opponent \
+         has the details, and you will have them when the game ends."
+    );
+    Some(Finding::new(rule, clause, Level::Violation, message))
+}

@@ -1,0 +1,148 @@
+//! The position as one reader knows it.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::Reader;
+use crate::engine::Battle;
+use crate::game::{
+    Ammo, Arm, Assumption, Class, Clock, Counter, Formation, Light, Objective, Phase, Place, Presence, Side,
+    Sighting, State,
+};
+use crate::geometry::{Facing, Hex};
+
+/// The move in hand.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct ToPlay {
+    /// Absent, like `time` and `light`, in a game that is custody only.
+    pub turn: Option<u32>,
+    pub side: String,
+    pub phases: Vec<Phase>,
+    pub time: Option<String>,
+    pub light: Option<Light>,
+}
+
+impl ToPlay {
+    pub fn of(battle: &Battle) -> Option<Self> {
+        let in_hand = battle.to_play()?;
+        Some(Self {
+            turn: Some(in_hand.turn),
+            side: battle.scenario.sides[in_hand.sender()].clone(),
+            phases: in_hand.phases(battle.scenario.play).into(),
+            time: Some(battle.state.time.format(Clock::FORMAT).to_string()),
+            light: Some(battle.light()),
+        })
+    }
+
+    pub fn in_custody(side: &str) -> Self {
+        Self { turn: None, side: side.into(), phases: Vec::new(), time: None, light: None }
+    }
+}
+
+/// A group of reinforcements that may come on.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Due {
+    pub group: String,
+    pub entries: Vec<Hex>,
+    pub units: Vec<String>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Situation {
+    pub view: String,
+    pub to_play: Option<ToPlay>,
+    /// The reader's own units, or for the umpire both armies. Each stack is listed from the top down.
+    pub units: Vec<UnitView>,
+    pub enemy: Vec<Sighting>,
+    pub due: Vec<Due>,
+    pub objectives: Vec<Objective>,
+    pub places: Vec<Place>,
+    /// The scenario's guessed values that the two sides have not both confirmed.
+    pub assumed: Vec<Assumption>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct UnitView {
+    id: String,
+    name: Option<String>,
+    side: String,
+    arm: Arm,
+    class: Option<Class>,
+    formation: Option<Formation>,
+    strength: u32,
+    at: Hex,
+    facing: Facing,
+    command: Option<String>,
+    parent: Option<String>,
+    state: State,
+    fatigue: u8,
+    ammo: Ammo,
+    fixed: bool,
+    isolated: Option<bool>,
+}
+
+impl Situation {
+    pub fn of(battle: &Battle, reader: Reader) -> Self {
+        let (scenario, state) = (&*battle.scenario, &battle.state);
+        let armies =
+            Side::BOTH.into_iter().filter(|side| reader == Reader::Umpire || reader == Reader::Side(*side));
+        let view = |unit: &Counter| UnitView {
+            id: unit.id.clone(),
+            name: unit.name.clone(),
+            side: scenario.sides[unit.side].clone(),
+            arm: unit.arm,
+            class: unit.class,
+            formation: unit.formation,
+            strength: unit.strength,
+            at: unit.at,
+            facing: unit.facing,
+            command: unit.command.clone(),
+            parent: unit.parent.clone(),
+            state: unit.state,
+            fatigue: unit.fatigue,
+            ammo: unit.ammo,
+            fixed: unit.fixed,
+            isolated: unit.isolated,
+        };
+        Self {
+            view: reader.name(&scenario.sides).into(),
+            to_play: ToPlay::of(battle),
+            units: armies.clone().flat_map(|side| state.position.stacked(side)).map(view).collect(),
+            enemy: if let Reader::Side(side) = reader { sightings(battle, side) } else { Vec::new() },
+            due: armies.flat_map(|side| due(battle, side)).collect(),
+            objectives: scenario.objectives.clone(),
+            places: scenario.places.clone(),
+            assumed: scenario
+                .assumed
+                .iter()
+                .copied()
+                .filter(|value| state.is_guess(scenario, *value, &[]))
+                .collect(),
+        }
+    }
+}
+
+/// Those in view first, each stack from the top down, then the last known positions.
+pub(super) fn sightings(battle: &Battle, side: Side) -> Vec<Sighting> {
+    let (position, knowledge) = (&battle.state.position, &battle.state.knowledge[side]);
+    let in_view = position.stacked(side.enemy()).into_iter().filter_map(|enemy| knowledge.in_view(enemy.key));
+    let remembered = knowledge.sightings().map(|(_, sighting)| sighting).filter(|sighting| !sighting.in_view);
+    in_view.chain(remembered).cloned().collect()
+}
+
+pub(super) fn due(battle: &Battle, side: Side) -> Vec<Due> {
+    let expected = |id: &&String| {
+        battle.state.position.find(side, id).is_some_and(|unit| unit.presence() == Presence::Expected)
+    };
+    let groups = battle
+        .scenario
+        .reinforcements
+        .iter()
+        .filter(|group| group.side == side && group.time <= battle.state.time);
+    let due = groups.map(|group| Due {
+        group: group.id.clone(),
+        entries: group.entries.clone(),
+        units: group.units.iter().map(|unit| &unit.id).filter(expected).cloned().collect(),
+    });
+    due.filter(|due| !due.units.is_empty()).collect()
+}

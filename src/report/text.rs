@@ -1,0 +1,170 @@
+//! A report as plain text, for a terminal or a mail.
+
+use std::fmt::{self, Display, Formatter};
+
+use chrono::NaiveDateTime;
+
+use super::{Report, ToPlay, WITHHELD};
+use crate::engine::{Event, Finding, Level};
+use crate::game::{Clock, Light, Phase, Sighting};
+
+const WIDTH: usize = 78;
+/// Routine entries past this many are counted instead of listed. The JSON has them all.
+const ROUTINE: usize = 20;
+
+impl Display for Report {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let heading = self.turn.map_or("A file".into(), |turn| format!("Turn {turn}"));
+        writeln!(f, "{heading} from {}{}", self.side, when(self.time.as_deref(), self.light, &self.phases))?;
+        writeln!(f, "View: {}. {}", self.view, self.summary())?;
+        for group in self.findings.chunk_by(|a, b| (a.level, &a.rule) == (b.level, &b.rule)) {
+            section(f, &title(&group[0]), group.iter().map(|finding| &finding.message))?;
+        }
+        section(
+            f,
+            "Not checked",
+            self.not_checked.iter().map(|entry| format!("{}: {}", entry.rule, entry.reason)),
+        )?;
+        section(f, "What happened", self.happened())?;
+        for (title, in_view) in [("Enemy in view", true), ("Last known positions", false)] {
+            let enemy: Vec<_> =
+                self.enemy.iter().filter(|seen| seen.in_view == in_view).map(sighting).collect();
+            section(f, title, shortened(enemy))?;
+        }
+        let due = self
+            .due
+            .iter()
+            .map(|due| format!("Group {}, {} strong, at {}.", due.group, due.units.len(), due.entries[0]));
+        section(f, "Reinforcements that may come on", due)?;
+        match &self.next {
+            Some(next) => writeln!(f, "\nNext: {next}."),
+            None => writeln!(f, "\nThat was the last file of the game."),
+        }
+    }
+}
+
+impl Report {
+    fn summary(&self) -> String {
+        if self.view == "public" {
+            return "Findings stay between the players and the umpire.".into();
+        }
+        let kinds = [
+            (Level::Violation, "violation", "violations"),
+            (Level::Query, "query", "queries"),
+            (Level::Note, "note", "notes"),
+        ];
+        let counts = kinds.into_iter().filter_map(|(level, one, many)| {
+            match self.findings.iter().filter(|finding| finding.level == level).count() {
+                0 => None,
+                1 => Some(format!("1 {one}")),
+                count => Some(format!("{count} {many}")),
+            }
+        });
+        match counts.collect::<Vec<_>>().join(", ") {
+            counts if !counts.is_empty() => format!("{counts}."),
+            _ if self.turn.is_none() => "Nothing was checked.".into(),
+            _ if self.partial => "No breach to report to your side.".into(),
+            _ if self.not_checked.is_empty() => "No breach found.".into(),
+            _ => "No breach found in what could be checked.".into(),
+        }
+    }
+
+    /// Fighting and results are never cut.
+    fn happened(&self) -> Vec<String> {
+        let routine = |event: &&Event| {
+            event.target.is_none() && !matches!(&*event.kind, "result" | "charge" | "release")
+        };
+        let (manoeuvres, rest): (Vec<_>, Vec<_>) = self.events.iter().partition(routine);
+        let texts =
+            |events: Vec<&Event>| events.into_iter().map(|event| event.text.clone()).collect::<Vec<_>>();
+        if manoeuvres.len() <= ROUTINE {
+            return texts(self.events.iter().collect());
+        }
+        [shortened(texts(manoeuvres)), texts(rest)].concat()
+    }
+}
+
+impl Display for ToPlay {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let turn = self.turn.map(|turn| format!(" turn {turn}")).unwrap_or_default();
+        write!(f, "{} to play{turn}{}", self.side, when(self.time.as_deref(), self.light, &self.phases))
+    }
+}
+
+fn when(time: Option<&str>, light: Option<Light>, phases: &[Phase]) -> String {
+    let Some(time) = time.and_then(|time| NaiveDateTime::parse_from_str(time, Clock::FORMAT).ok()) else {
+        return String::new();
+    };
+    let light = match light {
+        Some(Light::Night) => "night",
+        Some(Light::FirstLight) => "first light",
+        Some(Light::Day) | None => "day",
+    };
+    let part = match phases {
+        [Phase::Movement] => ", movement",
+        [Phase::DefensiveFire] => ", defensive fire",
+        [Phase::OffensiveFire, ..] => ", fire, charge and melee",
+        _ => "",
+    };
+    format!("{part}: {}, {light}", time.format("%H:%M on %-d %B %Y"))
+}
+
+fn title(finding: &Finding) -> String {
+    let level = finding.level.to_string().to_uppercase();
+    match (&*finding.rule, &*finding.clause) {
+        (WITHHELD, _) => level,
+        (rule, "game") => format!("{level}: {rule}"),
+        (rule, clause) => format!("{level}: {rule}, clause {clause}"),
+    }
+}
+
+fn sighting(seen: &Sighting) -> String {
+    let name = seen.name.as_ref().map_or(seen.id.clone(), |name| format!("{name} [{}]", seen.id));
+    let strength = (seen.strength > 0).then(|| seen.arm.count(seen.strength));
+    let state = (seen.state != crate::game::State::Good).then(|| seen.state.to_string());
+    let turn = (!seen.in_view).then(|| format!("seen in turn {}", seen.seen_turn));
+    let details = [
+        Some(seen.arm.to_string()),
+        strength,
+        seen.formation.map(|formation| formation.to_string()),
+        state,
+        turn,
+    ];
+    format!("{name} at {}: {}.", seen.at, details.into_iter().flatten().collect::<Vec<_>>().join(", "))
+}
+
+fn shortened(mut lines: Vec<String>) -> Vec<String> {
+    if lines.len() > ROUTINE {
+        let more = lines.drain(ROUTINE..).count();
+        lines.push(format!("And {more} more, listed in the report's JSON."));
+    }
+    lines
+}
+
+fn section(
+    f: &mut Formatter<'_>,
+    title: &str,
+    lines: impl IntoIterator<Item = impl AsRef<str>>,
+) -> fmt::Result {
+    let options = textwrap::Options::new(WIDTH).initial_indent("  - ").subsequent_indent("    ");
+    for (index, line) in lines.into_iter().enumerate() {
+        if index == 0 {
+            writeln!(f, "\n{title}")?;
+        }
+        writeln!(f, "{}", wrap(line.as_ref(), &options))?;
+    }
+    Ok(())
+}
+
+/// Never breaks a line inside a hex such as "(12, 4)", or at the hyphen of a rule's id.
+fn wrap(line: &str, options: &textwrap::Options) -> String {
+    const GLUE: char = '\u{1}';
+    let mut glued: Vec<char> = line.chars().collect();
+    for index in 2..glued.len().saturating_sub(1) {
+        if matches!(glued[index - 2..=index + 1], ['0'..='9', ',', ' ', '0'..='9']) {
+            glued[index] = GLUE;
+        }
+    }
+    let options = options.clone().word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::fill(&String::from_iter(glued), options).replace(GLUE, " ")
+}

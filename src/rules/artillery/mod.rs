@@ -1,0 +1,2 @@
+pub mod field_of_fire;
+pub mod in_chateau;

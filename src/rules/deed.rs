@@ -1,0 +1,126 @@
+//! What units really did, which may be less than they were ordered to.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use crate::game::{Attack, Change, Counter, Formation, Step, UnitKey};
+use crate::geometry::Hex;
+
+pub enum Deed {
+    Move(March),
+    Charge {
+        march: March,
+        target: Option<Hex>,
+    },
+    Fire {
+        target: Hex,
+    },
+    Melee {
+        target: Hex,
+    },
+    /// Judged on the parent.
+    Detach {
+        strength: u32,
+    },
+    Face,
+    Form {
+        was: Option<Formation>,
+    },
+    /// Judged on the unit that it befell, of either side.
+    Result(Change),
+}
+
+pub struct March {
+    pub from: Hex,
+    /// The hexes entered.
+    pub path: Vec<Hex>,
+    pub was_fixed: bool,
+    /// The first step that the ground barred.
+    pub barred: Option<(Hex, Step)>,
+    /// The first hex at which an enemy known beforehand should have stopped it.
+    pub through_zone: Option<(Hex, UnitKey)>,
+    /// An enemy known beforehand, into whose hex it was ordered.
+    pub blocked_by: Option<UnitKey>,
+}
+
+impl March {
+    /// The hex left, then those entered.
+    pub fn hexes(&self) -> impl Iterator<Item = Hex> {
+        std::iter::once(self.from).chain(self.path.iter().copied())
+    }
+}
+
+impl Deed {
+    pub fn march(&self) -> Option<&March> {
+        match self {
+            Self::Move(march) | Self::Charge { march, .. } => Some(march),
+            _ => None,
+        }
+    }
+
+    pub fn attack(&self) -> Option<Attack> {
+        match self {
+            Self::Fire { .. } => Some(Attack::Fire),
+            Self::Charge { .. } => Some(Attack::Charge),
+            Self::Melee { .. } => Some(Attack::Melee),
+            _ => None,
+        }
+    }
+
+    pub fn target(&self) -> Option<Hex> {
+        match *self {
+            Self::Fire { target } | Self::Melee { target } => Some(target),
+            Self::Charge { target, .. } => target,
+            _ => None,
+        }
+    }
+
+    /// An attack in words, to follow the attacker's name.
+    pub fn attacked(&self) -> String {
+        match (self.attack(), self.target()) {
+            (Some(Attack::Fire), Some(target)) => format!("fired on {target}"),
+            (Some(Attack::Melee), Some(target)) => format!("attacked {target} in melee"),
+            (_, Some(target)) => format!("charged {target}"),
+            (_, None) => "charged".into(),
+        }
+    }
+}
+
+/// A unit's travel in one phase.
+#[derive(Clone, Debug)]
+pub struct Journey {
+    pub start: Hex,
+    /// It was detached in this phase.
+    pub detached: bool,
+    /// What a detachment's parent had spent.
+    pub inherited: u32,
+    pub spent: u32,
+    pub path: Vec<Hex>,
+}
+
+impl Journey {
+    pub fn from(start: Hex) -> Self {
+        Self { start, detached: false, inherited: 0, spent: 0, path: Vec::new() }
+    }
+}
+
+/// One unit's part in an attack.
+#[derive(Clone, Copy, Debug)]
+pub struct Fight {
+    pub attack: Attack,
+    /// Counts this file's attacks of the kind.
+    pub number: usize,
+    pub target: Option<Hex>,
+    pub as_regiment: bool,
+}
+
+/// What the sender's units have done so far in this file.
+#[derive(Default)]
+pub struct Journal {
+    /// For the present phase.
+    pub journeys: FxHashMap<UnitKey, Journey>,
+    pub fights: FxHashMap<UnitKey, Vec<Fight>>,
+    /// Units stopped by an enemy that the sender could not know of, each as its orders would have left it.
+    pub halted: BTreeMap<UnitKey, Counter>,
+}

@@ -1,0 +1,72 @@
+//! Screens, the front line, and roads towards the enemy.
+
+use rustc_hash::FxHashSet;
+
+use super::Facts;
+use crate::game::Counter;
+use crate::geometry::{Hex, Hexside, between};
+
+impl<'a> Facts<'a> {
+    /// Whether a friend that `screens` would stand between `unit`, were it in `hex`, and `enemy`.
+    pub fn screened(
+        self,
+        unit: &Counter,
+        hex: Hex,
+        enemy: &Counter,
+        screens: impl Fn(&Counter) -> bool,
+    ) -> bool {
+        let line: Vec<Hex> = between(hex, enemy.at).flatten().collect();
+        let haunts = line.iter().flat_map(|hex| hex.disc(1)).chain([hex]);
+        let interposed = |friend: &Counter| {
+            friend.at == hex || line.iter().any(|hex| friend.at == *hex || self.terms.controls(friend, *hex))
+        };
+        let area = (hex, hex.distance(enemy.at));
+        self.friend_among(unit, area, haunts, |friend| screens(friend) && interposed(friend)).is_some()
+    }
+
+    /// The nearest enemy within `radius` that `threatens`, and from which no friend that `screens` hides `unit`.
+    pub fn exposed_to(
+        self,
+        unit: &Counter,
+        (hex, radius): (Hex, u32),
+        threatens: impl Fn(&Counter) -> bool,
+        screens: impl Fn(&Counter) -> bool,
+    ) -> Option<&'a Counter> {
+        let mut enemies: Vec<_> = self.enemies_near(hex, radius).filter(|enemy| threatens(enemy)).collect();
+        enemies.sort_by_key(|enemy| (enemy.at.distance(hex), enemy.key));
+        enemies.into_iter().find(|enemy| !self.screened(unit, hex, enemy, &screens))
+    }
+
+    /// The enemy that would put `unit` in the front line, were it in `hex`.
+    pub fn front_line(self, unit: &Counter, hex: Hex) -> Option<&'a Counter> {
+        let formed = |other: &Counter| self.terms.is_formed(other);
+        self.exposed_to(unit, (hex, self.terms.front_line), formed, formed)
+    }
+
+    /// An enemy on or beside the road that `unit` stands on, with no friendly formed unit in the way.
+    pub fn enemy_up_the_road(self, unit: &Counter, reach: u32) -> Option<&'a Counter> {
+        let onward = |hex: Hex| {
+            let roads =
+                Hexside::ALL.into_iter().filter(move |side| self.scenario.map.edges(hex, *side).has_road());
+            roads.map(move |side| hex.step(side))
+        };
+        let (mut visited, mut frontier) = (FxHashSet::from_iter([unit.at]), vec![unit.at]);
+        for _ in 0..reach {
+            frontier = frontier.into_iter().flat_map(onward).filter(|hex| visited.insert(*hex)).collect();
+            frontier.retain(|hex| {
+                self.friend_within(unit, *hex, 0, |friend| self.terms.is_formed(friend)).is_none()
+            });
+            let enemy =
+                frontier.iter().find_map(|hex| self.enemy_within(*hex, 1, |enemy| enemy.arm.fights()));
+            if enemy.is_some() {
+                return enemy;
+            }
+        }
+        None
+    }
+
+    /// A known enemy whose zone of control holds `hex`.
+    pub(super) fn controller(self, hex: Hex) -> Option<&'a Counter> {
+        self.with_hindsight().enemy_within(hex, 1, |enemy| self.terms.controls(enemy, hex))
+    }
+}

@@ -1,0 +1,257 @@
+//! All that a check may ask, limited to what the sender knows.
+//!
+//! A check never reaches the position. That keeps hidden enemies out of the sender's findings, and
+//! it lets a [`Witness`] decide which findings the opponent can be told.
+
+mod excuses;
+mod isolation;
+mod lines;
+mod witness;
+
+use chrono::NaiveDateTime;
+use rustc_hash::FxHashSet;
+
+pub use self::witness::Witness;
+use super::{Fight, Journal, Journey, Terms};
+use crate::game::{
+    Attack, Counter, FrozenLines, GameState, Light, Phase, Position, Scenario, Side, UnitKey, Watch,
+};
+use crate::geometry::Hex;
+
+pub type Known = FxHashSet<UnitKey>;
+
+/// A position, with what has been worked out about it.
+pub struct Scene<'a> {
+    position: &'a Position,
+    /// The opponent's.
+    watch: &'a Watch<'a>,
+    regions: isolation::Memo,
+}
+
+impl<'a> Scene<'a> {
+    pub fn new(position: &'a Position, watch: &'a Watch<'a>) -> Self {
+        Self { position, watch, regions: Default::default() }
+    }
+}
+
+/// What the engine holds at one moment of a file.
+pub struct Evidence<'a> {
+    pub scenario: &'a Scenario,
+    pub terms: &'a Terms,
+    pub state: &'a GameState,
+    pub phase: Phase,
+    pub journal: &'a Journal,
+    pub now: Scene<'a>,
+    pub phase_start: Scene<'a>,
+    pub known_before_file: &'a Known,
+    pub known_at_phase_start: &'a Known,
+    pub known: &'a Known,
+}
+
+#[derive(Clone, Copy)]
+pub struct Facts<'a> {
+    pub scenario: &'a Scenario,
+    pub terms: &'a Terms,
+    pub phase: Phase,
+    pub light: Light,
+    pub time: NaiveDateTime,
+    pub side: Side,
+    evidence: &'a Evidence<'a>,
+    scene: &'a Scene<'a>,
+    /// The enemies that can make a unit guilty.
+    threats: &'a Known,
+    witness: Option<&'a Witness<'a>>,
+    /// Set while hidden friends could only add to the answer, so that they need raise no doubt.
+    lower_bound: bool,
+}
+
+impl<'a> Facts<'a> {
+    pub fn new(evidence: &'a Evidence<'a>) -> Self {
+        let (scenario, state) = (evidence.scenario, evidence.state);
+        Self {
+            scenario,
+            terms: evidence.terms,
+            phase: evidence.phase,
+            light: scenario.clock.light_at(state.time),
+            time: state.time,
+            side: state.in_hand.sender(),
+            evidence,
+            scene: &evidence.now,
+            threats: evidence.known_at_phase_start,
+            witness: None,
+            lower_bound: false,
+        }
+    }
+
+    pub fn at_phase_start(self) -> Self {
+        Self { scene: &self.evidence.phase_start, ..self }
+    }
+
+    /// Counts enemies first seen in this phase too. They may excuse a unit, but never convict it.
+    pub fn with_hindsight(self) -> Self {
+        Self { threats: self.evidence.known, ..self }
+    }
+
+    pub fn hour(self) -> impl std::fmt::Display {
+        self.time.format("%H:%M")
+    }
+
+    pub fn half_turn(self) -> u32 {
+        self.evidence.state.in_hand.half_turn()
+    }
+
+    pub fn terrain(self, hex: Hex) -> crate::game::Terrain {
+        self.scenario.map.terrain(hex)
+    }
+
+    pub fn covered(self, hex: Hex) -> bool {
+        self.terms.covered.contains(&self.terrain(hex))
+    }
+
+    /// A unit that a deed names.
+    pub fn unit(self, key: UnitKey) -> &'a Counter {
+        &self.scene.position[key]
+    }
+
+    pub fn enemies_near(self, hex: Hex, radius: u32) -> impl Iterator<Item = &'a Counter> {
+        let near = self.scene.position.near(self.side.enemy(), hex, radius);
+        near.filter(move |enemy| self.threats.contains(&enemy.key))
+    }
+
+    /// The nearest enemy within `radius` that is `wanted`.
+    pub fn enemy_within(
+        self,
+        hex: Hex,
+        radius: u32,
+        wanted: impl Fn(&Counter) -> bool,
+    ) -> Option<&'a Counter> {
+        self.enemies_near(hex, radius)
+            .filter(|enemy| wanted(enemy))
+            .min_by_key(|enemy| (enemy.at.distance(hex), enemy.key))
+    }
+
+    pub fn nearest_enemy(self, hex: Hex, wanted: impl Fn(&Counter) -> bool) -> Option<&'a Counter> {
+        self.scene
+            .position
+            .nearest(self.side.enemy(), hex, |enemy| self.threats.contains(&enemy.key) && wanted(enemy))
+    }
+
+    pub fn knew_before_file(self, enemy: &Counter) -> bool {
+        self.evidence.known_before_file.contains(&enemy.key)
+    }
+
+    /// The sender's units in a hex, from the top down.
+    pub fn stack(self, hex: Hex) -> Vec<&'a Counter> {
+        self.rely_on([hex]);
+        if self.in_view(hex) { self.scene.position.stack(self.side, hex) } else { Vec::new() }
+    }
+
+    /// The nearest of `unit`'s friends to `hex` that is `wanted`, and its distance.
+    pub fn nearest_friend(
+        self,
+        unit: &Counter,
+        hex: Hex,
+        wanted: impl Fn(&Counter) -> bool,
+    ) -> Option<(&'a Counter, u32)> {
+        let wanted = |friend: &Counter| self.is_friend_of(unit, friend) && wanted(friend);
+        let placed = self.scene.position.nearest(self.side, hex, wanted);
+        let nearest = placed
+            .into_iter()
+            .chain(self.as_ordered().filter(|friend| wanted(friend)))
+            .map(|friend| (self.unit(friend.key), friend.at.distance(hex)))
+            .min_by_key(|(_, distance)| *distance);
+        match nearest {
+            Some((_, 0)) => {}
+            Some((_, distance)) => self.rely_on(hex.disc(distance - 1)),
+            None => self.doubt(),
+        }
+        nearest
+    }
+
+    /// A friend of `unit` within `radius` that is `wanted`. The opponent can be sure that there is
+    /// none only if it sees all of `haunts`, the hexes where one could stand.
+    fn friend_among(
+        self,
+        unit: &Counter,
+        (centre, radius): (Hex, u32),
+        haunts: impl Iterator<Item = Hex>,
+        wanted: impl Fn(&Counter) -> bool,
+    ) -> Option<&'a Counter> {
+        let found = (self.scene.position.near(self.side, centre, radius))
+            .chain(self.as_ordered().filter(|friend| friend.at.distance(centre) <= radius))
+            .filter(|friend| wanted(friend) && self.is_friend_of(unit, friend))
+            .min_by_key(|friend| (friend.at.distance(centre), friend.key));
+        if found.is_none() {
+            self.rely_on(haunts);
+        }
+        found.map(|friend| self.unit(friend.key))
+    }
+
+    /// The nearest of `unit`'s friends within `radius` of `hex` that is `wanted`.
+    pub fn friend_within(
+        self,
+        unit: &Counter,
+        hex: Hex,
+        radius: u32,
+        wanted: impl Fn(&Counter) -> bool,
+    ) -> Option<&'a Counter> {
+        self.friend_among(unit, (hex, radius), hex.disc(radius), wanted)
+    }
+
+    /// If it is on the map.
+    pub fn parent(self, unit: &Counter) -> Option<&'a Counter> {
+        let parent = self.scene.position.find(self.side, unit.parent.as_ref()?);
+        let parent = parent.filter(|parent| parent.on_map() && self.in_view(parent.at));
+        if parent.is_none() {
+            self.doubt();
+        }
+        parent
+    }
+
+    /// To where a friend stands, or would but for a hidden enemy, whichever is nearer.
+    pub fn distance_to(self, friend: &Counter, hex: Hex) -> u32 {
+        let ordered = self.as_ordered().find(|other| other.key == friend.key);
+        ordered.into_iter().chain([friend]).map(|friend| friend.at.distance(hex)).min().unwrap_or_default()
+    }
+
+    fn is_friend_of(self, unit: &Counter, friend: &Counter) -> bool {
+        friend.key != unit.key && self.in_view(self.unit(friend.key).at)
+    }
+
+    /// Halted units as their orders would have left them. Nobody is blamed for their absence.
+    fn as_ordered(self) -> impl Iterator<Item = &'a Counter> {
+        let at_end = std::ptr::eq(self.scene, &self.evidence.now);
+        self.evidence.journal.halted.values().filter(move |ghost| at_end && self.unit(ghost.key).on_map())
+    }
+
+    pub fn was_halted(self, unit: &Counter) -> bool {
+        self.evidence.journal.halted.contains_key(&unit.key)
+    }
+
+    /// The unit as the phase found it, if it was on the map.
+    pub fn as_it_began(self, unit: &Counter) -> Option<&'a Counter> {
+        let detached = self.evidence.journal.journeys.get(&unit.key).is_some_and(|journey| journey.detached);
+        self.evidence.phase_start.position.get(unit.key).filter(|counter| counter.on_map() && !detached)
+    }
+
+    pub fn journey(self, unit: &Counter) -> Journey {
+        let journey = self.evidence.journal.journeys.get(&unit.key);
+        journey.cloned().unwrap_or_else(|| Journey::from(unit.at))
+    }
+
+    pub fn allowance(self, unit: &Counter) -> u32 {
+        self.scenario.parameters.allowance(unit.arm)
+    }
+
+    /// The unit's attacks of one kind in this file, the one being judged included.
+    pub fn fights(self, unit: &Counter, attack: Attack) -> impl DoubleEndedIterator<Item = &'a Fight> {
+        let fights = self.evidence.journal.fights.get(&unit.key);
+        fights.into_iter().flatten().filter(move |fight| fight.attack == attack)
+    }
+
+    /// The side's lines as night froze them, and the enemy's true ones, which only the umpire may hear of.
+    pub fn frozen_lines(self) -> Option<(&'a FrozenLines, &'a [Hex])> {
+        let lines = &self.evidence.state.night.as_ref()?.lines;
+        Some((&lines[self.side], &lines[self.side.enemy()].own))
+    }
+}

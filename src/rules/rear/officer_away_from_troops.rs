@@ -1,0 +1,49 @@
+use crate::game::Class;
+use crate::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "officer-away-from-troops",
+    explanation: "A brigade, division or artillery leader must stay within {distance} hexes of a fighting unit \
+        that he commands, if he has one on the map.",
+    rests_on: &[Assumption::Class, Assumption::Command],
+    turns_on_enemy_distance: false,
+    load: load::<OfficerAway>,
+};
+
+#[derive(Deserialize)]
+struct OfficerAway {
+    distance: u32,
+}
+
+impl Check for OfficerAway {
+    fn after_movement(&self, facts: Facts, unit: &Counter) -> Option<Verdict> {
+        if !matches!(unit.class, Some(Class::Brigade | Class::Division | Class::Artillery)) {
+            return None;
+        }
+        if unit.command.is_none() {
+            let reason = format!("The scenario does not say whom {} commands.", unit.label());
+            return Some(Verdict::NotChecked { reason, for_umpire: None });
+        }
+        let his = |other: &Counter| other.arm.fights() && unit.commands(other);
+        let gap = |facts: Facts, hex| {
+            facts
+                .nearest_friend(unit, hex, his)
+                .map_or(0, |(_, distance)| distance.saturating_sub(self.distance))
+        };
+        let (troops, distance) = facts.nearest_friend(unit, unit.at, his)?;
+        if distance <= self.distance || !facts.dawdled(unit, &gap, None) {
+            return None;
+        }
+        Flag::breach(format!(
+            "{} is {} from {}, the nearest of his troops. He must stay within {} of them, or ride to them with \
+             all his points.",
+            unit.label(),
+            hexes(distance),
+            troops.label(),
+            hexes(self.distance),
+        ))
+        .measured(distance, self.distance)
+        .citing(troops)
+        .raise()
+    }
+}

@@ -1,0 +1,106 @@
+//! What skirmishers must stay near. Two rules share it.
+
+use crate::rules::prelude::*;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Anchor {
+    Parent,
+    Brigade,
+    AnyBattalion,
+}
+
+pub struct Tether<'a> {
+    unit: &'a Counter,
+    anchor: Anchor,
+}
+
+impl<'a> Tether<'a> {
+    /// `None` for anything but skirmishers, and for line companies that never had a parent.
+    pub fn of(facts: Facts, unit: &'a Counter) -> Option<Self> {
+        let anchor = match unit.parent {
+            _ if !unit.is_skirmishers() => return None,
+            _ if unit.is_light_or_guard() => Anchor::AnyBattalion,
+            None => return None,
+            Some(_) if facts.parent(unit).is_some() => Anchor::Parent,
+            Some(_) => Anchor::Brigade,
+        };
+        Some(Self { unit, anchor })
+    }
+
+    /// The nearest unit that would serve, and its distance from `hex`.
+    pub fn anchor<'f>(&self, facts: Facts<'f>, hex: Hex) -> Option<(&'f Counter, u32)> {
+        let unit = self.unit;
+        match self.anchor {
+            Anchor::Parent => facts.parent(unit).map(|parent| (parent, facts.distance_to(parent, hex))),
+            Anchor::Brigade => facts.nearest_friend(unit, hex, |friend| {
+                friend.is_battalion() && (unit.command.is_none() || friend.command == unit.command)
+            }),
+            Anchor::AnyBattalion => facts.nearest_friend(unit, hex, |friend| friend.is_battalion()),
+        }
+    }
+
+    /// How many hexes beyond the tether `hex` is. With nothing left to stay near, none.
+    pub fn gap(&self, facts: Facts, hex: Hex) -> u32 {
+        if self.garrisons(facts, hex) {
+            return 0;
+        }
+        self.anchor(facts, hex).map_or(0, |(_, distance)| distance.saturating_sub(facts.terms.tether.hexes))
+    }
+
+    /// A detachment begins in its parent's hex, and a reinforcement with its column.
+    pub fn held_at_start(&self, facts: Facts) -> bool {
+        let Some(began) = facts.as_it_began(self.unit) else { return true };
+        let start = facts.at_phase_start();
+        Tether::of(start, began).is_none_or(|tether| tether.gap(start, began.at) == 0)
+    }
+
+    fn garrisons(&self, facts: Facts, hex: Hex) -> bool {
+        if self.anchor != Anchor::AnyBattalion || facts.terrain(hex) != Terrain::Chateau {
+            return false;
+        }
+        let mut others = facts.stack(hex);
+        others.retain(|other| {
+            other.key != self.unit.key && other.is_skirmishers() && other.is_light_or_guard()
+        });
+        let men = self.unit.strength + others.iter().map(|other| other.strength).sum::<u32>();
+        others.len() < facts.terms.tether.chateau_units && men < facts.terms.tether.chateau_men_below
+    }
+
+    /// A breach that opens with where the skirmishers stand and what the limit is.
+    pub fn breach(&self, facts: Facts, rest: &str) -> Option<Flag> {
+        let (anchor, distance) = self.anchor(facts, self.unit.at)?;
+        let limits = &facts.terms.tether;
+        let (relation, duty) = match self.anchor {
+            Anchor::Parent => {
+                ("its parent battalion", "Line skirmishers must stay within {} of their parent")
+            }
+            Anchor::Brigade => (
+                "the nearest battalion of its brigade",
+                "Line skirmishers whose parent is gone must stay within {} of a battalion of their brigade",
+            ),
+            Anchor::AnyBattalion => {
+                ("the nearest battalion", "Light and guard skirmishers must stay within {} of a battalion")
+            }
+        };
+        let garrison =
+            if self.anchor == Anchor::AnyBattalion && facts.terrain(self.unit.at) == Terrain::Chateau {
+                format!(
+                    ", and a chateau frees at most {} of them, under {} men in all",
+                    limits.chateau_units, limits.chateau_men_below
+                )
+            } else {
+                String::new()
+            };
+        let mut flag = Flag::breach(format!(
+            "{} ends its move {} from {}, {relation}. {}{garrison}.{rest}",
+            self.unit.label(),
+            hexes(distance),
+            anchor.label(),
+            duty.replace("{}", &hexes(limits.hexes)),
+        ));
+        if self.anchor != Anchor::AnyBattalion {
+            flag = flag.resting_on(Assumption::Parent);
+        }
+        Some(flag.measured(distance, limits.hexes).citing(anchor))
+    }
+}
