@@ -15,6 +15,22 @@ mod engine;
 
 mod report;
 
+mod record;
+
+mod settings;
+
+mod store;
+
+mod service;
+
+mod http;
+
 mod cli;
+
+#[doc(hidden)]
+pub mod bench;
+
+#[cfg(test)]
+mod tests;
 
 pub use cli::run;

@@ -1,7 +1,11 @@
 //! The `arbiter` command.
 
+mod client;
+mod demo;
 mod import;
 mod offline;
+mod player;
+mod serve;
 
 use std::io::{ErrorKind, Read, Write};
 use std::path::Path;
@@ -30,6 +34,24 @@ enum Command {
     Import(import::Import),
     /// List a rulebook's rules
     Rules(offline::Rules),
+    /// Run the service, on DATABASE_URL or on a private Postgres
+    Serve(crate::settings::Overrides),
+    /// Start the service and play an example game on it
+    Demo(demo::Demo),
+    /// Create a game on a server, and print its invitations
+    New(player::New),
+    /// Take a seat with an invitation
+    Join(player::Join),
+    /// Show your games, and whose move it is
+    Status(player::Which),
+    /// Sign and send a turn, and print your report
+    Submit(player::Submit),
+    /// Print your report of a move, and save any file that came with it
+    Report(player::ReadReport),
+    /// Sign with a new key from now on, keeping your seats
+    ReplaceKey(player::ReplaceKey),
+    /// Give up a game
+    Concede(player::Concede),
 }
 
 /// Runs the `arbiter` command with this process's arguments.
@@ -38,6 +60,15 @@ pub fn run() -> ExitCode {
         Command::Check(command) => command.run(),
         Command::Import(command) => command.run(),
         Command::Rules(command) => command.run(),
+        Command::Serve(settings) => serve::run(settings),
+        Command::Demo(command) => command.run(),
+        Command::New(command) => command.run().and_then(say),
+        Command::Join(command) => command.run().and_then(say),
+        Command::Status(which) => player::status(&which).and_then(say),
+        Command::Submit(command) => command.run().and_then(say),
+        Command::Report(command) => command.run().and_then(say),
+        Command::ReplaceKey(command) => command.run().and_then(say),
+        Command::Concede(command) => command.run().and_then(say),
     };
     outcome.unwrap_or_else(|error| {
         match error.downcast_ref::<Refusal>() {
@@ -55,6 +86,11 @@ fn read(path: &Path) -> Result<Vec<u8>, Refusal> {
         .and_then(|file| file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
         .map_err(|error| Refusal::of(&path.to_string_lossy(), "", format!("cannot be read: {error}")))?;
     Ok(bytes)
+}
+
+fn say(text: String) -> anyhow::Result<ExitCode> {
+    print(text)?;
+    Ok(ExitCode::SUCCESS)
 }
 
 /// A reader that stops listening, as `head` does, is no error.

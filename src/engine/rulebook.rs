@@ -114,10 +114,6 @@ impl Rulebook {
         Ok(Self { name: book.name, title: book.title, terms: book.terms, rules: entries, missing, resolved })
     }
 
-    pub fn rule(&self, id: &str) -> Option<&BookRule> {
-        self.rules.iter().find(|entry| entry.rule.id == id)
-    }
-
     /// The rule's explanation, with this book's numbers in it.
     pub fn explain(&self, entry: &BookRule) -> String {
         let mut pieces = entry.rule.explanation.split('{');

@@ -6,6 +6,7 @@ const MINUTES_A_DAY: i64 = 24 * 60;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
 #[serde(rename_all = "snake_case")]
+#[expect(clippy::enum_variant_names, reason = "first light is the clubs' term")]
 pub enum Light {
     Day,
     Night,

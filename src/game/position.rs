@@ -26,6 +26,8 @@ pub enum Presence {
 pub struct Attacked {
     pub half_turn: u32,
     pub at: Hex,
+    /// Whether its own side knows: it saw the attacker, or a result was claimed.
+    pub felt: bool,
 }
 
 /// A unit, and what the arbiter remembers about it.

@@ -14,8 +14,7 @@ const ROUTINE: usize = 20;
 
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let heading = self.turn.map_or("A file".into(), |turn| format!("Turn {turn}"));
-        writeln!(f, "{heading} from {}{}", self.side, when(self.time.as_deref(), self.light, &self.phases))?;
+        writeln!(f, "{}", self.heading())?;
         writeln!(f, "View: {}. {}", self.view, self.summary())?;
         for group in self.findings.chunk_by(|a, b| (a.level, &a.rule) == (b.level, &b.rule)) {
             section(f, &title(&group[0]), group.iter().map(|finding| &finding.message))?;
@@ -44,6 +43,11 @@ impl Display for Report {
 }
 
 impl Report {
+    pub fn heading(&self) -> String {
+        let what = self.turn.map_or("A file".into(), |turn| format!("Turn {turn}"));
+        format!("{what} from {}{}", self.side, when(self.time.as_deref(), self.light, &self.phases))
+    }
+
     fn summary(&self) -> String {
         if self.view == "public" {
             return "Findings stay between the players and the umpire.".into();

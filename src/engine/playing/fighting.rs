@@ -67,6 +67,7 @@ impl Playing<'_> {
         if attack != Attack::Fire && !involved.is_empty() {
             involved.extend(attackers);
         }
-        involved.into_iter().for_each(|key| self.mark_attacked(key));
+        let seen = attackers.iter().any(|key| self.lookout.opponent_sees(self.unit(*key).at));
+        involved.into_iter().for_each(|key| self.mark_attacked(key, seen));
     }
 }

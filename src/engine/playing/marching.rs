@@ -126,15 +126,17 @@ impl Playing<'_> {
         self.changed(key);
         let overrun: Vec<_> = self.known_enemies(next, 0).map(|enemy| enemy.key).collect();
         if !overrun.is_empty() {
-            overrun.into_iter().chain([key]).for_each(|key| self.mark_attacked(key));
+            overrun.into_iter().chain([key]).for_each(|key| self.mark_attacked(key, true));
         }
     }
 
-    pub(super) fn mark_attacked(&mut self, key: UnitKey) {
+    pub(super) fn mark_attacked(&mut self, key: UnitKey, felt: bool) {
         let half_turn = self.state.in_hand.half_turn();
         let counter = self.state.position.edit(key);
-        counter.attacked = Some(Attacked { half_turn, at: counter.at });
-        counter.unit.fixed = false;
+        if felt || counter.attacked.is_none_or(|earlier| earlier.half_turn != half_turn) {
+            counter.attacked = Some(Attacked { half_turn, at: counter.at, felt });
+        }
+        counter.unit.fixed &= !felt;
     }
 
     pub(super) fn known_enemies(&self, hex: Hex, radius: u32) -> impl Iterator<Item = &Counter> {

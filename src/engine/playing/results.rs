@@ -36,6 +36,11 @@ impl Playing<'_> {
         if counter.in_good_order() && change.state == Some(State::Disordered) && !has_meleed {
             counter.shaken_by_fire = Some(half_turn);
         }
+        if let Some(attacked) =
+            counter.attacked.as_mut().filter(|attacked| !own && attacked.half_turn == half_turn)
+        {
+            (attacked.felt, counter.unit.fixed) = (true, false);
+        }
         counter.blind |= blind;
         alter(&mut counter.unit, &change);
 

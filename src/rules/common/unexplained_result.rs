@@ -47,6 +47,7 @@ pub fn suspicions(facts: Facts, unit: &Counter, change: &Change) -> Suspicions {
     let routed = change.state.unwrap_or(unit.state) == State::Routed;
     // The game tests for rout as a side's turn opens, so last turn's fight may explain one now.
     let fight = unit.attacked.filter(|fight| facts.half_turn() - fight.half_turn <= u32::from(own && routed));
+    let fight = fight.filter(|fight| fight.felt || !own);
     let firer = if own { under_fire(facts, unit) } else { None };
 
     let moved_to = change.at.filter(|to| *to != unit.at).filter(|to| {

@@ -1,0 +1,61 @@
+//! Work for `benches/`. This is no interface: it may change in any release.
+
+use serde_json::json;
+
+use crate::engine::{Battle, Rulebook};
+use crate::formats::read_scenario;
+use crate::game::{Counter, Mover};
+use crate::geometry::{Hex, Hexside};
+use crate::report::{Reader, Report};
+
+#[derive(Clone)]
+pub struct Workload(Battle);
+
+impl Workload {
+    pub fn new(scenario: &[u8]) -> anyhow::Result<Self> {
+        let scenario = read_scenario("scenario", scenario)?;
+        let book = Rulebook::built_in("scenario", &scenario.rulebook)?;
+        Ok(Self(Battle::begin(scenario, book)))
+    }
+
+    /// A file in which every unit of the side to move spends its allowance marching on the nearest enemy.
+    pub fn general_advance(&self) -> Vec<u8> {
+        let (scenario, state) = (&self.0.scenario, &self.0.state);
+        let side = state.in_hand.sender();
+        let order = |unit: &Counter| json!({"do": "move", "unit": unit.id, "path": self.advance(unit)});
+        let movement: Vec<_> = state.position.army(side).map(order).collect();
+        json!({"turn": state.in_hand.turn, "side": scenario.sides[side], "phases": {"movement": movement}})
+            .to_string()
+            .into()
+    }
+
+    fn advance(&self, unit: &Counter) -> Vec<Hex> {
+        let scenario = &self.0.scenario;
+        let goal = self
+            .0
+            .state
+            .position
+            .nearest(unit.side.enemy(), unit.at, |_| true)
+            .map_or(unit.at, |enemy| enemy.at);
+        let (mut path, mut at, mut left) = (Vec::new(), unit.at, scenario.parameters.allowance(unit.arm));
+        loop {
+            let steps = Hexside::ALL
+                .into_iter()
+                .filter_map(|side| Some((at.step(side), scenario.step(Mover::of(unit), at, side).cost()?)));
+            let affordable =
+                steps.filter(|(hex, cost)| (*cost <= left || path.is_empty()) && !path.contains(hex));
+            let Some((next, cost)) = affordable.min_by_key(|(hex, cost)| (hex.distance(goal), *cost)) else {
+                return path;
+            };
+            (at, left) = (next, left.saturating_sub(cost));
+            path.push(next);
+        }
+    }
+
+    /// Reads and judges a file and builds every view. Returns how many findings the views hold.
+    pub fn judge(&mut self, turn: &[u8]) -> anyhow::Result<usize> {
+        let judgement = self.0.play("turn", turn)?;
+        let reports = std::hint::black_box(Reader::ALL.map(|reader| Report::of(&self.0, &judgement, reader)));
+        Ok(reports.iter().map(|report| report.findings.len()).sum())
+    }
+}

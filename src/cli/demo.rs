@@ -1,0 +1,106 @@
+//! `demo`: starts the service and plays the example game through its API, as two players would.
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+use super::player::{Home, Join, New, ReadReport, Submit, Which};
+use super::print;
+use super::serve::{Server, start_logging, stop_signal};
+use crate::report::Report;
+use crate::settings::{Overrides, Settings};
+
+const SCENARIO: &str = include_str!("../../examples/the-mill-at-dusk/scenario.json");
+const TURNS: [&str; 6] = [
+    include_str!("../../examples/the-mill-at-dusk/turn-1-french.json"),
+    include_str!("../../examples/the-mill-at-dusk/turn-1-prussian.json"),
+    include_str!("../../examples/the-mill-at-dusk/turn-2-french.json"),
+    include_str!("../../examples/the-mill-at-dusk/turn-2-prussian.json"),
+    include_str!("../../examples/the-mill-at-dusk/turn-3-french.json"),
+    include_str!("../../examples/the-mill-at-dusk/turn-3-prussian.json"),
+];
+const SIDES: [&str; 2] = ["french", "prussian"];
+
+#[derive(clap::Args)]
+pub struct Demo {
+    #[command(flatten)]
+    settings: Overrides,
+    /// Stop once the example has been played, instead of serving on
+    #[arg(long)]
+    exit: bool,
+}
+
+impl Demo {
+    pub fn run(self) -> Result<ExitCode> {
+        let settings = Settings::load(self.settings)?;
+        start_logging("warn");
+        tokio::runtime::Runtime::new()?.block_on(async {
+            let stop = stop_signal()?;
+            let server = Server::start(&settings).await?;
+            let organiser = server.service.open_account("Example organiser", None).await?;
+            let folder = settings.data_folder()?.join(format!("demo-{:.8}", organiser.id.to_string()));
+            let (url, mut outcome) = (server.url.clone(), Ok(()));
+            let playing = async {
+                let played = tokio::task::spawn_blocking(move || play(&url, organiser.token, &folder)).await;
+                outcome = played.map_err(anyhow::Error::from).flatten();
+                if outcome.is_ok() && !self.exit {
+                    let _ =
+                        print("\nThe service is running, and the game can be played on. Ctrl-C stops it.\n");
+                    stop.await;
+                }
+            };
+            server.serve_until(playing).await?;
+            outcome.map(|()| ExitCode::SUCCESS)
+        })
+    }
+}
+
+fn play(server: &str, token: String, folder: &Path) -> Result<()> {
+    let home = |who: &str| Home { home: Some(folder.join(who)) };
+    let which = |who: &str| Which { home: home(who), game: None, side: None };
+    let write =
+        |name: String, text: &str| std::fs::write(folder.join(&name), text).map(|()| folder.join(name));
+    std::fs::create_dir_all(folder)?;
+
+    let players = SIDES.map(|side| format!("{side}=Example {side} player")).into();
+    let scenario = write("scenario.json".into(), SCENARIO)?;
+    let created =
+        New { scenario, players, server: server.into(), token: Some(token.clone()), home: home("umpire") }
+            .create()?;
+    for (side, seat) in SIDES.into_iter().zip(created.seats) {
+        Join { invitation: seat.invitation, server: server.into(), key: None, home: home(side) }.run()?;
+    }
+    print(format_args!("Playing \"The mill at dusk\" as game {} on {server}\n\n", created.id))?;
+
+    for ((seq, turn), side) in (1..).zip(TURNS).zip(SIDES.into_iter().cycle()) {
+        let files = vec![write(format!("move-{seq}.json"), turn)?];
+        Submit { files, note: None, next: None, key: None, which: which(side) }.run()?;
+        for reader in SIDES.into_iter().chain(["umpire"]) {
+            write(
+                format!("report-{seq}-{reader}.txt"),
+                &ReadReport { seq: Some(seq), json: false, which: which(reader) }.run()?,
+            )?;
+        }
+        let report: Report =
+            serde_json::from_str(&ReadReport { seq: Some(seq), json: true, which: which("umpire") }.run()?)?;
+        let mut findings: Vec<_> = report
+            .findings
+            .iter()
+            .map(|finding| format!("     {}: {}\n", finding.level, finding.rule))
+            .collect();
+        findings.dedup();
+        print(format_args!("  {seq}. {}\n{}", report.heading(), findings.concat()))?;
+    }
+
+    let (folder, program) = (folder.display(), std::env::args().next().unwrap_or_else(|| "arbiter".into()));
+    Ok(print(format_args!(
+        "\nEach side has its own report of each move. Compare those of the night march:\n  \
+         cat {folder}/report-3-french.txt\n  \
+         cat {folder}/report-3-prussian.txt\n\n\
+         Or ask the service, as a player and as the umpire:\n  \
+         {program} report 3 --home {folder}/prussian\n  \
+         curl -H 'Authorization: Bearer {token}' \\\n    '{server}/api/v1/games/{}/reports/3?format=text'\n",
+        created.id,
+    ))?)
+}

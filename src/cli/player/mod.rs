@@ -1,0 +1,12 @@
+//! What a player or organiser does from a terminal.
+
+mod keys;
+mod profile;
+mod reading;
+mod seating;
+mod submit;
+
+pub use self::profile::{Home, Which};
+pub use self::reading::{ReadReport, status};
+pub use self::seating::{Concede, Join, New, ReplaceKey};
+pub use self::submit::Submit;

@@ -1,0 +1,86 @@
+//! `status` and `report`.
+
+use anyhow::{Context, Result, ensure};
+
+use super::profile::{Part, Profile, Which, write_private};
+use crate::formats::printable;
+use crate::record::Ending;
+use crate::report::Report;
+use crate::service::{GameView, TurnView};
+
+pub fn status(which: &Which) -> Result<String> {
+    let profile = Profile::open(&which.home)?;
+    let parts = profile.matching(which)?;
+    if let [part] = parts[..] {
+        return Ok(describe(part, &part.look()?));
+    }
+    let entry = |part: &Part| {
+        part.look()
+            .map_or_else(|error| format!("Game {}\n  {error}\n", part.game), |game| describe(part, &game))
+    };
+    Ok(parts.into_iter().map(entry).collect::<Vec<_>>().join("\n"))
+}
+
+pub fn describe(part: &Part, game: &GameView) -> String {
+    let now = match (&game.to_play, &game.ending) {
+        (Some(next), _) if next.side == part.side => format!("Your move: {next}."),
+        (Some(next), _) => format!("Waiting: {next}."),
+        (None, Some(Ending::Concession { side, .. })) => format!("Over: {side} conceded."),
+        (None, _) => "Over: the last turn has been played.".into(),
+    };
+    let seats = game.seats.iter().map(|seat| {
+        let absent = if seat.accepted.is_some() { "" } else { ", not joined yet" };
+        format!("{} ({}{absent})", seat.name, seat.side.as_deref().unwrap_or("umpire"))
+    });
+    format!(
+        "{}, as {}\n  Game {} at {}\n  {}\n  Moves so far: {}. Last change: {}.\n  {now}\n",
+        game.title,
+        part.side,
+        game.id,
+        part.server,
+        seats.collect::<Vec<_>>().join(", "),
+        game.seq,
+        game.moved_at.format("%-d %B %Y, %H:%M UTC"),
+    )
+}
+
+#[derive(clap::Args)]
+pub struct ReadReport {
+    /// Which move, counting accepted files from 1 [default: the latest]
+    pub seq: Option<i32>,
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub which: Which,
+}
+
+impl ReadReport {
+    pub fn run(self) -> Result<String> {
+        let profile = Profile::open(&self.which.home)?;
+        let part = profile.choose(&self.which, |_| true)?;
+        let (client, game) = (part.client()?, format!("games/{}", part.game));
+        let turns: Vec<TurnView> = client.get(&format!("{game}/turns"))?;
+        let seq = self.seq.or(turns.last().map(|turn| turn.seq)).context("no move has been played yet")?;
+        let report: serde_json::Value = client.get(&format!("{game}/reports/{seq}"))?;
+        if self.json {
+            return Ok(format!("{report:#}\n"));
+        }
+        let mut text = serde_json::from_value::<Report>(report)?.to_string();
+        let Some(turn) = turns.iter().find(|turn| turn.seq == seq) else { return Ok(text) };
+        if let Some(note) = &turn.note {
+            text += &format!("\n{} wrote:\n", turn.player);
+            text.extend(note.lines().map(|line| format!("  > {}\n", printable(line))));
+        }
+        for file in turn.files.iter().filter(|file| file.role.is_forwarded() && turn.side != part.side) {
+            ensure!(
+                !file.name.contains(['/', '\\', ':']),
+                "the file \"{}\" has a name that cannot be saved",
+                file.name
+            );
+            let path = profile.game_folder(part).join(format!("{seq}-{}", file.name));
+            write_private(&path, &client.download(&format!("{game}/turns/{seq}/files"), &file.name)?)?;
+            text += &format!("\n{} sent a file. It is saved as {}.\n", turn.player, path.display());
+        }
+        Ok(text)
+    }
+}

@@ -1,0 +1,214 @@
+//! `new`, `join`, `replace-key` and `concede`.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+
+use super::keys;
+use super::profile::{Home, Part, Profile, Which};
+use crate::cli::client::Client;
+use crate::cli::read;
+use crate::formats::{decode, read_scenario};
+use crate::http::Problem;
+use crate::service::{Accepted, Created, GameView};
+
+const USUAL_SERVER: &str = "http://127.0.0.1:8080";
+
+#[derive(clap::Args)]
+pub struct New {
+    pub scenario: PathBuf,
+    /// A seat, such as "french=Example Player <player@example.org>". Give one or more for each side
+    #[arg(long = "player", value_name = "SIDE=NAME", required = true)]
+    pub players: Vec<String>,
+    #[arg(long, value_name = "URL", env = "ARBITER_SERVER", default_value = USUAL_SERVER)]
+    pub server: String,
+    /// An account's token, or the operator's [default: that of a game which you already have there]
+    #[arg(long, env = "ARBITER_TOKEN", hide_env_values = true)]
+    pub token: Option<String>,
+    #[command(flatten)]
+    pub home: Home,
+}
+
+impl New {
+    pub fn run(self) -> Result<String> {
+        let (server, created) = (self.server.clone(), self.create()?);
+        let mut text =
+            format!("Game {} is ready. Send each player his own line, and nobody else's:\n", created.id);
+        for seat in created.seats {
+            let side = seat.side.unwrap_or_default();
+            text +=
+                &format!("\n{} ({side}):\n  arbiter join {} --server {server}\n", seat.name, seat.invitation);
+        }
+        Ok(text)
+    }
+
+    pub fn create(self) -> Result<Created> {
+        #[derive(serde::Serialize)]
+        struct Request {
+            scenario: Box<RawValue>,
+            players: Vec<Value>,
+        }
+        let (mut profile, bytes) = (Profile::open(&self.home)?, read(&self.scenario)?);
+        read_scenario(&self.scenario.to_string_lossy(), &bytes)?;
+        let request = Request {
+            scenario: serde_json::from_str(&decode(&bytes))?,
+            players: self.players.iter().map(|text| player(text)).collect::<Result<_>>()?,
+        };
+        let token = self.token.or_else(|| token_for(&profile, &self.server));
+        let token = token.context("creating a game needs a token; give it with --token or ARBITER_TOKEN")?;
+        let client = Client::new(&self.server, Some(&token))?;
+        let server_key = server_key(&client)?;
+        let created: Created = client.post("games", &request)?;
+        profile.add(Part {
+            server: self.server,
+            server_key,
+            game: created.id,
+            side: "organiser".into(),
+            token,
+            key: None,
+        })?;
+        Ok(created)
+    }
+}
+
+fn player(text: &str) -> Result<Value> {
+    let (side, person) =
+        text.split_once('=').with_context(|| format!("--player takes SIDE=NAME, not \"{text}\""))?;
+    let (name, email) = person
+        .split_once('<')
+        .map_or((person, None), |(name, rest)| (name, Some(rest.trim().trim_end_matches('>'))));
+    Ok(json!({"side": side.trim(), "name": name.trim(), "email": email}))
+}
+
+fn token_for(profile: &Profile, server: &str) -> Option<String> {
+    let there =
+        profile.parts.iter().find(|part| part.server.trim_end_matches('/') == server.trim_end_matches('/'));
+    there.map(|part| part.token.clone())
+}
+
+fn server_key(client: &Client) -> Result<String> {
+    Ok(client.get::<Value>("server-key")?["key"].as_str().context("the server gave no key")?.into())
+}
+
+#[derive(clap::Args)]
+pub struct Join {
+    pub invitation: String,
+    #[arg(long, value_name = "URL", env = "ARBITER_SERVER", default_value = USUAL_SERVER)]
+    pub server: String,
+    /// An OpenSSH Ed25519 private key to sign with. It is made if it does not exist [default: the arbiter's own]
+    #[arg(long, value_name = "FILE")]
+    pub key: Option<PathBuf>,
+    #[command(flatten)]
+    pub home: Home,
+}
+
+impl Join {
+    pub fn run(self) -> Result<String> {
+        let mut profile = Profile::open(&self.home)?;
+        let in_use = || profile.parts.iter().rev().find_map(|part| part.key.clone());
+        let path = std::path::absolute(
+            self.key.or_else(in_use).unwrap_or_else(|| profile.folder.join("id_ed25519")),
+        )?;
+        let request = json!({"invitation": self.invitation, "key": keys::public_or_make(&path)?.to_string()});
+        let stranger = Client::new(&self.server, None)?;
+        let server_key = server_key(&stranger)?;
+        let signed_in = Client::new(&self.server, token_for(&profile, &self.server).as_deref())?;
+        // Someone trying both sides of a game gets an account for each. So does one whose old token is dead.
+        let needs_own_account =
+            |problem: &Problem| problem.is_conflict("both-sides") || matches!(problem.status, 401 | 403);
+        let accepted: Accepted = match signed_in.post("invitations/accept", &request) {
+            Err(error) if error.downcast_ref().is_some_and(needs_own_account) => {
+                stranger.post("invitations/accept", &request)?
+            }
+            answer => answer?,
+        };
+        let side = accepted.side.unwrap_or_else(|| "umpire".into());
+        let part = Part {
+            server: self.server,
+            server_key,
+            game: accepted.game,
+            side,
+            token: accepted.token,
+            key: Some(path.clone()),
+        };
+        profile.add(part.clone())?;
+        Ok(format!(
+            "You have joined. Your turns will be signed with {}.\n\n{}",
+            path.display(),
+            super::reading::describe(&part, &part.look()?)
+        ))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ReplaceKey {
+    /// The new private key. It is made if it does not exist
+    key: PathBuf,
+    #[command(flatten)]
+    home: Home,
+}
+
+impl ReplaceKey {
+    pub fn run(self) -> Result<String> {
+        let (mut profile, path) = (Profile::open(&self.home)?, std::path::absolute(&self.key)?);
+        let accounts: BTreeSet<_> = profile
+            .parts
+            .iter()
+            .filter(|part| part.key.is_some())
+            .map(|part| (part.server.clone(), part.token.clone()))
+            .collect();
+        if accounts.is_empty() {
+            bail!("you have joined no game, so there is no key to replace");
+        }
+        let new = keys::public_or_make(&path)?;
+        for (server, token) in accounts {
+            let client = Client::new(&server, Some(&token))?;
+            // The old key may be lost, so the server is asked what it was.
+            let account: Value = client.post("me/keys", &json!({"add": new.to_string()}))?;
+            let of_account =
+                profile.parts.iter_mut().filter(|part| part.token == token && part.key.is_some());
+            of_account.for_each(|part| part.key = Some(path.clone()));
+            profile.save()?;
+            for old in account["keys"]
+                .as_array()
+                .into_iter()
+                .flatten()
+                .filter(|key| key["fingerprint"] != new.fingerprint())
+            {
+                client.post::<Value>("me/keys", &json!({"retire": old["fingerprint"]}))?;
+            }
+        }
+        Ok(format!(
+            "Your turns will now be signed with {}, and your other keys are retired.\n",
+            path.display()
+        ))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Concede {
+    #[command(flatten)]
+    which: Which,
+    /// Confirm that you mean it
+    #[arg(long)]
+    yes: bool,
+}
+
+impl Concede {
+    pub fn run(self) -> Result<String> {
+        let profile = Profile::open(&self.which.home)?;
+        let part = profile.choose(&self.which, |_| true)?;
+        if !self.yes {
+            bail!(
+                "this ends \"{}\" for good, as a loss for {}; add --yes if you mean it",
+                part.look()?.title,
+                part.side
+            );
+        }
+        let game: GameView = part.client()?.post(&format!("games/{}/concession", part.game), &json!({}))?;
+        Ok(super::reading::describe(part, &game))
+    }
+}

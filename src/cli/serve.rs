@@ -1,0 +1,120 @@
+//! `serve`: runs the service until it is told to stop.
+
+use std::io::IsTerminal;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use tokio::net::TcpListener;
+use tracing_subscriber::EnvFilter;
+
+use crate::http::{self, Limits};
+use crate::service::Service;
+use crate::settings::{Overrides, Settings};
+use crate::store;
+
+/// How long requests under way may take to finish once a stop is asked for.
+const GRACE: Duration = Duration::from_secs(8);
+
+pub fn run(overrides: Overrides) -> Result<ExitCode> {
+    let settings = Settings::load(overrides)?;
+    start_logging("info");
+    tokio::runtime::Runtime::new()?.block_on(async {
+        let stop = stop_signal()?;
+        let server = Server::start(&settings).await?;
+        if let Some(token) = server.service.first_operator_token().await? {
+            super::print(format_args!(
+                "The operator's token, shown only this once (set ARBITER_ADMIN_TOKEN to replace it):\n{token}\n"
+            ))?;
+        }
+        tracing::info!("listening on {}", server.url);
+        server.serve_until(stop).await?;
+        Ok(ExitCode::SUCCESS)
+    })
+}
+
+pub fn start_logging(level: &str) {
+    let filter = EnvFilter::try_from_env("ARBITER_LOG")
+        .unwrap_or_else(|_| EnvFilter::new(format!("{level},sqlx=warn")));
+    tracing_subscriber::fmt()
+        .with_env_filter(filter)
+        .with_writer(std::io::stderr)
+        .with_ansi(std::io::stderr().is_terminal())
+        .init();
+}
+
+pub struct Server {
+    pub service: Service,
+    pub url: String,
+    listener: TcpListener,
+    limits: Limits,
+    /// A private Postgres, which stops when this is dropped.
+    database: Option<Box<dyn Send>>,
+}
+
+impl Server {
+    pub async fn start(settings: &Settings) -> Result<Self> {
+        let listener = TcpListener::bind(&settings.listen).await;
+        let listener = listener.with_context(|| {
+            format!("cannot listen on {}; name another address with --listen", settings.listen)
+        })?;
+        let (options, database) = match &settings.database_url {
+            Some(url) => (url.parse().context("DATABASE_URL is not a Postgres URL")?, None),
+            #[cfg(unix)]
+            None => {
+                let postgres = store::private::PrivatePostgres::start(&settings.data_folder()?).await?;
+                (postgres.options(), Some(Box::new(postgres) as Box<dyn Send>))
+            }
+            #[cfg(not(unix))]
+            None => anyhow::bail!("set DATABASE_URL: a private Postgres needs a Unix system"),
+        };
+        let pool = store::open(options, settings.database_connections).await?;
+        Ok(Self {
+            service: Service::new(pool, settings.admin_token.as_deref()).await?,
+            url: format!("http://{}", listener.local_addr()?),
+            listener,
+            limits: Limits {
+                mib: settings.request_mib,
+                time: Duration::from_secs(settings.request_seconds.into()),
+            },
+            database,
+        })
+    }
+
+    pub async fn serve_until(self, stop: impl Future<Output = ()>) -> Result<()> {
+        let (stopping, stopped) = tokio::sync::oneshot::channel::<()>();
+        let serving = axum::serve(self.listener, http::router(self.service.clone(), self.limits));
+        let serving = serving.with_graceful_shutdown(async { drop(stopped.await) });
+        let deadline = async {
+            stop.await;
+            tracing::info!("stopping");
+            drop(stopping);
+            tokio::time::sleep(GRACE).await;
+        };
+        tokio::select! {
+            outcome = serving => outcome?,
+            () = deadline => tracing::warn!("some requests were cut off; their clients can safely send them again"),
+        }
+        let _ = tokio::time::timeout(GRACE, self.service.close()).await;
+        drop(self.database);
+        Ok(())
+    }
+}
+
+/// Listens from now on, so that a signal during start-up still ends in a clean stop.
+pub fn stop_signal() -> Result<impl Future<Output = ()>> {
+    #[cfg(unix)]
+    {
+        use tokio::signal::unix::{SignalKind, signal};
+        let (mut interrupt, mut terminate) =
+            (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+        Ok(async move {
+            tokio::select! {
+                _ = interrupt.recv() => {}
+                _ = terminate.recv() => {}
+            }
+        })
+    }
+    #[cfg(not(unix))]
+    Ok(async { drop(tokio::signal::ctrl_c().await) })
+}

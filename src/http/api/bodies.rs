@@ -1,0 +1,68 @@
+//! The shapes of bodies, for the OpenAPI file. The service reads requests itself, to list every fault at once.
+#![expect(dead_code)]
+
+use utoipa::ToSchema;
+
+#[derive(ToSchema)]
+pub struct NewGame {
+    /// See docs/scenarios.md.
+    #[schema(value_type = Option<Object>)]
+    scenario: Option<()>,
+    /// In place of `scenario`, for a game that is custody only.
+    sides: Option<Vec<String>>,
+    title: Option<String>,
+    players: Vec<Player>,
+    /// The organiser, unless this names another or is "none".
+    umpire: Option<Umpire>,
+}
+
+#[derive(ToSchema)]
+pub struct Player {
+    side: String,
+    name: String,
+    email: Option<String>,
+    /// The operator vouches for the address.
+    confirmed: Option<bool>,
+}
+
+#[derive(ToSchema, serde::Serialize)]
+#[serde(untagged)]
+pub enum Umpire {
+    Named(Person),
+    Nobody(String),
+}
+
+#[derive(ToSchema, serde::Serialize)]
+pub struct Person {
+    name: String,
+    email: Option<String>,
+}
+
+#[derive(ToSchema)]
+pub struct AcceptInvitation {
+    invitation: String,
+    /// An Ed25519 public key, as in an OpenSSH `.pub` file.
+    key: String,
+}
+
+#[derive(ToSchema)]
+pub struct KeyChange {
+    add: Option<String>,
+    /// A public key or its fingerprint.
+    retire: Option<String>,
+}
+
+#[derive(ToSchema)]
+pub struct SignedTurn {
+    /// See docs/record.md.
+    #[schema(content_media_type = "application/json")]
+    dispatch: String,
+    /// An armoured SSHSIG of the dispatch, in the namespace `pbem-arbiter`.
+    signature: String,
+    /// One part for each file that the dispatch lists.
+    file: Vec<FileBytes>,
+}
+
+#[derive(ToSchema)]
+#[schema(value_type = String, format = Binary)]
+pub struct FileBytes(Vec<u8>);

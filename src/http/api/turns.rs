@@ -1,0 +1,98 @@
+use axum::Json;
+use axum::extract::State;
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use uuid::Uuid;
+
+use super::{Reply, bodies};
+use crate::http::extract::{Path, Query};
+use crate::record::Receipt;
+use crate::report::Report;
+use crate::service::{Caller, Error, Service, Submission, Submitted, TurnView};
+
+/// Submit a signed turn
+///
+/// The signature is the proof, so no token is needed.
+#[utoipa::path(post, path = "/api/v1/games/{id}/turns", operation_id = "submit_turn", tag = "turns", params(("id" = Uuid, Path)),
+    request_body(content = bodies::SignedTurn, content_type = "multipart/form-data"),
+    responses(
+        (status = 201, description = "Accepted", body = Receipt),
+        (status = 200, description = "This dispatch was accepted before", body = Receipt),
+        (status = 403, description = "Not signed by a key of that side"),
+        (status = 409, description = "`previous` is stale, it is not that side's move, or the game is over"),
+        (status = 413, description = "Too large"),
+        (status = 422, description = "Refused, with every fault")))]
+pub async fn submit(
+    State(service): State<Service>,
+    Path(id): Path<Uuid>,
+    submission: Submission,
+) -> Reply<(StatusCode, Json<Receipt>)> {
+    let Submitted { receipt, is_new } = service.submit(id, submission).await?;
+    Ok((if is_new { StatusCode::CREATED } else { StatusCode::OK }, Json(receipt)))
+}
+
+/// The accepted moves, with their notes and the files that the caller may have
+#[utoipa::path(get, path = "/api/v1/games/{id}/turns", operation_id = "list_turns", tag = "turns", security(("token" = [])),
+    params(("id" = Uuid, Path)), responses((status = 200, body = Vec<TurnView>)))]
+pub async fn list(
+    State(service): State<Service>,
+    caller: Caller,
+    Path(id): Path<Uuid>,
+) -> Reply<Json<Vec<TurnView>>> {
+    Ok(Json(service.turns(&caller, id).await?))
+}
+
+/// One file of a move, byte for byte
+#[utoipa::path(get, path = "/api/v1/games/{id}/turns/{seq}/files/{name}", tag = "turns", security(("token" = [])),
+    params(("id" = Uuid, Path), ("seq" = i32, Path), ("name" = String, Path)),
+    responses(
+        (status = 200, body = bodies::FileBytes, content_type = "application/octet-stream"),
+        (status = 404, description = "There is no such file, or it is the other side's turn file")))]
+pub async fn file(
+    State(service): State<Service>,
+    caller: Caller,
+    Path((id, seq, name)): Path<(Uuid, i32, String)>,
+) -> Reply<Response> {
+    let bytes = service.file(&caller, id, seq, &name).await?;
+    // With no name here, a browser takes it from the URL, so a user's text never enters a header.
+    Ok(([(header::CONTENT_DISPOSITION, "attachment")], bytes).into_response())
+}
+
+#[derive(serde::Deserialize, utoipa::IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct ReportQuery {
+    /// A side's name, `umpire` or `public`. The default is the fullest that the caller may read.
+    view: Option<String>,
+    /// `text` does the same as `Accept: text/plain`.
+    #[param(inline)]
+    format: Option<Format>,
+}
+
+#[derive(PartialEq, serde::Deserialize, utoipa::ToSchema)]
+#[serde(rename_all = "snake_case")]
+enum Format {
+    Json,
+    Text,
+}
+
+/// The caller's view of a move's report
+#[utoipa::path(get, path = "/api/v1/games/{id}/reports/{seq}", tag = "turns", security(("token" = [])),
+    params(("id" = Uuid, Path), ("seq" = i32, Path), ReportQuery),
+    responses(
+        (status = 200, content((Report = "application/json"), (String = "text/plain"))),
+        (status = 403, description = "That view is not the caller's")))]
+pub async fn report(
+    State(service): State<Service>,
+    caller: Caller,
+    Path((id, seq)): Path<(Uuid, i32)>,
+    Query(query): Query<ReportQuery>,
+    headers: HeaderMap,
+) -> Reply<Response> {
+    let json = service.report(&caller, id, seq, query.view.as_deref()).await?;
+    let prefers_text =
+        headers.get(header::ACCEPT).is_some_and(|accept| accept.as_bytes().starts_with(b"text/plain"));
+    if query.format.map_or(prefers_text, |format| format == Format::Text) {
+        return Ok(serde_json::from_slice::<Report>(&json).map_err(Error::from)?.to_string().into_response());
+    }
+    Ok(([(header::CONTENT_TYPE, "application/json")], json).into_response())
+}

@@ -1,0 +1,100 @@
+//! Extractors whose rejections are problem documents.
+
+use axum::extract::{self, FromRequest, FromRequestParts, Multipart, OptionalFromRequestParts, Request};
+use axum::http::request::Parts;
+use axum::http::{StatusCode, header};
+use serde::de::DeserializeOwned;
+
+use super::Problem;
+use crate::formats::Refusal;
+use crate::service::{Caller, Error, Service, Submission, Upload};
+
+impl OptionalFromRequestParts<Service> for Caller {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, service: &Service) -> Result<Option<Self>, Problem> {
+        let Some(value) = parts.headers.get(header::AUTHORIZATION) else { return Ok(None) };
+        let words = value.to_str().ok().and_then(|text| text.split_once(' '));
+        let (_, token) = words
+            .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
+            .ok_or(Error::Unauthenticated)?;
+        Ok(Some(service.authenticate(token.trim()).await?))
+    }
+}
+
+impl FromRequestParts<Service> for Caller {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, service: &Service) -> Result<Self, Problem> {
+        let caller = <Self as OptionalFromRequestParts<_>>::from_request_parts(parts, service).await?;
+        Ok(caller.ok_or(Error::Unauthenticated)?)
+    }
+}
+
+pub struct Path<T>(pub T);
+
+impl<T: DeserializeOwned + Send> FromRequestParts<Service> for Path<T> {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, service: &Service) -> Result<Self, Problem> {
+        let path = <extract::Path<T> as FromRequestParts<_>>::from_request_parts(parts, service).await;
+        path.map(|path| Self(path.0))
+            .map_err(|rejection| Problem::new(StatusCode::NOT_FOUND, rejection.body_text()))
+    }
+}
+
+pub struct Query<T>(pub T);
+
+impl<T: DeserializeOwned> FromRequestParts<Service> for Query<T> {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, _: &Service) -> Result<Self, Problem> {
+        let query = extract::Query::try_from_uri(&parts.uri);
+        query
+            .map(|query| Self(query.0))
+            .map_err(|rejection| Problem::new(StatusCode::BAD_REQUEST, rejection.body_text()))
+    }
+}
+
+impl FromRequest<Service> for Submission {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, service: &Service) -> Result<Self, Problem> {
+        let malformed = |why: String| {
+            let detail =
+                format!("Send multipart/form-data with the parts dispatch, signature and file. {why}");
+            Problem::new(StatusCode::BAD_REQUEST, detail)
+        };
+        let mut form = Multipart::from_request(request, service)
+            .await
+            .map_err(|rejection| malformed(rejection.body_text()))?;
+        let (mut dispatch, mut signature, mut uploads, mut refusal) =
+            (None, None, Vec::new(), Refusal::default());
+        while let Some(field) = form.next_field().await.map_err(|error| malformed(error.body_text()))? {
+            let (part, name) =
+                (field.name().unwrap_or_default().to_owned(), field.file_name().map(String::from));
+            let bytes = Vec::from(field.bytes().await.map_err(|error| malformed(error.body_text()))?);
+            match &*part {
+                "file" => uploads.push(Upload { name, bytes }),
+                "dispatch" if dispatch.is_none() => dispatch = Some(bytes),
+                "signature" if signature.is_none() => signature = Some(bytes),
+                _ => refusal.add(
+                    "request",
+                    format_args!("{part:.60}"),
+                    "expected one dispatch, one signature and parts named file",
+                ),
+            }
+        }
+        for (part, _) in
+            [("dispatch", &dispatch), ("signature", &signature)].iter().filter(|(_, bytes)| bytes.is_none())
+        {
+            refusal.add("request", part, "this part is missing");
+        }
+        let submission = Self {
+            dispatch: dispatch.unwrap_or_default(),
+            signature: signature.unwrap_or_default(),
+            uploads,
+        };
+        Ok(refusal.or(submission).map_err(Error::from)?)
+    }
+}

@@ -1,0 +1,93 @@
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use serde::{Deserialize, Serialize};
+
+use crate::formats::Fault;
+use crate::service::Error;
+
+pub const MEDIA_TYPE: &str = "application/problem+json";
+
+/// An error, as RFC 9457 lays it out.
+#[derive(Debug, Serialize, Deserialize, utoipa::ToSchema, thiserror::Error)]
+#[error("{detail}")]
+pub struct Problem {
+    /// `about:blank`, or for a conflict `urn:pbem-arbiter:` and which one it is.
+    #[serde(rename = "type")]
+    pub kind: String,
+    pub title: String,
+    pub status: u16,
+    pub detail: String,
+    /// For a refusal: every fault, with its file and place.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub faults: Vec<Fault>,
+}
+
+impl Problem {
+    pub fn new(status: StatusCode, detail: impl Into<String>) -> Self {
+        let title = status.canonical_reason().unwrap_or_default().into();
+        Self {
+            kind: "about:blank".into(),
+            title,
+            status: status.as_u16(),
+            detail: detail.into(),
+            faults: Vec::new(),
+        }
+    }
+
+    pub fn internal() -> Self {
+        Self::new(
+            StatusCode::INTERNAL_SERVER_ERROR,
+            "The arbiter failed. Sending the same request again is safe.",
+        )
+    }
+
+    pub fn is_conflict(&self, which: &str) -> bool {
+        self.kind == conflict_type(which)
+    }
+}
+
+fn conflict_type(which: &str) -> String {
+    format!("urn:pbem-arbiter:{which}")
+}
+
+impl From<Error> for Problem {
+    fn from(error: Error) -> Self {
+        if error.is_outage() {
+            tracing::warn!("the database is away: {error:#}");
+            return Self::new(
+                StatusCode::SERVICE_UNAVAILABLE,
+                "The database is not answering. Send the same request again shortly.",
+            );
+        }
+        match error {
+            Error::Unauthenticated => Self::new(StatusCode::UNAUTHORIZED, error.to_string()),
+            Error::Forbidden(detail) => Self::new(StatusCode::FORBIDDEN, detail),
+            Error::NotFound(detail) => Self::new(StatusCode::NOT_FOUND, detail),
+            Error::Conflict(which, detail) => {
+                Self { kind: conflict_type(which), ..Self::new(StatusCode::CONFLICT, detail) }
+            }
+            Error::Refused(refusal) => {
+                let detail = format!("Refused, and nothing was stored:\n{refusal}");
+                Self { faults: refusal.faults, ..Self::new(StatusCode::UNPROCESSABLE_ENTITY, detail) }
+            }
+            Error::Internal(error) => {
+                tracing::error!("{error:#}");
+                Self::internal()
+            }
+        }
+    }
+}
+
+impl IntoResponse for Problem {
+    fn into_response(self) -> Response {
+        let status = StatusCode::from_u16(self.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
+        let mut response = (status, [(header::CONTENT_TYPE, MEDIA_TYPE)], axum::Json(self)).into_response();
+        let extra = match status {
+            StatusCode::UNAUTHORIZED => Some((header::WWW_AUTHENTICATE, "Bearer")),
+            StatusCode::SERVICE_UNAVAILABLE => Some((header::RETRY_AFTER, "5")),
+            _ => None,
+        };
+        response.headers_mut().extend(extra.map(|(name, value)| (name, HeaderValue::from_static(value))));
+        response
+    }
+}

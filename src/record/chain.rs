@@ -1,0 +1,102 @@
+//! Everything that happens to a game is an entry, and each entry names the hash of the one before.
+
+use std::collections::BTreeMap;
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+
+use super::{Receipt, Role, sha256};
+
+/// Stored as JSON. Its hash is that of those bytes.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Entry {
+    pub format: u32,
+    pub game: Uuid,
+    /// From 1.
+    pub number: i32,
+    pub previous: Option<String>,
+    pub time: DateTime<Utc>,
+    #[serde(flatten)]
+    pub kind: EntryKind,
+}
+
+#[derive(Debug, Serialize, Deserialize, strum::IntoStaticStr)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum EntryKind {
+    Created(Creation),
+    /// `keys` are all that may now sign for the seat.
+    SeatAccepted {
+        seat: i32,
+        account: Uuid,
+        signed_in: bool,
+        keys: Vec<String>,
+    },
+    /// The invitation was used again with the same key, and gave another token.
+    InvitationRetried {
+        seat: i32,
+    },
+    KeyAdded {
+        account: Uuid,
+        key: String,
+    },
+    KeyRetired {
+        account: Uuid,
+        key: String,
+    },
+    Turn(Box<Turn>),
+    Ended(Ending),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Creation {
+    pub title: String,
+    pub organiser: Uuid,
+    pub organiser_umpires: bool,
+    pub sides: [String; 2],
+    /// By their numbers, from 1: a name, and a side or none for the umpire.
+    pub seats: Vec<(String, Option<String>)>,
+    pub scenario_sha256: Option<String>,
+    pub rulebook_sha256: Option<String>,
+    pub server_key: String,
+    pub salt: String,
+    pub head: String,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Turn {
+    pub side: String,
+    pub seat: i32,
+    pub key: String,
+    pub signature: String,
+    pub files: Vec<StoredFile>,
+    pub note: Option<String>,
+    /// The hash of each view's report, as it was issued.
+    pub reports: BTreeMap<String, String>,
+    pub engine: String,
+    pub receipt: Receipt,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct StoredFile {
+    pub name: String,
+    pub sha256: String,
+    pub role: Role,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, utoipa::ToSchema)]
+#[serde(tag = "by", rename_all = "snake_case")]
+pub enum Ending {
+    LastTurn,
+    Concession { side: String, seat: i32 },
+}
+
+/// The salt keeps an opponent from testing guesses at a turn against the head that it produced.
+pub fn first_head(salt: &str, game: Uuid, scenario: Option<&str>, rulebook: Option<&str>) -> String {
+    sha256(format!("{salt}\n{game}\n{}\n{}\n", scenario.unwrap_or_default(), rulebook.unwrap_or_default()))
+}
+
+pub fn next_head(salt: &str, head: &str, dispatch_sha256: &str) -> String {
+    sha256(format!("{salt}\n{head}\n{dispatch_sha256}\n"))
+}

@@ -1,0 +1,106 @@
+//! The small file that a player signs, so that any other can be carried unchanged.
+
+use serde::{Deserialize, Serialize};
+use strum::{EnumString, VariantNames};
+use uuid::Uuid;
+
+use crate::formats::{Document, Fields, Node, Refusal};
+
+const MOST_FILES: usize = 16;
+const NOTE_CHARACTERS: usize = 10_000;
+
+#[derive(Debug, Serialize)]
+pub struct Dispatch {
+    pub game: Uuid,
+    pub side: String,
+    pub previous: String,
+    pub files: Vec<ListedFile>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub nonce: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next: Option<String>,
+}
+
+#[derive(Debug, PartialEq, Serialize)]
+pub struct ListedFile {
+    pub name: String,
+    pub sha256: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub role: Option<Role>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(EnumString, VariantNames, utoipa::ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Role {
+    Judge,
+    /// To the opponent, unread.
+    Forward,
+    Both,
+}
+
+impl Role {
+    pub fn is_judged(self) -> bool {
+        self != Self::Forward
+    }
+
+    pub fn is_forwarded(self) -> bool {
+        self != Self::Judge
+    }
+}
+
+impl Dispatch {
+    pub fn read(bytes: &[u8]) -> Result<Self, Refusal> {
+        let document = Document::json("dispatch", bytes)?;
+        document.finish(document.root().object(dispatch))
+    }
+}
+
+fn dispatch(fields: &mut Fields) -> Option<Dispatch> {
+    fields.format_1();
+    let game = fields
+        .required("game")
+        .and_then(|node| node.text()?.parse().ok().or_else(|| node.refuse("expected the game's id")));
+    let side = fields.required("side").and_then(Node::name);
+    let previous = fields.required("previous").and_then(Node::name);
+    let files = fields.required("files").and_then(files);
+    let note = fields.optional("note").and_then(|node| match node.text()? {
+        note if note.chars().count() > NOTE_CHARACTERS => {
+            node.refuse(format!("a note is at most {NOTE_CHARACTERS} characters"))
+        }
+        note => Some(note.to_owned()),
+    });
+    // It only salts the dispatch's hash, so a number serves as well as text.
+    let nonce = fields.optional("nonce").map(|_| String::new());
+    let next = fields.optional("next").and_then(Node::name);
+    Some(Dispatch { game: game?, side: side?, previous: previous?, files: files?, note, nonce, next })
+}
+
+fn files(list: Node) -> Option<Vec<ListedFile>> {
+    let mut names = Vec::new();
+    let files = list.list(MOST_FILES, |node| {
+        node.object(|fields| {
+            let name = fields.required("name").and_then(|node| match node.name()? {
+                name if name.contains(['/', '\\']) || name.trim_matches('.').is_empty() => {
+                    node.refuse("expected a file's name, with no folder")
+                }
+                name if names.contains(&name) => node.refuse("another file has this name"),
+                name => Some(name),
+            });
+            names.extend(name.clone());
+            let sha256 = fields.required("sha256").and_then(|node| match node.text()? {
+                // PowerShell prints hashes in capitals.
+                hash if hash.len() == 64 && hash.bytes().all(|byte| byte.is_ascii_hexdigit()) => {
+                    Some(hash.to_lowercase())
+                }
+                _ => node.refuse("expected the file's SHA-256, as 64 hex digits"),
+            });
+            let role = fields.optional("role").and_then(Node::word);
+            Some(ListedFile { name: name?, sha256: sha256?, role })
+        })
+    })?;
+    if files.is_empty() { list.refuse("list at least one file") } else { Some(files) }
+}

@@ -1,0 +1,18 @@
+//! Dispatches, signatures, receipts and the chain of entries. `docs/record.md` gives the formats.
+
+mod chain;
+mod dispatch;
+mod receipt;
+mod signature;
+
+use sha2::{Digest, Sha256};
+
+pub use self::chain::{Creation, Ending, Entry, EntryKind, StoredFile, Turn, first_head, next_head};
+pub use self::dispatch::{Dispatch, ListedFile, Role};
+pub use self::receipt::{Receipt, Statement};
+pub use self::signature::{DISPATCH_NAMESPACE, Key, RECEIPT_NAMESPACE, SecretKey, Signature};
+
+/// In lower-case hex, as `sha256sum` prints it.
+pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
+    hex::encode(Sha256::digest(bytes))
+}

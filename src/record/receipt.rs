@@ -1,0 +1,41 @@
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use super::{Key, RECEIPT_NAMESPACE, SecretKey, Signature};
+
+/// What the server signs for. It holds no finding, so a player may show it to anyone.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Statement {
+    pub game: Uuid,
+    /// Counts the game's accepted files from 1.
+    pub seq: i32,
+    pub head: String,
+    pub dispatch_sha256: String,
+    pub time: DateTime<Utc>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Receipt {
+    #[serde(flatten)]
+    pub statement: Statement,
+    /// The other fields as JSON: the exact text that was signed.
+    pub signed: String,
+    /// An SSHSIG by the server's key, in the namespace `pbem-arbiter-receipt`.
+    pub signature: String,
+}
+
+impl Receipt {
+    pub fn issue(statement: Statement, server: &SecretKey) -> anyhow::Result<Self> {
+        let signed = serde_json::to_string(&statement)?;
+        Ok(Self { signature: server.sign(RECEIPT_NAMESPACE, signed.as_bytes())?, statement, signed })
+    }
+
+    pub fn is_from(&self, server: &Key) -> bool {
+        let signer = Signature::parse(self.signature.as_bytes())
+            .and_then(|signature| signature.signer(RECEIPT_NAMESPACE, self.signed.as_bytes()));
+        signer.as_ref() == Ok(server)
+            && serde_json::from_str(&self.signed).is_ok_and(|signed: Statement| signed == self.statement)
+    }
+}

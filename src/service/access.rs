@@ -1,0 +1,146 @@
+//! Who is asking, and what he is to a game.
+
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+
+use super::{Error, Result, Service};
+use crate::formats::one_of;
+use crate::game::Side;
+use crate::record::sha256;
+use crate::report::Reader;
+use crate::store::games::Game;
+use crate::store::seats::Seat;
+use crate::store::{self, Db};
+
+#[derive(Clone)]
+pub struct Caller {
+    pub(super) account: Uuid,
+    pub(super) token: String,
+    pub(super) operates: bool,
+    only_game: Option<Uuid>,
+}
+
+impl Caller {
+    /// The account, for anything beyond reading one game.
+    pub(super) fn acting(&self) -> Result<Uuid> {
+        if self.only_game.is_some() {
+            let reason = "This token came from a repeated invitation, so it only reads that game. Use the first token.";
+            return Err(Error::Forbidden(reason.into()));
+        }
+        Ok(self.account)
+    }
+
+    pub(super) fn may_open(&self, game: Uuid) -> bool {
+        self.only_game.is_none_or(|only| only == game)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Standing {
+    Player,
+    Umpire,
+    /// One who is not the umpire. He sees what the public would.
+    Organiser,
+}
+
+/// A game, opened by someone who belongs in it.
+pub struct Access {
+    pub game: Game,
+    pub seats: Vec<Seat>,
+    /// The caller's.
+    pub seat: Option<Seat>,
+    pub reader: Reader,
+}
+
+impl Service {
+    pub async fn authenticate(&self, token: &str) -> Result<Caller> {
+        // Hashes are compared, so the time taken tells nothing of the token.
+        let hash = sha256(token);
+        if self.admin_token_sha256.as_ref() == Some(&hash) {
+            return Ok(Caller {
+                account: self.operator,
+                token: token.into(),
+                operates: true,
+                only_game: None,
+            });
+        }
+        let found = store::accounts::use_token(&mut *self.pool.acquire().await?, &hash)
+            .await?
+            .ok_or(Error::Unauthenticated)?;
+        Ok(Caller {
+            account: found.account_id,
+            token: token.into(),
+            operates: found.operates,
+            only_game: found.only_game,
+        })
+    }
+}
+
+/// A stranger cannot tell a private game from one that does not exist.
+pub fn no_such_game() -> Error {
+    Error::NotFound("There is no such game, or it is not one of yours.".into())
+}
+
+impl Access {
+    pub async fn open(db: &mut Db, caller: &Caller, id: Uuid) -> Result<Self> {
+        let game = store::games::get(db, id).await?.ok_or_else(no_such_game)?;
+        let seats = store::seats::of_games(db, &[id]).await?;
+        let email = store::accounts::get(db, caller.account).await?.email;
+        Self::of(caller, email.as_deref(), game, seats).ok_or_else(no_such_game)
+    }
+
+    pub fn of(caller: &Caller, email: Option<&str>, game: Game, seats: Vec<Seat>) -> Option<Self> {
+        let seat = seats.iter().find(|seat| seat.account_id == Some(caller.account)).cloned();
+        // An organiser who invited himself is a player, even before he takes the seat.
+        let invited = || {
+            seats
+                .iter()
+                .any(|seat| seat.email.as_deref().zip(email).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b)))
+        };
+        let reader = match &seat {
+            _ if !caller.may_open(game.id) => return None,
+            Some(Seat { side: Some(side), .. }) => Reader::Side(Side::named(side, &game.sides())?),
+            Some(_) => Reader::Umpire,
+            None if game.organiser_id != caller.account => return None,
+            None if game.organiser_umpires && !invited() => Reader::Umpire,
+            None => Reader::Public,
+        };
+        Some(Self { game, seats, seat, reader })
+    }
+
+    pub fn standing(&self) -> Standing {
+        match self.reader {
+            Reader::Side(_) => Standing::Player,
+            Reader::Umpire => Standing::Umpire,
+            Reader::Public => Standing::Organiser,
+        }
+    }
+
+    /// When the game ends, the fog lifts for its players.
+    pub fn sees_all(&self) -> bool {
+        self.reader == Reader::Umpire || (self.game.is_over() && self.reader != Reader::Public)
+    }
+
+    pub fn is_side(&self, side: &str) -> bool {
+        self.seat.as_ref().is_some_and(|seat| seat.side.as_deref() == Some(side))
+    }
+
+    /// The view that was asked for, or the fullest that the caller may read.
+    pub fn view(&self, asked: Option<&str>) -> Result<Reader> {
+        let sides = self.game.sides();
+        let Some(asked) = asked else {
+            return Ok(if self.sees_all() { Reader::Umpire } else { self.reader });
+        };
+        match Reader::named(asked, &sides) {
+            Some(reader) if self.sees_all() || reader == self.reader || reader == Reader::Public => {
+                Ok(reader)
+            }
+            Some(_) => Err(Error::Forbidden("That view is not yours to read.".into())),
+            None => Err(Error::NotFound(format!(
+                "The view must be {}.",
+                one_of(Reader::ALL.map(|reader| reader.name(&sides)))
+            ))),
+        }
+    }
+}

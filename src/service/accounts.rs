@@ -1,0 +1,163 @@
+//! Accounts own seats and keys, so a key can be replaced without losing a seat.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use super::{Caller, Error, Result, Service, now, secret};
+use crate::formats::{Document, Node, Refusal};
+use crate::record::{EntryKind, Key, sha256};
+use crate::store::accounts::{AccountKey, Token};
+use crate::store::{self, Db};
+
+#[derive(Serialize, ToSchema)]
+pub struct AccountView {
+    id: Uuid,
+    name: String,
+    email: Option<String>,
+    keys: Vec<AccountKey>,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct NewAccount {
+    pub id: Uuid,
+    pub token: String,
+}
+
+impl Service {
+    /// A token for the operator, once only, and only if none is configured.
+    pub async fn first_operator_token(&self) -> Result<Option<String>> {
+        if self.admin_token_sha256.is_some() {
+            return Ok(None);
+        }
+        let (token, rights) =
+            (secret()?, Token { account_id: self.operator, operates: true, ..Token::default() });
+        let is_first =
+            store::accounts::add_token(&mut *self.pool.acquire().await?, &sha256(&token), &rights).await?;
+        Ok(is_first.then_some(token))
+    }
+
+    pub async fn create_account(&self, caller: &Caller, body: &[u8]) -> Result<NewAccount> {
+        if !caller.operates {
+            return Err(Error::Forbidden(
+                "Only the operator makes accounts. Accepting an invitation makes one too.".into(),
+            ));
+        }
+        let (name, email) = request(body, |fields| {
+            let email = fields.optional("email").and_then(email);
+            Some((fields.required("name")?.name()?, email))
+        })?;
+        self.open_account(&name, email.as_deref()).await
+    }
+
+    /// For callers in this process, which need no token to be trusted.
+    pub async fn open_account(&self, name: &str, email: Option<&str>) -> Result<NewAccount> {
+        let mut db = self.pool.begin().await?;
+        let id = store::accounts::create(&mut db, name, email).await?;
+        let token = issue_token(&mut db, id, None).await?;
+        db.commit().await?;
+        Ok(NewAccount { id, token })
+    }
+
+    pub async fn account(&self, caller: &Caller) -> Result<AccountView> {
+        view(&mut *self.pool.acquire().await?, caller.acting()?).await
+    }
+
+    /// Adds a key, retires one, or both at once.
+    pub async fn change_keys(&self, caller: &Caller, body: &[u8]) -> Result<AccountView> {
+        let account = caller.acting()?;
+        let (add, retire) =
+            request(body, |fields| match (fields.optional("add"), fields.optional("retire")) {
+                (None, None) => fields.node.refuse("name a key to \"add\", to \"retire\", or both"),
+                (add, retire) => {
+                    Some((add.and_then(key), retire.and_then(Node::text).map(|text| text.trim().to_owned())))
+                }
+            })?;
+        let mut db = self.pool.begin().await?;
+        store::accounts::lock(&mut db, account).await?;
+        let games = store::games::lock_running(&mut db, account, None).await?;
+        if let Some(key) = &add {
+            enrol_key(&mut db, account, key, &games).await?;
+        }
+        if let Some(named) = retire {
+            let fingerprint = Key::parse(&named).map_or(named, |key| key.fingerprint());
+            retire_key(&mut db, account, &fingerprint, &games).await?;
+        }
+        let view = view(&mut db, account).await?;
+        db.commit().await?;
+        Ok(view)
+    }
+}
+
+async fn view(db: &mut Db, id: Uuid) -> Result<AccountView> {
+    let account = store::accounts::get(db, id).await?;
+    Ok(AccountView {
+        id: account.id,
+        name: account.name,
+        email: account.email,
+        keys: store::accounts::keys(db, id).await?,
+    })
+}
+
+pub async fn issue_token(db: &mut Db, account_id: Uuid, only_game: Option<Uuid>) -> Result<String> {
+    let token = secret()?;
+    store::accounts::add_token(db, &sha256(&token), &Token { account_id, only_game, ..Token::default() })
+        .await?;
+    Ok(token)
+}
+
+/// `games` are the account's running games, locked. Each records the change.
+pub async fn enrol_key(db: &mut Db, account: Uuid, key: &Key, games: &[Uuid]) -> Result<()> {
+    if store::accounts::add_key(db, account, &key.fingerprint(), &key.to_string()).await? {
+        for game in games {
+            store::record::append(db, *game, now(), EntryKind::KeyAdded { account, key: key.to_string() })
+                .await?;
+        }
+    }
+    Ok(())
+}
+
+async fn retire_key(db: &mut Db, account: Uuid, fingerprint: &str, games: &[Uuid]) -> Result<()> {
+    let keys = store::accounts::keys(db, account).await?;
+    let Some(old) = keys.iter().find(|key| key.fingerprint == fingerprint) else {
+        return Err(Refusal::of("request", "retire", "this account has no such key").into());
+    };
+    if old.retired_at.is_some() {
+        return Ok(());
+    }
+    if keys.iter().filter(|key| key.retired_at.is_none()).count() == 1 {
+        return Err(Error::Conflict(
+            "last-key",
+            "That is the account's only key. Add another in the same request.".into(),
+        ));
+    }
+    store::accounts::retire_key(db, account, fingerprint).await?;
+    for game in games {
+        store::record::append(db, *game, now(), EntryKind::KeyRetired { account, key: old.key.clone() })
+            .await?;
+    }
+    Ok(())
+}
+
+/// Reads a request's JSON body.
+pub fn request<T>(
+    body: &[u8],
+    read: impl FnOnce(&mut crate::formats::Fields) -> Option<T>,
+) -> Result<T, Refusal> {
+    let document = Document::json("request", body)?;
+    document.finish(document.root().object(read))
+}
+
+pub fn key(node: Node) -> Option<Key> {
+    Key::parse(node.text()?).map_err(|cause| node.fault(cause)).ok()
+}
+
+pub fn email(node: Node) -> Option<String> {
+    let address = node.name()?.trim().to_owned();
+    let plain =
+        |part: &str| !part.is_empty() && !part.contains(|c: char| c.is_whitespace() || "@<>,;\"".contains(c));
+    match address.split_once('@') {
+        Some((user, host)) if plain(user) && plain(host) => Some(address),
+        _ => node.refuse("expected one address, such as player@example.org"),
+    }
+}

@@ -1,0 +1,187 @@
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use super::accounts::{email, request};
+use super::{Caller, Error, Result, Service, now, off_thread, secret};
+use crate::engine::{Battle, Rulebook};
+use crate::formats::{Fields, Node, Refusal, check_side_names, decode, read_scenario};
+use crate::game::Side;
+use crate::record::{Creation, EntryKind, first_head, sha256};
+use crate::report::ToPlay;
+use crate::store;
+use crate::store::games::Game;
+use crate::store::seats::Seat;
+
+const MOST_PLAYERS: usize = 50;
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct Created {
+    pub id: Uuid,
+    pub head: String,
+    /// In the order of the request's players.
+    pub seats: Vec<Invitation>,
+    /// If the request named an umpire.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub umpire: Option<Invitation>,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct Invitation {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub side: Option<String>,
+    pub name: String,
+    /// A secret, shown only this once.
+    pub invitation: String,
+}
+
+/// A request for a game, read and found sound.
+struct Plan {
+    title: String,
+    sides: [String; 2],
+    seats: Vec<Seat>,
+    organiser_umpires: bool,
+    /// With the scenario exactly as it was sent.
+    battle: Option<(Battle, String)>,
+}
+
+impl Service {
+    pub async fn create_game(&self, caller: &Caller, body: Vec<u8>) -> Result<Created> {
+        let organiser_id = caller.acting()?;
+        let Plan { title, sides, mut seats, organiser_umpires, battle } =
+            off_thread(move || Ok(plan(&body)?)).await?;
+        if seats.iter().any(|seat| seat.email_confirmed) && !caller.operates {
+            return Err(Error::Forbidden(
+                "Only the operator may vouch for an address with \"confirmed\".".into(),
+            ));
+        }
+        let (battle, scenario) = battle.unzip();
+        let book = battle.as_ref().map(|battle| battle.book.to_toml());
+        let to_play = battle.as_ref().map_or(Some(ToPlay::in_custody(&sides[Side::First])), ToPlay::of);
+        let (id, salt, time) = (Uuid::new_v4(), secret()?, now());
+        let (scenario_sha256, rulebook_sha256) = (scenario.as_ref().map(sha256), book.as_ref().map(sha256));
+        let game = Game {
+            id,
+            organiser_id,
+            organiser_umpires,
+            title,
+            first_side: sides[Side::First].clone(),
+            second_side: sides[Side::Second].clone(),
+            fog: battle.as_ref().is_none_or(|battle| battle.scenario.fog),
+            head: first_head(&salt, id, scenario_sha256.as_deref(), rulebook_sha256.as_deref()),
+            salt,
+            rulebook: battle.as_ref().map(|battle| battle.book.name.clone()),
+            scenario_sha256,
+            rulebook_sha256,
+            created_at: time,
+            seq: 0,
+            to_play: Some(serde_json::to_string(&to_play)?),
+            ending: None,
+            moved_at: time,
+        };
+        let state = battle.map(|battle| serde_json::to_vec(&battle.state)).transpose()?;
+
+        let mut db = self.pool.begin().await?;
+        store::games::create(&mut db, &game, state.as_deref()).await?;
+        store::record::add_blobs(
+            &mut db,
+            id,
+            &scenario.iter().chain(&book).map(String::as_bytes).collect::<Vec<_>>(),
+        )
+        .await?;
+        let mut invitations = Vec::new();
+        for (number, seat) in (1..).zip(&mut seats) {
+            let invitation = secret()?;
+            (seat.game_id, seat.number, seat.invitation_sha256) = (id, number, sha256(&invitation));
+            store::seats::create(&mut db, seat).await?;
+            invitations.push(Invitation { side: seat.side.clone(), name: seat.name.clone(), invitation });
+        }
+        let creation = Creation {
+            title: game.title,
+            organiser: organiser_id,
+            organiser_umpires,
+            sides,
+            seats: seats.into_iter().map(|seat| (seat.name, seat.side)).collect(),
+            scenario_sha256: game.scenario_sha256,
+            rulebook_sha256: game.rulebook_sha256,
+            server_key: self.server_key().to_string(),
+            salt: game.salt,
+            head: game.head.clone(),
+        };
+        store::record::append(&mut db, id, time, EntryKind::Created(creation)).await?;
+        db.commit().await?;
+        tracing::info!(game = %id, "game created");
+        let umpire = invitations.pop_if(|invitation| invitation.side.is_none());
+        Ok(Created { id, head: game.head, seats: invitations, umpire })
+    }
+}
+
+fn plan(body: &[u8]) -> Result<Plan, Refusal> {
+    #[derive(Deserialize)]
+    struct Envelope {
+        scenario: Option<Box<RawValue>>,
+    }
+    // If this fails, so does the reading of the whole request below, which says why.
+    let scenario = serde_json::from_str(&decode(body)).ok().and_then(|envelope: Envelope| envelope.scenario);
+    let battle = scenario.map(|scenario| {
+        let read = read_scenario("scenario", scenario.get().as_bytes())?;
+        let book = Rulebook::built_in("scenario", &read.rulebook)?;
+        Ok((Battle::begin(read, book), scenario.get().to_owned()))
+    });
+    let battle = battle.transpose();
+    let known = battle.as_ref().ok().and_then(Option::as_ref).map(|(battle, _)| &*battle.scenario);
+    let terms = request(body, |fields| {
+        let title =
+            fields.optional("title").and_then(Node::name).or(known.map(|scenario| scenario.title.clone()));
+        let sides = match (fields.optional("scenario"), fields.optional("sides")) {
+            (Some(_), None) => known.map(|scenario| scenario.sides.clone()),
+            (None, Some(sides)) => check_side_names(sides),
+            _ => fields
+                .node
+                .refuse("give either a \"scenario\" or, for a game that is custody only, its \"sides\""),
+        };
+        let seats = fields.required("players").and_then(|list| players(list, sides.as_ref()));
+        let umpire = fields.optional("umpire");
+        let named = umpire.filter(|node| !node.is_text("none")).and_then(|node| node.object(person));
+        let seats = seats?.into_iter().chain(named).collect();
+        let title = title.unwrap_or_else(|| "A game in custody".into());
+        Some(sides.map(|sides| Plan {
+            title,
+            sides,
+            seats,
+            organiser_umpires: umpire.is_none(),
+            battle: None,
+        }))
+    });
+    let (battle, plan) = Refusal::both(battle, terms)?;
+    Ok(Plan {
+        battle,
+        ..plan.ok_or_else(|| Refusal::of("request", "scenario", "the scenario could not be read"))?
+    })
+}
+
+fn players(list: Node, sides: Option<&[String; 2]>) -> Option<Vec<Seat>> {
+    let seats = list.list(MOST_PLAYERS, |node| {
+        node.object(|fields| {
+            let side = fields.required("side").and_then(|node| match (node.name()?, sides) {
+                (side, Some(sides)) if !sides.contains(&side) => node.not_among(&side, sides),
+                (side, _) => Some(side),
+            });
+            let seat = person(fields)?;
+            Some(Seat { side: Some(side?), ..seat })
+        })
+    })?;
+    for side in
+        sides.into_iter().flatten().filter(|side| !seats.iter().any(|seat| seat.side.as_ref() == Some(side)))
+    {
+        list.fault(format!("the side \"{side}\" has no player"));
+    }
+    Some(seats)
+}
+
+fn person(fields: &mut Fields) -> Option<Seat> {
+    let email = fields.optional("email").and_then(email);
+    let email_confirmed = fields.optional("confirmed").and_then(Node::flag).unwrap_or(false);
+    Some(Seat { name: fields.required("name")?.name()?, email, email_confirmed, ..Seat::default() })
+}

@@ -1,0 +1,154 @@
+//! A game's standing, and conceding it.
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use super::access::{Access, Standing};
+use super::{Caller, Error, Result, Service, now};
+use crate::record::{Ending, EntryKind};
+use crate::report::ToPlay;
+use crate::store::games::Game;
+use crate::store::seats::Seat;
+use crate::store::{self, Db};
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct GameView {
+    pub id: Uuid,
+    pub title: String,
+    /// Absent in a game that is custody only.
+    pub rulebook: Option<String>,
+    pub sides: Vec<String>,
+    pub fog: bool,
+    pub head: String,
+    /// How many files have been accepted.
+    pub seq: i32,
+    /// Absent once the game is over.
+    pub to_play: Option<ToPlay>,
+    pub ending: Option<Ending>,
+    pub created_at: DateTime<Utc>,
+    /// When the last file was accepted, or the game began or ended.
+    pub moved_at: DateTime<Utc>,
+    pub role: Standing,
+    /// The caller's side, if he plays.
+    pub side: Option<String>,
+    pub seats: Vec<SeatView>,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct SeatView {
+    pub number: i32,
+    /// Absent for the umpire's seat.
+    pub side: Option<String>,
+    pub name: String,
+    pub accepted: Option<Acceptance>,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct Acceptance {
+    pub at: DateTime<Utc>,
+    pub account: Uuid,
+    /// Whether an existing account took the seat, rather than the invitation making one.
+    pub signed_in: bool,
+    pub by_organiser: bool,
+    /// Only the fingerprint: with the key itself, whoever kept the invitation could use it again.
+    pub key_fingerprint: String,
+    /// How often the invitation has been used again.
+    pub retries: i32,
+}
+
+impl GameView {
+    fn of(access: Access) -> Result<Self> {
+        let (role, game) = (access.standing(), access.game);
+        let accepted = |seat: &Seat| {
+            Some(Acceptance {
+                at: seat.accepted_at?,
+                account: seat.account_id?,
+                signed_in: seat.accepted_signed_in,
+                by_organiser: seat.account_id == Some(game.organiser_id),
+                key_fingerprint: seat.accepted_key.clone()?,
+                retries: seat.retries,
+            })
+        };
+        let seat = |seat: Seat| SeatView {
+            accepted: accepted(&seat),
+            number: seat.number,
+            side: seat.side,
+            name: seat.name,
+        };
+        Ok(Self {
+            seats: access.seats.into_iter().map(seat).collect(),
+            sides: game.sides().into(),
+            to_play: to_play(&game)?,
+            ending: game.ending.as_deref().map(serde_json::from_str).transpose()?,
+            id: game.id,
+            title: game.title,
+            rulebook: game.rulebook,
+            fog: game.fog,
+            head: game.head,
+            seq: game.seq,
+            created_at: game.created_at,
+            moved_at: game.moved_at,
+            role,
+            side: access.seat.and_then(|seat| seat.side),
+        })
+    }
+}
+
+impl Service {
+    pub async fn game(&self, caller: &Caller, id: Uuid) -> Result<GameView> {
+        GameView::of(Access::open(&mut *self.pool.acquire().await?, caller, id).await?)
+    }
+
+    pub async fn games(&self, caller: &Caller) -> Result<Vec<GameView>> {
+        let mut db = self.pool.acquire().await?;
+        let email = store::accounts::get(&mut db, caller.account).await?.email;
+        let games = store::games::of_account(&mut db, caller.account).await?;
+        let seats =
+            store::seats::of_games(&mut db, &games.iter().map(|game| game.id).collect::<Vec<_>>()).await?;
+        let access = |game: Game| {
+            let first = seats.partition_point(|seat| seat.game_id < game.id);
+            let seats = seats[first..].iter().take_while(|seat| seat.game_id == game.id).cloned().collect();
+            Access::of(caller, email.as_deref(), game, seats)
+        };
+        games.into_iter().filter_map(access).map(GameView::of).collect()
+    }
+
+    /// Conceding twice is the same as once.
+    pub async fn concede(&self, caller: &Caller, id: Uuid) -> Result<GameView> {
+        caller.acting()?;
+        let mut db = self.pool.begin().await?;
+        store::games::lock(&mut db, id).await?;
+        let mut access = Access::open(&mut db, caller, id).await?;
+        let Some(Seat { side: Some(side), number, .. }) = access.seat.clone() else {
+            return Err(Error::Forbidden("Only a player can concede.".into()));
+        };
+        match access.game.ending.as_deref().map(serde_json::from_str).transpose()? {
+            Some(Ending::Concession { side: conceded, .. }) if conceded == side => {}
+            Some(_) => return Err(game_over()),
+            None => {
+                access.game.moved_at = now();
+                end(&mut db, &mut access.game, Ending::Concession { side, seat: number }).await?;
+                store::games::save_progress(&mut db, &access.game, None).await?;
+            }
+        }
+        db.commit().await?;
+        GameView::of(access)
+    }
+}
+
+pub fn to_play(game: &Game) -> Result<Option<ToPlay>> {
+    Ok(game.to_play.as_deref().map(serde_json::from_str).transpose()?)
+}
+
+pub fn game_over() -> Error {
+    Error::Conflict("game-over", "The game is over.".into())
+}
+
+/// The caller saves the game.
+pub async fn end(db: &mut Db, game: &mut Game, ending: Ending) -> Result<()> {
+    (game.to_play, game.ending) = (None, Some(serde_json::to_string(&ending)?));
+    store::record::append(db, game.id, game.moved_at, EntryKind::Ended(ending)).await?;
+    Ok(())
+}

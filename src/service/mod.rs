@@ -1,0 +1,132 @@
+//! The operations: who may do what, and one transaction for each.
+
+mod access;
+mod accounts;
+mod battles;
+mod creating;
+mod games;
+mod invitations;
+mod reading;
+mod submitting;
+
+use std::sync::Arc;
+
+use chrono::{DateTime, SubsecRound, Utc};
+use sqlx::PgPool;
+use uuid::Uuid;
+
+pub use self::access::Caller;
+pub use self::accounts::{AccountView, NewAccount};
+pub use self::creating::Created;
+pub use self::games::GameView;
+pub use self::invitations::Accepted;
+pub use self::reading::TurnView;
+pub use self::submitting::{Submission, Submitted, Upload};
+use crate::formats::Refusal;
+use crate::record::{Key, SecretKey, sha256};
+use crate::store;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("Send a valid token, as \"Authorization: Bearer TOKEN\".")]
+    Unauthenticated,
+    #[error("{0}")]
+    Forbidden(String),
+    #[error("{0}")]
+    NotFound(String),
+    /// The first field tells a program which conflict it is.
+    #[error("{1}")]
+    Conflict(&'static str, String),
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    #[error(transparent)]
+    Internal(#[from] anyhow::Error),
+}
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl From<sqlx::Error> for Error {
+    fn from(error: sqlx::Error) -> Self {
+        Self::Internal(error.into())
+    }
+}
+
+impl From<serde_json::Error> for Error {
+    fn from(error: serde_json::Error) -> Self {
+        Self::Internal(error.into())
+    }
+}
+
+impl Error {
+    /// Whether the database is away, so that trying again later may work.
+    pub fn is_outage(&self) -> bool {
+        let Self::Internal(error) = self else { return false };
+        match error.downcast_ref() {
+            // The classes for a lost connection, exhausted resources and a shutdown.
+            Some(sqlx::Error::Database(error)) => error
+                .code()
+                .is_some_and(|code| ["08", "53", "57"].iter().any(|class| code.starts_with(class))),
+            Some(sqlx::Error::Io(_) | sqlx::Error::PoolTimedOut | sqlx::Error::PoolClosed) => true,
+            _ => false,
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Service {
+    pool: PgPool,
+    key: Arc<SecretKey>,
+    operator: Uuid,
+    admin_token_sha256: Option<String>,
+}
+
+impl Service {
+    pub async fn new(pool: PgPool, admin_token: Option<&str>) -> anyhow::Result<Self> {
+        let mut db = pool.acquire().await?;
+        let key = store::server_key(&mut db, &SecretKey::from_seed(&random()?).to_openssh()?).await?;
+        let operator = store::accounts::operator(&mut db).await?;
+        if admin_token.is_some() {
+            store::accounts::drop_operator_token(&mut db).await?;
+        }
+        Ok(Self {
+            pool,
+            key: SecretKey::parse(&key)?.into(),
+            operator,
+            admin_token_sha256: admin_token.map(sha256),
+        })
+    }
+
+    pub fn server_key(&self) -> Key {
+        self.key.public()
+    }
+
+    pub async fn check_health(&self) -> Result<()> {
+        Ok(store::ping(&mut *self.pool.acquire().await?).await?)
+    }
+
+    pub async fn close(&self) {
+        self.pool.close().await;
+    }
+}
+
+pub fn random() -> anyhow::Result<[u8; 32]> {
+    let mut bytes = [0; 32];
+    getrandom::fill(&mut bytes)
+        .map_err(|error| anyhow::anyhow!("the system gave no random bytes: {error}"))?;
+    Ok(bytes)
+}
+
+/// 256 random bits, so a plain hash is enough to store one.
+fn secret() -> anyhow::Result<String> {
+    Ok(hex::encode(random()?))
+}
+
+/// As precise as Postgres keeps it.
+fn now() -> DateTime<Utc> {
+    Utc::now().trunc_subsecs(6)
+}
+
+/// Parsing and judging take milliseconds, which is too long to hold an async thread.
+async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+    tokio::task::spawn_blocking(work).await.map_err(anyhow::Error::from)?
+}

@@ -1,0 +1,123 @@
+use chrono::{DateTime, Utc};
+use sqlx::{AssertSqlSafe, FromRow, Result, query, query_as, query_scalar};
+use uuid::Uuid;
+
+use super::Db;
+
+/// All but `state`, which is large.
+const COLUMNS: &str =
+    "id, organiser_id, organiser_umpires, title, first_side, second_side, fog, salt, rulebook,
+    scenario_sha256, rulebook_sha256, created_at, head, seq, to_play, ending, moved_at";
+
+#[derive(FromRow)]
+pub struct Game {
+    pub id: Uuid,
+    pub organiser_id: Uuid,
+    pub organiser_umpires: bool,
+    pub title: String,
+    pub first_side: String,
+    pub second_side: String,
+    pub fog: bool,
+    pub salt: String,
+    pub rulebook: Option<String>,
+    pub scenario_sha256: Option<String>,
+    pub rulebook_sha256: Option<String>,
+    pub created_at: DateTime<Utc>,
+    pub head: String,
+    pub seq: i32,
+    /// JSON, as is `ending`. A game has one or the other.
+    pub to_play: Option<String>,
+    pub ending: Option<String>,
+    pub moved_at: DateTime<Utc>,
+}
+
+impl Game {
+    pub fn sides(&self) -> [String; 2] {
+        [self.first_side.clone(), self.second_side.clone()]
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.ending.is_some()
+    }
+}
+
+pub async fn create(db: &mut Db, game: &Game, state: Option<&[u8]>) -> Result<()> {
+    let values = "$1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18";
+    query(AssertSqlSafe(format!("insert into games ({COLUMNS}, state) values ({values})")))
+        .bind(game.id)
+        .bind(game.organiser_id)
+        .bind(game.organiser_umpires)
+        .bind(&game.title)
+        .bind(&game.first_side)
+        .bind(&game.second_side)
+        .bind(game.fog)
+        .bind(&game.salt)
+        .bind(&game.rulebook)
+        .bind(&game.scenario_sha256)
+        .bind(&game.rulebook_sha256)
+        .bind(game.created_at)
+        .bind(&game.head)
+        .bind(game.seq)
+        .bind(&game.to_play)
+        .bind(&game.ending)
+        .bind(game.moved_at)
+        .bind(state)
+        .execute(db)
+        .await
+        .map(drop)
+}
+
+pub async fn get(db: &mut Db, id: Uuid) -> Result<Option<Game>> {
+    query_as(AssertSqlSafe(format!("select {COLUMNS} from games where id = $1")))
+        .bind(id)
+        .fetch_optional(db)
+        .await
+}
+
+/// Whoever adds an entry holds this lock, which is what gives a game one history.
+pub async fn lock(db: &mut Db, id: Uuid) -> Result<Option<Game>> {
+    let sql = format!("select {COLUMNS} from games where id = $1 for no key update");
+    query_as(AssertSqlSafe(sql)).bind(id).fetch_optional(db).await
+}
+
+/// Locks `also` and the account's running games, in one order for everyone, and returns the latter.
+pub async fn lock_running(db: &mut Db, account: Uuid, also: Option<Uuid>) -> Result<Vec<Uuid>> {
+    let sql =
+        "select id, ending is null and id in (select game_id from seats where account_id = $1) from games
+               where id in (select game_id from seats where account_id = $1 union select $2)
+                 and (ending is null or id = $2)
+               order by id for no key update";
+    let locked: Vec<(Uuid, bool)> = query_as(sql).bind(account).bind(also).fetch_all(db).await?;
+    Ok(locked.into_iter().filter(|(_, seated)| *seated).map(|(id, _)| id).collect())
+}
+
+/// Those that the account organises or sits in, the latest moved first.
+pub async fn of_account(db: &mut Db, account: Uuid) -> Result<Vec<Game>> {
+    let sql = format!(
+        "select {COLUMNS} from games
+         where id in (select id from games where organiser_id = $1 union select game_id from seats where account_id = $1)
+         order by moved_at desc, id"
+    );
+    query_as(AssertSqlSafe(sql)).bind(account).fetch_all(db).await
+}
+
+pub async fn state(db: &mut Db, id: Uuid) -> Result<Option<Vec<u8>>> {
+    query_scalar("select state from games where id = $1").bind(id).fetch_one(db).await
+}
+
+/// With no `state`, the stored one stands.
+pub async fn save_progress(db: &mut Db, game: &Game, state: Option<&[u8]>) -> Result<()> {
+    let sql = "update games set head = $2, seq = $3, to_play = $4, ending = $5, moved_at = $6, state = coalesce($7, state)
+               where id = $1";
+    query(sql)
+        .bind(game.id)
+        .bind(&game.head)
+        .bind(game.seq)
+        .bind(&game.to_play)
+        .bind(&game.ending)
+        .bind(game.moved_at)
+        .bind(state)
+        .execute(db)
+        .await
+        .map(drop)
+}

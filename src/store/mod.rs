@@ -1,0 +1,42 @@
+//! All the SQL. It decides nothing: who may do what is the service's question.
+
+pub mod accounts;
+pub mod games;
+#[cfg(unix)]
+pub mod private;
+pub mod record;
+pub mod seats;
+
+use std::time::Duration;
+
+use anyhow::Context;
+use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
+use sqlx::{Connection, PgConnection, PgPool};
+
+/// A connection, or a transaction on one.
+pub type Db = PgConnection;
+
+/// A request waits this long for a connection before it is answered with 503.
+const PATIENCE: Duration = Duration::from_secs(5);
+
+/// Connects, and brings the schema up to date.
+pub async fn open(options: PgConnectOptions, connections: u32) -> anyhow::Result<PgPool> {
+    // A pool would retry in silence, and hide why it cannot connect.
+    let mut db = PgConnection::connect_with(&options).await.context("cannot connect to Postgres")?;
+    sqlx::migrate!().run(&mut db).await.context("cannot bring the database up to date")?;
+    db.close().await?;
+    Ok(PgPoolOptions::new().max_connections(connections).acquire_timeout(PATIENCE).connect_lazy_with(options))
+}
+
+pub async fn ping(db: &mut Db) -> sqlx::Result<()> {
+    sqlx::query("select 1").execute(db).await.map(drop)
+}
+
+/// Stores `fresh` unless there is a key already, and returns the one that stands.
+pub async fn server_key(db: &mut Db, fresh: &str) -> sqlx::Result<String> {
+    sqlx::query("insert into server_key (private_key) values ($1) on conflict do nothing")
+        .bind(fresh)
+        .execute(&mut *db)
+        .await?;
+    sqlx::query_scalar("select private_key from server_key").fetch_one(db).await
+}

@@ -1,0 +1,231 @@
+//! A Postgres of the service's own, run from the installed binaries on a Unix socket.
+
+use std::fs::{self, File};
+use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+use nix::sys::signal::{Signal, kill};
+use nix::unistd::{Pid, User, geteuid};
+use sqlx::postgres::PgConnectOptions;
+use sqlx::{Connection, PgConnection};
+
+const ROLE: &str = "arbiter";
+const PORT: u16 = 5432;
+/// Long enough for recovery after a crash.
+const START_PATIENCE: Duration = Duration::from_secs(120);
+/// Postgres refuses to start while its predecessor is still shutting down, so early exits are retried.
+const MOST_FALSE_STARTS: usize = 30;
+const POLL: Duration = Duration::from_millis(500);
+
+/// Postgres runs until this is dropped, and is started again if it dies.
+pub struct PrivatePostgres {
+    cluster: Cluster,
+    stop: mpsc::Sender<()>,
+    exits: mpsc::Receiver<()>,
+    supervisor: Option<JoinHandle<()>>,
+    _held: (File, OwnedFd),
+}
+
+#[derive(Clone)]
+struct Cluster {
+    binaries: PathBuf,
+    /// The folder of the data and the socket, by a path that Postgres can follow.
+    home: PathBuf,
+    log: PathBuf,
+    /// Whom root runs it as.
+    owner: Option<User>,
+}
+
+impl PrivatePostgres {
+    /// Makes a cluster in `folder/postgres` if there is none.
+    pub async fn start(folder: &Path) -> Result<Self> {
+        let home = folder.join("postgres");
+        fs::create_dir_all(folder)
+            .and_then(|()| fs::DirBuilder::new().recursive(true).mode(0o700).create(&home))
+            .with_context(|| format!("cannot make {}", home.display()))?;
+        let lock = File::create(folder.join("lock"))
+            .with_context(|| format!("cannot write in {}", folder.display()))?;
+        if lock.try_lock().is_err() {
+            bail!(
+                "another arbiter is using {}; stop it, or name another folder with --data",
+                folder.display()
+            );
+        }
+        let owner = owner(&home)?;
+        // Left open across exec, so that Postgres can use it too.
+        let descriptor =
+            nix::fcntl::open(&home, nix::fcntl::OFlag::O_DIRECTORY, nix::sys::stat::Mode::empty())?;
+        let version = fs::read_to_string(home.join("data/PG_VERSION")).ok();
+        let cluster = Cluster {
+            binaries: find_binaries(version.as_deref().map(str::trim))?,
+            log: folder.join("postgres.log"),
+            home: reachable(home, &descriptor, owner.as_ref()),
+            owner,
+        };
+        if version.is_none() {
+            tracing::info!("making a private Postgres in {}", folder.display());
+            cluster.initialise()?;
+        }
+        let ((stop, stopped), (exited, exits)) = (mpsc::channel(), mpsc::channel());
+        let supervised = cluster.clone();
+        let supervisor = Some(std::thread::spawn(move || supervised.supervise(&stopped, &exited)));
+        let postgres = Self { cluster, stop, exits, supervisor, _held: (lock, descriptor) };
+        let (options, began, mut false_starts) = (postgres.options(), Instant::now(), 0);
+        while PgConnection::connect_with(&options).await.is_err() {
+            false_starts += postgres.exits.try_iter().count();
+            if false_starts > MOST_FALSE_STARTS || began.elapsed() > START_PATIENCE {
+                bail!("the private Postgres did not start; {} says why", postgres.cluster.log.display());
+            }
+            tokio::time::sleep(Duration::from_millis(25)).await;
+        }
+        Ok(postgres)
+    }
+
+    pub fn options(&self) -> PgConnectOptions {
+        let options = PgConnectOptions::new_without_pgpass().ssl_mode(sqlx::postgres::PgSslMode::Disable);
+        options.socket(&self.cluster.home).port(PORT).username(ROLE).database("postgres")
+    }
+}
+
+impl Drop for PrivatePostgres {
+    fn drop(&mut self) {
+        let _ = self.stop.send(());
+        let _ = self.supervisor.take().map(JoinHandle::join);
+    }
+}
+
+impl Cluster {
+    fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(self.binaries.join(program));
+        // In its own process group, Ctrl-C reaches it only after the service has finished its requests.
+        command.current_dir("/").process_group(0).stdin(Stdio::null());
+        command.env_remove("ARBITER_ADMIN_TOKEN").env("LC_ALL", "C");
+        if let Some(owner) = &self.owner {
+            command.uid(owner.uid.as_raw()).gid(owner.gid.as_raw());
+        }
+        #[cfg(target_os = "linux")]
+        #[expect(unsafe_code, reason = "std has no safe way to set this")]
+        // SAFETY: the closure makes one system call and allocates nothing, as is required after a fork.
+        unsafe {
+            command.pre_exec(|| Ok(nix::sys::prctl::set_pdeathsig(Signal::SIGINT)?));
+        }
+        command
+    }
+
+    /// Builds the cluster under another name first, so that an interrupted start leaves nothing half made.
+    fn initialise(&self) -> Result<()> {
+        let draft = self.home.join(format!("draft-{}", std::process::id()));
+        let mut initdb = self.command("initdb");
+        // Only the folder's owner can reach the socket, so no password is needed.
+        initdb.arg("-D").arg(&draft).args([
+            "--username",
+            ROLE,
+            "--auth=trust",
+            "--encoding=UTF8",
+            "--no-locale",
+        ]);
+        let output = initdb.output().context("cannot run initdb")?;
+        if !output.status.success() {
+            bail!("initdb failed: {}", String::from_utf8_lossy(&output.stderr).trim());
+        }
+        fs::rename(draft, self.home.join("data")).context("cannot put the new cluster in place")?;
+        Ok(File::open(&self.home)?.sync_all()?)
+    }
+
+    fn spawn(&self) -> std::io::Result<Child> {
+        let log = File::options().create(true).append(true).open(&self.log)?;
+        let sockets = format!("unix_socket_directories=\"{}\"", self.home.display());
+        let mut postgres = self.command("postgres");
+        postgres.arg("-D").arg(self.home.join("data")).args([
+            "-c",
+            "listen_addresses=",
+            "-c",
+            &sockets,
+            "-p",
+            &PORT.to_string(),
+        ]);
+        postgres.stdout(log.try_clone()?).stderr(log).spawn()
+    }
+
+    /// The parent-death signal follows the thread that forked, so that must be this long-lived one.
+    fn supervise(&self, stop: &mpsc::Receiver<()>, exited: &mpsc::Sender<()>) {
+        let mut child: Option<Child> = None;
+        loop {
+            if child.as_mut().is_none_or(|child| !matches!(child.try_wait(), Ok(None))) {
+                if child.is_some() {
+                    tracing::warn!("the private Postgres stopped, and is being started again");
+                }
+                let _ = exited.send(());
+                child =
+                    self.spawn().inspect_err(|error| tracing::error!("cannot run postgres: {error}")).ok();
+            }
+            if stop.recv_timeout(POLL) != Err(RecvTimeoutError::Timeout) {
+                break;
+            }
+        }
+        if let Some(mut child) = child {
+            // SIGINT is Postgres's fast shutdown.
+            let _ = kill(Pid::from_raw(child.id() as i32), Signal::SIGINT);
+            let _ = child.wait();
+        }
+    }
+}
+
+/// Postgres refuses to run as root. An existing folder keeps its owner.
+fn owner(home: &Path) -> Result<Option<User>> {
+    if !geteuid().is_root() {
+        return Ok(None);
+    }
+    let present = User::from_uid(fs::metadata(home)?.uid().into())?.filter(|user| !user.uid.is_root());
+    let user = present.or(User::from_name("postgres")?).or(User::from_name("nobody")?);
+    let user = user.context("Postgres cannot run as root, and there is no user named postgres or nobody")?;
+    std::os::unix::fs::chown(home, Some(user.uid.as_raw()), Some(user.gid.as_raw()))?;
+    Ok(Some(user))
+}
+
+/// `home` may lie under a folder that its owner cannot enter, or be too long for a socket's path.
+/// On Linux, the path through an open descriptor is short and skips the folders above.
+fn reachable(home: PathBuf, descriptor: &OwnedFd, owner: Option<&User>) -> PathBuf {
+    const LONGEST_SOCKET_FOLDER: usize = 85;
+    let open_to_all = |folder: &Path| fs::metadata(folder).is_ok_and(|meta| meta.mode() & 0o001 != 0);
+    let real = home.canonicalize().unwrap_or(home);
+    let fits = real.to_str().is_some_and(|path| path.len() <= LONGEST_SOCKET_FOLDER && !path.contains('"'));
+    if !cfg!(target_os = "linux") || fits && (owner.is_none() || real.ancestors().skip(1).all(open_to_all)) {
+        return real;
+    }
+    format!("/proc/self/fd/{}", descriptor.as_raw_fd()).into()
+}
+
+/// A cluster opens only with the major version that made it.
+fn find_binaries(version: Option<&str>) -> Result<PathBuf> {
+    let printed = |program: &Path, flag| {
+        let output = Command::new(program).arg(flag).output().ok()?;
+        Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
+    };
+    let mut packaged: Vec<_> = fs::read_dir("/usr/lib/postgresql")
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path().join("bin"))
+        .collect();
+    packaged.sort_unstable_by(|a, b| b.cmp(a));
+    let on_path: Vec<_> = std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).collect();
+    let suits = |folder: &PathBuf| {
+        let is_version = |wanted: &str| {
+            printed(&folder.join("postgres"), "-V").is_some_and(|text| text.contains(&format!(") {wanted}.")))
+        };
+        folder.join("initdb").is_file() && folder.join("postgres").is_file() && version.is_none_or(is_version)
+    };
+    let configured = printed(Path::new("pg_config"), "--bindir").map(PathBuf::from);
+    on_path.into_iter().chain(configured).chain(packaged).find(suits).with_context(|| {
+        let wanted = version.map(|version| format!(" {version}, which made this data,")).unwrap_or_default();
+        format!("Postgres{wanted} is not installed; install it (scripts/run does), or set DATABASE_URL")
+    })
+}

@@ -1,0 +1,96 @@
+//! The append-only tables. Whoever writes to them holds the game's lock.
+
+use anyhow::{Result, bail};
+use chrono::{DateTime, Utc};
+use sqlx::{query, query_as, query_scalar};
+use uuid::Uuid;
+
+use super::Db;
+use crate::record::{Entry, EntryKind, Turn, sha256};
+
+/// Returns the entry's number.
+pub async fn append(db: &mut Db, game: Uuid, time: DateTime<Utc>, kind: EntryKind) -> Result<i32> {
+    let sql = "select number, sha256 from entries where game_id = $1 order by number desc limit 1";
+    let (last, previous) =
+        query_as::<_, (i32, String)>(sql).bind(game).fetch_optional(&mut *db).await?.unzip();
+    let entry = Entry { format: 1, game, number: last.unwrap_or(0) + 1, previous, time, kind };
+    let body = serde_json::to_vec(&entry)?;
+    query("insert into entries (game_id, number, kind, body, sha256) values ($1, $2, $3, $4, $5)")
+        .bind(game)
+        .bind(entry.number)
+        .bind(<&str>::from(&entry.kind))
+        .bind(&body)
+        .bind(sha256(&body))
+        .execute(db)
+        .await?;
+    Ok(entry.number)
+}
+
+/// `opponent` is the side that gets the forwarded files.
+pub async fn append_turn(db: &mut Db, turn: Turn, opponent: &str) -> Result<()> {
+    let statement = turn.receipt.statement.clone();
+    let sent = turn.files.iter().map(|file| (turn.side.clone(), file.sha256.clone()));
+    let forwarded = turn
+        .files
+        .iter()
+        .filter(|file| file.role.is_forwarded())
+        .map(|file| (opponent.into(), file.sha256.clone()));
+    let (holders, hashes): (Vec<_>, Vec<_>) = sent.chain(forwarded).unzip();
+    let entry = append(db, statement.game, statement.time, EntryKind::Turn(turn.into())).await?;
+    query("insert into turns (game_id, seq, entry, dispatch_sha256) values ($1, $2, $3, $4)")
+        .bind(statement.game)
+        .bind(statement.seq)
+        .bind(entry)
+        .bind(&statement.dispatch_sha256)
+        .execute(&mut *db)
+        .await?;
+    query("insert into files_held (game_id, seq, side, sha256) select $1, $2, * from unnest($3, $4) on conflict do nothing")
+        .bind(statement.game)
+        .bind(statement.seq)
+        .bind(holders)
+        .bind(hashes)
+        .execute(db)
+        .await?;
+    Ok(())
+}
+
+pub async fn add_blobs(db: &mut Db, game: Uuid, blobs: &[&[u8]]) -> sqlx::Result<()> {
+    let sql = "insert into blobs (game_id, sha256, bytes)
+               select $1, encode(sha256(bytes), 'hex'), bytes from unnest($2) as bytes on conflict do nothing";
+    query(sql).bind(game).bind(blobs).execute(db).await.map(drop)
+}
+
+pub async fn blob(db: &mut Db, game: Uuid, sha256: &str) -> sqlx::Result<Vec<u8>> {
+    query_scalar("select bytes from blobs where game_id = $1 and sha256 = $2")
+        .bind(game)
+        .bind(sha256)
+        .fetch_one(db)
+        .await
+}
+
+pub async fn turns(db: &mut Db, game: Uuid, seqs: std::ops::RangeInclusive<i32>) -> Result<Vec<Turn>> {
+    let sql = "select body from turns join entries on (entries.game_id, number) = (turns.game_id, entry)
+               where turns.game_id = $1 and seq between $2 and $3 order by seq";
+    let bodies: Vec<Vec<u8>> =
+        query_scalar(sql).bind(game).bind(seqs.start()).bind(seqs.end()).fetch_all(db).await?;
+    let turn = |body: &Vec<u8>| match serde_json::from_slice::<Entry>(body)?.kind {
+        EntryKind::Turn(turn) => Ok(*turn),
+        _ => bail!("a turn of game {game} points to an entry of another kind"),
+    };
+    bodies.iter().map(turn).collect()
+}
+
+pub async fn turn(db: &mut Db, game: Uuid, seq: i32) -> Result<Option<Turn>> {
+    Ok(turns(db, game, seq..=seq).await?.pop())
+}
+
+pub async fn seq_of_dispatch(db: &mut Db, game: Uuid, sha256: &str) -> sqlx::Result<Option<i32>> {
+    let sql = "select seq from turns where game_id = $1 and dispatch_sha256 = $2";
+    query_scalar(sql).bind(game).bind(sha256).fetch_optional(db).await
+}
+
+/// The first turn in which `side` sent or received this file.
+pub async fn seq_of_file(db: &mut Db, game: Uuid, side: &str, sha256: &str) -> sqlx::Result<Option<i32>> {
+    let sql = "select min(seq) from files_held where game_id = $1 and side = $2 and sha256 = $3";
+    query_scalar(sql).bind(game).bind(side).bind(sha256).fetch_one(db).await
+}

@@ -1,0 +1,74 @@
+use chrono::{DateTime, Utc};
+use sqlx::{FromRow, Result, query, query_as, query_scalar};
+use uuid::Uuid;
+
+use super::Db;
+
+#[derive(Clone, Default, FromRow)]
+pub struct Seat {
+    pub game_id: Uuid,
+    pub number: i32,
+    /// `None` for the umpire's.
+    pub side: Option<String>,
+    pub name: String,
+    pub email: Option<String>,
+    pub email_confirmed: bool,
+    pub invitation_sha256: String,
+    pub account_id: Option<Uuid>,
+    pub accepted_at: Option<DateTime<Utc>>,
+    /// The key's fingerprint.
+    pub accepted_key: Option<String>,
+    pub accepted_signed_in: bool,
+    pub retries: i32,
+}
+
+pub async fn create(db: &mut Db, seat: &Seat) -> Result<()> {
+    query("insert into seats (game_id, number, side, name, email, email_confirmed, invitation_sha256) values ($1, $2, $3, $4, $5, $6, $7)")
+        .bind(seat.game_id)
+        .bind(seat.number)
+        .bind(&seat.side)
+        .bind(&seat.name)
+        .bind(&seat.email)
+        .bind(seat.email_confirmed)
+        .bind(&seat.invitation_sha256)
+        .execute(db)
+        .await
+        .map(drop)
+}
+
+pub async fn of_games(db: &mut Db, games: &[Uuid]) -> Result<Vec<Seat>> {
+    query_as("select * from seats where game_id = any($1) order by game_id, number")
+        .bind(games)
+        .fetch_all(db)
+        .await
+}
+
+pub async fn invited_by(db: &mut Db, invitation_sha256: &str) -> Result<Option<Seat>> {
+    query_as("select * from seats where invitation_sha256 = $1")
+        .bind(invitation_sha256)
+        .fetch_optional(db)
+        .await
+}
+
+pub async fn save_acceptance(db: &mut Db, seat: &Seat) -> Result<()> {
+    let sql = "update seats set account_id = $3, accepted_at = $4, accepted_key = $5, accepted_signed_in = $6, retries = $7
+               where game_id = $1 and number = $2";
+    query(sql)
+        .bind(seat.game_id)
+        .bind(seat.number)
+        .bind(seat.account_id)
+        .bind(seat.accepted_at)
+        .bind(&seat.accepted_key)
+        .bind(seat.accepted_signed_in)
+        .bind(seat.retries)
+        .execute(db)
+        .await
+        .map(drop)
+}
+
+/// The number of the side's seat for which this key now signs.
+pub async fn signed_for(db: &mut Db, game: Uuid, side: &str, fingerprint: &str) -> Result<Option<i32>> {
+    let sql = "select min(number) from seats join keys using (account_id)
+               where game_id = $1 and side = $2 and fingerprint = $3 and retired_at is null";
+    query_scalar(sql).bind(game).bind(side).bind(fingerprint).fetch_one(db).await
+}

@@ -1,0 +1,287 @@
+//! What a side is told, and what it never is.
+
+use std::collections::BTreeSet;
+
+use fastrand::Rng;
+use serde_json::{Value, json};
+
+use super::random;
+use super::sketch::Sketch;
+use crate::engine::{Battle, Level, Rulebook};
+use crate::game::Side;
+use crate::report::{Reader, Report, Situation};
+
+/// `ARBITER_TEST_SEEDS` runs more.
+fn seeds() -> u64 {
+    std::env::var("ARBITER_TEST_SEEDS").map_or(60, |count| count.parse().unwrap())
+}
+
+fn begin(scenario: &Value) -> Option<Battle> {
+    let mut sketch = Sketch::new("");
+    sketch.scenario = scenario.clone();
+    sketch.battle().ok()
+}
+
+/// All that `side` is told over a game, and the enemy ids that it ever sees.
+/// Before each of its files it also tries one that names `probes`, and is refused.
+/// `None` if the scenario is unsound or one of those is seen.
+fn told(
+    scenario: &Value,
+    turns: &[Value],
+    side: Side,
+    probes: &[String],
+) -> Option<(Vec<Value>, BTreeSet<String>)> {
+    let (mut battle, mut told) = (begin(scenario)?, Vec::new());
+    let ids = |battle: &Battle| {
+        battle.state.knowledge[side].sightings().map(|(_, seen)| seen.id.clone()).collect::<Vec<_>>()
+    };
+    let mut seen: BTreeSet<_> = ids(&battle).into_iter().collect();
+    for turn in turns {
+        if probes.iter().any(|id| seen.contains(id)) {
+            return None;
+        }
+        if battle.state.in_hand.sender() == side {
+            let probe = |id| {
+                [
+                    json!({"do": "result", "unit": id, "strength": 1}),
+                    json!({"do": "restack", "unit": format!("{id}x")}),
+                ]
+            };
+            let mut scouting = turn.clone();
+            scouting["phases"] = json!({"melee": probes.iter().flat_map(probe).collect::<Vec<_>>()});
+            told.extend(
+                battle
+                    .clone()
+                    .play("turn.json", scouting.to_string().as_bytes())
+                    .err()
+                    .map(|refusal| json!(refusal.to_string())),
+            );
+        }
+        let judgement = battle
+            .play("turn.json", turn.to_string().as_bytes())
+            .unwrap_or_else(|refusal| panic!("{refusal}"));
+        let mut report = Report::of(&battle, &judgement, Reader::Side(side));
+        report.findings.retain(|finding| !finding.hexes.is_empty() || finding.level != Level::Violation);
+        let glimpsed = report.events.iter().filter(|event| event.side != battle.scenario.sides[side]);
+        seen.extend(glimpsed.flat_map(|event| event.units.clone()).chain(ids(&battle)));
+        told.extend([
+            json!(report),
+            json!(Situation::of(&battle, Reader::Side(side))),
+            json!(Report::of(&battle, &judgement, Reader::Public)),
+        ]);
+    }
+    Some((told, seen))
+}
+
+/// Moves, renames or removes one unit and its detachments. A unit that is moved or removed loses its orders.
+fn meddle(rng: &mut Rng, id: &str, scenario: &mut Value, turns: &mut [Value]) {
+    let units = scenario["units"].as_array_mut().unwrap();
+    let index = units.iter().position(|unit| unit["id"] == id).unwrap();
+    match rng.u8(..4) {
+        0 => {
+            units[index]["name"] = json!("A regiment by another name");
+            for document in turns.iter_mut().chain([scenario]) {
+                *document = document
+                    .to_string()
+                    .replace(&format!("\"{id}\""), &format!("\"renamed-{id}\""))
+                    .parse()
+                    .unwrap();
+            }
+            return;
+        }
+        1 => drop(units.remove(index)),
+        2 => units[index]["at"] = json!(random::hex(rng)),
+        _ => {
+            units[index]["at"] =
+                json!(random::near(rng, serde_json::from_value(units[index]["at"].clone()).unwrap(), 2))
+        }
+    }
+    for actions in turns.iter_mut().flat_map(|turn| turn["phases"].as_object_mut().unwrap().values_mut()) {
+        actions.as_array_mut().unwrap().retain(|action| !action.to_string().contains(&format!("\"{id}")));
+    }
+}
+
+#[test]
+fn units_that_a_side_has_never_seen_change_nothing_that_it_is_told() {
+    let (mut comparisons, mut enemy_rules) = (0, BTreeSet::new());
+    for (seed, book) in (0..seeds()).zip(Rulebook::names().collect::<Vec<_>>().into_iter().cycle()) {
+        let rng = &mut Rng::with_seed(seed);
+        let scenario = random::scenario(rng, book);
+        let mut battle = begin(&scenario).unwrap();
+        let mut turns = Vec::new();
+        for _ in 0..rng.usize(2..7) {
+            turns.push(random::turn(rng, &battle));
+            battle
+                .play("turn.json", turns.last().unwrap().to_string().as_bytes())
+                .unwrap_or_else(|refusal| panic!("seed {seed}: {refusal}"));
+        }
+        for side in Side::BOTH {
+            let (_, seen) = told(&scenario, &turns, side, &[]).unwrap();
+            let enemy =
+                battle.scenario.units.iter().filter(|unit| unit.side != side).map(|unit| unit.id.clone());
+            let hidden: Vec<_> = enemy.filter(|id| !seen.iter().any(|other| other.starts_with(id))).collect();
+            let (before, _) = told(&scenario, &turns, side, &hidden).unwrap();
+            let of_enemy =
+                before.iter().filter(|report| report["side"] == battle.scenario.sides[side.enemy()]);
+            enemy_rules.extend(
+                of_enemy
+                    .flat_map(|report| report["findings"].as_array().unwrap())
+                    .map(|finding| finding["rule"].to_string()),
+            );
+            for _ in 0..hidden.len().min(4) {
+                let (mut scenario, mut turns) = (scenario.clone(), turns.clone());
+                for id in rng.choose_multiple(&hidden, 2) {
+                    meddle(rng, id, &mut scenario, &mut turns);
+                }
+                // A unit that was moved into view, or onto the reader, is no longer hidden.
+                let Some((after, _)) =
+                    told(&scenario, &turns, side, &hidden).filter(|(_, now_seen)| now_seen.is_subset(&seen))
+                else {
+                    continue;
+                };
+                comparisons += 1;
+                for (before, after) in before.iter().zip(&after).filter(|(before, after)| before != after) {
+                    let differs = |(name, value): &(&String, &Value)| after[name] != **value;
+                    let (name, value) = before
+                        .as_object()
+                        .and_then(|fields| fields.iter().find(differs))
+                        .expect("a refusal differs");
+                    let only_in = |one: &Value, other: &Value| -> Vec<Value> {
+                        one.as_array()
+                            .into_iter()
+                            .flatten()
+                            .filter(|item| !other.as_array().unwrap().contains(item))
+                            .cloned()
+                            .collect()
+                    };
+                    let (lost, gained) =
+                        (json!(only_in(value, &after[name])), json!(only_in(&after[name], value)));
+                    panic!(
+                        "seed {seed}, {side:?}, turn {} of {}: {name} lost {lost} and gained {gained}",
+                        before["turn"], before["side"]
+                    );
+                }
+            }
+        }
+    }
+    assert!(comparisons > 2 * seeds(), "only {comparisons} pairs of games were compared");
+    assert!(
+        enemy_rules.len() >= 20,
+        "withholding everything would pass too, yet only these were shown: {enemy_rules:?}"
+    );
+}
+
+fn rules(report: &Report) -> Vec<String> {
+    report
+        .findings
+        .iter()
+        .map(|finding| {
+            format!("{} {} {}", finding.level, finding.rule, finding.units.join("+")).trim().into()
+        })
+        .collect()
+}
+
+#[test]
+fn an_offender_in_plain_view_is_named_but_given_no_advice() {
+    let sketch = Sketch::new("fog; french c squadron 100 20,20 se; allied e line 600 20,22 nw; > french");
+    let (own, theirs) = (sketch.last_report("french"), sketch.last_report("allied"));
+    assert_eq!(rules(&theirs), ["violation squadron-standoff c"]);
+    assert!(own.findings[0].message.contains("could have ended"));
+    assert!(!theirs.findings[0].message.contains("could have ended"));
+}
+
+#[test]
+fn unseen_offenders_make_one_notice_however_many_they_are() {
+    let report = Sketch::new(
+        "fog; at 23:00; french g1 unlimbered 6 20,14 se; french g2 unlimbered 6 21,14 se; allied e line 600 20,20 nw
+         > french; fire g1 20,20; fire g2 20,20",
+    )
+    .last_report("allied");
+    assert_eq!(rules(&report), ["violation night-combat"]);
+    let all = json!(report).to_string() + &report.to_string();
+    assert!(!all.contains("g1") && !all.contains("g2") && !all.contains("14"), "{all}");
+}
+
+#[test]
+fn a_rule_that_turns_on_distance_to_the_reader_is_not_named() {
+    let sketch = Sketch::new(
+        "fog; woods 20,21; french w wagon 2 20,20; french b line 600 21,24 se; allied e line 600 20,24 nw; > french",
+    );
+    assert_eq!(rules(&sketch.last_report("french")), ["violation wagon-standoff w"]);
+    assert_eq!(rules(&sketch.last_report("allied")), ["violation withheld"]);
+}
+
+#[test]
+fn skirmishers_in_view_do_not_betray_a_hidden_parent() {
+    let text =
+        "fog; french b line 600 20,19 se; french s skirmish 60 20,20 se parent=b; allied e line 600 20,26 nw";
+    let moves = "> french; move s 20,21 20,22";
+    assert_eq!(
+        rules(&Sketch::new(&format!("{text}; {moves}")).last_report("allied")),
+        ["violation skirmisher-tether s"]
+    );
+    let report = Sketch::new(&format!("{text}; woods 20,20; {moves}")).last_report("allied");
+    assert_eq!(rules(&report), ["violation skirmisher-tether"]);
+    assert!(!json!(report).to_string().contains("\"b\""));
+}
+
+#[test]
+fn a_night_march_is_named_to_a_side_that_saw_the_whole_line_at_dusk() {
+    let report = Sketch::new(
+        "fog; at 19:45; french b column 600 20,16 se; allied e line 600 20,24 nw
+         > french; > allied; > french; move b 20,17 20,18 20,19 20,20 20,21",
+    )
+    .last_report("allied");
+    assert_eq!(rules(&report), ["violation night-movement b"]);
+    assert_eq!(report.events[0].text, "b came into view at (20, 20) and moved to (20, 21).");
+}
+
+#[test]
+fn only_the_umpire_hears_of_a_night_march_towards_an_enemy_never_seen() {
+    let sketch = Sketch::new(
+        "fog; at 23:00; french b column 600 20,14 se; allied e line 600 20,24 nw; > french; move b 20,15 20,16",
+    );
+    assert_eq!(rules(&sketch.last_report("umpire")), ["query night-movement b"]);
+    let (own, theirs) = (sketch.last_report("french"), sketch.last_report("allied"));
+    assert!(own.findings.is_empty() && theirs.findings.is_empty() && theirs.not_checked.is_empty());
+    assert_eq!(own.not_checked[0].rule, "night-movement");
+    assert!(own.to_string().contains("No breach found in what could be checked."));
+}
+
+#[test]
+fn a_result_claimed_by_an_unseen_firer_is_told_without_him() {
+    let report = Sketch::new(
+        "fog; at 05:00; french gun unlimbered 6 20,14 se; french s line 600 20,17 se; allied e line 600 20,20 nw
+         > french; fire gun 20,20; result e 570",
+    )
+    .last_report("allied");
+    assert_eq!(
+        report.events.iter().map(|event| &*event.text).collect::<Vec<_>>(),
+        ["e at (20, 20): 570 men (was 600)."]
+    );
+    assert!(!json!(report).to_string().contains("gun"));
+}
+
+#[test]
+fn a_unit_moved_without_explanation_sees_nothing_new_until_the_opponent_plays_on() {
+    let reports = Sketch::new(
+        "fog; at 23:00; french b line 600 20,10 se; allied e line 600 20,22 nw
+         > french; result b at=20,20; move b 20,21 20,22 20,23; > allied",
+    )
+    .try_reports("french")
+    .unwrap();
+    assert!(reports[0].enemy.is_empty() && !json!(reports[0]).to_string().contains("\"e\""));
+    assert_eq!(reports[1].enemy[0].id, "e");
+}
+
+#[test]
+fn the_public_is_told_of_no_unit_and_no_finding() {
+    let sketch = Sketch::new(
+        "at 23:00; french b line 600 20,20 se; allied e line 600 20,21 nw; > french; fire b 20,21",
+    );
+    let report = sketch.last_report("public");
+    assert!(
+        report.findings.is_empty() && report.events.is_empty() && report.enemy.is_empty() && report.partial
+    );
+    assert!(!report.to_string().contains("No breach"));
+}

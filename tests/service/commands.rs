@@ -1,0 +1,143 @@
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::harness::*;
+
+fn check(files: &[&str], flags: &[&str]) -> (i32, String, String) {
+    let output = arbiter()
+        .arg("check")
+        .arg(example("scenario.json"))
+        .args(files.iter().map(|name| example(name)))
+        .args(flags)
+        .output()
+        .unwrap();
+    (
+        output.status.code().unwrap(),
+        String::from_utf8(output.stdout).unwrap(),
+        String::from_utf8(output.stderr).unwrap(),
+    )
+}
+
+#[test]
+fn check_exits_by_what_it_found() {
+    assert_eq!(check(&["turn-1-french.json"], &[]).0, 0);
+    let (status, reports, _) =
+        check(&["turn-1-french.json", "turn-1-prussian.json"], &["--json", "--as", "french"]);
+    let reports: Value = reports.parse().unwrap();
+    assert_eq!((status, &reports[1]["findings"][0]["rule"]), (1, &"skirmisher-tether".into()));
+    let (status, printed, reasons) = check(&["turn-2-french.json"], &["--json"]);
+    assert_eq!((status, &*printed), (2, ""));
+    assert!(reasons.contains("turn-2-french.json: turn: this file is for turn 2"));
+    assert!(check(&["missing.json"], &[]).2.contains("missing.json: cannot be read"));
+    assert!(check(&[], &["--as", "allied"]).2.contains("french, prussian, umpire or public"));
+}
+
+#[test]
+fn rules_lists_the_book_and_what_its_text_lacks() {
+    let rules: Vec<Value> =
+        serde_json::from_str(&succeed(arbiter().args(["rules", "battleground", "--json"]))).unwrap();
+    assert_eq!(rules.iter().filter(|rule| rule["common"] == false).count(), 23);
+    assert!(rules.iter().any(|rule| rule["rule"] == "night-combat" && rule["clause"] == "9"));
+    assert!(succeed(arbiter().args(["rules", "battleground"])).contains("clause 6.2"));
+}
+
+#[test]
+fn import_finds_its_files_in_any_letter_case() {
+    let (source, folder) =
+        (Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/import"), tempfile::tempdir().unwrap());
+    let expected = succeed(arbiter().args(["import", "Ford.scn"]).current_dir(source.join("Scenarios")));
+    let copy = |from: &str, to: &str| {
+        std::fs::create_dir_all(folder.path().join(to).parent().unwrap()).unwrap();
+        std::fs::copy(source.join(from), folder.path().join(to)).unwrap();
+    };
+    copy("Scenarios/Ford.scn", "s/FORD.SCN");
+    let import = || {
+        let mut command = arbiter();
+        command.arg("import").arg(folder.path().join("s/FORD.SCN"));
+        command
+    };
+    let reasons = String::from_utf8(import().output().unwrap().stderr).unwrap();
+    assert!(
+        reasons.contains("line 8: \"Ford.oob\" is neither")
+            && reasons.contains("line 7: \"Ford.map\" is neither"),
+        "{reasons}"
+    );
+    copy("OOBs/Ford.oob", "s/ford.OOB");
+    assert!(succeed(import().arg("--blank-map")).contains("\"clock\",\"map\""));
+    copy("Maps/Ford.map", "MAPS/FORD.map");
+    assert_eq!(succeed(&mut import()), expected);
+    assert!(succeed(import().args(["--set", "sight.night=2"])).contains("{\"night\":2}"));
+}
+
+#[test]
+fn two_players_get_through_a_game_from_the_terminal() {
+    let (server, folder) = (Server::shared(), tempfile::tempdir().unwrap());
+    let as_user = |who: &str, arguments: &[&str]| {
+        let mut command = arbiter();
+        command
+            .args(arguments)
+            .env("ARBITER_HOME", folder.path().join(who))
+            .env("ARBITER_SERVER", &server.url)
+            .current_dir(example(""));
+        command
+    };
+    let failure = |who, arguments: &[&str]| {
+        String::from_utf8(as_user(who, arguments).output().unwrap().stderr).unwrap()
+    };
+    let new = [
+        "new",
+        "scenario.json",
+        "--token",
+        OPERATOR,
+        "--player",
+        "french=Example A <a@example.org>",
+        "--player",
+        "prussian=Example B",
+    ];
+    let created = succeed(&mut as_user("organiser", &new));
+    let invitations: Vec<_> =
+        created.lines().filter_map(|line| line.strip_prefix("  arbiter join ")?.split(' ').next()).collect();
+
+    assert!(failure("a", &["status"]).contains("arbiter join"));
+    assert!(
+        succeed(&mut as_user("a", &["join", invitations[0]])).contains("Your move: french to play turn 1")
+    );
+    let own_key = Key::new();
+    succeed(as_user("b", &["join", invitations[1], "--key"]).arg(own_key.path()));
+
+    assert!(failure("b", &["submit", "turn-1-prussian.json"]).contains("It is not your move"));
+    assert!(failure("a", &["submit", "turn-2-french.json"]).contains("this file is for turn 2"));
+    assert!(
+        succeed(&mut as_user("a", &["submit", "turn-1-french.json", "--note", "Over to\u{1b} you"]))
+            .starts_with("Accepted as move 1.")
+    );
+    assert!(succeed(&mut as_user("b", &["report"])).ends_with("Example A wrote:\n  > Over to  you\n"));
+
+    succeed(as_user("b", &["replace-key"]).arg(folder.path().join("new-key")));
+    assert!(
+        succeed(&mut as_user("b", &["submit", "turn-1-prussian.json"]))
+            .contains("VIOLATION: skirmisher-tether")
+    );
+    assert!(succeed(&mut as_user("organiser", &["report", "2"])).contains("View: umpire"));
+
+    assert!(failure("a", &["concede"]).contains("--yes"));
+    succeed(&mut as_user("a", &["concede", "--yes"]));
+    assert!(succeed(&mut as_user("b", &["status"])).contains("Over: french conceded."));
+}
+
+#[test]
+fn the_demo_plays_dusk_night_and_first_light() {
+    let folder = tempfile::tempdir().unwrap();
+    let printed =
+        succeed(arbiter().args(["demo", "--exit", "--listen", "127.0.0.1:0", "--data"]).arg(folder.path()));
+    for rule in ["skirmisher-tether", "night-movement", "night-combat", "first-light-assault"] {
+        assert!(printed.contains(&format!("violation: {rule}")), "{printed}");
+    }
+    let reports: Vec<_> = printed
+        .lines()
+        .filter_map(|line| line.strip_prefix("  cat "))
+        .map(|path| std::fs::read_to_string(path).unwrap())
+        .collect();
+    assert!(reports[0].contains("View: french") && reports[1].contains("View: prussian"));
+}

@@ -1,0 +1,9 @@
+//! The real binary, a real Postgres and stock `ssh-keygen`, in one test program.
+
+mod accounts;
+mod commands;
+mod durability;
+mod games;
+mod harness;
+mod real_files;
+mod turns;

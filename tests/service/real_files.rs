@@ -1,0 +1,90 @@
+//! Published scenarios, which are not ours to ship. These tests say so and pass when they are absent.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::harness::*;
+
+fn scenarios() -> Option<PathBuf> {
+    let folder = std::env::var_os("ARBITER_REAL_FILES")
+        .map_or("../shared/real".into(), PathBuf::from)
+        .join("Scenarios");
+    if !folder.is_dir() {
+        // Not eprintln!, which the test runner would swallow.
+        writeln!(
+            std::io::stderr(),
+            "Skipped a test of real game files: ARBITER_REAL_FILES names no folder of them."
+        )
+        .unwrap();
+    }
+    folder.is_dir().then_some(folder)
+}
+
+#[test]
+fn every_real_scenario_imports_with_a_unit_for_each_counter() {
+    let Some(folder) = scenarios() else { return };
+    for path in folder.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
+        let scenario: Value = succeed(arbiter().args(["import", "--blank-map"]).arg(&path)).parse().unwrap();
+        let text = String::from_utf8_lossy(&std::fs::read(&path).unwrap()).into_owned();
+        let counters = text
+            .lines()
+            .skip(13)
+            .take_while(|line| line.trim_end() != "0")
+            .filter(|line| line.starts_with("1 "));
+        assert_eq!(scenario["units"].as_array().unwrap().len(), counters.count(), "{path:?}");
+    }
+}
+
+#[test]
+fn vitoria_takes_a_turn_from_ssh_keygen_and_curl_and_survives_a_kill() {
+    let Some(folder) = scenarios() else { return };
+    let scenario: Value =
+        succeed(arbiter().arg("import").arg(folder.join("167.Vitoria1_21June13.scn"))).parse().unwrap();
+    assert_eq!(scenario["units"].as_array().unwrap().len(), 389);
+
+    let work = tempfile::tempdir().unwrap();
+    let server = Server::start(work.path());
+    let [allied, french] = server.seat(json!({"scenario": scenario}), ["allied", "french"]);
+    let turn = json!({"format": 1, "turn": 1, "side": "allied", "phases": {"movement": [
+        {"do": "arrive", "group": "r1"}, {"do": "move", "unit": "2.2.2.2.5", "path": [[11, 99]]}]}});
+    let envelope = server.envelope(&allied, &[("turn.json", turn.to_string().as_bytes())], json!({}));
+    std::fs::write(work.path().join("turn.json"), turn.to_string()).unwrap();
+    std::fs::write(work.path().join("dispatch.json"), envelope.dispatch).unwrap();
+    succeed(
+        Command::new("ssh-keygen")
+            .args(["-Y", "sign", "-n", "pbem-arbiter", "-f"])
+            .arg(allied.key.path())
+            .arg("dispatch.json")
+            .current_dir(&work),
+    );
+    let curl = |server: &Server| {
+        let form = [
+            "-sSf",
+            "-F",
+            "dispatch=@dispatch.json",
+            "-F",
+            "signature=@dispatch.json.sig",
+            "-F",
+            "file=@turn.json",
+        ];
+        succeed(
+            Command::new("curl")
+                .args(form)
+                .arg(format!("{}/api/v1/games/{}/turns", server.url, allied.game))
+                .current_dir(&work),
+        )
+    };
+    let reports =
+        |server: &Server| [&allied, &french].map(|player| server.read(player, "/reports/1").expect(200));
+    let (receipt, before) = (curl(&server), reports(&server));
+    assert_eq!(before[0]["events"].as_array().unwrap().len(), 15);
+    assert_ne!(before[0]["enemy"], before[1]["enemy"]);
+
+    server.stop("KILL");
+    let server = Server::start(work.path());
+    assert_eq!((curl(&server), reports(&server)), (receipt, before));
+    server.play(&french, br#"{"turn": 1, "side": "french", "phases": {}}"#).expect(201);
+}
