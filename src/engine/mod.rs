@@ -78,6 +78,7 @@ impl Battle {
             }
             lookout::survey(&self.scenario, &mut self.state, new_light);
         }
+        self.state.knowledge.iter_mut().for_each(|knowledge| knowledge.carry_into(self.state.in_hand.turn));
         for (side, units) in Side::BOTH.into_iter().zip(self.release_units()) {
             if !units.is_empty() {
                 let text = format!(

@@ -48,6 +48,14 @@ impl Knowledge {
         self.0.insert(counter.key, sighting);
     }
 
+    /// What is in view as a turn ends is in view as the next begins.
+    pub fn carry_into(&mut self, turn: u32) {
+        self.0
+            .values_mut()
+            .filter(|sighting| sighting.in_view)
+            .for_each(|sighting| sighting.seen_turn = turn);
+    }
+
     pub fn lose_sight_of(&mut self, key: UnitKey) {
         if let Some(sighting) = self.0.get_mut(&key) {
             sighting.in_view = false;

@@ -237,6 +237,23 @@ fn a_night_march_is_named_to_a_side_that_saw_the_whole_line_at_dusk() {
 }
 
 #[test]
+fn ground_unseen_at_dusk_withholds_only_what_it_could_change() {
+    let told = |woods| {
+        let text = format!(
+            "fog; at 19:45; woods {woods}; french b mounted 600 21,16 se; allied e line 600 20,24 nw
+             > french; > allied; > french; move b 21,17 21,18 21,19 21,20 21,21 20,21"
+        );
+        Sketch::new(&text).last_report("allied").findings.remove(0).message
+    };
+    assert!(
+        told("19,18").contains("3 hexes from the enemy's line and at least 5 from its own"),
+        "{}",
+        told("19,18")
+    );
+    assert!(told("19,22").starts_with("There was a violation that turns on"));
+}
+
+#[test]
 fn only_the_umpire_hears_of_a_night_march_towards_an_enemy_never_seen() {
     let sketch = Sketch::new(
         "fog; at 23:00; french b column 600 20,14 se; allied e line 600 20,24 nw; > french; move b 20,15 20,16",

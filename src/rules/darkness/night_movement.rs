@@ -51,7 +51,7 @@ enum Trespass {
     /// Nearer to an enemy unit than the `gap` that lay between it and the friendly line.
     Between {
         gained: u32,
-        gap: u32,
+        gap: (u32, u32),
     },
     Beyond {
         by: u32,
@@ -77,23 +77,26 @@ impl Lines<'_> {
         );
         let flag = match trespass {
             Trespass::Beyond { .. } => Flag::breach(format!(
-                "{entered} and {own} from its own, as both stood at nightfall. At night a unit may not move \
+                "{entered} and {} from its own, as both stood at nightfall. At night a unit may not move \
                  outside its own lines.",
+                figure(own),
             ))
-            .measured(foe, own),
+            .measured(foe, own.0),
             Trespass::Between { gap, .. } => Flag::query(format!(
-                "{entered}, where the lines stood {gap} apart at nightfall. Night moves must be clearly within \
+                "{entered}, where the lines stood {} apart at nightfall. Night moves must be clearly within \
                  one's own lines. Is this one?",
+                figure(gap),
             ))
-            .measured(foe, gap),
+            .measured(foe, gap.0),
         };
         Some(flag.at(hex).advise("Moves along or behind the line as it stood at nightfall are free."))
     }
 
+    /// Every test takes the end of a range that favours the unit.
     fn trespass(&self, unit: &Counter, from: Hex, to: Hex) -> Option<Trespass> {
-        let (own, foe) = (self.own(to), self.foe(to));
-        let homeward = || own < self.own(from);
-        let found_outside = || unit.dusk_hex.is_none_or(|hex| self.foe(hex) < self.own(hex));
+        let ((own, own_at_most), foe) = (self.own(to), self.foe(to));
+        let homeward = || own < self.own(from).1;
+        let found_outside = || unit.dusk_hex.is_none_or(|hex| self.foe(hex) < self.own(hex).1);
         if foe < own {
             return (!(found_outside() && homeward())).then_some(Trespass::Beyond { by: own - foe });
         }
@@ -101,20 +104,20 @@ impl Lines<'_> {
         let nearest = self.enemy.iter().filter(|enemy| enemy.distance(to) == foe);
         let gap = nearest.map(|enemy| self.own(*enemy)).min()?;
         let withdrawing = || homeward() && (found_outside() || foe >= self.foe(from));
-        (foe < gap && !withdrawing()).then(|| Trespass::Between { gained: gap - foe, gap })
+        (own_at_most <= foe && foe < gap.0 && !withdrawing())
+            .then(|| Trespass::Between { gained: gap.0 - foe, gap })
     }
 
-    fn own(&self, hex: Hex) -> u32 {
-        let distance = nearest(self.own, hex);
-        self.facts.rely_on_at_dusk(hex.disc(distance));
-        distance
+    /// The least and the most.
+    fn own(&self, hex: Hex) -> (u32, u32) {
+        self.facts.distance_from_line(self.own, hex)
     }
 
     fn foe(&self, hex: Hex) -> u32 {
-        nearest(self.enemy, hex)
+        self.enemy.iter().map(|post| post.distance(hex)).min().unwrap_or_default()
     }
 }
 
-fn nearest(line: &[Hex], hex: Hex) -> u32 {
-    line.iter().map(|post| post.distance(hex)).min().unwrap_or_default()
+fn figure((least, most): (u32, u32)) -> String {
+    if least == most { least.to_string() } else { format!("at least {least}") }
 }

@@ -10,7 +10,7 @@ use crate::game::{Counter, Mover, State};
 use crate::geometry::{Hex, Hexside};
 
 /// The search for a way round an obstacle gives up after this many hexes.
-const DETOUR_HEXES: usize = 2_000;
+const DETOUR_HEXES: usize = 1_000;
 
 /// By how many hexes a unit would miss what a rule asks, if it stood in a hex. Zero is legal.
 pub type Gap<'g> = &'g dyn Fn(Facts, Hex) -> u32;
@@ -85,12 +85,12 @@ impl<'a> Facts<'a> {
         let journey = facts.journey(unit);
         let route =
             |from| facts.explore(unit, from).take(DETOUR_HEXES).find(|reached| gap(facts, reached.hex) == 0);
-        match (route(journey.start), route(unit.at)) {
-            (Some(before), Some(after)) => {
+        match route(unit.at).and_then(|after| Some((route(journey.start)?, after))) {
+            Some((before, after)) => {
                 let gained = before.cost.saturating_sub(after.cost);
                 after.first_step <= facts.points_left(unit) || 2 * gained < journey.spent - journey.inherited
             }
-            _ => best(gap) < gap(facts, unit.at),
+            None => best(gap) < gap(facts, unit.at),
         }
     }
 

@@ -155,11 +155,24 @@ impl<'a> Facts<'a> {
     ) -> Option<(&'a Counter, u32)> {
         let wanted = |friend: &Counter| self.is_friend_of(unit, friend) && wanted(friend);
         let placed = self.scene.position.nearest(self.side, hex, wanted);
-        let nearest = placed
-            .into_iter()
-            .chain(self.as_ordered().filter(|friend| wanted(friend)))
-            .map(|friend| (self.unit(friend.key), friend.at.distance(hex)))
-            .min_by_key(|(_, distance)| *distance);
+        self.nearest_of(placed.into_iter().chain(self.as_ordered().filter(|friend| wanted(friend))), hex)
+    }
+
+    /// All of `unit`'s friends that are `wanted`, for a check that will measure to them from many hexes.
+    pub fn friends(self, unit: &Counter, wanted: impl Fn(&Counter) -> bool) -> Vec<&'a Counter> {
+        let army = self.scene.position.army(self.side).chain(self.as_ordered());
+        army.filter(|friend| wanted(friend) && self.is_friend_of(unit, friend)).collect()
+    }
+
+    /// The nearest of [`Self::friends`], and its distance.
+    pub fn nearest_of(
+        self,
+        friends: impl Iterator<Item = &'a Counter>,
+        hex: Hex,
+    ) -> Option<(&'a Counter, u32)> {
+        let nearest =
+            friends.map(|friend| (friend.key, friend.at.distance(hex))).min_by_key(|(_, distance)| *distance);
+        let nearest = nearest.map(|(key, distance)| (self.unit(key), distance));
         match nearest {
             Some((_, 0)) => {}
             Some((_, distance)) => self.rely_on(hex.disc(distance - 1)),

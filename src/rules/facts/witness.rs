@@ -11,6 +11,9 @@ use super::Facts;
 use crate::game::Watch;
 use crate::geometry::Hex;
 
+/// How far a witness looks round a hex for ground that he could not see at dusk.
+const DUSK_SEARCH: u32 = 12;
+
 pub struct Witness<'a> {
     /// What the opponent saw as night fell.
     at_dusk: Option<&'a Watch<'a>>,
@@ -45,19 +48,25 @@ impl<'a> Facts<'a> {
 
     /// The answer just given would change if a unit of the sender's stood unseen in one of these.
     pub(super) fn rely_on(self, hexes: impl IntoIterator<Item = Hex>) {
-        self.rely_on_watch(Some(self.scene.watch), hexes);
-    }
-
-    /// The same for the frozen lines.
-    pub fn rely_on_at_dusk(self, hexes: impl IntoIterator<Item = Hex>) {
-        self.rely_on_watch(self.witness.and_then(|witness| witness.at_dusk), hexes);
-    }
-
-    fn rely_on_watch(self, watch: Option<&Watch>, hexes: impl IntoIterator<Item = Hex>) {
-        let unseen =
-            |hex: Hex| self.scenario.map.contains(hex) && !watch.is_some_and(|watch| watch.sees(hex));
+        let unseen = |hex: Hex| self.scenario.map.contains(hex) && !self.scene.watch.sees(hex);
         if self.witness.is_some_and(Witness::is_sure) && !self.lower_bound && hexes.into_iter().any(unseen) {
             self.doubt();
         }
+    }
+
+    /// The least and the most that `hex` can be from the sender's frozen `line`. They differ only
+    /// for a witness, who may not have seen all of it.
+    pub fn distance_from_line(self, line: &[Hex], hex: Hex) -> (u32, u32) {
+        let watch = self.witness.and_then(|witness| witness.at_dusk);
+        let seen = |hex: &Hex| watch.is_none_or(|watch| watch.sees(*hex));
+        let most =
+            line.iter().filter(|post| seen(post)).map(|post| post.distance(hex)).min().unwrap_or(u32::MAX);
+        if watch.is_none() {
+            return (most, most);
+        }
+        let searched = most.min(DUSK_SEARCH);
+        let hides =
+            |radius: &u32| hex.disc(*radius).any(|other| self.scenario.map.contains(other) && !seen(&other));
+        ((0..searched).find(hides).unwrap_or(searched), most)
     }
 }

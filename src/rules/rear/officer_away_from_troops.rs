@@ -25,13 +25,15 @@ impl Check for OfficerAway {
             return Some(Verdict::NotChecked { reason, for_umpire: None });
         }
         let his = |other: &Counter| other.arm.fights() && unit.commands(other);
+        let (troops, distance) =
+            facts.nearest_friend(unit, unit.at, his).filter(|(_, distance)| *distance > self.distance)?;
+        let command = facts.friends(unit, his);
         let gap = |facts: Facts, hex| {
             facts
-                .nearest_friend(unit, hex, his)
+                .nearest_of(command.iter().copied(), hex)
                 .map_or(0, |(_, distance)| distance.saturating_sub(self.distance))
         };
-        let (troops, distance) = facts.nearest_friend(unit, unit.at, his)?;
-        if distance <= self.distance || !facts.dawdled(unit, &gap, None) {
+        if !facts.dawdled(unit, &gap, None) {
             return None;
         }
         Flag::breach(format!(
