@@ -23,6 +23,14 @@ create table keys (
     primary key (account_id, fingerprint)
 );
 
+-- A game copies its book into its own blobs, so nothing here can change one.
+create table rulebooks (
+    id uuid primary key,
+    owner_id uuid not null references accounts,
+    source bytea not null,
+    created_at timestamptz not null default now()
+);
+
 create table games (
     id uuid primary key,
     organiser_id uuid not null references accounts,
@@ -32,9 +40,10 @@ create table games (
     second_side text not null,
     fog boolean not null,
     salt text not null,
-    -- All three are null in a game that is custody only.
+    -- All four are null in a game that is custody only.
     rulebook text,
     scenario_sha256 text,
+    rulebook_source_sha256 text,
     rulebook_sha256 text,
     created_at timestamptz not null,
     -- The rest is a cache of the entries.
@@ -42,6 +51,8 @@ create table games (
     seq integer not null default 0,
     to_play text,
     ending text,
+    -- A book that not both sides have agreed to yet.
+    proposal text,
     state bytea,
     moved_at timestamptz not null
 );

@@ -69,7 +69,14 @@ fn play(server: &str, token: String, folder: &Path) -> Result<()> {
         New { scenario, players, server: server.into(), token: Some(token.clone()), home: home("umpire") }
             .create()?;
     for (side, seat) in SIDES.into_iter().zip(created.seats) {
-        Join { invitation: seat.invitation, server: server.into(), key: None, home: home(side) }.run()?;
+        Join {
+            invitation: seat.invitation,
+            server: server.into(),
+            key: None,
+            both_sides: false,
+            home: home(side),
+        }
+        .run()?;
     }
     print(format_args!("Playing \"The mill at dusk\" as game {} on {server}\n\n", created.id))?;
 
@@ -93,7 +100,8 @@ fn play(server: &str, token: String, folder: &Path) -> Result<()> {
         print(format_args!("  {seq}. {}\n{}", report.heading(), findings.concat()))?;
     }
 
-    let (folder, program) = (folder.display(), std::env::args().next().unwrap_or_else(|| "arbiter".into()));
+    let (folder, program) =
+        (for_shell(&folder.to_string_lossy()), for_shell(&std::env::args().next().unwrap_or_default()));
     Ok(print(format_args!(
         "\nEach side has its own report of each move. Compare those of the night march:\n  \
          cat {folder}/report-3-french.txt\n  \
@@ -103,4 +111,9 @@ fn play(server: &str, token: String, folder: &Path) -> Result<()> {
          curl -H 'Authorization: Bearer {token}' \\\n    '{server}/api/v1/games/{}/reports/3?format=text'\n",
         created.id,
     ))?)
+}
+
+fn for_shell(word: &str) -> String {
+    let plain = word.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c));
+    if plain { word.into() } else { format!("'{}'", word.replace('\'', "'\\''")) }
 }

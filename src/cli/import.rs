@@ -6,8 +6,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use chrono::NaiveTime;
 
-use super::{print, read};
-use crate::engine::Rulebook;
+use super::{books, print, read};
 use crate::formats::Refusal;
 use crate::formats::battles::{self, Ground, MapFile, Options};
 
@@ -57,7 +56,7 @@ impl Import {
     }
 
     fn convert(self) -> Result<battles::Import, Refusal> {
-        Rulebook::built_in("arbiter import", &self.rulebook)?;
+        books::open("arbiter import", &self.rulebook, Path::new(""))?;
         let scn = parse(&self.file, battles::read_scn)?;
         let header = &scn.header;
         let oob =

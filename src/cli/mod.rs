@@ -1,9 +1,11 @@
 //! The `arbiter` command.
 
+mod books;
+mod cases;
+mod check;
 mod client;
 mod demo;
 mod import;
-mod offline;
 mod player;
 mod serve;
 
@@ -29,11 +31,13 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Judge turn files with no server. Exits 0 if there is no violation, 1 if there is, 2 if a file is refused
-    Check(offline::Check),
+    Check(check::Check),
     /// Print a scenario made from the game's own .scn, .oob and .map
     Import(import::Import),
-    /// List a rulebook's rules
-    Rules(offline::Rules),
+    /// List a rulebook's rules, or test a club's own
+    Rules(books::Rules),
+    /// Say how a rule is read
+    Explain(books::Explain),
     /// Run the service, on DATABASE_URL or on a private Postgres
     Serve(crate::settings::Overrides),
     /// Start the service and play an example game on it
@@ -50,6 +54,8 @@ enum Command {
     Report(player::ReadReport),
     /// Sign with a new key from now on, keeping your seats
     ReplaceKey(player::ReplaceKey),
+    /// Show a game's rulebook, propose another, or agree to one
+    Amend(player::Amend),
     /// Give up a game
     Concede(player::Concede),
 }
@@ -60,6 +66,8 @@ pub fn run() -> ExitCode {
         Command::Check(command) => command.run(),
         Command::Import(command) => command.run(),
         Command::Rules(command) => command.run(),
+        Command::Explain(command) => command.run(),
+        Command::Amend(command) => command.run().and_then(say),
         Command::Serve(settings) => serve::run(settings),
         Command::Demo(command) => command.run(),
         Command::New(command) => command.run().and_then(say),

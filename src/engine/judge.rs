@@ -9,7 +9,9 @@ use crate::rules::{Deed, Evidence, Facts, Flag, Verdict, Witness};
 pub enum Occasion<'a> {
     Deed(&'a Deed),
     AfterMovement,
+    AfterAttacks,
     AfterMelee,
+    Prisoners,
 }
 
 pub struct Judge<'a> {
@@ -30,7 +32,7 @@ impl Judge<'_> {
                     for_opponent: self.for_opponent(entry, unit, occasion),
                 }),
                 Some(Verdict::NotChecked { reason, for_umpire }) => {
-                    let skipped = NotChecked { rule: entry.rule.id.into(), reason };
+                    let skipped = NotChecked { rule: entry.id.clone(), reason };
                     if !judgement.not_checked.contains(&skipped) {
                         judgement.not_checked.push(skipped);
                     }
@@ -55,7 +57,7 @@ impl Judge<'_> {
         }
         let witness = Witness::new(self.at_dusk);
         let facts = Facts::new(self.evidence).witnessed_by(&witness);
-        let his_own = unit.side != facts.side;
+        let his_own = unit.side != facts.side || matches!(occasion, Occasion::Prisoners);
         let passed_by = || match occasion {
             Occasion::Deed(deed) => {
                 deed.march().is_some_and(|march| march.hexes().any(|hex| facts.in_view(hex)))
@@ -79,7 +81,11 @@ impl Judge<'_> {
     fn finding(&self, entry: &BookRule, unit: &Counter, occasion: Occasion, flag: Flag) -> Finding {
         let Evidence { scenario, state, phase, .. } = *self.evidence;
         let mut related: Vec<&Unit> = flag.related.iter().map(|key| &state.position[*key].unit).collect();
-        let mut level = if flag.doubtful { entry.level.min(Level::Query) } else { entry.level };
+        let mut level = entry.level.min(match (flag.blameless, flag.doubtful) {
+            (true, _) => Level::Note,
+            (_, true) => Level::Query,
+            _ => Level::Violation,
+        });
         let mut message = flag.message;
         message.extend(flag.advice.map(|advice| format!(" {advice}")));
 
@@ -91,7 +97,7 @@ impl Judge<'_> {
                 related.iter().any(|other| other.side != unit.side && other.at.distance(unit.at) > 1);
             assumed.extend((scenario.fog && seen_from_afar).then_some(Assumption::Sight));
             let involved = [&related[..], &[unit]].concat();
-            assumed.extend(entry.rule.rests_on.iter().copied().chain(flag.rests_on).chain(standing));
+            assumed.extend(entry.rests_on.iter().copied().chain(flag.rests_on).chain(standing));
             assumed.retain(|value| state.is_guess(scenario, *value, &involved));
             assumed.sort_unstable();
             assumed.dedup();
@@ -120,16 +126,25 @@ impl Judge<'_> {
             related: related.into_iter().map(cite).collect(),
             measured: flag.measure.map(|(figure, _)| figure),
             limit: flag.measure.map(|(_, limit)| limit),
+            penalty: Some(entry.penalty).filter(|points| *points > 0 && level == Level::Violation),
             assumed,
-            ..Finding::new(entry.rule.id, &entry.clause, level, message)
+            ..Finding::new(&entry.id, &entry.clause, level, message)
         }
     }
 }
 
 fn run(entry: &BookRule, facts: Facts, unit: &Counter, occasion: Occasion) -> Option<Verdict> {
+    let (check, facts) = (entry.check.as_ref()?, facts.in_terms(&entry.terms));
     match occasion {
-        Occasion::Deed(deed) => entry.check.on_deed(facts, unit, deed),
-        Occasion::AfterMovement => entry.check.after_movement(facts, unit),
-        Occasion::AfterMelee => entry.check.after_melee(facts, unit),
+        Occasion::Deed(deed) => check.on_deed(facts, unit, deed),
+        Occasion::AfterMovement => check.after_movement(facts, unit).filter(|_| {
+            // If only the enemy's fire put it in the wrong, it answers only for what it could do afterwards.
+            facts.hit_on_the_move(unit).is_none_or(|(unhurt, since)| {
+                check.after_movement(facts, &unhurt).is_some() || check.after_movement(since, unit).is_some()
+            })
+        }),
+        Occasion::AfterAttacks => check.after_attacks(facts, unit),
+        Occasion::AfterMelee => check.after_melee(facts, unit),
+        Occasion::Prisoners => check.on_prisoners(facts, unit),
     }
 }

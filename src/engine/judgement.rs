@@ -9,7 +9,7 @@ use crate::game::{Assumption, Light, Move, Phase, Side};
 use crate::geometry::Hex;
 
 /// In order of gravity.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[derive(Display, EnumString, VariantNames, ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
@@ -41,6 +41,9 @@ pub struct Finding {
     pub measured: Option<u32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub limit: Option<u32>,
+    /// Victory points forfeited for each of the offenders.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub penalty: Option<u32>,
     /// The guessed values that keep this from being a violation.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub assumed: Vec<Assumption>,
@@ -67,6 +70,7 @@ impl Finding {
             related: Vec::new(),
             measured: None,
             limit: None,
+            penalty: None,
             assumed: Vec::new(),
         }
     }
@@ -147,6 +151,15 @@ pub struct Judgement {
 }
 
 impl Judgement {
+    /// A unit pays for each rule once a file.
+    pub fn penalty(&self) -> u64 {
+        let findings = self.rulings.iter().map(|ruling| &ruling.finding);
+        let owed: std::collections::BTreeMap<_, _> = findings
+            .filter_map(|finding| Some(((&finding.rule, &finding.units), finding.penalty?)))
+            .collect();
+        owed.into_values().map(u64::from).sum()
+    }
+
     pub(super) fn tell(&mut self, owner: Side, event: Event, glimpse: Option<Event>) {
         self.happenings.push(Happening { owner, event, glimpse });
     }

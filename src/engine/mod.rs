@@ -26,7 +26,7 @@ pub struct Battle {
 }
 
 impl Battle {
-    pub fn begin(scenario: Scenario, book: Rulebook) -> Self {
+    pub fn begin(scenario: Scenario, book: impl Into<Arc<Rulebook>>) -> Self {
         let state = GameState::deploy(&scenario);
         let mut battle = Self { scenario: scenario.into(), book: book.into(), state };
         let light = battle.light();
@@ -58,6 +58,7 @@ impl Battle {
         confirmed.dedup();
 
         let mut judgement = Playing::new(&self.scenario, &self.book, &mut self.state, &turn).play();
+        self.state.penalties[judgement.played.sender()] += judgement.penalty();
         self.advance(&mut judgement);
         Ok(judgement)
     }
@@ -66,6 +67,9 @@ impl Battle {
         let (played, light) = (self.state.in_hand, self.light());
         lookout::survey(&self.scenario, &mut self.state, light);
         self.state.in_hand = played.next(self.scenario.play);
+        if self.state.in_hand.phasing != played.phasing {
+            self.state.posts.clear();
+        }
         if self.state.in_hand.turn == played.turn || self.to_play().is_none() {
             return;
         }
@@ -108,7 +112,7 @@ impl Battle {
         state.night = Some(Night { light_before, lines });
         for key in Side::BOTH.map(|side| state.position.keys_of(side)).concat() {
             let counter = state.position.edit(key);
-            counter.dusk_hex = Some(counter.at);
+            counter.memory.dusk_hex = Some(counter.at);
         }
     }
 

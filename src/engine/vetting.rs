@@ -17,7 +17,11 @@ use crate::geometry::Hex;
 pub fn vet(battle: &Battle, file: &str, turn: &mut TurnFile, refusal: &mut Refusal) {
     let scenario = &*battle.scenario;
     let Some(in_hand) = battle.to_play() else {
-        return refusal.add(file, "", format!("the game ended with turn {}", scenario.clock.turns));
+        let cause = match &battle.state.ended_by {
+            Some((rule, _)) => format!("the game has ended, by the rule {rule}"),
+            None => format!("the game ended with turn {}", scenario.clock.turns),
+        };
+        return refusal.add(file, "", cause);
     };
     let (sender, phases) = (&scenario.sides[in_hand.sender()], in_hand.phases(scenario.play));
     if let Some(number) = turn.turn.filter(|number| *number != in_hand.turn) {
@@ -101,17 +105,32 @@ impl<'a> Rehearsal<'a> {
             Action::Arrive { group, at } => self.arrive(group, *at),
             Action::Move { unit, path, .. } => {
                 self.come_on_to_move(unit);
-                self.march(unit, path).map(drop)
+                let prisoners =
+                    self.own.get(unit).filter(|piece| piece.presence == Presence::Prisoner).cloned();
+                let from = prisoners.or_else(|| self.piece("unit", unit)).and_then(|piece| piece.at);
+                self.march(unit, from, path).map(drop)
             }
-            Action::Charge { unit, path, target } => {
-                let (end, target) = self.march(unit, path).zip(*target)?;
+            Action::Charge { unit, path, target, .. } => {
+                let from = self.piece("unit", unit).and_then(|piece| piece.at);
+                let (end, target) = self.march(unit, from, path).zip(*target)?;
                 if end.distance(target) == 1 {
                     return None;
                 }
                 self.fault("target", format!("{target} is not next to {end}, where the charge ends"))
             }
             Action::Face { unit, .. } | Action::Restack { unit } => self.piece("unit", unit).map(drop),
-            Action::Form { unit, formation } => {
+            Action::Surrender { unit } => {
+                self.piece("unit", unit)?;
+                self.own.get_mut(unit).map(|piece| piece.presence = Presence::Prisoner)
+            }
+            Action::Escort { unit, .. } => {
+                let mut prisoners = self.battle.state.position.prisoners();
+                if prisoners.any(|party| party.side != self.side && party.id == *unit) {
+                    return None;
+                }
+                self.fault("unit", format!("this side holds no prisoners \"{unit}\""))
+            }
+            Action::Form { unit, formation, .. } => {
                 let arm = self.piece("unit", unit)?.arm?;
                 self.suits(*formation, arm.formations(), format_args!("\"{unit}\" ({arm})"))
             }
@@ -148,6 +167,9 @@ impl<'a> Rehearsal<'a> {
         let cause = match self.own.get(id) {
             Some(piece) if piece.presence == Presence::OnMap => return Some(piece.clone()),
             Some(piece) if piece.presence == Presence::Gone => format!("\"{id}\" is no longer on the map"),
+            Some(piece) if piece.presence == Presence::Prisoner => {
+                format!("\"{id}\" has surrendered, and can only move")
+            }
             Some(_) => match self.group_of(id) {
                 Some(group) if group.time > self.battle.state.time => format!("\"{id}\" {}", not_due(group)),
                 _ => format!("\"{id}\" has not come on yet; move it, or let its group arrive"),
@@ -207,8 +229,7 @@ impl<'a> Rehearsal<'a> {
     }
 
     /// Returns where the unit ends.
-    fn march(&mut self, id: &str, path: &[Hex]) -> Option<Hex> {
-        let mut at = self.piece("unit", id).and_then(|piece| piece.at);
+    fn march(&mut self, id: &str, mut at: Option<Hex>, path: &[Hex]) -> Option<Hex> {
         for (index, next) in path.iter().enumerate() {
             let cause = match at.replace(*next) {
                 Some(from) if from.distance(*next) == 1 => continue,

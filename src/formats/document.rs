@@ -75,7 +75,11 @@ impl Document {
     }
 
     pub(super) fn record(&self, value: &Value, cause: String) {
-        self.causes.borrow_mut().entry(value).or_default().push(cause);
+        let mut causes = self.causes.borrow_mut();
+        let causes = causes.entry(value).or_default();
+        if !causes.contains(&cause) {
+            causes.push(cause);
+        }
     }
 
     /// The faults so far, in the order of the file.

@@ -1,6 +1,7 @@
 //! Bytes in, typed values or a list of faults out. Nothing here touches a disk.
 
 pub mod battles;
+mod cases;
 mod document;
 mod fault;
 pub mod limits;
@@ -9,6 +10,7 @@ mod scenario;
 mod text;
 mod turn;
 
+pub use cases::{Case, read_cases};
 pub use document::Document;
 pub use fault::{Fault, Refusal, nearest, one_of};
 pub use node::{Fields, Node, Word};

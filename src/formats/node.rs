@@ -9,7 +9,7 @@ use strum::VariantNames;
 
 use super::document::{Document, Value};
 use super::{limits, nearest, one_of};
-use crate::game::Map;
+use crate::game::{Formation, Map, Terrain};
 use crate::geometry::Hex;
 
 /// One of a fixed set of words.
@@ -68,6 +68,20 @@ impl<'a> Node<'a> {
         match self.value {
             Value::Text(text) => Some(text),
             _ => self.expected("text in quotes"),
+        }
+    }
+
+    /// For a part that another reader will check.
+    pub fn to_json(self) -> serde_json::Value {
+        match self.value {
+            Value::Null => serde_json::Value::Null,
+            Value::Bool(value) => (*value).into(),
+            Value::Number(number) => (*number).into(),
+            Value::Text(text) => text.as_str().into(),
+            Value::List(items) => items.iter().map(|item| self.child(item).to_json()).collect(),
+            Value::Object(fields) => {
+                fields.iter().map(|(name, value)| (name.clone(), self.child(value).to_json())).collect()
+            }
         }
     }
 
@@ -196,7 +210,18 @@ impl<'a> Node<'a> {
             }
             Json::Bool(_) => self.flag().map(Json::from),
             Json::Number(_) => self.number(0..=limits::SETTING).map(Json::from),
-            Json::Array(_) => self.list(limits::NAME, Self::name).map(Json::from),
+            // Every list among the defaults is of terrain or of formations.
+            Json::Array(words)
+                if words
+                    .first()
+                    .and_then(Json::as_str)
+                    .is_some_and(|word| word.parse::<Formation>().is_ok()) =>
+            {
+                self.list(limits::NAME, Self::word::<Formation>).map(|words| serde_json::json!(words))
+            }
+            Json::Array(_) => {
+                self.list(limits::NAME, Self::word::<Terrain>).map(|words| serde_json::json!(words))
+            }
             Json::String(_) | Json::Null => self.name().map(Json::from),
         };
         if let Some(value) = value {
@@ -232,6 +257,22 @@ impl<'a> Fields<'a> {
 
     pub fn has(&self, name: &str) -> bool {
         self.unread.iter().any(|(key, _)| *key == name)
+    }
+
+    /// Writes the fields not yet read over `defaults`, which must have them.
+    pub fn overlay_rest(&mut self, defaults: &mut serde_json::Value) {
+        let mut names: Vec<_> =
+            defaults.as_object().into_iter().flatten().map(|(name, _)| name.clone()).collect();
+        names.retain(|name| !self.asked.contains(&name.as_str()));
+        for (name, node) in std::mem::take(&mut self.unread) {
+            match defaults.get_mut(name) {
+                Some(value) => node.overlay(value),
+                None => node.unknown(
+                    name,
+                    &names.iter().map(String::as_str).chain(self.asked.iter().copied()).collect::<Vec<_>>(),
+                ),
+            }
+        }
     }
 
     /// For when an earlier fault leaves it unclear which fields belong.

@@ -19,6 +19,8 @@ enum Verb {
     Melee,
     Result,
     Arrive,
+    Surrender,
+    Escort,
 }
 
 impl Verb {
@@ -28,7 +30,7 @@ impl Verb {
             Self::Fire => Some(&[Phase::OffensiveFire, Phase::DefensiveFire]),
             Self::Charge => Some(&[Phase::Charge]),
             Self::Melee => Some(&[Phase::Melee]),
-            Self::Face | Self::Form | Self::Restack | Self::Result => None,
+            Self::Face | Self::Form | Self::Restack | Self::Result | Self::Surrender | Self::Escort => None,
         }
     }
 }
@@ -36,6 +38,13 @@ impl Verb {
 /// Errs towards yes: a turn file with a slip in it must not be forwarded to the opponent.
 pub fn looks_like_turn_file(name: &str, bytes: &[u8]) -> bool {
     let text = decode(bytes);
+    let is_other_json = |fields: serde_json::Map<_, _>| {
+        !fields.is_empty()
+            && ["turn", "side", "phases", "units"].iter().all(|name| !fields.contains_key(*name))
+    };
+    if serde_json::from_str(&text).is_ok_and(is_other_json) {
+        return false;
+    }
     name.to_lowercase().ends_with(".json")
         || text.trim_start().starts_with('{')
         || text.contains("\"phases\"")
@@ -120,7 +129,8 @@ impl ActionReader<'_, '_> {
             }
             Verb::Form => {
                 let unit = self.id("unit");
-                Action::Form { formation: self.fields.required("formation")?.word()?, unit: unit? }
+                let declared = self.flag("declared");
+                Action::Form { formation: self.fields.required("formation")?.word()?, unit: unit?, declared }
             }
             Verb::Detach => {
                 let (unit, new_id) = (self.id("unit"), self.id("as"));
@@ -129,6 +139,11 @@ impl ActionReader<'_, '_> {
                 Action::Detach { unit: unit?, new_id: new_id?, strength, formation }
             }
             Verb::Rejoin => Action::Rejoin { unit: self.id("unit")? },
+            Verb::Surrender => Action::Surrender { unit: self.id("unit")? },
+            Verb::Escort => {
+                let unit = self.fields.required("unit").and_then(Node::name);
+                Action::Escort { to: hex(self.fields.required("to")?)?, unit: unit? }
+            }
             Verb::Restack => Action::Restack { unit: self.id("unit")? },
             Verb::Fire => {
                 let units = self.units();
@@ -141,7 +156,12 @@ impl ActionReader<'_, '_> {
             Verb::Charge => {
                 let (unit, target) = (self.id("unit"), self.fields.optional("target").and_then(hex));
                 let path = self.fields.optional("path").map_or(Some(Vec::new()), path);
-                Action::Charge { unit: unit?, path: path?, target }
+                Action::Charge {
+                    overrun_failed: self.flag("overrun_failed"),
+                    unit: unit?,
+                    path: path?,
+                    target,
+                }
             }
             Verb::Result => {
                 let subject = self.subject();
@@ -154,6 +174,10 @@ impl ActionReader<'_, '_> {
         let id = self.fields.required(field)?.name()?;
         self.named.push(id.clone());
         Some(id)
+    }
+
+    fn flag(&mut self, field: &'static str) -> bool {
+        self.fields.optional(field).and_then(Node::flag).unwrap_or(false)
     }
 
     fn units(&mut self) -> Option<Vec<String>> {

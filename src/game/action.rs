@@ -37,6 +37,7 @@ pub enum Action {
     Form {
         unit: String,
         formation: Formation,
+        declared: bool,
     },
     Detach {
         unit: String,
@@ -62,6 +63,15 @@ pub enum Action {
         unit: String,
         path: Vec<Hex>,
         target: Option<Hex>,
+        overrun_failed: bool,
+    },
+    Surrender {
+        unit: String,
+    },
+    /// The captor says where the enemy's surrendered `unit` must go.
+    Escort {
+        unit: String,
+        to: Hex,
     },
     Result {
         subject: Subject,

@@ -5,8 +5,10 @@ const FIRST_LIGHT_MINUTES: i64 = 60;
 const MINUTES_A_DAY: i64 = 24 * 60;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
+#[derive(strum::Display, strum::VariantNames)]
 #[serde(rename_all = "snake_case")]
 #[expect(clippy::enum_variant_names, reason = "first light is the clubs' term")]
+#[strum(serialize_all = "snake_case")]
 pub enum Light {
     Day,
     Night,

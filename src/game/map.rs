@@ -22,7 +22,7 @@ pub enum Terrain {
     Blocked,
 }
 
-/// The first five cross a hexside. The rest lie along it.
+/// The first six cross a hexside. The rest lie along it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[derive(Display, EnumString, VariantNames, VariantArray, EnumCount)]
 #[serde(rename_all = "snake_case")]
@@ -31,6 +31,7 @@ pub enum Edge {
     Path,
     Road,
     Pike,
+    SunkenRoad,
     Bridge,
     Ford,
     Stream,
@@ -46,7 +47,7 @@ pub enum Edge {
 
 impl Edge {
     pub fn is_road(self) -> bool {
-        matches!(self, Self::Path | Self::Road | Self::Pike | Self::Bridge)
+        matches!(self, Self::Path | Self::Road | Self::Pike | Self::SunkenRoad | Self::Bridge)
     }
 }
 

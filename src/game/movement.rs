@@ -55,6 +55,29 @@ impl Scenario {
     }
 
     pub fn step(&self, mover: Mover, from: Hex, side: Hexside) -> Step {
+        let road_formations = &self.parameters.movement.road_formations;
+        self.step_at(
+            mover,
+            from,
+            side,
+            mover.formation.is_none_or(|formation| road_formations.contains(&formation)),
+        )
+    }
+
+    /// A road still opens the way, but saves no points.
+    pub fn step_across_country(&self, mover: Mover, from: Hex, side: Hexside) -> Step {
+        self.step_at(mover, from, side, false)
+    }
+
+    /// The points that a whole allowance spent on a road is worth, beyond the allowance itself.
+    pub fn full_road_bonus(&self, mover: Mover) -> u32 {
+        let road =
+            self.parameters.movement.edges.get(&Edge::Road).map_or(1, |costs| mover.pays(*costs).max(1));
+        let allowance = self.parameters.allowance(mover.arm);
+        (allowance * self.cost_of(mover, Terrain::Clear) / road).saturating_sub(allowance)
+    }
+
+    fn step_at(&self, mover: Mover, from: Hex, side: Hexside, road_rate: bool) -> Step {
         let (table, to) = (&self.parameters.movement, from.step(side));
         if !self.map.contains(to) {
             return Step::BarredBy(Terrain::Blocked);
@@ -81,9 +104,7 @@ impl Scenario {
                 toll => cost += toll,
             }
         }
-        if let Some(road) = road
-            && mover.formation.is_none_or(|formation| table.road_formations.contains(&formation))
-        {
+        if let Some(road) = road.filter(|_| road_rate) {
             cost = cost.min(road);
         }
         if self.map.elevation(to) > self.map.elevation(from) {

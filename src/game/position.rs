@@ -1,9 +1,11 @@
 //! Where every unit is, with a spatial index.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Side, Unit};
+use super::{Memory, Side, Unit};
 use crate::geometry::Hex;
 
 /// The index files units by squares of this many hexes a side.
@@ -18,16 +20,9 @@ pub struct UnitKey(u32);
 pub enum Presence {
     Expected,
     OnMap,
+    /// It has surrendered. It stays in sight of both sides, and counts for nothing.
+    Prisoner,
     Gone,
-}
-
-/// The last fight that a unit was in. It explains the results recorded for it.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Attacked {
-    pub half_turn: u32,
-    pub at: Hex,
-    /// Whether its own side knows: it saw the attacker, or a result was claimed.
-    pub felt: bool,
 }
 
 /// A unit, and what the arbiter remembers about it.
@@ -40,11 +35,7 @@ pub struct Counter {
     depth: i64,
     /// An unexplained result moved it, so it sees nothing new until the next file.
     pub blind: bool,
-    /// Where the present night found it. `None` if it has come on since.
-    pub dusk_hex: Option<Hex>,
-    pub attacked: Option<Attacked>,
-    /// The half-turn in which fire last disordered it.
-    pub shaken_by_fire: Option<u32>,
+    pub memory: Memory,
 }
 
 impl std::ops::Deref for Counter {
@@ -71,6 +62,8 @@ pub struct Position {
     counters: Vec<Counter>,
     keys: [FxHashMap<String, UnitKey>; 2],
     cells: [FxHashMap<(i32, i32), Vec<UnitKey>>; 2],
+    /// Units with a parent.
+    detached: [BTreeSet<UnitKey>; 2],
     deepest: i64,
 }
 
@@ -79,15 +72,14 @@ impl Position {
     pub fn enlist(&mut self, unit: Unit) -> UnitKey {
         let fresh = UnitKey(self.counters.len() as u32);
         let key = *self.keys[unit.side].entry(unit.id.clone()).or_insert(fresh);
+        self.detached[unit.side].extend(unit.parent.is_some().then_some(key));
         let counter = Counter {
             key,
+            memory: Memory::of(&unit),
             unit,
             presence: Presence::Expected,
             depth: 0,
             blind: false,
-            dusk_hex: None,
-            attacked: None,
-            shaken_by_fire: None,
         };
         if key == fresh {
             self.counters.push(counter);
@@ -113,6 +105,26 @@ impl Position {
             keys.retain(|other| *other != key);
         }
         counter.presence = Presence::Gone;
+    }
+
+    pub fn take_prisoner(&mut self, key: UnitKey) {
+        self.remove(key);
+        self.edit(key).presence = Presence::Prisoner;
+    }
+
+    pub fn prisoners(&self) -> impl Iterator<Item = &Counter> {
+        self.counters.iter().filter(|counter| counter.presence == Presence::Prisoner)
+    }
+
+    /// What the side began with and what it still has, reinforcements included.
+    pub fn muster(&self, side: Side, counted: impl Fn(&Unit) -> bool) -> (u64, u64) {
+        let army = || self.counters.iter().filter(|counter| counter.side == side && counted(counter));
+        let present =
+            army().filter(|counter| matches!(counter.presence, Presence::OnMap | Presence::Expected));
+        (
+            army().map(|counter| u64::from(counter.memory.mustered)).sum(),
+            present.map(|counter| u64::from(counter.strength)).sum(),
+        )
     }
 
     pub fn bring_to_top(&mut self, key: UnitKey) {
@@ -141,6 +153,10 @@ impl Position {
 
     pub fn army(&self, side: Side) -> impl Iterator<Item = &Counter> {
         self.counters.iter().filter(move |counter| counter.side == side && counter.on_map())
+    }
+
+    pub fn detached(&self, side: Side) -> impl Iterator<Item = &Counter> {
+        self.detached[side].iter().map(|key| &self[*key]).filter(|counter| counter.on_map())
     }
 
     pub fn keys_of(&self, side: Side) -> Vec<UnitKey> {
@@ -201,6 +217,7 @@ impl From<Vec<Counter>> for Position {
         let mut position = Self::default();
         for counter in &counters {
             position.keys[counter.side].insert(counter.id.clone(), counter.key);
+            position.detached[counter.side].extend(counter.parent.is_some().then_some(counter.key));
             position.deepest = position.deepest.max(counter.depth.abs());
             if counter.on_map() {
                 position.cells[counter.side].entry(cell(counter.at)).or_default().push(counter.key);

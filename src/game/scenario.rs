@@ -21,6 +21,8 @@ pub struct Scenario {
     pub objectives: Vec<Objective>,
     pub places: Vec<Place>,
     pub assumed: Vec<Assumption>,
+    /// The furthest that any unit fires.
+    pub longest_range: u32,
 }
 
 /// Units that their side may bring on from `time`. The players' game rolls for any delay.

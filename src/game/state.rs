@@ -1,7 +1,8 @@
 use chrono::NaiveDateTime;
 use serde::{Deserialize, Serialize};
 
-use super::{Assumption, Knowledge, Move, Night, Position, Scenario, Unit};
+use super::{Assumption, Knowledge, Move, Night, Position, Scenario, Side, Unit};
+use crate::geometry::Hex;
 
 /// Everything that changes as a game is played. Replaying its files rebuilds it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -14,6 +15,12 @@ pub struct GameState {
     pub knowledge: [Knowledge; 2],
     pub night: Option<Night>,
     pub confirmed: [Vec<Assumption>; 2],
+    /// Every hex that the phasing side has looked from in its half of this turn.
+    pub posts: Vec<Hex>,
+    /// Victory points forfeited.
+    pub penalties: [u64; 2],
+    /// The rule that has ended the game, and the sides that met its condition.
+    pub ended_by: Option<(String, Vec<Side>)>,
 }
 
 impl GameState {
@@ -34,11 +41,14 @@ impl GameState {
             knowledge: Default::default(),
             night: None,
             confirmed: Default::default(),
+            posts: Vec::new(),
+            penalties: [0; 2],
+            ended_by: None,
         }
     }
 
     pub fn to_play(&self, scenario: &Scenario) -> Option<Move> {
-        (self.in_hand.turn <= scenario.clock.turns).then_some(self.in_hand)
+        (self.in_hand.turn <= scenario.clock.turns && self.ended_by.is_none()).then_some(self.in_hand)
     }
 
     /// Whether a value was guessed, for the scenario or one of these units, and is unconfirmed.

@@ -189,6 +189,12 @@ pub struct Unit {
     pub ammo: Ammo,
     pub weapon: Weapon,
     pub range: Option<u32>,
+    /// For a battery: the ranges at which its fire factor is 1.
+    pub factor_one: Option<[u32; 2]>,
+    /// For a battery: the id of the wagon that is its ammunition train.
+    pub train: Option<String>,
+    /// For a wagon: its strength counts supplies, not wagons.
+    pub supplies: bool,
     pub assumed: Vec<Assumption>,
     pub fixed: bool,
     pub isolated: Option<bool>,
@@ -213,6 +219,20 @@ impl Unit {
 
     pub fn is_light_or_guard(&self) -> bool {
         self.arm == Arm::Infantry && matches!(self.class, Some(Class::Light | Class::Guard))
+    }
+
+    pub fn is_detached_screen(&self) -> bool {
+        self.is_skirmishers() || self.is_in(Formation::Piquet)
+    }
+
+    /// Its strength when it is weighed against other arms.
+    pub fn weight(&self) -> u32 {
+        const MEN_A_GUN: u32 = 25;
+        match self.arm {
+            Arm::Infantry | Arm::Cavalry => self.strength,
+            Arm::Artillery => self.strength * MEN_A_GUN,
+            Arm::Leader | Arm::Wagon => 0,
+        }
     }
 
     pub fn in_good_order(&self) -> bool {

@@ -66,6 +66,11 @@ impl Facing {
         self.front().map(Hexside::opposite)
     }
 
+    /// The rear and the flanks.
+    pub fn behind(self) -> [Hexside; 4] {
+        [2, 3, 4, 5].map(|sixths| self.front()[0].turned(sixths))
+    }
+
     /// This facing if it already has `side` in front, otherwise the nearer one that does.
     pub fn turned_to(self, side: Hexside) -> Self {
         [0, 1, 5, 2, 4, 3]

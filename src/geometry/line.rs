@@ -23,6 +23,14 @@ pub fn between(from: Hex, to: Hex) -> impl Iterator<Item = [Hex; 2]> {
     })
 }
 
+/// The hexside by which the line to `to` leaves `from`, or the two whose corner it leaves by.
+pub fn exits(from: Hex, to: Hex) -> Vec<Hexside> {
+    let first = between(from, to).next().unwrap_or([to, to]);
+    let mut sides: Vec<_> = first.into_iter().filter_map(|hex| from.side_towards(hex)).collect();
+    sides.dedup();
+    sides
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

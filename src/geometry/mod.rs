@@ -4,4 +4,4 @@ mod hex;
 mod line;
 
 pub use hex::{Facing, Hex, Hexside};
-pub use line::between;
+pub use line::{between, exits};

@@ -45,6 +45,20 @@ pub enum EntryKind {
         account: Uuid,
         key: String,
     },
+    RulebookProposed {
+        account: Uuid,
+        book: BookFiles,
+    },
+    RulebookAgreed {
+        account: Uuid,
+        side: String,
+        book: BookFiles,
+    },
+    RulebookChanged {
+        book: BookFiles,
+        after_seq: i32,
+        head: String,
+    },
     Turn(Box<Turn>),
     Ended(Ending),
 }
@@ -58,10 +72,17 @@ pub struct Creation {
     /// By their numbers, from 1: a name, and a side or none for the umpire.
     pub seats: Vec<(String, Option<String>)>,
     pub scenario_sha256: Option<String>,
-    pub rulebook_sha256: Option<String>,
+    pub book: Option<BookFiles>,
     pub server_key: String,
     pub salt: String,
     pub head: String,
+}
+
+/// A rulebook as it was written, and with all that it extends written out.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BookFiles {
+    pub source_sha256: String,
+    pub resolved_sha256: String,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -89,7 +110,15 @@ pub struct StoredFile {
 #[serde(tag = "by", rename_all = "snake_case")]
 pub enum Ending {
     LastTurn,
-    Concession { side: String, seat: i32 },
+    /// `sides` are those that met its condition.
+    Rule {
+        rule: String,
+        sides: Vec<String>,
+    },
+    Concession {
+        side: String,
+        seat: i32,
+    },
 }
 
 /// The salt keeps an opponent from testing guesses at a turn against the head that it produced.
@@ -97,6 +126,7 @@ pub fn first_head(salt: &str, game: Uuid, scenario: Option<&str>, rulebook: Opti
     sha256(format!("{salt}\n{game}\n{}\n{}\n", scenario.unwrap_or_default(), rulebook.unwrap_or_default()))
 }
 
-pub fn next_head(salt: &str, head: &str, dispatch_sha256: &str) -> String {
-    sha256(format!("{salt}\n{head}\n{dispatch_sha256}\n"))
+/// `change_sha256` is that of a dispatch, or of a new rulebook as resolved.
+pub fn next_head(salt: &str, head: &str, change_sha256: &str) -> String {
+    sha256(format!("{salt}\n{head}\n{change_sha256}\n"))
 }

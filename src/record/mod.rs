@@ -7,7 +7,9 @@ mod signature;
 
 use sha2::{Digest, Sha256};
 
-pub use self::chain::{Creation, Ending, Entry, EntryKind, StoredFile, Turn, first_head, next_head};
+pub use self::chain::{
+    BookFiles, Creation, Ending, Entry, EntryKind, StoredFile, Turn, first_head, next_head,
+};
 pub use self::dispatch::{Dispatch, ListedFile, Role};
 pub use self::receipt::{Receipt, Statement};
 pub use self::signature::{DISPATCH_NAMESPACE, Key, RECEIPT_NAMESPACE, SecretKey, Signature};

@@ -1,9 +1,10 @@
 //! What each reader is told. Whatever leaves this module is safe to show that reader.
 
+pub mod reference;
 mod situation;
 mod text;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -90,6 +91,11 @@ impl Report {
         });
         // Why a rule went unchecked can tell of hidden units, or of what the sender has not seen.
         let partial = reader == Reader::Public || (scenario.fog && reader == Reader::Side(sender.enemy()));
+        let by_hand =
+            battle.book.rules.iter().filter(|entry| entry.check.is_none()).map(|entry| NotChecked {
+                rule: entry.id.clone(),
+                reason: format!("The umpire rules on this by hand: {}", entry.explanation),
+            });
         let (enemy, due) = match reader {
             Reader::Side(side) => (situation::sightings(battle, side), situation::due(battle, side)),
             Reader::Umpire | Reader::Public => Default::default(),
@@ -104,7 +110,7 @@ impl Report {
             time: Some(judgement.time.format(Clock::FORMAT).to_string()),
             light: Some(judgement.light),
             findings,
-            not_checked: if partial { Vec::new() } else { judgement.not_checked.clone() },
+            not_checked: judgement.not_checked.iter().filter(|_| !partial).cloned().chain(by_hand).collect(),
             events: events.collect(),
             enemy,
             due,
@@ -150,7 +156,7 @@ fn as_opponent_reads(ruling: &Ruling) -> Option<&Finding> {
 fn tidy<'a>(findings: impl Iterator<Item = &'a Finding>, book: &Rulebook) -> Vec<Finding> {
     let mut findings: Vec<_> = findings.collect();
     findings.sort_by_cached_key(|finding| {
-        (std::cmp::Reverse(finding.level), book.rules.iter().position(|entry| entry.rule.id == finding.rule))
+        (std::cmp::Reverse(finding.level), book.rules.iter().position(|entry| entry.id == finding.rule))
     });
     let (mut violated, mut said) = (FxHashSet::default(), FxHashSet::default());
     findings.retain(|finding| {
@@ -161,7 +167,23 @@ fn tidy<'a>(findings: impl Iterator<Item = &'a Finding>, book: &Rulebook) -> Vec
         (finding.level != Level::Query || !violated.contains(&offence))
             && said.insert((offence, &finding.message))
     });
-    findings.into_iter().cloned().collect()
+    let (mut tidied, mut paid, mut places) =
+        (Vec::<Finding>::new(), FxHashSet::default(), FxHashMap::default());
+    for finding in findings {
+        let penalty = finding.penalty.filter(|_| paid.insert((&finding.rule, &finding.units)));
+        // The offenders of one stack, brigade or column get the same message, and so one finding.
+        let place =
+            *places.entry((&finding.rule, finding.level, &finding.message, penalty)).or_insert(tidied.len());
+        match tidied.get_mut(place) {
+            Some(gathered) => {
+                gathered.units.extend(finding.units.iter().cloned());
+                let new: Vec<_> = finding.hexes.iter().filter(|hex| !gathered.hexes.contains(hex)).collect();
+                gathered.hexes.extend(new);
+            }
+            None => tidied.push(Finding { penalty, ..finding.clone() }),
+        }
+    }
+    tidied
 }
 
 /// One notice for all the violations that the opponent may not read, however many there are.
@@ -178,10 +200,10 @@ fn bare_notice(judgement: &Judgement, book: &Rulebook) -> Option<Finding> {
     let named: Vec<_> = book
         .rules
         .iter()
-        .filter(|entry| rules.contains(entry.rule.id) && !entry.rule.turns_on_enemy_distance)
+        .filter(|entry| rules.contains(&*entry.id) && !entry.turns_on_enemy_distance)
         .collect();
-    let (rule, clause) = named.first().map_or((WITHHELD, ""), |entry| (entry.rule.id, &entry.clause));
-    let ids: Vec<_> = named.iter().map(|entry| entry.rule.id).collect();
+    let (rule, clause) = named.first().map_or((WITHHELD, ""), |entry| (&entry.id, &entry.clause));
+    let ids: Vec<_> = named.iter().map(|entry| &*entry.id).collect();
     let which = if ids.is_empty() { String::new() } else { format!(" ({})", ids.join(", ")) };
     let message = format!(
         "There was a violation{which} that turns on units or ground that your side has not seen. Your opponent \

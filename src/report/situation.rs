@@ -55,10 +55,24 @@ pub struct Situation {
     pub units: Vec<UnitView>,
     pub enemy: Vec<Sighting>,
     pub due: Vec<Due>,
+    /// Both sides see these.
+    pub prisoners: Vec<Prisoners>,
+    /// Victory points forfeited so far, by side. Under fog a side is told only its own.
+    pub penalties: std::collections::BTreeMap<String, u64>,
     pub objectives: Vec<Objective>,
     pub places: Vec<Place>,
     /// The scenario's guessed values that the two sides have not both confirmed.
     pub assumed: Vec<Assumption>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Prisoners {
+    id: String,
+    name: Option<String>,
+    side: String,
+    strength: u32,
+    at: Hex,
+    ordered_to: Option<Hex>,
 }
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -104,12 +118,33 @@ impl Situation {
             fixed: unit.fixed,
             isolated: unit.isolated,
         };
+        let prisoners = |party: &Counter| Prisoners {
+            id: party.id.clone(),
+            name: party.name.clone(),
+            side: scenario.sides[party.side].clone(),
+            strength: party.strength,
+            at: party.at,
+            ordered_to: party.memory.ordered_to,
+        };
+        let is_told =
+            |side: &Side| reader != Reader::Public && (reader != Reader::Side(side.enemy()) || !scenario.fog);
         Self {
             view: reader.name(&scenario.sides).into(),
             to_play: ToPlay::of(battle),
             units: armies.clone().flat_map(|side| state.position.stacked(side)).map(view).collect(),
             enemy: if let Reader::Side(side) = reader { sightings(battle, side) } else { Vec::new() },
             due: armies.flat_map(|side| due(battle, side)).collect(),
+            prisoners: state
+                .position
+                .prisoners()
+                .filter(|_| reader != Reader::Public)
+                .map(prisoners)
+                .collect(),
+            penalties: Side::BOTH
+                .into_iter()
+                .filter(is_told)
+                .map(|side| (scenario.sides[side].clone(), state.penalties[side]))
+                .collect(),
             objectives: scenario.objectives.clone(),
             places: scenario.places.clone(),
             assumed: scenario

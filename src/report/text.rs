@@ -17,7 +17,7 @@ impl Display for Report {
         writeln!(f, "{}", self.heading())?;
         writeln!(f, "View: {}. {}", self.view, self.summary())?;
         for group in self.findings.chunk_by(|a, b| (a.level, &a.rule) == (b.level, &b.rule)) {
-            section(f, &title(&group[0]), group.iter().map(|finding| &finding.message))?;
+            section(f, &title(&group[0]), group.iter().map(entry))?;
         }
         section(
             f,
@@ -76,7 +76,7 @@ impl Report {
     /// Fighting and results are never cut.
     fn happened(&self) -> Vec<String> {
         let routine = |event: &&Event| {
-            event.target.is_none() && !matches!(&*event.kind, "result" | "charge" | "release")
+            event.target.is_none() && !matches!(&*event.kind, "result" | "surrender" | "charge" | "release")
         };
         let (manoeuvres, rest): (Vec<_>, Vec<_>) = self.events.iter().partition(routine);
         let texts =
@@ -113,6 +113,15 @@ fn when(time: Option<&str>, light: Option<Light>, phases: &[Phase]) -> String {
     format!("{part}: {}, {light}", time.format("%H:%M on %-d %B %Y"))
 }
 
+fn entry(finding: &Finding) -> String {
+    let gathered = finding.units.len() > 1;
+    let units = gathered.then(|| format!(" Units: {}.", finding.units.join(", ")));
+    let penalty = finding
+        .penalty
+        .map(|points| format!(" Penalty: {points} victory points{}.", if gathered { " each" } else { "" }));
+    [Some(finding.message.clone()), units, penalty].into_iter().flatten().collect()
+}
+
 fn title(finding: &Finding) -> String {
     let level = finding.level.to_string().to_uppercase();
     match (&*finding.rule, &*finding.clause) {
@@ -124,7 +133,7 @@ fn title(finding: &Finding) -> String {
 
 fn sighting(seen: &Sighting) -> String {
     let name = seen.name.as_ref().map_or(seen.id.clone(), |name| format!("{name} [{}]", seen.id));
-    let strength = (seen.strength > 0).then(|| seen.arm.count(seen.strength));
+    let strength = seen.arm.fights().then(|| seen.arm.count(seen.strength));
     let state = (seen.state != crate::game::State::Good).then(|| seen.state.to_string());
     let turn = (!seen.in_view).then(|| format!("seen in turn {}", seen.seen_turn));
     let details = [

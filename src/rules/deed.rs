@@ -22,10 +22,12 @@ pub enum Deed {
     /// Judged on the parent.
     Detach {
         strength: u32,
+        formation: Formation,
     },
     Face,
     Form {
         was: Option<Formation>,
+        declared: bool,
     },
     /// Judged on the unit that it befell, of either side.
     Result(Change),
@@ -36,6 +38,8 @@ pub struct March {
     /// The hexes entered.
     pub path: Vec<Hex>,
     pub was_fixed: bool,
+    /// How many of the side's posts there were as it set out.
+    pub posts_before: usize,
     /// The first step that the ground barred.
     pub barred: Option<(Hex, Step)>,
     /// The first hex at which an enemy known beforehand should have stopped it.
@@ -96,12 +100,29 @@ pub struct Journey {
     /// What a detachment's parent had spent.
     pub inherited: u32,
     pub spent: u32,
+    /// What the same steps would have cost with no roads.
+    pub across_country: u32,
     pub path: Vec<Hex>,
+    /// It has made a detachment.
+    pub divided: bool,
 }
 
 impl Journey {
     pub fn from(start: Hex) -> Self {
-        Self { start, detached: false, inherited: 0, spent: 0, path: Vec::new() }
+        Self {
+            start,
+            detached: false,
+            inherited: 0,
+            spent: 0,
+            across_country: 0,
+            path: Vec::new(),
+            divided: false,
+        }
+    }
+
+    /// The hex left, then those entered.
+    pub fn hexes(&self) -> Vec<Hex> {
+        std::iter::once(self.start).chain(self.path.iter().copied()).collect()
     }
 }
 
@@ -113,6 +134,19 @@ pub struct Fight {
     pub number: usize,
     pub target: Option<Hex>,
     pub as_regiment: bool,
+    pub from: Hex,
+    /// The points that it had spent in the phase.
+    pub spent: u32,
+    /// A charge that entered an enemy's hex, or tried to.
+    pub overran: bool,
+    pub overrun_failed: bool,
+}
+
+pub struct Hit {
+    pub before: Counter,
+    /// How far it had got.
+    pub steps: usize,
+    pub spent: u32,
 }
 
 /// What the sender's units have done so far in this file.
@@ -120,6 +154,9 @@ pub struct Fight {
 pub struct Journal {
     /// For the present phase.
     pub journeys: FxHashMap<UnitKey, Journey>,
+    /// For the present phase: units that took losses or were shaken after they had begun to move.
+    pub hits: FxHashMap<UnitKey, Hit>,
+    pub results: FxHashMap<UnitKey, Vec<Change>>,
     pub fights: FxHashMap<UnitKey, Vec<Fight>>,
     /// Units stopped by an enemy that the sender could not know of, each as its orders would have left it.
     pub halted: BTreeMap<UnitKey, Counter>,

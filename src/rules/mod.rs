@@ -8,29 +8,46 @@ mod verdict;
 mod artillery;
 mod cavalry;
 mod common;
+mod custom;
 mod darkness;
+mod fatigue;
+mod fire;
 mod infantry;
+mod prisoners;
 mod rear;
+mod roads;
 mod skirmishers;
 
 use serde::de::DeserializeOwned;
 
 pub use self::common::unexplained_result::suspicions;
-pub use self::deed::{Deed, Fight, Journal, Journey, March};
-pub use self::facts::{Evidence, Facts, Known, Scene, Witness};
+pub use self::custom::{Custom, Subject};
+pub use self::deed::{Deed, Fight, Hit, Journal, Journey, March};
+pub use self::facts::{Evidence, Facts, Known, Memo, Scene, Witness};
 pub use self::terms::Terms;
 pub use self::verdict::{Flag, Verdict};
 use crate::game::{Assumption, Counter};
 
 pub const ALL: &[&Rule] = &[
     &artillery::field_of_fire::RULE,
+    &artillery::gun_stacking::RULE,
     &artillery::in_chateau::RULE,
+    &artillery::without_train::RULE,
     &cavalry::attack_cover::RULE,
+    &cavalry::charge_phase_movement::RULE,
     &cavalry::charge_without_melee::RULE,
     &cavalry::disordered_standoff::RULE,
+    &cavalry::hopeless_charge::RULE,
     &cavalry::interleaved_melees::RULE,
+    &cavalry::overrun_declined::RULE,
+    &cavalry::piquet_limit::RULE,
+    &cavalry::piquet_spacing::RULE,
     &cavalry::squadron_attack::RULE,
+    &cavalry::squadron_stacking::RULE,
     &cavalry::squadron_standoff::RULE,
+    &cavalry::squadron_tether::RULE,
+    &cavalry::through_friends::RULE,
+    &cavalry::unseen_target::RULE,
     &common::fire_arc::RULE,
     &common::fixed_unit_moves::RULE,
     &common::formation_change::RULE,
@@ -44,18 +61,52 @@ pub const ALL: &[&Rule] = &[
     &darkness::first_light_assault::RULE,
     &darkness::night_combat::RULE,
     &darkness::night_movement::RULE,
+    &fatigue::blown_cavalry::RULE,
+    &fatigue::exhausted::RULE,
+    &fatigue::offensive::RULE,
+    &fire::column_limit::RULE,
+    &fire::defensive_range::RULE,
+    &fire::over_troops::RULE,
+    &fire::overhead::RULE,
+    &fire::stack_fire::RULE,
+    &fire::target_priority::RULE,
+    &infantry::approaches_cavalry::RULE,
+    &infantry::cuts_off_cavalry::RULE,
     &infantry::disordered_contact::RULE,
     &infantry::disordered_melee::RULE,
+    &infantry::illegal_unit_fights::RULE,
+    &infantry::square_in_cover::RULE,
+    &infantry::square_without_threat::RULE,
     &infantry::weak_battalion_in_front::RULE,
+    &prisoners::escort::RULE,
+    &prisoners::surrender_due::RULE,
     &rear::officer_away_from_troops::RULE,
     &rear::staff_beyond_lines::RULE,
     &rear::wagon_obstructs::RULE,
     &rear::wagon_standoff::RULE,
+    &roads::bonus_combat::RULE,
+    &roads::column_spacing::RULE,
+    &roads::crossing::RULE,
+    &roads::deploy::RULE,
     &skirmishers::detach_limit::RULE,
     &skirmishers::disordered_in_front::RULE,
+    &skirmishers::fire_per_hexside::RULE,
+    &skirmishers::idle::RULE,
+    &skirmishers::isolated_attacks::RULE,
     &skirmishers::melee::RULE,
     &skirmishers::off_tether::RULE,
+    &skirmishers::out_of_ammo::RULE,
     &skirmishers::separated_return::RULE,
+    &skirmishers::stacking::RULE,
+    &skirmishers::standoff::RULE,
+    &skirmishers::threatened::RULE,
+];
+
+/// Rules whose settings other rules read too, and the name that those go by in the terms.
+pub const SHARED_SETTINGS: [(&str, &str); 3] = [
+    ("skirmisher-tether", "tether"),
+    ("skirmisher-standoff", "standoff"),
+    ("road-column-spacing", "road_column"),
 ];
 
 pub struct Rule {
@@ -82,7 +133,28 @@ pub trait Check: Send + Sync {
         None
     }
 
+    /// As a fire or charge phase ends, for each unit that attacked in it.
+    fn after_attacks(&self, _facts: Facts, _unit: &Counter) -> Option<Verdict> {
+        None
+    }
+
+    /// As the side's half of the turn ends.
     fn after_melee(&self, _facts: Facts, _unit: &Counter) -> Option<Verdict> {
+        None
+    }
+
+    /// As either side's movement phase ends, for each party of prisoners.
+    fn on_prisoners(&self, _facts: Facts, _party: &Counter) -> Option<Verdict> {
+        None
+    }
+
+    /// What [`Facts::mark`] should give for the unit in its next turn.
+    fn remember(&self, _facts: Facts, _unit: &Counter) -> Option<u32> {
+        None
+    }
+
+    /// After each file, for each side's army: why the game ends, if it does.
+    fn ends_game(&self, _facts: Facts) -> Option<String> {
         None
     }
 }
@@ -97,8 +169,10 @@ fn load<C: Check + DeserializeOwned + 'static>(
 mod prelude {
     pub(super) use serde::Deserialize;
 
-    pub(super) use super::verdict::{hexes, listed};
+    pub(super) use super::verdict::{hexes, listed, names, strength};
     pub(super) use super::{Check, Deed, Facts, Flag, Rule, Verdict, load};
-    pub(super) use crate::game::{Arm, Assumption, Attack, Counter, Formation, Light, State, Terrain};
+    pub(super) use crate::game::{
+        Ammo, Arm, Assumption, Attack, Class, Counter, Formation, Light, Phase, State, Terrain,
+    };
     pub(super) use crate::geometry::Hex;
 }

@@ -17,6 +17,8 @@ pub enum Verdict {
 pub struct Flag {
     /// It turns on intent, so it is a query at most.
     pub doubtful: bool,
+    /// It only warns, so it is a note.
+    pub blameless: bool,
     /// What happened, what was measured, and the limit.
     pub message: String,
     /// What would be legal. The opponent is never shown this.
@@ -36,6 +38,10 @@ impl Flag {
 
     pub fn query(message: String) -> Self {
         Self { doubtful: true, ..Self::breach(message) }
+    }
+
+    pub fn note(message: String) -> Self {
+        Self { blameless: true, ..Self::breach(message) }
     }
 
     pub fn advise(self, advice: impl Into<String>) -> Self {
@@ -80,4 +86,12 @@ pub fn listed(items: impl IntoIterator<Item = impl Display>) -> String {
     let mut items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
     let last = items.pop().unwrap_or_default();
     if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
+}
+
+pub fn names(units: &[&Counter]) -> String {
+    listed(units.iter().map(|unit| unit.label()))
+}
+
+pub fn strength(units: &[&Counter]) -> u32 {
+    units.iter().map(|unit| unit.strength).sum()
 }

@@ -4,7 +4,7 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::accounts::{email, request};
-use super::{Caller, Error, Result, Service, now, off_thread, secret};
+use super::{Caller, Error, Result, Service, now, off_thread, rulebooks, secret};
 use crate::engine::{Battle, Rulebook};
 use crate::formats::{Fields, Node, Refusal, check_side_names, decode, read_scenario};
 use crate::game::Side;
@@ -49,18 +49,24 @@ struct Plan {
 impl Service {
     pub async fn create_game(&self, caller: &Caller, body: Vec<u8>) -> Result<Created> {
         let organiser_id = caller.acting()?;
+        let envelope = Envelope::of(&body);
+        let named = envelope.named_book().unwrap_or_default();
+        let uploaded = rulebooks::uploaded(&mut *self.pool.acquire().await?, &named).await?;
+        let own_book = envelope.rulebook.map(String::into_bytes).or(uploaded);
         let Plan { title, sides, mut seats, organiser_umpires, battle } =
-            off_thread(move || Ok(plan(&body)?)).await?;
+            off_thread(move || Ok(plan(&body, envelope.scenario, own_book)?)).await?;
         if seats.iter().any(|seat| seat.email_confirmed) && !caller.operates {
             return Err(Error::Forbidden(
                 "Only the operator may vouch for an address with \"confirmed\".".into(),
             ));
         }
         let (battle, scenario) = battle.unzip();
-        let book = battle.as_ref().map(|battle| battle.book.to_toml());
+        let book = battle.as_ref().map(|battle| battle.book.clone());
+        let files = book.as_deref().map(rulebooks::files_of);
         let to_play = battle.as_ref().map_or(Some(ToPlay::in_custody(&sides[Side::First])), ToPlay::of);
         let (id, salt, time) = (Uuid::new_v4(), secret()?, now());
-        let (scenario_sha256, rulebook_sha256) = (scenario.as_ref().map(sha256), book.as_ref().map(sha256));
+        let (scenario_sha256, rulebook_sha256) =
+            (scenario.as_ref().map(sha256), files.clone().map(|files| files.resolved_sha256));
         let game = Game {
             id,
             organiser_id,
@@ -79,17 +85,17 @@ impl Service {
             to_play: Some(serde_json::to_string(&to_play)?),
             ending: None,
             moved_at: time,
+            rulebook_source_sha256: files.clone().map(|files| files.source_sha256),
+            proposal: None,
         };
         let state = battle.map(|battle| serde_json::to_vec(&battle.state)).transpose()?;
 
         let mut db = self.pool.begin().await?;
         store::games::create(&mut db, &game, state.as_deref()).await?;
-        store::record::add_blobs(
-            &mut db,
-            id,
-            &scenario.iter().chain(&book).map(String::as_bytes).collect::<Vec<_>>(),
-        )
-        .await?;
+        if let Some((scenario, book)) = scenario.zip(book) {
+            store::record::add_blobs(&mut db, id, &[scenario.as_bytes()]).await?;
+            rulebooks::keep(&mut db, id, &book).await?;
+        }
         let mut invitations = Vec::new();
         for (number, seat) in (1..).zip(&mut seats) {
             let invitation = secret()?;
@@ -104,7 +110,7 @@ impl Service {
             sides,
             seats: seats.into_iter().map(|seat| (seat.name, seat.side)).collect(),
             scenario_sha256: game.scenario_sha256,
-            rulebook_sha256: game.rulebook_sha256,
+            book: files,
             server_key: self.server_key().to_string(),
             salt: game.salt,
             head: game.head.clone(),
@@ -117,16 +123,30 @@ impl Service {
     }
 }
 
-fn plan(body: &[u8]) -> Result<Plan, Refusal> {
-    #[derive(Deserialize)]
-    struct Envelope {
-        scenario: Option<Box<RawValue>>,
+/// The parts of a request that are kept as they were sent.
+#[derive(Default, Deserialize)]
+struct Envelope {
+    scenario: Option<Box<RawValue>>,
+    rulebook: Option<String>,
+}
+
+impl Envelope {
+    /// If this fails, so does the reading of the whole request, which says why.
+    fn of(body: &[u8]) -> Self {
+        serde_json::from_str(&decode(body)).unwrap_or_default()
     }
-    // If this fails, so does the reading of the whole request below, which says why.
-    let scenario = serde_json::from_str(&decode(body)).ok().and_then(|envelope: Envelope| envelope.scenario);
+
+    fn named_book(&self) -> Option<String> {
+        serde_json::from_str::<Self>(self.scenario.as_ref()?.get()).ok()?.rulebook
+    }
+}
+
+/// `own_book` is the text of a club's book, which takes the place of the one that the scenario names.
+fn plan(body: &[u8], scenario: Option<Box<RawValue>>, own_book: Option<Vec<u8>>) -> Result<Plan, Refusal> {
     let battle = scenario.map(|scenario| {
-        let read = read_scenario("scenario", scenario.get().as_bytes())?;
-        let book = Rulebook::built_in("scenario", &read.rulebook)?;
+        let own_book = own_book.map(|source| rulebooks::read_book(&source)).transpose();
+        let (read, own_book) = Refusal::both(read_scenario("scenario", scenario.get().as_bytes()), own_book)?;
+        let book = own_book.map_or_else(|| Rulebook::built_in("scenario", &read.rulebook), Ok)?;
         Ok((Battle::begin(read, book), scenario.get().to_owned()))
     });
     let battle = battle.transpose();
@@ -141,6 +161,12 @@ fn plan(body: &[u8]) -> Result<Plan, Refusal> {
                 .node
                 .refuse("give either a \"scenario\" or, for a game that is custody only, its \"sides\""),
         };
+        if let Some(node) = fields
+            .optional("rulebook")
+            .filter(|node| node.text().is_some() && known.is_none() && battle.is_ok())
+        {
+            node.fault("a game that is custody only has no rulebook");
+        }
         let seats = fields.required("players").and_then(|list| players(list, sides.as_ref()));
         let umpire = fields.optional("umpire");
         let named = umpire.filter(|node| !node.is_text("none")).and_then(|node| node.object(person));

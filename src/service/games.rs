@@ -19,6 +19,8 @@ pub struct GameView {
     pub title: String,
     /// Absent in a game that is custody only.
     pub rulebook: Option<String>,
+    /// Whether another book awaits agreement.
+    pub rulebook_proposed: bool,
     pub sides: Vec<String>,
     pub fog: bool,
     pub head: String,
@@ -82,6 +84,7 @@ impl GameView {
             sides: game.sides().into(),
             to_play: to_play(&game)?,
             ending: game.ending.as_deref().map(serde_json::from_str).transpose()?,
+            rulebook_proposed: game.proposal.is_some() && game.ending.is_none(),
             id: game.id,
             title: game.title,
             rulebook: game.rulebook,

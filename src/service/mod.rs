@@ -7,6 +7,7 @@ mod creating;
 mod games;
 mod invitations;
 mod reading;
+mod rulebooks;
 mod submitting;
 
 use std::sync::Arc;
@@ -21,6 +22,7 @@ pub use self::creating::Created;
 pub use self::games::GameView;
 pub use self::invitations::Accepted;
 pub use self::reading::TurnView;
+pub use self::rulebooks::{GameBook, UploadedBook};
 pub use self::submitting::{Submission, Submitted, Upload};
 use crate::formats::Refusal;
 use crate::record::{Key, SecretKey, sha256};

@@ -46,7 +46,7 @@ struct Enclosure {
 struct Outcome {
     /// By the name of the view.
     reports: BTreeMap<String, Vec<u8>>,
-    next: Option<ToPlay>,
+    next: Result<ToPlay, Ending>,
     state: Option<Vec<u8>>,
 }
 
@@ -115,8 +115,8 @@ impl Service {
         };
         store::record::append_turn(&mut db, turn, &game.sides()[side.enemy()]).await?;
         match outcome.next {
-            Some(next) => game.to_play = Some(serde_json::to_string(&next)?),
-            None => end(&mut db, &mut game, Ending::LastTurn).await?,
+            Ok(next) => game.to_play = Some(serde_json::to_string(&next)?),
+            Err(ending) => end(&mut db, &mut game, ending).await?,
         }
         store::games::save_progress(&mut db, &game, outcome.state.as_deref()).await?;
         db.commit().await?;
@@ -251,7 +251,7 @@ async fn judge(
             let next = ToPlay::in_custody(&sides[next]);
             let reports =
                 views(&sides, |reader| Report::of_custody(reader.name(&sides), &sides[side], next.clone()))?;
-            Ok(Outcome { reports, next: Some(next), state: None })
+            Ok(Outcome { reports, next: Ok(next), state: None })
         }
     };
     // Only files that this side has held count, so the answer cannot confirm a guess at the enemy's.
@@ -274,7 +274,15 @@ async fn judge(
 fn play(mut battle: Battle, name: &str, bytes: &[u8]) -> Result<Outcome> {
     let judgement = battle.play(name, bytes)?;
     let reports = views(&battle.scenario.sides, |reader| Report::of(&battle, &judgement, reader))?;
-    Ok(Outcome { reports, next: ToPlay::of(&battle), state: Some(serde_json::to_vec(&battle.state)?) })
+    let ending = battle.state.ended_by.clone().map_or(Ending::LastTurn, |(rule, sides)| Ending::Rule {
+        rule,
+        sides: sides.into_iter().map(|side| battle.scenario.sides[side].clone()).collect(),
+    });
+    Ok(Outcome {
+        reports,
+        next: ToPlay::of(&battle).ok_or(ending),
+        state: Some(serde_json::to_vec(&battle.state)?),
+    })
 }
 
 fn views(sides: &[String; 2], report: impl Fn(Reader) -> Report) -> Result<BTreeMap<String, Vec<u8>>> {

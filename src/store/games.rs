@@ -7,7 +7,7 @@ use super::Db;
 /// All but `state`, which is large.
 const COLUMNS: &str =
     "id, organiser_id, organiser_umpires, title, first_side, second_side, fog, salt, rulebook,
-    scenario_sha256, rulebook_sha256, created_at, head, seq, to_play, ending, moved_at";
+    scenario_sha256, rulebook_sha256, created_at, head, seq, to_play, ending, moved_at, rulebook_source_sha256, proposal";
 
 #[derive(FromRow)]
 pub struct Game {
@@ -29,6 +29,9 @@ pub struct Game {
     pub to_play: Option<String>,
     pub ending: Option<String>,
     pub moved_at: DateTime<Utc>,
+    pub rulebook_source_sha256: Option<String>,
+    /// JSON.
+    pub proposal: Option<String>,
 }
 
 impl Game {
@@ -42,7 +45,7 @@ impl Game {
 }
 
 pub async fn create(db: &mut Db, game: &Game, state: Option<&[u8]>) -> Result<()> {
-    let values = "$1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18";
+    let values = "$1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20";
     query(AssertSqlSafe(format!("insert into games ({COLUMNS}, state) values ({values})")))
         .bind(game.id)
         .bind(game.organiser_id)
@@ -61,6 +64,8 @@ pub async fn create(db: &mut Db, game: &Game, state: Option<&[u8]>) -> Result<()
         .bind(&game.to_play)
         .bind(&game.ending)
         .bind(game.moved_at)
+        .bind(&game.rulebook_source_sha256)
+        .bind(&game.proposal)
         .bind(state)
         .execute(db)
         .await
@@ -120,4 +125,11 @@ pub async fn save_progress(db: &mut Db, game: &Game, state: Option<&[u8]>) -> Re
         .execute(db)
         .await
         .map(drop)
+}
+
+pub async fn save_book(db: &mut Db, game: &Game) -> Result<()> {
+    let sql = "update games set head = $2, rulebook = $3, rulebook_sha256 = $4, rulebook_source_sha256 = $5, proposal = $6
+               where id = $1";
+    let update = query(sql).bind(game.id).bind(&game.head).bind(&game.rulebook).bind(&game.rulebook_sha256);
+    update.bind(&game.rulebook_source_sha256).bind(&game.proposal).execute(db).await.map(drop)
 }

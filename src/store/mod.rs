@@ -5,6 +5,7 @@ pub mod games;
 #[cfg(unix)]
 pub mod private;
 pub mod record;
+pub mod rulebooks;
 pub mod seats;
 
 use std::time::Duration;

@@ -80,6 +80,22 @@ pub async fn turns(db: &mut Db, game: Uuid, seqs: std::ops::RangeInclusive<i32>)
     bodies.iter().map(turn).collect()
 }
 
+/// The hash of each resolved book that the game has had, after how many turns it came into force.
+pub async fn books(db: &mut Db, game: Uuid) -> Result<Vec<(i32, String)>> {
+    let sql = "select body from entries where game_id = $1 and kind in ('created', 'rulebook_changed') order by number";
+    let mut books = Vec::new();
+    for body in query_scalar::<_, Vec<u8>>(sql).bind(game).fetch_all(db).await? {
+        match serde_json::from_slice::<Entry>(&body)?.kind {
+            EntryKind::Created(creation) => books.extend(creation.book.map(|book| (0, book.resolved_sha256))),
+            EntryKind::RulebookChanged { book, after_seq, .. } => {
+                books.push((after_seq, book.resolved_sha256))
+            }
+            _ => {}
+        }
+    }
+    Ok(books)
+}
+
 pub async fn turn(db: &mut Db, game: Uuid, seq: i32) -> Result<Option<Turn>> {
     Ok(turns(db, game, seq..=seq).await?.pop())
 }

@@ -198,16 +198,18 @@ fn a_release_is_told_to_its_own_side_only() {
 
 #[test]
 fn a_stored_position_and_book_play_on_as_the_originals_do() {
-    for seed in 0..10 {
+    for (seed, book) in (0..10).zip(["battleground", "nhwc"].into_iter().cycle()) {
         let rng = &mut fastrand::Rng::with_seed(seed);
         let mut sketch = Sketch::new("");
-        sketch.scenario = super::random::scenario(rng, "battleground");
+        sketch.scenario = super::random::scenario(rng, book);
         let mut battle = sketch.battle().unwrap();
         for _ in 0..6 {
             let turn = super::random::turn(rng, &battle).to_string();
             let mut restored = Battle {
                 scenario: battle.scenario.clone(),
-                book: Rulebook::from_stored(&battle.book.to_toml()).unwrap().into(),
+                book: Rulebook::read("stored", battle.book.to_toml().as_bytes(), &|_, _| None)
+                    .unwrap()
+                    .into(),
                 state: serde_json::from_str(&serde_json::to_string(&battle.state).unwrap()).unwrap(),
             };
             let [original, copy] = [&mut battle, &mut restored].map(|battle| {

@@ -126,7 +126,7 @@ fn every_rule_is_explained_and_has_guilty_innocent_and_boundary_cases() {
     for name in Rulebook::names() {
         let book = Rulebook::built_in("", name).unwrap();
         for entry in &book.rules {
-            let (id, explanation) = (entry.rule.id, book.explain(entry));
+            let (id, explanation) = (entry.id.as_str(), &entry.explanation);
             unused.remove(id);
             assert!(explanation.ends_with('.') && !explanation.contains('{'), "{id}: {explanation}");
             for kind in ["guilty", "innocent", "boundary"] {

@@ -84,7 +84,7 @@ fn a_refusal_says_why_and_stores_nothing() {
     assert_eq!(server.read(&french, "").text, before);
     assert_eq!(
         server.sql(&format!("select count(*)::text from blobs where game_id = '{}'", french.game)).unwrap(),
-        ["2"]
+        ["3"]
     );
 }
 

@@ -1,11 +1,13 @@
 //! What a player or organiser does from a terminal.
 
+mod amend;
 mod keys;
 mod profile;
 mod reading;
 mod seating;
 mod submit;
 
+pub use self::amend::Amend;
 pub use self::profile::{Home, Which};
 pub use self::reading::{ReadReport, status};
 pub use self::seating::{Concede, Join, New, ReplaceKey};

@@ -26,14 +26,19 @@ pub fn describe(part: &Part, game: &GameView) -> String {
         (Some(next), _) if next.side == part.side => format!("Your move: {next}."),
         (Some(next), _) => format!("Waiting: {next}."),
         (None, Some(Ending::Concession { side, .. })) => format!("Over: {side} conceded."),
+        (None, Some(Ending::Rule { rule, sides })) => {
+            format!("Over: {} met the rule {rule}.", sides.join(" and "))
+        }
         (None, _) => "Over: the last turn has been played.".into(),
     };
+    let proposal =
+        if game.rulebook_proposed { "\n  Another rulebook is proposed; arbiter amend shows it." } else { "" };
     let seats = game.seats.iter().map(|seat| {
         let absent = if seat.accepted.is_some() { "" } else { ", not joined yet" };
         format!("{} ({}{absent})", seat.name, seat.side.as_deref().unwrap_or("umpire"))
     });
     format!(
-        "{}, as {}\n  Game {} at {}\n  {}\n  Moves so far: {}. Last change: {}.\n  {now}\n",
+        "{}, as {}\n  Game {} at {}\n  {}\n  Moves so far: {}. Last change: {}.\n  {now}{proposal}\n",
         game.title,
         part.side,
         game.id,

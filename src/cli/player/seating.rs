@@ -10,7 +10,8 @@ use serde_json::{Value, json};
 use super::keys;
 use super::profile::{Home, Part, Profile, Which};
 use crate::cli::client::Client;
-use crate::cli::read;
+use crate::cli::{books, read};
+use crate::engine::Rulebook;
 use crate::formats::{decode, read_scenario};
 use crate::http::Problem;
 use crate::service::{Accepted, Created, GameView};
@@ -49,12 +50,19 @@ impl New {
         #[derive(serde::Serialize)]
         struct Request {
             scenario: Box<RawValue>,
+            rulebook: Option<String>,
             players: Vec<Value>,
         }
         let (mut profile, bytes) = (Profile::open(&self.home)?, read(&self.scenario)?);
-        read_scenario(&self.scenario.to_string_lossy(), &bytes)?;
+        let file = self.scenario.to_string_lossy();
+        let name = read_scenario(&file, &bytes)?.rulebook;
+        let is_on_server = Rulebook::names().any(|known| known == name) || name.parse::<uuid::Uuid>().is_ok();
+        let own_book = (!is_on_server)
+            .then(|| books::open(&file, &name, books::folder_of(&self.scenario)))
+            .transpose()?;
         let request = Request {
             scenario: serde_json::from_str(&decode(&bytes))?,
+            rulebook: own_book.as_ref().map(books::portable),
             players: self.players.iter().map(|text| player(text)).collect::<Result<_>>()?,
         };
         let token = self.token.or_else(|| token_for(&profile, &self.server));
@@ -101,6 +109,9 @@ pub struct Join {
     /// An OpenSSH Ed25519 private key to sign with. It is made if it does not exist [default: the arbiter's own]
     #[arg(long, value_name = "FILE")]
     pub key: Option<PathBuf>,
+    /// Take this seat even though you already play the other side, to try a game out alone
+    #[arg(long)]
+    pub both_sides: bool,
     #[command(flatten)]
     pub home: Home,
 }
@@ -117,11 +128,21 @@ impl Join {
         let server_key = server_key(&stranger)?;
         let signed_in = Client::new(&self.server, token_for(&profile, &self.server).as_deref())?;
         // Someone trying both sides of a game gets an account for each. So does one whose old token is dead.
-        let needs_own_account =
-            |problem: &Problem| problem.is_conflict("both-sides") || matches!(problem.status, 401 | 403);
+        let needs_own_account = |problem: &Problem| {
+            self.both_sides && problem.is_conflict("both-sides") || matches!(problem.status, 401 | 403)
+        };
         let accepted: Accepted = match signed_in.post("invitations/accept", &request) {
             Err(error) if error.downcast_ref().is_some_and(needs_own_account) => {
                 stranger.post("invitations/accept", &request)?
+            }
+            Err(error)
+                if error
+                    .downcast_ref()
+                    .is_some_and(|problem: &Problem| problem.is_conflict("both-sides")) =>
+            {
+                bail!(
+                    "this is the other side's invitation, so it was left unused; to play both sides, add --both-sides"
+                )
             }
             answer => answer?,
         };

@@ -2,12 +2,18 @@
 
 use super::Playing;
 use crate::engine::Event;
-use crate::game::{Attack, UnitKey};
+use crate::game::{Arm, Attack, Phase, UnitKey};
 use crate::geometry::Hex;
 use crate::rules::{Deed, Fight};
 
 impl Playing<'_> {
-    pub(super) fn charge(&mut self, id: &str, path: &[Hex], target: Option<Hex>) -> Option<()> {
+    pub(super) fn charge(
+        &mut self,
+        id: &str,
+        path: &[Hex],
+        target: Option<Hex>,
+        overrun_failed: bool,
+    ) -> Option<()> {
         let key = self.own(id)?;
         let march = self.march(key, path, true)?;
         let unit = self.unit(key);
@@ -18,6 +24,10 @@ impl Playing<'_> {
             self.changed(key);
         }
         self.engage(Attack::Charge, &[key], target);
+        let overran = march.path.iter().any(|hex| self.known_enemies(*hex, 0).next().is_some());
+        if let Some(fight) = self.journal.fights.get_mut(&key).and_then(|fights| fights.last_mut()) {
+            (fight.overran, fight.overrun_failed) = (overran || overrun_failed, overrun_failed);
+        }
         self.tell_march("charge", key, &march, target);
         self.judge_deed(key, &Deed::Charge { march, target });
         Some(())
@@ -60,14 +70,41 @@ impl Playing<'_> {
         let number = self.attacks[attack as usize];
         for &key in attackers {
             let as_regiment = self.book.terms.is_regiment(self.unit(key));
-            self.journal.fights.entry(key).or_default().push(Fight { attack, number, target, as_regiment });
+            let (from, spent) =
+                (self.unit(key).at, self.journal.journeys.get(&key).map_or(0, |journey| journey.spent));
+            let fights = self.journal.fights.entry(key).or_default();
+            if attack == Attack::Fire && fights.iter().all(|fight| fight.attack != Attack::Fire) {
+                let (half_turn, memory) =
+                    (self.state.in_hand.half_turn(), &mut self.state.position.edit(key).memory);
+                memory.phases_fired_since_unlimbering += 1;
+                memory.fired_offensively =
+                    (self.phase == Phase::OffensiveFire).then_some(half_turn).or(memory.fired_offensively);
+            }
+            fights.push(Fight {
+                attack,
+                number,
+                target,
+                as_regiment,
+                from,
+                spent,
+                overran: false,
+                overrun_failed: false,
+            });
         }
         let Some(target) = target else { return };
         let mut involved: Vec<_> = self.known_enemies(target, 0).map(|enemy| enemy.key).collect();
         if attack != Attack::Fire && !involved.is_empty() {
-            involved.extend(attackers);
+            // A leader goes where his stack is thrown, whether or not the file lists him.
+            let stacks =
+                attackers.iter().flat_map(|key| self.state.position.near(self.side, self.unit(*key).at, 0));
+            involved.extend(
+                stacks
+                    .filter(|unit| unit.arm == Arm::Leader)
+                    .map(|leader| leader.key)
+                    .chain(attackers.iter().copied()),
+            );
         }
         let seen = attackers.iter().any(|key| self.lookout.opponent_sees(self.unit(*key).at));
-        involved.into_iter().for_each(|key| self.mark_attacked(key, seen));
+        involved.into_iter().for_each(|key| self.mark_attacked(key, seen, attack != Attack::Fire));
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Playing;
 use crate::engine::Event;
-use crate::game::{Arm, Attacked, Counter, Mover, Presence, Terrain, UnitKey};
+use crate::game::{Arm, Attacked, Counter, Mover, Phase, Presence, Terrain, UnitKey};
 use crate::geometry::{Facing, Hex};
 use crate::rules::{Deed, Journey, March};
 
@@ -14,6 +14,9 @@ enum Obstacle {
 
 impl Playing<'_> {
     pub(super) fn make_move(&mut self, id: &str, path: &[Hex], facing: Option<Facing>) -> Option<()> {
+        if let Some(key) = self.prisoners(self.side, id) {
+            return self.march_prisoners(key, path);
+        }
         let expected =
             self.state.position.find(self.side, id).filter(|unit| unit.presence() == Presence::Expected);
         if let Some((key, entry)) = expected.map(|unit| (unit.key, unit.at)) {
@@ -77,6 +80,7 @@ impl Playing<'_> {
             from: unit.at,
             path: Vec::new(),
             was_fixed,
+            posts_before: self.state.posts.len(),
             barred: None,
             through_zone: None,
             blocked_by: None,
@@ -120,21 +124,34 @@ impl Playing<'_> {
         let journey = self.journal.journeys.entry(key).or_insert_with(|| Journey::from(here));
         journey.spent = journey.spent.saturating_add(cost);
         journey.path.push(next);
+        let rough_going = here
+            .side_towards(next)
+            .and_then(|side| self.scenario.step_across_country(mover, here, side).cost());
+        journey.across_country += rough_going.unwrap_or(cost);
         march.path.push(next);
-        self.state.position.edit(key).unit.fixed = false;
+        self.state.posts.extend((!self.state.position[key].blind).then_some(next));
+
+        let (half_turn, counter) = (self.state.in_hand.half_turn(), self.state.position.edit(key));
+        (counter.unit.fixed, counter.memory.moved) = (false, Some(half_turn));
+        let bonus = journey
+            .across_country
+            .saturating_sub(self.scenario.parameters.allowance(counter.arm).max(journey.spent));
+        if bonus > 0 && self.phase == Phase::Movement {
+            counter.memory.road_bonus = Some((bonus, half_turn));
+        }
         self.state.position.place(key, next);
         self.changed(key);
         let overrun: Vec<_> = self.known_enemies(next, 0).map(|enemy| enemy.key).collect();
         if !overrun.is_empty() {
-            overrun.into_iter().chain([key]).for_each(|key| self.mark_attacked(key, true));
+            overrun.into_iter().chain([key]).for_each(|key| self.mark_attacked(key, true, true));
         }
     }
 
-    pub(super) fn mark_attacked(&mut self, key: UnitKey, felt: bool) {
+    pub(super) fn mark_attacked(&mut self, key: UnitKey, felt: bool, in_melee: bool) {
         let half_turn = self.state.in_hand.half_turn();
         let counter = self.state.position.edit(key);
-        if felt || counter.attacked.is_none_or(|earlier| earlier.half_turn != half_turn) {
-            counter.attacked = Some(Attacked { half_turn, at: counter.at, felt });
+        if felt || counter.memory.attacked.is_none_or(|earlier| earlier.half_turn != half_turn) {
+            counter.memory.attacked = Some(Attacked { half_turn, at: counter.at, felt, in_melee });
         }
         counter.unit.fixed &= !felt;
     }

@@ -5,6 +5,8 @@
 mod fighting;
 mod marching;
 mod organising;
+mod phase_end;
+mod prisoners;
 mod results;
 
 use std::rc::Rc;
@@ -17,7 +19,7 @@ use super::{Event, Finding, ForOpponent, Judgement, Level, Rulebook, Ruling};
 use crate::game::{
     Action, Attack, Counter, GameState, Phase, Position, Scenario, Side, TurnFile, UnitKey, Watch,
 };
-use crate::rules::{Deed, Evidence, Journal, Known, Scene};
+use crate::rules::{Deed, Evidence, Journal, Known, Memo, Scene};
 
 /// The id of the note for an order that could not be carried out. It belongs to no book.
 const CUT_SHORT: &str = "order-cut-short";
@@ -33,6 +35,8 @@ pub struct Playing<'a> {
     phase: Phase,
     start: PhaseStart<'a>,
     journal: Journal,
+    /// Who is cut off. It is dear to work out, and stands until a unit moves or changes its nature.
+    regions: Memo,
     /// Units that are not where the file expects them.
     stranded: FxHashSet<UnitKey>,
     /// How many attacks of each kind have been made.
@@ -44,6 +48,7 @@ struct PhaseStart<'a> {
     position: Position,
     known: Known,
     watch: Rc<Watch<'a>>,
+    regions: Memo,
 }
 
 impl<'a> Playing<'a> {
@@ -55,6 +60,9 @@ impl<'a> Playing<'a> {
     ) -> Self {
         let (played, time) = (state.in_hand, state.time);
         let lookout = Lookout::new(scenario, state);
+        if played.sender() == played.phasing {
+            state.posts.extend(state.position.army(played.phasing).map(|unit| unit.at));
+        }
         let at_dusk = state.night.as_ref().map(|night| {
             Watch::from_posts(
                 scenario,
@@ -69,11 +77,12 @@ impl<'a> Playing<'a> {
             state,
             turn,
             side: played.sender(),
-            start: PhaseStart { position, known, watch: lookout.watch.clone() },
+            start: PhaseStart { position, known, watch: lookout.watch.clone(), regions: Memo::default() },
             lookout,
             at_dusk,
             phase: played.phases(scenario.play)[0],
             journal: Journal::default(),
+            regions: Memo::default(),
             stranded: FxHashSet::default(),
             attacks: [0; 3],
             judgement: Judgement {
@@ -101,22 +110,20 @@ impl<'a> Playing<'a> {
             for order in orders {
                 self.carry_out(&order.action);
             }
-            let army = self.state.position.keys_of(self.side);
-            match phase {
-                Phase::Movement => self.judge(&army, Occasion::AfterMovement),
-                Phase::Melee => self.judge(&army, Occasion::AfterMelee),
-                Phase::DefensiveFire | Phase::OffensiveFire | Phase::Charge => {}
-            }
+            self.end_phase();
         }
+        self.test_endings();
         self.judgement
     }
 
     fn begin(&mut self, phase: Phase, has_orders: bool) {
         self.phase = phase;
         self.journal.journeys.clear();
+        self.journal.hits.clear();
         self.start.known.clone_from(&self.lookout.known);
         // Copying the position is the dear part, and only deeds look back at it.
         if has_orders {
+            self.start.regions = Memo::default();
             (self.start.position, self.start.watch) =
                 (self.state.position.clone(), self.lookout.watch.clone());
         }
@@ -126,9 +133,13 @@ impl<'a> Playing<'a> {
         match action {
             Action::Arrive { group, at } => self.bring_on_group(group, *at),
             Action::Move { unit, path, facing } => self.make_move(unit, path, *facing),
-            Action::Charge { unit, path, target } => self.charge(unit, path, *target),
+            Action::Charge { unit, path, target, overrun_failed } => {
+                self.charge(unit, path, *target, *overrun_failed)
+            }
+            Action::Surrender { unit } => self.surrender(unit),
+            Action::Escort { unit, to } => self.order_prisoners(unit, *to),
             Action::Face { unit, facing } => self.face(unit, *facing),
-            Action::Form { unit, formation } => self.form(unit, *formation),
+            Action::Form { unit, formation, declared } => self.form(unit, *formation, *declared),
             Action::Detach { unit, new_id, strength, formation } => {
                 self.detach(unit, new_id, *strength, *formation)
             }
@@ -154,6 +165,7 @@ impl<'a> Playing<'a> {
     }
 
     fn changed(&mut self, key: UnitKey) {
+        self.regions = Memo::default();
         self.lookout.own_unit_changed(self.state, key);
     }
 
@@ -164,8 +176,8 @@ impl<'a> Playing<'a> {
             state: self.state,
             phase: self.phase,
             journal: &self.journal,
-            now: Scene::new(&self.state.position, &self.lookout.watch),
-            phase_start: Scene::new(&self.start.position, &self.start.watch),
+            now: Scene::new(&self.state.position, &self.lookout.watch, &self.regions),
+            phase_start: Scene::new(&self.start.position, &self.start.watch, &self.start.regions),
             known_before_file: &self.lookout.known_before_file,
             known_at_phase_start: &self.start.known,
             known: &self.lookout.known,

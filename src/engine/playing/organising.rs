@@ -1,7 +1,7 @@
 //! Facing, formation, detachments and the order of a stack.
 
 use super::Playing;
-use crate::game::{Assumption, Formation, Unit};
+use crate::game::{Assumption, Formation, Memory, Unit};
 use crate::geometry::Facing;
 use crate::rules::{Deed, Journey};
 
@@ -15,14 +15,18 @@ impl Playing<'_> {
         Some(())
     }
 
-    pub(super) fn form(&mut self, id: &str, formation: Formation) -> Option<()> {
+    pub(super) fn form(&mut self, id: &str, formation: Formation, declared: bool) -> Option<()> {
         let key = self.own(id)?;
+        if formation == Formation::Unlimbered && self.unit(key).is_in(Formation::Limbered) {
+            self.state.position.edit(key).memory.phases_fired_since_unlimbering = 0;
+        }
         let unit = &mut self.state.position.edit(key).unit;
         let was = unit.formation.replace(formation);
         unit.assumed.retain(|value| *value != Assumption::Formation);
         self.changed(key);
-        self.tell(self.event("form", key, &format!("changed formation to {formation}")));
-        self.judge_deed(key, &Deed::Form { was });
+        let declaration = if declared { ", and declares it" } else { "" };
+        self.tell(self.event("form", key, &format!("changed formation to {formation}{declaration}")));
+        self.judge_deed(key, &Deed::Form { was, declared });
         Some(())
     }
 
@@ -57,6 +61,8 @@ impl Playing<'_> {
             Some(Formation::Skirmish) => "skirmishers".into(),
             other => other?.to_string(),
         };
+        let mustered =
+            self.state.position.find(self.side, new_id).map_or(0, |earlier| earlier.memory.mustered);
         let new = self.state.position.enlist(Unit {
             id: new_id.into(),
             name: parent
@@ -70,13 +76,17 @@ impl Playing<'_> {
         });
         self.state.position.place(new, parent.at);
         let child = self.state.position.edit(new);
-        (child.blind, child.dusk_hex) = (parent.blind, parent.dusk_hex);
-        (child.attacked, child.shaken_by_fire) = (parent.attacked, parent.shaken_by_fire);
+        // An id that is used again keeps what its earlier holder brought to the army.
+        (child.blind, child.memory) =
+            (parent.blind, Memory { mustered, marks: Default::default(), ..parent.memory.clone() });
 
-        let spent = self.journal.journeys.get(&key).map_or(0, |journey| journey.spent);
-        self.journal
-            .journeys
-            .insert(new, Journey { inherited: spent, spent, detached: true, ..Journey::from(parent.at) });
+        let journey = self.journal.journeys.entry(key).or_insert_with(|| Journey::from(parent.at));
+        journey.divided = true;
+        let (spent, across_country) = (journey.spent, journey.across_country);
+        self.journal.journeys.insert(
+            new,
+            Journey { inherited: spent, spent, across_country, detached: true, ..Journey::from(parent.at) },
+        );
         self.stranded.remove(&new);
         self.stranded.extend(self.stranded.contains(&key).then_some(new));
         if let Some(at) = self.journal.halted.get(&key).map(|as_ordered| as_ordered.at) {
@@ -87,7 +97,7 @@ impl Playing<'_> {
 
         self.state.position.edit(key).unit.strength -= strength;
         self.tell(self.event("detach", key, &format!("detached {} as {new_id}", parent.arm.count(strength))));
-        self.judge_deed(key, &Deed::Detach { strength });
+        self.judge_deed(key, &Deed::Detach { strength, formation: formation? });
         if strength == parent.strength {
             self.state.position.remove(key);
         }

@@ -2,9 +2,9 @@
 
 use super::Playing;
 use crate::engine::Event;
-use crate::game::{Action, Arm, Assumption, Attack, Change, State, Subject, Unit, UnitKey};
+use crate::game::{Action, Arm, Assumption, Attack, Change, Phase, State, Subject, Unit, UnitKey};
 use crate::geometry::Hex;
-use crate::rules::{Deed, Facts, suspicions};
+use crate::rules::{Deed, Facts, Hit, suspicions};
 
 impl Playing<'_> {
     pub(super) fn apply_result(&mut self, subject: &Subject, change: &Change) -> Option<()> {
@@ -20,11 +20,15 @@ impl Playing<'_> {
         };
         self.judge_deed(key, &Deed::Result(change));
         self.tell_result(key, &change);
-        let blind = self.with_evidence(|judge, _| {
+        let suspicions = self.with_evidence(|judge, _| {
             suspicions(Facts::new(judge.evidence), &judge.evidence.state.position[key], &change)
-                .moved_to
-                .is_some()
         });
+        if own && self.phase == Phase::Movement && suspicions.moved_to.is_none() {
+            self.allow_for_defensive_fire(key, &change);
+        }
+        self.journal.results.entry(key).or_default().push(change);
+        let reshapes =
+            change.at.is_some() || change.eliminates() || change.captured || change.state.is_some();
 
         let has_meleed = self
             .journal
@@ -34,14 +38,23 @@ impl Playing<'_> {
         let half_turn = self.state.in_hand.half_turn();
         let counter = self.state.position.edit(key);
         if counter.in_good_order() && change.state == Some(State::Disordered) && !has_meleed {
-            counter.shaken_by_fire = Some(half_turn);
+            counter.memory.shaken_by_fire = Some(half_turn);
         }
         if let Some(attacked) =
-            counter.attacked.as_mut().filter(|attacked| !own && attacked.half_turn == half_turn)
+            counter.memory.attacked.as_mut().filter(|attacked| !own && attacked.half_turn == half_turn)
         {
             (attacked.felt, counter.unit.fixed) = (true, false);
         }
-        counter.blind |= blind;
+        counter.blind |= suspicions.blinds;
+        let in_melee =
+            counter.memory.attacked.is_some_and(|fight| fight.in_melee && fight.half_turn == half_turn);
+        if in_melee
+            && self.phase == Phase::Melee
+            && (change.state > Some(counter.state) || !own && change.at.is_some())
+        {
+            counter.memory.lost_melee = Some(half_turn);
+        }
+        change.fatigue.into_iter().for_each(|fatigue| counter.memory.note_fatigue(fatigue));
         alter(&mut counter.unit, &change);
 
         if change.eliminates() || change.captured {
@@ -50,8 +63,11 @@ impl Playing<'_> {
             self.state.position.place(key, to);
             self.stranded.remove(&key);
         }
+        if reshapes {
+            self.regions = Default::default();
+        }
         if own {
-            self.changed(key);
+            self.lookout.own_unit_changed(self.state, key);
         } else {
             self.lookout.enemy_changed(self.state, key, change.at.is_some());
         }
@@ -59,6 +75,27 @@ impl Playing<'_> {
             self.take_wagon(key, change.at.unwrap_or(from));
         }
         Some(())
+    }
+
+    /// The game fires at units as they move, and what that does to them is not their fault.
+    fn allow_for_defensive_fire(&mut self, key: UnitKey, change: &Change) {
+        let before = self.unit(key).clone();
+        if change.at.is_some() {
+            // Skirmishers are not blamed for a parent that was driven off.
+            self.journal.halted.entry(key).or_insert_with(|| before.clone());
+        }
+        let hurts = change.state > Some(before.state)
+            || change.fatigue > Some(before.fatigue)
+            || change.strength.is_some_and(|left| left < before.strength);
+        if let Some(journey) =
+            self.journal.journeys.get(&key).filter(|journey| hurts && !journey.path.is_empty())
+        {
+            self.journal.hits.entry(key).or_insert(Hit {
+                before,
+                steps: journey.path.len(),
+                spent: journey.spent,
+            });
+        }
     }
 
     fn subject(&mut self, subject: &Subject) -> Option<UnitKey> {
@@ -127,7 +164,8 @@ impl Playing<'_> {
         let new = self.state.position.enlist(unit);
         self.state.position.place(new, at);
         // Taking a wagon is no way to look round from where it stands.
-        self.state.position.edit(new).blind = true;
+        let counter = self.state.position.edit(new);
+        (counter.blind, counter.memory.mustered) = (true, 0);
         self.changed(new);
     }
 }

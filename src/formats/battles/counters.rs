@@ -57,6 +57,8 @@ pub struct Entry {
     fatigue: Option<u32>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub fixed: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    supplies: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     assumed: Vec<Assumption>,
 }
@@ -114,6 +116,7 @@ impl Matched<'_> {
             state: self.has(DISORDERED).then_some(State::Disordered),
             fatigue: Some((self.line.fatigue / 100).min(9)).filter(|fatigue| *fatigue > 0),
             fixed: self.has(FIXED),
+            supplies: arm == Arm::Wagon,
             assumed: guesses.into_iter().filter(|(_, guessed)| *guessed).map(|(value, _)| value).collect(),
         }
     }

@@ -16,11 +16,21 @@ pub struct Roster<'a, 'm> {
     ids: FxHashMap<String, Option<Side>>,
     groups: FxHashSet<String>,
     parents: Vec<(Node<'a>, Unit)>,
+    trains: Vec<(Node<'a>, Side)>,
+    wagons: FxHashSet<(Side, String)>,
 }
 
 impl<'a, 'm> Roster<'a, 'm> {
     pub fn new(map: &'m Map, sides: Option<&'m [String; 2]>) -> Self {
-        Self { map, sides, ids: FxHashMap::default(), groups: FxHashSet::default(), parents: Vec::new() }
+        Self {
+            map,
+            sides,
+            ids: FxHashMap::default(),
+            groups: FxHashSet::default(),
+            parents: Vec::new(),
+            trains: Vec::new(),
+            wagons: FxHashSet::default(),
+        }
     }
 
     pub fn side(&self, node: Node) -> Option<Side> {
@@ -76,7 +86,13 @@ impl<'a, 'm> Roster<'a, 'm> {
         Some(Release { time: time?, certain: chance == 100, units: units? })
     }
 
-    pub fn check_parents(self) {
+    /// A unit may name one that is listed after it, so this waits until all are read.
+    pub fn check_references(self) {
+        for (node, side) in &self.trains {
+            if node.text().is_some_and(|id| !self.wagons.contains(&(*side, id.into()))) {
+                node.fault("no wagon of this side has that id");
+            }
+        }
         for (node, unit) in &self.parents {
             if unit.parent.as_ref() == Some(&unit.id) {
                 node.fault("a unit cannot be its own parent");
@@ -112,6 +128,10 @@ impl<'a, 'm> Roster<'a, 'm> {
         let weapon = fields.optional("weapon").and_then(Node::word).unwrap_or(Weapon::Musket);
         let range = fields.optional("range").and_then(|node| node.number(1..=Parameters::GREATEST));
         let assumed = fields.optional("assumed").and_then(|node| node.list(limits::NAME, Node::word));
+        let factor_one = fields.optional("factor_one").and_then(range_band);
+        let train = fields.optional("train");
+        let supplies = fields.optional("supplies").and_then(Node::flag).unwrap_or(false);
+        self.trains.extend(train.zip(side));
         let fixed = fields.optional("fixed").and_then(Node::flag).unwrap_or(false);
         let isolated = fields.optional("isolated").and_then(Node::flag);
         let unit = Unit {
@@ -131,10 +151,14 @@ impl<'a, 'm> Roster<'a, 'm> {
             ammo,
             weapon,
             range,
+            factor_one,
+            train: train.and_then(Node::name),
+            supplies,
             assumed: assumed.unwrap_or_default(),
             fixed,
             isolated,
         };
+        self.wagons.extend((unit.arm == Arm::Wagon).then(|| (unit.side, unit.id.clone())));
         self.parents.extend(parent.map(|node| (node, unit.clone())));
         Some(unit)
     }
@@ -164,6 +188,13 @@ fn of_arm<T: Word + Copy + PartialEq + Display>(
         Ok(word) if choices.contains(&word) => Some(word),
         _ if choices.is_empty() => node.refuse(format!("a {arm} has none")),
         _ => node.refuse(format!("expected {} for {arm}, found \"{text:.60}\"", one_of(choices))),
+    }
+}
+
+fn range_band(node: Node) -> Option<[u32; 2]> {
+    match node.list(limits::NAME, |node| node.number(1..=Parameters::GREATEST))?[..] {
+        [nearest, furthest] if nearest <= furthest => Some([nearest, furthest]),
+        _ => node.refuse("expected the nearest and furthest range, such as [8, 12]"),
     }
 }
 

@@ -44,9 +44,12 @@ fn scenario(fields: &mut Fields) -> Option<Scenario> {
         let name = fields.required("name").and_then(Node::name);
         Some(Place { at: fields.required("at")?.hex(&map)?, name: name? })
     });
-    roster.check_parents();
+    roster.check_references();
 
+    let (parameters, units) = (parameters?, units?);
+    let army = units.iter().chain(reinforcements.iter().flat_map(|group| &group.units));
     Some(Scenario {
+        longest_range: army.map(|unit| parameters.fire_range(unit)).max().unwrap_or_default(),
         title,
         rulebook: rulebook?,
         sides: sides?,
@@ -54,8 +57,8 @@ fn scenario(fields: &mut Fields) -> Option<Scenario> {
         fog,
         clock: clock?,
         map,
-        parameters: parameters?,
-        units: units?,
+        parameters,
+        units,
         reinforcements,
         releases,
         objectives,

@@ -10,6 +10,8 @@ pub struct NewGame {
     scenario: Option<()>,
     /// In place of `scenario`, for a game that is custody only.
     sides: Option<Vec<String>>,
+    /// A club's book as TOML, in place of the one that the scenario names.
+    rulebook: Option<String>,
     title: Option<String>,
     players: Vec<Player>,
     /// The organiser, unless this names another or is "none".
@@ -66,3 +68,14 @@ pub struct SignedTurn {
 #[derive(ToSchema)]
 #[schema(value_type = String, format = Binary)]
 pub struct FileBytes(Vec<u8>);
+
+/// One of these.
+#[derive(ToSchema)]
+pub struct Amendment {
+    /// A club's book as TOML.
+    text: Option<String>,
+    /// A built-in book's name, or an uploaded one's id.
+    rulebook: Option<String>,
+    /// The `id` of the proposal.
+    agree: Option<String>,
+}

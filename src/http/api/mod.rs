@@ -3,6 +3,7 @@
 mod accounts;
 mod bodies;
 mod games;
+mod rulebooks;
 mod turns;
 
 use axum::extract::State;
@@ -41,6 +42,9 @@ pub fn router() -> Router<Service> {
         .routes(routes!(turns::submit, turns::list))
         .routes(routes!(turns::file))
         .routes(routes!(turns::report))
+        .routes(routes!(rulebooks::upload))
+        .routes(routes!(rulebooks::show))
+        .routes(routes!(rulebooks::of_game, rulebooks::amend))
         .split_for_parts();
     complete(&mut api);
     router.layer(Extension(Arc::new(api)))

@@ -14,6 +14,8 @@ pub const RULE: Rule = Rule {
 struct FieldOfFire {
     close: Vec<Terrain>,
     masking: Vec<Terrain>,
+    height_helps: bool,
+    regimental_exempt: bool,
 }
 
 impl Check for FieldOfFire {
@@ -24,9 +26,12 @@ impl Check for FieldOfFire {
         {
             return None;
         }
+        if self.regimental_exempt && unit.class == Some(Class::Regimental) {
+            return None;
+        }
         let map = &facts.scenario.map;
-        let masks =
-            |hex| self.masking.contains(&map.terrain(hex)) && map.elevation(hex) >= map.elevation(unit.at);
+        let overlooked = |hex| self.height_helps && map.elevation(hex) < map.elevation(unit.at);
+        let masks = |hex| self.masking.contains(&map.terrain(hex)) && !overlooked(hex);
         let masked = |facing: Facing| facing.front().into_iter().all(|side| masks(unit.at.step(side)));
         if !masked(unit.facing) {
             return None;
@@ -36,7 +41,7 @@ impl Check for FieldOfFire {
             None => "It could stay limbered until it reaches the edge.".into(),
         };
         Flag::breach(format!(
-            "{} stands unlimbered in the {} at {}, with {} in front and no height over them. A battery deployed \
+            "{} stands unlimbered in the {} at {}, with {} in front. A battery deployed \
              there needs a clear field of fire.",
             unit.label(),
             facts.terrain(unit.at),

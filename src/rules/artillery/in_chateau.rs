@@ -9,11 +9,25 @@ pub const RULE: Rule = Rule {
 };
 
 #[derive(Deserialize)]
-struct InChateau {}
+struct InChateau {
+    may_enter: bool,
+}
 
 impl Check for InChateau {
+    fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
+        let march = deed.march().filter(|_| unit.arm == Arm::Artillery && !self.may_enter)?;
+        let hex = *march.path.iter().find(|hex| facts.terrain(**hex) == Terrain::Chateau)?;
+        Flag::breach(format!(
+            "{} entered the chateau at {hex}. Guns may not, even to pass through.",
+            unit.label()
+        ))
+        .at(hex)
+        .raise()
+    }
+
     fn after_movement(&self, facts: Facts, unit: &Counter) -> Option<Verdict> {
-        if !unit.is_in(Formation::Unlimbered)
+        if !self.may_enter
+            || !unit.is_in(Formation::Unlimbered)
             || facts.terrain(unit.at) != Terrain::Chateau
             || facts.is_helpless(unit)
         {

@@ -1,2 +1,4 @@
 pub mod field_of_fire;
+pub mod gun_stacking;
 pub mod in_chateau;
+pub mod without_train;

@@ -3,7 +3,7 @@ use crate::rules::prelude::*;
 pub const RULE: Rule = Rule {
     id: "squadron-attack",
     explanation: "A squadron may not fire, charge or attack in melee. Piquets, and regiments of under \
-        {squadron_below} men, count as squadrons.",
+        {squadron_below} men, count as squadrons, unless they began their charge with more.",
     rests_on: &[Assumption::Formation, Assumption::Strength],
     turns_on_enemy_distance: false,
     load: load::<SquadronAttack>,
@@ -14,7 +14,11 @@ struct SquadronAttack {}
 
 impl Check for SquadronAttack {
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
-        if deed.attack().is_none() || !facts.terms.is_squadron(unit) {
+        // A regiment that fire cut down in its charge must still be allowed to press home.
+        if deed.attack().is_none()
+            || !facts.terms.is_squadron(unit)
+            || facts.fights(unit, Attack::Charge).any(|charge| charge.as_regiment)
+        {
             return None;
         }
         let (attack, limit) = (format!("{} {}", unit.label(), deed.attacked()), facts.terms.squadron_below);

@@ -1,4 +1,3 @@
-use crate::game::Phase;
 use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -17,7 +16,7 @@ impl Check for FormationChange {
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
         let was = match *deed {
             Deed::Face => unit.formation,
-            Deed::Form { was } => was,
+            Deed::Form { was, .. } => was,
             _ => return None,
         };
         if !matches!(facts.phase, Phase::Movement | Phase::DefensiveFire) {

@@ -1,11 +1,11 @@
-use crate::game::{Change, Phase};
+use crate::game::Change;
 use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     id: "unexplained-result",
     explanation: "A result is no offence, and no loophole. It is raised if it moves a unit, harms an enemy, adds \
         strength or excuses its sender, and no attack explains it. The game's own defensive fire and recovery are \
-        explanations too. An attack moves a unit up to {retreat_hexes} hexes, or {rout_hexes} if it routs. A unit \
+        explanations too. A melee or charge moves a unit up to {retreat_hexes} hexes and fire 1, or {rout_hexes} if it routs. A unit \
         moved without explanation sees nothing new until the opponent plays on.",
     rests_on: &[],
     turns_on_enemy_distance: true,
@@ -18,7 +18,7 @@ struct UnexplainedResult {}
 impl Check for UnexplainedResult {
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
         let Deed::Result(change) = deed else { return None };
-        let Suspicions { moved_to, others } = suspicions(facts, unit, change);
+        let Suspicions { moved_to, others, .. } = suspicions(facts, unit, change);
         let moved = moved_to.map(|to| format!("moves it {} to {to}", hexes(unit.at.distance(to))));
         let claims: Vec<_> = moved.into_iter().chain(others).collect();
         if claims.is_empty() {
@@ -38,6 +38,8 @@ impl Check for UnexplainedResult {
 
 /// The parts of a result that nothing explains.
 pub struct Suspicions {
+    /// It moves the unit, and no attack that was written down explains that.
+    pub blinds: bool,
     pub moved_to: Option<Hex>,
     others: Vec<String>,
 }
@@ -46,18 +48,29 @@ pub fn suspicions(facts: Facts, unit: &Counter, change: &Change) -> Suspicions {
     let (facts, own) = (facts.with_hindsight(), unit.side == facts.side);
     let routed = change.state.unwrap_or(unit.state) == State::Routed;
     // The game tests for rout as a side's turn opens, so last turn's fight may explain one now.
-    let fight = unit.attacked.filter(|fight| facts.half_turn() - fight.half_turn <= u32::from(own && routed));
+    let fight =
+        unit.memory.attacked.filter(|fight| facts.half_turn() - fight.half_turn <= u32::from(own && routed));
     let fight = fight.filter(|fight| fight.felt || !own);
     let firer = if own { under_fire(facts, unit) } else { None };
 
-    let moved_to = change.at.filter(|to| *to != unit.at).filter(|to| {
-        let reach = if routed { facts.terms.rout_hexes } else { facts.terms.retreat_hexes };
-        let thrown_back = fight.is_some_and(|fight| fight.at.distance(*to) <= reach);
-        let ran_from = |firer: &Counter| {
-            unit.at.distance(*to) <= reach && firer.at.distance(*to) > firer.at.distance(unit.at)
-        };
-        !(thrown_back || routed && firer.is_some_and(ran_from))
-    });
+    let moved_to = change.at.filter(|to| *to != unit.at);
+    let thrown_back = |to: &Hex| {
+        fight.is_some_and(|fight| {
+            let unrouted =
+                if fight.in_melee { facts.terms.retreat_hexes } else { facts.terms.retreat_hexes.min(1) };
+            fight.at.distance(*to) <= if routed { facts.terms.rout_hexes } else { unrouted }
+        })
+    };
+    // It runs once, and more or less straight away from the fire.
+    let ran = |to: &Hex| {
+        let (run, is_first) =
+            (unit.at.distance(*to), facts.results_so_far(unit).all(|earlier| earlier.at.is_none()));
+        let away_from =
+            |firer: &Counter| firer.at.distance(*to) + 1 >= firer.at.distance(unit.at) + run.max(2);
+        routed && is_first && run <= facts.terms.rout_hexes && firer.is_some_and(away_from)
+    };
+    let blinds = moved_to.is_some_and(|to| !thrown_back(&to));
+    let moved_to = moved_to.filter(|to| blinds && !ran(to));
 
     let mut others = Vec::new();
     if let Some(strength) = change.strength.filter(|strength| *strength > unit.strength) {
@@ -68,21 +81,28 @@ pub fn suspicions(facts: Facts, unit: &Counter, change: &Change) -> Suspicions {
     } else if fight.is_none() {
         others.extend(harms(unit, change));
     }
-    Suspicions { moved_to, others }
+    others.extend(
+        (change.captured && !fight.is_some_and(|fight| fight.in_melee)).then(|| "captures it".into()),
+    );
+    Suspicions { blinds, moved_to, others }
 }
 
 /// An enemy whose defensive fire could have reached the unit in this phase.
 fn under_fire<'a>(facts: Facts<'a>, unit: &Counter) -> Option<&'a Counter> {
     let journey = facts.journey(unit);
-    facts.nearest_enemy(unit.at, |enemy| {
-        let range = facts.scenario.parameters.fire_range(enemy);
-        range > 0
-            && journey
-                .path
-                .iter()
-                .chain([&journey.start, &unit.at])
-                .any(|hex| enemy.at.distance(*hex) <= range)
-    })
+    facts.enemy_within(
+        unit.at,
+        facts.scenario.longest_range + journey.start.distance(unit.at).max(journey.path.len() as u32),
+        |enemy| {
+            let range = facts.scenario.parameters.fire_range(enemy);
+            range > 0
+                && journey
+                    .path
+                    .iter()
+                    .chain([&journey.start, &unit.at])
+                    .any(|hex| enemy.at.distance(*hex) <= range)
+        },
+    )
 }
 
 fn excuses(facts: Facts, unit: &Counter, change: &Change, hit: bool) -> impl Iterator<Item = String> {
@@ -91,7 +111,15 @@ fn excuses(facts: Facts, unit: &Counter, change: &Change, hit: bool) -> impl Ite
     let recovers = change.state.is_some_and(|state| state < unit.state)
         || change.fatigue.is_some_and(|fatigue| fatigue < unit.fatigue)
         || change.ammo.is_some_and(|ammo| ammo < unit.ammo);
+    // The game tests for rally and rout once, as the turn opens.
+    let mut earlier = facts.results_so_far(unit).filter_map(|earlier| earlier.state);
+    let rallies_again =
+        change.state.is_some_and(|state| state < unit.state) && earlier.clone().next().is_some();
+    let was_routed = facts.as_it_began(unit).is_some_and(|began| began.state == State::Routed);
+    let relapses = routs && was_routed && earlier.next().is_some() && facts.journey(unit).path.is_empty();
     claims([
+        (rallies_again && facts.phase == Phase::Movement, "rallies it in the phase in which it was shaken"),
+        (relapses && hit, "routs it again where it has just rallied"),
         (change.eliminates() && !hit, "eliminates it"),
         (routs && !hit && !panic(), "routs it"),
         (recovers && facts.phase != Phase::Movement, "has it recover after the movement phase"),
@@ -108,7 +136,6 @@ fn harms(unit: &Counter, change: &Change) -> impl Iterator<Item = String> {
     let worse = change.state.filter(|state| *state > unit.state).map(|state| format!("leaves it {state}"));
     loss.into_iter().chain(worse).chain(claims([
         (change.eliminates(), "eliminates it"),
-        (change.captured, "captures it"),
         (change.fatigue.is_some_and(|fatigue| fatigue > unit.fatigue), "tires it"),
         (change.ammo.is_some_and(|ammo| ammo > unit.ammo), "uses up its ammunition"),
         (change.isolated == Some(true) && unit.isolated != Some(true), "calls it isolated"),

@@ -96,7 +96,7 @@ impl Lines<'_> {
     fn trespass(&self, unit: &Counter, from: Hex, to: Hex) -> Option<Trespass> {
         let ((own, own_at_most), foe) = (self.own(to), self.foe(to));
         let homeward = || own < self.own(from).1;
-        let found_outside = || unit.dusk_hex.is_none_or(|hex| self.foe(hex) < self.own(hex).1);
+        let found_outside = || unit.memory.dusk_hex.is_none_or(|hex| self.foe(hex) < self.own(hex).1);
         if foe < own {
             return (!(found_outside() && homeward())).then_some(Trespass::Beyond { by: own - foe });
         }

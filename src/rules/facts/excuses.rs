@@ -94,6 +94,37 @@ impl<'a> Facts<'a> {
         }
     }
 
+    /// Whether the unit ends no nearer than it began, though it could have.
+    pub fn made_no_effort(self, unit: &Counter, gap: Gap) -> bool {
+        let facts = self.with_hindsight();
+        let (before, after) = (gap(facts, facts.journey(unit).start), gap(facts, unit.at));
+        after > 0 && after >= before && facts.within_reach(unit).any(|hex| gap(facts, hex) < before)
+    }
+
+    /// Whether an enemy could ride into `hex` on `points`, going by the ground alone.
+    pub fn enemy_reaches(self, enemy: &Counter, hex: Hex, points: u32) -> bool {
+        let (mover, mut frontier) = (Mover::of(enemy), BinaryHeap::from([Reverse((0, 0, enemy.at))]));
+        let mut visited = FxHashSet::default();
+        while let Some(Reverse((_, cost, here))) = frontier.pop() {
+            if here.distance(hex) == 1
+                && cost + self.scenario.cost_of(mover, crate::game::Terrain::Clear) <= points
+            {
+                return true;
+            }
+            if !visited.insert(here) {
+                continue;
+            }
+            for side in Hexside::ALL {
+                let Some(step) = self.scenario.step(mover, here, side).cost() else { continue };
+                let (next, cost) = (here.step(side), cost + step);
+                if cost + next.distance(hex) <= points && !visited.contains(&next) {
+                    frontier.push(Reverse((cost + next.distance(hex), cost, next)));
+                }
+            }
+        }
+        false
+    }
+
     pub fn points_left(self, unit: &Counter) -> u32 {
         self.allowance(unit).saturating_sub(self.journey(unit).spent)
     }

@@ -3,11 +3,8 @@
 use std::cell::OnceCell;
 
 use super::Facts;
-use crate::game::{Arm, Counter, Mover};
+use crate::game::{Counter, Mover};
 use crate::geometry::{Hex, Hexside};
-
-/// When groups are weighed, a gun stands for this many men.
-const MEN_A_GUN: u64 = 25;
 
 /// One for each arm, since ground that stops a wagon may not stop infantry.
 pub type Memo = [OnceCell<Regions>; 5];
@@ -60,7 +57,8 @@ impl<'a> Facts<'a> {
     }
 
     fn regions(self, unit: &Counter) -> &'a Regions {
-        self.scene.regions[unit.arm as usize].get_or_init(|| self.with_hindsight().divide(Mover::of(unit)))
+        self.scene.regions[unit.arm as usize]
+            .get_or_init(|| self.with_hindsight().in_terms(self.evidence.terms).divide(Mover::of(unit)))
     }
 
     fn divide(self, mover: Mover) -> Regions {
@@ -104,8 +102,7 @@ impl<'a> Facts<'a> {
         let mut men = vec![0; regions.hexes.len()];
         for friend in position.army(self.side).filter(|friend| friend.arm.fights()) {
             if let Some(region) = self.region_of(&regions, friend.at) {
-                men[region] +=
-                    u64::from(friend.strength) * if friend.arm == Arm::Artillery { MEN_A_GUN } else { 1 };
+                men[region] += u64::from(friend.weight());
             }
         }
         regions.main = (0..men.len()).max_by_key(|region| (men[*region], regions.hexes[*region].len()));

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::Facts;
-use crate::game::Counter;
+use crate::game::{Counter, Mover};
 use crate::geometry::{Hex, Hexside, between};
 
 impl<'a> Facts<'a> {
@@ -63,6 +63,62 @@ impl<'a> Facts<'a> {
             }
         }
         None
+    }
+
+    /// Whether friendly formed units and their zones bar every way of `steps` or fewer from `enemy` to `hex`.
+    pub fn every_way_barred(self, unit: &Counter, hex: Hex, enemy: &Counter, steps: u32) -> bool {
+        let near = self.scene.position.near(self.side, hex, steps + 1).chain(self.as_ordered());
+        let mut closed = FxHashSet::default();
+        for friend in near.filter(|friend| self.terms.is_formed(friend) && self.is_friend_of(unit, friend)) {
+            closed.extend(
+                friend
+                    .front_hexes()
+                    .into_iter()
+                    .filter(|zone| self.terms.controls(friend, *zone))
+                    .chain([friend.at]),
+            );
+        }
+        let mut ways = vec![vec![enemy.at]];
+        for left in (0..steps).rev() {
+            if let Some(way) = ways.iter().find(|way| way[way.len() - 1].distance(hex) == 1) {
+                self.rely_on(way[1..].iter().flat_map(|hex| hex.disc(1)));
+                return false;
+            }
+            let onward =
+                |way: Vec<Hex>| way[way.len() - 1].neighbours().map(|next| [&way[..], &[next]].concat());
+            let open = |next: Hex| next.distance(hex) <= left && self.scenario.map.contains(next);
+            ways = ways
+                .into_iter()
+                .flat_map(onward)
+                .filter(|way| open(way[way.len() - 1]) && closed.insert(way[way.len() - 1]))
+                .collect();
+        }
+        true
+    }
+
+    /// The hexes through `sides` that `enemy` could fall back into. `absent` is left out of account.
+    pub fn ways_out(self, enemy: &Counter, sides: &[Hexside], absent: Option<&Counter>) -> Vec<Hex> {
+        let mut friends = self.own_units_near(enemy.at, 2);
+        friends.retain(|friend| absent.is_none_or(|absent| absent.key != friend.key));
+        let passable =
+            |side: &&Hexside| self.scenario.step(Mover::of(enemy), enemy.at, **side).cost().is_some();
+        let open = |hex: &Hex| !friends.iter().any(|friend| self.closes(friend, *hex));
+        sides.iter().filter(passable).map(|side| enemy.at.step(*side)).filter(open).collect()
+    }
+
+    /// Whether `unit` or its zone of control takes the last of `enemy`'s ways out through `sides`.
+    pub fn closes_last_way(self, unit: &Counter, enemy: &Counter, sides: &[Hexside]) -> bool {
+        if !sides.iter().any(|side| self.closes(unit, enemy.at.step(*side))) {
+            return false;
+        }
+        let ways = self.ways_out(enemy, sides, Some(unit));
+        !ways.is_empty() && ways.into_iter().all(|hex| self.closes(unit, hex))
+    }
+
+    /// The enemy's own troops keep a hex open in our zone of control.
+    fn closes(self, friend: &Counter, hex: Hex) -> bool {
+        friend.at == hex
+            || self.terms.controls(friend, hex) && self.with_hindsight().enemies_near(hex, 0).next().is_none()
     }
 
     /// A known enemy whose zone of control holds `hex`.

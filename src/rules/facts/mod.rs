@@ -3,7 +3,9 @@
 //! A check never reaches the position. That keeps hidden enemies out of the sender's findings, and
 //! it lets a [`Witness`] decide which findings the opponent can be told.
 
+mod cover;
 mod excuses;
+mod fire;
 mod isolation;
 mod lines;
 mod witness;
@@ -11,6 +13,7 @@ mod witness;
 use chrono::NaiveDateTime;
 use rustc_hash::FxHashSet;
 
+pub use self::isolation::Memo;
 pub use self::witness::Witness;
 use super::{Fight, Journal, Journey, Terms};
 use crate::game::{
@@ -25,12 +28,12 @@ pub struct Scene<'a> {
     position: &'a Position,
     /// The opponent's.
     watch: &'a Watch<'a>,
-    regions: isolation::Memo,
+    regions: &'a Memo,
 }
 
 impl<'a> Scene<'a> {
-    pub fn new(position: &'a Position, watch: &'a Watch<'a>) -> Self {
-        Self { position, watch, regions: Default::default() }
+    pub fn new(position: &'a Position, watch: &'a Watch<'a>, regions: &'a Memo) -> Self {
+        Self { position, watch, regions }
     }
 }
 
@@ -63,6 +66,8 @@ pub struct Facts<'a> {
     witness: Option<&'a Witness<'a>>,
     /// Set while hidden friends could only add to the answer, so that they need raise no doubt.
     lower_bound: bool,
+    /// Set to count only what a unit could do once defensive fire had hit it.
+    since_hit: bool,
 }
 
 impl<'a> Facts<'a> {
@@ -80,7 +85,26 @@ impl<'a> Facts<'a> {
             threats: evidence.known_at_phase_start,
             witness: None,
             lower_bound: false,
+            since_hit: false,
         }
+    }
+
+    /// A rule borrowed from another book is read in that book's terms.
+    pub fn in_terms(self, terms: &'a Terms) -> Self {
+        Self { terms, ..self }
+    }
+
+    /// For judging an army as a whole, which may be the opponent's.
+    pub fn for_side(self, side: Side) -> Self {
+        Self { side, ..self }
+    }
+
+    pub fn enemy_has_had_a_turn(self) -> bool {
+        self.half_turn() > crate::game::Move::FIRST.half_turn()
+    }
+
+    pub fn turn(self) -> u32 {
+        self.evidence.state.in_hand.turn
     }
 
     pub fn at_phase_start(self) -> Self {
@@ -211,14 +235,60 @@ impl<'a> Facts<'a> {
         self.friend_among(unit, (hex, radius), hex.disc(radius), wanted)
     }
 
+    /// Every one of the sender's units within `radius`, nearest first.
+    pub fn own_units_near(self, hex: Hex, radius: u32) -> Vec<&'a Counter> {
+        self.rely_on(hex.disc(radius));
+        let mut near: Vec<_> =
+            self.scene.position.near(self.side, hex, radius).filter(|unit| self.in_view(unit.at)).collect();
+        near.sort_by_key(|unit| (unit.at.distance(hex), unit.key));
+        near
+    }
+
     /// If it is on the map.
     pub fn parent(self, unit: &Counter) -> Option<&'a Counter> {
-        let parent = self.scene.position.find(self.side, unit.parent.as_ref()?);
-        let parent = parent.filter(|parent| parent.on_map() && self.in_view(parent.at));
-        if parent.is_none() {
+        self.friend_named(unit.parent.as_ref()?)
+    }
+
+    pub fn friend_named(self, id: &str) -> Option<&'a Counter> {
+        let friend = self
+            .scene
+            .position
+            .find(self.side, id)
+            .filter(|friend| friend.on_map() && self.in_view(friend.at));
+        if friend.is_none() {
             self.doubt();
         }
-        parent
+        friend
+    }
+
+    /// All that are on the map. The opponent can never be sure that he sees them all.
+    pub fn detachments_of(self, id: &str) -> Vec<&'a Counter> {
+        self.doubt();
+        let parted = |unit: &&Counter| unit.parent.as_deref() == Some(id) && self.in_view(unit.at);
+        self.scene.position.detached(self.side).filter(parted).collect()
+    }
+
+    /// For a witness, only those in view.
+    pub fn army(self) -> impl Iterator<Item = &'a Counter> {
+        self.scene.position.army(self.side).filter(move |unit| self.in_view(unit.at))
+    }
+
+    /// What the side began with and what it has left.
+    pub fn muster(self, counted: impl Fn(&crate::game::Unit) -> bool) -> (u64, u64) {
+        self.doubt();
+        self.scene.position.muster(self.side, counted)
+    }
+
+    /// What the rule's `remember` gave for the unit as its last turn ended.
+    pub fn mark(self, unit: &Counter, rule: &str) -> Option<u32> {
+        self.doubt();
+        unit.memory.marks.get(rule).copied()
+    }
+
+    /// The rules that the unit broke in its last movement phase.
+    pub fn offences(self, unit: &'a Counter) -> Vec<&'a str> {
+        let told = unit.memory.offences.iter().filter(|offence| self.witness.is_none() || offence.witnessed);
+        told.map(|offence| offence.rule.as_str()).collect()
     }
 
     /// To where a friend stands, or would but for a hidden enemy, whichever is nearer.
@@ -249,7 +319,28 @@ impl<'a> Facts<'a> {
 
     pub fn journey(self, unit: &Counter) -> Journey {
         let journey = self.evidence.journal.journeys.get(&unit.key);
-        journey.cloned().unwrap_or_else(|| Journey::from(unit.at))
+        let mut journey = journey.cloned().unwrap_or_else(|| Journey::from(unit.at));
+        if let Some(hit) = self.evidence.journal.hits.get(&unit.key).filter(|_| self.since_hit) {
+            (journey.start, journey.inherited) = (hit.before.at, hit.spent);
+            journey.path.drain(..hit.steps.min(journey.path.len()));
+        }
+        journey
+    }
+
+    /// If fire hit the unit on the move: the unit as it was until then, but where it now stands, and
+    /// the facts as they were from then on.
+    pub fn hit_on_the_move(self, unit: &Counter) -> Option<(Counter, Self)> {
+        let before = &self.evidence.journal.hits.get(&unit.key)?.before;
+        let mut unhurt = unit.clone();
+        (unhurt.unit.state, unhurt.unit.strength, unhurt.unit.fatigue) =
+            (before.state, before.strength, before.fatigue);
+        unhurt.memory.fatigue_peaks = before.memory.fatigue_peaks;
+        Some((unhurt, Self { since_hit: true, ..self }))
+    }
+
+    /// Those already recorded for the unit in this file.
+    pub fn results_so_far(self, unit: &Counter) -> impl Iterator<Item = &'a crate::game::Change> + Clone {
+        self.evidence.journal.results.get(&unit.key).into_iter().flatten()
     }
 
     pub fn allowance(self, unit: &Counter) -> u32 {

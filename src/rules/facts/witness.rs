@@ -40,14 +40,15 @@ impl<'a> Facts<'a> {
         self.witness.is_none() || self.scene.watch.sees(hex)
     }
 
-    pub(super) fn doubt(self) {
+    /// The opponent cannot be sure of this finding.
+    pub fn doubt(self) {
         if let Some(witness) = self.witness.filter(|_| !self.lower_bound) {
             witness.doubt.set(true);
         }
     }
 
     /// The answer just given would change if a unit of the sender's stood unseen in one of these.
-    pub(super) fn rely_on(self, hexes: impl IntoIterator<Item = Hex>) {
+    pub fn rely_on(self, hexes: impl IntoIterator<Item = Hex>) {
         let unseen = |hex: Hex| self.scenario.map.contains(hex) && !self.scene.watch.sees(hex);
         if self.witness.is_some_and(Witness::is_sure) && !self.lower_bound && hexes.into_iter().any(unseen) {
             self.doubt();

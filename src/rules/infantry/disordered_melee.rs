@@ -21,7 +21,7 @@ impl Check for DisorderedMelee {
         }
         let committed = || {
             facts.fights(unit, Attack::Charge).next().is_some()
-                || unit.shaken_by_fire == Some(facts.half_turn())
+                || unit.memory.shaken_by_fire == Some(facts.half_turn())
         };
         if unit.arm == Arm::Cavalry && committed() {
             return None;

@@ -1,4 +1,3 @@
-use crate::game::Class;
 use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {

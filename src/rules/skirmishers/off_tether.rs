@@ -4,9 +4,9 @@ use crate::rules::prelude::*;
 pub const RULE: Rule = Rule {
     id: "skirmisher-tether",
     explanation: "Skirmishers that began the phase within their tether must end it there, in any terrain. Line \
-        skirmishers stay within {tether.hexes} of their parent or, if it is gone, of a battalion of their brigade; \
-        light and guard within {tether.hexes} of any battalion. Up to {tether.chateau_units} light or guard \
-        companies, under {tether.chateau_men_below} men in all, may hold a chateau on their own.",
+        skirmishers stay within {hexes} of their parent or, if it is gone, of a battalion of their brigade; \
+        light and guard within {hexes} of any battalion. Up to {chateau_units} light or guard \
+        companies, under {chateau_men_below} men in all, may hold a chateau on their own.",
     rests_on: &[Assumption::Formation, Assumption::Class],
     turns_on_enemy_distance: false,
     load: load::<OffTether>,

@@ -14,10 +14,40 @@ pub const RULE: Rule = Rule {
 #[derive(Deserialize)]
 struct SeparatedReturn {
     road_hexes: u32,
+    query_blocking: bool,
+    /// Whether those that the game calls isolated must hurry back too.
+    isolated_too: bool,
 }
 
 impl Check for SeparatedReturn {
     fn after_movement(&self, facts: Facts, unit: &Counter) -> Option<Verdict> {
+        self.beyond_tether(facts, unit).or_else(|| self.isolated(facts, unit)?.raise())
+    }
+}
+
+impl SeparatedReturn {
+    /// Those with no way back at all are due to surrender instead.
+    fn isolated(&self, facts: Facts, unit: &Counter) -> Option<Flag> {
+        let flagged = |unit: &Counter| unit.is_skirmishers() && unit.isolated == Some(true);
+        if !self.isolated_too
+            || !flagged(unit)
+            || !facts.as_it_began(unit).is_some_and(flagged)
+            || facts.cut_off(unit)
+        {
+            return None;
+        }
+        let gap = |facts: Facts, hex| {
+            facts.own_lines(unit, hex).map_or(0, |(_, distance)| distance.saturating_sub(1))
+        };
+        (gap(facts, unit.at) > 0 && facts.dawdled(unit, &gap, None)).then(|| {
+            Flag::breach(format!(
+                "{} is isolated, and did not spend all its points making for its own lines.",
+                unit.label()
+            ))
+        })
+    }
+
+    fn beyond_tether(&self, facts: Facts, unit: &Counter) -> Option<Verdict> {
         let tether = Tether::of(facts, unit)?;
         let gap = |facts: Facts, hex| tether.gap(facts, hex);
         if facts.is_helpless(unit) || gap(facts, unit.at) == 0 || tether.held_at_start(facts) {
@@ -39,10 +69,11 @@ impl Check for SeparatedReturn {
         let flag = tether.breach(facts, &rest)?;
         if spent > 0 { flag.resting_on(Assumption::Movement).raise() } else { flag.raise() }
     }
-}
 
-impl SeparatedReturn {
     fn in_the_way(&self, facts: Facts, unit: &Counter) -> Option<Flag> {
+        if !self.query_blocking {
+            return None;
+        }
         let behind = |enemy: &Counter| {
             enemy.arm.fights() && enemy.facing.rear().iter().any(|side| enemy.at.step(*side) == unit.at)
         };

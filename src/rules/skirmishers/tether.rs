@@ -15,14 +15,16 @@ pub struct Tether<'a> {
 }
 
 impl<'a> Tether<'a> {
-    /// `None` for anything but skirmishers, and for line companies that never had a parent.
+    /// `None` for a unit that has none, such as a line company that never had a parent.
     pub fn of(facts: Facts, unit: &'a Counter) -> Option<Self> {
+        let terms = &facts.terms.tether;
         let anchor = match unit.parent {
-            _ if !unit.is_skirmishers() => return None,
-            _ if unit.is_light_or_guard() => Anchor::AnyBattalion,
+            _ if !unit.is_skirmishers() || terms.good_order_only && !unit.in_good_order() => return None,
+            _ if terms.light_near_any_battalion && unit.is_light_or_guard() => Anchor::AnyBattalion,
             None => return None,
-            Some(_) if facts.parent(unit).is_some() => Anchor::Parent,
-            Some(_) => Anchor::Brigade,
+            Some(_) if facts.parent(unit).is_some_and(|parent| parent.is_battalion()) => Anchor::Parent,
+            Some(_) if terms.orphans_near_brigade => Anchor::Brigade,
+            Some(_) => return None,
         };
         Some(Self { unit, anchor })
     }
@@ -44,7 +46,16 @@ impl<'a> Tether<'a> {
         if self.garrisons(facts, hex) {
             return 0;
         }
-        self.anchor(facts, hex).map_or(0, |(_, distance)| distance.saturating_sub(facts.terms.tether.hexes))
+        self.anchor(facts, hex).map_or(0, |(_, distance)| distance.saturating_sub(self.length(facts, hex)))
+    }
+
+    fn length(&self, facts: Facts, hex: Hex) -> u32 {
+        let terms = &facts.terms.tether;
+        if terms.hexes_in_cover > terms.hexes && facts.in_cover(self.unit, hex) {
+            terms.hexes_in_cover
+        } else {
+            terms.hexes
+        }
     }
 
     /// A detachment begins in its parent's hex, and a reinforcement with its column.
@@ -69,10 +80,13 @@ impl<'a> Tether<'a> {
     /// A breach that opens with where the skirmishers stand and what the limit is.
     pub fn breach(&self, facts: Facts, rest: &str) -> Option<Flag> {
         let (anchor, distance) = self.anchor(facts, self.unit.at)?;
-        let limits = &facts.terms.tether;
+        let (limits, length) = (&facts.terms.tether, self.length(facts, self.unit.at));
         let (relation, duty) = match self.anchor {
-            Anchor::Parent => {
+            Anchor::Parent if limits.light_near_any_battalion => {
                 ("its parent battalion", "Line skirmishers must stay within {} of their parent")
+            }
+            Anchor::Parent => {
+                ("its parent battalion", "In that ground, skirmishers must stay within {} of their parent")
             }
             Anchor::Brigade => (
                 "the nearest battalion of its brigade",
@@ -96,11 +110,11 @@ impl<'a> Tether<'a> {
             self.unit.label(),
             hexes(distance),
             anchor.label(),
-            duty.replace("{}", &hexes(limits.hexes)),
+            duty.replace("{}", &hexes(length)),
         ));
         if self.anchor != Anchor::AnyBattalion {
             flag = flag.resting_on(Assumption::Parent);
         }
-        Some(flag.measured(distance, limits.hexes).citing(anchor))
+        Some(flag.measured(distance, length).citing(anchor))
     }
 }

@@ -1,0 +1,116 @@
+//! `rules` and `explain`, and finding a club's book on disk.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+
+use super::{cases, read, say};
+use crate::engine::Rulebook;
+use crate::formats::{Refusal, nearest};
+use crate::report::reference;
+
+/// A built-in book by its name, or a club's by its path from `folder`. `file` is what asked for it.
+pub fn open(file: &str, name: &str, folder: &Path) -> Result<Rulebook, Refusal> {
+    let path = folder.join(name);
+    if Rulebook::names().any(|known| known == name) || !(path.is_file() || name.contains(['/', '\\', '.'])) {
+        return Rulebook::built_in(file, name);
+    }
+    let beside = |name: &str, user: &str| {
+        let path = folder_of(Path::new(user)).join(name);
+        Some((path.to_string_lossy().into_owned(), read(&path).ok()?))
+    };
+    Rulebook::read(&path.to_string_lossy(), &read(&path)?, &beside)
+}
+
+pub fn folder_of(file: &Path) -> &Path {
+    file.parent().unwrap_or(Path::new(""))
+}
+
+/// The text to send to a server, which cannot look for other files that the book extends.
+pub fn portable(book: &Rulebook) -> String {
+    match Rulebook::read("", &book.source, &|_, _| None) {
+        Ok(_) => crate::formats::decode(&book.source).into(),
+        Err(_) => book.to_toml(),
+    }
+}
+
+#[derive(clap::Args)]
+#[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
+pub struct Rules {
+    #[command(subcommand)]
+    test: Option<Test>,
+    /// battleground, nhwc, or the path of a club's TOML file
+    #[arg(required = true)]
+    rulebook: Option<String>,
+    /// Print an array with one object for each rule
+    #[arg(long)]
+    json: bool,
+    /// Print a page for a club's website
+    #[arg(long, conflicts_with = "json")]
+    markdown: bool,
+}
+
+#[derive(clap::Subcommand)]
+enum Test {
+    /// Run the cases written beside a book. Exits 0 if all pass, 1 if any fails
+    Test {
+        book: String,
+        /// [default: BOOK with .cases.toml in place of .toml]
+        cases: Option<PathBuf>,
+    },
+}
+
+impl Rules {
+    pub fn run(self) -> Result<ExitCode> {
+        if let Some(Test::Test { book, cases }) = self.test {
+            let cases = cases.unwrap_or_else(|| Path::new(&book).with_extension("cases.toml"));
+            return cases::run(open("arbiter rules", &book, Path::new(""))?, &cases);
+        }
+        let book = open("arbiter rules", &self.rulebook.unwrap_or_default(), Path::new(""))?;
+        say(match (self.json, self.markdown) {
+            (true, _) => {
+                format!("{:#}\n", book.rules.iter().map(reference::as_json).collect::<serde_json::Value>())
+            }
+            (_, true) => reference::as_markdown(&book),
+            _ => reference::as_text(&book),
+        })
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Explain {
+    /// The rule's id, such as night-movement
+    rule: String,
+    /// A book's name or path [default: each built-in book that has the rule]
+    #[arg(long, value_name = "BOOK")]
+    rulebook: Option<String>,
+}
+
+impl Explain {
+    pub fn run(self) -> Result<ExitCode> {
+        let names = self.rulebook.as_deref().map_or_else(|| Rulebook::names().collect(), |name| vec![name]);
+        let books = names
+            .into_iter()
+            .map(|name| open("arbiter explain", name, Path::new("")))
+            .collect::<Result<Vec<_>, _>>()?;
+        let rules = || books.iter().flat_map(|book| book.rules.iter().map(move |entry| (book, entry)));
+        let reading = |(book, entry): (&Rulebook, &crate::engine::BookRule)| {
+            format!(
+                "{}\n{}",
+                if entry.is_common() { "In every book" } else { &book.title },
+                reference::rule_as_text(entry)
+            )
+        };
+        let mut readings: Vec<_> = rules().filter(|(_, entry)| entry.id == self.rule).map(reading).collect();
+        readings.dedup();
+        if readings.is_empty() {
+            bail!(
+                "there is no rule \"{}\"{}",
+                self.rule,
+                nearest(&self.rule, rules().map(|(_, entry)| entry.id.as_str()))
+            );
+        }
+        say(readings.join("\n"))
+    }
+}

@@ -1,0 +1,84 @@
+//! `rules test`: runs the cases that a club writes beside its book.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::{print, read};
+use crate::engine::{Battle, Level, Rulebook};
+use crate::formats::{Case, Refusal, read_cases, read_scenario};
+use crate::report::{Reader, Report};
+
+pub fn run(book: Rulebook, path: &Path) -> Result<ExitCode> {
+    let ids: Vec<_> = book.rules.iter().map(|entry| entry.id.as_str()).collect();
+    let cases = read_cases(&path.to_string_lossy(), &read(path)?, &ids)?;
+    let book = Arc::new(book);
+    let mut failed = 0;
+    for case in &cases {
+        if let Some(fault) =
+            fault(&book, case).unwrap_or_else(|refusal| Some(format!("the case is refused:\n{refusal}")))
+        {
+            failed += 1;
+            print(format_args!(
+                "FAILED {}: {}\n{}\n",
+                case.rule,
+                case.about,
+                textwrap::indent(&fault, "  ")
+            ))?;
+        }
+    }
+    for entry in book.rules.iter().filter(|entry| entry.from.is_none() && entry.check.is_some()) {
+        for (kind, is_guilty) in [("guilty", true), ("innocent", false)] {
+            if !cases.iter().any(|case| case.rule == entry.id && case.expects_a_finding() == is_guilty) {
+                print(format_args!("{} has no {kind} case\n", entry.id))?;
+            }
+        }
+    }
+    print(format_args!("{} passed, {failed} failed\n", cases.len() - failed))?;
+    Ok(u8::from(failed > 0).into())
+}
+
+fn fault(book: &Arc<Rulebook>, case: &Case) -> Result<Option<String>, Refusal> {
+    let mut battle = Battle::begin(read_scenario("its scenario", case.scenario.as_bytes())?, book.clone());
+    let mut last = None;
+    for (number, turn) in (1..).zip(&case.turns) {
+        let mut turn = turn.clone();
+        turn["turn"] = battle.state.in_hand.turn.into();
+        turn["side"] = battle.scenario.sides[battle.state.in_hand.sender()].clone().into();
+        let judgement = battle.play(&format!("its file {number}"), turn.to_string().as_bytes())?;
+        last = Some(Report::of(&battle, &judgement, Reader::Umpire));
+    }
+    let Some(report) = last else { return Ok(None) };
+    let findings = || report.findings.iter().filter(|finding| finding.rule == case.rule);
+    let mut faults: Vec<_> = report
+        .not_checked
+        .iter()
+        .filter(|entry| entry.rule == case.rule)
+        .map(|entry| format!("not checked: {}", entry.reason))
+        .collect();
+    for (level, expected) in [Level::Violation, Level::Query, Level::Note].into_iter().zip(&case.expected) {
+        let found: BTreeSet<_> = findings()
+            .filter(|finding| finding.level == level)
+            .flat_map(|finding| finding.units.clone())
+            .collect();
+        if found != *expected {
+            faults.push(format!("expected a {level} for {expected:?}, found one for {found:?}"));
+        }
+    }
+    if battle.state.ended_by.as_ref().is_some_and(|(rule, _)| *rule == case.rule) != case.ends_game {
+        faults.push(format!(
+            "expected that the rule would {}end the game",
+            if case.ends_game { "" } else { "not " }
+        ));
+    }
+    Ok((!faults.is_empty()).then(|| {
+        faults
+            .into_iter()
+            .chain(findings().map(|finding| finding.message.clone()))
+            .collect::<Vec<_>>()
+            .join("\n")
+    }))
+}

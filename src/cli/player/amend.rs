@@ -1,0 +1,57 @@
+//! `amend`: shows a game's book, proposes another, or agrees to one.
+
+use std::path::Path;
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::profile::{Profile, Which};
+use crate::cli::books;
+use crate::engine::Rulebook;
+use crate::formats::printable;
+use crate::service::GameBook;
+
+#[derive(clap::Args)]
+pub struct Amend {
+    /// A book to propose: a name, or the path of a TOML file. With none, the book or the proposal is shown
+    book: Option<String>,
+    /// Agree to the proposal with this id
+    #[arg(long, value_name = "ID", conflicts_with = "book")]
+    agree: Option<String>,
+    #[command(flatten)]
+    which: Which,
+}
+
+impl Amend {
+    pub fn run(self) -> Result<String> {
+        let profile = Profile::open(&self.which.home)?;
+        let part = profile.choose(&self.which, |_| true)?;
+        let (client, route) = (part.client()?, format!("games/{}/rulebook", part.game));
+        let request = match (self.book, self.agree) {
+            (Some(name), _) if Rulebook::names().any(|known| known == name) => {
+                Some(json!({"rulebook": name}))
+            }
+            (Some(path), _) => {
+                Some(json!({"text": books::portable(&books::open("arbiter amend", &path, Path::new(""))?)}))
+            }
+            (None, agree) => agree.map(|id| json!({"agree": id})),
+        };
+        let book: GameBook =
+            request.as_ref().map_or_else(|| client.get(&route), |request| client.post(&route, request))?;
+        let shown = |text: &str| text.lines().map(|line| printable(line) + "\n").collect::<String>();
+        Ok(match book.proposal {
+            None if request.is_some() => {
+                "Both sides have agreed. The new book judges the next turn.\n".into()
+            }
+            None => shown(&book.text),
+            Some(proposal) if proposal.agreed.contains(&part.side) => {
+                "The book is proposed. It applies once the other side agrees.\n".into()
+            }
+            Some(proposal) => format!(
+                "{}\n# This book is proposed. A player agrees to it with:\n#   arbiter amend --agree {}\n",
+                shown(&proposal.text),
+                proposal.id
+            ),
+        })
+    }
+}

@@ -1,0 +1,97 @@
+//! What is judged and remembered as a phase or a file ends.
+
+use super::Playing;
+use crate::engine::judge::Occasion;
+use crate::engine::{Finding, ForOpponent, Level, Ruling};
+use crate::game::{Attack, Offence, Phase, Side, UnitKey};
+use crate::rules::Facts;
+
+impl Playing<'_> {
+    pub(super) fn end_phase(&mut self) {
+        let mut army = self.state.position.keys_of(self.side);
+        match self.phase {
+            Phase::Movement => {
+                self.judge(&army, Occasion::AfterMovement);
+                self.record_offences(&army);
+                let parties: Vec<_> = self.state.position.prisoners().map(|party| party.key).collect();
+                self.judge(&parties, Occasion::Prisoners);
+                self.deliver_prisoners();
+            }
+            Phase::DefensiveFire | Phase::OffensiveFire | Phase::Charge => {
+                let attack = if self.phase == Phase::Charge { Attack::Charge } else { Attack::Fire };
+                army.retain(|key| {
+                    self.journal
+                        .fights
+                        .get(key)
+                        .is_some_and(|fights| fights.iter().any(|fight| fight.attack == attack))
+                });
+                self.judge(&army, Occasion::AfterAttacks);
+            }
+            Phase::Melee => {
+                self.judge(&army, Occasion::AfterMelee);
+                self.record_marks(&army);
+            }
+        }
+    }
+
+    /// Movement opens a file, so every ruling so far is from this phase.
+    fn record_offences(&mut self, army: &[UnitKey]) {
+        army.iter().for_each(|key| self.state.position.edit(*key).memory.offences.clear());
+        for Ruling { finding, for_opponent, .. } in
+            self.judgement.rulings.iter().filter(|ruling| ruling.finding.level == Level::Violation)
+        {
+            let Some(key) = finding
+                .units
+                .first()
+                .and_then(|id| self.state.position.find(self.side, id))
+                .map(|unit| unit.key)
+            else {
+                continue;
+            };
+            let witnessed =
+                matches!(for_opponent, ForOpponent::Witnessed(seen) if seen.level == Level::Violation);
+            let offences = &mut self.state.position.edit(key).memory.offences;
+            match offences.iter_mut().find(|offence| offence.rule == finding.rule) {
+                Some(offence) => offence.witnessed |= witnessed,
+                None => offences.push(Offence { rule: finding.rule.clone(), witnessed }),
+            }
+        }
+    }
+
+    fn record_marks(&mut self, army: &[UnitKey]) {
+        let marks = self.with_evidence(|judge, _| {
+            let facts = Facts::new(judge.evidence);
+            let marks_of = |key: &UnitKey| {
+                let mark = |entry: &crate::engine::BookRule| {
+                    let mark =
+                        entry.check.as_ref()?.remember(facts.in_terms(&entry.terms), facts.unit(*key))?;
+                    Some((entry.id.clone(), mark))
+                };
+                judge.book.rules.iter().filter_map(mark).collect()
+            };
+            army.iter().map(marks_of).collect::<Vec<_>>()
+        });
+        army.iter().zip(marks).for_each(|(key, marks)| self.state.position.edit(*key).memory.marks = marks);
+    }
+
+    /// The fog lifts with the game, so both sides read why it ended.
+    pub(super) fn test_endings(&mut self) {
+        self.state.ended_by = self.with_evidence(|judge, judgement| {
+            judge.book.rules.iter().find_map(|entry| {
+                let reason = |side| {
+                    Some((side, entry.check.as_ref()?.ends_game(Facts::new(judge.evidence).for_side(side))?))
+                };
+                let (sides, messages): (Vec<_>, Vec<_>) = Side::BOTH.into_iter().filter_map(reason).unzip();
+                for message in messages {
+                    let finding = Finding::new(&entry.id, &entry.clause, Level::Note, message);
+                    judgement.rulings.push(Ruling {
+                        finding,
+                        for_sender: true,
+                        for_opponent: ForOpponent::Same,
+                    });
+                }
+                (!sides.is_empty()).then(|| (entry.id.clone(), sides))
+            })
+        });
+    }
+}

@@ -1,0 +1,63 @@
+//! What the arbiter remembers of a unit from turn to turn. Times are half-turns.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::Unit;
+use crate::geometry::Hex;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Memory {
+    /// What it added to its army's strength. Nothing, for a detachment made in play or a captured wagon.
+    pub mustered: u32,
+    /// Where the present night found it. `None` if it has come on since.
+    pub dusk_hex: Option<Hex>,
+    pub attacked: Option<Attacked>,
+    pub shaken_by_fire: Option<u32>,
+    pub lost_melee: Option<u32>,
+    pub moved: Option<u32>,
+    pub fired_offensively: Option<u32>,
+    pub phases_fired_since_unlimbering: u32,
+    /// The points that roads saved it beyond its allowance, and when.
+    pub road_bonus: Option<(u32, u32)>,
+    /// For each level of fatigue, the highest that it has had since it was last at or below that level.
+    pub fatigue_peaks: [u8; 10],
+    /// The violations of its last movement phase.
+    pub offences: Vec<Offence>,
+    /// What each rule chose to remember, by its id.
+    pub marks: BTreeMap<String, u32>,
+    pub surrendered: Option<u32>,
+    /// Where its captor has ordered it to go.
+    pub ordered_to: Option<Hex>,
+}
+
+/// The last fight that a unit was in. It explains the results recorded for it.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Attacked {
+    pub half_turn: u32,
+    pub at: Hex,
+    /// Whether its own side knows: it saw the attacker, or a result was claimed.
+    pub felt: bool,
+    pub in_melee: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Offence {
+    pub rule: String,
+    /// Whether the opponent was told of it.
+    pub witnessed: bool,
+}
+
+impl Memory {
+    pub fn of(unit: &Unit) -> Self {
+        Self { mustered: unit.strength, fatigue_peaks: [unit.fatigue; 10], ..Self::default() }
+    }
+
+    pub fn note_fatigue(&mut self, fatigue: u8) {
+        for (level, peak) in (0..).zip(&mut self.fatigue_peaks) {
+            *peak = if fatigue <= level { fatigue } else { fatigue.max(*peak) };
+        }
+    }
+}

@@ -1,0 +1,41 @@
+use crate::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "blown-cavalry",
+    explanation: "Cavalry at fatigue {fatigue} or more may not attack, or stay in the front line.",
+    rests_on: &[Assumption::Fatigue],
+    turns_on_enemy_distance: true,
+    load: load::<BlownCavalry>,
+};
+
+#[derive(Deserialize)]
+struct BlownCavalry {
+    fatigue: u8,
+}
+
+impl Check for BlownCavalry {
+    fn on_deed(&self, _: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
+        if unit.arm != Arm::Cavalry || unit.fatigue < self.fatigue || deed.attack().is_none() {
+            return None;
+        }
+        Flag::breach(format!(
+            "{} {} at fatigue {}. From {} cavalry is blown, and may not attack.",
+            unit.label(),
+            deed.attacked(),
+            unit.fatigue,
+            self.fatigue
+        ))
+        .measured(unit.fatigue.into(), self.fatigue.into())
+        .raise()
+    }
+
+    fn after_movement(&self, facts: Facts, unit: &Counter) -> Option<Verdict> {
+        if unit.arm != Arm::Cavalry || unit.fatigue < self.fatigue {
+            return None;
+        }
+        let (enemy, refuge) = facts
+            .stands_too_near(unit, facts.terms.front_line + 1, |facts, hex| facts.front_line(unit, hex))?;
+        Flag::breach(format!("{} is at fatigue {} and stays in the front line, {} from {}. From {} cavalry is blown, and must withdraw.", unit.label(), unit.fatigue, hexes(unit.at.distance(enemy.at)), enemy.label(), self.fatigue))
+        .measured(unit.fatigue.into(), self.fatigue.into()).citing(enemy).refuge(refuge).raise()
+    }
+}

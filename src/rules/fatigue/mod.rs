@@ -1,0 +1,3 @@
+pub mod blown_cavalry;
+pub mod exhausted;
+pub mod offensive;

@@ -1,0 +1,57 @@
+use crate::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "prisoner-escort",
+    explanation: "More than {men} prisoners need an escort of {percent}% of their number within {distance} hex; in \
+        the captor's first turn that is a query. Their own side must march them, with all their points, to \
+        where the captor orders.",
+    rests_on: &[Assumption::Strength],
+    turns_on_enemy_distance: true,
+    load: load::<Escort>,
+};
+
+#[derive(Deserialize)]
+struct Escort {
+    men: u32,
+    percent: u64,
+    distance: u32,
+}
+
+impl Check for Escort {
+    fn on_prisoners(&self, facts: Facts, party: &Counter) -> Option<Verdict> {
+        if party.side == facts.side {
+            return march(facts, party)?.raise();
+        }
+        let escort: u32 = facts
+            .own_units_near(party.at, self.distance)
+            .iter()
+            .filter(|guard| guard.state != State::Routed)
+            .map(|guard| guard.weight())
+            .sum();
+        let needed = (u64::from(party.weight()) * self.percent.min(100)).div_ceil(100) as u32;
+        if party.weight() <= self.men || escort >= needed {
+            return None;
+        }
+        let message = format!(
+            "The {} prisoners of {} at {} have an escort of {escort} within {}, and need {needed}.",
+            party.weight(),
+            party.label(),
+            party.at,
+            hexes(self.distance)
+        );
+        let flag = match party.memory.surrendered {
+            Some(when) if facts.half_turn() - when <= 1 => Flag::query(format!(
+                "{message} They have only just surrendered. Could one have reached them?"
+            )),
+            _ => Flag::breach(message),
+        };
+        flag.measured(escort, needed).raise()
+    }
+}
+
+fn march(facts: Facts, party: &Counter) -> Option<Flag> {
+    let goal = party.memory.ordered_to.filter(|goal| *goal != party.at)?;
+    facts.dawdled(party, &|_, hex| hex.distance(goal), None).then(|| {
+        Flag::breach(format!("The prisoners of {} are {} from {goal}, where their captor ordered them, and did not spend all their points going there.", party.label(), hexes(party.at.distance(goal))))
+    })
+}

@@ -1,0 +1,2 @@
+pub mod escort;
+pub mod surrender_due;

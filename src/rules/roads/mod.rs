@@ -1,0 +1,5 @@
+pub mod bonus_combat;
+mod column;
+pub mod column_spacing;
+pub mod crossing;
+pub mod deploy;
