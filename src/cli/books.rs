@@ -39,7 +39,7 @@ pub fn portable(book: &Rulebook) -> String {
 #[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
 pub struct Rules {
     #[command(subcommand)]
-    test: Option<Test>,
+    action: Option<Action>,
     /// battleground, nhwc, or the path of a club's TOML file
     #[arg(required = true)]
     rulebook: Option<String>,
@@ -52,7 +52,9 @@ pub struct Rules {
 }
 
 #[derive(clap::Subcommand)]
-enum Test {
+enum Action {
+    /// Print the names that a club's own rules may use
+    Vocabulary,
     /// Run the cases written beside a book. Exits 0 if all pass, 1 if any fails
     Test {
         book: String,
@@ -63,7 +65,10 @@ enum Test {
 
 impl Rules {
     pub fn run(self) -> Result<ExitCode> {
-        if let Some(Test::Test { book, cases }) = self.test {
+        if let Some(Action::Vocabulary) = self.action {
+            return say(crate::rules::vocabulary());
+        }
+        if let Some(Action::Test { book, cases }) = self.action {
             let cases = cases.unwrap_or_else(|| Path::new(&book).with_extension("cases.toml"));
             return cases::run(open("arbiter rules", &book, Path::new(""))?, &cases);
         }

@@ -21,7 +21,7 @@ mod skirmishers;
 use serde::de::DeserializeOwned;
 
 pub use self::common::unexplained_result::suspicions;
-pub use self::custom::{Custom, Subject};
+pub use self::custom::{Custom, Subject, vocabulary};
 pub use self::deed::{Deed, Fight, Hit, Journal, Journey, March};
 pub use self::facts::{Evidence, Facts, Known, Memo, Scene, Witness};
 pub use self::terms::Terms;

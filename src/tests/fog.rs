@@ -5,20 +5,25 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use super::random;
 use super::sketch::Sketch;
+use super::{random, seeds};
 use crate::engine::{Battle, Level, Rulebook};
 use crate::game::Side;
 use crate::report::{Reader, Report, Situation};
 
-/// `ARBITER_TEST_SEEDS` runs more.
-fn seeds() -> u64 {
-    std::env::var("ARBITER_TEST_SEEDS").map_or(60, |count| count.parse().unwrap())
-}
+/// A scenario titled so is judged by the example club's book, whose rules are in CEL.
+const CLUB: &str = "club";
 
 fn begin(scenario: &Value) -> Option<Battle> {
     let mut sketch = Sketch::new("");
     sketch.scenario = scenario.clone();
+    let club = || {
+        Rulebook::read(CLUB, include_bytes!("../../examples/club-book/club.toml"), &|_, _| None)
+            .unwrap()
+            .into()
+    };
+    static BOOK: std::sync::OnceLock<std::sync::Arc<Rulebook>> = std::sync::OnceLock::new();
+    sketch.book = (scenario["title"] == CLUB).then(|| BOOK.get_or_init(club).clone());
     sketch.battle().ok()
 }
 
@@ -106,7 +111,8 @@ fn units_that_a_side_has_never_seen_change_nothing_that_it_is_told() {
     let (mut comparisons, mut enemy_rules) = (0, BTreeSet::new());
     for (seed, book) in (0..seeds()).zip(Rulebook::names().collect::<Vec<_>>().into_iter().cycle()) {
         let rng = &mut Rng::with_seed(seed);
-        let scenario = random::scenario(rng, book);
+        let mut scenario = random::scenario(rng, book);
+        scenario["title"] = json!(if seed % 5 == 4 { CLUB } else { "A battle" });
         let mut battle = begin(&scenario).unwrap();
         let mut turns = Vec::new();
         for _ in 0..rng.usize(2..7) {

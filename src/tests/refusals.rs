@@ -165,7 +165,7 @@ fn spoiled_files_are_played_or_refused_with_a_cause() {
     for seed in 0..300 {
         let rng = &mut fastrand::Rng::with_seed(seed);
         let mut sketch = Sketch::new("");
-        sketch.scenario = random::scenario(rng, "battleground");
+        sketch.scenario = random::scenario(rng, if seed % 4 < 2 { "battleground" } else { "nhwc" });
         sketch.turns = vec![random::turn(rng, &sketch.battle().unwrap())];
         spoil(rng, if seed % 2 == 0 { &mut sketch.scenario } else { &mut sketch.turns[0] });
         match sketch.try_reports("umpire") {

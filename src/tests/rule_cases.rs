@@ -10,7 +10,10 @@ use std::collections::BTreeSet;
 use super::sketch::{Sketch, Symmetry};
 use crate::engine::Rulebook;
 
-const FILES: [(&str, &str); 5] = [
+const FILES: [(&str, &str); 8] = [
+    ("nhwc", include_str!("cases/nhwc-skirmishers.txt")),
+    ("nhwc", include_str!("cases/nhwc-formed.txt")),
+    ("nhwc", include_str!("cases/nhwc-fire.txt")),
     ("battleground", include_str!("cases/infantry.txt")),
     ("battleground", include_str!("cases/cavalry.txt")),
     ("battleground", include_str!("cases/guns-officers-wagons.txt")),

@@ -34,17 +34,17 @@ impl Symmetry {
         (0..12).map(|n| Self { sixths: n % 6, mirrored: n >= 6, swapped: n % 4 >= 2 })
     }
 
-    fn side(self, side: Hexside) -> Hexside {
+    pub fn side(self, side: Hexside) -> Hexside {
         Hexside::N.turned(if self.mirrored { 6 - side as usize } else { side as usize } + self.sixths)
     }
 
-    fn facing(self, facing: Facing) -> Facing {
+    pub fn facing(self, facing: Facing) -> Facing {
         let front = facing.front().map(|side| self.side(side));
         Facing::ALL.into_iter().find(|other| front.iter().all(|side| other.front().contains(side))).unwrap()
     }
 
     /// Walks from the centre to the hex, and makes the same walk turned.
-    fn hex(self, hex: Hex) -> Hex {
+    pub fn hex(self, hex: Hex) -> Hex {
         let (mut plain, mut turned) = (CENTRE, CENTRE);
         while plain != hex {
             let side = Hexside::ALL.into_iter().min_by_key(|side| plain.step(*side).distance(hex)).unwrap();
@@ -53,7 +53,7 @@ impl Symmetry {
         turned
     }
 
-    fn army(self, side: &str) -> &'static str {
+    pub fn army(self, side: &str) -> &'static str {
         if (side == "french") != self.swapped { "french" } else { "allied" }
     }
 }
@@ -62,6 +62,8 @@ impl Symmetry {
 pub struct Sketch {
     pub scenario: Value,
     pub turns: Vec<Value>,
+    /// In place of the one that the scenario names.
+    pub book: Option<std::sync::Arc<Rulebook>>,
     symmetry: Symmetry,
     phase: Option<String>,
     last_phase: &'static str,
@@ -80,7 +82,8 @@ impl Sketch {
             "map": {"width": 42, "height": 42},
             "units": [],
         });
-        let mut sketch = Self { scenario, turns: Vec::new(), symmetry, phase: None, last_phase: "movement" };
+        let mut sketch =
+            Self { scenario, turns: Vec::new(), book: None, symmetry, phase: None, last_phase: "movement" };
         for line in text.split(['\n', ';']) {
             sketch.line(&line.split_whitespace().collect::<Vec<_>>());
         }
@@ -90,7 +93,7 @@ impl Sketch {
     pub fn battle(&self) -> Result<Battle, Refusal> {
         let scenario = read_scenario("scenario.json", self.scenario.to_string().as_bytes())?;
         let book = Rulebook::built_in("scenario.json", &scenario.rulebook)?;
-        Ok(Battle::begin(scenario, book))
+        Ok(Battle::begin(scenario, self.book.clone().unwrap_or(book.into())))
     }
 
     /// One report for each file.

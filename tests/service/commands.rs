@@ -103,6 +103,7 @@ fn two_players_get_through_a_game_from_the_terminal() {
     assert!(
         succeed(&mut as_user("a", &["join", invitations[0]])).contains("Your move: french to play turn 1")
     );
+    assert!(failure("a", &["join", invitations[1]]).contains("left unused"));
     let own_key = Key::new();
     succeed(as_user("b", &["join", invitations[1], "--key"]).arg(own_key.path()));
 

@@ -6,4 +6,5 @@ mod durability;
 mod games;
 mod harness;
 mod real_files;
+mod rulebooks;
 mod turns;

@@ -10,7 +10,9 @@ use super::vocabulary::{NAMES, Name, Reader};
 use crate::formats::{nearest, one_of};
 use crate::game::Assumption;
 
-const DEEPEST: u16 = 24;
+const DEEPEST: u16 = 32;
+/// At that depth the generated parser overflows an ordinary stack, which would end the process.
+const PARSER_STACK: usize = 64 << 20;
 const LOOPS: [&str; 5] = ["exists", "all", "exists_one", "filter", "map"];
 const BUILT_IN: [&str; 10] =
     ["size", "sum", "min", "max", "first", "int", "double", "startsWith", "endsWith", "contains"];
@@ -87,23 +89,21 @@ impl Compiler {
     }
 
     fn parse(&mut self, source: &str) -> Option<Typed> {
-        // With no macros, `exists` and its kin arrive as plain calls.
-        let parser = cel::Env::default()
-            .with_optional_support(false)
-            .parser()
-            .max_recursion_depth(DEEPEST)
-            .error_recovery_limit(3);
         let parse = || {
-            parser
-                .parse(source)
-                .map_err(|errors| errors.errors.first().map(|error| (error.pos.1, error.msg.clone())))
+            // With no macros, `exists` and its kin arrive as plain calls.
+            let parser = cel::Env::default().with_optional_support(false).parser();
+            let tree = parser.max_recursion_depth(DEEPEST).error_recovery_limit(3).parse(source);
+            tree.map_err(|errors| errors.errors.first().map(|error| (error.pos.1, error.msg.clone())))
         };
-        match parse() {
+        let parsed = std::thread::scope(|scope| {
+            std::thread::Builder::new().stack_size(PARSER_STACK).spawn_scoped(scope, parse).ok()?.join().ok()
+        });
+        match parsed.unwrap_or(Err(None)) {
             Ok(tree) => self.check(&tree),
-            Err(error) => {
-                let (column, cause) = error.unwrap_or_default();
+            Err(Some((column, cause))) => {
                 self.fault(format!("this is not valid CEL at character {column}: {cause:.200}"))
             }
+            Err(None) => self.fault("this is not valid CEL"),
         }
     }
 

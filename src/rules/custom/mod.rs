@@ -13,8 +13,7 @@ use strum::{Display, EnumString, VariantNames};
 
 use self::compile::{Compiler, Expression};
 use self::evaluate::{Scope, Trouble};
-#[cfg(test)]
-pub use self::vocabulary::reference;
+pub use self::vocabulary::reference as vocabulary;
 use crate::rules::prelude::*;
 
 /// What a rule is asked about.

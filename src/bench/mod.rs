@@ -1,5 +1,7 @@
 //! Work for `benches/`. This is no interface: it may change in any release.
 
+pub(crate) mod drill;
+
 use serde_json::json;
 
 use crate::engine::{Battle, Rulebook};
@@ -16,6 +18,19 @@ impl Workload {
         let scenario = read_scenario("scenario", scenario)?;
         let book = Rulebook::built_in("scenario", &scenario.rulebook)?;
         Ok(Self(Battle::begin(scenario, book)))
+    }
+
+    /// A generated game of seven units to a brigade, with its files.
+    pub fn drilled(book: &str, brigades: i32) -> anyhow::Result<(Self, Vec<Vec<u8>>)> {
+        let rng = &mut fastrand::Rng::with_seed(1);
+        let start = Self::new(drill::scenario(rng, book, brigades).to_string().as_bytes())?;
+        let (mut game, mut turns) = (start.clone(), Vec::new());
+        while game.0.to_play().is_some() {
+            let turn = drill::careful_turn(rng, &game.0).to_string().into_bytes();
+            game.judge(&turn)?;
+            turns.push(turn);
+        }
+        Ok((start, turns))
     }
 
     /// A file in which every unit of the side to move spends its allowance marching on the nearest enemy.
