@@ -7,7 +7,7 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use crate::engine::Battle;
-use crate::game::{Counter, Formation, Light, Phase, Side, State};
+use crate::game::{Counter, Formation, Light, Phase, Play, Side, State};
 use crate::geometry::Hex;
 
 const LANE: i32 = 8;
@@ -148,6 +148,10 @@ impl Brigade<'_> {
             }
             Phase::Melee if self.assaults() => {
                 let (unit, target) = (self.own("light")?, self.enemy("light")?);
+                // By phases, the movement file may only just have closed the gap.
+                if self.battle.scenario.play == Play::Phases && unit.at.distance(target.at) > 1 {
+                    return None;
+                }
                 let repulse = json!({"do": "result", "unit": unit.id, "state": "disordered", "at": self.own("chief")?.at});
                 Some(vec![json!({"do": "melee", "units": [unit.id], "target": target.at}), repulse])
             }

@@ -8,7 +8,8 @@ use std::fmt::{self, Write};
 use rustc_hash::FxHashMap;
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 
-use super::{Node, Refusal, decode, limits};
+use super::text::text_of;
+use super::{Node, Refusal};
 
 #[derive(Debug)]
 pub(super) enum Value {
@@ -56,17 +57,7 @@ impl Document {
         bytes: &[u8],
         parser: impl FnOnce(&str) -> Result<Value, Refusal>,
     ) -> Result<Self, Refusal> {
-        if bytes.len() > limits::FILE_BYTES {
-            return Err(Refusal::of(
-                file,
-                "",
-                format!("the file is over the limit of {} MiB", limits::FILE_BYTES >> 20),
-            ));
-        }
-        let text = decode(bytes);
-        if text.trim().is_empty() {
-            return Err(Refusal::of(file, "", "the file is empty"));
-        }
+        let text = text_of(file, bytes)?;
         Ok(Self { file: file.into(), root: Box::new(parser(&text)?), causes: RefCell::default() })
     }
 

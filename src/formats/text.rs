@@ -2,6 +2,8 @@ use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
+use super::{Refusal, limits};
+
 /// Text as Windows saves it: UTF-8 or UTF-16, with or without a byte-order mark, or Windows-1252.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     let (encoding, bytes) = match (Encoding::for_bom(bytes), bytes) {
@@ -14,6 +16,20 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
         },
     };
     encoding.decode_without_bom_handling(bytes).0
+}
+
+/// The text of a file that is neither too large nor empty.
+pub fn text_of<'a>(file: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, Refusal> {
+    if bytes.len() > limits::FILE_BYTES {
+        return Err(Refusal::of(
+            file,
+            "",
+            format!("the file is over the limit of {} MiB", limits::FILE_BYTES >> 20),
+        ));
+    }
+    Some(decode(bytes))
+        .filter(|text| !text.trim().is_empty())
+        .ok_or_else(|| Refusal::of(file, "", "the file is empty"))
 }
 
 /// A user's text made safe to print: control characters could drive the reader's terminal.

@@ -154,7 +154,7 @@ pub trait Check: Send + Sync {
     }
 
     /// After each file, for each side's army: why the game ends, if it does.
-    fn ends_game(&self, _facts: Facts) -> Option<String> {
+    fn ends_game(&self, _facts: Facts) -> Option<Verdict> {
         None
     }
 }

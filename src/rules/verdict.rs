@@ -52,6 +52,11 @@ impl Flag {
         self.advise(format!("It could have ended its move legally at {hex}."))
     }
 
+    /// The evidence for a unit that is only `distance` from `other`.
+    pub fn too_near(self, other: &Counter, (distance, limit): (u32, u32), refuge: Hex) -> Self {
+        self.measured(distance, limit).citing(other).refuge(refuge)
+    }
+
     pub fn at(mut self, hex: Hex) -> Self {
         self.hexes.push(hex);
         self

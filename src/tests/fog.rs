@@ -146,7 +146,9 @@ fn units_that_a_side_has_never_seen_change_nothing_that_it_is_told() {
                     continue;
                 };
                 comparisons += 1;
-                for (before, after) in before.iter().zip(&after).filter(|(before, after)| before != after) {
+                if let Some((before, after)) =
+                    before.iter().zip(&after).find(|(before, after)| before != after)
+                {
                     let differs = |(name, value): &(&String, &Value)| after[name] != **value;
                     let (name, value) = before
                         .as_object()
@@ -194,6 +196,16 @@ fn an_offender_in_plain_view_is_named_but_given_no_advice() {
     assert_eq!(rules(&theirs), ["violation squadron-standoff c"]);
     assert!(own.findings[0].message.contains("could have ended"));
     assert!(!theirs.findings[0].message.contains("could have ended"));
+}
+
+#[test]
+fn an_unseen_island_does_not_hide_a_finding_that_isolation_would_excuse() {
+    let report = Sketch::new(
+        "fog; at 05:00; water 30,29 31,30 31,31 30,31 29,31 29,30
+         french b line 600 20,20 se disordered; allied e line 600 20,21 nw; > french",
+    )
+    .last_report("allied");
+    assert_eq!(rules(&report), ["violation disordered-infantry-contact b"]);
 }
 
 #[test]

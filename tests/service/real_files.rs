@@ -14,11 +14,8 @@ fn scenarios() -> Option<PathBuf> {
         .join("Scenarios");
     if !folder.is_dir() {
         // Not eprintln!, which the test runner would swallow.
-        writeln!(
-            std::io::stderr(),
-            "Skipped a test of real game files: ARBITER_REAL_FILES names no folder of them."
-        )
-        .unwrap();
+        let notice = b"Skipped a test of real game files: ARBITER_REAL_FILES names no folder of them.\n";
+        std::io::stderr().write_all(notice).unwrap();
     }
     folder.is_dir().then_some(folder)
 }

@@ -2,9 +2,9 @@
 
 use super::Playing;
 use crate::engine::judge::Occasion;
-use crate::engine::{Finding, ForOpponent, Level, Ruling};
+use crate::engine::{Finding, ForOpponent, Level, NotChecked, Ruling};
 use crate::game::{Attack, Offence, Phase, Side, UnitKey};
-use crate::rules::Facts;
+use crate::rules::{Facts, Verdict};
 
 impl Playing<'_> {
     pub(super) fn end_phase(&mut self) {
@@ -78,17 +78,24 @@ impl Playing<'_> {
     pub(super) fn test_endings(&mut self) {
         self.state.ended_by = self.with_evidence(|judge, judgement| {
             judge.book.rules.iter().find_map(|entry| {
-                let reason = |side| {
-                    Some((side, entry.check.as_ref()?.ends_game(Facts::new(judge.evidence).for_side(side))?))
-                };
-                let (sides, messages): (Vec<_>, Vec<_>) = Side::BOTH.into_iter().filter_map(reason).unzip();
-                for message in messages {
-                    let finding = Finding::new(&entry.id, &entry.clause, Level::Note, message);
-                    judgement.rulings.push(Ruling {
-                        finding,
-                        for_sender: true,
-                        for_opponent: ForOpponent::Same,
-                    });
+                let (check, mut sides) = (entry.check.as_ref()?, Vec::new());
+                for side in Side::BOTH {
+                    match check.ends_game(Facts::new(judge.evidence).for_side(side)) {
+                        Some(Verdict::Flag(flag)) => {
+                            let finding = Finding::new(&entry.id, &entry.clause, Level::Note, flag.message);
+                            judgement.rulings.push(Ruling {
+                                finding,
+                                for_sender: true,
+                                for_opponent: ForOpponent::Same,
+                            });
+                            sides.push(side);
+                        }
+                        // Trouble with the other army would tell the sender something of it.
+                        Some(Verdict::NotChecked { reason, .. }) if side == judgement.played.sender() => {
+                            judgement.not_checked.push(NotChecked { rule: entry.id.clone(), reason });
+                        }
+                        _ => {}
+                    }
                 }
                 (!sides.is_empty()).then(|| (entry.id.clone(), sides))
             })

@@ -2,7 +2,7 @@
 
 use super::Playing;
 use crate::engine::Event;
-use crate::game::{Mover, Presence, Side, Terrain, UnitKey};
+use crate::game::{Mover, Presence, Side, State, Terrain, UnitKey};
 use crate::geometry::Hex;
 use crate::rules::Journey;
 
@@ -11,7 +11,10 @@ impl Playing<'_> {
         let key = self.own(id)?;
         self.tell_both(self.event("surrender", key, &format!("surrendered at {}", self.unit(key).at)));
         self.state.position.take_prisoner(key);
-        self.state.position.edit(key).memory.surrendered = Some(self.state.in_hand.half_turn());
+        let (half_turn, party) = (self.state.in_hand.half_turn(), self.state.position.edit(key));
+        // Being routed or fixed would excuse them from marching.
+        (party.memory.surrendered, party.unit.state, party.unit.fixed) =
+            (Some(half_turn), State::Disordered, false);
         self.changed(key);
         self.state.knowledge[self.side.enemy()].forget(key);
         Some(())

@@ -3,7 +3,8 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
-use crate::formats::{Refusal, decode, limits};
+use crate::formats::text::text_of;
+use crate::formats::{Refusal, limits};
 
 pub struct Lines<'a> {
     file: &'a str,
@@ -16,17 +17,7 @@ pub struct Lines<'a> {
 impl<'a> Lines<'a> {
     /// Real files mix LF, CRLF and lone CRs. Blanks are kept, because in a map they are data.
     pub fn new(file: &'a str, bytes: &[u8]) -> Result<Self, Refusal> {
-        if bytes.len() > limits::FILE_BYTES {
-            return Err(Refusal::of(
-                file,
-                "",
-                format!("the file is over the limit of {} MiB", limits::FILE_BYTES >> 20),
-            ));
-        }
-        let text = decode(bytes);
-        if text.trim().is_empty() {
-            return Err(Refusal::of(file, "", "the file is empty"));
-        }
+        let text = text_of(file, bytes)?;
         let lines =
             text.split_terminator('\n').flat_map(|line| line.trim_end_matches(['\r', '\u{1a}']).split('\r'));
         Ok(Self { file, lines: lines.map(String::from).collect(), number: 0, refusal: Refusal::default() })

@@ -36,9 +36,7 @@ impl Check for DisorderedStandoff {
             enemy.label(),
             hexes(self.distance),
         ))
-        .measured(distance, self.distance)
-        .citing(enemy)
-        .refuge(refuge)
+        .too_near(enemy, (distance, self.distance), refuge)
         .raise()
     }
 }

@@ -42,9 +42,7 @@ impl Check for PiquetSpacing {
             friend.label(),
             hexes(self.distance)
         ))
-        .measured(distance, self.distance)
-        .citing(friend)
-        .refuge(refuge)
+        .too_near(friend, (distance, self.distance), refuge)
         .raise()
     }
 }

@@ -33,9 +33,7 @@ impl Check for SquadronStandoff {
             enemy.label(),
             hexes(self.distance),
         ))
-        .measured(distance, self.distance)
-        .citing(enemy)
-        .refuge(refuge)
+        .too_near(enemy, (distance, self.distance), refuge)
         .raise()
     }
 }

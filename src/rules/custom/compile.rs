@@ -6,13 +6,14 @@ use serde_json::{Map, Value as Json};
 
 use super::Subject;
 use super::value::{TEXT, Type, Value};
-use super::vocabulary::{NAMES, Name, Reader};
+use super::vocabulary::{self, Name, Reader};
 use crate::formats::{nearest, one_of};
 use crate::game::Assumption;
 
 const DEEPEST: u16 = 32;
 /// At that depth the generated parser overflows an ordinary stack, which would end the process.
 const PARSER_STACK: usize = 64 << 20;
+const MOST_IN_A_MESSAGE: usize = 12;
 const LOOPS: [&str; 5] = ["exists", "all", "exists_one", "filter", "map"];
 const BUILT_IN: [&str; 10] =
     ["size", "sum", "min", "max", "first", "int", "double", "startsWith", "endsWith", "contains"];
@@ -66,6 +67,11 @@ impl Compiler {
         self.field = "message";
         let decided_by = self.rests_on.clone();
         let (mut pieces, mut rest) = (Vec::new(), template);
+        if template.matches('{').count() > MOST_IN_A_MESSAGE {
+            return self
+                .fault(format!("a message may hold {MOST_IN_A_MESSAGE} expressions"))
+                .unwrap_or_default();
+        }
         while let Some((text, after)) = rest.split_once('{') {
             let Some((source, after)) = after.split_once('}') else {
                 self.fault::<()>("a { has no }");
@@ -165,10 +171,12 @@ impl Compiler {
         what: std::fmt::Arguments,
         fits: impl Fn(&Name) -> bool,
     ) -> Option<&'static Name> {
-        let Some(name) = NAMES.iter().find(|name| name.name == word && fits(name)) else {
+        let Some(name) = vocabulary::all().find(|name| name.name == word && fits(name)) else {
             let built_in = LOOPS.into_iter().chain(BUILT_IN).filter(|_| what.as_str() == Some("function"));
-            let hint =
-                nearest(word, NAMES.iter().filter(|name| fits(name)).map(|name| name.name).chain(built_in));
+            let hint = nearest(
+                word,
+                vocabulary::all().filter(|name| fits(name)).map(|name| name.name).chain(built_in),
+            );
             return self.fault(format!("\"{word}\" is no {what}{hint}"));
         };
         self.rests_on.extend(name.rests_on());

@@ -104,13 +104,14 @@ impl Custom {
         Ok(Some(message))
     }
 
-    fn verdict(&self, facts: Facts, unit: &Counter, deed: Option<&Deed>) -> Option<Verdict> {
-        match self.ask(facts, Some(unit), deed) {
+    fn verdict(&self, facts: Facts, unit: Option<&Counter>, deed: Option<&Deed>) -> Option<Verdict> {
+        match self.ask(facts, unit, deed) {
             Ok(message) => Flag::breach(message?).raise(),
-            Err(trouble) => Some(Verdict::NotChecked {
-                reason: format!("For {}, the rule {trouble}.", unit.label()),
-                for_umpire: None,
-            }),
+            Err(trouble) => {
+                let reason =
+                    format!("For {}, the rule {trouble}.", unit.map_or("the army", |unit| unit.label()));
+                Some(Verdict::NotChecked { reason, for_umpire: None })
+            }
         }
     }
 }
@@ -120,17 +121,17 @@ impl Check for Custom {
         if self.subject != Some(Subject::Unit) || self.excuses && facts.is_helpless(unit) {
             return None;
         }
-        self.verdict(facts, unit, None)
+        self.verdict(facts, Some(unit), None)
     }
 
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
         if self.subject != Some(Subject::Action) || matches!(deed, Deed::Result(_)) {
             return None;
         }
-        self.verdict(facts, unit, Some(deed))
+        self.verdict(facts, Some(unit), Some(deed))
     }
 
-    fn ends_game(&self, facts: Facts) -> Option<String> {
-        self.subject.is_none().then(|| self.ask(facts, None, None).ok().flatten())?
+    fn ends_game(&self, facts: Facts) -> Option<Verdict> {
+        self.subject.is_none().then(|| self.verdict(facts, None, None))?
     }
 }

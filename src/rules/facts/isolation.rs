@@ -9,13 +9,36 @@ use crate::geometry::{Hex, Hexside};
 /// One for each arm, since ground that stops a wagon may not stop infantry.
 pub type Memo = [OnceCell<Regions>; 5];
 
+/// An island or a corner beyond a river is a backwater if the widest region is this many times its size.
+const BACKWATER: usize = 20;
+
 /// The map divided into parts between which a unit cannot pass.
 pub struct Regions {
     /// By the map's index of a hex.
     of_hex: Vec<Option<usize>>,
-    hexes: Vec<Vec<Hex>>,
-    /// The region that holds the most strength, or of equals the widest.
-    main: Option<usize>,
+    parts: Vec<Region>,
+}
+
+struct Region {
+    hexes: Vec<Hex>,
+    men: u64,
+    /// The enemy, and not the ground alone, closes it.
+    invested: bool,
+}
+
+impl Regions {
+    /// The most strength makes the main body, and of equals the most ground.
+    fn rank(&self, region: usize) -> (u64, usize) {
+        (self.parts[region].men, self.parts[region].hexes.len())
+    }
+
+    /// The other regions that could hold the main body. Nobody is cut off from a backwater: real
+    /// maps have them, and the opponent could never be sure that they were empty.
+    fn rivals(&self, own: Option<usize>) -> impl Iterator<Item = usize> {
+        let widest = self.parts.iter().map(|part| part.hexes.len()).max().unwrap_or_default();
+        let counts = move |part: &Region| part.invested || part.hexes.len() * BACKWATER >= widest;
+        (0..self.parts.len()).filter(move |region| Some(*region) != own && counts(&self.parts[*region]))
+    }
 }
 
 impl<'a> Facts<'a> {
@@ -27,27 +50,25 @@ impl<'a> Facts<'a> {
     pub fn cut_off(self, unit: &Counter) -> bool {
         let regions = self.regions(unit);
         let own = self.region_of(regions, unit.at);
-        if self.witness.is_some() {
-            // The opponent cannot tell which part holds the main body, unless he sees that no other could.
-            let elsewhere = regions.hexes.iter().enumerate().filter(|(region, _)| Some(*region) != own);
-            self.rely_on(elsewhere.flat_map(|(_, hexes)| hexes.iter().copied()));
-            let rival = |friend: &Counter| {
-                self.region_of(regions, friend.at).is_some_and(|region| Some(region) != own)
-            };
-            if self.scene.position.army(self.side).any(rival) {
+        // The opponent cannot tell which part holds the main body, unless he sees that no other could.
+        for rival in regions.rivals(own).filter(|_| self.witness.is_some()).map(|rival| &regions.parts[rival])
+        {
+            self.rely_on(rival.hexes.iter().copied());
+            if rival.men > 0 || !unit.arm.fights() {
                 self.doubt();
             }
         }
-        regions.main.is_some() && own != regions.main
+        regions.rivals(own).any(|rival| Some(regions.rank(rival)) > own.map(|own| regions.rank(own)))
     }
 
     /// The nearest formed unit of the main body.
     pub fn own_lines(self, unit: &Counter, hex: Hex) -> Option<(&'a Counter, u32)> {
         let regions = self.regions(unit);
+        let main = (0..regions.parts.len()).map(|region| regions.rank(region)).max();
         // Where the main body is, the opponent does not know.
         self.doubt();
         self.nearest_friend(unit, hex, |friend| {
-            let in_main_body = self.region_of(regions, friend.at) == regions.main;
+            let in_main_body = self.region_of(regions, friend.at).map(|region| regions.rank(region)) == main;
             self.terms.is_formed(friend) && friend.isolated.map_or(in_main_body, |isolated| !isolated)
         })
     }
@@ -76,36 +97,35 @@ impl<'a> Facts<'a> {
         position.army(self.side).for_each(|friend| mark(friend.at, false));
 
         let passable = |from: Hex, side: Hexside| self.scenario.step(mover, from, side).cost().is_some();
-        let mut regions = Regions { of_hex: vec![None; map.area()], hexes: Vec::new(), main: None };
+        let mut regions = Regions { of_hex: vec![None; map.area()], parts: Vec::new() };
         for (index, seed) in map.hexes().enumerate() {
             let enterable =
                 || Hexside::ALL.into_iter().any(|side| passable(seed.step(side), side.opposite()));
             if closed[index] || regions.of_hex[index].is_some() || !enterable() {
                 continue;
             }
-            let region = Some(regions.hexes.len());
+            let region = Some(regions.parts.len());
             regions.of_hex[index] = region;
-            let (mut hexes, mut next) = (vec![seed], 0);
+            let (mut hexes, mut next, mut invested) = (vec![seed], 0, false);
             while let Some(&hex) = hexes.get(next) {
                 next += 1;
                 for side in Hexside::ALL {
                     let Some(index) = map.index(hex.step(side)) else { continue };
+                    invested |= closed[index] && passable(hex, side);
                     if !closed[index] && regions.of_hex[index].is_none() && passable(hex, side) {
                         regions.of_hex[index] = region;
                         hexes.push(hex.step(side));
                     }
                 }
             }
-            regions.hexes.push(hexes);
+            regions.parts.push(Region { hexes, men: 0, invested });
         }
 
-        let mut men = vec![0; regions.hexes.len()];
         for friend in position.army(self.side).filter(|friend| friend.arm.fights()) {
             if let Some(region) = self.region_of(&regions, friend.at) {
-                men[region] += u64::from(friend.weight());
+                regions.parts[region].men += u64::from(friend.weight());
             }
         }
-        regions.main = (0..men.len()).max_by_key(|region| (men[*region], regions.hexes[*region].len()));
         regions
     }
 }

@@ -38,9 +38,7 @@ impl Check for DisorderedContact {
             enemy.label(),
             hexes(self.distance),
         ))
-        .measured(distance, self.distance)
-        .citing(enemy)
-        .refuge(refuge)
+        .too_near(enemy, (distance, self.distance), refuge)
         .raise()
     }
 }

@@ -32,9 +32,7 @@ impl Check for WagonStandoff {
             enemy.label(),
             hexes(self.distance),
         ))
-        .measured(distance, self.distance)
-        .citing(enemy)
-        .refuge(refuge)
+        .too_near(enemy, (distance, self.distance), refuge)
         .raise()
     }
 }

@@ -28,9 +28,7 @@ impl Check for DisorderedInFront {
             enemy.label(),
             hexes(clear),
         ))
-        .measured(distance, clear)
-        .citing(enemy)
-        .refuge(refuge)
+        .too_near(enemy, (distance, clear), refuge)
         .raise()
     }
 }

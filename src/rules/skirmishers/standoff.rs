@@ -33,9 +33,7 @@ impl Check for Standoff {
             enemy.label(),
             hexes(limit)
         ))
-        .measured(distance, limit)
-        .citing(enemy)
-        .refuge(refuge)
+        .too_near(enemy, (distance, limit), refuge)
         .raise()
     }
 }

@@ -1,0 +1,99 @@
+//! The fields of a hex.
+
+use super::*;
+
+pub const FIELDS: &[Name] = &[
+    name(
+        "exists",
+        Bool,
+        "false for a hex that is not there, such as a move's target",
+        Reader::Hex(|_, _, _| Value::Bool(true)),
+    ),
+    name("x", Number, "", Reader::Hex(|_, hex, _| Value::count(hex.x))),
+    name("y", Number, "", Reader::Hex(|_, hex, _| Value::count(hex.y))),
+    name(
+        "terrain",
+        Text(Terrain::VARIANTS),
+        "",
+        Reader::Hex(|s, hex, _| Value::word(Some(s.facts.terrain(hex)))),
+    ),
+    name(
+        "elevation",
+        Number,
+        "metres",
+        Reader::Hex(|s, hex, _| Value::count(s.facts.scenario.map.elevation(hex))),
+    ),
+    name(
+        "covered",
+        Bool,
+        "the book's covered terrain",
+        Reader::Hex(|s, hex, _| Value::Bool(s.facts.covered(hex))),
+    ),
+    name(
+        "from_edge",
+        Number,
+        "hexes to the edge of the map",
+        Reader::Hex(|s, hex, _| {
+            let map = &s.facts.scenario.map;
+            Value::count(hex.x.min(hex.y).min(map.width() - 1 - hex.x).min(map.height() - 1 - hex.y))
+        }),
+    ),
+    name(
+        "has_road",
+        Bool,
+        "a path, road, pike or bridge leaves it",
+        Reader::Hex(|s, hex, _| {
+            Value::Bool(Hexside::ALL.into_iter().any(|side| s.facts.scenario.map.edges(hex, side).has_road()))
+        }),
+    ),
+    name(
+        "by_road",
+        Bool,
+        "for a step of a path or a target next to the attacker, it is entered along one",
+        Reader::Hex(|s, hex, from| Value::Bool(crossed(s, hex, from).any(Edge::is_road))),
+    ),
+    name(
+        "crossed",
+        Type::List(&Text(Edge::VARIANTS)),
+        "likewise, what that hexside carries",
+        Reader::Hex(|s, hex, from| {
+            Value::List(crossed(s, hex, from).map(|edge| Value::word(Some(edge))).collect())
+        }),
+    ),
+    name(
+        "in_enemy_zoc",
+        Bool,
+        "",
+        Reader::Hex(|s, hex, _| {
+            Value::Bool(s.facts.enemy_within(hex, 1, |enemy| s.facts.terms.controls(enemy, hex)).is_some())
+        }),
+    ),
+    name(
+        "neighbours",
+        HEXES,
+        "",
+        Reader::Hex(|s, hex, _| {
+            Value::List(
+                hex.neighbours()
+                    .into_iter()
+                    .filter(|next| s.facts.scenario.map.contains(*next))
+                    .map(|next| Value::Hex(next, Some(hex)))
+                    .collect(),
+            )
+        }),
+    ),
+    name(
+        "friends",
+        UNITS,
+        "this side's units in it",
+        Reader::Hex(|s, hex, _| Value::units(s.facts.stack(hex))),
+    ),
+    name("enemies", UNITS, "the known enemies in it", Reader::Hex(|s, hex, _| enemies(s, hex, 0))),
+];
+
+fn crossed(scope: &Scope, hex: Hex, from: Option<Hex>) -> impl Iterator<Item = Edge> + use<> {
+    from.and_then(|from| hex.side_towards(from))
+        .map(|side| scope.facts.scenario.map.edges(hex, side))
+        .unwrap_or_default()
+        .iter()
+}

@@ -1,0 +1,179 @@
+//! The names that stand alone, the fields of `army`, and the functions.
+
+use super::*;
+
+/// The widest that `friends` and `enemies` look.
+const WIDEST: i64 = 30;
+
+pub const GLOBALS: &[Name] = &[
+    name(
+        "unit",
+        Type::Unit,
+        "the unit being judged",
+        Global(|s| s.subject.map_or(Value::Nothing, Value::Unit)),
+    ),
+    name("action", Type::Action, "in a rule on actions, the one being judged", Global(|_| Value::Nothing)),
+    name("army", Type::Army, "the unit's army", Global(|_| Value::Nothing)),
+    name(
+        "side",
+        TEXT,
+        "the side's name",
+        Global(|s| Value::Text(s.facts.scenario.sides[s.facts.side].clone())),
+    ),
+    name("turn", Number, "the turn's number", Global(|s| Value::count(s.facts.turn()))),
+    name(
+        "time",
+        TEXT,
+        "when the turn starts, as `'04:30'`",
+        Global(|s| Value::Text(s.facts.hour().to_string())),
+    ),
+    name("light", Text(Light::VARIANTS), "", Global(|s| Value::word(Some(s.facts.light)))),
+    name("phase", Text(Phase::VARIANTS), "", Global(|s| Value::word(Some(s.facts.phase)))),
+];
+
+pub const ARMY: &[Name] = &[
+    name(
+        "men",
+        Number,
+        "infantry and cavalry, reinforcements included and prisoners not",
+        Army(|s| Value::count(men(s).1)),
+    ),
+    name("start_men", Number, "", Army(|s| Value::count(men(s).0))),
+    name("lost_men", Number, "", Army(|s| Value::count(men(s).0.saturating_sub(men(s).1)))),
+    name(
+        "lost_percent",
+        Number,
+        "of its men, with the fraction",
+        Army(|s| {
+            let (start, left) = men(s);
+            Value::Double(100.0 * start.saturating_sub(left) as f64 / start.max(1) as f64)
+        }),
+    ),
+    name("guns", Number, "", Army(|s| Value::count(s.facts.muster(|unit| unit.arm == Arm::Artillery).1))),
+    name(
+        "start_guns",
+        Number,
+        "",
+        Army(|s| Value::count(s.facts.muster(|unit| unit.arm == Arm::Artillery).0)),
+    ),
+    name(
+        "units",
+        UNITS,
+        "all that are on the map",
+        Army(|s| {
+            s.facts.doubt();
+            Value::units(s.facts.army())
+        }),
+    ),
+];
+
+pub const FUNCTIONS: &[Name] = &[
+    name(
+        "friends",
+        UNITS,
+        "the other friendly units within that many hexes (30 at most), nearest first",
+        Function(&[Number], |s, args| {
+            Value::units(s.judged().into_iter().flat_map(|unit| {
+                s.facts
+                    .own_units_near(unit.at, radius(&args[0]))
+                    .into_iter()
+                    .filter(move |other| other.key != unit.key)
+            }))
+        }),
+    ),
+    name(
+        "enemies",
+        UNITS,
+        "likewise the known enemies",
+        Function(&[Number], |s, args| {
+            s.judged().map_or(Value::List(Vec::new()), |unit| enemies(s, unit.at, radius(&args[0])))
+        }),
+    ),
+    name(
+        "nearest_friend",
+        Type::Unit,
+        "the nearest of a kind",
+        Function(&[Text(&KINDS)], |s, args| {
+            s.judged()
+                .and_then(|unit| s.facts.nearest_friend(unit, unit.at, |other| is_kind(s, other, &args[0])))
+                .map_or(Value::Nothing, |(friend, _)| Value::Unit(friend.key))
+        }),
+    ),
+    name(
+        "nearest_enemy",
+        Type::Unit,
+        "the nearest known one of a kind",
+        Function(&[Text(&KINDS)], |s, args| {
+            s.judged()
+                .and_then(|unit| s.facts.nearest_enemy(unit.at, |other| is_kind(s, other, &args[0])))
+                .map_or(Value::Nothing, |enemy| Value::Unit(enemy.key))
+        }),
+    ),
+    name(
+        "is",
+        Bool,
+        "whether the unit is of that kind",
+        Function(&[Type::Unit, Text(&KINDS)], |s, args| {
+            Value::Bool(s.unit(&args[0]).is_some_and(|unit| is_kind(s, unit, &args[1])))
+        }),
+    ),
+    name(
+        "distance",
+        Number,
+        "in hexes. A unit serves for its hex, here and below",
+        Function(&[Type::Hex, Type::Hex], |s, args| distance(s.hex(&args[0]), s.hex(&args[1]))),
+    ),
+    name(
+        "sees",
+        Bool,
+        "there is a line of sight",
+        Function(&[Type::Hex, Type::Hex], |s, args| {
+            Value::Bool(s.hex(&args[0]).zip(s.hex(&args[1])).is_some_and(|(from, to)| s.facts.sees(from, to)))
+        }),
+    ),
+    name(
+        "faces",
+        Bool,
+        "the hex is in the unit's front arc",
+        Function(&[Type::Unit, Type::Hex], |s, args| {
+            Value::Bool(
+                s.unit(&args[0])
+                    .zip(s.hex(&args[1]))
+                    .is_some_and(|(unit, hex)| unit.at.has_in_front_arc(unit.facing, hex)),
+            )
+        }),
+    ),
+    name(
+        "screened_from",
+        Bool,
+        "a friendly formed unit screens the unit being judged from that enemy",
+        Function(&[Type::Unit], |s, args| {
+            Value::Bool(s.judged().zip(s.unit(&args[0])).is_some_and(|(unit, enemy)| {
+                s.facts.screened(unit, unit.at, enemy, |friend| s.facts.terms.is_formed(friend))
+            }))
+        }),
+    ),
+];
+
+fn radius(value: &Value) -> u32 {
+    (value.number().unwrap_or_default() as i64).clamp(0, WIDEST) as u32
+}
+
+fn is_kind(scope: &Scope, unit: &Counter, kind: &Value) -> bool {
+    let (Value::Text(kind), terms) = (kind, scope.facts.terms) else { return false };
+    match kind.as_str() {
+        "any" => true,
+        "fighting" => unit.arm.fights(),
+        "formed" => terms.is_formed(unit),
+        "battalion" => unit.is_battalion(),
+        "regiment" => terms.is_regiment(unit),
+        "battery" => unit.arm == Arm::Artillery,
+        "skirmishers" => unit.is_skirmishers(),
+        "squadron" => terms.is_squadron(unit) || unit.is_in(Formation::Squadron),
+        arm => arm.parse() == Ok(unit.arm),
+    }
+}
+
+fn men(scope: &Scope) -> (u64, u64) {
+    scope.facts.muster(|unit| matches!(unit.arm, Arm::Infantry | Arm::Cavalry))
+}
