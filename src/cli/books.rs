@@ -111,7 +111,7 @@ impl Explain {
         readings.dedup();
         if readings.is_empty() {
             bail!(
-                "there is no rule \"{}\"{}",
+                "there is no rule \"{}\" in the books searched (--rulebook names another){}",
                 self.rule,
                 nearest(&self.rule, rules().map(|(_, entry)| entry.id.as_str()))
             );

@@ -10,6 +10,7 @@ use anyhow::Result;
 use super::{print, read};
 use crate::engine::{Battle, Level, Rulebook};
 use crate::formats::{Case, Refusal, read_cases, read_scenario};
+use crate::game::{Counter, State};
 use crate::report::{Reader, Report};
 
 pub fn run(book: Rulebook, path: &Path) -> Result<ExitCode> {
@@ -65,7 +66,21 @@ fn fault(book: &Arc<Rulebook>, case: &Case) -> Result<Option<String>, Refusal> {
             .flat_map(|finding| finding.units.clone())
             .collect();
         if found != *expected {
-            faults.push(format!("expected a {level} for {expected:?}, found one for {found:?}"));
+            let named = |ids: &BTreeSet<String>| {
+                if ids.is_empty() { "nobody".into() } else { Vec::from_iter(ids.iter().cloned()).join(", ") }
+            };
+            faults.push(format!(
+                "expected a {level} for {}, and found one for {}",
+                named(expected),
+                named(&found)
+            ));
+            let helpless = |unit: &&Counter| {
+                expected.contains(&unit.id)
+                    && !found.contains(&unit.id)
+                    && (unit.fixed || unit.state == State::Routed)
+            };
+            let excused = battle.state.position.counters().iter().filter(helpless);
+            faults.extend(excused.map(|unit| format!("{} is fixed or routed, which excuses where it stands unless the rule has excuses = false", unit.id)));
         }
     }
     if battle.state.ended_by.as_ref().is_some_and(|(rule, _)| *rule == case.rule) != case.ends_game {

@@ -6,6 +6,8 @@ use serde_json::{Value, json};
 
 use super::{Document, Fields, Node, Refusal, limits, nearest};
 
+const DAY: &str = "1815-06-18";
+
 pub struct Case {
     pub rule: String,
     pub about: String,
@@ -41,19 +43,21 @@ fn case(fields: &mut Fields, rules: &[&str]) -> Option<Case> {
     let about = fields.optional("about").and_then(Node::name).unwrap_or_default();
     let mut scenario = json!({
         "rulebook": "under test", "sides": ["french", "allied"], "fog": false,
-        "clock": {"start": "1815-06-18T12:00", "first_light": "05:00", "nightfall": "20:00", "turns": 40},
+        "clock": {"start": format!("{DAY}T12:00"), "first_light": "05:00", "nightfall": "20:00", "turns": 40},
         "map": {"width": 40, "height": 40},
     });
-    for name in ["fog", "play", "parameters", "reinforcements"] {
+    for name in ["fog", "play", "parameters", "objectives", "places"] {
         scenario[name] = fields.optional(name).map_or(scenario[name].clone(), Node::to_json);
     }
     for name in ["terrain", "elevation", "edges"] {
         scenario["map"][name] = fields.optional(name).map(Node::to_json).into();
     }
     if let Some(time) = fields.optional("time").and_then(Node::name) {
-        scenario["clock"]["start"] = format!("1815-06-18T{time}").into();
+        scenario["clock"]["start"] = format!("{DAY}T{time}").into();
     }
     scenario["units"] = fields.required("units").and_then(|list| list.list(limits::UNITS, unit)).into();
+    scenario["reinforcements"] =
+        fields.optional("reinforcements").and_then(|list| list.list(limits::UNITS, group)).into();
     let turns = fields
         .optional("turns")
         .and_then(|list| list.list(limits::NAME, |node| Some(json!({"phases": node.to_json()}))));
@@ -69,6 +73,18 @@ fn case(fields: &mut Fields, rules: &[&str]) -> Option<Case> {
     let ends_game = fields.optional("ends_game").and_then(Node::flag).unwrap_or(false);
     let turns = turns.filter(|turns| !turns.is_empty()).unwrap_or_else(|| vec![json!({"phases": {}})]);
     Some(Case { rule: rule?, about, scenario: scenario.to_string(), turns, expected, ends_game })
+}
+
+fn group(node: Node) -> Option<Value> {
+    let mut group = json!({});
+    for (name, node) in node.entries()? {
+        group[name] = match name {
+            "time" => format!("{DAY}T{}", node.name()?).into(),
+            "units" => node.list(limits::UNITS, unit)?.into(),
+            _ => node.to_json(),
+        };
+    }
+    Some(group)
 }
 
 /// A case says only what matters to it.

@@ -130,6 +130,10 @@ impl Map {
         self.index(hex).map_or(Edges(0), |index| self.edges[index][side as usize])
     }
 
+    pub fn has_road(&self, hex: Hex) -> bool {
+        Hexside::ALL.into_iter().any(|side| self.edges(hex, side).has_road())
+    }
+
     pub fn set_terrain(&mut self, hex: Hex, terrain: Terrain) {
         if let Some(index) = self.index(hex) {
             self.terrain[index] = terrain;

@@ -18,6 +18,11 @@ pub struct Memory {
     pub shaken_by_fire: Option<u32>,
     pub lost_melee: Option<u32>,
     pub moved: Option<u32>,
+    /// In the movement phase in which it last moved.
+    pub points_spent: u32,
+    pub arrived: Option<u32>,
+    pub charged: Option<u32>,
+    pub changed_formation: Option<u32>,
     pub fired_offensively: Option<u32>,
     pub phases_fired_since_unlimbering: u32,
     /// The points that roads saved it beyond its allowance, and when.

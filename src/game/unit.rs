@@ -195,6 +195,8 @@ pub struct Unit {
     pub train: Option<String>,
     /// For a wagon: its strength counts supplies, not wagons.
     pub supplies: bool,
+    /// Free words, for a club's own rules.
+    pub tags: Vec<String>,
     pub assumed: Vec<Assumption>,
     pub fixed: bool,
     pub isolated: Option<bool>,

@@ -25,6 +25,7 @@ pub enum Deed {
         formation: Formation,
     },
     Face,
+    Rejoin,
     Form {
         was: Option<Formation>,
         declared: bool,
@@ -134,6 +135,7 @@ pub struct Fight {
     pub number: usize,
     pub target: Option<Hex>,
     pub as_regiment: bool,
+    pub fatigue: u8,
     pub from: Hex,
     /// The points that it had spent in the phase.
     pub spent: u32,

@@ -126,7 +126,7 @@ fn slips_in_a_book_are_refused_together_with_the_nearest_name() {
 fn slips_in_cel_are_refused_when_the_book_is_loaded() {
     let (deep, long) = ("(".repeat(500) + "true" + &")".repeat(500), "1+".repeat(900) + "1 > 0");
     let causes = [
-        ("unit.strenght > 1", "\"strenght\" is no field of a unit; did you mean \"strength\"?"),
+        ("unit.strenght > 1", "\"strenght\" is no field of this unit; did you mean \"strength\"?"),
         ("unit.hex.terrain in ['wood']", "did you mean \"woods\"?"),
         ("nearest_enemy('cavalery').distance < 2", "did you mean \"cavalry\"?"),
         ("freinds(2).size() > 0", "did you mean \"friends\"?"),
@@ -136,6 +136,10 @@ fn slips_in_cel_are_refused_when_the_book_is_loaded() {
         ("settings.limit > 0", "the rule has no setting \"limit\""),
         ("unit.parent != null", "ask .exists"),
         ("friends(9).exists(a, friends(9).exists(b, a == b))", "may not stand inside another loop"),
+        ("time > '9:00'", "such as '09:00'"),
+        ("enemies(40).size() > 0", "30 hexes at most"),
+        ("unit.terrain == 'woods'", "write .hex.terrain"),
+        ("unit.fixed and unit.moved", "write &&"),
         ("unit.strength >", "not valid CEL"),
         (&deep, "not valid CEL"),
         (&long, "not valid CEL"),
@@ -168,6 +172,11 @@ fn the_vocabulary_measures_what_it_says() {
             "600 600 s 6",
         ),
         (
+            "{unit.spent} {unit.spent_this_turn} {unit.changed_formation} {unit.turns_since_charge}",
+            "0 4 no 999",
+        ),
+        ("{same_command(unit, friends(3)[0], 2)} {hex(20, 19).terrain} {hex(99, 0).exists}", "yes woods no"),
+        (
             "{action.kind} {action.target} {action.range} {action.targets} {action.units}",
             "fire (20, 22) 2 e b",
         ),
@@ -196,6 +205,22 @@ fn the_vocabulary_measures_what_it_says() {
             .findings
             .iter()
             .any(|finding| finding.message == "yes and no road 4 (20, 18)")
+    );
+}
+
+#[test]
+fn a_clubs_rule_can_look_back_a_turn() {
+    let book = own(
+        "action",
+        "action.kind == 'charge' && unit.turns_since_charge <= 1 && 'lancers' in unit.tags",
+        "x",
+    );
+    let first = r#"french c mounted 400 20,20 se tags=["lancers"]; > french; charge c 20,21"#;
+    assert_eq!(found(&book, first), [""; 0]);
+    assert_eq!(found(&book, &format!("{first}; > allied; > french; charge c 20,22")), ["violation own c"]);
+    assert_eq!(
+        found(&book, &format!("{first}; > allied; > french; > allied; > french; charge c 20,22")),
+        [""; 0]
     );
 }
 

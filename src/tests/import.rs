@@ -58,7 +58,7 @@ fn each_counter_becomes_one_unit() {
     let light = json!({
         "id": "1.2.3", "name": "1/9e Léger", "side": "french", "arm": "infantry", "class": "light", "formation": "column",
         "strength": 420, "at": [6, 3], "facing": "w", "command": "Armée/1er Brigade", "state": "disordered",
-        "fixed": true, "assumed": ["state"],
+        "fixed": true, "tags": ["french"], "assumed": ["state"],
     });
     assert_eq!(ford()["units"][4], light);
     assert_eq!(ford()["units"][2]["fatigue"], 2);

@@ -72,6 +72,7 @@ impl Playing<'_> {
             let as_regiment = self.book.terms.is_regiment(self.unit(key));
             let (from, spent) =
                 (self.unit(key).at, self.journal.journeys.get(&key).map_or(0, |journey| journey.spent));
+            let fatigue = self.unit(key).fatigue;
             let fights = self.journal.fights.entry(key).or_default();
             if attack == Attack::Fire && fights.iter().all(|fight| fight.attack != Attack::Fire) {
                 let (half_turn, memory) =
@@ -85,6 +86,7 @@ impl Playing<'_> {
                 number,
                 target,
                 as_regiment,
+                fatigue,
                 from,
                 spent,
                 overran: false,

@@ -57,6 +57,7 @@ impl Playing<'_> {
             );
         }
         self.state.position.place(key, entry);
+        self.state.position.edit(key).memory.arrived = Some(self.state.in_hand.half_turn());
         self.changed(key);
         self.tell(self.event("arrive", key, &format!("came on at {entry}")));
         Some(())
@@ -132,6 +133,11 @@ impl Playing<'_> {
         self.state.posts.extend((!self.state.position[key].blind).then_some(next));
 
         let (half_turn, counter) = (self.state.in_hand.half_turn(), self.state.position.edit(key));
+        if self.phase == Phase::Movement {
+            counter.memory.points_spent = journey.spent;
+        } else if counter.memory.moved != Some(half_turn) {
+            counter.memory.points_spent = 0;
+        }
         (counter.unit.fixed, counter.memory.moved) = (false, Some(half_turn));
         let bonus = journey
             .across_country

@@ -23,6 +23,9 @@ impl Playing<'_> {
         let unit = &mut self.state.position.edit(key).unit;
         let was = unit.formation.replace(formation);
         unit.assumed.retain(|value| *value != Assumption::Formation);
+        if was != Some(formation) {
+            self.state.position.edit(key).memory.changed_formation = Some(self.state.in_hand.half_turn());
+        }
         self.changed(key);
         let declaration = if declared { ", and declares it" } else { "" };
         self.tell(self.event("form", key, &format!("changed formation to {formation}{declaration}")));
@@ -121,6 +124,7 @@ impl Playing<'_> {
         let (event, strength, parent) =
             (self.event("rejoin", key, &format!("rejoined {}", parent.label())), child.strength, parent.key);
         self.tell(event);
+        self.judge_deed(key, &Deed::Rejoin);
         self.state.position.remove(key);
         let whole = &mut self.state.position.edit(parent).unit;
         whole.strength = whole.strength.saturating_add(strength).min(crate::formats::limits::STRENGTH);

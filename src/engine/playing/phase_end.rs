@@ -30,6 +30,16 @@ impl Playing<'_> {
             Phase::Melee => {
                 self.judge(&army, Occasion::AfterMelee);
                 self.record_marks(&army);
+                for key in army {
+                    if self
+                        .journal
+                        .fights
+                        .get(&key)
+                        .is_some_and(|fights| fights.iter().any(|fight| fight.attack == Attack::Charge))
+                    {
+                        self.state.position.edit(key).memory.charged = Some(self.state.in_hand.half_turn());
+                    }
+                }
             }
         }
     }

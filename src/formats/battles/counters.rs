@@ -59,6 +59,7 @@ pub struct Entry {
     pub fixed: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     supplies: bool,
+    tags: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     assumed: Vec<Assumption>,
 }
@@ -101,6 +102,14 @@ impl Matched<'_> {
             Some(Formation::Squadron) => format!("{} squadron", self.leaf.name),
             _ => self.leaf.name.clone(),
         };
+        let nation = crate::formats::printable(&format!("{:.50}", self.leaf.nation.to_lowercase()));
+        let troops = match self.leaf.kind {
+            Kind::Troops('M') => Some("militia"),
+            Kind::Troops('P') => Some("pioneers"),
+            Kind::Troops('D') => Some("dragoons"),
+            Kind::Troops('K') => Some("cossacks"),
+            _ => None,
+        };
         Entry {
             id: self.line.leaf.clone(),
             name,
@@ -116,6 +125,10 @@ impl Matched<'_> {
             state: self.has(DISORDERED).then_some(State::Disordered),
             fatigue: Some((self.line.fatigue / 100).min(9)).filter(|fatigue| *fatigue > 0),
             fixed: self.has(FIXED),
+            tags: std::iter::once(nation)
+                .chain(troops.map(String::from))
+                .filter(|tag| !tag.trim().is_empty())
+                .collect(),
             supplies: arm == Arm::Wagon,
             assumed: guesses.into_iter().filter(|(_, guessed)| *guessed).map(|(value, _)| value).collect(),
         }

@@ -129,6 +129,7 @@ impl<'a, 'm> Roster<'a, 'm> {
         let range = fields.optional("range").and_then(|node| node.number(1..=Parameters::GREATEST));
         let assumed = fields.optional("assumed").and_then(|node| node.list(limits::NAME, Node::word));
         let factor_one = fields.optional("factor_one").and_then(range_band);
+        let tags = fields.optional("tags").and_then(|node| node.list(limits::PATH, Node::name));
         let train = fields.optional("train");
         let supplies = fields.optional("supplies").and_then(Node::flag).unwrap_or(false);
         self.trains.extend(train.zip(side));
@@ -154,6 +155,7 @@ impl<'a, 'm> Roster<'a, 'm> {
             factor_one,
             train: train.and_then(Node::name),
             supplies,
+            tags: tags.unwrap_or_default(),
             assumed: assumed.unwrap_or_default(),
             fixed,
             isolated,

@@ -6,7 +6,7 @@ use serde_json::{Map, Value as Json};
 
 use super::Subject;
 use super::value::{TEXT, Type, Value};
-use super::vocabulary::{self, Name, Reader};
+use super::vocabulary::{self, Name, Reader, WIDEST};
 use crate::formats::{nearest, one_of};
 use crate::game::Assumption;
 
@@ -106,9 +106,10 @@ impl Compiler {
         });
         match parsed.unwrap_or(Err(None)) {
             Ok(tree) => self.check(&tree),
-            Err(Some((column, cause))) => {
-                self.fault(format!("this is not valid CEL at character {column}: {cause:.200}"))
-            }
+            Err(Some((column, cause))) => self.fault(format!(
+                "this is not valid CEL at character {column}: {}",
+                advice(source).unwrap_or(&format!("{cause:.200}"))
+            )),
             Err(None) => self.fault("this is not valid CEL"),
         }
     }
@@ -132,7 +133,12 @@ impl Compiler {
             }
             Expr::Select(select) => {
                 let (owner, of) = self.check(&select.operand)?;
-                let name = self.find(&select.field, format_args!("field of a {of}"), |name| name.owner() == Some(of))?;
+                let of_hex = |name: &Name| name.name == select.field && name.owner() == Some(Type::Hex);
+                let of_owner = |name: &Name| name.name == select.field && name.owner() == Some(of);
+                if of == Type::Unit && vocabulary::all().any(of_hex) && !vocabulary::all().any(of_owner) {
+                    return self.fault(format!("that is a field of the unit's hex: write .hex.{}", select.field));
+                }
+                let name = self.find(&select.field, format_args!("field of this {of}"), |name| name.owner() == Some(of))?;
                 Some((Expression::Name(name, vec![owner]), name.of))
             }
             Expr::List(list) => {
@@ -208,6 +214,7 @@ impl Compiler {
                 self.check_words(left, *right_type);
                 self.check_words(right, *left_type);
             }
+            self.check_times(&arguments);
             return Some((Expression::Operation(operator, arguments, of), of));
         }
         let name = self.find(&call.func_name, format_args!("function"), |name| {
@@ -224,6 +231,14 @@ impl Compiler {
         if types.len() != parameters.len() || !types.iter().zip(parameters).all(serves) {
             let wanted: Vec<_> = parameters.iter().map(Type::to_string).collect();
             return self.fault(format!("{} takes ({})", name.name, wanted.join(", ")));
+        }
+        if let ("friends" | "enemies", [Expression::Constant(radius)]) = (name.name, &arguments[..])
+            && radius.number() > Some(WIDEST as f64)
+        {
+            return self.fault(format!(
+                "{} looks {WIDEST} hexes at most; nearest_friend and nearest_enemy have no limit",
+                name.name
+            ));
         }
         arguments.iter().zip(parameters).for_each(|(argument, wanted)| self.check_words(argument, *wanted));
         Some((Expression::Name(name, arguments), name.of))
@@ -244,6 +259,21 @@ impl Compiler {
             }
             Expression::List(items) => items.iter().for_each(|item| self.check_words(item, compared_with)),
             _ => {}
+        }
+    }
+
+    /// Times compare as text, so `time > '9:00'` would be false at noon.
+    fn check_times(&mut self, operands: &[Expression]) {
+        if !operands.iter().any(|operand| matches!(operand, Expression::Name(name, _) if name.name == "time"))
+        {
+            return;
+        }
+        for operand in operands {
+            if let Expression::Constant(Value::Text(text)) = operand
+                && (text.len() != 5 || chrono::NaiveTime::parse_from_str(text, "%H:%M").is_err())
+            {
+                self.fault::<()>(format!("expected a whole 24-hour time such as '09:00', found '{text}'"));
+            }
         }
     }
 
@@ -273,6 +303,19 @@ impl Compiler {
             Expression::Loop(kind, [list, body].into()),
             result.or_else(|| self.fault(format!("{kind} cannot use a {gives}")))?,
         ))
+    }
+}
+
+/// The parser's own words are no help with habits from other languages.
+fn advice(source: &str) -> Option<&'static str> {
+    let has =
+        |words: &[&str]| source.split_whitespace().any(|word| words.contains(&word.to_lowercase().as_str()));
+    if has(&["and", "or", "not"]) {
+        Some("write && for and, || for or, and ! for not")
+    } else if has(&["="]) {
+        Some("write == to compare")
+    } else {
+        source.contains(['‘', '’', '“', '”']).then_some("text needs straight quotes")
     }
 }
 

@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use rustc_hash::FxHashSet;
 
 use super::Facts;
-use crate::game::{Counter, Mover, State};
+use crate::game::{Counter, Mover, State, Terrain};
 use crate::geometry::{Hex, Hexside};
 
 /// The search for a way round an obstacle gives up after this many hexes.
@@ -83,6 +83,9 @@ impl<'a> Facts<'a> {
         }
         // The straight line may mislead: the only way can lead round a river.
         let journey = facts.journey(unit);
+        if facts.has_straight_way(unit, journey.start, gap) {
+            return true;
+        }
         let route =
             |from| facts.explore(unit, from).take(DETOUR_HEXES).find(|reached| gap(facts, reached.hex) == 0);
         match route(unit.at).and_then(|after| Some((route(journey.start)?, after))) {
@@ -106,9 +109,7 @@ impl<'a> Facts<'a> {
         let (mover, mut frontier) = (Mover::of(enemy), BinaryHeap::from([Reverse((0, 0, enemy.at))]));
         let mut visited = FxHashSet::default();
         while let Some(Reverse((_, cost, here))) = frontier.pop() {
-            if here.distance(hex) == 1
-                && cost + self.scenario.cost_of(mover, crate::game::Terrain::Clear) <= points
-            {
+            if here.distance(hex) == 1 && cost + self.scenario.cost_of(mover, Terrain::Clear) <= points {
                 return true;
             }
             if !visited.insert(here) {
@@ -127,6 +128,23 @@ impl<'a> Facts<'a> {
 
     pub fn points_left(self, unit: &Counter) -> u32 {
         self.allowance(unit).saturating_sub(self.journey(unit).spent)
+    }
+
+    /// Whether easy ground leads from `from` to a legal hex, every step nearer than the last.
+    fn has_straight_way(self, unit: &Counter, from: Hex, gap: Gap) -> bool {
+        let easy = self.scenario.cost_of(Mover::of(unit), Terrain::Clear) + 1;
+        let (mut open, mut visited) = (vec![(from, gap(self, from))], FxHashSet::default());
+        while let Some((hex, left)) = open.pop() {
+            if left == 0 {
+                return hex != from;
+            }
+            let onward = self
+                .steps(unit, hex)
+                .filter(|(_, cost)| *cost <= easy)
+                .map(|(next, _)| (next, gap(self, next)));
+            open.extend(onward.filter(|(next, gap)| *gap < left && visited.insert(*next)));
+        }
+        false
     }
 
     fn has_useful_step(self, unit: &Counter, gap: Gap) -> bool {

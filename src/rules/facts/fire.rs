@@ -3,7 +3,7 @@
 use super::Facts;
 use crate::game::{Attack, Counter, Formation};
 use crate::geometry::{Hex, between};
-use crate::rules::Fight;
+use crate::rules::{Deed, Fight};
 
 impl<'a> Facts<'a> {
     /// This needs a line of sight, with fog or without.
@@ -30,6 +30,13 @@ impl<'a> Facts<'a> {
             || unit.is_in(Formation::Square)
             || unit.at.has_in_front_arc(unit.facing, hex);
         in_arc && unit.at.distance(hex) <= self.range(unit) && self.sees(unit.at, hex)
+    }
+
+    /// Whether this is the melee that a charge begun below `fatigue` obliges it to fight.
+    pub fn presses_home(self, unit: &Counter, deed: &Deed, fatigue: u8) -> bool {
+        deed.attack() == Some(Attack::Melee)
+            && self.fights(unit, Attack::Melee).count() == 1
+            && self.fights(unit, Attack::Charge).any(|charge| charge.fatigue < fatigue)
     }
 
     /// The known enemy's fighting units in a hex.

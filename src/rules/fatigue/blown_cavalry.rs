@@ -2,7 +2,8 @@ use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     id: "blown-cavalry",
-    explanation: "Cavalry at fatigue {fatigue} or more may not attack, or stay in the front line.",
+    explanation: "Cavalry at fatigue {fatigue} or more may not attack, or stay in the front line. It may finish \
+        a charge that it began fresher.",
     rests_on: &[Assumption::Fatigue],
     turns_on_enemy_distance: true,
     load: load::<BlownCavalry>,
@@ -14,8 +15,12 @@ struct BlownCavalry {
 }
 
 impl Check for BlownCavalry {
-    fn on_deed(&self, _: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
-        if unit.arm != Arm::Cavalry || unit.fatigue < self.fatigue || deed.attack().is_none() {
+    fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
+        if unit.arm != Arm::Cavalry
+            || unit.fatigue < self.fatigue
+            || deed.attack().is_none()
+            || facts.presses_home(unit, deed, self.fatigue)
+        {
             return None;
         }
         Flag::breach(format!(

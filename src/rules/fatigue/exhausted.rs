@@ -16,8 +16,8 @@ struct Exhausted {
 }
 
 impl Check for Exhausted {
-    fn on_deed(&self, _: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
-        deed.attack().filter(|_| self.binds(unit))?;
+    fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
+        deed.attack().filter(|_| self.binds(unit) && !facts.presses_home(unit, deed, self.fatigue))?;
         Flag::breach(format!("{} {}. {}", unit.label(), deed.attacked(), self.duty(unit))).raise()
     }
 

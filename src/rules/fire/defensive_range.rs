@@ -4,7 +4,8 @@ pub const RULE: Rule = Rule {
     id: "defensive-fire-range",
     explanation: "Defensive fire is at short range: {short_range.musket} hex for muskets and carbines, \
         {short_range.rifle} for rifles, and a battery's range divided by {short_range.artillery_divisor}. \
-        Skirmishers, and battalions in line and good order, may fire further at formed targets.",
+        Skirmishers, and battalions in line and good order, may fire further at formed targets. \
+        So may guns that fire overhead at factor 1; if their factors are not given, that is a query.",
     rests_on: &[Assumption::Formation, Assumption::State],
     turns_on_enemy_distance: true,
     load: load::<DefensiveRange>,
@@ -23,6 +24,19 @@ impl Check for DefensiveRange {
         let steady = unit.is_skirmishers() || unit.is_in(Formation::Line) && unit.in_good_order();
         if steady && facts.defenders(target).iter().any(|enemy| facts.terms.is_formed(enemy)) {
             return None;
+        }
+        // The book allows overhead fire only at long range and only in defence, so this limit gives way.
+        let long_enough =
+            unit.factor_one.is_none_or(|[nearest, furthest]| (nearest..=furthest).contains(&distance));
+        let overflown = |other: &Counter| other.arm.fights() && facts.sees(unit.at, other.at);
+        if unit.arm == Arm::Artillery
+            && long_enough
+            && facts.in_line_of_fire(unit, target, overflown).is_some()
+        {
+            let shot = format!("{} {} in defence at {}", unit.label(), deed.attacked(), hexes(distance));
+            let message =
+                format!("{shot}, over troops. That needs a fire factor of 1 at that range. Has it one?");
+            return unit.factor_one.is_none().then(|| Flag::query(message))?.raise();
         }
         Flag::breach(format!(
             "{} {} in defence at {}, and its short range is {limit}.",

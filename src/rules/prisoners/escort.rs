@@ -4,7 +4,8 @@ pub const RULE: Rule = Rule {
     id: "prisoner-escort",
     explanation: "More than {men} prisoners need an escort of {percent}% of their number within {distance} hex; in \
         the captor's first turn that is a query. Their own side must march them, with all their points, to \
-        where the captor orders.",
+        where the captor orders. \
+        An escort that follows them with all its points counts.",
     rests_on: &[Assumption::Strength],
     turns_on_enemy_distance: true,
     load: load::<Escort>,
@@ -22,12 +23,13 @@ impl Check for Escort {
         if party.side == facts.side {
             return march(facts, party)?.raise();
         }
-        let escort: u32 = facts
-            .own_units_near(party.at, self.distance)
-            .iter()
-            .filter(|guard| guard.state != State::Routed)
-            .map(|guard| guard.weight())
-            .sum();
+        let gap = |_: Facts, hex: Hex| hex.distance(party.at).saturating_sub(self.distance);
+        // Their own side moves them, so an escort that follows with all its points still counts.
+        let guards = |unit: &&Counter| {
+            unit.state != State::Routed && (gap(facts, unit.at) == 0 || facts.fled(unit, &gap))
+        };
+        let near = facts.own_units_near(party.at, self.distance + facts.allowance(party));
+        let escort: u32 = near.into_iter().filter(guards).map(|guard| guard.weight()).sum();
         let needed = (u64::from(party.weight()) * self.percent.min(100)).div_ceil(100) as u32;
         if party.weight() <= self.men || escort >= needed {
             return None;

@@ -55,6 +55,9 @@ impl SurrenderDue {
                     .map(|friend| friend.weight())
                     .sum()
         };
+        // A river alone takes no prisoners.
+        let beset =
+            || unit.isolated == Some(true) || facts.enemies_near(unit.at, self.enemy_within).next().is_some();
         let plight = match unit.state {
             _ if !unit.arm.fights() || unit.isolated == Some(false) => return None,
             State::Routed => "routed",
@@ -62,12 +65,9 @@ impl SurrenderDue {
             State::Disordered if unit.fatigue >= self.fatigue && outnumbered() => {
                 "outnumbered, disordered and exhausted"
             }
-            _ if unit.is_skirmishers() && facts.cut_off(unit) => "has no way out",
+            _ if unit.is_skirmishers() && beset() && facts.cut_off(unit) => "has no way out",
             _ => return None,
         };
-        // A river alone takes no prisoners.
-        let beset =
-            || unit.isolated == Some(true) || facts.enemies_near(unit.at, self.enemy_within).next().is_some();
         (beset() && facts.isolated(unit)).then_some(plight)
     }
 }

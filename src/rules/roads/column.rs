@@ -5,9 +5,15 @@ use crate::rules::prelude::*;
 /// How far ahead of a hex the unit whose tail it is in may stand.
 pub const SEARCH: u32 = 12;
 
-/// Whether it has used the road bonus in this half-turn. A leader takes no room.
+/// Whether it has used the road bonus in this half-turn, and has not since left the road or
+/// deployed. A leader takes no room.
 pub fn is_in_column(facts: Facts, unit: &Counter) -> bool {
-    unit.arm != Arm::Leader && unit.memory.road_bonus.is_some_and(|(_, when)| when == facts.half_turn())
+    unit.arm != Arm::Leader
+        && unit.memory.road_bonus.is_some_and(|(_, when)| when == facts.half_turn())
+        && unit
+            .formation
+            .is_none_or(|formation| facts.scenario.parameters.movement.road_formations.contains(&formation))
+        && facts.scenario.map.has_road(unit.at)
 }
 
 /// In hexes, its own included.

@@ -8,7 +8,8 @@ pub const RULE: Rule = Rule {
     explanation: "Of two units that both used the road bonus, one may not end inside the other's tail. One hex holds \
         {infantry} infantry, {cavalry} cavalry, {guns} guns or {wagons} wagons, and each further multiple \
         or part takes one more; a wagon whose strength counts supplies takes one. Vehicles and troops may \
-        alternate, except in sunken roads and in {restrictive}.",
+        alternate, except in sunken roads and in {restrictive}. \
+        A unit that has left the road or deployed is out of the column.",
     rests_on: &[Assumption::Movement, Assumption::Map, Assumption::Strength],
     turns_on_enemy_distance: false,
     load: load::<ColumnSpacing>,

@@ -1,5 +1,4 @@
 use super::column::{SEARCH, is_in_column, length};
-use crate::geometry::Hexside;
 use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -26,8 +25,7 @@ impl Check for Crossing {
         let route: Vec<_> = march.hexes().collect();
         let (hex, ahead) = (1..route.len()).find_map(|step| {
             let (from, hex, onward) = (route[step - 1], route[step], route.get(step + 1));
-            // A column's road is a road.
-            Hexside::ALL.into_iter().find(|side| facts.scenario.map.edges(hex, *side).has_road())?;
+            facts.scenario.map.has_road(hex).then_some(())?;
             let ahead = facts.friend_within(unit, hex, SEARCH, |ahead| {
                 let stretch = self.closed_stretch(facts, unit, ahead);
                 stretch.iter().position(|other| *other == hex).is_some_and(|place| {

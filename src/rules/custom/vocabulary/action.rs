@@ -2,7 +2,7 @@
 
 use super::*;
 
-const ACTIONS: [&str; 7] = ["move", "charge", "fire", "melee", "detach", "face", "form"];
+const ACTIONS: [&str; 8] = ["move", "charge", "fire", "melee", "detach", "rejoin", "face", "form"];
 
 pub const FIELDS: &[Name] = &[
     name("kind", Text(&ACTIONS), "", Reader::Action(|_, deed| Value::Text(kind(deed).into()))),
@@ -76,6 +76,7 @@ fn kind(deed: &Deed) -> &'static str {
         Deed::Fire { .. } => "fire",
         Deed::Melee { .. } => "melee",
         Deed::Detach { .. } => "detach",
+        Deed::Rejoin => "rejoin",
         Deed::Face => "face",
         Deed::Form { .. } => "form",
         Deed::Result(_) => "result",

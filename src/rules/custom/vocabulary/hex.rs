@@ -42,9 +42,7 @@ pub const FIELDS: &[Name] = &[
         "has_road",
         Bool,
         "a path, road, pike or bridge leaves it",
-        Reader::Hex(|s, hex, _| {
-            Value::Bool(Hexside::ALL.into_iter().any(|side| s.facts.scenario.map.edges(hex, side).has_road()))
-        }),
+        Reader::Hex(|s, hex, _| Value::Bool(s.facts.scenario.map.has_road(hex))),
     ),
     name(
         "by_road",
@@ -89,6 +87,29 @@ pub const FIELDS: &[Name] = &[
         Reader::Hex(|s, hex, _| Value::units(s.facts.stack(hex))),
     ),
     name("enemies", UNITS, "the known enemies in it", Reader::Hex(|s, hex, _| enemies(s, hex, 0))),
+    name(
+        "objective",
+        Number,
+        "its victory points, or 0",
+        Reader::Hex(|s, hex, _| {
+            Value::count(
+                s.facts
+                    .scenario
+                    .objectives
+                    .iter()
+                    .find(|objective| objective.at == hex)
+                    .map_or(0, |objective| objective.points),
+            )
+        }),
+    ),
+    name(
+        "place",
+        TEXT,
+        "its name on the map, if it has one",
+        Reader::Hex(|s, hex, _| {
+            Value::word(s.facts.scenario.places.iter().find(|place| place.at == hex).map(|place| &place.name))
+        }),
+    ),
 ];
 
 fn crossed(scope: &Scope, hex: Hex, from: Option<Hex>) -> impl Iterator<Item = Edge> + use<> {

@@ -7,6 +7,8 @@ mod unit;
 
 use strum::VariantNames;
 
+pub use self::surroundings::WIDEST;
+
 use super::evaluate::Scope;
 use super::value::{TEXT, Type, Value};
 use crate::game::{Edge, Weapon};

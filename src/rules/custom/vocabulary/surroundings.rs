@@ -3,7 +3,7 @@
 use super::*;
 
 /// The widest that `friends` and `enemies` look.
-const WIDEST: i64 = 30;
+pub const WIDEST: i64 = 30;
 
 pub const GLOBALS: &[Name] = &[
     name(
@@ -153,6 +153,13 @@ pub const FUNCTIONS: &[Name] = &[
             }))
         }),
     ),
+    name("hex", Type::Hex, "the one at that column and row", Function(&[Number, Number], hex_at)),
+    name(
+        "same_command",
+        Bool,
+        "two friends' command paths agree in that many steps from the top",
+        Function(&[Type::Unit, Type::Unit, Number], same_command),
+    ),
 ];
 
 fn radius(value: &Value) -> u32 {
@@ -176,4 +183,19 @@ fn is_kind(scope: &Scope, unit: &Counter, kind: &Value) -> bool {
 
 fn men(scope: &Scope) -> (u64, u64) {
     scope.facts.muster(|unit| matches!(unit.arm, Arm::Infantry | Arm::Cavalry))
+}
+
+fn hex_at(scope: &Scope, args: &[Value]) -> Value {
+    let coordinate = |index: usize| args[index].number().unwrap_or_default() as i32;
+    let hex = Hex::new(coordinate(0), coordinate(1));
+    if scope.facts.scenario.map.contains(hex) { Value::Hex(hex, None) } else { Value::Nothing }
+}
+
+fn same_command(scope: &Scope, args: &[Value]) -> Value {
+    let depth = args[2].number().unwrap_or_default() as usize;
+    let steps = |index: usize| {
+        let friend = scope.unit(&args[index]).filter(|unit| unit.side == scope.facts.side)?;
+        Some(friend.command.as_ref()?.split('/').take(depth).collect::<Vec<_>>())
+    };
+    Value::Bool(steps(0).is_some() && steps(0) == steps(1))
 }

@@ -22,6 +22,12 @@ pub const FIELDS: &[Name] = &[
     name("state", Text(State::VARIANTS), "", Reader::Unit(|_, u| Value::word(Some(u.state)))),
     name("facing", Text(Facing::VARIANTS), "", Reader::Unit(|_, u| Value::word(Some(u.facing)))),
     name("weapon", Text(Weapon::VARIANTS), "", Reader::Unit(|_, u| Value::word(Some(u.weapon)))),
+    name(
+        "tags",
+        Type::List(&TEXT),
+        "the scenario's own words for it",
+        Reader::Unit(|_, u| Value::List(u.tags.iter().cloned().map(Value::Text).collect())),
+    ),
     name("strength", Number, "men, guns or wagons", Reader::Unit(|_, u| Value::count(u.strength))),
     name("range", Number, "the furthest that it fires", Reader::Unit(|s, u| Value::count(s.facts.range(u)))),
     name("hex", Type::Hex, "where it stands", Reader::Unit(|_, u| Value::Hex(u.at, None))),
@@ -168,6 +174,33 @@ pub const FIELDS: &[Name] = &[
         "likewise",
         OwnUnit(|s, u| Value::count(s.facts.fights(u, Attack::Melee).count())),
     ),
+    name(
+        "spent_this_turn",
+        Number,
+        "points in this turn's movement phase, for rules on attacks",
+        OwnUnit(|s, u| {
+            Value::count(if u.memory.moved == Some(s.facts.half_turn()) { u.memory.points_spent } else { 0 })
+        }),
+    ),
+    name(
+        "changed_formation",
+        Bool,
+        "in this turn",
+        OwnUnit(|s, u| Value::Bool(u.memory.changed_formation == Some(s.facts.half_turn()))),
+    ),
+    name("start_formation", Text(Formation::VARIANTS), "as the phase began", OwnUnit(start_formation)),
+    name(
+        "turns_since_arrival",
+        Number,
+        "0 in the turn in which it came on; 999 if it began on the map",
+        OwnUnit(|s, u| turns_since(s, u.memory.arrived)),
+    ),
+    name(
+        "turns_since_charge",
+        Number,
+        "since its last charge of an earlier turn; 999 if there was none",
+        OwnUnit(|s, u| turns_since(s, u.memory.charged)),
+    ),
 ];
 
 fn related(scope: &Scope, unit: &Counter, wanted: impl Fn(&Counter) -> bool) -> Value {
@@ -192,4 +225,12 @@ fn closes_retreat(scope: &Scope, unit: &Counter) -> Value {
         enemy.arm.fights() && (closes(enemy, &Hexside::ALL) || closes(enemy, &enemy.facing.behind()))
     };
     Value::Bool(scope.facts.enemy_within(unit.at, 2, trapped).is_some())
+}
+
+fn start_formation(scope: &Scope, unit: &Counter) -> Value {
+    Value::word(scope.facts.as_it_began(unit).map_or(unit.formation, |began| began.formation))
+}
+
+fn turns_since(scope: &Scope, half_turn: Option<u32>) -> Value {
+    half_turn.map_or(Value::Int(FAR), |then| Value::count((scope.facts.half_turn() - then) / 2))
 }
