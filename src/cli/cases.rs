@@ -80,7 +80,13 @@ fn fault(book: &Arc<Rulebook>, case: &Case) -> Result<Option<String>, Refusal> {
                     && (unit.fixed || unit.state == State::Routed)
             };
             let excused = battle.state.position.counters().iter().filter(helpless);
-            faults.extend(excused.map(|unit| format!("{} is fixed or routed, which excuses where it stands unless the rule has excuses = false", unit.id)));
+            faults.extend(excused.map(|unit| {
+                format!(
+                    "{} is fixed or routed, which excuses where it stands unless the rule has excuses = \
+                 false",
+                    unit.id
+                )
+            }));
         }
     }
     if battle.state.ended_by.as_ref().is_some_and(|(rule, _)| *rule == case.rule) != case.ends_game {

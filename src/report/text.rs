@@ -116,9 +116,9 @@ fn when(time: Option<&str>, light: Option<Light>, phases: &[Phase]) -> String {
 fn entry(finding: &Finding) -> String {
     let gathered = finding.units.len() > 1;
     let units = gathered.then(|| format!(" Units: {}.", finding.units.join(", ")));
-    let penalty = finding
-        .penalty
-        .map(|points| format!(" Penalty: {points} victory points{}.", if gathered { " each" } else { "" }));
+    let penalty = finding.penalty.map(|points| {
+        format!(" Penalty in victory points: {points}{}.", if gathered { " each" } else { "" })
+    });
     [Some(finding.message.clone()), units, penalty].into_iter().flatten().collect()
 }
 

@@ -56,7 +56,8 @@ pub async fn lock(db: &mut Db, id: Uuid) -> Result<()> {
 
 /// False if it would be the operator's second.
 pub async fn add_token(db: &mut Db, sha256: &str, token: &Token) -> Result<bool> {
-    let sql = "insert into tokens (sha256, account_id, only_game, operates) values ($1, $2, $3, $4) on conflict do nothing";
+    let sql = "insert into tokens (sha256, account_id, only_game, operates) values ($1, $2, $3, $4) \
+         on conflict do nothing";
     let done = query(sql)
         .bind(sha256)
         .bind(token.account_id)

@@ -44,13 +44,16 @@ pub async fn append_turn(db: &mut Db, turn: Turn, opponent: &str) -> Result<()> 
         .bind(&statement.dispatch_sha256)
         .execute(&mut *db)
         .await?;
-    query("insert into files_held (game_id, seq, side, sha256) select $1, $2, * from unnest($3, $4) on conflict do nothing")
-        .bind(statement.game)
-        .bind(statement.seq)
-        .bind(holders)
-        .bind(hashes)
-        .execute(db)
-        .await?;
+    query(
+        "insert into files_held (game_id, seq, side, sha256) select $1, $2, * from unnest($3, \
+         $4) on conflict do nothing",
+    )
+    .bind(statement.game)
+    .bind(statement.seq)
+    .bind(holders)
+    .bind(hashes)
+    .execute(db)
+    .await?;
     Ok(())
 }
 

@@ -23,17 +23,20 @@ pub struct Seat {
 }
 
 pub async fn create(db: &mut Db, seat: &Seat) -> Result<()> {
-    query("insert into seats (game_id, number, side, name, email, email_confirmed, invitation_sha256) values ($1, $2, $3, $4, $5, $6, $7)")
-        .bind(seat.game_id)
-        .bind(seat.number)
-        .bind(&seat.side)
-        .bind(&seat.name)
-        .bind(&seat.email)
-        .bind(seat.email_confirmed)
-        .bind(&seat.invitation_sha256)
-        .execute(db)
-        .await
-        .map(drop)
+    query(
+        "insert into seats (game_id, number, side, name, email, email_confirmed, \
+         invitation_sha256) values ($1, $2, $3, $4, $5, $6, $7)",
+    )
+    .bind(seat.game_id)
+    .bind(seat.number)
+    .bind(&seat.side)
+    .bind(&seat.name)
+    .bind(&seat.email)
+    .bind(seat.email_confirmed)
+    .bind(&seat.invitation_sha256)
+    .execute(db)
+    .await
+    .map(drop)
 }
 
 pub async fn of_games(db: &mut Db, games: &[Uuid]) -> Result<Vec<Seat>> {

@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 use super::sketch::Sketch;
 use super::{random, seeds};
 use crate::engine::{Battle, Level, Rulebook};
-use crate::game::Side;
+use crate::game::{Side, Watch};
+use crate::geometry::Hex;
 use crate::report::{Reader, Report, Situation};
 
 /// A scenario titled so is judged by the example club's book, whose rules are in CEL.
@@ -78,32 +79,89 @@ fn told(
     Some((told, seen))
 }
 
-/// Moves, renames or removes one unit and its detachments. A unit that is moved or removed loses its orders.
-fn meddle(rng: &mut Rng, id: &str, scenario: &mut Value, turns: &mut [Value]) {
+#[derive(Clone, Copy)]
+enum Meddling {
+    Rename,
+    Remove,
+    MoveTo(Hex),
+}
+
+/// A unit that is moved or removed loses its orders, and its detachments theirs.
+fn meddle(meddling: Meddling, id: &str, scenario: &mut Value, turns: &mut [Value]) {
     let units = scenario["units"].as_array_mut().unwrap();
     let index = units.iter().position(|unit| unit["id"] == id).unwrap();
-    match rng.u8(..4) {
-        0 => {
+    match meddling {
+        Meddling::Rename => {
             units[index]["name"] = json!("A regiment by another name");
             for document in turns.iter_mut().chain([scenario]) {
-                *document = document
-                    .to_string()
-                    .replace(&format!("\"{id}\""), &format!("\"renamed-{id}\""))
-                    .parse()
-                    .unwrap();
+                let renamed =
+                    document.to_string().replace(&format!("\"{id}\""), &format!("\"renamed-{id}\""));
+                *document = renamed.parse().unwrap();
             }
             return;
         }
-        1 => drop(units.remove(index)),
-        2 => units[index]["at"] = json!(random::hex(rng)),
-        _ => {
-            units[index]["at"] =
-                json!(random::near(rng, serde_json::from_value(units[index]["at"].clone()).unwrap(), 2))
-        }
+        Meddling::Remove => drop(units.remove(index)),
+        Meddling::MoveTo(hex) => units[index]["at"] = json!(hex),
     }
     for actions in turns.iter_mut().flat_map(|turn| turn["phases"].as_object_mut().unwrap().values_mut()) {
         actions.as_array_mut().unwrap().retain(|action| !action.to_string().contains(&format!("\"{id}")));
     }
+}
+
+/// The first difference, cut down to the entries that differ.
+fn difference(before: &[Value], after: &[Value]) -> Option<String> {
+    let (before, after) = before.iter().zip(after).find(|(before, after)| before != after)?;
+    let Some((name, _)) =
+        before.as_object().and_then(|fields| fields.iter().find(|(name, value)| after[name] != **value))
+    else {
+        return Some(format!("{before} became {after}"));
+    };
+    let only_in = |one: &Value, other: &Value| -> Value {
+        let items = one[name].as_array().into_iter().flatten();
+        items
+            .filter(|item| !other[name].as_array().is_some_and(|others| others.contains(item)))
+            .cloned()
+            .collect()
+    };
+    Some(format!(
+        "turn {} of {}: {name} lost {} and gained {}",
+        before["turn"],
+        before["side"],
+        only_in(before, after),
+        only_in(after, before)
+    ))
+}
+
+/// Changes to try. Most put a hidden unit just out of sight beside an offender that the side was
+/// told of, where it is likeliest to change a verdict.
+fn meddlings(
+    rng: &mut Rng,
+    start: &Battle,
+    side: Side,
+    hidden: &[String],
+    shown: &[&Value],
+) -> Vec<(String, Meddling)> {
+    let watch = Watch::kept_by(side, &start.state.position, &start.scenario, start.light());
+    let standing =
+        shown.iter().filter(|finding| finding["phase"] == "movement" && finding["clause"] != "game");
+    let offenders =
+        standing.map(|finding| serde_json::from_value::<Hex>(finding["hexes"][0].clone()).unwrap());
+    let spots: BTreeSet<_> = offenders
+        .flat_map(|hex| hex.disc(1))
+        .filter(|hex| start.scenario.map.contains(*hex) && !watch.sees(*hex))
+        .collect();
+    let formed =
+        |id: &&String| start.state.position.find(side.enemy(), id).is_some_and(|unit| unit.is_battalion());
+    let screen = hidden.iter().find(formed);
+    let aimed = rng
+        .choose_multiple(spots, 6)
+        .into_iter()
+        .filter_map(|hex| Some((screen?.clone(), Meddling::MoveTo(hex))));
+    let mut meddlings: Vec<_> = aimed.collect();
+    for meddling in [Meddling::Rename, Meddling::Remove, Meddling::MoveTo(random::hex(rng))] {
+        meddlings.extend(rng.choice(hidden).map(|id| (id.clone(), meddling)));
+    }
+    meddlings
 }
 
 #[test]
@@ -113,61 +171,31 @@ fn units_that_a_side_has_never_seen_change_nothing_that_it_is_told() {
         let rng = &mut Rng::with_seed(seed);
         let mut scenario = random::scenario(rng, book);
         scenario["title"] = json!(if seed % 5 == 4 { CLUB } else { "A battle" });
-        let mut battle = begin(&scenario).unwrap();
-        let mut turns = Vec::new();
-        for _ in 0..rng.usize(2..7) {
+        let start = begin(&scenario).unwrap();
+        let (mut battle, mut turns) = (start.clone(), Vec::new());
+        for _ in 0..random::pick(rng, &[1, 1, 2, 2, 3, 6]) {
             turns.push(random::turn(rng, &battle));
-            battle
-                .play("turn.json", turns.last().unwrap().to_string().as_bytes())
-                .unwrap_or_else(|refusal| panic!("seed {seed}: {refusal}"));
+            battle.play("turn.json", turns.last().unwrap().to_string().as_bytes()).unwrap();
         }
         for side in Side::BOTH {
             let (_, seen) = told(&scenario, &turns, side, &[]).unwrap();
             let enemy =
-                battle.scenario.units.iter().filter(|unit| unit.side != side).map(|unit| unit.id.clone());
+                start.scenario.units.iter().filter(|unit| unit.side != side).map(|unit| unit.id.clone());
             let hidden: Vec<_> = enemy.filter(|id| !seen.iter().any(|other| other.starts_with(id))).collect();
             let (before, _) = told(&scenario, &turns, side, &hidden).unwrap();
             let of_enemy =
-                before.iter().filter(|report| report["side"] == battle.scenario.sides[side.enemy()]);
-            enemy_rules.extend(
-                of_enemy
-                    .flat_map(|report| report["findings"].as_array().unwrap())
-                    .map(|finding| finding["rule"].to_string()),
-            );
-            for _ in 0..hidden.len().min(4) {
+                before.iter().filter(|report| report["side"] == start.scenario.sides[side.enemy()]);
+            let shown: Vec<_> = of_enemy.flat_map(|report| report["findings"].as_array().unwrap()).collect();
+            enemy_rules.extend(shown.iter().map(|finding| finding["rule"].to_string()));
+            for (id, meddling) in meddlings(rng, &start, side, &hidden, &shown) {
                 let (mut scenario, mut turns) = (scenario.clone(), turns.clone());
-                for id in rng.choose_multiple(&hidden, 2) {
-                    meddle(rng, id, &mut scenario, &mut turns);
-                }
+                meddle(meddling, &id, &mut scenario, &mut turns);
                 // A unit that was moved into view, or onto the reader, is no longer hidden.
-                let Some((after, _)) =
+                if let Some((after, _)) =
                     told(&scenario, &turns, side, &hidden).filter(|(_, now_seen)| now_seen.is_subset(&seen))
-                else {
-                    continue;
-                };
-                comparisons += 1;
-                if let Some((before, after)) =
-                    before.iter().zip(&after).find(|(before, after)| before != after)
                 {
-                    let differs = |(name, value): &(&String, &Value)| after[name] != **value;
-                    let (name, value) = before
-                        .as_object()
-                        .and_then(|fields| fields.iter().find(differs))
-                        .expect("a refusal differs");
-                    let only_in = |one: &Value, other: &Value| -> Vec<Value> {
-                        one.as_array()
-                            .into_iter()
-                            .flatten()
-                            .filter(|item| !other.as_array().unwrap().contains(item))
-                            .cloned()
-                            .collect()
-                    };
-                    let (lost, gained) =
-                        (json!(only_in(value, &after[name])), json!(only_in(&after[name], value)));
-                    panic!(
-                        "seed {seed}, {side:?}, turn {} of {}: {name} lost {lost} and gained {gained}",
-                        before["turn"], before["side"]
-                    );
+                    assert_eq!(difference(&before, &after), None, "seed {seed}, {side:?}, {id}");
+                    comparisons += 1;
                 }
             }
         }

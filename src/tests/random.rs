@@ -17,7 +17,7 @@ pub fn pick<T: Clone>(rng: &mut Rng, choices: &[T]) -> T {
     choices[rng.usize(..choices.len())].clone()
 }
 
-pub fn near(rng: &mut Rng, centre: Hex, radius: u32) -> Hex {
+fn near(rng: &mut Rng, centre: Hex, radius: u32) -> Hex {
     let hexes: Vec<_> =
         centre.disc(radius).filter(|hex| (0..SIZE).contains(&hex.x) && (0..SIZE).contains(&hex.y)).collect();
     pick(rng, &hexes)

@@ -40,7 +40,7 @@ const PLANTS: [(&str, &str, Plant); 17] = [
     ("battleground", "skirmisher-tether", |b| march(b, "screen", 2)),
     ("battleground", "officer-away-from-troops", |b| march(b, "chief", -3)),
     ("battleground", "night-combat", |b| Some(("offensive_fire", json!([attack(b, "fire", "line", "line").filter(|_| b.battle.light() == Light::Night)?]), "line"))),
-    ("battleground", "night-movement", |b| march(b, "light", b.gap()? / 2 + 1).filter(|_| b.battle.light() == Light::Night && b.gap() > Some(4))),
+    ("battleground", "night-movement", |b| march(b, "light", b.gap()? - 2).filter(|_| b.battle.light() == Light::Night && b.gap() > Some(4))),
     ("battleground", "first-light-assault", |b| Some(("melee", json!([attack(b, "melee", "light", "light").filter(|_| b.battle.light() == Light::FirstLight)?]), "light"))),
     ("battleground", "skirmisher-detach-limit", |b| Some(("movement", json!([order(b, "light", json!({"do": "detach", "as": "many", "strength": b.own("light")?.strength - 89}))?]), "light"))),
     ("battleground", "skirmisher-melee", |b| Some(("melee", json!([attack(b, "melee", "screen", "line")?]), "screen"))),

@@ -141,7 +141,8 @@ impl Join {
                     .is_some_and(|problem: &Problem| problem.is_conflict("both-sides")) =>
             {
                 bail!(
-                    "this is the other side's invitation, so it was left unused; to play both sides, add --both-sides"
+                    "this is the other side's invitation, so it was left unused; to play both sides, add \
+                     --both-sides"
                 )
             }
             answer => answer?,

@@ -82,7 +82,8 @@ impl Submit {
         let genuine = Key::parse(&part.server_key).is_ok_and(|key| receipt.is_from(&key));
         ensure!(
             genuine && receipt.statement.dispatch_sha256 == sha256(&signed.dispatch),
-            "the server took the turn, but {} is not a receipt for it by the key that the server had when you joined",
+            "the server took the turn, but {} is not a receipt for it by the key that the server had when \
+             you joined",
             kept.display(),
         );
         let report = client.get::<Report>(&format!("games/{}/reports/{seq}", part.game));

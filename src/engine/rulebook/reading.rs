@@ -23,7 +23,10 @@ pub fn resolve(file: &str, bytes: &[u8], shelf: Shelf, depth: usize) -> Result<V
         let stem = file.rsplit(['/', '\\']).next().unwrap_or(file).trim_end_matches(".toml");
         let name = fields.optional("name").and_then(Node::name).unwrap_or_else(|| stem.into());
         let title = fields.optional("title").and_then(Node::name).unwrap_or_else(|| name.clone());
-        let mut book = json!({"name": name, "title": title, "base": COMMON, "terms_of": {}, "clauses": {}, "missing": [], "rules": {}});
+        let mut book = json!({
+            "name": name, "title": title, "base": COMMON,
+            "terms_of": {}, "clauses": {}, "missing": [], "rules": {},
+        });
         // A game's own copy lists every rule, so that a later release adds none to it.
         if fields.has("complete") && fields.optional("complete").and_then(Node::flag) == Some(true) {
             stored_terms(fields, &mut book);

@@ -73,7 +73,8 @@ pub fn convert(
         names.join(", ")
     ));
 
-    let reinforcements = scn.arrivals.iter().enumerate().filter(|(_, arrival)| !arrival.counters.is_empty()).map(|(index, arrival)| {
+    let arrivals = scn.arrivals.iter().enumerate().filter(|(_, arrival)| !arrival.counters.is_empty());
+    let reinforcements = arrivals.map(|(index, arrival)| {
         let units: Vec<_> = with_arrival(Some(index)).map(|(_, unit)| unit).collect();
         let or_at: Vec<_> = arrival.or_at.iter().filter(|hex| map.contains(**hex)).collect();
         let time = arrival.time.format(Clock::FORMAT).to_string();
@@ -188,7 +189,8 @@ fn clock(scn: &Scn, pdt: Option<&Pdt>, options: &Options) -> (Value, Option<Stri
     let note = (!lengths_known || options.first_light.and(options.nightfall).is_none()).then(|| {
         let source = if pdt.is_some() { "was read, but its layout is unverified" } else { "was not found" };
         format!(
-            "{} {source}. Taken: first light {first_light}, nightfall {nightfall}, turns of {day} minutes and {night} at \
+            "{} {source}. Taken: first light {first_light}, nightfall {nightfall}, turns of {day} minutes \
+             and {night} at \
              night. Give --first-light, --nightfall, --day-minutes and --night-minutes to settle them.",
             crate::formats::printable(&scn.header.pdt),
         )
@@ -207,7 +209,10 @@ fn clock(scn: &Scn, pdt: Option<&Pdt>, options: &Options) -> (Value, Option<Stri
 fn parameters(pdt: Option<&Pdt>, options: &Options) -> Value {
     let mut parameters = pdt.map_or(json!({}), |pdt| {
         let [infantry, cavalry, artillery, wagon] = pdt.allowances;
-        let allowance = json!({"infantry": infantry, "cavalry": cavalry, "artillery": artillery, "leader": cavalry, "wagon": wagon});
+        let allowance = json!({
+            "infantry": infantry, "cavalry": cavalry, "artillery": artillery,
+            "leader": cavalry, "wagon": wagon,
+        });
         json!({"movement": {"allowance": allowance}})
     });
     for (path, value) in &options.parameters {

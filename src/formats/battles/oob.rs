@@ -127,7 +127,10 @@ fn tree(lines: &mut Lines) -> Option<OrderOfBattle> {
             ["G", _, _, _, _, _, ..] => (Kind::Ship, 6),
             _ => {
                 group.next_id();
-                lines.fault::<()>("expected a formation (A, W, C, D, B), or a whole line for a leader, unit, wagon or ship (L, U, S, G)");
+                lines.fault::<()>(
+                    "expected a formation (A, W, C, D, B), or a whole line for a leader, unit, wagon or \
+                     ship (L, U, S, G)",
+                );
                 continue;
             }
         };

@@ -7,7 +7,8 @@ use super::{Reply, bodies};
 use crate::service::{Accepted, AccountView, Caller, NewAccount, Service};
 
 /// Make an account for an organiser
-#[utoipa::path(post, path = "/api/v1/accounts", operation_id = "create_account", tag = "accounts", security(("token" = [])),
+#[utoipa::path(post, path = "/api/v1/accounts", operation_id = "create_account", tag = "accounts",
+    security(("token" = [])),
     request_body = bodies::Person,
     responses((status = 201, body = NewAccount), (status = 403, description = "The caller is not the operator")))]
 pub async fn create(
@@ -19,13 +20,15 @@ pub async fn create(
 }
 
 /// The caller's account and keys
-#[utoipa::path(get, path = "/api/v1/me", tag = "accounts", security(("token" = [])), responses((status = 200, body = AccountView)))]
+#[utoipa::path(get, path = "/api/v1/me", tag = "accounts",
+    security(("token" = [])), responses((status = 200, body = AccountView)))]
 pub async fn me(State(service): State<Service>, caller: Caller) -> Reply<Json<AccountView>> {
     Ok(Json(service.account(&caller).await?))
 }
 
 /// Add a key, retire one, or both
-#[utoipa::path(post, path = "/api/v1/me/keys", tag = "accounts", security(("token" = [])), request_body = bodies::KeyChange,
+#[utoipa::path(post, path = "/api/v1/me/keys", tag = "accounts",
+    security(("token" = [])), request_body = bodies::KeyChange,
     responses((status = 200, body = AccountView), (status = 409, description = "The account would have no key")))]
 pub async fn change_keys(
     State(service): State<Service>,

@@ -59,7 +59,8 @@ pub async fn position(
 }
 
 /// Concede the game for the caller's side
-#[utoipa::path(post, path = "/api/v1/games/{id}/concession", tag = "games", security(("token" = [])), params(("id" = Uuid, Path)),
+#[utoipa::path(post, path = "/api/v1/games/{id}/concession", tag = "games", security(("token" = [])),
+    params(("id" = Uuid, Path)),
     responses((status = 200, body = GameView), (status = 409, description = "The game had already ended")))]
 pub async fn concede(
     State(service): State<Service>,

@@ -9,7 +9,8 @@ use crate::http::extract::Path;
 use crate::service::{Caller, GameBook, Service, UploadedBook};
 
 /// Upload a club's book
-#[utoipa::path(post, path = "/api/v1/rulebooks", operation_id = "upload_rulebook", tag = "rulebooks", security(("token" = [])),
+#[utoipa::path(post, path = "/api/v1/rulebooks", operation_id = "upload_rulebook", tag = "rulebooks",
+    security(("token" = [])),
     request_body(content = String, content_type = "application/toml"),
     responses((status = 201, body = UploadedBook), (status = 422, description = "Refused, with every fault")))]
 pub async fn upload(
@@ -21,14 +22,16 @@ pub async fn upload(
 }
 
 /// An uploaded book's text
-#[utoipa::path(get, path = "/api/v1/rulebooks/{id}", operation_id = "show_rulebook", tag = "rulebooks", params(("id" = Uuid, Path)),
+#[utoipa::path(get, path = "/api/v1/rulebooks/{id}", operation_id = "show_rulebook", tag = "rulebooks",
+    params(("id" = Uuid, Path)),
     responses((status = 200, body = String, content_type = "text/plain")))]
 pub async fn show(State(service): State<Service>, Path(id): Path<Uuid>) -> Reply<String> {
     Ok(service.uploaded_book(id).await?)
 }
 
 /// A game's book, and any proposal to change it
-#[utoipa::path(get, path = "/api/v1/games/{id}/rulebook", operation_id = "game_rulebook", tag = "rulebooks", security(("token" = [])),
+#[utoipa::path(get, path = "/api/v1/games/{id}/rulebook", operation_id = "game_rulebook",
+    tag = "rulebooks", security(("token" = [])),
     params(("id" = Uuid, Path)), responses((status = 200, body = GameBook)))]
 pub async fn of_game(
     State(service): State<Service>,
@@ -41,9 +44,12 @@ pub async fn of_game(
 /// Propose another book, or agree to one
 ///
 /// The book and the head change once both sides have agreed.
-#[utoipa::path(post, path = "/api/v1/games/{id}/rulebook", operation_id = "amend_rulebook", tag = "rulebooks", security(("token" = [])),
+#[utoipa::path(post, path = "/api/v1/games/{id}/rulebook", operation_id = "amend_rulebook",
+    tag = "rulebooks", security(("token" = [])),
     params(("id" = Uuid, Path)), request_body = bodies::Amendment,
-    responses((status = 200, body = GameBook), (status = 409, description = "Another book has been proposed since, or the game is over")))]
+    responses(
+        (status = 200, body = GameBook),
+        (status = 409, description = "Another book has been proposed since, or the game is over")))]
 pub async fn amend(
     State(service): State<Service>,
     caller: Caller,

@@ -13,7 +13,8 @@ use crate::service::{Caller, Error, Service, Submission, Submitted, TurnView};
 /// Submit a signed turn
 ///
 /// The signature is the proof, so no token is needed.
-#[utoipa::path(post, path = "/api/v1/games/{id}/turns", operation_id = "submit_turn", tag = "turns", params(("id" = Uuid, Path)),
+#[utoipa::path(post, path = "/api/v1/games/{id}/turns", operation_id = "submit_turn", tag = "turns",
+    params(("id" = Uuid, Path)),
     request_body(content = bodies::SignedTurn, content_type = "multipart/form-data"),
     responses(
         (status = 201, description = "Accepted", body = Receipt),
@@ -32,7 +33,8 @@ pub async fn submit(
 }
 
 /// The accepted moves, with their notes and the files that the caller may have
-#[utoipa::path(get, path = "/api/v1/games/{id}/turns", operation_id = "list_turns", tag = "turns", security(("token" = [])),
+#[utoipa::path(get, path = "/api/v1/games/{id}/turns", operation_id = "list_turns", tag = "turns",
+    security(("token" = [])),
     params(("id" = Uuid, Path)), responses((status = 200, body = Vec<TurnView>)))]
 pub async fn list(
     State(service): State<Service>,

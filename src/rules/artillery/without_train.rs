@@ -30,7 +30,8 @@ impl Check for WithoutTrain {
             None => "not on the map".into(),
         };
         let flag = Flag::breach(format!(
-            "{} has fired in {fired} phases since it unlimbered, and its train is {whereabouts}. With no train within {} it has ammunition for {}.",
+            "{} has fired in {fired} phases since it unlimbered, and its train is {whereabouts}. With no \
+             train within {} it has ammunition for {}.",
             unit.label(),
             hexes(self.distance),
             self.phases

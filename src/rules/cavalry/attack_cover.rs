@@ -31,7 +31,8 @@ impl Check for AttackCover {
         else {
             let hex = *path.iter().find(|hex| facts.covered(**hex))?;
             let message = format!(
-                "{} {}, passing through the {} at {hex}. Cavalry may not charge into covered terrain. Does crossing it count?",
+                "{} {}, passing through the {} at {hex}. Cavalry may not charge into covered terrain. \
+                 Does crossing it count?",
                 unit.label(),
                 deed.attacked(),
                 facts.terrain(hex),

@@ -24,6 +24,13 @@ impl Check for ChargePhaseMovement {
         if spent <= self.points || contact || facts.allowance(unit) > self.usual_allowance {
             return None;
         }
-        Flag::breach(format!("{} spent {spent} points in the charge phase and made no contact. Without contact it may spend {}.", unit.label(), self.points)).measured(spent, self.points).raise()
+        Flag::breach(format!(
+            "{} spent {spent} points in the charge phase and made no contact. Without contact it \
+             may spend {}.",
+            unit.label(),
+            self.points
+        ))
+        .measured(spent, self.points)
+        .raise()
     }
 }

@@ -31,7 +31,14 @@ impl Check for OverrunDeclined {
         {
             return None;
         }
-        Flag::breach(format!("{} stopped its charge short of {} with {left} points left, and then attacked it in melee. It needed {cost} to overrun it, and had to try.", unit.label(), defenders[0].label()))
-        .citing(defenders[0]).advise("If it tried and failed, give the charge \"overrun_failed\": true.").raise()
+        Flag::breach(format!(
+            "{} stopped its charge short of {} with {left} points left, and then attacked it in \
+             melee. It needed {cost} to overrun it, and had to try.",
+            unit.label(),
+            defenders[0].label()
+        ))
+        .citing(defenders[0])
+        .advise("If it tried and failed, give the charge \"overrun_failed\": true.")
+        .raise()
     }
 }

@@ -5,7 +5,8 @@ pub const RULE: Rule = Rule {
     id: "unexplained-result",
     explanation: "A result is no offence, and no loophole. It is raised if it moves a unit, harms an enemy, adds \
         strength or excuses its sender, and no attack explains it. The game's own defensive fire and recovery are \
-        explanations too. A melee or charge moves a unit up to {retreat_hexes} hexes and fire 1, or {rout_hexes} if it routs. A unit \
+        explanations too. A melee or charge moves a unit up to {retreat_hexes} hexes and \
+        fire 1, or {rout_hexes} if it routs. A unit \
         moved without explanation sees nothing new until the opponent plays on.",
     rests_on: &[],
     turns_on_enemy_distance: true,

@@ -119,7 +119,9 @@ impl Compiler {
         match &tree.expr {
             Expr::Literal(LiteralValue::Boolean(value)) => constant(Value::Bool(*value.inner()), Type::Bool),
             Expr::Literal(LiteralValue::Int(value)) => constant(Value::Int(*value.inner()), Type::Number),
-            Expr::Literal(LiteralValue::Double(value)) => constant(Value::Double(*value.inner()), Type::Number),
+            Expr::Literal(LiteralValue::Double(value)) => {
+                constant(Value::Double(*value.inner()), Type::Number)
+            }
             Expr::Literal(LiteralValue::String(value)) => constant(Value::Text(value.inner().into()), TEXT),
             Expr::Ident(name) => self.global(name),
             Expr::Select(select) if select.operand.expr == Expr::Ident("settings".into()) => {
@@ -136,18 +138,30 @@ impl Compiler {
                 let of_hex = |name: &Name| name.name == select.field && name.owner() == Some(Type::Hex);
                 let of_owner = |name: &Name| name.name == select.field && name.owner() == Some(of);
                 if of == Type::Unit && vocabulary::all().any(of_hex) && !vocabulary::all().any(of_owner) {
-                    return self.fault(format!("that is a field of the unit's hex: write .hex.{}", select.field));
+                    return self
+                        .fault(format!("that is a field of the unit's hex: write .hex.{}", select.field));
                 }
-                let name = self.find(&select.field, format_args!("field of this {of}"), |name| name.owner() == Some(of))?;
+                let name = self.find(&select.field, format_args!("field of this {of}"), |name| {
+                    name.owner() == Some(of)
+                })?;
                 Some((Expression::Name(name, vec![owner]), name.of))
             }
             Expr::List(list) => {
                 let (items, types) = self.check_all(&list.elements)?;
-                let of = types.first().filter(|first| types.iter().all(|other| other.fits(**first))).and_then(|of| of.list());
-                Some((Expression::List(items), of.or_else(|| self.fault("a list holds one or more values of one type"))?))
+                let of = types
+                    .first()
+                    .filter(|first| types.iter().all(|other| other.fits(**first)))
+                    .and_then(|of| of.list());
+                Some((
+                    Expression::List(items),
+                    of.or_else(|| self.fault("a list holds one or more values of one type"))?,
+                ))
             }
             Expr::Call(call) => self.call(call),
-            _ => self.fault("rules use only true, false, numbers, text and lists; for a unit that is not there, ask .exists"),
+            _ => self.fault(
+                "rules use only true, false, numbers, text and lists; for a unit that is not there, \
+                 ask .exists",
+            ),
         }
     }
 

@@ -26,7 +26,8 @@ impl Check for NightMovement {
             return Some(Verdict::NotChecked { reason: reason.into(), for_umpire: None });
         }
         if frozen.enemy.is_empty() {
-            let reason = "The side had seen no enemy formed unit before nightfall, so it has no enemy line to measure from.";
+            let reason = "The side had seen no enemy formed unit before nightfall, so it has no enemy line to \
+                 measure from.";
             let for_umpire =
                 Lines { facts, own: &frozen.own, enemy: true_enemy }.judge(unit, march).map(|mut flag| {
                     flag.message +=

@@ -40,7 +40,18 @@ impl Check for BlownCavalry {
         }
         let (enemy, refuge) = facts
             .stands_too_near(unit, facts.terms.front_line + 1, |facts, hex| facts.front_line(unit, hex))?;
-        Flag::breach(format!("{} is at fatigue {} and stays in the front line, {} from {}. From {} cavalry is blown, and must withdraw.", unit.label(), unit.fatigue, hexes(unit.at.distance(enemy.at)), enemy.label(), self.fatigue))
-        .measured(unit.fatigue.into(), self.fatigue.into()).citing(enemy).refuge(refuge).raise()
+        Flag::breach(format!(
+            "{} is at fatigue {} and stays in the front line, {} from {}. From {} cavalry is \
+             blown, and must withdraw.",
+            unit.label(),
+            unit.fatigue,
+            hexes(unit.at.distance(enemy.at)),
+            enemy.label(),
+            self.fatigue
+        ))
+        .measured(unit.fatigue.into(), self.fatigue.into())
+        .citing(enemy)
+        .refuge(refuge)
+        .raise()
     }
 }

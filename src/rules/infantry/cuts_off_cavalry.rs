@@ -24,8 +24,15 @@ impl Check for CutsOffCavalry {
             u32::from(trapped(facts, &elsewhere).is_some())
         };
         let refuge = facts.missed_refuge(unit, &gap)?;
-        Flag::breach(format!("{} closes the last way back for {}. Infantry may not cut off cavalry while it has another move open.", unit.label(), enemy.label()))
-        .citing(enemy).refuge(refuge).raise()
+        Flag::breach(format!(
+            "{} closes the last way back for {}. Infantry may not cut off cavalry while it has \
+             another move open.",
+            unit.label(),
+            enemy.label()
+        ))
+        .citing(enemy)
+        .refuge(refuge)
+        .raise()
     }
 }
 

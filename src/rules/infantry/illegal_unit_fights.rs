@@ -19,6 +19,13 @@ impl Check for IllegalUnitFights {
         if offences.is_empty() {
             return None;
         }
-        Flag::breach(format!("{} {} while in breach of {}. A unit that moved or stands illegally may not fight until it ends a move legally.", unit.label(), deed.attacked(), listed(offences))).raise()
+        Flag::breach(format!(
+            "{} {} while in breach of {}. A unit that moved or stands illegally may not fight \
+             until it ends a move legally.",
+            unit.label(),
+            deed.attacked(),
+            listed(offences)
+        ))
+        .raise()
     }
 }

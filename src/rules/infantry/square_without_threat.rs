@@ -50,9 +50,22 @@ impl Check for SquareWithoutThreat {
             return None;
         }
         match cavalry.into_iter().min_by_key(|enemy| (enemy.at.distance(unit.at), enemy.key)) {
-        Some(enemy) => Flag::query(format!("{} stands in square, but {} and any other cavalry in reach faces away or is behind its own lines. Is it a threat?", unit.label(), enemy.label())).citing(enemy).raise(),
-        None => Flag::breach(format!("{} stands in square, and its brigade sees no enemy cavalry that could reach it: {} of clear ground.", unit.label(), hexes(reach)))
-            .advise("It could form line or column.").raise(),
-    }
+            Some(enemy) => Flag::query(format!(
+                "{} stands in square, but {} and any other cavalry in reach faces away or is behind \
+             its own lines. Is it a threat?",
+                unit.label(),
+                enemy.label()
+            ))
+            .citing(enemy)
+            .raise(),
+            None => Flag::breach(format!(
+                "{} stands in square, and its brigade sees no enemy cavalry that could reach it: {} \
+             of clear ground.",
+                unit.label(),
+                hexes(reach)
+            ))
+            .advise("It could form line or column.")
+            .raise(),
+        }
     }
 }

@@ -54,6 +54,11 @@ impl Check for Escort {
 fn march(facts: Facts, party: &Counter) -> Option<Flag> {
     let goal = party.memory.ordered_to.filter(|goal| *goal != party.at)?;
     facts.dawdled(party, &|_, hex| hex.distance(goal), None).then(|| {
-        Flag::breach(format!("The prisoners of {} are {} from {goal}, where their captor ordered them, and did not spend all their points going there.", party.label(), hexes(party.at.distance(goal))))
+        Flag::breach(format!(
+            "The prisoners of {} are {} from {goal}, where their captor ordered them, and did not \
+             spend all their points going there.",
+            party.label(),
+            hexes(party.at.distance(goal))
+        ))
     })
 }

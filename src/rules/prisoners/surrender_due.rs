@@ -35,7 +35,13 @@ impl Check for SurrenderDue {
             ))
             .raise();
         }
-        Flag::breach(format!("{} is still isolated and {plight}, a turn after it was warned. It had to break out or surrender.", unit.label())).advise("The action for that is \"surrender\".").raise()
+        Flag::breach(format!(
+            "{} is still isolated and {plight}, a turn after it was warned. It had to break out \
+             or surrender.",
+            unit.label()
+        ))
+        .advise("The action for that is \"surrender\".")
+        .raise()
     }
 
     fn remember(&self, facts: Facts, unit: &Counter) -> Option<u32> {

@@ -45,7 +45,8 @@ impl WagonObstructs {
         let friend = facts.friend_within(unit, unit.at, self.line_hexes, shielded)?;
         let enemy = shielded_from(friend)?;
         let message = format!(
-            "{} stands in the front line at {}, on the straight line between {} and {}. Wagons may not be used to \
+            "{} stands in the front line at {}, on the straight line between {} and {}. Wagons may not be \
+             used to \
              block fire or sight. Was it put there for that?",
             unit.label(),
             unit.at,
@@ -58,7 +59,8 @@ impl WagonObstructs {
     fn on_a_road(&self, facts: Facts, unit: &Counter) -> Option<Flag> {
         let enemy = facts.enemy_up_the_road(unit, self.road_hexes)?;
         let message = format!(
-            "{} stands on the road at {}, {} from {} and ahead of its own troops. Wagons may not be used to block \
+            "{} stands on the road at {}, {} from {} and ahead of its own troops. Wagons may not be used \
+             to block \
              roads. Was it put there for that?",
             unit.label(),
             unit.at,

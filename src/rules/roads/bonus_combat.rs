@@ -41,12 +41,8 @@ impl Check for BonusCombat {
             }
             _ => return None,
         };
-        Flag::breach(format!(
-            "{} {} after a road bonus of {bonus} points. {rule}.",
-            unit.label(),
-            deed.attacked()
-        ))
-        .measured(bonus, limit)
-        .raise()
+        Flag::breach(format!("{} {} after a road bonus of {bonus}. {rule}.", unit.label(), deed.attacked()))
+            .measured(bonus, limit)
+            .raise()
     }
 }

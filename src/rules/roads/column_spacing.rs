@@ -24,8 +24,15 @@ impl Check for ColumnSpacing {
         // Naming only the head of the column gathers its offenders into one finding.
         let head =
             std::iter::successors(Some(ahead), |unit| crowded(facts, unit)).take(LONGEST_COLUMN).last()?;
-        Flag::breach(format!("The road column behind {} is closed up: units end inside the tail of the one ahead. {} alone takes {} of road.", head.label(), head.label(), hexes(length(facts, head) as u32)))
-        .citing(head).raise()
+        Flag::breach(format!(
+            "The road column behind {} is closed up: units end inside the tail of the one ahead. \
+             {} alone takes {} of road.",
+            head.label(),
+            head.label(),
+            hexes(length(facts, head) as u32)
+        ))
+        .citing(head)
+        .raise()
     }
 }
 

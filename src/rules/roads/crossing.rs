@@ -37,8 +37,16 @@ impl Check for Crossing {
             })?;
             Some((hex, ahead))
         })?;
-        Flag::breach(format!("{} crossed or went against the road column behind {} at {hex}. That needs the column's spacing to be {} times the usual.", unit.label(), ahead.label(), self.spacing))
-        .at(hex).citing(ahead).raise()
+        Flag::breach(format!(
+            "{} crossed or went against the road column behind {} at {hex}. That needs the \
+             column's spacing to be {} times the usual.",
+            unit.label(),
+            ahead.label(),
+            self.spacing
+        ))
+        .at(hex)
+        .citing(ahead)
+        .raise()
     }
 }
 

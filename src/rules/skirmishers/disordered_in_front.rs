@@ -21,7 +21,8 @@ impl Check for DisorderedInFront {
         let (enemy, refuge) = facts.stands_too_near(unit, clear, |facts, hex| facts.front_line(unit, hex))?;
         let distance = unit.at.distance(enemy.at);
         Flag::breach(format!(
-            "{} is disordered and still skirmishing {} from {}, unscreened. Disordered skirmishers must fall back \
+            "{} is disordered and still skirmishing {} from {}, unscreened. Disordered skirmishers must \
+             fall back \
              to {}, or behind a formed unit.",
             unit.label(),
             hexes(distance),

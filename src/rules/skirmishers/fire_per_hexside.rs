@@ -36,7 +36,14 @@ impl Check for FirePerHexside {
                 (firers.len() > 1 && strength(&firers) > self.men).then_some((target, firers))
             })?;
         let men = strength(&firers);
-        Flag::breach(format!("{} fired {men} men from {} through the side that faces {target}. Each side of a hex has room for one company, or {} men.", names(&firers), unit.at, self.men))
-        .measured(men, self.men).raise()
+        Flag::breach(format!(
+            "{} fired {men} men from {} through the side that faces {target}. Each side of a hex \
+             has room for one company, or {} men.",
+            names(&firers),
+            unit.at,
+            self.men
+        ))
+        .measured(men, self.men)
+        .raise()
     }
 }

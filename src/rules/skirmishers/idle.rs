@@ -23,7 +23,12 @@ impl Check for Idle {
             return None;
         }
         let whose = unit.command.as_ref().map(|command| format!(" of {command}")).unwrap_or_default();
-        Flag::breach(format!("Detachments{whose} have stayed out for a second turn with no known enemy within {}. Are they skirmishing, or should they rejoin?", hexes(self.distance))).raise()
+        Flag::breach(format!(
+            "Detachments{whose} have stayed out for a second turn with no known enemy within {}. \
+             Are they skirmishing, or should they rejoin?",
+            hexes(self.distance)
+        ))
+        .raise()
     }
 
     fn remember(&self, facts: Facts, unit: &Counter) -> Option<u32> {

@@ -23,7 +23,8 @@ impl Check for SkirmisherMelee {
         let attack = format!("{}, in skirmish order, {}", unit.label(), deed.attacked());
         if !defenders.is_empty() && defenders.iter().all(|enemy| enemy.is_skirmishers()) {
             let message = format!(
-                "{attack}, against skirmishers alone. Skirmishers do not normally assault. Is this an exception?"
+                "{attack}, against skirmishers alone. Skirmishers do not normally assault. Is this an \
+                 exception?"
             );
             return Flag::query(message).raise();
         }

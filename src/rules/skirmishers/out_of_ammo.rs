@@ -31,7 +31,14 @@ impl Check for OutOfAmmo {
         if did_enough {
             return None;
         }
-        Flag::breach(format!("{} is out of ammunition and still detached, {} from {}. It had to rejoin, or spend all its points getting there.", unit.label(), hexes(unit.at.distance(parent.at)), parent.label()))
-        .citing(parent).raise()
+        Flag::breach(format!(
+            "{} is out of ammunition and still detached, {} from {}. It had to rejoin, or spend \
+             all its points getting there.",
+            unit.label(),
+            hexes(unit.at.distance(parent.at)),
+            parent.label()
+        ))
+        .citing(parent)
+        .raise()
     }
 }

@@ -63,7 +63,8 @@ impl SeparatedReturn {
         }
         let (spent, allowance) = (facts.journey(unit).spent, facts.allowance(unit));
         let rest = format!(
-            " It began the turn separated, so it had to hurry back with all {allowance} of its points; it spent {spent}{}.",
+            " It began the turn separated, so it had to hurry back with all {allowance} of its points; it \
+             spent {spent}{}.",
             if spent >= allowance { ", but not on that" } else { "" },
         );
         let flag = tether.breach(facts, &rest)?;
@@ -82,7 +83,8 @@ impl SeparatedReturn {
             None => (facts.enemy_up_the_road(unit, self.road_hexes)?, "on the road of"),
         };
         let message = format!(
-            "{} is making its way back, and ends its move at {}, {place} {}. Separated skirmishers may not block \
+            "{} is making its way back, and ends its move at {}, {place} {}. Separated skirmishers may \
+             not block \
              the enemy. Was it put there for that?",
             unit.label(),
             unit.at,
