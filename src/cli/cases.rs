@@ -83,7 +83,7 @@ fn fault(book: &Arc<Rulebook>, case: &Case) -> Result<Option<String>, Refusal> {
             faults.extend(excused.map(|unit| {
                 format!(
                     "{} is fixed or routed, which excuses where it stands unless the rule has excuses = \
-                 false",
+                     false",
                     unit.id
                 )
             }));

@@ -117,6 +117,16 @@ impl Map {
         (0..self.height).flat_map(|y| (0..self.width).map(move |x| Hex::new(x, y)))
     }
 
+    /// The hexes of the map within `radius`, however large that is.
+    pub fn within(&self, centre: Hex, radius: u32) -> impl Iterator<Item = Hex> + use<> {
+        let span = |middle: i32, length: i32| {
+            (middle - radius as i32).max(0)..(middle + radius as i32 + 1).min(length)
+        };
+        let (columns, rows) = (span(centre.x, self.width), span(centre.y, self.height));
+        let square = columns.flat_map(move |x| rows.clone().map(move |y| Hex::new(x, y)));
+        square.filter(move |hex| hex.distance(centre) <= radius)
+    }
+
     pub fn terrain(&self, hex: Hex) -> Terrain {
         self.index(hex).map_or(Terrain::Clear, |index| self.terrain[index])
     }

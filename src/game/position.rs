@@ -10,6 +10,7 @@ use crate::geometry::Hex;
 
 /// The index files units by squares of this many hexes a side.
 const CELL: i32 = 8;
+const WIDEST_SEARCH: u32 = 48;
 
 /// A unit for the whole game. Keys count hidden units too, so no reader is ever shown one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -168,11 +169,15 @@ impl Position {
         let reach = radius as i32;
         let (left, top) = cell(Hex::new(hex.x - reach, hex.y - reach));
         let (right, bottom) = cell(Hex::new(hex.x + reach, hex.y + reach));
-        (left..=right)
-            .flat_map(move |x| (top..=bottom).map(move |y| (x, y)))
-            .filter_map(move |cell| self.cells[side].get(&cell))
-            .flatten()
-            .map(|key| &self[*key])
+        // A club may set a distance wider than any map. Then the army is quicker to go through.
+        let is_wide = radius > WIDEST_SEARCH;
+        let cells = (left..=right)
+            .take_while(move |_| !is_wide)
+            .flat_map(move |x| (top..=bottom).map(move |y| (x, y)));
+        let filed =
+            cells.filter_map(move |cell| self.cells[side].get(&cell)).flatten().map(|key| &self[*key]);
+        filed
+            .chain(is_wide.then(|| self.army(side)).into_iter().flatten())
             .filter(move |counter| counter.at.distance(hex) <= radius)
     }
 

@@ -268,6 +268,34 @@ fn a_rule_ends_the_game_and_both_sides_read_why() {
 }
 
 #[test]
+fn a_book_with_every_number_at_an_extreme_still_judges() {
+    fn set_all(value: &mut toml::Value, number: i64) {
+        match value {
+            toml::Value::Integer(own) => *own = number,
+            toml::Value::Table(table) => {
+                for (name, value) in table {
+                    set_all(value, if name == "fatigue" { number.min(255) } else { number });
+                }
+            }
+            _ => {}
+        }
+    }
+    for (name, number) in Rulebook::names().flat_map(|name| [(name, 0), (name, 100_000)]) {
+        let mut book = toml::from_str(&Rulebook::built_in("", name).unwrap().to_toml()).unwrap();
+        set_all(&mut book, number);
+        let (rng, mut sketch) = (&mut fastrand::Rng::with_seed(1), Sketch::new(""));
+        sketch.book = Some(read(&toml::to_string(&book).unwrap()).unwrap().into());
+        sketch.scenario = super::random::scenario(rng, name);
+        let mut battle = sketch.battle().unwrap();
+        let mut play = |_| {
+            let turn = super::random::turn(rng, &battle).to_string();
+            battle.play("turn.json", turn.as_bytes()).unwrap().rulings.len()
+        };
+        assert!((0..4).map(&mut play).sum::<usize>() > 0, "{name} at {number}");
+    }
+}
+
+#[test]
 fn every_clause_that_a_rule_cites_is_in_its_book() {
     for book in Rulebook::names().map(|name| Rulebook::built_in("", name).unwrap()) {
         for clause in book.rules.iter().filter(|entry| !entry.is_common()).flat_map(|entry| entry.clauses()) {

@@ -199,7 +199,7 @@ impl<'a> Facts<'a> {
         let nearest = nearest.map(|(key, distance)| (self.unit(key), distance));
         match nearest {
             Some((_, 0)) => {}
-            Some((_, distance)) => self.rely_on(hex.disc(distance - 1)),
+            Some((_, distance)) => self.rely_on(self.scenario.map.within(hex, distance - 1)),
             None => self.doubt(),
         }
         nearest
@@ -232,12 +232,12 @@ impl<'a> Facts<'a> {
         radius: u32,
         wanted: impl Fn(&Counter) -> bool,
     ) -> Option<&'a Counter> {
-        self.friend_among(unit, (hex, radius), hex.disc(radius), wanted)
+        self.friend_among(unit, (hex, radius), self.scenario.map.within(hex, radius), wanted)
     }
 
     /// Every one of the sender's units within `radius`, nearest first.
     pub fn own_units_near(self, hex: Hex, radius: u32) -> Vec<&'a Counter> {
-        self.rely_on(hex.disc(radius));
+        self.rely_on(self.scenario.map.within(hex, radius));
         let mut near: Vec<_> =
             self.scene.position.near(self.side, hex, radius).filter(|unit| self.in_view(unit.at)).collect();
         near.sort_by_key(|unit| (unit.at.distance(hex), unit.key));

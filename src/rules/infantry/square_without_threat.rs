@@ -28,7 +28,7 @@ impl Check for SquareWithoutThreat {
         let brigade = facts.friends(unit, |friend| unit.command.is_some() && friend.command == unit.command);
         let reach = self.hexes * scenario.parameters.allowance(Arm::Cavalry) / self.usual_allowance.max(1);
         let points = |enemy: &Counter| {
-            (reach * scenario.cost_of(Mover::of(enemy), Terrain::Clear)).min(Parameters::GREATEST)
+            reach.saturating_mul(scenario.cost_of(Mover::of(enemy), Terrain::Clear)).min(Parameters::GREATEST)
         };
         let can_charge = |enemy: &Counter| {
             facts.terms.is_regiment(enemy)
@@ -52,7 +52,7 @@ impl Check for SquareWithoutThreat {
         match cavalry.into_iter().min_by_key(|enemy| (enemy.at.distance(unit.at), enemy.key)) {
             Some(enemy) => Flag::query(format!(
                 "{} stands in square, but {} and any other cavalry in reach faces away or is behind \
-             its own lines. Is it a threat?",
+                 its own lines. Is it a threat?",
                 unit.label(),
                 enemy.label()
             ))
@@ -60,7 +60,7 @@ impl Check for SquareWithoutThreat {
             .raise(),
             None => Flag::breach(format!(
                 "{} stands in square, and its brigade sees no enemy cavalry that could reach it: {} \
-             of clear ground.",
+                 of clear ground.",
                 unit.label(),
                 hexes(reach)
             ))

@@ -29,10 +29,11 @@ impl Check for Threatened {
         if !beaten && enemy.is_none() || facts.is_helpless(unit) || sheltered() {
             return None;
         }
-        let cover: Vec<_> = began
-            .at
-            .disc(self.cover_hexes)
-            .filter(|hex| facts.scenario.map.contains(*hex) && facts.in_cover(unit, *hex))
+        let cover: Vec<_> = facts
+            .scenario
+            .map
+            .within(began.at, self.cover_hexes)
+            .filter(|hex| facts.in_cover(unit, *hex))
             .collect();
         let parent = facts.parent(unit);
         let nears = |goal: Hex| goal.distance(unit.at) < goal.distance(began.at);
