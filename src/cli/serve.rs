@@ -54,7 +54,7 @@ pub struct Server {
 
 impl Server {
     pub async fn start(settings: &Settings) -> Result<Self> {
-        let listener = TcpListener::bind(&settings.listen).await;
+        let listener = bind(&settings.listen).await;
         let listener = listener.with_context(|| {
             format!("cannot listen on {}; name another address with --listen", settings.listen)
         })?;
@@ -98,6 +98,21 @@ impl Server {
         let _ = tokio::time::timeout(GRACE, self.service.close()).await;
         drop(self.database);
         Ok(())
+    }
+}
+
+/// A predecessor that has just been killed holds the port for a moment longer.
+async fn bind(address: &str) -> std::io::Result<TcpListener> {
+    let began = std::time::Instant::now();
+    loop {
+        match TcpListener::bind(address).await {
+            Err(error)
+                if error.kind() == std::io::ErrorKind::AddrInUse && began.elapsed() < store::HANDOVER =>
+            {
+                tokio::time::sleep(Duration::from_millis(50)).await;
+            }
+            outcome => return outcome,
+        }
     }
 }
 

@@ -17,6 +17,9 @@ use sqlx::{Connection, PgConnection, PgPool};
 /// A connection, or a transaction on one.
 pub type Db = PgConnection;
 
+/// How long a new process waits for a dying one to let go of the port and the data folder.
+pub const HANDOVER: Duration = Duration::from_secs(2);
+
 /// A request waits this long for a connection before it is answered with 503.
 const PATIENCE: Duration = Duration::from_secs(5);
 

@@ -52,11 +52,15 @@ impl PrivatePostgres {
             .with_context(|| format!("cannot make {}", home.display()))?;
         let lock = File::create(folder.join("lock"))
             .with_context(|| format!("cannot write in {}", folder.display()))?;
-        if lock.try_lock().is_err() {
-            bail!(
-                "another arbiter is using {}; stop it, or name another folder with --data",
-                folder.display()
-            );
+        let began = Instant::now();
+        while lock.try_lock().is_err() {
+            if began.elapsed() > super::HANDOVER {
+                bail!(
+                    "another arbiter is using {}; stop it, or name another folder with --data",
+                    folder.display()
+                );
+            }
+            tokio::time::sleep(Duration::from_millis(50)).await;
         }
         let owner = owner(&home)?;
         // Left open across exec, so that Postgres can use it too.

@@ -13,7 +13,8 @@ fn a_game_survives_the_death_of_the_service_and_of_postgres() {
     let receipt = server.send(&envelope).expect(201);
     let (report, key) = (server.read(&prussian, "/reports/1").text, server.get("server-key", None).text);
 
-    server.stop("KILL");
+    // Its successor starts without waiting for it to be gone.
+    send_signal(server.pid(), "KILL");
     let server = Server::start(folder.path());
     assert_eq!(server.send(&envelope).expect(200), receipt);
     assert_eq!(
