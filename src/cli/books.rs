@@ -13,7 +13,7 @@ use crate::report::reference;
 /// A built-in book by its name, or a club's by its path from `folder`. `file` is what asked for it.
 pub fn open(file: &str, name: &str, folder: &Path) -> Result<Rulebook, Refusal> {
     let path = folder.join(name);
-    if Rulebook::names().any(|known| known == name) || !(path.is_file() || name.contains(['/', '\\', '.'])) {
+    if Rulebook::is_built_in(name) || !(path.is_file() || name.contains(['/', '\\', '.'])) {
         return Rulebook::built_in(file, name);
     }
     let beside = |name: &str, user: &str| {

@@ -101,7 +101,16 @@ pub fn nearest<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> Str
 
 /// "a, b or c"
 pub fn one_of(choices: impl IntoIterator<Item = impl fmt::Display>) -> String {
-    let mut choices: Vec<_> = choices.into_iter().map(|choice| choice.to_string()).collect();
-    let last = choices.pop().unwrap_or_default();
-    if choices.is_empty() { last } else { format!("{} or {last}", choices.join(", ")) }
+    joined(choices, "or")
+}
+
+/// "a, b and c"
+pub fn listed(items: impl IntoIterator<Item = impl fmt::Display>) -> String {
+    joined(items, "and")
+}
+
+fn joined(items: impl IntoIterator<Item = impl fmt::Display>, word: &str) -> String {
+    let mut items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} {word} {last}", items.join(", ")) }
 }

@@ -12,7 +12,7 @@ mod turn;
 
 pub use cases::{Case, read_cases};
 pub use document::Document;
-pub use fault::{Fault, Refusal, nearest, one_of};
+pub use fault::{Fault, Refusal, listed, nearest, one_of};
 pub use node::{Fields, Node, Word};
 pub use scenario::{check_side_names, read_scenario};
 pub use text::{decode, printable};

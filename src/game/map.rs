@@ -65,6 +65,11 @@ impl Edges {
         all.iter().copied().filter(move |edge| self.has(*edge))
     }
 
+    /// A road over a creek is one too, whether or not the map says so.
+    pub fn has_bridge(self) -> bool {
+        self.has(Edge::Bridge) || self.has(Edge::Creek) && self.has_road()
+    }
+
     pub fn has_road(self) -> bool {
         self.iter().any(Edge::is_road)
     }

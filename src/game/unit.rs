@@ -223,6 +223,10 @@ impl Unit {
         self.arm == Arm::Infantry && matches!(self.class, Some(Class::Light | Class::Guard))
     }
 
+    pub fn is_guns_or_skirmishers(&self) -> bool {
+        self.arm == Arm::Artillery || self.is_skirmishers()
+    }
+
     pub fn is_detached_screen(&self) -> bool {
         self.is_skirmishers() || self.is_in(Formation::Piquet)
     }

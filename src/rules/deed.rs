@@ -163,3 +163,9 @@ pub struct Journal {
     /// Units stopped by an enemy that the sender could not know of, each as its orders would have left it.
     pub halted: BTreeMap<UnitKey, Counter>,
 }
+
+impl Journal {
+    pub fn has_made(&self, key: UnitKey, attack: Attack) -> bool {
+        self.fights.get(&key).is_some_and(|fights| fights.iter().any(|fight| fight.attack == attack))
+    }
+}

@@ -169,8 +169,9 @@ fn load<C: Check + DeserializeOwned + 'static>(
 mod prelude {
     pub(super) use serde::Deserialize;
 
-    pub(super) use super::verdict::{hexes, listed, names, strength};
+    pub(super) use super::verdict::{hexes, names, strength};
     pub(super) use super::{Check, Deed, Facts, Flag, Rule, Verdict, load};
+    pub(super) use crate::formats::listed;
     pub(super) use crate::game::{
         Ammo, Arm, Assumption, Attack, Class, Counter, Formation, Light, Phase, State, Terrain,
     };

@@ -1,5 +1,4 @@
-use std::fmt::Display;
-
+use crate::formats::listed;
 use crate::game::{Assumption, Counter, UnitKey};
 use crate::geometry::Hex;
 
@@ -84,13 +83,6 @@ impl Flag {
 /// "1 hex", "3 hexes"
 pub fn hexes(count: u32) -> String {
     format!("{count} {}", if count == 1 { "hex" } else { "hexes" })
-}
-
-/// "a, b and c"
-pub fn listed(items: impl IntoIterator<Item = impl Display>) -> String {
-    let mut items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
-    let last = items.pop().unwrap_or_default();
-    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
 }
 
 pub fn names(units: &[&Counter]) -> String {

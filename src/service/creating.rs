@@ -49,8 +49,11 @@ struct Plan {
 impl Service {
     pub async fn create_game(&self, caller: &Caller, body: Vec<u8>) -> Result<Created> {
         let organiser_id = caller.acting()?;
-        let envelope = Envelope::of(&body);
-        let named = envelope.named_book().unwrap_or_default();
+        let (named, envelope, body) = off_thread(move || {
+            let envelope = Envelope::of(&body);
+            Ok((envelope.named_book().unwrap_or_default(), envelope, body))
+        })
+        .await?;
         let uploaded = rulebooks::uploaded(&mut *self.pool.acquire().await?, &named).await?;
         let own_book = envelope.rulebook.map(String::into_bytes).or(uploaded);
         let Plan { title, sides, mut seats, organiser_umpires, battle } =

@@ -28,9 +28,7 @@ impl Amend {
         let part = profile.choose(&self.which, |_| true)?;
         let (client, route) = (part.client()?, format!("games/{}/rulebook", part.game));
         let request = match (self.book, self.agree) {
-            (Some(name), _) if Rulebook::names().any(|known| known == name) => {
-                Some(json!({"rulebook": name}))
-            }
+            (Some(name), _) if Rulebook::is_built_in(&name) => Some(json!({"rulebook": name})),
             (Some(path), _) => {
                 Some(json!({"text": books::portable(&books::open("arbiter amend", &path, Path::new(""))?)}))
             }

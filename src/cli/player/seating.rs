@@ -56,7 +56,7 @@ impl New {
         let (mut profile, bytes) = (Profile::open(&self.home)?, read(&self.scenario)?);
         let file = self.scenario.to_string_lossy();
         let name = read_scenario(&file, &bytes)?.rulebook;
-        let is_on_server = Rulebook::names().any(|known| known == name) || name.parse::<uuid::Uuid>().is_ok();
+        let is_on_server = Rulebook::is_built_in(&name) || name.parse::<uuid::Uuid>().is_ok();
         let own_book = (!is_on_server)
             .then(|| books::open(&file, &name, books::folder_of(&self.scenario)))
             .transpose()?;

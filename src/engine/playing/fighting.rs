@@ -73,15 +73,14 @@ impl Playing<'_> {
             let (from, spent) =
                 (self.unit(key).at, self.journal.journeys.get(&key).map_or(0, |journey| journey.spent));
             let fatigue = self.unit(key).fatigue;
-            let fights = self.journal.fights.entry(key).or_default();
-            if attack == Attack::Fire && fights.iter().all(|fight| fight.attack != Attack::Fire) {
+            if attack == Attack::Fire && !self.journal.has_made(key, Attack::Fire) {
                 let (half_turn, memory) =
                     (self.state.in_hand.half_turn(), &mut self.state.position.edit(key).memory);
                 memory.phases_fired_since_unlimbering += 1;
                 memory.fired_offensively =
                     (self.phase == Phase::OffensiveFire).then_some(half_turn).or(memory.fired_offensively);
             }
-            fights.push(Fight {
+            self.journal.fights.entry(key).or_default().push(Fight {
                 attack,
                 number,
                 target,

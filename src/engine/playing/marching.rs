@@ -2,7 +2,7 @@
 
 use super::Playing;
 use crate::engine::Event;
-use crate::game::{Arm, Attacked, Counter, Mover, Phase, Presence, Terrain, UnitKey};
+use crate::game::{Attacked, Counter, Mover, Phase, Presence, Terrain, UnitKey};
 use crate::geometry::{Facing, Hex};
 use crate::rules::{Deed, Journey, March};
 
@@ -233,5 +233,5 @@ impl Playing<'_> {
 }
 
 fn can_be_overrun(enemy: &Counter) -> bool {
-    enemy.arm == Arm::Artillery || enemy.is_skirmishers() || !enemy.arm.fights()
+    enemy.is_guns_or_skirmishers() || !enemy.arm.fights()
 }

@@ -19,24 +19,14 @@ impl Playing<'_> {
             }
             Phase::DefensiveFire | Phase::OffensiveFire | Phase::Charge => {
                 let attack = if self.phase == Phase::Charge { Attack::Charge } else { Attack::Fire };
-                army.retain(|key| {
-                    self.journal
-                        .fights
-                        .get(key)
-                        .is_some_and(|fights| fights.iter().any(|fight| fight.attack == attack))
-                });
+                army.retain(|key| self.journal.has_made(*key, attack));
                 self.judge(&army, Occasion::AfterAttacks);
             }
             Phase::Melee => {
                 self.judge(&army, Occasion::AfterMelee);
                 self.record_marks(&army);
                 for key in army {
-                    if self
-                        .journal
-                        .fights
-                        .get(&key)
-                        .is_some_and(|fights| fights.iter().any(|fight| fight.attack == Attack::Charge))
-                    {
+                    if self.journal.has_made(key, Attack::Charge) {
                         self.state.position.edit(key).memory.charged = Some(self.state.in_hand.half_turn());
                     }
                 }

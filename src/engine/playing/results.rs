@@ -30,11 +30,7 @@ impl Playing<'_> {
         let reshapes =
             change.at.is_some() || change.eliminates() || change.captured || change.state.is_some();
 
-        let has_meleed = self
-            .journal
-            .fights
-            .get(&key)
-            .is_some_and(|fights| fights.iter().any(|fight| fight.attack == Attack::Melee));
+        let has_meleed = self.journal.has_made(key, Attack::Melee);
         let half_turn = self.state.in_hand.half_turn();
         let counter = self.state.position.edit(key);
         if counter.in_good_order() && change.state == Some(State::Disordered) && !has_meleed {

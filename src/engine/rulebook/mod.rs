@@ -80,6 +80,10 @@ impl Rulebook {
         built_in::names().filter(|name| *name != built_in::COMMON)
     }
 
+    pub fn is_built_in(name: &str) -> bool {
+        Self::names().any(|known| known == name)
+    }
+
     /// `file` is what asked for it.
     pub fn built_in(file: &str, name: &str) -> Result<Self, Refusal> {
         let Some((resolved, source)) = built_in::book(name).filter(|_| name != built_in::COMMON) else {

@@ -19,8 +19,7 @@ impl Check for OverrunDeclined {
         let charge =
             facts.fights(unit, Attack::Charge).next_back().filter(|charge| charge.from == unit.at)?;
         let defenders = facts.defenders(target);
-        let soft = !defenders.is_empty()
-            && defenders.iter().all(|enemy| enemy.arm == Arm::Artillery || enemy.is_skirmishers());
+        let soft = !defenders.is_empty() && defenders.iter().all(|enemy| enemy.is_guns_or_skirmishers());
         let cost = facts.scenario.step(Mover::of(unit), unit.at, unit.at.side_towards(target)?).cost()?;
         let left = facts.allowance(unit).saturating_sub(charge.spent);
         if !soft

@@ -53,9 +53,7 @@ impl<'a> Facts<'a> {
         let (mut visited, mut frontier) = (FxHashSet::from_iter([unit.at]), vec![unit.at]);
         for _ in 0..reach {
             frontier = frontier.into_iter().flat_map(onward).filter(|hex| visited.insert(*hex)).collect();
-            frontier.retain(|hex| {
-                self.friend_within(unit, *hex, 0, |friend| self.terms.is_formed(friend)).is_none()
-            });
+            frontier.retain(|hex| !self.with_formed_friend(unit, *hex));
             let enemy =
                 frontier.iter().find_map(|hex| self.enemy_within(*hex, 1, |enemy| enemy.arm.fights()));
             if enemy.is_some() {

@@ -235,6 +235,11 @@ impl<'a> Facts<'a> {
         self.friend_among(unit, (hex, radius), self.scenario.map.within(hex, radius), wanted)
     }
 
+    /// Whether `unit` would share `hex` with a friendly formed unit.
+    pub fn with_formed_friend(self, unit: &Counter, hex: Hex) -> bool {
+        self.friend_within(unit, hex, 0, |friend| self.terms.is_formed(friend)).is_some()
+    }
+
     /// Every one of the sender's units within `radius`, nearest first.
     pub fn own_units_near(self, hex: Hex, radius: u32) -> Vec<&'a Counter> {
         self.rely_on(self.scenario.map.within(hex, radius));

@@ -44,8 +44,7 @@ impl Check for TargetPriority {
             .raise();
         }
         let defenders = facts.defenders(target);
-        let petty = !defenders.is_empty()
-            && defenders.iter().all(|enemy| enemy.arm == Arm::Artillery || enemy.is_skirmishers());
+        let petty = !defenders.is_empty() && defenders.iter().all(|enemy| enemy.is_guns_or_skirmishers());
         if unit.arm != Arm::Artillery || !petty || distance <= facts.short_range(unit) {
             return None;
         }

@@ -1,4 +1,4 @@
-use crate::game::{Edge, Mover};
+use crate::game::Mover;
 use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -22,10 +22,7 @@ impl Check for BonusCombat {
         let (bonus, _) = unit.memory.road_bonus.filter(|(_, when)| facts.half_turn() - when <= 1)?;
         let limit = facts.scenario.full_road_bonus(Mover::of(unit)) * self.percent.min(100) / 100;
         let over_bridge = |from: Hex, to: Hex| {
-            from.side_towards(to).is_some_and(|side| {
-                let edges = facts.scenario.map.edges(from, side);
-                edges.has(Edge::Bridge) || edges.has(Edge::Creek) && edges.has_road()
-            })
+            from.side_towards(to).is_some_and(|side| facts.scenario.map.edges(from, side).has_bridge())
         };
         let (limit, rule) = match attack {
             Attack::Fire if unit.class == Some(Class::Horse) => {

@@ -1,4 +1,3 @@
-use crate::game::Edge;
 use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -26,10 +25,7 @@ impl Check for Deploy {
         let narrow = |step: &&[Hex]| {
             step[0].side_towards(step[1]).is_some_and(|side| {
                 let edges = scenario.map.edges(step[0], side);
-                edges.has_road()
-                    && (edges.has(Edge::Bridge)
-                        || edges.has(Edge::Creek)
-                        || self.defiles.contains(&facts.terrain(step[1])))
+                edges.has_road() && (edges.has_bridge() || self.defiles.contains(&facts.terrain(step[1])))
             })
         };
         let defile = journey.hexes().windows(2).find(narrow)?[1];

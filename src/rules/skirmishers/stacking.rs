@@ -22,7 +22,7 @@ impl Check for Stacking {
             return None;
         }
         let mut stack = facts.stack(unit.at);
-        if facts.friend_within(unit, unit.at, 0, |friend| facts.terms.is_formed(friend)).is_some() {
+        if facts.with_formed_friend(unit, unit.at) {
             return None;
         }
         stack.retain(|other| other.is_skirmishers() && !facts.was_halted(other));

@@ -54,10 +54,7 @@ pub(super) fn threat<'a>(facts: Facts<'a>, unit: &Counter, hex: Hex) -> Option<(
     let radius = terms.cavalry_front.max(terms.cavalry_elsewhere).max(terms.infantry_front);
     let mut enemies: Vec<_> = facts.enemies_near(hex, radius).map(|enemy| (enemy, limit(enemy))).collect();
     enemies.retain(|(enemy, limit)| enemy.at.distance(hex) < *limit);
-    if enemies.is_empty()
-        || facts.in_cover(unit, hex)
-        || facts.friend_within(unit, hex, 0, |friend| facts.terms.is_formed(friend)).is_some()
-    {
+    if enemies.is_empty() || facts.in_cover(unit, hex) || facts.with_formed_friend(unit, hex) {
         return None;
     }
     enemies.sort_by_key(|(enemy, limit)| (std::cmp::Reverse(limit - enemy.at.distance(hex)), enemy.key));

@@ -22,10 +22,7 @@ impl Check for Threatened {
         let beaten = unit.memory.lost_melee.is_some_and(|when| facts.half_turn() - when <= 2)
             && !start.in_cover(began, began.at);
         let enemy = super::standoff::threat(start, began, began.at).map(|(enemy, _)| enemy);
-        let sheltered = || {
-            facts.in_cover(unit, unit.at)
-                || facts.friend_within(unit, unit.at, 0, |friend| facts.terms.is_formed(friend)).is_some()
-        };
+        let sheltered = || facts.in_cover(unit, unit.at) || facts.with_formed_friend(unit, unit.at);
         if !beaten && enemy.is_none() || facts.is_helpless(unit) || sheltered() {
             return None;
         }
