@@ -30,6 +30,8 @@ mod cli;
 #[doc(hidden)]
 pub mod bench;
 
+#[cfg(any(fuzzing, test))]
+pub mod fuzz;
 #[cfg(test)]
 mod tests;
 

@@ -1,19 +1,24 @@
-//! `check`: the engine with no server.
+//! `check` and `orders`: the engine with no server.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::{books, print, read};
-use crate::engine::Battle;
-use crate::formats::{Refusal, one_of, read_scenario};
-use crate::report::{Reader, Report};
+use super::player::{Which, fetch_template};
+use super::{books, print, read, say};
+use crate::engine::{Battle, Judgement, Rejection};
+use crate::formats::{Contents, Kind, Refusal, one_of, read_scenario};
+use crate::record::sha256;
+use crate::report::{Reader, Report, orders_template};
+
+/// Files that a game passes on, and that cannot be orders with a slip in them.
+const CARRIED: [&str; 2] = ["vlog", "vsav"];
 
 #[derive(clap::Args)]
 pub struct Check {
     scenario: PathBuf,
-    /// Turn files, in the order of play. With none, only the scenario is checked
+    /// Turn files, written orders or the game's own saves, in the order of play. With none, only the scenario is checked
     #[arg(value_name = "TURN")]
     turns: Vec<PathBuf>,
     /// Print an array with one report for each file
@@ -22,12 +27,15 @@ pub struct Check {
     /// Whose view to print: a side's name, umpire or public
     #[arg(long = "as", value_name = "SIDE", default_value = "umpire")]
     reader: String,
+    /// Print only the last file's report, for its sender, judged against the enemy that he knew before it
+    #[arg(long, conflicts_with = "reader", requires = "turns")]
+    before_signing: bool,
 }
 
 impl Check {
     pub fn run(self) -> Result<ExitCode> {
-        let mut battle = open(&self.scenario)?;
-        let sides = &battle.scenario.sides;
+        let mut game = Game::open(&self.scenario)?;
+        let sides = &game.battle.scenario.sides;
         let Some(reader) = Reader::named(&self.reader, sides) else {
             anyhow::bail!(
                 "--as takes {}, not \"{}\"",
@@ -36,9 +44,15 @@ impl Check {
             );
         };
         let mut reports = Vec::new();
-        for path in &self.turns {
-            let judgement = battle.play(&path.to_string_lossy(), &read(path)?)?;
-            let report = Report::of(&battle, &judgement, reader);
+        for (number, path) in (1..).zip(&self.turns) {
+            let is_rehearsal = self.before_signing && number == self.turns.len();
+            let judgement = game.play(path, is_rehearsal)?;
+            let report = match (self.before_signing, is_rehearsal) {
+                (false, _) => Report::of(&game.battle, &judgement, reader),
+                (true, true) => Report::of(&game.battle, &judgement, Reader::Side(judgement.played.sender()))
+                    .before_signing(),
+                (true, false) => continue,
+            };
             if !self.json {
                 print(format_args!("{}{report}", if reports.is_empty() { "" } else { "\n\n" }))?;
             }
@@ -47,15 +61,92 @@ impl Check {
         if self.json {
             print(format_args!("{}\n", serde_json::to_string_pretty(&reports)?))?;
         } else if self.turns.is_empty() {
-            print(format_args!("\"{}\" is a sound scenario.\n", battle.scenario.title))?;
+            print(format_args!("\"{}\" is a sound scenario.\n", game.battle.scenario.title))?;
         }
         Ok(u8::from(reports.iter().any(Report::has_violation)).into())
     }
 }
 
-fn open(path: &Path) -> Result<Battle, Refusal> {
-    let file = path.to_string_lossy();
-    let scenario = read_scenario(&file, &read(path)?)?;
-    let book = books::open(&file, &scenario.rulebook, books::folder_of(path))?;
-    Ok(Battle::begin(scenario, book))
+#[derive(clap::Args)]
+pub struct Orders {
+    /// [default: your game on a server]
+    #[arg(conflicts_with = "game")]
+    scenario: Option<PathBuf>,
+    /// The moves played so far
+    #[arg(value_name = "TURN")]
+    turns: Vec<PathBuf>,
+    #[command(flatten)]
+    which: Which,
+}
+
+impl Orders {
+    pub fn run(self) -> Result<ExitCode> {
+        let Some(scenario) = &self.scenario else { return say(fetch_template(&self.which)?) };
+        let mut game = Game::open(scenario)?;
+        for path in &self.turns {
+            game.play(path, false)?;
+        }
+        game.battle.check_running(&scenario.to_string_lossy())?;
+        say(orders_template(&game.battle))
+    }
+}
+
+struct Game {
+    battle: Battle,
+    /// The hashes of the game's own files played so far.
+    saves: Vec<String>,
+}
+
+impl Game {
+    fn open(path: &Path) -> Result<Self, Refusal> {
+        let (file, bytes) = (path.to_string_lossy(), read(path)?);
+        if Contents::of(&file, &bytes)?.kind == Kind::Save {
+            return Err(Refusal::of(
+                &file,
+                "",
+                "this is the game's own file; arbiter import makes a scenario of it",
+            ));
+        }
+        let scenario = read_scenario(&file, &bytes)?;
+        let book = books::open(&file, &scenario.rulebook, books::folder_of(path))?;
+        Ok(Self { battle: Battle::begin(scenario, book), saves: Vec::new() })
+    }
+
+    fn play(&mut self, path: &Path, is_rehearsal: bool) -> Result<Judgement, Refusal> {
+        let (file, bytes) = (path.to_string_lossy(), read(path)?);
+        let contents = Contents::of(&file, &bytes)?;
+        if matches!(contents.kind, Kind::Save | Kind::MailedSave) {
+            let hash = sha256(&contents.bytes);
+            if self.saves.contains(&hash) {
+                return Err(Refusal::of(
+                    &file,
+                    "",
+                    "this is the same file as an earlier move; give the new one",
+                ));
+            }
+            self.saves.push(hash);
+        }
+        let judged = match is_rehearsal {
+            _ if contents.kind == Kind::Other && contents.has_extension(&CARRIED) => {
+                self.battle.check_running(&file)?;
+                Err(Rejection::Unreadable(Refusal::default()))
+            }
+            true => self.battle.rehearse(&contents, &[]).map(|(battle, judgement)| {
+                self.battle = battle;
+                judgement
+            }),
+            false => self.battle.judge(&contents, &[]),
+        };
+        match judged {
+            Err(Rejection::Unreadable(gap)) => {
+                let gap = Some(&gap).filter(|_| contents.kind != Kind::MailedSave);
+                Ok(self.battle.pass_unread(
+                    "The arbiter cannot read this file, so the move was not judged.",
+                    gap,
+                    false,
+                ))
+            }
+            judged => Ok(judged?),
+        }
+    }
 }

@@ -6,10 +6,8 @@ use anyhow::{Context, Result, bail};
 use reqwest::blocking::RequestBuilder;
 use reqwest::blocking::multipart::{Form, Part};
 use serde::de::DeserializeOwned;
-use uuid::Uuid;
 
 use crate::http::Problem;
-use crate::record::Receipt;
 
 const PATIENCE: Duration = Duration::from_secs(180);
 
@@ -42,20 +40,22 @@ impl Client {
         Ok(serde_json::from_slice(&self.send(self.http.post(self.url(route)).json(body))?)?)
     }
 
-    pub fn submit(
+    pub fn text(&self, route: &str) -> Result<String> {
+        Ok(String::from_utf8(self.send(self.http.get(self.url(route)))?)?)
+    }
+
+    /// `parts` are the dispatch and any signature.
+    pub fn send_move<T: DeserializeOwned>(
         &self,
-        game: Uuid,
-        dispatch: &str,
-        signature: &str,
+        route: &str,
+        parts: &[(&'static str, &str)],
         files: &[(String, Vec<u8>)],
-    ) -> Result<Receipt> {
-        let form = Form::new().text("dispatch", dispatch.to_owned()).text("signature", signature.to_owned());
+    ) -> Result<T> {
+        let form = parts.iter().fold(Form::new(), |form, (name, text)| form.text(*name, text.to_string()));
         let form = files.iter().fold(form, |form, (name, bytes)| {
             form.part("file", Part::bytes(bytes.clone()).file_name(name.clone()))
         });
-        Ok(serde_json::from_slice(
-            &self.send(self.http.post(self.url(&format!("games/{game}/turns"))).multipart(form))?,
-        )?)
+        Ok(serde_json::from_slice(&self.send(self.http.post(self.url(route)).multipart(form))?)?)
     }
 
     fn url(&self, route: &str) -> String {

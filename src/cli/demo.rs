@@ -65,9 +65,15 @@ fn play(server: &str, token: String, folder: &Path) -> Result<()> {
 
     let players = SIDES.map(|side| format!("{side}=Example {side} player")).into();
     let scenario = write("scenario.json".into(), SCENARIO)?;
-    let created =
-        New { scenario, players, server: server.into(), token: Some(token.clone()), home: home("umpire") }
-            .create()?;
+    let created = New {
+        scenario,
+        players,
+        server: server.into(),
+        token: Some(token.clone()),
+        forward_saves: false,
+        home: home("umpire"),
+    }
+    .create()?;
     for (side, seat) in SIDES.into_iter().zip(created.seats) {
         Join {
             invitation: seat.invitation,
@@ -82,7 +88,7 @@ fn play(server: &str, token: String, folder: &Path) -> Result<()> {
 
     for ((seq, turn), side) in (1..).zip(TURNS).zip(SIDES.into_iter().cycle()) {
         let files = vec![write(format!("move-{seq}.json"), turn)?];
-        Submit { files, note: None, next: None, key: None, which: which(side) }.run()?;
+        Submit { files, which: which(side), ..Submit::default() }.run()?;
         for reader in SIDES.into_iter().chain(["umpire"]) {
             write(
                 format!("report-{seq}-{reader}.txt"),

@@ -7,12 +7,12 @@ use anyhow::Result;
 use chrono::NaiveTime;
 
 use super::{books, print, read};
-use crate::formats::Refusal;
-use crate::formats::battles::{self, Ground, MapFile, Options};
+use crate::formats::battles::{self, ALLIED, FRENCH, Ground, MapFile, Options};
+use crate::formats::{Contents, Kind, Refusal};
 
 #[derive(clap::Args)]
 pub struct Import {
-    /// The game's .scn file. Its .oob, .map and .pdt are looked for beside it, and in ../OOBs, ../Maps and ../Data
+    /// The game's .scn file, or a .btl saved in mid-battle. Its .oob, .map and .pdt are looked for beside it, and in ../OOBs, ../Maps and ../Data
     file: PathBuf,
     #[arg(long, value_name = "NAME", default_value = "battleground")]
     rulebook: String,
@@ -40,7 +40,10 @@ pub struct Import {
     /// A nation of the order of battle that fights for the French. May be repeated
     #[arg(long, value_name = "NATION")]
     french_ally: Vec<String>,
-    /// Use open, level ground if the .map cannot be found
+    /// The side that opens each turn, for a save made in mid-battle [default: the side to move]
+    #[arg(long, value_name = "SIDE", value_parser = [FRENCH, ALLIED])]
+    moves_first: Option<String>,
+    /// Give no warning if the .map cannot be found, and open, level ground is used
     #[arg(long)]
     blank_map: bool,
 }
@@ -57,12 +60,26 @@ impl Import {
 
     fn convert(self) -> Result<battles::Import, Refusal> {
         books::open("arbiter import", &self.rulebook, Path::new(""))?;
-        let scn = parse(&self.file, battles::read_scn)?;
+        let scn = parse(&self.file, |name, bytes| match Contents::of(name, bytes)? {
+            inside if inside.kind == Kind::MailedSave => {
+                Err(Refusal::of(name, "", "a .bte is never read; import the .scn, or a .btl saved from it"))
+            }
+            inside => battles::read_scn(&inside.name, &inside.bytes),
+        })?;
         let header = &scn.header;
         let oob =
-            self.require(&header.oob, "OOBs", "line 8", "").and_then(|path| parse(&path, battles::read_oob));
+            self.require(&header.oob, "OOBs", "line 8").and_then(|path| parse(&path, battles::read_oob));
         let ground = match self.find(&header.map, "Maps") {
-            None if self.blank_map => Ok(None),
+            None => {
+                if !self.blank_map {
+                    eprintln!(
+                        "Warning: {} is neither beside this file nor in ../Maps, so the map is blank. With no hills or woods to \
+                         hide them, reports will show each side units that its game does not.",
+                        crate::formats::printable(&header.map)
+                    );
+                }
+                Ok(None)
+            }
             _ => self.ground(&header.map).map(Some),
         };
         let (oob, ground) = Refusal::both(oob, ground)?;
@@ -79,6 +96,7 @@ impl Import {
             rulebook: self.rulebook,
             by_phases: self.play == "phases",
             no_fog: self.no_fog,
+            allies_first: self.moves_first.map(|side| side == ALLIED),
             first_light: self.first_light,
             nightfall: self.nightfall,
             day_minutes: self.day_minutes,
@@ -90,12 +108,7 @@ impl Import {
     }
 
     fn ground(&self, name: &str) -> Result<Ground, Refusal> {
-        let load = |name| {
-            parse(
-                &self.require(name, "Maps", "line 7", "; --blank-map imports without it")?,
-                battles::read_map,
-            )
-        };
+        let load = |name| parse(&self.require(name, "Maps", "line 7")?, battles::read_map);
         match load(name)? {
             MapFile::Whole(ground) => Ok(ground),
             MapFile::Part { parent, corner, width, height } => match load(&parent)? {
@@ -107,8 +120,8 @@ impl Import {
         }
     }
 
-    fn require(&self, name: &str, folder: &str, place: &str, advice: &str) -> Result<PathBuf, Refusal> {
-        let cause = || format!("\"{name}\" is neither beside this file nor in ../{folder}{advice}");
+    fn require(&self, name: &str, folder: &str, place: &str) -> Result<PathBuf, Refusal> {
+        let cause = || format!("\"{name}\" is neither beside this file nor in ../{folder}");
         self.find(name, folder).ok_or_else(|| Refusal::of(&self.file.to_string_lossy(), place, cause()))
     }
 

@@ -6,6 +6,7 @@ mod check;
 mod client;
 mod demo;
 mod import;
+mod inspect;
 mod player;
 mod serve;
 
@@ -30,10 +31,16 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Judge turn files with no server. Exits 0 if there is no violation, 1 if there is, 2 if a file is refused
+    /// Judge moves with no server. Exits 0 if there is no violation, 1 if there is, 2 if a file is refused
     Check(check::Check),
     /// Print a scenario made from the game's own .scn, .oob and .map
     Import(import::Import),
+    /// Show what the arbiter understands of a file, and what it does not
+    Inspect(inspect::Inspect),
+    /// Print a template for the written orders of the move in hand
+    Orders(check::Orders),
+    /// Print the JSON Schema of a file format
+    Schema { format: crate::record::Format },
     /// List a rulebook's rules, or test a club's own
     Rules(books::Rules),
     /// Say how a rule is read
@@ -65,6 +72,9 @@ pub fn run() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Check(command) => command.run(),
         Command::Import(command) => command.run(),
+        Command::Inspect(command) => command.run(),
+        Command::Orders(command) => command.run(),
+        Command::Schema { format } => say(format!("{:#}\n", format.schema())),
         Command::Rules(command) => command.run(),
         Command::Explain(command) => command.run(),
         Command::Amend(command) => command.run().and_then(say),
@@ -73,6 +83,7 @@ pub fn run() -> ExitCode {
         Command::New(command) => command.run().and_then(say),
         Command::Join(command) => command.run().and_then(say),
         Command::Status(which) => player::status(&which).and_then(say),
+        Command::Submit(command) if command.check => command.check(),
         Command::Submit(command) => command.run().and_then(say),
         Command::Report(command) => command.run().and_then(say),
         Command::ReplaceKey(command) => command.run().and_then(say),

@@ -1,9 +1,12 @@
 //! Runs the book's checks on a unit, and turns what they flag into findings.
 
+use rustc_hash::FxHashSet;
+
 use super::judgement::Related;
 use super::{BookRule, Finding, ForOpponent, Judgement, Level, NotChecked, Rulebook, Ruling};
-use crate::game::{Assumption, Counter, Unit, Watch};
-use crate::rules::{Deed, Evidence, Facts, Flag, Verdict, Witness};
+use crate::game::{Assumption, Counter, Unit, UnitKey, Watch};
+use crate::geometry::Hex;
+use crate::rules::{Check, Deed, Evidence, Facts, Flag, Verdict, Witness};
 
 #[derive(Clone, Copy)]
 pub enum Occasion<'a> {
@@ -19,16 +22,48 @@ pub struct Judge<'a> {
     pub evidence: &'a Evidence<'a>,
     /// What the opponent saw as night fell.
     pub at_dusk: Option<&'a Watch<'a>>,
+    pub unsure: &'a Unsure,
+}
+
+/// What the evidence leaves open, which turns a violation into a query.
+#[derive(Default)]
+pub struct Unsure {
+    pub is_save: bool,
+    /// An earlier move went unread, so units may not have begun this one where the arbiter has them.
+    pub is_lost: bool,
+    /// Those that were under fire in a save.
+    pub units: FxHashSet<UnitKey>,
+    /// Regiments that may have ridden to where they stand in the charge phase.
+    pub chargers: FxHashSet<UnitKey>,
+    /// Where fighting may have moved or removed units after the movement phase.
+    pub spots: Vec<Hex>,
+}
+
+impl Unsure {
+    /// A unit within this many hexes of the fighting may have lost its screen or its battalion to it.
+    const DISTURBED: u32 = 5;
+
+    fn reason(&self, unit: &Counter, related: &[UnitKey], occasion: Occasion) -> Option<&'static str> {
+        if self.is_lost {
+            return Some("an earlier move went unread, so the position before this one is not certain");
+        }
+        let is_timed = matches!(occasion, Occasion::AfterMovement | Occasion::Deed(Deed::Detach { .. }));
+        let is_disturbed = self.units.contains(&unit.key)
+            || related.iter().any(|key| self.units.contains(key) || self.chargers.contains(key))
+            || self.spots.iter().any(|spot| spot.distance(unit.at) <= Self::DISTURBED);
+        (is_timed && is_disturbed)
+            .then_some("a save shows the end of the turn, and charges or fighting may have brought it about")
+    }
 }
 
 impl Judge<'_> {
     pub fn consider(&self, unit: &Counter, occasion: Occasion, judgement: &mut Judgement) {
         for entry in &self.book.rules {
-            match run(entry, Facts::new(self.evidence), unit, occasion) {
+            match self.run(entry, Facts::new(self.evidence), unit, occasion) {
                 None => {}
                 Some(Verdict::Flag(flag)) => judgement.rulings.push(Ruling {
                     finding: self.finding(entry, unit, occasion, flag),
-                    for_sender: true,
+                    for_sender: !matches!(occasion, Occasion::Deed(Deed::Shift(shift)) if !shift.is_seen),
                     for_opponent: self.for_opponent(entry, unit, occasion),
                 }),
                 Some(Verdict::NotChecked { reason, for_umpire }) => {
@@ -51,6 +86,25 @@ impl Judge<'_> {
         }
     }
 
+    /// `None` if the rule cannot be judged by machine on this evidence.
+    pub fn check_of<'e>(&self, entry: &'e BookRule) -> Option<&'e dyn Check> {
+        entry.check.as_deref().filter(|_| !self.unsure.is_save || entry.in_save.is_run())
+    }
+
+    fn run(&self, entry: &BookRule, facts: Facts, unit: &Counter, occasion: Occasion) -> Option<Verdict> {
+        let (check, facts) = (self.check_of(entry)?, facts.in_terms(&entry.terms));
+        let mut verdict = run(check, facts, unit, occasion)?;
+        if let Verdict::Flag(flag) = &mut verdict
+            && self.unsure.is_save
+            && !flag.doubtful
+            && run(check, facts.with_points_spent(), unit, occasion).is_none()
+        {
+            flag.doubtful = true;
+            flag.message += " That counts the cheapest way, since a save does not show what a move cost. Had it points left?";
+        }
+        Some(verdict)
+    }
+
     fn for_opponent(&self, entry: &BookRule, unit: &Counter, occasion: Occasion) -> ForOpponent {
         if !self.evidence.scenario.fog {
             return ForOpponent::Same;
@@ -67,7 +121,7 @@ impl Judge<'_> {
         if !(his_own || facts.in_view(unit.at) || passed_by()) {
             return ForOpponent::Withheld;
         }
-        let Some(Verdict::Flag(flag)) = run(entry, facts, unit, occasion) else {
+        let Some(Verdict::Flag(flag)) = self.run(entry, facts, unit, occasion) else {
             return ForOpponent::Withheld;
         };
         let finding = self.finding(entry, unit, occasion, Flag { advice: None, ..flag });
@@ -89,10 +143,18 @@ impl Judge<'_> {
         let mut message = flag.message;
         message.extend(flag.advice.map(|advice| format!(" {advice}")));
 
+        if let Some(reason) =
+            self.unsure.reason(unit, &flag.related, occasion).filter(|_| level == Level::Violation)
+        {
+            level = Level::Query;
+            message += &format!(" This is only a query, because {reason}.");
+        }
         let mut assumed = Vec::new();
         if level == Level::Violation {
             // A unit that is really routed is not blamed for where it stands.
-            let standing = matches!(occasion, Occasion::AfterMovement).then_some(Assumption::State);
+            let is_leap = matches!(occasion, Occasion::Deed(Deed::Move(march)) if march.leap.is_some());
+            let standing =
+                (is_leap || matches!(occasion, Occasion::AfterMovement)).then_some(Assumption::State);
             let seen_from_afar =
                 related.iter().any(|other| other.side != unit.side && other.at.distance(unit.at) > 1);
             assumed.extend((scenario.fog && seen_from_afar).then_some(Assumption::Sight));
@@ -133,8 +195,7 @@ impl Judge<'_> {
     }
 }
 
-fn run(entry: &BookRule, facts: Facts, unit: &Counter, occasion: Occasion) -> Option<Verdict> {
-    let (check, facts) = (entry.check.as_ref()?, facts.in_terms(&entry.terms));
+fn run(check: &dyn Check, facts: Facts, unit: &Counter, occasion: Occasion) -> Option<Verdict> {
     match occasion {
         Occasion::Deed(deed) => check.on_deed(facts, unit, deed),
         Occasion::AfterMovement => check.after_movement(facts, unit).filter(|_| {

@@ -140,8 +140,28 @@ pub struct Happening {
     pub glimpse: Option<Event>,
 }
 
+/// What the arbiter could see in a move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Evidence {
+    /// Every action: a turn file or written orders.
+    #[default]
+    Actions,
+    /// Where every unit ended: the game's own save.
+    Position,
+    /// Nothing. The files were kept and passed on.
+    Custody,
+}
+
 #[derive(Clone, Debug)]
 pub struct Judgement {
+    pub evidence: Evidence,
+    /// The rules that such evidence cannot settle. Unlike `not_checked`, this tells nothing of the position.
+    pub beyond_evidence: Vec<NotChecked>,
+    /// About the file as a whole, for both sides.
+    pub remarks: Vec<String>,
+    /// Whether the file said which turn it is for.
+    pub names_turn: bool,
     pub played: Move,
     pub time: NaiveDateTime,
     pub light: Light,
@@ -151,6 +171,22 @@ pub struct Judgement {
 }
 
 impl Judgement {
+    pub(super) fn new(played: Move, time: NaiveDateTime, light: Light, evidence: Evidence) -> Self {
+        let (beyond_evidence, remarks, rulings, not_checked, happenings) = Default::default();
+        Self {
+            evidence,
+            beyond_evidence,
+            remarks,
+            names_turn: false,
+            played,
+            time,
+            light,
+            rulings,
+            not_checked,
+            happenings,
+        }
+    }
+
     /// A unit pays for each rule once a file.
     pub fn penalty(&self) -> u64 {
         let findings = self.rulings.iter().map(|ruling| &ruling.finding);

@@ -1,19 +1,20 @@
-//! Plays a turn file and judges it. The engine names no book, and formats nothing for a reader.
+//! Plays a move and judges it. The engine names no book, and formats nothing for a reader.
 
 mod judge;
 mod judgement;
 mod lookout;
 mod playing;
 mod rulebook;
+mod saves;
+mod taking;
 mod vetting;
 
 use std::sync::Arc;
 
-pub use self::judgement::{Event, Finding, ForOpponent, Judgement, Level, NotChecked, Ruling};
-use self::playing::Playing;
+pub use self::judgement::{Event, Evidence, Finding, ForOpponent, Judgement, Level, NotChecked, Ruling};
 pub use self::rulebook::{BookRule, Rulebook};
-use crate::formats::{Refusal, read_turn};
-use crate::game::{FrozenLines, GameState, Light, Move, Night, Scenario, Side};
+pub use self::taking::Rejection;
+use crate::game::{FrozenLines, GameState, Light, Move, Night, Scenario, Side, Trust};
 
 /// Stored with each report, so that an audit can tell a corrected ruling from a forged one.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -46,24 +47,8 @@ impl Battle {
         self.state.to_play(&self.scenario)
     }
 
-    /// A refused file changes nothing.
-    pub fn play(&mut self, file: &str, bytes: &[u8]) -> Result<Judgement, Refusal> {
-        let (mut turn, mut refusal) = read_turn(file, bytes, &self.scenario.map)?;
-        vetting::vet(self, file, &mut turn, &mut refusal);
-        refusal.or(())?;
-
-        let confirmed = &mut self.state.confirmed[self.state.in_hand.sender()];
-        confirmed.extend(&turn.confirm);
-        confirmed.sort_unstable();
-        confirmed.dedup();
-
-        let mut judgement = Playing::new(&self.scenario, &self.book, &mut self.state, &turn).play();
-        self.state.penalties[judgement.played.sender()] += judgement.penalty();
-        self.advance(&mut judgement);
-        Ok(judgement)
-    }
-
-    fn advance(&mut self, judgement: &mut Judgement) {
+    /// `next_turn` is when the next turn starts, if a save has said.
+    fn advance(&mut self, judgement: &mut Judgement, next_turn: Option<chrono::NaiveDateTime>) {
         let (played, light) = (self.state.in_hand, self.light());
         lookout::survey(&self.scenario, &mut self.state, light);
         self.state.in_hand = played.next(self.scenario.play);
@@ -73,15 +58,7 @@ impl Battle {
         if self.state.in_hand.turn == played.turn || self.to_play().is_none() {
             return;
         }
-        self.state.time = self.scenario.clock.after(self.state.time);
-        let new_light = self.light();
-        if new_light != light {
-            self.state.night = None;
-            if new_light == Light::Night {
-                self.freeze_lines(light);
-            }
-            lookout::survey(&self.scenario, &mut self.state, new_light);
-        }
+        self.set_time(next_turn.unwrap_or(self.scenario.clock.after(self.state.time)));
         self.state.knowledge.iter_mut().for_each(|knowledge| knowledge.carry_into(self.state.in_hand.turn));
         for (side, units) in Side::BOTH.into_iter().zip(self.release_units()) {
             if !units.is_empty() {
@@ -92,6 +69,19 @@ impl Battle {
                 );
                 judgement.tell(side, Event::new("release", &self.scenario.sides[side], units, text), None);
             }
+        }
+    }
+
+    fn set_time(&mut self, time: chrono::NaiveDateTime) {
+        let light = self.light();
+        self.state.time = time;
+        let new_light = self.light();
+        if new_light != light {
+            self.state.night = None;
+            if new_light == Light::Night {
+                self.freeze_lines(light);
+            }
+            lookout::survey(&self.scenario, &mut self.state, new_light);
         }
     }
 
@@ -109,7 +99,7 @@ impl Battle {
                 posts: army().filter(|unit| !unit.blind).map(|unit| unit.at).collect(),
             }
         });
-        state.night = Some(Night { light_before, lines });
+        state.night = Some(Night { light_before, lines, is_stale: state.trust.contains(&Trust::Lost) });
         for key in Side::BOTH.map(|side| state.position.keys_of(side)).concat() {
             let counter = state.position.edit(key);
             counter.memory.dusk_hex = Some(counter.at);

@@ -6,30 +6,44 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
+use rustc_hash::FxHashMap;
+
 use super::Battle;
+use crate::formats::orders::same_words;
 use crate::formats::{Refusal, limits, nearest, one_of};
 use crate::game::{
-    Action, Arm, Change, Formation, Presence, Reinforcement, Scenario, Side, Subject, TurnFile, UnitKey,
+    Action, Arm, Change, Formation, Hindrance, Mover, Presence, Reinforcement, Route, Scenario, Search, Side,
+    Subject, TurnFile, UnitKey,
 };
 use crate::geometry::Hex;
 
 /// Adds every fault to `refusal`, and matches the enemy ids in results with their units.
 pub fn vet(battle: &Battle, file: &str, turn: &mut TurnFile, refusal: &mut Refusal) {
     let scenario = &*battle.scenario;
-    let Some(in_hand) = battle.to_play() else {
-        let cause = match &battle.state.ended_by {
-            Some((rule, _)) => format!("the game has ended, by the rule {rule}"),
-            None => format!("the game ended with turn {}", scenario.clock.turns),
-        };
-        return refusal.add(file, "", cause);
-    };
+    let in_hand = battle.state.in_hand;
+    if let Some(title) = turn.battle.as_ref().filter(|title| !same_words(title, &scenario.title)) {
+        return refusal.add(
+            file,
+            "battle",
+            format!(
+                "this is another game's file: it is for \"{title:.200}\", and this game is \"{}\"",
+                scenario.title
+            ),
+        );
+    }
     let (sender, phases) = (&scenario.sides[in_hand.sender()], in_hand.phases(scenario.play));
     if let Some(number) = turn.turn.filter(|number| *number != in_hand.turn) {
+        let is_old = number < in_hand.turn;
+        let opening = if is_old { "this is an earlier turn's file: it" } else { "this file" };
         refusal.add(
             file,
             "turn",
-            format!("this file is for turn {number}, but the game is at turn {}", in_hand.turn),
+            format!("{opening} is for turn {number}, but the game is at turn {}", in_hand.turn),
         );
+        // Its orders start from an old position, and their faults would bury this one.
+        if is_old {
+            return;
+        }
     }
     if let Some(side) = turn.side.as_ref().filter(|side| *side != sender) {
         refusal.add(file, "side", format!("this file is from \"{side}\", but the move is with \"{sender}\""));
@@ -63,6 +77,7 @@ pub fn vet(battle: &Battle, file: &str, turn: &mut TurnFile, refusal: &mut Refus
 struct Piece {
     presence: Presence,
     arm: Option<Arm>,
+    formation: Option<Formation>,
     at: Option<Hex>,
     strength: Option<u32>,
     parent: Option<String>,
@@ -77,6 +92,9 @@ struct Rehearsal<'a> {
     file: &'a str,
     place: String,
     refusal: &'a mut Refusal,
+    /// What the enemies in view do to a path, and to a charge's.
+    hindrances: FxHashMap<Hex, [Hindrance; 2]>,
+    effort: usize,
 }
 
 impl<'a> Rehearsal<'a> {
@@ -86,13 +104,31 @@ impl<'a> Rehearsal<'a> {
             let (arm, at, strength) = (Some(unit.arm), Some(unit.at), Some(unit.strength));
             (
                 unit.id.clone(),
-                Piece { presence: unit.presence(), arm, at, strength, parent: unit.parent.clone() },
+                Piece {
+                    presence: unit.presence(),
+                    formation: unit.formation,
+                    arm,
+                    at,
+                    strength,
+                    parent: unit.parent.clone(),
+                },
             )
         });
         let enemies =
             battle.state.knowledge[side].sightings().map(|(key, seen)| (seen.id.as_str(), (key, seen.arm)));
         let (own, enemies) = (own.collect(), enemies.collect());
-        Self { battle, scenario: &battle.scenario, side, own, enemies, file, place: String::new(), refusal }
+        Self {
+            battle,
+            scenario: &battle.scenario,
+            side,
+            own,
+            enemies,
+            file,
+            place: String::new(),
+            refusal,
+            hindrances: hindrances(battle),
+            effort: limits::ROUTE_SEARCH,
+        }
     }
 
     fn fault<T>(&mut self, field: impl Display, cause: impl Display) -> Option<T> {
@@ -103,15 +139,17 @@ impl<'a> Rehearsal<'a> {
     fn walk(&mut self, action: &mut Action) -> Option<()> {
         match action {
             Action::Arrive { group, at } => self.arrive(group, *at),
-            Action::Move { unit, path, .. } => {
+            Action::Move { unit, path, route, .. } => {
                 self.come_on_to_move(unit);
                 let prisoners =
                     self.own.get(unit).filter(|piece| piece.presence == Presence::Prisoner).cloned();
                 let from = prisoners.or_else(|| self.piece("unit", unit)).and_then(|piece| piece.at);
+                self.fill_in(unit, route.as_ref(), None, path)?;
                 self.march(unit, from, path).map(drop)
             }
-            Action::Charge { unit, path, target, .. } => {
+            Action::Charge { unit, path, route, target, .. } => {
                 let from = self.piece("unit", unit).and_then(|piece| piece.at);
+                self.fill_in(unit, route.as_ref(), Some(*target), path)?;
                 let (end, target) = self.march(unit, from, path).zip(*target)?;
                 if end.distance(target) == 1 {
                     return None;
@@ -132,6 +170,7 @@ impl<'a> Rehearsal<'a> {
             }
             Action::Form { unit, formation, .. } => {
                 let arm = self.piece("unit", unit)?.arm?;
+                self.own.get_mut(unit)?.formation = Some(*formation);
                 self.suits(*formation, arm.formations(), format_args!("\"{unit}\" ({arm})"))
             }
             Action::Detach { unit, new_id, strength, formation } => {
@@ -159,7 +198,14 @@ impl<'a> Rehearsal<'a> {
 
     /// Spares the player a string of faults that all follow from one.
     fn leave_in_doubt(&mut self, id: &str) {
-        let unknown = Piece { presence: Presence::OnMap, arm: None, at: None, strength: None, parent: None };
+        let unknown = Piece {
+            presence: Presence::OnMap,
+            formation: None,
+            arm: None,
+            at: None,
+            strength: None,
+            parent: None,
+        };
         self.own.insert(id.into(), unknown);
     }
 
@@ -201,12 +247,14 @@ impl<'a> Rehearsal<'a> {
         }
     }
 
-    fn arrive(&mut self, id: &str, at: Option<Hex>) -> Option<()> {
+    fn arrive(&mut self, id: &mut String, at: Option<Hex>) -> Option<()> {
         let groups = self.scenario.reinforcements.iter().filter(|group| group.side == self.side);
-        let Some(group) = groups.clone().find(|group| group.id == id) else {
+        let named = groups.clone().filter(|group| group.id.eq_ignore_ascii_case(id));
+        let Some(group) = named.min_by_key(|group| group.id != *id) else {
             let hint = nearest(id, groups.map(|group| group.id.as_str()));
             return self.fault("group", format!("this side has no group \"{id}\"{hint}"));
         };
+        id.clone_from(&group.id);
         let mut arrivals = 0;
         for unit in &group.units {
             if let Some(piece) =
@@ -226,6 +274,60 @@ impl<'a> Rehearsal<'a> {
             0 => self.fault("group", format!("\"{id}\" has already arrived")),
             _ => Some(()),
         }
+    }
+
+    /// Finds the cheapest path through a route's waypoints. For a charge it goes on to beside any target.
+    fn fill_in(
+        &mut self,
+        id: &str,
+        route: Option<&Route>,
+        charge: Option<Option<Hex>>,
+        path: &mut Vec<Hex>,
+    ) -> Option<()> {
+        let Some(route) = route else { return Some(()) };
+        let piece = self.own.get(id)?.clone();
+        let (start, mover) = (piece.at?, Mover::new(piece.arm?, piece.formation));
+        if let Some(from) = route.from.filter(|from| *from != start) {
+            self.fault::<()>("from", format!("\"{id}\" stands at {start}, not at {from}"));
+        }
+        let legs =
+            route.waypoints.iter().map(|hex| (*hex, 0)).chain(charge.flatten().map(|target| (target, 1)));
+        for (to, short_by) in legs {
+            let here = path.last().copied().unwrap_or(start);
+            let hindrance = |hex| {
+                self.hindrances.get(&hex).map_or(Hindrance::Free, |both| both[usize::from(charge.is_some())])
+            };
+            let most_hexes = limits::PATH.saturating_sub(path.len()) as u32;
+            let mut search = Search {
+                scenario: self.scenario,
+                mover,
+                hindrance: &hindrance,
+                most_hexes,
+                effort: &mut self.effort,
+            };
+            // A neighbour is entered directly, so a path written in full stands as it is.
+            let leg = if here.distance(to) == 1 && short_by == 0 {
+                Some((vec![to], 0))
+            } else {
+                search.cheapest(here, to, short_by)
+            };
+            let Some((leg, _)) = leg else {
+                self.leave_in_doubt(id);
+                let cause = match self.effort {
+                    0 => format!(
+                        "finding this file's paths is over the limit of {} hexes tried; give more waypoints",
+                        limits::ROUTE_SEARCH
+                    ),
+                    _ => format!(
+                        "no way from {here} to {to} is open to \"{id}\" within the limit of {} hexes",
+                        limits::PATH
+                    ),
+                };
+                return self.fault("route", cause);
+            };
+            path.extend(leg);
+        }
+        Some(())
     }
 
     /// Returns where the unit ends.
@@ -282,7 +384,15 @@ impl<'a> Rehearsal<'a> {
             return self.fault("strength", format!("\"{id}\" has only {}", arm.count(had)));
         }
         let origin = parent.parent.clone().or(Some(id.into()));
-        self.own.insert(new_id.into(), Piece { strength: Some(strength), parent: origin, ..parent });
+        self.own.insert(
+            new_id.into(),
+            Piece {
+                strength: Some(strength),
+                formation: formation.or(arm.detachments().first().copied()),
+                parent: origin,
+                ..parent
+            },
+        );
         self.set_strength(id, Some(had - strength))
     }
 
@@ -332,14 +442,17 @@ impl<'a> Rehearsal<'a> {
             self.own.get_mut(&id)?.at = change.at.or(piece.at);
             self.set_strength(
                 &id,
-                change.strength.or(piece.strength.filter(|_| piece.arm != Some(Arm::Leader))),
+                change.strength.or(piece
+                    .strength
+                    .filter(|_| piece.arm != Some(Arm::Leader))
+                    .map(|had| had.saturating_sub(change.loses.unwrap_or(0)))),
             );
             piece.arm?
         };
         if change.captured && (is_own || arm != Arm::Wagon) {
             return self.fault("captured", "only an enemy wagon can be captured");
         }
-        if arm == Arm::Leader && change.strength.is_some_and(|strength| strength > 0) {
+        if arm == Arm::Leader && change.strength.or(change.loses).is_some_and(|strength| strength > 0) {
             return self.fault("strength", "a leader has no strength; 0 removes him");
         }
         Some(())
@@ -348,4 +461,25 @@ impl<'a> Rehearsal<'a> {
 
 fn not_due(group: &Reinforcement) -> String {
     format!("is not due until {}", group.time.format("%H:%M on %-d %B"))
+}
+
+fn hindrances(battle: &Battle) -> FxHashMap<Hex, [Hindrance; 2]> {
+    let (state, side) = (&battle.state, battle.state.in_hand.sender());
+    let in_view = || {
+        state.position.army(side.enemy()).filter(|enemy| state.knowledge[side].in_view(enemy.key).is_some())
+    };
+    let mut hindrances = FxHashMap::default();
+    for enemy in in_view().filter(|_| battle.scenario.parameters.movement.zoc_ends_move) {
+        let zone = enemy.front_hexes().into_iter().filter(|hex| battle.book.terms.controls(enemy, *hex));
+        hindrances.extend(zone.map(|hex| (hex, [Hindrance::Zone; 2])));
+    }
+    // An overrun is a choice, so a charge takes that way only for want of another.
+    for enemy in in_view() {
+        let both = hindrances.entry(enemy.at).or_insert([Hindrance::Zone; 2]);
+        both[0] = Hindrance::Held;
+        if enemy.arm.fights() && !enemy.is_guns_or_skirmishers() {
+            both[1] = Hindrance::Held;
+        }
+    }
+    hindrances
 }

@@ -37,6 +37,13 @@ impl Document {
                 let cause = error.to_string();
                 let cause = cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause);
                 let place = format!("line {}, column {}", error.line(), error.column());
+                if cause.starts_with("recursion limit") {
+                    return Refusal::of(
+                        file,
+                        place,
+                        "lists and objects are nested over the limit of 127 deep",
+                    );
+                }
                 Refusal::of(file, place, format!("this is not valid JSON: {cause}{}", advice(text, &error)))
             })
         })

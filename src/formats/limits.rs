@@ -1,6 +1,18 @@
 //! Far above real use: the largest real battle has 750 counters on some 100,000 hexes.
 
 pub const FILE_BYTES: usize = 16 << 20;
+/// All that one zip holds.
+pub const UNPACKED_BYTES: usize = 32 << 20;
+pub const ZIP_ENTRIES: usize = 1_000;
+pub const ZIP_DEPTH: usize = 3;
+/// In written orders.
+pub const LINES: usize = 100_000;
+/// Characters in a line of written orders.
+pub const LINE: usize = 2_000;
+/// Hexes tried in finding all the paths of one file.
+pub const ROUTE_SEARCH: usize = 2_000_000;
+/// Counters that are parts of one unit, in a save.
+pub const FAMILY: usize = 64;
 pub const MAP_SIDE: u32 = 1_000;
 pub const UNITS: usize = 10_000;
 pub const ACTIONS: usize = 20_000;

@@ -2,18 +2,22 @@
 
 pub mod battles;
 mod cases;
+mod contents;
 mod document;
 mod fault;
 pub mod limits;
 mod node;
+pub mod orders;
 mod scenario;
+pub mod schemas;
 mod text;
 mod turn;
 
 pub use cases::{Case, read_cases};
+pub use contents::{Contents, Kind};
 pub use document::Document;
 pub use fault::{Fault, Refusal, listed, nearest, one_of};
 pub use node::{Fields, Node, Word};
 pub use scenario::{check_side_names, read_scenario};
 pub use text::{decode, printable};
-pub use turn::{looks_like_turn_file, read_turn};
+pub use turn::read_turn;

@@ -140,11 +140,7 @@ impl<'a> Node<'a> {
         let Some((x, y)) = coordinate(x).zip(coordinate(y)) else {
             return self.refuse("a hex is two whole numbers, such as [12, 4]");
         };
-        let (hex, corner) = (Hex::new(x, y), Hex::new(map.width() - 1, map.height() - 1));
-        if !map.contains(hex) {
-            return self.refuse(format!("{hex} is off the map, which runs from (0, 0) to {corner}"));
-        }
-        Some(hex)
+        on_map(Hex::new(x, y), map).map_err(|cause| self.fault(cause)).ok()
     }
 
     pub fn items(self, most: usize) -> Option<impl Iterator<Item = Self> + use<'a>> {
@@ -230,6 +226,15 @@ impl<'a> Node<'a> {
     }
 }
 
+pub(super) fn on_map(hex: Hex, map: &Map) -> Result<Hex, String> {
+    let corner = Hex::new(map.width() - 1, map.height() - 1);
+    if map.contains(hex) {
+        Ok(hex)
+    } else {
+        Err(format!("{hex} is off the map, which runs from (0, 0) to {corner}"))
+    }
+}
+
 fn whole(value: &Value) -> Option<i64> {
     match value {
         Value::Number(number) if number.fract() == 0.0 => Some(*number as i64),
@@ -280,8 +285,9 @@ impl<'a> Fields<'a> {
         self.unread.clear();
     }
 
-    /// Checks `format`, which may be left out.
+    /// Checks `format`, which may be left out. `$schema` is for editors.
     pub fn format_1(&mut self) {
+        self.unread.retain(|(name, _)| *name != "$schema");
         if let Some(node) = self.optional("format")
             && whole(node.value) != Some(1)
         {

@@ -18,15 +18,21 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding.decode_without_bom_handling(bytes).0
 }
 
-/// The text of a file that is neither too large nor empty.
-pub fn text_of<'a>(file: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, Refusal> {
-    if bytes.len() > limits::FILE_BYTES {
-        return Err(Refusal::of(
+pub fn check_size(file: &str, bytes: &[u8]) -> Result<(), Refusal> {
+    match bytes.len() {
+        0 => Err(Refusal::of(file, "", "the file is empty")),
+        1..=limits::FILE_BYTES => Ok(()),
+        _ => Err(Refusal::of(
             file,
             "",
             format!("the file is over the limit of {} MiB", limits::FILE_BYTES >> 20),
-        ));
+        )),
     }
+}
+
+/// The text of a file that is neither too large nor empty.
+pub fn text_of<'a>(file: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, Refusal> {
+    check_size(file, bytes)?;
     Some(decode(bytes))
         .filter(|text| !text.trim().is_empty())
         .ok_or_else(|| Refusal::of(file, "", "the file is empty"))

@@ -2,12 +2,13 @@
 
 use strum::{Display, EnumString, VariantNames};
 
-use super::{Document, Fields, Node, Refusal, decode, limits, one_of};
-use crate::game::{Action, Change, Map, Order, Phase, Subject, TurnFile};
+use super::{Document, Fields, Node, Refusal, limits, one_of};
+use crate::game::{Action, Change, Map, Order, Phase, Route, Subject, TurnFile};
+use crate::geometry::Hex;
 
-#[derive(Clone, Copy, Display, EnumString, VariantNames)]
+#[derive(Clone, Copy, PartialEq, Display, EnumString, VariantNames)]
 #[strum(serialize_all = "snake_case")]
-enum Verb {
+pub(super) enum Verb {
     Move,
     Face,
     Form,
@@ -24,7 +25,7 @@ enum Verb {
 }
 
 impl Verb {
-    fn phases(self) -> Option<&'static [Phase]> {
+    pub fn phases(self) -> Option<&'static [Phase]> {
         match self {
             Self::Move | Self::Detach | Self::Rejoin | Self::Arrive => Some(&[Phase::Movement]),
             Self::Fire => Some(&[Phase::OffensiveFire, Phase::DefensiveFire]),
@@ -36,18 +37,18 @@ impl Verb {
 }
 
 /// Errs towards yes: a turn file with a slip in it must not be forwarded to the opponent.
-pub fn looks_like_turn_file(name: &str, bytes: &[u8]) -> bool {
-    let text = decode(bytes);
+pub fn looks_like_turn_file(name: &str, text: &str) -> bool {
+    if text.contains("\"phases\"") {
+        return true;
+    }
     let is_other_json = |fields: serde_json::Map<_, _>| {
         !fields.is_empty()
             && ["turn", "side", "phases", "units"].iter().all(|name| !fields.contains_key(*name))
     };
-    if serde_json::from_str(&text).is_ok_and(is_other_json) {
+    if serde_json::from_str(text).is_ok_and(is_other_json) {
         return false;
     }
-    name.to_lowercase().ends_with(".json")
-        || text.trim_start().starts_with('{')
-        || text.contains("\"phases\"")
+    name.to_lowercase().ends_with(".json") || text.trim_start().starts_with('{')
 }
 
 /// As much of the file as could be read, with the faults in the rest.
@@ -62,6 +63,7 @@ pub fn read_turn(file: &str, bytes: &[u8], map: &Map) -> Result<(TurnFile, Refus
         Some(TurnFile {
             turn: fields.required("turn").and_then(|node| node.number(1..=limits::TURNS)),
             side: fields.required("side").and_then(Node::name),
+            battle: fields.optional("battle").and_then(Node::name),
             confirm: fields
                 .optional("confirm")
                 .and_then(|node| node.list(limits::NAME, Node::word))
@@ -113,7 +115,7 @@ impl ActionReader<'_, '_> {
     fn read(&mut self, verb: Verb) -> Option<Action> {
         let map = self.map;
         let hex = |node: Node| node.hex(map);
-        let path = |node: Node| node.list(limits::PATH, hex);
+
         Some(match verb {
             Verb::Arrive => {
                 let at = self.fields.optional("at").and_then(hex);
@@ -121,7 +123,8 @@ impl ActionReader<'_, '_> {
             }
             Verb::Move => {
                 let (unit, facing) = (self.id("unit"), self.fields.optional("facing").and_then(Node::word));
-                Action::Move { path: path(self.fields.required("path")?)?, unit: unit?, facing }
+                let (path, route) = self.way(true)?;
+                Action::Move { unit: unit?, path, route, facing }
             }
             Verb::Face => {
                 let unit = self.id("unit");
@@ -155,19 +158,27 @@ impl ActionReader<'_, '_> {
             }
             Verb::Charge => {
                 let (unit, target) = (self.id("unit"), self.fields.optional("target").and_then(hex));
-                let path = self.fields.optional("path").map_or(Some(Vec::new()), path);
-                Action::Charge {
-                    overrun_failed: self.flag("overrun_failed"),
-                    unit: unit?,
-                    path: path?,
-                    target,
-                }
+                let overrun_failed = self.flag("overrun_failed");
+                let (path, route) = self.way(false)?;
+                Action::Charge { unit: unit?, path, route, target, overrun_failed }
             }
             Verb::Result => {
                 let subject = self.subject();
                 Action::Result { change: self.change()?, subject: subject? }
             }
         })
+    }
+
+    /// Each hex entered, or waypoints between which the engine finds the path.
+    fn way(&mut self, is_required: bool) -> Option<(Vec<Hex>, Option<Route>)> {
+        let hexes = |node: Node| node.list(limits::PATH, |node| node.hex(self.map));
+        match (self.fields.optional("path"), self.fields.optional("route")) {
+            (Some(path), None) => Some((hexes(path)?, None)),
+            (None, Some(route)) => Some((Vec::new(), Some(Route { from: None, waypoints: hexes(route)? }))),
+            (Some(_), Some(route)) => route.refuse("give a \"path\" or a \"route\", not both"),
+            (None, None) if is_required => self.fields.node.refuse("\"path\" is missing"),
+            (None, None) => Some((Vec::new(), None)),
+        }
     }
 
     fn id(&mut self, field: &'static str) -> Option<String> {
@@ -206,11 +217,13 @@ impl ActionReader<'_, '_> {
     }
 
     fn change(&mut self) -> Option<Change> {
-        const CHANGES: [&str; 7] = ["strength", "state", "fatigue", "ammo", "isolated", "at", "captured"];
+        const CHANGES: [&str; 8] =
+            ["strength", "loses", "state", "fatigue", "ammo", "isolated", "at", "captured"];
         let fields = &mut *self.fields;
         let stated = CHANGES.iter().any(|name| fields.has(name));
         let change = Change {
             strength: fields.optional("strength").and_then(|node| node.number(0..=limits::STRENGTH)),
+            loses: fields.optional("loses").and_then(|node| node.number(1..=limits::STRENGTH)),
             state: fields.optional("state").and_then(Node::word),
             fatigue: fields.optional("fatigue").and_then(|node| node.number(0..=9)),
             ammo: fields.optional("ammo").and_then(Node::word),
@@ -218,6 +231,9 @@ impl ActionReader<'_, '_> {
             at: fields.optional("at").and_then(|node| node.hex(self.map)),
             captured: fields.optional("captured").and_then(Node::flag).unwrap_or(false),
         };
+        if change.strength.and(change.loses).is_some() {
+            return fields.node.refuse("give \"strength\" or \"loses\", not both");
+        }
         if stated { Some(change) } else { fields.node.refuse(format!("a result needs {}", one_of(CHANGES))) }
     }
 }

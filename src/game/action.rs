@@ -8,6 +8,8 @@ use crate::geometry::{Facing, Hex};
 pub struct TurnFile {
     pub turn: Option<u32>,
     pub side: Option<String>,
+    /// The scenario's title, so that another game's file is caught.
+    pub battle: Option<String>,
     pub confirm: Vec<Assumption>,
     pub phases: Vec<(Phase, Vec<Order>)>,
 }
@@ -28,6 +30,7 @@ pub enum Action {
     Move {
         unit: String,
         path: Vec<Hex>,
+        route: Option<Route>,
         facing: Option<Facing>,
     },
     Face {
@@ -62,6 +65,7 @@ pub enum Action {
     Charge {
         unit: String,
         path: Vec<Hex>,
+        route: Option<Route>,
         target: Option<Hex>,
         overrun_failed: bool,
     },
@@ -81,6 +85,14 @@ pub enum Action {
     Unreadable {
         units: Vec<String>,
     },
+}
+
+/// Where a unit is to go. Vetting fills in the action's `path` from it.
+#[derive(Clone, Debug)]
+pub struct Route {
+    /// Where the writer takes the unit to be.
+    pub from: Option<Hex>,
+    pub waypoints: Vec<Hex>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -107,6 +119,8 @@ pub enum Subject {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Change {
     pub strength: Option<u32>,
+    /// In place of `strength`, which the engine then works out.
+    pub loses: Option<u32>,
     pub state: Option<State>,
     pub fatigue: Option<u8>,
     pub ammo: Option<Ammo>,

@@ -4,7 +4,7 @@ use strum::{Display, EnumCount, EnumString, VariantArray, VariantNames};
 use crate::geometry::{Hex, Hexside};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[derive(Display, EnumString, VariantNames, EnumCount)]
+#[derive(Display, EnumString, VariantNames, EnumCount, utoipa::ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Terrain {
@@ -24,7 +24,7 @@ pub enum Terrain {
 
 /// The first six cross a hexside. The rest lie along it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[derive(Display, EnumString, VariantNames, VariantArray, EnumCount)]
+#[derive(Display, EnumString, VariantNames, VariantArray, EnumCount, utoipa::ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Edge {

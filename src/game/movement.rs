@@ -32,7 +32,11 @@ impl Step {
 
 impl Mover {
     pub fn of(unit: &Unit) -> Self {
-        Self { arm: unit.arm, formation: unit.formation }
+        Self::new(unit.arm, unit.formation)
+    }
+
+    pub fn new(arm: Arm, formation: Option<Formation>) -> Self {
+        Self { arm, formation }
     }
 
     fn pays(self, costs: Costs) -> u32 {

@@ -9,6 +9,9 @@ pub struct Night {
     /// Night itself, if the scenario began in it.
     pub light_before: Light,
     pub lines: [FrozenLines; 2],
+    /// A move before nightfall went unread, so the lines may have stood elsewhere.
+    #[serde(default)]
+    pub is_stale: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -11,6 +11,9 @@ pub struct Scenario {
     pub rulebook: String,
     pub sides: [String; 2],
     pub play: Play,
+    /// Who sends the first file. It is the second side if the battle is taken up in the middle of a turn.
+    pub opener: Side,
+    pub source: Option<Source>,
     pub fog: bool,
     pub clock: Clock,
     pub map: Map,
@@ -23,6 +26,16 @@ pub struct Scenario {
     pub assumed: Vec<Assumption>,
     /// The furthest that any unit fires.
     pub longest_range: u32,
+}
+
+/// The game's own file that a scenario was imported from. Its saves must agree with this.
+#[derive(Clone, Debug, Serialize, utoipa::ToSchema)]
+pub struct Source {
+    pub title: String,
+    pub map: String,
+    pub oob: String,
+    /// The game's number for the scenario's turn 1.
+    pub first_turn: u32,
 }
 
 /// Units that their side may bring on from `time`. The players' game rolls for any delay.

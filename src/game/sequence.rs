@@ -5,7 +5,8 @@ use strum::{Display, EnumString, VariantNames};
 
 use super::Side;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, VariantNames)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, EnumString, VariantNames, utoipa::ToSchema)]
+#[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Play {
     /// One file a side a turn.
@@ -36,7 +37,9 @@ pub struct Move {
 }
 
 impl Move {
-    pub const FIRST: Self = Self { turn: 1, phasing: Side::First, first_phase: Phase::Movement };
+    pub fn opening(phasing: Side) -> Self {
+        Self { turn: 1, phasing, first_phase: Phase::Movement }
+    }
 
     pub fn sender(self) -> Side {
         match self.first_phase {

@@ -21,6 +21,22 @@ pub struct GameState {
     pub penalties: [u64; 2],
     /// The rule that has ended the game, and the sides that met its condition.
     pub ended_by: Option<(String, Vec<Side>)>,
+    /// For each side, how well its last move is known.
+    #[serde(default)]
+    pub trust: [Trust; 2],
+}
+
+/// How far the position here can be taken for the one in the players' game.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Trust {
+    /// It is the scenario, or a save made once the move was over.
+    Exact,
+    /// The move was typed, or saved while its player could still go on.
+    #[default]
+    Reported,
+    /// A move went unread, and no save has shown the position since.
+    Lost,
 }
 
 impl GameState {
@@ -35,7 +51,7 @@ impl GameState {
             position.enlist(unit.clone());
         }
         Self {
-            in_hand: Move::FIRST,
+            in_hand: Move::opening(scenario.opener),
             time: scenario.clock.start,
             position,
             knowledge: Default::default(),
@@ -44,6 +60,7 @@ impl GameState {
             posts: Vec::new(),
             penalties: [0; 2],
             ended_by: None,
+            trust: [Trust::Exact; 2],
         }
     }
 

@@ -56,7 +56,14 @@ impl<T: DeserializeOwned> FromRequestParts<Service> for Query<T> {
     }
 }
 
-impl FromRequest<Service> for Submission {
+/// A move's parts, signed or not.
+pub struct MoveForm {
+    pub dispatch: Option<Vec<u8>>,
+    signature: Option<Vec<u8>>,
+    pub uploads: Vec<Upload>,
+}
+
+impl FromRequest<Service> for MoveForm {
     type Rejection = Problem;
 
     async fn from_request(request: Request, service: &Service) -> Result<Self, Problem> {
@@ -85,16 +92,21 @@ impl FromRequest<Service> for Submission {
                 ),
             }
         }
-        for (part, _) in
-            [("dispatch", &dispatch), ("signature", &signature)].iter().filter(|(_, bytes)| bytes.is_none())
-        {
-            refusal.add("request", part, "this part is missing");
-        }
-        let submission = Self {
-            dispatch: dispatch.unwrap_or_default(),
-            signature: signature.unwrap_or_default(),
-            uploads,
+        Ok(refusal.or(Self { dispatch, signature, uploads }).map_err(Error::from)?)
+    }
+}
+
+impl FromRequest<Service> for Submission {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, service: &Service) -> Result<Self, Problem> {
+        let MoveForm { dispatch, signature, uploads } = MoveForm::from_request(request, service).await?;
+        let required = |part, bytes: Option<_>| {
+            bytes.ok_or_else(|| Refusal::of("request", part, "this part is missing"))
         };
-        Ok(refusal.or(submission).map_err(Error::from)?)
+        let (dispatch, signature) =
+            Refusal::both(required("dispatch", dispatch), required("signature", signature))
+                .map_err(Error::from)?;
+        Ok(Self { dispatch, signature, uploads })
     }
 }

@@ -6,7 +6,9 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::{Receipt, Role, sha256};
+use super::{GameTerms, Receipt, Role, sha256};
+use crate::engine::Evidence;
+use crate::game::Assumption;
 
 /// Stored as JSON. Its hash is that of those bytes.
 #[derive(Debug, Serialize, Deserialize)]
@@ -73,6 +75,8 @@ pub struct Creation {
     pub seats: Vec<(String, Option<String>)>,
     pub scenario_sha256: Option<String>,
     pub book: Option<BookFiles>,
+    #[serde(default)]
+    pub terms: GameTerms,
     pub server_key: String,
     pub salt: String,
     pub head: String,
@@ -93,6 +97,14 @@ pub struct Turn {
     pub signature: String,
     pub files: Vec<StoredFile>,
     pub note: Option<String>,
+    #[serde(default)]
+    pub evidence: Evidence,
+    /// The files went in custody, and the sender has the next move too.
+    #[serde(default)]
+    pub keeps_move: bool,
+    /// What the dispatch confirmed.
+    #[serde(default)]
+    pub confirm: Vec<Assumption>,
     /// The hash of each view's report, as it was issued.
     pub reports: BTreeMap<String, String>,
     pub engine: String,

@@ -4,12 +4,14 @@ use serde::{Deserialize, Serialize};
 use strum::{EnumString, VariantNames};
 use uuid::Uuid;
 
-use crate::formats::{Document, Fields, Node, Refusal};
+use crate::formats::{Document, Fields, Node, Refusal, limits};
+use crate::game::Assumption;
 
-const MOST_FILES: usize = 16;
+pub const MOST_FILES: usize = 16;
 const NOTE_CHARACTERS: usize = 10_000;
 
-#[derive(Debug, Serialize)]
+/// What a player signs.
+#[derive(Debug, Serialize, utoipa::ToSchema)]
 pub struct Dispatch {
     pub game: Uuid,
     pub side: String,
@@ -19,11 +21,25 @@ pub struct Dispatch {
     pub note: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub nonce: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub next: Option<String>,
+    #[serde(flatten)]
+    pub handling: Handling,
 }
 
-#[derive(Debug, PartialEq, Serialize)]
+/// What the sender asks for the move as a whole.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, utoipa::ToSchema)]
+pub struct Handling {
+    /// Whose move follows, when no file says.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next: Option<String>,
+    /// Keep the files unjudged, whatever their headings say.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub custody: bool,
+    /// The scenario's guessed values that this side confirms.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub confirm: Vec<Assumption>,
+}
+
+#[derive(Debug, PartialEq, Serialize, utoipa::ToSchema)]
 pub struct ListedFile {
     pub name: String,
     pub sha256: String,
@@ -75,8 +91,15 @@ fn dispatch(fields: &mut Fields) -> Option<Dispatch> {
     });
     // It only salts the dispatch's hash, so a number serves as well as text.
     let nonce = fields.optional("nonce").map(|_| String::new());
-    let next = fields.optional("next").and_then(Node::name);
-    Some(Dispatch { game: game?, side: side?, previous: previous?, files: files?, note, nonce, next })
+    let handling = Handling {
+        next: fields.optional("next").and_then(Node::name),
+        custody: fields.optional("custody").and_then(Node::flag).unwrap_or(false),
+        confirm: fields
+            .optional("confirm")
+            .and_then(|node| node.list(limits::NAME, Node::word))
+            .unwrap_or_default(),
+    };
+    Some(Dispatch { game: game?, side: side?, previous: previous?, files: files?, note, nonce, handling })
 }
 
 fn files(list: Node) -> Option<Vec<ListedFile>> {

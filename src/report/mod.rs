@@ -2,6 +2,7 @@
 
 pub mod reference;
 mod situation;
+mod template;
 mod text;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -9,7 +10,10 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 pub use self::situation::{Due, Situation, ToPlay};
-use crate::engine::{Battle, Event, Finding, ForOpponent, Judgement, Level, NotChecked, Rulebook, Ruling};
+pub use self::template::orders_template;
+use crate::engine::{
+    Battle, Event, Evidence, Finding, ForOpponent, Judgement, Level, NotChecked, Rulebook, Ruling,
+};
 use crate::game::{Clock, Light, Phase, Side, Sighting};
 
 /// The `rule` of a bare notice that may not even name the rule.
@@ -47,6 +51,14 @@ pub struct Report {
     pub view: String,
     /// Whether this reader may have been told less than there is. Then silence is not a pass.
     pub partial: bool,
+    #[serde(default)]
+    pub evidence: Evidence,
+    /// True for a check before signing, of which nothing was stored.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unsent: bool,
+    /// About the move's files as a whole.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub remarks: Vec<String>,
     /// Absent, like `time` and `light`, in a game that is custody only.
     pub turn: Option<u32>,
     /// The sender.
@@ -75,7 +87,12 @@ impl Report {
         let findings = match reader {
             Reader::Umpire => tidy(rulings.map(|ruling| &ruling.finding), &battle.book),
             Reader::Side(side) if side == sender => {
-                tidy(rulings.filter(|ruling| ruling.for_sender).map(|ruling| &ruling.finding), &battle.book)
+                let mut findings = tidy(
+                    rulings.filter(|ruling| ruling.for_sender).map(|ruling| &ruling.finding),
+                    &battle.book,
+                );
+                findings.splice(0..0, notice_to_sender(judgement));
+                findings
             }
             Reader::Side(_) => {
                 let mut findings = tidy(rulings.filter_map(as_opponent_reads), &battle.book);
@@ -91,8 +108,12 @@ impl Report {
         });
         // Why a rule went unchecked can tell of hidden units, or of what the sender has not seen.
         let partial = reader == Reader::Public || (scenario.fog && reader == Reader::Side(sender.enemy()));
-        let by_hand =
-            battle.book.rules.iter().filter(|entry| entry.check.is_none()).map(|entry| NotChecked {
+        let by_hand = battle
+            .book
+            .rules
+            .iter()
+            .filter(|entry| entry.check.is_none() && judgement.evidence != Evidence::Custody)
+            .map(|entry| NotChecked {
                 rule: entry.id.clone(),
                 reason: format!("The umpire rules on this by hand: {}", entry.explanation),
             });
@@ -104,13 +125,23 @@ impl Report {
             format: 1,
             view: reader.name(&scenario.sides).into(),
             partial,
+            evidence: judgement.evidence,
+            unsent: false,
+            remarks: if reader == Reader::Public { Vec::new() } else { judgement.remarks.clone() },
             turn: Some(judgement.played.turn),
             side: scenario.sides[sender].clone(),
             phases: judgement.played.phases(scenario.play).into(),
             time: Some(judgement.time.format(Clock::FORMAT).to_string()),
             light: Some(judgement.light),
             findings,
-            not_checked: judgement.not_checked.iter().filter(|_| !partial).cloned().chain(by_hand).collect(),
+            not_checked: judgement
+                .not_checked
+                .iter()
+                .filter(|_| !partial)
+                .chain(&judgement.beyond_evidence)
+                .cloned()
+                .chain(by_hand)
+                .collect(),
             events: events.collect(),
             enemy,
             due,
@@ -119,14 +150,23 @@ impl Report {
     }
 
     /// For a file that was kept and passed on unread.
-    pub fn of_custody(view: &str, sender: &str, next: ToPlay) -> Self {
+    pub fn of_custody(
+        reader: Reader,
+        sides: &[String; 2],
+        sender: Side,
+        next: ToPlay,
+        remarks: &[String],
+    ) -> Self {
         let reason = "This game is custody only: its files are kept and passed on unread.";
         Self {
             format: 1,
-            view: view.into(),
+            view: reader.name(sides).into(),
             partial: false,
+            evidence: Evidence::Custody,
+            unsent: false,
+            remarks: if reader == Reader::Public { Vec::new() } else { remarks.into() },
             turn: None,
-            side: sender.into(),
+            side: sides[sender].clone(),
             phases: Vec::new(),
             time: None,
             light: None,
@@ -137,6 +177,11 @@ impl Report {
             due: Vec::new(),
             next: Some(next),
         }
+    }
+
+    /// What the move will bring into view is learnt only by sending it.
+    pub fn before_signing(self) -> Self {
+        Self { unsent: true, enemy: Vec::new(), due: Vec::new(), ..self }
     }
 
     pub fn has_violation(&self) -> bool {
@@ -210,4 +255,14 @@ fn bare_notice(judgement: &Judgement, book: &Rulebook) -> Option<Finding> {
          has the details, and you will have them when the game ends."
     );
     Some(Finding::new(rule, clause, Level::Violation, message))
+}
+
+/// A save may be at fault over enemy units that its sender has not seen.
+fn notice_to_sender(judgement: &Judgement) -> Option<Finding> {
+    let withheld = judgement.rulings.iter().filter(|ruling| !ruling.for_sender);
+    let Finding { rule, clause, .. } =
+        withheld.map(|ruling| &ruling.finding).find(|finding| finding.level == Level::Violation)?;
+    let message = "The save shows a change to enemy units that your side does not see. Your opponent has the details, and \
+                   you will have them when the game ends.";
+    Some(Finding::new(rule, clause, Level::Violation, message.into()))
 }

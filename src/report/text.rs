@@ -5,24 +5,31 @@ use std::fmt::{self, Display, Formatter};
 use chrono::NaiveDateTime;
 
 use super::{Report, ToPlay, WITHHELD};
-use crate::engine::{Event, Finding, Level};
+use crate::engine::{Event, Evidence, Finding, Level};
 use crate::game::{Clock, Light, Phase, Sighting};
 
 const WIDTH: usize = 78;
 /// Routine entries past this many are counted instead of listed. The JSON has them all.
 const ROUTINE: usize = 20;
+pub const UNSENT: &str = "This is a check before signing, and nothing has been sent. It counts only the enemy that your side had in view before the move.";
 
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", self.heading())?;
         writeln!(f, "View: {}. {}", self.view, self.summary())?;
+        let notices = [self.basis(), self.unsent.then_some(UNSENT)].into_iter().flatten();
+        for notice in notices.chain(self.remarks.iter().map(String::as_str)) {
+            writeln!(f, "{}", wrap(notice, &textwrap::Options::new(WIDTH)))?;
+        }
         for group in self.findings.chunk_by(|a, b| (a.level, &a.rule) == (b.level, &b.rule)) {
             section(f, &title(&group[0]), group.iter().map(entry))?;
         }
         section(
             f,
             "Not checked",
-            self.not_checked.iter().map(|entry| format!("{}: {}", entry.rule, entry.reason)),
+            self.unchecked_by_reason()
+                .into_iter()
+                .map(|(reason, rules)| format!("{}: {reason}", rules.join(", "))),
         )?;
         section(f, "What happened", self.happened())?;
         for (title, in_view) in [("Enemy in view", true), ("Last known positions", false)] {
@@ -36,6 +43,7 @@ impl Display for Report {
             .map(|due| format!("Group {}, {} strong, at {}.", due.group, due.units.len(), due.entries[0]));
         section(f, "Reinforcements that may come on", due)?;
         match &self.next {
+            _ if self.unsent => Ok(()),
             Some(next) => writeln!(f, "\nNext: {next}."),
             None => writeln!(f, "\nThat was the last file of the game."),
         }
@@ -48,9 +56,34 @@ impl Report {
         format!("{what} from {}{}", self.side, when(self.time.as_deref(), self.light, &self.phases))
     }
 
-    fn summary(&self) -> String {
+    /// What the arbiter could see, unless that was every action.
+    pub fn basis(&self) -> Option<&'static str> {
+        match self.evidence {
+            Evidence::Actions => None,
+            Evidence::Position => {
+                Some("Judged from a save, which shows where units stand and not what they did.")
+            }
+            Evidence::Custody => Some("Kept in custody, unread."),
+        }
+    }
+
+    pub fn unchecked_by_reason(&self) -> Vec<(&str, Vec<&str>)> {
+        let mut groups: Vec<(&str, Vec<&str>)> = Vec::new();
+        for entry in &self.not_checked {
+            match groups.iter_mut().find(|(reason, _)| *reason == entry.reason) {
+                Some((_, rules)) => rules.push(&entry.rule),
+                None => groups.push((&entry.reason, vec![&entry.rule])),
+            }
+        }
+        groups
+    }
+
+    pub fn summary(&self) -> String {
         if self.view == "public" {
             return "Findings stay between the players and the umpire.".into();
+        }
+        if self.evidence == Evidence::Custody || self.turn.is_none() {
+            return "Nothing was checked.".into();
         }
         let kinds = [
             (Level::Violation, "violation", "violations"),
@@ -66,17 +99,19 @@ impl Report {
         });
         match counts.collect::<Vec<_>>().join(", ") {
             counts if !counts.is_empty() => format!("{counts}."),
-            _ if self.turn.is_none() => "Nothing was checked.".into(),
+
             _ if self.partial => "No breach to report to your side.".into(),
             _ if self.not_checked.is_empty() => "No breach found.".into(),
             _ => "No breach found in what could be checked.".into(),
         }
     }
 
-    /// Fighting and results are never cut.
+    /// Fighting and results are never cut, nor paths that the sender has yet to approve.
     fn happened(&self) -> Vec<String> {
         let routine = |event: &&Event| {
-            event.target.is_none() && !matches!(&*event.kind, "result" | "surrender" | "charge" | "release")
+            event.target.is_none()
+                && !(self.unsent && event.hexes.len() > 2)
+                && !matches!(&*event.kind, "result" | "surrender" | "charge" | "release")
         };
         let (manoeuvres, rest): (Vec<_>, Vec<_>) = self.events.iter().partition(routine);
         let texts =

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
+use super::Flag;
 use crate::game::{Attack, Change, Counter, Formation, Step, UnitKey};
 use crate::geometry::Hex;
 
@@ -32,6 +33,47 @@ pub enum Deed {
     },
     /// Judged on the unit that it befell, of either side.
     Result(Change),
+    /// Judged on a unit of either side.
+    Shift(Shift),
+}
+
+/// How a unit differs between two positions. No action is known.
+#[derive(Default)]
+pub struct Shift {
+    /// For an enemy.
+    pub moved_to: Option<Hex>,
+    /// For an enemy, with its detachments.
+    pub lost: u32,
+    /// Its strength before and now, with its detachments.
+    pub grew: Option<(u32, u32)>,
+    pub is_gone: bool,
+    pub may_be_routed: bool,
+    /// One of the sender's units may have come near enough to assault it, or to fire on it.
+    pub was_assailable: bool,
+    pub was_in_range: bool,
+    /// The position before is certainly the one from which the sender played.
+    pub is_proof: bool,
+    /// The sender may be told of it.
+    pub is_seen: bool,
+}
+
+impl Shift {
+    pub fn proves(&self, message: String) -> Flag {
+        if self.is_proof {
+            return Flag::breach(message);
+        }
+        Flag::query(format!("{message} The last file may not have shown the end of its move. Did it?"))
+    }
+}
+
+/// A move of which only the two ends are known.
+#[derive(Clone, Copy)]
+pub struct Leap {
+    /// The fewest points that it can have cost. `None` if no way is anywhere near affordable.
+    pub least: Option<u32>,
+    /// What the unit could spend in the file.
+    pub points: u32,
+    pub is_still_fixed: bool,
 }
 
 pub struct March {
@@ -47,6 +89,10 @@ pub struct March {
     pub through_zone: Option<(Hex, UnitKey)>,
     /// An enemy known beforehand, into whose hex it was ordered.
     pub blocked_by: Option<UnitKey>,
+    /// The arbiter found the path, so the sender is shown it.
+    pub is_filled_in: bool,
+    /// For a move read from a save, whose `path` holds only the last hex.
+    pub leap: Option<Leap>,
 }
 
 impl March {

@@ -2,6 +2,7 @@
 
 mod deed;
 mod facts;
+mod in_save;
 mod terms;
 mod verdict;
 
@@ -22,8 +23,9 @@ use serde::de::DeserializeOwned;
 
 pub use self::common::unexplained_result::suspicions;
 pub use self::custom::{Custom, Subject, vocabulary};
-pub use self::deed::{Deed, Fight, Hit, Journal, Journey, March};
+pub use self::deed::{Deed, Fight, Hit, Journal, Journey, Leap, March, Shift};
 pub use self::facts::{Evidence, Facts, Known, Memo, Scene, Witness};
+pub use self::in_save::InSave;
 pub use self::terms::Terms;
 pub use self::verdict::{Flag, Verdict};
 use crate::game::{Assumption, Counter};
@@ -48,6 +50,7 @@ pub const ALL: &[&Rule] = &[
     &cavalry::squadron_tether::RULE,
     &cavalry::through_friends::RULE,
     &cavalry::unseen_target::RULE,
+    &common::enemy_moved::RULE,
     &common::fire_arc::RULE,
     &common::fixed_unit_moves::RULE,
     &common::formation_change::RULE,
@@ -55,6 +58,7 @@ pub const ALL: &[&Rule] = &[
     &common::out_of_range::RULE,
     &common::over_allowance::RULE,
     &common::overstacked::RULE,
+    &common::strength_grew::RULE,
     &common::unexplained_result::RULE,
     &common::unfit_to_attack::RULE,
     &common::zone_of_control::RULE,
@@ -109,6 +113,19 @@ pub const SHARED_SETTINGS: [(&str, &str); 3] = [
     ("road-column-spacing", "road_column"),
 ];
 
+/// Rules that find something in a save only by comparing it with the position before.
+pub const COMPARISONS: [&str; 9] = [
+    common::enemy_moved::RULE.id,
+    common::fixed_unit_moves::RULE.id,
+    common::impassable_ground::RULE.id,
+    common::over_allowance::RULE.id,
+    common::strength_grew::RULE.id,
+    common::unexplained_result::RULE.id,
+    darkness::first_light_assault::RULE.id,
+    darkness::night_combat::RULE.id,
+    darkness::night_movement::RULE.id,
+];
+
 pub struct Rule {
     pub id: &'static str,
     /// How the rule is read. `{name}` stands for one of its settings or of the book's terms.
@@ -117,6 +134,7 @@ pub struct Rule {
     pub rests_on: &'static [Assumption],
     /// If so, even the rule's name would tell the opponent that something unseen is near.
     pub turns_on_enemy_distance: bool,
+    pub in_save: InSave,
     pub load: Loader,
 }
 
@@ -170,7 +188,7 @@ mod prelude {
     pub(super) use serde::Deserialize;
 
     pub(super) use super::verdict::{hexes, names, strength};
-    pub(super) use super::{Check, Deed, Facts, Flag, Rule, Verdict, load};
+    pub(super) use super::{Check, Deed, Facts, Flag, InSave, Rule, Verdict, load};
     pub(super) use crate::formats::listed;
     pub(super) use crate::game::{
         Ammo, Arm, Assumption, Attack, Class, Counter, Formation, Light, Phase, State, Terrain,

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use anyhow::Context;
 
 use super::{Result, off_thread, rulebooks};
-use crate::engine::{Battle, Rulebook};
-use crate::formats::read_scenario;
+use crate::engine::{Battle, Evidence, Rulebook};
+use crate::formats::{Contents, read_scenario};
 use crate::game::{GameState, Scenario};
 use crate::store::games::Game;
 use crate::store::{self, Db};
@@ -46,23 +46,31 @@ async fn replay(db: &mut Db, game: &Game, scenario: Scenario) -> Result<Battle> 
         books.push((after_seq, store::record::blob(db, game.id, &hash).await?));
     }
     for turn in store::record::turns(db, game.id, 1..=game.seq).await? {
-        for file in turn.files.into_iter().filter(|file| file.role.is_judged()) {
-            files.push((
-                turn.receipt.statement.seq,
-                file.name,
-                store::record::blob(db, game.id, &file.sha256).await?,
-            ));
-        }
+        let judged =
+            turn.files.iter().find(|file| file.role.is_judged() && turn.evidence != Evidence::Custody);
+        let file = match judged {
+            Some(file) => Some((file.name.clone(), store::record::blob(db, game.id, &file.sha256).await?)),
+            None => None,
+        };
+        files.push((turn, file));
     }
     off_thread(move || {
         let mut books = books.into_iter().peekable();
         let mut battle =
             Battle::begin(scenario, stored_book(&books.next().context("the record names no rulebook")?.1)?);
-        for (seq, name, bytes) in files {
-            while let Some((_, book)) = books.next_if(|(after_seq, _)| *after_seq < seq) {
+        for (turn, file) in files {
+            while let Some((_, book)) =
+                books.next_if(|(after_seq, _)| *after_seq < turn.receipt.statement.seq)
+            {
                 battle.book = stored_book(&book)?;
             }
-            battle.play(&name, &bytes).context("a stored turn does not replay")?;
+            let Some((name, bytes)) = file else {
+                battle.pass_unread("", None, turn.keeps_move);
+                continue;
+            };
+            let judged =
+                Contents::of(&name, &bytes).and_then(|contents| Ok(battle.judge(&contents, &turn.confirm)?));
+            judged.context("a stored turn does not replay")?;
         }
         Ok(battle)
     })

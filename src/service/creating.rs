@@ -8,7 +8,7 @@ use super::{Caller, Error, Result, Service, now, off_thread, rulebooks, secret};
 use crate::engine::{Battle, Rulebook};
 use crate::formats::{Fields, Node, Refusal, check_side_names, decode, read_scenario};
 use crate::game::Side;
-use crate::record::{Creation, EntryKind, first_head, sha256};
+use crate::record::{Creation, EntryKind, GameTerms, first_head, sha256};
 use crate::report::ToPlay;
 use crate::store;
 use crate::store::games::Game;
@@ -25,6 +25,9 @@ pub struct Created {
     /// If the request named an umpire.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub umpire: Option<Invitation>,
+    /// What the terms put at risk.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -42,6 +45,7 @@ struct Plan {
     sides: [String; 2],
     seats: Vec<Seat>,
     organiser_umpires: bool,
+    terms: GameTerms,
     /// With the scenario exactly as it was sent.
     battle: Option<(Battle, String)>,
 }
@@ -56,7 +60,7 @@ impl Service {
         .await?;
         let uploaded = rulebooks::uploaded(&mut *self.pool.acquire().await?, &named).await?;
         let own_book = envelope.rulebook.map(String::into_bytes).or(uploaded);
-        let Plan { title, sides, mut seats, organiser_umpires, battle } =
+        let Plan { title, sides, mut seats, organiser_umpires, terms, battle } =
             off_thread(move || Ok(plan(&body, envelope.scenario, own_book)?)).await?;
         if seats.iter().any(|seat| seat.email_confirmed) && !caller.operates {
             return Err(Error::Forbidden(
@@ -90,6 +94,7 @@ impl Service {
             moved_at: time,
             rulebook_source_sha256: files.clone().map(|files| files.source_sha256),
             proposal: None,
+            terms: serde_json::to_string(&terms)?,
         };
         let state = battle.map(|battle| serde_json::to_vec(&battle.state)).transpose()?;
 
@@ -106,7 +111,9 @@ impl Service {
             store::seats::create(&mut db, seat).await?;
             invitations.push(Invitation { side: seat.side.clone(), name: seat.name.clone(), invitation });
         }
+        let warnings = terms.warnings(game.fog);
         let creation = Creation {
+            terms,
             title: game.title,
             organiser: organiser_id,
             organiser_umpires,
@@ -122,7 +129,7 @@ impl Service {
         db.commit().await?;
         tracing::info!(game = %id, "game created");
         let umpire = invitations.pop_if(|invitation| invitation.side.is_none());
-        Ok(Created { id, head: game.head, seats: invitations, umpire })
+        Ok(Created { id, head: game.head, seats: invitations, umpire, warnings })
     }
 }
 
@@ -154,7 +161,7 @@ fn plan(body: &[u8], scenario: Option<Box<RawValue>>, own_book: Option<Vec<u8>>)
     });
     let battle = battle.transpose();
     let known = battle.as_ref().ok().and_then(Option::as_ref).map(|(battle, _)| &*battle.scenario);
-    let terms = request(body, |fields| {
+    let rest = request(body, |fields| {
         let title =
             fields.optional("title").and_then(Node::name).or(known.map(|scenario| scenario.title.clone()));
         let sides = match (fields.optional("scenario"), fields.optional("sides")) {
@@ -171,6 +178,8 @@ fn plan(body: &[u8], scenario: Option<Box<RawValue>>, own_book: Option<Vec<u8>>)
             node.fault("a game that is custody only has no rulebook");
         }
         let seats = fields.required("players").and_then(|list| players(list, sides.as_ref()));
+        let terms =
+            fields.optional("terms").and_then(|node| node.object(GameTerms::read)).unwrap_or_default();
         let umpire = fields.optional("umpire");
         let named = umpire.filter(|node| !node.is_text("none")).and_then(|node| node.object(person));
         let seats = seats?.into_iter().chain(named).collect();
@@ -180,10 +189,11 @@ fn plan(body: &[u8], scenario: Option<Box<RawValue>>, own_book: Option<Vec<u8>>)
             sides,
             seats,
             organiser_umpires: umpire.is_none(),
+            terms,
             battle: None,
         }))
     });
-    let (battle, plan) = Refusal::both(battle, terms)?;
+    let (battle, plan) = Refusal::both(battle, rest)?;
     Ok(Plan {
         battle,
         ..plan.ok_or_else(|| Refusal::of("request", "scenario", "the scenario could not be read"))?

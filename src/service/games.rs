@@ -7,7 +7,7 @@ use uuid::Uuid;
 
 use super::access::{Access, Standing};
 use super::{Caller, Error, Result, Service, now};
-use crate::record::{Ending, EntryKind};
+use crate::record::{Ending, EntryKind, GameTerms};
 use crate::report::ToPlay;
 use crate::store::games::Game;
 use crate::store::seats::Seat;
@@ -23,6 +23,8 @@ pub struct GameView {
     pub rulebook_proposed: bool,
     pub sides: Vec<String>,
     pub fog: bool,
+    #[serde(default)]
+    pub terms: GameTerms,
     pub head: String,
     /// How many files have been accepted.
     pub seq: i32,
@@ -83,6 +85,7 @@ impl GameView {
             seats: access.seats.into_iter().map(seat).collect(),
             sides: game.sides().into(),
             to_play: to_play(&game)?,
+            terms: game.terms()?,
             ending: game.ending.as_deref().map(serde_json::from_str).transpose()?,
             rulebook_proposed: game.proposal.is_some() && game.ending.is_none(),
             id: game.id,
@@ -143,6 +146,10 @@ impl Service {
 
 pub fn to_play(game: &Game) -> Result<Option<ToPlay>> {
     Ok(game.to_play.as_deref().map(serde_json::from_str).transpose()?)
+}
+
+pub fn not_your_move(to_play: &ToPlay) -> Error {
+    Error::Conflict("not-your-move", format!("It is not your move. Now: {to_play}."))
 }
 
 pub fn game_over() -> Error {

@@ -6,9 +6,12 @@ mod battles;
 mod creating;
 mod games;
 mod invitations;
+mod parcels;
+mod preparing;
 mod reading;
 mod rulebooks;
 mod submitting;
+mod weighing;
 
 use std::sync::Arc;
 
@@ -21,6 +24,7 @@ pub use self::accounts::{AccountView, NewAccount};
 pub use self::creating::Created;
 pub use self::games::GameView;
 pub use self::invitations::Accepted;
+pub use self::preparing::Checked;
 pub use self::reading::TurnView;
 pub use self::rulebooks::{GameBook, UploadedBook};
 pub use self::submitting::{Submission, Submitted, Upload};

@@ -6,7 +6,9 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::access::Access;
+use super::parcels::steady_name;
 use super::{Caller, Error, Result, Service, battles};
+use crate::engine::Evidence;
 use crate::record::{Receipt, Role, StoredFile, Turn};
 use crate::report::{Reader, Situation};
 use crate::store::{self, Db};
@@ -18,6 +20,8 @@ pub struct TurnView {
     pub player: String,
     pub time: DateTime<Utc>,
     pub note: Option<String>,
+    #[serde(default)]
+    pub evidence: Evidence,
     /// Those that the caller may download.
     pub files: Vec<FileView>,
     /// It names the dispatch's hash, so the opponent sees it only when the game is over.
@@ -29,6 +33,8 @@ pub struct TurnView {
 pub struct FileView {
     pub name: String,
     pub role: Role,
+    /// The name to save it under, which is the same from move to move.
+    pub save_as: String,
 }
 
 impl Access {
@@ -36,8 +42,13 @@ impl Access {
         self.sees_all() || self.is_side(&turn.side)
     }
 
-    fn may_fetch(&self, turn: &Turn, file: &StoredFile) -> bool {
-        self.sees_whole(turn) || (file.role.is_forwarded() && self.reader != Reader::Public)
+    /// Those that the caller may have, each with its steady name.
+    fn files<'t>(&self, turn: &'t Turn) -> impl Iterator<Item = (&'t StoredFile, String)> {
+        let may_fetch = |file: &StoredFile| {
+            self.sees_whole(turn) || (file.role.is_forwarded() && self.reader != Reader::Public)
+        };
+        let files = turn.files.iter().enumerate().filter(move |(_, file)| may_fetch(file));
+        files.map(|(index, file)| (file, steady_name(&self.game, &turn.files, index)))
     }
 }
 
@@ -54,8 +65,10 @@ impl Service {
                 .map(|seat| seat.name.clone())
                 .unwrap_or_default(),
             time: turn.receipt.statement.time,
-            files: (turn.files.iter().filter(|file| access.may_fetch(&turn, file)))
-                .map(|file| FileView { name: file.name.clone(), role: file.role })
+            evidence: turn.evidence,
+            files: access
+                .files(&turn)
+                .map(|(file, save_as)| FileView { name: file.name.clone(), role: file.role, save_as })
                 .collect(),
             receipt: access.sees_whole(&turn).then(|| turn.receipt.clone()),
             note: turn.note.filter(|_| access.reader != Reader::Public),
@@ -77,13 +90,17 @@ impl Service {
     }
 
     /// A file that the caller may not have is answered as one that does not exist: its name may be a secret.
-    pub async fn file(&self, caller: &Caller, id: Uuid, seq: i32, name: &str) -> Result<Vec<u8>> {
+    pub async fn file(&self, caller: &Caller, id: Uuid, seq: i32, name: &str) -> Result<(String, Vec<u8>)> {
         let mut db = self.pool.acquire().await?;
         let access = Access::open(&mut db, caller, id).await?;
         let turn = turn(&mut db, id, seq).await?;
-        let file = turn.files.iter().find(|file| file.name == name && access.may_fetch(&turn, file));
+        let file = access
+            .files(&turn)
+            .find(|(file, _)| file.name == name)
+            .or_else(|| access.files(&turn).find(|(_, steady)| steady == name));
         let reason = "That move has no such file for you. The other side's turn files stay closed until the game ends.";
-        Ok(store::record::blob(&mut db, id, &file.ok_or(Error::NotFound(reason.into()))?.sha256).await?)
+        let (file, steady) = file.ok_or(Error::NotFound(reason.into()))?;
+        Ok((steady, store::record::blob(&mut db, id, &file.sha256).await?))
     }
 
     pub async fn position(&self, caller: &Caller, id: Uuid, view: Option<&str>) -> Result<Situation> {

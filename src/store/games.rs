@@ -7,7 +7,7 @@ use super::Db;
 /// All but `state`, which is large.
 const COLUMNS: &str =
     "id, organiser_id, organiser_umpires, title, first_side, second_side, fog, salt, rulebook,
-    scenario_sha256, rulebook_sha256, created_at, head, seq, to_play, ending, moved_at, rulebook_source_sha256, proposal";
+    scenario_sha256, rulebook_sha256, created_at, head, seq, to_play, ending, moved_at, rulebook_source_sha256, proposal, terms";
 
 #[derive(FromRow)]
 pub struct Game {
@@ -32,11 +32,17 @@ pub struct Game {
     pub rulebook_source_sha256: Option<String>,
     /// JSON.
     pub proposal: Option<String>,
+    /// JSON.
+    pub terms: String,
 }
 
 impl Game {
     pub fn sides(&self) -> [String; 2] {
         [self.first_side.clone(), self.second_side.clone()]
+    }
+
+    pub fn terms(&self) -> serde_json::Result<crate::record::GameTerms> {
+        serde_json::from_str(&self.terms)
     }
 
     pub fn is_over(&self) -> bool {
@@ -45,7 +51,8 @@ impl Game {
 }
 
 pub async fn create(db: &mut Db, game: &Game, state: Option<&[u8]>) -> Result<()> {
-    let values = "$1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20";
+    let values =
+        "$1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21";
     query(AssertSqlSafe(format!("insert into games ({COLUMNS}, state) values ({values})")))
         .bind(game.id)
         .bind(game.organiser_id)
@@ -66,6 +73,7 @@ pub async fn create(db: &mut Db, game: &Game, state: Option<&[u8]>) -> Result<()
         .bind(game.moved_at)
         .bind(&game.rulebook_source_sha256)
         .bind(&game.proposal)
+        .bind(&game.terms)
         .bind(state)
         .execute(db)
         .await

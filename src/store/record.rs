@@ -113,3 +113,15 @@ pub async fn seq_of_file(db: &mut Db, game: Uuid, side: &str, sha256: &str) -> s
     let sql = "select min(seq) from files_held where game_id = $1 and side = $2 and sha256 = $3";
     query_scalar(sql).bind(game).bind(side).bind(sha256).fetch_one(db).await
 }
+
+/// The title of another of the account's games in which its side sent or received this file.
+pub async fn other_game_of_file(
+    db: &mut Db,
+    account: Option<Uuid>,
+    game: Uuid,
+    sha256: &str,
+) -> sqlx::Result<Option<String>> {
+    let sql = "select title from seats join files_held using (game_id, side) join games on id = game_id
+               where account_id = $1 and game_id <> $2 and sha256 = $3 limit 1";
+    query_scalar(sql).bind(account).bind(game).bind(sha256).fetch_optional(db).await
+}

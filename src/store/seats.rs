@@ -1,5 +1,5 @@
 use chrono::{DateTime, Utc};
-use sqlx::{FromRow, Result, query, query_as, query_scalar};
+use sqlx::{FromRow, Result, query, query_as};
 use uuid::Uuid;
 
 use super::Db;
@@ -69,9 +69,9 @@ pub async fn save_acceptance(db: &mut Db, seat: &Seat) -> Result<()> {
         .map(drop)
 }
 
-/// The number of the side's seat for which this key now signs.
-pub async fn signed_for(db: &mut Db, game: Uuid, side: &str, fingerprint: &str) -> Result<Option<i32>> {
-    let sql = "select min(number) from seats join keys using (account_id)
-               where game_id = $1 and side = $2 and fingerprint = $3 and retired_at is null";
-    query_scalar(sql).bind(game).bind(side).bind(fingerprint).fetch_one(db).await
+/// The side's seat for which this key now signs.
+pub async fn signed_for(db: &mut Db, game: Uuid, side: &str, fingerprint: &str) -> Result<Option<Seat>> {
+    let sql = "select seats.* from seats join keys using (account_id)
+               where game_id = $1 and side = $2 and fingerprint = $3 and retired_at is null order by number limit 1";
+    query_as(sql).bind(game).bind(side).bind(fingerprint).fetch_optional(db).await
 }

@@ -304,19 +304,11 @@ fn every_clause_that_a_rule_cites_is_in_its_book() {
     }
 }
 
-/// `ARBITER_UPDATE_DOCS=1` rewrites the pages.
 #[test]
 fn the_reference_pages_are_what_the_books_generate() {
     let books =
         Rulebook::names().map(|name| (name, reference::as_markdown(&Rulebook::built_in("", name).unwrap())));
     for (name, page) in books.chain([("vocabulary", crate::rules::vocabulary())]) {
-        let path = format!("{}/docs/rules/{name}.md", env!("CARGO_MANIFEST_DIR"));
-        if std::env::var_os("ARBITER_UPDATE_DOCS").is_some() {
-            std::fs::write(&path, &page).unwrap();
-        }
-        assert!(
-            std::fs::read_to_string(&path).unwrap() == page,
-            "{path} is stale; run the tests with ARBITER_UPDATE_DOCS=1"
-        );
+        super::check_generated(&format!("rules/{name}.md"), &page);
     }
 }

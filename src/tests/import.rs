@@ -2,10 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::formats::Refusal;
-use crate::formats::battles::{
-    MapFile, Options, convert, looks_like_save, read_map, read_oob, read_pdt, read_scn,
-};
+use crate::formats::battles::{MapFile, Options, convert, read_map, read_oob, read_pdt, read_scn};
+use crate::formats::{Contents, Kind, Refusal};
 use crate::geometry::Hex;
 
 const SCN: &[u8] = include_bytes!("../../examples/import/Scenarios/Ford.scn");
@@ -24,7 +22,7 @@ fn import([scn, oob, map]: [&[u8]; 3], pdt: Option<&str>, options: Options) -> R
     Ok(import.scenario.parse().unwrap())
 }
 
-fn ford() -> Value {
+pub fn ford() -> Value {
     import([SCN, OOB, MAP], None, Options::default()).unwrap()
 }
 
@@ -153,11 +151,9 @@ fn a_sub_map_is_a_window_that_starts_on_an_even_column() {
 
 #[test]
 fn a_save_is_told_from_other_files() {
-    assert!(
-        looks_like_save(SCN)
-            && !looks_like_save(OOB)
-            && !looks_like_save(b"----- PEM Header -----\n1 0 -1 -1\n")
-    );
+    let kinds = [SCN, OOB, b"----- PEM Header -----\n1 0 -1 -1\n"]
+        .map(|bytes| Contents::of("file", bytes).unwrap().kind);
+    assert_eq!(kinds, [Kind::Save, Kind::Other, Kind::MailedSave]);
 }
 
 #[test]

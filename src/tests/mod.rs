@@ -2,11 +2,15 @@
 
 mod club_books;
 mod fog;
+mod fuzzing;
 mod import;
+mod orders;
 mod play;
 mod random;
 mod refusals;
 mod rule_cases;
+mod saves;
+mod schemas;
 mod sketch;
 mod symmetry;
 mod whole_games;
@@ -14,4 +18,15 @@ mod whole_games;
 /// How many games a property test plays. `ARBITER_TEST_SEEDS` asks for more.
 fn seeds() -> u64 {
     std::env::var("ARBITER_TEST_SEEDS").map_or(60, |count| count.parse().unwrap())
+}
+
+/// Holds a generated page to what the code now makes. `ARBITER_UPDATE_DOCS=1` rewrites it.
+fn check_generated(name: &str, page: &str) {
+    let path = format!("{}/docs/{name}", env!("CARGO_MANIFEST_DIR"));
+    if std::env::var_os("ARBITER_UPDATE_DOCS").is_some() {
+        std::fs::create_dir_all(std::path::Path::new(&path).parent().unwrap()).unwrap();
+        std::fs::write(&path, page).unwrap();
+    }
+    let is_fresh = std::fs::read_to_string(&path).is_ok_and(|stored| stored == page);
+    assert!(is_fresh, "{path} is stale; run the tests with ARBITER_UPDATE_DOCS=1");
 }

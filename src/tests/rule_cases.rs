@@ -10,7 +10,8 @@ use std::collections::BTreeSet;
 use super::sketch::{Sketch, Symmetry};
 use crate::engine::Rulebook;
 
-const FILES: [(&str, &str); 8] = [
+const FILES: [(&str, &str); 9] = [
+    ("battleground", include_str!("cases/saves.txt")),
     ("nhwc", include_str!("cases/nhwc-skirmishers.txt")),
     ("nhwc", include_str!("cases/nhwc-formed.txt")),
     ("nhwc", include_str!("cases/nhwc-fire.txt")),

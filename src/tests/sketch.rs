@@ -4,7 +4,7 @@
 //! at 23:00                          also: fog, phases, book NAME, and set PATH JSON for any other field
 //! woods 21,21 21,22                 terrain; also: height 10 HEX..., and edges, as road 20,20,s
 //! french b line 600 20,20 se light  side, id, then in any order: formation, strength, hex, facing, class, state
-//! > french                          starts a file; turns are numbered for you
+//! > french                          starts a file, and "> french save" one that is sent as a save
 //! move b 20,21 20,22                each action goes in its usual phase, unless "in PHASE" came before
 //! result e strength=0
 //! ```
@@ -101,7 +101,10 @@ impl Sketch {
         let mut battle = self.battle()?;
         let reader = Reader::named(view, &battle.scenario.sides).unwrap();
         let report = |turn: &Value| {
-            let judgement = battle.play("turn.json", turn.to_string().as_bytes())?;
+            let judgement = match turn.get("as_save") {
+                Some(_) => battle.play("turn.btl", super::saves::save_after(&battle, turn)?.as_bytes())?,
+                None => battle.play("turn.json", turn.to_string().as_bytes())?,
+            };
             Ok(Report::of(&battle, &judgement, reader))
         };
         self.turns.iter().map(report).collect()
@@ -141,6 +144,10 @@ impl Sketch {
                 self.turns
                     .push(json!({"format": 1, "turn": turn, "side": self.symmetry.army(side), "phases": {}}));
                 (self.phase, self.last_phase) = (None, "movement");
+            }
+            [">", side, "save"] => {
+                self.line(&[">", side]);
+                self.line(&["set", "as_save", "true"]);
             }
             ["in", phase] => self.phase = Some(phase.into()),
             [verb, subject, ref rest @ ..] => self.action(verb, subject, rest),

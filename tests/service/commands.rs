@@ -59,8 +59,7 @@ fn import_finds_its_files_in_any_letter_case() {
     };
     let reasons = String::from_utf8(import().output().unwrap().stderr).unwrap();
     assert!(
-        reasons.contains("line 8: \"Ford.oob\" is neither")
-            && reasons.contains("line 7: \"Ford.map\" is neither"),
+        reasons.contains("line 8: \"Ford.oob\" is neither") && reasons.contains("the map is blank"),
         "{reasons}"
     );
     copy("OOBs/Ford.oob", "s/ford.OOB");

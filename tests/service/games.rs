@@ -78,7 +78,7 @@ fn every_error_is_a_problem_document() {
     Answer::to(server.request(Method::POST, &turns, None).multipart(form))
         .refused(422, "signature: this part is missing");
     Answer::to(server.request(Method::POST, "games", Some(OPERATOR)).body("[".repeat(100_000)))
-        .refused(422, "not valid JSON");
+        .refused(422, "limit of 127 deep");
 }
 
 #[test]

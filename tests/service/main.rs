@@ -3,6 +3,7 @@
 mod accounts;
 mod commands;
 mod durability;
+mod files;
 mod games;
 mod harness;
 mod real_files;

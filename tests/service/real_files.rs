@@ -24,7 +24,7 @@ fn scenarios() -> Option<PathBuf> {
 fn every_real_scenario_imports_with_a_unit_for_each_counter() {
     let Some(folder) = scenarios() else { return };
     for path in folder.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
-        let scenario: Value = succeed(arbiter().args(["import", "--blank-map"]).arg(&path)).parse().unwrap();
+        let scenario: Value = succeed(arbiter().args(["import"]).arg(&path)).parse().unwrap();
         let text = String::from_utf8_lossy(&std::fs::read(&path).unwrap()).into_owned();
         let counters = text
             .lines()
@@ -84,4 +84,29 @@ fn vitoria_takes_a_turn_from_ssh_keygen_and_curl_and_survives_a_kill() {
     let server = Server::start(work.path());
     assert_eq!((curl(&server), reports(&server)), (receipt, before));
     server.play(&french, br#"{"turn": 1, "side": "french", "phases": {}}"#).expect(201);
+}
+
+#[test]
+fn vitoria_with_a_line_skirmisher_moved_from_its_battalion_is_flagged_as_a_turn() {
+    let Some(folder) = scenarios() else { return };
+    let (original, work) = (folder.join("167.Vitoria1_21June13.scn"), tempfile::tempdir().unwrap());
+    let imported = succeed(arbiter().arg("import").arg(&original));
+    let text = encoding_rs::WINDOWS_1252.decode(&std::fs::read(original).unwrap()).0.into_owned();
+    // No line battalion starts with skirmishers out, so this one sends a company three hexes off.
+    let edit = |line: &str| match line {
+        "1813 6 21 8 0 1 0 1 45" => "1813 6 21 8 15 1 0 2 45\r\n".into(),
+        _ if line.starts_with("1 2.2.2.5.2 ") => {
+            format!("{}\r\n1 2.2.2.5.2 2 4 90 0 0 8650752 17 98\r\n", line.replace(" 522 ", " 432 "))
+        }
+        _ => format!("{line}\r\n"),
+    };
+    std::fs::write(work.path().join("turn.btl"), text.lines().map(edit).collect::<String>()).unwrap();
+    std::fs::write(work.path().join("vitoria.json"), &imported).unwrap();
+    let output =
+        arbiter().args(["check", "vitoria.json", "turn.btl", "--json"]).current_dir(&work).output().unwrap();
+    let reports: Value = serde_json::from_slice(&output.stdout).unwrap();
+    let is_it = |finding: &&Value| {
+        finding["rule"] == "skirmisher-tether" && finding["units"] == json!(["2.2.2.5.2-s1"])
+    };
+    assert_eq!(reports[0]["findings"].as_array().unwrap().iter().find(is_it).unwrap()["level"], "violation");
 }

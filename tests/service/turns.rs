@@ -195,12 +195,12 @@ fn a_file_may_travel_beside_the_turn_but_never_one_that_shows_the_army() {
     let forwarded = json!({"files": [{"name": "turn.json", "sha256": sha256(&turn), "role": "both"}]});
     server
         .send(&server.envelope(&french, &[("turn.json", &turn)], forwarded))
-        .refused(422, "never goes to the opponent");
+        .refused(422, "never go to the opponent");
     beside("battle (1).bte", b"opaque").expect(201);
     let seen = &server.read(&prussian, "/turns").expect(200)[0];
     assert_eq!(
-        json!([seen["note"], seen["files"]]),
-        json!(["Good luck", [{"name": "battle (1).bte", "role": "forward"}]])
+        json!([seen["note"], seen["files"][0]["name"], seen["files"][1]]),
+        json!(["Good luck", "battle (1).bte", null])
     );
     assert_eq!(server.read(&prussian, "/turns/1/files/battle%20(1).bte").text, "opaque");
 }
@@ -213,7 +213,7 @@ fn a_game_in_custody_passes_files_on_and_claims_to_have_checked_nothing() {
         |player, bytes: &[u8], extra| server.send(&server.envelope(player, &[("game.bte", bytes)], extra));
     send(&red, b"one", json!({"next": "red"})).expect(201);
     send(&red, b"two", json!({})).expect(201);
-    send(&blue, b"two", json!({})).refused(422, "the same file as was played in move 2");
+    send(&blue, b"two", json!({})).refused(422, "the file that you received with move 2");
     assert_eq!(server.read(&blue, "/turns/2/files/game.bte").text, "two");
     assert_eq!(server.read(&blue, "/reports/2").expect(200)["not_checked"][0]["rule"], "all");
 }

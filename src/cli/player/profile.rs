@@ -10,7 +10,7 @@ use uuid::Uuid;
 use crate::cli::client::Client;
 use crate::service::GameView;
 
-#[derive(Clone, clap::Args)]
+#[derive(Clone, Default, clap::Args)]
 pub struct Home {
     /// Where keys, tokens and receipts are kept [default: pbem-arbiter in the user's settings folder]
     #[arg(long, value_name = "DIR", env = "ARBITER_HOME")]
@@ -18,7 +18,7 @@ pub struct Home {
 }
 
 /// Picks one of the profile's games.
-#[derive(Clone, clap::Args)]
+#[derive(Clone, Default, clap::Args)]
 pub struct Which {
     #[command(flatten)]
     pub home: Home,
@@ -45,6 +45,10 @@ pub struct Part {
 impl Part {
     pub fn client(&self) -> Result<Client> {
         Client::new(&self.server, Some(&self.token))
+    }
+
+    pub fn has_the_move(&self) -> bool {
+        self.look().is_ok_and(|game| game.to_play.is_some_and(|next| next.side == self.side))
     }
 
     pub fn look(&self) -> Result<GameView> {

@@ -1,4 +1,4 @@
-//! `status` and `report`.
+//! `status`, `report`, and the template for `orders`.
 
 use anyhow::{Context, Result, ensure};
 
@@ -19,6 +19,12 @@ pub fn status(which: &Which) -> Result<String> {
             .map_or_else(|error| format!("Game {}\n  {error}\n", part.game), |game| describe(part, &game))
     };
     Ok(parts.into_iter().map(entry).collect::<Vec<_>>().join("\n"))
+}
+
+pub fn fetch_template(which: &Which) -> Result<String> {
+    let profile = Profile::open(&which.home)?;
+    let part = profile.choose(which, Part::has_the_move)?;
+    part.client()?.text(&format!("games/{}/orders", part.game))
 }
 
 pub fn describe(part: &Part, game: &GameView) -> String {
@@ -78,11 +84,11 @@ impl ReadReport {
         }
         for file in turn.files.iter().filter(|file| file.role.is_forwarded() && turn.side != part.side) {
             ensure!(
-                !file.name.contains(['/', '\\', ':']),
+                !file.save_as.contains(['/', '\\', ':']),
                 "the file \"{}\" has a name that cannot be saved",
-                file.name
+                file.save_as
             );
-            let path = profile.game_folder(part).join(format!("{seq}-{}", file.name));
+            let path = profile.game_folder(part).join(format!("move-{seq}")).join(&file.save_as);
             write_private(&path, &client.download(&format!("{game}/turns/{seq}/files"), &file.name)?)?;
             text += &format!("\n{} sent a file. It is saved as {}.\n", turn.player, path.display());
         }

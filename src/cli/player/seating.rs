@@ -24,6 +24,9 @@ pub struct New {
     /// A seat, such as "french=Example Player <player@example.org>". Give one or more for each side
     #[arg(long = "player", value_name = "SIDE=NAME", required = true)]
     pub players: Vec<String>,
+    /// Let a readable save go to the opponent, although under fog it shows him both armies
+    #[arg(long)]
+    pub forward_saves: bool,
     #[arg(long, value_name = "URL", env = "ARBITER_SERVER", default_value = USUAL_SERVER)]
     pub server: String,
     /// An account's token, or the operator's [default: that of a game which you already have there]
@@ -43,6 +46,7 @@ impl New {
             text +=
                 &format!("\n{} ({side}):\n  arbiter join {} --server {server}\n", seat.name, seat.invitation);
         }
+        text.extend(created.warnings.iter().map(|warning| format!("\nWarning: {warning}\n")));
         Ok(text)
     }
 
@@ -52,6 +56,7 @@ impl New {
             scenario: Box<RawValue>,
             rulebook: Option<String>,
             players: Vec<Value>,
+            terms: crate::record::GameTerms,
         }
         let (mut profile, bytes) = (Profile::open(&self.home)?, read(&self.scenario)?);
         let file = self.scenario.to_string_lossy();
@@ -63,6 +68,7 @@ impl New {
         let request = Request {
             scenario: serde_json::from_str(&decode(&bytes))?,
             rulebook: own_book.as_ref().map(books::portable),
+            terms: crate::record::GameTerms { forward_saves: self.forward_saves },
             players: self.players.iter().map(|text| player(text)).collect::<Result<_>>()?,
         };
         let token = self.token.or_else(|| token_for(&profile, &self.server));
@@ -157,10 +163,13 @@ impl Join {
             key: Some(path.clone()),
         };
         profile.add(part.clone())?;
+        let game = part.look()?;
+        let warnings: String =
+            game.terms.warnings(game.fog).iter().map(|warning| format!("\nWarning: {warning}\n")).collect();
         Ok(format!(
-            "You have joined. Your turns will be signed with {}.\n\n{}",
+            "You have joined. Your turns will be signed with {}.\n\n{}{warnings}",
             path.display(),
-            super::reading::describe(&part, &part.look()?)
+            super::reading::describe(&part, &game)
         ))
     }
 }

@@ -1,26 +1,40 @@
 //! `submit`: signs a dispatch for some files, sends it, and keeps the receipt.
 
 use std::path::PathBuf;
+use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::keys;
 use super::profile::{Part, Profile, Which, write_private};
-use crate::cli::read;
+use crate::cli::{print, read};
+use crate::engine::Evidence;
+use crate::formats::one_of;
+use crate::game::Assumption;
 use crate::http::Problem;
-use crate::record::{Dispatch, Key, ListedFile, sha256};
+use crate::record::{Dispatch, Handling, Key, ListedFile, Receipt, Role, sha256};
 use crate::report::Report;
+use crate::service::Checked;
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 pub struct Submit {
-    /// The turn file, and any file of the game's own to pass on to the opponent
+    /// The turn file, written orders or save, and any file of the game's own to pass on to the opponent
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// A message for the opponent
     #[arg(long, value_name = "TEXT")]
     pub note: Option<String>,
-    /// In a game that is custody only, whose move follows [default: the other side's]
+    /// Only show what the move would be found to have done. Nothing is signed or stored. Exits as `check` does
+    #[arg(long)]
+    pub check: bool,
+    /// Have the files kept and passed on unjudged, as for a save that the arbiter cannot read
+    #[arg(long)]
+    pub custody: bool,
+    /// Confirm one of the scenario's guessed values, such as clock. May be repeated
+    #[arg(long, value_name = "VALUE", value_parser = guessed_value)]
+    pub confirm: Vec<Assumption>,
+    /// For a move in custody, whose move follows [default: the other side's]
     #[arg(long, value_name = "SIDE")]
     pub next: Option<String>,
     /// Sign with this key [default: the one that you joined with]
@@ -38,19 +52,24 @@ struct Signed {
 }
 
 impl Submit {
+    pub fn check(self) -> Result<ExitCode> {
+        let profile = Profile::open(&self.which.home)?;
+        let checked = self.rehearse(profile.choose(&self.which, Part::has_the_move)?, &self.read_files()?)?;
+        for file in &checked.files {
+            let fate = match file.role {
+                Role::Judge => "kept from your opponent",
+                Role::Forward | Role::Both => "passed on to your opponent",
+            };
+            print(format_args!("{} would be {fate}.\n", file.name))?;
+        }
+        print(format_args!("\n{}", checked.report))?;
+        Ok(u8::from(checked.report.has_violation()).into())
+    }
+
     pub fn run(self) -> Result<String> {
         let profile = Profile::open(&self.which.home)?;
-        let has_the_move = |part: &Part| {
-            part.look().is_ok_and(|game| game.to_play.is_some_and(|next| next.side == part.side))
-        };
-        let part = profile.choose(&self.which, has_the_move)?;
-        let name = |path: &PathBuf| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let files =
-            self.files.iter().map(|path| Ok((name(path), read(path)?))).collect::<Result<Vec<_>>>()?;
-        let listed: Vec<_> = files
-            .iter()
-            .map(|(name, bytes)| ListedFile { name: name.clone(), sha256: sha256(bytes), role: None })
-            .collect();
+        let (part, files) = (profile.choose(&self.which, Part::has_the_move)?, self.read_files()?);
+        let listed = list(&files);
 
         let (folder, client) = (profile.game_folder(part), part.client()?);
         let pending = folder.join("unanswered.json");
@@ -62,10 +81,12 @@ impl Submit {
         };
         let signed = match earlier.filter(is_retry) {
             Some(signed) => signed,
-            None => self.sign(part, listed)?,
+            None => self.sign(part, &files)?,
         };
         write_private(&pending, &serde_json::to_vec(&signed)?)?;
-        let answer = match client.submit(part.game, &signed.dispatch, &signed.signature, &files) {
+        let parts = [("dispatch", &*signed.dispatch), ("signature", &signed.signature)];
+        let answer = match client.send_move::<Receipt>(&format!("games/{}/turns", part.game), &parts, &files)
+        {
             Err(error) if error.downcast_ref::<Problem>().is_none_or(|problem| problem.status >= 500) => {
                 return Err(error.context(
                     "the turn may not have arrived; run the same command again, which cannot play it twice",
@@ -94,23 +115,63 @@ impl Submit {
         Ok(format!("Accepted as move {seq}. The receipt is in {}.\n\n{report}", kept.display()))
     }
 
-    fn sign(&self, part: &Part, files: Vec<ListedFile>) -> Result<Signed> {
+    fn read_files(&self) -> Result<Vec<File>> {
+        let name = |path: &PathBuf| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        self.files.iter().map(|path| Ok((name(path), read(path)?))).collect()
+    }
+
+    fn dispatch(&self, part: &Part, previous: String, files: &[File]) -> Result<String> {
+        Ok(serde_json::to_string_pretty(&Dispatch {
+            game: part.game,
+            side: part.side.clone(),
+            previous,
+            files: list(files),
+            note: self.note.clone(),
+            // A receipt names the dispatch's hash. With a nonce, showing it gives away nothing.
+            nonce: Some(hex::encode(crate::service::random()?)),
+            handling: Handling {
+                next: self.next.clone(),
+                custody: self.custody,
+                confirm: self.confirm.clone(),
+            },
+        })?)
+    }
+
+    fn rehearse(&self, part: &Part, files: &[File]) -> Result<Checked> {
+        let dispatch = self.dispatch(part, part.look()?.head, files)?;
+        part.client()?.send_move(&format!("games/{}/check", part.game), &[("dispatch", &dispatch)], files)
+    }
+
+    fn sign(&self, part: &Part, files: &[File]) -> Result<Signed> {
         let key = self
             .key
             .as_ref()
             .or(part.key.as_ref())
             .context("you organise this game, and hold no seat in it")?;
-        let dispatch = Dispatch {
-            game: part.game,
-            side: part.side.clone(),
-            previous: part.look()?.head,
-            files,
-            note: self.note.clone(),
-            // A receipt names the dispatch's hash. With a nonce, showing it gives away nothing.
-            nonce: Some(hex::encode(crate::service::random()?)),
-            next: self.next.clone(),
-        };
-        let dispatch = serde_json::to_string_pretty(&dispatch)?;
+        let Checked { head, report, .. } = self.rehearse(part, files)?;
+        // Leaving out the turn by mistake would cost the game its judging.
+        if report.evidence == Evidence::Custody && report.turn.is_some() && !self.custody {
+            let gaps: String =
+                report.findings.iter().map(|finding| format!("\n{}", finding.message)).collect();
+            bail!(
+                "nothing was sent, because none of these files can be judged; to send them all the same, add --custody{gaps}"
+            );
+        }
+        let dispatch = self.dispatch(part, head, files)?;
         Ok(Signed { signature: keys::sign(key, &dispatch)?, dispatch })
     }
+}
+
+/// A name and its bytes.
+type File = (String, Vec<u8>);
+
+fn list(files: &[File]) -> Vec<ListedFile> {
+    files
+        .iter()
+        .map(|(name, bytes)| ListedFile { name: name.clone(), sha256: sha256(bytes), role: None })
+        .collect()
+}
+
+fn guessed_value(text: &str) -> Result<Assumption, String> {
+    text.parse().map_err(|_| format!("expected {}", one_of(<Assumption as strum::VariantNames>::VARIANTS)))
 }

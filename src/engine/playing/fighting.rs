@@ -2,7 +2,7 @@
 
 use super::Playing;
 use crate::engine::Event;
-use crate::game::{Arm, Attack, Phase, UnitKey};
+use crate::game::{Arm, Attack, Phase, Route, UnitKey};
 use crate::geometry::Hex;
 use crate::rules::{Deed, Fight};
 
@@ -10,12 +10,12 @@ impl Playing<'_> {
     pub(super) fn charge(
         &mut self,
         id: &str,
-        path: &[Hex],
+        (path, route): (&[Hex], Option<&Route>),
         target: Option<Hex>,
         overrun_failed: bool,
     ) -> Option<()> {
         let key = self.own(id)?;
-        let march = self.march(key, path, true)?;
+        let march = self.march(key, path, route, true)?;
         let unit = self.unit(key);
         let contact = target.and_then(|target| unit.at.side_towards(target));
         let target = contact.and(target);

@@ -2,7 +2,7 @@
 
 use super::Playing;
 use crate::engine::Event;
-use crate::game::{Attacked, Counter, Mover, Phase, Presence, Terrain, UnitKey};
+use crate::game::{Attacked, Counter, Mover, Phase, Presence, Route, Terrain, UnitKey};
 use crate::geometry::{Facing, Hex};
 use crate::rules::{Deed, Journey, March};
 
@@ -13,7 +13,12 @@ enum Obstacle {
 }
 
 impl Playing<'_> {
-    pub(super) fn make_move(&mut self, id: &str, path: &[Hex], facing: Option<Facing>) -> Option<()> {
+    pub(super) fn make_move(
+        &mut self,
+        id: &str,
+        (path, route): (&[Hex], Option<&Route>),
+        facing: Option<Facing>,
+    ) -> Option<()> {
         if let Some(key) = self.prisoners(self.side, id) {
             return self.march_prisoners(key, path);
         }
@@ -23,7 +28,7 @@ impl Playing<'_> {
             self.bring_on(key, entry)?;
         }
         let key = self.own(id)?;
-        let march = self.march(key, path, false)?;
+        let march = self.march(key, path, route, false)?;
         if let Some(facing) = facing {
             self.state.position.edit(key).unit.facing = facing;
             self.changed(key);
@@ -64,7 +69,13 @@ impl Playing<'_> {
     }
 
     /// Takes the unit as far along `path` as it can go. `None` if it cannot set out.
-    pub(super) fn march(&mut self, key: UnitKey, path: &[Hex], charging: bool) -> Option<March> {
+    pub(super) fn march(
+        &mut self,
+        key: UnitKey,
+        path: &[Hex],
+        route: Option<&Route>,
+        charging: bool,
+    ) -> Option<March> {
         let unit = self.unit(key);
         if self.stranded.contains(&key) || path.first().is_some_and(|first| first.distance(unit.at) != 1) {
             let message = format!(
@@ -85,6 +96,8 @@ impl Playing<'_> {
             barred: None,
             through_zone: None,
             blocked_by: None,
+            is_filled_in: route.is_some_and(|route| route.waypoints != path),
+            leap: None,
         };
         for (index, &next) in path.iter().enumerate() {
             let here = self.unit(key).at;
@@ -209,7 +222,7 @@ impl Playing<'_> {
     }
 
     pub(super) fn tell_march(&mut self, kind: &str, key: UnitKey, march: &March, target: Option<Hex>) {
-        let describe = |hexes: Vec<Hex>| {
+        let describe = |hexes: Vec<Hex>, shows_way: bool| {
             let (&first, &last) = hexes.first().zip(hexes.last())?;
             let verb = if kind == "charge" { "charged" } else { "moved" };
             let mut deed = match (first == march.from, hexes.len()) {
@@ -219,14 +232,20 @@ impl Playing<'_> {
                 (false, 1) => format!("came into view at {first}"),
                 (false, _) => format!("came into view at {first} and {verb} to {last}"),
             };
+            if let [_, way @ .., _] = &hexes[..]
+                && shows_way
+                && !way.is_empty()
+            {
+                deed += &format!(" by way of {}", crate::formats::listed(way));
+            }
             let stayed_in_view = last == self.unit(key).at;
             let target = target.filter(|_| stayed_in_view);
             deed.extend(target.map(|target| format!(", against {target}")));
             deed.extend((!stayed_in_view).then_some(", passing out of sight"));
             Some(Event { hexes, target, ..self.event(kind, key, &deed) })
         };
-        let glimpse = describe(march.hexes().filter(|hex| self.lookout.opponent_sees(*hex)).collect());
-        if let Some(event) = describe(march.hexes().collect()) {
+        let glimpse = describe(march.hexes().filter(|hex| self.lookout.opponent_sees(*hex)).collect(), false);
+        if let Some(event) = describe(march.hexes().collect(), march.is_filled_in) {
             self.judgement.tell(self.side, event, glimpse);
         }
     }

@@ -2,6 +2,7 @@
 //!
 //! Nothing here can refuse. An order that hidden facts defeat is cut short or skipped, with a note.
 
+mod comparing;
 mod fighting;
 mod marching;
 mod organising;
@@ -13,11 +14,11 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::judge::{Judge, Occasion};
+use super::judge::{Judge, Occasion, Unsure};
 use super::lookout::Lookout;
 use super::{Event, Finding, ForOpponent, Judgement, Level, Rulebook, Ruling};
 use crate::game::{
-    Action, Attack, Counter, GameState, Phase, Position, Scenario, Side, TurnFile, UnitKey, Watch,
+    Action, Attack, Counter, GameState, Phase, Position, Scenario, Side, Trust, TurnFile, UnitKey, Watch,
 };
 use crate::rules::{Deed, Evidence, Journal, Known, Memo, Scene};
 
@@ -41,6 +42,11 @@ pub struct Playing<'a> {
     stranded: FxHashSet<UnitKey>,
     /// How many attacks of each kind have been made.
     attacks: [usize; 3],
+    unsure: Unsure,
+    /// What is left of the limit on searches for paths.
+    effort: usize,
+    /// The hidden enemy has been taken off the map, so nothing may be concluded of its army.
+    is_rehearsal: bool,
     judgement: Judgement,
 }
 
@@ -57,6 +63,8 @@ impl<'a> Playing<'a> {
         book: &'a Rulebook,
         state: &'a mut GameState,
         turn: &'a TurnFile,
+        evidence: super::Evidence,
+        is_rehearsal: bool,
     ) -> Self {
         let (played, time) = (state.in_hand, state.time);
         let lookout = Lookout::new(scenario, state);
@@ -70,6 +78,11 @@ impl<'a> Playing<'a> {
                 night.lines[played.sender().enemy()].posts.clone(),
             )
         });
+        let unsure = Unsure {
+            is_save: evidence == super::Evidence::Position,
+            is_lost: state.trust.contains(&Trust::Lost),
+            ..Unsure::default()
+        };
         let (position, known) = (state.position.clone(), lookout.known_before_file.clone());
         Self {
             scenario,
@@ -85,14 +98,10 @@ impl<'a> Playing<'a> {
             regions: Memo::default(),
             stranded: FxHashSet::default(),
             attacks: [0; 3],
-            judgement: Judgement {
-                played,
-                time,
-                light: scenario.clock.light_at(time),
-                rulings: Vec::new(),
-                not_checked: Vec::new(),
-                happenings: Vec::new(),
-            },
+            unsure,
+            effort: crate::formats::limits::ROUTE_SEARCH,
+            is_rehearsal,
+            judgement: Judgement::new(played, time, scenario.clock.light_at(time), evidence),
         }
     }
 
@@ -132,9 +141,11 @@ impl<'a> Playing<'a> {
     fn carry_out(&mut self, action: &Action) -> Option<()> {
         match action {
             Action::Arrive { group, at } => self.bring_on_group(group, *at),
-            Action::Move { unit, path, facing } => self.make_move(unit, path, *facing),
-            Action::Charge { unit, path, target, overrun_failed } => {
-                self.charge(unit, path, *target, *overrun_failed)
+            Action::Move { unit, path, route, facing } => {
+                self.make_move(unit, (path, route.as_ref()), *facing)
+            }
+            Action::Charge { unit, path, route, target, overrun_failed } => {
+                self.charge(unit, (path, route.as_ref()), *target, *overrun_failed)
             }
             Action::Surrender { unit } => self.surrender(unit),
             Action::Escort { unit, to } => self.order_prisoners(unit, *to),
@@ -183,7 +194,12 @@ impl<'a> Playing<'a> {
             known: &self.lookout.known,
         };
         work(
-            Judge { book: self.book, evidence: &evidence, at_dusk: self.at_dusk.as_ref() },
+            Judge {
+                book: self.book,
+                evidence: &evidence,
+                at_dusk: self.at_dusk.as_ref(),
+                unsure: &self.unsure,
+            },
             &mut self.judgement,
         )
     }

@@ -64,7 +64,7 @@ impl Playing<'_> {
             let marks_of = |key: &UnitKey| {
                 let mark = |entry: &crate::engine::BookRule| {
                     let mark =
-                        entry.check.as_ref()?.remember(facts.in_terms(&entry.terms), facts.unit(*key))?;
+                        judge.check_of(entry)?.remember(facts.in_terms(&entry.terms), facts.unit(*key))?;
                     Some((entry.id.clone(), mark))
                 };
                 judge.book.rules.iter().filter_map(mark).collect()
@@ -76,9 +76,12 @@ impl Playing<'_> {
 
     /// The fog lifts with the game, so both sides read why it ended.
     pub(super) fn test_endings(&mut self) {
+        if self.is_rehearsal || self.unsure.is_lost && !self.unsure.is_save {
+            return;
+        }
         self.state.ended_by = self.with_evidence(|judge, judgement| {
             judge.book.rules.iter().find_map(|entry| {
-                let (check, mut sides) = (entry.check.as_ref()?, Vec::new());
+                let (check, mut sides) = (judge.check_of(entry)?, Vec::new());
                 for side in Side::BOTH {
                     match check.ends_game(Facts::new(judge.evidence).for_side(side)) {
                         Some(Verdict::Flag(flag)) => {

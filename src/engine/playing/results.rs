@@ -11,10 +11,13 @@ impl Playing<'_> {
         let key = self.subject(subject)?;
         let unit = self.unit(key);
         let (own, from) = (unit.side == self.side, unit.at);
+        let left =
+            change.loses.filter(|_| unit.arm != Arm::Leader).map(|lost| unit.strength.saturating_sub(lost));
         // Only a unit named by its hex can be of the wrong arm: the file could not be vetted for that.
         let change = Change {
-            captured: change.captured && unit.arm == Arm::Wagon && !change.eliminates(),
-            strength: change.strength.filter(|strength| *strength == 0 || unit.arm != Arm::Leader),
+            captured: change.captured && unit.arm == Arm::Wagon && !change.eliminates() && left != Some(0),
+            strength: change.strength.filter(|strength| *strength == 0 || unit.arm != Arm::Leader).or(left),
+            loses: None,
             at: change.at.filter(|to| *to != from),
             ..*change
         };
@@ -182,7 +185,7 @@ fn alter(unit: &mut Unit, change: &Change) {
 }
 
 /// `to` is where the reader saw it go.
-fn effects(unit: &Unit, change: &Change, to: Option<Hex>) -> String {
+pub(super) fn effects(unit: &Unit, change: &Change, to: Option<Hex>) -> String {
     if change.eliminates() {
         return "eliminated".into();
     }

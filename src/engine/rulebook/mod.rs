@@ -13,7 +13,7 @@ use self::reading::Shelf;
 use super::Level;
 use crate::formats::{Refusal, nearest, one_of};
 use crate::game::Assumption;
-use crate::rules::{self, Check, Custom, SHARED_SETTINGS, Terms};
+use crate::rules::{self, Check, Custom, InSave, SHARED_SETTINGS, Terms};
 
 pub struct Rulebook {
     pub name: String,
@@ -43,6 +43,7 @@ pub struct BookRule {
     pub settings: Map<String, Value>,
     pub rests_on: Vec<Assumption>,
     pub turns_on_enemy_distance: bool,
+    pub in_save: InSave,
     /// A borrowed rule keeps the terms of its own book.
     pub terms: Arc<Terms>,
     /// `None` for a term in prose, which the umpire rules on.
@@ -173,6 +174,7 @@ impl BookRule {
             settings: Map::new(),
             rests_on: Vec::new(),
             turns_on_enemy_distance: false,
+            in_save: InSave::Judged,
             terms: terms.clone(),
             check: None,
             from,
@@ -182,6 +184,7 @@ impl BookRule {
             rule.explanation = fill_in(template, &rest, term_values);
             (rule.rests_on, rule.turns_on_enemy_distance) =
                 (known.rests_on.into(), known.turns_on_enemy_distance);
+            rule.in_save = known.in_save;
             (rule.check, rule.settings) = (Some((known.load)(rest.clone().into())?), rest);
         } else if let Some(prose) = rest.get("prose").and_then(Value::as_str) {
             rule.explanation = prose.into();
@@ -194,6 +197,7 @@ impl BookRule {
                     .trim()
                     .into();
             (rule.rests_on, rule.turns_on_enemy_distance) = custom.dependencies();
+            rule.in_save = custom.in_save;
             rule.check = Some(Box::new(custom));
         }
         Ok(Some(rule))

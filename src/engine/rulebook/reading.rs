@@ -206,7 +206,7 @@ fn paragraph(node: Node) -> Option<String> {
 }
 
 fn is_plain_id(id: &str) -> bool {
-    let reserved = ["withheld", "all", "order-cut-short"];
+    let reserved = ["withheld", "all", "order-cut-short", "save-unread"];
     (1..=60).contains(&id.len())
         && id.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
         && !reserved.contains(&id)

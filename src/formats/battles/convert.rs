@@ -11,11 +11,11 @@ use super::oob::OrderOfBattle;
 use super::pdt::Pdt;
 use super::scn::Scn;
 use crate::formats::{Refusal, limits, read_scenario};
-use crate::game::{Assumption, Clock, Edge, Map, Terrain};
+use crate::game::{Assumption, Clock, Edge, Map, Source, Terrain};
 use crate::geometry::{Hex, Hexside};
 
-const FRENCH: &str = "french";
-const ALLIED: &str = "allied";
+pub const FRENCH: &str = "french";
+pub const ALLIED: &str = "allied";
 /// A blank map reaches this far beyond the furthest counter.
 const BLANK_MARGIN: i32 = 20;
 
@@ -25,6 +25,8 @@ pub struct Options {
     pub rulebook: String,
     pub by_phases: bool,
     pub no_fog: bool,
+    /// Whether each turn opens with the Allies. A save made in mid-battle does not say.
+    pub allies_first: Option<bool>,
     pub first_light: Option<NaiveTime>,
     pub nightfall: Option<NaiveTime>,
     pub day_minutes: Option<u32>,
@@ -84,11 +86,27 @@ pub fn convert(
         // Only one title's numbering of nations is known, and in it the French are 1.
         json!({"at": hex, "points": (*points).min(limits::SETTING), "side": if *nation == 1 { FRENCH } else { ALLIED }})
     });
+    let (header, heading) = (&scn.header, &scn.header.heading);
+    let allies_first = options.allies_first.unwrap_or(heading.allies_to_move);
+    if heading.turn > 1 && options.allies_first.is_none() {
+        notes.push(
+            "The side to move is taken to move first in each turn. If it does not, give --moves-first."
+                .into(),
+        );
+    }
+    let source = Source {
+        title: heading.title.clone(),
+        map: header.map.clone(),
+        oob: header.oob.clone(),
+        first_turn: heading.turn,
+    };
     let scenario = json!({
         "format": 1,
-        "title": Some(&scn.header.title).filter(|title| !title.is_empty()),
+        "title": Some(&heading.title).filter(|title| !title.is_empty()),
+        "source": source,
         "rulebook": options.rulebook,
-        "sides": if scn.header.allies_first { [ALLIED, FRENCH] } else { [FRENCH, ALLIED] },
+        "sides": if allies_first { [ALLIED, FRENCH] } else { [FRENCH, ALLIED] },
+        "to_play": if heading.allies_to_move { ALLIED } else { FRENCH },
         "play": if options.by_phases { "phases" } else { "turns" },
         "fog": !options.no_fog,
         "assumed": assumed,
@@ -163,14 +181,12 @@ fn summary(scn: &Scn, counters: &[Matched]) -> Vec<String> {
             army().count() - arriving
         )
     });
-    let unread = scn.unread.iter().map(|(kind, count)| {
-        let guess = match kind {
-            14 => " (probably field works)",
-            15 => " (probably supply sources)",
-            17 => " (probably withdrawals)",
-            _ => "",
-        };
-        format!("Left out: {count} of record {kind}{guess}, which the arbiter cannot read.")
+    let unread = scn.unread.iter().map(|(kind, lines)| {
+        format!(
+            "Left out: {} of record {kind}{}, which the arbiter cannot read.",
+            lines.len(),
+            super::inspect::guess(*kind)
+        )
     });
     armies.into_iter().chain(unread).collect()
 }
@@ -196,25 +212,18 @@ fn clock(scn: &Scn, pdt: Option<&Pdt>, options: &Options) -> (Value, Option<Stri
         )
     });
     let clock = json!({
-        "start": scn.header.start.format(Clock::FORMAT).to_string(),
+        "start": scn.header.heading.time.format(Clock::FORMAT).to_string(),
         "first_light": first_light,
         "nightfall": nightfall,
         "day_minutes": day,
         "night_minutes": night,
-        "turns": (scn.header.last_turn - scn.header.turn).saturating_add(1),
+        "turns": scn.header.heading.last_turn.saturating_add(1).saturating_sub(scn.header.heading.turn),
     });
     (clock, note)
 }
 
 fn parameters(pdt: Option<&Pdt>, options: &Options) -> Value {
-    let mut parameters = pdt.map_or(json!({}), |pdt| {
-        let [infantry, cavalry, artillery, wagon] = pdt.allowances;
-        let allowance = json!({
-            "infantry": infantry, "cavalry": cavalry, "artillery": artillery,
-            "leader": cavalry, "wagon": wagon,
-        });
-        json!({"movement": {"allowance": allowance}})
-    });
+    let mut parameters = pdt.map_or(json!({}), Pdt::parameters);
     for (path, value) in &options.parameters {
         let slot = path.split('.').fold(&mut parameters, |slot, step| {
             if !slot.is_object() {

@@ -1,4 +1,4 @@
-//! Turns counter lines into units. No source documents the flags: they are read from real files.
+//! Turns counter lines into units.
 
 use std::collections::BTreeMap;
 
@@ -8,18 +8,6 @@ use super::oob::{Kind, Leaf};
 use super::scn::CounterLine;
 use crate::game::{Arm, Assumption, Class, Formation, State};
 use crate::geometry::{Facing, Hex};
-
-const FIXED: u32 = 1 << 9;
-/// On weak evidence.
-const DISORDERED: u32 = 1 << 12;
-/// Column, limbered or mounted.
-const ON_THE_MARCH: u32 = 1 << 18;
-const EXTENDED_LINE: u32 = 1 << 22;
-const SKIRMISHERS: u32 = 1 << 23;
-const SQUADRON: u32 = 1 << 25;
-const HAS_SKIRMISHERS_OUT: u32 = 1 << 27;
-const DECODED: u32 =
-    FIXED | DISORDERED | ON_THE_MARCH | EXTENDED_LINE | SKIRMISHERS | SQUADRON | HAS_SKIRMISHERS_OUT;
 
 /// A counter, with its leaf and its side.
 pub struct Matched<'a> {
@@ -54,7 +42,7 @@ pub struct Entry {
     #[serde(skip_serializing_if = "Option::is_none")]
     state: Option<State>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    fatigue: Option<u32>,
+    fatigue: Option<u8>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub fixed: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -65,37 +53,19 @@ pub struct Entry {
 }
 
 impl Matched<'_> {
-    fn has(&self, flag: u32) -> bool {
-        self.line.flags & flag != 0
-    }
-
     /// Independent companies skirmish too, but never had a battalion.
     fn is_detachment(&self) -> bool {
-        self.has(SKIRMISHERS | SQUADRON) && matches!(self.leaf.kind, Kind::Troops(letter) if letter != 'S')
+        self.line.flags.is_loose() && matches!(self.leaf.kind, Kind::Troops(letter) if letter != 'S')
     }
 
     fn entry(&self) -> Entry {
         let known = self.leaf.kind.arm_and_class();
         let (arm, class) = known.unwrap_or((Arm::Infantry, Some(Class::Line)));
-        let formation = match arm {
-            Arm::Infantry if self.has(SKIRMISHERS) => Some(Formation::Skirmish),
-            Arm::Infantry if self.has(ON_THE_MARCH) => Some(Formation::Column),
-            Arm::Infantry => Some(Formation::Line),
-            Arm::Cavalry if self.has(SQUADRON) => Some(Formation::Squadron),
-            Arm::Cavalry => Some(Formation::Mounted),
-            Arm::Artillery if self.has(ON_THE_MARCH) && self.leaf.kind != Kind::Ship => {
-                Some(Formation::Limbered)
-            }
-            Arm::Artillery => Some(Formation::Unlimbered),
-            Arm::Leader | Arm::Wagon => None,
-        };
-        let undecoded = self.has(!DECODED);
-        let dismounted = arm == Arm::Cavalry && (self.has(SKIRMISHERS) || !self.has(ON_THE_MARCH));
+        let (flags, is_ship) = (self.line.flags, self.leaf.kind == Kind::Ship);
+        let formation = if is_ship { Some(Formation::Unlimbered) } else { flags.formation(arm) };
         let guesses = [
-            (Assumption::Arm, known.is_none() || self.leaf.kind == Kind::Ship),
-            (Assumption::Class, known.is_none() || self.leaf.kind == Kind::Troops('D')),
-            (Assumption::Formation, formation.is_some() && (undecoded || dismounted)),
-            (Assumption::State, undecoded || self.has(DISORDERED)),
+            (known.is_none() || is_ship).then_some(Assumption::Arm),
+            (known.is_none() || self.leaf.kind == Kind::Troops('D')).then_some(Assumption::Class),
         ];
         let name = match formation {
             Some(Formation::Skirmish) if self.is_detachment() => format!("{} skirmishers", self.leaf.name),
@@ -122,15 +92,16 @@ impl Matched<'_> {
             facing: self.line.facing,
             command: self.leaf.command.clone(),
             parent: None,
-            state: self.has(DISORDERED).then_some(State::Disordered),
-            fatigue: Some((self.line.fatigue / 100).min(9)).filter(|fatigue| *fatigue > 0),
-            fixed: self.has(FIXED),
+            state: Some(flags.state()).filter(|state| *state != State::Good),
+            fatigue: Some(self.line.fatigue_level()).filter(|fatigue| *fatigue > 0),
+            fixed: flags.is_fixed(),
             tags: std::iter::once(nation)
                 .chain(troops.map(String::from))
+                .chain(flags.tags())
                 .filter(|tag| !tag.trim().is_empty())
                 .collect(),
             supplies: arm == Arm::Wagon,
-            assumed: guesses.into_iter().filter(|(_, guessed)| *guessed).map(|(value, _)| value).collect(),
+            assumed: guesses.into_iter().flatten().chain(flags.guesses(arm)).collect(),
         }
     }
 }
@@ -147,7 +118,7 @@ pub fn entries(counters: &[Matched]) -> Vec<Entry> {
             members.into_iter().partition(|index| counters[*index].is_detachment());
         for (number, &index) in (2..).zip(bodies.iter().skip(1)) {
             entries[index].id = format!("{leaf}-{number}");
-            entries[index].parent = counters[index].has(EXTENDED_LINE).then(|| leaf.into());
+            entries[index].parent = counters[index].line.flags.is_half_a_line().then(|| leaf.into());
         }
         for (number, index) in (1..).zip(detachments) {
             let counter = &counters[index];

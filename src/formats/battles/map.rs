@@ -6,7 +6,7 @@ use crate::game::{Edge, Map, Place, Terrain};
 use crate::geometry::{Hex, Hexside};
 
 /// In the file's order. The fourth is rail, which carries troops as a path does.
-const LAYERS: [Edge; 12] = [
+pub(super) const LAYERS: [Edge; 12] = [
     Edge::Path,
     Edge::Road,
     Edge::Pike,

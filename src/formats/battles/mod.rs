@@ -3,14 +3,20 @@
 
 mod convert;
 mod counters;
+mod flags;
+mod heading;
+mod inspect;
 mod lines;
 mod map;
 mod oob;
 mod pdt;
 mod scn;
 
-pub use convert::{Import, Options, convert};
+pub use convert::{ALLIED, FRENCH, Import, Options, convert};
+pub use flags::FLAG_TAG;
+pub use heading::{Clocked, MAIL_MARKER, read_heading, shows_armies};
+pub use inspect::{Inspection, inspect};
 pub use map::{Ground, MapFile, read_map};
 pub use oob::read_oob;
 pub use pdt::read_pdt;
-pub use scn::{looks_like_save, read_scn};
+pub use scn::{CounterLine, Scn, read_scn};

@@ -1,10 +1,12 @@
-//! `.scn`: the clock, the counters, and what is scheduled.
+//! `.scn`, and `.btl` if it is laid out alike: the clock, the counters, and what is scheduled.
 
 use std::collections::BTreeMap;
 
 use chrono::{NaiveDate, NaiveDateTime};
 
-use super::lines::{Lines, name_after};
+use super::flags::Flags;
+use super::heading::{Clocked, title_and_clock};
+use super::lines::Lines;
 use crate::formats::{Refusal, limits};
 use crate::geometry::{Facing, Hex, Hexside};
 
@@ -18,16 +20,12 @@ pub struct Scn {
     pub objectives: Vec<(Hex, u32, u32)>,
     /// With one end of its axis.
     pub bridges: Vec<(Hex, Hexside)>,
-    /// How many records of each kind were not understood.
-    pub unread: BTreeMap<u32, usize>,
+    /// The lines of the records that were not understood, by their kind.
+    pub unread: BTreeMap<u32, Vec<usize>>,
 }
 
 pub struct Header {
-    pub title: String,
-    pub start: NaiveDateTime,
-    pub allies_first: bool,
-    pub turn: u32,
-    pub last_turn: u32,
+    pub heading: Clocked,
     pub map: String,
     pub oob: String,
     pub pdt: String,
@@ -40,8 +38,15 @@ pub struct CounterLine {
     pub facing: Facing,
     pub strength: u32,
     pub fatigue: u32,
-    pub flags: u32,
+    pub flags: Flags,
     pub at: Hex,
+}
+
+impl CounterLine {
+    /// From 0 to 9.
+    pub fn fatigue_level(&self) -> u8 {
+        (self.fatigue / 100).min(9) as u8
+    }
 }
 
 pub struct Arrival {
@@ -58,11 +63,6 @@ pub struct ReleaseLine {
     pub branch: String,
 }
 
-/// Such a file shows both armies to whoever opens it.
-pub fn looks_like_save(bytes: &[u8]) -> bool {
-    Lines::new("", &bytes[..bytes.len().min(4096)]).is_ok_and(|mut lines| header(&mut lines).is_some())
-}
-
 pub fn read_scn(file: &str, bytes: &[u8]) -> Result<Scn, Refusal> {
     let mut lines = Lines::new(file, bytes)?;
     let read = header(&mut lines).and_then(|header| {
@@ -76,13 +76,7 @@ pub fn read_scn(file: &str, bytes: &[u8]) -> Result<Scn, Refusal> {
 
 fn header(lines: &mut Lines) -> Option<Header> {
     lines.numbers::<u32, 1>("the version of a scenario")?;
-    let title = name_after(&[&lines.expect("the title")?], 0);
-    let [year, month, day, hour, minute, side, _, turn, last_turn] =
-        lines.numbers("the date, time, side and turns")?;
-    let start = moment(lines, [year, month, day, hour, minute])?;
-    if side > 1 || turn > last_turn {
-        return lines.fault(format!("side {side} at turn {turn} of {last_turn} makes no sense"));
-    }
+    let heading = title_and_clock(lines)?;
     let mut line = |what| Some(lines.expect(what)?.trim().to_owned());
     for _ in 0..3 {
         line("the victory levels")?;
@@ -92,7 +86,7 @@ fn header(lines: &mut Lines) -> Option<Header> {
     for _ in 0..4 {
         line("the end of the header")?;
     }
-    Some(Header { title, start, allies_first: side == 1, turn, last_turn, map, oob, pdt })
+    Some(Header { heading, map, oob, pdt })
 }
 
 fn records(lines: &mut Lines, scn: &mut Scn) -> Option<()> {
@@ -108,7 +102,7 @@ fn records(lines: &mut Lines, scn: &mut Scn) -> Option<()> {
             Some([kind]) => record(lines, scn, kind, &words[1..]),
             None => None,
         };
-        if scn.counters.len() + scn.arrivals.len() + scn.releases.len() > limits::UNITS {
+        if scn.counters.len() + scn.arrivals.len() + scn.releases.len() + scn.unread.len() > limits::UNITS {
             return lines.fault(format!("this is over the limit of {} records", limits::UNITS));
         }
     }
@@ -146,7 +140,7 @@ fn record(lines: &mut Lines, scn: &mut Scn, kind: u32, words: &[&str]) -> Option
             // A strength of 0 is a broken bridge.
             scn.bridges.extend((words.get(3) != Some(&"0")).then_some((hex(x, y), side)));
         }
-        _ => *scn.unread.entry(kind).or_default() += 1,
+        _ => scn.unread.entry(kind).or_default().push(lines.number),
     }
     Some(())
 }
@@ -184,7 +178,7 @@ fn counter(lines: &mut Lines, words: &[&str], at: Hex) -> Option<CounterLine> {
         facing,
         strength,
         fatigue,
-        flags: flags as u32,
+        flags: Flags(flags as u32),
         at,
     })
 }
@@ -199,7 +193,7 @@ fn hex(x: u16, y: u16) -> Hex {
     Hex::new(x.into(), y.into())
 }
 
-fn moment(lines: &mut Lines, [year, month, day, hour, minute]: [u32; 5]) -> Option<NaiveDateTime> {
+pub(super) fn moment(lines: &mut Lines, [year, month, day, hour, minute]: [u32; 5]) -> Option<NaiveDateTime> {
     let date = (1..=9999).contains(&year).then(|| NaiveDate::from_ymd_opt(year as i32, month, day)).flatten();
     date.and_then(|date| date.and_hms_opt(hour, minute, 0))
         .or_else(|| lines.fault(format!("{year}-{month}-{day} {hour}:{minute:02} is not a date and time")))

@@ -7,7 +7,7 @@ use chrono::{Datelike, NaiveDateTime, NaiveTime};
 
 use self::army::Roster;
 use super::{Document, Fields, Node, Refusal, limits};
-use crate::game::{Clock, Objective, Parameters, Place, Play, Scenario, Side};
+use crate::game::{Clock, Objective, Parameters, Place, Play, Scenario, Side, Source};
 
 pub fn read_scenario(file: &str, bytes: &[u8]) -> Result<Scenario, Refusal> {
     let document = Document::json(file, bytes)?;
@@ -31,6 +31,8 @@ fn scenario(fields: &mut Fields) -> Option<Scenario> {
     let assumed = fields.optional("assumed").and_then(|node| node.list(limits::NAME, Node::word));
 
     let mut roster = Roster::new(&map, sides.as_ref());
+    let opener = fields.optional("to_play").and_then(|node| roster.side(node)).unwrap_or(Side::First);
+    let source = fields.optional("source").and_then(|node| node.object(source));
     let units = fields.required("units").and_then(|node| roster.deployed(node));
     let reinforcements = each(fields.optional("reinforcements"), |fields| roster.reinforcement(fields));
     let releases = each(fields.optional("releases"), |fields| roster.release(fields));
@@ -54,6 +56,8 @@ fn scenario(fields: &mut Fields) -> Option<Scenario> {
         rulebook: rulebook?,
         sides: sides?,
         play,
+        opener,
+        source,
         fog,
         clock: clock?,
         map,
@@ -82,6 +86,13 @@ pub fn check_side_names(node: Node) -> Option<[String; 2]> {
         }
         Ok(sides) => Some(sides),
     }
+}
+
+fn source(fields: &mut Fields) -> Option<Source> {
+    let [title, map, oob] =
+        ["title", "map", "oob"].map(|name| fields.required(name).and_then(Node::text).map(super::printable));
+    let first_turn = fields.required("first_turn")?.number(0..=limits::TURNS)?;
+    Some(Source { title: title?, map: map?, oob: oob?, first_turn })
 }
 
 fn clock(fields: &mut Fields) -> Option<Clock> {

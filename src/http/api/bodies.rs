@@ -14,6 +14,7 @@ pub struct NewGame {
     rulebook: Option<String>,
     title: Option<String>,
     players: Vec<Player>,
+    terms: Option<crate::record::GameTerms>,
     /// The organiser, unless this names another or is "none".
     umpire: Option<Umpire>,
 }
@@ -62,6 +63,14 @@ pub struct SignedTurn {
     /// An armoured SSHSIG of the dispatch, in the namespace `pbem-arbiter`.
     signature: String,
     /// One part for each file that the dispatch lists.
+    file: Vec<FileBytes>,
+}
+
+#[derive(ToSchema)]
+pub struct UnsignedTurn {
+    /// The dispatch that will be signed. Without it, each file takes its usual role.
+    #[schema(content_media_type = "application/json")]
+    dispatch: Option<String>,
     file: Vec<FileBytes>,
 }
 

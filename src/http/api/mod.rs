@@ -16,8 +16,9 @@ use utoipa::{OpenApi, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
+use super::extract::Path;
 use super::{Problem, problem};
-use crate::record::RECEIPT_NAMESPACE;
+use crate::record::{Format, RECEIPT_NAMESPACE};
 use crate::service::Service;
 
 type Reply<T> = Result<T, Problem>;
@@ -31,6 +32,7 @@ pub fn router() -> Router<Service> {
         .routes(routes!(health))
         .routes(routes!(server_key))
         .routes(routes!(description))
+        .routes(routes!(schema))
         .routes(routes!(accounts::create))
         .routes(routes!(accounts::me))
         .routes(routes!(accounts::change_keys))
@@ -40,6 +42,8 @@ pub fn router() -> Router<Service> {
         .routes(routes!(games::position))
         .routes(routes!(games::concede))
         .routes(routes!(turns::submit, turns::list))
+        .routes(routes!(turns::check))
+        .routes(routes!(turns::orders))
         .routes(routes!(turns::file))
         .routes(routes!(turns::report))
         .routes(routes!(rulebooks::upload))
@@ -101,4 +105,11 @@ async fn server_key(State(service): State<Service>) -> Json<ServerKey> {
 #[utoipa::path(get, path = "/api/v1/openapi.json", tag = "server", responses((status = 200, body = Object)))]
 async fn description(Extension(api): Extension<Arc<openapi::OpenApi>>) -> Json<openapi::OpenApi> {
     Json((*api).clone())
+}
+
+/// The JSON Schema of a file format
+#[utoipa::path(get, path = "/api/v1/schemas/{format}", tag = "server",
+    params(("format" = inline(Format), Path)), responses((status = 200, body = Object)))]
+async fn schema(Path(format): Path<Format>) -> Json<serde_json::Value> {
+    Json(format.schema())
 }

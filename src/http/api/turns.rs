@@ -5,10 +5,10 @@ use axum::response::{IntoResponse, Response};
 use uuid::Uuid;
 
 use super::{Reply, bodies};
-use crate::http::extract::{Path, Query};
+use crate::http::extract::{MoveForm, Path, Query};
 use crate::record::Receipt;
 use crate::report::Report;
-use crate::service::{Caller, Error, Service, Submission, Submitted, TurnView};
+use crate::service::{Caller, Checked, Error, Service, Submission, Submitted, TurnView};
 
 /// Submit a signed turn
 ///
@@ -55,9 +55,38 @@ pub async fn file(
     caller: Caller,
     Path((id, seq, name)): Path<(Uuid, i32, String)>,
 ) -> Reply<Response> {
-    let bytes = service.file(&caller, id, seq, &name).await?;
-    // With no name here, a browser takes it from the URL, so a user's text never enters a header.
-    Ok(([(header::CONTENT_DISPOSITION, "attachment")], bytes).into_response())
+    let (steady_name, bytes) = service.file(&caller, id, seq, &name).await?;
+    Ok(([(header::CONTENT_DISPOSITION, format!("attachment; filename=\"{steady_name}\""))], bytes)
+        .into_response())
+}
+
+/// Check a move before signing it
+///
+/// Nothing is stored. Only the enemy that the side has in view counts, so trying moves reveals nothing.
+#[utoipa::path(post, path = "/api/v1/games/{id}/check", tag = "turns", security(("token" = [])),
+    params(("id" = Uuid, Path)),
+    request_body(content = bodies::UnsignedTurn, content_type = "multipart/form-data"),
+    responses(
+        (status = 200, body = Checked),
+        (status = 409, description = "It is not the caller's move"),
+        (status = 422, description = "It would be refused, with every fault")))]
+pub async fn check(
+    State(service): State<Service>,
+    caller: Caller,
+    Path(id): Path<Uuid>,
+    form: MoveForm,
+) -> Reply<Json<Checked>> {
+    Ok(Json(service.check(&caller, id, form.dispatch.as_deref(), form.uploads).await?))
+}
+
+/// A template for the caller's written orders
+#[utoipa::path(get, path = "/api/v1/games/{id}/orders", tag = "turns", security(("token" = [])),
+    params(("id" = Uuid, Path)),
+    responses(
+        (status = 200, body = String, content_type = "text/plain"),
+        (status = 409, description = "It is not the caller's move")))]
+pub async fn orders(State(service): State<Service>, caller: Caller, Path(id): Path<Uuid>) -> Reply<String> {
+    Ok(service.orders_template(&caller, id).await?)
 }
 
 #[derive(serde::Deserialize, utoipa::IntoParams)]

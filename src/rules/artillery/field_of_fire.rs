@@ -7,6 +7,7 @@ pub const RULE: Rule = Rule {
         front hexes are masked ({masking}), unless it stands higher than one of them.",
     rests_on: &[Assumption::Formation, Assumption::Facing, Assumption::Arm],
     turns_on_enemy_distance: false,
+    in_save: InSave::Judged,
     load: load::<FieldOfFire>,
 };
 

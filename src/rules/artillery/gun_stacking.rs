@@ -5,6 +5,7 @@ pub const RULE: Rule = Rule {
     explanation: "Two or more batteries in a hex may total {guns} guns. While all are limbered it is a query.",
     rests_on: &[Assumption::Formation, Assumption::Strength, Assumption::Arm],
     turns_on_enemy_distance: false,
+    in_save: InSave::Judged,
     load: load::<GunStacking>,
 };
 

@@ -5,6 +5,7 @@ pub const RULE: Rule = Rule {
     explanation: "A battery may not stand unlimbered in a chateau. It may pass through, or halt there limbered.",
     rests_on: &[Assumption::Formation, Assumption::Arm],
     turns_on_enemy_distance: false,
+    in_save: InSave::ENDS_ONLY,
     load: load::<InChateau>,
 };
 

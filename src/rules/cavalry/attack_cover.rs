@@ -6,6 +6,7 @@ pub const RULE: Rule = Rule {
         crosses it is a query.",
     rests_on: &[Assumption::Map],
     turns_on_enemy_distance: false,
+    in_save: InSave::NEEDS_ATTACKS,
     load: load::<AttackCover>,
 };
 

@@ -6,6 +6,7 @@ pub const RULE: Rule = Rule {
         terrain or isolated.",
     rests_on: &[Assumption::Formation],
     turns_on_enemy_distance: true,
+    in_save: InSave::Judged,
     load: load::<DisorderedStandoff>,
 };
 

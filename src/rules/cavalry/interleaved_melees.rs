@@ -6,6 +6,7 @@ pub const RULE: Rule = Rule {
         without it has come in between.",
     rests_on: &[Assumption::Formation],
     turns_on_enemy_distance: false,
+    in_save: InSave::NEEDS_MELEES,
     load: load::<InterleavedMelees>,
 };
 

@@ -7,6 +7,7 @@ pub const RULE: Rule = Rule {
         and melee it, unless an attempt to overrun it failed.",
     rests_on: &[Assumption::Formation, Assumption::Movement],
     turns_on_enemy_distance: true,
+    in_save: InSave::NEEDS_CHARGES,
     load: load::<OverrunDeclined>,
 };
 

@@ -5,6 +5,7 @@ pub const RULE: Rule = Rule {
     explanation: "Only light cavalry may have piquets out, and at most {percent}% of its whole strength.",
     rests_on: &[Assumption::Formation, Assumption::Class, Assumption::Strength],
     turns_on_enemy_distance: false,
+    in_save: InSave::NEEDS_FLAGS,
     load: load::<PiquetLimit>,
 };
 

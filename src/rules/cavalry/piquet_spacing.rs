@@ -6,6 +6,7 @@ pub const RULE: Rule = Rule {
         its way to rejoin.",
     rests_on: &[Assumption::Formation],
     turns_on_enemy_distance: false,
+    in_save: InSave::NEEDS_FLAGS,
     load: load::<PiquetSpacing>,
 };
 

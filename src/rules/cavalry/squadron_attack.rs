@@ -6,6 +6,7 @@ pub const RULE: Rule = Rule {
         {squadron_below} men, count as squadrons, unless they began their charge with more.",
     rests_on: &[Assumption::Formation, Assumption::Strength],
     turns_on_enemy_distance: false,
+    in_save: InSave::NEEDS_ATTACKS,
     load: load::<SquadronAttack>,
 };
 

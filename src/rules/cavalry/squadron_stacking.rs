@@ -6,6 +6,7 @@ pub const RULE: Rule = Rule {
         army has squadrons or piquets, so it may not detach one kind while it has the other.",
     rests_on: &[Assumption::Formation, Assumption::Parent],
     turns_on_enemy_distance: false,
+    in_save: InSave::Judged,
     load: load::<SquadronStacking>,
 };
 

@@ -5,6 +5,7 @@ pub const RULE: Rule = Rule {
     explanation: "A squadron must keep {distance} hexes from enemy battalions and regiments in good order.",
     rests_on: &[Assumption::Formation, Assumption::Strength],
     turns_on_enemy_distance: true,
+    in_save: InSave::Judged,
     load: load::<SquadronStandoff>,
 };
 

@@ -6,6 +6,7 @@ pub const RULE: Rule = Rule {
         task, which is a query; if several are away, all are offenders.",
     rests_on: &[Assumption::Formation, Assumption::Parent],
     turns_on_enemy_distance: false,
+    in_save: InSave::Judged,
     load: load::<SquadronTether>,
 };
 

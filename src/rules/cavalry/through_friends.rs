@@ -6,6 +6,7 @@ pub const RULE: Rule = Rule {
         is a query.",
     rests_on: &[],
     turns_on_enemy_distance: false,
+    in_save: InSave::NEEDS_CHARGES,
     load: load::<ThroughFriends>,
 };
 

@@ -9,6 +9,7 @@ pub const RULE: Rule = Rule {
         {defensive}) it is a query.",
     rests_on: &[Assumption::Sight, Assumption::Map],
     turns_on_enemy_distance: true,
+    in_save: InSave::NEEDS_CHARGES,
     load: load::<UnseenTarget>,
 };
 

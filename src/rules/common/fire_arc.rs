@@ -5,6 +5,7 @@ pub const RULE: Rule = Rule {
     explanation: "Fire stays within 60° either side of a unit's facing, except from squares and skirmishers.",
     rests_on: &[Assumption::Formation, Assumption::Facing, Assumption::Arm],
     turns_on_enemy_distance: true,
+    in_save: InSave::NEEDS_FIRE,
     load: load::<FireArc>,
 };
 

@@ -6,6 +6,7 @@ pub const RULE: Rule = Rule {
         the enemy comes near, so with one within {alarm_hexes} hexes it is a query.",
     rests_on: &[Assumption::Fixed],
     turns_on_enemy_distance: true,
+    in_save: InSave::Judged,
     load: load::<FixedUnitMoves>,
 };
 
@@ -23,6 +24,9 @@ impl Check for FixedUnitMoves {
                 Flag::query(format!("{moved}, with {} near. Did the game release it?", enemy.label()))
                     .citing(enemy)
             }
+            None if march.leap.is_some_and(|leap| !leap.is_still_fixed) => Flag::query(format!(
+                "{moved}, though the save no longer calls it fixed. Did the game release it?"
+            )),
             None => Flag::breach(format!("{moved}.")),
         };
         if let Some(time) = facts.scenario.releases_of(unit).map(|release| release.time).min() {

@@ -6,6 +6,7 @@ pub const RULE: Rule = Rule {
         formed unit, or a line battalion or regiment that dissolves, escapes the rules for its kind: that is a query.",
     rests_on: &[Assumption::Formation],
     turns_on_enemy_distance: false,
+    in_save: InSave::NEEDS_ACTIONS,
     load: load::<FormationChange>,
 };
 

@@ -7,6 +7,7 @@ pub const RULE: Rule = Rule {
         ford or gate opens the way.",
     rests_on: &[Assumption::Movement, Assumption::Arm],
     turns_on_enemy_distance: false,
+    in_save: InSave::ENDS_ONLY,
     load: load::<ImpassableGround>,
 };
 

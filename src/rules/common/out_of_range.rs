@@ -6,6 +6,7 @@ pub const RULE: Rule = Rule {
         Fire on a hex that the unit cannot see is a query, because the game may trace sight differently.",
     rests_on: &[],
     turns_on_enemy_distance: true,
+    in_save: InSave::NEEDS_ATTACKS,
     load: load::<OutOfRange>,
 };
 

@@ -1,3 +1,4 @@
+use crate::rules::Leap;
 use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -6,6 +7,7 @@ pub const RULE: Rule = Rule {
         A move of one hex is always affordable.",
     rests_on: &[Assumption::Movement, Assumption::Formation, Assumption::Map],
     turns_on_enemy_distance: false,
+    in_save: InSave::ENDS_ONLY,
     load: load::<OverAllowance>,
 };
 
@@ -14,7 +16,10 @@ struct OverAllowance {}
 
 impl Check for OverAllowance {
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
-        deed.march().filter(|march| !march.path.is_empty())?;
+        let march = deed.march().filter(|march| !march.path.is_empty())?;
+        if let Some(leap) = march.leap {
+            return too_far(unit, march.from, leap)?.raise();
+        }
         let (journey, allowance) = (facts.journey(unit), facts.allowance(unit));
         if journey.spent <= allowance || (journey.path.len() == 1 && journey.inherited == 0) {
             return None;
@@ -26,4 +31,17 @@ impl Check for OverAllowance {
         ));
         Flag { hexes: journey.path, ..flag }.measured(journey.spent, allowance).raise()
     }
+}
+
+fn too_far(unit: &Counter, from: Hex, Leap { least, points, .. }: Leap) -> Option<Flag> {
+    let went = format!("{} went {} from {from} to {}", unit.label(), hexes(from.distance(unit.at)), unit.at);
+    let flag = match least {
+        Some(least) if least <= points => return None,
+        Some(least) => {
+            Flag::breach(format!("{went}. The cheapest way costs {least} points, and it has {points}."))
+                .measured(least, points)
+        }
+        None => Flag::breach(format!("{went}, and no way there is near the {points} points that it has.")),
+    };
+    Some(flag.at(from).at(unit.at))
 }

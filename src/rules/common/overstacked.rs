@@ -6,6 +6,7 @@ pub const RULE: Rule = Rule {
         the scenario allows. Those that were there already are not blamed.",
     rests_on: &[Assumption::Stacking],
     turns_on_enemy_distance: false,
+    in_save: InSave::Judged,
     load: load::<Overstacked>,
 };
 

@@ -10,6 +10,7 @@ pub const RULE: Rule = Rule {
         moved without explanation sees nothing new until the opponent plays on.",
     rests_on: &[],
     turns_on_enemy_distance: true,
+    in_save: InSave::TRACES_ONLY,
     load: load::<UnexplainedResult>,
 };
 
@@ -18,6 +19,23 @@ struct UnexplainedResult {}
 
 impl Check for UnexplainedResult {
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
+        if let Deed::Shift(shift) = deed
+            && shift.lost > 0
+            && !shift.was_in_range
+            && !shift.may_be_routed
+        {
+            let harm = if shift.is_gone {
+                "removes".into()
+            } else {
+                format!("takes {} from", unit.arm.count(shift.lost))
+            };
+            let message = format!(
+                "The save {harm} {} at {}, and no enemy came within range of it. Is that what the game did?",
+                unit.label(),
+                unit.at
+            );
+            return Flag::breach(message).raise();
+        }
         let Deed::Result(change) = deed else { return None };
         let Suspicions { moved_to, others, .. } = suspicions(facts, unit, change);
         let moved = moved_to.map(|to| format!("moves it {} to {to}", hexes(unit.at.distance(to))));

@@ -6,6 +6,7 @@ pub const RULE: Rule = Rule {
         limbered guns and units out of ammunition do not fire, and no unit fires twice in a phase.",
     rests_on: &[Assumption::State, Assumption::Formation, Assumption::Ammo, Assumption::Arm],
     turns_on_enemy_distance: false,
+    in_save: InSave::NEEDS_ATTACKS,
     load: load::<UnfitToAttack>,
 };
 

@@ -6,6 +6,7 @@ pub const RULE: Rule = Rule {
         a hex that known enemy troops hold stops short of it; only a charge can overrun guns or skirmishers.",
     rests_on: &[],
     turns_on_enemy_distance: true,
+    in_save: InSave::NEEDS_PATHS,
     load: load::<ZoneOfControl>,
 };
 

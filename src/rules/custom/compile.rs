@@ -9,6 +9,7 @@ use super::value::{TEXT, Type, Value};
 use super::vocabulary::{self, Name, Reader, WIDEST};
 use crate::formats::{nearest, one_of};
 use crate::game::Assumption;
+use crate::rules::InSave;
 
 const DEEPEST: u16 = 32;
 /// At that depth the generated parser overflows an ordinary stack, which would end the process.
@@ -39,6 +40,7 @@ pub struct Compiler {
     pub faults: Vec<String>,
     pub rests_on: Vec<Assumption>,
     pub mentions_enemy: bool,
+    pub in_save: InSave,
 }
 
 impl Compiler {
@@ -51,6 +53,7 @@ impl Compiler {
             faults: Vec::new(),
             rests_on: Vec::new(),
             mentions_enemy: false,
+            in_save: if subject == Some(Subject::Action) { InSave::NEEDS_ACTIONS } else { InSave::Judged },
         }
     }
 
@@ -201,6 +204,9 @@ impl Compiler {
         };
         self.rests_on.extend(name.rests_on());
         self.mentions_enemy |= name.tells_of_the_enemy();
+        if self.in_save.is_run() && self.field != "message" {
+            self.in_save = name.beyond_saves().unwrap_or(self.in_save);
+        }
         Some(name)
     }
 

@@ -36,6 +36,7 @@ pub struct Custom {
     excuses: bool,
     rests_on: Vec<Assumption>,
     mentions_enemy: bool,
+    pub in_save: InSave,
 }
 
 impl Custom {
@@ -50,12 +51,18 @@ impl Custom {
         let mut compiler = Compiler::new(subject, settings);
         let source = text(field).unwrap_or_default().to_owned();
         let when = compiler.condition(field, &source);
+        let asks_undecoded = ["square", "piquet", "routed"].iter().any(|word| source.contains(word));
         let message = match text("message") {
             Some(template) => compiler.template(template),
             None => return Err([compiler.faults, vec!["\"message\" is missing".into()]].concat()),
         };
         match when {
             Some(when) if compiler.faults.is_empty() => Ok(Self {
+                in_save: if compiler.in_save.is_run() && asks_undecoded {
+                    InSave::UNDECODED_TOO
+                } else {
+                    compiler.in_save
+                },
                 subject,
                 source,
                 when,
@@ -125,7 +132,7 @@ impl Check for Custom {
     }
 
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
-        if self.subject != Some(Subject::Action) || matches!(deed, Deed::Result(_)) {
+        if self.subject != Some(Subject::Action) || matches!(deed, Deed::Result(_) | Deed::Shift(_)) {
             return None;
         }
         self.verdict(facts, Some(unit), Some(deed))

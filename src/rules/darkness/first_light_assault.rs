@@ -3,9 +3,10 @@ use crate::rules::prelude::*;
 pub const RULE: Rule = Rule {
     id: "first-light-assault",
     explanation: "No unit may charge or attack in melee in a turn that starts in the hour of first light. Fire and \
-        movement are free.",
+        movement are free. In a save, an enemy driven from its hex is a query.",
     rests_on: &[Assumption::Clock],
     turns_on_enemy_distance: false,
+    in_save: InSave::TRACES_ONLY,
     load: load::<FirstLightAssault>,
 };
 
@@ -14,9 +15,20 @@ struct FirstLightAssault {}
 
 impl Check for FirstLightAssault {
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
-        if facts.light != Light::FirstLight || deed.attack()? == Attack::Fire {
+        if facts.light != Light::FirstLight {
             return None;
         }
+        if let Deed::Shift(shift) = deed {
+            let to = shift.moved_to.filter(|_| shift.was_assailable && !shift.may_be_routed)?;
+            let message = format!(
+                "{} was driven from {} to {to} at {}, in the hour of first light. Was it charged or attacked in melee?",
+                unit.label(),
+                unit.at,
+                facts.hour(),
+            );
+            return Flag::query(message).at(unit.at).at(to).raise();
+        }
+        deed.attack().filter(|attack| *attack != Attack::Fire)?;
         Flag::breach(format!(
             "{} {} at {}, and first light lasts until {}. No charge or melee is allowed in that hour.",
             unit.label(),

@@ -1,11 +1,13 @@
+use crate::rules::Shift;
 use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     id: "night-combat",
     explanation: "No unit may fire, charge or attack in melee in a night turn. That includes defensive fire that a \
-        player orders, but not what the game does by itself.",
+        player orders, but not what the game does by itself. In a save, the enemy's losses show it.",
     rests_on: &[Assumption::Clock],
     turns_on_enemy_distance: false,
+    in_save: InSave::TRACES_ONLY,
     load: load::<NightCombat>,
 };
 
@@ -14,9 +16,13 @@ struct NightCombat {}
 
 impl Check for NightCombat {
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
-        if facts.light != Light::Night || deed.attack().is_none() {
+        if facts.light != Light::Night {
             return None;
         }
+        if let Deed::Shift(shift) = deed {
+            return losses(facts, unit, shift)?.raise();
+        }
+        deed.attack()?;
         Flag::breach(format!(
             "{} {} at {}, and night lasts until {}. No fighting of any kind is allowed at night.",
             unit.label(),
@@ -26,4 +32,26 @@ impl Check for NightCombat {
         ))
         .raise()
     }
+}
+
+fn losses(facts: Facts, enemy: &Counter, shift: &Shift) -> Option<Flag> {
+    if shift.lost == 0 || !shift.was_in_range {
+        return None;
+    }
+    let (lost, dawn) = (enemy.arm.count(shift.lost), facts.scenario.clock.first_light.format("%H:%M"));
+    let message = format!(
+        "{} at {} lost {lost} in the turn of {}, and night lasts until {dawn}.",
+        enemy.label(),
+        enemy.at,
+        facts.hour()
+    );
+    Some(match facts.phase {
+        Phase::Movement | Phase::DefensiveFire => {
+            Flag::query(format!("{message} Did the game fire by itself?"))
+        }
+        _ if shift.may_be_routed => {
+            Flag::query(format!("{message} Was it attacked, or did it lose them in a rout?"))
+        }
+        _ => shift.proves(format!("{message} No fighting of any kind is allowed at night.")),
+    })
 }

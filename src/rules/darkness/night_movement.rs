@@ -10,6 +10,7 @@ pub const RULE: Rule = Rule {
         coming up, shifts along the front and withdrawals are clear.",
     rests_on: &[Assumption::Clock],
     turns_on_enemy_distance: true,
+    in_save: InSave::ENDS_ONLY,
     load: load::<NightMovement>,
 };
 
@@ -20,6 +21,11 @@ impl Check for NightMovement {
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
         let march = deed.march().filter(|march| !march.path.is_empty())?;
         let (frozen, true_enemy) = facts.frozen_lines()?;
+        if facts.lines_are_stale() {
+            let reason =
+                "A move before nightfall went unread, so the lines as night found them are not known.";
+            return Some(Verdict::NotChecked { reason: reason.into(), for_umpire: None });
+        }
         if frozen.own.is_empty() {
             let reason =
                 "The side had no formed unit on the map at nightfall, so it has no lines to measure from.";

@@ -127,7 +127,12 @@ impl<'a> Facts<'a> {
     }
 
     pub fn points_left(self, unit: &Counter) -> u32 {
-        self.allowance(unit).saturating_sub(self.journey(unit).spent)
+        let journey = self.journey(unit);
+        if self.all_spent && !journey.path.is_empty() {
+            0
+        } else {
+            self.allowance(unit).saturating_sub(journey.spent)
+        }
     }
 
     /// Whether easy ground leads from `from` to a legal hex, every step nearer than the last.

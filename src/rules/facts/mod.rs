@@ -68,6 +68,8 @@ pub struct Facts<'a> {
     lower_bound: bool,
     /// Set to count only what a unit could do once defensive fire had hit it.
     since_hit: bool,
+    /// Set to take a unit that moved as having no points left.
+    all_spent: bool,
 }
 
 impl<'a> Facts<'a> {
@@ -86,6 +88,7 @@ impl<'a> Facts<'a> {
             witness: None,
             lower_bound: false,
             since_hit: false,
+            all_spent: false,
         }
     }
 
@@ -100,7 +103,7 @@ impl<'a> Facts<'a> {
     }
 
     pub fn enemy_has_had_a_turn(self) -> bool {
-        self.half_turn() > crate::game::Move::FIRST.half_turn()
+        self.half_turn() > crate::game::Move::opening(self.scenario.opener).half_turn()
     }
 
     pub fn turn(self) -> u32 {
@@ -114,6 +117,11 @@ impl<'a> Facts<'a> {
     /// Counts enemies first seen in this phase too. They may excuse a unit, but never convict it.
     pub fn with_hindsight(self) -> Self {
         Self { threats: self.evidence.known, ..self }
+    }
+
+    /// A save does not show what a move cost, so it may have cost everything.
+    pub fn with_points_spent(self) -> Self {
+        Self { all_spent: true, ..self }
     }
 
     pub fn hour(self) -> impl std::fmt::Display {
@@ -356,6 +364,10 @@ impl<'a> Facts<'a> {
     pub fn fights(self, unit: &Counter, attack: Attack) -> impl DoubleEndedIterator<Item = &'a Fight> {
         let fights = self.evidence.journal.fights.get(&unit.key);
         fights.into_iter().flatten().filter(move |fight| fight.attack == attack)
+    }
+
+    pub fn lines_are_stale(self) -> bool {
+        self.evidence.state.night.as_ref().is_some_and(|night| night.is_stale)
     }
 
     /// The side's lines as night froze them, and the enemy's true ones, which only the umpire may hear of.

@@ -6,6 +6,7 @@ pub const RULE: Rule = Rule {
         a charge that it began fresher.",
     rests_on: &[Assumption::Fatigue],
     turns_on_enemy_distance: true,
+    in_save: InSave::STANDING_ONLY,
     load: load::<BlownCavalry>,
 };
 

@@ -6,6 +6,7 @@ pub const RULE: Rule = Rule {
         enemy or be fired on by one, until it is back to {recovered}.",
     rests_on: &[Assumption::Fatigue],
     turns_on_enemy_distance: true,
+    in_save: InSave::STANDING_ONLY,
     load: load::<Exhausted>,
 };
 

@@ -6,6 +6,7 @@ pub const RULE: Rule = Rule {
         range.",
     rests_on: &[Assumption::Fatigue],
     turns_on_enemy_distance: false,
+    in_save: InSave::NEEDS_ATTACKS,
     load: load::<FatiguedOffensive>,
 };
 

@@ -5,6 +5,7 @@ pub const RULE: Rule = Rule {
     explanation: "In one phase, at most {columns} columns of one hex may fire, with {men} men between them.",
     rests_on: &[Assumption::Formation, Assumption::Strength],
     turns_on_enemy_distance: false,
+    in_save: InSave::NEEDS_FIRE,
     load: load::<ColumnLimit>,
 };
 

@@ -7,6 +7,7 @@ pub const RULE: Rule = Rule {
         leave and stayed. A battalion may stay where cavalry came to it.",
     rests_on: &[Assumption::Formation],
     turns_on_enemy_distance: true,
+    in_save: InSave::Judged,
     load: load::<ApproachesCavalry>,
 };
 

@@ -6,6 +6,7 @@ pub const RULE: Rule = Rule {
         open hex to its rear or flanks, with its own hex or its zone of control.",
     rests_on: &[Assumption::Formation, Assumption::Facing],
     turns_on_enemy_distance: true,
+    in_save: InSave::Judged,
     load: load::<CutsOffCavalry>,
 };
 

@@ -6,6 +6,7 @@ pub const RULE: Rule = Rule {
         order, unless it is in covered terrain, is isolated, or shares its hex with a friendly formed unit in good order.",
     rests_on: &[Assumption::Formation],
     turns_on_enemy_distance: true,
+    in_save: InSave::Judged,
     load: load::<DisorderedContact>,
 };
 

@@ -5,6 +5,7 @@ pub const RULE: Rule = Rule {
     explanation: "A battalion may stand in square only in open terrain: {open}.",
     rests_on: &[Assumption::Formation],
     turns_on_enemy_distance: false,
+    in_save: InSave::NEEDS_FLAGS,
     load: load::<SquareInCover>,
 };
 

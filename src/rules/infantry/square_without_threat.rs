@@ -10,6 +10,7 @@ pub const RULE: Rule = Rule {
         or is behind its own lines.",
     rests_on: &[Assumption::Formation, Assumption::Command, Assumption::Sight, Assumption::Movement],
     turns_on_enemy_distance: true,
+    in_save: InSave::NEEDS_FLAGS,
     load: load::<SquareWithoutThreat>,
 };
 

@@ -6,6 +6,7 @@ pub const RULE: Rule = Rule {
         enemy formed unit, with no friendly formed unit to screen it.",
     rests_on: &[Assumption::Formation, Assumption::Strength],
     turns_on_enemy_distance: true,
+    in_save: InSave::Judged,
     load: load::<WeakBattalionInFront>,
 };
 

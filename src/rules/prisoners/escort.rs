@@ -8,6 +8,7 @@ pub const RULE: Rule = Rule {
         An escort that follows them with all its points counts.",
     rests_on: &[Assumption::Strength],
     turns_on_enemy_distance: true,
+    in_save: InSave::NEEDS_FLAGS,
     load: load::<Escort>,
 };
 

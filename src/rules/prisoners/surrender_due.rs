@@ -15,6 +15,7 @@ pub const RULE: Rule = Rule {
         Assumption::Movement,
     ],
     turns_on_enemy_distance: true,
+    in_save: InSave::NEEDS_FLAGS,
     load: load::<SurrenderDue>,
 };
 

@@ -6,6 +6,7 @@ pub const RULE: Rule = Rule {
         that he commands, if he has one on the map.",
     rests_on: &[Assumption::Class, Assumption::Command],
     turns_on_enemy_distance: false,
+    in_save: InSave::Judged,
     load: load::<OfficerAway>,
 };
 

@@ -6,6 +6,7 @@ pub const RULE: Rule = Rule {
         the enemy's formed units than to his own side's, may be scouting.",
     rests_on: &[Assumption::Class],
     turns_on_enemy_distance: true,
+    in_save: InSave::Judged,
     load: load::<StaffBeyondLines>,
 };
 

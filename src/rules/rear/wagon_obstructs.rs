@@ -8,6 +8,7 @@ pub const RULE: Rule = Rule {
         road within {road_hexes} hexes of the enemy with none of its own formed units ahead.",
     rests_on: &[],
     turns_on_enemy_distance: true,
+    in_save: InSave::Judged,
     load: load::<WagonObstructs>,
 };
 

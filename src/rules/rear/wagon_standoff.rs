@@ -6,6 +6,7 @@ pub const RULE: Rule = Rule {
         friendly formed unit or squadron screens it.",
     rests_on: &[],
     turns_on_enemy_distance: true,
+    in_save: InSave::Judged,
     load: load::<WagonStandoff>,
 };
 

@@ -8,6 +8,7 @@ pub const RULE: Rule = Rule {
         Horse guns may not fire, and nobody may assault over a bridge, after using any.",
     rests_on: &[Assumption::Movement, Assumption::Map],
     turns_on_enemy_distance: false,
+    in_save: InSave::NEEDS_ATTACKS,
     load: load::<BonusCombat>,
 };
 

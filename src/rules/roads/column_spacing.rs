@@ -12,6 +12,7 @@ pub const RULE: Rule = Rule {
         A unit that has left the road or deployed is out of the column.",
     rests_on: &[Assumption::Movement, Assumption::Map, Assumption::Strength],
     turns_on_enemy_distance: false,
+    in_save: InSave::NEEDS_PATHS,
     load: load::<ColumnSpacing>,
 };
 

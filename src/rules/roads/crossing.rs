@@ -8,6 +8,7 @@ pub const RULE: Rule = Rule {
         bonus in this phase.",
     rests_on: &[Assumption::Movement, Assumption::Map, Assumption::Strength],
     turns_on_enemy_distance: false,
+    in_save: InSave::NEEDS_PATHS,
     load: load::<Crossing>,
 };
 

@@ -6,6 +6,7 @@ pub const RULE: Rule = Rule {
         phase only if it has spent at most {percent}% of its allowance, and declares it.",
     rests_on: &[Assumption::Formation, Assumption::Movement],
     turns_on_enemy_distance: false,
+    in_save: InSave::NEEDS_PATHS,
     load: load::<Deploy>,
 };
 

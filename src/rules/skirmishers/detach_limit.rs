@@ -5,6 +5,7 @@ pub const RULE: Rule = Rule {
     explanation: "A light or guard battalion may not detach skirmishers if that leaves it under {men} men.",
     rests_on: &[Assumption::Formation, Assumption::Class, Assumption::Strength],
     turns_on_enemy_distance: false,
+    in_save: InSave::Judged,
     load: load::<DetachLimit>,
 };
 

@@ -6,6 +6,7 @@ pub const RULE: Rule = Rule {
         formed unit, with no friendly formed unit to screen them.",
     rests_on: &[Assumption::Formation],
     turns_on_enemy_distance: true,
+    in_save: InSave::Judged,
     load: load::<DisorderedInFront>,
 };
 

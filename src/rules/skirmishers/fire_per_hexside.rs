@@ -7,6 +7,7 @@ pub const RULE: Rule = Rule {
         hexside and at each hex.",
     rests_on: &[Assumption::Formation, Assumption::Strength],
     turns_on_enemy_distance: false,
+    in_save: InSave::NEEDS_FIRE,
     load: load::<FirePerHexside>,
 };
 

@@ -6,6 +6,7 @@ pub const RULE: Rule = Rule {
         no known enemy within {distance} hexes is raised, once, with the others of its brigade.",
     rests_on: &[Assumption::Formation],
     turns_on_enemy_distance: true,
+    in_save: InSave::Judged,
     load: load::<Idle>,
 };
 

@@ -6,6 +6,7 @@ pub const RULE: Rule = Rule {
         attack on skirmishers alone is a query.",
     rests_on: &[Assumption::Formation],
     turns_on_enemy_distance: false,
+    in_save: InSave::NEEDS_MELEES,
     load: load::<SkirmisherMelee>,
 };
 

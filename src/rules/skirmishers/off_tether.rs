@@ -9,6 +9,7 @@ pub const RULE: Rule = Rule {
         companies, under {chateau_men_below} men in all, may hold a chateau on their own.",
     rests_on: &[Assumption::Formation, Assumption::Class],
     turns_on_enemy_distance: false,
+    in_save: InSave::Judged,
     load: load::<OffTether>,
 };
 

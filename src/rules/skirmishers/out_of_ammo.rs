@@ -7,6 +7,7 @@ pub const RULE: Rule = Rule {
         parent, or spend their whole allowance closing on it.",
     rests_on: &[Assumption::Formation, Assumption::Ammo, Assumption::Parent],
     turns_on_enemy_distance: false,
+    in_save: InSave::NEEDS_FLAGS,
     load: load::<OutOfAmmo>,
 };
 

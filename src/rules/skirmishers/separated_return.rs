@@ -8,6 +8,7 @@ pub const RULE: Rule = Rule {
         its retreat, or on a road within {road_hexes} hexes of one.",
     rests_on: &[Assumption::Formation, Assumption::Class],
     turns_on_enemy_distance: false,
+    in_save: InSave::Judged,
     load: load::<SeparatedReturn>,
 };
 

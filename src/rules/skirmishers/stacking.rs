@@ -6,6 +6,7 @@ pub const RULE: Rule = Rule {
         in cover, or {men_in_chateau} in a chateau. One company may be of any strength.",
     rests_on: &[Assumption::Formation, Assumption::Strength],
     turns_on_enemy_distance: true,
+    in_save: InSave::Judged,
     load: load::<Stacking>,
 };
 

@@ -8,6 +8,7 @@ pub const RULE: Rule = Rule {
         formed units and their zones of control bar every way that short.",
     rests_on: &[Assumption::Formation, Assumption::Facing],
     turns_on_enemy_distance: true,
+    in_save: InSave::Judged,
     load: load::<Standoff>,
 };
 

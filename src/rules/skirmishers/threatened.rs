@@ -6,6 +6,7 @@ pub const RULE: Rule = Rule {
         melee, must make for their parent or for cover within {cover_hexes} hexes.",
     rests_on: &[Assumption::Formation, Assumption::Facing],
     turns_on_enemy_distance: true,
+    in_save: InSave::STANDING_ONLY,
     load: load::<Threatened>,
 };
 

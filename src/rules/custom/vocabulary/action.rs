@@ -79,6 +79,6 @@ fn kind(deed: &Deed) -> &'static str {
         Deed::Rejoin => "rejoin",
         Deed::Face => "face",
         Deed::Form { .. } => "form",
-        Deed::Result(_) => "result",
+        Deed::Result(_) | Deed::Shift(_) => "result",
     }
 }

@@ -93,6 +93,17 @@ impl Name {
             || ["targets", "in_front_line", "closes_retreat", "isolated", "in_cover"].contains(&self.name)
     }
 
+    /// Why a rule that uses this name cannot be judged from a save.
+    pub fn beyond_saves(&self) -> Option<InSave> {
+        match self.name {
+            "path" | "spent" | "spent_this_turn" => Some(InSave::NEEDS_PATHS),
+            "shots" | "charges" | "melees" | "turns_since_charge" => Some(InSave::NEEDS_ATTACKS),
+            "changed_formation" => Some(InSave::NEEDS_ACTIONS),
+            "ammo" => Some(InSave::NEEDS_FLAGS),
+            _ => None,
+        }
+    }
+
     pub fn rests_on(&self) -> Option<Assumption> {
         match self.name {
             "light" | "time" => Some(Assumption::Clock),

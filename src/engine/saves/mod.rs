@@ -1,0 +1,94 @@
+//! The game's own save as a turn.
+
+mod identity;
+mod matching;
+
+pub use self::identity::{Timing, check_heading};
+pub use self::matching::{Family, Member};
+use super::{Battle, Rejection};
+use crate::formats::Contents;
+use crate::formats::battles::read_scn;
+use crate::game::{GameState, Presence, Side, UnitKey};
+
+/// A save that has been read, and found to be of this battle and this turn.
+pub struct Save {
+    pub timing: Timing,
+    pub families: Vec<Family>,
+}
+
+impl Save {
+    pub fn read(battle: &Battle, contents: &Contents) -> Result<Self, Rejection> {
+        // Another game's save is refused even if the rest of it is beyond the reader.
+        contents.heading().map(|heading| check_heading(battle, &contents.name, &heading)).transpose()?;
+        let scn = read_scn(&contents.name, &contents.bytes).map_err(Rejection::Unreadable)?;
+        let mut timing = check_heading(battle, &scn.file, &scn.header.heading)?;
+        identity::check_files(battle, &scn)?;
+        let matching = matching::match_counters(battle, &scn).map_err(Rejection::Unreadable)?;
+        let strangers = "The save has counters that the scenario does not, and they were left out.";
+        timing.remarks.extend(matching.has_strangers.then(|| strangers.into()));
+        Ok(Self { timing, families: matching.families })
+    }
+
+    /// Leaves out all that befell enemies whom the sender did not have in view.
+    pub fn keep_known(&mut self, state: &GameState) {
+        let sender = state.in_hand.sender();
+        for family in &mut self.families {
+            family.members.retain(|member| {
+                member.side(state) == Some(sender)
+                    || member.was.is_some_and(|key| state.knowledge[sender].in_view(key).is_some())
+            });
+        }
+    }
+}
+
+impl Member {
+    pub fn side(&self, state: &GameState) -> Option<Side> {
+        self.now.as_ref().map(|unit| unit.side).or(self.was.map(|key| state.position[key].side))
+    }
+
+    /// Makes the position agree with the save, and returns the unit's key.
+    pub fn adopt(&self, state: &mut GameState) -> Option<UnitKey> {
+        let position = &mut state.position;
+        let Some(unit) = self.now.clone() else {
+            position.remove(self.was?);
+            return self.was;
+        };
+        let key = self.was.unwrap_or_else(|| {
+            let mustered = position.find(unit.side, &unit.id).map_or(0, |earlier| earlier.memory.mustered);
+            let key = position.enlist(unit.clone());
+            position.edit(key).memory.mustered = mustered;
+            key
+        });
+        if position[key].presence() == Presence::Expected && self.was.is_some() {
+            position.edit(key).memory.arrived = Some(state.in_hand.half_turn());
+        }
+        position.place(key, unit.at);
+        let counter = position.edit(key);
+        counter.memory.note_fatigue(unit.fatigue);
+        counter.unit = unit;
+        Some(key)
+    }
+}
+
+/// A side's members, in the order of the save.
+pub fn members_of<'f>(
+    families: &'f [Family],
+    side: Side,
+    state: &GameState,
+) -> Vec<(&'f Family, &'f Member)> {
+    let all = families.iter().flat_map(|family| family.members.iter().map(move |member| (family, member)));
+    let mut members: Vec<_> = all.filter(|(_, member)| member.side(state) == Some(side)).collect();
+    members.sort_by_key(|(_, member)| member.line);
+    members
+}
+
+/// For a side whose last move went unread: takes its army from the save, and blames nobody.
+pub fn catch_up(state: &mut GameState, families: &mut [Family], side: Side) {
+    for (_, member) in members_of(families, side, state) {
+        let key = member.adopt(state);
+        if let Some(key) = key.filter(|_| member.now.is_none()) {
+            state.knowledge[side.enemy()].lose_sight_of(key);
+        }
+    }
+    families.iter_mut().for_each(|family| family.members.retain(|member| member.side(state) != Some(side)));
+}

@@ -1,0 +1,88 @@
+//! What `scripts/fuzz` feeds with mutated files. A panic is the only failure.
+
+use std::sync::{Arc, LazyLock};
+
+use crate::engine::{Battle, Rulebook};
+use crate::formats::battles::{self, MapFile, Options};
+use crate::formats::{Contents, Refusal, decode, read_cases, read_scenario};
+use crate::record::{Dispatch, Key, Signature};
+use crate::report::{Reader, Report, orders_template};
+
+const MILL: &[u8] = include_bytes!("../examples/the-mill-at-dusk/scenario.json");
+const MILL_TURN: &[u8] = include_bytes!("../examples/the-mill-at-dusk/turn-1-french.json");
+const SCN: &[u8] = include_bytes!("../examples/import/Scenarios/Ford.scn");
+const OOB: &[u8] = include_bytes!("../examples/import/OOBs/Ford.oob");
+const MAP: &[u8] = include_bytes!("../examples/import/Maps/Ford.map");
+
+static BOTH_BOOKS: LazyLock<Arc<Rulebook>> = LazyLock::new(|| {
+    let book = Rulebook::read("", b"extends = [\"battleground\", \"nhwc\"]", &|_, _| None);
+    book.expect("the built-in books combine").into()
+});
+static AT_THE_MILL: LazyLock<Battle> = LazyLock::new(|| begin(MILL).expect("the example is sound"));
+static AT_THE_FORD: LazyLock<Battle> = LazyLock::new(|| {
+    import([SCN, OOB, MAP], None)
+        .and_then(|scenario| begin(scenario.as_bytes()))
+        .expect("the example is sound")
+});
+
+/// Whether the parser took the bytes.
+pub fn feed(parser: &str, bytes: &[u8]) -> bool {
+    match parser {
+        "scenario" => begin(bytes).and_then(|battle| play(battle, "pass.txt", b"pass")).is_ok(),
+        "turn" => play(AT_THE_MILL.clone(), "turn.json", bytes).is_ok(),
+        "orders" => play(AT_THE_MILL.clone(), "turn.orders", bytes).is_ok(),
+        "save" => {
+            play(AT_THE_FORD.clone(), "turn.btl", bytes).is_ok() & import([bytes, OOB, MAP], None).is_ok()
+        }
+        "oob" => import([SCN, bytes, MAP], None).is_ok(),
+        "map" => import([SCN, OOB, bytes], None).is_ok(),
+        "pdt" => import([SCN, OOB, MAP], Some(bytes)).is_ok(),
+        "contents" => Contents::of("file", bytes).map(|contents| battles::inspect(&contents)).is_ok(),
+        "rulebook" => {
+            let book = Rulebook::read("club.toml", bytes, &|_, _| None);
+            let played = book.and_then(|book| {
+                play(Battle { book: book.into(), ..AT_THE_MILL.clone() }, "turn.json", MILL_TURN)
+            });
+            played.is_ok() | read_cases("club.cases.toml", bytes, &["night-combat"]).is_ok()
+        }
+        "dispatch" => {
+            Dispatch::read(bytes).is_ok()
+                | Signature::parse(bytes).is_ok()
+                | Key::parse(&decode(bytes)).is_ok()
+        }
+        _ => panic!("there is no parser {parser}"),
+    }
+}
+
+fn begin(scenario: &[u8]) -> Result<Battle, Refusal> {
+    Ok(Battle::begin(read_scenario("scenario", scenario)?, BOTH_BOOKS.clone()))
+}
+
+fn import([scn, oob, map]: [&[u8]; 3], pdt: Option<&[u8]>) -> Result<String, Refusal> {
+    let ground = match battles::read_map("", map)? {
+        MapFile::Whole(ground) => Some(ground),
+        MapFile::Part { .. } => None,
+    };
+    let pdt = pdt.map(|bytes| battles::read_pdt("", bytes)).transpose()?;
+    let options = Options { rulebook: "battleground".into(), ..Options::default() };
+    Ok(battles::convert(
+        &battles::read_scn("", scn)?,
+        &battles::read_oob("", oob)?,
+        ground,
+        pdt.as_ref(),
+        &options,
+    )?
+    .scenario)
+}
+
+fn play(mut battle: Battle, file: &str, bytes: &[u8]) -> Result<(), Refusal> {
+    battle.rehearse(&Contents::of(file, bytes)?, &[])?;
+    let judgement = battle.play(file, bytes)?;
+    for reader in Reader::ALL {
+        Report::of(&battle, &judgement, reader).to_string();
+    }
+    if battle.to_play().is_some() {
+        battle.play("template.txt", orders_template(&battle).as_bytes()).expect("a blank template is a pass");
+    }
+    Ok(())
+}

@@ -1,0 +1,63 @@
+//! JSON Schemas for every JSON format, made from the types.
+
+use serde_json::{Value, json};
+use utoipa::{PartialSchema, ToSchema};
+
+use super::{Dispatch, Receipt};
+use crate::formats::schemas::{Scenario, Turn};
+use crate::report::Report;
+
+#[derive(Clone, Copy, strum::Display, strum::EnumString, clap::ValueEnum, ToSchema, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Format {
+    Scenario,
+    Turn,
+    Dispatch,
+    Receipt,
+    Report,
+}
+
+impl Format {
+    pub fn schema(self) -> Value {
+        match self {
+            Self::Scenario => standalone::<Scenario>(),
+            Self::Turn => standalone::<Turn>(),
+            Self::Dispatch => standalone::<Dispatch>(),
+            Self::Receipt => standalone::<Receipt>(),
+            Self::Report => standalone::<Report>(),
+        }
+    }
+}
+
+/// OpenAPI 3.1 schemas are JSON Schema 2020-12. Only their references need to move.
+fn standalone<T: ToSchema + PartialSchema>() -> Value {
+    let mut parts = Vec::new();
+    T::schemas(&mut parts);
+    let parts: std::collections::BTreeMap<_, _> = parts.into_iter().collect();
+    let mut schema = json!({"$schema": "https://json-schema.org/draft/2020-12/schema", "title": T::name()});
+    for (name, value) in json!(T::schema()).as_object().into_iter().flatten() {
+        schema[name] = value.clone();
+    }
+    schema["$defs"] = json!(parts);
+    localise(&mut schema);
+    schema
+}
+
+fn localise(value: &mut Value) {
+    match value {
+        Value::String(text) => *text = text.replace("#/components/schemas/", "#/$defs/"),
+        Value::Array(items) => items.iter_mut().for_each(localise),
+        Value::Object(fields) => {
+            // utoipa leaves the variants of a tagged enum open.
+            if fields
+                .get("properties")
+                .is_some_and(|properties| properties.get("do").is_some() && properties.get("text").is_none())
+            {
+                fields.insert("additionalProperties".into(), false.into());
+            }
+            fields.values_mut().for_each(localise);
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,90 @@
+//! What a player asks before he signs. Nothing here is stored, and nobody else learns of it.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use super::access::Access;
+use super::games::{game_over, not_your_move, to_play};
+use super::parcels::{self, Parcel};
+use super::weighing::weigh;
+use super::{Caller, Error, Result, Service, Upload, battles};
+use crate::formats::Refusal;
+use crate::game::Side;
+use crate::record::{Dispatch, Handling, MOST_FILES, Role};
+use crate::report::{Reader, Report, orders_template};
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct Checked {
+    /// The head that the check was made at, to sign as `previous`.
+    pub head: String,
+    pub files: Vec<CheckedFile>,
+    /// The sender's view, worked out from only the enemy that he has in view before the move.
+    pub report: Report,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct CheckedFile {
+    pub name: String,
+    /// What would be done with it.
+    pub role: Role,
+}
+
+impl Service {
+    /// `dispatch` is the one that will be signed, if it says more than which files there are.
+    pub async fn check(
+        &self,
+        caller: &Caller,
+        id: Uuid,
+        dispatch: Option<&[u8]>,
+        uploads: Vec<Upload>,
+    ) -> Result<Checked> {
+        let mut db = self.pool.begin_with("begin isolation level repeatable read read only").await?;
+        let access = Access::open(&mut db, caller, id).await?;
+        let (side, game) = (access.side_to_play()?, &access.game);
+        let (mut parcels, handling) = match dispatch.map(Dispatch::read).transpose()? {
+            Some(dispatch) => (parcels::enclose(&dispatch, uploads)?, dispatch.handling),
+            None if (1..=MOST_FILES).contains(&uploads.len()) => {
+                (uploads.into_iter().map(Parcel::unlisted).collect(), Handling::default())
+            }
+            None => {
+                return Err(
+                    Refusal::of("request", "file", format!("send from 1 to {MOST_FILES} files")).into()
+                );
+            }
+        };
+        parcels::recall(&mut db, game, (&game.sides()[side], Some(caller.account)), &mut parcels).await?;
+        let (parcels, mut outcome) = weigh(&mut db, game, side, (parcels, handling), true).await?;
+        let files = parcels
+            .into_iter()
+            .zip(outcome.roles)
+            .map(|(parcel, role)| CheckedFile { name: parcel.name, role });
+        Ok(Checked {
+            head: game.head.clone(),
+            files: files.collect(),
+            report: outcome.reports.remove(0).before_signing(),
+        })
+    }
+
+    pub async fn orders_template(&self, caller: &Caller, id: Uuid) -> Result<String> {
+        let mut db = self.pool.begin_with("begin isolation level repeatable read read only").await?;
+        let access = Access::open(&mut db, caller, id).await?;
+        access.side_to_play()?;
+        let battle = battles::load(&mut db, &access.game).await?;
+        Ok(orders_template(
+            &battle.ok_or(Error::NotFound("This game is custody only, so it takes no orders.".into()))?,
+        ))
+    }
+}
+
+impl Access {
+    fn side_to_play(&self) -> Result<Side> {
+        let Reader::Side(side) = self.reader else {
+            return Err(Error::Forbidden("Only a player has a move to prepare.".into()));
+        };
+        match to_play(&self.game)?.ok_or_else(game_over)? {
+            next if self.is_side(&next.side) => Ok(side),
+            next => Err(not_your_move(&next)),
+        }
+    }
+}

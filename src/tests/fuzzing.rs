@@ -1,0 +1,23 @@
+//! What the fuzzer starts from, and what it has found.
+
+use crate::fuzz::feed;
+
+/// A seed that is refused would leave most of its parser unfuzzed.
+#[test]
+fn each_parser_takes_its_seed() {
+    let seeds = [
+        ("orders", "examples/the-mill-at-dusk/turn-1-french.txt"),
+        ("turn", "examples/the-mill-at-dusk/turn-1-french.json"),
+        ("scenario", "examples/the-mill-at-dusk/scenario.json"),
+        ("save", "examples/import/Saves/turn-1-allied.btl"),
+        ("oob", "examples/import/OOBs/Ford.oob"),
+        ("map", "examples/import/Maps/Ford.map"),
+        ("pdt", "fuzz/seeds/Ford.pdt"),
+        ("contents", "fuzz/seeds/turn.zip"),
+        ("rulebook", "examples/club-book/club.toml"),
+        ("dispatch", "fuzz/seeds/dispatch.json"),
+    ];
+    for (parser, path) in seeds {
+        assert!(feed(parser, &std::fs::read(path).unwrap()), "{path}");
+    }
+}
