@@ -40,3 +40,9 @@ need_postgres() {
     compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null && return
     install_package Postgres postgresql postgresql-server postgresql
 }
+
+# For the pages' checks and tests. The product needs no Node.
+need_node() {
+    has npm || install_package Node npm npm node
+    [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --no-audit --no-fund
+}

@@ -17,6 +17,9 @@ pub struct Overrides {
     /// Where the private Postgres keeps its data, when DATABASE_URL is not set
     #[arg(long, value_name = "DIR", env = "ARBITER_DATA")]
     data: Option<PathBuf>,
+    /// Where people reach the service, for the links that it makes [default: the address served on]
+    #[arg(long, value_name = "URL", env = "ARBITER_URL")]
+    url: Option<String>,
     /// A settings file [default: config/arbiter.toml, if there is one]
     #[arg(long, value_name = "FILE", env = "ARBITER_CONFIG")]
     config: Option<PathBuf>,
@@ -25,6 +28,7 @@ pub struct Overrides {
 #[derive(Default)]
 pub struct Settings {
     pub listen: String,
+    pub url: Option<String>,
     data: Option<PathBuf>,
     pub database_url: Option<String>,
     pub database_connections: u32,
@@ -49,6 +53,7 @@ impl Settings {
         };
         Ok(Self {
             listen: overrides.listen.unwrap_or(settings.listen),
+            url: overrides.url.filter(|url| !url.is_empty()).or(settings.url),
             data: overrides.data.or(settings.data),
             database_url: secret("DATABASE_URL").or(settings.database_url),
             admin_token: secret("ARBITER_ADMIN_TOKEN"),
@@ -66,6 +71,7 @@ impl Settings {
             };
             self.listen = text(fields, "listen").unwrap_or(self.listen.clone());
             self.data = text(fields, "data").map(PathBuf::from);
+            self.url = text(fields, "url");
             self.database_url = text(fields, "database_url");
             self.database_connections =
                 number(fields, "database_connections", 1000).unwrap_or(self.database_connections);

@@ -58,7 +58,7 @@ impl Demo {
 
 fn play(server: &str, token: String, folder: &Path) -> Result<()> {
     let home = |who: &str| Home { home: Some(folder.join(who)) };
-    let which = |who: &str| Which { home: home(who), game: None, side: None };
+    let which = |who: &str| Which { home: home(who), ..Which::default() };
     let write =
         |name: String, text: &str| std::fs::write(folder.join(&name), text).map(|()| folder.join(name));
     std::fs::create_dir_all(folder)?;
@@ -106,10 +106,16 @@ fn play(server: &str, token: String, folder: &Path) -> Result<()> {
         print(format_args!("  {seq}. {}\n{}", report.heading(), findings.concat()))?;
     }
 
+    let mut links = String::new();
+    for who in SIDES.into_iter().chain(["umpire"]) {
+        let name = if who == "umpire" { "organiser" } else { who };
+        links += &format!("  {name:9}  {}\n", super::player::link(&which(who))?);
+    }
     let (folder, program) =
         (for_shell(&folder.to_string_lossy()), for_shell(&std::env::args().next().unwrap_or_default()));
     Ok(print(format_args!(
-        "\nEach side has its own report of each move. Compare those of the night march:\n  \
+        "\nOpen the game in a browser, with each link in a profile or private window of its own:\n{links}\n\
+         Each side has its own report of each move. Compare those of the night march:\n  \
          cat {folder}/report-3-french.txt\n  \
          cat {folder}/report-3-prussian.txt\n\n\
          Or ask the service, as a player and as the umpire:\n  \

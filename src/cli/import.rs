@@ -7,8 +7,8 @@ use anyhow::Result;
 use chrono::NaiveTime;
 
 use super::{books, print, read};
-use crate::formats::battles::{self, ALLIED, FRENCH, Ground, MapFile, Options};
-use crate::formats::{Contents, Kind, Refusal};
+use crate::formats::Refusal;
+use crate::formats::battles::{self, ALLIED, FRENCH, Options};
 
 #[derive(clap::Args)]
 pub struct Import {
@@ -60,42 +60,11 @@ impl Import {
 
     fn convert(self) -> Result<battles::Import, Refusal> {
         books::open("arbiter import", &self.rulebook, Path::new(""))?;
-        let scn = parse(&self.file, |name, bytes| match Contents::of(name, bytes)? {
-            inside if inside.kind == Kind::MailedSave => {
-                Err(Refusal::of(name, "", "a .bte is never read; import the .scn, or a .btl saved from it"))
-            }
-            inside => battles::read_scn(&inside.name, &inside.bytes),
-        })?;
-        let header = &scn.header;
-        let oob =
-            self.require(&header.oob, "OOBs", "line 8").and_then(|path| parse(&path, battles::read_oob));
-        let ground = match self.find(&header.map, "Maps") {
-            None => {
-                if !self.blank_map {
-                    eprintln!(
-                        "Warning: {} is neither beside this file nor in ../Maps, so the map is blank. With no hills or woods to \
-                         hide them, reports will show each side units that its game does not.",
-                        crate::formats::printable(&header.map)
-                    );
-                }
-                Ok(None)
-            }
-            _ => self.ground(&header.map).map(Some),
-        };
-        let (oob, ground) = Refusal::both(oob, ground)?;
-        // No real .pdt has been seen, so one that cannot be read is more likely our gap than the user's fault.
-        let pdt = self
-            .find(&header.pdt, "Data")
-            .map(|path| parse(&path, battles::read_pdt))
-            .transpose()
-            .unwrap_or_else(|refusal| {
-                eprintln!("Going on without the parameter file: {refusal}");
-                None
-            });
         let options = Options {
             rulebook: self.rulebook,
             by_phases: self.play == "phases",
             no_fog: self.no_fog,
+            expects_no_map: self.blank_map,
             allies_first: self.moves_first.map(|side| side == ALLIED),
             first_light: self.first_light,
             nightfall: self.nightfall,
@@ -104,31 +73,24 @@ impl Import {
             french_allies: self.french_ally,
             parameters: self.set,
         };
-        battles::convert(&scn, &oob, ground, pdt.as_ref(), &options)
+        let (name, mut warnings) = (self.file.file_name().unwrap_or_default().to_string_lossy(), Vec::new());
+        let import =
+            battles::import((&name, &read(&self.file)?), &Beside(&self.file), &options, &mut warnings);
+        warnings.iter().for_each(|warning| eprintln!("{warning}"));
+        import
+    }
+}
+
+struct Beside<'a>(&'a Path);
+
+impl battles::Shelf for Beside<'_> {
+    fn fetch(&self, name: &str, folder: &str) -> Option<Result<Vec<u8>, Refusal>> {
+        let here = std::path::absolute(self.0).ok()?.parent()?.to_owned();
+        Some(read(&entry(&here, name).or_else(|| entry(&entry(&here.join(".."), folder)?, name))?))
     }
 
-    fn ground(&self, name: &str) -> Result<Ground, Refusal> {
-        let load = |name| parse(&self.require(name, "Maps", "line 7")?, battles::read_map);
-        match load(name)? {
-            MapFile::Whole(ground) => Ok(ground),
-            MapFile::Part { parent, corner, width, height } => match load(&parent)? {
-                MapFile::Whole(ground) => Ok(ground.window(corner, width, height)),
-                MapFile::Part { .. } => {
-                    Err(Refusal::of(name, "line 2", format!("{parent} is itself only part of a map")))
-                }
-            },
-        }
-    }
-
-    fn require(&self, name: &str, folder: &str, place: &str) -> Result<PathBuf, Refusal> {
-        let cause = || format!("\"{name}\" is neither beside this file nor in ../{folder}");
-        self.find(name, folder).ok_or_else(|| Refusal::of(&self.file.to_string_lossy(), place, cause()))
-    }
-
-    fn find(&self, name: &str, folder: &str) -> Option<PathBuf> {
-        let here = std::path::absolute(&self.file).ok()?.parent()?.to_owned();
-        let name = name.rsplit(['/', '\\']).next()?;
-        entry(&here, name).or_else(|| entry(&entry(&here.join(".."), folder)?, name))
+    fn lacks(&self, folder: &str) -> String {
+        format!("is neither beside this file nor in ../{folder}")
     }
 }
 
@@ -137,10 +99,6 @@ fn entry(folder: &Path, name: &str) -> Option<PathBuf> {
     let names = std::fs::read_dir(folder).ok()?.flatten().map(|entry| entry.file_name());
     let matches = names.filter(|found| found.to_string_lossy().to_lowercase() == name.to_lowercase());
     matches.min_by_key(|found| (found != name, found.clone())).map(|found| folder.join(found))
-}
-
-fn parse<T>(path: &Path, reader: fn(&str, &[u8]) -> Result<T, Refusal>) -> Result<T, Refusal> {
-    reader(&path.file_name().unwrap_or_default().to_string_lossy(), &read(path)?)
 }
 
 fn time_of_day(text: &str) -> Result<NaiveTime, &'static str> {

@@ -59,6 +59,8 @@ enum Command {
     Submit(player::Submit),
     /// Print your report of a move, and save any file that came with it
     Report(player::ReadReport),
+    /// Print a one-use link that signs a browser in to your account
+    Link(player::Which),
     /// Sign with a new key from now on, keeping your seats
     ReplaceKey(player::ReplaceKey),
     /// Show a game's rulebook, propose another, or agree to one
@@ -86,6 +88,7 @@ pub fn run() -> ExitCode {
         Command::Submit(command) if command.check => command.check(),
         Command::Submit(command) => command.run().and_then(say),
         Command::Report(command) => command.run().and_then(say),
+        Command::Link(which) => player::link(&which).and_then(|link| say(link + "\n")),
         Command::ReplaceKey(command) => command.run().and_then(say),
         Command::Concede(command) => command.run().and_then(say),
     };

@@ -69,9 +69,15 @@ impl Server {
             None => anyhow::bail!("set DATABASE_URL: a private Postgres needs a Unix system"),
         };
         let pool = store::open(options, settings.database_connections).await?;
+        let url = format!("http://{}", listener.local_addr()?);
         Ok(Self {
-            service: Service::new(pool, settings.admin_token.as_deref()).await?,
-            url: format!("http://{}", listener.local_addr()?),
+            service: Service::new(
+                pool,
+                settings.url.as_ref().unwrap_or(&url),
+                settings.admin_token.as_deref(),
+            )
+            .await?,
+            url,
             listener,
             limits: Limits {
                 mib: settings.request_mib,
@@ -85,9 +91,11 @@ impl Server {
         let (stopping, stopped) = tokio::sync::oneshot::channel::<()>();
         let serving = axum::serve(self.listener, http::router(self.service.clone(), self.limits));
         let serving = serving.with_graceful_shutdown(async { drop(stopped.await) });
+        tokio::spawn(self.service.clone().relay_changes());
         let deadline = async {
             stop.await;
             tracing::info!("stopping");
+            self.service.stop();
             drop(stopping);
             tokio::time::sleep(GRACE).await;
         };

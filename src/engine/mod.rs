@@ -27,9 +27,10 @@ pub struct Battle {
 }
 
 impl Battle {
-    pub fn begin(scenario: Scenario, book: impl Into<Arc<Rulebook>>) -> Self {
+    pub fn begin(scenario: impl Into<Arc<Scenario>>, book: impl Into<Arc<Rulebook>>) -> Self {
+        let scenario = scenario.into();
         let state = GameState::deploy(&scenario);
-        let mut battle = Self { scenario: scenario.into(), book: book.into(), state };
+        let mut battle = Self { scenario, book: book.into(), state };
         let light = battle.light();
         lookout::survey(&battle.scenario, &mut battle.state, light);
         if light == Light::Night {

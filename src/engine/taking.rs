@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use super::playing::Playing;
 use super::saves::{self, Save};
-use super::{Battle, Evidence, Finding, ForOpponent, Judgement, Level, NotChecked, Ruling, lookout, vetting};
+use super::{
+    Battle, Event, Evidence, Finding, ForOpponent, Judgement, Level, NotChecked, Ruling, lookout, vetting,
+};
 use crate::formats::orders::{Named, Roster, Setting, read_orders};
-use crate::formats::{Contents, Kind, Refusal, read_turn};
+use crate::formats::{Contents, Kind, Refusal, listed, read_turn};
 use crate::game::{Ammo, Assumption, Presence, Trust, TurnFile};
 
 /// The id of the note that says why a save was not read. It belongs to no book.
@@ -209,6 +211,14 @@ impl Battle {
                     Playing::new(&scenario, &book, &mut self.state, &turn, Evidence::Actions, is_rehearsal)
                         .play();
                 judgement.names_turn = turn.turn.is_some();
+                if !turn.passed_over.is_empty() {
+                    let text = format!("Not read as orders: {}.", listed(turn.passed_over.iter().take(20)));
+                    judgement.tell(
+                        sender,
+                        Event::new("passed_over", &scenario.sides[sender], Vec::new(), text),
+                        None,
+                    );
+                }
                 if self.state.trust[sender] != Trust::Lost {
                     self.state.trust[sender] = Trust::Reported;
                 }

@@ -70,7 +70,7 @@ fn case(fields: &mut Fields, rules: &[&str]) -> Option<Case> {
             .collect()
     };
     let expected = ["violations", "queries", "notes"].map(&mut units);
-    let ends_game = fields.optional("ends_game").and_then(Node::flag).unwrap_or(false);
+    let ends_game = fields.flag("ends_game");
     let turns = turns.filter(|turns| !turns.is_empty()).unwrap_or_else(|| vec![json!({"phases": {}})]);
     Some(Case { rule: rule?, about, scenario: scenario.to_string(), turns, expected, ends_game })
 }

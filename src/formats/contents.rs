@@ -48,7 +48,7 @@ impl<'a> Contents<'a> {
             return Ok(());
         }
         let cause = format!(
-            "the same zip also holds {}; unpack it, and send this move's files one by one",
+            "the same zip also holds {}; unpack it, and send this move's files together, unzipped",
             listed(&self.beside)
         );
         Err(Refusal::of(&self.name, "", cause))
@@ -121,7 +121,7 @@ impl<'a> Contents<'a> {
 }
 
 /// What is damaged or has a password is left packed, and never worked at.
-fn unpack(name: &str, bytes: &[u8], room: &mut usize) -> Result<Vec<(String, Vec<u8>)>, Refusal> {
+pub fn unpack(name: &str, bytes: &[u8], room: &mut usize) -> Result<Vec<(String, Vec<u8>)>, Refusal> {
     let over = |limit: String| Refusal::of(name, "", format!("this zip is over the limit of {limit}"));
     let Ok(mut archive) = zip::ZipArchive::new(Cursor::new(bytes)) else { return Ok(Vec::new()) };
     if archive.len() > limits::ZIP_ENTRIES {

@@ -14,7 +14,7 @@ mod text;
 mod turn;
 
 pub use cases::{Case, read_cases};
-pub use contents::{Contents, Kind};
+pub use contents::{Contents, Kind, unpack};
 pub use document::Document;
 pub use fault::{Fault, Refusal, listed, nearest, one_of};
 pub use node::{Fields, Node, Word};

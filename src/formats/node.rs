@@ -260,6 +260,11 @@ impl<'a> Fields<'a> {
         self.optional(name).or_else(|| self.node.refuse(format!("\"{name}\" is missing")))
     }
 
+    /// False if it is left out.
+    pub fn flag(&mut self, name: &'static str) -> bool {
+        self.optional(name).and_then(Node::flag).unwrap_or(false)
+    }
+
     pub fn has(&self, name: &str) -> bool {
         self.unread.iter().any(|(key, _)| *key == name)
     }

@@ -61,6 +61,7 @@ pub fn read_turn(file: &str, bytes: &[u8], map: &Map) -> Result<(TurnFile, Refus
         }
         fields.format_1();
         Some(TurnFile {
+            passed_over: Vec::new(),
             turn: fields.required("turn").and_then(|node| node.number(1..=limits::TURNS)),
             side: fields.required("side").and_then(Node::name),
             battle: fields.optional("battle").and_then(Node::name),
@@ -132,7 +133,7 @@ impl ActionReader<'_, '_> {
             }
             Verb::Form => {
                 let unit = self.id("unit");
-                let declared = self.flag("declared");
+                let declared = self.fields.flag("declared");
                 Action::Form { formation: self.fields.required("formation")?.word()?, unit: unit?, declared }
             }
             Verb::Detach => {
@@ -158,7 +159,7 @@ impl ActionReader<'_, '_> {
             }
             Verb::Charge => {
                 let (unit, target) = (self.id("unit"), self.fields.optional("target").and_then(hex));
-                let overrun_failed = self.flag("overrun_failed");
+                let overrun_failed = self.fields.flag("overrun_failed");
                 let (path, route) = self.way(false)?;
                 Action::Charge { unit: unit?, path, route, target, overrun_failed }
             }
@@ -185,10 +186,6 @@ impl ActionReader<'_, '_> {
         let id = self.fields.required(field)?.name()?;
         self.named.push(id.clone());
         Some(id)
-    }
-
-    fn flag(&mut self, field: &'static str) -> bool {
-        self.fields.optional(field).and_then(Node::flag).unwrap_or(false)
     }
 
     fn units(&mut self) -> Option<Vec<String>> {
@@ -229,7 +226,7 @@ impl ActionReader<'_, '_> {
             ammo: fields.optional("ammo").and_then(Node::word),
             isolated: fields.optional("isolated").and_then(Node::flag),
             at: fields.optional("at").and_then(|node| node.hex(self.map)),
-            captured: fields.optional("captured").and_then(Node::flag).unwrap_or(false),
+            captured: fields.flag("captured"),
         };
         if change.strength.and(change.loses).is_some() {
             return fields.node.refuse("give \"strength\" or \"loses\", not both");

@@ -11,6 +11,8 @@ pub struct TurnFile {
     /// The scenario's title, so that another game's file is caught.
     pub battle: Option<String>,
     pub confirm: Vec<Assumption>,
+    /// Lines round written orders that were taken for a greeting or a signature.
+    pub passed_over: Vec<String>,
     pub phases: Vec<(Phase, Vec<Order>)>,
 }
 

@@ -1,6 +1,6 @@
 //! Extractors whose rejections are problem documents.
 
-use axum::extract::{self, FromRequest, FromRequestParts, Multipart, OptionalFromRequestParts, Request};
+use axum::extract::{self, FromRequest, FromRequestParts, Multipart, Request};
 use axum::http::request::Parts;
 use axum::http::{StatusCode, header};
 use serde::de::DeserializeOwned;
@@ -9,25 +9,19 @@ use super::Problem;
 use crate::formats::Refusal;
 use crate::service::{Caller, Error, Service, Submission, Upload};
 
-impl OptionalFromRequestParts<Service> for Caller {
-    type Rejection = Problem;
-
-    async fn from_request_parts(parts: &mut Parts, service: &Service) -> Result<Option<Self>, Problem> {
-        let Some(value) = parts.headers.get(header::AUTHORIZATION) else { return Ok(None) };
-        let words = value.to_str().ok().and_then(|text| text.split_once(' '));
-        let (_, token) = words
-            .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
-            .ok_or(Error::Unauthenticated)?;
-        Ok(Some(service.authenticate(token.trim()).await?))
-    }
-}
-
+/// With no token or cookie he is a stranger, and the service says what that allows.
 impl FromRequestParts<Service> for Caller {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, service: &Service) -> Result<Self, Problem> {
-        let caller = <Self as OptionalFromRequestParts<_>>::from_request_parts(parts, service).await?;
-        Ok(caller.ok_or(Error::Unauthenticated)?)
+        let Some(value) = parts.headers.get(header::AUTHORIZATION) else {
+            return super::session::caller(parts, service).await;
+        };
+        let words = value.to_str().ok().and_then(|text| text.split_once(' '));
+        let (_, token) = words
+            .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
+            .ok_or(Error::Unauthenticated)?;
+        Ok(service.authenticate(token.trim()).await?)
     }
 }
 

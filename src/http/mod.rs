@@ -3,9 +3,11 @@
 mod api;
 mod extract;
 mod intake;
+mod pages;
 mod problem;
+mod session;
 
-use axum::extract::{DefaultBodyLimit, Request};
+use axum::extract::{DefaultBodyLimit, MatchedPath, Request};
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::{Router, middleware};
@@ -17,14 +19,14 @@ pub use self::problem::Problem;
 use crate::service::Service;
 
 pub fn router(service: Service, limits: Limits) -> Router {
-    let span = |request: &Request| tracing::info_span!("request", method = %request.method(), path = request.uri().path());
+    // A path may hold an invitation, so only the route's pattern is logged.
+    let span = |request: &Request| {
+        let route = request.extensions().get::<MatchedPath>().map(MatchedPath::as_str);
+        tracing::info_span!("request", method = %request.method(), route)
+    };
     api::router()
-        .fallback(async || {
-            Problem::new(
-                StatusCode::NOT_FOUND,
-                "There is nothing here. /api/v1/openapi.json lists the routes.",
-            )
-        })
+        .merge(pages::router())
+        .fallback(pages::nowhere)
         .method_not_allowed_fallback(async || {
             Problem::new(StatusCode::METHOD_NOT_ALLOWED, "This route does not take that method.")
         })
@@ -40,9 +42,18 @@ pub fn router(service: Service, limits: Limits) -> Router {
         )
 }
 
-/// Every reply is one reader's view, so no cache may keep it.
+/// Nearly every reply is one reader's view, so no cache may keep it unless it says so itself.
 async fn keep_private(mut response: Response) -> Response {
-    response.headers_mut().insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
-    response.headers_mut().insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    let policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
+                  form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
+    let headers = [
+        (header::CACHE_CONTROL, "no-store"),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::REFERRER_POLICY, "no-referrer"),
+        (header::CONTENT_SECURITY_POLICY, policy),
+    ];
+    for (name, value) in headers {
+        response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
+    }
     response
 }

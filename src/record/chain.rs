@@ -6,7 +6,7 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::{GameTerms, Receipt, Role, sha256};
+use super::{GameTerms, Publicity, Receipt, Role, sha256};
 use crate::engine::Evidence;
 use crate::game::Assumption;
 
@@ -38,6 +38,18 @@ pub enum EntryKind {
     /// The invitation was used again with the same key, and gave another token.
     InvitationRetried {
         seat: i32,
+    },
+    /// The umpire or the operator made a link for a seat: a new invitation, or one for a `twin` seat.
+    LinkIssued {
+        seat: i32,
+        twin: Option<i32>,
+        account: Uuid,
+    },
+    /// What one side now lets viewers see.
+    Publicity {
+        side: String,
+        seat: i32,
+        consent: Publicity,
     },
     KeyAdded {
         account: Uuid,
@@ -141,4 +153,14 @@ pub fn first_head(salt: &str, game: Uuid, scenario: Option<&str>, rulebook: Opti
 /// `change_sha256` is that of a dispatch, or of a new rulebook as resolved.
 pub fn next_head(salt: &str, head: &str, change_sha256: &str) -> String {
     sha256(format!("{salt}\n{head}\n{change_sha256}\n"))
+}
+
+impl std::fmt::Display for Ending {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::LastTurn => f.write_str("the last turn has been played"),
+            Self::Rule { rule, sides } => write!(f, "{} met the rule {rule}", sides.join(" and ")),
+            Self::Concession { side, .. } => write!(f, "{side} conceded"),
+        }
+    }
 }

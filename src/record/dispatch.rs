@@ -93,7 +93,7 @@ fn dispatch(fields: &mut Fields) -> Option<Dispatch> {
     let nonce = fields.optional("nonce").map(|_| String::new());
     let handling = Handling {
         next: fields.optional("next").and_then(Node::name),
-        custody: fields.optional("custody").and_then(Node::flag).unwrap_or(false),
+        custody: fields.flag("custody"),
         confirm: fields
             .optional("confirm")
             .and_then(|node| node.list(limits::NAME, Node::word))

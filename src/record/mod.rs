@@ -1,22 +1,26 @@
 //! Dispatches, signatures, receipts and the chain of entries. `docs/record.md` gives the formats.
 
+mod affairs;
 mod chain;
 mod dispatch;
 mod receipt;
+mod replay;
 mod schemas;
 mod signature;
 mod terms;
 
 use sha2::{Digest, Sha256};
 
+pub use self::affairs::Affairs;
 pub use self::chain::{
     BookFiles, Creation, Ending, Entry, EntryKind, StoredFile, Turn, first_head, next_head,
 };
 pub use self::dispatch::{Dispatch, Handling, ListedFile, MOST_FILES, Role};
 pub use self::receipt::{Receipt, Statement};
+pub use self::replay::{Blobs, Replay, read_book};
 pub use self::schemas::Format;
 pub use self::signature::{DISPATCH_NAMESPACE, Key, RECEIPT_NAMESPACE, SecretKey, Signature};
-pub use self::terms::GameTerms;
+pub use self::terms::{GameTerms, Publicity};
 
 /// In lower-case hex, as `sha256sum` prints it.
 pub fn sha256(bytes: impl AsRef<[u8]>) -> String {

@@ -1,5 +1,6 @@
 //! What each reader is told. Whatever leaves this module is safe to show that reader.
 
+mod ground;
 pub mod reference;
 mod situation;
 mod template;
@@ -9,15 +10,17 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+pub use self::ground::Ground;
 pub use self::situation::{Due, Situation, ToPlay};
 pub use self::template::orders_template;
+pub use self::text::{UNSENT, entry as finding_text};
 use crate::engine::{
     Battle, Event, Evidence, Finding, ForOpponent, Judgement, Level, NotChecked, Rulebook, Ruling,
 };
 use crate::game::{Clock, Light, Phase, Side, Sighting};
 
 /// The `rule` of a bare notice that may not even name the rule.
-const WITHHELD: &str = "withheld";
+pub const WITHHELD: &str = "withheld";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reader {
@@ -182,6 +185,19 @@ impl Report {
     /// What the move will bring into view is learnt only by sending it.
     pub fn before_signing(self) -> Self {
         Self { unsent: true, enemy: Vec::new(), due: Vec::new(), ..self }
+    }
+
+    /// Turns the umpire's view into a viewer's, once both armies may be shown.
+    pub fn for_viewers(mut self, with_findings: bool) -> Self {
+        if !with_findings {
+            (self.findings, self.not_checked) = Default::default();
+        }
+        Self { view: "public".into(), partial: !with_findings, remarks: Vec::new(), ..self }
+    }
+
+    /// The findings of one level and rule together, gravest first.
+    pub fn groups(&self) -> impl Iterator<Item = &[Finding]> {
+        self.findings.chunk_by(|a, b| (a.level, &a.rule) == (b.level, &b.rule))
     }
 
     pub fn has_violation(&self) -> bool {

@@ -6,7 +6,7 @@ use crate::engine::{BookRule, Level, Rulebook};
 
 const MISSING: &str = "missing from the club's text, so not judged";
 
-fn decided(entry: &BookRule) -> &'static str {
+pub fn decided(entry: &BookRule) -> &'static str {
     match entry.level {
         _ if entry.check.is_none() => "ruled on by the umpire",
         Level::Violation => "decided by machine",
@@ -15,7 +15,7 @@ fn decided(entry: &BookRule) -> &'static str {
     }
 }
 
-fn settings(entry: &BookRule) -> Vec<String> {
+pub fn settings(entry: &BookRule) -> Vec<String> {
     let penalty = (entry.penalty > 0).then(|| format!("penalty = {}", entry.penalty));
     entry
         .settings
@@ -26,7 +26,7 @@ fn settings(entry: &BookRule) -> Vec<String> {
 }
 
 /// Each clause with its subject, and the rules that cover it or why none does.
-fn clauses(book: &Rulebook) -> impl Iterator<Item = (&str, &str, Result<Vec<&BookRule>, &'static str>)> {
+pub fn clauses(book: &Rulebook) -> impl Iterator<Item = (&str, &str, Result<Vec<&BookRule>, &'static str>)> {
     book.clauses.iter().map(|(clause, subject)| {
         let rules: Vec<_> = book.rules.iter().filter(|entry| entry.clauses().contains(clause)).collect();
         let covered = match book.missing.contains(clause) {

@@ -63,6 +63,15 @@ pub struct Situation {
     pub places: Vec<Place>,
     /// The scenario's guessed values that the two sides have not both confirmed.
     pub assumed: Vec<Assumption>,
+    /// At night, by side: the lines as nightfall froze them. A side is told only its own.
+    pub night_lines: std::collections::BTreeMap<String, NightLines>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct NightLines {
+    own: Vec<Hex>,
+    /// As the side had last seen it.
+    enemy: Vec<Hex>,
 }
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -96,6 +105,12 @@ pub struct UnitView {
 }
 
 impl Situation {
+    /// Both armies, without what is still to come or what findings have cost.
+    pub fn for_viewers(battle: &Battle) -> Self {
+        let (due, penalties) = Default::default();
+        Self { view: "public".into(), due, penalties, ..Self::of(battle, Reader::Umpire) }
+    }
+
     pub fn of(battle: &Battle, reader: Reader) -> Self {
         let (scenario, state) = (&*battle.scenario, &battle.state);
         let armies =
@@ -133,6 +148,20 @@ impl Situation {
             to_play: ToPlay::of(battle),
             units: armies.clone().flat_map(|side| state.position.stacked(side)).map(view).collect(),
             enemy: if let Reader::Side(side) = reader { sightings(battle, side) } else { Vec::new() },
+            night_lines: armies
+                .clone()
+                .filter_map(|side| {
+                    let lines = &state.night.as_ref()?.lines[side];
+                    // Their order would follow the scenario's list of units.
+                    let sorted = |hexes: &[Hex]| {
+                        std::collections::BTreeSet::from_iter(hexes.iter().copied()).into_iter().collect()
+                    };
+                    Some((
+                        scenario.sides[side].clone(),
+                        NightLines { own: sorted(&lines.own), enemy: sorted(&lines.enemy) },
+                    ))
+                })
+                .collect(),
             due: armies.flat_map(|side| due(battle, side)).collect(),
             prisoners: state
                 .position

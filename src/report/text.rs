@@ -21,7 +21,7 @@ impl Display for Report {
         for notice in notices.chain(self.remarks.iter().map(String::as_str)) {
             writeln!(f, "{}", wrap(notice, &textwrap::Options::new(WIDTH)))?;
         }
-        for group in self.findings.chunk_by(|a, b| (a.level, &a.rule) == (b.level, &b.rule)) {
+        for group in self.groups() {
             section(f, &title(&group[0]), group.iter().map(entry))?;
         }
         section(
@@ -79,7 +79,7 @@ impl Report {
     }
 
     pub fn summary(&self) -> String {
-        if self.view == "public" {
+        if self.view == "public" && self.partial {
             return "Findings stay between the players and the umpire.".into();
         }
         if self.evidence == Evidence::Custody || self.turn.is_none() {
@@ -111,7 +111,7 @@ impl Report {
         let routine = |event: &&Event| {
             event.target.is_none()
                 && !(self.unsent && event.hexes.len() > 2)
-                && !matches!(&*event.kind, "result" | "surrender" | "charge" | "release")
+                && !matches!(&*event.kind, "result" | "surrender" | "charge" | "release" | "passed_over")
         };
         let (manoeuvres, rest): (Vec<_>, Vec<_>) = self.events.iter().partition(routine);
         let texts =
@@ -148,7 +148,7 @@ fn when(time: Option<&str>, light: Option<Light>, phases: &[Phase]) -> String {
     format!("{part}: {}, {light}", time.format("%H:%M on %-d %B %Y"))
 }
 
-fn entry(finding: &Finding) -> String {
+pub fn entry(finding: &Finding) -> String {
     let gathered = finding.units.len() > 1;
     let units = gathered.then(|| format!(" Units: {}.", finding.units.join(", ")));
     let penalty = finding.penalty.map(|points| {

@@ -40,6 +40,8 @@ pub enum Deed {
 /// How a unit differs between two positions. No action is known.
 #[derive(Default)]
 pub struct Shift {
+    /// For a reinforcement that has come on too soon.
+    pub not_due_until: Option<chrono::NaiveDateTime>,
     /// For an enemy.
     pub moved_to: Option<Hex>,
     /// For an enemy, with its detachments.

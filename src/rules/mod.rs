@@ -59,6 +59,7 @@ pub const ALL: &[&Rule] = &[
     &common::over_allowance::RULE,
     &common::overstacked::RULE,
     &common::strength_grew::RULE,
+    &common::early_arrival::RULE,
     &common::unexplained_result::RULE,
     &common::unfit_to_attack::RULE,
     &common::zone_of_control::RULE,

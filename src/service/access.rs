@@ -21,13 +21,26 @@ pub struct Caller {
 }
 
 impl Caller {
+    /// Someone with no account.
+    pub fn stranger() -> Self {
+        Self { account: Uuid::nil(), token: String::new(), operates: false, only_game: None }
+    }
+
+    pub fn signed_in(&self) -> Result<Uuid> {
+        Some(self.account).filter(|account| !account.is_nil()).ok_or(Error::Unauthenticated)
+    }
+
+    pub fn is_operator(&self) -> bool {
+        self.operates
+    }
+
     /// The account, for anything beyond reading one game.
     pub(super) fn acting(&self) -> Result<Uuid> {
         if self.only_game.is_some() {
             let reason = "This token came from a repeated invitation, so it only reads that game. Use the first token.";
             return Err(Error::Forbidden(reason.into()));
         }
-        Ok(self.account)
+        self.signed_in()
     }
 
     pub(super) fn may_open(&self, game: Uuid) -> bool {
@@ -42,15 +55,18 @@ pub enum Standing {
     Umpire,
     /// One who is not the umpire. He sees what the public would.
     Organiser,
+    /// Anyone else, in a public game.
+    Viewer,
 }
 
-/// A game, opened by someone who belongs in it.
+/// A game, opened by someone who may see it.
 pub struct Access {
     pub game: Game,
     pub seats: Vec<Seat>,
     /// The caller's.
     pub seat: Option<Seat>,
     pub reader: Reader,
+    pub organises: bool,
 }
 
 impl Service {
@@ -84,14 +100,22 @@ pub fn no_such_game() -> Error {
 
 impl Access {
     pub async fn open(db: &mut Db, caller: &Caller, id: Uuid) -> Result<Self> {
-        let game = store::games::get(db, id).await?.ok_or_else(no_such_game)?;
+        let closed = || caller.signed_in().err().unwrap_or_else(no_such_game);
+        let game = store::games::get(db, id).await?.ok_or_else(closed)?;
         let seats = store::seats::of_games(db, &[id]).await?;
-        let email = store::accounts::get(db, caller.account).await?.email;
-        Self::of(caller, email.as_deref(), game, seats).ok_or_else(no_such_game)
+        let account = if game.organiser_id == caller.account {
+            store::accounts::get(db, caller.account).await?
+        } else {
+            None
+        };
+        Self::of(caller, account.and_then(|account| account.email).as_deref(), game, seats).ok_or_else(closed)
     }
 
+    /// `email` is the caller's.
     pub fn of(caller: &Caller, email: Option<&str>, game: Game, seats: Vec<Seat>) -> Option<Self> {
-        let seat = seats.iter().find(|seat| seat.account_id == Some(caller.account)).cloned();
+        let may_open = caller.may_open(game.id);
+        let seat = seats.iter().find(|seat| may_open && seat.account_id == Some(caller.account)).cloned();
+        let organises = may_open && game.organiser_id == caller.account;
         // An organiser who invited himself is a player, even before he takes the seat.
         let invited = || {
             seats
@@ -99,21 +123,53 @@ impl Access {
                 .any(|seat| seat.email.as_deref().zip(email).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b)))
         };
         let reader = match &seat {
-            _ if !caller.may_open(game.id) => return None,
             Some(Seat { side: Some(side), .. }) => Reader::Side(Side::named(side, &game.sides())?),
             Some(_) => Reader::Umpire,
-            None if game.organiser_id != caller.account => return None,
-            None if game.organiser_umpires && !invited() => Reader::Umpire,
-            None => Reader::Public,
+            None if organises && game.organiser_umpires && !invited() => Reader::Umpire,
+            None if organises || game.affairs.publicity().public => Reader::Public,
+            None => return None,
         };
-        Some(Self { game, seats, seat, reader })
+        Some(Self { game, seats, seat, reader, organises })
     }
 
     pub fn standing(&self) -> Standing {
         match self.reader {
             Reader::Side(_) => Standing::Player,
             Reader::Umpire => Standing::Umpire,
-            Reader::Public => Standing::Organiser,
+            Reader::Public if self.organises => Standing::Organiser,
+            Reader::Public => Standing::Viewer,
+        }
+    }
+
+    pub fn check_belongs(&self) -> Result<()> {
+        match self.standing() {
+            Standing::Viewer => Err(Error::Forbidden("Only the people of this game may do that.".into())),
+            _ => Ok(()),
+        }
+    }
+
+    /// The caller's side and seat. `deed` is what only a player can do.
+    pub fn player(&self, deed: &str) -> Result<(String, i32)> {
+        let seated = self.seat.as_ref().and_then(|seat| Some((seat.side.clone()?, seat.number)));
+        seated.ok_or_else(|| Error::Forbidden(format!("Only a player can {deed}.")))
+    }
+
+    /// The last move after which viewers may see both armies. 0 is the deployment.
+    pub fn shown_to_viewers(&self) -> Option<i32> {
+        let publicity = Some(self.game.affairs.publicity()).filter(|publicity| publicity.public)?;
+        let delay = if self.game.is_over() { 0 } else { publicity.delay_moves?.into() };
+        Some(self.game.seq - delay).filter(|seq| *seq >= 0)
+    }
+
+    pub fn name_of_seat(&self, number: i32) -> &str {
+        self.seats.iter().find(|seat| seat.number == number).map_or("", |seat| &seat.name)
+    }
+
+    pub fn name_of_account(&self, account: Uuid) -> &str {
+        match self.seats.iter().find(|seat| seat.account_id == Some(account)) {
+            Some(seat) => &seat.name,
+            None if account == self.game.organiser_id => "The organiser",
+            None => "The operator",
         }
     }
 

@@ -12,10 +12,10 @@ use crate::store::{self, Db};
 
 #[derive(Serialize, ToSchema)]
 pub struct AccountView {
-    id: Uuid,
-    name: String,
-    email: Option<String>,
-    keys: Vec<AccountKey>,
+    pub id: Uuid,
+    pub name: String,
+    pub email: Option<String>,
+    pub keys: Vec<AccountKey>,
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -54,7 +54,7 @@ impl Service {
     pub async fn open_account(&self, name: &str, email: Option<&str>) -> Result<NewAccount> {
         let mut db = self.pool.begin().await?;
         let id = store::accounts::create(&mut db, name, email).await?;
-        let token = issue_token(&mut db, id, None).await?;
+        let token = issue_token(&mut db, Token { account_id: id, ..Token::default() }).await?;
         db.commit().await?;
         Ok(NewAccount { id, token })
     }
@@ -90,7 +90,7 @@ impl Service {
 }
 
 async fn view(db: &mut Db, id: Uuid) -> Result<AccountView> {
-    let account = store::accounts::get(db, id).await?;
+    let account = store::accounts::get(db, id).await?.ok_or(Error::Unauthenticated)?;
     Ok(AccountView {
         id: account.id,
         name: account.name,
@@ -99,20 +99,16 @@ async fn view(db: &mut Db, id: Uuid) -> Result<AccountView> {
     })
 }
 
-pub async fn issue_token(db: &mut Db, account_id: Uuid, only_game: Option<Uuid>) -> Result<String> {
+pub async fn issue_token(db: &mut Db, rights: Token) -> Result<String> {
     let token = secret()?;
-    store::accounts::add_token(db, &sha256(&token), &Token { account_id, only_game, ..Token::default() })
-        .await?;
+    store::accounts::add_token(db, &sha256(&token), &rights).await?;
     Ok(token)
 }
 
 /// `games` are the account's running games, locked. Each records the change.
 pub async fn enrol_key(db: &mut Db, account: Uuid, key: &Key, games: &[Uuid]) -> Result<()> {
     if store::accounts::add_key(db, account, &key.fingerprint(), &key.to_string()).await? {
-        for game in games {
-            store::record::append(db, *game, now(), EntryKind::KeyAdded { account, key: key.to_string() })
-                .await?;
-        }
+        enter_in_each(db, games, || EntryKind::KeyAdded { account, key: key.to_string() }).await?;
     }
     Ok(())
 }
@@ -132,9 +128,14 @@ async fn retire_key(db: &mut Db, account: Uuid, fingerprint: &str, games: &[Uuid
         ));
     }
     store::accounts::retire_key(db, account, fingerprint).await?;
-    for game in games {
-        store::record::append(db, *game, now(), EntryKind::KeyRetired { account, key: old.key.clone() })
-            .await?;
+    enter_in_each(db, games, || EntryKind::KeyRetired { account, key: old.key.clone() }).await
+}
+
+/// For entries that change nothing in a game's row.
+async fn enter_in_each(db: &mut Db, games: &[Uuid], kind: impl Fn() -> EntryKind) -> Result<()> {
+    for id in games {
+        let mut game = store::games::get(db, *id).await?.ok_or_else(super::access::no_such_game)?;
+        super::desk::enter(db, &mut game, now(), kind()).await?;
     }
     Ok(())
 }

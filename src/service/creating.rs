@@ -37,6 +37,9 @@ pub struct Invitation {
     pub name: String,
     /// A secret, shown only this once.
     pub invitation: String,
+    /// The page that takes it.
+    #[serde(default)]
+    pub link: String,
 }
 
 /// A request for a game, read and found sound.
@@ -94,7 +97,8 @@ impl Service {
             moved_at: time,
             rulebook_source_sha256: files.clone().map(|files| files.source_sha256),
             proposal: None,
-            terms: serde_json::to_string(&terms)?,
+            terms: terms.clone(),
+            affairs: Default::default(),
         };
         let state = battle.map(|battle| serde_json::to_vec(&battle.state)).transpose()?;
 
@@ -109,7 +113,12 @@ impl Service {
             let invitation = secret()?;
             (seat.game_id, seat.number, seat.invitation_sha256) = (id, number, sha256(&invitation));
             store::seats::create(&mut db, seat).await?;
-            invitations.push(Invitation { side: seat.side.clone(), name: seat.name.clone(), invitation });
+            invitations.push(Invitation {
+                side: seat.side.clone(),
+                name: seat.name.clone(),
+                link: self.invitation_link(&invitation),
+                invitation,
+            });
         }
         let warnings = terms.warnings(game.fog);
         let creation = Creation {
@@ -154,7 +163,7 @@ impl Envelope {
 /// `own_book` is the text of a club's book, which takes the place of the one that the scenario names.
 fn plan(body: &[u8], scenario: Option<Box<RawValue>>, own_book: Option<Vec<u8>>) -> Result<Plan, Refusal> {
     let battle = scenario.map(|scenario| {
-        let own_book = own_book.map(|source| rulebooks::read_book(&source)).transpose();
+        let own_book = own_book.map(|source| crate::record::read_book(&source)).transpose();
         let (read, own_book) = Refusal::both(read_scenario("scenario", scenario.get().as_bytes()), own_book)?;
         let book = own_book.map_or_else(|| Rulebook::built_in("scenario", &read.rulebook), Ok)?;
         Ok((Battle::begin(read, book), scenario.get().to_owned()))
@@ -221,6 +230,6 @@ fn players(list: Node, sides: Option<&[String; 2]>) -> Option<Vec<Seat>> {
 
 fn person(fields: &mut Fields) -> Option<Seat> {
     let email = fields.optional("email").and_then(email);
-    let email_confirmed = fields.optional("confirmed").and_then(Node::flag).unwrap_or(false);
+    let email_confirmed = fields.flag("confirmed");
     Some(Seat { name: fields.required("name")?.name()?, email, email_confirmed, ..Seat::default() })
 }

@@ -1,14 +1,18 @@
 //! A game's standing, and conceding it.
 
+use std::collections::BTreeMap;
+
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::access::{Access, Standing};
-use super::{Caller, Error, Result, Service, now};
-use crate::record::{Ending, EntryKind, GameTerms};
-use crate::report::ToPlay;
+use super::accounts::request;
+use super::desk::enter;
+use super::{Caller, Error, Result, Service};
+use crate::record::{Ending, EntryKind, GameTerms, Publicity};
+use crate::report::{Reader, ToPlay};
 use crate::store::games::Game;
 use crate::store::seats::Seat;
 use crate::store::{self, Db};
@@ -38,6 +42,15 @@ pub struct GameView {
     /// The caller's side, if he plays.
     pub side: Option<String>,
     pub seats: Vec<SeatView>,
+    /// What both sides let viewers see.
+    #[serde(default)]
+    pub publicity: Publicity,
+    /// What each side has consented to.
+    #[serde(default)]
+    pub consents: BTreeMap<String, Publicity>,
+    /// The last move after which the caller may see the map's units.
+    #[serde(default)]
+    pub shown_seq: Option<i32>,
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -63,7 +76,9 @@ pub struct Acceptance {
 }
 
 impl GameView {
-    fn of(access: Access) -> Result<Self> {
+    pub(super) fn of(access: Access) -> Result<Self> {
+        let shown_seq =
+            if access.reader == Reader::Public { access.shown_to_viewers() } else { Some(access.game.seq) };
         let (role, game) = (access.standing(), access.game);
         let accepted = |seat: &Seat| {
             Some(Acceptance {
@@ -76,16 +91,19 @@ impl GameView {
             })
         };
         let seat = |seat: Seat| SeatView {
-            accepted: accepted(&seat),
+            accepted: accepted(&seat).filter(|_| role != Standing::Viewer),
             number: seat.number,
             side: seat.side,
             name: seat.name,
         };
         Ok(Self {
-            seats: access.seats.into_iter().map(seat).collect(),
+            seats: access.seats.into_iter().filter(|seat| seat.twin_of.is_none()).map(seat).collect(),
+            publicity: game.affairs.publicity(),
+            consents: if role == Standing::Viewer { BTreeMap::new() } else { game.affairs.consents.clone() },
+            shown_seq,
             sides: game.sides().into(),
             to_play: to_play(&game)?,
-            terms: game.terms()?,
+            terms: game.terms.clone(),
             ending: game.ending.as_deref().map(serde_json::from_str).transpose()?,
             rulebook_proposed: game.proposal.is_some() && game.ending.is_none(),
             id: game.id,
@@ -109,39 +127,56 @@ impl Service {
 
     pub async fn games(&self, caller: &Caller) -> Result<Vec<GameView>> {
         let mut db = self.pool.acquire().await?;
-        let email = store::accounts::get(&mut db, caller.account).await?.email;
-        let games = store::games::of_account(&mut db, caller.account).await?;
-        let seats =
-            store::seats::of_games(&mut db, &games.iter().map(|game| game.id).collect::<Vec<_>>()).await?;
-        let access = |game: Game| {
-            let first = seats.partition_point(|seat| seat.game_id < game.id);
-            let seats = seats[first..].iter().take_while(|seat| seat.game_id == game.id).cloned().collect();
-            Access::of(caller, email.as_deref(), game, seats)
-        };
-        games.into_iter().filter_map(access).map(GameView::of).collect()
+        let games = store::games::of_account(&mut db, caller.signed_in()?).await?;
+        open_all(&mut db, caller, games).await?.into_iter().map(GameView::of).collect()
+    }
+
+    /// `page` counts from 0.
+    pub async fn public_games(&self, page: u16) -> Result<Vec<GameView>> {
+        let mut db = self.pool.acquire().await?;
+        let games =
+            store::games::public(&mut db, i64::from(page) * Self::PAGE as i64, Self::PAGE as i64).await?;
+        open_all(&mut db, &Caller::stranger(), games).await?.into_iter().map(GameView::of).collect()
+    }
+
+    pub const PAGE: usize = 50;
+
+    pub async fn set_publicity(&self, caller: &Caller, id: Uuid, body: &[u8]) -> Result<GameView> {
+        let mut desk = self.desk(caller, id).await?;
+        let (side, seat) = desk.access.player("say what viewers see")?;
+        let consent = request(body, Publicity::read)?;
+        if desk.access.game.affairs.consents.get(&side).copied().unwrap_or_default() != consent {
+            desk.enter(EntryKind::Publicity { side, seat, consent }).await?;
+        }
+        GameView::of(desk.commit().await?)
     }
 
     /// Conceding twice is the same as once.
     pub async fn concede(&self, caller: &Caller, id: Uuid) -> Result<GameView> {
-        caller.acting()?;
-        let mut db = self.pool.begin().await?;
-        store::games::lock(&mut db, id).await?;
-        let mut access = Access::open(&mut db, caller, id).await?;
-        let Some(Seat { side: Some(side), number, .. }) = access.seat.clone() else {
-            return Err(Error::Forbidden("Only a player can concede.".into()));
-        };
-        match access.game.ending.as_deref().map(serde_json::from_str).transpose()? {
+        let mut desk = self.desk(caller, id).await?;
+        let ((side, seat), game) = (desk.access.player("concede")?, &mut desk.access.game);
+        match game.ending.as_deref().map(serde_json::from_str).transpose()? {
             Some(Ending::Concession { side: conceded, .. }) if conceded == side => {}
             Some(_) => return Err(game_over()),
             None => {
-                access.game.moved_at = now();
-                end(&mut db, &mut access.game, Ending::Concession { side, seat: number }).await?;
-                store::games::save_progress(&mut db, &access.game, None).await?;
+                game.moved_at = desk.now;
+                end(&mut desk.db, game, Ending::Concession { side, seat }).await?;
             }
         }
-        db.commit().await?;
-        GameView::of(access)
+        GameView::of(desk.commit().await?)
     }
+}
+
+/// Those of `games` that the caller may see.
+pub async fn open_all(db: &mut Db, caller: &Caller, games: Vec<Game>) -> Result<Vec<Access>> {
+    let email = store::accounts::get(db, caller.account).await?.and_then(|account| account.email);
+    let seats = store::seats::of_games(db, &games.iter().map(|game| game.id).collect::<Vec<_>>()).await?;
+    let access = |game: Game| {
+        let first = seats.partition_point(|seat| seat.game_id < game.id);
+        let seats = seats[first..].iter().take_while(|seat| seat.game_id == game.id).cloned().collect();
+        Access::of(caller, email.as_deref(), game, seats)
+    };
+    Ok(games.into_iter().filter_map(access).collect())
 }
 
 pub fn to_play(game: &Game) -> Result<Option<ToPlay>> {
@@ -159,6 +194,6 @@ pub fn game_over() -> Error {
 /// The caller saves the game.
 pub async fn end(db: &mut Db, game: &mut Game, ending: Ending) -> Result<()> {
     (game.to_play, game.ending) = (None, Some(serde_json::to_string(&ending)?));
-    store::record::append(db, game.id, game.moved_at, EntryKind::Ended(ending)).await?;
+    enter(db, game, game.moved_at, EntryKind::Ended(ending)).await?;
     Ok(())
 }

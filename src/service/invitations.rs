@@ -4,10 +4,14 @@ use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
+use super::access::no_such_game;
 use super::accounts::{enrol_key, issue_token, key, request};
+use super::desk::enter;
 use super::games::game_over;
 use super::{Caller, Error, Result, Service, now};
-use crate::record::{EntryKind, Key, sha256};
+use crate::record::{EntryKind, GameTerms, Key, Publicity, sha256};
+use crate::store::accounts::Token;
+use crate::store::games::Game;
 use crate::store::seats::Seat;
 use crate::store::{self, Db};
 
@@ -22,60 +26,144 @@ pub struct Accepted {
     pub side: Option<String>,
 }
 
+/// What an invitation is to, for whoever holds it.
+pub struct Offer {
+    pub game: Uuid,
+    pub title: String,
+    pub name: String,
+    pub side: Option<String>,
+    /// Each seat's name and side.
+    pub people: Vec<(String, Option<String>)>,
+    /// The organiser's name, if he is the umpire.
+    pub umpire: Option<String>,
+    pub book: Option<std::sync::Arc<crate::engine::Rulebook>>,
+    pub fog: bool,
+    pub terms: GameTerms,
+    pub is_new_device: bool,
+    pub taken_by: Option<Uuid>,
+}
+
+fn unknown() -> Error {
+    Error::NotFound("There is no such invitation, or it has lapsed. Check that all of it was copied.".into())
+}
+
+async fn invited(db: &mut Db, invitation: &str) -> Result<Seat> {
+    let seat = store::seats::invited_by(db, &sha256(invitation.trim())).await?;
+    seat.filter(|seat| seat.expires_at.is_none_or(|time| time > now())).ok_or_else(unknown)
+}
+
 impl Service {
-    pub async fn accept_invitation(&self, caller: Option<&Caller>, body: &[u8]) -> Result<Accepted> {
+    pub(super) fn invitation_link(&self, invitation: &str) -> String {
+        format!("{}/join/{invitation}", self.url)
+    }
+
+    /// Looking uses nothing up, since mail scanners follow links too.
+    pub async fn offer(&self, invitation: &str) -> Result<Offer> {
+        let mut db = self.pool.acquire().await?;
+        let seat = invited(&mut db, invitation).await?;
+        let game = store::games::get(&mut db, seat.game_id).await?.ok_or_else(unknown)?;
+        let seats = store::seats::of_games(&mut db, &[game.id]).await?;
+        let organiser = store::accounts::get(&mut db, game.organiser_id).await?.unwrap_or_default();
+        let plays = seats.iter().any(|seat| seat.account_id == Some(organiser.id));
+        Ok(Offer {
+            book: match &game.rulebook_sha256 {
+                Some(hash) => Some(self.book(&mut db, game.id, hash).await?),
+                None => None,
+            },
+            people: seats
+                .into_iter()
+                .filter(|seat| seat.twin_of.is_none())
+                .map(|seat| (seat.name, seat.side))
+                .collect(),
+            umpire: (game.organiser_umpires && !plays).then_some(organiser.name),
+            game: game.id,
+            title: game.title,
+            name: seat.name,
+            side: seat.side,
+            fog: game.fog,
+            terms: game.terms,
+            is_new_device: seat.twin_of.is_some(),
+            taken_by: seat.account_id,
+        })
+    }
+
+    pub async fn accept_invitation(&self, caller: &Caller, body: &[u8]) -> Result<Accepted> {
         let (invitation, key) = request(body, |fields| {
             let key = fields.required("key").and_then(key);
-            Some((sha256(fields.required("invitation")?.text()?.trim()), key?))
+            Some((fields.required("invitation")?.text()?.to_owned(), key?))
         })?;
-        let signed_in = caller.map(Caller::acting).transpose()?;
-        let unknown =
-            || Error::NotFound("There is no such invitation. Check that all of it was copied.".into());
+        self.join(caller, &invitation, &key, false).await
+    }
 
+    /// A browser's token lasts only as long as its key.
+    pub async fn join(
+        &self,
+        caller: &Caller,
+        invitation: &str,
+        key: &Key,
+        is_browser: bool,
+    ) -> Result<Accepted> {
+        let signed_in = caller.signed_in().ok().map(|_| caller.acting()).transpose()?;
         let mut db = self.pool.begin().await?;
-        let game = store::seats::invited_by(&mut db, &invitation).await?.ok_or_else(unknown)?.game_id;
+        let id = invited(&mut db, invitation).await?.game_id;
         let mut running = Vec::new();
         if let Some(account) = signed_in {
             store::accounts::lock(&mut db, account).await?;
-            running = store::games::lock_running(&mut db, account, Some(game)).await?;
+            running = store::games::lock_running(&mut db, account, Some(id)).await?;
         }
-        let is_over = store::games::lock(&mut db, game).await?.is_none_or(|game| game.is_over());
-        let seats = store::seats::of_games(&mut db, &[game]).await?;
-        let mut seat =
-            seats.iter().find(|seat| seat.invitation_sha256 == invitation).ok_or_else(unknown)?.clone();
-
-        let token = match (seat.account_id, caller) {
-            (Some(holder), Some(caller))
-                if holder == caller.account && seat.accepted_key == Some(key.fingerprint()) =>
+        let mut game = store::games::lock(&mut db, id).await?.ok_or_else(no_such_game)?;
+        let mut seat = invited(&mut db, invitation).await?;
+        let rights = |account_id, only_game| Token {
+            account_id,
+            only_game,
+            key_fingerprint: is_browser.then(|| key.fingerprint()),
+            ..Token::default()
+        };
+        let token = match (seat.account_id, signed_in) {
+            (Some(holder), Some(account))
+                if holder == account && seat.accepted_key == Some(key.fingerprint()) =>
             {
                 caller.token.clone()
             }
-            (Some(holder), _) => retry(&mut db, &mut seat, holder, &key).await?,
-            (None, _) if is_over => return Err(game_over()),
-            (None, Some(caller)) => {
-                if seats.iter().any(|other| other.account_id == signed_in && other.side != seat.side) {
-                    let reason =
-                        "This account already has another part in the game, and would see both sides.";
-                    return Err(Error::Conflict("both-sides", reason.into()));
-                }
-                enrol_key(&mut db, caller.account, &key, &running).await?;
+            (Some(holder), _) => {
+                let is_established = retry(&mut db, &mut game, &mut seat, holder, key).await?;
+                issue_token(&mut db, rights(holder, is_established.then_some(id))).await?
+            }
+            (None, _) if game.is_over() && seat.twin_of.is_none() => return Err(game_over()),
+            (None, Some(account)) => {
+                check_one_view(&mut db, &game, &seat, account).await?;
+                enrol_key(&mut db, account, key, &running).await?;
                 seat.accepted_signed_in = true;
-                take(&mut db, &mut seat, caller.account, &key).await?;
+                take(&mut db, &mut game, &mut seat, account, key).await?;
                 caller.token.clone()
             }
             (None, None) => {
                 let account = store::accounts::create(&mut db, &seat.name, seat.email.as_deref()).await?;
-                enrol_key(&mut db, account, &key, &[]).await?;
-                take(&mut db, &mut seat, account, &key).await?;
-                issue_token(&mut db, account, None).await?
+                enrol_key(&mut db, account, key, &[]).await?;
+                take(&mut db, &mut game, &mut seat, account, key).await?;
+                issue_token(&mut db, rights(account, None)).await?
             }
         };
+        store::games::save_progress(&mut db, &game, None).await?;
         db.commit().await?;
-        Ok(Accepted { token, game, side: seat.side })
+        Ok(Accepted { token, game: id, side: seat.side })
     }
 }
 
-async fn take(db: &mut Db, seat: &mut Seat, account: Uuid, key: &Key) -> Result<()> {
+async fn check_one_view(db: &mut Db, game: &Game, seat: &Seat, account: Uuid) -> Result<()> {
+    let seats = store::seats::of_games(db, &[game.id]).await?;
+    let own: Vec<_> = seats.iter().filter(|other| other.account_id == Some(account)).collect();
+    // A seat that was not there at the start is made by an umpire who has already seen both armies.
+    let has_umpired =
+        game.organiser_id == account && game.organiser_umpires && own.is_empty() && seat.expires_at.is_some();
+    if has_umpired || own.iter().any(|other| other.side != seat.side) {
+        let reason = "This account already has another part in the game, and would see both sides.";
+        return Err(Error::Conflict("both-sides", reason.into()));
+    }
+    Ok(())
+}
+
+async fn take(db: &mut Db, game: &mut Game, seat: &mut Seat, account: Uuid, key: &Key) -> Result<()> {
     let time = now();
     (seat.account_id, seat.accepted_at, seat.accepted_key) =
         (Some(account), Some(time), Some(key.fingerprint()));
@@ -91,12 +179,19 @@ async fn take(db: &mut Db, seat: &mut Seat, account: Uuid, key: &Key) -> Result<
         signed_in: seat.accepted_signed_in,
         keys: keys.collect(),
     };
-    store::record::append(db, seat.game_id, time, entry).await?;
+    enter(db, game, time, entry).await?;
+    let consent = game.terms.publicity;
+    let is_news =
+        |side: &String| consent != Publicity::default() && !game.affairs.consents.contains_key(side);
+    if let Some(side) = seat.side.clone().filter(is_news) {
+        enter(db, game, time, EntryKind::Publicity { side, seat: seat.number, consent }).await?;
+    }
     Ok(())
 }
 
 /// An invitation and a public key are a weak proof, so they never open an account that is in use.
-async fn retry(db: &mut Db, seat: &mut Seat, holder: Uuid, key: &Key) -> Result<String> {
+/// Returns whether this one is.
+async fn retry(db: &mut Db, game: &mut Game, seat: &mut Seat, holder: Uuid, key: &Key) -> Result<bool> {
     let keys = store::accounts::keys(db, holder).await?;
     let in_use = keys.iter().any(|own| own.fingerprint == key.fingerprint() && own.retired_at.is_none());
     let recent = seat.accepted_at.is_some_and(|time| now() - time <= RETRY_WINDOW);
@@ -105,8 +200,6 @@ async fn retry(db: &mut Db, seat: &mut Seat, holder: Uuid, key: &Key) -> Result<
     }
     seat.retries += 1;
     store::seats::save_acceptance(db, seat).await?;
-    store::record::append(db, seat.game_id, now(), EntryKind::InvitationRetried { seat: seat.number })
-        .await?;
-    let established = seat.accepted_signed_in || store::accounts::has_used_a_token(db, holder).await?;
-    issue_token(db, holder, established.then_some(seat.game_id)).await
+    enter(db, game, now(), EntryKind::InvitationRetried { seat: seat.number }).await?;
+    Ok(seat.accepted_signed_in || store::accounts::has_used_a_token(db, holder).await?)
 }

@@ -3,9 +3,14 @@
 mod access;
 mod accounts;
 mod battles;
+mod changes;
 mod creating;
+mod desk;
 mod games;
+mod history;
+mod importing;
 mod invitations;
+mod links;
 mod parcels;
 mod preparing;
 mod reading;
@@ -19,11 +24,14 @@ use chrono::{DateTime, SubsecRound, Utc};
 use sqlx::PgPool;
 use uuid::Uuid;
 
-pub use self::access::Caller;
+pub use self::access::{Caller, Standing};
 pub use self::accounts::{AccountView, NewAccount};
 pub use self::creating::Created;
-pub use self::games::GameView;
-pub use self::invitations::Accepted;
+pub use self::games::{GameView, SeatView};
+pub use self::history::Happened;
+pub use self::importing::{EXAMPLES, Imported, import};
+pub use self::invitations::{Accepted, Offer};
+pub use self::links::{Link, SignedIn};
 pub use self::preparing::Checked;
 pub use self::reading::TurnView;
 pub use self::rulebooks::{GameBook, UploadedBook};
@@ -84,10 +92,14 @@ pub struct Service {
     key: Arc<SecretKey>,
     operator: Uuid,
     admin_token_sha256: Option<String>,
+    /// Where people reach the service, with no slash at the end.
+    pub url: Arc<str>,
+    shelf: Arc<battles::Shelf>,
+    changes: changes::Changes,
 }
 
 impl Service {
-    pub async fn new(pool: PgPool, admin_token: Option<&str>) -> anyhow::Result<Self> {
+    pub async fn new(pool: PgPool, url: &str, admin_token: Option<&str>) -> anyhow::Result<Self> {
         let mut db = pool.acquire().await?;
         let key = store::server_key(&mut db, &SecretKey::from_seed(&random()?).to_openssh()?).await?;
         let operator = store::accounts::operator(&mut db).await?;
@@ -99,6 +111,9 @@ impl Service {
             key: SecretKey::parse(&key)?.into(),
             operator,
             admin_token_sha256: admin_token.map(sha256),
+            url: url.trim_end_matches('/').into(),
+            shelf: Arc::default(),
+            changes: Default::default(),
         })
     }
 

@@ -4,6 +4,7 @@ use unicode_normalization::UnicodeNormalization;
 use uuid::Uuid;
 
 use super::{Result, Upload};
+use crate::engine::Evidence;
 use crate::formats::{Contents, Kind, Refusal};
 use crate::record::{Dispatch, Role, StoredFile, sha256};
 use crate::store::games::Game;
@@ -88,8 +89,15 @@ pub async fn recall(
     (side, account): (&str, Option<Uuid>),
     parcels: &mut [Parcel],
 ) -> Result<()> {
+    let last =
+        store::record::turn(db, game.id, game.seq).await?.filter(|turn| turn.evidence == Evidence::Position);
     for parcel in parcels {
-        parcel.earlier = match store::record::seq_of_file(db, game.id, side, &parcel.sha256).await? {
+        // Players also pass saves on by mail. Whoever holds one has nothing left to guess.
+        let is_last_save = last.iter().flat_map(|turn| &turn.files).any(|file| file.sha256 == parcel.sha256);
+        parcel.earlier = match store::record::seq_of_file(db, game.id, side, &parcel.sha256)
+            .await?
+            .or(is_last_save.then_some(game.seq))
+        {
             Some(seq) => match store::record::turn(db, game.id, seq).await? {
                 Some(turn) if turn.side != side => Some(Earlier::Received(seq)),
                 _ => Some(Earlier::Sent(seq)),

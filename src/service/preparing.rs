@@ -8,11 +8,12 @@ use super::access::Access;
 use super::games::{game_over, not_your_move, to_play};
 use super::parcels::{self, Parcel};
 use super::weighing::weigh;
-use super::{Caller, Error, Result, Service, Upload, battles};
+use super::{Caller, Error, Result, Service, Upload};
 use crate::formats::Refusal;
 use crate::game::Side;
 use crate::record::{Dispatch, Handling, MOST_FILES, Role};
-use crate::report::{Reader, Report, orders_template};
+use crate::report::{Reader, Report, Situation, orders_template};
+use crate::store;
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct Checked {
@@ -21,6 +22,9 @@ pub struct Checked {
     pub files: Vec<CheckedFile>,
     /// The sender's view, worked out from only the enemy that he has in view before the move.
     pub report: Report,
+    /// How his units would then stand.
+    #[serde(skip_deserializing)]
+    pub position: Option<Situation>,
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -39,7 +43,7 @@ impl Service {
         dispatch: Option<&[u8]>,
         uploads: Vec<Upload>,
     ) -> Result<Checked> {
-        let mut db = self.pool.begin_with("begin isolation level repeatable read read only").await?;
+        let mut db = self.pool.begin_with(store::SNAPSHOT).await?;
         let access = Access::open(&mut db, caller, id).await?;
         let (side, game) = (access.side_to_play()?, &access.game);
         let (mut parcels, handling) = match dispatch.map(Dispatch::read).transpose()? {
@@ -54,7 +58,8 @@ impl Service {
             }
         };
         parcels::recall(&mut db, game, (&game.sides()[side], Some(caller.account)), &mut parcels).await?;
-        let (parcels, mut outcome) = weigh(&mut db, game, side, (parcels, handling), true).await?;
+        let battle = self.battle(&mut db, game).await?;
+        let (parcels, mut outcome) = weigh(&mut db, (game, battle), side, (parcels, handling), true).await?;
         let files = parcels
             .into_iter()
             .zip(outcome.roles)
@@ -62,15 +67,16 @@ impl Service {
         Ok(Checked {
             head: game.head.clone(),
             files: files.collect(),
+            position: outcome.position,
             report: outcome.reports.remove(0).before_signing(),
         })
     }
 
     pub async fn orders_template(&self, caller: &Caller, id: Uuid) -> Result<String> {
-        let mut db = self.pool.begin_with("begin isolation level repeatable read read only").await?;
+        let mut db = self.pool.begin_with(store::SNAPSHOT).await?;
         let access = Access::open(&mut db, caller, id).await?;
         access.side_to_play()?;
-        let battle = battles::load(&mut db, &access.game).await?;
+        let battle = self.battle(&mut db, &access.game).await?;
         Ok(orders_template(
             &battle.ok_or(Error::NotFound("This game is custody only, so it takes no orders.".into()))?,
         ))

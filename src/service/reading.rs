@@ -1,5 +1,6 @@
 //! Reports, files and the position, each as the caller may see it.
 
+use anyhow::Context;
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -7,10 +8,10 @@ use uuid::Uuid;
 
 use super::access::Access;
 use super::parcels::steady_name;
-use super::{Caller, Error, Result, Service, battles};
+use super::{Caller, Error, Result, Service, off_thread};
 use crate::engine::Evidence;
 use crate::record::{Receipt, Role, StoredFile, Turn};
-use crate::report::{Reader, Situation};
+use crate::report::{Ground, Reader, Report, Situation};
 use crate::store::{self, Db};
 
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -52,41 +53,53 @@ impl Access {
     }
 }
 
-impl Service {
-    pub async fn turns(&self, caller: &Caller, id: Uuid) -> Result<Vec<TurnView>> {
-        let mut db = self.pool.acquire().await?;
-        let access = Access::open(&mut db, caller, id).await?;
-        let view = |turn: Turn| TurnView {
-            seq: turn.receipt.statement.seq,
-            player: access
-                .seats
-                .iter()
-                .find(|seat| seat.number == turn.seat)
-                .map(|seat| seat.name.clone())
-                .unwrap_or_default(),
+impl Access {
+    pub fn turn_view(&self, turn: Turn) -> TurnView {
+        TurnView {
+            seq: turn.seq(),
+            player: self.name_of_seat(turn.seat).into(),
             time: turn.receipt.statement.time,
             evidence: turn.evidence,
-            files: access
+            files: self
                 .files(&turn)
                 .map(|(file, save_as)| FileView { name: file.name.clone(), role: file.role, save_as })
                 .collect(),
-            receipt: access.sees_whole(&turn).then(|| turn.receipt.clone()),
-            note: turn.note.filter(|_| access.reader != Reader::Public),
+            receipt: self.sees_whole(&turn).then(|| turn.receipt.clone()),
+            note: turn.note.filter(|_| self.reader != Reader::Public),
             side: turn.side,
-        };
-        Ok(store::record::turns(&mut db, id, 1..=access.game.seq).await?.into_iter().map(view).collect())
+        }
     }
 
-    /// The JSON of a [`crate::report::Report`], as it was issued.
+    /// The JSON of a [`Report`]: as it was issued, except that viewers may be shown more by now.
+    pub async fn report(&self, db: &mut Db, turn: &Turn, reader: Reader) -> Result<Vec<u8>> {
+        let is_shown = reader == Reader::Public && self.shown_to_viewers() >= Some(turn.seq());
+        let sides = self.game.sides();
+        let hash = turn.reports.get(if is_shown { Reader::Umpire } else { reader }.name(&sides));
+        let issued = store::record::blob(db, self.game.id, hash.context("a turn lacks a view")?).await?;
+        if !is_shown {
+            return Ok(issued);
+        }
+        let with_findings = self.game.affairs.publicity().findings;
+        Ok(serde_json::to_vec(&serde_json::from_slice::<Report>(&issued)?.for_viewers(with_findings))?)
+    }
+}
+
+impl Service {
+    pub async fn turns(&self, caller: &Caller, id: Uuid, first: i32, last: i32) -> Result<Vec<TurnView>> {
+        let mut db = self.pool.acquire().await?;
+        let access = Access::open(&mut db, caller, id).await?;
+        Ok(store::record::turns(&mut db, id, first..=last)
+            .await?
+            .into_iter()
+            .map(|turn| access.turn_view(turn))
+            .collect())
+    }
+
     pub async fn report(&self, caller: &Caller, id: Uuid, seq: i32, view: Option<&str>) -> Result<Vec<u8>> {
         let mut db = self.pool.acquire().await?;
         let access = Access::open(&mut db, caller, id).await?;
         let (reader, turn) = (access.view(view)?, turn(&mut db, id, seq).await?);
-        let hash = turn
-            .reports
-            .get(reader.name(&access.game.sides()))
-            .ok_or_else(|| anyhow::anyhow!("a turn lacks a view"))?;
-        Ok(store::record::blob(&mut db, id, hash).await?)
+        access.report(&mut db, &turn, reader).await
     }
 
     /// A file that the caller may not have is answered as one that does not exist: its name may be a secret.
@@ -103,21 +116,49 @@ impl Service {
         Ok((steady, store::record::blob(&mut db, id, &file.sha256).await?))
     }
 
-    pub async fn position(&self, caller: &Caller, id: Uuid, view: Option<&str>) -> Result<Situation> {
+    /// As move `seq` left it, or by default as lately as the caller may see.
+    pub async fn position(
+        &self,
+        caller: &Caller,
+        id: Uuid,
+        view: Option<&str>,
+        seq: Option<i32>,
+    ) -> Result<Situation> {
+        let mut db = self.pool.begin_with(store::SNAPSHOT).await?;
+        let access = Access::open(&mut db, caller, id).await?;
+        let (reader, game) = (access.view(view)?, &access.game);
+        let shown = access.shown_to_viewers().filter(|_| reader == Reader::Public);
+        let seq = seq.or(shown.filter(|shown| *shown < game.seq));
+        let battle = match seq {
+            None => self.battle(&mut db, game).await?,
+            Some(seq) if (0..=game.seq).contains(&seq) => self.replay(&mut db, game, Some(seq)).await?,
+            Some(seq) => return Err(no_such_move(seq)),
+        };
+        let battle = battle.ok_or_else(custody_only)?;
+        let mut situation = match shown >= seq.or(Some(game.seq)) {
+            true => Situation::for_viewers(&battle),
+            false => Situation::of(&battle, reader),
+        };
+        situation.to_play.take_if(|_| game.is_over() && seq.is_none());
+        Ok(situation)
+    }
+
+    pub async fn ground(&self, caller: &Caller, id: Uuid) -> Result<Ground> {
         let mut db = self.pool.acquire().await?;
         let access = Access::open(&mut db, caller, id).await?;
-        let reader = access.view(view)?;
-        let battle = battles::load(&mut db, &access.game).await?;
-        let battle =
-            battle.ok_or(Error::NotFound("This game is custody only, so it has no position.".into()))?;
-        let mut situation = Situation::of(&battle, reader);
-        situation.to_play.take_if(|_| access.game.is_over());
-        Ok(situation)
+        let scenario = self.scenario(&mut db, &access.game).await?.ok_or_else(custody_only)?;
+        off_thread(move || Ok(Ground::of(&scenario))).await
     }
 }
 
-async fn turn(db: &mut Db, game: Uuid, seq: i32) -> Result<Turn> {
-    store::record::turn(db, game, seq)
-        .await?
-        .ok_or_else(|| Error::NotFound(format!("The game has no move {seq} yet.")))
+fn custody_only() -> Error {
+    Error::NotFound("This game is custody only, so it has no map or position.".into())
+}
+
+fn no_such_move(seq: i32) -> Error {
+    Error::NotFound(format!("The game has no move {seq} yet."))
+}
+
+pub async fn turn(db: &mut Db, game: Uuid, seq: i32) -> Result<Turn> {
+    store::record::turn(db, game, seq).await?.ok_or_else(|| no_such_move(seq))
 }

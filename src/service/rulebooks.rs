@@ -1,16 +1,20 @@
 //! Uploaded books, and changing a game's book when both sides agree.
 
+use std::sync::Arc;
+
+use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::access::Access;
 use super::accounts::request;
+use super::desk::{Desk, enter};
 use super::games::game_over;
-use super::{Caller, Error, Result, Service, now, off_thread};
+use super::{Caller, Error, Result, Service, off_thread};
 use crate::engine::Rulebook;
-use crate::formats::{Node, Refusal, decode};
-use crate::record::{BookFiles, EntryKind, next_head, sha256};
+use crate::formats::{Node, decode};
+use crate::record::{BookFiles, EntryKind, next_head, read_book, sha256};
 use crate::store::games::Game;
 use crate::store::{self, Db};
 
@@ -45,11 +49,6 @@ struct Proposal {
     name: String,
     files: BookFiles,
     agreed: Vec<String>,
-}
-
-/// A server has no files to look in, so a book on it extends only built-in ones.
-pub fn read_book(bytes: &[u8]) -> Result<Rulebook, Refusal> {
-    Rulebook::read("rulebook", bytes, &|_, _| None)
 }
 
 /// The text of an uploaded book, if `name` is the id of one.
@@ -87,7 +86,14 @@ impl Service {
     pub async fn game_book(&self, caller: &Caller, id: Uuid) -> Result<GameBook> {
         let mut db = self.pool.acquire().await?;
         let access = Access::open(&mut db, caller, id).await?;
-        view(&mut db, &access.game).await
+        let book = view(&mut db, &access.game).await?;
+        Ok(GameBook { proposal: book.proposal.filter(|_| access.check_belongs().is_ok()), ..book })
+    }
+
+    pub async fn game_rules(&self, caller: &Caller, id: Uuid) -> Result<Arc<Rulebook>> {
+        let mut db = self.pool.acquire().await?;
+        let access = Access::open(&mut db, caller, id).await?;
+        self.book(&mut db, id, &book_of(&access.game)?.resolved_sha256).await
     }
 
     /// Proposes a book, or agrees to the one proposed. A player's own proposal counts as his side's agreement.
@@ -102,9 +108,9 @@ impl Service {
                 _ => fields.node.refuse("give one of \"text\", \"rulebook\" (a name or id) and \"agree\""),
             }
         })?;
-        let mut db = self.pool.begin().await?;
-        store::games::lock(&mut db, id).await?;
-        let Access { mut game, seat, .. } = Access::open(&mut db, caller, id).await?;
+        let Desk { mut db, access, now } = self.desk(caller, id).await?;
+        access.check_belongs()?;
+        let Access { mut game, seat, .. } = access;
         let (side, current) = (seat.and_then(|seat| seat.side), book_of(&game)?);
         if game.is_over() {
             return Err(game_over());
@@ -133,13 +139,8 @@ impl Service {
                 })
                 .await?;
                 let files = keep(&mut db, id, &book).await?;
-                store::record::append(
-                    &mut db,
-                    id,
-                    now(),
-                    EntryKind::RulebookProposed { account, book: files.clone() },
-                )
-                .await?;
+                enter(&mut db, &mut game, now, EntryKind::RulebookProposed { account, book: files.clone() })
+                    .await?;
                 let agreed = pending.filter(|pending| pending.files == files).map(|pending| pending.agreed);
                 Proposal { name: book.name, files, agreed: agreed.unwrap_or_default() }
             }
@@ -147,12 +148,12 @@ impl Service {
         if let Some(side) = side.filter(|side| !proposal.agreed.contains(side)) {
             let entry =
                 EntryKind::RulebookAgreed { account, side: side.clone(), book: proposal.files.clone() };
-            store::record::append(&mut db, id, now(), entry).await?;
+            enter(&mut db, &mut game, now, entry).await?;
             proposal.agreed.push(side);
         }
         game.proposal = Some(serde_json::to_string(&proposal)?);
         if proposal.agreed.len() == 2 {
-            adopt(&mut db, &mut game, proposal).await?;
+            adopt(&mut db, &mut game, now, proposal).await?;
         }
         store::games::save_book(&mut db, &game).await?;
         let view = view(&mut db, &game).await?;
@@ -162,13 +163,18 @@ impl Service {
 }
 
 /// The head changes, so that a turn written under the old book is not judged under the new.
-async fn adopt(db: &mut Db, game: &mut Game, Proposal { name, files, .. }: Proposal) -> Result<()> {
+async fn adopt(
+    db: &mut Db,
+    game: &mut Game,
+    now: DateTime<Utc>,
+    Proposal { name, files, .. }: Proposal,
+) -> Result<()> {
     game.head = next_head(&game.salt, &game.head, &files.resolved_sha256);
     (game.rulebook, game.proposal) = (Some(name), None);
     (game.rulebook_sha256, game.rulebook_source_sha256) =
         (Some(files.resolved_sha256.clone()), Some(files.source_sha256.clone()));
     let entry = EntryKind::RulebookChanged { book: files, after_seq: game.seq, head: game.head.clone() };
-    store::record::append(db, game.id, now(), entry).await?;
+    enter(db, game, now, entry).await?;
     Ok(())
 }
 

@@ -3,6 +3,7 @@
 use uuid::Uuid;
 
 use super::access::no_such_game;
+use super::desk::enter;
 use super::games::{end, game_over, not_your_move, to_play};
 use super::weighing::weigh;
 use super::{Error, Result, Service, now, parcels};
@@ -10,7 +11,8 @@ use crate::engine;
 use crate::formats::Refusal;
 use crate::game::Side;
 use crate::record::{
-    DISPATCH_NAMESPACE, Dispatch, Key, Receipt, Signature, Statement, StoredFile, Turn, next_head, sha256,
+    DISPATCH_NAMESPACE, Dispatch, EntryKind, Key, Receipt, Signature, Statement, StoredFile, Turn, next_head,
+    sha256,
 };
 use crate::store::games::Game;
 use crate::store::{self, Db};
@@ -66,8 +68,9 @@ impl Service {
 
         let mut parcels = parcels::enclose(&dispatch, submission.uploads)?;
         parcels::recall(&mut db, &game, (&dispatch.side, seat.account_id), &mut parcels).await?;
+        let battle = self.battle(&mut db, &game).await?;
         let (parcels, outcome) =
-            weigh(&mut db, &game, side, (parcels, dispatch.handling.clone()), false).await?;
+            weigh(&mut db, (&game, battle), side, (parcels, dispatch.handling.clone()), false).await?;
         let reports = outcome.reports.iter().map(serde_json::to_vec).collect::<Result<Vec<_>, _>>()?;
 
         (game.seq, game.moved_at) = (game.seq + 1, now());
@@ -105,7 +108,10 @@ impl Service {
             engine: engine::VERSION.into(),
             receipt: receipt.clone(),
         };
-        store::record::append_turn(&mut db, turn, &game.sides()[side.enemy()]).await?;
+        let entry = enter(&mut db, &mut game, receipt.statement.time, EntryKind::Turn(turn.into())).await?;
+        if let EntryKind::Turn(turn) = &entry.kind {
+            store::record::index_turn(&mut db, entry.number, turn, &game.sides()[side.enemy()]).await?;
+        }
         match outcome.next {
             Ok(next) => game.to_play = Some(serde_json::to_string(&next)?),
             Err(ending) => end(&mut db, &mut game, ending).await?,

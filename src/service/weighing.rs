@@ -1,14 +1,14 @@
 //! What a move's files come to. Sending them and checking them before signing both ask here.
 
 use super::parcels::{Custom, Earlier, Parcel, assign_roles};
-use super::{Result, battles, off_thread};
+use super::{Result, off_thread};
 use crate::engine::{Battle, Evidence, Judgement, Rejection};
 use crate::formats::battles::Clocked;
 use crate::formats::orders::same_words;
 use crate::formats::{Contents, Kind, Refusal, one_of};
 use crate::game::Side;
 use crate::record::{Ending, Handling, Role};
-use crate::report::{Reader, Report, ToPlay};
+use crate::report::{Reader, Report, Situation, ToPlay};
 use crate::store::games::Game;
 use crate::store::{self, Db};
 
@@ -26,6 +26,8 @@ pub struct Outcome {
     pub reports: Vec<Report>,
     pub next: Result<ToPlay, Ending>,
     pub state: Option<Vec<u8>>,
+    /// For a check before signing: how the sender would then stand.
+    pub position: Option<Situation>,
 }
 
 struct Scales {
@@ -39,15 +41,14 @@ struct Scales {
 
 pub async fn weigh(
     db: &mut Db,
-    game: &Game,
+    (game, battle): (&Game, Option<Battle>),
     sender: Side,
     (parcels, handling): (Vec<Parcel>, Handling),
     is_rehearsal: bool,
 ) -> Result<(Vec<Parcel>, Outcome)> {
-    let battle = battles::load(db, game).await?;
     let last = if battle.is_none() { last_files(db, game).await? } else { Vec::new() };
     let custom =
-        Custom { has_scenario: battle.is_some(), forwards_saves: !game.fog || game.terms()?.forward_saves };
+        Custom { has_scenario: battle.is_some(), forwards_saves: !game.fog || game.terms.forward_saves };
     let scales = Scales { sides: game.sides(), sender, has_fog: game.fog, custom, handling, is_rehearsal };
     off_thread(move || {
         let last = last.iter().find_map(|(name, bytes)| Contents::of(name, bytes).ok()?.heading());
@@ -107,6 +108,7 @@ impl Scales {
                 reports,
                 next: Ok(next),
                 state: None,
+                position: None,
             });
         };
 
@@ -140,6 +142,7 @@ impl Scales {
                 .map(|reader| Report::of(&battle, &judgement, reader))
                 .collect(),
             next: ToPlay::of(&battle).ok_or(ending),
+            position: self.is_rehearsal.then(|| Situation::of(&battle, Reader::Side(self.sender))),
             state: (!self.is_rehearsal).then(|| serde_json::to_vec(&battle.state)).transpose()?,
         })
     }

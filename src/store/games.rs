@@ -3,13 +3,14 @@ use sqlx::{AssertSqlSafe, FromRow, Result, query, query_as, query_scalar};
 use uuid::Uuid;
 
 use super::Db;
+use crate::record::{Affairs, GameTerms};
 
 /// All but `state`, which is large.
 const COLUMNS: &str =
     "id, organiser_id, organiser_umpires, title, first_side, second_side, fog, salt, rulebook,
-    scenario_sha256, rulebook_sha256, created_at, head, seq, to_play, ending, moved_at, rulebook_source_sha256, proposal, terms";
+    scenario_sha256, rulebook_sha256, created_at, head, seq, to_play, ending, moved_at, rulebook_source_sha256, proposal, terms::json, affairs::json";
 
-#[derive(FromRow)]
+#[derive(Clone, FromRow)]
 pub struct Game {
     pub id: Uuid,
     pub organiser_id: Uuid,
@@ -32,17 +33,15 @@ pub struct Game {
     pub rulebook_source_sha256: Option<String>,
     /// JSON.
     pub proposal: Option<String>,
-    /// JSON.
-    pub terms: String,
+    #[sqlx(json)]
+    pub terms: GameTerms,
+    #[sqlx(json)]
+    pub affairs: Affairs,
 }
 
 impl Game {
     pub fn sides(&self) -> [String; 2] {
         [self.first_side.clone(), self.second_side.clone()]
-    }
-
-    pub fn terms(&self) -> serde_json::Result<crate::record::GameTerms> {
-        serde_json::from_str(&self.terms)
     }
 
     pub fn is_over(&self) -> bool {
@@ -52,8 +51,9 @@ impl Game {
 
 pub async fn create(db: &mut Db, game: &Game, state: Option<&[u8]>) -> Result<()> {
     let values =
-        "$1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21";
-    query(AssertSqlSafe(format!("insert into games ({COLUMNS}, state) values ({values})")))
+        "$1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22";
+    let columns = COLUMNS.replace("::json", "");
+    query(AssertSqlSafe(format!("insert into games ({columns}, state) values ({values})")))
         .bind(game.id)
         .bind(game.organiser_id)
         .bind(game.organiser_umpires)
@@ -73,7 +73,8 @@ pub async fn create(db: &mut Db, game: &Game, state: Option<&[u8]>) -> Result<()
         .bind(game.moved_at)
         .bind(&game.rulebook_source_sha256)
         .bind(&game.proposal)
-        .bind(&game.terms)
+        .bind(json_text(&game.terms)?)
+        .bind(json_text(&game.affairs)?)
         .bind(state)
         .execute(db)
         .await
@@ -120,8 +121,7 @@ pub async fn state(db: &mut Db, id: Uuid) -> Result<Option<Vec<u8>>> {
 
 /// With no `state`, the stored one stands.
 pub async fn save_progress(db: &mut Db, game: &Game, state: Option<&[u8]>) -> Result<()> {
-    let sql = "update games set head = $2, seq = $3, to_play = $4, ending = $5, moved_at = $6, state = coalesce($7, state)
-               where id = $1";
+    let sql = "update games set head = $2, seq = $3, to_play = $4, ending = $5, moved_at = $6, state = coalesce($7, state), affairs = $8, is_public = $9 where id = $1";
     query(sql)
         .bind(game.id)
         .bind(&game.head)
@@ -130,6 +130,8 @@ pub async fn save_progress(db: &mut Db, game: &Game, state: Option<&[u8]>) -> Re
         .bind(&game.ending)
         .bind(game.moved_at)
         .bind(state)
+        .bind(json_text(&game.affairs)?)
+        .bind(game.affairs.publicity().public)
         .execute(db)
         .await
         .map(drop)
@@ -140,4 +142,15 @@ pub async fn save_book(db: &mut Db, game: &Game) -> Result<()> {
                where id = $1";
     let update = query(sql).bind(game.id).bind(&game.head).bind(&game.rulebook).bind(&game.rulebook_sha256);
     update.bind(&game.rulebook_source_sha256).bind(&game.proposal).execute(db).await.map(drop)
+}
+
+/// The latest moved first.
+pub async fn public(db: &mut Db, skip: i64, most: i64) -> Result<Vec<Game>> {
+    let sql =
+        format!("select {COLUMNS} from games where is_public order by moved_at desc offset $1 limit $2");
+    query_as(AssertSqlSafe(sql)).bind(skip).bind(most).fetch_all(db).await
+}
+
+fn json_text(value: &impl serde::Serialize) -> Result<String> {
+    serde_json::to_string(value).map_err(|error| sqlx::Error::Encode(error.into()))
 }

@@ -17,19 +17,25 @@ use sqlx::{Connection, PgConnection, PgPool};
 /// A connection, or a transaction on one.
 pub type Db = PgConnection;
 
+/// Begins a transaction that sees one moment and changes nothing.
+pub const SNAPSHOT: &str = "begin isolation level repeatable read read only";
+
 /// How long a new process waits for a dying one to let go of the port and the data folder.
 pub const HANDOVER: Duration = Duration::from_secs(2);
 
 /// A request waits this long for a connection before it is answered with 503.
 const PATIENCE: Duration = Duration::from_secs(5);
 
-/// Connects, and brings the schema up to date.
+/// Connects, and brings the schema up to date. One connection more than asked for listens for changes.
 pub async fn open(options: PgConnectOptions, connections: u32) -> anyhow::Result<PgPool> {
     // A pool would retry in silence, and hide why it cannot connect.
     let mut db = PgConnection::connect_with(&options).await.context("cannot connect to Postgres")?;
     sqlx::migrate!().run(&mut db).await.context("cannot bring the database up to date")?;
     db.close().await?;
-    Ok(PgPoolOptions::new().max_connections(connections).acquire_timeout(PATIENCE).connect_lazy_with(options))
+    Ok(PgPoolOptions::new()
+        .max_connections(connections + 1)
+        .acquire_timeout(PATIENCE)
+        .connect_lazy_with(options))
 }
 
 pub async fn ping(db: &mut Db) -> sqlx::Result<()> {

@@ -6,29 +6,34 @@ use sqlx::{query, query_as, query_scalar};
 use uuid::Uuid;
 
 use super::Db;
-use crate::record::{Entry, EntryKind, Turn, sha256};
+use crate::record::{Blobs, Entry, EntryKind, Turn, sha256};
 
-/// Returns the entry's number.
-pub async fn append(db: &mut Db, game: Uuid, time: DateTime<Utc>, kind: EntryKind) -> Result<i32> {
+/// Each entry's commit is announced here, with its game's id.
+pub const CHANNEL: &str = "arbiter_games";
+
+pub async fn append(db: &mut Db, game: Uuid, time: DateTime<Utc>, kind: EntryKind) -> Result<Entry> {
     let sql = "select number, sha256 from entries where game_id = $1 order by number desc limit 1";
     let (last, previous) =
         query_as::<_, (i32, String)>(sql).bind(game).fetch_optional(&mut *db).await?.unzip();
     let entry = Entry { format: 1, game, number: last.unwrap_or(0) + 1, previous, time, kind };
     let body = serde_json::to_vec(&entry)?;
-    query("insert into entries (game_id, number, kind, body, sha256) values ($1, $2, $3, $4, $5)")
+    let sql = "insert into entries (game_id, number, kind, body, sha256) values ($1, $2, $3, $4, $5)
+        returning pg_notify($6, game_id::text)";
+    query(sql)
         .bind(game)
         .bind(entry.number)
         .bind(<&str>::from(&entry.kind))
         .bind(&body)
         .bind(sha256(&body))
+        .bind(CHANNEL)
         .execute(db)
         .await?;
-    Ok(entry.number)
+    Ok(entry)
 }
 
 /// `opponent` is the side that gets the forwarded files.
-pub async fn append_turn(db: &mut Db, turn: Turn, opponent: &str) -> Result<()> {
-    let statement = turn.receipt.statement.clone();
+pub async fn index_turn(db: &mut Db, entry: i32, turn: &Turn, opponent: &str) -> Result<()> {
+    let statement = &turn.receipt.statement;
     let sent = turn.files.iter().map(|file| (turn.side.clone(), file.sha256.clone()));
     let forwarded = turn
         .files
@@ -36,7 +41,7 @@ pub async fn append_turn(db: &mut Db, turn: Turn, opponent: &str) -> Result<()> 
         .filter(|file| file.role.is_forwarded())
         .map(|file| (opponent.into(), file.sha256.clone()));
     let (holders, hashes): (Vec<_>, Vec<_>) = sent.chain(forwarded).unzip();
-    let entry = append(db, statement.game, statement.time, EntryKind::Turn(turn.into())).await?;
+
     query("insert into turns (game_id, seq, entry, dispatch_sha256) values ($1, $2, $3, $4)")
         .bind(statement.game)
         .bind(statement.seq)
@@ -83,20 +88,22 @@ pub async fn turns(db: &mut Db, game: Uuid, seqs: std::ops::RangeInclusive<i32>)
     bodies.iter().map(turn).collect()
 }
 
-/// The hash of each resolved book that the game has had, after how many turns it came into force.
-pub async fn books(db: &mut Db, game: Uuid) -> Result<Vec<(i32, String)>> {
-    let sql = "select body from entries where game_id = $1 and kind in ('created', 'rulebook_changed') order by number";
-    let mut books = Vec::new();
-    for body in query_scalar::<_, Vec<u8>>(sql).bind(game).fetch_all(db).await? {
-        match serde_json::from_slice::<Entry>(&body)?.kind {
-            EntryKind::Created(creation) => books.extend(creation.book.map(|book| (0, book.resolved_sha256))),
-            EntryKind::RulebookChanged { book, after_seq, .. } => {
-                books.push((after_seq, book.resolved_sha256))
-            }
-            _ => {}
-        }
-    }
-    Ok(books)
+pub async fn entries(db: &mut Db, game: Uuid) -> Result<Vec<Entry>> {
+    let sql = "select body from entries where game_id = $1 order by number";
+    let bodies: Vec<Vec<u8>> = query_scalar(sql).bind(game).fetch_all(db).await?;
+    Ok(bodies.iter().map(|body| serde_json::from_slice(body)).collect::<Result<_, _>>()?)
+}
+
+/// How many entries these games have between them.
+pub async fn count(db: &mut Db, games: &[Uuid]) -> sqlx::Result<i64> {
+    let sql =
+        "select coalesce(sum((select max(number) from entries where game_id = id)), 0) from unnest($1) as id";
+    query_scalar(sql).bind(games).fetch_one(db).await
+}
+
+pub async fn blobs(db: &mut Db, game: Uuid, hashes: &[&str]) -> sqlx::Result<Blobs> {
+    let sql = "select sha256, bytes from blobs where game_id = $1 and sha256 = any($2)";
+    Ok(query_as(sql).bind(game).bind(hashes).fetch_all(db).await?.into_iter().collect())
 }
 
 pub async fn turn(db: &mut Db, game: Uuid, seq: i32) -> Result<Option<Turn>> {

@@ -20,12 +20,16 @@ pub struct Seat {
     pub accepted_key: Option<String>,
     pub accepted_signed_in: bool,
     pub retries: i32,
+    /// The seat of the same player that this one was opened for.
+    pub twin_of: Option<i32>,
+    /// When its invitation lapses.
+    pub expires_at: Option<DateTime<Utc>>,
 }
 
 pub async fn create(db: &mut Db, seat: &Seat) -> Result<()> {
     query(
         "insert into seats (game_id, number, side, name, email, email_confirmed, \
-         invitation_sha256) values ($1, $2, $3, $4, $5, $6, $7)",
+         invitation_sha256, twin_of, expires_at) values ($1, $2, $3, $4, $5, $6, $7, $8, $9)",
     )
     .bind(seat.game_id)
     .bind(seat.number)
@@ -34,6 +38,8 @@ pub async fn create(db: &mut Db, seat: &Seat) -> Result<()> {
     .bind(&seat.email)
     .bind(seat.email_confirmed)
     .bind(&seat.invitation_sha256)
+    .bind(seat.twin_of)
+    .bind(seat.expires_at)
     .execute(db)
     .await
     .map(drop)
@@ -74,4 +80,16 @@ pub async fn signed_for(db: &mut Db, game: Uuid, side: &str, fingerprint: &str) 
     let sql = "select seats.* from seats join keys using (account_id)
                where game_id = $1 and side = $2 and fingerprint = $3 and retired_at is null order by number limit 1";
     query_as(sql).bind(game).bind(side).bind(fingerprint).fetch_optional(db).await
+}
+
+pub async fn reissue(db: &mut Db, seat: &Seat, invitation_sha256: &str) -> Result<()> {
+    let sql = "update seats set invitation_sha256 = $3 where game_id = $1 and number = $2";
+    query(sql).bind(seat.game_id).bind(seat.number).bind(invitation_sha256).execute(db).await.map(drop)
+}
+
+/// Whether two accounts have seats in one game.
+pub async fn share_a_game(db: &mut Db, first: Uuid, second: Uuid) -> Result<bool> {
+    let sql = "select exists (select from seats a join seats b using (game_id)
+        where a.account_id = $1 and b.account_id = $2)";
+    sqlx::query_scalar(sql).bind(first).bind(second).fetch_one(db).await
 }

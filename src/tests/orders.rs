@@ -86,7 +86,7 @@ fn orders_as_people_save_them_read_alike() {
         encoding_rs::WINDOWS_1252.encode(ORDERS).0.into(),
         ORDERS.replace(' ', "\u{a0}").into(),
         ORDERS.replace("1/4e Ligne", "“1/4E LIGNE”").replace("Léger", "leger").into(),
-        format!("Dear umpire,\n\n{ORDERS}\nRegards,\nExample\n> f1 moves to 1,1\n").into(),
+        format!("{ORDERS}\nOn Mon, 3 Jan at 10:15, Example wrote:\n> f1 moves to 1,1\n").into(),
         zipped(ORDERS.as_bytes()),
     ];
     let clean = report(mill(), "turn.txt", ORDERS.as_bytes());
@@ -150,4 +150,17 @@ fn a_check_before_signing_is_the_same_whatever_is_hidden() {
         assert_eq!(checked(&battle), checked(&sketch.battle().unwrap()), "seed {seed}");
     }
     assert!(hidden > 100);
+}
+
+#[test]
+fn what_is_written_round_the_orders_is_listed_and_never_dropped_in_silence() {
+    let events =
+        &report(mill(), "orders.md", b"Chasseurs folow them\nf1 to 8,5\nCheers\nTel 555,1234")["events"];
+    assert_eq!(
+        events[1]["text"],
+        "Not read as orders: line 1, \"Chasseurs folow them\" and line 4, \"Tel 555,1234\"."
+    );
+    assert!(mill().play("t.txt", b"f1 to 8,5\nCheers\nPS: also unlimber the battery").is_err());
+    assert!(mill().play("t.txt", b"f1 to 8.5").unwrap_err().to_string().contains("expected a hex"));
+    assert!(Contents::of("orders.md", b"f1 to 8,5").unwrap().kind.holds_orders());
 }

@@ -15,6 +15,10 @@ use crate::report::{Reader, Report};
 pub fn save_after(battle: &Battle, turn: &Value) -> Result<String, Refusal> {
     let (mut after, mut turn) = (battle.clone(), turn.clone());
     turn.as_object_mut().unwrap().remove("as_save");
+    // The players' game is taken to let any reinforcement on.
+    let mut lenient = crate::game::Scenario::clone(&after.scenario);
+    lenient.reinforcements.iter_mut().for_each(|group| group.time = lenient.clock.start);
+    after.scenario = lenient.into();
     after.play("turn.json", turn.to_string().as_bytes())?;
     let (scenario, state) = (&after.scenario, &after.state);
     let allies_to_move = u8::from(scenario.sides[state.in_hand.sender()] == "allied");
@@ -141,4 +145,25 @@ fn a_save_tells_its_sender_nothing_of_a_hidden_unit_that_it_moves() {
     let [french, allied] = Side::BOTH.map(|side| Report::of(&battle, &judgement, Reader::Side(side)));
     assert!(french.has_violation() && !serde_json::to_string(&french).unwrap().contains("hidden"));
     assert!(allied.to_string().contains("moves hidden"));
+}
+
+#[test]
+fn what_a_save_adds_to_an_army_is_found() {
+    let rules = |start: &str, from: &str, to: &str| {
+        let group = format!(
+            r#"[{{"id": "r", "time": "1815-06-18T{start}", "at": [0, 0], "units": [{{"id": "late", "side": "french", "strength": 9, "facing": "e"}}]}}]"#
+        );
+        let (mut battle, save) = first_save(&format!(
+            "{TWO_LINES}; french chief leader 20,20; set reinforcements {group}; > french"
+        ));
+        let judgement = battle.play("turn.btl", save.replace(from, to).as_bytes()).unwrap();
+        Report::of(&battle, &judgement, Reader::Umpire)
+            .findings
+            .into_iter()
+            .map(|finding| finding.rule)
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(rules("12:30", "1 b ", "1 late 2 1 9 0 0 0 0 0\n1 b "), ["early-arrival"]);
+    assert_eq!(rules("12:15", "1 b ", "1 late 2 1 9 0 0 0 0 0\n1 b "), [""; 0]);
+    assert_eq!(rules("12:30", "1 b ", "1 chief 2 1 1 0 0 262144 20 21\n1 b "), ["strength-grew"]);
 }

@@ -1,7 +1,7 @@
 //! A shorthand for small battles, so that a test shows only what matters to it.
 //!
 //! ```text
-//! at 23:00                          also: fog, phases, book NAME, and set PATH JSON for any other field
+//! at 23:00                          also: fog, phases, book NAME, and set PATH JSON for any other (SIDE is french)
 //! woods 21,21 21,22                 terrain; also: height 10 HEX..., and edges, as road 20,20,s
 //! french b line 600 20,20 se light  side, id, then in any order: formation, strength, hex, facing, class, state
 //! > french                          starts a file, and "> french save" one that is sent as a save
@@ -124,7 +124,8 @@ impl Sketch {
             ["set", path, ref value @ ..] => {
                 let root = self.turns.last_mut().unwrap_or(&mut self.scenario);
                 *path.split('.').fold(root, |value, step| &mut value[step]) =
-                    serde_json::from_str(&value.join(" ")).unwrap();
+                    serde_json::from_str(&value.join(" ").replace("SIDE", self.symmetry.army("french")))
+                        .unwrap();
             }
             ["height", metres, ref hexes @ ..] => {
                 self.scenario["map"]["elevation"][metres] = self.hexes(hexes)

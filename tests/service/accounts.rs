@@ -83,3 +83,39 @@ fn a_key_is_replaced_without_losing_the_seat() {
     server.play(&french, &example_move(3)).expect(201);
     assert_eq!(server.chain(&french.game)[5..], ["key_added", "key_retired", "turn"]);
 }
+
+#[test]
+fn an_umpires_link_opens_one_seat_and_never_an_account() {
+    let server = Server::shared();
+    let [player, opponent] = server.example_game();
+    let umpire = opponent.token.as_str();
+    let game = server.create(umpire, json!({"scenario": scenario()}), &["french", "prussian"]);
+    server.accept(&game["seats"][0], &player.key, Some(&player.token)).expect(200);
+    let link =
+        |game: &str, token| server.post(&format!("games/{game}/seats/1/links"), Some(token), json!({}));
+    link(&player.game, umpire).refused(403, "never one who plays");
+    let account = server.get("me", Some(&player.token)).expect(200)["id"].clone();
+    server
+        .post(&format!("accounts/{}/links", account.as_str().unwrap()), Some(umpire), json!({}))
+        .expect(403);
+
+    let id = game["id"].as_str().unwrap();
+    let invitation =
+        json!({"invitation": link(id, umpire).expect(200)["link"].as_str().unwrap().rsplit('/').next()});
+    server.accept(&invitation, &opponent.key, Some(umpire)).refused(409, "both sides");
+    let key = Key::new();
+    let device = Player {
+        token: token(&server.accept(&invitation, &key, None)),
+        game: id.into(),
+        side: "french".into(),
+        key,
+    };
+    server.play(&device, &example_move(1)).expect(201);
+    server.get(&format!("games/{}", player.game), Some(&device.token)).expect(404);
+    assert!(
+        server
+            .get(&format!("games/{id}/history"), Some(&player.token))
+            .text
+            .contains("signed in on a new device")
+    );
+}

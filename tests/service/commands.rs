@@ -134,6 +134,7 @@ fn the_demo_plays_dusk_night_and_first_light() {
     for rule in ["skirmisher-tether", "night-movement", "night-combat", "first-light-assault"] {
         assert!(printed.contains(&format!("violation: {rule}")), "{printed}");
     }
+    assert_eq!(printed.matches("/sign-in/").count(), 3);
     let reports: Vec<_> = printed
         .lines()
         .filter_map(|line| line.strip_prefix("  cat "))

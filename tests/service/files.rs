@@ -40,6 +40,8 @@ fn a_save_is_judged_and_only_the_file_beside_it_goes_on() {
     assert_eq!(files, &json!([{"name": "my turn (1).BTE", "role": "forward", "save_as": steady}]));
     assert_eq!(server.read(&french, &format!("/turns/1/files/{steady}")).text, BTE);
     server.read(&french, "/turns/1/files/a.btl").expect(404);
+    send(server, &french, &[("b.btl", BTL)], json!({}))
+        .refused(422, "the file that you received with move 1");
     send(server, &french, &[("b.bte", BTE)], json!({}))
         .refused(422, "the file that you received with move 1");
 }

@@ -9,3 +9,4 @@ mod harness;
 mod real_files;
 mod rulebooks;
 mod turns;
+mod viewers;

@@ -28,6 +28,9 @@ pub struct Which {
     /// A side's name, or organiser. Needed when you have several parts in one game
     #[arg(long)]
     pub side: Option<String>,
+    /// Only a game on this server
+    #[arg(long, value_name = "URL")]
+    pub server: Option<String>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -93,6 +96,10 @@ impl Profile {
     pub fn matching(&self, which: &Which) -> Result<Vec<&Part>> {
         let fits = |part: &&Part| {
             which.game.as_ref().is_none_or(|id| part.game.to_string().starts_with(&id.to_lowercase()))
+                && which
+                    .server
+                    .as_ref()
+                    .is_none_or(|url| url.trim_end_matches('/') == part.server.trim_end_matches('/'))
                 && which.side.as_ref().is_none_or(|side| *side == part.side)
         };
         match self.parts.iter().filter(fits).collect::<Vec<_>>() {

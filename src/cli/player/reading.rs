@@ -4,7 +4,6 @@ use anyhow::{Context, Result, ensure};
 
 use super::profile::{Part, Profile, Which, write_private};
 use crate::formats::printable;
-use crate::record::Ending;
 use crate::report::Report;
 use crate::service::{GameView, TurnView};
 
@@ -31,11 +30,7 @@ pub fn describe(part: &Part, game: &GameView) -> String {
     let now = match (&game.to_play, &game.ending) {
         (Some(next), _) if next.side == part.side => format!("Your move: {next}."),
         (Some(next), _) => format!("Waiting: {next}."),
-        (None, Some(Ending::Concession { side, .. })) => format!("Over: {side} conceded."),
-        (None, Some(Ending::Rule { rule, sides })) => {
-            format!("Over: {} met the rule {rule}.", sides.join(" and "))
-        }
-        (None, _) => "Over: the last turn has been played.".into(),
+        (None, ending) => ending.iter().map(|ending| format!("Over: {ending}.")).collect(),
     };
     let proposal =
         if game.rulebook_proposed { "\n  Another rulebook is proposed; arbiter amend shows it." } else { "" };
@@ -94,4 +89,11 @@ impl ReadReport {
         }
         Ok(text)
     }
+}
+
+/// A one-use link that signs a browser in to the same account.
+pub fn link(which: &Which) -> Result<String> {
+    let profile = Profile::open(&which.home)?;
+    let made: serde_json::Value = profile.choose(which, |_| true)?.client()?.post("me/links", &())?;
+    Ok(printable(made["link"].as_str().context("the server gave no link")?))
 }

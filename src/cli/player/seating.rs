@@ -40,11 +40,13 @@ impl New {
     pub fn run(self) -> Result<String> {
         let (server, created) = (self.server.clone(), self.create()?);
         let mut text =
-            format!("Game {} is ready. Send each player his own line, and nobody else's:\n", created.id);
+            format!("Game {} is ready. Send each player his own link, and nobody else's:\n", created.id);
         for seat in created.seats {
             let side = seat.side.unwrap_or_default();
-            text +=
-                &format!("\n{} ({side}):\n  arbiter join {} --server {server}\n", seat.name, seat.invitation);
+            text += &format!(
+                "\n{} ({side}):\n  {}\nor in a terminal:\n  arbiter join {} --server {server}\n",
+                seat.name, seat.link, seat.invitation
+            );
         }
         text.extend(created.warnings.iter().map(|warning| format!("\nWarning: {warning}\n")));
         Ok(text)
@@ -68,7 +70,7 @@ impl New {
         let request = Request {
             scenario: serde_json::from_str(&decode(&bytes))?,
             rulebook: own_book.as_ref().map(books::portable),
-            terms: crate::record::GameTerms { forward_saves: self.forward_saves },
+            terms: crate::record::GameTerms { forward_saves: self.forward_saves, ..Default::default() },
             players: self.players.iter().map(|text| player(text)).collect::<Result<_>>()?,
         };
         let token = self.token.or_else(|| token_for(&profile, &self.server));

@@ -175,6 +175,11 @@ impl Playing<'_> {
         };
         if arrives {
             self.tell(self.event("arrive", key, &format!("came on, and stands at {}", now.at)));
+            // A save made as the next turn opens may already hold that turn's arrivals.
+            let due = self.scenario.group_of(now).map(|group| group.time);
+            if let Some(due) = due.filter(|due| *due > self.scenario.clock.after(self.state.time)) {
+                self.judge_deed(key, &Deed::Shift(Shift { not_due_until: Some(due), ..self.shift() }));
+            }
         }
         let is_new = |other: &&Member| {
             other.was.is_none()
@@ -374,7 +379,12 @@ impl Playing<'_> {
     /// Only what anyone who sees the unit could tell.
     fn describe_change(&self, member: &Member) -> Option<String> {
         let was = self.before(member)?;
-        let Some(now) = &member.now else { return Some("no longer on the map".into()) };
+        let Some(now) = &member.now else {
+            return Some(
+                if was.parent.is_some() { "rejoined, or gone from the map" } else { "no longer on the map" }
+                    .into(),
+            );
+        };
         let change = Change {
             strength: Some(now.strength).filter(|strength| *strength != was.strength),
             state: Some(now.state).filter(|state| *state != was.state),

@@ -76,7 +76,8 @@ pub fn check_heading(battle: &Battle, file: &str, heading: &Clocked) -> Result<T
     }
 
     let mut remarks = Vec::new();
-    let is_guess = state.is_guess(scenario, Assumption::Clock, &[]);
+    // When the first turn starts is never a guess.
+    let is_guess = state.is_guess(scenario, Assumption::Clock, &[]) && (is_ahead || state.in_hand.turn > 1);
     let time = Some(heading.time).filter(|time| *time != expected);
     let which =
         if is_guess { "That was a guess, so the save's now stands." } else { "The arbiter's stands." };

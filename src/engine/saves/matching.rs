@@ -15,6 +15,9 @@ use crate::formats::{Refusal, limits};
 use crate::game::{Arm, Assumption, Counter, Formation, Position, Presence, Side, Unit, UnitKey};
 use crate::geometry::Hex;
 
+/// What turns up among the enemy further than this from where it stood was moved, not captured.
+const FURTHEST_CAPTURE: u32 = 14;
+
 /// The parts of one unit of the order of battle.
 pub struct Family {
     pub members: Vec<Member>,
@@ -146,11 +149,10 @@ impl Kin<'_> {
 
         let position = &self.battle.state.position;
         let before: u32 =
-            members.iter().filter_map(|member| member.was).map(|key| position[key].strength).sum();
-        let now: u32 =
-            members.iter().filter_map(|member| member.now.as_ref()).map(|unit| unit.strength).sum();
+            members.iter().filter_map(|member| member.was).map(|key| heads(&position[key])).sum();
+        let now: u32 = members.iter().filter_map(|member| member.now.as_ref()).map(heads).sum();
         // A company that came on with its battalion may have rejoined it at once.
-        let most: u32 = present.iter().copied().chain(expected()).map(|counter| counter.strength).sum();
+        let most: u32 = present.iter().copied().chain(expected()).map(|counter| heads(counter)).sum();
         Some(Family {
             members,
             origins: present.iter().map(|counter| counter.at).collect(),
@@ -218,6 +220,11 @@ impl Kin<'_> {
     }
 }
 
+/// A leader has no strength, but there must not be two of him.
+fn heads(unit: &Unit) -> u32 {
+    unit.strength.max(1)
+}
+
 fn is_loose(unit: &Unit) -> bool {
     unit.formation.is_some_and(|formation| unit.arm.detachments().contains(&formation))
 }
@@ -270,7 +277,14 @@ fn settle_captures(position: &Position, families: &mut [Family]) {
     for family in families {
         let mut prizes = Vec::new();
         for member in &mut family.members {
-            let Some(unit) = member.now.take_if(is_taken).filter(|unit| unit.arm == Arm::Wagon) else {
+            let was_near = |unit: &Unit| {
+                member.was.is_none_or(|key| position[key].at.distance(unit.at) <= FURTHEST_CAPTURE)
+            };
+            let Some(unit) = member
+                .now
+                .take_if(|unit| is_taken(unit) && was_near(unit))
+                .filter(|unit| unit.arm == Arm::Wagon)
+            else {
                 continue;
             };
             let captor: Side = unit.side.enemy();

@@ -25,6 +25,8 @@ pub struct Options {
     pub rulebook: String,
     pub by_phases: bool,
     pub no_fog: bool,
+    /// A missing map draws no warning.
+    pub expects_no_map: bool,
     /// Whether each turn opens with the Allies. A save made in mid-battle does not say.
     pub allies_first: Option<bool>,
     pub first_light: Option<NaiveTime>,

@@ -4,6 +4,7 @@
 mod convert;
 mod counters;
 mod flags;
+mod gather;
 mod heading;
 mod inspect;
 mod lines;
@@ -14,6 +15,7 @@ mod scn;
 
 pub use convert::{ALLIED, FRENCH, Import, Options, convert};
 pub use flags::FLAG_TAG;
+pub use gather::{Shelf, import};
 pub use heading::{Clocked, MAIL_MARKER, read_heading, shows_armies};
 pub use inspect::{Inspection, inspect};
 pub use map::{Ground, MapFile, read_map};

@@ -41,6 +41,7 @@ pub fn looks_like_orders(text: &str) -> bool {
         };
         let verb = line.iter().position(|token| vocabulary::verb(token).is_some());
         vocabulary::heading(&line).is_some()
+            || line.windows(2).any(|pair| pair[0].is(&["to"]) && pair[1].hex.is_some())
             || matches!(&line[..], [only] if only.is(&["pass"]))
             || verb.is_some_and(|place| line[place..].iter().any(gives_detail))
     };
@@ -135,6 +136,9 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn read(&mut self, text: &str) {
         let line = tokens(text);
+        if text.trim_end().ends_with(" wrote:") {
+            return;
+        }
         if text.trim_end() == "--" {
             self.part = Part::Farewell;
         }
@@ -151,6 +155,12 @@ impl Reader<'_> {
         } else if self.part == Part::Orders || self.may_be_an_order(&line) {
             self.part = Part::Orders;
             self.order(&line);
+        } else {
+            self.written.turn.passed_over.push(format!(
+                "line {}, \"{:.60}\"",
+                self.line,
+                super::printable(text.trim())
+            ));
         }
     }
 
@@ -159,7 +169,10 @@ impl Reader<'_> {
         let names_unit =
             |from: usize| self.setting.roster.opening(&line[from..], roster::Among::Both).is_some();
         let is_verb = |token: &Token| vocabulary::verb(token).is_some();
-        let has_detail = line.iter().any(|token| token.hex.is_some());
+        let is_on_map = |token: &Token| token.hex.is_some_and(|hex| self.setting.map.contains(hex));
+        let has_detail = line
+            .iter()
+            .any(|token| is_on_map(token) || token.is(&["limber", "unlimber", "detach", "rejoin"]));
         let is_short = line.len() <= 8 && line.iter().any(is_verb);
         let reforms = is_short
             && line.last().is_some_and(|last| {

@@ -106,7 +106,7 @@ impl<'a> OrderReader<'a> {
         let has_hex = self.rest.iter().any(|token| token.hex.is_some());
         let goes_on = next.hex.is_some() || next.is(&TO) || next.is(&VIA) || next.is(&["from"]);
         match (name_length, hint.is_empty()) {
-            (1.., _) if goes_on && has_hex => Ok(()),
+            (1.., _) if goes_on => Ok(()),
             (0, true) if has_hex => Ok(()),
             (0, true) => Err((
                 next.column,

@@ -131,9 +131,9 @@ impl<'a, 'm> Roster<'a, 'm> {
         let factor_one = fields.optional("factor_one").and_then(range_band);
         let tags = fields.optional("tags").and_then(|node| node.list(limits::PATH, Node::name));
         let train = fields.optional("train");
-        let supplies = fields.optional("supplies").and_then(Node::flag).unwrap_or(false);
+        let supplies = fields.flag("supplies");
         self.trains.extend(train.zip(side));
-        let fixed = fields.optional("fixed").and_then(Node::flag).unwrap_or(false);
+        let fixed = fields.flag("fixed");
         let isolated = fields.optional("isolated").and_then(Node::flag);
         let unit = Unit {
             parent: parent.and_then(Node::name),

@@ -4,7 +4,8 @@ use axum::extract::State;
 use axum::http::StatusCode;
 
 use super::{Reply, bodies};
-use crate::service::{Accepted, AccountView, Caller, NewAccount, Service};
+use crate::http::extract::Path;
+use crate::service::{Accepted, AccountView, Caller, Link, NewAccount, Service, SignedIn};
 
 /// Make an account for an organiser
 #[utoipa::path(post, path = "/api/v1/accounts", operation_id = "create_account", tag = "accounts",
@@ -49,8 +50,44 @@ pub async fn change_keys(
         (status = 409, description = "It was used with another key, or the account would see both sides")))]
 pub async fn accept_invitation(
     State(service): State<Service>,
-    caller: Option<Caller>,
+    caller: Caller,
     body: Bytes,
 ) -> Reply<Json<Accepted>> {
-    Ok(Json(service.accept_invitation(caller.as_ref(), &body).await?))
+    Ok(Json(service.accept_invitation(&caller, &body).await?))
+}
+
+/// Make a one-use link that signs another device in to the caller's account
+#[utoipa::path(post, path = "/api/v1/me/links", tag = "accounts", security(("token" = [])),
+    responses((status = 200, body = Link)))]
+pub async fn link_own_account(State(service): State<Service>, caller: Caller) -> Reply<Json<Link>> {
+    Ok(Json(service.link_account(&caller, None).await?))
+}
+
+/// Make a sign-in link for any account, as the operator
+#[utoipa::path(post, path = "/api/v1/accounts/{id}/links", tag = "accounts", security(("token" = [])),
+    params(("id" = uuid::Uuid, Path)), responses((status = 200, body = Link)))]
+pub async fn link_account(
+    State(service): State<Service>,
+    caller: Caller,
+    Path(id): Path<uuid::Uuid>,
+) -> Reply<Json<Link>> {
+    Ok(Json(service.link_account(&caller, Some(id)).await?))
+}
+
+/// Make a new invitation for one seat, as the umpire or the operator
+#[utoipa::path(post, path = "/api/v1/games/{id}/seats/{seat}/links", tag = "accounts", security(("token" = [])),
+    params(("id" = uuid::Uuid, Path), ("seat" = i32, Path)), responses((status = 200, body = Link)))]
+pub async fn link_seat(
+    State(service): State<Service>,
+    caller: Caller,
+    Path((id, seat)): Path<(uuid::Uuid, i32)>,
+) -> Reply<Json<Link>> {
+    Ok(Json(service.link_seat(&caller, id, seat).await?))
+}
+
+/// Use a sign-in link, adding a key to its account
+#[utoipa::path(post, path = "/api/v1/links/accept", tag = "accounts", request_body = bodies::AcceptLink,
+    responses((status = 200, body = SignedIn), (status = 404, description = "It has been used, or has lapsed")))]
+pub async fn accept_link(State(service): State<Service>, body: Bytes) -> Reply<Json<SignedIn>> {
+    Ok(Json(service.accept_link(&body).await?))
 }

@@ -88,3 +88,14 @@ pub struct Amendment {
     /// The `id` of the proposal.
     agree: Option<String>,
 }
+
+#[derive(ToSchema)]
+pub struct AcceptLink {
+    link: String,
+    key: String,
+}
+
+#[derive(ToSchema)]
+pub struct Files {
+    file: Vec<FileBytes>,
+}

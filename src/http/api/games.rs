@@ -2,12 +2,16 @@ use axum::Json;
 use axum::body::Bytes;
 use axum::extract::State;
 use axum::http::StatusCode;
+use axum::response::sse::{Event, KeepAlive, Sse};
+use axum::response::{IntoResponse, Response};
+use futures_util::StreamExt;
 use uuid::Uuid;
 
 use super::{Reply, bodies};
-use crate::http::extract::{Path, Query};
-use crate::report::Situation;
-use crate::service::{Caller, Created, GameView, Service};
+use crate::http::extract::{MoveForm, Path, Query};
+use crate::record::Publicity;
+use crate::report::{Ground, Situation};
+use crate::service::{Caller, Created, EXAMPLES, Error, GameView, Happened, Imported, Service};
 
 /// Create a game, and an invitation for each seat
 #[utoipa::path(post, path = "/api/v1/games", operation_id = "create_game", tag = "games", security(("token" = [])),
@@ -44,6 +48,8 @@ pub async fn show(
 pub struct PositionQuery {
     /// A side's name, `umpire` or `public`. The default is the fullest that the caller may read.
     view: Option<String>,
+    /// As this move left it. 0 is the deployment.
+    seq: Option<i32>,
 }
 
 /// The units, as the caller knows them
@@ -55,7 +61,7 @@ pub async fn position(
     Path(id): Path<Uuid>,
     Query(query): Query<PositionQuery>,
 ) -> Reply<Json<Situation>> {
-    Ok(Json(service.position(&caller, id, query.view.as_deref()).await?))
+    Ok(Json(service.position(&caller, id, query.view.as_deref(), query.seq).await?))
 }
 
 /// Concede the game for the caller's side
@@ -68,4 +74,94 @@ pub async fn concede(
     Path(id): Path<Uuid>,
 ) -> Reply<Json<GameView>> {
     Ok(Json(service.concede(&caller, id).await?))
+}
+
+/// The terrain, heights and hexsides
+#[utoipa::path(get, path = "/api/v1/games/{id}/map", tag = "games", security((), ("token" = [])),
+    params(("id" = Uuid, Path)), responses((status = 200, body = Ground)))]
+pub async fn map(
+    State(service): State<Service>,
+    caller: Caller,
+    Path(id): Path<Uuid>,
+) -> Reply<Json<Ground>> {
+    Ok(Json(service.ground(&caller, id).await?))
+}
+
+/// All that has happened to the game, in sentences
+#[utoipa::path(get, path = "/api/v1/games/{id}/history", tag = "games", security((), ("token" = [])),
+    params(("id" = Uuid, Path)), responses((status = 200, body = Vec<Happened>)))]
+pub async fn history(
+    State(service): State<Service>,
+    caller: Caller,
+    Path(id): Path<Uuid>,
+) -> Reply<Json<Vec<Happened>>> {
+    Ok(Json(service.history(&caller, id).await?))
+}
+
+/// Say what the caller's side lets viewers see
+#[utoipa::path(post, path = "/api/v1/games/{id}/publicity", tag = "games", security(("token" = [])),
+    params(("id" = Uuid, Path)), request_body = Publicity, responses((status = 200, body = GameView)))]
+pub async fn publicity(
+    State(service): State<Service>,
+    caller: Caller,
+    Path(id): Path<Uuid>,
+    body: Bytes,
+) -> Reply<Json<GameView>> {
+    Ok(Json(service.set_publicity(&caller, id, &body).await?))
+}
+
+#[derive(serde::Deserialize, utoipa::IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct PageQuery {
+    /// Pages of 50, from 0.
+    #[param(maximum = 65535)]
+    pub page: Option<u16>,
+}
+
+/// The public games, the latest moved first
+#[utoipa::path(get, path = "/api/v1/public-games", tag = "games", params(PageQuery),
+    responses((status = 200, body = Vec<GameView>)))]
+pub async fn public_games(
+    State(service): State<Service>,
+    Query(query): Query<PageQuery>,
+) -> Reply<Json<Vec<GameView>>> {
+    Ok(Json(service.public_games(query.page.unwrap_or(0)).await?))
+}
+
+#[derive(serde::Deserialize, utoipa::IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct EventsQuery {
+    /// The default is all the caller's games.
+    game: Option<Uuid>,
+}
+
+/// Server-sent events, each a word that changes when a game does
+#[utoipa::path(get, path = "/api/v1/events", tag = "games", security((), ("token" = [])), params(EventsQuery),
+    responses((status = 200, body = String, content_type = "text/event-stream")))]
+pub async fn events(
+    State(service): State<Service>,
+    caller: Caller,
+    Query(query): Query<EventsQuery>,
+) -> Reply<Response> {
+    let versions = service.versions(caller, query.game).await?;
+    let events = versions.map(|version| Ok::<_, std::convert::Infallible>(Event::default().data(version)));
+    // nginx would hold the events back.
+    Ok(([("x-accel-buffering", "no")], Sse::new(events).keep_alive(KeepAlive::default())).into_response())
+}
+
+/// Make a scenario of the game's own files, or check one in JSON. Nothing is stored
+#[utoipa::path(post, path = "/api/v1/imports", tag = "games", security(("token" = [])),
+    request_body(content = bodies::Files, content_type = "multipart/form-data"),
+    responses((status = 200, body = Imported), (status = 422, description = "Refused, with every fault")))]
+pub async fn import(caller: Caller, form: MoveForm) -> Reply<Json<Imported>> {
+    Ok(Json(crate::service::import(&caller, form.uploads).await?))
+}
+
+/// An example scenario
+#[utoipa::path(get, path = "/api/v1/examples/{name}", tag = "games",
+    params(("name" = String, Path, example = "the-mill-at-dusk")), responses((status = 200, body = Object)))]
+pub async fn example(Path(name): Path<String>) -> Reply<Response> {
+    let found = EXAMPLES.iter().find(|(own, ..)| *own == name);
+    let (.., scenario) = found.ok_or(Error::NotFound("There is no such example.".into()))?;
+    Ok(([("content-type", "application/json")], *scenario).into_response())
 }

@@ -2,7 +2,7 @@
 
 mod accounts;
 mod bodies;
-mod games;
+pub mod games;
 mod rulebooks;
 mod turns;
 
@@ -38,7 +38,18 @@ pub fn router() -> Router<Service> {
         .routes(routes!(accounts::change_keys))
         .routes(routes!(accounts::accept_invitation))
         .routes(routes!(games::create, games::list))
+        .routes(routes!(accounts::link_own_account))
+        .routes(routes!(accounts::link_account))
+        .routes(routes!(accounts::link_seat))
+        .routes(routes!(accounts::accept_link))
         .routes(routes!(games::show))
+        .routes(routes!(games::map))
+        .routes(routes!(games::history))
+        .routes(routes!(games::publicity))
+        .routes(routes!(games::public_games))
+        .routes(routes!(games::events))
+        .routes(routes!(games::import))
+        .routes(routes!(games::example))
         .routes(routes!(games::position))
         .routes(routes!(games::concede))
         .routes(routes!(turns::submit, turns::list))

@@ -25,8 +25,14 @@ pub async fn upload(
 #[utoipa::path(get, path = "/api/v1/rulebooks/{id}", operation_id = "show_rulebook", tag = "rulebooks",
     params(("id" = Uuid, Path)),
     responses((status = 200, body = String, content_type = "text/plain")))]
-pub async fn show(State(service): State<Service>, Path(id): Path<Uuid>) -> Reply<String> {
-    Ok(service.uploaded_book(id).await?)
+pub async fn show(
+    State(service): State<Service>,
+    Path(id): Path<Uuid>,
+) -> Reply<impl axum::response::IntoResponse> {
+    Ok((
+        [("content-disposition", "attachment; filename=\"rulebook.toml\"")],
+        service.uploaded_book(id).await?,
+    ))
 }
 
 /// A game's book, and any proposal to change it

@@ -41,7 +41,7 @@ pub async fn list(
     caller: Caller,
     Path(id): Path<Uuid>,
 ) -> Reply<Json<Vec<TurnView>>> {
-    Ok(Json(service.turns(&caller, id).await?))
+    Ok(Json(service.turns(&caller, id, 1, i32::MAX).await?))
 }
 
 /// One file of a move, byte for byte

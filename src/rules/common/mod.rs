@@ -1,5 +1,6 @@
 //! In every book: what the players' own game enforces, for turns written by hand and saves edited by hand.
 
+pub mod early_arrival;
 pub mod enemy_moved;
 pub mod fire_arc;
 pub mod fixed_unit_moves;

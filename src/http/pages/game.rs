@@ -1,0 +1,191 @@
+//! A game's page: the map, one move's report, and all that can be done to the game.
+
+use axum::response::IntoResponse;
+use maud::{Markup, html};
+use serde_json::json;
+use uuid::Uuid;
+
+use super::layout::{Page, Visit};
+use super::parts::{
+    capital, colours, folded, form, instant, is_my_move, opponents, parcel, publicity_fields, standing,
+};
+use super::{report, sending};
+use crate::http::extract::Path;
+use crate::report::Report;
+use crate::service::{Error, GameView, Happened, SeatView, Standing};
+
+/// Older entries of the history start folded.
+const RECENT: usize = 8;
+
+pub async fn latest(visit: Visit, Path(id): Path<Uuid>) -> Page {
+    page(visit, id, None).await
+}
+
+pub async fn at_move(visit: Visit, Path((id, seq)): Path<(Uuid, i32)>) -> Page {
+    page(visit, id, Some(seq)).await
+}
+
+pub async fn report_only(visit: Visit, Path((id, seq)): Path<(Uuid, i32)>) -> Page {
+    let game = visit.service.game(&visit.caller, id).await?;
+    Ok(one_move(&visit, &game, seq).await?.into_response())
+}
+
+async fn page(mut visit: Visit, id: Uuid, seq: Option<i32>) -> Page {
+    visit.watch(Some(id)).await?;
+    let game = visit.service.game(&visit.caller, id).await?;
+    let last = game.shown_seq.unwrap_or(game.seq);
+    let seq = seq.unwrap_or(last);
+    let slider = html! {
+        @if game.seq > 0 {
+            label.slider { "Move" input #slider type="range" min="0" max=(game.seq) value=(seq); output #slider-at { (seq) " of " (game.seq) } }
+        }
+    };
+    let body = html! {
+        (heading(&game))
+        div.battle.mapless[game.rulebook.is_none()] data-seq=(seq) {
+            @if game.rulebook.is_some() { (board(&game, slider)) }
+            div.column {
+                @if is_my_move(&game) { section.card.mine { h2 { "Your move" } (sending::panel(&visit, &game).await?) } }
+                section.card #move { (one_move(&visit, &game, seq).await?) }
+            }
+        }
+        div.cards {
+            (history(&game, &visit.service.history(&visit.caller, id).await?))
+            @if game.role != Standing::Viewer { (people(&visit, &game)) }
+            (settings(&game))
+        }
+    };
+    visit.page(&game.title, &["game"], body)
+}
+
+pub fn heading(game: &GameView) -> Markup {
+    html! {
+        header.heading {
+            h1 { a href={ "/games/" (game.id) } { (game.title) } }
+            (opponents(game))
+            (standing(game))
+            @if game.rulebook_proposed && game.role != Standing::Viewer {
+                p.notice { "Another rulebook is proposed. " a href={ "/games/" (game.id) "/rules" } { "Read it" } }
+            }
+        }
+    }
+}
+
+pub fn board(game: &GameView, controls: Markup) -> Markup {
+    html! {
+        section.board #board aria-label="The map" data-game=(game.id) data-sides=(json!(colours(game))) data-side=[&game.side] data-last=(game.seq) {
+            div.frame {
+                canvas tabindex="0" role="application" aria-label="The map. Arrow keys move from place to place, Enter picks one, and plus and minus zoom." {}
+                span #light .badge hidden {}
+                div.zoom {
+                    button type="button" data-zoom="1.5" aria-label="Zoom in" { "+" }
+                    button type="button" data-zoom="0.667" aria-label="Zoom out" { "−" }
+                    button type="button" data-zoom="0" aria-label="Fit the armies" { "Fit" }
+                }
+            }
+            (controls)
+            div #spot aria-live="polite" {
+                @if game.shown_seq.is_none() { "The armies are not shown to viewers yet." }
+                @else { "Pick a place to see what is there. Dashed counters are last known positions." }
+            }
+        }
+    }
+}
+
+async fn one_move(visit: &Visit, game: &GameView, seq: i32) -> Result<Markup, Error> {
+    if seq == 0 {
+        return Ok(
+            html! { h2 { "Before the first move" } p.quiet { "Each move's report will be shown here." } },
+        );
+    }
+    let report: Report =
+        serde_json::from_slice(&visit.service.report(&visit.caller, game.id, seq, None).await?)?;
+    let turn = visit.service.turns(&visit.caller, game.id, seq, seq).await?.pop();
+    Ok(html! {
+        @if let Some(turn) = &turn { p.eyebrow { "Move " (seq) " · " (turn.player) " · " (instant(turn.time)) } }
+        h2 { (report.heading()) }
+        (report::body(game.id, &report))
+        @if let Some(turn) = turn.filter(|_| seq < game.seq || !is_my_move(game)) {
+            (parcel(game, &turn, false))
+            @if let Some(receipt) = &turn.receipt { (folded("The receipt", html! { pre { (format!("{:#}", json!(receipt))) } })) }
+        }
+    })
+}
+
+fn history(game: &GameView, entries: &[Happened]) -> Markup {
+    let list = |entries: &[Happened]| {
+        html! {
+            ul.rows { @for entry in entries.iter().rev() {
+                li {
+                    @match entry.seq {
+                        Some(seq) => a href={ "/games/" (game.id) "/moves/" (seq) } { (entry.text) },
+                        None => span { (entry.text) },
+                    }
+                    small.quiet { (instant(entry.time)) }
+                }
+            } }
+        }
+    };
+    let (older, recent) = entries.split_at(entries.len().saturating_sub(RECENT));
+    html! { section.card #history { h2 { "History" } (list(recent)) @if !older.is_empty() { (folded("Earlier", list(older))) } } }
+}
+
+fn people(visit: &Visit, game: &GameView) -> Markup {
+    let may_link = |seat: &SeatView| match game.role {
+        Standing::Umpire => true,
+        Standing::Organiser => seat.accepted.is_none() || visit.caller.is_operator(),
+        _ => false,
+    };
+    html! {
+        section.card {
+            h2 { "Seats" }
+            ul.rows { @for seat in &game.seats {
+                li {
+                    span { strong { (seat.name) } ", " (seat.side.as_deref().unwrap_or("umpire")) }
+                    small.quiet { @match &seat.accepted {
+                        None => "Has not joined yet.",
+                        Some(taken) => {
+                            "Joined " (instant(taken.at))
+                            (match (taken.by_organiser, taken.signed_in) {
+                                (true, _) => ", from the organiser's account.",
+                                (_, true) => ", from an existing account.",
+                                _ => ", with a new account.",
+                            })
+                        }
+                    } }
+                    @if may_link(seat) {
+                        (form(format_args!("games/{}/seats/{}/links", game.id, seat.number), html! {
+                            button.link { (if seat.accepted.is_some() { "Make a link for a new device" } else { "Make a new invitation" }) }
+                        }))
+                    }
+                }
+            } }
+        }
+    }
+}
+
+fn settings(game: &GameView) -> Markup {
+    html! {
+        section.card {
+            h2 { "Terms" }
+            @if game.rulebook.is_some() { p { a href={ "/games/" (game.id) "/rules" } { "The rules of this game" } } }
+            p { "The game is " (game.publicity) "." }
+            @for (side, consent) in game.consents.iter().filter(|(_, consent)| **consent != game.publicity) {
+                p.quiet { (capital(side)) " would have it " (consent) "." }
+            }
+            @for warning in game.terms.warnings(game.fog) { p.quiet { (warning) } }
+            @if let Some(side) = &game.side {
+                (folded("What viewers see", form(format_args!("games/{}/publicity", game.id), html! {
+                    p.quiet { "They see only what both sides allow." }
+                    (publicity_fields("", game.consents.get(side).copied().unwrap_or_default()))
+                    button { "Save" }
+                })))
+                @if game.ending.is_none() {
+                    (folded("Concede", form(format_args!("games/{}/concession", game.id), html! {
+                        button data-confirm="End the game for good, as a loss for your side?" { "Concede the game" }
+                    })))
+                }
+            }
+        }
+    }
+}

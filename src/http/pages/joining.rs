@@ -1,0 +1,84 @@
+//! Invitations and signing in. Only a button uses a link up, because mail scanners open them too.
+
+use maud::{Markup, html};
+
+use super::layout::{Page, Visit};
+use super::parts::{capital, field, folded};
+use super::rules::reference;
+use crate::http::extract::Path;
+use crate::service::Offer;
+
+fn session_form(fields: Markup, button: &str) -> Markup {
+    html! { form.session method="post" { (fields) button.primary { (button) } output {} } }
+}
+
+pub async fn invitation(visit: Visit, Path(invitation): Path<String>) -> Page {
+    let offer = visit.service.offer(&invitation).await?;
+    let is_mine =
+        offer.taken_by.is_some() && offer.taken_by == visit.account.as_ref().map(|account| account.id);
+    let body = html! {
+        section.card.narrow {
+            p.eyebrow { @if offer.is_new_device { "A new device for " } @else { "An invitation for " } (offer.name) }
+            h1 { (offer.title) }
+            (terms(&offer))
+            @if is_mine {
+                p.actions { "You have joined. " a.button href={ "/games/" (offer.game) } { "Open the game" } }
+            } @else if offer.taken_by.is_some() {
+                p.notice { "This invitation has been used. If that was you on another device, " a href="/sign-in" { "sign in here too" } "." }
+            } @else {
+                @if let Some(account) = &visit.account {
+                    p.quiet { "The game will be added to those of " (account.name) ". If that is not you, open this link in your own browser." }
+                }
+                (session_form(html! { input type="hidden" name="invitation" value=(invitation); }, "Join"))
+                p.quiet { "There is no password. This browser will remember you, and will sign your turns." }
+            }
+            @if let Some(book) = &offer.book { (folded("Read the rules", reference(book))) }
+        }
+    };
+    visit.page("Invitation", &["session"], body)
+}
+
+fn terms(offer: &Offer) -> Markup {
+    let has_umpire = offer.umpire.is_some() || offer.people.iter().any(|(_, side)| side.is_none());
+    html! {
+        dl {
+            dt { "You are" } dd { @match &offer.side { Some(side) => { "playing " (side) }, None => "the umpire" } }
+            @for (name, side) in &offer.people { dt { (capital(side.as_deref().unwrap_or("umpire"))) } dd { (name) } }
+            @if let Some(name) = &offer.umpire { dt { "Umpire" } dd { (name) ", who sees both armies unless he takes a seat" } }
+            @if !has_umpire { dt { "Umpire" } dd { "none" } }
+            dt { "Rules" }
+            dd { @match &offer.book { Some(book) => (book.title), None => "none: files are kept and passed on unread" } }
+            @if offer.book.is_some() { dt { "Fog of war" } dd { (if offer.fog { "on" } else { "off" }) } }
+            dt { "Viewers" } dd { "the game is " (offer.terms.publicity) }
+        }
+        @for warning in offer.terms.warnings(offer.fog) { p.notice { (warning) } }
+    }
+}
+
+pub async fn link(visit: Visit, Path(link): Path<String>) -> Page {
+    let name = visit.service.link_holder(&link).await?;
+    let body = html! {
+        section.card.narrow {
+            h1 { "Sign in as " (name) }
+            p { "This browser will then be able to send your turns. Your opponents are told that you have a new device." }
+            @if let Some(account) = &visit.account { p.notice { "This signs " (account.name) " out of this browser." } }
+            (session_form(html! { input type="hidden" name="link" value=(link); }, "Sign in"))
+        }
+    };
+    visit.page("Sign in", &["session"], body)
+}
+
+pub async fn sign_in(visit: Visit) -> Page {
+    let body = html! {
+        section.card.narrow {
+            h1 { "Sign in" }
+            p { "There are no passwords here. A one-use link signs this browser in, and you can get one:" }
+            ul {
+                li { "on a device where you are signed in, by clicking your name at the top;" }
+                li { "from your game's umpire, or from whoever runs this server." }
+            }
+            (folded("I have a token", session_form(field("The operator's token, or an account's", "token", "password", "", true), "Sign in")))
+        }
+    };
+    visit.page("Sign in", &["session"], body)
+}

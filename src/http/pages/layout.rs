@@ -1,0 +1,144 @@
+//! What every page has round it.
+
+use axum::extract::FromRequestParts;
+use axum::http::StatusCode;
+use axum::http::request::Parts;
+use axum::response::{IntoResponse, Response};
+use maud::{DOCTYPE, Markup, html};
+use uuid::Uuid;
+
+use crate::http::{Problem, session};
+use crate::service::{AccountView, Caller, Error, Service};
+
+pub type Page = Result<Response, Sorry>;
+
+pub struct Visit {
+    pub service: Service,
+    pub caller: Caller,
+    pub account: Option<AccountView>,
+    frame: Frame,
+}
+
+#[derive(Default)]
+struct Frame {
+    path: String,
+    token: Option<String>,
+    csrf: String,
+    /// The stream to watch, and the version that the page shows.
+    live: Option<(String, String)>,
+}
+
+impl FromRequestParts<Service> for Visit {
+    type Rejection = Sorry;
+
+    async fn from_request_parts(parts: &mut Parts, service: &Service) -> Result<Self, Sorry> {
+        let caller = Caller::from_request_parts(parts, service).await?;
+        let account = match service.account(&caller).await {
+            Err(Error::Unauthenticated | Error::Forbidden(_)) => None,
+            account => Some(account?),
+        };
+        let token = session::token(&parts.headers).filter(|_| account.is_some());
+        let frame = Frame {
+            path: parts.uri.path().into(),
+            token,
+            csrf: session::csrf_token(&parts.headers),
+            live: None,
+        };
+        Ok(Self { service: service.clone(), caller, account, frame })
+    }
+}
+
+impl Visit {
+    pub fn signed_in(&self) -> Result<&AccountView, Error> {
+        self.account.as_ref().ok_or(Error::Unauthenticated)
+    }
+
+    /// Makes the page update itself. Call it before reading what the page shows.
+    pub async fn watch(&mut self, game: Option<Uuid>) -> Result<(), Error> {
+        let query = game.map(|id| format!("?game={id}")).unwrap_or_default();
+        self.frame.live =
+            Some((format!("/api/v1/events{query}"), self.service.version(&self.caller, game).await?));
+        Ok(())
+    }
+
+    pub fn page(&self, title: &str, scripts: &[&str], body: Markup) -> Page {
+        let cookie = self.frame.token.as_deref().map(|token| session::set_cookie(Some(token)));
+        Ok((cookie, self.frame.round(title, self.account.as_ref(), scripts, body)).into_response())
+    }
+}
+
+impl Frame {
+    fn round(&self, title: &str, account: Option<&AccountView>, scripts: &[&str], body: Markup) -> Markup {
+        let link = |path: &str, text: &str| html! { a href=(path) aria-current=[(self.path == path).then_some("page")] { (text) } };
+        let (events, version) = self.live.clone().unzip();
+        html! {
+            (DOCTYPE)
+            html lang="en" {
+                head {
+                    meta charset="utf-8";
+                    meta name="viewport" content="width=device-width, initial-scale=1";
+                    title { (title) " · Arbiter" }
+                    link rel="icon" href="/assets/icon.svg";
+                    link rel="stylesheet" href="/assets/style.css";
+                    @for script in ["site"].iter().chain(scripts) {
+                        script type="module" src={ "/assets/" (script) ".js" } {}
+                    }
+                }
+                body data-csrf=(self.csrf) data-events=[events] data-version=[version] {
+                    a.skip href="#main" { "Skip to the content" }
+                    header.top {
+                        a.brand href="/" { img src="/assets/icon.svg" alt="" width="26" height="26"; "Arbiter" }
+                        nav aria-label="Site" {
+                            @if account.is_some() { (link("/", "My games")) (link("/new", "New game")) }
+                            (link("/watch", "Watch"))
+                            (link("/rules", "Rules"))
+                            @match account {
+                                Some(account) => (link("/account", &short_name(&account.name))),
+                                None if self.path.is_empty() => {},
+                                None => (link("/sign-in", "Sign in")),
+                            }
+                        }
+                    }
+                    p #news .notice role="status" hidden { "Something has changed. " a href="" { "Show it" } }
+                    noscript { p.notice { "These pages need JavaScript to draw maps and to send anything." } }
+                    main #main { (body) }
+                }
+            }
+        }
+    }
+}
+
+/// A problem, as a page.
+pub struct Sorry(pub Problem);
+
+impl<E: Into<Problem>> From<E> for Sorry {
+    fn from(error: E) -> Self {
+        Self(error.into())
+    }
+}
+
+impl IntoResponse for Sorry {
+    fn into_response(self) -> Response {
+        let Problem { status, detail, .. } = self.0;
+        let (title, detail) = match status {
+            401 => ("Sign in first", "This page is private, or does not exist."),
+            403 => ("Not yours to see", &*detail),
+            404 => ("Not found", &*detail),
+            _ => ("Sorry", &*detail),
+        };
+        let body = html! {
+            section.card.narrow {
+                h1 { (title) }
+                p { (detail) }
+                p.actions { @if status == 401 { a.button href="/sign-in" { "Sign in" } } a href="/" { "Go to the front page" } }
+            }
+        };
+        let status = StatusCode::from_u16(status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
+        (status, Frame::default().round(title, None, &[], body)).into_response()
+    }
+}
+
+/// Short enough for the menu on a phone.
+fn short_name(name: &str) -> String {
+    if name.chars().count() > 24 { format!("{name:.22}…") } else { name.into() }
+}

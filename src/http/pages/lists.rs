@@ -1,0 +1,91 @@
+//! My games, and the public ones.
+
+use maud::{Markup, html};
+
+use super::layout::{Page, Visit};
+use super::parts::{is_my_move, opponents, standing};
+use super::sending;
+use crate::http::api::games::PageQuery;
+use crate::http::extract::Query;
+use crate::service::{GameView, Service};
+
+fn card(game: &GameView, more: Markup) -> Markup {
+    html! {
+        article.card.mine[is_my_move(game)] {
+            h3 { a href={ "/games/" (game.id) } { (game.title) } }
+            (opponents(game))
+            (standing(game))
+            (more)
+        }
+    }
+}
+
+fn shelf(heading: &str, games: &[GameView]) -> Markup {
+    html! { @if !games.is_empty() { h2 { (heading) } div.cards { @for game in games { (card(game, html! {})) } } } }
+}
+
+pub async fn home(mut visit: Visit) -> Page {
+    if visit.caller.signed_in().is_err() {
+        return welcome(visit).await;
+    }
+    visit.watch(None).await?;
+    let (mut mine, rest): (Vec<_>, Vec<_>) =
+        visit.service.games(&visit.caller).await?.into_iter().partition(is_my_move);
+    let (over, running): (Vec<_>, Vec<_>) = rest.into_iter().partition(|game| game.ending.is_some());
+    let (waiting, overseen): (Vec<_>, Vec<_>) = running.into_iter().partition(|game| game.side.is_some());
+    mine.sort_by_key(|game| game.moved_at);
+    let mut cards = Vec::new();
+    for game in &mine {
+        cards.push(card(game, sending::panel(&visit, game).await?));
+    }
+    let body = html! {
+        h1 { "My games" }
+        @if !cards.is_empty() { h2 { "Your move" } div.cards { @for card in &cards { (card) } } }
+        @if cards.is_empty() { p.quiet { "No game is waiting for you. " a href="/new" { "Start one" } "." } }
+        (shelf("Waiting for the other side", &waiting))
+        (shelf("As umpire or organiser", &overseen))
+        (shelf("Over", &over))
+    };
+    visit.page("My games", &["send"], body)
+}
+
+async fn welcome(visit: Visit) -> Page {
+    let games = visit.service.public_games(0).await?;
+    let points = [
+        (
+            "Send the file you have",
+            "Drop in your game's save, or type your orders. Each move is signed, timed and kept.",
+        ),
+        (
+            "No awkward accusations",
+            "The club's rules are checked for both sides alike, and each finding cites its clause.",
+        ),
+        ("The fog stays down", "Each side gets its own report, which shows no unit that it has not seen."),
+    ];
+    let body = html! {
+        section.hero {
+            h1 { "A neutral umpire for battles fought by email" }
+            p { "To play, open the invitation that you were sent. There is nothing to install." }
+            p.actions { a.button href="/watch" { "Watch a battle" } a.button.plain href="/rules" { "Read the rules" } }
+        }
+        div.cards { @for (heading, text) in points { section.card { h3 { (heading) } p { (text) } } } }
+        (shelf("Latest public games", &games[..games.len().min(6)]))
+    };
+    visit.page("A neutral umpire", &[], body)
+}
+
+pub async fn watch(visit: Visit, Query(query): Query<PageQuery>) -> Page {
+    let page = query.page.unwrap_or(0);
+    let games = visit.service.public_games(page).await?;
+    let has_more = games.len() == Service::PAGE;
+    let (over, running): (Vec<_>, Vec<_>) = games.into_iter().partition(|game| game.ending.is_some());
+    let body = html! {
+        h1 { "Public games" }
+        p.quiet { "A game is shown here only if both sides wish it." }
+        (shelf("Being played", &running))
+        (shelf("Over", &over))
+        @if running.is_empty() && over.is_empty() { p { "There are none yet." } }
+        @if has_more { p { a href={ "/watch?page=" (page.saturating_add(1)) } { "Older games" } } }
+    };
+    visit.page("Public games", &[], body)
+}

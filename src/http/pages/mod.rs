@@ -1,0 +1,57 @@
+//! The pages. They only read: each form is sent to the API by `web/site.js`.
+
+mod account;
+mod assets;
+mod game;
+mod joining;
+mod layout;
+mod lists;
+mod new_game;
+mod orders;
+mod parts;
+mod report;
+mod rules;
+mod sending;
+
+use axum::Router;
+use axum::http::{StatusCode, Uri};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+
+use self::layout::Sorry;
+use super::{Problem, session};
+use crate::service::Service;
+
+pub fn router() -> Router<Service> {
+    Router::new()
+        .route("/", get(lists::home))
+        .route("/watch", get(lists::watch))
+        .route("/new", get(new_game::page))
+        .route("/account", get(account::page))
+        .route("/join/{invitation}", get(joining::invitation))
+        .route("/sign-in", get(joining::sign_in))
+        .route("/sign-in/{link}", get(joining::link))
+        .route("/session", post(session::begin))
+        .route("/session/end", post(session::end))
+        .route("/rules", get(rules::index))
+        .route("/rules/{book}", get(rules::built_in))
+        .route("/games/{id}", get(game::latest))
+        .route("/games/{id}/moves/{seq}", get(game::at_move))
+        .route("/games/{id}/moves/{seq}/report", get(game::report_only))
+        .route("/games/{id}/check", post(sending::check))
+        .route("/games/{id}/orders", get(orders::page))
+        .route("/games/{id}/rules", get(rules::of_game))
+        .route("/assets/{name}", get(assets::serve))
+}
+
+pub async fn nowhere(uri: Uri, headers: axum::http::HeaderMap) -> Response {
+    let wants_html = headers.get("accept").is_some_and(|accept| accept.as_bytes().starts_with(b"text/html"));
+    match wants_html && !uri.path().starts_with("/api/") {
+        true => Sorry(Problem::new(StatusCode::NOT_FOUND, "There is no such page.")).into_response(),
+        false => Problem::new(
+            StatusCode::NOT_FOUND,
+            "There is nothing here. /api/v1/openapi.json lists the routes.",
+        )
+        .into_response(),
+    }
+}

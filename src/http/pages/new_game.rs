@@ -1,0 +1,126 @@
+//! Starting a game. `web/new-game.js` puts the request together.
+
+use maud::{Markup, html};
+use serde_json::Value;
+
+use super::layout::{Page, Visit};
+use super::parts::{field, folded, publicity_fields, tick};
+use super::rules::books;
+use crate::engine::Rulebook;
+use crate::service::EXAMPLES;
+
+pub async fn page(visit: Visit) -> Page {
+    let account = visit.signed_in()?;
+    let body = html! {
+        div.narrow {
+            h1 { "Start a game" }
+            form #new-game method="post" {
+                (battle_and_rules())
+                fieldset.card {
+                    legend { "3. The players" }
+                    @for index in 0..2 {
+                        div.row.player {
+                            (field("Side", &format!("players.{index}.side"), "text", ["french", "allied"][index], true))
+                            (field("Name", &format!("players.{index}.name"), "text", "", true))
+                            (field("Email (optional)", &format!("players.{index}.email"), "email", "", false))
+                        }
+                    }
+                    p { button.link #add-player type="button" { "Add a teammate" } }
+                    label { "Your part"
+                        select #part data-name=(account.name) {
+                            option value="umpire" { "I umpire, and see both armies" }
+                            option value="0" { "I am the first player" }
+                            option value="1" { "I am the second player" }
+                            option value="none" { "I only organise, and there is no umpire" }
+                        }
+                    }
+                }
+                (terms("4. The terms"))
+                button.primary { "Start the game" }
+                output {}
+            }
+            section #invitations .card hidden tabindex="-1" {
+                h2 { "The game is ready" }
+                p { "Send each player his own link, and nobody else's. They are shown only this once." }
+            }
+        }
+    };
+    visit.page("Start a game", &["new-game"], body)
+}
+
+pub fn battle_and_rules() -> Markup {
+    html! {
+        fieldset.card {
+            legend { "1. The battle" }
+            label { "Start from"
+                select #source {
+                    option value="files" { "My own files" }
+                    @for (name, title, _) in EXAMPLES { option value=(name) { "Example: " (title) } }
+                    option value="custody" { "Nothing: only keep our files and pass them on" }
+                }
+            }
+            label.drop #battle-files {
+                strong { "Drop the battle here" }
+                span { "a .scn or .btl with its .oob, .map and .pdt; a zip of them; or a scenario in JSON" }
+                input type="file" multiple;
+            }
+            output #imported {}
+            (field("Title", "title", "text", "", false))
+            div #scenario-fields hidden {
+                div.row {
+                    (field("First light", "scenario.clock.first_light", "time", "", false))
+                    (field("Nightfall", "scenario.clock.nightfall", "time", "", false))
+                    label { "Files for each side's turn" select name="scenario.play" {
+                        option value="turns" { "One" }
+                        option value="phases" { "Three, by phases" }
+                    } }
+                }
+                (tick("Fog of war", "scenario.fog", true))
+            }
+        }
+        fieldset.card #rules {
+            legend { "2. The rules" }
+            label { "Rulebook"
+                select #book {
+                    @for book in books() { option value=(book.name) { (book.title) } }
+                    option value="" { "Our own book" }
+                }
+            }
+            label #own-book hidden { "The book's TOML file" input type="file"; }
+            @for book in books() { div data-book=(book.name) hidden { (folded("Change its numbers", numbers(&book))) } }
+        }
+    }
+}
+
+pub fn terms(legend: &str) -> Markup {
+    html! {
+        fieldset.card {
+            legend { (legend) }
+            (tick("Pass readable saves on to the opponent, although they show both armies", "terms.forward_saves", false))
+            (folded("Viewers", publicity_fields("terms.publicity.", Default::default())))
+        }
+    }
+}
+
+fn numbers(book: &Rulebook) -> Markup {
+    html! {
+        @for rule in book.rules.iter().filter(|rule| !rule.is_common()) {
+            fieldset.setting data-rule=(rule.id) {
+                legend { a href={ "/rules/" (book.name) "#" (rule.id) } target="_blank" { (rule.id.replace('-', " ")) } }
+                div.row {
+                    label { "a breach is" select data-setting="level" {
+                        @for level in ["violation", "query", "note", "off"] { option selected[rule.level.to_string() == level] { (level) } }
+                    } }
+                    label { "penalty" input type="number" min="0" required data-setting="penalty" value=(rule.penalty); }
+                    @for (name, value) in &rule.settings {
+                        @match value {
+                            Value::Number(number) => label { (name.replace('_', " ")) input type="number" required data-setting=(name) value=(number); },
+                            Value::Bool(is_on) => label.tick { input type="checkbox" data-setting=(name) checked[*is_on]; span { (name.replace('_', " ")) } },
+                            _ => {}
+                        }
+                    }
+                }
+            }
+        }
+    }
+}

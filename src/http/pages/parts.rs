@@ -1,0 +1,105 @@
+//! Small pieces that several pages share.
+
+use chrono::{DateTime, Utc};
+use maud::{Markup, html};
+
+use crate::record::Publicity;
+use crate::service::{GameView, TurnView};
+
+/// `site.js` adds the reader's own zone.
+pub fn instant(time: DateTime<Utc>) -> Markup {
+    html! { time datetime=(time.to_rfc3339_opts(chrono::SecondsFormat::Secs, true)) { (time.format("%-d %b %Y, %H:%M UTC")) } }
+}
+
+/// "french" as it opens a sentence.
+pub fn capital(word: &str) -> String {
+    let mut letters = word.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+pub fn players(game: &GameView, side: &str) -> String {
+    let seats = game.seats.iter().filter(|seat| seat.side.as_deref() == Some(side));
+    crate::formats::listed(seats.map(|seat| &seat.name))
+}
+
+pub fn is_my_move(game: &GameView) -> bool {
+    game.to_play.as_ref().is_some_and(|next| Some(&next.side) == game.side.as_ref())
+}
+
+/// The side that is drawn in blue, and the other.
+pub fn colours(game: &GameView) -> Vec<String> {
+    let mut sides = game.sides.clone();
+    sides.sort_by_key(|side| !side.eq_ignore_ascii_case("french"));
+    sides
+}
+
+pub fn opponents(game: &GameView) -> Markup {
+    html! {
+        p.sides {
+            @for (index, side) in game.sides.iter().enumerate() {
+                @if index > 0 { span.quiet { " against " } }
+                span.side.second[*side != colours(game)[0]] { (players(game, side)) " (" (side) ")" }
+            }
+        }
+    }
+}
+
+/// Who holds the game, and since when.
+pub fn standing(game: &GameView) -> Markup {
+    html! {
+        p.standing {
+            @if let Some(next) = &game.to_play {
+                @if is_my_move(game) { span.badge.mine { "Your move" } } @else { span.badge { "With " (players(game, &next.side)) } }
+                " since " (instant(game.moved_at)) ". " (capital(&next.to_string())) "."
+            }
+            @if let Some(ending) = &game.ending { span.badge { "Over" } " " (capital(&ending.to_string())) "." }
+        }
+    }
+}
+
+/// A move's note, and the files that the reader may have.
+pub fn parcel(game: &GameView, turn: &TurnView, forwarded_only: bool) -> Markup {
+    let files: Vec<_> =
+        turn.files.iter().filter(|file| file.role.is_forwarded() || !forwarded_only).collect();
+    html! {
+        @if let Some(note) = &turn.note { blockquote { p { (note) } footer { (turn.player) } } }
+        @if !files.is_empty() {
+            p.actions {
+                @for file in files {
+                    a.download.button[forwarded_only].plain download href={ "/api/v1/games/" (game.id) "/turns/" (turn.seq) "/files/" (file.save_as) } {
+                        "Download " (if file.role.is_forwarded() { &file.save_as } else { &file.name })
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// A form that `site.js` sends to the API as JSON. `route` follows `/api/v1/`.
+pub fn form(route: impl std::fmt::Display, fields: Markup) -> Markup {
+    html! { form method="post" data-post={ "/api/v1/" (route) } { (fields) output {} } }
+}
+
+/// The same, folded away under a heading.
+pub fn folded(summary: &str, content: Markup) -> Markup {
+    html! { details { summary { (summary) } (content) } }
+}
+
+pub fn field(label: &str, name: &str, kind: &str, value: impl maud::Render, is_required: bool) -> Markup {
+    let is_number = kind == "number";
+    html! { label { (label) input name=(name) type=(kind) value=(value) required[is_required] min=[is_number.then_some(0)]; } }
+}
+
+pub fn tick(label: &str, name: &str, is_on: bool) -> Markup {
+    html! { label.tick { input type="checkbox" name=(name) checked[is_on]; span { (label) } } }
+}
+
+/// `prefix` is the path of the fields in the request.
+pub fn publicity_fields(prefix: &str, now: Publicity) -> Markup {
+    let delay = now.delay_moves.map(|moves| moves.to_string()).unwrap_or_default();
+    html! {
+        (tick("Public: anyone sees its progress, and both armies once it is over", &format!("{prefix}public"), now.public))
+        (field("Show both armies while it runs, this many moves late (players can look too)", &format!("{prefix}delay_moves"), "number", delay, false))
+        (tick("Publish the findings as well", &format!("{prefix}findings"), now.findings))
+    }
+}

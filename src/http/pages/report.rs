@@ -1,0 +1,75 @@
+//! One view of a report. Its data attributes tell the map what to draw.
+
+use maud::{Markup, html};
+use serde_json::json;
+use uuid::Uuid;
+
+use super::parts::{capital, folded};
+use crate::engine::{Finding, Level};
+use crate::report::{Report, UNSENT, WITHHELD, finding_text};
+
+/// A group of more findings than this starts folded.
+const FEW: usize = 3;
+
+pub fn body(game: Uuid, report: &Report) -> Markup {
+    let unchecked = report.unchecked_by_reason();
+    let notices = [report.basis(), report.unsent.then_some(UNSENT)].into_iter().flatten();
+    html! {
+        div.report data-events=(json!(report.events)) data-side=(report.side) data-light=[report.light] {
+            p.summary { (report.summary()) }
+            @for notice in notices { p.quiet { (notice) } }
+            @for remark in &report.remarks { p.notice { (remark) } }
+            @for findings in report.groups() { (group(game, findings)) }
+            @if !unchecked.is_empty() {
+                (folded(&format!("Not checked ({})", report.not_checked.len()), html! {
+                    ul { @for (reason, rules) in unchecked {
+                        li { (reason) " " @for rule in rules.iter().filter(|rule| **rule != "all") { a.rule href=(clause_link(game, rule)) { (rule) } " " } }
+                    } }
+                }))
+            }
+            @if !report.events.is_empty() {
+                (folded(&format!("What happened ({})", report.events.len()), html! {
+                    ul.events { @for event in &report.events { li { (event.text) } } }
+                }))
+            }
+            @for due in &report.due { p { "Reinforcements may come on: group " (due.group) ", at " (due.entries[0]) "." } }
+        }
+    }
+}
+
+fn clause_link(game: Uuid, rule: &str) -> String {
+    format!("/games/{game}/rules#{rule}")
+}
+
+fn group(game: Uuid, findings: &[Finding]) -> Markup {
+    let Finding { level, rule, clause, .. } = &findings[0];
+    let offenders: usize = findings.iter().map(|finding| finding.units.len()).sum();
+    let sign = match level {
+        Level::Violation => "✕",
+        Level::Query => "?",
+        Level::Note => "i",
+    };
+    html! {
+        details class={ "finding " (level) } data-title={ (capital(&level.to_string())) ": " (rule.replace('-', " ")) } open[findings.len() <= FEW] {
+            summary {
+                span.sign aria-hidden="true" { (sign) }
+                strong { (capital(&level.to_string())) }
+                @if rule != WITHHELD { span { (rule.replace('-', " ")) } }
+                @if offenders > 1 { span.badge { (offenders) " units" } }
+            }
+            ul {
+                @for finding in findings {
+                    li {
+                        p { (finding_text(finding)) }
+                        @if !finding.hexes.is_empty() {
+                            button.link type="button" data-evidence=(json!(finding)) aria-pressed="false" { "Show on the map" }
+                        }
+                    }
+                }
+            }
+            @if rule != WITHHELD {
+                a href=(clause_link(game, rule)) { @if clause == "game" { "Read the rule" } @else { "Read clause " (clause) } }
+            }
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! The panel from which a move is checked, signed and sent.
+
+use axum::Json;
+use axum::extract::State;
+use maud::{Markup, html};
+use serde_json::{Value, json};
+use uuid::Uuid;
+
+use super::layout::Visit;
+use super::parts::{folded, parcel, tick};
+use super::report;
+use crate::http::Problem;
+use crate::http::extract::{MoveForm, Path};
+use crate::service::{Caller, Error, GameView, Service};
+
+pub async fn panel(visit: &Visit, game: &GameView) -> Result<Markup, Error> {
+    let last = visit.service.turns(&visit.caller, game.id, game.seq, game.seq).await?.pop();
+    let files = html! {
+        label.drop {
+            strong { "Drop your turn here" }
+            span { "or choose its files" }
+            input type="file" name="file" multiple;
+        }
+        @if game.rulebook.is_some() {
+            p.quiet { "A save, a turn file or written orders. You can also " a href={ "/games/" (game.id) "/orders" } { "give orders on the map" } "." }
+        }
+    };
+    Ok(html! { @if let Some(turn) = &last { (parcel(game, turn, true)) } (form(game, files)) })
+}
+
+/// `source` holds the files or the orders.
+pub fn form(game: &GameView, source: Markup) -> Markup {
+    html! {
+        form.send method="post" data-game=(game.id) data-side=[&game.side] data-head=(game.head) {
+            (source)
+            div.checked aria-live="polite" {}
+            label { "A note to your opponent" textarea name="note" rows="2" maxlength="10000" {} }
+            (folded("More choices", html! {
+                (tick("Keep the files unjudged, as for a save that cannot be read", "custody", false))
+                (tick("The next move is ours too (only for files kept unjudged)", "again", false))
+                div.guesses {}
+            }))
+            button.primary disabled { "Sign and send" }
+            output {}
+        }
+    }
+}
+
+/// The API's check, with its report as the page shows it.
+pub async fn check(
+    State(service): State<Service>,
+    caller: Caller,
+    Path(id): Path<Uuid>,
+    form: MoveForm,
+) -> Result<Json<Value>, Problem> {
+    let checked = service.check(&caller, id, form.dispatch.as_deref(), form.uploads).await?;
+    let shown = html! {
+        ul.fates {
+            @for file in &checked.files {
+                li { strong { (file.name) } (if file.role.is_forwarded() { " goes to your opponent." } else { " is kept from your opponent." }) }
+            }
+        }
+        (report::body(id, &checked.report))
+    };
+    Ok(Json(json!({"html": shown.into_string(), "position": checked.position})))
+}

@@ -1,0 +1,98 @@
+//! A browser's token lives in a cookie that scripts cannot read.
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::request::Parts;
+use axum::http::{HeaderMap, HeaderName, StatusCode, header};
+use axum::response::IntoResponse;
+use cookie::{Cookie, SameSite};
+use serde::Deserialize;
+use serde_json::json;
+
+use super::Problem;
+use crate::record::{Key, sha256};
+use crate::service::{Caller, Error, Service};
+
+/// The prefix makes browsers keep it to this host and to HTTPS or localhost.
+const COOKIE: &str = "__Host-arbiter";
+const CSRF_HEADER: &str = "x-csrf-token";
+/// The most that browsers allow. Each page renews it.
+const DAYS: i64 = 400;
+
+pub fn token(headers: &HeaderMap) -> Option<String> {
+    let lines = headers.get_all(header::COOKIE).into_iter().filter_map(|line| line.to_str().ok());
+    let cookie = lines.flat_map(Cookie::split_parse).flatten().find(|cookie| cookie.name() == COOKIE)?;
+    String::from_utf8(hex::decode(cookie.value()).ok()?).ok()
+}
+
+/// With no token, it clears the cookie.
+pub fn set_cookie(token: Option<&str>) -> [(HeaderName, String); 1] {
+    let cookie = Cookie::build((COOKIE, hex::encode(token.unwrap_or_default())))
+        .path("/")
+        .secure(true)
+        .http_only(true)
+        .same_site(SameSite::Lax)
+        .max_age(cookie::time::Duration::days(token.map_or(0, |_| DAYS)));
+    [(header::SET_COOKIE, cookie.to_string())]
+}
+
+/// Only our own pages know it, and only scripts of our own origin may send it as a header.
+pub fn csrf_token(headers: &HeaderMap) -> String {
+    sha256(format!("csrf {}", token(headers).unwrap_or_default()))
+}
+
+fn check_csrf(headers: &HeaderMap) -> Result<(), Problem> {
+    match headers.get(CSRF_HEADER).is_some_and(|sent| sha256(sent) == sha256(csrf_token(headers))) {
+        true => Ok(()),
+        false => Err(Problem::new(
+            StatusCode::FORBIDDEN,
+            "This page is out of date. Load it again, and then try once more.",
+        )),
+    }
+}
+
+/// A cookie that is no longer good makes a stranger.
+pub async fn caller(parts: &Parts, service: &Service) -> Result<Caller, Problem> {
+    let Some(token) = token(&parts.headers) else { return Ok(Caller::stranger()) };
+    if !parts.method.is_safe() {
+        check_csrf(&parts.headers)?;
+    }
+    match service.authenticate(&token).await {
+        Err(Error::Unauthenticated) => Ok(Caller::stranger()),
+        caller => Ok(caller?),
+    }
+}
+
+#[derive(Deserialize)]
+struct Proof {
+    invitation: Option<String>,
+    token: Option<String>,
+    key: String,
+}
+
+/// Takes an invitation, a sign-in link or a token, with the browser's key.
+pub async fn begin(
+    State(service): State<Service>,
+    caller: Caller,
+    headers: HeaderMap,
+    body: axum::body::Bytes,
+) -> Result<impl IntoResponse, Problem> {
+    check_csrf(&headers)?;
+    let malformed = |cause: String| Problem::new(StatusCode::BAD_REQUEST, cause);
+    let proof: Proof = serde_json::from_slice(&body).map_err(|error| malformed(error.to_string()))?;
+    let key = Key::parse(&proof.key).map_err(malformed)?;
+    let (token, next) = match (proof.invitation, proof.token) {
+        (Some(invitation), _) => {
+            let accepted = service.join(&caller, &invitation, &key, true).await?;
+            (accepted.token, format!("/games/{}", accepted.game))
+        }
+        (None, Some(token)) => (service.sign_in(&token, &key).await?.token, "/".into()),
+        (None, None) => (service.accept_link(&body).await?.token, "/".into()),
+    };
+    Ok((set_cookie(Some(&token)), Json(json!({"next": next}))))
+}
+
+pub async fn end(State(service): State<Service>, caller: Caller) -> Result<impl IntoResponse, Problem> {
+    service.sign_out(&caller).await?;
+    Ok((set_cookie(None), Json(json!({"next": "/"}))))
+}

@@ -1,0 +1,73 @@
+//! Makes a scenario of whatever was uploaded, and stores nothing.
+
+use serde::Serialize;
+
+use super::{Caller, Result, Upload, off_thread};
+use crate::formats::battles::{self, Options};
+use crate::formats::{Contents, Kind, Refusal, decode, limits, read_scenario, unpack};
+
+/// Each one's name, title and scenario.
+pub const EXAMPLES: [(&str, &str, &str); 1] =
+    [("the-mill-at-dusk", "The mill at dusk", include_str!("../../examples/the-mill-at-dusk/scenario.json"))];
+
+#[derive(Serialize, utoipa::ToSchema)]
+pub struct Imported {
+    #[schema(value_type = Object)]
+    scenario: serde_json::Value,
+    /// What was guessed or left out.
+    notes: Vec<String>,
+}
+
+struct Uploads(Vec<(String, Vec<u8>)>);
+
+impl battles::Shelf for Uploads {
+    fn fetch(&self, name: &str, _: &str) -> Option<Result<Vec<u8>, Refusal>> {
+        let extension = |name: &str| name.rsplit('.').next().map(str::to_lowercase);
+        let named = self.0.iter().find(|(own, _)| own.to_lowercase() == name.to_lowercase());
+        // A download may have become "Ford (1).oob".
+        let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_lowercase() + " (";
+        let renamed = || {
+            self.0
+                .iter()
+                .find(|(own, _)| own.to_lowercase().starts_with(&stem) && extension(own) == extension(name))
+        };
+        named.or_else(renamed).map(|(_, bytes)| Ok(bytes.clone()))
+    }
+
+    fn lacks(&self, folder: &str) -> String {
+        format!("was not among the files; the game keeps it in its {folder} folder")
+    }
+}
+
+pub async fn import(caller: &Caller, uploads: Vec<Upload>) -> Result<Imported> {
+    caller.acting()?;
+    off_thread(move || {
+        let (mut files, room) = (Vec::new(), &mut { limits::UNPACKED_BYTES });
+        for Upload { name, bytes } in uploads {
+            let name = name.unwrap_or_else(|| "file".into());
+            let inside = unpack(&name, &bytes, room)?;
+            files.extend(if inside.is_empty() { vec![(name, bytes)] } else { inside });
+        }
+        for (name, _) in &mut files {
+            *name = name.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
+        }
+        let kind = |(name, bytes): &(String, Vec<u8>)| {
+            Contents::of(name, bytes).map_or(Kind::Other, |inside| inside.kind)
+        };
+        let battles: Vec<_> = files.iter().filter(|file| kind(file) != Kind::Other).cloned().collect();
+        let [battle] = &battles[..] else {
+            let cause = "send one battle: a scenario in JSON, or a .scn or .btl with its .oob, .map and .pdt";
+            return Err(Refusal::of("request", "file", cause).into());
+        };
+        let ((name, bytes), mut notes) = (battle, Vec::new());
+        if kind(battle) == Kind::TurnFile {
+            read_scenario(name, bytes)?;
+            return Ok(Imported { scenario: serde_json::from_str(&decode(bytes))?, notes });
+        }
+        let options = Options { rulebook: "battleground".into(), ..Options::default() };
+        let import = battles::import((name, bytes), &Uploads(files), &options, &mut notes)?;
+        notes.extend(import.notes);
+        Ok(Imported { scenario: serde_json::from_str(&import.scenario)?, notes })
+    })
+    .await
+}

@@ -1,0 +1,95 @@
+// The real binary on a real Postgres, and Chromium with a fresh profile for each person.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { chromium } from "playwright-core";
+
+export const OPERATOR = "the-operator's test token";
+export const BINARY = join(process.env.CARGO_TARGET_DIR ?? "target", "debug/arbiter");
+export const example = (name) => join("examples/the-mill-at-dusk", name);
+export const scenario = () => JSON.parse(readFileSync(example("scenario.json")));
+
+export async function start() {
+  const data = mkdtempSync(join(tmpdir(), "arbiter-browser-"));
+  const env = { PATH: process.env.PATH, ARBITER_ADMIN_TOKEN: OPERATOR };
+  const server = spawn(BINARY, ["serve", "--listen", "127.0.0.1:0", "--data", data], { env });
+  const url = await new Promise((resolve, reject) => {
+    createInterface(server.stderr).on("line", (line) => {
+      if (line.includes("listening on ")) resolve(line.split("listening on ")[1]);
+      else if (!line.includes(" INFO ")) console.error(line);
+    });
+    server.on("exit", () => reject(new Error("the server stopped while starting")));
+  });
+  const find = "command -v chromium || command -v chromium-browser";
+  const browser = await chromium.launch({
+    executablePath: process.env.CHROMIUM ?? execFileSync("sh", ["-c", find]).toString().trim(),
+    // A name that is not localhost, to try the pages without HTTPS. No other name resolves.
+    args: ["--disable-gpu", "--host-resolver-rules=MAP insecure.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+  });
+  const faults = [];
+
+  async function api(route, body, token = OPERATOR) {
+    const options = { method: body ? "POST" : "GET", headers: { Authorization: `Bearer ${token}` } };
+    const reply = await fetch(`${url}/api/v1/${route}`, { ...options, body: JSON.stringify(body) });
+    assert.ok(reply.ok, await reply.clone().text());
+    return reply.json();
+  }
+
+  /** `page.received` gathers everything that the server sends this person. */
+  async function person(options = {}) {
+    const context = await browser.newContext({ baseURL: url, viewport: { width: 1360, height: 900 }, ...options });
+    const page = await context.newPage();
+    page.received = [];
+    page.on("pageerror", (error) => faults.push(error.stack));
+    page.on("console", (line) => line.text().includes("Content Security Policy") && faults.push(line.text()));
+    page.on("dialog", (dialog) => dialog.accept());
+    page.on("requestfinished", async (request) => {
+      page.received.push(await (await request.response())?.text().catch(() => ""));
+    });
+    const session = await context.newCDPSession(page);
+    await session.send("Network.enable");
+    session.on("Network.eventSourceMessageReceived", ({ data }) => page.received.push(data));
+    return page;
+  }
+
+  async function game(request = { scenario: scenario() }) {
+    const sides = request.scenario?.sides ?? request.sides;
+    return api("games", { players: sides.map((side) => ({ side, name: `Example ${side} player` })), ...request });
+  }
+
+  async function joined(seat, options) {
+    const page = await person(options);
+    await page.goto(seat.link);
+    await page.getByRole("button", { name: "Join" }).click();
+    await page.waitForURL("**/games/*");
+    return page;
+  }
+
+  async function stop() {
+    await browser.close();
+    server.kill();
+    await once(server, "exit");
+    rmSync(data, { recursive: true });
+    assert.deepEqual(faults, []);
+  }
+
+  return { url, data, api, person, game, joined, stop };
+}
+
+export async function signAndSend(page) {
+  await page.getByRole("button", { name: "Sign and send" }).click();
+  return page.getByText("Your turn is safe").textContent();
+}
+
+export async function sendFile(page, files) {
+  await page.waitForLoadState();
+  await page.locator(".drop input").setInputFiles(files);
+  return signAndSend(page);
+}
+
+export const mapIsReady = (page) => page.locator("#board[data-ready]").waitFor();

@@ -1,0 +1,129 @@
+// Puts a request for a game together from its form.
+
+import { all, attempt, copyable, fieldsOf, find, get, make, onSubmit, post } from "./api.js";
+import { publicKey } from "./signing.js";
+
+const form = find("#new-game", HTMLFormElement);
+const [source, book] = [find("#source", HTMLSelectElement), find("#book", HTMLSelectElement)];
+const files = find("#battle-files input", HTMLInputElement);
+const imported = find("#imported", HTMLElement);
+/** @type {any} */
+let scenario;
+
+/** @param {string} name @returns {HTMLInputElement} */
+const field = (name) => /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
+
+/** @returns {void} */
+function showWhatApplies() {
+  find("#battle-files", HTMLElement).hidden = source.value !== "files";
+  find("#rules", HTMLElement).hidden = source.value === "custody";
+  find("#own-book", HTMLElement).hidden = book.value !== "";
+  for (const numbers of all("[data-book]", HTMLElement)) numbers.hidden = numbers.dataset.book !== book.value;
+  const settings = find("#scenario-fields", HTMLElement);
+  settings.hidden = !scenario?.clock;
+  for (const each of all("[name]", HTMLElement, settings)) each.toggleAttribute("disabled", !scenario?.clock);
+  for (const side of all(".player [name$='.side']", HTMLInputElement).slice(0, 2)) side.readOnly = Boolean(scenario);
+}
+
+/** @returns {Promise<void>} */
+async function loadBattle() {
+  scenario = undefined;
+  await attempt(imported, async () => {
+    if (source.value === "custody" || (source.value === "files" && !files.files?.length)) return;
+    const parts = new FormData();
+    for (const file of files.files ?? []) parts.append("file", file);
+    const reply =
+      source.value === "files"
+        ? await post("/api/v1/imports", parts)
+        : { scenario: await get(`/api/v1/examples/${source.value}`), notes: [] };
+    scenario = reply.scenario;
+    imported.append(
+      make("strong", {}, `${scenario.units.length} units.`),
+      ...reply.notes.map((/** @type {string} */ note) => make("p", { className: "quiet" }, note)),
+    );
+    field("title").value = scenario.title ?? "";
+    for (const time of ["first_light", "nightfall"])
+      field(`scenario.clock.${time}`).value = scenario.clock?.[time] ?? "";
+    field("scenario.play").value = scenario.play ?? "turns";
+    field("scenario.fog").checked = scenario.fog ?? true;
+    all(".player [name$='.side']", HTMLInputElement).forEach((side, n) => (side.value = scenario.sides[n % 2]));
+    book.value = [...book.options].some((option) => option.value === scenario.rulebook) ? scenario.rulebook : "";
+  });
+  showWhatApplies();
+}
+
+/** Uploads the book and gives its id, unless it is a built-in one as it stands. @returns {Promise<string | undefined>} */
+async function ownBook() {
+  if (book.value === "") {
+    const file = find("#own-book input", HTMLInputElement).files?.[0];
+    if (!file) throw new Error("Choose a rulebook, or your own book's file.");
+    return (await post("/api/v1/rulebooks", file)).id;
+  }
+  const changes = all(`[data-book="${book.value}"] [data-setting]`, HTMLElement).flatMap((control) => {
+    const path = `rules.${control.closest("fieldset")?.dataset.rule}.${control.dataset.setting}`;
+    if (control instanceof HTMLSelectElement)
+      return control.selectedOptions[0].defaultSelected ? [] : [`${path} = "${control.value}"`];
+    const { type, value, defaultValue, checked, defaultChecked } = /** @type {HTMLInputElement} */ (control);
+    const [now, before] = type === "checkbox" ? [checked, defaultChecked] : [Number(value), Number(defaultValue)];
+    return now === before ? [] : [`${path} = ${now}`];
+  });
+  if (changes.length === 0) return undefined;
+  return (await post("/api/v1/rulebooks", new Blob([[`extends = ["${book.value}"]`, ...changes, ""].join("\n")]))).id;
+}
+
+/** @returns {Promise<any>} */
+async function template() {
+  if (source.value === "custody") return fieldsOf(form);
+  if (!scenario) throw new Error("Choose the battle's files first, or an example.");
+  return fieldsOf(form, null, {
+    scenario: { ...structuredClone(scenario), rulebook: (await ownBook()) ?? book.value },
+  });
+}
+
+/** @param {any} request @returns {Promise<void>} */
+async function startGame(request) {
+  const part = find("#part", HTMLSelectElement).value;
+  if (!request.scenario) request.sides = [request.players[0].side, request.players[1].side];
+  if (part !== "umpire") request.umpire = "none";
+  const key = ["0", "1"].includes(part) ? await publicKey() : undefined;
+  const created = await post("/api/v1/games", request);
+  const list = find("#invitations", HTMLElement);
+  for (const [index, seat] of created.seats.entries()) {
+    const taken =
+      String(index) === part && (await post("/session", { invitation: seat.invitation, key }).catch(() => false));
+    if (!taken) list.append(make("h3", {}, `${seat.name} (${seat.side})`), copyable(seat.link));
+  }
+  for (const warning of created.warnings ?? []) list.append(make("p", { className: "notice" }, warning));
+  list.append(
+    make(
+      "p",
+      { className: "actions" },
+      make("a", { className: "button", href: `/games/${created.id}` }, "Open the game"),
+    ),
+  );
+  [form.hidden, list.hidden] = [true, false];
+  list.focus();
+}
+
+source.addEventListener("change", loadBattle);
+files.addEventListener("change", loadBattle);
+book.addEventListener("change", showWhatApplies);
+document.querySelector("#add-player")?.addEventListener("click", () => {
+  const rows = all(".player", HTMLElement);
+  const row = /** @type {HTMLElement} */ (rows[0].cloneNode(true));
+  for (const input of all("input", HTMLInputElement, row)) {
+    Object.assign(input, {
+      name: input.name.replace(/\d+/, String(rows.length)),
+      readOnly: false,
+      value: input.readOnly ? input.value : "",
+    });
+  }
+  rows[rows.length - 1].after(row);
+});
+document.querySelector("#part")?.addEventListener("change", () => {
+  const part = find("#part", HTMLSelectElement);
+  const name = field(`players.${part.value}.name`);
+  if (name) name.value ||= part.dataset.name ?? "";
+});
+onSubmit(form, async () => startGame(await template()));
+loadBattle();

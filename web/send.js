@@ -1,0 +1,117 @@
+// Checks a move's files as they are chosen, then signs and sends them.
+
+import { Problem, all, attempt, find, go, instant, make, onSubmit, post } from "./api.js";
+import { publicKey, sha256, sign } from "./signing.js";
+
+/** @typedef {{name: string, bytes: ArrayBuffer}} Held */
+
+export class Sender extends EventTarget {
+  /** @type {Held[]} */
+  files = [];
+  /** Kept while there has been no answer, so that trying again cannot play twice. @type {FormData | undefined} */
+  #unanswered;
+  #checks = 0;
+
+  /** @param {HTMLFormElement} form */
+  constructor(form) {
+    super();
+    this.form = form;
+    this.checked = find(".checked", HTMLElement, form);
+    form.addEventListener("change", ({ target }) => {
+      if (target instanceof HTMLInputElement && target.type === "file") this.#choose(target);
+      else if (target instanceof HTMLInputElement && this.files.length > 0) this.check();
+    });
+    onSubmit(form, () => this.#send().finally(() => delete document.body.dataset.sending));
+  }
+
+  /** The bytes are read once, so what is signed is what was checked. @param {HTMLInputElement} input @returns {Promise<void>} */
+  async #choose(input) {
+    const read = [...(input.files ?? [])].map(async (file) => ({ name: file.name, bytes: await file.arrayBuffer() }));
+    this.files = await Promise.all(read);
+    // Choosing the same file again, once it is mended, must count as a change.
+    input.value = "";
+    if (this.files.length > 0) await this.check();
+  }
+
+  /** @returns {Promise<FormData>} */
+  async #parts() {
+    const [chosen, { game, side, head }] = [new FormData(this.form), this.form.dataset];
+    const dispatch = JSON.stringify({
+      game,
+      side,
+      previous: head,
+      files: await Promise.all(this.files.map(async ({ name, bytes }) => ({ name, sha256: await sha256(bytes) }))),
+      note: chosen.get("note") || undefined,
+      nonce: crypto.randomUUID(),
+      custody: chosen.has("custody") || undefined,
+      next: chosen.has("again") ? side : undefined,
+      confirm: chosen.has("confirm") ? chosen.getAll("confirm") : undefined,
+    });
+    const parts = new FormData();
+    parts.append("dispatch", dispatch);
+    for (const { name, bytes } of this.files) parts.append("file", new Blob([bytes]), name);
+    return parts;
+  }
+
+  /** Announces "checked", with how the side would stand. @returns {Promise<void>} */
+  async check() {
+    const [number, buttons] = [++this.#checks, all(":scope > button", HTMLButtonElement, this.form)];
+    this.#unanswered = undefined;
+    for (const each of buttons) each.disabled = true;
+    const output = find(":scope > output", HTMLElement, this.form);
+    await attempt(output, async () => {
+      await publicKey();
+      const reply = await post(`/games/${this.form.dataset.game}/check`, await this.#parts()).catch((error) => error);
+      if (number !== this.#checks) return;
+      // The server has escaped everything in it.
+      this.checked.innerHTML = reply.html ?? "";
+      if (reply instanceof Error) throw reply;
+      this.#offerGuesses(reply.position?.assumed ?? []);
+      for (const each of buttons) each.disabled = false;
+      this.dispatchEvent(new CustomEvent("checked", { detail: reply.position }));
+    });
+  }
+
+  /** @param {string[]} assumed @returns {void} */
+  #offerGuesses(assumed) {
+    const list = find(".guesses", HTMLElement, this.form);
+    for (const value of list.hasChildNodes() ? [] : assumed) {
+      const box = make("input", { type: "checkbox", name: "confirm", value });
+      list.append(
+        make(
+          "label",
+          { className: "tick" },
+          box,
+          `The arbiter's guess at ${value.replace("_", " ")} agrees with our game`,
+        ),
+      );
+    }
+  }
+
+  /** @returns {Promise<FormData>} */
+  async signed() {
+    const parts = await this.#parts();
+    // A browser may have dropped its key and kept its cookie.
+    await post("/api/v1/me/keys", { add: await publicKey() });
+    parts.append("signature", await sign(String(parts.get("dispatch"))));
+    return parts;
+  }
+
+  /** @returns {Promise<void>} */
+  async #send() {
+    document.body.dataset.sending = "true";
+    this.#unanswered ??= await this.signed();
+    const receipt = await post(`/api/v1/games/${this.form.dataset.game}/turns`, this.#unanswered).catch((error) => {
+      if (error instanceof Problem && error.status && error.status < 500) this.#unanswered = undefined;
+      throw error;
+    });
+    this.dispatchEvent(new Event("sent"));
+    const next = location.pathname === "/" ? "/" : `/games/${receipt.game}`;
+    go(
+      next,
+      `Your turn is safe. The arbiter took it as move ${receipt.seq} on ${instant(new Date(receipt.time))}, and has signed a receipt.`,
+    );
+  }
+}
+
+export const senders = all("form.send", HTMLFormElement).map((form) => new Sender(form));

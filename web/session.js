@@ -1,0 +1,17 @@
+// Joining and signing in.
+
+import { all, attempt, fieldsOf, find, go, onSubmit, post } from "./api.js";
+import { publicKey } from "./signing.js";
+
+for (const form of all("form.session", HTMLFormElement)) {
+  // Says at once if this browser will not do.
+  attempt(find("output", HTMLElement, form), async () => void (await publicKey()));
+  onSubmit(form, async () => {
+    const { next } = await post("/session", { ...fieldsOf(form), key: await publicKey() });
+    go(next);
+  });
+}
+
+for (const device of all("[data-device]", HTMLElement)) {
+  publicKey().then((key) => (find(".badge", HTMLElement, device).hidden = key !== device.dataset.device));
+}

@@ -1,0 +1,58 @@
+// What every page does: sends its forms, shows local times, and keeps itself up to date.
+
+import { all, copyable, fieldsOf, find, go, instant, make, onSubmit, post } from "./api.js";
+
+/** Readies a page, or a part of one that has just been fetched. @param {ParentNode} root @returns {void} */
+export function enliven(root) {
+  for (const time of all("time", HTMLTimeElement, root)) time.textContent = instant(new Date(time.dateTime));
+  for (const form of all("form[data-post]", HTMLFormElement, root)) {
+    onSubmit(form, async (output, submitter) => {
+      document.body.dataset.busy = "true";
+      const reply = await post(form.dataset.post ?? "", fieldsOf(form, submitter));
+      if (reply.link) output.append("This link works once. Keep it private.", copyable(reply.link));
+      else go(reply.next ?? location.href, reply.message);
+    });
+  }
+}
+
+/** A browser allows few connections to one host, so only a page in view listens. @param {string} url @returns {void} */
+function follow(url) {
+  /** @type {EventSource | undefined} */
+  let source;
+  const listen = () => {
+    source?.close();
+    if (document.hidden) return;
+    source = new EventSource(url);
+    source.onerror = () => source?.readyState === EventSource.CLOSED && setTimeout(listen, 10_000);
+    source.onmessage = ({ data }) => {
+      const { version, busy, leaving, sending } = document.body.dataset;
+      if (data === version || leaving || sending) return;
+      if (busy) find("#news", HTMLElement).hidden = false;
+      else location.reload();
+    };
+  };
+  document.addEventListener("visibilitychange", listen);
+  listen();
+}
+
+enliven(document);
+// Reloading would lose what has been typed or dropped.
+document.addEventListener("input", () => (document.body.dataset.busy = "true"));
+if (document.body.dataset.events) follow(document.body.dataset.events);
+
+const message = sessionStorage.getItem("message");
+sessionStorage.removeItem("message");
+if (message) {
+  const notice = make("p", { className: "notice good", role: "status", tabIndex: -1 }, message);
+  find("main", HTMLElement).prepend(notice);
+  history.scrollRestoration = "manual";
+  notice.focus();
+}
+
+for (const zone of all(".drop", HTMLElement)) {
+  const [input, hint] = [find("input", HTMLInputElement, zone), find("span", HTMLElement, zone)];
+  input.addEventListener(
+    "change",
+    () => (hint.textContent = [...(input.files ?? [])].map((file) => file.name).join(", ")),
+  );
+}

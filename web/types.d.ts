@@ -1,0 +1,80 @@
+// The parts of the API's replies that the scripts use. docs/openapi.json has them whole.
+
+type Point = [number, number];
+type Box = { left: number; top: number; right: number; bottom: number };
+
+type Piece = {
+  id: string;
+  name?: string;
+  side: string;
+  arm: string;
+  class?: string;
+  formation?: string;
+  strength: number;
+  at: Point;
+  facing: string;
+  state: string;
+  parent?: string;
+  fatigue?: number;
+  fixed?: boolean;
+  in_view?: boolean;
+  seen_turn?: number;
+};
+
+type Situation = {
+  to_play?: { turn: number; side: string; phases: string[]; light: string };
+  units: Piece[];
+  enemy: Piece[];
+  prisoners: Piece[];
+  due: { group: string; entries: Point[] }[];
+  objectives: { at: Point; points: number }[];
+  places: { at: Point; name: string }[];
+  assumed: string[];
+  night_lines: Record<string, { own: Point[]; enemy: Point[] }>;
+};
+
+type GroundData = {
+  width: number;
+  height: number;
+  terrains: string[];
+  terrain: number[];
+  elevation: number[];
+  edges: Record<string, [number, number, number][]>;
+};
+
+type Deed = { do: string; side: string; hexes?: Point[]; target?: Point };
+
+type Finding = {
+  rule: string;
+  hexes: Point[];
+  target?: Point;
+  related?: { at: Point }[];
+  measured?: number;
+  limit?: number;
+};
+
+/** What the board draws on, and how places lie on it. */
+type Surface = {
+  bounds: Box;
+  centre(place: Point): Point;
+  placeAt(point: Point): Point | undefined;
+  step(place: Point, across: number, down: number): Point;
+  outline(pen: CanvasRenderingContext2D, place: Point): void;
+  describe(place: Point): string;
+  holds(piece: Piece, place: Point): boolean;
+  drawGround(pen: CanvasRenderingContext2D, seen: Box, scale: number): void;
+  drawPieces(pen: CanvasRenderingContext2D, pieces: Piece[], blue: string, scale: number): void;
+};
+
+/** What a unit's commands may do to the orders being composed. */
+type Desk = {
+  phases: string[];
+  start: Situation;
+  pieces(): Piece[];
+  /** `continues` may give a line to replace the last with instead. */
+  write(line: string, continues?: (last: string) => string | false): void;
+  /** The next place picked on the map goes to `answer`. */
+  ask(question: string, answer: ((place: Point) => void) | undefined): void;
+  select(place: Point): void;
+  isOccupied(place: Point): boolean;
+};

@@ -1,0 +1,140 @@
+// A canvas that pans and zooms by mouse, touch or keys. It knows nothing of what it shows.
+
+/** Pixels to a unit of the board, which is a hex's radius. */
+const CLOSEST = 70;
+/** A press that wanders less than this is a click. */
+const SLOP = 6;
+
+export class Viewport {
+  scale = 20;
+  /** @type {Point} */
+  middle = [0, 0];
+  /** @type {Map<number, Point>} */
+  #pointers = new Map();
+  #travelled = 0;
+  #isStale = false;
+
+  /**
+   * @param {HTMLCanvasElement} canvas @param {Box} bounds
+   * @param {(pen: CanvasRenderingContext2D, seen: Box, scale: number) => void} paint @param {(point: Point) => void} pick
+   */
+  constructor(canvas, bounds, paint, pick) {
+    this.canvas = canvas;
+    this.bounds = bounds;
+    this.paint = paint;
+    new ResizeObserver(() => this.redraw()).observe(canvas);
+    canvas.addEventListener(
+      "wheel",
+      (event) => {
+        event.preventDefault();
+        this.zoom(Math.exp(-event.deltaY * (event.deltaMode ? 0.05 : 0.002)), this.#under(event));
+      },
+      { passive: false },
+    );
+    canvas.addEventListener("pointerdown", (event) => {
+      canvas.setPointerCapture(event.pointerId);
+      this.#travelled = this.#pointers.size * SLOP;
+      this.#pointers.set(event.pointerId, [event.clientX, event.clientY]);
+    });
+    canvas.addEventListener("pointermove", (event) => this.#drag(event));
+    canvas.addEventListener("pointercancel", (event) => this.#pointers.delete(event.pointerId));
+    canvas.addEventListener("pointerup", (event) => {
+      if (this.#pointers.delete(event.pointerId) && this.#travelled < SLOP) pick(this.#under(event));
+    });
+  }
+
+  /** @param {MouseEvent} event @returns {Point} */
+  #under({ clientX, clientY }) {
+    const { left, top, width, height } = this.canvas.getBoundingClientRect();
+    return [
+      this.middle[0] + (clientX - left - width / 2) / this.scale,
+      this.middle[1] + (clientY - top - height / 2) / this.scale,
+    ];
+  }
+
+  /** @param {PointerEvent} event @returns {void} */
+  #drag(event) {
+    const last = this.#pointers.get(event.pointerId);
+    if (!last) return;
+    const [dx, dy] = [event.clientX - last[0], event.clientY - last[1]];
+    const other = [...this.#pointers.values()].find((point) => point !== last);
+    this.#pointers.set(event.pointerId, [event.clientX, event.clientY]);
+    this.#travelled += Math.hypot(dx, dy);
+    const share = this.scale * this.#pointers.size;
+    this.middle = [this.middle[0] - dx / share, this.middle[1] - dy / share];
+    const spread = (/** @type {number} */ x, /** @type {number} */ y) =>
+      other ? Math.hypot(x - other[0], y - other[1]) || 1 : 1;
+    this.zoom(spread(event.clientX, event.clientY) / spread(...last));
+  }
+
+  /** @param {Box} box @returns {number} */
+  #fitting({ left, top, right, bottom }) {
+    return Math.min(this.canvas.clientWidth / (right - left), this.canvas.clientHeight / (bottom - top));
+  }
+
+  /** @param {number} factor @param {Point} [fixed] @returns {void} */
+  zoom(factor, fixed = this.middle) {
+    const scale = Math.min(CLOSEST, Math.max(this.#fitting(this.bounds) * 0.9, this.scale * factor));
+    const { left, top, right, bottom } = this.bounds;
+    const [x, y] = [0, 1].map((axis) => fixed[axis] + ((this.middle[axis] - fixed[axis]) * this.scale) / scale);
+    // The board is kept in the frame, or centred if it is smaller.
+    const within = (/** @type {number[]} */ [value, low, high, pixels]) => {
+      const margin = Math.min(pixels / 2 / scale - 1, (high - low) / 2);
+      return Math.min(high - margin, Math.max(low + margin, value));
+    };
+    this.middle = [
+      within([x, left, right, this.canvas.clientWidth]),
+      within([y, top, bottom, this.canvas.clientHeight]),
+    ];
+    this.scale = scale;
+    this.redraw();
+  }
+
+  /** @param {Point[]} points @param {number} margin @returns {void} */
+  fit(points, margin) {
+    const [xs, ys] = [0, 1].map((axis) => points.map((point) => point[axis]));
+    const box =
+      points.length === 0
+        ? this.bounds
+        : {
+            left: Math.min(...xs) - margin,
+            right: Math.max(...xs) + margin,
+            top: Math.min(...ys) - margin,
+            bottom: Math.max(...ys) + margin,
+          };
+    this.middle = [(box.left + box.right) / 2, (box.top + box.bottom) / 2];
+    this.scale = Math.min(CLOSEST / 2, this.#fitting(box));
+    this.zoom(1);
+  }
+
+  /** @returns {Box} */
+  get seen() {
+    const [[x, y], across, down] = [
+      this.middle,
+      this.canvas.clientWidth / 2 / this.scale,
+      this.canvas.clientHeight / 2 / this.scale,
+    ];
+    return { left: x - across, right: x + across, top: y - down, bottom: y + down };
+  }
+
+  /** Brings a point into view. @param {Point} point @returns {void} */
+  reach([x, y]) {
+    const { left, top, right, bottom } = this.seen;
+    if (x < left + 1 || x > right - 1 || y < top + 1 || y > bottom - 1) this.middle = [x, y];
+    this.zoom(1);
+  }
+
+  /** @returns {void} */
+  redraw() {
+    if (this.#isStale) return;
+    this.#isStale = true;
+    requestAnimationFrame(() => {
+      this.#isStale = false;
+      const { canvas, seen } = this;
+      const [pen, zoom] = [canvas.getContext("2d"), this.scale * devicePixelRatio];
+      [canvas.width, canvas.height] = [canvas.clientWidth * devicePixelRatio, canvas.clientHeight * devicePixelRatio];
+      pen?.setTransform(zoom, 0, 0, zoom, -seen.left * zoom, -seen.top * zoom);
+      if (pen) this.paint(pen, seen, this.scale);
+    });
+  }
+}
