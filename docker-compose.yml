@@ -6,12 +6,23 @@ services:
       DATABASE_URL: postgres://arbiter@postgres/arbiter
       PGPASSWORD: ${POSTGRES_PASSWORD:-arbiter}
       ARBITER_ADMIN_TOKEN: ${ARBITER_ADMIN_TOKEN:-}
+      ARBITER_URL: ${ARBITER_URL:-http://localhost:8080}
+      ARBITER_SMTP_URL: ${ARBITER_SMTP_URL:-smtp://mailpit:1025}
+      ARBITER_MAIL_FROM: ${ARBITER_MAIL_FROM:-}
+      ARBITER_IMAP_URL: ${ARBITER_IMAP_URL:-}
     ports:
       - 127.0.0.1:8080:8080
     depends_on:
       postgres:
         condition: service_healthy
     stop_grace_period: 20s
+    restart: unless-stopped
+
+  # Catches the mail until ARBITER_SMTP_URL names a real server. Read it at http://localhost:8025.
+  mailpit:
+    image: axllent/mailpit
+    ports:
+      - 127.0.0.1:8025:8025
     restart: unless-stopped
 
   postgres:

@@ -50,6 +50,8 @@ pub fn feed(parser: &str, bytes: &[u8]) -> bool {
                 | Signature::parse(bytes).is_ok()
                 | Key::parse(&decode(bytes)).is_ok()
         }
+        "mail" => crate::mail::Incoming::read(bytes, "arbiter@example.org", None)
+            .is_some_and(|mail| mail.seal.is_some()),
         _ => panic!("there is no parser {parser}"),
     }
 }

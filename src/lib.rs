@@ -21,7 +21,11 @@ mod settings;
 
 mod store;
 
+mod mail;
+
 mod service;
+
+mod worker;
 
 mod http;
 

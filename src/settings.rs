@@ -1,31 +1,50 @@
 //! The service's settings: built-in defaults, then a file, the environment and flags.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 use anyhow::{Context, Result};
 
-use crate::formats::{Document, Fields, Node, limits};
+use crate::formats::Document;
 
 const DEFAULTS: &str = include_str!("../config/arbiter.toml");
 const USUAL_FILE: &str = "config/arbiter.toml";
 
+/// Each is also read from the environment, as `ARBITER_` and its name in capitals.
+const NAMES: [&str; 13] = [
+    "listen",
+    "url",
+    "data",
+    "database_url",
+    "database_connections",
+    "request_mib",
+    "request_seconds",
+    "smtp_url",
+    "mail_from",
+    "imap_url",
+    "imap_seconds",
+    "open_sign_up",
+    "private_webhooks",
+];
+
+/// Secrets have no flags, because any user can read another's command line.
 #[derive(clap::Args)]
 pub struct Overrides {
     /// The address to serve on [default: 127.0.0.1:8080]
-    #[arg(long, value_name = "ADDR", env = "ARBITER_LISTEN")]
+    #[arg(long, value_name = "ADDR")]
     listen: Option<String>,
     /// Where the private Postgres keeps its data, when DATABASE_URL is not set
-    #[arg(long, value_name = "DIR", env = "ARBITER_DATA")]
+    #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
     /// Where people reach the service, for the links that it makes [default: the address served on]
-    #[arg(long, value_name = "URL", env = "ARBITER_URL")]
+    #[arg(long, value_name = "URL")]
     url: Option<String>,
     /// A settings file [default: config/arbiter.toml, if there is one]
     #[arg(long, value_name = "FILE", env = "ARBITER_CONFIG")]
     config: Option<PathBuf>,
 }
 
-#[derive(Default)]
 pub struct Settings {
     pub listen: String,
     pub url: Option<String>,
@@ -35,52 +54,90 @@ pub struct Settings {
     pub request_mib: u32,
     pub request_seconds: u32,
     pub admin_token: Option<String>,
+    pub smtp_url: Option<String>,
+    pub mail_from: String,
+    pub imap_url: Option<String>,
+    pub imap_seconds: u32,
+    pub open_sign_up: bool,
+    pub private_webhooks: bool,
+}
+
+#[derive(Default)]
+struct Values(BTreeMap<&'static str, String>);
+
+fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
+}
+
+impl Values {
+    fn read(&mut self, file: &str, bytes: &[u8]) -> Result<()> {
+        let document = Document::toml(file, bytes)?;
+        let read = document.root().object(|fields| {
+            for (name, value) in
+                NAMES.into_iter().filter_map(|name| Some((name, fields.optional(name)?.to_json())))
+            {
+                self.0.insert(name, value.as_str().map_or_else(|| value.to_string(), String::from));
+            }
+            Some(())
+        });
+        Ok(document.finish(read)?)
+    }
+
+    fn text(&self, name: &str) -> Option<String> {
+        variable(&format!("ARBITER_{}", name.to_uppercase())).or_else(|| self.0.get(name).cloned())
+    }
+
+    fn parsed<T: FromStr>(&self, name: &str, expected: &str, is_sound: impl Fn(&T) -> bool) -> Result<T> {
+        let text = self.text(name).unwrap_or_default();
+        text.parse()
+            .ok()
+            .filter(is_sound)
+            .with_context(|| format!("the setting {name} must be {expected}, not \"{text}\""))
+    }
+
+    fn number(&self, name: &str, least: u32, most: u32) -> Result<u32> {
+        self.parsed(name, &format!("a whole number from {least} to {most}"), |number| {
+            (least..=most).contains(number)
+        })
+    }
+
+    fn flag(&self, name: &str) -> Result<bool> {
+        self.parsed(name, "true or false", |_| true)
+    }
 }
 
 impl Settings {
     pub fn load(overrides: Overrides) -> Result<Self> {
-        let mut settings = Self::default();
-        settings.read(USUAL_FILE, DEFAULTS.as_bytes())?;
+        let mut values = Values::default();
+        values.read(USUAL_FILE, DEFAULTS.as_bytes())?;
         if let Some(path) =
             overrides.config.or_else(|| Path::new(USUAL_FILE).exists().then(|| USUAL_FILE.into()))
         {
             let bytes = std::fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
-            settings.read(&path.to_string_lossy(), &bytes)?;
+            values.read(&path.to_string_lossy(), &bytes)?;
         }
-        // Secrets have no flags, because any user can read another's command line.
-        let secret = |name| {
-            std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
-        };
+        let url = overrides.url.or(values.text("url"));
+        let is_web_address = |url: &String| url.starts_with("https://") || url.starts_with("http://");
+        anyhow::ensure!(
+            url.as_ref().is_none_or(is_web_address),
+            "the setting url must start with https:// or http://"
+        );
         Ok(Self {
-            listen: overrides.listen.unwrap_or(settings.listen),
-            url: overrides.url.filter(|url| !url.is_empty()).or(settings.url),
-            data: overrides.data.or(settings.data),
-            database_url: secret("DATABASE_URL").or(settings.database_url),
-            admin_token: secret("ARBITER_ADMIN_TOKEN"),
-            ..settings
+            listen: overrides.listen.or(values.text("listen")).unwrap_or_default(),
+            url,
+            data: overrides.data.or(values.text("data").map(PathBuf::from)),
+            database_url: variable("DATABASE_URL").or(values.text("database_url")),
+            database_connections: values.number("database_connections", 1, 1000)?,
+            request_mib: values.number("request_mib", 1, 256)?,
+            request_seconds: values.number("request_seconds", 1, 3600)?,
+            admin_token: variable("ARBITER_ADMIN_TOKEN"),
+            smtp_url: values.text("smtp_url"),
+            mail_from: values.text("mail_from").unwrap_or_default(),
+            imap_url: values.text("imap_url"),
+            imap_seconds: values.number("imap_seconds", 1, 3600)?,
+            open_sign_up: values.flag("open_sign_up")?,
+            private_webhooks: values.flag("private_webhooks")?,
         })
-    }
-
-    fn read(&mut self, file: &str, bytes: &[u8]) -> Result<()> {
-        let document = Document::toml(file, bytes)?;
-        let read = document.root().object(|fields| {
-            let text =
-                |fields: &mut Fields, name| fields.optional(name).and_then(Node::text).map(String::from);
-            let number = |fields: &mut Fields, name, most| {
-                fields.optional(name).and_then(|node| node.number(1..=most))
-            };
-            self.listen = text(fields, "listen").unwrap_or(self.listen.clone());
-            self.data = text(fields, "data").map(PathBuf::from);
-            self.url = text(fields, "url");
-            self.database_url = text(fields, "database_url");
-            self.database_connections =
-                number(fields, "database_connections", 1000).unwrap_or(self.database_connections);
-            self.request_mib = number(fields, "request_mib", (limits::FILE_BYTES >> 20) as u32 * 16)
-                .unwrap_or(self.request_mib);
-            self.request_seconds = number(fields, "request_seconds", 3600).unwrap_or(self.request_seconds);
-            Some(())
-        });
-        Ok(document.finish(read)?)
     }
 
     pub fn data_folder(&self) -> Result<PathBuf> {

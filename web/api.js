@@ -107,7 +107,14 @@ export function fieldsOf(form, submitter = null, into = {}) {
     const owner = steps
       .slice(0, -1)
       .reduce((outer, step, n) => (outer[step] ??= /^\d+$/.test(steps[n + 1]) ? [] : {}), into);
-    const parsed = type === "number" ? Number(value) : "json" in dataset ? JSON.parse(value) : value;
+    const parsed =
+      type === "datetime-local"
+        ? new Date(value).toISOString()
+        : type === "number"
+          ? Number(value)
+          : "json" in dataset
+            ? JSON.parse(value)
+            : value;
     owner[steps[steps.length - 1]] = type === "checkbox" ? checked : parsed;
   }
   return into;

@@ -117,9 +117,13 @@ find("#undo", HTMLElement).onclick = () => {
   orders.value = earlier.pop() ?? orders.value.trimEnd().split("\n").slice(0, -1).join("\n");
   check();
 };
-for (const { group, entries } of move.phases.includes("movement") ? start.due : []) {
+for (const { group, entries, units } of move.phases.includes("movement") ? start.due : []) {
   find("#arrivals", HTMLElement).append(
-    ...entries.map((at) => button(`Bring on ${group} at ${at}`, () => desk.write(`arrive [${group}] at ${at}`))),
+    ...entries.map((at) =>
+      button(`Bring on ${units.length} reinforcements (${group}) at ${at}`, () =>
+        desk.write(`arrive [${group}] at ${at}`),
+      ),
+    ),
   );
 }
 

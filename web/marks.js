@@ -105,5 +105,12 @@ export function drawEvidence(pen, surface, finding, lines, scale) {
   ring(pen, surface, others, "#222", width, [0.25, 0.15]);
   for (const other of others) arrow(pen, [subject, other].map(surface.centre), ALARM, width, [0.15, 0.15]);
   ring(pen, surface, finding.hexes, ALARM, width * 1.4);
-  if (finding.measured !== undefined) label(`measured ${finding.measured}, limit ${finding.limit}`, subject, -1, ALARM);
+  if (finding.measured === finding.limit) return;
+  if (finding.measured !== undefined)
+    label(
+      `${finding.measured}, and the ${finding.measured < (finding.limit ?? 0) ? "least" : "most"} allowed is ${finding.limit}`,
+      subject,
+      -1,
+      ALARM,
+    );
 }

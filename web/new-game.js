@@ -1,14 +1,17 @@
 // Puts a request for a game together from its form.
 
-import { all, attempt, copyable, fieldsOf, find, get, make, onSubmit, post } from "./api.js";
+import { all, attempt, button, copyable, fieldsOf, find, get, make, onSubmit, post } from "./api.js";
+import { gatherFiles } from "./drop.js";
 import { publicKey } from "./signing.js";
 
 const form = find("#new-game", HTMLFormElement);
 const [source, book] = [find("#source", HTMLSelectElement), find("#book", HTMLSelectElement)];
-const files = find("#battle-files input", HTMLInputElement);
+/** @type {import("./drop.js").Held[]} */
+let files = [];
 const imported = find("#imported", HTMLElement);
 /** @type {any} */
 let scenario;
+let [lastPlayer, loads] = [1, 0];
 
 /** @param {string} name @returns {HTMLInputElement} */
 const field = (name) => /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
@@ -27,15 +30,18 @@ function showWhatApplies() {
 
 /** @returns {Promise<void>} */
 async function loadBattle() {
+  const number = ++loads;
   scenario = undefined;
   await attempt(imported, async () => {
-    if (source.value === "custody" || (source.value === "files" && !files.files?.length)) return;
+    if (source.value === "custody" || (source.value === "files" && files.length === 0)) return;
     const parts = new FormData();
-    for (const file of files.files ?? []) parts.append("file", file);
+    for (const { name, bytes } of files) parts.append("file", new Blob([bytes]), name);
     const reply =
       source.value === "files"
-        ? await post("/api/v1/imports", parts)
+        ? await post("/api/v1/imports", parts).catch((error) => error)
         : { scenario: await get(`/api/v1/examples/${source.value}`), notes: [] };
+    if (number !== loads) return;
+    if (reply instanceof Error) throw reply;
     scenario = reply.scenario;
     imported.append(
       make("strong", {}, `${scenario.units.length} units.`),
@@ -73,6 +79,8 @@ async function ownBook() {
 
 /** @returns {Promise<any>} */
 async function template() {
+  for (const each of all("[name^='terms.clock.']", HTMLInputElement).slice(1))
+    each.disabled = !field("terms.clock.days").value;
   if (source.value === "custody") return fieldsOf(form);
   if (!scenario) throw new Error("Choose the battle's files first, or an example.");
   return fieldsOf(form, null, {
@@ -83,6 +91,7 @@ async function template() {
 /** @param {any} request @returns {Promise<void>} */
 async function startGame(request) {
   const part = find("#part", HTMLSelectElement).value;
+  request.players = request.players.filter(Boolean);
   if (!request.scenario) request.sides = [request.players[0].side, request.players[1].side];
   if (part !== "umpire") request.umpire = "none";
   const key = ["0", "1"].includes(part) ? await publicKey() : undefined;
@@ -106,18 +115,28 @@ async function startGame(request) {
 }
 
 source.addEventListener("change", loadBattle);
-files.addEventListener("change", loadBattle);
+gatherFiles(find("#battle-files", HTMLElement), (held) => {
+  [files, source.value] = [held, "files"];
+  loadBattle();
+});
 book.addEventListener("change", showWhatApplies);
 document.querySelector("#add-player")?.addEventListener("click", () => {
   const rows = all(".player", HTMLElement);
+  lastPlayer += 1;
   const row = /** @type {HTMLElement} */ (rows[0].cloneNode(true));
   for (const input of all("input", HTMLInputElement, row)) {
     Object.assign(input, {
-      name: input.name.replace(/\d+/, String(rows.length)),
+      name: input.name.replace(/\d+/, String(lastPlayer)),
       readOnly: false,
       value: input.readOnly ? input.value : "",
     });
   }
+  row.append(
+    Object.assign(
+      button("Take out", () => row.remove()),
+      { className: "link" },
+    ),
+  );
   rows[rows.length - 1].after(row);
 });
 document.querySelector("#part")?.addEventListener("change", () => {
@@ -125,5 +144,8 @@ document.querySelector("#part")?.addEventListener("change", () => {
   const name = field(`players.${part.value}.name`);
   if (name) name.value ||= part.dataset.name ?? "";
 });
+field("terms.clock.days").addEventListener("input", () =>
+  all("[name^='terms.clock.']", HTMLInputElement).forEach((each) => (each.disabled = false)),
+);
 onSubmit(form, async () => startGame(await template()));
 loadBattle();

@@ -1,12 +1,11 @@
 // Checks a move's files as they are chosen, then signs and sends them.
 
 import { Problem, all, attempt, find, go, instant, make, onSubmit, post } from "./api.js";
+import { gatherFiles } from "./drop.js";
 import { publicKey, sha256, sign } from "./signing.js";
 
-/** @typedef {{name: string, bytes: ArrayBuffer}} Held */
-
 export class Sender extends EventTarget {
-  /** @type {Held[]} */
+  /** @type {import("./drop.js").Held[]} */
   files = [];
   /** Kept while there has been no answer, so that trying again cannot play twice. @type {FormData | undefined} */
   #unanswered;
@@ -17,20 +16,21 @@ export class Sender extends EventTarget {
     super();
     this.form = form;
     this.checked = find(".checked", HTMLElement, form);
-    form.addEventListener("change", ({ target }) => {
-      if (target instanceof HTMLInputElement && target.type === "file") this.#choose(target);
-      else if (target instanceof HTMLInputElement && this.files.length > 0) this.check();
-    });
-    onSubmit(form, () => this.#send().finally(() => delete document.body.dataset.sending));
-  }
-
-  /** The bytes are read once, so what is signed is what was checked. @param {HTMLInputElement} input @returns {Promise<void>} */
-  async #choose(input) {
-    const read = [...(input.files ?? [])].map(async (file) => ({ name: file.name, bytes: await file.arrayBuffer() }));
-    this.files = await Promise.all(read);
-    // Choosing the same file again, once it is mended, must count as a change.
-    input.value = "";
-    if (this.files.length > 0) await this.check();
+    form.addEventListener(
+      "change",
+      ({ target }) => target instanceof HTMLInputElement && target.type === "checkbox" && this.check(),
+    );
+    for (const zone of all(".drop", HTMLElement, form)) {
+      gatherFiles(zone, (files) => {
+        this.files = files;
+        this.check();
+      });
+    }
+    onSubmit(form, (output, by) =>
+      by?.dataset.seal
+        ? this.#seal(output, by.dataset.seal)
+        : this.#send().finally(() => delete document.body.dataset.sending),
+    );
   }
 
   /** @returns {Promise<FormData>} */
@@ -60,6 +60,7 @@ export class Sender extends EventTarget {
     for (const each of buttons) each.disabled = true;
     const output = find(":scope > output", HTMLElement, this.form);
     await attempt(output, async () => {
+      if (this.files.length === 0) return this.checked.replaceChildren();
       await publicKey();
       const reply = await post(`/games/${this.form.dataset.game}/check`, await this.#parts()).catch((error) => error);
       if (number !== this.#checks) return;
@@ -67,7 +68,7 @@ export class Sender extends EventTarget {
       this.checked.innerHTML = reply.html ?? "";
       if (reply instanceof Error) throw reply;
       this.#offerGuesses(reply.position?.assumed ?? []);
-      for (const each of buttons) each.disabled = false;
+      for (const each of buttons) [each.disabled, each.dataset.confirm] = [false, reply.question ?? ""];
       this.dispatchEvent(new CustomEvent("checked", { detail: reply.position }));
     });
   }
@@ -95,6 +96,28 @@ export class Sender extends EventTarget {
     await post("/api/v1/me/keys", { add: await publicKey() });
     parts.append("signature", await sign(String(parts.get("dispatch"))));
     return parts;
+  }
+
+  /** Saves the signed turn as one attachment. @param {HTMLElement} output @param {string} address @returns {Promise<void>} */
+  async #seal(output, address) {
+    const parts = await this.signed();
+    const sizes = this.files.map(({ bytes }) => bytes.byteLength);
+    const heading = JSON.stringify({
+      format: 1,
+      dispatch: parts.get("dispatch"),
+      signature: parts.get("signature"),
+      sizes,
+    });
+    const bytes = new Uint8Array(
+      await new Blob([heading, "\n", ...this.files.map((file) => file.bytes)]).arrayBuffer(),
+    );
+    const lines = [];
+    for (let start = 0; start < bytes.length; start += 48)
+      lines.push(btoa(String.fromCharCode(...bytes.subarray(start, start + 48))));
+    const text = ["-----BEGIN ARBITER TURN-----", ...lines, "-----END ARBITER TURN-----", ""].join("\n");
+    make("a", { href: URL.createObjectURL(new Blob([text])), download: "sealed-turn.txt" }).click();
+    output.className = "notice";
+    output.textContent = `Nothing has been sent yet. Attach sealed-turn.txt to a mail to ${address}, and never to your opponent.`;
   }
 
   /** @returns {Promise<void>} */

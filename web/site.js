@@ -10,7 +10,7 @@ export function enliven(root) {
       document.body.dataset.busy = "true";
       const reply = await post(form.dataset.post ?? "", fieldsOf(form, submitter));
       if (reply.link) output.append("This link works once. Keep it private.", copyable(reply.link));
-      else go(reply.next ?? location.href, reply.message);
+      else go(reply.next ?? form.dataset.next ?? location.href, reply.message ?? form.dataset.done);
     });
   }
 }
@@ -49,10 +49,9 @@ if (message) {
   notice.focus();
 }
 
-for (const zone of all(".drop", HTMLElement)) {
-  const [input, hint] = [find("input", HTMLInputElement, zone), find("span", HTMLElement, zone)];
-  input.addEventListener(
-    "change",
-    () => (hint.textContent = [...(input.files ?? [])].map((file) => file.name).join(", ")),
-  );
-}
+// A field that is wrong must be seen to be mended.
+document.addEventListener(
+  "invalid",
+  ({ target }) => target instanceof Element && target.closest("details")?.toggleAttribute("open", true),
+  true,
+);

@@ -26,7 +26,7 @@ type Situation = {
   units: Piece[];
   enemy: Piece[];
   prisoners: Piece[];
-  due: { group: string; entries: Point[] }[];
+  due: { group: string; entries: Point[]; units: string[] }[];
   objectives: { at: Point; points: number }[];
   places: { at: Point; name: string }[];
   assumed: string[];

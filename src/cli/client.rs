@@ -40,6 +40,10 @@ impl Client {
         Ok(serde_json::from_slice(&self.send(self.http.post(self.url(route)).json(body))?)?)
     }
 
+    pub fn post_bytes<T: DeserializeOwned>(&self, route: &str, body: Vec<u8>) -> Result<T> {
+        Ok(serde_json::from_slice(&self.send(self.http.post(self.url(route)).body(body))?)?)
+    }
+
     pub fn text(&self, route: &str) -> Result<String> {
         Ok(String::from_utf8(self.send(self.http.get(self.url(route)))?)?)
     }

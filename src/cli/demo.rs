@@ -71,6 +71,8 @@ fn play(server: &str, token: String, folder: &Path) -> Result<()> {
         server: server.into(),
         token: Some(token.clone()),
         forward_saves: false,
+        plain_replies: false,
+        days: Some(7),
         home: home("umpire"),
     }
     .create()?;

@@ -7,6 +7,7 @@ mod client;
 mod demo;
 mod import;
 mod inspect;
+mod mail;
 mod player;
 mod serve;
 
@@ -47,6 +48,9 @@ enum Command {
     Explain(books::Explain),
     /// Run the service, on DATABASE_URL or on a private Postgres
     Serve(crate::settings::Overrides),
+    /// Take turns from a mail server
+    #[command(subcommand)]
+    Mail(mail::Mail),
     /// Start the service and play an example game on it
     Demo(demo::Demo),
     /// Create a game on a server, and print its invitations
@@ -57,6 +61,8 @@ enum Command {
     Status(player::Which),
     /// Sign and send a turn, and print your report
     Submit(player::Submit),
+    /// Sign a turn and pack it into one file, to send by mail
+    Seal(player::Seal),
     /// Print your report of a move, and save any file that came with it
     Report(player::ReadReport),
     /// Print a one-use link that signs a browser in to your account
@@ -81,6 +87,8 @@ pub fn run() -> ExitCode {
         Command::Explain(command) => command.run(),
         Command::Amend(command) => command.run().and_then(say),
         Command::Serve(settings) => serve::run(settings),
+        Command::Mail(command) => command.run(),
+        Command::Seal(command) => command.run().and_then(say),
         Command::Demo(command) => command.run(),
         Command::New(command) => command.run().and_then(say),
         Command::Join(command) => command.run().and_then(say),

@@ -9,9 +9,11 @@ use tokio::net::TcpListener;
 use tracing_subscriber::EnvFilter;
 
 use crate::http::{self, Limits};
-use crate::service::Service;
+use crate::mail::{Endpoint, Post, Postman};
+use crate::service::{Policy, Service};
 use crate::settings::{Overrides, Settings};
 use crate::store;
+use crate::worker::{self, Chores};
 
 /// How long requests under way may take to finish once a stop is asked for.
 const GRACE: Duration = Duration::from_secs(8);
@@ -48,8 +50,9 @@ pub struct Server {
     pub url: String,
     listener: TcpListener,
     limits: Limits,
+    chores: Chores,
     /// A private Postgres, which stops when this is dropped.
-    database: Option<Box<dyn Send>>,
+    database: Database,
 }
 
 impl Server {
@@ -58,25 +61,11 @@ impl Server {
         let listener = listener.with_context(|| {
             format!("cannot listen on {}; name another address with --listen", settings.listen)
         })?;
-        let (options, database) = match &settings.database_url {
-            Some(url) => (url.parse().context("DATABASE_URL is not a Postgres URL")?, None),
-            #[cfg(unix)]
-            None => {
-                let postgres = store::private::PrivatePostgres::start(&settings.data_folder()?).await?;
-                (postgres.options(), Some(Box::new(postgres) as Box<dyn Send>))
-            }
-            #[cfg(not(unix))]
-            None => anyhow::bail!("set DATABASE_URL: a private Postgres needs a Unix system"),
-        };
-        let pool = store::open(options, settings.database_connections).await?;
-        let url = format!("http://{}", listener.local_addr()?);
+        let (url, chores) = (format!("http://{}", listener.local_addr()?), chores(settings)?);
+        let (service, database) = open_service(settings, &url, false).await?;
         Ok(Self {
-            service: Service::new(
-                pool,
-                settings.url.as_ref().unwrap_or(&url),
-                settings.admin_token.as_deref(),
-            )
-            .await?,
+            service,
+            chores,
             url,
             listener,
             limits: Limits {
@@ -91,7 +80,7 @@ impl Server {
         let (stopping, stopped) = tokio::sync::oneshot::channel::<()>();
         let serving = axum::serve(self.listener, http::router(self.service.clone(), self.limits));
         let serving = serving.with_graceful_shutdown(async { drop(stopped.await) });
-        tokio::spawn(self.service.clone().relay_changes());
+        worker::start(&self.service, self.chores);
         let deadline = async {
             stop.await;
             tracing::info!("stopping");
@@ -140,4 +129,54 @@ pub fn stop_signal() -> Result<impl Future<Output = ()>> {
     }
     #[cfg(not(unix))]
     Ok(async { drop(tokio::signal::ctrl_c().await) })
+}
+
+/// A private Postgres that this process started.
+pub type Database = Option<Box<dyn Send>>;
+
+/// A guest uses the private Postgres of a running service, if there is one.
+pub async fn connect(
+    settings: &Settings,
+    is_guest: bool,
+) -> Result<(sqlx::postgres::PgConnectOptions, Database)> {
+    match &settings.database_url {
+        Some(url) => Ok((url.parse().context("DATABASE_URL is not a Postgres URL")?, None)),
+        #[cfg(unix)]
+        None => {
+            let folder = settings.data_folder()?;
+            if is_guest && let Some(running) = store::private::running(&folder).await {
+                return Ok(running);
+            }
+            let postgres = store::private::PrivatePostgres::start(&folder).await?;
+            Ok((postgres.options(), Some(Box::new(postgres))))
+        }
+        #[cfg(not(unix))]
+        None => anyhow::bail!("set DATABASE_URL: a private Postgres needs a Unix system"),
+    }
+}
+
+/// `url` serves if none is set.
+pub async fn open_service(settings: &Settings, url: &str, is_guest: bool) -> Result<(Service, Database)> {
+    let from = settings.mail_from.parse().context("the setting mail_from is not an address")?;
+    let post = Post { from, url: settings.url.as_deref().unwrap_or(url).trim_end_matches('/').into() };
+    let policy =
+        Policy { post, open_sign_up: settings.open_sign_up, private_webhooks: settings.private_webhooks };
+    let (options, database) = connect(settings, is_guest).await?;
+    let pool = store::open(options, settings.database_connections).await?;
+    Ok((Service::new(pool, policy, settings.admin_token.as_deref()).await?, database))
+}
+
+fn chores(settings: &Settings) -> Result<Chores> {
+    let mailbox = settings
+        .imap_url
+        .as_deref()
+        .map(|url| Endpoint::parse(url, "imap").context("the setting imap_url"))
+        .transpose()?;
+    Ok(Chores {
+        postman: match &settings.smtp_url {
+            Some(url) => Postman::smtp(Endpoint::parse(url, "smtp").context("the setting smtp_url")?)?,
+            None => Postman::Folder(settings.data_folder()?.join("mail")),
+        },
+        mailbox: mailbox.map(|server| (server, Duration::from_secs(settings.imap_seconds.into()))),
+    })
 }

@@ -250,7 +250,10 @@ impl Battle {
             }
         };
         self.state.penalties[sender] += judgement.penalty();
-        self.advance(&mut judgement, next_turn);
+        // A check shows the field in this turn's light, as its sender sees it.
+        if !is_rehearsal {
+            self.advance(&mut judgement, next_turn);
+        }
         judgement
     }
 

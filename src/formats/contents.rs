@@ -68,6 +68,13 @@ impl<'a> Contents<'a> {
     fn open(name: &str, bytes: Cow<'a, [u8]>, room: &mut usize, depth: usize) -> Result<Self, Refusal> {
         let mut whole = Self { name: name.into(), bytes, kind: Kind::Other, beside: Vec::new() };
         super::text::check_size(name, &whole.bytes)?;
+        if whole.bytes.trim_ascii_start().starts_with(b"-----BEGIN ARBITER TURN") {
+            return Err(Refusal::of(
+                name,
+                "",
+                "this is a sealed turn, for sending by mail; here, send the files that are in it",
+            ));
+        }
         if !whole.bytes.starts_with(b"PK\x03\x04") {
             whole.kind = whole.sniff();
             return Ok(whole);

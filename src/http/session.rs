@@ -66,7 +66,10 @@ pub async fn caller(parts: &Parts, service: &Service) -> Result<Caller, Problem>
 #[derive(Deserialize)]
 struct Proof {
     invitation: Option<String>,
+    mail: Option<String>,
     token: Option<String>,
+    link: Option<String>,
+    time_zone: Option<String>,
     key: String,
 }
 
@@ -83,12 +86,25 @@ pub async fn begin(
     let key = Key::parse(&proof.key).map_err(malformed)?;
     let (token, next) = match (proof.invitation, proof.token) {
         (Some(invitation), _) => {
-            let accepted = service.join(&caller, &invitation, &key, true).await?;
+            let accepted = service.join(&caller, (&invitation, proof.mail.as_deref()), &key, true).await?;
             (accepted.token, format!("/games/{}", accepted.game))
         }
         (None, Some(token)) => (service.sign_in(&token, &key).await?.token, "/".into()),
-        (None, None) => (service.accept_link(&body).await?.token, "/".into()),
+        (None, None) => (
+            service
+                .accept_link(json!({"link": proof.link, "key": proof.key}).to_string().as_bytes())
+                .await?
+                .token,
+            "/".into(),
+        ),
     };
+    let caller = service.authenticate(&token).await?;
+    if service.account(&caller).await.is_ok_and(|account| account.time_zone.is_none()) {
+        // A zone that we do not know is no reason to keep anyone out.
+        let _ = service
+            .change_account(&caller, json!({"time_zone": proof.time_zone}).to_string().as_bytes())
+            .await;
+    }
     Ok((set_cookie(Some(&token)), Json(json!({"next": next}))))
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::timing::Timing;
 use super::{Entry, EntryKind, Publicity};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -11,10 +12,12 @@ use super::{Entry, EntryKind, Publicity};
 pub struct Affairs {
     /// What each side lets viewers see.
     pub consents: BTreeMap<String, Publicity>,
+    pub timing: Timing,
 }
 
 impl Affairs {
     pub fn apply(&mut self, entry: &Entry) {
+        self.timing.apply(entry);
         if let EntryKind::Publicity { side, consent, .. } = &entry.kind {
             self.consents.insert(side.clone(), *consent);
         }

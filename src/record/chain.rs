@@ -6,6 +6,7 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
+use super::timing::{ClockAct, Reminder};
 use super::{GameTerms, Publicity, Receipt, Role, sha256};
 use crate::engine::Evidence;
 use crate::game::Assumption;
@@ -74,6 +75,18 @@ pub enum EntryKind {
         head: String,
     },
     Turn(Box<Turn>),
+    /// `side` is absent if the umpire did it.
+    Clock {
+        account: Uuid,
+        side: Option<String>,
+        act: ClockAct,
+        note: Option<String>,
+    },
+    Reminded {
+        side: String,
+        stage: Reminder,
+        due: DateTime<Utc>,
+    },
     Ended(Ending),
 }
 
@@ -89,6 +102,9 @@ pub struct Creation {
     pub book: Option<BookFiles>,
     #[serde(default)]
     pub terms: GameTerms,
+    /// The side with the first move.
+    #[serde(default)]
+    pub to_play: Option<String>,
     pub server_key: String,
     pub salt: String,
     pub head: String,
@@ -105,8 +121,12 @@ pub struct BookFiles {
 pub struct Turn {
     pub side: String,
     pub seat: i32,
-    pub key: String,
-    pub signature: String,
+    /// Both are absent from a plain reply, whose dispatch the server wrote.
+    pub key: Option<String>,
+    pub signature: Option<String>,
+    /// The side whose move follows.
+    #[serde(default)]
+    pub next: Option<String>,
     pub files: Vec<StoredFile>,
     pub note: Option<String>,
     #[serde(default)]

@@ -6,8 +6,10 @@ mod dispatch;
 mod receipt;
 mod replay;
 mod schemas;
+mod seal;
 mod signature;
 mod terms;
+pub mod timing;
 
 use sha2::{Digest, Sha256};
 
@@ -19,6 +21,7 @@ pub use self::dispatch::{Dispatch, Handling, ListedFile, MOST_FILES, Role};
 pub use self::receipt::{Receipt, Statement};
 pub use self::replay::{Blobs, Replay, read_book};
 pub use self::schemas::Format;
+pub use self::seal::Sealed;
 pub use self::signature::{DISPATCH_NAMESPACE, Key, RECEIPT_NAMESPACE, SecretKey, Signature};
 pub use self::terms::{GameTerms, Publicity};
 

@@ -1,5 +1,6 @@
 use serde::{Deserialize, Serialize};
 
+use super::timing::ClockTerms;
 use crate::formats::Fields;
 
 /// What the players agree to by taking their seats, besides the rules.
@@ -10,6 +11,10 @@ pub struct GameTerms {
     pub forward_saves: bool,
     /// What each side consents to by joining. Either may change its mind.
     pub publicity: Publicity,
+    /// Whether a player may send his turn unsigned, by replying to the arbiter's mail.
+    pub plain_replies: bool,
+    /// With none, time is shown and nobody is late.
+    pub clock: Option<ClockTerms>,
 }
 
 /// What viewers see of a game.
@@ -55,6 +60,8 @@ impl GameTerms {
     pub fn read(fields: &mut Fields) -> Option<Self> {
         Some(Self {
             forward_saves: fields.flag("forward_saves"),
+            plain_replies: fields.flag("plain_replies"),
+            clock: fields.optional("clock").and_then(|node| node.object(ClockTerms::read)),
             publicity: fields
                 .optional("publicity")
                 .and_then(|node| node.object(Publicity::read))
@@ -68,7 +75,12 @@ impl GameTerms {
                           them, so the fog of war rests on honour. A judged .btl beside an encrypted .bte is safer.";
         let watched = "Viewers will see both armies while the game runs, and a player can be a viewer too.";
         let is_watched = self.publicity.public && self.publicity.delay_moves.is_some();
-        let risks = [(self.forward_saves, open_saves), (is_watched, watched)];
-        risks.into_iter().filter(|(applies, _)| *applies && has_fog).map(|(_, risk)| risk.into()).collect()
+        let unsigned = "Turns may be sent unsigned, by replying to mail. Whoever reads a player's mail can move for him.";
+        let risks = [
+            (self.forward_saves && has_fog, open_saves),
+            (is_watched && has_fog, watched),
+            (self.plain_replies, unsigned),
+        ];
+        risks.into_iter().filter(|(applies, _)| *applies).map(|(_, risk)| risk.into()).collect()
     }
 }

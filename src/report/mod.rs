@@ -12,7 +12,7 @@ use utoipa::ToSchema;
 
 pub use self::ground::Ground;
 pub use self::situation::{Due, Situation, ToPlay};
-pub use self::template::orders_template;
+pub use self::template::{orders_template, unit_list};
 pub use self::text::{UNSENT, entry as finding_text};
 use crate::engine::{
     Battle, Event, Evidence, Finding, ForOpponent, Judgement, Level, NotChecked, Rulebook, Ruling,
@@ -184,7 +184,7 @@ impl Report {
 
     /// What the move will bring into view is learnt only by sending it.
     pub fn before_signing(self) -> Self {
-        Self { unsent: true, enemy: Vec::new(), due: Vec::new(), ..self }
+        Self { unsent: true, next: None, enemy: Vec::new(), due: Vec::new(), ..self }
     }
 
     /// Turns the umpire's view into a viewer's, once both armies may be shown.

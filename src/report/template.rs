@@ -26,6 +26,12 @@ pub fn orders_template(battle: &Battle) -> String {
         lines.extend(examples.iter().map(|example| format!("# {example}")));
     }
 
+    lines.join("\n") + "\n" + &unit_list(battle)
+}
+
+/// What the side to move has and sees, as comments.
+pub fn unit_list(battle: &Battle) -> String {
+    let (state, side, mut lines) = (&battle.state, battle.state.in_hand.sender(), Vec::new());
     let mut commands: BTreeMap<_, Vec<_>> = BTreeMap::new();
     state
         .position

@@ -24,24 +24,9 @@ impl Display for Report {
         for group in self.groups() {
             section(f, &title(&group[0]), group.iter().map(entry))?;
         }
-        section(
-            f,
-            "Not checked",
-            self.unchecked_by_reason()
-                .into_iter()
-                .map(|(reason, rules)| format!("{}: {reason}", rules.join(", "))),
-        )?;
-        section(f, "What happened", self.happened())?;
-        for (title, in_view) in [("Enemy in view", true), ("Last known positions", false)] {
-            let enemy: Vec<_> =
-                self.enemy.iter().filter(|seen| seen.in_view == in_view).map(sighting).collect();
-            section(f, title, shortened(enemy))?;
+        for (title, lines) in self.sections() {
+            section(f, title, lines)?;
         }
-        let due = self
-            .due
-            .iter()
-            .map(|due| format!("Group {}, {} strong, at {}.", due.group, due.units.len(), due.entries[0]));
-        section(f, "Reinforcements that may come on", due)?;
         match &self.next {
             _ if self.unsent => Ok(()),
             Some(next) => writeln!(f, "\nNext: {next}."),
@@ -51,6 +36,29 @@ impl Display for Report {
 }
 
 impl Report {
+    /// What follows the findings, under titles. None is empty.
+    pub fn sections(&self) -> impl Iterator<Item = (&'static str, Vec<String>)> {
+        let unchecked = self
+            .unchecked_by_reason()
+            .into_iter()
+            .map(|(reason, rules)| format!("{}: {reason}", rules.join(", ")));
+        let enemy = |in_view| {
+            shortened(self.enemy.iter().filter(|seen| seen.in_view == in_view).map(sighting).collect())
+        };
+        let due = self
+            .due
+            .iter()
+            .map(|due| format!("Group {}, {} strong, at {}.", due.group, due.units.len(), due.entries[0]));
+        let sections = [
+            ("Not checked", unchecked.collect()),
+            ("What happened", self.happened()),
+            ("Enemy in view", enemy(true)),
+            ("Last known positions", enemy(false)),
+            ("Reinforcements that may come on", due.collect()),
+        ];
+        sections.into_iter().filter(|(_, lines)| !lines.is_empty())
+    }
+
     pub fn heading(&self) -> String {
         let what = self.turn.map_or("A file".into(), |turn| format!("Turn {turn}"));
         format!("{what} from {}{}", self.side, when(self.time.as_deref(), self.light, &self.phases))

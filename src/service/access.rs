@@ -8,6 +8,7 @@ use crate::formats::one_of;
 use crate::game::Side;
 use crate::record::sha256;
 use crate::report::Reader;
+use crate::store::accounts::Account;
 use crate::store::games::Game;
 use crate::store::seats::Seat;
 use crate::store::{self, Db};
@@ -67,6 +68,8 @@ pub struct Access {
     pub seat: Option<Seat>,
     pub reader: Reader,
     pub organises: bool,
+    /// The reader's time zone.
+    pub zone: Option<String>,
 }
 
 impl Service {
@@ -103,16 +106,47 @@ impl Access {
         let closed = || caller.signed_in().err().unwrap_or_else(no_such_game);
         let game = store::games::get(db, id).await?.ok_or_else(closed)?;
         let seats = store::seats::of_games(db, &[id]).await?;
-        let account = if game.organiser_id == caller.account {
-            store::accounts::get(db, caller.account).await?
-        } else {
-            None
-        };
-        Self::of(caller, account.and_then(|account| account.email).as_deref(), game, seats).ok_or_else(closed)
+        let account = store::accounts::get(db, caller.account).await?.unwrap_or_default();
+        Self::of(caller, &account, game, seats).ok_or_else(closed)
     }
 
-    /// `email` is the caller's.
-    pub fn of(caller: &Caller, email: Option<&str>, game: Game, seats: Vec<Seat>) -> Option<Self> {
+    /// For a letter: as the seat reads the game, or with none the account. It comes with the confirmed address.
+    pub async fn for_mail(
+        db: &mut Db,
+        id: Uuid,
+        seat: Option<i32>,
+        account: Option<Uuid>,
+    ) -> Result<Option<(Self, String)>> {
+        let game = store::games::get(db, id).await?.ok_or_else(no_such_game)?;
+        let seats = store::seats::of_games(db, &[id]).await?;
+        let seat = seats.iter().find(|own| Some(own.number) == seat).cloned();
+        let account = seat.as_ref().map_or(account, |seat| seat.account_id).unwrap_or_default();
+        let account = store::accounts::get(db, account).await?.unwrap_or_default();
+        let invited_at = seat.as_ref().and_then(|seat| seat.email.clone().filter(|_| seat.email_confirmed));
+        let address = account.email.clone().filter(|_| account.email_confirmed).or(invited_at);
+        let access = match seat {
+            None => Self::of(&Caller { account: account.id, ..Caller::stranger() }, &account, game, seats),
+            Some(seat) => Self::reader_in(&seat, &game).map(|reader| Self {
+                zone: account.time_zone.or(seat.time_zone.clone()),
+                seat: Some(seat),
+                game,
+                seats,
+                reader,
+                organises: false,
+            }),
+        };
+        Ok(access.zip(address))
+    }
+
+    fn reader_in(seat: &Seat, game: &Game) -> Option<Reader> {
+        seat.side
+            .as_ref()
+            .map_or(Some(Reader::Umpire), |side| Side::named(side, &game.sides()).map(Reader::Side))
+    }
+
+    /// `account` is the caller's.
+    pub fn of(caller: &Caller, account: &Account, game: Game, seats: Vec<Seat>) -> Option<Self> {
+        let email = account.email.as_deref();
         let may_open = caller.may_open(game.id);
         let seat = seats.iter().find(|seat| may_open && seat.account_id == Some(caller.account)).cloned();
         let organises = may_open && game.organiser_id == caller.account;
@@ -123,13 +157,12 @@ impl Access {
                 .any(|seat| seat.email.as_deref().zip(email).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b)))
         };
         let reader = match &seat {
-            Some(Seat { side: Some(side), .. }) => Reader::Side(Side::named(side, &game.sides())?),
-            Some(_) => Reader::Umpire,
+            Some(seat) => Self::reader_in(seat, &game)?,
             None if organises && game.organiser_umpires && !invited() => Reader::Umpire,
             None if organises || game.affairs.publicity().public => Reader::Public,
             None => return None,
         };
-        Some(Self { game, seats, seat, reader, organises })
+        Some(Self { game, seats, seat, reader, organises, zone: account.time_zone.clone() })
     }
 
     pub fn standing(&self) -> Standing {

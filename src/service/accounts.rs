@@ -15,6 +15,10 @@ pub struct AccountView {
     pub id: Uuid,
     pub name: String,
     pub email: Option<String>,
+    pub email_confirmed: bool,
+    pub time_zone: Option<String>,
+    /// The topics of which no mail is wanted.
+    pub muted: Vec<String>,
     pub keys: Vec<AccountKey>,
 }
 
@@ -95,6 +99,9 @@ async fn view(db: &mut Db, id: Uuid) -> Result<AccountView> {
         id: account.id,
         name: account.name,
         email: account.email,
+        email_confirmed: account.email_confirmed,
+        time_zone: account.time_zone,
+        muted: account.muted,
         keys: store::accounts::keys(db, id).await?,
     })
 }
@@ -154,11 +161,19 @@ pub fn key(node: Node) -> Option<Key> {
 }
 
 pub fn email(node: Node) -> Option<String> {
-    let address = node.name()?.trim().to_owned();
-    let plain =
-        |part: &str| !part.is_empty() && !part.contains(|c: char| c.is_whitespace() || "@<>,;\"".contains(c));
-    match address.split_once('@') {
-        Some((user, host)) if plain(user) && plain(host) => Some(address),
-        _ => node.refuse("expected one address, such as player@example.org"),
+    let address = node.name()?.trim().parse::<lettre::Address>().ok().map(|address| address.to_string());
+    let is_plain = |address: &String| !address.contains(|c: char| c.is_whitespace() || "<>,;\"".contains(c));
+    address.filter(is_plain).or_else(|| node.refuse("expected one address, such as player@example.org"))
+}
+
+/// What someone has to say.
+pub fn words(node: Node) -> Option<String> {
+    const MOST: usize = 4000;
+    match node.text()?.trim() {
+        "" => node.refuse("say something"),
+        text if text.chars().count() > MOST => {
+            node.refuse(format!("this is over the limit of {MOST} characters"))
+        }
+        text => Some(text.lines().map(crate::formats::printable).collect::<Vec<_>>().join("\n")),
     }
 }

@@ -51,7 +51,7 @@ impl Service {
         self.changes.stopping.send_replace(true);
     }
 
-    pub(super) async fn stopped(&self) {
+    pub async fn stopped(&self) {
         let _ = self.changes.stopping.subscribe().wait_for(|stopping| *stopping).await;
     }
 

@@ -77,7 +77,7 @@ impl Service {
         let (id, salt, time) = (Uuid::new_v4(), secret()?, now());
         let (scenario_sha256, rulebook_sha256) =
             (scenario.as_ref().map(sha256), files.clone().map(|files| files.resolved_sha256));
-        let game = Game {
+        let mut game = Game {
             id,
             organiser_id,
             organiser_umpires,
@@ -112,7 +112,8 @@ impl Service {
         for (number, seat) in (1..).zip(&mut seats) {
             let invitation = secret()?;
             (seat.game_id, seat.number, seat.invitation_sha256) = (id, number, sha256(&invitation));
-            store::seats::create(&mut db, seat).await?;
+            let stored = store::seats::create(&mut db, seat).await?;
+            super::notices::invite(&mut db, &game, &stored, &invitation).await?;
             invitations.push(Invitation {
                 side: seat.side.clone(),
                 name: seat.name.clone(),
@@ -123,18 +124,20 @@ impl Service {
         let warnings = terms.warnings(game.fog);
         let creation = Creation {
             terms,
-            title: game.title,
+            title: game.title.clone(),
+            to_play: to_play.map(|next| next.side),
             organiser: organiser_id,
             organiser_umpires,
             sides,
             seats: seats.into_iter().map(|seat| (seat.name, seat.side)).collect(),
-            scenario_sha256: game.scenario_sha256,
+            scenario_sha256: game.scenario_sha256.clone(),
             book: files,
             server_key: self.server_key().to_string(),
-            salt: game.salt,
+            salt: game.salt.clone(),
             head: game.head.clone(),
         };
-        store::record::append(&mut db, id, time, EntryKind::Created(creation)).await?;
+        super::desk::enter(&mut db, &mut game, time, EntryKind::Created(creation)).await?;
+        store::games::save_progress(&mut db, &game, None).await?;
         db.commit().await?;
         tracing::info!(game = %id, "game created");
         let umpire = invitations.pop_if(|invitation| invitation.side.is_none());

@@ -41,5 +41,8 @@ impl Desk {
 pub async fn enter(db: &mut Db, game: &mut Game, time: DateTime<Utc>, kind: EntryKind) -> Result<Entry> {
     let entry = store::record::append(db, game.id, time, kind).await?;
     game.affairs.apply(&entry);
+    if let Some(audience) = super::notices::audience(game, &entry.kind) {
+        store::outbox::add_notices(db, &entry, audience).await?;
+    }
     Ok(entry)
 }

@@ -51,6 +51,9 @@ pub struct GameView {
     /// The last move after which the caller may see the map's units.
     #[serde(default)]
     pub shown_seq: Option<i32>,
+    /// Absent once the game is over, and for viewers.
+    #[serde(default)]
+    pub clock: Option<super::ClockView>,
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -77,6 +80,7 @@ pub struct Acceptance {
 
 impl GameView {
     pub(super) fn of(access: Access) -> Result<Self> {
+        let clock = access.clock();
         let shown_seq =
             if access.reader == Reader::Public { access.shown_to_viewers() } else { Some(access.game.seq) };
         let (role, game) = (access.standing(), access.game);
@@ -101,6 +105,7 @@ impl GameView {
             publicity: game.affairs.publicity(),
             consents: if role == Standing::Viewer { BTreeMap::new() } else { game.affairs.consents.clone() },
             shown_seq,
+            clock,
             sides: game.sides().into(),
             to_play: to_play(&game)?,
             terms: game.terms.clone(),
@@ -169,12 +174,12 @@ impl Service {
 
 /// Those of `games` that the caller may see.
 pub async fn open_all(db: &mut Db, caller: &Caller, games: Vec<Game>) -> Result<Vec<Access>> {
-    let email = store::accounts::get(db, caller.account).await?.and_then(|account| account.email);
+    let account = store::accounts::get(db, caller.account).await?.unwrap_or_default();
     let seats = store::seats::of_games(db, &games.iter().map(|game| game.id).collect::<Vec<_>>()).await?;
     let access = |game: Game| {
         let first = seats.partition_point(|seat| seat.game_id < game.id);
         let seats = seats[first..].iter().take_while(|seat| seat.game_id == game.id).cloned().collect();
-        Access::of(caller, email.as_deref(), game, seats)
+        Access::of(caller, &account, game, seats)
     };
     Ok(games.into_iter().filter_map(access).collect())
 }

@@ -39,7 +39,8 @@ impl Access {
             EntryKind::Created(_) => "The game was set up.".into(),
             EntryKind::Turn(turn) => {
                 seq = Some(turn.seq());
-                format!("{} sent move {} for {}.", seat(&turn.seat), turn.seq(), turn.side)
+                let how = if turn.signature.is_none() { ", unsigned, by a plain reply" } else { "" };
+                format!("{} sent move {} for {}{how}.", seat(&turn.seat), turn.seq(), turn.side)
             }
             EntryKind::Ended(ending) => format!("The game is over: {ending}."),
             _ if self.check_belongs().is_err() => return None,
@@ -67,8 +68,16 @@ impl Access {
             EntryKind::RulebookAgreed { side, .. } => {
                 format!("The {side} side agreed to the proposed rulebook.")
             }
+            EntryKind::Clock { account, act, note, .. } => {
+                self.tell_clock(person(account), act) + &quoted(note.as_deref())
+            }
+            EntryKind::Reminded { side, stage, due } => self.tell_reminder(side, *stage, *due),
             EntryKind::RulebookChanged { .. } => "The rulebook changed.".into(),
         };
         Some(Happened { time: entry.time, kind: (&entry.kind).into(), text, seq })
     }
+}
+
+pub fn quoted(words: Option<&str>) -> String {
+    words.map(|words| format!(" “{words}”")).unwrap_or_default()
 }

@@ -66,7 +66,12 @@ pub async fn import(caller: &Caller, uploads: Vec<Upload>) -> Result<Imported> {
         }
         let options = Options { rulebook: "battleground".into(), ..Options::default() };
         let import = battles::import((name, bytes), &Uploads(files), &options, &mut notes)?;
-        notes.extend(import.notes);
+        // Advice on flags is for the terminal.
+        notes.extend(
+            import.notes.iter().map(|note| {
+                note.split(" Give --").next().unwrap_or(note).replace("stack_order", "stack order")
+            }),
+        );
         Ok(Imported { scenario: serde_json::from_str(&import.scenario)?, notes })
     })
     .await

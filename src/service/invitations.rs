@@ -37,6 +37,7 @@ pub struct Offer {
     /// The organiser's name, if he is the umpire.
     pub umpire: Option<String>,
     pub book: Option<std::sync::Arc<crate::engine::Rulebook>>,
+    pub email: Option<String>,
     pub fog: bool,
     pub terms: GameTerms,
     pub is_new_device: bool,
@@ -54,7 +55,7 @@ async fn invited(db: &mut Db, invitation: &str) -> Result<Seat> {
 
 impl Service {
     pub(super) fn invitation_link(&self, invitation: &str) -> String {
-        format!("{}/join/{invitation}", self.url)
+        self.link(&format!("/join/{invitation}"))
     }
 
     /// Looking uses nothing up, since mail scanners follow links too.
@@ -81,6 +82,7 @@ impl Service {
             name: seat.name,
             side: seat.side,
             fog: game.fog,
+            email: seat.email,
             terms: game.terms,
             is_new_device: seat.twin_of.is_some(),
             taken_by: seat.account_id,
@@ -88,18 +90,21 @@ impl Service {
     }
 
     pub async fn accept_invitation(&self, caller: &Caller, body: &[u8]) -> Result<Accepted> {
-        let (invitation, key) = request(body, |fields| {
-            let key = fields.required("key").and_then(key);
-            Some((fields.required("invitation")?.text()?.to_owned(), key?))
+        let (invitation, key, mail) = request(body, |fields| {
+            let (key, mail) = (
+                fields.required("key").and_then(key),
+                fields.optional("mail").and_then(crate::formats::Node::name),
+            );
+            Some((fields.required("invitation")?.text()?.to_owned(), key?, mail))
         })?;
-        self.join(caller, &invitation, &key, false).await
+        self.join(caller, (&invitation, mail.as_deref()), &key, false).await
     }
 
-    /// A browser's token lasts only as long as its key.
+    /// A browser's token lasts only as long as its key. The mail token shows that the invitation came by mail.
     pub async fn join(
         &self,
         caller: &Caller,
-        invitation: &str,
+        (invitation, mail_token): (&str, Option<&str>),
         key: &Key,
         is_browser: bool,
     ) -> Result<Accepted> {
@@ -113,6 +118,12 @@ impl Service {
         }
         let mut game = store::games::lock(&mut db, id).await?.ok_or_else(no_such_game)?;
         let mut seat = invited(&mut db, invitation).await?;
+        if seat.account_id.is_none() {
+            // Whoever confirmed the address before need not be whoever now takes the seat.
+            seat.email_confirmed =
+                seat.email.is_some() && (seat.email_vouched || mail_token == Some(&seat.mail_token));
+            store::seats::save_mail(&mut db, &seat).await?;
+        }
         let rights = |account_id, only_game| Token {
             account_id,
             only_game,
@@ -139,6 +150,9 @@ impl Service {
             }
             (None, None) => {
                 let account = store::accounts::create(&mut db, &seat.name, seat.email.as_deref()).await?;
+                if let Some(address) = seat.email.as_ref().filter(|_| seat.email_confirmed) {
+                    store::accounts::confirm_address(&mut db, account, address).await?;
+                }
                 enrol_key(&mut db, account, key, &[]).await?;
                 take(&mut db, &mut game, &mut seat, account, key).await?;
                 issue_token(&mut db, rights(account, None)).await?

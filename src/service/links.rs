@@ -16,7 +16,7 @@ use crate::store::seats::Seat;
 use crate::store::{self, Db};
 
 /// Long enough to be passed on by email.
-const LIFETIME: TimeDelta = TimeDelta::days(3);
+pub const LIFETIME: TimeDelta = TimeDelta::days(3);
 
 #[derive(Serialize, ToSchema)]
 pub struct Link {
@@ -30,7 +30,7 @@ pub struct SignedIn {
     pub token: String,
 }
 
-fn lapsed() -> Error {
+pub fn lapsed() -> Error {
     Error::NotFound("This link has been used, or has lapsed. Ask for another.".into())
 }
 
@@ -45,13 +45,8 @@ impl Service {
         store::accounts::get(&mut db, account)
             .await?
             .ok_or(Error::NotFound("There is no such account.".into()))?;
-        self.add_link(&mut db, account).await
-    }
-
-    pub(super) async fn add_link(&self, db: &mut Db, account: Uuid) -> Result<Link> {
-        let (link, expires_at) = (secret()?, now() + LIFETIME);
-        store::accounts::add_link(db, &sha256(&link), account, expires_at).await?;
-        Ok(Link { link: format!("{}/sign-in/{link}", self.url), expires_at: Some(expires_at) })
+        let path = super::addresses::add_link(&mut db, account, None, true).await?;
+        Ok(Link { link: self.link(&path), expires_at: Some(now() + LIFETIME) })
     }
 
     /// Anyone can make himself an umpire by starting a game, so his link opens a seat and never an account.
@@ -75,6 +70,7 @@ impl Service {
         let (invitation, mut expires_at, mut twin) = (secret()?, None, None);
         if seat.account_id.is_none() {
             store::seats::reissue(&mut db, seat, &sha256(&invitation)).await?;
+            super::notices::invite(&mut db, &game, seat, &invitation).await?;
         } else {
             (expires_at, twin) = (Some(now() + LIFETIME), Some(seats.len() as i32 + 1));
             let twin = Seat {
@@ -97,8 +93,11 @@ impl Service {
     /// Whose link it is. Looking uses nothing up.
     pub async fn link_holder(&self, link: &str) -> Result<String> {
         let mut db = self.pool.acquire().await?;
-        let account =
-            store::accounts::follow_link(&mut db, &sha256(link), now(), false).await?.ok_or_else(lapsed)?;
+        let account = store::accounts::follow_link(&mut db, &sha256(link), now(), false)
+            .await?
+            .filter(|link| link.signs_in)
+            .ok_or_else(lapsed)?
+            .account_id;
         Ok(store::accounts::get(&mut db, account).await?.ok_or_else(lapsed)?.name)
     }
 
@@ -108,9 +107,14 @@ impl Service {
             Some((fields.required("link")?.text()?.trim().rsplit('/').next()?.to_owned(), key?))
         })?;
         let mut db = self.pool.begin().await?;
-        let account =
-            store::accounts::follow_link(&mut db, &sha256(link), now(), true).await?.ok_or_else(lapsed)?;
-        let token = add_device(&mut db, account, &key).await?;
+        let link = store::accounts::follow_link(&mut db, &sha256(link), now(), true).await?;
+        let link = link.filter(|link| link.signs_in).ok_or_else(lapsed)?;
+        let token = add_device(&mut db, link.account_id, &key).await?;
+        let is_confirmed =
+            store::accounts::get(&mut db, link.account_id).await?.unwrap_or_default().email_confirmed;
+        if let Some(address) = link.email.filter(|_| !is_confirmed) {
+            store::accounts::confirm_address(&mut db, link.account_id, &address).await?;
+        }
         db.commit().await?;
         Ok(SignedIn { token })
     }

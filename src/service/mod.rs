@@ -2,20 +2,26 @@
 
 mod access;
 mod accounts;
+mod addresses;
 mod battles;
 mod changes;
+mod clocks;
 mod creating;
+mod delivering;
 mod desk;
 mod games;
 mod history;
 mod importing;
+mod ingesting;
 mod invitations;
 mod links;
+mod notices;
 mod parcels;
 mod preparing;
 mod reading;
 mod rulebooks;
 mod submitting;
+mod webhooks;
 mod weighing;
 
 use std::sync::Arc;
@@ -26,7 +32,10 @@ use uuid::Uuid;
 
 pub use self::access::{Caller, Standing};
 pub use self::accounts::{AccountView, NewAccount};
+pub use self::addresses::{MailView, Said, Topic};
+pub use self::clocks::{ClockView, TimeSheet};
 pub use self::creating::Created;
+pub use self::delivering::Undelivered;
 pub use self::games::{GameView, SeatView};
 pub use self::history::Happened;
 pub use self::importing::{EXAMPLES, Imported, import};
@@ -86,20 +95,26 @@ impl Error {
     }
 }
 
+/// What the operator has settled.
+pub struct Policy {
+    pub post: crate::mail::Post,
+    pub open_sign_up: bool,
+    pub private_webhooks: bool,
+}
+
 #[derive(Clone)]
 pub struct Service {
     pool: PgPool,
     key: Arc<SecretKey>,
     operator: Uuid,
     admin_token_sha256: Option<String>,
-    /// Where people reach the service, with no slash at the end.
-    pub url: Arc<str>,
+    pub policy: Arc<Policy>,
     shelf: Arc<battles::Shelf>,
     changes: changes::Changes,
 }
 
 impl Service {
-    pub async fn new(pool: PgPool, url: &str, admin_token: Option<&str>) -> anyhow::Result<Self> {
+    pub async fn new(pool: PgPool, policy: Policy, admin_token: Option<&str>) -> anyhow::Result<Self> {
         let mut db = pool.acquire().await?;
         let key = store::server_key(&mut db, &SecretKey::from_seed(&random()?).to_openssh()?).await?;
         let operator = store::accounts::operator(&mut db).await?;
@@ -111,10 +126,15 @@ impl Service {
             key: SecretKey::parse(&key)?.into(),
             operator,
             admin_token_sha256: admin_token.map(sha256),
-            url: url.trim_end_matches('/').into(),
+            policy: policy.into(),
             shelf: Arc::default(),
             changes: Default::default(),
         })
+    }
+
+    /// Where people reach `path`.
+    fn link(&self, path: &str) -> String {
+        format!("{}{path}", self.policy.post.url)
     }
 
     pub fn server_key(&self) -> Key {

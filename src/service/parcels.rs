@@ -47,7 +47,7 @@ impl Parcel {
     pub fn unlisted(upload: Upload) -> Self {
         let name = upload.name.as_deref().and_then(|name| name.rsplit(['/', '\\']).next()).unwrap_or("file");
         Self {
-            name: format!("{name:.200}"),
+            name: crate::formats::printable(&format!("{name:.200}")),
             sha256: sha256(&upload.bytes),
             bytes: upload.bytes,
             role: None,

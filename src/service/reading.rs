@@ -23,6 +23,9 @@ pub struct TurnView {
     pub note: Option<String>,
     #[serde(default)]
     pub evidence: Evidence,
+    /// True for a plain reply by mail.
+    #[serde(default)]
+    pub unsigned: bool,
     /// Those that the caller may download.
     pub files: Vec<FileView>,
     /// It names the dispatch's hash, so the opponent sees it only when the game is over.
@@ -44,7 +47,7 @@ impl Access {
     }
 
     /// Those that the caller may have, each with its steady name.
-    fn files<'t>(&self, turn: &'t Turn) -> impl Iterator<Item = (&'t StoredFile, String)> {
+    pub fn files<'t>(&self, turn: &'t Turn) -> impl Iterator<Item = (&'t StoredFile, String)> {
         let may_fetch = |file: &StoredFile| {
             self.sees_whole(turn) || (file.role.is_forwarded() && self.reader != Reader::Public)
         };
@@ -60,6 +63,7 @@ impl Access {
             player: self.name_of_seat(turn.seat).into(),
             time: turn.receipt.statement.time,
             evidence: turn.evidence,
+            unsigned: turn.signature.is_none(),
             files: self
                 .files(&turn)
                 .map(|(file, save_as)| FileView { name: file.name.clone(), role: file.role, save_as })

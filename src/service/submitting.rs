@@ -15,6 +15,7 @@ use crate::record::{
     sha256,
 };
 use crate::store::games::Game;
+use crate::store::seats::Seat;
 use crate::store::{self, Db};
 
 pub struct Submission {
@@ -34,12 +35,45 @@ pub struct Submitted {
     pub is_new: bool,
 }
 
-impl Service {
-    pub async fn submit(&self, id: Uuid, submission: Submission) -> Result<Submitted> {
+/// What shows who sent a dispatch.
+pub enum Proof {
+    Signature(Key, String),
+    /// It came to this seat's private address, and the server wrote the dispatch.
+    Reply(i32),
+}
+
+impl Submission {
+    pub fn proof(&self) -> Result<Proof> {
         let unsigned =
             |cause: String| Error::Forbidden(format!("The dispatch is not validly signed: {cause}."));
-        let signature = Signature::parse(&submission.signature).map_err(unsigned)?;
-        let key = signature.signer(DISPATCH_NAMESPACE, &submission.dispatch).map_err(unsigned)?;
+        let signature = Signature::parse(&self.signature).map_err(unsigned)?;
+        Ok(Proof::Signature(
+            signature.signer(DISPATCH_NAMESPACE, &self.dispatch).map_err(unsigned)?,
+            signature.armour,
+        ))
+    }
+}
+
+impl Proof {
+    pub async fn seat(&self, db: &mut Db, dispatch: &Dispatch) -> Result<Option<Seat>> {
+        Ok(match self {
+            Self::Signature(key, _) => {
+                store::seats::signed_for(db, dispatch.game, &dispatch.side, &key.fingerprint()).await?
+            }
+            Self::Reply(number) => store::seats::of_games(db, &[dispatch.game])
+                .await?
+                .into_iter()
+                .find(|seat| seat.number == *number),
+        })
+    }
+}
+
+impl Service {
+    pub async fn submit(&self, id: Uuid, submission: Submission) -> Result<Submitted> {
+        self.accept(id, submission.proof()?, submission).await
+    }
+
+    pub(super) async fn accept(&self, id: Uuid, proof: Proof, submission: Submission) -> Result<Submitted> {
         let dispatch = Dispatch::read(&submission.dispatch)?;
         let dispatch_sha256 = sha256(&submission.dispatch);
 
@@ -53,19 +87,21 @@ impl Service {
             )
             .into());
         }
-        let seat = store::seats::signed_for(&mut db, id, &dispatch.side, &key.fingerprint()).await?;
-        if let Some(receipt) = earlier_receipt(&mut db, id, &dispatch_sha256, &key, seat.is_some()).await? {
+        let seat = proof.seat(&mut db, &dispatch).await?;
+        let (key, signature) = match proof {
+            Proof::Signature(key, armour) => (Some(key), Some(armour)),
+            Proof::Reply(_) => (None, None),
+        };
+        if let Some(receipt) =
+            earlier_receipt(&mut db, id, &dispatch_sha256, key.as_ref(), seat.is_some()).await?
+        {
             return Ok(Submitted { receipt, is_new: false });
         }
         let (seat, side) = seat.zip(Side::named(&dispatch.side, &game.sides())).ok_or_else(|| {
-            Error::Forbidden(format!(
-                "The key {} does not sign for \"{}\" in this game.",
-                key.fingerprint(),
-                dispatch.side
-            ))
+            let key = key.as_ref().map(Key::fingerprint).unwrap_or_default();
+            Error::Forbidden(format!("The key {key} does not sign for \"{}\" in this game.", dispatch.side))
         })?;
-        check_move_in_hand(&mut db, &game, &dispatch).await?;
-
+        check_move_in_hand(&mut db, &game, &dispatch, key.is_some()).await?;
         let mut parcels = parcels::enclose(&dispatch, submission.uploads)?;
         parcels::recall(&mut db, &game, (&dispatch.side, seat.account_id), &mut parcels).await?;
         let battle = self.battle(&mut db, &game).await?;
@@ -88,8 +124,9 @@ impl Service {
         let turn = Turn {
             side: dispatch.side,
             seat: seat.number,
-            key: key.to_string(),
-            signature: signature.armour,
+            key: key.as_ref().map(Key::to_string),
+            signature,
+            next: outcome.next.as_ref().ok().map(|next| next.side.clone()),
             files: parcels
                 .into_iter()
                 .zip(outcome.roles)
@@ -128,27 +165,27 @@ async fn earlier_receipt(
     db: &mut Db,
     game: Uuid,
     dispatch_sha256: &str,
-    key: &Key,
+    key: Option<&Key>,
     signs_for_side: bool,
 ) -> Result<Option<Receipt>> {
     let Some(seq) = store::record::seq_of_dispatch(db, game, dispatch_sha256).await? else { return Ok(None) };
     let turn = store::record::turn(db, game, seq).await?;
-    Ok(turn.filter(|turn| signs_for_side || turn.key == key.to_string()).map(|turn| turn.receipt))
+    Ok(turn.filter(|turn| signs_for_side || turn.key == key.map(Key::to_string)).map(|turn| turn.receipt))
 }
 
-async fn check_move_in_hand(db: &mut Db, game: &Game, dispatch: &Dispatch) -> Result<()> {
+async fn check_move_in_hand(db: &mut Db, game: &Game, dispatch: &Dispatch, is_signed: bool) -> Result<()> {
     let to_play = to_play(game)?.ok_or_else(game_over)?;
-    if dispatch.previous != game.head {
+    if is_signed && dispatch.previous != game.head {
         let last = store::record::turn(db, game.id, game.seq).await?.map(|turn| {
             format!(
-                " File {} came from {} and was accepted at {}.",
+                " Move {} came from {} and was accepted at {}.",
                 game.seq,
                 turn.side,
                 game.moved_at.format("%H:%M:%S UTC on %-d %B %Y")
             )
         });
         let reason = format!(
-            "This was not stored, because \"previous\" is not the game's present head.{} Now: {to_play}.",
+            "This was not stored, because the game has moved on: it was not signed at the present head.{} Now: {to_play}.",
             last.unwrap_or_default(),
         );
         return Err(Error::Conflict("stale", reason));

@@ -9,6 +9,9 @@ pub struct Account {
     pub id: Uuid,
     pub name: String,
     pub email: Option<String>,
+    pub email_confirmed: bool,
+    pub time_zone: Option<String>,
+    pub muted: Vec<String>,
 }
 
 #[derive(Default, FromRow)]
@@ -48,7 +51,7 @@ pub async fn operator(db: &mut Db) -> Result<Uuid> {
 }
 
 pub async fn get(db: &mut Db, id: Uuid) -> Result<Option<Account>> {
-    query_as("select id, name, email from accounts where id = $1").bind(id).fetch_optional(db).await
+    query_as("select * from accounts where id = $1").bind(id).fetch_optional(db).await
 }
 
 /// Holds off other changes to the account's keys and seats. Take it before any game's lock.
@@ -115,21 +118,75 @@ pub async fn drop_token(db: &mut Db, sha256: &str) -> Result<()> {
     query("delete from tokens where sha256 = $1 and not operates").bind(sha256).execute(db).await.map(drop)
 }
 
-pub async fn add_link(db: &mut Db, sha256: &str, account: Uuid, expires_at: DateTime<Utc>) -> Result<()> {
-    let sql = "insert into links (sha256, account_id, expires_at) values ($1, $2, $3)";
-    query(sql).bind(sha256).bind(account).bind(expires_at).execute(db).await.map(drop)
+#[derive(FromRow)]
+pub struct Link {
+    pub account_id: Uuid,
+    pub expires_at: DateTime<Utc>,
+    /// The address that it was mailed to, and so confirms.
+    pub email: Option<String>,
+    pub signs_in: bool,
 }
 
-/// The account that a link opens. With `use_up`, it opens nothing afterwards.
+pub async fn add_link(db: &mut Db, sha256: &str, link: &Link) -> Result<()> {
+    let sql =
+        "insert into links (sha256, account_id, expires_at, email, signs_in) values ($1, $2, $3, $4, $5)";
+    query(sql)
+        .bind(sha256)
+        .bind(link.account_id)
+        .bind(link.expires_at)
+        .bind(&link.email)
+        .bind(link.signs_in)
+        .execute(db)
+        .await
+        .map(drop)
+}
+
+/// With `use_up`, it opens nothing afterwards.
 pub async fn follow_link(
     db: &mut Db,
     sha256: &str,
     now: DateTime<Utc>,
     use_up: bool,
-) -> Result<Option<Uuid>> {
+) -> Result<Option<Link>> {
     let sql = match use_up {
-        true => "delete from links where sha256 = $1 and expires_at > $2 returning account_id",
-        false => "select account_id from links where sha256 = $1 and expires_at > $2",
+        true => "delete from links where sha256 = $1 and expires_at > $2 returning *",
+        false => "select * from links where sha256 = $1 and expires_at > $2",
     };
-    query_scalar(sql).bind(sha256).bind(now).fetch_optional(db).await
+    query_as(sql).bind(sha256).bind(now).fetch_optional(db).await
+}
+
+/// How many unused links to this address last beyond `time`.
+pub async fn links_mailed(db: &mut Db, email: &str, time: DateTime<Utc>) -> Result<i64> {
+    query_scalar("select count(*) from links where lower(email) = lower($1) and expires_at > $2")
+        .bind(email)
+        .bind(time)
+        .fetch_one(db)
+        .await
+}
+
+/// The newest first.
+pub async fn confirmed_at(db: &mut Db, email: &str) -> Result<Vec<Account>> {
+    let sql = "select * from accounts where lower(email) = lower($1) and email_confirmed order by created_at desc limit 10";
+    query_as(sql).bind(email).fetch_all(db).await
+}
+
+pub async fn confirm_address(db: &mut Db, id: Uuid, email: &str) -> Result<()> {
+    query("update accounts set email = $2, email_confirmed = true where id = $1")
+        .bind(id)
+        .bind(email)
+        .execute(db)
+        .await
+        .map(drop)
+}
+
+pub async fn save_preferences(db: &mut Db, account: &Account) -> Result<()> {
+    let sql = "update accounts set name = $2, time_zone = $3, muted = $4 where id = $1";
+    query(sql)
+        .bind(account.id)
+        .bind(&account.name)
+        .bind(&account.time_zone)
+        .bind(&account.muted)
+        .execute(db)
+        .await
+        .map(drop)
 }

@@ -121,7 +121,7 @@ pub async fn state(db: &mut Db, id: Uuid) -> Result<Option<Vec<u8>>> {
 
 /// With no `state`, the stored one stands.
 pub async fn save_progress(db: &mut Db, game: &Game, state: Option<&[u8]>) -> Result<()> {
-    let sql = "update games set head = $2, seq = $3, to_play = $4, ending = $5, moved_at = $6, state = coalesce($7, state), affairs = $8, is_public = $9 where id = $1";
+    let sql = "update games set head = $2, seq = $3, to_play = $4, ending = $5, moved_at = $6, state = coalesce($7, state), affairs = $8, is_public = $9, wake_at = $10 where id = $1";
     query(sql)
         .bind(game.id)
         .bind(&game.head)
@@ -132,6 +132,7 @@ pub async fn save_progress(db: &mut Db, game: &Game, state: Option<&[u8]>) -> Re
         .bind(state)
         .bind(json_text(&game.affairs)?)
         .bind(game.affairs.publicity().public)
+        .bind(game.affairs.timing.reminders().first().map(|(_, time)| *time))
         .execute(db)
         .await
         .map(drop)
@@ -153,4 +154,11 @@ pub async fn public(db: &mut Db, skip: i64, most: i64) -> Result<Vec<Game>> {
 
 fn json_text(value: &impl serde::Serialize) -> Result<String> {
     serde_json::to_string(value).map_err(|error| sqlx::Error::Encode(error.into()))
+}
+
+/// Locks one whose next reminder is due.
+pub async fn claim_waking(db: &mut Db, now: DateTime<Utc>) -> Result<Option<Game>> {
+    let sql =
+        format!("select {COLUMNS} from games where wake_at <= $1 limit 1 for no key update skip locked");
+    query_as(AssertSqlSafe(sql)).bind(now).fetch_optional(db).await
 }

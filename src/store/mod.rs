@@ -2,11 +2,13 @@
 
 pub mod accounts;
 pub mod games;
+pub mod outbox;
 #[cfg(unix)]
 pub mod private;
 pub mod record;
 pub mod rulebooks;
 pub mod seats;
+pub mod webhooks;
 
 use std::time::Duration;
 
@@ -17,6 +19,9 @@ use sqlx::{Connection, PgConnection, PgPool};
 /// A connection, or a transaction on one.
 pub type Db = PgConnection;
 
+/// Connections for the work that no request waits for, which holds one while it waits on a peer.
+const BACKGROUND: u32 = 5;
+
 /// Begins a transaction that sees one moment and changes nothing.
 pub const SNAPSHOT: &str = "begin isolation level repeatable read read only";
 
@@ -26,14 +31,14 @@ pub const HANDOVER: Duration = Duration::from_secs(2);
 /// A request waits this long for a connection before it is answered with 503.
 const PATIENCE: Duration = Duration::from_secs(5);
 
-/// Connects, and brings the schema up to date. One connection more than asked for listens for changes.
+/// Connects, and brings the schema up to date.
 pub async fn open(options: PgConnectOptions, connections: u32) -> anyhow::Result<PgPool> {
     // A pool would retry in silence, and hide why it cannot connect.
     let mut db = PgConnection::connect_with(&options).await.context("cannot connect to Postgres")?;
     sqlx::migrate!().run(&mut db).await.context("cannot bring the database up to date")?;
     db.close().await?;
     Ok(PgPoolOptions::new()
-        .max_connections(connections + 1)
+        .max_connections(connections + BACKGROUND)
         .acquire_timeout(PATIENCE)
         .connect_lazy_with(options))
 }

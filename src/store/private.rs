@@ -93,9 +93,23 @@ impl PrivatePostgres {
     }
 
     pub fn options(&self) -> PgConnectOptions {
-        let options = PgConnectOptions::new_without_pgpass().ssl_mode(sqlx::postgres::PgSslMode::Disable);
-        options.socket(&self.cluster.home).port(PORT).username(ROLE).database("postgres")
+        options(&self.cluster.home)
     }
+}
+
+fn options(home: &Path) -> PgConnectOptions {
+    let options = PgConnectOptions::new_without_pgpass().ssl_mode(sqlx::postgres::PgSslMode::Disable);
+    options.socket(home).port(PORT).username(ROLE).database("postgres")
+}
+
+/// The one that another process runs in `folder`, with what keeps the path to it good.
+pub async fn running(folder: &Path) -> Option<(PgConnectOptions, Option<Box<dyn Send>>)> {
+    let home = folder.join("postgres");
+    let descriptor =
+        nix::fcntl::open(&home, nix::fcntl::OFlag::O_DIRECTORY, nix::sys::stat::Mode::empty()).ok()?;
+    let options = options(&reachable(home, &descriptor, None));
+    PgConnection::connect_with(&options).await.ok()?.close().await.ok()?;
+    Some((options, Some(Box::new(descriptor))))
 }
 
 impl Drop for PrivatePostgres {

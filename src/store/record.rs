@@ -132,3 +132,10 @@ pub async fn other_game_of_file(
                where account_id = $1 and game_id <> $2 and sha256 = $3 limit 1";
     query_scalar(sql).bind(account).bind(game).bind(sha256).fetch_optional(db).await
 }
+
+pub async fn entry(db: &mut Db, game: Uuid, number: i32) -> Result<Entry> {
+    let select =
+        query_scalar("select body from entries where game_id = $1 and number = $2").bind(game).bind(number);
+    let body: Vec<u8> = select.fetch_one(db).await?;
+    Ok(serde_json::from_slice(&body)?)
+}

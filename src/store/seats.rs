@@ -13,6 +13,11 @@ pub struct Seat {
     pub name: String,
     pub email: Option<String>,
     pub email_confirmed: bool,
+    /// By the operator.
+    pub email_vouched: bool,
+    pub mail_token: String,
+    pub muted: Vec<String>,
+    pub time_zone: Option<String>,
     pub invitation_sha256: String,
     pub account_id: Option<Uuid>,
     pub accepted_at: Option<DateTime<Utc>>,
@@ -26,23 +31,36 @@ pub struct Seat {
     pub expires_at: Option<DateTime<Utc>>,
 }
 
-pub async fn create(db: &mut Db, seat: &Seat) -> Result<()> {
-    query(
-        "insert into seats (game_id, number, side, name, email, email_confirmed, \
-         invitation_sha256, twin_of, expires_at) values ($1, $2, $3, $4, $5, $6, $7, $8, $9)",
-    )
-    .bind(seat.game_id)
-    .bind(seat.number)
-    .bind(&seat.side)
-    .bind(&seat.name)
-    .bind(&seat.email)
-    .bind(seat.email_confirmed)
-    .bind(&seat.invitation_sha256)
-    .bind(seat.twin_of)
-    .bind(seat.expires_at)
-    .execute(db)
-    .await
-    .map(drop)
+/// Returns it as stored, with its mail token.
+pub async fn create(db: &mut Db, seat: &Seat) -> Result<Seat> {
+    let sql = "insert into seats (game_id, number, side, name, email, email_confirmed, email_vouched, invitation_sha256,
+        twin_of, expires_at) values ($1, $2, $3, $4, $5, $6, $6, $7, $8, $9) returning *";
+    let insert = query_as(sql)
+        .bind(seat.game_id)
+        .bind(seat.number)
+        .bind(&seat.side)
+        .bind(&seat.name)
+        .bind(&seat.email);
+    insert
+        .bind(seat.email_confirmed)
+        .bind(&seat.invitation_sha256)
+        .bind(seat.twin_of)
+        .bind(seat.expires_at)
+        .fetch_one(db)
+        .await
+}
+
+pub async fn by_mail_token(db: &mut Db, token: &str) -> Result<Option<Seat>> {
+    query_as("select * from seats where mail_token = $1")
+        .bind(token.replace('\0', ""))
+        .fetch_optional(db)
+        .await
+}
+
+pub async fn save_mail(db: &mut Db, seat: &Seat) -> Result<()> {
+    let sql = "update seats set email_confirmed = $3, muted = $4, time_zone = $5 where game_id = $1 and number = $2";
+    let update = query(sql).bind(seat.game_id).bind(seat.number).bind(seat.email_confirmed);
+    update.bind(&seat.muted).bind(&seat.time_zone).execute(db).await.map(drop)
 }
 
 pub async fn of_games(db: &mut Db, games: &[Uuid]) -> Result<Vec<Seat>> {

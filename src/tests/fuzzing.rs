@@ -15,6 +15,7 @@ fn each_parser_takes_its_seed() {
         ("pdt", "fuzz/seeds/Ford.pdt"),
         ("contents", "fuzz/seeds/turn.zip"),
         ("rulebook", "examples/club-book/club.toml"),
+        ("mail", "fuzz/seeds/turn.eml"),
         ("dispatch", "fuzz/seeds/dispatch.json"),
     ];
     for (parser, path) in seeds {

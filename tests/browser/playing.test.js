@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
-import { OPERATOR, example, mapIsReady, scenario, sendFile, signAndSend, start } from "./harness.js";
+import { BINARY, OPERATOR, example, mapIsReady, scenario, sendFile, signAndSend, start } from "./harness.js";
 
 const site = await start();
 after(site.stop);
@@ -150,7 +152,10 @@ test("a game is started from the game's own files, with a number changed, and na
   await page.getByRole("link", { name: "New game" }).click();
   await page.waitForLoadState();
   const files = ["Scenarios/Ford.scn", "OOBs/Ford.oob", "Maps/Ford.map"].map((name) => `examples/import/${name}`);
-  await page.locator("#battle-files input").setInputFiles(files);
+  for (const file of files) {
+    await page.locator("#battle-files input").setInputFiles(file);
+    await page.locator("#battle-files + ul").getByText(file.split("/").pop()).waitFor();
+  }
   await page.getByText("11 units.").waitFor();
   await page.locator("[data-book=battleground] summary").click();
   await page.locator("[data-book=battleground] [data-rule=wagon-standoff] [data-setting=distance]").fill("7");
@@ -177,4 +182,17 @@ test("without HTTPS or Ed25519 the page says what is wrong", async () => {
   await page.getByRole("button", { name: "Join" }).click();
   await page.getByText("cannot make Ed25519 signatures").waitFor();
   assert.equal((await site.api(`games/${game.id}`)).seats[0].accepted, null);
+});
+
+test("a turn sealed on the page is taken from the mail", async () => {
+  const game = await site.game();
+  const page = await site.joined(game.seats[0]);
+  await page.waitForLoadState();
+  await page.locator(".drop input").setInputFiles(turn(1));
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("button", { name: "seal" }).click(),
+  ]);
+  const input = `From: a@example.org\n\n${readFileSync(await download.path())}`;
+  assert.match(String(execFileSync(BINARY, ["mail", "ingest", "--data", site.data], { input })), /accepted as move 1/);
 });

@@ -88,12 +88,13 @@ fn a_key_is_replaced_without_losing_the_seat() {
 fn an_umpires_link_opens_one_seat_and_never_an_account() {
     let server = Server::shared();
     let [player, opponent] = server.example_game();
-    let umpire = opponent.token.as_str();
+    let umpire = server.post("accounts", Some(OPERATOR), json!({"name": "Example"})).expect(201);
+    let umpire = umpire["token"].as_str().unwrap();
     let game = server.create(umpire, json!({"scenario": scenario()}), &["french", "prussian"]);
     server.accept(&game["seats"][0], &player.key, Some(&player.token)).expect(200);
     let link =
-        |game: &str, token| server.post(&format!("games/{game}/seats/1/links"), Some(token), json!({}));
-    link(&player.game, umpire).refused(403, "never one who plays");
+        |game: &str, token: &str| server.post(&format!("games/{game}/seats/1/links"), Some(token), json!({}));
+    link(&player.game, &opponent.token).refused(403, "never one who plays");
     let account = server.get("me", Some(&player.token)).expect(200)["id"].clone();
     server
         .post(&format!("accounts/{}/links", account.as_str().unwrap()), Some(umpire), json!({}))

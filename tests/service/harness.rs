@@ -59,6 +59,7 @@ impl Server {
     }
 
     pub fn launch(data: &Path, command: &mut Command) -> Self {
+        command.env("ARBITER_DATABASE_CONNECTIONS", "6");
         command
             .args(["serve", "--listen", "127.0.0.1:0", "--data"])
             .arg(data)
@@ -98,6 +99,14 @@ impl Server {
         server
     }
 
+    /// On a new database in the shared Postgres, so that its workers are the only ones.
+    pub fn apart(data: &Path, command: &mut Command) -> (Self, String) {
+        let (shared, name) = (Self::shared(), format!("d{}", uuid::Uuid::new_v4().simple()));
+        shared.sql(&format!("create database {name}")).unwrap();
+        let url = shared.database_url().replace("/postgres?", &format!("/{name}?"));
+        (Self::launch(data, command.env("DATABASE_URL", &url).env("ARBITER_ADMIN_TOKEN", OPERATOR)), url)
+    }
+
     pub fn pid(&self) -> u32 {
         self.process.lock().unwrap().id()
     }
@@ -113,9 +122,13 @@ impl Server {
 
     /// Every row of one text column.
     pub fn sql(&self, statement: &str) -> Result<Vec<String>, sqlx::Error> {
+        Self::sql_at(&self.database_url(), statement)
+    }
+
+    pub fn sql_at(url: &str, statement: &str) -> Result<Vec<String>, sqlx::Error> {
         use sqlx::Connection;
         tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
-            let mut db = sqlx::PgConnection::connect(&self.database_url()).await?;
+            let mut db = sqlx::PgConnection::connect(url).await?;
             sqlx::query_scalar(sqlx::AssertSqlSafe(statement)).fetch_all(&mut db).await
         })
     }
@@ -143,10 +156,17 @@ impl Server {
         )
     }
 
-    /// With one player for each name in `sides`.
+    /// With one player for each name in `sides`. A field `confirmed` vouches for their addresses.
     pub fn create(&self, token: &str, mut request: Value, sides: &[&str]) -> Value {
         let player = |(n, side)| json!({"side": side, "name": format!("Example player {n}"), "email": format!("player{n}@example.org")});
         request["players"] = sides.iter().enumerate().map(player).collect();
+        if request.as_object_mut().unwrap().remove("confirmed").is_some() {
+            request["players"]
+                .as_array_mut()
+                .unwrap()
+                .iter_mut()
+                .for_each(|player| player["confirmed"] = true.into());
+        }
         self.post("games", Some(token), request).expect(201)
     }
 

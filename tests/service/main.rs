@@ -1,12 +1,16 @@
 //! The real binary, a real Postgres and stock `ssh-keygen`, in one test program.
 
 mod accounts;
+mod clocks;
 mod commands;
 mod durability;
 mod files;
 mod games;
 mod harness;
+mod mail;
+mod peers;
 mod real_files;
 mod rulebooks;
 mod turns;
 mod viewers;
+mod webhooks;

@@ -104,7 +104,7 @@ fn of_teammates_racing_for_one_move_one_wins_and_the_others_are_told_why() {
     });
     answers.sort_by_key(|answer| answer.status);
     answers[0].expect(201);
-    answers[1..].iter().for_each(|answer| answer.refused(409, "File 1 came from french"));
+    answers[1..].iter().for_each(|answer| answer.refused(409, "Move 1 came from french"));
     assert_eq!(server.read(&second, "/reports/1").expect(200)["view"], "french");
 }
 

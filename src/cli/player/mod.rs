@@ -11,4 +11,4 @@ pub use self::amend::Amend;
 pub use self::profile::{Home, Which};
 pub use self::reading::{ReadReport, fetch_template, link, status};
 pub use self::seating::{Concede, Join, New, ReplaceKey};
-pub use self::submit::Submit;
+pub use self::submit::{Seal, Submit};

@@ -32,6 +32,10 @@ pub fn describe(part: &Part, game: &GameView) -> String {
         (Some(next), _) => format!("Waiting: {next}."),
         (None, ending) => ending.iter().map(|ending| format!("Over: {ending}.")).collect(),
     };
+    let due = game.clock.as_ref().and_then(|clock| {
+        Some(format!(" Due by {}.", crate::mail::instant(clock.due?, clock.time_zone.as_deref())))
+    });
+    let now = now + &due.unwrap_or_default();
     let proposal =
         if game.rulebook_proposed { "\n  Another rulebook is proposed; arbiter amend shows it." } else { "" };
     let seats = game.seats.iter().map(|seat| {

@@ -27,6 +27,12 @@ pub struct New {
     /// Let a readable save go to the opponent, although under fog it shows him both armies
     #[arg(long)]
     pub forward_saves: bool,
+    /// Let a player send his turn unsigned, by replying to the arbiter's mail
+    #[arg(long)]
+    pub plain_replies: bool,
+    /// Days for each move [default: no limit]
+    #[arg(long, value_name = "N")]
+    pub days: Option<u16>,
     #[arg(long, value_name = "URL", env = "ARBITER_SERVER", default_value = USUAL_SERVER)]
     pub server: String,
     /// An account's token, or the operator's [default: that of a game which you already have there]
@@ -58,7 +64,7 @@ impl New {
             scenario: Box<RawValue>,
             rulebook: Option<String>,
             players: Vec<Value>,
-            terms: crate::record::GameTerms,
+            terms: Value,
         }
         let (mut profile, bytes) = (Profile::open(&self.home)?, read(&self.scenario)?);
         let file = self.scenario.to_string_lossy();
@@ -70,7 +76,7 @@ impl New {
         let request = Request {
             scenario: serde_json::from_str(&decode(&bytes))?,
             rulebook: own_book.as_ref().map(books::portable),
-            terms: crate::record::GameTerms { forward_saves: self.forward_saves, ..Default::default() },
+            terms: json!({"forward_saves": self.forward_saves, "plain_replies": self.plain_replies, "clock": self.days.map(|days| json!({"days": days}))}),
             players: self.players.iter().map(|text| player(text)).collect::<Result<_>>()?,
         };
         let token = self.token.or_else(|| token_for(&profile, &self.server));

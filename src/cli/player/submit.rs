@@ -13,7 +13,7 @@ use crate::engine::Evidence;
 use crate::formats::one_of;
 use crate::game::Assumption;
 use crate::http::Problem;
-use crate::record::{Dispatch, Handling, Key, ListedFile, Receipt, Role, sha256};
+use crate::record::{Dispatch, Handling, Key, ListedFile, Receipt, Role, Sealed, sha256};
 use crate::report::Report;
 use crate::service::Checked;
 
@@ -81,7 +81,7 @@ impl Submit {
         };
         let signed = match earlier.filter(is_retry) {
             Some(signed) => signed,
-            None => self.sign(part, &files)?,
+            None => self.sign(part, &files, None)?,
         };
         write_private(&pending, &serde_json::to_vec(&signed)?)?;
         let parts = [("dispatch", &*signed.dispatch), ("signature", &signed.signature)];
@@ -142,12 +142,8 @@ impl Submit {
         part.client()?.send_move(&format!("games/{}/check", part.game), &[("dispatch", &dispatch)], files)
     }
 
-    fn sign(&self, part: &Part, files: &[File]) -> Result<Signed> {
-        let key = self
-            .key
-            .as_ref()
-            .or(part.key.as_ref())
-            .context("you organise this game, and hold no seat in it")?;
+    /// The head to sign at, once the server has found nothing to refuse.
+    fn checked_head(&self, part: &Part, files: &[File]) -> Result<String> {
         let Checked { head, report, .. } = self.rehearse(part, files)?;
         // Leaving out the turn by mistake would cost the game its judging.
         if report.evidence == Evidence::Custody && report.turn.is_some() && !self.custody {
@@ -157,8 +153,46 @@ impl Submit {
                 "nothing was sent, because none of these files can be judged; to send them all the same, add --custody{gaps}"
             );
         }
-        let dispatch = self.dispatch(part, head, files)?;
+        Ok(head)
+    }
+
+    fn sign(&self, part: &Part, files: &[File], head: Option<String>) -> Result<Signed> {
+        let key = self
+            .key
+            .as_ref()
+            .or(part.key.as_ref())
+            .context("you organise this game, and hold no seat in it")?;
+        let dispatch =
+            self.dispatch(part, head.map_or_else(|| self.checked_head(part, files), Ok)?, files)?;
         Ok(Signed { signature: keys::sign(key, &dispatch)?, dispatch })
+    }
+}
+
+#[derive(clap::Args)]
+#[command(mut_arg("check", |check| check.hide(true).conflicts_with("files")))]
+pub struct Seal {
+    #[command(flatten)]
+    turn: Submit,
+    /// The game's head, from its last mail. With it the server is not asked, and the turn is not checked
+    #[arg(long, value_name = "HEAD")]
+    previous: Option<String>,
+    /// Where to write it
+    #[arg(long, short, value_name = "FILE", default_value = "sealed-turn.txt")]
+    output: PathBuf,
+}
+
+impl Seal {
+    pub fn run(self) -> Result<String> {
+        let (profile, files) = (Profile::open(&self.turn.which.home)?, self.turn.read_files()?);
+        let part = profile.choose(&self.turn.which, |part| self.previous.is_some() || part.has_the_move())?;
+        let Signed { dispatch, signature } = self.turn.sign(part, &files, self.previous.clone())?;
+        let sealed =
+            Sealed { dispatch, signature, files: files.into_iter().map(|(_, bytes)| bytes).collect() };
+        write_private(&self.output, sealed.write()?.as_bytes())?;
+        Ok(format!(
+            "Attach {} to a mail to the arbiter. It is not encrypted, so never send it to your opponent.\n",
+            self.output.display()
+        ))
     }
 }
 

@@ -44,6 +44,8 @@ pub struct Person {
 #[derive(ToSchema)]
 pub struct AcceptInvitation {
     invitation: String,
+    /// From the mailed link. It confirms the address.
+    mail: Option<String>,
     /// An Ed25519 public key, as in an OpenSSH `.pub` file.
     key: String,
 }
@@ -98,4 +100,51 @@ pub struct AcceptLink {
 #[derive(ToSchema)]
 pub struct Files {
     file: Vec<FileBytes>,
+}
+
+#[derive(ToSchema)]
+pub struct Preferences {
+    name: Option<String>,
+    email: Option<String>,
+    /// Such as Europe/Madrid.
+    time_zone: Option<String>,
+    /// Whether each topic is wanted. docs/mail.md lists them.
+    notices: Option<std::collections::BTreeMap<String, bool>>,
+}
+
+#[derive(ToSchema)]
+pub struct SeatMail {
+    confirm: Option<bool>,
+    time_zone: Option<String>,
+    notices: Option<std::collections::BTreeMap<String, bool>>,
+}
+
+#[derive(ToSchema)]
+pub struct Confirmation {
+    link: String,
+}
+
+#[derive(ToSchema)]
+pub struct MailedLink {
+    email: String,
+    name: Option<String>,
+}
+
+#[derive(ToSchema)]
+pub struct WebhookChange {
+    url: Option<String>,
+    /// `json`, `discord` or `slack`. The default follows the address.
+    form: Option<String>,
+    remove: Option<uuid::Uuid>,
+}
+
+#[derive(ToSchema)]
+pub struct ClockRequest {
+    /// `absence`, `back`, `pause`, `resume`, `extend`, `cannot_open` or `claim`.
+    r#do: String,
+    /// When an absence starts. The default is now.
+    from: Option<chrono::DateTime<chrono::Utc>>,
+    days: Option<u16>,
+    hours: Option<u16>,
+    note: Option<String>,
 }

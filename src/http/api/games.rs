@@ -11,7 +11,7 @@ use super::{Reply, bodies};
 use crate::http::extract::{MoveForm, Path, Query};
 use crate::record::Publicity;
 use crate::report::{Ground, Situation};
-use crate::service::{Caller, Created, EXAMPLES, Error, GameView, Happened, Imported, Service};
+use crate::service::{Caller, Created, EXAMPLES, Error, GameView, Happened, Imported, Service, TimeSheet};
 
 /// Create a game, and an invitation for each seat
 #[utoipa::path(post, path = "/api/v1/games", operation_id = "create_game", tag = "games", security(("token" = [])),
@@ -164,4 +164,27 @@ pub async fn example(Path(name): Path<String>) -> Reply<Response> {
     let found = EXAMPLES.iter().find(|(own, ..)| *own == name);
     let (.., scenario) = found.ok_or(Error::NotFound("There is no such example.".into()))?;
     Ok(([("content-type", "application/json")], *scenario).into_response())
+}
+
+/// The clock, and each side's time line by line
+#[utoipa::path(get, path = "/api/v1/games/{id}/clock", tag = "games", security(("token" = [])),
+    params(("id" = Uuid, Path)), responses((status = 200, body = TimeSheet)))]
+pub async fn clock(
+    State(service): State<Service>,
+    caller: Caller,
+    Path(id): Path<Uuid>,
+) -> Reply<Json<TimeSheet>> {
+    Ok(Json(service.time_sheet(&caller, id).await?))
+}
+
+/// Declare an absence, pause, resume, extend, say that a file will not open, or make a claim
+#[utoipa::path(post, path = "/api/v1/games/{id}/clock", tag = "games", security(("token" = [])),
+    params(("id" = Uuid, Path)), request_body = bodies::ClockRequest, responses((status = 200, body = GameView)))]
+pub async fn work_clock(
+    State(service): State<Service>,
+    caller: Caller,
+    Path(id): Path<Uuid>,
+    body: Bytes,
+) -> Reply<Json<GameView>> {
+    Ok(Json(service.work_clock(&caller, id, &body).await?))
 }

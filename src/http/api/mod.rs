@@ -3,6 +3,7 @@
 mod accounts;
 mod bodies;
 pub mod games;
+mod mail;
 mod rulebooks;
 mod turns;
 
@@ -34,7 +35,14 @@ pub fn router() -> Router<Service> {
         .routes(routes!(description))
         .routes(routes!(schema))
         .routes(routes!(accounts::create))
-        .routes(routes!(accounts::me))
+        .routes(routes!(accounts::me, mail::change_account))
+        .routes(routes!(mail::confirm_address))
+        .routes(routes!(mail::mail_link))
+        .routes(routes!(mail::seat_mail))
+        .routes(routes!(mail::ingest))
+        .routes(routes!(mail::undelivered, mail::retry))
+        .routes(routes!(mail::webhooks, mail::change_webhooks))
+        .routes(routes!(games::clock, games::work_clock))
         .routes(routes!(accounts::change_keys))
         .routes(routes!(accounts::accept_invitation))
         .routes(routes!(games::create, games::list))

@@ -1,7 +1,12 @@
-use maud::html;
+//! An account's mail, devices and webhooks, and the mail of a seat that has no account.
+
+use maud::{Markup, html};
+use strum::VariantArray;
 
 use super::layout::{Page, Visit};
-use super::parts::{form, instant};
+use super::parts::{field, form, instant, tick};
+use crate::http::extract::Path;
+use crate::service::Topic;
 
 pub async fn page(visit: Visit) -> Page {
     let account = visit.signed_in()?;
@@ -9,6 +14,16 @@ pub async fn page(visit: Visit) -> Page {
     let body = html! {
         div.narrow {
             h1 { (account.name) }
+            section.card {
+                h2 { "Mail" }
+                form method="post" data-post="/api/v1/me" data-done="Saved. A new address takes effect once you follow the link that it is sent." {
+                    (field("Name", "name", "text", &account.name, true))
+                    (field(if account.email_confirmed { "Address" } else { "Address (not confirmed)" }, "email", "email", account.email.as_deref().unwrap_or_default(), false))
+                    (wishes(&account.muted, account.time_zone.as_deref()))
+                    button { "Save" }
+                    output {}
+                }
+            }
             section.card {
                 h2 { "Devices" }
                 p { "Each of these can send your turns. Removing one leaves its past turns good." }
@@ -25,11 +40,61 @@ pub async fn page(visit: Visit) -> Page {
                 (form("me/links", html! { button.primary { "Make a link for another device" } }))
             }
             section.card {
+                h2 { "Webhooks" }
+                p { "Each is told when a move arrives or is due, in every game that you play or organise. Discord and Slack addresses work as they are." }
+                ul.rows { @for hook in visit.service.webhooks(&visit.caller).await? {
+                    li {
+                        details { summary { (format!("{:.40}", hook.url)) " (" (hook.form) ")" } "It is signed with " code { (hook.secret) } }
+                        (form("me/webhooks", html! { button.link name="remove" value=(hook.id) { "Delete" } }))
+                    }
+                } }
+                (form("me/webhooks", html! { (field("Its address", "url", "url", "", true)) button { "Add" } }))
+            }
+            section.card {
                 h2 { "Sign out" }
-                p { "To come back you will need a link, so make one first if this is your only device." }
+                p { "To come back you will need a link, by mail or from another device." }
                 form method="post" data-post="/session/end" { button data-confirm="Sign out of this browser?" { "Sign out" } output {} }
             }
         }
     };
     visit.page("Your account", &["session"], body)
+}
+
+fn wishes(muted: &[String], zone: Option<&str>) -> Markup {
+    html! {
+        label { "Time zone" input name="time_zone" list="zones" value=[zone] placeholder="UTC"; datalist #zones {} }
+        @for topic in Topic::VARIANTS {
+            @let name: &str = (*topic).into();
+            (tick(topic.label(), &format!("notices.{name}"), !muted.iter().any(|own| own == name)))
+        }
+    }
+}
+
+pub async fn seat_mail(visit: Visit, Path(token): Path<String>) -> Page {
+    let mail = visit.service.seat_mail(&visit.caller, &token, None).await?;
+    let body = html! {
+        section.card.narrow {
+            h1 { "Mail about " (mail.title) }
+            form method="post" data-post={ "/api/v1/mail/" (token) } data-done="Saved." {
+                @if let Some(address) = mail.email.filter(|_| !mail.confirmed) { (tick(&format!("Confirm {address} as my address"), "confirm", true)) }
+                (wishes(&mail.muted, mail.time_zone.as_deref()))
+                button.primary { "Save" }
+                output {}
+            }
+        }
+    };
+    visit.page("Your mail", &["session"], body)
+}
+
+pub async fn confirm(visit: Visit, Path(link): Path<String>) -> Page {
+    let body = html! {
+        section.card.narrow {
+            h1 { "Confirm your address" }
+            form method="post" data-post="/api/v1/me/address" data-next="/account" {
+                button.primary name="link" value=(link) { "Send the mail of " (visit.signed_in()?.name) " here" }
+                output {}
+            }
+        }
+    };
+    visit.page("Confirm your address", &[], body)
 }

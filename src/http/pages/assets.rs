@@ -18,6 +18,7 @@ const FILES: &[(&str, &str)] = embedded![
     "signing.js",
     "session.js",
     "send.js",
+    "drop.js",
     "new-game.js",
     "game.js",
     "composer.js",

@@ -51,8 +51,8 @@ async fn page(mut visit: Visit, id: Uuid, seq: Option<i32>) -> Page {
         }
         div.cards {
             (history(&game, &visit.service.history(&visit.caller, id).await?))
-            @if game.role != Standing::Viewer { (people(&visit, &game)) }
-            (settings(&game))
+            @if game.role != Standing::Viewer { (super::clock::card(&game)) (people(&visit, &game)) }
+            (settings(&game, visit.service.address_in(&visit.caller, id).await?))
         }
     };
     visit.page(&game.title, &["game"], body)
@@ -102,7 +102,7 @@ async fn one_move(visit: &Visit, game: &GameView, seq: i32) -> Result<Markup, Er
         serde_json::from_slice(&visit.service.report(&visit.caller, game.id, seq, None).await?)?;
     let turn = visit.service.turns(&visit.caller, game.id, seq, seq).await?.pop();
     Ok(html! {
-        @if let Some(turn) = &turn { p.eyebrow { "Move " (seq) " · " (turn.player) " · " (instant(turn.time)) } }
+        @if let Some(turn) = &turn { p.eyebrow { "Move " (seq) " · " (turn.player) " · " (instant(turn.time)) @if turn.unsigned { " · " span.badge { "Unsigned" } } } }
         h2 { (report.heading()) }
         (report::body(game.id, &report))
         @if let Some(turn) = turn.filter(|_| seq < game.seq || !is_my_move(game)) {
@@ -137,34 +137,35 @@ fn people(visit: &Visit, game: &GameView) -> Markup {
         _ => false,
     };
     html! {
-        section.card {
-            h2 { "Seats" }
-            ul.rows { @for seat in &game.seats {
-                li {
-                    span { strong { (seat.name) } ", " (seat.side.as_deref().unwrap_or("umpire")) }
-                    small.quiet { @match &seat.accepted {
-                        None => "Has not joined yet.",
-                        Some(taken) => {
-                            "Joined " (instant(taken.at))
-                            (match (taken.by_organiser, taken.signed_in) {
-                                (true, _) => ", from the organiser's account.",
-                                (_, true) => ", from an existing account.",
-                                _ => ", with a new account.",
-                            })
+            section.card {
+                h2 { "Seats" }
+                ul.rows { @for seat in &game.seats {
+                    li {
+                        span { strong { (seat.name) } ", " (seat.side.as_deref().unwrap_or("umpire")) }
+                        small.quiet { @match &seat.accepted {
+                            None if game.side.is_some() => "Has not joined yet. If his invitation is lost, the umpire or the operator can make another.",
+    None => "Has not joined yet.",
+                            Some(taken) => {
+                                "Joined " (instant(taken.at))
+                                (match (taken.by_organiser, taken.signed_in) {
+                                    (true, _) => ", from the organiser's account.",
+                                    (_, true) => ", from an existing account.",
+                                    _ => ", with a new account.",
+                                })
+                            }
+                        } }
+                        @if may_link(seat) {
+                            (form(format_args!("games/{}/seats/{}/links", game.id, seat.number), html! {
+                                button.link { (if seat.accepted.is_some() { "Make a link for a new device" } else { "Make a new invitation" }) }
+                            }))
                         }
-                    } }
-                    @if may_link(seat) {
-                        (form(format_args!("games/{}/seats/{}/links", game.id, seat.number), html! {
-                            button.link { (if seat.accepted.is_some() { "Make a link for a new device" } else { "Make a new invitation" }) }
-                        }))
                     }
-                }
-            } }
+                } }
+            }
         }
-    }
 }
 
-fn settings(game: &GameView) -> Markup {
+fn settings(game: &GameView, address: Option<String>) -> Markup {
     html! {
         section.card {
             h2 { "Terms" }
@@ -175,6 +176,7 @@ fn settings(game: &GameView) -> Markup {
             }
             @for warning in game.terms.warnings(game.fog) { p.quiet { (warning) } }
             @if let Some(side) = &game.side {
+                p { @match &address { Some(address) => { "Your mail goes to " (address) ". " }, None => "You get no mail about it. " } a href="/account" { "Change that" } }
                 (folded("What viewers see", form(format_args!("games/{}/publicity", game.id), html! {
                     p.quiet { "They see only what both sides allow." }
                     (publicity_fields("", game.consents.get(side).copied().unwrap_or_default()))

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::layout::{Page, Visit};
-use super::parts::{capital, field, folded};
+use super::parts::{capital, field, folded, form};
 use super::rules::reference;
 use crate::http::extract::Path;
 use crate::service::Offer;
@@ -49,6 +49,8 @@ fn terms(offer: &Offer) -> Markup {
             dt { "Rules" }
             dd { @match &offer.book { Some(book) => (book.title), None => "none: files are kept and passed on unread" } }
             @if offer.book.is_some() { dt { "Fog of war" } dd { (if offer.fog { "on" } else { "off" }) } }
+            dt { "Time" } dd { @match offer.terms.clock { Some(clock) => (clock), None => "no limit" } }
+            @if let Some(address) = &offer.email { dt { "Your mail" } dd { (address) ". If that is not your address, do not join: it could be sent your reports." } }
             dt { "Viewers" } dd { "the game is " (offer.terms.publicity) }
         }
         @for warning in offer.terms.warnings(offer.fog) { p.notice { (warning) } }
@@ -72,10 +74,15 @@ pub async fn sign_in(visit: Visit) -> Page {
     let body = html! {
         section.card.narrow {
             h1 { "Sign in" }
-            p { "There are no passwords here. A one-use link signs this browser in, and you can get one:" }
-            ul {
-                li { "on a device where you are signed in, by clicking your name at the top;" }
-                li { "from your game's umpire, or from whoever runs this server." }
+            p { "There are no passwords here. A one-use link signs this browser in." }
+            (form("links/mail", html! { (field("Your email address", "email", "email", "", true)) button.primary { "Mail me a link" } }))
+            p.quiet { "You can also make one where you are already signed in, by clicking your name, or ask your game's umpire." }
+            @if visit.service.policy.open_sign_up {
+                (folded("I am new here", form("links/mail", html! {
+                    (field("Your name", "name", "text", "", true))
+                    (field("Your address", "email", "email", "", true))
+                    button { "Sign up" }
+                })))
             }
             (folded("I have a token", session_form(field("The operator's token, or an account's", "token", "password", "", true), "Sign in")))
         }

@@ -84,7 +84,7 @@ impl Frame {
                         script type="module" src={ "/assets/" (script) ".js" } {}
                     }
                 }
-                body data-csrf=(self.csrf) data-events=[events] data-version=[version] {
+                body data-zone=[account.and_then(|account| account.time_zone.as_ref())] data-csrf=(self.csrf) data-events=[events] data-version=[version] {
                     a.skip href="#main" { "Skip to the content" }
                     header.top {
                         a.brand href="/" { img src="/assets/icon.svg" alt="" width="26" height="26"; "Arbiter" }

@@ -3,11 +3,11 @@
 use maud::{Markup, html};
 
 use super::layout::{Page, Visit};
-use super::parts::{is_my_move, opponents, standing};
+use super::parts::{form, instant, is_my_move, opponents, standing};
 use super::sending;
 use crate::http::api::games::PageQuery;
 use crate::http::extract::Query;
-use crate::service::{GameView, Service};
+use crate::service::{GameView, Service, Undelivered};
 
 fn card(game: &GameView, more: Markup) -> Markup {
     html! {
@@ -40,6 +40,7 @@ pub async fn home(mut visit: Visit) -> Page {
     }
     let body = html! {
         h1 { "My games" }
+        @if visit.account.is_some() { (failures(&visit.service.undelivered(&visit.caller, false).await?)) }
         @if !cards.is_empty() { h2 { "Your move" } div.cards { @for card in &cards { (card) } } }
         @if cards.is_empty() { p.quiet { "No game is waiting for you. " a href="/new" { "Start one" } "." } }
         (shelf("Waiting for the other side", &waiting))
@@ -47,6 +48,25 @@ pub async fn home(mut visit: Visit) -> Page {
         (shelf("Over", &over))
     };
     visit.page("My games", &["send"], body)
+}
+
+fn failures(undelivered: &[Undelivered]) -> Markup {
+    html! { @if !undelivered.is_empty() {
+        section.card {
+            h2 { "Not delivered" }
+            p { "The games are safe, but these notices have not gone." }
+            ul.rows { @for item in undelivered {
+                li {
+                    span {
+                        "To " (item.to) ", since " (instant(item.since)) ". " (if item.next_try.is_some() { "Still trying. " } else { "Given up. " })
+                        @if let Some(game) = item.game { a href={ "/games/" (game) } { "The game" } }
+                    }
+                    @if let Some(error) = &item.error { small.quiet { (error) } }
+                }
+            } }
+            (form("undelivered", html! { button { "Try again now" } }))
+        }
+    } }
 }
 
 async fn welcome(visit: Visit) -> Page {

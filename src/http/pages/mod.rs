@@ -2,6 +2,7 @@
 
 mod account;
 mod assets;
+mod clock;
 mod game;
 mod joining;
 mod layout;
@@ -33,6 +34,9 @@ pub fn router() -> Router<Service> {
         .route("/sign-in/{link}", get(joining::link))
         .route("/session", post(session::begin))
         .route("/session/end", post(session::end))
+        .route("/mail/{token}", get(account::seat_mail))
+        .route("/confirm/{link}", get(account::confirm))
+        .route("/games/{id}/time", get(clock::sheet))
         .route("/rules", get(rules::index))
         .route("/rules/{book}", get(rules::built_in))
         .route("/games/{id}", get(game::latest))

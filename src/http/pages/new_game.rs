@@ -41,7 +41,7 @@ pub async fn page(visit: Visit) -> Page {
             }
             section #invitations .card hidden tabindex="-1" {
                 h2 { "The game is ready" }
-                p { "Send each player his own link, and nobody else's. They are shown only this once." }
+                p { "Send each player his own link, and nobody else's. They are shown only this once. Those with an address have been mailed theirs." }
             }
         }
     };
@@ -97,6 +97,12 @@ pub fn terms(legend: &str) -> Markup {
         fieldset.card {
             legend { (legend) }
             (tick("Pass readable saves on to the opponent, although they show both armies", "terms.forward_saves", false))
+            (tick("Let players send turns unsigned, by replying to the arbiter's mail", "terms.plain_replies", false))
+            div.row {
+                (field("Days a move (empty: no limit)", "terms.clock.days", "number", "", false))
+                (field("Hours of grace", "terms.clock.grace_hours", "number", 24, false))
+                (field("Days of absence", "terms.clock.absence_days", "number", 21, false))
+            }
             (folded("Viewers", publicity_fields("terms.publicity.", Default::default())))
         }
     }

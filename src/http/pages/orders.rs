@@ -33,7 +33,7 @@ pub async fn page(mut visit: Visit, Path(id): Path<Uuid>) -> Page {
                     p #prompt .notice role="status" {}
                     div #arrivals .actions {}
                 }
-                section.card { (sending::form(&game, source)) }
+                section.card { (sending::form(&visit, &game, source)) }
             }
         }
     };

@@ -51,6 +51,11 @@ pub fn standing(game: &GameView) -> Markup {
             @if let Some(next) = &game.to_play {
                 @if is_my_move(game) { span.badge.mine { "Your move" } } @else { span.badge { "With " (players(game, &next.side)) } }
                 " since " (instant(game.moved_at)) ". " (capital(&next.to_string())) "."
+                @if let Some(clock) = &game.clock {
+                    @if let Some(why) = clock.stopped { " " span.badge { "Clock stopped" } " for " (why) "." }
+                    @if clock.is_late { " " span.badge.late { "Late" } }
+                    @if let Some(due) = clock.due { " Due by " (instant(due)) "." }
+                }
             }
             @if let Some(ending) = &game.ending { span.badge { "Over" } " " (capital(&ending.to_string())) "." }
         }

@@ -9,6 +9,7 @@ use uuid::Uuid;
 use super::layout::Visit;
 use super::parts::{folded, parcel, tick};
 use super::report;
+use crate::engine::Evidence;
 use crate::http::Problem;
 use crate::http::extract::{MoveForm, Path};
 use crate::service::{Caller, Error, GameView, Service};
@@ -25,11 +26,11 @@ pub async fn panel(visit: &Visit, game: &GameView) -> Result<Markup, Error> {
             p.quiet { "A save, a turn file or written orders. You can also " a href={ "/games/" (game.id) "/orders" } { "give orders on the map" } "." }
         }
     };
-    Ok(html! { @if let Some(turn) = &last { (parcel(game, turn, true)) } (form(game, files)) })
+    Ok(html! { @if let Some(turn) = &last { (parcel(game, turn, true)) } (form(visit, game, files)) })
 }
 
 /// `source` holds the files or the orders.
-pub fn form(game: &GameView, source: Markup) -> Markup {
+pub fn form(visit: &Visit, game: &GameView, source: Markup) -> Markup {
     html! {
         form.send method="post" data-game=(game.id) data-side=[&game.side] data-head=(game.head) {
             (source)
@@ -41,6 +42,8 @@ pub fn form(game: &GameView, source: Markup) -> Markup {
                 div.guesses {}
             }))
             button.primary disabled { "Sign and send" }
+            " "
+            button.link disabled data-seal=(visit.service.policy.post.from.email) { "or seal it to send by mail" }
             output {}
         }
     }
@@ -62,5 +65,16 @@ pub async fn check(
         }
         (report::body(id, &checked.report))
     };
-    Ok(Json(json!({"html": shown.into_string(), "position": checked.position})))
+    let is_passed_on = checked.files.iter().any(|file| file.role.is_forwarded());
+    let question = match checked.report.evidence {
+        Evidence::Actions => {
+            checked.report.events.is_empty().then_some("This gives no orders. Pass your move?")
+        }
+        _ if !is_passed_on => Some("Your opponent gets no file to play from this. Send it without the .bte?"),
+        Evidence::Custody if checked.report.turn.is_some() => {
+            Some("None of these files can be judged. Send them all the same?")
+        }
+        _ => None,
+    };
+    Ok(Json(json!({"html": shown.into_string(), "question": question, "position": checked.position})))
 }

@@ -1,0 +1,79 @@
+//! A game's clock, and each side's time line by line.
+
+use chrono::TimeDelta;
+use maud::{Markup, html};
+use uuid::Uuid;
+
+use super::game::heading;
+use super::layout::{Page, Visit};
+use super::parts::{capital, field, folded, form, instant, is_my_move};
+use crate::http::extract::Path;
+use crate::record::timing::{Stoppage, length};
+use crate::service::{ClockView, GameView, Standing};
+
+pub fn card(game: &GameView) -> Markup {
+    html! {
+        section.card #clock {
+            h2 { "Time" }
+            p { @match game.terms.clock { Some(terms) => (capital(&terms.to_string())), None => "There is no limit" } ". " }
+            p { a href={ "/games/" (game.id) "/time" } { "Each side's time, line by line" } }
+            @if let Some(clock) = game.clock.as_ref().filter(|_| game.role != Standing::Organiser) { (controls(game, clock)) }
+        }
+    }
+}
+
+fn controls(game: &GameView, clock: &ClockView) -> Markup {
+    let act = |verb: &str, label: &str, fields: Markup| {
+        form(
+            format_args!("games/{}/clock", game.id),
+            html! { (fields) p { button name="do" value=(verb) { (label) } } },
+        )
+    };
+    let note = || field("A word to the other side", "note", "text", "", false);
+    let is_held = matches!(clock.stopped, Some(Stoppage::Pause | Stoppage::CannotOpen));
+    let has_limit = game.terms.clock.is_some();
+    html! {
+        @if let Some(claim) = &clock.claim { p.notice { "There is a claim that " (claim.against) " is late. Grace ended on " (instant(claim.grace_ended)) "." } }
+        @if clock.is_late && clock.claim.is_none() && game.side.is_some() && !is_my_move(game) {
+            (folded("Make a claim", act("claim", "Claim", html! { p.quiet { "The dates go to both sides and the umpire. Nobody forfeits by that alone." } (note()) })))
+        }
+        @if is_held { (act("resume", "Set the clock running", html! {})) }
+        @else if let Some(side) = &clock.wants_pause {
+            p.notice { (capital(side)) " asks for a pause." }
+            @if game.side.as_ref() != Some(side) { (act("pause", "Agree to it", html! {})) }
+            (act("resume", "No pause", html! {}))
+        } @else if has_limit { (folded("Pause the game", act("pause", if game.side.is_some() { "Ask for a pause" } else { "Pause" }, note()))) }
+        @if is_my_move(game) && !is_held && game.seq > 0 { (folded("This file will not open", act("cannot_open", "Stop my clock and tell them", note()))) }
+        @if has_limit && !is_my_move(game) { (folded("Allow more time", act("extend", "Allow it", field("Days", "days", "number", 2, true)))) }
+        @if has_limit && game.side.is_some() {
+            (folded("I shall be away", html! {
+                (act("absence", "Declare it", html! { div.row { (field("From (empty: now)", "from", "datetime-local", "", false)) (field("Days", "days", "number", 7, true)) } }))
+                (act("back", "I am back early", html! {}))
+            }))
+        }
+    }
+}
+
+pub async fn sheet(visit: Visit, Path(id): Path<Uuid>) -> Page {
+    let (game, sheet) =
+        (visit.service.game(&visit.caller, id).await?, visit.service.time_sheet(&visit.caller, id).await?);
+    let body = html! {
+        (heading(&game))
+        @for side in &game.sides {
+            section.card {
+                h2 { (capital(side)) ": " (length(TimeDelta::seconds(sheet.seconds_used[side]))) " used" }
+                @if game.terms.clock.is_some() { p.quiet { (length(TimeDelta::hours(sheet.absence_hours_left[side]))) " of absence left." } }
+                div.scroll { table {
+                    tr { th { "Move" } th { "From" } th { "Until" } th { "Time" } th { "Counts" } }
+                    @for line in sheet.lines.iter().filter(|line| line.side == *side) {
+                        tr {
+                            td { (line.seq) } td { (instant(line.from)) } td { (instant(line.until)) } td { (length(line.until - line.from)) }
+                            td { @match line.stopped { Some(why) => { "No: " (why) }, None => "Yes" } }
+                        }
+                    }
+                } }
+            }
+        }
+    };
+    visit.page(&format!("Time: {}", game.title), &[], body)
+}

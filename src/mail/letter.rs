@@ -1,0 +1,138 @@
+//! A letter, and its plain-text and HTML forms.
+
+use anyhow::Result;
+use lettre::message::header::{ContentTransferEncoding, ContentType, HeaderName, HeaderValue};
+use lettre::message::{Attachment, Body, Mailbox, MultiPart};
+use lettre::{Address, Message};
+use maud::{DOCTYPE, Markup, html};
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+
+use crate::formats::printable;
+use crate::report::{Report, WITHHELD, finding_text};
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Letter {
+    pub to: String,
+    pub subject: String,
+    pub parts: Vec<Part>,
+    /// What it has in common with the others of its game.
+    pub thread: Option<Uuid>,
+    /// It makes the private address that replies go to.
+    pub mail_token: Option<String>,
+    #[serde(skip)]
+    pub files: Vec<(String, Vec<u8>)>,
+}
+
+/// A path is on this server.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Part {
+    Text(String),
+    /// A label and a path.
+    Link(String, String),
+    /// Its lines are kept as they are.
+    Verbatim(String),
+    /// With the path of its game's rules.
+    Report(Box<Report>, String),
+}
+
+/// The server's own address and site.
+pub struct Post {
+    pub from: Mailbox,
+    pub url: String,
+}
+
+impl Post {
+    pub fn private_address(&self, token: &str) -> String {
+        format!("{}+{token}@{}", self.from.email.user(), self.from.email.domain())
+    }
+
+    /// The same `id` gives the same Message-ID, so that a repeat is seen to be one.
+    pub fn write(&self, id: Uuid, letter: Letter) -> Result<Message> {
+        let identity = |id: String| format!("<{id}@{}>", self.from.email.domain());
+        let fixed = |name, value: &str| HeaderValue::new(HeaderName::new_from_ascii_str(name), value.into());
+        let mut message = Message::builder()
+            .from(self.from.clone())
+            .to(letter.to.parse::<Address>()?.into())
+            .subject(printable(&letter.subject))
+            .message_id(Some(identity(id.to_string())))
+            .raw_header(fixed("Auto-Submitted", "auto-generated"))
+            .raw_header(fixed("X-Auto-Response-Suppress", "All"));
+        if let Some(root) = letter.thread.map(|game| identity(format!("game-{game}"))) {
+            message = message.in_reply_to(root.clone()).references(root);
+        }
+        let mut parts = letter.parts;
+        if let Some(token) = &letter.mail_token {
+            message = message.reply_to(self.private_address(token).parse()?);
+            parts.push(Part::Text("This mail is for you alone. Do not forward it to your opponent.".into()));
+            parts.push(Part::Link("Choose which notices you get".into(), format!("/mail/{token}")));
+        }
+        let text: Vec<_> = parts.iter().map(|part| self.text(part)).collect();
+        let page = html! {
+            (DOCTYPE)
+            html lang="en" { body style="font: 15px/1.5 sans-serif; color: #22252b; max-width: 42em" {
+                @for part in &parts { (self.html(part)) }
+            } }
+        };
+        let body = MultiPart::alternative_plain_html(text.join("\n\n") + "\n", page.into_string());
+        if letter.files.is_empty() {
+            return Ok(message.multipart(body)?);
+        }
+        let mut whole = MultiPart::mixed().multipart(body);
+        for (name, bytes) in letter.files {
+            // Any other encoding would let line ends be changed on the way.
+            let bytes = Body::new_with_encoding(bytes, ContentTransferEncoding::Base64)
+                .map_err(|_| anyhow::anyhow!("base64 refused a file"))?;
+            whole = whole.singlepart(
+                Attachment::new(name).body(bytes, ContentType::parse("application/octet-stream")?),
+            );
+        }
+        Ok(message.multipart(whole)?)
+    }
+
+    fn text(&self, part: &Part) -> String {
+        match part {
+            Part::Text(text) => textwrap::fill(
+                text,
+                textwrap::Options::new(76)
+                    .break_words(false)
+                    .word_splitter(textwrap::WordSplitter::NoHyphenation),
+            ),
+            Part::Link(label, path) => format!("{label}:\n{}{path}", self.url),
+            Part::Verbatim(text) => text.trim_end().into(),
+            Part::Report(report, rules) => {
+                let mut cited: Vec<_> = report
+                    .findings
+                    .iter()
+                    .map(|finding| &finding.rule)
+                    .filter(|rule| *rule != WITHHELD)
+                    .collect();
+                cited.sort();
+                cited.dedup();
+                let links: String =
+                    cited.iter().map(|rule| format!("\n{rule}: {}{rules}#{rule}", self.url)).collect();
+                format!("{report}{links}").trim_end().into()
+            }
+        }
+    }
+
+    fn html(&self, part: &Part) -> Markup {
+        html! { @match part {
+            Part::Text(text) => p { (text) },
+            Part::Link(label, path) => p { a href={ (self.url) (path) } { (label) } },
+            Part::Verbatim(text) => pre style="white-space: pre-wrap; background: #f5f1e6; padding: 0.7em" { (text) },
+            Part::Report(report, rules) => {
+                h3 { (report.heading()) }
+                p { strong { (report.summary()) } " " (report.basis().unwrap_or_default()) }
+                @for remark in &report.remarks { p { (remark) } }
+                @for findings in report.groups() {
+                    @let (rule, level) = (&findings[0].rule, findings[0].level.to_string().to_uppercase());
+                    p { strong { (level) } @if rule != WITHHELD { ": " a href={ (self.url) (rules) "#" (rule) } { (rule) } ", clause " (findings[0].clause) } }
+                    ul { @for finding in findings { li { (finding_text(finding)) } } }
+                }
+                @for (title, lines) in report.sections() { h4 { (title) } ul { @for line in lines { li { (line) } } } }
+            },
+        } }
+    }
+}

@@ -1,0 +1,50 @@
+//! Writes, sends, fetches and reads messages. It knows no game, and decides nobody's rights.
+
+pub mod imap;
+mod incoming;
+mod letter;
+mod postman;
+mod zones;
+
+use anyhow::{Context, Result};
+
+pub use self::incoming::Incoming;
+pub use self::letter::{Letter, Part, Post};
+pub use self::postman::{Failure, Postman};
+pub use self::zones::{in_zone, instant, is_zone};
+
+/// A mail server, as a URL such as `smtps://user:password@host:465` names it.
+pub struct Endpoint {
+    host: String,
+    port: Option<u16>,
+    /// TLS from the first byte.
+    is_wrapped: bool,
+    login: Option<(String, String)>,
+    path: String,
+}
+
+impl Endpoint {
+    /// The error never repeats the URL, which may hold a password.
+    pub fn parse(url: &str, scheme: &str) -> Result<Self> {
+        let expected = || format!("expected {scheme}://host:port or {scheme}s://user:password@host:port");
+        let url = reqwest::Url::parse(url).ok().filter(|url| url.query().is_none()).with_context(expected)?;
+        let suffix = url
+            .scheme()
+            .strip_prefix(scheme)
+            .filter(|suffix| ["", "s"].contains(suffix))
+            .with_context(expected)?;
+        let plain = |text| percent_encoding::percent_decode_str(text).decode_utf8_lossy().into_owned();
+        Ok(Self {
+            host: url.host_str().with_context(expected)?.trim_matches(['[', ']']).into(),
+            port: url.port(),
+            is_wrapped: suffix == "s",
+            login: url.password().map(|password| (plain(url.username()), plain(password))),
+            path: plain(url.path().trim_start_matches('/')),
+        })
+    }
+
+    fn is_local(&self) -> bool {
+        self.host == "localhost"
+            || self.host.parse::<std::net::IpAddr>().is_ok_and(|address| address.is_loopback())
+    }
+}

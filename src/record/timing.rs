@@ -1,0 +1,295 @@
+//! The players' clocks. All sums are in UTC, so 48 hours stays 48 hours over a change of local time.
+
+use chrono::{DateTime, TimeDelta, Utc};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{Entry, EntryKind};
+use crate::formats::Fields;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct ClockTerms {
+    /// For each move.
+    pub days: u16,
+    /// After that, before a claim may be made.
+    #[schema(required = false, default = 24)]
+    pub grace_hours: u16,
+    /// How long before the deadline the first reminder goes.
+    #[schema(required = false, default = 24)]
+    pub remind_hours: u16,
+    /// What each side may declare in the whole game.
+    #[schema(required = false, default = 21)]
+    pub absence_days: u16,
+}
+
+impl ClockTerms {
+    pub fn read(fields: &mut Fields) -> Option<Self> {
+        let mut number =
+            |name, usual| fields.optional(name).and_then(|node| node.number(0..=1000)).unwrap_or(usual);
+        let (grace_hours, remind_hours, absence_days) =
+            (number("grace_hours", 24), number("remind_hours", 24), number("absence_days", 21));
+        Some(Self {
+            days: fields.required("days")?.number(1..=365)?,
+            grace_hours,
+            remind_hours,
+            absence_days,
+        })
+    }
+}
+
+impl std::fmt::Display for ClockTerms {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let [each, grace, absence] = [
+            TimeDelta::days(self.days.into()),
+            hours(self.grace_hours),
+            TimeDelta::days(self.absence_days.into()),
+        ]
+        .map(length);
+        write!(f, "{each} a move, {grace} of grace, and {absence} of absence for each side")
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "do", rename_all = "snake_case")]
+pub enum ClockAct {
+    Absence {
+        from: DateTime<Utc>,
+        until: DateTime<Utc>,
+    },
+    /// Ends the side's absences.
+    Back,
+    /// It stops the clock once both sides have asked, or the umpire has.
+    Pause {
+        is_agreed: bool,
+    },
+    Resume,
+    Extend {
+        hours: u16,
+    },
+    CannotOpen,
+    Claim(Claim),
+}
+
+/// The dates of a late move. Nothing follows from it by itself.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Claim {
+    pub against: String,
+    pub began: DateTime<Utc>,
+    pub due: DateTime<Utc>,
+    pub grace_ended: DateTime<Utc>,
+    pub reminded: Vec<DateTime<Utc>>,
+}
+
+/// In order.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reminder {
+    Soon,
+    Due,
+    Late,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema, strum::Display)]
+#[serde(rename_all = "snake_case")]
+pub enum Stoppage {
+    #[strum(to_string = "a declared absence")]
+    Absence,
+    #[strum(to_string = "an agreed pause")]
+    Pause,
+    #[strum(to_string = "a file that will not open")]
+    CannotOpen,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Stop {
+    why: Stoppage,
+    /// `None` stops both sides' clocks.
+    side: Option<String>,
+    from: DateTime<Utc>,
+    until: Option<DateTime<Utc>>,
+}
+
+/// A stretch of time in which one side held the move.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Span {
+    pub side: String,
+    /// The move that was awaited.
+    pub seq: i32,
+    pub from: DateTime<Utc>,
+    pub until: DateTime<Utc>,
+    /// Why it does not count.
+    pub stopped: Option<Stoppage>,
+}
+
+/// The clock of the move in hand.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Timing {
+    pub terms: Option<ClockTerms>,
+    pub holder: Option<String>,
+    pub began: DateTime<Utc>,
+    pub extension_hours: u32,
+    pub wants_pause: Option<String>,
+    pub claim: Option<Claim>,
+    seq: i32,
+    stops: Vec<Stop>,
+    /// Each with the deadline that it was for, and when it went.
+    reminders: Vec<(Reminder, DateTime<Utc>, DateTime<Utc>)>,
+}
+
+fn hours(count: impl Into<i64>) -> TimeDelta {
+    TimeDelta::hours(count.into())
+}
+
+/// "2 days 3 hours", to the nearest minute below.
+pub fn length(time: TimeDelta) -> String {
+    let parts =
+        [(time.num_days(), "day"), (time.num_hours() % 24, "hour"), (time.num_minutes() % 60, "minute")];
+    let said = parts.into_iter().skip_while(|(count, _)| *count == 0).take(2).filter(|(count, _)| *count > 0);
+    let said: Vec<_> =
+        said.map(|(count, unit)| format!("{count} {unit}{}", if count == 1 { "" } else { "s" })).collect();
+    if said.is_empty() { "0 minutes".into() } else { said.join(" ") }
+}
+
+impl Timing {
+    /// Returns the spans of the move that the entry closes.
+    pub fn apply(&mut self, entry: &Entry) -> Vec<Span> {
+        match &entry.kind {
+            EntryKind::Created(creation) => {
+                self.terms = creation.terms.clock;
+                return self.hand_to(creation.to_play.clone(), 1, entry.time);
+            }
+            EntryKind::Turn(turn) => return self.hand_to(turn.next.clone(), turn.seq() + 1, entry.time),
+            EntryKind::Ended(_) => return self.hand_to(None, self.seq, entry.time),
+            EntryKind::Clock { side, act, .. } => self.act(side, act, entry.time),
+            EntryKind::Reminded { stage, due, .. } => self.reminders.push((*stage, *due, entry.time)),
+            _ => {}
+        }
+        Vec::new()
+    }
+
+    fn hand_to(&mut self, holder: Option<String>, seq: i32, time: DateTime<Utc>) -> Vec<Span> {
+        let (closed, mut stops) = (self.spans(time), std::mem::take(&mut self.stops));
+        // Absences are kept, to be counted against what a side may declare.
+        stops.retain(|stop| {
+            stop.why == Stoppage::Absence || stop.why == Stoppage::Pause && stop.until.is_none()
+        });
+        *self = Self { terms: self.terms, holder, began: time, seq, stops, ..Self::default() };
+        closed
+    }
+
+    fn act(&mut self, side: &Option<String>, act: &ClockAct, now: DateTime<Utc>) {
+        let stop = |why, side: &Option<String>| Stop { why, side: side.clone(), from: now, until: None };
+        match act {
+            ClockAct::Absence { from, until } => {
+                self.stops.push(Stop { from: *from, until: Some(*until), ..stop(Stoppage::Absence, side) })
+            }
+            ClockAct::Back => {
+                for absence in
+                    self.stops.iter_mut().filter(|stop| stop.why == Stoppage::Absence && stop.side == *side)
+                {
+                    absence.until = absence.until.min(Some(now.max(absence.from)));
+                }
+            }
+            ClockAct::Pause { is_agreed: false } => self.wants_pause = side.clone(),
+            ClockAct::Pause { is_agreed: true } => {
+                self.wants_pause = None;
+                self.stops.push(stop(Stoppage::Pause, &None));
+            }
+            ClockAct::CannotOpen => self.stops.push(stop(Stoppage::CannotOpen, side)),
+            ClockAct::Resume => {
+                self.wants_pause = None;
+                self.stops.iter_mut().for_each(|stop| stop.until = stop.until.or(Some(now)));
+            }
+            ClockAct::Extend { hours } => {
+                (self.extension_hours, self.claim) =
+                    (self.extension_hours.saturating_add((*hours).into()), None)
+            }
+            ClockAct::Claim(claim) => self.claim = Some(claim.clone()),
+        }
+    }
+
+    fn holders_stops(&self) -> impl Iterator<Item = &Stop> {
+        self.stops.iter().filter(|stop| stop.side.is_none() || stop.side == self.holder)
+    }
+
+    pub fn stopped_at(&self, time: DateTime<Utc>) -> Option<Stoppage> {
+        let covers = |stop: &&Stop| stop.from <= time && stop.until.is_none_or(|until| time < until);
+        self.holders_stops().filter(covers).last().map(|stop| stop.why)
+    }
+
+    /// Whether the clock waits for someone to resume it.
+    pub fn is_held(&self) -> bool {
+        self.stops.iter().any(|stop| stop.until.is_none())
+    }
+
+    /// The move in hand, cut wherever its clock stops or starts.
+    pub fn spans(&self, until: DateTime<Utc>) -> Vec<Span> {
+        let Some(side) = &self.holder else { return Vec::new() };
+        let changes = self.holders_stops().flat_map(|stop| [Some(stop.from), stop.until]).flatten();
+        let mut cuts: Vec<_> = changes
+            .filter(|time| (self.began..until).contains(time))
+            .chain([self.began, until.max(self.began)])
+            .collect();
+        cuts.sort();
+        cuts.dedup();
+        let span = |pair: &[DateTime<Utc>]| Span {
+            side: side.clone(),
+            seq: self.seq,
+            from: pair[0],
+            until: pair[1],
+            stopped: self.stopped_at(pair[0]),
+        };
+        cuts.windows(2).map(span).collect()
+    }
+
+    /// When the running clock will have counted the move's time and `beyond` more. `None` while it is held.
+    fn counted(&self, beyond: TimeDelta) -> Option<DateTime<Utc>> {
+        let mut left = TimeDelta::days(self.terms?.days.into()) + hours(self.extension_hours) + beyond;
+        for span in self.spans(DateTime::<Utc>::MAX_UTC).into_iter().filter(|span| span.stopped.is_none()) {
+            if left <= span.until - span.from {
+                return Some(span.from + left);
+            }
+            left -= span.until - span.from;
+        }
+        None
+    }
+
+    pub fn due(&self) -> Option<DateTime<Utc>> {
+        self.counted(TimeDelta::zero())
+    }
+
+    pub fn grace_ends(&self) -> Option<DateTime<Utc>> {
+        self.counted(hours(self.terms?.grace_hours))
+    }
+
+    /// The dates, if the move is late enough for a claim.
+    pub fn grounds(&self, now: DateTime<Utc>) -> Option<Claim> {
+        Some(Claim {
+            against: self.holder.clone()?,
+            began: self.began,
+            due: self.due()?,
+            grace_ended: self.grace_ends().filter(|time| *time <= now)?,
+            reminded: self.reminders.iter().map(|(.., sent)| *sent).collect(),
+        })
+    }
+
+    pub fn absence_left(&self, side: &str) -> TimeDelta {
+        let own = self
+            .stops
+            .iter()
+            .filter(|stop| stop.why == Stoppage::Absence && stop.side.as_deref() == Some(side));
+        let taken: TimeDelta = own.filter_map(|stop| Some(stop.until? - stop.from)).sum();
+        TimeDelta::days(self.terms.map_or(0, |terms| terms.absence_days.into())) - taken
+    }
+
+    /// Those still to go, each with its time. A deadline that moves is reminded of afresh.
+    pub fn reminders(&self) -> Vec<(Reminder, DateTime<Utc>)> {
+        let (Some(terms), Some(due)) = (self.terms, self.due()) else { return Vec::new() };
+        let soon = self.counted(-hours(terms.remind_hours)).filter(|time| *time > self.began && *time < due);
+        let is_to_go =
+            |stage: Reminder| self.reminders.iter().all(|(sent, of, _)| *of != due || *sent < stage);
+        let all = [(Reminder::Soon, soon), (Reminder::Due, Some(due)), (Reminder::Late, self.grace_ends())];
+        all.into_iter().filter_map(|(stage, time)| Some((stage, time.filter(|_| is_to_go(stage))?))).collect()
+    }
+}

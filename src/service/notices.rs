@@ -1,0 +1,152 @@
+//! Who is told of an entry, and what his letter says. It is built from his own view.
+
+use super::access::Access;
+use super::addresses::Topic;
+use super::{Result, Service, now};
+use crate::engine::Evidence;
+use crate::mail::{Letter, Part, instant};
+use crate::record::{Entry, EntryKind, Turn};
+use crate::report::{Reader, unit_list};
+use crate::store::games::Game;
+use crate::store::outbox::Audience;
+use crate::store::seats::Seat;
+use crate::store::{self, Db};
+
+pub fn audience<'a>(game: &Game, kind: &'a EntryKind) -> Option<Audience<'a>> {
+    let (topic, is_announced) = match kind {
+        EntryKind::Turn(_) => (Topic::Moves, true),
+        EntryKind::Reminded { .. } => (Topic::Clocks, true),
+        EntryKind::Clock { .. } => (Topic::Clocks, false),
+        EntryKind::Ended(_) => (Topic::Game, true),
+        EntryKind::Created(_) | EntryKind::RulebookAgreed { .. } | EntryKind::KeyRetired { .. } => {
+            return None;
+        }
+        _ => (Topic::Game, false),
+    };
+    let needs_umpire =
+        matches!(kind, EntryKind::Clock { act: crate::record::timing::ClockAct::Claim(_), .. });
+    Some(Audience {
+        topic: topic.into(),
+        sender: if let EntryKind::Turn(turn) = kind { Some(&turn.side) } else { None },
+        also: (needs_umpire && game.organiser_umpires).then_some(game.organiser_id),
+        organiser: is_announced.then_some(game.organiser_id),
+    })
+}
+
+/// Every letter of a game has one subject, because webmail threads by it.
+pub fn about(game: &Game, to: &str, seat: Option<&Seat>, parts: Vec<Part>) -> Letter {
+    Letter {
+        to: to.into(),
+        subject: format!("{} [{:.8}]", game.title, game.id.to_string()),
+        thread: Some(game.id),
+        mail_token: seat.map(|seat| seat.mail_token.clone()),
+        parts,
+        files: Vec::new(),
+    }
+}
+
+pub async fn post(db: &mut Db, seat: Option<&Seat>, letter: &Letter) -> Result<()> {
+    Ok(store::outbox::add_letter(
+        db,
+        seat.map(|seat| (seat.game_id, seat.number)),
+        &serde_json::to_string(letter)?,
+        now(),
+    )
+    .await?)
+}
+
+/// The only letter that an address gets before it is confirmed.
+pub async fn invite(db: &mut Db, game: &Game, seat: &Seat, invitation: &str) -> Result<()> {
+    let Some(address) = &seat.email else { return Ok(()) };
+    let part = seat.side.as_ref().map_or("umpire".into(), |side| format!("play {side} in"));
+    let mut parts = vec![
+        Part::Text(format!(
+            "{}, you are invited to {part} \"{}\". A neutral arbiter keeps the game, and sends each side its own report.",
+            seat.name, game.title
+        )),
+        Part::Link("Read the terms and join".into(), format!("/join/{invitation}?mail={}", seat.mail_token)),
+    ];
+    parts.extend(game.terms.clock.map(|clock| Part::Text(format!("The clock has started: {clock}."))));
+    if game.terms.plain_replies && seat.side.is_some() {
+        parts.push(Part::Text("Or play by mail alone: reply to this message. That confirms your address, and each move then comes to you by mail.".into()));
+    }
+    parts.extend(
+        (!seat.email_confirmed)
+            .then(|| Part::Text("If you do nothing, you will get no more mail about it.".into())),
+    );
+    post(db, Some(seat), &about(game, address, Some(seat), parts)).await
+}
+
+impl Service {
+    /// `None` if this reader has nothing to be told.
+    pub(super) async fn notice(
+        &self,
+        db: &mut Db,
+        access: &Access,
+        to: &str,
+        entry: &Entry,
+    ) -> Result<Option<Letter>> {
+        let (game, zone) = (&access.game, access.zone.as_deref());
+        let is_news = match &entry.kind {
+            EntryKind::SeatAccepted { seat, .. } => {
+                access.seats.iter().any(|other| other.number == *seat && other.twin_of.is_some())
+            }
+            EntryKind::Reminded { side, stage, .. } => {
+                access.is_side(side) || *stage == crate::record::timing::Reminder::Late
+            }
+            EntryKind::Publicity { consent, .. } => *consent != game.terms.publicity || game.seq > 0,
+            _ => true,
+        };
+        let Some(happened) = access.tell(entry).filter(|_| is_news) else { return Ok(None) };
+        let is_current = happened
+            .seq
+            .map_or(matches!(entry.kind, EntryKind::Created(_) | EntryKind::Reminded { .. }), |seq| {
+                seq == game.seq
+            });
+        let has_move =
+            is_current && game.affairs.timing.holder.as_deref().is_some_and(|side| access.is_side(side));
+        let due = game.affairs.timing.due().map(|due| format!(" It is due by {}.", instant(due, zone)));
+        let opening =
+            if has_move { format!("It is your move.{} ", due.unwrap_or_default()) } else { String::new() };
+        let mut letter = about(game, to, access.seat.as_ref(), vec![Part::Text(opening + &happened.text)]);
+        let mut is_typed = game.seq == 0;
+        if let EntryKind::Turn(turn) = &entry.kind {
+            is_typed = turn.evidence == Evidence::Actions;
+            enclose_turn(db, access, turn, &mut letter).await?;
+        }
+        let page = happened.seq.filter(|_| !has_move).map(|seq| format!("/moves/{seq}")).unwrap_or_default();
+        letter.parts.insert(1, Part::Link("Open the game".into(), format!("/games/{}{page}", game.id)));
+        if has_move {
+            letter.parts.push(Part::Text(format!(
+                "To seal your move with no connection, add: --previous {}",
+                game.head
+            )));
+        }
+        if has_move && game.terms.plain_replies {
+            let orders =
+                if game.rulebook.is_some() { ", or with your orders written above this text" } else { "" };
+            let advice = format!(
+                "To play, reply with your file attached{orders}. Only a line that starts \"Note:\" goes to your opponent."
+            );
+            letter.parts.insert(1, Part::Text(advice));
+            if is_typed && let Some(battle) = self.battle(db, game).await? {
+                letter.parts.push(Part::Verbatim(unit_list(&battle)));
+            }
+        }
+        Ok(Some(letter))
+    }
+}
+
+async fn enclose_turn(db: &mut Db, access: &Access, turn: &Turn, letter: &mut Letter) -> Result<()> {
+    let id = access.game.id;
+    if let Some(note) = turn.note.as_ref().filter(|_| access.reader != Reader::Public) {
+        letter.parts.push(Part::Verbatim(format!("{} wrote:\n{note}", access.name_of_seat(turn.seat))));
+    }
+    let moves_next = turn.next.as_deref().map_or(!access.is_side(&turn.side), |side| access.is_side(side));
+    for (file, name) in access.files(turn).filter(|(file, _)| file.role.is_forwarded() && moves_next) {
+        letter.files.push((name, store::record::blob(db, id, &file.sha256).await?));
+    }
+    let report = serde_json::from_slice(&access.report(db, turn, access.reader).await?)?;
+    letter.parts.push(Part::Report(report, format!("/games/{id}/rules")));
+    Ok(())
+}

@@ -1,0 +1,65 @@
+//! The work that nobody asks for: mail, webhooks, reminders and the mailbox. Any instance may do any of it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::mail::{Endpoint, Postman};
+use crate::service::{Result, Service};
+
+const IDLE: Duration = Duration::from_millis(500);
+/// No round takes this long unless a peer has gone silent.
+const PATIENCE: Duration = Duration::from_secs(300);
+
+pub struct Chores {
+    pub postman: Postman,
+    /// With the pause between looks.
+    pub mailbox: Option<(Endpoint, Duration)>,
+}
+
+/// Each chore has a task of its own, so that a slow peer holds up no other. They end when the service stops.
+pub fn start(service: &Service, Chores { postman, mailbox }: Chores) {
+    let postman = Arc::new(postman);
+    tokio::spawn(service.clone().relay_changes());
+    repeat(service, "mail", IDLE, move |service| {
+        let postman = postman.clone();
+        async move { service.deliver(Some(&postman)).await }
+    });
+    repeat(service, "webhooks", IDLE, |service| async move { service.deliver(None).await });
+    repeat(service, "reminders", IDLE, |service| async move { service.remind().await });
+    if let Some((server, pause)) = mailbox.map(|(server, pause)| (Arc::new(server), pause)) {
+        repeat(service, "the mailbox", pause, move |service| {
+            let server = server.clone();
+            async move { service.read_mailbox(&server).await.map(|()| false) }
+        });
+    }
+}
+
+/// `round` says whether there may be more to do at once.
+fn repeat<F: Future<Output = Result<bool>> + Send + 'static>(
+    service: &Service,
+    name: &'static str,
+    pause: Duration,
+    round: impl Fn(Service) -> F + Send + 'static,
+) {
+    let service = service.clone();
+    tokio::spawn(async move {
+        let mut was_failing = false;
+        loop {
+            // In a task of its own, a panic ends only this round.
+            let outcome = match tokio::spawn(tokio::time::timeout(PATIENCE, round(service.clone()))).await {
+                Ok(Ok(done)) => done.map_err(|error| format!("{error:#}")),
+                Ok(Err(_)) => Err("it took too long".into()),
+                Err(panic) => Err(panic.to_string()),
+            };
+            if let (Err(cause), false) = (&outcome, was_failing) {
+                tracing::warn!("work on {name} is held up: {cause}");
+            }
+            was_failing = outcome.is_err();
+            tokio::select! {
+                biased;
+                () = service.stopped() => return,
+                () = tokio::time::sleep(if outcome == Ok(true) { Duration::ZERO } else { pause }) => {}
+            }
+        }
+    });
+}

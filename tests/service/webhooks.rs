@@ -1,0 +1,66 @@
+use std::collections::BTreeMap;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpListener;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use hmac::{Hmac, KeyInit, Mac};
+use serde_json::{Value, json};
+
+use crate::harness::*;
+use crate::peers::eventually;
+
+/// The headers and body of the next call, which is answered with `status`.
+fn called(listener: &TcpListener, status: u16) -> (BTreeMap<String, String>, String) {
+    listener.set_nonblocking(true).unwrap();
+    let mut stream = BufReader::new(eventually(|| listener.accept().ok()).0);
+    let lines = stream.by_ref().lines().map(Result::unwrap).take_while(|line| !line.is_empty());
+    let headers: BTreeMap<_, _> = lines
+        .filter_map(|line| line.split_once(": ").map(|(name, value)| (name.to_owned(), value.to_owned())))
+        .collect();
+    let mut body = vec![0; headers["content-length"].parse().unwrap()];
+    stream.read_exact(&mut body).unwrap();
+    write!(stream.get_mut(), "HTTP/1.1 {status} X\r\ncontent-length: 0\r\n\r\n").unwrap();
+    (headers, String::from_utf8(body).unwrap())
+}
+
+#[test]
+fn a_webhook_is_signed_retried_and_tells_no_secret() {
+    let folder = tempfile::tempdir().unwrap();
+    let (server, _) = Server::apart(folder.path(), arbiter().env("ARBITER_PRIVATE_WEBHOOKS", "true"));
+    let [french, _] =
+        server.seat(json!({"scenario": scenario(), "title": "<!channel> *Mill*"}), ["french", "prussian"]);
+    let hook = |token: &str, form: &str| {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let request = json!({"url": format!("http://{}/", listener.local_addr().unwrap()), "form": form});
+        Server::shared()
+            .post("me/webhooks", Some(OPERATOR), request.clone())
+            .refused(422, "not on the public internet");
+        (
+            listener,
+            server.post("me/webhooks", Some(token), request).expect(200)[0]["secret"]
+                .as_str()
+                .unwrap()
+                .to_owned(),
+        )
+    };
+    let ((own, secret), (club, _)) = (hook(&french.token, "json"), hook(OPERATOR, "slack"));
+    server
+        .send(&server.envelope(&french, &[("t.json", &example_move(1))], json!({"note": "private"})))
+        .expect(201);
+
+    let in_channel = std::thread::spawn(move || called(&club, 200).1);
+    let ((first, _), (headers, body)) = (called(&own, 500), called(&own, 200));
+    assert_eq!(first["webhook-id"], headers["webhook-id"]);
+    let mac = Hmac::<sha2::Sha256>::new_from_slice(&BASE64_STANDARD.decode(&secret[6..]).unwrap()).unwrap();
+    let signature = mac
+        .chain_update(format!("{}.{}.{body}", headers["webhook-id"], headers["webhook-timestamp"]))
+        .finalize();
+    assert_eq!(
+        headers["webhook-signature"],
+        format!("v1,{}", BASE64_STANDARD.encode(signature.into_bytes()))
+    );
+    assert_eq!(body.parse::<Value>().unwrap()["data"]["text"], "Example player 0 sent move 1 for french.");
+    assert!(
+        !body.contains("private") && in_channel.join().unwrap().starts_with("{\"text\":\"&lt;!channel&gt;")
+    );
+}
