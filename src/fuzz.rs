@@ -52,6 +52,7 @@ pub fn feed(parser: &str, bytes: &[u8]) -> bool {
         }
         "mail" => crate::mail::Incoming::read(bytes, "arbiter@example.org", None)
             .is_some_and(|mail| mail.seal.is_some()),
+        "roster" => crate::formats::roster::read_roster("roster", bytes).is_ok(),
         _ => panic!("there is no parser {parser}"),
     }
 }

@@ -17,6 +17,8 @@ mod report;
 
 mod record;
 
+mod tournament;
+
 mod settings;
 
 mod store;

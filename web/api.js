@@ -139,3 +139,9 @@ export function instant(time) {
   if (hour === utcHour) return `${day}, ${hour}`;
   return `${day}, ${hour} (${day === utcDay ? "" : `${utcDay}, `}${utcHour})`;
 }
+
+/** Each player's own link, from games just made. @param {{seats: {name: string, side: string, link: string}[]}[]} games @returns {HTMLElement[]} */
+export const invitations = (games) =>
+  games
+    .flatMap(({ seats }) => seats)
+    .flatMap(({ name, side, link }) => [make("h3", {}, `${name} (${side})`), copyable(link)]);

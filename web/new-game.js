@@ -1,8 +1,9 @@
 // Puts a request for a game together from its form.
 
-import { all, attempt, button, copyable, fieldsOf, find, get, make, onSubmit, post } from "./api.js";
+import { all, attempt, button, fieldsOf, find, get, go, invitations, make, onSubmit, post } from "./api.js";
 import { gatherFiles } from "./drop.js";
 import { publicKey } from "./signing.js";
+import { makeRound } from "./tournament.js";
 
 const form = find("#new-game", HTMLFormElement);
 const [source, book] = [find("#source", HTMLSelectElement), find("#book", HTMLSelectElement)];
@@ -100,7 +101,7 @@ async function startGame(request) {
   for (const [index, seat] of created.seats.entries()) {
     const taken =
       String(index) === part && (await post("/session", { invitation: seat.invitation, key }).catch(() => false));
-    if (!taken) list.append(make("h3", {}, `${seat.name} (${seat.side})`), copyable(seat.link));
+    if (!taken) list.append(...invitations([{ seats: [seat] }]));
   }
   for (const warning of created.warnings ?? []) list.append(make("p", { className: "notice" }, warning));
   list.append(
@@ -147,5 +148,11 @@ document.querySelector("#part")?.addEventListener("change", () => {
 field("terms.clock.days").addEventListener("input", () =>
   all("[name^='terms.clock.']", HTMLInputElement).forEach((each) => (each.disabled = false)),
 );
-onSubmit(form, async () => startGame(await template()));
+onSubmit(form, async (output) => {
+  const { tournament, ...request } = await template();
+  if (!form.dataset.makes) return startGame(request);
+  if (!request.scenario) request.sides = ["french", "allied"];
+  if (form.dataset.makes === "round") return makeRound(form, output, request);
+  go(`/tournaments/${(await post("/api/v1/tournaments", { ...tournament, template: request })).id}`);
+});
 loadBattle();

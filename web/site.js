@@ -1,6 +1,13 @@
 // What every page does: sends its forms, shows local times, and keeps itself up to date.
 
-import { all, copyable, fieldsOf, find, go, instant, make, onSubmit, post } from "./api.js";
+import { all, copyable, fieldsOf, find, go, instant, invitations, make, onSubmit, post } from "./api.js";
+
+/** @param {HTMLFormElement} form @returns {Blob | FormData | undefined} */
+function filesOf(form) {
+  const [input, parts] = [all("input[type=file]", HTMLInputElement, form).pop(), new FormData()];
+  for (const file of input?.files ?? []) parts.append("file", file);
+  return input?.multiple ? parts : input?.files?.[0];
+}
 
 /** Readies a page, or a part of one that has just been fetched. @param {ParentNode} root @returns {void} */
 export function enliven(root) {
@@ -8,8 +15,10 @@ export function enliven(root) {
   for (const form of all("form[data-post]", HTMLFormElement, root)) {
     onSubmit(form, async (output, submitter) => {
       document.body.dataset.busy = "true";
-      const reply = await post(form.dataset.post ?? "", fieldsOf(form, submitter));
-      if (reply.link) output.append("This link works once. Keep it private.", copyable(reply.link));
+      const reply = await post(form.dataset.post ?? "", filesOf(form) ?? fieldsOf(form, submitter));
+      if (reply.head && reply.seats && !reply.role)
+        output.append(...invitations([reply]), make("a", { href: `/games/${reply.id}` }, "Open the game"));
+      else if (reply.link) output.append("This link works once. Keep it private.", copyable(reply.link));
       else go(reply.next ?? form.dataset.next ?? location.href, reply.message ?? form.dataset.done);
     });
   }

@@ -10,6 +10,7 @@ mod inspect;
 mod mail;
 mod player;
 mod serve;
+mod verify;
 
 use std::io::{ErrorKind, Read, Write};
 use std::path::Path;
@@ -46,6 +47,10 @@ enum Command {
     Rules(books::Rules),
     /// Say how a rule is read
     Explain(books::Explain),
+    /// Audit a record with no server. Exits 0 if it is sound, and 1 if not
+    Verify(verify::Verify),
+    /// Save a game's record, for `verify`
+    Record(player::Which),
     /// Run the service, on DATABASE_URL or on a private Postgres
     Serve(crate::settings::Overrides),
     /// Take turns from a mail server
@@ -89,6 +94,8 @@ pub fn run() -> ExitCode {
         Command::Serve(settings) => serve::run(settings),
         Command::Mail(command) => command.run(),
         Command::Seal(command) => command.run().and_then(say),
+        Command::Verify(command) => command.run(),
+        Command::Record(which) => player::save_record(&which).and_then(say),
         Command::Demo(command) => command.run(),
         Command::New(command) => command.run().and_then(say),
         Command::Join(command) => command.run().and_then(say),

@@ -162,6 +162,8 @@ pub struct Judgement {
     pub remarks: Vec<String>,
     /// Whether the file said which turn it is for.
     pub names_turn: bool,
+    /// Whether it showed its sender an enemy that he did not have in view, or rolled dice.
+    pub is_irrevocable: bool,
     pub played: Move,
     pub time: NaiveDateTime,
     pub light: Light,
@@ -178,6 +180,7 @@ impl Judgement {
             beyond_evidence,
             remarks,
             names_turn: false,
+            is_irrevocable: false,
             played,
             time,
             light,

@@ -17,6 +17,7 @@ pub use self::taking::Rejection;
 use crate::game::{FrozenLines, GameState, Light, Move, Night, Scenario, Side, Trust};
 
 /// Stored with each report, so that an audit can tell a corrected ruling from a forged one.
+/// So any release that changes a ruling must change the version.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 #[derive(Clone)]
@@ -46,6 +47,26 @@ impl Battle {
 
     pub fn to_play(&self) -> Option<Move> {
         self.state.to_play(&self.scenario)
+    }
+
+    /// By answering a move, a side lets its breaches stand, so the offenders may fight again.
+    pub fn play_on(&mut self) {
+        for key in self.state.position.keys_of(self.state.in_hand.sender().enemy()) {
+            self.state.position.edit(key).memory.offences.clear();
+        }
+    }
+
+    /// Goes back to an `earlier` state. What each side has seen since stays with it, as last known positions.
+    pub fn rewind(&mut self, earlier: GameState) {
+        let later = std::mem::replace(&mut self.state, earlier);
+        for side in Side::BOTH {
+            for (key, seen) in later.knowledge[side].sightings() {
+                // A detachment of the undone move has gone, and its key will be used again.
+                if self.state.position.get(key).is_some_and(|unit| unit.id == seen.id && unit.side != side) {
+                    self.state.knowledge[side].recall(key, seen);
+                }
+            }
+        }
     }
 
     /// `next_turn` is when the next turn starts, if a save has said.

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::formats::orders::{Named, Roster, Setting, read_orders};
 use crate::formats::{Contents, Kind, Refusal, listed, read_turn};
-use crate::game::{Ammo, Assumption, Presence, Trust, TurnFile};
+use crate::game::{Ammo, Assumption, Presence, Sighting, Trust, TurnFile};
 
 /// The id of the note that says why a save was not read. It belongs to no book.
 const UNREAD: &str = "save-unread";
@@ -196,6 +196,7 @@ impl Battle {
 
     fn take(&mut self, read: Read, confirm: &[Assumption], is_rehearsal: bool) -> Judgement {
         let sender = self.state.in_hand.sender();
+        let known = self.state.knowledge[sender].clone();
         let confirmed = &mut self.state.confirmed[sender];
         confirmed.extend(confirm);
         if let Read::Actions(turn) = &read {
@@ -254,6 +255,8 @@ impl Battle {
         if !is_rehearsal {
             self.advance(&mut judgement, next_turn);
         }
+        let is_news = |(key, seen): (_, &Sighting)| seen.in_view && known.in_view(key).is_none();
+        judgement.is_irrevocable |= self.state.knowledge[sender].sightings().any(is_news);
         judgement
     }
 

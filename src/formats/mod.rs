@@ -8,6 +8,7 @@ mod fault;
 pub mod limits;
 mod node;
 pub mod orders;
+pub mod roster;
 mod scenario;
 pub mod schemas;
 mod text;

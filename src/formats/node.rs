@@ -76,6 +76,7 @@ impl<'a> Node<'a> {
         match self.value {
             Value::Null => serde_json::Value::Null,
             Value::Bool(value) => (*value).into(),
+            Value::Number(number) if number.fract() == 0.0 && number.abs() < 1e15 => (*number as i64).into(),
             Value::Number(number) => (*number).into(),
             Value::Text(text) => text.as_str().into(),
             Value::List(items) => items.iter().map(|item| self.child(item).to_json()).collect(),

@@ -56,6 +56,13 @@ impl Knowledge {
             .for_each(|sighting| sighting.seen_turn = turn);
     }
 
+    /// Keeps a sighting from a move that was undone, unless the unit is in view now.
+    pub fn recall(&mut self, key: UnitKey, seen: &Sighting) {
+        if self.in_view(key).is_none() {
+            self.0.insert(key, Sighting { in_view: false, ..seen.clone() });
+        }
+    }
+
     pub fn lose_sight_of(&mut self, key: UnitKey) {
         if let Some(sighting) = self.0.get_mut(&key) {
             sighting.in_view = false;

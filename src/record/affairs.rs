@@ -1,11 +1,13 @@
 //! What the players have agreed and asked for since the start. The entries rebuild it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
+use uuid::Uuid;
 
+use super::disputes::{Dispute, Status, Step, Verb};
 use super::timing::Timing;
-use super::{Entry, EntryKind, Publicity};
+use super::{Ending, Entry, EntryKind, GameResult, Publicity, Victory};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -13,14 +15,101 @@ pub struct Affairs {
     /// What each side lets viewers see.
     pub consents: BTreeMap<String, Publicity>,
     pub timing: Timing,
+    /// The moves that have been undone.
+    pub superseded: BTreeSet<i32>,
+    /// A side, and the move from which it wants to go back.
+    pub wants_undo: Option<(String, i32)>,
+    pub disputes: Vec<Dispute>,
+    pub result: Option<GameResult>,
+    /// Then only the umpire can change it.
+    pub is_result_ruled: bool,
+    pub wants_result: Option<(String, GameResult)>,
+    /// Each account's seat, on this server or an earlier one.
+    pub seat_of: BTreeMap<Uuid, i32>,
+    sides: [String; 2],
 }
 
 impl Affairs {
     pub fn apply(&mut self, entry: &Entry) {
         self.timing.apply(entry);
-        if let EntryKind::Publicity { side, consent, .. } = &entry.kind {
-            self.consents.insert(side.clone(), *consent);
+        match &entry.kind {
+            EntryKind::Created(creation) => self.sides = creation.sides.clone(),
+            EntryKind::SeatAccepted { seat, account, .. } => drop(self.seat_of.insert(*account, *seat)),
+            EntryKind::Publicity { side, consent, .. } => drop(self.consents.insert(side.clone(), *consent)),
+            EntryKind::Turn(turn) => {
+                self.wants_undo = None;
+                self.close_requests(Status::PlayedOn, |dispute| dispute.against != turn.side);
+            }
+            EntryKind::Step(step) => self.take_step(step),
+            EntryKind::UndoAsked { side, seq, .. } => self.wants_undo = Some((side.clone(), *seq)),
+            EntryKind::UndoDeclined { .. } => {
+                self.wants_undo = None;
+                self.close_requests(Status::WithUmpire, |_| true);
+            }
+            EntryKind::Undone(undo) => {
+                self.wants_undo = None;
+                self.superseded.extend(&undo.seqs);
+                self.close_requests(Status::Replayed, |dispute| undo.seqs.contains(&dispute.seq));
+            }
+            EntryKind::Result { side: Some(side), result, is_settled: false, .. } => {
+                self.wants_result = Some((side.clone(), result.clone()))
+            }
+            EntryKind::Result { side, result, .. } => {
+                (self.result, self.is_result_ruled, self.wants_result) =
+                    (Some(result.clone()), side.is_none(), None);
+            }
+            EntryKind::Ended(ending) => {
+                (self.wants_undo, self.wants_result) = (None, None);
+                self.close_requests(Status::WithUmpire, |_| true);
+                if let Ending::Concession { side, .. } = ending {
+                    let winner = self.sides.iter().find(|other| *other != side).cloned();
+                    self.result = Some(GameResult { winner, level: Victory::Major });
+                }
+            }
+            _ => {}
         }
+    }
+
+    fn close_requests(&mut self, status: Status, which: impl Fn(&Dispute) -> bool) {
+        let asked = self
+            .disputes
+            .iter_mut()
+            .filter(|dispute| dispute.status == Status::ReplayAsked && which(dispute));
+        asked.for_each(|dispute| dispute.status = status);
+    }
+
+    fn take_step(&mut self, step: &Step) {
+        let Some(status) = step.verb.leads_to() else { return };
+        let was_asked =
+            self.dispute(step.seq, &step.matter).is_some_and(|dispute| dispute.status == Status::ReplayAsked);
+        self.disputes.retain(|dispute| (dispute.seq, &dispute.matter) != (step.seq, &step.matter));
+        let Step { seq, matter, against, points, automatic, .. } = step.clone();
+        if step.verb == Verb::AskReplay {
+            self.wants_undo =
+                self.sides.iter().find(|side| **side != against).map(|side| (side.clone(), seq));
+        } else if was_asked && self.disputes.iter().all(|dispute| dispute.status != Status::ReplayAsked) {
+            self.wants_undo = None;
+        }
+        self.disputes.push(Dispute { seq, matter, against, status, points, automatic });
+    }
+
+    pub fn dispute(&self, seq: i32, matter: &str) -> Option<&Dispute> {
+        self.disputes.iter().find(|dispute| dispute.seq == seq && dispute.matter == matter)
+    }
+
+    /// The victory points that rulings cost a side, and the book's own penalties that they set aside.
+    pub fn rulings_against(&self, side: &str) -> (u64, u64) {
+        let own = || self.disputes.iter().filter(move |dispute| dispute.against == side);
+        let standing = own().filter(|dispute| !self.superseded.contains(&dispute.seq));
+        (
+            own().map(|dispute| u64::from(dispute.points)).sum(),
+            standing.map(|dispute| dispute.automatic).sum(),
+        )
+    }
+
+    /// The moves up to `last` that still stand.
+    pub fn standing(&self, last: i32) -> impl DoubleEndedIterator<Item = i32> {
+        (1..=last).filter(|seq| !self.superseded.contains(seq))
     }
 
     /// As much as both sides allow.

@@ -6,9 +6,11 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
+use super::GameResult;
+use super::disputes::Step;
 use super::timing::{ClockAct, Reminder};
 use super::{GameTerms, Publicity, Receipt, Role, sha256};
-use crate::engine::Evidence;
+use crate::engine::{Evidence, Level};
 use crate::game::Assumption;
 
 /// Stored as JSON. Its hash is that of those bytes.
@@ -87,6 +89,41 @@ pub enum EntryKind {
         stage: Reminder,
         due: DateTime<Utc>,
     },
+    Step(Box<Step>),
+    UndoAsked {
+        account: Uuid,
+        side: String,
+        seq: i32,
+        reason: Option<String>,
+    },
+    UndoDeclined {
+        account: Uuid,
+        reason: Option<String>,
+    },
+    Undone(Undo),
+    /// `seat` and its twins close, and `substitute` opens.
+    SeatReplaced {
+        account: Uuid,
+        seat: i32,
+        substitute: i32,
+        name: String,
+        side: String,
+        reason: Option<String>,
+    },
+    /// Proposed by a `side`, agreed by the other, or with no side, ruled. A later one corrects it.
+    Result {
+        account: Uuid,
+        side: Option<String>,
+        result: GameResult,
+        is_settled: bool,
+        reason: Option<String>,
+    },
+    /// The record was taken up by the server with this key. Every seat has to be accepted afresh.
+    Loaded {
+        account: Uuid,
+        server_key: String,
+        previous_key: String,
+    },
     Ended(Ending),
 }
 
@@ -107,6 +144,21 @@ pub struct Creation {
     pub to_play: Option<String>,
     pub server_key: String,
     pub salt: String,
+    pub head: String,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Undo {
+    pub account: Uuid,
+    /// The moves that it supersedes, in order.
+    pub seqs: Vec<i32>,
+    /// The sides that wanted it. None, if the umpire ordered it.
+    pub agreed: Vec<String>,
+    /// The seats that had been shown the first of them, besides its own side's.
+    pub seen_by: Vec<i32>,
+    pub reason: Option<String>,
+    /// The side whose move it is again.
+    pub next: String,
     pub head: String,
 }
 
@@ -139,6 +191,12 @@ pub struct Turn {
     pub confirm: Vec<Assumption>,
     /// The hash of each view's report, as it was issued.
     pub reports: BTreeMap<String, String>,
+    /// By view: the rules under which its report blames anyone.
+    #[serde(default)]
+    pub flagged: BTreeMap<String, BTreeMap<String, Level>>,
+    /// It showed its sender an enemy or rolled dice, so he cannot withdraw it alone.
+    #[serde(default)]
+    pub is_irrevocable: bool,
     pub engine: String,
     pub receipt: Receipt,
 }
@@ -154,6 +212,8 @@ pub struct StoredFile {
 #[serde(tag = "by", rename_all = "snake_case")]
 pub enum Ending {
     LastTurn,
+    Agreement,
+    Ruling,
     /// `sides` are those that met its condition.
     Rule {
         rule: String,
@@ -170,6 +230,10 @@ pub fn first_head(salt: &str, game: Uuid, scenario: Option<&str>, rulebook: Opti
     sha256(format!("{salt}\n{game}\n{}\n{}\n", scenario.unwrap_or_default(), rulebook.unwrap_or_default()))
 }
 
+pub fn head_after_undo(salt: &str, head: &str, first_undone: i32) -> String {
+    next_head(salt, head, &sha256(format!("undo {first_undone}")))
+}
+
 /// `change_sha256` is that of a dispatch, or of a new rulebook as resolved.
 pub fn next_head(salt: &str, head: &str, change_sha256: &str) -> String {
     sha256(format!("{salt}\n{head}\n{change_sha256}\n"))
@@ -178,6 +242,8 @@ pub fn next_head(salt: &str, head: &str, change_sha256: &str) -> String {
 impl std::fmt::Display for Ending {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
+            Self::Agreement => f.write_str("both sides agreed to end it"),
+            Self::Ruling => f.write_str("a ruling ended it"),
             Self::LastTurn => f.write_str("the last turn has been played"),
             Self::Rule { rule, sides } => write!(f, "{} met the rule {rule}", sides.join(" and ")),
             Self::Concession { side, .. } => write!(f, "{side} conceded"),

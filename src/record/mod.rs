@@ -1,8 +1,12 @@
 //! Dispatches, signatures, receipts and the chain of entries. `docs/record.md` gives the formats.
 
 mod affairs;
+pub mod archive;
+pub mod audit;
 mod chain;
 mod dispatch;
+pub mod disputes;
+mod outcome;
 mod receipt;
 mod replay;
 mod schemas;
@@ -15,15 +19,17 @@ use sha2::{Digest, Sha256};
 
 pub use self::affairs::Affairs;
 pub use self::chain::{
-    BookFiles, Creation, Ending, Entry, EntryKind, StoredFile, Turn, first_head, next_head,
+    BookFiles, Creation, Ending, Entry, EntryKind, StoredFile, Turn, Undo, first_head, head_after_undo,
+    next_head,
 };
 pub use self::dispatch::{Dispatch, Handling, ListedFile, MOST_FILES, Role};
+pub use self::outcome::{GameResult, Victory};
 pub use self::receipt::{Receipt, Statement};
 pub use self::replay::{Blobs, Replay, read_book};
 pub use self::schemas::Format;
 pub use self::seal::Sealed;
 pub use self::signature::{DISPATCH_NAMESPACE, Key, RECEIPT_NAMESPACE, SecretKey, Signature};
-pub use self::terms::{GameTerms, Publicity};
+pub use self::terms::{GameTerms, Publicity, Undoer};
 
 /// In lower-case hex, as `sha256sum` prints it.
 pub fn sha256(bytes: impl AsRef<[u8]>) -> String {

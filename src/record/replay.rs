@@ -1,13 +1,14 @@
-//! Plays a game again from its entries. The service rebuilds positions so.
+//! Plays a game again from its entries. The service rebuilds positions so, and an audit checks reports.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use super::{EntryKind, StoredFile, Turn};
+use super::{Entry, EntryKind, StoredFile, Turn};
 use crate::engine::{Battle, Evidence, Judgement, Rulebook};
 use crate::formats::{Contents, Refusal};
+use crate::game::GameState;
 
 /// Stored files, by their hashes.
 pub type Blobs = BTreeMap<String, Vec<u8>>;
@@ -19,11 +20,21 @@ pub fn read_book(bytes: &[u8]) -> Result<Rulebook, Refusal> {
 
 pub struct Replay {
     pub battle: Battle,
+    /// For each move that is later undone: the state before it, once that has been reached.
+    returns: BTreeMap<i32, Option<GameState>>,
 }
 
 impl Replay {
-    pub fn from(battle: Battle) -> Self {
-        Self { battle }
+    /// `entries` are those still to be applied.
+    pub fn new(battle: Battle, entries: &[Entry]) -> Self {
+        Self { battle, returns: Self::returns(entries).map(|seq| (seq, None)).collect() }
+    }
+
+    /// The moves before which these entries go back.
+    pub fn returns(entries: &[Entry]) -> impl Iterator<Item = i32> {
+        entries.iter().filter_map(|entry| {
+            if let EntryKind::Undone(undo) = &entry.kind { undo.seqs.first().copied() } else { None }
+        })
     }
 
     /// The hash of the file that [`Self::apply`] will ask for.
@@ -40,7 +51,15 @@ impl Replay {
         let blob = || Self::needs(entry).and_then(|hash| blobs.get(hash)).context("a stored file is missing");
         match entry {
             EntryKind::RulebookChanged { .. } => self.battle.book = Arc::new(read_book(blob()?)?),
+            EntryKind::Undone(undo) => {
+                let earlier = undo.seqs.first().and_then(|seq| self.returns.remove(seq)).flatten();
+                self.battle.rewind(earlier.context("an undo names a move that does not stand")?);
+            }
             EntryKind::Turn(turn) => {
+                if let Some(before) = self.returns.get_mut(&turn.seq()) {
+                    *before = Some(self.battle.state.clone());
+                }
+                self.battle.play_on();
                 return Ok(Some(match turn.judged_file() {
                     None => self.battle.pass_unread("", None, turn.keeps_move),
                     Some(file) => {

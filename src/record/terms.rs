@@ -15,6 +15,39 @@ pub struct GameTerms {
     pub plain_replies: bool,
     /// With none, time is shown and nobody is late.
     pub clock: Option<ClockTerms>,
+    pub undo: Undoer,
+}
+
+/// Who may undo a move that its sender cannot withdraw alone.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Serialize,
+    Deserialize,
+    strum::EnumString,
+    strum::VariantNames,
+    utoipa::ToSchema
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Undoer {
+    #[default]
+    Either,
+    BothSides,
+    Umpire,
+}
+
+impl Undoer {
+    pub fn who(self) -> &'static str {
+        match self {
+            Self::Either => "both sides together, or the umpire",
+            Self::BothSides => "both sides together",
+            Self::Umpire => "the umpire",
+        }
+    }
 }
 
 /// What viewers see of a game.
@@ -61,6 +94,7 @@ impl GameTerms {
         Some(Self {
             forward_saves: fields.flag("forward_saves"),
             plain_replies: fields.flag("plain_replies"),
+            undo: fields.optional("undo").and_then(crate::formats::Node::word).unwrap_or_default(),
             clock: fields.optional("clock").and_then(|node| node.object(ClockTerms::read)),
             publicity: fields
                 .optional("publicity")

@@ -160,6 +160,17 @@ impl Timing {
                 return self.hand_to(creation.to_play.clone(), 1, entry.time);
             }
             EntryKind::Turn(turn) => return self.hand_to(turn.next.clone(), turn.seq() + 1, entry.time),
+            EntryKind::Undone(undo) => return self.hand_to(Some(undo.next.clone()), self.seq, entry.time),
+            EntryKind::SeatReplaced { side, .. } => {
+                let closed = if self.holder.as_ref() == Some(side) {
+                    self.hand_to(self.holder.clone(), self.seq, entry.time)
+                } else {
+                    Vec::new()
+                };
+                self.stops.retain(|stop| stop.side.as_ref() != Some(side));
+                return closed;
+            }
+            EntryKind::Loaded { .. } => return self.hand_to(self.holder.clone(), self.seq, entry.time),
             EntryKind::Ended(_) => return self.hand_to(None, self.seq, entry.time),
             EntryKind::Clock { side, act, .. } => self.act(side, act, entry.time),
             EntryKind::Reminded { stage, due, .. } => self.reminders.push((*stage, *due, entry.time)),

@@ -68,6 +68,8 @@ pub struct Access {
     pub seat: Option<Seat>,
     pub reader: Reader,
     pub organises: bool,
+    /// He umpires, or organises and does not play. So he may replace a player or rule a result.
+    pub directs: bool,
     /// The reader's time zone.
     pub zone: Option<String>,
 }
@@ -126,13 +128,14 @@ impl Access {
         let address = account.email.clone().filter(|_| account.email_confirmed).or(invited_at);
         let access = match seat {
             None => Self::of(&Caller { account: account.id, ..Caller::stranger() }, &account, game, seats),
-            Some(seat) => Self::reader_in(&seat, &game).map(|reader| Self {
+            Some(seat) => Self::reader_in(&seat, &game).filter(|_| !seat.is_replaced).map(|reader| Self {
                 zone: account.time_zone.or(seat.time_zone.clone()),
                 seat: Some(seat),
                 game,
                 seats,
                 reader,
                 organises: false,
+                directs: false,
             }),
         };
         Ok(access.zip(address))
@@ -146,23 +149,36 @@ impl Access {
 
     /// `account` is the caller's.
     pub fn of(caller: &Caller, account: &Account, game: Game, seats: Vec<Seat>) -> Option<Self> {
-        let email = account.email.as_deref();
         let may_open = caller.may_open(game.id);
-        let seat = seats.iter().find(|seat| may_open && seat.account_id == Some(caller.account)).cloned();
-        let organises = may_open && game.organiser_id == caller.account;
-        // An organiser who invited himself is a player, even before he takes the seat.
-        let invited = || {
-            seats
-                .iter()
-                .any(|seat| seat.email.as_deref().zip(email).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b)))
+        let is_his = |seat: &Seat| seat.account_id == Some(caller.account);
+        let seat = seats.iter().find(|seat| may_open && is_his(seat) && !seat.is_replaced).cloned();
+        let organises = may_open
+            && game
+                .tournament_id
+                .map_or(game.organiser_id == caller.account, |id| account.staff_of.contains(&id));
+        // An organiser who invited himself is a player, even before he takes the seat, and after he loses it.
+        let is_invited = |seat: &Seat| {
+            seat.email.as_ref().zip(account.email.as_ref()).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b))
         };
+        // In a tournament any seat may turn out to be his, until it is known to be another's.
+        let is_unclaimed = |seat: &Seat| {
+            seat.entrant.is_some()
+                && seat.account_id.is_none()
+                && !seat.email_confirmed
+                && !seat.is_replaced
+                && seat.replaces.is_none()
+        };
+        let may_play = seats.iter().any(|seat| is_his(seat) || is_invited(seat) || is_unclaimed(seat));
         let reader = match &seat {
             Some(seat) => Self::reader_in(seat, &game)?,
-            None if organises && game.organiser_umpires && !invited() => Reader::Umpire,
+            None if organises && game.organiser_umpires && !may_play => Reader::Umpire,
             None if organises || game.affairs.publicity().public => Reader::Public,
             None => return None,
         };
-        Some(Self { game, seats, seat, reader, organises, zone: account.time_zone.clone() })
+        let directs = organises
+            && !seats.iter().any(|seat| seat.side.is_some() && (is_his(seat) || is_invited(seat)))
+            || reader == Reader::Umpire;
+        Some(Self { game, seats, seat, reader, organises, directs, zone: account.time_zone.clone() })
     }
 
     pub fn standing(&self) -> Standing {
@@ -187,11 +203,29 @@ impl Access {
         seated.ok_or_else(|| Error::Forbidden(format!("Only a player can {deed}.")))
     }
 
+    /// The caller's side, or `None` for the umpire. Nobody else can do `deed`.
+    pub fn party(&self, deed: &str) -> Result<Option<String>> {
+        match self.reader {
+            Reader::Umpire => Ok(None),
+            Reader::Side(side) => Ok(Some(self.game.sides()[side].clone())),
+            Reader::Public => Err(Error::Forbidden(format!("Only a player or the umpire can {deed}."))),
+        }
+    }
+
+    /// Notes that the reader has been shown move `seq`.
+    pub async fn note_seen(&self, db: &mut Db, seq: i32) -> Result<()> {
+        if let Some(seat) = self.seat.as_ref().filter(|seat| seat.seen_seq < seq) {
+            store::seats::note_seen(db, seat, seq).await?;
+        }
+        Ok(())
+    }
+
     /// The last move after which viewers may see both armies. 0 is the deployment.
     pub fn shown_to_viewers(&self) -> Option<i32> {
         let publicity = Some(self.game.affairs.publicity()).filter(|publicity| publicity.public)?;
         let delay = if self.game.is_over() { 0 } else { publicity.delay_moves?.into() };
-        Some(self.game.seq - delay).filter(|seq| *seq >= 0)
+        // Undone moves do not count, or a player could lift the fog by withdrawing and sending again.
+        self.game.affairs.standing(self.game.seq).rev().chain([0]).nth(delay)
     }
 
     pub fn name_of_seat(&self, number: i32) -> &str {
@@ -199,10 +233,10 @@ impl Access {
     }
 
     pub fn name_of_account(&self, account: Uuid) -> &str {
-        match self.seats.iter().find(|seat| seat.account_id == Some(account)) {
-            Some(seat) => &seat.name,
+        match self.game.affairs.seat_of.get(&account) {
+            Some(seat) => self.name_of_seat(*seat),
             None if account == self.game.organiser_id => "The organiser",
-            None => "The operator",
+            None => "An official",
         }
     }
 

@@ -42,6 +42,7 @@ impl Service {
     }
 
     pub async fn create_account(&self, caller: &Caller, body: &[u8]) -> Result<NewAccount> {
+        caller.signed_in()?;
         if !caller.operates {
             return Err(Error::Forbidden(
                 "Only the operator makes accounts. Accepting an invitation makes one too.".into(),
@@ -161,9 +162,9 @@ pub fn key(node: Node) -> Option<Key> {
 }
 
 pub fn email(node: Node) -> Option<String> {
-    let address = node.name()?.trim().parse::<lettre::Address>().ok().map(|address| address.to_string());
-    let is_plain = |address: &String| !address.contains(|c: char| c.is_whitespace() || "<>,;\"".contains(c));
-    address.filter(is_plain).or_else(|| node.refuse("expected one address, such as player@example.org"))
+    Some(node.name()?.trim().to_owned())
+        .filter(|address| crate::formats::roster::is_address(address))
+        .or_else(|| node.refuse("expected one address, such as player@example.org"))
 }
 
 /// What someone has to say.

@@ -27,6 +27,7 @@ pub enum Topic {
     Moves,
     OwnMoves,
     Clocks,
+    Rulings,
     Game,
 }
 
@@ -36,6 +37,7 @@ impl Topic {
             Self::Moves => "The other side's moves",
             Self::OwnMoves => "My own side's moves",
             Self::Clocks => "Reminders, pauses and claims",
+            Self::Rulings => "Disputes, rulings and undone moves",
             Self::Game => "New devices, changed terms and the game's end",
         }
     }
@@ -118,7 +120,8 @@ pub async fn confirm_seat(db: &mut Db, seat: &mut Seat) -> Result<()> {
     if !seat.email_confirmed && seat.email.is_some() {
         seat.email_confirmed = true;
         store::seats::save_mail(db, seat).await?;
-        store::outbox::add_catch_up(db, (seat.game_id, seat.number), now()).await?;
+        let last = store::games::get(db, seat.game_id).await?.map_or(0, |game| game.last_standing());
+        store::outbox::add_catch_up(db, (seat.game_id, seat.number), last, now()).await?;
     }
     Ok(())
 }

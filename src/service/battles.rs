@@ -110,7 +110,11 @@ impl Service {
         if let Some(last) = entries.iter().position(|entry| until.is_some() && seq_of(entry) == until) {
             entries.truncate(last + 1);
         }
-        let remembered = |(place, entry)| Some((place, self.shelf.past.get(&(game.id, seq_of(entry)?))?));
+        let remembered = |(place, entry)| {
+            let seq = seq_of(entry)?;
+            let state = self.shelf.past.get(&(game.id, seq))?;
+            Replay::returns(&entries[place..]).all(|first| first > seq).then_some((place, state))
+        };
         let (place, state) = entries.iter().enumerate().rev().find_map(remembered).unzip();
         let rest = entries.split_off(place.unwrap_or(0) + 1);
         let book = entries.iter().rev().find_map(|entry| match &entry.kind {
@@ -124,10 +128,13 @@ impl Service {
         let (blobs, shelf, id) =
             (store::record::blobs(db, game.id, &needed).await?, self.shelf.clone(), game.id);
         off_thread(move || {
-            let mut replay = Replay::from(match state {
-                Some(state) => Battle { scenario, book, state: GameState::clone(&state) },
-                None => Battle::begin(scenario, book),
-            });
+            let mut replay = Replay::new(
+                match state {
+                    Some(state) => Battle { scenario, book, state: GameState::clone(&state) },
+                    None => Battle::begin(scenario, book),
+                },
+                &rest,
+            );
             for entry in &rest {
                 replay.apply(&entry.kind, &blobs).context("a stored turn does not replay")?;
                 if let Some(seq) = seq_of(entry).filter(|seq| seq % STRIDE == 0 || Some(*seq) == until) {

@@ -16,7 +16,6 @@ use crate::formats::{Fields, Node};
 use crate::mail::{in_zone, instant};
 use crate::record::EntryKind;
 use crate::record::timing::{Claim, ClockAct, Reminder, Span, Stoppage, Timing, length};
-use crate::report::Reader;
 use crate::store;
 
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -214,10 +213,7 @@ impl Service {
 
     pub async fn work_clock(&self, caller: &Caller, id: Uuid, body: &[u8]) -> Result<GameView> {
         let mut desk = self.desk(caller, id).await?;
-        let side = match desk.access.reader {
-            Reader::Umpire => None,
-            _ => Some(desk.access.player("work the clock, or the umpire")?.0),
-        };
+        let side = if desk.access.directs { None } else { desk.access.party("work the clock")? };
         let asked = request(body, read)?;
         if desk.access.game.is_over() {
             return Err(game_over());

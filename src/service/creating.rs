@@ -10,9 +10,9 @@ use crate::formats::{Fields, Node, Refusal, check_side_names, decode, read_scena
 use crate::game::Side;
 use crate::record::{Creation, EntryKind, GameTerms, first_head, sha256};
 use crate::report::ToPlay;
-use crate::store;
 use crate::store::games::Game;
 use crate::store::seats::Seat;
+use crate::store::{self, Db};
 
 const MOST_PLAYERS: usize = 50;
 
@@ -43,10 +43,11 @@ pub struct Invitation {
 }
 
 /// A request for a game, read and found sound.
-struct Plan {
-    title: String,
-    sides: [String; 2],
-    seats: Vec<Seat>,
+#[derive(Clone)]
+pub struct Plan {
+    pub title: String,
+    pub sides: [String; 2],
+    pub seats: Vec<Seat>,
     organiser_umpires: bool,
     terms: GameTerms,
     /// With the scenario exactly as it was sent.
@@ -55,21 +56,27 @@ struct Plan {
 
 impl Service {
     pub async fn create_game(&self, caller: &Caller, body: Vec<u8>) -> Result<Created> {
-        let organiser_id = caller.acting()?;
-        let (named, envelope, body) = off_thread(move || {
-            let envelope = Envelope::of(&body);
-            Ok((envelope.named_book().unwrap_or_default(), envelope, body))
-        })
-        .await?;
-        let uploaded = rulebooks::uploaded(&mut *self.pool.acquire().await?, &named).await?;
-        let own_book = envelope.rulebook.map(String::into_bytes).or(uploaded);
-        let Plan { title, sides, mut seats, organiser_umpires, terms, battle } =
-            off_thread(move || Ok(plan(&body, envelope.scenario, own_book)?)).await?;
-        if seats.iter().any(|seat| seat.email_confirmed) && !caller.operates {
+        let (organiser, mut db) = (caller.acting()?, self.pool.begin().await?);
+        let plan = Plan::read(&mut db, body).await?;
+        if plan.seats.iter().any(|seat| seat.email_confirmed) && !caller.operates {
             return Err(Error::Forbidden(
                 "Only the operator may vouch for an address with \"confirmed\".".into(),
             ));
         }
+        let created = self.found(&mut db, plan, organiser, None).await?;
+        db.commit().await?;
+        Ok(created)
+    }
+
+    /// A seat that comes with an account is taken at once. The caller holds that account's lock.
+    pub(super) async fn found(
+        &self,
+        db: &mut Db,
+        plan: Plan,
+        organiser_id: Uuid,
+        tournament_id: Option<Uuid>,
+    ) -> Result<Created> {
+        let Plan { title, sides, mut seats, organiser_umpires, terms, battle } = plan;
         let (battle, scenario) = battle.unzip();
         let book = battle.as_ref().map(|battle| battle.book.clone());
         let files = book.as_deref().map(rulebooks::files_of);
@@ -99,21 +106,24 @@ impl Service {
             proposal: None,
             terms: terms.clone(),
             affairs: Default::default(),
+            tournament_id,
         };
         let state = battle.map(|battle| serde_json::to_vec(&battle.state)).transpose()?;
 
-        let mut db = self.pool.begin().await?;
-        store::games::create(&mut db, &game, state.as_deref()).await?;
+        store::games::create(db, &game, state.as_deref()).await?;
         if let Some((scenario, book)) = scenario.zip(book) {
-            store::record::add_blobs(&mut db, id, &[scenario.as_bytes()]).await?;
-            rulebooks::keep(&mut db, id, &book).await?;
+            store::record::add_blobs(db, id, &[scenario.as_bytes()]).await?;
+            rulebooks::keep(db, id, &book).await?;
         }
-        let mut invitations = Vec::new();
+        let (mut invitations, mut known) = (Vec::new(), Vec::new());
         for (number, seat) in (1..).zip(&mut seats) {
             let invitation = secret()?;
             (seat.game_id, seat.number, seat.invitation_sha256) = (id, number, sha256(&invitation));
-            let stored = store::seats::create(&mut db, seat).await?;
-            super::notices::invite(&mut db, &game, &stored, &invitation).await?;
+            let stored = store::seats::create(db, seat).await?;
+            match seat.account_id {
+                Some(account) => known.push((stored, account)),
+                None => super::notices::invite(db, &game, &stored, &invitation).await?,
+            }
             invitations.push(Invitation {
                 side: seat.side.clone(),
                 name: seat.name.clone(),
@@ -136,12 +146,28 @@ impl Service {
             salt: game.salt.clone(),
             head: game.head.clone(),
         };
-        super::desk::enter(&mut db, &mut game, time, EntryKind::Created(creation)).await?;
-        store::games::save_progress(&mut db, &game, None).await?;
-        db.commit().await?;
+        super::desk::enter(db, &mut game, time, EntryKind::Created(creation)).await?;
+        for (mut seat, account) in known {
+            seat.accepted_signed_in = true;
+            super::invitations::take(db, &mut game, &mut seat, account, String::new()).await?;
+            store::outbox::add_catch_up(db, (id, seat.number), 0, time).await?;
+        }
+        store::games::save_progress(db, &game, None).await?;
         tracing::info!(game = %id, "game created");
         let umpire = invitations.pop_if(|invitation| invitation.side.is_none());
         Ok(Created { id, head: game.head, seats: invitations, umpire, warnings })
+    }
+}
+
+impl Plan {
+    pub async fn read(db: &mut Db, body: Vec<u8>) -> Result<Self> {
+        let (named, envelope, body) = off_thread(move || {
+            let envelope = Envelope::of(&body);
+            Ok((envelope.named_book().unwrap_or_default(), envelope, body))
+        })
+        .await?;
+        let own_book = envelope.rulebook.map(String::into_bytes).or(rulebooks::uploaded(db, &named).await?);
+        off_thread(move || Ok(plan(&body, envelope.scenario, own_book)?)).await
     }
 }
 

@@ -61,24 +61,33 @@ impl Service {
     }
 
     async fn send_letter(&self, db: &mut Db, postman: &Postman, item: &Item) -> Result<Result<(), Failure>> {
+        let mut shown = None;
         let letter: Option<Letter> = match (&item.letter, item.game_id.zip(item.entry)) {
             (Some(letter), _) => Some(serde_json::from_str(letter)?),
             (None, Some((game, number))) => {
                 match Access::for_mail(db, game, item.seat, item.account_id).await? {
                     Some((access, address)) => {
                         let entry = store::record::entry(db, game, number).await?;
-                        self.notice(db, &access, &address, &entry).await?
+                        let letter = self.notice(db, &access, &address, &entry).await?;
+                        if let crate::record::EntryKind::Turn(turn) = entry.kind {
+                            shown = Some((access, turn.seq()));
+                        }
+                        letter
                     }
                     None => None,
                 }
             }
             (None, None) => None,
         };
-        Ok(match letter.map(|letter| self.policy.post.write(item.id, letter)) {
+        let sent = match letter.map(|letter| self.policy.post.write(item.id, letter)) {
             None => Ok(()),
             Some(Err(error)) => Err(Failure::lasting(error)),
             Some(Ok(message)) => postman.send(item.id, message).await,
-        })
+        };
+        if let Some((access, seq)) = shown.filter(|_| sent.is_ok()) {
+            access.note_seen(db, seq).await?;
+        }
+        Ok(sent)
     }
 
     /// The lasting failures that concern the caller. With `retry`, each is tried again at once.

@@ -14,6 +14,8 @@ pub struct Desk {
     pub db: Transaction<'static, Postgres>,
     pub access: Access,
     pub now: DateTime<Utc>,
+    /// The position, if it has changed.
+    pub state: Option<Vec<u8>>,
 }
 
 impl Service {
@@ -21,7 +23,7 @@ impl Service {
         caller.acting()?;
         let mut db = self.pool.begin().await?;
         store::games::lock(&mut db, id).await?;
-        Ok(Desk { access: Access::open(&mut db, caller, id).await?, db, now: now() })
+        Ok(Desk { access: Access::open(&mut db, caller, id).await?, db, now: now(), state: None })
     }
 }
 
@@ -31,7 +33,7 @@ impl Desk {
     }
 
     pub async fn commit(mut self) -> Result<Access> {
-        store::games::save_progress(&mut self.db, &self.access.game, None).await?;
+        store::games::save_progress(&mut self.db, &self.access.game, self.state.as_deref()).await?;
         self.db.commit().await?;
         Ok(self.access)
     }

@@ -11,7 +11,7 @@ use super::access::{Access, Standing};
 use super::accounts::request;
 use super::desk::enter;
 use super::{Caller, Error, Result, Service};
-use crate::record::{Ending, EntryKind, GameTerms, Publicity};
+use crate::record::{Ending, EntryKind, GameResult, GameTerms, Publicity};
 use crate::report::{Reader, ToPlay};
 use crate::store::games::Game;
 use crate::store::seats::Seat;
@@ -54,6 +54,39 @@ pub struct GameView {
     /// Absent once the game is over, and for viewers.
     #[serde(default)]
     pub clock: Option<super::ClockView>,
+    #[serde(default)]
+    pub result: Option<GameResult>,
+    #[serde(default)]
+    pub tournament: Option<Uuid>,
+    /// Whether the caller may replace a player or rule a result.
+    #[serde(default)]
+    pub directs: bool,
+    /// The moves that have been undone.
+    #[serde(default)]
+    pub superseded: Vec<i32>,
+    #[serde(default)]
+    pub requests: Requests,
+}
+
+/// What waits for an answer. Viewers are not told.
+#[derive(Default, Serialize, Deserialize, ToSchema)]
+pub struct Requests {
+    pub undo: Option<UndoRequest>,
+    pub result: Option<ResultRequest>,
+    /// The moves with a finding in dispute.
+    pub disputed: Vec<i32>,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct UndoRequest {
+    pub side: String,
+    pub seq: i32,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct ResultRequest {
+    pub side: String,
+    pub result: GameResult,
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -79,8 +112,26 @@ pub struct Acceptance {
 }
 
 impl GameView {
+    /// The last move that has not been undone, or 0.
+    pub fn last_standing(&self) -> i32 {
+        (1..=self.seq).rfind(|seq| !self.superseded.contains(seq)).unwrap_or(0)
+    }
+
     pub(super) fn of(access: Access) -> Result<Self> {
-        let clock = access.clock();
+        let (clock, affairs) = (access.clock(), &access.game.affairs);
+        let requests = access.check_belongs().map_or_else(
+            |_| Requests::default(),
+            |()| Requests {
+                undo: affairs.wants_undo.clone().map(|(side, seq)| UndoRequest { side, seq }),
+                result: affairs.wants_result.clone().map(|(side, result)| ResultRequest { side, result }),
+                disputed: affairs
+                    .disputes
+                    .iter()
+                    .filter(|dispute| dispute.status.is_disputed())
+                    .map(|dispute| dispute.seq)
+                    .collect(),
+            },
+        );
         let shown_seq =
             if access.reader == Reader::Public { access.shown_to_viewers() } else { Some(access.game.seq) };
         let (role, game) = (access.standing(), access.game);
@@ -101,11 +152,21 @@ impl GameView {
             name: seat.name,
         };
         Ok(Self {
-            seats: access.seats.into_iter().filter(|seat| seat.twin_of.is_none()).map(seat).collect(),
+            seats: access
+                .seats
+                .into_iter()
+                .filter(|seat| seat.twin_of.is_none() && !seat.is_replaced)
+                .map(seat)
+                .collect(),
             publicity: game.affairs.publicity(),
             consents: if role == Standing::Viewer { BTreeMap::new() } else { game.affairs.consents.clone() },
             shown_seq,
             clock,
+            requests,
+            result: game.affairs.result.clone(),
+            tournament: game.tournament_id,
+            directs: access.directs,
+            superseded: game.affairs.superseded.iter().copied().collect(),
             sides: game.sides().into(),
             to_play: to_play(&game)?,
             terms: game.terms.clone(),

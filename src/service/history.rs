@@ -40,7 +40,12 @@ impl Access {
             EntryKind::Turn(turn) => {
                 seq = Some(turn.seq());
                 let how = if turn.signature.is_none() { ", unsigned, by a plain reply" } else { "" };
-                format!("{} sent move {} for {}{how}.", seat(&turn.seat), turn.seq(), turn.side)
+                let since = if self.game.affairs.superseded.contains(&turn.seq()) {
+                    " It has been superseded."
+                } else {
+                    ""
+                };
+                format!("{} sent move {} for {}{how}.{since}", seat(&turn.seat), turn.seq(), turn.side)
             }
             EntryKind::Ended(ending) => format!("The game is over: {ending}."),
             _ if self.check_belongs().is_err() => return None,
@@ -72,6 +77,38 @@ impl Access {
                 self.tell_clock(person(account), act) + &quoted(note.as_deref())
             }
             EntryKind::Reminded { side, stage, due } => self.tell_reminder(side, *stage, *due),
+            EntryKind::Step(step) => {
+                seq = Some(step.seq);
+                self.tell_step(step)?
+            }
+            EntryKind::UndoAsked { account, seq: first, reason, .. } => format!(
+                "{} asks to go back to before move {first}.{}",
+                person(account),
+                quoted(reason.as_deref())
+            ),
+            EntryKind::UndoDeclined { account, reason } => {
+                format!("{} says that the moves stand.{}", person(account), quoted(reason.as_deref()))
+            }
+            EntryKind::Undone(undo) => self.tell_undo(undo),
+            EntryKind::SeatReplaced { account, seat: number, name, reason, .. } => format!(
+                "{} replaced {} with {name}.{}",
+                person(account),
+                seat(number),
+                quoted(reason.as_deref())
+            ),
+            EntryKind::Result { account, side, result, is_settled, reason } => {
+                let verb = match (side, is_settled) {
+                    (None, _) => "ruled",
+                    (_, true) => "agreed",
+                    (_, false) => "proposes",
+                };
+                format!(
+                    "{} {verb} that the result is {result}.{}",
+                    person(account),
+                    quoted(reason.as_deref())
+                )
+            }
+            EntryKind::Loaded { .. } => "The game was loaded from another server's record.".into(),
             EntryKind::RulebookChanged { .. } => "The rulebook changed.".into(),
         };
         Some(Happened { time: entry.time, kind: (&entry.kind).into(), text, seq })

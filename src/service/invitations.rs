@@ -73,7 +73,7 @@ impl Service {
             },
             people: seats
                 .into_iter()
-                .filter(|seat| seat.twin_of.is_none())
+                .filter(|seat| seat.twin_of.is_none() && !seat.is_replaced)
                 .map(|seat| (seat.name, seat.side))
                 .collect(),
             umpire: (game.organiser_umpires && !plays).then_some(organiser.name),
@@ -119,6 +119,11 @@ impl Service {
         let mut game = store::games::lock(&mut db, id).await?.ok_or_else(no_such_game)?;
         let mut seat = invited(&mut db, invitation).await?;
         if seat.account_id.is_none() {
+            if seat.replaces.is_some()
+                && store::seats::key_has_other_part(&mut db, &seat, &key.fingerprint()).await?
+            {
+                return Err(both_sides());
+            }
             // Whoever confirmed the address before need not be whoever now takes the seat.
             seat.email_confirmed =
                 seat.email.is_some() && (seat.email_vouched || mail_token == Some(&seat.mail_token));
@@ -140,12 +145,18 @@ impl Service {
                 let is_established = retry(&mut db, &mut game, &mut seat, holder, key).await?;
                 issue_token(&mut db, rights(holder, is_established.then_some(id))).await?
             }
-            (None, _) if game.is_over() && seat.twin_of.is_none() => return Err(game_over()),
+            (None, _)
+                if game.is_over()
+                    && seat.twin_of.is_none()
+                    && game.affairs.seat_of.values().all(|number| *number != seat.number) =>
+            {
+                return Err(game_over());
+            }
             (None, Some(account)) => {
-                check_one_view(&mut db, &game, &seat, account).await?;
+                check_one_view(&mut db, &game, &seat, caller).await?;
                 enrol_key(&mut db, account, key, &running).await?;
                 seat.accepted_signed_in = true;
-                take(&mut db, &mut game, &mut seat, account, key).await?;
+                take(&mut db, &mut game, &mut seat, account, key.fingerprint()).await?;
                 caller.token.clone()
             }
             (None, None) => {
@@ -154,7 +165,7 @@ impl Service {
                     store::accounts::confirm_address(&mut db, account, address).await?;
                 }
                 enrol_key(&mut db, account, key, &[]).await?;
-                take(&mut db, &mut game, &mut seat, account, key).await?;
+                take(&mut db, &mut game, &mut seat, account, key.fingerprint()).await?;
                 issue_token(&mut db, rights(account, None)).await?
             }
         };
@@ -164,24 +175,43 @@ impl Service {
     }
 }
 
-async fn check_one_view(db: &mut Db, game: &Game, seat: &Seat, account: Uuid) -> Result<()> {
-    let seats = store::seats::of_games(db, &[game.id]).await?;
-    let own: Vec<_> = seats.iter().filter(|other| other.account_id == Some(account)).collect();
-    // A seat that was not there at the start is made by an umpire who has already seen both armies.
-    let has_umpired =
-        game.organiser_id == account && game.organiser_umpires && own.is_empty() && seat.expires_at.is_some();
-    if has_umpired || own.iter().any(|other| other.side != seat.side) {
-        let reason = "This account already has another part in the game, and would see both sides.";
-        return Err(Error::Conflict("both-sides", reason.into()));
-    }
-    Ok(())
+fn both_sides() -> Error {
+    Error::Conflict(
+        "both-sides",
+        "This account already has another part in the game, and would see both sides.".into(),
+    )
 }
 
-async fn take(db: &mut Db, game: &mut Game, seat: &mut Seat, account: Uuid, key: &Key) -> Result<()> {
+async fn check_one_view(db: &mut Db, game: &Game, seat: &Seat, caller: &Caller) -> Result<()> {
+    let seats = store::seats::of_games(db, &[game.id]).await?;
+    let own: Vec<_> = seats.iter().filter(|other| other.account_id == Some(caller.account)).collect();
+    let staff = store::tournaments::staff(db, game.tournament_id.unwrap_or_default()).await?;
+    let is_official = game.organiser_umpires
+        && (game.organiser_id == caller.account || staff.iter().any(|(id, ..)| *id == caller.account));
+    let umpires_now = super::access::Access::open(db, caller, game.id)
+        .await
+        .is_ok_and(|access| access.reader == crate::report::Reader::Umpire);
+    // Before the first move there is only the scenario to have seen.
+    let has_umpired = (is_official && own.is_empty() && seat.twin_of.or(seat.replaces).is_some())
+        || (umpires_now && game.seq > 0);
+    if (has_umpired && seat.side.is_some()) || own.iter().any(|other| other.side != seat.side) {
+        Err(both_sides())
+    } else {
+        Ok(())
+    }
+}
+
+pub async fn take(
+    db: &mut Db,
+    game: &mut Game,
+    seat: &mut Seat,
+    account: Uuid,
+    fingerprint: String,
+) -> Result<()> {
     let time = now();
-    (seat.account_id, seat.accepted_at, seat.accepted_key) =
-        (Some(account), Some(time), Some(key.fingerprint()));
+    (seat.account_id, seat.accepted_at, seat.accepted_key) = (Some(account), Some(time), Some(fingerprint));
     store::seats::save_acceptance(db, seat).await?;
+    store::tournaments::meet_entrant(db, game.tournament_id, seat).await?;
     let keys = store::accounts::keys(db, account)
         .await?
         .into_iter()

@@ -58,11 +58,12 @@ impl Service {
             false => Some(super::access::Access::open(&mut db, caller, id).await?),
         };
         let seats = store::seats::of_games(&mut db, &[id]).await?;
-        let seat = seats.iter().find(|seat| seat.number == number && seat.twin_of.is_none());
+        let seat =
+            seats.iter().find(|seat| seat.number == number && seat.twin_of.is_none() && !seat.is_replaced);
         let seat = seat.ok_or(Error::NotFound("The game has no such seat.".into()))?;
         let plays = seats.iter().any(|own| own.account_id == Some(account) && own.side.is_some());
         let may = access.is_none_or(|access| {
-            access.reader == Reader::Umpire || access.organises && seat.account_id.is_none()
+            access.reader == Reader::Umpire || access.directs && seat.account_id.is_none()
         });
         if plays || !may {
             return Err(Error::Forbidden("Only the umpire or the operator makes a link for a seat, and never one who plays in the game.".into()));

@@ -5,7 +5,9 @@ use super::addresses::Topic;
 use super::{Result, Service, now};
 use crate::engine::Evidence;
 use crate::mail::{Letter, Part, instant};
-use crate::record::{Entry, EntryKind, Turn};
+use crate::record::disputes::Verb;
+use crate::record::timing::{ClockAct, Reminder};
+use crate::record::{Entry, EntryKind, Turn, Undoer};
 use crate::report::{Reader, unit_list};
 use crate::store::games::Game;
 use crate::store::outbox::Audience;
@@ -18,17 +20,27 @@ pub fn audience<'a>(game: &Game, kind: &'a EntryKind) -> Option<Audience<'a>> {
         EntryKind::Reminded { .. } => (Topic::Clocks, true),
         EntryKind::Clock { .. } => (Topic::Clocks, false),
         EntryKind::Ended(_) => (Topic::Game, true),
+        EntryKind::Step(_)
+        | EntryKind::UndoAsked { .. }
+        | EntryKind::UndoDeclined { .. }
+        | EntryKind::Undone(_) => (Topic::Rulings, false),
         EntryKind::Created(_) | EntryKind::RulebookAgreed { .. } | EntryKind::KeyRetired { .. } => {
             return None;
         }
         _ => (Topic::Game, false),
     };
-    let needs_umpire =
-        matches!(kind, EntryKind::Clock { act: crate::record::timing::ClockAct::Claim(_), .. });
+    let needs_umpire = match kind {
+        EntryKind::Clock { act, .. } => matches!(act, ClockAct::Claim(_)),
+        EntryKind::Step(step) => matches!(step.verb, Verb::CallUmpire | Verb::Raise),
+        EntryKind::UndoDeclined { .. } => true,
+        EntryKind::UndoAsked { .. } => game.terms.undo == Undoer::Umpire,
+        _ => false,
+    };
     Some(Audience {
         topic: topic.into(),
         sender: if let EntryKind::Turn(turn) = kind { Some(&turn.side) } else { None },
         also: (needs_umpire && game.organiser_umpires).then_some(game.organiser_id),
+        tournament: game.tournament_id.filter(|_| needs_umpire),
         organiser: is_announced.then_some(game.organiser_id),
     })
 }
@@ -91,18 +103,15 @@ impl Service {
             EntryKind::SeatAccepted { seat, .. } => {
                 access.seats.iter().any(|other| other.number == *seat && other.twin_of.is_some())
             }
-            EntryKind::Reminded { side, stage, .. } => {
-                access.is_side(side) || *stage == crate::record::timing::Reminder::Late
-            }
+            EntryKind::Reminded { side, stage, .. } => access.is_side(side) || *stage == Reminder::Late,
             EntryKind::Publicity { consent, .. } => *consent != game.terms.publicity || game.seq > 0,
             _ => true,
         };
         let Some(happened) = access.tell(entry).filter(|_| is_news) else { return Ok(None) };
-        let is_current = happened
-            .seq
-            .map_or(matches!(entry.kind, EntryKind::Created(_) | EntryKind::Reminded { .. }), |seq| {
-                seq == game.seq
-            });
+        let is_current = match &entry.kind {
+            EntryKind::Turn(turn) => turn.seq() == game.last_standing(),
+            kind => matches!(kind, EntryKind::Created(_) | EntryKind::Reminded { .. } | EntryKind::Undone(_)),
+        };
         let has_move =
             is_current && game.affairs.timing.holder.as_deref().is_some_and(|side| access.is_side(side));
         let due = game.affairs.timing.due().map(|due| format!(" It is due by {}.", instant(due, zone)));
@@ -146,7 +155,7 @@ async fn enclose_turn(db: &mut Db, access: &Access, turn: &Turn, letter: &mut Le
     for (file, name) in access.files(turn).filter(|(file, _)| file.role.is_forwarded() && moves_next) {
         letter.files.push((name, store::record::blob(db, id, &file.sha256).await?));
     }
-    let report = serde_json::from_slice(&access.report(db, turn, access.reader).await?)?;
+    let report = serde_json::from_slice(&access.issued_report(db, turn, access.reader).await?)?;
     letter.parts.push(Part::Report(report, format!("/games/{id}/rules")));
     Ok(())
 }

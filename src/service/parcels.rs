@@ -89,21 +89,22 @@ pub async fn recall(
     (side, account): (&str, Option<Uuid>),
     parcels: &mut [Parcel],
 ) -> Result<()> {
-    let last =
-        store::record::turn(db, game.id, game.seq).await?.filter(|turn| turn.evidence == Evidence::Position);
+    let last = store::record::turn(db, game.id, game.last_standing())
+        .await?
+        .filter(|turn| turn.evidence == Evidence::Position);
     for parcel in parcels {
         // Players also pass saves on by mail. Whoever holds one has nothing left to guess.
         let is_last_save = last.iter().flat_map(|turn| &turn.files).any(|file| file.sha256 == parcel.sha256);
-        parcel.earlier = match store::record::seq_of_file(db, game.id, side, &parcel.sha256)
+        parcel.earlier = match store::record::seq_of_file(db, game, side, &parcel.sha256)
             .await?
-            .or(is_last_save.then_some(game.seq))
+            .or(is_last_save.then_some(game.last_standing()))
         {
             Some(seq) => match store::record::turn(db, game.id, seq).await? {
                 Some(turn) if turn.side != side => Some(Earlier::Received(seq)),
                 _ => Some(Earlier::Sent(seq)),
             },
             // One opening may well be played against several opponents.
-            None if game.seq == 0 => None,
+            None if game.last_standing() == 0 => None,
             None => store::record::other_game_of_file(db, account, game.id, &parcel.sha256)
                 .await?
                 .map(Earlier::OtherGame),
@@ -173,14 +174,6 @@ pub fn assign_roles(custom: Custom, parcels: &[Parcel], contents: &[Contents]) -
 /// The same from move to move, so that each download replaces the last in the player's saves folder.
 /// It holds only letters, digits and hyphens, so it is safe in any header or file system.
 pub fn steady_name(game: &Game, files: &[StoredFile], index: usize) -> String {
-    let plain = |text: &str| {
-        let letters: String = text.nfkd().filter(char::is_ascii).collect();
-        letters
-            .split(|c: char| !c.is_ascii_alphanumeric())
-            .filter(|word| !word.is_empty())
-            .collect::<Vec<_>>()
-            .join("-")
-    };
     let extension = |file: &StoredFile| {
         file.name
             .rsplit_once('.')
@@ -195,4 +188,14 @@ pub fn steady_name(game: &Game, files: &[StoredFile], index: usize) -> String {
     let stem = plain(&format!("{:.40} {:.4}", plain(&game.title), game.id.to_string()));
     let own = if file.role.is_forwarded() { "" } else { "-judged" };
     format!("{stem}{own}{}{}", number.unwrap_or_default(), extension(file).unwrap_or_default())
+}
+
+/// Only letters, digits and hyphens.
+pub fn plain(text: &str) -> String {
+    let letters: String = text.nfkd().filter(char::is_ascii).collect();
+    letters
+        .split(|c: char| !c.is_ascii_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join("-")
 }

@@ -26,6 +26,9 @@ pub struct TurnView {
     /// True for a plain reply by mail.
     #[serde(default)]
     pub unsigned: bool,
+    /// It has been undone, and stays for the record.
+    #[serde(default)]
+    pub superseded: bool,
     /// Those that the caller may download.
     pub files: Vec<FileView>,
     /// It names the dispatch's hash, so the opponent sees it only when the game is over.
@@ -64,6 +67,7 @@ impl Access {
             time: turn.receipt.statement.time,
             evidence: turn.evidence,
             unsigned: turn.signature.is_none(),
+            superseded: self.game.affairs.superseded.contains(&turn.seq()),
             files: self
                 .files(&turn)
                 .map(|(file, save_as)| FileView { name: file.name.clone(), role: file.role, save_as })
@@ -75,7 +79,7 @@ impl Access {
     }
 
     /// The JSON of a [`Report`]: as it was issued, except that viewers may be shown more by now.
-    pub async fn report(&self, db: &mut Db, turn: &Turn, reader: Reader) -> Result<Vec<u8>> {
+    pub async fn issued_report(&self, db: &mut Db, turn: &Turn, reader: Reader) -> Result<Vec<u8>> {
         let is_shown = reader == Reader::Public && self.shown_to_viewers() >= Some(turn.seq());
         let sides = self.game.sides();
         let hash = turn.reports.get(if is_shown { Reader::Umpire } else { reader }.name(&sides));
@@ -103,7 +107,8 @@ impl Service {
         let mut db = self.pool.acquire().await?;
         let access = Access::open(&mut db, caller, id).await?;
         let (reader, turn) = (access.view(view)?, turn(&mut db, id, seq).await?);
-        access.report(&mut db, &turn, reader).await
+        access.note_seen(&mut db, seq).await?;
+        access.issued_report(&mut db, &turn, reader).await
     }
 
     /// A file that the caller may not have is answered as one that does not exist: its name may be a secret.
@@ -117,6 +122,7 @@ impl Service {
             .or_else(|| access.files(&turn).find(|(_, steady)| steady == name));
         let reason = "That move has no such file for you. The other side's turn files stay closed until the game ends.";
         let (file, steady) = file.ok_or(Error::NotFound(reason.into()))?;
+        access.note_seen(&mut db, seq).await?;
         Ok((steady, store::record::blob(&mut db, id, &file.sha256).await?))
     }
 
@@ -144,6 +150,12 @@ impl Service {
             false => Situation::of(&battle, reader),
         };
         situation.to_play.take_if(|_| game.is_over() && seq.is_none());
+        for (side, points) in situation.penalties.iter_mut().filter(|_| seq.is_none()) {
+            let (ruled, set_aside) = game.affairs.rulings_against(side);
+            *points = points.saturating_sub(set_aside) + ruled;
+        }
+        db.commit().await?;
+        access.note_seen(&mut *self.pool.acquire().await?, seq.unwrap_or(game.seq)).await?;
         Ok(situation)
     }
 

@@ -98,7 +98,9 @@ impl Service {
 
     /// Proposes a book, or agrees to the one proposed. A player's own proposal counts as his side's agreement.
     pub async fn amend_book(&self, caller: &Caller, id: Uuid, body: &[u8]) -> Result<GameBook> {
-        let account = caller.acting()?;
+        let Desk { mut db, access, now, .. } = self.desk(caller, id).await?;
+        access.check_belongs()?;
+        let account = caller.account;
         let (text, name, agree) = request(body, |fields| {
             let mut field = |name| fields.optional(name).and_then(Node::text).map(String::from);
             match (field("text"), field("rulebook"), field("agree")) {
@@ -108,8 +110,6 @@ impl Service {
                 _ => fields.node.refuse("give one of \"text\", \"rulebook\" (a name or id) and \"agree\""),
             }
         })?;
-        let Desk { mut db, access, now } = self.desk(caller, id).await?;
-        access.check_belongs()?;
         let Access { mut game, seat, .. } = access;
         let (side, current) = (seat.and_then(|seat| seat.side), book_of(&game)?);
         if game.is_over() {

@@ -63,7 +63,7 @@ impl Proof {
             Self::Reply(number) => store::seats::of_games(db, &[dispatch.game])
                 .await?
                 .into_iter()
-                .find(|seat| seat.number == *number),
+                .find(|seat| seat.number == *number && !seat.is_replaced),
         })
     }
 }
@@ -135,6 +135,13 @@ impl Service {
             note: dispatch.note,
             evidence: outcome.evidence,
             keeps_move: outcome.keeps_move,
+            is_irrevocable: outcome.is_irrevocable,
+            flagged: outcome
+                .reports
+                .iter()
+                .map(|report| (report.view.clone(), crate::record::disputes::flagged(report)))
+                .filter(|(_, rules)| !rules.is_empty())
+                .collect(),
             confirm: dispatch.handling.confirm,
             reports: outcome
                 .reports
@@ -181,7 +188,7 @@ async fn check_move_in_hand(db: &mut Db, game: &Game, dispatch: &Dispatch, is_si
                 " Move {} came from {} and was accepted at {}.",
                 game.seq,
                 turn.side,
-                game.moved_at.format("%H:%M:%S UTC on %-d %B %Y")
+                turn.receipt.statement.time.format("%H:%M:%S UTC on %-d %B %Y")
             )
         });
         let reason = format!(

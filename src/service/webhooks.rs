@@ -120,7 +120,15 @@ impl Service {
         };
         let game = store::games::get(db, id).await?.ok_or_else(super::access::no_such_game)?;
         let seats = store::seats::of_games(db, &[id]).await?;
-        let access = Access { game, seats, seat: None, reader: Reader::Public, organises: true, zone: None };
+        let access = Access {
+            game,
+            seats,
+            seat: None,
+            reader: Reader::Public,
+            organises: true,
+            directs: false,
+            zone: None,
+        };
         let Some(happened) = access.tell(&store::record::entry(db, id, number).await?) else {
             return Ok(Ok(()));
         };

@@ -22,6 +22,7 @@ pub struct Outcome {
     pub evidence: Evidence,
     /// The sender has the next move too.
     pub keeps_move: bool,
+    pub is_irrevocable: bool,
     /// For a check before signing, only the sender's.
     pub reports: Vec<Report>,
     pub next: Result<ToPlay, Ending>,
@@ -60,7 +61,9 @@ pub async fn weigh(
 
 async fn last_files(db: &mut Db, game: &Game) -> Result<Vec<(String, Vec<u8>)>> {
     let mut files = Vec::new();
-    for file in store::record::turn(db, game.id, game.seq).await?.into_iter().flat_map(|turn| turn.files) {
+    for file in
+        store::record::turn(db, game.id, game.last_standing()).await?.into_iter().flat_map(|turn| turn.files)
+    {
         files.push((file.name, store::record::blob(db, game.id, &file.sha256).await?));
     }
     Ok(files)
@@ -109,6 +112,7 @@ impl Scales {
                 next: Ok(next),
                 state: None,
                 position: None,
+                is_irrevocable: false,
             });
         };
 
@@ -135,6 +139,7 @@ impl Scales {
         Ok(Outcome {
             roles,
             evidence: judgement.evidence,
+            is_irrevocable: judgement.is_irrevocable,
             keeps_move: keeps_move && judgement.evidence == Evidence::Custody,
             reports: self
                 .readers()
@@ -173,6 +178,7 @@ impl Scales {
         files: &[File],
         keeps_move: bool,
     ) -> Result<(Battle, Judgement), Refusal> {
+        battle.play_on();
         let (reason, gap) = match files.iter().find(|(.., role)| role.is_judged()) {
             None => (NOTHING_READABLE, None),
             Some((_, inside, _)) if self.handling.custody && inside.kind.holds_orders() => {

@@ -12,6 +12,9 @@ pub struct Account {
     pub email_confirmed: bool,
     pub time_zone: Option<String>,
     pub muted: Vec<String>,
+    /// The tournaments that he organises or is a deputy in.
+    #[sqlx(default)]
+    pub staff_of: Vec<Uuid>,
 }
 
 #[derive(Default, FromRow)]
@@ -51,7 +54,7 @@ pub async fn operator(db: &mut Db) -> Result<Uuid> {
 }
 
 pub async fn get(db: &mut Db, id: Uuid) -> Result<Option<Account>> {
-    query_as("select * from accounts where id = $1").bind(id).fetch_optional(db).await
+    query_as("select *, array(select tournament_id from staff where account_id = $1 and is_active) as staff_of from accounts where id = $1").bind(id).fetch_optional(db).await
 }
 
 /// Holds off other changes to the account's keys and seats. Take it before any game's lock.

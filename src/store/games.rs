@@ -8,7 +8,7 @@ use crate::record::{Affairs, GameTerms};
 /// All but `state`, which is large.
 const COLUMNS: &str =
     "id, organiser_id, organiser_umpires, title, first_side, second_side, fog, salt, rulebook,
-    scenario_sha256, rulebook_sha256, created_at, head, seq, to_play, ending, moved_at, rulebook_source_sha256, proposal, terms::json, affairs::json";
+    scenario_sha256, rulebook_sha256, created_at, head, seq, to_play, ending, moved_at, rulebook_source_sha256, proposal, terms::json, affairs::json, tournament_id";
 
 #[derive(Clone, FromRow)]
 pub struct Game {
@@ -37,11 +37,17 @@ pub struct Game {
     pub terms: GameTerms,
     #[sqlx(json)]
     pub affairs: Affairs,
+    pub tournament_id: Option<Uuid>,
 }
 
 impl Game {
     pub fn sides(&self) -> [String; 2] {
         [self.first_side.clone(), self.second_side.clone()]
+    }
+
+    /// The last move that has not been undone, or 0.
+    pub fn last_standing(&self) -> i32 {
+        self.affairs.standing(self.seq).next_back().unwrap_or(0)
     }
 
     pub fn is_over(&self) -> bool {
@@ -50,8 +56,7 @@ impl Game {
 }
 
 pub async fn create(db: &mut Db, game: &Game, state: Option<&[u8]>) -> Result<()> {
-    let values =
-        "$1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22";
+    let values = "$1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23";
     let columns = COLUMNS.replace("::json", "");
     query(AssertSqlSafe(format!("insert into games ({columns}, state) values ({values})")))
         .bind(game.id)
@@ -75,6 +80,7 @@ pub async fn create(db: &mut Db, game: &Game, state: Option<&[u8]>) -> Result<()
         .bind(&game.proposal)
         .bind(json_text(&game.terms)?)
         .bind(json_text(&game.affairs)?)
+        .bind(game.tournament_id)
         .bind(state)
         .execute(db)
         .await
@@ -97,19 +103,19 @@ pub async fn lock(db: &mut Db, id: Uuid) -> Result<Option<Game>> {
 /// Locks `also` and the account's running games, in one order for everyone, and returns the latter.
 pub async fn lock_running(db: &mut Db, account: Uuid, also: Option<Uuid>) -> Result<Vec<Uuid>> {
     let sql =
-        "select id, ending is null and id in (select game_id from seats where account_id = $1) from games
-               where id in (select game_id from seats where account_id = $1 union select $2)
+        "select id, ending is null and id in (select game_id from seats where account_id = $1 and not is_replaced) from games
+               where id in (select game_id from seats where account_id = $1 and not is_replaced union select $2)
                  and (ending is null or id = $2)
                order by id for no key update";
     let locked: Vec<(Uuid, bool)> = query_as(sql).bind(account).bind(also).fetch_all(db).await?;
     Ok(locked.into_iter().filter(|(_, seated)| *seated).map(|(id, _)| id).collect())
 }
 
-/// Those that the account organises or sits in, the latest moved first.
+/// Those that the account sits in, or organises outside any tournament, the latest moved first.
 pub async fn of_account(db: &mut Db, account: Uuid) -> Result<Vec<Game>> {
     let sql = format!(
         "select {COLUMNS} from games
-         where id in (select id from games where organiser_id = $1 union select game_id from seats where account_id = $1)
+         where id in (select id from games where organiser_id = $1 and tournament_id is null union select game_id from seats where account_id = $1 and not is_replaced)
          order by moved_at desc, id"
     );
     query_as(AssertSqlSafe(sql)).bind(account).fetch_all(db).await
@@ -139,10 +145,10 @@ pub async fn save_progress(db: &mut Db, game: &Game, state: Option<&[u8]>) -> Re
 }
 
 pub async fn save_book(db: &mut Db, game: &Game) -> Result<()> {
-    let sql = "update games set head = $2, rulebook = $3, rulebook_sha256 = $4, rulebook_source_sha256 = $5, proposal = $6
+    let sql = "update games set head = $2, rulebook = $3, rulebook_sha256 = $4, rulebook_source_sha256 = $5, proposal = $6, fog = $7
                where id = $1";
     let update = query(sql).bind(game.id).bind(&game.head).bind(&game.rulebook).bind(&game.rulebook_sha256);
-    update.bind(&game.rulebook_source_sha256).bind(&game.proposal).execute(db).await.map(drop)
+    update.bind(&game.rulebook_source_sha256).bind(&game.proposal).bind(game.fog).execute(db).await.map(drop)
 }
 
 /// The latest moved first.
@@ -152,7 +158,7 @@ pub async fn public(db: &mut Db, skip: i64, most: i64) -> Result<Vec<Game>> {
     query_as(AssertSqlSafe(sql)).bind(skip).bind(most).fetch_all(db).await
 }
 
-fn json_text(value: &impl serde::Serialize) -> Result<String> {
+pub(super) fn json_text(value: &impl serde::Serialize) -> Result<String> {
     serde_json::to_string(value).map_err(|error| sqlx::Error::Encode(error.into()))
 }
 
@@ -161,4 +167,11 @@ pub async fn claim_waking(db: &mut Db, now: DateTime<Utc>) -> Result<Option<Game
     let sql =
         format!("select {COLUMNS} from games where wake_at <= $1 limit 1 for no key update skip locked");
     query_as(AssertSqlSafe(sql)).bind(now).fetch_optional(db).await
+}
+
+pub async fn of_tournament(db: &mut Db, id: Uuid) -> Result<Vec<Game>> {
+    query_as(AssertSqlSafe(format!("select {COLUMNS} from games where tournament_id = $1")))
+        .bind(id)
+        .fetch_all(db)
+        .await
 }

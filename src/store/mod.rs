@@ -1,6 +1,7 @@
 //! All the SQL. It decides nothing: who may do what is the service's question.
 
 pub mod accounts;
+pub mod drafts;
 pub mod games;
 pub mod outbox;
 #[cfg(unix)]
@@ -8,6 +9,7 @@ pub mod private;
 pub mod record;
 pub mod rulebooks;
 pub mod seats;
+pub mod tournaments;
 pub mod webhooks;
 
 use std::time::Duration;

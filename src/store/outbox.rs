@@ -29,6 +29,8 @@ pub struct Audience<'a> {
     pub sender: Option<&'a str>,
     /// An umpire who has no seat.
     pub also: Option<Uuid>,
+    /// Whose staff are told.
+    pub tournament: Option<Uuid>,
     /// Whose webhooks hear of it, besides the players'.
     pub organiser: Option<Uuid>,
 }
@@ -37,20 +39,34 @@ pub struct Audience<'a> {
 pub async fn add_notices(db: &mut Db, entry: &Entry, audience: Audience<'_>) -> Result<()> {
     let sql = "insert into outbox (game_id, entry, created_at, due_at, seat, account_id, webhook_id)
         select $1, $2, $3, $3, number, account_id, null::uuid from seats left join accounts on id = account_id
-        where game_id = $1 and (seats.email_confirmed or accounts.email_confirmed)
+        where game_id = $1 and not is_replaced and (seats.email_confirmed or accounts.email_confirmed)
             and (case when side = $5 then 'own_moves' else $4 end) <> all(seats.muted || coalesce(accounts.muted, '{}'))
-        union all select $1, $2, $3, $3, null, id, null from accounts where id = $6 and email_confirmed and $4 <> all(muted)
+        union all select $1, $2, $3, $3, null, id, null from accounts where email_confirmed and $4 <> all(muted)
+            and id in (select $6 union select account_id from staff where tournament_id = $8 and is_active
+                except select account_id from seats where game_id = $1)
         union all select $1, $2, $3, $3, null, account_id, id from webhooks where $7::uuid is not null
-            and account_id in (select account_id from seats where game_id = $1 union select $7)";
+            and account_id in (select account_id from seats where game_id = $1 and not is_replaced union select $7)";
     let insert = query(sql).bind(entry.game).bind(entry.number).bind(entry.time).bind(audience.topic);
-    insert.bind(audience.sender).bind(audience.also).bind(audience.organiser).execute(db).await.map(drop)
+    insert
+        .bind(audience.sender)
+        .bind(audience.also)
+        .bind(audience.organiser)
+        .bind(audience.tournament)
+        .execute(db)
+        .await
+        .map(drop)
 }
 
-/// The seat's last move's notice again, or with no move, that of the game's start.
-pub async fn add_catch_up(db: &mut Db, (game, seat): (Uuid, i32), now: DateTime<Utc>) -> Result<()> {
+/// The notice of move `seq` again, or for 0, that of the game's start.
+pub async fn add_catch_up(
+    db: &mut Db,
+    (game, seat): (Uuid, i32),
+    seq: i32,
+    now: DateTime<Utc>,
+) -> Result<()> {
     let sql = "insert into outbox (game_id, seat, entry, created_at, due_at)
-        select $1, $2, coalesce(max(entry), 1), $3, $3 from turns where game_id = $1";
-    query(sql).bind(game).bind(seat).bind(now).execute(db).await.map(drop)
+        select $1, $2, coalesce(max(entry), 1), $3, $3 from turns where game_id = $1 and seq = $4";
+    query(sql).bind(game).bind(seat).bind(now).bind(seq).execute(db).await.map(drop)
 }
 
 pub async fn add_letter(
@@ -97,7 +113,7 @@ pub async fn put_off(db: &mut Db, item: &Item) -> Result<()> {
 pub async fn failing(db: &mut Db, account: Option<Uuid>, attempts: i32) -> Result<Vec<Item>> {
     let sql = "select * from outbox where attempts > 0 and (attempts >= $2 or due_at is null)
         and ($1::uuid is null or account_id = $1 or webhook_id is null and game_id in
-            (select id from games where organiser_id = $1 union select game_id from seats where account_id = $1))
+            (select id from games where organiser_id = $1 union select game_id from seats where account_id = $1 and not is_replaced))
         order by place limit 100";
     query_as(sql).bind(account).bind(attempts).fetch_all(db).await
 }

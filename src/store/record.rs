@@ -89,9 +89,7 @@ pub async fn turns(db: &mut Db, game: Uuid, seqs: std::ops::RangeInclusive<i32>)
 }
 
 pub async fn entries(db: &mut Db, game: Uuid) -> Result<Vec<Entry>> {
-    let sql = "select body from entries where game_id = $1 order by number";
-    let bodies: Vec<Vec<u8>> = query_scalar(sql).bind(game).fetch_all(db).await?;
-    Ok(bodies.iter().map(|body| serde_json::from_slice(body)).collect::<Result<_, _>>()?)
+    Ok(bodies(db, game).await?.iter().map(|body| serde_json::from_slice(body)).collect::<Result<_, _>>()?)
 }
 
 /// How many entries these games have between them.
@@ -115,10 +113,22 @@ pub async fn seq_of_dispatch(db: &mut Db, game: Uuid, sha256: &str) -> sqlx::Res
     query_scalar(sql).bind(game).bind(sha256).fetch_optional(db).await
 }
 
-/// The first turn in which `side` sent or received this file.
-pub async fn seq_of_file(db: &mut Db, game: Uuid, side: &str, sha256: &str) -> sqlx::Result<Option<i32>> {
-    let sql = "select min(seq) from files_held where game_id = $1 and side = $2 and sha256 = $3";
-    query_scalar(sql).bind(game).bind(side).bind(sha256).fetch_one(db).await
+/// The first turn that still stands in which `side` sent or received this file.
+pub async fn seq_of_file(
+    db: &mut Db,
+    game: &super::games::Game,
+    side: &str,
+    sha256: &str,
+) -> sqlx::Result<Option<i32>> {
+    let sql =
+        "select min(seq) from files_held where game_id = $1 and side = $2 and sha256 = $3 and seq <> all($4)";
+    query_scalar(sql)
+        .bind(game.id)
+        .bind(side)
+        .bind(sha256)
+        .bind(Vec::from_iter(game.affairs.superseded.clone()))
+        .fetch_one(db)
+        .await
 }
 
 /// The title of another of the account's games in which its side sent or received this file.
@@ -129,7 +139,7 @@ pub async fn other_game_of_file(
     sha256: &str,
 ) -> sqlx::Result<Option<String>> {
     let sql = "select title from seats join files_held using (game_id, side) join games on id = game_id
-               where account_id = $1 and game_id <> $2 and sha256 = $3 limit 1";
+               where account_id = $1 and game_id <> $2 and sha256 = $3 and not is_replaced limit 1";
     query_scalar(sql).bind(account).bind(game).bind(sha256).fetch_optional(db).await
 }
 
@@ -138,4 +148,15 @@ pub async fn entry(db: &mut Db, game: Uuid, number: i32) -> Result<Entry> {
         query_scalar("select body from entries where game_id = $1 and number = $2").bind(game).bind(number);
     let body: Vec<u8> = select.fetch_one(db).await?;
     Ok(serde_json::from_slice(&body)?)
+}
+
+/// The entries, byte for byte.
+pub async fn bodies(db: &mut Db, game: Uuid) -> sqlx::Result<Vec<Vec<u8>>> {
+    query_scalar("select body from entries where game_id = $1 order by number").bind(game).fetch_all(db).await
+}
+
+/// For an entry of a record that is being loaded.
+pub async fn restore(db: &mut Db, entry: &Entry, body: &[u8]) -> sqlx::Result<()> {
+    let insert = query("insert into entries values ($1, $2, $3, $4, $5)").bind(entry.game).bind(entry.number);
+    insert.bind(<&str>::from(&entry.kind)).bind(body).bind(sha256(body)).execute(db).await.map(drop)
 }

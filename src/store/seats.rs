@@ -25,6 +25,12 @@ pub struct Seat {
     pub accepted_key: Option<String>,
     pub accepted_signed_in: bool,
     pub retries: i32,
+    pub is_replaced: bool,
+    /// The seat that it is a substitute for.
+    pub replaces: Option<i32>,
+    pub seen_seq: i32,
+    /// The tournament's entrant whose result it counts for.
+    pub entrant: Option<i32>,
     /// The seat of the same player that this one was opened for.
     pub twin_of: Option<i32>,
     /// When its invitation lapses.
@@ -34,7 +40,7 @@ pub struct Seat {
 /// Returns it as stored, with its mail token.
 pub async fn create(db: &mut Db, seat: &Seat) -> Result<Seat> {
     let sql = "insert into seats (game_id, number, side, name, email, email_confirmed, email_vouched, invitation_sha256,
-        twin_of, expires_at) values ($1, $2, $3, $4, $5, $6, $6, $7, $8, $9) returning *";
+        twin_of, expires_at, replaces, entrant) values ($1, $2, $3, $4, $5, $6, $6, $7, $8, $9, $10, $11) returning *";
     let insert = query_as(sql)
         .bind(seat.game_id)
         .bind(seat.number)
@@ -46,12 +52,14 @@ pub async fn create(db: &mut Db, seat: &Seat) -> Result<Seat> {
         .bind(&seat.invitation_sha256)
         .bind(seat.twin_of)
         .bind(seat.expires_at)
+        .bind(seat.replaces)
+        .bind(seat.entrant)
         .fetch_one(db)
         .await
 }
 
 pub async fn by_mail_token(db: &mut Db, token: &str) -> Result<Option<Seat>> {
-    query_as("select * from seats where mail_token = $1")
+    query_as("select * from seats where mail_token = $1 and not is_replaced")
         .bind(token.replace('\0', ""))
         .fetch_optional(db)
         .await
@@ -71,7 +79,7 @@ pub async fn of_games(db: &mut Db, games: &[Uuid]) -> Result<Vec<Seat>> {
 }
 
 pub async fn invited_by(db: &mut Db, invitation_sha256: &str) -> Result<Option<Seat>> {
-    query_as("select * from seats where invitation_sha256 = $1")
+    query_as("select * from seats where invitation_sha256 = $1 and not is_replaced")
         .bind(invitation_sha256)
         .fetch_optional(db)
         .await
@@ -96,7 +104,7 @@ pub async fn save_acceptance(db: &mut Db, seat: &Seat) -> Result<()> {
 /// The side's seat for which this key now signs.
 pub async fn signed_for(db: &mut Db, game: Uuid, side: &str, fingerprint: &str) -> Result<Option<Seat>> {
     let sql = "select seats.* from seats join keys using (account_id)
-               where game_id = $1 and side = $2 and fingerprint = $3 and retired_at is null order by number limit 1";
+               where game_id = $1 and side = $2 and fingerprint = $3 and retired_at is null and not is_replaced order by number limit 1";
     query_as(sql).bind(game).bind(side).bind(fingerprint).fetch_optional(db).await
 }
 
@@ -110,4 +118,25 @@ pub async fn share_a_game(db: &mut Db, first: Uuid, second: Uuid) -> Result<bool
     let sql = "select exists (select from seats a join seats b using (game_id)
         where a.account_id = $1 and b.account_id = $2)";
     sqlx::query_scalar(sql).bind(first).bind(second).fetch_one(db).await
+}
+
+/// With its twins.
+pub async fn close(db: &mut Db, game: Uuid, number: i32) -> Result<()> {
+    query("update seats set is_replaced = true where game_id = $1 and $2 in (number, twin_of)")
+        .bind(game)
+        .bind(number)
+        .execute(db)
+        .await
+        .map(drop)
+}
+
+pub async fn note_seen(db: &mut Db, seat: &Seat, seq: i32) -> Result<()> {
+    let sql = "update seats set seen_seq = $3 where game_id = $1 and number = $2 and seen_seq < $3";
+    query(sql).bind(seat.game_id).bind(seat.number).bind(seq).execute(db).await.map(drop)
+}
+
+/// Whether this key has ever signed for another part in the game than `side`.
+pub async fn key_has_other_part(db: &mut Db, seat: &Seat, fingerprint: &str) -> Result<bool> {
+    let sql = "select exists (select from seats join keys using (account_id) where game_id = $1 and side is distinct from $2 and fingerprint = $3)";
+    sqlx::query_scalar(sql).bind(seat.game_id).bind(&seat.side).bind(fingerprint).fetch_one(db).await
 }

@@ -16,6 +16,7 @@ fn each_parser_takes_its_seed() {
         ("contents", "fuzz/seeds/turn.zip"),
         ("rulebook", "examples/club-book/club.toml"),
         ("mail", "fuzz/seeds/turn.eml"),
+        ("roster", "examples/roster.csv"),
         ("dispatch", "fuzz/seeds/dispatch.json"),
     ];
     for (parser, path) in seeds {

@@ -13,6 +13,7 @@ mod saves;
 mod schemas;
 mod sketch;
 mod symmetry;
+mod tournaments;
 mod whole_games;
 
 /// How many games a property test plays. `ARBITER_TEST_SEEDS` asks for more.

@@ -183,6 +183,45 @@ impl Server {
         })
     }
 
+    /// An organiser's token.
+    pub fn account(&self, name: &str) -> String {
+        let email = format!("{}@example.org", name.to_lowercase().replace(' ', "-"));
+        self.post("accounts", Some(OPERATOR), json!({"name": name, "email": email})).expect(201)["token"]
+            .as_str()
+            .unwrap()
+            .into()
+    }
+
+    /// `route` is under the player's game.
+    pub fn act(&self, player: &Player, route: &str, body: Value) -> Answer {
+        self.post(&format!("games/{}{route}", player.game), Some(&player.token), body)
+    }
+
+    /// Takes a seat with a new key, and with no `token` a new account.
+    pub fn join(&self, invitation: &Value, token: Option<&str>) -> Player {
+        let key = Key::new();
+        let accepted = self.accept(invitation, &key, token).expect(200);
+        let [game, side, token] =
+            ["game", "side", "token"].map(|name| accepted[name].as_str().unwrap_or_default().to_owned());
+        Player { game, side, token, key }
+    }
+
+    pub fn download(&self, route: &str, token: &str) -> Vec<u8> {
+        self.request(reqwest::Method::GET, route, Some(token))
+            .send()
+            .unwrap()
+            .error_for_status()
+            .unwrap()
+            .bytes()
+            .unwrap()
+            .into()
+    }
+
+    /// The example's first moves.
+    pub fn play_example(&self, players: &[Player], moves: usize) {
+        (1..=moves).for_each(|seq| drop(self.play(&players[(seq + 1) % 2], &example_move(seq)).expect(201)));
+    }
+
     pub fn example_game(&self) -> [Player; 2] {
         self.seat(json!({"scenario": scenario()}), ["french", "prussian"])
     }
@@ -215,6 +254,10 @@ impl Server {
             .into_iter()
             .fold(form, |form, (name, bytes)| form.part("file", Part::bytes(bytes).file_name(name)));
         Answer::to(self.request(reqwest::Method::POST, &format!("games/{game}/turns"), None).multipart(form))
+    }
+
+    pub fn write(&self, player: &Player, orders: &str) -> Answer {
+        self.send(&self.envelope(player, &[("orders.txt", orders.as_bytes())], json!({})))
     }
 
     pub fn play(&self, player: &Player, turn: &[u8]) -> Answer {
@@ -329,4 +372,25 @@ pub fn piped(command: &mut Command, input: &str) -> Output {
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     output
+}
+
+/// The exit status of `arbiter verify`, and what it printed.
+pub fn verify(record: &[u8], flags: &[&str]) -> (i32, String) {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, record).unwrap();
+    let output = arbiter().arg("verify").arg(file.path()).args(flags).output().unwrap();
+    (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+}
+
+impl Player {
+    /// The operator, as the umpire of this player's game.
+    pub fn umpire(&self) -> Self {
+        Self { game: self.game.clone(), side: String::new(), token: OPERATOR.into(), key: Key::new() }
+    }
+}
+
+#[track_caller]
+pub fn assert_sound(server: &Server, game: &str) {
+    let (status, verdict) = verify(&server.download(&format!("games/{game}/record"), OPERATOR), &[]);
+    assert_eq!(status, 0, "{verdict}");
 }

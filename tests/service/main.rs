@@ -1,6 +1,7 @@
 //! The real binary, a real Postgres and stock `ssh-keygen`, in one test program.
 
 mod accounts;
+mod audits;
 mod clocks;
 mod commands;
 mod durability;
@@ -10,7 +11,10 @@ mod harness;
 mod mail;
 mod peers;
 mod real_files;
+mod roles;
 mod rulebooks;
+mod tournaments;
 mod turns;
+mod umpiring;
 mod viewers;
 mod webhooks;

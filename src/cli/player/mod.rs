@@ -9,6 +9,6 @@ mod submit;
 
 pub use self::amend::Amend;
 pub use self::profile::{Home, Which};
-pub use self::reading::{ReadReport, fetch_template, link, status};
+pub use self::reading::{ReadReport, fetch_template, link, save_record, status};
 pub use self::seating::{Concede, Join, New, ReplaceKey};
 pub use self::submit::{Seal, Submit};

@@ -101,3 +101,11 @@ pub fn link(which: &Which) -> Result<String> {
     let made: serde_json::Value = profile.choose(which, |_| true)?.client()?.post("me/links", &())?;
     Ok(printable(made["link"].as_str().context("the server gave no link")?))
 }
+
+pub fn save_record(which: &Which) -> Result<String> {
+    let profile = Profile::open(&which.home)?;
+    let part = profile.choose(which, |_| true)?;
+    let path = format!("record-{}.zip", part.game);
+    write_private(path.as_ref(), &part.client()?.download(&format!("games/{}", part.game), "record")?)?;
+    Ok(format!("Saved {path}. It shows both armies.\n"))
+}

@@ -122,6 +122,7 @@ impl<'a> Playing<'a> {
             self.end_phase();
         }
         self.test_endings();
+        self.judgement.is_irrevocable = self.lookout.known.len() > self.lookout.known_before_file.len();
         self.judgement
     }
 

@@ -148,3 +148,86 @@ pub struct ClockRequest {
     hours: Option<u16>,
     note: Option<String>,
 }
+
+#[derive(ToSchema)]
+pub struct StepRequest {
+    seq: i32,
+    r#do: crate::record::disputes::Verb,
+    /// Which finding. Not needed to raise one.
+    rule: Option<String>,
+    /// The explanation, objection or reason.
+    text: Option<String>,
+    /// For one raised by hand: the rule or the claimed result.
+    about: Option<String>,
+    /// For a penalty.
+    points: Option<u32>,
+    /// Keeps an explanation from the opponent.
+    private: Option<bool>,
+}
+
+#[derive(ToSchema)]
+pub struct UndoAsked {
+    /// The first move to undo.
+    seq: i32,
+    decline: Option<bool>,
+    reason: Option<String>,
+}
+
+#[derive(ToSchema)]
+pub struct ResultGiven {
+    winner: Option<String>,
+    level: crate::record::Victory,
+    reason: Option<String>,
+}
+
+#[derive(ToSchema)]
+pub struct Substitute {
+    name: String,
+    email: Option<String>,
+    reason: Option<String>,
+}
+
+#[derive(ToSchema)]
+pub struct OtherBook {
+    rulebook: Option<String>,
+    text: Option<String>,
+}
+
+#[derive(ToSchema)]
+pub struct NewTournament {
+    title: String,
+    format: crate::tournament::System,
+    mirrored: Option<bool>,
+    public: Option<bool>,
+    scoring: Option<crate::tournament::Scoring>,
+    /// A request for a game, without its players.
+    #[schema(value_type = Object)]
+    template: (),
+}
+
+#[derive(ToSchema)]
+pub struct EntrantChange {
+    name: Option<String>,
+    /// A new address is a new person, who is invited afresh.
+    email: Option<String>,
+    withdrawn: Option<bool>,
+    is_me: Option<bool>,
+    points: Option<i32>,
+    reason: Option<String>,
+}
+
+#[derive(ToSchema)]
+pub struct DeputyChange {
+    add: Option<uuid::Uuid>,
+    remove: Option<uuid::Uuid>,
+}
+
+#[derive(ToSchema)]
+pub struct NewRound {
+    round: i32,
+    /// Entrants' numbers, in twos. One alone has a bye.
+    pairings: Option<Vec<Vec<i32>>>,
+    /// In place of the tournament's, for this round.
+    #[schema(value_type = Option<Object>)]
+    template: Option<()>,
+}

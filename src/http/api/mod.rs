@@ -5,7 +5,9 @@ mod bodies;
 pub mod games;
 mod mail;
 mod rulebooks;
+mod tournaments;
 mod turns;
+mod umpiring;
 
 use axum::extract::State;
 use axum::{Extension, Json, Router};
@@ -62,6 +64,26 @@ pub fn router() -> Router<Service> {
         .routes(routes!(games::concede))
         .routes(routes!(turns::submit, turns::list))
         .routes(routes!(turns::check))
+        .routes(routes!(umpiring::findings, umpiring::take_step))
+        .routes(routes!(umpiring::drafts, umpiring::share_drafts))
+        .routes(routes!(tournaments::list_tournaments, tournaments::create_tournament))
+        .routes(routes!(umpiring::undo))
+        .routes(routes!(umpiring::settle))
+        .routes(routes!(umpiring::replace))
+        .routes(routes!(umpiring::draft))
+        .routes(routes!(umpiring::record))
+        .routes(routes!(umpiring::audit))
+        .routes(routes!(umpiring::load))
+        .routes(routes!(tournaments::show_tournament))
+        .routes(routes!(tournaments::enrol))
+        .routes(routes!(tournaments::change_entrant))
+        .routes(routes!(tournaments::change_deputies))
+        .routes(routes!(tournaments::make_round))
+        .routes(routes!(tournaments::totals))
+        .routes(routes!(tournaments::standings_csv))
+        .routes(routes!(tournaments::standings_text))
+        .routes(routes!(tournaments::tournament_record))
+        .routes(routes!(tournaments::audit_tournament))
         .routes(routes!(turns::orders))
         .routes(routes!(turns::file))
         .routes(routes!(turns::report))
@@ -131,4 +153,11 @@ async fn description(Extension(api): Extension<Arc<openapi::OpenApi>>) -> Json<o
     params(("format" = inline(Format), Path)), responses((status = 200, body = Object)))]
 async fn schema(Path(format): Path<Format>) -> Json<serde_json::Value> {
     Json(format.schema())
+}
+
+/// `name` must be safe in a header.
+fn download(name: &str, media_type: &str, bytes: Vec<u8>) -> axum::response::Response {
+    let headers =
+        [("content-type", media_type), ("content-disposition", &format!("attachment; filename=\"{name}\""))];
+    axum::response::IntoResponse::into_response((headers, bytes))
 }

@@ -56,8 +56,7 @@ pub async fn file(
     Path((id, seq, name)): Path<(Uuid, i32, String)>,
 ) -> Reply<Response> {
     let (steady_name, bytes) = service.file(&caller, id, seq, &name).await?;
-    Ok(([(header::CONTENT_DISPOSITION, format!("attachment; filename=\"{steady_name}\""))], bytes)
-        .into_response())
+    Ok(super::download(&steady_name, "application/octet-stream", bytes))
 }
 
 /// Check a move before signing it

@@ -14,6 +14,7 @@ pub async fn page(visit: Visit) -> Page {
     let body = html! {
         div.narrow {
             h1 { (account.name) }
+            p.quiet { "Your account's id, for an organiser who makes you a deputy: " code { (account.id) } }
             section.card {
                 h2 { "Mail" }
                 form method="post" data-post="/api/v1/me" data-done="Saved. A new address takes effect once you follow the link that it is sent." {

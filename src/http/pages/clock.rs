@@ -17,7 +17,7 @@ pub fn card(game: &GameView) -> Markup {
             h2 { "Time" }
             p { @match game.terms.clock { Some(terms) => (capital(&terms.to_string())), None => "There is no limit" } ". " }
             p { a href={ "/games/" (game.id) "/time" } { "Each side's time, line by line" } }
-            @if let Some(clock) = game.clock.as_ref().filter(|_| game.role != Standing::Organiser) { (controls(game, clock)) }
+            @if let Some(clock) = game.clock.as_ref().filter(|_| game.directs || game.role == Standing::Player) { (controls(game, clock)) }
         }
     }
 }

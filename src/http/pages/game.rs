@@ -7,9 +7,9 @@ use uuid::Uuid;
 
 use super::layout::{Page, Visit};
 use super::parts::{
-    capital, colours, folded, form, instant, is_my_move, opponents, parcel, publicity_fields, standing,
+    capital, colours, field, folded, form, instant, is_my_move, opponents, parcel, publicity_fields, standing,
 };
-use super::{report, sending};
+use super::{report, sending, umpiring};
 use crate::http::extract::Path;
 use crate::report::Report;
 use crate::service::{Error, GameView, Happened, SeatView, Standing};
@@ -42,6 +42,7 @@ async fn page(mut visit: Visit, id: Uuid, seq: Option<i32>) -> Page {
     };
     let body = html! {
         (heading(&game))
+        (umpiring::requests(&game))
         div.battle.mapless[game.rulebook.is_none()] data-seq=(seq) {
             @if game.rulebook.is_some() { (board(&game, slider)) }
             div.column {
@@ -52,6 +53,7 @@ async fn page(mut visit: Visit, id: Uuid, seq: Option<i32>) -> Page {
         div.cards {
             (history(&game, &visit.service.history(&visit.caller, id).await?))
             @if game.role != Standing::Viewer { (super::clock::card(&game)) (people(&visit, &game)) }
+            @if game.seats.iter().filter(|seat| seat.side.is_some() && seat.side == game.side).count() > 1 { (drafts(&game, &visit.service.drafts(&visit.caller, id, None).await?)) }
             (settings(&game, visit.service.address_in(&visit.caller, id).await?))
         }
     };
@@ -61,6 +63,7 @@ async fn page(mut visit: Visit, id: Uuid, seq: Option<i32>) -> Page {
 pub fn heading(game: &GameView) -> Markup {
     html! {
         header.heading {
+            @if let Some(id) = game.tournament.filter(|_| game.role != Standing::Viewer) { p.eyebrow { a href={ "/tournaments/" (id) } { "The tournament" } } }
             h1 { a href={ "/games/" (game.id) } { (game.title) } }
             (opponents(game))
             (standing(game))
@@ -104,7 +107,11 @@ async fn one_move(visit: &Visit, game: &GameView, seq: i32) -> Result<Markup, Er
     Ok(html! {
         @if let Some(turn) = &turn { p.eyebrow { "Move " (seq) " · " (turn.player) " · " (instant(turn.time)) @if turn.unsigned { " · " span.badge { "Unsigned" } } } }
         h2 { (report.heading()) }
+        @if game.superseded.contains(&seq) { p.notice.superseded { "This move was undone. It stays here for the record." } }
         (report::body(game.id, &report))
+        @if matches!(game.role, Standing::Player | Standing::Umpire) {
+            (umpiring::matters(game, seq, &report, &visit.service.matters(&visit.caller, game.id).await?))
+        }
         @if let Some(turn) = turn.filter(|_| seq < game.seq || !is_my_move(game)) {
             (parcel(game, &turn, false))
             @if let Some(receipt) = &turn.receipt { (folded("The receipt", html! { pre { (format!("{:#}", json!(receipt))) } })) }
@@ -133,7 +140,7 @@ fn history(game: &GameView, entries: &[Happened]) -> Markup {
 fn people(visit: &Visit, game: &GameView) -> Markup {
     let may_link = |seat: &SeatView| match game.role {
         Standing::Umpire => true,
-        Standing::Organiser => seat.accepted.is_none() || visit.caller.is_operator(),
+        Standing::Organiser => game.directs && seat.accepted.is_none() || visit.caller.is_operator(),
         _ => false,
     };
     html! {
@@ -154,7 +161,15 @@ fn people(visit: &Visit, game: &GameView) -> Markup {
                                 })
                             }
                         } }
-                        @if may_link(seat) {
+                        @if game.directs && seat.side.is_some() && game.ending.is_none() {
+                        (folded("Replace him", form(format_args!("games/{}/seats/{}/replacement", game.id, seat.number), html! {
+                            (field("The substitute's name", "name", "text", "", true))
+                            (field("His email", "email", "email", "", false))
+                            (field("Why", "reason", "text", "", false))
+                            button data-confirm="He will lose the seat for good. Replace him?" { "Replace" }
+                        })))
+                    }
+                    @if may_link(seat) {
                             (form(format_args!("games/{}/seats/{}/links", game.id, seat.number), html! {
                                 button.link { (if seat.accepted.is_some() { "Make a link for a new device" } else { "Make a new invitation" }) }
                             }))
@@ -175,6 +190,8 @@ fn settings(game: &GameView, address: Option<String>) -> Markup {
                 p.quiet { (capital(side)) " would have it " (consent) "." }
             }
             @for warning in game.terms.warnings(game.fog) { p.quiet { (warning) } }
+            @if game.role == Standing::Umpire || (game.side.is_some() && game.ending.is_some()) { p { a href={ "/games/" (game.id) "/audit" } { "The record and its audit" } } }
+            @if game.directs || game.side.is_some() { (umpiring::result_form(game)) }
             @if let Some(side) = &game.side {
                 p { @match &address { Some(address) => { "Your mail goes to " (address) ". " }, None => "You get no mail about it. " } a href="/account" { "Change that" } }
                 (folded("What viewers see", form(format_args!("games/{}/publicity", game.id), html! {
@@ -188,6 +205,18 @@ fn settings(game: &GameView, address: Option<String>) -> Markup {
                     })))
                 }
             }
+        }
+    }
+}
+
+fn drafts(game: &GameView, drafts: &[crate::store::drafts::Draft]) -> Markup {
+    html! {
+        section.card {
+            h2 { "Among teammates" }
+            ul.rows { @for draft in drafts {
+                li { a download href={ "/api/v1/games/" (game.id) "/drafts/" (draft.id) } { (draft.name) } small.quiet { (draft.player) ", " (instant(draft.saved_at)) } }
+            } }
+            (super::parts::upload(format_args!("games/{}/drafts", game.id), "An unfinished file, which only your side sees", "Pass it on", true))
         }
     }
 }

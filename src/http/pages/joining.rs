@@ -51,6 +51,7 @@ fn terms(offer: &Offer) -> Markup {
             @if offer.book.is_some() { dt { "Fog of war" } dd { (if offer.fog { "on" } else { "off" }) } }
             dt { "Time" } dd { @match offer.terms.clock { Some(clock) => (clock), None => "no limit" } }
             @if let Some(address) = &offer.email { dt { "Your mail" } dd { (address) ". If that is not your address, do not join: it could be sent your reports." } }
+            dt { "Undo" } dd { "by " (offer.terms.undo.who()) }
             dt { "Viewers" } dd { "the game is " (offer.terms.publicity) }
         }
         @for warning in offer.terms.warnings(offer.fog) { p.notice { (warning) } }

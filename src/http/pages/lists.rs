@@ -15,6 +15,7 @@ fn card(game: &GameView, more: Markup) -> Markup {
             h3 { a href={ "/games/" (game.id) } { (game.title) } }
             (opponents(game))
             (standing(game))
+            @if !game.requests.disputed.is_empty() || game.requests.undo.is_some() || game.requests.result.is_some() { p.notice { "A dispute or a request is open." } }
             (more)
         }
     }
@@ -34,6 +35,8 @@ pub async fn home(mut visit: Visit) -> Page {
     let (over, running): (Vec<_>, Vec<_>) = rest.into_iter().partition(|game| game.ending.is_some());
     let (waiting, overseen): (Vec<_>, Vec<_>) = running.into_iter().partition(|game| game.side.is_some());
     mine.sort_by_key(|game| game.moved_at);
+    let tournaments =
+        if visit.account.is_some() { visit.service.tournaments(&visit.caller).await? } else { Vec::new() };
     let mut cards = Vec::new();
     for game in &mine {
         cards.push(card(game, sending::panel(&visit, game).await?));
@@ -41,6 +44,7 @@ pub async fn home(mut visit: Visit) -> Page {
     let body = html! {
         h1 { "My games" }
         @if visit.account.is_some() { (failures(&visit.service.undelivered(&visit.caller, false).await?)) }
+        @if !tournaments.is_empty() { p.actions { "Tournaments: " @for event in &tournaments { a.button.plain href={ "/tournaments/" (event.id) } { (event.name) } } } }
         @if !cards.is_empty() { h2 { "Your move" } div.cards { @for card in &cards { (card) } } }
         @if cards.is_empty() { p.quiet { "No game is waiting for you. " a href="/new" { "Start one" } "." } }
         (shelf("Waiting for the other side", &waiting))

@@ -13,6 +13,8 @@ mod parts;
 mod report;
 mod rules;
 mod sending;
+mod tournament;
+mod umpiring;
 
 use axum::Router;
 use axum::http::{StatusCode, Uri};
@@ -37,6 +39,12 @@ pub fn router() -> Router<Service> {
         .route("/mail/{token}", get(account::seat_mail))
         .route("/confirm/{link}", get(account::confirm))
         .route("/games/{id}/time", get(clock::sheet))
+        .route("/games/{id}/audit", get(umpiring::audit))
+        .route("/tournaments/new", get(tournament::new))
+        .route("/tournaments/{id}", get(tournament::page))
+        .route("/tournaments/{id}/round", get(tournament::round))
+        .route("/tournaments/{id}/totals", get(tournament::totals))
+        .route("/tournaments/{id}/audit", get(tournament::audit))
         .route("/rules", get(rules::index))
         .route("/rules/{book}", get(rules::built_in))
         .route("/games/{id}", get(game::latest))

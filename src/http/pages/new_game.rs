@@ -7,6 +7,7 @@ use super::layout::{Page, Visit};
 use super::parts::{field, folded, publicity_fields, tick};
 use super::rules::books;
 use crate::engine::Rulebook;
+use crate::record::Undoer;
 use crate::service::EXAMPLES;
 
 pub async fn page(visit: Visit) -> Page {
@@ -14,6 +15,8 @@ pub async fn page(visit: Visit) -> Page {
     let body = html! {
         div.narrow {
             h1 { "Start a game" }
+            p { "Or " a href="/tournaments/new" { "start a tournament" } "." }
+            (folded("Or load a game from another server's record", super::parts::upload("records", "The record's zip", "Load it", false)))
             form #new-game method="post" {
                 (battle_and_rules())
                 fieldset.card {
@@ -103,6 +106,9 @@ pub fn terms(legend: &str) -> Markup {
                 (field("Hours of grace", "terms.clock.grace_hours", "number", 24, false))
                 (field("Days of absence", "terms.clock.absence_days", "number", 21, false))
             }
+            label { "A move can be undone by" select name="terms.undo" {
+                @for undoer in [Undoer::Either, Undoer::BothSides, Undoer::Umpire] { option value=[serde_json::json!(undoer).as_str()] { (undoer.who()) } }
+            } }
             (folded("Viewers", publicity_fields("terms.publicity.", Default::default())))
         }
     }

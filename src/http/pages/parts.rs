@@ -58,6 +58,7 @@ pub fn standing(game: &GameView) -> Markup {
                 }
             }
             @if let Some(ending) = &game.ending { span.badge { "Over" } " " (capital(&ending.to_string())) "." }
+            @if let Some(result) = &game.result { " The result is " (result) "." }
         }
     }
 }
@@ -107,4 +108,12 @@ pub fn publicity_fields(prefix: &str, now: Publicity) -> Markup {
         (field("Show both armies while it runs, this many moves late (players can look too)", &format!("{prefix}delay_moves"), "number", delay, false))
         (tick("Publish the findings as well", &format!("{prefix}findings"), now.findings))
     }
+}
+
+/// A form that sends one file as the body, or several as parts.
+pub fn upload(route: impl std::fmt::Display, label: &str, button: &str, is_multipart: bool) -> Markup {
+    form(
+        route,
+        html! { label { (label) input type="file" required multiple[is_multipart]; } button { (button) } },
+    )
 }

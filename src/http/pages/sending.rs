@@ -15,7 +15,8 @@ use crate::http::extract::{MoveForm, Path};
 use crate::service::{Caller, Error, GameView, Service};
 
 pub async fn panel(visit: &Visit, game: &GameView) -> Result<Markup, Error> {
-    let last = visit.service.turns(&visit.caller, game.id, game.seq, game.seq).await?.pop();
+    let last =
+        visit.service.turns(&visit.caller, game.id, game.last_standing(), game.last_standing()).await?.pop();
     let files = html! {
         label.drop {
             strong { "Drop your turn here" }

@@ -1,0 +1,165 @@
+use axum::Json;
+use axum::body::Bytes;
+use axum::extract::State;
+use axum::http::StatusCode;
+use axum::response::Response;
+use uuid::Uuid;
+
+use super::{Reply, bodies, download};
+use crate::http::extract::Path;
+use crate::record::audit::Verdict;
+use crate::service::{Caller, Error, Listed, Round, Service, Total, TournamentView};
+use crate::tournament::{as_csv, as_forum_text};
+
+/// The tournaments that the caller runs or plays in
+#[utoipa::path(get, path = "/api/v1/tournaments", tag = "tournaments", security(("token" = [])),
+    responses((status = 200, body = Vec<Listed>)))]
+pub async fn list_tournaments(State(service): State<Service>, caller: Caller) -> Reply<Json<Vec<Listed>>> {
+    Ok(Json(service.tournaments(&caller).await?))
+}
+
+/// Start a tournament
+#[utoipa::path(post, path = "/api/v1/tournaments", tag = "tournaments", security(("token" = [])),
+    request_body = bodies::NewTournament,
+    responses((status = 201, body = TournamentView)))]
+pub async fn create_tournament(
+    State(service): State<Service>,
+    caller: Caller,
+    body: Bytes,
+) -> Reply<(StatusCode, Json<TournamentView>)> {
+    Ok((StatusCode::CREATED, Json(service.create_tournament(&caller, &body).await?)))
+}
+
+/// Its entrants, every game, and the standings
+#[utoipa::path(get, path = "/api/v1/tournaments/{id}", tag = "tournaments", security(("token" = [])),
+    params(("id" = Uuid, Path)),
+    responses((status = 200, body = TournamentView)))]
+pub async fn show_tournament(
+    State(service): State<Service>,
+    caller: Caller,
+    Path(id): Path<Uuid>,
+) -> Reply<Json<TournamentView>> {
+    Ok(Json(service.tournament(&caller, id).await?))
+}
+
+/// Add the entrants in a CSV file
+#[utoipa::path(post, path = "/api/v1/tournaments/{id}/entrants", tag = "tournaments", security(("token" = [])),
+    params(("id" = Uuid, Path)), request_body(content = String, content_type = "text/csv"),
+    responses((status = 200, body = TournamentView)))]
+pub async fn enrol(
+    State(service): State<Service>,
+    caller: Caller,
+    Path(id): Path<Uuid>,
+    body: Bytes,
+) -> Reply<Json<TournamentView>> {
+    Ok(Json(service.enrol(&caller, id, &body).await?))
+}
+
+/// Change or withdraw an entrant, or adjust his points
+#[utoipa::path(post, path = "/api/v1/tournaments/{id}/entrants/{entrant}", tag = "tournaments", security(("token" = [])),
+    params(("id" = Uuid, Path), ("entrant" = i32, Path)), request_body = bodies::EntrantChange,
+    responses((status = 200, body = TournamentView)))]
+pub async fn change_entrant(
+    State(service): State<Service>,
+    caller: Caller,
+    Path((id, entrant)): Path<(Uuid, i32)>,
+    body: Bytes,
+) -> Reply<Json<TournamentView>> {
+    Ok(Json(service.change_entrant(&caller, id, entrant, &body).await?))
+}
+
+/// Name a deputy, or stand one down
+#[utoipa::path(post, path = "/api/v1/tournaments/{id}/deputies", tag = "tournaments", security(("token" = [])),
+    params(("id" = Uuid, Path)), request_body = bodies::DeputyChange,
+    responses((status = 200, body = TournamentView)))]
+pub async fn change_deputies(
+    State(service): State<Service>,
+    caller: Caller,
+    Path(id): Path<Uuid>,
+    body: Bytes,
+) -> Reply<Json<TournamentView>> {
+    Ok(Json(service.change_deputies(&caller, id, &body).await?))
+}
+
+/// Pair the next round and make its games
+#[utoipa::path(post, path = "/api/v1/tournaments/{id}/rounds", tag = "tournaments", security(("token" = [])),
+    params(("id" = Uuid, Path)), request_body = bodies::NewRound,
+    responses((status = 201, body = Round)))]
+pub async fn make_round(
+    State(service): State<Service>,
+    caller: Caller,
+    Path(id): Path<Uuid>,
+    body: Bytes,
+) -> Reply<(StatusCode, Json<Round>)> {
+    Ok((StatusCode::CREATED, Json(service.make_round(&caller, id, &body).await?)))
+}
+
+/// Findings by player and rule
+#[utoipa::path(get, path = "/api/v1/tournaments/{id}/totals", tag = "tournaments", security(("token" = [])),
+    params(("id" = Uuid, Path)),
+    responses((status = 200, body = Vec<Total>)))]
+pub async fn totals(
+    State(service): State<Service>,
+    caller: Caller,
+    Path(id): Path<Uuid>,
+) -> Reply<Json<Vec<Total>>> {
+    Ok(Json(service.totals(&caller, id).await?))
+}
+
+/// The standings as CSV
+#[utoipa::path(get, path = "/api/v1/tournaments/{id}/standings.csv", tag = "tournaments", security(("token" = [])),
+    params(("id" = Uuid, Path)),
+    responses((status = 200, body = String, content_type = "text/csv")))]
+pub async fn standings_csv(
+    State(service): State<Service>,
+    caller: Caller,
+    Path(id): Path<Uuid>,
+) -> Reply<Response> {
+    let csv = as_csv(&service.tournament(&caller, id).await?.standings).map_err(Error::from)?;
+    Ok(download("standings.csv", "text/csv; charset=utf-8", csv))
+}
+
+/// The standings as forum text
+#[utoipa::path(get, path = "/api/v1/tournaments/{id}/standings.txt", tag = "tournaments", security(("token" = [])),
+    params(("id" = Uuid, Path)),
+    responses((status = 200, body = String, content_type = "text/plain")))]
+pub async fn standings_text(
+    State(service): State<Service>,
+    caller: Caller,
+    Path(id): Path<Uuid>,
+) -> Reply<Response> {
+    let view = service.tournament(&caller, id).await?;
+    Ok(download(
+        "standings.txt",
+        "text/plain; charset=utf-8",
+        as_forum_text(&view.title, &view.standings).into(),
+    ))
+}
+
+/// A zip of every record that the caller may have
+#[utoipa::path(get, path = "/api/v1/tournaments/{id}/record", tag = "audit", security(("token" = [])),
+    params(("id" = Uuid, Path)),
+    responses((status = 200, body = bodies::FileBytes, content_type = "application/zip")))]
+pub async fn tournament_record(
+    State(service): State<Service>,
+    caller: Caller,
+    Path(id): Path<Uuid>,
+) -> Reply<Response> {
+    Ok(download(
+        &format!("tournament-{id}.zip"),
+        "application/zip",
+        service.tournament_record(&caller, id).await?,
+    ))
+}
+
+/// Audit those games here
+#[utoipa::path(get, path = "/api/v1/tournaments/{id}/audit", tag = "audit", security(("token" = [])),
+    params(("id" = Uuid, Path)),
+    responses((status = 200, body = Vec<Verdict>)))]
+pub async fn audit_tournament(
+    State(service): State<Service>,
+    caller: Caller,
+    Path(id): Path<Uuid>,
+) -> Reply<Json<Vec<Verdict>>> {
+    Ok(Json(service.audit_tournament(&caller, id).await?))
+}

@@ -1,0 +1,147 @@
+use axum::Json;
+use axum::body::Bytes;
+use axum::extract::State;
+use axum::http::StatusCode;
+use axum::response::Response;
+use uuid::Uuid;
+
+use super::{Reply, bodies, download};
+use crate::http::extract::{MoveForm, Path};
+use crate::record::audit::Verdict;
+use crate::service::{Caller, Created, GameView, Invitation, Matter, Service};
+use crate::store::drafts::Draft;
+
+/// The findings that the caller knows of, with what has been done about each
+#[utoipa::path(get, path = "/api/v1/games/{id}/findings", tag = "umpiring", security(("token" = [])),
+    params(("id" = Uuid, Path)),
+    responses((status = 200, body = Vec<Matter>)))]
+pub async fn findings(
+    State(service): State<Service>,
+    caller: Caller,
+    Path(id): Path<Uuid>,
+) -> Reply<Json<Vec<Matter>>> {
+    Ok(Json(service.matters(&caller, id).await?))
+}
+
+/// Explain, answer, raise or rule on a finding
+#[utoipa::path(post, path = "/api/v1/games/{id}/findings", tag = "umpiring", security(("token" = [])),
+    params(("id" = Uuid, Path)), request_body = bodies::StepRequest,
+    responses((status = 200, body = Vec<Matter>)))]
+pub async fn take_step(
+    State(service): State<Service>,
+    caller: Caller,
+    Path(id): Path<Uuid>,
+    body: Bytes,
+) -> Reply<Json<Vec<Matter>>> {
+    Ok(Json(service.take_step(&caller, id, &body).await?))
+}
+
+/// Withdraw a move, or ask for, agree to, decline or order an undo
+#[utoipa::path(post, path = "/api/v1/games/{id}/undo", tag = "umpiring", security(("token" = [])),
+    params(("id" = Uuid, Path)), request_body = bodies::UndoAsked,
+    responses((status = 200, body = GameView)))]
+pub async fn undo(
+    State(service): State<Service>,
+    caller: Caller,
+    Path(id): Path<Uuid>,
+    body: Bytes,
+) -> Reply<Json<GameView>> {
+    Ok(Json(service.undo(&caller, id, &body).await?))
+}
+
+/// Propose, agree to, rule or correct the result
+#[utoipa::path(post, path = "/api/v1/games/{id}/result", tag = "umpiring", security(("token" = [])),
+    params(("id" = Uuid, Path)), request_body = bodies::ResultGiven,
+    responses((status = 200, body = GameView)))]
+pub async fn settle(
+    State(service): State<Service>,
+    caller: Caller,
+    Path(id): Path<Uuid>,
+    body: Bytes,
+) -> Reply<Json<GameView>> {
+    Ok(Json(service.settle(&caller, id, &body).await?))
+}
+
+/// Replace a player
+#[utoipa::path(post, path = "/api/v1/games/{id}/seats/{seat}/replacement", tag = "umpiring", security(("token" = [])),
+    params(("id" = Uuid, Path), ("seat" = i32, Path)), request_body = bodies::Substitute,
+    responses((status = 200, body = Invitation)))]
+pub async fn replace(
+    State(service): State<Service>,
+    caller: Caller,
+    Path((id, seat)): Path<(Uuid, i32)>,
+    body: Bytes,
+) -> Reply<Json<Invitation>> {
+    Ok(Json(service.replace(&caller, id, seat, &body).await?))
+}
+
+/// The unfinished files of the caller's side
+#[utoipa::path(get, path = "/api/v1/games/{id}/drafts", tag = "turns", security(("token" = [])),
+    params(("id" = Uuid, Path)),
+    responses((status = 200, body = Vec<Draft>)))]
+pub async fn drafts(
+    State(service): State<Service>,
+    caller: Caller,
+    Path(id): Path<Uuid>,
+) -> Reply<Json<Vec<Draft>>> {
+    Ok(Json(service.drafts(&caller, id, None).await?))
+}
+
+/// Pass unfinished files to teammates
+#[utoipa::path(post, path = "/api/v1/games/{id}/drafts", tag = "turns", security(("token" = [])),
+    params(("id" = Uuid, Path)), request_body(content = bodies::Files, content_type = "multipart/form-data"),
+    responses((status = 200, body = Vec<Draft>)))]
+pub async fn share_drafts(
+    State(service): State<Service>,
+    caller: Caller,
+    Path(id): Path<Uuid>,
+    form: MoveForm,
+) -> Reply<Json<Vec<Draft>>> {
+    Ok(Json(service.drafts(&caller, id, Some(form.uploads)).await?))
+}
+
+/// One unfinished file
+#[utoipa::path(get, path = "/api/v1/games/{id}/drafts/{draft}", tag = "turns", security(("token" = [])),
+    params(("id" = Uuid, Path), ("draft" = i64, Path)),
+    responses((status = 200, body = bodies::FileBytes, content_type = "application/octet-stream")))]
+pub async fn draft(
+    State(service): State<Service>,
+    caller: Caller,
+    Path((id, draft)): Path<(Uuid, i64)>,
+) -> Reply<Response> {
+    let (name, bytes) = service.draft(&caller, id, draft).await?;
+    Ok(download(&name, "application/octet-stream", bytes))
+}
+
+/// The whole record, for `arbiter verify`
+#[utoipa::path(get, path = "/api/v1/games/{id}/record", tag = "audit", security(("token" = [])),
+    params(("id" = Uuid, Path)),
+    responses((status = 200, body = bodies::FileBytes, content_type = "application/zip")))]
+pub async fn record(State(service): State<Service>, caller: Caller, Path(id): Path<Uuid>) -> Reply<Response> {
+    Ok(download(&format!("record-{id}.zip"), "application/zip", service.record(&caller, id).await?))
+}
+
+/// Audit the game here, and perhaps try it under another book
+#[utoipa::path(post, path = "/api/v1/games/{id}/audit", tag = "audit", security(("token" = [])),
+    params(("id" = Uuid, Path)), request_body = bodies::OtherBook,
+    responses((status = 200, body = Verdict)))]
+pub async fn audit(
+    State(service): State<Service>,
+    caller: Caller,
+    Path(id): Path<Uuid>,
+    body: Bytes,
+) -> Reply<Json<Verdict>> {
+    Ok(Json(service.audit(&caller, id, Some(&body)).await?))
+}
+
+/// Take up a game from another server's record
+#[utoipa::path(post, path = "/api/v1/records", tag = "audit", security(("token" = [])),
+    request_body(content = bodies::FileBytes, content_type = "application/zip"),
+    responses((status = 201, body = Created)))]
+pub async fn load(
+    State(service): State<Service>,
+    caller: Caller,
+    body: Bytes,
+) -> Reply<(StatusCode, Json<Created>)> {
+    Ok((StatusCode::CREATED, Json(service.load(&caller, body.into()).await?)))
+}

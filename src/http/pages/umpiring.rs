@@ -1,0 +1,172 @@
+//! The parts of a game's page for disputes, undoing, results and audits.
+
+use maud::{Markup, html};
+use serde::Deserialize;
+use uuid::Uuid;
+
+use super::layout::{Page, Visit};
+use super::parts::{capital, field, folded, form, instant, tick};
+use crate::engine::Rulebook;
+use crate::http::extract::{Path, Query};
+use crate::record::Victory;
+use crate::record::disputes::Verb;
+use crate::report::Report;
+use crate::service::{GameView, Matter, Standing};
+
+fn label(verb: Verb) -> &'static str {
+    match verb {
+        Verb::Explain => "Explain",
+        Verb::LetStand => "Let it stand",
+        Verb::AskReplay => "Ask for the turn again",
+        Verb::CallUmpire => "Call the umpire",
+        Verb::Raise => "Raise it",
+        Verb::Dismiss => "Dismiss",
+        Verb::Warn => "Warn",
+        Verb::Penalise => "Set the penalty",
+        Verb::OrderReplay => "Order a replay",
+    }
+}
+
+fn step_form(game: &GameView, seq: i32, verbs: &[Verb], fields: Markup) -> Markup {
+    form(
+        format_args!("games/{}/findings", game.id),
+        html! {
+            input type="hidden" name="seq" data-json value=(seq);
+            (fields)
+            p.actions { @for verb in verbs { button name="do" data-json value=(serde_json::json!(verb)) { (label(*verb)) } } }
+        },
+    )
+}
+
+fn words(label: &str) -> Markup {
+    html! { label { (label) textarea name="text" rows="2" maxlength="4000" {} } }
+}
+
+/// What has been done about one move's findings, and what the reader can do.
+pub fn matters(game: &GameView, seq: i32, report: &Report, matters: &[Matter]) -> Markup {
+    let is_own = game.side.as_ref() == Some(&report.side);
+    html! {
+        @for matter in matters.iter().filter(|matter| matter.seq == seq) {
+            details.matter open[matter.status.is_disputed() || !matter.steps.is_empty()] {
+                summary { (capital(&matter.rule.replace("raised-", "objection ").replace('-', " "))) " " span.badge.mine[matter.status.is_disputed()] { (matter.status) } }
+                ul.rows { @for step in &matter.steps { li { (step.text) small.quiet { (instant(step.time)) } } } }
+                @if !matter.may.is_empty() {
+                    (step_form(game, seq, &matter.may, html! {
+                        input type="hidden" name="rule" value=(matter.rule);
+                        (words(match game.role {
+                            Standing::Umpire => "Your reason. Both sides may read it, so name no hidden unit",
+                            _ if is_own => "Your explanation",
+                            _ => "A word with it",
+                        }))
+                        @if is_own { (tick("For the umpire only", "private", false)) }
+                        @if game.role == Standing::Umpire { (field("Victory points, for a penalty", "points", "number", "", false)) }
+                    }))
+                }
+            }
+        }
+        @if !is_own {
+            (folded("Object to something else", step_form(game, seq, &[Verb::Raise], html! {
+                label { "About" select name="about" {
+                    option value="" { "The move as a whole" }
+                    @for event in report.events.iter().filter(|event| event.kind == "result" && game.side.is_some()) { option { (event.text) } }
+                } }
+                (words("What is wrong"))
+            })))
+        }
+        @if game.ending.is_none() && !game.superseded.contains(&seq) {
+            (folded("Undo from this move", undo_form(game, seq, html! {
+                p.quiet { "A sender may withdraw a move that showed him no enemy, rolled no dice and has not been answered. Otherwise this asks: it takes " (game.terms.undo.who()) "." }
+                (field("Why", "reason", "text", "", game.side.is_none()))
+                button data-confirm="Undo this move and all after it?" { "Undo" }
+            })))
+        }
+    }
+}
+
+fn undo_form(game: &GameView, seq: i32, fields: Markup) -> Markup {
+    form(
+        format_args!("games/{}/undo", game.id),
+        html! { input type="hidden" name="seq" data-json value=(seq); (fields) },
+    )
+}
+
+/// What waits for an answer.
+pub fn requests(game: &GameView) -> Markup {
+    let may_answer = |asker: &String| {
+        game.role == Standing::Umpire || game.side.as_ref().is_some_and(|side| side != asker)
+    };
+    html! {
+        @for seq in game.requests.disputed.iter().collect::<std::collections::BTreeSet<_>>() {
+            p.notice { "A finding in " a href={ "/games/" (game.id) "/moves/" (seq) } { "move " (seq) } " is in dispute." }
+        }
+        @if let Some(request) = &game.requests.undo {
+            div.notice {
+                (capital(&request.side)) " asks to go back to before move " (request.seq) ". Playing on drops the request."
+                @if may_answer(&request.side) {
+                    (undo_form(game, request.seq, html! {
+                        @if game.side.is_none() { (field("Your reason", "reason", "text", "", true)) }
+                        p.actions { button { "Go back" } button name="decline" data-json value="true" { "Decline" } }
+                    }))
+                }
+            }
+        }
+        @if let Some(request) = &game.requests.result {
+            div.notice {
+                (capital(&request.side)) " proposes " (request.result) "."
+                @if game.side.as_ref().is_some_and(|side| *side != request.side) {
+                    (form(format_args!("games/{}/result", game.id), html! {
+                        input type="hidden" name="winner" value=[&request.result.winner];
+                        button name="level" value=(request.result.level) data-confirm="Agree to that result? It ends the game." { "Agree" }
+                    }))
+                }
+            }
+        }
+    }
+}
+
+pub fn result_form(game: &GameView) -> Markup {
+    let verb = match (game.directs, &game.result) {
+        (_, Some(_)) => "Correct the result",
+        (true, _) => "Rule a result",
+        (false, _) => "Propose a result",
+    };
+    folded(
+        verb,
+        form(
+            format_args!("games/{}/result", game.id),
+            html! {
+                div.row {
+                    label { "Winner" select name="winner" { option value="" { "Neither" } @for side in &game.sides { option { (side) } } } }
+                    label { "Level" select name="level" { @for level in <Victory as strum::VariantNames>::VARIANTS { option { (level) } } } }
+                }
+                (field("Reason", "reason", "text", "", game.directs))
+                button data-confirm=[(game.directs && game.ending.is_none()).then_some("End the game with this result?")] { (verb) }
+            },
+        ),
+    )
+}
+
+#[derive(Deserialize)]
+pub struct Under {
+    rulebook: Option<String>,
+}
+
+pub async fn audit(visit: Visit, Path(id): Path<Uuid>, Query(under): Query<Under>) -> Page {
+    let request = serde_json::json!({"rulebook": under.rulebook}).to_string();
+    let verdict = visit.service.audit(&visit.caller, id, Some(request.as_bytes())).await?;
+    let body = html! {
+        div.narrow {
+            p.eyebrow { a href={ "/games/" (id) } { (verdict.title) } }
+            h1 { "Audit" }
+            section.card {
+                pre.wrapped { (verdict) }
+                p.quiet { "This server has checked itself. For a check that does not trust it, run " code { "arbiter verify" } " on the record." }
+                p { a.button href={ "/api/v1/games/" (id) "/record" } { "Download the record" } }
+                form method="get" { label { "Try the game under another book: a name, or an uploaded book's id"
+                    input name="rulebook" list="books" required; datalist #books { @for name in Rulebook::names() { option { (name) } } }
+                } button { "Try it" } }
+            }
+        }
+    };
+    visit.page("Audit", &[], body)
+}

@@ -1,0 +1,166 @@
+//! Whether each entry could have followed the ones before: who signed, for whom, and at which head.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use uuid::Uuid;
+
+use super::{Record, Verdict};
+use crate::record::{
+    Creation, DISPATCH_NAMESPACE, Dispatch, EntryKind, Key, Signature, Turn, first_head, head_after_undo,
+    next_head,
+};
+
+struct Conduct<'a> {
+    record: &'a Record,
+    creation: &'a Creation,
+    server_key: &'a str,
+    head: String,
+    seq: i32,
+    standing: Vec<i32>,
+    to_play: Option<&'a String>,
+    is_over: bool,
+    /// The open seats: each one's side, and the seat that it is a twin of, or itself.
+    seats: BTreeMap<i32, (Option<&'a String>, i32)>,
+    holders: BTreeMap<i32, Uuid>,
+    keys: BTreeSet<(Uuid, &'a String)>,
+}
+
+pub fn check(record: &Record, verdict: &mut Verdict) {
+    let Some(creation) = record.creation() else { return };
+    let book = creation.book.as_ref().map(|book| &*book.resolved_sha256);
+    let mut conduct = Conduct {
+        record,
+        creation,
+        server_key: &creation.server_key,
+        head: first_head(&creation.salt, record.count.game, creation.scenario_sha256.as_deref(), book),
+        seq: 0,
+        standing: Vec::new(),
+        to_play: creation.to_play.as_ref(),
+        is_over: false,
+        seats: (1..)
+            .zip(&creation.seats)
+            .map(|(number, (_, side))| (number, (side.as_ref(), number)))
+            .collect(),
+        holders: BTreeMap::new(),
+        keys: BTreeSet::new(),
+    };
+    for entry in &record.entries {
+        // Whatever follows a fault would fail for the same reason.
+        if let Err(error) = conduct.apply(&entry.kind) {
+            return verdict.fault(entry, format!("{error:#}"));
+        }
+    }
+    if conduct.server_key != record.count.server_key {
+        verdict
+            .faults
+            .push("record.json: the record is signed by another key than the game's server had".into());
+    }
+}
+
+impl<'a> Conduct<'a> {
+    fn apply(&mut self, entry: &'a EntryKind) -> Result<()> {
+        let salt = &self.creation.salt;
+        match entry {
+            EntryKind::Created(creation) => self.reach(self.head.clone(), &creation.head)?,
+            EntryKind::SeatAccepted { seat, account, keys, .. } => {
+                ensure!(
+                    self.seats.contains_key(seat) && self.holders.insert(*seat, *account).is_none(),
+                    "seat {seat} was not free"
+                );
+                self.keys.extend(keys.iter().map(|key| (*account, key)));
+            }
+            EntryKind::KeyAdded { account, key } => drop(self.keys.insert((*account, key))),
+            EntryKind::KeyRetired { account, key } => drop(self.keys.remove(&(*account, key))),
+            EntryKind::LinkIssued { seat, twin: Some(twin), .. } => {
+                let original = *self.seats.get(seat).context("it names no open seat")?;
+                self.seats.insert(*twin, original);
+            }
+            EntryKind::SeatReplaced { seat, substitute, side, .. } => {
+                self.seats.retain(|_, (_, original)| original != seat);
+                self.seats.insert(*substitute, (Some(side), *substitute));
+            }
+            EntryKind::Loaded { server_key, previous_key, .. } => {
+                ensure!(previous_key == self.server_key, "it names another server than the one before");
+                (self.server_key, self.holders) = (server_key, BTreeMap::new());
+            }
+            EntryKind::RulebookChanged { book, head, .. } => {
+                self.reach(next_head(salt, &self.head, &book.resolved_sha256), head)?
+            }
+            EntryKind::Undone(undo) => {
+                ensure!(
+                    !undo.seqs.is_empty() && self.standing.ends_with(&undo.seqs),
+                    "it does not undo the last moves that stood"
+                );
+                self.standing.truncate(self.standing.len() - undo.seqs.len());
+                self.to_play = Some(&undo.next);
+                self.reach(head_after_undo(salt, &self.head, undo.seqs[0]), &undo.head)?;
+            }
+            EntryKind::Turn(turn) => self.turn(turn).with_context(|| format!("move {}", turn.seq()))?,
+            EntryKind::Ended(_) => self.is_over = true,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn reach(&mut self, head: String, stated: &str) -> Result<()> {
+        ensure!(head == stated, "its head does not follow from what came before");
+        self.head = head;
+        Ok(())
+    }
+
+    fn turn(&mut self, turn: &'a Turn) -> Result<()> {
+        let (statement, game) = (&turn.receipt.statement, self.record.count.game);
+        ensure!(
+            !self.is_over && self.to_play.is_none_or(|side| *side == turn.side),
+            "it was not that side's move"
+        );
+        ensure!(
+            (statement.seq, statement.game) == (self.seq + 1, game),
+            "it should be move {} of this game",
+            self.seq + 1
+        );
+        ensure!(
+            Key::parse(self.server_key).is_ok_and(|key| turn.receipt.is_from(&key)),
+            "its receipt is not the server's"
+        );
+        ensure!(
+            self.seats.get(&turn.seat).is_some_and(|(side, _)| *side == Some(&turn.side)),
+            "its seat was not one of that side's"
+        );
+        let bytes = self.record.blobs.get(&statement.dispatch_sha256).context("its dispatch is missing")?;
+        let dispatch = Dispatch::read(bytes)?;
+        match turn.key.as_ref().zip(turn.signature.as_ref()) {
+            None => {
+                ensure!(self.creation.terms.plain_replies, "it is unsigned, which the terms do not allow")
+            }
+            Some((key, armour)) => {
+                let signer = Signature::parse(armour.as_bytes())
+                    .and_then(|signature| signature.signer(DISPATCH_NAMESPACE, bytes));
+                ensure!(
+                    signer.map_err(|cause| anyhow!(cause))?.to_string() == *key,
+                    "it was signed by another key than it names"
+                );
+                let is_seats =
+                    self.holders.get(&turn.seat).is_some_and(|account| self.keys.contains(&(*account, key)));
+                ensure!(is_seats, "its key did not then sign for that seat");
+                ensure!(dispatch.previous == self.head, "it was signed at another head");
+            }
+        }
+        let is_listed = |(kept, listed): (&crate::record::StoredFile, &crate::record::ListedFile)| {
+            (&kept.name, &kept.sha256) == (&listed.name, &listed.sha256)
+                && listed.role.is_none_or(|role| role == kept.role)
+        };
+        let is_same = (dispatch.game, &dispatch.side, &dispatch.note, &dispatch.handling.confirm)
+            == (game, &turn.side, &turn.note, &turn.confirm);
+        ensure!(
+            is_same
+                && turn.files.len() == dispatch.files.len()
+                && turn.files.iter().zip(&dispatch.files).all(is_listed),
+            "it is not what its dispatch says"
+        );
+        (self.seq, self.to_play) = (statement.seq, turn.next.as_ref());
+        self.standing.push(statement.seq);
+        self.reach(next_head(&self.creation.salt, &self.head, &statement.dispatch_sha256), &statement.head)
+    }
+}

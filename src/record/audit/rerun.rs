@@ -1,0 +1,112 @@
+//! Plays every move again, and holds today's reports against those that were issued.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use serde_json::{Value, json};
+
+use super::verdict::Trial;
+use super::{Record, Verdict};
+use crate::engine::{self, Battle, Evidence, Level, Rulebook};
+use crate::formats::read_scenario;
+use crate::record::{EntryKind, Replay, Turn, read_book};
+use crate::report::{Reader, Report};
+
+/// Remarks are about the files round the move, and are not the engine's.
+const COMPARED: [&str; 8] =
+    ["findings", "not_checked", "events", "enemy", "due", "next", "light", "evidence"];
+
+/// `None` for a game that is custody only.
+fn begin(record: &Record, book: Option<Arc<Rulebook>>) -> Result<Option<Replay>> {
+    let Some((scenario, own)) =
+        record.creation().and_then(|creation| creation.scenario_sha256.as_ref().zip(creation.book.as_ref()))
+    else {
+        return Ok(None);
+    };
+    let blob = |hash| record.blobs.get(hash).context("a file is missing");
+    let book = book.map_or_else(|| anyhow::Ok(read_book(blob(&own.resolved_sha256)?)?.into()), Ok)?;
+    Ok(Some(Replay::new(Battle::begin(read_scenario("scenario", blob(scenario)?)?, book), &record.entries)))
+}
+
+pub fn compare(record: &Record, verdict: &mut Verdict) {
+    let mut replay = match begin(record, None) {
+        Ok(Some(replay)) => replay,
+        Ok(None) => return verdict.notes.push("The game is custody only, so no rule was checked.".into()),
+        Err(error) => {
+            return verdict.faults.push(format!("the scenario or the rulebook does not open: {error:#}"));
+        }
+    };
+    let mut other_engine = None;
+    for entry in &record.entries {
+        let turn = if let EntryKind::Turn(turn) = &entry.kind { Some(turn) } else { None };
+        let engine = turn.map(|turn| &turn.engine).filter(|version| *version != engine::VERSION);
+        let difference = match (replay.apply(&entry.kind, &record.blobs), turn) {
+            (Ok(Some(judgement)), Some(turn)) if turn.evidence != Evidence::Custody => {
+                verdict.replayed += 1;
+                let sides = &replay.battle.scenario.sides;
+                Reader::ALL.into_iter().find_map(|reader| {
+                    differs(record, turn, reader.name(sides), &Report::of(&replay.battle, &judgement, reader))
+                })
+            }
+            (Ok(_), _) => None,
+            (Err(error), _) => {
+                let cause = format!("it cannot be played again, so no later move was: {error:#}");
+                return match engine.or(other_engine) {
+                    Some(version) => verdict.notes.push(format!(
+                        "Entry {} rests on engine {version}. Under today's {cause}",
+                        entry.number
+                    )),
+                    None => verdict.fault(entry, cause),
+                };
+            }
+        };
+        // Once two engines differ, so may the positions from which later moves start.
+        match (difference, engine.or(other_engine), turn) {
+            (Some(what), Some(version), Some(turn)) => {
+                other_engine = Some(version);
+                verdict
+                    .decided_differently
+                    .push(format!("Move {}: {what}, as engine {version} judged the game.", turn.seq()));
+            }
+            (Some(what), ..) => verdict.fault(entry, format!("{what}, though the same engine issued it")),
+            (None, ..) => {}
+        }
+    }
+}
+
+fn differs(record: &Record, turn: &Turn, view: &str, today: &Report) -> Option<String> {
+    let issued =
+        turn.reports.get(view).and_then(|hash| serde_json::from_slice::<Value>(record.blobs.get(hash)?).ok());
+    let (issued, today) = (issued.unwrap_or_default(), json!(today));
+    let field = COMPARED.into_iter().find(|field| issued[field] != today[field])?;
+    Some(format!("the {view} report differs from today's in its \"{field}\""))
+}
+
+pub fn try_book(record: &Record, book: Arc<Rulebook>, verdict: &mut Verdict) {
+    let mut trial = Trial { title: book.title.clone(), ..Trial::default() };
+    let mut play = || -> Result<()> {
+        let mut replay = begin(record, Some(book.clone()))?.context("the game is custody only")?;
+        for entry in
+            record.entries.iter().filter(|entry| !matches!(entry.kind, EntryKind::RulebookChanged { .. }))
+        {
+            let judged = replay
+                .apply(&entry.kind, &record.blobs)
+                .with_context(|| format!("it stops at entry {}", entry.number))?;
+            let (Some(judgement), EntryKind::Turn(turn)) = (judged, &entry.kind) else { continue };
+            let flagged =
+                crate::record::disputes::flagged(&Report::of(&replay.battle, &judgement, Reader::Umpire));
+            for (rule, _) in flagged.into_iter().filter(|(_, level)| *level == Level::Violation) {
+                trial
+                    .violations
+                    .entry(turn.side.clone())
+                    .or_default()
+                    .entry(rule)
+                    .or_default()
+                    .push(turn.seq());
+            }
+        }
+        Ok(())
+    };
+    trial.stopped = play().err().map(|error| format!("{error:#}"));
+    verdict.trial = Some(trial);
+}

@@ -1,0 +1,172 @@
+//! What an audit found, and the page that says so.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Display, Formatter};
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::Record;
+use crate::engine::Level;
+use crate::formats::{listed, printable};
+use crate::record::archive::entry_path;
+use crate::record::{Affairs, Entry, EntryKind, Key};
+
+/// Lists are cut to this many lines, to keep to a page.
+const LINES: usize = 12;
+
+/// By side and rule, the moves.
+type Tally = BTreeMap<String, BTreeMap<String, Vec<i32>>>;
+
+#[derive(Default, Serialize, ToSchema)]
+pub struct Verdict {
+    pub sound: bool,
+    pub game: Option<uuid::Uuid>,
+    pub title: String,
+    /// What the record holds, in sentences.
+    pub summary: Vec<String>,
+    pub faults: Vec<String>,
+    /// How many moves were judged again.
+    pub replayed: usize,
+    /// Reports by another engine that today's would not issue. This is no tampering.
+    pub decided_differently: Vec<String>,
+    pub notes: Vec<String>,
+    /// By side and rule, the moves with a violation, as they were reported.
+    #[schema(value_type = Object)]
+    pub violations: Tally,
+    pub trial: Option<Trial>,
+}
+
+/// The same moves under another book.
+#[derive(Default, Serialize, ToSchema)]
+pub struct Trial {
+    pub title: String,
+    #[schema(value_type = Object)]
+    pub violations: Tally,
+    /// Why it did not get to the end.
+    pub stopped: Option<String>,
+}
+
+impl Verdict {
+    pub fn unreadable(cause: impl Display) -> Self {
+        Self { faults: vec![format!("{cause:#}")], ..Self::default() }
+    }
+
+    pub(super) fn fault(&mut self, entry: &Entry, cause: String) {
+        self.faults.push(format!("{}: {cause}", entry_path(entry.number as usize)));
+    }
+
+    pub(super) fn describe(&mut self, record: &Record) {
+        let (Some(creation), mut affairs) = (record.creation(), Affairs::default()) else { return };
+        (self.game, self.title) = (Some(record.count.game), creation.title.clone());
+        let fingerprint = |key: &str| Key::parse(key).map(|key| key.fingerprint()).unwrap_or_default();
+        let mut people: Vec<_> = creation
+            .seats
+            .iter()
+            .map(|(name, side)| format!("{name} ({})", side.as_deref().unwrap_or("umpire")))
+            .collect();
+        let mut ending = "The game is still running.".into();
+        for entry in &record.entries {
+            affairs.apply(entry);
+            match &entry.kind {
+                EntryKind::SeatReplaced { name, side, .. } => {
+                    people.push(format!("{name} (substitute for {side})"))
+                }
+                EntryKind::Ended(how) => ending = format!("Over: {how}."),
+                EntryKind::Loaded { previous_key, .. } => self.notes.push(format!(
+                    "Up to entry {} it was kept by the key {}.",
+                    entry.number - 1,
+                    fingerprint(previous_key)
+                )),
+                _ => {}
+            }
+        }
+        for turn in record.turns() {
+            for (rule, _) in turn
+                .flagged
+                .get("umpire")
+                .into_iter()
+                .flatten()
+                .filter(|(_, level)| **level == Level::Violation)
+            {
+                self.violations
+                    .entry(turn.side.clone())
+                    .or_default()
+                    .entry(rule.clone())
+                    .or_default()
+                    .push(turn.seq());
+            }
+        }
+        let count = |is_counted: fn(&crate::record::Turn) -> bool| {
+            record.turns().filter(|turn| is_counted(turn)).count()
+        };
+        self.summary = vec![
+            format!("{}.", listed(people)),
+            ending + &affairs.result.map(|result| format!(" The result is {result}.")).unwrap_or_default(),
+            format!(
+                "Entries: {}. Moves: {}, of which {} unsigned, {} unjudged and {} undone. Rulings: {}.",
+                record.entries.len(),
+                count(|_| true),
+                count(|turn| turn.signature.is_none()),
+                count(|turn| turn.evidence == crate::engine::Evidence::Custody),
+                affairs.superseded.len(),
+                affairs.disputes.iter().filter(|dispute| dispute.status.is_ruled()).count(),
+            ),
+            format!(
+                "Sealed on {} by the key {}.",
+                record.count.time.format("%-d %B %Y"),
+                fingerprint(&record.count.server_key)
+            ),
+        ];
+    }
+}
+
+fn section(f: &mut Formatter<'_>, title: &str, lines: &[String]) -> fmt::Result {
+    if !lines.is_empty() {
+        writeln!(f, "\n{}", printable(title))?;
+    }
+    lines.iter().take(LINES).try_for_each(|line| writeln!(f, "  - {}", printable(line)))?;
+    if lines.len() > LINES { writeln!(f, "  - And {} more.", lines.len() - LINES) } else { Ok(()) }
+}
+
+fn lines(tally: &Tally) -> Vec<String> {
+    let rules =
+        tally.iter().flat_map(|(side, rules)| rules.iter().map(move |(rule, moves)| (side, rule, moves)));
+    rules
+        .map(|(side, rule, moves)| {
+            format!("{side}, {rule}: {} {}", if moves.len() == 1 { "move" } else { "moves" }, listed(moves))
+        })
+        .collect()
+}
+
+impl Display for Verdict {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let game = self.game.map(|id| format!(": {} ({id})", printable(&self.title))).unwrap_or_default();
+        writeln!(f, "{}{game}", if self.sound { "SOUND" } else { "NOT SOUND" })?;
+        if !self.sound {
+            return section(f, "Faults", &self.faults);
+        }
+        self.summary.iter().try_for_each(|line| writeln!(f, "{}", printable(line)))?;
+        writeln!(
+            f,
+            "The chain, every signature and every receipt hold. Moves judged again: {}.",
+            self.replayed
+        )?;
+        section(f, "Violations reported, before any ruling", &lines(&self.violations))?;
+        section(
+            f,
+            "Decided differently by another engine, which is not tampering",
+            &self.decided_differently,
+        )?;
+        section(f, "Notes", &self.notes)?;
+        if let Some(trial) = &self.trial {
+            let mut found = lines(&trial.violations);
+            found.extend(trial.stopped.clone().or(found.is_empty().then(|| "None.".into())));
+            section(f, &format!("Violations under {}", trial.title), &found)?;
+        }
+        writeln!(
+            f,
+            "\nNo signature proves that a turn was played only once, or that a claimed result is true."
+        )
+    }
+}

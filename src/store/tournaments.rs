@@ -1,0 +1,140 @@
+use sqlx::{FromRow, Result, query, query_as, query_scalar};
+use uuid::Uuid;
+
+use super::Db;
+use crate::tournament::Rules;
+
+#[derive(FromRow)]
+pub struct Tournament {
+    pub id: Uuid,
+    pub organiser_id: Uuid,
+    pub title: String,
+    #[sqlx(json)]
+    pub rules: Rules,
+    pub rounds: i32,
+}
+
+#[derive(Clone, FromRow, serde::Serialize, utoipa::ToSchema)]
+pub struct Entrant {
+    /// His seed.
+    pub number: i32,
+    pub name: String,
+    /// This and `account` are shown to the staff only.
+    pub email: Option<String>,
+    #[sqlx(rename = "account_id")]
+    pub account: Option<Uuid>,
+    pub withdrawn: bool,
+}
+
+#[derive(FromRow)]
+pub struct Pairing {
+    pub round: i32,
+    pub board: i32,
+    pub leg: i32,
+    pub first: i32,
+    pub second: Option<i32>,
+    pub game_id: Option<Uuid>,
+}
+
+pub async fn create(db: &mut Db, event: &Tournament, template: &str) -> Result<()> {
+    let insert = query(
+        "insert into tournaments (id, organiser_id, title, rules, template) values ($1, $2, $3, $4, $5)",
+    );
+    insert
+        .bind(event.id)
+        .bind(event.organiser_id)
+        .bind(&event.title)
+        .bind(super::games::json_text(&event.rules)?)
+        .bind(template)
+        .execute(db)
+        .await
+        .map(drop)
+}
+
+pub async fn get(db: &mut Db, id: Uuid) -> Result<Option<Tournament>> {
+    query_as("select id, organiser_id, title, rules::json, rounds from tournaments where id = $1")
+        .bind(id)
+        .fetch_optional(db)
+        .await
+}
+
+pub async fn lock(db: &mut Db, id: Uuid) -> Result<()> {
+    query("select from tournaments where id = $1 for no key update").bind(id).execute(db).await.map(drop)
+}
+
+pub async fn template(db: &mut Db, id: Uuid) -> Result<String> {
+    query_scalar("select template from tournaments where id = $1").bind(id).fetch_one(db).await
+}
+
+/// Each one's id and title, the newest first.
+pub async fn of_account(db: &mut Db, account: Uuid) -> Result<Vec<(Uuid, String)>> {
+    let sql = "select id, title from tournaments where id in (select tournament_id from staff where account_id = $1 and is_active
+        union select tournament_id from entrants where account_id = $1
+        union select tournament_id from games join seats on game_id = id where account_id = $1 and not is_replaced) order by created_at desc";
+    query_as(sql).bind(account).fetch_all(db).await
+}
+
+pub async fn set_staff(db: &mut Db, id: Uuid, account: Uuid, is_active: bool) -> Result<()> {
+    let sql = "insert into staff values ($1, $2, $3) on conflict (account_id, tournament_id) do update set is_active = $3";
+    query(sql).bind(id).bind(account).bind(is_active).execute(db).await.map(drop)
+}
+
+/// Each one's account, name, and whether he still serves.
+pub async fn staff(db: &mut Db, id: Uuid) -> Result<Vec<(Uuid, String, bool)>> {
+    query_as("select id, name, is_active from staff join accounts on id = account_id where tournament_id = $1 order by name").bind(id).fetch_all(db).await
+}
+
+pub async fn entrants(db: &mut Db, id: Uuid) -> Result<Vec<Entrant>> {
+    query_as("select * from entrants where tournament_id = $1 order by number").bind(id).fetch_all(db).await
+}
+
+pub async fn save_entrant(db: &mut Db, id: Uuid, entrant: &Entrant) -> Result<()> {
+    let sql = "insert into entrants values ($1, $2, $3, $4, $5, $6)
+        on conflict (tournament_id, number) do update set name = $3, email = $4, account_id = $5, withdrawn = $6";
+    query(sql)
+        .bind(id)
+        .bind(entrant.number)
+        .bind(&entrant.name)
+        .bind(&entrant.email)
+        .bind(entrant.account)
+        .bind(entrant.withdrawn)
+        .execute(db)
+        .await
+        .map(drop)
+}
+
+/// An entrant is known by the account that first takes one of his seats.
+pub async fn meet_entrant(db: &mut Db, id: Option<Uuid>, seat: &super::seats::Seat) -> Result<()> {
+    let sql = "update entrants set account_id = $4 where tournament_id = $1 and number = $2 and name = $3 and account_id is null";
+    query(sql).bind(id).bind(seat.entrant).bind(&seat.name).bind(seat.account_id).execute(db).await.map(drop)
+}
+
+pub async fn pairings(db: &mut Db, id: Uuid) -> Result<Vec<Pairing>> {
+    query_as("select * from pairings where tournament_id = $1 order by round, board, leg")
+        .bind(id)
+        .fetch_all(db)
+        .await
+}
+
+pub async fn add_pairing(db: &mut Db, id: Uuid, pairing: &Pairing) -> Result<()> {
+    let sql = "with counted as (update tournaments set rounds = $2 where id = $1) insert into pairings values ($1, $2, $3, $4, $5, $6, $7)";
+    let insert = query(sql).bind(id).bind(pairing.round).bind(pairing.board).bind(pairing.leg);
+    insert.bind(pairing.first).bind(pairing.second).bind(pairing.game_id).execute(db).await.map(drop)
+}
+
+pub async fn adjustments(db: &mut Db, id: Uuid) -> Result<Vec<(i32, i32, String)>> {
+    query_as("select entrant, points, reason from adjustments where tournament_id = $1 order by id")
+        .bind(id)
+        .fetch_all(db)
+        .await
+}
+
+pub async fn adjust(
+    db: &mut Db,
+    id: Uuid,
+    (entrant, points, reason): (i32, i32, String),
+    by: Uuid,
+) -> Result<()> {
+    let sql = "insert into adjustments (tournament_id, entrant, points, reason, account_id) values ($1, $2, $3, $4, $5)";
+    query(sql).bind(id).bind(entrant).bind(points).bind(reason).bind(by).execute(db).await.map(drop)
+}

@@ -1,0 +1,123 @@
+//! Pairings and standings. It knows entrants only by their numbers, which are their seeds.
+
+mod pairing;
+mod standings;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+pub use self::pairing::{Pair, check_own, pair};
+pub use self::standings::{Place, as_csv, as_forum_text, standings};
+use crate::formats::{Fields, Node};
+use crate::record::Victory;
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantNames,
+    ToSchema
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum System {
+    RoundRobin,
+    Knockout,
+    Swiss,
+    /// The organiser gives each round's pairings.
+    Own,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Rules {
+    pub format: System,
+    /// Each pair plays twice at once, with the sides swapped.
+    pub mirrored: bool,
+    /// Anyone may see the standings.
+    pub public: bool,
+    pub scoring: Scoring,
+}
+
+/// A forfeit counts as a major victory, and so does a bye for each game that it stands in for.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Scoring {
+    pub major_victory: i32,
+    pub minor_victory: i32,
+    pub draw: i32,
+    pub minor_defeat: i32,
+    pub major_defeat: i32,
+}
+
+impl Rules {
+    pub fn read(fields: &mut Fields) -> Option<Self> {
+        const USUAL: Scoring =
+            Scoring { major_victory: 4, minor_victory: 3, draw: 2, minor_defeat: 1, major_defeat: 0 };
+        let scoring = |fields: &mut Fields| {
+            let mut points =
+                |name, usual| fields.optional(name).and_then(|node| node.number(0..=1000)).unwrap_or(usual);
+            Some(Scoring {
+                major_victory: points("major_victory", USUAL.major_victory),
+                minor_victory: points("minor_victory", USUAL.minor_victory),
+                draw: points("draw", USUAL.draw),
+                minor_defeat: points("minor_defeat", USUAL.minor_defeat),
+                major_defeat: points("major_defeat", USUAL.major_defeat),
+            })
+        };
+        let (mirrored, public) = (fields.flag("mirrored"), fields.flag("public"));
+        let scoring = fields.optional("scoring").and_then(|node| node.object(scoring)).unwrap_or(USUAL);
+        Some(Self { format: fields.required("format").and_then(Node::word)?, mirrored, public, scoring })
+    }
+}
+
+/// One game, or with no `second` a bye.
+#[derive(Clone, Debug)]
+pub struct Meeting {
+    pub round: i32,
+    pub board: i32,
+    /// He plays the side that moves first.
+    pub first: i32,
+    pub second: Option<i32>,
+    /// The winner and the level, once there is a result.
+    pub result: Option<(Option<i32>, Victory)>,
+    /// The victory points that rulings cost each of them.
+    pub penalties: [u64; 2],
+}
+
+impl Meeting {
+    fn has(&self, entrant: i32) -> bool {
+        self.first == entrant || self.second == Some(entrant)
+    }
+
+    fn opponent_of(&self, entrant: i32) -> Option<i32> {
+        if self.first == entrant { self.second } else { self.has(entrant).then_some(self.first) }
+    }
+
+    fn penalty_of(&self, entrant: i32) -> u64 {
+        if self.has(entrant) { self.penalties[usize::from(self.first != entrant)] } else { 0 }
+    }
+
+    /// An entrant's points from it, and what for.
+    fn score(&self, entrant: i32, rules: &Rules) -> Option<(i32, &'static str)> {
+        let scoring = &rules.scoring;
+        if self.second.is_none() {
+            return self
+                .has(entrant)
+                .then_some((scoring.major_victory * (1 + i32::from(rules.mirrored)), "bye"));
+        }
+        let (winner, level) = self.result.filter(|_| self.has(entrant))?;
+        Some(match (winner == Some(entrant), level) {
+            (_, Victory::Draw) => (scoring.draw, "draw"),
+            (true, Victory::Major) => (scoring.major_victory, "major victory"),
+            (true, Victory::Minor) => (scoring.minor_victory, "minor victory"),
+            (true, Victory::Forfeit) => (scoring.major_victory, "win by forfeit"),
+            (false, Victory::Major) => (scoring.major_defeat, "major defeat"),
+            (false, Victory::Minor) => (scoring.minor_defeat, "minor defeat"),
+            (false, Victory::Forfeit) => (0, "forfeit"),
+        })
+    }
+}

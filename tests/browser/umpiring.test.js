@@ -1,0 +1,77 @@
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { OPERATOR, example, sendFile, start } from "./harness.js";
+
+const site = await start();
+after(site.stop);
+
+async function organiser() {
+  const page = await site.person();
+  await page.goto((await site.api("me/links", {}, OPERATOR)).link);
+  await page.getByRole("button", { name: "Sign in" }).click();
+  await page.getByRole("heading", { name: "My games" }).waitFor();
+  return page;
+}
+
+test("a dispute goes from finding to ruling", async () => {
+  const game = await site.game();
+  const [french, prussian, umpire] = [
+    await site.joined(game.seats[0]),
+    await site.joined(game.seats[1]),
+    await organiser(),
+  ];
+  for (const [page, file] of [
+    [french, "1-french"],
+    [prussian, "1-prussian"],
+    [french, "2-french"],
+  ]) {
+    await page.goto(`/games/${game.id}`);
+    await sendFile(page, example(`turn-${file}.json`));
+  }
+  async function step(page, words, action, shown) {
+    await page.goto(`/games/${game.id}/moves/3`);
+    const matter = page.locator(".matter", { hasText: "Night combat" });
+    if ((await matter.getAttribute("open")) === null) await matter.locator("summary").click();
+    await matter.locator("textarea").fill(words);
+    await matter.getByRole("button", { name: action }).click();
+    await page.locator("#history").getByText(shown).waitFor();
+  }
+  await step(french, "I misread the clock", "Explain", "explained night-combat");
+  await step(prussian, "It cost me men", "Call the umpire", "called the umpire");
+  await umpire.goto("/");
+  await umpire.getByText("A dispute or a request is open.").waitFor();
+  await step(umpire, "Play it by the book", "Order a replay", "undid move 3");
+  await french.goto(`/games/${game.id}`);
+  await french.getByText("This move was undone").waitFor();
+  assert.match(
+    await french.locator(".matter", { hasText: "Night combat" }).innerText(),
+    /Played again[^]*misread[^]*cost me men[^]*by the book/,
+  );
+  await french.getByRole("heading", { name: "Your move" }).waitFor();
+  await umpire.getByRole("link", { name: "The record and its audit" }).click();
+  assert.match(await umpire.locator("pre").innerText(), /^SOUND/);
+});
+
+test("a tournament is set up, paired and scored in the pages", async () => {
+  const page = await organiser();
+  await page.goto("/tournaments/new");
+  await page.getByLabel("Start from").selectOption("the-mill-at-dusk");
+  await page.getByText("12 units.").waitFor();
+  await page.getByLabel("Its name").fill("Example cup");
+  await page.getByLabel("Mirrored").check();
+  await page.getByRole("button", { name: "Start it" }).click();
+  await page.getByLabel("A CSV file").setInputFiles("examples/roster.csv");
+  await page.getByRole("button", { name: "Add them" }).click();
+  await page.getByText("4 entrants").waitFor();
+  await page.waitForLoadState();
+  await page.getByRole("button", { name: "Make round 1" }).click();
+  await page.getByRole("link", { name: "Show the games" }).click();
+  await page.getByRole("link", { name: "Example Ané (prussian)" }).click();
+  await page.waitForLoadState();
+  await page.locator("summary", { hasText: "Rule a result" }).click();
+  await page.getByLabel("Reason", { exact: true }).fill("Out of time");
+  await page.getByRole("button", { name: "Rule a result" }).click();
+  await page.getByText("The result is a draw.", { exact: false }).first().waitFor();
+  await page.getByRole("link", { name: "The tournament" }).click();
+  await page.getByText("2 (round 1, draw against Example Ané)").waitFor();
+});
