@@ -15,6 +15,10 @@ mod engine;
 
 mod report;
 
+mod tabletop;
+
+mod contest;
+
 mod record;
 
 mod tournament;

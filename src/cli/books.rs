@@ -40,7 +40,7 @@ pub fn portable(book: &Rulebook) -> String {
 pub struct Rules {
     #[command(subcommand)]
     action: Option<Action>,
-    /// battleground, nhwc, or the path of a club's TOML file
+    /// battleground, nhwc, wtga, lpe, ddwg, or the path of a club's TOML file
     #[arg(required = true)]
     rulebook: Option<String>,
     /// Print an array with one object for each rule

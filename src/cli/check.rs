@@ -7,10 +7,11 @@ use anyhow::Result;
 
 use super::player::{Which, fetch_template};
 use super::{books, print, read, say};
-use crate::engine::{Battle, Judgement, Rejection};
-use crate::formats::{Contents, Kind, Refusal, one_of, read_scenario};
+use crate::contest::{Contest, Ruled, named_book};
+use crate::engine::Rejection;
+use crate::formats::{Contents, Kind, Refusal, one_of};
 use crate::record::sha256;
-use crate::report::{Reader, Report, orders_template};
+use crate::report::{Reader, Report};
 
 /// Files that a game passes on, and that cannot be orders with a slip in them.
 const CARRIED: [&str; 2] = ["vlog", "vsav"];
@@ -30,12 +31,15 @@ pub struct Check {
     /// Print only the last file's report, for its sender, judged against the enemy that he knew before it
     #[arg(long, conflicts_with = "reader", requires = "turns")]
     before_signing: bool,
+    /// For a tabletop game: any words from which to roll its dice
+    #[arg(long, value_name = "TEXT", default_value = "practice")]
+    seed: String,
 }
 
 impl Check {
     pub fn run(self) -> Result<ExitCode> {
-        let mut game = Game::open(&self.scenario)?;
-        let sides = &game.battle.scenario.sides;
+        let mut game = Game::open(&self.scenario, &self.seed)?;
+        let sides = &game.battle.title_and_sides().1.clone();
         let Some(reader) = Reader::named(&self.reader, sides) else {
             anyhow::bail!(
                 "--as takes {}, not \"{}\"",
@@ -46,11 +50,12 @@ impl Check {
         let mut reports = Vec::new();
         for (number, path) in (1..).zip(&self.turns) {
             let is_rehearsal = self.before_signing && number == self.turns.len();
+            let sender =
+                game.battle.to_play().and_then(|next| Reader::named(&next.side, sides)).unwrap_or(reader);
             let judgement = game.play(path, is_rehearsal)?;
             let report = match (self.before_signing, is_rehearsal) {
-                (false, _) => Report::of(&game.battle, &judgement, reader),
-                (true, true) => Report::of(&game.battle, &judgement, Reader::Side(judgement.played.sender()))
-                    .before_signing(),
+                (false, _) => game.battle.report(&judgement, reader),
+                (true, true) => game.battle.report(&judgement, sender).before_signing(),
                 (true, false) => continue,
             };
             if !self.json {
@@ -61,7 +66,7 @@ impl Check {
         if self.json {
             print(format_args!("{}\n", serde_json::to_string_pretty(&reports)?))?;
         } else if self.turns.is_empty() {
-            print(format_args!("\"{}\" is a sound scenario.\n", game.battle.scenario.title))?;
+            print(format_args!("\"{}\" is a sound scenario.\n", game.battle.title_and_sides().0))?;
         }
         Ok(u8::from(reports.iter().any(Report::has_violation)).into())
     }
@@ -77,28 +82,32 @@ pub struct Orders {
     turns: Vec<PathBuf>,
     #[command(flatten)]
     which: Which,
+    /// For a tabletop game: any words from which to roll its dice
+    #[arg(long, value_name = "TEXT", default_value = "practice")]
+    seed: String,
 }
 
 impl Orders {
     pub fn run(self) -> Result<ExitCode> {
         let Some(scenario) = &self.scenario else { return say(fetch_template(&self.which)?) };
-        let mut game = Game::open(scenario)?;
+        let mut game = Game::open(scenario, &self.seed)?;
         for path in &self.turns {
             game.play(path, false)?;
         }
-        game.battle.check_running(&scenario.to_string_lossy())?;
-        say(orders_template(&game.battle))
+        anyhow::ensure!(game.battle.to_play().is_some(), "the game has ended");
+        say(game.battle.template())
     }
 }
 
 struct Game {
-    battle: Battle,
+    battle: Contest,
+    seed: String,
     /// The hashes of the game's own files played so far.
     saves: Vec<String>,
 }
 
 impl Game {
-    fn open(path: &Path) -> Result<Self, Refusal> {
+    fn open(path: &Path, seed: &str) -> Result<Self, Refusal> {
         let (file, bytes) = (path.to_string_lossy(), read(path)?);
         if Contents::of(&file, &bytes)?.kind == Kind::Save {
             return Err(Refusal::of(
@@ -107,12 +116,11 @@ impl Game {
                 "this is the game's own file; arbiter import makes a scenario of it",
             ));
         }
-        let scenario = read_scenario(&file, &bytes)?;
-        let book = books::open(&file, &scenario.rulebook, books::folder_of(path))?;
-        Ok(Self { battle: Battle::begin(scenario, book), saves: Vec::new() })
+        let book = books::open(&file, &named_book(&file, &bytes)?, books::folder_of(path))?;
+        Ok(Self { battle: Contest::begin(&file, &bytes, book.into())?, seed: seed.into(), saves: Vec::new() })
     }
 
-    fn play(&mut self, path: &Path, is_rehearsal: bool) -> Result<Judgement, Refusal> {
+    fn play(&mut self, path: &Path, is_rehearsal: bool) -> Result<Ruled, Refusal> {
         let (file, bytes) = (path.to_string_lossy(), read(path)?);
         let contents = Contents::of(&file, &bytes)?;
         if matches!(contents.kind, Kind::Save | Kind::MailedSave) {
@@ -128,23 +136,20 @@ impl Game {
         }
         let judged = match is_rehearsal {
             _ if contents.kind == Kind::Other && contents.has_extension(&CARRIED) => {
-                self.battle.check_running(&file)?;
+                self.battle.hex().map_or(Ok(()), |battle| battle.check_running(&file))?;
                 Err(Rejection::Unreadable(Refusal::default()))
             }
-            true => self.battle.rehearse(&contents, &[]).map(|(battle, judgement)| {
-                self.battle = battle;
-                judgement
-            }),
-            false => self.battle.judge(&contents, &[]),
+            true => self.battle.rehearse(&contents, &[]),
+            false => self.battle.judge(&contents, &[], Some(&self.seed)),
         };
         match judged {
             Err(Rejection::Unreadable(gap)) => {
                 let gap = Some(&gap).filter(|_| contents.kind != Kind::MailedSave);
-                Ok(self.battle.pass_unread(
+                self.battle.pass_unread(
                     "The arbiter cannot read this file, so the move was not judged.",
                     gap,
                     false,
-                ))
+                )
             }
             judged => Ok(judged?),
         }

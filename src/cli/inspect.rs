@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::{read, say};
 use crate::formats::battles::{Inspection, inspect};
-use crate::formats::{Contents, Kind, printable, read_scenario};
+use crate::formats::{Contents, Kind, printable};
 use crate::record::sha256;
 
 #[derive(clap::Args)]
@@ -48,7 +48,9 @@ impl Inspect {
 
 fn other(contents: &Contents) -> &'static str {
     match contents.kind {
-        Kind::TurnFile if read_scenario("", &contents.bytes).is_ok() => "a scenario for the arbiter",
+        Kind::TurnFile if crate::contest::named_book("", &contents.bytes).is_ok() => {
+            "a scenario for the arbiter"
+        }
         Kind::TurnFile => "JSON, taken for a turn file. arbiter check judges it",
         Kind::Orders => "written orders. arbiter check judges them",
         Kind::TypesetOrders => "orders in a word processor's format. Save them as plain text",

@@ -47,6 +47,19 @@ pub struct Finding {
     /// The guessed values that keep this from being a violation.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub assumed: Vec<Assumption>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub on_table: Option<Measurement>,
+}
+
+/// Where a finding lies on a measured table, in the book's lengths.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Measurement {
+    /// The unit's.
+    pub outline: Vec<[f64; 2]>,
+    /// What was measured along.
+    pub line: Vec<[f64; 2]>,
+    pub measured: Option<f64>,
+    pub limit: Option<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -72,6 +85,7 @@ impl Finding {
             limit: None,
             penalty: None,
             assumed: Vec::new(),
+            on_table: None,
         }
     }
 }
@@ -99,6 +113,9 @@ pub struct Event {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub target: Option<Hex>,
     pub text: String,
+    /// On a measured table, in place of `hexes`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub way: Vec<[f64; 2]>,
 }
 
 impl Event {
@@ -111,6 +128,7 @@ impl Event {
             hexes: Vec::new(),
             target: None,
             text,
+            way: Vec::new(),
         }
     }
 }

@@ -11,7 +11,9 @@ mod vetting;
 
 use std::sync::Arc;
 
-pub use self::judgement::{Event, Evidence, Finding, ForOpponent, Judgement, Level, NotChecked, Ruling};
+pub use self::judgement::{
+    Event, Evidence, Finding, ForOpponent, Judgement, Level, Measurement, NotChecked, Ruling,
+};
 pub use self::rulebook::{BookRule, Rulebook};
 pub use self::taking::Rejection;
 use crate::game::{FrozenLines, GameState, Light, Move, Night, Scenario, Side, Trust};

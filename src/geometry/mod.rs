@@ -2,6 +2,7 @@
 
 mod hex;
 mod line;
+pub mod table;
 
 pub use hex::{Facing, Hex, Hexside};
 pub use line::{between, exits};

@@ -131,7 +131,7 @@ impl Post {
                     p { strong { (level) } @if rule != WITHHELD { ": " a href={ (self.url) (rules) "#" (rule) } { (rule) } ", clause " (findings[0].clause) } }
                     ul { @for finding in findings { li { (finding_text(finding)) } } }
                 }
-                @for (title, lines) in report.sections() { h4 { (title) } ul { @for line in lines { li { (line) } } } }
+                @for (title, lines) in report.sections() { h4 { (title) } ul { @for line in lines { li style="white-space: pre-line" { (line) } } } }
             },
         } }
     }

@@ -125,6 +125,10 @@ pub enum EntryKind {
         previous_key: String,
     },
     Ended(Ending),
+    /// Follows the end of a game that had dice.
+    DiceRevealed {
+        seed: String,
+    },
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -139,6 +143,9 @@ pub struct Creation {
     pub book: Option<BookFiles>,
     #[serde(default)]
     pub terms: GameTerms,
+    /// The hash of the secret seed of a tabletop game's dice.
+    #[serde(default)]
+    pub dice_sha256: Option<String>,
     /// The side with the first move.
     #[serde(default)]
     pub to_play: Option<String>,

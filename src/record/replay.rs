@@ -6,9 +6,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::{Entry, EntryKind, StoredFile, Turn};
-use crate::engine::{Battle, Evidence, Judgement, Rulebook};
+use crate::contest::{Contest, Ruled};
+use crate::engine::{Evidence, Rulebook};
 use crate::formats::{Contents, Refusal};
-use crate::game::GameState;
 
 /// Stored files, by their hashes.
 pub type Blobs = BTreeMap<String, Vec<u8>>;
@@ -19,15 +19,16 @@ pub fn read_book(bytes: &[u8]) -> Result<Rulebook, Refusal> {
 }
 
 pub struct Replay {
-    pub battle: Battle,
+    pub battle: Contest,
+    seed: Option<String>,
     /// For each move that is later undone: the state before it, once that has been reached.
-    returns: BTreeMap<i32, Option<GameState>>,
+    returns: BTreeMap<i32, Option<Contest>>,
 }
 
 impl Replay {
     /// `entries` are those still to be applied.
-    pub fn new(battle: Battle, entries: &[Entry]) -> Self {
-        Self { battle, returns: Self::returns(entries).map(|seq| (seq, None)).collect() }
+    pub fn new(battle: Contest, seed: Option<String>, entries: &[Entry]) -> Self {
+        Self { battle, seed, returns: Self::returns(entries).map(|seq| (seq, None)).collect() }
     }
 
     /// The moves before which these entries go back.
@@ -47,24 +48,33 @@ impl Replay {
     }
 
     /// Returns the judgement, if the entry is a turn.
-    pub fn apply(&mut self, entry: &EntryKind, blobs: &Blobs) -> Result<Option<Judgement>> {
+    pub fn apply(&mut self, entry: &EntryKind, blobs: &Blobs) -> Result<Option<Ruled>> {
         let blob = || Self::needs(entry).and_then(|hash| blobs.get(hash)).context("a stored file is missing");
         match entry {
-            EntryKind::RulebookChanged { .. } => self.battle.book = Arc::new(read_book(blob()?)?),
+            EntryKind::RulebookChanged { .. } => {
+                let book = read_book(blob()?)?;
+                anyhow::ensure!(
+                    book.table == self.battle.book().table,
+                    "the new book is for another kind of game"
+                );
+                self.battle = self.battle.under(Arc::new(book));
+            }
             EntryKind::Undone(undo) => {
                 let earlier = undo.seqs.first().and_then(|seq| self.returns.remove(seq)).flatten();
                 self.battle.rewind(earlier.context("an undo names a move that does not stand")?);
             }
             EntryKind::Turn(turn) => {
                 if let Some(before) = self.returns.get_mut(&turn.seq()) {
-                    *before = Some(self.battle.state.clone());
+                    *before = Some(self.battle.clone());
                 }
                 self.battle.play_on();
                 return Ok(Some(match turn.judged_file() {
-                    None => self.battle.pass_unread("", None, turn.keeps_move),
+                    None => self.battle.pass_unread("", None, turn.keeps_move)?,
                     Some(file) => {
                         let contents = Contents::of(&file.name, blob()?)?;
-                        self.battle.judge(&contents, &turn.confirm).map_err(Refusal::from)?
+                        self.battle
+                            .judge(&contents, &turn.confirm, self.seed.as_deref())
+                            .map_err(Refusal::from)?
                     }
                 }));
             }

@@ -3,6 +3,7 @@
 mod ground;
 pub mod reference;
 mod situation;
+mod table;
 mod template;
 mod text;
 
@@ -12,12 +13,13 @@ use utoipa::ToSchema;
 
 pub use self::ground::Ground;
 pub use self::situation::{Due, Situation, ToPlay};
+pub use self::table::{Modifier, Roll, Stands, Table, TableFeature};
 pub use self::template::{orders_template, unit_list};
-pub use self::text::{UNSENT, entry as finding_text};
+pub use self::text::entry as finding_text;
 use crate::engine::{
     Battle, Event, Evidence, Finding, ForOpponent, Judgement, Level, NotChecked, Rulebook, Ruling,
 };
-use crate::game::{Clock, Light, Phase, Side, Sighting};
+use crate::game::{Clock, Light, Side, Sighting};
 
 /// The `rule` of a bare notice that may not even name the rule.
 pub const WITHHELD: &str = "withheld";
@@ -66,12 +68,15 @@ pub struct Report {
     pub turn: Option<u32>,
     /// The sender.
     pub side: String,
-    pub phases: Vec<Phase>,
+    pub phases: Vec<String>,
     pub time: Option<String>,
     pub light: Option<Light>,
     pub findings: Vec<Finding>,
     pub not_checked: Vec<NotChecked>,
     pub events: Vec<Event>,
+    /// The arbiter's dice, in a tabletop game.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rolls: Vec<Roll>,
     /// For a side: the enemy in view after this file, and last known positions.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub enemy: Vec<Sighting>,
@@ -133,7 +138,7 @@ impl Report {
             remarks: if reader == Reader::Public { Vec::new() } else { judgement.remarks.clone() },
             turn: Some(judgement.played.turn),
             side: scenario.sides[sender].clone(),
-            phases: judgement.played.phases(scenario.play).into(),
+            phases: judgement.played.phases(scenario.play).iter().map(ToString::to_string).collect(),
             time: Some(judgement.time.format(Clock::FORMAT).to_string()),
             light: Some(judgement.light),
             findings,
@@ -146,6 +151,7 @@ impl Report {
                 .chain(by_hand)
                 .collect(),
             events: events.collect(),
+            rolls: Vec::new(),
             enemy,
             due,
             next: ToPlay::of(battle),
@@ -176,6 +182,7 @@ impl Report {
             findings: Vec::new(),
             not_checked: vec![NotChecked { rule: "all".into(), reason: reason.into() }],
             events: Vec::new(),
+            rolls: Vec::new(),
             enemy: Vec::new(),
             due: Vec::new(),
             next: Some(next),

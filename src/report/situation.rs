@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 use super::Reader;
 use crate::engine::Battle;
 use crate::game::{
-    Ammo, Arm, Assumption, Class, Clock, Counter, Formation, Light, Objective, Phase, Place, Presence, Side,
+    Ammo, Arm, Assumption, Class, Clock, Counter, Formation, Light, Objective, Place, Presence, Side,
     Sighting, State,
 };
 use crate::geometry::{Facing, Hex};
@@ -17,7 +17,7 @@ pub struct ToPlay {
     /// Absent, like `time` and `light`, in a game that is custody only.
     pub turn: Option<u32>,
     pub side: String,
-    pub phases: Vec<Phase>,
+    pub phases: Vec<String>,
     pub time: Option<String>,
     pub light: Option<Light>,
 }
@@ -28,7 +28,7 @@ impl ToPlay {
         Some(Self {
             turn: Some(in_hand.turn),
             side: battle.scenario.sides[in_hand.sender()].clone(),
-            phases: in_hand.phases(battle.scenario.play).into(),
+            phases: in_hand.phases(battle.scenario.play).iter().map(ToString::to_string).collect(),
             time: Some(battle.state.time.format(Clock::FORMAT).to_string()),
             light: Some(battle.light()),
         })
@@ -47,8 +47,11 @@ pub struct Due {
     pub units: Vec<String>,
 }
 
-#[derive(Debug, Serialize, ToSchema)]
+#[derive(Debug, Default, Serialize, ToSchema)]
 pub struct Situation {
+    /// On a measured table, in place of `units` and `enemy`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub stands: Vec<super::Stands>,
     pub view: String,
     pub to_play: Option<ToPlay>,
     /// The reader's own units, or for the umpire both armies. Each stack is listed from the top down.
@@ -105,12 +108,6 @@ pub struct UnitView {
 }
 
 impl Situation {
-    /// Both armies, without what is still to come or what findings have cost.
-    pub fn for_viewers(battle: &Battle) -> Self {
-        let (due, penalties) = Default::default();
-        Self { view: "public".into(), due, penalties, ..Self::of(battle, Reader::Umpire) }
-    }
-
     pub fn of(battle: &Battle, reader: Reader) -> Self {
         let (scenario, state) = (&*battle.scenario, &battle.state);
         let armies =
@@ -146,6 +143,7 @@ impl Situation {
         Self {
             view: reader.name(&scenario.sides).into(),
             to_play: ToPlay::of(battle),
+            stands: Vec::new(),
             units: armies.clone().flat_map(|side| state.position.stacked(side)).map(view).collect(),
             enemy: if let Reader::Side(side) = reader { sightings(battle, side) } else { Vec::new() },
             night_lines: armies

@@ -6,18 +6,18 @@ use chrono::NaiveDateTime;
 
 use super::{Report, ToPlay, WITHHELD};
 use crate::engine::{Event, Evidence, Finding, Level};
-use crate::game::{Clock, Light, Phase, Sighting};
+use crate::game::{Clock, Light, Sighting};
 
 const WIDTH: usize = 78;
 /// Routine entries past this many are counted instead of listed. The JSON has them all.
 const ROUTINE: usize = 20;
-pub const UNSENT: &str = "This is a check before signing, and nothing has been sent. It counts only the enemy that your side had in view before the move.";
+const UNSENT: &str = "This is a check before signing, and nothing has been sent. It counts only the enemy that your side had in view before the move.";
 
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", self.heading())?;
         writeln!(f, "View: {}. {}", self.view, self.summary())?;
-        let notices = [self.basis(), self.unsent.then_some(UNSENT)].into_iter().flatten();
+        let notices = [self.basis(), self.unsent_notice()].into_iter().flatten();
         for notice in notices.chain(self.remarks.iter().map(String::as_str)) {
             writeln!(f, "{}", wrap(notice, &textwrap::Options::new(WIDTH)))?;
         }
@@ -51,6 +51,7 @@ impl Report {
             .map(|due| format!("Group {}, {} strong, at {}.", due.group, due.units.len(), due.entries[0]));
         let sections = [
             ("Not checked", unchecked.collect()),
+            ("Dice", self.rolls.iter().map(ToString::to_string).collect()),
             ("What happened", self.happened()),
             ("Enemy in view", enemy(true)),
             ("Last known positions", enemy(false)),
@@ -62,6 +63,14 @@ impl Report {
     pub fn heading(&self) -> String {
         let what = self.turn.map_or("A file".into(), |turn| format!("Turn {turn}"));
         format!("{what} from {}{}", self.side, when(self.time.as_deref(), self.light, &self.phases))
+    }
+
+    pub fn unsent_notice(&self) -> Option<&'static str> {
+        self.unsent.then_some(if self.light.is_some() {
+            UNSENT
+        } else {
+            "This is a check before signing. Nothing has been sent, and no die has been rolled."
+        })
     }
 
     /// What the arbiter could see, unless that was every action.
@@ -138,7 +147,7 @@ impl Display for ToPlay {
     }
 }
 
-fn when(time: Option<&str>, light: Option<Light>, phases: &[Phase]) -> String {
+fn when(time: Option<&str>, light: Option<Light>, phases: &[String]) -> String {
     let Some(time) = time.and_then(|time| NaiveDateTime::parse_from_str(time, Clock::FORMAT).ok()) else {
         return String::new();
     };
@@ -147,10 +156,10 @@ fn when(time: Option<&str>, light: Option<Light>, phases: &[Phase]) -> String {
         Some(Light::FirstLight) => "first light",
         Some(Light::Day) | None => "day",
     };
-    let part = match phases {
-        [Phase::Movement] => ", movement",
-        [Phase::DefensiveFire] => ", defensive fire",
-        [Phase::OffensiveFire, ..] => ", fire, charge and melee",
+    let part = match phases.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["movement"] => ", movement",
+        ["defensive_fire"] => ", defensive fire",
+        ["offensive_fire", ..] => ", fire, charge and melee",
         _ => "",
     };
     format!("{part}: {}, {light}", time.format("%H:%M on %-d %B %Y"))

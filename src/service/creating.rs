@@ -5,8 +5,9 @@ use uuid::Uuid;
 
 use super::accounts::{email, request};
 use super::{Caller, Error, Result, Service, now, off_thread, rulebooks, secret};
-use crate::engine::{Battle, Rulebook};
-use crate::formats::{Fields, Node, Refusal, check_side_names, decode, read_scenario};
+use crate::contest::{Contest, named_book};
+use crate::engine::Rulebook;
+use crate::formats::{Fields, Node, Refusal, check_side_names, decode};
 use crate::game::Side;
 use crate::record::{Creation, EntryKind, GameTerms, first_head, sha256};
 use crate::report::ToPlay;
@@ -51,7 +52,7 @@ pub struct Plan {
     organiser_umpires: bool,
     terms: GameTerms,
     /// With the scenario exactly as it was sent.
-    battle: Option<(Battle, String)>,
+    battle: Option<(Contest, String)>,
 }
 
 impl Service {
@@ -78,9 +79,9 @@ impl Service {
     ) -> Result<Created> {
         let Plan { title, sides, mut seats, organiser_umpires, terms, battle } = plan;
         let (battle, scenario) = battle.unzip();
-        let book = battle.as_ref().map(|battle| battle.book.clone());
+        let book = battle.as_ref().map(|battle| battle.book().clone());
         let files = book.as_deref().map(rulebooks::files_of);
-        let to_play = battle.as_ref().map_or(Some(ToPlay::in_custody(&sides[Side::First])), ToPlay::of);
+        let to_play = battle.as_ref().map_or(Some(ToPlay::in_custody(&sides[Side::First])), Contest::to_play);
         let (id, salt, time) = (Uuid::new_v4(), secret()?, now());
         let (scenario_sha256, rulebook_sha256) =
             (scenario.as_ref().map(sha256), files.clone().map(|files| files.resolved_sha256));
@@ -91,10 +92,10 @@ impl Service {
             title,
             first_side: sides[Side::First].clone(),
             second_side: sides[Side::Second].clone(),
-            fog: battle.as_ref().is_none_or(|battle| battle.scenario.fog),
+            fog: battle.as_ref().is_none_or(Contest::has_fog),
             head: first_head(&salt, id, scenario_sha256.as_deref(), rulebook_sha256.as_deref()),
             salt,
-            rulebook: battle.as_ref().map(|battle| battle.book.name.clone()),
+            rulebook: battle.as_ref().map(|battle| battle.book().name.clone()),
             scenario_sha256,
             rulebook_sha256,
             created_at: time,
@@ -107,8 +108,13 @@ impl Service {
             terms: terms.clone(),
             affairs: Default::default(),
             tournament_id,
+            dice_seed: battle
+                .as_ref()
+                .filter(|battle| battle.hex().is_none())
+                .map(|_| secret())
+                .transpose()?,
         };
-        let state = battle.map(|battle| serde_json::to_vec(&battle.state)).transpose()?;
+        let state = battle.map(|battle| battle.position()).transpose()?;
 
         store::games::create(db, &game, state.as_deref()).await?;
         if let Some((scenario, book)) = scenario.zip(book) {
@@ -135,6 +141,7 @@ impl Service {
         let creation = Creation {
             terms,
             title: game.title.clone(),
+            dice_sha256: game.dice_seed.as_ref().map(sha256),
             to_play: to_play.map(|next| next.side),
             organiser: organiser_id,
             organiser_umpires,
@@ -193,17 +200,17 @@ impl Envelope {
 fn plan(body: &[u8], scenario: Option<Box<RawValue>>, own_book: Option<Vec<u8>>) -> Result<Plan, Refusal> {
     let battle = scenario.map(|scenario| {
         let own_book = own_book.map(|source| crate::record::read_book(&source)).transpose();
-        let (read, own_book) = Refusal::both(read_scenario("scenario", scenario.get().as_bytes()), own_book)?;
-        let book = own_book.map_or_else(|| Rulebook::built_in("scenario", &read.rulebook), Ok)?;
-        Ok((Battle::begin(read, book), scenario.get().to_owned()))
+        let (name, own_book) = Refusal::both(named_book("scenario", scenario.get().as_bytes()), own_book)?;
+        let book = own_book.map_or_else(|| Rulebook::built_in("scenario", &name), Ok)?;
+        Ok((Contest::begin("scenario", scenario.get().as_bytes(), book.into())?, scenario.get().to_owned()))
     });
     let battle = battle.transpose();
-    let known = battle.as_ref().ok().and_then(Option::as_ref).map(|(battle, _)| &*battle.scenario);
+    let known = battle.as_ref().ok().and_then(Option::as_ref).map(|(battle, _)| battle.title_and_sides());
     let rest = request(body, |fields| {
         let title =
-            fields.optional("title").and_then(Node::name).or(known.map(|scenario| scenario.title.clone()));
+            fields.optional("title").and_then(Node::name).or(known.map(|(title, _)| title.to_owned()));
         let sides = match (fields.optional("scenario"), fields.optional("sides")) {
-            (Some(_), None) => known.map(|scenario| scenario.sides.clone()),
+            (Some(_), None) => known.map(|(_, sides)| sides.clone()),
             (None, Some(sides)) => check_side_names(sides),
             _ => fields
                 .node

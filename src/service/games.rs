@@ -261,5 +261,8 @@ pub fn game_over() -> Error {
 pub async fn end(db: &mut Db, game: &mut Game, ending: Ending) -> Result<()> {
     (game.to_play, game.ending) = (None, Some(serde_json::to_string(&ending)?));
     enter(db, game, game.moved_at, EntryKind::Ended(ending)).await?;
+    if let Some(seed) = game.dice_seed.clone() {
+        enter(db, game, game.moved_at, EntryKind::DiceRevealed { seed }).await?;
+    }
     Ok(())
 }

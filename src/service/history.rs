@@ -108,6 +108,7 @@ impl Access {
                     quoted(reason.as_deref())
                 )
             }
+            EntryKind::DiceRevealed { seed } => format!("The seed of the dice was {seed}."),
             EntryKind::Loaded { .. } => "The game was loaded from another server's record.".into(),
             EntryKind::RulebookChanged { .. } => "The rulebook changed.".into(),
         };

@@ -3,12 +3,17 @@
 use serde::Serialize;
 
 use super::{Caller, Result, Upload, off_thread};
+use crate::contest::{Contest, named_book};
 use crate::formats::battles::{self, Options};
-use crate::formats::{Contents, Kind, Refusal, decode, limits, read_scenario, unpack};
+use crate::formats::{Contents, Kind, Refusal, decode, limits, unpack};
 
 /// Each one's name, title and scenario.
-pub const EXAMPLES: [(&str, &str, &str); 1] =
-    [("the-mill-at-dusk", "The mill at dusk", include_str!("../../examples/the-mill-at-dusk/scenario.json"))];
+pub const EXAMPLES: [(&str, &str, &str); 4] = [
+    ("the-mill-at-dusk", "The mill at dusk", include_str!("../../examples/the-mill-at-dusk/scenario.json")),
+    ("the-crossroads", "The crossroads", include_str!("../../examples/the-crossroads/scenario.json")),
+    ("the-long-column", "The long column", include_str!("../../examples/the-long-column/scenario.json")),
+    ("the-windmill", "The windmill", include_str!("../../examples/the-windmill/scenario.json")),
+];
 
 #[derive(Serialize, utoipa::ToSchema)]
 pub struct Imported {
@@ -61,7 +66,10 @@ pub async fn import(caller: &Caller, uploads: Vec<Upload>) -> Result<Imported> {
         };
         let ((name, bytes), mut notes) = (battle, Vec::new());
         if kind(battle) == Kind::TurnFile {
-            read_scenario(name, bytes)?;
+            // A club's own book comes later, and its scenario is read with it.
+            if let Ok(book) = crate::engine::Rulebook::built_in(name, &named_book(name, bytes)?) {
+                Contest::begin(name, bytes, book.into())?;
+            }
             return Ok(Imported { scenario: serde_json::from_str(&decode(bytes))?, notes });
         }
         let options = Options { rulebook: "battleground".into(), ..Options::default() };

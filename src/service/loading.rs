@@ -29,6 +29,14 @@ impl Service {
             Ok((files, record.ok_or(refusal)?))
         })
         .await?;
+        if record.has_secret_dice() {
+            return Err(Refusal::of(
+                "record",
+                "",
+                "the seed of this game's dice stays with its server until the game ends",
+            )
+            .into());
+        }
         let (mut game, seats) = rebuild(&record, account)?;
         let mut db = self.pool.begin().await?;
         if store::games::get(&mut db, game.id).await?.is_some() {
@@ -70,7 +78,7 @@ impl Service {
         };
         enter(&mut db, &mut game, now(), loaded).await?;
         let battle = self.replay(&mut db, &game, None).await?;
-        let to_play = battle.as_ref().and_then(ToPlay::of).or(game
+        let to_play = battle.as_ref().and_then(crate::contest::Contest::to_play).or(game
             .affairs
             .timing
             .holder
@@ -80,8 +88,8 @@ impl Service {
             to_play.filter(|_| !game.is_over()).map(|next| serde_json::to_string(&next)).transpose()?;
         (game.fog, game.rulebook) = battle
             .as_ref()
-            .map_or((true, None), |battle| (battle.scenario.fog, Some(battle.book.name.clone())));
-        let state = battle.map(|battle| serde_json::to_vec(&battle.state)).transpose()?;
+            .map_or((true, None), |battle| (battle.has_fog(), Some(battle.book().name.clone())));
+        let state = battle.map(|battle| battle.position()).transpose()?;
         store::games::save_progress(&mut db, &game, state.as_deref()).await?;
         store::games::save_book(&mut db, &game).await?;
         db.commit().await?;
@@ -148,6 +156,7 @@ fn rebuild(record: &Record, organiser_id: uuid::Uuid) -> Result<(Game, Vec<Seat>
         terms: creation.terms.clone(),
         affairs,
         tournament_id: None,
+        dice_seed: record.seed().cloned(),
     };
     Ok((game, seats))
 }

@@ -8,7 +8,7 @@ use crate::mail::{Letter, Part, instant};
 use crate::record::disputes::Verb;
 use crate::record::timing::{ClockAct, Reminder};
 use crate::record::{Entry, EntryKind, Turn, Undoer};
-use crate::report::{Reader, unit_list};
+use crate::report::Reader;
 use crate::store::games::Game;
 use crate::store::outbox::Audience;
 use crate::store::seats::Seat;
@@ -24,7 +24,10 @@ pub fn audience<'a>(game: &Game, kind: &'a EntryKind) -> Option<Audience<'a>> {
         | EntryKind::UndoAsked { .. }
         | EntryKind::UndoDeclined { .. }
         | EntryKind::Undone(_) => (Topic::Rulings, false),
-        EntryKind::Created(_) | EntryKind::RulebookAgreed { .. } | EntryKind::KeyRetired { .. } => {
+        EntryKind::Created(_)
+        | EntryKind::DiceRevealed { .. }
+        | EntryKind::RulebookAgreed { .. }
+        | EntryKind::KeyRetired { .. } => {
             return None;
         }
         _ => (Topic::Game, false),
@@ -139,7 +142,7 @@ impl Service {
             );
             letter.parts.insert(1, Part::Text(advice));
             if is_typed && let Some(battle) = self.battle(db, game).await? {
-                letter.parts.push(Part::Verbatim(unit_list(&battle)));
+                letter.parts.push(Part::Verbatim(battle.unit_list()));
             }
         }
         Ok(Some(letter))

@@ -12,7 +12,7 @@ use super::{Caller, Error, Result, Service, Upload};
 use crate::formats::Refusal;
 use crate::game::Side;
 use crate::record::{Dispatch, Handling, MOST_FILES, Role};
-use crate::report::{Reader, Report, Situation, orders_template};
+use crate::report::{Reader, Report, Situation};
 use crate::store;
 
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -77,9 +77,9 @@ impl Service {
         let access = Access::open(&mut db, caller, id).await?;
         access.side_to_play()?;
         let battle = self.battle(&mut db, &access.game).await?;
-        Ok(orders_template(
-            &battle.ok_or(Error::NotFound("This game is custody only, so it takes no orders.".into()))?,
-        ))
+        Ok(battle
+            .ok_or(Error::NotFound("This game is custody only, so it takes no orders.".into()))?
+            .template())
     }
 }
 

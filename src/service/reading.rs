@@ -9,9 +9,10 @@ use uuid::Uuid;
 use super::access::Access;
 use super::parcels::steady_name;
 use super::{Caller, Error, Result, Service, off_thread};
+use crate::contest::Field;
 use crate::engine::Evidence;
 use crate::record::{Receipt, Role, StoredFile, Turn};
-use crate::report::{Ground, Reader, Report, Situation};
+use crate::report::{Reader, Report, Situation};
 use crate::store::{self, Db};
 
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -146,8 +147,8 @@ impl Service {
         };
         let battle = battle.ok_or_else(custody_only)?;
         let mut situation = match shown >= seq.or(Some(game.seq)) {
-            true => Situation::for_viewers(&battle),
-            false => Situation::of(&battle, reader),
+            true => battle.for_viewers(),
+            false => battle.situation(reader),
         };
         situation.to_play.take_if(|_| game.is_over() && seq.is_none());
         for (side, points) in situation.penalties.iter_mut().filter(|_| seq.is_none()) {
@@ -159,11 +160,14 @@ impl Service {
         Ok(situation)
     }
 
-    pub async fn ground(&self, caller: &Caller, id: Uuid) -> Result<Ground> {
+    pub async fn ground(&self, caller: &Caller, id: Uuid) -> Result<Field> {
         let mut db = self.pool.acquire().await?;
         let access = Access::open(&mut db, caller, id).await?;
-        let scenario = self.scenario(&mut db, &access.game).await?.ok_or_else(custody_only)?;
-        off_thread(move || Ok(Ground::of(&scenario))).await
+        let start = self
+            .start(&mut db, &access.game, access.game.rulebook_sha256.as_ref())
+            .await?
+            .ok_or_else(custody_only)?;
+        off_thread(move || Ok(start.field())).await
     }
 }
 

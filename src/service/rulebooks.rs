@@ -138,6 +138,14 @@ impl Service {
                         .map_or_else(|| Rulebook::built_in("request", &name), |source| read_book(&source))?)
                 })
                 .await?;
+                if book.table != self.book(&mut db, id, &current.resolved_sha256).await?.table {
+                    return Err(crate::formats::Refusal::of(
+                        "request",
+                        "rulebook",
+                        "that book is for another kind of game",
+                    )
+                    .into());
+                }
                 let files = keep(&mut db, id, &book).await?;
                 enter(&mut db, &mut game, now, EntryKind::RulebookProposed { account, book: files.clone() })
                     .await?;

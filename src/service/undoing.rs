@@ -87,9 +87,12 @@ impl Service {
         };
         desk.enter(EntryKind::Undone(undo)).await?;
         let battle = self.replay(&mut desk.db, &desk.access.game, None).await?;
-        let to_play = battle.as_ref().and_then(ToPlay::of).unwrap_or_else(|| ToPlay::in_custody(&next));
+        let to_play = battle
+            .as_ref()
+            .and_then(crate::contest::Contest::to_play)
+            .unwrap_or_else(|| ToPlay::in_custody(&next));
         desk.access.game.to_play = Some(serde_json::to_string(&to_play)?);
-        desk.state = battle.map(|battle| serde_json::to_vec(&battle.state)).transpose()?;
+        desk.state = battle.map(|battle| battle.position()).transpose()?;
         Ok(())
     }
 }

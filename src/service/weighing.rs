@@ -2,7 +2,8 @@
 
 use super::parcels::{Custom, Earlier, Parcel, assign_roles};
 use super::{Result, off_thread};
-use crate::engine::{Battle, Evidence, Judgement, Rejection};
+use crate::contest::{Contest, Ruled};
+use crate::engine::{Evidence, Rejection};
 use crate::formats::battles::Clocked;
 use crate::formats::orders::same_words;
 use crate::formats::{Contents, Kind, Refusal, one_of};
@@ -38,11 +39,12 @@ struct Scales {
     custom: Custom,
     handling: Handling,
     is_rehearsal: bool,
+    seed: Option<String>,
 }
 
 pub async fn weigh(
     db: &mut Db,
-    (game, battle): (&Game, Option<Battle>),
+    (game, battle): (&Game, Option<Contest>),
     sender: Side,
     (parcels, handling): (Vec<Parcel>, Handling),
     is_rehearsal: bool,
@@ -50,7 +52,15 @@ pub async fn weigh(
     let last = if battle.is_none() { last_files(db, game).await? } else { Vec::new() };
     let custom =
         Custom { has_scenario: battle.is_some(), forwards_saves: !game.fog || game.terms.forward_saves };
-    let scales = Scales { sides: game.sides(), sender, has_fog: game.fog, custom, handling, is_rehearsal };
+    let scales = Scales {
+        sides: game.sides(),
+        sender,
+        has_fog: game.fog,
+        custom,
+        handling,
+        is_rehearsal,
+        seed: game.dice_seed.clone(),
+    };
     off_thread(move || {
         let last = last.iter().find_map(|(name, bytes)| Contents::of(name, bytes).ok()?.heading());
         let outcome = scales.weigh(battle, last, &parcels)?;
@@ -70,7 +80,7 @@ async fn last_files(db: &mut Db, game: &Game) -> Result<Vec<(String, Vec<u8>)>> 
 }
 
 impl Scales {
-    fn weigh(&self, battle: Option<Battle>, last: Option<Clocked>, parcels: &[Parcel]) -> Result<Outcome> {
+    fn weigh(&self, battle: Option<Contest>, last: Option<Clocked>, parcels: &[Parcel]) -> Result<Outcome> {
         let mut refusal = Refusal::default();
         let opened = parcels.iter().filter_map(|parcel| {
             Contents::of(&parcel.name, &parcel.bytes).map_err(|faults| refusal.merge(faults)).ok()
@@ -95,7 +105,7 @@ impl Scales {
         let may_recur = |(_, inside, role): &&File| role.is_judged() && inside.kind != Kind::Save;
         refuse_repeats(files.iter().filter(|file| !may_recur(file)), self.handling.custody)?;
         let remarks = self.check_headings(&files, |inside| match &battle {
-            Some(battle) => battle.check_heading(inside),
+            Some(battle) => battle.hex().map_or(Ok(()), |battle| battle.check_heading(inside)),
             None => follows(last.as_ref(), inside),
         })?;
         let keeps_move = next == self.sender;
@@ -121,34 +131,31 @@ impl Scales {
             refuse_repeats(files.iter().filter(may_recur), false)?;
         }
         let (battle, mut judgement) = judged?;
-        if let Some((parcel, ..)) = files
-            .iter()
-            .filter(may_recur)
-            .find(|(parcel, ..)| matches!(parcel.earlier, Some(Earlier::Sent(_))) && !judgement.names_turn)
-        {
+        if let Some((parcel, ..)) = files.iter().filter(may_recur).find(|(parcel, ..)| {
+            matches!(parcel.earlier, Some(Earlier::Sent(_))) && judgement.unnamed_turn().is_some()
+        }) {
             let cause = parcel.earlier.iter().map(|earlier| {
-                format!("{earlier}, or head the same orders \"Turn {}\"", judgement.played.turn)
+                format!(
+                    "{earlier}, or head the same orders \"Turn {}\"",
+                    judgement.unnamed_turn().unwrap_or(1)
+                )
             });
             return Err(Refusal::of(&parcel.name, "", cause.collect::<String>()).into());
         }
-        judgement.remarks.extend(remarks.into_iter().chain(self.delivery_remark(&files)));
-        let ending = battle.state.ended_by.clone().map_or(Ending::LastTurn, |(rule, sides)| Ending::Rule {
+        judgement.remarks().extend(remarks.into_iter().chain(self.delivery_remark(&files)));
+        let ending = battle.ended_by().map_or(Ending::LastTurn, |(rule, sides)| Ending::Rule {
             rule,
             sides: sides.into_iter().map(|side| self.sides[side].clone()).collect(),
         });
         Ok(Outcome {
             roles,
-            evidence: judgement.evidence,
-            is_irrevocable: judgement.is_irrevocable,
-            keeps_move: keeps_move && judgement.evidence == Evidence::Custody,
-            reports: self
-                .readers()
-                .into_iter()
-                .map(|reader| Report::of(&battle, &judgement, reader))
-                .collect(),
-            next: ToPlay::of(&battle).ok_or(ending),
-            position: self.is_rehearsal.then(|| Situation::of(&battle, Reader::Side(self.sender))),
-            state: (!self.is_rehearsal).then(|| serde_json::to_vec(&battle.state)).transpose()?,
+            evidence: judgement.evidence(),
+            is_irrevocable: judgement.is_irrevocable(),
+            keeps_move: keeps_move && judgement.evidence() == Evidence::Custody,
+            reports: self.readers().into_iter().map(|reader| battle.report(&judgement, reader)).collect(),
+            next: battle.to_play().ok_or(ending),
+            position: self.is_rehearsal.then(|| battle.situation(Reader::Side(self.sender))),
+            state: (!self.is_rehearsal).then(|| battle.position()).transpose()?,
         })
     }
 
@@ -174,10 +181,10 @@ impl Scales {
 
     fn judge(
         &self,
-        mut battle: Battle,
+        mut battle: Contest,
         files: &[File],
         keeps_move: bool,
-    ) -> Result<(Battle, Judgement), Refusal> {
+    ) -> Result<(Contest, Ruled), Refusal> {
         battle.play_on();
         let (reason, gap) = match files.iter().find(|(.., role)| role.is_judged()) {
             None => (NOTHING_READABLE, None),
@@ -191,11 +198,8 @@ impl Scales {
             Some(_) if self.handling.custody => (ASKED, None),
             Some((parcel, inside, _)) => {
                 let judged = match self.is_rehearsal {
-                    true => battle.rehearse(inside, &self.handling.confirm).map(|(rehearsed, judgement)| {
-                        battle = rehearsed;
-                        judgement
-                    }),
-                    false => battle.judge(inside, &self.handling.confirm),
+                    true => battle.rehearse(inside, &self.handling.confirm),
+                    false => battle.judge(inside, &self.handling.confirm, self.seed.as_deref()),
                 };
                 match judged {
                     Ok(judgement) => return Ok((battle, judgement)),
@@ -208,7 +212,7 @@ impl Scales {
                 }
             }
         };
-        let judgement = battle.pass_unread(reason, gap.as_ref(), keeps_move);
+        let judgement = battle.pass_unread(reason, gap.as_ref(), keeps_move)?;
         Ok((battle, judgement))
     }
 

@@ -8,7 +8,7 @@ use crate::record::{Affairs, GameTerms};
 /// All but `state`, which is large.
 const COLUMNS: &str =
     "id, organiser_id, organiser_umpires, title, first_side, second_side, fog, salt, rulebook,
-    scenario_sha256, rulebook_sha256, created_at, head, seq, to_play, ending, moved_at, rulebook_source_sha256, proposal, terms::json, affairs::json, tournament_id";
+    scenario_sha256, rulebook_sha256, created_at, head, seq, to_play, ending, moved_at, rulebook_source_sha256, proposal, terms::json, affairs::json, tournament_id, dice_seed";
 
 #[derive(Clone, FromRow)]
 pub struct Game {
@@ -38,6 +38,7 @@ pub struct Game {
     #[sqlx(json)]
     pub affairs: Affairs,
     pub tournament_id: Option<Uuid>,
+    pub dice_seed: Option<String>,
 }
 
 impl Game {
@@ -56,7 +57,7 @@ impl Game {
 }
 
 pub async fn create(db: &mut Db, game: &Game, state: Option<&[u8]>) -> Result<()> {
-    let values = "$1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23";
+    let values = "$1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24";
     let columns = COLUMNS.replace("::json", "");
     query(AssertSqlSafe(format!("insert into games ({columns}, state) values ({values})")))
         .bind(game.id)
@@ -81,6 +82,7 @@ pub async fn create(db: &mut Db, game: &Game, state: Option<&[u8]>) -> Result<()
         .bind(json_text(&game.terms)?)
         .bind(json_text(&game.affairs)?)
         .bind(game.tournament_id)
+        .bind(&game.dice_seed)
         .bind(state)
         .execute(db)
         .await

@@ -17,7 +17,7 @@ fn a_game_keeps_the_exact_text_of_an_uploaded_book() {
     let upload =
         |text: &'static str| Answer::to(server.request(Method::POST, "rulebooks", Some(OPERATOR)).body(text));
     upload("[rules.night-combt]").refused(422, "did you mean \"night-combat\"?");
-    upload("extends = ['config/rulebooks/nhwc.toml']").refused(422, "expected battleground or nhwc");
+    upload("extends = ['config/rulebooks/nhwc.toml']").refused(422, "expected battleground, nhwc");
     let mut battle = scenario();
     battle["rulebook"] = upload(LENIENT).expect(201)["id"].clone();
     assert_eq!(

@@ -12,7 +12,7 @@ use super::profile::{Home, Part, Profile, Which};
 use crate::cli::client::Client;
 use crate::cli::{books, read};
 use crate::engine::Rulebook;
-use crate::formats::{decode, read_scenario};
+use crate::formats::decode;
 use crate::http::Problem;
 use crate::service::{Accepted, Created, GameView};
 
@@ -68,7 +68,7 @@ impl New {
         }
         let (mut profile, bytes) = (Profile::open(&self.home)?, read(&self.scenario)?);
         let file = self.scenario.to_string_lossy();
-        let name = read_scenario(&file, &bytes)?.rulebook;
+        let name = crate::contest::named_book(&file, &bytes)?;
         let is_on_server = Rulebook::is_built_in(&name) || name.parse::<uuid::Uuid>().is_ok();
         let own_book = (!is_on_server)
             .then(|| books::open(&file, &name, books::folder_of(&self.scenario)))

@@ -7,24 +7,30 @@ use serde_json::{Map, Value, json};
 pub const COMMON: &str = "common";
 
 /// Each of the others starts from the first.
-const SOURCES: [(&str, &str); 3] = [
+const SOURCES: [(&str, &str); 6] = [
     (COMMON, include_str!("../../../config/rulebooks/common.toml")),
     ("battleground", include_str!("../../../config/rulebooks/battleground.toml")),
     ("nhwc", include_str!("../../../config/rulebooks/nhwc.toml")),
+    ("wtga", include_str!("../../../config/rulebooks/wtga.toml")),
+    ("lpe", include_str!("../../../config/rulebooks/lpe.toml")),
+    ("ddwg", include_str!("../../../config/rulebooks/ddwg.toml")),
 ];
 
 static RESOLVED: LazyLock<Vec<Value>> = LazyLock::new(|| {
     let mut books: Vec<Value> = Vec::new();
     for (name, text) in SOURCES {
         let mut own: Map<String, Value> = toml::from_str(text).expect("a built-in book is valid TOML");
-        let mut terms = own.shift_remove("terms").unwrap_or_default();
+        let (mut terms, is_table) =
+            (own.shift_remove("terms").unwrap_or(json!({})), own.shift_remove("table").is_some());
         let mut book = Value::Object(own);
         for entry in book["rules"].as_object_mut().into_iter().flat_map(Map::values_mut) {
             fill_from(entry, &json!({"from": name, "level": "violation", "penalty": 0}));
         }
         if let Some(common) = books.first() {
             fill_from(&mut terms, &common["terms_of"][COMMON]);
-            fill_from(&mut book["rules"], &common["rules"]);
+            if !is_table {
+                fill_from(&mut book["rules"], &common["rules"]);
+            }
         }
         fill_from(&mut book, &json!({"name": name, "base": name, "terms_of": {name: terms}}));
         books.push(book);
@@ -59,4 +65,9 @@ fn fill_from(value: &mut Value, base: &Value) {
     for (name, default) in base {
         fields.entry(name).or_insert_with(|| default.clone());
     }
+}
+
+/// Whether it is for a measured table.
+pub fn is_table(name: &str) -> bool {
+    SOURCES.iter().any(|(own, text)| *own == name && text.contains("\ntable = true"))
 }

@@ -18,6 +18,8 @@ use crate::rules::{self, Check, Custom, InSave, SHARED_SETTINGS, Terms};
 pub struct Rulebook {
     pub name: String,
     pub title: String,
+    /// For a measured table: the built-in book whose game it is.
+    pub table: Option<String>,
     /// These say what is formed, and so what has a zone of control.
     pub terms: Arc<Terms>,
     /// Without those that are switched off.
@@ -46,8 +48,9 @@ pub struct BookRule {
     pub in_save: InSave,
     /// A borrowed rule keeps the terms of its own book.
     pub terms: Arc<Terms>,
-    /// `None` for a term in prose, which the umpire rules on.
+    /// `None` for a term in prose, and for a rule that a tabletop game judges.
     pub check: Option<Box<dyn Check>>,
+    is_for_table: bool,
 }
 
 /// A book with nothing left to look up.
@@ -131,7 +134,18 @@ impl Rulebook {
         let base =
             terms.get(&*book.base).ok_or_else(|| Refusal::of(file, "base", "the book has no such terms"))?;
         let mut rules = Vec::new();
+        let table = built_in::is_table(&book.base).then(|| book.base.clone());
         for (id, entry) in &book.rules {
+            let fits = match (entry["from"].as_str(), &table) {
+                (Some(built_in::COMMON), Some(_)) => continue,
+                (None, Some(_)) => entry.get("prose").is_some(),
+                (Some(from), Some(table)) => from == table,
+                (from, None) => !from.is_some_and(built_in::is_table),
+            };
+            if !fits {
+                refusal.add(file, format_args!("rules.{id}"), "this rule is for another kind of game; a tabletop book takes only its own rules, and prose");
+                continue;
+            }
             let home = entry["from"]
                 .as_str()
                 .filter(|home| *home != built_in::COMMON)
@@ -146,6 +160,7 @@ impl Rulebook {
         refusal.or(Self {
             name: book.name,
             title: book.title,
+            table,
             terms: base.0.clone(),
             rules,
             clauses: book.clauses.into_iter().map(subject).collect(),
@@ -177,9 +192,13 @@ impl BookRule {
             in_save: InSave::Judged,
             terms: terms.clone(),
             check: None,
+            is_for_table: false,
             from,
         };
-        if let Some(known) = rules::ALL.iter().find(|known| known.id == id && rule.from.is_some()) {
+        if rule.from.as_deref().is_some_and(built_in::is_table) && !rest.contains_key("prose") {
+            (rule.explanation, rule.settings) = (fill_in(&rule.explanation, &rest, term_values), rest);
+            rule.is_for_table = true;
+        } else if let Some(known) = rules::ALL.iter().find(|known| known.id == id && rule.from.is_some()) {
             let template = if rule.explanation.is_empty() { known.explanation } else { &rule.explanation };
             rule.explanation = fill_in(template, &rest, term_values);
             (rule.rests_on, rule.turns_on_enemy_distance) =
@@ -203,9 +222,14 @@ impl BookRule {
         Ok(Some(rule))
     }
 
+    /// Whether it is a term in prose, which the umpire rules on.
+    pub fn is_by_hand(&self) -> bool {
+        self.check.is_none() && !self.is_for_table
+    }
+
     /// Whether it is one of the checks that every book has, and no club's clause.
     pub fn is_common(&self) -> bool {
-        self.from.as_deref() == Some(built_in::COMMON)
+        self.from.as_deref() == Some(built_in::COMMON) || (self.is_for_table && self.clause == "game")
     }
 
     /// Each clause that it covers. "Road 1, 3-4" is Road 1, Road 3 and Road 4.

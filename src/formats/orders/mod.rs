@@ -7,7 +7,9 @@ mod words;
 
 use self::order::OrderReader;
 pub use self::roster::{Named, Roster};
-use self::words::{Token, joined, key, lines, tokens};
+pub use self::vocabulary::FAREWELLS;
+use self::words::{Token, joined, tokens};
+pub use self::words::{key, lines, plain};
 use super::text::text_of;
 use super::turn::Verb;
 use super::{Refusal, limits, nearest, one_of};
@@ -40,7 +42,9 @@ pub fn looks_like_orders(text: &str) -> bool {
                 || vocabulary::facing(&token.word).is_some()
         };
         let verb = line.iter().position(|token| vocabulary::verb(token).is_some());
-        vocabulary::heading(&line).is_some()
+        line.windows(2).any(|pair| pair[0].is(&["forward", "wheel"]) && pair[1].word.parse::<f64>().is_ok())
+            || matches!(&line[..], [turn, number] | [turn, number, _] if turn.is(&["turn"]) && number.number().is_some())
+            || vocabulary::heading(&line).is_some()
             || line.windows(2).any(|pair| pair[0].is(&["to"]) && pair[1].hex.is_some())
             || matches!(&line[..], [only] if only.is(&["pass"]))
             || verb.is_some_and(|place| line[place..].iter().any(gives_detail))

@@ -49,7 +49,7 @@ pub fn tokens(line: &str) -> Vec<Token> {
 }
 
 /// One character for another, so that columns stay true.
-fn plain(line: &str) -> Vec<char> {
+pub fn plain(line: &str) -> Vec<char> {
     let plain = |c: char| match c {
         '“' | '”' | '„' | '«' | '»' => '"',
         '‘' | '’' | '‚' | '`' | '´' => '\'',

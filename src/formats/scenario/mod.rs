@@ -19,6 +19,10 @@ fn scenario(fields: &mut Fields) -> Option<Scenario> {
         fields.skip_rest();
         return fields.node.refuse("this is a turn file, not a scenario");
     }
+    if fields.has("table") {
+        fields.skip_rest();
+        return fields.node.refuse("this scenario has a measured \"table\", so its rulebook must be wtga, lpe, ddwg or one that extends them");
+    }
     fields.format_1();
     let title = fields.optional("title").and_then(Node::name).unwrap_or_else(|| "Untitled battle".into());
     let rulebook = fields.required("rulebook").and_then(Node::name);

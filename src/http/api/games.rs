@@ -8,9 +8,10 @@ use futures_util::StreamExt;
 use uuid::Uuid;
 
 use super::{Reply, bodies};
+use crate::contest::Field;
 use crate::http::extract::{MoveForm, Path, Query};
 use crate::record::Publicity;
-use crate::report::{Ground, Situation};
+use crate::report::Situation;
 use crate::service::{Caller, Created, EXAMPLES, Error, GameView, Happened, Imported, Service, TimeSheet};
 
 /// Create a game, and an invitation for each seat
@@ -78,12 +79,8 @@ pub async fn concede(
 
 /// The terrain, heights and hexsides
 #[utoipa::path(get, path = "/api/v1/games/{id}/map", tag = "games", security((), ("token" = [])),
-    params(("id" = Uuid, Path)), responses((status = 200, body = Ground)))]
-pub async fn map(
-    State(service): State<Service>,
-    caller: Caller,
-    Path(id): Path<Uuid>,
-) -> Reply<Json<Ground>> {
+    params(("id" = Uuid, Path)), responses((status = 200, body = Field)))]
+pub async fn map(State(service): State<Service>, caller: Caller, Path(id): Path<Uuid>) -> Reply<Json<Field>> {
     Ok(Json(service.ground(&caller, id).await?))
 }
 

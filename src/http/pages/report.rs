@@ -6,20 +6,21 @@ use uuid::Uuid;
 
 use super::parts::{capital, folded};
 use crate::engine::{Finding, Level};
-use crate::report::{Report, UNSENT, WITHHELD, finding_text};
+use crate::report::{Report, WITHHELD, finding_text};
 
 /// A group of more findings than this starts folded.
 const FEW: usize = 3;
 
 pub fn body(game: Uuid, report: &Report) -> Markup {
     let unchecked = report.unchecked_by_reason();
-    let notices = [report.basis(), report.unsent.then_some(UNSENT)].into_iter().flatten();
+    let notices = [report.basis(), report.unsent_notice()].into_iter().flatten();
     html! {
         div.report data-events=(json!(report.events)) data-side=(report.side) data-light=[report.light] {
             p.summary { (report.summary()) }
             @for notice in notices { p.quiet { (notice) } }
             @for remark in &report.remarks { p.notice { (remark) } }
             @for findings in report.groups() { (group(game, findings)) }
+            @if !report.rolls.is_empty() { details open { summary { "Dice" } ul.events.wrapped { @for roll in &report.rolls { li { (roll) } } } } }
             @if !unchecked.is_empty() {
                 (folded(&format!("Not checked ({})", report.not_checked.len()), html! {
                     ul { @for (reason, rules) in unchecked {
@@ -61,7 +62,7 @@ fn group(game: Uuid, findings: &[Finding]) -> Markup {
                 @for finding in findings {
                     li {
                         p { (finding_text(finding)) }
-                        @if !finding.hexes.is_empty() {
+                        @if !finding.hexes.is_empty() || finding.on_table.is_some() {
                             button.link type="button" data-evidence=(json!(finding)) aria-pressed="false" { "Show on the map" }
                         }
                     }

@@ -97,7 +97,17 @@ impl<'a> Conduct<'a> {
                 self.reach(head_after_undo(salt, &self.head, undo.seqs[0]), &undo.head)?;
             }
             EntryKind::Turn(turn) => self.turn(turn).with_context(|| format!("move {}", turn.seq()))?,
-            EntryKind::Ended(_) => self.is_over = true,
+            EntryKind::Ended(_) => {
+                ensure!(
+                    !self.record.has_secret_dice(),
+                    "the game ended, and the seed of its dice was not revealed"
+                );
+                self.is_over = true;
+            }
+            EntryKind::DiceRevealed { seed } => ensure!(
+                self.creation.dice_sha256 == Some(crate::record::sha256(seed)),
+                "this is not the seed that the game committed to"
+            ),
             _ => {}
         }
         Ok(())

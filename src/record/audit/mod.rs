@@ -186,6 +186,16 @@ fn check_receipt(record: &Record, receipt: &Receipt) -> Result<()> {
 }
 
 impl Record {
+    pub fn seed(&self) -> Option<&String> {
+        self.entries.iter().find_map(|entry| {
+            if let EntryKind::DiceRevealed { seed } = &entry.kind { Some(seed) } else { None }
+        })
+    }
+
+    pub fn has_secret_dice(&self) -> bool {
+        self.creation().is_some_and(|creation| creation.dice_sha256.is_some()) && self.seed().is_none()
+    }
+
     pub fn turns(&self) -> impl Iterator<Item = &super::Turn> {
         self.entries
             .iter()

@@ -7,14 +7,14 @@ use serde_json::{Value, json};
 
 use super::verdict::Trial;
 use super::{Record, Verdict};
-use crate::engine::{self, Battle, Evidence, Level, Rulebook};
-use crate::formats::read_scenario;
+use crate::contest::Contest;
+use crate::engine::{self, Evidence, Level, Rulebook};
 use crate::record::{EntryKind, Replay, Turn, read_book};
 use crate::report::{Reader, Report};
 
 /// Remarks are about the files round the move, and are not the engine's.
-const COMPARED: [&str; 8] =
-    ["findings", "not_checked", "events", "enemy", "due", "next", "light", "evidence"];
+const COMPARED: [&str; 9] =
+    ["rolls", "findings", "not_checked", "events", "enemy", "due", "next", "light", "evidence"];
 
 /// `None` for a game that is custody only.
 fn begin(record: &Record, book: Option<Arc<Rulebook>>) -> Result<Option<Replay>> {
@@ -25,10 +25,19 @@ fn begin(record: &Record, book: Option<Arc<Rulebook>>) -> Result<Option<Replay>>
     };
     let blob = |hash| record.blobs.get(hash).context("a file is missing");
     let book = book.map_or_else(|| anyhow::Ok(read_book(blob(&own.resolved_sha256)?)?.into()), Ok)?;
-    Ok(Some(Replay::new(Battle::begin(read_scenario("scenario", blob(scenario)?)?, book), &record.entries)))
+    Ok(Some(Replay::new(
+        Contest::begin("scenario", blob(scenario)?, book)?,
+        record.seed().cloned(),
+        &record.entries,
+    )))
 }
 
 pub fn compare(record: &Record, verdict: &mut Verdict) {
+    if record.has_secret_dice() {
+        return verdict.notes.push(
+            "The seed of the dice is secret until the game ends, so no move or roll was checked.".into(),
+        );
+    }
     let mut replay = match begin(record, None) {
         Ok(Some(replay)) => replay,
         Ok(None) => return verdict.notes.push("The game is custody only, so no rule was checked.".into()),
@@ -43,9 +52,9 @@ pub fn compare(record: &Record, verdict: &mut Verdict) {
         let difference = match (replay.apply(&entry.kind, &record.blobs), turn) {
             (Ok(Some(judgement)), Some(turn)) if turn.evidence != Evidence::Custody => {
                 verdict.replayed += 1;
-                let sides = &replay.battle.scenario.sides;
+                let sides = replay.battle.title_and_sides().1;
                 Reader::ALL.into_iter().find_map(|reader| {
-                    differs(record, turn, reader.name(sides), &Report::of(&replay.battle, &judgement, reader))
+                    differs(record, turn, reader.name(sides), &replay.battle.report(&judgement, reader))
                 })
             }
             (Ok(_), _) => None,
@@ -93,8 +102,7 @@ pub fn try_book(record: &Record, book: Arc<Rulebook>, verdict: &mut Verdict) {
                 .apply(&entry.kind, &record.blobs)
                 .with_context(|| format!("it stops at entry {}", entry.number))?;
             let (Some(judgement), EntryKind::Turn(turn)) = (judged, &entry.kind) else { continue };
-            let flagged =
-                crate::record::disputes::flagged(&Report::of(&replay.battle, &judgement, Reader::Umpire));
+            let flagged = crate::record::disputes::flagged(&replay.battle.report(&judgement, Reader::Umpire));
             for (rule, _) in flagged.into_iter().filter(|(_, level)| *level == Level::Violation) {
                 trial
                     .violations

@@ -1,0 +1,97 @@
+//! The stands of one unit, in ranks.
+
+use serde::{Deserialize, Serialize};
+
+use crate::geometry::table::{Point, Pose, Shape};
+
+/// Further than any table runs.
+pub const FAR: i64 = 50_000_000;
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Body {
+    /// The middle of its front edge.
+    pub pose: Pose,
+    pub stands: i64,
+    pub abreast: i64,
+    pub stand_width: i64,
+    pub stand_depth: i64,
+    /// Between the stands of a rank.
+    pub gap: i64,
+}
+
+impl Body {
+    pub fn half_width(&self) -> i64 {
+        (self.abreast * (self.stand_width + self.gap) - self.gap) / 2
+    }
+
+    pub fn depth(&self) -> i64 {
+        (self.stands + self.abreast - 1) / self.abreast * self.stand_depth
+    }
+
+    pub fn at(self, pose: Pose) -> Self {
+        Self { pose, ..self }
+    }
+
+    pub fn centre(&self) -> Point {
+        self.pose.point(0, -self.depth() / 2)
+    }
+
+    pub fn outline(&self) -> Shape {
+        self.inset(0)
+    }
+
+    /// Drawn in on every side, so that what only touches the unit misses this.
+    pub fn inset(&self, margin: i64) -> Shape {
+        let margin = margin.min(self.half_width()).min(self.depth() / 2);
+        self.pose.rectangle(self.half_width() - margin, margin - self.depth(), -margin)
+    }
+
+    /// The ground straight ahead, as wide as the unit less `margin` on either side.
+    pub fn ahead(&self, margin: i64, length: i64) -> Shape {
+        self.pose.rectangle(self.half_width() - margin, margin.max(0), length)
+    }
+
+    pub fn each_stand(&self) -> impl Iterator<Item = Shape> {
+        (0..self.stands).map(|index| {
+            let right = index % self.abreast * (self.stand_width + self.gap) + self.stand_width / 2
+                - self.half_width();
+            self.pose.shifted(right, -(index / self.abreast) * self.stand_depth).rectangle(
+                self.stand_width / 2,
+                -self.stand_depth,
+                0,
+            )
+        })
+    }
+
+    /// The least and most that `other` lies to the right, and ahead.
+    pub fn extent(&self, other: &Self) -> [(i64, i64); 2] {
+        let corners: Vec<_> =
+            other.outline().points.into_iter().map(|corner| self.pose.local(corner)).collect();
+        let span = |axis: fn(&(i64, i64)) -> i64| {
+            (corners.iter().map(axis).min().unwrap_or(0), corners.iter().map(axis).max().unwrap_or(0))
+        };
+        [span(|corner| corner.0), span(|corner| corner.1)]
+    }
+
+    /// Whether `other` reaches behind the line of the front edge, with no part of it straight ahead.
+    pub fn is_flanked_by(&self, other: &Self, touch: i64) -> bool {
+        self.extent(other)[1].0 < -touch && !self.ahead(touch, FAR).meets(&other.inset(touch))
+    }
+
+    /// How much of its front edge has `other` before it.
+    pub fn overlap(&self, other: &Self) -> i64 {
+        let (left, right) = self.extent(other)[0];
+        (right.min(self.half_width()) - left.max(-self.half_width())).max(0)
+    }
+
+    /// Lines from its front to all over `other`. It sees along any that is clear.
+    pub fn sight_lines(&self, other: &Self) -> Vec<Shape> {
+        let ends = [other.centre(), self.outline().nearest(&other.outline())[1]]
+            .into_iter()
+            .chain(other.inset(1).points);
+        let lines = ends.flat_map(|end| {
+            [0, -1, 1].map(|side| Shape::line(vec![self.pose.point(side * self.half_width(), 0), end]))
+        });
+        lines.collect()
+    }
+}

@@ -1,0 +1,373 @@
+//! A tabletop game in progress, whichever book it is under.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::play::Play;
+use super::reading::{Line, Move, from_json};
+use super::scenario::{Scenario, Unit, typed};
+use super::{Book, Key, State, written};
+use crate::engine::{Event, Finding, Level, NotChecked, Rulebook};
+use crate::formats::orders::same_words;
+use crate::formats::{Contents, Kind, Refusal, listed, one_of};
+use crate::game::Side;
+use crate::geometry::table::{Fixed, Point, Shape};
+use crate::report::{Report, Stands, Table, TableFeature, ToPlay};
+
+/// What a file came to.
+pub struct Played {
+    /// The umpire's, which with no fog is each side's too.
+    pub report: Report,
+    pub has_rolled: bool,
+    pub names_turn: bool,
+}
+
+pub trait Tabletop: Send + Sync {
+    fn title_and_sides(&self) -> (&str, &[String; 2]);
+    fn book(&self) -> &Arc<Rulebook>;
+    fn to_play(&self) -> Option<ToPlay>;
+    fn files_played(&self) -> u32;
+    /// With no `dice`, nothing is rolled. A refused file changes nothing.
+    fn play(
+        &mut self,
+        contents: &Contents,
+        dice: Option<&mut dyn FnMut(u8) -> u8>,
+    ) -> Result<Played, Refusal>;
+    /// With another book, and if there is one, a stored `position`.
+    fn resumed(&self, book: Arc<Rulebook>, position: Option<&[u8]>) -> Option<Box<dyn Tabletop>>;
+    fn position(&self) -> serde_json::Result<Vec<u8>>;
+    fn penalties(&self) -> [u64; 2];
+    fn stands(&self) -> Vec<Stands>;
+    fn table(&self) -> Table;
+    fn template(&self) -> String;
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(bound = "")]
+pub struct Position<B: Book> {
+    pub turn: u32,
+    pub side: Side,
+    /// Once a turn's first file has been played: the phase that it reached.
+    phase: Option<usize>,
+    files: u32,
+    pub units: Vec<Unit<B>>,
+    pub memory: B::Memory,
+    /// This turn: a unit, its state, and the rule that settled it.
+    pub settled: Vec<(Key, State, String)>,
+    penalties: [u64; 2],
+}
+
+#[derive(Clone)]
+pub struct Game<B: Book> {
+    scenario: Arc<Scenario<B>>,
+    book: Arc<Rulebook>,
+    position: Position<B>,
+}
+
+impl<B: Book> Game<B> {
+    pub fn begin(file: &str, bytes: &[u8], book: Arc<Rulebook>) -> Result<Self, Refusal> {
+        let scenario = Scenario::<B>::read(file, bytes)?;
+        let (phase, files, memory, settled, penalties) = Default::default();
+        let position = Position {
+            turn: 1,
+            side: Side::First,
+            phase,
+            files,
+            units: scenario.units.clone(),
+            memory,
+            settled,
+            penalties,
+        };
+        Ok(Self { scenario: scenario.into(), book, position })
+    }
+
+    fn check_heading(&self, file: &str, read: &Move) -> Result<ToPlay, Refusal> {
+        let next = self.to_play().ok_or_else(|| {
+            Refusal::of(file, "", format!("the game ended with turn {}", self.scenario.turns))
+        })?;
+        let cause = match read {
+            Move { battle: Some(title), .. } if !same_words(title, &self.scenario.title) => {
+                format!("this is another game's file: it is for \"{title:.100}\"")
+            }
+            Move { turn: Some(turn), .. } if *turn != self.position.turn => {
+                format!("this file is for turn {turn}, and the game is at turn {}", self.position.turn)
+            }
+            Move { side: Some(side), .. }
+                if !same_words(&side.replace('_', "-"), &next.side.replace('_', "-")) =>
+            {
+                format!("the move is with \"{}\"", next.side)
+            }
+            _ => return Ok(next),
+        };
+        Err(Refusal::of(file, "", cause))
+    }
+
+    /// Each order with its phase's place, in the order of play.
+    fn sequence<'m>(&self, file: &str, read: &'m Move) -> Result<Vec<(usize, &'m Line)>, Refusal> {
+        let (phases, reached, mut refusal) =
+            (B::phases(&self.scenario.data), self.position.phase.unwrap_or(0), Refusal::default());
+        let mut orders: Vec<(usize, &Line)> = Vec::new();
+        for line in &read.orders {
+            let usual = B::VERBS
+                .iter()
+                .find(|(verb, ..)| line.fields.get("do").is_some_and(|own| own == verb))
+                .map(|(_, phase, _)| *phase)
+                .filter(|phase| !phase.is_empty());
+            let phase = line
+                .phase
+                .as_deref()
+                .or(usual)
+                .map_or(Some(orders.last().map_or(reached, |(phase, _)| *phase)), |name| {
+                    phases.iter().position(|own| own == name)
+                });
+            match (phase, usual) {
+                (None, _) => refusal.add(file, &line.place, format!("the phase must be {}", one_of(&phases))),
+                (Some(phase), _) if phase < reached => {
+                    refusal.add(file, &line.place, format!("the {} phase is over", phases[phase]))
+                }
+                (Some(phase), Some(usual)) if phases[phase] != usual => {
+                    refusal.add(file, &line.place, format!("this belongs in the {usual} phase"))
+                }
+                (Some(phase), _) => orders.push((phase, line)),
+            }
+        }
+        orders.sort_by_key(|(phase, _)| *phase);
+        refusal.or(orders)
+    }
+
+    /// Returns the faults too, each with its place.
+    fn run<'d>(
+        &mut self,
+        read: &Move,
+        orders: &[(usize, &Line)],
+        now: &ToPlay,
+        dice: Option<&mut (dyn FnMut(u8) -> u8 + 'd)>,
+    ) -> (Played, Vec<(String, String)>) {
+        let (is_opening, side, mut faults) = (self.position.phase.is_none(), self.position.side, Vec::new());
+        let dice = dice.map(|dice| dice as &mut dyn FnMut(u8) -> u8);
+        let mut play = Play {
+            scenario: &self.scenario,
+            book: &self.book,
+            position: &mut self.position,
+            dice,
+            report: Report::of_table(now),
+            fault: None,
+            has_rolled: false,
+        };
+        if is_opening {
+            B::begin_turn(&mut play);
+        }
+        for (_, line) in orders {
+            carry_out(&mut play, line);
+            faults.extend(play.fault.take().map(|cause| (line.place.clone(), cause)));
+        }
+        if !read.more {
+            B::end_turn(&mut play);
+        }
+        let Play { mut report, has_rolled, .. } = play;
+        let position = &mut self.position;
+        position.files += 1;
+        position.phase =
+            read.more.then(|| orders.last().map(|(phase, _)| *phase).or(position.phase).unwrap_or(0));
+        if !read.more {
+            (position.turn, position.side, position.settled) =
+                (position.turn + side as u32, side.enemy(), Vec::new());
+        }
+        report.findings.sort_by_key(|finding| {
+            (
+                std::cmp::Reverse(finding.level),
+                self.book.rules.iter().position(|entry| entry.id == finding.rule),
+            )
+        });
+        position.penalties[side] +=
+            report.findings.iter().filter_map(|finding| finding.penalty).map(u64::from).sum::<u64>();
+        let by_hand = self.book.rules.iter().filter(|entry| entry.is_by_hand());
+        report.not_checked.extend(by_hand.map(|entry| NotChecked {
+            rule: entry.id.clone(),
+            reason: format!("The umpire rules on this by hand: {}", entry.explanation),
+        }));
+        if !read.passed_over.is_empty() {
+            report.events.push(Event::new(
+                "passed_over",
+                &now.side,
+                Vec::new(),
+                format!("Not read as orders: {}.", listed(read.passed_over.iter().take(20))),
+            ));
+        }
+        report.next = self.to_play();
+        (Played { report, has_rolled, names_turn: read.turn.is_some() }, faults)
+    }
+}
+
+fn carry_out<B: Book>(play: &mut Play<B>, line: &Line) -> Option<()> {
+    let mut fields = line.fields.clone();
+    let is_result = fields.get("do").is_some_and(|verb| verb == "result");
+    let unit = match fields.shift_remove("unit") {
+        Some(Value::String(id)) => Some(play.named(&id, (!is_result).then_some(play.side()))?),
+        Some(_) => return play.refuse("\"unit\" is a unit's id"),
+        None => None,
+    };
+    let done = if is_result {
+        fields.shift_remove("do");
+        let outcome = typed(fields.into()).map_err(|cause| play.refuse::<()>(cause)).ok()?;
+        unit.and_then(|unit| play.apply(unit, &outcome))
+    } else {
+        let order = typed(fields.into()).map_err(|cause| play.refuse::<()>(cause)).ok()?;
+        B::carry_out(play, unit, order)
+    };
+    if done.is_none() && unit.is_none() && play.fault.is_none() {
+        play.refuse("this order needs a unit")
+    } else {
+        done
+    }
+}
+
+fn decimals(shape: &Shape) -> Vec<[f64; 2]> {
+    shape.points.iter().copied().map(Point::decimal).collect()
+}
+
+impl<B: Book> Tabletop for Game<B> {
+    fn title_and_sides(&self) -> (&str, &[String; 2]) {
+        (&self.scenario.title, &self.scenario.sides)
+    }
+
+    fn book(&self) -> &Arc<Rulebook> {
+        &self.book
+    }
+
+    fn to_play(&self) -> Option<ToPlay> {
+        let Position { turn, side, phase, .. } = self.position;
+        let phases = B::phases(&self.scenario.data).split_off(phase.unwrap_or(0));
+        (turn <= self.scenario.turns).then(|| ToPlay {
+            turn: Some(turn),
+            phases,
+            ..ToPlay::in_custody(&self.scenario.sides[side])
+        })
+    }
+
+    fn files_played(&self) -> u32 {
+        self.position.files
+    }
+
+    fn play(
+        &mut self,
+        contents: &Contents,
+        dice: Option<&mut dyn FnMut(u8) -> u8>,
+    ) -> Result<Played, Refusal> {
+        let file = &*contents.name;
+        contents.check_alone()?;
+        let read = match contents.kind {
+            Kind::TurnFile => from_json(file, &contents.bytes)?,
+            Kind::Orders | Kind::Other => written::read(file, &contents.bytes, &self.scenario)?,
+            _ => {
+                return Err(Refusal::of(file, "", "a tabletop move is a turn file, or orders in plain text"));
+            }
+        };
+        let (now, orders) = (self.check_heading(file, &read)?, self.sequence(file, &read)?);
+        // Faults are looked for with no dice, so that a refusal can never tell of a roll.
+        let mut refusal = Refusal::default();
+        self.clone()
+            .run(&read, &orders, &now, None)
+            .1
+            .into_iter()
+            .for_each(|(place, cause)| refusal.add(file, place, cause));
+        refusal.or(())?;
+        let (mut played, skipped) = self.run(&read, &orders, &now, dice);
+        let note = |(place, cause)| {
+            Finding::new(
+                "order-cut-short",
+                "game",
+                Level::Note,
+                format!("After the dice, the order at {place} was skipped: {cause}."),
+            )
+        };
+        played.report.findings.extend(skipped.into_iter().map(note));
+        Ok(played)
+    }
+
+    fn resumed(&self, book: Arc<Rulebook>, position: Option<&[u8]>) -> Option<Box<dyn Tabletop>> {
+        let position = position
+            .map_or_else(|| Some(self.position.clone()), |bytes| serde_json::from_slice(bytes).ok())?;
+        Some(Box::new(Self { scenario: self.scenario.clone(), book, position }))
+    }
+
+    fn position(&self) -> serde_json::Result<Vec<u8>> {
+        serde_json::to_vec(&self.position)
+    }
+
+    fn penalties(&self) -> [u64; 2] {
+        self.position.penalties
+    }
+
+    fn stands(&self) -> Vec<Stands> {
+        let view = |unit: &Unit<B>| {
+            let (arm, formation) = B::look(&unit.traits);
+            Stands {
+                id: unit.id.clone(),
+                name: unit.name.clone(),
+                side: self.scenario.sides[unit.side].clone(),
+                arm,
+                formation,
+                strength: unit.strength,
+                state: unit.state.to_string(),
+                at: unit.body.centre().decimal(),
+                facing: Fixed(unit.body.pose.facing).into(),
+                stands: unit.body.each_stand().map(|stand| decimals(&stand)).collect(),
+            }
+        };
+        self.position.units.iter().filter(|unit| unit.state != State::Lost).map(view).collect()
+    }
+
+    fn table(&self) -> Table {
+        let feature = |feature: &super::scenario::Feature| TableFeature {
+            name: feature.name.clone(),
+            kind: feature.kind.to_string(),
+            is_line: feature.kind.is_line(),
+            points: decimals(&feature.shape),
+        };
+        let verbs = B::VERBS.iter().map(|(verb, phase, example)| [*verb, *phase, *example]).collect();
+        Table {
+            size: self.scenario.size.map(f64::from),
+            lengths: B::LENGTHS,
+            features: self.scenario.features.iter().map(feature).collect(),
+            verbs,
+        }
+    }
+
+    fn template(&self) -> String {
+        let Some(next) = self.to_play() else { return String::new() };
+        let mut text = format!(
+            "Battle: {}\nTurn {}, {}\n# Lengths are in {}. Add the line \"more\" to see your dice and then go on.\n",
+            self.scenario.title,
+            self.position.turn,
+            next.side,
+            B::LENGTHS
+        );
+        for phase in next.phases.iter().map(String::as_str).chain([""]) {
+            text += &format!(
+                "\n{}\n",
+                if phase.is_empty() { "# In any phase".into() } else { phase.replace('_', " ") }
+            );
+            text.extend(
+                B::VERBS
+                    .iter()
+                    .filter(|(_, own, _)| *own == phase)
+                    .map(|(verb, _, example)| format!("# UNIT {verb} {example}\n")),
+            );
+        }
+        text += "# result UNIT loses 2 disordered\n\n";
+        for unit in self.position.units.iter().filter(|unit| unit.state != State::Lost) {
+            let ([x, y], name) = (unit.body.pose.at.decimal(), unit.name.as_deref().unwrap_or_default());
+            text += &format!(
+                "#   {}: {name} [{}] at {x},{y} facing {}, {}\n",
+                self.scenario.sides[unit.side],
+                unit.id,
+                Fixed(unit.body.pose.facing),
+                unit.state
+            );
+        }
+        text
+    }
+}

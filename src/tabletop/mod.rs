@@ -1,0 +1,95 @@
+//! Games on a measured table. Both sides see everything, and the arbiter rolls the dice.
+
+mod body;
+mod ddwg;
+mod dice;
+mod game;
+mod lpe;
+mod movement;
+mod play;
+mod reading;
+mod scenario;
+mod written;
+mod wtga;
+
+use std::sync::Arc;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+pub use self::dice::Dice;
+pub use self::game::{Played, Tabletop};
+use self::play::Play;
+use crate::engine::Rulebook;
+use crate::formats::Refusal;
+
+/// A unit's place in its scenario.
+type Key = usize;
+
+/// What one club's game has that the others do not.
+trait Book: Sized + Clone + Send + Sync + 'static {
+    /// A unit's ratings, and what it has done lately.
+    type Traits: Clone + Serialize + DeserializeOwned + Send + Sync;
+    /// What the players supply from the published rules.
+    type Data: Default + DeserializeOwned + Send + Sync;
+    /// What is remembered of the game as a whole.
+    type Memory: Clone + Default + Serialize + DeserializeOwned + Send + Sync;
+    type Order: DeserializeOwned;
+
+    const LENGTHS: &str;
+    /// Stands this near are in contact.
+    const TOUCH: i64;
+    const PHASES: &[&str];
+    /// Each order's verb, usual phase, and an example of what follows the verb.
+    const VERBS: &[(&str, &str, &str)];
+    /// The fields that are written as a bare word.
+    const FLAGS: &[&str];
+
+    fn phases(_: &Self::Data) -> Vec<String> {
+        Self::PHASES.iter().map(ToString::to_string).collect()
+    }
+    /// The arm that it is drawn as, and its formation.
+    fn look(traits: &Self::Traits) -> (&'static str, String);
+    /// The other units that it names.
+    fn references(traits: &Self::Traits) -> Vec<&String>;
+    /// Before a side's first file of a turn.
+    fn begin_turn(play: &mut Play<Self>);
+    /// `None` if it could not be carried out.
+    fn carry_out(play: &mut Play<Self>, unit: Option<Key>, order: Self::Order) -> Option<()>;
+    /// Once a `result` has been applied.
+    fn after_result(_: &mut Play<Self>, _: Key, _: &play::Outcome) {}
+    fn end_turn(_: &mut Play<Self>) {}
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+enum State {
+    #[default]
+    Good,
+    Disordered,
+    Demoralized,
+    Routed,
+    Abandoned,
+    /// Off the table for good.
+    Lost,
+}
+
+pub fn begin(file: &str, bytes: &[u8], book: Arc<Rulebook>) -> Result<Box<dyn Tabletop>, Refusal> {
+    Ok(match book.table.as_deref() {
+        Some("wtga") => Box::new(game::Game::<wtga::Wtga>::begin(file, bytes, book)?),
+        Some("lpe") => Box::new(game::Game::<lpe::Lpe>::begin(file, bytes, book)?),
+        _ => Box::new(game::Game::<ddwg::Ddwg>::begin(file, bytes, book)?),
+    })
+}
+
+/// What every book's files import.
+mod prelude {
+    pub(super) use serde::{Deserialize, Serialize};
+
+    pub(super) use super::movement::{Step, Trace};
+    pub(super) use super::play::{Measure, Play};
+    pub(super) use super::scenario::Terrain;
+    pub(super) use super::{Book, Key, State};
+    pub(super) use crate::geometry::table::{Fixed, ONE, RIGHT_ANGLE, Shape};
+}

@@ -1,0 +1,151 @@
+//! The steps of a move, and the ground that they sweep.
+
+use serde::Deserialize;
+
+use super::body::Body;
+use crate::geometry::table::{Fixed, Point, Pose, RIGHT_ANGLE, Shape, arc};
+
+/// A leg is looked at in this many pieces, and then by halves where something changes.
+const PIECES: i64 = 24;
+const FINEST: i64 = 1 << 20;
+
+/// Angles are clockwise, in degrees.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Step {
+    Forward(Fixed),
+    Back(Fixed),
+    Left(Fixed),
+    Right(Fixed),
+    /// Straight there, with the same facing.
+    To(Point),
+    /// On the inner front corner.
+    Wheel(Fixed),
+    /// On its centre.
+    Turn(Fixed),
+    AboutFace,
+    /// Straight ahead until it meets an enemy.
+    Contact,
+}
+
+pub struct Leg {
+    pub step: Step,
+    from: Body,
+    /// As far as any part of it travels.
+    pub length: i64,
+}
+
+pub struct Trace {
+    pub start: Body,
+    pub legs: Vec<Leg>,
+    pub end: Body,
+}
+
+impl Leg {
+    /// So many parts of [`FINEST`] through it.
+    fn body(&self, part: i64) -> Body {
+        let (body, share) = (self.from, |whole: i64| (whole * part + FINEST / 2).div_euclid(FINEST));
+        body.at(match self.step {
+            Step::Forward(_) | Step::Contact => body.pose.shifted(0, share(self.length)),
+            Step::Back(_) => body.pose.shifted(0, -share(self.length)),
+            Step::Left(_) => body.pose.shifted(-share(self.length), 0),
+            Step::Right(_) => body.pose.shifted(share(self.length), 0),
+            Step::To(point) => {
+                Pose { at: body.pose.at.towards(point, part.into(), FINEST.into()), ..body.pose }
+            }
+            Step::Wheel(angle) => body.pose.pivoted(angle.0.signum() * body.half_width(), 0, share(angle.0)),
+            Step::Turn(angle) => body.pose.pivoted(0, -body.depth() / 2, share(angle.0)),
+            Step::AboutFace => {
+                body.pose.pivoted(0, -body.depth() / 2, if part == FINEST { 2 * RIGHT_ANGLE } else { 0 })
+            }
+        })
+    }
+
+    pub fn sweeps(&self, margin: i64) -> impl Iterator<Item = Shape> {
+        let pieces = if matches!(self.step, Step::Wheel(_) | Step::Turn(_)) { PIECES } else { 1 };
+        let corners = move |piece: i64| self.body(FINEST * piece / pieces).inset(margin).points;
+        (0..pieces).map(move |piece| Shape::hull([corners(piece), corners(piece + 1)].concat()))
+    }
+
+    fn length_while(&self, holds: &dyn Fn(&Body) -> bool) -> i64 {
+        let is_so = |part| holds(&self.body(part));
+        let piece = |index: i64| {
+            let (start, end) = (FINEST * index / PIECES, FINEST * (index + 1) / PIECES);
+            let (at_start, mut low, mut high) = (is_so(start), start, end);
+            if at_start == is_so(end) {
+                return if at_start { end - start } else { 0 };
+            }
+            while high - low > 1 {
+                *if is_so((low + high) / 2) == at_start { &mut low } else { &mut high } = (low + high) / 2;
+            }
+            if at_start { low - start } else { end - high }
+        };
+        (self.length * (0..PIECES).map(piece).sum::<i64>() + FINEST / 2) / FINEST
+    }
+}
+
+impl Trace {
+    /// `None` if it is to make contact, and no enemy lies ahead.
+    pub fn of(start: Body, steps: &[Step], enemies: &[Shape]) -> Option<Self> {
+        let mut trace = Self { start, legs: Vec::new(), end: start };
+        for &step in steps {
+            let from = trace.end;
+            let length = match step {
+                Step::Forward(length) | Step::Back(length) | Step::Left(length) | Step::Right(length) => {
+                    length.0
+                }
+                Step::To(point) => from.pose.at.distance(point),
+                Step::Wheel(angle) => arc(2 * from.half_width(), angle.0),
+                Step::Turn(angle) => {
+                    arc(from.centre().distance(from.pose.point(from.half_width(), 0)), angle.0)
+                }
+                Step::AboutFace => 0,
+                Step::Contact => room_ahead(&from, enemies)?,
+            };
+            let leg = Leg { step, from, length };
+            trace.end = leg.body(FINEST);
+            trace.legs.push(leg);
+        }
+        Some(trace)
+    }
+
+    pub fn length(&self) -> i64 {
+        self.legs.iter().map(|leg| leg.length).sum()
+    }
+
+    /// How far it travels while something is so of it.
+    pub fn length_while(&self, holds: impl Fn(&Body) -> bool) -> i64 {
+        self.legs.iter().map(|leg| leg.length_while(&holds)).sum()
+    }
+
+    /// The ground that it covers, less a `margin` all round.
+    pub fn sweeps(&self, margin: i64) -> impl Iterator<Item = Shape> {
+        self.legs.iter().flat_map(move |leg| leg.sweeps(margin))
+    }
+
+    pub fn passes_through(&self, shape: &Shape, margin: i64) -> bool {
+        self.sweeps(margin).any(|swept| swept.meets(shape))
+    }
+
+    /// Each about-face, as the unit stood for it.
+    pub fn about_faces(&self) -> impl Iterator<Item = &Body> {
+        self.legs.iter().filter(|leg| matches!(leg.step, Step::AboutFace)).map(|leg| &leg.from)
+    }
+
+    pub fn way(&self) -> Vec<Point> {
+        self.legs.iter().map(|leg| leg.from.centre()).chain([self.end.centre()]).collect()
+    }
+}
+
+fn room_ahead(body: &Body, enemies: &[Shape]) -> Option<i64> {
+    // A neighbour that only brushes the flank does not stop it.
+    const BRUSH: i64 = 5;
+    let meets = |length| {
+        enemies.iter().any(|enemy| body.pose.rectangle(body.half_width() - BRUSH, 0, length).meets(enemy))
+    };
+    let (mut low, mut high) = (-1, Some(super::body::FAR).filter(|far| meets(*far))?);
+    while high - low > 1 {
+        *if meets((low + high) / 2) { &mut high } else { &mut low } = (low + high) / 2;
+    }
+    Some(high)
+}

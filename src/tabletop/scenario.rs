@@ -1,0 +1,214 @@
+//! A tabletop scenario: `table` in place of `map`.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::body::Body;
+use super::{Book, State};
+use crate::formats::{Document, Fields, Node, Refusal, check_side_names, limits};
+use crate::game::Side;
+use crate::geometry::table::{Fixed, Point, Pose, Shape};
+
+const MOST_UNITS: usize = 500;
+const MOST_FEATURES: usize = 200;
+const MOST_POINTS: usize = 100;
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantNames
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Terrain {
+    Town,
+    Building,
+    Entrenchment,
+    Woods,
+    Corn,
+    Ploughed,
+    Bush,
+    Rough,
+    Hill,
+    Ford,
+    Bridge,
+    Objective,
+    Wall,
+    Hedge,
+    Stream,
+    River,
+}
+
+impl Terrain {
+    pub fn is_line(self) -> bool {
+        matches!(self, Self::Wall | Self::Hedge | Self::Stream | Self::River)
+    }
+}
+
+pub struct Feature {
+    pub name: Option<String>,
+    pub kind: Terrain,
+    pub shape: Shape,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(bound = "")]
+pub struct Unit<B: Book> {
+    pub id: String,
+    pub name: Option<String>,
+    pub side: Side,
+    pub body: Body,
+    /// Figures.
+    pub strength: u32,
+    pub state: State,
+    pub traits: B::Traits,
+    /// The last half-turn in which something befell it that explains a result.
+    pub engaged: Option<u32>,
+}
+
+pub struct Scenario<B: Book> {
+    pub title: String,
+    pub sides: [String; 2],
+    pub turns: u32,
+    pub size: [Fixed; 2],
+    pub features: Vec<Feature>,
+    pub data: B::Data,
+    pub units: Vec<Unit<B>>,
+}
+
+/// Reads a part whose shape is its book's, and places the fault.
+pub fn typed<T: DeserializeOwned>(value: Value) -> Result<T, String> {
+    serde_path_to_error::deserialize(value).map_err(|error| match error.path().to_string() {
+        path if path == "." => error.inner().to_string(),
+        path => format!("{path}: {}", error.inner()),
+    })
+}
+
+fn read<T: DeserializeOwned>(node: Node) -> Option<T> {
+    typed(node.to_json()).map_err(|cause| node.fault(cause)).ok()
+}
+
+fn size(node: Node) -> Option<[Fixed; 2]> {
+    read::<[Fixed; 2]>(node)
+        .filter(|size| size.iter().all(|side| side.0 >= 100))
+        .or_else(|| node.refuse("expected a width and a depth of at least 0.1"))
+}
+
+impl<B: Book> Scenario<B> {
+    pub fn read(file: &str, bytes: &[u8]) -> Result<Self, Refusal> {
+        let document = Document::json(file, bytes)?;
+        document.finish(document.root().object(Self::fields))
+    }
+
+    fn fields(fields: &mut Fields) -> Option<Self> {
+        if fields.has("map") {
+            fields.skip_rest();
+            return fields
+                .node
+                .refuse("this rulebook is for a measured table, and the scenario has a hex \"map\"");
+        }
+        fields.format_1();
+        fields.required("rulebook").and_then(Node::name);
+        let title = fields.optional("title").and_then(Node::name).unwrap_or_else(|| "Untitled battle".into());
+        fields.optional("about").and_then(Node::text);
+        let (sides, turns) = (
+            fields.required("sides").and_then(check_side_names),
+            fields.required("turns").and_then(|node| node.number(1..=limits::TURNS)),
+        );
+        let table = fields.required("table").and_then(|node| node.object(table));
+        let data = fields.optional("data").map_or(Some(B::Data::default()), read);
+        let list = fields.required("units")?;
+        let units = list.list(MOST_UNITS, |node| Self::unit(node, sides.as_ref()?, table.as_ref()?.0))?;
+        for (place, unit) in units.iter().enumerate() {
+            if units[..place].iter().any(|other| other.id == unit.id) {
+                list.fault(format!("two units have the id \"{}\"", unit.id));
+            }
+            for id in B::references(&unit.traits)
+                .into_iter()
+                .filter(|id| !units.iter().any(|other| other.id == **id && other.side == unit.side))
+            {
+                list.fault(format!("\"{}\" names \"{id}\", which is no unit of its side", unit.id));
+            }
+        }
+        let (size, features) = table?;
+        let mut phases = B::phases(data.as_ref()?);
+        phases.sort_by_key(|phase| B::PHASES.iter().position(|own| own == phase));
+        if phases != B::PHASES {
+            return fields.node.refuse(format!(
+                "the sequence must have each of {} once",
+                crate::formats::listed(B::PHASES)
+            ));
+        }
+        Some(Self { title, sides: sides?, turns: turns?, size, features, data: data?, units })
+    }
+
+    fn unit(node: Node, sides: &[String; 2], table: [Fixed; 2]) -> Option<Unit<B>> {
+        const COMMON: [&str; 10] =
+            ["id", "name", "side", "at", "facing", "stand", "stands", "abreast", "strength", "state"];
+        node.object(|fields| {
+            let (id, name) =
+                (fields.required("id").and_then(Node::name), fields.optional("name").and_then(Node::name));
+            let side = fields.required("side").and_then(|node| {
+                Side::named(node.text()?, sides).or_else(|| node.not_among(node.text()?, sides))
+            });
+            let is_on_table =
+                |at: &Point| (0..=table[0].0).contains(&at.x) && (0..=table[1].0).contains(&at.y);
+            let at = fields.required("at").and_then(|node| {
+                Some(read(node)?).filter(is_on_table).or_else(|| node.refuse("this is off the table"))
+            });
+            let (facing, stand) =
+                (fields.required("facing").and_then(read::<Fixed>), fields.required("stand").and_then(size));
+            let stands = fields.optional("stands").and_then(|node| node.number(1..=50)).unwrap_or(1);
+            let abreast = fields.optional("abreast").and_then(|node| node.number(1..=stands));
+            let strength =
+                fields.optional("strength").and_then(|node| node.number(0..=limits::STRENGTH)).unwrap_or(0);
+            let state = fields.optional("state").and_then(read).unwrap_or_default();
+            fields.skip_rest();
+            let own: Map<_, _> = node
+                .to_json()
+                .as_object()?
+                .clone()
+                .into_iter()
+                .filter(|(name, _)| !COMMON.contains(&&**name))
+                .collect();
+            let traits = typed(own.into()).map_err(|cause| node.fault(cause)).ok()?;
+            let ([width, depth], abreast) =
+                (stand?, abreast.unwrap_or(if B::look(&traits).1 == "column" { 1 } else { stands }));
+            let body = Body {
+                pose: Pose { at: at?, facing: facing?.0 },
+                stands,
+                abreast,
+                stand_width: width.0,
+                stand_depth: depth.0,
+                gap: 0,
+            };
+            Some(Unit { id: id?, name, side: side?, body, strength, state, traits, engaged: None })
+        })
+    }
+}
+
+fn table(fields: &mut Fields) -> Option<([Fixed; 2], Vec<Feature>)> {
+    let feature = |fields: &mut Fields| {
+        let (name, kind) = (
+            fields.optional("name").and_then(Node::name),
+            fields.required("kind").and_then(Node::word::<Terrain>),
+        );
+        let node = fields.required("points")?;
+        let (points, kind) = (node.list(MOST_POINTS, read)?, kind?);
+        match (kind.is_line(), points.len()) {
+            (true, 2..) => Some(Feature { name, kind, shape: Shape::line(points) }),
+            (false, 3..) => Some(Feature { name, kind, shape: Shape::area(points) }),
+            _ => node.refuse("a line needs two points, and an area three"),
+        }
+    };
+    let features =
+        fields.optional("terrain").and_then(|list| list.list(MOST_FEATURES, |node| node.object(feature)));
+    Some((fields.required("size").and_then(size)?, features.unwrap_or_default()))
+}
