@@ -34,7 +34,11 @@ fn rows(text: &str, delimiter: u8) -> Vec<Row> {
             .join(" ")
     };
     let row = |record: csv::StringRecord| {
-        (record.position().map_or(0, csv::Position::line), record.iter().map(tidy).collect::<Vec<_>>())
+        // A record's position is before any empty lines above it.
+        let line = record.position().map_or(0, |at| {
+            at.line() + text.bytes().skip(at.byte() as usize).take_while(|byte| *byte == b'\n').count() as u64
+        });
+        (line, record.iter().map(tidy).collect::<Vec<_>>())
     };
     reader
         .records()
@@ -84,7 +88,8 @@ pub fn read_roster(file: &str, bytes: &[u8]) -> Result<Vec<Entered>, Refusal> {
     if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
         return Err(Refusal::of(file, "", "this is a workbook; save its sheet as CSV"));
     }
-    let text = text_of(file, bytes)?;
+    // With any other ending, the reader's count of lines is one behind.
+    let text = text_of(file, bytes)?.replace("\r\n", "\n").replace('\r', "\n");
     let headed = |rows: &Vec<Row>| {
         rows.iter().take(20).enumerate().find_map(|(place, (_, cells))| Some((place, heading(cells)?)))
     };
@@ -108,22 +113,21 @@ pub fn read_roster(file: &str, bytes: &[u8]) -> Result<Vec<Entered>, Refusal> {
             guess(&rows).ok_or_else(|| Refusal::of(file, "", "head the columns \"name\" and \"email\""))?
         }
     };
+    rows.pop_if(|(_, cells)| is_total(cells));
     let (mut entered, mut refusal) = (Vec::<Entered>::new(), Refusal::default());
     for (line, cells) in rows.iter().take(MOST_ENTRANTS + 1) {
-        let twice = |new: &Entered| {
-            entered.iter().any(|old| {
-                old.name.to_lowercase() == new.name.to_lowercase()
-                    || old.email.is_some()
-                        && old.email.as_ref().map(|own| own.to_lowercase())
-                            == new.email.as_ref().map(|own| own.to_lowercase())
-            })
+        let is_unique = |new: Entered| {
+            let address = |own: &Entered| own.email.as_ref().map(|address| address.to_lowercase());
+            for old in &entered {
+                if old.name.to_lowercase() == new.name.to_lowercase() {
+                    return Err(format!("\"{}\" is entered twice", new.name));
+                } else if old.email.is_some() && address(old) == address(&new) {
+                    return Err(format!("\"{}\" has the address of \"{}\"", new.name, old.name));
+                }
+            }
+            Ok(new)
         };
-        match entrant(cells, &columns) {
-            Ok(new) if twice(&new) => refusal.add(
-                file,
-                format!("line {line}"),
-                format!("\"{}\" has the name or the address of an earlier entrant", new.name),
-            ),
+        match entrant(cells, &columns).and_then(is_unique) {
             Ok(new) => entered.push(new),
             Err(cause) => refusal.add(file, format!("line {line}"), cause),
         }
@@ -132,6 +136,13 @@ pub fn read_roster(file: &str, bytes: &[u8]) -> Result<Vec<Entered>, Refusal> {
         refusal.add(file, "", format!("a roster has from 1 to {MOST_ENTRANTS} entrants"));
     }
     refusal.or(entered)
+}
+
+/// A spreadsheet's footer, such as "Total: 24".
+fn is_total(cells: &[String]) -> bool {
+    let letters: String = cells.concat().to_lowercase().chars().filter(|c| c.is_alphabetic()).collect();
+    ["total", "totals", "totalentrants", "totalplayers", "sum", "count", "summe", "gesamt"]
+        .contains(&&*letters)
 }
 
 fn entrant(cells: &[String], columns: &Columns) -> Result<Entered, String> {

@@ -229,6 +229,11 @@ impl Timing {
         self.holders_stops().filter(covers).last().map(|stop| stop.why)
     }
 
+    pub fn has_absence(&self, side: &str, now: DateTime<Utc>) -> bool {
+        let is_his = |stop: &&Stop| stop.why == Stoppage::Absence && stop.side.as_deref() == Some(side);
+        self.stops.iter().filter(is_his).any(|stop| stop.until > Some(now.max(stop.from)))
+    }
+
     /// Whether the clock waits for someone to resume it.
     pub fn is_held(&self) -> bool {
         self.stops.iter().any(|stop| stop.until.is_none())

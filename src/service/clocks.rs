@@ -108,7 +108,7 @@ impl Access {
             ClockAct::Back => format!("{who} is no longer away."),
             ClockAct::Pause { is_agreed: false } => format!("{who} asks for a pause."),
             ClockAct::Pause { is_agreed: true } => format!("{who} has paused the game."),
-            ClockAct::Resume => format!("{who} has set the clock running."),
+            ClockAct::Resume => format!("{who} wants no pause, so the clock is running."),
             ClockAct::Extend { hours } => {
                 format!("{who} allows {} more for this move.", length(TimeDelta::hours((*hours).into())))
             }
@@ -161,6 +161,7 @@ fn decide(
                 _ => Ok(ClockAct::Absence { from, until: from + away }),
             }
         }
+        (Verb::Back, Some(side)) if !timing.has_absence(side, now) => refuse("You have no absence to end."),
         (Verb::Back, _) => Ok(ClockAct::Back),
         (Verb::Pause | Verb::CannotOpen, _) if timing.is_held() => refuse("The clock is already stopped."),
         (Verb::Pause, _) => Ok(ClockAct::Pause {

@@ -122,8 +122,10 @@ impl Event {
             }
         };
         let meetings: Vec<_> = pairings.iter().map(meeting).collect();
-        let names: Vec<_> =
-            self.entrants.iter().map(|entrant| (entrant.number, entrant.name.clone())).collect();
+        let name = |entrant: &store::tournaments::Entrant| {
+            (entrant.number, entrant.name.clone() + if entrant.withdrawn { " (withdrawn)" } else { "" })
+        };
+        let names: Vec<_> = self.entrants.iter().map(name).collect();
         let places = standings(
             &self.tournament.rules,
             &names,
