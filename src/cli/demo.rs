@@ -1,4 +1,4 @@
-//! `demo`: starts the service and plays the example game through its API, as two players would.
+//! `demo`: starts the service and plays the example games through its API, as two players would.
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -9,6 +9,7 @@ use super::player::{Home, Join, New, ReadReport, Submit, Which};
 use super::print;
 use super::serve::{Server, start_logging, stop_signal};
 use crate::report::Report;
+use crate::service::EXAMPLES;
 use crate::settings::{Overrides, Settings};
 
 const SCENARIO: &str = include_str!("../../examples/the-mill-at-dusk/scenario.json");
@@ -21,6 +22,25 @@ const TURNS: [&str; 6] = [
     include_str!("../../examples/the-mill-at-dusk/turn-3-prussian.json"),
 ];
 const SIDES: [&str; 2] = ["french", "prussian"];
+/// The moves of the tabletop `EXAMPLES`. Each stops short of its last move, so that it can be played on.
+const TABLES: [&[&str]; 3] = [
+    &[
+        include_str!("../../examples/the-crossroads/move-1.txt"),
+        include_str!("../../examples/the-crossroads/move-2.txt"),
+        include_str!("../../examples/the-crossroads/move-3.txt"),
+        include_str!("../../examples/the-crossroads/move-4.txt"),
+    ],
+    &[
+        include_str!("../../examples/the-long-column/move-1.txt"),
+        include_str!("../../examples/the-long-column/move-2.txt"),
+        include_str!("../../examples/the-long-column/move-3.txt"),
+    ],
+    &[
+        include_str!("../../examples/the-windmill/move-1.txt"),
+        include_str!("../../examples/the-windmill/move-2.txt"),
+        include_str!("../../examples/the-windmill/move-3.txt"),
+    ],
+];
 
 #[derive(clap::Args)]
 pub struct Demo {
@@ -46,7 +66,7 @@ impl Demo {
                 outcome = played.map_err(anyhow::Error::from).flatten();
                 if outcome.is_ok() && !self.exit {
                     let _ =
-                        print("\nThe service is running, and the game can be played on. Ctrl-C stops it.\n");
+                        print("\nThe service is running, and the games can be played on. Ctrl-C stops it.\n");
                     stop.await;
                 }
             };
@@ -63,29 +83,26 @@ fn play(server: &str, token: String, folder: &Path) -> Result<()> {
         |name: String, text: &str| std::fs::write(folder.join(&name), text).map(|()| folder.join(name));
     std::fs::create_dir_all(folder)?;
 
-    let players = SIDES.map(|side| format!("{side}=Example {side} player")).into();
-    let scenario = write("scenario.json".into(), SCENARIO)?;
-    let created = New {
-        scenario,
-        players,
-        server: server.into(),
-        token: Some(token.clone()),
-        forward_saves: false,
-        plain_replies: false,
-        days: Some(7),
-        home: home("umpire"),
-    }
-    .create()?;
-    for (side, seat) in SIDES.into_iter().zip(created.seats) {
-        Join {
-            invitation: seat.invitation,
+    let start = |scenario: &str, sides: [&str; 2]| -> Result<_> {
+        let created = New {
+            scenario: write("scenario.json".into(), scenario)?,
+            players: [0, 1].map(|place| format!("{}=Example {} player", sides[place], SIDES[place])).into(),
             server: server.into(),
-            key: None,
-            both_sides: false,
-            home: home(side),
+            token: Some(token.clone()),
+            forward_saves: false,
+            plain_replies: false,
+            days: Some(7),
+            home: home("umpire"),
         }
-        .run()?;
-    }
+        .create()?;
+        for (who, seat) in SIDES.into_iter().zip(&created.seats) {
+            let invitation = seat.invitation.clone();
+            Join { invitation, server: server.into(), key: None, both_sides: false, home: home(who) }
+                .run()?;
+        }
+        Ok(created)
+    };
+    let created = start(SCENARIO, SIDES)?;
     print(format_args!("Playing \"The mill at dusk\" as game {} on {server}\n\n", created.id))?;
 
     for ((seq, turn), side) in (1..).zip(TURNS).zip(SIDES.into_iter().cycle()) {
@@ -108,21 +125,37 @@ fn play(server: &str, token: String, folder: &Path) -> Result<()> {
         print(format_args!("  {seq}. {}\n{}", report.heading(), findings.concat()))?;
     }
 
+    for (moves, (_, title, scenario)) in TABLES.into_iter().zip(&EXAMPLES[1..]) {
+        let sides: [String; 2] =
+            serde_json::from_value(scenario.parse::<serde_json::Value>()?["sides"].take())?;
+        let game = start(scenario, sides.each_ref().map(String::as_str))?.id;
+        let mut mover = 0;
+        for orders in moves {
+            let which = Which { game: Some(game.to_string()), ..which(SIDES[mover]) };
+            Submit { files: vec![write("orders.txt".into(), orders)?], which, ..Submit::default() }.run()?;
+            mover ^= usize::from(!orders.contains("\nmore"));
+        }
+        print(format_args!("\nPlayed \"{title}\", on a table with dice, as game {game}"))?;
+    }
+
     let mut links = String::new();
     for who in SIDES.into_iter().chain(["umpire"]) {
         let name = if who == "umpire" { "organiser" } else { who };
-        links += &format!("  {name:9}  {}\n", super::player::link(&which(who))?);
+        links += &format!(
+            "  {name:9}  {}\n",
+            super::player::link(&Which { game: Some(created.id.to_string()), ..which(who) })?
+        );
     }
     let (folder, program) =
         (for_shell(&folder.to_string_lossy()), for_shell(&std::env::args().next().unwrap_or_default()));
     Ok(print(format_args!(
-        "\nOpen the game in a browser, with each link in a profile or private window of its own:\n{links}\n\
+        "\n\nOpen the games in a browser, with each link in a profile or private window of its own:\n{links}\n\
          Each side has its own report of each move. Compare those of the night march:\n  \
          cat {folder}/report-3-french.txt\n  \
          cat {folder}/report-3-prussian.txt\n\n\
          Or ask the service, as a player and as the umpire:\n  \
-         {program} report 3 --home {folder}/prussian\n  \
-         curl -H 'Authorization: Bearer {token}' \\\n    '{server}/api/v1/games/{}/reports/3?format=text'\n",
+         {program} report 3 --game {0} --home {folder}/prussian\n  \
+         curl -H 'Authorization: Bearer {token}' \\\n    '{server}/api/v1/games/{0}/reports/3?format=text'\n",
         created.id,
     ))?)
 }

@@ -36,6 +36,7 @@ trait Book: Sized + Clone + Send + Sync + 'static {
     type Memory: Clone + Default + Serialize + DeserializeOwned + Send + Sync;
     type Order: DeserializeOwned;
 
+    const LENGTH: &str;
     const LENGTHS: &str;
     /// Stands this near are in contact.
     const TOUCH: i64;

@@ -81,7 +81,7 @@ impl<'a, B: Book> Play<'a, B> {
     }
 
     pub fn length(&self, length: i64) -> String {
-        format!("{} {}", Fixed(length), B::LENGTHS)
+        format!("{} {}", Fixed(length), if length == ONE { B::LENGTH } else { B::LENGTHS })
     }
 
     pub fn refuse<T>(&mut self, cause: impl Into<String>) -> Option<T> {
@@ -254,6 +254,8 @@ impl<'a, B: Book> Play<'a, B> {
 
     /// An attack, which explains the results recorded for both.
     pub fn engage(&mut self, kind: &str, key: Key, target: Key, verb: &str) {
+        // A unit that a roll left in good order may still be harmed by this.
+        self.position.settled.retain(|(own, state, _)| *state != State::Good || ![key, target].contains(own));
         (self[key].engaged, self[target].engaged) = (Some(self.half_turn()), Some(self.half_turn()));
         self.tell(
             kind,
@@ -414,7 +416,7 @@ impl<'a, B: Book> Play<'a, B> {
         } else {
             vec![before.body.centre(), body.centre()]
         };
-        self.tell("result", key, &format!("is {state}, with {strength} figures"), way);
+        self.tell("result", key, &format!("is left with {strength} figures, and its state is {state}"), way);
         B::after_result(self, key, outcome);
         Some(())
     }

@@ -13,6 +13,7 @@ mod saves;
 mod schemas;
 mod sketch;
 mod symmetry;
+mod tabletop;
 mod tournaments;
 mod whole_games;
 

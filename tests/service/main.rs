@@ -13,6 +13,7 @@ mod peers;
 mod real_files;
 mod roles;
 mod rulebooks;
+mod tabletop;
 mod tournaments;
 mod turns;
 mod umpiring;

@@ -221,6 +221,7 @@ impl Book for Ddwg {
     type Memory = ();
     type Order = Order;
 
+    const LENGTH: &str = "pace";
     const LENGTHS: &str = "paces";
     const TOUCH: i64 = ONE;
     const PHASES: &[&str] = &["reaction", "response", "shooting", "hand_to_hand", "manoeuvre"];

@@ -34,6 +34,7 @@ pub fn rally(play: &mut Play<Lpe>, key: Key) -> Option<()> {
 pub fn fire(play: &mut Play<Lpe>, key: Key, target: &str) -> Option<()> {
     const RULE: &str = "light-troop-fire";
     let (target, traits) = (play.enemy(target)?, play[key].traits.clone());
+    let is_untouched = play[target].engaged.is_none_or(|when| when + 1 < play.half_turn());
     play.engage("fire", key, target, "fired on");
     play.breach_if(
         "artillery-forced-melee",
@@ -66,6 +67,12 @@ pub fn fire(play: &mut Play<Lpe>, key: Key, target: &str) -> Option<()> {
                 target,
                 State::Demoralized,
                 &format!("is demoralized by a roll of {roll}, needing {need}."),
+            ),
+            false if is_untouched => play.settle(
+                RULE,
+                target,
+                State::Good,
+                &format!("is shot at to no effect: a roll of {roll}, needing {need}."),
             ),
             false => play.note(RULE, key, &format!("rolled {roll}, needing {need}, to no effect.")),
         }

@@ -111,6 +111,7 @@ impl Book for Lpe {
     type Memory = Memory;
     type Order = Order;
 
+    const LENGTH: &str = "inch";
     const LENGTHS: &str = "inches";
     const TOUCH: i64 = 20;
     const PHASES: &[&str] = &["rally", "fire", "move", "melee", "follow_up"];

@@ -158,6 +158,7 @@ impl Book for Wtga {
     type Memory = ();
     type Order = Order;
 
+    const LENGTH: &str = "inch";
     const LENGTHS: &str = "inches";
     const TOUCH: i64 = 20;
     const PHASES: &[&str] = &["control", "manoeuvre", "fire", "combat", "pursuit"];

@@ -1,0 +1,77 @@
+//! The three books for a measured table, and their dice.
+
+mod cases;
+
+use self::cases::{BOOKS, Case, Placing};
+use crate::contest::Contest;
+use crate::engine::Rulebook;
+use crate::formats::Contents;
+use crate::report::Reader;
+use crate::tabletop::Dice;
+
+#[test]
+fn every_case_comes_out_as_written() {
+    let faults: Vec<_> = cases::all().iter().filter_map(|case| case.fault(Placing::default())).collect();
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn every_rule_has_a_guilty_an_innocent_and_a_boundary_case() {
+    let all = cases::all();
+    for (name, _) in BOOKS {
+        for rule in Rulebook::built_in("", name).unwrap().rules.iter().filter(|rule| !rule.is_by_hand()) {
+            let has = |test: fn(&Case) -> bool| {
+                all.iter().any(|case| case.book == name && case.rule == rule.id && test(case))
+            };
+            let is_covered = has(|case| ["guilty", "queried", "noted"].contains(&case.verdict))
+                && has(|case| ["innocent", "silent"].contains(&case.verdict))
+                && has(|case| case.is_edge);
+            assert!(is_covered, "{name} {}", rule.id);
+        }
+    }
+}
+
+#[test]
+fn turning_or_shifting_the_table_changes_no_verdict_away_from_a_limit() {
+    let (mut random, mut faults) = (fastrand::Rng::with_seed(1), Vec::new());
+    for case in cases::all().iter().filter(|case| !case.is_edge) {
+        let mut placing = || Placing {
+            degrees: f64::from(random.u32(0..360_000)) / 1000.0,
+            shift: [(); 2].map(|()| 2000.0 + 2000.0 * random.f64()),
+        };
+        faults.extend((0..super::seeds() / 6).find_map(|_| case.fault(placing())));
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn dice_are_even() {
+    for sides in [6, 10] {
+        let (mut dice, mut counts) = (Dice::new("seed", 1, b"file"), vec![0.0_f64; sides.into()]);
+        (0..20_000 * u32::from(sides)).for_each(|_| counts[usize::from(dice.roll(sides) - 1)] += 1.0);
+        let chi_squared: f64 = counts.iter().map(|count| (count - 20_000.0).powi(2) / 20_000.0).sum();
+        assert!(chi_squared < 22.0, "{counts:?}");
+    }
+}
+
+#[test]
+fn dice_come_from_the_seed_and_the_file_as_the_manual_says() {
+    let rolls = |seed, number, file: &[u8]| {
+        let mut dice = Dice::new(seed, number, file);
+        [(); 8].map(|()| dice.roll(6))
+    };
+    // Worked out with Python's hmac module.
+    assert_eq!(rolls("seed", 1, b"file"), [4, 5, 4, 5, 4, 5, 1, 6]);
+    for other in [rolls("deed", 1, b"file"), rolls("seed", 2, b"file"), rolls("seed", 1, b"file ")] {
+        assert_ne!(other, rolls("seed", 1, b"file"));
+    }
+}
+
+#[test]
+fn a_check_before_signing_shows_the_modifiers_and_no_roll() {
+    let scenario = include_bytes!("../../../examples/the-crossroads/scenario.json");
+    let mut game = Contest::begin("", scenario, Rulebook::built_in("", "wtga").unwrap().into()).unwrap();
+    let ruled = game.rehearse(&Contents::of("orders.txt", b"f1 fire at a1").unwrap(), &[]).ok().unwrap();
+    let shown = game.report(&ruled, Reader::Umpire).rolls[0].to_string();
+    assert_eq!(shown, "1re Brigade in the fire, d10: not rolled yet\n+1 its rating");
+}

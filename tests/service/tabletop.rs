@@ -1,0 +1,46 @@
+use serde_json::{Value, json};
+
+use crate::harness::*;
+
+fn seated(name: &str) -> ([Player; 2], Vec<String>) {
+    let read = |file: &str| {
+        std::fs::read_to_string(format!("{}/examples/{name}/{file}", env!("CARGO_MANIFEST_DIR")))
+    };
+    let scenario: Value = read("scenario.json").unwrap().parse().unwrap();
+    let sides = [0, 1].map(|place| scenario["sides"][place].as_str().unwrap());
+    let moves = (1..).map_while(|seq| read(&format!("move-{seq}.txt")).ok());
+    (Server::shared().seat(json!({"scenario": scenario}), sides), moves.collect())
+}
+
+#[test]
+fn each_example_plays_to_a_record_that_verifies() {
+    let server = Server::shared();
+    for (name, rule) in [
+        ("the-crossroads", "combat-modifier"),
+        ("the-long-column", "melee-modifier"),
+        ("the-windmill", "move-distance"),
+    ] {
+        let ((players, moves), mut reports) = (seated(name), String::new());
+        for (seq, orders) in (1..).zip(&moves) {
+            assert!(!server.chain(&players[0].game).concat().contains("\"seed\""));
+            let next = server.read(&players[0], "").expect(200)["to_play"]["side"].clone();
+            server.write(players.iter().find(|player| next == player.side).unwrap(), orders).expect(201);
+            reports += &server.read(&players[0], &format!("/reports/{seq}?format=text")).text;
+        }
+        assert!(reports.contains(&format!("VIOLATION: {rule}")) && reports.contains("\nDice\n"), "{reports}");
+        assert!(server.chain(&players[0].game).last().unwrap().contains("dice_revealed"));
+        assert_sound(server, &players[0].game);
+    }
+}
+
+#[test]
+fn a_turn_that_rolled_dice_is_not_withdrawn_by_its_sender_alone() {
+    let (server, ([french, _], _)) = (Server::shared(), seated("the-crossroads"));
+    server.write(&french, "f1 move forward 1").expect(201);
+    assert_eq!(server.act(&french, "/undo", json!({"seq": 1})).expect(200)["superseded"], json!([1]));
+    server.write(&french, "f1 fire at a1").expect(201);
+    let game = server.act(&french, "/undo", json!({"seq": 2})).expect(200);
+    assert_eq!((&game["superseded"], &game["requests"]["undo"]["seq"]), (&json!([1]), &json!(2)));
+    server.act(&french, "/concession", json!({})).expect(200);
+    assert_sound(server, &french.game);
+}
