@@ -2,12 +2,42 @@
 
 use mail_parser::{Message, MessageParser, MessagePart, MimeHeaders, PartType};
 
+use super::letter::MOVE_MARK;
 use crate::formats::decode;
 use crate::record::{Sealed, sha256};
 
 /// How deep forwarded messages are opened.
 const DEEPEST: usize = 4;
 const TOKEN_LENGTH: usize = 28;
+/// How Outlook heads a quoted mail in English, German, French, Spanish, Italian and Dutch.
+const FROM_LABELS: [&str; 5] = ["from", "von", "de", "da", "van"];
+const NEXT_LABELS: [&str; 22] = [
+    "sent",
+    "date",
+    "to",
+    "subject",
+    "gesendet",
+    "datum",
+    "an",
+    "betreff",
+    "envoyé",
+    "à",
+    "objet",
+    "enviado",
+    "enviado el",
+    "fecha",
+    "para",
+    "asunto",
+    "inviato",
+    "data",
+    "oggetto",
+    "verzonden",
+    "aan",
+    "onderwerp",
+];
+/// How other programs do: "On Monday, ... wrote:".
+const ATTRIBUTIONS: [(&str, &str); 5] =
+    [("Am ", " schrieb"), ("Le ", " écrit"), ("El ", " escribió"), ("Il ", " scritto"), ("Op ", " schreef")];
 
 #[derive(Default)]
 pub struct Incoming {
@@ -19,10 +49,12 @@ pub struct Incoming {
     pub is_automatic: bool,
     /// From the private address that it was sent to.
     pub mail_token: Option<String>,
+    /// The last move that was known to the mail that it replies to.
+    pub answers_move: Option<i32>,
     /// The inner `None` is a damaged one.
     pub seal: Option<Option<Sealed>>,
     pub files: Vec<(String, Vec<u8>)>,
-    /// Without what it quotes.
+    /// What it quotes is blank, so each line keeps its number.
     pub text: String,
 }
 
@@ -37,6 +69,7 @@ impl Incoming {
         let mut incoming = Self {
             is_automatic: is_automatic(&message, from.as_deref()),
             mail_token: [recipient].into_iter().chain(headers).flatten().find_map(token_in),
+            answers_move: answered_move(&message),
             text: own_words(&text, own_address),
             from,
             ..Self::default()
@@ -127,29 +160,66 @@ fn token_in(addresses: &str) -> Option<String> {
         .map(str::to_lowercase)
 }
 
+/// A reply to the player's own sent mail names the arbiter's only among its References.
+fn answered_move(message: &Message) -> Option<i32> {
+    ["In-Reply-To", "References"].into_iter().find_map(|name| {
+        let marked = message.header_raw(name)?.split(MOVE_MARK).skip(1);
+        marked.filter_map(|rest| rest.split('@').next()?.parse().ok()).max()
+    })
+}
+
+/// "Von: ...", with "Gesendet: ..." or the like close under it.
+fn opens_headers(lines: &[&str]) -> bool {
+    let has_label = |line: &str, labels: &[&str]| {
+        line.split_once(':').is_some_and(|(label, _)| {
+            labels.contains(&label.trim_matches('*').trim().to_lowercase().as_str())
+        })
+    };
+    has_label(lines[0], &FROM_LABELS)
+        && lines.iter().skip(1).take(4).any(|line| has_label(line, &NEXT_LABELS))
+}
+
 /// Quoted lines go. So does all that follows a quoted mail's heading, where its lines are not marked.
 fn own_words(text: &str, own_address: &str) -> String {
     let lines: Vec<_> = text.lines().map(str::trim).collect();
     let is_quoted = |line: &&str| line.starts_with('>');
+    let last_quoted = lines.iter().rposition(is_quoted);
     let (user, host) = own_address.split_once('@').unwrap_or_default();
+    // The time of day tells it from an order to Le Marchant.
+    let opens_attribution = |line: &str| {
+        let has_time =
+            line.as_bytes().windows(3).any(|three| matches!(three, [b'0'..=b'9', b':', b'0'..=b'9']));
+        line.starts_with("On ") || has_time && ATTRIBUTIONS.iter().any(|(start, _)| line.starts_with(start))
+    };
     let mut kept: Vec<&str> = Vec::new();
     for (index, line) in lines.iter().enumerate() {
+        if opens_headers(&lines[index..]) {
+            break;
+        }
         let names_us =
             line.contains(own_address) || line.contains(&format!("{user}+")) && line.contains(host);
+        let before = index.checked_sub(1).map_or("", |index| lines[index]);
+        let attributes = |(start, verb): &(&str, &str)| {
+            (line.starts_with(start) || before.starts_with(start)) && format!(" {line}").contains(verb)
+        };
         let heads_quote = names_us
             || line.ends_with("wrote:")
+            || line.ends_with(':') && ATTRIBUTIONS.iter().any(attributes)
             || line.starts_with("-----")
             || line.starts_with("_____")
             || line.starts_with("From: ");
         if heads_quote && !is_quoted(line) {
             // "On Monday, ... wrote:" may be wrapped.
-            kept.pop_if(|last| last.starts_with("On ") && !line.starts_with("On "));
-            if !lines[index..].iter().any(is_quoted) {
+            if let Some(last) =
+                kept.last_mut().filter(|last| opens_attribution(last) && !opens_attribution(line))
+            {
+                *last = "";
+            }
+            if last_quoted.is_none_or(|last| last < index) {
                 break;
             }
-        } else if !is_quoted(line) {
-            kept.push(line);
         }
+        kept.push(if heads_quote || is_quoted(line) { "" } else { line });
     }
-    kept.join("\n").trim().into()
+    kept.join("\n").trim_end().into()
 }

@@ -11,6 +11,8 @@ use uuid::Uuid;
 use crate::formats::printable;
 use crate::report::{Report, WITHHELD, finding_text};
 
+pub(super) const MOVE_MARK: &str = ".after-move-";
+
 #[derive(Default, Serialize, Deserialize)]
 pub struct Letter {
     pub to: String,
@@ -20,6 +22,8 @@ pub struct Letter {
     pub thread: Option<Uuid>,
     /// It makes the private address that replies go to.
     pub mail_token: Option<String>,
+    /// The last move that it knows of. Its Message-ID holds this, so that a reply shows what it answers.
+    pub after_move: Option<i32>,
     #[serde(skip)]
     pub files: Vec<(String, Vec<u8>)>,
 }
@@ -52,11 +56,12 @@ impl Post {
     pub fn write(&self, id: Uuid, letter: Letter) -> Result<Message> {
         let identity = |id: String| format!("<{id}@{}>", self.from.email.domain());
         let fixed = |name, value: &str| HeaderValue::new(HeaderName::new_from_ascii_str(name), value.into());
+        let mark = letter.after_move.map(|seq| format!("{MOVE_MARK}{seq}")).unwrap_or_default();
         let mut message = Message::builder()
             .from(self.from.clone())
             .to(letter.to.parse::<Address>()?.into())
             .subject(printable(&letter.subject))
-            .message_id(Some(identity(id.to_string())))
+            .message_id(Some(identity(format!("{id}{mark}"))))
             .raw_header(fixed("Auto-Submitted", "auto-generated"))
             .raw_header(fixed("X-Auto-Response-Suppress", "All"));
         if let Some(root) = letter.thread.map(|game| identity(format!("game-{game}"))) {

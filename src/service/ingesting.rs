@@ -4,15 +4,18 @@ use super::access::Access;
 use super::addresses::confirm_seat;
 use super::notices::{about, post};
 use super::parcels::Parcel;
+use super::replies::Reply;
 use super::submitting::Proof;
 use super::{Error, Result, Service, Submission, Submitted, Upload, off_thread};
-use crate::formats::orders::looks_like_orders;
-use crate::formats::{Contents, Kind};
+use crate::formats::listed;
+use crate::game::Side;
 use crate::mail::imap::{Inbox, MOST_BYTES};
 use crate::mail::{Endpoint, Incoming, Letter, Part, instant};
-use crate::record::{Dispatch, Handling, ListedFile, Sealed};
-use crate::store;
+use crate::record::{Dispatch, Handling, ListedFile, Sealed, Turn};
+use crate::report::Reader;
+use crate::store::games::Game;
 use crate::store::seats::Seat;
+use crate::store::{self, Db};
 
 /// A plain reply does not say which head it follows.
 const ANY_HEAD: &str = "unsigned";
@@ -150,31 +153,75 @@ impl Service {
         if confirmed.is_none() {
             confirm_seat(&mut db, &mut seat).await?;
         }
+        let made = move_made_since(&mut db, &game, &side, mail.answers_move).await?;
+        let (battle, reader) = (self.battle(&mut db, &game).await?, Side::named(&side, &game.sides()));
         db.commit().await?;
 
-        let is_note = |line: &&str| line.get(..5).is_some_and(|start| start.eq_ignore_ascii_case("note:"));
-        let (notes, orders): (Vec<_>, Vec<_>) = mail.text.lines().partition(is_note);
-        let (mut files, orders) = (mail.files.clone(), orders.join("\n"));
-        let is_turn = |(name, bytes): &(String, Vec<u8>)| {
-            Contents::of(name, bytes)
-                .is_ok_and(|inside| inside.kind.holds_orders() || inside.kind == Kind::Save)
-        };
-        if game.rulebook.is_some() && !files.iter().any(is_turn) && looks_like_orders(&orders) {
-            files.push(("orders-in-the-mail.txt".into(), orders.into()));
-        }
-        if files.is_empty() {
-            let opening = if confirmed.is_none() { "Your address is confirmed. " } else { "" };
-            return Ok(Answer::plain(
+        let (text, attached) = (mail.text.clone(), mail.files.clone());
+        let mut reply = off_thread(move || {
+            let view = battle.map(|battle| battle.situation(reader.map_or(Reader::Public, Reader::Side)));
+            Ok(Reply::sort(&text, attached, view.as_ref()))
+        })
+        .await?;
+        let (mut remarks, mut is_taken) = (Vec::new(), false);
+        let mut answer = if let Some(turn) = made {
+            Answer::plain(
                 Some(seat),
-                &format!("{opening}Your reply held no file and no orders, so no turn was taken."),
-            ));
+                &format!(
+                    "You replied to an earlier move's mail, so nothing more was played. Your last turn was accepted as move {} on {}. To play a new turn, reply to the game's latest mail.",
+                    turn.seq(),
+                    instant(turn.receipt.statement.time, None)
+                ),
+            )
+        } else if !reply.files.is_empty() {
+            let files = std::mem::take(&mut reply.files);
+            let mut outcome = self.play_reply(&seat, side, (files, reply.note.clone()), mail).await;
+            match &mut outcome {
+                Ok(Submitted { receipt, .. }) => {
+                    let mut db = self.pool.acquire().await?;
+                    let turn = store::record::turn(&mut db, game.id, receipt.statement.seq).await?;
+                    remarks.extend(turn.as_ref().map(passed_on));
+                    is_taken = true;
+                }
+                Err(Error::Refused(refusal)) => reply.place_faults(refusal),
+                Err(_) => {}
+            }
+            Answer::of(Some(seat), outcome)?
+        } else if confirmed.is_none() && reply.left_out.is_empty() {
+            Answer::plain(Some(seat), "Each move will now come to you by mail.")
+        } else {
+            let wanted = match game.rulebook {
+                Some(_) => "no orders and no game file, so no turn was taken.",
+                None => {
+                    "no game file, so no turn was taken. If a document is your move, send it from the game's page."
+                }
+            };
+            Answer::plain(Some(seat), &format!("Your reply held {wanted}"))
+        };
+        remarks.extend(reply.remarks(is_taken));
+        // The long receipt stays last.
+        let place = if is_taken { 1 } else { answer.parts.len() };
+        answer.parts.splice(place..place, remarks.into_iter().map(Part::Text));
+        if confirmed.is_none() {
+            answer.parts.insert(0, Part::Text("Your address is confirmed.".into()));
+            answer.bare.insert_str(0, "Your address is confirmed. ");
         }
+        Ok(answer)
+    }
+
+    async fn play_reply(
+        &self,
+        seat: &Seat,
+        side: String,
+        (files, note): (Vec<(String, Vec<u8>)>, Option<String>),
+        mail: &Incoming,
+    ) -> Result<Submitted> {
         let parcels: Vec<_> = files
             .into_iter()
             .map(|(name, bytes)| Parcel::unlisted(Upload { name: Some(name), bytes }))
             .collect();
         let dispatch = Dispatch {
-            game: game.id,
+            game: seat.game_id,
             side,
             previous: ANY_HEAD.into(),
             files: parcels
@@ -185,8 +232,7 @@ impl Service {
                     role: None,
                 })
                 .collect(),
-            note: Some(notes.iter().map(|line| line[5..].trim()).collect::<Vec<_>>().join("\n"))
-                .filter(|note| !note.is_empty()),
+            note,
             // The same message makes the same dispatch, which is never played twice.
             nonce: Some(mail.identity.clone()),
             handling: Handling::default(),
@@ -197,8 +243,7 @@ impl Service {
             .collect();
         let submission =
             Submission { dispatch: serde_json::to_vec(&dispatch)?, signature: Vec::new(), uploads };
-        let outcome = self.accept(game.id, Proof::Reply(seat.number), submission).await;
-        Answer::of(Some(seat), outcome)
+        self.accept(seat.game_id, Proof::Reply(seat.number), submission).await
     }
 
     async fn answer(&self, mail: &Incoming, Answer { seat, parts, bare }: Answer) -> Result<String> {
@@ -258,5 +303,24 @@ impl Service {
         store::outbox::save_mailbox(&mut db, &name, inbox.validity, reached).await?;
         db.commit().await?;
         Ok(inbox.close().await?)
+    }
+}
+
+/// The side's last turn, if the mail of move `answered` is older than the move that it would now play.
+async fn move_made_since(
+    db: &mut Db,
+    game: &Game,
+    side: &str,
+    answered: Option<i32>,
+) -> Result<Option<Turn>> {
+    let Some(answered) = answered.filter(|seq| *seq < game.seq) else { return Ok(None) };
+    let turns = store::record::turns(db, game.id, answered..=game.seq).await?;
+    Ok(turns.into_iter().rfind(|turn| turn.side == side))
+}
+
+fn passed_on(turn: &Turn) -> String {
+    match listed(turn.files.iter().filter(|file| file.role.is_forwarded()).map(|file| &file.name)) {
+        names if names.is_empty() => "No file was passed on to your opponent.".into(),
+        names => format!("Passed on to your opponent: {names}."),
     }
 }

@@ -24,6 +24,8 @@ pub struct Accepted {
     pub game: Uuid,
     /// Absent for the umpire's seat.
     pub side: Option<String>,
+    /// The invited address, if the seat's reports are mailed to it.
+    pub mail_to: Option<String>,
 }
 
 /// What an invitation is to, for whoever holds it.
@@ -118,15 +120,17 @@ impl Service {
         }
         let mut game = store::games::lock(&mut db, id).await?.ok_or_else(no_such_game)?;
         let mut seat = invited(&mut db, invitation).await?;
+        let is_own_address =
+            seat.email.is_some() && (seat.email_vouched || mail_token == Some(&seat.mail_token));
         if seat.account_id.is_none() {
             if seat.replaces.is_some()
                 && store::seats::key_has_other_part(&mut db, &seat, &key.fingerprint()).await?
             {
                 return Err(both_sides());
             }
-            // Whoever confirmed the address before need not be whoever now takes the seat.
-            seat.email_confirmed =
-                seat.email.is_some() && (seat.email_vouched || mail_token == Some(&seat.mail_token));
+            // Whoever confirmed the address before need not be whoever now takes the seat. But a player by
+            // plain replies depends on his mail, so it goes on, and he is told where to.
+            seat.email_confirmed = is_own_address || seat.email_confirmed && game.terms.plain_replies;
             store::seats::save_mail(&mut db, &seat).await?;
         }
         let rights = |account_id, only_game| Token {
@@ -161,7 +165,8 @@ impl Service {
             }
             (None, None) => {
                 let account = store::accounts::create(&mut db, &seat.name, seat.email.as_deref()).await?;
-                if let Some(address) = seat.email.as_ref().filter(|_| seat.email_confirmed) {
+                // An account's address can sign in to it, so it needs the stronger proof.
+                if let Some(address) = seat.email.as_ref().filter(|_| is_own_address) {
                     store::accounts::confirm_address(&mut db, account, address).await?;
                 }
                 enrol_key(&mut db, account, key, &[]).await?;
@@ -170,8 +175,12 @@ impl Service {
             }
         };
         store::games::save_progress(&mut db, &game, None).await?;
+        let reached = super::access::Access::for_mail(&mut db, id, Some(seat.number), None).await?;
         db.commit().await?;
-        Ok(Accepted { token, game: id, side: seat.side })
+        // An invitation is too weak a proof to be told an account's own address.
+        let mail_to =
+            reached.map(|(_, address)| address).filter(|address| seat.email.as_ref() == Some(address));
+        Ok(Accepted { token, game: id, side: seat.side, mail_to })
     }
 }
 

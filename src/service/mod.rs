@@ -22,6 +22,7 @@ mod notices;
 mod parcels;
 mod preparing;
 mod reading;
+mod replies;
 mod results;
 mod rounds;
 mod rulebooks;

@@ -55,6 +55,7 @@ pub fn about(game: &Game, to: &str, seat: Option<&Seat>, parts: Vec<Part>) -> Le
         subject: format!("{} [{:.8}]", game.title, game.id.to_string()),
         thread: Some(game.id),
         mail_token: seat.map(|seat| seat.mail_token.clone()),
+        after_move: game.terms.plain_replies.then_some(game.seq),
         parts,
         files: Vec::new(),
     }
@@ -123,6 +124,9 @@ impl Service {
         let mut letter = about(game, to, access.seat.as_ref(), vec![Part::Text(opening + &happened.text)]);
         let mut is_typed = game.seq == 0;
         if let EntryKind::Turn(turn) = &entry.kind {
+            if !is_current {
+                letter.after_move = letter.after_move.and(Some(turn.seq()));
+            }
             is_typed = turn.evidence == Evidence::Actions;
             enclose_turn(db, access, turn, &mut letter).await?;
         }
@@ -138,7 +142,7 @@ impl Service {
             let orders =
                 if game.rulebook.is_some() { ", or with your orders written above this text" } else { "" };
             let advice = format!(
-                "To play, reply with your file attached{orders}. Only a line that starts \"Note:\" goes to your opponent."
+                "To play, reply with your file attached{orders}. Of your text, only a paragraph that starts \"Note:\" goes to your opponent."
             );
             letter.parts.insert(1, Part::Text(advice));
             if is_typed && let Some(battle) = self.battle(db, game).await? {

@@ -218,3 +218,159 @@ fn an_address_is_confirmed_before_it_gets_more_than_its_invitation_and_then_sign
         .post("links/mail", None, json!({"email": new, "name": "Example"}))
         .refused(403, "by invitation only");
 }
+
+/// A game of plain replies, whose mail is piped in and written to a folder.
+struct ByReply {
+    server: Server,
+    database: String,
+    game: serde_json::Value,
+    folder: tempfile::TempDir,
+}
+
+impl ByReply {
+    fn start(mut request: serde_json::Value) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let (server, database) = Server::apart(folder.path(), &mut arbiter());
+        request["terms"] = json!({"plain_replies": true});
+        let game = server.create(OPERATOR, request, &["french", "prussian"]);
+        Self { server, database, game, folder }
+    }
+
+    fn refereed() -> Self {
+        Self::start(json!({"scenario": scenario(), "confirmed": true}))
+    }
+
+    #[track_caller]
+    fn letter(&self, to: &str, saying: &str) -> Received {
+        letter(&self.folder.path().join("mail"), to, saying)
+    }
+
+    fn reply_with(&self, headers: &str, from: &str, text: &str, files: &[(&str, &[u8])]) -> String {
+        let mut mail = message(from, &self.letter(from, "you are invited").reply_to, text, None);
+        for (name, bytes) in files {
+            let part = format!(
+                "--b\nContent-Type: application/octet-stream; name=\"{name}\"\nContent-Transfer-Encoding: base64\n\n{}\n--b--",
+                BASE64_STANDARD.encode(bytes)
+            );
+            mail = mail.replace("--b--", &part);
+        }
+        let mut ingest = arbiter();
+        ingest.args(["mail", "ingest"]).env("DATABASE_URL", &self.database);
+        String::from_utf8(piped(&mut ingest, &format!("{headers}{mail}")).stdout).unwrap()
+    }
+
+    fn reply(&self, from: &str, text: &str, files: &[(&str, &[u8])]) -> String {
+        self.reply_with("", from, text, files)
+    }
+}
+
+const PDF: (&str, &[u8]) = ("trip.pdf", b"%PDF-1.4\nf1 to 8,5");
+const WINMAIL: (&str, &[u8]) = ("winmail.dat", b"\x78\x9f\x3e\x22\0");
+const PLAN: (&str, &[u8]) = ("my plan.txt", b"The cavalry hides behind the wood.");
+
+#[test]
+fn a_stray_attachment_is_no_move_and_reaches_nobody() {
+    let game = ByReply::refereed();
+    for stray in [PDF, WINMAIL, ("holiday.xyz", b"sand")] {
+        assert!(game.reply(FRENCH, "Sorry, I am away", &[stray]).contains("no turn was taken"));
+        game.letter(FRENCH, &format!("sent to nobody: {}", stray.0));
+    }
+    assert!(game.reply(FRENCH, "Sorry, I am away", &[PLAN]).contains("refused"));
+
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, bytes) in [("game.bte", &b"secret"[..]), ("map.pdf", PDF.1)] {
+        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        std::io::Write::write_all(&mut zip, bytes).unwrap();
+    }
+    let zip = zip.finish().unwrap().into_inner();
+    game.reply(FRENCH, "f1 to 7,6", &[PLAN, PDF, WINMAIL, ("all.zip", &zip)]);
+    let receipt = game.letter(FRENCH, "accepted as move 1").text;
+    assert!(receipt.contains("Passed on to your opponent: game.bte."), "{receipt}");
+    assert!(receipt.contains("nobody: my plan.txt, trip.pdf, winmail.dat and map.pdf."), "{receipt}");
+    let files = game.letter(PRUSSIAN, "sent move 1").files;
+    assert_eq!(files.iter().map(|(_, bytes)| &bytes[..]).collect::<Vec<_>>(), [b"secret"]);
+
+    assert!(game.reply(PRUSSIAN, "", &[("orders.md", b"pass"), PLAN]).contains("as move 2"));
+    assert!(game.letter(FRENCH, "sent move 2").files.is_empty());
+}
+
+#[test]
+fn a_game_in_custody_passes_on_its_file_and_no_document() {
+    let game =
+        ByReply::start(json!({"title": "Example", "sides": ["french", "prussian"], "confirmed": true}));
+    assert!(game.reply(FRENCH, "Sorry, I am away", &[PDF]).contains("no turn was taken"));
+    assert!(
+        game.reply(FRENCH, "", &[("plan.txt", b"f1 to 7,6"), WINMAIL, ("turn.gam", b"state")])
+            .contains("as move 1")
+    );
+    let files = game.letter(PRUSSIAN, "sent move 1").files;
+    assert_eq!(files.iter().map(|(_, bytes)| &bytes[..]).collect::<Vec<_>>(), [b"state"]);
+}
+
+#[test]
+fn a_reply_to_the_mail_of_a_move_already_made_plays_nothing() {
+    let game = ByReply::refereed();
+    let answering = |to, saying| format!("In-Reply-To: <{}>\n", game.letter(to, saying).id);
+    let first = answering(FRENCH, "you are invited");
+    assert!(game.reply_with(&first, FRENCH, "f1 to 7,6", &[]).contains("as move 1"));
+    assert!(
+        game.reply_with(&answering(PRUSSIAN, "you are invited"), PRUSSIAN, "pass", &[]).contains("as move 2")
+    );
+    let own_mail = format!("In-Reply-To: <sent@example.org>\n{}", first.replace("In-Reply-To", "References"));
+    for headers in [first, own_mail, answering(FRENCH, "Your turn is safe")] {
+        let said = game.reply_with(&headers, FRENCH, "Did this get through?\nf1 to 7,6", &[]);
+        assert!(said.contains("nothing more was played") && said.contains("as move 1"), "{said}");
+    }
+    assert!(game.reply_with(&answering(FRENCH, "sent move 2"), FRENCH, "pass", &[]).contains("as move 3"));
+}
+
+#[test]
+fn an_address_confirmed_by_reply_still_gets_mail_after_joining() {
+    let game = ByReply::start(json!({"scenario": scenario()}));
+    game.reply(PRUSSIAN, "Count me in.", &[]);
+    assert!(!game.letter(PRUSSIAN, "Your address is confirmed").text.contains("no turn"));
+    let invitation = game.game["seats"][1]["invitation"].as_str().unwrap();
+    let mut join = arbiter();
+    join.args(["join", invitation, "--server", &game.server.url])
+        .env("ARBITER_HOME", game.folder.path().join("home"));
+    assert!(succeed(&mut join).contains(&format!("mailed to {PRUSSIAN}")));
+    game.reply(FRENCH, "pass", &[]);
+    game.letter(PRUSSIAN, "sent move 1");
+    let able_to_sign_in = "select email from accounts where email_confirmed";
+    assert!(Server::sql_at(&game.database, able_to_sign_in).unwrap().is_empty());
+}
+
+#[test]
+fn a_note_runs_to_a_blank_line_or_an_order() {
+    let game = ByReply::refereed();
+    game.reply(FRENCH, "Note: Back on Monday", &[]);
+    game.letter(FRENCH, "Your note was not passed on");
+
+    let note = "Note: Sorry for the delay, I was away all week and could not get to my\nturn before today";
+    game.reply(FRENCH, &format!("\n{note}\n\nf1 to 7,6\nf77 to 7,8"), &[]);
+    let refusal = game.letter(FRENCH, "refused").text;
+    assert!(refusal.contains("Your mail: line 6,") && refusal.contains("\"f77 to 7,8\""), "{refusal}");
+    assert!(!refusal.contains(".txt") && !refusal.contains("line 3"), "{refusal}");
+
+    assert!(game.reply(FRENCH, &format!("f1 to 7,6\n{note}\nfg unlimbers."), &[]).contains("as move 1"));
+    let handed = game.letter(PRUSSIAN, "sent move 1").text;
+    assert!(handed.contains("get to my turn before today") && !handed.contains("fg unlimbers"), "{handed}");
+}
+
+#[test]
+fn a_quoted_mail_is_not_read_as_orders_in_other_languages() {
+    let game = ByReply::refereed();
+    for heading in [
+        "Von: Arbiter\nGesendet: Montag\nAn: Example\nBetreff: Spiel",
+        "De=C2=A0: Arbiter\nEnvoy=C3=A9=C2=A0: lundi",
+        "*De:* Arbiter\n*Enviado el:* lunes",
+        "Da: Arbiter\nInviato: oggi",
+        "Van: Arbiter\n\nVerzonden: maandag",
+        "Am 3. Mai 2021 um 10:15 schrieb Arbiter:",
+    ] {
+        let said = game.reply(FRENCH, &format!("Danke\n\n{heading}\n\nf1 to 7,6"), &[]);
+        assert!(said.contains("no turn was taken"), "{heading}: {said}");
+    }
+    let text = "f1 to 7,6\n\nVon: Arbiter\nGesendet: Montag\n\nIt is your move.\n> older";
+    assert!(game.reply(FRENCH, text, &[]).contains("as move 1"));
+}

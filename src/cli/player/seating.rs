@@ -174,8 +174,11 @@ impl Join {
         let game = part.look()?;
         let warnings: String =
             game.terms.warnings(game.fog).iter().map(|warning| format!("\nWarning: {warning}\n")).collect();
+        let mail = accepted.mail_to.map_or_else(String::new, |address| {
+            format!("\nYour reports are mailed to {address}. If that is not you, set your own address on your account's page.")
+        });
         Ok(format!(
-            "You have joined. Your turns will be signed with {}.\n\n{}{warnings}",
+            "You have joined. Your turns will be signed with {}.{mail}\n\n{}{warnings}",
             path.display(),
             super::reading::describe(&part, &game)
         ))

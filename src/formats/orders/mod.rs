@@ -53,6 +53,24 @@ pub fn looks_like_orders(text: &str) -> bool {
     !text.contains('\0') && typed.map(tokens).any(is_order)
 }
 
+/// For one line, and more wary still. `units` are the [`key`]s of their ids and names. In what `is_prose`,
+/// a verb alone is no sign of an order.
+pub fn might_be_an_order(text: &str, units: &[String], is_prose: bool) -> bool {
+    let line = tokens(text);
+    // A comment is as private as the orders are.
+    let Some(first) = line.first() else { return text.starts_with(['#', '/']) };
+    let words = format!(" {} ", joined(&line));
+    let named_at = units.iter().filter_map(|unit| words.find(&format!(" {unit} "))).min();
+    let has_verb = line.iter().any(|token| vocabulary::verb(token).is_some());
+    let has_number = words.contains(|c: char| c.is_ascii_digit());
+    looks_like_orders(text)
+        || named_at == Some(0)
+        || line.iter().any(|token| token.hex.is_some())
+        || has_verb && (named_at.is_some() || has_number || !is_prose)
+        || first.is(&["confirm"]) && !is_prose
+        || first.is(&["battle", "side"]) && text.contains(':')
+}
+
 pub fn read_orders(file: &str, bytes: &[u8], setting: Setting) -> Result<Written, Refusal> {
     let text = text_of(file, bytes)?;
     if text.contains('\0') {
