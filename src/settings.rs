@@ -12,7 +12,7 @@ const DEFAULTS: &str = include_str!("../config/arbiter.toml");
 const USUAL_FILE: &str = "config/arbiter.toml";
 
 /// Each is also read from the environment, as `ARBITER_` and its name in capitals.
-const NAMES: [&str; 13] = [
+const NAMES: [&str; 16] = [
     "listen",
     "url",
     "data",
@@ -20,6 +20,9 @@ const NAMES: [&str; 13] = [
     "database_connections",
     "request_mib",
     "request_seconds",
+    "rate_per_minute",
+    "proxies",
+    "json_logs",
     "smtp_url",
     "mail_from",
     "imap_url",
@@ -53,6 +56,9 @@ pub struct Settings {
     pub database_connections: u32,
     pub request_mib: u32,
     pub request_seconds: u32,
+    pub rate_per_minute: u32,
+    pub proxies: u32,
+    pub json_logs: bool,
     pub admin_token: Option<String>,
     pub smtp_url: Option<String>,
     pub mail_from: String,
@@ -130,6 +136,9 @@ impl Settings {
             database_connections: values.number("database_connections", 1, 1000)?,
             request_mib: values.number("request_mib", 1, 256)?,
             request_seconds: values.number("request_seconds", 1, 3600)?,
+            rate_per_minute: values.number("rate_per_minute", 1, 1_000_000)?,
+            proxies: values.number("proxies", 0, 9)?,
+            json_logs: values.flag("json_logs")?,
             admin_token: variable("ARBITER_ADMIN_TOKEN"),
             smtp_url: values.text("smtp_url"),
             mail_from: values.text("mail_from").unwrap_or_default(),

@@ -1,13 +1,16 @@
 //! Work for `benches/`. This is no interface: it may change in any release.
 
 pub(crate) mod drill;
+mod tiling;
 
 use serde_json::json;
 
+pub use self::tiling::tenfold;
 use crate::engine::{Battle, Rulebook};
 use crate::formats::read_scenario;
 use crate::game::{Counter, Mover};
 use crate::geometry::{Hex, Hexside};
+pub use crate::record::SecretKey;
 use crate::report::{Reader, Report};
 
 #[derive(Clone)]
@@ -65,6 +68,11 @@ impl Workload {
             (at, left) = (next, left.saturating_sub(cost));
             path.push(next);
         }
+    }
+
+    /// As it is stored.
+    pub fn position(&self) -> serde_json::Result<Vec<u8>> {
+        serde_json::to_vec(&self.0.state)
     }
 
     /// Reads and judges a file and builds every view. Returns how many findings the views hold.

@@ -54,7 +54,7 @@ pub struct Demo {
 impl Demo {
     pub fn run(self) -> Result<ExitCode> {
         let settings = Settings::load(self.settings)?;
-        start_logging("warn");
+        start_logging("warn", &settings);
         tokio::runtime::Runtime::new()?.block_on(async {
             let stop = stop_signal()?;
             let server = Server::start(&settings).await?;

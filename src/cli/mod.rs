@@ -1,5 +1,6 @@
 //! The `arbiter` command.
 
+mod backup;
 mod books;
 mod cases;
 mod check;
@@ -16,7 +17,7 @@ use std::io::{ErrorKind, Read, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::formats::{Refusal, limits};
 
@@ -53,6 +54,12 @@ enum Command {
     Record(player::Which),
     /// Run the service, on DATABASE_URL or on a private Postgres
     Serve(crate::settings::Overrides),
+    /// Save every game and the server's key in one file. The service may be running
+    Backup(backup::Backup),
+    /// Bring a backup into a new data folder or an empty database
+    Restore(backup::Backup),
+    /// Print a script that completes these commands in a shell
+    Completions { shell: clap_complete::Shell },
     /// Take turns from a mail server
     #[command(subcommand)]
     Mail(mail::Mail),
@@ -92,6 +99,13 @@ pub fn run() -> ExitCode {
         Command::Explain(command) => command.run(),
         Command::Amend(command) => command.run().and_then(say),
         Command::Serve(settings) => serve::run(settings),
+        Command::Backup(command) => command.write().and_then(say),
+        Command::Restore(command) => command.restore().and_then(say),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "arbiter", &mut script);
+            say(String::from_utf8_lossy(&script).into())
+        }
         Command::Mail(command) => command.run(),
         Command::Seal(command) => command.run().and_then(say),
         Command::Verify(command) => command.run(),

@@ -1,6 +1,7 @@
 //! `serve`: runs the service until it is told to stop.
 
 use std::io::IsTerminal;
+use std::net::SocketAddr;
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -20,7 +21,7 @@ const GRACE: Duration = Duration::from_secs(8);
 
 pub fn run(overrides: Overrides) -> Result<ExitCode> {
     let settings = Settings::load(overrides)?;
-    start_logging("info");
+    start_logging("info", &settings);
     tokio::runtime::Runtime::new()?.block_on(async {
         let stop = stop_signal()?;
         let server = Server::start(&settings).await?;
@@ -35,14 +36,14 @@ pub fn run(overrides: Overrides) -> Result<ExitCode> {
     })
 }
 
-pub fn start_logging(level: &str) {
+pub fn start_logging(level: &str, settings: &Settings) {
     let filter = EnvFilter::try_from_env("ARBITER_LOG")
         .unwrap_or_else(|_| EnvFilter::new(format!("{level},sqlx=warn")));
-    tracing_subscriber::fmt()
-        .with_env_filter(filter)
-        .with_writer(std::io::stderr)
-        .with_ansi(std::io::stderr().is_terminal())
-        .init();
+    let log = tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr);
+    match settings.json_logs {
+        true => log.json().flatten_event(true).with_span_list(false).init(),
+        false => log.with_ansi(std::io::stderr().is_terminal()).init(),
+    }
 }
 
 pub struct Server {
@@ -71,6 +72,8 @@ impl Server {
             limits: Limits {
                 mib: settings.request_mib,
                 time: Duration::from_secs(settings.request_seconds.into()),
+                per_minute: settings.rate_per_minute,
+                proxies: settings.proxies,
             },
             database,
         })
@@ -78,7 +81,8 @@ impl Server {
 
     pub async fn serve_until(self, stop: impl Future<Output = ()>) -> Result<()> {
         let (stopping, stopped) = tokio::sync::oneshot::channel::<()>();
-        let serving = axum::serve(self.listener, http::router(self.service.clone(), self.limits));
+        let router = http::router(self.service.clone(), self.limits);
+        let serving = axum::serve(self.listener, router.into_make_service_with_connect_info::<SocketAddr>());
         let serving = serving.with_graceful_shutdown(async { drop(stopped.await) });
         worker::start(&self.service, self.chores);
         let deadline = async {

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow, bail};
+use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{books, print, read};
 use crate::formats::decode;
@@ -73,7 +74,13 @@ impl Verify {
                 |files| audit(&files, &doubts).0,
             )
         };
-        let verdicts: Vec<_> = zips.iter().map(one).collect();
+        // It is drawn only on a terminal.
+        let bar = ProgressBar::new(zips.len() as u64).with_style(ProgressStyle::with_template(
+            "{spinner} Auditing {wide_bar} {pos}/{len} records, {elapsed}",
+        )?);
+        bar.enable_steady_tick(std::time::Duration::from_millis(200));
+        let verdicts: Vec<_> = bar.wrap_iter(zips.iter()).map(one).collect();
+        bar.finish_and_clear();
         let unsound = verdicts.iter().filter(|verdict| !verdict.sound).count();
         match &verdicts[..] {
             _ if self.json => print(format_args!("{}\n", serde_json::to_string_pretty(&verdicts)?))?,

@@ -1,5 +1,6 @@
 //! Reads each request's body in full, within limits, before any handler or transaction starts.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::body::Body;
@@ -10,50 +11,58 @@ use axum::response::Response;
 use http_body_util::BodyExt;
 
 use super::Problem;
+use super::throttle::{Claim, Limits, Throttle};
 
 /// A client that is cut off while still sending sees a reset, not our answer. So we listen a while.
 const DRAIN_PATIENCE: Duration = Duration::from_secs(5);
 
-#[derive(Clone, Copy)]
-pub struct Limits {
-    pub mib: u32,
-    pub time: Duration,
+fn check_size(length: usize, limits: Limits) -> Result<(), Problem> {
+    if length > (limits.mib as usize) << 20 {
+        let detail = format!("The request is over the limit of {} MiB.", limits.mib);
+        return Err(Problem::new(StatusCode::PAYLOAD_TOO_LARGE, detail));
+    }
+    Ok(())
+}
+
+async fn collect(body: &mut Body, claim: &mut Claim<'_>, limits: Limits) -> Result<Vec<u8>, Problem> {
+    let mut bytes = Vec::new();
+    while let Some(frame) = body.frame().await {
+        let frame = frame
+            .map_err(|_| Problem::new(StatusCode::BAD_REQUEST, "The request broke off before its end."))?;
+        let data = frame.into_data().unwrap_or_default();
+        check_size(bytes.len() + data.len(), limits)?;
+        claim.grow_to(bytes.len() + data.len())?;
+        bytes.extend_from_slice(&data);
+    }
+    Ok(bytes)
 }
 
 pub async fn read_body(
-    State(limits): State<Limits>,
+    State(throttle): State<Arc<Throttle>>,
     request: Request,
     next: Next,
 ) -> Result<Response, Problem> {
+    let (limits, admitted) = (throttle.limits, throttle.admit(&request));
     let (parts, mut body) = request.into_parts();
-    let most = (limits.mib as usize) << 20;
-    let too_large = || {
-        Problem::new(
-            StatusCode::PAYLOAD_TOO_LARGE,
-            format!("The request is over the limit of {} MiB.", limits.mib),
-        )
-    };
-    let declared = parts
-        .headers
-        .get(header::CONTENT_LENGTH)
-        .and_then(|length| length.to_str().ok()?.parse::<usize>().ok());
-    if declared.is_some_and(|length| length > most) && parts.headers.contains_key(header::EXPECT) {
-        return Err(too_large());
-    }
-    let read =
-        tokio::time::timeout(limits.time, http_body_util::Limited::new(&mut body, most).collect()).await;
-    match read {
-        Ok(Ok(bytes)) => Ok(next.run(Request::from_parts(parts, Body::from(bytes.to_bytes()))).await),
-        Ok(Err(error)) if error.is::<http_body_util::LengthLimitError>() => {
-            let _ =
-                tokio::time::timeout(DRAIN_PATIENCE, async { while let Some(Ok(_)) = body.frame().await {} })
-                    .await;
-            Err(too_large())
+    let declared =
+        parts.headers.get(header::CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse().ok());
+    let refusal = match check_size(declared.unwrap_or(0), limits).and(admitted) {
+        Ok(None) => return Ok(next.run(Request::from_parts(parts, Body::empty())).await),
+        Ok(Some(mut claim)) => {
+            match tokio::time::timeout(limits.time, collect(&mut body, &mut claim, limits)).await {
+                Ok(Ok(bytes)) => return Ok(next.run(Request::from_parts(parts, bytes.into())).await),
+                Ok(Err(refusal)) => refusal,
+                Err(_) => {
+                    let detail =
+                        format!("The request took over {} seconds to arrive.", limits.time.as_secs());
+                    return Err(Problem::new(StatusCode::REQUEST_TIMEOUT, detail));
+                }
+            }
         }
-        Ok(Err(_)) => Err(Problem::new(StatusCode::BAD_REQUEST, "The request broke off before its end.")),
-        Err(_) => Err(Problem::new(
-            StatusCode::REQUEST_TIMEOUT,
-            format!("The request took over {} seconds to arrive.", limits.time.as_secs()),
-        )),
-    }
+        Err(refusal) if parts.headers.contains_key(header::EXPECT) => return Err(refusal),
+        Err(refusal) => refusal,
+    };
+    let _ =
+        tokio::time::timeout(DRAIN_PATIENCE, async { while let Some(Ok(_)) = body.frame().await {} }).await;
+    Err(refusal)
 }

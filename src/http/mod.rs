@@ -3,43 +3,43 @@
 mod api;
 mod extract;
 mod intake;
+mod observing;
 mod pages;
 mod problem;
 mod session;
+mod throttle;
 
-use axum::extract::{DefaultBodyLimit, MatchedPath, Request};
+use std::sync::Arc;
+
+use axum::extract::DefaultBodyLimit;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use axum::{Router, middleware};
+use axum::routing::get;
+use axum::{Extension, Router, middleware};
 use tower_http::catch_panic::CatchPanicLayer;
-use tower_http::trace::{DefaultOnResponse, TraceLayer};
 
-pub use self::intake::Limits;
+use self::observing::Metrics;
 pub use self::problem::Problem;
+pub use self::throttle::Limits;
+use self::throttle::Throttle;
 use crate::service::Service;
 
 pub fn router(service: Service, limits: Limits) -> Router {
-    // A path may hold an invitation, so only the route's pattern is logged.
-    let span = |request: &Request| {
-        let route = request.extensions().get::<MatchedPath>().map(MatchedPath::as_str);
-        tracing::info_span!("request", method = %request.method(), route)
-    };
+    let (throttle, metrics) = (Arc::new(Throttle::new(limits)), Arc::new(Metrics::new()));
     api::router()
         .merge(pages::router())
+        .route("/metrics", get(observing::metrics).layer(Extension(metrics.clone())))
         .fallback(pages::nowhere)
         .method_not_allowed_fallback(async || {
             Problem::new(StatusCode::METHOD_NOT_ALLOWED, "This route does not take that method.")
         })
         .with_state(service)
         .layer(DefaultBodyLimit::disable())
-        .layer(middleware::from_fn_with_state(limits, intake::read_body))
+        .layer(middleware::from_fn_with_state(throttle.clone(), throttle::queue))
+        .layer(middleware::from_fn_with_state(throttle, intake::read_body))
         .layer(CatchPanicLayer::custom(|_| Problem::internal().into_response()))
         .layer(middleware::map_response(keep_private))
-        .layer(
-            TraceLayer::new_for_http()
-                .make_span_with(span)
-                .on_response(DefaultOnResponse::new().level(tracing::Level::INFO)),
-        )
+        .layer(middleware::from_fn_with_state(metrics, observing::observe))
 }
 
 /// Nearly every reply is one reader's view, so no cache may keep it unless it says so itself.

@@ -157,6 +157,14 @@ impl Service {
         Ok(store::ping(&mut *self.pool.acquire().await?).await?)
     }
 
+    pub async fn census(&self, caller: &Caller) -> Result<store::Census> {
+        caller.signed_in()?;
+        if !caller.is_operator() {
+            return Err(Error::Forbidden("Only the operator reads the metrics.".into()));
+        }
+        Ok(store::census(&mut *self.pool.acquire().await?).await?)
+    }
+
     pub async fn close(&self) {
         self.pool.close().await;
     }
@@ -181,5 +189,8 @@ fn now() -> DateTime<Utc> {
 
 /// Parsing and judging take milliseconds, which is too long to hold an async thread.
 async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
-    tokio::task::spawn_blocking(work).await.map_err(anyhow::Error::from)?
+    // Each may unpack a zip to its limit, so this caps their memory.
+    static WORKERS: tokio::sync::Semaphore = tokio::sync::Semaphore::const_new(4);
+    let place = WORKERS.acquire().await.map_err(anyhow::Error::from)?;
+    tokio::task::spawn_blocking(move || (work(), place).0).await.map_err(anyhow::Error::from)?
 }

@@ -1,6 +1,7 @@
 //! All the SQL. It decides nothing: who may do what is the service's question.
 
 pub mod accounts;
+pub mod backup;
 pub mod drafts;
 pub mod games;
 pub mod outbox;
@@ -33,11 +34,13 @@ pub const HANDOVER: Duration = Duration::from_secs(2);
 /// A request waits this long for a connection before it is answered with 503.
 const PATIENCE: Duration = Duration::from_secs(5);
 
+static MIGRATIONS: sqlx::migrate::Migrator = sqlx::migrate!();
+
 /// Connects, and brings the schema up to date.
 pub async fn open(options: PgConnectOptions, connections: u32) -> anyhow::Result<PgPool> {
     // A pool would retry in silence, and hide why it cannot connect.
     let mut db = PgConnection::connect_with(&options).await.context("cannot connect to Postgres")?;
-    sqlx::migrate!().run(&mut db).await.context("cannot bring the database up to date")?;
+    MIGRATIONS.run(&mut db).await.context("cannot bring the database up to date")?;
     db.close().await?;
     Ok(PgPoolOptions::new()
         .max_connections(connections + BACKGROUND)
@@ -56,4 +59,17 @@ pub async fn server_key(db: &mut Db, fresh: &str) -> sqlx::Result<String> {
         .execute(&mut *db)
         .await?;
     sqlx::query_scalar("select private_key from server_key").fetch_one(db).await
+}
+
+#[derive(sqlx::FromRow)]
+pub struct Census {
+    pub games_running: i64,
+    pub notices_waiting: i64,
+    pub notices_failed: i64,
+}
+
+pub async fn census(db: &mut Db) -> sqlx::Result<Census> {
+    let sql = "select (select count(*) from games where ending is null) as games_running,
+        count(due_at) as notices_waiting, count(*) - count(due_at) as notices_failed from outbox";
+    sqlx::query_as(sql).fetch_one(db).await
 }

@@ -1,7 +1,7 @@
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
-use std::sync::{Mutex, OnceLock, mpsc};
+use std::sync::{Arc, Mutex, OnceLock, mpsc};
 
 use reqwest::blocking::multipart::{Form, Part};
 use reqwest::blocking::{Client, RequestBuilder};
@@ -18,6 +18,8 @@ pub fn arbiter() -> Command {
     {
         command.env_remove(name);
     }
+    // Every test is the same client.
+    command.env("ARBITER_RATE_PER_MINUTE", "1000000");
     command
 }
 
@@ -51,6 +53,7 @@ pub struct Server {
     pub url: String,
     pub data: PathBuf,
     pub process: Mutex<Child>,
+    pub log: Arc<Mutex<Vec<String>>>,
 }
 
 impl Server {
@@ -67,19 +70,23 @@ impl Server {
             .stderr(Stdio::piped());
         let mut process = command.spawn().unwrap();
         let (log, (sender, address)) = (BufReader::new(process.stderr.take().unwrap()), mpsc::channel());
+        let lines = Arc::<Mutex<Vec<String>>>::default();
+        let kept = lines.clone();
         std::thread::spawn(move || {
             for line in log.lines().map_while(Result::ok) {
                 match line.split_once("listening on ") {
-                    Some((_, url)) => sender.send(url.to_owned()).unwrap(),
-                    None if !line.contains(" INFO ") => eprintln!("{line}"),
+                    Some((_, url)) => sender.send(url.split('"').next().unwrap().to_owned()).unwrap(),
+                    None if !line.contains("INFO") => eprintln!("{line}"),
                     None => {}
                 }
+                kept.lock().unwrap().push(line);
             }
         });
         Self {
             url: address.recv().expect("the server stopped while starting"),
             data: data.into(),
             process: process.into(),
+            log: lines,
         }
     }
 
@@ -248,12 +255,16 @@ impl Server {
     }
 
     pub fn send(&self, envelope: &Envelope) -> Answer {
+        Answer::to(self.submission(envelope))
+    }
+
+    pub fn submission(&self, envelope: &Envelope) -> RequestBuilder {
         let Envelope { game, dispatch, signature, files } = envelope.clone();
         let form = Form::new().text("dispatch", dispatch).text("signature", signature);
         let form = files
             .into_iter()
             .fold(form, |form, (name, bytes)| form.part("file", Part::bytes(bytes).file_name(name)));
-        Answer::to(self.request(reqwest::Method::POST, &format!("games/{game}/turns"), None).multipart(form))
+        self.request(reqwest::Method::POST, &format!("games/{game}/turns"), None).multipart(form)
     }
 
     pub fn write(&self, player: &Player, orders: &str) -> Answer {

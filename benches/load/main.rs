@@ -1,0 +1,168 @@
+//! The service under load. `docs/performance.md` has the figures.
+
+mod server;
+
+use std::path::PathBuf;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use pbem_arbiter::bench::Workload;
+use serde_json::{Value, json};
+
+use self::server::{Game, Server, output};
+
+const CLIENTS: usize = 16;
+
+fn example(name: &str) -> Vec<u8> {
+    std::fs::read(format!("{}/examples/the-mill-at-dusk/{name}.json", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+fn scenario() -> Value {
+    serde_json::from_slice(&example("scenario")).unwrap()
+}
+
+fn median_ms(times: impl Iterator<Item = Duration>) -> f64 {
+    let mut times: Vec<_> = times.collect();
+    times.sort_unstable();
+    times[times.len() / 2].as_secs_f64() * 1000.0
+}
+
+fn compare(what: &str, value: f64, yardstick: f64) {
+    println!("{what}: {value:.2} against {yardstick:.2}, ratio {:.2}", value / yardstick);
+}
+
+/// Shares the items among the clients.
+fn at_once<T: Send>(items: &mut [T], work: impl Fn(&mut T) + Sync) {
+    std::thread::scope(|threads| {
+        for share in items.chunks_mut(items.len().div_ceil(CLIENTS)) {
+            threads.spawn(|| share.iter_mut().for_each(&work));
+        }
+    });
+}
+
+fn play_example(server: &Server, game: &mut Game) {
+    for turn in 1..=3 {
+        for side in ["french", "prussian"] {
+            server.submit(game, &example(&format!("turn-{turn}-{side}")));
+        }
+    }
+}
+
+fn long_games(server: &Server) {
+    let mut battle = scenario();
+    battle["clock"]["turns"] = json!(300);
+    let pass = |game: &mut Game| {
+        let turn =
+            json!({"turn": game.played / 2 + 1, "side": battle["sides"][game.played % 2], "phases": {}});
+        server.submit(game, turn.to_string().as_bytes())
+    };
+    let mut pairs = [(); 8].map(|()| [server.seat(&battle), server.seat(&battle)]);
+    at_once(&mut pairs, |[old, young]| {
+        (0..497).for_each(|_| _ = pass(old));
+        (0..2).for_each(|_| _ = pass(young));
+    });
+    let times: Vec<_> = (0..40).map(|n| pairs[n % 8].each_mut().map(pass)).collect();
+    let [old, young] = [0, 1].map(|age| median_ms(times.iter().map(|pair| pair[age])));
+    compare("the 500th submission and the 5th, ms", old, young);
+}
+
+fn pages(server: &Server) {
+    let (battle, mut game) = (scenario(), server.seat(&scenario()));
+    play_example(server, &mut game);
+    let event = server.post(
+        "tournaments",
+        json!({"title": "Example", "format": "swiss", "template": {"scenario": battle}}),
+    );
+    let route = format!("tournaments/{}", event["id"].as_str().unwrap());
+    server.post(&format!("{route}/entrants"), (0..24).map(|n| format!("Example {n}\n")).collect::<String>());
+    server.post(&format!("{route}/rounds"), json!({"round": 1}));
+    let [few, many] = [100, 10_000].map(|games| {
+        let stored: usize = server.sql("select count(*) from games").parse().unwrap();
+        at_once(&mut vec![(); games - stored], |()| drop(server.seat(&battle)));
+        server.sql("checkpoint");
+        [format!("/games/{}", game.id), format!("/{route}")]
+            .map(|path| median_ms((0..200).map(|_| server.time_page(&path))))
+    });
+    compare("a game's page with 10,000 games and with 100, ms", many[0], few[0]);
+    compare("the organiser's table with 10,000 games and with 100, ms", many[1], few[1]);
+}
+
+fn throughput(server: &Server) {
+    let (battle, mut games) = (scenario(), Vec::from_iter((0..50 * CLIENTS).map(|_| None)));
+    at_once(&mut games, |game| *game = Some(server.seat(&battle)));
+    let (mut games, began) = (Vec::from_iter(games.into_iter().flatten()), Instant::now());
+    at_once(&mut games, |game| play_example(server, game));
+    let rate = 6.0 * games.len() as f64 / began.elapsed().as_secs_f64();
+
+    // pgbench writes the rows of the example's second move, which is of middling size, again and again.
+    let entry = format!(
+        "(select body from entries join turns using (game_id) where game_id = '{}' and seq = 2 and number = entry)",
+        games[0].id
+    );
+    let turn: Value = server.sql(&format!("select convert_from({entry}, 'UTF8')")).parse().unwrap();
+    let hashes = turn["reports"]
+        .as_object()
+        .unwrap()
+        .values()
+        .chain([&turn["files"][0]["sha256"], &turn["receipt"]["dispatch_sha256"]]);
+    let stored = |column: &str, rows: String| {
+        server.sql(&format!("select convert_from({column}, 'UTF8') from {rows} limit 1"))
+    };
+    let mut pgbench = server.tool("pgbench");
+    for (number, hash) in hashes.enumerate() {
+        pgbench.arg(format!(
+            "-Dblob{number}={}",
+            stored("bytes", format!("blobs where sha256 = '{}'", hash.as_str().unwrap()))
+        ));
+    }
+    pgbench.args([
+        format!("-Dentry={turn}"),
+        format!("-Dstate={}", stored("state", format!("games where id = '{}'", games[0].id))),
+    ]);
+    pgbench.args(["-n", "-Mprepared", "-Dstep=0", &format!("-c{CLIENTS}"), "-j2", "-T8", "-f"]);
+    let printed = output(pgbench.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/benches/load/turn.sql")));
+    let tps = printed.lines().find_map(|line| line.strip_prefix("tps = ")?.split(' ').next()?.parse().ok());
+    compare("turns a second, and pgbench's", rate, tps.unwrap());
+}
+
+fn stored_turn(server: &Server) {
+    let folder = std::env::var_os("ARBITER_REAL_FILES").map_or("../shared/real".into(), PathBuf::from);
+    let vitoria = folder.join("Scenarios/167.Vitoria1_21June13.scn");
+    if !vitoria.exists() {
+        return println!("Vitoria is left out: set ARBITER_REAL_FILES to a folder that has it.");
+    }
+    let scenario = output(
+        Command::new(env!("CARGO_BIN_EXE_arbiter")).args(["import", "--rulebook", "nhwc"]).arg(vitoria),
+    );
+    let (mut game, file) = (
+        server.seat(&scenario.parse().unwrap()),
+        Workload::new(scenario.as_bytes()).unwrap().general_advance(),
+    );
+    let (id, number) = (game.id.clone(), |sql: String| server.sql(&sql).parse::<f64>().unwrap());
+    let stored = || {
+        number(format!(
+        "select (select sum(length(bytes)) from blobs where game_id = id)
+            + (select sum(length(body)) from entries where game_id = id) + length(state) from games where id = '{id}'"
+    ))
+    };
+    let before = stored();
+    server.submit(&mut game, &file);
+    let reports = number(format!(
+        "select sum(length(bytes)) from entries join blobs using (game_id) where game_id = '{id}' and kind = 'turn'
+            and blobs.sha256 in (select value from json_each_text(convert_from(body, 'UTF8')::json -> 'reports'))"
+    ));
+    compare(
+        "bytes added by a turn of Vitoria, and its file with its reports",
+        stored() - before,
+        file.len() as f64 + reports,
+    );
+}
+
+fn main() {
+    let server = Server::start();
+    long_games(&server);
+    pages(&server);
+    stored_turn(&server);
+    throughput(&server);
+    println!("the service's peak memory: {:.0} MB", server.peak_megabytes());
+}

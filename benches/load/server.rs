@@ -1,0 +1,131 @@
+//! A service of the benchmark's own, and its players.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use pbem_arbiter::bench::SecretKey;
+use reqwest::blocking::multipart::{Form, Part};
+use reqwest::blocking::{Client, RequestBuilder};
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+
+const OPERATOR: &str = "the benchmark's operator";
+
+pub struct Server {
+    process: Child,
+    url: String,
+    client: Client,
+    data: tempfile::TempDir,
+}
+
+pub struct Game {
+    pub id: String,
+    pub played: usize,
+    head: Value,
+    seats: [(Value, SecretKey); 2],
+}
+
+pub fn output(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn answer(request: RequestBuilder) -> String {
+    let response = request.bearer_auth(OPERATOR).send().unwrap();
+    let (status, text) = (response.status(), response.text().unwrap());
+    assert!(status.is_success(), "{text}");
+    text
+}
+
+impl Server {
+    pub fn start() -> Self {
+        // The usual temporary folder may be in memory, where fsync costs nothing.
+        let data = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+        let mut process = Command::new(env!("CARGO_BIN_EXE_arbiter"))
+            .args(["serve", "--listen", "127.0.0.1:0", "--data"])
+            .arg(data.path())
+            .env_remove("DATABASE_URL")
+            .env_remove("ARBITER_DATABASE_URL")
+            .envs([("ARBITER_ADMIN_TOKEN", OPERATOR), ("ARBITER_RATE_PER_MINUTE", "1000000")])
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let mut log = BufReader::new(process.stderr.take().unwrap()).lines().map_while(Result::ok);
+        let url = log.find_map(|line| Some(line.split_once("listening on ")?.1.to_owned())).unwrap();
+        std::thread::spawn(|| log.count());
+        Self { process, url, client: Client::new(), data }
+    }
+
+    /// `psql` or `pgbench`, on this service's Postgres.
+    pub fn tool(&self, name: &str) -> Command {
+        let mut command = Command::new(name);
+        // A socket's path must be short.
+        command.current_dir(self.data.path()).env("PGHOST", "/proc/self/cwd/postgres");
+        command.envs([("PGUSER", "arbiter"), ("PGDATABASE", "postgres")]);
+        command
+    }
+
+    pub fn sql(&self, statement: &str) -> String {
+        output(self.tool("psql").args(["-XAtc", statement])).trim().into()
+    }
+
+    pub fn peak_megabytes(&self) -> f64 {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.process.id())).unwrap();
+        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB"));
+        peak.unwrap().parse::<f64>().unwrap() * 1.024 / 1000.0
+    }
+
+    pub fn post(&self, route: &str, body: impl ToString) -> Value {
+        answer(self.client.post(format!("{}/api/v1/{route}", self.url)).body(body.to_string()))
+            .parse()
+            .unwrap()
+    }
+
+    pub fn time_page(&self, path: &str) -> Duration {
+        let began = Instant::now();
+        answer(self.client.get(format!("{}{path}", self.url)));
+        began.elapsed()
+    }
+
+    pub fn seat(&self, scenario: &Value) -> Game {
+        let players =
+            [0, 1].map(|place| json!({"side": scenario["sides"][place], "name": format!("Example {place}")}));
+        let created = self.post("games", json!({"scenario": scenario, "players": players}));
+        let seats = [0, 1].map(|place| {
+            let invitation = &created["seats"][place]["invitation"];
+            let key = SecretKey::from_seed(&Sha256::digest(invitation.to_string()).into());
+            let body = json!({"invitation": invitation, "key": key.public().to_string()});
+            let url = format!("{}/api/v1/invitations/accept", self.url);
+            self.client.post(url).json(&body).send().unwrap().error_for_status().unwrap();
+            (scenario["sides"][place].clone(), key)
+        });
+        let id = created["id"].as_str().unwrap().to_owned();
+        let view: Value = answer(self.client.get(format!("{}/api/v1/games/{id}", self.url))).parse().unwrap();
+        Game { id, played: 0, head: view["head"].clone(), seats }
+    }
+
+    pub fn submit(&self, game: &mut Game, file: &[u8]) -> Duration {
+        let (side, key) = &game.seats[game.played % 2];
+        let files = json!([{"name": "turn.json", "sha256": hex::encode(Sha256::digest(file))}]);
+        let dispatch =
+            json!({"game": game.id, "side": side, "previous": game.head, "files": files}).to_string();
+        let form = Form::new()
+            .text("signature", key.sign("pbem-arbiter", dispatch.as_bytes()).unwrap())
+            .text("dispatch", dispatch)
+            .part("file", Part::bytes(file.to_vec()).file_name("turn.json"));
+        let began = Instant::now();
+        let receipt =
+            answer(self.client.post(format!("{}/api/v1/games/{}/turns", self.url, game.id)).multipart(form));
+        (game.head, game.played) = (receipt.parse::<Value>().unwrap()["head"].take(), game.played + 1);
+        began.elapsed()
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        output(Command::new("sh").args(["-c", &format!("kill {}", self.process.id())]));
+        self.process.wait().unwrap();
+    }
+}

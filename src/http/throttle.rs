@@ -1,0 +1,177 @@
+//! Keeps one client from taking the memory or the time that everyone's games need.
+
+use std::collections::HashMap;
+use std::net::{IpAddr, Ipv6Addr, SocketAddr};
+use std::num::NonZeroU32;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use axum::extract::{ConnectInfo, MatchedPath, Request, State};
+use axum::http::{Method, StatusCode};
+use axum::middleware::Next;
+use axum::response::Response;
+use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
+use tokio::sync::Semaphore;
+
+use super::Problem;
+
+/// The start of each body is not counted, so an ordinary turn gets in while large uploads fill the room.
+const UNCOUNTED_BYTES: usize = 256 << 10;
+const UPLOADS_FOR_A_CLIENT: usize = 64;
+/// In bodies of the largest size.
+const ROOM_FOR_A_CLIENT: usize = 2;
+const ROOM_FOR_ALL: usize = 4;
+const COSTLY_AT_ONCE: usize = 2;
+const COSTLY_IN_QUEUE: usize = 32;
+const CLIENTS_REMEMBERED: usize = 10_000;
+
+#[derive(Clone, Copy)]
+pub struct Limits {
+    pub mib: u32,
+    pub time: Duration,
+    pub per_minute: u32,
+    pub proxies: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Kind {
+    SignIn,
+    Costly,
+}
+
+impl Kind {
+    fn of(request: &Request) -> Option<Self> {
+        let route = request.extensions().get::<MatchedPath>()?.as_str();
+        match (route.rsplit('/').next()?, request.method() == Method::POST) {
+            ("audit" | "record", _) | ("check" | "imports" | "records" | "rulebooks", true) => {
+                Some(Self::Costly)
+            }
+            ("accept" | "links" | "address" | "session", true) => Some(Self::SignIn),
+            _ => route.ends_with("/links/mail").then_some(Self::SignIn),
+        }
+    }
+}
+
+#[derive(Default)]
+struct Held {
+    uploads: usize,
+    bytes: usize,
+}
+
+pub struct Throttle {
+    pub limits: Limits,
+    rates: DefaultKeyedRateLimiter<(IpAddr, Kind)>,
+    held: Mutex<HashMap<IpAddr, Held>>,
+    running: Semaphore,
+    queued: Semaphore,
+}
+
+/// The memory that one request's body holds, until this is dropped.
+pub struct Claim<'a> {
+    throttle: &'a Throttle,
+    client: IpAddr,
+    bytes: usize,
+}
+
+fn busy(why: &str) -> Problem {
+    Problem::new(StatusCode::TOO_MANY_REQUESTS, format!("{why} Nothing was stored. Send it again shortly."))
+}
+
+impl Throttle {
+    pub fn new(limits: Limits) -> Self {
+        let quota = Quota::per_minute(NonZeroU32::new(limits.per_minute).unwrap_or(NonZeroU32::MIN));
+        Self {
+            limits,
+            rates: RateLimiter::keyed(quota),
+            held: Mutex::default(),
+            running: Semaphore::new(COSTLY_AT_ONCE),
+            queued: Semaphore::new(COSTLY_IN_QUEUE),
+        }
+    }
+
+    /// Only the addresses that our own proxies added are believed. One IPv6 client has a whole /64.
+    fn client(&self, request: &Request) -> IpAddr {
+        let lines = request.headers().get_all("x-forwarded-for").iter();
+        let mut hops = lines.flat_map(|line| line.as_bytes().split(|byte| *byte == b',')).rev();
+        let forwarded = self.limits.proxies.checked_sub(1).and_then(|nearer| {
+            let hop = str::from_utf8(hops.nth(nearer as usize)?).ok()?.trim();
+            hop.parse().ok().or(hop.parse::<SocketAddr>().ok().map(|address| address.ip()))
+        });
+        let peer = request.extensions().get::<ConnectInfo<SocketAddr>>().map(|peer| peer.ip());
+        match forwarded.or(peer).unwrap_or(Ipv6Addr::UNSPECIFIED.into()).to_canonical() {
+            IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
+            address => address,
+        }
+    }
+
+    fn held(&self) -> MutexGuard<'_, HashMap<IpAddr, Held>> {
+        self.held.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Before the body is read. Only a POST has a body that any route reads.
+    pub fn admit(&self, request: &Request) -> Result<Option<Claim<'_>>, Problem> {
+        let client = self.client(request);
+        if let Some(kind) = Kind::of(request) {
+            if self.rates.len() > CLIENTS_REMEMBERED {
+                self.rates.retain_recent();
+            }
+            self.rates.check_key(&(client, kind)).map_err(|_| {
+                busy(&format!("This is over the limit of {} such requests a minute.", self.limits.per_minute))
+            })?;
+        }
+        if request.method() != Method::POST {
+            return Ok(None);
+        }
+        let mut held = self.held();
+        let own = held.entry(client).or_default();
+        if own.uploads >= UPLOADS_FOR_A_CLIENT {
+            return Err(busy("Too many of your uploads are under way."));
+        }
+        own.uploads += 1;
+        Ok(Some(Claim { throttle: self, client, bytes: 0 }))
+    }
+}
+
+impl Claim<'_> {
+    pub fn grow_to(&mut self, length: usize) -> Result<(), Problem> {
+        let (more, largest) =
+            (length.saturating_sub(UNCOUNTED_BYTES + self.bytes), (self.throttle.limits.mib as usize) << 20);
+        if more == 0 {
+            return Ok(());
+        }
+        let mut held = self.throttle.held();
+        let total: usize = held.values().map(|client| client.bytes).sum();
+        let own = held.entry(self.client).or_default();
+        if own.bytes + more > ROOM_FOR_A_CLIENT * largest || total + more > ROOM_FOR_ALL * largest {
+            return Err(busy("Too many large uploads are under way."));
+        }
+        (own.bytes, self.bytes) = (own.bytes + more, self.bytes + more);
+        Ok(())
+    }
+}
+
+impl Drop for Claim<'_> {
+    fn drop(&mut self) {
+        let mut held = self.throttle.held();
+        let own = held.entry(self.client).or_default();
+        (own.uploads, own.bytes) = (own.uploads - 1, own.bytes - self.bytes);
+        if own.uploads == 0 {
+            held.remove(&self.client);
+        }
+    }
+}
+
+/// Costly requests wait here, where they hold no connection to the database.
+pub async fn queue(
+    State(throttle): State<Arc<Throttle>>,
+    request: Request,
+    next: Next,
+) -> Result<Response, Problem> {
+    if Kind::of(&request) != Some(Kind::Costly) {
+        return Ok(next.run(request).await);
+    }
+    let _place =
+        throttle.queued.try_acquire().map_err(|_| busy("Too many checks and audits are waiting."))?;
+    let _turn = throttle.running.acquire().await;
+    Ok(next.run(request).await)
+}

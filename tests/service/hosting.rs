@@ -1,0 +1,119 @@
+//! Backups, what earlier releases stored, metrics and logs.
+
+use std::path::Path;
+
+use reqwest::Method;
+use serde_json::{Value, json};
+
+use crate::harness::*;
+
+fn run(command: &str, file: &Path, data: &Path) -> std::process::Command {
+    let mut arbiter = arbiter();
+    arbiter.arg(command).arg(file).arg("--data").arg(data);
+    arbiter
+}
+
+fn refusal(mut command: std::process::Command) -> String {
+    String::from_utf8(command.output().unwrap().stderr).unwrap()
+}
+
+#[test]
+fn a_backup_brings_back_every_game_and_the_key() {
+    let folder = tempfile::tempdir().unwrap();
+    let [old, new, file, cut] = ["old", "new", "backup.zip", "cut.zip"].map(|name| folder.path().join(name));
+    assert!(refusal(run("backup", &file, &old)).contains("holds no games"));
+    let server = Server::start(&old);
+    let players = server.example_game();
+    server.play_example(&players, 3);
+    let route = super::tournaments::start(&server, OPERATOR, "swiss", "name\nExample 1\nExample 2".into());
+    server.post(&format!("{route}/rounds"), Some(OPERATOR), json!({"round": 1})).expect(201);
+    let adjust = |server: &Server| {
+        server
+            .post(&format!("{route}/entrants/1"), Some(OPERATOR), json!({"points": 1, "reason": "Example"}))
+            .expect(200)
+    };
+    adjust(&server);
+    let seen = |server: &Server| {
+        [
+            server.get("server-key", None),
+            server.read(&players[1], "/position"),
+            server.get(&format!("{route}/standings.txt"), Some(OPERATOR)),
+        ]
+        .map(|answer| answer.text)
+    };
+    assert!(succeed(&mut run("backup", &file, &old)).contains(": 2."));
+    assert!(refusal(run("restore", &file, &old)).contains("in use"));
+
+    let mut damaged = std::fs::read(&file).unwrap();
+    let middle = damaged.len() / 2;
+    damaged[middle..middle + 200].fill(0);
+    std::fs::write(&cut, damaged).unwrap();
+    assert!(refusal(run("restore", &cut, &new)).contains("backup"));
+    succeed(&mut run("restore", &file, &new));
+    let restored = Server::start(&new);
+    assert_eq!(seen(&restored), seen(&server));
+    adjust(&restored);
+    restored.play(&players[1], &example_move(4)).expect(201);
+    assert_sound(&restored, &players[0].game);
+}
+
+/// Each folder of `tests/releases` holds the demo's database and records as one release stored them.
+#[test]
+fn what_each_release_stored_opens_whole() {
+    let releases: Vec<_> =
+        std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/releases")).unwrap().collect();
+    assert!(!releases.is_empty());
+    for release in releases.into_iter().map(|entry| entry.unwrap().path()) {
+        let folder = tempfile::tempdir().unwrap();
+        succeed(arbiter().arg("verify").arg(release.join("record.zip")));
+        succeed(&mut run("restore", &release.join("backup.zip"), folder.path()));
+        let server = Server::start(folder.path());
+        // The demo's own tokens were not kept.
+        let sql =
+            "update games set organiser_id = (select id from accounts where is_operator) returning id::text";
+        let games = server.sql(sql).unwrap();
+        assert!(games.len() >= 4);
+        for game in games {
+            for route in ["", "/position", "/history", "/reports/1"] {
+                server.get(&format!("games/{game}{route}"), Some(OPERATOR)).expect(200);
+            }
+            let ruling = json!({"level": "draw", "reason": "Example"});
+            server.post(&format!("games/{game}/result"), Some(OPERATOR), ruling).expect(200);
+            assert_sound(&server, &game);
+        }
+    }
+}
+
+#[test]
+fn metrics_and_json_logs_tell_of_requests_and_hold_no_secret() {
+    let folder = tempfile::tempdir().unwrap();
+    let (server, _) = Server::apart(folder.path(), arbiter().env("ARBITER_JSON_LOGS", "true"));
+    let players = server.example_game();
+    server.play_example(&players, 2);
+    let answer = server.request(Method::GET, "/join/a-secret-invitation", None).send().unwrap();
+    let id = answer.headers()["x-request-id"].to_str().unwrap();
+
+    let statuses = [None, Some(&*players[0].token)].map(|token| server.get("/metrics", token).status);
+    assert_eq!(statuses, [401, 403]);
+    let metrics = server.get("/metrics", Some(OPERATOR)).text;
+    let turns =
+        r#"arbiter_request_seconds_count{method="POST",route="/api/v1/games/{id}/turns",status="201"} 2"#;
+    assert!(metrics.contains(turns) && metrics.contains("arbiter_games_running 1"), "{metrics}");
+
+    server.stop("TERM");
+    let log = server.log.lock().unwrap();
+    let lines: Vec<Value> = log.iter().map(|line| line.parse().unwrap()).collect();
+    assert!(
+        lines.iter().any(|line| line["span"]["id"] == id && line["span"]["route"] == "/join/{invitation}")
+    );
+    for secret in [OPERATOR, &players[0].token, "a-secret-invitation", "@example.org"] {
+        assert!(!(log.concat() + &metrics).contains(secret), "{secret}");
+    }
+}
+
+#[test]
+fn each_shell_gets_completions() {
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        assert!(succeed(arbiter().args(["completions", shell])).contains("replace-key"));
+    }
+}
