@@ -2,7 +2,8 @@
 
 import { all, find, get, make } from "./api.js";
 import { HexGround } from "./ground.js";
-import { drawDeeds, drawEvidence, lettering, ring } from "./marks.js";
+import { lettering, ring } from "./marks.js";
+import { Table } from "./table.js";
 import { Viewport } from "./viewport.js";
 
 /** A name and a tint. @type {Record<string, [string, string]>} */
@@ -16,11 +17,14 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 
 /** @param {Piece} piece @returns {string} */
 export function describe(piece) {
-  const count = piece.strength ? `${piece.strength} ${{ artillery: "guns", wagon: "wagons" }[piece.arm] ?? "men"}` : "";
+  const counted = piece.stands ? "figures" : ({ artillery: "guns", wagon: "wagons" }[piece.arm] ?? "men");
+  const count = piece.strength ? `${piece.strength} ${counted}` : "";
   const details = [
     `${piece.side} ${piece.arm}`,
     count,
-    piece.formation && `${piece.formation} facing ${piece.facing}`,
+    piece.stands
+      ? `${piece.formation} facing ${piece.facing}°`.trim()
+      : piece.formation && `${piece.formation} facing ${piece.facing}`,
     piece.state !== "good" && piece.state,
     piece.fatigue && `fatigue ${piece.fatigue}`,
     piece.fixed && "fixed",
@@ -37,7 +41,9 @@ export class Board extends EventTarget {
   situation;
   /** @type {Deed[]} */
   deeds = [];
-  /** @type {{finding: Finding, lines?: Situation["night_lines"][string]} | undefined} */
+  /** @type {Finding[]} */
+  findings = [];
+  /** @type {Marks["evidence"]} */
   evidence;
   /** @type {Point | undefined} */
   cursor;
@@ -47,7 +53,8 @@ export class Board extends EventTarget {
 
   /** @param {HTMLElement} section @returns {Promise<Board>} */
   static async open(section) {
-    return new Board(section, new HexGround(await get(`/api/v1/games/${section.dataset.game}/map`)));
+    const map = await get(`/api/v1/games/${section.dataset.game}/map`);
+    return new Board(section, "size" in map ? new Table(map) : new HexGround(map));
   }
 
   /** @param {HTMLElement} section @param {Surface} surface */
@@ -81,20 +88,30 @@ export class Board extends EventTarget {
     const enemy = this.sides.find((side) => side !== this.section.dataset.side) ?? "";
     const prisoners = situation.prisoners.map((party) => ({ ...party, arm: "infantry", state: "prisoner" }));
     const told = report instanceof HTMLElement ? report.dataset : {};
-    this.pieces = [...situation.units, ...situation.enemy.map((seen) => ({ ...seen, side: enemy })), ...prisoners];
+    const stands = (situation.stands ?? []).map((unit) => ({ ...unit, name: unit.name ?? unit.id }));
+    this.findings = (report ? all("[data-evidence]", HTMLElement, report) : []).map(({ dataset }) =>
+      JSON.parse(dataset.evidence ?? ""),
+    );
+    this.pieces = [
+      ...stands,
+      ...situation.units,
+      ...situation.enemy.map((seen) => ({ ...seen, side: enemy })),
+      ...prisoners,
+    ];
     [this.situation, this.evidence, this.deeds] = [situation, undefined, JSON.parse(told.events ?? "[]")];
     this.light = told.light ?? situation.to_play?.light ?? "day";
-    Object.assign(find("#light", HTMLElement), { hidden: false, textContent: LIGHTS[this.light][0] });
+    Object.assign(find("#light", HTMLElement), {
+      hidden: this.surface instanceof Table,
+      textContent: LIGHTS[this.light][0],
+    });
     if (this.cursor) this.point(this.cursor);
     this.view.redraw();
   }
 
   /** @returns {void} */
   fit() {
-    this.view.fit(
-      this.pieces.map((piece) => this.surface.centre(piece.at)),
-      4,
-    );
+    // A table is small enough to be seen whole.
+    this.view.fit(this.surface instanceof Table ? [] : this.pieces.map((piece) => this.surface.centre(piece.at)), 4);
   }
 
   /** Makes each finding under `root` show its evidence. @param {HTMLElement} root @param {() => Promise<Situation>} before @returns {void} */
@@ -107,13 +124,16 @@ export class Board extends EventTarget {
       const lines = finding.rule === "night-movement" ? (await before()).night_lines[sender] : undefined;
       for (const each of all("[data-evidence]", HTMLElement)) each.ariaPressed = String(each === target);
       this.evidence = { finding, lines };
+      const { hexes = [], on_table: { outline = [], line = [] } = {} } = finding;
       const places = [
-        ...finding.hexes,
+        ...hexes,
+        ...outline,
+        ...line,
         ...(finding.related ?? []).map((unit) => unit.at),
-        finding.target ?? finding.hexes[0],
+        ...(finding.target ? [finding.target] : []),
       ];
       this.view.fit(places.map(this.surface.centre), 8);
-      this.point(finding.hexes[finding.hexes.length - 1]);
+      this.point(hexes.at(-1) ?? [(outline[0][0] + outline[2][0]) / 2, (outline[0][1] + outline[2][1]) / 2]);
       this.section.scrollIntoView({ block: "nearest" });
     });
   }
@@ -182,9 +202,7 @@ export class Board extends EventTarget {
       lettering(pen, name, [x, top], (scale < 8 ? 10 : 12) / scale, "#33291a", "#f7f3e3d0");
     }
     surface.drawPieces(pen, this.pieces.filter(isSeen), this.sides[0], scale);
-    drawDeeds(pen, surface, this.deeds, scale);
-    ring(pen, surface, this.chosen, "#b36b00", Math.max(0.14, 2.5 / scale));
     if (this.cursor) ring(pen, surface, [this.cursor], "#111", 1.5 / scale);
-    if (this.evidence) drawEvidence(pen, surface, this.evidence.finding, this.evidence.lines, scale);
+    surface.drawMarks(pen, this, seen, scale);
   }
 }

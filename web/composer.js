@@ -4,6 +4,8 @@ import { all, button, find, make } from "./api.js";
 import { Board, describe } from "./board.js";
 import { hexCommands } from "./commands.js";
 import { senders } from "./send.js";
+import { Table } from "./table.js";
+import { tableCommands } from "./table-commands.js";
 
 const [sender] = senders;
 const board = await Board.open(find("#board", HTMLElement));
@@ -13,6 +15,8 @@ const [prompt, commands] = [find("#prompt", HTMLElement), find("#commands", HTML
 const move = JSON.parse(find("#composer", HTMLElement).dataset.move ?? "");
 const draft = `draft ${sender.form.dataset.game} ${move.side} ${move.turn} ${move.phases[0]}`;
 const start = await board.position();
+const table = board.surface instanceof Table ? board.surface : undefined;
+const description = make("p", { className: "quiet" });
 
 /** What the next pick on the map is for. @type {((place: Point) => void) | undefined} */
 let awaited;
@@ -64,11 +68,15 @@ function offer() {
   const piece = board.pieces.find((each) => keyOf(each) === chooser.value);
   board.chosen = piece ? [piece.at] : [];
   desk.ask("Pick a unit on the map, or from the list.", undefined);
-  commands.replaceChildren(
-    ...(piece
-      ? [make("p", { className: "quiet" }, describe(piece)), ...hexCommands(desk, piece, piece.side === move.side)]
-      : []),
-  );
+  commands.replaceChildren();
+  if (piece) {
+    const isOwn = piece.side === move.side;
+    description.textContent = describe(piece);
+    commands.append(
+      description,
+      ...(table ? tableCommands(desk, table, piece, isOwn) : hexCommands(desk, piece, isOwn)),
+    );
+  }
   board.view.redraw();
 }
 
@@ -82,7 +90,7 @@ function show(situation) {
     .filter((piece) => piece.in_view !== false)
     .map((piece) => {
       return new Option(
-        `${piece.side === move.side ? "" : "Enemy: "}${piece.name ?? piece.id} (${piece.at.join(", ")})`,
+        `${piece.side === move.side ? "" : "Enemy: "}${piece.name ?? piece.id} (${piece.at.map((length) => table?.round(length) ?? length).join(", ")})`,
         keyOf(piece),
       );
     });
@@ -90,6 +98,7 @@ function show(situation) {
   chooser.value = chosen;
   const piece = board.pieces.find((each) => keyOf(each) === chosen);
   board.chosen = piece ? [piece.at] : [];
+  if (piece) description.textContent = describe(piece);
   // A question that is still open, or a form being filled in, is left alone.
   if (!piece || (!awaited && !commands.contains(document.activeElement))) offer();
 }
@@ -100,7 +109,7 @@ chooser.addEventListener("change", () => {
   offer();
   for (const place of board.chosen) {
     board.point(place);
-    board.view.scale = Math.max(board.view.scale, 20);
+    if (!table) board.view.scale = Math.max(board.view.scale, 20);
     board.view.reach(board.surface.centre(place));
   }
 });
@@ -125,6 +134,10 @@ for (const { group, entries, units } of move.phases.includes("movement") ? start
       ),
     ),
   );
+}
+if (table) {
+  const more = () => /^more\b/im.test(orders.value) || desk.write("more");
+  find("#undo", HTMLElement).after(button("See the dice, then go on", more));
 }
 
 orders.value = localStorage.getItem(draft) ?? "";

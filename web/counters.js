@@ -65,7 +65,7 @@ function drawStack(pen, stack, isBlue, scale) {
   pen.setLineDash([]);
   if (scale < LEGIBLE / 2) return;
   if (top.formation) {
-    const facing = FACINGS.indexOf(top.facing);
+    const facing = FACINGS.indexOf(String(top.facing));
     pen.beginPath();
     for (const [turn, length] of [
       [0, 1.02],

@@ -2,6 +2,7 @@
 
 import { drawCounters } from "./counters.js";
 import { TALL, centre, hexAt, outline, towards } from "./hex.js";
+import { drawDeeds, drawEvidence, ring } from "./marks.js";
 
 /** A colour, and a mark so that colour is never the only sign. @type {Record<string, [string, string?]>} */
 export const TERRAIN = {
@@ -82,6 +83,13 @@ export class HexGround {
   describe(hex) {
     const { terrains, terrain, elevation } = this.data;
     return `(${hex.join(", ")}): ${terrains[terrain[this.#index(hex)]]}, ${elevation[this.#index(hex)]} m`;
+  }
+
+  /** @param {CanvasRenderingContext2D} pen @param {Marks} marks @param {Box} _seen @param {number} scale @returns {void} */
+  drawMarks(pen, { deeds, chosen, evidence }, _seen, scale) {
+    drawDeeds(pen, this, deeds, scale);
+    ring(pen, this, chosen, "#b36b00", Math.max(0.14, 2.5 / scale));
+    if (evidence) drawEvidence(pen, this, evidence.finding, evidence.lines, scale);
   }
 
   /** @param {CanvasRenderingContext2D} pen @param {Box} seen @param {number} scale @returns {void} */

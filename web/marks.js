@@ -1,6 +1,7 @@
 // What is drawn over the counters: names, moves and the evidence for a finding.
 
-const ALARM = "#b3001b";
+export const ALARM = "#b3001b";
+const FONT = "600 20px system-ui, sans-serif";
 
 /**
  * @param {CanvasRenderingContext2D} pen @param {string} text @param {Point} at @param {number} size
@@ -12,7 +13,7 @@ export function lettering(pen, text, at, size, colour, halo) {
   // Browsers will not set type a fraction of a pixel high.
   pen.scale(size / 20, size / 20);
   Object.assign(pen, {
-    font: "600 20px system-ui, sans-serif",
+    font: FONT,
     textAlign: "center",
     textBaseline: "middle",
     fillStyle: colour,
@@ -27,15 +28,77 @@ export function lettering(pen, text, at, size, colour, halo) {
   pen.restore();
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {Point[]} points @param {string} colour @param {number} width @param {number[]} [dashes] @returns {void} */
-export function arrow(pen, points, colour, width, dashes = []) {
+/** Words that keep clear of each other and of the pieces, and stay in the frame. Sizes are in pixels. */
+export class Labels {
+  /** @param {CanvasRenderingContext2D} pen @param {Box} seen @param {number} scale @param {Box[]} taken */
+  constructor(pen, seen, scale, taken) {
+    this.pen = pen;
+    this.seen = seen;
+    this.scale = scale;
+    this.taken = [...taken];
+  }
+
+  /** Half the width and height. @param {string} text @param {number} size @returns {number[]} */
+  #halves(text, size) {
+    this.pen.font = FONT;
+    return [((this.pen.measureText(text).width * size) / 20 + 6) / 2 / this.scale, (size + 4) / 2 / this.scale];
+  }
+
+  /** @param {Point[]} spots @param {string} text @param {number} size @param {string} colour @param {boolean} [insists] @returns {boolean} */
+  #write(spots, text, size, colour, insists) {
+    const [[across, down], { seen }] = [this.#halves(text, size), this];
+    const boxAt = (/** @type {Point} */ [x, y]) => ({
+      left: x - across,
+      right: x + across,
+      top: y - down,
+      bottom: y + down,
+    });
+    const isFramed = (/** @type {Box} */ box) =>
+      box.left > seen.left && box.right < seen.right && box.top > seen.top && box.bottom < seen.bottom;
+    const isClear = (/** @type {Box} */ box) =>
+      this.taken.every(
+        ({ left, top, right, bottom }) => box.left > right || box.right < left || box.top > bottom || box.bottom < top,
+      );
+    const framed = spots.filter((spot) => isFramed(boxAt(spot)));
+    const spot = framed.find((each) => isClear(boxAt(each))) ?? (insists ? framed[0] : undefined);
+    if (!spot) return false;
+    this.taken.push(boxAt(spot));
+    this.pen.fillStyle = "#fffdf8";
+    if (insists) this.pen.fillRect(spot[0] - across, spot[1] - down, 2 * across, 2 * down);
+    lettering(this.pen, text, spot, size / this.scale, colour, "#fffdf8e0");
+    return true;
+  }
+
+  /** Says whether there was room. One that `insists` has a plate, and covers something if it must. @param {Box} box @param {string} text @param {number} size @param {string} colour @param {boolean} [insists] @returns {boolean} */
+  beside({ left, top, right, bottom }, text, size, colour, insists) {
+    const [across, down] = this.#halves(text, size).map((half) => half + 1 / this.scale);
+    const [x, y] = [(left + right) / 2, (top + bottom) / 2];
+    /** @type {Point[]} */
+    const spots = [
+      [right + across, y],
+      [left - across, y],
+      [x, bottom + down],
+      [x, top - down],
+    ];
+    return this.#write(spots, text, size, colour, insists);
+  }
+
+  /** @param {Box} box @param {string} text @param {number} size @param {string} colour @returns {boolean} */
+  within({ left, top, right, bottom }, text, size, colour) {
+    const fits = 2 * this.#halves(text, size)[0] < right - left;
+    return fits && this.#write([[(left + right) / 2, (top + bottom) / 2]], text, size, colour);
+  }
+}
+
+/** It stops `short` of its last point. @param {CanvasRenderingContext2D} pen @param {Point[]} points @param {string} colour @param {number} width @param {number[]} [dashes] @param {number} [short] @returns {void} */
+export function arrow(pen, points, colour, width, dashes = [], short = 0.55) {
   if (points.length < 2) return;
   const [[fromX, fromY], [x, y]] = points.slice(-2);
   const angle = Math.atan2(y - fromY, x - fromX);
   /** @param {number} length @param {number} turn @returns {Point} */
   const back = (length, turn) => [
-    x - 0.55 * Math.cos(angle) - length * Math.cos(angle + turn),
-    y - 0.55 * Math.sin(angle) - length * Math.sin(angle + turn),
+    x - short * Math.cos(angle) - length * Math.cos(angle + turn),
+    y - short * Math.sin(angle) - length * Math.sin(angle + turn),
   ];
   Object.assign(pen, { strokeStyle: colour, fillStyle: colour, lineWidth: width, lineJoin: "round", lineCap: "butt" });
   pen.setLineDash(dashes);
@@ -87,7 +150,8 @@ export function drawEvidence(pen, surface, finding, lines, scale) {
     const [x, y] = surface.centre(place);
     lettering(pen, text, [x, y + below * (1 + 8 / scale)], 13 / scale, colour, "#fff");
   };
-  const subject = finding.hexes[finding.hexes.length - 1];
+  const { hexes = [] } = finding;
+  const subject = hexes[hexes.length - 1];
   const apart = (/** @type {Point} */ place) => Math.hypot(place[0] - subject[0], place[1] - subject[1]);
   for (const [places, text, dashes] of /** @type {[Point[], string, number[]][]} */ (
     lines
@@ -104,7 +168,7 @@ export function drawEvidence(pen, surface, finding, lines, scale) {
   const others = [...(finding.related ?? []).map((unit) => unit.at), ...(finding.target ? [finding.target] : [])];
   ring(pen, surface, others, "#222", width, [0.25, 0.15]);
   for (const other of others) arrow(pen, [subject, other].map(surface.centre), ALARM, width, [0.15, 0.15]);
-  ring(pen, surface, finding.hexes, ALARM, width * 1.4);
+  ring(pen, surface, hexes, ALARM, width * 1.4);
   if (finding.measured === finding.limit) return;
   if (finding.measured !== undefined)
     label(

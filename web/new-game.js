@@ -23,6 +23,10 @@ function showWhatApplies() {
   find("#rules", HTMLElement).hidden = source.value === "custody";
   find("#own-book", HTMLElement).hidden = book.value !== "";
   for (const numbers of all("[data-book]", HTMLElement)) numbers.hidden = numbers.dataset.book !== book.value;
+  // A battle can be played only under a book for its own kind of game.
+  const own = [...book.options].find((option) => option.value === scenario?.rulebook);
+  for (const option of book.options)
+    option.disabled = Boolean(own && option.value && option.dataset.table !== own.dataset.table);
   const settings = find("#scenario-fields", HTMLElement);
   settings.hidden = !scenario?.clock;
   for (const each of all("[name]", HTMLElement, settings)) each.toggleAttribute("disabled", !scenario?.clock);

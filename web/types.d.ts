@@ -12,7 +12,10 @@ type Piece = {
   formation?: string;
   strength: number;
   at: Point;
-  facing: string;
+  /** A hex's corner, or on a table degrees clockwise from the top. */
+  facing: string | number;
+  /** On a table: each stand's corners, the front two first. */
+  stands?: Point[][];
   state: string;
   parent?: string;
   fatigue?: number;
@@ -22,7 +25,8 @@ type Piece = {
 };
 
 type Situation = {
-  to_play?: { turn: number; side: string; phases: string[]; light: string };
+  to_play?: { turn: number; side: string; phases: string[]; light?: string };
+  stands?: Piece[];
   units: Piece[];
   enemy: Piece[];
   prisoners: Piece[];
@@ -42,15 +46,32 @@ type GroundData = {
   edges: Record<string, [number, number, number][]>;
 };
 
-type Deed = { do: string; side: string; hexes?: Point[]; target?: Point };
+type Feature = { name: string | null; kind: string; is_line: boolean; points: Point[] };
+type Verb = [verb: string, phase: string, example: string];
+type TableData = { size: Point; lengths: string; features: Feature[]; verbs: Verb[] };
+type Measurement = { outline: Point[]; line: Point[]; measured: number | null; limit: number | null };
+
+type Deed = { do: string; side: string; hexes?: Point[]; target?: Point; way?: Point[] };
 
 type Finding = {
   rule: string;
-  hexes: Point[];
+  level: string;
+  hexes?: Point[];
+  on_table?: Measurement;
   target?: Point;
   related?: { at: Point }[];
   measured?: number;
   limit?: number;
+};
+
+/** What is drawn over the pieces. */
+type Marks = {
+  pieces: Piece[];
+  deeds: Deed[];
+  chosen: Point[];
+  findings: Finding[];
+  /** The one finding that the reader has asked to see. */
+  evidence?: { finding: Finding; lines?: Situation["night_lines"][string] };
 };
 
 /** What the board draws on, and how places lie on it. */
@@ -64,6 +85,7 @@ type Surface = {
   holds(piece: Piece, place: Point): boolean;
   drawGround(pen: CanvasRenderingContext2D, seen: Box, scale: number): void;
   drawPieces(pen: CanvasRenderingContext2D, pieces: Piece[], blue: string, scale: number): void;
+  drawMarks(pen: CanvasRenderingContext2D, marks: Marks, seen: Box, scale: number): void;
 };
 
 /** What a unit's commands may do to the orders being composed. */

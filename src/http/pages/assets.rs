@@ -29,7 +29,9 @@ const FILES: &[(&str, &str)] = embedded![
     "hex.js",
     "ground.js",
     "counters.js",
-    "marks.js"
+    "marks.js",
+    "table.js",
+    "table-commands.js"
 ];
 
 pub async fn serve(Path(name): Path<String>, headers: HeaderMap) -> Response {

@@ -85,7 +85,7 @@ pub fn battle_and_rules() -> Markup {
             legend { "2. The rules" }
             label { "Rulebook"
                 select #book {
-                    @for book in books() { option value=(book.name) { (book.title) } }
+                    @for book in books() { option value=(book.name) data-table=[&book.table] { (book.title) } }
                     option value="" { "Our own book" }
                 }
             }
@@ -126,7 +126,7 @@ fn numbers(book: &Rulebook) -> Markup {
                     label { "penalty" input type="number" min="0" required data-setting="penalty" value=(rule.penalty); }
                     @for (name, value) in &rule.settings {
                         @match value {
-                            Value::Number(number) => label { (name.replace('_', " ")) input type="number" required data-setting=(name) value=(number); },
+                            Value::Number(number) => label { (name.replace('_', " ")) input type="number" step=[book.table.as_ref().map(|_| "any")] required data-setting=(name) value=(number); },
                             Value::Bool(is_on) => label.tick { input type="checkbox" data-setting=(name) checked[*is_on]; span { (name.replace('_', " ")) } },
                             _ => {}
                         }

@@ -20,7 +20,7 @@ pub fn body(game: Uuid, report: &Report) -> Markup {
             @for notice in notices { p.quiet { (notice) } }
             @for remark in &report.remarks { p.notice { (remark) } }
             @for findings in report.groups() { (group(game, findings)) }
-            @if !report.rolls.is_empty() { details open { summary { "Dice" } ul.events.wrapped { @for roll in &report.rolls { li { (roll) } } } } }
+            @if !report.rolls.is_empty() { details open { summary { "Dice" } ul.events.rolls.wrapped { @for roll in &report.rolls { li { (roll) } } } } }
             @if !unchecked.is_empty() {
                 (folded(&format!("Not checked ({})", report.not_checked.len()), html! {
                     ul { @for (reason, rules) in unchecked {

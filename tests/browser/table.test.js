@@ -1,0 +1,63 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { after, test } from "node:test";
+import { mapIsReady, signAndSend, start } from "./harness.js";
+
+const site = await start();
+after(site.stop);
+
+const crossroads = JSON.parse(readFileSync("examples/the-crossroads/scenario.json"));
+
+/** Clicks so many inches from the table's top left corner. The table is fitted with a rim of 3/8 inch. */
+async function pick(page, x, y) {
+  const [{ width, height }, [across, down]] = [await page.locator("canvas").boundingBox(), crossroads.table.size];
+  const inch = Math.min(width / (across + 0.75), height / (down + 0.75));
+  const position = { x: width / 2 + (x - across / 2) * inch, y: height / 2 + (y - down / 2) * inch };
+  await page.locator("canvas").click({ position });
+}
+
+/** Gathers what is written on the map. */
+function readLettering() {
+  const { prototype } = globalThis.CanvasRenderingContext2D;
+  const { fillText } = prototype;
+  globalThis.lettered = new Set();
+  prototype.fillText = function (text, ...place) {
+    globalThis.lettered.add(text);
+    fillText.call(this, text, ...place);
+  };
+}
+
+test("a move composed on a table is measured, and a legal one is sent", async () => {
+  const game = await site.game({ scenario: crossroads });
+  const [french, austrian] = [await site.joined(game.seats[0]), await site.joined(game.seats[1])];
+  await french.addInitScript(readLettering);
+  await french.getByRole("link", { name: "give orders on the map" }).click();
+  await mapIsReady(french);
+  const orders = (page) => page.locator("#orders").inputValue();
+  assert.ok(await french.locator("#light").isHidden());
+
+  await pick(french, 12, 17.5);
+  await pick(french, 12, 12);
+  assert.equal(await orders(french), "[f1] move forward 5");
+  await french.locator(".checked .violation", { hasText: "1re Brigade used 5" }).waitFor();
+  await french.waitForFunction(() => globalThis.lettered.has("5 inches; limit 4"));
+
+  await french.getByRole("button", { name: "Undo" }).click();
+  await french.getByLabel("Unit").locator("option", { hasText: "(12, 17.5)" }).waitFor({ state: "attached" });
+  await pick(french, 12, 13);
+  await french.getByLabel("Unit").locator("option", { hasText: "(12, 13.5)" }).waitFor({ state: "attached" });
+  assert.equal(await french.locator(".checked .violation").count(), 0);
+  await signAndSend(french);
+
+  await austrian.getByRole("link", { name: "give orders on the map" }).click();
+  await mapIsReady(austrian);
+  await austrian.getByLabel("Unit").selectOption("austrian:a1");
+  await austrian.getByRole("button", { name: "Fire", exact: true }).click();
+  await pick(austrian, 12, 13.5);
+  assert.equal(await orders(austrian), "[a1] fire at [f1]");
+  await austrian.getByText("not rolled yet").first().waitFor();
+  await austrian.getByRole("button", { name: "See the dice, then go on" }).click();
+  await signAndSend(austrian);
+  assert.match(await austrian.locator("#move .rolls li").first().innerText(), /, d\d+: \d/);
+  await austrian.getByRole("heading", { name: "Your move" }).waitFor();
+});
