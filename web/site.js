@@ -47,6 +47,14 @@ function follow(url) {
 enliven(document);
 // Reloading would lose what has been typed or dropped.
 document.addEventListener("input", () => (document.body.dataset.busy = "true"));
+// A draw has no winner, and a victory has one.
+document.addEventListener("change", ({ target }) => {
+  if (!(target instanceof HTMLSelectElement) || target.name !== "winner") return;
+  const level = target.form?.elements.namedItem("level");
+  if (!(level instanceof HTMLSelectElement) || level.value === "forfeit") return;
+  if (!target.value) level.value = "draw";
+  else if (level.value === "draw") level.value = "minor";
+});
 if (document.body.dataset.events) follow(document.body.dataset.events);
 
 const message = sessionStorage.getItem("message");

@@ -9,20 +9,27 @@ use super::layout::{Page, Visit};
 use super::parts::{capital, field, folded, form, instant, is_my_move};
 use crate::http::extract::Path;
 use crate::record::timing::{Stoppage, length};
-use crate::service::{ClockView, GameView, Standing};
+use crate::service::{ClockView, Error, GameView, Standing};
 
-pub fn card(game: &GameView) -> Markup {
-    html! {
+pub async fn card(visit: &Visit, game: &GameView) -> Result<Markup, Error> {
+    let has_declared_absence = match (&game.side, game.terms.clock) {
+        (Some(side), Some(terms)) => {
+            let sheet = visit.service.time_sheet(&visit.caller, game.id).await?;
+            sheet.absence_hours_left[side] < i64::from(terms.absence_days) * 24
+        }
+        _ => false,
+    };
+    Ok(html! {
         section.card #clock {
             h2 { "Time" }
             p { @match game.terms.clock { Some(terms) => (capital(&terms.to_string())), None => "There is no limit" } ". " }
             p { a href={ "/games/" (game.id) "/time" } { "Each side's time, line by line" } }
-            @if let Some(clock) = game.clock.as_ref().filter(|_| game.directs || game.role == Standing::Player) { (controls(game, clock)) }
+            @if let Some(clock) = game.clock.as_ref().filter(|_| game.directs || game.role == Standing::Player) { (controls(game, clock, has_declared_absence)) }
         }
-    }
+    })
 }
 
-fn controls(game: &GameView, clock: &ClockView) -> Markup {
+fn controls(game: &GameView, clock: &ClockView, has_declared_absence: bool) -> Markup {
     let act = |verb: &str, label: &str, fields: Markup| {
         form(
             format_args!("games/{}/clock", game.id),
@@ -31,6 +38,7 @@ fn controls(game: &GameView, clock: &ClockView) -> Markup {
     };
     let note = || field("A word to the other side", "note", "text", "", false);
     let is_held = matches!(clock.stopped, Some(Stoppage::Pause | Stoppage::CannotOpen));
+    let is_away = is_my_move(game) && clock.stopped == Some(Stoppage::Absence);
     let has_limit = game.terms.clock.is_some();
     html! {
         @if let Some(claim) = &clock.claim { p.notice { "There is a claim that " (claim.against) " is late. Grace ended on " (instant(claim.grace_ended)) "." } }
@@ -48,7 +56,8 @@ fn controls(game: &GameView, clock: &ClockView) -> Markup {
         @if has_limit && game.side.is_some() {
             (folded("I shall be away", html! {
                 (act("absence", "Declare it", html! { div.row { (field("From (empty: now)", "from", "datetime-local", "", false)) (field("Days", "days", "number", 7, true)) } }))
-                (act("back", "I am back early", html! {}))
+                @if is_away { (act("back", "I am back early", html! {})) }
+                @else if has_declared_absence { (act("back", "Cancel any absence I have declared", html! {})) }
             }))
         }
     }

@@ -52,7 +52,7 @@ async fn page(mut visit: Visit, id: Uuid, seq: Option<i32>) -> Page {
         }
         div.cards {
             (history(&game, &visit.service.history(&visit.caller, id).await?))
-            @if game.role != Standing::Viewer { (super::clock::card(&game)) (people(&visit, &game)) }
+            @if game.role != Standing::Viewer { (super::clock::card(&visit, &game).await?) (people(&visit, &game)) }
             @if game.seats.iter().filter(|seat| seat.side.is_some() && seat.side == game.side).count() > 1 { (drafts(&game, &visit.service.drafts(&visit.caller, id, None).await?)) }
             (settings(&game, visit.service.address_in(&visit.caller, id).await?))
         }
@@ -89,7 +89,7 @@ pub fn board(game: &GameView, controls: Markup) -> Markup {
             (controls)
             div #spot aria-live="polite" {
                 @if game.shown_seq.is_none() { "The armies are not shown to viewers yet." }
-                @else { "Pick a place to see what is there. Dashed counters are last known positions." }
+                @else { "Pick a place to see what is there." @if game.fog { " Dashed counters are last known positions." } }
             }
         }
     }

@@ -45,11 +45,11 @@ fn disputes(board: &Board) -> usize {
 }
 
 fn games(event: &TournamentView, boards: &[&Board]) -> Markup {
-    html! { div.scroll { table {
+    html! { div.scroll { table.stacks {
         tr { th { "Round" } th { "Players" } th { "With" } th { "For" } th { "Moves" } th { "Needs a look" } }
         @for board in boards { tr {
-            td { (board.round) }
-            td { a href=[board.game.as_ref().map(|game| format!("/games/{}", game.id))] {
+            td data-label="Round" { (board.round) }
+            td.lead { a href=[board.game.as_ref().map(|game| format!("/games/{}", game.id))] {
                 @for (index, entrant) in board.entrants.iter().enumerate() {
                     @if index > 0 { " v " }
                     (name(event, *entrant)) " (" (board.sides.get(index).map_or("bye", String::as_str)) ")"
@@ -57,10 +57,10 @@ fn games(event: &TournamentView, boards: &[&Board]) -> Markup {
             } }
             @match (&board.result, board.game.as_ref().zip(board.clock())) {
                 (Some(result), _) => td colspan="2" { (capital(&result.to_string())) },
-                (None, Some((game, clock))) => { td { (players(game, &clock.side)) } td { (length(Utc::now() - clock.since)) } },
+                (None, Some((game, clock))) => { td data-label="With" { (players(game, &clock.side)) } td data-label="for" { (length(Utc::now() - clock.since)) } },
                 (None, None) => td colspan="2" { @if !board.is_over { "Being played" } },
             }
-            td { @if let Some(game) = &board.game { (game.seq) } }
+            td data-label="Moves:" { @if let Some(game) = &board.game { (game.seq) } }
             td {
                 @if board.is_over && board.result.is_none() && !board.sides.is_empty() { span.badge.mine { "No result" } " " }
                 @if disputes(board) > 0 { span.badge.mine { "Disputes: " (disputes(board)) } " " }
