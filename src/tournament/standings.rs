@@ -9,6 +9,7 @@ use super::{Meeting, Rules, System};
 
 /// The fields after `points` break ties, in order.
 #[derive(Serialize, ToSchema)]
+#[schema(as = Ranking)]
 pub struct Place {
     /// Those level on every count share one.
     pub rank: usize,

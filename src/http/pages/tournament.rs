@@ -175,7 +175,7 @@ pub async fn audit(visit: Visit, Path(id): Path<Uuid>) -> Page {
     let body = html! { div.narrow {
         p.eyebrow { a href={ "/tournaments/" (id) } { "The tournament" } }
         h1 { (verdicts.iter().filter(|verdict| verdict.sound).count()) " of " (verdicts.len()) " records are sound" }
-        p.quiet { "Running games that you do not umpire are left out." }
+        p.quiet { "A game that you do not umpire is left out, unless it is over and you had joined it." }
         p { a.button href={ "/api/v1/tournaments/" (id) "/record" } { "Download them all" } }
         div.card { @for verdict in &verdicts {
             details open[!verdict.sound] { summary { (verdict.summary.first().unwrap_or(&verdict.title)) } pre.wrapped { (verdict) } }
