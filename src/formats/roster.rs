@@ -44,7 +44,7 @@ fn rows(text: &str, delimiter: u8) -> Vec<Row> {
         .records()
         .flatten()
         .map(row)
-        .filter(|(_, cells)| cells.iter().any(|cell| !cell.is_empty()))
+        .filter(|(_, cells)| cells.concat().contains(char::is_alphanumeric))
         .collect()
 }
 

@@ -101,7 +101,10 @@ fn rosters_as_spreadsheets_save_them_read_alike() {
         read(b"name,email\nA,a@x.org\nB,A@x.org\nC,nowhere")
             .is_err_and(|why| why.contains("line 3") && why.contains("line 4"))
     );
-    assert_eq!(read("name,email\nZoé Example,z@example.org\nB Example,\nTotal: 2,".as_bytes()), Ok(clean));
+    assert_eq!(
+        read("name,email\nZoé Example,z@example.org\nB Example,\nTotal: 2,\n```".as_bytes()),
+        Ok(clean)
+    );
     let twice = read(b"Cup;\r\n;\r\nname;email\r\nA;a@x.org\r\n\r\nB;A@x.org\r\na;\r\n").unwrap_err();
     assert!(twice.contains("line 6: \"B\" has the address of \"A\""), "{twice}");
     assert!(twice.contains("line 7: \"a\" is entered twice"), "{twice}");
