@@ -101,6 +101,8 @@ impl Error {
             Some(sqlx::Error::Database(error)) => error
                 .code()
                 .is_some_and(|code| ["08", "53", "57"].iter().any(|class| code.starts_with(class))),
+            // A Postgres that is dying can answer a new connection out of turn.
+            Some(sqlx::Error::Protocol(_)) => true,
             Some(sqlx::Error::Io(_) | sqlx::Error::PoolTimedOut | sqlx::Error::PoolClosed) => true,
             _ => false,
         }
