@@ -9,12 +9,19 @@ use axum::http::{StatusCode, header};
 use axum::middleware::Next;
 use axum::response::Response;
 use http_body_util::BodyExt;
+use tokio::time::timeout;
 
 use super::Problem;
 use super::throttle::{Claim, Limits, Throttle};
 
 /// A client that is cut off while still sending sees a reset, not our answer. So we listen a while.
 const DRAIN_PATIENCE: Duration = Duration::from_secs(5);
+/// An upload that sends nothing for this long has been abandoned, and its memory is wanted.
+const LONGEST_SILENCE: Duration = Duration::from_secs(20);
+
+fn too_slow(detail: String) -> Problem {
+    Problem::new(StatusCode::REQUEST_TIMEOUT, format!("{detail} Nothing was stored."))
+}
 
 fn check_size(length: usize, limits: Limits) -> Result<(), Problem> {
     if length > (limits.mib as usize) << 20 {
@@ -26,7 +33,8 @@ fn check_size(length: usize, limits: Limits) -> Result<(), Problem> {
 
 async fn collect(body: &mut Body, claim: &mut Claim<'_>, limits: Limits) -> Result<Vec<u8>, Problem> {
     let mut bytes = Vec::new();
-    while let Some(frame) = body.frame().await {
+    let stalled = |_| too_slow(format!("The request stalled for {} seconds.", LONGEST_SILENCE.as_secs()));
+    while let Some(frame) = timeout(LONGEST_SILENCE, body.frame()).await.map_err(stalled)? {
         let frame = frame
             .map_err(|_| Problem::new(StatusCode::BAD_REQUEST, "The request broke off before its end."))?;
         let data = frame.into_data().unwrap_or_default();
@@ -48,21 +56,16 @@ pub async fn read_body(
         parts.headers.get(header::CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse().ok());
     let refusal = match check_size(declared.unwrap_or(0), limits).and(admitted) {
         Ok(None) => return Ok(next.run(Request::from_parts(parts, Body::empty())).await),
-        Ok(Some(mut claim)) => {
-            match tokio::time::timeout(limits.time, collect(&mut body, &mut claim, limits)).await {
-                Ok(Ok(bytes)) => return Ok(next.run(Request::from_parts(parts, bytes.into())).await),
-                Ok(Err(refusal)) => refusal,
-                Err(_) => {
-                    let detail =
-                        format!("The request took over {} seconds to arrive.", limits.time.as_secs());
-                    return Err(Problem::new(StatusCode::REQUEST_TIMEOUT, detail));
-                }
-            }
-        }
+        Ok(Some(mut claim)) => match timeout(limits.time, collect(&mut body, &mut claim, limits)).await {
+            Ok(Ok(bytes)) => return Ok(next.run(Request::from_parts(parts, bytes.into())).await),
+            Ok(Err(refusal)) => refusal,
+            Err(_) => too_slow(format!("The request took over {} seconds to arrive.", limits.time.as_secs())),
+        },
         Err(refusal) if parts.headers.contains_key(header::EXPECT) => return Err(refusal),
         Err(refusal) => refusal,
     };
-    let _ =
-        tokio::time::timeout(DRAIN_PATIENCE, async { while let Some(Ok(_)) = body.frame().await {} }).await;
+    if refusal.status != StatusCode::REQUEST_TIMEOUT {
+        let _ = timeout(DRAIN_PATIENCE, async { while let Some(Ok(_)) = body.frame().await {} }).await;
+    }
     Err(refusal)
 }

@@ -36,6 +36,7 @@ pub fn router(service: Service, limits: Limits) -> Router {
         .with_state(service)
         .layer(DefaultBodyLimit::disable())
         .layer(middleware::from_fn_with_state(throttle.clone(), throttle::queue))
+        .layer(middleware::from_fn_with_state(throttle.clone(), throttle::count_failures))
         .layer(middleware::from_fn_with_state(throttle, intake::read_body))
         .layer(CatchPanicLayer::custom(|_| Problem::internal().into_response()))
         .layer(middleware::map_response(keep_private))

@@ -6,6 +6,7 @@ use crate::formats::Fault;
 use crate::service::Error;
 
 pub const MEDIA_TYPE: &str = "application/problem+json";
+pub const RETRY_AFTER: std::time::Duration = std::time::Duration::from_secs(5);
 
 /// An error, as RFC 9457 lays it out.
 #[derive(Debug, Serialize, Deserialize, utoipa::ToSchema, thiserror::Error)]
@@ -83,13 +84,13 @@ impl IntoResponse for Problem {
         let status = StatusCode::from_u16(self.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
         let mut response = (status, [(header::CONTENT_TYPE, MEDIA_TYPE)], axum::Json(self)).into_response();
         let extra = match status {
-            StatusCode::UNAUTHORIZED => Some((header::WWW_AUTHENTICATE, "Bearer")),
+            StatusCode::UNAUTHORIZED => Some((header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))),
             StatusCode::SERVICE_UNAVAILABLE | StatusCode::TOO_MANY_REQUESTS => {
-                Some((header::RETRY_AFTER, "5"))
+                Some((header::RETRY_AFTER, RETRY_AFTER.as_secs().into()))
             }
             _ => None,
         };
-        response.headers_mut().extend(extra.map(|(name, value)| (name, HeaderValue::from_static(value))));
+        response.headers_mut().extend(extra);
         response
     }
 }

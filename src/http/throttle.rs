@@ -4,16 +4,18 @@ use std::collections::HashMap;
 use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 use std::num::NonZeroU32;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use axum::extract::{ConnectInfo, MatchedPath, Request, State};
 use axum::http::{Method, StatusCode};
 use axum::middleware::Next;
 use axum::response::Response;
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
+use quick_cache::sync::Cache;
 use tokio::sync::Semaphore;
 
 use super::Problem;
+use super::problem::RETRY_AFTER;
 
 /// The start of each body is not counted, so an ordinary turn gets in while large uploads fill the room.
 const UNCOUNTED_BYTES: usize = 256 << 10;
@@ -35,19 +37,25 @@ pub struct Limits {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Kind {
+    /// It presents a secret. Only failures count, so a club's script can seat any number of players.
     SignIn,
+    Mailing,
     Costly,
 }
 
 impl Kind {
     fn of(request: &Request) -> Option<Self> {
         let route = request.extensions().get::<MatchedPath>()?.as_str();
-        match (route.rsplit('/').next()?, request.method() == Method::POST) {
-            ("audit" | "record", _) | ("check" | "imports" | "records" | "rulebooks", true) => {
-                Some(Self::Costly)
+        // A page is counted like the API's route of the same name.
+        match (route.trim_start_matches("/api/v1"), request.method() == Method::POST) {
+            ("/session" | "/invitations/accept" | "/links/accept" | "/me/address", true) => {
+                Some(Self::SignIn)
             }
-            ("accept" | "links" | "address" | "session", true) => Some(Self::SignIn),
-            _ => route.ends_with("/links/mail").then_some(Self::SignIn),
+            ("/links/mail", true) => Some(Self::Mailing),
+            ("/games/{id}/check" | "/imports" | "/records" | "/rulebooks", true)
+            | ("/games/{id}/audit" | "/games/{id}/record", _)
+            | ("/tournaments/{id}/audit" | "/tournaments/{id}/record", _) => Some(Self::Costly),
+            _ => None,
         }
     }
 }
@@ -61,6 +69,8 @@ struct Held {
 pub struct Throttle {
     pub limits: Limits,
     rates: DefaultKeyedRateLimiter<(IpAddr, Kind)>,
+    /// When each client last failed to sign in once too often.
+    barred: Cache<IpAddr, Instant>,
     held: Mutex<HashMap<IpAddr, Held>>,
     running: Semaphore,
     queued: Semaphore,
@@ -83,6 +93,7 @@ impl Throttle {
         Self {
             limits,
             rates: RateLimiter::keyed(quota),
+            barred: Cache::new(CLIENTS_REMEMBERED),
             held: Mutex::default(),
             running: Semaphore::new(COSTLY_AT_ONCE),
             queued: Semaphore::new(COSTLY_IN_QUEUE),
@@ -108,16 +119,26 @@ impl Throttle {
         self.held.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Whether the client is still within the rate.
+    fn count(&self, client: IpAddr, kind: Kind) -> bool {
+        if self.rates.len() > CLIENTS_REMEMBERED {
+            self.rates.retain_recent();
+        }
+        self.rates.check_key(&(client, kind)).is_ok()
+    }
+
     /// Before the body is read. Only a POST has a body that any route reads.
     pub fn admit(&self, request: &Request) -> Result<Option<Claim<'_>>, Problem> {
         let client = self.client(request);
-        if let Some(kind) = Kind::of(request) {
-            if self.rates.len() > CLIENTS_REMEMBERED {
-                self.rates.retain_recent();
-            }
-            self.rates.check_key(&(client, kind)).map_err(|_| {
-                busy(&format!("This is over the limit of {} such requests a minute.", self.limits.per_minute))
-            })?;
+        let is_over = Kind::of(request).is_some_and(|kind| match kind {
+            Kind::SignIn => self.barred.get(&client).is_some_and(|since| since.elapsed() < RETRY_AFTER),
+            Kind::Mailing | Kind::Costly => !self.count(client, kind),
+        });
+        if is_over {
+            return Err(busy(&format!(
+                "This is over the limit of {} such requests a minute.",
+                self.limits.per_minute
+            )));
         }
         if request.method() != Method::POST {
             return Ok(None);
@@ -174,4 +195,16 @@ pub async fn queue(
         throttle.queued.try_acquire().map_err(|_| busy("Too many checks and audits are waiting."))?;
     let _turn = throttle.running.acquire().await;
     Ok(next.run(request).await)
+}
+
+pub async fn count_failures(State(throttle): State<Arc<Throttle>>, request: Request, next: Next) -> Response {
+    let client = (Kind::of(&request) == Some(Kind::SignIn)).then(|| throttle.client(&request));
+    let response = next.run(request).await;
+    if let Some(client) = client
+        && response.status().is_client_error()
+        && !throttle.count(client, Kind::SignIn)
+    {
+        throttle.barred.insert(client, Instant::now());
+    }
+    response
 }

@@ -18,7 +18,9 @@ fn a_flood_is_refused_by_the_address_that_the_proxy_saw() {
     let folder = tempfile::tempdir().unwrap();
     let server = behind_a_proxy(&folder, &[("ARBITER_RATE_PER_MINUTE", "2")]);
     let players = server.example_game();
-    for route in ["links/mail".into(), format!("games/{}/check", players[0].game)] {
+    for route in
+        ["links/mail".into(), "invitations/accept".into(), format!("games/{}/check", players[0].game)]
+    {
         let is_refused = |hops: String| {
             let request = server.request(Method::POST, &route, None).header("x-forwarded-for", hops);
             Answer::to(request.json(&json!({}))).status == 429
@@ -29,6 +31,14 @@ fn a_flood_is_refused_by_the_address_that_the_proxy_saw() {
         assert!(!is_refused("192.0.2.1".into()));
     }
     server.play_example(&players, 4);
+}
+
+#[test]
+fn joining_with_good_invitations_is_never_a_flood() {
+    let folder = tempfile::tempdir().unwrap();
+    let server = behind_a_proxy(&folder, &[("ARBITER_RATE_PER_MINUTE", "1")]);
+    let games = [(); 3].map(|()| server.example_game());
+    server.read(&games[2][1], "").expect(200);
 }
 
 #[test]
