@@ -26,7 +26,7 @@ fn message(from: &str, to: &str, text: &str, file: Option<(&str, &[u8])>) -> Str
 
 #[test]
 fn a_game_is_played_by_mail_alone() {
-    let (smtp, imap, folder) = (Smtp::new(), Imap::start(), tempfile::tempdir().unwrap());
+    let (smtp, imap, folder) = (Smtp::new(), Imap::start(None), tempfile::tempdir().unwrap());
     let (_running, inbox) = (smtp.run(), smtp.inbox());
     let (server, _) = Server::apart(
         folder.path(),
@@ -89,6 +89,44 @@ fn a_game_is_played_by_mail_alone() {
     let turns =
         server.get(&format!("games/{}/turns", game["id"].as_str().unwrap()), Some(OPERATOR)).expect(200);
     assert_eq!(json!([turns[3]["unsigned"], turns[4]]), json!([true, null]));
+}
+
+#[test]
+fn mail_goes_and_comes_over_tls_and_only_to_a_server_that_proves_itself() {
+    let folder = tempfile::tempdir().unwrap();
+    let certificate = certificate(folder.path());
+    for (flag, is_wrapped) in [("smtps", true), ("tls", false)] {
+        let (smtp, imap) = (Smtp::new(), Imap::start(Some(&certificate)));
+        let _running = smtp.run_with(&["cert", "key"].map(|part| format!("--{flag}{part}={certificate}")));
+        let (suffix, imap_url) = match is_wrapped {
+            true => ("s", format!("imaps://arbiter:p%40ss@{AS_IF_REMOTE}:{}", imap.tls_port)),
+            false => ("", imap.url.replace("127.0.0.1", AS_IF_REMOTE)),
+        };
+        let command = || {
+            let mut command = smtp.arbiter();
+            command.env("ARBITER_SMTP_URL", format!("smtp{suffix}://{AS_IF_REMOTE}:{}", smtp.port));
+            command.env("ARBITER_IMAP_URL", &imap_url).env("ARBITER_IMAP_SECONDS", "1");
+            command
+        };
+        let (wary, database) = Server::apart(folder.path(), &mut command());
+        let request = json!({"scenario": scenario(), "terms": {"plain_replies": true}});
+        wary.create(OPERATOR, request, &["french", "prussian"]);
+        let errors =
+            || Server::sql_at(&database, "select error from outbox where attempts > 0").unwrap().pop();
+        assert!(eventually(errors).contains("certificate"));
+        let is_refusal = |line: &String| line.contains("the mailbox") && line.contains("certificate");
+        eventually(|| wary.log.lock().unwrap().iter().any(is_refusal).then_some(()));
+        drop(wary);
+
+        Server::sql_at(&database, "update outbox set due_at = created_at").unwrap();
+        let trust = [("SSL_CERT_FILE", &certificate), ("DATABASE_URL", &database)];
+        let _trusting = Server::launch(folder.path(), command().envs(trust));
+        let private = letter(&smtp.inbox(), FRENCH, "you are invited").reply_to;
+        let looked = "select name from mailboxes where uid_validity > 0";
+        eventually(|| Server::sql_at(&database, looked).unwrap().pop());
+        imap.deliver(&message(FRENCH, &private, "pass", None));
+        letter(&smtp.inbox(), FRENCH, "accepted as move 1");
+    }
 }
 
 #[test]

@@ -89,6 +89,20 @@ pub fn letter(folder: &Path, to: &str, saying: &str) -> Received {
     })
 }
 
+/// This machine, by an address that the arbiter does not trust with a password in the clear.
+pub const AS_IF_REMOTE: &str = "0.0.0.0";
+
+/// Signed by itself, for [`AS_IF_REMOTE`]. The file holds the key too.
+pub fn certificate(folder: &Path) -> String {
+    let file = folder.join("certificate.pem").display().to_string();
+    let request = format!(
+        "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=example \
+         -addext subjectAltName=IP:{AS_IF_REMOTE} -addext basicConstraints=critical,CA:FALSE"
+    );
+    succeed(Command::new("openssl").args(request.split(' ')).args(["-keyout", &file, "-out", &file]));
+    file
+}
+
 pub struct Smtp {
     pub port: u16,
     folder: TempDir,
@@ -100,7 +114,12 @@ impl Smtp {
     }
 
     pub fn run(&self) -> Daemon {
+        self.run_with(&[])
+    }
+
+    pub fn run_with(&self, flags: &[String]) -> Daemon {
         let mut command = Command::new("aiosmtpd");
+        command.args(flags);
         command.args(["-n", "-l", &format!("127.0.0.1:{}", self.port), "-c", "aiosmtpd.handlers.Mailbox"]);
         Daemon::start(command.arg(self.folder.path().join("box")), self.port)
     }
@@ -120,26 +139,30 @@ impl Smtp {
 
 pub struct Imap {
     pub url: String,
+    pub tls_port: u16,
     _dovecot: Daemon,
     _folder: TempDir,
 }
 
 impl Imap {
-    pub fn start() -> Self {
-        let (port, folder) = (free_port(), TempDir::new().unwrap());
+    pub fn start(certificate: Option<&str>) -> Self {
+        let (port, tls_port, folder) = (free_port(), free_port(), TempDir::new().unwrap());
+        let tls =
+            certificate.map_or("ssl = no".into(), |file| format!("ssl_cert = <{file}\nssl_key = <{file}"));
         std::fs::set_permissions(&folder, PermissionsExt::from_mode(0o777)).unwrap();
         let id = |flag| succeed(Command::new("id").arg(flag)).trim().to_owned();
         let (user, group) =
             if id("-u") == "0" { ("nobody".into(), "nogroup".into()) } else { (id("-un"), id("-gn")) };
         let home = folder.path().display();
         let config = format!(
-            "base_dir = {home}/run\nstate_dir = {home}/state\nlog_path = {home}/log\nprotocols = imap\nlisten = 127.0.0.1\nssl = no
+            "base_dir = {home}/run\nstate_dir = {home}/state\nlog_path = {home}/log\nprotocols = imap\nlisten = 127.0.0.1\n{tls}
             default_internal_user = {user}\ndefault_internal_group = {group}\ndefault_login_user = {user}
             mail_location = maildir:{home}/mail\nfirst_valid_uid = 1
             passdb {{\ndriver = static\nargs = password=p@ss\n}}
             userdb {{\ndriver = static\nargs = uid={user} gid={group} home={home}\n}}
             service anvil {{\nchroot =\n}}
-            service imap-login {{\nchroot =\ninet_listener imap {{\nport = {port}\n}}\n}}\n"
+            service imap-login {{\nchroot =\ninet_listener imap {{\nport = {port}\n}}
+            inet_listener imaps {{\nport = {tls_port}\n}}\n}}\n"
         );
         std::fs::write(folder.path().join("conf"), config).unwrap();
         let mut command = Command::new("dovecot");
@@ -149,6 +172,7 @@ impl Imap {
             .arg(folder.path().join("conf"));
         Self {
             url: format!("imap://arbiter:p%40ss@127.0.0.1:{port}/INBOX"),
+            tls_port,
             _dovecot: Daemon::start(&mut command, port),
             _folder: folder,
         }
