@@ -8,10 +8,12 @@ use std::time::{Duration, Instant};
 
 use pbem_arbiter::bench::Workload;
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 
 use self::server::{Game, Server, output};
 
 const CLIENTS: usize = 16;
+const TURNS_STORED: u32 = 6;
 
 fn example(name: &str) -> Vec<u8> {
     std::fs::read(format!("{}/examples/the-mill-at-dusk/{name}.json", env!("CARGO_MANIFEST_DIR"))).unwrap()
@@ -117,6 +119,7 @@ fn throughput(server: &Server) {
     }
     pgbench.args([
         format!("-Dentry={turn}"),
+        format!("-Dentry_sha256={}", hex::encode(Sha256::digest(turn.to_string()))),
         format!("-Dstate={}", stored("state", format!("games where id = '{}'", games[0].id))),
     ]);
     pgbench.args(["-n", "-Mprepared", "-Dstep=0", &format!("-c{CLIENTS}"), "-j2", "-T8", "-f"]);
@@ -134,35 +137,46 @@ fn stored_turn(server: &Server) {
     let scenario = output(
         Command::new(env!("CARGO_BIN_EXE_arbiter")).args(["import", "--rulebook", "nhwc"]).arg(vitoria),
     );
-    let (mut game, file) = (
-        server.seat(&scenario.parse().unwrap()),
-        Workload::new(scenario.as_bytes()).unwrap().general_advance(),
-    );
-    let (id, number) = (game.id.clone(), |sql: String| server.sql(&sql).parse::<f64>().unwrap());
-    let stored = || {
-        number(format!(
+    let (mut game, mut battle) =
+        (server.seat(&scenario.parse().unwrap()), Workload::new(scenario.as_bytes()).unwrap());
+    let (id, number) = (game.id.clone(), |sql: &str| server.sql(sql).parse::<f64>().unwrap());
+    let rows = format!(
         "select (select sum(length(bytes)) from blobs where game_id = id)
             + (select sum(length(body)) from entries where game_id = id) + length(state) from games where id = '{id}'"
-    ))
-    };
-    let before = stored();
-    server.submit(&mut game, &file);
-    let reports = number(format!(
+    );
+    // Nothing is vacuumed, so the disk also holds each position that the cache has replaced.
+    let stored = || [number(&rows), number("select pg_database_size(current_database())")];
+    let (before, mut files) = (stored(), 0);
+    for _ in 0..TURNS_STORED {
+        let file = battle.general_advance();
+        battle.judge(&file).unwrap();
+        server.submit(&mut game, &file);
+        files += file.len();
+    }
+    let reports = number(&format!(
         "select sum(length(bytes)) from entries join blobs using (game_id) where game_id = '{id}' and kind = 'turn'
             and blobs.sha256 in (select value from json_each_text(convert_from(body, 'UTF8')::json -> 'reports'))"
     ));
-    compare(
-        "bytes added by a turn of Vitoria, and its file with its reports",
-        stored() - before,
-        file.len() as f64 + reports,
-    );
+    let each = |bytes: f64| bytes / 1000.0 / f64::from(TURNS_STORED);
+    for ((after, before), place) in stored().into_iter().zip(before).zip(["in rows", "on disk"]) {
+        let what = format!("a turn of Vitoria {place}, and its file with its reports, kB");
+        compare(&what, each(after - before), each(files as f64 + reports));
+    }
 }
 
 fn main() {
+    let parts: [(&str, fn(&Server)); 4] = [
+        ("long-games", long_games),
+        ("pages", pages),
+        ("stored-turn", stored_turn),
+        ("throughput", throughput),
+    ];
+    let named: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let server = Server::start();
-    long_games(&server);
-    pages(&server);
-    stored_turn(&server);
-    throughput(&server);
+    for (_, part) in
+        parts.iter().filter(|(name, _)| named.is_empty() || named.iter().any(|word| word == name))
+    {
+        part(&server);
+    }
     println!("the service's peak memory: {:.0} MB", server.peak_megabytes());
 }

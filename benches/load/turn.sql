@@ -23,7 +23,7 @@ insert into blobs (game_id, sha256, bytes) select :game, encode(sha256(bytes), '
     from unnest(array[:blob0, :blob1, :blob2, :blob3, :blob4, :blob5]) as text, convert_to(text || :step, 'UTF8') as bytes
     on conflict do nothing;
 select number + 1 as number, sha256 from entries where game_id = :game order by entries.number desc limit 1 \gset
-insert into entries (game_id, number, kind, body, sha256) values (:game, :number, 'turn', convert_to(:entry, 'UTF8'), :sha256)
+insert into entries (game_id, number, kind, body, sha256) values (:game, :number, 'turn', convert_to(:entry, 'UTF8'), :entry_sha256)
     returning pg_notify('arbiter_games', game_id::text);
 insert into outbox (game_id, entry, created_at, due_at, seat, account_id, webhook_id)
     select :game::uuid, :number::int, now(), now(), number, account_id, null::uuid from seats left join accounts on id = account_id

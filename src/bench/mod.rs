@@ -1,11 +1,9 @@
 //! Work for `benches/`. This is no interface: it may change in any release.
 
 pub(crate) mod drill;
-mod tiling;
 
 use serde_json::json;
 
-pub use self::tiling::tenfold;
 use crate::engine::{Battle, Rulebook};
 use crate::formats::read_scenario;
 use crate::game::{Counter, Mover};
@@ -68,6 +66,11 @@ impl Workload {
             (at, left) = (next, left.saturating_sub(cost));
             path.push(next);
         }
+    }
+
+    /// Reads a stored position straight into its types, which is the quickest that serde_json can.
+    pub fn reopen(&mut self, position: &[u8]) -> serde_json::Result<()> {
+        serde_json::from_slice(position).map(|state| self.0.state = state)
     }
 
     /// As it is stored.

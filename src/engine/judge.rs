@@ -58,8 +58,9 @@ impl Unsure {
 
 impl Judge<'_> {
     pub fn consider(&self, unit: &Counter, occasion: Occasion, judgement: &mut Judgement) {
+        let facts = Facts::new(self.evidence);
         for entry in &self.book.rules {
-            match self.run(entry, Facts::new(self.evidence), unit, occasion) {
+            match self.run(entry, facts, unit, occasion) {
                 None => {}
                 Some(Verdict::Flag(flag)) => judgement.rulings.push(Ruling {
                     finding: self.finding(entry, unit, occasion, flag),

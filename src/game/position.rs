@@ -57,12 +57,15 @@ impl Counter {
     }
 }
 
+/// Each key has its hex beside it, so that a search reads only the counters that it finds.
+type Cells = FxHashMap<(i32, i32), Vec<(Hex, UnitKey)>>;
+
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(from = "Vec<Counter>")]
 pub struct Position {
     counters: Vec<Counter>,
     keys: [FxHashMap<String, UnitKey>; 2],
-    cells: [FxHashMap<(i32, i32), Vec<UnitKey>>; 2],
+    cells: [Cells; 2],
     /// Units with a parent.
     detached: [BTreeSet<UnitKey>; 2],
     deepest: i64,
@@ -97,13 +100,13 @@ impl Position {
         self.deepest += 1;
         let counter = &mut self.counters[key.0 as usize];
         (counter.unit.at, counter.presence, counter.depth) = (hex, Presence::OnMap, self.deepest);
-        self.cells[counter.side].entry(cell(hex)).or_default().push(key);
+        self.cells[counter.side].entry(cell(hex)).or_default().push((hex, key));
     }
 
     pub fn remove(&mut self, key: UnitKey) {
         let counter = &mut self.counters[key.0 as usize];
         if let Some(keys) = self.cells[counter.side].get_mut(&cell(counter.at)) {
-            keys.retain(|other| *other != key);
+            keys.retain(|(_, other)| *other != key);
         }
         counter.presence = Presence::Gone;
     }
@@ -174,17 +177,17 @@ impl Position {
         let cells = (left..=right)
             .take_while(move |_| !is_wide)
             .flat_map(move |x| (top..=bottom).map(move |y| (x, y)));
-        let filed =
-            cells.filter_map(move |cell| self.cells[side].get(&cell)).flatten().map(|key| &self[*key]);
-        filed
-            .chain(is_wide.then(|| self.army(side)).into_iter().flatten())
-            .filter(move |counter| counter.at.distance(hex) <= radius)
+        let is_near = move |at: Hex| at.distance(hex) <= radius;
+        let filed = cells.filter_map(move |cell| self.cells[side].get(&cell)).flatten();
+        let listed = is_wide.then(|| self.army(side)).into_iter().flatten();
+        (filed.filter(move |(at, _)| is_near(*at)).map(|(_, key)| &self[*key]))
+            .chain(listed.filter(move |counter| is_near(counter.at)))
     }
 
     /// The side's nearest unit that is `wanted`. Ties go to the unit listed first.
     pub fn nearest(&self, side: Side, hex: Hex, wanted: impl Fn(&Counter) -> bool) -> Option<&Counter> {
         let order = |counter: &&Counter| (counter.at.distance(hex), counter.key);
-        [4, 16]
+        [4, 16, WIDEST_SEARCH]
             .into_iter()
             .find_map(|radius| self.near(side, hex, radius).filter(|c| wanted(c)).min_by_key(order))
             .or_else(|| self.army(side).filter(|c| wanted(c)).min_by_key(order))
@@ -225,7 +228,10 @@ impl From<Vec<Counter>> for Position {
             position.detached[counter.side].extend(counter.parent.is_some().then_some(counter.key));
             position.deepest = position.deepest.max(counter.depth.abs());
             if counter.on_map() {
-                position.cells[counter.side].entry(cell(counter.at)).or_default().push(counter.key);
+                position.cells[counter.side]
+                    .entry(cell(counter.at))
+                    .or_default()
+                    .push((counter.at, counter.key));
             }
         }
         Self { counters, ..position }

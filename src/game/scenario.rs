@@ -1,4 +1,5 @@
 use chrono::NaiveDateTime;
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::{Assumption, Clock, Map, Parameters, Play, Side, Unit};
@@ -21,6 +22,8 @@ pub struct Scenario {
     pub units: Vec<Unit>,
     pub reinforcements: Vec<Reinforcement>,
     pub releases: Vec<Release>,
+    /// The earliest of those for each side's units, by id.
+    pub first_releases: [FxHashMap<String, NaiveDateTime>; 2],
     pub objectives: Vec<Objective>,
     pub places: Vec<Place>,
     pub assumed: Vec<Assumption>,
@@ -77,8 +80,21 @@ impl Scenario {
         self.reinforcements.iter().filter(|group| group.side == unit.side).find(holds)
     }
 
-    pub fn releases_of<'a>(&'a self, unit: &'a Unit) -> impl Iterator<Item = &'a Release> {
-        let names = |(side, id): &(Side, String)| *side == unit.side && *id == unit.id;
-        self.releases.iter().filter(move |release| release.units.iter().any(names))
+    /// When a fixed unit may first move.
+    pub fn release_of(&self, unit: &Unit) -> Option<NaiveDateTime> {
+        self.first_releases[unit.side].get(&unit.id).copied()
+    }
+}
+
+impl Release {
+    pub fn earliest(releases: &[Self]) -> [FxHashMap<String, NaiveDateTime>; 2] {
+        let mut times: [FxHashMap<String, NaiveDateTime>; 2] = Default::default();
+        for release in releases {
+            for (side, id) in &release.units {
+                let time = times[*side].entry(id.clone()).or_insert(release.time);
+                *time = release.time.min(*time);
+            }
+        }
+        times
     }
 }

@@ -86,7 +86,7 @@ impl Playing<'_> {
             self.strand(key, path, false);
             return self.note(Some(key), message);
         }
-        let released = || self.scenario.releases_of(unit).any(|release| release.time <= self.state.time);
+        let released = || self.scenario.release_of(unit).is_some_and(|time| time <= self.state.time);
         let was_fixed = unit.fixed && !released();
         let mut march = March {
             from: unit.at,

@@ -68,6 +68,7 @@ fn scenario(fields: &mut Fields) -> Option<Scenario> {
         parameters,
         units,
         reinforcements,
+        first_releases: crate::game::Release::earliest(&releases),
         releases,
         objectives,
         places,

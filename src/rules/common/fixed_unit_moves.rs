@@ -29,7 +29,7 @@ impl Check for FixedUnitMoves {
             )),
             None => Flag::breach(format!("{moved}.")),
         };
-        if let Some(time) = facts.scenario.releases_of(unit).map(|release| release.time).min() {
+        if let Some(time) = facts.scenario.release_of(unit) {
             flag = flag
                 .resting_on(Assumption::Clock)
                 .advise(format!("Its release is due at {}.", time.format("%H:%M on %-d %B")));

@@ -27,13 +27,16 @@ impl Check for Stacking {
             return None;
         }
         stack.retain(|other| other.is_skirmishers() && !facts.was_halted(other));
+        if stack.len() < 2 {
+            return None;
+        }
         let (limit, ground) = match facts.terrain(unit.at) {
             Terrain::Chateau => (self.men_in_chateau, "in a chateau"),
             _ if facts.in_cover(unit, unit.at) => (self.men_in_cover, "in cover"),
             _ => (self.men, "in the open"),
         };
         let men = strength(&stack);
-        if stack.len() < 2 || men <= limit {
+        if men <= limit {
             return None;
         }
         Flag::breach(format!(

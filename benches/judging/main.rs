@@ -1,11 +1,17 @@
 //! Reading and judging a file and building every view. `docs/performance.md` has the figures.
 
+mod tiling;
+
+use std::hint::black_box;
 use std::path::PathBuf;
 use std::process::Command;
+use std::time::Instant;
 
 use divan::Bencher;
-use pbem_arbiter::bench::{Workload, tenfold};
+use pbem_arbiter::bench::Workload;
 use serde_json::Value;
+
+use self::tiling::tenfold;
 
 #[global_allocator]
 static MEMORY: divan::AllocProfiler = divan::AllocProfiler::system();
@@ -16,10 +22,42 @@ fn vitoria() -> PathBuf {
 }
 
 fn main() {
-    if !vitoria().exists() {
-        println!("Vitoria is left out: set ARBITER_REAL_FILES to a folder that has it.");
+    match vitoria().exists() {
+        true => ["allied", "french"].into_iter().for_each(print_ratios),
+        false => println!("Vitoria is left out: set ARBITER_REAL_FILES to a folder that has it."),
     }
     divan::main();
+}
+
+/// The works take turns, because a shared machine's speed drifts from one second to the next.
+fn print_ratios(side: &str) {
+    let scenario = imported("nhwc");
+    let [one, ten] = [ready(&scenario, side), ready(&tenfold(&scenario), side)];
+    let (turn, long_turn, position) = (one.general_advance(), ten.general_advance(), one.position().unwrap());
+    let time = |battle: &Workload, work: &dyn Fn(&mut Workload)| {
+        let (mut battle, began) = (battle.clone(), Instant::now());
+        work(&mut battle);
+        began.elapsed().as_secs_f64() * 1000.0
+    };
+    let parse = |battle: &mut Workload| {
+        battle.reopen(&position).unwrap();
+        black_box(serde_json::from_slice::<Value>(&turn).unwrap());
+    };
+    let round = |_| {
+        let large = time(&ten, &|battle| _ = battle.judge(&long_turn).unwrap());
+        // The small works are timed warm, which makes the large one's ratio no better than it is.
+        let small = |_| [time(&one, &parse), time(&one, &|battle| _ = battle.judge(&turn).unwrap())];
+        let [.., [parsed, judged]] = [(); 3].map(small);
+        [parsed, judged, large]
+    };
+    let rounds = [(); 31].map(round);
+    let [parsed, judged, large] = [0, 1, 2].map(|work| {
+        let mut times = rounds.map(|round| round[work]);
+        times.sort_by(f64::total_cmp);
+        times[times.len() / 2]
+    });
+    println!("{side}: judged in {judged:.1} ms, {:.1} times the {parsed:.1} ms of parsing", judged / parsed);
+    println!("{side}: tenfold in {large:.1} ms, {:.1} times as long", large / judged);
 }
 
 /// Every unit of one side moves.
@@ -31,18 +69,7 @@ fn vitoria_advance(bencher: Bencher, case: &str) {
 
 #[divan::bench(ignore = !vitoria().exists(), args = ["allied", "french"], sample_count = 10)]
 fn vitoria_tenfold(bencher: Bencher, side: &str) {
-    let scenario = tenfold(serde_json::from_slice(&imported("nhwc")).unwrap());
-    advance(bencher, ready(scenario.to_string().as_bytes(), side));
-}
-
-/// The yardstick: the turn and the position, with its ground or as it is stored.
-#[divan::bench(ignore = !vitoria().exists(), args = ["scenario", "stored"], sample_count = 30)]
-fn vitoria_parsed(bencher: Bencher, form: &str) {
-    let scenario = imported("nhwc");
-    let battle = ready(&scenario, "french");
-    let texts =
-        [if form == "stored" { battle.position().unwrap() } else { scenario }, battle.general_advance()];
-    bencher.bench_local(|| texts.each_ref().map(|text| serde_json::from_slice::<Value>(text).unwrap()));
+    advance(bencher, ready(&tenfold(&imported("nhwc")), side));
 }
 
 fn imported(book: &str) -> Vec<u8> {

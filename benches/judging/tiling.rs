@@ -2,15 +2,16 @@
 
 use serde_json::{Value, json};
 
-/// Five across and two down.
-pub fn tenfold(mut scenario: Value) -> Value {
+/// Two across and five down.
+pub fn tenfold(scenario: &[u8]) -> Vec<u8> {
+    let mut scenario: Value = serde_json::from_slice(scenario).unwrap();
     // An even step keeps every hex's neighbours.
     let step = ["width", "height"].map(|side| (scenario["map"][side].as_i64().unwrap_or(0) + 1) / 2 * 2);
-    for part in ["map", "units", "reinforcements", "objectives"] {
+    for part in ["map", "units", "reinforcements", "releases", "objectives"] {
         repeat(&mut scenario[part], step);
     }
-    (scenario["map"]["width"], scenario["map"]["height"]) = (json!(5 * step[0]), json!(2 * step[1]));
-    scenario
+    (scenario["map"]["width"], scenario["map"]["height"]) = (json!(2 * step[0]), json!(5 * step[1]));
+    scenario.to_string().into()
 }
 
 fn repeat(part: &mut Value, step: [i64; 2]) {
@@ -20,7 +21,7 @@ fn repeat(part: &mut Value, step: [i64; 2]) {
             let first = items.clone();
             for tile in 1..10 {
                 let mut copy = first.clone();
-                copy.iter_mut().for_each(|item| shift(item, tile, [tile % 5 * step[0], tile / 5 * step[1]]));
+                copy.iter_mut().for_each(|item| shift(item, tile, [tile % 2 * step[0], tile / 2 * step[1]]));
                 items.extend(copy);
             }
         }
@@ -37,11 +38,18 @@ fn shift(item: &mut Value, tile: i64, by: [i64; 2]) {
         Value::Object(fields) => {
             for (name, field) in fields {
                 match (name.as_str(), field) {
-                    ("id" | "parent" | "command", Value::String(text)) => *text = format!("{tile}-{text}"),
+                    ("id" | "parent" | "command", id) => rename(id, tile),
+                    ("units", Value::Array(ids)) if ids.iter().all(Value::is_string) => {
+                        ids.iter_mut().for_each(|id| rename(id, tile));
+                    }
                     (_, field) => shift(field, tile, by),
                 }
             }
         }
         _ => {}
     }
+}
+
+fn rename(id: &mut Value, tile: i64) {
+    *id = format!("{tile}-{}", id.as_str().unwrap()).into();
 }
