@@ -1,6 +1,6 @@
 //! Crashes and races in the midst of submissions.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Barrier, RwLock};
 use std::thread::{scope, sleep};
 use std::time::Duration;
@@ -8,6 +8,9 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use crate::harness::*;
+use crate::peers::eventually;
+
+const CLIENTS: usize = 6;
 
 fn instance_on(first: &Server) -> Server {
     let mut command = arbiter();
@@ -36,15 +39,38 @@ fn pass(players: &[Player; 2], played: usize, head: &Value) -> Envelope {
     }
 }
 
+/// What the clients have been answered.
+#[derive(Default)]
+struct Tally {
+    receipts: AtomicUsize,
+    /// Turns that were stored, though a kill cut off the first answer.
+    found_stored: AtomicUsize,
+    outages: AtomicUsize,
+}
+
+impl Tally {
+    /// Waits until turns are flowing, so that the next kill lands among them.
+    fn await_receipts(&self) {
+        let before = self.receipts.load(Ordering::Relaxed);
+        eventually(|| (self.receipts.load(Ordering::Relaxed) >= before + CLIENTS).then_some(()));
+    }
+}
+
 /// Sends the same request until it is answered, as a client should.
-fn insist(server: &RwLock<Arc<Server>>, envelope: &Envelope) -> Value {
+fn insist(server: &RwLock<Arc<Server>>, envelope: &Envelope, tally: &Tally) -> Value {
     for _ in 0..6000 {
         let sent = server.read().unwrap().submission(envelope);
         match sent.send().and_then(|answer| Ok((answer.status().as_u16(), answer.text()?))) {
-            Ok((200 | 201, receipt)) => return receipt.parse().unwrap(),
-            Ok((503, _)) | Err(_) => sleep(Duration::from_millis(20)),
+            Ok((status @ (200 | 201), receipt)) => {
+                tally.receipts.fetch_add(1, Ordering::Relaxed);
+                tally.found_stored.fetch_add((status == 200).into(), Ordering::Relaxed);
+                return receipt.parse().unwrap();
+            }
+            Ok((503, _)) => _ = tally.outages.fetch_add(1, Ordering::Relaxed),
             Ok(other) => panic!("{other:?}"),
+            Err(_) => {}
         }
+        sleep(Duration::from_millis(20));
     }
     panic!("the service never came back");
 }
@@ -73,15 +99,16 @@ fn no_receipt_is_lost_and_no_turn_doubled_whatever_is_killed() {
     let folder = tempfile::tempdir().unwrap();
     let keeper = Server::start(folder.path());
     let (victim, is_over) = (RwLock::new(Arc::new(instance_on(&keeper))), AtomicBool::new(false));
+    let tally = Tally::default();
     let play = |players: &[Player; 2], mut head: Value| {
         let mut receipts = Vec::new();
         while !is_over.load(Ordering::Relaxed) {
-            receipts.push(insist(&victim, &pass(players, receipts.len(), &head)));
+            receipts.push(insist(&victim, &pass(players, receipts.len(), &head), &tally));
             head = receipts[receipts.len() - 1]["head"].clone();
         }
         receipts
     };
-    let games = [(); 3].map(|()| long_game(&keeper));
+    let games = [(); CLIENTS].map(|()| long_game(&keeper));
     let receipts = scope(|threads| {
         let clients = games.each_ref().map(|players| {
             let head = keeper.read(&players[0], "").expect(200)["head"].take();
@@ -90,11 +117,13 @@ fn no_receipt_is_lost_and_no_turn_doubled_whatever_is_killed() {
         let crashes = threads.spawn(|| {
             let mut random = fastrand::Rng::with_seed(1);
             for kill in 1..=kills {
-                sleep(Duration::from_millis(random.u64(50..250)));
+                tally.await_receipts();
                 if kill % 10 == 5 {
                     kill_postgres(&keeper);
-                    sleep(Duration::from_millis(200));
+                    // The same instance must find its database again.
+                    tally.await_receipts();
                 }
+                sleep(Duration::from_millis(random.u64(..50)));
                 victim.read().unwrap().stop("KILL");
                 let successor = instance_on(&keeper);
                 *victim.write().unwrap() = successor.into();
@@ -114,8 +143,11 @@ fn no_receipt_is_lost_and_no_turn_doubled_whatever_is_killed() {
         let stored: Vec<Value> = keeper.sql(&sql).unwrap().iter().map(|text| text.parse().unwrap()).collect();
         assert!(!receipts.is_empty() && stored == receipts, "{} stored of {}", stored.len(), receipts.len());
         assert_sound(&keeper, &player.game);
-        println!("{} receipts kept", receipts.len());
     }
+    let Tally { receipts, found_stored, outages } = tally;
+    println!(
+        "{receipts:?} receipts kept, {found_stored:?} of them given on a retry; {outages:?} answers of 503"
+    );
 }
 
 #[test]
