@@ -9,10 +9,9 @@ use super::player::{Home, Join, New, ReadReport, Submit, Which};
 use super::print;
 use super::serve::{Server, start_logging, stop_signal};
 use crate::report::Report;
-use crate::service::EXAMPLES;
+use crate::service::{Example, example};
 use crate::settings::{Overrides, Settings};
 
-const SCENARIO: &str = include_str!("../../examples/the-mill-at-dusk/scenario.json");
 const TURNS: [&str; 6] = [
     include_str!("../../examples/the-mill-at-dusk/turn-1-french.json"),
     include_str!("../../examples/the-mill-at-dusk/turn-1-prussian.json"),
@@ -22,24 +21,33 @@ const TURNS: [&str; 6] = [
     include_str!("../../examples/the-mill-at-dusk/turn-3-prussian.json"),
 ];
 const SIDES: [&str; 2] = ["french", "prussian"];
-/// The moves of the tabletop `EXAMPLES`. Each stops short of its last move, so that it can be played on.
-const TABLES: [&[&str]; 3] = [
-    &[
-        include_str!("../../examples/the-crossroads/move-1.txt"),
-        include_str!("../../examples/the-crossroads/move-2.txt"),
-        include_str!("../../examples/the-crossroads/move-3.txt"),
-        include_str!("../../examples/the-crossroads/move-4.txt"),
-    ],
-    &[
-        include_str!("../../examples/the-long-column/move-1.txt"),
-        include_str!("../../examples/the-long-column/move-2.txt"),
-        include_str!("../../examples/the-long-column/move-3.txt"),
-    ],
-    &[
-        include_str!("../../examples/the-windmill/move-1.txt"),
-        include_str!("../../examples/the-windmill/move-2.txt"),
-        include_str!("../../examples/the-windmill/move-3.txt"),
-    ],
+/// The tabletop examples, by name. Each stops short of its last move, so that it can be played on.
+const TABLES: [(&str, &[&str]); 3] = [
+    (
+        "the-crossroads",
+        &[
+            include_str!("../../examples/the-crossroads/move-1.txt"),
+            include_str!("../../examples/the-crossroads/move-2.txt"),
+            include_str!("../../examples/the-crossroads/move-3.txt"),
+            include_str!("../../examples/the-crossroads/move-4.txt"),
+        ],
+    ),
+    (
+        "the-long-column",
+        &[
+            include_str!("../../examples/the-long-column/move-1.txt"),
+            include_str!("../../examples/the-long-column/move-2.txt"),
+            include_str!("../../examples/the-long-column/move-3.txt"),
+        ],
+    ),
+    (
+        "the-windmill",
+        &[
+            include_str!("../../examples/the-windmill/move-1.txt"),
+            include_str!("../../examples/the-windmill/move-2.txt"),
+            include_str!("../../examples/the-windmill/move-3.txt"),
+        ],
+    ),
 ];
 
 #[derive(clap::Args)]
@@ -102,7 +110,7 @@ fn play(server: &str, token: String, folder: &Path) -> Result<()> {
         }
         Ok(created)
     };
-    let created = start(SCENARIO, SIDES)?;
+    let created = start(example("the-mill-at-dusk")?.scenario, SIDES)?;
     print(format_args!("Playing \"The mill at dusk\" as game {} on {server}\n\n", created.id))?;
 
     for ((seq, turn), side) in (1..).zip(TURNS).zip(SIDES.into_iter().cycle()) {
@@ -125,7 +133,8 @@ fn play(server: &str, token: String, folder: &Path) -> Result<()> {
         print(format_args!("  {seq}. {}\n{}", report.heading(), findings.concat()))?;
     }
 
-    for (moves, (_, title, scenario)) in TABLES.into_iter().zip(&EXAMPLES[1..]) {
+    for (name, moves) in TABLES {
+        let Example { title, scenario, .. } = example(name)?;
         let sides: [String; 2] =
             serde_json::from_value(scenario.parse::<serde_json::Value>()?["sides"].take())?;
         let game = start(scenario, sides.each_ref().map(String::as_str))?.id;

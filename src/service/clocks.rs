@@ -46,9 +46,10 @@ pub struct TimeSheet {
     pub absence_hours_left: BTreeMap<String, i64>,
 }
 
-#[derive(Clone, Copy, strum::EnumString, strum::VariantNames)]
+#[derive(Clone, Copy, strum::EnumString, strum::VariantNames, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
-enum Verb {
+pub enum ClockVerb {
     Absence,
     Back,
     Pause,
@@ -59,7 +60,7 @@ enum Verb {
 }
 
 struct Asked {
-    verb: Verb,
+    verb: ClockVerb,
     from: Option<DateTime<Utc>>,
     hours: u16,
     note: Option<String>,
@@ -74,7 +75,7 @@ fn read(fields: &mut Fields) -> Option<Asked> {
     let hours =
         fields.optional("hours").and_then(|node| node.number(1..=8760)).unwrap_or(0) + days.unwrap_or(0) * 24;
     match fields.required("do")?.word()? {
-        Verb::Absence | Verb::Extend if hours == 0 => {
+        ClockVerb::Absence | ClockVerb::Extend if hours == 0 => {
             fields.node.refuse("say for how many \"days\" or \"hours\"")
         }
         verb => Some(Asked { verb, from, hours, note }),
@@ -146,11 +147,13 @@ fn decide(
     let holds_move = side.is_some() && side == timing.holder.as_deref();
     let refuse = |reason: &str| Err(reason.into());
     match (asked.verb, side) {
-        (Verb::Absence | Verb::Back | Verb::CannotOpen | Verb::Claim, None) => {
+        (ClockVerb::Absence | ClockVerb::Back | ClockVerb::CannotOpen | ClockVerb::Claim, None) => {
             refuse("Only a player can do that.")
         }
-        (Verb::Absence | Verb::Extend, _) if timing.terms.is_none() => refuse("This game has no time limit."),
-        (Verb::Absence, Some(side)) => {
+        (ClockVerb::Absence | ClockVerb::Extend, _) if timing.terms.is_none() => {
+            refuse("This game has no time limit.")
+        }
+        (ClockVerb::Absence, Some(side)) => {
             // Time that has already run is never given back by one side alone.
             let (from, away) = (asked.from.unwrap_or(now).max(now), TimeDelta::hours(asked.hours.into()));
             match timing.absence_left(side) {
@@ -161,25 +164,31 @@ fn decide(
                 _ => Ok(ClockAct::Absence { from, until: from + away }),
             }
         }
-        (Verb::Back, Some(side)) if !timing.has_absence(side, now) => refuse("You have no absence to end."),
-        (Verb::Back, _) => Ok(ClockAct::Back),
-        (Verb::Pause | Verb::CannotOpen, _) if timing.is_held() => refuse("The clock is already stopped."),
-        (Verb::Pause, _) => Ok(ClockAct::Pause {
+        (ClockVerb::Back, Some(side)) if !timing.has_absence(side, now) => {
+            refuse("You have no absence to end.")
+        }
+        (ClockVerb::Back, _) => Ok(ClockAct::Back),
+        (ClockVerb::Pause | ClockVerb::CannotOpen, _) if timing.is_held() => {
+            refuse("The clock is already stopped.")
+        }
+        (ClockVerb::Pause, _) => Ok(ClockAct::Pause {
             is_agreed: side.is_none()
                 || timing.wants_pause.as_deref().is_some_and(|asker| Some(asker) != side),
         }),
-        (Verb::Resume, _) if !timing.is_held() && timing.wants_pause.is_none() => {
+        (ClockVerb::Resume, _) if !timing.is_held() && timing.wants_pause.is_none() => {
             refuse("The clock is not waiting to be resumed.")
         }
-        (Verb::Resume, _) => Ok(ClockAct::Resume),
-        (Verb::Extend, _) if holds_move => {
+        (ClockVerb::Resume, _) => Ok(ClockAct::Resume),
+        (ClockVerb::Extend, _) if holds_move => {
             refuse("Only the other side or the umpire can allow you more time.")
         }
-        (Verb::Extend, _) => Ok(ClockAct::Extend { hours: asked.hours }),
-        (Verb::CannotOpen, _) if !holds_move => refuse("It is not your move, so your clock is not running."),
-        (Verb::CannotOpen, _) => Ok(ClockAct::CannotOpen),
-        (Verb::Claim, _) if timing.claim.is_some() => refuse("That claim has been made."),
-        (Verb::Claim, _) => timing
+        (ClockVerb::Extend, _) => Ok(ClockAct::Extend { hours: asked.hours }),
+        (ClockVerb::CannotOpen, _) if !holds_move => {
+            refuse("It is not your move, so your clock is not running.")
+        }
+        (ClockVerb::CannotOpen, _) => Ok(ClockAct::CannotOpen),
+        (ClockVerb::Claim, _) if timing.claim.is_some() => refuse("That claim has been made."),
+        (ClockVerb::Claim, _) => timing
             .grounds(now)
             .filter(|_| !holds_move)
             .map(ClockAct::Claim)

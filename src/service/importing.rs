@@ -7,14 +7,6 @@ use crate::contest::{Contest, named_book};
 use crate::formats::battles::{self, Options};
 use crate::formats::{Contents, Kind, Refusal, decode, limits, unpack};
 
-/// Each one's name, title and scenario.
-pub const EXAMPLES: [(&str, &str, &str); 4] = [
-    ("the-mill-at-dusk", "The mill at dusk", include_str!("../../examples/the-mill-at-dusk/scenario.json")),
-    ("the-crossroads", "The crossroads", include_str!("../../examples/the-crossroads/scenario.json")),
-    ("the-long-column", "The long column", include_str!("../../examples/the-long-column/scenario.json")),
-    ("the-windmill", "The windmill", include_str!("../../examples/the-windmill/scenario.json")),
-];
-
 #[derive(Serialize, utoipa::ToSchema)]
 pub struct Imported {
     #[schema(value_type = Object)]

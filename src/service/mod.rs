@@ -11,6 +11,7 @@ mod creating;
 mod delivering;
 mod desk;
 mod disputes;
+mod examples;
 mod games;
 mod history;
 mod importing;
@@ -42,13 +43,14 @@ use uuid::Uuid;
 pub use self::access::{Caller, Standing};
 pub use self::accounts::{AccountView, NewAccount};
 pub use self::addresses::{MailView, Said, Topic};
-pub use self::clocks::{ClockView, TimeSheet};
+pub use self::clocks::{ClockVerb, ClockView, TimeSheet};
 pub use self::creating::{Created, Invitation};
 pub use self::delivering::Undelivered;
 pub use self::disputes::{Matter, Total};
+pub use self::examples::{EXAMPLES, Example, example};
 pub use self::games::{GameView, SeatView};
 pub use self::history::Happened;
-pub use self::importing::{EXAMPLES, Imported, import};
+pub use self::importing::{Imported, import};
 pub use self::invitations::{Accepted, Offer};
 pub use self::links::{Link, SignedIn};
 pub use self::preparing::Checked;
@@ -102,7 +104,7 @@ impl Error {
                 .code()
                 .is_some_and(|code| ["08", "53", "57"].iter().any(|class| code.starts_with(class))),
             // A Postgres that is dying can answer a new connection out of turn.
-            Some(sqlx::Error::Protocol(_)) => true,
+            Some(sqlx::Error::Protocol(cause)) => cause.contains("SSLRequest"),
             Some(sqlx::Error::Io(_) | sqlx::Error::PoolTimedOut | sqlx::Error::PoolClosed) => true,
             _ => false,
         }

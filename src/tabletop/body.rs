@@ -28,6 +28,11 @@ impl Body {
         (self.stands + self.abreast - 1) / self.abreast * self.stand_depth
     }
 
+    /// How many stands make a side of its square.
+    pub fn square_side(&self) -> i64 {
+        (self.stands - 1).isqrt() + 1
+    }
+
     pub fn at(self, pose: Pose) -> Self {
         Self { pose, ..self }
     }

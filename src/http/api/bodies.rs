@@ -12,6 +12,7 @@ pub struct NewGame {
     sides: Option<Vec<String>>,
     /// A club's book as TOML, in place of the one that the scenario names.
     rulebook: Option<String>,
+    #[schema(min_length = 1, max_length = 200)]
     title: Option<String>,
     players: Vec<Player>,
     terms: Option<crate::record::GameTerms>,
@@ -22,7 +23,9 @@ pub struct NewGame {
 #[derive(ToSchema)]
 pub struct Player {
     side: String,
+    #[schema(min_length = 1, max_length = 200)]
     name: String,
+    #[schema(format = Email)]
     email: Option<String>,
     /// The operator vouches for the address.
     confirmed: Option<bool>,
@@ -37,7 +40,9 @@ pub enum Umpire {
 
 #[derive(ToSchema, serde::Serialize)]
 pub struct Person {
+    #[schema(min_length = 1, max_length = 200)]
     name: String,
+    #[schema(format = Email)]
     email: Option<String>,
 }
 
@@ -104,7 +109,9 @@ pub struct Files {
 
 #[derive(ToSchema)]
 pub struct Preferences {
+    #[schema(min_length = 1, max_length = 200)]
     name: Option<String>,
+    #[schema(format = Email)]
     email: Option<String>,
     /// Such as Europe/Madrid.
     time_zone: Option<String>,
@@ -126,7 +133,9 @@ pub struct Confirmation {
 
 #[derive(ToSchema)]
 pub struct MailedLink {
+    #[schema(format = Email)]
     email: String,
+    #[schema(min_length = 1, max_length = 200)]
     name: Option<String>,
 }
 
@@ -140,8 +149,7 @@ pub struct WebhookChange {
 
 #[derive(ToSchema)]
 pub struct ClockRequest {
-    /// `absence`, `back`, `pause`, `resume`, `extend`, `cannot_open` or `claim`.
-    r#do: String,
+    r#do: crate::service::ClockVerb,
     /// When an absence starts. The default is now.
     from: Option<chrono::DateTime<chrono::Utc>>,
     days: Option<u16>,
@@ -151,6 +159,7 @@ pub struct ClockRequest {
 
 #[derive(ToSchema)]
 pub struct StepRequest {
+    #[schema(minimum = 1)]
     seq: i32,
     r#do: crate::record::disputes::Verb,
     /// Which finding. Not needed to raise one.
@@ -168,6 +177,7 @@ pub struct StepRequest {
 #[derive(ToSchema)]
 pub struct UndoAsked {
     /// The first move to undo.
+    #[schema(minimum = 1)]
     seq: i32,
     decline: Option<bool>,
     reason: Option<String>,
@@ -182,7 +192,9 @@ pub struct ResultGiven {
 
 #[derive(ToSchema)]
 pub struct Substitute {
+    #[schema(min_length = 1, max_length = 200)]
     name: String,
+    #[schema(format = Email)]
     email: Option<String>,
     reason: Option<String>,
 }
@@ -195,6 +207,7 @@ pub struct OtherBook {
 
 #[derive(ToSchema)]
 pub struct NewTournament {
+    #[schema(min_length = 1, max_length = 200)]
     title: String,
     format: crate::tournament::System,
     mirrored: Option<bool>,
@@ -207,8 +220,10 @@ pub struct NewTournament {
 
 #[derive(ToSchema)]
 pub struct EntrantChange {
+    #[schema(min_length = 1, max_length = 200)]
     name: Option<String>,
     /// A new address is a new person, who is invited afresh.
+    #[schema(format = Email)]
     email: Option<String>,
     withdrawn: Option<bool>,
     is_me: Option<bool>,
@@ -224,6 +239,7 @@ pub struct DeputyChange {
 
 #[derive(ToSchema)]
 pub struct NewRound {
+    #[schema(minimum = 1)]
     round: i32,
     /// Entrants' numbers, in twos. One alone has a bye.
     pairings: Option<Vec<Vec<i32>>>,

@@ -12,7 +12,7 @@ use crate::contest::Field;
 use crate::http::extract::{MoveForm, Path, Query};
 use crate::record::Publicity;
 use crate::report::Situation;
-use crate::service::{Caller, Created, EXAMPLES, Error, GameView, Happened, Imported, Service, TimeSheet};
+use crate::service::{self, Caller, Created, GameView, Happened, Imported, Service, TimeSheet};
 
 /// Create a game, and an invitation for each seat
 #[utoipa::path(post, path = "/api/v1/games", operation_id = "create_game", tag = "games", security(("token" = [])),
@@ -158,9 +158,7 @@ pub async fn import(caller: Caller, form: MoveForm) -> Reply<Json<Imported>> {
 #[utoipa::path(get, path = "/api/v1/examples/{name}", tag = "games",
     params(("name" = String, Path, example = "the-mill-at-dusk")), responses((status = 200, body = Object)))]
 pub async fn example(Path(name): Path<String>) -> Reply<Response> {
-    let found = EXAMPLES.iter().find(|(own, ..)| *own == name);
-    let (.., scenario) = found.ok_or(Error::NotFound("There is no such example.".into()))?;
-    Ok(([("content-type", "application/json")], *scenario).into_response())
+    Ok(([("content-type", "application/json")], service::example(&name)?.scenario).into_response())
 }
 
 /// The clock, and each side's time line by line

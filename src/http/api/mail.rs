@@ -52,7 +52,8 @@ pub async fn seat_mail(
 
 /// Hand over a received message, as the operator
 #[utoipa::path(post, path = "/api/v1/mail", tag = "mail", security(("token" = [])),
-    request_body(content = bodies::FileBytes, content_type = "message/rfc822"), responses((status = 200, body = Said)))]
+    request_body(content((bodies::FileBytes = "message/rfc822"), (bodies::FileBytes = "application/octet-stream"))),
+    responses((status = 200, body = Said)))]
 pub async fn ingest(State(service): State<Service>, caller: Caller, body: Bytes) -> Reply<Json<Said>> {
     caller.signed_in()?;
     if !caller.is_operator() {

@@ -11,7 +11,7 @@ use crate::service::{Caller, GameBook, Service, UploadedBook};
 /// Upload a club's book
 #[utoipa::path(post, path = "/api/v1/rulebooks", operation_id = "upload_rulebook", tag = "rulebooks",
     security(("token" = [])),
-    request_body(content = String, content_type = "application/toml"),
+    request_body(content((String = "application/toml"), (String = "text/plain"))),
     responses((status = 201, body = UploadedBook), (status = 422, description = "Refused, with every fault")))]
 pub async fn upload(
     State(service): State<Service>,

@@ -136,7 +136,7 @@ pub async fn audit(
 
 /// Take up a game from another server's record
 #[utoipa::path(post, path = "/api/v1/records", tag = "audit", security(("token" = [])),
-    request_body(content = bodies::FileBytes, content_type = "application/zip"),
+    request_body(content((bodies::FileBytes = "application/zip"), (bodies::FileBytes = "application/octet-stream"))),
     responses((status = 201, body = Created)))]
 pub async fn load(
     State(service): State<Service>,

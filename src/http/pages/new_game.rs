@@ -58,7 +58,7 @@ pub fn battle_and_rules() -> Markup {
             label { "Start from"
                 select #source {
                     option value="files" { "My own files" }
-                    @for (name, title, _) in EXAMPLES { option value=(name) { "Example: " (title) } }
+                    @for example in EXAMPLES { option value=(example.name) { "Example: " (example.title) } }
                     option value="custody" { "Nothing: only keep our files and pass them on" }
                 }
             }

@@ -134,7 +134,7 @@ pub fn form(play: &mut Play<Ddwg>, key: Key, formation: Formation) -> Option<()>
     unit.traits.formation = formation;
     unit.body.abreast = match formation {
         Formation::Column => 1,
-        Formation::Square => (unit.body.stands - 1).isqrt() + 1,
+        Formation::Square => unit.body.square_side(),
         Formation::Line | Formation::Skirmish => unit.body.stands,
     };
     play.tell("form", key, &format!("formed {formation}"), Vec::new());

@@ -151,7 +151,7 @@ pub fn form(play: &mut Play<Wtga>, key: Key, formation: Formation, spacing: Opti
     (unit.traits.formation, unit.traits.this_turn.has_reformed, unit.body.gap) = (formation, true, gap);
     unit.body.abreast = match formation {
         Formation::Column => 1,
-        Formation::Square | Formation::Deployed => (unit.body.stands - 1).isqrt() + 1,
+        Formation::Square | Formation::Deployed => unit.body.square_side(),
         _ => unit.body.stands,
     };
     play.tell("form", key, &format!("formed {formation}"), Vec::new());
