@@ -2,11 +2,13 @@
 
 use std::sync::{Arc, LazyLock};
 
+use crate::contest::{Contest, named_book};
 use crate::engine::{Battle, Rulebook};
 use crate::formats::battles::{self, MapFile, Options};
 use crate::formats::{Contents, Refusal, decode, read_cases, read_scenario};
 use crate::record::{Dispatch, Key, Signature};
 use crate::report::{Reader, Report, orders_template};
+use crate::service::EXAMPLES;
 
 const MILL: &[u8] = include_bytes!("../examples/the-mill-at-dusk/scenario.json");
 const MILL_TURN: &[u8] = include_bytes!("../examples/the-mill-at-dusk/turn-1-french.json");
@@ -23,6 +25,10 @@ static AT_THE_FORD: LazyLock<Battle> = LazyLock::new(|| {
     import([SCN, OOB, MAP], None)
         .and_then(|scenario| begin(scenario.as_bytes()))
         .expect("the example is sound")
+});
+static TABLES: LazyLock<Vec<Contest>> = LazyLock::new(|| {
+    let games = EXAMPLES.map(|example| begin_any(example.scenario.as_bytes()).expect("the example is sound"));
+    games.into_iter().filter(|game| game.hex().is_none()).collect()
 });
 
 /// Whether the parser took the bytes.
@@ -53,12 +59,18 @@ pub fn feed(parser: &str, bytes: &[u8]) -> bool {
         "mail" => crate::mail::Incoming::read(bytes, "arbiter@example.org", None)
             .is_some_and(|mail| mail.seal.is_some()),
         "roster" => crate::formats::roster::read_roster("roster", bytes).is_ok(),
+        "table" => begin_any(bytes).is_ok_and(|mut game| play_on_table(&mut game, b"pass")),
+        "table-orders" => TABLES.iter().filter(|&game| play_on_table(&mut game.clone(), bytes)).count() > 0,
         _ => panic!("there is no parser {parser}"),
     }
 }
 
 fn begin(scenario: &[u8]) -> Result<Battle, Refusal> {
     Ok(Battle::begin(read_scenario("scenario", scenario)?, BOTH_BOOKS.clone()))
+}
+
+fn begin_any(scenario: &[u8]) -> Result<Contest, Refusal> {
+    Contest::begin("", scenario, Rulebook::built_in("", &named_book("", scenario)?)?.into())
 }
 
 fn import([scn, oob, map]: [&[u8]; 3], pdt: Option<&[u8]>) -> Result<String, Refusal> {
@@ -88,4 +100,15 @@ fn play(mut battle: Battle, file: &str, bytes: &[u8]) -> Result<(), Refusal> {
         battle.play("template.txt", orders_template(&battle).as_bytes()).expect("a blank template is a pass");
     }
     Ok(())
+}
+
+/// Plays each part between form feeds as one file, so that a whole game can be reached.
+fn play_on_table(game: &mut Contest, files: &[u8]) -> bool {
+    files.split(|byte| *byte == b'\x0c').all(|file| {
+        let Ok(contents) = Contents::of("move.txt", file) else { return false };
+        let Ok(ruled) = game.judge(&contents, &[], Some("seed")) else { return false };
+        game.report(&ruled, Reader::Umpire).to_string();
+        drop((game.situation(Reader::Umpire), game.field(), game.template()));
+        true
+    })
 }

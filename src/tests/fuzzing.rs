@@ -17,6 +17,8 @@ fn each_parser_takes_its_seed() {
         ("rulebook", "examples/club-book/club.toml"),
         ("mail", "fuzz/seeds/turn.eml"),
         ("roster", "examples/roster.csv"),
+        ("table", "examples/the-windmill/scenario.json"),
+        ("table-orders", "examples/the-crossroads/move-1.txt"),
         ("dispatch", "fuzz/seeds/dispatch.json"),
     ];
     for (parser, path) in seeds {
