@@ -157,6 +157,14 @@ pub struct ClockRequest {
     note: Option<String>,
 }
 
+/// What a side lets viewers see. docs/web.md says what each allows.
+#[derive(ToSchema)]
+pub struct Consent {
+    public: Option<bool>,
+    delay_moves: Option<u16>,
+    findings: Option<bool>,
+}
+
 #[derive(ToSchema)]
 pub struct StepRequest {
     #[schema(minimum = 1)]

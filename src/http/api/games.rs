@@ -10,7 +10,6 @@ use uuid::Uuid;
 use super::{Reply, bodies};
 use crate::contest::Field;
 use crate::http::extract::{MoveForm, Path, Query};
-use crate::record::Publicity;
 use crate::report::Situation;
 use crate::service::{self, Caller, Created, GameView, Happened, Imported, Service, TimeSheet};
 
@@ -97,7 +96,7 @@ pub async fn history(
 
 /// Say what the caller's side lets viewers see
 #[utoipa::path(post, path = "/api/v1/games/{id}/publicity", tag = "games", security(("token" = [])),
-    params(("id" = Uuid, Path)), request_body = Publicity, responses((status = 200, body = GameView)))]
+    params(("id" = Uuid, Path)), request_body = bodies::Consent, responses((status = 200, body = GameView)))]
 pub async fn publicity(
     State(service): State<Service>,
     caller: Caller,
