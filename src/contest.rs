@@ -30,7 +30,7 @@ pub enum Field {
 
 /// The rulebook that a scenario names, which says how to read the rest of it.
 pub fn named_book(file: &str, scenario: &[u8]) -> Result<String, Refusal> {
-    let document = Document::json(file, scenario)?;
+    let document = Document::scenario(file, scenario)?;
     let name = document.root().object(|fields| {
         let name = fields.optional("rulebook").and_then(Node::name);
         fields.skip_rest();

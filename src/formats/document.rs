@@ -2,23 +2,23 @@
 //!
 //! Derived deserialisers stop at the first fault, and a map drops a repeated key without a word.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::fmt::{self, Write};
 
 use rustc_hash::FxHashMap;
-use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::{Deserialize, DeserializeOwned, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
 use super::text::text_of;
-use super::{Node, Refusal};
+use super::{Node, Refusal, limits};
 
 #[derive(Debug)]
 pub(super) enum Value {
     Null,
     Bool(bool),
     Number(f64),
-    Text(String),
-    List(Vec<Value>),
-    Object(Vec<(String, Value)>),
+    Text(Box<str>),
+    List(Box<[Value]>),
+    Object(Box<[(Box<str>, Value)]>),
 }
 
 /// Causes by the address of the value at fault. Places are worked out only if there are any.
@@ -28,28 +28,63 @@ pub struct Document {
     file: String,
     root: Box<Value>,
     causes: RefCell<Causes>,
+    /// Those past [`MOST_PLACES`].
+    unplaced: Cell<usize>,
+}
+
+/// More than a refusal lists, because faults are not found in the order of the file.
+const MOST_PLACES: usize = 20 * limits::FAULTS;
+
+/// Whether parsing this JSON could take more memory than a request may.
+pub fn has_too_many_values(json: &[u8]) -> bool {
+    json.len() > limits::VALUES && json.iter().filter(|byte| b",[{".contains(byte)).count() > limits::VALUES
+}
+
+pub fn check_toml_size(file: &str, bytes: &[u8]) -> Result<(), Refusal> {
+    if bytes.len() > limits::TOML_BYTES {
+        return Err(Refusal::of(
+            file,
+            "",
+            format!("this is over the limit of {} MiB", limits::TOML_BYTES >> 20),
+        ));
+    }
+    Ok(())
+}
+
+fn parse_json<T: DeserializeOwned>(file: &str, text: &str) -> Result<T, Refusal> {
+    serde_json::from_str(text).map_err(|error| {
+        let cause = error.to_string();
+        let cause = cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause);
+        let place = format!("line {}, column {}", error.line(), error.column());
+        if cause.starts_with("recursion limit") {
+            return Refusal::of(file, place, "lists and objects are nested over the limit of 127 deep");
+        }
+        Refusal::of(file, place, format!("this is not valid JSON: {cause}{}", advice(text, &error)))
+    })
 }
 
 impl Document {
     pub fn json(file: &str, bytes: &[u8]) -> Result<Self, Refusal> {
         Self::parse(file, bytes, |text| {
-            serde_json::from_str(text).map_err(|error| {
-                let cause = error.to_string();
-                let cause = cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause);
-                let place = format!("line {}, column {}", error.line(), error.column());
-                if cause.starts_with("recursion limit") {
-                    return Refusal::of(
-                        file,
-                        place,
-                        "lists and objects are nested over the limit of 127 deep",
-                    );
-                }
-                Refusal::of(file, place, format!("this is not valid JSON: {cause}{}", advice(text, &error)))
-            })
+            if has_too_many_values(text.as_bytes()) {
+                parse_json::<IgnoredAny>(file, text)?;
+                return Err(Refusal::of(
+                    file,
+                    "",
+                    format!("this is over the limit of {} values", limits::VALUES),
+                ));
+            }
+            parse_json(file, text)
         })
     }
 
+    /// JSON with any number of values, because a large map lists a million hexes.
+    pub fn scenario(file: &str, bytes: &[u8]) -> Result<Self, Refusal> {
+        Self::parse(file, bytes, |text| parse_json(file, text))
+    }
+
     pub fn toml(file: &str, bytes: &[u8]) -> Result<Self, Refusal> {
+        check_toml_size(file, bytes)?;
         Self::parse(file, bytes, |text| {
             toml::from_str(text).map_err(|error| {
                 let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
@@ -65,7 +100,12 @@ impl Document {
         parser: impl FnOnce(&str) -> Result<Value, Refusal>,
     ) -> Result<Self, Refusal> {
         let text = text_of(file, bytes)?;
-        Ok(Self { file: file.into(), root: Box::new(parser(&text)?), causes: RefCell::default() })
+        Ok(Self {
+            file: file.into(),
+            root: Box::new(parser(&text)?),
+            causes: RefCell::default(),
+            unplaced: Cell::new(0),
+        })
     }
 
     pub fn root(&self) -> Node<'_> {
@@ -74,6 +114,9 @@ impl Document {
 
     pub(super) fn record(&self, value: &Value, cause: String) {
         let mut causes = self.causes.borrow_mut();
+        if causes.len() == MOST_PLACES {
+            return self.unplaced.set(self.unplaced.get() + 1);
+        }
         let causes = causes.entry(value).or_default();
         if !causes.contains(&cause) {
             causes.push(cause);
@@ -86,6 +129,7 @@ impl Document {
         if !self.causes.borrow().is_empty() {
             self.gather(&self.root, &mut String::new(), &mut refusal);
         }
+        refusal.unlisted += self.unplaced.get();
         refusal
     }
 

@@ -17,7 +17,7 @@ pub struct Fault {
 #[derive(Clone, Debug, Default, PartialEq, Eq, thiserror::Error)]
 pub struct Refusal {
     pub faults: Vec<Fault>,
-    unlisted: usize,
+    pub(super) unlisted: usize,
 }
 
 impl Refusal {

@@ -1,6 +1,10 @@
 //! Far above real use: the largest real battle has 750 counters on some 100,000 hexes.
 
 pub const FILE_BYTES: usize = 16 << 20;
+/// Its parser takes a hundred times that in memory.
+pub const TOML_BYTES: usize = 1 << 20;
+/// In any JSON but a hex scenario. Two bytes can make a value, which takes dozens in memory.
+pub const VALUES: usize = 500_000;
 /// All that one zip holds.
 pub const UNPACKED_BYTES: usize = 32 << 20;
 pub const ZIP_ENTRIES: usize = 1_000;

@@ -16,7 +16,7 @@ mod turn;
 
 pub use cases::{Case, read_cases};
 pub use contents::{Contents, Kind, unpack};
-pub use document::Document;
+pub use document::{Document, check_toml_size, has_too_many_values};
 pub use fault::{Fault, Refusal, listed, nearest, one_of};
 pub use node::{Fields, Node, Word};
 pub use scenario::{check_side_names, read_scenario};

@@ -78,16 +78,16 @@ impl<'a> Node<'a> {
             Value::Bool(value) => (*value).into(),
             Value::Number(number) if number.fract() == 0.0 && number.abs() < 1e15 => (*number as i64).into(),
             Value::Number(number) => (*number).into(),
-            Value::Text(text) => text.as_str().into(),
+            Value::Text(text) => (**text).into(),
             Value::List(items) => items.iter().map(|item| self.child(item).to_json()).collect(),
             Value::Object(fields) => {
-                fields.iter().map(|(name, value)| (name.clone(), self.child(value).to_json())).collect()
+                fields.iter().map(|(name, value)| (name.to_string(), self.child(value).to_json())).collect()
             }
         }
     }
 
     pub fn is_text(self, wanted: &str) -> bool {
-        matches!(self.value, Value::Text(text) if text == wanted)
+        matches!(self.value, Value::Text(text) if **text == *wanted)
     }
 
     /// An id or a name: one short line.
@@ -166,7 +166,7 @@ impl<'a> Node<'a> {
         let mut entries = Vec::with_capacity(fields.len());
         for (key, value) in fields {
             if keys.insert(key) {
-                entries.push((key.as_str(), self.child(value)));
+                entries.push((&**key, self.child(value)));
             } else {
                 self.child(value).fault("this is given twice, and one of the two would be lost");
             }

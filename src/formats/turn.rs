@@ -1,5 +1,10 @@
 //! Reads a turn file. Whether it fits the game is the engine's question.
 
+use std::collections::BTreeMap;
+
+use serde::de::IgnoredAny;
+
+use super::has_too_many_values;
 use strum::{Display, EnumString, VariantNames};
 
 use super::{Document, Fields, Node, Refusal, limits, one_of};
@@ -41,11 +46,11 @@ pub fn looks_like_turn_file(name: &str, text: &str) -> bool {
     if text.contains("\"phases\"") {
         return true;
     }
-    let is_other_json = |fields: serde_json::Map<_, _>| {
+    let is_other_json = |fields: BTreeMap<String, IgnoredAny>| {
         !fields.is_empty()
             && ["turn", "side", "phases", "units"].iter().all(|name| !fields.contains_key(*name))
     };
-    if serde_json::from_str(text).is_ok_and(is_other_json) {
+    if !has_too_many_values(text.as_bytes()) && serde_json::from_str(text).is_ok_and(is_other_json) {
         return false;
     }
     name.to_lowercase().ends_with(".json") || text.trim_start().starts_with('{')

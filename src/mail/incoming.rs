@@ -8,6 +8,11 @@ use crate::record::{Sealed, sha256};
 
 /// How deep forwarded messages are opened.
 const DEEPEST: usize = 4;
+/// The parser takes far more memory for each part, header and address than the bytes that make one.
+const MOST_PARTS: usize = 5_000;
+const MOST_SEPARATORS: usize = 1_000_000;
+/// Of a message that is too large, only this much is read, to see whom to tell.
+const HEAD_BYTES: usize = 256 << 10;
 const TOKEN_LENGTH: usize = 28;
 /// How Outlook heads a quoted mail in English, German, French, Spanish, Italian and Dutch.
 const FROM_LABELS: [&str; 5] = ["from", "von", "de", "da", "van"];
@@ -47,6 +52,8 @@ pub struct Incoming {
     pub from: Option<String>,
     /// A bounce or an automatic reply, which is never answered.
     pub is_automatic: bool,
+    /// Only its start was read.
+    pub is_too_large: bool,
     /// From the private address that it was sent to.
     pub mail_token: Option<String>,
     /// The last move that was known to the mail that it replies to.
@@ -61,6 +68,8 @@ pub struct Incoming {
 impl Incoming {
     /// `own_address` is the arbiter's, which marks where a quoted mail of its own begins.
     pub fn read(bytes: &[u8], own_address: &str, recipient: Option<&str>) -> Option<Self> {
+        let is_too_large = is_too_large(bytes);
+        let bytes = bytes.get(..HEAD_BYTES).filter(|_| is_too_large).unwrap_or(bytes);
         let message = MessageParser::default().parse(bytes)?;
         let from = message.from().and_then(|from| from.first()?.address()).map(String::from);
         let headers =
@@ -72,6 +81,7 @@ impl Incoming {
             answers_move: answered_move(&message),
             text: own_words(&text, own_address),
             from,
+            is_too_large,
             ..Self::default()
         };
         incoming.gather(&message, 0);
@@ -109,6 +119,12 @@ impl Incoming {
             }
         }
     }
+}
+
+fn is_too_large(message: &[u8]) -> bool {
+    message.len() > super::imap::MOST_BYTES
+        || message.windows(3).filter(|start| start == b"\n--").count() > MOST_PARTS
+        || message.iter().filter(|byte| b"\n,;<".contains(byte)).count() > MOST_SEPARATORS
 }
 
 /// The parser turns a text attachment into UTF-8, and a game's file must go on byte for byte.

@@ -7,7 +7,7 @@ use quick_cache::Weighter;
 use quick_cache::sync::Cache;
 use uuid::Uuid;
 
-use super::{Result, Service, off_thread};
+use super::{Result, Service, off_thread, off_thread_reading};
 use crate::contest::Contest;
 use crate::engine::Rulebook;
 use crate::record::{Entry, EntryKind, Replay, read_book};
@@ -73,7 +73,7 @@ impl Service {
         let read = async {
             let (book, bytes) =
                 (self.book(db, game.id, &key.1).await?, store::record::blob(db, game.id, &key.0).await?);
-            off_thread(move || {
+            off_thread_reading(bytes.len(), move || {
                 Ok(Contest::begin("scenario", &bytes, book)
                     .context("the stored scenario does not open")?
                     .into())

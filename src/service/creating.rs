@@ -1,13 +1,13 @@
 use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::accounts::{email, request};
-use super::{Caller, Error, Result, Service, now, off_thread, rulebooks, secret};
+use super::parted::Parted;
+use super::{Caller, Error, Result, Service, now, off_thread, off_thread_reading, rulebooks, secret};
 use crate::contest::{Contest, named_book};
 use crate::engine::Rulebook;
-use crate::formats::{Fields, Node, Refusal, check_side_names, decode};
+use crate::formats::{Fields, Node, Refusal, check_side_names};
 use crate::game::Side;
 use crate::record::{Creation, EntryKind, GameTerms, first_head, sha256};
 use crate::report::ToPlay;
@@ -55,10 +55,17 @@ pub struct Plan {
     battle: Option<(Contest, String)>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Game,
+    /// A tournament's, which has no players.
+    Template,
+}
+
 impl Service {
     pub async fn create_game(&self, caller: &Caller, body: Vec<u8>) -> Result<Created> {
         let (organiser, mut db) = (caller.acting()?, self.pool.begin().await?);
-        let plan = Plan::read(&mut db, body).await?;
+        let plan = Plan::read(&mut db, body, Purpose::Game).await?;
         if plan.seats.iter().any(|seat| seat.email_confirmed) && !caller.operates {
             return Err(Error::Forbidden(
                 "Only the operator may vouch for an address with \"confirmed\".".into(),
@@ -167,46 +174,49 @@ impl Service {
 }
 
 impl Plan {
-    pub async fn read(db: &mut Db, body: Vec<u8>) -> Result<Self> {
-        let (named, envelope, body) = off_thread(move || {
-            let envelope = Envelope::of(&body);
-            Ok((envelope.named_book().unwrap_or_default(), envelope, body))
+    pub async fn read(db: &mut Db, body: Vec<u8>, purpose: Purpose) -> Result<Self> {
+        let (named, own_book, parted) = off_thread(move || {
+            let parted = Parted::at_scenario(&body);
+            Ok((parted.part.as_deref().and_then(rulebook_in), rulebook_in(&parted.rest), parted))
         })
         .await?;
-        let own_book = envelope.rulebook.map(String::into_bytes).or(rulebooks::uploaded(db, &named).await?);
-        off_thread(move || Ok(plan(&body, envelope.scenario, own_book)?)).await
+        let own_book =
+            own_book.map(String::into_bytes).or(rulebooks::uploaded(db, &named.unwrap_or_default()).await?);
+        let bytes = parted.part.as_ref().map_or(0, String::len);
+        off_thread_reading(bytes, move || Ok(plan(parted, own_book, purpose)?)).await
     }
 }
 
-/// The parts of a request that are kept as they were sent.
-#[derive(Default, Deserialize)]
-struct Envelope {
-    scenario: Option<Box<RawValue>>,
-    rulebook: Option<String>,
-}
-
-impl Envelope {
-    /// If this fails, so does the reading of the whole request, which says why.
-    fn of(body: &[u8]) -> Self {
-        serde_json::from_str(&decode(body)).unwrap_or_default()
+/// If this fails, so does the reading of the whole, which says why.
+fn rulebook_in(json: &str) -> Option<String> {
+    #[derive(Deserialize)]
+    struct Named {
+        rulebook: String,
     }
-
-    fn named_book(&self) -> Option<String> {
-        serde_json::from_str::<Self>(self.scenario.as_ref()?.get()).ok()?.rulebook
-    }
+    serde_json::from_str(json).ok().map(|Named { rulebook }| rulebook)
 }
 
 /// `own_book` is the text of a club's book, which takes the place of the one that the scenario names.
-fn plan(body: &[u8], scenario: Option<Box<RawValue>>, own_book: Option<Vec<u8>>) -> Result<Plan, Refusal> {
+fn plan(
+    Parted { part: scenario, rest }: Parted,
+    own_book: Option<Vec<u8>>,
+    purpose: Purpose,
+) -> Result<Plan, Refusal> {
     let battle = scenario.map(|scenario| {
         let own_book = own_book.map(|source| crate::record::read_book(&source)).transpose();
-        let (name, own_book) = Refusal::both(named_book("scenario", scenario.get().as_bytes()), own_book)?;
+        let (name, own_book) = Refusal::both(named_book("scenario", scenario.as_bytes()), own_book)?;
         let book = own_book.map_or_else(|| Rulebook::built_in("scenario", &name), Ok)?;
-        Ok((Contest::begin("scenario", scenario.get().as_bytes(), book.into())?, scenario.get().to_owned()))
+        Ok((Contest::begin("scenario", scenario.as_bytes(), book.into())?, scenario))
     });
     let battle = battle.transpose();
     let known = battle.as_ref().ok().and_then(Option::as_ref).map(|(battle, _)| battle.title_and_sides());
-    let rest = request(body, |fields| {
+    let rest = request(rest.as_bytes(), |fields| {
+        if purpose == Purpose::Template && (fields.has("players") || fields.has("umpire")) {
+            fields.skip_rest();
+            return fields
+                .node
+                .refuse("a template is a request for a game, with no \"players\" or \"umpire\"");
+        }
         let title =
             fields.optional("title").and_then(Node::name).or(known.map(|(title, _)| title.to_owned()));
         let sides = match (fields.optional("scenario"), fields.optional("sides")) {
@@ -222,7 +232,10 @@ fn plan(body: &[u8], scenario: Option<Box<RawValue>>, own_book: Option<Vec<u8>>)
         {
             node.fault("a game that is custody only has no rulebook");
         }
-        let seats = fields.required("players").and_then(|list| players(list, sides.as_ref()));
+        let seats = match purpose {
+            Purpose::Game => fields.required("players").and_then(|list| players(list, sides.as_ref())),
+            Purpose::Template => Some(Vec::new()),
+        };
         let terms =
             fields.optional("terms").and_then(|node| node.object(GameTerms::read)).unwrap_or_default();
         let umpire = fields.optional("umpire");

@@ -1,8 +1,9 @@
 //! Makes a scenario of whatever was uploaded, and stores nothing.
 
 use serde::Serialize;
+use serde_json::value::RawValue;
 
-use super::{Caller, Result, Upload, off_thread};
+use super::{Caller, Result, Upload, off_thread_reading};
 use crate::contest::{Contest, named_book};
 use crate::formats::battles::{self, Options};
 use crate::formats::{Contents, Kind, Refusal, decode, limits, unpack};
@@ -10,7 +11,7 @@ use crate::formats::{Contents, Kind, Refusal, decode, limits, unpack};
 #[derive(Serialize, utoipa::ToSchema)]
 pub struct Imported {
     #[schema(value_type = Object)]
-    scenario: serde_json::Value,
+    scenario: Box<RawValue>,
     /// What was guessed or left out.
     notes: Vec<String>,
 }
@@ -38,7 +39,7 @@ impl battles::Shelf for Uploads {
 
 pub async fn import(caller: &Caller, uploads: Vec<Upload>) -> Result<Imported> {
     caller.acting()?;
-    off_thread(move || {
+    off_thread_reading(limits::UNPACKED_BYTES, move || {
         let (mut files, room) = (Vec::new(), &mut { limits::UNPACKED_BYTES });
         for Upload { name, bytes } in uploads {
             let name = name.unwrap_or_else(|| "file".into());

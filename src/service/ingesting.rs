@@ -6,7 +6,7 @@ use super::notices::{about, post};
 use super::parcels::Parcel;
 use super::replies::Reply;
 use super::submitting::Proof;
-use super::{Error, Result, Service, Submission, Submitted, Upload, off_thread};
+use super::{Error, Result, Service, Submission, Submitted, Upload, off_thread, off_thread_reading};
 use crate::formats::listed;
 use crate::game::Side;
 use crate::mail::imap::{Inbox, MOST_BYTES};
@@ -75,8 +75,11 @@ impl Answer {
 impl Service {
     /// Says what came of it, in words that hold no secret. An error means that it should be tried again.
     pub async fn ingest(&self, bytes: Vec<u8>, recipient: Option<String>) -> Result<String> {
-        let (own_address, is_too_long) = (self.policy.post.from.email.to_string(), bytes.len() > MOST_BYTES);
-        let read = off_thread(move || Ok(Incoming::read(&bytes, &own_address, recipient.as_deref()))).await?;
+        let own_address = self.policy.post.from.email.to_string();
+        let read = off_thread_reading(bytes.len(), move || {
+            Ok(Incoming::read(&bytes, &own_address, recipient.as_deref()))
+        })
+        .await?;
         let Some(mut mail) = read.filter(|mail| !mail.is_automatic) else {
             return Ok(
                 "This is a bounce, an automatic reply or no message at all, so it was not answered.".into()
@@ -95,9 +98,12 @@ impl Service {
             (None, None) if !is_known => {
                 return Ok("This holds no turn and comes from a stranger, so it was not answered.".into());
             }
-            (_, seat) if is_too_long => Answer::plain(
+            (_, seat) if mail.is_too_large => Answer::plain(
                 seat,
-                &format!("Your turn was refused: the message is over the limit of {} MiB.", MOST_BYTES >> 20),
+                &format!(
+                    "Your turn was refused: the message is over the limit of {} MiB, or has too many parts or lines.",
+                    MOST_BYTES >> 20
+                ),
             ),
             (Some(Some(sealed)), _) => self.take_sealed(sealed).await?,
             (Some(None), seat) => Answer::plain(

@@ -3,7 +3,7 @@
 use anyhow::Context;
 
 use super::desk::enter;
-use super::{Caller, Created, Error, Invitation, Result, Service, now, off_thread, secret};
+use super::{Caller, Created, Error, Invitation, Result, Service, now, off_thread_reading, secret};
 use crate::formats::Refusal;
 use crate::game::Side;
 use crate::record::archive::{entry_path, unzip};
@@ -20,7 +20,7 @@ impl Service {
     /// Whoever holds a record has seen both armies, so he becomes the umpire.
     pub async fn load(&self, caller: &Caller, zip: Vec<u8>) -> Result<Created> {
         let account = caller.acting()?;
-        let (files, record) = off_thread(move || {
+        let (files, record) = off_thread_reading(UNPACKED_BYTES, move || {
             let files = unzip(&zip, Some(UNPACKED_BYTES))
                 .map_err(|error| Refusal::of("record", "", format!("{error:#}")))?;
             let (verdict, record) = audit(&files, &Doubts::default());

@@ -20,7 +20,9 @@ mod invitations;
 mod links;
 mod loading;
 mod notices;
+mod offloading;
 mod parcels;
+mod parted;
 mod preparing;
 mod reading;
 mod replies;
@@ -53,6 +55,7 @@ pub use self::history::Happened;
 pub use self::importing::{Imported, import};
 pub use self::invitations::{Accepted, Offer};
 pub use self::links::{Link, SignedIn};
+use self::offloading::{off_thread, off_thread_reading};
 pub use self::preparing::Checked;
 pub use self::reading::TurnView;
 pub use self::rounds::Round;
@@ -189,12 +192,4 @@ fn secret() -> anyhow::Result<String> {
 /// As precise as Postgres keeps it.
 fn now() -> DateTime<Utc> {
     Utc::now().trunc_subsecs(6)
-}
-
-/// Parsing and judging take milliseconds, which is too long to hold an async thread.
-async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
-    // Each may unpack a zip to its limit, so this caps their memory.
-    static WORKERS: tokio::sync::Semaphore = tokio::sync::Semaphore::const_new(4);
-    let place = WORKERS.acquire().await.map_err(anyhow::Error::from)?;
-    tokio::task::spawn_blocking(move || (work(), place).0).await.map_err(anyhow::Error::from)?
 }

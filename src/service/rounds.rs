@@ -1,18 +1,18 @@
 //! Makes a whole round from one template, in one transaction.
 
 use serde::Serialize;
-use serde_json::{Value, json};
 use uuid::Uuid;
 
 use super::accounts::request;
-use super::creating::Plan;
+use super::creating::{Plan, Purpose};
+use super::parted::Parted;
 use super::tournaments::open_as_staff;
 use super::{Caller, Created, Error, Result, Service};
+use crate::formats::Node;
 use crate::formats::roster::MOST_ENTRANTS;
-use crate::formats::{Node, Refusal};
+use crate::store;
 use crate::store::seats::Seat;
 use crate::store::tournaments::{Entrant, Pairing};
-use crate::store::{self, Db};
 use crate::tournament::{Pair, check_own, pair};
 
 #[derive(Serialize, utoipa::ToSchema)]
@@ -20,25 +20,6 @@ pub struct Round {
     pub round: i32,
     /// Each with the invitations that are still needed. Those with an address have been mailed too.
     pub games: Vec<Created>,
-}
-
-/// A template is a request for a game, without its players.
-pub async fn plan(db: &mut Db, mut template: Value) -> Result<Plan> {
-    if !template.is_object() || template.get("players").or(template.get("umpire")).is_some() {
-        return Err(Refusal::of(
-            "request",
-            "template",
-            "expected a request for a game, with no \"players\" or \"umpire\"",
-        )
-        .into());
-    }
-    let sides = template["scenario"]["sides"]
-        .as_array()
-        .or(template["sides"].as_array())
-        .cloned()
-        .unwrap_or_default();
-    template["players"] = sides.iter().map(|side| json!({"side": side, "name": "An entrant"})).collect();
-    Plan::read(db, template.to_string().into()).await
 }
 
 fn read_pair(node: Node) -> Option<Pair> {
@@ -55,13 +36,11 @@ impl Service {
         let mut db = self.pool.begin().await?;
         store::tournaments::lock(&mut db, id).await?;
         let event = open_as_staff(&mut db, caller, id).await?;
-        let (own, template, round) = request(body, |fields| {
+        let Parted { part: template, rest } = Parted::at_template(body);
+        let (own, round) = request(rest.as_bytes(), |fields| {
             let own = fields.optional("pairings").and_then(|node| node.list(MOST_ENTRANTS, read_pair));
-            Some((
-                own,
-                fields.optional("template").map(Node::to_json),
-                fields.required("round")?.number(1..=1000)?,
-            ))
+            fields.optional("template");
+            Some((own, fields.required("round")?.number(1..=1000)?))
         })?;
         let (tournament, refuse) = (&event.tournament, |reason| Error::Conflict("round", reason));
         if round != tournament.rounds + 1 {
@@ -80,7 +59,7 @@ impl Service {
             None => pair(&tournament.rules, round, event.entrants.len() as i32, &ranked, &earlier),
         };
         let (pairs, usual) = (pairs.map_err(refuse)?, store::tournaments::template(&mut db, id).await?);
-        let plan = plan(&mut db, template.map_or_else(|| serde_json::from_str(&usual), Ok)?).await?;
+        let plan = Plan::read(&mut db, template.unwrap_or(usual).into(), Purpose::Template).await?;
         for account in event
             .entrants
             .iter()

@@ -58,7 +58,10 @@ pub async fn uploaded(db: &mut Db, name: &str) -> Result<Option<Vec<u8>>> {
 }
 
 pub async fn keep(db: &mut Db, game: Uuid, book: &Rulebook) -> Result<BookFiles> {
-    store::record::add_blobs(db, game, &[&book.source, book.to_toml().as_bytes()]).await?;
+    let resolved = book.to_toml();
+    // It must open again, and is longer than its source.
+    crate::formats::check_toml_size("rulebook, with all that it extends", resolved.as_bytes())?;
+    store::record::add_blobs(db, game, &[&book.source, resolved.as_bytes()]).await?;
     Ok(files_of(book))
 }
 

@@ -5,8 +5,10 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::accounts::{email, request, words};
+use super::creating::{Plan, Purpose};
 use super::disputes::{Total, totals};
 use super::games::open_all;
+use super::parted::Parted;
 use super::{Caller, ClockView, Error, GameView, Result, Service};
 use crate::formats::roster::{MOST_ENTRANTS, read_roster};
 use crate::formats::{Node, Refusal};
@@ -145,14 +147,15 @@ impl Service {
 
     pub async fn create_tournament(&self, caller: &Caller, body: &[u8]) -> Result<TournamentView> {
         let (organiser_id, mut db) = (caller.acting()?, self.pool.begin().await?);
-        let (title, rules, template) = request(body, |fields| {
+        let Parted { part, rest } = Parted::at_template(body);
+        let (title, rules, template) = request(rest.as_bytes(), |fields| {
             let (title, rules) = (fields.required("title").and_then(Node::name), Rules::read(fields));
-            let template = fields.required("template")?.to_json();
-            Some((title?, rules?, template))
+            fields.required("template")?;
+            Some((title?, rules?, part?))
         })?;
-        super::rounds::plan(&mut db, template.clone()).await?;
+        Plan::read(&mut db, template.clone().into(), Purpose::Template).await?;
         let tournament = Tournament { id: Uuid::new_v4(), organiser_id, title, rules, rounds: 0 };
-        store::tournaments::create(&mut db, &tournament, &template.to_string()).await?;
+        store::tournaments::create(&mut db, &tournament, &template).await?;
         store::tournaments::set_staff(&mut db, tournament.id, organiser_id, true).await?;
         db.commit().await?;
         self.tournament(caller, tournament.id).await

@@ -13,6 +13,15 @@ fn behind_a_proxy(folder: &tempfile::TempDir, settings: &[(&str, &str)]) -> Serv
     Server::apart(folder.path(), arbiter().env("ARBITER_PROXIES", "1").envs(settings.iter().copied())).0
 }
 
+#[track_caller]
+fn assert_peak_under(server: &Server, kilobytes: u32) {
+    let status = std::fs::read_to_string(format!("/proc/{}/status", server.pid())).unwrap();
+    let peak = status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB")?.parse::<u32>().ok());
+    assert!(peak.unwrap() < kilobytes, "{peak:?} kB");
+}
+
 #[test]
 fn a_flood_is_refused_by_the_address_that_the_proxy_saw() {
     let folder = tempfile::tempdir().unwrap();
@@ -81,9 +90,21 @@ fn zip_bombs_are_refused_within_a_cap_on_memory() {
         }
         server.play_example(&players, 2);
     });
-    let status = std::fs::read_to_string(format!("/proc/{}/status", server.pid())).unwrap();
-    let peak = status
-        .lines()
-        .find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB")?.parse::<u32>().ok());
-    assert!(peak.unwrap() < 250_000, "{peak:?} kB");
+    assert_peak_under(&server, 250_000);
+}
+
+#[test]
+fn text_that_swells_when_parsed_is_refused_within_a_cap_on_memory() {
+    let folder = tempfile::tempdir().unwrap();
+    let (server, zeros) = (behind_a_proxy(&folder, &[]), format!("[{}0]", "0,".repeat(2_000_000)));
+    let send =
+        |route, body: String| Answer::to(server.request(Method::POST, route, Some(OPERATOR)).body(body));
+    send("invitations/accept", zeros.clone()).refused(422, "limit of 500000 values");
+    send("rulebooks", format!("a = {zeros}")).refused(422, "limit of 1 MiB");
+    let template = format!(r#"{{"scenario": {{"rulebook": "nhwc", "units": {zeros}}}}}"#);
+    send("tournaments", format!(r#"{{"title": "Example", "format": "swiss", "template": {template}}}"#))
+        .refused(422, "limit of 10000");
+    let parts = format!("Content-Type: multipart/mixed; boundary=b\n\n{}", "--b\n\n\n".repeat(2_000_000));
+    send("mail", parts).expect(200);
+    assert_peak_under(&server, 200_000);
 }

@@ -10,7 +10,7 @@ use super::{Document, Fields, Node, Refusal, limits};
 use crate::game::{Clock, Objective, Parameters, Place, Play, Scenario, Side, Source};
 
 pub fn read_scenario(file: &str, bytes: &[u8]) -> Result<Scenario, Refusal> {
-    let document = Document::json(file, bytes)?;
+    let document = Document::scenario(file, bytes)?;
     document.finish(document.root().object(scenario))
 }
 

@@ -15,6 +15,7 @@ use super::archive::{
 };
 use super::{Blobs, Entry, EntryKind, Key, Receipt, Signature, sha256};
 use crate::engine::Rulebook;
+use crate::formats::has_too_many_values;
 
 /// What the auditor brings to it.
 #[derive(Default)]
@@ -100,6 +101,7 @@ fn read(files: &Files, verdict: &mut Verdict) -> Result<Record> {
 
     let (mut entries, mut previous) = (Vec::new(), None);
     for (number, path) in (1..=count.entries).map(|number| (number, entry_path(number))) {
+        ensure!(!has_too_many_values(file(&path)?), "{path} is far larger than any entry");
         let entry: Entry =
             serde_json::from_slice(file(&path)?).with_context(|| format!("{path} cannot be read"))?;
         ensure!(

@@ -9,6 +9,7 @@ use super::verdict::Trial;
 use super::{Record, Verdict};
 use crate::contest::Contest;
 use crate::engine::{self, Evidence, Level, Rulebook};
+use crate::formats::has_too_many_values;
 use crate::record::{EntryKind, Replay, Turn, read_book};
 use crate::report::{Reader, Report};
 
@@ -84,9 +85,12 @@ pub fn compare(record: &Record, verdict: &mut Verdict) {
 }
 
 fn differs(record: &Record, turn: &Turn, view: &str, today: &Report) -> Option<String> {
-    let issued =
-        turn.reports.get(view).and_then(|hash| serde_json::from_slice::<Value>(record.blobs.get(hash)?).ok());
-    let (issued, today) = (issued.unwrap_or_default(), json!(today));
+    let (issued, today) = (turn.reports.get(view).and_then(|hash| record.blobs.get(hash)), json!(today));
+    // One that is far too large to match is not worth the memory.
+    let may_match =
+        |bytes: &&Vec<u8>| !has_too_many_values(bytes) || bytes.len() < 2 * today.to_string().len();
+    let issued: Value =
+        issued.filter(may_match).and_then(|bytes| serde_json::from_slice(bytes).ok()).unwrap_or_default();
     let field = COMPARED.into_iter().find(|field| issued[field] != today[field])?;
     Some(format!("the {view} report differs from today's in its \"{field}\""))
 }
