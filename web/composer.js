@@ -4,7 +4,7 @@ import { all, button, find, make } from "./api.js";
 import { Board, describe } from "./board.js";
 import { hexCommands } from "./commands.js";
 import { senders } from "./send.js";
-import { Table } from "./table.js";
+import { front, Table } from "./table.js";
 import { tableCommands } from "./table-commands.js";
 
 const [sender] = senders;
@@ -89,8 +89,9 @@ function show(situation) {
   const options = board.pieces
     .filter((piece) => piece.in_view !== false)
     .map((piece) => {
+      const place = table ? front(piece).map((length) => table.round(length)) : piece.at;
       return new Option(
-        `${piece.side === move.side ? "" : "Enemy: "}${piece.name ?? piece.id} (${piece.at.map((length) => table?.round(length) ?? length).join(", ")})`,
+        `${piece.side === move.side ? "" : "Enemy: "}${piece.name ?? piece.id} (${place.join(", ")})`,
         keyOf(piece),
       );
     });

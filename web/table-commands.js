@@ -45,7 +45,9 @@ export function tableCommands(desk, table, piece, isOwn) {
     desk.ask(`${title(moving[0])}: pick where its front is to go, or pick another unit.`, (place) => {
       if (desk.isOccupied(place)) return desk.select(place);
       const now = desk.pieces().find(({ id }) => id === piece.id) ?? piece;
-      go(keepsFacing.checked ? `to ${place}` : stepsTo(table, now, place, moving[2].includes("turn")));
+      // Troops that fall back go on facing the enemy.
+      const fallsBack = moving[2].startsWith("back");
+      go(keepsFacing.checked || fallsBack ? `to ${place}` : stepsTo(table, now, place, moving[2].includes("turn")));
     });
   }
 

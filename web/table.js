@@ -40,6 +40,12 @@ export function halves(piece) {
   return [0, 1].map((axis) => Math.max(...corners.map((corner) => Math.abs(corner[axis]))));
 }
 
+/** The middle of a unit's front, by which orders and reports place it. @param {Piece} piece @returns {Point} */
+export function front(piece) {
+  const [ahead, angle] = [halves(piece)[1], (Number(piece.facing) * Math.PI) / 180];
+  return [piece.at[0] + ahead * Math.sin(angle), piece.at[1] - ahead * Math.cos(angle)];
+}
+
 /** @param {Point[]} points @returns {Box} */
 function boxOf(points) {
   const [xs, ys] = [0, 1].map((axis) => points.map((point) => point[axis]));

@@ -95,6 +95,11 @@ impl Report {
         }
     }
 
+    /// Only a table has turns and no clock.
+    pub(super) fn is_of_table(&self) -> bool {
+        self.turn.is_some() && self.time.is_none()
+    }
+
     /// A table has no fog, so only the public is told less than the umpire.
     pub fn table_view(&self, reader: Reader, sides: &[String; 2]) -> Self {
         match reader {

@@ -116,8 +116,10 @@ impl Report {
         });
         match counts.collect::<Vec<_>>().join(", ") {
             counts if !counts.is_empty() => format!("{counts}."),
-
             _ if self.partial => "No breach to report to your side.".into(),
+            _ if self.not_checked.is_empty() && self.is_of_table() => {
+                "No breach of the house rules found. The published rules are not checked.".into()
+            }
             _ if self.not_checked.is_empty() => "No breach found.".into(),
             _ => "No breach found in what could be checked.".into(),
         }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::play::Play;
-use super::reading::{Line, Move, from_json};
+use super::reading::{Line, Move, RESULT_EXAMPLE, explain, from_json};
 use super::scenario::{Scenario, Unit, typed};
 use super::{Book, Key, State, written};
 use crate::engine::{Event, Finding, Level, NotChecked, Rulebook};
@@ -56,6 +56,9 @@ pub struct Position<B: Book> {
     pub memory: B::Memory,
     /// This turn: a unit, its state, and the rule that settled it.
     pub settled: Vec<(Key, State, String)>,
+    /// This turn.
+    #[serde(default)]
+    pub fired: Vec<Key>,
     penalties: [u64; 2],
 }
 
@@ -69,7 +72,7 @@ pub struct Game<B: Book> {
 impl<B: Book> Game<B> {
     pub fn begin(file: &str, bytes: &[u8], book: Arc<Rulebook>) -> Result<Self, Refusal> {
         let scenario = Scenario::<B>::read(file, bytes)?;
-        let (phase, files, memory, settled, penalties) = Default::default();
+        let (phase, files, memory, settled, fired, penalties) = Default::default();
         let position = Position {
             turn: 1,
             side: Side::First,
@@ -78,6 +81,7 @@ impl<B: Book> Game<B> {
             units: scenario.units.clone(),
             memory,
             settled,
+            fired,
             penalties,
         };
         Ok(Self { scenario: scenario.into(), book, position })
@@ -115,13 +119,10 @@ impl<B: Book> Game<B> {
                 .find(|(verb, ..)| line.fields.get("do").is_some_and(|own| own == verb))
                 .map(|(_, phase, _)| *phase)
                 .filter(|phase| !phase.is_empty());
-            let phase = line
-                .phase
-                .as_deref()
-                .or(usual)
-                .map_or(Some(orders.last().map_or(reached, |(phase, _)| *phase)), |name| {
-                    phases.iter().position(|own| own == name)
-                });
+            let phase = line.phase.as_deref().or(usual).map_or_else(
+                || Some(phase_after(&orders, line).unwrap_or(reached)),
+                |name| phases.iter().position(|own| own == name),
+            );
             match (phase, usual) {
                 (None, _) => refusal.add(file, &line.place, format!("the phase must be {}", one_of(&phases))),
                 (Some(phase), _) if phase < reached => {
@@ -172,8 +173,8 @@ impl<B: Book> Game<B> {
         position.phase =
             read.more.then(|| orders.last().map(|(phase, _)| *phase).or(position.phase).unwrap_or(0));
         if !read.more {
-            (position.turn, position.side, position.settled) =
-                (position.turn + side as u32, side.enemy(), Vec::new());
+            (position.turn, position.side) = (position.turn + side as u32, side.enemy());
+            (position.settled, position.fired) = Default::default();
         }
         report.findings.sort_by_key(|finding| {
             (
@@ -201,6 +202,15 @@ impl<B: Book> Game<B> {
     }
 }
 
+/// An order of no phase follows the line above it. A result also follows whatever was done to its unit above.
+fn phase_after(above: &[(usize, &Line)], line: &Line) -> Option<usize> {
+    let unit = line.fields.get("unit").filter(|_| line.fields.get("do").is_some_and(|verb| verb == "result"));
+    let names_unit = |other: &Line| {
+        unit.is_some() && ["unit", "target"].iter().any(|name| other.fields.get(*name) == unit)
+    };
+    above.iter().filter(|(_, other)| names_unit(other)).chain(above.last()).map(|(phase, _)| *phase).max()
+}
+
 fn carry_out<B: Book>(play: &mut Play<B>, line: &Line) -> Option<()> {
     let mut fields = line.fields.clone();
     let is_result = fields.get("do").is_some_and(|verb| verb == "result");
@@ -211,10 +221,12 @@ fn carry_out<B: Book>(play: &mut Play<B>, line: &Line) -> Option<()> {
     };
     let done = if is_result {
         fields.shift_remove("do");
-        let outcome = typed(fields.into()).map_err(|cause| play.refuse::<()>(cause)).ok()?;
+        let outcome =
+            typed(fields.into()).map_err(|cause| play.refuse::<()>(explain::<B>(&cause, line))).ok()?;
         unit.and_then(|unit| play.apply(unit, &outcome))
     } else {
-        let order = typed(fields.into()).map_err(|cause| play.refuse::<()>(cause)).ok()?;
+        let order =
+            typed(fields.into()).map_err(|cause| play.refuse::<()>(explain::<B>(&cause, line))).ok()?;
         B::carry_out(play, unit, order)
     };
     if done.is_none() && unit.is_none() && play.fault.is_none() {
@@ -357,7 +369,7 @@ impl<B: Book> Tabletop for Game<B> {
                     .map(|(verb, _, example)| format!("# UNIT {verb} {example}\n")),
             );
         }
-        text += "# result UNIT loses 2 disordered\n\n";
+        text += &format!("# {RESULT_EXAMPLE}\n\n");
         for unit in self.position.units.iter().filter(|unit| unit.state != State::Lost) {
             let ([x, y], name) = (unit.body.pose.at.decimal(), unit.name.as_deref().unwrap_or_default());
             text += &format!(

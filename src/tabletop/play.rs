@@ -219,18 +219,19 @@ impl<'a, B: Book> Play<'a, B> {
         let trace = Trace::of(self[key].body, steps, &enemies)
             .or_else(|| self.refuse("no enemy lies straight ahead to make contact with"))?;
         self.place(key, trace.end)?;
-        let [x, y] = trace.end.pose.at.decimal();
-        self.tell(
-            "move",
-            key,
-            &format!(
-                "{verb} {} to ({x}, {y}), facing {}",
-                self.length(trace.length()),
-                Fixed(trace.end.pose.facing)
-            ),
-            trace.way(),
-        );
+        let deed = format!("{verb} {} to {}", self.length(trace.length()), self.whereabouts(key));
+        self.tell("move", key, &deed, trace.way());
+        let (centre, [width, depth]) = (trace.end.centre(), self.scenario.size);
+        if !(0..=width.0).contains(&centre.x) || !(0..=depth.0).contains(&centre.y) {
+            self.doubt(key, "ends off the table. If it has left the field, record it as lost.", None);
+        }
         Some(trace)
+    }
+
+    pub fn whereabouts(&self, key: Key) -> String {
+        let pose = self[key].body.pose;
+        let [x, y] = pose.at.decimal();
+        format!("({x}, {y}), facing {}", Fixed(pose.facing))
     }
 
     pub fn place(&mut self, key: Key, body: Body) -> Option<()> {
@@ -263,6 +264,35 @@ impl<'a, B: Book> Play<'a, B> {
             &format!("{verb} {}", self.label(target)),
             vec![self[key].body.centre(), self[target].body.centre()],
         );
+    }
+
+    pub fn shoot(&mut self, key: Key, target: Key, verb: &str) {
+        if self.position.fired.contains(&key) {
+            self.doubt(
+                key,
+                "has already fired this turn. Do the published rules give it a second shot?",
+                None,
+            );
+        }
+        self.position.fired.push(key);
+        self.engage("fire", key, target, verb);
+    }
+
+    pub fn fight(&mut self, key: Key, target: Key, verb: &str) {
+        if !self.touches(key, target) {
+            let words = format!(
+                "fights {} from {} away. Should it have moved to contact first?",
+                self.label(target),
+                self.length(self.gap(key, target))
+            );
+            self.doubt(key, &words, self.between(key, target, B::TOUCH));
+        }
+        self.engage("melee", key, target, verb);
+    }
+
+    /// What looks wrong under the published rules, which the arbiter does not have.
+    pub fn doubt(&mut self, key: Key, words: &str, measure: Option<Measure>) {
+        self.find_that(Level::Query, "doubtful-order", Some(key), words, measure);
     }
 
     /// `words` follow the unit's name, if there is a unit.
@@ -411,12 +441,18 @@ impl<'a, B: Book> Play<'a, B> {
             );
         }
         (self[key].strength, self[key].state, self[key].body) = (strength, state, body);
-        let way = if body.pose == before.body.pose {
-            Vec::new()
+        let (way, place) = if body.pose == before.body.pose {
+            Default::default()
         } else {
-            vec![before.body.centre(), body.centre()]
+            (vec![before.body.centre(), body.centre()], format!(". It is now at {}", self.whereabouts(key)))
         };
-        self.tell("result", key, &format!("is left with {strength} figures, and its state is {state}"), way);
+        let figures = if strength == 1 { "figure" } else { "figures" };
+        self.tell(
+            "result",
+            key,
+            &format!("is left with {strength} {figures}, and its state is {state}{place}"),
+            way,
+        );
         B::after_result(self, key, outcome);
         Some(())
     }

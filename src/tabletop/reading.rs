@@ -2,9 +2,11 @@
 
 use serde_json::{Map, Value};
 
+use super::Book;
 use crate::formats::{Document, Node, Refusal, limits};
 
 pub const MOST_ORDERS: usize = 1000;
+pub const RESULT_EXAMPLE: &str = "result UNIT loses 2 disordered";
 
 #[derive(Default)]
 pub struct Move {
@@ -51,4 +53,38 @@ pub fn from_json(file: &str, bytes: &[u8]) -> Result<Move, Refusal> {
         Some(Move { battle, turn, side, more, orders, passed_over: Vec::new() })
     });
     document.finish(read)
+}
+
+/// Says what is wrong with an order's fields in a player's words, and shows one that is right.
+pub fn explain<B: Book>(cause: &str, line: &Line) -> String {
+    let cause = [
+        ("missing field `steps`", "this needs a step, such as forward 2"),
+        ("missing field `target`", "this needs another unit"),
+        ("missing field", "this needs its"),
+        ("unknown field `as`", "there is a word too many"),
+        ("unknown field `steps`", "this takes no steps"),
+        ("unknown field `target`", "this takes no other unit"),
+        ("unknown field", "this takes no"),
+        ("unknown variant", "there is no"),
+        ("invalid type: string", "expected a number or a place, not"),
+        ("invalid type: floating point", "expected a whole number, not"),
+        ("invalid value: integer", "this cannot be"),
+    ]
+    .into_iter()
+    .find_map(|(technical, plain)| {
+        let rest = cause.split_once(technical)?.1;
+        let has_choices = technical == "unknown variant";
+        let rest =
+            if has_choices { rest } else { rest.split(", expected").next()?.split(", there are").next()? };
+        Some(format!("{plain}{rest}").replace('`', "\""))
+    })
+    .unwrap_or_else(|| cause.into());
+    let verb = line.fields.get("do").and_then(Value::as_str);
+    match B::VERBS.iter().find(|(own, ..)| Some(*own) == verb) {
+        Some((verb, _, example)) => {
+            format!("{cause}; write it as \"{}\"", format!("UNIT {verb} {example}").trim())
+        }
+        None if verb == Some("result") => format!("{cause}; write it as \"{RESULT_EXAMPLE}\""),
+        None => cause,
+    }
 }

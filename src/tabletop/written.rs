@@ -12,6 +12,17 @@ const STEPS: [&str; 7] = ["forward", "back", "left", "right", "to", "wheel", "tu
 /// These name another unit.
 const NAMING: [&str; 3] = ["target", "with", "general"];
 
+const PHRASES: [&[&str]; 3] = [&["about", "face"], &["follow", "up"], &["come", "on", "line"]];
+const SYNONYMS: [(&str, &str); 7] = [
+    ("follows", "follow"),
+    ("comes", "come"),
+    ("forwards", "forward"),
+    ("backward", "back"),
+    ("backwards", "back"),
+    ("eliminated", "lost"),
+    ("destroyed", "lost"),
+];
+
 /// A word as typed, and its column.
 type Token = (String, usize);
 type Slip = (usize, String);
@@ -19,9 +30,9 @@ type Slip = (usize, String);
 fn tokens(line: &str) -> Vec<Token> {
     let (mut tokens, mut closer, mut is_open) = (Vec::<Token>::new(), None, false);
     for (column, c) in (1..).zip(plain(line)) {
-        let follows_comma = tokens
-            .last()
-            .is_some_and(|(word, _)| word.strip_suffix(',').is_some_and(|word| word.parse::<f64>().is_ok()));
+        let follows_comma = tokens.last().is_some_and(|(word, _)| {
+            word.trim_start_matches('(').strip_suffix(',').is_some_and(|word| word.parse::<f64>().is_ok())
+        });
         match (c, closer) {
             (c, Some(end)) if c == end => (closer, is_open) = (None, false),
             ('#' | '>', None) if !is_open => break,
@@ -45,11 +56,25 @@ fn tokens(line: &str) -> Vec<Token> {
 }
 
 fn word((text, _): &Token) -> String {
-    text.trim_end_matches([',', '.', ':', ';']).to_lowercase().replace('-', "_")
+    let word = text.trim_end_matches([',', '.', ':', ';', '!']).to_lowercase().replace('-', "_");
+    SYNONYMS.iter().find(|(other, _)| *other == word).map_or(word, |(_, usual)| (*usual).into())
+}
+
+/// "about face" is "about-face".
+fn join_phrases(mut tokens: Vec<Token>) -> Vec<Token> {
+    for phrase in PHRASES {
+        if let Some(start) =
+            tokens.windows(phrase.len()).position(|run| run.iter().map(word).eq(phrase.iter().copied()))
+        {
+            tokens[start].0 = phrase.join("-");
+            tokens.drain(start + 1..start + phrase.len());
+        }
+    }
+    tokens
 }
 
 fn value(token: &Token) -> Value {
-    let text = token.0.trim_end_matches([',', '.', ';', '"']);
+    let text = token.0.trim_start_matches('(').trim_end_matches([',', '.', ';', '"', ')', '°']);
     let number = |text: &str| {
         text.parse::<i64>().map(Value::from).ok().or(text
             .parse::<f64>()
@@ -190,7 +215,7 @@ pub fn read<B: Book>(file: &str, bytes: &[u8], scenario: &Scenario<B>) -> Result
                 ),
             ));
         }
-        let tokens = tokens(line);
+        let tokens = join_phrases(tokens(line));
         let words: Vec<_> = tokens.iter().map(word).collect();
         let heading = words.iter().filter(|word| *word != "phase").cloned().collect::<Vec<_>>().join("_");
         match &words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
@@ -207,9 +232,14 @@ pub fn read<B: Book>(file: &str, bytes: &[u8], scenario: &Scenario<B>) -> Result
                     read.orders.push(Line { place: format!("line {number}"), phase: phase.clone(), fields })
                 }
                 Err((column, cause)) => {
-                    has_ended |= FAREWELLS.contains(first) || *first == "__";
-                    let may_be_order = reader.unit(&mut &tokens[..]).is_some()
-                        || tokens.iter().take(3).any(|token| reader.verb(token).is_some());
+                    let is_farewell = FAREWELLS.contains(first) || *first == "__";
+                    has_ended |= is_farewell;
+                    let names_unit = |from: usize| reader.unit(&mut &tokens[from..]).is_some();
+                    // "Your move!" has a verb, and nothing for it to act on.
+                    let has_detail = || line.contains(char::is_numeric) || (0..tokens.len()).any(names_unit);
+                    let may_be_order = names_unit(0)
+                        || tokens.iter().take(3).any(|token| reader.verb(token).is_some())
+                            && (!is_farewell || has_detail());
                     if may_be_order || (has_begun && !has_ended) {
                         refusal.add(file, format!("line {number}, column {column}"), cause);
                     } else {

@@ -46,8 +46,21 @@ pub const OUTCOMES: [&str; 19] = [
 ];
 
 /// A line that opens with one of these ends the orders, as a mail's last lines do.
-pub const FAREWELLS: [&str; 10] =
-    ["end", "regards", "best", "kind", "cheers", "thanks", "yours", "sincerely", "salute", "sent"];
+pub const FAREWELLS: [&str; 13] = [
+    "end",
+    "regards",
+    "best",
+    "kind",
+    "cheers",
+    "thanks",
+    "yours",
+    "sincerely",
+    "salute",
+    "sent",
+    "your",
+    "good",
+    "over",
+];
 
 pub fn usual_verbs() -> impl Iterator<Item = &'static str> + Clone {
     VERBS.iter().map(|(_, words)| words[0])

@@ -222,7 +222,7 @@ fn check_control(play: &mut Play<Ddwg>, key: Key) -> Option<()> {
 
 pub fn melee(play: &mut Play<Ddwg>, key: Key, target: &str, is_steady: bool) -> Option<()> {
     let (target, now) = (play.enemy(target)?, play.half_turn());
-    play.engage("melee", key, target, "fought");
+    play.fight(key, target, "fought");
     for unit in [key, target] {
         let is_mired = play[unit].traits.arm == Arm::Cavalry
             && play.clips(&play[unit].body, &DIFFICULT, ROUNDING).is_some();

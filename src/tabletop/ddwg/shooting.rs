@@ -151,7 +151,15 @@ fn check_shooter(play: &mut Play<Ddwg>, key: Key, target: Key) {
     }
     check_priority(play, key, target);
     play[key].traits.lately.shot = Some(play.half_turn());
-    play.engage("fire", key, target, "shot at");
+    if let Some(range) = traits.range.filter(|range| !play.is_within(key, target, range.0)) {
+        let words = format!(
+            "shoots at {}, and its range is {}.",
+            play.length(play.gap(key, target)),
+            play.length(range.0)
+        );
+        play.doubt(key, &words, play.between(key, target, range.0));
+    }
+    play.shoot(key, target, "shot at");
 }
 
 pub fn shoot(

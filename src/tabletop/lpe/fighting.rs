@@ -35,7 +35,7 @@ pub fn fire(play: &mut Play<Lpe>, key: Key, target: &str) -> Option<()> {
     const RULE: &str = "light-troop-fire";
     let (target, traits) = (play.enemy(target)?, play[key].traits.clone());
     let is_untouched = play[target].engaged.is_none_or(|when| when + 1 < play.half_turn());
-    play.engage("fire", key, target, "fired on");
+    play.shoot(key, target, "fired on");
     play.breach_if(
         "artillery-forced-melee",
         key,
@@ -83,7 +83,7 @@ pub fn fire(play: &mut Play<Lpe>, key: Key, target: &str) -> Option<()> {
 pub fn melee(play: &mut Play<Lpe>, key: Key, target: &str, claim: Option<i32>) -> Option<()> {
     const RULE: &str = "melee-modifier";
     let target = play.enemy(target)?;
-    play.engage("melee", key, target, "attacked");
+    play.fight(key, target, "attacked");
     for (unit, enemy) in [(key, target), (target, key)] {
         let (arms, side, by) =
             ([unit, enemy].map(|each| play[each].traits.arm), play[enemy].side, -play.count(RULE, "cavalry"));

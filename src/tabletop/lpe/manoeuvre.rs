@@ -200,7 +200,10 @@ pub fn come_on_line(play: &mut Play<Lpe>, key: Key, hand: Hand, count: Option<us
             hand as i64 * (slot % width) as i64 * 2 * lead.half_width(),
             -((slot / width) as i64) * lead.depth(),
         );
+        let from = play[*member].body.centre();
         play.place(*member, play[*member].body.at(pose))?;
+        let deed = format!("came up to {}", play.whereabouts(*member));
+        play.tell("move", *member, &deed, vec![from, play[*member].body.centre()]);
     }
     for member in rest.into_iter().chain([key]) {
         play[member].traits.formation = Formation::Line;

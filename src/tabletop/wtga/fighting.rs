@@ -37,7 +37,7 @@ pub fn fire(
 ) -> Option<()> {
     const RULE: &str = "fire-modifier";
     let target = play.enemy(target)?;
-    play.engage("fire", key, target, "fired on");
+    play.shoot(key, target, "fired on");
     check_line_of_fire(play, key, target);
     let (unit, by) = (&play[key], |name| play.count(RULE, name));
     let from_town = unit.traits.arm == Arm::Artillery && play.wholly_in(key, &[Terrain::Town]).is_some();

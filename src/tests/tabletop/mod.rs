@@ -75,3 +75,44 @@ fn a_check_before_signing_shows_the_modifiers_and_no_roll() {
     let shown = game.report(&ruled, Reader::Umpire).rolls[0].to_string();
     assert_eq!(shown, "1re Brigade in the fire, d10: not rolled yet\n+1 its rating");
 }
+
+/// The events of a first move at the crossroads, or why it is refused.
+fn at_the_crossroads(orders: &str) -> Result<Vec<String>, String> {
+    let scenario = include_bytes!("../../../examples/the-crossroads/scenario.json");
+    let mut game =
+        crate::tabletop::begin("", scenario, Rulebook::built_in("", "wtga").unwrap().into()).unwrap();
+    let played = game.play(&Contents::of("orders.txt", orders.as_bytes()).unwrap(), None);
+    let events = played.map_err(|refusal| refusal.to_string())?.report.events;
+    Ok(events.into_iter().filter(|event| event.kind != "passed_over").map(|event| event.text).collect())
+}
+
+#[test]
+fn orders_are_read_as_people_write_them() {
+    for (typed, plain) in [
+        ("f1 moves forwards 2 then backwards 1", "f1 move forward 2 back 1"),
+        ("f1 move about face", "f1 move about-face"),
+        ("f1 move to (13, 14).", "f1 move to 13,14"),
+        ("f1 move wheel left 30°", "f1 move wheel left 30"),
+        ("result f1 eliminated", "result f1 lost"),
+        ("f1 move forward 1\nYour move!\nAn example player", "f1 move forward 1"),
+        ("f1 move forward 1\nGood luck, you will need it", "f1 move forward 1"),
+    ] {
+        assert_eq!(at_the_crossroads(typed), Ok(at_the_crossroads(plain).unwrap()), "{typed}");
+    }
+    assert!(at_the_crossroads("result f1 at 13,14").unwrap()[0].contains("now at (13, 14), facing"));
+}
+
+#[test]
+fn a_faulty_order_is_refused_in_plain_words() {
+    for (orders, cause) in [
+        ("f1 move", "this needs a step, such as forward 2; write it as \"UNIT move forward 3"),
+        ("f1 fire", "this needs another unit; write it as \"UNIT fire at ENEMY"),
+        ("f1 move forward 2 quickly", "there is a word too many; write"),
+        ("f1 form wedge", "there is no \"wedge\", expected one of \"line\""),
+        ("f1 move forward two", "expected a number or a place, not \"two\"; write"),
+        ("f1 move forward 1\nYour dragoons move forward 2", "there is no unit"),
+    ] {
+        let refusal = at_the_crossroads(orders).unwrap_err();
+        assert!(refusal.contains(cause), "{refusal}");
+    }
+}
