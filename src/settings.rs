@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use anyhow::{Context, Result};
 
-use crate::formats::Document;
+use crate::formats::{Document, nearest};
 
 const DEFAULTS: &str = include_str!("../config/arbiter.toml");
 const USUAL_FILE: &str = "config/arbiter.toml";
@@ -31,8 +31,12 @@ const NAMES: [&str; 16] = [
     "private_webhooks",
 ];
 
+/// The variables that are no setting.
+const OTHER_VARIABLES: [&str; 6] = ["admin_token", "config", "log", "home", "server", "token"];
+const SHORTEST_SAFE_TOKEN: usize = 16;
+
 /// Secrets have no flags, because any user can read another's command line.
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct Overrides {
     /// The address to serve on [default: 127.0.0.1:8080]
     #[arg(long, value_name = "ADDR")]
@@ -147,6 +151,29 @@ impl Settings {
             open_sign_up: values.flag("open_sign_up")?,
             private_webhooks: values.flag("private_webhooks")?,
         })
+    }
+
+    /// What is allowed, but is probably a mistake.
+    pub fn warnings(&self) -> Vec<String> {
+        let known = || NAMES.into_iter().chain(OTHER_VARIABLES);
+        let unknown = |name: &str| {
+            let setting = name.strip_prefix("ARBITER_")?.to_lowercase();
+            known()
+                .all(|own| own != setting)
+                .then(|| format!("{name} is no setting{}", nearest(&setting, known())))
+        };
+        let mut warnings: Vec<_> =
+            std::env::vars_os().filter_map(|(name, _)| unknown(name.to_str()?)).collect();
+        if self.admin_token.as_ref().is_some_and(|token| token.len() < SHORTEST_SAFE_TOKEN) {
+            warnings.push(
+                "ARBITER_ADMIN_TOKEN is short enough to guess; `openssl rand -hex 32` makes a good one"
+                    .into(),
+            );
+        }
+        if self.url.as_ref().is_some_and(|url| url.trim_end_matches('/').matches('/').count() > 2) {
+            warnings.push("the setting url has a path, and the pages work only at the root of a host".into());
+        }
+        warnings
     }
 
     pub fn data_folder(&self) -> Result<PathBuf> {

@@ -10,6 +10,7 @@ use crate::settings::{Overrides, Settings};
 use crate::store;
 
 #[derive(clap::Args)]
+#[command(mut_arg("listen", |flag| flag.hide(true)), mut_arg("url", |flag| flag.hide(true)))]
 pub struct Backup {
     /// The backup, a zip
     file: PathBuf,
@@ -25,8 +26,13 @@ fn on_database<T>(settings: &Settings, work: impl AsyncFnOnce(&mut PgConnection)
 }
 
 impl Backup {
+    fn open(&self) -> Result<store::backup::Saved> {
+        let opened = std::fs::File::open(&self.file).map_err(Into::into).and_then(store::backup::open);
+        opened.with_context(|| format!("cannot read {}", self.file.display()))
+    }
+
     pub fn write(self) -> Result<String> {
-        let (settings, name) = (Settings::load(self.settings)?, self.file.display());
+        let (settings, name) = (Settings::load(self.settings.clone())?, self.file.display());
         if settings.database_url.is_none() {
             let data = settings.data_folder()?;
             ensure!(
@@ -35,6 +41,11 @@ impl Backup {
                 data.display()
             );
         }
+        ensure!(
+            self.file.metadata().map_or(true, |there| there.len() == 0 && there.is_file())
+                || self.open().is_ok(),
+            "{name} is there already and is no backup; name a new file, such as arbiter.zip"
+        );
         // Only its owner can read it, and an older backup stands until this one is whole.
         let draft = tempfile::NamedTempFile::new_in(self.file.parent().unwrap_or(Path::new(".")))
             .with_context(|| format!("cannot write {name}"))?;
@@ -46,10 +57,9 @@ impl Backup {
     }
 
     pub fn restore(self) -> Result<String> {
-        let file = std::fs::File::open(&self.file)
-            .with_context(|| format!("cannot read {}", self.file.display()))?;
+        let saved = self.open()?;
         let games =
-            on_database(&Settings::load(self.settings)?, async |db| store::backup::restore(db, file).await)?;
+            on_database(&Settings::load(self.settings)?, async |db| store::backup::restore(db, saved).await)?;
         Ok(format!("Games restored, with the server's key: {games}.\n"))
     }
 }

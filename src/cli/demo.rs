@@ -68,11 +68,13 @@ impl Demo {
             let server = Server::start(&settings).await?;
             let organiser = server.service.open_account("Example organiser", None).await?;
             let folder = settings.data_folder()?.join(format!("demo-{:.8}", organiser.id.to_string()));
-            let (url, mut outcome) = (server.url.clone(), Ok(()));
+            let (url, serves_on, mut outcome) = (server.url.clone(), !self.exit, Ok(()));
             let playing = async {
-                let played = tokio::task::spawn_blocking(move || play(&url, organiser.token, &folder)).await;
+                let played =
+                    tokio::task::spawn_blocking(move || play(&url, organiser.token, &folder, serves_on))
+                        .await;
                 outcome = played.map_err(anyhow::Error::from).flatten();
-                if outcome.is_ok() && !self.exit {
+                if outcome.is_ok() && serves_on {
                     let _ =
                         print("\nThe service is running, and the games can be played on. Ctrl-C stops it.\n");
                     stop.await;
@@ -84,7 +86,7 @@ impl Demo {
     }
 }
 
-fn play(server: &str, token: String, folder: &Path) -> Result<()> {
+fn play(server: &str, token: String, folder: &Path, serves_on: bool) -> Result<()> {
     let home = |who: &str| Home { home: Some(folder.join(who)) };
     let which = |who: &str| Which { home: home(who), ..Which::default() };
     let write =
@@ -157,11 +159,16 @@ fn play(server: &str, token: String, folder: &Path) -> Result<()> {
     }
     let (folder, program) =
         (for_shell(&folder.to_string_lossy()), for_shell(&std::env::args().next().unwrap_or_default()));
-    Ok(print(format_args!(
-        "\n\nOpen the games in a browser, with each link in a profile or private window of its own:\n{links}\n\
-         Each side has its own report of each move. Compare those of the night march:\n  \
+    print(format_args!(
+        "\n\nEach side has its own report of each move. Compare those of the night march:\n  \
          cat {folder}/report-3-french.txt\n  \
-         cat {folder}/report-3-prussian.txt\n\n\
+         cat {folder}/report-3-prussian.txt\n"
+    ))?;
+    if !serves_on {
+        return Ok(());
+    }
+    Ok(print(format_args!(
+        "\nOpen the games in a browser, with each link in a profile or private window of its own:\n{links}\n\
          Or ask the service, as a player and as the umpire:\n  \
          {program} report 3 --game {0} --home {folder}/prussian\n  \
          curl -H 'Authorization: Bearer {token}' \\\n    '{server}/api/v1/games/{0}/reports/3?format=text'\n",

@@ -59,7 +59,10 @@ impl Import {
     }
 
     fn convert(self) -> Result<battles::Import, Refusal> {
-        books::open("arbiter import", &self.rulebook, Path::new(""))?;
+        if books::open("arbiter import", &self.rulebook, Path::new(""))?.table.is_some() {
+            let cause = "this book is for a measured table, and the game's files are played on hexes";
+            return Err(Refusal::of("arbiter import", "--rulebook", cause));
+        }
         let options = Options {
             rulebook: self.rulebook,
             by_phases: self.play == "phases",

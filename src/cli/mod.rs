@@ -63,7 +63,7 @@ enum Command {
     /// Take turns from a mail server
     #[command(subcommand)]
     Mail(mail::Mail),
-    /// Start the service and play an example game on it
+    /// Start the service and play the example games on it
     Demo(demo::Demo),
     /// Create a game on a server, and print its invitations
     New(player::New),
@@ -124,10 +124,19 @@ pub fn run() -> ExitCode {
     outcome.unwrap_or_else(|error| {
         match error.downcast_ref::<Refusal>() {
             Some(refusal) => eprintln!("Refused:\n{}", textwrap::indent(&refusal.to_string(), "  ")),
-            None => eprintln!("arbiter: {error:#}"),
+            None => eprintln!("arbiter: {}", with_causes(&error)),
         }
         FAILED.into()
     })
+}
+
+/// Some libraries' errors quote their own cause, which is then not said twice.
+fn with_causes(error: &anyhow::Error) -> String {
+    let causes = error.chain().skip(1).map(ToString::to_string);
+    causes.fold(
+        error.to_string(),
+        |text, cause| if text.ends_with(&cause) { text } else { format!("{text}: {cause}") },
+    )
 }
 
 /// Reads one byte past the limit at most, which is enough for a reader to refuse the file.

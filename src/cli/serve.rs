@@ -37,13 +37,15 @@ pub fn run(overrides: Overrides) -> Result<ExitCode> {
 }
 
 pub fn start_logging(level: &str, settings: &Settings) {
-    let filter = EnvFilter::try_from_env("ARBITER_LOG")
-        .unwrap_or_else(|_| EnvFilter::new(format!("{level},sqlx=warn")));
+    // Added to the usual filter, so that a slip in it cannot silence the errors.
+    let wanted = std::env::var("ARBITER_LOG").unwrap_or_default();
+    let filter = EnvFilter::new(format!("{level},sqlx=warn,{wanted}"));
     let log = tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr);
     match settings.json_logs {
         true => log.json().flatten_event(true).with_span_list(false).init(),
         false => log.with_ansi(std::io::stderr().is_terminal()).init(),
     }
+    settings.warnings().iter().for_each(|warning| tracing::warn!("{warning}"));
 }
 
 pub struct Server {

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{books, print, read};
-use crate::formats::decode;
+use crate::formats::{decode, printable};
 use crate::record::Key;
 use crate::record::archive::{COUNT, unzip};
 use crate::record::audit::{Doubts, Verdict, audit};
@@ -58,10 +58,9 @@ impl Verify {
         for path in &self.records {
             let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
             match unzip(&bytes, None) {
+                Ok(files) if files.is_empty() => bail!("{} holds no record", path.display()),
                 Ok(files)
-                    if !files.is_empty()
-                        && !files.contains_key(COUNT)
-                        && files.keys().all(|name| name.ends_with(".zip")) =>
+                    if !files.contains_key(COUNT) && files.keys().all(|name| name.ends_with(".zip")) =>
                 {
                     zips.extend(files)
                 }
@@ -86,11 +85,16 @@ impl Verify {
             _ if self.json => print(format_args!("{}\n", serde_json::to_string_pretty(&verdicts)?))?,
             [verdict] => print(verdict)?,
             _ => {
-                for verdict in &verdicts {
-                    let (text, has_news) = (
-                        verdict.to_string(),
-                        !verdict.sound || verdict.trial.is_some() || !verdict.decided_differently.is_empty(),
-                    );
+                for ((name, _), verdict) in zips.iter().zip(&verdicts) {
+                    let has_receipt =
+                        doubts.receipts.iter().any(|receipt| verdict.game == Some(receipt.statement.game));
+                    let has_news = has_receipt
+                        || !verdict.sound
+                        || verdict.trial.is_some()
+                        || !verdict.decided_differently.is_empty();
+                    let place =
+                        if verdict.sound { String::new() } else { format!("\nIn {}\n", printable(name)) };
+                    let text = format!("{verdict}{place}");
                     print(format_args!(
                         "{}\n",
                         if has_news { &text } else { text.lines().next().unwrap_or_default() }

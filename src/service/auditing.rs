@@ -70,8 +70,8 @@ impl Service {
         Ok(games)
     }
 
-    /// A zip of records.
-    pub async fn tournament_record(&self, caller: &Caller, id: Uuid) -> Result<Vec<u8>> {
+    /// A zip of records, and a name for it that tells if any are left out.
+    pub async fn tournament_record(&self, caller: &Caller, id: Uuid) -> Result<(String, Vec<u8>)> {
         let (mut db, mut records) = (self.pool.begin_with(store::SNAPSHOT).await?, Files::new());
         for access in self.auditable(&mut db, caller, id).await? {
             let files = self.record_files(&mut db, &access).await?;
@@ -80,7 +80,11 @@ impl Service {
                 off_thread(move || Ok(archive::zip(&files)?)).await?,
             );
         }
-        off_thread(move || Ok(archive::zip(&records)?)).await
+        let name = match store::games::of_tournament(&mut db, id).await?.len() {
+            all if all == records.len() => format!("tournament-{id}.zip"),
+            all => format!("tournament-{id}-{}-of-{all}-games.zip", records.len()),
+        };
+        off_thread(move || Ok((name, archive::zip(&records)?))).await
     }
 
     pub async fn audit_tournament(&self, caller: &Caller, id: Uuid) -> Result<Vec<Verdict>> {

@@ -12,6 +12,7 @@ use zip::write::SimpleFileOptions;
 use super::{Db, MIGRATIONS, SNAPSHOT};
 
 const HEADING: &str = "backup.json";
+const FOREIGN: &str = "this is not a whole backup made by `arbiter backup`";
 /// So that what one server prints, any other reads.
 const PORTABLE: &str = "select set_config('datestyle', 'ISO', true)";
 
@@ -58,20 +59,31 @@ pub async fn write(db: &mut Db, file: &File) -> Result<i64> {
     Ok(games(&mut db).await?)
 }
 
-/// All or nothing, into a database that has never been used. Returns the number of games.
-pub async fn restore(db: &mut Db, file: File) -> Result<i64> {
-    const FOREIGN: &str = "this is not a whole backup made by `arbiter backup`";
-    let (mut zip, mut db) = (zip::ZipArchive::new(file).context(FOREIGN)?, db.begin().await?);
+pub struct Saved {
+    zip: zip::ZipArchive<File>,
+    migration: i64,
+}
+
+pub fn open(file: File) -> Result<Saved> {
+    let mut zip = zip::ZipArchive::new(file).context(FOREIGN)?;
     let Heading { migration } =
         serde_json::from_reader(zip.by_name(HEADING).context(FOREIGN)?).context(FOREIGN)?;
+    Ok(Saved { zip, migration })
+}
+
+/// All or nothing, into a database that no arbiter has used. Returns the number of games.
+pub async fn restore(db: &mut Db, Saved { mut zip, migration }: Saved) -> Result<i64> {
+    let mut db = db.begin().await?;
     ensure!(MIGRATIONS.version_exists(migration), "this backup is from a later arbiter; upgrade this one");
     ensure!(
         !is_begun(&mut db).await?,
-        "this database is in use; restore into a new data folder or an empty database"
+        "this database already holds an arbiter's data; restore into a new data folder or an empty database"
     );
+    let others = tables(&mut db).await?;
     MIGRATIONS.run_to(migration, &mut *db).await?;
     let mut buffer = vec![0; 1 << 16];
-    for table in tables(&mut db).await? {
+    let own: Vec<_> = tables(&mut db).await?.into_iter().filter(|table| !others.contains(table)).collect();
+    for table in &own {
         let mut rows = zip.by_name(&format!("{table}.tsv")).context(FOREIGN)?;
         let mut copy = db.copy_in_raw(&format!("copy {table} from stdin")).await?;
         while let length @ 1.. = rows.read(&mut buffer).context("the backup is damaged")? {
@@ -80,8 +92,8 @@ pub async fn restore(db: &mut Db, file: File) -> Result<i64> {
         copy.finish().await.context("the backup is damaged")?;
     }
     let sql = "select table_name::text, column_name::text from information_schema.columns
-        where table_schema = current_schema() and is_identity = 'YES'";
-    for (table, column) in query_as::<_, (String, String)>(sql).fetch_all(&mut *db).await? {
+        where table_schema = current_schema() and is_identity = 'YES' and table_name = any($1)";
+    for (table, column) in query_as::<_, (String, String)>(sql).bind(&own).fetch_all(&mut *db).await? {
         let sql = format!("select setval(pg_get_serial_sequence($1, $2), max({column})) from {table}");
         query(AssertSqlSafe(sql)).bind(table).bind(column).execute(&mut *db).await?;
     }

@@ -18,6 +18,7 @@ use sqlx::{Connection, PgConnection};
 
 const ROLE: &str = "arbiter";
 const PORT: u16 = 5432;
+const LOG: &str = "postgres.log";
 /// Long enough for recovery after a crash.
 const START_PATIENCE: Duration = Duration::from_secs(120);
 /// Postgres refuses to start while its predecessor is still shutting down, so early exits are retried.
@@ -50,8 +51,7 @@ impl PrivatePostgres {
         fs::create_dir_all(folder)
             .and_then(|()| fs::DirBuilder::new().recursive(true).mode(0o700).create(&home))
             .with_context(|| format!("cannot make {}", home.display()))?;
-        let lock = File::create(folder.join("lock"))
-            .with_context(|| format!("cannot write in {}", folder.display()))?;
+        let lock = open_in(folder, "lock")?;
         let began = Instant::now();
         while lock.try_lock().is_err() {
             if began.elapsed() > super::HANDOVER {
@@ -62,14 +62,16 @@ impl PrivatePostgres {
             }
             tokio::time::sleep(Duration::from_millis(50)).await;
         }
-        let owner = owner(&home)?;
+        let owner = owner(&home, folder)?;
         // Left open across exec, so that Postgres can use it too.
         let descriptor =
-            nix::fcntl::open(&home, nix::fcntl::OFlag::O_DIRECTORY, nix::sys::stat::Mode::empty())?;
+            nix::fcntl::open(&home, nix::fcntl::OFlag::O_DIRECTORY, nix::sys::stat::Mode::empty())
+                .with_context(|| format!("cannot open {}; run as its owner", home.display()))?;
+        open_in(folder, LOG)?;
         let version = fs::read_to_string(home.join("data/PG_VERSION")).ok();
         let cluster = Cluster {
             binaries: find_binaries(version.as_deref().map(str::trim))?,
-            log: folder.join("postgres.log"),
+            log: folder.join(LOG),
             home: reachable(home, &descriptor, owner.as_ref()),
             owner,
         };
@@ -196,13 +198,27 @@ impl Cluster {
     }
 }
 
-/// Postgres refuses to run as root. An existing folder keeps its owner.
-fn owner(home: &Path) -> Result<Option<User>> {
+/// What root makes goes to the folder's owner, who will run the service after root has restored a backup.
+fn open_in(folder: &Path, name: &str) -> Result<File> {
+    let (path, meta) = (folder.join(name), fs::metadata(folder)?);
+    let is_new = path.symlink_metadata().is_err();
+    let file = File::options().create(true).append(true).open(&path);
+    let file = file.with_context(|| format!("cannot write {}", path.display()))?;
+    if is_new && geteuid().is_root() {
+        std::os::unix::fs::fchown(&file, Some(meta.uid()), Some(meta.gid()))?;
+    }
+    Ok(file)
+}
+
+/// Postgres refuses to run as root, so it runs as whoever else owns its data or the folder around them.
+fn owner(home: &Path, folder: &Path) -> Result<Option<User>> {
     if !geteuid().is_root() {
         return Ok(None);
     }
-    let present = User::from_uid(fs::metadata(home)?.uid().into())?.filter(|user| !user.uid.is_root());
-    let user = present.or(User::from_name("postgres")?).or(User::from_name("nobody")?);
+    let of = |path: &Path| -> Result<_> {
+        Ok(User::from_uid(fs::metadata(path)?.uid().into())?.filter(|user| !user.uid.is_root()))
+    };
+    let user = of(home)?.or(of(folder)?).or(User::from_name("postgres")?).or(User::from_name("nobody")?);
     let user = user.context("Postgres cannot run as root, and there is no user named postgres or nobody")?;
     std::os::unix::fs::chown(home, Some(user.uid.as_raw()), Some(user.gid.as_raw()))?;
     Ok(Some(user))

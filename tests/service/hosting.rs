@@ -42,7 +42,11 @@ fn a_backup_brings_back_every_game_and_the_key() {
         .map(|answer| answer.text)
     };
     assert!(succeed(&mut run("backup", &file, &old)).contains(": 2."));
-    assert!(refusal(run("restore", &file, &old)).contains("in use"));
+    assert!(refusal(run("restore", &file, &old)).contains("already holds an arbiter's data"));
+    std::fs::write(&cut, "Another file").unwrap();
+    assert!(refusal(run("backup", &cut, &old)).contains("is no backup"));
+    assert!(refusal(run("restore", &cut, &new)).contains("not a whole backup") && !new.exists());
+    succeed(&mut run("backup", &file, &old));
 
     let mut damaged = std::fs::read(&file).unwrap();
     let middle = damaged.len() / 2;
@@ -55,6 +59,18 @@ fn a_backup_brings_back_every_game_and_the_key() {
     adjust(&restored);
     restored.play(&players[1], &example_move(4)).expect(201);
     assert_sound(&restored, &players[0].game);
+}
+
+#[test]
+fn what_root_restores_belongs_to_the_folders_owner() {
+    use std::os::unix::fs::MetadataExt;
+    let folder = tempfile::tempdir().unwrap();
+    // Only root can give it away. For anyone else the owner is himself.
+    let _ = std::os::unix::fs::chown(folder.path(), Some(1), Some(1));
+    let backup = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/releases/0.1.0/backup.zip");
+    succeed(&mut run("restore", Path::new(backup), folder.path()));
+    let owner = |name: &str| folder.path().join(name).metadata().unwrap().uid();
+    assert_eq!(["lock", "postgres.log", "postgres/data"].map(owner), [owner("."); 3]);
 }
 
 /// Each folder of `tests/releases` holds the demo's database and records as one release stored them.
@@ -87,7 +103,14 @@ fn what_each_release_stored_opens_whole() {
 #[test]
 fn metrics_and_json_logs_tell_of_requests_and_hold_no_secret() {
     let folder = tempfile::tempdir().unwrap();
-    let (server, _) = Server::apart(folder.path(), arbiter().env("ARBITER_JSON_LOGS", "true"));
+    let (server, _) = Server::apart(
+        folder.path(),
+        arbiter().envs([
+            ("ARBITER_JSON_LOGS", "true"),
+            ("ARBITER_PROXY", "1"),
+            ("ARBITER_LOG", "misspelt=info"),
+        ]),
+    );
     let players = server.example_game();
     server.play_example(&players, 2);
     let answer = server.request(Method::GET, "/join/a-secret-invitation", None).send().unwrap();
@@ -106,6 +129,7 @@ fn metrics_and_json_logs_tell_of_requests_and_hold_no_secret() {
     assert!(
         lines.iter().any(|line| line["span"]["id"] == id && line["span"]["route"] == "/join/{invitation}")
     );
+    assert!(log.concat().contains("ARBITER_PROXY is no setting"));
     for secret in [OPERATOR, &players[0].token, "a-secret-invitation", "@example.org"] {
         assert!(!(log.concat() + &metrics).contains(secret), "{secret}");
     }

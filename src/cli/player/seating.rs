@@ -20,6 +20,7 @@ const USUAL_SERVER: &str = "http://127.0.0.1:8080";
 
 #[derive(clap::Args)]
 pub struct New {
+    /// A scenario file, such as `arbiter import` prints
     pub scenario: PathBuf,
     /// A seat, such as "french=Example Player <player@example.org>". Give one or more for each side
     #[arg(long = "player", value_name = "SIDE=NAME", required = true)]
@@ -117,6 +118,7 @@ fn server_key(client: &Client) -> Result<String> {
 
 #[derive(clap::Args)]
 pub struct Join {
+    /// The link that you were sent, or the code at its end
     pub invitation: String,
     #[arg(long, value_name = "URL", env = "ARBITER_SERVER", default_value = USUAL_SERVER)]
     pub server: String,
@@ -131,13 +133,21 @@ pub struct Join {
 }
 
 impl Join {
-    pub fn run(self) -> Result<String> {
-        let mut profile = Profile::open(&self.home)?;
+    /// A link names its server, and may carry proof that it came by mail. Returns that proof.
+    fn read_link(&mut self) -> Option<String> {
+        let link = reqwest::Url::parse(self.invitation.trim_matches(['<', '>', ' '])).ok()?;
+        self.invitation = link.path().strip_prefix("/join/")?.trim_end_matches(['/', '.']).into();
+        self.server = link.origin().ascii_serialization();
+        link.query_pairs().find(|(name, _)| name == "mail").map(|(_, proof)| proof.into())
+    }
+
+    pub fn run(mut self) -> Result<String> {
+        let (mail, mut profile) = (self.read_link(), Profile::open(&self.home)?);
         let in_use = || profile.parts.iter().rev().find_map(|part| part.key.clone());
         let path = std::path::absolute(
             self.key.or_else(in_use).unwrap_or_else(|| profile.folder.join("id_ed25519")),
         )?;
-        let request = json!({"invitation": self.invitation, "key": keys::public_or_make(&path)?.to_string()});
+        let request = json!({"invitation": self.invitation, "mail": mail, "key": keys::public_or_make(&path)?.to_string()});
         let stranger = Client::new(&self.server, None)?;
         let server_key = server_key(&stranger)?;
         let signed_in = Client::new(&self.server, token_for(&profile, &self.server).as_deref())?;

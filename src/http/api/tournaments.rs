@@ -145,11 +145,8 @@ pub async fn tournament_record(
     caller: Caller,
     Path(id): Path<Uuid>,
 ) -> Reply<Response> {
-    Ok(download(
-        &format!("tournament-{id}.zip"),
-        "application/zip",
-        service.tournament_record(&caller, id).await?,
-    ))
+    let (name, zip) = service.tournament_record(&caller, id).await?;
+    Ok(download(&name, "application/zip", zip))
 }
 
 /// Audit those games here
