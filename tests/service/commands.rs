@@ -104,7 +104,10 @@ fn two_players_get_through_a_game_from_the_terminal() {
     );
     assert!(failure("a", &["join", invitations[1]]).contains("left unused"));
     let own_key = Key::new();
-    succeed(as_user("b", &["join", invitations[1], "--key"]).arg(own_key.path()));
+    let link = created.lines().rfind(|line| line.contains("/join/")).unwrap().trim();
+    succeed(
+        as_user("b", &["join", link, "--server", "http://overruled.invalid", "--key"]).arg(own_key.path()),
+    );
 
     assert!(failure("b", &["submit", "turn-1-prussian.json"]).contains("It is not your move"));
     assert!(failure("a", &["submit", "turn-2-french.json"]).contains("this file is for turn 2"));
@@ -134,11 +137,27 @@ fn the_demo_plays_dusk_night_and_first_light() {
     for rule in ["skirmisher-tether", "night-movement", "night-combat", "first-light-assault"] {
         assert!(printed.contains(&format!("violation: {rule}")), "{printed}");
     }
-    assert_eq!(printed.matches("/sign-in/").count(), 3);
+    assert_eq!(printed.matches("/sign-in/").count(), 0, "nothing would answer them");
     let reports: Vec<_> = printed
         .lines()
         .filter_map(|line| line.strip_prefix("  cat "))
         .map(|path| std::fs::read_to_string(path).unwrap())
         .collect();
     assert!(reports[0].contains("View: french") && reports[1].contains("View: prussian"));
+}
+
+#[test]
+fn the_move_that_opens_each_manual_breaks_no_rule() {
+    let (root, folder) = (Path::new(env!("CARGO_MANIFEST_DIR")), tempfile::tempdir().unwrap());
+    for (page, fence, file, example) in [
+        ("turns.md", "```json", "turn.json", "the-mill-at-dusk"),
+        ("orders.md", "```text", "orders.txt", "the-mill-at-dusk"),
+        ("tabletop.md", "```text", "orders.txt", "the-crossroads"),
+    ] {
+        let (page, file) =
+            (std::fs::read_to_string(root.join("docs").join(page)).unwrap(), folder.path().join(file));
+        std::fs::write(&file, page.split_once(fence).unwrap().1.split_once("```").unwrap().0).unwrap();
+        let scenario = root.join("examples").join(example).join("scenario.json");
+        assert!(!succeed(arbiter().arg("check").arg(scenario).arg(file)).contains("QUERY"));
+    }
 }
