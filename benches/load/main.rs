@@ -1,5 +1,6 @@
 //! The service under load. `docs/performance.md` has the figures.
 
+mod floods;
 mod server;
 
 use std::path::PathBuf;
@@ -165,11 +166,12 @@ fn stored_turn(server: &Server) {
 }
 
 fn main() {
-    let parts: [(&str, fn(&Server)); 4] = [
+    let parts: [(&str, fn(&Server)); 5] = [
         ("long-games", long_games),
         ("pages", pages),
         ("stored-turn", stored_turn),
         ("throughput", throughput),
+        ("floods", floods::measure),
     ];
     let named: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let server = Server::start();

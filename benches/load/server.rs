@@ -83,6 +83,12 @@ impl Server {
             .unwrap()
     }
 
+    /// `None` if the service hung up before the body was all sent.
+    pub fn status(&self, route: &str, body: String) -> Option<u16> {
+        let request = self.client.post(format!("{}/api/v1/{route}", self.url)).bearer_auth(OPERATOR);
+        Some(request.body(body).send().ok()?.status().as_u16())
+    }
+
     pub fn time_page(&self, path: &str) -> Duration {
         let began = Instant::now();
         answer(self.client.get(format!("{}{path}", self.url)));

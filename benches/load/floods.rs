@@ -1,0 +1,42 @@
+//! The largest bodies of the kinds that swell most when they are parsed.
+
+use serde_json::json;
+
+use crate::server::Server;
+use crate::{CLIENTS, at_once, scenario};
+
+/// Just under the usual limit on a request.
+const BYTES: usize = 16_000_000;
+
+fn repeated(part: &str) -> String {
+    part.repeat(BYTES / part.len())
+}
+
+fn game(scenario: impl std::fmt::Display) -> String {
+    let players = json!([{"side": "french", "name": "Example 1"}, {"side": "prussian", "name": "Example 2"}]);
+    format!(r#"{{"players": {players}, "scenario": {scenario}}}"#)
+}
+
+fn largest_map() -> String {
+    let mut battle = scenario();
+    let woods: Vec<_> = (30..1000).flat_map(|x| (0..1000).map(move |y| [x, y])).collect();
+    battle["map"] = json!({"width": 1000, "height": 1000, "terrain": {"woods": woods}});
+    game(battle)
+}
+
+/// Each goes to a service of its own, from every client at once.
+pub fn measure(_: &Server) {
+    let zeros = format!("[{}0]", repeated("0,"));
+    for (what, route, body) in [
+        ("a stranger's JSON", "invitations/accept", zeros.clone()),
+        ("a scenario of zeros", "games", game(format!(r#"{{"rulebook": "nhwc", "units": {zeros}}}"#))),
+        ("a sound scenario with the largest map", "games", largest_map()),
+        ("a rulebook", "rulebooks", format!("a = [{}0]", "0,".repeat(500_000))),
+        ("a mail", "mail", format!("Content-Type: multipart/mixed; boundary=b\n\n{}", repeated("--b\n\n\n"))),
+    ] {
+        let (server, mut statuses) = (Server::start(), [None; CLIENTS]);
+        at_once(&mut statuses, |status| *status = server.status(route, body.clone()));
+        let statuses: std::collections::BTreeSet<_> = statuses.into_iter().flatten().collect();
+        println!("flooded with {what}: peak {:.0} MB, answers {statuses:?}", server.peak_megabytes());
+    }
+}
