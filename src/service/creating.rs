@@ -4,7 +4,9 @@ use uuid::Uuid;
 
 use super::accounts::{email, request};
 use super::parted::Parted;
-use super::{Caller, Error, Result, Service, now, off_thread, off_thread_reading, rulebooks, secret};
+use super::{
+    Caller, Error, Result, Service, book_bytes, now, off_thread, off_thread_reading, rulebooks, secret,
+};
 use crate::contest::{Contest, named_book};
 use crate::engine::Rulebook;
 use crate::formats::{Fields, Node, Refusal, check_side_names};
@@ -182,7 +184,7 @@ impl Plan {
         .await?;
         let own_book =
             own_book.map(String::into_bytes).or(rulebooks::uploaded(db, &named.unwrap_or_default()).await?);
-        let bytes = parted.part.as_ref().map_or(0, String::len);
+        let bytes = parted.part.as_ref().map_or(0, String::len) + book_bytes(own_book.as_deref());
         off_thread_reading(bytes, move || Ok(plan(parted, own_book, purpose)?)).await
     }
 }

@@ -55,7 +55,7 @@ pub use self::history::Happened;
 pub use self::importing::{Imported, import};
 pub use self::invitations::{Accepted, Offer};
 pub use self::links::{Link, SignedIn};
-use self::offloading::{off_thread, off_thread_reading};
+use self::offloading::{book_bytes, off_thread, off_thread_reading};
 pub use self::preparing::Checked;
 pub use self::reading::TurnView;
 pub use self::rounds::Round;

@@ -6,6 +6,8 @@ use super::Result;
 
 /// Reading more than this may take a hundred megabytes.
 const BULKY_BYTES: usize = 1 << 20;
+/// A byte of TOML swells as much as this many of anything else.
+const TOML_WEIGHT: usize = 8;
 
 pub async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
     static WORKERS: Semaphore = Semaphore::const_new(4);
@@ -25,4 +27,9 @@ pub async fn off_thread_reading<T: Send + 'static>(
         false => None,
     };
     off_thread(move || (work(), place).0).await
+}
+
+/// What a rulebook's text counts for in [`off_thread_reading`].
+pub fn book_bytes(source: Option<&[u8]>) -> usize {
+    source.map_or(0, <[u8]>::len) * TOML_WEIGHT
 }

@@ -11,7 +11,7 @@ use super::access::Access;
 use super::accounts::request;
 use super::desk::{Desk, enter};
 use super::games::game_over;
-use super::{Caller, Error, Result, Service, off_thread};
+use super::{Caller, Error, Result, Service, book_bytes, off_thread_reading};
 use crate::engine::Rulebook;
 use crate::formats::{Node, decode};
 use crate::record::{BookFiles, EntryKind, next_head, read_book, sha256};
@@ -72,7 +72,7 @@ pub fn files_of(book: &Rulebook) -> BookFiles {
 impl Service {
     pub async fn upload_book(&self, caller: &Caller, source: Vec<u8>) -> Result<UploadedBook> {
         let owner = caller.acting()?;
-        let book = off_thread(move || Ok(read_book(&source)?)).await?;
+        let book = off_thread_reading(book_bytes(Some(&source)), move || Ok(read_book(&source)?)).await?;
         let id = store::rulebooks::add(&mut *self.pool.acquire().await?, owner, &book.source).await?;
         Ok(UploadedBook {
             id,
@@ -136,7 +136,7 @@ impl Service {
             None => {
                 let name = name.unwrap_or_default();
                 let source = text.map(String::into_bytes).or(uploaded(&mut db, &name).await?);
-                let book = off_thread(move || {
+                let book = off_thread_reading(book_bytes(source.as_deref()), move || {
                     Ok(source
                         .map_or_else(|| Rulebook::built_in("request", &name), |source| read_book(&source))?)
                 })

@@ -43,9 +43,16 @@ test("a move composed on a table is measured, and a legal one is sent", async ()
   await french.waitForFunction(() => globalThis.lettered.has("5 inches; limit 4"));
 
   await french.getByRole("button", { name: "Undo" }).click();
-  await french.getByLabel("Unit").locator("option", { hasText: "(12, 17.5)" }).waitFor({ state: "attached" });
+  await french.getByLabel("Unit").locator("option", { hasText: "(12, 17)" }).waitFor({ state: "attached" });
+  await french.getByText("Orders for any phase").click();
+  await french.getByRole("button", { name: "Rout", exact: true }).click();
+  await pick(french, 16, 21);
+  assert.equal(await orders(french), "[f1] rout to 16,21");
+  await french.getByRole("button", { name: "Undo" }).click();
+  await french.getByRole("button", { name: "Move", exact: true }).click();
+  await french.getByLabel("Unit").locator("option", { hasText: "(12, 17)" }).waitFor({ state: "attached" });
   await pick(french, 12, 13);
-  await french.getByLabel("Unit").locator("option", { hasText: "(12, 13.5)" }).waitFor({ state: "attached" });
+  await french.getByLabel("Unit").locator("option", { hasText: "(12, 13)" }).waitFor({ state: "attached" });
   assert.equal(await french.locator(".checked .violation").count(), 0);
   await signAndSend(french);
 
