@@ -96,7 +96,7 @@ fn play(server: &str, token: String, folder: &Path, serves_on: bool) -> Result<(
     let start = |scenario: &str, sides: [&str; 2]| -> Result<_> {
         let created = New {
             scenario: write("scenario.json".into(), scenario)?,
-            players: [0, 1].map(|place| format!("{}=Example {} player", sides[place], SIDES[place])).into(),
+            players: [0, 1].map(|place| format!("{}=Example player {}", sides[place], place + 1)).into(),
             server: server.into(),
             token: Some(token.clone()),
             forward_saves: false,
