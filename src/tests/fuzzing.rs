@@ -25,3 +25,12 @@ fn each_parser_takes_its_seed() {
         assert!(feed(parser, &std::fs::read(path).unwrap()), "{path}");
     }
 }
+
+#[test]
+fn a_forwarded_mail_that_ends_amid_its_headers_is_read() {
+    let part = "--b\nContent-Type: message/rfc822\n\nContent-Type: text/plain\n";
+    let mail = format!(
+        "From: a@example.org\nContent-Type: multipart/mixed; boundary=b\n\n{part}{part}\nText\n--b--\n"
+    );
+    assert!(feed("mail", mail.as_bytes()));
+}
