@@ -165,7 +165,8 @@ fn play(server: &str, token: String, folder: &Path, serves_on: bool) -> Result<(
          cat {folder}/report-3-prussian.txt\n"
     ))?;
     if !serves_on {
-        return Ok(());
+        let address = server.trim_start_matches("http://");
+        print(format_args!("\nThe rest needs `arbiter serve --listen {address}`, on the same data.\n"))?;
     }
     Ok(print(format_args!(
         "\nOpen the games in a browser, with each link in a profile or private window of its own:\n{links}\n\

@@ -137,7 +137,8 @@ fn the_demo_plays_dusk_night_and_first_light() {
     for rule in ["skirmisher-tether", "night-movement", "night-combat", "first-light-assault"] {
         assert!(printed.contains(&format!("violation: {rule}")), "{printed}");
     }
-    assert_eq!(printed.matches("/sign-in/").count(), 0, "nothing would answer them");
+    assert_eq!(printed.matches("/sign-in/").count(), 3);
+    assert!(printed.contains("The rest needs `arbiter serve --listen 127.0.0.1:"));
     let reports: Vec<_> = printed
         .lines()
         .filter_map(|line| line.strip_prefix("  cat "))
