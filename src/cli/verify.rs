@@ -58,9 +58,10 @@ impl Verify {
         for path in &self.records {
             let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
             match unzip(&bytes, None) {
-                Ok(files) if files.is_empty() => bail!("{} holds no record", path.display()),
                 Ok(files)
-                    if !files.contains_key(COUNT) && files.keys().all(|name| name.ends_with(".zip")) =>
+                    if !files.is_empty()
+                        && !files.contains_key(COUNT)
+                        && files.keys().all(|name| name.ends_with(".zip")) =>
                 {
                     zips.extend(files)
                 }

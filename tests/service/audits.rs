@@ -186,3 +186,10 @@ fn a_record_is_loaded_into_another_server_and_played_on() {
     other.play(&prussian, &example_move(4)).expect(201);
     assert_sound(&other, &prussian.game);
 }
+
+#[test]
+fn an_empty_zip_is_not_sound() {
+    let empty = zip::ZipWriter::new(std::io::Cursor::new(Vec::new())).finish().unwrap().into_inner();
+    let (status, verdict) = verify(&empty, &[]);
+    assert!(status == 1 && verdict.starts_with("NOT SOUND"), "{verdict}");
+}
