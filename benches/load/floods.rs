@@ -7,6 +7,8 @@ use crate::{CLIENTS, at_once, scenario};
 
 /// Just under the usual limit on a request.
 const BYTES: usize = 16_000_000;
+/// It needs no token.
+const OPEN_ROUTE: &str = "invitations/accept";
 
 fn repeated(part: &str) -> String {
     part.repeat(BYTES / part.len())
@@ -28,15 +30,19 @@ fn largest_map() -> String {
 pub fn measure(_: &Server) {
     let zeros = format!("[{}0]", repeated("0,"));
     for (what, route, body) in [
-        ("a stranger's JSON", "invitations/accept", zeros.clone()),
+        ("a stranger's JSON", OPEN_ROUTE, zeros.clone()),
         ("a scenario of zeros", "games", game(format!(r#"{{"rulebook": "nhwc", "units": {zeros}}}"#))),
         ("a sound scenario with the largest map", "games", largest_map()),
         ("a rulebook", "rulebooks", format!("a = [{}0]", "0,".repeat(500_000))),
         ("a mail", "mail", format!("Content-Type: multipart/mixed; boundary=b\n\n{}", repeated("--b\n\n\n"))),
     ] {
-        let (server, mut statuses) = (Server::start(), [None; CLIENTS]);
-        at_once(&mut statuses, |status| *status = server.status(route, body.clone()));
-        let statuses: std::collections::BTreeSet<_> = statuses.into_iter().flatten().collect();
+        let (server, is_stranger) = (Server::start(), route == OPEN_ROUTE);
+        let mut clients: Vec<_> = (0..CLIENTS).map(|client| (client, None)).collect();
+        at_once(&mut clients, |(client, status)| {
+            *status = server.status(route, body.clone(), *client, is_stranger)
+        });
+        let statuses: std::collections::BTreeSet<_> =
+            clients.into_iter().filter_map(|(_, status)| status).collect();
         println!("flooded with {what}: peak {:.0} MB, answers {statuses:?}", server.peak_megabytes());
     }
 }

@@ -49,6 +49,7 @@ impl Server {
             .env_remove("DATABASE_URL")
             .env_remove("ARBITER_DATABASE_URL")
             .envs([("ARBITER_ADMIN_TOKEN", OPERATOR), ("ARBITER_RATE_PER_MINUTE", "1000000")])
+            .env("ARBITER_PROXIES", "1")
             .stderr(Stdio::piped())
             .spawn()
             .unwrap();
@@ -84,8 +85,10 @@ impl Server {
     }
 
     /// `None` if the service hung up before the body was all sent.
-    pub fn status(&self, route: &str, body: String) -> Option<u16> {
-        let request = self.client.post(format!("{}/api/v1/{route}", self.url)).bearer_auth(OPERATOR);
+    pub fn status(&self, route: &str, body: String, client: usize, is_stranger: bool) -> Option<u16> {
+        let request = self.client.post(format!("{}/api/v1/{route}", self.url));
+        let request = request.header("x-forwarded-for", format!("192.0.2.{client}"));
+        let request = if is_stranger { request } else { request.bearer_auth(OPERATOR) };
         Some(request.body(body).send().ok()?.status().as_u16())
     }
 
