@@ -36,7 +36,7 @@ const OTHER_VARIABLES: [&str; 6] = ["admin_token", "config", "log", "home", "ser
 const SHORTEST_SAFE_TOKEN: usize = 16;
 
 /// Secrets have no flags, because any user can read another's command line.
-#[derive(Clone, clap::Args)]
+#[derive(clap::Args)]
 pub struct Overrides {
     /// The address to serve on [default: 127.0.0.1:8080]
     #[arg(long, value_name = "ADDR")]

@@ -25,14 +25,14 @@ fn on_database<T>(settings: &Settings, work: impl AsyncFnOnce(&mut PgConnection)
     })
 }
 
-impl Backup {
-    fn open(&self) -> Result<store::backup::Saved> {
-        let opened = std::fs::File::open(&self.file).map_err(Into::into).and_then(store::backup::open);
-        opened.with_context(|| format!("cannot read {}", self.file.display()))
-    }
+fn open(file: &Path) -> Result<store::backup::Saved> {
+    let opened = std::fs::File::open(file).map_err(Into::into).and_then(store::backup::open);
+    opened.with_context(|| format!("cannot read {}", file.display()))
+}
 
+impl Backup {
     pub fn write(self) -> Result<String> {
-        let (settings, name) = (Settings::load(self.settings.clone())?, self.file.display());
+        let (settings, name) = (Settings::load(self.settings)?, self.file.display());
         if settings.database_url.is_none() {
             let data = settings.data_folder()?;
             ensure!(
@@ -43,7 +43,7 @@ impl Backup {
         }
         ensure!(
             self.file.metadata().map_or(true, |there| there.len() == 0 && there.is_file())
-                || self.open().is_ok(),
+                || open(&self.file).is_ok(),
             "{name} is there already and is no backup; name a new file, such as arbiter.zip"
         );
         // Only its owner can read it, and an older backup stands until this one is whole.
@@ -57,7 +57,7 @@ impl Backup {
     }
 
     pub fn restore(self) -> Result<String> {
-        let saved = self.open()?;
+        let saved = open(&self.file)?;
         let games =
             on_database(&Settings::load(self.settings)?, async |db| store::backup::restore(db, saved).await)?;
         Ok(format!("Games restored, with the server's key: {games}.\n"))

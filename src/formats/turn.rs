@@ -3,11 +3,9 @@
 use std::collections::BTreeMap;
 
 use serde::de::IgnoredAny;
-
-use super::has_too_many_values;
 use strum::{Display, EnumString, VariantNames};
 
-use super::{Document, Fields, Node, Refusal, limits, one_of};
+use super::{Document, Fields, Node, Refusal, has_too_many_values, limits, one_of};
 use crate::game::{Action, Change, Map, Order, Phase, Route, Subject, TurnFile};
 use crate::geometry::Hex;
 

@@ -84,6 +84,11 @@ impl Scenario {
     pub fn release_of(&self, unit: &Unit) -> Option<NaiveDateTime> {
         self.first_releases[unit.side].get(&unit.id).copied()
     }
+
+    /// Fixed, with no release yet due.
+    pub fn is_held_fixed(&self, unit: &Unit, now: NaiveDateTime) -> bool {
+        unit.fixed && self.release_of(unit).is_none_or(|time| now < time)
+    }
 }
 
 impl Release {

@@ -116,7 +116,7 @@ impl<B: Book> Game<B> {
         for line in &read.orders {
             let usual = B::VERBS
                 .iter()
-                .find(|(verb, ..)| line.fields.get("do").is_some_and(|own| own == verb))
+                .find(|(verb, ..)| line.verb() == Some(verb))
                 .map(|(_, phase, _)| *phase)
                 .filter(|phase| !phase.is_empty());
             let phase = line.phase.as_deref().or(usual).map_or_else(
@@ -204,7 +204,7 @@ impl<B: Book> Game<B> {
 
 /// An order of no phase follows the line above it. A result also follows whatever was done to its unit above.
 fn phase_after(above: &[(usize, &Line)], line: &Line) -> Option<usize> {
-    let unit = line.fields.get("unit").filter(|_| line.fields.get("do").is_some_and(|verb| verb == "result"));
+    let unit = line.fields.get("unit").filter(|_| line.verb() == Some("result"));
     let names_unit = |other: &Line| {
         unit.is_some() && ["unit", "target"].iter().any(|name| other.fields.get(*name) == unit)
     };
@@ -213,7 +213,7 @@ fn phase_after(above: &[(usize, &Line)], line: &Line) -> Option<usize> {
 
 fn carry_out<B: Book>(play: &mut Play<B>, line: &Line) -> Option<()> {
     let mut fields = line.fields.clone();
-    let is_result = fields.get("do").is_some_and(|verb| verb == "result");
+    let is_result = line.verb() == Some("result");
     let unit = match fields.shift_remove("unit") {
         Some(Value::String(id)) => Some(play.named(&id, (!is_result).then_some(play.side()))?),
         Some(_) => return play.refuse("\"unit\" is a unit's id"),

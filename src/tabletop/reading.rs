@@ -27,6 +27,12 @@ pub struct Line {
     pub fields: Map<String, Value>,
 }
 
+impl Line {
+    pub fn verb(&self) -> Option<&str> {
+        self.fields.get("do")?.as_str()
+    }
+}
+
 pub fn from_json(file: &str, bytes: &[u8]) -> Result<Move, Refusal> {
     let document = Document::json(file, bytes)?;
     let read = document.root().object(|fields| {
@@ -79,7 +85,7 @@ pub fn explain<B: Book>(cause: &str, line: &Line) -> String {
         Some(format!("{plain}{rest}").replace('`', "\""))
     })
     .unwrap_or_else(|| cause.into());
-    let verb = line.fields.get("do").and_then(Value::as_str);
+    let verb = line.verb();
     match B::VERBS.iter().find(|(own, ..)| Some(*own) == verb) {
         Some((verb, _, example)) => {
             format!("{cause}; write it as \"{}\"", format!("UNIT {verb} {example}").trim())

@@ -216,9 +216,7 @@ impl Playing<'_> {
         {
             self.unsure.chargers.insert(key);
         }
-        let released =
-            |was: &Counter| self.scenario.release_of(was).is_some_and(|time| time <= self.state.time);
-        let was_fixed = was.as_ref().is_some_and(|was| was.fixed && !released(was));
+        let was_fixed = was.as_ref().is_some_and(|was| self.scenario.is_held_fixed(was, self.state.time));
         // The game may put a reinforcement some way from its entry hex.
         let (least, barred) = if arrives { (Some(0), None) } else { self.least_cost(now, family) };
         let march = March {

@@ -86,8 +86,7 @@ impl Playing<'_> {
             self.strand(key, path, false);
             return self.note(Some(key), message);
         }
-        let released = || self.scenario.release_of(unit).is_some_and(|time| time <= self.state.time);
-        let was_fixed = unit.fixed && !released();
+        let was_fixed = self.scenario.is_held_fixed(unit, self.state.time);
         let mut march = March {
             from: unit.at,
             path: Vec::new(),
