@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::engine::{Battle, Evidence, Judgement, Rejection, Rulebook};
+use crate::engine::{Battle, Evidence, Judgement, Rejection, Rulebook, Sending};
 use crate::formats::{Contents, Document, Node, Refusal, read_scenario};
-use crate::game::{Assumption, Side};
+use crate::game::Side;
 use crate::report::{Ground, Reader, Report, Situation, Table, ToPlay, orders_template, unit_list};
 use crate::tabletop::{self, Dice, Tabletop};
 
@@ -62,6 +62,10 @@ impl Contest {
     }
 
     pub fn hex(&self) -> Option<&Battle> {
+        if let Self::Hex(battle) = self { Some(battle) } else { None }
+    }
+
+    pub fn hex_mut(&mut self) -> Option<&mut Battle> {
         if let Self::Hex(battle) = self { Some(battle) } else { None }
     }
 
@@ -132,11 +136,11 @@ impl Contest {
     pub fn judge(
         &mut self,
         contents: &Contents,
-        confirm: &[Assumption],
+        sending: Sending,
         seed: Option<&str>,
     ) -> Result<Ruled, Rejection> {
         match self {
-            Self::Hex(battle) => battle.judge(contents, confirm).map(Ruled::Hex),
+            Self::Hex(battle) => battle.judge(contents, sending).map(Ruled::Hex),
             Self::Table(game) => {
                 let mut dice = seed.map(|seed| Dice::new(seed, game.files_played() + 1, &contents.bytes));
                 let mut roll = dice.as_mut().map(|dice| |sides| dice.roll(sides));
@@ -146,10 +150,10 @@ impl Contest {
     }
 
     /// A check before signing. What is left is good for its sender's report and nothing else.
-    pub fn rehearse(&mut self, contents: &Contents, confirm: &[Assumption]) -> Result<Ruled, Rejection> {
-        let Self::Hex(battle) = self else { return self.judge(contents, confirm, None) };
+    pub fn rehearse(&mut self, contents: &Contents, sending: Sending) -> Result<Ruled, Rejection> {
+        let Self::Hex(battle) = self else { return self.judge(contents, sending, None) };
         let judgement;
-        (**battle, judgement) = battle.rehearse(contents, confirm)?;
+        (**battle, judgement) = battle.rehearse(contents, sending)?;
         Ok(Ruled::Hex(judgement))
     }
 

@@ -91,7 +91,7 @@ fn import([scn, oob, map]: [&[u8]; 3], pdt: Option<&[u8]>) -> Result<String, Ref
 }
 
 fn play(mut battle: Battle, file: &str, bytes: &[u8]) -> Result<(), Refusal> {
-    battle.rehearse(&Contents::of(file, bytes)?, &[])?;
+    battle.rehearse(&Contents::of(file, bytes)?, Default::default())?;
     let judgement = battle.play(file, bytes)?;
     for reader in Reader::ALL {
         Report::of(&battle, &judgement, reader).to_string();
@@ -106,7 +106,7 @@ fn play(mut battle: Battle, file: &str, bytes: &[u8]) -> Result<(), Refusal> {
 fn play_on_table(game: &mut Contest, files: &[u8]) -> bool {
     files.split(|byte| *byte == b'\x0c').all(|file| {
         let Ok(contents) = Contents::of("move.txt", file) else { return false };
-        let Ok(ruled) = game.judge(&contents, &[], Some("seed")) else { return false };
+        let Ok(ruled) = game.judge(&contents, Default::default(), Some("seed")) else { return false };
         game.report(&ruled, Reader::Umpire).to_string();
         drop((game.situation(Reader::Umpire), game.field(), game.template()));
         true

@@ -123,7 +123,7 @@ impl Game {
     fn play(&mut self, path: &Path, is_rehearsal: bool) -> Result<Ruled, Refusal> {
         let (file, bytes) = (path.to_string_lossy(), read(path)?);
         let contents = Contents::of(&file, &bytes)?;
-        if matches!(contents.kind, Kind::Save | Kind::MailedSave) {
+        if contents.kind.is_save() {
             let hash = sha256(&contents.bytes);
             if self.saves.contains(&hash) {
                 return Err(Refusal::of(
@@ -139,12 +139,12 @@ impl Game {
                 self.battle.hex().map_or(Ok(()), |battle| battle.check_running(&file))?;
                 Err(Rejection::Unreadable(Refusal::default()))
             }
-            true => self.battle.rehearse(&contents, &[]),
-            false => self.battle.judge(&contents, &[], Some(&self.seed)),
+            true => self.battle.rehearse(&contents, Default::default()),
+            false => self.battle.judge(&contents, Default::default(), Some(&self.seed)),
         };
         match judged {
             Err(Rejection::Unreadable(gap)) => {
-                let gap = Some(&gap).filter(|_| contents.kind != Kind::MailedSave);
+                let gap = Some(&gap).filter(|_| contents.kind != Kind::EncryptedSave);
                 self.battle.pass_unread(
                     "The arbiter cannot read this file, so the move was not judged.",
                     gap,

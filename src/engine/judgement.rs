@@ -178,6 +178,8 @@ pub struct Judgement {
     pub beyond_evidence: Vec<NotChecked>,
     /// About the file as a whole, for both sides.
     pub remarks: Vec<String>,
+    /// For the sender and the umpire.
+    pub warnings: Vec<String>,
     /// Whether the file said which turn it is for.
     pub names_turn: bool,
     /// Whether it showed its sender an enemy that he did not have in view, or rolled dice.
@@ -197,6 +199,7 @@ impl Judgement {
             evidence,
             beyond_evidence,
             remarks,
+            warnings: Vec::new(),
             names_turn: false,
             is_irrevocable: false,
             played,

@@ -15,8 +15,8 @@ pub use self::judgement::{
     Event, Evidence, Finding, ForOpponent, Judgement, Level, Measurement, NotChecked, Ruling,
 };
 pub use self::rulebook::{BookRule, Rulebook};
-pub use self::taking::Rejection;
-use crate::game::{FrozenLines, GameState, Light, Move, Night, Scenario, Side, Trust};
+pub use self::taking::{PassedOn, Rejection, Sending};
+use crate::game::{Agreement, FrozenLines, GameState, Light, Move, Night, PlayedBy, Scenario, Side, Trust};
 
 /// Stored with each report, so that an audit can tell a corrected ruling from a forged one.
 /// So any release that changes a ruling must change the version.
@@ -49,6 +49,23 @@ impl Battle {
 
     pub fn to_play(&self) -> Option<Move> {
         self.state.to_play(&self.scenario)
+    }
+
+    /// Applies the game's term, before any move.
+    pub fn play_by(&mut self, played_by: Option<PlayedBy>) {
+        self.state.agreed.played_by = played_by;
+    }
+
+    pub fn agree(&mut self, agreement: Agreement) {
+        match agreement {
+            Agreement::Flag { bit, means } => drop(self.state.agreed.flags.insert(bit, means)),
+            Agreement::FullView => self.state.agreed.full_view = true,
+        }
+    }
+
+    /// Whether each side is told only of enemies that it sees beyond doubt, and only what its game shows.
+    pub fn has_narrow_view(&self) -> bool {
+        self.scenario.source.is_some() && self.scenario.fog && !self.state.agreed.full_view
     }
 
     /// By answering a move, a side lets its breaches stand, so the offenders may fight again.

@@ -35,6 +35,25 @@ impl From<Rejection> for Refusal {
     }
 }
 
+/// What a move says besides its judged file.
+#[derive(Clone, Copy, Default)]
+pub struct Sending<'a> {
+    /// Guessed values that the sender confirms, besides any that the file itself does.
+    pub confirm: &'a [Assumption],
+    pub passed_on: PassedOn,
+}
+
+/// What the opponent gets to play from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum PassedOn {
+    /// The file that is judged.
+    Judged,
+    /// Another file, which may show another position.
+    Other,
+    #[default]
+    Nothing,
+}
+
 enum Read {
     Actions(TurnFile),
     Position(Save),
@@ -43,28 +62,25 @@ enum Read {
 impl Battle {
     /// A refused file changes nothing.
     pub fn play(&mut self, file: &str, bytes: &[u8]) -> Result<Judgement, Refusal> {
-        Ok(self.judge(&Contents::of(file, bytes)?, &[])?)
+        let contents = Contents::of(file, bytes)?;
+        let passed_on = if contents.kind.is_save() { PassedOn::Judged } else { PassedOn::Nothing };
+        Ok(self.judge(&contents, Sending { confirm: &[], passed_on })?)
     }
 
-    /// `confirm` adds to the guessed values that the file itself confirms.
-    pub fn judge(&mut self, contents: &Contents, confirm: &[Assumption]) -> Result<Judgement, Rejection> {
+    pub fn judge(&mut self, contents: &Contents, sending: Sending) -> Result<Judgement, Rejection> {
         let read = self.read(contents)?;
-        Ok(self.take(read, confirm, false))
+        Ok(self.take(read, sending, false))
     }
 
     /// Judges the file against only the enemy that its sender has in view, so that trying moves
     /// reveals nothing. The battle that comes back is good for his report and nothing else.
-    pub fn rehearse(
-        &self,
-        contents: &Contents,
-        confirm: &[Assumption],
-    ) -> Result<(Self, Judgement), Rejection> {
+    pub fn rehearse(&self, contents: &Contents, sending: Sending) -> Result<(Self, Judgement), Rejection> {
         let (mut read, mut battle) = (self.read(contents)?, self.clone());
         if let Read::Position(save) = &mut read {
             save.keep_known(&self.state);
         }
         battle.forget_hidden();
-        let judgement = battle.take(read, confirm, true);
+        let judgement = battle.take(read, sending, true);
         Ok((battle, judgement))
     }
 
@@ -107,12 +123,12 @@ impl Battle {
             Kind::TurnFile => {
                 read_turn(file, bytes, &scenario.map).map(|(turn, refusal)| (turn, refusal, None))?
             }
-            Kind::MailedSave => {
+            Kind::EncryptedSave => {
                 self.check_heading(contents)?;
                 return Err(Rejection::Unreadable(Refusal::of(
                     file,
                     "",
-                    "a .bte is passed on and never read; send the .btl beside it",
+                    "this save is encrypted, so it can be passed on but not judged",
                 )));
             }
             Kind::TypesetOrders => {
@@ -131,7 +147,7 @@ impl Battle {
                 )
                 .into());
             }
-            Kind::Save => return Save::read(self, contents).map(Read::Position),
+            Kind::Save | Kind::MailedSave => return Save::read(self, contents).map(Read::Position),
             Kind::Other if contents.has_extension(&["btl", "scn"]) => {
                 return Save::read(self, contents).map(Read::Position);
             }
@@ -194,11 +210,11 @@ impl Battle {
         }
     }
 
-    fn take(&mut self, read: Read, confirm: &[Assumption], is_rehearsal: bool) -> Judgement {
+    fn take(&mut self, read: Read, sending: Sending, is_rehearsal: bool) -> Judgement {
         let sender = self.state.in_hand.sender();
         let known = self.state.knowledge[sender].clone();
         let confirmed = &mut self.state.confirmed[sender];
-        confirmed.extend(confirm);
+        confirmed.extend(sending.confirm);
         if let Read::Actions(turn) = &read {
             confirmed.extend(&turn.confirm);
         }
@@ -225,7 +241,9 @@ impl Battle {
                 }
                 (judgement, None)
             }
-            Read::Position(Save { timing, mut families }) => {
+            Read::Position(save) => {
+                save.update(&mut self.state);
+                let Save { timing, mut families, .. } = save;
                 timing.this_turn.into_iter().for_each(|time| self.set_time(time));
                 let was_lost = self.state.trust.map(|trust| trust == Trust::Lost);
                 if was_lost[sender.enemy()] {

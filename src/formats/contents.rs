@@ -16,8 +16,10 @@ pub enum Kind {
     TypesetOrders,
     /// A `.btl` or `.scn` in plain text, even a damaged one.
     Save,
-    /// A `.bte`, encrypted or not.
+    /// A `.bte`, `.btc` or `.btt` in plain text, even a damaged one. The opponent plays from it.
     MailedSave,
+    /// One of those in which no counter can be read. Its heading may still be.
+    EncryptedSave,
     Other,
 }
 
@@ -25,6 +27,16 @@ impl Kind {
     /// Such a file tells the opponent all that the sender did.
     pub fn holds_orders(self) -> bool {
         matches!(self, Self::TurnFile | Self::Orders | Self::TypesetOrders)
+    }
+
+    /// Anyone who opens such a file can read both armies.
+    pub fn shows_armies(self) -> bool {
+        matches!(self, Self::Save | Self::MailedSave)
+    }
+
+    /// One of the game's own saves, readable or not.
+    pub fn is_save(self) -> bool {
+        self.shows_armies() || self == Self::EncryptedSave
     }
 }
 
@@ -56,7 +68,7 @@ impl<'a> Contents<'a> {
 
     /// The title and clock of one of the game's own files.
     pub fn heading(&self) -> Option<Clocked> {
-        matches!(self.kind, Kind::Save | Kind::MailedSave).then(|| read_heading(&self.bytes))?
+        self.kind.is_save().then(|| read_heading(&self.bytes))?
     }
 
     pub fn has_extension(&self, extensions: &[&str]) -> bool {
@@ -110,7 +122,7 @@ impl<'a> Contents<'a> {
     fn sniff(&self) -> Kind {
         let text = decode(&self.bytes);
         if text.trim_start().starts_with(super::battles::MAIL_MARKER) {
-            Kind::MailedSave
+            if shows_armies(&text) { Kind::MailedSave } else { Kind::EncryptedSave }
         } else if shows_armies(&text) {
             Kind::Save
         } else if text.starts_with("{\\rtf") {
@@ -120,7 +132,7 @@ impl<'a> Contents<'a> {
         } else if self.has_extension(&["orders"]) || looks_like_orders(&text) {
             Kind::Orders
         } else if self.has_extension(&["bte"]) {
-            Kind::MailedSave
+            Kind::EncryptedSave
         } else {
             Kind::Other
         }

@@ -1,8 +1,10 @@
 //! The hex game itself. It knows no house rule and no file format.
 
 mod action;
+mod agreed;
 mod assumed;
 mod clock;
+mod flags;
 mod knowledge;
 mod map;
 mod memory;
@@ -16,10 +18,13 @@ mod sequence;
 mod sight;
 mod state;
 mod unit;
+mod visibility;
 
 pub use action::{Action, Attack, Change, Order, Route, Subject, TurnFile};
+pub use agreed::{Agreed, Agreement, PlayedBy};
 pub use assumed::Assumption;
 pub use clock::{Clock, Light};
+pub use flags::{FLAG_TAG, FlagMeaning, FlagTable};
 pub use knowledge::{Knowledge, Sighting};
 pub use map::{Edge, Map, Terrain};
 pub use memory::{Attacked, Memory, Offence};
@@ -28,7 +33,7 @@ pub use night::{FrozenLines, Night};
 pub use parameters::Parameters;
 pub use position::{Counter, Position, Presence, UnitKey};
 pub use route::{Hindrance, Search};
-pub use scenario::{Objective, Place, Reinforcement, Release, Scenario, Source};
+pub use scenario::{Objective, Place, Reinforcement, Release, SaveHeader, Scenario, Source};
 pub use sequence::{Move, Phase, Play};
 pub use sight::Watch;
 pub use state::{GameState, Trust};

@@ -1,8 +1,8 @@
 use chrono::NaiveDateTime;
 use rustc_hash::FxHashMap;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::{Assumption, Clock, Map, Parameters, Play, Side, Unit};
+use super::{Assumption, Clock, FlagTable, Map, Parameters, Play, Side, Unit};
 use crate::geometry::Hex;
 
 /// A battle as it starts, already validated.
@@ -15,6 +15,7 @@ pub struct Scenario {
     /// Who sends the first file. It is the second side if the battle is taken up in the middle of a turn.
     pub opener: Side,
     pub source: Option<Source>,
+    pub flags: FlagTable,
     pub fog: bool,
     pub clock: Clock,
     pub map: Map,
@@ -39,6 +40,14 @@ pub struct Source {
     pub oob: String,
     /// The game's number for the scenario's turn 1.
     pub first_turn: u32,
+}
+
+/// The lines of a save's header that should stay the same through a battle.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, utoipa::ToSchema)]
+pub struct SaveHeader {
+    pub version: Option<u32>,
+    pub pdt: String,
+    pub options: Vec<String>,
 }
 
 /// Units that their side may bring on from `time`. The players' game rolls for any delay.

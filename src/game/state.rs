@@ -1,7 +1,9 @@
 use chrono::NaiveDateTime;
 use serde::{Deserialize, Serialize};
 
-use super::{Assumption, Knowledge, Move, Night, Position, Scenario, Side, Unit};
+use super::{
+    Agreed, Assumption, FlagTable, Knowledge, Move, Night, Position, SaveHeader, Scenario, Side, Unit,
+};
 use crate::geometry::Hex;
 
 /// Everything that changes as a game is played. Replaying its files rebuilds it.
@@ -24,6 +26,9 @@ pub struct GameState {
     /// For each side, how well its last move is known.
     #[serde(default)]
     pub trust: [Trust; 2],
+    pub agreed: Agreed,
+    /// That of the last save that was judged.
+    pub save_header: Option<SaveHeader>,
 }
 
 /// How far the position here can be taken for the one in the players' game.
@@ -61,7 +66,16 @@ impl GameState {
             penalties: [0; 2],
             ended_by: None,
             trust: [Trust::Exact; 2],
+            agreed: Agreed::default(),
+            save_header: None,
         }
+    }
+
+    /// The scenario's meanings, with those agreed since.
+    pub fn flags(&self, scenario: &Scenario) -> FlagTable {
+        let mut table = scenario.flags.clone();
+        table.0.extend(&self.agreed.flags);
+        table
     }
 
     pub fn to_play(&self, scenario: &Scenario) -> Option<Move> {

@@ -73,7 +73,11 @@ impl Replay {
                     Some(file) => {
                         let contents = Contents::of(&file.name, blob()?)?;
                         self.battle
-                            .judge(&contents, &turn.confirm, self.seed.as_deref())
+                            .judge(
+                                &contents,
+                                crate::engine::Sending { confirm: &turn.confirm, ..Default::default() },
+                                self.seed.as_deref(),
+                            )
                             .map_err(Refusal::from)?
                     }
                 }));

@@ -135,7 +135,7 @@ impl Report {
             partial,
             evidence: judgement.evidence,
             unsent: false,
-            remarks: if reader == Reader::Public { Vec::new() } else { judgement.remarks.clone() },
+            remarks: remarks_for(reader, sender, &judgement.remarks, &judgement.warnings),
             turn: Some(judgement.played.turn),
             side: scenario.sides[sender].clone(),
             phases: judgement.played.phases(scenario.play).iter().map(ToString::to_string).collect(),
@@ -165,6 +165,7 @@ impl Report {
         sender: Side,
         next: ToPlay,
         remarks: &[String],
+        warnings: &[String],
     ) -> Self {
         let reason = "This game is custody only: its files are kept and passed on unread.";
         Self {
@@ -173,7 +174,7 @@ impl Report {
             partial: false,
             evidence: Evidence::Custody,
             unsent: false,
-            remarks: if reader == Reader::Public { Vec::new() } else { remarks.into() },
+            remarks: remarks_for(reader, sender, remarks, warnings),
             turn: None,
             side: sides[sender].clone(),
             phases: Vec::new(),
@@ -209,6 +210,15 @@ impl Report {
 
     pub fn has_violation(&self) -> bool {
         self.findings.iter().any(|finding| finding.level == Level::Violation)
+    }
+}
+
+/// `warnings` are the sender's own business.
+fn remarks_for(reader: Reader, sender: Side, remarks: &[String], warnings: &[String]) -> Vec<String> {
+    match reader {
+        Reader::Public => Vec::new(),
+        Reader::Side(side) if side != sender => remarks.into(),
+        Reader::Side(_) | Reader::Umpire => [warnings, remarks].concat(),
     }
 }
 

@@ -85,6 +85,7 @@ impl Report {
             Side::First,
             now.clone(),
             &[],
+            &[],
         );
         Self {
             evidence: crate::engine::Evidence::Actions,

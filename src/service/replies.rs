@@ -116,7 +116,7 @@ fn sort_of((name, bytes): &File) -> Sort {
         Kind::TypesetOrders => Sort::Draft,
         Kind::Orders if inside.has_extension(&DOCUMENTS) && !is_text => Sort::Draft,
         Kind::Orders | Kind::TurnFile | Kind::Save => Sort::Turn,
-        Kind::MailedSave => Sort::GameFile,
+        Kind::MailedSave | Kind::EncryptedSave => Sort::GameFile,
         Kind::Other if inside.has_extension(&GAME_FILES) => Sort::GameFile,
         Kind::Other if is_text => Sort::Draft,
         Kind::Other if inside.has_extension(&DOCUMENTS) => Sort::Document,

@@ -111,8 +111,9 @@ impl Scales {
         let keeps_move = next == self.sender;
         let Some(battle) = battle else {
             let next = ToPlay::in_custody(&self.sides[next]);
-            let report =
-                |reader: Reader| Report::of_custody(reader, &self.sides, self.sender, next.clone(), &remarks);
+            let report = |reader: Reader| {
+                Report::of_custody(reader, &self.sides, self.sender, next.clone(), &remarks, &[])
+            };
             let reports = self.readers().into_iter().map(report).collect();
             return Ok(Outcome {
                 roles,
@@ -198,8 +199,15 @@ impl Scales {
             Some(_) if self.handling.custody => (ASKED, None),
             Some((parcel, inside, _)) => {
                 let judged = match self.is_rehearsal {
-                    true => battle.rehearse(inside, &self.handling.confirm),
-                    false => battle.judge(inside, &self.handling.confirm, self.seed.as_deref()),
+                    true => battle.rehearse(
+                        inside,
+                        crate::engine::Sending { confirm: &self.handling.confirm, ..Default::default() },
+                    ),
+                    false => battle.judge(
+                        inside,
+                        crate::engine::Sending { confirm: &self.handling.confirm, ..Default::default() },
+                        self.seed.as_deref(),
+                    ),
                 };
                 match judged {
                     Ok(judgement) => return Ok((battle, judgement)),

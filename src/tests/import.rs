@@ -153,7 +153,7 @@ fn a_sub_map_is_a_window_that_starts_on_an_even_column() {
 fn a_save_is_told_from_other_files() {
     let kinds = [SCN, OOB, b"----- PEM Header -----\n1 0 -1 -1\n"]
         .map(|bytes| Contents::of("file", bytes).unwrap().kind);
-    assert_eq!(kinds, [Kind::Save, Kind::Other, Kind::MailedSave]);
+    assert_eq!(kinds, [Kind::Save, Kind::Other, Kind::EncryptedSave]);
 }
 
 #[test]

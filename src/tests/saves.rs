@@ -104,7 +104,10 @@ fn a_save_of_another_battle_or_turn_is_refused_and_a_garbled_one_is_a_gap() {
     let (battle, save) = first_save(&format!("{TWO_LINES}; > french"));
     let outcome = |from: &str, to: &str| {
         let edited = save.replace(from, to);
-        battle.clone().judge(&Contents::of("turn.btl", edited.as_bytes()).unwrap(), &[]).unwrap_err()
+        battle
+            .clone()
+            .judge(&Contents::of("turn.btl", edited.as_bytes()).unwrap(), Default::default())
+            .unwrap_err()
     };
     let refused = |from, to, cause| {
         assert!(

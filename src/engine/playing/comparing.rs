@@ -8,7 +8,6 @@ use super::Playing;
 use crate::engine::judge::Occasion;
 use crate::engine::saves::{Family, Member, members_of};
 use crate::engine::{Event, Judgement};
-use crate::formats::battles::FLAG_TAG;
 use crate::game::{
     Arm, Change, Counter, Formation, Hindrance, Mover, Phase, Presence, Search, Trust, Unit, UnitKey,
 };
@@ -393,5 +392,5 @@ impl Playing<'_> {
 }
 
 fn may_be_routed(unit: &Unit) -> bool {
-    unit.state == crate::game::State::Routed || unit.tags.iter().any(|tag| tag.starts_with(FLAG_TAG))
+    unit.state == crate::game::State::Routed || unit.undecoded_flags().next().is_some()
 }

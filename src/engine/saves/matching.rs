@@ -10,9 +10,9 @@ use pathfinding::matrix::Matrix;
 use rustc_hash::FxHashMap;
 
 use crate::engine::Battle;
-use crate::formats::battles::{CounterLine, FLAG_TAG, Scn};
+use crate::formats::battles::{CounterLine, Scn};
 use crate::formats::{Refusal, limits};
-use crate::game::{Arm, Assumption, Counter, Formation, Position, Presence, Side, Unit, UnitKey};
+use crate::game::{Arm, Assumption, Counter, FLAG_TAG, Formation, Position, Presence, Side, Unit, UnitKey};
 use crate::geometry::Hex;
 
 /// What turns up among the enemy further than this from where it stood was moved, not captured.

@@ -5,7 +5,7 @@ mod matching;
 
 pub use self::identity::{Timing, check_heading};
 pub use self::matching::{Family, Member};
-use super::{Battle, Rejection};
+use super::{Battle, NotChecked, Rejection};
 use crate::formats::Contents;
 use crate::formats::battles::read_scn;
 use crate::game::{GameState, Presence, Side, UnitKey};
@@ -14,6 +14,19 @@ use crate::game::{GameState, Presence, Side, UnitKey};
 pub struct Save {
     pub timing: Timing,
     pub families: Vec<Family>,
+    pub start: Start,
+    /// What part of the file was not understood, so that it is not called passed. Both sides read these.
+    pub not_checked: Vec<NotChecked>,
+}
+
+/// What the earlier of a save's two positions shows of where its sender began.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Start {
+    /// The save holds only one.
+    Unknown,
+    /// It is the position that the arbiter holds.
+    Matches,
+    Differs,
 }
 
 impl Save {
@@ -26,8 +39,11 @@ impl Save {
         let matching = matching::match_counters(battle, &scn).map_err(Rejection::Unreadable)?;
         let strangers = "The save has counters that the scenario does not, and they were left out.";
         timing.remarks.extend(matching.has_strangers.then(|| strangers.into()));
-        Ok(Self { timing, families: matching.families })
+        Ok(Self { timing, families: matching.families, start: Start::Unknown, not_checked: Vec::new() })
     }
+
+    /// Takes in what the header says of the game, before the move is judged.
+    pub fn update(&self, _state: &mut GameState) {}
 
     /// Leaves out all that befell enemies whom the sender did not have in view.
     pub fn keep_known(&mut self, state: &GameState) {

@@ -1,6 +1,6 @@
 //! A counter's flags. No source documents them: they are read from real files.
 
-use crate::game::{Arm, Assumption, Formation, State};
+use crate::game::{Arm, Assumption, FLAG_TAG, Formation, State};
 
 const FIXED: u32 = 1 << 9;
 /// On weak evidence.
@@ -11,9 +11,6 @@ const EXTENDED_LINE: u32 = 1 << 22;
 const SKIRMISHERS: u32 = 1 << 23;
 const SQUADRON: u32 = 1 << 25;
 const HAS_SKIRMISHERS_OUT: u32 = 1 << 27;
-
-/// The tag that keeps a flag which has not been decoded. Its bit's number follows.
-pub const FLAG_TAG: &str = "flag-";
 
 #[derive(Clone, Copy, Debug)]
 pub struct Flags(pub u32);

@@ -20,7 +20,7 @@ pub fn import(
     warnings: &mut Vec<String>,
 ) -> Result<Import, Refusal> {
     let scn = match Contents::of(file, bytes)? {
-        inside if inside.kind == Kind::MailedSave => {
+        inside if inside.kind == Kind::EncryptedSave => {
             return Err(Refusal::of(
                 file,
                 "",

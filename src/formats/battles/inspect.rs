@@ -23,7 +23,7 @@ pub fn inspect(contents: &Contents) -> Option<Inspection> {
         Inspection { understood: contents.heading().iter().map(heading).collect(), ..Inspection::default() };
     let is = |extension| contents.has_extension(&[extension]);
     let (what, read): (_, fn(&Contents, &mut Inspection) -> _) = match contents.kind {
-        Kind::MailedSave => ("a save for play by email", mailed),
+        Kind::MailedSave | Kind::EncryptedSave => ("a save for play by email", mailed),
         _ if contents.kind == Kind::Save || is("btl") || is("scn") => ("a scenario or a save", save),
         _ if is("oob") => ("an order of battle", order_of_battle),
         _ if is("map") => ("a map", map),

@@ -14,7 +14,6 @@ mod pdt;
 mod scn;
 
 pub use convert::{ALLIED, FRENCH, Import, Options, convert};
-pub use flags::FLAG_TAG;
 pub use gather::{Shelf, import};
 pub use heading::{Clocked, MAIL_MARKER, read_heading, shows_armies};
 pub use inspect::{Inspection, inspect};

@@ -62,6 +62,7 @@ fn scenario(fields: &mut Fields) -> Option<Scenario> {
         play,
         opener,
         source,
+        flags: Default::default(),
         fog,
         clock: clock?,
         map,

@@ -71,7 +71,10 @@ fn dice_come_from_the_seed_and_the_file_as_the_manual_says() {
 fn a_check_before_signing_shows_the_modifiers_and_no_roll() {
     let scenario = include_bytes!("../../../examples/the-crossroads/scenario.json");
     let mut game = Contest::begin("", scenario, Rulebook::built_in("", "wtga").unwrap().into()).unwrap();
-    let ruled = game.rehearse(&Contents::of("orders.txt", b"f1 fire at a1").unwrap(), &[]).ok().unwrap();
+    let ruled = game
+        .rehearse(&Contents::of("orders.txt", b"f1 fire at a1").unwrap(), Default::default())
+        .ok()
+        .unwrap();
     let shown = game.report(&ruled, Reader::Umpire).rolls[0].to_string();
     assert_eq!(shown, "1re Brigade in the fire, d10: not rolled yet\n+1 its rating");
 }
