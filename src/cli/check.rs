@@ -8,9 +8,10 @@ use anyhow::Result;
 use super::player::{Which, fetch_template};
 use super::{books, print, read, say};
 use crate::contest::{Contest, Ruled, named_book};
-use crate::engine::Rejection;
+use crate::engine::{PassedOn, Rejection, Sending};
 use crate::formats::{Contents, Kind, Refusal, one_of};
-use crate::record::sha256;
+use crate::game::PlayedBy;
+use crate::record::{GameTerms, NOT_ENCRYPTED, sha256};
 use crate::report::{Reader, Report};
 
 /// Files that a game passes on, and that cannot be orders with a slip in them.
@@ -34,11 +35,14 @@ pub struct Check {
     /// For a tabletop game: any words from which to roll its dice
     #[arg(long, value_name = "TEXT", default_value = "practice")]
     seed: String,
+    /// The game's term: saves, encrypted_saves or orders. It decides how much each side is shown
+    #[arg(long, value_name = "WAY", value_parser = way_of_playing)]
+    played_by: Option<PlayedBy>,
 }
 
 impl Check {
     pub fn run(self) -> Result<ExitCode> {
-        let mut game = Game::open(&self.scenario, &self.seed)?;
+        let mut game = Game::open(&self.scenario, &self.seed, self.played_by)?;
         let sides = &game.battle.title_and_sides().1.clone();
         let Some(reader) = Reader::named(&self.reader, sides) else {
             anyhow::bail!(
@@ -85,12 +89,15 @@ pub struct Orders {
     /// For a tabletop game: any words from which to roll its dice
     #[arg(long, value_name = "TEXT", default_value = "practice")]
     seed: String,
+    /// The game's term: saves, encrypted_saves or orders. It decides how much each side is shown
+    #[arg(long, value_name = "WAY", value_parser = way_of_playing)]
+    played_by: Option<PlayedBy>,
 }
 
 impl Orders {
     pub fn run(self) -> Result<ExitCode> {
         let Some(scenario) = &self.scenario else { return say(fetch_template(&self.which)?) };
-        let mut game = Game::open(scenario, &self.seed)?;
+        let mut game = Game::open(scenario, &self.seed, self.played_by)?;
         for path in &self.turns {
             game.play(path, false)?;
         }
@@ -99,17 +106,23 @@ impl Orders {
     }
 }
 
+pub fn way_of_playing(text: &str) -> Result<PlayedBy, String> {
+    let ways = <PlayedBy as strum::VariantNames>::VARIANTS;
+    text.replace('-', "_").parse().map_err(|_| format!("expected {}", one_of(ways)))
+}
+
 struct Game {
     battle: Contest,
     seed: String,
+    played_by: Option<PlayedBy>,
     /// The hashes of the game's own files played so far.
     saves: Vec<String>,
 }
 
 impl Game {
-    fn open(path: &Path, seed: &str) -> Result<Self, Refusal> {
+    fn open(path: &Path, seed: &str, played_by: Option<PlayedBy>) -> Result<Self, Refusal> {
         let (file, bytes) = (path.to_string_lossy(), read(path)?);
-        if Contents::of(&file, &bytes)?.kind == Kind::Save {
+        if Contents::of(&file, &bytes)?.kind.is_save() {
             return Err(Refusal::of(
                 &file,
                 "",
@@ -117,12 +130,17 @@ impl Game {
             ));
         }
         let book = books::open(&file, &named_book(&file, &bytes)?, books::folder_of(path))?;
-        Ok(Self { battle: Contest::begin(&file, &bytes, book.into())?, seed: seed.into(), saves: Vec::new() })
+        let mut battle = Contest::begin(&file, &bytes, book.into())?;
+        GameTerms { played_by, ..GameTerms::default() }.apply_to(&mut battle);
+        Ok(Self { battle, seed: seed.into(), played_by, saves: Vec::new() })
     }
 
     fn play(&mut self, path: &Path, is_rehearsal: bool) -> Result<Ruled, Refusal> {
         let (file, bytes) = (path.to_string_lossy(), read(path)?);
         let contents = Contents::of(&file, &bytes)?;
+        if contents.holds_readable_save && self.played_by == Some(PlayedBy::EncryptedSaves) {
+            return Err(Refusal::of(&file, "", NOT_ENCRYPTED));
+        }
         if contents.kind.is_save() {
             let hash = sha256(&contents.bytes);
             if self.saves.contains(&hash) {
@@ -134,13 +152,15 @@ impl Game {
             }
             self.saves.push(hash);
         }
+        let passed_on = if contents.kind.is_save() { PassedOn::Judged } else { PassedOn::Nothing };
+        let sending = Sending { confirm: &[], passed_on };
         let judged = match is_rehearsal {
             _ if contents.kind == Kind::Other && contents.has_extension(&CARRIED) => {
                 self.battle.hex().map_or(Ok(()), |battle| battle.check_running(&file))?;
                 Err(Rejection::Unreadable(Refusal::default()))
             }
-            true => self.battle.rehearse(&contents, Default::default()),
-            false => self.battle.judge(&contents, Default::default(), Some(&self.seed)),
+            true => self.battle.rehearse(&contents, sending),
+            false => self.battle.judge(&contents, sending, Some(&self.seed)),
         };
         match judged {
             Err(Rejection::Unreadable(gap)) => {

@@ -99,6 +99,7 @@ fn play(server: &str, token: String, folder: &Path, serves_on: bool) -> Result<(
             players: [0, 1].map(|place| format!("{}=Example player {}", sides[place], place + 1)).into(),
             server: server.into(),
             token: Some(token.clone()),
+            played_by: None,
             forward_saves: false,
             plain_replies: false,
             days: Some(7),

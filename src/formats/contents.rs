@@ -45,6 +45,8 @@ pub struct Contents<'a> {
     pub name: String,
     pub bytes: Cow<'a, [u8]>,
     pub kind: Kind,
+    /// It shows both armies, or another file in the same zip does.
+    pub holds_readable_save: bool,
     /// The other turns and saves in the same zip.
     beside: Vec<String>,
 }
@@ -78,7 +80,13 @@ impl<'a> Contents<'a> {
     }
 
     fn open(name: &str, bytes: Cow<'a, [u8]>, room: &mut usize, depth: usize) -> Result<Self, Refusal> {
-        let mut whole = Self { name: name.into(), bytes, kind: Kind::Other, beside: Vec::new() };
+        let mut whole = Self {
+            name: name.into(),
+            bytes,
+            kind: Kind::Other,
+            holds_readable_save: false,
+            beside: Vec::new(),
+        };
         super::text::check_size(name, &whole.bytes)?;
         if whole.bytes.trim_ascii_start().starts_with(b"-----BEGIN ARBITER TURN") {
             return Err(Refusal::of(
@@ -89,6 +97,7 @@ impl<'a> Contents<'a> {
         }
         if !whole.bytes.starts_with(b"PK\x03\x04") {
             whole.kind = whole.sniff();
+            whole.holds_readable_save = whole.kind.shows_armies();
             return Ok(whole);
         }
         if depth == limits::ZIP_DEPTH {
@@ -113,10 +122,11 @@ impl<'a> Contents<'a> {
         found.retain(|inner| inner.kind != Kind::Other);
         // What the opponent must not get decides what the zip is.
         found.sort_by_key(|inner| (!inner.kind.holds_orders(), inner.kind != Kind::Save));
+        let holds_readable_save = found.iter().any(|inner| inner.holds_readable_save);
         let mut found = found.into_iter();
         let Some(mut chief) = found.next() else { return Ok(whole) };
         chief.beside.extend(found.map(|inner| inner.name[name.len() + 1..].to_owned()));
-        Ok(chief)
+        Ok(Self { holds_readable_save, ..chief })
     }
 
     fn sniff(&self) -> Kind {

@@ -7,6 +7,7 @@ mod chain;
 mod dispatch;
 pub mod disputes;
 mod outcome;
+mod passing_on;
 mod receipt;
 mod replay;
 mod schemas;
@@ -24,12 +25,13 @@ pub use self::chain::{
 };
 pub use self::dispatch::{Dispatch, Handling, ListedFile, MOST_FILES, Role};
 pub use self::outcome::{GameResult, Victory};
+pub use self::passing_on::{judged_place, passed_on};
 pub use self::receipt::{Receipt, Statement};
 pub use self::replay::{Blobs, Replay, read_book};
 pub use self::schemas::Format;
 pub use self::seal::Sealed;
 pub use self::signature::{DISPATCH_NAMESPACE, Key, RECEIPT_NAMESPACE, SecretKey, Signature};
-pub use self::terms::{GameTerms, Publicity, Undoer};
+pub use self::terms::{GameTerms, Judging, NOT_ENCRYPTED, Publicity, Undoer};
 
 /// In lower-case hex, as `sha256sum` prints it.
 pub fn sha256(bytes: impl AsRef<[u8]>) -> String {

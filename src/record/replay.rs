@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use super::{Entry, EntryKind, StoredFile, Turn};
+use super::{Entry, EntryKind, StoredFile, Turn, judged_place, passed_on};
 use crate::contest::{Contest, Ruled};
-use crate::engine::{Evidence, Rulebook};
+use crate::engine::{Evidence, Rulebook, Sending};
 use crate::formats::{Contents, Refusal};
 
 /// Stored files, by their hashes.
@@ -72,13 +72,8 @@ impl Replay {
                     None => self.battle.pass_unread("", None, turn.keeps_move)?,
                     Some(file) => {
                         let contents = Contents::of(&file.name, blob()?)?;
-                        self.battle
-                            .judge(
-                                &contents,
-                                crate::engine::Sending { confirm: &turn.confirm, ..Default::default() },
-                                self.seed.as_deref(),
-                            )
-                            .map_err(Refusal::from)?
+                        let sending = Sending { confirm: &turn.confirm, passed_on: passed_on(&turn.files) };
+                        self.battle.judge(&contents, sending, self.seed.as_deref()).map_err(Refusal::from)?
                     }
                 }));
             }
@@ -94,6 +89,8 @@ impl Turn {
     }
 
     fn judged_file(&self) -> Option<&StoredFile> {
-        self.files.iter().find(|file| file.role.is_judged() && self.evidence != Evidence::Custody)
+        judged_place(&self.files)
+            .filter(|_| self.evidence != Evidence::Custody)
+            .map(|place| &self.files[place])
     }
 }

@@ -1,13 +1,22 @@
 use serde::{Deserialize, Serialize};
 
 use super::timing::ClockTerms;
+use crate::contest::Contest;
 use crate::formats::Fields;
+use crate::game::PlayedBy;
+
+/// Why a readable save is refused in a game that is played by encrypted ones.
+pub const NOT_ENCRYPTED: &str = "this game is played with encryption on, and this save is readable, so it would show \
+    both armies; in the game, turn on Settings, PBEM Encryption, save again, and send that .bte alone";
 
 /// What the players agree to by taking their seats, besides the rules.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, utoipa::ToSchema)]
 #[serde(default)]
 pub struct GameTerms {
-    /// Whether a readable save, which shows both armies, may go to the opponent under fog.
+    /// The way of playing. With none, a readable .bte is judged and passed on, and its sender is warned.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub played_by: Option<PlayedBy>,
+    /// Whether a .btl, which shows both armies, may go to the opponent under fog.
     pub forward_saves: bool,
     /// What each side consents to by joining. Either may change its mind.
     pub publicity: Publicity,
@@ -16,6 +25,50 @@ pub struct GameTerms {
     /// With none, time is shown and nobody is late.
     pub clock: Option<ClockTerms>,
     pub undo: Undoer,
+}
+
+/// Whether a game has a battle to judge its turns by.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Judging {
+    ByRulebook,
+    CustodyOnly,
+}
+
+impl Judging {
+    pub fn of<Book>(rulebook: Option<Book>) -> Self {
+        if rulebook.is_some() { Self::ByRulebook } else { Self::CustodyOnly }
+    }
+
+    /// As it follows "played".
+    pub fn name_of(way: PlayedBy) -> &'static str {
+        match way {
+            PlayedBy::Saves => "by saves, with encryption off",
+            PlayedBy::EncryptedSaves => "by saves, with encryption on",
+            PlayedBy::Orders => "by orders",
+        }
+    }
+
+    /// What the players get from a way of playing, and what they give up.
+    pub fn gives(self, way: PlayedBy) -> &'static str {
+        match (way, self) {
+            (PlayedBy::Saves, Self::ByRulebook) => {
+                "Turns are judged. The file shows both armies to anyone who opens it in an editor, as it does by \
+                 plain email. In the game, leave Settings, PBEM Encryption off."
+            }
+            (PlayedBy::Saves, Self::CustodyOnly) => {
+                "Turns are signed, timed and passed on. The arbiter has no battle to judge them by. The file shows \
+                 both armies to anyone who opens it in an editor, as it does by plain email."
+            }
+            (PlayedBy::EncryptedSaves, _) => {
+                "Turns are signed, timed and passed on, and not judged. A readable save is refused. In the game, \
+                 turn Settings, PBEM Encryption on."
+            }
+            (PlayedBy::Orders, _) => {
+                "Turns are written orders or turn files, and are judged. The arbiter is the only map, and your \
+                 orders never go to your opponent."
+            }
+        }
+    }
 }
 
 /// Who may undo a move that its sender cannot withdraw alone.
@@ -92,6 +145,7 @@ impl std::fmt::Display for Publicity {
 impl GameTerms {
     pub fn read(fields: &mut Fields) -> Option<Self> {
         Some(Self {
+            played_by: fields.optional("played_by").and_then(crate::formats::Node::word),
             forward_saves: fields.flag("forward_saves"),
             plain_replies: fields.flag("plain_replies"),
             undo: fields.optional("undo").and_then(crate::formats::Node::word).unwrap_or_default(),
@@ -103,10 +157,27 @@ impl GameTerms {
         })
     }
 
+    /// Tells a battle that has just begun how it is played.
+    pub fn apply_to(&self, contest: &mut Contest) {
+        if let Some(battle) = contest.hex_mut() {
+            battle.play_by(self.played_by);
+        }
+    }
+
+    /// Whether the game's own file is the turn, encrypted or not.
+    pub fn is_by_saves(&self) -> bool {
+        self.played_by.is_some_and(|way| way != PlayedBy::Orders)
+    }
+
+    /// The way of playing and what it gives, if the terms name one.
+    pub fn way_of_playing(&self, judging: Judging) -> Option<String> {
+        self.played_by.map(|way| format!("Played {}. {}", Judging::name_of(way), judging.gives(way)))
+    }
+
     /// What a player should know before he agrees.
     pub fn warnings(&self, has_fog: bool) -> Vec<String> {
         let open_saves = "Readable saves go to the opponent in this game. They show both armies to anyone who opens \
-                          them, so the fog of war rests on honour. A judged .btl beside an encrypted .bte is safer.";
+                          them, so the fog of war rests on honour.";
         let watched = "Viewers will see both armies while the game runs, and a player can be a viewer too.";
         let is_watched = self.publicity.public && self.publicity.delay_moves.is_some();
         let unsigned = "Turns may be sent unsigned, by replying to mail. Whoever reads a player's mail can move for him.";

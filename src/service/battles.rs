@@ -62,7 +62,7 @@ impl Service {
         self.shelf.books.get_or_insert_async(hash, read).await
     }
 
-    /// Before any move, under the book with this hash. `None` for a game that is custody only.
+    /// Before any move or term, under the book with this hash. `None` for a game that is custody only.
     pub(super) async fn start(
         &self,
         db: &mut Db,
@@ -134,8 +134,13 @@ impl Service {
             game.id,
             game.dice_seed.clone(),
         );
+        // The start is shared by all games of one scenario, whatever their terms.
+        let unapplied_terms = place.is_none().then(|| game.terms.clone());
         off_thread(move || {
             let mut replay = Replay::new(Contest::clone(&start), seed, &rest);
+            if let Some(terms) = unapplied_terms {
+                terms.apply_to(&mut replay.battle);
+            }
             for entry in &rest {
                 replay.apply(&entry.kind, &blobs).context("a stored turn does not replay")?;
                 if let Some(seq) = seq_of(entry).filter(|seq| seq % STRIDE == 0 || Some(*seq) == until) {

@@ -10,7 +10,7 @@ use super::{
 use crate::contest::{Contest, named_book};
 use crate::engine::Rulebook;
 use crate::formats::{Fields, Node, Refusal, check_side_names};
-use crate::game::Side;
+use crate::game::{PlayedBy, Side};
 use crate::record::{Creation, EntryKind, GameTerms, first_head, sha256};
 use crate::report::ToPlay;
 use crate::store::games::Game;
@@ -87,7 +87,10 @@ impl Service {
         tournament_id: Option<Uuid>,
     ) -> Result<Created> {
         let Plan { title, sides, mut seats, organiser_umpires, terms, battle } = plan;
-        let (battle, scenario) = battle.unzip();
+        let (mut battle, scenario) = battle.unzip();
+        if let Some(battle) = &mut battle {
+            terms.apply_to(battle);
+        }
         let book = battle.as_ref().map(|battle| battle.book().clone());
         let files = book.as_deref().map(rulebooks::files_of);
         let to_play = battle.as_ref().map_or(Some(ToPlay::in_custody(&sides[Side::First])), Contest::to_play);
@@ -254,10 +257,20 @@ fn plan(
         }))
     });
     let (battle, plan) = Refusal::both(battle, rest)?;
-    Ok(Plan {
-        battle,
-        ..plan.ok_or_else(|| Refusal::of("request", "scenario", "the scenario could not be read"))?
-    })
+    let plan = plan.ok_or_else(|| Refusal::of("request", "scenario", "the scenario could not be read"))?;
+    check_way_of_playing(plan.terms.played_by, battle.as_ref().map(|(battle, _)| battle))?;
+    Ok(Plan { battle, ..plan })
+}
+
+fn check_way_of_playing(played_by: Option<PlayedBy>, battle: Option<&Contest>) -> Result<(), Refusal> {
+    let cause = match (played_by, battle) {
+        (Some(PlayedBy::Orders), None) => "a game that is custody only takes no orders",
+        (Some(PlayedBy::Saves | PlayedBy::EncryptedSaves), Some(Contest::Table(_))) => {
+            "a tabletop game has no saves, so it is played by \"orders\""
+        }
+        _ => return Ok(()),
+    };
+    Err(Refusal::of("request", "terms.played_by", cause))
 }
 
 fn players(list: Node, sides: Option<&[String; 2]>) -> Option<Vec<Seat>> {

@@ -164,9 +164,10 @@ impl Service {
         db.commit().await?;
 
         let (text, attached) = (mail.text.clone(), mail.files.clone());
+        let played_by = game.terms.played_by;
         let mut reply = off_thread(move || {
             let view = battle.map(|battle| battle.situation(reader.map_or(Reader::Public, Reader::Side)));
-            Ok(Reply::sort(&text, attached, view.as_ref()))
+            Ok(Reply::sort(&text, attached, view.as_ref(), played_by))
         })
         .await?;
         let (mut remarks, mut is_taken) = (Vec::new(), false);

@@ -12,6 +12,8 @@ mod delivering;
 mod desk;
 mod disputes;
 mod examples;
+mod file_remarks;
+mod file_roles;
 mod games;
 mod history;
 mod importing;

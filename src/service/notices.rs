@@ -7,7 +7,7 @@ use crate::engine::Evidence;
 use crate::mail::{Letter, Part, instant};
 use crate::record::disputes::Verb;
 use crate::record::timing::{ClockAct, Reminder};
-use crate::record::{Entry, EntryKind, Turn, Undoer};
+use crate::record::{Entry, EntryKind, Judging, Turn, Undoer};
 use crate::report::Reader;
 use crate::store::games::Game;
 use crate::store::outbox::Audience;
@@ -82,6 +82,7 @@ pub async fn invite(db: &mut Db, game: &Game, seat: &Seat, invitation: &str) -> 
         )),
         Part::Link("Read the terms and join".into(), format!("/join/{invitation}?mail={}", seat.mail_token)),
     ];
+    parts.extend(game.terms.way_of_playing(Judging::of(game.rulebook.as_ref())).map(Part::Text));
     parts.extend(game.terms.clock.map(|clock| Part::Text(format!("The clock has started: {clock}."))));
     if game.terms.plain_replies && seat.side.is_some() {
         parts.push(Part::Text("Or play by mail alone: reply to this message. That confirms your address, and each move then comes to you by mail.".into()));
@@ -122,7 +123,8 @@ impl Service {
         let opening =
             if has_move { format!("It is your move.{} ", due.unwrap_or_default()) } else { String::new() };
         let mut letter = about(game, to, access.seat.as_ref(), vec![Part::Text(opening + &happened.text)]);
-        let mut is_typed = game.seq == 0;
+        let is_by_saves = game.terms.is_by_saves();
+        let mut is_typed = game.seq == 0 && !is_by_saves;
         if let EntryKind::Turn(turn) = &entry.kind {
             if !is_current {
                 letter.after_move = letter.after_move.and(Some(turn.seq()));
@@ -139,10 +141,13 @@ impl Service {
             )));
         }
         if has_move && game.terms.plain_replies {
-            let orders =
-                if game.rulebook.is_some() { ", or with your orders written above this text" } else { "" };
+            let how = match game.rulebook {
+                _ if is_by_saves => "your .bte attached",
+                Some(_) => "your file attached, or with your orders written above this text",
+                None => "your file attached",
+            };
             let advice = format!(
-                "To play, reply with your file attached{orders}. Of your text, only a paragraph that starts \"Note:\" goes to your opponent."
+                "To play, reply with {how}. Of your text, only a paragraph that starts \"Note:\" goes to your opponent."
             );
             letter.parts.insert(1, Part::Text(advice));
             if is_typed && let Some(battle) = self.battle(db, game).await? {

@@ -1,11 +1,11 @@
-//! A move's files: which were sent, what each is for, and what it is called on arrival.
+//! A move's files: which were sent, whether they were met before, and what each is called on arrival.
 
 use unicode_normalization::UnicodeNormalization;
 use uuid::Uuid;
 
 use super::{Result, Upload};
 use crate::engine::Evidence;
-use crate::formats::{Contents, Kind, Refusal};
+use crate::formats::Refusal;
 use crate::record::{Dispatch, Role, StoredFile, sha256};
 use crate::store::games::Game;
 use crate::store::{self, Db};
@@ -111,64 +111,6 @@ pub async fn recall(
         };
     }
     Ok(())
-}
-
-/// What may be done with files in a game.
-#[derive(Clone, Copy)]
-pub struct Custom {
-    pub has_scenario: bool,
-    pub forwards_saves: bool,
-}
-
-/// A role for each file. At most one is judged.
-pub fn assign_roles(custom: Custom, parcels: &[Parcel], contents: &[Contents]) -> Result<Vec<Role>, Refusal> {
-    let is_judged = |(parcel, inside): (&Parcel, &Contents)| {
-        parcel.role.map_or(inside.kind.holds_orders(), Role::is_judged)
-    };
-    let wants_a_turn = custom.has_scenario && !parcels.iter().zip(contents).any(is_judged);
-    let has_save = contents.iter().any(|inside| inside.kind == Kind::Save);
-    let (mut roles, mut refusal) = (Vec::new(), Refusal::default());
-    for (parcel, inside) in parcels.iter().zip(contents) {
-        let role = parcel.role.unwrap_or(match inside.kind {
-            Kind::Save if wants_a_turn && custom.forwards_saves => Role::Both,
-            Kind::Save if wants_a_turn => Role::Judge,
-            // Orders too odd to be known for orders must still not reach the opponent.
-            Kind::Other if wants_a_turn && !has_save && inside.has_extension(&["txt"]) => Role::Judge,
-            kind if kind.holds_orders() => Role::Judge,
-            _ => Role::Forward,
-        });
-        roles.push(role);
-        let is_orders = inside.kind.holds_orders()
-            || role.is_judged() && inside.kind == Kind::Other && !inside.has_extension(&["btl", "scn"]);
-        let cause = match (custom.has_scenario, role.is_forwarded()) {
-            (false, _) if role.is_judged() => {
-                "this game has no scenario to judge it by; to pass it on, give it the role \"forward\""
-            }
-            (true, true) if is_orders => {
-                "a turn file or written orders never go to the opponent; give it the role \"judge\""
-            }
-            (true, true) if inside.kind == Kind::Save && !custom.forwards_saves => {
-                "this save shows both armies, so under fog it is not passed on; send it to be judged, beside an \
-                 encrypted .bte for your opponent"
-            }
-            _ => continue,
-        };
-        refusal.add(&inside.name, "", cause);
-    }
-    let judged: Vec<_> = parcels
-        .iter()
-        .zip(&roles)
-        .filter(|(_, role)| role.is_judged())
-        .map(|(parcel, _)| &parcel.name)
-        .collect();
-    if judged.len() > 1 && refusal.count() == 0 {
-        refusal.add(
-            "dispatch",
-            "files",
-            format!("only one file of a move is judged, and this has {}", crate::formats::listed(judged)),
-        );
-    }
-    refusal.or(roles)
 }
 
 /// The same from move to move, so that each download replaces the last in the player's saves folder.

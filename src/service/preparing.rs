@@ -10,7 +10,7 @@ use super::parcels::{self, Parcel};
 use super::weighing::weigh;
 use super::{Caller, Error, Result, Service, Upload};
 use crate::formats::Refusal;
-use crate::game::Side;
+use crate::game::{PlayedBy, Side};
 use crate::record::{Dispatch, Handling, MOST_FILES, Role};
 use crate::report::{Reader, Report, Situation};
 use crate::store;
@@ -19,6 +19,9 @@ use crate::store;
 pub struct Checked {
     /// The head that the check was made at, to sign as `previous`.
     pub head: String,
+    /// The game's term, which says whether a move is expected to be judged.
+    #[serde(default)]
+    pub played_by: Option<PlayedBy>,
     pub files: Vec<CheckedFile>,
     /// The sender's view, worked out from only the enemy that he has in view before the move.
     pub report: Report,
@@ -59,13 +62,11 @@ impl Service {
         };
         parcels::recall(&mut db, game, (&game.sides()[side], Some(caller.account)), &mut parcels).await?;
         let battle = self.battle(&mut db, game).await?;
-        let (parcels, mut outcome) = weigh(&mut db, (game, battle), side, (parcels, handling), true).await?;
-        let files = parcels
-            .into_iter()
-            .zip(outcome.roles)
-            .map(|(parcel, role)| CheckedFile { name: parcel.name, role });
+        let (_, mut outcome) = weigh(&mut db, (game, battle), side, (parcels, handling), true).await?;
+        let files = outcome.files.into_iter().map(|file| CheckedFile { name: file.name, role: file.role });
         Ok(Checked {
             head: game.head.clone(),
+            played_by: game.terms.played_by,
             files: files.collect(),
             position: outcome.position,
             report: outcome.reports.remove(0).before_signing(),

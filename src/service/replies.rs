@@ -4,11 +4,12 @@ use serde_json::Value;
 
 use crate::formats::orders::{key, lines, looks_like_orders, might_be_an_order};
 use crate::formats::{Contents, Kind, Refusal, limits, listed, printable, unpack};
+use crate::game::PlayedBy;
 use crate::report::Situation;
 
 /// What orders typed in the mail are stored as.
 const TYPED: &str = "orders-in-the-mail.txt";
-const GAME_FILES: [&str; 5] = ["bte", "btl", "scn", "vlog", "vsav"];
+const GAME_FILES: [&str; 7] = ["bte", "btl", "btc", "btt", "scn", "vlog", "vsav"];
 const DOCUMENTS: [&str; 24] = [
     "pdf", "txt", "rtf", "md", "doc", "docx", "odt", "pages", "xls", "xlsx", "ods", "csv", "ppt", "pptx",
     "htm", "html", "ics", "eml", "msg", "jpg", "jpeg", "png", "gif", "heic",
@@ -44,7 +45,12 @@ pub struct Reply {
 
 impl Reply {
     /// `view` is the sender's. A game that is custody only has none.
-    pub fn sort(text: &str, attached: Vec<File>, view: Option<&Situation>) -> Self {
+    pub fn sort(
+        text: &str,
+        attached: Vec<File>,
+        view: Option<&Situation>,
+        played_by: Option<PlayedBy>,
+    ) -> Self {
         let (note, orders) = split_note(text, view.map(unit_names).as_deref());
         let sorted: Vec<_> =
             attached.into_iter().flat_map(without_wrapping).map(|file| (sort_of(&file), file)).collect();
@@ -56,7 +62,13 @@ impl Reply {
             None if has(Sort::GameFile) => &[Sort::GameFile],
             None => &[Sort::Turn, Sort::Unknown],
         };
-        let has_unread_orders = is_typed && has(Sort::Turn);
+        // Where the game's file is the turn, a line such as "Turn 3" above it must not take its place.
+        let is_game_file_the_turn = match played_by {
+            Some(PlayedBy::Saves | PlayedBy::EncryptedSaves) => has(Sort::GameFile),
+            Some(PlayedBy::Orders) => false,
+            None => only_names_a_turn(&orders) && sorted.iter().any(|(_, file)| is_mailed_save(file)),
+        };
+        let has_unread_orders = is_typed && (has(Sort::Turn) || is_game_file_the_turn);
         let (mut files, mut left_out) = (Vec::new(), Vec::new());
         for (sort, file) in sorted {
             // Only one file is judged, so a second draft would be passed on.
@@ -103,6 +115,15 @@ impl Reply {
             }
         }
     }
+}
+
+fn only_names_a_turn(text: &str) -> bool {
+    let names_turn = |line: &str| line.trim_start().to_lowercase().starts_with("turn ");
+    lines(text).all(|line| names_turn(line) || !looks_like_orders(line))
+}
+
+fn is_mailed_save((name, bytes): &File) -> bool {
+    Contents::of(name, bytes).is_ok_and(|inside| inside.kind == Kind::MailedSave)
 }
 
 fn sort_of((name, bytes): &File) -> Sort {

@@ -11,8 +11,7 @@ use crate::engine;
 use crate::formats::Refusal;
 use crate::game::Side;
 use crate::record::{
-    DISPATCH_NAMESPACE, Dispatch, EntryKind, Key, Receipt, Signature, Statement, StoredFile, Turn, next_head,
-    sha256,
+    DISPATCH_NAMESPACE, Dispatch, EntryKind, Key, Receipt, Signature, Statement, Turn, next_head, sha256,
 };
 use crate::store::games::Game;
 use crate::store::seats::Seat;
@@ -127,11 +126,7 @@ impl Service {
             key: key.as_ref().map(Key::to_string),
             signature,
             next: outcome.next.as_ref().ok().map(|next| next.side.clone()),
-            files: parcels
-                .into_iter()
-                .zip(outcome.roles)
-                .map(|(parcel, role)| StoredFile { name: parcel.name, sha256: parcel.sha256, role })
-                .collect(),
+            files: outcome.files,
             note: dispatch.note,
             evidence: outcome.evidence,
             keeps_move: outcome.keeps_move,

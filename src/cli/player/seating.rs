@@ -9,11 +9,14 @@ use serde_json::{Value, json};
 
 use super::keys;
 use super::profile::{Home, Part, Profile, Which};
+use crate::cli::check::way_of_playing;
 use crate::cli::client::Client;
 use crate::cli::{books, read};
 use crate::engine::Rulebook;
 use crate::formats::decode;
+use crate::game::PlayedBy;
 use crate::http::Problem;
+use crate::record::Judging;
 use crate::service::{Accepted, Created, GameView};
 
 const USUAL_SERVER: &str = "http://127.0.0.1:8080";
@@ -25,7 +28,10 @@ pub struct New {
     /// A seat, such as "french=Example Player <player@example.org>". Give one or more for each side
     #[arg(long = "player", value_name = "SIDE=NAME", required = true)]
     pub players: Vec<String>,
-    /// Let a readable save go to the opponent, although under fog it shows him both armies
+    /// How turns are sent: saves (judged; the file shows both armies), encrypted_saves (passed on, not judged) or orders
+    #[arg(long, value_name = "WAY", value_parser = way_of_playing)]
+    pub played_by: Option<PlayedBy>,
+    /// Let a .btl go to the opponent, although under fog it shows him both armies
     #[arg(long)]
     pub forward_saves: bool,
     /// Let a player send his turn unsigned, by replying to the arbiter's mail
@@ -77,7 +83,7 @@ impl New {
         let request = Request {
             scenario: serde_json::from_str(&decode(&bytes))?,
             rulebook: own_book.as_ref().map(books::portable),
-            terms: json!({"forward_saves": self.forward_saves, "plain_replies": self.plain_replies, "clock": self.days.map(|days| json!({"days": days}))}),
+            terms: json!({"played_by": self.played_by, "forward_saves": self.forward_saves, "plain_replies": self.plain_replies, "clock": self.days.map(|days| json!({"days": days}))}),
             players: self.players.iter().map(|text| player(text)).collect::<Result<_>>()?,
         };
         let token = self.token.or_else(|| token_for(&profile, &self.server));
@@ -184,11 +190,13 @@ impl Join {
         let game = part.look()?;
         let warnings: String =
             game.terms.warnings(game.fog).iter().map(|warning| format!("\nWarning: {warning}\n")).collect();
+        let way = game.terms.way_of_playing(Judging::of(game.rulebook.as_ref()));
+        let way = way.map(|way| format!("\n{way}\n")).unwrap_or_default();
         let mail = accepted.mail_to.map_or_else(String::new, |address| {
             format!("\nYour reports are mailed to {address}. If that is not you, set your own address on your account's page.")
         });
         Ok(format!(
-            "You have joined. Your turns will be signed with {}.{mail}\n\n{}{warnings}",
+            "You have joined. Your turns will be signed with {}.{mail}\n\n{}{way}{warnings}",
             path.display(),
             super::reading::describe(&part, &game)
         ))

@@ -11,7 +11,7 @@ use super::profile::{Part, Profile, Which, write_private};
 use crate::cli::{print, read};
 use crate::engine::Evidence;
 use crate::formats::one_of;
-use crate::game::Assumption;
+use crate::game::{Assumption, PlayedBy};
 use crate::http::Problem;
 use crate::record::{Dispatch, Handling, Key, ListedFile, Receipt, Role, Sealed, sha256};
 use crate::report::Report;
@@ -19,7 +19,7 @@ use crate::service::Checked;
 
 #[derive(Default, clap::Args)]
 pub struct Submit {
-    /// The turn file, written orders or save, and any file of the game's own to pass on to the opponent
+    /// The game's .bte, or a turn file or written orders, and any other file to pass on to the opponent
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// A message for the opponent
@@ -144,9 +144,12 @@ impl Submit {
 
     /// The head to sign at, once the server has found nothing to refuse.
     fn checked_head(&self, part: &Part, files: &[File]) -> Result<String> {
-        let Checked { head, report, .. } = self.rehearse(part, files)?;
+        let Checked { head, report, played_by, files, .. } = self.rehearse(part, files)?;
+        let is_by_saves = played_by.is_some_and(|way| way != PlayedBy::Orders);
+        let has_turn =
+            files.iter().any(|file| file.role == Role::Both || is_by_saves && file.role.is_forwarded());
         // Leaving out the turn by mistake would cost the game its judging.
-        if report.evidence == Evidence::Custody && report.turn.is_some() && !self.custody {
+        if report.evidence == Evidence::Custody && report.turn.is_some() && !self.custody && !has_turn {
             let gaps: String =
                 report.findings.iter().map(|finding| format!("\n{}", finding.message)).collect();
             bail!(

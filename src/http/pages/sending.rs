@@ -10,6 +10,7 @@ use super::layout::Visit;
 use super::parts::{folded, parcel, tick};
 use super::report;
 use crate::engine::Evidence;
+use crate::game::PlayedBy;
 use crate::http::Problem;
 use crate::http::extract::{MoveForm, Path};
 use crate::service::{Caller, Error, GameView, Service};
@@ -72,6 +73,7 @@ pub async fn check(
             checked.report.events.is_empty().then_some("This gives no orders. Pass your move?")
         }
         _ if !is_passed_on => Some("Your opponent gets no file to play from this. Send it without the .bte?"),
+        Evidence::Custody if checked.played_by == Some(PlayedBy::EncryptedSaves) => None,
         Evidence::Custody if checked.report.turn.is_some() => {
             Some("None of these files can be judged. Send them all the same?")
         }

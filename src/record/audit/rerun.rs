@@ -26,11 +26,9 @@ fn begin(record: &Record, book: Option<Arc<Rulebook>>) -> Result<Option<Replay>>
     };
     let blob = |hash| record.blobs.get(hash).context("a file is missing");
     let book = book.map_or_else(|| anyhow::Ok(read_book(blob(&own.resolved_sha256)?)?.into()), Ok)?;
-    Ok(Some(Replay::new(
-        Contest::begin("scenario", blob(scenario)?, book)?,
-        record.seed().cloned(),
-        &record.entries,
-    )))
+    let mut start = Contest::begin("scenario", blob(scenario)?, book)?;
+    record.creation().context("the first entry is missing")?.terms.apply_to(&mut start);
+    Ok(Some(Replay::new(start, record.seed().cloned(), &record.entries)))
 }
 
 pub fn compare(record: &Record, verdict: &mut Verdict) {

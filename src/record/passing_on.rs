@@ -1,0 +1,56 @@
+//! Which of a move's files is judged, and what the opponent gets. Sending a move and replaying it both ask here.
+
+use super::{Role, StoredFile};
+use crate::engine::PassedOn;
+
+/// The endings of files from which the opponent might play.
+const PLAYABLE: [&str; 5] = ["bte", "btl", "btc", "btt", "zip"];
+
+/// The place of the file to judge. One that the opponent gets too comes before one that is kept from him.
+pub fn judged_place(files: &[StoredFile]) -> Option<usize> {
+    let with_role = |role| files.iter().position(|file| file.role == role);
+    with_role(Role::Both).or_else(|| with_role(Role::Judge))
+}
+
+/// If a second save goes on beside the judged one, nobody can say which the opponent will play from.
+pub fn passed_on(files: &[StoredFile]) -> PassedOn {
+    let mut others = files.iter().filter(|file| file.role == Role::Forward).peekable();
+    if files.iter().any(|file| file.role == Role::Both) {
+        if others.any(is_playable) { PassedOn::Other } else { PassedOn::Judged }
+    } else if others.peek().is_some() {
+        PassedOn::Other
+    } else {
+        PassedOn::Nothing
+    }
+}
+
+fn is_playable(file: &StoredFile) -> bool {
+    file.name.rsplit_once('.').is_some_and(|(_, ending)| PLAYABLE.contains(&ending.to_lowercase().as_str()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn files(listed: &[(&str, Role)]) -> Vec<StoredFile> {
+        let file =
+            |&(name, role): &(&str, Role)| StoredFile { name: name.into(), sha256: String::new(), role };
+        listed.iter().map(file).collect()
+    }
+
+    #[test]
+    fn the_judged_file_and_what_is_passed_on_follow_from_the_roles() {
+        use Role::*;
+        for (listed, place, expected) in [
+            (&[("a.btl", Judge), ("a.bte", Both)][..], Some(1), PassedOn::Judged),
+            (&[("a.bte", Both), ("map.png", Forward)], Some(0), PassedOn::Judged),
+            (&[("a.btl", Both), ("a.BTE", Forward)], Some(0), PassedOn::Other),
+            (&[("a.bte", Forward), ("a.btl", Judge)], Some(1), PassedOn::Other),
+            (&[("orders.txt", Judge)], Some(0), PassedOn::Nothing),
+            (&[("a.bte", Forward)], None, PassedOn::Other),
+        ] {
+            let files = files(listed);
+            assert_eq!((judged_place(&files), passed_on(&files)), (place, expected), "{listed:?}");
+        }
+    }
+}

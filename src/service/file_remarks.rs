@@ -1,0 +1,63 @@
+//! What the players are told of how a move's files were dealt with.
+
+use super::file_roles::{Custom, File};
+use crate::engine::{Evidence, PassedOn};
+use crate::formats::{Kind, Refusal};
+use crate::game::PlayedBy;
+
+const SPARE: &str = "The .bte is the turn. The .btl beside it was not judged, and was kept from the opponent. It need not be sent.";
+const ANOTHER_PASSED_ON: &str = "One save was judged, and another file was passed on. The arbiter has not checked \
+    that they show the same position.";
+const ALLOWED: &str =
+    "A readable save went to the opponent, as the terms allow. It shows both armies to anyone who opens it.";
+const NOTHING_PASSED_ON: &str =
+    "The save shows both armies, so it was not passed on, and no other file came with it.";
+const ENCRYPTION_ON: &str = "This game is played with encryption off, but this save is encrypted or too damaged to \
+    read. To turn encryption off, untick Settings, PBEM Encryption in the game before you save.";
+const SHOWS_BOTH_ARMIES: &str = "This save is not encrypted, and it goes to your opponent. It shows both armies to \
+    anyone who opens it in an editor, as it does by plain email. To prevent that, turn on Settings, PBEM \
+    Encryption in the game before you save. An encrypted turn is passed on, and not judged.";
+
+/// For both sides.
+pub fn remarks(custom: Custom, files: &[File], evidence: Evidence, passed_on: PassedOn) -> Vec<String> {
+    let is_by_saves = custom.is_played_by(PlayedBy::Saves);
+    let is_save_judged = evidence == Evidence::Position;
+    let has_encrypted = files.iter().any(|file| file.inside.kind == Kind::EncryptedSave);
+    let secret_save = files
+        .iter()
+        .find(|file| file.inside.kind == Kind::Save)
+        .filter(|_| custom.has_scenario && custom.has_fog);
+    let is_secret_save_forwarded = secret_save.is_some_and(|file| file.role.is_forwarded());
+    let remarks = [
+        (is_save_judged && files.iter().any(|file| file.is_spare(files)), SPARE),
+        (is_save_judged && passed_on == PassedOn::Other, ANOTHER_PASSED_ON),
+        (is_secret_save_forwarded && !is_by_saves, ALLOWED),
+        (secret_save.is_some() && passed_on == PassedOn::Nothing, NOTHING_PASSED_ON),
+        (has_encrypted && is_by_saves, ENCRYPTION_ON),
+    ];
+    remarks.into_iter().filter(|(applies, _)| *applies).map(|(_, remark)| remark.into()).collect()
+}
+
+/// For the sender. Players who agreed to play by readable saves have been told already.
+pub fn warnings(custom: Custom, files: &[File]) -> Vec<String> {
+    // In a game with a scenario, a .btl goes on only by a term, and both sides are told.
+    let is_unagreed = |file: &File| file.inside.kind != Kind::Save || !custom.has_scenario;
+    let is_exposed = files
+        .iter()
+        .any(|file| file.role.is_forwarded() && file.inside.holds_readable_save && is_unagreed(file));
+    let applies = is_exposed && custom.has_fog && !custom.is_played_by(PlayedBy::Saves);
+    applies.then(|| SHOWS_BOTH_ARMIES.into()).into_iter().collect()
+}
+
+/// Why a save went unread, as the opponent may be told it. Ids, hexes, strengths and counts are written in
+/// digits, and whatever is taken from the file is quoted, so a cause with neither names no counter.
+pub fn why_unread(gap: &Refusal) -> String {
+    let names_nothing = |cause: &&String| !cause.contains(|c: char| c.is_ascii_digit() || c == '"');
+    match gap.faults.first().map(|fault| &fault.cause).filter(names_nothing) {
+        Some(cause) => format!("The arbiter could not read this save, so it was kept unjudged: {cause}."),
+        None => {
+            "The arbiter could not read this save, so it was kept unjudged. Its sender has been told why."
+                .into()
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! What each of a move's files is for: to be judged, to be passed on, or both.
+
+use super::parcels::Parcel;
+use crate::formats::{Contents, Kind, Refusal, listed};
+use crate::game::PlayedBy;
+use crate::record::{NOT_ENCRYPTED, Role};
+use crate::store::games::Game;
+
+/// What may be done with files in a game.
+#[derive(Clone, Copy)]
+pub struct Custom {
+    pub has_scenario: bool,
+    pub has_fog: bool,
+    pub forward_saves: bool,
+    pub played_by: Option<PlayedBy>,
+}
+
+impl Custom {
+    pub fn of(game: &Game) -> Self {
+        Self {
+            has_scenario: game.scenario_sha256.is_some(),
+            has_fog: game.fog,
+            forward_saves: game.terms.forward_saves,
+            played_by: game.terms.played_by,
+        }
+    }
+
+    pub fn is_played_by(self, way: PlayedBy) -> bool {
+        self.played_by == Some(way)
+    }
+
+    /// Whether a `.btl` goes to the opponent whatever travels with it.
+    fn always_forwards_saves(self) -> bool {
+        !self.has_fog || self.forward_saves
+    }
+}
+
+/// One of a move's files, opened and given its role.
+#[derive(Clone, Copy)]
+pub struct File<'a> {
+    pub parcel: &'a Parcel,
+    pub inside: &'a Contents<'a>,
+    pub role: Role,
+}
+
+impl File<'_> {
+    /// Whether it is a `.btl` that is only kept, because the `.bte` among `all` is the turn.
+    pub fn is_spare(&self, all: &[File]) -> bool {
+        let is_the_turn = |file: &File| file.inside.kind == Kind::MailedSave && file.role == Role::Both;
+        self.inside.kind == Kind::Save && self.role == Role::Judge && all.iter().any(is_the_turn)
+    }
+
+    fn fault(&self, custom: Custom) -> Option<&'static str> {
+        let Self { inside, role, .. } = self;
+        let is_orders = inside.kind.holds_orders()
+            || role.is_judged() && inside.kind == Kind::Other && !inside.has_extension(&["btl", "scn"]);
+        let may_forward_save = custom.always_forwards_saves() || custom.is_played_by(PlayedBy::Saves);
+        Some(match (custom.has_scenario, role.is_forwarded()) {
+            _ if inside.holds_readable_save && custom.is_played_by(PlayedBy::EncryptedSaves) => NOT_ENCRYPTED,
+            (false, _) if role.is_judged() => {
+                "this game has no scenario to judge it by; to pass it on, give it the role \"forward\""
+            }
+            (true, true) if is_orders => {
+                "a turn file or written orders never go to the opponent; give it the role \"judge\""
+            }
+            (true, true) if inside.kind == Kind::Save && !may_forward_save => {
+                "this save shows both armies, so under fog it is not passed on; send the .bte that your game \
+                 saves for your opponent"
+            }
+            _ => return None,
+        })
+    }
+}
+
+/// Gives each file a role. At most one is judged, not counting a spare `.btl`.
+pub fn assign_roles<'a>(
+    custom: Custom,
+    parcels: &'a [Parcel],
+    contents: &'a [Contents<'a>],
+) -> Result<Vec<File<'a>>, Refusal> {
+    let company = Company::of(custom, parcels, contents);
+    let with_role = |(parcel, inside): (&'a Parcel, &'a Contents<'a>)| File {
+        parcel,
+        inside,
+        role: parcel.role.unwrap_or_else(|| company.usual_role(custom, inside)),
+    };
+    let files: Vec<_> = parcels.iter().zip(contents).map(with_role).collect();
+
+    let mut refusal = Refusal::default();
+    for file in &files {
+        if let Some(cause) = file.fault(custom) {
+            refusal.add(&file.inside.name, "", cause);
+        }
+    }
+    let judged = files.iter().filter(|file| file.role.is_judged() && !file.is_spare(&files));
+    let names: Vec<_> = judged.map(|file| &file.parcel.name).collect();
+    if names.len() > 1 && refusal.count() == 0 {
+        let cause = format!("only one file of a move is judged, and this has {}", listed(names));
+        refusal.add("dispatch", "files", cause);
+    }
+    refusal.or(files)
+}
+
+/// What a move holds as a whole, which decides the role of a file that was given none.
+struct Company {
+    /// The game judges moves, and this one has no orders and names no file to judge.
+    wants_a_turn: bool,
+    /// A readable `.bte` is to be judged and passed on.
+    has_mailed_turn: bool,
+    has_readable_save: bool,
+    saves: usize,
+}
+
+impl Company {
+    fn of(custom: Custom, parcels: &[Parcel], contents: &[Contents]) -> Self {
+        let files = || parcels.iter().zip(contents);
+        let is_judged = |(parcel, inside): (&Parcel, &Contents)| {
+            parcel.role.map_or(inside.kind.holds_orders(), Role::is_judged)
+        };
+        let wants_a_turn = custom.has_scenario && !files().any(is_judged);
+        let is_mailed_turn = |(parcel, inside): (&Parcel, &Contents)| {
+            inside.kind == Kind::MailedSave && parcel.role.map_or(wants_a_turn, |role| role == Role::Both)
+        };
+        Self {
+            wants_a_turn,
+            has_mailed_turn: files().any(is_mailed_turn),
+            has_readable_save: contents.iter().any(|inside| inside.kind.shows_armies()),
+            saves: contents.iter().filter(|inside| inside.kind.is_save()).count(),
+        }
+    }
+
+    fn usual_role(&self, custom: Custom, inside: &Contents) -> Role {
+        let forwards_save =
+            custom.always_forwards_saves() || custom.is_played_by(PlayedBy::Saves) && self.saves == 1;
+        match inside.kind {
+            Kind::MailedSave if self.wants_a_turn => Role::Both,
+            Kind::Save if self.has_mailed_turn => Role::Judge,
+            Kind::Save if self.wants_a_turn && forwards_save => Role::Both,
+            Kind::Save if self.wants_a_turn => Role::Judge,
+            // Orders too odd to be known for orders must still not reach the opponent.
+            Kind::Other if self.wants_a_turn && !self.has_readable_save && inside.has_extension(&["txt"]) => {
+                Role::Judge
+            }
+            kind if kind.holds_orders() => Role::Judge,
+            _ => Role::Forward,
+        }
+    }
+}
