@@ -75,6 +75,7 @@ impl Import {
             night_minutes: self.night_minutes,
             french_allies: self.french_ally,
             parameters: self.set,
+            flags: Default::default(),
         };
         let (name, mut warnings) = (self.file.file_name().unwrap_or_default().to_string_lossy(), Vec::new());
         let import =

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::io::{Cursor, Read};
 
-use super::battles::{Clocked, read_heading, shows_armies};
+use super::battles::{Clocked, MAILED_EXTENSIONS, counter_lines, has_mail_marker, read_heading};
 use super::orders::looks_like_orders;
 use super::turn::looks_like_turn_file;
 use super::{Refusal, decode, limits, listed};
@@ -68,7 +68,7 @@ impl<'a> Contents<'a> {
         Err(Refusal::of(&self.name, "", cause))
     }
 
-    /// The title and clock of one of the game's own files.
+    /// The title and clock of one of the game's own files. Of two positions, those of the later.
     pub fn heading(&self) -> Option<Clocked> {
         self.kind.is_save().then(|| read_heading(&self.bytes))?
     }
@@ -121,7 +121,9 @@ impl<'a> Contents<'a> {
         }
         found.retain(|inner| inner.kind != Kind::Other);
         // What the opponent must not get decides what the zip is.
-        found.sort_by_key(|inner| (!inner.kind.holds_orders(), inner.kind != Kind::Save));
+        found.sort_by_key(|inner| {
+            (!inner.kind.holds_orders(), inner.kind != Kind::Save, !inner.kind.shows_armies())
+        });
         let holds_readable_save = found.iter().any(|inner| inner.holds_readable_save);
         let mut found = found.into_iter();
         let Some(mut chief) = found.next() else { return Ok(whole) };
@@ -131,9 +133,16 @@ impl<'a> Contents<'a> {
 
     fn sniff(&self) -> Kind {
         let text = decode(&self.bytes);
-        if text.trim_start().starts_with(super::battles::MAIL_MARKER) {
-            if shows_armies(&text) { Kind::MailedSave } else { Kind::EncryptedSave }
-        } else if shows_armies(&text) {
+        let is_marked = has_mail_marker(&text);
+        let is_mailed = is_marked || self.has_extension(&MAILED_EXTENSIONS);
+        let counters = counter_lines(&text).take(2).count();
+        let has_heading =
+            || text.starts_with(|c: char| c.is_ascii_digit()) && read_heading(&self.bytes).is_some();
+        if is_mailed && counters > 0 {
+            Kind::MailedSave
+        } else if is_marked || is_mailed && has_heading() {
+            Kind::EncryptedSave
+        } else if counters > 1 || has_heading() {
             Kind::Save
         } else if text.starts_with("{\\rtf") {
             if looks_like_orders(&text.replace("\\par", "\n")) { Kind::TypesetOrders } else { Kind::Other }
@@ -141,7 +150,7 @@ impl<'a> Contents<'a> {
             Kind::TurnFile
         } else if self.has_extension(&["orders"]) || looks_like_orders(&text) {
             Kind::Orders
-        } else if self.has_extension(&["bte"]) {
+        } else if is_mailed {
             Kind::EncryptedSave
         } else {
             Kind::Other

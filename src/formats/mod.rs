@@ -19,6 +19,6 @@ pub use contents::{Contents, Kind, unpack};
 pub use document::{Document, check_toml_size, has_too_many_values};
 pub use fault::{Fault, Refusal, listed, nearest, one_of};
 pub use node::{Fields, Node, Word};
-pub use scenario::{check_side_names, read_scenario};
+pub use scenario::{check_side_names, read_flags, read_scenario};
 pub use text::{decode, printable};
 pub use turn::read_turn;

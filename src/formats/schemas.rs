@@ -8,7 +8,9 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::game::{Ammo, Arm, Assumption, Class, Edge, Formation, Play, Source, State, Terrain, Weapon};
+use crate::game::{
+    Ammo, Arm, Assumption, Class, Edge, FlagMeaning, Formation, Play, Source, State, Terrain, Weapon,
+};
 use crate::geometry::{Facing, Hex};
 
 /// A battle as it starts.
@@ -31,6 +33,10 @@ pub struct Scenario {
     play: Option<Play>,
     fog: Option<bool>,
     clock: Clock,
+    twilight: Option<Twilight>,
+    weather: Option<Vec<Weather>>,
+    /// What the bits of a counter's flags mean, by their numbers from 0 to 31. They add to the defaults.
+    flags: Option<BTreeMap<String, FlagMeaning>>,
     map: Map,
     /// Changes to the default allowances, costs, sight, stacking and ranges.
     #[schema(value_type = Option<Object>)]
@@ -66,6 +72,31 @@ struct Map {
     elevation: Option<BTreeMap<String, Vec<Hex>>>,
     /// Each is a column, a row and a hexside, such as [5, 5, "se"].
     edges: Option<BTreeMap<Edge, Vec<Vec<serde_json::Value>>>>,
+    /// Hexes where the game's map has something that the import could not read.
+    unknown: Option<Vec<Hex>>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct Twilight {
+    /// Such as 05:00.
+    dawn: String,
+    dusk: String,
+    #[schema(maximum = 12)]
+    hours: u32,
+    /// In hexes.
+    visibility: u32,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct Weather {
+    time: String,
+    #[schema(maximum = 100)]
+    chance: Option<u32>,
+    /// In hexes.
+    visibility: u32,
+    name: Option<String>,
 }
 
 #[derive(Serialize, ToSchema)]

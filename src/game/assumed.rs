@@ -27,4 +27,6 @@ pub enum Assumption {
     Range,
     Fixed,
     Isolated,
+    /// Which side opens each turn.
+    TurnOrder,
 }

@@ -10,6 +10,9 @@ use super::{Ammo, Arm, Assumption, Formation, State, Unit};
 /// The tag that keeps a flag with no known meaning on its unit. The bit's number follows.
 pub const FLAG_TAG: &str = "flag-";
 
+/// The tag of a wagon that has changed sides.
+pub const CAPTURED_TAG: &str = "captured";
+
 /// What one bit says of a counter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[derive(Display, EnumString, VariantNames, VariantArray, utoipa::ToSchema)]
@@ -71,28 +74,49 @@ impl Unit {
         self.tags.iter().filter_map(|tag| tag.strip_prefix(FLAG_TAG)?.parse().ok())
     }
 
-    /// Reads a bit that was undecoded until now. The next save is read by the whole table.
+    /// Reads a bit that was undecoded, or only probably disorder, as the next save will be read.
+    /// Call it for every unit. A capture changes the armies, so that waits for the next save.
     pub fn decode_flag(&mut self, bit: u8, meaning: FlagMeaning) {
-        if !self.undecoded_flags().any(|own| own == bit) {
+        let is_in_doubt = self.state == State::Disordered && self.assumed.contains(&Assumption::State);
+        let was_disorder =
+            is_in_doubt && FlagTable::default().0.get(&bit) == Some(&FlagMeaning::ProbablyDisordered);
+        let was_undecoded = self.undecoded_flags().any(|own| own == bit);
+        if !was_undecoded && !was_disorder {
+            if meaning == FlagMeaning::Isolated {
+                self.isolated.get_or_insert(false);
+            }
             return;
         }
         self.tags.retain(|tag| *tag != format!("{FLAG_TAG}{bit}"));
+        if !was_undecoded {
+            self.state = State::Good;
+        }
+        self.apply_flag(meaning);
         if self.undecoded_flags().next().is_none() {
-            let is_state_doubtful = self.state == State::Disordered;
+            let is_state_sure = self.state != State::Disordered || meaning == FlagMeaning::Disordered;
             self.assumed.retain(|value| match value {
-                Assumption::Formation => false,
-                Assumption::State => is_state_doubtful,
+                Assumption::Formation => !was_undecoded,
+                Assumption::State => !is_state_sure,
                 _ => true,
             });
         }
+    }
+
+    fn apply_flag(&mut self, meaning: FlagMeaning) {
+        use FlagMeaning::*;
+        let is_ship = self.arm == Arm::Artillery && self.assumed.contains(&Assumption::Arm);
         match meaning {
-            FlagMeaning::Square if self.arm == Arm::Infantry => self.formation = Some(Formation::Square),
-            FlagMeaning::Routed => self.state = State::Routed,
-            FlagMeaning::Disordered => self.state = self.state.max(State::Disordered),
-            FlagMeaning::LowAmmo => self.ammo = self.ammo.max(Ammo::Low),
-            FlagMeaning::OutOfAmmo => self.ammo = Ammo::Out,
-            FlagMeaning::Isolated => self.isolated = Some(true),
-            FlagMeaning::Fixed => self.fixed = true,
+            Skirmishers if self.arm == Arm::Infantry => self.formation = Some(Formation::Skirmish),
+            Square if self.is_battalion() => self.formation = Some(Formation::Square),
+            Column if self.is_in(Formation::Line) => self.formation = Some(Formation::Column),
+            Column if self.arm == Arm::Artillery && !is_ship => self.formation = Some(Formation::Limbered),
+            Squadron if self.is_in(Formation::Mounted) => self.formation = Some(Formation::Squadron),
+            Routed => self.state = State::Routed,
+            Disordered | ProbablyDisordered => self.state = self.state.max(State::Disordered),
+            LowAmmo => self.ammo = self.ammo.max(Ammo::Low),
+            OutOfAmmo => self.ammo = Ammo::Out,
+            Isolated => self.isolated = Some(true),
+            Fixed => self.fixed = true,
             _ => {}
         }
     }

@@ -83,6 +83,7 @@ pub struct Map {
     terrain: Vec<Terrain>,
     elevation: Vec<i16>,
     edges: Vec<[Edges; 6]>,
+    unknown: Vec<bool>,
 }
 
 impl Map {
@@ -94,6 +95,7 @@ impl Map {
             terrain: vec![Terrain::Clear; area],
             elevation: vec![0; area],
             edges: vec![Default::default(); area],
+            unknown: vec![false; area],
         }
     }
 
@@ -147,6 +149,17 @@ impl Map {
 
     pub fn has_road(&self, hex: Hex) -> bool {
         Hexside::ALL.into_iter().any(|side| self.edges(hex, side).has_road())
+    }
+
+    /// Whether the game's map has something here that the import could not read.
+    pub fn is_unknown(&self, hex: Hex) -> bool {
+        self.index(hex).is_some_and(|index| self.unknown[index])
+    }
+
+    pub fn set_unknown(&mut self, hex: Hex) {
+        if let Some(index) = self.index(hex) {
+            self.unknown[index] = true;
+        }
     }
 
     pub fn set_terrain(&mut self, hex: Hex, terrain: Terrain) {

@@ -111,7 +111,8 @@ impl Scenario {
         if let Some(road) = road.filter(|_| road_rate) {
             cost = cost.min(road);
         }
-        if self.map.elevation(to) > self.map.elevation(from) {
+        let is_known = !self.map.is_unknown(from) && !self.map.is_unknown(to);
+        if is_known && self.map.elevation(to) > self.map.elevation(from) {
             cost += mover.pays(table.uphill);
         }
         // Free steps would let a search for reachable hexes cover the whole map.

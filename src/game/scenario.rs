@@ -2,7 +2,7 @@ use chrono::NaiveDateTime;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Assumption, Clock, FlagTable, Map, Parameters, Play, Side, Unit};
+use super::{Assumption, Clock, FlagTable, Map, Parameters, Play, Side, Twilight, Unit, Weather};
 use crate::geometry::Hex;
 
 /// A battle as it starts, already validated.
@@ -18,6 +18,9 @@ pub struct Scenario {
     pub flags: FlagTable,
     pub fog: bool,
     pub clock: Clock,
+    pub twilight: Option<Twilight>,
+    /// In order of time.
+    pub weather: Vec<Weather>,
     pub map: Map,
     pub parameters: Parameters,
     pub units: Vec<Unit>,
@@ -40,11 +43,14 @@ pub struct Source {
     pub oob: String,
     /// The game's number for the scenario's turn 1.
     pub first_turn: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub header: Option<SaveHeader>,
 }
 
 /// The lines of a save's header that should stay the same through a battle.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, utoipa::ToSchema)]
 pub struct SaveHeader {
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub version: Option<u32>,
     pub pdt: String,
     pub options: Vec<String>,

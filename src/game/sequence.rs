@@ -34,11 +34,18 @@ pub struct Move {
     /// Whose half of the turn it is. The other side sends the defensive fire.
     pub phasing: Side,
     first_phase: Phase,
+    /// The scenario's first side, unless a save has shown that the import guessed wrong.
+    #[serde(default = "first_side")]
+    pub turn_opener: Side,
+}
+
+fn first_side() -> Side {
+    Side::First
 }
 
 impl Move {
     pub fn opening(phasing: Side) -> Self {
-        Self { turn: 1, phasing, first_phase: Phase::Movement }
+        Self { turn: 1, phasing, first_phase: Phase::Movement, turn_opener: Side::First }
     }
 
     pub fn sender(self) -> Side {
@@ -63,15 +70,16 @@ impl Move {
             (Play::Phases, Phase::Movement) => Self { first_phase: Phase::DefensiveFire, ..self },
             (Play::Phases, Phase::DefensiveFire) => Self { first_phase: Phase::OffensiveFire, ..self },
             _ => Self {
-                turn: self.turn + u32::from(self.phasing == Side::Second),
+                turn: self.turn + u32::from(self.phasing != self.turn_opener),
                 phasing: self.phasing.enemy(),
                 first_phase: Phase::Movement,
+                ..self
             },
         }
     }
 
     /// Counts the sides' halves of the turns.
     pub fn half_turn(self) -> u32 {
-        2 * self.turn + self.phasing as u32
+        2 * self.turn + u32::from(self.phasing != self.turn_opener)
     }
 }

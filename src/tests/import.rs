@@ -127,7 +127,7 @@ fn faults_name_their_lines() {
     };
     assert_eq!(
         refusal(|text| text.replace("1 1.1 16", "1 1.1 3").replace("0 0 0 7 4", "0 0 0 7")),
-        "Ford.scn: line 14: a direction is 1, 2, 4, 8, 16 or 32, not 3\n\
+        "Ford.scn: line 14: a counter's facing must be 1, 2, 4, 8, 16 or 32\n\
          Ford.scn: line 20: expected a counter's nine fields, but the line is too short"
     );
     assert_eq!(

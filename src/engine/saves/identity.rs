@@ -6,10 +6,10 @@
 use chrono::{NaiveDateTime, TimeDelta};
 
 use crate::engine::Battle;
-use crate::formats::Refusal;
 use crate::formats::battles::{ALLIED, Clocked, FRENCH, Scn};
 use crate::formats::orders::same_words;
-use crate::game::{Assumption, Trust};
+use crate::formats::{Refusal, listed};
+use crate::game::{Assumption, SaveHeader, Side, Trust};
 
 /// The longest that a turn is known to last, so the most by which a wrongly guessed clock can slip in one.
 const DRIFT: TimeDelta = TimeDelta::hours(4);
@@ -21,6 +21,8 @@ pub struct Timing {
     /// When the turn in hand starts, or the next, where the save knows better than a guessed clock.
     pub this_turn: Option<NaiveDateTime>,
     pub next_turn: Option<NaiveDateTime>,
+    /// The side that opens each turn, where that was a guess and the save settles it.
+    pub turn_opener: Option<Side>,
     pub remarks: Vec<String>,
 }
 
@@ -37,6 +39,38 @@ pub fn check_files(battle: &Battle, scn: &Scn) -> Result<(), Refusal> {
         "",
         format!("this is another game's file: it uses {theirs:.100}, and this game uses {own:.100}"),
     ))
+}
+
+/// `None` if the scenario's sides are not named as an import names them.
+pub fn side_to_move(battle: &Battle, heading: &Clocked) -> Option<Side> {
+    Side::named(if heading.allies_to_move { ALLIED } else { FRENCH }, &battle.scenario.sides)
+}
+
+pub fn is_handed_over(battle: &Battle, heading: &Clocked) -> bool {
+    let in_hand = battle.state.in_hand;
+    let first = battle.scenario.source.as_ref().map_or(1, |source| source.first_turn);
+    heading.turn >= in_hand.turn + first || side_to_move(battle, heading) == Some(in_hand.sender().enemy())
+}
+
+/// A remark on what differs from the last save's header or, at first, from the scenario's.
+pub fn header_change(battle: &Battle, now: &SaveHeader) -> Option<String> {
+    let imported = battle.scenario.source.as_ref().and_then(|source| source.header.as_ref());
+    let last = battle.state.save_header.as_ref();
+    let was = last.or(imported)?;
+    let versions = was.version.zip(now.version).filter(|(was, now)| was != now);
+    let changes = [
+        versions.map(|(was, now)| format!("its version ({now}, was {was})")),
+        (!same_words(&was.pdt, &now.pdt))
+            .then(|| format!("its parameter file (\"{:.100}\", was \"{:.100}\")", now.pdt, was.pdt)),
+        (was.options != now.options).then(|| "the lines that seem to hold the game's options".to_owned()),
+    ];
+    let changes = listed(changes.into_iter().flatten());
+    let before = if last.is_some() { "the last one" } else { "the file that the game began from" };
+    (!changes.is_empty()).then(|| {
+        format!(
+            "This save differs from {before} in {changes}. Check that both sides play with the same settings."
+        )
+    })
 }
 
 pub fn check_heading(battle: &Battle, file: &str, heading: &Clocked) -> Result<Timing, Refusal> {
@@ -83,16 +117,27 @@ pub fn check_heading(battle: &Battle, file: &str, heading: &Clocked) -> Result<T
         if is_guess { "That was a guess, so the save's now stands." } else { "The arbiter's stands." };
     remarks.extend(time.map(|_| format!("The save's {clocks}. {which}")));
     let next = state.in_hand.next(scenario.play);
-    if is_ahead && next.turn == state.in_hand.turn {
+    let sender = state.in_hand.sender();
+    let ends_first_half = next.turn == state.in_hand.turn
+        && next.phasing != state.in_hand.phasing
+        && side_to_move(battle, heading) == Some(sender.enemy());
+    let settles_order = ends_first_half && state.is_guess(scenario, Assumption::TurnOrder, &[]);
+    let turn_opener = settles_order.then_some(if is_ahead { sender.enemy() } else { sender });
+    if turn_opener == Some(sender.enemy()) {
+        remarks.push(format!(
+            "This save ends turn {turn}, so {} opens each turn. The import had guessed otherwise.",
+            scenario.sides[sender.enemy()]
+        ));
+    } else if is_ahead && next.turn == state.in_hand.turn {
         remarks
             .push(format!("The file's heading is already at turn {saved}, though turn {turn} is not over."));
     } else if first != 1 {
         remarks.push(format!("In the game's own count this is turn {turn}."));
     }
-    let to_move = if heading.allies_to_move { ALLIED } else { FRENCH };
     let time = time.filter(|_| is_guess);
     Ok(Timing {
-        is_handed_over: is_ahead || scenario.sides[state.in_hand.sender().enemy()] == to_move,
+        is_handed_over: is_handed_over(battle, heading),
+        turn_opener,
         this_turn: time.filter(|_| !is_ahead),
         next_turn: time.filter(|_| is_ahead),
         remarks,

@@ -7,16 +7,14 @@ use std::collections::BTreeMap;
 
 use pathfinding::kuhn_munkres::kuhn_munkres_min;
 use pathfinding::matrix::Matrix;
-use rustc_hash::FxHashMap;
 
 use crate::engine::Battle;
 use crate::formats::battles::{CounterLine, Scn};
 use crate::formats::{Refusal, limits};
-use crate::game::{Arm, Assumption, Counter, FLAG_TAG, Formation, Position, Presence, Side, Unit, UnitKey};
+use crate::game::{
+    Arm, Assumption, Counter, FLAG_TAG, FlagTable, Formation, Position, Presence, Unit, UnitKey,
+};
 use crate::geometry::Hex;
-
-/// What turns up among the enemy further than this from where it stood was moved, not captured.
-const FURTHEST_CAPTURE: u32 = 14;
 
 /// The parts of one unit of the order of battle.
 pub struct Family {
@@ -75,16 +73,36 @@ pub fn match_counters(battle: &Battle, scn: &Scn) -> Result<Matching, Refusal> {
         return Err(Refusal::of(&scn.file, "", cause));
     }
 
-    let has_strangers = kin.values().any(|(counters, _)| counters.is_empty());
+    let table = &battle.state.flags(&battle.scenario);
+    // An import leaves out guns that were captured before it.
+    let is_in_play = |line: &&CounterLine| line.flags(table).captured() != Some(true);
+    let has_strangers =
+        kin.values().any(|(counters, lines)| counters.is_empty() && lines.iter().any(is_in_play));
     kin.retain(|_, (counters, _)| {
         !counters.is_empty() && counters.iter().all(|counter| counter.presence() != Presence::Prisoner)
     });
     let mut families: Vec<_> = kin
         .into_iter()
-        .filter_map(|(leaf, (counters, lines))| Kin { battle, leaf, counters, lines }.family())
+        .filter_map(|(leaf, (counters, lines))| Kin { battle, table, leaf, counters, lines }.family())
         .collect();
-    settle_captures(position, &mut families);
+    super::captures::settle(position, scn, table, &mut families);
     Ok(Matching { families, has_strangers })
+}
+
+/// Whether a position is the one that the arbiter holds, as an honest copy of the last save always is.
+/// The sender's fatigue and formations are left aside, since his game changes them as his turn opens.
+pub fn is_held_position(battle: &Battle, scn: &Scn) -> bool {
+    let position = &battle.state.position;
+    let table = &battle.state.flags(&battle.scenario);
+    let mut kin: BTreeMap<&str, (Vec<&Counter>, Vec<&CounterLine>)> = BTreeMap::new();
+    for counter in position.counters() {
+        kin.entry(leaf_of(position, counter)).or_default().0.push(counter);
+    }
+    // Counters that the scenario lacks were left out of the held position too.
+    for line in &scn.counters {
+        kin.entry(&line.leaf).and_modify(|(_, lines)| lines.push(line));
+    }
+    kin.into_iter().all(|(leaf, (counters, lines))| Kin { battle, table, leaf, counters, lines }.is_as_held())
 }
 
 /// An import numbers the parts of a unit "-2" and "-s1". A turn file names its detachments freely.
@@ -99,6 +117,7 @@ fn leaf_of<'a>(position: &'a Position, counter: &'a Counter) -> &'a str {
 
 struct Kin<'a> {
     battle: &'a Battle,
+    table: &'a FlagTable,
     leaf: &'a str,
     /// On the map or not. There is at least one.
     counters: Vec<&'a Counter>,
@@ -111,9 +130,12 @@ impl Kin<'_> {
         let present: Vec<_> = self.counters.iter().copied().filter(|counter| counter.on_map()).collect();
         let expected =
             || self.counters.iter().copied().filter(|counter| counter.presence() == Presence::Expected);
-        // The game may keep captured guns on the map, under a flag that has not been decoded.
-        let is_relic = expected().next().is_none()
-            && self.lines.iter().all(|line| line.flags.undecoded().next().is_some());
+        // The game may keep captured guns on the map, perhaps under a flag that has not been decoded.
+        let may_be_captured = |line: &&CounterLine| {
+            let flags = line.flags(self.table);
+            flags.captured().unwrap_or_else(|| flags.undecoded().next().is_some())
+        };
+        let is_relic = expected().next().is_none() && self.lines.iter().all(may_be_captured);
         if present.is_empty() && (self.lines.is_empty() || is_relic) {
             return None;
         }
@@ -131,8 +153,12 @@ impl Kin<'_> {
         for is_loose in [false, true] {
             let old: Vec<_> =
                 candidates.iter().copied().filter(|counter| self::is_loose(counter) == is_loose).collect();
-            let new: Vec<_> =
-                self.lines.iter().copied().filter(|line| line.flags.is_loose() == is_loose).collect();
+            let new: Vec<_> = self
+                .lines
+                .iter()
+                .copied()
+                .filter(|line| line.flags(self.table).is_loose() == is_loose)
+                .collect();
             let partners = self.pair(&old, &new);
             let left_over =
                 old.iter().filter(|counter| counter.on_map() && !partners.contains(&Some(counter.key)));
@@ -142,7 +168,7 @@ impl Kin<'_> {
                     || self.newcomer(line, &members),
                     |key| self.battle.state.position[key].unit.clone(),
                 );
-                members.push(Member { was, now: Some(as_saved(unit, line)), line: line.line });
+                members.push(Member { was, now: Some(as_saved(unit, line, self.table)), line: line.line });
             }
         }
         adopt_detachments(&mut members);
@@ -159,6 +185,32 @@ impl Kin<'_> {
             lost: before.saturating_sub(now),
             grew: (now > most).then_some((most, now)),
         })
+    }
+
+    fn is_as_held(&self) -> bool {
+        let has = |presence| self.counters.iter().any(|counter| counter.presence() == presence);
+        if has(Presence::Prisoner) {
+            return true;
+        }
+        let mut spare = self.lines.clone();
+        for counter in self.counters.iter().filter(|counter| counter.on_map()) {
+            let Some(index) = spare.iter().position(|line| self.shows(line, counter)) else { return false };
+            spare.swap_remove(index);
+        }
+        // The game brings reinforcements on by itself, and keeps what was captured on its map.
+        let may_be_captured = !matches!(self.counters[0].arm, Arm::Infantry | Arm::Cavalry);
+        spare.is_empty() || has(Presence::Expected) || may_be_captured && has(Presence::Gone)
+    }
+
+    fn shows(&self, line: &CounterLine, counter: &Counter) -> bool {
+        let is_senders = counter.side == self.battle.state.in_hand.sender();
+        // The held counter may have been read before a flag's meaning was agreed.
+        let agrees = |table: &FlagTable| {
+            let saved = as_saved(counter.unit.clone(), line, table);
+            saved.strength == counter.strength
+                && (is_senders || saved.fatigue == counter.fatigue && saved.formation == counter.formation)
+        };
+        line.at == counter.at && [self.table, &self.battle.scenario.flags].into_iter().any(agrees)
     }
 
     /// For each line, the counter that it was.
@@ -194,7 +246,7 @@ impl Kin<'_> {
         // Independent companies skirmish too, but never had a battalion.
         let is_independent =
             self.counters.iter().all(|counter| is_loose(counter) && counter.parent.is_none());
-        let is_detachment = line.flags.is_loose() && !is_independent;
+        let is_detachment = line.flags(self.table).is_loose() && !is_independent;
         let is_free = |id: &String| {
             self.battle
                 .state
@@ -209,7 +261,7 @@ impl Kin<'_> {
             _ => format!("{}-{number}", self.leaf),
         };
         unit.id = (1..).map(id).find(is_free).unwrap_or_default();
-        let is_part = is_detachment || line.flags.is_half_a_line() && unit.id != self.leaf;
+        let is_part = is_detachment || line.flags(self.table).is_half_a_line() && unit.id != self.leaf;
         unit.parent = is_part.then(|| self.leaf.into());
         let kind = if unit.arm == Arm::Cavalry { " squadron" } else { " skirmishers" };
         unit.name = unit.name.map(|name| {
@@ -229,20 +281,23 @@ fn is_loose(unit: &Unit) -> bool {
     unit.formation.is_some_and(|formation| unit.arm.detachments().contains(&formation))
 }
 
-fn as_saved(mut unit: Unit, line: &CounterLine) -> Unit {
-    let formation = line.flags.formation(unit.arm);
+fn as_saved(mut unit: Unit, line: &CounterLine, table: &FlagTable) -> Unit {
+    let flags = line.flags(table);
+    let formation = flags.formation(unit.arm);
     let is_ship = unit.arm == Arm::Artillery && unit.assumed.contains(&Assumption::Arm);
     if !(is_ship || unit.is_in(Formation::Piquet) && formation == Some(Formation::Squadron)) {
         unit.formation = formation;
     }
     unit.strength = if unit.arm == Arm::Leader { 0 } else { line.strength.max(1) };
     (unit.at, unit.facing, unit.fatigue) = (line.at, line.facing, line.fatigue_level());
-    (unit.state, unit.fixed) = (line.flags.state(), line.flags.is_fixed());
+    (unit.state, unit.fixed) = (flags.state(), flags.is_fixed());
+    unit.ammo = flags.ammo().unwrap_or(unit.ammo);
+    unit.isolated = flags.isolated().or(unit.isolated);
     unit.assumed
         .retain(|value| !matches!(value, Assumption::Formation | Assumption::State | Assumption::Parent));
-    unit.assumed.extend(line.flags.guesses(unit.arm));
+    unit.assumed.extend(flags.guesses(unit.arm));
     unit.tags.retain(|tag| !tag.starts_with(FLAG_TAG));
-    unit.tags.extend(line.flags.tags());
+    unit.tags.extend(flags.tags());
     unit
 }
 
@@ -260,40 +315,5 @@ fn adopt_detachments(members: &mut [Member]) {
             unit.parent = Some(id.clone());
         }
         unit.assumed.extend((bodies.len() > 1).then_some(Assumption::Parent));
-    }
-}
-
-/// No flag is known to mean captured. What stands alone among the other side's troops is taken to be:
-/// a wagon changes sides, and guns and leaders leave the game.
-fn settle_captures(position: &Position, families: &mut [Family]) {
-    let holds_ground = |unit: &&Unit| matches!(unit.arm, Arm::Infantry | Arm::Cavalry);
-    let mut holders: FxHashMap<Hex, [bool; 2]> = FxHashMap::default();
-    let units = families.iter().flat_map(|family| &family.members).filter_map(|member| member.now.as_ref());
-    units.filter(holds_ground).for_each(|unit| holders.entry(unit.at).or_default()[unit.side] = true);
-    let is_taken = |unit: &mut Unit| {
-        holders.get(&unit.at).is_some_and(|held| held[unit.side.enemy()] && !held[unit.side])
-    };
-
-    for family in families {
-        let mut prizes = Vec::new();
-        for member in &mut family.members {
-            let was_near = |unit: &Unit| {
-                member.was.is_none_or(|key| position[key].at.distance(unit.at) <= FURTHEST_CAPTURE)
-            };
-            let Some(unit) = member
-                .now
-                .take_if(|unit| is_taken(unit) && was_near(unit))
-                .filter(|unit| unit.arm == Arm::Wagon)
-            else {
-                continue;
-            };
-            let captor: Side = unit.side.enemy();
-            let is_free =
-                position.find(captor, &unit.id).is_none_or(|holder| holder.presence() == Presence::Gone);
-            let prize =
-                Unit { side: captor, command: None, parent: None, fixed: false, isolated: None, ..unit };
-            prizes.extend(is_free.then_some(Member { was: None, now: Some(prize), line: member.line }));
-        }
-        family.members.extend(prizes);
     }
 }

@@ -1,5 +1,7 @@
 //! The game's own save as a turn.
 
+mod captures;
+mod choosing;
 mod identity;
 mod matching;
 
@@ -7,8 +9,8 @@ pub use self::identity::{Timing, check_heading};
 pub use self::matching::{Family, Member};
 use super::{Battle, NotChecked, Rejection};
 use crate::formats::Contents;
-use crate::formats::battles::read_scn;
-use crate::game::{GameState, Presence, Side, UnitKey};
+use crate::formats::battles::read_save;
+use crate::game::{Assumption, GameState, Presence, SaveHeader, Side, UnitKey};
 
 /// A save that has been read, and found to be of this battle and this turn.
 pub struct Save {
@@ -17,12 +19,13 @@ pub struct Save {
     pub start: Start,
     /// What part of the file was not understood, so that it is not called passed. Both sides read these.
     pub not_checked: Vec<NotChecked>,
+    header: SaveHeader,
 }
 
 /// What the earlier of a save's two positions shows of where its sender began.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Start {
-    /// The save holds only one.
+    /// The save holds only one, or the other cannot be compared.
     Unknown,
     /// It is the position that the arbiter holds.
     Matches,
@@ -33,17 +36,31 @@ impl Save {
     pub fn read(battle: &Battle, contents: &Contents) -> Result<Self, Rejection> {
         // Another game's save is refused even if the rest of it is beyond the reader.
         contents.heading().map(|heading| check_heading(battle, &contents.name, &heading)).transpose()?;
-        let scn = read_scn(&contents.name, &contents.bytes).map_err(Rejection::Unreadable)?;
+        let file = read_save(&contents.name, &contents.bytes).map_err(Rejection::Unreadable)?;
+        let choosing::Chosen { position: scn, start, mut not_checked } =
+            choosing::choose(battle, file).map_err(Rejection::Unreadable)?;
         let mut timing = check_heading(battle, &scn.file, &scn.header.heading)?;
         identity::check_files(battle, &scn)?;
         let matching = matching::match_counters(battle, &scn).map_err(Rejection::Unreadable)?;
         let strangers = "The save has counters that the scenario does not, and they were left out.";
-        timing.remarks.extend(matching.has_strangers.then(|| strangers.into()));
-        Ok(Self { timing, families: matching.families, start: Start::Unknown, not_checked: Vec::new() })
+        not_checked.extend(matching.has_strangers.then(|| left_out(strangers)));
+        let header = scn.header.constants();
+        timing.remarks.extend(identity::header_change(battle, &header));
+        Ok(Self { timing, families: matching.families, start, not_checked, header })
     }
 
     /// Takes in what the header says of the game, before the move is judged.
-    pub fn update(&self, _state: &mut GameState) {}
+    pub fn update(&self, state: &mut GameState) {
+        state.save_header = Some(self.header.clone());
+        if let Some(side) = self.timing.turn_opener {
+            state.in_hand.turn_opener = side;
+            // The order is settled, so that no later save can shift the clock by changing it again.
+            for confirmed in &mut state.confirmed {
+                confirmed.retain(|value| *value != Assumption::TurnOrder);
+                confirmed.push(Assumption::TurnOrder);
+            }
+        }
+    }
 
     /// Leaves out all that befell enemies whom the sender did not have in view.
     pub fn keep_known(&mut self, state: &GameState) {
@@ -55,6 +72,11 @@ impl Save {
             });
         }
     }
+}
+
+/// A part of a save that was not judged. It belongs to no rule.
+fn left_out(reason: &str) -> NotChecked {
+    NotChecked { rule: "save".into(), reason: reason.into() }
 }
 
 impl Member {

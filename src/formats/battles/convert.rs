@@ -11,7 +11,7 @@ use super::oob::OrderOfBattle;
 use super::pdt::Pdt;
 use super::scn::Scn;
 use crate::formats::{Refusal, limits, read_scenario};
-use crate::game::{Assumption, Clock, Edge, Map, Source, Terrain};
+use crate::game::{Assumption, Clock, Edge, FlagTable, Map, Source, Terrain};
 use crate::geometry::{Hex, Hexside};
 
 pub const FRENCH: &str = "french";
@@ -37,6 +37,7 @@ pub struct Options {
     pub french_allies: Vec<String>,
     /// A dotted path into the scenario's `parameters`, and its value.
     pub parameters: Vec<(String, Value)>,
+    pub flags: FlagTable,
 }
 
 pub struct Import {
@@ -101,6 +102,7 @@ pub fn convert(
         map: header.map.clone(),
         oob: header.oob.clone(),
         first_turn: heading.turn,
+        header: Some(header.constants()),
     };
     let scenario = json!({
         "format": 1,
@@ -114,6 +116,7 @@ pub fn convert(
         "assumed": assumed,
         "clock": clock,
         "parameters": parameters(pdt, options),
+        "flags": options.flags,
         "units": with_arrival(None).map(|(_, unit)| unit).collect::<Vec<_>>(),
         "reinforcements": reinforcements.collect::<Vec<_>>(),
         "releases": releases(scn, &counters, &units),
@@ -141,7 +144,7 @@ fn match_counters<'a>(
     scn: &'a Scn,
     oob: &'a OrderOfBattle,
     map: &Map,
-    options: &Options,
+    options: &'a Options,
 ) -> Result<Vec<Matched<'a>>, Refusal> {
     let arriving = scn
         .arrivals
@@ -167,7 +170,7 @@ fn match_counters<'a>(
         let mut french = options.french_allies.iter().map(String::as_str).chain([FRENCH]);
         let side =
             if french.any(|nation| nation.eq_ignore_ascii_case(&leaf.nation)) { FRENCH } else { ALLIED };
-        matched.push(Matched { line, leaf, side, arrival });
+        matched.push(Matched { line, flags: line.flags(&options.flags), leaf, side, arrival });
     }
     refusal.or(matched)
 }
@@ -271,7 +274,12 @@ fn map_entry(map: &Map) -> Value {
     }
     terrain.remove(&Terrain::Clear);
     elevation.remove(&0);
-    json!({"width": map.width(), "height": map.height(), "terrain": terrain, "elevation": elevation, "edges": edges})
+    let mut entry = json!({"width": map.width(), "height": map.height(), "terrain": terrain, "elevation": elevation, "edges": edges});
+    let unknown: Vec<_> = map.hexes().filter(|hex| map.is_unknown(*hex)).collect();
+    if !unknown.is_empty() {
+        entry["unknown"] = json!(unknown);
+    }
+    entry
 }
 
 /// JSON that a person can edit: a line for each unit, and one for each list of hexes.

@@ -4,14 +4,16 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::flags::Flags;
 use super::oob::{Kind, Leaf};
 use super::scn::CounterLine;
-use crate::game::{Arm, Assumption, Class, Formation, State};
+use crate::game::{Ammo, Arm, Assumption, Class, Formation, State};
 use crate::geometry::{Facing, Hex};
 
 /// A counter, with its leaf and its side.
 pub struct Matched<'a> {
     pub line: &'a CounterLine,
+    pub flags: Flags<'a>,
     pub leaf: &'a Leaf,
     pub side: &'static str,
     /// Which reinforcement it comes with.
@@ -43,6 +45,10 @@ pub struct Entry {
     state: Option<State>,
     #[serde(skip_serializing_if = "Option::is_none")]
     fatigue: Option<u8>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ammo: Option<Ammo>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    isolated: Option<bool>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub fixed: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -55,13 +61,13 @@ pub struct Entry {
 impl Matched<'_> {
     /// Independent companies skirmish too, but never had a battalion.
     fn is_detachment(&self) -> bool {
-        self.line.flags.is_loose() && matches!(self.leaf.kind, Kind::Troops(letter) if letter != 'S')
+        self.flags.is_loose() && matches!(self.leaf.kind, Kind::Troops(letter) if letter != 'S')
     }
 
     fn entry(&self) -> Entry {
         let known = self.leaf.kind.arm_and_class();
         let (arm, class) = known.unwrap_or((Arm::Infantry, Some(Class::Line)));
-        let (flags, is_ship) = (self.line.flags, self.leaf.kind == Kind::Ship);
+        let (flags, is_ship) = (self.flags, self.leaf.kind == Kind::Ship);
         let formation = if is_ship { Some(Formation::Unlimbered) } else { flags.formation(arm) };
         let guesses = [
             (known.is_none() || is_ship).then_some(Assumption::Arm),
@@ -94,6 +100,8 @@ impl Matched<'_> {
             parent: None,
             state: Some(flags.state()).filter(|state| *state != State::Good),
             fatigue: Some(self.line.fatigue_level()).filter(|fatigue| *fatigue > 0),
+            ammo: flags.ammo().filter(|ammo| *ammo != Ammo::Normal),
+            isolated: flags.isolated(),
             fixed: flags.is_fixed(),
             tags: std::iter::once(nation)
                 .chain(troops.map(String::from))
@@ -118,7 +126,7 @@ pub fn entries(counters: &[Matched]) -> Vec<Entry> {
             members.into_iter().partition(|index| counters[*index].is_detachment());
         for (number, &index) in (2..).zip(bodies.iter().skip(1)) {
             entries[index].id = format!("{leaf}-{number}");
-            entries[index].parent = counters[index].line.flags.is_half_a_line().then(|| leaf.into());
+            entries[index].parent = counters[index].flags.is_half_a_line().then(|| leaf.into());
         }
         for (number, index) in (1..).zip(detachments) {
             let counter = &counters[index];

@@ -1,52 +1,59 @@
-//! Which battle and turn a save says that it is. The `.bte` layout comes from a sister series.
+//! Which battle and turn a position says that it is of.
 
-use chrono::NaiveDateTime;
+use chrono::{NaiveDate, NaiveDateTime};
 
-use super::lines::{Lines, name_after};
-use super::scn::moment;
+use super::lines::{Lines, leading_numbers, name_after};
 
-pub const MAIL_MARKER: &str = "----- PEM Header -----";
-
-/// More than any heading takes.
-const HEADING_BYTES: usize = 4096;
+/// The clock is on line 3 of a scenario and line 5 of a mailed save. Other titles may add lines.
+const LINES_TO_THE_CLOCK: usize = 8;
 
 #[derive(Clone, Debug)]
 pub struct Clocked {
+    pub version: Option<u32>,
     pub title: String,
     pub time: NaiveDateTime,
     pub allies_to_move: bool,
+    /// 0 is movement.
+    pub phase: u32,
     pub turn: u32,
     pub last_turn: u32,
 }
 
-/// Of a `.bte` this is all that is ever read.
-pub fn read_heading(bytes: &[u8]) -> Option<Clocked> {
-    let mut lines = Lines::new("", &bytes[..bytes.len().min(HEADING_BYTES)]).ok()?;
-    if lines.next()?.trim() == MAIL_MARKER {
-        lines.numbers::<i64, 1>("")?;
+impl Clocked {
+    /// Orders positions as far as that can be done without knowing which side opens a turn.
+    pub fn when(&self) -> (u32, NaiveDateTime) {
+        (self.turn, self.time)
     }
-    title_and_clock(&mut lines)
 }
 
-pub(super) fn title_and_clock(lines: &mut Lines) -> Option<Clocked> {
-    let title = name_after(&[&lines.expect("the title")?], 0);
-    let [year, month, day, hour, minute, side, _, turn, last_turn] =
-        lines.numbers("the date, time, side and turns")?;
-    let time = moment(lines, [year, month, day, hour, minute])?;
-    if side > 1 || turn > last_turn.saturating_add(1) {
-        return lines.fault(format!("side {side} at turn {turn} of {last_turn} makes no sense"));
-    }
-    Some(Clocked { title, time, allies_to_move: side == 1, turn, last_turn })
-}
-
-/// Whether anyone who opens the file could read where the counters are, whatever else is wrong with it.
-pub fn shows_armies(text: &str) -> bool {
-    let is_counter = |line: &&str| {
-        let is_numeric = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit() || b".-".contains(&byte));
-        line.starts_with("1 ")
-            && line.split_whitespace().count() >= 10
-            && line.split_whitespace().all(is_numeric)
+/// Reads up to and including the clock of a position that starts here.
+pub(super) fn heading(lines: &mut Lines) -> Option<Clocked> {
+    let found = (0..LINES_TO_THE_CLOCK).find_map(|ahead| Some((ahead, titled_at(lines, ahead)?)));
+    let Some((ahead, heading)) = found else {
+        lines.next();
+        return lines.fault("expected a title here or just after, and then the date, time, side and turns");
     };
-    text.split(['\n', '\r']).filter(is_counter).nth(1).is_some()
-        || text.starts_with(|c: char| c.is_ascii_digit()) && read_heading(text.as_bytes()).is_some()
+    lines.skip(ahead + 2);
+    Some(heading)
+}
+
+/// The heading whose title is this many lines ahead, if there is one.
+pub(super) fn titled_at(lines: &Lines, ahead: usize) -> Option<Clocked> {
+    let [year, month, day, hour, minute, side, phase, turn, last_turn] =
+        leading_numbers(lines.peek(ahead + 1)?.split_whitespace())?;
+    let time = moment([year, month, day, hour, minute])?;
+    let version = ahead.checked_sub(1).and_then(|before| lines.peek(before)?.trim().parse().ok());
+    let title = title(lines.peek(ahead)?);
+    let heading = Clocked { version, title, time, allies_to_move: side == 1, phase, turn, last_turn };
+    (side <= 1 && turn <= last_turn.saturating_add(1)).then_some(heading)
+}
+
+pub(super) fn title(line: &str) -> String {
+    name_after(&[line.trim_end().trim_end_matches(',')], 0)
+}
+
+/// The year must have four digits, which tells a date from other rows of numbers.
+pub(super) fn moment([year, month, day, hour, minute]: [u32; 5]) -> Option<NaiveDateTime> {
+    let year = (1000..=9999).contains(&year).then_some(year as i32)?;
+    NaiveDate::from_ymd_opt(year, month, day)?.and_hms_opt(hour, minute, 0)
 }

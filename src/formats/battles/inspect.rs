@@ -4,11 +4,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::flags::Flags;
 use super::heading::Clocked;
 use super::oob::Kind as Leaf;
 use super::{MapFile, read_map, read_oob, read_pdt, read_scn};
 use crate::formats::{Contents, Kind, Refusal, listed, printable};
+use crate::game::FlagTable;
 
 #[derive(Default)]
 pub struct Inspection {
@@ -85,15 +85,16 @@ fn save(contents: &Contents, found: &mut Inspection) -> Result<(), Refusal> {
             scn.bridges.len()
         ),
     ]);
-    for (flag, meaning) in Flags::MEANINGS {
-        let count = counters().filter(|counter| counter.flags.has(flag)).count();
-        found.understood.extend(
-            (count > 0).then(|| format!("flag {} ({meaning}): on {count} of the counters", flag.ilog2())),
-        );
+    let table = &FlagTable::default();
+    for (bit, meaning) in &table.0 {
+        let count = counters().filter(|counter| counter.flags(table).has(*meaning)).count();
+        found
+            .understood
+            .extend((count > 0).then(|| format!("flag {} ({meaning}): on {count} of the counters", bit)));
     }
-    let mut undecoded: BTreeMap<u32, Vec<usize>> = BTreeMap::new();
+    let mut undecoded: BTreeMap<u8, Vec<usize>> = BTreeMap::new();
     for counter in counters() {
-        counter.flags.undecoded().for_each(|bit| undecoded.entry(bit).or_default().push(counter.line));
+        counter.flags(table).undecoded().for_each(|bit| undecoded.entry(bit).or_default().push(counter.line));
     }
     let flags = undecoded.iter().map(|(bit, lines)| {
         format!("flag {bit}: on {} of the counters, first at line {}", lines.len(), lines[0])

@@ -1,5 +1,8 @@
 //! Line-by-line reading that gathers faults.
+//!
+//! A fault never quotes the file, since players read it under fog and send it with bug reports.
 
+use std::collections::VecDeque;
 use std::fmt::Display;
 use std::str::FromStr;
 
@@ -7,8 +10,9 @@ use crate::formats::text::text_of;
 use crate::formats::{Refusal, limits};
 
 pub struct Lines<'a> {
-    file: &'a str,
-    lines: Vec<String>,
+    pub file: &'a str,
+    /// Those not yet read.
+    lines: VecDeque<String>,
     /// How many have been read, which is also the number of the last one.
     pub number: usize,
     refusal: Refusal,
@@ -24,9 +28,27 @@ impl<'a> Lines<'a> {
     }
 
     pub fn next(&mut self) -> Option<String> {
-        let line = std::mem::take(self.lines.get_mut(self.number)?);
+        let line = self.lines.pop_front()?;
         self.number += 1;
         Some(line)
+    }
+
+    pub fn peek(&self, ahead: usize) -> Option<&str> {
+        self.lines.get(ahead).map(String::as_str)
+    }
+
+    pub fn remaining(&self) -> impl Iterator<Item = &str> {
+        self.lines.iter().map(String::as_str)
+    }
+
+    pub fn skip(&mut self, count: usize) {
+        self.number += self.lines.drain(..count.min(self.lines.len())).count();
+    }
+
+    /// Ends this reading so many lines ahead, and gives the rest, with their own numbers.
+    pub fn split_off(&mut self, ahead: usize) -> Self {
+        let lines = self.lines.split_off(ahead);
+        Self { file: self.file, lines, number: self.number + ahead, refusal: Refusal::default() }
     }
 
     pub fn expect(&mut self, what: impl Display) -> Option<String> {
@@ -44,18 +66,8 @@ impl<'a> Lines<'a> {
         words: &[&str],
         what: &str,
     ) -> Option<[T; N]> {
-        let mut numbers = [T::default(); N];
-        for (index, number) in numbers.iter_mut().enumerate() {
-            *number = match words.get(index).map(|word| (word, word.parse())) {
-                Some((_, Ok(parsed))) => parsed,
-                Some((word, Err(_))) => {
-                    return self
-                        .fault(format!("expected {what}, but \"{word:.30}\" is not a number that fits"));
-                }
-                None => return self.fault(format!("expected {what}, but the line is too short")),
-            };
-        }
-        Some(numbers)
+        let why = if words.len() < N { "the line is too short" } else { "one is not a number that fits" };
+        leading_numbers(words.iter().copied()).or_else(|| self.fault(format!("expected {what}, but {why}")))
     }
 
     /// Blames the line last read.
@@ -67,6 +79,22 @@ impl<'a> Lines<'a> {
     pub fn finish<T>(self, read: Option<T>) -> Result<T, Refusal> {
         self.refusal.or(read)?.ok_or_else(|| Refusal::of(self.file, "", "the file could not be read"))
     }
+}
+
+/// The first `N` words, if all are numbers that fit.
+pub fn leading_numbers<'w, T: FromStr + Copy + Default, const N: usize>(
+    words: impl IntoIterator<Item = &'w str>,
+) -> Option<[T; N]> {
+    let mut words = words.into_iter();
+    let mut numbers = [T::default(); N];
+    for number in &mut numbers {
+        *number = words.next()?.parse().ok()?;
+    }
+    Some(numbers)
+}
+
+pub fn is_integer(word: &str) -> bool {
+    word.parse::<i64>().is_ok()
 }
 
 /// The words of a line after the first `skip`, as one name.

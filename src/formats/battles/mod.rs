@@ -5,9 +5,11 @@ mod convert;
 mod counters;
 mod flags;
 mod gather;
+mod header;
 mod heading;
 mod inspect;
 mod lines;
+mod mailed;
 mod map;
 mod oob;
 mod pdt;
@@ -15,9 +17,13 @@ mod scn;
 
 pub use convert::{ALLIED, FRENCH, Import, Options, convert};
 pub use gather::{Shelf, import};
-pub use heading::{Clocked, MAIL_MARKER, read_heading, shows_armies};
+pub use heading::Clocked;
 pub use inspect::{Inspection, inspect};
+pub use mailed::{
+    MAILED_EXTENSIONS, Part, Rest, SaveFile, counter_lines, has_mail_marker, read_heading, read_save,
+    read_scn,
+};
 pub use map::{Ground, MapFile, read_map};
 pub use oob::read_oob;
 pub use pdt::read_pdt;
-pub use scn::{CounterLine, Scn, read_scn};
+pub use scn::{CounterLine, Scn};

@@ -1,14 +1,19 @@
-//! `.scn`, and `.btl` if it is laid out alike: the clock, the counters, and what is scheduled.
+//! One position, as a scenario or a save holds it: the counters, and what is scheduled.
 
 use std::collections::BTreeMap;
 
-use chrono::{NaiveDate, NaiveDateTime};
+use chrono::NaiveDateTime;
 
 use super::flags::Flags;
-use super::heading::{Clocked, title_and_clock};
-use super::lines::Lines;
-use crate::formats::{Refusal, limits};
+use super::header::{Header, header};
+use super::heading::{Clocked, moment};
+use super::lines::{Lines, is_integer, leading_numbers};
+use crate::formats::limits;
+use crate::game::FlagTable;
 use crate::geometry::{Facing, Hex, Hexside};
+
+/// The words of a counter's line in the real files: the record's number, seven fields, x and y.
+const COUNTER_WORDS: usize = 10;
 
 pub struct Scn {
     pub file: String,
@@ -22,13 +27,25 @@ pub struct Scn {
     pub bridges: Vec<(Hex, Hexside)>,
     /// The lines of the records that were not understood, by their kind.
     pub unread: BTreeMap<u32, Vec<usize>>,
+    /// How many counters have more fields than the arbiter reads.
+    pub longer_counters: usize,
 }
 
-pub struct Header {
-    pub heading: Clocked,
-    pub map: String,
-    pub oob: String,
-    pub pdt: String,
+impl Scn {
+    /// Whether both have the same counters, in the same places and condition.
+    pub fn has_counters_of(&self, other: &Self) -> bool {
+        let fields = |counter: &CounterLine| {
+            (
+                counter.leaf.clone(),
+                counter.at,
+                counter.facing,
+                counter.strength,
+                counter.fatigue,
+                counter.bits,
+            )
+        };
+        self.counters.iter().map(fields).eq(other.counters.iter().map(fields))
+    }
 }
 
 pub struct CounterLine {
@@ -38,11 +55,16 @@ pub struct CounterLine {
     pub facing: Facing,
     pub strength: u32,
     pub fatigue: u32,
-    pub flags: Flags,
+    pub has_spent_points: bool,
+    bits: u32,
     pub at: Hex,
 }
 
 impl CounterLine {
+    pub fn flags<'a>(&self, table: &'a FlagTable) -> Flags<'a> {
+        Flags { bits: self.bits, table }
+    }
+
     /// From 0 to 9.
     pub fn fatigue_level(&self) -> u8 {
         (self.fatigue / 100).min(9) as u8
@@ -63,138 +85,152 @@ pub struct ReleaseLine {
     pub branch: String,
 }
 
-pub fn read_scn(file: &str, bytes: &[u8]) -> Result<Scn, Refusal> {
-    let mut lines = Lines::new(file, bytes)?;
-    let read = header(&mut lines).and_then(|header| {
-        let (counters, arrivals, releases, objectives, bridges, unread) = Default::default();
-        let mut scn =
-            Scn { file: file.into(), header, counters, arrivals, releases, objectives, bridges, unread };
-        records(&mut lines, &mut scn).map(|()| scn)
-    });
-    lines.finish(read)
+/// Whether a line has the shape of a counter on the map, even if its values make no sense.
+pub(super) fn is_counter(line: &str) -> bool {
+    if line.split_whitespace().next() != Some("1") {
+        return false;
+    }
+    let words: Vec<_> = line.split_whitespace().collect();
+    words.len() >= COUNTER_WORDS
+        && words[2..8].iter().chain(&words[words.len() - 2..]).all(|word| is_integer(word))
 }
 
-fn header(lines: &mut Lines) -> Option<Header> {
-    lines.numbers::<u32, 1>("the version of a scenario")?;
-    let heading = title_and_clock(lines)?;
-    let mut line = |what| Some(lines.expect(what)?.trim().to_owned());
-    for _ in 0..3 {
-        line("the victory levels")?;
+/// All that follows a heading.
+pub(super) fn position(lines: &mut Lines, heading: Clocked) -> Option<Scn> {
+    let mut scn = Scn {
+        file: lines.file.into(),
+        header: header(lines, heading)?,
+        counters: Vec::new(),
+        arrivals: Vec::new(),
+        releases: Vec::new(),
+        objectives: Vec::new(),
+        bridges: Vec::new(),
+        unread: BTreeMap::new(),
+        longer_counters: 0,
+    };
+    records(lines, &mut scn)?;
+    while let Some(line) = lines.next() {
+        if is_counter(&line) {
+            return lines.fault("this counter comes after the 0 that closes the list of counters");
+        }
     }
-    let (map, oob, pdt) =
-        (line("the map's name")?, line("the order of battle's name")?, line("the parameter file's name")?);
-    for _ in 0..4 {
-        line("the end of the header")?;
-    }
-    Some(Header { heading, map, oob, pdt })
+    Some(scn)
 }
 
 fn records(lines: &mut Lines, scn: &mut Scn) -> Option<()> {
+    let mut follows_unread = false;
     loop {
         let line = lines.expect("the 0 that closes the list of counters")?;
         let words: Vec<_> = line.split_whitespace().collect();
-        // What is indented belongs to the record above: one that was at fault, or of an unknown kind.
-        if words.is_empty() || line.starts_with([' ', '\t']) {
+        // What is indented belongs to the record above: one that was at fault, or was not understood.
+        if words.is_empty() || line.starts_with([' ', '\t']) && (follows_unread || !is_counter(&line)) {
             continue;
         }
+        follows_unread = false;
         match lines.parse(&words, "a record's number") {
             Some([0]) => return Some(()),
-            Some([kind]) => record(lines, scn, kind, &words[1..]),
-            None => None,
-        };
+            Some([1]) => {
+                scn.longer_counters += usize::from(words.len() > COUNTER_WORDS);
+                match placed_counter(&words, lines.number) {
+                    Ok(counter) => scn.counters.push(counter),
+                    Err(cause) => drop(lines.fault::<()>(cause)),
+                }
+            }
+            Some([kind]) if record(lines, scn, kind, &words[1..]).is_none() => {
+                scn.unread.entry(kind).or_default().push(lines.number);
+                follows_unread = true;
+            }
+            _ => {}
+        }
         if scn.counters.len() + scn.arrivals.len() + scn.releases.len() + scn.unread.len() > limits::UNITS {
             return lines.fault(format!("this is over the limit of {} records", limits::UNITS));
         }
     }
 }
 
+/// `None` for a record of an unknown kind or an unexpected shape.
 fn record(lines: &mut Lines, scn: &mut Scn, kind: u32, words: &[&str]) -> Option<()> {
+    let fields = words.iter().copied();
     match kind {
-        1 => {
-            let [x, y] = lines.parse(words.get(7..).unwrap_or_default(), "a counter's nine fields")?;
-            scn.counters.push(counter(lines, words, hex(x, y))?);
-        }
         2 => scn.arrivals.push(arrival(lines, words)?),
         4 => {
-            let [year, month, day, hour, minute, chance] =
-                lines.parse(words, "a release's date, time and chance")?;
-            let branch = words
-                .get(6)
-                .map(ToString::to_string)
-                .or_else(|| lines.fault("this release names no unit"))?;
-            scn.releases.push(ReleaseLine {
-                time: moment(lines, [year, month, day, hour, minute])?,
-                chance,
-                branch,
-            });
+            let [year, month, day, hour, minute, chance] = leading_numbers(fields)?;
+            let time = moment([year, month, day, hour, minute])?;
+            scn.releases.push(ReleaseLine { time, chance, branch: words.get(6)?.to_string() });
         }
         7 => {
-            let [x, y] = lines.parse(words, "an objective's hex")?;
+            let at = hex(leading_numbers(fields)?);
             // Points by the turn are written "a/b". They decide no rule, so they count as none.
             let number = |index: usize| words.get(index).and_then(|word| word.parse().ok());
-            scn.objectives.push((hex(x, y), number(2).unwrap_or(0), number(3).unwrap_or(u32::MAX)));
+            scn.objectives.push((at, number(2).unwrap_or(0), number(3).unwrap_or(u32::MAX)));
         }
         11 => {
-            let [x, y, axis] = lines.parse::<u16, 3>(words, "a bridge's hex and axis")?;
-            let side = Hexside::ALL[direction(lines, axis.into())?];
+            let [x, y, axis] = leading_numbers::<u16, 3>(fields)?;
+            let side = Hexside::ALL[direction(axis.into())?];
             // A strength of 0 is a broken bridge.
-            scn.bridges.extend((words.get(3) != Some(&"0")).then_some((hex(x, y), side)));
+            scn.bridges.extend((words.get(3) != Some(&"0")).then_some((hex([x, y]), side)));
         }
-        _ => scn.unread.entry(kind).or_default().push(lines.number),
+        _ => return None,
     }
     Some(())
 }
 
+/// Takes the lines that follow only if all of them are understood.
 fn arrival(lines: &mut Lines, words: &[&str]) -> Option<Arrival> {
     let [year, month, day, hour, minute, _chance, _, x, y, count] =
-        lines.parse::<u16, 10>(words, "a reinforcement's ten fields")?;
-    let (time, at) = (moment(lines, [year, month, day, hour, minute].map(u32::from))?, hex(x, y));
-    let mut counters = Vec::new();
-    for _ in 0..count {
-        let line = lines.expect("the rest of a reinforcement")?;
-        counters.push(counter(lines, &line.split_whitespace().collect::<Vec<_>>(), at)?);
-    }
-    let [others] = lines.numbers::<u8, 1>("the number of other entry hexes")?;
-    let or_at = (0..others)
-        .map(|_| lines.numbers("another entry hex").map(|[x, y]| hex(x, y)))
+        leading_numbers::<u16, 10>(words.iter().copied())?;
+    let time = moment([year, month, day, hour, minute].map(u32::from))?;
+    let at = hex([x, y]);
+    let count = usize::from(count);
+    let words_at = |ahead: usize| lines.peek(ahead).map(str::split_whitespace);
+    let counters = (0..count)
+        .map(|ahead| counter(&Vec::from_iter(words_at(ahead)?), lines.number + ahead + 1, at).ok())
         .collect::<Option<_>>()?;
+    let others = usize::from(lines.peek(count)?.trim().parse::<u8>().ok()?);
+    let or_at = (1..=others)
+        .map(|ahead| leading_numbers(words_at(count + ahead)?).map(hex))
+        .collect::<Option<_>>()?;
+    lines.skip(count + 1 + others);
     Some(Arrival { time, at, or_at, counters })
 }
 
-fn counter(lines: &mut Lines, words: &[&str], at: Hex) -> Option<CounterLine> {
-    let fields = words.get(1..).unwrap_or_default();
-    let [facing, _slot, strength, fatigue, _spent, flags] =
-        lines.parse::<i64, 6>(fields, "a counter's facing, strength and flags")?;
-    let facing = Facing::ALL[direction(lines, facing)?];
-    let Some((strength, fatigue)) =
-        u32::try_from(strength).ok().filter(|n| *n <= limits::STRENGTH).zip(u32::try_from(fatigue).ok())
-    else {
-        return lines.fault(format!("strength {strength} and fatigue {fatigue} make no sense"));
-    };
-    // The top bit may be written signed or unsigned.
-    Some(CounterLine {
-        line: lines.number,
+/// Other titles add fields, but x and y come last.
+fn placed_counter(words: &[&str], line: usize) -> Result<CounterLine, &'static str> {
+    if words.len() < COUNTER_WORDS {
+        return Err("expected a counter's nine fields, but the line is too short");
+    }
+    let (fields, place) = words[1..].split_at(words.len() - 3);
+    let has_second_id = fields[1..].iter().any(|word| word.contains('.'));
+    if words.len() >= 2 * COUNTER_WORDS - 1 && has_second_id {
+        return Err("two counters have run together on this line");
+    }
+    let at = leading_numbers(place.iter().copied()).ok_or("a counter's line must end with its hex")?;
+    counter(fields, line, hex(at))
+}
+
+fn counter(words: &[&str], line: usize, at: Hex) -> Result<CounterLine, &'static str> {
+    let [facing, _slot, strength, fatigue, spent, flags] =
+        leading_numbers::<i64, 6>(words.iter().skip(1).copied())
+            .ok_or("a counter's facing, strength, fatigue and flags must be numbers")?;
+    let facing = direction(facing).ok_or("a counter's facing must be 1, 2, 4, 8, 16 or 32")?;
+    let strength = u32::try_from(strength).ok().filter(|strength| *strength <= limits::STRENGTH);
+    Ok(CounterLine {
+        line,
         leaf: words[0].into(),
-        facing,
-        strength,
-        fatigue,
-        flags: Flags(flags as u32),
+        facing: Facing::ALL[facing],
+        strength: strength.ok_or("this counter's strength makes no sense")?,
+        fatigue: u32::try_from(fatigue).map_err(|_| "this counter's fatigue makes no sense")?,
+        has_spent_points: spent > 0,
+        // The top bit may be written signed or unsigned.
+        bits: flags as u32,
         at,
     })
 }
 
-fn direction(lines: &mut Lines, bit: i64) -> Option<usize> {
-    (0..6)
-        .find(|index| bit == 1 << index)
-        .or_else(|| lines.fault(format!("a direction is 1, 2, 4, 8, 16 or 32, not {bit}")))
+fn direction(bit: i64) -> Option<usize> {
+    (0..6).find(|index| bit == 1 << index)
 }
 
-fn hex(x: u16, y: u16) -> Hex {
+fn hex([x, y]: [u16; 2]) -> Hex {
     Hex::new(x.into(), y.into())
-}
-
-pub(super) fn moment(lines: &mut Lines, [year, month, day, hour, minute]: [u32; 5]) -> Option<NaiveDateTime> {
-    let date = (1..=9999).contains(&year).then(|| NaiveDate::from_ymd_opt(year as i32, month, day)).flatten();
-    date.and_then(|date| date.and_hms_opt(hour, minute, 0))
-        .or_else(|| lines.fault(format!("{year}-{month}-{day} {hour}:{minute:02} is not a date and time")))
 }

@@ -21,6 +21,13 @@ pub fn map(node: Option<Node>) -> Map {
                     }
                 }
             }
+            for node in
+                fields.optional("unknown").and_then(|list| list.items(usize::MAX)).into_iter().flatten()
+            {
+                if let Some(hex) = node.hex(&map) {
+                    map.set_unknown(hex);
+                }
+            }
             Some(map)
         })
     });

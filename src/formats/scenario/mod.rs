@@ -1,13 +1,17 @@
 //! Reads and validates a scenario.
 
 mod army;
+mod flags;
 mod ground;
 
 use chrono::{Datelike, NaiveDateTime, NaiveTime};
 
 use self::army::Roster;
+pub use self::flags::read_flags;
 use super::{Document, Fields, Node, Refusal, limits};
-use crate::game::{Clock, Objective, Parameters, Place, Play, Scenario, Side, Source};
+use crate::game::{
+    Clock, Objective, Parameters, Place, Play, SaveHeader, Scenario, Side, Source, Twilight, Weather,
+};
 
 pub fn read_scenario(file: &str, bytes: &[u8]) -> Result<Scenario, Refusal> {
     let document = Document::scenario(file, bytes)?;
@@ -30,6 +34,10 @@ fn scenario(fields: &mut Fields) -> Option<Scenario> {
     let play = fields.optional("play").and_then(Node::word).unwrap_or(Play::Turns);
     let fog = fields.optional("fog").and_then(Node::flag).unwrap_or(true);
     let clock = fields.required("clock").and_then(|node| node.object(clock));
+    let twilight = fields.optional("twilight").and_then(|node| node.object(twilight));
+    let mut weather = each(fields.optional("weather"), weather);
+    weather.sort_by_key(|weather| weather.time);
+    let flags = fields.optional("flags").and_then(flags::table).unwrap_or_default();
     let map = ground::map(fields.required("map"));
     let parameters = parameters(fields.optional("parameters"));
     let assumed = fields.optional("assumed").and_then(|node| node.list(limits::NAME, Node::word));
@@ -62,9 +70,11 @@ fn scenario(fields: &mut Fields) -> Option<Scenario> {
         play,
         opener,
         source,
-        flags: Default::default(),
+        flags,
         fog,
         clock: clock?,
+        twilight,
+        weather,
         map,
         parameters,
         units,
@@ -97,8 +107,33 @@ pub fn check_side_names(node: Node) -> Option<[String; 2]> {
 fn source(fields: &mut Fields) -> Option<Source> {
     let [title, map, oob] =
         ["title", "map", "oob"].map(|name| fields.required(name).and_then(Node::text).map(super::printable));
+    let header = fields.optional("header").and_then(|node| node.object(save_header));
     let first_turn = fields.required("first_turn")?.number(0..=limits::TURNS)?;
-    Some(Source { title: title?, map: map?, oob: oob?, first_turn })
+    Some(Source { title: title?, map: map?, oob: oob?, first_turn, header })
+}
+
+fn save_header(fields: &mut Fields) -> Option<SaveHeader> {
+    let text = |node: Node| node.text().map(super::printable);
+    let version = fields.optional("version").and_then(|node| node.number(0..=u32::MAX));
+    let pdt = fields.required("pdt").and_then(text);
+    let options = fields.required("options")?.list(limits::PATH, text)?;
+    Some(SaveHeader { version, pdt: pdt?, options })
+}
+
+fn twilight(fields: &mut Fields) -> Option<Twilight> {
+    let dawn = fields.required("dawn").and_then(time_of_day);
+    let dusk = fields.required("dusk").and_then(time_of_day);
+    let hours = fields.required("hours").and_then(|node| node.number(0..=12));
+    let visibility = fields.required("visibility")?.number(0..=limits::SETTING)?;
+    Some(Twilight { dawn: dawn?, dusk: dusk?, hours: hours?, visibility })
+}
+
+fn weather(fields: &mut Fields) -> Option<Weather> {
+    let time = fields.required("time").and_then(moment);
+    let chance = fields.optional("chance").and_then(|node| node.number(0..=100)).unwrap_or(100);
+    let name = fields.optional("name").and_then(Node::name).unwrap_or_default();
+    let visibility = fields.required("visibility")?.number(0..=limits::SETTING)?;
+    Some(Weather { time: time?, chance, visibility, name })
 }
 
 fn clock(fields: &mut Fields) -> Option<Clock> {

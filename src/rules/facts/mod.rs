@@ -103,7 +103,8 @@ impl<'a> Facts<'a> {
     }
 
     pub fn enemy_has_had_a_turn(self) -> bool {
-        self.half_turn() > crate::game::Move::opening(self.scenario.opener).half_turn()
+        let in_hand = self.evidence.state.in_hand;
+        in_hand.turn > 1 || in_hand.phasing != self.scenario.opener
     }
 
     pub fn turn(self) -> u32 {
