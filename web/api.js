@@ -103,6 +103,7 @@ export function fieldsOf(form, submitter = null, into = {}) {
   for (const field of all("[name]:not(:disabled)", HTMLElement, form)) {
     const { name, type, value, checked, dataset } = /** @type {HTMLInputElement} */ (field);
     if (value === "" || type === "file" || (field instanceof HTMLButtonElement && field !== submitter)) continue;
+    if (type === "radio" && !checked) continue;
     const steps = name.split(".");
     const owner = steps
       .slice(0, -1)

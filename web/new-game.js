@@ -12,6 +12,7 @@ let files = [];
 const imported = find("#imported", HTMLElement);
 /** @type {any} */
 let scenario;
+let lastKind = "";
 let [lastPlayer, loads] = [1, 0];
 
 /** @param {string} name @returns {HTMLInputElement} */
@@ -31,6 +32,24 @@ function showWhatApplies() {
   settings.hidden = !scenario?.clock;
   for (const each of all("[name]", HTMLElement, settings)) each.toggleAttribute("disabled", !scenario?.clock);
   for (const side of all(".player [name$='.side']", HTMLInputElement).slice(0, 2)) side.readOnly = Boolean(scenario);
+  offerWaysOfPlaying();
+}
+
+/** Only the ways that fit the battle. One is chosen for the organiser only if there is no other. @returns {void} */
+function offerWaysOfPlaying() {
+  const kind = source.value === "custody" ? "custody" : !scenario || scenario.source ? "imported" : "typed";
+  for (const way of all("[data-fits]", HTMLElement)) {
+    const choice = find("input", HTMLInputElement, way);
+    const fits = Boolean(way.dataset.fits?.split(" ").includes(kind));
+    way.hidden = !fits;
+    choice.disabled = !fits;
+    if (kind === "typed") choice.checked = fits;
+    else if (!fits || lastKind === "typed") choice.checked = false;
+  }
+  lastKind = kind;
+  const mayForward = kind === "imported" && field("terms.played_by").value !== "encrypted_saves";
+  find("#forward-saves", HTMLElement).hidden = !mayForward;
+  field("terms.forward_saves").disabled = !mayForward;
 }
 
 /** @returns {Promise<void>} */
@@ -125,6 +144,7 @@ gatherFiles(find("#battle-files", HTMLElement), (held) => {
   loadBattle();
 });
 book.addEventListener("change", showWhatApplies);
+find("#played-by", HTMLElement).addEventListener("change", offerWaysOfPlaying);
 document.querySelector("#add-player")?.addEventListener("click", () => {
   const rows = all(".player", HTMLElement);
   lastPlayer += 1;

@@ -83,6 +83,8 @@ enum Command {
     ReplaceKey(player::ReplaceKey),
     /// Show a game's rulebook, propose another, or agree to one
     Amend(player::Amend),
+    /// Say what a flag of the game's saves means, ask for the full view, or answer such a proposal
+    Agree(player::Agree),
     /// Give up a game
     Concede(player::Concede),
 }
@@ -98,6 +100,7 @@ pub fn run() -> ExitCode {
         Command::Rules(command) => command.run(),
         Command::Explain(command) => command.run(),
         Command::Amend(command) => command.run().and_then(say),
+        Command::Agree(command) => command.run().and_then(say),
         Command::Serve(settings) => serve::run(settings),
         Command::Backup(command) => command.write().and_then(say),
         Command::Restore(command) => command.restore().and_then(say),

@@ -7,7 +7,7 @@ use uuid::Uuid;
 
 use super::disputes::{Dispute, Status, Step, Verb};
 use super::timing::Timing;
-use super::{Ending, Entry, EntryKind, GameResult, Publicity, Victory};
+use super::{Agreements, Ending, Entry, EntryKind, GameResult, Publicity, Victory};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -19,6 +19,7 @@ pub struct Affairs {
     pub superseded: BTreeSet<i32>,
     /// A side, and the move from which it wants to go back.
     pub wants_undo: Option<(String, i32)>,
+    pub agreements: Agreements,
     pub disputes: Vec<Dispute>,
     pub result: Option<GameResult>,
     /// Then only the umpire can change it.
@@ -32,6 +33,7 @@ pub struct Affairs {
 impl Affairs {
     pub fn apply(&mut self, entry: &Entry) {
         self.timing.apply(entry);
+        self.agreements.apply(entry);
         match &entry.kind {
             EntryKind::Created(creation) => self.sides = creation.sides.clone(),
             EntryKind::SeatAccepted { seat, account, .. } => drop(self.seat_of.insert(*account, *seat)),

@@ -9,7 +9,7 @@ use uuid::Uuid;
 use super::GameResult;
 use super::disputes::Step;
 use super::timing::{ClockAct, Reminder};
-use super::{GameTerms, Publicity, Receipt, Role, sha256};
+use super::{GameTerms, Publicity, Receipt, Role, Stance, sha256};
 use crate::engine::{Evidence, Level};
 use crate::game::Assumption;
 
@@ -74,6 +74,15 @@ pub enum EntryKind {
     RulebookChanged {
         book: BookFiles,
         after_seq: i32,
+        head: String,
+    },
+    AgreementProposed(Stance),
+    AgreementDeclined(Stance),
+    AgreementWithdrawn(Stance),
+    /// The stance is that of the party that agreed to another's proposal.
+    AgreementReached {
+        #[serde(flatten)]
+        stance: Stance,
         head: String,
     },
     Turn(Box<Turn>),

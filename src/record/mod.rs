@@ -1,6 +1,7 @@
 //! Dispatches, signatures, receipts and the chain of entries. `docs/record.md` gives the formats.
 
 mod affairs;
+mod agreements;
 pub mod archive;
 pub mod audit;
 mod chain;
@@ -19,6 +20,7 @@ pub mod timing;
 use sha2::{Digest, Sha256};
 
 pub use self::affairs::Affairs;
+pub use self::agreements::{Agreements, Stance, head_after_agreement};
 pub use self::chain::{
     BookFiles, Creation, Ending, Entry, EntryKind, StoredFile, Turn, Undo, first_head, head_after_undo,
     next_head,

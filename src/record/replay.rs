@@ -59,6 +59,15 @@ impl Replay {
                 );
                 self.battle = self.battle.under(Arc::new(book));
             }
+            EntryKind::AgreementReached { stance, .. } => {
+                // It holds too in any position that an undo will go back to.
+                for contest in self.returns.values_mut().flatten().chain([&mut self.battle]) {
+                    contest
+                        .hex_mut()
+                        .context("a tabletop game has no such agreement")?
+                        .agree(stance.agreement);
+                }
+            }
             EntryKind::Undone(undo) => {
                 let earlier = undo.seqs.first().and_then(|seq| self.returns.remove(seq)).flatten();
                 self.battle.rewind(earlier.context("an undo names a move that does not stand")?);

@@ -26,7 +26,7 @@ pub struct Shelf {
     /// By the hashes of the scenario and the book.
     starts: Cache<(String, String), Arc<Contest>, Bulk>,
     books: Cache<String, Arc<Rulebook>>,
-    /// As a move of a game left it.
+    /// As a move of a game left it, before any later agreement.
     past: Cache<(Uuid, i32), Arc<Contest>, Bulk>,
 }
 
@@ -96,7 +96,7 @@ impl Service {
         }
     }
 
-    /// As move `until` left it, or after every entry.
+    /// As move `until` left it, with what was agreed before the next; or after every entry.
     pub(super) async fn replay(
         &self,
         db: &mut Db,
@@ -110,7 +110,9 @@ impl Service {
             _ => None,
         };
         if let Some(last) = entries.iter().position(|entry| until.is_some() && seq_of(entry) == until) {
-            entries.truncate(last + 1);
+            let ends_it = |entry: &&Entry| matches!(entry.kind, EntryKind::Turn(_) | EntryKind::Undone(_));
+            let following = entries[last + 1..].iter().take_while(|entry| !ends_it(entry)).count();
+            entries.truncate(last + 1 + following);
         }
         let remembered = |(place, entry)| {
             let seq = seq_of(entry)?;

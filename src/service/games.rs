@@ -11,6 +11,7 @@ use super::access::{Access, Standing};
 use super::accounts::request;
 use super::desk::enter;
 use super::{Caller, Error, Result, Service};
+use crate::game::Agreement;
 use crate::record::{Ending, EntryKind, GameResult, GameTerms, Publicity};
 use crate::report::{Reader, ToPlay};
 use crate::store::games::Game;
@@ -73,6 +74,9 @@ pub struct GameView {
 pub struct Requests {
     pub undo: Option<UndoRequest>,
     pub result: Option<ResultRequest>,
+    /// What is proposed. `GET /games/{id}/agreements` says by whom.
+    #[serde(default)]
+    pub agreements: Vec<Agreement>,
     /// The moves with a finding in dispute.
     pub disputed: Vec<i32>,
 }
@@ -124,6 +128,7 @@ impl GameView {
             |()| Requests {
                 undo: affairs.wants_undo.clone().map(|(side, seq)| UndoRequest { side, seq }),
                 result: affairs.wants_result.clone().map(|(side, result)| ResultRequest { side, result }),
+                agreements: affairs.agreements.proposals.iter().map(|open| open.agreement).collect(),
                 disputed: affairs
                     .disputes
                     .iter()

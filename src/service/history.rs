@@ -73,6 +73,12 @@ impl Access {
             EntryKind::RulebookAgreed { side, .. } => {
                 format!("The {side} side agreed to the proposed rulebook.")
             }
+            EntryKind::AgreementProposed(stance) => self.tell_stance(stance, "proposes"),
+            EntryKind::AgreementDeclined(stance) => self.tell_stance(stance, "declined the proposal"),
+            EntryKind::AgreementWithdrawn(stance) => self.tell_stance(stance, "withdrew the proposal"),
+            EntryKind::AgreementReached { stance, .. } => {
+                self.tell_stance(stance, "agreed") + " It holds from now on."
+            }
             EntryKind::Clock { account, act, note, .. } => {
                 self.tell_clock(person(account), act) + &quoted(note.as_deref())
             }

@@ -117,6 +117,7 @@ fn rebuild(record: &Record, organiser_id: uuid::Uuid) -> Result<(Game, Vec<Seat>
             EntryKind::Turn(turn) => head = &turn.receipt.statement.head,
             EntryKind::Undone(undo) => head = &undo.head,
             EntryKind::RulebookChanged { book: new, head: after, .. } => (book, head) = (Some(new), after),
+            EntryKind::AgreementReached { head: after, .. } => head = after,
             EntryKind::Ended(how) => ending = Some(serde_json::to_string(how)?),
             EntryKind::LinkIssued { seat: number, twin: Some(twin), .. } => {
                 let original = seats.iter().find(|seat| seat.number == *number).cloned();

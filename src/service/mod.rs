@@ -3,6 +3,7 @@
 mod access;
 mod accounts;
 mod addresses;
+mod agreements;
 mod auditing;
 mod battles;
 mod changes;
@@ -14,6 +15,7 @@ mod disputes;
 mod examples;
 mod file_remarks;
 mod file_roles;
+mod flags;
 mod games;
 mod history;
 mod importing;
@@ -47,11 +49,15 @@ use uuid::Uuid;
 pub use self::access::{Caller, Standing};
 pub use self::accounts::{AccountView, NewAccount};
 pub use self::addresses::{MailView, Said, Topic};
+pub use self::agreements::{
+    AgreementSubject, AgreementVerb, AgreementsView, OpenProposal, agreement_in_words,
+};
 pub use self::clocks::{ClockVerb, ClockView, TimeSheet};
 pub use self::creating::{Created, Invitation};
 pub use self::delivering::Undelivered;
 pub use self::disputes::{Matter, Total};
 pub use self::examples::{EXAMPLES, Example, example};
+pub use self::flags::{Carrier, FlagsFile, UnsettledFlag, meaning_in_words};
 pub use self::games::{GameView, SeatView};
 pub use self::history::Happened;
 pub use self::importing::{Imported, import};

@@ -4,6 +4,7 @@ use super::access::Access;
 use super::addresses::Topic;
 use super::{Result, Service, now};
 use crate::engine::Evidence;
+use crate::game::Agreement;
 use crate::mail::{Letter, Part, instant};
 use crate::record::disputes::Verb;
 use crate::record::timing::{ClockAct, Reminder};
@@ -36,6 +37,7 @@ pub fn audience<'a>(game: &Game, kind: &'a EntryKind) -> Option<Audience<'a>> {
         EntryKind::Clock { act, .. } => matches!(act, ClockAct::Claim(_)),
         EntryKind::Step(step) => matches!(step.verb, Verb::CallUmpire | Verb::Raise),
         EntryKind::UndoDeclined { .. } => true,
+        EntryKind::AgreementProposed(stance) => matches!(stance.agreement, Agreement::Flag { .. }),
         EntryKind::UndoAsked { .. } => game.terms.undo == Undoer::Umpire,
         _ => false,
     };
@@ -115,6 +117,8 @@ impl Service {
         let Some(happened) = access.tell(entry).filter(|_| is_news) else { return Ok(None) };
         let is_current = match &entry.kind {
             EntryKind::Turn(turn) => turn.seq() == game.last_standing(),
+            // The head has moved, and whoever seals a turn needs the new one.
+            EntryKind::AgreementReached { head, .. } => *head == game.head,
             kind => matches!(kind, EntryKind::Created(_) | EntryKind::Reminded { .. } | EntryKind::Undone(_)),
         };
         let has_move =

@@ -162,6 +162,7 @@ test("a game is started from the game's own files, with a number changed, and na
   const name = "<img src=x onerror=alert(1)>";
   await page.locator("[name='players.0.name']").fill(name);
   await page.locator("[name='players.1.name']").fill("Example B");
+  await page.getByLabel("By saves, with encryption off").first().check();
   await page.getByRole("button", { name: "Start the game" }).click();
   const allied = await site.joined({ link: await page.getByLabel("The link").first().inputValue() });
   assert.ok((await allied.locator(".sides").innerText()).includes(name));

@@ -193,3 +193,26 @@ fn an_empty_zip_is_not_sound() {
     let (status, verdict) = verify(&empty, &[]);
     assert!(status == 1 && verdict.starts_with("NOT SOUND"), "{verdict}");
 }
+
+#[test]
+fn an_agreement_that_one_side_made_alone_is_caught() {
+    let server = Server::shared();
+    let [allied, french] = crate::ford::game(server, json!({"played_by": "saves"}));
+    for player in [&allied, &french] {
+        server.act(player, "/agreements", json!({"about": "full_view"})).expect(200);
+    }
+    let record = unzip(&server.download(&format!("games/{}/record", allied.game), OPERATOR));
+    let proposer = server.get("me", Some(&allied.token)).expect(200)["id"].take();
+    let agreed_by = |account: &Value, side: Value| {
+        let edit = |entry: &mut Value, _: &mut Files| {
+            if entry["kind"] == "agreement_reached" {
+                entry["account"] = account.clone();
+                entry["side"] = side.clone();
+            }
+        };
+        verify(&forge(server, record.clone(), 5, edit), &[]).1
+    };
+    assert!(agreed_by(&proposer, json!("allied")).contains("no other party had proposed"));
+    assert!(agreed_by(&proposer, json!("french")).contains("did not then speak for that party"));
+    assert!(agreed_by(&json!(uuid::Uuid::nil()), Value::Null).contains("only the two sides"));
+}

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
 
+use crate::ford;
 use crate::harness::*;
 use crate::peers::*;
 
@@ -266,11 +267,15 @@ struct ByReply {
 }
 
 impl ByReply {
-    fn start(mut request: serde_json::Value) -> Self {
+    fn start(request: serde_json::Value) -> Self {
+        Self::between(request, ["french", "prussian"])
+    }
+
+    fn between(mut request: serde_json::Value, sides: [&str; 2]) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let (server, database) = Server::apart(folder.path(), &mut arbiter());
-        request["terms"] = json!({"plain_replies": true});
-        let game = server.create(OPERATOR, request, &["french", "prussian"]);
+        request["terms"]["plain_replies"] = true.into();
+        let game = server.create(OPERATOR, request, &sides);
         Self { server, database, game, folder }
     }
 
@@ -411,4 +416,74 @@ fn a_quoted_mail_is_not_read_as_orders_in_other_languages() {
     }
     let text = "f1 to 7,6\n\nVon: Arbiter\nGesendet: Montag\n\nIt is your move.\n> older";
     assert!(game.reply(FRENCH, text, &[]).contains("as move 1"));
+}
+
+const ALLIED: &str = "player0@example.org";
+const FRENCH_AT_THE_FORD: &str = "player1@example.org";
+
+fn at_the_ford(scenario: serde_json::Value, played_by: Option<&str>) -> ByReply {
+    let request = json!({"scenario": scenario, "confirmed": true, "terms": {"played_by": played_by}});
+    ByReply::between(request, ["allied", "french"])
+}
+
+#[track_caller]
+fn assert_night_attack_is_mailed(game: &ByReply, file: &[u8]) {
+    let to_sender = game.letter(ALLIED, "sent move 1");
+    let to_opponent = game.letter(FRENCH_AT_THE_FORD, "sent move 1");
+    for letter in [&to_sender, &to_opponent] {
+        assert!(letter.text.contains("/rules#night-combat"), "{}", letter.text);
+    }
+    assert_eq!(to_opponent.files.iter().map(|(_, bytes)| &bytes[..]).collect::<Vec<_>>(), [file]);
+    assert!(!to_opponent.text.contains("Supply Wagon") && !to_opponent.text.contains("is not encrypted"));
+    assert_sound(&game.server, game.game["id"].as_str().unwrap());
+}
+
+#[test]
+fn a_night_attack_in_a_bte_by_plain_reply_is_flagged_to_both_sides() {
+    let (scenario, bte) = ford::night_attack();
+    let game = at_the_ford(scenario.clone(), Some("saves"));
+    game.letter(ALLIED, "Played by saves, with encryption off");
+    assert!(game.reply(ALLIED, "Turn 1", &[("ford.bte", &bte)]).contains("accepted as move 1"));
+    assert_night_attack_is_mailed(&game, &bte);
+    game.reply(FRENCH_AT_THE_FORD, "", &[("ford (1).bte", &bte)]);
+    game.letter(FRENCH_AT_THE_FORD, "the file that you received");
+
+    let game = at_the_ford(scenario, None);
+    let zip = ford::zipped(&[("ford.bte", &bte)]);
+    assert!(game.reply(ALLIED, "Turn 1", &[("ford.zip", &zip)]).contains("accepted as move 1"));
+    assert_night_attack_is_mailed(&game, &zip);
+    game.letter(ALLIED, "This save is not encrypted");
+}
+
+#[test]
+fn a_night_attack_in_a_sealed_bte_is_flagged_to_both_sides() {
+    let (scenario, bte) = ford::night_attack();
+    let game = at_the_ford(scenario, Some("saves"));
+    let run = |arguments: &[&str]| {
+        succeed(arbiter().args(arguments).env("ARBITER_HOME", "home").current_dir(&game.folder))
+    };
+    run(&["join", game.game["seats"][0]["invitation"].as_str().unwrap(), "--server", &game.server.url]);
+    std::fs::write(game.folder.path().join("ford.bte"), &bte).unwrap();
+    run(&["seal", "ford.bte"]);
+    let sealed = std::fs::read(game.folder.path().join("sealed-turn.txt")).unwrap();
+    assert!(game.reply(ALLIED, "", &[("sealed-turn.txt", &sealed)]).contains("accepted as move 1"));
+    assert_night_attack_is_mailed(&game, &bte);
+
+    let route = format!("games/{}/agreements", game.game["id"].as_str().unwrap());
+    game.server
+        .post(&route, Some(OPERATOR), json!({"about": "flag", "bit": 31, "means": "nothing"}))
+        .expect(200);
+    assert!(
+        !game.letter(FRENCH_AT_THE_FORD, "proposes that a unit with flag 31").text.contains("Supply Wagon")
+    );
+    run(&["agree", "31=nothing"]);
+    game.letter(FRENCH_AT_THE_FORD, "agreed that a unit with flag 31");
+}
+
+#[test]
+fn a_readable_save_by_mail_is_refused_in_a_game_of_encrypted_ones() {
+    let game = at_the_ford(ford::scenario(), Some("encrypted_saves"));
+    assert!(game.reply(ALLIED, "", &[("ford.bte", &ford::mailed(ford::BTL))]).contains("refused"));
+    game.letter(ALLIED, "this save is readable");
+    assert!(game.reply(ALLIED, "", &[("ford.bte", ford::ENCRYPTED)]).contains("accepted as move 1"));
 }

@@ -1,6 +1,7 @@
 //! The real binary, a real Postgres and stock `ssh-keygen`, in one test program.
 
 mod accounts;
+mod agreements;
 mod audits;
 mod clocks;
 mod commands;
@@ -8,10 +9,12 @@ mod durability;
 mod faults;
 mod files;
 mod floods;
+mod ford;
 mod games;
 mod harness;
 mod hosting;
 mod mail;
+mod mailed_saves;
 mod peers;
 mod real_files;
 mod roles;

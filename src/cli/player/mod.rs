@@ -1,5 +1,6 @@
 //! What a player or organiser does from a terminal.
 
+mod agree;
 mod amend;
 mod keys;
 mod profile;
@@ -7,6 +8,7 @@ mod reading;
 mod seating;
 mod submit;
 
+pub use self::agree::Agree;
 pub use self::amend::Amend;
 pub use self::profile::{Home, Which};
 pub use self::reading::{ReadReport, fetch_template, link, save_record, status};

@@ -97,6 +97,18 @@ pub struct Amendment {
 }
 
 #[derive(ToSchema)]
+pub struct AgreementRequest {
+    /// By default, `propose`.
+    r#do: Option<crate::service::AgreementVerb>,
+    about: crate::service::AgreementSubject,
+    /// For a flag.
+    #[schema(maximum = 31)]
+    bit: Option<u8>,
+    /// For a flag.
+    means: Option<crate::game::FlagMeaning>,
+}
+
+#[derive(ToSchema)]
 pub struct AcceptLink {
     link: String,
     key: String,

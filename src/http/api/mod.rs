@@ -1,6 +1,7 @@
 //! The routes. The OpenAPI file is generated from them.
 
 mod accounts;
+mod agreements;
 mod bodies;
 pub mod games;
 mod mail;
@@ -67,6 +68,8 @@ pub fn router() -> Router<Service> {
         .routes(routes!(umpiring::findings, umpiring::take_step))
         .routes(routes!(umpiring::drafts, umpiring::share_drafts))
         .routes(routes!(tournaments::list_tournaments, tournaments::create_tournament))
+        .routes(routes!(agreements::list_agreements, agreements::work_agreement))
+        .routes(routes!(agreements::flags))
         .routes(routes!(umpiring::undo))
         .routes(routes!(umpiring::settle))
         .routes(routes!(umpiring::replace))

@@ -9,8 +9,9 @@ use super::layout::{Page, Visit};
 use super::parts::{
     capital, colours, field, folded, form, instant, is_my_move, opponents, parcel, publicity_fields, standing,
 };
-use super::{report, sending, umpiring};
+use super::{agreements, report, sending, umpiring};
 use crate::http::extract::Path;
+use crate::record::Judging;
 use crate::report::Report;
 use crate::service::{Error, GameView, Happened, SeatView, Standing};
 
@@ -35,6 +36,10 @@ async fn page(mut visit: Visit, id: Uuid, seq: Option<i32>) -> Page {
     let game = visit.service.game(&visit.caller, id).await?;
     let last = game.shown_seq.unwrap_or(game.seq);
     let seq = seq.unwrap_or(last);
+    let agreed = match game.role {
+        Standing::Player | Standing::Umpire => Some(visit.service.agreements(&visit.caller, id).await?),
+        Standing::Organiser | Standing::Viewer => None,
+    };
     let slider = html! {
         @if game.seq > 0 {
             label.slider { "Move" input #slider type="range" min="0" max=(game.seq) value=(seq); output #slider-at { (seq) " of " (game.seq) } }
@@ -43,6 +48,7 @@ async fn page(mut visit: Visit, id: Uuid, seq: Option<i32>) -> Page {
     let body = html! {
         (heading(&game))
         (umpiring::requests(&game))
+        @if let Some(view) = &agreed { (agreements::requests(&game, view)) }
         div.battle.mapless[game.rulebook.is_none()] data-seq=(seq) {
             @if game.rulebook.is_some() { (board(&game, slider)) }
             div.column {
@@ -52,6 +58,7 @@ async fn page(mut visit: Visit, id: Uuid, seq: Option<i32>) -> Page {
         }
         div.cards {
             (history(&game, &visit.service.history(&visit.caller, id).await?))
+            @if let Some(view) = agreed.filter(|view| view.imported) { (agreements::card(&game, &view)) }
             @if game.role != Standing::Viewer { (super::clock::card(&visit, &game).await?) (people(&visit, &game)) }
             @if game.seats.iter().filter(|seat| seat.side.is_some() && seat.side == game.side).count() > 1 { (drafts(&game, &visit.service.drafts(&visit.caller, id, None).await?)) }
             (settings(&game, visit.service.address_in(&visit.caller, id).await?))
@@ -185,6 +192,7 @@ fn settings(game: &GameView, address: Option<String>) -> Markup {
         section.card {
             h2 { "Terms" }
             @if game.rulebook.is_some() { p { a href={ "/games/" (game.id) "/rules" } { "The rules of this game" } } }
+            @if let Some(way) = game.terms.way_of_playing(Judging::of(game.rulebook.as_ref())) { p { (way) } }
             p { "The game is " (game.publicity) "." }
             @for (side, consent) in game.consents.iter().filter(|(_, consent)| **consent != game.publicity) {
                 p.quiet { (capital(side)) " would have it " (consent) "." }

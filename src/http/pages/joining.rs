@@ -6,6 +6,7 @@ use super::layout::{Page, Visit};
 use super::parts::{capital, field, folded, form};
 use super::rules::reference;
 use crate::http::extract::Path;
+use crate::record::Judging;
 use crate::service::Offer;
 
 fn session_form(fields: Markup, button: &str) -> Markup {
@@ -48,6 +49,9 @@ fn terms(offer: &Offer) -> Markup {
             @if !has_umpire { dt { "Umpire" } dd { "none" } }
             dt { "Rules" }
             dd { @match &offer.book { Some(book) => (book.title), None => "none: files are kept and passed on unread" } }
+            @if let Some(way) = offer.terms.played_by {
+                dt { "Played" } dd { strong { (Judging::name_of(way)) "." } " " (Judging::of(offer.book.as_ref()).gives(way)) }
+            }
             @if offer.book.is_some() { dt { "Fog of war" } dd { (if offer.fog { "on" } else { "off" }) } }
             dt { "Time" } dd { @match offer.terms.clock { Some(clock) => (clock), None => "no limit" } }
             @if let Some(address) = &offer.email { dt { "Your mail" } dd { (address) ". If that is not your address, do not join: it could be sent your reports." } }

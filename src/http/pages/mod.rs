@@ -1,6 +1,7 @@
 //! The pages. They only read: each form is sent to the API by `web/site.js`.
 
 mod account;
+mod agreements;
 mod assets;
 mod clock;
 mod game;

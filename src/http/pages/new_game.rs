@@ -4,10 +4,11 @@ use maud::{Markup, html};
 use serde_json::Value;
 
 use super::layout::{Page, Visit};
-use super::parts::{field, folded, publicity_fields, tick};
+use super::parts::{capital, field, folded, publicity_fields, tick};
 use super::rules::books;
 use crate::engine::Rulebook;
-use crate::record::Undoer;
+use crate::game::PlayedBy;
+use crate::record::{Judging, Undoer};
 use crate::service::EXAMPLES;
 
 pub async fn page(visit: Visit) -> Page {
@@ -64,7 +65,7 @@ pub fn battle_and_rules() -> Markup {
             }
             label.drop #battle-files {
                 strong { "Drop the battle here" }
-                span { "a .scn or .btl with its .oob, .map and .pdt; a zip of them; or a scenario in JSON" }
+                span { "your game's first .bte, or a .scn, with its .oob and .map. Add its .pdt and an earlier game's flags file, if you have them. A zip will do, or a scenario in JSON" }
                 input type="file" multiple;
             }
             output #imported {}
@@ -99,7 +100,8 @@ pub fn terms(legend: &str) -> Markup {
     html! {
         fieldset.card {
             legend { (legend) }
-            (tick("Pass readable saves on to the opponent, although they show both armies", "terms.forward_saves", false))
+            (ways_of_playing())
+            div #forward-saves { (tick("Pass a .btl on to the opponent too, although it shows both armies", "terms.forward_saves", false)) }
             (tick("Let players send turns unsigned, by replying to the arbiter's mail", "terms.plain_replies", false))
             div.row {
                 (field("Days a move (empty: no limit)", "terms.clock.days", "number", "", false))
@@ -110,6 +112,33 @@ pub fn terms(legend: &str) -> Markup {
                 @for undoer in [Undoer::Either, Undoer::BothSides, Undoer::Umpire] { option value=[serde_json::json!(undoer).as_str()] { (undoer.who()) } }
             } }
             (folded("Viewers", publicity_fields("terms.publicity.", Default::default())))
+        }
+    }
+}
+
+/// `data-fits` names the kinds of battle for which the script offers each. None is chosen beforehand.
+fn ways_of_playing() -> Markup {
+    let choice = |fits: &str, value: &str, name: &str, gives: &str| {
+        html! {
+            label.tick data-fits=(fits) {
+                input type="radio" name="terms.played_by" value=(value) required;
+                span { strong { (name) } " " span.quiet { (gives) } }
+            }
+        }
+    };
+    let ways = [
+        ("imported", PlayedBy::Saves, Judging::ByRulebook),
+        ("custody", PlayedBy::Saves, Judging::CustodyOnly),
+        ("imported custody", PlayedBy::EncryptedSaves, Judging::ByRulebook),
+        ("imported typed", PlayedBy::Orders, Judging::ByRulebook),
+    ];
+    html! {
+        fieldset.setting #played-by {
+            legend { "How will you play?" }
+            @for (fits, way, judging) in ways {
+                (choice(fits, &way.to_string(), &format!("{}.", capital(Judging::name_of(way))), judging.gives(way)))
+            }
+            (choice("custody", "", "By another program's files.", "They are signed, timed and passed on, and not judged."))
         }
     }
 }

@@ -18,14 +18,20 @@ use crate::service::{Caller, Error, GameView, Service};
 pub async fn panel(visit: &Visit, game: &GameView) -> Result<Markup, Error> {
     let last =
         visit.service.turns(&visit.caller, game.id, game.last_standing(), game.last_standing()).await?.pop();
+    let is_by_saves = game.terms.is_by_saves();
+    let on_the_map = html! { a href={ "/games/" (game.id) "/orders" } { "give orders on the map" } };
     let files = html! {
         label.drop {
-            strong { "Drop your turn here" }
-            span { "or choose its files" }
+            strong { (if is_by_saves { "Drop your .bte here" } else { "Drop your turn here" }) }
+            span { (if is_by_saves { "or choose the file" } else { "or choose its files" }) }
             input type="file" name="file" multiple;
         }
-        @if game.rulebook.is_some() {
-            p.quiet { "A save, a turn file or written orders. You can also " a href={ "/games/" (game.id) "/orders" } { "give orders on the map" } "." }
+        @match game.terms.played_by {
+            Some(PlayedBy::Saves) => p.quiet { "It is the file that your game saves when you end your turn. Leave Settings, PBEM Encryption off." },
+            Some(PlayedBy::EncryptedSaves) => p.quiet { "It is the file that your game saves when you end your turn. Turn Settings, PBEM Encryption on first." },
+            Some(PlayedBy::Orders) => p.quiet { "A turn file or written orders. You can also " (on_the_map) "." },
+            None if game.rulebook.is_some() => p.quiet { "Your game's .bte, a turn file or written orders. You can also " (on_the_map) "." },
+            None => {}
         }
     };
     Ok(html! { @if let Some(turn) = &last { (parcel(game, turn, true)) } (form(visit, game, files)) })

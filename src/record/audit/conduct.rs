@@ -7,8 +7,8 @@ use uuid::Uuid;
 
 use super::{Record, Verdict};
 use crate::record::{
-    Creation, DISPATCH_NAMESPACE, Dispatch, EntryKind, Key, Signature, Turn, first_head, head_after_undo,
-    next_head,
+    Agreements, Creation, DISPATCH_NAMESPACE, Dispatch, EntryKind, Key, Signature, Stance, Turn, first_head,
+    head_after_agreement, head_after_undo, next_head,
 };
 
 struct Conduct<'a> {
@@ -24,6 +24,9 @@ struct Conduct<'a> {
     seats: BTreeMap<i32, (Option<&'a String>, i32)>,
     holders: BTreeMap<i32, Uuid>,
     keys: BTreeSet<(Uuid, &'a String)>,
+    /// Whether someone with no seat may act as the umpire.
+    organiser_umpires: bool,
+    agreements: Agreements,
 }
 
 pub fn check(record: &Record, verdict: &mut Verdict) {
@@ -44,12 +47,15 @@ pub fn check(record: &Record, verdict: &mut Verdict) {
             .collect(),
         holders: BTreeMap::new(),
         keys: BTreeSet::new(),
+        organiser_umpires: creation.organiser_umpires,
+        agreements: Agreements::default(),
     };
     for entry in &record.entries {
         // Whatever follows a fault would fail for the same reason.
         if let Err(error) = conduct.apply(&entry.kind) {
             return verdict.fault(entry, format!("{error:#}"));
         }
+        conduct.agreements.apply(entry);
     }
     if conduct.server_key != record.count.server_key {
         verdict
@@ -83,9 +89,18 @@ impl<'a> Conduct<'a> {
             EntryKind::Loaded { server_key, previous_key, .. } => {
                 ensure!(previous_key == self.server_key, "it names another server than the one before");
                 (self.server_key, self.holders) = (server_key, BTreeMap::new());
+                self.organiser_umpires = true;
             }
             EntryKind::RulebookChanged { book, head, .. } => {
                 self.reach(next_head(salt, &self.head, &book.resolved_sha256), head)?
+            }
+            EntryKind::AgreementProposed(stance)
+            | EntryKind::AgreementDeclined(stance)
+            | EntryKind::AgreementWithdrawn(stance) => self.check_party(stance)?,
+            EntryKind::AgreementReached { stance, head } => {
+                self.check_party(stance)?;
+                ensure!(self.agreements.awaits(stance), "no other party had proposed what it agrees to");
+                self.reach(head_after_agreement(salt, &self.head, stance.agreement), head)?;
             }
             EntryKind::Undone(undo) => {
                 ensure!(
@@ -110,6 +125,18 @@ impl<'a> Conduct<'a> {
             ),
             _ => {}
         }
+        Ok(())
+    }
+
+    /// A tournament's staff are not in the record, so the most that is known of them is that they hold no seat.
+    fn check_party(&self, stance: &Stance) -> Result<()> {
+        let mut held = self.holders.iter().filter(|(_, account)| **account == stance.account).peekable();
+        let is_official = stance.side.is_none() && self.organiser_umpires && held.peek().is_none();
+        let is_seated =
+            held.any(|(seat, _)| self.seats.get(seat).is_some_and(|(side, _)| *side == stance.side.as_ref()));
+        ensure!(is_official || is_seated, "its account did not then speak for that party");
+        ensure!(stance.has_a_say(), "only the two sides can agree to that");
+        ensure!(!self.is_over, "the game was over");
         Ok(())
     }
 

@@ -1,0 +1,83 @@
+//! `agree`: shows what is proposed and agreed in a game, and proposes or answers.
+
+use anyhow::Result;
+use serde_json::json;
+use strum::VariantNames;
+
+use super::profile::{Profile, Which};
+use crate::formats::{one_of, printable};
+use crate::game::{Agreement, FlagMeaning};
+use crate::service::{AgreementsView, Carrier, agreement_in_words};
+
+#[derive(clap::Args)]
+pub struct Agree {
+    /// A flag and its meaning, such as 4=square, or full-view. It is proposed, or agreed to if another has proposed it
+    #[arg(value_name = "WHAT", value_parser = agreement)]
+    agreement: Option<Agreement>,
+    /// Decline that proposal
+    #[arg(long, requires = "agreement", conflicts_with = "withdraw")]
+    decline: bool,
+    /// Withdraw your side's proposal
+    #[arg(long, requires = "agreement")]
+    withdraw: bool,
+    #[command(flatten)]
+    which: Which,
+}
+
+impl Agree {
+    pub fn run(self) -> Result<String> {
+        let profile = Profile::open(&self.which.home)?;
+        let part = profile.choose(&self.which, |_| true)?;
+        let client = part.client()?;
+        let route = format!("games/{}/agreements", part.game);
+        let Some(agreement) = self.agreement else { return Ok(describe(&client.get(&route)?)) };
+        let mut request = json!(agreement);
+        request["do"] = json!(match (self.decline, self.withdraw) {
+            (true, _) => "decline",
+            (_, true) => "withdraw",
+            _ => "propose",
+        });
+        Ok(describe(&client.post(&route, &request)?))
+    }
+}
+
+fn agreement(text: &str) -> Result<Agreement, String> {
+    if text == "full-view" {
+        return Ok(Agreement::FullView);
+    }
+    let flag = text.split_once('=').and_then(|(bit, means)| {
+        Some(Agreement::Flag { bit: bit.parse().ok()?, means: means.parse().ok()? })
+    });
+    flag.ok_or_else(|| {
+        format!("expected full-view, or a flag's number, = and {}", one_of(FlagMeaning::VARIANTS))
+    })
+}
+
+fn as_typed(agreement: Agreement) -> String {
+    match agreement {
+        Agreement::Flag { bit, means } => format!("{bit}={means}"),
+        Agreement::FullView => "full-view".into(),
+    }
+}
+
+fn describe(view: &AgreementsView) -> String {
+    let unit = |unit: &Carrier| format!("  {} at ({}, {})", unit.name, unit.at[0], unit.at[1]);
+    let mut lines = Vec::new();
+    if view.narrow_view {
+        lines.push("A side is shown only the enemies that it sees beyond doubt, with no names.".into());
+    }
+    for flag in &view.flags {
+        lines.push(format!("Flag {} is not understood for sure. It is on:", flag.bit));
+        lines.extend(flag.units.iter().map(unit));
+    }
+    for open in &view.proposals {
+        let party = open.side.as_deref().unwrap_or("the umpire");
+        let words = agreement_in_words(open.agreement);
+        lines.push(format!("Proposed by {party}: {words} (arbiter agree {}).", as_typed(open.agreement)));
+    }
+    lines.extend(view.agreed.iter().map(|agreed| format!("Agreed: {}.", agreement_in_words(*agreed))));
+    if lines.is_empty() {
+        lines.push("Nothing is proposed or agreed.".into());
+    }
+    lines.iter().map(|line| printable(line) + "\n").collect()
+}

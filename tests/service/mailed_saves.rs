@@ -1,0 +1,210 @@
+//! A `.bte` as the turn, under each way of playing.
+
+use reqwest::Method;
+use reqwest::blocking::multipart::{Form, Part};
+use serde_json::{Value, json};
+
+use crate::ford::{self, BTL, ENCRYPTED, mailed, second_move, send, zipped};
+use crate::harness::*;
+
+const WARNING: &str = "This save is not encrypted";
+const REMEDY: &str = "Settings, PBEM Encryption";
+
+fn send_as(server: &Server, player: &Player, files: &[(&str, &[u8], &str)]) -> Answer {
+    let listed = |(name, bytes, role): &(&str, &[u8], &str)| json!({"name": name, "sha256": sha256(bytes), "role": role});
+    let listed: Vec<_> = files.iter().map(listed).collect();
+    let files: Vec<_> = files.iter().map(|(name, bytes, _)| (*name, *bytes)).collect();
+    server.send(&server.envelope(player, &files, json!({"files": listed})))
+}
+
+/// The bytes of each file of a move that the player may have.
+fn received(server: &Server, player: &Player, seq: usize) -> Vec<Vec<u8>> {
+    let turns = server.read(player, "/turns").expect(200);
+    let fetch = |file: &Value| {
+        let route = format!("games/{}/turns/{seq}/files/{}", player.game, file["save_as"].as_str().unwrap());
+        server.download(&route, &player.token)
+    };
+    turns[seq - 1]["files"].as_array().unwrap().iter().map(fetch).collect()
+}
+
+fn first_report(server: &Server, player: &Player) -> Value {
+    server.read(player, "/reports/1").expect(200)
+}
+
+fn remarks(server: &Server, player: &Player) -> String {
+    first_report(server, player)["remarks"].to_string()
+}
+
+fn damaged() -> Vec<u8> {
+    mailed(&BTL.replace("262144 0 4", "262144 90 90"))
+}
+
+#[test]
+fn a_readable_bte_is_judged_and_reaches_the_opponent_whole_and_cannot_be_sent_back() {
+    let server = Server::shared();
+    let [allied, french] = ford::game(server, json!({"played_by": "saves"}));
+    let first = mailed(BTL);
+    send(server, &allied, &[("a.bte", &first)]).expect(201);
+    assert_eq!(first_report(server, &allied)["findings"][0]["rule"], "officer-away-from-troops");
+    assert!(!remarks(server, &allied).contains(WARNING));
+    assert_eq!(received(server, &french, 1), [&first[..]]);
+
+    let again = "the file that you received with move 1";
+    send(server, &french, &[("b.bte", &first)]).refused(422, again);
+    send(server, &french, &[("b.zip", &zipped(&[("b.bte", &first)]))]).refused(422, again);
+    let second = zipped(&[("b.bte", &mailed(&second_move(BTL)))]);
+    send(server, &french, &[("b.zip", &second)]).expect(201);
+    assert_eq!(server.read(&allied, "/reports/2").expect(200)["evidence"], "position");
+    assert_eq!(received(server, &allied, 2), [second]);
+    send(server, &allied, &[("c.bte", &mailed(&second_move(BTL)))]).refused(422, "received with move 2");
+    assert_sound(server, &allied.game);
+}
+
+#[test]
+fn a_btl_beside_a_readable_bte_is_kept_and_the_bte_is_what_replays() {
+    let server = Server::shared();
+    let [allied, french] = ford::game(server, json!({}));
+    let bte = mailed(BTL);
+    let innocent = BTL.replace("262144 0 4", "262144 2 0");
+    send(server, &allied, &[("a.btl", innocent.as_bytes()), ("a.bte", &bte)]).expect(201);
+    assert_eq!(first_report(server, &allied)["findings"][0]["rule"], "officer-away-from-troops");
+    assert!(remarks(server, &allied).contains("The .bte is the turn"));
+    assert_eq!(received(server, &french, 1), [bte]);
+    assert_sound(server, &allied.game);
+}
+
+#[test]
+fn the_btl_is_judged_if_it_is_named_or_the_bte_cannot_be_read_and_both_sides_are_told() {
+    let server = Server::shared();
+    let by_default = ford::game(server, json!({}));
+    send(server, &by_default[0], &[("a.bte", &damaged()), ("a.btl", BTL.as_bytes())]).expect(201);
+    let by_role = ford::game(server, json!({}));
+    send_as(server, &by_role[0], &[("a.bte", &damaged(), "forward"), ("a.btl", BTL.as_bytes(), "judge")])
+        .expect(201);
+    for [allied, french] in [by_default, by_role] {
+        assert_eq!(first_report(server, &allied)["evidence"], "position");
+        assert_eq!(received(server, &french, 1), [damaged()]);
+        for player in [&allied, &french] {
+            assert!(remarks(server, player).contains("another file was passed on"));
+        }
+        assert_sound(server, &allied.game);
+    }
+}
+
+#[test]
+fn a_bte_that_travels_with_orders_is_only_passed_on() {
+    let server = Server::shared();
+    let [allied, french] = ford::game(server, json!({"played_by": "orders"}));
+    send(server, &allied, &[("orders.txt", b"pass"), ("a.bte", &mailed(BTL))]).expect(201);
+    assert_eq!(first_report(server, &allied)["evidence"], "actions");
+    assert!(remarks(server, &allied).contains(WARNING));
+    assert_eq!(received(server, &french, 1), [mailed(BTL)]);
+    assert_sound(server, &allied.game);
+}
+
+#[test]
+fn a_damaged_bte_goes_in_custody_with_the_reason_and_still_arrives() {
+    let server = Server::shared();
+    let named = ford::game(server, json!({"played_by": "saves"}));
+    send_as(server, &named[0], &[("a.bte", &damaged(), "both")]).expect(201);
+    let unnamed = ford::game(server, json!({}));
+    send(server, &unnamed[0], &[("a.bte", &damaged())]).expect(201);
+    for [allied, french] in [named, unnamed] {
+        let report = first_report(server, &french);
+        assert_eq!(json!([report["evidence"], report["findings"]]), json!(["custody", []]));
+        assert!(remarks(server, &french).contains("off the map"), "{report}");
+        assert!(!report.to_string().contains("line "), "{report}");
+        assert_eq!(first_report(server, &allied)["findings"][0]["rule"], "save-unread");
+        assert_eq!(received(server, &french, 1), [damaged()]);
+        assert_sound(server, &allied.game);
+    }
+}
+
+#[test]
+fn with_no_term_the_sender_alone_is_warned_and_before_he_signs() {
+    let server = Server::shared();
+    let in_custody = server.seat(json!({"sides": ["allied", "french"]}), ["allied", "french"]);
+    for [allied, french] in [ford::game(server, json!({})), in_custody] {
+        let form = Form::new().part("file", Part::bytes(mailed(BTL)).file_name("a.bte"));
+        let route = format!("games/{}/check", allied.game);
+        let checked = Answer::to(server.request(Method::POST, &route, Some(&allied.token)).multipart(form));
+        assert!(checked.expect(200)["report"]["remarks"].to_string().contains(WARNING));
+        send(server, &allied, &[("a.bte", &mailed(BTL))]).expect(201);
+        assert!(remarks(server, &allied).contains(WARNING));
+        assert!(!remarks(server, &french).contains(WARNING));
+        assert_eq!(received(server, &french, 1), [mailed(BTL)]);
+        assert_sound(server, &allied.game);
+    }
+}
+
+#[test]
+fn a_game_of_encrypted_saves_refuses_a_readable_one_however_it_comes() {
+    let server = Server::shared();
+    let terms = json!({"played_by": "encrypted_saves", "forward_saves": true});
+    let in_custody =
+        server.seat(json!({"sides": ["allied", "french"], "terms": terms}), ["allied", "french"]);
+    let bte = mailed(BTL);
+    for [allied, french] in [ford::game(server, terms), in_custody] {
+        send(server, &allied, &[("a.bte", &bte)]).refused(422, REMEDY);
+        send(server, &allied, &[("a.btl", BTL.as_bytes()), ("a.bte", ENCRYPTED)]).refused(422, REMEDY);
+        send_as(server, &allied, &[("a.dat", &bte, "forward")]).refused(422, REMEDY);
+        send(server, &allied, &[("a.zip", &zipped(&[("a.bte", ENCRYPTED), ("b.bte", &bte)]))])
+            .refused(422, REMEDY);
+        server
+            .send(&server.envelope(&allied, &[("a.bte", &bte)], json!({"custody": true})))
+            .refused(422, REMEDY);
+        send(server, &allied, &[("a.bte", ENCRYPTED)]).expect(201);
+        assert_eq!(first_report(server, &french)["evidence"], "custody");
+        assert_eq!(received(server, &french, 1), [ENCRYPTED]);
+        assert_sound(server, &allied.game);
+    }
+}
+
+#[test]
+fn a_game_of_readable_saves_passes_on_a_lone_btl_and_says_how_to_turn_encryption_off() {
+    let server = Server::shared();
+    let [allied, french] = ford::game(server, json!({"played_by": "saves"}));
+    send(server, &allied, &[("a.btl", BTL.as_bytes())]).expect(201);
+    assert_eq!(received(server, &french, 1), [BTL.as_bytes()]);
+    send(server, &french, &[("b.bte", ENCRYPTED)]).expect(201);
+    let report = server.read(&french, "/reports/2").expect(200);
+    assert!(report["evidence"] == "custody" && report["remarks"].to_string().contains(REMEDY), "{report}");
+    assert_eq!(received(server, &allied, 2), [ENCRYPTED]);
+    assert_sound(server, &allied.game);
+}
+
+#[test]
+fn the_way_of_playing_is_stated_reaches_the_engine_and_must_fit_the_battle() {
+    let server = Server::shared();
+    let request = json!({"scenario": ford::scenario(), "terms": {"played_by": "saves"}});
+    let created = server.create(OPERATOR, request, &["allied", "french"]);
+    let gives = "shows both armies to anyone who opens it in an editor";
+    let invitation = format!("/join/{}", created["seats"][0]["invitation"].as_str().unwrap());
+    assert!(server.get(&invitation, None).text.contains(gives));
+    let home = tempfile::tempdir().unwrap();
+    let run = |arguments: &[&str]| {
+        succeed(arbiter().args(arguments).env("ARBITER_HOME", "home").current_dir(&home))
+    };
+    let code = created["seats"][0]["invitation"].as_str().unwrap();
+    assert!(run(&["join", code, "--server", &server.url]).contains(gives));
+    std::fs::write(home.path().join("turn.bte"), damaged()).unwrap();
+    assert!(run(&["submit", "turn.bte"]).contains("Accepted as move 1"));
+    assert!(run(&["agree", "31=nothing"]).contains("Proposed by allied"));
+
+    // Both games start from one cached scenario.
+    let [by_orders, _] = ford::game(server, json!({"played_by": "orders"}));
+    let term = |game: &str| {
+        let sql = format!(
+            "select convert_from(state, 'UTF8')::json #>> '{{agreed,played_by}}' from games where id = '{game}'"
+        );
+        server.sql(&sql).unwrap().remove(0)
+    };
+    assert_eq!(term(&by_orders.game), "orders");
+    server.write(&by_orders, "pass").expect(201);
+    server.act(&by_orders.umpire(), "/undo", json!({"seq": 1, "reason": "Example"})).expect(200);
+    assert_eq!([term(&by_orders.game), term(created["id"].as_str().unwrap())], ["orders", "saves"]);
+
+    let players = json!([{"side": "a", "name": "Example A"}, {"side": "b", "name": "Example B"}]);
+    let request = json!({"sides": ["a", "b"], "players": players, "terms": {"played_by": "orders"}});
+    server.post("games", Some(OPERATOR), request).refused(422, "takes no orders");
+}
