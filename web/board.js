@@ -1,6 +1,7 @@
 // The battle map: a surface, the pieces on it, and a cursor that mouse and keyboard share.
 
 import { all, find, get, make } from "./api.js";
+import { shownStrength } from "./counters.js";
 import { HexGround } from "./ground.js";
 import { lettering, ring } from "./marks.js";
 import { Table } from "./table.js";
@@ -18,7 +19,7 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 /** @param {Piece} piece @returns {string} */
 export function describe(piece) {
   const counted = piece.stands ? "figures" : ({ artillery: "guns", wagon: "wagons" }[piece.arm] ?? "men");
-  const count = piece.strength ? `${piece.strength} ${counted}` : "";
+  const count = piece.strength ? `${shownStrength(piece)} ${counted}` : "";
   const details = [
     `${piece.side} ${piece.arm}`,
     count,
@@ -30,7 +31,19 @@ export function describe(piece) {
     piece.fixed && "fixed",
     piece.in_view === false && `last seen in turn ${piece.seen_turn}`,
   ];
-  return `${piece.name ?? piece.id}: ${details.filter(Boolean).join(", ")}`;
+  return `${piece.first_digit_only ? "Enemy" : (piece.name ?? piece.id)}: ${details.filter(Boolean).join(", ")}`;
+}
+
+/** Orders point to an enemy with no id by its hex and its place in the stack. @param {Piece[]} enemy @returns {Piece[]} */
+function withIds(enemy) {
+  /** @type {Map<string, number>} */
+  const heights = new Map();
+  return enemy.map((seen) => {
+    if (!seen.first_digit_only) return seen;
+    const nth = (heights.get(String(seen.at)) ?? 0) + 1;
+    heights.set(String(seen.at), nth);
+    return { ...seen, id: `${seen.at} nth ${nth}`, name: seen.arm };
+  });
 }
 
 /** Announces "pick", with the place. */
@@ -95,14 +108,16 @@ export class Board extends EventTarget {
     this.pieces = [
       ...stands,
       ...situation.units,
-      ...situation.enemy.map((seen) => ({ ...seen, side: enemy })),
+      ...withIds(situation.enemy).map((seen) => ({ ...seen, side: enemy })),
       ...prisoners,
     ];
     [this.situation, this.evidence, this.deeds] = [situation, undefined, JSON.parse(told.events ?? "[]")];
     this.light = told.light ?? situation.to_play?.light ?? "day";
+    const range = situation.sure_sight;
+    const sight = range ? ` · enemy shown within ${range} ${range === 1 ? "hex" : "hexes"}` : "";
     Object.assign(find("#light", HTMLElement), {
       hidden: this.surface instanceof Table,
-      textContent: LIGHTS[this.light][0],
+      textContent: LIGHTS[this.light][0] + sight,
     });
     if (this.cursor) this.point(this.cursor);
     this.view.redraw();

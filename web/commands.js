@@ -41,6 +41,7 @@ export function aimed(desk, verb, act) {
 
 /** @param {Desk} desk @param {Piece} piece @returns {string} */
 export function nameOf(desk, piece) {
+  if (piece.first_digit_only) return piece.id;
   const isShared = desk.pieces().some((other) => other.id === piece.id && other.side !== piece.side);
   const isEnemy = piece.in_view !== undefined;
   return `[${isShared && isEnemy ? `${piece.side}:` : ""}${piece.id}]`;

@@ -26,6 +26,10 @@ const HALF = 0.58;
 /** Below this many pixels to a hex's radius, nothing could be read on a counter. */
 const LEGIBLE = 15;
 
+/** "621", or "6XX" where only the first digit is known. @param {Piece} piece @returns {string} */
+export const shownStrength = ({ strength, first_digit_only }) =>
+  first_digit_only ? String(strength).replace(/(?!^)\d/g, "X") : String(strength);
+
 /** Fill, ink and border. @param {boolean} isBlue @returns {[string, string, string]} */
 export const paints = (isBlue) => (isBlue ? ["#24478f", "#fff", "#101f42"] : ["#fff6ec", "#9b1c1c", "#9b1c1c"]);
 
@@ -80,8 +84,8 @@ function drawStack(pen, stack, isBlue, scale) {
   pen.stroke(new Path2D(SYMBOLS[top.arm]));
   if (scale < LEGIBLE) return;
   lettering(pen, FORMATIONS[top.formation ?? ""] ?? "", [0, -0.37], 0.28, ink);
-  if (top.strength) lettering(pen, String(top.strength), [0, 0.39], 0.33, ink);
-  const state = isMemory ? "?" : { disordered: "D", routed: "R", prisoner: "P" }[top.state];
+  if (top.strength) lettering(pen, shownStrength(top), [0, 0.39], 0.33, ink);
+  const state = isMemory ? "?" : { disordered: "D", routed: "R", prisoner: "P" }[top.state ?? ""];
   if (state) lettering(pen, state, [-HALF, -HALF], 0.5, "#111", "#ffd75e");
   if (stack.length > 1) lettering(pen, `×${stack.length}`, [HALF, HALF + 0.1], 0.42, "#111", "#fff");
 }

@@ -11,12 +11,14 @@ type Piece = {
   class?: string;
   formation?: string;
   strength: number;
+  /** An enemy in the narrow view. It has no name or state, and its id is only how orders point to it. */
+  first_digit_only?: boolean;
   at: Point;
   /** A hex's corner, or on a table degrees clockwise from the top. */
   facing: string | number;
   /** On a table: each stand's corners, the front two first. */
   stands?: Point[][];
-  state: string;
+  state?: string;
   parent?: string;
   fatigue?: number;
   fixed?: boolean;
@@ -29,6 +31,7 @@ type Situation = {
   stands?: Piece[];
   units: Piece[];
   enemy: Piece[];
+  sure_sight?: number;
   prisoners: Piece[];
   due: { group: string; entries: Point[]; units: string[] }[];
   objectives: { at: Point; points: number }[];

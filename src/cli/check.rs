@@ -153,7 +153,7 @@ impl Game {
             self.saves.push(hash);
         }
         let passed_on = if contents.kind.is_save() { PassedOn::Judged } else { PassedOn::Nothing };
-        let sending = Sending { confirm: &[], passed_on };
+        let sending = Sending { passed_on, ..Sending::default() };
         let judged = match is_rehearsal {
             _ if contents.kind == Kind::Other && contents.has_extension(&CARRIED) => {
                 self.battle.hex().map_or(Ok(()), |battle| battle.check_running(&file))?;

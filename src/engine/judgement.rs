@@ -65,7 +65,9 @@ pub struct Measurement {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Related {
     pub side: String,
-    pub id: String,
+    /// Absent for an enemy in the narrow view.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
     pub at: Hex,
 }
 
@@ -137,25 +139,46 @@ impl Event {
 #[derive(Clone, Debug)]
 pub struct Ruling {
     pub finding: Finding,
-    pub for_sender: bool,
-    pub for_opponent: ForOpponent,
+    pub for_sender: Told<Finding>,
+    pub for_opponent: Told<Finding>,
 }
 
+impl Ruling {
+    pub(super) fn for_umpire(finding: Finding) -> Self {
+        Self { finding, for_sender: Told::Withheld, for_opponent: Told::Withheld }
+    }
+}
+
+/// What a side reads of something that the umpire reads whole.
 #[derive(Clone, Debug)]
-pub enum ForOpponent {
-    /// There is no fog.
+pub enum Told<T> {
     Same,
-    /// Worked out from only what he sees. It may be milder than the umpire's.
-    Witnessed(Box<Finding>),
+    /// Worked out from only what the side knows. A finding may be milder than the umpire's.
+    Instead(Box<T>),
     Withheld,
+}
+
+impl<T> Told<T> {
+    pub fn of<'a>(&'a self, whole: &'a T) -> Option<&'a T> {
+        match self {
+            Self::Same => Some(whole),
+            Self::Instead(part) => Some(part),
+            Self::Withheld => None,
+        }
+    }
+}
+
+impl<T> From<Option<T>> for Told<T> {
+    fn from(part: Option<T>) -> Self {
+        part.map_or(Self::Withheld, |part| Self::Instead(part.into()))
+    }
 }
 
 #[derive(Clone, Debug)]
 pub struct Happening {
-    pub owner: Side,
     pub event: Event,
-    /// As much as the other side saw.
-    pub glimpse: Option<Event>,
+    /// By side.
+    pub told: [Told<Event>; 2],
 }
 
 /// What the arbiter could see in a move.
@@ -184,6 +207,8 @@ pub struct Judgement {
     pub names_turn: bool,
     /// Whether it showed its sender an enemy that he did not have in view, or rolled dice.
     pub is_irrevocable: bool,
+    /// Whether the move was judged in the narrow view, which may keep a finding from its sender.
+    pub is_narrow: bool,
     pub played: Move,
     pub time: NaiveDateTime,
     pub light: Light,
@@ -202,6 +227,7 @@ impl Judgement {
             warnings: Vec::new(),
             names_turn: false,
             is_irrevocable: false,
+            is_narrow: false,
             played,
             time,
             light,
@@ -220,7 +246,10 @@ impl Judgement {
         owed.into_values().map(u64::from).sum()
     }
 
+    /// `glimpse` is as much as the other side saw. The narrow view shows where the enemy stands, and no more.
     pub(super) fn tell(&mut self, owner: Side, event: Event, glimpse: Option<Event>) {
-        self.happenings.push(Happening { owner, event, glimpse });
+        let mut told = [Told::Same, Told::Same];
+        told[owner.enemy()] = glimpse.filter(|_| !self.is_narrow).into();
+        self.happenings.push(Happening { event, told });
     }
 }

@@ -4,14 +4,15 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use crate::game::{GameState, Light, Scenario, Side, UnitKey, Watch};
+use crate::game::{GameState, Scenario, Side, UnitKey, Visibility, Watch};
 use crate::geometry::Hex;
 use crate::rules::Known;
 
 /// Both sides look round from where they now stand.
-pub fn survey(scenario: &Scenario, state: &mut GameState, light: Light) {
+pub fn survey(scenario: &Scenario, state: &mut GameState) {
+    let visibility = state.visibility(scenario);
     for side in Side::BOTH {
-        let watch = Watch::kept_by(side, &state.position, scenario, light);
+        let watch = Watch::kept_by(side, &state.position, scenario, visibility);
         for enemy in state.position.army(side.enemy()) {
             if !scenario.fog || watch.sees(enemy.at) {
                 state.knowledge[side].see(enemy, state.in_hand.turn);
@@ -24,7 +25,7 @@ pub fn survey(scenario: &Scenario, state: &mut GameState, light: Light) {
 
 pub struct Lookout<'a> {
     scenario: &'a Scenario,
-    light: Light,
+    pub visibility: Visibility,
     sender: Side,
     pub known_before_file: Known,
     /// The enemy does not move in this file, so what the sender has seen stays known.
@@ -38,7 +39,8 @@ pub struct Lookout<'a> {
 
 impl<'a> Lookout<'a> {
     pub fn new(scenario: &'a Scenario, state: &mut GameState) -> Self {
-        let (sender, light) = (state.in_hand.sender(), scenario.clock.light_at(state.time));
+        let sender = state.in_hand.sender();
+        let visibility = state.visibility(scenario);
         let in_view = |state: &GameState| {
             let sightings = state.knowledge[sender].sightings();
             sightings.filter(|(_, sighting)| sighting.in_view).map(|(key, _)| key).collect::<Known>()
@@ -48,14 +50,14 @@ impl<'a> Lookout<'a> {
             state.position.counters().iter().filter(|unit| unit.blind).map(|unit| unit.key).collect();
         if !blind.is_empty() {
             blind.into_iter().for_each(|key| state.position.edit(key).blind = false);
-            survey(scenario, state, light);
+            survey(scenario, state);
         }
         let known = in_view(state);
         Self {
-            watch: Watch::kept_by(sender.enemy(), &state.position, scenario, light).into(),
-            hidden: hidden_hexes(scenario, state, light, &known),
+            watch: Watch::kept_by(sender.enemy(), &state.position, scenario, visibility).into(),
+            hidden: hidden_hexes(scenario, state, visibility, &known),
             scenario,
-            light,
+            visibility,
             sender,
             known_before_file,
             known,
@@ -86,7 +88,7 @@ impl<'a> Lookout<'a> {
             state.knowledge[self.sender].see(enemy, turn);
         }
         if !spotted.is_empty() {
-            self.hidden = hidden_hexes(self.scenario, state, self.light, &self.known);
+            self.hidden = hidden_hexes(self.scenario, state, self.visibility, &self.known);
         }
     }
 
@@ -99,23 +101,28 @@ impl<'a> Lookout<'a> {
             state.knowledge[self.sender].forget(key);
         }
         if moved || !unit.on_map() {
-            self.watch = Watch::kept_by(unit.side, &state.position, self.scenario, self.light).into();
+            self.watch = Watch::kept_by(unit.side, &state.position, self.scenario, self.visibility).into();
         }
         if moved && unit.on_map() && !unit.blind {
             let in_sight = state
                 .position
                 .army(self.sender)
-                .filter(|other| self.scenario.in_sight(unit.at, other.at, self.light));
+                .filter(|other| self.scenario.in_sight(unit.at, other.at, self.visibility));
             in_sight.for_each(|other| state.knowledge[unit.side].see(other, turn));
         }
     }
 }
 
-fn hidden_hexes<'a>(scenario: &'a Scenario, state: &GameState, light: Light, known: &Known) -> Watch<'a> {
+fn hidden_hexes<'a>(
+    scenario: &'a Scenario,
+    state: &GameState,
+    visibility: Visibility,
+    known: &Known,
+) -> Watch<'a> {
     let enemies = state.position.army(state.in_hand.sender().enemy());
     Watch::from_posts(
         scenario,
-        light,
+        visibility,
         enemies.filter(|enemy| !known.contains(&enemy.key)).map(|enemy| enemy.at).collect(),
     )
 }

@@ -12,11 +12,13 @@ mod vetting;
 use std::sync::Arc;
 
 pub use self::judgement::{
-    Event, Evidence, Finding, ForOpponent, Judgement, Level, Measurement, NotChecked, Ruling,
+    Event, Evidence, Finding, Judgement, Level, Measurement, NotChecked, Ruling, Told,
 };
 pub use self::rulebook::{BookRule, Rulebook};
 pub use self::taking::{PassedOn, Rejection, Sending};
-use crate::game::{Agreement, FrozenLines, GameState, Light, Move, Night, PlayedBy, Scenario, Side, Trust};
+use crate::game::{
+    Agreement, FrozenLines, GameState, Light, Move, Night, PlayedBy, Scenario, Side, Trust, Watch,
+};
 
 /// Stored with each report, so that an audit can tell a corrected ruling from a forged one.
 /// So any release that changes a ruling must change the version.
@@ -34,13 +36,16 @@ impl Battle {
         let scenario = scenario.into();
         let state = GameState::deploy(&scenario);
         let mut battle = Self { scenario, book: book.into(), state };
-        let light = battle.light();
-        lookout::survey(&battle.scenario, &mut battle.state, light);
-        if light == Light::Night {
-            battle.freeze_lines(light);
-        }
+        battle.look_round_at_start();
         battle.release_units();
         battle
+    }
+
+    fn look_round_at_start(&mut self) {
+        lookout::survey(&self.scenario, &mut self.state);
+        if self.light() == Light::Night {
+            self.freeze_lines(self.state.time);
+        }
     }
 
     pub fn light(&self) -> Light {
@@ -54,6 +59,10 @@ impl Battle {
     /// Applies the game's term, before any move.
     pub fn play_by(&mut self, played_by: Option<PlayedBy>) {
         self.state.agreed.played_by = played_by;
+        if played_by == Some(PlayedBy::Orders) {
+            self.state.agreed.full_view = true;
+            self.look_round_at_start();
+        }
     }
 
     pub fn agree(&mut self, agreement: Agreement) {
@@ -61,11 +70,19 @@ impl Battle {
             Agreement::Flag { bit, means } => drop(self.state.agreed.flags.insert(bit, means)),
             Agreement::FullView => self.state.agreed.full_view = true,
         }
+        self.apply_agreements();
     }
 
-    /// Whether each side is told only of enemies that it sees beyond doubt, and only what its game shows.
+    fn apply_agreements(&mut self) {
+        let keys: Vec<_> = self.state.position.counters().iter().map(|counter| counter.key).collect();
+        for (bit, meaning) in &self.state.agreed.flags {
+            keys.iter().for_each(|key| self.state.position.edit(*key).unit.decode_flag(*bit, *meaning));
+        }
+        lookout::survey(&self.scenario, &mut self.state);
+    }
+
     pub fn has_narrow_view(&self) -> bool {
-        self.scenario.source.is_some() && self.scenario.fog && !self.state.agreed.full_view
+        self.state.has_narrow_view(&self.scenario)
     }
 
     /// By answering a move, a side lets its breaches stand, so the offenders may fight again.
@@ -78,6 +95,8 @@ impl Battle {
     /// Goes back to an `earlier` state. What each side has seen since stays with it, as last known positions.
     pub fn rewind(&mut self, earlier: GameState) {
         let later = std::mem::replace(&mut self.state, earlier);
+        self.state.agreed = later.agreed;
+        self.apply_agreements();
         for side in Side::BOTH {
             for (key, seen) in later.knowledge[side].sightings() {
                 // A detachment of the undone move has gone, and its key will be used again.
@@ -90,8 +109,8 @@ impl Battle {
 
     /// `next_turn` is when the next turn starts, if a save has said.
     fn advance(&mut self, judgement: &mut Judgement, next_turn: Option<chrono::NaiveDateTime>) {
-        let (played, light) = (self.state.in_hand, self.light());
-        lookout::survey(&self.scenario, &mut self.state, light);
+        let played = self.state.in_hand;
+        lookout::survey(&self.scenario, &mut self.state);
         self.state.in_hand = played.next(self.scenario.play);
         if self.state.in_hand.phasing != played.phasing {
             self.state.posts.clear();
@@ -115,32 +134,49 @@ impl Battle {
 
     fn set_time(&mut self, time: chrono::NaiveDateTime) {
         let light = self.light();
-        self.state.time = time;
-        let new_light = self.light();
-        if new_light != light {
+        let visibility = self.state.visibility(&self.scenario);
+        let before = std::mem::replace(&mut self.state.time, time);
+        if self.light() != light {
             self.state.night = None;
-            if new_light == Light::Night {
-                self.freeze_lines(light);
+            if self.light() == Light::Night {
+                self.freeze_lines(before);
             }
-            lookout::survey(&self.scenario, &mut self.state, new_light);
+        }
+        if self.state.visibility(&self.scenario) != visibility {
+            lookout::survey(&self.scenario, &mut self.state);
         }
     }
 
-    fn freeze_lines(&mut self, light_before: Light) {
-        let (state, terms) = (&mut self.state, &self.book.terms);
+    /// `dusk` is the start of the turn by whose light the sides last looked round.
+    fn freeze_lines(&mut self, dusk: chrono::NaiveDateTime) {
+        let is_narrow = self.has_narrow_view();
+        let scenario = &*self.scenario;
+        let terms = &self.book.terms;
+        let state = &mut self.state;
+        let widest = scenario.widest_visibility(dusk);
+        let formed_hexes =
+            |side| state.position.army(side).filter(|unit| terms.is_formed(unit)).map(|unit| unit.at);
         let lines = Side::BOTH.map(|side| {
-            let army = || state.position.army(side);
             let seen = state.knowledge[side].sightings().map(|(_, sighting)| sighting);
+            let watch = Watch::kept_by(side, &state.position, scenario, widest);
             FrozenLines {
-                own: army().filter(|unit| terms.is_formed(unit)).map(|unit| unit.at).collect(),
+                own: formed_hexes(side).collect(),
                 enemy: seen
+                    .filter(|seen| seen.in_view || !is_narrow)
                     .filter(|seen| terms.formed(seen.arm, seen.formation, seen.strength))
                     .map(|seen| seen.at)
                     .collect(),
-                posts: army().filter(|unit| !unit.blind).map(|unit| unit.at).collect(),
+                enemy_in_sight: formed_hexes(side.enemy())
+                    .filter(|hex| is_narrow && watch.sees(*hex))
+                    .collect(),
+                posts: state.position.army(side).filter(|unit| !unit.blind).map(|unit| unit.at).collect(),
             }
         });
-        state.night = Some(Night { light_before, lines, is_stale: state.trust.contains(&Trust::Lost) });
+        state.night = Some(Night {
+            visibility_before: if is_narrow { scenario.sure_visibility(dusk) } else { widest },
+            lines,
+            is_stale: state.trust.contains(&Trust::Lost),
+        });
         for key in Side::BOTH.map(|side| state.position.keys_of(side)).concat() {
             let counter = state.position.edit(key);
             counter.memory.dusk_hex = Some(counter.at);

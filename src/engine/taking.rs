@@ -1,18 +1,20 @@
 //! Takes a move as whatever it came as: a turn file, written orders, a save, or a file left unread.
 
-use std::sync::Arc;
-
 use super::playing::Playing;
-use super::saves::{self, Save};
-use super::{
-    Battle, Event, Evidence, Finding, ForOpponent, Judgement, Level, NotChecked, Ruling, lookout, vetting,
-};
+use super::saves::{self, Save, Start};
+use super::{Battle, Event, Evidence, Finding, Judgement, Level, NotChecked, Ruling, Told, lookout, vetting};
 use crate::formats::orders::{Named, Roster, Setting, read_orders};
 use crate::formats::{Contents, Kind, Refusal, listed, read_turn};
-use crate::game::{Ammo, Assumption, Presence, Sighting, Trust, TurnFile};
+use crate::game::{Ammo, Assumption, Presence, Side, Sighting, Trust, TurnFile, UnitKey, first_digit};
 
 /// The id of the note that says why a save was not read. It belongs to no book.
 const UNREAD: &str = "save-unread";
+
+/// The id of the query on a save whose earlier position is not the one that was sent. It belongs to no book.
+const START_DIFFERS: &str = "save-start-differs";
+
+const ORDERS_WIDEN_VIEW: &str = "This move was written as orders. Once both sides' last moves were, the game \
+    counts as played by orders, and each side is shown all that its units may see.";
 
 /// Why a file was not judged. It has changed nothing.
 #[derive(Debug)]
@@ -41,6 +43,8 @@ pub struct Sending<'a> {
     /// Guessed values that the sender confirms, besides any that the file itself does.
     pub confirm: &'a [Assumption],
     pub passed_on: PassedOn,
+    /// It was accepted by version 0.1, which had no narrow view. So its orders may name any enemy in sight.
+    pub is_before_narrow_view: bool,
 }
 
 /// What the opponent gets to play from.
@@ -64,12 +68,29 @@ impl Battle {
     pub fn play(&mut self, file: &str, bytes: &[u8]) -> Result<Judgement, Refusal> {
         let contents = Contents::of(file, bytes)?;
         let passed_on = if contents.kind.is_save() { PassedOn::Judged } else { PassedOn::Nothing };
-        Ok(self.judge(&contents, Sending { confirm: &[], passed_on })?)
+        Ok(self.judge(&contents, Sending { passed_on, ..Sending::default() })?)
     }
 
     pub fn judge(&mut self, contents: &Contents, sending: Sending) -> Result<Judgement, Rejection> {
+        if sending.is_before_narrow_view && self.has_narrow_view() {
+            return self.judge_in_full_view(contents, sending);
+        }
         let read = self.read(contents)?;
         Ok(self.take(read, sending, false))
+    }
+
+    fn judge_in_full_view(&mut self, contents: &Contents, sending: Sending) -> Result<Judgement, Rejection> {
+        self.state.agreed.full_view = true;
+        lookout::survey(&self.scenario, &mut self.state);
+        let judged = self.judge(contents, sending);
+        self.state.agreed.full_view = self.is_played_by_orders();
+        lookout::survey(&self.scenario, &mut self.state);
+        judged
+    }
+
+    /// A game with no term on it turns out so, once each side has sent orders and nothing else.
+    fn is_played_by_orders(&self) -> bool {
+        self.state.agreed.played_by.is_none() && self.state.sent_orders == [true; 2]
     }
 
     /// Judges the file against only the enemy that its sender has in view, so that trying moves
@@ -78,8 +99,15 @@ impl Battle {
         let (mut read, mut battle) = (self.read(contents)?, self.clone());
         if let Read::Position(save) = &mut read {
             save.keep_known(&self.state);
+            // Unless he holds the last position himself, trying saves would find out exact strengths.
+            let sender = self.state.in_hand.sender();
+            if self.has_narrow_view() && self.state.trust[sender.enemy()] != Trust::Exact {
+                save.families.retain(|family| {
+                    family.members.iter().any(|member| member.side(&self.state) == Some(sender))
+                });
+            }
         }
-        battle.forget_hidden();
+        battle.forget_hidden(&read);
         let judgement = battle.take(read, sending, true);
         Ok((battle, judgement))
     }
@@ -104,8 +132,8 @@ impl Battle {
             );
             Ruling {
                 finding: Finding::new(UNREAD, "game", Level::Note, message),
-                for_sender: true,
-                for_opponent: ForOpponent::Withheld,
+                for_sender: Told::Same,
+                for_opponent: Told::Withheld,
             }
         }));
         self.state.trust[self.state.in_hand.sender()] = Trust::Lost;
@@ -175,6 +203,12 @@ impl Battle {
         Err(Refusal::of(file, "", cause))
     }
 
+    /// The enemies that a side may name in its orders. In the narrow view it knows them only by their hexes.
+    pub(super) fn named_enemies(&self, side: Side) -> impl Iterator<Item = (UnitKey, &Sighting)> {
+        let is_narrow = self.has_narrow_view();
+        self.state.knowledge[side].sightings().filter(move |_| !is_narrow)
+    }
+
     /// The sender's own units, and the enemies that he knew before the file.
     fn roster(&self) -> Roster {
         let (state, side) = (&self.state, self.state.in_hand.sender());
@@ -189,7 +223,7 @@ impl Battle {
             at: unit.at,
             is_enemy: unit.side != side,
         });
-        let seen = state.knowledge[side].sightings().map(|(_, seen)| Named {
+        let seen = self.named_enemies(side).map(|(_, seen)| Named {
             id: seen.id.clone(),
             name: seen.name.clone(),
             at: seen.at,
@@ -198,8 +232,10 @@ impl Battle {
         Roster::new(&self.scenario.sides[side.enemy()], known.chain(seen))
     }
 
-    fn forget_hidden(&mut self) {
-        let (side, state) = (self.state.in_hand.sender(), &mut self.state);
+    fn forget_hidden(&mut self, read: &Read) {
+        let side = self.state.in_hand.sender();
+        let rounds = self.has_narrow_view() && matches!(read, Read::Actions(_));
+        let state = &mut self.state;
         for key in state.position.keys_of(side.enemy()) {
             if state.knowledge[side].in_view(key).is_none() {
                 state.position.remove(key);
@@ -207,6 +243,9 @@ impl Battle {
             // Seeing a unit does not show these, and whether a result is queried would.
             let unit = &mut state.position.edit(key).unit;
             (unit.fatigue, unit.ammo, unit.isolated) = (0, Ammo::Normal, None);
+            if rounds {
+                unit.strength = first_digit(unit.strength);
+            }
         }
     }
 
@@ -221,53 +260,19 @@ impl Battle {
         confirmed.sort_unstable();
         confirmed.dedup();
 
-        let (scenario, book) = (Arc::clone(&self.scenario), Arc::clone(&self.book));
+        self.state.sent_orders[sender] =
+            matches!(read, Read::Actions(_)) && sending.passed_on == PassedOn::Nothing;
         let (mut judgement, next_turn) = match read {
-            Read::Actions(turn) => {
-                let mut judgement =
-                    Playing::new(&scenario, &book, &mut self.state, &turn, Evidence::Actions, is_rehearsal)
-                        .play();
-                judgement.names_turn = turn.turn.is_some();
-                if !turn.passed_over.is_empty() {
-                    let text = format!("Not read as orders: {}.", listed(turn.passed_over.iter().take(20)));
-                    judgement.tell(
-                        sender,
-                        Event::new("passed_over", &scenario.sides[sender], Vec::new(), text),
-                        None,
-                    );
-                }
-                if self.state.trust[sender] != Trust::Lost {
-                    self.state.trust[sender] = Trust::Reported;
-                }
-                (judgement, None)
-            }
+            Read::Actions(turn) => (self.take_orders(&turn, sending.passed_on, is_rehearsal), None),
             Read::Position(save) => {
-                save.update(&mut self.state);
-                let Save { timing, mut families, .. } = save;
-                timing.this_turn.into_iter().for_each(|time| self.set_time(time));
-                let was_lost = self.state.trust.map(|trust| trust == Trust::Lost);
-                if was_lost[sender.enemy()] {
-                    saves::catch_up(&mut self.state, &mut families, sender.enemy());
-                    self.state.trust[sender.enemy()] = Trust::Reported;
-                    let light = self.light();
-                    lookout::survey(&scenario, &mut self.state, light);
-                }
-                let no_orders = TurnFile::default();
-                let mut judgement = Playing::new(
-                    &scenario,
-                    &book,
-                    &mut self.state,
-                    &no_orders,
-                    Evidence::Position,
-                    is_rehearsal,
-                )
-                .compare(&families);
-                self.state.trust[sender] = if timing.is_handed_over { Trust::Exact } else { Trust::Reported };
-                judgement.remarks = timing.remarks;
-                judgement.beyond_evidence = self.unchecked_in_save(was_lost.contains(&true));
-                (judgement, timing.next_turn)
+                let next_turn = save.timing.next_turn;
+                (self.take_save(save, sending.passed_on, is_rehearsal), next_turn)
             }
         };
+        if self.has_narrow_view() && self.state.agreed.played_by.is_none() && self.state.sent_orders[sender] {
+            judgement.remarks.push(ORDERS_WIDEN_VIEW.into());
+            self.state.agreed.full_view = self.is_played_by_orders() && !is_rehearsal;
+        }
         self.state.penalties[sender] += judgement.penalty();
         // A check shows the field in this turn's light, as its sender sees it.
         if !is_rehearsal {
@@ -278,14 +283,89 @@ impl Battle {
         judgement
     }
 
+    fn take_orders(&mut self, turn: &TurnFile, passed_on: PassedOn, is_rehearsal: bool) -> Judgement {
+        let sender = self.state.in_hand.sender();
+        let playing =
+            Playing::new(&self.scenario, &self.book, &mut self.state, turn, Evidence::Actions, is_rehearsal);
+        let mut judgement = playing.play();
+        judgement.names_turn = turn.turn.is_some();
+        if !turn.passed_over.is_empty() {
+            let text = format!("Not read as orders: {}.", listed(turn.passed_over.iter().take(20)));
+            judgement.tell(
+                sender,
+                Event::new("passed_over", &self.scenario.sides[sender], Vec::new(), text),
+                None,
+            );
+        }
+        if self.state.trust[sender] != Trust::Lost {
+            self.state.trust[sender] =
+                if passed_on == PassedOn::Other { Trust::NotPassedOn } else { Trust::Reported };
+        }
+        judgement
+    }
+
+    fn take_save(&mut self, save: Save, passed_on: PassedOn, is_rehearsal: bool) -> Judgement {
+        let sender = self.state.in_hand.sender();
+        save.update(&mut self.state);
+        let Save { timing, mut families, start, not_checked, .. } = save;
+        timing.this_turn.into_iter().for_each(|time| self.set_time(time));
+        let follows_a_gap = self.state.trust.contains(&Trust::Lost);
+        let start_query = self.compare_start(start);
+        if self.state.trust[sender.enemy()] == Trust::Lost {
+            saves::catch_up(&mut self.state, &mut families, sender.enemy());
+            self.state.trust[sender.enemy()] = Trust::Reported;
+            lookout::survey(&self.scenario, &mut self.state);
+        }
+        let no_orders = TurnFile::default();
+        let playing = Playing::new(
+            &self.scenario,
+            &self.book,
+            &mut self.state,
+            &no_orders,
+            Evidence::Position,
+            is_rehearsal,
+        );
+        let mut judgement = playing.compare(&families);
+        self.state.trust[sender] = match passed_on {
+            PassedOn::Judged if timing.is_handed_over => Trust::Exact,
+            PassedOn::Judged => Trust::Reported,
+            PassedOn::Other | PassedOn::Nothing => Trust::NotPassedOn,
+        };
+        judgement.rulings.extend(start_query);
+        judgement.remarks = timing.remarks;
+        judgement.beyond_evidence = [not_checked, self.unchecked_in_save(follows_a_gap)].concat();
+        judgement
+    }
+
+    /// Takes in what a save's earlier position shows. It is a query if the sender should have begun elsewhere.
+    fn compare_start(&mut self, start: Start) -> Option<Ruling> {
+        if self.state.trust.contains(&Trust::Lost) {
+            return None;
+        }
+        let trust = &mut self.state.trust[self.state.in_hand.sender().enemy()];
+        match (start, *trust) {
+            (Start::Matches, _) => *trust = Trust::Exact,
+            (Start::Differs, Trust::Exact) => {
+                *trust = Trust::Reported;
+                let message = "The earlier position in this save is not the one that the arbiter holds. Did its \
+                    sender begin from the file that he was sent?";
+                let finding = Finding::new(START_DIFFERS, "game", Level::Query, message.into());
+                return Some(Ruling { finding, for_sender: Told::Same, for_opponent: Told::Same });
+            }
+            (Start::Differs | Start::Unknown, _) => {}
+        }
+        None
+    }
+
     fn unchecked_in_save(&self, follows_a_gap: bool) -> Vec<NotChecked> {
         const NO_COMPARISON: &str = "An earlier move went unread, so this save could not be compared in full with the position before it.";
         let checked = self.book.rules.iter().filter(|entry| entry.check.is_some());
+        let flags = self.state.flags(&self.scenario);
         let gaps = checked.filter_map(|entry| {
-            let needs_before = follows_a_gap
-                && entry.in_save.is_run()
-                && crate::rules::COMPARISONS.contains(&entry.id.as_str());
-            let reason = if needs_before { NO_COMPARISON } else { entry.in_save.gap()? };
+            let in_save = entry.in_save.given(&flags);
+            let needs_before =
+                follows_a_gap && in_save.is_run() && crate::rules::COMPARISONS.contains(&entry.id.as_str());
+            let reason = if needs_before { NO_COMPARISON } else { in_save.gap()? };
             Some(NotChecked { rule: entry.id.clone(), reason: reason.into() })
         });
         gaps.collect()

@@ -114,8 +114,7 @@ impl<'a> Rehearsal<'a> {
                 },
             )
         });
-        let enemies =
-            battle.state.knowledge[side].sightings().map(|(key, seen)| (seen.id.as_str(), (key, seen.arm)));
+        let enemies = battle.named_enemies(side).map(|(key, seen)| (seen.id.as_str(), (key, seen.arm)));
         let (own, enemies) = (own.collect(), enemies.collect());
         Self {
             battle,

@@ -8,15 +8,12 @@ use super::{Arm, Class, Counter, Formation, State, UnitKey};
 use crate::geometry::{Facing, Hex};
 
 /// An enemy unit as it was last seen. Its parent and command could betray others, so they are left out.
-#[derive(Clone, Debug, Serialize, Deserialize, utoipa::ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Sighting {
     pub id: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     pub arm: Arm,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub class: Option<Class>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub formation: Option<Formation>,
     pub strength: u32,
     pub at: Hex,
@@ -81,4 +78,9 @@ impl Knowledge {
     pub fn sightings(&self) -> impl Iterator<Item = (UnitKey, &Sighting)> {
         self.0.iter().map(|(key, sighting)| (*key, sighting))
     }
+}
+
+/// A strength as the game shows it to the enemy: 621 is 600.
+pub fn first_digit(strength: u32) -> u32 {
+    strength - strength % 10_u32.pow(strength.max(1).ilog10())
 }

@@ -1,13 +1,13 @@
 use serde::{Deserialize, Serialize};
 
-use super::Light;
+use super::Visibility;
 use crate::geometry::Hex;
 
 /// Both sides' lines as they stood when the present night began.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Night {
-    /// Night itself, if the scenario began in it.
-    pub light_before: Light,
+    /// In the turn before nightfall, or in the night itself if the scenario began in it.
+    pub visibility_before: Visibility,
     pub lines: [FrozenLines; 2],
     /// A move before nightfall went unread, so the lines may have stood elsewhere.
     #[serde(default)]
@@ -18,8 +18,10 @@ pub struct Night {
 pub struct FrozenLines {
     /// Where the side's formed units stood.
     pub own: Vec<Hex>,
-    /// Where it had last seen the enemy's formed units.
+    /// Where it had last seen the enemy's formed units. In the narrow view, those that it saw just then.
     pub enemy: Vec<Hex>,
+    /// In the narrow view: all those that its game may have shown it. No side is told of these.
+    pub enemy_in_sight: Vec<Hex>,
     /// Every hex that it was looking from.
     pub posts: Vec<Hex>,
 }

@@ -3,6 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Agreed, Assumption, FlagTable, Knowledge, Move, Night, Position, SaveHeader, Scenario, Side, Unit,
+    Visibility,
 };
 use crate::geometry::Hex;
 
@@ -27,6 +28,8 @@ pub struct GameState {
     #[serde(default)]
     pub trust: [Trust; 2],
     pub agreed: Agreed,
+    /// For each side, whether it played its last judged move by orders alone.
+    pub sent_orders: [bool; 2],
     /// That of the last save that was judged.
     pub save_header: Option<SaveHeader>,
 }
@@ -40,6 +43,8 @@ pub enum Trust {
     /// The move was typed, or saved while its player could still go on.
     #[default]
     Reported,
+    /// The opponent played on from another file than the one that was judged.
+    NotPassedOn,
     /// A move went unread, and no save has shown the position since.
     Lost,
 }
@@ -67,6 +72,7 @@ impl GameState {
             ended_by: None,
             trust: [Trust::Exact; 2],
             agreed: Agreed::default(),
+            sent_orders: [false; 2],
             save_header: None,
         }
     }
@@ -76,6 +82,19 @@ impl GameState {
         let mut table = scenario.flags.clone();
         table.0.extend(&self.agreed.flags);
         table
+    }
+
+    /// Whether each side is told only of enemies that it sees beyond doubt, and only what its game shows.
+    pub fn has_narrow_view(&self, scenario: &Scenario) -> bool {
+        scenario.source.is_some() && scenario.fog && !self.agreed.full_view
+    }
+
+    /// By which the sides know each other's units in the turn in hand.
+    pub fn visibility(&self, scenario: &Scenario) -> Visibility {
+        match self.has_narrow_view(scenario) {
+            true => scenario.sure_visibility(self.time),
+            false => scenario.widest_visibility(self.time),
+        }
     }
 
     pub fn to_play(&self, scenario: &Scenario) -> Option<Move> {

@@ -158,14 +158,28 @@ impl Arm {
         !matches!(self, Self::Leader | Self::Wagon)
     }
 
+    /// A strength in men, to be weighed against other arms.
+    pub fn weight(self, strength: u32) -> u32 {
+        const MEN_A_GUN: u32 = 25;
+        match self {
+            Self::Infantry | Self::Cavalry => strength,
+            Self::Artillery => strength * MEN_A_GUN,
+            Self::Leader | Self::Wagon => 0,
+        }
+    }
+
     /// A strength in words: "600 men", "1 gun".
     pub fn count(self, strength: u32) -> String {
+        format!("{strength} {}", self.noun(strength))
+    }
+
+    pub fn noun(self, strength: u32) -> &'static str {
         let (one, many) = match self {
             Self::Artillery => ("gun", "guns"),
             Self::Wagon => ("wagon", "wagons"),
             Self::Infantry | Self::Cavalry | Self::Leader => ("man", "men"),
         };
-        format!("{strength} {}", if strength == 1 { one } else { many })
+        if strength == 1 { one } else { many }
     }
 }
 
@@ -207,6 +221,19 @@ impl Unit {
         self.name.as_deref().unwrap_or(&self.id)
     }
 
+    /// What its enemy calls it in the narrow view, where he is told no name.
+    pub fn description(&self) -> &'static str {
+        match (self.arm, self.formation) {
+            (Arm::Infantry, Some(Formation::Skirmish)) => "an enemy skirmish company",
+            (Arm::Infantry, _) => "an enemy battalion",
+            (Arm::Cavalry, Some(Formation::Mounted)) => "an enemy cavalry regiment",
+            (Arm::Cavalry, _) => "an enemy squadron",
+            (Arm::Artillery, _) => "an enemy battery",
+            (Arm::Leader, _) => "an enemy leader",
+            (Arm::Wagon, _) => "an enemy wagon",
+        }
+    }
+
     pub fn is_in(&self, formation: Formation) -> bool {
         self.formation == Some(formation)
     }
@@ -233,12 +260,7 @@ impl Unit {
 
     /// Its strength when it is weighed against other arms.
     pub fn weight(&self) -> u32 {
-        const MEN_A_GUN: u32 = 25;
-        match self.arm {
-            Arm::Infantry | Arm::Cavalry => self.strength,
-            Arm::Artillery => self.strength * MEN_A_GUN,
-            Arm::Leader | Arm::Wagon => 0,
-        }
+        self.arm.weight(self.strength)
     }
 
     pub fn in_good_order(&self) -> bool {

@@ -81,7 +81,11 @@ impl Replay {
                     None => self.battle.pass_unread("", None, turn.keeps_move)?,
                     Some(file) => {
                         let contents = Contents::of(&file.name, blob()?)?;
-                        let sending = Sending { confirm: &turn.confirm, passed_on: passed_on(&turn.files) };
+                        let sending = Sending {
+                            confirm: &turn.confirm,
+                            passed_on: passed_on(&turn.files),
+                            is_before_narrow_view: turn.engine.starts_with("0.1."),
+                        };
                         self.battle.judge(&contents, sending, self.seed.as_deref()).map_err(Refusal::from)?
                     }
                 }));

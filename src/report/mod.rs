@@ -1,5 +1,7 @@
 //! What each reader is told. Whatever leaves this module is safe to show that reader.
 
+mod enemy;
+mod findings;
 mod ground;
 pub mod reference;
 mod situation;
@@ -7,22 +9,18 @@ mod table;
 mod template;
 mod text;
 
-use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+pub use self::enemy::EnemyView;
+pub use self::findings::WITHHELD;
 pub use self::ground::Ground;
 pub use self::situation::{Due, Situation, ToPlay};
 pub use self::table::{Modifier, Roll, Stands, Table, TableFeature};
 pub use self::template::{orders_template, unit_list};
 pub use self::text::entry as finding_text;
-use crate::engine::{
-    Battle, Event, Evidence, Finding, ForOpponent, Judgement, Level, NotChecked, Rulebook, Ruling,
-};
-use crate::game::{Clock, Light, Side, Sighting};
-
-/// The `rule` of a bare notice that may not even name the rule.
-pub const WITHHELD: &str = "withheld";
+use crate::engine::{Battle, Event, Evidence, Finding, Judgement, Level, NotChecked};
+use crate::game::{Clock, Light, Side};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reader {
@@ -79,7 +77,10 @@ pub struct Report {
     pub rolls: Vec<Roll>,
     /// For a side: the enemy in view after this file, and last known positions.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub enemy: Vec<Sighting>,
+    pub enemy: Vec<EnemyView>,
+    /// In a side's narrow view: it is shown only enemies within this many hexes, on a clear line.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sure_sight: Option<u32>,
     /// For a side: its reinforcements that may now come on.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub due: Vec<Due>,
@@ -91,31 +92,14 @@ impl Report {
     /// `battle` is as the file left it.
     pub fn of(battle: &Battle, judgement: &Judgement, reader: Reader) -> Self {
         let (scenario, sender) = (&*battle.scenario, judgement.played.sender());
-        let rulings = judgement.rulings.iter();
-        let findings = match reader {
-            Reader::Umpire => tidy(rulings.map(|ruling| &ruling.finding), &battle.book),
-            Reader::Side(side) if side == sender => {
-                let mut findings = tidy(
-                    rulings.filter(|ruling| ruling.for_sender).map(|ruling| &ruling.finding),
-                    &battle.book,
-                );
-                findings.splice(0..0, notice_to_sender(judgement));
-                findings
-            }
-            Reader::Side(_) => {
-                let mut findings = tidy(rulings.filter_map(as_opponent_reads), &battle.book);
-                findings.splice(0..0, bare_notice(judgement, &battle.book));
-                findings
-            }
-            Reader::Public => Vec::new(),
-        };
         let events = judgement.happenings.iter().filter_map(|happening| match reader {
-            Reader::Side(side) if side != happening.owner => happening.glimpse.clone(),
-            Reader::Side(_) | Reader::Umpire => Some(happening.event.clone()),
+            Reader::Side(side) => happening.told[side].of(&happening.event).cloned(),
+            Reader::Umpire => Some(happening.event.clone()),
             Reader::Public => None,
         });
         // Why a rule went unchecked can tell of hidden units, or of what the sender has not seen.
-        let partial = reader == Reader::Public || (scenario.fog && reader == Reader::Side(sender.enemy()));
+        let is_outsider =
+            reader == Reader::Public || (scenario.fog && reader == Reader::Side(sender.enemy()));
         let by_hand = battle
             .book
             .rules
@@ -126,13 +110,13 @@ impl Report {
                 reason: format!("The umpire rules on this by hand: {}", entry.explanation),
             });
         let (enemy, due) = match reader {
-            Reader::Side(side) => (situation::sightings(battle, side), situation::due(battle, side)),
+            Reader::Side(side) => (EnemyView::all(battle, side), situation::due(battle, side)),
             Reader::Umpire | Reader::Public => Default::default(),
         };
         Self {
             format: 1,
             view: reader.name(&scenario.sides).into(),
-            partial,
+            partial: is_outsider || judgement.is_narrow && reader != Reader::Umpire,
             evidence: judgement.evidence,
             unsent: false,
             remarks: remarks_for(reader, sender, &judgement.remarks, &judgement.warnings),
@@ -141,11 +125,11 @@ impl Report {
             phases: judgement.played.phases(scenario.play).iter().map(ToString::to_string).collect(),
             time: Some(judgement.time.format(Clock::FORMAT).to_string()),
             light: Some(judgement.light),
-            findings,
+            findings: findings::for_reader(judgement, &battle.book, reader),
             not_checked: judgement
                 .not_checked
                 .iter()
-                .filter(|_| !partial)
+                .filter(|_| !is_outsider)
                 .chain(&judgement.beyond_evidence)
                 .cloned()
                 .chain(by_hand)
@@ -153,6 +137,7 @@ impl Report {
             events: events.collect(),
             rolls: Vec::new(),
             enemy,
+            sure_sight: situation::sure_sight(battle, reader),
             due,
             next: ToPlay::of(battle),
         }
@@ -185,6 +170,7 @@ impl Report {
             events: Vec::new(),
             rolls: Vec::new(),
             enemy: Vec::new(),
+            sure_sight: None,
             due: Vec::new(),
             next: Some(next),
         }
@@ -220,82 +206,4 @@ fn remarks_for(reader: Reader, sender: Side, remarks: &[String], warnings: &[Str
         Reader::Side(side) if side != sender => remarks.into(),
         Reader::Side(_) | Reader::Umpire => [warnings, remarks].concat(),
     }
-}
-
-fn as_opponent_reads(ruling: &Ruling) -> Option<&Finding> {
-    match &ruling.for_opponent {
-        ForOpponent::Same => Some(&ruling.finding),
-        ForOpponent::Witnessed(finding) => Some(finding),
-        ForOpponent::Withheld => None,
-    }
-}
-
-/// Gravest first, then in the book's order. A query adds nothing to a violation by the same unit and rule.
-fn tidy<'a>(findings: impl Iterator<Item = &'a Finding>, book: &Rulebook) -> Vec<Finding> {
-    let mut findings: Vec<_> = findings.collect();
-    findings.sort_by_cached_key(|finding| {
-        (std::cmp::Reverse(finding.level), book.rules.iter().position(|entry| entry.id == finding.rule))
-    });
-    let (mut violated, mut said) = (FxHashSet::default(), FxHashSet::default());
-    findings.retain(|finding| {
-        let offence = (&finding.rule, &finding.units);
-        if finding.level == Level::Violation {
-            violated.insert(offence);
-        }
-        (finding.level != Level::Query || !violated.contains(&offence))
-            && said.insert((offence, &finding.message))
-    });
-    let (mut tidied, mut paid, mut places) =
-        (Vec::<Finding>::new(), FxHashSet::default(), FxHashMap::default());
-    for finding in findings {
-        let penalty = finding.penalty.filter(|_| paid.insert((&finding.rule, &finding.units)));
-        // The offenders of one stack, brigade or column get the same message, and so one finding.
-        let place =
-            *places.entry((&finding.rule, finding.level, &finding.message, penalty)).or_insert(tidied.len());
-        match tidied.get_mut(place) {
-            Some(gathered) => {
-                gathered.units.extend(finding.units.iter().cloned());
-                let new: Vec<_> = finding.hexes.iter().filter(|hex| !gathered.hexes.contains(hex)).collect();
-                gathered.hexes.extend(new);
-            }
-            None => tidied.push(Finding { penalty, ..finding.clone() }),
-        }
-    }
-    tidied
-}
-
-/// One notice for all the violations that the opponent may not read, however many there are.
-fn bare_notice(judgement: &Judgement, book: &Rulebook) -> Option<Finding> {
-    let violates = |finding: &Finding| finding.level == Level::Violation;
-    let withheld = judgement
-        .rulings
-        .iter()
-        .filter(|ruling| violates(&ruling.finding) && !as_opponent_reads(ruling).is_some_and(violates));
-    let rules: FxHashSet<_> = withheld.map(|ruling| ruling.finding.rule.as_str()).collect();
-    if rules.is_empty() {
-        return None;
-    }
-    let named: Vec<_> = book
-        .rules
-        .iter()
-        .filter(|entry| rules.contains(&*entry.id) && !entry.turns_on_enemy_distance)
-        .collect();
-    let (rule, clause) = named.first().map_or((WITHHELD, ""), |entry| (&entry.id, &entry.clause));
-    let ids: Vec<_> = named.iter().map(|entry| &*entry.id).collect();
-    let which = if ids.is_empty() { String::new() } else { format!(" ({})", ids.join(", ")) };
-    let message = format!(
-        "There was a violation{which} that turns on units or ground that your side has not seen. Your opponent \
-         has the details, and you will have them when the game ends."
-    );
-    Some(Finding::new(rule, clause, Level::Violation, message))
-}
-
-/// A save may be at fault over enemy units that its sender has not seen.
-fn notice_to_sender(judgement: &Judgement) -> Option<Finding> {
-    let withheld = judgement.rulings.iter().filter(|ruling| !ruling.for_sender);
-    let Finding { rule, clause, .. } =
-        withheld.map(|ruling| &ruling.finding).find(|finding| finding.level == Level::Violation)?;
-    let message = "The save shows a change to enemy units that your side does not see. Your opponent has the details, and \
-                   you will have them when the game ends.";
-    Some(Finding::new(rule, clause, Level::Violation, message.into()))
 }

@@ -3,11 +3,10 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::Reader;
+use super::{EnemyView, Reader};
 use crate::engine::Battle;
 use crate::game::{
-    Ammo, Arm, Assumption, Class, Clock, Counter, Formation, Light, Objective, Place, Presence, Side,
-    Sighting, State,
+    Ammo, Arm, Assumption, Class, Clock, Counter, Formation, Light, Objective, Place, Presence, Side, State,
 };
 use crate::geometry::{Facing, Hex};
 
@@ -56,7 +55,10 @@ pub struct Situation {
     pub to_play: Option<ToPlay>,
     /// The reader's own units, or for the umpire both armies. Each stack is listed from the top down.
     pub units: Vec<UnitView>,
-    pub enemy: Vec<Sighting>,
+    pub enemy: Vec<EnemyView>,
+    /// In a side's narrow view: it is shown only enemies within this many hexes, on a clear line.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sure_sight: Option<u32>,
     pub due: Vec<Due>,
     /// Both sides see these.
     pub prisoners: Vec<Prisoners>,
@@ -145,7 +147,8 @@ impl Situation {
             to_play: ToPlay::of(battle),
             stands: Vec::new(),
             units: armies.clone().flat_map(|side| state.position.stacked(side)).map(view).collect(),
-            enemy: if let Reader::Side(side) = reader { sightings(battle, side) } else { Vec::new() },
+            enemy: if let Reader::Side(side) = reader { EnemyView::all(battle, side) } else { Vec::new() },
+            sure_sight: sure_sight(battle, reader),
             night_lines: armies
                 .clone()
                 .filter_map(|side| {
@@ -184,12 +187,9 @@ impl Situation {
     }
 }
 
-/// Those in view first, each stack from the top down, then the last known positions.
-pub(super) fn sightings(battle: &Battle, side: Side) -> Vec<Sighting> {
-    let (position, knowledge) = (&battle.state.position, &battle.state.knowledge[side]);
-    let in_view = position.stacked(side.enemy()).into_iter().filter_map(|enemy| knowledge.in_view(enemy.key));
-    let remembered = knowledge.sightings().map(|(_, sighting)| sighting).filter(|sighting| !sighting.in_view);
-    in_view.chain(remembered).cloned().collect()
+pub(super) fn sure_sight(battle: &Battle, reader: Reader) -> Option<u32> {
+    let is_narrow = matches!(reader, Reader::Side(_)) && battle.has_narrow_view();
+    is_narrow.then(|| battle.state.visibility(&battle.scenario).range)
 }
 
 pub(super) fn due(battle: &Battle, side: Side) -> Vec<Due> {

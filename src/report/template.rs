@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{ToPlay, situation};
+use super::{EnemyView, ToPlay, situation};
 use crate::engine::Battle;
 use crate::game::{Arm, Counter, Phase, State};
 use crate::geometry::Hex;
@@ -43,13 +43,13 @@ pub fn unit_list(battle: &Battle) -> String {
     let due = situation::due(battle, side)
         .into_iter()
         .map(|due| format!("group {}, {} strong, at {}", due.group, due.units.len(), place(due.entries[0])));
-    let seen = situation::sightings(battle, side).into_iter().filter(|seen| seen.in_view);
+    let seen = EnemyView::all(battle, side).into_iter().filter(|seen| seen.in_view);
     let seen = seen.map(|seen| {
         format!(
             "{} at {}, {}",
-            label(&seen.id, seen.name.as_deref()),
+            seen.label(),
             place(seen.at),
-            size(seen.arm, seen.strength)
+            seen.size().unwrap_or_else(|| seen.arm.to_string())
         )
     });
     for (heading, entries) in own.chain([

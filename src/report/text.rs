@@ -4,9 +4,9 @@ use std::fmt::{self, Display, Formatter};
 
 use chrono::NaiveDateTime;
 
-use super::{Report, ToPlay, WITHHELD};
+use super::{EnemyView, Report, ToPlay, WITHHELD};
 use crate::engine::{Event, Evidence, Finding, Level};
-use crate::game::{Clock, Light, Sighting};
+use crate::game::{Clock, Light};
 
 const WIDTH: usize = 78;
 /// Routine entries past this many are counted instead of listed. The JSON has them all.
@@ -53,7 +53,14 @@ impl Report {
             ("Not checked", unchecked.collect()),
             ("Dice", self.rolls.iter().map(ToString::to_string).collect()),
             ("What happened", self.happened()),
-            ("Enemy in view", enemy(true)),
+            (
+                if self.sure_sight.is_some() {
+                    "Enemy surely in view (your game may show more)"
+                } else {
+                    "Enemy in view"
+                },
+                enemy(true),
+            ),
             ("Last known positions", enemy(false)),
             ("Reinforcements that may come on", due.collect()),
         ];
@@ -185,19 +192,22 @@ fn title(finding: &Finding) -> String {
     }
 }
 
-fn sighting(seen: &Sighting) -> String {
-    let name = seen.name.as_ref().map_or(seen.id.clone(), |name| format!("{name} [{}]", seen.id));
-    let strength = seen.arm.fights().then(|| seen.arm.count(seen.strength));
-    let state = (seen.state != crate::game::State::Good).then(|| seen.state.to_string());
+fn sighting(seen: &EnemyView) -> String {
+    let state = seen.state.filter(|state| *state != crate::game::State::Good).map(|state| state.to_string());
     let turn = (!seen.in_view).then(|| format!("seen in turn {}", seen.seen_turn));
     let details = [
         Some(seen.arm.to_string()),
-        strength,
+        seen.size(),
         seen.formation.map(|formation| formation.to_string()),
         state,
         turn,
     ];
-    format!("{name} at {}: {}.", seen.at, details.into_iter().flatten().collect::<Vec<_>>().join(", "))
+    format!(
+        "{} at {}: {}.",
+        seen.label(),
+        seen.at,
+        details.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    )
 }
 
 fn shortened(mut lines: Vec<String>) -> Vec<String> {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::Flag;
-use crate::game::{Attack, Change, Counter, Formation, Step, UnitKey};
+use crate::game::{Attack, Change, Counter, Formation, Step, Trust, UnitKey};
 use crate::geometry::Hex;
 
 pub enum Deed {
@@ -38,7 +38,7 @@ pub enum Deed {
 }
 
 /// How a unit differs between two positions. No action is known.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Shift {
     /// For a reinforcement that has come on too soon.
     pub not_due_until: Option<chrono::NaiveDateTime>,
@@ -53,18 +53,36 @@ pub struct Shift {
     /// One of the sender's units may have come near enough to assault it, or to fire on it.
     pub was_assailable: bool,
     pub was_in_range: bool,
-    /// The position before is certainly the one from which the sender played.
-    pub is_proof: bool,
+    /// The enemy sees such a unit, so being told of it reveals no other.
+    pub is_assailant_seen: bool,
+    pub is_firer_seen: bool,
+    /// How far the position before is the one from which the sender played.
+    pub before: Trust,
     /// The sender may be told of it.
     pub is_seen: bool,
 }
 
 impl Shift {
-    pub fn proves(&self, message: String) -> Flag {
-        if self.is_proof {
-            return Flag::breach(message);
+    /// For a difference that the game cannot have made. It blames nobody if the last file may have been false.
+    pub fn contradicts(&self, message: String) -> Flag {
+        if self.before != Trust::NotPassedOn {
+            return self.proves(message);
         }
-        Flag::query(format!("{message} The last file may not have shown the end of its move. Did it?"))
+        Flag::note(format!(
+            "{message} The last move was judged from one file and played on from another, so nobody is blamed."
+        ))
+    }
+
+    /// For a difference that shows a breach, if the position before is certain.
+    pub fn proves(&self, message: String) -> Flag {
+        let doubt = match self.before {
+            Trust::Exact => return Flag::breach(message),
+            Trust::NotPassedOn => {
+                "The last file that was judged may differ from the one that was played on. Did it?"
+            }
+            Trust::Reported | Trust::Lost => "The last file may not have shown the end of its move. Did it?",
+        };
+        Flag::query(format!("{message} {doubt}"))
     }
 }
 

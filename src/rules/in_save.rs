@@ -1,5 +1,7 @@
 //! How much of a rule can be judged from the game's own save, which holds a position and no actions.
 
+use crate::game::{FlagMeaning, FlagTable};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum InSave {
     Judged,
@@ -7,6 +9,8 @@ pub enum InSave {
     Partly(&'static str),
     /// With the reason.
     Unchecked(&'static str),
+    /// Unchecked until the flags with these meanings are known.
+    NeedsFlags(&'static [FlagMeaning]),
 }
 
 impl InSave {
@@ -17,9 +21,8 @@ impl InSave {
     pub const NEEDS_PATHS: Self = Self::Unchecked("A saved game does not record the way that a unit went.");
     pub const NEEDS_ACTIONS: Self =
         Self::Unchecked("A saved game does not record what units did, or in what order.");
-    pub const NEEDS_FLAGS: Self = Self::Unchecked(
-        "It turns on squares, piquets, routs, ammunition, isolation or prisoners, whose marks in a save have not been decoded.",
-    );
+    pub const NEEDS_MARKS: Self =
+        Self::Unchecked("It turns on piquets, surrender or prisoners, which a saved game does not record.");
     pub const ENDS_ONLY: Self =
         Self::Partly("Only where units began and ended was checked, not the way between.");
     pub const STANDING_ONLY: Self =
@@ -30,14 +33,27 @@ impl InSave {
         "It was judged as if no unit were in square, a piquet or routed, since those marks in a save have not been decoded.",
     );
 
+    /// In a game that knows these flags.
+    pub fn given(self, flags: &FlagTable) -> Self {
+        match self {
+            Self::NeedsFlags(meanings) if meanings.iter().all(|meaning| flags.knows(*meaning)) => {
+                Self::Judged
+            }
+            _ => self,
+        }
+    }
+
     pub fn is_run(self) -> bool {
-        !matches!(self, Self::Unchecked(_))
+        matches!(self, Self::Judged | Self::Partly(_))
     }
 
     pub fn gap(self) -> Option<&'static str> {
         match self {
             Self::Judged => None,
             Self::Partly(reason) | Self::Unchecked(reason) => Some(reason),
+            Self::NeedsFlags(_) => Some(
+                "It turns on squares or ammunition, and is checked once the players have agreed which flags mark them.",
+            ),
         }
     }
 }

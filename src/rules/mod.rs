@@ -176,6 +176,27 @@ pub trait Check: Send + Sync {
     fn ends_game(&self, _facts: Facts) -> Option<Verdict> {
         None
     }
+
+    /// Whether a finding tells nothing of the offender but its hex, arm, formation and facing. In the
+    /// narrow view the opponent reads no other, and gets the bare notice instead.
+    fn is_plain_to_see(&self) -> bool {
+        false
+    }
+
+    fn unseen_enemies(&self) -> UnseenEnemies {
+        UnseenEnemies::Ignored
+    }
+}
+
+/// What a rule makes of enemies whom the sender's game may show, and the narrow view does not.
+/// Only the umpire reads a finding that turns on them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum UnseenEnemies {
+    Ignored,
+    /// The rule is asked again with them, in case it finds worse.
+    AlsoCount,
+    /// They can excuse a unit, so the rule is asked only with them.
+    Decide,
 }
 
 fn load<C: Check + DeserializeOwned + 'static>(
@@ -189,10 +210,10 @@ mod prelude {
     pub(super) use serde::Deserialize;
 
     pub(super) use super::verdict::{hexes, names, strength};
-    pub(super) use super::{Check, Deed, Facts, Flag, InSave, Rule, Verdict, load};
+    pub(super) use super::{Check, Deed, Facts, Flag, InSave, Rule, UnseenEnemies, Verdict, load};
     pub(super) use crate::formats::listed;
     pub(super) use crate::game::{
-        Ammo, Arm, Assumption, Attack, Class, Counter, Formation, Light, Phase, State, Terrain,
+        Ammo, Arm, Assumption, Attack, Class, Counter, FlagMeaning, Formation, Light, Phase, State, Terrain,
     };
     pub(super) use crate::geometry::Hex;
 }

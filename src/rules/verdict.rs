@@ -43,6 +43,11 @@ impl Flag {
         Self { blameless: true, ..Self::breach(message) }
     }
 
+    /// For a question that only the umpire can ask, since the side lacks the evidence.
+    pub fn for_umpire(self) -> Self {
+        Self { doubtful: true, advice: None, ..self }
+    }
+
     pub fn advise(self, advice: impl Into<String>) -> Self {
         Self { advice: Some(advice.into()), ..self }
     }

@@ -249,7 +249,11 @@ impl Scales {
         inside: &Contents,
         files: &[File],
     ) -> Result<Ruled, Rejection> {
-        let sending = Sending { confirm: &self.handling.confirm, passed_on: passed_on(&stored(files)) };
+        let sending = Sending {
+            confirm: &self.handling.confirm,
+            passed_on: passed_on(&stored(files)),
+            ..Sending::default()
+        };
         match self.is_rehearsal {
             true => battle.rehearse(inside, sending),
             false => battle.judge(inside, sending, self.seed.as_deref()),

@@ -109,7 +109,7 @@ fn meddle(meddling: Meddling, id: &str, scenario: &mut Value, turns: &mut [Value
 }
 
 /// The first difference, cut down to the entries that differ.
-fn difference(before: &[Value], after: &[Value]) -> Option<String> {
+pub fn difference(before: &[Value], after: &[Value]) -> Option<String> {
     let (before, after) = before.iter().zip(after).find(|(before, after)| before != after)?;
     let Some((name, _)) =
         before.as_object().and_then(|fields| fields.iter().find(|(name, value)| after[name] != **value))
@@ -141,7 +141,8 @@ fn meddlings(
     hidden: &[String],
     shown: &[&Value],
 ) -> Vec<(String, Meddling)> {
-    let watch = Watch::kept_by(side, &start.state.position, &start.scenario, start.light());
+    let watch =
+        Watch::kept_by(side, &start.state.position, &start.scenario, start.state.visibility(&start.scenario));
     let standing =
         shown.iter().filter(|finding| finding["phase"] == "movement" && finding["clause"] != "game");
     let offenders =
@@ -207,7 +208,7 @@ fn units_that_a_side_has_never_seen_change_nothing_that_it_is_told() {
     );
 }
 
-fn rules(report: &Report) -> Vec<String> {
+pub fn rules(report: &Report) -> Vec<String> {
     report
         .findings
         .iter()
@@ -334,7 +335,7 @@ fn a_unit_moved_without_explanation_sees_nothing_new_until_the_opponent_plays_on
     .try_reports("french")
     .unwrap();
     assert!(reports[0].enemy.is_empty() && !json!(reports[0]).to_string().contains("\"e\""));
-    assert_eq!(reports[1].enemy[0].id, "e");
+    assert_eq!(reports[1].enemy[0].id.as_deref(), Some("e"));
 }
 
 #[test]

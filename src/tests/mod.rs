@@ -4,6 +4,7 @@ mod club_books;
 mod fog;
 mod fuzzing;
 mod import;
+mod narrow_view;
 mod orders;
 mod play;
 mod random;

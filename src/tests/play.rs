@@ -54,8 +54,10 @@ fn the_game_ends_with_its_last_turn() {
 fn sight_runs_over_terrain_and_height() {
     let sees = |ground: &str, to: Hex, light| {
         let scenario = played(ground).scenario;
-        let seen = scenario.in_sight(Hex::new(20, 20), to, light);
-        assert_eq!(seen, scenario.in_sight(to, Hex::new(20, 20), light), "{ground}");
+        let visibility =
+            crate::game::Visibility { range: scenario.parameters.sight_range(light), is_sure: false };
+        let seen = scenario.in_sight(Hex::new(20, 20), to, visibility);
+        assert_eq!(seen, scenario.in_sight(to, Hex::new(20, 20), visibility), "{ground}");
         seen
     };
     let south = Hex::new(20, 24);

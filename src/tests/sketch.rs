@@ -1,7 +1,7 @@
 //! A shorthand for small battles, so that a test shows only what matters to it.
 //!
 //! ```text
-//! at 23:00                          also: fog, phases, book NAME, and set PATH JSON for any other (SIDE is french)
+//! at 23:00                          also: fog, imported, phases, book NAME, and set PATH JSON for any other (SIDE is french)
 //! woods 21,21 21,22                 terrain; also: height 10 HEX..., and edges, as road 20,20,s
 //! french b line 600 20,20 se light  side, id, then in any order: formation, strength, hex, facing, class, state
 //! > french                          starts a file, and "> french save" one that is sent as a save
@@ -20,6 +20,11 @@ use crate::geometry::{Facing, Hex, Hexside};
 use crate::report::{Reader, Report};
 
 const CENTRE: Hex = Hex::new(20, 20);
+
+/// Makes a scenario count as imported from the game's files.
+pub fn source() -> Value {
+    json!({"title": "Untitled battle", "map": "A.map", "oob": "A.oob", "first_turn": 1})
+}
 
 /// A change to the whole battle that must change no verdict.
 #[derive(Clone, Copy, Debug, Default)]
@@ -119,6 +124,10 @@ impl Sketch {
             [] => {}
             ["at", time] => self.scenario["clock"]["start"] = json!(format!("1815-06-18T{time}")),
             ["fog"] => self.scenario["fog"] = json!(true),
+            ["imported"] => {
+                self.scenario["fog"] = json!(true);
+                self.scenario["source"] = source();
+            }
             ["phases"] => self.scenario["play"] = json!("phases"),
             ["book", name] => self.scenario["rulebook"] = json!(name),
             ["set", path, ref value @ ..] => {

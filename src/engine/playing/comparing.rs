@@ -101,11 +101,12 @@ impl Playing<'_> {
             self.state.position.near(self.side.enemy(), now.at, reach).any(|enemy| {
                 could_hit(enemy)
                     && (self.lookout.known.contains(&enemy.key)
-                        || self.scenario.in_sight(now.at, enemy.at, self.judgement.light))
+                        || self.scenario.in_sight(now.at, enemy.at, self.lookout.visibility))
             })
         };
         let is_hurt = family.lost > 0 || now.state > was.state || now.fatigue > was.fatigue;
-        if is_hurt && is_exposed() {
+        // In the narrow view it may have been hit by an enemy whom only its game shows.
+        if is_hurt && (self.judgement.is_narrow || is_exposed()) {
             let is_as_it_was =
                 family.members.iter().all(|member| member.was.is_some() && member.now.is_some());
             self.unsure.units.insert(key);
@@ -297,16 +298,19 @@ impl Playing<'_> {
     }
 
     fn finish_own(&mut self, member: &Member, key: UnitKey) {
-        let (was, text) = (self.before(member).cloned(), self.describe_change(member));
+        let was = self.before(member).cloned();
+        let text = self.describe_change(member);
         if let Some(now) = &member.now {
             let counter = self.state.position.edit(key);
             counter.memory.note_fatigue(now.fatigue);
             counter.unit = Unit { fixed: counter.fixed, ..now.clone() };
         }
         self.changed(key);
-        if let Some(text) = text.filter(|_| was.is_some_and(|was| was.on_map())) {
-            self.tell(self.event("result", key, &format!("at {}: {text}", self.unit(key).at)));
-        }
+        let Some((was, text)) = was.filter(Counter::on_map).zip(text) else { return };
+        let event = self.event("result", key, &format!("at {}: {text}", self.unit(key).at));
+        // A unit that has come into view must not show what it was while hidden.
+        let is_seen = [was.at, self.unit(key).at].iter().all(|hex| self.lookout.opponent_sees(*hex));
+        self.judgement.tell(self.side, event.clone(), is_seen.then_some(event));
     }
 
     /// Its owner reads all of it. The sender reads only what he can see.
@@ -333,10 +337,18 @@ impl Playing<'_> {
                         .state
                         .position
                         .army(self.side)
-                        .any(|own| self.scenario.in_sight(own.at, to, self.judgement.light))
+                        .any(|own| self.scenario.in_sight(own.at, to, self.lookout.visibility))
             });
+        let seen_attackers = || {
+            let near = self.state.position.near(self.side, was.at, self.scenario.longest_range.max(1));
+            near.filter(|own| own.arm.fights() && self.lookout.opponent_sees(own.at))
+        };
         let shift = Shift {
             moved_to,
+            is_assailant_seen: seen_attackers()
+                .any(|own| own.at.distance(was.at) <= self.book.terms.retreat_hexes),
+            is_firer_seen: seen_attackers()
+                .any(|own| own.at.distance(was.at) <= self.scenario.parameters.fire_range(own).max(1)),
             // Supplies are drawn without a fight.
             lost: if bears_loss && was.arm.fights() { family.lost } else { 0 },
             grew,
@@ -346,7 +358,8 @@ impl Playing<'_> {
             was_in_range: tracks.iter().any(|track| came_within(track, track.range.max(1))),
             // The figures for a whole family may tell of its hidden members.
             is_seen: is_seen
-                && (grew.is_none() && !bears_loss
+                && (self.judgement.is_narrow
+                    || grew.is_none() && !bears_loss
                     || family
                         .members
                         .iter()
@@ -360,14 +373,16 @@ impl Playing<'_> {
         let event = self.event("result", was.key, &format!("at {}: {}", was.at, effects.join(", ")));
         let event = Event { hexes: [was.at].into_iter().chain(moved_to).collect(), ..event };
         if !effects.is_empty() {
-            self.judgement.tell(was.side, event.clone(), is_seen.then_some(event));
+            // Of a unit that has come into view he reads what it is, among his sightings, and not what it was.
+            let was_in_view = is_seen && self.lookout.known_before_file.contains(&was.key);
+            self.judgement.tell(was.side, event.clone(), was_in_view.then_some(event));
         }
         Some(())
     }
 
     fn shift(&self) -> Shift {
         Shift {
-            is_proof: self.state.trust[self.side.enemy()] == Trust::Exact && !self.unsure.is_lost,
+            before: if self.unsure.is_lost { Trust::Lost } else { self.state.trust[self.side.enemy()] },
             is_seen: true,
             ..Shift::default()
         }

@@ -106,11 +106,11 @@ impl Playing<'_> {
             }
             match (zone, self.occupant(key, next, charging)) {
                 (Some(Obstacle::Surprise(enemy)), _) | (_, Some(Obstacle::Surprise(enemy))) => {
-                    let (unit, enemy) = (self.unit(key).label(), self.unit(enemy));
                     let message = format!(
-                        "{unit} ran into {} at {} and stopped at {here}. Nobody is blamed for that.",
-                        enemy.label(),
-                        enemy.at
+                        "{} ran into {} at {} and stopped at {here}. Nobody is blamed for that.",
+                        self.unit(key).label(),
+                        self.enemy_name(enemy),
+                        self.unit(enemy).at
                     );
                     self.note::<()>(Some(key), message);
                     self.strand(key, path, true);

@@ -16,9 +16,10 @@ use rustc_hash::FxHashSet;
 
 use super::judge::{Judge, Occasion, Unsure};
 use super::lookout::Lookout;
-use super::{Event, Finding, ForOpponent, Judgement, Level, Rulebook, Ruling};
+use super::{Event, Finding, Judgement, Level, Rulebook, Ruling, Told};
 use crate::game::{
-    Action, Attack, Counter, GameState, Phase, Position, Scenario, Side, Trust, TurnFile, UnitKey, Watch,
+    Action, Attack, Counter, FlagTable, GameState, Phase, Position, Scenario, Side, Trust, TurnFile, UnitKey,
+    Watch,
 };
 use crate::rules::{Deed, Evidence, Journal, Known, Memo, Scene};
 
@@ -36,6 +37,8 @@ pub struct Playing<'a> {
     phase: Phase,
     start: PhaseStart<'a>,
     journal: Journal,
+    /// In the narrow view: the whole enemy army, any of which the sender's game may show him.
+    every_enemy: Option<Known>,
     /// Who is cut off. It is dear to work out, and stands until a unit moves or changes its nature.
     regions: Memo,
     /// Units that are not where the file expects them.
@@ -43,6 +46,7 @@ pub struct Playing<'a> {
     /// How many attacks of each kind have been made.
     attacks: [usize; 3],
     unsure: Unsure,
+    flags: FlagTable,
     /// What is left of the limit on searches for paths.
     effort: usize,
     /// The hidden enemy has been taken off the map, so nothing may be concluded of its army.
@@ -74,17 +78,24 @@ impl<'a> Playing<'a> {
         let at_dusk = state.night.as_ref().map(|night| {
             Watch::from_posts(
                 scenario,
-                night.light_before,
+                night.visibility_before,
                 night.lines[played.sender().enemy()].posts.clone(),
             )
         });
         let unsure = Unsure {
             is_save: evidence == super::Evidence::Position,
             is_lost: state.trust.contains(&Trust::Lost),
+            is_other_file: state.trust[played.sender().enemy()] == Trust::NotPassedOn,
             ..Unsure::default()
         };
+        let is_narrow = state.has_narrow_view(scenario);
+        let every_enemy =
+            is_narrow.then(|| state.position.keys_of(played.sender().enemy()).into_iter().collect());
+        let judgement =
+            Judgement { is_narrow, ..Judgement::new(played, time, scenario.clock.light_at(time), evidence) };
         let (position, known) = (state.position.clone(), lookout.known_before_file.clone());
         Self {
+            flags: state.flags(scenario),
             scenario,
             book,
             state,
@@ -95,13 +106,14 @@ impl<'a> Playing<'a> {
             at_dusk,
             phase: played.phases(scenario.play)[0],
             journal: Journal::default(),
+            every_enemy,
             regions: Memo::default(),
             stranded: FxHashSet::default(),
             attacks: [0; 3],
             unsure,
             effort: crate::formats::limits::ROUTE_SEARCH,
             is_rehearsal,
-            judgement: Judgement::new(played, time, scenario.clock.light_at(time), evidence),
+            judgement,
         }
     }
 
@@ -193,6 +205,7 @@ impl<'a> Playing<'a> {
             known_before_file: &self.lookout.known_before_file,
             known_at_phase_start: &self.start.known,
             known: &self.lookout.known,
+            every_enemy: self.every_enemy.as_ref(),
         };
         work(
             Judge {
@@ -200,6 +213,8 @@ impl<'a> Playing<'a> {
                 evidence: &evidence,
                 at_dusk: self.at_dusk.as_ref(),
                 unsure: &self.unsure,
+                flags: &self.flags,
+                is_rehearsal: self.is_rehearsal,
             },
             &mut self.judgement,
         )
@@ -217,6 +232,12 @@ impl<'a> Playing<'a> {
         self.judge(&[key], Occasion::Deed(deed));
     }
 
+    /// As the sender knows it.
+    fn enemy_name(&self, key: UnitKey) -> &str {
+        let enemy = self.unit(key);
+        if self.judgement.is_narrow { enemy.description() } else { enemy.label() }
+    }
+
     /// Returns `None`, so that the order can end there.
     fn note<T>(&mut self, unit: Option<UnitKey>, message: String) -> Option<T> {
         let mut finding = Finding::new(CUT_SHORT, "game", Level::Note, message);
@@ -224,8 +245,8 @@ impl<'a> Playing<'a> {
         if let Some(unit) = unit.map(|key| self.unit(key)) {
             (finding.units, finding.hexes) = (vec![unit.id.clone()], vec![unit.at]);
         }
-        let for_opponent = if self.scenario.fog { ForOpponent::Withheld } else { ForOpponent::Same };
-        self.judgement.rulings.push(Ruling { finding, for_sender: true, for_opponent });
+        let for_opponent = if self.scenario.fog { Told::Withheld } else { Told::Same };
+        self.judgement.rulings.push(Ruling { finding, for_sender: Told::Same, for_opponent });
         None
     }
 

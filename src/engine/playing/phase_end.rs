@@ -2,9 +2,9 @@
 
 use super::Playing;
 use crate::engine::judge::Occasion;
-use crate::engine::{Finding, ForOpponent, Level, NotChecked, Ruling};
+use crate::engine::{Finding, Level, NotChecked, Ruling, Told};
 use crate::game::{Attack, Offence, Phase, Side, UnitKey};
-use crate::rules::{Facts, Verdict};
+use crate::rules::{Facts, UnseenEnemies, Verdict};
 
 impl Playing<'_> {
     pub(super) fn end_phase(&mut self) {
@@ -37,9 +37,11 @@ impl Playing<'_> {
     /// Movement opens a file, so every ruling so far is from this phase.
     fn record_offences(&mut self, army: &[UnitKey]) {
         army.iter().for_each(|key| self.state.position.edit(*key).memory.offences.clear());
-        for Ruling { finding, for_opponent, .. } in
-            self.judgement.rulings.iter().filter(|ruling| ruling.finding.level == Level::Violation)
-        {
+        // One that its sender was not told of must not convict the unit later, or he would learn of it.
+        let is_offence = |ruling: &&Ruling| {
+            ruling.finding.level == Level::Violation && !matches!(ruling.for_sender, Told::Withheld)
+        };
+        for Ruling { finding, for_opponent, .. } in self.judgement.rulings.iter().filter(is_offence) {
             let Some(key) = finding
                 .units
                 .first()
@@ -48,8 +50,7 @@ impl Playing<'_> {
             else {
                 continue;
             };
-            let witnessed =
-                matches!(for_opponent, ForOpponent::Witnessed(seen) if seen.level == Level::Violation);
+            let witnessed = matches!(for_opponent, Told::Instead(seen) if seen.level == Level::Violation);
             let offences = &mut self.state.position.edit(key).memory.offences;
             match offences.iter_mut().find(|offence| offence.rule == finding.rule) {
                 Some(offence) => offence.witnessed |= witnessed,
@@ -63,8 +64,12 @@ impl Playing<'_> {
             let facts = Facts::new(judge.evidence);
             let marks_of = |key: &UnitKey| {
                 let mark = |entry: &crate::engine::BookRule| {
-                    let mark =
-                        judge.check_of(entry)?.remember(facts.in_terms(&entry.terms), facts.unit(*key))?;
+                    let check = judge.check_of(entry)?;
+                    let facts = match check.unseen_enemies() {
+                        UnseenEnemies::Decide => facts.with_every_enemy(),
+                        UnseenEnemies::Ignored | UnseenEnemies::AlsoCount => facts,
+                    };
+                    let mark = check.remember(facts.in_terms(&entry.terms), facts.unit(*key))?;
                     Some((entry.id.clone(), mark))
                 };
                 judge.book.rules.iter().filter_map(mark).collect()
@@ -88,8 +93,8 @@ impl Playing<'_> {
                             let finding = Finding::new(&entry.id, &entry.clause, Level::Note, flag.message);
                             judgement.rulings.push(Ruling {
                                 finding,
-                                for_sender: true,
-                                for_opponent: ForOpponent::Same,
+                                for_sender: Told::Same,
+                                for_opponent: Told::Same,
                             });
                             sides.push(side);
                         }

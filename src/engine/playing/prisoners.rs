@@ -1,7 +1,8 @@
 //! Surrender. Prisoners stay with their own side, which marches them where the captor orders.
 
 use super::Playing;
-use crate::engine::Event;
+use crate::engine::judgement::Happening;
+use crate::engine::{Event, Told};
 use crate::game::{Mover, Presence, Side, State, Terrain, UnitKey};
 use crate::geometry::Hex;
 use crate::rules::Journey;
@@ -65,6 +66,6 @@ impl Playing<'_> {
     }
 
     fn tell_both(&mut self, event: Event) {
-        self.judgement.tell(self.side, event.clone(), Some(event));
+        self.judgement.happenings.push(Happening { event, told: [Told::Same, Told::Same] });
     }
 }

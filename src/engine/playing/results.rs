@@ -1,7 +1,8 @@
 //! Records what the players' game did to a unit.
 
 use super::Playing;
-use crate::engine::Event;
+use crate::engine::judgement::Happening;
+use crate::engine::{Event, Told};
 use crate::game::{Action, Arm, Assumption, Attack, Change, Phase, State, Subject, Unit, UnitKey};
 use crate::geometry::Hex;
 use crate::rules::{Deed, Facts, Hit, suspicions};
@@ -132,13 +133,18 @@ impl Playing<'_> {
             let event = self.event("result", key, &format!("at {}: {}", unit.at, effects(unit, change, to)));
             Event { hexes: [unit.at].into_iter().chain(to).collect(), ..event }
         };
-        let glimpse = if unit.side == self.side {
+        if unit.side == self.side {
             let to = change.at.filter(|to| self.lookout.opponent_sees(*to));
-            self.lookout.opponent_sees(unit.at).then(|| describe(to))
-        } else {
-            Some(describe(change.at))
-        };
-        self.judgement.tell(self.side, describe(change.at), glimpse);
+            let glimpse = self.lookout.opponent_sees(unit.at).then(|| describe(to));
+            return self.judgement.tell(self.side, describe(change.at), glimpse);
+        }
+        let event = describe(change.at);
+        let mut told = [Told::Same, Told::Same];
+        if self.judgement.is_narrow {
+            let text = format!("A result was recorded for {} at {}.", unit.description(), unit.at);
+            told[self.side] = Some(Event { text, units: Vec::new(), ..event.clone() }).into();
+        }
+        self.judgement.happenings.push(Happening { event, told });
     }
 
     /// It keeps its id, unless the captor uses that too.

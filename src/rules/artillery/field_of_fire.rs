@@ -44,12 +44,16 @@ impl Check for FieldOfFire {
         Flag::breach(format!(
             "{} stands unlimbered in the {} at {}, with {} in front. A battery deployed \
              there needs a clear field of fire.",
-            unit.label(),
+            facts.name(unit),
             facts.terrain(unit.at),
             unit.at,
             listed(unit.front_hexes().map(|hex| format!("{} at {hex}", map.terrain(hex)))),
         ))
         .advise(advice)
         .raise()
+    }
+
+    fn is_plain_to_see(&self) -> bool {
+        true
     }
 }

@@ -20,7 +20,7 @@ impl Check for InChateau {
         let hex = *march.path.iter().find(|hex| facts.terrain(**hex) == Terrain::Chateau)?;
         Flag::breach(format!(
             "{} entered the chateau at {hex}. Guns may not, even to pass through.",
-            unit.label()
+            facts.name(unit)
         ))
         .at(hex)
         .raise()
@@ -36,10 +36,14 @@ impl Check for InChateau {
         }
         Flag::breach(format!(
             "{} stands unlimbered in the chateau at {}. Guns may not deploy in a chateau.",
-            unit.label(),
+            facts.name(unit),
             unit.at
         ))
         .advise("It may pass through, or halt there limbered.")
         .raise()
+    }
+
+    fn is_plain_to_see(&self) -> bool {
+        true
     }
 }

@@ -33,7 +33,7 @@ impl Check for WithoutTrain {
         let flag = Flag::breach(format!(
             "{} has fired in {fired} phases since it unlimbered, and its train is {whereabouts}. With no \
              train within {} it has ammunition for {}.",
-            unit.label(),
+            facts.name(unit),
             hexes(self.distance),
             self.phases
         ));

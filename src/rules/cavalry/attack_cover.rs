@@ -34,7 +34,7 @@ impl Check for AttackCover {
             let message = format!(
                 "{} {}, passing through the {} at {hex}. Cavalry may not charge into covered terrain. \
                  Does crossing it count?",
-                unit.label(),
+                facts.name(unit),
                 deed.attacked(),
                 facts.terrain(hex),
             );
@@ -42,7 +42,7 @@ impl Check for AttackCover {
         };
         Flag::breach(format!(
             "{} {}, {way} the {} at {hex}. Cavalry may not {} into{} covered terrain.",
-            unit.label(),
+            facts.name(unit),
             deed.attacked(),
             facts.terrain(hex),
             if self.melees_too { "attack" } else { "charge" },
@@ -51,5 +51,9 @@ impl Check for AttackCover {
         .at(unit.at)
         .at(hex)
         .raise()
+    }
+
+    fn is_plain_to_see(&self) -> bool {
+        true
     }
 }

@@ -28,7 +28,7 @@ impl Check for ChargePhaseMovement {
         Flag::breach(format!(
             "{} spent {spent} points in the charge phase and made no contact. Without contact it \
              may spend {}.",
-            unit.label(),
+            facts.name(unit),
             self.points
         ))
         .measured(spent, self.points)

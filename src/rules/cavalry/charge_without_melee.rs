@@ -27,8 +27,8 @@ impl Check for ChargeWithoutMelee {
         Flag::breach(format!(
             "{} charged and ended the turn beside {} without joining a melee. A charge must be pressed home, \
              even when fire has disordered it.",
-            unit.label(),
-            enemy.label(),
+            facts.name(unit),
+            facts.name(enemy),
         ))
         .citing(enemy)
         .advise(format!("It had to attack {} in the melee phase.", enemy.at))

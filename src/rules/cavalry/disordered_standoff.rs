@@ -32,9 +32,9 @@ impl Check for DisorderedStandoff {
         Flag::breach(format!(
             "{} is disordered and stands in the open {} from {}. Disordered cavalry must fall back to {} from \
              the enemy's formed units.",
-            unit.label(),
+            facts.name(unit),
             hexes(distance),
-            enemy.label(),
+            facts.name(enemy),
             hexes(self.distance),
         ))
         .too_near(enemy, (distance, self.distance), refuge)

@@ -30,14 +30,14 @@ impl Check for HopelessCharge {
         };
         let chargers: u32 =
             facts.own_units_near(unit.at, 2).into_iter().filter(joins).map(|friend| friend.weight()).sum();
-        let against: u32 = met.iter().map(|enemy| enemy.weight()).sum();
+        let against: u32 = met.iter().map(|enemy| enemy.arm.weight(facts.strength(enemy))).sum();
         if u64::from(against) < u64::from(chargers) * u64::from(self.odds) {
             return None;
         }
         Flag::breach(format!(
             "{} ends its charge beside {against} formed men in good order, with {chargers} \
              charging. Had it a real chance against all of them?",
-            unit.label()
+            facts.name(unit)
         ))
         .measured(against, chargers.saturating_mul(self.odds))
         .citing(enemy)

@@ -25,7 +25,7 @@ impl Check for InterleavedMelees {
         Flag::breach(format!(
             "{} charged, fought a melee, and then {} after other units had fought in between. A charging \
              regiment must finish its melees before any other is begun.",
-            unit.label(),
+            facts.name(unit),
             deed.attacked(),
         ))
         .advise("The same melees would be legal with this regiment's written one after another.")

@@ -34,8 +34,8 @@ impl Check for OverrunDeclined {
         Flag::breach(format!(
             "{} stopped its charge short of {} with {left} points left, and then attacked it in \
              melee. It needed {cost} to overrun it, and had to try.",
-            unit.label(),
-            defenders[0].label()
+            facts.name(unit),
+            facts.name(defenders[0])
         ))
         .citing(defenders[0])
         .advise("If it tried and failed, give the charge \"overrun_failed\": true.")

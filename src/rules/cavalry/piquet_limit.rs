@@ -5,7 +5,7 @@ pub const RULE: Rule = Rule {
     explanation: "Only light cavalry may have piquets out, and at most {percent}% of its whole strength.",
     rests_on: &[Assumption::Formation, Assumption::Class, Assumption::Strength],
     turns_on_enemy_distance: false,
-    in_save: InSave::NEEDS_FLAGS,
+    in_save: InSave::NEEDS_MARKS,
     load: load::<PiquetLimit>,
 };
 
@@ -36,8 +36,11 @@ impl Check for PiquetLimit {
         } else {
             format!("it may have {limit}")
         };
-        Flag::breach(format!("{} has {out} of its {whole} men out as piquets, and {allowed}.", unit.label()))
-            .measured(out, limit)
-            .raise()
+        Flag::breach(format!(
+            "{} has {out} of its {whole} men out as piquets, and {allowed}.",
+            facts.name(unit)
+        ))
+        .measured(out, limit)
+        .raise()
     }
 }

@@ -6,7 +6,7 @@ pub const RULE: Rule = Rule {
         its way to rejoin.",
     rests_on: &[Assumption::Formation],
     turns_on_enemy_distance: false,
-    in_save: InSave::NEEDS_FLAGS,
+    in_save: InSave::NEEDS_MARKS,
     load: load::<PiquetSpacing>,
 };
 
@@ -38,9 +38,9 @@ impl Check for PiquetSpacing {
         let distance = unit.at.distance(friend.at);
         Flag::breach(format!(
             "{} stands {} from {}. A piquet must keep {} from other piquets and formed units, or rejoin.",
-            unit.label(),
+            facts.name(unit),
             hexes(distance),
-            friend.label(),
+            facts.name(friend),
             hexes(self.distance)
         ))
         .too_near(friend, (distance, self.distance), refuge)

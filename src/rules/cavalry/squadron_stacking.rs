@@ -47,8 +47,8 @@ impl Check for SquadronStacking {
         let (other, _) = facts.nearest_friend(unit, unit.at, |friend| friend.is_in(other_kind))?;
         Flag::breach(format!(
             "{} detached a {formation}, though {} is a {other_kind}. A scenario has one kind or the other.",
-            unit.label(),
-            other.label()
+            facts.name(unit),
+            facts.name(other)
         ))
         .citing(other)
         .raise()

@@ -28,10 +28,10 @@ impl Check for SquadronStandoff {
         Flag::breach(format!(
             "{}, a squadron of {}, stands {} from {}. Squadrons must keep {} from battalions and regiments in \
              good order.",
-            unit.label(),
+            facts.name(unit),
             unit.arm.count(unit.strength),
             hexes(distance),
-            enemy.label(),
+            facts.name(enemy),
             hexes(self.distance),
         ))
         .too_near(enemy, (distance, self.distance), refuge)

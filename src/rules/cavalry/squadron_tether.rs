@@ -31,9 +31,9 @@ impl Check for SquadronTether {
         let distance = unit.at.distance(parent.at);
         let stands = format!(
             "{} stands {} from {}, and squadrons must stay within {}",
-            unit.label(),
+            facts.name(unit),
             hexes(distance),
-            parent.label(),
+            facts.name(parent),
             self.distance
         );
         let flag = match away {

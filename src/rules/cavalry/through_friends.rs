@@ -22,7 +22,7 @@ impl Check for ThroughFriends {
             .filter(|friend| friend.key != unit.key && !facts.was_halted(friend))
             .collect();
         let friend = friends.iter().find(|friend| friend.arm != Arm::Leader).or(friends.first())?;
-        let charge = format!("{} charged through {} at {}", unit.label(), friend.label(), friend.at);
+        let charge = format!("{} charged through {} at {}", facts.name(unit), facts.name(friend), friend.at);
         let flag = match friend.arm {
             Arm::Leader => Flag::query(format!("{charge}. Does a lone leader stand in the way of a charge?")),
             _ => Flag::breach(format!("{charge}. Friendly units are an obstacle to a charge."))

@@ -35,7 +35,7 @@ impl Check for UnseenTarget {
         let dug_in = Hexside::ALL.into_iter().any(|side| map.edges(*target, side).has(Edge::Earthwork));
         let charge = format!(
             "{} charged {target}, which neither it nor any friend had seen since the enemy last moved",
-            unit.label()
+            facts.name(unit)
         );
         if dug_in || self.defensive.contains(&map.terrain(*target)) {
             return Flag::query(format!("{charge}. Was it known to be a defensive position?")).raise();

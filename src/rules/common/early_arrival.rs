@@ -18,7 +18,7 @@ impl Check for EarlyArrival {
         let due = shift.not_due_until?.format("%H:%M on %-d %B");
         Flag::breach(format!(
             "{} is on the map at {}, and is not due until {due}.",
-            unit.label(),
+            facts.name(unit),
             facts.hour()
         ))
         .raise()

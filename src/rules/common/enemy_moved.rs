@@ -4,7 +4,8 @@ pub const RULE: Rule = Rule {
     id: "enemy-moved",
     explanation: "A save may not show an enemy unit in another hex unless the sender's troops were near enough to drive \
                   it there, and then by at most {rout_hexes} hexes. It is a query if the unit may have routed, or if the \
-                  position before was typed, or saved before its move was over.",
+                  position before was typed, or saved before its move was over. It is a note if that position \
+                  was judged from one file while another was passed on.",
     rests_on: &[],
     turns_on_enemy_distance: true,
     in_save: InSave::Judged,
@@ -21,17 +22,18 @@ impl Check for EnemyMoved {
         let (distance, limit) = (unit.at.distance(to), facts.terms.rout_hexes);
         let moved = format!(
             "The save moves {} {} from {} to {to} in its enemy's move",
-            unit.label(),
+            facts.name(unit),
             hexes(distance),
             unit.at
         );
-        let flag = match (shift.was_assailable || shift.may_be_routed, distance > limit) {
+        let flag = match (facts.was_assailable(shift) || shift.may_be_routed, distance > limit) {
             (true, false) => return None,
             (true, true) => {
-                Flag::query(format!("{moved}, and a rout runs {limit}. Is that what the game did?"))
-                    .measured(distance, limit)
+                let far = shift
+                    .contradicts(format!("{moved}, and a rout runs {limit}. Is that what the game did?"));
+                Flag { doubtful: true, ..far }.measured(distance, limit)
             }
-            (false, _) => shift.proves(format!("{moved}, with no fighting near it.")),
+            (false, _) => shift.contradicts(format!("{moved}, with no fighting near it.")),
         };
         flag.at(unit.at).at(to).raise()
     }

@@ -18,15 +18,21 @@ struct FixedUnitMoves {
 impl Check for FixedUnitMoves {
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
         let march = deed.march().filter(|march| march.was_fixed && !march.path.is_empty())?;
-        let moved = format!("{} is fixed, and moved from {} before its release", unit.label(), march.from);
+        let moved =
+            format!("{} is fixed, and moved from {} before its release", facts.name(unit), march.from);
         let mut flag = match facts.enemy_within(march.from, self.alarm_hexes, |_| true) {
             Some(enemy) => {
-                Flag::query(format!("{moved}, with {} near. Did the game release it?", enemy.label()))
+                Flag::query(format!("{moved}, with {} near. Did the game release it?", facts.name(enemy)))
                     .citing(enemy)
             }
             None if march.leap.is_some_and(|leap| !leap.is_still_fixed) => Flag::query(format!(
                 "{moved}, though the save no longer calls it fixed. Did the game release it?"
             )),
+            None if march.leap.is_none()
+                && facts.sure_range().is_some_and(|range| range < self.alarm_hexes) =>
+            {
+                Flag::query(format!("{moved}. Did the game release it, for an enemy who came near?"))
+            }
             None => Flag::breach(format!("{moved}.")),
         };
         if let Some(time) = facts.scenario.release_of(unit) {

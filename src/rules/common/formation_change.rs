@@ -21,8 +21,10 @@ impl Check for FormationChange {
             _ => return None,
         };
         if !matches!(facts.phase, Phase::Movement | Phase::DefensiveFire) {
-            let message =
-                format!("{} turned or changed formation after its movement phase had ended.", unit.label());
+            let message = format!(
+                "{} turned or changed formation after its movement phase had ended.",
+                facts.name(unit)
+            );
             return Flag::breach(message).raise();
         }
         let (was, now) = (was?, unit.formation?);
@@ -36,7 +38,7 @@ impl Check for FormationChange {
         }
         Flag::query(format!(
             "{} changed from {was} to {now}, which changes the rules that bind it. Did the game allow that?",
-            unit.label()
+            facts.name(unit)
         ))
         .advise("Use detach and rejoin to send out and recall skirmishers or squadrons.")
         .raise()

@@ -17,7 +17,7 @@ impl Check for OutOfRange {
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
         let (attack, target) = deed.attack().zip(deed.target())?;
         let distance = unit.at.distance(target);
-        let attacked = || format!("{} {} from {}", unit.label(), deed.attacked(), hexes(distance));
+        let attacked = || format!("{} {} from {}", facts.name(unit), deed.attacked(), hexes(distance));
         match attack {
             Attack::Melee if distance > 1 => {
                 Flag::breach(format!("{}. A melee needs the next hex.", attacked()))
@@ -33,7 +33,7 @@ impl Check for OutOfRange {
                         if unit.arm == Arm::Artillery { Assumption::Range } else { Assumption::Weapon };
                     return flag.resting_on(guess).raise();
                 }
-                if facts.was_halted(unit) || facts.scenario.in_sight(unit.at, target, facts.light) {
+                if facts.was_halted(unit) || facts.sees(unit.at, target) {
                     return None;
                 }
                 Flag::query(format!(

@@ -18,7 +18,7 @@ impl Check for OverAllowance {
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
         let march = deed.march().filter(|march| !march.path.is_empty())?;
         if let Some(leap) = march.leap {
-            return too_far(unit, march.from, leap)?.raise();
+            return too_far(facts, unit, march.from, leap)?.raise();
         }
         let (journey, allowance) = (facts.journey(unit), facts.allowance(unit));
         if journey.spent <= allowance || (journey.path.len() == 1 && journey.inherited == 0) {
@@ -26,15 +26,16 @@ impl Check for OverAllowance {
         }
         let flag = Flag::breach(format!(
             "{} spent {} movement points, and has {allowance}.",
-            unit.label(),
+            facts.name(unit),
             journey.spent
         ));
         Flag { hexes: journey.path, ..flag }.measured(journey.spent, allowance).raise()
     }
 }
 
-fn too_far(unit: &Counter, from: Hex, Leap { least, points, .. }: Leap) -> Option<Flag> {
-    let went = format!("{} went {} from {from} to {}", unit.label(), hexes(from.distance(unit.at)), unit.at);
+fn too_far(facts: Facts, unit: &Counter, from: Hex, Leap { least, points, .. }: Leap) -> Option<Flag> {
+    let went =
+        format!("{} went {} from {from} to {}", facts.name(unit), hexes(from.distance(unit.at)), unit.at);
     let flag = match least {
         Some(least) if least <= points => return None,
         Some(least) => {

@@ -32,7 +32,7 @@ impl Check for Overstacked {
         }
         Flag::breach(format!(
             "{} moved into {}, which now holds {figure} {what}. A hex holds {limit}.",
-            unit.label(),
+            facts.name(unit),
             unit.at
         ))
         .measured(figure, limit)

@@ -3,7 +3,8 @@ use crate::rules::prelude::*;
 pub const RULE: Rule = Rule {
     id: "strength-grew",
     explanation: "A save may not show a unit stronger, with all its detachments, than it was before the move. It is a \
-                  query if the position before was typed, or saved before its move was over.",
+                  query if the position before was typed, or saved before its move was over. It is a note if that \
+                  position was judged from one file while another was passed on.",
     rests_on: &[Assumption::Strength],
     turns_on_enemy_distance: false,
     in_save: InSave::Judged,
@@ -23,9 +24,9 @@ impl Check for StrengthGrew {
         }
         let message = format!(
             "{}, with any detachments, had {} before this move and has {now} in the save. Units do not gain strength.",
-            unit.label(),
+            facts.name(unit),
             unit.arm.count(before),
         );
-        shift.proves(message).measured(now, before).raise()
+        shift.contradicts(message).measured(now, before).raise()
     }
 }

@@ -21,7 +21,7 @@ impl Check for UnexplainedResult {
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
         if let Deed::Shift(shift) = deed
             && shift.lost > 0
-            && !shift.was_in_range
+            && !facts.was_in_range(shift)
             && !shift.may_be_routed
         {
             let harm = if shift.is_gone {
@@ -31,10 +31,10 @@ impl Check for UnexplainedResult {
             };
             let message = format!(
                 "The save {harm} {} at {}, and no enemy came within range of it. Is that what the game did?",
-                unit.label(),
+                facts.name(unit),
                 unit.at
             );
-            return Flag::breach(message).raise();
+            return shift.contradicts(message).raise();
         }
         let Deed::Result(change) = deed else { return None };
         let Suspicions { moved_to, others, .. } = suspicions(facts, unit, change);
@@ -45,7 +45,7 @@ impl Check for UnexplainedResult {
         }
         let flag = Flag::breach(format!(
             "A result for {} at {} {}, and no attack or recovery explains it. Is that what the game did?",
-            unit.label(),
+            facts.name(unit),
             unit.at,
             listed(claims),
         ));
@@ -71,6 +71,8 @@ pub fn suspicions(facts: Facts, unit: &Counter, change: &Change) -> Suspicions {
         unit.memory.attacked.filter(|fight| facts.half_turn() - fight.half_turn <= u32::from(own && routed));
     let fight = fight.filter(|fight| fight.felt || !own);
     let firer = if own { under_fire(facts, unit) } else { None };
+    // In the narrow view the sender's game may show a firer that the arbiter does not.
+    let may_be_hit = fight.is_some() || firer.is_some() || facts.sure_range().is_some();
 
     let moved_to = change.at.filter(|to| *to != unit.at);
     let thrown_back = |to: &Hex| {
@@ -96,7 +98,7 @@ pub fn suspicions(facts: Facts, unit: &Counter, change: &Change) -> Suspicions {
         others.push(format!("raises its strength from {} to {strength}", unit.strength));
     }
     if own {
-        others.extend(excuses(facts, unit, change, fight.is_some() || firer.is_some()));
+        others.extend(excuses(facts, unit, change, may_be_hit));
     } else if fight.is_none() {
         others.extend(harms(unit, change));
     }

@@ -28,6 +28,6 @@ impl Check for UnfitToAttack {
             }
             _ => return None,
         };
-        Flag::breach(format!("{} {}, but {hindrance}.", unit.label(), deed.attacked())).raise()
+        Flag::breach(format!("{} {}, but {hindrance}.", facts.name(unit), deed.attacked())).raise()
     }
 }

@@ -19,9 +19,9 @@ impl Check for ZoneOfControl {
         if let Some(enemy) = march.blocked_by.map(|key| facts.unit(key)) {
             let message = format!(
                 "{} was ordered into {}, which {} holds, and stopped at {}.",
-                unit.label(),
+                facts.name(unit),
                 enemy.at,
-                enemy.label(),
+                facts.name(enemy),
                 unit.at
             );
             return Flag::breach(message)
@@ -32,8 +32,8 @@ impl Check for ZoneOfControl {
         let (hex, enemy) = march.through_zone.map(|(hex, key)| (hex, facts.unit(key)))?;
         Flag::breach(format!(
             "{} entered the zone of control of {} at {hex} and moved on. Its move had to end there.",
-            unit.label(),
-            enemy.label()
+            facts.name(unit),
+            facts.name(enemy)
         ))
         .at(hex)
         .citing(enemy)

@@ -1,5 +1,6 @@
 //! Runs a checked expression, on a budget.
 
+use std::cell::Cell;
 use std::cmp::Ordering;
 
 use cel::common::ast::operators::*;
@@ -29,11 +30,19 @@ pub struct Scope<'a> {
     deed: Option<&'a Deed>,
     item: Value,
     budget: usize,
+    /// The answer may turn on what the narrow view leaves out: a distant enemy, or an exact strength.
+    pub turns_on_unseen: Cell<bool>,
 }
 
 impl<'a> Scope<'a> {
     pub fn new(facts: Facts<'a>, subject: Option<UnitKey>, deed: Option<&'a Deed>) -> Self {
-        Self { facts, subject, deed, item: Value::Nothing, budget: BUDGET }
+        Self { facts, subject, deed, item: Value::Nothing, budget: BUDGET, turns_on_unseen: Cell::new(false) }
+    }
+
+    pub fn look_as_far_as(&self, hexes: u32) {
+        if self.facts.sure_range().is_some_and(|range| range < hexes) {
+            self.turns_on_unseen.set(true);
+        }
     }
 
     pub fn judged(&self) -> Option<&'a Counter> {

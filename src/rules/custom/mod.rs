@@ -89,13 +89,13 @@ impl Custom {
         (self.rests_on.clone(), self.mentions_enemy)
     }
 
-    /// The message, if the rule applies.
+    /// What is found, if the rule applies.
     fn ask(
         &self,
         facts: Facts,
         unit: Option<&Counter>,
         deed: Option<&Deed>,
-    ) -> Result<Option<String>, Trouble> {
+    ) -> Result<Option<Flag>, Trouble> {
         let mut scope = Scope::new(facts, unit.map(|unit| unit.key), deed);
         // An enemy first seen in this phase may excuse, but never convict.
         let excused_in_hindsight =
@@ -103,17 +103,23 @@ impl Custom {
         if !scope.holds(&self.when)? || self.mentions_enemy && !excused_in_hindsight()? {
             return Ok(None);
         }
+        let is_doubtful = scope.turns_on_unseen.get();
         let mut message = String::new();
         for (text, value) in &self.message {
             message += text;
             message.extend(value.as_ref().map(|value| scope.text(value)).transpose()?);
         }
-        Ok(Some(message))
+        Ok(Some(match is_doubtful {
+            true => Flag::query(
+                message + " This counts only what the side sees beyond doubt. Did its game show more?",
+            ),
+            false => Flag::breach(message),
+        }))
     }
 
     fn verdict(&self, facts: Facts, unit: Option<&Counter>, deed: Option<&Deed>) -> Option<Verdict> {
         match self.ask(facts, unit, deed) {
-            Ok(message) => Flag::breach(message?).raise(),
+            Ok(flag) => flag?.raise(),
             Err(trouble) => {
                 let reason =
                     format!("For {}, the rule {trouble}.", unit.map_or("the army", |unit| unit.label()));

@@ -19,10 +19,10 @@ impl Check for FirstLightAssault {
             return None;
         }
         if let Deed::Shift(shift) = deed {
-            let to = shift.moved_to.filter(|_| shift.was_assailable && !shift.may_be_routed)?;
+            let to = shift.moved_to.filter(|_| facts.was_assailable(shift) && !shift.may_be_routed)?;
             let message = format!(
                 "{} was driven from {} to {to} at {}, in the hour of first light. Was it charged or attacked in melee?",
-                unit.label(),
+                facts.name(unit),
                 unit.at,
                 facts.hour(),
             );
@@ -31,12 +31,16 @@ impl Check for FirstLightAssault {
         deed.attack().filter(|attack| *attack != Attack::Fire)?;
         Flag::breach(format!(
             "{} {} at {}, and first light lasts until {}. No charge or melee is allowed in that hour.",
-            unit.label(),
+            facts.name(unit),
             deed.attacked(),
             facts.hour(),
             facts.scenario.clock.full_day().format("%H:%M"),
         ))
         .advise("Moving and firing are allowed.")
         .raise()
+    }
+
+    fn is_plain_to_see(&self) -> bool {
+        true
     }
 }

@@ -25,23 +25,27 @@ impl Check for NightCombat {
         deed.attack()?;
         Flag::breach(format!(
             "{} {} at {}, and night lasts until {}. No fighting of any kind is allowed at night.",
-            unit.label(),
+            facts.name(unit),
             deed.attacked(),
             facts.hour(),
             facts.scenario.clock.first_light.format("%H:%M"),
         ))
         .raise()
     }
+
+    fn is_plain_to_see(&self) -> bool {
+        true
+    }
 }
 
 fn losses(facts: Facts, enemy: &Counter, shift: &Shift) -> Option<Flag> {
-    if shift.lost == 0 || !shift.was_in_range {
+    if shift.lost == 0 || !facts.was_in_range(shift) {
         return None;
     }
     let (lost, dawn) = (enemy.arm.count(shift.lost), facts.scenario.clock.first_light.format("%H:%M"));
     let message = format!(
         "{} at {} lost {lost} in the turn of {}, and night lasts until {dawn}.",
-        enemy.label(),
+        facts.name(enemy),
         enemy.at,
         facts.hour()
     );

@@ -31,7 +31,13 @@ impl Check for NightMovement {
                 "The side had no formed unit on the map at nightfall, so it has no lines to measure from.";
             return Some(Verdict::NotChecked { reason: reason.into(), for_umpire: None });
         }
-        if frozen.enemy.is_empty() {
+        let enemy = facts.enemy_line(frozen);
+        if enemy.is_empty() && facts.sure_range().is_some() {
+            let reason = "No enemy formed unit was in sure sight at nightfall, so only the umpire reads what \
+                 was found of the night's moves.";
+            return Some(Verdict::NotChecked { reason: reason.into(), for_umpire: None });
+        }
+        if enemy.is_empty() {
             let reason = "The side had seen no enemy formed unit before nightfall, so it has no enemy line to \
                  measure from.";
             let for_umpire =
@@ -42,7 +48,15 @@ impl Check for NightMovement {
                 });
             return Some(Verdict::NotChecked { reason: reason.into(), for_umpire });
         }
-        Lines { facts, own: &frozen.own, enemy: &frozen.enemy }.judge(unit, march)?.raise()
+        Lines { facts, own: &frozen.own, enemy }.judge(unit, march)?.raise()
+    }
+
+    fn is_plain_to_see(&self) -> bool {
+        true
+    }
+
+    fn unseen_enemies(&self) -> UnseenEnemies {
+        UnseenEnemies::AlsoCount
     }
 }
 
@@ -78,7 +92,7 @@ impl Lines<'_> {
         let (own, foe) = (self.own(hex), self.foe(hex));
         let entered = format!(
             "{} entered {hex} at {}, {} from the enemy's line",
-            unit.label(),
+            self.facts.name(unit),
             self.facts.hour(),
             hexes(foe)
         );

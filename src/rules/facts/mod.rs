@@ -8,6 +8,7 @@ mod excuses;
 mod fire;
 mod isolation;
 mod lines;
+mod narrow;
 mod witness;
 
 use chrono::NaiveDateTime;
@@ -49,6 +50,8 @@ pub struct Evidence<'a> {
     pub known_before_file: &'a Known,
     pub known_at_phase_start: &'a Known,
     pub known: &'a Known,
+    /// Given in the narrow view only.
+    pub every_enemy: Option<&'a Known>,
 }
 
 #[derive(Clone, Copy)]
@@ -70,6 +73,10 @@ pub struct Facts<'a> {
     since_hit: bool,
     /// Set to take a unit that moved as having no points left.
     all_spent: bool,
+    /// In the narrow view: the side for which the message is worded.
+    reader: Option<Side>,
+    /// Set to count every enemy, for a finding that only the umpire reads.
+    counts_every_enemy: bool,
 }
 
 impl<'a> Facts<'a> {
@@ -89,6 +96,8 @@ impl<'a> Facts<'a> {
             lower_bound: false,
             since_hit: false,
             all_spent: false,
+            reader: None,
+            counts_every_enemy: false,
         }
     }
 
@@ -117,7 +126,7 @@ impl<'a> Facts<'a> {
 
     /// Counts enemies first seen in this phase too. They may excuse a unit, but never convict it.
     pub fn with_hindsight(self) -> Self {
-        Self { threats: self.evidence.known, ..self }
+        if self.counts_every_enemy { self } else { Self { threats: self.evidence.known, ..self } }
     }
 
     /// A save does not show what a move cost, so it may have cost everything.

@@ -26,7 +26,7 @@ impl Check for BlownCavalry {
         }
         Flag::breach(format!(
             "{} {} at fatigue {}. From {} cavalry is blown, and may not attack.",
-            unit.label(),
+            facts.name(unit),
             deed.attacked(),
             unit.fatigue,
             self.fatigue
@@ -44,10 +44,10 @@ impl Check for BlownCavalry {
         Flag::breach(format!(
             "{} is at fatigue {} and stays in the front line, {} from {}. From {} cavalry is \
              blown, and must withdraw.",
-            unit.label(),
+            facts.name(unit),
             unit.fatigue,
             hexes(unit.at.distance(enemy.at)),
-            enemy.label(),
+            facts.name(enemy),
             self.fatigue
         ))
         .measured(unit.fatigue.into(), self.fatigue.into())

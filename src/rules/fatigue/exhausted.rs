@@ -19,7 +19,7 @@ struct Exhausted {
 impl Check for Exhausted {
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
         deed.attack().filter(|_| self.binds(unit) && !facts.presses_home(unit, deed, self.fatigue))?;
-        Flag::breach(format!("{} {}. {}", unit.label(), deed.attacked(), self.duty(unit))).raise()
+        Flag::breach(format!("{} {}. {}", facts.name(unit), deed.attacked(), self.duty(unit))).raise()
     }
 
     fn after_movement(&self, facts: Facts, unit: &Counter) -> Option<Verdict> {
@@ -31,8 +31,8 @@ impl Check for Exhausted {
             .missed_refuge(unit, &|facts, hex| in_the_action(facts, unit, hex).map_or(0, |(_, gap)| gap))?;
         Flag::breach(format!(
             "{} stays within range of {}, {} away. {}",
-            unit.label(),
-            enemy.label(),
+            facts.name(unit),
+            facts.name(enemy),
             hexes(unit.at.distance(enemy.at)),
             self.duty(unit)
         ))

@@ -29,7 +29,7 @@ impl Check for FatiguedOffensive {
         }
         let flag = Flag::breach(format!(
             "{} {} at fatigue {}. From {} a unit may only fire in its own defence, at short range.",
-            unit.label(),
+            facts.name(unit),
             deed.attacked(),
             unit.fatigue,
             self.fatigue

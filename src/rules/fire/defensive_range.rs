@@ -34,14 +34,14 @@ impl Check for DefensiveRange {
             && long_enough
             && facts.in_line_of_fire(unit, target, overflown).is_some()
         {
-            let shot = format!("{} {} in defence at {}", unit.label(), deed.attacked(), hexes(distance));
+            let shot = format!("{} {} in defence at {}", facts.name(unit), deed.attacked(), hexes(distance));
             let message =
                 format!("{shot}, over troops. That needs a fire factor of 1 at that range. Has it one?");
             return unit.factor_one.is_none().then(|| Flag::query(message))?.raise();
         }
         Flag::breach(format!(
             "{} {} in defence at {}, and its short range is {limit}.",
-            unit.label(),
+            facts.name(unit),
             deed.attacked(),
             hexes(distance)
         ))

@@ -29,9 +29,9 @@ impl Check for OverTroops {
         };
         Flag::breach(format!(
             "{} {} over {} at {}. {limit}.",
-            unit.label(),
+            facts.name(unit),
             deed.attacked(),
-            other.label(),
+            facts.name(other),
             other.at
         ))
         .citing(other)

@@ -38,16 +38,16 @@ impl Check for Overhead {
             None => {
                 let reason = format!(
                     "{} fired overhead, and the scenario does not say at what range its fire factor is 1.",
-                    unit.label()
+                    facts.name(unit)
                 );
                 return Some(Verdict::NotChecked { reason, for_umpire: None });
             }
         };
         Flag::breach(format!(
             "{} {} over {}, which it can see. {fault}.",
-            unit.label(),
+            facts.name(unit),
             deed.attacked(),
-            other.label()
+            facts.name(other)
         ))
         .citing(other)
         .raise()

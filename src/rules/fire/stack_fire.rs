@@ -31,8 +31,8 @@ impl Check for StackFire {
         if let Some((partner, _)) = partner {
             return Flag::breach(format!(
                 "{} fired together with {}. Guns, lines and skirmishers fire alone.",
-                unit.label(),
-                partner.label()
+                facts.name(unit),
+                facts.name(partner)
             ))
             .citing(partner)
             .raise();
@@ -44,8 +44,8 @@ impl Check for StackFire {
             .find(|other| hinders(other) && !facts.was_halted(other))?;
         Flag::breach(format!(
             "{} fired from under {}. Guns, lines and skirmishers fire only from the top of a stack.",
-            unit.label(),
-            above.label()
+            facts.name(unit),
+            facts.name(above)
         ))
         .citing(above)
         .resting_on(Assumption::StackOrder)

@@ -34,11 +34,11 @@ impl Check for TargetPriority {
                 && enemy.at.has_in_front_arc(enemy.facing, unit.at)
                 && offers(enemy)
         };
-        let shot = format!("{} {} at {}", unit.label(), deed.attacked(), hexes(distance));
+        let shot = format!("{} {} at {}", facts.name(unit), deed.attacked(), hexes(distance));
         if let Some(enemy) = facts.enemy_within(unit.at, self.threat_hexes, threatens) {
             return Flag::breach(format!(
                 "{shot}, passing over {}, which faces it at {}. Was the target the greater threat?",
-                enemy.label(),
+                facts.name(enemy),
                 enemy.at.distance(unit.at)
             ))
             .citing(enemy)
@@ -55,7 +55,7 @@ impl Check for TargetPriority {
             facts.enemy_within(unit.at, facts.range(unit), |enemy| offers(enemy) && unmasked(enemy))?;
         Flag::breach(format!(
             "{shot}, at guns or skirmishers beyond short range, when {} was on offer. Was there a reason?",
-            enemy.label()
+            facts.name(enemy)
         ))
         .citing(enemy)
         .raise()

@@ -40,9 +40,9 @@ impl Check for ApproachesCavalry {
         let enemy = fresh.or_else(|| facts.enemy_within(unit.at, self.distance, approached))?;
         let advance = format!(
             "{} moved up to {} from {}. Against cavalry, infantry may move only defensively",
-            unit.label(),
+            facts.name(unit),
             hexes(unit.at.distance(enemy.at)),
-            enemy.label()
+            facts.name(enemy)
         );
         let flag = match allowance(enemy) {
             Some(reason) => Flag::query(format!("{advance}, but {reason}. Was this a fair approach?")),
@@ -50,5 +50,9 @@ impl Check for ApproachesCavalry {
                 .advise(format!("It could have halted {} away.", hexes(self.distance + 1))),
         };
         flag.citing(enemy).raise()
+    }
+
+    fn is_plain_to_see(&self) -> bool {
+        true
     }
 }

@@ -28,8 +28,8 @@ impl Check for CutsOffCavalry {
         Flag::breach(format!(
             "{} closes the last way back for {}. Infantry may not cut off cavalry while it has \
              another move open.",
-            unit.label(),
-            enemy.label()
+            facts.name(unit),
+            facts.name(enemy)
         ))
         .citing(enemy)
         .refuge(refuge)

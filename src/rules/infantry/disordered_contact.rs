@@ -34,9 +34,9 @@ impl Check for DisorderedContact {
         Flag::breach(format!(
             "{} is disordered and stands in the open {} from {}, which is in good order. It must fall back to \
              {}, take cover, or share its hex with a formed unit in good order.",
-            unit.label(),
+            facts.name(unit),
             hexes(distance),
-            enemy.label(),
+            facts.name(enemy),
             hexes(self.distance),
         ))
         .too_near(enemy, (distance, self.distance), refuge)

@@ -27,7 +27,7 @@ impl Check for DisorderedMelee {
         if unit.arm == Arm::Cavalry && committed() {
             return None;
         }
-        let attack = format!("{} is disordered and {}", unit.label(), deed.attacked());
+        let attack = format!("{} is disordered and {}", facts.name(unit), deed.attacked());
         if facts.isolated(unit) {
             let ((_, before), (_, after)) = (facts.own_lines(unit, unit.at)?, facts.own_lines(unit, target)?);
             if after <= before {

@@ -23,7 +23,7 @@ impl Check for IllegalUnitFights {
         Flag::breach(format!(
             "{} {} while in breach of {}. A unit that moved or stands illegally may not fight \
              until it ends a move legally.",
-            unit.label(),
+            facts.name(unit),
             deed.attacked(),
             listed(offences)
         ))

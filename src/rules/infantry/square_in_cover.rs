@@ -5,7 +5,7 @@ pub const RULE: Rule = Rule {
     explanation: "A battalion may stand in square only in open terrain: {open}.",
     rests_on: &[Assumption::Formation],
     turns_on_enemy_distance: false,
-    in_save: InSave::NEEDS_FLAGS,
+    in_save: InSave::NeedsFlags(&[FlagMeaning::Square]),
     load: load::<SquareInCover>,
 };
 
@@ -22,10 +22,14 @@ impl Check for SquareInCover {
         }
         Flag::breach(format!(
             "{} stands in square in the {terrain} at {}. Squares may form only in open terrain.",
-            unit.label(),
+            facts.name(unit),
             unit.at
         ))
         .advise("It could form line or column.")
         .raise()
+    }
+
+    fn is_plain_to_see(&self) -> bool {
+        true
     }
 }

@@ -10,7 +10,7 @@ pub const RULE: Rule = Rule {
         or is behind its own lines.",
     rests_on: &[Assumption::Formation, Assumption::Command, Assumption::Sight, Assumption::Movement],
     turns_on_enemy_distance: true,
-    in_save: InSave::NEEDS_FLAGS,
+    in_save: InSave::NeedsFlags(&[FlagMeaning::Square]),
     load: load::<SquareWithoutThreat>,
 };
 
@@ -54,19 +54,23 @@ impl Check for SquareWithoutThreat {
             Some(enemy) => Flag::query(format!(
                 "{} stands in square, but {} and any other cavalry in reach faces away or is behind \
                  its own lines. Is it a threat?",
-                unit.label(),
-                enemy.label()
+                facts.name(unit),
+                facts.name(enemy)
             ))
             .citing(enemy)
             .raise(),
             None => Flag::breach(format!(
                 "{} stands in square, and its brigade sees no enemy cavalry that could reach it: {} \
                  of clear ground.",
-                unit.label(),
+                facts.name(unit),
                 hexes(reach)
             ))
             .advise("It could form line or column.")
             .raise(),
         }
+    }
+
+    fn unseen_enemies(&self) -> UnseenEnemies {
+        UnseenEnemies::Decide
     }
 }

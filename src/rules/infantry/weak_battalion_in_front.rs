@@ -26,10 +26,10 @@ impl Check for WeakBattalionInFront {
         Flag::breach(format!(
             "{} has {} and stands {} from {}, unscreened. A battalion of under {} must keep more than {} \
              from the enemy's formed units, or behind one of its own.",
-            unit.label(),
+            facts.name(unit),
             unit.arm.count(unit.strength),
             hexes(unit.at.distance(enemy.at)),
-            enemy.label(),
+            facts.name(enemy),
             self.men,
             hexes(depth),
         ))

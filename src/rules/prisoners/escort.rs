@@ -8,7 +8,7 @@ pub const RULE: Rule = Rule {
         An escort that follows them with all its points counts.",
     rests_on: &[Assumption::Strength],
     turns_on_enemy_distance: true,
-    in_save: InSave::NEEDS_FLAGS,
+    in_save: InSave::NEEDS_MARKS,
     load: load::<Escort>,
 };
 
@@ -38,7 +38,7 @@ impl Check for Escort {
         let message = format!(
             "The {} prisoners of {} at {} have an escort of {escort} within {}, and need {needed}.",
             party.weight(),
-            party.label(),
+            facts.name(party),
             party.at,
             hexes(self.distance)
         );
@@ -58,7 +58,7 @@ fn march(facts: Facts, party: &Counter) -> Option<Flag> {
         Flag::breach(format!(
             "The prisoners of {} are {} from {goal}, where their captor ordered them, and did not \
              spend all their points going there.",
-            party.label(),
+            facts.name(party),
             hexes(party.at.distance(goal))
         ))
     })

@@ -15,7 +15,7 @@ pub const RULE: Rule = Rule {
         Assumption::Movement,
     ],
     turns_on_enemy_distance: true,
-    in_save: InSave::NEEDS_FLAGS,
+    in_save: InSave::NEEDS_MARKS,
     load: load::<SurrenderDue>,
 };
 
@@ -32,14 +32,14 @@ impl Check for SurrenderDue {
         if facts.mark(unit, RULE.id).is_none() {
             return Flag::note(format!(
                 "{} is isolated and {plight}. It must break out or surrender by the end of its next turn.",
-                unit.label()
+                facts.name(unit)
             ))
             .raise();
         }
         Flag::breach(format!(
             "{} is still isolated and {plight}, a turn after it was warned. It had to break out \
              or surrender.",
-            unit.label()
+            facts.name(unit)
         ))
         .advise("The action for that is \"surrender\".")
         .raise()
@@ -53,8 +53,10 @@ impl Check for SurrenderDue {
 impl SurrenderDue {
     fn plight(&self, facts: Facts, unit: &Counter) -> Option<&'static str> {
         let outnumbered = || {
-            let enemy: u32 =
-                facts.enemies_near(unit.at, self.outnumbered_within).map(|enemy| enemy.weight()).sum();
+            let enemy: u32 = facts
+                .enemies_near(unit.at, self.outnumbered_within)
+                .map(|enemy| enemy.arm.weight(facts.strength(enemy)))
+                .sum();
             enemy
                 > facts
                     .own_units_near(unit.at, self.outnumbered_within)

@@ -21,7 +21,7 @@ impl Check for OfficerAway {
             return None;
         }
         if unit.command.is_none() {
-            let reason = format!("The scenario does not say whom {} commands.", unit.label());
+            let reason = format!("The scenario does not say whom {} commands.", facts.name(unit));
             return Some(Verdict::NotChecked { reason, for_umpire: None });
         }
         let his = |other: &Counter| other.arm.fights() && unit.commands(other);
@@ -39,9 +39,9 @@ impl Check for OfficerAway {
         Flag::breach(format!(
             "{} is {} from {}, the nearest of his troops. He must stay within {} of them, or ride to them with \
              all his points.",
-            unit.label(),
+            facts.name(unit),
             hexes(distance),
-            troops.label(),
+            facts.name(troops),
             hexes(self.distance),
         ))
         .measured(distance, self.distance)

@@ -27,9 +27,9 @@ impl Check for StaffBeyondLines {
         Flag::breach(format!(
             "{} stands alone {} from {} and {own} from his side's nearest formed unit. Staff officers may move \
              freely only behind their own lines. What is he doing there?",
-            unit.label(),
+            facts.name(unit),
             hexes(foe),
-            enemy.label(),
+            facts.name(enemy),
         ))
         .measured(foe, own)
         .citing(enemy)

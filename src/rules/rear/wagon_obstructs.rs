@@ -33,6 +33,10 @@ impl Check for WagonObstructs {
         facts.missed_refuge(unit, &elsewhere)?;
         if facts.fled(unit, &from_front) { None } else { flag.raise() }
     }
+
+    fn is_plain_to_see(&self) -> bool {
+        true
+    }
 }
 
 impl WagonObstructs {
@@ -49,10 +53,10 @@ impl WagonObstructs {
             "{} stands in the front line at {}, on the straight line between {} and {}. Wagons may not be \
              used to \
              block fire or sight. Was it put there for that?",
-            unit.label(),
+            facts.name(unit),
             unit.at,
-            enemy.label(),
-            friend.label(),
+            facts.name(enemy),
+            facts.name(friend),
         );
         Some(Flag::breach(message).citing(enemy).citing(friend))
     }
@@ -63,10 +67,10 @@ impl WagonObstructs {
             "{} stands on the road at {}, {} from {} and ahead of its own troops. Wagons may not be used \
              to block \
              roads. Was it put there for that?",
-            unit.label(),
+            facts.name(unit),
             unit.at,
             hexes(unit.at.distance(enemy.at)),
-            enemy.label(),
+            facts.name(enemy),
         );
         Some(Flag::breach(message).citing(enemy))
     }

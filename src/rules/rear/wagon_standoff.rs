@@ -28,12 +28,16 @@ impl Check for WagonStandoff {
         Flag::breach(format!(
             "{} stands {} from {}, with no formed unit or squadron between. Wagons must keep {} from the enemy \
              unless they are screened.",
-            unit.label(),
+            facts.name(unit),
             hexes(distance),
-            enemy.label(),
+            facts.name(enemy),
             hexes(self.distance),
         ))
         .too_near(enemy, (distance, self.distance), refuge)
         .raise()
+    }
+
+    fn is_plain_to_see(&self) -> bool {
+        true
     }
 }

@@ -39,8 +39,12 @@ impl Check for BonusCombat {
             }
             _ => return None,
         };
-        Flag::breach(format!("{} {} after a road bonus of {bonus}. {rule}.", unit.label(), deed.attacked()))
-            .measured(bonus, limit)
-            .raise()
+        Flag::breach(format!(
+            "{} {} after a road bonus of {bonus}. {rule}.",
+            facts.name(unit),
+            deed.attacked()
+        ))
+        .measured(bonus, limit)
+        .raise()
     }
 }

@@ -28,8 +28,8 @@ impl Check for ColumnSpacing {
         Flag::breach(format!(
             "The road column behind {} is closed up: units end inside the tail of the one ahead. \
              {} alone takes {} of road.",
-            head.label(),
-            head.label(),
+            facts.name(head),
+            facts.name(head),
             hexes(length(facts, head) as u32)
         ))
         .citing(head)

@@ -41,8 +41,8 @@ impl Check for Crossing {
         Flag::breach(format!(
             "{} crossed or went against the road column behind {} at {hex}. That needs the \
              column's spacing to be {} times the usual.",
-            unit.label(),
-            ahead.label(),
+            facts.name(unit),
+            facts.name(ahead),
             self.spacing
         ))
         .at(hex)

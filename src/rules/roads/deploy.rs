@@ -31,7 +31,8 @@ impl Check for Deploy {
         };
         let defile = journey.hexes().windows(2).find(narrow)?[1];
         let limit = facts.allowance(unit) * self.percent.min(100) / 100;
-        let deployed = format!("{} used the road through {defile} and formed combat column", unit.label());
+        let deployed =
+            format!("{} used the road through {defile} and formed combat column", facts.name(unit));
         let flag = match declared {
             _ if journey.spent > limit => Flag::breach(format!(
                 "{deployed} after spending {} points. It may do that only within {limit}.",

@@ -37,14 +37,14 @@ impl Check for DetachLimit {
         let limit = ((u64::from(whole) * share + 500) / 1000) as u32;
         Flag::breach(format!(
             "{} has {out} of its {whole} men out as skirmishers, and {ground} it may have {limit}.",
-            unit.label()
+            facts.name(unit)
         ))
         .measured(out, limit)
         .advise("It could recall some, or break up entirely.")
         .raise()
     }
 
-    fn on_deed(&self, _: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
+    fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
         let Deed::Detach { strength, .. } = *deed else { return None };
         if !unit.is_battalion() || !unit.is_light_or_guard() || unit.strength >= self.men {
             return None;
@@ -55,7 +55,7 @@ impl Check for DetachLimit {
         };
         Flag::breach(format!(
             "{} detached {} and was left with {}. A light or guard battalion must keep {} formed.",
-            unit.label(),
+            facts.name(unit),
             unit.arm.count(strength),
             unit.strength,
             self.men,

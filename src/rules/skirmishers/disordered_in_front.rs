@@ -25,9 +25,9 @@ impl Check for DisorderedInFront {
             "{} is disordered and still skirmishing {} from {}, unscreened. Disordered skirmishers must \
              fall back \
              to {}, or behind a formed unit.",
-            unit.label(),
+            facts.name(unit),
             hexes(distance),
-            enemy.label(),
+            facts.name(enemy),
             hexes(clear),
         ))
         .too_near(enemy, (distance, clear), refuge)

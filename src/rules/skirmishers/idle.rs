@@ -40,6 +40,10 @@ impl Check for Idle {
             None => Some(IDLE_ONE_TURN),
         }
     }
+
+    fn unseen_enemies(&self) -> UnseenEnemies {
+        UnseenEnemies::Decide
+    }
 }
 
 const IDLE_ONE_TURN: u32 = 1;

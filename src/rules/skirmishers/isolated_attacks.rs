@@ -28,7 +28,7 @@ impl Check for IsolatedAttacks {
         if facts.phase == Phase::DefensiveFire && facts.defenders(deed.target()?).iter().any(threatens) {
             return None;
         }
-        let attack = format!("{} {}", unit.label(), deed.attacked());
+        let attack = format!("{} {}", facts.name(unit), deed.attacked());
         let duty = "Such skirmishers may only fire in their own defence.";
         if !facts.was_halted(unit)
             && Tether::of(facts, unit).is_some_and(|tether| tether.gap(facts, unit.at) > 0)
@@ -49,7 +49,7 @@ impl Check for IsolatedAttacks {
         }
         Flag::query(format!(
             "{attack} from behind {}, {} from its own formed troops. Is it behind the enemy's line?",
-            enemy.label(),
+            facts.name(enemy),
             hexes(own)
         ))
         .citing(enemy)

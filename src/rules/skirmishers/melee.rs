@@ -21,7 +21,7 @@ impl Check for SkirmisherMelee {
         }
         let defenders: Vec<_> =
             facts.with_hindsight().enemies_near(target, 0).filter(|enemy| enemy.arm.fights()).collect();
-        let attack = format!("{}, in skirmish order, {}", unit.label(), deed.attacked());
+        let attack = format!("{}, in skirmish order, {}", facts.name(unit), deed.attacked());
         if !defenders.is_empty() && defenders.iter().all(|enemy| enemy.is_skirmishers()) {
             let message = format!(
                 "{attack}, against skirmishers alone. Skirmishers do not normally assault. Is this an \
@@ -32,5 +32,9 @@ impl Check for SkirmisherMelee {
         Flag::breach(format!("{attack}. Skirmishers may not assault."))
             .advise("They could have fired instead.")
             .raise()
+    }
+
+    fn is_plain_to_see(&self) -> bool {
+        true
     }
 }

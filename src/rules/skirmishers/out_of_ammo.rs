@@ -7,7 +7,7 @@ pub const RULE: Rule = Rule {
         parent, or spend their whole allowance closing on it.",
     rests_on: &[Assumption::Formation, Assumption::Ammo, Assumption::Parent],
     turns_on_enemy_distance: false,
-    in_save: InSave::NEEDS_FLAGS,
+    in_save: InSave::NeedsFlags(&[FlagMeaning::OutOfAmmo]),
     load: load::<OutOfAmmo>,
 };
 
@@ -35,9 +35,9 @@ impl Check for OutOfAmmo {
         Flag::breach(format!(
             "{} is out of ammunition and still detached, {} from {}. It had to rejoin, or spend \
              all its points getting there.",
-            unit.label(),
+            facts.name(unit),
             hexes(unit.at.distance(parent.at)),
-            parent.label()
+            facts.name(parent)
         ))
         .citing(parent)
         .raise()

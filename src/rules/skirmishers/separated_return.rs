@@ -43,7 +43,7 @@ impl SeparatedReturn {
         (gap(facts, unit.at) > 0 && facts.dawdled(unit, &gap, None)).then(|| {
             Flag::breach(format!(
                 "{} is isolated, and did not spend all its points making for its own lines.",
-                unit.label()
+                facts.name(unit)
             ))
         })
     }
@@ -87,9 +87,9 @@ impl SeparatedReturn {
             "{} is making its way back, and ends its move at {}, {place} {}. Separated skirmishers may \
              not block \
              the enemy. Was it put there for that?",
-            unit.label(),
+            facts.name(unit),
             unit.at,
-            enemy.label(),
+            facts.name(enemy),
         );
         Some(Flag::query(message).citing(enemy))
     }

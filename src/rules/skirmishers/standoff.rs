@@ -29,13 +29,17 @@ impl Check for Standoff {
         let side = if enemy.at.has_in_front_arc(enemy.facing, unit.at) { "in front of" } else { "from" };
         Flag::breach(format!(
             "{} stands in the open {} {side} {}, with no formed troops barring the way. It must keep {}.",
-            unit.label(),
+            facts.name(unit),
             hexes(distance),
-            enemy.label(),
+            facts.name(enemy),
             hexes(limit)
         ))
         .too_near(enemy, (distance, limit), refuge)
         .raise()
+    }
+
+    fn is_plain_to_see(&self) -> bool {
+        true
     }
 }
 

@@ -109,7 +109,7 @@ impl<'a> Tether<'a> {
             "{} ends its move {} from {}, {relation}. {}{garrison}.{rest}",
             self.unit.label(),
             hexes(distance),
-            anchor.label(),
+            facts.name(anchor),
             duty.replace("{}", &hexes(length)),
         ));
         if self.anchor != Anchor::AnyBattalion {

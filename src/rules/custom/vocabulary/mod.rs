@@ -99,7 +99,7 @@ impl Name {
             "path" | "spent" | "spent_this_turn" => Some(InSave::NEEDS_PATHS),
             "shots" | "charges" | "melees" | "turns_since_charge" => Some(InSave::NEEDS_ATTACKS),
             "changed_formation" => Some(InSave::NEEDS_ACTIONS),
-            "ammo" => Some(InSave::NEEDS_FLAGS),
+            "ammo" => Some(InSave::NeedsFlags(&[FlagMeaning::LowAmmo, FlagMeaning::OutOfAmmo])),
             _ => None,
         }
     }

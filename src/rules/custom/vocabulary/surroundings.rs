@@ -86,6 +86,7 @@ pub const FUNCTIONS: &[Name] = &[
         UNITS,
         "likewise the known enemies",
         Function(&[Number], |s, args| {
+            s.look_as_far_as(radius(&args[0]));
             s.judged().map_or(Value::List(Vec::new()), |unit| enemies(s, unit.at, radius(&args[0])))
         }),
     ),
@@ -104,9 +105,10 @@ pub const FUNCTIONS: &[Name] = &[
         Type::Unit,
         "the nearest known one of a kind",
         Function(&[Text(&KINDS)], |s, args| {
-            s.judged()
-                .and_then(|unit| s.facts.nearest_enemy(unit.at, |other| is_kind(s, other, &args[0])))
-                .map_or(Value::Nothing, |enemy| Value::Unit(enemy.key))
+            let Some(unit) = s.judged() else { return Value::Nothing };
+            let nearest = s.facts.nearest_enemy(unit.at, |other| is_kind(s, other, &args[0]));
+            s.look_as_far_as(nearest.map_or(u32::MAX, |enemy| enemy.at.distance(unit.at)));
+            nearest.map_or(Value::Nothing, |enemy| Value::Unit(enemy.key))
         }),
     ),
     name(

@@ -9,12 +9,17 @@ pub const FIELDS: &[Name] = &[
         "false for a unit that is not there, whose other fields are blank",
         Reader::Unit(|_, _| Value::Bool(true)),
     ),
-    name("id", TEXT, "", Reader::Unit(|_, u| Value::Text(u.id.clone()))),
+    name(
+        "id",
+        TEXT,
+        "",
+        Reader::Unit(|s, u| Value::Text(if s.facts.is_nameless(u) { u.description() } else { &u.id }.into())),
+    ),
     name(
         "name",
         TEXT,
         "its name, or its id if it has none",
-        Reader::Unit(|_, u| Value::Text(u.label().into())),
+        Reader::Unit(|s, u| Value::Text(s.facts.name(u).into())),
     ),
     name("arm", Text(Arm::VARIANTS), "", Reader::Unit(|_, u| Value::word(Some(u.arm)))),
     name("class", Text(Class::VARIANTS), "", Reader::Unit(|_, u| Value::word(u.class))),
@@ -28,7 +33,17 @@ pub const FIELDS: &[Name] = &[
         "the scenario's own words for it",
         Reader::Unit(|_, u| Value::List(u.tags.iter().cloned().map(Value::Text).collect())),
     ),
-    name("strength", Number, "men, guns or wagons", Reader::Unit(|_, u| Value::count(u.strength))),
+    name(
+        "strength",
+        Number,
+        "men, guns or wagons",
+        Reader::Unit(|s, u| {
+            if u.side != s.facts.side {
+                s.look_as_far_as(u32::MAX);
+            }
+            Value::count(s.facts.strength(u))
+        }),
+    ),
     name("range", Number, "the furthest that it fires", Reader::Unit(|s, u| Value::count(s.facts.range(u)))),
     name("hex", Type::Hex, "where it stands", Reader::Unit(|_, u| Value::Hex(u.at, None))),
     name(
