@@ -105,10 +105,14 @@ impl Game {
         Some((told, seen))
     }
 
-    fn renamed(&self, prefix: char) -> Self {
+    /// A wagon that is captured becomes the reader's own, so it keeps its name.
+    fn renamed(&self, prefix: char, told: &[Value]) -> Self {
+        let own = told.iter().filter_map(|view| view["units"].as_array()).flatten();
+        let own: BTreeSet<_> = own.map(|unit| unit["id"].as_str().unwrap()).collect();
+        let is_enemy = |id: &str| id.starts_with(prefix) && !own.contains(id);
         let mut game = self.clone();
-        let rename = |id: &str| if id.starts_with(prefix) { format!("other{id}") } else { id.into() };
-        for unit in game.units().filter(|unit| unit["id"].as_str().unwrap().starts_with(prefix)) {
+        let rename = |id: &str| if is_enemy(id) { format!("other{id}") } else { id.into() };
+        for unit in game.units().filter(|unit| is_enemy(unit["id"].as_str().unwrap())) {
             unit["name"] = json!("A regiment by another name");
             unit["command"] = json!(format!("Another army/{}", unit["command"].as_str().unwrap()));
             for field in ["id", "parent"] {
@@ -187,7 +191,7 @@ fn an_enemys_name_its_lesser_digits_and_places_beyond_sure_sight_change_nothing_
                     "seed {seed}, {side:?}, {what}"
                 );
             };
-            compare("names", &game.renamed(prefix));
+            compare("names", &game.renamed(prefix, &before));
             compare("digits", &game.with_other_digits(rng, prefix));
             for other in (0..2).filter_map(|_| game.with_one_elsewhere(rng, prefix, &seen)) {
                 compare("places", &other);
