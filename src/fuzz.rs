@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use crate::contest::{Contest, named_book};
 use crate::engine::{Battle, Rulebook};
 use crate::formats::battles::{self, MapFile, Options};
-use crate::formats::{Contents, Refusal, decode, read_cases, read_scenario};
+use crate::formats::{Contents, Refusal, decode, read_cases, read_flags, read_scenario};
 use crate::record::{Dispatch, Key, Signature};
 use crate::report::{Reader, Report, orders_template};
 use crate::service::EXAMPLES;
@@ -40,6 +40,15 @@ pub fn feed(parser: &str, bytes: &[u8]) -> bool {
         "save" => {
             play(AT_THE_FORD.clone(), "turn.btl", bytes).is_ok() & import([bytes, OOB, MAP], None).is_ok()
         }
+        "mailed" => {
+            let inspected = Contents::of("turn.bte", bytes).map(|contents| battles::inspect(&contents));
+            let imported = battles::import(("turn.bte", bytes), &Ford, &options(), &mut Vec::new());
+            inspected.is_ok() & imported.is_ok() & play(AT_THE_FORD.clone(), "turn.bte", bytes).is_ok()
+        }
+        "flags" => read_flags("flags.json", bytes).is_ok_and(|flags| {
+            battles::import(("Ford.scn", SCN), &Ford, &Options { flags, ..options() }, &mut Vec::new())
+                .is_ok()
+        }),
         "oob" => import([SCN, bytes, MAP], None).is_ok(),
         "map" => import([SCN, OOB, bytes], None).is_ok(),
         "pdt" => import([SCN, OOB, MAP], Some(bytes)).is_ok(),
@@ -73,19 +82,38 @@ fn begin_any(scenario: &[u8]) -> Result<Contest, Refusal> {
     Contest::begin("", scenario, Rulebook::built_in("", &named_book("", scenario)?)?.into())
 }
 
+fn options() -> Options {
+    Options { rulebook: "battleground".into(), ..Options::default() }
+}
+
+/// The example's other files.
+struct Ford;
+
+impl battles::Shelf for Ford {
+    fn fetch(&self, _: &str, folder: &str) -> Option<Result<Vec<u8>, Refusal>> {
+        [("OOBs", OOB), ("Maps", MAP)]
+            .into_iter()
+            .find(|(own, _)| *own == folder)
+            .map(|(_, bytes)| Ok(bytes.into()))
+    }
+
+    fn lacks(&self, _: &str) -> String {
+        "is not in the example".into()
+    }
+}
+
 fn import([scn, oob, map]: [&[u8]; 3], pdt: Option<&[u8]>) -> Result<String, Refusal> {
     let ground = match battles::read_map("", map)? {
         MapFile::Whole(ground) => Some(ground),
         MapFile::Part { .. } => None,
     };
     let pdt = pdt.map(|bytes| battles::read_pdt("", bytes)).transpose()?;
-    let options = Options { rulebook: "battleground".into(), ..Options::default() };
     Ok(battles::convert(
-        &battles::read_scn("", scn)?,
+        &battles::read_save("Ford.scn", scn)?.first.position?,
         &battles::read_oob("", oob)?,
         ground,
         pdt.as_ref(),
-        &options,
+        &options(),
     )?
     .scenario)
 }

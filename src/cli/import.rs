@@ -7,12 +7,12 @@ use anyhow::Result;
 use chrono::NaiveTime;
 
 use super::{books, print, read};
-use crate::formats::Refusal;
 use crate::formats::battles::{self, ALLIED, FRENCH, Options};
+use crate::formats::{Refusal, read_flags};
 
 #[derive(clap::Args)]
 pub struct Import {
-    /// The game's .scn file, or a .btl saved in mid-battle. Its .oob, .map and .pdt are looked for beside it, and in ../OOBs, ../Maps and ../Data
+    /// The game's .scn file, or a .bte or .btl saved with encryption off. Its .oob, .map and .pdt are looked for beside it, and in ../OOBs, ../Maps and ../Data
     file: PathBuf,
     #[arg(long, value_name = "NAME", default_value = "battleground")]
     rulebook: String,
@@ -40,9 +40,12 @@ pub struct Import {
     /// A nation of the order of battle that fights for the French. May be repeated
     #[arg(long, value_name = "NATION")]
     french_ally: Vec<String>,
-    /// The side that opens each turn, for a save made in mid-battle [default: the side to move]
+    /// The side that opens each turn, for a save made in mid-battle [default: what the save shows, or the side to move]
     #[arg(long, value_name = "SIDE", value_parser = [FRENCH, ALLIED])]
     moves_first: Option<String>,
+    /// The meanings of the counters' flags, as exported from an earlier game
+    #[arg(long, value_name = "FILE")]
+    flags: Option<PathBuf>,
     /// Give no warning if the .map cannot be found, and open, level ground is used
     #[arg(long)]
     blank_map: bool,
@@ -63,6 +66,7 @@ impl Import {
             let cause = "this book is for a measured table, and the game's files are played on hexes";
             return Err(Refusal::of("arbiter import", "--rulebook", cause));
         }
+        let flags = self.flags.map(|path| read_flags(&path.to_string_lossy(), &read(&path)?)).transpose()?;
         let options = Options {
             rulebook: self.rulebook,
             by_phases: self.play == "phases",
@@ -75,7 +79,7 @@ impl Import {
             night_minutes: self.night_minutes,
             french_allies: self.french_ally,
             parameters: self.set,
-            flags: Default::default(),
+            flags: flags.unwrap_or_default(),
         };
         let (name, mut warnings) = (self.file.file_name().unwrap_or_default().to_string_lossy(), Vec::new());
         let import =

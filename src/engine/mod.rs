@@ -15,6 +15,8 @@ pub use self::judgement::{
     Event, Evidence, Finding, Judgement, Level, Measurement, NotChecked, Ruling, Told,
 };
 pub use self::rulebook::{BookRule, Rulebook};
+#[cfg(test)]
+pub use self::saves::{Save, Start};
 pub use self::taking::{PassedOn, Rejection, Sending};
 use crate::game::{
     Agreement, FrozenLines, GameState, Light, Move, Night, PlayedBy, Scenario, Side, Trust, Watch,

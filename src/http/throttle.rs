@@ -52,7 +52,7 @@ impl Kind {
                 Some(Self::SignIn)
             }
             ("/links/mail", true) => Some(Self::Mailing),
-            ("/games/{id}/check" | "/imports" | "/records" | "/rulebooks", true)
+            ("/games/{id}/check" | "/imports" | "/inspections" | "/records" | "/rulebooks", true)
             | ("/games/{id}/audit" | "/games/{id}/record", _)
             | ("/tournaments/{id}/audit" | "/tournaments/{id}/record", _) => Some(Self::Costly),
             _ => None,

@@ -1,12 +1,14 @@
 //! Makes a scenario of whatever was uploaded, and stores nothing.
 
 use serde::Serialize;
+use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
 use super::{Caller, Result, Upload, off_thread_reading};
 use crate::contest::{Contest, named_book};
 use crate::formats::battles::{self, Options};
-use crate::formats::{Contents, Kind, Refusal, decode, limits, unpack};
+use crate::formats::{Contents, Kind, Refusal, decode, limits, read_flags, unpack};
+use crate::game::FlagTable;
 
 #[derive(Serialize, utoipa::ToSchema)]
 pub struct Imported {
@@ -37,6 +39,25 @@ impl battles::Shelf for Uploads {
     }
 }
 
+/// The table among the uploads, if any: JSON that has `flags` and is no scenario.
+fn flag_table(files: &[(String, Vec<u8>)]) -> Result<Option<FlagTable>, Refusal> {
+    #[derive(serde::Deserialize)]
+    struct Shape {
+        flags: Option<IgnoredAny>,
+        units: Option<IgnoredAny>,
+    }
+    let mut tables = files.iter().filter(|(_, bytes)| {
+        let text = decode(bytes);
+        text.trim_start().starts_with('{')
+            && serde_json::from_str(&text)
+                .is_ok_and(|shape: Shape| shape.flags.is_some() && shape.units.is_none())
+    });
+    match (tables.next(), tables.next()) {
+        (_, Some((name, _))) => Err(Refusal::of(name, "", "send only one table of flags")),
+        (table, None) => table.map(|(name, bytes)| read_flags(name, bytes)).transpose(),
+    }
+}
+
 pub async fn import(caller: &Caller, uploads: Vec<Upload>) -> Result<Imported> {
     caller.acting()?;
     off_thread_reading(limits::UNPACKED_BYTES, move || {
@@ -49,28 +70,35 @@ pub async fn import(caller: &Caller, uploads: Vec<Upload>) -> Result<Imported> {
         for (name, _) in &mut files {
             *name = name.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
         }
+        let flags = flag_table(&files)?;
         let kind = |(name, bytes): &(String, Vec<u8>)| {
-            Contents::of(name, bytes).map_or(Kind::Other, |inside| inside.kind)
+            // A line of weather can look like a counter.
+            let inside = Contents::of(name, bytes).ok().filter(|inside| !inside.has_extension(&["pdt"]));
+            inside.map_or(Kind::Other, |inside| inside.kind)
         };
         let battles: Vec<_> = files.iter().filter(|file| kind(file) != Kind::Other).cloned().collect();
         let [battle] = &battles[..] else {
-            let cause = "send one battle: a scenario in JSON, or a .scn or .btl with its .oob, .map and .pdt";
+            let cause = "send one battle: a scenario in JSON, or a .scn, .bte or .btl with its .oob, .map and .pdt";
             return Err(Refusal::of("request", "file", cause).into());
         };
         let ((name, bytes), mut notes) = (battle, Vec::new());
         if kind(battle) == Kind::TurnFile {
+            if flags.is_some() {
+                let cause = "a table of flags goes with the game's own files; a scenario in JSON has its own \"flags\"";
+                return Err(Refusal::of(name, "", cause).into());
+            }
             // A club's own book comes later, and its scenario is read with it.
             if let Ok(book) = crate::engine::Rulebook::built_in(name, &named_book(name, bytes)?) {
                 Contest::begin(name, bytes, book.into())?;
             }
             return Ok(Imported { scenario: serde_json::from_str(&decode(bytes))?, notes });
         }
-        let options = Options { rulebook: "battleground".into(), ..Options::default() };
+        let options = Options { rulebook: "battleground".into(), flags: flags.unwrap_or_default(), ..Options::default() };
         let import = battles::import((name, bytes), &Uploads(files), &options, &mut notes)?;
         // Advice on flags is for the terminal.
         notes.extend(
             import.notes.iter().map(|note| {
-                note.split(" Give --").next().unwrap_or(note).replace("stack_order", "stack order")
+                note.split(" Give --").next().unwrap_or(note).replace("stack_order", "stack order").replace("turn_order", "turn order")
             }),
         );
         Ok(Imported { scenario: serde_json::from_str(&import.scenario)?, notes })

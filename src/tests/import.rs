@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::formats::battles::{MapFile, Options, convert, read_map, read_oob, read_pdt, read_scn};
+use crate::formats::battles::{MapFile, Options, convert, read_map, read_oob, read_pdt, read_save};
 use crate::formats::{Contents, Kind, Refusal};
 use crate::geometry::Hex;
 
@@ -17,8 +17,13 @@ fn import([scn, oob, map]: [&[u8]; 3], pdt: Option<&str>, options: Options) -> R
     };
     let pdt = pdt.map(|text| read_pdt("Ford.pdt", text.as_bytes())).transpose()?;
     let options = Options { rulebook: "battleground".into(), ..options };
-    let import =
-        convert(&read_scn("Ford.scn", scn)?, &read_oob("Ford.oob", oob)?, ground, pdt.as_ref(), &options)?;
+    let import = convert(
+        &read_save("Ford.scn", scn)?.first.position?,
+        &read_oob("Ford.oob", oob)?,
+        ground,
+        pdt.as_ref(),
+        &options,
+    )?;
     Ok(import.scenario.parse().unwrap())
 }
 

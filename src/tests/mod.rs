@@ -2,10 +2,13 @@
 
 mod club_books;
 mod fog;
+mod ford;
 mod fuzzing;
 mod import;
+mod mailed;
 mod narrow_view;
 mod orders;
+mod other_titles;
 mod play;
 mod random;
 mod refusals;

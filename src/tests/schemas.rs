@@ -27,6 +27,9 @@ fn the_schema_files_are_what_the_types_generate() {
 fn what_the_readers_take_and_the_reports_say_fits_the_schemas() {
     let [scenario, turn, report] = [Format::Scenario, Format::Turn, Format::Report].map(validator);
     scenario(&super::import::ford()).unwrap();
+    let mut files = super::ford::Files::edited("Maps", "w r", "w ?");
+    files.0.insert("Data", super::ford::text("fuzz/seeds/Ford.pdt"));
+    scenario(&super::ford::json(&files.import("Ford.scn", &super::ford::start()))).unwrap();
     for seed in 0..8 {
         let (rng, mut sketch) = (&mut Rng::with_seed(seed), Sketch::new(""));
         sketch.scenario = random::scenario(rng, "nhwc");

@@ -10,8 +10,8 @@ use super::map::Ground;
 use super::oob::OrderOfBattle;
 use super::pdt::Pdt;
 use super::scn::Scn;
-use crate::formats::{Refusal, limits, read_scenario};
-use crate::game::{Assumption, Clock, Edge, FlagTable, Map, Source, Terrain};
+use crate::formats::{Refusal, limits, printable, read_scenario};
+use crate::game::{Arm, Assumption, Clock, Edge, FlagTable, Map, Source, Terrain};
 use crate::geometry::{Hex, Hexside};
 
 pub const FRENCH: &str = "french";
@@ -20,7 +20,7 @@ pub const ALLIED: &str = "allied";
 const BLANK_MARGIN: i32 = 20;
 
 /// What the files do not say, or the user knows better.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Options {
     pub rulebook: String,
     pub by_phases: bool,
@@ -58,16 +58,41 @@ pub fn convert(
         vec![Assumption::Movement, Assumption::Sight, Assumption::Stacking, Assumption::StackOrder];
     assumed.extend([Assumption::Weapon, Assumption::Range]);
     assumed.extend(ground.is_none().then_some(Assumption::Map));
-    let Ground { mut map, places } = ground.unwrap_or_else(|| blank(scn));
+    let Ground { mut map, places, gaps } = ground.unwrap_or_else(|| blank(scn));
     for &(hex, side) in &scn.bridges {
         [side, side.opposite()].into_iter().for_each(|side| map.add_edge(hex, side, Edge::Bridge));
     }
-    let counters = match_counters(scn, oob, &map, options)?;
+    let mut counters = match_counters(scn, oob, &map, options)?;
+    let captured = settle_captures(&mut counters);
     let units = entries(&counters);
     let with_arrival =
         |arrival| counters.iter().zip(&units).filter(move |(counter, _)| counter.arrival == arrival);
 
-    let mut notes = summary(scn, &counters);
+    let mut notes = summary(&counters);
+    notes.extend(
+        (captured > 0).then(|| format!("Left out: {captured} of the counters, taken to be captured.")),
+    );
+    let header = &scn.header;
+    let heading = &header.heading;
+    let files = [
+        (&scn.file, scn.gaps()),
+        (&header.oob, oob.gaps()),
+        (&header.map, gaps),
+        (&header.pdt, pdt.map_or(Vec::new(), |pdt| pdt.gaps.clone())),
+    ];
+    for (file, gaps) in files {
+        notes.extend(gaps.iter().map(|gap| printable(&format!("Not understood in {file}: {gap}."))));
+    }
+    let allies_first = options.allies_first.or_else(|| allies_open(scn, &counters));
+    if allies_first.is_none() {
+        assumed.push(Assumption::TurnOrder);
+        notes.push(
+            "The side to move is taken to open each turn, until a save shows otherwise. Give --moves-first \
+             to settle it."
+                .into(),
+        );
+    }
+    let allies_first = allies_first.unwrap_or(heading.allies_to_move);
     let (clock, guessed) = clock(scn, pdt, options);
     assumed.extend(guessed.is_some().then_some(Assumption::Clock));
     assumed.sort_unstable();
@@ -89,14 +114,6 @@ pub fn convert(
         // Only one title's numbering of nations is known, and in it the French are 1.
         json!({"at": hex, "points": (*points).min(limits::SETTING), "side": if *nation == 1 { FRENCH } else { ALLIED }})
     });
-    let (header, heading) = (&scn.header, &scn.header.heading);
-    let allies_first = options.allies_first.unwrap_or(heading.allies_to_move);
-    if heading.turn > 1 && options.allies_first.is_none() {
-        notes.push(
-            "The side to move is taken to move first in each turn. If it does not, give --moves-first."
-                .into(),
-        );
-    }
     let source = Source {
         title: heading.title.clone(),
         map: header.map.clone(),
@@ -104,7 +121,7 @@ pub fn convert(
         first_turn: heading.turn,
         header: Some(header.constants()),
     };
-    let scenario = json!({
+    let mut scenario = json!({
         "format": 1,
         "title": Some(&heading.title).filter(|title| !title.is_empty()),
         "source": source,
@@ -124,6 +141,9 @@ pub fn convert(
         "places": places,
         "map": map_entry(&map),
     });
+    for (name, value) in pdt.map_or(Vec::new(), Pdt::sight) {
+        scenario[name] = value;
+    }
     let mut text = String::new();
     lay_out(&scenario, 0, &mut text);
     read_scenario(&format!("{} as a scenario", scn.file), text.as_bytes())?;
@@ -137,7 +157,7 @@ fn blank(scn: &Scn) -> Ground {
     let length = |of: fn(&Hex) -> i32| {
         (hexes.iter().map(of).max().unwrap_or(0) + BLANK_MARGIN).min(limits::MAP_SIDE as i32) as u16
     };
-    Ground { map: Map::blank(length(|hex| hex.x), length(|hex| hex.y)), places: Vec::new() }
+    Ground { map: Map::blank(length(|hex| hex.x), length(|hex| hex.y)), places: Vec::new(), gaps: Vec::new() }
 }
 
 fn match_counters<'a>(
@@ -163,37 +183,73 @@ fn match_counters<'a>(
                 map.height()
             ));
         }
-        let Some(leaf) = oob.0.get(&line.leaf) else {
+        let Some(leaf) = oob.leaves.get(&line.leaf) else {
             fault(format!("{} has no unit {:.40}", scn.header.oob, line.leaf));
             continue;
         };
         let mut french = options.french_allies.iter().map(String::as_str).chain([FRENCH]);
         let side =
             if french.any(|nation| nation.eq_ignore_ascii_case(&leaf.nation)) { FRENCH } else { ALLIED };
-        matched.push(Matched { line, flags: line.flags(&options.flags), leaf, side, arrival });
+        matched.push(Matched {
+            line,
+            flags: line.flags(&options.flags),
+            leaf,
+            side,
+            arrival,
+            is_prize: false,
+        });
     }
     refusal.or(matched)
 }
 
-fn summary(scn: &Scn, counters: &[Matched]) -> Vec<String> {
+/// A scenario opens with the side to move. In a save of turn 1, a side that has spent points has moved.
+fn allies_open(scn: &Scn, counters: &[Matched]) -> Option<bool> {
+    let heading = &scn.header.heading;
+    let waiting = if heading.allies_to_move { FRENCH } else { ALLIED };
+    if heading.turn > 1 {
+        None
+    } else if counters.iter().any(|counter| counter.side == waiting && counter.line.has_spent_points) {
+        Some(!heading.allies_to_move)
+    } else {
+        scn.file.to_lowercase().ends_with(".scn").then_some(heading.allies_to_move)
+    }
+}
+
+/// As in play, a captured wagon changes sides, and guns and leaders leave the game. Gives how many left.
+fn settle_captures(counters: &mut Vec<Matched>) -> usize {
+    let holds_ground = |counter: &&Matched| {
+        counter.arrival.is_none() && matches!(counter.arm(), Arm::Infantry | Arm::Cavalry)
+    };
+    let held: BTreeSet<_> =
+        counters.iter().filter(holds_ground).map(|counter| (counter.line.at, counter.side)).collect();
+    let before = counters.len();
+    counters.retain_mut(|counter| {
+        let enemy = if counter.side == FRENCH { ALLIED } else { FRENCH };
+        let is_held_by = |side| counter.arrival.is_none() && held.contains(&(counter.line.at, side));
+        let is_flagged =
+            matches!(counter.arm(), Arm::Artillery | Arm::Wagon) && counter.flags.captured() == Some(true);
+        let is_taken = is_flagged || is_held_by(enemy) && !is_held_by(counter.side);
+        if is_taken && counter.arm() == Arm::Wagon {
+            counter.side = enemy;
+            counter.is_prize = true;
+        }
+        !is_taken || counter.is_prize
+    });
+    before - counters.len()
+}
+
+fn summary(counters: &[Matched]) -> Vec<String> {
     let armies = [FRENCH, ALLIED].map(|side| {
         let army = || counters.iter().filter(|counter| counter.side == side);
         let nations: BTreeSet<_> = army().map(|counter| counter.leaf.nation.as_str()).collect();
         let arriving = army().filter(|counter| counter.arrival.is_some()).count();
-        let nations = crate::formats::printable(&Vec::from_iter(nations).join(", "));
+        let nations = printable(&Vec::from_iter(nations).join(", "));
         format!(
             "Side {side} ({nations}): {} counters on the map, {arriving} to arrive.",
             army().count() - arriving
         )
     });
-    let unread = scn.unread.iter().map(|(kind, lines)| {
-        format!(
-            "Left out: {} of record {kind}{}, which the arbiter cannot read.",
-            lines.len(),
-            super::inspect::guess(*kind)
-        )
-    });
-    armies.into_iter().chain(unread).collect()
+    armies.into()
 }
 
 /// The clock, and a note if any of it is a guess.
@@ -202,18 +258,19 @@ fn clock(scn: &Scn, pdt: Option<&Pdt>, options: &Options) -> (Value, Option<Stri
         given.map_or(usual.into(), |time| time.format("%H:%M").to_string())
     };
     let first_light = time(options.first_light.or(pdt.map(|pdt| pdt.first_light)), "05:00");
-    let nightfall = time(options.nightfall.or(pdt.map(|pdt| pdt.nightfall)), "20:00");
-    let day = options.day_minutes.or(pdt.map(|pdt| pdt.day_minutes)).unwrap_or(15);
-    let night = options.night_minutes.or(pdt.map(|pdt| pdt.night_minutes)).unwrap_or(60);
+    let nightfall = time(options.nightfall.or(pdt.map(Pdt::nightfall)), "20:00");
+    let lengths = pdt.and_then(|pdt| pdt.turn_minutes);
+    let day = options.day_minutes.or(lengths.map(|[day, _]| day)).unwrap_or(15);
+    let night = options.night_minutes.or(lengths.map(|[_, night]| night)).unwrap_or(60);
 
-    let lengths_known = pdt.is_some() || options.day_minutes.and(options.night_minutes).is_some();
+    let lengths_known = lengths.is_some() || options.day_minutes.and(options.night_minutes).is_some();
     let note = (!lengths_known || options.first_light.and(options.nightfall).is_none()).then(|| {
         let source = if pdt.is_some() { "was read, but its layout is unverified" } else { "was not found" };
         format!(
             "{} {source}. Taken: first light {first_light}, nightfall {nightfall}, turns of {day} minutes \
              and {night} at \
              night. Give --first-light, --nightfall, --day-minutes and --night-minutes to settle them.",
-            crate::formats::printable(&scn.header.pdt),
+            if scn.header.pdt.is_empty() { "The parameter file" } else { &scn.header.pdt },
         )
     });
     let clock = json!({

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::flags::Flags;
 use super::oob::{Kind, Leaf};
 use super::scn::CounterLine;
-use crate::game::{Ammo, Arm, Assumption, Class, Formation, State};
+use crate::game::{Ammo, Arm, Assumption, CAPTURED_TAG, Class, Formation, State};
 use crate::geometry::{Facing, Hex};
 
 /// A counter, with its leaf and its side.
@@ -18,6 +18,8 @@ pub struct Matched<'a> {
     pub side: &'static str,
     /// Which reinforcement it comes with.
     pub arrival: Option<usize>,
+    /// A wagon that has changed sides.
+    pub is_prize: bool,
 }
 
 /// A unit as a scenario file writes it.
@@ -59,6 +61,10 @@ pub struct Entry {
 }
 
 impl Matched<'_> {
+    pub fn arm(&self) -> Arm {
+        self.leaf.kind.arm_and_class().map_or(Arm::Infantry, |(arm, _)| arm)
+    }
+
     /// Independent companies skirmish too, but never had a battalion.
     fn is_detachment(&self) -> bool {
         self.flags.is_loose() && matches!(self.leaf.kind, Kind::Troops(letter) if letter != 'S')
@@ -96,7 +102,7 @@ impl Matched<'_> {
             strength: (arm != Arm::Leader).then_some(self.line.strength.max(1)),
             at: self.arrival.is_none().then_some(self.line.at),
             facing: self.line.facing,
-            command: self.leaf.command.clone(),
+            command: self.leaf.command.clone().filter(|_| !self.is_prize),
             parent: None,
             state: Some(flags.state()).filter(|state| *state != State::Good),
             fatigue: Some(self.line.fatigue_level()).filter(|fatigue| *fatigue > 0),
@@ -105,6 +111,7 @@ impl Matched<'_> {
             fixed: flags.is_fixed(),
             tags: std::iter::once(nation)
                 .chain(troops.map(String::from))
+                .chain(self.is_prize.then(|| CAPTURED_TAG.into()))
                 .chain(flags.tags())
                 .filter(|tag| !tag.trim().is_empty())
                 .collect(),

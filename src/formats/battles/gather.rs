@@ -1,6 +1,7 @@
 //! Finds a scenario's other files, on a disk or among uploads, and converts them.
 
-use super::{Ground, Import, MapFile, Options, convert, read_map, read_oob, read_pdt, read_scn};
+use super::opening::{Opening, opening};
+use super::{Ground, Import, MapFile, Options, convert, read_map, read_oob, read_pdt, read_save};
 use crate::formats::{Contents, Kind, Refusal, printable};
 
 /// Where the files that a scenario names may be found.
@@ -19,28 +20,28 @@ pub fn import(
     options: &Options,
     warnings: &mut Vec<String>,
 ) -> Result<Import, Refusal> {
-    let scn = match Contents::of(file, bytes)? {
-        inside if inside.kind == Kind::EncryptedSave => {
-            return Err(Refusal::of(
-                file,
-                "",
-                "a .bte is never read; import the .scn, or a .btl saved from it",
-            ));
-        }
-        inside => read_scn(&inside.name, &inside.bytes)?,
-    };
+    let contents = Contents::of(file, bytes)?;
+    if contents.kind == Kind::EncryptedSave {
+        let cause = "this save is encrypted, so a game cannot start from it. In the game, turn off Settings, \
+                     PBEM Encryption, and save it again; or start from the .scn";
+        return Err(Refusal::of(file, "", cause));
+    }
+    let Opening { position: scn, allies_first, note } =
+        opening(read_save(&contents.name, &contents.bytes)?, options.allies_first)?;
+    let options = &Options { allies_first, ..options.clone() };
     let fetch = |name: &str, folder| shelf.fetch(name.rsplit(['/', '\\']).next()?, folder);
-    let require = |name: &str, folder, place| {
-        fetch(name, folder)
-            .unwrap_or_else(|| Err(Refusal::of(file, place, format!("\"{name}\" {}", shelf.lacks(folder)))))
+    let require = |name: &str, folder, line: usize| {
+        fetch(name, folder).unwrap_or_else(|| {
+            Err(Refusal::of(file, format!("line {line}"), format!("\"{name}\" {}", shelf.lacks(folder))))
+        })
     };
     let header = &scn.header;
-    let oob = require(&header.oob, "OOBs", "line 8").and_then(|bytes| read_oob(&header.oob, &bytes));
+    let oob = require(&header.oob, "OOBs", header.oob_line).and_then(|bytes| read_oob(&header.oob, &bytes));
     let ground = |bytes: Result<Vec<u8>, Refusal>| -> Result<Ground, Refusal> {
         match read_map(&header.map, &bytes?)? {
             MapFile::Whole(ground) => Ok(ground),
             MapFile::Part { parent, corner, width, height } => {
-                match read_map(&parent, &require(&parent, "Maps", "line 7")?)? {
+                match read_map(&parent, &require(&parent, "Maps", header.map_line)?)? {
                     MapFile::Whole(ground) => Ok(ground.window(corner, width, height)),
                     MapFile::Part { .. } => Err(Refusal::of(
                         &header.map,
@@ -66,5 +67,10 @@ pub fn import(
         let read = bytes.and_then(|bytes| read_pdt(&header.pdt, &bytes));
         read.map_err(|refusal| warnings.push(format!("Going on without the parameter file: {refusal}"))).ok()
     });
-    convert(&scn, &oob, ground, pdt.as_ref(), options)
+    let mut import = convert(&scn, &oob, ground, pdt.as_ref(), options)?;
+    let is_save = contents.kind == Kind::MailedSave || contents.has_extension(&["btl"]);
+    let start = "This save is the starting position. Its own move is neither judged nor passed on, so the \
+                 side to move must get the file some other way.";
+    import.notes.splice(..0, is_save.then_some(start).into_iter().chain(note).map(String::from));
+    Ok(import)
 }

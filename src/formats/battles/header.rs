@@ -16,6 +16,9 @@ pub struct Header {
     pub heading: Clocked,
     pub map: String,
     pub oob: String,
+    /// The lines that name those two.
+    pub map_line: usize,
+    pub oob_line: usize,
     /// Empty if the file names none.
     pub pdt: String,
     /// The lines that stay the same through a battle, unlike ammunition and losses.
@@ -40,6 +43,7 @@ pub(super) fn header(lines: &mut Lines, heading: Clocked) -> Option<Header> {
         _ => [0, 1, 2].map(|index| Some(USUAL_BEFORE_NAMES + index)),
     };
     let last_name = places.into_iter().flatten().max()?;
+    let [map_line, oob_line, _] = places.map(|place| lines.number + 1 + place.unwrap_or_default());
     let mut opening = Vec::new();
     for _ in 0..=last_name {
         let line = lines.expect("the names of the map and the order of battle")?;
@@ -62,7 +66,7 @@ pub(super) fn header(lines: &mut Lines, heading: Clocked) -> Option<Header> {
     let tidy = |line: &String| format!("{:.200}", Vec::from_iter(line.split_whitespace()).join(" "));
     let options = before.chain(after).map(|line| printable(&tidy(line))).collect();
     let has_usual_lines = opening.len() == USUAL_BEFORE_NAMES + 3 && closing.len() == USUAL_AFTER_NAMES;
-    Some(Header { heading, map, oob, pdt, options, has_usual_lines })
+    Some(Header { heading, map, oob, map_line, oob_line, pdt, options, has_usual_lines })
 }
 
 /// What may be a damaged counter starts the records, so that it is a fault and not a lost unit.

@@ -7,6 +7,9 @@ use super::lines::{Lines, leading_numbers, name_after};
 /// The clock is on line 3 of a scenario and line 5 of a mailed save. Other titles may add lines.
 const LINES_TO_THE_CLOCK: usize = 8;
 
+/// The real files are at 11. A long number is something else, perhaps a password.
+const HIGHEST_VERSION: u32 = 99;
+
 #[derive(Clone, Debug)]
 pub struct Clocked {
     pub version: Option<u32>,
@@ -43,6 +46,7 @@ pub(super) fn titled_at(lines: &Lines, ahead: usize) -> Option<Clocked> {
         leading_numbers(lines.peek(ahead + 1)?.split_whitespace())?;
     let time = moment([year, month, day, hour, minute])?;
     let version = ahead.checked_sub(1).and_then(|before| lines.peek(before)?.trim().parse().ok());
+    let version = version.filter(|version| *version <= HIGHEST_VERSION);
     let title = title(lines.peek(ahead)?);
     let heading = Clocked { version, title, time, allies_to_move: side == 1, phase, turn, last_turn };
     (side <= 1 && turn <= last_turn.saturating_add(1)).then_some(heading)

@@ -1,12 +1,13 @@
 //! Says what was understood of one of the game's files, and what was not.
 //!
-//! It names no counter's hex or strength, so a player may read it in mid-battle and show it to anyone.
+//! It holds no unit's place, name, id or strength and no password, so a player may read it in
+//! mid-battle and show it to anyone.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::heading::Clocked;
 use super::oob::Kind as Leaf;
-use super::{MapFile, read_map, read_oob, read_pdt, read_scn};
+use super::{MapFile, Part, Rest, Scn, read_map, read_oob, read_pdt, read_save};
 use crate::formats::{Contents, Kind, Refusal, listed, printable};
 use crate::game::FlagTable;
 
@@ -19,64 +20,88 @@ pub struct Inspection {
 
 /// `None` for a file that is not one of the game's.
 pub fn inspect(contents: &Contents) -> Option<Inspection> {
-    let mut found =
-        Inspection { understood: contents.heading().iter().map(heading).collect(), ..Inspection::default() };
     let is = |extension| contents.has_extension(&[extension]);
     let (what, read): (_, fn(&Contents, &mut Inspection) -> _) = match contents.kind {
-        Kind::MailedSave | Kind::EncryptedSave => ("a save for play by email", mailed),
+        Kind::MailedSave => ("a save for play by email, with encryption off", save),
+        Kind::EncryptedSave => ("a save for play by email, in which no counter can be read", encrypted),
+        _ if is("pdt") => ("a title's parameters", parameters),
         _ if contents.kind == Kind::Save || is("btl") || is("scn") => ("a scenario or a save", save),
         _ if is("oob") => ("an order of battle", order_of_battle),
         _ if is("map") => ("a map", map),
-        _ if is("pdt") => ("a title's parameters", parameters),
         _ => return None,
     };
+    let mut found = Inspection { what, ..Inspection::default() };
     if let Err(refusal) = read(contents, &mut found) {
-        let place = |place: String| if place.is_empty() { place } else { place + ": " };
-        found
-            .not_understood
-            .extend(refusal.faults.into_iter().map(|fault| place(fault.place) + &fault.cause));
+        found.not_understood.extend(faults(refusal));
     }
-    Some(Inspection { what, ..found })
+    Some(found)
 }
 
-pub(super) fn guess(record: u32) -> &'static str {
-    match record {
-        14 => " (probably field works)",
-        15 => " (probably supply sources)",
-        17 => " (probably withdrawals)",
-        _ => "",
-    }
+fn faults(refusal: Refusal) -> impl Iterator<Item = String> {
+    let place = |place: String| if place.is_empty() { place } else { place + ": " };
+    refusal.faults.into_iter().map(move |fault| place(fault.place) + &fault.cause)
 }
 
 fn heading(heading: &Clocked) -> String {
-    let (side, time) =
-        (if heading.allies_to_move { "Allied" } else { "French" }, heading.time.format("%H:%M on %-d %B %Y"));
-    format!("\"{}\", turn {} of {}, {time}, {side} to move", heading.title, heading.turn, heading.last_turn)
+    let Clocked { title, turn, last_turn, phase, .. } = heading;
+    let side = if heading.allies_to_move { "Allied" } else { "French" };
+    let time = heading.time.format("%H:%M on %-d %B %Y");
+    let version = heading.version.map_or("no version".into(), |version| format!("version {version}"));
+    format!("\"{title}\", turn {turn} of {last_turn}, {time}, {side} to move, phase {phase}, {version}")
 }
 
-fn mailed(_: &Contents, found: &mut Inspection) -> Result<(), Refusal> {
+fn encrypted(contents: &Contents, found: &mut Inspection) -> Result<(), Refusal> {
+    found.understood.extend(contents.heading().as_ref().map(heading));
     let part = if found.understood.is_empty() { "any of it" } else { "all after its heading" };
-    found
-        .not_understood
-        .push(format!("{part}: the arbiter passes such a file on unread, and never decrypts it"));
+    found.not_understood.push(format!(
+        "{part}: the arbiter passes an encrypted save on unjudged, and never decrypts it. To have turns \
+         judged, turn off Settings, PBEM Encryption in the game"
+    ));
     Ok(())
 }
 
 fn save(contents: &Contents, found: &mut Inspection) -> Result<(), Refusal> {
-    let scn = read_scn(&contents.name, &contents.bytes)?;
+    let file = read_save(&contents.name, &contents.bytes)?;
+    part(file.first, if matches!(file.rest, Rest::Absent) { "" } else { "first part: " }, found);
+    match file.rest {
+        Rest::Absent => {}
+        Rest::Replay => {
+            found.not_understood.push("second part: it holds no position, and may be the replay".into())
+        }
+        Rest::Undated => {
+            found.not_understood.push("second part: it has counters or a title, but no clock".into())
+        }
+        Rest::Position(second) => part(*second, "second part: ", found),
+    }
+    found.not_understood.push("the meaning of the header's numbers, and all after the records".into());
+    Ok(())
+}
+
+fn part(part: Part, label: &str, found: &mut Inspection) {
+    let mut own =
+        Inspection { understood: part.heading.iter().map(heading).collect(), ..Inspection::default() };
+    match part.position {
+        Ok(scn) => position(&scn, &mut own),
+        Err(refusal) => own.not_understood.extend(faults(refusal)),
+    }
+    found.understood.extend(own.understood.iter().map(|line| format!("{label}{line}")));
+    found.not_understood.extend(own.not_understood.iter().map(|line| format!("{label}{line}")));
+}
+
+fn position(scn: &Scn, found: &mut Inspection) {
     let arriving = || scn.arrivals.iter().flat_map(|arrival| &arrival.counters);
     let counters = || scn.counters.iter().chain(arriving());
     let units: BTreeSet<_> = counters().map(|counter| &counter.leaf).collect();
+    let files =
+        [&scn.header.map, &scn.header.oob, &scn.header.pdt].into_iter().filter(|name| !name.is_empty());
     found.understood.extend([
-        printable(&format!(
-            "its other files: {}",
-            listed([&scn.header.map, &scn.header.oob, &scn.header.pdt])
-        )),
+        format!("its other files: {:.300}", listed(files)),
         format!(
-            "counters: {} on the map and {} to arrive, of {} units",
+            "counters: {} on the map and {} to arrive, of {} units; {} have spent points",
             scn.counters.len(),
             arriving().count(),
-            units.len()
+            units.len(),
+            counters().filter(|counter| counter.has_spent_points).count()
         ),
         format!(
             "releases: {}; objectives: {}; bridges: {}",
@@ -85,74 +110,71 @@ fn save(contents: &Contents, found: &mut Inspection) -> Result<(), Refusal> {
             scn.bridges.len()
         ),
     ]);
-    let table = &FlagTable::default();
-    for (bit, meaning) in &table.0 {
-        let count = counters().filter(|counter| counter.flags(table).has(*meaning)).count();
-        found
-            .understood
-            .extend((count > 0).then(|| format!("flag {} ({meaning}): on {count} of the counters", bit)));
+    let table = FlagTable::default();
+    let mut bits: BTreeMap<u8, usize> = BTreeMap::new();
+    counters()
+        .flat_map(|counter| counter.flags(&table).set())
+        .for_each(|bit| *bits.entry(bit).or_default() += 1);
+    for (bit, count) in bits {
+        match table.0.get(&bit).map(|meaning| meaning.to_string().replace('_', " ")) {
+            Some(meaning) => {
+                found.understood.push(format!("flag {bit} ({meaning}): on {count} of the counters"))
+            }
+            None => found.not_understood.push(format!("flag {bit}: on {count} of the counters")),
+        }
     }
-    let mut undecoded: BTreeMap<u8, Vec<usize>> = BTreeMap::new();
-    for counter in counters() {
-        counter.flags(table).undecoded().for_each(|bit| undecoded.entry(bit).or_default().push(counter.line));
-    }
-    let flags = undecoded.iter().map(|(bit, lines)| {
-        format!("flag {bit}: on {} of the counters, first at line {}", lines.len(), lines[0])
-    });
-    let records = scn.unread.iter().map(|(kind, lines)| {
-        format!("record {kind}{}: {} of them, first at line {}", guess(*kind), lines.len(), lines[0])
-    });
-    found.not_understood.extend(flags.chain(records));
-    found.not_understood.push(
-        "lines 4, 5 and 10 to 13, the points that counters have spent, and all after the records".into(),
-    );
-    Ok(())
+    found.not_understood.extend(scn.gaps());
 }
 
 fn order_of_battle(contents: &Contents, found: &mut Inspection) -> Result<(), Refusal> {
-    let leaves = read_oob(&contents.name, &contents.bytes)?.0;
-    let nations: BTreeSet<_> = leaves.values().map(|leaf| printable(&leaf.nation)).collect();
-    found.understood.push(format!("{} leaders, units and wagons, of {}", leaves.len(), listed(nations)));
-    let letter = |kind: Leaf| {
-        if let (Leaf::Troops(letter), None) = (kind, kind.arm_and_class()) { Some(letter) } else { None }
-    };
-    let unknown: BTreeSet<_> = leaves.values().filter_map(|leaf| letter(leaf.kind)).collect();
-    found.not_understood.extend(
-        unknown.iter().map(|letter| printable(&format!("the unit type {letter}, taken as line infantry"))),
-    );
+    let oob = read_oob(&contents.name, &contents.bytes)?;
+    // On a line that was not understood, the nation's place may hold part of a name.
+    let known = || oob.leaves.values().filter(|leaf| leaf.kind != Leaf::Unknown);
+    let nations: BTreeSet<_> = known().map(|leaf| printable(&leaf.nation)).collect();
+    found.understood.push(format!("{} leaders, units and wagons, of {}", known().count(), listed(nations)));
+    found.not_understood.extend(oob.gaps());
     found.not_understood.push("weapons and quality".into());
     Ok(())
 }
 
 fn map(contents: &Contents, found: &mut Inspection) -> Result<(), Refusal> {
-    found.understood.push(match read_map(&contents.name, &contents.bytes)? {
-        MapFile::Whole(ground) => format!(
-            "{} by {} hexes, with {} place names",
-            ground.map.width(),
-            ground.map.height(),
-            ground.places.len()
-        ),
-        MapFile::Part { parent, corner, width, height } => {
-            printable(&format!("{width} by {height} hexes of {parent}, from {corner}"))
+    match read_map(&contents.name, &contents.bytes)? {
+        MapFile::Whole(ground) => {
+            found.understood.push(format!(
+                "{} by {} hexes, with {} place names",
+                ground.map.width(),
+                ground.map.height(),
+                ground.places.len()
+            ));
+            found.not_understood.extend(ground.gaps);
         }
-    });
+        MapFile::Part { parent, corner, width, height } => {
+            found
+                .understood
+                .push(printable(&format!("{width} by {height} hexes of {parent}, from {corner}")));
+        }
+    }
     Ok(())
 }
 
 fn parameters(contents: &Contents, found: &mut Inspection) -> Result<(), Refusal> {
     let pdt = read_pdt(&contents.name, &contents.bytes)?;
-    let [infantry, cavalry, artillery, wagons] = pdt.allowances;
-    found.understood.extend([
-        format!(
-            "first light at {}, and night from {}",
-            pdt.first_light.format("%H:%M"),
-            pdt.nightfall.format("%H:%M")
-        ),
-        format!("turns of {} minutes, and {} at night", pdt.day_minutes, pdt.night_minutes),
-        format!("allowances: infantry {infantry}, cavalry {cavalry}, artillery {artillery}, wagons {wagons}"),
-    ]);
-    let list = if pdt.costs.is_some() { &mut found.understood } else { &mut found.not_understood };
-    list.push("the costs of terrain, hexsides and slopes".into());
-    found.not_understood.push("stacking, command, fatigue, weapons and weather".into());
+    let [first_light, nightfall] = [pdt.first_light, pdt.nightfall()].map(|time| time.format("%H:%M"));
+    let parts = [
+        Some(format!("first light at {first_light}, and night from {nightfall}")),
+        pdt.twilight_visibility
+            .map(|hexes| format!("twilight: {} h, with sight of {hexes} hexes", pdt.twilight_hours)),
+        pdt.turn_minutes.map(|[day, night]| format!("turns of {day} minutes, and {night} at night")),
+        pdt.allowances.map(|[infantry, cavalry, artillery, wagons]| {
+            format!(
+                "allowances: infantry {infantry}, cavalry {cavalry}, artillery {artillery}, wagons {wagons}"
+            )
+        }),
+        pdt.costs.is_some().then(|| "the costs of terrain, hexsides and slopes".into()),
+        Some(format!("lines of weather: {}", pdt.weather.len())),
+    ];
+    found.understood.extend(parts.into_iter().flatten());
+    found.not_understood.extend(pdt.gaps);
+    found.not_understood.push("stacking, command, fatigue and weapons".into());
     Ok(())
 }

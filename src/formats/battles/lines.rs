@@ -97,6 +97,11 @@ pub fn is_integer(word: &str) -> bool {
     word.parse::<i64>().is_ok()
 }
 
+/// The words of a line from the first that is not a number, as one name.
+pub fn name_after_numbers(words: &[&str]) -> String {
+    name_after(words, words.iter().take_while(|word| is_integer(word)).count())
+}
+
 /// The words of a line after the first `skip`, as one name.
 pub fn name_after(words: &[&str], skip: usize) -> String {
     let name = words.get(skip..).unwrap_or_default().join(" ");

@@ -52,11 +52,6 @@ pub fn read_save(file: &str, bytes: &[u8]) -> Result<SaveFile, Refusal> {
     Ok(SaveFile { first, rest })
 }
 
-/// The first position of a scenario or a save.
-pub fn read_scn(file: &str, bytes: &[u8]) -> Result<Scn, Refusal> {
-    part(split(file, bytes)?.0).position
-}
-
 /// The later of a file's headings, or the first if they show the same turn and time.
 pub fn read_heading(bytes: &[u8]) -> Option<Clocked> {
     let (mut first, rest) = split("", bytes).ok()?;

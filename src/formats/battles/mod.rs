@@ -12,6 +12,7 @@ mod lines;
 mod mailed;
 mod map;
 mod oob;
+mod opening;
 mod pdt;
 mod scn;
 
@@ -21,7 +22,6 @@ pub use heading::Clocked;
 pub use inspect::{Inspection, inspect};
 pub use mailed::{
     MAILED_EXTENSIONS, Part, Rest, SaveFile, counter_lines, has_mail_marker, read_heading, read_save,
-    read_scn,
 };
 pub use map::{Ground, MapFile, read_map};
 pub use oob::read_oob;

@@ -1,16 +1,41 @@
 //! `.oob`: the order of battle, a tree whose leaves the scenario's counters point to.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::lines::{Lines, name_after};
-use crate::formats::Refusal;
+use super::lines::{Lines, name_after, name_after_numbers};
+use crate::formats::{Refusal, printable};
 use crate::game::{Arm, Class};
 
 /// Real trees are five deep.
 const DEEPEST: usize = 9;
 
-/// Leaves by their id: the dotted path of their places in the tree, counted from 1.
-pub struct OrderOfBattle(pub BTreeMap<String, Leaf>);
+pub struct OrderOfBattle {
+    /// By their id: the dotted path of their places in the tree, counted from 1.
+    pub leaves: BTreeMap<String, Leaf>,
+    /// The numbers of the lines that were not understood.
+    unread: Vec<usize>,
+}
+
+impl OrderOfBattle {
+    /// What the reader had to guess, in words that name no unit.
+    pub fn gaps(&self) -> Vec<String> {
+        let letter = |leaf: &Leaf| match leaf.kind {
+            Kind::Troops(letter) if leaf.kind.arm_and_class().is_none() => Some(letter),
+            _ => None,
+        };
+        let letters: BTreeSet<_> = self.leaves.values().filter_map(letter).collect();
+        let types = letters
+            .iter()
+            .map(|letter| printable(&format!("the unit type {letter}, taken as line infantry")));
+        let lines = self.unread.first().map(|first| {
+            format!(
+                "{} of its lines, first at line {first}; any unit on one is taken as line infantry",
+                self.unread.len()
+            )
+        });
+        types.chain(lines).collect()
+    }
+}
 
 pub struct Leaf {
     pub name: String,
@@ -26,10 +51,12 @@ pub enum Kind {
     Troops(char),
     Wagon,
     Ship,
+    /// Its line was not understood.
+    Unknown,
 }
 
 impl Kind {
-    /// `None` for a type letter that no real file has shown.
+    /// `None` for a line or a type letter that no real file has shown.
     pub fn arm_and_class(self) -> Option<(Arm, Option<Class>)> {
         let (arm, class) = match self {
             Self::Wagon => return Some((Arm::Wagon, None)),
@@ -41,7 +68,7 @@ impl Kind {
             Self::Troops('H' | 'D') => (Arm::Cavalry, Class::Heavy),
             Self::Troops('A' | 'B' | 'E') | Self::Ship => (Arm::Artillery, Class::Foot),
             Self::Troops('C') => (Arm::Artillery, Class::Horse),
-            Self::Troops(_) => return None,
+            Self::Troops(_) | Self::Unknown => return None,
         };
         Some((arm, Some(class)))
     }
@@ -91,6 +118,7 @@ fn tree(lines: &mut Lines) -> Option<OrderOfBattle> {
         subgroups: Vec::new(),
     }];
     let (mut leaves, mut nation, mut announced) = (BTreeMap::new(), String::new(), None);
+    let mut unread = Vec::new();
     while let Some(line) = lines.next() {
         let mut words: Vec<_> = line.split_whitespace().collect();
         match words.first().map(|word| word.to_lowercase()).as_deref() {
@@ -116,36 +144,34 @@ fn tree(lines: &mut Lines) -> Option<OrderOfBattle> {
         }
         let group = open.last_mut()?;
         announced = None;
-        let (kind, name_at) = match words[..] {
+        let (kind, name) = match words[..] {
             [letter @ ("A" | "W" | "C" | "D" | "B"), ..] => {
                 announced = Some(group.subgroup(&name_after(&words, 1), rank(letter)));
                 continue;
             }
-            ["L", _, _, _, ..] => (Kind::Leader(group.rank), 4),
-            ["U", _, _, letter, _, _, _, ..] => (Kind::Troops(letter.chars().next()?), 7),
-            ["S", _, _, ..] => (Kind::Wagon, 3),
-            ["G", _, _, _, _, _, ..] => (Kind::Ship, 6),
+            ["L", _, ..] => (Kind::Leader(group.rank), name_after_numbers(&words[1..])),
+            ["U", _, _, letter, _, _, _, ..] => (Kind::Troops(letter.chars().next()?), name_after(&words, 7)),
+            ["S", _, _, ..] => (Kind::Wagon, name_after(&words, 3)),
+            ["G", _, _, _, _, _, ..] => (Kind::Ship, name_after(&words, 6)),
             _ => {
-                group.next_id();
-                lines.fault::<()>(
-                    "expected a formation (A, W, C, D, B), or a whole line for a leader, unit, wagon or \
-                     ship (L, U, S, G)",
-                );
-                continue;
+                // It still takes its place, or every later id in its formation would shift.
+                unread.push(lines.number);
+                let name = name_after_numbers(words.get(1..).unwrap_or_default());
+                let next = lines.remaining().map(str::trim).find(|line| !line.is_empty());
+                if next.is_some_and(|line| line.eq_ignore_ascii_case("begin")) {
+                    announced = Some(group.subgroup(&name, Class::Corps));
+                    continue;
+                }
+                (Kind::Unknown, name)
             }
         };
-        let leaf = Leaf {
-            name: name_after(&words, name_at),
-            nation: nation.clone(),
-            command: group.command.clone(),
-            kind,
-        };
+        let leaf = Leaf { name, nation: nation.clone(), command: group.command.clone(), kind };
         leaves.insert(group.next_id(), leaf);
     }
     if open.len() > 1 {
         return lines.fault("the file ends before every \"Begin\" has its \"End\"");
     }
-    Some(OrderOfBattle(leaves))
+    Some(OrderOfBattle { leaves, unread })
 }
 
 fn rank(letter: &str) -> Class {

@@ -26,12 +26,26 @@ pub struct Scn {
     /// With one end of its axis.
     pub bridges: Vec<(Hex, Hexside)>,
     /// The lines of the records that were not understood, by their kind.
-    pub unread: BTreeMap<u32, Vec<usize>>,
+    unread: BTreeMap<u32, Vec<usize>>,
     /// How many counters have more fields than the arbiter reads.
-    pub longer_counters: usize,
+    longer_counters: usize,
 }
 
 impl Scn {
+    /// What the reader passed over, in words that show nothing of any unit.
+    pub fn gaps(&self) -> Vec<String> {
+        let records = self.unread.iter().map(|(kind, lines)| {
+            format!("{}: {} of them, first at line {}", record_name(*kind), lines.len(), lines[0])
+        });
+        let header =
+            "the header has more or fewer lines than usual, so its files were found by their endings";
+        let longer = format!("extra fields: on {} of the counters", self.longer_counters);
+        records
+            .chain((!self.header.has_usual_lines).then(|| header.into()))
+            .chain((self.longer_counters > 0).then_some(longer))
+            .collect()
+    }
+
     /// Whether both have the same counters, in the same places and condition.
     pub fn has_counters_of(&self, other: &Self) -> bool {
         let fields = |counter: &CounterLine| {
@@ -225,6 +239,22 @@ fn counter(words: &[&str], line: usize, at: Hex) -> Result<CounterLine, &'static
         bits: flags as u32,
         at,
     })
+}
+
+fn record_name(kind: u32) -> String {
+    let about = match kind {
+        2 => " (a reinforcement of an unexpected shape)",
+        4 => " (a release of an unexpected shape)",
+        7 => " (an objective of an unexpected shape)",
+        11 => " (a bridge of an unexpected shape)",
+        14 => " (probably field works)",
+        15 => " (probably supply sources)",
+        17 => " (probably withdrawals)",
+        // On a damaged line, such a number may be a strength.
+        100.. => return "a record numbered over 99".into(),
+        _ => "",
+    };
+    format!("record {kind}{about}")
 }
 
 fn direction(bit: i64) -> Option<usize> {

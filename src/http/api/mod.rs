@@ -4,6 +4,7 @@ mod accounts;
 mod agreements;
 mod bodies;
 pub mod games;
+mod inspecting;
 mod mail;
 mod rulebooks;
 mod tournaments;
@@ -60,6 +61,7 @@ pub fn router() -> Router<Service> {
         .routes(routes!(games::public_games))
         .routes(routes!(games::events))
         .routes(routes!(games::import))
+        .routes(routes!(inspecting::inspect))
         .routes(routes!(games::example))
         .routes(routes!(games::position))
         .routes(routes!(games::concede))

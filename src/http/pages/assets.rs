@@ -19,6 +19,7 @@ const FILES: &[(&str, &str)] = embedded![
     "session.js",
     "send.js",
     "drop.js",
+    "inspect.js",
     "tournament.js",
     "new-game.js",
     "game.js",

@@ -92,6 +92,7 @@ impl Frame {
                             @if account.is_some() { (link("/", "My games")) (link("/new", "New game")) }
                             (link("/watch", "Watch"))
                             (link("/rules", "Rules"))
+                            @if account.is_some() { (link("/inspect", "Inspect")) }
                             @match account {
                                 Some(account) => (link("/account", &short_name(&account.name))),
                                 None if self.path.is_empty() => {},

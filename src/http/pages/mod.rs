@@ -5,6 +5,7 @@ mod agreements;
 mod assets;
 mod clock;
 mod game;
+mod inspect;
 mod joining;
 mod layout;
 mod lists;
@@ -31,6 +32,7 @@ pub fn router() -> Router<Service> {
         .route("/", get(lists::home))
         .route("/watch", get(lists::watch))
         .route("/new", get(new_game::page))
+        .route("/inspect", get(inspect::page))
         .route("/account", get(account::page))
         .route("/join/{invitation}", get(joining::invitation))
         .route("/sign-in", get(joining::sign_in))
