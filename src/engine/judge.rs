@@ -48,7 +48,13 @@ impl Unsure {
     /// A unit within this many hexes of the fighting may have lost its screen or its battalion to it.
     const DISTURBED: u32 = 5;
 
-    fn reason(&self, unit: &Counter, related: &[UnitKey], occasion: Occasion) -> Option<&'static str> {
+    fn reason(
+        &self,
+        check: &dyn Check,
+        unit: &Counter,
+        related: &[UnitKey],
+        occasion: Occasion,
+    ) -> Option<&'static str> {
         if self.is_lost {
             return Some("an earlier move went unread, so the position before this one is not certain");
         }
@@ -56,8 +62,10 @@ impl Unsure {
             return Some("the last move was judged from one file and played on from another");
         }
         let is_timed = matches!(occasion, Occasion::AfterMovement | Occasion::Deed(Deed::Detach { .. }));
-        let is_disturbed = self.units.contains(&unit.key)
-            || related.iter().any(|key| self.units.contains(key) || self.chargers.contains(key))
+        // Losses change nothing that is plain to see.
+        let was_hit = |key: &UnitKey| self.units.contains(key) && !check.is_plain_to_see();
+        let is_disturbed = was_hit(&unit.key)
+            || related.iter().any(|key| was_hit(key) || self.chargers.contains(key))
             || self.spots.iter().any(|spot| spot.distance(unit.at) <= Self::DISTURBED);
         (is_timed && is_disturbed)
             .then_some("a save shows the end of the turn, and charges or fighting may have brought it about")
@@ -227,8 +235,10 @@ impl Judge<'_> {
         }
         message.extend(flag.advice.map(|advice| format!(" {advice}")));
 
-        if let Some(reason) =
-            self.unsure.reason(unit, &flag.related, occasion).filter(|_| level == Level::Violation)
+        if let Some(reason) = self
+            .check_of(entry)
+            .and_then(|check| self.unsure.reason(check, unit, &flag.related, occasion))
+            .filter(|_| level == Level::Violation)
         {
             level = Level::Query;
             message += &format!(" This is only a query, because {reason}.");

@@ -327,6 +327,8 @@ impl Battle {
         );
         let mut judgement = playing.compare(&families);
         self.state.trust[sender] = match passed_on {
+            // His opponent's game may open the other of its two positions.
+            PassedOn::Judged if start_query.is_some() => Trust::NotPassedOn,
             PassedOn::Judged if timing.is_handed_over => Trust::Exact,
             PassedOn::Judged => Trust::Reported,
             PassedOn::Other | PassedOn::Nothing => Trust::NotPassedOn,
@@ -343,18 +345,16 @@ impl Battle {
             return None;
         }
         let trust = &mut self.state.trust[self.state.in_hand.sender().enemy()];
-        match (start, *trust) {
-            (Start::Matches, _) => *trust = Trust::Exact,
-            (Start::Differs, Trust::Exact) => {
-                *trust = Trust::Reported;
-                let message = "The earlier position in this save is not the one that the arbiter holds. Did its \
-                    sender begin from the file that he was sent?";
-                let finding = Finding::new(START_DIFFERS, "game", Level::Query, message.into());
-                return Some(Ruling { finding, for_sender: Told::Same, for_opponent: Told::Same });
-            }
-            (Start::Differs | Start::Unknown, _) => {}
+        if start == Start::Matches {
+            *trust = Trust::Exact;
         }
-        None
+        let message = "The earlier position in this save is not the one that the arbiter holds. Did its sender \
+            begin from the file that he was sent?";
+        (start == Start::Differs && *trust == Trust::Exact).then(|| Ruling {
+            finding: Finding::new(START_DIFFERS, "game", Level::Query, message.into()),
+            for_sender: Told::Same,
+            for_opponent: Told::Same,
+        })
     }
 
     fn unchecked_in_save(&self, follows_a_gap: bool) -> Vec<NotChecked> {
