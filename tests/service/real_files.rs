@@ -110,3 +110,32 @@ fn vitoria_with_a_line_skirmisher_moved_from_its_battalion_is_flagged_as_a_turn(
     };
     assert_eq!(reports[0]["findings"].as_array().unwrap().iter().find(is_it).unwrap()["level"], "violation");
 }
+
+#[test]
+fn vitoria_played_by_bte_is_judged_and_passed_on_and_names_no_enemy() {
+    let Some(folder) = scenarios() else { return };
+    let original = folder.join("167.Vitoria1_21June13.scn");
+    let scenario: Value = succeed(arbiter().arg("import").arg(&original)).parse().unwrap();
+    let text = encoding_rs::WINDOWS_1252.decode(&std::fs::read(original).unwrap()).0.into_owned();
+    let server = Server::shared();
+    let request = json!({"scenario": scenario, "terms": {"played_by": "saves"}});
+    let players = server.seat(request, ["allied", "french"]);
+    for (seq, clock) in [(1, "1813 6 21 8 0 0 0 1 45"), (2, "1813 6 21 8 15 1 0 2 45")] {
+        let position = text.replace("1813 6 21 8 0 1 0 1 45", clock);
+        let save = format!("----- PEM Header -----\n1 0 -1 -1\n{position}----- PEM Middle -----\n");
+        let save = encoding_rs::WINDOWS_1252.encode(&save).0;
+        let sender = &players[(seq + 1) % 2];
+        server.send(&server.envelope(sender, &[("turn.bte", &save)], json!({}))).expect(201);
+        let route = format!("games/{}/turns/{seq}/files/turn.bte", sender.game);
+        assert_eq!(server.download(&route, &players[seq % 2].token), *save);
+        for player in &players {
+            assert_eq!(server.read(player, &format!("/reports/{seq}")).expect(200)["evidence"], "position");
+            let told =
+                server.read(player, &format!("/reports/{seq}")).text + &server.read(player, "/position").text;
+            let enemies =
+                scenario["units"].as_array().unwrap().iter().filter(|unit| unit["side"] != player.side);
+            assert_eq!(enemies.filter(|unit| told.contains(&unit["id"].to_string())).count(), 0);
+        }
+    }
+    assert_sound(server, &players[0].game);
+}
