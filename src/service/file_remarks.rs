@@ -14,6 +14,7 @@ const NOTHING_PASSED_ON: &str =
     "The save shows both armies, so it was not passed on, and no other file came with it.";
 const ENCRYPTION_ON: &str = "This game is played with encryption off, but this save is encrypted or too damaged to \
     read. To turn encryption off, untick Settings, PBEM Encryption in the game before you save.";
+const ENCRYPTED: &str = "This save is encrypted or too damaged to read, so it was passed on and not judged.";
 const SHOWS_BOTH_ARMIES: &str = "This save is not encrypted, and it goes to your opponent. It shows both armies to \
     anyone who opens it in an editor, as it does by plain email. To prevent that, turn on Settings, PBEM \
     Encryption in the game before you save. An encrypted turn is passed on, and not judged.";
@@ -22,6 +23,7 @@ const SHOWS_BOTH_ARMIES: &str = "This save is not encrypted, and it goes to your
 pub fn remarks(custom: Custom, files: &[File], evidence: Evidence, passed_on: PassedOn) -> Vec<String> {
     let is_by_saves = custom.is_played_by(PlayedBy::Saves);
     let is_save_judged = evidence == Evidence::Position;
+    let is_unjudged = custom.has_scenario && files.iter().all(|file| !file.role.is_judged());
     let has_encrypted = files.iter().any(|file| file.inside.kind == Kind::EncryptedSave);
     let secret_save = files
         .iter()
@@ -34,6 +36,7 @@ pub fn remarks(custom: Custom, files: &[File], evidence: Evidence, passed_on: Pa
         (is_secret_save_forwarded && !is_by_saves, ALLOWED),
         (secret_save.is_some() && passed_on == PassedOn::Nothing, NOTHING_PASSED_ON),
         (has_encrypted && is_by_saves, ENCRYPTION_ON),
+        (has_encrypted && is_unjudged && custom.played_by.is_none(), ENCRYPTED),
     ];
     remarks.into_iter().filter(|(applies, _)| *applies).map(|(_, remark)| remark.into()).collect()
 }

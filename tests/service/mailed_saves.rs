@@ -208,3 +208,20 @@ fn the_way_of_playing_is_stated_reaches_the_engine_and_must_fit_the_battle() {
     let request = json!({"sides": ["a", "b"], "players": players, "terms": {"played_by": "orders"}});
     server.post("games", Some(OPERATOR), request).refused(422, "takes no orders");
 }
+
+#[test]
+fn a_bte_with_nothing_readable_arrives_whatever_its_role_and_both_sides_are_told_why() {
+    let server = Server::shared();
+    let named = ford::game(server, json!({}));
+    send_as(server, &named[0], &[("a.bte", ENCRYPTED, "both")]).expect(201);
+    let unnamed = ford::game(server, json!({}));
+    send(server, &unnamed[0], &[("a.bte", ENCRYPTED)]).expect(201);
+    for [allied, french] in [named, unnamed] {
+        assert!(
+            remarks(server, &allied).contains("is encrypted")
+                && remarks(server, &french).contains("is encrypted")
+        );
+        assert_eq!(received(server, &french, 1), [ENCRYPTED]);
+        assert_sound(server, &allied.game);
+    }
+}

@@ -10,6 +10,7 @@ use super::parts::{
     capital, colours, field, folded, form, instant, is_my_move, opponents, parcel, publicity_fields, standing,
 };
 use super::{agreements, report, sending, umpiring};
+use crate::game::PlayedBy;
 use crate::http::extract::Path;
 use crate::record::Judging;
 use crate::report::Report;
@@ -40,6 +41,7 @@ async fn page(mut visit: Visit, id: Uuid, seq: Option<i32>) -> Page {
         Standing::Player | Standing::Umpire => Some(visit.service.agreements(&visit.caller, id).await?),
         Standing::Organiser | Standing::Viewer => None,
     };
+    let reads_saves = game.terms.played_by != Some(PlayedBy::EncryptedSaves);
     let slider = html! {
         @if game.seq > 0 {
             label.slider { "Move" input #slider type="range" min="0" max=(game.seq) value=(seq); output #slider-at { (seq) " of " (game.seq) } }
@@ -58,10 +60,10 @@ async fn page(mut visit: Visit, id: Uuid, seq: Option<i32>) -> Page {
         }
         div.cards {
             (history(&game, &visit.service.history(&visit.caller, id).await?))
-            @if let Some(view) = agreed.filter(|view| view.imported) { (agreements::card(&game, &view)) }
             @if game.role != Standing::Viewer { (super::clock::card(&visit, &game).await?) (people(&visit, &game)) }
             @if game.seats.iter().filter(|seat| seat.side.is_some() && seat.side == game.side).count() > 1 { (drafts(&game, &visit.service.drafts(&visit.caller, id, None).await?)) }
             (settings(&game, visit.service.address_in(&visit.caller, id).await?))
+            @if let Some(view) = agreed.filter(|view| view.imported && reads_saves) { (agreements::card(&game, &view)) }
         }
     };
     visit.page(&game.title, &["game"], body)

@@ -66,7 +66,7 @@ pub fn matters(game: &GameView, seq: i32, report: &Report, matters: &[Matter]) -
         }
         @if !is_own {
             (folded("Object to something else", step_form(game, seq, &[Verb::Raise], html! {
-                label { "About" select name="about" {
+                label { "About (the other side reads the line that you pick, with its names and numbers)" select name="about" {
                     option value="" { "The move as a whole" }
                     @for event in report.events.iter().filter(|event| event.kind == "result" && game.side.is_some()) { option { (event.text) } }
                 } }
