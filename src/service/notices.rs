@@ -154,7 +154,11 @@ impl Service {
                 "To play, reply with {how}. Of your text, only a paragraph that starts \"Note:\" goes to your opponent."
             );
             letter.parts.insert(1, Part::Text(advice));
-            if is_typed && let Some(battle) = self.battle(db, game).await? {
+            // The list is of the side to move, and a turn may have come in since `game` was read.
+            if is_typed
+                && let Some(battle) = self.battle(db, game).await?
+                && battle.to_play().is_some_and(|next| access.is_side(&next.side))
+            {
                 letter.parts.push(Part::Verbatim(battle.unit_list()));
             }
         }
