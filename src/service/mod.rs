@@ -57,7 +57,7 @@ pub use self::clocks::{ClockVerb, ClockView, TimeSheet};
 pub use self::creating::{Created, Invitation};
 pub use self::delivering::Undelivered;
 pub use self::disputes::{Matter, Total};
-pub use self::examples::{EXAMPLES, Example, example};
+pub use self::examples::{EXAMPLE_BATTLE, EXAMPLE_SAVES, EXAMPLES, ExampleFile, example, example_file};
 pub use self::flags::{Carrier, FlagsFile, UnsettledFlag, meaning_in_words};
 pub use self::games::{GameView, SeatView};
 pub use self::history::Happened;

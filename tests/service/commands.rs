@@ -130,24 +130,6 @@ fn two_players_get_through_a_game_from_the_terminal() {
 }
 
 #[test]
-fn the_demo_plays_dusk_night_and_first_light() {
-    let folder = tempfile::tempdir().unwrap();
-    let printed =
-        succeed(arbiter().args(["demo", "--exit", "--listen", "127.0.0.1:0", "--data"]).arg(folder.path()));
-    for rule in ["skirmisher-tether", "night-movement", "night-combat", "first-light-assault"] {
-        assert!(printed.contains(&format!("violation: {rule}")), "{printed}");
-    }
-    assert_eq!(printed.matches("/sign-in/").count(), 3);
-    assert!(printed.contains("The rest needs `arbiter serve --listen 127.0.0.1:"));
-    let reports: Vec<_> = printed
-        .lines()
-        .filter_map(|line| line.strip_prefix("  cat "))
-        .map(|path| std::fs::read_to_string(path).unwrap())
-        .collect();
-    assert!(reports[0].contains("View: french") && reports[1].contains("View: prussian"));
-}
-
-#[test]
 fn the_move_that_opens_each_manual_breaks_no_rule() {
     let (root, folder) = (Path::new(env!("CARGO_MANIFEST_DIR")), tempfile::tempdir().unwrap());
     for (page, fence, file, example) in [

@@ -6,6 +6,7 @@ mod audits;
 mod clocks;
 mod commands;
 mod durability;
+mod example_battle;
 mod faults;
 mod files;
 mod floods;

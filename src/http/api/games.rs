@@ -157,7 +157,7 @@ pub async fn import(caller: Caller, form: MoveForm) -> Reply<Json<Imported>> {
 #[utoipa::path(get, path = "/api/v1/examples/{name}", tag = "games",
     params(("name" = String, Path, example = "the-mill-at-dusk")), responses((status = 200, body = Object)))]
 pub async fn example(Path(name): Path<String>) -> Reply<Response> {
-    Ok(([("content-type", "application/json")], service::example(&name)?.scenario).into_response())
+    Ok(([("content-type", "application/json")], service::example(&name)?.scenario()?).into_response())
 }
 
 /// The clock, and each side's time line by line

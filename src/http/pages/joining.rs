@@ -22,6 +22,7 @@ pub async fn invitation(visit: Visit, Path(invitation): Path<String>) -> Page {
             p.eyebrow { @if offer.is_new_device { "A new device for " } @else { "An invitation for " } (offer.name) }
             h1 { (offer.title) }
             (terms(&offer))
+            @if offer.terms.is_by_saves() { (super::guide::pointer()) }
             @if is_mine {
                 p.actions { "You have joined. " a.button href={ "/games/" (offer.game) } { "Open the game" } }
             } @else if offer.taken_by.is_some() {

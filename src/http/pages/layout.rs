@@ -90,6 +90,7 @@ impl Frame {
                         a.brand href="/" { img src="/assets/icon.svg" alt="" width="26" height="26"; "Arbiter" }
                         nav aria-label="Site" {
                             @if account.is_some() { (link("/", "My games")) (link("/new", "New game")) }
+                            (link("/guide", "Guide"))
                             (link("/watch", "Watch"))
                             (link("/rules", "Rules"))
                             @if account.is_some() { (link("/inspect", "Inspect")) }

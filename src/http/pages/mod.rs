@@ -5,6 +5,7 @@ mod agreements;
 mod assets;
 mod clock;
 mod game;
+mod guide;
 mod inspect;
 mod joining;
 mod layout;
@@ -33,6 +34,8 @@ pub fn router() -> Router<Service> {
         .route("/watch", get(lists::watch))
         .route("/new", get(new_game::page))
         .route("/inspect", get(inspect::page))
+        .route("/guide", get(guide::page))
+        .route("/guide/files/{name}", get(guide::file))
         .route("/account", get(account::page))
         .route("/join/{invitation}", get(joining::invitation))
         .route("/sign-in", get(joining::sign_in))

@@ -33,6 +33,7 @@ pub async fn panel(visit: &Visit, game: &GameView) -> Result<Markup, Error> {
             None if game.rulebook.is_some() => p.quiet { "Your game's .bte, a turn file or written orders. You can also " (on_the_map) "." },
             None => {}
         }
+        @if is_by_saves { (super::guide::pointer()) }
     };
     Ok(html! { @if let Some(turn) = &last { (parcel(game, turn, true)) } (form(visit, game, files)) })
 }
