@@ -77,8 +77,9 @@ impl Battle {
 
     fn apply_agreements(&mut self) {
         let keys: Vec<_> = self.state.position.counters().iter().map(|counter| counter.key).collect();
-        for (bit, meaning) in &self.state.agreed.flags {
-            keys.iter().for_each(|key| self.state.position.edit(*key).unit.decode_flag(*bit, *meaning));
+        let table = self.state.flags(&self.scenario);
+        for bit in self.state.agreed.flags.keys() {
+            keys.iter().for_each(|key| self.state.position.edit(*key).unit.decode_flag(*bit, &table));
         }
         lookout::survey(&self.scenario, &mut self.state);
     }

@@ -75,11 +75,17 @@ impl Unit {
     }
 
     /// Reads a bit that was undecoded, or only probably disorder, as the next save will be read.
-    /// Call it for every unit. A capture changes the armies, so that waits for the next save.
-    pub fn decode_flag(&mut self, bit: u8, meaning: FlagMeaning) {
+    /// `table` already has its meaning. A capture changes the armies, so that waits for the next save.
+    pub fn decode_flag(&mut self, bit: u8, table: &FlagTable) {
+        let Some(&meaning) = table.0.get(&bit) else { return };
+        // Then there is no telling which bit disordered the unit, and its state stays a guess.
+        let other_means_disorder = table.0.iter().any(|(other, meaning)| {
+            *other != bit && matches!(meaning, FlagMeaning::Disordered | FlagMeaning::ProbablyDisordered)
+        });
         let is_in_doubt = self.state == State::Disordered && self.assumed.contains(&Assumption::State);
-        let was_disorder =
-            is_in_doubt && FlagTable::default().0.get(&bit) == Some(&FlagMeaning::ProbablyDisordered);
+        let was_disorder = is_in_doubt
+            && !other_means_disorder
+            && FlagTable::default().0.get(&bit) == Some(&FlagMeaning::ProbablyDisordered);
         let was_undecoded = self.undecoded_flags().any(|own| own == bit);
         if !was_undecoded && !was_disorder {
             if meaning == FlagMeaning::Isolated {
@@ -93,7 +99,9 @@ impl Unit {
         }
         self.apply_flag(meaning);
         if self.undecoded_flags().next().is_none() {
-            let is_state_sure = self.state != State::Disordered || meaning == FlagMeaning::Disordered;
+            let is_state_sure = self.state != State::Disordered
+                || meaning == FlagMeaning::Disordered
+                || !table.knows(FlagMeaning::ProbablyDisordered);
             self.assumed.retain(|value| match value {
                 Assumption::Formation => !was_undecoded,
                 Assumption::State => !is_state_sure,

@@ -7,7 +7,7 @@ use super::ford::{Files, at, battle, begin, edit, has_note, json, moved, start, 
 use crate::engine::Battle;
 use crate::formats::battles::{Import, Options};
 use crate::formats::read_flags;
-use crate::game::{Ammo, Clock, FlagMeaning, Formation, Side, State, Terrain, Unit};
+use crate::game::{Agreement, Ammo, Clock, FlagMeaning, Formation, Side, State, Terrain, Unit};
 use crate::geometry::Hex;
 
 /// The scenario's sides are the Allies and then the French.
@@ -136,12 +136,22 @@ fn a_meaning_agreed_in_mid_game_reads_as_the_next_save_does() {
         after.play("turn.bte", at(&flagged, "9 45 1 0 2").as_bytes()).unwrap();
         for id in ["1.1", "1.2.2", "1.2.3", "1.3.2"] {
             let mut decoded = french(&before, id);
-            decoded.decode_flag(bit, meaning);
+            decoded.decode_flag(bit, &after.state.flags(&after.scenario));
             // A move leaves a freed unit free, whatever its flag says.
             decoded.fixed = french(&after, id).fixed;
             assert_eq!(decoded, french(&after, id), "bit {bit} as {meaning}");
         }
     }
+}
+
+#[test]
+fn a_later_agreement_leaves_a_unit_that_another_flag_disordered() {
+    let mut battle = battle();
+    battle.agree(Agreement::Flag { bit: 12, means: FlagMeaning::Nothing });
+    battle.agree(Agreement::Flag { bit: 0, means: FlagMeaning::Disordered });
+    battle.play("turn.bte", edit(&moved(), "134217728", "134217731").as_bytes()).unwrap();
+    battle.agree(Agreement::Flag { bit: 5, means: FlagMeaning::Square });
+    assert_eq!(["1.2.2", "1.2.3"].map(|id| french(&battle, id).state), [State::Disordered, State::Good]);
 }
 
 fn with_pdt(pdt: &str) -> Import {
