@@ -27,7 +27,8 @@ static AT_THE_FORD: LazyLock<Battle> = LazyLock::new(|| {
         .expect("the example is sound")
 });
 static TABLES: LazyLock<Vec<Contest>> = LazyLock::new(|| {
-    let games = EXAMPLES.map(|example| begin_any(example.scenario.as_bytes()).expect("the example is sound"));
+    let scenarios = EXAMPLES.map(|example| example.scenario().expect("the example imports"));
+    let games = scenarios.map(|scenario| begin_any(scenario.as_bytes()).expect("the example is sound"));
     games.into_iter().filter(|game| game.hex().is_none()).collect()
 });
 
