@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::engine::{Battle, Evidence, Judgement, Rejection, Rulebook, Sending};
+use crate::engine::{Battle, Evidence, Judgement, Rejection, Rulebook, Sending, Unread};
 use crate::formats::{Contents, Document, Node, Refusal, read_scenario};
 use crate::game::Side;
 use crate::report::{Ground, Reader, Report, Situation, Table, ToPlay, orders_template, unit_list};
@@ -161,10 +161,10 @@ impl Contest {
         &mut self,
         reason: &str,
         gap: Option<&Refusal>,
-        keeps_move: bool,
+        unread: Unread,
     ) -> Result<Ruled, Refusal> {
         match self {
-            Self::Hex(battle) => Ok(Ruled::Hex(battle.pass_unread(reason, gap, keeps_move))),
+            Self::Hex(battle) => Ok(Ruled::Hex(battle.pass_unread(reason, gap, unread))),
             Self::Table(_) => {
                 Err(Refusal::of("dispatch", "files", "a tabletop move needs a turn file or written orders"))
             }

@@ -19,6 +19,8 @@ mod tabletop;
 
 mod contest;
 
+mod moves;
+
 mod record;
 
 mod tournament;

@@ -3,19 +3,19 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::player::{Which, fetch_template};
 use super::{books, print, read, say};
-use crate::contest::{Contest, Ruled, named_book};
-use crate::engine::{PassedOn, Rejection, Sending};
-use crate::formats::{Contents, Kind, Refusal, one_of};
-use crate::game::PlayedBy;
-use crate::record::{GameTerms, NOT_ENCRYPTED, sha256};
+use crate::contest::{Contest, named_book};
+use crate::formats::{Contents, Kind, Refusal, one_of, sha256};
+use crate::game::{PlayedBy, Side};
+use crate::moves::{self, Decision, Earlier, FilePolicy, Handling, MoveFile, Purpose, Request, Role};
+use crate::record::GameTerms;
 use crate::report::{Reader, Report};
 
 /// Files that a game passes on, and that cannot be orders with a slip in them.
-const CARRIED: [&str; 2] = ["vlog", "vsav"];
+const CARRIED: [&str; 4] = ["vlog", "vsav", "btl", "scn"];
 
 #[derive(clap::Args)]
 pub struct Check {
@@ -43,7 +43,7 @@ pub struct Check {
 impl Check {
     pub fn run(self) -> Result<ExitCode> {
         let mut game = Game::open(&self.scenario, &self.seed, self.played_by)?;
-        let sides = &game.battle.title_and_sides().1.clone();
+        let sides = &game.sides.clone();
         let Some(reader) = Reader::named(&self.reader, sides) else {
             anyhow::bail!(
                 "--as takes {}, not \"{}\"",
@@ -53,14 +53,17 @@ impl Check {
         };
         let mut reports = Vec::new();
         for (number, path) in (1..).zip(&self.turns) {
-            let is_rehearsal = self.before_signing && number == self.turns.len();
-            let sender =
-                game.battle.to_play().and_then(|next| Reader::named(&next.side, sides)).unwrap_or(reader);
-            let judgement = game.play(path, is_rehearsal)?;
-            let report = match (self.before_signing, is_rehearsal) {
-                (false, _) => game.battle.report(&judgement, reader),
-                (true, true) => game.battle.report(&judgement, sender).before_signing(),
-                (true, false) => continue,
+            if self.before_signing && number < self.turns.len() {
+                game.play(path)?;
+                continue;
+            }
+            let report = match self.before_signing {
+                true => game.check_before_signing(path)?,
+                false => game
+                    .play(path)?
+                    .into_iter()
+                    .find(|report| report.view == reader.name(sides))
+                    .context("no report")?,
             };
             if !self.json {
                 print(format_args!("{}{report}", if reports.is_empty() { "" } else { "\n\n" }))?;
@@ -99,7 +102,7 @@ impl Orders {
         let Some(scenario) = &self.scenario else { return say(fetch_template(&self.which)?) };
         let mut game = Game::open(scenario, &self.seed, self.played_by)?;
         for path in &self.turns {
-            game.play(path, false)?;
+            game.play(path)?;
         }
         anyhow::ensure!(game.battle.to_play().is_some(), "the game has ended");
         say(game.battle.template())
@@ -111,12 +114,14 @@ pub fn way_of_playing(text: &str) -> Result<PlayedBy, String> {
     text.replace('-', "_").parse().map_err(|_| format!("expected {}", one_of(ways)))
 }
 
+/// A game with no server, and no opponent to pass files to.
 struct Game {
     battle: Contest,
+    sides: [String; 2],
     seed: String,
     played_by: Option<PlayedBy>,
-    /// The hashes of the game's own files played so far.
-    saves: Vec<String>,
+    /// The hash of each file played so far, if it was one of the game's own.
+    saves: Vec<Option<String>>,
 }
 
 impl Game {
@@ -132,46 +137,52 @@ impl Game {
         let book = books::open(&file, &named_book(&file, &bytes)?, books::folder_of(path))?;
         let mut battle = Contest::begin(&file, &bytes, book.into())?;
         GameTerms { played_by, ..GameTerms::default() }.apply_to(&mut battle);
-        Ok(Self { battle, seed: seed.into(), played_by, saves: Vec::new() })
+        let sides = battle.title_and_sides().1.clone();
+        Ok(Self { battle, sides, seed: seed.into(), played_by, saves: Vec::new() })
     }
 
-    fn play(&mut self, path: &Path, is_rehearsal: bool) -> Result<Ruled, Refusal> {
-        let (file, bytes) = (path.to_string_lossy(), read(path)?);
-        let contents = Contents::of(&file, &bytes)?;
-        if contents.holds_readable_save && self.played_by == Some(PlayedBy::EncryptedSaves) {
-            return Err(Refusal::of(&file, "", NOT_ENCRYPTED));
-        }
-        if contents.kind.is_save() {
-            let hash = sha256(&contents.bytes);
-            if self.saves.contains(&hash) {
-                return Err(Refusal::of(
-                    &file,
-                    "",
-                    "this is the same file as an earlier move; give the new one",
-                ));
-            }
-            self.saves.push(hash);
-        }
-        let passed_on = if contents.kind.is_save() { PassedOn::Judged } else { PassedOn::Nothing };
-        let sending = Sending { passed_on, ..Sending::default() };
-        let judged = match is_rehearsal {
-            _ if contents.kind == Kind::Other && contents.has_extension(&CARRIED) => {
-                self.battle.hex().map_or(Ok(()), |battle| battle.check_running(&file))?;
-                Err(Rejection::Unreadable(Refusal::default()))
-            }
-            true => self.battle.rehearse(&contents, sending),
-            false => self.battle.judge(&contents, sending, Some(&self.seed)),
+    /// Returns each reader's report.
+    fn play(&mut self, path: &Path) -> Result<Vec<Report>> {
+        let decision = self.decide(path, Purpose::Play { seed: Some(self.seed.clone()) })?;
+        self.battle = decision.battle.context("the battle has gone")?;
+        Ok(decision.reports)
+    }
+
+    fn check_before_signing(&mut self, path: &Path) -> Result<Report> {
+        Ok(self.decide(path, Purpose::DryRun)?.reports.remove(0).before_signing())
+    }
+
+    fn decide(&mut self, path: &Path, purpose: Purpose) -> Result<Decision, Refusal> {
+        let sender = self.battle.to_play().and_then(|next| Side::named(&next.side, &self.sides));
+        let request = Request {
+            sides: self.sides.clone(),
+            // Once the game is over, any file is refused.
+            sender: sender.unwrap_or(Side::First),
+            policy: FilePolicy {
+                has_scenario: true,
+                has_fog: self.battle.has_fog(),
+                forward_saves: true,
+                played_by: self.played_by,
+                has_opponent: false,
+            },
+            purpose,
+            files: vec![self.read_file(path)?],
+            handling: Handling::default(),
+            passed_before: Vec::new(),
         };
-        match judged {
-            Err(Rejection::Unreadable(gap)) => {
-                let gap = Some(&gap).filter(|_| contents.kind != Kind::EncryptedSave);
-                self.battle.pass_unread(
-                    "The arbiter cannot read this file, so the move was not judged.",
-                    gap,
-                    false,
-                )
-            }
-            judged => Ok(judged?),
-        }
+        moves::decide(Some(self.battle.clone()), &request)
+    }
+
+    fn read_file(&mut self, path: &Path) -> Result<MoveFile, Refusal> {
+        let name = path.to_string_lossy().into_owned();
+        let bytes = read(path)?;
+        let contents = Contents::of(&name, &bytes)?;
+        let hash = sha256(&contents.bytes);
+        // Whatever else is named here is meant as a move, so its faults are wanted.
+        let is_meant_as_orders = contents.kind == Kind::Other && !contents.has_extension(&CARRIED);
+        let earlier = (1..).zip(&self.saves).find(|(_, save)| save.as_ref() == Some(&hash));
+        let earlier = earlier.map(|(seq, _)| Earlier::Sent(seq));
+        self.saves.push(contents.kind.is_save().then(|| hash.clone()));
+        Ok(MoveFile { name, sha256: hash, bytes, role: is_meant_as_orders.then_some(Role::Judge), earlier })
     }
 }

@@ -34,6 +34,8 @@ pub struct Unsure {
     pub is_save: bool,
     /// An earlier move went unread, so units may not have begun this one where the arbiter has them.
     pub is_lost: bool,
+    /// That move was the opponent's. The sender's own unread move never lowers a finding against him.
+    pub is_lost_by_opponent: bool,
     /// The sender played on from another file than the one that was judged.
     pub is_other_file: bool,
     /// Those that were under fire in a save.
@@ -55,7 +57,7 @@ impl Unsure {
         related: &[UnitKey],
         occasion: Occasion,
     ) -> Option<&'static str> {
-        if self.is_lost {
+        if self.is_lost_by_opponent {
             return Some("an earlier move went unread, so the position before this one is not certain");
         }
         if self.is_other_file && matches!(occasion, Occasion::Deed(Deed::Move(_))) && self.is_save {

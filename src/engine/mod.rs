@@ -17,7 +17,7 @@ pub use self::judgement::{
 pub use self::rulebook::{BookRule, Rulebook};
 #[cfg(test)]
 pub use self::saves::{Save, Start};
-pub use self::taking::{PassedOn, Rejection, Sending};
+pub use self::taking::{PassedOn, Rejection, Sending, Unread};
 use crate::game::{
     Agreement, FrozenLines, GameState, Light, Move, Night, PlayedBy, Scenario, Side, Trust, Watch,
 };
@@ -71,6 +71,7 @@ impl Battle {
         match agreement {
             Agreement::Flag { bit, means } => drop(self.state.agreed.flags.insert(bit, means)),
             Agreement::FullView => self.state.agreed.full_view = true,
+            Agreement::Position => self.trust_position(),
         }
         self.apply_agreements();
     }
@@ -113,6 +114,7 @@ impl Battle {
     /// `next_turn` is when the next turn starts, if a save has said.
     fn advance(&mut self, judgement: &mut Judgement, next_turn: Option<chrono::NaiveDateTime>) {
         let played = self.state.in_hand;
+        self.state.has_unread_save = false;
         lookout::survey(&self.scenario, &mut self.state);
         self.state.in_hand = played.next(self.scenario.play);
         if self.state.in_hand.phasing != played.phasing {
@@ -178,12 +180,35 @@ impl Battle {
         state.night = Some(Night {
             visibility_before: if is_narrow { scenario.sure_visibility(dusk) } else { widest },
             lines,
-            is_stale: state.trust.contains(&Trust::Lost),
+            unread: state.trust.map(|trust| trust == Trust::Lost),
+            dusk,
+            first_move: state.in_hand,
         });
         for key in Side::BOTH.map(|side| state.position.keys_of(side)).concat() {
             let counter = state.position.edit(key);
             counter.memory.dusk_hex = Some(counter.at);
         }
+    }
+
+    /// The night's first save has shown the army whose last move by day went unread, so its line is known after all.
+    fn freeze_lines_again(&mut self) {
+        if let Some(night) = self.state.night.as_ref().filter(|night| night.first_move == self.state.in_hand)
+        {
+            self.freeze_lines(night.dusk);
+        }
+    }
+
+    /// Takes the position that the arbiter holds for the true one.
+    fn trust_position(&mut self) {
+        for trust in self.state.trust.iter_mut().filter(|trust| **trust == Trust::Lost) {
+            *trust = Trust::Reported;
+        }
+        self.state.night.iter_mut().for_each(|night| night.unread = [false; 2]);
+    }
+
+    /// Whether a move went unread, and nothing has shown or settled the position since.
+    pub fn is_position_in_doubt(&self) -> bool {
+        self.state.trust.contains(&Trust::Lost)
     }
 
     /// Frees the units whose release is certain and due, and returns their ids.

@@ -5,7 +5,9 @@ use super::saves::{self, Save, Start};
 use super::{Battle, Event, Evidence, Finding, Judgement, Level, NotChecked, Ruling, Told, lookout, vetting};
 use crate::formats::orders::{Named, Roster, Setting, read_orders};
 use crate::formats::{Contents, Kind, Refusal, listed, read_turn};
-use crate::game::{Ammo, Assumption, Presence, Side, Sighting, Trust, TurnFile, UnitKey, first_digit};
+use crate::game::{
+    Ammo, Assumption, PlayedBy, Presence, Side, Sighting, Trust, TurnFile, UnitKey, first_digit,
+};
 
 /// The id of the note that says why a save was not read. It belongs to no book.
 const UNREAD: &str = "save-unread";
@@ -56,6 +58,16 @@ pub enum PassedOn {
     Other,
     #[default]
     Nothing,
+}
+
+/// What becomes of the move when a part goes unread.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unread {
+    HandsOver,
+    /// Its sender goes on, so a later part may still show the whole move.
+    Kept,
+    /// The same, but the opponent gets a save from which he might play.
+    KeptSave,
 }
 
 enum Read {
@@ -119,8 +131,8 @@ impl Battle {
             .map_or(Ok(()), |heading| saves::check_heading(self, &contents.name, &heading).map(drop))
     }
 
-    /// Lets a move go by unjudged. `gap` is what the reader made of a save, for its sender.
-    pub fn pass_unread(&mut self, reason: &str, gap: Option<&Refusal>, keeps_move: bool) -> Judgement {
+    /// Lets a part go by unjudged. `gap` is what the reader made of a save, for its sender.
+    pub fn pass_unread(&mut self, reason: &str, gap: Option<&Refusal>, unread: Unread) -> Judgement {
         let mut judgement =
             Judgement::new(self.state.in_hand, self.state.time, self.light(), Evidence::Custody);
         let unchecked =
@@ -136,9 +148,17 @@ impl Battle {
                 for_opponent: Told::Withheld,
             }
         }));
-        self.state.trust[self.state.in_hand.sender()] = Trust::Lost;
-        if !keeps_move {
-            self.advance(&mut judgement, None);
+        match unread {
+            Unread::Kept => {}
+            Unread::KeptSave => self.state.has_unread_save = true,
+            // The arbiter is the only map, so nothing can have moved.
+            Unread::HandsOver if self.state.agreed.played_by == Some(PlayedBy::Orders) => {
+                self.advance(&mut judgement, None);
+            }
+            Unread::HandsOver => {
+                self.state.trust[self.state.in_hand.sender()] = Trust::Lost;
+                self.advance(&mut judgement, None);
+            }
         }
         judgement
     }
@@ -249,7 +269,10 @@ impl Battle {
         }
     }
 
-    fn take(&mut self, read: Read, sending: Sending, is_rehearsal: bool) -> Judgement {
+    fn take(&mut self, read: Read, mut sending: Sending, is_rehearsal: bool) -> Judgement {
+        if self.state.has_unread_save {
+            sending.passed_on = PassedOn::Other;
+        }
         let sender = self.state.in_hand.sender();
         let known = self.state.knowledge[sender].clone();
         let confirmed = &mut self.state.confirmed[sender];
@@ -315,6 +338,7 @@ impl Battle {
             saves::catch_up(&mut self.state, &mut families, sender.enemy());
             self.state.trust[sender.enemy()] = Trust::Reported;
             lookout::survey(&self.scenario, &mut self.state);
+            self.freeze_lines_again();
         }
         let no_orders = TurnFile::default();
         let playing = Playing::new(

@@ -22,3 +22,8 @@ pub use node::{Fields, Node, Word};
 pub use scenario::{check_side_names, read_flags, read_scenario};
 pub use text::{decode, printable};
 pub use turn::read_turn;
+
+/// In lower-case hex, as `sha256sum` prints it.
+pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
+    hex::encode(<sha2::Sha256 as sha2::Digest>::digest(bytes))
+}

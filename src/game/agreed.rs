@@ -30,6 +30,8 @@ pub enum Agreement {
     Flag { bit: u8, means: FlagMeaning },
     /// Each side is to be shown all that the arbiter reckons it sees.
     FullView,
+    /// The position that the arbiter holds is the true one, though a move went unread.
+    Position,
 }
 
 /// The term and the agreements in force. An undo does not take them back.

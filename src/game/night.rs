@@ -1,6 +1,7 @@
+use chrono::NaiveDateTime;
 use serde::{Deserialize, Serialize};
 
-use super::Visibility;
+use super::{Move, Visibility};
 use crate::geometry::Hex;
 
 /// Both sides' lines as they stood when the present night began.
@@ -9,9 +10,11 @@ pub struct Night {
     /// In the turn before nightfall, or in the night itself if the scenario began in it.
     pub visibility_before: Visibility,
     pub lines: [FrozenLines; 2],
-    /// A move before nightfall went unread, so the lines may have stood elsewhere.
-    #[serde(default)]
-    pub is_stale: bool,
+    /// For each side, whether its last move before nightfall went unread. Then its line may have stood elsewhere.
+    pub unread: [bool; 2],
+    /// When the turn before nightfall began.
+    pub dusk: NaiveDateTime,
+    pub first_move: Move,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

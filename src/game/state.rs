@@ -27,6 +27,8 @@ pub struct GameState {
     /// For each side, how well its last move is known.
     #[serde(default)]
     pub trust: [Trust; 2],
+    /// An earlier part of the move in hand passed on a save that was not read.
+    pub has_unread_save: bool,
     pub agreed: Agreed,
     /// For each side, whether it played its last judged move by orders alone.
     pub sent_orders: [bool; 2],
@@ -71,6 +73,7 @@ impl GameState {
             penalties: [0; 2],
             ended_by: None,
             trust: [Trust::Exact; 2],
+            has_unread_save: false,
             agreed: Agreed::default(),
             sent_orders: [false; 2],
             save_header: None,

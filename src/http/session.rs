@@ -10,7 +10,8 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::Problem;
-use crate::record::{Key, sha256};
+use crate::formats::sha256;
+use crate::record::Key;
 use crate::service::{Caller, Error, Service};
 
 /// The prefix makes browsers keep it to this host and to HTTPS or localhost.

@@ -3,8 +3,8 @@
 use mail_parser::{Message, MessageParser, MessagePart, MimeHeaders, PartType};
 
 use super::letter::MOVE_MARK;
-use crate::formats::decode;
-use crate::record::{Sealed, sha256};
+use crate::formats::{decode, sha256};
+use crate::record::Sealed;
 
 /// How deep forwarded messages are opened.
 const DEEPEST: usize = 4;

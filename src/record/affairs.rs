@@ -1,6 +1,6 @@
 //! What the players have agreed and asked for since the start. The entries rebuild it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
@@ -8,6 +8,7 @@ use uuid::Uuid;
 use super::disputes::{Dispute, Status, Step, Verb};
 use super::timing::Timing;
 use super::{Agreements, Ending, Entry, EntryKind, GameResult, Publicity, Victory};
+use crate::moves::MoveLog;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -15,8 +16,7 @@ pub struct Affairs {
     /// What each side lets viewers see.
     pub consents: BTreeMap<String, Publicity>,
     pub timing: Timing,
-    /// The moves that have been undone.
-    pub superseded: BTreeSet<i32>,
+    pub moves: MoveLog,
     /// A side, and the move from which it wants to go back.
     pub wants_undo: Option<(String, i32)>,
     pub agreements: Agreements,
@@ -27,6 +27,9 @@ pub struct Affairs {
     pub wants_result: Option<(String, GameResult)>,
     /// Each account's seat, on this server or an earlier one.
     pub seat_of: BTreeMap<Uuid, i32>,
+    /// How many steps in disputes there have been, and how many of them each side was told of.
+    steps: i64,
+    steps_told: BTreeMap<String, i64>,
     sides: [String; 2],
 }
 
@@ -39,6 +42,11 @@ impl Affairs {
             EntryKind::SeatAccepted { seat, account, .. } => drop(self.seat_of.insert(*account, *seat)),
             EntryKind::Publicity { side, consent, .. } => drop(self.consents.insert(side.clone(), *consent)),
             EntryKind::Turn(turn) => {
+                if turn.hands_over() {
+                    self.moves.hand_over()
+                } else {
+                    self.moves.keep()
+                }
                 self.wants_undo = None;
                 self.close_requests(Status::PlayedOn, |dispute| dispute.against != turn.side);
             }
@@ -50,7 +58,7 @@ impl Affairs {
             }
             EntryKind::Undone(undo) => {
                 self.wants_undo = None;
-                self.superseded.extend(&undo.seqs);
+                self.moves.undo(&undo.seqs);
                 self.close_requests(Status::Replayed, |dispute| undo.seqs.contains(&dispute.seq));
             }
             EntryKind::Result { side: Some(side), result, is_settled: false, .. } => {
@@ -81,6 +89,10 @@ impl Affairs {
     }
 
     fn take_step(&mut self, step: &Step) {
+        self.steps += 1;
+        for side in self.sides.iter().filter(|side| step.verb.is_ruling() || step.told.contains(side)) {
+            *self.steps_told.entry(side.clone()).or_default() += 1;
+        }
         let Some(status) = step.verb.leads_to() else { return };
         let was_asked =
             self.dispute(step.seq, &step.matter).is_some_and(|dispute| dispute.status == Status::ReplayAsked);
@@ -102,16 +114,16 @@ impl Affairs {
     /// The victory points that rulings cost a side, and the book's own penalties that they set aside.
     pub fn rulings_against(&self, side: &str) -> (u64, u64) {
         let own = || self.disputes.iter().filter(move |dispute| dispute.against == side);
-        let standing = own().filter(|dispute| !self.superseded.contains(&dispute.seq));
+        let standing = own().filter(|dispute| !self.moves.is_undone(dispute.seq));
         (
             own().map(|dispute| u64::from(dispute.points)).sum(),
             standing.map(|dispute| dispute.automatic).sum(),
         )
     }
 
-    /// The moves up to `last` that still stand.
-    pub fn standing(&self, last: i32) -> impl DoubleEndedIterator<Item = i32> {
-        (1..=last).filter(|seq| !self.superseded.contains(seq))
+    /// How many entries are steps that a side, or with none the public, has been told nothing of.
+    pub fn steps_hidden_from(&self, side: Option<&str>) -> i64 {
+        self.steps - side.and_then(|side| self.steps_told.get(side)).unwrap_or(&0)
     }
 
     /// As much as both sides allow.

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::{Entry, EntryKind, next_head, sha256};
+use super::{Entry, EntryKind, next_head};
+use crate::formats::sha256;
 use crate::game::Agreement;
 
 /// What one party says of an agreement.
@@ -19,7 +20,7 @@ impl Stance {
     /// Whether this party may propose or answer such a thing at all.
     pub fn has_a_say(&self) -> bool {
         match self.agreement {
-            Agreement::Flag { .. } => true,
+            Agreement::Flag { .. } | Agreement::Position => true,
             Agreement::FullView => self.side.is_some(),
         }
     }
@@ -70,7 +71,12 @@ impl Agreements {
             EntryKind::AgreementReached { stance, .. } => {
                 self.proposals.retain(|open| !have_one_subject(open.agreement, stance.agreement));
                 self.agreed.retain(|old| !have_one_subject(*old, stance.agreement));
-                self.agreed.push(stance.agreement);
+                // A position is settled once, and may need settling again.
+                self.agreed.extend(Some(stance.agreement).filter(|agreed| *agreed != Agreement::Position));
+            }
+            // It was about the position as it then stood.
+            EntryKind::Turn(_) | EntryKind::Undone(_) => {
+                self.proposals.retain(|open| open.agreement != Agreement::Position);
             }
             // An organiser who takes a seat must not then agree with what he proposed as umpire.
             EntryKind::SeatAccepted { account, .. } => {

@@ -8,7 +8,8 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::{Blobs, Entry, EntryKind, SecretKey, sha256};
+use super::{Blobs, Entry, EntryKind, SecretKey};
+use crate::formats::sha256;
 
 pub const RECORD_NAMESPACE: &str = "pbem-arbiter-record";
 pub const SUMS: &str = "SHA256SUMS";

@@ -6,12 +6,13 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::GameResult;
 use super::disputes::Step;
 use super::timing::{ClockAct, Reminder};
-use super::{GameTerms, Publicity, Receipt, Role, Stance, sha256};
+use super::{GameResult, GameTerms, Publicity, Receipt, Stance};
 use crate::engine::{Evidence, Level};
+use crate::formats::sha256;
 use crate::game::Assumption;
+use crate::moves::StoredFile;
 
 /// Stored as JSON. Its hash is that of those bytes.
 #[derive(Debug, Serialize, Deserialize)]
@@ -178,6 +179,13 @@ pub struct Undo {
     pub head: String,
 }
 
+impl Undo {
+    /// Whether its sender took the move back alone.
+    pub fn is_withdrawal(&self) -> bool {
+        self.agreed.len() == 1
+    }
+}
+
 /// A rulebook as it was written, and with all that it extends written out.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct BookFiles {
@@ -215,13 +223,6 @@ pub struct Turn {
     pub is_irrevocable: bool,
     pub engine: String,
     pub receipt: Receipt,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct StoredFile {
-    pub name: String,
-    pub sha256: String,
-    pub role: Role,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, utoipa::ToSchema)]

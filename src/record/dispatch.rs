@@ -1,11 +1,10 @@
 //! The small file that a player signs, so that any other can be carried unchanged.
 
-use serde::{Deserialize, Serialize};
-use strum::{EnumString, VariantNames};
+use serde::Serialize;
 use uuid::Uuid;
 
 use crate::formats::{Document, Fields, Node, Refusal, limits};
-use crate::game::Assumption;
+use crate::moves::{Handling, Role};
 
 pub const MOST_FILES: usize = 16;
 const NOTE_CHARACTERS: usize = 10_000;
@@ -25,47 +24,12 @@ pub struct Dispatch {
     pub handling: Handling,
 }
 
-/// What the sender asks for the move as a whole.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, utoipa::ToSchema)]
-pub struct Handling {
-    /// Whose move follows, when no file says.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub next: Option<String>,
-    /// Keep the files unjudged, whatever their headings say.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub custody: bool,
-    /// The scenario's guessed values that this side confirms.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub confirm: Vec<Assumption>,
-}
-
 #[derive(Debug, PartialEq, Serialize, utoipa::ToSchema)]
 pub struct ListedFile {
     pub name: String,
     pub sha256: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub role: Option<Role>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[derive(EnumString, VariantNames, utoipa::ToSchema)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum Role {
-    Judge,
-    /// To the opponent, unread.
-    Forward,
-    Both,
-}
-
-impl Role {
-    pub fn is_judged(self) -> bool {
-        self != Self::Forward
-    }
-
-    pub fn is_forwarded(self) -> bool {
-        self != Self::Judge
-    }
 }
 
 impl Dispatch {

@@ -8,7 +8,6 @@ mod chain;
 mod dispatch;
 pub mod disputes;
 mod outcome;
-mod passing_on;
 mod receipt;
 mod replay;
 mod schemas;
@@ -17,25 +16,16 @@ mod signature;
 mod terms;
 pub mod timing;
 
-use sha2::{Digest, Sha256};
-
 pub use self::affairs::Affairs;
 pub use self::agreements::{Agreements, Stance, head_after_agreement};
 pub use self::chain::{
-    BookFiles, Creation, Ending, Entry, EntryKind, StoredFile, Turn, Undo, first_head, head_after_undo,
-    next_head,
+    BookFiles, Creation, Ending, Entry, EntryKind, Turn, Undo, first_head, head_after_undo, next_head,
 };
-pub use self::dispatch::{Dispatch, Handling, ListedFile, MOST_FILES, Role};
+pub use self::dispatch::{Dispatch, ListedFile, MOST_FILES};
 pub use self::outcome::{GameResult, Victory};
-pub use self::passing_on::{judged_place, passed_on};
 pub use self::receipt::{Receipt, Statement};
 pub use self::replay::{Blobs, Replay, read_book};
 pub use self::schemas::Format;
 pub use self::seal::Sealed;
 pub use self::signature::{DISPATCH_NAMESPACE, Key, RECEIPT_NAMESPACE, SecretKey, Signature};
-pub use self::terms::{GameTerms, Judging, NOT_ENCRYPTED, Publicity, Undoer};
-
-/// In lower-case hex, as `sha256sum` prints it.
-pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
-    hex::encode(Sha256::digest(bytes))
-}
+pub use self::terms::{GameTerms, Judging, Publicity, Undoer};

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use super::{Entry, EntryKind, StoredFile, Turn, judged_place, passed_on};
+use super::{Entry, EntryKind, Turn};
 use crate::contest::{Contest, Ruled};
 use crate::engine::{Evidence, Rulebook, Sending};
 use crate::formats::{Contents, Refusal};
+use crate::moves::{StoredFile, judged_place, passed_on, unread_part};
 
 /// Stored files, by their hashes.
 pub type Blobs = BTreeMap<String, Vec<u8>>;
@@ -60,13 +61,9 @@ impl Replay {
                 self.battle = self.battle.under(Arc::new(book));
             }
             EntryKind::AgreementReached { stance, .. } => {
-                // It holds too in any position that an undo will go back to.
-                for contest in self.returns.values_mut().flatten().chain([&mut self.battle]) {
-                    contest
-                        .hex_mut()
-                        .context("a tabletop game has no such agreement")?
-                        .agree(stance.agreement);
-                }
+                // Going back to an earlier position carries the lasting agreements there.
+                let battle = self.battle.hex_mut().context("a tabletop game has no such agreement")?;
+                battle.agree(stance.agreement);
             }
             EntryKind::Undone(undo) => {
                 let earlier = undo.seqs.first().and_then(|seq| self.returns.remove(seq)).flatten();
@@ -78,7 +75,7 @@ impl Replay {
                 }
                 self.battle.play_on();
                 return Ok(Some(match turn.judged_file() {
-                    None => self.battle.pass_unread("", None, turn.keeps_move)?,
+                    None => self.battle.pass_unread("", None, unread_part(&turn.files, turn.keeps_move))?,
                     Some(file) => {
                         let contents = Contents::of(&file.name, blob()?)?;
                         let sending = Sending {
@@ -99,6 +96,11 @@ impl Replay {
 impl Turn {
     pub fn seq(&self) -> i32 {
         self.receipt.statement.seq
+    }
+
+    /// Whether this part ends its sender's move.
+    pub fn hands_over(&self) -> bool {
+        !self.keeps_move && self.next.as_ref() != Some(&self.side)
     }
 
     fn judged_file(&self) -> Option<&StoredFile> {

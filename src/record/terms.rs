@@ -5,10 +5,6 @@ use crate::contest::Contest;
 use crate::formats::Fields;
 use crate::game::PlayedBy;
 
-/// Why a readable save is refused in a game that is played by encrypted ones.
-pub const NOT_ENCRYPTED: &str = "this game is played with encryption on, and this save is readable, so it would show \
-    both armies; in the game, turn on Settings, PBEM Encryption, save again, and send that .bte alone";
-
 /// What the players agree to by taking their seats, besides the rules.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, utoipa::ToSchema)]
 #[serde(default)]
@@ -91,6 +87,8 @@ pub enum Undoer {
     Either,
     BothSides,
     Umpire,
+    /// No move is undone, or even withdrawn.
+    Never,
 }
 
 impl Undoer {
@@ -99,6 +97,7 @@ impl Undoer {
             Self::Either => "both sides together, or the umpire",
             Self::BothSides => "both sides together",
             Self::Umpire => "the umpire",
+            Self::Never => "nobody, not even its sender",
         }
     }
 }

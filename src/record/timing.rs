@@ -4,7 +4,7 @@ use chrono::{DateTime, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Entry, EntryKind};
+use super::{Entry, EntryKind, Turn, Undo};
 use crate::formats::Fields;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -109,6 +109,13 @@ struct Stop {
     until: Option<DateTime<Utc>>,
 }
 
+impl Stop {
+    /// Absences are kept, to be counted against what a side may declare.
+    fn outlasts_the_move(&self) -> bool {
+        self.why == Stoppage::Absence || self.why == Stoppage::Pause && self.until.is_none()
+    }
+}
+
 /// A stretch of time in which one side held the move.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct Span {
@@ -135,6 +142,8 @@ pub struct Timing {
     stops: Vec<Stop>,
     /// Each with the deadline that it was for, and when it went.
     reminders: Vec<(Reminder, DateTime<Utc>, DateTime<Utc>)>,
+    /// The clock of the last move, which runs on if its sender withdraws it.
+    before: Option<Box<Self>>,
 }
 
 fn hours(count: impl Into<i64>) -> TimeDelta {
@@ -152,6 +161,19 @@ pub fn length(time: TimeDelta) -> String {
 }
 
 impl Timing {
+    /// Every stretch of a game's time up to `now`.
+    pub fn sheet(entries: &[Entry], now: DateTime<Utc>) -> (Self, Vec<Span>) {
+        let mut timing = Self::default();
+        let mut spans = Vec::new();
+        for entry in entries {
+            spans.extend(timing.apply(entry));
+            // A withdrawal has opened its sender's clock again, and all the time since is his.
+            spans.retain(|span| span.from < timing.began);
+        }
+        spans.extend(timing.spans(now));
+        (timing, spans)
+    }
+
     /// Returns the spans of the move that the entry closes.
     pub fn apply(&mut self, entry: &Entry) -> Vec<Span> {
         match &entry.kind {
@@ -159,8 +181,8 @@ impl Timing {
                 self.terms = creation.terms.clock;
                 return self.hand_to(creation.to_play.clone(), 1, entry.time);
             }
-            EntryKind::Turn(turn) => return self.hand_to(turn.next.clone(), turn.seq() + 1, entry.time),
-            EntryKind::Undone(undo) => return self.hand_to(Some(undo.next.clone()), self.seq, entry.time),
+            EntryKind::Turn(turn) => return self.take_part(turn, entry.time),
+            EntryKind::Undone(undo) => return self.go_back(undo, entry.time),
             EntryKind::SeatReplaced { side, .. } => {
                 let closed = if self.holder.as_ref() == Some(side) {
                     self.hand_to(self.holder.clone(), self.seq, entry.time)
@@ -179,13 +201,40 @@ impl Timing {
         Vec::new()
     }
 
+    /// The clock runs from one hand-over to the next, however many parts come between.
+    fn take_part(&mut self, turn: &Turn, time: DateTime<Utc>) -> Vec<Span> {
+        for stop in self.stops.iter_mut().filter(|stop| stop.why == Stoppage::CannotOpen) {
+            stop.until.get_or_insert(time);
+        }
+        if !turn.hands_over() {
+            return Vec::new();
+        }
+        let mut before = Self { before: None, ..self.clone() };
+        before.stops.retain(|stop| !stop.outlasts_the_move());
+        let closed = self.hand_to(turn.next.clone(), turn.seq() + 1, time);
+        self.before = Some(before.into());
+        closed
+    }
+
+    /// An undo that another party has granted starts a fresh clock. A withdrawal gains its sender no time.
+    fn go_back(&mut self, undo: &Undo, time: DateTime<Utc>) -> Vec<Span> {
+        if undo.is_withdrawal() && self.holder.as_ref() == Some(&undo.next) {
+            return Vec::new();
+        }
+        let Some(mut before) = self.before.take().filter(|_| undo.is_withdrawal()) else {
+            return self.hand_to(Some(undo.next.clone()), self.seq, time);
+        };
+        before.stops.extend(self.stops.drain(..).filter(|stop| stop.why != Stoppage::CannotOpen));
+        *self = *before;
+        Vec::new()
+    }
+
     fn hand_to(&mut self, holder: Option<String>, seq: i32, time: DateTime<Utc>) -> Vec<Span> {
-        let (closed, mut stops) = (self.spans(time), std::mem::take(&mut self.stops));
-        // Absences are kept, to be counted against what a side may declare.
-        stops.retain(|stop| {
-            stop.why == Stoppage::Absence || stop.why == Stoppage::Pause && stop.until.is_none()
-        });
-        *self = Self { terms: self.terms, holder, began: time, seq, stops, ..Self::default() };
+        let closed = self.spans(time);
+        let mut stops = std::mem::take(&mut self.stops);
+        stops.retain(Stop::outlasts_the_move);
+        let before = self.before.take();
+        *self = Self { terms: self.terms, holder, began: time, seq, stops, before, ..Self::default() };
         closed
     }
 

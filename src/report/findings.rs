@@ -35,6 +35,14 @@ pub fn for_reader(judgement: &Judgement, book: &Rulebook, reader: Reader) -> Vec
     notice.into_iter().chain(tidy(rulings().filter_map(read), book)).collect()
 }
 
+/// Brings together the findings of one level and rule, gravest first, and otherwise keeps their order.
+pub fn regroup(findings: &mut [Finding]) {
+    let rules: Vec<_> = findings.iter().map(|finding| finding.rule.clone()).collect();
+    findings.sort_by_cached_key(|finding| {
+        (std::cmp::Reverse(finding.level), rules.iter().position(|rule| *rule == finding.rule))
+    });
+}
+
 /// One notice for all the violations that a side may not read, however many there are.
 fn bare_notice(named: Vec<&BookRule>, why: &str) -> Finding {
     let (rule, clause) = named.first().map_or((WITHHELD, ""), |entry| (&entry.id, &entry.clause));

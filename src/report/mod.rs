@@ -176,6 +176,24 @@ impl Report {
         }
     }
 
+    /// The reports of a move's parts as one, which ends where the last does.
+    pub fn joined(parts: Vec<Self>) -> Option<Self> {
+        parts.into_iter().reduce(|earlier, mut later| {
+            // What is judged later covers the whole move, whatever was kept unread before it.
+            if earlier.evidence == later.evidence {
+                later.not_checked = in_order(earlier.not_checked, later.not_checked);
+            }
+            later.partial |= earlier.partial;
+            later.phases = in_order(earlier.phases, later.phases);
+            later.remarks = in_order(earlier.remarks, later.remarks);
+            later.events.splice(..0, earlier.events);
+            later.rolls.splice(..0, earlier.rolls);
+            later.findings.splice(..0, earlier.findings);
+            findings::regroup(&mut later.findings);
+            later
+        })
+    }
+
     /// What the move will bring into view is learnt only by sending it.
     pub fn before_signing(self) -> Self {
         Self { unsent: true, next: None, enemy: Vec::new(), due: Vec::new(), ..self }
@@ -197,6 +215,13 @@ impl Report {
     pub fn has_violation(&self) -> bool {
         self.findings.iter().any(|finding| finding.level == Level::Violation)
     }
+}
+
+/// Both lists, with nothing twice.
+fn in_order<T: PartialEq>(mut first: Vec<T>, mut second: Vec<T>) -> Vec<T> {
+    second.retain(|item| !first.contains(item));
+    first.append(&mut second);
+    first
 }
 
 /// `warnings` are the sender's own business.

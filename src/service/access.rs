@@ -4,9 +4,8 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use super::{Error, Result, Service};
-use crate::formats::one_of;
+use crate::formats::{one_of, sha256};
 use crate::game::Side;
-use crate::record::sha256;
 use crate::report::Reader;
 use crate::store::accounts::Account;
 use crate::store::games::Game;
@@ -223,9 +222,14 @@ impl Access {
     /// The last move after which viewers may see both armies. 0 is the deployment.
     pub fn shown_to_viewers(&self) -> Option<i32> {
         let publicity = Some(self.game.affairs.publicity()).filter(|publicity| publicity.public)?;
-        let delay = if self.game.is_over() { 0 } else { publicity.delay_moves?.into() };
-        // Undone moves do not count, or a player could lift the fog by withdrawing and sending again.
-        self.game.affairs.standing(self.game.seq).rev().chain([0]).nth(delay)
+        let delay = if self.game.is_over() { 0 } else { publicity.delay_moves? };
+        self.game.affairs.moves.shown_after(delay)
+    }
+
+    /// How many of the game's entries are steps in disputes that this reader must not even count.
+    pub fn hidden_entries(&self) -> i64 {
+        let side = self.seat.as_ref().and_then(|seat| seat.side.as_deref());
+        if self.sees_all() { 0 } else { self.game.affairs.steps_hidden_from(side) }
     }
 
     pub fn name_of_seat(&self, number: i32) -> &str {

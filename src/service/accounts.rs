@@ -5,8 +5,8 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::{Caller, Error, Result, Service, now, secret};
-use crate::formats::{Document, Node, Refusal};
-use crate::record::{EntryKind, Key, sha256};
+use crate::formats::{Document, Node, Refusal, sha256};
+use crate::record::{EntryKind, Key};
 use crate::store::accounts::{AccountKey, Token};
 use crate::store::{self, Db};
 

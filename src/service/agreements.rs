@@ -26,6 +26,9 @@ pub struct AgreementsView {
     pub imported: bool,
     /// Whether each side is shown only the enemies that it sees beyond doubt.
     pub narrow_view: bool,
+    /// Whether a move went unread, so that findings are queries until a save shows the position or it is agreed.
+    #[serde(default)]
+    pub position_in_doubt: bool,
     /// The bits on the caller's own units whose meaning is not known for sure.
     pub flags: Vec<UnsettledFlag>,
     pub proposals: Vec<OpenProposal>,
@@ -62,6 +65,7 @@ pub enum AgreementVerb {
 pub enum AgreementSubject {
     Flag,
     FullView,
+    Position,
 }
 
 fn read(fields: &mut Fields) -> Option<(AgreementVerb, Agreement)> {
@@ -73,6 +77,7 @@ fn read(fields: &mut Fields) -> Option<(AgreementVerb, Agreement)> {
             Agreement::Flag { bit: bit?, means: means? }
         }
         Some(AgreementSubject::FullView) => Agreement::FullView,
+        Some(AgreementSubject::Position) => Agreement::Position,
         None => {
             fields.skip_rest();
             return None;
@@ -88,6 +93,7 @@ pub fn agreement_in_words(agreement: Agreement) -> String {
             format!("a unit with flag {bit} is {}", flags::meaning_in_words(means))
         }
         Agreement::FullView => "both sides get the full view".into(),
+        Agreement::Position => "the units stand where the arbiter has them".into(),
     }
 }
 
@@ -100,8 +106,9 @@ impl Service {
         let mut db = self.pool.begin_with(store::SNAPSHOT).await?;
         let access = Access::open(&mut db, caller, id).await?;
         let side = access.party("read the agreements")?;
-        let contest = self.imported_battle(&mut db, &access).await?;
-        let battle = contest.as_ref().and_then(Contest::hex);
+        let contest = self.battle(&mut db, &access.game).await?;
+        let on_a_map = contest.as_ref().and_then(Contest::hex);
+        let battle = on_a_map.filter(|battle| battle.scenario.source.is_some());
         let agreements = &access.game.affairs.agreements;
         let open = |proposal: &Stance| {
             let own = Stance { account: caller.account, side: side.clone(), agreement: proposal.agreement };
@@ -119,6 +126,7 @@ impl Service {
         Ok(AgreementsView {
             imported: battle.is_some(),
             narrow_view: battle.is_some_and(Battle::has_narrow_view) && !access.game.is_over(),
+            position_in_doubt: on_a_map.is_some_and(Battle::is_position_in_doubt) && !access.game.is_over(),
             flags: battle.map(|battle| flags::unsettled(battle, access.reader)).unwrap_or_default(),
             proposals: agreements.proposals.iter().map(open).collect(),
             agreed: agreements.agreed.clone(),
@@ -148,7 +156,7 @@ impl Service {
             AgreementVerb::Propose | AgreementVerb::Agree if is_agreed => {}
             AgreementVerb::Propose if is_own => {}
             AgreementVerb::Propose => {
-                let contest = self.imported_battle(&mut desk.db, &desk.access).await?;
+                let contest = self.battle(&mut desk.db, &desk.access.game).await?;
                 check_worth_proposing(agreement, contest.as_ref().and_then(Contest::hex))?;
                 desk.enter(EntryKind::AgreementProposed(stance)).await?;
             }
@@ -197,7 +205,14 @@ impl Service {
 }
 
 /// The answer never depends on any unit, so a proposal cannot be used to scout.
-fn check_worth_proposing(agreement: Agreement, imported: Option<&Battle>) -> Result<()> {
+fn check_worth_proposing(agreement: Agreement, battle: Option<&Battle>) -> Result<()> {
+    if agreement == Agreement::Position {
+        return match battle.is_some_and(Battle::is_position_in_doubt) {
+            true => Ok(()),
+            false => Err(conflict("The position is not in doubt.")),
+        };
+    }
+    let imported = battle.filter(|battle| battle.scenario.source.is_some());
     let battle =
         imported.ok_or_else(|| conflict("That applies only to a battle imported from the game's files."))?;
     match agreement {

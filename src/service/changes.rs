@@ -8,6 +8,7 @@ use tokio::sync::{broadcast, watch};
 use uuid::Uuid;
 
 use super::access::{Access, Standing};
+use super::games::open_all;
 use super::{Caller, Result, Service};
 use crate::store;
 
@@ -61,22 +62,25 @@ impl Service {
     }
 
     async fn watched(&self, caller: &Caller, game: Option<Uuid>) -> Result<(String, Vec<Uuid>)> {
-        let mut db = self.pool.acquire().await?;
+        let mut db = self.pool.begin_with(store::SNAPSHOT).await?;
         let games = match game {
             Some(id) => match Access::open(&mut db, caller, id).await? {
                 // A count of entries would tell viewers of disputes.
                 access if access.standing() == Standing::Viewer => {
                     return Ok((format!("{:.12}-{}", access.game.head, access.game.is_over()), vec![id]));
                 }
-                _ => vec![id],
+                access => vec![access],
             },
-            None => store::games::of_account(&mut db, caller.signed_in()?)
-                .await?
-                .iter()
-                .map(|game| game.id)
-                .collect(),
+            None => {
+                let games = store::games::of_account(&mut db, caller.signed_in()?).await?;
+                open_all(&mut db, caller, games).await?
+            }
         };
-        Ok((store::record::count(&mut db, &games).await?.to_string(), games))
+        let hidden: i64 = games.iter().map(Access::hidden_entries).sum();
+        let ids: Vec<_> = games.iter().map(|access| access.game.id).collect();
+        let entries = store::record::count(&mut db, &ids).await?;
+        db.commit().await?;
+        Ok(((entries - hidden).to_string(), ids))
     }
 
     /// The version now, and then each new one. It ends when the caller may no longer look.

@@ -201,10 +201,7 @@ impl Service {
         let mut db = self.pool.begin_with(store::SNAPSHOT).await?;
         let access = Access::open(&mut db, caller, id).await?;
         access.check_belongs()?;
-        let mut timing = Timing::default();
-        let mut lines: Vec<_> =
-            store::record::entries(&mut db, id).await?.iter().flat_map(|entry| timing.apply(entry)).collect();
-        lines.extend(timing.spans(now()));
+        let (timing, lines) = Timing::sheet(&store::record::entries(&mut db, id).await?, now());
         let used = |side: &str| {
             let counted = lines.iter().filter(|line| line.side == side && line.stopped.is_none());
             counted.map(|line| line.until - line.from).sum::<TimeDelta>().num_seconds()

@@ -9,9 +9,9 @@ use super::{
 };
 use crate::contest::{Contest, named_book};
 use crate::engine::Rulebook;
-use crate::formats::{Fields, Node, Refusal, check_side_names};
+use crate::formats::{Fields, Node, Refusal, check_side_names, sha256};
 use crate::game::{PlayedBy, Side};
-use crate::record::{Creation, EntryKind, GameTerms, first_head, sha256};
+use crate::record::{Creation, EntryKind, GameTerms, first_head};
 use crate::report::ToPlay;
 use crate::store::games::Game;
 use crate::store::seats::Seat;

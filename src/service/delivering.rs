@@ -7,6 +7,7 @@ use uuid::Uuid;
 use super::access::Access;
 use super::{Caller, Result, Service, now};
 use crate::mail::{Failure, Letter, Postman};
+use crate::record::{Entry, EntryKind};
 use crate::store::outbox::Item;
 use crate::store::{self, Db};
 
@@ -36,6 +37,11 @@ impl Service {
         let Some(mut item) = store::outbox::claim(&mut db, postman.is_none(), now()).await? else {
             return Ok(false);
         };
+        // A move counts as seen before its letter leaves, so that it cannot be withdrawn on the way.
+        if postman.is_some() && note_mailed(&mut db, &item).await.unwrap_or(false) {
+            db.commit().await?;
+            return Ok(true);
+        }
         let sent = match postman {
             Some(postman) => self.send_letter(&mut db, postman, &item).await,
             None => self.call_webhook(&mut db, &item).await,
@@ -61,33 +67,16 @@ impl Service {
     }
 
     async fn send_letter(&self, db: &mut Db, postman: &Postman, item: &Item) -> Result<Result<(), Failure>> {
-        let mut shown = None;
-        let letter: Option<Letter> = match (&item.letter, item.game_id.zip(item.entry)) {
+        let letter: Option<Letter> = match (&item.letter, notice_of(db, item).await?) {
             (Some(letter), _) => Some(serde_json::from_str(letter)?),
-            (None, Some((game, number))) => {
-                match Access::for_mail(db, game, item.seat, item.account_id).await? {
-                    Some((access, address)) => {
-                        let entry = store::record::entry(db, game, number).await?;
-                        let letter = self.notice(db, &access, &address, &entry).await?;
-                        if let crate::record::EntryKind::Turn(turn) = entry.kind {
-                            shown = Some((access, turn.seq()));
-                        }
-                        letter
-                    }
-                    None => None,
-                }
-            }
+            (None, Some((access, address, entry))) => self.notice(db, &access, &address, &entry).await?,
             (None, None) => None,
         };
-        let sent = match letter.map(|letter| self.policy.post.write(item.id, letter)) {
+        Ok(match letter.map(|letter| self.policy.post.write(item.id, letter)) {
             None => Ok(()),
             Some(Err(error)) => Err(Failure::lasting(error)),
             Some(Ok(message)) => postman.send(item.id, message).await,
-        };
-        if let Some((access, seq)) = shown.filter(|_| sent.is_ok()) {
-            access.note_seen(db, seq).await?;
-        }
-        Ok(sent)
+        })
     }
 
     /// The lasting failures that concern the caller. With `retry`, each is tried again at once.
@@ -116,4 +105,26 @@ impl Service {
         }
         Ok(list)
     }
+}
+
+/// The reader of a notice, his address, and the entry that it tells of.
+async fn notice_of(db: &mut Db, item: &Item) -> Result<Option<(Access, String, Entry)>> {
+    let Some((game, number)) = item.game_id.zip(item.entry) else { return Ok(None) };
+    let Some((access, address)) = Access::for_mail(db, game, item.seat, item.account_id).await? else {
+        return Ok(None);
+    };
+    Ok(Some((access, address, store::record::entry(db, game, number).await?)))
+}
+
+/// Notes that a notice's reader is about to be shown a move. False if there was nothing to note.
+async fn note_mailed(db: &mut Db, item: &Item) -> Result<bool> {
+    let Some((access, _, Entry { kind: EntryKind::Turn(turn), .. })) = notice_of(db, item).await? else {
+        return Ok(false);
+    };
+    let is_new = access.seat.as_ref().is_some_and(|seat| seat.seen_seq < turn.seq());
+    let is_shown = is_new && turn.hands_over() && !access.game.affairs.moves.is_undone(turn.seq());
+    if is_shown {
+        access.note_seen(db, turn.seq()).await?;
+    }
+    Ok(is_shown)
 }

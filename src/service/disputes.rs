@@ -157,11 +157,9 @@ impl Access {
             .filter_map(|entry| if let EntryKind::Turn(turn) = &entry.kind { Some(&**turn) } else { None })
             .collect();
         let open = |turn: &Turn, rule: &str, level| {
-            let is_undone = affairs.superseded.contains(&turn.seq());
+            let is_undone = affairs.moves.is_undone(turn.seq());
             let is_answered = turns.iter().any(|later| {
-                later.seq() > turn.seq()
-                    && later.side != turn.side
-                    && !affairs.superseded.contains(&later.seq())
+                later.seq() > turn.seq() && later.side != turn.side && !affairs.moves.is_undone(later.seq())
             });
             let untouched = if is_undone {
                 Status::Replayed
@@ -223,6 +221,7 @@ impl Access {
             _ => vec![Verb::LetStand, Verb::AskReplay, Verb::CallUmpire],
         };
         verbs.retain(|verb| match verb {
+            Verb::AskReplay | Verb::OrderReplay if undoer == Undoer::Never => false,
             Verb::AskReplay => may_replay && status != Status::ReplayAsked,
             Verb::OrderReplay => may_replay && undoer != Undoer::BothSides,
             Verb::LetStand | Verb::CallUmpire => verb.leads_to() != Some(status),

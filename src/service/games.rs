@@ -12,6 +12,7 @@ use super::accounts::request;
 use super::desk::enter;
 use super::{Caller, Error, Result, Service};
 use crate::game::Agreement;
+use crate::moves::MoveLog;
 use crate::record::{Ending, EntryKind, GameResult, GameTerms, Publicity};
 use crate::report::{Reader, ToPlay};
 use crate::store::games::Game;
@@ -65,6 +66,9 @@ pub struct GameView {
     /// The moves that have been undone.
     #[serde(default)]
     pub superseded: Vec<i32>,
+    /// The parts after which their sender went on. A move is all the parts from one hand-over to the next.
+    #[serde(default)]
+    pub kept: Vec<i32>,
     #[serde(default)]
     pub requests: Requests,
 }
@@ -116,9 +120,8 @@ pub struct Acceptance {
 }
 
 impl GameView {
-    /// The last move that has not been undone, or 0.
-    pub fn last_standing(&self) -> i32 {
-        (1..=self.seq).rfind(|seq| !self.superseded.contains(seq)).unwrap_or(0)
+    pub fn moves(&self) -> MoveLog {
+        MoveLog::new(self.seq, &self.kept, &self.superseded)
     }
 
     pub(super) fn of(access: Access) -> Result<Self> {
@@ -171,7 +174,8 @@ impl GameView {
             result: game.affairs.result.clone(),
             tournament: game.tournament_id,
             directs: access.directs,
-            superseded: game.affairs.superseded.iter().copied().collect(),
+            superseded: game.affairs.moves.undone(),
+            kept: game.affairs.moves.kept(),
             sides: game.sides().into(),
             to_play: to_play(&game)?,
             terms: game.terms.clone(),

@@ -40,10 +40,10 @@ impl Access {
             EntryKind::Turn(turn) => {
                 seq = Some(turn.seq());
                 let how = if turn.signature.is_none() { ", unsigned, by a plain reply" } else { "" };
-                let since = if self.game.affairs.superseded.contains(&turn.seq()) {
-                    " It has been superseded."
-                } else {
-                    ""
+                let since = match self.game.affairs.moves.is_undone(turn.seq()) {
+                    true => " It has been superseded.",
+                    false if turn.hands_over() => "",
+                    false => " It is only a part, and his move goes on.",
                 };
                 format!("{} sent move {} for {}{how}.{since}", seat(&turn.seat), turn.seq(), turn.side)
             }

@@ -3,15 +3,16 @@
 use super::access::Access;
 use super::addresses::confirm_seat;
 use super::notices::{about, post};
-use super::parcels::Parcel;
-use super::replies::Reply;
 use super::submitting::Proof;
 use super::{Error, Result, Service, Submission, Submitted, Upload, off_thread, off_thread_reading};
 use crate::formats::listed;
 use crate::game::Side;
 use crate::mail::imap::{Inbox, MOST_BYTES};
 use crate::mail::{Endpoint, Incoming, Letter, Part, instant};
-use crate::record::{Dispatch, Handling, ListedFile, Sealed, Turn};
+use crate::moves::Reply;
+use crate::moves::StaleReply;
+use crate::moves::{Handling, MoveFile};
+use crate::record::{Dispatch, ListedFile, Sealed, Turn};
 use crate::report::Reader;
 use crate::store::games::Game;
 use crate::store::seats::Seat;
@@ -159,7 +160,7 @@ impl Service {
         if confirmed.is_none() {
             confirm_seat(&mut db, &mut seat).await?;
         }
-        let made = move_made_since(&mut db, &game, &side, mail.answers_move).await?;
+        let stale = why_stale(&mut db, &game, &seat, mail.answers_move).await?;
         let (battle, reader) = (self.battle(&mut db, &game).await?, Side::named(&side, &game.sides()));
         db.commit().await?;
 
@@ -171,18 +172,11 @@ impl Service {
         })
         .await?;
         let (mut remarks, mut is_taken) = (Vec::new(), false);
-        let mut answer = if let Some(turn) = made {
-            Answer::plain(
-                Some(seat),
-                &format!(
-                    "You replied to an earlier move's mail, so nothing more was played. Your last turn was accepted as move {} on {}. To play a new turn, reply to the game's latest mail.",
-                    turn.seq(),
-                    instant(turn.receipt.statement.time, None)
-                ),
-            )
+        let mut answer = if let Some(reason) = stale {
+            Answer::plain(Some(seat), &reason)
         } else if !reply.files.is_empty() {
             let files = std::mem::take(&mut reply.files);
-            let mut outcome = self.play_reply(&seat, side, (files, reply.note.clone()), mail).await;
+            let mut outcome = self.play_reply(&seat, &game.head, files, reply.note.clone(), mail).await;
             match &mut outcome {
                 Ok(Submitted { receipt, .. }) => {
                     let mut db = self.pool.acquire().await?;
@@ -219,17 +213,16 @@ impl Service {
     async fn play_reply(
         &self,
         seat: &Seat,
-        side: String,
-        (files, note): (Vec<(String, Vec<u8>)>, Option<String>),
+        head: &str,
+        files: Vec<(String, Vec<u8>)>,
+        note: Option<String>,
         mail: &Incoming,
     ) -> Result<Submitted> {
-        let parcels: Vec<_> = files
-            .into_iter()
-            .map(|(name, bytes)| Parcel::unlisted(Upload { name: Some(name), bytes }))
-            .collect();
+        let parcels: Vec<_> =
+            files.into_iter().map(|(name, bytes)| MoveFile::unlisted(Some(&name), bytes)).collect();
         let dispatch = Dispatch {
             game: seat.game_id,
-            side,
+            side: seat.side.clone().unwrap_or_default(),
             previous: ANY_HEAD.into(),
             files: parcels
                 .iter()
@@ -250,7 +243,7 @@ impl Service {
             .collect();
         let submission =
             Submission { dispatch: serde_json::to_vec(&dispatch)?, signature: Vec::new(), uploads };
-        self.accept(seat.game_id, Proof::Reply(seat.number), submission).await
+        self.accept(seat.game_id, Proof::Reply { seat: seat.number, head: head.into() }, submission).await
     }
 
     async fn answer(&self, mail: &Incoming, Answer { seat, parts, bare }: Answer) -> Result<String> {
@@ -313,16 +306,29 @@ impl Service {
     }
 }
 
-/// The side's last turn, if the mail of move `answered` is older than the move that it would now play.
-async fn move_made_since(
-    db: &mut Db,
-    game: &Game,
-    side: &str,
-    answered: Option<i32>,
-) -> Result<Option<Turn>> {
-    let Some(answered) = answered.filter(|seq| *seq < game.seq) else { return Ok(None) };
-    let turns = store::record::turns(db, game.id, answered..=game.seq).await?;
-    Ok(turns.into_iter().rfind(|turn| turn.side == side))
+/// Why a reply to the mail of part `answered` is no answer to the move that stands, if it is none.
+async fn why_stale(db: &mut Db, game: &Game, seat: &Seat, answered: Option<i32>) -> Result<Option<String>> {
+    // A message that names no mail is taken to answer the last that he was shown.
+    let known = answered.unwrap_or(seat.seen_seq);
+    let parts = store::record::turns(db, game.id, known..=game.seq).await?;
+    let part = |seq| parts.iter().find(|part| part.seq() == seq);
+    let is_own = |seq| part(seq).is_some_and(|part| seat.side.as_ref() == Some(&part.side));
+    let stale = match answered {
+        Some(_) => game.affairs.moves.stale_reply(known, is_own),
+        None => game.affairs.moves.undone_since(known, is_own).map(StaleReply::AnswersUndone),
+    };
+    Ok(match stale {
+        Some(StaleReply::AlreadyPlayed(seq)) => part(seq).map(|part| {
+            format!(
+                "You replied to an earlier move's mail, so nothing more was played. Your last turn was accepted as move {seq} on {}. To play a new turn, reply to the game's latest mail.",
+                instant(part.receipt.statement.time, None)
+            )
+        }),
+        Some(StaleReply::AnswersUndone(seq)) => Some(format!(
+            "No turn was taken: move {seq} was undone after the mail that you answered. Play from the move that now stands, and reply to its mail."
+        )),
+        None => None,
+    })
 }
 
 fn passed_on(turn: &Turn) -> String {

@@ -4,8 +4,7 @@ use serde::Serialize;
 
 use super::{Caller, Result, Upload, off_thread_reading};
 use crate::formats::battles::{self, Inspection};
-use crate::formats::{Contents, Kind, Refusal, limits, printable};
-use crate::record::sha256;
+use crate::formats::{Contents, Kind, Refusal, limits, printable, sha256};
 
 #[derive(Serialize, utoipa::ToSchema)]
 pub struct Inspected {

@@ -4,11 +4,11 @@ use anyhow::Context;
 
 use super::desk::enter;
 use super::{Caller, Created, Error, Invitation, Result, Service, now, off_thread_reading, secret};
-use crate::formats::Refusal;
+use crate::formats::{Refusal, sha256};
 use crate::game::Side;
 use crate::record::archive::{entry_path, unzip};
 use crate::record::audit::{Doubts, Record, audit};
-use crate::record::{Affairs, EntryKind, sha256};
+use crate::record::{Affairs, EntryKind};
 use crate::report::ToPlay;
 use crate::store;
 use crate::store::games::Game;
@@ -71,6 +71,8 @@ impl Service {
                 }),
             }
         }
+        // The record does not say who has been shown what.
+        store::seats::note_seen_by_all(&mut db, game.id, game.seq).await?;
         let loaded = EntryKind::Loaded {
             account,
             server_key: self.server_key().to_string(),

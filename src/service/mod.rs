@@ -13,8 +13,6 @@ mod delivering;
 mod desk;
 mod disputes;
 mod examples;
-mod file_remarks;
-mod file_roles;
 mod flags;
 mod games;
 mod history;
@@ -30,11 +28,11 @@ mod parcels;
 mod parted;
 mod preparing;
 mod reading;
-mod replies;
 mod results;
 mod rounds;
 mod rulebooks;
 mod seats;
+mod statuses;
 mod submitting;
 mod tournaments;
 mod undoing;
@@ -67,13 +65,13 @@ pub use self::invitations::{Accepted, Offer};
 pub use self::links::{Link, SignedIn};
 use self::offloading::{book_bytes, off_thread, off_thread_reading};
 pub use self::preparing::Checked;
-pub use self::reading::TurnView;
+pub use self::reading::{MoveView, TurnView};
 pub use self::rounds::Round;
 pub use self::rulebooks::{GameBook, UploadedBook};
 pub use self::submitting::{Submission, Submitted, Upload};
 pub use self::tournaments::{Board, Listed, TournamentView};
-use crate::formats::Refusal;
-use crate::record::{Key, SecretKey, sha256};
+use crate::formats::{Refusal, sha256};
+use crate::record::{Key, SecretKey};
 use crate::store;
 
 #[derive(Debug, thiserror::Error)]
@@ -147,6 +145,7 @@ impl Service {
         let mut db = pool.acquire().await?;
         let key = store::server_key(&mut db, &SecretKey::from_seed(&random()?).to_openssh()?).await?;
         let operator = store::accounts::operator(&mut db).await?;
+        statuses::bring_up_to_date(&mut db).await?;
         if admin_token.is_some() {
             store::accounts::drop_operator_token(&mut db).await?;
         }

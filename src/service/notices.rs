@@ -9,15 +9,18 @@ use crate::mail::{Letter, Part, instant};
 use crate::record::disputes::Verb;
 use crate::record::timing::{ClockAct, Reminder};
 use crate::record::{Entry, EntryKind, Judging, Turn, Undoer};
-use crate::report::Reader;
+use crate::report::{Reader, Report};
 use crate::store::games::Game;
 use crate::store::outbox::Audience;
 use crate::store::seats::Seat;
 use crate::store::{self, Db};
 
+/// Past this, a letter takes in no more of a move's earlier parts, because mail servers refuse large messages.
+const MAX_BYTES_WITH_EARLY_PARTS: usize = 4 << 20;
+
 pub fn audience<'a>(game: &Game, kind: &'a EntryKind) -> Option<Audience<'a>> {
     let (topic, is_announced) = match kind {
-        EntryKind::Turn(_) => (Topic::Moves, true),
+        EntryKind::Turn(turn) => (Topic::Moves, turn.hands_over()),
         EntryKind::Reminded { .. } => (Topic::Clocks, true),
         EntryKind::Clock { .. } => (Topic::Clocks, false),
         EntryKind::Ended(_) => (Topic::Game, true),
@@ -37,7 +40,7 @@ pub fn audience<'a>(game: &Game, kind: &'a EntryKind) -> Option<Audience<'a>> {
         EntryKind::Clock { act, .. } => matches!(act, ClockAct::Claim(_)),
         EntryKind::Step(step) => matches!(step.verb, Verb::CallUmpire | Verb::Raise),
         EntryKind::UndoDeclined { .. } => true,
-        EntryKind::AgreementProposed(stance) => matches!(stance.agreement, Agreement::Flag { .. }),
+        EntryKind::AgreementProposed(stance) => stance.agreement != Agreement::FullView,
         EntryKind::UndoAsked { .. } => game.terms.undo == Undoer::Umpire,
         _ => false,
     };
@@ -57,7 +60,7 @@ pub fn about(game: &Game, to: &str, seat: Option<&Seat>, parts: Vec<Part>) -> Le
         subject: format!("{} [{:.8}]", game.title, game.id.to_string()),
         thread: Some(game.id),
         mail_token: seat.map(|seat| seat.mail_token.clone()),
-        after_move: game.terms.plain_replies.then_some(game.seq),
+        after_move: game.terms.plain_replies.then(|| game.last_standing()),
         parts,
         files: Vec::new(),
     }
@@ -111,6 +114,8 @@ impl Service {
                 access.seats.iter().any(|other| other.number == *seat && other.twin_of.is_some())
             }
             EntryKind::Reminded { side, stage, .. } => access.is_side(side) || *stage == Reminder::Late,
+            // The others get the whole move in one letter, when it is handed over.
+            EntryKind::Turn(turn) => turn.hands_over() || access.is_side(&turn.side),
             EntryKind::Publicity { consent, .. } => *consent != game.terms.publicity || game.seq > 0,
             _ => true,
         };
@@ -134,7 +139,10 @@ impl Service {
                 letter.after_move = letter.after_move.and(Some(turn.seq()));
             }
             is_typed = turn.evidence == Evidence::Actions;
-            enclose_turn(db, access, turn, &mut letter).await?;
+            // The other side is never sent a move that was withdrawn first.
+            if !game.affairs.moves.is_undone(turn.seq()) || access.is_side(&turn.side) {
+                enclose_move(db, access, turn, &mut letter).await?;
+            }
         }
         let page = happened.seq.filter(|_| !has_move).map(|seq| format!("/moves/{seq}")).unwrap_or_default();
         letter.parts.insert(1, Part::Link("Open the game".into(), format!("/games/{}{page}", game.id)));
@@ -166,16 +174,34 @@ impl Service {
     }
 }
 
-async fn enclose_turn(db: &mut Db, access: &Access, turn: &Turn, letter: &mut Letter) -> Result<()> {
+/// Adds the notes, files and report of the move as far as part `last`.
+async fn enclose_move(db: &mut Db, access: &Access, last: &Turn, letter: &mut Letter) -> Result<()> {
     let id = access.game.id;
-    if let Some(note) = turn.note.as_ref().filter(|_| access.reader != Reader::Public) {
-        letter.parts.push(Part::Verbatim(format!("{} wrote:\n{note}", access.name_of_seat(turn.seat))));
+    let mut parts = access.parts_with(db, last.seq()).await?;
+    parts.retain(|part| part.seq() <= last.seq());
+    for part in parts.iter().filter(|_| access.reader != Reader::Public) {
+        let note =
+            part.note.as_ref().map(|note| format!("{} wrote:\n{note}", access.name_of_seat(part.seat)));
+        letter.parts.extend(note.map(Part::Verbatim));
     }
-    let moves_next = turn.next.as_deref().map_or(!access.is_side(&turn.side), |side| access.is_side(side));
-    for (file, name) in access.files(turn).filter(|(file, _)| file.role.is_forwarded() && moves_next) {
-        letter.files.push((name, store::record::blob(db, id, &file.sha256).await?));
+    let moves_next = last.next.as_deref().map_or(!access.is_side(&last.side), |side| access.is_side(side));
+    let mut bytes_enclosed = 0;
+    for part in parts.iter().rev().filter(|_| moves_next) {
+        let is_early = part.seq() < last.seq();
+        if is_early && bytes_enclosed > MAX_BYTES_WITH_EARLY_PARTS {
+            letter
+                .parts
+                .push(Part::Text("The files of this move's earlier parts are on the game's page.".into()));
+            break;
+        }
+        for (file, name) in access.files(part).filter(|(file, _)| file.role.is_forwarded()) {
+            let bytes = store::record::blob(db, id, &file.sha256).await?;
+            bytes_enclosed += bytes.len();
+            // The last part keeps the name that the player's game expects.
+            letter.files.push((if is_early { format!("part-{}-{name}", part.seq()) } else { name }, bytes));
+        }
     }
-    let report = serde_json::from_slice(&access.issued_report(db, turn, access.reader).await?)?;
-    letter.parts.push(Part::Report(report, format!("/games/{id}/rules")));
+    let report = Report::joined(access.reports(db, &parts, access.reader).await?);
+    letter.parts.extend(report.map(|report| Part::Report(report.into(), format!("/games/{id}/rules"))));
     Ok(())
 }

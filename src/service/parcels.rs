@@ -6,66 +6,27 @@ use uuid::Uuid;
 use super::{Result, Upload};
 use crate::engine::Evidence;
 use crate::formats::Refusal;
-use crate::record::{Dispatch, Role, StoredFile, sha256};
+use crate::moves::{Earlier, MoveFile, StoredFile};
+use crate::record::Dispatch;
 use crate::store::games::Game;
 use crate::store::{self, Db};
 
-pub struct Parcel {
-    pub name: String,
-    pub sha256: String,
-    pub bytes: Vec<u8>,
-    /// As the sender asked.
-    pub role: Option<Role>,
-    pub earlier: Option<Earlier>,
-}
-
-/// Where the sender has met these very bytes before.
-pub enum Earlier {
-    Sent(i32),
-    Received(i32),
-    OtherGame(String),
-}
-
-impl std::fmt::Display for Earlier {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Sent(seq) => {
-                write!(f, "this is the same file as was played in move {seq}; send the new one")
-            }
-            Self::Received(seq) => write!(
-                f,
-                "this is the file that you received with move {seq}; play your turn, save it, and send that"
-            ),
-            Self::OtherGame(title) => {
-                write!(f, "this is another game's file: it was played in your game \"{title}\"")
-            }
-        }
-    }
-}
-
-impl Parcel {
-    pub fn unlisted(upload: Upload) -> Self {
-        let name = upload.name.as_deref().and_then(|name| name.rsplit(['/', '\\']).next()).unwrap_or("file");
-        Self {
-            name: crate::formats::printable(&format!("{name:.200}")),
-            sha256: sha256(&upload.bytes),
-            bytes: upload.bytes,
-            role: None,
-            earlier: None,
-        }
+impl From<Upload> for MoveFile {
+    fn from(upload: Upload) -> Self {
+        Self::unlisted(upload.name.as_deref(), upload.bytes)
     }
 }
 
 /// Files are matched by their hashes, because browsers and mail clients rename them.
-pub fn enclose(dispatch: &Dispatch, uploads: Vec<Upload>) -> Result<Vec<Parcel>, Refusal> {
-    let mut sent: Vec<_> = uploads.into_iter().map(Parcel::unlisted).collect();
+pub fn enclose(dispatch: &Dispatch, uploads: Vec<Upload>) -> Result<Vec<MoveFile>, Refusal> {
+    let mut sent: Vec<_> = uploads.into_iter().map(MoveFile::from).collect();
     let (mut parcels, mut refusal) = (Vec::new(), Refusal::default());
     for listed in &dispatch.files {
         if let Some(index) = sent.iter().position(|parcel| parcel.sha256 == listed.sha256) {
-            parcels.push(Parcel { name: listed.name.clone(), role: listed.role, ..sent.remove(index) });
+            parcels.push(MoveFile { name: listed.name.clone(), role: listed.role, ..sent.remove(index) });
             continue;
         }
-        let is_stray = |parcel: &Parcel| dispatch.files.iter().all(|file| file.sha256 != parcel.sha256);
+        let is_stray = |parcel: &MoveFile| dispatch.files.iter().all(|file| file.sha256 != parcel.sha256);
         let namesake = sent
             .iter()
             .position(|parcel| parcel.name == listed.name)
@@ -86,25 +47,26 @@ pub fn enclose(dispatch: &Dispatch, uploads: Vec<Upload>) -> Result<Vec<Parcel>,
 pub async fn recall(
     db: &mut Db,
     game: &Game,
-    (side, account): (&str, Option<Uuid>),
-    parcels: &mut [Parcel],
+    side: &str,
+    account: Option<Uuid>,
+    parcels: &mut [MoveFile],
 ) -> Result<()> {
-    let last = store::record::turn(db, game.id, game.last_standing())
-        .await?
-        .filter(|turn| turn.evidence == Evidence::Position);
+    let last_move = game.affairs.moves.last_hand_over();
+    let last =
+        store::record::turn(db, game.id, last_move).await?.filter(|turn| turn.evidence == Evidence::Position);
     for parcel in parcels {
         // Players also pass saves on by mail. Whoever holds one has nothing left to guess.
         let is_last_save = last.iter().flat_map(|turn| &turn.files).any(|file| file.sha256 == parcel.sha256);
         parcel.earlier = match store::record::seq_of_file(db, game, side, &parcel.sha256)
             .await?
-            .or(is_last_save.then_some(game.last_standing()))
+            .or(is_last_save.then_some(last_move))
         {
             Some(seq) => match store::record::turn(db, game.id, seq).await? {
                 Some(turn) if turn.side != side => Some(Earlier::Received(seq)),
                 _ => Some(Earlier::Sent(seq)),
             },
             // One opening may well be played against several opponents.
-            None if game.last_standing() == 0 => None,
+            None if last_move == 0 => None,
             None => store::record::other_game_of_file(db, account, game.id, &parcel.sha256)
                 .await?
                 .map(Earlier::OtherGame),

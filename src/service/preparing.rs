@@ -1,4 +1,4 @@
-//! What a player asks before he signs. Nothing here is stored, and nobody else learns of it.
+//! What a player asks before he signs. His files are not stored, and nobody else learns of them.
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -6,12 +6,14 @@ use uuid::Uuid;
 
 use super::access::Access;
 use super::games::{game_over, not_your_move, to_play};
-use super::parcels::{self, Parcel};
-use super::weighing::weigh;
-use super::{Caller, Error, Result, Service, Upload};
+use super::off_thread;
+use super::weighing::Offered;
+use super::{Caller, Error, Result, Service, Upload, parcels};
 use crate::formats::Refusal;
 use crate::game::{PlayedBy, Side};
-use crate::record::{Dispatch, Handling, MOST_FILES, Role};
+use crate::moves::Purpose;
+use crate::moves::{Handling, MoveFile, Role};
+use crate::record::{Dispatch, MOST_FILES};
 use crate::report::{Reader, Report, Situation};
 use crate::store;
 
@@ -48,11 +50,12 @@ impl Service {
     ) -> Result<Checked> {
         let mut db = self.pool.begin_with(store::SNAPSHOT).await?;
         let access = Access::open(&mut db, caller, id).await?;
-        let (side, game) = (access.side_to_play()?, &access.game);
-        let (mut parcels, handling) = match dispatch.map(Dispatch::read).transpose()? {
+        let side = access.side_to_play()?;
+        let game = &access.game;
+        let (files, handling) = match dispatch.map(Dispatch::read).transpose()? {
             Some(dispatch) => (parcels::enclose(&dispatch, uploads)?, dispatch.handling),
             None if (1..=MOST_FILES).contains(&uploads.len()) => {
-                (uploads.into_iter().map(Parcel::unlisted).collect(), Handling::default())
+                (uploads.into_iter().map(MoveFile::from).collect(), Handling::default())
             }
             None => {
                 return Err(
@@ -60,15 +63,24 @@ impl Service {
                 );
             }
         };
-        parcels::recall(&mut db, game, (&game.sides()[side], Some(caller.account)), &mut parcels).await?;
-        let battle = self.battle(&mut db, game).await?;
-        let (_, mut outcome) = weigh(&mut db, (game, battle), side, (parcels, handling), true).await?;
+        let offered = Offered {
+            sender: side,
+            account: Some(caller.account),
+            files,
+            handling,
+            purpose: Purpose::DryRun,
+        };
+        let (_, mut outcome) = self.decide(&mut db, game, offered).await?;
+        db.commit().await?;
+        access.note_seen(&mut *self.pool.acquire().await?, game.last_standing()).await?;
+        let position =
+            off_thread(move || Ok(outcome.battle.map(|battle| battle.situation(Reader::Side(side))))).await?;
         let files = outcome.files.into_iter().map(|file| CheckedFile { name: file.name, role: file.role });
         Ok(Checked {
             head: game.head.clone(),
             played_by: game.terms.played_by,
             files: files.collect(),
-            position: outcome.position,
+            position,
             report: outcome.reports.remove(0).before_signing(),
         })
     }
@@ -78,6 +90,8 @@ impl Service {
         let access = Access::open(&mut db, caller, id).await?;
         access.side_to_play()?;
         let battle = self.battle(&mut db, &access.game).await?;
+        db.commit().await?;
+        access.note_seen(&mut *self.pool.acquire().await?, access.game.last_standing()).await?;
         Ok(battle
             .ok_or(Error::NotFound("This game is custody only, so it takes no orders.".into()))?
             .template())

@@ -11,7 +11,8 @@ use super::parcels::steady_name;
 use super::{Caller, Error, Result, Service, off_thread};
 use crate::contest::Field;
 use crate::engine::Evidence;
-use crate::record::{Receipt, Role, StoredFile, Turn};
+use crate::moves::{Role, StoredFile};
+use crate::record::{Receipt, Turn};
 use crate::report::{Reader, Report, Situation};
 use crate::store::{self, Db};
 
@@ -45,6 +46,14 @@ pub struct FileView {
     pub save_as: String,
 }
 
+/// All the parts from one hand-over to the next.
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct MoveView {
+    pub parts: Vec<TurnView>,
+    /// The parts' reports as one.
+    pub report: Report,
+}
+
 impl Access {
     fn sees_whole(&self, turn: &Turn) -> bool {
         self.sees_all() || self.is_side(&turn.side)
@@ -68,7 +77,7 @@ impl Access {
             time: turn.receipt.statement.time,
             evidence: turn.evidence,
             unsigned: turn.signature.is_none(),
-            superseded: self.game.affairs.superseded.contains(&turn.seq()),
+            superseded: self.game.affairs.moves.is_undone(turn.seq()),
             files: self
                 .files(&turn)
                 .map(|(file, save_as)| FileView { name: file.name.clone(), role: file.role, save_as })
@@ -77,6 +86,21 @@ impl Access {
             note: turn.note.filter(|_| self.reader != Reader::Public),
             side: turn.side,
         }
+    }
+
+    /// The parts of the move that holds part `seq`.
+    pub async fn parts_with(&self, db: &mut Db, seq: i32) -> Result<Vec<Turn>> {
+        let parts = store::record::parts(db, self.game.id, &self.game.affairs.moves.parts_with(seq)).await?;
+        if parts.is_empty() { Err(no_such_move(seq)) } else { Ok(parts) }
+    }
+
+    /// The report of each part.
+    pub async fn reports(&self, db: &mut Db, parts: &[Turn], reader: Reader) -> Result<Vec<Report>> {
+        let mut reports = Vec::new();
+        for part in parts {
+            reports.push(serde_json::from_slice(&self.issued_report(db, part, reader).await?)?);
+        }
+        Ok(reports)
     }
 
     /// The JSON of a [`Report`]: as it was issued, except that viewers may be shown more by now.
@@ -110,6 +134,24 @@ impl Service {
         let (reader, turn) = (access.view(view)?, turn(&mut db, id, seq).await?);
         access.note_seen(&mut db, seq).await?;
         access.issued_report(&mut db, &turn, reader).await
+    }
+
+    /// The whole move that part `seq` belongs to, so far.
+    pub async fn whole_move(
+        &self,
+        caller: &Caller,
+        id: Uuid,
+        seq: i32,
+        view: Option<&str>,
+    ) -> Result<MoveView> {
+        let mut db = self.pool.acquire().await?;
+        let access = Access::open(&mut db, caller, id).await?;
+        let reader = access.view(view)?;
+        let parts = access.parts_with(&mut db, seq).await?;
+        access.note_seen(&mut db, parts.last().map_or(seq, Turn::seq)).await?;
+        let report =
+            Report::joined(access.reports(&mut db, &parts, reader).await?).context("a move has no parts")?;
+        Ok(MoveView { parts: parts.into_iter().map(|part| access.turn_view(part)).collect(), report })
     }
 
     /// A file that the caller may not have is answered as one that does not exist: its name may be a secret.

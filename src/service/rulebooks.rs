@@ -13,8 +13,8 @@ use super::desk::{Desk, enter};
 use super::games::game_over;
 use super::{Caller, Error, Result, Service, book_bytes, off_thread_reading};
 use crate::engine::Rulebook;
-use crate::formats::{Node, decode};
-use crate::record::{BookFiles, EntryKind, next_head, read_book, sha256};
+use crate::formats::{Node, decode, sha256};
+use crate::record::{BookFiles, EntryKind, next_head, read_book};
 use crate::store::games::Game;
 use crate::store::{self, Db};
 

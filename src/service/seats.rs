@@ -5,10 +5,11 @@ use uuid::Uuid;
 use super::access::Access;
 use super::accounts::{email, request, words};
 use super::games::game_over;
-use super::parcels::{Parcel, plain};
+use super::parcels::plain;
 use super::{Caller, Error, Invitation, Result, Service, Upload, notices, now, secret};
-use crate::formats::Refusal;
-use crate::record::{EntryKind, MOST_FILES, sha256};
+use crate::formats::{Refusal, sha256};
+use crate::moves::MoveFile;
+use crate::record::{EntryKind, MOST_FILES};
 use crate::store;
 use crate::store::drafts::Draft;
 use crate::store::seats::Seat;
@@ -106,7 +107,7 @@ impl Service {
                 )
                 .into());
             }
-            for file in uploads.into_iter().map(Parcel::unlisted) {
+            for file in uploads.into_iter().map(MoveFile::from) {
                 store::drafts::add(&mut db, id, (&side, seat), (&file.name, &file.bytes), now()).await?;
             }
         }

@@ -5,13 +5,15 @@ use uuid::Uuid;
 use super::access::no_such_game;
 use super::desk::enter;
 use super::games::{end, game_over, not_your_move, to_play};
-use super::weighing::weigh;
-use super::{Error, Result, Service, now, parcels};
+use super::weighing::Offered;
+use super::{Error, Result, Service, now, off_thread, parcels};
 use crate::engine;
-use crate::formats::Refusal;
+use crate::formats::{Refusal, sha256};
 use crate::game::Side;
+use crate::moves::{Next, Purpose};
+use crate::record::Ending;
 use crate::record::{
-    DISPATCH_NAMESPACE, Dispatch, EntryKind, Key, Receipt, Signature, Statement, Turn, next_head, sha256,
+    DISPATCH_NAMESPACE, Dispatch, EntryKind, Key, Receipt, Signature, Statement, Turn, next_head,
 };
 use crate::store::games::Game;
 use crate::store::seats::Seat;
@@ -37,8 +39,11 @@ pub struct Submitted {
 /// What shows who sent a dispatch.
 pub enum Proof {
     Signature(Key, String),
-    /// It came to this seat's private address, and the server wrote the dispatch.
-    Reply(i32),
+    /// It came to this seat's private address, and the server wrote the dispatch. It was found fresh at `head`.
+    Reply {
+        seat: i32,
+        head: String,
+    },
 }
 
 impl Submission {
@@ -59,7 +64,7 @@ impl Proof {
             Self::Signature(key, _) => {
                 store::seats::signed_for(db, dispatch.game, &dispatch.side, &key.fingerprint()).await?
             }
-            Self::Reply(number) => store::seats::of_games(db, &[dispatch.game])
+            Self::Reply { seat: number, .. } => store::seats::of_games(db, &[dispatch.game])
                 .await?
                 .into_iter()
                 .find(|seat| seat.number == *number && !seat.is_replaced),
@@ -87,9 +92,9 @@ impl Service {
             .into());
         }
         let seat = proof.seat(&mut db, &dispatch).await?;
-        let (key, signature) = match proof {
-            Proof::Signature(key, armour) => (Some(key), Some(armour)),
-            Proof::Reply(_) => (None, None),
+        let (key, signature, previous) = match proof {
+            Proof::Signature(key, armour) => (Some(key), Some(armour), dispatch.previous.clone()),
+            Proof::Reply { head, .. } => (None, None, head),
         };
         if let Some(receipt) =
             earlier_receipt(&mut db, id, &dispatch_sha256, key.as_ref(), seat.is_some()).await?
@@ -100,12 +105,17 @@ impl Service {
             let key = key.as_ref().map(Key::fingerprint).unwrap_or_default();
             Error::Forbidden(format!("The key {key} does not sign for \"{}\" in this game.", dispatch.side))
         })?;
-        check_move_in_hand(&mut db, &game, &dispatch, key.is_some()).await?;
-        let mut parcels = parcels::enclose(&dispatch, submission.uploads)?;
-        parcels::recall(&mut db, &game, (&dispatch.side, seat.account_id), &mut parcels).await?;
-        let battle = self.battle(&mut db, &game).await?;
-        let (parcels, outcome) =
-            weigh(&mut db, (&game, battle), side, (parcels, dispatch.handling.clone()), false).await?;
+        check_move_in_hand(&mut db, &game, &dispatch.side, &previous).await?;
+        let offered = Offered {
+            sender: side,
+            account: seat.account_id,
+            files: parcels::enclose(&dispatch, submission.uploads)?,
+            handling: dispatch.handling.clone(),
+            purpose: Purpose::Play { seed: game.dice_seed.clone() },
+        };
+        let (parcels, mut outcome) = self.decide(&mut db, &game, offered).await?;
+        let battle = outcome.battle.take();
+        let state = off_thread(move || Ok(battle.map(|battle| battle.position()).transpose()?)).await?;
         let reports = outcome.reports.iter().map(serde_json::to_vec).collect::<Result<Vec<_>, _>>()?;
 
         (game.seq, game.moved_at) = (game.seq + 1, now());
@@ -125,7 +135,7 @@ impl Service {
             seat: seat.number,
             key: key.as_ref().map(Key::to_string),
             signature,
-            next: outcome.next.as_ref().ok().map(|next| next.side.clone()),
+            next: if let Next::Play(next) = &outcome.next { Some(next.side.clone()) } else { None },
             files: outcome.files,
             note: dispatch.note,
             evidence: outcome.evidence,
@@ -151,11 +161,16 @@ impl Service {
         if let EntryKind::Turn(turn) = &entry.kind {
             store::record::index_turn(&mut db, entry.number, turn, &game.sides()[side.enemy()]).await?;
         }
+        // Whoever answers a move has seen it.
+        store::seats::note_seen(&mut db, &seat, game.seq).await?;
         match outcome.next {
-            Ok(next) => game.to_play = Some(serde_json::to_string(&next)?),
-            Err(ending) => end(&mut db, &mut game, ending).await?,
+            Next::Play(next) => game.to_play = Some(serde_json::to_string(&next)?),
+            Next::LastTurnPlayed => end(&mut db, &mut game, Ending::LastTurn).await?,
+            Next::EndedByRule { rule, sides } => {
+                end(&mut db, &mut game, Ending::Rule { rule, sides }).await?
+            }
         }
-        store::games::save_progress(&mut db, &game, outcome.state.as_deref()).await?;
+        store::games::save_progress(&mut db, &game, state.as_deref()).await?;
         db.commit().await?;
         tracing::info!(game = %id, seq = game.seq, "turn accepted");
         Ok(Submitted { receipt, is_new: true })
@@ -175,9 +190,9 @@ async fn earlier_receipt(
     Ok(turn.filter(|turn| signs_for_side || turn.key == key.map(Key::to_string)).map(|turn| turn.receipt))
 }
 
-async fn check_move_in_hand(db: &mut Db, game: &Game, dispatch: &Dispatch, is_signed: bool) -> Result<()> {
+async fn check_move_in_hand(db: &mut Db, game: &Game, side: &str, previous: &str) -> Result<()> {
     let to_play = to_play(game)?.ok_or_else(game_over)?;
-    if is_signed && dispatch.previous != game.head {
+    if previous != game.head {
         let last = store::record::turn(db, game.id, game.seq).await?.map(|turn| {
             format!(
                 " Move {} came from {} and was accepted at {}.",
@@ -192,7 +207,7 @@ async fn check_move_in_hand(db: &mut Db, game: &Game, dispatch: &Dispatch, is_si
         );
         return Err(Error::Conflict("stale", reason));
     }
-    if dispatch.side != to_play.side {
+    if side != to_play.side {
         return Err(not_your_move(&to_play));
     }
     Ok(())

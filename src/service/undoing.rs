@@ -10,8 +10,9 @@ use super::history::quoted;
 use super::reading::turn;
 use super::{Caller, Error, GameView, Result, Service};
 use crate::formats::listed;
-use crate::record::{EntryKind, Undo, Undoer, head_after_undo};
+use crate::record::{EntryKind, Turn, Undo, Undoer, head_after_undo};
 use crate::report::ToPlay;
+use crate::store;
 
 fn refuse<T>(reason: &str) -> Result<T> {
     Err(Error::Conflict("undo", reason.into()))
@@ -29,14 +30,18 @@ impl Service {
             );
             Some((fields.required("seq")?.number(1..=i32::MAX)?, declines, reason.and_then(words)))
         })?;
-        let (turn, game) = (turn(&mut desk.db, id, seq).await?, &desk.access.game);
+        turn(&mut desk.db, id, seq).await?;
+        let game = &desk.access.game;
         let asker =
             game.affairs.wants_undo.clone().filter(|(_, wanted)| *wanted == seq).map(|(side, _)| side);
+        let undone: Vec<_> = game.affairs.moves.standing().filter(|part| *part >= seq).collect();
+        let is_last_move = game.affairs.moves.parts_with(game.last_standing()).contains(&seq);
         let is_his_alone =
-            side.as_ref() == Some(&turn.side) && seq == game.last_standing() && !turn.is_irrevocable;
+            is_last_move && desk.access.may_withdraw(&store::record::parts(&mut desk.db, id, &undone).await?);
         let agreed = match (side, asker, game.terms.undo) {
             _ if game.is_over() => return Err(game_over()),
-            _ if game.affairs.superseded.contains(&seq) => {
+            (.., Undoer::Never) => return refuse("By this game's terms no move is undone."),
+            _ if game.affairs.moves.is_undone(seq) => {
                 return refuse("That move has been undone already.");
             }
             (_, None, _) if declines => return refuse("Nobody has asked to undo that move."),
@@ -78,7 +83,7 @@ impl Service {
         (game.head, game.moved_at) = (head_after_undo(&game.salt, &game.head, first), desk.now);
         let undo = Undo {
             account: caller.account,
-            seqs: game.affairs.standing(game.seq).filter(|seq| *seq >= first).collect(),
+            seqs: game.affairs.moves.standing().filter(|seq| *seq >= first).collect(),
             agreed,
             seen_by: has_seen.map(|seat| seat.number).collect(),
             reason,
@@ -98,6 +103,22 @@ impl Service {
 }
 
 impl Access {
+    /// Whether the caller may take back these parts of the last move alone: nobody can have learnt from them.
+    fn may_withdraw(&self, parts: &[Turn]) -> bool {
+        let Some(first) = parts.first().filter(|first| self.is_side(&first.side)) else { return false };
+        let is_opponents = |side: &String| *side != first.side;
+        let mut opponents = self.seats.iter().filter(|seat| seat.side.as_ref().is_some_and(is_opponents));
+        let is_seen = opponents.any(|seat| seat.seen_seq >= first.seq());
+        // He can be a viewer himself, and needs nobody's leave but his opponent's.
+        let affairs = &self.game.affairs;
+        let mut consents =
+            affairs.consents.iter().filter(|(side, consent)| is_opponents(side) && consent.public);
+        let delay = consents.find_map(|(_, consent)| consent.delay_moves).filter(|delay| *delay > 0);
+        let has_shown_more = self.game.fog
+            && parts.iter().any(Turn::hands_over)
+            && delay.is_some_and(|delay| affairs.moves.shown_after(delay).is_some());
+        !is_seen && !has_shown_more && parts.iter().all(|part| !part.is_irrevocable)
+    }
     pub fn tell_undo(&self, undo: &Undo) -> String {
         let (who, moves) =
             (self.name_of_account(undo.account), if undo.seqs.len() == 1 { "move" } else { "moves" });

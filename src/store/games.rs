@@ -46,9 +46,9 @@ impl Game {
         [self.first_side.clone(), self.second_side.clone()]
     }
 
-    /// The last move that has not been undone, or 0.
+    /// The last part that has not been undone, or 0.
     pub fn last_standing(&self) -> i32 {
-        self.affairs.standing(self.seq).next_back().unwrap_or(0)
+        self.affairs.moves.last_standing()
     }
 
     pub fn is_over(&self) -> bool {
@@ -176,4 +176,15 @@ pub async fn of_tournament(db: &mut Db, id: Uuid) -> Result<Vec<Game>> {
         .bind(id)
         .fetch_all(db)
         .await
+}
+
+/// Locks a game that was last saved by version 0.1.
+pub async fn lock_without_move_log(db: &mut Db) -> Result<Option<Game>> {
+    let sql = format!("select {COLUMNS} from games where not has_move_log limit 1 for no key update");
+    query_as(AssertSqlSafe(sql)).fetch_optional(db).await
+}
+
+pub async fn save_with_move_log(db: &mut Db, id: Uuid, affairs: &Affairs) -> Result<()> {
+    let sql = "update games set affairs = $2, has_move_log = true where id = $1";
+    query(sql).bind(id).bind(json_text(affairs)?).execute(db).await.map(drop)
 }

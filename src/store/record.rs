@@ -6,7 +6,8 @@ use sqlx::{query, query_as, query_scalar};
 use uuid::Uuid;
 
 use super::Db;
-use crate::record::{Blobs, Entry, EntryKind, Turn, sha256};
+use crate::formats::sha256;
+use crate::record::{Blobs, Entry, EntryKind, Turn};
 
 /// Each entry's commit is announced here, with its game's id.
 pub const CHANNEL: &str = "arbiter_games";
@@ -88,6 +89,14 @@ pub async fn turns(db: &mut Db, game: Uuid, seqs: std::ops::RangeInclusive<i32>)
     bodies.iter().map(turn).collect()
 }
 
+/// The parts with these numbers, which are in order.
+pub async fn parts(db: &mut Db, game: Uuid, seqs: &[i32]) -> Result<Vec<Turn>> {
+    let Some((first, last)) = seqs.first().zip(seqs.last()) else { return Ok(Vec::new()) };
+    let mut parts = turns(db, game, *first..=*last).await?;
+    parts.retain(|part| seqs.contains(&part.seq()));
+    Ok(parts)
+}
+
 pub async fn entries(db: &mut Db, game: Uuid) -> Result<Vec<Entry>> {
     Ok(bodies(db, game).await?.iter().map(|body| serde_json::from_slice(body)).collect::<Result<_, _>>()?)
 }
@@ -126,7 +135,7 @@ pub async fn seq_of_file(
         .bind(game.id)
         .bind(side)
         .bind(sha256)
-        .bind(Vec::from_iter(game.affairs.superseded.clone()))
+        .bind(game.affairs.moves.undone())
         .fetch_one(db)
         .await
 }

@@ -140,3 +140,13 @@ pub async fn key_has_other_part(db: &mut Db, seat: &Seat, fingerprint: &str) -> 
     let sql = "select exists (select from seats join keys using (account_id) where game_id = $1 and side is distinct from $2 and fingerprint = $3)";
     sqlx::query_scalar(sql).bind(seat.game_id).bind(&seat.side).bind(fingerprint).fetch_one(db).await
 }
+
+/// For every seat of a game.
+pub async fn note_seen_by_all(db: &mut Db, game: Uuid, seq: i32) -> Result<()> {
+    query("update seats set seen_seq = $2 where game_id = $1")
+        .bind(game)
+        .bind(seq)
+        .execute(db)
+        .await
+        .map(drop)
+}

@@ -128,7 +128,7 @@ fn the_save_after_an_unread_move_resumes_the_judging_and_blames_nobody_for_that_
     ));
     let (mut game, mut arbiter) = (sketch.battle().unwrap(), sketch.battle().unwrap());
     game.play("turn.json", sketch.turns[0].to_string().as_bytes()).unwrap();
-    let unread = arbiter.pass_unread("Unread.", None, false);
+    let unread = arbiter.pass_unread("Unread.", None, crate::engine::Unread::HandsOver);
     assert_eq!(Report::of(&arbiter, &unread, Reader::Umpire).not_checked.len(), arbiter.book.rules.len());
 
     let judgement =

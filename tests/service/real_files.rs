@@ -1,6 +1,7 @@
-//! Published scenarios, which are not ours to ship. These tests say so and pass when they are absent.
+//! Published scenarios, which are not ours to ship.
+//!
+//! These tests are reported as ignored, unless `scripts/test` finds the files and asks for them.
 
-use std::io::Write;
 use std::path::PathBuf;
 use std::process::Command;
 
@@ -8,21 +9,16 @@ use serde_json::{Value, json};
 
 use crate::harness::*;
 
-fn scenarios() -> Option<PathBuf> {
-    let folder = std::env::var_os("ARBITER_REAL_FILES")
-        .map_or("../shared/real".into(), PathBuf::from)
-        .join("Scenarios");
-    if !folder.is_dir() {
-        // Not eprintln!, which the test runner would swallow.
-        let notice = b"Skipped a test of real game files: ARBITER_REAL_FILES names no folder of them.\n";
-        std::io::stderr().write_all(notice).unwrap();
-    }
-    folder.is_dir().then_some(folder)
+fn scenarios() -> PathBuf {
+    let folder =
+        std::env::var_os("ARBITER_REAL_FILES").expect("ARBITER_REAL_FILES names the folder of real files");
+    PathBuf::from(folder).join("Scenarios")
 }
 
 #[test]
+#[ignore = "needs real game files"]
 fn every_real_scenario_imports_with_a_unit_for_each_counter() {
-    let Some(folder) = scenarios() else { return };
+    let folder = scenarios();
     for path in folder.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
         let scenario: Value = succeed(arbiter().args(["import"]).arg(&path)).parse().unwrap();
         let text = String::from_utf8_lossy(&std::fs::read(&path).unwrap()).into_owned();
@@ -36,8 +32,9 @@ fn every_real_scenario_imports_with_a_unit_for_each_counter() {
 }
 
 #[test]
+#[ignore = "needs real game files"]
 fn vitoria_takes_a_turn_from_ssh_keygen_and_curl_and_survives_a_kill() {
-    let Some(folder) = scenarios() else { return };
+    let folder = scenarios();
     let scenario: Value =
         succeed(arbiter().arg("import").arg(folder.join("167.Vitoria1_21June13.scn"))).parse().unwrap();
     assert_eq!(scenario["units"].as_array().unwrap().len(), 389);
@@ -78,7 +75,7 @@ fn vitoria_takes_a_turn_from_ssh_keygen_and_curl_and_survives_a_kill() {
         |server: &Server| [&allied, &french].map(|player| server.read(player, "/reports/1").expect(200));
     let (receipt, before) = (curl(&server), reports(&server));
     assert_eq!(before[0]["events"].as_array().unwrap().len(), 15);
-    assert_ne!(before[0]["enemy"], before[1]["enemy"]);
+    assert_ne!(before[0]["events"], before[1]["events"]);
 
     server.stop("KILL");
     let server = Server::start(work.path());
@@ -87,8 +84,9 @@ fn vitoria_takes_a_turn_from_ssh_keygen_and_curl_and_survives_a_kill() {
 }
 
 #[test]
+#[ignore = "needs real game files"]
 fn vitoria_with_a_line_skirmisher_moved_from_its_battalion_is_flagged_as_a_turn() {
-    let Some(folder) = scenarios() else { return };
+    let folder = scenarios();
     let (original, work) = (folder.join("167.Vitoria1_21June13.scn"), tempfile::tempdir().unwrap());
     let imported = succeed(arbiter().arg("import").arg(&original));
     let text = encoding_rs::WINDOWS_1252.decode(&std::fs::read(original).unwrap()).0.into_owned();
@@ -112,8 +110,9 @@ fn vitoria_with_a_line_skirmisher_moved_from_its_battalion_is_flagged_as_a_turn(
 }
 
 #[test]
+#[ignore = "needs real game files"]
 fn vitoria_played_by_bte_is_judged_and_passed_on_and_names_no_enemy() {
-    let Some(folder) = scenarios() else { return };
+    let folder = scenarios();
     let original = folder.join("167.Vitoria1_21June13.scn");
     let scenario: Value = succeed(arbiter().arg("import").arg(&original)).parse().unwrap();
     let text = encoding_rs::WINDOWS_1252.decode(&std::fs::read(original).unwrap()).0.into_owned();
@@ -134,7 +133,8 @@ fn vitoria_played_by_bte_is_judged_and_passed_on_and_names_no_enemy() {
                 server.read(player, &format!("/reports/{seq}")).text + &server.read(player, "/position").text;
             let enemies =
                 scenario["units"].as_array().unwrap().iter().filter(|unit| unit["side"] != player.side);
-            assert_eq!(enemies.filter(|unit| told.contains(&unit["id"].to_string())).count(), 0);
+            let named = enemies.filter_map(|unit| told.find(&unit["id"].to_string()));
+            assert_eq!(named.map(|place| &told[place - 60..place + 20]).collect::<Vec<_>>(), [""; 0]);
         }
     }
     assert_sound(server, &players[0].game);

@@ -37,6 +37,7 @@ const DOORS: &str = "
     get  events                                    vfprxou
     post rulebooks                                 vfprxou
     post imports                                   vfprxou
+    post inspections                               vfprxou
     post records                                   vfprxou
     get  games                                     vfprxou
     post games                                     vfprxou
@@ -59,6 +60,8 @@ const DOORS: &str = "
     get  games/{id}/rulebook                       fpou*
     get  games/{id}/position                       fpou*
     get  games/{id}/reports/{seq}                  fpou*
+    get  games/{id}/moves/{seq}                    fpou*
+    get  games/{id}/moves/{seq}?view=prussian      pu
     get  games/{id}/position?view=french           fou
     get  games/{id}/reports/{seq}?view=prussian    pu
     get  games/{id}/reports/{seq}?view=umpire      u
@@ -71,6 +74,9 @@ const DOORS: &str = "
     get  games/{id}/drafts/{draft}                 fo
     post games/{id}/publicity                      fpo
     post games/{id}/rulebook                       fpou
+    get  games/{id}/agreements                     fpou
+    post games/{id}/agreements                     fpou
+    get  games/{id}/flags                          fpou
     get  games/{id}/clock                          fpou
     post games/{id}/clock                          fpou
     get  games/{id}/findings                       fpou
@@ -154,8 +160,9 @@ fn each_route_lets_in_exactly_the_roles_that_it_should() {
                     &route,
                     token.map(String::as_str),
                 );
-                let takes_files =
-                    ["/check", "/drafts", "/turns", "imports"].iter().any(|end| route.ends_with(end));
+                let takes_files = ["/check", "/drafts", "/turns", "imports", "inspections"]
+                    .iter()
+                    .any(|end| route.ends_with(end));
                 let request = match (door[0], takes_files) {
                     ("get", _) => request,
                     (_, true) => request.multipart(form()),

@@ -11,7 +11,7 @@ use crate::service::{AgreementsView, Carrier, agreement_in_words};
 
 #[derive(clap::Args)]
 pub struct Agree {
-    /// A flag and its meaning, such as 4=square, or full-view. It is proposed, or agreed to if another has proposed it
+    /// A flag and its meaning, such as 4=square; or full-view; or position, after an unread move. It is proposed, or agreed to if another has proposed it
     #[arg(value_name = "WHAT", value_parser = agreement)]
     agreement: Option<Agreement>,
     /// Decline that proposal
@@ -42,14 +42,16 @@ impl Agree {
 }
 
 fn agreement(text: &str) -> Result<Agreement, String> {
-    if text == "full-view" {
-        return Ok(Agreement::FullView);
+    if let Some(named) =
+        [Agreement::FullView, Agreement::Position].into_iter().find(|named| as_typed(*named) == text)
+    {
+        return Ok(named);
     }
     let flag = text.split_once('=').and_then(|(bit, means)| {
         Some(Agreement::Flag { bit: bit.parse().ok()?, means: means.parse().ok()? })
     });
     flag.ok_or_else(|| {
-        format!("expected full-view, or a flag's number, = and {}", one_of(FlagMeaning::VARIANTS))
+        format!("expected full-view, position, or a flag's number, = and {}", one_of(FlagMeaning::VARIANTS))
     })
 }
 
@@ -57,6 +59,7 @@ fn as_typed(agreement: Agreement) -> String {
     match agreement {
         Agreement::Flag { bit, means } => format!("{bit}={means}"),
         Agreement::FullView => "full-view".into(),
+        Agreement::Position => "position".into(),
     }
 }
 
@@ -65,6 +68,9 @@ fn describe(view: &AgreementsView) -> String {
     let mut lines = Vec::new();
     if view.narrow_view {
         lines.push("A side is shown only the enemies that it sees beyond doubt, with no names.".into());
+    }
+    if view.position_in_doubt {
+        lines.push("A move went unread. If it changed nothing, say so with: arbiter agree position".into());
     }
     for flag in &view.flags {
         lines.push(format!("Flag {} is not understood for sure. It is on:", flag.bit));

@@ -4,8 +4,8 @@ use anyhow::{Context, Result, ensure};
 
 use super::profile::{Part, Profile, Which, write_private};
 use crate::formats::printable;
-use crate::report::Report;
-use crate::service::{GameView, TurnView};
+
+use crate::service::{GameView, MoveView, TurnView};
 
 pub fn status(which: &Which) -> Result<String> {
     let profile = Profile::open(&which.home)?;
@@ -49,7 +49,7 @@ pub fn describe(part: &Part, game: &GameView) -> String {
         game.id,
         part.server,
         seats.collect::<Vec<_>>().join(", "),
-        game.seq,
+        game.moves().whole_moves(),
         game.moved_at.format("%-d %B %Y, %H:%M UTC"),
     )
 }
@@ -58,6 +58,7 @@ pub fn describe(part: &Part, game: &GameView) -> String {
 pub struct ReadReport {
     /// Which move, counting accepted files from 1 [default: the latest]
     pub seq: Option<i32>,
+    /// Print that file's own report as JSON, and not the whole move's as text
     #[arg(long)]
     pub json: bool,
     #[command(flatten)]
@@ -71,28 +72,38 @@ impl ReadReport {
         let (client, game) = (part.client()?, format!("games/{}", part.game));
         let turns: Vec<TurnView> = client.get(&format!("{game}/turns"))?;
         let seq = self.seq.or(turns.last().map(|turn| turn.seq)).context("no move has been played yet")?;
-        let report: serde_json::Value = client.get(&format!("{game}/reports/{seq}"))?;
+
         if self.json {
-            return Ok(format!("{report:#}\n"));
+            return Ok(format!("{:#}\n", client.get::<serde_json::Value>(&format!("{game}/reports/{seq}"))?));
         }
-        let mut text = serde_json::from_value::<Report>(report)?.to_string();
-        let Some(turn) = turns.iter().find(|turn| turn.seq == seq) else { return Ok(text) };
-        if let Some(note) = &turn.note {
-            text += &format!("\n{} wrote:\n", turn.player);
-            text.extend(note.lines().map(|line| format!("  > {}\n", printable(line))));
-        }
-        for file in turn.files.iter().filter(|file| file.role.is_forwarded() && turn.side != part.side) {
-            ensure!(
-                !file.save_as.contains(['/', '\\', ':']),
-                "the file \"{}\" has a name that cannot be saved",
-                file.save_as
-            );
-            let path = profile.game_folder(part).join(format!("move-{seq}")).join(&file.save_as);
-            write_private(&path, &client.download(&format!("{game}/turns/{seq}/files"), &file.name)?)?;
-            text += &format!("\n{} sent a file. It is saved as {}.\n", turn.player, path.display());
+        let MoveView { parts, report } = client.get(&format!("{game}/moves/{seq}"))?;
+        let mut text = report.to_string();
+        for turn in &parts {
+            text += &save_part(&profile, part, turn)?;
         }
         Ok(text)
     }
+}
+
+/// Saves the files that one of the opponent's parts passed on. Returns its note, and where they are.
+fn save_part(profile: &Profile, part: &Part, turn: &TurnView) -> Result<String> {
+    let mut text = String::new();
+    if let Some(note) = &turn.note {
+        text += &format!("\n{} wrote:\n", turn.player);
+        text.extend(note.lines().map(|line| format!("  > {}\n", printable(line))));
+    }
+    let route = format!("games/{}/turns/{}/files", part.game, turn.seq);
+    for file in turn.files.iter().filter(|file| file.role.is_forwarded() && turn.side != part.side) {
+        ensure!(
+            !file.save_as.contains(['/', '\\', ':']),
+            "the file \"{}\" has a name that cannot be saved",
+            file.save_as
+        );
+        let path = profile.game_folder(part).join(format!("move-{}", turn.seq)).join(&file.save_as);
+        write_private(&path, &part.client()?.download(&route, &file.name)?)?;
+        text += &format!("\n{} sent a file. It is saved as {}.\n", turn.player, path.display());
+    }
+    Ok(text)
 }
 
 /// A one-use link that signs a browser in to the same account.

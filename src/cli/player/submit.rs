@@ -1,6 +1,6 @@
 //! `submit`: signs a dispatch for some files, sends it, and keeps the receipt.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -10,12 +10,13 @@ use super::keys;
 use super::profile::{Part, Profile, Which, write_private};
 use crate::cli::{print, read};
 use crate::engine::Evidence;
-use crate::formats::one_of;
+use crate::formats::{one_of, sha256};
 use crate::game::{Assumption, PlayedBy};
 use crate::http::Problem;
-use crate::record::{Dispatch, Handling, Key, ListedFile, Receipt, Role, Sealed, sha256};
+use crate::moves::{Handling, Role};
+use crate::record::{Dispatch, Key, ListedFile, Receipt, Sealed};
 use crate::report::Report;
-use crate::service::Checked;
+use crate::service::{Checked, TurnView};
 
 #[derive(Default, clap::Args)]
 pub struct Submit {
@@ -75,13 +76,9 @@ impl Submit {
         let pending = folder.join("unanswered.json");
         let earlier =
             std::fs::read(&pending).ok().and_then(|bytes| serde_json::from_slice::<Signed>(&bytes).ok());
-        let is_retry = |signed: &Signed| {
-            Dispatch::read(signed.dispatch.as_bytes())
-                .is_ok_and(|sent| sent.files == listed && sent.side == part.side)
-        };
-        let signed = match earlier.filter(is_retry) {
-            Some(signed) => signed,
-            None => self.sign(part, &files, None)?,
+        let signed = match earlier {
+            Some(signed) if is_retry(&signed, part, &listed, &pending)? => signed,
+            _ => self.sign(part, &files, None)?,
         };
         write_private(&pending, &serde_json::to_vec(&signed)?)?;
         let parts = [("dispatch", &*signed.dispatch), ("signature", &signed.signature)];
@@ -197,6 +194,37 @@ impl Seal {
             self.output.display()
         ))
     }
+}
+
+/// Whether sending `listed` now repeats an unanswered dispatch. If it could as well be a new move, that is an error.
+fn is_retry(signed: &Signed, part: &Part, listed: &[ListedFile], pending: &Path) -> Result<bool> {
+    let sent = Dispatch::read(signed.dispatch.as_bytes()).ok();
+    let Some(sent) = sent.filter(|sent| sent.files == listed && sent.side == part.side) else {
+        return Ok(false);
+    };
+    let game = part.look()?;
+    if game.head == sent.previous {
+        return Ok(true);
+    }
+    let hash = sha256(&signed.dispatch);
+    let turns: Vec<TurnView> = part.client()?.get(&format!("games/{}/turns", part.game))?;
+    let is_it = |turn: &&TurnView| {
+        turn.receipt.as_ref().is_some_and(|receipt| receipt.statement.dispatch_sha256 == hash)
+    };
+    let has_the_move = game.to_play.is_some_and(|next| next.side == part.side);
+    // If it never arrived, the server says that the game has moved on.
+    let Some(accepted) = turns.iter().find(is_it) else { return Ok(true) };
+    let is_answered =
+        turns.iter().any(|turn| turn.seq > accepted.seq && turn.side != part.side && !turn.superseded);
+    if has_the_move && (is_answered || accepted.superseded) {
+        let since = if accepted.superseded { "undone" } else { "answered" };
+        std::fs::remove_file(pending)?;
+        bail!(
+            "nothing new was sent: these files were accepted as move {}, which has since been {since}; to play them as your next move, run the command again",
+            accepted.seq
+        );
+    }
+    Ok(true)
 }
 
 /// A name and its bytes.

@@ -123,7 +123,10 @@ impl Playing<'_> {
 
     /// Notes where charges, melees and routs may have moved units once their movement was over.
     fn mark_fighting(&mut self, own: &[(&Family, &Member)], enemy: &[(&Family, &Member)]) {
+        // In the narrow view a place counts only if both sides know of it, or a finding's level would tell of it.
+        let is_known = |hex| !self.judgement.is_narrow || self.lookout.opponent_sees(hex);
         let mut spots = Vec::new();
+        let mut routed = Vec::new();
         for (family, member) in own.iter().chain(enemy) {
             let Some(was) = self.before(member).filter(|was| was.on_map() && was.arm.fights()) else {
                 continue;
@@ -132,23 +135,23 @@ impl Playing<'_> {
             let in_contact = |hex| match is_own {
                 true => self.known_enemies(hex, 1).next().is_some(),
                 false => {
-                    self.lookout.known.contains(&was.key)
-                        && self
-                            .state
-                            .position
-                            .near(self.side, hex, self.book.terms.rout_hexes)
-                            .next()
-                            .is_some()
+                    let mut near = self.state.position.near(self.side, hex, self.book.terms.rout_hexes);
+                    self.lookout.known.contains(&was.key) && near.any(|own| is_known(own.at))
                 }
             };
             match &member.now {
-                None => spots.extend((family.lost > 0 && (is_own || in_contact(was.at))).then_some(was.at)),
+                None if is_own => spots.extend((family.lost > 0 && is_known(was.at)).then_some(was.at)),
+                None => spots.extend((family.lost > 0 && in_contact(was.at)).then_some(was.at)),
                 Some(now) if now.at == was.at => {}
                 Some(_) if !is_own => spots.extend(in_contact(was.at).then_some(was.at)),
-                Some(now) if may_be_routed(now) => spots.extend([was.at, now.at]),
+                Some(now) if may_be_routed(now) => {
+                    routed.push(was.key);
+                    spots.extend([was.at, now.at].into_iter().filter(|hex| is_known(*hex)));
+                }
                 Some(now) => spots.extend((now.arm == Arm::Cavalry && in_contact(now.at)).then_some(now.at)),
             }
         }
+        self.unsure.units.extend(routed);
         self.unsure.spots = spots;
     }
 

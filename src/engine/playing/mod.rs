@@ -85,6 +85,7 @@ impl<'a> Playing<'a> {
         let unsure = Unsure {
             is_save: evidence == super::Evidence::Position,
             is_lost: state.trust.contains(&Trust::Lost),
+            is_lost_by_opponent: state.trust[played.sender().enemy()] == Trust::Lost,
             is_other_file: state.trust[played.sender().enemy()] == Trust::NotPassedOn,
             ..Unsure::default()
         };

@@ -81,7 +81,7 @@ impl Playing<'_> {
 
     /// The fog lifts with the game, so both sides read why it ended.
     pub(super) fn test_endings(&mut self) {
-        if self.is_rehearsal || self.unsure.is_lost && !self.unsure.is_save {
+        if self.is_rehearsal || self.unsure.is_lost_by_opponent && !self.unsure.is_save {
             return;
         }
         self.state.ended_by = self.with_evidence(|judge, judgement| {

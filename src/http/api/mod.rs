@@ -92,6 +92,7 @@ pub fn router() -> Router<Service> {
         .routes(routes!(turns::orders))
         .routes(routes!(turns::file))
         .routes(routes!(turns::report))
+        .routes(routes!(turns::whole_move))
         .routes(routes!(rulebooks::upload))
         .routes(routes!(rulebooks::show))
         .routes(routes!(rulebooks::of_game, rulebooks::amend))

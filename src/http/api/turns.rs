@@ -8,7 +8,7 @@ use super::{Reply, bodies};
 use crate::http::extract::{MoveForm, Path, Query};
 use crate::record::Receipt;
 use crate::report::Report;
-use crate::service::{Caller, Checked, Error, Service, Submission, Submitted, TurnView};
+use crate::service::{Caller, Checked, Error, MoveView, Service, Submission, Submitted, TurnView};
 
 /// Submit a signed turn
 ///
@@ -125,4 +125,24 @@ pub async fn report(
         return Ok(serde_json::from_slice::<Report>(&json).map_err(Error::from)?.to_string().into_response());
     }
     Ok(([(header::CONTENT_TYPE, "application/json")], json).into_response())
+}
+
+#[derive(serde::Deserialize, utoipa::IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct MoveQuery {
+    /// A side's name, `umpire` or `public`. The default is the fullest that the caller may read.
+    view: Option<String>,
+}
+
+/// The whole move that holds this part, with one report for all its parts
+#[utoipa::path(get, path = "/api/v1/games/{id}/moves/{seq}", tag = "turns", security(("token" = [])),
+    params(("id" = Uuid, Path), ("seq" = i32, Path), MoveQuery),
+    responses((status = 200, body = MoveView), (status = 403, description = "That view is not the caller's")))]
+pub async fn whole_move(
+    State(service): State<Service>,
+    caller: Caller,
+    Path((id, seq)): Path<(Uuid, i32)>,
+    Query(query): Query<MoveQuery>,
+) -> Reply<Json<MoveView>> {
+    Ok(Json(service.whole_move(&caller, id, seq, query.view.as_deref()).await?))
 }

@@ -1,4 +1,4 @@
-//! The parts of a game's page for what is agreed in mid-game: the meanings of flags, and the full view.
+//! The parts of a game's page for what is agreed in mid-game: the meanings of flags, the full view and the position.
 
 use maud::{Markup, html};
 use serde_json::json;
@@ -14,9 +14,20 @@ use crate::service::{
 /// A longer list of units starts folded.
 const SHOWN_UNITS: usize = 5;
 
-/// The open proposals, for the top of the page.
+/// The open proposals, and any doubt about the position, for the top of the page.
 pub fn requests(game: &GameView, view: &AgreementsView) -> Markup {
-    html! { @for open in &view.proposals { div.notice { (proposal(game, open)) } } }
+    let is_proposed = view.proposals.iter().any(|open| open.agreement == Agreement::Position);
+    // Between saves, the next readable one settles it.
+    let is_worth_settling = view.position_in_doubt && !is_proposed && !game.terms.is_by_saves();
+    html! {
+        @for open in &view.proposals { div.notice { (proposal(game, open)) } }
+        @if is_worth_settling {
+            div.notice #doubt {
+                p { "A move went unread, so findings against the other side are only queries. The next readable save ends that. So does agreeing that the unread move changed nothing." }
+                (stance_form(game, Agreement::Position, html! { button { "Propose that the map is right" } }))
+            }
+        }
+    }
 }
 
 pub fn card(game: &GameView, view: &AgreementsView) -> Markup {
@@ -116,6 +127,7 @@ fn proposal(game: &GameView, open: &OpenProposal) -> Markup {
         p { (capital(open.side.as_deref().unwrap_or("the umpire"))) " proposes that " (agreement_in_words(open.agreement)) "." }
         @match open.agreement {
             Agreement::FullView => p.quiet { "That is every enemy that the arbiter reckons a side sees, with names and exact strengths. It cannot be switched back." },
+            Agreement::Position => p.quiet { "Breaches are then ruled violations again, as before the unread move." },
             Agreement::Flag { .. } if open.units.is_empty() => p.quiet { "None of " (whose(game)) " on the map is known to carry it." },
             Agreement::Flag { .. } => { p.quiet { "Of " (whose(game)) ", these carry it:" } (units(game, &open.units)) },
         }

@@ -1,5 +1,6 @@
 //! A game's page: the map, one move's report, and all that can be done to the game.
 
+use anyhow::Context;
 use axum::response::IntoResponse;
 use maud::{Markup, html};
 use serde_json::json;
@@ -13,8 +14,8 @@ use super::{agreements, report, sending, umpiring};
 use crate::game::PlayedBy;
 use crate::http::extract::Path;
 use crate::record::Judging;
-use crate::report::Report;
-use crate::service::{Error, GameView, Happened, SeatView, Standing};
+
+use crate::service::{Error, GameView, Happened, MoveView, SeatView, Standing};
 
 /// Older entries of the history start folded.
 const RECENT: usize = 8;
@@ -37,6 +38,9 @@ async fn page(mut visit: Visit, id: Uuid, seq: Option<i32>) -> Page {
     let game = visit.service.game(&visit.caller, id).await?;
     let last = game.shown_seq.unwrap_or(game.seq);
     let seq = seq.unwrap_or(last);
+    let seq = game.moves().parts_with(seq).pop().unwrap_or(seq);
+    let stops = game.moves().stops();
+    let stop = stops.iter().position(|stop| *stop == seq).unwrap_or(0);
     let agreed = match game.role {
         Standing::Player | Standing::Umpire => Some(visit.service.agreements(&visit.caller, id).await?),
         Standing::Organiser | Standing::Viewer => None,
@@ -44,7 +48,7 @@ async fn page(mut visit: Visit, id: Uuid, seq: Option<i32>) -> Page {
     let reads_saves = game.terms.played_by != Some(PlayedBy::EncryptedSaves);
     let slider = html! {
         @if game.seq > 0 {
-            label.slider { "Move" input #slider type="range" min="0" max=(game.seq) value=(seq); output #slider-at { (seq) " of " (game.seq) } }
+            label.slider { "Move" input #slider type="range" min="0" max=(stops.len() - 1) value=(stop) data-stops=(json!(stops)); output #slider-at { (seq) " of " (game.seq) } }
         }
     };
     let body = html! {
@@ -110,20 +114,30 @@ async fn one_move(visit: &Visit, game: &GameView, seq: i32) -> Result<Markup, Er
             html! { h2 { "Before the first move" } p.quiet { "Each move's report will be shown here." } },
         );
     }
-    let report: Report =
-        serde_json::from_slice(&visit.service.report(&visit.caller, game.id, seq, None).await?)?;
-    let turn = visit.service.turns(&visit.caller, game.id, seq, seq).await?.pop();
+    let MoveView { parts, report } = visit.service.whole_move(&visit.caller, game.id, seq, None).await?;
+    let seqs: Vec<_> = parts.iter().map(|part| part.seq).collect();
+    let last = parts.last().context("a move has no parts")?;
+    // The sending panel has the files of the move that is to be answered.
+    let is_to_answer = is_my_move(game) && last.seq == game.moves().last_hand_over();
     Ok(html! {
-        @if let Some(turn) = &turn { p.eyebrow { "Move " (seq) " · " (turn.player) " · " (instant(turn.time)) @if turn.unsigned { " · " span.badge { "Unsigned" } } } }
+        p.eyebrow data-before=(parts[0].seq - 1) {
+            "Move " (last.seq)
+            @if parts.len() > 1 { ", in " (parts.len()) " parts from " (parts[0].seq) }
+            " · " (last.player) " · " (instant(last.time))
+            @if parts.iter().any(|part| part.unsigned) { " · " span.badge { "Unsigned" } }
+        }
         h2 { (report.heading()) }
-        @if game.superseded.contains(&seq) { p.notice.superseded { "This move was undone. It stays here for the record." } }
+        @if last.superseded { p.notice.superseded { "This move was undone. It stays here for the record." } }
+        @else if game.kept.contains(&last.seq) && game.ending.is_none() { p.notice { "This move is not finished yet." } }
         (report::body(game.id, &report))
         @if matches!(game.role, Standing::Player | Standing::Umpire) {
-            (umpiring::matters(game, seq, &report, &visit.service.matters(&visit.caller, game.id).await?))
+            (umpiring::matters(game, &seqs, &report, &visit.service.matters(&visit.caller, game.id).await?))
         }
-        @if let Some(turn) = turn.filter(|_| seq < game.seq || !is_my_move(game)) {
-            (parcel(game, &turn, false))
-            @if let Some(receipt) = &turn.receipt { (folded("The receipt", html! { pre { (format!("{:#}", json!(receipt))) } })) }
+        @if !is_to_answer {
+            @for part in &parts { (parcel(game, part, false)) }
+            @for receipt in parts.iter().filter_map(|part| part.receipt.as_ref()) {
+                (folded("The receipt", html! { pre { (format!("{:#}", json!(receipt))) } }))
+            }
         }
     })
 }

@@ -109,7 +109,7 @@ pub fn terms(legend: &str) -> Markup {
                 (field("Days of absence", "terms.clock.absence_days", "number", 21, false))
             }
             label { "A move can be undone by" select name="terms.undo" {
-                @for undoer in [Undoer::Either, Undoer::BothSides, Undoer::Umpire] { option value=[serde_json::json!(undoer).as_str()] { (undoer.who()) } }
+                @for undoer in [Undoer::Either, Undoer::BothSides, Undoer::Umpire, Undoer::Never] { option value=[serde_json::json!(undoer).as_str()] { (undoer.who()) } }
             } }
             (folded("Viewers", publicity_fields("terms.publicity.", Default::default())))
         }

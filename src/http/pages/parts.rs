@@ -74,6 +74,7 @@ pub fn parcel(game: &GameView, turn: &TurnView, forwarded_only: bool) -> Markup 
                 @for file in files {
                     a.download.button[forwarded_only].plain download href={ "/api/v1/games/" (game.id) "/turns/" (turn.seq) "/files/" (file.save_as) } {
                         "Download " (if file.role.is_forwarded() { &file.save_as } else { &file.name })
+                        @if game.kept.contains(&turn.seq) { " (an early part, " (turn.seq) ")" }
                     }
                 }
             }

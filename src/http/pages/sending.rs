@@ -16,8 +16,12 @@ use crate::http::extract::{MoveForm, Path};
 use crate::service::{Caller, Error, GameView, Service};
 
 pub async fn panel(visit: &Visit, game: &GameView) -> Result<Markup, Error> {
-    let last =
-        visit.service.turns(&visit.caller, game.id, game.last_standing(), game.last_standing()).await?.pop();
+    let received = game.moves().parts_with(game.moves().last_hand_over());
+    let mut parts = match received.first().zip(received.last()) {
+        Some((first, last)) => visit.service.turns(&visit.caller, game.id, *first, *last).await?,
+        None => Vec::new(),
+    };
+    parts.retain(|part| !part.superseded);
     let is_by_saves = game.terms.is_by_saves();
     let on_the_map = html! { a href={ "/games/" (game.id) "/orders" } { "give orders on the map" } };
     let files = html! {
@@ -35,7 +39,7 @@ pub async fn panel(visit: &Visit, game: &GameView) -> Result<Markup, Error> {
         }
         @if is_by_saves { (super::guide::pointer()) }
     };
-    Ok(html! { @if let Some(turn) = &last { (parcel(game, turn, true)) } (form(visit, game, files)) })
+    Ok(html! { @for part in &parts { (parcel(game, part, true)) } (form(visit, game, files)) })
 }
 
 /// `source` holds the files or the orders.
@@ -47,7 +51,7 @@ pub fn form(visit: &Visit, game: &GameView, source: Markup) -> Markup {
             label { "A note to your opponent" textarea name="note" rows="2" maxlength="10000" {} }
             (folded("More choices", html! {
                 (tick("Keep the files unjudged, as for a save that cannot be read", "custody", false))
-                (tick("The next move is ours too (only for files kept unjudged)", "again", false))
+                (tick("We have more to send in this move (only for files kept unjudged)", "again", false))
                 div.guesses {}
             }))
             button.primary disabled { "Sign and send" }

@@ -8,8 +8,8 @@ use super::layout::{Page, Visit};
 use super::parts::{capital, field, folded, form, instant, tick};
 use crate::engine::Rulebook;
 use crate::http::extract::{Path, Query};
-use crate::record::Victory;
 use crate::record::disputes::Verb;
+use crate::record::{Undoer, Victory};
 use crate::report::Report;
 use crate::service::{GameView, Matter, Standing};
 
@@ -42,16 +42,17 @@ fn words(label: &str) -> Markup {
     html! { label { (label) textarea name="text" rows="2" maxlength="4000" {} } }
 }
 
-/// What has been done about one move's findings, and what the reader can do.
-pub fn matters(game: &GameView, seq: i32, report: &Report, matters: &[Matter]) -> Markup {
+/// What has been done about the findings in one move's parts, and what the reader can do.
+pub fn matters(game: &GameView, seqs: &[i32], report: &Report, matters: &[Matter]) -> Markup {
+    let Some((&first, &last)) = seqs.first().zip(seqs.last()) else { return html! {} };
     let is_own = game.side.as_ref() == Some(&report.side);
     html! {
-        @for matter in matters.iter().filter(|matter| matter.seq == seq) {
+        @for matter in matters.iter().filter(|matter| seqs.contains(&matter.seq)) {
             details.matter open[matter.status.is_disputed() || !matter.steps.is_empty()] {
                 summary { (capital(&matter.rule.replace("raised-", "objection ").replace('-', " "))) " " span.badge.mine[matter.status.is_disputed()] { (matter.status) } }
                 ul.rows { @for step in &matter.steps { li { (step.text) small.quiet { (instant(step.time)) } } } }
                 @if !matter.may.is_empty() {
-                    (step_form(game, seq, &matter.may, html! {
+                    (step_form(game, matter.seq, &matter.may, html! {
                         input type="hidden" name="rule" value=(matter.rule);
                         (words(match game.role {
                             Standing::Umpire => "Your reason. Both sides may read it, so name no hidden unit",
@@ -65,7 +66,7 @@ pub fn matters(game: &GameView, seq: i32, report: &Report, matters: &[Matter]) -
             }
         }
         @if !is_own {
-            (folded("Object to something else", step_form(game, seq, &[Verb::Raise], html! {
+            (folded("Object to something else", step_form(game, last, &[Verb::Raise], html! {
                 label { "About (the other side reads the line that you pick, with its names and numbers)" select name="about" {
                     option value="" { "The move as a whole" }
                     @for event in report.events.iter().filter(|event| event.kind == "result" && game.side.is_some()) { option { (event.text) } }
@@ -73,9 +74,9 @@ pub fn matters(game: &GameView, seq: i32, report: &Report, matters: &[Matter]) -
                 (words("What is wrong"))
             })))
         }
-        @if game.ending.is_none() && !game.superseded.contains(&seq) {
-            (folded("Undo from this move", undo_form(game, seq, html! {
-                p.quiet { "A sender may withdraw a move that showed him no enemy, rolled no dice and has not been answered. Otherwise this asks: it takes " (game.terms.undo.who()) "." }
+        @if game.ending.is_none() && !game.superseded.contains(&first) && game.terms.undo != Undoer::Never {
+            (folded("Undo from this move", undo_form(game, first, html! {
+                p.quiet { "A sender may withdraw a move that showed him no enemy and rolled no dice, until his opponent has opened it or been mailed it. Otherwise this asks: it takes " (game.terms.undo.who()) "." }
                 (field("Why", "reason", "text", "", game.side.is_none()))
                 button data-confirm="Undo this move and all after it?" { "Undo" }
             })))

@@ -120,7 +120,7 @@ impl<'a> Conduct<'a> {
                 self.is_over = true;
             }
             EntryKind::DiceRevealed { seed } => ensure!(
-                self.creation.dice_sha256 == Some(crate::record::sha256(seed)),
+                self.creation.dice_sha256 == Some(crate::formats::sha256(seed)),
                 "this is not the seed that the game committed to"
             ),
             _ => {}
@@ -184,7 +184,7 @@ impl<'a> Conduct<'a> {
                 ensure!(dispatch.previous == self.head, "it was signed at another head");
             }
         }
-        let is_listed = |(kept, listed): (&crate::record::StoredFile, &crate::record::ListedFile)| {
+        let is_listed = |(kept, listed): (&crate::moves::StoredFile, &crate::record::ListedFile)| {
             (&kept.name, &kept.sha256) == (&listed.name, &listed.sha256)
                 && listed.role.is_none_or(|role| role == kept.role)
         };

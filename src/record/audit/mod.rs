@@ -13,9 +13,9 @@ pub use self::verdict::Verdict;
 use super::archive::{
     COUNT, Count, Files, README, RECORD_NAMESPACE, SUMS, SUMS_SIGNATURE, entry_path, for_stock_tools,
 };
-use super::{Blobs, Entry, EntryKind, Key, Receipt, Signature, sha256};
+use super::{Blobs, Entry, EntryKind, Key, Receipt, Signature};
 use crate::engine::Rulebook;
-use crate::formats::has_too_many_values;
+use crate::formats::{has_too_many_values, sha256};
 
 /// What the auditor brings to it.
 #[derive(Default)]

@@ -109,7 +109,7 @@ impl Verdict {
                 count(|_| true),
                 count(|turn| turn.signature.is_none()),
                 count(|turn| turn.evidence == crate::engine::Evidence::Custody),
-                affairs.superseded.len(),
+                affairs.moves.undone().len(),
                 affairs.disputes.iter().filter(|dispute| dispute.status.is_ruled()).count(),
             ),
             format!(

@@ -21,7 +21,7 @@ impl Check for NightMovement {
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
         let march = deed.march().filter(|march| !march.path.is_empty())?;
         let (frozen, true_enemy) = facts.frozen_lines()?;
-        if facts.lines_are_stale() {
+        if facts.lines_are_stale(march.leap.is_some()) {
             let reason =
                 "A move before nightfall went unread, so the lines as night found them are not known.";
             return Some(Verdict::NotChecked { reason: reason.into(), for_umpire: None });

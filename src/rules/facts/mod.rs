@@ -376,8 +376,12 @@ impl<'a> Facts<'a> {
         fights.into_iter().flatten().filter(move |fight| fight.attack == attack)
     }
 
-    pub fn lines_are_stale(self) -> bool {
-        self.evidence.state.night.as_ref().is_some_and(|night| night.is_stale)
+    pub fn lines_are_stale(self, is_save: bool) -> bool {
+        // Orders are given on the arbiter's map, so they start from the line that it holds.
+        let is_stale = |night: &crate::game::Night| {
+            night.unread[self.side.enemy()] || night.unread[self.side] && is_save
+        };
+        self.evidence.state.night.as_ref().is_some_and(is_stale)
     }
 
     /// The side's lines as night froze them, and the enemy's true ones, which only the umpire may hear of.

@@ -1,9 +1,10 @@
 //! What the players are told of how a move's files were dealt with.
 
-use super::file_roles::{Custom, File};
 use crate::engine::{Evidence, PassedOn};
 use crate::formats::{Kind, Refusal};
 use crate::game::PlayedBy;
+
+use super::roles::{FilePolicy, OpenFile};
 
 const SPARE: &str = "The .bte is the turn. The .btl beside it was not judged, and was kept from the opponent. It need not be sent.";
 const ANOTHER_PASSED_ON: &str = "One save was judged, and another file was passed on. The arbiter has not checked \
@@ -20,15 +21,20 @@ const SHOWS_BOTH_ARMIES: &str = "This save is not encrypted, and it goes to your
     Encryption in the game before you save. An encrypted turn is passed on, and not judged.";
 
 /// For both sides.
-pub fn remarks(custom: Custom, files: &[File], evidence: Evidence, passed_on: PassedOn) -> Vec<String> {
-    let is_by_saves = custom.is_played_by(PlayedBy::Saves);
+pub fn remarks(
+    policy: FilePolicy,
+    files: &[OpenFile],
+    evidence: Evidence,
+    passed_on: PassedOn,
+) -> Vec<String> {
+    let is_by_saves = policy.is_played_by(PlayedBy::Saves);
     let is_save_judged = evidence == Evidence::Position;
-    let is_unjudged = custom.has_scenario && files.iter().all(|file| !file.role.is_judged());
+    let is_unjudged = policy.has_scenario && files.iter().all(|file| !file.role.is_judged());
     let has_encrypted = files.iter().any(|file| file.inside.kind == Kind::EncryptedSave);
     let secret_save = files
         .iter()
         .find(|file| file.inside.kind == Kind::Save)
-        .filter(|_| custom.has_scenario && custom.has_fog);
+        .filter(|_| policy.has_scenario && policy.has_fog);
     let is_secret_save_forwarded = secret_save.is_some_and(|file| file.role.is_forwarded());
     let remarks = [
         (is_save_judged && files.iter().any(|file| file.is_spare(files)), SPARE),
@@ -36,19 +42,19 @@ pub fn remarks(custom: Custom, files: &[File], evidence: Evidence, passed_on: Pa
         (is_secret_save_forwarded && !is_by_saves, ALLOWED),
         (secret_save.is_some() && passed_on == PassedOn::Nothing, NOTHING_PASSED_ON),
         (has_encrypted && is_by_saves, ENCRYPTION_ON),
-        (has_encrypted && is_unjudged && custom.played_by.is_none(), ENCRYPTED),
+        (has_encrypted && is_unjudged && policy.played_by.is_none(), ENCRYPTED),
     ];
     remarks.into_iter().filter(|(applies, _)| *applies).map(|(_, remark)| remark.into()).collect()
 }
 
 /// For the sender. Players who agreed to play by readable saves have been told already.
-pub fn warnings(custom: Custom, files: &[File]) -> Vec<String> {
+pub fn warnings(policy: FilePolicy, files: &[OpenFile]) -> Vec<String> {
     // In a game with a scenario, a .btl goes on only by a term, and both sides are told.
-    let is_unagreed = |file: &File| file.inside.kind != Kind::Save || !custom.has_scenario;
+    let is_unagreed = |file: &OpenFile| file.inside.kind != Kind::Save || !policy.has_scenario;
     let is_exposed = files
         .iter()
         .any(|file| file.role.is_forwarded() && file.inside.holds_readable_save && is_unagreed(file));
-    let applies = is_exposed && custom.has_fog && !custom.is_played_by(PlayedBy::Saves);
+    let applies = is_exposed && policy.has_fog && !policy.is_played_by(PlayedBy::Saves);
     applies.then(|| SHOWS_BOTH_ARMIES.into()).into_iter().collect()
 }
 

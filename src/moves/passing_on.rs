@@ -1,7 +1,7 @@
 //! Which of a move's files is judged, and what the opponent gets. Sending a move and replaying it both ask here.
 
 use super::{Role, StoredFile};
-use crate::engine::PassedOn;
+use crate::engine::{PassedOn, Unread};
 
 /// The endings of files from which the opponent might play.
 const PLAYABLE: [&str; 5] = ["bte", "btl", "btc", "btt", "zip"];
@@ -21,6 +21,20 @@ pub fn passed_on(files: &[StoredFile]) -> PassedOn {
         PassedOn::Other
     } else {
         PassedOn::Nothing
+    }
+}
+
+/// Whether the opponent gets a file from which he might play.
+pub fn passes_on_a_save(files: &[StoredFile]) -> bool {
+    files.iter().any(|file| file.role.is_forwarded() && is_playable(file))
+}
+
+/// What the engine must know of a part that it does not read.
+pub fn unread_part(files: &[StoredFile], keeps_move: bool) -> Unread {
+    match keeps_move {
+        false => Unread::HandsOver,
+        true if passes_on_a_save(files) => Unread::KeptSave,
+        true => Unread::Kept,
     }
 }
 

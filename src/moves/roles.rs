@@ -1,30 +1,25 @@
 //! What each of a move's files is for: to be judged, to be passed on, or both.
 
-use super::parcels::Parcel;
+use super::{MoveFile, Role};
 use crate::formats::{Contents, Kind, Refusal, listed};
 use crate::game::PlayedBy;
-use crate::record::{NOT_ENCRYPTED, Role};
-use crate::store::games::Game;
+
+/// Why a readable save is refused in a game that is played by encrypted ones.
+const NOT_ENCRYPTED: &str = "this game is played with encryption on, and this save is readable, so it would show \
+    both armies; in the game, turn on Settings, PBEM Encryption, save again, and send that .bte alone";
 
 /// What may be done with files in a game.
 #[derive(Clone, Copy)]
-pub struct Custom {
+pub struct FilePolicy {
     pub has_scenario: bool,
     pub has_fog: bool,
     pub forward_saves: bool,
     pub played_by: Option<PlayedBy>,
+    /// False for files that are checked with no server. Then nothing is said of where they go.
+    pub has_opponent: bool,
 }
 
-impl Custom {
-    pub fn of(game: &Game) -> Self {
-        Self {
-            has_scenario: game.scenario_sha256.is_some(),
-            has_fog: game.fog,
-            forward_saves: game.terms.forward_saves,
-            played_by: game.terms.played_by,
-        }
-    }
-
+impl FilePolicy {
     pub fn is_played_by(self, way: PlayedBy) -> bool {
         self.played_by == Some(way)
     }
@@ -37,26 +32,26 @@ impl Custom {
 
 /// One of a move's files, opened and given its role.
 #[derive(Clone, Copy)]
-pub struct File<'a> {
-    pub parcel: &'a Parcel,
+pub struct OpenFile<'a> {
+    pub sent: &'a MoveFile,
     pub inside: &'a Contents<'a>,
     pub role: Role,
 }
 
-impl File<'_> {
+impl OpenFile<'_> {
     /// Whether it is a `.btl` that is only kept, because the `.bte` among `all` is the turn.
-    pub fn is_spare(&self, all: &[File]) -> bool {
-        let is_the_turn = |file: &File| file.inside.kind == Kind::MailedSave && file.role == Role::Both;
+    pub fn is_spare(&self, all: &[OpenFile]) -> bool {
+        let is_the_turn = |file: &OpenFile| file.inside.kind == Kind::MailedSave && file.role == Role::Both;
         self.inside.kind == Kind::Save && self.role == Role::Judge && all.iter().any(is_the_turn)
     }
 
-    fn fault(&self, custom: Custom) -> Option<&'static str> {
+    fn fault(&self, policy: FilePolicy) -> Option<&'static str> {
         let Self { inside, role, .. } = self;
         let is_orders = inside.kind.holds_orders()
             || role.is_judged() && inside.kind == Kind::Other && !inside.has_extension(&["btl", "scn"]);
-        let may_forward_save = custom.always_forwards_saves() || custom.is_played_by(PlayedBy::Saves);
-        Some(match (custom.has_scenario, role.is_forwarded()) {
-            _ if inside.holds_readable_save && custom.is_played_by(PlayedBy::EncryptedSaves) => NOT_ENCRYPTED,
+        let may_forward_save = policy.always_forwards_saves() || policy.is_played_by(PlayedBy::Saves);
+        Some(match (policy.has_scenario, role.is_forwarded()) {
+            _ if inside.holds_readable_save && policy.is_played_by(PlayedBy::EncryptedSaves) => NOT_ENCRYPTED,
             (false, _) if role.is_judged() => {
                 "this game has no scenario to judge it by; to pass it on, give it the role \"forward\""
             }
@@ -74,26 +69,26 @@ impl File<'_> {
 
 /// Gives each file a role. At most one is judged, not counting a spare `.btl`.
 pub fn assign_roles<'a>(
-    custom: Custom,
-    parcels: &'a [Parcel],
+    policy: FilePolicy,
+    sent: &'a [MoveFile],
     contents: &'a [Contents<'a>],
-) -> Result<Vec<File<'a>>, Refusal> {
-    let company = Company::of(custom, parcels, contents);
-    let with_role = |(parcel, inside): (&'a Parcel, &'a Contents<'a>)| File {
-        parcel,
+) -> Result<Vec<OpenFile<'a>>, Refusal> {
+    let company = Company::of(policy, sent, contents);
+    let with_role = |(sent, inside): (&'a MoveFile, &'a Contents<'a>)| OpenFile {
+        sent,
         inside,
-        role: parcel.role.unwrap_or_else(|| company.usual_role(custom, inside)),
+        role: sent.role.unwrap_or_else(|| company.usual_role(policy, inside)),
     };
-    let files: Vec<_> = parcels.iter().zip(contents).map(with_role).collect();
+    let files: Vec<_> = sent.iter().zip(contents).map(with_role).collect();
 
     let mut refusal = Refusal::default();
     for file in &files {
-        if let Some(cause) = file.fault(custom) {
+        if let Some(cause) = file.fault(policy) {
             refusal.add(&file.inside.name, "", cause);
         }
     }
     let judged = files.iter().filter(|file| file.role.is_judged() && !file.is_spare(&files));
-    let names: Vec<_> = judged.map(|file| &file.parcel.name).collect();
+    let names: Vec<_> = judged.map(|file| &file.sent.name).collect();
     if names.len() > 1 && refusal.count() == 0 {
         let cause = format!("only one file of a move is judged, and this has {}", listed(names));
         refusal.add("dispatch", "files", cause);
@@ -112,14 +107,14 @@ struct Company {
 }
 
 impl Company {
-    fn of(custom: Custom, parcels: &[Parcel], contents: &[Contents]) -> Self {
-        let files = || parcels.iter().zip(contents);
-        let is_judged = |(parcel, inside): (&Parcel, &Contents)| {
-            parcel.role.map_or(inside.kind.holds_orders(), Role::is_judged)
+    fn of(policy: FilePolicy, sent: &[MoveFile], contents: &[Contents]) -> Self {
+        let files = || sent.iter().zip(contents);
+        let is_judged = |(sent, inside): (&MoveFile, &Contents)| {
+            sent.role.map_or(inside.kind.holds_orders(), Role::is_judged)
         };
-        let wants_a_turn = custom.has_scenario && !files().any(is_judged);
-        let is_mailed_turn = |(parcel, inside): (&Parcel, &Contents)| {
-            inside.kind == Kind::MailedSave && parcel.role.map_or(wants_a_turn, |role| role == Role::Both)
+        let wants_a_turn = policy.has_scenario && !files().any(is_judged);
+        let is_mailed_turn = |(sent, inside): (&MoveFile, &Contents)| {
+            inside.kind == Kind::MailedSave && sent.role.map_or(wants_a_turn, |role| role == Role::Both)
         };
         Self {
             wants_a_turn,
@@ -129,9 +124,9 @@ impl Company {
         }
     }
 
-    fn usual_role(&self, custom: Custom, inside: &Contents) -> Role {
+    fn usual_role(&self, policy: FilePolicy, inside: &Contents) -> Role {
         let forwards_save =
-            custom.always_forwards_saves() || custom.is_played_by(PlayedBy::Saves) && self.saves == 1;
+            policy.always_forwards_saves() || policy.is_played_by(PlayedBy::Saves) && self.saves == 1;
         match inside.kind {
             Kind::MailedSave if self.wants_a_turn => Role::Both,
             Kind::Save if self.has_mailed_turn => Role::Judge,

@@ -1,0 +1,279 @@
+//! What one part's files come to. Sending, the check before signing, mail and `arbiter check` all ask here.
+
+use super::repeats::{self, PassedFile, refuse_repeats};
+use super::roles::{FilePolicy, OpenFile, assign_roles};
+use super::{Earlier, Handling, MoveFile, Role, StoredFile, judged_place, passed_on, remarks, unread_part};
+use crate::contest::{Contest, Ruled};
+use crate::engine::{Evidence, Rejection, Sending};
+use crate::formats::{Contents, Kind, Refusal, one_of};
+use crate::game::{PlayedBy, Side};
+use crate::report::{Reader, Report, ToPlay};
+
+const ASKED: &str = "The sender asked for this move to go in custody, so it was not judged.";
+const NOTHING_READABLE: &str =
+    "This move held no file that the arbiter can judge, so it was kept and passed on unread.";
+const ENCRYPTED: &str = "This game is played with encryption on, so its turns are passed on and not judged.";
+const UNREADABLE: &str = "The arbiter could not read this save, so it was kept unjudged.";
+
+/// One part of a move, and what is known of its game.
+pub struct Request {
+    pub sides: [String; 2],
+    pub sender: Side,
+    pub policy: FilePolicy,
+    pub purpose: Purpose,
+    pub files: Vec<MoveFile>,
+    pub handling: Handling,
+    /// The latest first.
+    pub passed_before: Vec<PassedFile>,
+}
+
+pub enum Purpose {
+    /// The part is played. A tabletop game needs the seed of its dice.
+    Play { seed: Option<String> },
+    /// A check before signing. It rolls no die, and counts only the enemy that the sender has in view.
+    DryRun,
+}
+
+/// What a part comes to. Nothing has been stored.
+pub struct Decision {
+    pub files: Vec<StoredFile>,
+    pub evidence: Evidence,
+    /// The files went in custody, and the sender goes on.
+    pub keeps_move: bool,
+    /// It showed its sender an enemy, or rolled dice.
+    pub is_irrevocable: bool,
+    /// One for each reader. A dry run has only the sender's.
+    pub reports: Vec<Report>,
+    pub next: Next,
+    /// As the part leaves it. After a dry run it is good only for the sender's view.
+    pub battle: Option<Contest>,
+}
+
+/// What follows a part.
+pub enum Next {
+    Play(ToPlay),
+    LastTurnPlayed,
+    /// A club's rule has ended the game. `sides` are those that met its condition.
+    EndedByRule {
+        rule: String,
+        sides: Vec<String>,
+    },
+}
+
+/// `battle` is absent from a game that is custody only.
+pub fn decide(battle: Option<Contest>, request: &Request) -> Result<Decision, Refusal> {
+    let contents = request.open_files()?;
+    let next = request.next_side()?;
+    let files = assign_roles(request.policy, &request.files, &contents)?;
+    let remarks = request.check_freshness(battle.as_ref(), &files)?;
+    match battle {
+        Some(battle) => request.play(battle, files, next, remarks),
+        None => Ok(request.keep_in_custody(&files, next, remarks)),
+    }
+}
+
+impl Request {
+    fn open_files(&self) -> Result<Vec<Contents<'_>>, Refusal> {
+        let mut refusal = Refusal::default();
+        let opened = self.files.iter().filter_map(|file| {
+            Contents::of(&file.name, &file.bytes).map_err(|faults| refusal.merge(faults)).ok()
+        });
+        let contents = opened.collect();
+        refusal.or(contents)
+    }
+
+    /// Whose move the sender says is next. It counts only if no file is judged.
+    fn next_side(&self) -> Result<Side, Refusal> {
+        let Some(name) = &self.handling.next else { return Ok(self.sender.enemy()) };
+        Side::named(name, &self.sides)
+            .ok_or_else(|| Refusal::of("dispatch", "next", format!("expected {}", one_of(&self.sides))))
+    }
+
+    /// Refuses an old file, or another game's. A heading may be misread, so for custody it only gives remarks.
+    fn check_freshness(&self, battle: Option<&Contest>, files: &[OpenFile]) -> Result<Vec<String>, Refusal> {
+        // A spare save is neither judged nor passed on, so nothing about it is a reason to refuse the move.
+        let used: Vec<_> = files.iter().filter(|file| !file.is_spare(files)).copied().collect();
+        let is_excused = |file: &OpenFile| {
+            self.handling.custody && matches!(file.sent.earlier, Some(Earlier::OtherGame(_)))
+        };
+        refuse_repeats(used.iter().filter(|file| !may_recur(file) && !is_excused(file)))?;
+        let last_saves = repeats::saves_among(&self.passed_before);
+        repeats::refuse_repacked(&last_saves, &used)?;
+
+        let last_heading = last_saves.iter().find_map(|(_, save)| save.heading());
+        let check_heading = |file: &OpenFile| match battle {
+            Some(battle) => battle.hex().map_or(Ok(()), |battle| battle.check_heading(file.inside)),
+            None => repeats::follows(last_heading.as_ref(), file.inside),
+        };
+        let mut refusal = Refusal::default();
+        used.iter().filter_map(|file| check_heading(file).err()).for_each(|faults| refusal.merge(faults));
+        let remarks =
+            refusal.faults.iter().map(|fault| format!("A file was sent although {}.", fault.cause)).collect();
+        if self.handling.custody { Ok(remarks) } else { refusal.or(remarks) }
+    }
+
+    fn keep_in_custody(&self, files: &[OpenFile], next: Side, mut remarks: Vec<String>) -> Decision {
+        remarks.extend(self.remarks_on(files, Evidence::Custody));
+        let warnings = self.warnings_on(files);
+        let to_play = ToPlay::in_custody(&self.sides[next]);
+        let report = |reader| {
+            Report::of_custody(reader, &self.sides, self.sender, to_play.clone(), &remarks, &warnings)
+        };
+        Decision {
+            files: stored(files),
+            evidence: Evidence::Custody,
+            keeps_move: next == self.sender,
+            is_irrevocable: false,
+            reports: self.readers().into_iter().map(report).collect(),
+            next: Next::Play(to_play),
+            battle: None,
+        }
+    }
+
+    fn play(
+        &self,
+        mut battle: Contest,
+        mut files: Vec<OpenFile>,
+        next: Side,
+        mut remarks: Vec<String>,
+    ) -> Result<Decision, Refusal> {
+        let orders: Vec<_> = files.iter().filter(|file| may_recur(file)).copied().collect();
+        let warnings = self.warnings_on(&files);
+        let mut ruled = match self.judge(&mut battle, &mut files, next) {
+            Ok(ruled) => ruled,
+            // That it is an old file says more than the faults that follow from it.
+            Err(refusal) => return refuse_repeats(&orders).and(Err(refusal)),
+        };
+        if let Some(turn) = ruled.unnamed_turn() {
+            repeats::refuse_same_orders(&orders, turn)?;
+        }
+        let evidence = ruled.evidence();
+        remarks.extend(self.remarks_on(&files, evidence));
+        ruled.remarks().extend(remarks);
+        if let Ruled::Hex(judgement) = &mut ruled {
+            judgement.warnings.extend(warnings);
+        }
+        Ok(Decision {
+            files: stored(&files),
+            evidence,
+            keeps_move: next == self.sender && evidence == Evidence::Custody,
+            is_irrevocable: ruled.is_irrevocable(),
+            reports: self.readers().into_iter().map(|reader| battle.report(&ruled, reader)).collect(),
+            next: self.what_follows(&battle),
+            battle: Some(battle),
+        })
+    }
+
+    fn what_follows(&self, battle: &Contest) -> Next {
+        match (battle.to_play(), battle.ended_by()) {
+            (Some(to_play), _) => Next::Play(to_play),
+            (None, None) => Next::LastTurnPlayed,
+            (None, Some((rule, sides))) => Next::EndedByRule {
+                rule,
+                sides: sides.into_iter().map(|side| self.sides[side].clone()).collect(),
+            },
+        }
+    }
+
+    fn readers(&self) -> Vec<Reader> {
+        match self.purpose {
+            Purpose::Play { .. } => Reader::ALL.into(),
+            Purpose::DryRun => vec![Reader::Side(self.sender)],
+        }
+    }
+
+    /// It changes the roles if it has to judge a spare `.btl` in place of the `.bte`.
+    fn judge(&self, battle: &mut Contest, files: &mut Vec<OpenFile>, next: Side) -> Result<Ruled, Refusal> {
+        let (reason, gap) = match judged_place(&stored(files)).map(|place| files[place]) {
+            None if self.policy.is_played_by(PlayedBy::EncryptedSaves) => (ENCRYPTED, None),
+            None => (NOTHING_READABLE, None),
+            Some(OpenFile { inside, .. }) if self.handling.custody && inside.kind.holds_orders() => {
+                let cause = "a turn file or written orders are always judged, and cannot go in custody";
+                return Err(Refusal::of(&inside.name, "", cause));
+            }
+            Some(_) if self.handling.custody => (ASKED, None),
+            Some(file) => match self.judge_file(battle, file.inside, files) {
+                Ok(ruled) => return Ok(ruled),
+                Err(Rejection::Refused(refusal)) => return Err(refusal),
+                Err(Rejection::Unreadable(gap)) if may_go_unjudged(&file) => {
+                    if let Some(ruled) = self.judge_spare(battle, files) {
+                        return Ok(ruled);
+                    }
+                    (UNREADABLE, Some(gap))
+                }
+                Err(Rejection::Unreadable(mut gap)) => {
+                    gap.add(&file.inside.name, "", "if the game opens this save, send it again for custody: it is then kept unjudged, and play goes on");
+                    return Err(gap);
+                }
+            },
+        };
+        if let Some((battle, first)) = battle.hex().zip(files.first()) {
+            battle.check_running(&first.sent.name)?;
+        }
+        let unread = unread_part(&stored(files), next == self.sender);
+        let mut ruled = battle.pass_unread(reason, gap.as_ref(), unread)?;
+        ruled.remarks().extend(gap.as_ref().map(remarks::why_unread));
+        Ok(ruled)
+    }
+
+    fn judge_file(
+        &self,
+        battle: &mut Contest,
+        inside: &Contents,
+        files: &[OpenFile],
+    ) -> Result<Ruled, Rejection> {
+        let sending = Sending {
+            confirm: &self.handling.confirm,
+            passed_on: passed_on(&stored(files)),
+            ..Sending::default()
+        };
+        match &self.purpose {
+            Purpose::Play { seed } => battle.judge(inside, sending, seed.as_deref()),
+            Purpose::DryRun => battle.rehearse(inside, sending),
+        }
+    }
+
+    /// Judges the `.btl` beside a `.bte` that cannot be read, which is then only passed on.
+    fn judge_spare(&self, battle: &mut Contest, files: &mut Vec<OpenFile>) -> Option<Ruled> {
+        let spare = *files.iter().find(|file| file.is_spare(files))?;
+        let mut changed = files.clone();
+        // A role that the sender signed must stand.
+        changed.iter_mut().find(|file| file.role == Role::Both && file.sent.role.is_none())?.role =
+            Role::Forward;
+        refuse_repeats([&spare]).ok()?;
+        let ruled = self.judge_file(battle, spare.inside, &changed).ok()?;
+        *files = changed;
+        Some(ruled)
+    }
+
+    fn remarks_on(&self, files: &[OpenFile], evidence: Evidence) -> Vec<String> {
+        match self.policy.has_opponent {
+            true => remarks::remarks(self.policy, files, evidence, passed_on(&stored(files))),
+            false => Vec::new(),
+        }
+    }
+
+    fn warnings_on(&self, files: &[OpenFile]) -> Vec<String> {
+        if self.policy.has_opponent { remarks::warnings(self.policy, files) } else { Vec::new() }
+    }
+}
+
+/// Whether it holds orders, which may rightly be the same as an earlier move's.
+fn may_recur(file: &OpenFile) -> bool {
+    file.role.is_judged() && !file.inside.kind.is_save()
+}
+
+/// Whoever asked for a file to be judged is told if it cannot be, unless the opponent is waiting to play from it.
+fn may_go_unjudged(file: &OpenFile) -> bool {
+    file.sent.role.is_none()
+        || file.role == Role::Both && matches!(file.inside.kind, Kind::MailedSave | Kind::EncryptedSave)
+}
+
+fn stored(files: &[OpenFile]) -> Vec<StoredFile> {
+    let listed = |file: &OpenFile| StoredFile {
+        name: file.sent.name.clone(),
+        sha256: file.sent.sha256.clone(),
+        role: file.role,
+    };
+    files.iter().map(listed).collect()
+}

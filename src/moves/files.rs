@@ -1,0 +1,98 @@
+//! A move's files as they are sent and stored, and what their sender asks for them.
+
+use serde::{Deserialize, Serialize};
+use strum::{EnumString, VariantNames};
+
+use crate::formats::{printable, sha256};
+use crate::game::Assumption;
+
+/// One file, as it was sent.
+pub struct MoveFile {
+    pub name: String,
+    pub sha256: String,
+    pub bytes: Vec<u8>,
+    /// As the sender asked.
+    pub role: Option<Role>,
+    pub earlier: Option<Earlier>,
+}
+
+impl MoveFile {
+    /// A file that no dispatch lists. Its name may come with a folder, or not at all.
+    pub fn unlisted(name: Option<&str>, bytes: Vec<u8>) -> Self {
+        let name = name.and_then(|name| name.rsplit(['/', '\\']).next()).unwrap_or("file");
+        Self {
+            name: printable(&format!("{name:.200}")),
+            sha256: sha256(&bytes),
+            bytes,
+            role: None,
+            earlier: None,
+        }
+    }
+}
+
+/// Where the sender has met these very bytes before.
+pub enum Earlier {
+    Sent(i32),
+    Received(i32),
+    OtherGame(String),
+}
+
+impl std::fmt::Display for Earlier {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Sent(seq) => {
+                write!(f, "this is the same file as was played in move {seq}; send the new one")
+            }
+            Self::Received(seq) => write!(
+                f,
+                "this is the file that you received with move {seq}; play your turn, save it, and send that"
+            ),
+            Self::OtherGame(title) => {
+                write!(f, "this is another game's file: it was played in your game \"{title}\"")
+            }
+        }
+    }
+}
+
+/// One file, as a turn's entry lists it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct StoredFile {
+    pub name: String,
+    pub sha256: String,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(EnumString, VariantNames, utoipa::ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Role {
+    Judge,
+    /// To the opponent, unread.
+    Forward,
+    Both,
+}
+
+impl Role {
+    pub fn is_judged(self) -> bool {
+        self != Self::Forward
+    }
+
+    pub fn is_forwarded(self) -> bool {
+        self != Self::Judge
+    }
+}
+
+/// What the sender asks for the move as a whole.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, utoipa::ToSchema)]
+pub struct Handling {
+    /// Whose move follows, when no file says.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next: Option<String>,
+    /// Keep the files unjudged, whatever their headings say.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub custody: bool,
+    /// The scenario's guessed values that this side confirms.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub confirm: Vec<Assumption>,
+}
