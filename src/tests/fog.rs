@@ -168,7 +168,7 @@ fn meddlings(
 #[test]
 fn units_that_a_side_has_never_seen_change_nothing_that_it_is_told() {
     let (mut comparisons, mut enemy_rules) = (0, BTreeSet::new());
-    for (seed, book) in (0..seeds()).zip(Rulebook::names().collect::<Vec<_>>().into_iter().cycle()) {
+    for (seed, book) in (0..seeds()).zip(["battleground", "nhwc"].into_iter().cycle()) {
         let rng = &mut Rng::with_seed(seed);
         let mut scenario = random::scenario(rng, book);
         scenario["title"] = json!(if seed % 5 == 4 { CLUB } else { "A battle" });

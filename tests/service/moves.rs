@@ -120,7 +120,8 @@ fn the_terms_can_forbid_every_undo() {
             .act(party, "/undo", json!({"seq": 1, "reason": "A slip"}))
             .refused(409, "no move is undone");
     }
-    let replay = json!({"seq": 1, "do": "order_replay", "rule": "skirmisher-tether", "text": "Again"});
+    let replay =
+        json!({"seq": 1, "do": "order_replay", "rule": "separated-skirmisher-return", "text": "Again"});
     site.server.act(&umpire, "/findings", replay).refused(409, "the terms forbid it");
 }
 

@@ -133,8 +133,9 @@ fn vitoria_played_by_bte_is_judged_and_passed_on_and_names_no_enemy() {
                 server.read(player, &format!("/reports/{seq}")).text + &server.read(player, "/position").text;
             let enemies =
                 scenario["units"].as_array().unwrap().iter().filter(|unit| unit["side"] != player.side);
-            let named = enemies.filter_map(|unit| told.find(&unit["id"].to_string()));
-            assert_eq!(named.map(|place| &told[place - 60..place + 20]).collect::<Vec<_>>(), [""; 0]);
+            // A clause's number can look like an id.
+            let told = told.replace("\"clause\":\"", "");
+            assert_eq!(enemies.filter(|unit| told.contains(&unit["id"].to_string())).count(), 0);
         }
     }
     assert_sound(server, &players[0].game);

@@ -76,7 +76,7 @@ const DOORS: &str = "
     post games/{id}/rulebook                       fpou
     get  games/{id}/agreements                     fpou
     post games/{id}/agreements                     fpou
-    get  games/{id}/flags                          fpou
+    get  games/{id}/flags                          -
     get  games/{id}/clock                          fpou
     post games/{id}/clock                          fpou
     get  games/{id}/findings                       fpou

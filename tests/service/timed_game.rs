@@ -123,6 +123,7 @@ impl TimedGame<'_> {
     pub fn level(&self, seq: i64) -> Value {
         let report = self.official(&format!("/reports/{seq}")).expect(200);
         let findings = report["findings"].as_array().unwrap();
-        findings.iter().find(|finding| finding["rule"] == "skirmisher-tether").unwrap()["level"].clone()
+        findings.iter().find(|finding| finding["rule"] == "separated-skirmisher-return").unwrap()["level"]
+            .clone()
     }
 }
