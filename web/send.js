@@ -67,25 +67,20 @@ export class Sender extends EventTarget {
       // The server has escaped everything in it.
       this.checked.innerHTML = reply.html ?? "";
       if (reply instanceof Error) throw reply;
-      this.#offerGuesses(reply.position?.assumed ?? []);
+      this.#offerGuesses(reply.position?.assumed ?? [], reply.position?.assumed_in_words ?? []);
       for (const each of buttons) [each.disabled, each.dataset.confirm] = [false, reply.question ?? ""];
       this.dispatchEvent(new CustomEvent("checked", { detail: reply.position }));
     });
   }
 
-  /** @param {string[]} assumed @returns {void} */
-  #offerGuesses(assumed) {
+  /** @param {string[]} assumed @param {string[]} inWords @returns {void} */
+  #offerGuesses(assumed, inWords) {
     const list = find(".guesses", HTMLElement, this.form);
-    for (const value of list.hasChildNodes() ? [] : assumed) {
+    if (list.hasChildNodes() || assumed.length === 0) return;
+    list.append(make("p", { className: "quiet" }, "The arbiter had to guess these. Tick each that is true."));
+    for (const [index, value] of assumed.entries()) {
       const box = make("input", { type: "checkbox", name: "confirm", value });
-      list.append(
-        make(
-          "label",
-          { className: "tick" },
-          box,
-          `The arbiter's guess at ${value.replace("_", " ")} agrees with our game`,
-        ),
-      );
+      list.append(make("label", { className: "tick" }, box, inWords[index]));
     }
   }
 

@@ -6,7 +6,8 @@ use utoipa::ToSchema;
 use super::{EnemyView, Reader};
 use crate::engine::Battle;
 use crate::game::{
-    Ammo, Arm, Assumption, Class, Clock, Counter, Formation, Light, Objective, Place, Presence, Side, State,
+    Ammo, Arm, Assumption, Class, Clock, Counter, Formation, Light, Objective, Place, Presence, Scenario,
+    Side, State,
 };
 use crate::geometry::{Facing, Hex};
 
@@ -68,6 +69,8 @@ pub struct Situation {
     pub places: Vec<Place>,
     /// The scenario's guessed values that the two sides have not both confirmed.
     pub assumed: Vec<Assumption>,
+    /// What each of those was taken to be.
+    pub assumed_in_words: Vec<String>,
     /// At night, by side: the lines as nightfall froze them. A side is told only its own.
     pub night_lines: std::collections::BTreeMap<String, NightLines>,
 }
@@ -140,6 +143,8 @@ impl Situation {
             at: party.at,
             ordered_to: party.memory.ordered_to,
         };
+        let assumed: Vec<_> =
+            scenario.assumed.iter().copied().filter(|value| state.is_guess(scenario, *value, &[])).collect();
         let is_told =
             |side: &Side| reader != Reader::Public && (reader != Reader::Side(side.enemy()) || !scenario.fog);
         Self {
@@ -177,13 +182,32 @@ impl Situation {
                 .collect(),
             objectives: scenario.objectives.clone(),
             places: scenario.places.clone(),
-            assumed: scenario
-                .assumed
-                .iter()
-                .copied()
-                .filter(|value| state.is_guess(scenario, *value, &[]))
-                .collect(),
+            assumed_in_words: assumed.iter().map(|value| guess_in_words(scenario, *value)).collect(),
+            assumed,
         }
+    }
+}
+
+/// So that a player can hold it against his game before he confirms it.
+fn guess_in_words(scenario: &Scenario, value: Assumption) -> String {
+    let Scenario { clock, parameters, .. } = scenario;
+    match value {
+        Assumption::Clock => format!(
+            "Night falls at {} and first light is at {}. A turn lasts {} minutes, or {} at night",
+            clock.nightfall.format("%H:%M"),
+            clock.first_light.format("%H:%M"),
+            clock.day_minutes,
+            clock.night_minutes
+        ),
+        Assumption::Movement => {
+            let arms = [Arm::Infantry, Arm::Cavalry, Arm::Artillery, Arm::Leader, Arm::Wagon];
+            let points = arms.map(|arm| format!("{arm} {}", parameters.allowance(arm)));
+            format!("Movement points are {}", points.join(", "))
+        }
+        Assumption::Map => "The ground is as the arbiter's map shows it".into(),
+        Assumption::StackOrder => "Each stack is in the order that the arbiter's map lists".into(),
+        Assumption::TurnOrder => format!("The {} side opens each turn", scenario.sides[Side::First]),
+        other => format!("The arbiter's usual values for {other} are our game's too"),
     }
 }
 

@@ -239,7 +239,7 @@ fn a_wrong_guess_at_who_opens_is_corrected_once() {
 #[test]
 fn inspect_describes_both_parts() {
     let summary = summarise("turn.bte", mailed(&moved(), &damaged(&start())).as_bytes()).unwrap();
-    for words in ["first part: counters: 11 on the map", "Allied to move", "second part: line 57: expected"] {
+    for words in ["first part: every counter", "Allied to move", "second part: line 57: expected"] {
         assert!(summary.contains(words), "{words}\n{summary}");
     }
 }
@@ -287,4 +287,14 @@ fn no_damage_makes_a_fault_a_remark_or_a_summary_show_a_unit_or_a_password() {
         }
     }
     assert!((300..1400).contains(&judged), "{judged}");
+}
+
+#[test]
+fn a_save_that_shows_only_the_position_before_the_move_is_not_passed() {
+    let whole = mailed(&start(), "");
+    for text in [&whole, whole.split("----- PEM Middle").next().unwrap()] {
+        let read = Save::read(&battle(), &Contents::of("turn.bte", text.as_bytes()).unwrap());
+        let Err(crate::engine::Rejection::Unreadable(gap)) = read else { panic!("it was judged") };
+        assert!(gap.to_string().contains("only the position before this move"));
+    }
 }

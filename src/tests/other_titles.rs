@@ -29,7 +29,7 @@ fn a_header_or_a_record_of_another_shape_costs_only_itself() {
         ("Ford.pdt\n", "", "more or fewer lines"),
         ("2 1 2 1\n", "2 1 2 1\n0\n1 0 0\n", "more or fewer lines"),
         ("100 100 0\n0 0 0 0 0 0 0 0\n", "", "more or fewer lines"),
-        ("266752 6 3", "266752 0 17 6 3", "extra fields: on 1 of"),
+        ("266752 6 3", "266752 0 17 6 3", "extra fields of"),
         ("0 0 1\n    2.1.3", "0 0 4\n    2.1.3", "record 2 (a reinforcement"),
         ("4 1811 5 3 11 0 100", "4 1811 5 3 11", "record 4 (a release"),
         ("7 6 1 50 1", "7 six", "record 7 (an objective"),

@@ -13,7 +13,7 @@ test("a player inspects a save and copies the summary", async () => {
   await page.locator(".drop input").setInputFiles("fuzz/seeds/later-second.bte");
   await page.getByRole("button", { name: "Copy" }).click();
   await page.getByRole("button", { name: "Copied" }).waitFor();
-  assert.match(await page.evaluate(() => navigator.clipboard.readText()), /second part: counters: 11 on the map/);
+  assert.match(await page.evaluate(() => navigator.clipboard.readText()), /second part: every counter/);
   assert.equal((await fetch(`${site.url}/api/v1/inspections`, { method: "POST", body: new FormData() })).status, 401);
 });
 

@@ -66,7 +66,7 @@ test("a night attack sent as a .bte is flagged to both sides, names no enemy, an
     await drop(page, save);
     if (index < 2) {
       await page.getByText("More choices").click();
-      await page.getByLabel("guess at clock").check();
+      await page.getByLabel("Night falls at 22:00").check();
     }
     assert.match(await signAndSend(page), new RegExp(`move ${index + 1} `));
   }

@@ -6,8 +6,8 @@ use super::identity::{is_handed_over, side_to_move};
 use super::matching::is_held_position;
 use super::{Start, left_out};
 use crate::engine::{Battle, NotChecked};
-use crate::formats::Refusal;
 use crate::formats::battles::{Clocked, Part, Rest, SaveFile, Scn};
+use crate::formats::{Kind, Refusal};
 use crate::game::{Play, Trust};
 
 pub struct Chosen {
@@ -17,16 +17,24 @@ pub struct Chosen {
 }
 
 /// A failure puts the save in custody.
-pub fn choose(battle: &Battle, save: SaveFile) -> Result<Chosen, Refusal> {
+pub fn choose(battle: &Battle, save: SaveFile, kind: Kind) -> Result<Chosen, Refusal> {
     let alone = |position| Chosen { position, start: Start::Unknown, not_checked: Vec::new() };
     match save.rest {
         Rest::Position(second) => of_two(battle, save.first, *second),
-        Rest::Absent | Rest::Replay => save.first.position.map(alone),
-        Rest::Undated => {
+        Rest::Absent if kind != Kind::MailedSave => save.first.position.map(alone),
+        Rest::Absent | Rest::Replay | Rest::Undated => {
             let first = save.first.position?;
             if !is_handed_over(battle, &first.header.heading) && is_held_position(battle, &first) {
-                let cause = "its first part is the position before this move and its second has no clock, \
-                             so the arbiter cannot tell which is the move";
+                let cause = match save.rest {
+                    Rest::Undated => {
+                        "its first part is the position before this move and its second has no clock, \
+                                      so the arbiter cannot tell which is the move"
+                    }
+                    _ => {
+                        "it shows only the position before this move, so it may be cut short, or saved before \
+                          the turn was played"
+                    }
+                };
                 return Err(Refusal::of(&first.file, "", cause));
             }
             Ok(alone(first))

@@ -38,7 +38,7 @@ impl Save {
         contents.heading().map(|heading| check_heading(battle, &contents.name, &heading)).transpose()?;
         let file = read_save(&contents.name, &contents.bytes).map_err(Rejection::Unreadable)?;
         let choosing::Chosen { position: scn, start, mut not_checked } =
-            choosing::choose(battle, file).map_err(Rejection::Unreadable)?;
+            choosing::choose(battle, file, contents.kind).map_err(Rejection::Unreadable)?;
         let mut timing = check_heading(battle, &scn.file, &scn.header.heading)?;
         identity::check_files(battle, &scn)?;
         let matching = matching::match_counters(battle, &scn).map_err(Rejection::Unreadable)?;

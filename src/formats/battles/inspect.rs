@@ -1,9 +1,9 @@
 //! Says what was understood of one of the game's files, and what was not.
 //!
-//! It holds no unit's place, name, id or strength and no password, so a player may read it in
-//! mid-battle and show it to anyone.
+//! It holds no unit's place, name, id or strength and no password, so a player may read it in mid-battle
+//! and show it to anyone. It counts no counters, since he could take away his own and know the enemy's.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::heading::Clocked;
 use super::oob::Kind as Leaf;
@@ -89,40 +89,19 @@ fn part(part: Part, label: &str, found: &mut Inspection) {
 }
 
 fn position(scn: &Scn, found: &mut Inspection) {
-    let arriving = || scn.arrivals.iter().flat_map(|arrival| &arrival.counters);
-    let counters = || scn.counters.iter().chain(arriving());
-    let units: BTreeSet<_> = counters().map(|counter| &counter.leaf).collect();
+    let arriving = scn.arrivals.iter().flat_map(|arrival| &arrival.counters);
     let files =
         [&scn.header.map, &scn.header.oob, &scn.header.pdt].into_iter().filter(|name| !name.is_empty());
     found.understood.extend([
         format!("its other files: {:.300}", listed(files)),
-        format!(
-            "counters: {} on the map and {} to arrive, of {} units; {} have spent points",
-            scn.counters.len(),
-            arriving().count(),
-            units.len(),
-            counters().filter(|counter| counter.has_spent_points).count()
-        ),
-        format!(
-            "releases: {}; objectives: {}; bridges: {}",
-            scn.releases.len(),
-            scn.objectives.len(),
-            scn.bridges.len()
-        ),
+        "every counter".into(),
+        format!("objectives: {}; bridges: {}", scn.objectives.len(), scn.bridges.len()),
     ]);
     let table = FlagTable::default();
-    let mut bits: BTreeMap<u8, usize> = BTreeMap::new();
-    counters()
-        .flat_map(|counter| counter.flags(&table).set())
-        .for_each(|bit| *bits.entry(bit).or_default() += 1);
-    for (bit, count) in bits {
-        match table.0.get(&bit).map(|meaning| meaning.to_string().replace('_', " ")) {
-            Some(meaning) => {
-                found.understood.push(format!("flag {bit} ({meaning}): on {count} of the counters"))
-            }
-            None => found.not_understood.push(format!("flag {bit}: on {count} of the counters")),
-        }
-    }
+    let bits: BTreeSet<_> =
+        scn.counters.iter().chain(arriving).flat_map(|counter| counter.flags(&table).set()).collect();
+    let unknown = bits.into_iter().filter(|bit| !table.0.contains_key(bit));
+    found.not_understood.extend(unknown.map(|bit| format!("flag {bit}")));
     found.not_understood.extend(scn.gaps());
 }
 

@@ -39,7 +39,7 @@ impl Scn {
         });
         let header =
             "the header has more or fewer lines than usual, so its files were found by their endings";
-        let longer = format!("extra fields: on {} of the counters", self.longer_counters);
+        let longer = "extra fields on a counter's line".to_owned();
         records
             .chain((!self.header.has_usual_lines).then(|| header.into()))
             .chain((self.longer_counters > 0).then_some(longer))

@@ -102,7 +102,7 @@ pub fn board(game: &GameView, controls: Markup) -> Markup {
             (controls)
             div #spot aria-live="polite" {
                 @if game.shown_seq.is_none() { "The armies are not shown to viewers yet." }
-                @else { "Pick a place to see what is there." @if game.fog { " Dashed counters are last known positions." } }
+                @else { "Pick a place to see what is there." @if game.fog && !game.terms.is_by_saves() { " Dashed counters are last known positions." } }
             }
         }
     }

@@ -37,6 +37,9 @@ pub async fn panel(visit: &Visit, game: &GameView) -> Result<Markup, Error> {
             None if game.rulebook.is_some() => p.quiet { "Your game's .bte, a turn file or written orders. You can also " (on_the_map) "." },
             None => {}
         }
+        @if is_by_saves && game.seq == 0 {
+            p.quiet { "There is no file to download yet. Start the battle in your game or, if it was set up from your opponent's first save, ask him for that." }
+        }
         @if is_by_saves { (super::guide::pointer()) }
     };
     Ok(html! { @for part in &parts { (parcel(game, part, true)) } (form(visit, game, files)) })

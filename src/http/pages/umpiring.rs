@@ -10,7 +10,7 @@ use crate::engine::Rulebook;
 use crate::http::extract::{Path, Query};
 use crate::record::disputes::Verb;
 use crate::record::{Undoer, Victory};
-use crate::report::Report;
+use crate::report::{Report, WITHHELD};
 use crate::service::{GameView, Matter, Standing};
 
 fn label(verb: Verb) -> &'static str {
@@ -49,7 +49,7 @@ pub fn matters(game: &GameView, seqs: &[i32], report: &Report, matters: &[Matter
     html! {
         @for matter in matters.iter().filter(|matter| seqs.contains(&matter.seq)) {
             details.matter open[matter.status.is_disputed() || !matter.steps.is_empty()] {
-                summary { (capital(&matter.rule.replace("raised-", "objection ").replace('-', " "))) " " span.badge.mine[matter.status.is_disputed()] { (matter.status) } }
+                summary { (capital(&matter.rule.replace("raised-", "objection ").replace(WITHHELD, "the violation that you were not shown").replace('-', " "))) " " span.badge.mine[matter.status.is_disputed()] { (matter.status) } }
                 ul.rows { @for step in &matter.steps { li { (step.text) small.quiet { (instant(step.time)) } } } }
                 @if !matter.may.is_empty() {
                     (step_form(game, matter.seq, &matter.may, html! {
