@@ -2,12 +2,16 @@
 
 use std::sync::{Arc, LazyLock};
 
-use crate::contest::{Contest, named_book};
-use crate::engine::{Battle, Rulebook};
-use crate::formats::battles::{self, MapFile, Options};
-use crate::formats::{Contents, Refusal, decode, read_cases, read_flags, read_scenario};
+use crate::engine::{Contest, named_book};
+use crate::hexgame::files::{read_cases, read_flags, read_scenario};
+use crate::hexgame::open_file;
+use crate::hexgame::play::Battle;
+use crate::hexgame::views::orders_template;
+use crate::hexgame::wds::{self, MapFile, Options};
+use crate::input::{Refusal, decode};
 use crate::record::{Dispatch, Key, Signature};
-use crate::report::{Reader, Report, orders_template};
+use crate::rulebook::Rulebook;
+use crate::ruling::{Reader, Report};
 use crate::service::EXAMPLES;
 
 const MILL: &[u8] = include_bytes!("../examples/the-mill-at-dusk/scenario.json");
@@ -42,18 +46,17 @@ pub fn feed(parser: &str, bytes: &[u8]) -> bool {
             play(AT_THE_FORD.clone(), "turn.btl", bytes).is_ok() & import([bytes, OOB, MAP], None).is_ok()
         }
         "mailed" => {
-            let inspected = Contents::of("turn.bte", bytes).map(|contents| battles::inspect(&contents));
-            let imported = battles::import(("turn.bte", bytes), &Ford, &options(), &mut Vec::new());
+            let inspected = open_file("turn.bte", bytes).map(|contents| wds::inspect(&contents));
+            let imported = wds::import(("turn.bte", bytes), &Ford, &options(), &mut Vec::new());
             inspected.is_ok() & imported.is_ok() & play(AT_THE_FORD.clone(), "turn.bte", bytes).is_ok()
         }
         "flags" => read_flags("flags.json", bytes).is_ok_and(|flags| {
-            battles::import(("Ford.scn", SCN), &Ford, &Options { flags, ..options() }, &mut Vec::new())
-                .is_ok()
+            wds::import(("Ford.scn", SCN), &Ford, &Options { flags, ..options() }, &mut Vec::new()).is_ok()
         }),
         "oob" => import([SCN, bytes, MAP], None).is_ok(),
         "map" => import([SCN, OOB, bytes], None).is_ok(),
         "pdt" => import([SCN, OOB, MAP], Some(bytes)).is_ok(),
-        "contents" => Contents::of("file", bytes).map(|contents| battles::inspect(&contents)).is_ok(),
+        "contents" => open_file("file", bytes).map(|contents| wds::inspect(&contents)).is_ok(),
         "rulebook" => {
             let book = Rulebook::read("club.toml", bytes, &|_, _| None);
             let played = book.and_then(|book| {
@@ -68,7 +71,7 @@ pub fn feed(parser: &str, bytes: &[u8]) -> bool {
         }
         "mail" => crate::mail::Incoming::read(bytes, "arbiter@example.org", None)
             .is_some_and(|mail| mail.seal.is_some()),
-        "roster" => crate::formats::roster::read_roster("roster", bytes).is_ok(),
+        "roster" => crate::tournament::roster::read_roster("roster", bytes).is_ok(),
         "table" => begin_any(bytes).is_ok_and(|mut game| play_on_table(&mut game, b"pass")),
         "table-orders" => TABLES.iter().filter(|&game| play_on_table(&mut game.clone(), bytes)).count() > 0,
         _ => panic!("there is no parser {parser}"),
@@ -90,7 +93,7 @@ fn options() -> Options {
 /// The example's other files.
 struct Ford;
 
-impl battles::Shelf for Ford {
+impl wds::Shelf for Ford {
     fn fetch(&self, _: &str, folder: &str) -> Option<Result<Vec<u8>, Refusal>> {
         [("OOBs", OOB), ("Maps", MAP)]
             .into_iter()
@@ -104,14 +107,14 @@ impl battles::Shelf for Ford {
 }
 
 fn import([scn, oob, map]: [&[u8]; 3], pdt: Option<&[u8]>) -> Result<String, Refusal> {
-    let ground = match battles::read_map("", map)? {
+    let ground = match wds::read_map("", map)? {
         MapFile::Whole(ground) => Some(ground),
         MapFile::Part { .. } => None,
     };
-    let pdt = pdt.map(|bytes| battles::read_pdt("", bytes)).transpose()?;
-    Ok(battles::convert(
-        &battles::read_save("Ford.scn", scn)?.first.position?,
-        &battles::read_oob("", oob)?,
+    let pdt = pdt.map(|bytes| wds::read_pdt("", bytes)).transpose()?;
+    Ok(wds::convert(
+        &wds::read_save("Ford.scn", scn)?.first.position?,
+        &wds::read_oob("", oob)?,
         ground,
         pdt.as_ref(),
         &options(),
@@ -120,7 +123,7 @@ fn import([scn, oob, map]: [&[u8]; 3], pdt: Option<&[u8]>) -> Result<String, Ref
 }
 
 fn play(mut battle: Battle, file: &str, bytes: &[u8]) -> Result<(), Refusal> {
-    battle.rehearse(&Contents::of(file, bytes)?, Default::default())?;
+    battle.rehearse(&open_file(file, bytes)?, Default::default())?;
     let judgement = battle.play(file, bytes)?;
     for reader in Reader::ALL {
         Report::of(&battle, &judgement, reader).to_string();
@@ -134,7 +137,7 @@ fn play(mut battle: Battle, file: &str, bytes: &[u8]) -> Result<(), Refusal> {
 /// Plays each part between form feeds as one file, so that a whole game can be reached.
 fn play_on_table(game: &mut Contest, files: &[u8]) -> bool {
     files.split(|byte| *byte == b'\x0c').all(|file| {
-        let Ok(contents) = Contents::of("move.txt", file) else { return false };
+        let Ok(contents) = open_file("move.txt", file) else { return false };
         let Ok(ruled) = game.judge(&contents, Default::default(), Some("seed")) else { return false };
         game.report(&ruled, Reader::Umpire).to_string();
         drop((game.situation(Reader::Umpire), game.field(), game.template()));

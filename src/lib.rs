@@ -5,19 +5,17 @@
 
 mod geometry;
 
-mod game;
+mod input;
 
-mod formats;
+mod ruling;
 
-mod rules;
+mod rulebook;
 
-mod engine;
-
-mod report;
+mod hexgame;
 
 mod tabletop;
 
-mod contest;
+mod engine;
 
 mod moves;
 

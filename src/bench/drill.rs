@@ -6,9 +6,10 @@
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use crate::engine::Battle;
-use crate::game::{Counter, Formation, Light, Phase, Play, Side, State};
 use crate::geometry::Hex;
+use crate::hexgame::model::{Counter, Formation, Light, Phase, Play, State};
+use crate::hexgame::play::Battle;
+use crate::ruling::Side;
 
 const LANE: i32 = 8;
 const DEPTH: i32 = 44;

@@ -4,12 +4,13 @@ pub(crate) mod drill;
 
 use serde_json::json;
 
-use crate::engine::{Battle, Rulebook};
-use crate::formats::read_scenario;
-use crate::game::{Counter, Mover};
 use crate::geometry::{Hex, Hexside};
+use crate::hexgame::files::read_scenario;
+use crate::hexgame::model::{Counter, Mover};
+use crate::hexgame::play::Battle;
 pub use crate::record::SecretKey;
-use crate::report::{Reader, Report};
+use crate::rulebook::Rulebook;
+use crate::ruling::{Reader, Report};
 
 #[derive(Clone)]
 pub struct Workload(Battle);

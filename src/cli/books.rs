@@ -6,9 +6,8 @@ use std::process::ExitCode;
 use anyhow::{Result, bail};
 
 use super::{cases, read, say};
-use crate::engine::Rulebook;
-use crate::formats::{Refusal, nearest};
-use crate::report::reference;
+use crate::input::{Refusal, nearest};
+use crate::rulebook::{Rulebook, reference};
 
 /// A built-in book by its name, or a club's by its path from `folder`. `file` is what asked for it.
 pub fn open(file: &str, name: &str, folder: &Path) -> Result<Rulebook, Refusal> {
@@ -30,7 +29,7 @@ pub fn folder_of(file: &Path) -> &Path {
 /// The text to send to a server, which cannot look for other files that the book extends.
 pub fn portable(book: &Rulebook) -> String {
     match Rulebook::read("", &book.source, &|_, _| None) {
-        Ok(_) => crate::formats::decode(&book.source).into(),
+        Ok(_) => crate::input::decode(&book.source).into(),
         Err(_) => book.to_toml(),
     }
 }
@@ -66,7 +65,7 @@ enum Action {
 impl Rules {
     pub fn run(self) -> Result<ExitCode> {
         if let Some(Action::Vocabulary) = self.action {
-            return say(crate::rules::vocabulary());
+            return say(crate::hexgame::rules::vocabulary());
         }
         if let Some(Action::Test { book, cases }) = self.action {
             let cases = cases.unwrap_or_else(|| Path::new(&book).with_extension("cases.toml"));
@@ -100,7 +99,7 @@ impl Explain {
             .map(|name| open("arbiter explain", name, Path::new("")))
             .collect::<Result<Vec<_>, _>>()?;
         let rules = || books.iter().flat_map(|book| book.rules.iter().map(move |entry| (book, entry)));
-        let reading = |(book, entry): (&Rulebook, &crate::engine::BookRule)| {
+        let reading = |(book, entry): (&Rulebook, &crate::rulebook::BookRule)| {
             format!(
                 "{}\n{}",
                 if entry.is_common() { "In every book" } else { &book.title },

@@ -8,10 +8,12 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::{print, read};
-use crate::engine::{Battle, Level, Rulebook};
-use crate::formats::{Case, Refusal, read_cases, read_scenario};
-use crate::game::{Counter, State};
-use crate::report::{Reader, Report};
+use crate::hexgame::files::{Case, read_cases, read_scenario};
+use crate::hexgame::model::{Counter, State};
+use crate::hexgame::play::Battle;
+use crate::input::Refusal;
+use crate::rulebook::Rulebook;
+use crate::ruling::{Level, Reader, Report};
 
 pub fn run(book: Rulebook, path: &Path) -> Result<ExitCode> {
     let ids: Vec<_> = book.rules.iter().map(|entry| entry.id.as_str()).collect();

@@ -7,12 +7,13 @@ use anyhow::{Context, Result};
 
 use super::player::{Which, fetch_template};
 use super::{books, print, read, say};
-use crate::contest::{Contest, named_book};
-use crate::formats::{Contents, Kind, Refusal, one_of, sha256};
-use crate::game::{PlayedBy, Side};
+use crate::engine::{Contest, named_book};
+use crate::hexgame::model::PlayedBy;
+use crate::hexgame::open_file;
+use crate::input::{Kind, Refusal, one_of, sha256};
 use crate::moves::{self, Decision, Earlier, FilePolicy, Handling, MoveFile, Purpose, Request, Role};
 use crate::record::GameTerms;
-use crate::report::{Reader, Report};
+use crate::ruling::{Reader, Report, Side};
 
 /// Files that a game passes on, and that cannot be orders with a slip in them.
 const CARRIED: [&str; 4] = ["vlog", "vsav", "btl", "scn"];
@@ -127,7 +128,7 @@ struct Game {
 impl Game {
     fn open(path: &Path, seed: &str, played_by: Option<PlayedBy>) -> Result<Self, Refusal> {
         let (file, bytes) = (path.to_string_lossy(), read(path)?);
-        if Contents::of(&file, &bytes)?.kind.is_save() {
+        if open_file(&file, &bytes)?.kind.is_save() {
             return Err(Refusal::of(
                 &file,
                 "",
@@ -176,7 +177,7 @@ impl Game {
     fn read_file(&mut self, path: &Path) -> Result<MoveFile, Refusal> {
         let name = path.to_string_lossy().into_owned();
         let bytes = read(path)?;
-        let contents = Contents::of(&name, &bytes)?;
+        let contents = open_file(&name, &bytes)?;
         let hash = sha256(&contents.bytes);
         // Whatever else is named here is meant as a move, so its faults are wanted.
         let is_meant_as_orders = contents.kind == Kind::Other && !contents.has_extension(&CARRIED);

@@ -7,8 +7,9 @@ use anyhow::Result;
 use chrono::NaiveTime;
 
 use super::{books, print, read};
-use crate::formats::battles::{self, ALLIED, FRENCH, Options};
-use crate::formats::{Refusal, read_flags};
+use crate::hexgame::files::read_flags;
+use crate::hexgame::wds::{self, ALLIED, FRENCH, Options};
+use crate::input::Refusal;
 
 #[derive(clap::Args)]
 pub struct Import {
@@ -61,7 +62,7 @@ impl Import {
         Ok(ExitCode::SUCCESS)
     }
 
-    fn convert(self) -> Result<battles::Import, Refusal> {
+    fn convert(self) -> Result<wds::Import, Refusal> {
         if books::open("arbiter import", &self.rulebook, Path::new(""))?.table.is_some() {
             let cause = "this book is for a measured table, and the game's files are played on hexes";
             return Err(Refusal::of("arbiter import", "--rulebook", cause));
@@ -82,8 +83,7 @@ impl Import {
             flags: flags.unwrap_or_default(),
         };
         let (name, mut warnings) = (self.file.file_name().unwrap_or_default().to_string_lossy(), Vec::new());
-        let import =
-            battles::import((&name, &read(&self.file)?), &Beside(&self.file), &options, &mut warnings);
+        let import = wds::import((&name, &read(&self.file)?), &Beside(&self.file), &options, &mut warnings);
         warnings.iter().for_each(|warning| eprintln!("{warning}"));
         import
     }
@@ -91,7 +91,7 @@ impl Import {
 
 struct Beside<'a>(&'a Path);
 
-impl battles::Shelf for Beside<'_> {
+impl wds::Shelf for Beside<'_> {
     fn fetch(&self, name: &str, folder: &str) -> Option<Result<Vec<u8>, Refusal>> {
         let here = std::path::absolute(self.0).ok()?.parent()?.to_owned();
         Some(read(&entry(&here, name).or_else(|| entry(&entry(&here.join(".."), folder)?, name))?))

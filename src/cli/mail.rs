@@ -52,7 +52,7 @@ impl Ingest {
         if let Some(server) = &self.server {
             let heading = self
                 .recipient
-                .map(|address| format!("X-Original-To: {}\r\n", crate::formats::printable(&address)));
+                .map(|address| format!("X-Original-To: {}\r\n", crate::input::printable(&address)));
             let client = Client::new(server, settings.admin_token.as_deref())?;
             let said: serde_json::Value =
                 client.post_bytes("mail", [heading.unwrap_or_default().into_bytes(), message].concat())?;

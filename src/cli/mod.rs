@@ -19,7 +19,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::formats::{Refusal, limits};
+use crate::input::{Refusal, limits};
 
 /// The exit status of a refusal or any other failure. 1 is kept for a violation.
 const FAILED: u8 = 2;

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{books, print, read};
-use crate::formats::{decode, printable};
+use crate::input::{decode, printable};
 use crate::record::Key;
 use crate::record::archive::{COUNT, unzip};
 use crate::record::audit::{Doubts, Verdict, audit};

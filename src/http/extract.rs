@@ -6,7 +6,7 @@ use axum::http::{StatusCode, header};
 use serde::de::DeserializeOwned;
 
 use super::Problem;
-use crate::formats::Refusal;
+use crate::input::Refusal;
 use crate::service::{Caller, Error, Service, Submission, Upload};
 
 /// With no token or cookie he is a stranger, and the service says what that allows.

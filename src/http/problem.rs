@@ -2,7 +2,7 @@ use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
 
-use crate::formats::Fault;
+use crate::input::Fault;
 use crate::service::Error;
 
 pub const MEDIA_TYPE: &str = "application/problem+json";

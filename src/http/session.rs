@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::Problem;
-use crate::formats::sha256;
+use crate::input::sha256;
 use crate::record::Key;
 use crate::service::{Caller, Error, Service};
 

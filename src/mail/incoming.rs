@@ -3,7 +3,7 @@
 use mail_parser::{Message, MessageParser, MessagePart, MimeHeaders, PartType};
 
 use super::letter::MOVE_MARK;
-use crate::formats::{decode, sha256};
+use crate::input::{decode, sha256};
 use crate::record::Sealed;
 
 /// How deep forwarded messages are opened.

@@ -8,8 +8,8 @@ use maud::{DOCTYPE, Markup, html};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use crate::formats::printable;
-use crate::report::{Report, WITHHELD, finding_text};
+use crate::input::printable;
+use crate::ruling::{Report, WITHHELD, finding_text};
 
 pub(super) const MOVE_MARK: &str = ".after-move-";
 

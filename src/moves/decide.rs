@@ -3,11 +3,13 @@
 use super::repeats::{self, PassedFile, refuse_repeats};
 use super::roles::{FilePolicy, OpenFile, assign_roles};
 use super::{Earlier, Handling, MoveFile, Role, StoredFile, judged_place, passed_on, remarks, unread_part};
-use crate::contest::{Contest, Ruled};
-use crate::engine::{Evidence, Rejection, Sending};
-use crate::formats::{Contents, Kind, Refusal, one_of};
-use crate::game::{PlayedBy, Side};
-use crate::report::{Reader, Report, ToPlay};
+use crate::engine::{Contest, Ruled};
+use crate::hexgame::model::PlayedBy;
+use crate::hexgame::open_file;
+use crate::hexgame::play::{Rejection, Sending};
+use crate::hexgame::wds::heading_of;
+use crate::input::{Contents, Kind, Refusal, one_of};
+use crate::ruling::{Evidence, Reader, Report, Side, ToPlay};
 
 const ASKED: &str = "The sender asked for this move to go in custody, so it was not judged.";
 const NOTHING_READABLE: &str =
@@ -76,7 +78,7 @@ impl Request {
     fn open_files(&self) -> Result<Vec<Contents<'_>>, Refusal> {
         let mut refusal = Refusal::default();
         let opened = self.files.iter().filter_map(|file| {
-            Contents::of(&file.name, &file.bytes).map_err(|faults| refusal.merge(faults)).ok()
+            open_file(&file.name, &file.bytes).map_err(|faults| refusal.merge(faults)).ok()
         });
         let contents = opened.collect();
         refusal.or(contents)
@@ -100,7 +102,7 @@ impl Request {
         let last_saves = repeats::saves_among(&self.passed_before);
         repeats::refuse_repacked(&last_saves, &used)?;
 
-        let last_heading = last_saves.iter().find_map(|(_, save)| save.heading());
+        let last_heading = last_saves.iter().find_map(|(_, save)| heading_of(save));
         let check_heading = |file: &OpenFile| match battle {
             Some(battle) => battle.hex().map_or(Ok(()), |battle| battle.check_heading(file.inside)),
             None => repeats::follows(last_heading.as_ref(), file.inside),

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use strum::{EnumString, VariantNames};
 
-use crate::formats::{printable, sha256};
-use crate::game::Assumption;
+use crate::hexgame::model::Assumption;
+use crate::input::{printable, sha256};
 
 /// One file, as it was sent.
 pub struct MoveFile {

@@ -1,7 +1,7 @@
 //! Which of a move's files is judged, and what the opponent gets. Sending a move and replaying it both ask here.
 
 use super::{Role, StoredFile};
-use crate::engine::{PassedOn, Unread};
+use crate::hexgame::play::{PassedOn, Unread};
 
 /// The endings of files from which the opponent might play.
 const PLAYABLE: [&str; 5] = ["bte", "btl", "btc", "btt", "zip"];

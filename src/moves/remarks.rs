@@ -1,10 +1,10 @@
 //! What the players are told of how a move's files were dealt with.
 
-use crate::engine::{Evidence, PassedOn};
-use crate::formats::{Kind, Refusal};
-use crate::game::PlayedBy;
-
 use super::roles::{FilePolicy, OpenFile};
+use crate::hexgame::model::PlayedBy;
+use crate::hexgame::play::PassedOn;
+use crate::input::{Kind, Refusal};
+use crate::ruling::Evidence;
 
 const SPARE: &str = "The .bte is the turn. The .btl beside it was not judged, and was kept from the opponent. It need not be sent.";
 const ANOTHER_PASSED_ON: &str = "One save was judged, and another file was passed on. The arbiter has not checked \

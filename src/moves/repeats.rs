@@ -2,9 +2,9 @@
 
 use super::Earlier;
 use super::roles::OpenFile;
-use crate::formats::battles::Clocked;
-use crate::formats::orders::same_words;
-use crate::formats::{Contents, Refusal};
+use crate::hexgame::open_file;
+use crate::hexgame::wds::{Clocked, heading_of};
+use crate::input::{Contents, Refusal, same_words};
 
 /// A file that the last move, or the move in hand, has passed on.
 pub struct PassedFile {
@@ -16,7 +16,7 @@ pub struct PassedFile {
 
 /// Those of `passed` that are saves, opened.
 pub fn saves_among(passed: &[PassedFile]) -> Vec<(&PassedFile, Contents<'_>)> {
-    let opened = passed.iter().filter_map(|file| Some((file, Contents::of(&file.name, &file.bytes).ok()?)));
+    let opened = passed.iter().filter_map(|file| Some((file, open_file(&file.name, &file.bytes).ok()?)));
     opened.filter(|(_, inside)| inside.kind.is_save()).collect()
 }
 
@@ -52,7 +52,7 @@ pub fn refuse_same_orders(files: &[OpenFile], turn: u32) -> Result<(), Refusal> 
 
 /// With no scenario, a file is held against the one before it.
 pub fn follows(last: Option<&Clocked>, contents: &Contents) -> Result<(), Refusal> {
-    let Some((last, this)) = last.zip(contents.heading()) else { return Ok(()) };
+    let Some((last, this)) = last.zip(heading_of(contents)) else { return Ok(()) };
     let was = last.turn;
     let is = this.turn;
     let cause = match is.checked_sub(was) {

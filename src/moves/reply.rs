@@ -2,10 +2,11 @@
 
 use serde_json::Value;
 
-use crate::formats::orders::{key, lines, looks_like_orders, might_be_an_order};
-use crate::formats::{Contents, Kind, Refusal, limits, listed, printable, unpack};
-use crate::game::PlayedBy;
-use crate::report::Situation;
+use crate::hexgame::files::orders::{looks_like_orders, might_be_an_order};
+use crate::hexgame::model::PlayedBy;
+use crate::hexgame::open_file;
+use crate::input::{Kind, Refusal, key, limits, lines, listed, printable, unpack};
+use crate::ruling::Situation;
 
 /// What orders typed in the mail are stored as.
 const TYPED: &str = "orders-in-the-mail.txt";
@@ -123,7 +124,7 @@ fn only_names_a_turn(text: &str) -> bool {
 }
 
 fn is_mailed_save((name, bytes): &File) -> bool {
-    Contents::of(name, bytes).is_ok_and(|inside| inside.kind == Kind::MailedSave)
+    open_file(name, bytes).is_ok_and(|inside| inside.kind == Kind::MailedSave)
 }
 
 fn sort_of((name, bytes): &File) -> Sort {
@@ -131,7 +132,7 @@ fn sort_of((name, bytes): &File) -> Sort {
         return Sort::Document;
     }
     // What is over a limit may be the move, so it goes on to be refused with its reason.
-    let Ok(inside) = Contents::of(name, bytes) else { return Sort::GameFile };
+    let Ok(inside) = open_file(name, bytes) else { return Sort::GameFile };
     let is_text = inside.has_extension(&["txt"]);
     match inside.kind {
         Kind::TypesetOrders => Sort::Draft,

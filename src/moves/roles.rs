@@ -1,8 +1,8 @@
 //! What each of a move's files is for: to be judged, to be passed on, or both.
 
 use super::{MoveFile, Role};
-use crate::formats::{Contents, Kind, Refusal, listed};
-use crate::game::PlayedBy;
+use crate::hexgame::model::PlayedBy;
+use crate::input::{Contents, Kind, Refusal, listed};
 
 /// Why a readable save is refused in a game that is played by encrypted ones.
 const NOT_ENCRYPTED: &str = "this game is played with encryption on, and this save is readable, so it would show \

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use super::{Entry, EntryKind, next_head};
-use crate::formats::sha256;
-use crate::game::Agreement;
+use crate::hexgame::model::Agreement;
+use crate::input::sha256;
 
 /// What one party says of an agreement.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use super::{Blobs, Entry, EntryKind, SecretKey};
-use crate::formats::sha256;
+use crate::input::sha256;
 
 pub const RECORD_NAMESPACE: &str = "pbem-arbiter-record";
 pub const SUMS: &str = "SHA256SUMS";

@@ -9,10 +9,10 @@ use uuid::Uuid;
 use super::disputes::Step;
 use super::timing::{ClockAct, Reminder};
 use super::{GameResult, GameTerms, Publicity, Receipt, Stance};
-use crate::engine::{Evidence, Level};
-use crate::formats::sha256;
-use crate::game::Assumption;
+use crate::hexgame::model::Assumption;
+use crate::input::sha256;
 use crate::moves::StoredFile;
+use crate::ruling::{Evidence, Level};
 
 /// Stored as JSON. Its hash is that of those bytes.
 #[derive(Debug, Serialize, Deserialize)]

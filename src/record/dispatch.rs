@@ -3,7 +3,7 @@
 use serde::Serialize;
 use uuid::Uuid;
 
-use crate::formats::{Document, Fields, Node, Refusal, limits};
+use crate::input::{Document, Fields, Node, Refusal, limits};
 use crate::moves::{Handling, Role};
 
 pub const MOST_FILES: usize = 16;

@@ -6,8 +6,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use crate::engine::Level;
-use crate::report::Report;
+use crate::ruling::{Level, Report};
 
 #[derive(
     Clone,

@@ -6,10 +6,13 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::{Entry, EntryKind, Turn};
-use crate::contest::{Contest, Ruled};
-use crate::engine::{Evidence, Rulebook, Sending};
-use crate::formats::{Contents, Refusal};
+use crate::engine::{Contest, Ruled};
+use crate::hexgame::open_file;
+use crate::hexgame::play::Sending;
+use crate::input::Refusal;
 use crate::moves::{StoredFile, judged_place, passed_on, unread_part};
+use crate::rulebook::Rulebook;
+use crate::ruling::Evidence;
 
 /// Stored files, by their hashes.
 pub type Blobs = BTreeMap<String, Vec<u8>>;
@@ -77,7 +80,7 @@ impl Replay {
                 return Ok(Some(match turn.judged_file() {
                     None => self.battle.pass_unread("", None, unread_part(&turn.files, turn.keeps_move))?,
                     Some(file) => {
-                        let contents = Contents::of(&file.name, blob()?)?;
+                        let contents = open_file(&file.name, blob()?)?;
                         let sending = Sending {
                             confirm: &turn.confirm,
                             passed_on: passed_on(&turn.files),

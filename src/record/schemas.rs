@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 use utoipa::{PartialSchema, ToSchema};
 
 use super::{Dispatch, Receipt};
-use crate::formats::schemas::{Scenario, Turn};
-use crate::report::Report;
+use crate::hexgame::files::schemas::{Scenario, Turn};
+use crate::ruling::Report;
 
 #[derive(Clone, Copy, strum::Display, strum::EnumString, clap::ValueEnum, ToSchema, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -3,7 +3,7 @@
 use ssh_key::private::Ed25519Keypair;
 use ssh_key::{Algorithm, HashAlg, LineEnding, PrivateKey, PublicKey, SshSig};
 
-use crate::formats::decode;
+use crate::input::decode;
 
 pub const DISPATCH_NAMESPACE: &str = "pbem-arbiter";
 pub const RECEIPT_NAMESPACE: &str = "pbem-arbiter-receipt";

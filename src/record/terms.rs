@@ -1,9 +1,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::timing::ClockTerms;
-use crate::contest::Contest;
-use crate::formats::Fields;
-use crate::game::PlayedBy;
+use crate::engine::Contest;
+use crate::hexgame::model::PlayedBy;
+use crate::input::Fields;
 
 /// What the players agree to by taking their seats, besides the rules.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, utoipa::ToSchema)]
@@ -144,10 +144,10 @@ impl std::fmt::Display for Publicity {
 impl GameTerms {
     pub fn read(fields: &mut Fields) -> Option<Self> {
         Some(Self {
-            played_by: fields.optional("played_by").and_then(crate::formats::Node::word),
+            played_by: fields.optional("played_by").and_then(crate::input::Node::word),
             forward_saves: fields.flag("forward_saves"),
             plain_replies: fields.flag("plain_replies"),
-            undo: fields.optional("undo").and_then(crate::formats::Node::word).unwrap_or_default(),
+            undo: fields.optional("undo").and_then(crate::input::Node::word).unwrap_or_default(),
             clock: fields.optional("clock").and_then(|node| node.object(ClockTerms::read)),
             publicity: fields
                 .optional("publicity")

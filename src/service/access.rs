@@ -4,9 +4,8 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use super::{Error, Result, Service};
-use crate::formats::{one_of, sha256};
-use crate::game::Side;
-use crate::report::Reader;
+use crate::input::{one_of, sha256};
+use crate::ruling::{Reader, Side};
 use crate::store::accounts::Account;
 use crate::store::games::Game;
 use crate::store::seats::Seat;

@@ -2,42 +2,16 @@
 
 mod access;
 mod accounts;
-mod addresses;
-mod agreements;
-mod auditing;
-mod battles;
-mod changes;
-mod clocks;
-mod creating;
-mod delivering;
-mod desk;
-mod disputes;
-mod examples;
-mod flags;
 mod games;
-mod history;
-mod importing;
-mod ingesting;
-mod inspecting;
-mod invitations;
-mod links;
-mod loading;
-mod notices;
+mod locked_game;
+mod mail;
 mod offloading;
-mod parcels;
 mod parted;
-mod preparing;
-mod reading;
-mod results;
-mod rounds;
-mod rulebooks;
-mod seats;
-mod statuses;
-mod submitting;
+mod records;
+mod scenarios;
 mod tournaments;
-mod undoing;
-mod webhooks;
-mod weighing;
+mod turns;
+mod umpiring;
 
 use std::sync::Arc;
 
@@ -46,31 +20,33 @@ use sqlx::PgPool;
 use uuid::Uuid;
 
 pub use self::access::{Caller, Standing};
+pub use self::accounts::addresses::{MailView, Said, Topic};
+pub use self::accounts::links::{Link, SignedIn};
 pub use self::accounts::{AccountView, NewAccount};
-pub use self::addresses::{MailView, Said, Topic};
-pub use self::agreements::{
+pub use self::games::agreements::{
     AgreementSubject, AgreementVerb, AgreementsView, OpenProposal, agreement_in_words,
 };
-pub use self::clocks::{ClockVerb, ClockView, TimeSheet};
-pub use self::creating::{Created, Invitation};
-pub use self::delivering::Undelivered;
-pub use self::disputes::{Matter, Total};
-pub use self::examples::{EXAMPLE_BATTLE, EXAMPLE_SAVES, EXAMPLES, ExampleFile, example, example_file};
-pub use self::flags::{Carrier, FlagsFile, UnsettledFlag, meaning_in_words};
+pub use self::games::create::{Created, Invitation};
+pub use self::games::flags::{Carrier, FlagsFile, UnsettledFlag, meaning_in_words};
+pub use self::games::history::Happened;
+pub use self::games::invitations::{Accepted, Offer};
+pub use self::games::rulebooks::{GameBook, UploadedBook};
 pub use self::games::{GameView, SeatView};
-pub use self::history::Happened;
-pub use self::importing::{Imported, import};
-pub use self::inspecting::{Inspected, inspect, summarise};
-pub use self::invitations::{Accepted, Offer};
-pub use self::links::{Link, SignedIn};
+pub use self::mail::deliver::Undelivered;
 use self::offloading::{book_bytes, off_thread, off_thread_reading};
-pub use self::preparing::Checked;
-pub use self::reading::{MoveView, TurnView};
-pub use self::rounds::Round;
-pub use self::rulebooks::{GameBook, UploadedBook};
-pub use self::submitting::{Submission, Submitted, Upload};
+pub use self::scenarios::examples::{
+    EXAMPLE_BATTLE, EXAMPLE_SAVES, EXAMPLES, ExampleFile, example, example_file,
+};
+pub use self::scenarios::import::{Imported, import};
+pub use self::scenarios::inspect::{Inspected, inspect, summarise};
+pub use self::tournaments::rounds::Round;
 pub use self::tournaments::{Board, Listed, TournamentView};
-use crate::formats::{Refusal, sha256};
+pub use self::turns::dry_run::Checked;
+pub use self::turns::read::{MoveView, TurnView};
+pub use self::turns::submit::{Submission, Submitted, Upload};
+pub use self::umpiring::clocks::{ClockVerb, ClockView, TimeSheet};
+pub use self::umpiring::disputes::{Matter, Total};
+use crate::input::{Refusal, sha256};
 use crate::record::{Key, SecretKey};
 use crate::store;
 
@@ -136,8 +112,8 @@ pub struct Service {
     operator: Uuid,
     admin_token_sha256: Option<String>,
     pub policy: Arc<Policy>,
-    shelf: Arc<battles::Shelf>,
-    changes: changes::Changes,
+    shelf: Arc<games::engine_cache::Shelf>,
+    changes: games::changes::Changes,
 }
 
 impl Service {
@@ -145,7 +121,7 @@ impl Service {
         let mut db = pool.acquire().await?;
         let key = store::server_key(&mut db, &SecretKey::from_seed(&random()?).to_openssh()?).await?;
         let operator = store::accounts::operator(&mut db).await?;
-        statuses::bring_up_to_date(&mut db).await?;
+        games::upgrade::bring_up_to_date(&mut db).await?;
         if admin_token.is_some() {
             store::accounts::drop_operator_token(&mut db).await?;
         }

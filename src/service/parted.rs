@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use crate::formats::decode;
+use crate::input::decode;
 
 pub struct Parted {
     /// `None` too if the request is not sound JSON. Reading the rest then says why.

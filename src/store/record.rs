@@ -6,7 +6,7 @@ use sqlx::{query, query_as, query_scalar};
 use uuid::Uuid;
 
 use super::Db;
-use crate::formats::sha256;
+use crate::input::sha256;
 use crate::record::{Blobs, Entry, EntryKind, Turn};
 
 /// Each entry's commit is announced here, with its game's id.

@@ -5,16 +5,14 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::orders::{Line, Move, RESULT_EXAMPLE, explain, from_json, written};
 use super::play::Play;
-use super::reading::{Line, Move, RESULT_EXAMPLE, explain, from_json};
 use super::scenario::{Scenario, Unit, typed};
-use super::{Book, Key, State, written};
-use crate::engine::{Event, Finding, Level, NotChecked, Rulebook};
-use crate::formats::orders::same_words;
-use crate::formats::{Contents, Kind, Refusal, listed, one_of};
-use crate::game::Side;
+use super::{Book, Key, State};
 use crate::geometry::table::{Fixed, Point, Shape};
-use crate::report::{Report, Stands, Table, TableFeature, ToPlay};
+use crate::input::{Contents, Kind, Refusal, listed, one_of, same_words};
+use crate::rulebook::Rulebook;
+use crate::ruling::{Event, Finding, Level, NotChecked, Report, Side, Stands, Table, TableFeature, ToPlay};
 
 /// What a file came to.
 pub struct Played {

@@ -1,16 +1,13 @@
 //! Games on a measured table. Both sides see everything, and the arbiter rolls the dice.
 
 mod body;
-mod ddwg;
+mod books;
 mod dice;
 mod game;
-mod lpe;
 mod movement;
+mod orders;
 mod play;
-mod reading;
 mod scenario;
-mod written;
-mod wtga;
 
 use std::sync::Arc;
 
@@ -20,8 +17,8 @@ use serde::{Deserialize, Serialize};
 pub use self::dice::Dice;
 pub use self::game::{Played, Tabletop};
 use self::play::Play;
-use crate::engine::Rulebook;
-use crate::formats::Refusal;
+use crate::input::Refusal;
+use crate::rulebook::Rulebook;
 
 /// A unit's place in its scenario.
 type Key = usize;
@@ -78,9 +75,9 @@ enum State {
 
 pub fn begin(file: &str, bytes: &[u8], book: Arc<Rulebook>) -> Result<Box<dyn Tabletop>, Refusal> {
     Ok(match book.table.as_deref() {
-        Some("wtga") => Box::new(game::Game::<wtga::Wtga>::begin(file, bytes, book)?),
-        Some("lpe") => Box::new(game::Game::<lpe::Lpe>::begin(file, bytes, book)?),
-        _ => Box::new(game::Game::<ddwg::Ddwg>::begin(file, bytes, book)?),
+        Some("wtga") => Box::new(game::Game::<books::wtga::Wtga>::begin(file, bytes, book)?),
+        Some("lpe") => Box::new(game::Game::<books::lpe::Lpe>::begin(file, bytes, book)?),
+        _ => Box::new(game::Game::<books::ddwg::Ddwg>::begin(file, bytes, book)?),
     })
 }
 

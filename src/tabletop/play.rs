@@ -7,11 +7,10 @@ use super::game::Position;
 use super::movement::{Step, Trace};
 use super::scenario::{Feature, Scenario, Terrain, Unit};
 use super::{Book, Key, State};
-use crate::engine::{Event, Finding, Level, Measurement, NotChecked, Rulebook};
-use crate::formats::nearest;
-use crate::game::Side;
 use crate::geometry::table::{Fixed, ONE, Point, Shape};
-use crate::report::{Modifier, Report, Roll};
+use crate::input::nearest;
+use crate::rulebook::Rulebook;
+use crate::ruling::{Event, Finding, Level, Measurement, Modifier, NotChecked, Report, Roll, Side};
 
 /// What rounding to thousandths can add to a length.
 pub const ROUNDING: i64 = 3;
@@ -364,8 +363,7 @@ impl<'a, B: Book> Play<'a, B> {
     /// Holds a claimed modifier against the house modifiers.
     pub fn check_claim(&mut self, rule: &str, key: Key, claim: Option<i32>, modifiers: &[Modifier]) {
         let total: i32 = modifiers.iter().map(|modifier| modifier.by).sum();
-        let sum =
-            if modifiers.is_empty() { "none applies".into() } else { crate::formats::listed(modifiers) };
+        let sum = if modifiers.is_empty() { "none applies".into() } else { crate::input::listed(modifiers) };
         match claim.filter(|claim| *claim != total) {
             Some(claim) => self.breach(
                 rule,

@@ -6,9 +6,9 @@ use serde_json::{Map, Value};
 
 use super::body::Body;
 use super::{Book, State};
-use crate::formats::{Document, Fields, Node, Refusal, check_side_names, limits};
-use crate::game::Side;
 use crate::geometry::table::{Fixed, Point, Pose, Shape};
+use crate::input::{Document, Fields, Node, Refusal, check_side_names, limits};
+use crate::ruling::Side;
 
 const MOST_UNITS: usize = 500;
 const MOST_FEATURES: usize = 200;
@@ -141,10 +141,9 @@ impl<B: Book> Scenario<B> {
         let mut phases = B::phases(data.as_ref()?);
         phases.sort_by_key(|phase| B::PHASES.iter().position(|own| own == phase));
         if phases != B::PHASES {
-            return fields.node.refuse(format!(
-                "the sequence must have each of {} once",
-                crate::formats::listed(B::PHASES)
-            ));
+            return fields
+                .node
+                .refuse(format!("the sequence must have each of {} once", crate::input::listed(B::PHASES)));
         }
         Some(Self { title, sides: sides?, turns: turns?, size, features, data: data?, units })
     }

@@ -3,10 +3,10 @@
 use serde_json::json;
 
 use super::sketch::Sketch;
-use crate::engine::{Level, Rulebook};
-use crate::report::{Report, reference};
+use crate::rulebook::{Rulebook, reference};
+use crate::ruling::{Level, Report};
 
-fn read(book: &str) -> Result<Rulebook, crate::formats::Refusal> {
+fn read(book: &str) -> Result<Rulebook, crate::input::Refusal> {
     Rulebook::read("club.toml", book.as_bytes(), &|name, _| {
         let text = match name {
             "parent.toml" => {
@@ -308,7 +308,7 @@ fn every_clause_that_a_rule_cites_is_in_its_book() {
 fn the_reference_pages_are_what_the_books_generate() {
     let books =
         Rulebook::names().map(|name| (name, reference::as_markdown(&Rulebook::built_in("", name).unwrap())));
-    for (name, page) in books.chain([("vocabulary", crate::rules::vocabulary())]) {
+    for (name, page) in books.chain([("vocabulary", crate::hexgame::rules::vocabulary())]) {
         super::check_generated(&format!("rules/{name}.md"), &page);
     }
 }

@@ -7,10 +7,11 @@ use serde_json::{Value, json};
 
 use super::sketch::Sketch;
 use super::{random, seeds};
-use crate::engine::{Battle, Level, Rulebook};
-use crate::game::{Side, Watch};
 use crate::geometry::Hex;
-use crate::report::{Reader, Report, Situation};
+use crate::hexgame::model::Watch;
+use crate::hexgame::play::Battle;
+use crate::rulebook::Rulebook;
+use crate::ruling::{Level, Reader, Report, Side, Situation};
 
 /// A scenario titled so is judged by the example club's book, whose rules are in CEL.
 const CLUB: &str = "club";

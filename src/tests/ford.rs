@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use crate::engine::{Battle, Rulebook};
-use crate::formats::battles::{self, Import, Options, Shelf};
-use crate::formats::{Refusal, decode, read_scenario};
+use crate::hexgame::files::read_scenario;
+use crate::hexgame::play::Battle;
+use crate::hexgame::wds::{self, Import, Options, Shelf};
+use crate::input::{Refusal, decode};
+use crate::rulebook::Rulebook;
 
 pub fn text(path: &str) -> String {
     decode(&std::fs::read(path).unwrap()).into_owned()
@@ -65,7 +67,7 @@ impl Files {
 
     pub fn import_with(&self, name: &str, position: &str, options: Options) -> Result<Import, Refusal> {
         let options = Options { rulebook: "battleground".into(), ..options };
-        battles::import((name, position.as_bytes()), self, &options, &mut Vec::new())
+        wds::import((name, position.as_bytes()), self, &options, &mut Vec::new())
     }
 
     pub fn import(&self, name: &str, position: &str) -> Import {

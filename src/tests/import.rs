@@ -2,9 +2,10 @@
 
 use serde_json::{Value, json};
 
-use crate::formats::battles::{MapFile, Options, convert, read_map, read_oob, read_pdt, read_save};
-use crate::formats::{Contents, Kind, Refusal};
 use crate::geometry::Hex;
+use crate::hexgame::open_file;
+use crate::hexgame::wds::{MapFile, Options, convert, read_map, read_oob, read_pdt, read_save};
+use crate::input::{Kind, Refusal};
 
 const SCN: &[u8] = include_bytes!("../../examples/import/Scenarios/Ford.scn");
 const OOB: &[u8] = include_bytes!("../../examples/import/OOBs/Ford.oob");
@@ -32,7 +33,7 @@ pub fn ford() -> Value {
 }
 
 fn edited(bytes: &[u8], edit: impl Fn(&str) -> String) -> Vec<u8> {
-    edit(&crate::formats::decode(bytes)).into_bytes()
+    edit(&crate::input::decode(bytes)).into_bytes()
 }
 
 #[test]
@@ -150,14 +151,14 @@ fn a_sub_map_is_a_window_that_starts_on_an_even_column() {
     };
     let Ok(MapFile::Whole(whole)) = read_map(&parent, MAP) else { panic!() };
     let part = whole.window(corner, width, height);
-    assert_eq!(part.map.terrain(Hex::new(0, 0)), crate::game::Terrain::Village);
+    assert_eq!(part.map.terrain(Hex::new(0, 0)), crate::hexgame::model::Terrain::Village);
     assert_eq!(part.places[0].at, Hex::new(0, 0));
 }
 
 #[test]
 fn a_save_is_told_from_other_files() {
     let kinds = [SCN, OOB, b"----- PEM Header -----\n1 0 -1 -1\n"]
-        .map(|bytes| Contents::of("file", bytes).unwrap().kind);
+        .map(|bytes| open_file("file", bytes).unwrap().kind);
     assert_eq!(kinds, [Kind::Save, Kind::Other, Kind::EncryptedSave]);
 }
 

@@ -3,18 +3,20 @@
 use serde_json::json;
 
 use super::ford::{Files, at, battle, begin, edit, has_note, json, mailed, moved, start};
-use crate::engine::{Battle, Rejection, Save, Start};
-use crate::formats::battles::Options;
-use crate::formats::{Contents, Kind, Refusal};
-use crate::game::{Light, Side};
 use crate::geometry::Hex;
+use crate::hexgame::model::Light;
+use crate::hexgame::open_file;
+use crate::hexgame::play::{Battle, Rejection, Save, Start};
+use crate::hexgame::wds::Options;
+use crate::input::{Kind, Refusal};
+use crate::ruling::Side;
 use crate::service::summarise;
 
 const REPLAY: &str = "3 1 2.2 14 10\n7 0\n0\n";
 const GUNS: &str = "1 1.3.2 16 2 6 0 0 0 7 4\n";
 
 fn read(battle: &Battle, file: &str) -> Result<Save, Rejection> {
-    Save::read(battle, &Contents::of("turn.bte", file.as_bytes())?)
+    Save::read(battle, &open_file("turn.bte", file.as_bytes())?)
 }
 
 /// Whether the position judged is the one after the Allies' move, and what the other shows.
@@ -37,7 +39,7 @@ fn damaged(position: &str) -> String {
 
 #[test]
 fn a_mailed_save_is_known_by_its_first_line_or_its_ending() {
-    let kind = |name, text: &str| Contents::of(name, text.as_bytes()).unwrap().kind;
+    let kind = |name, text: &str| open_file(name, text.as_bytes()).unwrap().kind;
     assert_eq!(kind("x.txt", &mailed(&moved(), REPLAY).replace("----- ", "*")), Kind::MailedSave);
     assert_eq!(kind("x.btl", &moved()), Kind::Save);
     for name in ["x.bte", "x.BTC", "x.btt"] {
@@ -74,7 +76,10 @@ fn the_later_position_is_the_move_wherever_it_stands() {
     assert_eq!(chosen(&mailed(&start(), &start())), (false, Start::Matches));
 
     let file = mailed(&start(), &at(&moved(), "9 45 0 0 2"));
-    assert_eq!(Contents::of("turn.bte", file.as_bytes()).unwrap().heading().unwrap().turn, 2);
+    assert_eq!(
+        crate::hexgame::wds::heading_of(&open_file("turn.bte", file.as_bytes()).unwrap()).unwrap().turn,
+        2
+    );
 }
 
 #[test]
@@ -270,7 +275,7 @@ fn no_damage_makes_a_fault_a_remark_or_a_summary_show_a_unit_or_a_password() {
             let to = (from + rng.usize(..40)).min(bytes.len());
             bytes.splice(from..to, super::random::pick(rng, &pieces).bytes());
         }
-        let told = match Save::read(&battle, &Contents::of("turn.bte", &bytes).unwrap()) {
+        let told = match Save::read(&battle, &open_file("turn.bte", &bytes).unwrap()) {
             Ok(save) => {
                 judged += 1;
                 save.timing.remarks.concat()
@@ -293,8 +298,8 @@ fn no_damage_makes_a_fault_a_remark_or_a_summary_show_a_unit_or_a_password() {
 fn a_save_that_shows_only_the_position_before_the_move_is_not_passed() {
     let whole = mailed(&start(), "");
     for text in [&whole, whole.split("----- PEM Middle").next().unwrap()] {
-        let read = Save::read(&battle(), &Contents::of("turn.bte", text.as_bytes()).unwrap());
-        let Err(crate::engine::Rejection::Unreadable(gap)) = read else { panic!("it was judged") };
+        let read = Save::read(&battle(), &open_file("turn.bte", text.as_bytes()).unwrap());
+        let Err(crate::hexgame::play::Rejection::Unreadable(gap)) = read else { panic!("it was judged") };
         assert!(gap.to_string().contains("only the position before this move"));
     }
 }

@@ -9,11 +9,12 @@ use super::fog::{difference, rules};
 use super::saves::save_after;
 use super::sketch::{Sketch, source};
 use super::{random, seeds};
-use crate::engine::{Battle, Level, PassedOn, Sending};
-use crate::formats::Contents;
-use crate::game::{Agreement, FlagMeaning, PlayedBy, Side, Watch, first_digit};
 use crate::geometry::Hex;
-use crate::report::{Reader, Report, Situation, orders_template};
+use crate::hexgame::model::{Agreement, FlagMeaning, PlayedBy, Watch, first_digit};
+use crate::hexgame::open_file;
+use crate::hexgame::play::{Battle, PassedOn, Sending};
+use crate::hexgame::views::orders_template;
+use crate::ruling::{Level, Reader, Report, Side, Situation};
 
 fn begin(scenario: &Value) -> Option<Battle> {
     let mut sketch = Sketch::new("");
@@ -87,7 +88,7 @@ impl Game {
             let mut reports = Vec::new();
             if battle.state.in_hand.sender() == side {
                 told.push(json!(orders_template(&battle)));
-                let contents = Contents::of("turn.bte", text.as_bytes()).unwrap();
+                let contents = open_file("turn.bte", text.as_bytes()).unwrap();
                 let (after, judgement) = battle.rehearse(&contents, Sending::default()).ok()?;
                 reports.push(Report::of(&after, &judgement, reader).before_signing());
             }
@@ -310,7 +311,7 @@ fn orders_know_an_enemy_by_its_hex_unless_an_earlier_version_accepted_them() {
     assert_eq!(text(Side::Second), "near at (20, 24): 577 men (was 587).");
 
     let mut replayed = battle;
-    let old = Contents::of("orders.txt", b"result far loses 10").unwrap();
+    let old = open_file("orders.txt", b"result far loses 10").unwrap();
     replayed.judge(&old, Sending { is_before_narrow_view: true, ..Sending::default() }).unwrap();
     assert_eq!(replayed.state.position.find(Side::Second, "far").unwrap().strength, 590);
     assert!(replayed.has_narrow_view());
@@ -336,7 +337,7 @@ fn a_mismatch_blames_nobody_when_the_judged_file_was_not_the_one_passed_on() {
         let mut game = sketch.battle().unwrap();
         let mut arbiter = game.clone();
         let false_save = save_after(&game, &sketch.turns[0]).unwrap().replace(" 20 10\n", " 20 12\n");
-        let contents = Contents::of("turn.btl", false_save.as_bytes()).unwrap();
+        let contents = open_file("turn.btl", false_save.as_bytes()).unwrap();
         arbiter.judge(&contents, Sending { passed_on, ..Sending::default() }).unwrap();
         game.play("orders.txt", b"pass").unwrap();
         let judgement =

@@ -5,9 +5,10 @@ use serde_json::{Value, json};
 
 use super::sketch::Sketch;
 use super::{random, seeds};
-use crate::engine::Battle;
-use crate::formats::Contents;
-use crate::report::{Reader, Report, orders_template};
+use crate::hexgame::open_file;
+use crate::hexgame::play::Battle;
+use crate::hexgame::views::orders_template;
+use crate::ruling::{Reader, Report};
 
 const ORDERS: &str = include_str!("../../examples/the-mill-at-dusk/turn-1-french.txt");
 
@@ -143,9 +144,8 @@ fn a_check_before_signing_is_the_same_whatever_is_hidden() {
         hidden +=
             units.extract_if(.., |unit| unit["side"] == "allied" && !seen.contains(&unit["id"])).count();
         let checked = |battle: &Battle| {
-            let (after, judgement) = battle
-                .rehearse(&Contents::of("t.json", turn.as_bytes()).unwrap(), Default::default())
-                .unwrap();
+            let (after, judgement) =
+                battle.rehearse(&open_file("t.json", turn.as_bytes()).unwrap(), Default::default()).unwrap();
             json!(Report::of(&after, &judgement, Reader::Side(side)).before_signing())
         };
         assert_eq!(checked(&battle), checked(&sketch.battle().unwrap()), "seed {seed}");
@@ -163,5 +163,5 @@ fn what_is_written_round_the_orders_is_listed_and_never_dropped_in_silence() {
     );
     assert!(mill().play("t.txt", b"f1 to 8,5\nCheers\nPS: also unlimber the battery").is_err());
     assert!(mill().play("t.txt", b"f1 to 8.5").unwrap_err().to_string().contains("expected a hex"));
-    assert!(Contents::of("orders.md", b"f1 to 8,5").unwrap().kind.holds_orders());
+    assert!(open_file("orders.md", b"f1 to 8,5").unwrap().kind.holds_orders());
 }

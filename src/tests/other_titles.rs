@@ -4,11 +4,12 @@ use chrono::NaiveDateTime;
 use serde_json::json;
 
 use super::ford::{Files, at, battle, begin, edit, has_note, json, moved, start, text};
-use crate::engine::Battle;
-use crate::formats::battles::{Import, Options};
-use crate::formats::read_flags;
-use crate::game::{Agreement, Ammo, Clock, FlagMeaning, Formation, Side, State, Terrain, Unit};
 use crate::geometry::Hex;
+use crate::hexgame::files::read_flags;
+use crate::hexgame::model::{Agreement, Ammo, Clock, FlagMeaning, Formation, State, Terrain, Unit};
+use crate::hexgame::play::Battle;
+use crate::hexgame::wds::{Import, Options};
+use crate::ruling::Side;
 
 /// The scenario's sides are the Allies and then the French.
 const FRENCH: Side = Side::Second;
@@ -29,7 +30,7 @@ fn a_header_or_a_record_of_another_shape_costs_only_itself() {
         ("Ford.pdt\n", "", "more or fewer lines"),
         ("2 1 2 1\n", "2 1 2 1\n0\n1 0 0\n", "more or fewer lines"),
         ("100 100 0\n0 0 0 0 0 0 0 0\n", "", "more or fewer lines"),
-        ("266752 6 3", "266752 0 17 6 3", "extra fields of"),
+        ("266752 6 3", "266752 0 17 6 3", "extra fields on a counter"),
         ("0 0 1\n    2.1.3", "0 0 4\n    2.1.3", "record 2 (a reinforcement"),
         ("4 1811 5 3 11 0 100", "4 1811 5 3 11", "record 4 (a release"),
         ("7 6 1 50 1", "7 six", "record 7 (an objective"),

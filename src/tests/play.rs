@@ -3,10 +3,11 @@
 use serde_json::{Value, json};
 
 use super::sketch::Sketch;
-use crate::engine::{Battle, Level, Rulebook};
-use crate::game::{Light, Side};
 use crate::geometry::Hex;
-use crate::report::{Reader, Situation};
+use crate::hexgame::model::Light;
+use crate::hexgame::play::Battle;
+use crate::rulebook::Rulebook;
+use crate::ruling::{Level, Reader, Side, Situation};
 
 fn played(text: &str) -> Battle {
     let sketch = Sketch::new(text);
@@ -54,8 +55,10 @@ fn the_game_ends_with_its_last_turn() {
 fn sight_runs_over_terrain_and_height() {
     let sees = |ground: &str, to: Hex, light| {
         let scenario = played(ground).scenario;
-        let visibility =
-            crate::game::Visibility { range: scenario.parameters.sight_range(light), is_sure: false };
+        let visibility = crate::hexgame::model::Visibility {
+            range: scenario.parameters.sight_range(light),
+            is_sure: false,
+        };
         let seen = scenario.in_sight(Hex::new(20, 20), to, visibility);
         assert_eq!(seen, scenario.in_sight(to, Hex::new(20, 20), visibility), "{ground}");
         seen
@@ -218,7 +221,7 @@ fn a_stored_position_and_book_play_on_as_the_originals_do() {
                 let judgement = battle.play("turn.json", turn.as_bytes()).unwrap();
                 json!(
                     [Reader::Umpire, Reader::Side(Side::First)]
-                        .map(|reader| crate::report::Report::of(battle, &judgement, reader))
+                        .map(|reader| crate::ruling::Report::of(battle, &judgement, reader))
                 )
             });
             assert_eq!(original, copy, "seed {seed}");

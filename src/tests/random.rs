@@ -3,9 +3,10 @@
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use crate::engine::Battle;
-use crate::game::{Arm, Counter, Phase, Side};
 use crate::geometry::{Facing, Hex, Hexside};
+use crate::hexgame::model::{Arm, Counter, Phase};
+use crate::hexgame::play::Battle;
+use crate::ruling::Side;
 
 pub const SIZE: i32 = 22;
 

@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 
 use super::random;
 use super::sketch::Sketch;
-use crate::formats::{Refusal, read_scenario};
+use crate::hexgame::files::read_scenario;
+use crate::input::Refusal;
 
 const BATTLE: &str = "fog; at 23:00; french b1 line 600 20,20 se; french g1 limbered 6 20,19 se
     allied e1 line 600 20,22 nw; allied hidden line 600 5,5 nw";

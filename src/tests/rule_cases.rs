@@ -8,7 +8,7 @@
 use std::collections::BTreeSet;
 
 use super::sketch::{Sketch, Symmetry};
-use crate::engine::Rulebook;
+use crate::rulebook::Rulebook;
 
 const FILES: [(&str, &str); 9] = [
     ("battleground", include_str!("cases/saves.txt")),
@@ -126,7 +126,7 @@ fn every_rule_is_explained_and_has_guilty_innocent_and_boundary_cases() {
             case.about
         );
     }
-    let mut unused: BTreeSet<_> = crate::rules::ALL.iter().map(|rule| rule.id).collect();
+    let mut unused: BTreeSet<_> = crate::hexgame::rules::ALL.iter().map(|rule| rule.id).collect();
     for name in ["battleground", "nhwc"] {
         let book = Rulebook::built_in("", name).unwrap();
         for entry in &book.rules {

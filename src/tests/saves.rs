@@ -5,18 +5,19 @@ use serde_json::Value;
 
 use super::sketch::Sketch;
 use crate::bench::drill;
-use crate::engine::{Battle, Evidence, Level, Rejection};
-use crate::formats::{Contents, Refusal};
-use crate::game::{Arm, Counter, Formation, Side, State};
 use crate::geometry::Facing;
-use crate::report::{Reader, Report};
+use crate::hexgame::model::{Arm, Counter, Formation, State};
+use crate::hexgame::open_file;
+use crate::hexgame::play::{Battle, Rejection};
+use crate::input::Refusal;
+use crate::ruling::{Evidence, Level, Reader, Report, Side};
 
 /// What the players' game would save once this turn file had been played in it.
 pub fn save_after(battle: &Battle, turn: &Value) -> Result<String, Refusal> {
     let (mut after, mut turn) = (battle.clone(), turn.clone());
     turn.as_object_mut().unwrap().remove("as_save");
     // The players' game is taken to let any reinforcement on.
-    let mut lenient = crate::game::Scenario::clone(&after.scenario);
+    let mut lenient = crate::hexgame::model::Scenario::clone(&after.scenario);
     lenient.reinforcements.iter_mut().for_each(|group| group.time = lenient.clock.start);
     after.scenario = lenient.into();
     after.play("turn.json", turn.to_string().as_bytes())?;
@@ -106,7 +107,7 @@ fn a_save_of_another_battle_or_turn_is_refused_and_a_garbled_one_is_a_gap() {
         let edited = save.replace(from, to);
         battle
             .clone()
-            .judge(&Contents::of("turn.btl", edited.as_bytes()).unwrap(), Default::default())
+            .judge(&open_file("turn.btl", edited.as_bytes()).unwrap(), Default::default())
             .unwrap_err()
     };
     let refused = |from, to, cause| {
@@ -128,7 +129,7 @@ fn the_save_after_an_unread_move_resumes_the_judging_and_blames_nobody_for_that_
     ));
     let (mut game, mut arbiter) = (sketch.battle().unwrap(), sketch.battle().unwrap());
     game.play("turn.json", sketch.turns[0].to_string().as_bytes()).unwrap();
-    let unread = arbiter.pass_unread("Unread.", None, crate::engine::Unread::HandsOver);
+    let unread = arbiter.pass_unread("Unread.", None, crate::hexgame::play::Unread::HandsOver);
     assert_eq!(Report::of(&arbiter, &unread, Reader::Umpire).not_checked.len(), arbiter.book.rules.len());
 
     let judgement =

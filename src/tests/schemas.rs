@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::random;
 use super::sketch::Sketch;
 use crate::record::Format;
-use crate::report::{Reader, Report};
+use crate::ruling::{Reader, Report};
 
 fn validator(format: Format) -> impl Fn(&Value) -> Result<(), String> {
     let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());

@@ -13,11 +13,13 @@
 
 use serde_json::{Value, json};
 
-use crate::engine::{Battle, Rulebook};
-use crate::formats::{Refusal, read_scenario};
-use crate::game::{Arm, Class, Edge, Formation, State, Terrain};
 use crate::geometry::{Facing, Hex, Hexside};
-use crate::report::{Reader, Report};
+use crate::hexgame::files::read_scenario;
+use crate::hexgame::model::{Arm, Class, Edge, Formation, State, Terrain};
+use crate::hexgame::play::Battle;
+use crate::input::Refusal;
+use crate::rulebook::Rulebook;
+use crate::ruling::{Reader, Report};
 
 const CENTRE: Hex = Hex::new(20, 20);
 

@@ -47,7 +47,7 @@ fn verdicts(game: &Sketch, symmetry: Symmetry, rename: bool) -> Option<Vec<BTree
     let mut sketch = game.clone();
     sketch.scenario = transform(&game.scenario, "", symmetry, rename);
     sketch.turns = game.turns.iter().map(|turn| transform(turn, "", symmetry, rename)).collect();
-    let verdicts = |report: crate::report::Report| {
+    let verdicts = |report: crate::ruling::Report| {
         let offences = report.findings.iter().flat_map(|finding| {
             finding.units.iter().map(move |id| {
                 format!(

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::formats::roster::read_roster;
 use crate::record::Victory;
+use crate::tournament::roster::read_roster;
 use crate::tournament::{Meeting, Place, Rules, Scoring, System, as_forum_text, pair, standings};
 
 fn rules(format: System) -> Rules {

@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 
 use super::sketch::Sketch;
 use crate::bench::drill::{self, Brigade, rows};
-use crate::engine::{Battle, Level};
-use crate::game::{Formation, Light};
-use crate::report::{Reader, Report};
+use crate::hexgame::model::{Formation, Light};
+use crate::hexgame::play::Battle;
+use crate::ruling::{Level, Reader, Report};
 
 /// The phase, the actions, and the post of the offender. `None` if the moment does not suit.
 type Plant = fn(&Brigade) -> Option<(&'static str, Value, &'static str)>;

@@ -1,6 +1,7 @@
 //! Pairings and standings. It knows entrants only by their numbers, which are their seeds.
 
 mod pairing;
+pub mod roster;
 mod standings;
 
 use serde::{Deserialize, Serialize};
@@ -8,7 +9,7 @@ use utoipa::ToSchema;
 
 pub use self::pairing::{Pair, check_own, pair};
 pub use self::standings::{Place, as_csv, as_forum_text, standings};
-use crate::formats::{Fields, Node};
+use crate::input::{Fields, Node};
 use crate::record::Victory;
 
 #[derive(

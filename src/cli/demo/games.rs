@@ -5,8 +5,8 @@ use uuid::Uuid;
 
 use super::people::{People, Person};
 use crate::cli::print;
-use crate::game::PlayedBy;
-use crate::report::Report;
+use crate::hexgame::model::PlayedBy;
+use crate::ruling::Report;
 use crate::service::{EXAMPLE_SAVES, example};
 
 const MILL_TURNS: [&str; 6] = [

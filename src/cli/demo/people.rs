@@ -6,8 +6,8 @@ use anyhow::Result;
 use uuid::Uuid;
 
 use crate::cli::player::{Home, Join, New, ReadReport, Submit, Which, link};
-use crate::game::PlayedBy;
-use crate::report::Report;
+use crate::hexgame::model::PlayedBy;
+use crate::ruling::Report;
 
 /// The players are named for their sides in the first game.
 #[derive(Clone, Copy, strum::Display)]

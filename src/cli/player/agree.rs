@@ -5,8 +5,8 @@ use serde_json::json;
 use strum::VariantNames;
 
 use super::profile::{Profile, Which};
-use crate::formats::{one_of, printable};
-use crate::game::{Agreement, FlagMeaning};
+use crate::hexgame::model::{Agreement, FlagMeaning};
+use crate::input::{one_of, printable};
 use crate::service::{AgreementsView, Carrier, agreement_in_words};
 
 #[derive(clap::Args)]

@@ -7,8 +7,8 @@ use serde_json::json;
 
 use super::profile::{Profile, Which};
 use crate::cli::books;
-use crate::engine::Rulebook;
-use crate::formats::printable;
+use crate::input::printable;
+use crate::rulebook::Rulebook;
 use crate::service::GameBook;
 
 #[derive(clap::Args)]

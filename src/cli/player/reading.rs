@@ -3,8 +3,7 @@
 use anyhow::{Context, Result, ensure};
 
 use super::profile::{Part, Profile, Which, write_private};
-use crate::formats::printable;
-
+use crate::input::printable;
 use crate::service::{GameView, MoveView, TurnView};
 
 pub fn status(which: &Which) -> Result<String> {

@@ -12,11 +12,11 @@ use super::profile::{Home, Part, Profile, Which};
 use crate::cli::check::way_of_playing;
 use crate::cli::client::Client;
 use crate::cli::{books, read};
-use crate::engine::Rulebook;
-use crate::formats::decode;
-use crate::game::PlayedBy;
+use crate::hexgame::model::PlayedBy;
 use crate::http::Problem;
+use crate::input::decode;
 use crate::record::Judging;
+use crate::rulebook::Rulebook;
 use crate::service::{Accepted, Created, GameView};
 
 const USUAL_SERVER: &str = "http://127.0.0.1:8080";
@@ -75,7 +75,7 @@ impl New {
         }
         let (mut profile, bytes) = (Profile::open(&self.home)?, read(&self.scenario)?);
         let file = self.scenario.to_string_lossy();
-        let name = crate::contest::named_book(&file, &bytes)?;
+        let name = crate::engine::named_book(&file, &bytes)?;
         let is_on_server = Rulebook::is_built_in(&name) || name.parse::<uuid::Uuid>().is_ok();
         let own_book = (!is_on_server)
             .then(|| books::open(&file, &name, books::folder_of(&self.scenario)))

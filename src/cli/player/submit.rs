@@ -9,13 +9,12 @@ use serde::{Deserialize, Serialize};
 use super::keys;
 use super::profile::{Part, Profile, Which, write_private};
 use crate::cli::{print, read};
-use crate::engine::Evidence;
-use crate::formats::{one_of, sha256};
-use crate::game::{Assumption, PlayedBy};
+use crate::hexgame::model::{Assumption, PlayedBy};
 use crate::http::Problem;
+use crate::input::{one_of, sha256};
 use crate::moves::{Handling, Role};
 use crate::record::{Dispatch, Key, ListedFile, Receipt, Sealed};
-use crate::report::Report;
+use crate::ruling::{Evidence, Report};
 use crate::service::{Checked, TurnView};
 
 #[derive(Default, clap::Args)]

@@ -105,7 +105,7 @@ pub struct AgreementRequest {
     #[schema(maximum = 31)]
     bit: Option<u8>,
     /// For a flag.
-    means: Option<crate::game::FlagMeaning>,
+    means: Option<crate::hexgame::model::FlagMeaning>,
 }
 
 #[derive(ToSchema)]

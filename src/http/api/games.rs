@@ -8,9 +8,9 @@ use futures_util::StreamExt;
 use uuid::Uuid;
 
 use super::{Reply, bodies};
-use crate::contest::Field;
+use crate::engine::Field;
 use crate::http::extract::{MoveForm, Path, Query};
-use crate::report::Situation;
+use crate::ruling::Situation;
 use crate::service::{self, Caller, Created, GameView, Happened, Imported, Service, TimeSheet};
 
 /// Create a game, and an invitation for each seat

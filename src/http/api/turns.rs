@@ -7,7 +7,7 @@ use uuid::Uuid;
 use super::{Reply, bodies};
 use crate::http::extract::{MoveForm, Path, Query};
 use crate::record::Receipt;
-use crate::report::Report;
+use crate::ruling::Report;
 use crate::service::{Caller, Checked, Error, MoveView, Service, Submission, Submitted, TurnView};
 
 /// Submit a signed turn

@@ -5,7 +5,7 @@ use serde_json::json;
 use strum::VariantArray;
 
 use super::parts::{capital, folded, form};
-use crate::game::{Agreement, FlagMeaning};
+use crate::hexgame::model::{Agreement, FlagMeaning};
 use crate::service::{
     AgreementVerb, AgreementsView, Carrier, GameView, OpenProposal, UnsettledFlag, agreement_in_words,
     meaning_in_words,

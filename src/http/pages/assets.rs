@@ -3,8 +3,8 @@
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 
-use crate::formats::sha256;
 use crate::http::extract::Path;
+use crate::input::sha256;
 
 macro_rules! embedded {
     ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../../web/", $name)))),*] };

@@ -11,10 +11,9 @@ use super::parts::{
     capital, colours, field, folded, form, instant, is_my_move, opponents, parcel, publicity_fields, standing,
 };
 use super::{agreements, report, sending, umpiring};
-use crate::game::PlayedBy;
+use crate::hexgame::model::PlayedBy;
 use crate::http::extract::Path;
 use crate::record::Judging;
-
 use crate::service::{Error, GameView, Happened, MoveView, SeatView, Standing};
 
 /// Older entries of the history start folded.

@@ -6,9 +6,9 @@ use serde_json::Value;
 use super::layout::{Page, Visit};
 use super::parts::{capital, field, folded, publicity_fields, tick};
 use super::rules::books;
-use crate::engine::Rulebook;
-use crate::game::PlayedBy;
+use crate::hexgame::model::PlayedBy;
 use crate::record::{Judging, Undoer};
+use crate::rulebook::Rulebook;
 use crate::service::EXAMPLES;
 
 pub async fn page(visit: Visit) -> Page {

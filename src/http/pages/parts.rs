@@ -19,7 +19,7 @@ pub fn capital(word: &str) -> String {
 
 pub fn players(game: &GameView, side: &str) -> String {
     let seats = game.seats.iter().filter(|seat| seat.side.as_deref() == Some(side));
-    crate::formats::listed(seats.map(|seat| &seat.name))
+    crate::input::listed(seats.map(|seat| &seat.name))
 }
 
 pub fn is_my_move(game: &GameView) -> bool {

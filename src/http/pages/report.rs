@@ -5,8 +5,7 @@ use serde_json::json;
 use uuid::Uuid;
 
 use super::parts::{capital, folded};
-use crate::engine::{Finding, Level};
-use crate::report::{Report, WITHHELD, finding_text};
+use crate::ruling::{Finding, Level, Report, WITHHELD, finding_text};
 
 /// A group of more findings than this starts folded.
 const FEW: usize = 3;

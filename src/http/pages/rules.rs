@@ -5,9 +5,9 @@ use uuid::Uuid;
 
 use super::layout::{Page, Visit};
 use super::parts::{folded, form};
-use crate::engine::Rulebook;
 use crate::http::extract::Path;
-use crate::report::reference::{clauses, decided, settings};
+use crate::rulebook::Rulebook;
+use crate::rulebook::reference::{clauses, decided, settings};
 use crate::service::Error;
 
 pub fn books() -> impl Iterator<Item = Rulebook> {

@@ -9,10 +9,10 @@ use uuid::Uuid;
 use super::layout::Visit;
 use super::parts::{folded, parcel, tick};
 use super::report;
-use crate::engine::Evidence;
-use crate::game::PlayedBy;
+use crate::hexgame::model::PlayedBy;
 use crate::http::Problem;
 use crate::http::extract::{MoveForm, Path};
+use crate::ruling::Evidence;
 use crate::service::{Caller, Error, GameView, Service};
 
 pub async fn panel(visit: &Visit, game: &GameView) -> Result<Markup, Error> {

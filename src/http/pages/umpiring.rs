@@ -6,11 +6,11 @@ use uuid::Uuid;
 
 use super::layout::{Page, Visit};
 use super::parts::{capital, field, folded, form, instant, tick};
-use crate::engine::Rulebook;
 use crate::http::extract::{Path, Query};
 use crate::record::disputes::Verb;
 use crate::record::{Undoer, Victory};
-use crate::report::{Report, WITHHELD};
+use crate::rulebook::Rulebook;
+use crate::ruling::{Report, WITHHELD};
 use crate::service::{GameView, Matter, Standing};
 
 fn label(verb: Verb) -> &'static str {

@@ -120,7 +120,7 @@ impl<'a> Conduct<'a> {
                 self.is_over = true;
             }
             EntryKind::DiceRevealed { seed } => ensure!(
-                self.creation.dice_sha256 == Some(crate::formats::sha256(seed)),
+                self.creation.dice_sha256 == Some(crate::input::sha256(seed)),
                 "this is not the seed that the game committed to"
             ),
             _ => {}

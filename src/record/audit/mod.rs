@@ -14,8 +14,8 @@ use super::archive::{
     COUNT, Count, Files, README, RECORD_NAMESPACE, SUMS, SUMS_SIGNATURE, entry_path, for_stock_tools,
 };
 use super::{Blobs, Entry, EntryKind, Key, Receipt, Signature};
-use crate::engine::Rulebook;
-use crate::formats::{has_too_many_values, sha256};
+use crate::input::{has_too_many_values, sha256};
+use crate::rulebook::Rulebook;
 
 /// What the auditor brings to it.
 #[derive(Default)]

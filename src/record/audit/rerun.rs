@@ -7,11 +7,11 @@ use serde_json::{Value, json};
 
 use super::verdict::Trial;
 use super::{Record, Verdict};
-use crate::contest::Contest;
-use crate::engine::{self, Evidence, Level, Rulebook};
-use crate::formats::has_too_many_values;
+use crate::engine::Contest;
+use crate::input::has_too_many_values;
 use crate::record::{EntryKind, Replay, Turn, read_book};
-use crate::report::{Reader, Report};
+use crate::rulebook::Rulebook;
+use crate::ruling::{Evidence, Level, Reader, Report};
 
 /// Remarks are about the files round the move, and are not the engine's.
 const COMPARED: [&str; 9] =
@@ -47,7 +47,7 @@ pub fn compare(record: &Record, verdict: &mut Verdict) {
     let mut other_engine = None;
     for entry in &record.entries {
         let turn = if let EntryKind::Turn(turn) = &entry.kind { Some(turn) } else { None };
-        let engine = turn.map(|turn| &turn.engine).filter(|version| *version != engine::VERSION);
+        let engine = turn.map(|turn| &turn.engine).filter(|version| *version != crate::engine::VERSION);
         let difference = match (replay.apply(&entry.kind, &record.blobs), turn) {
             (Ok(Some(judgement)), Some(turn)) if turn.evidence != Evidence::Custody => {
                 verdict.replayed += 1;

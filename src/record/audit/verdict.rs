@@ -7,10 +7,10 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::Record;
-use crate::engine::Level;
-use crate::formats::{listed, printable};
+use crate::input::{listed, printable};
 use crate::record::archive::entry_path;
 use crate::record::{Affairs, Entry, EntryKind, Key};
+use crate::ruling::Level;
 
 /// Lists are cut to this many lines, to keep to a page.
 const LINES: usize = 12;
@@ -108,7 +108,7 @@ impl Verdict {
                 record.entries.len(),
                 count(|_| true),
                 count(|turn| turn.signature.is_none()),
-                count(|turn| turn.evidence == crate::engine::Evidence::Custody),
+                count(|turn| turn.evidence == crate::ruling::Evidence::Custody),
                 affairs.moves.undone().len(),
                 affairs.disputes.iter().filter(|dispute| dispute.status.is_ruled()).count(),
             ),

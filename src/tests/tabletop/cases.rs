@@ -9,9 +9,9 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::engine::{Level, Rulebook};
-use crate::formats::Contents;
-use crate::report::Report;
+use crate::hexgame::open_file;
+use crate::rulebook::Rulebook;
+use crate::ruling::{Level, Report};
 use crate::tabletop;
 
 pub const BOOKS: [(&str, &str); 3] = [
@@ -123,7 +123,7 @@ impl Case {
                 point(word).map(|point| placing.of(point)).map_or(word.into(), |[x, y]| format!("{x},{y}"))
             };
             let text = file.split(' ').map(placed).collect::<Vec<_>>().join(" ").replace("; ", "\n");
-            let contents = Contents::of("orders.txt", text.as_bytes()).unwrap();
+            let contents = open_file("orders.txt", text.as_bytes()).unwrap();
             let played = game.play(&contents, Some(&mut |_| dice.next().unwrap_or(1)));
             last = Some(played.map_err(|refusal| refusal.to_string())?.report);
         }

@@ -3,10 +3,10 @@
 mod cases;
 
 use self::cases::{BOOKS, Case, Placing};
-use crate::contest::Contest;
-use crate::engine::Rulebook;
-use crate::formats::Contents;
-use crate::report::Reader;
+use crate::engine::Contest;
+use crate::hexgame::open_file;
+use crate::rulebook::Rulebook;
+use crate::ruling::Reader;
 use crate::tabletop::Dice;
 
 #[test]
@@ -71,10 +71,8 @@ fn dice_come_from_the_seed_and_the_file_as_the_manual_says() {
 fn a_check_before_signing_shows_the_modifiers_and_no_roll() {
     let scenario = include_bytes!("../../../examples/the-crossroads/scenario.json");
     let mut game = Contest::begin("", scenario, Rulebook::built_in("", "wtga").unwrap().into()).unwrap();
-    let ruled = game
-        .rehearse(&Contents::of("orders.txt", b"f1 fire at a1").unwrap(), Default::default())
-        .ok()
-        .unwrap();
+    let ruled =
+        game.rehearse(&open_file("orders.txt", b"f1 fire at a1").unwrap(), Default::default()).ok().unwrap();
     let shown = game.report(&ruled, Reader::Umpire).rolls[0].to_string();
     assert_eq!(shown, "1re Brigade in the fire, d10: not rolled yet\n+1 its rating");
 }
@@ -84,7 +82,7 @@ fn at_the_crossroads(orders: &str) -> Result<Vec<String>, String> {
     let scenario = include_bytes!("../../../examples/the-crossroads/scenario.json");
     let mut game =
         crate::tabletop::begin("", scenario, Rulebook::built_in("", "wtga").unwrap().into()).unwrap();
-    let played = game.play(&Contents::of("orders.txt", orders.as_bytes()).unwrap(), None);
+    let played = game.play(&open_file("orders.txt", orders.as_bytes()).unwrap(), None);
     let events = played.map_err(|refusal| refusal.to_string())?.report.events;
     Ok(events.into_iter().filter(|event| event.kind != "passed_over").map(|event| event.text).collect())
 }

@@ -1,0 +1,61 @@
+use rustc_hash::FxHashMap;
+
+use crate::hexgame::model::Map;
+use crate::input::{Node, limits};
+
+/// A map whose size is at fault reads as the largest, so that other faults can still be found.
+pub fn map(node: Option<Node>) -> Map {
+    const LONGEST: u16 = limits::MAP_SIDE as u16;
+    let read = node.and_then(|node| {
+        node.object(|fields| {
+            let mut length =
+                |name| fields.required(name).and_then(|node| node.number(1..=LONGEST)).unwrap_or(LONGEST);
+            let mut map = Map::blank(length("width"), length("height"));
+            layer(fields.optional("terrain"), &mut map, Node::key_word, Map::set_terrain);
+            layer(fields.optional("elevation"), &mut map, metres, Map::set_elevation);
+            for (name, list) in fields.optional("edges").and_then(Node::entries).unwrap_or_default() {
+                let edge = list.key_word(name);
+                for node in list.items(usize::MAX).into_iter().flatten() {
+                    if let Some(((hex, side), edge)) = node.hex_and(&map).zip(edge) {
+                        map.add_edge(hex, side, edge);
+                    }
+                }
+            }
+            for node in
+                fields.optional("unknown").and_then(|list| list.items(usize::MAX)).into_iter().flatten()
+            {
+                if let Some(hex) = node.hex(&map) {
+                    map.set_unknown(hex);
+                }
+            }
+            Some(map)
+        })
+    });
+    read.unwrap_or_else(|| Map::blank(LONGEST, LONGEST))
+}
+
+/// Lists of hexes, each under the value that they take.
+fn layer<'a, T: Copy>(
+    node: Option<Node<'a>>,
+    map: &mut Map,
+    value_of: impl Fn(Node<'a>, &str) -> Option<T>,
+    set: impl Fn(&mut Map, crate::geometry::Hex, T),
+) {
+    let mut listed = FxHashMap::default();
+    for (key, list) in node.and_then(Node::entries).unwrap_or_default() {
+        let value = value_of(list, key);
+        for node in list.items(usize::MAX).into_iter().flatten() {
+            let Some((hex, value)) = node.hex(map).zip(value) else { continue };
+            match listed.insert(hex, key) {
+                Some(other) if other != key => {
+                    node.fault(format!("{hex} is already listed under \"{other}\""))
+                }
+                _ => set(map, hex, value),
+            }
+        }
+    }
+}
+
+fn metres(list: Node, key: &str) -> Option<i16> {
+    key.parse().ok().or_else(|| list.refuse("an elevation is a whole number of metres, such as \"10\""))
+}

@@ -1,0 +1,43 @@
+//! The hex game itself. It knows no house rule and no file format.
+
+mod action;
+mod agreed;
+mod clock;
+mod flags;
+mod knowledge;
+mod map;
+mod memory;
+mod movement;
+mod night;
+mod parameters;
+mod position;
+mod route;
+mod scenario;
+mod sequence;
+mod sight;
+mod state;
+mod unit;
+mod visibility;
+
+pub use action::{Action, Attack, Change, Order, Route, Subject, TurnFile};
+pub use agreed::{Agreed, Agreement, PlayedBy};
+pub use clock::Clock;
+pub use flags::{CAPTURED_TAG, FLAG_TAG, FlagMeaning, FlagTable};
+pub use knowledge::{Knowledge, Sighting, first_digit};
+pub use map::{Edge, Map};
+pub use memory::{Attacked, Memory, Offence};
+pub use movement::{Mover, Step};
+pub use night::{FrozenLines, Night};
+pub use parameters::Parameters;
+pub use position::{Counter, Position, Presence, UnitKey};
+pub use route::{Hindrance, Search};
+pub use scenario::{Reinforcement, Release, SaveHeader, Scenario, Source};
+pub use sequence::{Move, Play};
+pub use sight::{Visibility, Watch};
+pub use state::{GameState, Trust};
+pub use unit::{Unit, Weapon};
+pub use visibility::{Twilight, Weather};
+
+pub use crate::ruling::{
+    Ammo, Arm, Assumption, Class, Formation, Light, Objective, Phase, Place, State, Terrain,
+};

@@ -1,0 +1,107 @@
+use chrono::NaiveDateTime;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::{Assumption, Clock, FlagTable, Map, Objective, Parameters, Place, Play, Twilight, Unit, Weather};
+use crate::geometry::Hex;
+use crate::ruling::Side;
+
+/// A battle as it starts, already validated.
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    pub title: String,
+    pub rulebook: String,
+    pub sides: [String; 2],
+    pub play: Play,
+    /// Who sends the first file. It is the second side if the battle is taken up in the middle of a turn.
+    pub opener: Side,
+    pub source: Option<Source>,
+    pub flags: FlagTable,
+    pub fog: bool,
+    pub clock: Clock,
+    pub twilight: Option<Twilight>,
+    /// In order of time.
+    pub weather: Vec<Weather>,
+    pub map: Map,
+    pub parameters: Parameters,
+    pub units: Vec<Unit>,
+    pub reinforcements: Vec<Reinforcement>,
+    pub releases: Vec<Release>,
+    /// The earliest of those for each side's units, by id.
+    pub first_releases: [FxHashMap<String, NaiveDateTime>; 2],
+    pub objectives: Vec<Objective>,
+    pub places: Vec<Place>,
+    pub assumed: Vec<Assumption>,
+    /// The furthest that any unit fires.
+    pub longest_range: u32,
+}
+
+/// The game's own file that a scenario was imported from. Its saves must agree with this.
+#[derive(Clone, Debug, Serialize, utoipa::ToSchema)]
+pub struct Source {
+    pub title: String,
+    pub map: String,
+    pub oob: String,
+    /// The game's number for the scenario's turn 1.
+    pub first_turn: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub header: Option<SaveHeader>,
+}
+
+/// The lines of a save's header that should stay the same through a battle.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, utoipa::ToSchema)]
+pub struct SaveHeader {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub version: Option<u32>,
+    pub pdt: String,
+    pub options: Vec<String>,
+}
+
+/// Units that their side may bring on from `time`. The players' game rolls for any delay.
+#[derive(Clone, Debug)]
+pub struct Reinforcement {
+    pub id: String,
+    pub side: Side,
+    pub time: NaiveDateTime,
+    /// The usual entry hex first.
+    pub entries: Vec<Hex>,
+    pub units: Vec<Unit>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Release {
+    pub time: NaiveDateTime,
+    /// Otherwise the players' game rolls for it, and the units' first move shows that it came.
+    pub certain: bool,
+    pub units: Vec<(Side, String)>,
+}
+
+impl Scenario {
+    pub fn group_of(&self, unit: &Unit) -> Option<&Reinforcement> {
+        let holds = |group: &&Reinforcement| group.units.iter().any(|other| other.id == unit.id);
+        self.reinforcements.iter().filter(|group| group.side == unit.side).find(holds)
+    }
+
+    /// When a fixed unit may first move.
+    pub fn release_of(&self, unit: &Unit) -> Option<NaiveDateTime> {
+        self.first_releases[unit.side].get(&unit.id).copied()
+    }
+
+    /// Fixed, with no release yet due.
+    pub fn is_held_fixed(&self, unit: &Unit, now: NaiveDateTime) -> bool {
+        unit.fixed && self.release_of(unit).is_none_or(|time| now < time)
+    }
+}
+
+impl Release {
+    pub fn earliest(releases: &[Self]) -> [FxHashMap<String, NaiveDateTime>; 2] {
+        let mut times: [FxHashMap<String, NaiveDateTime>; 2] = Default::default();
+        for release in releases {
+            for (side, id) in &release.units {
+                let time = times[*side].entry(id.clone()).or_insert(release.time);
+                *time = release.time.min(*time);
+            }
+        }
+        times
+    }
+}

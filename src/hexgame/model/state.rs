@@ -1,0 +1,113 @@
+use chrono::NaiveDateTime;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Agreed, Assumption, FlagTable, Knowledge, Move, Night, Position, SaveHeader, Scenario, Unit, Visibility,
+};
+use crate::geometry::Hex;
+use crate::ruling::Side;
+
+/// Everything that changes as a game is played. Replaying its files rebuilds it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct GameState {
+    /// Past the last turn once the game is over.
+    pub in_hand: Move,
+    /// When the turn in hand starts.
+    pub time: NaiveDateTime,
+    pub position: Position,
+    pub knowledge: [Knowledge; 2],
+    pub night: Option<Night>,
+    pub confirmed: [Vec<Assumption>; 2],
+    /// Every hex that the phasing side has looked from in its half of this turn.
+    pub posts: Vec<Hex>,
+    /// Victory points forfeited.
+    pub penalties: [u64; 2],
+    /// The rule that has ended the game, and the sides that met its condition.
+    pub ended_by: Option<(String, Vec<Side>)>,
+    /// For each side, how well its last move is known.
+    #[serde(default)]
+    pub trust: [Trust; 2],
+    /// An earlier part of the move in hand passed on a save that was not read.
+    pub has_unread_save: bool,
+    pub agreed: Agreed,
+    /// For each side, whether it played its last judged move by orders alone.
+    pub sent_orders: [bool; 2],
+    /// That of the last save that was judged.
+    pub save_header: Option<SaveHeader>,
+}
+
+/// How far the position here can be taken for the one in the players' game.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Trust {
+    /// It is the scenario, or a save made once the move was over.
+    Exact,
+    /// The move was typed, or saved while its player could still go on.
+    #[default]
+    Reported,
+    /// The opponent played on from another file than the one that was judged.
+    NotPassedOn,
+    /// A move went unread, and no save has shown the position since.
+    Lost,
+}
+
+impl GameState {
+    /// The armies as deployed, before anyone has looked around.
+    pub fn deploy(scenario: &Scenario) -> Self {
+        let mut position = Position::default();
+        for unit in &scenario.units {
+            let key = position.enlist(unit.clone());
+            position.place(key, unit.at);
+        }
+        for unit in scenario.reinforcements.iter().flat_map(|group| &group.units) {
+            position.enlist(unit.clone());
+        }
+        Self {
+            in_hand: Move::opening(scenario.opener),
+            time: scenario.clock.start,
+            position,
+            knowledge: Default::default(),
+            night: None,
+            confirmed: Default::default(),
+            posts: Vec::new(),
+            penalties: [0; 2],
+            ended_by: None,
+            trust: [Trust::Exact; 2],
+            has_unread_save: false,
+            agreed: Agreed::default(),
+            sent_orders: [false; 2],
+            save_header: None,
+        }
+    }
+
+    /// The scenario's meanings, with those agreed since.
+    pub fn flags(&self, scenario: &Scenario) -> FlagTable {
+        let mut table = scenario.flags.clone();
+        table.0.extend(&self.agreed.flags);
+        table
+    }
+
+    /// Whether each side is told only of enemies that it sees beyond doubt, and only what its game shows.
+    pub fn has_narrow_view(&self, scenario: &Scenario) -> bool {
+        scenario.source.is_some() && scenario.fog && !self.agreed.full_view
+    }
+
+    /// By which the sides know each other's units in the turn in hand.
+    pub fn visibility(&self, scenario: &Scenario) -> Visibility {
+        match self.has_narrow_view(scenario) {
+            true => scenario.sure_visibility(self.time),
+            false => scenario.widest_visibility(self.time),
+        }
+    }
+
+    pub fn to_play(&self, scenario: &Scenario) -> Option<Move> {
+        (self.in_hand.turn <= scenario.clock.turns && self.ended_by.is_none()).then_some(self.in_hand)
+    }
+
+    /// Whether a value was guessed, for the scenario or one of these units, and is unconfirmed.
+    pub fn is_guess(&self, scenario: &Scenario, value: Assumption, units: &[&Unit]) -> bool {
+        let guessed =
+            scenario.assumed.contains(&value) || units.iter().any(|unit| unit.assumed.contains(&value));
+        guessed && !self.confirmed.iter().all(|values| values.contains(&value))
+    }
+}

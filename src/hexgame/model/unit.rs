@@ -1,0 +1,112 @@
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, VariantNames};
+use utoipa::ToSchema;
+
+use super::{Ammo, Arm, Assumption, Class, Formation, State};
+use crate::geometry::{Facing, Hex};
+use crate::ruling::Side;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Display, EnumString, VariantNames, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Weapon {
+    Musket,
+    Carbine,
+    Rifle,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Unit {
+    /// Unique within its side only, so that an id made up in play cannot clash with a hidden one.
+    pub id: String,
+    pub name: Option<String>,
+    pub side: Side,
+    pub arm: Arm,
+    pub class: Option<Class>,
+    pub formation: Option<Formation>,
+    /// Zero for a leader.
+    pub strength: u32,
+    pub at: Hex,
+    pub facing: Facing,
+    pub command: Option<String>,
+    pub parent: Option<String>,
+    pub state: State,
+    pub fatigue: u8,
+    pub ammo: Ammo,
+    pub weapon: Weapon,
+    pub range: Option<u32>,
+    /// For a battery: the ranges at which its fire factor is 1.
+    pub factor_one: Option<[u32; 2]>,
+    /// For a battery: the id of the wagon that is its ammunition train.
+    pub train: Option<String>,
+    /// For a wagon: its strength counts supplies, not wagons.
+    pub supplies: bool,
+    /// Free words, for a club's own rules.
+    pub tags: Vec<String>,
+    pub assumed: Vec<Assumption>,
+    pub fixed: bool,
+    pub isolated: Option<bool>,
+}
+
+impl Unit {
+    pub fn label(&self) -> &str {
+        self.name.as_deref().unwrap_or(&self.id)
+    }
+
+    /// What its enemy calls it in the narrow view, where he is told no name.
+    pub fn description(&self) -> &'static str {
+        match (self.arm, self.formation) {
+            (Arm::Infantry, Some(Formation::Skirmish)) => "an enemy skirmish company",
+            (Arm::Infantry, _) => "an enemy battalion",
+            (Arm::Cavalry, Some(Formation::Mounted)) => "an enemy cavalry regiment",
+            (Arm::Cavalry, _) => "an enemy squadron",
+            (Arm::Artillery, _) => "an enemy battery",
+            (Arm::Leader, _) => "an enemy leader",
+            (Arm::Wagon, _) => "an enemy wagon",
+        }
+    }
+
+    pub fn is_in(&self, formation: Formation) -> bool {
+        self.formation == Some(formation)
+    }
+
+    pub fn is_skirmishers(&self) -> bool {
+        self.is_in(Formation::Skirmish)
+    }
+
+    pub fn is_battalion(&self) -> bool {
+        self.arm == Arm::Infantry && !self.is_skirmishers()
+    }
+
+    pub fn is_light_or_guard(&self) -> bool {
+        self.arm == Arm::Infantry && matches!(self.class, Some(Class::Light | Class::Guard))
+    }
+
+    pub fn is_guns_or_skirmishers(&self) -> bool {
+        self.arm == Arm::Artillery || self.is_skirmishers()
+    }
+
+    pub fn is_detached_screen(&self) -> bool {
+        self.is_skirmishers() || self.is_in(Formation::Piquet)
+    }
+
+    /// Its strength when it is weighed against other arms.
+    pub fn weight(&self) -> u32 {
+        self.arm.weight(self.strength)
+    }
+
+    pub fn in_good_order(&self) -> bool {
+        self.state == State::Good
+    }
+
+    pub fn front_hexes(&self) -> [Hex; 2] {
+        self.facing.front().map(|side| self.at.step(side))
+    }
+
+    /// Whether `unit`'s command path starts with all the steps of this leader's.
+    pub fn commands(&self, unit: &Self) -> bool {
+        let (Some(own), Some(other)) = (&self.command, &unit.command) else { return false };
+        other.strip_prefix(own.as_str()).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    }
+}

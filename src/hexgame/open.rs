@@ -1,0 +1,98 @@
+//! Tells what a player's file is by looking inside it, since names get changed on the way.
+
+use std::borrow::Cow;
+
+use super::files::looks_like_turn_file;
+use super::files::orders::looks_like_orders;
+use super::wds::{MAILED_EXTENSIONS, counter_lines, has_mail_marker, read_heading};
+use crate::input::{Contents, Kind, Refusal, check_size, decode, limits, unpack};
+
+/// A table's turn files and orders are known by the same signs as a hex game's.
+pub fn open_file<'a>(name: &str, bytes: &'a [u8]) -> Result<Contents<'a>, Refusal> {
+    open(name, bytes.into(), &mut { limits::UNPACKED_BYTES }, 0)
+}
+
+fn open<'a>(
+    name: &str,
+    bytes: Cow<'a, [u8]>,
+    room: &mut usize,
+    depth: usize,
+) -> Result<Contents<'a>, Refusal> {
+    let mut whole = Contents {
+        name: name.into(),
+        bytes,
+        kind: Kind::Other,
+        holds_readable_save: false,
+        beside: Vec::new(),
+    };
+    check_size(name, &whole.bytes)?;
+    if whole.bytes.trim_ascii_start().starts_with(b"-----BEGIN ARBITER TURN") {
+        return Err(Refusal::of(
+            name,
+            "",
+            "this is a sealed turn, for sending by mail; here, send the files that are in it",
+        ));
+    }
+    if !whole.bytes.starts_with(b"PK\x03\x04") {
+        whole.kind = sniff(&whole);
+        whole.holds_readable_save = whole.kind.shows_armies();
+        return Ok(whole);
+    }
+    if depth == limits::ZIP_DEPTH {
+        return Err(Refusal::of(name, "", format!("zips inside zips are over the limit of {depth} deep")));
+    }
+    let mut found = Vec::new();
+    for (inner, bytes) in unpack(name, &whole.bytes, room)? {
+        if ["word/document.xml", "content.xml"].contains(&inner.as_str()) {
+            whole.kind = if looks_like_orders(&without_tags(&decode(&bytes))) {
+                Kind::TypesetOrders
+            } else {
+                Kind::Other
+            };
+            return Ok(whole);
+        }
+        found.push(open(&format!("{name}/{inner}"), bytes.into(), room, depth + 1)?);
+    }
+    found.retain(|inner| inner.kind != Kind::Other);
+    // What the opponent must not get decides what the zip is.
+    found.sort_by_key(|inner| {
+        (!inner.kind.holds_orders(), inner.kind != Kind::Save, !inner.kind.shows_armies())
+    });
+    let holds_readable_save = found.iter().any(|inner| inner.holds_readable_save);
+    let mut found = found.into_iter();
+    let Some(mut chief) = found.next() else { return Ok(whole) };
+    chief.beside.extend(found.map(|inner| inner.name[name.len() + 1..].to_owned()));
+    Ok(Contents { holds_readable_save, ..chief })
+}
+
+fn sniff(file: &Contents) -> Kind {
+    let text = decode(&file.bytes);
+    let is_marked = has_mail_marker(&text);
+    let is_mailed = is_marked || file.has_extension(&MAILED_EXTENSIONS);
+    let counters = counter_lines(&text).take(2).count();
+    let has_heading =
+        || text.starts_with(|c: char| c.is_ascii_digit()) && read_heading(&file.bytes).is_some();
+    if is_mailed && counters > 0 {
+        Kind::MailedSave
+    } else if is_marked || is_mailed && has_heading() {
+        Kind::EncryptedSave
+    } else if counters > 1 || has_heading() {
+        Kind::Save
+    } else if text.starts_with("{\\rtf") {
+        if looks_like_orders(&text.replace("\\par", "\n")) { Kind::TypesetOrders } else { Kind::Other }
+    } else if looks_like_turn_file(&file.name, &text) {
+        Kind::TurnFile
+    } else if file.has_extension(&["orders"]) || looks_like_orders(&text) {
+        Kind::Orders
+    } else if is_mailed {
+        Kind::EncryptedSave
+    } else {
+        Kind::Other
+    }
+}
+
+/// A document's text, a paragraph to a line. Good enough to tell what it is about.
+fn without_tags(xml: &str) -> String {
+    let pieces = xml.split('<').filter_map(|piece| piece.split_once('>'));
+    pieces.flat_map(|(tag, text)| [if tag.ends_with(":p") { "\n" } else { "" }, text]).collect()
+}

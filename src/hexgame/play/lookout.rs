@@ -1,0 +1,129 @@
+//! Keeps each side's knowledge up to date as a file is played.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+
+use crate::geometry::Hex;
+use crate::hexgame::model::{GameState, Scenario, UnitKey, Visibility, Watch};
+use crate::hexgame::rules::Known;
+use crate::ruling::Side;
+
+/// Both sides look round from where they now stand.
+pub fn survey(scenario: &Scenario, state: &mut GameState) {
+    let visibility = state.visibility(scenario);
+    for side in Side::BOTH {
+        let watch = Watch::kept_by(side, &state.position, scenario, visibility);
+        for enemy in state.position.army(side.enemy()) {
+            if !scenario.fog || watch.sees(enemy.at) {
+                state.knowledge[side].see(enemy, state.in_hand.turn);
+            } else {
+                state.knowledge[side].lose_sight_of(enemy.key);
+            }
+        }
+    }
+}
+
+pub struct Lookout<'a> {
+    scenario: &'a Scenario,
+    pub visibility: Visibility,
+    sender: Side,
+    pub known_before_file: Known,
+    /// The enemy does not move in this file, so what the sender has seen stays known.
+    pub known: Known,
+    /// The opponent's.
+    pub watch: Rc<Watch<'a>>,
+    /// The hexes of enemies not yet known.
+    hidden: Watch<'a>,
+    looked_from: FxHashSet<Hex>,
+}
+
+impl<'a> Lookout<'a> {
+    pub fn new(scenario: &'a Scenario, state: &mut GameState) -> Self {
+        let sender = state.in_hand.sender();
+        let visibility = state.visibility(scenario);
+        let in_view = |state: &GameState| {
+            let sightings = state.knowledge[sender].sightings();
+            sightings.filter(|(_, sighting)| sighting.in_view).map(|(key, _)| key).collect::<Known>()
+        };
+        let known_before_file = in_view(state);
+        let blind: Vec<_> =
+            state.position.counters().iter().filter(|unit| unit.blind).map(|unit| unit.key).collect();
+        if !blind.is_empty() {
+            blind.into_iter().for_each(|key| state.position.edit(key).blind = false);
+            survey(scenario, state);
+        }
+        let known = in_view(state);
+        Self {
+            watch: Watch::kept_by(sender.enemy(), &state.position, scenario, visibility).into(),
+            hidden: hidden_hexes(scenario, state, visibility, &known),
+            scenario,
+            visibility,
+            sender,
+            known_before_file,
+            known,
+            looked_from: FxHashSet::default(),
+        }
+    }
+
+    pub fn opponent_sees(&self, hex: Hex) -> bool {
+        !self.scenario.fog || self.watch.sees(hex)
+    }
+
+    /// One of the sender's units has entered a hex, changed, or left the game.
+    pub fn own_unit_changed(&mut self, state: &mut GameState, key: UnitKey) {
+        let (unit, turn) = (&state.position[key], state.in_hand.turn);
+        let (seen, theirs) = (self.opponent_sees(unit.at), &mut state.knowledge[self.sender.enemy()]);
+        match (seen, unit.on_map()) {
+            (true, true) => theirs.see(unit, turn),
+            (true, false) => theirs.forget(key),
+            (false, _) => theirs.lose_sight_of(key),
+        }
+        // Sight runs both ways, so a hex that no enemy sees shows no enemy.
+        if !seen || !unit.on_map() || unit.blind || !self.looked_from.insert(unit.at) {
+            return;
+        }
+        let spotted: Vec<_> = self.hidden.posts_seeing(unit.at).collect();
+        for enemy in spotted.iter().flat_map(|hex| state.position.near(self.sender.enemy(), *hex, 0)) {
+            self.known.insert(enemy.key);
+            state.knowledge[self.sender].see(enemy, turn);
+        }
+        if !spotted.is_empty() {
+            self.hidden = hidden_hexes(self.scenario, state, self.visibility, &self.known);
+        }
+    }
+
+    /// A result has befallen an enemy that the sender knows.
+    pub fn enemy_changed(&mut self, state: &mut GameState, key: UnitKey, moved: bool) {
+        let (unit, turn) = (&state.position[key], state.in_hand.turn);
+        if unit.on_map() {
+            state.knowledge[self.sender].see(unit, turn);
+        } else {
+            state.knowledge[self.sender].forget(key);
+        }
+        if moved || !unit.on_map() {
+            self.watch = Watch::kept_by(unit.side, &state.position, self.scenario, self.visibility).into();
+        }
+        if moved && unit.on_map() && !unit.blind {
+            let in_sight = state
+                .position
+                .army(self.sender)
+                .filter(|other| self.scenario.in_sight(unit.at, other.at, self.visibility));
+            in_sight.for_each(|other| state.knowledge[unit.side].see(other, turn));
+        }
+    }
+}
+
+fn hidden_hexes<'a>(
+    scenario: &'a Scenario,
+    state: &GameState,
+    visibility: Visibility,
+    known: &Known,
+) -> Watch<'a> {
+    let enemies = state.position.army(state.in_hand.sender().enemy());
+    Watch::from_posts(
+        scenario,
+        visibility,
+        enemies.filter(|enemy| !known.contains(&enemy.key)).map(|enemy| enemy.at).collect(),
+    )
+}

@@ -1,0 +1,225 @@
+//! Plays a move and judges it. The engine names no book, and formats nothing for a reader.
+
+mod judge;
+mod judgement;
+mod lookout;
+mod playing;
+
+mod saves;
+mod taking;
+mod vetting;
+
+use std::sync::Arc;
+
+pub use self::judgement::{Judgement, Ruling, Told};
+#[cfg(test)]
+pub use self::saves::{Save, Start};
+pub use self::taking::{PassedOn, Rejection, Sending, Unread};
+use super::model::{Agreement, FrozenLines, GameState, Light, Move, Night, PlayedBy, Scenario, Trust, Watch};
+use crate::rulebook::Rulebook;
+use crate::ruling::{Event, Side};
+
+#[derive(Clone)]
+pub struct Battle {
+    pub scenario: Arc<Scenario>,
+    pub book: Arc<Rulebook>,
+    pub state: GameState,
+}
+
+impl Battle {
+    pub fn begin(scenario: impl Into<Arc<Scenario>>, book: impl Into<Arc<Rulebook>>) -> Self {
+        let scenario = scenario.into();
+        let state = GameState::deploy(&scenario);
+        let mut battle = Self { scenario, book: book.into(), state };
+        battle.look_round_at_start();
+        battle.release_units();
+        battle
+    }
+
+    fn look_round_at_start(&mut self) {
+        lookout::survey(&self.scenario, &mut self.state);
+        if self.light() == Light::Night {
+            self.freeze_lines(self.state.time);
+        }
+    }
+
+    pub fn light(&self) -> Light {
+        self.scenario.clock.light_at(self.state.time)
+    }
+
+    pub fn to_play(&self) -> Option<Move> {
+        self.state.to_play(&self.scenario)
+    }
+
+    /// Applies the game's term, before any move.
+    pub fn play_by(&mut self, played_by: Option<PlayedBy>) {
+        self.state.agreed.played_by = played_by;
+        if played_by == Some(PlayedBy::Orders) {
+            self.state.agreed.full_view = true;
+            self.look_round_at_start();
+        }
+    }
+
+    pub fn agree(&mut self, agreement: Agreement) {
+        match agreement {
+            Agreement::Flag { bit, means } => drop(self.state.agreed.flags.insert(bit, means)),
+            Agreement::FullView => self.state.agreed.full_view = true,
+            Agreement::Position => self.trust_position(),
+        }
+        self.apply_agreements();
+    }
+
+    fn apply_agreements(&mut self) {
+        let keys: Vec<_> = self.state.position.counters().iter().map(|counter| counter.key).collect();
+        let table = self.state.flags(&self.scenario);
+        for bit in self.state.agreed.flags.keys() {
+            keys.iter().for_each(|key| self.state.position.edit(*key).unit.decode_flag(*bit, &table));
+        }
+        lookout::survey(&self.scenario, &mut self.state);
+    }
+
+    pub fn has_narrow_view(&self) -> bool {
+        self.state.has_narrow_view(&self.scenario)
+    }
+
+    /// By answering a move, a side lets its breaches stand, so the offenders may fight again.
+    pub fn play_on(&mut self) {
+        for key in self.state.position.keys_of(self.state.in_hand.sender().enemy()) {
+            self.state.position.edit(key).memory.offences.clear();
+        }
+    }
+
+    /// Goes back to an `earlier` state. What each side has seen since stays with it, as last known positions.
+    pub fn rewind(&mut self, earlier: GameState) {
+        let later = std::mem::replace(&mut self.state, earlier);
+        self.state.agreed = later.agreed;
+        self.apply_agreements();
+        for side in Side::BOTH {
+            for (key, seen) in later.knowledge[side].sightings() {
+                // A detachment of the undone move has gone, and its key will be used again.
+                if self.state.position.get(key).is_some_and(|unit| unit.id == seen.id && unit.side != side) {
+                    self.state.knowledge[side].recall(key, seen);
+                }
+            }
+        }
+    }
+
+    /// `next_turn` is when the next turn starts, if a save has said.
+    fn advance(&mut self, judgement: &mut Judgement, next_turn: Option<chrono::NaiveDateTime>) {
+        let played = self.state.in_hand;
+        self.state.has_unread_save = false;
+        lookout::survey(&self.scenario, &mut self.state);
+        self.state.in_hand = played.next(self.scenario.play);
+        if self.state.in_hand.phasing != played.phasing {
+            self.state.posts.clear();
+        }
+        if self.state.in_hand.turn == played.turn || self.to_play().is_none() {
+            return;
+        }
+        self.set_time(next_turn.unwrap_or(self.scenario.clock.after(self.state.time)));
+        self.state.knowledge.iter_mut().for_each(|knowledge| knowledge.carry_into(self.state.in_hand.turn));
+        for (side, units) in Side::BOTH.into_iter().zip(self.release_units()) {
+            if !units.is_empty() {
+                let text = format!(
+                    "Released for turn {}: {} of the fixed units.",
+                    self.state.in_hand.turn,
+                    units.len()
+                );
+                judgement.tell(side, Event::new("release", &self.scenario.sides[side], units, text), None);
+            }
+        }
+    }
+
+    fn set_time(&mut self, time: chrono::NaiveDateTime) {
+        let light = self.light();
+        let visibility = self.state.visibility(&self.scenario);
+        let before = std::mem::replace(&mut self.state.time, time);
+        if self.light() != light {
+            self.state.night = None;
+            if self.light() == Light::Night {
+                self.freeze_lines(before);
+            }
+        }
+        if self.state.visibility(&self.scenario) != visibility {
+            lookout::survey(&self.scenario, &mut self.state);
+        }
+    }
+
+    /// `dusk` is the start of the turn by whose light the sides last looked round.
+    fn freeze_lines(&mut self, dusk: chrono::NaiveDateTime) {
+        let is_narrow = self.has_narrow_view();
+        let scenario = &*self.scenario;
+        let terms = &self.book.terms;
+        let state = &mut self.state;
+        let widest = scenario.widest_visibility(dusk);
+        let formed_hexes =
+            |side| state.position.army(side).filter(|unit| terms.is_formed(unit)).map(|unit| unit.at);
+        let lines = Side::BOTH.map(|side| {
+            let seen = state.knowledge[side].sightings().map(|(_, sighting)| sighting);
+            let watch = Watch::kept_by(side, &state.position, scenario, widest);
+            FrozenLines {
+                own: formed_hexes(side).collect(),
+                enemy: seen
+                    .filter(|seen| seen.in_view || !is_narrow)
+                    .filter(|seen| terms.formed(seen.arm, seen.formation, seen.strength))
+                    .map(|seen| seen.at)
+                    .collect(),
+                enemy_in_sight: formed_hexes(side.enemy())
+                    .filter(|hex| is_narrow && watch.sees(*hex))
+                    .collect(),
+                posts: state.position.army(side).filter(|unit| !unit.blind).map(|unit| unit.at).collect(),
+            }
+        });
+        state.night = Some(Night {
+            visibility_before: if is_narrow { scenario.sure_visibility(dusk) } else { widest },
+            lines,
+            unread: state.trust.map(|trust| trust == Trust::Lost),
+            dusk,
+            first_move: state.in_hand,
+        });
+        for key in Side::BOTH.map(|side| state.position.keys_of(side)).concat() {
+            let counter = state.position.edit(key);
+            counter.memory.dusk_hex = Some(counter.at);
+        }
+    }
+
+    /// The night's first save has shown the army whose last move by day went unread, so its line is known after all.
+    fn freeze_lines_again(&mut self) {
+        if let Some(night) = self.state.night.as_ref().filter(|night| night.first_move == self.state.in_hand)
+        {
+            self.freeze_lines(night.dusk);
+        }
+    }
+
+    /// Takes the position that the arbiter holds for the true one.
+    fn trust_position(&mut self) {
+        for trust in self.state.trust.iter_mut().filter(|trust| **trust == Trust::Lost) {
+            *trust = Trust::Reported;
+        }
+        self.state.night.iter_mut().for_each(|night| night.unread = [false; 2]);
+    }
+
+    /// Whether a move went unread, and nothing has shown or settled the position since.
+    pub fn is_position_in_doubt(&self) -> bool {
+        self.state.trust.contains(&Trust::Lost)
+    }
+
+    /// Frees the units whose release is certain and due, and returns their ids.
+    fn release_units(&mut self) -> [Vec<String>; 2] {
+        let mut released = [Vec::new(), Vec::new()];
+        let due = self
+            .scenario
+            .releases
+            .iter()
+            .filter(|release| release.certain && release.time <= self.state.time);
+        for (side, id) in due.flat_map(|release| &release.units) {
+            if let Some(key) =
+                self.state.position.find(*side, id).filter(|unit| unit.fixed).map(|unit| unit.key)
+            {
+                self.state.position.edit(key).unit.fixed = false;
+                released[*side].push(id.clone());
+            }
+        }
+        released
+    }
+}

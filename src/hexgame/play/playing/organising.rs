@@ -1,0 +1,135 @@
+//! Facing, formation, detachments and the order of a stack.
+
+use super::Playing;
+use crate::geometry::Facing;
+use crate::hexgame::model::{Assumption, Formation, Memory, Unit};
+use crate::hexgame::rules::{Deed, Journey};
+
+impl Playing<'_> {
+    pub(super) fn face(&mut self, id: &str, facing: Facing) -> Option<()> {
+        let key = self.own(id)?;
+        self.state.position.edit(key).unit.facing = facing;
+        self.changed(key);
+        self.tell(self.event("face", key, &format!("turned to face {facing}")));
+        self.judge_deed(key, &Deed::Face);
+        Some(())
+    }
+
+    pub(super) fn form(&mut self, id: &str, formation: Formation, declared: bool) -> Option<()> {
+        let key = self.own(id)?;
+        if formation == Formation::Unlimbered && self.unit(key).is_in(Formation::Limbered) {
+            self.state.position.edit(key).memory.phases_fired_since_unlimbering = 0;
+        }
+        let unit = &mut self.state.position.edit(key).unit;
+        let was = unit.formation.replace(formation);
+        unit.assumed.retain(|value| *value != Assumption::Formation);
+        if was != Some(formation) {
+            self.state.position.edit(key).memory.changed_formation = Some(self.state.in_hand.half_turn());
+        }
+        self.changed(key);
+        let declaration = if declared { ", and declares it" } else { "" };
+        self.tell(self.event("form", key, &format!("changed formation to {formation}{declaration}")));
+        self.judge_deed(key, &Deed::Form { was, declared });
+        Some(())
+    }
+
+    pub(super) fn restack(&mut self, id: &str) -> Option<()> {
+        let key = self.own(id)?;
+        self.state.position.bring_to_top(key);
+        self.tell(self.event("restack", key, "went to the top of its hex"));
+        Some(())
+    }
+
+    pub(super) fn detach(
+        &mut self,
+        id: &str,
+        new_id: &str,
+        strength: u32,
+        formation: Option<Formation>,
+    ) -> Option<()> {
+        let key = self.own(id)?;
+        let parent = self.unit(key).clone();
+        let taken = self.state.position.find(self.side, new_id).is_some_and(|unit| unit.on_map());
+        if taken || strength > parent.strength {
+            return self.note(
+                Some(key),
+                format!(
+                    "{} could not detach {new_id}, because an earlier order was skipped.",
+                    parent.label()
+                ),
+            );
+        }
+        let formation = formation.or(parent.arm.detachments().first().copied());
+        let kind = match formation {
+            Some(Formation::Skirmish) => "skirmishers".into(),
+            other => other?.to_string(),
+        };
+        let mustered =
+            self.state.position.find(self.side, new_id).map_or(0, |earlier| earlier.memory.mustered);
+        let new = self.state.position.enlist(Unit {
+            id: new_id.into(),
+            name: parent
+                .name
+                .as_ref()
+                .map(|name| if parent.parent.is_some() { name.clone() } else { format!("{name} {kind}") }),
+            formation,
+            strength,
+            parent: parent.parent.clone().or(Some(id.into())),
+            ..parent.unit.clone()
+        });
+        self.state.position.place(new, parent.at);
+        let child = self.state.position.edit(new);
+        // An id that is used again keeps what its earlier holder brought to the army.
+        (child.blind, child.memory) =
+            (parent.blind, Memory { mustered, marks: Default::default(), ..parent.memory.clone() });
+
+        let journey = self.journal.journeys.entry(key).or_insert_with(|| Journey::from(parent.at));
+        journey.divided = true;
+        let (spent, across_country) = (journey.spent, journey.across_country);
+        self.journal.journeys.insert(
+            new,
+            Journey { inherited: spent, spent, across_country, detached: true, ..Journey::from(parent.at) },
+        );
+        self.stranded.remove(&new);
+        self.stranded.extend(self.stranded.contains(&key).then_some(new));
+        if let Some(at) = self.journal.halted.get(&key).map(|as_ordered| as_ordered.at) {
+            let mut as_ordered = self.unit(new).clone();
+            as_ordered.unit.at = at;
+            self.journal.halted.insert(new, as_ordered);
+        }
+
+        self.state.position.edit(key).unit.strength -= strength;
+        self.tell(self.event("detach", key, &format!("detached {} as {new_id}", parent.arm.count(strength))));
+        self.judge_deed(key, &Deed::Detach { strength, formation: formation? });
+        if strength == parent.strength {
+            self.state.position.remove(key);
+        }
+        self.changed(key);
+        self.changed(new);
+        Some(())
+    }
+
+    pub(super) fn rejoin(&mut self, id: &str) -> Option<()> {
+        let key = self.own(id)?;
+        let child = self.unit(key);
+        let parent = self.state.position.find(self.side, child.parent.as_ref()?);
+        let Some(parent) = parent.filter(|parent| parent.on_map() && parent.at == child.at) else {
+            let message = format!(
+                "{} could not rejoin its parent, because one of them was stopped short.",
+                child.label()
+            );
+            self.stranded.insert(key);
+            return self.note(Some(key), message);
+        };
+        let (event, strength, parent) =
+            (self.event("rejoin", key, &format!("rejoined {}", parent.label())), child.strength, parent.key);
+        self.tell(event);
+        self.judge_deed(key, &Deed::Rejoin);
+        self.state.position.remove(key);
+        let whole = &mut self.state.position.edit(parent).unit;
+        whole.strength = whole.strength.saturating_add(strength).min(crate::input::limits::STRENGTH);
+        self.changed(key);
+        self.changed(parent);
+        Some(())
+    }
+}

@@ -1,0 +1,72 @@
+//! Surrender. Prisoners stay with their own side, which marches them where the captor orders.
+
+use super::Playing;
+use crate::geometry::Hex;
+use crate::hexgame::model::{Mover, Presence, State, Terrain, UnitKey};
+use crate::hexgame::play::Told;
+use crate::hexgame::play::judgement::Happening;
+use crate::hexgame::rules::Journey;
+use crate::ruling::{Event, Side};
+
+impl Playing<'_> {
+    pub(super) fn surrender(&mut self, id: &str) -> Option<()> {
+        let key = self.own(id)?;
+        self.tell_both(self.event("surrender", key, &format!("surrendered at {}", self.unit(key).at)));
+        self.state.position.take_prisoner(key);
+        let (half_turn, party) = (self.state.in_hand.half_turn(), self.state.position.edit(key));
+        // Being routed or fixed would excuse them from marching.
+        (party.memory.surrendered, party.unit.state, party.unit.fixed) =
+            (Some(half_turn), State::Disordered, false);
+        self.changed(key);
+        self.state.knowledge[self.side.enemy()].forget(key);
+        Some(())
+    }
+
+    pub(super) fn order_prisoners(&mut self, id: &str, to: Hex) -> Option<()> {
+        let key = self.prisoners(self.side.enemy(), id)?;
+        self.state.position.edit(key).memory.ordered_to = Some(to);
+        self.tell_both(Event {
+            target: Some(to),
+            ..self.event("escort", key, &format!("is ordered by its captor to {to}"))
+        });
+        Some(())
+    }
+
+    pub(super) fn prisoners(&self, side: Side, id: &str) -> Option<UnitKey> {
+        self.state
+            .position
+            .find(side, id)
+            .filter(|unit| unit.presence() == Presence::Prisoner)
+            .map(|unit| unit.key)
+    }
+
+    /// They see nothing and nothing stops them. Where they were ordered to, they leave the game.
+    pub(super) fn march_prisoners(&mut self, key: UnitKey, path: &[Hex]) -> Option<()> {
+        let (from, mover, end) = (self.unit(key).at, Mover::of(self.unit(key)), *path.last()?);
+        let journey = self.journal.journeys.entry(key).or_insert_with(|| Journey::from(from));
+        for (here, next) in std::iter::once(&from).chain(path).zip(path) {
+            let cost =
+                here.side_towards(*next).and_then(|side| self.scenario.step(mover, *here, side).cost());
+            journey.spent += cost.unwrap_or_else(|| self.scenario.cost_of(mover, Terrain::Clear));
+            journey.path.push(*next);
+        }
+        self.state.position.edit(key).unit.at = end;
+        self.tell_both(self.event("move", key, &format!("marched as prisoners from {from} to {end}")));
+        Some(())
+    }
+
+    pub(super) fn deliver_prisoners(&mut self) {
+        let arrived = self
+            .state
+            .position
+            .prisoners()
+            .filter(|party| party.side == self.side && party.memory.ordered_to == Some(party.at));
+        for key in arrived.map(|party| party.key).collect::<Vec<_>>() {
+            self.state.position.remove(key);
+        }
+    }
+
+    fn tell_both(&mut self, event: Event) {
+        self.judgement.happenings.push(Happening { event, told: [Told::Same, Told::Same] });
+    }
+}

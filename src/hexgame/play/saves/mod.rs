@@ -1,0 +1,133 @@
+//! The game's own save as a turn.
+
+mod captures;
+mod choosing;
+mod identity;
+mod matching;
+
+pub use self::identity::{Timing, check_heading};
+pub use self::matching::{Family, Member};
+use super::{Battle, Rejection};
+use crate::hexgame::model::{Assumption, GameState, Presence, SaveHeader, UnitKey};
+use crate::hexgame::wds::{heading_of, read_save};
+use crate::input::Contents;
+use crate::ruling::{NotChecked, Side};
+
+/// A save that has been read, and found to be of this battle and this turn.
+pub struct Save {
+    pub timing: Timing,
+    pub families: Vec<Family>,
+    pub start: Start,
+    /// What part of the file was not understood, so that it is not called passed. Both sides read these.
+    pub not_checked: Vec<NotChecked>,
+    header: SaveHeader,
+}
+
+/// What the earlier of a save's two positions shows of where its sender began.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Start {
+    /// The save holds only one, or the other cannot be compared.
+    Unknown,
+    /// It is the position that the arbiter holds.
+    Matches,
+    Differs,
+}
+
+impl Save {
+    pub fn read(battle: &Battle, contents: &Contents) -> Result<Self, Rejection> {
+        // Another game's save is refused even if the rest of it is beyond the reader.
+        heading_of(contents).map(|heading| check_heading(battle, &contents.name, &heading)).transpose()?;
+        let file = read_save(&contents.name, &contents.bytes).map_err(Rejection::Unreadable)?;
+        let choosing::Chosen { position: scn, start, mut not_checked } =
+            choosing::choose(battle, file, contents.kind).map_err(Rejection::Unreadable)?;
+        let mut timing = check_heading(battle, &scn.file, &scn.header.heading)?;
+        identity::check_files(battle, &scn)?;
+        let matching = matching::match_counters(battle, &scn).map_err(Rejection::Unreadable)?;
+        let strangers = "The save has counters that the scenario does not, and they were left out.";
+        not_checked.extend(matching.has_strangers.then(|| left_out(strangers)));
+        let header = scn.header.constants();
+        timing.remarks.extend(identity::header_change(battle, &header));
+        Ok(Self { timing, families: matching.families, start, not_checked, header })
+    }
+
+    /// Takes in what the header says of the game, before the move is judged.
+    pub fn update(&self, state: &mut GameState) {
+        state.save_header = Some(self.header.clone());
+        if let Some(side) = self.timing.turn_opener {
+            state.in_hand.turn_opener = side;
+            // The order is settled, so that no later save can shift the clock by changing it again.
+            for confirmed in &mut state.confirmed {
+                confirmed.retain(|value| *value != Assumption::TurnOrder);
+                confirmed.push(Assumption::TurnOrder);
+            }
+        }
+    }
+
+    /// Leaves out all that befell enemies whom the sender did not have in view.
+    pub fn keep_known(&mut self, state: &GameState) {
+        let sender = state.in_hand.sender();
+        for family in &mut self.families {
+            family.members.retain(|member| {
+                member.side(state) == Some(sender)
+                    || member.was.is_some_and(|key| state.knowledge[sender].in_view(key).is_some())
+            });
+        }
+    }
+}
+
+/// A part of a save that was not judged. It belongs to no rule.
+fn left_out(reason: &str) -> NotChecked {
+    NotChecked { rule: "save".into(), reason: reason.into() }
+}
+
+impl Member {
+    pub fn side(&self, state: &GameState) -> Option<Side> {
+        self.now.as_ref().map(|unit| unit.side).or(self.was.map(|key| state.position[key].side))
+    }
+
+    /// Makes the position agree with the save, and returns the unit's key.
+    pub fn adopt(&self, state: &mut GameState) -> Option<UnitKey> {
+        let position = &mut state.position;
+        let Some(unit) = self.now.clone() else {
+            position.remove(self.was?);
+            return self.was;
+        };
+        let key = self.was.unwrap_or_else(|| {
+            let mustered = position.find(unit.side, &unit.id).map_or(0, |earlier| earlier.memory.mustered);
+            let key = position.enlist(unit.clone());
+            position.edit(key).memory.mustered = mustered;
+            key
+        });
+        if position[key].presence() == Presence::Expected && self.was.is_some() {
+            position.edit(key).memory.arrived = Some(state.in_hand.half_turn());
+        }
+        position.place(key, unit.at);
+        let counter = position.edit(key);
+        counter.memory.note_fatigue(unit.fatigue);
+        counter.unit = unit;
+        Some(key)
+    }
+}
+
+/// A side's members, in the order of the save.
+pub fn members_of<'f>(
+    families: &'f [Family],
+    side: Side,
+    state: &GameState,
+) -> Vec<(&'f Family, &'f Member)> {
+    let all = families.iter().flat_map(|family| family.members.iter().map(move |member| (family, member)));
+    let mut members: Vec<_> = all.filter(|(_, member)| member.side(state) == Some(side)).collect();
+    members.sort_by_key(|(_, member)| member.line);
+    members
+}
+
+/// For a side whose last move went unread: takes its army from the save, and blames nobody.
+pub fn catch_up(state: &mut GameState, families: &mut [Family], side: Side) {
+    for (_, member) in members_of(families, side, state) {
+        let key = member.adopt(state);
+        if let Some(key) = key.filter(|_| member.now.is_none()) {
+            state.knowledge[side.enemy()].lose_sight_of(key);
+        }
+    }
+    families.iter_mut().for_each(|family| family.members.retain(|member| member.side(state) != Some(side)));
+}

@@ -1,0 +1,401 @@
+//! Takes a move as whatever it came as: a turn file, written orders, a save, or a file left unread.
+
+use super::playing::Playing;
+use super::saves::{self, Save, Start};
+use super::{Battle, Judgement, Ruling, Told, lookout, vetting};
+use crate::hexgame::files::orders::{Named, Roster, Setting, read_orders};
+use crate::hexgame::files::read_turn;
+use crate::hexgame::model::{
+    Ammo, Assumption, PlayedBy, Presence, Sighting, Trust, TurnFile, UnitKey, first_digit,
+};
+use crate::hexgame::open_file;
+use crate::hexgame::wds::heading_of;
+use crate::input::{Contents, Kind, Refusal, listed};
+use crate::ruling::{Event, Evidence, Finding, Level, NotChecked, Side};
+
+/// The id of the note that says why a save was not read. It belongs to no book.
+const UNREAD: &str = "save-unread";
+
+/// The id of the query on a save whose earlier position is not the one that was sent. It belongs to no book.
+const START_DIFFERS: &str = "save-start-differs";
+
+const ORDERS_WIDEN_VIEW: &str = "This move was written as orders. Once both sides' last moves were, the game \
+    counts as played by orders, and each side is shown all that its units may see.";
+
+/// Why a file was not judged. It has changed nothing.
+#[derive(Debug)]
+pub enum Rejection {
+    Refused(Refusal),
+    /// A save that may be sound, and beyond the arbiter's reader. It can still go in custody.
+    Unreadable(Refusal),
+}
+
+impl From<Refusal> for Rejection {
+    fn from(refusal: Refusal) -> Self {
+        Self::Refused(refusal)
+    }
+}
+
+impl From<Rejection> for Refusal {
+    fn from(rejection: Rejection) -> Self {
+        let (Rejection::Refused(refusal) | Rejection::Unreadable(refusal)) = rejection;
+        refusal
+    }
+}
+
+/// What a move says besides its judged file.
+#[derive(Clone, Copy, Default)]
+pub struct Sending<'a> {
+    /// Guessed values that the sender confirms, besides any that the file itself does.
+    pub confirm: &'a [Assumption],
+    pub passed_on: PassedOn,
+    /// It was accepted by version 0.1, which had no narrow view. So its orders may name any enemy in sight.
+    pub is_before_narrow_view: bool,
+}
+
+/// What the opponent gets to play from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum PassedOn {
+    /// The file that is judged.
+    Judged,
+    /// Another file, which may show another position.
+    Other,
+    #[default]
+    Nothing,
+}
+
+/// What becomes of the move when a part goes unread.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unread {
+    HandsOver,
+    /// Its sender goes on, so a later part may still show the whole move.
+    Kept,
+    /// The same, but the opponent gets a save from which he might play.
+    KeptSave,
+}
+
+enum Read {
+    Actions(TurnFile),
+    Position(Save),
+}
+
+impl Battle {
+    /// A refused file changes nothing.
+    pub fn play(&mut self, file: &str, bytes: &[u8]) -> Result<Judgement, Refusal> {
+        let contents = open_file(file, bytes)?;
+        let passed_on = if contents.kind.is_save() { PassedOn::Judged } else { PassedOn::Nothing };
+        Ok(self.judge(&contents, Sending { passed_on, ..Sending::default() })?)
+    }
+
+    pub fn judge(&mut self, contents: &Contents, sending: Sending) -> Result<Judgement, Rejection> {
+        if sending.is_before_narrow_view && self.has_narrow_view() {
+            return self.judge_in_full_view(contents, sending);
+        }
+        let read = self.read(contents)?;
+        Ok(self.take(read, sending, false))
+    }
+
+    fn judge_in_full_view(&mut self, contents: &Contents, sending: Sending) -> Result<Judgement, Rejection> {
+        self.state.agreed.full_view = true;
+        lookout::survey(&self.scenario, &mut self.state);
+        let judged = self.judge(contents, sending);
+        self.state.agreed.full_view = self.is_played_by_orders();
+        lookout::survey(&self.scenario, &mut self.state);
+        judged
+    }
+
+    /// A game with no term on it turns out so, once each side has sent orders and nothing else.
+    fn is_played_by_orders(&self) -> bool {
+        self.state.agreed.played_by.is_none() && self.state.sent_orders == [true; 2]
+    }
+
+    /// Judges the file against only the enemy that its sender has in view, so that trying moves
+    /// reveals nothing. The battle that comes back is good for his report and nothing else.
+    pub fn rehearse(&self, contents: &Contents, sending: Sending) -> Result<(Self, Judgement), Rejection> {
+        let (mut read, mut battle) = (self.read(contents)?, self.clone());
+        if let Read::Position(save) = &mut read {
+            save.keep_known(&self.state);
+            // Unless he holds the last position himself, trying saves would find out exact strengths.
+            let sender = self.state.in_hand.sender();
+            if self.has_narrow_view() && self.state.trust[sender.enemy()] != Trust::Exact {
+                save.families.retain(|family| {
+                    family.members.iter().any(|member| member.side(&self.state) == Some(sender))
+                });
+            }
+        }
+        battle.forget_hidden(&read);
+        let judgement = battle.take(read, sending, true);
+        Ok((battle, judgement))
+    }
+
+    /// Whether one of the game's own files is of this battle and this turn, as far as it says.
+    pub fn check_heading(&self, contents: &Contents) -> Result<(), Refusal> {
+        heading_of(contents)
+            .map_or(Ok(()), |heading| saves::check_heading(self, &contents.name, &heading).map(drop))
+    }
+
+    /// Lets a part go by unjudged. `gap` is what the reader made of a save, for its sender.
+    pub fn pass_unread(&mut self, reason: &str, gap: Option<&Refusal>, unread: Unread) -> Judgement {
+        let mut judgement =
+            Judgement::new(self.state.in_hand, self.state.time, self.light(), Evidence::Custody);
+        let unchecked =
+            self.book.rules.iter().map(|entry| NotChecked { rule: entry.id.clone(), reason: reason.into() });
+        judgement.beyond_evidence = unchecked.collect();
+        judgement.rulings.extend(gap.and_then(|refusal| refusal.faults.first()).map(|fault| {
+            let message = format!(
+                "{fault}. If the game opens this save, the arbiter has a gap: `arbiter inspect` describes it."
+            );
+            Ruling {
+                finding: Finding::new(UNREAD, "game", Level::Note, message),
+                for_sender: Told::Same,
+                for_opponent: Told::Withheld,
+            }
+        }));
+        match unread {
+            Unread::Kept => {}
+            Unread::KeptSave => self.state.has_unread_save = true,
+            // The arbiter is the only map, so nothing can have moved.
+            Unread::HandsOver if self.state.agreed.played_by == Some(PlayedBy::Orders) => {
+                self.advance(&mut judgement, None);
+            }
+            Unread::HandsOver => {
+                self.state.trust[self.state.in_hand.sender()] = Trust::Lost;
+                self.advance(&mut judgement, None);
+            }
+        }
+        judgement
+    }
+
+    fn read(&self, contents: &Contents) -> Result<Read, Rejection> {
+        let (file, bytes, scenario) = (&*contents.name, &*contents.bytes, &*self.scenario);
+        contents.check_alone()?;
+        self.check_running(file)?;
+        let (mut turn, mut refusal, written) = match contents.kind {
+            Kind::TurnFile => {
+                read_turn(file, bytes, &scenario.map).map(|(turn, refusal)| (turn, refusal, None))?
+            }
+            Kind::EncryptedSave => {
+                self.check_heading(contents)?;
+                return Err(Rejection::Unreadable(Refusal::of(
+                    file,
+                    "",
+                    "this save is encrypted, so it can be passed on but not judged",
+                )));
+            }
+            Kind::TypesetOrders => {
+                return Err(Refusal::of(
+                    file,
+                    "",
+                    "this is a word processor's file; save the orders as plain text",
+                )
+                .into());
+            }
+            Kind::Other if contents.bytes.starts_with(b"PK\x03\x04") => {
+                return Err(Refusal::of(
+                    file,
+                    "",
+                    "this zip holds no turn that can be read; it may be damaged, or have a password",
+                )
+                .into());
+            }
+            Kind::Save | Kind::MailedSave => return Save::read(self, contents).map(Read::Position),
+            Kind::Other if contents.has_extension(&["btl", "scn"]) => {
+                return Save::read(self, contents).map(Read::Position);
+            }
+            Kind::Orders | Kind::Other => {
+                let phases = self.state.in_hand.phases(scenario.play);
+                let mut written = read_orders(
+                    file,
+                    bytes,
+                    Setting { map: &scenario.map, sides: &scenario.sides, phases, roster: self.roster() },
+                )?;
+                (std::mem::take(&mut written.turn), Refusal::default(), Some(written))
+            }
+        };
+        vetting::vet(self, file, &mut turn, &mut refusal);
+        let refusal = written.into_iter().fold(refusal, |refusal, written| written.with_faults(refusal));
+        Ok(refusal.or(Read::Actions(turn))?)
+    }
+
+    pub fn check_running(&self, file: &str) -> Result<(), Refusal> {
+        let cause = match &self.state.ended_by {
+            _ if self.to_play().is_some() => return Ok(()),
+            Some((rule, _)) => format!("the game has ended, by the rule {rule}"),
+            None => format!("the game ended with turn {}", self.scenario.clock.turns),
+        };
+        Err(Refusal::of(file, "", cause))
+    }
+
+    /// The enemies that a side may name in its orders. In the narrow view it knows them only by their hexes.
+    pub(super) fn named_enemies(&self, side: Side) -> impl Iterator<Item = (UnitKey, &Sighting)> {
+        let is_narrow = self.has_narrow_view();
+        self.state.knowledge[side].sightings().filter(move |_| !is_narrow)
+    }
+
+    /// The sender's own units, and the enemies that he knew before the file.
+    fn roster(&self) -> Roster {
+        let (state, side) = (&self.state, self.state.in_hand.sender());
+        let known = state
+            .position
+            .counters()
+            .iter()
+            .filter(|unit| unit.side == side || unit.presence() == Presence::Prisoner);
+        let known = known.map(|unit| Named {
+            id: unit.id.clone(),
+            name: unit.name.clone().filter(|_| unit.presence() != Presence::Gone),
+            at: unit.at,
+            is_enemy: unit.side != side,
+        });
+        let seen = self.named_enemies(side).map(|(_, seen)| Named {
+            id: seen.id.clone(),
+            name: seen.name.clone(),
+            at: seen.at,
+            is_enemy: true,
+        });
+        Roster::new(&self.scenario.sides[side.enemy()], known.chain(seen))
+    }
+
+    fn forget_hidden(&mut self, read: &Read) {
+        let side = self.state.in_hand.sender();
+        let rounds = self.has_narrow_view() && matches!(read, Read::Actions(_));
+        let state = &mut self.state;
+        for key in state.position.keys_of(side.enemy()) {
+            if state.knowledge[side].in_view(key).is_none() {
+                state.position.remove(key);
+            }
+            // Seeing a unit does not show these, and whether a result is queried would.
+            let unit = &mut state.position.edit(key).unit;
+            (unit.fatigue, unit.ammo, unit.isolated) = (0, Ammo::Normal, None);
+            if rounds {
+                unit.strength = first_digit(unit.strength);
+            }
+        }
+    }
+
+    fn take(&mut self, read: Read, mut sending: Sending, is_rehearsal: bool) -> Judgement {
+        if self.state.has_unread_save {
+            sending.passed_on = PassedOn::Other;
+        }
+        let sender = self.state.in_hand.sender();
+        let known = self.state.knowledge[sender].clone();
+        let confirmed = &mut self.state.confirmed[sender];
+        confirmed.extend(sending.confirm);
+        if let Read::Actions(turn) = &read {
+            confirmed.extend(&turn.confirm);
+        }
+        confirmed.sort_unstable();
+        confirmed.dedup();
+
+        self.state.sent_orders[sender] =
+            matches!(read, Read::Actions(_)) && sending.passed_on == PassedOn::Nothing;
+        let (mut judgement, next_turn) = match read {
+            Read::Actions(turn) => (self.take_orders(&turn, sending.passed_on, is_rehearsal), None),
+            Read::Position(save) => {
+                let next_turn = save.timing.next_turn;
+                (self.take_save(save, sending.passed_on, is_rehearsal), next_turn)
+            }
+        };
+        if self.has_narrow_view() && self.state.agreed.played_by.is_none() && self.state.sent_orders[sender] {
+            judgement.remarks.push(ORDERS_WIDEN_VIEW.into());
+            self.state.agreed.full_view = self.is_played_by_orders() && !is_rehearsal;
+        }
+        self.state.penalties[sender] += judgement.penalty();
+        // A check shows the field in this turn's light, as its sender sees it.
+        if !is_rehearsal {
+            self.advance(&mut judgement, next_turn);
+        }
+        let is_news = |(key, seen): (_, &Sighting)| seen.in_view && known.in_view(key).is_none();
+        judgement.is_irrevocable |= self.state.knowledge[sender].sightings().any(is_news);
+        judgement
+    }
+
+    fn take_orders(&mut self, turn: &TurnFile, passed_on: PassedOn, is_rehearsal: bool) -> Judgement {
+        let sender = self.state.in_hand.sender();
+        let playing =
+            Playing::new(&self.scenario, &self.book, &mut self.state, turn, Evidence::Actions, is_rehearsal);
+        let mut judgement = playing.play();
+        judgement.names_turn = turn.turn.is_some();
+        if !turn.passed_over.is_empty() {
+            let text = format!("Not read as orders: {}.", listed(turn.passed_over.iter().take(20)));
+            judgement.tell(
+                sender,
+                Event::new("passed_over", &self.scenario.sides[sender], Vec::new(), text),
+                None,
+            );
+        }
+        if self.state.trust[sender] != Trust::Lost {
+            self.state.trust[sender] =
+                if passed_on == PassedOn::Other { Trust::NotPassedOn } else { Trust::Reported };
+        }
+        judgement
+    }
+
+    fn take_save(&mut self, save: Save, passed_on: PassedOn, is_rehearsal: bool) -> Judgement {
+        let sender = self.state.in_hand.sender();
+        save.update(&mut self.state);
+        let Save { timing, mut families, start, not_checked, .. } = save;
+        timing.this_turn.into_iter().for_each(|time| self.set_time(time));
+        let follows_a_gap = self.state.trust.contains(&Trust::Lost);
+        let start_query = self.compare_start(start);
+        if self.state.trust[sender.enemy()] == Trust::Lost {
+            saves::catch_up(&mut self.state, &mut families, sender.enemy());
+            self.state.trust[sender.enemy()] = Trust::Reported;
+            lookout::survey(&self.scenario, &mut self.state);
+            self.freeze_lines_again();
+        }
+        let no_orders = TurnFile::default();
+        let playing = Playing::new(
+            &self.scenario,
+            &self.book,
+            &mut self.state,
+            &no_orders,
+            Evidence::Position,
+            is_rehearsal,
+        );
+        let mut judgement = playing.compare(&families);
+        self.state.trust[sender] = match passed_on {
+            // His opponent's game may open the other of its two positions.
+            PassedOn::Judged if start_query.is_some() => Trust::NotPassedOn,
+            PassedOn::Judged if timing.is_handed_over => Trust::Exact,
+            PassedOn::Judged => Trust::Reported,
+            PassedOn::Other | PassedOn::Nothing => Trust::NotPassedOn,
+        };
+        judgement.rulings.extend(start_query);
+        judgement.remarks = timing.remarks;
+        judgement.beyond_evidence = [not_checked, self.unchecked_in_save(follows_a_gap)].concat();
+        judgement
+    }
+
+    /// Takes in what a save's earlier position shows. It is a query if the sender should have begun elsewhere.
+    fn compare_start(&mut self, start: Start) -> Option<Ruling> {
+        if self.state.trust.contains(&Trust::Lost) {
+            return None;
+        }
+        let trust = &mut self.state.trust[self.state.in_hand.sender().enemy()];
+        if start == Start::Matches {
+            *trust = Trust::Exact;
+        }
+        let message = "The earlier position in this save is not the one that the arbiter holds. Did its sender \
+            begin from the file that he was sent?";
+        (start == Start::Differs && *trust == Trust::Exact).then(|| Ruling {
+            finding: Finding::new(START_DIFFERS, "game", Level::Query, message.into()),
+            for_sender: Told::Same,
+            for_opponent: Told::Same,
+        })
+    }
+
+    fn unchecked_in_save(&self, follows_a_gap: bool) -> Vec<NotChecked> {
+        const NO_COMPARISON: &str = "An earlier move went unread, so this save could not be compared in full with the position before it.";
+        let checked = self.book.rules.iter().filter(|entry| entry.check.is_some());
+        let flags = self.state.flags(&self.scenario);
+        let gaps = checked.filter_map(|entry| {
+            let in_save = entry.in_save.given(&flags);
+            let needs_before = follows_a_gap
+                && in_save.is_run()
+                && crate::hexgame::rules::COMPARISONS.contains(&entry.id.as_str());
+            let reason = if needs_before { NO_COMPARISON } else { in_save.gap()? };
+            Some(NotChecked { rule: entry.id.clone(), reason: reason.into() })
+        });
+        gaps.collect()
+    }
+}

@@ -1,0 +1,41 @@
+use crate::hexgame::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "gun-stacking",
+    explanation: "Two or more batteries in a hex may total {guns} guns. While all are limbered it is a query.",
+    rests_on: &[Assumption::Formation, Assumption::Strength, Assumption::Arm],
+    turns_on_enemy_distance: false,
+    in_save: InSave::Judged,
+    load: load::<GunStacking>,
+};
+
+#[derive(Deserialize)]
+struct GunStacking {
+    guns: u32,
+}
+
+impl Check for GunStacking {
+    fn after_movement(&self, facts: Facts, unit: &Counter) -> Option<Verdict> {
+        if unit.arm != Arm::Artillery || facts.is_helpless(unit) {
+            return None;
+        }
+        let mut stack = facts.stack(unit.at);
+        stack.retain(|other| other.arm == Arm::Artillery && !facts.was_halted(other));
+        let guns = strength(&stack);
+        if stack.len() < 2 || guns <= self.guns {
+            return None;
+        }
+        let message = format!(
+            "{} stand together at {} with {guns} guns, and a hex has room for {}.",
+            names(&stack),
+            unit.at,
+            self.guns
+        );
+        let flag = if stack.iter().all(|battery| battery.is_in(Formation::Limbered)) {
+            Flag::query(format!("{message} All are limbered. Are they only passing through?"))
+        } else {
+            Flag::breach(message)
+        };
+        flag.measured(guns, self.guns).raise()
+    }
+}

@@ -1,0 +1,59 @@
+use crate::hexgame::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "cavalry-attack-cover",
+    explanation: "Cavalry may not charge or melee into or out of covered terrain: {covered}. A charge that only \
+        crosses it is a query.",
+    rests_on: &[Assumption::Map],
+    turns_on_enemy_distance: false,
+    in_save: InSave::NEEDS_ATTACKS,
+    load: load::<AttackCover>,
+};
+
+#[derive(Deserialize)]
+struct AttackCover {
+    melees_too: bool,
+    out_of_cover_too: bool,
+}
+
+impl Check for AttackCover {
+    fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
+        if unit.arm != Arm::Cavalry
+            || deed.attack()? == Attack::Fire
+            || deed.march().is_none() && !self.melees_too
+        {
+            return None;
+        }
+        let (from, path) = deed.march().map_or((unit.at, &[][..]), |march| (march.from, &march.path));
+        let ends = deed.target().into_iter().chain(path.last().copied()).map(|hex| ("into", hex));
+        let Some((way, hex)) = ends
+            .chain(self.out_of_cover_too.then_some(("out of", from)))
+            .find(|(_, hex)| facts.covered(*hex))
+        else {
+            let hex = *path.iter().find(|hex| facts.covered(**hex))?;
+            let message = format!(
+                "{} {}, passing through the {} at {hex}. Cavalry may not charge into covered terrain. \
+                 Does crossing it count?",
+                facts.name(unit),
+                deed.attacked(),
+                facts.terrain(hex),
+            );
+            return Flag::query(message).at(unit.at).at(hex).raise();
+        };
+        Flag::breach(format!(
+            "{} {}, {way} the {} at {hex}. Cavalry may not {} into{} covered terrain.",
+            facts.name(unit),
+            deed.attacked(),
+            facts.terrain(hex),
+            if self.melees_too { "attack" } else { "charge" },
+            if self.out_of_cover_too { " or out of" } else { "" },
+        ))
+        .at(unit.at)
+        .at(hex)
+        .raise()
+    }
+
+    fn is_plain_to_see(&self) -> bool {
+        true
+    }
+}

@@ -1,0 +1,37 @@
+use crate::hexgame::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "charge-without-melee",
+    explanation: "A regiment that charges must join a melee that turn, even if fire has disordered it. It is \
+        excused if it was routed, eliminated or cut down to a squadron, or if no enemy is left beside it.",
+    rests_on: &[Assumption::Formation, Assumption::State],
+    turns_on_enemy_distance: true,
+    in_save: InSave::NEEDS_CHARGES,
+    load: load::<ChargeWithoutMelee>,
+};
+
+#[derive(Deserialize)]
+struct ChargeWithoutMelee {}
+
+impl Check for ChargeWithoutMelee {
+    fn after_melee(&self, facts: Facts, unit: &Counter) -> Option<Verdict> {
+        let charge = facts.fights(unit, Attack::Charge).rfind(|charge| charge.as_regiment)?;
+        let excused =
+            unit.state == State::Routed || facts.terms.is_squadron(unit) && unit.is_in(Formation::Mounted);
+        if excused || facts.was_halted(unit) || facts.fights(unit, Attack::Melee).next().is_some() {
+            return None;
+        }
+        // An enemy that the charge itself uncovered could not have been planned for.
+        let expected = |enemy: &Counter| charge.target == Some(enemy.at) || facts.knew_before_file(enemy);
+        let enemy = facts.enemy_within(unit.at, 1, expected)?;
+        Flag::breach(format!(
+            "{} charged and ended the turn beside {} without joining a melee. A charge must be pressed home, \
+             even when fire has disordered it.",
+            facts.name(unit),
+            facts.name(enemy),
+        ))
+        .citing(enemy)
+        .advise(format!("It had to attack {} in the melee phase.", enemy.at))
+        .raise()
+    }
+}

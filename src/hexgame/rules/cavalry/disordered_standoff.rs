@@ -1,0 +1,43 @@
+use crate::hexgame::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "disordered-cavalry-standoff",
+    explanation: "Disordered cavalry must keep {distance} hexes from enemy formed units, unless it is in covered \
+        terrain or isolated.",
+    rests_on: &[Assumption::Formation],
+    turns_on_enemy_distance: true,
+    in_save: InSave::Judged,
+    load: load::<DisorderedStandoff>,
+};
+
+#[derive(Deserialize)]
+struct DisorderedStandoff {
+    distance: u32,
+}
+
+impl Check for DisorderedStandoff {
+    fn after_movement(&self, facts: Facts, unit: &Counter) -> Option<Verdict> {
+        if unit.arm != Arm::Cavalry || unit.state != State::Disordered {
+            return None;
+        }
+        let (enemy, refuge) = facts.stands_too_near(unit, self.distance, |facts, hex| {
+            let enemy =
+                facts.enemy_within(hex, self.distance.checked_sub(1)?, |enemy| facts.terms.is_formed(enemy));
+            enemy.filter(|_| !facts.covered(hex))
+        })?;
+        if facts.isolated(unit) {
+            return None;
+        }
+        let distance = unit.at.distance(enemy.at);
+        Flag::breach(format!(
+            "{} is disordered and stands in the open {} from {}. Disordered cavalry must fall back to {} from \
+             the enemy's formed units.",
+            facts.name(unit),
+            hexes(distance),
+            facts.name(enemy),
+            hexes(self.distance),
+        ))
+        .too_near(enemy, (distance, self.distance), refuge)
+        .raise()
+    }
+}

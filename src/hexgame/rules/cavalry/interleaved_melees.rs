@@ -1,0 +1,34 @@
+use crate::hexgame::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "interleaved-melees",
+    explanation: "A regiment that charged must fight all its melees in a row. It may not melee again once a melee \
+        without it has come in between.",
+    rests_on: &[Assumption::Formation],
+    turns_on_enemy_distance: false,
+    in_save: InSave::NEEDS_MELEES,
+    load: load::<InterleavedMelees>,
+};
+
+#[derive(Deserialize)]
+struct InterleavedMelees {}
+
+impl Check for InterleavedMelees {
+    fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
+        let Deed::Melee { .. } = deed else { return None };
+        facts.fights(unit, Attack::Charge).find(|charge| charge.as_regiment)?;
+        let mut melees = facts.fights(unit, Attack::Melee).rev();
+        let (this, previous) = (melees.next()?, melees.next()?);
+        if this.number == previous.number + 1 {
+            return None;
+        }
+        Flag::breach(format!(
+            "{} charged, fought a melee, and then {} after other units had fought in between. A charging \
+             regiment must finish its melees before any other is begun.",
+            facts.name(unit),
+            deed.attacked(),
+        ))
+        .advise("The same melees would be legal with this regiment's written one after another.")
+        .raise()
+    }
+}

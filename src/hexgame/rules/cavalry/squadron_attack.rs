@@ -1,0 +1,40 @@
+use crate::hexgame::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "squadron-attack",
+    explanation: "A squadron may not fire, charge or attack in melee. Piquets, and regiments of under \
+        {squadron_below} men, count as squadrons, unless they began their charge with more.",
+    rests_on: &[Assumption::Formation, Assumption::Strength],
+    turns_on_enemy_distance: false,
+    in_save: InSave::NEEDS_ATTACKS,
+    load: load::<SquadronAttack>,
+};
+
+#[derive(Deserialize)]
+struct SquadronAttack {}
+
+impl Check for SquadronAttack {
+    fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
+        // A regiment that fire cut down in its charge must still be allowed to press home.
+        if deed.attack().is_none()
+            || !facts.terms.is_squadron(unit)
+            || facts.fights(unit, Attack::Charge).any(|charge| charge.as_regiment)
+        {
+            return None;
+        }
+        let (attack, limit) =
+            (format!("{} {}", facts.name(unit), deed.attacked()), facts.terms.squadron_below);
+        if !unit.is_in(Formation::Mounted) {
+            return Flag::breach(format!(
+                "{attack}. It is a squadron, and squadrons may scout but not attack."
+            ))
+            .raise();
+        }
+        Flag::breach(format!(
+            "{attack} with {}. A regiment of under {limit} counts as a squadron, and squadrons may not attack.",
+            unit.arm.count(unit.strength),
+        ))
+        .measured(unit.strength, limit)
+        .raise()
+    }
+}

@@ -1,0 +1,40 @@
+use crate::hexgame::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "squadron-standoff",
+    explanation: "A squadron must keep {distance} hexes from enemy battalions and regiments in good order.",
+    rests_on: &[Assumption::Formation, Assumption::Strength],
+    turns_on_enemy_distance: true,
+    in_save: InSave::Judged,
+    load: load::<SquadronStandoff>,
+};
+
+#[derive(Deserialize)]
+struct SquadronStandoff {
+    distance: u32,
+}
+
+impl Check for SquadronStandoff {
+    fn after_movement(&self, facts: Facts, unit: &Counter) -> Option<Verdict> {
+        if !facts.terms.is_squadron(unit) {
+            return None;
+        }
+        let (enemy, refuge) = facts.stands_too_near(unit, self.distance, |facts, hex| {
+            facts.enemy_within(hex, self.distance.checked_sub(1)?, |enemy| {
+                enemy.in_good_order() && (enemy.is_battalion() || facts.terms.is_regiment(enemy))
+            })
+        })?;
+        let distance = unit.at.distance(enemy.at);
+        Flag::breach(format!(
+            "{}, a squadron of {}, stands {} from {}. Squadrons must keep {} from battalions and regiments in \
+             good order.",
+            facts.name(unit),
+            unit.arm.count(unit.strength),
+            hexes(distance),
+            facts.name(enemy),
+            hexes(self.distance),
+        ))
+        .too_near(enemy, (distance, self.distance), refuge)
+        .raise()
+    }
+}

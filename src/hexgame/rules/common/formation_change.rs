@@ -1,0 +1,46 @@
+use crate::hexgame::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "formation-change",
+    explanation: "Units turn and change formation in the movement phase, or in defence. A detachment that becomes a \
+        formed unit, or a line battalion or regiment that dissolves, escapes the rules for its kind: that is a query.",
+    rests_on: &[Assumption::Formation],
+    turns_on_enemy_distance: false,
+    in_save: InSave::NEEDS_ACTIONS,
+    load: load::<FormationChange>,
+};
+
+#[derive(Deserialize)]
+struct FormationChange {}
+
+impl Check for FormationChange {
+    fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
+        let was = match *deed {
+            Deed::Face => unit.formation,
+            Deed::Form { was, .. } => was,
+            _ => return None,
+        };
+        if !matches!(facts.phase, Phase::Movement | Phase::DefensiveFire) {
+            let message = format!(
+                "{} turned or changed formation after its movement phase had ended.",
+                facts.name(unit)
+            );
+            return Flag::breach(message).raise();
+        }
+        let (was, now) = (was?, unit.formation?);
+        let loose = |formation| unit.arm.detachments().contains(&formation);
+        let evades = match unit.parent {
+            Some(_) => loose(was) && !loose(now),
+            None => !loose(was) && loose(now) && !unit.is_light_or_guard(),
+        };
+        if !evades {
+            return None;
+        }
+        Flag::query(format!(
+            "{} changed from {was} to {now}, which changes the rules that bind it. Did the game allow that?",
+            facts.name(unit)
+        ))
+        .advise("Use detach and rejoin to send out and recall skirmishers or squadrons.")
+        .raise()
+    }
+}

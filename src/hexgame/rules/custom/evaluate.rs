@@ -1,0 +1,223 @@
+//! Runs a checked expression, on a budget.
+
+use std::cell::Cell;
+use std::cmp::Ordering;
+
+use cel::common::ast::operators::*;
+
+use super::compile::Expression;
+use super::value::{Type, Value};
+use super::vocabulary::{FAR, Name, Reader};
+use crate::hexgame::model::UnitKey;
+use crate::hexgame::rules::prelude::*;
+
+/// Steps for one unit. A loop over a whole real army takes a few thousand.
+const BUDGET: usize = 20_000;
+/// What a name that may search the army or the map is charged.
+const SEARCH: usize = 40;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Trouble {
+    #[error("ran too long")]
+    OverBudget,
+    #[error("divided by zero or overflowed")]
+    Arithmetic,
+}
+
+pub struct Scope<'a> {
+    pub facts: Facts<'a>,
+    pub subject: Option<UnitKey>,
+    deed: Option<&'a Deed>,
+    item: Value,
+    budget: usize,
+    /// The answer may turn on what the narrow view leaves out: a distant enemy, or an exact strength.
+    pub turns_on_unseen: Cell<bool>,
+}
+
+impl<'a> Scope<'a> {
+    pub fn new(facts: Facts<'a>, subject: Option<UnitKey>, deed: Option<&'a Deed>) -> Self {
+        Self { facts, subject, deed, item: Value::Nothing, budget: BUDGET, turns_on_unseen: Cell::new(false) }
+    }
+
+    pub fn look_as_far_as(&self, hexes: u32) {
+        if self.facts.sure_range().is_some_and(|range| range < hexes) {
+            self.turns_on_unseen.set(true);
+        }
+    }
+
+    pub fn judged(&self) -> Option<&'a Counter> {
+        self.subject.map(|key| self.facts.unit(key))
+    }
+
+    pub fn unit(&self, value: &Value) -> Option<&'a Counter> {
+        if let Value::Unit(key) = value { Some(self.facts.unit(*key)) } else { None }
+    }
+
+    pub fn hex(&self, value: &Value) -> Option<Hex> {
+        if let Value::Hex(hex, _) = value { Some(*hex) } else { self.unit(value).map(|unit| unit.at) }
+    }
+
+    /// A hex that a unit was in. The opponent may be told of it only if he sees it.
+    pub fn seen_hex(&self, hex: Hex) -> Value {
+        self.facts.rely_on([hex]);
+        Value::Hex(hex, None)
+    }
+
+    pub fn holds(&mut self, expression: &Expression) -> Result<bool, Trouble> {
+        Ok(self.value(expression)? == Value::Bool(true))
+    }
+
+    pub fn text(&mut self, expression: &Expression) -> Result<String, Trouble> {
+        let value = self.value(expression)?;
+        Ok(self.words(&value))
+    }
+
+    fn words(&self, value: &Value) -> String {
+        match value {
+            Value::Bool(value) => if *value { "yes" } else { "no" }.into(),
+            Value::Int(number) => number.to_string(),
+            Value::Double(number) => format!("{number:.1}").trim_end_matches(".0").into(),
+            Value::Text(text) => crate::input::printable(text),
+            Value::Unit(key) => self.facts.unit(*key).label().into(),
+            Value::Hex(hex, _) => hex.to_string(),
+            Value::List(items) if !items.is_empty() => listed(items.iter().map(|item| self.words(item))),
+            Value::List(_) | Value::Nothing => "none".into(),
+        }
+    }
+
+    fn spend(&mut self, steps: usize) -> Result<(), Trouble> {
+        self.budget = self.budget.checked_sub(steps).ok_or(Trouble::OverBudget)?;
+        Ok(())
+    }
+
+    fn values(&mut self, expressions: &[Expression]) -> Result<Vec<Value>, Trouble> {
+        expressions.iter().map(|expression| self.value(expression)).collect()
+    }
+
+    fn value(&mut self, expression: &Expression) -> Result<Value, Trouble> {
+        let value = match expression {
+            Expression::Constant(value) => value.clone(),
+            Expression::Item => self.item.clone(),
+            Expression::List(items) => Value::List(self.values(items)?),
+            Expression::Name(name, arguments) => {
+                let arguments = self.values(arguments)?;
+                let searches = matches!(name.read, Reader::Function(..) | Reader::Army(_))
+                    || matches!(name.of, Type::List(_));
+                self.spend(if searches || name.name.ends_with("_strength") { SEARCH } else { 0 })?;
+                self.read(name, &arguments)
+            }
+            Expression::Operation(LOGICAL_AND, both, _) => {
+                Value::Bool(self.holds(&both[0])? && self.holds(&both[1])?)
+            }
+            Expression::Operation(LOGICAL_OR, both, _) => {
+                Value::Bool(self.holds(&both[0])? || self.holds(&both[1])?)
+            }
+            Expression::Operation(CONDITIONAL, parts, _) => {
+                let branch = if self.holds(&parts[0])? { 1 } else { 2 };
+                self.value(&parts[branch])?
+            }
+            Expression::Operation(operator, arguments, of) => {
+                operate(operator, &self.values(arguments)?, *of)?
+            }
+            Expression::Loop(kind, parts) => self.repeat(kind, &parts[0], &parts[1])?,
+        };
+        self.spend(if let Value::List(items) = &value { 1 + items.len() } else { 1 })?;
+        Ok(value)
+    }
+
+    fn read(&self, name: &Name, arguments: &[Value]) -> Value {
+        let (owner, unit) = (arguments.first(), arguments.first().and_then(|owner| self.unit(owner)));
+        let value = match (name.read, owner) {
+            (Reader::Global(read) | Reader::Army(read), _) => Some(read(self)),
+            (Reader::Function(_, call), _) => Some(call(self, arguments)),
+            (Reader::Unit(read), _) => unit.map(|unit| read(self, unit)),
+            (Reader::OwnUnit(read), _) => {
+                unit.filter(|unit| unit.side == self.facts.side).map(|unit| read(self, unit))
+            }
+            (Reader::Action(read), _) => self.deed.map(|deed| read(self, deed)),
+            (Reader::Hex(read), Some(Value::Hex(hex, from))) => Some(read(self, *hex, *from)),
+            (Reader::Hex(_), _) => None,
+        };
+        value.unwrap_or_else(|| if name.name == "distance" { Value::Int(FAR) } else { Value::blank(name.of) })
+    }
+
+    fn repeat(&mut self, kind: &str, list: &Expression, body: &Expression) -> Result<Value, Trouble> {
+        let Value::List(items) = self.value(list)? else { return Ok(Value::Nothing) };
+        let mut kept = Vec::new();
+        for item in items {
+            self.item = item;
+            match (kind, self.value(body)?) {
+                ("map", value) => kept.push(value),
+                ("exists", Value::Bool(true)) => return Ok(Value::Bool(true)),
+                ("all", Value::Bool(false)) => return Ok(Value::Bool(false)),
+                (_, Value::Bool(true)) => kept.push(self.item.clone()),
+                _ => {}
+            }
+        }
+        Ok(match kind {
+            "map" | "filter" => Value::List(kept),
+            "exists_one" => Value::Bool(kept.len() == 1),
+            _ => Value::Bool(kind == "all"),
+        })
+    }
+}
+
+fn operate(operator: &str, arguments: &[Value], of: Type) -> Result<Value, Trouble> {
+    use Value::{Bool, Int, List, Text};
+    let order = |a: &Value, b: &Value| match (a, b) {
+        (Text(a), Text(b)) => a.cmp(b),
+        _ => a.number().partial_cmp(&b.number()).unwrap_or(Ordering::Equal),
+    };
+    let or_blank = |value: Option<&Value>| value.cloned().unwrap_or(Value::blank(of));
+    Ok(match (operator, arguments) {
+        (LOGICAL_NOT, [Bool(value)]) => Bool(!value),
+        (EQUALS, [a, b]) => Bool(a.equals(b)),
+        (NOT_EQUALS, [a, b]) => Bool(!a.equals(b)),
+        (LESS, [a, b]) => Bool(order(a, b).is_lt()),
+        (LESS_EQUALS, [a, b]) => Bool(order(a, b).is_le()),
+        (GREATER, [a, b]) => Bool(order(a, b).is_gt()),
+        (GREATER_EQUALS, [a, b]) => Bool(order(a, b).is_ge()),
+        (IN, [item, List(items)]) => Bool(items.iter().any(|other| other.equals(item))),
+        (INDEX, [List(items), index]) => {
+            or_blank(index.number().filter(|index| *index >= 0.0).and_then(|index| items.get(index as usize)))
+        }
+        ("first", [List(items)]) => or_blank(items.first()),
+        ("size", [List(items)]) => Value::count(items.len()),
+        ("sum", [List(items)]) => items.iter().try_fold(Int(0), |sum, item| arithmetic(ADD, &sum, item))?,
+        ("min", [List(items)]) => or_blank(items.iter().min_by(|a, b| order(a, b))),
+        ("max", [List(items)]) => or_blank(items.iter().max_by(|a, b| order(a, b))),
+        ("min" | "max", _) => operate(operator, &[List(arguments.into())], of)?,
+        ("int", [number]) => Int(number.number().unwrap_or_default() as i64),
+        ("double", [number]) => Value::Double(number.number().unwrap_or_default()),
+        ("startsWith", [Text(text), Text(part)]) => Bool(text.starts_with(part)),
+        ("endsWith", [Text(text), Text(part)]) => Bool(text.ends_with(part)),
+        ("contains", [Text(text), Text(part)]) => Bool(text.contains(part)),
+        (NEGATE, [number]) => arithmetic(SUBSTRACT, &Int(0), number)?,
+        (_, [a, b]) => arithmetic(operator, a, b)?,
+        _ => Value::blank(of),
+    })
+}
+
+/// As in CEL, whole numbers divide to a whole number. Unlike CEL, they mix with fractions.
+fn arithmetic(operator: &str, a: &Value, b: &Value) -> Result<Value, Trouble> {
+    let result = if let (&Value::Int(a), &Value::Int(b)) = (a, b) {
+        match operator {
+            ADD => a.checked_add(b),
+            SUBSTRACT => a.checked_sub(b),
+            MULTIPLY => a.checked_mul(b),
+            DIVIDE => a.checked_div(b),
+            _ => a.checked_rem(b),
+        }
+        .map(Value::Int)
+    } else {
+        let result = a.number().zip(b.number()).map(|(a, b)| match operator {
+            ADD => a + b,
+            SUBSTRACT => a - b,
+            MULTIPLY => a * b,
+            DIVIDE => a / b,
+            _ => a % b,
+        });
+        result.filter(|result| result.is_finite()).map(Value::Double)
+    };
+    result.ok_or(Trouble::Arithmetic)
+}

@@ -1,0 +1,150 @@
+//! Rules that a club writes in CEL. `docs/rulebooks.md` is their manual.
+//!
+//! The `cel` crate parses them. It has no type check and no cost limit, and its functions cannot
+//! borrow the facts, so its syntax tree is checked and run here.
+
+mod compile;
+mod evaluate;
+mod value;
+mod vocabulary;
+
+use serde_json::{Map, Value as Json};
+use strum::{Display, EnumString, VariantNames};
+
+use self::compile::{Compiler, Expression};
+use self::evaluate::{Scope, Trouble};
+pub use self::vocabulary::reference as vocabulary;
+use super::prelude::*;
+
+/// What a rule is asked about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantNames)]
+#[strum(serialize_all = "snake_case")]
+pub enum Subject {
+    /// Each unit, as its side's movement phase ends.
+    Unit,
+    /// Each unit's part in each action.
+    Action,
+}
+
+pub struct Custom {
+    /// `None` for a rule that ends the game, which is asked about each army.
+    subject: Option<Subject>,
+    source: String,
+    when: Expression,
+    /// Text, each piece followed by a value.
+    message: Vec<(String, Option<Expression>)>,
+    excuses: bool,
+    rests_on: Vec<Assumption>,
+    mentions_enemy: bool,
+    pub in_save: InSave,
+}
+
+impl Custom {
+    /// A note blames nobody, so it needs no excuses. Returns every fault.
+    pub fn compile(entry: &Map<String, Json>, is_note: bool) -> Result<Self, Vec<String>> {
+        let text = |name| entry.get(name).and_then(Json::as_str);
+        let (field, subject) = match text("when") {
+            Some(_) => ("when", Some(text("on").and_then(|on| on.parse().ok()).unwrap_or(Subject::Unit))),
+            None => ("ends_game_when", None),
+        };
+        let settings = entry.get("settings").and_then(Json::as_object).cloned().unwrap_or_default();
+        let mut compiler = Compiler::new(subject, settings);
+        let source = text(field).unwrap_or_default().to_owned();
+        let when = compiler.condition(field, &source);
+        let asks_undecoded = ["square", "piquet", "routed"].iter().any(|word| source.contains(word));
+        let message = match text("message") {
+            Some(template) => compiler.template(template),
+            None => return Err([compiler.faults, vec!["\"message\" is missing".into()]].concat()),
+        };
+        match when {
+            Some(when) if compiler.faults.is_empty() => Ok(Self {
+                in_save: if compiler.in_save.is_run() && asks_undecoded {
+                    InSave::UNDECODED_TOO
+                } else {
+                    compiler.in_save
+                },
+                subject,
+                source,
+                when,
+                message,
+                excuses: entry.get("excuses").and_then(Json::as_bool).unwrap_or(!is_note),
+                rests_on: compiler.rests_on,
+                mentions_enemy: compiler.mentions_enemy,
+            }),
+            _ => Err(compiler.faults),
+        }
+    }
+
+    pub fn describe(&self) -> String {
+        let occasion = match self.subject {
+            Some(Subject::Unit) => "Raised on a unit as its movement phase ends",
+            Some(Subject::Action) => "Raised on an action",
+            None => "The game ends",
+        };
+        format!("{occasion} when `{}`.", self.source)
+    }
+
+    /// The guessed values that it may rest on, and whether it may turn on distance to the enemy.
+    pub fn dependencies(&self) -> (Vec<Assumption>, bool) {
+        (self.rests_on.clone(), self.mentions_enemy)
+    }
+
+    /// What is found, if the rule applies.
+    fn ask(
+        &self,
+        facts: Facts,
+        unit: Option<&Counter>,
+        deed: Option<&Deed>,
+    ) -> Result<Option<Flag>, Trouble> {
+        let mut scope = Scope::new(facts, unit.map(|unit| unit.key), deed);
+        // An enemy first seen in this phase may excuse, but never convict.
+        let excused_in_hindsight =
+            || Scope::new(facts.with_hindsight(), unit.map(|unit| unit.key), deed).holds(&self.when);
+        if !scope.holds(&self.when)? || self.mentions_enemy && !excused_in_hindsight()? {
+            return Ok(None);
+        }
+        let is_doubtful = scope.turns_on_unseen.get();
+        let mut message = String::new();
+        for (text, value) in &self.message {
+            message += text;
+            message.extend(value.as_ref().map(|value| scope.text(value)).transpose()?);
+        }
+        Ok(Some(match is_doubtful {
+            true => Flag::query(
+                message + " This counts only what the side sees beyond doubt. Did its game show more?",
+            ),
+            false => Flag::breach(message),
+        }))
+    }
+
+    fn verdict(&self, facts: Facts, unit: Option<&Counter>, deed: Option<&Deed>) -> Option<Verdict> {
+        match self.ask(facts, unit, deed) {
+            Ok(flag) => flag?.raise(),
+            Err(trouble) => {
+                let reason =
+                    format!("For {}, the rule {trouble}.", unit.map_or("the army", |unit| unit.label()));
+                Some(Verdict::NotChecked { reason, for_umpire: None })
+            }
+        }
+    }
+}
+
+impl Check for Custom {
+    fn after_movement(&self, facts: Facts, unit: &Counter) -> Option<Verdict> {
+        if self.subject != Some(Subject::Unit) || self.excuses && facts.is_helpless(unit) {
+            return None;
+        }
+        self.verdict(facts, Some(unit), None)
+    }
+
+    fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
+        if self.subject != Some(Subject::Action) || matches!(deed, Deed::Result(_) | Deed::Shift(_)) {
+            return None;
+        }
+        self.verdict(facts, Some(unit), Some(deed))
+    }
+
+    fn ends_game(&self, facts: Facts) -> Option<Verdict> {
+        self.subject.is_none().then(|| self.verdict(facts, None, None))?
+    }
+}

@@ -1,0 +1,46 @@
+use crate::hexgame::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "first-light-assault",
+    explanation: "No unit may charge or attack in melee in a turn that starts in the hour of first light. Fire and \
+        movement are free. In a save, an enemy driven from its hex is a query.",
+    rests_on: &[Assumption::Clock],
+    turns_on_enemy_distance: false,
+    in_save: InSave::TRACES_ONLY,
+    load: load::<FirstLightAssault>,
+};
+
+#[derive(Deserialize)]
+struct FirstLightAssault {}
+
+impl Check for FirstLightAssault {
+    fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
+        if facts.light != Light::FirstLight {
+            return None;
+        }
+        if let Deed::Shift(shift) = deed {
+            let to = shift.moved_to.filter(|_| facts.was_assailable(shift) && !shift.may_be_routed)?;
+            let message = format!(
+                "{} was driven from {} to {to} at {}, in the hour of first light. Was it charged or attacked in melee?",
+                facts.name(unit),
+                unit.at,
+                facts.hour(),
+            );
+            return Flag::query(message).at(unit.at).at(to).raise();
+        }
+        deed.attack().filter(|attack| *attack != Attack::Fire)?;
+        Flag::breach(format!(
+            "{} {} at {}, and first light lasts until {}. No charge or melee is allowed in that hour.",
+            facts.name(unit),
+            deed.attacked(),
+            facts.hour(),
+            facts.scenario.clock.full_day().format("%H:%M"),
+        ))
+        .advise("Moving and firing are allowed.")
+        .raise()
+    }
+
+    fn is_plain_to_see(&self) -> bool {
+        true
+    }
+}

@@ -1,0 +1,237 @@
+//! What units really did, which may be less than they were ordered to.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::Flag;
+use crate::geometry::Hex;
+use crate::hexgame::model::{Attack, Change, Counter, Formation, Step, Trust, UnitKey};
+
+pub enum Deed {
+    Move(March),
+    Charge {
+        march: March,
+        target: Option<Hex>,
+    },
+    Fire {
+        target: Hex,
+    },
+    Melee {
+        target: Hex,
+    },
+    /// Judged on the parent.
+    Detach {
+        strength: u32,
+        formation: Formation,
+    },
+    Face,
+    Rejoin,
+    Form {
+        was: Option<Formation>,
+        declared: bool,
+    },
+    /// Judged on the unit that it befell, of either side.
+    Result(Change),
+    /// Judged on a unit of either side.
+    Shift(Shift),
+}
+
+/// How a unit differs between two positions. No action is known.
+#[derive(Clone, Default)]
+pub struct Shift {
+    /// For a reinforcement that has come on too soon.
+    pub not_due_until: Option<chrono::NaiveDateTime>,
+    /// For an enemy.
+    pub moved_to: Option<Hex>,
+    /// For an enemy, with its detachments.
+    pub lost: u32,
+    /// Its strength before and now, with its detachments.
+    pub grew: Option<(u32, u32)>,
+    pub is_gone: bool,
+    pub may_be_routed: bool,
+    /// One of the sender's units may have come near enough to assault it, or to fire on it.
+    pub was_assailable: bool,
+    pub was_in_range: bool,
+    /// The enemy sees such a unit, so being told of it reveals no other.
+    pub is_assailant_seen: bool,
+    pub is_firer_seen: bool,
+    /// How far the position before is the one from which the sender played.
+    pub before: Trust,
+    /// The sender may be told of it.
+    pub is_seen: bool,
+}
+
+impl Shift {
+    /// For a difference that the game cannot have made. It blames nobody if the last file may have been false.
+    pub fn contradicts(&self, message: String) -> Flag {
+        if self.before != Trust::NotPassedOn {
+            return self.proves(message);
+        }
+        Flag::note(format!(
+            "{message} The last move was judged from one file and played on from another, so nobody is blamed."
+        ))
+    }
+
+    /// For a difference that shows a breach, if the position before is certain.
+    pub fn proves(&self, message: String) -> Flag {
+        let doubt = match self.before {
+            Trust::Exact => return Flag::breach(message),
+            Trust::NotPassedOn => {
+                "The last file that was judged may differ from the one that was played on. Did it?"
+            }
+            Trust::Reported | Trust::Lost => "The last file may not have shown the end of its move. Did it?",
+        };
+        Flag::query(format!("{message} {doubt}"))
+    }
+}
+
+/// A move of which only the two ends are known.
+#[derive(Clone, Copy)]
+pub struct Leap {
+    /// The fewest points that it can have cost. `None` if no way is anywhere near affordable.
+    pub least: Option<u32>,
+    /// What the unit could spend in the file.
+    pub points: u32,
+    pub is_still_fixed: bool,
+}
+
+pub struct March {
+    pub from: Hex,
+    /// The hexes entered.
+    pub path: Vec<Hex>,
+    pub was_fixed: bool,
+    /// How many of the side's posts there were as it set out.
+    pub posts_before: usize,
+    /// The first step that the ground barred.
+    pub barred: Option<(Hex, Step)>,
+    /// The first hex at which an enemy known beforehand should have stopped it.
+    pub through_zone: Option<(Hex, UnitKey)>,
+    /// An enemy known beforehand, into whose hex it was ordered.
+    pub blocked_by: Option<UnitKey>,
+    /// The arbiter found the path, so the sender is shown it.
+    pub is_filled_in: bool,
+    /// For a move read from a save, whose `path` holds only the last hex.
+    pub leap: Option<Leap>,
+}
+
+impl March {
+    /// The hex left, then those entered.
+    pub fn hexes(&self) -> impl Iterator<Item = Hex> {
+        std::iter::once(self.from).chain(self.path.iter().copied())
+    }
+}
+
+impl Deed {
+    pub fn march(&self) -> Option<&March> {
+        match self {
+            Self::Move(march) | Self::Charge { march, .. } => Some(march),
+            _ => None,
+        }
+    }
+
+    pub fn attack(&self) -> Option<Attack> {
+        match self {
+            Self::Fire { .. } => Some(Attack::Fire),
+            Self::Charge { .. } => Some(Attack::Charge),
+            Self::Melee { .. } => Some(Attack::Melee),
+            _ => None,
+        }
+    }
+
+    pub fn target(&self) -> Option<Hex> {
+        match *self {
+            Self::Fire { target } | Self::Melee { target } => Some(target),
+            Self::Charge { target, .. } => target,
+            _ => None,
+        }
+    }
+
+    /// An attack in words, to follow the attacker's name.
+    pub fn attacked(&self) -> String {
+        match (self.attack(), self.target()) {
+            (Some(Attack::Fire), Some(target)) => format!("fired on {target}"),
+            (Some(Attack::Melee), Some(target)) => format!("attacked {target} in melee"),
+            (_, Some(target)) => format!("charged {target}"),
+            (_, None) => "charged".into(),
+        }
+    }
+}
+
+/// A unit's travel in one phase.
+#[derive(Clone, Debug)]
+pub struct Journey {
+    pub start: Hex,
+    /// It was detached in this phase.
+    pub detached: bool,
+    /// What a detachment's parent had spent.
+    pub inherited: u32,
+    pub spent: u32,
+    /// What the same steps would have cost with no roads.
+    pub across_country: u32,
+    pub path: Vec<Hex>,
+    /// It has made a detachment.
+    pub divided: bool,
+}
+
+impl Journey {
+    pub fn from(start: Hex) -> Self {
+        Self {
+            start,
+            detached: false,
+            inherited: 0,
+            spent: 0,
+            across_country: 0,
+            path: Vec::new(),
+            divided: false,
+        }
+    }
+
+    /// The hex left, then those entered.
+    pub fn hexes(&self) -> Vec<Hex> {
+        std::iter::once(self.start).chain(self.path.iter().copied()).collect()
+    }
+}
+
+/// One unit's part in an attack.
+#[derive(Clone, Copy, Debug)]
+pub struct Fight {
+    pub attack: Attack,
+    /// Counts this file's attacks of the kind.
+    pub number: usize,
+    pub target: Option<Hex>,
+    pub as_regiment: bool,
+    pub fatigue: u8,
+    pub from: Hex,
+    /// The points that it had spent in the phase.
+    pub spent: u32,
+    /// A charge that entered an enemy's hex, or tried to.
+    pub overran: bool,
+    pub overrun_failed: bool,
+}
+
+pub struct Hit {
+    pub before: Counter,
+    /// How far it had got.
+    pub steps: usize,
+    pub spent: u32,
+}
+
+/// What the sender's units have done so far in this file.
+#[derive(Default)]
+pub struct Journal {
+    /// For the present phase.
+    pub journeys: FxHashMap<UnitKey, Journey>,
+    /// For the present phase: units that took losses or were shaken after they had begun to move.
+    pub hits: FxHashMap<UnitKey, Hit>,
+    pub results: FxHashMap<UnitKey, Vec<Change>>,
+    pub fights: FxHashMap<UnitKey, Vec<Fight>>,
+    /// Units stopped by an enemy that the sender could not know of, each as its orders would have left it.
+    pub halted: BTreeMap<UnitKey, Counter>,
+}
+
+impl Journal {
+    pub fn has_made(&self, key: UnitKey, attack: Attack) -> bool {
+        self.fights.get(&key).is_some_and(|fights| fights.iter().any(|fight| fight.attack == attack))
+    }
+}

@@ -1,0 +1,126 @@
+//! Screens, the front line, and roads towards the enemy.
+
+use rustc_hash::FxHashSet;
+
+use super::Facts;
+use crate::geometry::{Hex, Hexside, between};
+use crate::hexgame::model::{Counter, Mover};
+
+impl<'a> Facts<'a> {
+    /// Whether a friend that `screens` would stand between `unit`, were it in `hex`, and `enemy`.
+    pub fn screened(
+        self,
+        unit: &Counter,
+        hex: Hex,
+        enemy: &Counter,
+        screens: impl Fn(&Counter) -> bool,
+    ) -> bool {
+        let line: Vec<Hex> = between(hex, enemy.at).flatten().collect();
+        let haunts = line.iter().flat_map(|hex| hex.disc(1)).chain([hex]);
+        let interposed = |friend: &Counter| {
+            friend.at == hex || line.iter().any(|hex| friend.at == *hex || self.terms.controls(friend, *hex))
+        };
+        let area = (hex, hex.distance(enemy.at));
+        self.friend_among(unit, area, haunts, |friend| screens(friend) && interposed(friend)).is_some()
+    }
+
+    /// The nearest enemy within `radius` that `threatens`, and from which no friend that `screens` hides `unit`.
+    pub fn exposed_to(
+        self,
+        unit: &Counter,
+        (hex, radius): (Hex, u32),
+        threatens: impl Fn(&Counter) -> bool,
+        screens: impl Fn(&Counter) -> bool,
+    ) -> Option<&'a Counter> {
+        let mut enemies: Vec<_> = self.enemies_near(hex, radius).filter(|enemy| threatens(enemy)).collect();
+        enemies.sort_by_key(|enemy| (enemy.at.distance(hex), enemy.key));
+        enemies.into_iter().find(|enemy| !self.screened(unit, hex, enemy, &screens))
+    }
+
+    /// The enemy that would put `unit` in the front line, were it in `hex`.
+    pub fn front_line(self, unit: &Counter, hex: Hex) -> Option<&'a Counter> {
+        let formed = |other: &Counter| self.terms.is_formed(other);
+        self.exposed_to(unit, (hex, self.terms.front_line), formed, formed)
+    }
+
+    /// An enemy on or beside the road that `unit` stands on, with no friendly formed unit in the way.
+    pub fn enemy_up_the_road(self, unit: &Counter, reach: u32) -> Option<&'a Counter> {
+        let onward = |hex: Hex| {
+            let roads =
+                Hexside::ALL.into_iter().filter(move |side| self.scenario.map.edges(hex, *side).has_road());
+            roads.map(move |side| hex.step(side))
+        };
+        let (mut visited, mut frontier) = (FxHashSet::from_iter([unit.at]), vec![unit.at]);
+        for _ in 0..reach {
+            frontier = frontier.into_iter().flat_map(onward).filter(|hex| visited.insert(*hex)).collect();
+            frontier.retain(|hex| !self.with_formed_friend(unit, *hex));
+            let enemy =
+                frontier.iter().find_map(|hex| self.enemy_within(*hex, 1, |enemy| enemy.arm.fights()));
+            if enemy.is_some() {
+                return enemy;
+            }
+        }
+        None
+    }
+
+    /// Whether friendly formed units and their zones bar every way of `steps` or fewer from `enemy` to `hex`.
+    pub fn every_way_barred(self, unit: &Counter, hex: Hex, enemy: &Counter, steps: u32) -> bool {
+        let near = self.scene.position.near(self.side, hex, steps + 1).chain(self.as_ordered());
+        let mut closed = FxHashSet::default();
+        for friend in near.filter(|friend| self.terms.is_formed(friend) && self.is_friend_of(unit, friend)) {
+            closed.extend(
+                friend
+                    .front_hexes()
+                    .into_iter()
+                    .filter(|zone| self.terms.controls(friend, *zone))
+                    .chain([friend.at]),
+            );
+        }
+        let mut ways = vec![vec![enemy.at]];
+        for left in (0..steps).rev() {
+            if let Some(way) = ways.iter().find(|way| way[way.len() - 1].distance(hex) == 1) {
+                self.rely_on(way[1..].iter().flat_map(|hex| hex.disc(1)));
+                return false;
+            }
+            let onward =
+                |way: Vec<Hex>| way[way.len() - 1].neighbours().map(|next| [&way[..], &[next]].concat());
+            let open = |next: Hex| next.distance(hex) <= left && self.scenario.map.contains(next);
+            ways = ways
+                .into_iter()
+                .flat_map(onward)
+                .filter(|way| open(way[way.len() - 1]) && closed.insert(way[way.len() - 1]))
+                .collect();
+        }
+        true
+    }
+
+    /// The hexes through `sides` that `enemy` could fall back into. `absent` is left out of account.
+    pub fn ways_out(self, enemy: &Counter, sides: &[Hexside], absent: Option<&Counter>) -> Vec<Hex> {
+        let mut friends = self.own_units_near(enemy.at, 2);
+        friends.retain(|friend| absent.is_none_or(|absent| absent.key != friend.key));
+        let passable =
+            |side: &&Hexside| self.scenario.step(Mover::of(enemy), enemy.at, **side).cost().is_some();
+        let open = |hex: &Hex| !friends.iter().any(|friend| self.closes(friend, *hex));
+        sides.iter().filter(passable).map(|side| enemy.at.step(*side)).filter(open).collect()
+    }
+
+    /// Whether `unit` or its zone of control takes the last of `enemy`'s ways out through `sides`.
+    pub fn closes_last_way(self, unit: &Counter, enemy: &Counter, sides: &[Hexside]) -> bool {
+        if !sides.iter().any(|side| self.closes(unit, enemy.at.step(*side))) {
+            return false;
+        }
+        let ways = self.ways_out(enemy, sides, Some(unit));
+        !ways.is_empty() && ways.into_iter().all(|hex| self.closes(unit, hex))
+    }
+
+    /// The enemy's own troops keep a hex open in our zone of control.
+    fn closes(self, friend: &Counter, hex: Hex) -> bool {
+        friend.at == hex
+            || self.terms.controls(friend, hex) && self.with_hindsight().enemies_near(hex, 0).next().is_none()
+    }
+
+    /// A known enemy whose zone of control holds `hex`.
+    pub(super) fn controller(self, hex: Hex) -> Option<&'a Counter> {
+        self.with_hindsight().enemy_within(hex, 1, |enemy| self.terms.controls(enemy, hex))
+    }
+}

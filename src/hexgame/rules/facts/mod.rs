@@ -1,0 +1,396 @@
+//! All that a check may ask, limited to what the sender knows.
+//!
+//! A check never reaches the position. That keeps hidden enemies out of the sender's findings, and
+//! it lets a [`Witness`] decide which findings the opponent can be told.
+
+mod cover;
+mod excuses;
+mod fire;
+mod isolation;
+mod lines;
+mod narrow;
+mod witness;
+
+use chrono::NaiveDateTime;
+use rustc_hash::FxHashSet;
+
+pub use self::isolation::Memo;
+pub use self::witness::Witness;
+use super::{Fight, Journal, Journey, Terms};
+use crate::geometry::Hex;
+use crate::hexgame::model::{
+    Attack, Counter, FrozenLines, GameState, Light, Phase, Position, Scenario, UnitKey, Watch,
+};
+use crate::ruling::Side;
+
+pub type Known = FxHashSet<UnitKey>;
+
+/// A position, with what has been worked out about it.
+pub struct Scene<'a> {
+    position: &'a Position,
+    /// The opponent's.
+    watch: &'a Watch<'a>,
+    regions: &'a Memo,
+}
+
+impl<'a> Scene<'a> {
+    pub fn new(position: &'a Position, watch: &'a Watch<'a>, regions: &'a Memo) -> Self {
+        Self { position, watch, regions }
+    }
+}
+
+/// What the engine holds at one moment of a file.
+pub struct Evidence<'a> {
+    pub scenario: &'a Scenario,
+    pub terms: &'a Terms,
+    pub state: &'a GameState,
+    pub phase: Phase,
+    pub journal: &'a Journal,
+    pub now: Scene<'a>,
+    pub phase_start: Scene<'a>,
+    pub known_before_file: &'a Known,
+    pub known_at_phase_start: &'a Known,
+    pub known: &'a Known,
+    /// Given in the narrow view only.
+    pub every_enemy: Option<&'a Known>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Facts<'a> {
+    pub scenario: &'a Scenario,
+    pub terms: &'a Terms,
+    pub phase: Phase,
+    pub light: Light,
+    pub time: NaiveDateTime,
+    pub side: Side,
+    evidence: &'a Evidence<'a>,
+    scene: &'a Scene<'a>,
+    /// The enemies that can make a unit guilty.
+    threats: &'a Known,
+    witness: Option<&'a Witness<'a>>,
+    /// Set while hidden friends could only add to the answer, so that they need raise no doubt.
+    lower_bound: bool,
+    /// Set to count only what a unit could do once defensive fire had hit it.
+    since_hit: bool,
+    /// Set to take a unit that moved as having no points left.
+    all_spent: bool,
+    /// In the narrow view: the side for which the message is worded.
+    reader: Option<Side>,
+    /// Set to count every enemy, for a finding that only the umpire reads.
+    counts_every_enemy: bool,
+}
+
+impl<'a> Facts<'a> {
+    pub fn new(evidence: &'a Evidence<'a>) -> Self {
+        let (scenario, state) = (evidence.scenario, evidence.state);
+        Self {
+            scenario,
+            terms: evidence.terms,
+            phase: evidence.phase,
+            light: scenario.clock.light_at(state.time),
+            time: state.time,
+            side: state.in_hand.sender(),
+            evidence,
+            scene: &evidence.now,
+            threats: evidence.known_at_phase_start,
+            witness: None,
+            lower_bound: false,
+            since_hit: false,
+            all_spent: false,
+            reader: None,
+            counts_every_enemy: false,
+        }
+    }
+
+    /// A rule borrowed from another book is read in that book's terms.
+    pub fn in_terms(self, terms: &'a Terms) -> Self {
+        Self { terms, ..self }
+    }
+
+    /// For judging an army as a whole, which may be the opponent's.
+    pub fn for_side(self, side: Side) -> Self {
+        Self { side, ..self }
+    }
+
+    pub fn enemy_has_had_a_turn(self) -> bool {
+        let in_hand = self.evidence.state.in_hand;
+        in_hand.turn > 1 || in_hand.phasing != self.scenario.opener
+    }
+
+    pub fn turn(self) -> u32 {
+        self.evidence.state.in_hand.turn
+    }
+
+    pub fn at_phase_start(self) -> Self {
+        Self { scene: &self.evidence.phase_start, ..self }
+    }
+
+    /// Counts enemies first seen in this phase too. They may excuse a unit, but never convict it.
+    pub fn with_hindsight(self) -> Self {
+        if self.counts_every_enemy { self } else { Self { threats: self.evidence.known, ..self } }
+    }
+
+    /// A save does not show what a move cost, so it may have cost everything.
+    pub fn with_points_spent(self) -> Self {
+        Self { all_spent: true, ..self }
+    }
+
+    pub fn hour(self) -> impl std::fmt::Display {
+        self.time.format("%H:%M")
+    }
+
+    pub fn half_turn(self) -> u32 {
+        self.evidence.state.in_hand.half_turn()
+    }
+
+    pub fn terrain(self, hex: Hex) -> crate::hexgame::model::Terrain {
+        self.scenario.map.terrain(hex)
+    }
+
+    pub fn covered(self, hex: Hex) -> bool {
+        self.terms.covered.contains(&self.terrain(hex))
+    }
+
+    /// A unit that a deed names.
+    pub fn unit(self, key: UnitKey) -> &'a Counter {
+        &self.scene.position[key]
+    }
+
+    pub fn enemies_near(self, hex: Hex, radius: u32) -> impl Iterator<Item = &'a Counter> {
+        let near = self.scene.position.near(self.side.enemy(), hex, radius);
+        near.filter(move |enemy| self.threats.contains(&enemy.key))
+    }
+
+    /// The nearest enemy within `radius` that is `wanted`.
+    pub fn enemy_within(
+        self,
+        hex: Hex,
+        radius: u32,
+        wanted: impl Fn(&Counter) -> bool,
+    ) -> Option<&'a Counter> {
+        self.enemies_near(hex, radius)
+            .filter(|enemy| wanted(enemy))
+            .min_by_key(|enemy| (enemy.at.distance(hex), enemy.key))
+    }
+
+    pub fn nearest_enemy(self, hex: Hex, wanted: impl Fn(&Counter) -> bool) -> Option<&'a Counter> {
+        self.scene
+            .position
+            .nearest(self.side.enemy(), hex, |enemy| self.threats.contains(&enemy.key) && wanted(enemy))
+    }
+
+    pub fn knew_before_file(self, enemy: &Counter) -> bool {
+        self.evidence.known_before_file.contains(&enemy.key)
+    }
+
+    /// The sender's units in a hex, from the top down.
+    pub fn stack(self, hex: Hex) -> Vec<&'a Counter> {
+        self.rely_on([hex]);
+        if self.in_view(hex) { self.scene.position.stack(self.side, hex) } else { Vec::new() }
+    }
+
+    /// The nearest of `unit`'s friends to `hex` that is `wanted`, and its distance.
+    pub fn nearest_friend(
+        self,
+        unit: &Counter,
+        hex: Hex,
+        wanted: impl Fn(&Counter) -> bool,
+    ) -> Option<(&'a Counter, u32)> {
+        let wanted = |friend: &Counter| self.is_friend_of(unit, friend) && wanted(friend);
+        let placed = self.scene.position.nearest(self.side, hex, wanted);
+        self.nearest_of(placed.into_iter().chain(self.as_ordered().filter(|friend| wanted(friend))), hex)
+    }
+
+    /// All of `unit`'s friends that are `wanted`, for a check that will measure to them from many hexes.
+    pub fn friends(self, unit: &Counter, wanted: impl Fn(&Counter) -> bool) -> Vec<&'a Counter> {
+        let army = self.scene.position.army(self.side).chain(self.as_ordered());
+        army.filter(|friend| wanted(friend) && self.is_friend_of(unit, friend)).collect()
+    }
+
+    /// The nearest of [`Self::friends`], and its distance.
+    pub fn nearest_of(
+        self,
+        friends: impl Iterator<Item = &'a Counter>,
+        hex: Hex,
+    ) -> Option<(&'a Counter, u32)> {
+        let nearest =
+            friends.map(|friend| (friend.key, friend.at.distance(hex))).min_by_key(|(_, distance)| *distance);
+        let nearest = nearest.map(|(key, distance)| (self.unit(key), distance));
+        match nearest {
+            Some((_, 0)) => {}
+            Some((_, distance)) => self.rely_on(self.scenario.map.within(hex, distance - 1)),
+            None => self.doubt(),
+        }
+        nearest
+    }
+
+    /// A friend of `unit` within `radius` that is `wanted`. The opponent can be sure that there is
+    /// none only if it sees all of `haunts`, the hexes where one could stand.
+    fn friend_among(
+        self,
+        unit: &Counter,
+        (centre, radius): (Hex, u32),
+        haunts: impl Iterator<Item = Hex>,
+        wanted: impl Fn(&Counter) -> bool,
+    ) -> Option<&'a Counter> {
+        let found = (self.scene.position.near(self.side, centre, radius))
+            .chain(self.as_ordered().filter(|friend| friend.at.distance(centre) <= radius))
+            .filter(|friend| wanted(friend) && self.is_friend_of(unit, friend))
+            .min_by_key(|friend| (friend.at.distance(centre), friend.key));
+        if found.is_none() {
+            self.rely_on(haunts);
+        }
+        found.map(|friend| self.unit(friend.key))
+    }
+
+    /// The nearest of `unit`'s friends within `radius` of `hex` that is `wanted`.
+    pub fn friend_within(
+        self,
+        unit: &Counter,
+        hex: Hex,
+        radius: u32,
+        wanted: impl Fn(&Counter) -> bool,
+    ) -> Option<&'a Counter> {
+        self.friend_among(unit, (hex, radius), self.scenario.map.within(hex, radius), wanted)
+    }
+
+    /// Whether `unit` would share `hex` with a friendly formed unit.
+    pub fn with_formed_friend(self, unit: &Counter, hex: Hex) -> bool {
+        self.friend_within(unit, hex, 0, |friend| self.terms.is_formed(friend)).is_some()
+    }
+
+    /// Every one of the sender's units within `radius`, nearest first.
+    pub fn own_units_near(self, hex: Hex, radius: u32) -> Vec<&'a Counter> {
+        self.rely_on(self.scenario.map.within(hex, radius));
+        let mut near: Vec<_> =
+            self.scene.position.near(self.side, hex, radius).filter(|unit| self.in_view(unit.at)).collect();
+        near.sort_by_key(|unit| (unit.at.distance(hex), unit.key));
+        near
+    }
+
+    /// If it is on the map.
+    pub fn parent(self, unit: &Counter) -> Option<&'a Counter> {
+        self.friend_named(unit.parent.as_ref()?)
+    }
+
+    pub fn friend_named(self, id: &str) -> Option<&'a Counter> {
+        let friend = self
+            .scene
+            .position
+            .find(self.side, id)
+            .filter(|friend| friend.on_map() && self.in_view(friend.at));
+        if friend.is_none() {
+            self.doubt();
+        }
+        friend
+    }
+
+    /// All that are on the map. The opponent can never be sure that he sees them all.
+    pub fn detachments_of(self, id: &str) -> Vec<&'a Counter> {
+        self.doubt();
+        let parted = |unit: &&Counter| unit.parent.as_deref() == Some(id) && self.in_view(unit.at);
+        self.scene.position.detached(self.side).filter(parted).collect()
+    }
+
+    /// For a witness, only those in view.
+    pub fn army(self) -> impl Iterator<Item = &'a Counter> {
+        self.scene.position.army(self.side).filter(move |unit| self.in_view(unit.at))
+    }
+
+    /// What the side began with and what it has left.
+    pub fn muster(self, counted: impl Fn(&crate::hexgame::model::Unit) -> bool) -> (u64, u64) {
+        self.doubt();
+        self.scene.position.muster(self.side, counted)
+    }
+
+    /// What the rule's `remember` gave for the unit as its last turn ended.
+    pub fn mark(self, unit: &Counter, rule: &str) -> Option<u32> {
+        self.doubt();
+        unit.memory.marks.get(rule).copied()
+    }
+
+    /// The rules that the unit broke in its last movement phase.
+    pub fn offences(self, unit: &'a Counter) -> Vec<&'a str> {
+        let told = unit.memory.offences.iter().filter(|offence| self.witness.is_none() || offence.witnessed);
+        told.map(|offence| offence.rule.as_str()).collect()
+    }
+
+    /// To where a friend stands, or would but for a hidden enemy, whichever is nearer.
+    pub fn distance_to(self, friend: &Counter, hex: Hex) -> u32 {
+        let ordered = self.as_ordered().find(|other| other.key == friend.key);
+        ordered.into_iter().chain([friend]).map(|friend| friend.at.distance(hex)).min().unwrap_or_default()
+    }
+
+    fn is_friend_of(self, unit: &Counter, friend: &Counter) -> bool {
+        friend.key != unit.key && self.in_view(self.unit(friend.key).at)
+    }
+
+    /// Halted units as their orders would have left them. Nobody is blamed for their absence.
+    fn as_ordered(self) -> impl Iterator<Item = &'a Counter> {
+        let at_end = std::ptr::eq(self.scene, &self.evidence.now);
+        self.evidence.journal.halted.values().filter(move |ghost| at_end && self.unit(ghost.key).on_map())
+    }
+
+    pub fn was_halted(self, unit: &Counter) -> bool {
+        self.evidence.journal.halted.contains_key(&unit.key)
+    }
+
+    /// The unit as the phase found it, if it was on the map.
+    pub fn as_it_began(self, unit: &Counter) -> Option<&'a Counter> {
+        let detached = self.evidence.journal.journeys.get(&unit.key).is_some_and(|journey| journey.detached);
+        self.evidence.phase_start.position.get(unit.key).filter(|counter| counter.on_map() && !detached)
+    }
+
+    pub fn journey(self, unit: &Counter) -> Journey {
+        let journey = self.evidence.journal.journeys.get(&unit.key);
+        let mut journey = journey.cloned().unwrap_or_else(|| Journey::from(unit.at));
+        if let Some(hit) = self.evidence.journal.hits.get(&unit.key).filter(|_| self.since_hit) {
+            (journey.start, journey.inherited) = (hit.before.at, hit.spent);
+            journey.path.drain(..hit.steps.min(journey.path.len()));
+        }
+        journey
+    }
+
+    /// If fire hit the unit on the move: the unit as it was until then, but where it now stands, and
+    /// the facts as they were from then on.
+    pub fn hit_on_the_move(self, unit: &Counter) -> Option<(Counter, Self)> {
+        let before = &self.evidence.journal.hits.get(&unit.key)?.before;
+        let mut unhurt = unit.clone();
+        (unhurt.unit.state, unhurt.unit.strength, unhurt.unit.fatigue) =
+            (before.state, before.strength, before.fatigue);
+        unhurt.memory.fatigue_peaks = before.memory.fatigue_peaks;
+        Some((unhurt, Self { since_hit: true, ..self }))
+    }
+
+    /// Those already recorded for the unit in this file.
+    pub fn results_so_far(
+        self,
+        unit: &Counter,
+    ) -> impl Iterator<Item = &'a crate::hexgame::model::Change> + Clone {
+        self.evidence.journal.results.get(&unit.key).into_iter().flatten()
+    }
+
+    pub fn allowance(self, unit: &Counter) -> u32 {
+        self.scenario.parameters.allowance(unit.arm)
+    }
+
+    /// The unit's attacks of one kind in this file, the one being judged included.
+    pub fn fights(self, unit: &Counter, attack: Attack) -> impl DoubleEndedIterator<Item = &'a Fight> {
+        let fights = self.evidence.journal.fights.get(&unit.key);
+        fights.into_iter().flatten().filter(move |fight| fight.attack == attack)
+    }
+
+    pub fn lines_are_stale(self, is_save: bool) -> bool {
+        // Orders are given on the arbiter's map, so they start from the line that it holds.
+        let is_stale = |night: &crate::hexgame::model::Night| {
+            night.unread[self.side.enemy()] || night.unread[self.side] && is_save
+        };
+        self.evidence.state.night.as_ref().is_some_and(is_stale)
+    }
+
+    /// The side's lines as night froze them, and the enemy's true ones, which only the umpire may hear of.
+    pub fn frozen_lines(self) -> Option<(&'a FrozenLines, &'a [Hex])> {
+        let lines = &self.evidence.state.night.as_ref()?.lines;
+        Some((&lines[self.side], &lines[self.side.enemy()].own))
+    }
+}

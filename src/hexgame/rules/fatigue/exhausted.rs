@@ -1,0 +1,69 @@
+use crate::hexgame::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "exhausted-not-withdrawn",
+    explanation: "A unit that has reached fatigue {fatigue} may not attack, or stay where it can fire on a known \
+        enemy or be fired on by one, until it is back to {recovered}.",
+    rests_on: &[Assumption::Fatigue],
+    turns_on_enemy_distance: true,
+    in_save: InSave::STANDING_ONLY,
+    load: load::<Exhausted>,
+};
+
+#[derive(Deserialize)]
+struct Exhausted {
+    fatigue: u8,
+    recovered: usize,
+}
+
+impl Check for Exhausted {
+    fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
+        deed.attack().filter(|_| self.binds(unit) && !facts.presses_home(unit, deed, self.fatigue))?;
+        Flag::breach(format!("{} {}. {}", facts.name(unit), deed.attacked(), self.duty(unit))).raise()
+    }
+
+    fn after_movement(&self, facts: Facts, unit: &Counter) -> Option<Verdict> {
+        if !self.binds(unit) {
+            return None;
+        }
+        let (enemy, _) = in_the_action(facts, unit, unit.at)?;
+        let refuge = facts
+            .missed_refuge(unit, &|facts, hex| in_the_action(facts, unit, hex).map_or(0, |(_, gap)| gap))?;
+        Flag::breach(format!(
+            "{} stays within range of {}, {} away. {}",
+            facts.name(unit),
+            facts.name(enemy),
+            hexes(unit.at.distance(enemy.at)),
+            self.duty(unit)
+        ))
+        .citing(enemy)
+        .resting_on(Assumption::Range)
+        .refuge(refuge)
+        .raise()
+    }
+}
+
+impl Exhausted {
+    fn binds(&self, unit: &Counter) -> bool {
+        unit.arm.fights()
+            && unit.memory.fatigue_peaks.get(self.recovered).is_some_and(|peak| *peak >= self.fatigue)
+    }
+
+    fn duty(&self, unit: &Counter) -> String {
+        format!(
+            "It reached fatigue {} and is at {}, so it must stay out of the action until it is back to {}.",
+            self.fatigue, unit.fatigue, self.recovered
+        )
+    }
+}
+
+/// The enemy whose fire, or whose exposure to the unit's, it is deepest in at `hex`, and by how many hexes.
+fn in_the_action<'a>(facts: Facts<'a>, unit: &Counter, hex: Hex) -> Option<(&'a Counter, u32)> {
+    let depth = |enemy: &Counter| {
+        let theirs = if enemy.state == State::Routed { 0 } else { facts.range(enemy) };
+        (theirs.max(facts.range(unit)) + 1).saturating_sub(enemy.at.distance(hex))
+    };
+    let near = facts.enemies_near(hex, facts.scenario.longest_range).map(|enemy| (enemy, depth(enemy)));
+    near.filter(|(enemy, depth)| *depth > 0 && facts.sees(hex, enemy.at))
+        .min_by_key(|(enemy, depth)| (std::cmp::Reverse(*depth), enemy.key))
+}

@@ -1,0 +1,52 @@
+use crate::hexgame::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "defensive-fire-range",
+    explanation: "Defensive fire is at short range: {short_range.musket} hex for muskets and carbines, \
+        {short_range.rifle} for rifles, and a battery's range divided by {short_range.artillery_divisor}. \
+        Skirmishers, and battalions in line and good order, may fire further at formed targets. \
+        So may guns that fire overhead at factor 1; if their factors are not given, that is a query.",
+    rests_on: &[Assumption::Formation, Assumption::State],
+    turns_on_enemy_distance: true,
+    in_save: InSave::NEEDS_FIRE,
+    load: load::<DefensiveRange>,
+};
+
+#[derive(Deserialize)]
+struct DefensiveRange {}
+
+impl Check for DefensiveRange {
+    fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
+        let Deed::Fire { target } = *deed else { return None };
+        let (distance, limit) = (unit.at.distance(target), facts.short_range(unit));
+        if facts.phase != Phase::DefensiveFire || !unit.arm.fights() || distance <= limit {
+            return None;
+        }
+        let steady = unit.is_skirmishers() || unit.is_in(Formation::Line) && unit.in_good_order();
+        if steady && facts.defenders(target).iter().any(|enemy| facts.terms.is_formed(enemy)) {
+            return None;
+        }
+        // The book allows overhead fire only at long range and only in defence, so this limit gives way.
+        let long_enough =
+            unit.factor_one.is_none_or(|[nearest, furthest]| (nearest..=furthest).contains(&distance));
+        let overflown = |other: &Counter| other.arm.fights() && facts.sees(unit.at, other.at);
+        if unit.arm == Arm::Artillery
+            && long_enough
+            && facts.in_line_of_fire(unit, target, overflown).is_some()
+        {
+            let shot = format!("{} {} in defence at {}", facts.name(unit), deed.attacked(), hexes(distance));
+            let message =
+                format!("{shot}, over troops. That needs a fire factor of 1 at that range. Has it one?");
+            return unit.factor_one.is_none().then(|| Flag::query(message))?.raise();
+        }
+        Flag::breach(format!(
+            "{} {} in defence at {}, and its short range is {limit}.",
+            facts.name(unit),
+            deed.attacked(),
+            hexes(distance)
+        ))
+        .measured(distance, limit)
+        .resting_on(if unit.arm == Arm::Artillery { Assumption::Range } else { Assumption::Weapon })
+        .raise()
+    }
+}

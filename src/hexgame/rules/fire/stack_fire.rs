@@ -1,0 +1,55 @@
+use crate::hexgame::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "stack-fire",
+    explanation: "A battery, a battalion in line or skirmishers must be the top fighting unit of the hex to fire, \
+        and must fire alone. Skirmishers in cover may combine with one another.",
+    rests_on: &[Assumption::Formation],
+    turns_on_enemy_distance: false,
+    in_save: InSave::NEEDS_FIRE,
+    load: load::<StackFire>,
+};
+
+#[derive(Deserialize)]
+struct StackFire {}
+
+impl Check for StackFire {
+    fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
+        let Deed::Fire { .. } = deed else { return None };
+        if !(unit.arm == Arm::Artillery || unit.is_in(Formation::Line) || unit.is_skirmishers()) {
+            return None;
+        }
+        let combines = unit.is_skirmishers() && facts.in_cover(unit, unit.at);
+        let hinders = |other: &Counter| {
+            other.key != unit.key && other.arm.fights() && !(combines && other.is_skirmishers())
+        };
+        let shot = facts.fights(unit, Attack::Fire).next_back()?.number;
+        let partner = facts
+            .fights_from(unit.at, Attack::Fire)
+            .into_iter()
+            .find(|(other, fight)| fight.number == shot && hinders(other));
+        if let Some((partner, _)) = partner {
+            return Flag::breach(format!(
+                "{} fired together with {}. Guns, lines and skirmishers fire alone.",
+                facts.name(unit),
+                facts.name(partner)
+            ))
+            .citing(partner)
+            .raise();
+        }
+        let above = facts
+            .stack(unit.at)
+            .into_iter()
+            .take_while(|other| other.key != unit.key)
+            .find(|other| hinders(other) && !facts.was_halted(other))?;
+        Flag::breach(format!(
+            "{} fired from under {}. Guns, lines and skirmishers fire only from the top of a stack.",
+            facts.name(unit),
+            facts.name(above)
+        ))
+        .citing(above)
+        .resting_on(Assumption::StackOrder)
+        .advise("A restack would put it on top.")
+        .raise()
+    }
+}

@@ -1,0 +1,63 @@
+use crate::hexgame::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "target-priority",
+    explanation: "Fire goes at the nearest or most threatening enemy. It is raised when a nearer battalion or \
+        regiment that faces the firer within {threat_hexes} hexes was passed over, or when guns fire on \
+        skirmishers or guns beyond short range with a formed target on offer.",
+    rests_on: &[Assumption::Formation, Assumption::Facing],
+    turns_on_enemy_distance: true,
+    in_save: InSave::NEEDS_FIRE,
+    load: load::<TargetPriority>,
+};
+
+#[derive(Deserialize)]
+struct TargetPriority {
+    threat_hexes: u32,
+}
+
+impl Check for TargetPriority {
+    fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
+        let Deed::Fire { target } = *deed else { return None };
+        if !unit.arm.fights() || facts.was_halted(unit) {
+            return None;
+        }
+        let distance = unit.at.distance(target);
+        let offers = |enemy: &Counter| {
+            facts.terms.is_formed(enemy)
+                && enemy.arm != Arm::Artillery
+                && enemy.state != State::Routed
+                && facts.could_fire_on(unit, enemy.at)
+        };
+        let threatens = |enemy: &Counter| {
+            enemy.at.distance(unit.at) < distance
+                && enemy.at.has_in_front_arc(enemy.facing, unit.at)
+                && offers(enemy)
+        };
+        let shot = format!("{} {} at {}", facts.name(unit), deed.attacked(), hexes(distance));
+        if let Some(enemy) = facts.enemy_within(unit.at, self.threat_hexes, threatens) {
+            return Flag::breach(format!(
+                "{shot}, passing over {}, which faces it at {}. Was the target the greater threat?",
+                facts.name(enemy),
+                enemy.at.distance(unit.at)
+            ))
+            .citing(enemy)
+            .raise();
+        }
+        let defenders = facts.defenders(target);
+        let petty = !defenders.is_empty() && defenders.iter().all(|enemy| enemy.is_guns_or_skirmishers());
+        if unit.arm != Arm::Artillery || !petty || distance <= facts.short_range(unit) {
+            return None;
+        }
+        let unmasked =
+            |enemy: &Counter| facts.in_line_of_fire(unit, enemy.at, |other| other.arm.fights()).is_none();
+        let enemy =
+            facts.enemy_within(unit.at, facts.range(unit), |enemy| offers(enemy) && unmasked(enemy))?;
+        Flag::breach(format!(
+            "{shot}, at guns or skirmishers beyond short range, when {} was on offer. Was there a reason?",
+            facts.name(enemy)
+        ))
+        .citing(enemy)
+        .raise()
+    }
+}

@@ -1,0 +1,59 @@
+//! How much of a rule can be judged from the game's own save, which holds a position and no actions.
+
+use crate::hexgame::model::{FlagMeaning, FlagTable};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InSave {
+    Judged,
+    /// With what is left unchecked.
+    Partly(&'static str),
+    /// With the reason.
+    Unchecked(&'static str),
+    /// Unchecked until the flags with these meanings are known.
+    NeedsFlags(&'static [FlagMeaning]),
+}
+
+impl InSave {
+    pub const NEEDS_FIRE: Self = Self::Unchecked("A saved game does not record who fired, or at what.");
+    pub const NEEDS_CHARGES: Self = Self::Unchecked("A saved game does not record charges.");
+    pub const NEEDS_MELEES: Self = Self::Unchecked("A saved game does not record melees.");
+    pub const NEEDS_ATTACKS: Self = Self::Unchecked("A saved game does not record attacks.");
+    pub const NEEDS_PATHS: Self = Self::Unchecked("A saved game does not record the way that a unit went.");
+    pub const NEEDS_ACTIONS: Self =
+        Self::Unchecked("A saved game does not record what units did, or in what order.");
+    pub const NEEDS_MARKS: Self =
+        Self::Unchecked("It turns on piquets, surrender or prisoners, which a saved game does not record.");
+    pub const ENDS_ONLY: Self =
+        Self::Partly("Only where units began and ended was checked, not the way between.");
+    pub const STANDING_ONLY: Self =
+        Self::Partly("Only where units stand was checked, not what they did in the fighting.");
+    pub const TRACES_ONLY: Self =
+        Self::Partly("Only losses and retreats were checked. An attack that did no harm leaves no trace.");
+    pub const UNDECODED_TOO: Self = Self::Partly(
+        "It was judged as if no unit were in square, a piquet or routed, since those marks in a save have not been decoded.",
+    );
+
+    /// In a game that knows these flags.
+    pub fn given(self, flags: &FlagTable) -> Self {
+        match self {
+            Self::NeedsFlags(meanings) if meanings.iter().all(|meaning| flags.knows(*meaning)) => {
+                Self::Judged
+            }
+            _ => self,
+        }
+    }
+
+    pub fn is_run(self) -> bool {
+        matches!(self, Self::Judged | Self::Partly(_))
+    }
+
+    pub fn gap(self) -> Option<&'static str> {
+        match self {
+            Self::Judged => None,
+            Self::Partly(reason) | Self::Unchecked(reason) => Some(reason),
+            Self::NeedsFlags(_) => Some(
+                "It turns on squares or ammunition, and is checked once the players have agreed which flags mark them.",
+            ),
+        }
+    }
+}

@@ -1,0 +1,58 @@
+use crate::hexgame::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "disordered-melee",
+    explanation: "A disordered unit may not attack in melee, unless the target hex is covered, or it is isolated, \
+        or it is cavalry that charged or was disordered by fire this turn. An attack from cover into the open is a \
+        query, and so is one by an isolated unit away from its own lines.",
+    rests_on: &[Assumption::State, Assumption::Map],
+    turns_on_enemy_distance: false,
+    in_save: InSave::NEEDS_MELEES,
+    load: load::<DisorderedMelee>,
+};
+
+#[derive(Deserialize)]
+struct DisorderedMelee {}
+
+impl Check for DisorderedMelee {
+    fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
+        let Deed::Melee { target } = *deed else { return None };
+        if unit.state != State::Disordered || !unit.arm.fights() || facts.covered(target) {
+            return None;
+        }
+        let committed = || {
+            facts.fights(unit, Attack::Charge).next().is_some()
+                || unit.memory.shaken_by_fire == Some(facts.half_turn())
+        };
+        if unit.arm == Arm::Cavalry && committed() {
+            return None;
+        }
+        let attack = format!("{} is disordered and {}", facts.name(unit), deed.attacked());
+        if facts.isolated(unit) {
+            let ((_, before), (_, after)) = (facts.own_lines(unit, unit.at)?, facts.own_lines(unit, target)?);
+            if after <= before {
+                return None;
+            }
+            return Flag::query(format!(
+                "{attack}. It is isolated, so it may fight its way back; but it stands {} from its lines and \
+                 the target is {after}. Was this a breakout?",
+                hexes(before),
+            ))
+            .measured(after, before)
+            .raise();
+        }
+        if facts.covered(unit.at) {
+            return Flag::query(format!(
+                "{attack}, from {} into the open. Disordered units may assault only in covered terrain. Does \
+                 this attack count as that?",
+                facts.terrain(unit.at),
+            ))
+            .raise();
+        }
+        Flag::breach(format!(
+            "{attack}, in the open. A disordered unit may assault only into covered terrain."
+        ))
+        .advise("It could have fired instead.")
+        .raise()
+    }
+}

@@ -1,0 +1,32 @@
+use crate::hexgame::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "illegal-unit-fights",
+    explanation: "A unit may not attack while a violation from its side's last movement phase stands against it. \
+        That lasts until it ends a movement phase legally.",
+    rests_on: &[],
+    turns_on_enemy_distance: true,
+    in_save: InSave::NEEDS_ATTACKS,
+    load: load::<IllegalUnitFights>,
+};
+
+#[derive(Deserialize)]
+struct IllegalUnitFights {}
+
+impl Check for IllegalUnitFights {
+    fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
+        deed.attack()?;
+        let offences = facts.offences(facts.unit(unit.key));
+        if offences.is_empty() {
+            return None;
+        }
+        Flag::breach(format!(
+            "{} {} while in breach of {}. A unit that moved or stands illegally may not fight \
+             until it ends a move legally.",
+            facts.name(unit),
+            deed.attacked(),
+            listed(offences)
+        ))
+        .raise()
+    }
+}

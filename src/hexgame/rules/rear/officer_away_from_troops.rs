@@ -1,0 +1,51 @@
+use crate::hexgame::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "officer-away-from-troops",
+    explanation: "A brigade, division or artillery leader must stay within {distance} hexes of a fighting unit \
+        that he commands, if he has one on the map.",
+    rests_on: &[Assumption::Class, Assumption::Command],
+    turns_on_enemy_distance: false,
+    in_save: InSave::Judged,
+    load: load::<OfficerAway>,
+};
+
+#[derive(Deserialize)]
+struct OfficerAway {
+    distance: u32,
+}
+
+impl Check for OfficerAway {
+    fn after_movement(&self, facts: Facts, unit: &Counter) -> Option<Verdict> {
+        if !matches!(unit.class, Some(Class::Brigade | Class::Division | Class::Artillery)) {
+            return None;
+        }
+        if unit.command.is_none() {
+            let reason = format!("The scenario does not say whom {} commands.", facts.name(unit));
+            return Some(Verdict::NotChecked { reason, for_umpire: None });
+        }
+        let his = |other: &Counter| other.arm.fights() && unit.commands(other);
+        let (troops, distance) =
+            facts.nearest_friend(unit, unit.at, his).filter(|(_, distance)| *distance > self.distance)?;
+        let command = facts.friends(unit, his);
+        let gap = |facts: Facts, hex| {
+            facts
+                .nearest_of(command.iter().copied(), hex)
+                .map_or(0, |(_, distance)| distance.saturating_sub(self.distance))
+        };
+        if !facts.dawdled(unit, &gap, None) {
+            return None;
+        }
+        Flag::breach(format!(
+            "{} is {} from {}, the nearest of his troops. He must stay within {} of them, or ride to them with \
+             all his points.",
+            facts.name(unit),
+            hexes(distance),
+            facts.name(troops),
+            hexes(self.distance),
+        ))
+        .measured(distance, self.distance)
+        .citing(troops)
+        .raise()
+    }
+}

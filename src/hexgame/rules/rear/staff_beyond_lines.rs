@@ -1,0 +1,48 @@
+use crate::hexgame::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "staff-beyond-lines",
+    explanation: "Corps and army leaders may go anywhere behind their own lines. One who stands alone, nearer to \
+        the enemy's formed units than to his own side's, may be scouting.",
+    rests_on: &[Assumption::Class],
+    turns_on_enemy_distance: true,
+    in_save: InSave::Judged,
+    load: load::<StaffBeyondLines>,
+};
+
+#[derive(Deserialize)]
+struct StaffBeyondLines {}
+
+impl Check for StaffBeyondLines {
+    fn after_movement(&self, facts: Facts, unit: &Counter) -> Option<Verdict> {
+        if !matches!(unit.class, Some(Class::Corps | Class::Army)) {
+            return None;
+        }
+        let gap = |facts: Facts, hex| {
+            beyond(facts, unit, hex).map_or(0, |(own, enemy)| own - enemy.at.distance(hex))
+        };
+        let (own, enemy) = beyond(facts, unit, unit.at)?;
+        let refuge = facts.missed_refuge(unit, &gap)?;
+        let foe = enemy.at.distance(unit.at);
+        Flag::breach(format!(
+            "{} stands alone {} from {} and {own} from his side's nearest formed unit. Staff officers may move \
+             freely only behind their own lines. What is he doing there?",
+            facts.name(unit),
+            hexes(foe),
+            facts.name(enemy),
+        ))
+        .measured(foe, own)
+        .citing(enemy)
+        .advise(format!("He would be behind his lines at {refuge}."))
+        .raise()
+    }
+}
+
+/// If he would be alone in `hex` and nearer the enemy: the distance to his own formed units, and that enemy.
+fn beyond<'a>(facts: Facts<'a>, unit: &Counter, hex: Hex) -> Option<(u32, &'a Counter)> {
+    let formed = |other: &Counter| facts.terms.is_formed(other);
+    let enemy = facts.nearest_enemy(hex, formed)?;
+    let (_, own) = facts.nearest_friend(unit, hex, formed)?;
+    let alone = || facts.friend_within(unit, hex, 0, |friend| friend.arm.fights()).is_none();
+    (enemy.at.distance(hex) < own && alone()).then_some((own, enemy))
+}

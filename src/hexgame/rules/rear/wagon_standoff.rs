@@ -1,0 +1,43 @@
+use crate::hexgame::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "wagon-standoff",
+    explanation: "A wagon, captured or not, must keep {distance} hexes from enemy units of any kind, unless a \
+        friendly formed unit or squadron screens it.",
+    rests_on: &[],
+    turns_on_enemy_distance: true,
+    in_save: InSave::Judged,
+    load: load::<WagonStandoff>,
+};
+
+#[derive(Deserialize)]
+struct WagonStandoff {
+    distance: u32,
+}
+
+impl Check for WagonStandoff {
+    fn after_movement(&self, facts: Facts, unit: &Counter) -> Option<Verdict> {
+        if unit.arm != Arm::Wagon {
+            return None;
+        }
+        let (enemy, refuge) = facts.stands_too_near(unit, self.distance, |facts, hex| {
+            let screens = |friend: &Counter| facts.terms.is_formed(friend) || facts.terms.is_squadron(friend);
+            facts.exposed_to(unit, (hex, self.distance.checked_sub(1)?), |_| true, screens)
+        })?;
+        let distance = unit.at.distance(enemy.at);
+        Flag::breach(format!(
+            "{} stands {} from {}, with no formed unit or squadron between. Wagons must keep {} from the enemy \
+             unless they are screened.",
+            facts.name(unit),
+            hexes(distance),
+            facts.name(enemy),
+            hexes(self.distance),
+        ))
+        .too_near(enemy, (distance, self.distance), refuge)
+        .raise()
+    }
+
+    fn is_plain_to_see(&self) -> bool {
+        true
+    }
+}

@@ -1,0 +1,74 @@
+use super::column::{SEARCH, is_in_column, length};
+use crate::geometry::Hexside;
+use crate::hexgame::model::Edge;
+use crate::hexgame::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "road-column-spacing",
+    explanation: "Of two units that both used the road bonus, one may not end inside the other's tail. One hex holds \
+        {infantry} infantry, {cavalry} cavalry, {guns} guns or {wagons} wagons, and each further multiple \
+        or part takes one more; a wagon whose strength counts supplies takes one. Vehicles and troops may \
+        alternate, except in sunken roads and in {restrictive}. \
+        A unit that has left the road or deployed is out of the column.",
+    rests_on: &[Assumption::Movement, Assumption::Map, Assumption::Strength],
+    turns_on_enemy_distance: false,
+    in_save: InSave::NEEDS_PATHS,
+    load: load::<ColumnSpacing>,
+};
+
+#[derive(Deserialize)]
+struct ColumnSpacing {}
+
+impl Check for ColumnSpacing {
+    fn after_movement(&self, facts: Facts, unit: &Counter) -> Option<Verdict> {
+        let ahead = crowded(facts, unit).filter(|_| !facts.is_helpless(unit))?;
+        // Naming only the head of the column gathers its offenders into one finding.
+        let head =
+            std::iter::successors(Some(ahead), |unit| crowded(facts, unit)).take(LONGEST_COLUMN).last()?;
+        Flag::breach(format!(
+            "The road column behind {} is closed up: units end inside the tail of the one ahead. \
+             {} alone takes {} of road.",
+            facts.name(head),
+            facts.name(head),
+            hexes(length(facts, head) as u32)
+        ))
+        .citing(head)
+        .raise()
+    }
+}
+
+/// Also ends the search on a road that loops.
+const LONGEST_COLUMN: usize = 100;
+
+/// The unit in whose stretch of road this one ends.
+fn crowded<'a>(facts: Facts<'a>, unit: &Counter) -> Option<&'a Counter> {
+    if !is_in_column(facts, unit) {
+        return None;
+    }
+    let map = &facts.scenario.map;
+    let sunken = Hexside::ALL.into_iter().any(|side| map.edges(unit.at, side).has(Edge::SunkenRoad));
+    let has_verges = !sunken && !facts.terms.road_column.restrictive.contains(&map.terrain(unit.at));
+    let on_wheels = |unit: &Counter| matches!(unit.arm, Arm::Artillery | Arm::Wagon);
+    let above: Vec<_> = facts
+        .stack(unit.at)
+        .into_iter()
+        .take_while(|other| other.key != unit.key)
+        .map(|other| other.key)
+        .collect();
+    facts.friend_within(unit, unit.at, SEARCH, |other| {
+        let alternates = has_verges && on_wheels(unit) != on_wheels(other);
+        let in_tail = || {
+            facts
+                .journey(other)
+                .hexes()
+                .iter()
+                .rev()
+                .take(length(facts, other))
+                .skip(1)
+                .any(|hex| *hex == unit.at)
+        };
+        is_in_column(facts, other)
+            && !facts.was_halted(other)
+            && (above.contains(&other.key) || !alternates && in_tail())
+    })
+}

@@ -1,0 +1,48 @@
+use crate::hexgame::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "road-deploy",
+    explanation: "A unit that uses a road through a defile (a bridge, {defiles}) may form combat column in the same \
+        phase only if it has spent at most {percent}% of its allowance, and declares it.",
+    rests_on: &[Assumption::Formation, Assumption::Movement],
+    turns_on_enemy_distance: false,
+    in_save: InSave::NEEDS_PATHS,
+    load: load::<Deploy>,
+};
+
+#[derive(Deserialize)]
+struct Deploy {
+    percent: u32,
+    defiles: Vec<Terrain>,
+}
+
+impl Check for Deploy {
+    fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
+        let Deed::Form { declared, .. } = *deed else { return None };
+        let (journey, scenario) = (facts.journey(unit), facts.scenario);
+        if !unit.is_in(Formation::Column) || journey.spent >= journey.across_country {
+            return None;
+        }
+        let narrow = |step: &&[Hex]| {
+            step[0].side_towards(step[1]).is_some_and(|side| {
+                let edges = scenario.map.edges(step[0], side);
+                edges.has_road() && (edges.has_bridge() || self.defiles.contains(&facts.terrain(step[1])))
+            })
+        };
+        let defile = journey.hexes().windows(2).find(narrow)?[1];
+        let limit = facts.allowance(unit) * self.percent.min(100) / 100;
+        let deployed =
+            format!("{} used the road through {defile} and formed combat column", facts.name(unit));
+        let flag = match declared {
+            _ if journey.spent > limit => Flag::breach(format!(
+                "{deployed} after spending {} points. It may do that only within {limit}.",
+                journey.spent
+            ))
+            .measured(journey.spent, limit),
+            false => Flag::breach(format!("{deployed} without declaring it."))
+                .advise("Give the action \"declared\": true."),
+            true => return None,
+        };
+        flag.at(unit.at).at(defile).raise()
+    }
+}

@@ -1,0 +1,67 @@
+use crate::hexgame::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "skirmisher-detach-limit",
+    explanation: "A light or guard battalion may not detach skirmishers if that leaves it under {men} men.",
+    rests_on: &[Assumption::Formation, Assumption::Class, Assumption::Strength],
+    turns_on_enemy_distance: false,
+    in_save: InSave::Judged,
+    load: load::<DetachLimit>,
+};
+
+#[derive(Deserialize)]
+struct DetachLimit {
+    men: u32,
+    /// Thousandths of a light battalion that may be out. 1000 is no limit.
+    open_share: u64,
+    close_share: u64,
+    rounding_share: u64,
+    close: Vec<Terrain>,
+}
+
+impl Check for DetachLimit {
+    fn after_movement(&self, facts: Facts, unit: &Counter) -> Option<Verdict> {
+        if !unit.is_battalion() || unit.class != Some(Class::Light) || !facts.journey(unit).divided {
+            return None;
+        }
+        let detachments = facts.detachments_of(&unit.id);
+        let out: u32 = detachments.iter().map(|detachment| detachment.strength).sum();
+        let in_close =
+            detachments.iter().all(|detachment| self.close.contains(&facts.terrain(detachment.at)));
+        let (share, ground) =
+            if in_close { (self.close_share, "in close terrain") } else { (self.open_share, "in the open") };
+        let whole = unit.strength + out;
+        if u64::from(out) * 1000 / u64::from(whole) <= share + self.rounding_share {
+            return None;
+        }
+        let limit = ((u64::from(whole) * share + 500) / 1000) as u32;
+        Flag::breach(format!(
+            "{} has {out} of its {whole} men out as skirmishers, and {ground} it may have {limit}.",
+            facts.name(unit)
+        ))
+        .measured(out, limit)
+        .advise("It could recall some, or break up entirely.")
+        .raise()
+    }
+
+    fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
+        let Deed::Detach { strength, .. } = *deed else { return None };
+        if !unit.is_battalion() || !unit.is_light_or_guard() || unit.strength >= self.men {
+            return None;
+        }
+        let advice = match (unit.strength + strength).saturating_sub(self.men) {
+            0 => "It had none to spare.".into(),
+            spare => format!("It could have spared {}.", unit.arm.count(spare)),
+        };
+        Flag::breach(format!(
+            "{} detached {} and was left with {}. A light or guard battalion must keep {} formed.",
+            facts.name(unit),
+            unit.arm.count(strength),
+            unit.strength,
+            self.men,
+        ))
+        .measured(unit.strength, self.men)
+        .advise(advice)
+        .raise()
+    }
+}

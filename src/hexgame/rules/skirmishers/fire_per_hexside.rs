@@ -1,0 +1,50 @@
+use crate::geometry::exits;
+use crate::hexgame::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "skirmisher-fire-per-hexside",
+    explanation: "In one phase, skirmishers stacked in cover may fire one company, or {men} men, through each \
+        hexside and at each hex.",
+    rests_on: &[Assumption::Formation, Assumption::Strength],
+    turns_on_enemy_distance: false,
+    in_save: InSave::NEEDS_FIRE,
+    load: load::<FirePerHexside>,
+};
+
+#[derive(Deserialize)]
+struct FirePerHexside {
+    men: u32,
+}
+
+impl Check for FirePerHexside {
+    fn after_attacks(&self, facts: Facts, unit: &Counter) -> Option<Verdict> {
+        if !unit.is_skirmishers() || facts.phase == Phase::Charge || !facts.in_cover(unit, unit.at) {
+            return None;
+        }
+        let shots = facts.fights_from(unit.at, Attack::Fire);
+        let (target, firers) =
+            facts.fights(unit, Attack::Fire).filter_map(|own| own.target).find_map(|target| {
+                // A line through a corner can use either hexside, so it shares neither.
+                let sides = exits(unit.at, target);
+                let clashes =
+                    |other: Hex| other == target || sides.len() == 1 && exits(unit.at, other) == sides;
+                let mut firers: Vec<_> = shots
+                    .iter()
+                    .filter(|(firer, shot)| firer.is_skirmishers() && shot.target.is_some_and(clashes))
+                    .map(|(firer, _)| *firer)
+                    .collect();
+                firers.dedup_by_key(|firer| firer.key);
+                (firers.len() > 1 && strength(&firers) > self.men).then_some((target, firers))
+            })?;
+        let men = strength(&firers);
+        Flag::breach(format!(
+            "{} fired {men} men from {} through the side that faces {target}. Each side of a hex \
+             has room for one company, or {} men.",
+            names(&firers),
+            unit.at,
+            self.men
+        ))
+        .measured(men, self.men)
+        .raise()
+    }
+}

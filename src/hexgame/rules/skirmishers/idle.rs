@@ -1,0 +1,59 @@
+use crate::hexgame::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "idle-skirmishers",
+    explanation: "Skirmishers and piquets are detached only to skirmish. One that stays out for a second turn with \
+        no known enemy within {distance} hexes is raised, once, with the others of its brigade.",
+    rests_on: &[Assumption::Formation],
+    turns_on_enemy_distance: true,
+    in_save: InSave::Judged,
+    load: load::<Idle>,
+};
+
+#[derive(Deserialize)]
+struct Idle {
+    distance: u32,
+}
+
+impl Check for Idle {
+    fn after_movement(&self, facts: Facts, unit: &Counter) -> Option<Verdict> {
+        if !unit.is_detached_screen()
+            || facts.mark(unit, RULE.id) != Some(IDLE_ONE_TURN)
+            || !self.is_idle(facts, unit)
+        {
+            return None;
+        }
+        let whose = unit.command.as_ref().map(|command| format!(" of {command}")).unwrap_or_default();
+        Flag::breach(format!(
+            "Detachments{whose} have stayed out for a second turn with no known enemy within {}. \
+             Are they skirmishing, or should they rejoin?",
+            hexes(self.distance)
+        ))
+        .raise()
+    }
+
+    fn remember(&self, facts: Facts, unit: &Counter) -> Option<u32> {
+        match facts.mark(unit, RULE.id) {
+            Some(RAISED) => Some(RAISED),
+            _ if !self.is_idle(facts, unit) => None,
+            Some(_) => Some(RAISED),
+            None => Some(IDLE_ONE_TURN),
+        }
+    }
+
+    fn unseen_enemies(&self) -> UnseenEnemies {
+        UnseenEnemies::Decide
+    }
+}
+
+const IDLE_ONE_TURN: u32 = 1;
+const RAISED: u32 = 2;
+
+impl Idle {
+    fn is_idle(&self, facts: Facts, unit: &Counter) -> bool {
+        unit.is_detached_screen()
+            && !facts.is_helpless(unit)
+            && facts.parent(unit).is_some()
+            && facts.with_hindsight().enemies_near(unit.at, self.distance).next().is_none()
+    }
+}

@@ -1,0 +1,58 @@
+use super::tether::Tether;
+use crate::geometry::Facing;
+use crate::hexgame::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "isolated-skirmisher-attacks",
+    explanation: "Skirmishers that are isolated or beyond their tether may not attack, except by defensive fire at a \
+        unit that threatens them: one within {threat_hexes} hexes or its own range. Any other attack from \
+        behind the enemy's line is a query.",
+    rests_on: &[Assumption::Formation, Assumption::Isolated],
+    turns_on_enemy_distance: true,
+    in_save: InSave::NEEDS_ATTACKS,
+    load: load::<IsolatedAttacks>,
+};
+
+#[derive(Deserialize)]
+struct IsolatedAttacks {
+    threat_hexes: u32,
+}
+
+impl Check for IsolatedAttacks {
+    fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
+        if !unit.is_skirmishers() || deed.attack().is_none() {
+            return None;
+        }
+        let threatens =
+            |enemy: &&Counter| enemy.at.distance(unit.at) <= self.threat_hexes.max(facts.range(enemy));
+        if facts.phase == Phase::DefensiveFire && facts.defenders(deed.target()?).iter().any(threatens) {
+            return None;
+        }
+        let attack = format!("{} {}", facts.name(unit), deed.attacked());
+        let duty = "Such skirmishers may only fire in their own defence.";
+        if !facts.was_halted(unit)
+            && Tether::of(facts, unit).is_some_and(|tether| tether.gap(facts, unit.at) > 0)
+        {
+            return Flag::breach(format!("{attack} from beyond its tether. {duty}"))
+                .resting_on(Assumption::Parent)
+                .raise();
+        }
+        if facts.isolated(unit) {
+            return Flag::breach(format!("{attack} while isolated. {duty}")).raise();
+        }
+        let formed = |other: &Counter| facts.terms.is_formed(other);
+        let enemy = facts.nearest_enemy(unit.at, formed)?;
+        let (friend, own) = facts.nearest_friend(unit, unit.at, formed)?;
+        let at_its_back = enemy.at.has_in_front_arc(Facing::ALL[(enemy.facing as usize + 3) % 6], unit.at);
+        if !at_its_back || enemy.at.distance(unit.at) >= own || enemy.at.distance(friend.at) >= own {
+            return None;
+        }
+        Flag::query(format!(
+            "{attack} from behind {}, {} from its own formed troops. Is it behind the enemy's line?",
+            facts.name(enemy),
+            hexes(own)
+        ))
+        .citing(enemy)
+        .raise()
+    }
+}

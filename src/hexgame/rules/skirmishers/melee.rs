@@ -1,0 +1,40 @@
+use crate::hexgame::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "skirmisher-melee",
+    explanation: "Skirmishers may not attack in melee. The club allows exceptions without naming them, so an \
+        attack on skirmishers alone is a query.",
+    rests_on: &[Assumption::Formation],
+    turns_on_enemy_distance: false,
+    in_save: InSave::NEEDS_MELEES,
+    load: load::<SkirmisherMelee>,
+};
+
+#[derive(Deserialize)]
+struct SkirmisherMelee {}
+
+impl Check for SkirmisherMelee {
+    fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
+        let Deed::Melee { target } = *deed else { return None };
+        if !unit.is_skirmishers() {
+            return None;
+        }
+        let defenders: Vec<_> =
+            facts.with_hindsight().enemies_near(target, 0).filter(|enemy| enemy.arm.fights()).collect();
+        let attack = format!("{}, in skirmish order, {}", facts.name(unit), deed.attacked());
+        if !defenders.is_empty() && defenders.iter().all(|enemy| enemy.is_skirmishers()) {
+            let message = format!(
+                "{attack}, against skirmishers alone. Skirmishers do not normally assault. Is this an \
+                 exception?"
+            );
+            return Flag::query(message).raise();
+        }
+        Flag::breach(format!("{attack}. Skirmishers may not assault."))
+            .advise("They could have fired instead.")
+            .raise()
+    }
+
+    fn is_plain_to_see(&self) -> bool {
+        true
+    }
+}

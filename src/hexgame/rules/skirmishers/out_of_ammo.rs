@@ -1,0 +1,45 @@
+use crate::hexgame::model::Mover;
+use crate::hexgame::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "skirmisher-out-of-ammo",
+    explanation: "Skirmishers that began the phase out of ammunition and are not resupplied must rejoin their \
+        parent, or spend their whole allowance closing on it.",
+    rests_on: &[Assumption::Formation, Assumption::Ammo, Assumption::Parent],
+    turns_on_enemy_distance: false,
+    in_save: InSave::NeedsFlags(&[FlagMeaning::OutOfAmmo]),
+    load: load::<OutOfAmmo>,
+};
+
+#[derive(Deserialize)]
+struct OutOfAmmo {}
+
+impl Check for OutOfAmmo {
+    fn after_movement(&self, facts: Facts, unit: &Counter) -> Option<Verdict> {
+        let dry = |unit: &Counter| unit.is_skirmishers() && unit.ammo == Ammo::Out;
+        if !dry(unit) || !facts.as_it_began(unit).is_some_and(dry) || facts.is_helpless(unit) {
+            return None;
+        }
+        let parent = facts.parent(unit)?;
+        let gap = |facts: Facts, hex| facts.distance_to(parent, hex);
+        let did_enough = match gap(facts, unit.at) {
+            0 => {
+                facts.was_halted(parent)
+                    || facts.points_left(unit) < facts.scenario.cost_of(Mover::of(unit), Terrain::Clear)
+            }
+            _ => !facts.dawdled(unit, &gap, None),
+        };
+        if did_enough {
+            return None;
+        }
+        Flag::breach(format!(
+            "{} is out of ammunition and still detached, {} from {}. It had to rejoin, or spend \
+             all its points getting there.",
+            facts.name(unit),
+            hexes(unit.at.distance(parent.at)),
+            facts.name(parent)
+        ))
+        .citing(parent)
+        .raise()
+    }
+}

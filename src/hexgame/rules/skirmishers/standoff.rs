@@ -1,0 +1,67 @@
+use crate::hexgame::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    id: "skirmisher-standoff",
+    explanation: "Skirmishers and piquets that are not in cover must keep {cavalry_front} hexes from the front of an \
+        enemy regiment in good order, {cavalry_elsewhere} from its other sides, and {infantry_front} from \
+        the front of such a battalion. They are excused when stacked with a formed unit, or when friendly \
+        formed units and their zones of control bar every way that short.",
+    rests_on: &[Assumption::Formation, Assumption::Facing],
+    turns_on_enemy_distance: true,
+    in_save: InSave::Judged,
+    load: load::<Standoff>,
+};
+
+#[derive(Deserialize)]
+struct Standoff {}
+
+impl Check for Standoff {
+    fn after_movement(&self, facts: Facts, unit: &Counter) -> Option<Verdict> {
+        if !unit.is_detached_screen() {
+            return None;
+        }
+        let (enemy, limit) = threat(facts, unit, unit.at)?;
+        let gap = |facts: Facts, hex| {
+            threat(facts, unit, hex).map_or(0, |(enemy, limit)| limit - enemy.at.distance(hex))
+        };
+        let refuge = facts.missed_refuge(unit, &gap)?;
+        let distance = unit.at.distance(enemy.at);
+        let side = if enemy.at.has_in_front_arc(enemy.facing, unit.at) { "in front of" } else { "from" };
+        Flag::breach(format!(
+            "{} stands in the open {} {side} {}, with no formed troops barring the way. It must keep {}.",
+            facts.name(unit),
+            hexes(distance),
+            facts.name(enemy),
+            hexes(limit)
+        ))
+        .too_near(enemy, (distance, limit), refuge)
+        .raise()
+    }
+
+    fn is_plain_to_see(&self) -> bool {
+        true
+    }
+}
+
+/// The enemy that `unit` would stand too near in `hex`, and the distance that it must keep.
+pub(super) fn threat<'a>(facts: Facts<'a>, unit: &Counter, hex: Hex) -> Option<(&'a Counter, u32)> {
+    let terms = &facts.terms.standoff;
+    let limit = |enemy: &Counter| match (
+        facts.terms.is_regiment(enemy),
+        enemy.at.has_in_front_arc(enemy.facing, hex),
+    ) {
+        _ if !enemy.in_good_order() => 0,
+        (true, true) => terms.cavalry_front,
+        (true, false) => terms.cavalry_elsewhere,
+        (false, true) if enemy.is_battalion() => terms.infantry_front,
+        (false, _) => 0,
+    };
+    let radius = terms.cavalry_front.max(terms.cavalry_elsewhere).max(terms.infantry_front);
+    let mut enemies: Vec<_> = facts.enemies_near(hex, radius).map(|enemy| (enemy, limit(enemy))).collect();
+    enemies.retain(|(enemy, limit)| enemy.at.distance(hex) < *limit);
+    if enemies.is_empty() || facts.in_cover(unit, hex) || facts.with_formed_friend(unit, hex) {
+        return None;
+    }
+    enemies.sort_by_key(|(enemy, limit)| (std::cmp::Reverse(limit - enemy.at.distance(hex)), enemy.key));
+    enemies.into_iter().find(|(enemy, limit)| !facts.every_way_barred(unit, hex, enemy, limit - 1))
+}

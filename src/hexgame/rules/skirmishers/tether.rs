@@ -1,0 +1,120 @@
+//! What skirmishers must stay near. Two rules share it.
+
+use crate::hexgame::rules::prelude::*;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Anchor {
+    Parent,
+    Brigade,
+    AnyBattalion,
+}
+
+pub struct Tether<'a> {
+    unit: &'a Counter,
+    anchor: Anchor,
+}
+
+impl<'a> Tether<'a> {
+    /// `None` for a unit that has none, such as a line company that never had a parent.
+    pub fn of(facts: Facts, unit: &'a Counter) -> Option<Self> {
+        let terms = &facts.terms.tether;
+        let anchor = match unit.parent {
+            _ if !unit.is_skirmishers() || terms.good_order_only && !unit.in_good_order() => return None,
+            _ if terms.light_near_any_battalion && unit.is_light_or_guard() => Anchor::AnyBattalion,
+            None => return None,
+            Some(_) if facts.parent(unit).is_some_and(|parent| parent.is_battalion()) => Anchor::Parent,
+            Some(_) if terms.orphans_near_brigade => Anchor::Brigade,
+            Some(_) => return None,
+        };
+        Some(Self { unit, anchor })
+    }
+
+    /// The nearest unit that would serve, and its distance from `hex`.
+    pub fn anchor<'f>(&self, facts: Facts<'f>, hex: Hex) -> Option<(&'f Counter, u32)> {
+        let unit = self.unit;
+        match self.anchor {
+            Anchor::Parent => facts.parent(unit).map(|parent| (parent, facts.distance_to(parent, hex))),
+            Anchor::Brigade => facts.nearest_friend(unit, hex, |friend| {
+                friend.is_battalion() && (unit.command.is_none() || friend.command == unit.command)
+            }),
+            Anchor::AnyBattalion => facts.nearest_friend(unit, hex, |friend| friend.is_battalion()),
+        }
+    }
+
+    /// How many hexes beyond the tether `hex` is. With nothing left to stay near, none.
+    pub fn gap(&self, facts: Facts, hex: Hex) -> u32 {
+        if self.garrisons(facts, hex) {
+            return 0;
+        }
+        self.anchor(facts, hex).map_or(0, |(_, distance)| distance.saturating_sub(self.length(facts, hex)))
+    }
+
+    fn length(&self, facts: Facts, hex: Hex) -> u32 {
+        let terms = &facts.terms.tether;
+        if terms.hexes_in_cover > terms.hexes && facts.in_cover(self.unit, hex) {
+            terms.hexes_in_cover
+        } else {
+            terms.hexes
+        }
+    }
+
+    /// A detachment begins in its parent's hex, and a reinforcement with its column.
+    pub fn held_at_start(&self, facts: Facts) -> bool {
+        let Some(began) = facts.as_it_began(self.unit) else { return true };
+        let start = facts.at_phase_start();
+        Tether::of(start, began).is_none_or(|tether| tether.gap(start, began.at) == 0)
+    }
+
+    fn garrisons(&self, facts: Facts, hex: Hex) -> bool {
+        if self.anchor != Anchor::AnyBattalion || facts.terrain(hex) != Terrain::Chateau {
+            return false;
+        }
+        let mut others = facts.stack(hex);
+        others.retain(|other| {
+            other.key != self.unit.key && other.is_skirmishers() && other.is_light_or_guard()
+        });
+        let men = self.unit.strength + others.iter().map(|other| other.strength).sum::<u32>();
+        others.len() < facts.terms.tether.chateau_units && men < facts.terms.tether.chateau_men_below
+    }
+
+    /// A breach that opens with where the skirmishers stand and what the limit is.
+    pub fn breach(&self, facts: Facts, rest: &str) -> Option<Flag> {
+        let (anchor, distance) = self.anchor(facts, self.unit.at)?;
+        let (limits, length) = (&facts.terms.tether, self.length(facts, self.unit.at));
+        let (relation, duty) = match self.anchor {
+            Anchor::Parent if limits.light_near_any_battalion => {
+                ("its parent battalion", "Line skirmishers must stay within {} of their parent")
+            }
+            Anchor::Parent => {
+                ("its parent battalion", "In that ground, skirmishers must stay within {} of their parent")
+            }
+            Anchor::Brigade => (
+                "the nearest battalion of its brigade",
+                "Line skirmishers whose parent is gone must stay within {} of a battalion of their brigade",
+            ),
+            Anchor::AnyBattalion => {
+                ("the nearest battalion", "Light and guard skirmishers must stay within {} of a battalion")
+            }
+        };
+        let garrison =
+            if self.anchor == Anchor::AnyBattalion && facts.terrain(self.unit.at) == Terrain::Chateau {
+                format!(
+                    ", and a chateau frees at most {} of them, under {} men in all",
+                    limits.chateau_units, limits.chateau_men_below
+                )
+            } else {
+                String::new()
+            };
+        let mut flag = Flag::breach(format!(
+            "{} ends its move {} from {}, {relation}. {}{garrison}.{rest}",
+            self.unit.label(),
+            hexes(distance),
+            facts.name(anchor),
+            duty.replace("{}", &hexes(length)),
+        ));
+        if self.anchor != Anchor::AnyBattalion {
+            flag = flag.resting_on(Assumption::Parent);
+        }
+        Some(flag.measured(distance, length).citing(anchor))
+    }
+}

@@ -1,0 +1,42 @@
+//! The map, which holds no secret, laid out for drawing.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use strum::VariantNames;
+
+use crate::geometry::Hexside;
+use crate::hexgame::model::{Edge, Scenario, Terrain};
+
+#[derive(Serialize, utoipa::ToSchema)]
+pub struct Ground {
+    width: i32,
+    height: i32,
+    terrains: Vec<&'static str>,
+    /// Row by row, each hex's place in `terrains`.
+    terrain: Vec<u32>,
+    /// Row by row, in metres.
+    elevation: Vec<i32>,
+    /// Each is a column, a row, and a hexside counted clockwise from 0 for north.
+    edges: BTreeMap<Edge, Vec<[i32; 3]>>,
+}
+
+impl Ground {
+    pub fn of(Scenario { map, .. }: &Scenario) -> Self {
+        let mut edges: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for (hex, side) in map.hexes().flat_map(|hex| Hexside::ALL.map(|side| (hex, side))) {
+            let is_first_of_two = hex < hex.step(side) || !map.contains(hex.step(side));
+            for edge in map.edges(hex, side).iter().filter(|_| is_first_of_two) {
+                edges.entry(edge).or_default().push([hex.x, hex.y, side as i32]);
+            }
+        }
+        Self {
+            width: map.width(),
+            height: map.height(),
+            terrains: Terrain::VARIANTS.into(),
+            terrain: map.hexes().map(|hex| map.terrain(hex) as u32).collect(),
+            elevation: map.hexes().map(|hex| map.elevation(hex)).collect(),
+            edges,
+        }
+    }
+}

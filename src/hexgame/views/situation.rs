@@ -1,0 +1,140 @@
+//! The position as one reader knows it.
+
+use crate::geometry::Hex;
+use crate::hexgame::model::{Arm, Assumption, Clock, Counter, Presence, Scenario};
+use crate::hexgame::play::Battle;
+use crate::ruling::{Due, EnemyView, NightLines, Prisoners, Reader, Side, Situation, ToPlay, UnitView};
+
+impl ToPlay {
+    pub fn of(battle: &Battle) -> Option<Self> {
+        let in_hand = battle.to_play()?;
+        Some(Self {
+            turn: Some(in_hand.turn),
+            side: battle.scenario.sides[in_hand.sender()].clone(),
+            phases: in_hand.phases(battle.scenario.play).iter().map(ToString::to_string).collect(),
+            time: Some(battle.state.time.format(Clock::FORMAT).to_string()),
+            light: Some(battle.light()),
+        })
+    }
+}
+
+impl Situation {
+    pub fn of(battle: &Battle, reader: Reader) -> Self {
+        let (scenario, state) = (&*battle.scenario, &battle.state);
+        let armies =
+            Side::BOTH.into_iter().filter(|side| reader == Reader::Umpire || reader == Reader::Side(*side));
+        let view = |unit: &Counter| UnitView {
+            id: unit.id.clone(),
+            name: unit.name.clone(),
+            side: scenario.sides[unit.side].clone(),
+            arm: unit.arm,
+            class: unit.class,
+            formation: unit.formation,
+            strength: unit.strength,
+            at: unit.at,
+            facing: unit.facing,
+            command: unit.command.clone(),
+            parent: unit.parent.clone(),
+            state: unit.state,
+            fatigue: unit.fatigue,
+            ammo: unit.ammo,
+            fixed: unit.fixed,
+            isolated: unit.isolated,
+        };
+        let prisoners = |party: &Counter| Prisoners {
+            id: party.id.clone(),
+            name: party.name.clone(),
+            side: scenario.sides[party.side].clone(),
+            strength: party.strength,
+            at: party.at,
+            ordered_to: party.memory.ordered_to,
+        };
+        let assumed: Vec<_> =
+            scenario.assumed.iter().copied().filter(|value| state.is_guess(scenario, *value, &[])).collect();
+        let is_told =
+            |side: &Side| reader != Reader::Public && (reader != Reader::Side(side.enemy()) || !scenario.fog);
+        Self {
+            view: reader.name(&scenario.sides).into(),
+            to_play: ToPlay::of(battle),
+            stands: Vec::new(),
+            units: armies.clone().flat_map(|side| state.position.stacked(side)).map(view).collect(),
+            enemy: if let Reader::Side(side) = reader { EnemyView::all(battle, side) } else { Vec::new() },
+            sure_sight: sure_sight(battle, reader),
+            night_lines: armies
+                .clone()
+                .filter_map(|side| {
+                    let lines = &state.night.as_ref()?.lines[side];
+                    // Their order would follow the scenario's list of units.
+                    let sorted = |hexes: &[Hex]| {
+                        std::collections::BTreeSet::from_iter(hexes.iter().copied()).into_iter().collect()
+                    };
+                    Some((
+                        scenario.sides[side].clone(),
+                        NightLines { own: sorted(&lines.own), enemy: sorted(&lines.enemy) },
+                    ))
+                })
+                .collect(),
+            due: armies.flat_map(|side| due(battle, side)).collect(),
+            prisoners: state
+                .position
+                .prisoners()
+                .filter(|_| reader != Reader::Public)
+                .map(prisoners)
+                .collect(),
+            penalties: Side::BOTH
+                .into_iter()
+                .filter(is_told)
+                .map(|side| (scenario.sides[side].clone(), state.penalties[side]))
+                .collect(),
+            objectives: scenario.objectives.clone(),
+            places: scenario.places.clone(),
+            assumed_in_words: assumed.iter().map(|value| guess_in_words(scenario, *value)).collect(),
+            assumed,
+        }
+    }
+}
+
+/// So that a player can hold it against his game before he confirms it.
+fn guess_in_words(scenario: &Scenario, value: Assumption) -> String {
+    let Scenario { clock, parameters, .. } = scenario;
+    match value {
+        Assumption::Clock => format!(
+            "Night falls at {} and first light is at {}. A turn lasts {} minutes, or {} at night",
+            clock.nightfall.format("%H:%M"),
+            clock.first_light.format("%H:%M"),
+            clock.day_minutes,
+            clock.night_minutes
+        ),
+        Assumption::Movement => {
+            let arms = [Arm::Infantry, Arm::Cavalry, Arm::Artillery, Arm::Leader, Arm::Wagon];
+            let points = arms.map(|arm| format!("{arm} {}", parameters.allowance(arm)));
+            format!("Movement points are {}", points.join(", "))
+        }
+        Assumption::Map => "The ground is as the arbiter's map shows it".into(),
+        Assumption::StackOrder => "Each stack is in the order that the arbiter's map lists".into(),
+        Assumption::TurnOrder => format!("The {} side opens each turn", scenario.sides[Side::First]),
+        other => format!("The arbiter's usual values for {other} are our game's too"),
+    }
+}
+
+pub(super) fn sure_sight(battle: &Battle, reader: Reader) -> Option<u32> {
+    let is_narrow = matches!(reader, Reader::Side(_)) && battle.has_narrow_view();
+    is_narrow.then(|| battle.state.visibility(&battle.scenario).range)
+}
+
+pub(super) fn due(battle: &Battle, side: Side) -> Vec<Due> {
+    let expected = |id: &&String| {
+        battle.state.position.find(side, id).is_some_and(|unit| unit.presence() == Presence::Expected)
+    };
+    let groups = battle
+        .scenario
+        .reinforcements
+        .iter()
+        .filter(|group| group.side == side && group.time <= battle.state.time);
+    let due = groups.map(|group| Due {
+        group: group.id.clone(),
+        entries: group.entries.clone(),
+        units: group.units.iter().map(|unit| &unit.id).filter(expected).cloned().collect(),
+    });
+    due.filter(|due| !due.units.is_empty()).collect()
+}

@@ -1,0 +1,367 @@
+//! Builds a scenario from the game's own files.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use chrono::NaiveTime;
+use serde_json::{Value, json};
+
+use super::counters::{Entry, Matched, entries};
+use super::map::Ground;
+use super::oob::OrderOfBattle;
+use super::pdt::Pdt;
+use super::scn::Scn;
+use crate::geometry::{Hex, Hexside};
+use crate::hexgame::files::read_scenario;
+use crate::hexgame::model::{Arm, Assumption, Clock, Edge, FlagTable, Map, Source, Terrain};
+use crate::input::{Refusal, limits, printable};
+
+pub const FRENCH: &str = "french";
+pub const ALLIED: &str = "allied";
+/// A blank map reaches this far beyond the furthest counter.
+const BLANK_MARGIN: i32 = 20;
+
+/// What the files do not say, or the user knows better.
+#[derive(Clone, Default)]
+pub struct Options {
+    pub rulebook: String,
+    pub by_phases: bool,
+    pub no_fog: bool,
+    /// A missing map draws no warning.
+    pub expects_no_map: bool,
+    /// Whether each turn opens with the Allies. A save made in mid-battle does not say.
+    pub allies_first: Option<bool>,
+    pub first_light: Option<NaiveTime>,
+    pub nightfall: Option<NaiveTime>,
+    pub day_minutes: Option<u32>,
+    pub night_minutes: Option<u32>,
+    /// Nations of the order of battle that fight for the French.
+    pub french_allies: Vec<String>,
+    /// A dotted path into the scenario's `parameters`, and its value.
+    pub parameters: Vec<(String, Value)>,
+    pub flags: FlagTable,
+}
+
+pub struct Import {
+    pub scenario: String,
+    /// What was guessed or left out, for the person importing.
+    pub notes: Vec<String>,
+}
+
+/// With no `ground`, the map is blank.
+pub fn convert(
+    scn: &Scn,
+    oob: &OrderOfBattle,
+    ground: Option<Ground>,
+    pdt: Option<&Pdt>,
+    options: &Options,
+) -> Result<Import, Refusal> {
+    let mut assumed =
+        vec![Assumption::Movement, Assumption::Sight, Assumption::Stacking, Assumption::StackOrder];
+    assumed.extend([Assumption::Weapon, Assumption::Range]);
+    assumed.extend(ground.is_none().then_some(Assumption::Map));
+    let Ground { mut map, places, gaps } = ground.unwrap_or_else(|| blank(scn));
+    for &(hex, side) in &scn.bridges {
+        [side, side.opposite()].into_iter().for_each(|side| map.add_edge(hex, side, Edge::Bridge));
+    }
+    let mut counters = match_counters(scn, oob, &map, options)?;
+    let captured = settle_captures(&mut counters);
+    let units = entries(&counters);
+    let with_arrival =
+        |arrival| counters.iter().zip(&units).filter(move |(counter, _)| counter.arrival == arrival);
+
+    let mut notes = summary(&counters);
+    notes.extend(
+        (captured > 0).then(|| format!("Left out: {captured} of the counters, taken to be captured.")),
+    );
+    let header = &scn.header;
+    let heading = &header.heading;
+    let files = [
+        (&scn.file, scn.gaps()),
+        (&header.oob, oob.gaps()),
+        (&header.map, gaps),
+        (&header.pdt, pdt.map_or(Vec::new(), |pdt| pdt.gaps.clone())),
+    ];
+    for (file, gaps) in files {
+        notes.extend(gaps.iter().map(|gap| printable(&format!("Not understood in {file}: {gap}."))));
+    }
+    let allies_first = options.allies_first.or_else(|| allies_open(scn, &counters));
+    if allies_first.is_none() {
+        assumed.push(Assumption::TurnOrder);
+        notes.push(
+            "The side to move is taken to open each turn, until a save shows otherwise. Give --moves-first \
+             to settle it."
+                .into(),
+        );
+    }
+    let allies_first = allies_first.unwrap_or(heading.allies_to_move);
+    let (clock, guessed) = clock(scn, pdt, options);
+    assumed.extend(guessed.is_some().then_some(Assumption::Clock));
+    assumed.sort_unstable();
+    notes.extend(guessed);
+    let names: Vec<_> = assumed.iter().map(Assumption::to_string).collect();
+    notes.push(format!(
+        "Marked as assumed: {}. A finding that depends on one is a query until both sides confirm it.",
+        names.join(", ")
+    ));
+
+    let arrivals = scn.arrivals.iter().enumerate().filter(|(_, arrival)| !arrival.counters.is_empty());
+    let reinforcements = arrivals.map(|(index, arrival)| {
+        let units: Vec<_> = with_arrival(Some(index)).map(|(_, unit)| unit).collect();
+        let or_at: Vec<_> = arrival.or_at.iter().filter(|hex| map.contains(**hex)).collect();
+        let time = arrival.time.format(Clock::FORMAT).to_string();
+        json!({"id": format!("r{}", index + 1), "time": time, "at": arrival.at, "or_at": or_at, "units": units})
+    });
+    let objectives = scn.objectives.iter().filter(|(hex, ..)| map.contains(*hex)).map(|(hex, points, nation)| {
+        // Only one title's numbering of nations is known, and in it the French are 1.
+        json!({"at": hex, "points": (*points).min(limits::SETTING), "side": if *nation == 1 { FRENCH } else { ALLIED }})
+    });
+    let source = Source {
+        title: heading.title.clone(),
+        map: header.map.clone(),
+        oob: header.oob.clone(),
+        first_turn: heading.turn,
+        header: Some(header.constants()),
+    };
+    let mut scenario = json!({
+        "format": 1,
+        "title": Some(&heading.title).filter(|title| !title.is_empty()),
+        "source": source,
+        "rulebook": options.rulebook,
+        "sides": if allies_first { [ALLIED, FRENCH] } else { [FRENCH, ALLIED] },
+        "to_play": if heading.allies_to_move { ALLIED } else { FRENCH },
+        "play": if options.by_phases { "phases" } else { "turns" },
+        "fog": !options.no_fog,
+        "assumed": assumed,
+        "clock": clock,
+        "parameters": parameters(pdt, options),
+        "flags": options.flags,
+        "units": with_arrival(None).map(|(_, unit)| unit).collect::<Vec<_>>(),
+        "reinforcements": reinforcements.collect::<Vec<_>>(),
+        "releases": releases(scn, &counters, &units),
+        "objectives": objectives.collect::<Vec<_>>(),
+        "places": places,
+        "map": map_entry(&map),
+    });
+    for (name, value) in pdt.map_or(Vec::new(), Pdt::sight) {
+        scenario[name] = value;
+    }
+    let mut text = String::new();
+    lay_out(&scenario, 0, &mut text);
+    read_scenario(&format!("{} as a scenario", scn.file), text.as_bytes())?;
+    Ok(Import { scenario: text, notes })
+}
+
+fn blank(scn: &Scn) -> Ground {
+    let counters =
+        scn.counters.iter().map(|counter| counter.at).chain(scn.arrivals.iter().map(|arrival| arrival.at));
+    let hexes: Vec<_> = counters.chain(scn.objectives.iter().map(|(hex, ..)| *hex)).collect();
+    let length = |of: fn(&Hex) -> i32| {
+        (hexes.iter().map(of).max().unwrap_or(0) + BLANK_MARGIN).min(limits::MAP_SIDE as i32) as u16
+    };
+    Ground { map: Map::blank(length(|hex| hex.x), length(|hex| hex.y)), places: Vec::new(), gaps: Vec::new() }
+}
+
+fn match_counters<'a>(
+    scn: &'a Scn,
+    oob: &'a OrderOfBattle,
+    map: &Map,
+    options: &'a Options,
+) -> Result<Vec<Matched<'a>>, Refusal> {
+    let arriving = scn
+        .arrivals
+        .iter()
+        .enumerate()
+        .flat_map(|(index, arrival)| arrival.counters.iter().map(move |line| (line, Some(index))));
+    let (mut matched, mut refusal) = (Vec::new(), Refusal::default());
+    for (line, arrival) in scn.counters.iter().map(|line| (line, None)).chain(arriving) {
+        let mut fault = |cause| refusal.add(&scn.file, format!("line {}", line.line), cause);
+        if !map.contains(line.at) {
+            fault(format!(
+                "{} is off {}, which is {} by {} hexes",
+                line.at,
+                scn.header.map,
+                map.width(),
+                map.height()
+            ));
+        }
+        let Some(leaf) = oob.leaves.get(&line.leaf) else {
+            fault(format!("{} has no unit {:.40}", scn.header.oob, line.leaf));
+            continue;
+        };
+        let mut french = options.french_allies.iter().map(String::as_str).chain([FRENCH]);
+        let side =
+            if french.any(|nation| nation.eq_ignore_ascii_case(&leaf.nation)) { FRENCH } else { ALLIED };
+        matched.push(Matched {
+            line,
+            flags: line.flags(&options.flags),
+            leaf,
+            side,
+            arrival,
+            is_prize: false,
+        });
+    }
+    refusal.or(matched)
+}
+
+/// A scenario opens with the side to move. In a save of turn 1, a side that has spent points has moved.
+fn allies_open(scn: &Scn, counters: &[Matched]) -> Option<bool> {
+    let heading = &scn.header.heading;
+    let waiting = if heading.allies_to_move { FRENCH } else { ALLIED };
+    if heading.turn > 1 {
+        None
+    } else if counters.iter().any(|counter| counter.side == waiting && counter.line.has_spent_points) {
+        Some(!heading.allies_to_move)
+    } else {
+        scn.file.to_lowercase().ends_with(".scn").then_some(heading.allies_to_move)
+    }
+}
+
+/// As in play, a captured wagon changes sides, and guns and leaders leave the game. Gives how many left.
+fn settle_captures(counters: &mut Vec<Matched>) -> usize {
+    let holds_ground = |counter: &&Matched| {
+        counter.arrival.is_none() && matches!(counter.arm(), Arm::Infantry | Arm::Cavalry)
+    };
+    let held: BTreeSet<_> =
+        counters.iter().filter(holds_ground).map(|counter| (counter.line.at, counter.side)).collect();
+    let before = counters.len();
+    counters.retain_mut(|counter| {
+        let enemy = if counter.side == FRENCH { ALLIED } else { FRENCH };
+        let is_held_by = |side| counter.arrival.is_none() && held.contains(&(counter.line.at, side));
+        let is_flagged =
+            matches!(counter.arm(), Arm::Artillery | Arm::Wagon) && counter.flags.captured() == Some(true);
+        let is_taken = is_flagged || is_held_by(enemy) && !is_held_by(counter.side);
+        if is_taken && counter.arm() == Arm::Wagon {
+            counter.side = enemy;
+            counter.is_prize = true;
+        }
+        !is_taken || counter.is_prize
+    });
+    before - counters.len()
+}
+
+fn summary(counters: &[Matched]) -> Vec<String> {
+    let armies = [FRENCH, ALLIED].map(|side| {
+        let army = || counters.iter().filter(|counter| counter.side == side);
+        let nations: BTreeSet<_> = army().map(|counter| counter.leaf.nation.as_str()).collect();
+        let arriving = army().filter(|counter| counter.arrival.is_some()).count();
+        let nations = printable(&Vec::from_iter(nations).join(", "));
+        format!(
+            "Side {side} ({nations}): {} counters on the map, {arriving} to arrive.",
+            army().count() - arriving
+        )
+    });
+    armies.into()
+}
+
+/// The clock, and a note if any of it is a guess.
+fn clock(scn: &Scn, pdt: Option<&Pdt>, options: &Options) -> (Value, Option<String>) {
+    let time = |given: Option<NaiveTime>, usual: &str| {
+        given.map_or(usual.into(), |time| time.format("%H:%M").to_string())
+    };
+    let first_light = time(options.first_light.or(pdt.map(|pdt| pdt.first_light)), "05:00");
+    let nightfall = time(options.nightfall.or(pdt.map(Pdt::nightfall)), "20:00");
+    let lengths = pdt.and_then(|pdt| pdt.turn_minutes);
+    let day = options.day_minutes.or(lengths.map(|[day, _]| day)).unwrap_or(15);
+    let night = options.night_minutes.or(lengths.map(|[_, night]| night)).unwrap_or(60);
+
+    let lengths_known = lengths.is_some() || options.day_minutes.and(options.night_minutes).is_some();
+    let note = (!lengths_known || options.first_light.and(options.nightfall).is_none()).then(|| {
+        let source = if pdt.is_some() { "was read, but its layout is unverified" } else { "was not found" };
+        format!(
+            "{} {source}. Taken: first light {first_light}, nightfall {nightfall}, turns of {day} minutes \
+             and {night} at \
+             night. Give --first-light, --nightfall, --day-minutes and --night-minutes to settle them.",
+            if scn.header.pdt.is_empty() { "The parameter file" } else { &scn.header.pdt },
+        )
+    });
+    let clock = json!({
+        "start": scn.header.heading.time.format(Clock::FORMAT).to_string(),
+        "first_light": first_light,
+        "nightfall": nightfall,
+        "day_minutes": day,
+        "night_minutes": night,
+        "turns": scn.header.heading.last_turn.saturating_add(1).saturating_sub(scn.header.heading.turn),
+    });
+    (clock, note)
+}
+
+fn parameters(pdt: Option<&Pdt>, options: &Options) -> Value {
+    let mut parameters = pdt.map_or(json!({}), Pdt::parameters);
+    for (path, value) in &options.parameters {
+        let slot = path.split('.').fold(&mut parameters, |slot, step| {
+            if !slot.is_object() {
+                *slot = json!({});
+            }
+            &mut slot[step]
+        });
+        slot.clone_from(value);
+    }
+    parameters
+}
+
+fn releases(scn: &Scn, counters: &[Matched], units: &[Entry]) -> Vec<Value> {
+    let entry = |release: &super::scn::ReleaseLine| {
+        let within = |leaf: &str| {
+            leaf.strip_prefix(&release.branch).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+        };
+        let freed =
+            counters.iter().zip(units).filter(|(counter, unit)| unit.fixed && within(&counter.line.leaf));
+        let ids: Vec<_> = freed.map(|(_, unit)| &unit.id).collect();
+        let time = release.time.format(Clock::FORMAT).to_string();
+        (!ids.is_empty() && release.chance > 0)
+            .then(|| json!({"time": time, "chance": release.chance.min(100), "units": ids}))
+    };
+    scn.releases.iter().filter_map(entry).collect()
+}
+
+fn map_entry(map: &Map) -> Value {
+    let mut terrain: BTreeMap<Terrain, Vec<Hex>> = BTreeMap::new();
+    let mut elevation: BTreeMap<i32, Vec<Hex>> = BTreeMap::new();
+    let mut edges: BTreeMap<Edge, Vec<Value>> = BTreeMap::new();
+    for hex in map.hexes() {
+        terrain.entry(map.terrain(hex)).or_default().push(hex);
+        elevation.entry(map.elevation(hex)).or_default().push(hex);
+        // Each hexside once, from the lesser of its hexes.
+        for side in
+            Hexside::ALL.into_iter().filter(|side| hex < hex.step(*side) || !map.contains(hex.step(*side)))
+        {
+            for edge in map.edges(hex, side).iter() {
+                edges.entry(edge).or_default().push(json!([hex.x, hex.y, side.to_string()]));
+            }
+        }
+    }
+    terrain.remove(&Terrain::Clear);
+    elevation.remove(&0);
+    let mut entry = json!({"width": map.width(), "height": map.height(), "terrain": terrain, "elevation": elevation, "edges": edges});
+    let unknown: Vec<_> = map.hexes().filter(|hex| map.is_unknown(*hex)).collect();
+    if !unknown.is_empty() {
+        entry["unknown"] = json!(unknown);
+    }
+    entry
+}
+
+/// JSON that a person can edit: a line for each unit, and one for each list of hexes.
+fn lay_out(value: &Value, depth: usize, text: &mut String) {
+    let is_roomy = |value: &Value| {
+        value
+            .as_array()
+            .is_some_and(|list| list.first().is_some_and(|item| item.is_object() || item.is_array()))
+    };
+    let (brackets, items): (_, Vec<_>) = match value {
+        Value::Object(fields)
+            if depth == 0 || fields.values().any(|field| field.is_object() || is_roomy(field)) =>
+        {
+            (['{', '}'], fields.iter().map(|(name, field)| (format!("{}: ", json!(name)), field)).collect())
+        }
+        Value::Array(list) if list.first().is_some_and(Value::is_object) => {
+            (['[', ']'], list.iter().map(|item| (String::new(), item)).collect())
+        }
+        _ => return text.push_str(&value.to_string()),
+    };
+    text.push(brackets[0]);
+    for (index, (label, item)) in items.into_iter().enumerate() {
+        *text += &format!("{}\n{}{label}", if index == 0 { "" } else { "," }, "  ".repeat(depth + 1));
+        lay_out(item, depth + 1, text);
+    }
+    *text += &format!("\n{}{}", "  ".repeat(depth), brackets[1]);
+}

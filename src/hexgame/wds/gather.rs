@@ -1,0 +1,77 @@
+//! Finds a scenario's other files, on a disk or among uploads, and converts them.
+
+use super::opening::{Opening, opening};
+use super::{Ground, Import, MapFile, Options, convert, read_map, read_oob, read_pdt, read_save};
+use crate::hexgame::open_file;
+use crate::input::{Kind, Refusal, printable};
+
+/// Where the files that a scenario names may be found.
+pub trait Shelf {
+    /// `folder` is where the game keeps such files. `None` if it is not there.
+    fn fetch(&self, name: &str, folder: &str) -> Option<Result<Vec<u8>, Refusal>>;
+
+    /// Follows a file's name, to say where it was looked for.
+    fn lacks(&self, folder: &str) -> String;
+}
+
+/// `warnings` are added to even if the import then fails.
+pub fn import(
+    (file, bytes): (&str, &[u8]),
+    shelf: &dyn Shelf,
+    options: &Options,
+    warnings: &mut Vec<String>,
+) -> Result<Import, Refusal> {
+    let contents = open_file(file, bytes)?;
+    if contents.kind == Kind::EncryptedSave {
+        let cause = "this save is encrypted, so a game cannot start from it. In the game, turn off Settings, \
+                     PBEM Encryption, and save it again; or start from the .scn";
+        return Err(Refusal::of(file, "", cause));
+    }
+    let Opening { position: scn, allies_first, note } =
+        opening(read_save(&contents.name, &contents.bytes)?, options.allies_first)?;
+    let options = &Options { allies_first, ..options.clone() };
+    let fetch = |name: &str, folder| shelf.fetch(name.rsplit(['/', '\\']).next()?, folder);
+    let require = |name: &str, folder, line: usize| {
+        fetch(name, folder).unwrap_or_else(|| {
+            Err(Refusal::of(file, format!("line {line}"), format!("\"{name}\" {}", shelf.lacks(folder))))
+        })
+    };
+    let header = &scn.header;
+    let oob = require(&header.oob, "OOBs", header.oob_line).and_then(|bytes| read_oob(&header.oob, &bytes));
+    let ground = |bytes: Result<Vec<u8>, Refusal>| -> Result<Ground, Refusal> {
+        match read_map(&header.map, &bytes?)? {
+            MapFile::Whole(ground) => Ok(ground),
+            MapFile::Part { parent, corner, width, height } => {
+                match read_map(&parent, &require(&parent, "Maps", header.map_line)?)? {
+                    MapFile::Whole(ground) => Ok(ground.window(corner, width, height)),
+                    MapFile::Part { .. } => Err(Refusal::of(
+                        &header.map,
+                        "line 2",
+                        format!("{parent} is itself only part of a map"),
+                    )),
+                }
+            }
+        }
+    };
+    let ground = fetch(&header.map, "Maps").map(ground);
+    if ground.is_none() && !options.expects_no_map {
+        warnings.push(format!(
+            "Warning: {} {}, so the map is blank. With no hills or woods to hide them, reports will show \
+             each side units that its game does not.",
+            printable(&header.map),
+            shelf.lacks("Maps")
+        ));
+    }
+    let (oob, ground) = Refusal::both(oob, ground.transpose())?;
+    // No real .pdt has been seen, so one that cannot be read is more likely our gap than the user's fault.
+    let pdt = fetch(&header.pdt, "Data").and_then(|bytes| {
+        let read = bytes.and_then(|bytes| read_pdt(&header.pdt, &bytes));
+        read.map_err(|refusal| warnings.push(format!("Going on without the parameter file: {refusal}"))).ok()
+    });
+    let mut import = convert(&scn, &oob, ground, pdt.as_ref(), options)?;
+    let is_save = contents.kind == Kind::MailedSave || contents.has_extension(&["btl"]);
+    let start = "This save is the starting position. Its own move is neither judged nor passed on, so the \
+                 side to move must get the file some other way.";
+    import.notes.splice(..0, is_save.then_some(start).into_iter().chain(note).map(String::from));
+    Ok(import)
+}

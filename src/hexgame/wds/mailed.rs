@@ -1,0 +1,109 @@
+//! A save as it travels. One for play by email may hold a position on each side of its middle marker.
+
+use super::heading::{Clocked, heading, title, titled_at};
+use super::lines::Lines;
+use super::scn::{Scn, is_counter, position};
+use crate::input::{Contents, Refusal};
+
+/// By email, in a campaign, and in hot seat.
+pub const MAILED_EXTENSIONS: [&str; 3] = ["bte", "btc", "btt"];
+const HEAD_MARKER: &str = "PEM Header";
+const MIDDLE_MARKER: &str = "PEM Middle";
+
+pub struct SaveFile {
+    pub first: Part,
+    pub rest: Rest,
+}
+
+/// One position. Its heading may be readable when the rest is not.
+pub struct Part {
+    pub heading: Option<Clocked>,
+    pub position: Result<Scn, Refusal>,
+}
+
+/// What follows the middle marker.
+pub enum Rest {
+    /// There is no marker.
+    Absent,
+    /// Nothing that looks like a position.
+    Replay,
+    /// Counters or a title, with no clock to place them in time.
+    Undated,
+    Position(Box<Part>),
+}
+
+/// Fails only for a file that is empty or too large.
+pub fn read_save(file: &str, bytes: &[u8]) -> Result<SaveFile, Refusal> {
+    let (first, rest) = split(file, bytes)?;
+    let first = part(first);
+    let title = first.heading.as_ref().map(|heading| heading.title.as_str());
+    let rest = match rest {
+        None => Rest::Absent,
+        Some(mut lines) => match find_heading(&lines, title) {
+            Some(ahead) => {
+                // The line before the title may be the version.
+                lines.skip(ahead.saturating_sub(1));
+                Rest::Position(part(lines).into())
+            }
+            None if lines.remaining().any(|line| is_counter(line) || is_title(line, title)) => Rest::Undated,
+            None => Rest::Replay,
+        },
+    };
+    Ok(SaveFile { first, rest })
+}
+
+/// The later of a file's headings, or the first if they show the same turn and time.
+pub fn read_heading(bytes: &[u8]) -> Option<Clocked> {
+    let (mut first, rest) = split("", bytes).ok()?;
+    let first = heading(&mut first);
+    let title = first.as_ref().map(|heading| heading.title.as_str());
+    let second = rest.and_then(|lines| titled_at(&lines, find_heading(&lines, title)?));
+    second.into_iter().chain(first).max_by_key(Clocked::when)
+}
+
+/// The title and clock of one of the game's own files. Of two positions, those of the later.
+pub fn heading_of(contents: &Contents) -> Option<Clocked> {
+    contents.kind.is_save().then(|| read_heading(&contents.bytes))?
+}
+
+pub fn has_mail_marker(text: &str) -> bool {
+    text.trim_start().split(['\n', '\r']).next().is_some_and(|line| line.contains(HEAD_MARKER))
+}
+
+/// The lines from which anyone who opens the file can read where a unit is.
+pub fn counter_lines(text: &str) -> impl Iterator<Item = &str> {
+    text.split(['\n', '\r']).filter(|line| is_counter(line))
+}
+
+/// The lines before the middle marker, and those after it.
+fn split<'a>(file: &'a str, bytes: &[u8]) -> Result<(Lines<'a>, Option<Lines<'a>>), Refusal> {
+    let mut lines = Lines::new(file, bytes)?;
+    let blanks = lines.remaining().take_while(|line| line.trim().is_empty()).count();
+    lines.skip(blanks);
+    if lines.peek(0).is_some_and(|line| line.contains(HEAD_MARKER)) {
+        // The line after the marker may hold a password, so it is never read.
+        lines.skip(2);
+    }
+    let middle = lines.remaining().position(|line| line.contains(MIDDLE_MARKER));
+    let mut rest = middle.map(|ahead| lines.split_off(ahead));
+    rest.iter_mut().for_each(|rest| rest.skip(1));
+    Ok((lines, rest))
+}
+
+fn part(mut lines: Lines) -> Part {
+    let heading = heading(&mut lines);
+    let read = heading.clone().and_then(|heading| position(&mut lines, heading));
+    Part { heading, position: lines.finish(read) }
+}
+
+/// How far ahead a title and a clock stand. A row of numbers is no title, since a replay has many.
+fn find_heading(lines: &Lines, first_title: Option<&str>) -> Option<usize> {
+    lines.remaining().enumerate().position(|(ahead, line)| {
+        titled_at(lines, ahead)
+            .is_some_and(|found| line.contains(char::is_alphabetic) || Some(&*found.title) == first_title)
+    })
+}
+
+fn is_title(line: &str, wanted: Option<&str>) -> bool {
+    wanted.is_some_and(|wanted| !wanted.is_empty() && title(line) == wanted)
+}

@@ -1,0 +1,30 @@
+//! The files of Napoleonic Battles (John Tiller, Wargame Design Studio). `docs/import.md` says
+//! which parts of their layout are confirmed and which are inferred.
+
+mod convert;
+mod counters;
+mod flags;
+mod gather;
+mod header;
+mod heading;
+mod inspect;
+mod lines;
+mod mailed;
+mod map;
+mod oob;
+mod opening;
+mod pdt;
+mod scn;
+
+pub use convert::{ALLIED, FRENCH, Import, Options, convert};
+pub use gather::{Shelf, import};
+pub use heading::Clocked;
+pub use inspect::{Inspection, inspect};
+pub use mailed::{
+    MAILED_EXTENSIONS, Part, Rest, SaveFile, counter_lines, has_mail_marker, heading_of, read_heading,
+    read_save,
+};
+pub use map::{Ground, MapFile, read_map};
+pub use oob::read_oob;
+pub use pdt::read_pdt;
+pub use scn::{CounterLine, Scn};

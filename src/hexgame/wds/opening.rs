@@ -1,0 +1,74 @@
+//! The position that an import starts from, and which side opens each turn.
+
+use std::cmp::Ordering;
+
+use super::heading::Clocked;
+use super::{Part, Rest, SaveFile, Scn};
+use crate::input::Refusal;
+
+pub struct Opening {
+    pub position: Scn,
+    /// Whether each turn opens with the Allies, if the importer or the clocks say.
+    pub allies_first: Option<bool>,
+    pub note: Option<&'static str>,
+}
+
+/// Of two positions, the later.
+pub fn opening(save: SaveFile, allies_first: Option<bool>) -> Result<Opening, Refusal> {
+    let second = match save.rest {
+        Rest::Position(second) => *second,
+        rest => {
+            let note = matches!(rest, Rest::Undated)
+                .then_some("Left out: the counters in the file's second part, which has no clock.");
+            return Ok(Opening { position: save.first.position?, allies_first, note });
+        }
+    };
+    let (later, earlier) = match order(&save.first, &second, allies_first) {
+        Ordering::Greater => (save.first, second),
+        Ordering::Less => (second, save.first),
+        Ordering::Equal => {
+            let (position, other) = Refusal::both(save.first.position, second.position)?;
+            let is_repeat = position.has_counters_of(&other)
+                && position.header.heading.allies_to_move == other.header.heading.allies_to_move;
+            let note = "The file holds two positions, and nothing shows which is the later. The first was \
+                        taken: check it against your game.";
+            return Ok(Opening { position, allies_first, note: (!is_repeat).then_some(note) });
+        }
+    };
+    let position = later.position?;
+    let by_clocks = earlier.heading.and_then(|earlier| allies_open(&earlier, &position.header.heading));
+    let note = Some("The file holds two positions. The later was taken.");
+    Ok(Opening { position, allies_first: allies_first.or(by_clocks), note })
+}
+
+/// `Equal` if it cannot be told.
+fn order(first: &Part, second: &Part, allies_first: Option<bool>) -> Ordering {
+    let Some((one, other)) = first.heading.as_ref().zip(second.heading.as_ref()) else {
+        return Ordering::Equal;
+    };
+    let within_turn = match allies_first {
+        _ if one.allies_to_move == other.allies_to_move => one.phase.cmp(&other.phase),
+        Some(allies_first) => {
+            (one.allies_to_move != allies_first).cmp(&(other.allies_to_move != allies_first))
+        }
+        None => Ordering::Equal,
+    };
+    // A battle begins with no points spent.
+    let spenders = |part: &Part| {
+        let counters = &part.position.as_ref().ok().filter(|_| one.turn <= 1)?.counters;
+        Some(counters.iter().filter(|counter| counter.has_spent_points).count())
+    };
+    let by_points =
+        spenders(first).zip(spenders(second)).map_or(Ordering::Equal, |(one, other)| one.cmp(&other));
+    one.when().cmp(&other.when()).then(within_turn).then(by_points)
+}
+
+/// A move that is handed over within a turn opened it. One handed over in the next closed it.
+fn allies_open(earlier: &Clocked, later: &Clocked) -> Option<bool> {
+    match later.turn.checked_sub(earlier.turn)? {
+        _ if earlier.allies_to_move == later.allies_to_move => None,
+        0 => Some(earlier.allies_to_move),
+        1 => Some(later.allies_to_move),
+        _ => None,
+    }
+}

@@ -1,0 +1,92 @@
+//! A player's file once it has been looked into, and zips.
+
+use std::borrow::Cow;
+use std::io::{Cursor, Read};
+
+use super::{Refusal, limits, listed};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    TurnFile,
+    Orders,
+    /// Orders in a word processor's format, which is not read.
+    TypesetOrders,
+    /// A `.btl` or `.scn` in plain text, even a damaged one.
+    Save,
+    /// A `.bte`, `.btc` or `.btt` in plain text, even a damaged one. The opponent plays from it.
+    MailedSave,
+    /// One of those in which no counter can be read. Its heading may still be.
+    EncryptedSave,
+    Other,
+}
+
+impl Kind {
+    /// Such a file tells the opponent all that the sender did.
+    pub fn holds_orders(self) -> bool {
+        matches!(self, Self::TurnFile | Self::Orders | Self::TypesetOrders)
+    }
+
+    /// Anyone who opens such a file can read both armies.
+    pub fn shows_armies(self) -> bool {
+        matches!(self, Self::Save | Self::MailedSave)
+    }
+
+    /// One of the game's own saves, readable or not.
+    pub fn is_save(self) -> bool {
+        self.shows_armies() || self == Self::EncryptedSave
+    }
+}
+
+/// A file, or the one that matters in a zip.
+pub struct Contents<'a> {
+    pub name: String,
+    pub bytes: Cow<'a, [u8]>,
+    pub kind: Kind,
+    /// It shows both armies, or another file in the same zip does.
+    pub holds_readable_save: bool,
+    /// The other turns and saves in the same zip.
+    pub beside: Vec<String>,
+}
+
+impl<'a> Contents<'a> {
+    /// A zip that is judged must leave no doubt which file is meant, and nothing in it undelivered.
+    pub fn check_alone(&self) -> Result<(), Refusal> {
+        if self.beside.is_empty() {
+            return Ok(());
+        }
+        let cause = format!(
+            "the same zip also holds {}; unpack it, and send this move's files together, unzipped",
+            listed(&self.beside)
+        );
+        Err(Refusal::of(&self.name, "", cause))
+    }
+
+    pub fn has_extension(&self, extensions: &[&str]) -> bool {
+        self.name
+            .rsplit_once('.')
+            .is_some_and(|(_, own)| extensions.iter().any(|wanted| own.eq_ignore_ascii_case(wanted)))
+    }
+}
+
+/// What is damaged or has a password is left packed, and never worked at.
+pub fn unpack(name: &str, bytes: &[u8], room: &mut usize) -> Result<Vec<(String, Vec<u8>)>, Refusal> {
+    let over = |limit: String| Refusal::of(name, "", format!("this zip is over the limit of {limit}"));
+    let Ok(mut archive) = zip::ZipArchive::new(Cursor::new(bytes)) else { return Ok(Vec::new()) };
+    if archive.len() > limits::ZIP_ENTRIES {
+        return Err(over(format!("{} files", limits::ZIP_ENTRIES)));
+    }
+    let mut files = Vec::new();
+    for index in 0..archive.len() {
+        let Ok(entry) = archive.by_index(index) else { continue };
+        let (inner, mut bytes) = (entry.name().map(String::from).unwrap_or_default(), Vec::new());
+        // The size that a zip declares may be false.
+        let read = entry.take(*room as u64 + 1).read_to_end(&mut bytes);
+        *room = room
+            .checked_sub(bytes.len())
+            .ok_or_else(|| over(format!("{} MiB unpacked", limits::UNPACKED_BYTES >> 20)))?;
+        if read.is_ok() && !bytes.is_empty() && !inner.starts_with("__MACOSX/") {
+            files.push((super::printable(&format!("{inner:.200}")), bytes));
+        }
+    }
+    Ok(files)
+}

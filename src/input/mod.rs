@@ -1,0 +1,21 @@
+//! Bytes in, typed values or a list of faults out. Nothing here touches a disk.
+
+mod contents;
+mod document;
+mod fault;
+pub mod limits;
+mod node;
+mod text;
+pub mod words;
+
+pub use self::contents::{Contents, Kind, unpack};
+pub use self::document::{Document, check_toml_size, has_too_many_values};
+pub use self::fault::{Fault, Refusal, listed, nearest, one_of};
+pub use self::node::{Fields, HexArea, Node, Word, check_side_names, on_map};
+pub use self::text::{check_size, decode, is_address, printable, text_of};
+pub use self::words::{FAREWELLS, key, lines, plain, same_words};
+
+/// In lower-case hex, as `sha256sum` prints it.
+pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
+    hex::encode(<sha2::Sha256 as sha2::Digest>::digest(bytes))
+}

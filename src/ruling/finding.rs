@@ -1,0 +1,151 @@
+//! What a report says of a move: breaches, events, and what was not checked.
+
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, VariantNames};
+use utoipa::ToSchema;
+
+use super::{Assumption, Phase};
+use crate::geometry::Hex;
+
+/// The `rule` of a bare notice that may not even name the rule.
+pub const WITHHELD: &str = "withheld";
+
+/// In order of gravity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Display, EnumString, VariantNames, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Level {
+    /// A ruling that blames nobody.
+    Note,
+    /// It turns on intent or on a guessed value, so a person decides.
+    Query,
+    Violation,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Finding {
+    pub rule: String,
+    pub clause: String,
+    pub level: Level,
+    /// The offenders only. They always belong to the sender.
+    pub units: Vec<String>,
+    pub hexes: Vec<Hex>,
+    pub message: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub phase: Option<Phase>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub target: Option<Hex>,
+    /// Other units that the finding turns on, such as a parent or an enemy.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub related: Vec<Related>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub measured: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub limit: Option<u32>,
+    /// Victory points forfeited for each of the offenders.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub penalty: Option<u32>,
+    /// The guessed values that keep this from being a violation.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub assumed: Vec<Assumption>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub on_table: Option<Measurement>,
+}
+
+/// Where a finding lies on a measured table, in the book's lengths.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Measurement {
+    /// The unit's.
+    pub outline: Vec<[f64; 2]>,
+    /// What was measured along.
+    pub line: Vec<[f64; 2]>,
+    pub measured: Option<f64>,
+    pub limit: Option<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Related {
+    pub side: String,
+    /// Absent for an enemy in the narrow view.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    pub at: Hex,
+}
+
+impl Finding {
+    pub fn new(rule: &str, clause: &str, level: Level, message: String) -> Self {
+        Self {
+            rule: rule.into(),
+            clause: clause.into(),
+            level,
+            units: Vec::new(),
+            hexes: Vec::new(),
+            message,
+            phase: None,
+            target: None,
+            related: Vec::new(),
+            measured: None,
+            limit: None,
+            penalty: None,
+            assumed: Vec::new(),
+            on_table: None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct NotChecked {
+    pub rule: String,
+    pub reason: String,
+}
+
+/// Something that happened on the map.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Event {
+    /// An action of the turn file, or `release`.
+    #[serde(rename = "do")]
+    pub kind: String,
+    /// Whose units these are.
+    pub side: String,
+    pub units: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub phase: Option<Phase>,
+    /// Where it happened. For a move, the hex left and those entered, as far as the reader saw them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hexes: Vec<Hex>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub target: Option<Hex>,
+    pub text: String,
+    /// On a measured table, in place of `hexes`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub way: Vec<[f64; 2]>,
+}
+
+impl Event {
+    pub fn new(kind: &str, side: &str, units: Vec<String>, text: String) -> Self {
+        Self {
+            kind: kind.into(),
+            side: side.into(),
+            units,
+            phase: None,
+            hexes: Vec::new(),
+            target: None,
+            text,
+            way: Vec::new(),
+        }
+    }
+}
+
+/// What the arbiter could see in a move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Evidence {
+    /// Every action: a turn file or written orders.
+    #[default]
+    Actions,
+    /// Where every unit ended: the game's own save.
+    Position,
+    /// Nothing. The files were kept and passed on.
+    Custody,
+}

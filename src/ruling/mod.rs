@@ -1,0 +1,21 @@
+//! Findings, events and reports, as both kinds of game give them, and who reads them.
+
+mod enemy;
+mod finding;
+mod report;
+mod sides;
+mod situation;
+mod table;
+mod text;
+mod words;
+
+pub use self::enemy::EnemyView;
+pub use self::finding::{Event, Evidence, Finding, Level, Measurement, NotChecked, Related, WITHHELD};
+pub use self::report::{Report, remarks_for};
+pub use self::sides::{Reader, Side};
+pub use self::situation::{Due, NightLines, Objective, Place, Prisoners, Situation, ToPlay, UnitView};
+pub use self::table::{Modifier, Roll, Stands, Table, TableFeature};
+pub use self::text::entry as finding_text;
+pub use self::words::{
+    Ammo, Arm, Assumption, Class, Formation, Light, Phase, SETTING_WORDS, State, TIME_FORMAT, Terrain,
+};

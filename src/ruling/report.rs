@@ -1,0 +1,147 @@
+//! One reader's view of one part of a move.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{Due, EnemyView, Event, Evidence, Finding, Level, Light, NotChecked, Reader, Roll, Side, ToPlay};
+
+/// One reader's view of one file.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Report {
+    pub format: u32,
+    /// A side's name, `umpire` or `public`.
+    pub view: String,
+    /// Whether this reader may have been told less than there is. Then silence is not a pass.
+    pub partial: bool,
+    #[serde(default)]
+    pub evidence: Evidence,
+    /// True for a check before signing, of which nothing was stored.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unsent: bool,
+    /// About the move's files as a whole.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub remarks: Vec<String>,
+    /// Absent, like `time` and `light`, in a game that is custody only.
+    pub turn: Option<u32>,
+    /// The sender.
+    pub side: String,
+    pub phases: Vec<String>,
+    pub time: Option<String>,
+    pub light: Option<Light>,
+    pub findings: Vec<Finding>,
+    pub not_checked: Vec<NotChecked>,
+    pub events: Vec<Event>,
+    /// The arbiter's dice, in a tabletop game.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rolls: Vec<Roll>,
+    /// For a side: the enemy in view after this file, and last known positions.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub enemy: Vec<EnemyView>,
+    /// In a side's narrow view: it is shown only enemies within this many hexes, on a clear line.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sure_sight: Option<u32>,
+    /// For a side: its reinforcements that may now come on.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub due: Vec<Due>,
+    /// Absent after the last file of the game.
+    pub next: Option<ToPlay>,
+}
+
+impl Report {
+    /// For a file that was kept and passed on unread.
+    pub fn of_custody(
+        reader: Reader,
+        sides: &[String; 2],
+        sender: Side,
+        next: ToPlay,
+        remarks: &[String],
+        warnings: &[String],
+    ) -> Self {
+        let reason = "This game is custody only: its files are kept and passed on unread.";
+        Self {
+            format: 1,
+            view: reader.name(sides).into(),
+            partial: false,
+            evidence: Evidence::Custody,
+            unsent: false,
+            remarks: remarks_for(reader, sender, remarks, warnings),
+            turn: None,
+            side: sides[sender].clone(),
+            phases: Vec::new(),
+            time: None,
+            light: None,
+            findings: Vec::new(),
+            not_checked: vec![NotChecked { rule: "all".into(), reason: reason.into() }],
+            events: Vec::new(),
+            rolls: Vec::new(),
+            enemy: Vec::new(),
+            sure_sight: None,
+            due: Vec::new(),
+            next: Some(next),
+        }
+    }
+
+    /// The reports of a move's parts as one, which ends where the last does.
+    pub fn joined(parts: Vec<Self>) -> Option<Self> {
+        parts.into_iter().reduce(|earlier, mut later| {
+            // What is judged later covers the whole move, whatever was kept unread before it.
+            if earlier.evidence == later.evidence {
+                later.not_checked = in_order(earlier.not_checked, later.not_checked);
+            }
+            later.partial |= earlier.partial;
+            later.phases = in_order(earlier.phases, later.phases);
+            later.remarks = in_order(earlier.remarks, later.remarks);
+            later.events.splice(..0, earlier.events);
+            later.rolls.splice(..0, earlier.rolls);
+            later.findings.splice(..0, earlier.findings);
+            regroup(&mut later.findings);
+            later
+        })
+    }
+
+    /// What the move will bring into view is learnt only by sending it.
+    pub fn before_signing(self) -> Self {
+        Self { unsent: true, next: None, enemy: Vec::new(), due: Vec::new(), ..self }
+    }
+
+    /// Turns the umpire's view into a viewer's, once both armies may be shown.
+    pub fn for_viewers(mut self, with_findings: bool) -> Self {
+        if !with_findings {
+            (self.findings, self.not_checked) = Default::default();
+        }
+        Self { view: "public".into(), partial: !with_findings, remarks: Vec::new(), ..self }
+    }
+
+    /// The findings of one level and rule together, gravest first.
+    pub fn groups(&self) -> impl Iterator<Item = &[Finding]> {
+        self.findings.chunk_by(|a, b| (a.level, &a.rule) == (b.level, &b.rule))
+    }
+
+    pub fn has_violation(&self) -> bool {
+        self.findings.iter().any(|finding| finding.level == Level::Violation)
+    }
+}
+
+/// Both lists, with nothing twice.
+fn in_order<T: PartialEq>(mut first: Vec<T>, mut second: Vec<T>) -> Vec<T> {
+    second.retain(|item| !first.contains(item));
+    first.append(&mut second);
+    first
+}
+
+/// `warnings` are the sender's own business.
+pub fn remarks_for(reader: Reader, sender: Side, remarks: &[String], warnings: &[String]) -> Vec<String> {
+    match reader {
+        Reader::Public => Vec::new(),
+        Reader::Side(side) if side != sender => remarks.into(),
+        Reader::Side(_) | Reader::Umpire => [warnings, remarks].concat(),
+    }
+}
+
+/// Brings together the findings of one level and rule, gravest first, and otherwise keeps their order.
+fn regroup(findings: &mut [Finding]) {
+    let rules: Vec<_> = findings.iter().map(|finding| finding.rule.clone()).collect();
+    findings.sort_by_cached_key(|finding| {
+        (std::cmp::Reverse(finding.level), rules.iter().position(|rule| *rule == finding.rule))
+    });
+}

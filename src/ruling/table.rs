@@ -1,0 +1,112 @@
+//! What only a game on a measured table has to show.
+
+use std::fmt::{self, Display, Formatter};
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{Reader, Report, Side, ToPlay};
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Roll {
+    pub what: String,
+    pub sides: u8,
+    /// Empty in a check before signing.
+    pub dice: Vec<u8>,
+    pub modifiers: Vec<Modifier>,
+    pub total: Option<i32>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Modifier {
+    pub by: i32,
+    pub why: String,
+}
+
+impl Display for Modifier {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{:+} {}", self.by, self.why)
+    }
+}
+
+impl Display for Roll {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let dice =
+            if self.dice.is_empty() { "not rolled yet".into() } else { crate::input::listed(&self.dice) };
+        write!(f, "{}, d{}: {dice}", self.what, self.sides)?;
+        self.modifiers.iter().try_for_each(|modifier| write!(f, "\n{modifier}"))?;
+        self.total
+            .filter(|_| self.dice.len() + self.modifiers.len() > 1)
+            .map_or(Ok(()), |total| write!(f, "\n= {total}"))
+    }
+}
+
+/// A unit on the table.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Stands {
+    pub id: String,
+    pub name: Option<String>,
+    pub side: String,
+    pub arm: &'static str,
+    pub formation: String,
+    pub strength: u32,
+    pub state: String,
+    /// Its centre.
+    pub at: [f64; 2],
+    pub facing: f64,
+    /// Each stand's corners, the front two first.
+    pub stands: Vec<Vec<[f64; 2]>>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Table {
+    pub size: [f64; 2],
+    pub lengths: &'static str,
+    pub features: Vec<TableFeature>,
+    /// Each order's verb, its phase if it has one, and an example of the rest.
+    pub verbs: Vec<[&'static str; 3]>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct TableFeature {
+    pub name: Option<String>,
+    pub kind: String,
+    pub is_line: bool,
+    pub points: Vec<[f64; 2]>,
+}
+
+impl Report {
+    /// The umpire's, with nothing in it yet.
+    pub fn of_table(now: &ToPlay) -> Self {
+        let blank = Self::of_custody(
+            Reader::Umpire,
+            &[now.side.clone(), String::new()],
+            Side::First,
+            now.clone(),
+            &[],
+            &[],
+        );
+        Self {
+            evidence: crate::ruling::Evidence::Actions,
+            turn: now.turn,
+            phases: now.phases.clone(),
+            not_checked: Vec::new(),
+            ..blank
+        }
+    }
+
+    /// Only a table has turns and no clock.
+    pub(super) fn is_of_table(&self) -> bool {
+        self.turn.is_some() && self.time.is_none()
+    }
+
+    /// A table has no fog, so only the public is told less than the umpire.
+    pub fn table_view(&self, reader: Reader, sides: &[String; 2]) -> Self {
+        match reader {
+            Reader::Public => {
+                Self { events: Vec::new(), rolls: Vec::new(), ..self.clone().for_viewers(false) }
+            }
+            _ => Self { view: reader.name(sides).into(), ..self.clone() },
+        }
+    }
+}

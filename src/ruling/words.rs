@@ -1,0 +1,214 @@
+//! The wargamer's words that reports and rulebooks use.
+
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumCount, EnumString, VariantNames};
+use utoipa::ToSchema;
+
+/// How files write a date and time in the battle.
+pub const TIME_FORMAT: &str = "%Y-%m-%dT%H:%M";
+
+/// The words that a list among a book's or a scenario's settings may hold.
+pub const SETTING_WORDS: &[&[&str]] = &[Formation::VARIANTS, Terrain::VARIANTS];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
+#[derive(strum::Display, strum::VariantNames)]
+#[serde(rename_all = "snake_case")]
+#[expect(clippy::enum_variant_names, reason = "first light is the clubs' term")]
+#[strum(serialize_all = "snake_case")]
+pub enum Light {
+    Day,
+    Night,
+    FirstLight,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Display, EnumString, VariantNames, utoipa::ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Phase {
+    Movement,
+    DefensiveFire,
+    OffensiveFire,
+    Charge,
+    Melee,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Display, EnumString, VariantNames, EnumCount, utoipa::ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Terrain {
+    #[default]
+    Clear,
+    Field,
+    Woods,
+    Orchard,
+    Village,
+    Building,
+    Chateau,
+    Marsh,
+    Rough,
+    Water,
+    Blocked,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Display, EnumString, VariantNames, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Arm {
+    Infantry,
+    Cavalry,
+    Artillery,
+    Leader,
+    Wagon,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Display, EnumString, VariantNames, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Class {
+    Line,
+    Light,
+    Guard,
+    Heavy,
+    Foot,
+    Horse,
+    Regimental,
+    Brigade,
+    Division,
+    Artillery,
+    Corps,
+    Army,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Display, EnumString, VariantNames, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Formation {
+    Line,
+    Column,
+    Square,
+    Skirmish,
+    Mounted,
+    Squadron,
+    Piquet,
+    Limbered,
+    Unlimbered,
+}
+
+/// From best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Display, EnumString, VariantNames, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum State {
+    Good,
+    Disordered,
+    Routed,
+}
+
+/// From best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Display, EnumString, VariantNames, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Ammo {
+    Normal,
+    Low,
+    Out,
+}
+
+impl Arm {
+    /// The default comes first.
+    pub fn classes(self) -> &'static [Class] {
+        use Class::*;
+        match self {
+            Self::Infantry => &[Line, Light, Guard],
+            Self::Cavalry => &[Heavy, Light],
+            Self::Artillery => &[Foot, Horse, Regimental],
+            Self::Leader => &[Brigade, Division, Artillery, Corps, Army],
+            Self::Wagon => &[],
+        }
+    }
+
+    /// The default comes first.
+    pub fn formations(self) -> &'static [Formation] {
+        use Formation::*;
+        match self {
+            Self::Infantry => &[Line, Column, Square, Skirmish],
+            Self::Cavalry => &[Mounted, Squadron, Piquet],
+            Self::Artillery => &[Limbered, Unlimbered],
+            Self::Leader | Self::Wagon => &[],
+        }
+    }
+
+    /// The formations that a detachment may take. The default comes first.
+    pub fn detachments(self) -> &'static [Formation] {
+        match self {
+            Self::Infantry => &[Formation::Skirmish],
+            Self::Cavalry => &[Formation::Squadron, Formation::Piquet],
+            Self::Artillery | Self::Leader | Self::Wagon => &[],
+        }
+    }
+
+    pub fn fights(self) -> bool {
+        !matches!(self, Self::Leader | Self::Wagon)
+    }
+
+    /// A strength in men, to be weighed against other arms.
+    pub fn weight(self, strength: u32) -> u32 {
+        const MEN_A_GUN: u32 = 25;
+        match self {
+            Self::Infantry | Self::Cavalry => strength,
+            Self::Artillery => strength * MEN_A_GUN,
+            Self::Leader | Self::Wagon => 0,
+        }
+    }
+
+    /// A strength in words: "600 men", "1 gun".
+    pub fn count(self, strength: u32) -> String {
+        format!("{strength} {}", self.noun(strength))
+    }
+
+    pub fn noun(self, strength: u32) -> &'static str {
+        let (one, many) = match self {
+            Self::Artillery => ("gun", "guns"),
+            Self::Wagon => ("wagon", "wagons"),
+            Self::Infantry | Self::Cavalry | Self::Leader => ("man", "men"),
+        };
+        if strength == 1 { one } else { many }
+    }
+}
+
+/// A value that an import had to guess. On a scenario, a unit's value stands for every unit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Display, EnumString, VariantNames, utoipa::ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Assumption {
+    Clock,
+    Map,
+    Movement,
+    Sight,
+    Stacking,
+    StackOrder,
+    Arm,
+    Class,
+    Formation,
+    Strength,
+    Facing,
+    Command,
+    Parent,
+    State,
+    Fatigue,
+    Ammo,
+    Weapon,
+    Range,
+    Fixed,
+    Isolated,
+    /// Which side opens each turn.
+    TurnOrder,
+}

@@ -1,0 +1,247 @@
+//! Confirming an address, signing in by it, and choosing what is sent to it.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use strum::VariantNames;
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use super::links::{LIFETIME, lapsed};
+use super::{email, request};
+use crate::input::{Fields, Node, sha256};
+use crate::mail::{Letter, Part, is_zone};
+use crate::service::mail::notices::post;
+use crate::service::{AccountView, Caller, Error, Result, Service, now, secret};
+use crate::store::accounts::Link;
+use crate::store::seats::Seat;
+use crate::store::{self, Db};
+
+/// An address is sent no more unused links than this in an hour.
+const LINKS_AN_HOUR: i64 = 10;
+
+#[derive(Clone, Copy, strum::IntoStaticStr, strum::EnumString, VariantNames, strum::VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub enum Topic {
+    Moves,
+    OwnMoves,
+    Clocks,
+    Rulings,
+    Game,
+}
+
+impl Topic {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Moves => "The other side's moves",
+            Self::OwnMoves => "My own side's moves",
+            Self::Clocks => "Reminders, pauses and claims",
+            Self::Rulings => "Disputes, rulings and undone moves",
+            Self::Game => "New devices, changed terms and the game's end",
+        }
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Said {
+    pub message: String,
+}
+
+/// One seat's mail, for whoever has read some of it.
+#[derive(Serialize, ToSchema)]
+pub struct MailView {
+    pub title: String,
+    pub email: Option<String>,
+    pub confirmed: bool,
+    pub muted: Vec<String>,
+    pub time_zone: Option<String>,
+}
+
+/// What a request changes: whether each topic is wanted, and the zone.
+struct Wishes(BTreeMap<&'static str, bool>, Option<String>);
+
+impl Wishes {
+    fn read(fields: &mut Fields) -> Self {
+        let topics = |fields: &mut Fields| {
+            Some(
+                Topic::VARIANTS
+                    .iter()
+                    .filter_map(|topic| Some((*topic, fields.optional(topic)?.flag()?)))
+                    .collect(),
+            )
+        };
+        let zone = |node: Node| {
+            node.name()
+                .filter(|name| is_zone(name))
+                .or_else(|| node.refuse("expected a time zone such as Europe/Madrid"))
+        };
+        Self(
+            fields.optional("notices").and_then(|node| node.object(topics)).unwrap_or_default(),
+            fields.optional("time_zone").and_then(zone),
+        )
+    }
+
+    fn grant(self, muted: &mut Vec<String>, zone: &mut Option<String>) {
+        muted.retain(|topic| !self.0.contains_key(&**topic));
+        muted.extend(
+            self.0.into_iter().filter(|(_, is_wanted)| !is_wanted).map(|(topic, _)| topic.to_owned()),
+        );
+        *zone = self.1.or(zone.take());
+    }
+}
+
+/// Makes a link, and returns its path.
+pub async fn add_link(db: &mut Db, account_id: Uuid, email: Option<&str>, signs_in: bool) -> Result<String> {
+    let (secret, expires_at) = (secret()?, now() + LIFETIME);
+    store::accounts::add_link(
+        db,
+        &sha256(&secret),
+        &Link { account_id, expires_at, email: email.map(String::from), signs_in },
+    )
+    .await?;
+    Ok(format!("/{}/{secret}", if signs_in { "sign-in" } else { "confirm" }))
+}
+
+async fn is_flooded(db: &mut Db, address: &str) -> Result<bool> {
+    Ok(store::accounts::links_mailed(db, address, now() + LIFETIME - chrono::TimeDelta::hours(1)).await?
+        >= LINKS_AN_HOUR)
+}
+
+async fn mail_links(db: &mut Db, to: &str, subject: &str, mut parts: Vec<Part>) -> Result<()> {
+    parts.push(Part::Text(
+        "A link works once, within three days. If you did not ask for this, do nothing.".into(),
+    ));
+    post(db, None, &Letter { to: to.into(), subject: subject.into(), parts, ..Letter::default() }).await
+}
+
+/// The seat is then sent the move that it has missed.
+pub async fn confirm_seat(db: &mut Db, seat: &mut Seat) -> Result<()> {
+    if !seat.email_confirmed && seat.email.is_some() {
+        seat.email_confirmed = true;
+        store::seats::save_mail(db, seat).await?;
+        let last = store::games::get(db, seat.game_id).await?.map_or(0, |game| game.last_standing());
+        store::outbox::add_catch_up(db, (seat.game_id, seat.number), last, now()).await?;
+    }
+    Ok(())
+}
+
+impl Service {
+    pub async fn change_account(&self, caller: &Caller, body: &[u8]) -> Result<AccountView> {
+        let (id, mut db) = (caller.acting()?, self.pool.begin().await?);
+        let (name, address, wishes) = request(body, |fields| {
+            Some((
+                fields.optional("name").and_then(Node::name),
+                fields.optional("email").and_then(email),
+                Wishes::read(fields),
+            ))
+        })?;
+        store::accounts::lock(&mut db, id).await?;
+        let mut account = store::accounts::get(&mut db, id).await?.ok_or(Error::Unauthenticated)?;
+        account.name = name.unwrap_or(account.name);
+        wishes.grant(&mut account.muted, &mut account.time_zone);
+        store::accounts::save_preferences(&mut db, &account).await?;
+        if let Some(address) =
+            address.filter(|new| !account.email_confirmed || account.email.as_ref() != Some(new))
+            && !is_flooded(&mut db, &address).await?
+        {
+            // It does not sign in, because the address may be mistyped.
+            let link = Part::Link(
+                "Confirm it, in a browser where you are signed in".into(),
+                add_link(&mut db, id, Some(&address), false).await?,
+            );
+            mail_links(&mut db, &address, "Confirm your address", vec![link]).await?;
+        }
+        db.commit().await?;
+        self.account(caller).await
+    }
+
+    pub async fn confirm_address(&self, caller: &Caller, body: &[u8]) -> Result<Said> {
+        let (id, mut db) = (caller.acting()?, self.pool.begin().await?);
+        let secret = request(body, |fields| {
+            Some(fields.required("link")?.text()?.trim().rsplit('/').next()?.to_owned())
+        })?;
+        let link = store::accounts::follow_link(&mut db, &sha256(secret), now(), true).await?;
+        let address =
+            link.filter(|link| link.account_id == id).and_then(|link| link.email).ok_or_else(lapsed)?;
+        store::accounts::confirm_address(&mut db, id, &address).await?;
+        db.commit().await?;
+        Ok(Said { message: format!("Your mail now goes to {address}.") })
+    }
+
+    /// The answer is the same whether or not the address is known. A `name` signs up, where that is open.
+    pub async fn mail_sign_in_link(&self, body: &[u8]) -> Result<Said> {
+        let (name, address) = request(body, |fields| {
+            Some((fields.optional("name").and_then(Node::name), email(fields.required("email")?)?))
+        })?;
+        if name.is_some() && !self.policy.open_sign_up {
+            return Err(Error::Forbidden("This server is by invitation only.".into()));
+        }
+        let (mut db, mut links) = (self.pool.begin().await?, Vec::new());
+        if !is_flooded(&mut db, &address).await? {
+            let mut accounts: Vec<_> = store::accounts::confirmed_at(&mut db, &address)
+                .await?
+                .into_iter()
+                .map(|account| account.id)
+                .collect();
+            if let Some(name) = name.filter(|_| accounts.is_empty()) {
+                accounts.push(store::accounts::create(&mut db, &name, Some(&address)).await?);
+            }
+            for account in accounts {
+                let games = store::games::of_account(&mut db, account).await?;
+                let label = games.first().map_or("Sign in".into(), |game| {
+                    format!("Sign in to the account that has \"{}\"", game.title)
+                });
+                links.push(Part::Link(label, add_link(&mut db, account, Some(&address), true).await?));
+            }
+        }
+        if !links.is_empty() {
+            mail_links(&mut db, &address, "Your sign-in link", links).await?;
+        }
+        db.commit().await?;
+        Ok(Said {
+            message: format!(
+                "If {address} is the confirmed address of an account, or has just signed up, a link is on its way there."
+            ),
+        })
+    }
+
+    /// With a `body`, it changes the seat's wishes and confirms its address.
+    pub async fn seat_mail(&self, caller: &Caller, token: &str, body: Option<&[u8]>) -> Result<MailView> {
+        let mut db = self.pool.begin().await?;
+        let mut seat = store::seats::by_mail_token(&mut db, token).await?.ok_or_else(lapsed)?;
+        if let Some(body) = body {
+            let (confirms, wishes) =
+                request(body, |fields| Some((fields.flag("confirm"), Wishes::read(fields))))?;
+            wishes.grant(&mut seat.muted, &mut seat.time_zone);
+            store::seats::save_mail(&mut db, &seat).await?;
+            // The organiser typed the address, and could have typed his own.
+            if confirms && seat.account_id.is_some_and(|holder| holder != caller.account) {
+                return Err(Error::Forbidden(
+                    "Confirm it in a browser where you are signed in to this game.".into(),
+                ));
+            }
+            if confirms {
+                confirm_seat(&mut db, &mut seat).await?;
+            }
+        }
+        let game = store::games::get(&mut db, seat.game_id).await?.ok_or_else(lapsed)?;
+        db.commit().await?;
+        Ok(MailView {
+            title: game.title,
+            email: seat.email,
+            confirmed: seat.email_confirmed,
+            muted: seat.muted,
+            time_zone: seat.time_zone,
+        })
+    }
+
+    /// Where the caller's mail about a game goes.
+    pub async fn address_in(&self, caller: &Caller, id: Uuid) -> Result<Option<String>> {
+        let mut db = self.pool.acquire().await?;
+        let seat =
+            crate::service::access::Access::open(&mut db, caller, id).await?.seat.map(|seat| seat.number);
+        Ok(crate::service::access::Access::for_mail(&mut db, id, seat, Some(caller.account))
+            .await?
+            .map(|(_, address)| address))
+    }
+}

@@ -1,0 +1,148 @@
+//! One-use links that sign a new device in.
+
+use chrono::{DateTime, TimeDelta, Utc};
+use serde::Serialize;
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use super::{enrol_key, issue_token, key, request};
+use crate::input::sha256;
+use crate::record::{EntryKind, Key};
+use crate::ruling::Reader;
+use crate::service::access::no_such_game;
+use crate::service::locked_game::enter;
+use crate::service::{Caller, Error, Result, Service, now, secret};
+use crate::store::accounts::Token;
+use crate::store::seats::Seat;
+use crate::store::{self, Db};
+
+/// Long enough to be passed on by email.
+pub const LIFETIME: TimeDelta = TimeDelta::days(3);
+
+#[derive(Serialize, ToSchema)]
+pub struct Link {
+    /// A secret, shown only this once.
+    pub link: String,
+    pub expires_at: Option<DateTime<Utc>>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct SignedIn {
+    pub token: String,
+}
+
+pub fn lapsed() -> Error {
+    Error::NotFound("This link has been used, or has lapsed. Ask for another.".into())
+}
+
+impl Service {
+    /// For the caller's own account, or for any if he is the operator.
+    pub async fn link_account(&self, caller: &Caller, account: Option<Uuid>) -> Result<Link> {
+        let (own, mut db) = (caller.acting()?, self.pool.acquire().await?);
+        let account = account.unwrap_or(own);
+        if account != own && (!caller.operates || store::seats::share_a_game(&mut db, own, account).await?) {
+            return Err(Error::Forbidden("Only the operator makes a link for another's account, and never for someone that he plays with.".into()));
+        }
+        store::accounts::get(&mut db, account)
+            .await?
+            .ok_or(Error::NotFound("There is no such account.".into()))?;
+        let path = super::addresses::add_link(&mut db, account, None, true).await?;
+        Ok(Link { link: self.link(&path), expires_at: Some(now() + LIFETIME) })
+    }
+
+    /// Anyone can make himself an umpire by starting a game, so his link opens a seat and never an account.
+    pub async fn link_seat(&self, caller: &Caller, id: Uuid, number: i32) -> Result<Link> {
+        let (account, mut db) = (caller.acting()?, self.pool.begin().await?);
+        let mut game = store::games::lock(&mut db, id).await?.ok_or_else(no_such_game)?;
+        let access = match caller.operates {
+            true => None,
+            false => Some(crate::service::access::Access::open(&mut db, caller, id).await?),
+        };
+        let seats = store::seats::of_games(&mut db, &[id]).await?;
+        let seat =
+            seats.iter().find(|seat| seat.number == number && seat.twin_of.is_none() && !seat.is_replaced);
+        let seat = seat.ok_or(Error::NotFound("The game has no such seat.".into()))?;
+        let plays = seats.iter().any(|own| own.account_id == Some(account) && own.side.is_some());
+        let may = access.is_none_or(|access| {
+            access.reader == Reader::Umpire || access.directs && seat.account_id.is_none()
+        });
+        if plays || !may {
+            return Err(Error::Forbidden("Only the umpire or the operator makes a link for a seat, and never one who plays in the game.".into()));
+        }
+        let (invitation, mut expires_at, mut twin) = (secret()?, None, None);
+        if seat.account_id.is_none() {
+            store::seats::reissue(&mut db, seat, &sha256(&invitation)).await?;
+            crate::service::mail::notices::invite(&mut db, &game, seat, &invitation).await?;
+        } else {
+            (expires_at, twin) = (Some(now() + LIFETIME), Some(seats.len() as i32 + 1));
+            let twin = Seat {
+                game_id: id,
+                number: seats.len() as i32 + 1,
+                side: seat.side.clone(),
+                name: seat.name.clone(),
+                invitation_sha256: sha256(&invitation),
+                twin_of: Some(number),
+                expires_at,
+                ..Seat::default()
+            };
+            store::seats::create(&mut db, &twin).await?;
+        }
+        enter(&mut db, &mut game, now(), EntryKind::LinkIssued { seat: number, twin, account }).await?;
+        db.commit().await?;
+        Ok(Link { link: self.invitation_link(&invitation), expires_at })
+    }
+
+    /// Whose link it is. Looking uses nothing up.
+    pub async fn link_holder(&self, link: &str) -> Result<String> {
+        let mut db = self.pool.acquire().await?;
+        let account = store::accounts::follow_link(&mut db, &sha256(link), now(), false)
+            .await?
+            .filter(|link| link.signs_in)
+            .ok_or_else(lapsed)?
+            .account_id;
+        Ok(store::accounts::get(&mut db, account).await?.ok_or_else(lapsed)?.name)
+    }
+
+    pub async fn accept_link(&self, body: &[u8]) -> Result<SignedIn> {
+        let (link, key) = request(body, |fields| {
+            let key = fields.required("key").and_then(key);
+            Some((fields.required("link")?.text()?.trim().rsplit('/').next()?.to_owned(), key?))
+        })?;
+        let mut db = self.pool.begin().await?;
+        let link = store::accounts::follow_link(&mut db, &sha256(link), now(), true).await?;
+        let link = link.filter(|link| link.signs_in).ok_or_else(lapsed)?;
+        let token = add_device(&mut db, link.account_id, &key).await?;
+        let is_confirmed =
+            store::accounts::get(&mut db, link.account_id).await?.unwrap_or_default().email_confirmed;
+        if let Some(address) = link.email.filter(|_| !is_confirmed) {
+            store::accounts::confirm_address(&mut db, link.account_id, &address).await?;
+        }
+        db.commit().await?;
+        Ok(SignedIn { token })
+    }
+
+    /// Gives a browser a token of its own in exchange for one that was typed in.
+    pub async fn sign_in(&self, token: &str, key: &Key) -> Result<SignedIn> {
+        let caller = self.authenticate(token.trim()).await.map_err(|error| match error {
+            Error::Unauthenticated => Error::Forbidden("That is no token of this server.".into()),
+            other => other,
+        })?;
+        let mut db = self.pool.begin().await?;
+        let own = add_device(&mut db, caller.acting()?, key).await?;
+        db.commit().await?;
+        // The operator's powers go with his token, and end when it is changed.
+        Ok(SignedIn { token: if caller.operates { caller.token } else { own } })
+    }
+
+    pub async fn sign_out(&self, caller: &Caller) -> Result<()> {
+        caller.signed_in()?;
+        Ok(store::accounts::drop_token(&mut *self.pool.acquire().await?, &sha256(&caller.token)).await?)
+    }
+}
+
+async fn add_device(db: &mut Db, account_id: Uuid, key: &Key) -> Result<String> {
+    store::accounts::lock(db, account_id).await?;
+    let games = store::games::lock_running(db, account_id, None).await?;
+    enrol_key(db, account_id, key, &games).await?;
+    issue_token(db, Token { account_id, key_fingerprint: Some(key.fingerprint()), ..Token::default() }).await
+}

@@ -1,0 +1,183 @@
+//! Accounts own seats and keys, so a key can be replaced without losing a seat.
+
+pub mod addresses;
+pub mod links;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use super::{Caller, Error, Result, Service, now, secret};
+use crate::input::{Document, Node, Refusal, sha256};
+use crate::record::{EntryKind, Key};
+use crate::store::accounts::{AccountKey, Token};
+use crate::store::{self, Db};
+
+#[derive(Serialize, ToSchema)]
+pub struct AccountView {
+    pub id: Uuid,
+    pub name: String,
+    pub email: Option<String>,
+    pub email_confirmed: bool,
+    pub time_zone: Option<String>,
+    /// The topics of which no mail is wanted.
+    pub muted: Vec<String>,
+    pub keys: Vec<AccountKey>,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct NewAccount {
+    pub id: Uuid,
+    pub token: String,
+}
+
+impl Service {
+    /// A token for the operator, once only, and only if none is configured.
+    pub async fn first_operator_token(&self) -> Result<Option<String>> {
+        if self.admin_token_sha256.is_some() {
+            return Ok(None);
+        }
+        let (token, rights) =
+            (secret()?, Token { account_id: self.operator, operates: true, ..Token::default() });
+        let is_first =
+            store::accounts::add_token(&mut *self.pool.acquire().await?, &sha256(&token), &rights).await?;
+        Ok(is_first.then_some(token))
+    }
+
+    pub async fn create_account(&self, caller: &Caller, body: &[u8]) -> Result<NewAccount> {
+        caller.signed_in()?;
+        if !caller.operates {
+            return Err(Error::Forbidden(
+                "Only the operator makes accounts. Accepting an invitation makes one too.".into(),
+            ));
+        }
+        let (name, email) = request(body, |fields| {
+            let email = fields.optional("email").and_then(email);
+            Some((fields.required("name")?.name()?, email))
+        })?;
+        self.open_account(&name, email.as_deref()).await
+    }
+
+    /// For callers in this process, which need no token to be trusted.
+    pub async fn open_account(&self, name: &str, email: Option<&str>) -> Result<NewAccount> {
+        let mut db = self.pool.begin().await?;
+        let id = store::accounts::create(&mut db, name, email).await?;
+        let token = issue_token(&mut db, Token { account_id: id, ..Token::default() }).await?;
+        db.commit().await?;
+        Ok(NewAccount { id, token })
+    }
+
+    pub async fn account(&self, caller: &Caller) -> Result<AccountView> {
+        view(&mut *self.pool.acquire().await?, caller.acting()?).await
+    }
+
+    /// Adds a key, retires one, or both at once.
+    pub async fn change_keys(&self, caller: &Caller, body: &[u8]) -> Result<AccountView> {
+        let account = caller.acting()?;
+        let (add, retire) =
+            request(body, |fields| match (fields.optional("add"), fields.optional("retire")) {
+                (None, None) => fields.node.refuse("name a key to \"add\", to \"retire\", or both"),
+                (add, retire) => {
+                    Some((add.and_then(key), retire.and_then(Node::text).map(|text| text.trim().to_owned())))
+                }
+            })?;
+        let mut db = self.pool.begin().await?;
+        store::accounts::lock(&mut db, account).await?;
+        let games = store::games::lock_running(&mut db, account, None).await?;
+        if let Some(key) = &add {
+            enrol_key(&mut db, account, key, &games).await?;
+        }
+        if let Some(named) = retire {
+            let fingerprint = Key::parse(&named).map_or(named, |key| key.fingerprint());
+            retire_key(&mut db, account, &fingerprint, &games).await?;
+        }
+        let view = view(&mut db, account).await?;
+        db.commit().await?;
+        Ok(view)
+    }
+}
+
+async fn view(db: &mut Db, id: Uuid) -> Result<AccountView> {
+    let account = store::accounts::get(db, id).await?.ok_or(Error::Unauthenticated)?;
+    Ok(AccountView {
+        id: account.id,
+        name: account.name,
+        email: account.email,
+        email_confirmed: account.email_confirmed,
+        time_zone: account.time_zone,
+        muted: account.muted,
+        keys: store::accounts::keys(db, id).await?,
+    })
+}
+
+pub async fn issue_token(db: &mut Db, rights: Token) -> Result<String> {
+    let token = secret()?;
+    store::accounts::add_token(db, &sha256(&token), &rights).await?;
+    Ok(token)
+}
+
+/// `games` are the account's running games, locked. Each records the change.
+pub async fn enrol_key(db: &mut Db, account: Uuid, key: &Key, games: &[Uuid]) -> Result<()> {
+    if store::accounts::add_key(db, account, &key.fingerprint(), &key.to_string()).await? {
+        enter_in_each(db, games, || EntryKind::KeyAdded { account, key: key.to_string() }).await?;
+    }
+    Ok(())
+}
+
+async fn retire_key(db: &mut Db, account: Uuid, fingerprint: &str, games: &[Uuid]) -> Result<()> {
+    let keys = store::accounts::keys(db, account).await?;
+    let Some(old) = keys.iter().find(|key| key.fingerprint == fingerprint) else {
+        return Err(Refusal::of("request", "retire", "this account has no such key").into());
+    };
+    if old.retired_at.is_some() {
+        return Ok(());
+    }
+    if keys.iter().filter(|key| key.retired_at.is_none()).count() == 1 {
+        return Err(Error::Conflict(
+            "last-key",
+            "That is the account's only key. Add another in the same request.".into(),
+        ));
+    }
+    store::accounts::retire_key(db, account, fingerprint).await?;
+    enter_in_each(db, games, || EntryKind::KeyRetired { account, key: old.key.clone() }).await
+}
+
+/// For entries that change nothing in a game's row.
+async fn enter_in_each(db: &mut Db, games: &[Uuid], kind: impl Fn() -> EntryKind) -> Result<()> {
+    for id in games {
+        let mut game = store::games::get(db, *id).await?.ok_or_else(super::access::no_such_game)?;
+        super::locked_game::enter(db, &mut game, now(), kind()).await?;
+    }
+    Ok(())
+}
+
+/// Reads a request's JSON body.
+pub fn request<T>(
+    body: &[u8],
+    read: impl FnOnce(&mut crate::input::Fields) -> Option<T>,
+) -> Result<T, Refusal> {
+    let document = Document::json("request", body)?;
+    document.finish(document.root().object(read))
+}
+
+pub fn key(node: Node) -> Option<Key> {
+    Key::parse(node.text()?).map_err(|cause| node.fault(cause)).ok()
+}
+
+pub fn email(node: Node) -> Option<String> {
+    Some(node.name()?.trim().to_owned())
+        .filter(|address| crate::input::is_address(address))
+        .or_else(|| node.refuse("expected one address, such as player@example.org"))
+}
+
+/// What someone has to say.
+pub fn words(node: Node) -> Option<String> {
+    const MOST: usize = 4000;
+    match node.text()?.trim() {
+        "" => node.refuse("say something"),
+        text if text.chars().count() > MOST => {
+            node.refuse(format!("this is over the limit of {MOST} characters"))
+        }
+        text => Some(text.lines().map(crate::input::printable).collect::<Vec<_>>().join("\n")),
+    }
+}

@@ -1,0 +1,245 @@
+//! Proposing something in mid-game, and agreeing to it, declining it or withdrawing it.
+
+use anyhow::Context;
+use serde::{Deserialize, Serialize};
+use strum::{EnumString, VariantNames};
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use super::flags::{self, Carrier, UnsettledFlag};
+use super::game_over;
+use crate::engine::Contest;
+use crate::hexgame::model::Agreement;
+use crate::hexgame::play::Battle;
+use crate::input::{Fields, Node};
+use crate::record::{EntryKind, Stance, head_after_agreement};
+use crate::service::access::Access;
+use crate::service::accounts::request;
+use crate::service::locked_game::Desk;
+use crate::service::{Caller, Error, Result, Service};
+use crate::store::{self, Db};
+
+/// What can be agreed in a game, as one player or the umpire sees it.
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct AgreementsView {
+    /// Whether the battle came from the game's own files. If not, it has no flags and no narrow view.
+    pub imported: bool,
+    /// Whether each side is shown only the enemies that it sees beyond doubt.
+    pub narrow_view: bool,
+    /// Whether a move went unread, so that findings are queries until a save shows the position or it is agreed.
+    #[serde(default)]
+    pub position_in_doubt: bool,
+    /// The bits on the caller's own units whose meaning is not known for sure.
+    pub flags: Vec<UnsettledFlag>,
+    pub proposals: Vec<OpenProposal>,
+    pub agreed: Vec<Agreement>,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct OpenProposal {
+    pub agreement: Agreement,
+    /// The side that proposes it. Absent for the umpire.
+    pub side: Option<String>,
+    /// What the caller may do about it.
+    pub may: Vec<AgreementVerb>,
+    /// For a flag: those of the caller's own units that are known to carry it.
+    pub units: Vec<Carrier>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(EnumString, VariantNames, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum AgreementVerb {
+    /// It counts as agreeing, if another party has proposed the same.
+    #[default]
+    Propose,
+    Agree,
+    Decline,
+    Withdraw,
+}
+
+#[derive(Clone, Copy, EnumString, VariantNames, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum AgreementSubject {
+    Flag,
+    FullView,
+    Position,
+}
+
+fn read(fields: &mut Fields) -> Option<(AgreementVerb, Agreement)> {
+    let verb = fields.optional("do").and_then(Node::word).unwrap_or_default();
+    let agreement = match fields.required("about").and_then(Node::word) {
+        Some(AgreementSubject::Flag) => {
+            let bit = fields.required("bit").and_then(|node| node.number(0..=31));
+            let means = fields.required("means").and_then(Node::word);
+            Agreement::Flag { bit: bit?, means: means? }
+        }
+        Some(AgreementSubject::FullView) => Agreement::FullView,
+        Some(AgreementSubject::Position) => Agreement::Position,
+        None => {
+            fields.skip_rest();
+            return None;
+        }
+    };
+    Some((verb, agreement))
+}
+
+/// As it follows "agreed that".
+pub fn agreement_in_words(agreement: Agreement) -> String {
+    match agreement {
+        Agreement::Flag { bit, means } => {
+            format!("a unit with flag {bit} is {}", flags::meaning_in_words(means))
+        }
+        Agreement::FullView => "both sides get the full view".into(),
+        Agreement::Position => "the units stand where the arbiter has them".into(),
+    }
+}
+
+fn conflict(reason: &str) -> Error {
+    Error::Conflict("agreement", reason.into())
+}
+
+impl Service {
+    pub async fn agreements(&self, caller: &Caller, id: Uuid) -> Result<AgreementsView> {
+        let mut db = self.pool.begin_with(store::SNAPSHOT).await?;
+        let access = Access::open(&mut db, caller, id).await?;
+        let side = access.party("read the agreements")?;
+        let contest = self.battle(&mut db, &access.game).await?;
+        let on_a_map = contest.as_ref().and_then(Contest::hex);
+        let battle = on_a_map.filter(|battle| battle.scenario.source.is_some());
+        let agreements = &access.game.affairs.agreements;
+        let open = |proposal: &Stance| {
+            let own = Stance { account: caller.account, side: side.clone(), agreement: proposal.agreement };
+            let may = if own.answers(proposal) {
+                vec![AgreementVerb::Agree, AgreementVerb::Decline]
+            } else {
+                own.repeats(proposal).then_some(AgreementVerb::Withdraw).into_iter().collect()
+            };
+            let units = match (proposal.agreement, battle) {
+                (Agreement::Flag { bit, .. }, Some(battle)) => flags::carriers(battle, access.reader, bit),
+                _ => Vec::new(),
+            };
+            OpenProposal { agreement: proposal.agreement, side: proposal.side.clone(), may, units }
+        };
+        Ok(AgreementsView {
+            imported: battle.is_some(),
+            narrow_view: battle.is_some_and(Battle::has_narrow_view) && !access.game.is_over(),
+            position_in_doubt: on_a_map.is_some_and(Battle::is_position_in_doubt) && !access.game.is_over(),
+            flags: battle.map(|battle| flags::unsettled(battle, access.reader)).unwrap_or_default(),
+            proposals: agreements.proposals.iter().map(open).collect(),
+            agreed: agreements.agreed.clone(),
+        })
+    }
+
+    /// Saying the same thing twice is the same as once.
+    pub async fn work_agreement(&self, caller: &Caller, id: Uuid, body: &[u8]) -> Result<AgreementsView> {
+        let mut desk = self.desk(caller, id).await?;
+        let side = desk.access.party("propose or agree to that")?;
+        let (verb, agreement) = request(body, read)?;
+        let stance = Stance { account: caller.account, side, agreement };
+        if !stance.has_a_say() {
+            return Err(Error::Forbidden("Only the two sides can agree to that.".into()));
+        }
+        if desk.access.game.is_over() {
+            return Err(game_over());
+        }
+        let agreements = &desk.access.game.affairs.agreements;
+        let is_awaited = agreements.awaits(&stance);
+        let is_own = agreements.has_proposed(&stance);
+        let is_agreed = agreements.agreed.contains(&agreement);
+        match verb {
+            AgreementVerb::Propose | AgreementVerb::Agree if is_awaited => {
+                self.reach(&mut desk, stance).await?
+            }
+            AgreementVerb::Propose | AgreementVerb::Agree if is_agreed => {}
+            AgreementVerb::Propose if is_own => {}
+            AgreementVerb::Propose => {
+                let contest = self.battle(&mut desk.db, &desk.access.game).await?;
+                check_worth_proposing(agreement, contest.as_ref().and_then(Contest::hex))?;
+                desk.enter(EntryKind::AgreementProposed(stance)).await?;
+            }
+            AgreementVerb::Decline if is_awaited => {
+                drop(desk.enter(EntryKind::AgreementDeclined(stance)).await?)
+            }
+            AgreementVerb::Withdraw if is_own => {
+                drop(desk.enter(EntryKind::AgreementWithdrawn(stance)).await?)
+            }
+            AgreementVerb::Agree | AgreementVerb::Decline if is_own => {
+                return Err(Error::Forbidden(
+                    "That proposal is your own, so another party must answer it.".into(),
+                ));
+            }
+            AgreementVerb::Agree | AgreementVerb::Decline => {
+                return Err(conflict("That is not what is now proposed. Read the proposals again."));
+            }
+            AgreementVerb::Withdraw => return Err(conflict("You have no such proposal open.")),
+        }
+        desk.commit().await?;
+        self.agreements(caller, id).await
+    }
+
+    async fn reach(&self, desk: &mut Desk, stance: Stance) -> Result<()> {
+        let game = &mut desk.access.game;
+        let mut contest = self.battle(&mut desk.db, game).await?.context("the game has no battle")?;
+        contest.hex_mut().context("the battle has no map")?.agree(stance.agreement);
+        desk.state = Some(contest.position()?);
+        game.head = head_after_agreement(&game.salt, &game.head, stance.agreement);
+        let head = game.head.clone();
+        desk.enter(EntryKind::AgreementReached { stance, head }).await?;
+        Ok(())
+    }
+
+    /// The battle as it stands, if it came from the game's own files.
+    pub(in crate::service) async fn imported_battle(
+        &self,
+        db: &mut Db,
+        access: &Access,
+    ) -> Result<Option<Contest>> {
+        let game = &access.game;
+        let start = self.start(db, game, game.rulebook_sha256.as_ref()).await?;
+        let hex = start.as_deref().and_then(Contest::hex);
+        if hex.is_some_and(|battle| battle.scenario.source.is_some()) {
+            self.battle(db, game).await
+        } else {
+            Ok(None)
+        }
+    }
+}
+
+/// The answer never depends on any unit, so a proposal cannot be used to scout.
+fn check_worth_proposing(agreement: Agreement, battle: Option<&Battle>) -> Result<()> {
+    if agreement == Agreement::Position {
+        return match battle.is_some_and(Battle::is_position_in_doubt) {
+            true => Ok(()),
+            false => Err(conflict("The position is not in doubt.")),
+        };
+    }
+    let imported = battle.filter(|battle| battle.scenario.source.is_some());
+    let battle =
+        imported.ok_or_else(|| conflict("That applies only to a battle imported from the game's files."))?;
+    match agreement {
+        Agreement::Flag { bit, means }
+            if battle.state.flags(&battle.scenario).0.get(&bit) == Some(&means) =>
+        {
+            Err(conflict("The flag already has that meaning."))
+        }
+        Agreement::FullView if !battle.has_narrow_view() => {
+            Err(conflict("This game already has the full view."))
+        }
+        _ => Ok(()),
+    }
+}
+
+impl Access {
+    /// `deed` is what the party did, such as "proposes".
+    pub fn tell_stance(&self, stance: &Stance, deed: &str) -> String {
+        let part = stance.side.as_deref().unwrap_or("umpire");
+        format!(
+            "{} ({part}) {deed} that {}.",
+            self.name_of_account(stance.account),
+            agreement_in_words(stance.agreement)
+        )
+    }
+}

@@ -1,0 +1,127 @@
+//! A game's entries in plain sentences, each as one reader may be told it.
+
+use chrono::{DateTime, Utc};
+use serde::Serialize;
+use uuid::Uuid;
+
+use crate::record::{Entry, EntryKind};
+use crate::service::access::Access;
+use crate::service::{Caller, Result, Service};
+use crate::store;
+
+#[derive(Serialize, utoipa::ToSchema)]
+pub struct Happened {
+    pub time: DateTime<Utc>,
+    /// The kind of entry, as in docs/record.md.
+    pub kind: &'static str,
+    pub text: String,
+    /// The move that it is about.
+    pub seq: Option<i32>,
+}
+
+impl Service {
+    pub async fn history(&self, caller: &Caller, id: Uuid) -> Result<Vec<Happened>> {
+        let mut db = self.pool.acquire().await?;
+        let access = Access::open(&mut db, caller, id).await?;
+        Ok(store::record::entries(&mut db, id).await?.iter().filter_map(|entry| access.tell(entry)).collect())
+    }
+}
+
+impl Access {
+    /// `None` if it is none of this reader's business.
+    pub fn tell(&self, entry: &Entry) -> Option<Happened> {
+        let (seat, person) =
+            (|number: &i32| self.name_of_seat(*number), |id: &Uuid| self.name_of_account(*id));
+        let is_twin =
+            |number: &i32| self.seats.iter().any(|seat| seat.number == *number && seat.twin_of.is_some());
+        let mut seq = None;
+        let text = match &entry.kind {
+            EntryKind::Created(_) => "The game was set up.".into(),
+            EntryKind::Turn(turn) => {
+                seq = Some(turn.seq());
+                let how = if turn.signature.is_none() { ", unsigned, by a plain reply" } else { "" };
+                let since = match self.game.affairs.moves.is_undone(turn.seq()) {
+                    true => " It has been superseded.",
+                    false if turn.hands_over() => "",
+                    false => " It is only a part, and his move goes on.",
+                };
+                format!("{} sent move {} for {}{how}.{since}", seat(&turn.seat), turn.seq(), turn.side)
+            }
+            EntryKind::Ended(ending) => format!("The game is over: {ending}."),
+            _ if self.check_belongs().is_err() => return None,
+            EntryKind::SeatAccepted { seat: number, .. } if is_twin(number) => {
+                format!(
+                    "{} signed in on a new device, with a link from the umpire or the operator.",
+                    seat(number)
+                )
+            }
+            EntryKind::SeatAccepted { seat: number, .. } => format!("{} joined.", seat(number)),
+            EntryKind::InvitationRetried { seat: number } => {
+                format!("The invitation of {} was used again.", seat(number))
+            }
+            EntryKind::LinkIssued { seat: number, account, .. } => {
+                format!("{} made a link for the seat of {}.", person(account), seat(number))
+            }
+            EntryKind::KeyAdded { account, .. } => format!("{} added a new device.", person(account)),
+            EntryKind::KeyRetired { account, .. } => format!("{} removed a device.", person(account)),
+            EntryKind::Publicity { seat: number, consent, .. } => {
+                format!("{} wants the game {consent}.", seat(number))
+            }
+            EntryKind::RulebookProposed { account, .. } => {
+                format!("{} proposed another rulebook.", person(account))
+            }
+            EntryKind::RulebookAgreed { side, .. } => {
+                format!("The {side} side agreed to the proposed rulebook.")
+            }
+            EntryKind::AgreementProposed(stance) => self.tell_stance(stance, "proposes"),
+            EntryKind::AgreementDeclined(stance) => self.tell_stance(stance, "declined the proposal"),
+            EntryKind::AgreementWithdrawn(stance) => self.tell_stance(stance, "withdrew the proposal"),
+            EntryKind::AgreementReached { stance, .. } => {
+                self.tell_stance(stance, "agreed") + " It holds from now on."
+            }
+            EntryKind::Clock { account, act, note, .. } => {
+                self.tell_clock(person(account), act) + &quoted(note.as_deref())
+            }
+            EntryKind::Reminded { side, stage, due } => self.tell_reminder(side, *stage, *due),
+            EntryKind::Step(step) => {
+                seq = Some(step.seq);
+                self.tell_step(step)?
+            }
+            EntryKind::UndoAsked { account, seq: first, reason, .. } => format!(
+                "{} asks to go back to before move {first}.{}",
+                person(account),
+                quoted(reason.as_deref())
+            ),
+            EntryKind::UndoDeclined { account, reason } => {
+                format!("{} says that the moves stand.{}", person(account), quoted(reason.as_deref()))
+            }
+            EntryKind::Undone(undo) => self.tell_undo(undo),
+            EntryKind::SeatReplaced { account, seat: number, name, reason, .. } => format!(
+                "{} replaced {} with {name}.{}",
+                person(account),
+                seat(number),
+                quoted(reason.as_deref())
+            ),
+            EntryKind::Result { account, side, result, is_settled, reason } => {
+                let verb = match (side, is_settled) {
+                    (None, _) => "ruled",
+                    (_, true) => "agreed",
+                    (_, false) => "proposes",
+                };
+                format!(
+                    "{} {verb} that the result is {result}.{}",
+                    person(account),
+                    quoted(reason.as_deref())
+                )
+            }
+            EntryKind::DiceRevealed { seed } => format!("The seed of the dice was {seed}."),
+            EntryKind::Loaded { .. } => "The game was loaded from another server's record.".into(),
+            EntryKind::RulebookChanged { .. } => "The rulebook changed.".into(),
+        };
+        Some(Happened { time: entry.time, kind: (&entry.kind).into(), text, seq })
+    }
+}
+
+pub fn quoted(words: Option<&str>) -> String {
+    words.map(|words| format!(" “{words}”")).unwrap_or_default()
+}

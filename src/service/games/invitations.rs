@@ -1,0 +1,259 @@
+//! Taking a seat.
+
+use chrono::TimeDelta;
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+
+use super::game_over;
+use crate::input::sha256;
+use crate::record::{EntryKind, GameTerms, Key, Publicity};
+use crate::service::access::no_such_game;
+use crate::service::accounts::{enrol_key, issue_token, key, request};
+use crate::service::locked_game::enter;
+use crate::service::{Caller, Error, Result, Service, now};
+use crate::store::accounts::Token;
+use crate::store::games::Game;
+use crate::store::seats::Seat;
+use crate::store::{self, Db};
+
+/// A retry is for a lost reply. After this, a kept invitation and a public key open nothing.
+const RETRY_WINDOW: TimeDelta = TimeDelta::hours(24);
+
+#[derive(Serialize, Deserialize, utoipa::ToSchema)]
+pub struct Accepted {
+    pub token: String,
+    pub game: Uuid,
+    /// Absent for the umpire's seat.
+    pub side: Option<String>,
+    /// The invited address, if the seat's reports are mailed to it.
+    pub mail_to: Option<String>,
+}
+
+/// What an invitation is to, for whoever holds it.
+pub struct Offer {
+    pub game: Uuid,
+    pub title: String,
+    pub name: String,
+    pub side: Option<String>,
+    /// Each seat's name and side.
+    pub people: Vec<(String, Option<String>)>,
+    /// The organiser's name, if he is the umpire.
+    pub umpire: Option<String>,
+    pub book: Option<std::sync::Arc<crate::rulebook::Rulebook>>,
+    pub email: Option<String>,
+    pub fog: bool,
+    pub terms: GameTerms,
+    pub is_new_device: bool,
+    pub taken_by: Option<Uuid>,
+}
+
+fn unknown() -> Error {
+    Error::NotFound("There is no such invitation, or it has lapsed. Check that all of it was copied.".into())
+}
+
+async fn invited(db: &mut Db, invitation: &str) -> Result<Seat> {
+    let seat = store::seats::invited_by(db, &sha256(invitation.trim())).await?;
+    seat.filter(|seat| seat.expires_at.is_none_or(|time| time > now())).ok_or_else(unknown)
+}
+
+impl Service {
+    pub(in crate::service) fn invitation_link(&self, invitation: &str) -> String {
+        self.link(&format!("/join/{invitation}"))
+    }
+
+    /// Looking uses nothing up, since mail scanners follow links too.
+    pub async fn offer(&self, invitation: &str) -> Result<Offer> {
+        let mut db = self.pool.acquire().await?;
+        let seat = invited(&mut db, invitation).await?;
+        let game = store::games::get(&mut db, seat.game_id).await?.ok_or_else(unknown)?;
+        let seats = store::seats::of_games(&mut db, &[game.id]).await?;
+        let organiser = store::accounts::get(&mut db, game.organiser_id).await?.unwrap_or_default();
+        let plays = seats.iter().any(|seat| seat.account_id == Some(organiser.id));
+        Ok(Offer {
+            book: match &game.rulebook_sha256 {
+                Some(hash) => Some(self.book(&mut db, game.id, hash).await?),
+                None => None,
+            },
+            people: seats
+                .into_iter()
+                .filter(|seat| seat.twin_of.is_none() && !seat.is_replaced)
+                .map(|seat| (seat.name, seat.side))
+                .collect(),
+            umpire: (game.organiser_umpires && !plays).then_some(organiser.name),
+            game: game.id,
+            title: game.title,
+            name: seat.name,
+            side: seat.side,
+            fog: game.fog,
+            email: seat.email,
+            terms: game.terms,
+            is_new_device: seat.twin_of.is_some(),
+            taken_by: seat.account_id,
+        })
+    }
+
+    pub async fn accept_invitation(&self, caller: &Caller, body: &[u8]) -> Result<Accepted> {
+        let (invitation, key, mail) = request(body, |fields| {
+            let (key, mail) = (
+                fields.required("key").and_then(key),
+                fields.optional("mail").and_then(crate::input::Node::name),
+            );
+            Some((fields.required("invitation")?.text()?.to_owned(), key?, mail))
+        })?;
+        self.join(caller, (&invitation, mail.as_deref()), &key, false).await
+    }
+
+    /// A browser's token lasts only as long as its key. The mail token shows that the invitation came by mail.
+    pub async fn join(
+        &self,
+        caller: &Caller,
+        (invitation, mail_token): (&str, Option<&str>),
+        key: &Key,
+        is_browser: bool,
+    ) -> Result<Accepted> {
+        let signed_in = caller.signed_in().ok().map(|_| caller.acting()).transpose()?;
+        let mut db = self.pool.begin().await?;
+        let id = invited(&mut db, invitation).await?.game_id;
+        let mut running = Vec::new();
+        if let Some(account) = signed_in {
+            store::accounts::lock(&mut db, account).await?;
+            running = store::games::lock_running(&mut db, account, Some(id)).await?;
+        }
+        let mut game = store::games::lock(&mut db, id).await?.ok_or_else(no_such_game)?;
+        let mut seat = invited(&mut db, invitation).await?;
+        let is_own_address =
+            seat.email.is_some() && (seat.email_vouched || mail_token == Some(&seat.mail_token));
+        if seat.account_id.is_none() {
+            if seat.replaces.is_some()
+                && store::seats::key_has_other_part(&mut db, &seat, &key.fingerprint()).await?
+            {
+                return Err(both_sides());
+            }
+            // Whoever confirmed the address before need not be whoever now takes the seat. But a player by
+            // plain replies depends on his mail, so it goes on, and he is told where to.
+            seat.email_confirmed = is_own_address || seat.email_confirmed && game.terms.plain_replies;
+            store::seats::save_mail(&mut db, &seat).await?;
+        }
+        let rights = |account_id, only_game| Token {
+            account_id,
+            only_game,
+            key_fingerprint: is_browser.then(|| key.fingerprint()),
+            ..Token::default()
+        };
+        let token = match (seat.account_id, signed_in) {
+            (Some(holder), Some(account))
+                if holder == account && seat.accepted_key == Some(key.fingerprint()) =>
+            {
+                caller.token.clone()
+            }
+            (Some(holder), _) => {
+                let is_established = retry(&mut db, &mut game, &mut seat, holder, key).await?;
+                issue_token(&mut db, rights(holder, is_established.then_some(id))).await?
+            }
+            (None, _)
+                if game.is_over()
+                    && seat.twin_of.is_none()
+                    && game.affairs.seat_of.values().all(|number| *number != seat.number) =>
+            {
+                return Err(game_over());
+            }
+            (None, Some(account)) => {
+                check_one_view(&mut db, &game, &seat, caller).await?;
+                enrol_key(&mut db, account, key, &running).await?;
+                seat.accepted_signed_in = true;
+                take(&mut db, &mut game, &mut seat, account, key.fingerprint()).await?;
+                caller.token.clone()
+            }
+            (None, None) => {
+                let account = store::accounts::create(&mut db, &seat.name, seat.email.as_deref()).await?;
+                // An account's address can sign in to it, so it needs the stronger proof.
+                if let Some(address) = seat.email.as_ref().filter(|_| is_own_address) {
+                    store::accounts::confirm_address(&mut db, account, address).await?;
+                }
+                enrol_key(&mut db, account, key, &[]).await?;
+                take(&mut db, &mut game, &mut seat, account, key.fingerprint()).await?;
+                issue_token(&mut db, rights(account, None)).await?
+            }
+        };
+        store::games::save_progress(&mut db, &game, None).await?;
+        let reached = crate::service::access::Access::for_mail(&mut db, id, Some(seat.number), None).await?;
+        db.commit().await?;
+        // An invitation is too weak a proof to be told an account's own address.
+        let mail_to =
+            reached.map(|(_, address)| address).filter(|address| seat.email.as_ref() == Some(address));
+        Ok(Accepted { token, game: id, side: seat.side, mail_to })
+    }
+}
+
+fn both_sides() -> Error {
+    Error::Conflict(
+        "both-sides",
+        "This account already has another part in the game, and would see both sides.".into(),
+    )
+}
+
+async fn check_one_view(db: &mut Db, game: &Game, seat: &Seat, caller: &Caller) -> Result<()> {
+    let seats = store::seats::of_games(db, &[game.id]).await?;
+    let own: Vec<_> = seats.iter().filter(|other| other.account_id == Some(caller.account)).collect();
+    let staff = store::tournaments::staff(db, game.tournament_id.unwrap_or_default()).await?;
+    let is_official = game.organiser_umpires
+        && (game.organiser_id == caller.account || staff.iter().any(|(id, ..)| *id == caller.account));
+    let umpires_now = crate::service::access::Access::open(db, caller, game.id)
+        .await
+        .is_ok_and(|access| access.reader == crate::ruling::Reader::Umpire);
+    // Before the first move there is only the scenario to have seen.
+    let has_umpired = (is_official && own.is_empty() && seat.twin_of.or(seat.replaces).is_some())
+        || (umpires_now && game.seq > 0);
+    if (has_umpired && seat.side.is_some()) || own.iter().any(|other| other.side != seat.side) {
+        Err(both_sides())
+    } else {
+        Ok(())
+    }
+}
+
+pub async fn take(
+    db: &mut Db,
+    game: &mut Game,
+    seat: &mut Seat,
+    account: Uuid,
+    fingerprint: String,
+) -> Result<()> {
+    let time = now();
+    (seat.account_id, seat.accepted_at, seat.accepted_key) = (Some(account), Some(time), Some(fingerprint));
+    store::seats::save_acceptance(db, seat).await?;
+    store::tournaments::meet_entrant(db, game.tournament_id, seat).await?;
+    let keys = store::accounts::keys(db, account)
+        .await?
+        .into_iter()
+        .filter(|key| key.retired_at.is_none())
+        .map(|key| key.key);
+    let entry = EntryKind::SeatAccepted {
+        seat: seat.number,
+        account,
+        signed_in: seat.accepted_signed_in,
+        keys: keys.collect(),
+    };
+    enter(db, game, time, entry).await?;
+    let consent = game.terms.publicity;
+    let is_news =
+        |side: &String| consent != Publicity::default() && !game.affairs.consents.contains_key(side);
+    if let Some(side) = seat.side.clone().filter(is_news) {
+        enter(db, game, time, EntryKind::Publicity { side, seat: seat.number, consent }).await?;
+    }
+    Ok(())
+}
+
+/// An invitation and a public key are a weak proof, so they never open an account that is in use.
+/// Returns whether this one is.
+async fn retry(db: &mut Db, game: &mut Game, seat: &mut Seat, holder: Uuid, key: &Key) -> Result<bool> {
+    let keys = store::accounts::keys(db, holder).await?;
+    let in_use = keys.iter().any(|own| own.fingerprint == key.fingerprint() && own.retired_at.is_none());
+    let recent = seat.accepted_at.is_some_and(|time| now() - time <= RETRY_WINDOW);
+    if seat.accepted_key != Some(key.fingerprint()) || !in_use || !recent {
+        return Err(Error::Conflict("invitation-used", "This invitation has already been used.".into()));
+    }
+    seat.retries += 1;
+    store::seats::save_acceptance(db, seat).await?;
+    enter(db, game, now(), EntryKind::InvitationRetried { seat: seat.number }).await?;
+    Ok(seat.accepted_signed_in || store::accounts::has_used_a_token(db, holder).await?)
+}

@@ -1,0 +1,288 @@
+//! A game's standing, and conceding it.
+
+pub mod agreements;
+pub mod changes;
+pub mod create;
+pub mod engine_cache;
+pub mod flags;
+pub mod history;
+pub mod invitations;
+pub mod rulebooks;
+pub mod seats;
+pub mod upgrade;
+
+use std::collections::BTreeMap;
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use super::access::{Access, Standing};
+use super::accounts::request;
+use super::locked_game::enter;
+use super::{Caller, Error, Result, Service};
+use crate::hexgame::model::Agreement;
+use crate::moves::MoveLog;
+use crate::record::{Ending, EntryKind, GameResult, GameTerms, Publicity};
+use crate::ruling::{Reader, ToPlay};
+use crate::store::games::Game;
+use crate::store::seats::Seat;
+use crate::store::{self, Db};
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct GameView {
+    pub id: Uuid,
+    pub title: String,
+    /// Absent in a game that is custody only.
+    pub rulebook: Option<String>,
+    /// Whether another book awaits agreement.
+    pub rulebook_proposed: bool,
+    pub sides: Vec<String>,
+    pub fog: bool,
+    #[serde(default)]
+    pub terms: GameTerms,
+    pub head: String,
+    /// How many files have been accepted.
+    pub seq: i32,
+    /// Absent once the game is over.
+    pub to_play: Option<ToPlay>,
+    pub ending: Option<Ending>,
+    pub created_at: DateTime<Utc>,
+    /// When the last file was accepted, or the game began or ended.
+    pub moved_at: DateTime<Utc>,
+    pub role: Standing,
+    /// The caller's side, if he plays.
+    pub side: Option<String>,
+    pub seats: Vec<SeatView>,
+    /// What both sides let viewers see.
+    #[serde(default)]
+    pub publicity: Publicity,
+    /// What each side has consented to.
+    #[serde(default)]
+    pub consents: BTreeMap<String, Publicity>,
+    /// The last move after which the caller may see the map's units.
+    #[serde(default)]
+    pub shown_seq: Option<i32>,
+    /// Absent once the game is over, and for viewers.
+    #[serde(default)]
+    pub clock: Option<super::ClockView>,
+    #[serde(default)]
+    pub result: Option<GameResult>,
+    #[serde(default)]
+    pub tournament: Option<Uuid>,
+    /// Whether the caller may replace a player or rule a result.
+    #[serde(default)]
+    pub directs: bool,
+    /// The moves that have been undone.
+    #[serde(default)]
+    pub superseded: Vec<i32>,
+    /// The parts after which their sender went on. A move is all the parts from one hand-over to the next.
+    #[serde(default)]
+    pub kept: Vec<i32>,
+    #[serde(default)]
+    pub requests: Requests,
+}
+
+/// What waits for an answer. Viewers are not told.
+#[derive(Default, Serialize, Deserialize, ToSchema)]
+pub struct Requests {
+    pub undo: Option<UndoRequest>,
+    pub result: Option<ResultRequest>,
+    /// What is proposed. `GET /games/{id}/agreements` says by whom.
+    #[serde(default)]
+    pub agreements: Vec<Agreement>,
+    /// The moves with a finding in dispute.
+    pub disputed: Vec<i32>,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct UndoRequest {
+    pub side: String,
+    pub seq: i32,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct ResultRequest {
+    pub side: String,
+    pub result: GameResult,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct SeatView {
+    pub number: i32,
+    /// Absent for the umpire's seat.
+    pub side: Option<String>,
+    pub name: String,
+    pub accepted: Option<Acceptance>,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct Acceptance {
+    pub at: DateTime<Utc>,
+    pub account: Uuid,
+    /// Whether an existing account took the seat, rather than the invitation making one.
+    pub signed_in: bool,
+    pub by_organiser: bool,
+    /// Only the fingerprint: with the key itself, whoever kept the invitation could use it again.
+    pub key_fingerprint: String,
+    /// How often the invitation has been used again.
+    pub retries: i32,
+}
+
+impl GameView {
+    pub fn moves(&self) -> MoveLog {
+        MoveLog::new(self.seq, &self.kept, &self.superseded)
+    }
+
+    pub(in crate::service) fn of(access: Access) -> Result<Self> {
+        let (clock, affairs) = (access.clock(), &access.game.affairs);
+        let requests = access.check_belongs().map_or_else(
+            |_| Requests::default(),
+            |()| Requests {
+                undo: affairs.wants_undo.clone().map(|(side, seq)| UndoRequest { side, seq }),
+                result: affairs.wants_result.clone().map(|(side, result)| ResultRequest { side, result }),
+                agreements: affairs.agreements.proposals.iter().map(|open| open.agreement).collect(),
+                disputed: affairs
+                    .disputes
+                    .iter()
+                    .filter(|dispute| dispute.status.is_disputed())
+                    .map(|dispute| dispute.seq)
+                    .collect(),
+            },
+        );
+        let shown_seq =
+            if access.reader == Reader::Public { access.shown_to_viewers() } else { Some(access.game.seq) };
+        let (role, game) = (access.standing(), access.game);
+        let accepted = |seat: &Seat| {
+            Some(Acceptance {
+                at: seat.accepted_at?,
+                account: seat.account_id?,
+                signed_in: seat.accepted_signed_in,
+                by_organiser: seat.account_id == Some(game.organiser_id),
+                key_fingerprint: seat.accepted_key.clone()?,
+                retries: seat.retries,
+            })
+        };
+        let seat = |seat: Seat| SeatView {
+            accepted: accepted(&seat).filter(|_| role != Standing::Viewer),
+            number: seat.number,
+            side: seat.side,
+            name: seat.name,
+        };
+        Ok(Self {
+            seats: access
+                .seats
+                .into_iter()
+                .filter(|seat| seat.twin_of.is_none() && !seat.is_replaced)
+                .map(seat)
+                .collect(),
+            publicity: game.affairs.publicity(),
+            consents: if role == Standing::Viewer { BTreeMap::new() } else { game.affairs.consents.clone() },
+            shown_seq,
+            clock,
+            requests,
+            result: game.affairs.result.clone(),
+            tournament: game.tournament_id,
+            directs: access.directs,
+            superseded: game.affairs.moves.undone(),
+            kept: game.affairs.moves.kept(),
+            sides: game.sides().into(),
+            to_play: to_play(&game)?,
+            terms: game.terms.clone(),
+            ending: game.ending.as_deref().map(serde_json::from_str).transpose()?,
+            rulebook_proposed: game.proposal.is_some() && game.ending.is_none(),
+            id: game.id,
+            title: game.title,
+            rulebook: game.rulebook,
+            fog: game.fog,
+            head: game.head,
+            seq: game.seq,
+            created_at: game.created_at,
+            moved_at: game.moved_at,
+            role,
+            side: access.seat.and_then(|seat| seat.side),
+        })
+    }
+}
+
+impl Service {
+    pub async fn game(&self, caller: &Caller, id: Uuid) -> Result<GameView> {
+        GameView::of(Access::open(&mut *self.pool.acquire().await?, caller, id).await?)
+    }
+
+    pub async fn games(&self, caller: &Caller) -> Result<Vec<GameView>> {
+        let mut db = self.pool.acquire().await?;
+        let games = store::games::of_account(&mut db, caller.signed_in()?).await?;
+        open_all(&mut db, caller, games).await?.into_iter().map(GameView::of).collect()
+    }
+
+    /// `page` counts from 0.
+    pub async fn public_games(&self, page: u16) -> Result<Vec<GameView>> {
+        let mut db = self.pool.acquire().await?;
+        let games =
+            store::games::public(&mut db, i64::from(page) * Self::PAGE as i64, Self::PAGE as i64).await?;
+        open_all(&mut db, &Caller::stranger(), games).await?.into_iter().map(GameView::of).collect()
+    }
+
+    pub const PAGE: usize = 50;
+
+    pub async fn set_publicity(&self, caller: &Caller, id: Uuid, body: &[u8]) -> Result<GameView> {
+        let mut desk = self.desk(caller, id).await?;
+        let (side, seat) = desk.access.player("say what viewers see")?;
+        let consent = request(body, Publicity::read)?;
+        if desk.access.game.affairs.consents.get(&side).copied().unwrap_or_default() != consent {
+            desk.enter(EntryKind::Publicity { side, seat, consent }).await?;
+        }
+        GameView::of(desk.commit().await?)
+    }
+
+    /// Conceding twice is the same as once.
+    pub async fn concede(&self, caller: &Caller, id: Uuid) -> Result<GameView> {
+        let mut desk = self.desk(caller, id).await?;
+        let ((side, seat), game) = (desk.access.player("concede")?, &mut desk.access.game);
+        match game.ending.as_deref().map(serde_json::from_str).transpose()? {
+            Some(Ending::Concession { side: conceded, .. }) if conceded == side => {}
+            Some(_) => return Err(game_over()),
+            None => {
+                game.moved_at = desk.now;
+                end(&mut desk.db, game, Ending::Concession { side, seat }).await?;
+            }
+        }
+        GameView::of(desk.commit().await?)
+    }
+}
+
+/// Those of `games` that the caller may see.
+pub async fn open_all(db: &mut Db, caller: &Caller, games: Vec<Game>) -> Result<Vec<Access>> {
+    let account = store::accounts::get(db, caller.account).await?.unwrap_or_default();
+    let seats = store::seats::of_games(db, &games.iter().map(|game| game.id).collect::<Vec<_>>()).await?;
+    let access = |game: Game| {
+        let first = seats.partition_point(|seat| seat.game_id < game.id);
+        let seats = seats[first..].iter().take_while(|seat| seat.game_id == game.id).cloned().collect();
+        Access::of(caller, &account, game, seats)
+    };
+    Ok(games.into_iter().filter_map(access).collect())
+}
+
+pub fn to_play(game: &Game) -> Result<Option<ToPlay>> {
+    Ok(game.to_play.as_deref().map(serde_json::from_str).transpose()?)
+}
+
+pub fn not_your_move(to_play: &ToPlay) -> Error {
+    Error::Conflict("not-your-move", format!("It is not your move. Now: {to_play}."))
+}
+
+pub fn game_over() -> Error {
+    Error::Conflict("game-over", "The game is over.".into())
+}
+
+/// The caller saves the game.
+pub async fn end(db: &mut Db, game: &mut Game, ending: Ending) -> Result<()> {
+    (game.to_play, game.ending) = (None, Some(serde_json::to_string(&ending)?));
+    enter(db, game, game.moved_at, EntryKind::Ended(ending)).await?;
+    if let Some(seed) = game.dice_seed.clone() {
+        enter(db, game, game.moved_at, EntryKind::DiceRevealed { seed }).await?;
+    }
+    Ok(())
+}

@@ -1,0 +1,129 @@
+//! Substitutes, and files that teammates pass among themselves.
+
+use uuid::Uuid;
+
+use super::game_over;
+use crate::input::{Refusal, sha256};
+use crate::moves::MoveFile;
+use crate::record::{EntryKind, MOST_FILES};
+use crate::service::access::Access;
+use crate::service::accounts::{email, request, words};
+use crate::service::mail::notices;
+use crate::service::turns::files::plain;
+use crate::service::{Caller, Error, Invitation, Result, Service, Upload, now, secret};
+use crate::store;
+use crate::store::drafts::Draft;
+use crate::store::seats::Seat;
+
+impl Service {
+    pub async fn replace(&self, caller: &Caller, id: Uuid, number: i32, body: &[u8]) -> Result<Invitation> {
+        let mut desk = self.desk(caller, id).await?;
+        // One who plays could put himself in his opponent's seat under another name.
+        if !desk.access.directs {
+            return Err(Error::Forbidden(
+                "Only an umpire or organiser who does not play in the game replaces a player.".into(),
+            ));
+        }
+        let (email, reason, name) = request(body, |fields| {
+            Some((
+                fields.optional("email").and_then(email),
+                fields.optional("reason").and_then(words),
+                fields.required("name")?.name()?,
+            ))
+        })?;
+        let seats = &desk.access.seats;
+        let old =
+            seats.iter().find(|seat| seat.number == number && seat.twin_of.is_none() && !seat.is_replaced);
+        let (old, side) = old
+            .and_then(|old| Some((old, old.side.clone()?)))
+            .ok_or(Error::NotFound("No player has that seat.".into()))?;
+        let is_same_address = |seat: &Seat| {
+            seat.email.as_ref().zip(email.as_ref()).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b))
+        };
+        if desk.access.game.is_over() {
+            return Err(game_over());
+        } else if seats.iter().any(|seat| seat.side != old.side && is_same_address(seat)) {
+            return Err(Error::Conflict(
+                "both-sides",
+                "That address has had another part in this game, and would see both sides.".into(),
+            ));
+        }
+        let (invitation, substitute) = (secret()?, seats.len() as i32 + 1);
+        let seat = Seat {
+            game_id: id,
+            number: substitute,
+            side: Some(side.clone()),
+            name: name.clone(),
+            email,
+            invitation_sha256: sha256(&invitation),
+            replaces: Some(number),
+            entrant: old.entrant,
+            ..Seat::default()
+        };
+        if let Some((access, address)) = Access::for_mail(&mut desk.db, id, Some(number), None).await? {
+            let told = crate::mail::Part::Text(format!(
+                "You have been replaced in this game by {name}.{}",
+                super::history::quoted(reason.as_deref())
+            ));
+            notices::post(&mut desk.db, None, &notices::about(&access.game, &address, None, vec![told]))
+                .await?;
+        }
+        store::seats::close(&mut desk.db, id, number).await?;
+        let seat = store::seats::create(&mut desk.db, &seat).await?;
+        notices::invite(&mut desk.db, &desk.access.game, &seat, &invitation).await?;
+        desk.enter(EntryKind::SeatReplaced {
+            account: caller.account,
+            seat: number,
+            substitute,
+            name: name.clone(),
+            side,
+            reason,
+        })
+        .await?;
+        if desk.access.game.affairs.timing.holder == seat.side {
+            desk.access.game.moved_at = desk.now;
+        }
+        desk.commit().await?;
+        Ok(Invitation { side: seat.side, name, link: self.invitation_link(&invitation), invitation })
+    }
+
+    /// Adds any `uploads` to the side's unfinished files, and lists them.
+    pub async fn drafts(
+        &self,
+        caller: &Caller,
+        id: Uuid,
+        uploads: Option<Vec<Upload>>,
+    ) -> Result<Vec<Draft>> {
+        let mut db = self.pool.begin().await?;
+        let (side, seat) = Access::open(&mut db, caller, id).await?.player("share unfinished files")?;
+        if let Some(uploads) = uploads {
+            caller.acting()?;
+            if !(1..=MOST_FILES).contains(&uploads.len())
+                || uploads.iter().any(|upload| upload.bytes.is_empty())
+            {
+                return Err(Refusal::of(
+                    "request",
+                    "file",
+                    format!("send from 1 to {MOST_FILES} files, none of them empty"),
+                )
+                .into());
+            }
+            for file in uploads.into_iter().map(MoveFile::from) {
+                store::drafts::add(&mut db, id, (&side, seat), (&file.name, &file.bytes), now()).await?;
+            }
+        }
+        let drafts = store::drafts::of_side(&mut db, id, &side).await?;
+        db.commit().await?;
+        Ok(drafts)
+    }
+
+    /// With a name that is safe in a header.
+    pub async fn draft(&self, caller: &Caller, id: Uuid, draft: i64) -> Result<(String, Vec<u8>)> {
+        let mut db = self.pool.acquire().await?;
+        let (side, _) = Access::open(&mut db, caller, id).await?.player("share unfinished files")?;
+        let (name, bytes) = store::drafts::get(&mut db, id, &side, draft)
+            .await?
+            .ok_or(Error::NotFound("Your side has no such file.".into()))?;
+        Ok((name.split('.').map(plain).collect::<Vec<_>>().join("."), bytes))
+    }
+}

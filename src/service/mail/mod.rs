@@ -1,0 +1,6 @@
+//! Letters and webhooks out, and turns in by mail.
+
+pub mod deliver;
+pub mod inbound;
+pub mod notices;
+pub mod webhooks;

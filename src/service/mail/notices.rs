@@ -1,0 +1,206 @@
+//! Who is told of an entry, and what his letter says. It is built from his own view.
+
+use crate::hexgame::model::Agreement;
+use crate::mail::{Letter, Part, instant};
+use crate::record::disputes::Verb;
+use crate::record::timing::{ClockAct, Reminder};
+use crate::record::{Entry, EntryKind, Judging, Turn, Undoer};
+use crate::ruling::{Evidence, Reader, Report};
+use crate::service::access::Access;
+use crate::service::accounts::addresses::Topic;
+use crate::service::{Result, Service, now};
+use crate::store::games::Game;
+use crate::store::outbox::Audience;
+use crate::store::seats::Seat;
+use crate::store::{self, Db};
+
+/// Past this, a letter takes in no more of a move's earlier parts, because mail servers refuse large messages.
+const MAX_BYTES_WITH_EARLY_PARTS: usize = 4 << 20;
+
+pub fn audience<'a>(game: &Game, kind: &'a EntryKind) -> Option<Audience<'a>> {
+    let (topic, is_announced) = match kind {
+        EntryKind::Turn(turn) => (Topic::Moves, turn.hands_over()),
+        EntryKind::Reminded { .. } => (Topic::Clocks, true),
+        EntryKind::Clock { .. } => (Topic::Clocks, false),
+        EntryKind::Ended(_) => (Topic::Game, true),
+        EntryKind::Step(_)
+        | EntryKind::UndoAsked { .. }
+        | EntryKind::UndoDeclined { .. }
+        | EntryKind::Undone(_) => (Topic::Rulings, false),
+        EntryKind::Created(_)
+        | EntryKind::DiceRevealed { .. }
+        | EntryKind::RulebookAgreed { .. }
+        | EntryKind::KeyRetired { .. } => {
+            return None;
+        }
+        _ => (Topic::Game, false),
+    };
+    let needs_umpire = match kind {
+        EntryKind::Clock { act, .. } => matches!(act, ClockAct::Claim(_)),
+        EntryKind::Step(step) => matches!(step.verb, Verb::CallUmpire | Verb::Raise),
+        EntryKind::UndoDeclined { .. } => true,
+        EntryKind::AgreementProposed(stance) => stance.agreement != Agreement::FullView,
+        EntryKind::UndoAsked { .. } => game.terms.undo == Undoer::Umpire,
+        _ => false,
+    };
+    Some(Audience {
+        topic: topic.into(),
+        sender: if let EntryKind::Turn(turn) = kind { Some(&turn.side) } else { None },
+        also: (needs_umpire && game.organiser_umpires).then_some(game.organiser_id),
+        tournament: game.tournament_id.filter(|_| needs_umpire),
+        organiser: is_announced.then_some(game.organiser_id),
+    })
+}
+
+/// Every letter of a game has one subject, because webmail threads by it.
+pub fn about(game: &Game, to: &str, seat: Option<&Seat>, parts: Vec<Part>) -> Letter {
+    Letter {
+        to: to.into(),
+        subject: format!("{} [{:.8}]", game.title, game.id.to_string()),
+        thread: Some(game.id),
+        mail_token: seat.map(|seat| seat.mail_token.clone()),
+        after_move: game.terms.plain_replies.then(|| game.last_standing()),
+        parts,
+        files: Vec::new(),
+    }
+}
+
+pub async fn post(db: &mut Db, seat: Option<&Seat>, letter: &Letter) -> Result<()> {
+    Ok(store::outbox::add_letter(
+        db,
+        seat.map(|seat| (seat.game_id, seat.number)),
+        &serde_json::to_string(letter)?,
+        now(),
+    )
+    .await?)
+}
+
+/// The only letter that an address gets before it is confirmed.
+pub async fn invite(db: &mut Db, game: &Game, seat: &Seat, invitation: &str) -> Result<()> {
+    let Some(address) = &seat.email else { return Ok(()) };
+    let part = seat.side.as_ref().map_or("umpire".into(), |side| format!("play {side} in"));
+    let mut parts = vec![
+        Part::Text(format!(
+            "{}, you are invited to {part} \"{}\". A neutral arbiter keeps the game, and sends each side its own report.",
+            seat.name, game.title
+        )),
+        Part::Link("Read the terms and join".into(), format!("/join/{invitation}?mail={}", seat.mail_token)),
+    ];
+    parts.extend(game.terms.way_of_playing(Judging::of(game.rulebook.as_ref())).map(Part::Text));
+    parts.extend(game.terms.clock.map(|clock| Part::Text(format!("The clock has started: {clock}."))));
+    if game.terms.plain_replies && seat.side.is_some() {
+        parts.push(Part::Text("Or play by mail alone: reply to this message. That confirms your address, and each move then comes to you by mail.".into()));
+    }
+    parts.extend(
+        (!seat.email_confirmed)
+            .then(|| Part::Text("If you do nothing, you will get no more mail about it.".into())),
+    );
+    post(db, Some(seat), &about(game, address, Some(seat), parts)).await
+}
+
+impl Service {
+    /// `None` if this reader has nothing to be told.
+    pub(in crate::service) async fn notice(
+        &self,
+        db: &mut Db,
+        access: &Access,
+        to: &str,
+        entry: &Entry,
+    ) -> Result<Option<Letter>> {
+        let (game, zone) = (&access.game, access.zone.as_deref());
+        let is_news = match &entry.kind {
+            EntryKind::SeatAccepted { seat, .. } => {
+                access.seats.iter().any(|other| other.number == *seat && other.twin_of.is_some())
+            }
+            EntryKind::Reminded { side, stage, .. } => access.is_side(side) || *stage == Reminder::Late,
+            // The others get the whole move in one letter, when it is handed over.
+            EntryKind::Turn(turn) => turn.hands_over() || access.is_side(&turn.side),
+            EntryKind::Publicity { consent, .. } => *consent != game.terms.publicity || game.seq > 0,
+            _ => true,
+        };
+        let Some(happened) = access.tell(entry).filter(|_| is_news) else { return Ok(None) };
+        let is_current = match &entry.kind {
+            EntryKind::Turn(turn) => turn.seq() == game.last_standing(),
+            // The head has moved, and whoever seals a turn needs the new one.
+            EntryKind::AgreementReached { head, .. } => *head == game.head,
+            kind => matches!(kind, EntryKind::Created(_) | EntryKind::Reminded { .. } | EntryKind::Undone(_)),
+        };
+        let has_move =
+            is_current && game.affairs.timing.holder.as_deref().is_some_and(|side| access.is_side(side));
+        let due = game.affairs.timing.due().map(|due| format!(" It is due by {}.", instant(due, zone)));
+        let opening =
+            if has_move { format!("It is your move.{} ", due.unwrap_or_default()) } else { String::new() };
+        let mut letter = about(game, to, access.seat.as_ref(), vec![Part::Text(opening + &happened.text)]);
+        let is_by_saves = game.terms.is_by_saves();
+        let mut is_typed = game.seq == 0 && !is_by_saves;
+        if let EntryKind::Turn(turn) = &entry.kind {
+            if !is_current {
+                letter.after_move = letter.after_move.and(Some(turn.seq()));
+            }
+            is_typed = turn.evidence == Evidence::Actions;
+            // The other side is never sent a move that was withdrawn first.
+            if !game.affairs.moves.is_undone(turn.seq()) || access.is_side(&turn.side) {
+                enclose_move(db, access, turn, &mut letter).await?;
+            }
+        }
+        let page = happened.seq.filter(|_| !has_move).map(|seq| format!("/moves/{seq}")).unwrap_or_default();
+        letter.parts.insert(1, Part::Link("Open the game".into(), format!("/games/{}{page}", game.id)));
+        if has_move {
+            letter.parts.push(Part::Text(format!(
+                "To seal your move with no connection, add: --previous {}",
+                game.head
+            )));
+        }
+        if has_move && game.terms.plain_replies {
+            let how = match game.rulebook {
+                _ if is_by_saves => "your .bte attached",
+                Some(_) => "your file attached, or with your orders written above this text",
+                None => "your file attached",
+            };
+            let advice = format!(
+                "To play, reply with {how}. Of your text, only a paragraph that starts \"Note:\" goes to your opponent."
+            );
+            letter.parts.insert(1, Part::Text(advice));
+            // The list is of the side to move, and a turn may have come in since `game` was read.
+            if is_typed
+                && let Some(battle) = self.battle(db, game).await?
+                && battle.to_play().is_some_and(|next| access.is_side(&next.side))
+            {
+                letter.parts.push(Part::Verbatim(battle.unit_list()));
+            }
+        }
+        Ok(Some(letter))
+    }
+}
+
+/// Adds the notes, files and report of the move as far as part `last`.
+async fn enclose_move(db: &mut Db, access: &Access, last: &Turn, letter: &mut Letter) -> Result<()> {
+    let id = access.game.id;
+    let mut parts = access.parts_with(db, last.seq()).await?;
+    parts.retain(|part| part.seq() <= last.seq());
+    for part in parts.iter().filter(|_| access.reader != Reader::Public) {
+        let note =
+            part.note.as_ref().map(|note| format!("{} wrote:\n{note}", access.name_of_seat(part.seat)));
+        letter.parts.extend(note.map(Part::Verbatim));
+    }
+    let moves_next = last.next.as_deref().map_or(!access.is_side(&last.side), |side| access.is_side(side));
+    let mut bytes_enclosed = 0;
+    for part in parts.iter().rev().filter(|_| moves_next) {
+        let is_early = part.seq() < last.seq();
+        if is_early && bytes_enclosed > MAX_BYTES_WITH_EARLY_PARTS {
+            letter
+                .parts
+                .push(Part::Text("The files of this move's earlier parts are on the game's page.".into()));
+            break;
+        }
+        for (file, name) in access.files(part).filter(|(file, _)| file.role.is_forwarded()) {
+            let bytes = store::record::blob(db, id, &file.sha256).await?;
+            bytes_enclosed += bytes.len();
+            // The last part keeps the name that the player's game expects.
+            letter.files.push((if is_early { format!("part-{}-{name}", part.seq()) } else { name }, bytes));
+        }
+    }
+    let report = Report::joined(access.reports(db, &parts, access.reader).await?);
+    letter.parts.extend(report.map(|report| Part::Report(report.into(), format!("/games/{id}/rules"))));
+    Ok(())
+}

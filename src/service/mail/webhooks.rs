@@ -1,0 +1,226 @@
+//! Webhooks. They say only that a move came, is due or ended the game: no unit, finding or note.
+
+use std::net::{IpAddr, SocketAddr};
+use std::time::Duration;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use hmac::{Hmac, KeyInit, Mac};
+use reqwest::Url;
+use serde_json::json;
+use uuid::Uuid;
+
+use crate::input::Node;
+use crate::mail::Failure;
+use crate::ruling::Reader;
+use crate::service::access::Access;
+use crate::service::accounts::request;
+use crate::service::{Caller, Error, Result, Service, now, random};
+use crate::store::outbox::Item;
+use crate::store::webhooks::Webhook;
+use crate::store::{self, Db};
+
+const MOST: usize = 10;
+const PATIENCE: Duration = Duration::from_secs(10);
+const SECRET_PREFIX: &str = "whsec_";
+const PRIVATE: &str = "this address is not on the public internet, and the operator has not allowed those";
+
+#[derive(strum::Display, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "snake_case")]
+enum Form {
+    Json,
+    Discord,
+    Slack,
+}
+
+fn is_public(address: IpAddr) -> bool {
+    match address.to_canonical() {
+        IpAddr::V4(address) => !matches!(
+            address.octets(),
+            [0 | 10 | 127 | 224.., ..]
+                | [100, 64..=127, ..]
+                | [169, 254, ..]
+                | [172, 16..=31, ..]
+                | [192, 168, ..]
+                | [192, 0, 0 | 2, _]
+                | [192, 88, 99, _]
+                | [198, 18 | 19, ..]
+                | [198, 51, 100, _]
+                | [203, 0, 113, _]
+        ),
+        // Global unicast, less the tunnels that can wrap a private IPv4 address, and documentation.
+        IpAddr::V6(address) => match address.segments() {
+            [0x2001, 0..=0x1ff | 0xdb8, ..] | [0x2002, ..] => false,
+            [first, ..] => (0x2000..0x3fff).contains(&first),
+        },
+    }
+}
+
+impl Service {
+    pub async fn webhooks(&self, caller: &Caller) -> Result<Vec<Webhook>> {
+        Ok(store::webhooks::of_account(&mut *self.pool.acquire().await?, caller.acting()?).await?)
+    }
+
+    /// Adds one, removes one, or both.
+    pub async fn change_webhooks(&self, caller: &Caller, body: &[u8]) -> Result<Vec<Webhook>> {
+        let (account, mut db) = (caller.acting()?, self.pool.begin().await?);
+        let (url, form, remove) = request(body, |fields| {
+            let remove = fields.optional("remove").and_then(|node| {
+                node.text()?.parse::<Uuid>().ok().or_else(|| node.refuse("expected a webhook's id"))
+            });
+            Some((
+                fields.optional("url").and_then(|node| self.webhook_url(node)),
+                fields.optional("form").and_then(Node::word::<Form>),
+                remove,
+            ))
+        })?;
+        store::accounts::lock(&mut db, account).await?;
+        if let Some(id) = remove {
+            store::webhooks::remove(&mut db, account, id).await?;
+        }
+        if let Some(url) = url {
+            let form = form.unwrap_or(match url.host_str() {
+                Some("discord.com" | "discordapp.com") => Form::Discord,
+                Some("hooks.slack.com") => Form::Slack,
+                _ => Form::Json,
+            });
+            let secret = format!("{SECRET_PREFIX}{}", BASE64_STANDARD.encode(random()?));
+            store::webhooks::add(
+                &mut db,
+                account,
+                &Webhook { id: Uuid::new_v4(), url: url.into(), form: form.to_string(), secret },
+            )
+            .await?;
+        }
+        let hooks = store::webhooks::of_account(&mut db, account).await?;
+        if hooks.len() > MOST {
+            return Err(Error::Conflict("too-many", format!("An account may have {MOST} webhooks.")));
+        }
+        db.commit().await?;
+        Ok(hooks)
+    }
+
+    fn webhook_url(&self, node: Node) -> Option<Url> {
+        let url = node
+            .text()?
+            .trim()
+            .parse::<Url>()
+            .ok()
+            .filter(|url| ["http", "https"].contains(&url.scheme()) && url.as_str().len() < 2000);
+        let url = url.or_else(|| node.refuse("expected an address that starts https://"))?;
+        let is_private = url.host_str() == Some("localhost")
+            || host_of(&url).parse().is_ok_and(|address| !is_public(address));
+        if is_private && !self.policy.private_webhooks { node.refuse(PRIVATE) } else { Some(url) }
+    }
+
+    pub(in crate::service) async fn call_webhook(
+        &self,
+        db: &mut Db,
+        item: &Item,
+    ) -> Result<Result<(), Failure>> {
+        let hooks = store::webhooks::of_account(db, item.account_id.unwrap_or_default()).await?;
+        let hook = hooks.into_iter().find(|hook| Some(hook.id) == item.webhook_id);
+        let (Some(hook), Some(id), Some(number)) = (hook, item.game_id, item.entry) else {
+            return Ok(Ok(()));
+        };
+        let game = store::games::get(db, id).await?.ok_or_else(crate::service::access::no_such_game)?;
+        let seats = store::seats::of_games(db, &[id]).await?;
+        let access = Access {
+            game,
+            seats,
+            seat: None,
+            reader: Reader::Public,
+            organises: true,
+            directs: false,
+            zone: None,
+        };
+        let Some(happened) = access.tell(&store::record::entry(db, id, number).await?) else {
+            return Ok(Ok(()));
+        };
+        let (title, link) = (&access.game.title, self.link(&format!("/games/{id}")));
+        let line = format!("{title}: {}", happened.text);
+        let body = match hook.form.parse().unwrap_or(Form::Json) {
+            Form::Json => {
+                json!({"type": happened.kind, "timestamp": happened.time, "data": {"game": id, "title": title, "seq": happened.seq, "text": happened.text, "link": link}})
+            }
+            Form::Discord => {
+                let escaped = line
+                    .chars()
+                    .flat_map(|c| "\\*_~`|<>[]#@".contains(c).then_some('\\').into_iter().chain([c]));
+                json!({"content": format!("{} <{link}>", String::from_iter(escaped)), "allowed_mentions": {"parse": []}})
+            }
+            Form::Slack => {
+                json!({"text": format!("{} <{link}>", line.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"))})
+            }
+        };
+        Ok(self.post_signed(&hook, item.id, body.to_string()).await)
+    }
+
+    async fn post_signed(&self, hook: &Webhook, id: Uuid, body: String) -> Result<(), Failure> {
+        let url: Url = hook.url.parse().map_err(Failure::lasting)?;
+        let found =
+            tokio::net::lookup_host((host_of(&url), url.port_or_known_default().unwrap_or(443))).await;
+        let addresses: Vec<SocketAddr> = found.map_err(Failure::passing)?.collect();
+        if !self.policy.private_webhooks && !addresses.iter().all(|address| is_public(address.ip())) {
+            return Err(Failure::lasting(PRIVATE));
+        }
+        // Only the addresses just checked are called: no second lookup, no proxy and no redirect.
+        let client = reqwest::Client::builder().resolve_to_addrs(host_of(&url), &addresses).no_proxy();
+        let client = client
+            .redirect(reqwest::redirect::Policy::none())
+            .timeout(PATIENCE)
+            .build()
+            .map_err(Failure::passing)?;
+        let key = BASE64_STANDARD
+            .decode(hook.secret.trim_start_matches(SECRET_PREFIX))
+            .map_err(Failure::lasting)?;
+        let (mac, time) =
+            (Hmac::<sha2::Sha256>::new_from_slice(&key).map_err(Failure::lasting)?, now().timestamp());
+        let signature = mac.chain_update(format!("{id}.{time}.{body}")).finalize().into_bytes();
+        let call = client
+            .post(url)
+            .header("content-type", "application/json")
+            .header("webhook-id", id.to_string())
+            .header("webhook-timestamp", time);
+        let reply = call
+            .header("webhook-signature", format!("v1,{}", BASE64_STANDARD.encode(signature)))
+            .body(body)
+            .send()
+            .await;
+        match reply.map_err(|error| Failure::passing(anyhow::Error::from(error.without_url())))?.status() {
+            status if status.is_success() => Ok(()),
+            status => Err(Failure {
+                cause: format!("it answered {status}"),
+                is_final: status == reqwest::StatusCode::GONE,
+            }),
+        }
+    }
+}
+
+fn host_of(url: &Url) -> &str {
+    url.host_str().unwrap_or_default().trim_matches(['[', ']'])
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_the_public_internet_is_public() {
+        let is_public = |text: &str| super::is_public(text.parse().unwrap());
+        let private = [
+            "0.0.0.0",
+            "127.1.2.3",
+            "10.0.0.1",
+            "172.31.0.1",
+            "192.168.1.1",
+            "169.254.1.1",
+            "100.64.0.1",
+            "::1",
+            "fd00::1",
+            "fe80::1",
+            "::ffff:10.0.0.1",
+            "64:ff9b::a00:1",
+            "2002:a00:1::",
+        ];
+        assert_eq!(private.into_iter().find(|address| is_public(address)), None);
+        assert!(["172.32.0.1", "100.128.0.1", "2a00::1"].into_iter().all(is_public));
+    }
+}

@@ -1,0 +1,164 @@
+//! Takes up a game from another server's record. Its chain goes on, under this server's key.
+
+use anyhow::Context;
+
+use crate::input::{Refusal, sha256};
+use crate::record::archive::{entry_path, unzip};
+use crate::record::audit::{Doubts, Record, audit};
+use crate::record::{Affairs, EntryKind};
+use crate::ruling::{Side, ToPlay};
+use crate::service::locked_game::enter;
+use crate::service::{Caller, Created, Error, Invitation, Result, Service, now, off_thread_reading, secret};
+use crate::store;
+use crate::store::games::Game;
+use crate::store::seats::Seat;
+
+const UNPACKED_BYTES: usize = 128 << 20;
+
+impl Service {
+    /// Whoever holds a record has seen both armies, so he becomes the umpire.
+    pub async fn load(&self, caller: &Caller, zip: Vec<u8>) -> Result<Created> {
+        let account = caller.acting()?;
+        let (files, record) = off_thread_reading(UNPACKED_BYTES, move || {
+            let files = unzip(&zip, Some(UNPACKED_BYTES))
+                .map_err(|error| Refusal::of("record", "", format!("{error:#}")))?;
+            let (verdict, record) = audit(&files, &Doubts::default());
+            let mut refusal = Refusal::default();
+            verdict.faults.iter().for_each(|fault| refusal.add("record", "", fault));
+            Ok((files, record.ok_or(refusal)?))
+        })
+        .await?;
+        if record.has_secret_dice() {
+            return Err(Refusal::of(
+                "record",
+                "",
+                "the seed of this game's dice stays with its server until the game ends",
+            )
+            .into());
+        }
+        let (mut game, seats) = rebuild(&record, account)?;
+        let mut db = self.pool.begin().await?;
+        if store::games::get(&mut db, game.id).await?.is_some() {
+            return Err(Error::Conflict("already-here", "This server already has that game.".into()));
+        }
+        store::games::create(&mut db, &game, None).await?;
+        store::record::add_blobs(
+            &mut db,
+            game.id,
+            &record.blobs.values().map(Vec::as_slice).collect::<Vec<_>>(),
+        )
+        .await?;
+        for entry in &record.entries {
+            store::record::restore(&mut db, entry, &files[&entry_path(entry.number as usize)]).await?;
+            if let EntryKind::Turn(turn) = &entry.kind {
+                let side = Side::named(&turn.side, &game.sides()).context("a move is by neither side")?;
+                store::record::index_turn(&mut db, entry.number, turn, &game.sides()[side.enemy()]).await?;
+            }
+        }
+        let mut invitations = Vec::new();
+        for seat in seats {
+            let invitation = secret()?;
+            store::seats::create(&mut db, &Seat { invitation_sha256: sha256(&invitation), ..seat.clone() })
+                .await?;
+            match seat.is_replaced || seat.twin_of.is_some() {
+                true => store::seats::close(&mut db, game.id, seat.number).await?,
+                false => invitations.push(Invitation {
+                    side: seat.side,
+                    name: seat.name,
+                    link: self.invitation_link(&invitation),
+                    invitation,
+                }),
+            }
+        }
+        // The record does not say who has been shown what.
+        store::seats::note_seen_by_all(&mut db, game.id, game.seq).await?;
+        let loaded = EntryKind::Loaded {
+            account,
+            server_key: self.server_key().to_string(),
+            previous_key: record.count.server_key,
+        };
+        enter(&mut db, &mut game, now(), loaded).await?;
+        let battle = self.replay(&mut db, &game, None).await?;
+        let to_play = battle.as_ref().and_then(crate::engine::Contest::to_play).or(game
+            .affairs
+            .timing
+            .holder
+            .as_deref()
+            .map(ToPlay::in_custody));
+        game.to_play =
+            to_play.filter(|_| !game.is_over()).map(|next| serde_json::to_string(&next)).transpose()?;
+        (game.fog, game.rulebook) = battle
+            .as_ref()
+            .map_or((true, None), |battle| (battle.has_fog(), Some(battle.book().name.clone())));
+        let state = battle.map(|battle| battle.position()).transpose()?;
+        store::games::save_progress(&mut db, &game, state.as_deref()).await?;
+        store::games::save_book(&mut db, &game).await?;
+        db.commit().await?;
+        let umpire = invitations.extract_if(.., |invitation| invitation.side.is_none()).next();
+        Ok(Created { id: game.id, head: game.head, seats: invitations, umpire, warnings: Vec::new() })
+    }
+}
+
+fn rebuild(record: &Record, organiser_id: uuid::Uuid) -> Result<(Game, Vec<Seat>)> {
+    let (creation, id) = (record.creation().context("a sound record has a first entry")?, record.count.game);
+    let seat = |number, name: &str, side: Option<String>| Seat {
+        game_id: id,
+        number,
+        name: name.into(),
+        side,
+        ..Seat::default()
+    };
+    let mut seats: Vec<_> =
+        (1..).zip(&creation.seats).map(|(number, (name, side))| seat(number, name, side.clone())).collect();
+    let (mut affairs, mut book, mut head, mut ending) =
+        (Affairs::default(), creation.book.as_ref(), &creation.head, None);
+    for entry in &record.entries {
+        affairs.apply(entry);
+        match &entry.kind {
+            EntryKind::Turn(turn) => head = &turn.receipt.statement.head,
+            EntryKind::Undone(undo) => head = &undo.head,
+            EntryKind::RulebookChanged { book: new, head: after, .. } => (book, head) = (Some(new), after),
+            EntryKind::AgreementReached { head: after, .. } => head = after,
+            EntryKind::Ended(how) => ending = Some(serde_json::to_string(how)?),
+            EntryKind::LinkIssued { seat: number, twin: Some(twin), .. } => {
+                let original = seats.iter().find(|seat| seat.number == *number).cloned();
+                seats.extend(original.map(|original| Seat {
+                    number: *twin,
+                    twin_of: Some(*number),
+                    ..original
+                }));
+            }
+            EntryKind::SeatReplaced { seat: old, substitute, name, side, .. } => {
+                seats.iter_mut().for_each(|seat| seat.is_replaced |= seat.number == *old);
+                seats.push(Seat { replaces: Some(*old), ..seat(*substitute, name, Some(side.clone())) });
+            }
+            _ => {}
+        }
+    }
+    let game = Game {
+        id,
+        organiser_id,
+        organiser_umpires: true,
+        title: creation.title.clone(),
+        first_side: creation.sides[Side::First].clone(),
+        second_side: creation.sides[Side::Second].clone(),
+        fog: true,
+        salt: creation.salt.clone(),
+        rulebook: None,
+        scenario_sha256: creation.scenario_sha256.clone(),
+        rulebook_sha256: book.map(|book| book.resolved_sha256.clone()),
+        rulebook_source_sha256: book.map(|book| book.source_sha256.clone()),
+        created_at: record.entries[0].time,
+        head: head.clone(),
+        seq: record.turns().count() as i32,
+        to_play: None,
+        ending,
+        moved_at: now(),
+        proposal: None,
+        terms: creation.terms.clone(),
+        affairs,
+        tournament_id: None,
+        dice_seed: record.seed().cloned(),
+    };
+    Ok((game, seats))
+}

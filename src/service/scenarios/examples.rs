@@ -1,0 +1,126 @@
+//! The scenarios that come with the program.
+
+use chrono::NaiveTime;
+
+use crate::hexgame::wds::{self, Options};
+use crate::input::Refusal;
+use crate::service::{Error, Result};
+
+#[derive(Clone, Copy)]
+pub struct Example {
+    pub name: &'static str,
+    pub title: &'static str,
+    source: Source,
+}
+
+#[derive(Clone, Copy)]
+enum Source {
+    Json(&'static str),
+    /// Imported from [`EXAMPLE_BATTLE`].
+    GameFiles,
+}
+
+/// One of the files of "The night at Nirgendorf", as the game would have written it.
+#[derive(Clone, Copy)]
+pub struct ExampleFile {
+    pub name: &'static str,
+    pub bytes: &'static [u8],
+}
+
+macro_rules! typed {
+    ($name:literal, $title:literal) => {
+        Example {
+            name: $name,
+            title: $title,
+            source: Source::Json(include_str!(concat!("../../../examples/", $name, "/scenario.json"))),
+        }
+    };
+}
+
+macro_rules! game_files {
+    ($($folder:literal / $name:literal),*) => {
+        [$(ExampleFile {
+            name: $name,
+            bytes: include_bytes!(concat!("../../../examples/nirgendorf/", $folder, "/", $name)),
+        }),*]
+    };
+}
+
+pub const EXAMPLES: [Example; 5] = [
+    Example { name: "nirgendorf", title: "The night at Nirgendorf", source: Source::GameFiles },
+    typed!("the-mill-at-dusk", "The mill at dusk"),
+    typed!("the-crossroads", "The crossroads"),
+    typed!("the-long-column", "The long column"),
+    typed!("the-windmill", "The windmill"),
+];
+
+/// The scenario, then the files that it names.
+pub const EXAMPLE_BATTLE: [ExampleFile; 4] = game_files![
+    "Scenarios" / "Nirgendorf.scn",
+    "OOBs" / "Nirgendorf.oob",
+    "Maps" / "Nirgendorf.map",
+    "Data" / "Nirgendorf.pdt"
+];
+
+/// In the order of play.
+pub const EXAMPLE_SAVES: [ExampleFile; 15] = game_files![
+    "Saves" / "01-french.bte",
+    "Saves" / "02-allied.bte",
+    "Saves" / "03-french.bte",
+    "Saves" / "04-allied.bte",
+    "Saves" / "05-french.bte",
+    "Saves" / "06-allied.bte",
+    "Saves" / "07-french.bte",
+    "Saves" / "08-allied.bte",
+    "Saves" / "09-french.bte",
+    "Saves" / "10-allied.bte",
+    "Saves" / "11-french.bte",
+    "Saves" / "12-allied.bte",
+    "Saves" / "13-french.bte",
+    "Saves" / "14-allied.bte",
+    "Saves" / "15-french.bte"
+];
+
+impl Example {
+    /// As JSON.
+    pub fn scenario(&self) -> Result<String> {
+        match self.source {
+            Source::Json(text) => Ok(text.into()),
+            Source::GameFiles => Ok(import_battle()?),
+        }
+    }
+}
+
+pub fn example(name: &str) -> Result<Example> {
+    let found = EXAMPLES.into_iter().find(|example| example.name == name);
+    found.ok_or_else(|| Error::NotFound("There is no such example.".into()))
+}
+
+pub fn example_file(name: &str) -> Result<ExampleFile> {
+    let found = EXAMPLE_BATTLE.into_iter().chain(EXAMPLE_SAVES).find(|file| file.name == name);
+    found.ok_or_else(|| Error::NotFound("The example has no such file.".into()))
+}
+
+struct BuiltIn;
+
+impl wds::Shelf for BuiltIn {
+    fn fetch(&self, name: &str, _: &str) -> Option<Result<Vec<u8>, Refusal>> {
+        example_file(name).ok().map(|file| Ok(file.bytes.into()))
+    }
+
+    fn lacks(&self, _: &str) -> String {
+        "is not among the example's files".into()
+    }
+}
+
+fn import_battle() -> Result<String, Refusal> {
+    // Stating the hours settles the clock, so that a breach at night is a violation and not a query.
+    let options = Options {
+        rulebook: "battleground".into(),
+        first_light: NaiveTime::from_hms_opt(4, 0, 0),
+        nightfall: NaiveTime::from_hms_opt(22, 0, 0),
+        ..Options::default()
+    };
+    let [scn, ..] = EXAMPLE_BATTLE;
+    Ok(wds::import((scn.name, scn.bytes), &BuiltIn, &options, &mut Vec::new())?.scenario)
+}

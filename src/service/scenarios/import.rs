@@ -1,0 +1,109 @@
+//! Makes a scenario of whatever was uploaded, and stores nothing.
+
+use serde::Serialize;
+use serde::de::IgnoredAny;
+use serde_json::value::RawValue;
+
+use crate::engine::{Contest, named_book};
+use crate::hexgame::files::read_flags;
+use crate::hexgame::model::FlagTable;
+use crate::hexgame::open_file;
+use crate::hexgame::wds::{self, Options};
+use crate::input::{Kind, Refusal, decode, limits, unpack};
+use crate::service::{Caller, Result, Upload, off_thread_reading};
+
+#[derive(Serialize, utoipa::ToSchema)]
+pub struct Imported {
+    #[schema(value_type = Object)]
+    scenario: Box<RawValue>,
+    /// What was guessed or left out.
+    notes: Vec<String>,
+}
+
+struct Uploads(Vec<(String, Vec<u8>)>);
+
+impl wds::Shelf for Uploads {
+    fn fetch(&self, name: &str, _: &str) -> Option<Result<Vec<u8>, Refusal>> {
+        let extension = |name: &str| name.rsplit('.').next().map(str::to_lowercase);
+        let named = self.0.iter().find(|(own, _)| own.to_lowercase() == name.to_lowercase());
+        // A download may have become "Ford (1).oob".
+        let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_lowercase() + " (";
+        let renamed = || {
+            self.0
+                .iter()
+                .find(|(own, _)| own.to_lowercase().starts_with(&stem) && extension(own) == extension(name))
+        };
+        named.or_else(renamed).map(|(_, bytes)| Ok(bytes.clone()))
+    }
+
+    fn lacks(&self, folder: &str) -> String {
+        format!("was not among the files; the game keeps it in its {folder} folder")
+    }
+}
+
+/// The table among the uploads, if any: JSON that has `flags` and is no scenario.
+fn flag_table(files: &[(String, Vec<u8>)]) -> Result<Option<FlagTable>, Refusal> {
+    #[derive(serde::Deserialize)]
+    struct Shape {
+        flags: Option<IgnoredAny>,
+        units: Option<IgnoredAny>,
+    }
+    let mut tables = files.iter().filter(|(_, bytes)| {
+        let text = decode(bytes);
+        text.trim_start().starts_with('{')
+            && serde_json::from_str(&text)
+                .is_ok_and(|shape: Shape| shape.flags.is_some() && shape.units.is_none())
+    });
+    match (tables.next(), tables.next()) {
+        (_, Some((name, _))) => Err(Refusal::of(name, "", "send only one table of flags")),
+        (table, None) => table.map(|(name, bytes)| read_flags(name, bytes)).transpose(),
+    }
+}
+
+pub async fn import(caller: &Caller, uploads: Vec<Upload>) -> Result<Imported> {
+    caller.acting()?;
+    off_thread_reading(limits::UNPACKED_BYTES, move || {
+        let (mut files, room) = (Vec::new(), &mut { limits::UNPACKED_BYTES });
+        for Upload { name, bytes } in uploads {
+            let name = name.unwrap_or_else(|| "file".into());
+            let inside = unpack(&name, &bytes, room)?;
+            files.extend(if inside.is_empty() { vec![(name, bytes)] } else { inside });
+        }
+        for (name, _) in &mut files {
+            *name = name.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
+        }
+        let flags = flag_table(&files)?;
+        let kind = |(name, bytes): &(String, Vec<u8>)| {
+            // A line of weather can look like a counter.
+            let inside = open_file(name, bytes).ok().filter(|inside| !inside.has_extension(&["pdt"]));
+            inside.map_or(Kind::Other, |inside| inside.kind)
+        };
+        let battles: Vec<_> = files.iter().filter(|file| kind(file) != Kind::Other).cloned().collect();
+        let [battle] = &battles[..] else {
+            let cause = "send one battle: a scenario in JSON, or a .scn, .bte or .btl with its .oob, .map and .pdt";
+            return Err(Refusal::of("request", "file", cause).into());
+        };
+        let ((name, bytes), mut notes) = (battle, Vec::new());
+        if kind(battle) == Kind::TurnFile {
+            if flags.is_some() {
+                let cause = "a table of flags goes with the game's own files; a scenario in JSON has its own \"flags\"";
+                return Err(Refusal::of(name, "", cause).into());
+            }
+            // A club's own book comes later, and its scenario is read with it.
+            if let Ok(book) = crate::rulebook::Rulebook::built_in(name, &named_book(name, bytes)?) {
+                Contest::begin(name, bytes, book.into())?;
+            }
+            return Ok(Imported { scenario: serde_json::from_str(&decode(bytes))?, notes });
+        }
+        let options = Options { rulebook: "battleground".into(), flags: flags.unwrap_or_default(), ..Options::default() };
+        let import = wds::import((name, bytes), &Uploads(files), &options, &mut notes)?;
+        // Advice on flags is for the terminal.
+        notes.extend(
+            import.notes.iter().map(|note| {
+                note.split(" Give --").next().unwrap_or(note).replace("stack_order", "stack order").replace("turn_order", "turn order")
+            }),
+        );
+        Ok(Imported { scenario: serde_json::from_str(&import.scenario)?, notes })
+    })
+    .await
+}

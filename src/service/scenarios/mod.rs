@@ -1,0 +1,5 @@
+//! Battles before they are games: examples, imports, and inspecting a file.
+
+pub mod examples;
+pub mod import;
+pub mod inspect;

@@ -1,0 +1,332 @@
+//! A tournament: its staff, its roster, and the one table that shows every game.
+
+pub mod rounds;
+
+use serde::Serialize;
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use super::accounts::{email, request, words};
+use super::games::create::{Plan, Purpose};
+use super::games::open_all;
+use super::parted::Parted;
+use super::umpiring::disputes::{Total, totals};
+use super::{Caller, ClockView, Error, GameView, Result, Service};
+use crate::input::{Node, Refusal};
+use crate::record::GameResult;
+use crate::store::games::Game;
+use crate::store::tournaments::{Entrant, Pairing, Tournament};
+use crate::store::{self, Db};
+use crate::tournament::roster::{MOST_ENTRANTS, read_roster};
+use crate::tournament::{Meeting, Place, Rules, standings};
+
+#[derive(Serialize, ToSchema)]
+pub struct Listed {
+    pub id: Uuid,
+    pub name: String,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct TournamentView {
+    pub id: Uuid,
+    pub title: String,
+    pub rules: Rules,
+    pub rounds: i32,
+    /// Whether the caller is the organiser or a deputy, and whether the former.
+    pub is_staff: bool,
+    pub is_organiser: bool,
+    /// Empty for anyone else.
+    pub deputies: Vec<Listed>,
+    pub entrants: Vec<Entrant>,
+    pub boards: Vec<Board>,
+    pub standings: Vec<Place>,
+}
+
+/// One game, or a bye.
+#[derive(Serialize, ToSchema)]
+pub struct Board {
+    pub round: i32,
+    pub board: i32,
+    /// The entrants, the first side's first.
+    pub entrants: Vec<i32>,
+    pub sides: Vec<String>,
+    pub is_over: bool,
+    pub result: Option<GameResult>,
+    /// If the caller may open it.
+    pub game: Option<GameView>,
+}
+
+impl Board {
+    pub fn clock(&self) -> Option<&ClockView> {
+        self.game.as_ref()?.clock.as_ref()
+    }
+}
+
+/// A tournament, read for someone who may see it.
+pub struct Event {
+    pub tournament: Tournament,
+    pub entrants: Vec<Entrant>,
+    pub is_staff: bool,
+}
+
+async fn open(db: &mut Db, caller: &Caller, id: Uuid) -> Result<Event> {
+    let closed = || {
+        caller
+            .signed_in()
+            .err()
+            .unwrap_or(Error::NotFound("There is no such tournament, or it is not one of yours.".into()))
+    };
+    let tournament = store::tournaments::get(db, id).await?.ok_or_else(closed)?;
+    let (account, entrants) =
+        (caller.acting().unwrap_or_default(), store::tournaments::entrants(db, id).await?);
+    let is_staff =
+        store::accounts::get(db, account).await?.is_some_and(|account| account.staff_of.contains(&id));
+    let may_see = is_staff
+        || tournament.rules.public
+        || store::tournaments::of_account(db, account).await?.iter().any(|(own, _)| *own == id);
+    may_see.then_some(Event { tournament, entrants, is_staff }).ok_or_else(closed)
+}
+
+pub async fn open_as_staff(db: &mut Db, caller: &Caller, id: Uuid) -> Result<Event> {
+    caller.acting()?;
+    Some(open(db, caller, id).await?)
+        .filter(|event| event.is_staff)
+        .ok_or(Error::Forbidden("Only the organiser and his deputies may do that.".into()))
+}
+
+impl Event {
+    pub async fn tally(
+        &self,
+        db: &mut Db,
+        pairings: &[Pairing],
+        games: &[Game],
+    ) -> Result<(Vec<Meeting>, Vec<Place>)> {
+        let meeting = |pairing: &Pairing| {
+            let game =
+                games.iter().find(|game| Some(game.id) == pairing.game_id).filter(|game| game.is_over());
+            let result = game.and_then(|game| {
+                let GameResult { winner, level } = game.affairs.result.as_ref()?;
+                Some((
+                    winner.as_ref().and_then(|side| {
+                        if *side == game.first_side { Some(pairing.first) } else { pairing.second }
+                    }),
+                    *level,
+                ))
+            });
+            // While a game runs, a penalty could tell of a hidden finding.
+            let penalties =
+                game.map_or([0; 2], |game| game.sides().map(|side| game.affairs.rulings_against(&side).0));
+            Meeting {
+                round: pairing.round,
+                board: pairing.board,
+                first: pairing.first,
+                second: pairing.second,
+                result,
+                penalties,
+            }
+        };
+        let meetings: Vec<_> = pairings.iter().map(meeting).collect();
+        let name = |entrant: &store::tournaments::Entrant| {
+            (entrant.number, entrant.name.clone() + if entrant.withdrawn { " (withdrawn)" } else { "" })
+        };
+        let names: Vec<_> = self.entrants.iter().map(name).collect();
+        let places = standings(
+            &self.tournament.rules,
+            &names,
+            &meetings,
+            &store::tournaments::adjustments(db, self.tournament.id).await?,
+        );
+        Ok((meetings, places))
+    }
+}
+
+impl Service {
+    pub async fn tournaments(&self, caller: &Caller) -> Result<Vec<Listed>> {
+        let listed =
+            store::tournaments::of_account(&mut *self.pool.acquire().await?, caller.acting()?).await?;
+        Ok(listed.into_iter().map(|(id, name)| Listed { id, name }).collect())
+    }
+
+    pub async fn create_tournament(&self, caller: &Caller, body: &[u8]) -> Result<TournamentView> {
+        let (organiser_id, mut db) = (caller.acting()?, self.pool.begin().await?);
+        let Parted { part, rest } = Parted::at_template(body);
+        let (title, rules, template) = request(rest.as_bytes(), |fields| {
+            let (title, rules) = (fields.required("title").and_then(Node::name), Rules::read(fields));
+            fields.required("template")?;
+            Some((title?, rules?, part?))
+        })?;
+        Plan::read(&mut db, template.clone().into(), Purpose::Template).await?;
+        let tournament = Tournament { id: Uuid::new_v4(), organiser_id, title, rules, rounds: 0 };
+        store::tournaments::create(&mut db, &tournament, &template).await?;
+        store::tournaments::set_staff(&mut db, tournament.id, organiser_id, true).await?;
+        db.commit().await?;
+        self.tournament(caller, tournament.id).await
+    }
+
+    pub async fn tournament(&self, caller: &Caller, id: Uuid) -> Result<TournamentView> {
+        let mut db = self.pool.begin_with(store::SNAPSHOT).await?;
+        let event = open(&mut db, caller, id).await?;
+        let (pairings, games) = (
+            store::tournaments::pairings(&mut db, id).await?,
+            store::games::of_tournament(&mut db, id).await?,
+        );
+        let (_, standings) = event.tally(&mut db, &pairings, &games).await?;
+        let (mut opened, mut boards) = (open_all(&mut db, caller, games.clone()).await?, Vec::new());
+        for pairing in pairings {
+            let game = games.iter().find(|game| Some(game.id) == pairing.game_id);
+            boards.push(Board {
+                round: pairing.round,
+                board: pairing.board,
+                entrants: [pairing.first].into_iter().chain(pairing.second).collect(),
+                sides: game.into_iter().flat_map(Game::sides).collect(),
+                is_over: game.is_none_or(Game::is_over),
+                result: game.and_then(|game| game.affairs.result.clone()),
+                game: opened
+                    .extract_if(.., |access| Some(access.game.id) == pairing.game_id)
+                    .next()
+                    .map(GameView::of)
+                    .transpose()?,
+            });
+        }
+        let Event {
+            tournament: Tournament { organiser_id, title, rules, rounds, .. },
+            mut entrants,
+            is_staff,
+        } = event;
+        let staff = store::tournaments::staff(&mut db, id)
+            .await?
+            .into_iter()
+            .filter(|(id, _, is_active)| is_staff && *is_active && *id != organiser_id);
+        entrants
+            .iter_mut()
+            .filter(|_| !is_staff)
+            .for_each(|entrant| (entrant.email, entrant.account) = (None, None));
+        let deputies = staff.map(|(id, name, _)| Listed { id, name }).collect();
+        Ok(TournamentView {
+            id,
+            title,
+            rules,
+            rounds,
+            is_staff,
+            is_organiser: organiser_id == caller.account,
+            deputies,
+            entrants,
+            boards,
+            standings,
+        })
+    }
+
+    /// Adds those in the CSV who are new, so the whole sheet can be sent again.
+    pub async fn enrol(&self, caller: &Caller, id: Uuid, csv: &[u8]) -> Result<TournamentView> {
+        let mut db = self.pool.begin().await?;
+        store::tournaments::lock(&mut db, id).await?;
+        let mut entrants = open_as_staff(&mut db, caller, id).await?.entrants;
+        let own = store::accounts::get(&mut db, caller.account).await?.unwrap_or_default();
+        let is_same = |a: &Option<String>, b: &Option<String>| {
+            a.as_ref().zip(b.as_ref()).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b))
+        };
+        for entered in read_roster("roster", csv)? {
+            if entrants.iter().any(|old| {
+                old.name.to_lowercase() == entered.name.to_lowercase() || is_same(&old.email, &entered.email)
+            }) {
+                continue;
+            } else if entrants.len() == MOST_ENTRANTS {
+                return Err(Refusal::of(
+                    "roster",
+                    "",
+                    format!("this is over the limit of {MOST_ENTRANTS} entrants"),
+                )
+                .into());
+            }
+            let account = is_same(&own.email, &entered.email).then_some(own.id);
+            let entrant = Entrant {
+                number: entrants.len() as i32 + 1,
+                name: entered.name,
+                email: entered.email,
+                account,
+                withdrawn: false,
+            };
+            store::tournaments::save_entrant(&mut db, id, &entrant).await?;
+            entrants.push(entrant);
+        }
+        db.commit().await?;
+        self.tournament(caller, id).await
+    }
+
+    /// Changes who holds a place in later rounds, withdraws him, or adjusts his points.
+    pub async fn change_entrant(
+        &self,
+        caller: &Caller,
+        id: Uuid,
+        number: i32,
+        body: &[u8],
+    ) -> Result<TournamentView> {
+        let mut db = self.pool.begin().await?;
+        store::tournaments::lock(&mut db, id).await?;
+        let entrants = open_as_staff(&mut db, caller, id).await?.entrants;
+        let mut entrant = entrants
+            .into_iter()
+            .find(|entrant| entrant.number == number)
+            .ok_or(Error::NotFound("There is no such entrant.".into()))?;
+        let adjustment = request(body, |fields| {
+            entrant.name = fields.optional("name").and_then(Node::name).unwrap_or(entrant.name.clone());
+            if let Some(address) =
+                fields.optional("email").and_then(email).filter(|new| entrant.email.as_ref() != Some(new))
+            {
+                (entrant.email, entrant.account) = (Some(address), None);
+            }
+            entrant.withdrawn =
+                fields.optional("withdrawn").and_then(Node::flag).unwrap_or(entrant.withdrawn);
+            entrant.account = fields.flag("is_me").then_some(caller.account).or(entrant.account);
+            let points = fields.optional("points").and_then(|node| node.number(-1000..=1000));
+            let reason = if points.is_some() { fields.required("reason") } else { fields.optional("reason") };
+            Some(points.zip(reason.and_then(words)))
+        })?;
+        store::tournaments::save_entrant(&mut db, id, &entrant).await?;
+        if let Some((points, reason)) = adjustment {
+            store::tournaments::adjust(&mut db, id, (number, points, reason), caller.account).await?;
+        }
+        db.commit().await?;
+        self.tournament(caller, id).await
+    }
+
+    pub async fn change_deputies(&self, caller: &Caller, id: Uuid, body: &[u8]) -> Result<TournamentView> {
+        let mut db = self.pool.acquire().await?;
+        if open_as_staff(&mut db, caller, id).await?.tournament.organiser_id != caller.account {
+            return Err(Error::Forbidden("Only the organiser names deputies.".into()));
+        }
+        let account = |node: Node| {
+            node.text()?
+                .trim()
+                .parse::<Uuid>()
+                .ok()
+                .filter(|id| *id != caller.account)
+                .or_else(|| node.refuse("expected another account's id"))
+        };
+        let changes = request(body, |fields| {
+            Some(
+                [("add", true), ("remove", false)]
+                    .map(|(name, is_active)| Some((account(fields.optional(name)?)?, is_active))),
+            )
+        })?;
+        for (account, is_active) in changes.into_iter().flatten() {
+            store::accounts::get(&mut db, account)
+                .await?
+                .ok_or(Error::NotFound("There is no such account.".into()))?;
+            store::tournaments::set_staff(&mut db, id, account, is_active).await?;
+        }
+        drop(db);
+        self.tournament(caller, id).await
+    }
+
+    /// Of a game that he plays in, the caller's totals hold only what his own reports do.
+    pub async fn totals(&self, caller: &Caller, id: Uuid) -> Result<Vec<Total>> {
+        let (mut db, mut matters) = (self.pool.begin_with(store::SNAPSHOT).await?, Vec::new());
+        open_as_staff(&mut db, caller, id).await?;
+        let games = store::games::of_tournament(&mut db, id).await?;
+        for access in open_all(&mut db, caller, games).await? {
+            matters.extend(access.matters(&store::record::entries(&mut db, access.game.id).await?));
+        }
+        Ok(totals(matters))
+    }
+}

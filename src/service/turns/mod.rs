@@ -1,0 +1,7 @@
+//! Sending a move, checking it first, and reading what came of it.
+
+pub mod decide;
+pub mod dry_run;
+pub mod files;
+pub mod read;
+pub mod submit;

@@ -1,0 +1,225 @@
+//! Reports, files and the position, each as the caller may see it.
+
+use anyhow::Context;
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use super::files::steady_name;
+use crate::engine::Field;
+use crate::moves::{Role, StoredFile};
+use crate::record::{Receipt, Turn};
+use crate::ruling::{Evidence, Reader, Report, Situation};
+use crate::service::access::Access;
+use crate::service::{Caller, Error, Result, Service, off_thread};
+use crate::store::{self, Db};
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct TurnView {
+    pub seq: i32,
+    pub side: String,
+    pub player: String,
+    pub time: DateTime<Utc>,
+    pub note: Option<String>,
+    #[serde(default)]
+    pub evidence: Evidence,
+    /// True for a plain reply by mail.
+    #[serde(default)]
+    pub unsigned: bool,
+    /// It has been undone, and stays for the record.
+    #[serde(default)]
+    pub superseded: bool,
+    /// Those that the caller may download.
+    pub files: Vec<FileView>,
+    /// It names the dispatch's hash, so the opponent sees it only when the game is over.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub receipt: Option<Receipt>,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct FileView {
+    pub name: String,
+    pub role: Role,
+    /// The name to save it under, which is the same from move to move.
+    pub save_as: String,
+}
+
+/// All the parts from one hand-over to the next.
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct MoveView {
+    pub parts: Vec<TurnView>,
+    /// The parts' reports as one.
+    pub report: Report,
+}
+
+impl Access {
+    fn sees_whole(&self, turn: &Turn) -> bool {
+        self.sees_all() || self.is_side(&turn.side)
+    }
+
+    /// Those that the caller may have, each with its steady name.
+    pub fn files<'t>(&self, turn: &'t Turn) -> impl Iterator<Item = (&'t StoredFile, String)> {
+        let may_fetch = |file: &StoredFile| {
+            self.sees_whole(turn) || (file.role.is_forwarded() && self.reader != Reader::Public)
+        };
+        let files = turn.files.iter().enumerate().filter(move |(_, file)| may_fetch(file));
+        files.map(|(index, file)| (file, steady_name(&self.game, &turn.files, index)))
+    }
+}
+
+impl Access {
+    pub fn turn_view(&self, turn: Turn) -> TurnView {
+        TurnView {
+            seq: turn.seq(),
+            player: self.name_of_seat(turn.seat).into(),
+            time: turn.receipt.statement.time,
+            evidence: turn.evidence,
+            unsigned: turn.signature.is_none(),
+            superseded: self.game.affairs.moves.is_undone(turn.seq()),
+            files: self
+                .files(&turn)
+                .map(|(file, save_as)| FileView { name: file.name.clone(), role: file.role, save_as })
+                .collect(),
+            receipt: self.sees_whole(&turn).then(|| turn.receipt.clone()),
+            note: turn.note.filter(|_| self.reader != Reader::Public),
+            side: turn.side,
+        }
+    }
+
+    /// The parts of the move that holds part `seq`.
+    pub async fn parts_with(&self, db: &mut Db, seq: i32) -> Result<Vec<Turn>> {
+        let parts = store::record::parts(db, self.game.id, &self.game.affairs.moves.parts_with(seq)).await?;
+        if parts.is_empty() { Err(no_such_move(seq)) } else { Ok(parts) }
+    }
+
+    /// The report of each part.
+    pub async fn reports(&self, db: &mut Db, parts: &[Turn], reader: Reader) -> Result<Vec<Report>> {
+        let mut reports = Vec::new();
+        for part in parts {
+            reports.push(serde_json::from_slice(&self.issued_report(db, part, reader).await?)?);
+        }
+        Ok(reports)
+    }
+
+    /// The JSON of a [`Report`]: as it was issued, except that viewers may be shown more by now.
+    pub async fn issued_report(&self, db: &mut Db, turn: &Turn, reader: Reader) -> Result<Vec<u8>> {
+        let is_shown = reader == Reader::Public && self.shown_to_viewers() >= Some(turn.seq());
+        let sides = self.game.sides();
+        let hash = turn.reports.get(if is_shown { Reader::Umpire } else { reader }.name(&sides));
+        let issued = store::record::blob(db, self.game.id, hash.context("a turn lacks a view")?).await?;
+        if !is_shown {
+            return Ok(issued);
+        }
+        let with_findings = self.game.affairs.publicity().findings;
+        Ok(serde_json::to_vec(&serde_json::from_slice::<Report>(&issued)?.for_viewers(with_findings))?)
+    }
+}
+
+impl Service {
+    pub async fn turns(&self, caller: &Caller, id: Uuid, first: i32, last: i32) -> Result<Vec<TurnView>> {
+        let mut db = self.pool.acquire().await?;
+        let access = Access::open(&mut db, caller, id).await?;
+        Ok(store::record::turns(&mut db, id, first..=last)
+            .await?
+            .into_iter()
+            .map(|turn| access.turn_view(turn))
+            .collect())
+    }
+
+    pub async fn report(&self, caller: &Caller, id: Uuid, seq: i32, view: Option<&str>) -> Result<Vec<u8>> {
+        let mut db = self.pool.acquire().await?;
+        let access = Access::open(&mut db, caller, id).await?;
+        let (reader, turn) = (access.view(view)?, turn(&mut db, id, seq).await?);
+        access.note_seen(&mut db, seq).await?;
+        access.issued_report(&mut db, &turn, reader).await
+    }
+
+    /// The whole move that part `seq` belongs to, so far.
+    pub async fn whole_move(
+        &self,
+        caller: &Caller,
+        id: Uuid,
+        seq: i32,
+        view: Option<&str>,
+    ) -> Result<MoveView> {
+        let mut db = self.pool.acquire().await?;
+        let access = Access::open(&mut db, caller, id).await?;
+        let reader = access.view(view)?;
+        let parts = access.parts_with(&mut db, seq).await?;
+        access.note_seen(&mut db, parts.last().map_or(seq, Turn::seq)).await?;
+        let report =
+            Report::joined(access.reports(&mut db, &parts, reader).await?).context("a move has no parts")?;
+        Ok(MoveView { parts: parts.into_iter().map(|part| access.turn_view(part)).collect(), report })
+    }
+
+    /// A file that the caller may not have is answered as one that does not exist: its name may be a secret.
+    pub async fn file(&self, caller: &Caller, id: Uuid, seq: i32, name: &str) -> Result<(String, Vec<u8>)> {
+        let mut db = self.pool.acquire().await?;
+        let access = Access::open(&mut db, caller, id).await?;
+        let turn = turn(&mut db, id, seq).await?;
+        let file = access
+            .files(&turn)
+            .find(|(file, _)| file.name == name)
+            .or_else(|| access.files(&turn).find(|(_, steady)| steady == name));
+        let reason = "That move has no such file for you. The other side's turn files stay closed until the game ends.";
+        let (file, steady) = file.ok_or(Error::NotFound(reason.into()))?;
+        access.note_seen(&mut db, seq).await?;
+        Ok((steady, store::record::blob(&mut db, id, &file.sha256).await?))
+    }
+
+    /// As move `seq` left it, or by default as lately as the caller may see.
+    pub async fn position(
+        &self,
+        caller: &Caller,
+        id: Uuid,
+        view: Option<&str>,
+        seq: Option<i32>,
+    ) -> Result<Situation> {
+        let mut db = self.pool.begin_with(store::SNAPSHOT).await?;
+        let access = Access::open(&mut db, caller, id).await?;
+        let (reader, game) = (access.view(view)?, &access.game);
+        let shown = access.shown_to_viewers().filter(|_| reader == Reader::Public);
+        let seq = seq.or(shown.filter(|shown| *shown < game.seq));
+        let battle = match seq {
+            None => self.battle(&mut db, game).await?,
+            Some(seq) if (0..=game.seq).contains(&seq) => self.replay(&mut db, game, Some(seq)).await?,
+            Some(seq) => return Err(no_such_move(seq)),
+        };
+        let battle = battle.ok_or_else(custody_only)?;
+        let mut situation = match shown >= seq.or(Some(game.seq)) {
+            true => battle.for_viewers(),
+            false => battle.situation(reader),
+        };
+        situation.to_play.take_if(|_| game.is_over() && seq.is_none());
+        for (side, points) in situation.penalties.iter_mut().filter(|_| seq.is_none()) {
+            let (ruled, set_aside) = game.affairs.rulings_against(side);
+            *points = points.saturating_sub(set_aside) + ruled;
+        }
+        db.commit().await?;
+        access.note_seen(&mut *self.pool.acquire().await?, seq.unwrap_or(game.seq)).await?;
+        Ok(situation)
+    }
+
+    pub async fn ground(&self, caller: &Caller, id: Uuid) -> Result<Field> {
+        let mut db = self.pool.acquire().await?;
+        let access = Access::open(&mut db, caller, id).await?;
+        let start = self
+            .start(&mut db, &access.game, access.game.rulebook_sha256.as_ref())
+            .await?
+            .ok_or_else(custody_only)?;
+        off_thread(move || Ok(start.field())).await
+    }
+}
+
+fn custody_only() -> Error {
+    Error::NotFound("This game is custody only, so it has no map or position.".into())
+}
+
+fn no_such_move(seq: i32) -> Error {
+    Error::NotFound(format!("The game has no move {seq} yet."))
+}
+
+pub async fn turn(db: &mut Db, game: Uuid, seq: i32) -> Result<Turn> {
+    store::record::turn(db, game, seq).await?.ok_or_else(|| no_such_move(seq))
+}

@@ -1,0 +1,218 @@
+//! Accepts a signed turn. Its entry, files, reports and position commit together or not at all.
+
+use uuid::Uuid;
+
+use super::decide::Offered;
+use super::files;
+use crate::input::{Refusal, sha256};
+use crate::moves::{Next, Purpose};
+use crate::record::{
+    DISPATCH_NAMESPACE, Dispatch, Ending, EntryKind, Key, Receipt, Signature, Statement, Turn, next_head,
+};
+use crate::ruling::Side;
+use crate::service::access::no_such_game;
+use crate::service::games::{end, game_over, not_your_move, to_play};
+use crate::service::locked_game::enter;
+use crate::service::{Error, Result, Service, now, off_thread};
+use crate::store::games::Game;
+use crate::store::seats::Seat;
+use crate::store::{self, Db};
+
+pub struct Submission {
+    pub dispatch: Vec<u8>,
+    pub signature: Vec<u8>,
+    pub uploads: Vec<Upload>,
+}
+
+pub struct Upload {
+    pub name: Option<String>,
+    pub bytes: Vec<u8>,
+}
+
+pub struct Submitted {
+    pub receipt: Receipt,
+    /// False if this dispatch had been accepted before.
+    pub is_new: bool,
+}
+
+/// What shows who sent a dispatch.
+pub enum Proof {
+    Signature(Key, String),
+    /// It came to this seat's private address, and the server wrote the dispatch. It was found fresh at `head`.
+    Reply {
+        seat: i32,
+        head: String,
+    },
+}
+
+impl Submission {
+    pub fn proof(&self) -> Result<Proof> {
+        let unsigned =
+            |cause: String| Error::Forbidden(format!("The dispatch is not validly signed: {cause}."));
+        let signature = Signature::parse(&self.signature).map_err(unsigned)?;
+        Ok(Proof::Signature(
+            signature.signer(DISPATCH_NAMESPACE, &self.dispatch).map_err(unsigned)?,
+            signature.armour,
+        ))
+    }
+}
+
+impl Proof {
+    pub async fn seat(&self, db: &mut Db, dispatch: &Dispatch) -> Result<Option<Seat>> {
+        Ok(match self {
+            Self::Signature(key, _) => {
+                store::seats::signed_for(db, dispatch.game, &dispatch.side, &key.fingerprint()).await?
+            }
+            Self::Reply { seat: number, .. } => store::seats::of_games(db, &[dispatch.game])
+                .await?
+                .into_iter()
+                .find(|seat| seat.number == *number && !seat.is_replaced),
+        })
+    }
+}
+
+impl Service {
+    pub async fn submit(&self, id: Uuid, submission: Submission) -> Result<Submitted> {
+        self.accept(id, submission.proof()?, submission).await
+    }
+
+    pub(in crate::service) async fn accept(
+        &self,
+        id: Uuid,
+        proof: Proof,
+        submission: Submission,
+    ) -> Result<Submitted> {
+        let dispatch = Dispatch::read(&submission.dispatch)?;
+        let dispatch_sha256 = sha256(&submission.dispatch);
+
+        let mut db = self.pool.begin().await?;
+        let mut game = store::games::lock(&mut db, id).await?.ok_or_else(no_such_game)?;
+        if dispatch.game != id {
+            return Err(Refusal::of(
+                "dispatch",
+                "game",
+                format!("this was signed for game {}, not this one", dispatch.game),
+            )
+            .into());
+        }
+        let seat = proof.seat(&mut db, &dispatch).await?;
+        let (key, signature, previous) = match proof {
+            Proof::Signature(key, armour) => (Some(key), Some(armour), dispatch.previous.clone()),
+            Proof::Reply { head, .. } => (None, None, head),
+        };
+        if let Some(receipt) =
+            earlier_receipt(&mut db, id, &dispatch_sha256, key.as_ref(), seat.is_some()).await?
+        {
+            return Ok(Submitted { receipt, is_new: false });
+        }
+        let (seat, side) = seat.zip(Side::named(&dispatch.side, &game.sides())).ok_or_else(|| {
+            let key = key.as_ref().map(Key::fingerprint).unwrap_or_default();
+            Error::Forbidden(format!("The key {key} does not sign for \"{}\" in this game.", dispatch.side))
+        })?;
+        check_move_in_hand(&mut db, &game, &dispatch.side, &previous).await?;
+        let offered = Offered {
+            sender: side,
+            account: seat.account_id,
+            files: files::enclose(&dispatch, submission.uploads)?,
+            handling: dispatch.handling.clone(),
+            purpose: Purpose::Play { seed: game.dice_seed.clone() },
+        };
+        let (parcels, mut outcome) = self.decide(&mut db, &game, offered).await?;
+        let battle = outcome.battle.take();
+        let state = off_thread(move || Ok(battle.map(|battle| battle.position()).transpose()?)).await?;
+        let reports = outcome.reports.iter().map(serde_json::to_vec).collect::<Result<Vec<_>, _>>()?;
+
+        (game.seq, game.moved_at) = (game.seq + 1, now());
+        game.head = next_head(&game.salt, &game.head, &dispatch_sha256);
+        let statement = Statement {
+            game: id,
+            seq: game.seq,
+            head: game.head.clone(),
+            dispatch_sha256,
+            time: game.moved_at,
+        };
+        let receipt = Receipt::issue(statement, &self.key)?;
+        let blobs = parcels.iter().map(|parcel| &parcel.bytes).chain(&reports).chain([&submission.dispatch]);
+        store::record::add_blobs(&mut db, id, &blobs.map(Vec::as_slice).collect::<Vec<_>>()).await?;
+        let turn = Turn {
+            side: dispatch.side,
+            seat: seat.number,
+            key: key.as_ref().map(Key::to_string),
+            signature,
+            next: if let Next::Play(next) = &outcome.next { Some(next.side.clone()) } else { None },
+            files: outcome.files,
+            note: dispatch.note,
+            evidence: outcome.evidence,
+            keeps_move: outcome.keeps_move,
+            is_irrevocable: outcome.is_irrevocable,
+            flagged: outcome
+                .reports
+                .iter()
+                .map(|report| (report.view.clone(), crate::record::disputes::flagged(report)))
+                .filter(|(_, rules)| !rules.is_empty())
+                .collect(),
+            confirm: dispatch.handling.confirm,
+            reports: outcome
+                .reports
+                .into_iter()
+                .zip(reports)
+                .map(|(report, bytes)| (report.view, sha256(bytes)))
+                .collect(),
+            engine: crate::engine::VERSION.into(),
+            receipt: receipt.clone(),
+        };
+        let entry = enter(&mut db, &mut game, receipt.statement.time, EntryKind::Turn(turn.into())).await?;
+        if let EntryKind::Turn(turn) = &entry.kind {
+            store::record::index_turn(&mut db, entry.number, turn, &game.sides()[side.enemy()]).await?;
+        }
+        // Whoever answers a move has seen it.
+        store::seats::note_seen(&mut db, &seat, game.seq).await?;
+        match outcome.next {
+            Next::Play(next) => game.to_play = Some(serde_json::to_string(&next)?),
+            Next::LastTurnPlayed => end(&mut db, &mut game, Ending::LastTurn).await?,
+            Next::EndedByRule { rule, sides } => {
+                end(&mut db, &mut game, Ending::Rule { rule, sides }).await?
+            }
+        }
+        store::games::save_progress(&mut db, &game, state.as_deref()).await?;
+        db.commit().await?;
+        tracing::info!(game = %id, seq = game.seq, "turn accepted");
+        Ok(Submitted { receipt, is_new: true })
+    }
+}
+
+/// Only the sender's side is told, or an opponent could test guesses at a dispatch by signing them himself.
+async fn earlier_receipt(
+    db: &mut Db,
+    game: Uuid,
+    dispatch_sha256: &str,
+    key: Option<&Key>,
+    signs_for_side: bool,
+) -> Result<Option<Receipt>> {
+    let Some(seq) = store::record::seq_of_dispatch(db, game, dispatch_sha256).await? else { return Ok(None) };
+    let turn = store::record::turn(db, game, seq).await?;
+    Ok(turn.filter(|turn| signs_for_side || turn.key == key.map(Key::to_string)).map(|turn| turn.receipt))
+}
+
+async fn check_move_in_hand(db: &mut Db, game: &Game, side: &str, previous: &str) -> Result<()> {
+    let to_play = to_play(game)?.ok_or_else(game_over)?;
+    if previous != game.head {
+        let last = store::record::turn(db, game.id, game.seq).await?.map(|turn| {
+            format!(
+                " Move {} came from {} and was accepted at {}.",
+                game.seq,
+                turn.side,
+                turn.receipt.statement.time.format("%H:%M:%S UTC on %-d %B %Y")
+            )
+        });
+        let reason = format!(
+            "This was not stored, because the game has moved on: it was not signed at the present head.{} Now: {to_play}.",
+            last.unwrap_or_default(),
+        );
+        return Err(Error::Conflict("stale", reason));
+    }
+    if side != to_play.side {
+        return Err(not_your_move(&to_play));
+    }
+    Ok(())
+}

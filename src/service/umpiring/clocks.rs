@@ -1,0 +1,248 @@
+//! Deadlines, the things that stop a clock, reminders and claims.
+
+use std::collections::BTreeMap;
+
+use chrono::{DateTime, FixedOffset, TimeDelta, Utc};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use crate::input::{Fields, Node};
+use crate::mail::{in_zone, instant};
+use crate::record::EntryKind;
+use crate::record::timing::{Claim, ClockAct, Reminder, Span, Stoppage, Timing, length};
+use crate::service::access::Access;
+use crate::service::accounts::{request, words};
+use crate::service::games::game_over;
+use crate::service::locked_game::enter;
+use crate::service::{Caller, Error, GameView, Result, Service, now};
+use crate::store;
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct ClockView {
+    /// Whose clock it is, and since when.
+    pub side: String,
+    pub since: DateTime<Utc>,
+    /// Absent with no limit, and while the clock waits to be resumed.
+    pub due: Option<DateTime<Utc>>,
+    /// The same instant in the reader's zone.
+    pub due_local: Option<DateTime<FixedOffset>>,
+    pub time_zone: Option<String>,
+    pub grace_ends: Option<DateTime<Utc>>,
+    pub stopped: Option<Stoppage>,
+    /// Past its grace, so that the opponent may make a claim.
+    pub is_late: bool,
+    pub claim: Option<Claim>,
+    /// The side that has asked for a pause.
+    pub wants_pause: Option<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct TimeSheet {
+    pub clock: Option<ClockView>,
+    pub lines: Vec<Span>,
+    /// By side: the lines that count, added up.
+    pub seconds_used: BTreeMap<String, i64>,
+    pub absence_hours_left: BTreeMap<String, i64>,
+}
+
+#[derive(Clone, Copy, strum::EnumString, strum::VariantNames, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum ClockVerb {
+    Absence,
+    Back,
+    Pause,
+    Resume,
+    Extend,
+    CannotOpen,
+    Claim,
+}
+
+struct Asked {
+    verb: ClockVerb,
+    from: Option<DateTime<Utc>>,
+    hours: u16,
+    note: Option<String>,
+}
+
+fn read(fields: &mut Fields) -> Option<Asked> {
+    let time = |node: Node| {
+        node.text()?.parse().ok().or_else(|| node.refuse("expected a time such as 2027-03-01T09:00:00Z"))
+    };
+    let (from, note) = (fields.optional("from").and_then(time), fields.optional("note").and_then(words));
+    let days = fields.optional("days").and_then(|node| node.number::<u16>(1..=365));
+    let hours =
+        fields.optional("hours").and_then(|node| node.number(1..=8760)).unwrap_or(0) + days.unwrap_or(0) * 24;
+    match fields.required("do")?.word()? {
+        ClockVerb::Absence | ClockVerb::Extend if hours == 0 => {
+            fields.node.refuse("say for how many \"days\" or \"hours\"")
+        }
+        verb => Some(Asked { verb, from, hours, note }),
+    }
+}
+
+impl Access {
+    pub fn clock(&self) -> Option<ClockView> {
+        let (timing, now) = (&self.game.affairs.timing, now());
+        self.check_belongs().ok()?;
+        Some(ClockView {
+            side: timing.holder.clone()?,
+            since: timing.began,
+            due: timing.due(),
+            due_local: timing.due().map(|due| in_zone(due, self.zone.as_deref())),
+            time_zone: self.zone.clone(),
+            grace_ends: timing.grace_ends(),
+            stopped: timing.stopped_at(now),
+            is_late: timing.grounds(now).is_some(),
+            claim: timing.claim.clone(),
+            wants_pause: timing.wants_pause.clone(),
+        })
+    }
+
+    pub fn tell_clock(&self, who: &str, act: &ClockAct) -> String {
+        let at = |time: &DateTime<Utc>| instant(*time, self.zone.as_deref());
+        match act {
+            ClockAct::Absence { from, until } => {
+                format!("{who} is away from {} until {}.", at(from), at(until))
+            }
+            ClockAct::Back => format!("{who} is no longer away."),
+            ClockAct::Pause { is_agreed: false } => format!("{who} asks for a pause."),
+            ClockAct::Pause { is_agreed: true } => format!("{who} has paused the game."),
+            ClockAct::Resume => format!("{who} wants no pause, so the clock is running."),
+            ClockAct::Extend { hours } => {
+                format!("{who} allows {} more for this move.", length(TimeDelta::hours((*hours).into())))
+            }
+            ClockAct::CannotOpen => format!("{who} cannot open the last file, so his clock is stopped."),
+            ClockAct::Claim(claim) => format!(
+                "{who} claims that {} is late. It has had the move since {}; it was due by {}, and grace ended on {}. Reminders sent: {}.",
+                claim.against,
+                at(&claim.began),
+                at(&claim.due),
+                at(&claim.grace_ended),
+                claim.reminded.len(),
+            ),
+        }
+    }
+
+    pub fn tell_reminder(&self, side: &str, stage: Reminder, due: DateTime<Utc>) -> String {
+        let due = instant(due, self.zone.as_deref());
+        match stage {
+            Reminder::Soon => format!("A reminder: the {side} move is due by {due}."),
+            Reminder::Due => format!("The {side} move was due by {due}, and is now in its time of grace."),
+            Reminder::Late => format!(
+                "The {side} move was due by {due}, and its grace is over. The other side may make a claim."
+            ),
+        }
+    }
+}
+
+/// `side` is `None` for the umpire.
+fn decide(
+    timing: &Timing,
+    side: Option<&str>,
+    asked: &Asked,
+    now: DateTime<Utc>,
+) -> Result<ClockAct, String> {
+    let holds_move = side.is_some() && side == timing.holder.as_deref();
+    let refuse = |reason: &str| Err(reason.into());
+    match (asked.verb, side) {
+        (ClockVerb::Absence | ClockVerb::Back | ClockVerb::CannotOpen | ClockVerb::Claim, None) => {
+            refuse("Only a player can do that.")
+        }
+        (ClockVerb::Absence | ClockVerb::Extend, _) if timing.terms.is_none() => {
+            refuse("This game has no time limit.")
+        }
+        (ClockVerb::Absence, Some(side)) => {
+            // Time that has already run is never given back by one side alone.
+            let (from, away) = (asked.from.unwrap_or(now).max(now), TimeDelta::hours(asked.hours.into()));
+            match timing.absence_left(side) {
+                _ if from - now > TimeDelta::days(730) => refuse("That is more than two years away."),
+                left if away > left => {
+                    Err(format!("Your side has {} of absence left. Ask for a pause instead.", length(left)))
+                }
+                _ => Ok(ClockAct::Absence { from, until: from + away }),
+            }
+        }
+        (ClockVerb::Back, Some(side)) if !timing.has_absence(side, now) => {
+            refuse("You have no absence to end.")
+        }
+        (ClockVerb::Back, _) => Ok(ClockAct::Back),
+        (ClockVerb::Pause | ClockVerb::CannotOpen, _) if timing.is_held() => {
+            refuse("The clock is already stopped.")
+        }
+        (ClockVerb::Pause, _) => Ok(ClockAct::Pause {
+            is_agreed: side.is_none()
+                || timing.wants_pause.as_deref().is_some_and(|asker| Some(asker) != side),
+        }),
+        (ClockVerb::Resume, _) if !timing.is_held() && timing.wants_pause.is_none() => {
+            refuse("The clock is not waiting to be resumed.")
+        }
+        (ClockVerb::Resume, _) => Ok(ClockAct::Resume),
+        (ClockVerb::Extend, _) if holds_move => {
+            refuse("Only the other side or the umpire can allow you more time.")
+        }
+        (ClockVerb::Extend, _) => Ok(ClockAct::Extend { hours: asked.hours }),
+        (ClockVerb::CannotOpen, _) if !holds_move => {
+            refuse("It is not your move, so your clock is not running.")
+        }
+        (ClockVerb::CannotOpen, _) => Ok(ClockAct::CannotOpen),
+        (ClockVerb::Claim, _) if timing.claim.is_some() => refuse("That claim has been made."),
+        (ClockVerb::Claim, _) => timing
+            .grounds(now)
+            .filter(|_| !holds_move)
+            .map(ClockAct::Claim)
+            .ok_or("The other side is not past its time and its grace.".into()),
+    }
+}
+
+impl Service {
+    pub async fn time_sheet(&self, caller: &Caller, id: Uuid) -> Result<TimeSheet> {
+        let mut db = self.pool.begin_with(store::SNAPSHOT).await?;
+        let access = Access::open(&mut db, caller, id).await?;
+        access.check_belongs()?;
+        let (timing, lines) = Timing::sheet(&store::record::entries(&mut db, id).await?, now());
+        let used = |side: &str| {
+            let counted = lines.iter().filter(|line| line.side == side && line.stopped.is_none());
+            counted.map(|line| line.until - line.from).sum::<TimeDelta>().num_seconds()
+        };
+        Ok(TimeSheet {
+            clock: access.clock(),
+            seconds_used: access.game.sides().map(|side| (side.clone(), used(&side))).into(),
+            absence_hours_left: access
+                .game
+                .sides()
+                .map(|side| (side.clone(), timing.absence_left(&side).num_hours()))
+                .into(),
+            lines,
+        })
+    }
+
+    pub async fn work_clock(&self, caller: &Caller, id: Uuid, body: &[u8]) -> Result<GameView> {
+        let mut desk = self.desk(caller, id).await?;
+        let side = if desk.access.directs { None } else { desk.access.party("work the clock")? };
+        let asked = request(body, read)?;
+        if desk.access.game.is_over() {
+            return Err(game_over());
+        }
+        let act = decide(&desk.access.game.affairs.timing, side.as_deref(), &asked, desk.now)
+            .map_err(|reason| Error::Conflict("clock", reason))?;
+        desk.enter(EntryKind::Clock { account: caller.account, side, act, note: asked.note }).await?;
+        GameView::of(desk.commit().await?)
+    }
+
+    /// Enters one reminder that is due. False if there was none.
+    pub async fn remind(&self) -> Result<bool> {
+        let (mut db, now) = (self.pool.begin().await?, now());
+        let Some(mut game) = store::games::claim_waking(&mut db, now).await? else { return Ok(false) };
+        let timing = &game.affairs.timing;
+        // After an outage only the latest is worth sending.
+        let stage = timing.reminders().into_iter().rfind(|(_, time)| *time <= now);
+        if let (Some((stage, _)), Some(side), Some(due)) = (stage, timing.holder.clone(), timing.due()) {
+            enter(&mut db, &mut game, now, EntryKind::Reminded { side, stage, due }).await?;
+        }
+        store::games::save_progress(&mut db, &game, None).await?;
+        db.commit().await?;
+        Ok(true)
+    }
+}

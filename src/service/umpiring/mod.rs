@@ -1,0 +1,6 @@
+//! What people decide: clocks, disputes, undoing and results.
+
+pub mod clocks;
+pub mod disputes;
+pub mod results;
+pub mod undo;

@@ -1,0 +1,139 @@
+//! Going back. The moves stay in the record, marked as superseded.
+
+use uuid::Uuid;
+
+use crate::input::listed;
+use crate::record::{EntryKind, Turn, Undo, Undoer, head_after_undo};
+use crate::ruling::ToPlay;
+use crate::service::access::Access;
+use crate::service::accounts::{request, words};
+use crate::service::games::game_over;
+use crate::service::games::history::quoted;
+use crate::service::locked_game::Desk;
+use crate::service::turns::read::turn;
+use crate::service::{Caller, Error, GameView, Result, Service};
+use crate::store;
+
+fn refuse<T>(reason: &str) -> Result<T> {
+    Err(Error::Conflict("undo", reason.into()))
+}
+
+impl Service {
+    /// A player withdraws a move if he may, agrees if the other side has asked, and otherwise asks. The umpire orders.
+    pub async fn undo(&self, caller: &Caller, id: Uuid, body: &[u8]) -> Result<GameView> {
+        let mut desk = self.desk(caller, id).await?;
+        let (side, account) = (desk.access.party("undo a move")?, caller.account);
+        let (seq, declines, reason) = request(body, |fields| {
+            let (declines, reason) = (
+                fields.flag("decline"),
+                if side.is_none() { fields.required("reason") } else { fields.optional("reason") },
+            );
+            Some((fields.required("seq")?.number(1..=i32::MAX)?, declines, reason.and_then(words)))
+        })?;
+        turn(&mut desk.db, id, seq).await?;
+        let game = &desk.access.game;
+        let asker =
+            game.affairs.wants_undo.clone().filter(|(_, wanted)| *wanted == seq).map(|(side, _)| side);
+        let undone: Vec<_> = game.affairs.moves.standing().filter(|part| *part >= seq).collect();
+        let is_last_move = game.affairs.moves.parts_with(game.last_standing()).contains(&seq);
+        let is_his_alone =
+            is_last_move && desk.access.may_withdraw(&store::record::parts(&mut desk.db, id, &undone).await?);
+        let agreed = match (side, asker, game.terms.undo) {
+            _ if game.is_over() => return Err(game_over()),
+            (.., Undoer::Never) => return refuse("By this game's terms no move is undone."),
+            _ if game.affairs.moves.is_undone(seq) => {
+                return refuse("That move has been undone already.");
+            }
+            (_, None, _) if declines => return refuse("Nobody has asked to undo that move."),
+            _ if declines => {
+                desk.enter(EntryKind::UndoDeclined { account, reason }).await?;
+                return GameView::of(desk.commit().await?);
+            }
+            (None, _, Undoer::BothSides) => {
+                return refuse("By this game's terms only both sides together undo a move.");
+            }
+            (None, ..) => Vec::new(),
+            (Some(side), Some(asker), Undoer::Either | Undoer::BothSides) if asker != side => {
+                vec![asker, side]
+            }
+            (Some(side), ..) if is_his_alone => vec![side],
+            (Some(_), Some(_), _) => return refuse("That has been asked for, and waits for an answer."),
+            (Some(side), None, _) => {
+                desk.enter(EntryKind::UndoAsked { account, side, seq, reason }).await?;
+                return GameView::of(desk.commit().await?);
+            }
+        };
+        self.go_back(&mut desk, caller, seq, agreed, reason).await?;
+        GameView::of(desk.commit().await?)
+    }
+
+    /// To just before move `first`.
+    pub(in crate::service) async fn go_back(
+        &self,
+        desk: &mut Desk,
+        caller: &Caller,
+        first: i32,
+        agreed: Vec<String>,
+        reason: Option<String>,
+    ) -> Result<()> {
+        let Access { game, seats, .. } = &mut desk.access;
+        let next = turn(&mut desk.db, game.id, first).await?.side;
+        let has_seen =
+            seats.iter().filter(|seat| seat.seen_seq >= first && seat.side.as_ref() != Some(&next));
+        (game.head, game.moved_at) = (head_after_undo(&game.salt, &game.head, first), desk.now);
+        let undo = Undo {
+            account: caller.account,
+            seqs: game.affairs.moves.standing().filter(|seq| *seq >= first).collect(),
+            agreed,
+            seen_by: has_seen.map(|seat| seat.number).collect(),
+            reason,
+            next: next.clone(),
+            head: game.head.clone(),
+        };
+        desk.enter(EntryKind::Undone(undo)).await?;
+        let battle = self.replay(&mut desk.db, &desk.access.game, None).await?;
+        let to_play = battle
+            .as_ref()
+            .and_then(crate::engine::Contest::to_play)
+            .unwrap_or_else(|| ToPlay::in_custody(&next));
+        desk.access.game.to_play = Some(serde_json::to_string(&to_play)?);
+        desk.state = battle.map(|battle| battle.position()).transpose()?;
+        Ok(())
+    }
+}
+
+impl Access {
+    /// Whether the caller may take back these parts of the last move alone: nobody can have learnt from them.
+    fn may_withdraw(&self, parts: &[Turn]) -> bool {
+        let Some(first) = parts.first().filter(|first| self.is_side(&first.side)) else { return false };
+        let is_opponents = |side: &String| *side != first.side;
+        let mut opponents = self.seats.iter().filter(|seat| seat.side.as_ref().is_some_and(is_opponents));
+        let is_seen = opponents.any(|seat| seat.seen_seq >= first.seq());
+        // He can be a viewer himself, and needs nobody's leave but his opponent's.
+        let affairs = &self.game.affairs;
+        let mut consents =
+            affairs.consents.iter().filter(|(side, consent)| is_opponents(side) && consent.public);
+        let delay = consents.find_map(|(_, consent)| consent.delay_moves).filter(|delay| *delay > 0);
+        let has_shown_more = self.game.fog
+            && parts.iter().any(Turn::hands_over)
+            && delay.is_some_and(|delay| affairs.moves.shown_after(delay).is_some());
+        !is_seen && !has_shown_more && parts.iter().all(|part| !part.is_irrevocable)
+    }
+    pub fn tell_undo(&self, undo: &Undo) -> String {
+        let (who, moves) =
+            (self.name_of_account(undo.account), if undo.seqs.len() == 1 { "move" } else { "moves" });
+        let how = match undo.agreed.len() {
+            0 => format!("{who}, as umpire, undid"),
+            1 => format!("{who} withdrew"),
+            _ => "Both sides agreed to undo".into(),
+        };
+        let names: std::collections::BTreeSet<_> =
+            undo.seen_by.iter().map(|seat| self.name_of_seat(*seat)).collect();
+        let seen = if names.is_empty() { "Nobody else".into() } else { listed(names) };
+        format!(
+            "{how} {moves} {}. {seen} had been shown it.{}",
+            listed(&undo.seqs),
+            quoted(undo.reason.as_deref())
+        )
+    }
+}

@@ -1,0 +1,323 @@
+//! The DDWG tournament rules for WRG 1685-1845. A side's turn is its bound.
+
+mod army;
+mod command;
+mod manoeuvre;
+mod shooting;
+
+use crate::geometry::table::Point;
+use crate::tabletop::play::Outcome;
+use crate::tabletop::prelude::*;
+
+#[derive(Clone)]
+pub struct Ddwg;
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Arm {
+    #[default]
+    Infantry,
+    Cavalry,
+    Battery,
+    BattalionGun,
+    Brigadier,
+    General,
+    ChiefOfStaff,
+    Commander,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Grade {
+    Elite,
+    Veteran,
+    Soldier,
+    Other,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Formation {
+    #[default]
+    Line,
+    Column,
+    Square,
+    Skirmish,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Traits {
+    arm: Arm,
+    formation: Formation,
+    grade: Option<Grade>,
+    open_order: bool,
+    irregular: bool,
+    prussian: bool,
+    russian_cossacks: bool,
+    howitzer: bool,
+    /// At full price.
+    points: Option<u32>,
+    /// Who commands it directly.
+    general: Option<String>,
+    /// A battalion gun's unit.
+    parent: Option<String>,
+    /// A regular general's zone of control.
+    zone: Option<Fixed>,
+    rate: Option<Fixed>,
+    fast_rate: Option<Fixed>,
+    range: Option<Fixed>,
+    short_range: Option<Fixed>,
+    /// Gun models, and the score with which each hits.
+    models: u8,
+    hits_on: Option<u8>,
+    lately: Lately,
+}
+
+/// Times are half-turns.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Lately {
+    spent: i64,
+    moved: Option<u32>,
+    manhandled: Option<u32>,
+    shot: Option<u32>,
+    evaded: Option<u32>,
+    /// Whom it last charged, and when.
+    charged: Option<(Key, u32)>,
+    charged_from_rough: Option<u32>,
+    /// The first and last bounds of its present melee.
+    melee: Option<(u32, u32)>,
+    rout_moves: u32,
+    has_been_opposed: bool,
+    response_tests: u32,
+    /// Having failed a first response test: whether the commander was already with him.
+    failed: Option<bool>,
+    /// In the enemy's last bound: who came on towards it, and who first became its target.
+    advancing: Vec<Key>,
+    first_target: Option<Key>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct List {
+    name: String,
+    /// Those of the list's notes that the army relies on.
+    notes: Vec<u8>,
+    defences: bool,
+    /// The most models that it allows in a battery.
+    battery_cap: Option<u8>,
+    deployment: Vec<Point>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Data {
+    sequence: Option<Vec<String>>,
+    lists: Option<[List; 2]>,
+    /// What a pace costs in each.
+    bush: Option<Fixed>,
+    open_woods: Option<Fixed>,
+    /// The paces lost at a minor obstacle.
+    obstacle: Option<Fixed>,
+    cossack_rule: Option<String>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Test {
+    #[default]
+    Reaction,
+    Opposition,
+    Response,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "do", rename_all = "snake_case", deny_unknown_fields)]
+pub enum Order {
+    /// `steady` claims that it does not count as disordered, and `bold` that the commander lends his rating.
+    Test {
+        #[serde(alias = "as", default)]
+        test: Test,
+        #[serde(default)]
+        steady: bool,
+        #[serde(default)]
+        bold: bool,
+    },
+    Fail {},
+    Override {
+        target: String,
+    },
+    Control {
+        general: String,
+    },
+    Charge {
+        target: String,
+        #[serde(default)]
+        steps: Vec<Step>,
+        #[serde(default)]
+        flank: bool,
+    },
+    Evade {
+        steps: Vec<Step>,
+    },
+    Rout {
+        steps: Vec<Step>,
+    },
+    Surrender {},
+    Rally {},
+    Shoot {
+        target: String,
+        with: Option<String>,
+        #[serde(default)]
+        consolation: bool,
+    },
+    Ignite {
+        at: Point,
+    },
+    /// Claims that shot has destroyed a gun.
+    Destroy {
+        target: String,
+    },
+    Melee {
+        target: String,
+        #[serde(default)]
+        steady: bool,
+    },
+    Move {
+        steps: Vec<Step>,
+        #[serde(default)]
+        march: bool,
+        #[serde(default)]
+        manhandled: bool,
+    },
+    Form {
+        #[serde(alias = "as")]
+        formation: Formation,
+    },
+    Entrench {},
+    /// Claims the objective that it is at, or that it is `contested`.
+    Hold {
+        #[serde(default)]
+        contested: bool,
+    },
+}
+
+impl Arm {
+    fn is_staff(self) -> bool {
+        self as u8 >= Self::Brigadier as u8
+    }
+
+    fn is_guns(self) -> bool {
+        matches!(self, Self::Battery | Self::BattalionGun)
+    }
+}
+
+impl Book for Ddwg {
+    type Traits = Traits;
+    type Data = Data;
+    type Memory = ();
+    type Order = Order;
+
+    const LENGTH: &str = "pace";
+    const LENGTHS: &str = "paces";
+    const TOUCH: i64 = ONE;
+    const PHASES: &[&str] = &["reaction", "response", "shooting", "hand_to_hand", "manoeuvre"];
+    const FLAGS: &[&str] =
+        &["steady", "bold", "flank", "consolation", "march", "manhandled", "contested", "captured"];
+    const VERBS: &[(&str, &str, &str)] = &[
+        ("evade", "response", "back 100"),
+        ("shoot", "shooting", "at ENEMY"),
+        ("ignite", "shooting", "at 300,200"),
+        ("melee", "hand_to_hand", "ENEMY"),
+        ("move", "manoeuvre", "forward 100 wheel left 30"),
+        ("form", "manoeuvre", "column"),
+        ("entrench", "manoeuvre", ""),
+        ("rally", "manoeuvre", ""),
+        ("charge", "", "ENEMY contact"),
+        ("test", "", "reaction"),
+        ("fail", "", ""),
+        ("override", "", "FRIEND"),
+        ("control", "", "general FRIEND"),
+        ("rout", "", "back 150"),
+        ("surrender", "", ""),
+        ("destroy", "", "ENEMY"),
+        ("hold", "", ""),
+    ];
+
+    fn phases(data: &Data) -> Vec<String> {
+        data.sequence.clone().unwrap_or_else(|| Self::PHASES.iter().map(ToString::to_string).collect())
+    }
+
+    fn look(traits: &Traits) -> (&'static str, String) {
+        match traits.arm {
+            Arm::Infantry => ("infantry", traits.formation.to_string()),
+            Arm::Cavalry => ("cavalry", traits.formation.to_string()),
+            arm => (if arm.is_guns() { "artillery" } else { "leader" }, String::new()),
+        }
+    }
+
+    fn references(traits: &Traits) -> Vec<&String> {
+        traits.general.iter().chain(&traits.parent).collect()
+    }
+
+    fn begin_turn(play: &mut Play<Self>) {
+        if play.position.turn == 1 {
+            army::check_list(play);
+        }
+        play.army(play.side()).into_iter().for_each(|key| play[key].traits.lately.spent = 0);
+        for key in play.army(play.side().enemy()) {
+            (play[key].traits.lately.advancing, play[key].traits.lately.first_target) = (Vec::new(), None);
+        }
+    }
+
+    fn carry_out(play: &mut Play<Self>, unit: Option<Key>, order: Order) -> Option<()> {
+        let key = unit?;
+        match order {
+            Order::Test { test, steady, bold } => command::test(play, key, test, steady, bold),
+            Order::Fail {} => command::fail(play, key),
+            Order::Override { target } => command::overrule(play, key, &target),
+            Order::Control { general } => command::control(play, key, &general),
+            Order::Charge { target, steps, flank } => command::charge(play, key, &target, &steps, flank),
+            Order::Melee { target, steady } => command::melee(play, key, &target, steady),
+            Order::Shoot { target, with, consolation } => {
+                shooting::shoot(play, key, &target, with.as_deref(), consolation)
+            }
+            Order::Ignite { at } => shooting::ignite(play, key, at),
+            Order::Destroy { target } => shooting::destroy(play, key, &target),
+            Order::Move { steps, march, manhandled } => {
+                manoeuvre::march(play, key, &steps, march, manhandled)
+            }
+            Order::Form { formation } => manoeuvre::form(play, key, formation),
+            Order::Evade { steps } => manoeuvre::evade(play, key, &steps),
+            Order::Rout { steps } => manoeuvre::rout(play, key, &steps),
+            Order::Surrender {} => manoeuvre::surrender(play, key),
+            Order::Rally {} => manoeuvre::rally(play, key),
+            Order::Entrench {} => army::entrench(play, key),
+            Order::Hold { contested } => army::hold(play, key, contested),
+        }
+    }
+
+    fn after_result(play: &mut Play<Self>, key: Key, outcome: &Outcome) {
+        let is_lost =
+            play[key].traits.arm == Arm::Battery && play[key].state == State::Lost && !outcome.captured;
+        play.breach_if(
+            "battalion-gun-fate",
+            key,
+            [(is_lost, "is recorded as lost. A battery's guns are lost only by capture.")],
+        );
+        if play[key].traits.arm == Arm::BattalionGun
+            && play[key].strength == 0
+            && outcome.strength.or(outcome.loses).is_some()
+        {
+            play.settle("battalion-gun-fate", key, State::Lost, "has lost its last gunner, and is lost.");
+        }
+        army::settle_guns(play, key);
+    }
+
+    fn end_turn(play: &mut Play<Self>) {
+        army::note_objectives(play);
+    }
+}

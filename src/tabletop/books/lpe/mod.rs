@@ -1,0 +1,176 @@
+//! A club's amendments to Le Petit Empereur. Units that touch are a corps.
+
+mod fighting;
+mod manoeuvre;
+
+use crate::tabletop::play::Outcome;
+use crate::tabletop::prelude::*;
+
+#[derive(Clone)]
+pub struct Lpe;
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Arm {
+    #[default]
+    Infantry,
+    Cavalry,
+    Artillery,
+    Light,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Formation {
+    #[default]
+    Line,
+    Column,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Traits {
+    arm: Arm,
+    formation: Formation,
+    /// In line and in column. Infantry has the book's.
+    rates: Option<[Fixed; 2]>,
+    spent: i64,
+    /// Guns that an enemy has turned on, and that have yet to fight him.
+    is_pinned: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Data {
+    /// Each side's morale clock at the start.
+    clocks: Option<[u8; 2]>,
+    /// Which other arm may pass through which.
+    passes: Option<Vec<[Arm; 2]>>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Memory {
+    clocks: [Option<u8>; 2],
+    is_past_the_guns: bool,
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Hand {
+    Left = -1,
+    #[default]
+    Right = 1,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "do", rename_all = "snake_case", deny_unknown_fields)]
+pub enum Order {
+    /// The sender's morale clock.
+    Clock {
+        #[serde(alias = "as")]
+        value: u8,
+    },
+    Rally {},
+    Fire {
+        target: String,
+    },
+    Move {
+        steps: Vec<Step>,
+        #[serde(default)]
+        corps: bool,
+    },
+    /// The whole corps turns, from line to column or back.
+    Face {
+        #[serde(alias = "as")]
+        hand: Hand,
+    },
+    Snake {
+        steps: Vec<Step>,
+    },
+    ComeOnLine {
+        #[serde(alias = "as", default)]
+        hand: Hand,
+        count: Option<usize>,
+    },
+    Melee {
+        target: String,
+        claim: Option<i32>,
+    },
+    /// With a `target`, it then turns on those guns.
+    FollowUp {
+        #[serde(default)]
+        steps: Vec<Step>,
+        target: Option<String>,
+    },
+}
+
+impl Book for Lpe {
+    type Traits = Traits;
+    type Data = Data;
+    type Memory = Memory;
+    type Order = Order;
+
+    const LENGTH: &str = "inch";
+    const LENGTHS: &str = "inches";
+    const TOUCH: i64 = 20;
+    const PHASES: &[&str] = &["rally", "fire", "move", "melee", "follow_up"];
+    const FLAGS: &[&str] = &["corps", "captured"];
+    const VERBS: &[(&str, &str, &str)] = &[
+        ("rally", "rally", ""),
+        ("fire", "fire", "at ENEMY"),
+        ("move", "move", "corps forward 3"),
+        ("face", "move", "right"),
+        ("snake", "move", "forward 1 turn left 90 forward 3"),
+        ("come_on_line", "move", "left"),
+        ("melee", "melee", "ENEMY claim -2"),
+        ("follow_up", "follow_up", "forward 1 against ENEMY"),
+        ("clock", "", "5"),
+    ];
+
+    fn look(traits: &Traits) -> (&'static str, String) {
+        (["infantry", "cavalry", "artillery", "infantry"][traits.arm as usize], traits.formation.to_string())
+    }
+
+    fn references(_: &Traits) -> Vec<&String> {
+        Vec::new()
+    }
+
+    fn begin_turn(play: &mut Play<Self>) {
+        play.position.memory.is_past_the_guns = false;
+        play.army(play.side()).into_iter().for_each(|key| play[key].traits.spent = 0);
+    }
+
+    fn carry_out(play: &mut Play<Self>, unit: Option<Key>, order: Order) -> Option<()> {
+        match order {
+            Order::Clock { value } => {
+                let side = play.side();
+                play.position.memory.clocks[side] = Some(value);
+                play.report.events.push(crate::ruling::Event::new(
+                    "result",
+                    &play.scenario.sides[side],
+                    Vec::new(),
+                    format!("The morale clock stands at {value}."),
+                ));
+                Some(())
+            }
+            Order::Rally {} => fighting::rally(play, unit?),
+            Order::Fire { target } => fighting::fire(play, unit?, &target),
+            Order::Melee { target, claim } => fighting::melee(play, unit?, &target, claim),
+            Order::FollowUp { steps, target } => fighting::follow_up(play, unit?, &steps, target.as_deref()),
+            Order::Move { steps, corps } => manoeuvre::march(play, unit?, &steps, corps),
+            Order::Face { hand } => manoeuvre::face(play, unit?, hand),
+            Order::Snake { steps } => manoeuvre::snake(play, unit?, &steps),
+            Order::ComeOnLine { hand, count } => manoeuvre::come_on_line(play, unit?, hand, count),
+        }
+    }
+
+    fn after_result(play: &mut Play<Self>, key: Key, _: &Outcome) {
+        play[key].traits.is_pinned &= play.enemies(key).into_iter().any(|enemy| play.touches(key, enemy));
+    }
+
+    fn end_turn(play: &mut Play<Self>) {
+        manoeuvre::check_columns(play);
+        fighting::check_pinned_guns(play);
+    }
+}

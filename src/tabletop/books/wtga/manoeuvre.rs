@@ -1,0 +1,220 @@
+//! Moving, changing formation, and terrain.
+
+use super::{Arm, Formation, Wtga, command};
+use crate::tabletop::body::Body;
+use crate::tabletop::play::ROUNDING;
+use crate::tabletop::prelude::*;
+
+pub const BUILT: [Terrain; 2] = [Terrain::Town, Terrain::Entrenchment];
+const ROUGH: [Terrain; 4] = [Terrain::Woods, Terrain::Rough, Terrain::Town, Terrain::Entrenchment];
+
+fn allowance(play: &mut Play<Wtga>, rule: &str, key: Key) -> Option<i64> {
+    let traits = &play[key].traits;
+    play.need(
+        rule,
+        traits.rates.get(&traits.formation).map(|rate| rate.0),
+        "each unit's rate in each formation",
+    )
+}
+
+fn clipping(play: &Play<Wtga>) -> i64 {
+    play.setting("terrain-contact", "clip_thousandths") + ROUNDING
+}
+
+pub fn march(play: &mut Play<Wtga>, key: Key, steps: &[Step], is_forced: bool) -> Option<()> {
+    if play[key].traits.arm == Arm::Artillery && command::is_in_command(play, key) == Some(false) {
+        play.note("artillery-command", key, "began its move out of command.");
+    }
+    let trace = play.march(key, steps, "moved")?;
+    let deeds = &mut play[key].traits.this_turn;
+    (deeds.has_forced, deeds.has_reformed) =
+        (deeds.has_forced || is_forced, deeds.has_reformed || trace.about_faces().next().is_some());
+    check_distance(play, key, &trace);
+    check_about_faces(play, key, &trace);
+    check_forced_march(play, key);
+    if let Some(town) = play
+        .features(&BUILT)
+        .find(|town| trace.sweeps(0).any(|swept| swept.distance(&town.shape) <= ROUNDING))
+    {
+        disorder_cavalry(play, key, town.kind);
+    }
+    let limit = play.setting("lock-down", "inches");
+    if let Some(enemy) = play
+        .enemies(key)
+        .into_iter()
+        .find(|enemy| play.is_within(key, *enemy, limit) && play[*enemy].traits.arm != Arm::General)
+    {
+        let words = format!(
+            "ends {} from {}, so the lock-down applies.",
+            play.length(play.gap(key, enemy)),
+            play.label(enemy)
+        );
+        play.find_that(
+            crate::ruling::Level::Note,
+            "lock-down",
+            Some(key),
+            &words,
+            play.between(key, enemy, limit),
+        );
+    }
+    Some(())
+}
+
+pub fn disorder_cavalry(play: &mut Play<Wtga>, key: Key, kind: Terrain) {
+    if play[key].traits.arm == Arm::Cavalry && play[key].state == State::Good {
+        play.settle(
+            "cavalry-in-town",
+            key,
+            State::Disordered,
+            &format!("touched the {kind}, and is disordered."),
+        );
+    }
+}
+
+fn check_distance(play: &mut Play<Wtga>, key: Key, trace: &Trace) -> Option<()> {
+    let margin = clipping(play);
+    // A flat-topped hill slopes only at its edge.
+    let on_slope = |body: &Body| {
+        play.features(&[Terrain::Hill]).any(|hill| body.inset(margin).crossings(&hill.shape).next().is_some())
+    };
+    let slowed = trace.length_while(|body| play.clips(body, &ROUGH, margin).is_some() || on_slope(body));
+    let mut cost = trace.length();
+    if slowed > 0 {
+        play.note(
+            "terrain-contact",
+            key,
+            &format!(
+                "was touching rough ground or a slope for {}, and pays for all of that.",
+                play.length(slowed)
+            ),
+        );
+        cost += play
+            .need("move-distance", play.data().rough, "the cost of rough ground")
+            .map_or(0, |rough| slowed * (rough.0 - ONE) / ONE);
+    }
+    play[key].traits.this_turn.spent += cost;
+    let extra = if play[key].traits.this_turn.has_forced {
+        play.need("move-distance", play.data().force_march, "what a forced march adds")?.0
+    } else {
+        0
+    };
+    let allowance = allowance(play, "move-distance", key)? + extra;
+    play.check_distance("move-distance", key, trace, play[key].traits.this_turn.spent, allowance);
+    Some(())
+}
+
+fn check_about_faces(play: &mut Play<Wtga>, key: Key, trace: &Trace) {
+    let limit = play.setting("about-face", "inches");
+    for body in trace.about_faces() {
+        let troops = play
+            .enemies(key)
+            .into_iter()
+            .filter(|enemy| matches!(play[*enemy].traits.arm, Arm::Infantry | Arm::Cavalry));
+        let nearest = troops
+            .map(|enemy| (body.outline().nearest(&play[enemy].body.outline()), enemy))
+            .min_by_key(|([from, to], _)| from.distance(*to));
+        if let Some(([from, to], enemy)) = nearest.filter(|([from, to], _)| from.distance(*to) <= limit) {
+            let words = format!(
+                "faced about {} from {}. Within {} it must wheel.",
+                play.length(from.distance(to)),
+                play.label(enemy),
+                play.length(limit)
+            );
+            play.breach("about-face", key, &words, Some(Measure(vec![from, to], from.distance(to), limit)));
+        }
+    }
+}
+
+fn check_forced_march(play: &mut Play<Wtga>, key: Key) {
+    let traits = &play[key].traits;
+    if traits.this_turn.has_forced {
+        let faults = [
+            (
+                traits.formation == Formation::Unlimbered && !traits.this_turn.has_reformed,
+                "force marched unlimbered.",
+            ),
+            (traits.this_turn.has_reformed, "force marched and changed formation in one turn."),
+            (
+                play.enemies(key).into_iter().any(|enemy| play.touches(key, enemy)),
+                "force marched into contact.",
+            ),
+        ];
+        play.breach_if("force-march", key, faults);
+    }
+}
+
+pub fn form(play: &mut Play<Wtga>, key: Key, formation: Formation, spacing: Option<Fixed>) -> Option<()> {
+    let due = play.setting("skirmish-spacing", "inches");
+    let gap =
+        if formation == Formation::Skirmish { spacing.map_or(due, |spacing| spacing.0.max(0)) } else { 0 };
+    let unit = &mut play[key];
+    (unit.traits.formation, unit.traits.this_turn.has_reformed, unit.body.gap) = (formation, true, gap);
+    unit.body.abreast = match formation {
+        Formation::Column => 1,
+        Formation::Square | Formation::Deployed => unit.body.square_side(),
+        _ => unit.body.stands,
+    };
+    play.tell("form", key, &format!("formed {formation}"), Vec::new());
+    if formation == Formation::Skirmish && gap != due {
+        let words =
+            format!("has {} between its stands. Skirmishers keep {}.", play.length(gap), play.length(due));
+        play.breach("skirmish-spacing", key, &words, Some(Measure(Vec::new(), gap, due)));
+    }
+    let is_in_town = play.clips(&play[key].body, &[Terrain::Town], ROUNDING).is_some();
+    let deploys = play[key].traits.arm == Arm::Cavalry && formation == Formation::Deployed && is_in_town;
+    play.breach_if("cavalry-in-town", key, [(deploys, "is mounted, and so may not deploy in a town.")]);
+    check_forced_march(play, key);
+    Some(())
+}
+
+pub fn cover(play: &mut Play<Wtga>, key: Key) -> Option<()> {
+    let kinds = [Terrain::Woods, Terrain::Town, Terrain::Entrenchment, Terrain::Hill, Terrain::Rough];
+    let is_inside =
+        play.features(&kinds).any(|feature| play[key].body.inset(clipping(play)).is_inside(&feature.shape));
+    play.breach_if(
+        "terrain-contact",
+        key,
+        [(!is_inside, "claims the benefit of terrain that it is not wholly inside.")],
+    );
+    play.tell("cover", key, "claims the benefit of its terrain", Vec::new());
+    Some(())
+}
+
+pub fn lock(play: &mut Play<Wtga>, key: Key, target: &str) -> Option<()> {
+    let (target, limit) = (play.enemy(target)?, play.setting("lock-down", "inches"));
+    if !play.is_within(key, target, limit) {
+        let words = format!(
+            "claims to lock {} down from {}, between nearest points. The limit is {}.",
+            play.label(target),
+            play.length(play.gap(key, target)),
+            play.length(limit)
+        );
+        play.breach("lock-down", key, &words, play.between(key, target, limit));
+    }
+    Some(())
+}
+
+pub fn bounce(play: &mut Play<Wtga>, key: Key, steps: &[Step]) -> Option<()> {
+    let (trace, gap) = (play.march(key, steps, "fell back")?, play.setting("bounce-move", "gap_inches"));
+    if let Some(allowance) = allowance(play, "bounce-move", key) {
+        play.check_distance("bounce-move", key, &trace, trace.length(), allowance);
+    }
+    let troops: Vec<_> =
+        play.friends(key).into_iter().filter(|friend| play[*friend].traits.arm != Arm::General).collect();
+    for &friend in &troops {
+        let has_no_gap =
+            || troops.iter().any(|other| *other != friend && play.gap(friend, *other) < gap - ROUNDING);
+        if trace.passes_through(&play[friend].body.outline(), Wtga::TOUCH) && has_no_gap() {
+            play[friend].engaged = Some(play.half_turn());
+            play.note(
+                "bounce-move",
+                friend,
+                &format!(
+                    "was passed through with no gap of {} beside it, and may be disordered.",
+                    play.length(gap)
+                ),
+            );
+        }
+    }
+    Some(())
+}

@@ -1,0 +1,237 @@
+//! The West Texas Gamers Association's house rules for Napoleon's Battles.
+
+mod command;
+mod fighting;
+mod manoeuvre;
+
+use std::collections::BTreeMap;
+
+use crate::tabletop::prelude::*;
+
+#[derive(Clone)]
+pub struct Wtga;
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Arm {
+    #[default]
+    Infantry,
+    Cavalry,
+    Artillery,
+    General,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Formation {
+    #[default]
+    Line,
+    Column,
+    Square,
+    Skirmish,
+    /// Spread through a town.
+    Deployed,
+    Limbered,
+    Unlimbered,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Traits {
+    arm: Arm,
+    formation: Formation,
+    /// Its allowance in each formation.
+    rates: BTreeMap<Formation, Fixed>,
+    /// What the published rules add to its die, or for a general to his unit's.
+    rating: i8,
+    /// The general that it is listed under.
+    general: Option<String>,
+    corps: Option<String>,
+    attached_to: Option<String>,
+    span: Option<Fixed>,
+    response: Option<u8>,
+    french: bool,
+    commands_army: bool,
+    has_charged: bool,
+    in_grand_battery: bool,
+    this_turn: Deeds,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Deeds {
+    spent: i64,
+    has_acted: bool,
+    has_reformed: bool,
+    has_forced: bool,
+    has_spiked: bool,
+    was_displaced: bool,
+    joined_in_rout: bool,
+    recalls: i32,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum OptionalRule {
+    Fatigue,
+    WrittenMessages,
+    Initiative,
+    FreeRolls,
+    SubstituteFigures,
+    Wagons,
+    Observation,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Data {
+    agreed: Vec<OptionalRule>,
+    /// What an inch of rough ground costs.
+    rough: Option<Fixed>,
+    /// What a forced march adds.
+    force_march: Option<Fixed>,
+    dead_zone: Option<Fixed>,
+    /// In degrees to either side.
+    gun_arc: Option<Fixed>,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "do", rename_all = "snake_case", deny_unknown_fields)]
+pub enum Order {
+    Use {
+        #[serde(alias = "as")]
+        option: OptionalRule,
+    },
+    /// Claims that guns are in command, through this `general` if one is named.
+    Command {
+        general: Option<String>,
+    },
+    Declare {},
+    Attach {
+        target: String,
+    },
+    Rally {},
+    Move {
+        steps: Vec<Step>,
+        #[serde(default)]
+        forced: bool,
+    },
+    Form {
+        #[serde(alias = "as")]
+        formation: Formation,
+        spacing: Option<Fixed>,
+    },
+    Cover {},
+    Lock {
+        target: String,
+    },
+    Spike {
+        target: String,
+    },
+    Fire {
+        target: String,
+        claim: Option<i32>,
+        #[serde(default)]
+        needs_double: bool,
+    },
+    Combat {
+        target: String,
+        claim: Option<i32>,
+    },
+    Recall {},
+    Bounce {
+        steps: Vec<Step>,
+    },
+    Rout {
+        steps: Vec<Step>,
+    },
+    Displace {
+        steps: Vec<Step>,
+    },
+}
+
+impl Book for Wtga {
+    type Traits = Traits;
+    type Data = Data;
+    type Memory = ();
+    type Order = Order;
+
+    const LENGTH: &str = "inch";
+    const LENGTHS: &str = "inches";
+    const TOUCH: i64 = 20;
+    const PHASES: &[&str] = &["control", "manoeuvre", "fire", "combat", "pursuit"];
+    const FLAGS: &[&str] = &["forced", "needs_double", "captured"];
+    const VERBS: &[(&str, &str, &str)] = &[
+        ("command", "control", ""),
+        ("move", "manoeuvre", "forward 3 wheel left 45 contact"),
+        ("form", "manoeuvre", "column"),
+        ("fire", "fire", "at ENEMY claim +2"),
+        ("combat", "combat", "against ENEMY claim -1"),
+        ("use", "", "initiative"),
+        ("declare", "", ""),
+        ("attach", "", "FRIEND"),
+        ("rally", "", ""),
+        ("cover", "", ""),
+        ("lock", "", "ENEMY"),
+        ("spike", "", "ENEMY"),
+        ("recall", "", ""),
+        ("bounce", "", "back 4"),
+        ("rout", "", "back 6"),
+        ("displace", "", "back 2"),
+    ];
+
+    fn look(traits: &Traits) -> (&'static str, String) {
+        match traits.arm {
+            Arm::General => ("leader", String::new()),
+            arm => (["infantry", "cavalry", "artillery"][arm as usize], traits.formation.to_string()),
+        }
+    }
+
+    fn references(traits: &Traits) -> Vec<&String> {
+        traits.general.iter().chain(&traits.attached_to).collect()
+    }
+
+    fn begin_turn(play: &mut Play<Self>) {
+        play.army(play.side()).into_iter().for_each(|key| play[key].traits.this_turn = Deeds::default());
+    }
+
+    fn carry_out(play: &mut Play<Self>, unit: Option<Key>, order: Order) -> Option<()> {
+        if matches!(
+            order,
+            Order::Move { .. } | Order::Form { .. } | Order::Fire { .. } | Order::Combat { .. }
+        ) {
+            let has_spiked = play[unit?].traits.this_turn.has_spiked;
+            play.breach_if(
+                "spiking-guns",
+                unit?,
+                [(has_spiked, "spiked guns this turn, and so must do nothing else.")],
+            );
+            play[unit?].traits.this_turn.has_acted = true;
+        }
+        match order {
+            Order::Use { option } => command::use_option(play, option),
+            Order::Command { general } => command::claim(play, unit?, general.as_deref()),
+            Order::Declare {} => command::declare(play, unit?),
+            Order::Attach { target } => command::attach(play, unit?, &target),
+            Order::Rally {} => command::rally(play, unit?),
+            Order::Move { steps, forced } => manoeuvre::march(play, unit?, &steps, forced),
+            Order::Form { formation, spacing } => manoeuvre::form(play, unit?, formation, spacing),
+            Order::Cover {} => manoeuvre::cover(play, unit?),
+            Order::Lock { target } => manoeuvre::lock(play, unit?, &target),
+            Order::Bounce { steps } => manoeuvre::bounce(play, unit?, &steps),
+            Order::Rout { steps } => command::rout(play, unit?, &steps),
+            Order::Displace { steps } => {
+                (play[unit?].traits.this_turn.was_displaced, play[unit?].traits.attached_to) = (true, None);
+                play.march(unit?, &steps, "was displaced").map(drop)
+            }
+            Order::Spike { target } => fighting::spike(play, unit?, &target),
+            Order::Fire { target, claim, needs_double } => {
+                fighting::fire(play, unit?, &target, claim, needs_double)
+            }
+            Order::Combat { target, claim } => fighting::combat(play, unit?, &target, claim),
+            Order::Recall {} => fighting::recall(play, unit?),
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! A tabletop move, from JSON or written orders, as far as its book need not be known.
+
+pub mod written;
+
+use serde_json::{Map, Value};
+
+use super::Book;
+use crate::input::{Document, Node, Refusal, limits};
+
+pub const MOST_ORDERS: usize = 1000;
+pub const RESULT_EXAMPLE: &str = "result UNIT loses 2 disordered";
+
+#[derive(Default)]
+pub struct Move {
+    pub battle: Option<String>,
+    pub turn: Option<u32>,
+    pub side: Option<String>,
+    /// The sender will send the rest of his turn in a further file.
+    pub more: bool,
+    pub orders: Vec<Line>,
+    /// What was taken for a greeting or a signature.
+    pub passed_over: Vec<String>,
+}
+
+pub struct Line {
+    pub place: String,
+    /// With none, it goes in its usual phase.
+    pub phase: Option<String>,
+    pub fields: Map<String, Value>,
+}
+
+impl Line {
+    pub fn verb(&self) -> Option<&str> {
+        self.fields.get("do")?.as_str()
+    }
+}
+
+pub fn from_json(file: &str, bytes: &[u8]) -> Result<Move, Refusal> {
+    let document = Document::json(file, bytes)?;
+    let read = document.root().object(|fields| {
+        fields.format_1();
+        let (battle, side, more) = (
+            fields.optional("battle").and_then(Node::name),
+            fields.required("side").and_then(Node::name),
+            fields.flag("more"),
+        );
+        let (turn, mut orders) =
+            (fields.required("turn").and_then(|node| node.number(1..=limits::TURNS)), Vec::new());
+        for (phase, list) in fields.required("phases")?.entries()? {
+            for (index, node) in list.items(MOST_ORDERS)?.enumerate() {
+                let Value::Object(fields) = node.to_json() else {
+                    return node.refuse("expected an order, as an object");
+                };
+                orders.push(Line {
+                    place: format!("phases.{phase}[{index}]"),
+                    phase: Some(phase.into()),
+                    fields,
+                });
+            }
+        }
+        Some(Move { battle, turn, side, more, orders, passed_over: Vec::new() })
+    });
+    document.finish(read)
+}
+
+/// Says what is wrong with an order's fields in a player's words, and shows one that is right.
+pub fn explain<B: Book>(cause: &str, line: &Line) -> String {
+    let cause = [
+        ("missing field `steps`", "this needs a step, such as forward 2"),
+        ("missing field `target`", "this needs another unit"),
+        ("missing field", "this needs its"),
+        ("unknown field `as`", "there is a word too many"),
+        ("unknown field `steps`", "this takes no steps"),
+        ("unknown field `target`", "this takes no other unit"),
+        ("unknown field", "this takes no"),
+        ("unknown variant", "there is no"),
+        ("invalid type: string", "expected a number or a place, not"),
+        ("invalid type: floating point", "expected a whole number, not"),
+        ("invalid value: integer", "this cannot be"),
+    ]
+    .into_iter()
+    .find_map(|(technical, plain)| {
+        let rest = cause.split_once(technical)?.1;
+        let has_choices = technical == "unknown variant";
+        let rest =
+            if has_choices { rest } else { rest.split(", expected").next()?.split(", there are").next()? };
+        Some(format!("{plain}{rest}").replace('`', "\""))
+    })
+    .unwrap_or_else(|| cause.into());
+    let verb = line.verb();
+    match B::VERBS.iter().find(|(own, ..)| Some(*own) == verb) {
+        Some((verb, _, example)) => {
+            format!("{cause}; write it as \"{}\"", format!("UNIT {verb} {example}").trim())
+        }
+        None if verb == Some("result") => format!("{cause}; write it as \"{RESULT_EXAMPLE}\""),
+        None => cause,
+    }
+}

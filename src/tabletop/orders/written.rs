@@ -1,0 +1,257 @@
+//! Written orders for a table: a unit, a verb, and then the order's fields as words and values.
+
+use serde_json::{Map, Value, json};
+
+use super::{Line, MOST_ORDERS, Move};
+use crate::input::{FAREWELLS, Refusal, decode, key, limits, lines, nearest, one_of, plain, printable};
+use crate::tabletop::Book;
+use crate::tabletop::scenario::Scenario;
+
+const STEPS: [&str; 7] = ["forward", "back", "left", "right", "to", "wheel", "turn"];
+/// These name another unit.
+const NAMING: [&str; 3] = ["target", "with", "general"];
+
+const PHRASES: [&[&str]; 3] = [&["about", "face"], &["follow", "up"], &["come", "on", "line"]];
+const SYNONYMS: [(&str, &str); 7] = [
+    ("follows", "follow"),
+    ("comes", "come"),
+    ("forwards", "forward"),
+    ("backward", "back"),
+    ("backwards", "back"),
+    ("eliminated", "lost"),
+    ("destroyed", "lost"),
+];
+
+/// A word as typed, and its column.
+type Token = (String, usize);
+type Slip = (usize, String);
+
+fn tokens(line: &str) -> Vec<Token> {
+    let (mut tokens, mut closer, mut is_open) = (Vec::<Token>::new(), None, false);
+    for (column, c) in (1..).zip(plain(line)) {
+        let follows_comma = tokens.last().is_some_and(|(word, _)| {
+            word.trim_start_matches('(').strip_suffix(',').is_some_and(|word| word.parse::<f64>().is_ok())
+        });
+        match (c, closer) {
+            (c, Some(end)) if c == end => (closer, is_open) = (None, false),
+            ('#' | '>', None) if !is_open => break,
+            ('"' | '[', None) if !is_open => {
+                (closer, is_open) = (Some(if c == '[' { ']' } else { '"' }), true);
+                tokens.push((String::new(), column));
+            }
+            (' ', None) => is_open = false,
+            // "12, 4" is one point.
+            (c, _) if is_open || (follows_comma && c.is_ascii_digit()) => {
+                is_open = true;
+                tokens.last_mut().into_iter().for_each(|(word, _)| word.push(c));
+            }
+            (c, _) => {
+                is_open = true;
+                tokens.push((c.into(), column));
+            }
+        }
+    }
+    tokens
+}
+
+fn word((text, _): &Token) -> String {
+    let word = text.trim_end_matches([',', '.', ':', ';', '!']).to_lowercase().replace('-', "_");
+    SYNONYMS.iter().find(|(other, _)| *other == word).map_or(word, |(_, usual)| (*usual).into())
+}
+
+/// "about face" is "about-face".
+fn join_phrases(mut tokens: Vec<Token>) -> Vec<Token> {
+    for phrase in PHRASES {
+        if let Some(start) =
+            tokens.windows(phrase.len()).position(|run| run.iter().map(word).eq(phrase.iter().copied()))
+        {
+            tokens[start].0 = phrase.join("-");
+            tokens.drain(start + 1..start + phrase.len());
+        }
+    }
+    tokens
+}
+
+fn value(token: &Token) -> Value {
+    let text = token.0.trim_start_matches('(').trim_end_matches([',', '.', ';', '"', ')', '°']);
+    let number = |text: &str| {
+        text.parse::<i64>().map(Value::from).ok().or(text
+            .parse::<f64>()
+            .ok()
+            .filter(|n| n.is_finite())
+            .map(Value::from))
+    };
+    let point = text.split_once(',').and_then(|(x, y)| Some(json!([number(x)?, number(y)?])));
+    point.or(number(text)).unwrap_or_else(|| word(token).into())
+}
+
+struct Reader<'a> {
+    /// Each unit's id, under the key of its id and of its name.
+    names: Vec<(String, &'a str)>,
+    verbs: Vec<&'static str>,
+    flags: &'static [&'static str],
+}
+
+impl Reader<'_> {
+    /// Takes the longest run of words that names a unit.
+    fn unit(&self, rest: &mut &[Token]) -> Option<Result<Value, Slip>> {
+        let named = |length: usize| {
+            let typed = key(&rest[..length]
+                .iter()
+                .map(|(text, _)| text.trim_end_matches(','))
+                .collect::<Vec<_>>()
+                .join(" "));
+            let ids: std::collections::BTreeSet<_> =
+                self.names.iter().filter(|(name, _)| *name == typed).map(|(_, id)| *id).collect();
+            (!ids.is_empty()).then_some((length, ids))
+        };
+        let (length, ids) = (1..=rest.len().min(12)).rev().find_map(named)?;
+        let column = rest.split_off(..length)?[0].1;
+        Some(if ids.len() == 1 {
+            Ok(json!(ids.first()))
+        } else {
+            Err((column, format!("this may mean {}; write the id", one_of(ids))))
+        })
+    }
+
+    fn unknown(&self, (text, column): &Token) -> Slip {
+        (
+            *column,
+            format!(
+                "there is no unit \"{text:.60}\"{}",
+                nearest(text, self.names.iter().map(|(name, _)| name.as_str()))
+            ),
+        )
+    }
+
+    fn verb(&self, token: &Token) -> Option<&'static str> {
+        let typed = word(token);
+        let is_form_of = |verb: &&str| {
+            matches!(typed.strip_prefix(verb), Some("" | "s" | "es"))
+                || verb.strip_suffix('y').is_some_and(|stem| typed == format!("{stem}ies"))
+        };
+        self.verbs.iter().copied().find(is_form_of)
+    }
+
+    fn order(&self, mut rest: &[Token]) -> Result<Map<String, Value>, Slip> {
+        let (start, mut fields, mut steps) = (rest[0].clone(), Map::new(), Vec::new());
+        let mut unit = self.unit(&mut rest).transpose()?;
+        let verb = rest.split_off_first().ok_or((start.1, "expected an order after the unit".into()))?;
+        let verb = self.verb(verb).ok_or_else(|| match unit {
+            None => self.unknown(&start),
+            Some(_) => (
+                verb.1,
+                format!("expected {}{}", one_of(&self.verbs), nearest(&verb.0, self.verbs.iter().copied())),
+            ),
+        })?;
+        unit = unit.map(Ok).or_else(|| self.unit(&mut rest)).transpose()?;
+        fields.extend(unit.map(|unit| ("unit".into(), unit)).into_iter().chain([("do".into(), verb.into())]));
+        while let Some(token) = rest.first() {
+            if let Some(target) = (!fields.contains_key("target")).then(|| self.unit(&mut rest)).flatten() {
+                fields.insert("target".into(), target?);
+                continue;
+            }
+            rest = &rest[1..];
+            let missing = || (token.1, format!("\"{:.60}\" needs a value after it", token.0));
+            match word(token).as_str() {
+                "and" | "then" | "inches" | "paces" | "degrees" | "the" => {}
+                "to" | "into" if rest.first().is_some_and(|next| !value(next).is_array()) => {}
+                "at" | "against" if rest.first().is_some_and(|next| !value(next).is_array()) => {
+                    fields.insert(
+                        "target".into(),
+                        self.unit(&mut rest).ok_or_else(|| self.unknown(&rest[0]))??,
+                    );
+                }
+                name @ ("about_face" | "contact") => steps.push(json!(name)),
+                name if STEPS.contains(&name) && !["face", "come_on_line"].contains(&verb) => {
+                    let sense = rest.first().map(word).filter(|next| next == "left" || next == "right");
+                    rest = &rest[usize::from(sense.is_some())..];
+                    let amount = value(rest.split_off_first().ok_or_else(missing)?);
+                    steps.push(json!({name: if sense.as_deref() == Some("left") { amount.as_f64().map(|angle| -angle).into() } else { amount }}));
+                }
+                name if self.flags.contains(&name) => drop(fields.insert(name.into(), true.into())),
+                name if NAMING.contains(&name) => drop(
+                    fields.insert(
+                        name.into(),
+                        self.unit(&mut rest)
+                            .ok_or_else(|| rest.first().map_or_else(missing, |next| self.unknown(next)))??,
+                    ),
+                ),
+                // A word by itself says how: "form column", "result routed".
+                _ if !fields.contains_key("as")
+                    && !["claim", "loses", "strength", "facing", "at", "spacing", "count", "abreast"]
+                        .contains(&&*word(token)) =>
+                {
+                    fields.insert("as".into(), value(token));
+                }
+                name => drop(fields.insert(name.into(), value(rest.split_off_first().ok_or_else(missing)?))),
+            }
+        }
+        fields.extend((!steps.is_empty()).then(|| ("steps".into(), steps.into())));
+        Ok(fields)
+    }
+}
+
+pub fn read<B: Book>(file: &str, bytes: &[u8], scenario: &Scenario<B>) -> Result<Move, Refusal> {
+    let names = scenario.units.iter().flat_map(|unit| {
+        [Some(&unit.id), unit.name.as_ref()].into_iter().flatten().map(|name| (key(name), &*unit.id))
+    });
+    let reader = Reader {
+        names: names.collect(),
+        verbs: B::VERBS.iter().map(|(verb, ..)| *verb).chain(["result"]).collect(),
+        flags: B::FLAGS,
+    };
+    let (text, mut read, mut refusal) = (decode(bytes), Move::default(), Refusal::default());
+    let (mut phase, mut has_begun, mut has_ended) = (None, false, false);
+    for (number, line) in (1..).zip(lines(&text)) {
+        if number > limits::LINES || line.len() > limits::LINE || read.orders.len() > MOST_ORDERS {
+            return Err(Refusal::of(
+                file,
+                format!("line {number}"),
+                format!(
+                    "this is over the limit of {MOST_ORDERS} orders, or {} characters in a line",
+                    limits::LINE
+                ),
+            ));
+        }
+        let tokens = join_phrases(tokens(line));
+        let words: Vec<_> = tokens.iter().map(word).collect();
+        let heading = words.iter().filter(|word| *word != "phase").cloned().collect::<Vec<_>>().join("_");
+        match &words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+            [] | [.., "wrote"] => continue,
+            ["pass"] => {}
+            ["more"] => read.more = true,
+            ["battle", ..] => read.battle = line.split_once(':').map(|(_, title)| title.trim().into()),
+            ["turn", number, side @ ..] if number.parse::<u32>().is_ok() => {
+                (read.turn, read.side) = (number.parse().ok(), (!side.is_empty()).then(|| side.join(" ")))
+            }
+            _ if B::PHASES.contains(&&*heading) => phase = Some(heading),
+            [first, ..] => match reader.order(&tokens) {
+                Ok(fields) => {
+                    read.orders.push(Line { place: format!("line {number}"), phase: phase.clone(), fields })
+                }
+                Err((column, cause)) => {
+                    let is_farewell = FAREWELLS.contains(first) || *first == "__";
+                    has_ended |= is_farewell;
+                    let names_unit = |from: usize| reader.unit(&mut &tokens[from..]).is_some();
+                    // "Your move!" has a verb, and nothing for it to act on.
+                    let has_detail = || line.contains(char::is_numeric) || (0..tokens.len()).any(names_unit);
+                    let may_be_order = names_unit(0)
+                        || tokens.iter().take(3).any(|token| reader.verb(token).is_some())
+                            && (!is_farewell || has_detail());
+                    if may_be_order || (has_begun && !has_ended) {
+                        refusal.add(file, format!("line {number}, column {column}"), cause);
+                    } else {
+                        read.passed_over.push(format!("line {number}, \"{:.60}\"", printable(line.trim())));
+                    }
+                    continue;
+                }
+            },
+        }
+        has_begun = true;
+    }
+    if !has_begun && refusal.count() == 0 {
+        refusal.add(file, "", "this holds no orders; to do nothing this turn, write \"pass\"");
+    }
+    refusal.or(read)
+}
