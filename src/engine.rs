@@ -16,7 +16,7 @@ use crate::tabletop::{self, Dice, Tabletop};
 /// So any release that changes a ruling must change the version.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-pub enum Contest {
+pub enum AnyBattle {
     Hex(Box<Battle>),
     Table(Box<dyn Tabletop>),
 }
@@ -46,13 +46,13 @@ pub fn named_book(file: &str, scenario: &[u8]) -> Result<String, Refusal> {
     name.map_or_else(|| read_scenario(file, scenario).map(|scenario| scenario.rulebook), Ok)
 }
 
-impl Clone for Contest {
+impl Clone for AnyBattle {
     fn clone(&self) -> Self {
         self.under(self.book().clone())
     }
 }
 
-impl Contest {
+impl AnyBattle {
     pub fn begin(file: &str, scenario: &[u8], book: Arc<Rulebook>) -> Result<Self, Refusal> {
         match book.table {
             Some(_) => tabletop::begin(file, scenario, book).map(Self::Table),
@@ -156,10 +156,10 @@ impl Contest {
     }
 
     /// A check before signing. What is left is good for its sender's report and nothing else.
-    pub fn rehearse(&mut self, contents: &Contents, sending: Sending) -> Result<Ruled, Rejection> {
+    pub fn dry_run(&mut self, contents: &Contents, sending: Sending) -> Result<Ruled, Rejection> {
         let Self::Hex(battle) = self else { return self.judge(contents, sending, None) };
         let judgement;
-        (**battle, judgement) = battle.rehearse(contents, sending)?;
+        (**battle, judgement) = battle.dry_run(contents, sending)?;
         Ok(Ruled::Hex(judgement))
     }
 

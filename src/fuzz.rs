@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use crate::engine::{Contest, named_book};
+use crate::engine::{AnyBattle, named_book};
 use crate::hexgame::files::{read_cases, read_flags, read_scenario};
 use crate::hexgame::open_file;
 use crate::hexgame::play::Battle;
@@ -30,7 +30,7 @@ static AT_THE_FORD: LazyLock<Battle> = LazyLock::new(|| {
         .and_then(|scenario| begin(scenario.as_bytes()))
         .expect("the example is sound")
 });
-static TABLES: LazyLock<Vec<Contest>> = LazyLock::new(|| {
+static TABLES: LazyLock<Vec<AnyBattle>> = LazyLock::new(|| {
     let scenarios = EXAMPLES.map(|example| example.scenario().expect("the example imports"));
     let games = scenarios.map(|scenario| begin_any(scenario.as_bytes()).expect("the example is sound"));
     games.into_iter().filter(|game| game.hex().is_none()).collect()
@@ -82,8 +82,8 @@ fn begin(scenario: &[u8]) -> Result<Battle, Refusal> {
     Ok(Battle::begin(read_scenario("scenario", scenario)?, BOTH_BOOKS.clone()))
 }
 
-fn begin_any(scenario: &[u8]) -> Result<Contest, Refusal> {
-    Contest::begin("", scenario, Rulebook::built_in("", &named_book("", scenario)?)?.into())
+fn begin_any(scenario: &[u8]) -> Result<AnyBattle, Refusal> {
+    AnyBattle::begin("", scenario, Rulebook::built_in("", &named_book("", scenario)?)?.into())
 }
 
 fn options() -> Options {
@@ -93,7 +93,7 @@ fn options() -> Options {
 /// The example's other files.
 struct Ford;
 
-impl wds::Shelf for Ford {
+impl wds::FileSource for Ford {
     fn fetch(&self, _: &str, folder: &str) -> Option<Result<Vec<u8>, Refusal>> {
         [("OOBs", OOB), ("Maps", MAP)]
             .into_iter()
@@ -123,7 +123,7 @@ fn import([scn, oob, map]: [&[u8]; 3], pdt: Option<&[u8]>) -> Result<String, Ref
 }
 
 fn play(mut battle: Battle, file: &str, bytes: &[u8]) -> Result<(), Refusal> {
-    battle.rehearse(&open_file(file, bytes)?, Default::default())?;
+    battle.dry_run(&open_file(file, bytes)?, Default::default())?;
     let judgement = battle.play(file, bytes)?;
     for reader in Reader::ALL {
         Report::of(&battle, &judgement, reader).to_string();
@@ -135,7 +135,7 @@ fn play(mut battle: Battle, file: &str, bytes: &[u8]) -> Result<(), Refusal> {
 }
 
 /// Plays each part between form feeds as one file, so that a whole game can be reached.
-fn play_on_table(game: &mut Contest, files: &[u8]) -> bool {
+fn play_on_table(game: &mut AnyBattle, files: &[u8]) -> bool {
     files.split(|byte| *byte == b'\x0c').all(|file| {
         let Ok(contents) = open_file("move.txt", file) else { return false };
         let Ok(ruled) = game.judge(&contents, Default::default(), Some("seed")) else { return false };

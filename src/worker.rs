@@ -8,7 +8,7 @@ use crate::service::{Result, Service};
 
 const IDLE: Duration = Duration::from_millis(500);
 /// No round takes this long unless a peer has gone silent.
-const PATIENCE: Duration = Duration::from_secs(300);
+const TIMEOUT: Duration = Duration::from_secs(300);
 
 pub struct Chores {
     pub postman: Postman,
@@ -46,7 +46,7 @@ fn repeat<F: Future<Output = Result<bool>> + Send + 'static>(
         let mut was_failing = false;
         loop {
             // In a task of its own, a panic ends only this round.
-            let outcome = match tokio::spawn(tokio::time::timeout(PATIENCE, round(service.clone()))).await {
+            let outcome = match tokio::spawn(tokio::time::timeout(TIMEOUT, round(service.clone()))).await {
                 Ok(Ok(done)) => done.map_err(|error| format!("{error:#}")),
                 Ok(Err(_)) => Err("it took too long".into()),
                 Err(panic) => Err(panic.to_string()),

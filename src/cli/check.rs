@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use super::player::{Which, fetch_template};
 use super::{books, print, read, say};
-use crate::engine::{Contest, named_book};
+use crate::engine::{AnyBattle, named_book};
 use crate::hexgame::model::PlayedBy;
 use crate::hexgame::open_file;
 use crate::input::{Kind, Refusal, one_of, sha256};
@@ -117,7 +117,7 @@ pub fn way_of_playing(text: &str) -> Result<PlayedBy, String> {
 
 /// A game with no server, and no opponent to pass files to.
 struct Game {
-    battle: Contest,
+    battle: AnyBattle,
     sides: [String; 2],
     seed: String,
     played_by: Option<PlayedBy>,
@@ -136,7 +136,7 @@ impl Game {
             ));
         }
         let book = books::open(&file, &named_book(&file, &bytes)?, books::folder_of(path))?;
-        let mut battle = Contest::begin(&file, &bytes, book.into())?;
+        let mut battle = AnyBattle::begin(&file, &bytes, book.into())?;
         GameTerms { played_by, ..GameTerms::default() }.apply_to(&mut battle);
         let sides = battle.title_and_sides().1.clone();
         Ok(Self { battle, sides, seed: seed.into(), played_by, saves: Vec::new() })

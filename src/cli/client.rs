@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 
 use crate::http::Problem;
 
-const PATIENCE: Duration = Duration::from_secs(180);
+const TIMEOUT: Duration = Duration::from_secs(180);
 
 pub struct Client {
     http: reqwest::blocking::Client,
@@ -22,7 +22,7 @@ impl Client {
         if !server.starts_with("http://") && !server.starts_with("https://") {
             bail!("the server's address must start with https:// or http://, and \"{server}\" does not");
         }
-        let http = reqwest::blocking::Client::builder().timeout(PATIENCE).build()?;
+        let http = reqwest::blocking::Client::builder().timeout(TIMEOUT).build()?;
         Ok(Self { http, server: server.trim_end_matches('/').into(), token: token.map(String::from) })
     }
 

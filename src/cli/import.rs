@@ -91,7 +91,7 @@ impl Import {
 
 struct Beside<'a>(&'a Path);
 
-impl wds::Shelf for Beside<'_> {
+impl wds::FileSource for Beside<'_> {
     fn fetch(&self, name: &str, folder: &str) -> Option<Result<Vec<u8>, Refusal>> {
         let here = std::path::absolute(self.0).ok()?.parent()?.to_owned();
         Some(read(&entry(&here, name).or_else(|| entry(&entry(&here.join(".."), folder)?, name))?))

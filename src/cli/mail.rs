@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::client::Client;
 use super::serve::open_service;
-use crate::mail::imap::MOST_BYTES;
+use crate::mail::imap::MAX_BYTES;
 use crate::settings::{Overrides, Settings};
 
 /// Tells a mail server to keep the message and try again.
@@ -44,7 +44,7 @@ impl Mail {
 impl Ingest {
     fn run(self) -> Result<String> {
         let (settings, mut message) = (Settings::load(self.settings)?, Vec::new());
-        std::io::stdin().take(MOST_BYTES as u64 + 1).read_to_end(&mut message)?;
+        std::io::stdin().take(MAX_BYTES as u64 + 1).read_to_end(&mut message)?;
         // A pipe may start with the separator of an mbox file.
         if message.starts_with(b"From ") {
             message.drain(..message.iter().position(|byte| *byte == b'\n').map_or(0, |end| end + 1));

@@ -10,7 +10,7 @@ use super::{books, print, read};
 use crate::input::{decode, printable};
 use crate::record::Key;
 use crate::record::archive::{COUNT, unzip};
-use crate::record::audit::{Doubts, Verdict, audit};
+use crate::record::audit::{AuditOptions, AuditResult, audit};
 
 #[derive(clap::Args)]
 pub struct Verify {
@@ -45,7 +45,7 @@ impl Verify {
             serde_json::from_str(&decode(&read(path)?))
                 .with_context(|| format!("{} is not a receipt", path.display()))
         };
-        let doubts = Doubts {
+        let options = AuditOptions {
             key: self.key.as_deref().map(key).transpose()?,
             receipts: self.receipt.iter().map(receipt).collect::<Result<_>>()?,
             book: self
@@ -70,8 +70,8 @@ impl Verify {
         }
         let one = |(name, bytes): &(String, Vec<u8>)| {
             unzip(bytes, None).map_or_else(
-                |error| Verdict::unreadable(format!("{name}: {error:#}")),
-                |files| audit(&files, &doubts).0,
+                |error| AuditResult::unreadable(format!("{name}: {error:#}")),
+                |files| audit(&files, &options).0,
             )
         };
         // It is drawn only on a terminal.
@@ -88,7 +88,7 @@ impl Verify {
             _ => {
                 for ((name, _), verdict) in zips.iter().zip(&verdicts) {
                     let has_receipt =
-                        doubts.receipts.iter().any(|receipt| verdict.game == Some(receipt.statement.game));
+                        options.receipts.iter().any(|receipt| verdict.game == Some(receipt.statement.game));
                     let has_news = has_receipt
                         || !verdict.sound
                         || verdict.trial.is_some()
@@ -107,7 +107,7 @@ impl Verify {
         let is_stray = |receipt: &&crate::record::Receipt| {
             verdicts.iter().all(|verdict| verdict.game != Some(receipt.statement.game))
         };
-        if let Some(stray) = doubts.receipts.iter().find(is_stray).filter(|_| unsound == 0) {
+        if let Some(stray) = options.receipts.iter().find(is_stray).filter(|_| unsound == 0) {
             bail!(
                 "a receipt is for game {}, whose record was not given, so it was not checked",
                 stray.statement.game

@@ -17,7 +17,7 @@ use super::throttle::{Claim, Limits, Throttle};
 /// A client that is cut off while still sending sees a reset, not our answer. So we listen a while.
 const DRAIN_PATIENCE: Duration = Duration::from_secs(5);
 /// An upload that sends nothing for this long has been abandoned, and its memory is wanted.
-const LONGEST_SILENCE: Duration = Duration::from_secs(20);
+const MAX_SILENCE: Duration = Duration::from_secs(20);
 
 fn too_slow(detail: String) -> Problem {
     Problem::new(StatusCode::REQUEST_TIMEOUT, format!("{detail} Nothing was stored."))
@@ -33,8 +33,8 @@ fn check_size(length: usize, limits: Limits) -> Result<(), Problem> {
 
 async fn collect(body: &mut Body, claim: &mut Claim<'_>, limits: Limits) -> Result<Vec<u8>, Problem> {
     let mut bytes = Vec::new();
-    let stalled = |_| too_slow(format!("The request stalled for {} seconds.", LONGEST_SILENCE.as_secs()));
-    while let Some(frame) = timeout(LONGEST_SILENCE, body.frame()).await.map_err(stalled)? {
+    let stalled = |_| too_slow(format!("The request stalled for {} seconds.", MAX_SILENCE.as_secs()));
+    while let Some(frame) = timeout(MAX_SILENCE, body.frame()).await.map_err(stalled)? {
         let frame = frame
             .map_err(|_| Problem::new(StatusCode::BAD_REQUEST, "The request broke off before its end."))?;
         let data = frame.into_data().unwrap_or_default();

@@ -28,12 +28,12 @@ pub struct Document {
     file: String,
     root: Box<Value>,
     causes: RefCell<Causes>,
-    /// Those past [`MOST_PLACES`].
+    /// Those past [`MAX_PLACES`].
     unplaced: Cell<usize>,
 }
 
 /// More than a refusal lists, because faults are not found in the order of the file.
-const MOST_PLACES: usize = 20 * limits::FAULTS;
+const MAX_PLACES: usize = 20 * limits::FAULTS;
 
 /// Whether parsing this JSON could take more memory than a request may.
 pub fn has_too_many_values(json: &[u8]) -> bool {
@@ -114,7 +114,7 @@ impl Document {
 
     pub(super) fn record(&self, value: &Value, cause: String) {
         let mut causes = self.causes.borrow_mut();
-        if causes.len() == MOST_PLACES {
+        if causes.len() == MAX_PLACES {
             return self.unplaced.set(self.unplaced.get() + 1);
         }
         let causes = causes.entry(value).or_default();

@@ -13,7 +13,7 @@ use tokio_rustls::rustls::ClientConfig;
 use super::Endpoint;
 
 /// Of a longer message only this much is fetched, which is enough to refuse it by.
-pub const MOST_BYTES: usize = 40 << 20;
+pub const MAX_BYTES: usize = 40 << 20;
 
 trait Wire: AsyncRead + AsyncWrite + Unpin + Send + std::fmt::Debug {}
 impl<T: AsyncRead + AsyncWrite + Unpin + Send + std::fmt::Debug> Wire for T {}
@@ -70,7 +70,7 @@ impl Inbox {
     /// `None` if it has been deleted meanwhile.
     pub async fn fetch(&mut self, uid: u32) -> Result<Option<Vec<u8>>> {
         let replies =
-            self.session.uid_fetch(uid.to_string(), format!("BODY.PEEK[]<0.{}>", MOST_BYTES + 1)).await?;
+            self.session.uid_fetch(uid.to_string(), format!("BODY.PEEK[]<0.{}>", MAX_BYTES + 1)).await?;
         Ok(replies.try_collect::<Vec<_>>().await?.iter().find_map(|reply| reply.body().map(Vec::from)))
     }
 

@@ -7,10 +7,10 @@ use crate::input::{decode, sha256};
 use crate::record::Sealed;
 
 /// How deep forwarded messages are opened.
-const DEEPEST: usize = 4;
+const MAX_DEPTH: usize = 4;
 /// The parser takes far more memory for each part, header and address than the bytes that make one.
-const MOST_PARTS: usize = 5_000;
-const MOST_SEPARATORS: usize = 1_000_000;
+const MAX_PARTS: usize = 5_000;
+const MAX_SEPARATORS: usize = 1_000_000;
 /// Of a message that is too large, only this much is read, to see whom to tell.
 const HEAD_BYTES: usize = 256 << 10;
 const TOKEN_LENGTH: usize = 28;
@@ -111,7 +111,7 @@ impl Incoming {
             .filter(|(index, part)| message.attachments.contains(&(*index as u32)) || is_named(part));
         for (_, part) in attached {
             match &part.body {
-                PartType::Message(inner) if depth < DEEPEST => self.gather(inner, depth + 1),
+                PartType::Message(inner) if depth < MAX_DEPTH => self.gather(inner, depth + 1),
                 _ if is_decoration(part) => {}
                 _ => self
                     .files
@@ -122,9 +122,9 @@ impl Incoming {
 }
 
 fn is_too_large(message: &[u8]) -> bool {
-    message.len() > super::imap::MOST_BYTES
-        || message.windows(3).filter(|start| start == b"\n--").count() > MOST_PARTS
-        || message.iter().filter(|byte| b"\n,;<".contains(byte)).count() > MOST_SEPARATORS
+    message.len() > super::imap::MAX_BYTES
+        || message.windows(3).filter(|start| start == b"\n--").count() > MAX_PARTS
+        || message.iter().filter(|byte| b"\n,;<".contains(byte)).count() > MAX_SEPARATORS
 }
 
 /// The parser turns a text attachment into UTF-8, and a game's file must go on byte for byte.

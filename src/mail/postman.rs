@@ -10,7 +10,7 @@ use uuid::Uuid;
 
 use super::Endpoint;
 
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 pub enum Postman {
     Smtp(AsyncSmtpTransport<Tokio1Executor>),
@@ -49,14 +49,14 @@ impl Postman {
         if let Some(login) = server.login {
             transport = transport.credentials(login.into());
         }
-        Ok(Self::Smtp(transport.timeout(Some(PATIENCE / 6)).build()))
+        Ok(Self::Smtp(transport.timeout(Some(TIMEOUT / 6)).build()))
     }
 
     pub async fn send(&self, id: Uuid, message: Message) -> Result<(), Failure> {
         match self {
             Self::Folder(folder) => write(folder, id, &message.formatted())
                 .map_err(|error| Failure::passing(format!("{}: {error}", folder.display()))),
-            Self::Smtp(transport) => match tokio::time::timeout(PATIENCE, transport.send(message)).await {
+            Self::Smtp(transport) => match tokio::time::timeout(TIMEOUT, transport.send(message)).await {
                 Ok(Ok(_)) => Ok(()),
                 // Codes of 53x are about our login, which the operator can mend.
                 Ok(Err(error))

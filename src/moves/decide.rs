@@ -3,7 +3,7 @@
 use super::repeats::{self, PassedFile, refuse_repeats};
 use super::roles::{FilePolicy, OpenFile, assign_roles};
 use super::{Earlier, Handling, MoveFile, Role, StoredFile, judged_place, passed_on, remarks, unread_part};
-use crate::engine::{Contest, Ruled};
+use crate::engine::{AnyBattle, Ruled};
 use crate::hexgame::model::PlayedBy;
 use crate::hexgame::open_file;
 use crate::hexgame::play::{Rejection, Sending};
@@ -48,7 +48,7 @@ pub struct Decision {
     pub reports: Vec<Report>,
     pub next: Next,
     /// As the part leaves it. After a dry run it is good only for the sender's view.
-    pub battle: Option<Contest>,
+    pub battle: Option<AnyBattle>,
 }
 
 /// What follows a part.
@@ -63,7 +63,7 @@ pub enum Next {
 }
 
 /// `battle` is absent from a game that is custody only.
-pub fn decide(battle: Option<Contest>, request: &Request) -> Result<Decision, Refusal> {
+pub fn decide(battle: Option<AnyBattle>, request: &Request) -> Result<Decision, Refusal> {
     let contents = request.open_files()?;
     let next = request.next_side()?;
     let files = assign_roles(request.policy, &request.files, &contents)?;
@@ -92,7 +92,11 @@ impl Request {
     }
 
     /// Refuses an old file, or another game's. A heading may be misread, so for custody it only gives remarks.
-    fn check_freshness(&self, battle: Option<&Contest>, files: &[OpenFile]) -> Result<Vec<String>, Refusal> {
+    fn check_freshness(
+        &self,
+        battle: Option<&AnyBattle>,
+        files: &[OpenFile],
+    ) -> Result<Vec<String>, Refusal> {
         // A spare save is neither judged nor passed on, so nothing about it is a reason to refuse the move.
         let used: Vec<_> = files.iter().filter(|file| !file.is_spare(files)).copied().collect();
         let is_excused = |file: &OpenFile| {
@@ -134,7 +138,7 @@ impl Request {
 
     fn play(
         &self,
-        mut battle: Contest,
+        mut battle: AnyBattle,
         mut files: Vec<OpenFile>,
         next: Side,
         mut remarks: Vec<String>,
@@ -166,7 +170,7 @@ impl Request {
         })
     }
 
-    fn what_follows(&self, battle: &Contest) -> Next {
+    fn what_follows(&self, battle: &AnyBattle) -> Next {
         match (battle.to_play(), battle.ended_by()) {
             (Some(to_play), _) => Next::Play(to_play),
             (None, None) => Next::LastTurnPlayed,
@@ -185,7 +189,7 @@ impl Request {
     }
 
     /// It changes the roles if it has to judge a spare `.btl` in place of the `.bte`.
-    fn judge(&self, battle: &mut Contest, files: &mut Vec<OpenFile>, next: Side) -> Result<Ruled, Refusal> {
+    fn judge(&self, battle: &mut AnyBattle, files: &mut Vec<OpenFile>, next: Side) -> Result<Ruled, Refusal> {
         let (reason, gap) = match judged_place(&stored(files)).map(|place| files[place]) {
             None if self.policy.is_played_by(PlayedBy::EncryptedSaves) => (ENCRYPTED, None),
             None => (NOTHING_READABLE, None),
@@ -220,7 +224,7 @@ impl Request {
 
     fn judge_file(
         &self,
-        battle: &mut Contest,
+        battle: &mut AnyBattle,
         inside: &Contents,
         files: &[OpenFile],
     ) -> Result<Ruled, Rejection> {
@@ -231,12 +235,12 @@ impl Request {
         };
         match &self.purpose {
             Purpose::Play { seed } => battle.judge(inside, sending, seed.as_deref()),
-            Purpose::DryRun => battle.rehearse(inside, sending),
+            Purpose::DryRun => battle.dry_run(inside, sending),
         }
     }
 
     /// Judges the `.btl` beside a `.bte` that cannot be read, which is then only passed on.
-    fn judge_spare(&self, battle: &mut Contest, files: &mut Vec<OpenFile>) -> Option<Ruled> {
+    fn judge_spare(&self, battle: &mut AnyBattle, files: &mut Vec<OpenFile>) -> Option<Ruled> {
         let spare = *files.iter().find(|file| file.is_spare(files))?;
         let mut changed = files.clone();
         // A role that the sender signed must stand.

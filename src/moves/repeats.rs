@@ -3,7 +3,7 @@
 use super::Earlier;
 use super::roles::OpenFile;
 use crate::hexgame::open_file;
-use crate::hexgame::wds::{Clocked, heading_of};
+use crate::hexgame::wds::{SaveHeading, heading_of};
 use crate::input::{Contents, Refusal, same_words};
 
 /// A file that the last move, or the move in hand, has passed on.
@@ -51,7 +51,7 @@ pub fn refuse_same_orders(files: &[OpenFile], turn: u32) -> Result<(), Refusal> 
 }
 
 /// With no scenario, a file is held against the one before it.
-pub fn follows(last: Option<&Clocked>, contents: &Contents) -> Result<(), Refusal> {
+pub fn follows(last: Option<&SaveHeading>, contents: &Contents) -> Result<(), Refusal> {
     let Some((last, this)) = last.zip(heading_of(contents)) else { return Ok(()) };
     let was = last.turn;
     let is = this.turn;

@@ -6,7 +6,7 @@ use uuid::Uuid;
 use crate::input::{Document, Fields, Node, Refusal, limits};
 use crate::moves::{Handling, Role};
 
-pub const MOST_FILES: usize = 16;
+pub const MAX_FILES: usize = 16;
 const NOTE_CHARACTERS: usize = 10_000;
 
 /// What a player signs.
@@ -68,7 +68,7 @@ fn dispatch(fields: &mut Fields) -> Option<Dispatch> {
 
 fn files(list: Node) -> Option<Vec<ListedFile>> {
     let mut names = Vec::new();
-    let files = list.list(MOST_FILES, |node| {
+    let files = list.list(MAX_FILES, |node| {
         node.object(|fields| {
             let name = fields.required("name").and_then(|node| match node.name()? {
                 name if name.contains(['/', '\\']) || name.trim_matches('.').is_empty() => {

@@ -1,6 +1,5 @@
 //! Dispatches, signatures, receipts and the chain of entries. `docs/record.md` gives the formats.
 
-mod affairs;
 mod agreements;
 pub mod archive;
 pub mod audit;
@@ -13,19 +12,20 @@ mod replay;
 mod schemas;
 mod seal;
 mod signature;
+mod status;
 mod terms;
 pub mod timing;
 
-pub use self::affairs::Affairs;
 pub use self::agreements::{Agreements, Stance, head_after_agreement};
 pub use self::chain::{
     BookFiles, Creation, Ending, Entry, EntryKind, Turn, Undo, first_head, head_after_undo, next_head,
 };
-pub use self::dispatch::{Dispatch, ListedFile, MOST_FILES};
+pub use self::dispatch::{Dispatch, ListedFile, MAX_FILES};
 pub use self::outcome::{GameResult, Victory};
 pub use self::receipt::{Receipt, Statement};
 pub use self::replay::{Blobs, Replay, read_book};
 pub use self::schemas::Format;
 pub use self::seal::Sealed;
 pub use self::signature::{DISPATCH_NAMESPACE, Key, RECEIPT_NAMESPACE, SecretKey, Signature};
+pub use self::status::GameStatus;
 pub use self::terms::{GameTerms, Judging, Publicity, Undoer};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::{Entry, EntryKind, Turn};
-use crate::engine::{Contest, Ruled};
+use crate::engine::{AnyBattle, Ruled};
 use crate::hexgame::open_file;
 use crate::hexgame::play::Sending;
 use crate::input::Refusal;
@@ -23,15 +23,15 @@ pub fn read_book(bytes: &[u8]) -> Result<Rulebook, Refusal> {
 }
 
 pub struct Replay {
-    pub battle: Contest,
+    pub battle: AnyBattle,
     seed: Option<String>,
     /// For each move that is later undone: the state before it, once that has been reached.
-    returns: BTreeMap<i32, Option<Contest>>,
+    returns: BTreeMap<i32, Option<AnyBattle>>,
 }
 
 impl Replay {
     /// `entries` are those still to be applied.
-    pub fn new(battle: Contest, seed: Option<String>, entries: &[Entry]) -> Self {
+    pub fn new(battle: AnyBattle, seed: Option<String>, entries: &[Entry]) -> Self {
         Self { battle, seed, returns: Self::returns(entries).map(|seq| (seq, None)).collect() }
     }
 

@@ -56,7 +56,7 @@ impl Sealed {
             (serde_json::from_slice(heading).ok()?, &rest[1..]);
         let files = sizes
             .iter()
-            .take(super::MOST_FILES)
+            .take(super::MAX_FILES)
             .map(|size| Some(rest.split_off(..*size)?.into()))
             .collect::<Option<_>>()?;
         (format == 1 && rest.is_empty()).then_some(Self { dispatch, signature, files })

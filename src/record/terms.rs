@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::timing::ClockTerms;
-use crate::engine::Contest;
+use crate::engine::AnyBattle;
 use crate::hexgame::model::PlayedBy;
 use crate::input::Fields;
 
@@ -157,7 +157,7 @@ impl GameTerms {
     }
 
     /// Tells a battle that has just begun how it is played.
-    pub fn apply_to(&self, contest: &mut Contest) {
+    pub fn apply_to(&self, contest: &mut AnyBattle) {
         if let Some(battle) = contest.hex_mut() {
             battle.play_by(self.played_by);
         }

@@ -10,9 +10,9 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use self::reading::Shelf;
+use self::reading::BookSource;
 use crate::hexgame::model::Assumption;
-use crate::hexgame::rules::{self, Check, Custom, InSave, SHARED_SETTINGS, Terms};
+use crate::hexgame::rules::{self, CelRule, Check, InSave, SHARED_SETTINGS, Terms};
 use crate::input::{Refusal, nearest, one_of};
 use crate::ruling::Level;
 
@@ -102,9 +102,9 @@ impl Rulebook {
         Self::build(name, resolved.clone(), source.as_bytes())
     }
 
-    /// Reads a club's book, or what [`Self::to_toml`] wrote. `shelf` has the other books that it may extend.
-    pub fn read(file: &str, bytes: &[u8], shelf: Shelf) -> Result<Self, Refusal> {
-        Self::build(file, reading::resolve(file, bytes, shelf, 0)?, bytes)
+    /// Reads a club's book, or what [`Self::to_toml`] wrote. `others` has the other books that it may extend.
+    pub fn read(file: &str, bytes: &[u8], others: BookSource) -> Result<Self, Refusal> {
+        Self::build(file, reading::resolve(file, bytes, others, 0)?, bytes)
     }
 
     /// The whole book with nothing left to look up, for a game to keep.
@@ -209,7 +209,7 @@ impl BookRule {
         } else if let Some(prose) = rest.get("prose").and_then(Value::as_str) {
             rule.explanation = prose.into();
         } else {
-            let custom = Custom::compile(&rest, level == Level::Note)
+            let custom = CelRule::compile(&rest, level == Level::Note)
                 .map_err(|faults| anyhow::anyhow!(faults.join("; ")))?;
             rule.settings = rest.get("settings").and_then(Value::as_object).cloned().unwrap_or_default();
             rule.explanation =

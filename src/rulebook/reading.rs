@@ -3,21 +3,21 @@
 use serde_json::{Map, Value, json};
 
 use super::built_in::{self, COMMON};
-use crate::hexgame::rules::{self, Custom, Subject};
+use crate::hexgame::rules::{self, CelRule, Subject};
 use crate::input::{Document, Fields, Node, Refusal, limits, nearest, one_of};
 use crate::ruling::SETTING_WORDS;
 
 /// Gives the text of a book that is not built in, by the name that `extends` uses and the file that uses it.
 /// It returns the name for that book's own faults and references too.
-pub type Shelf<'a> = &'a dyn Fn(&str, &str) -> Option<(String, Vec<u8>)>;
+pub type BookSource<'a> = &'a dyn Fn(&str, &str) -> Option<(String, Vec<u8>)>;
 
-const DEEPEST: usize = 4;
-const MOST_BASES: usize = 4;
-const MOST_RULES: usize = 200;
-const LONGEST_TEXT: usize = 2_000;
+const MAX_DEPTH: usize = 4;
+const MAX_BASES: usize = 4;
+const MAX_RULES: usize = 200;
+const MAX_TEXT: usize = 2_000;
 const LEVELS: [&str; 4] = ["violation", "query", "note", "off"];
 
-pub fn resolve(file: &str, bytes: &[u8], shelf: Shelf, depth: usize) -> Result<Value, Refusal> {
+pub fn resolve(file: &str, bytes: &[u8], others: BookSource, depth: usize) -> Result<Value, Refusal> {
     let document = Document::toml(file, bytes)?;
     let mut in_bases = Refusal::default();
     let book = document.root().object(|fields| {
@@ -34,8 +34,8 @@ pub fn resolve(file: &str, bytes: &[u8], shelf: Shelf, depth: usize) -> Result<V
         } else {
             extend(&mut book, built_in::book(COMMON)?.0);
         }
-        for node in fields.optional("extends").and_then(|list| list.items(MOST_BASES)).into_iter().flatten() {
-            match node.name().and_then(|name| base(node, &name, (file, shelf, depth))) {
+        for node in fields.optional("extends").and_then(|list| list.items(MAX_BASES)).into_iter().flatten() {
+            match node.name().and_then(|name| base(node, &name, (file, others, depth))) {
                 Some(Ok(base)) => extend(&mut book, &base),
                 Some(Err(refusal)) => in_bases.merge(refusal),
                 None => {}
@@ -44,12 +44,12 @@ pub fn resolve(file: &str, bytes: &[u8], shelf: Shelf, depth: usize) -> Result<V
         for (clause, node) in fields.optional("clauses").and_then(Node::entries).unwrap_or_default() {
             book["clauses"][clause] = node.name().unwrap_or_default().into();
         }
-        if let Some(missing) = fields.optional("missing").and_then(|node| node.list(MOST_RULES, Node::name)) {
+        if let Some(missing) = fields.optional("missing").and_then(|node| node.list(MAX_RULES, Node::name)) {
             book["missing"] = missing.into();
         }
         let entries = fields.optional("rules").and_then(Node::entries).unwrap_or_default();
-        if entries.len() > MOST_RULES {
-            return fields.node.refuse(format!("the book has over {MOST_RULES} rules"));
+        if entries.len() > MAX_RULES {
+            return fields.node.refuse(format!("the book has over {MAX_RULES} rules"));
         }
         for (id, node) in entries {
             node.object(|fields| rule(fields, id, &mut book));
@@ -68,15 +68,15 @@ pub fn resolve(file: &str, bytes: &[u8], shelf: Shelf, depth: usize) -> Result<V
 fn base(
     node: Node,
     name: &str,
-    (file, shelf, depth): (&str, Shelf, usize),
+    (file, others, depth): (&str, BookSource, usize),
 ) -> Option<Result<Value, Refusal>> {
     match built_in::book(name) {
         Some((book, _)) => Some(Ok(book.clone())),
-        None if depth == DEEPEST => {
-            node.refuse(format!("books extend one another over {DEEPEST} deep, or in a circle"))
+        None if depth == MAX_DEPTH => {
+            node.refuse(format!("books extend one another over {MAX_DEPTH} deep, or in a circle"))
         }
-        None => match shelf(name, file) {
-            Some((file, bytes)) => Some(resolve(&file, &bytes, shelf, depth + 1)),
+        None => match others(name, file) {
+            Some((file, bytes)) => Some(resolve(&file, &bytes, others, depth + 1)),
             None => node.not_among(name, &super::Rulebook::names().collect::<Vec<_>>()),
         },
     }
@@ -187,7 +187,11 @@ fn own_rule(fields: &mut Fields, entry: &mut Value) {
     if kinds.iter().filter(|name| entry.get(name).is_some()).count() > 1 {
         fields.node.fault(format!("give only one of {}", one_of(kinds)));
     } else if let Some(values) = entry.as_object().filter(|values| !values.contains_key("prose")) {
-        Custom::compile(values, false).err().into_iter().flatten().for_each(|fault| fields.node.fault(fault));
+        CelRule::compile(values, false)
+            .err()
+            .into_iter()
+            .flatten()
+            .for_each(|fault| fields.node.fault(fault));
     }
 }
 
@@ -202,8 +206,8 @@ fn paragraph(node: Node) -> Option<String> {
     let lines: Vec<_> = node.text()?.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
     match crate::input::printable(&lines.join(" ")) {
         text if text.is_empty() => node.refuse("this may not be blank"),
-        text if text.chars().count() > LONGEST_TEXT => {
-            node.refuse(format!("this is over the limit of {LONGEST_TEXT} characters"))
+        text if text.chars().count() > MAX_TEXT => {
+            node.refuse(format!("this is over the limit of {MAX_TEXT} characters"))
         }
         text => Some(text),
     }

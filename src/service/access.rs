@@ -170,7 +170,7 @@ impl Access {
         let reader = match &seat {
             Some(seat) => Self::reader_in(seat, &game)?,
             None if organises && game.organiser_umpires && !may_play => Reader::Umpire,
-            None if organises || game.affairs.publicity().public => Reader::Public,
+            None if organises || game.status.publicity().public => Reader::Public,
             None => return None,
         };
         let directs = organises
@@ -220,15 +220,15 @@ impl Access {
 
     /// The last move after which viewers may see both armies. 0 is the deployment.
     pub fn shown_to_viewers(&self) -> Option<i32> {
-        let publicity = Some(self.game.affairs.publicity()).filter(|publicity| publicity.public)?;
+        let publicity = Some(self.game.status.publicity()).filter(|publicity| publicity.public)?;
         let delay = if self.game.is_over() { 0 } else { publicity.delay_moves? };
-        self.game.affairs.moves.shown_after(delay)
+        self.game.status.moves.shown_after(delay)
     }
 
     /// How many of the game's entries are steps in disputes that this reader must not even count.
     pub fn hidden_entries(&self) -> i64 {
         let side = self.seat.as_ref().and_then(|seat| seat.side.as_deref());
-        if self.sees_all() { 0 } else { self.game.affairs.steps_hidden_from(side) }
+        if self.sees_all() { 0 } else { self.game.status.steps_hidden_from(side) }
     }
 
     pub fn name_of_seat(&self, number: i32) -> &str {
@@ -236,7 +236,7 @@ impl Access {
     }
 
     pub fn name_of_account(&self, account: Uuid) -> &str {
-        match self.game.affairs.seat_of.get(&account) {
+        match self.game.status.seat_of.get(&account) {
             Some(seat) => self.name_of_seat(*seat),
             None if account == self.game.organiser_id => "The organiser",
             None => "An official",

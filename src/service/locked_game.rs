@@ -42,7 +42,7 @@ impl Desk {
 /// The caller holds the game's lock, and saves the game.
 pub async fn enter(db: &mut Db, game: &mut Game, time: DateTime<Utc>, kind: EntryKind) -> Result<Entry> {
     let entry = store::record::append(db, game.id, time, kind).await?;
-    game.affairs.apply(&entry);
+    game.status.apply(&entry);
     if let Some(audience) = super::mail::notices::audience(game, &entry.kind) {
         store::outbox::add_notices(db, &entry, audience).await?;
     }

@@ -112,7 +112,7 @@ pub struct Service {
     operator: Uuid,
     admin_token_sha256: Option<String>,
     pub policy: Arc<Policy>,
-    shelf: Arc<games::engine_cache::Shelf>,
+    cache: Arc<games::engine_cache::EngineCache>,
     changes: games::changes::Changes,
 }
 
@@ -131,7 +131,7 @@ impl Service {
             operator,
             admin_token_sha256: admin_token.map(sha256),
             policy: policy.into(),
-            shelf: Arc::default(),
+            cache: Arc::default(),
             changes: Default::default(),
         })
     }

@@ -3,7 +3,7 @@ use sqlx::{AssertSqlSafe, FromRow, Result, query, query_as, query_scalar};
 use uuid::Uuid;
 
 use super::Db;
-use crate::record::{Affairs, GameTerms};
+use crate::record::{GameStatus, GameTerms};
 
 /// All but `state`, which is large.
 const COLUMNS: &str =
@@ -35,8 +35,8 @@ pub struct Game {
     pub proposal: Option<String>,
     #[sqlx(json)]
     pub terms: GameTerms,
-    #[sqlx(json)]
-    pub affairs: Affairs,
+    #[sqlx(json, rename = "affairs")]
+    pub status: GameStatus,
     pub tournament_id: Option<Uuid>,
     pub dice_seed: Option<String>,
 }
@@ -48,7 +48,7 @@ impl Game {
 
     /// The last part that has not been undone, or 0.
     pub fn last_standing(&self) -> i32 {
-        self.affairs.moves.last_standing()
+        self.status.moves.last_standing()
     }
 
     pub fn is_over(&self) -> bool {
@@ -80,7 +80,7 @@ pub async fn create(db: &mut Db, game: &Game, state: Option<&[u8]>) -> Result<()
         .bind(&game.rulebook_source_sha256)
         .bind(&game.proposal)
         .bind(json_text(&game.terms)?)
-        .bind(json_text(&game.affairs)?)
+        .bind(json_text(&game.status)?)
         .bind(game.tournament_id)
         .bind(&game.dice_seed)
         .bind(state)
@@ -138,9 +138,9 @@ pub async fn save_progress(db: &mut Db, game: &Game, state: Option<&[u8]>) -> Re
         .bind(&game.ending)
         .bind(game.moved_at)
         .bind(state)
-        .bind(json_text(&game.affairs)?)
-        .bind(game.affairs.publicity().public)
-        .bind(game.affairs.timing.reminders().first().map(|(_, time)| *time))
+        .bind(json_text(&game.status)?)
+        .bind(game.status.publicity().public)
+        .bind(game.status.timing.reminders().first().map(|(_, time)| *time))
         .execute(db)
         .await
         .map(drop)
@@ -184,7 +184,7 @@ pub async fn lock_without_move_log(db: &mut Db) -> Result<Option<Game>> {
     query_as(AssertSqlSafe(sql)).fetch_optional(db).await
 }
 
-pub async fn save_with_move_log(db: &mut Db, id: Uuid, affairs: &Affairs) -> Result<()> {
+pub async fn save_with_move_log(db: &mut Db, id: Uuid, status: &GameStatus) -> Result<()> {
     let sql = "update games set affairs = $2, has_move_log = true where id = $1";
-    query(sql).bind(id).bind(json_text(affairs)?).execute(db).await.map(drop)
+    query(sql).bind(id).bind(json_text(status)?).execute(db).await.map(drop)
 }

@@ -32,7 +32,7 @@ pub const SNAPSHOT: &str = "begin isolation level repeatable read read only";
 pub const HANDOVER: Duration = Duration::from_secs(2);
 
 /// A request waits this long for a connection before it is answered with 503.
-const PATIENCE: Duration = Duration::from_secs(5);
+const TIMEOUT: Duration = Duration::from_secs(5);
 
 static MIGRATIONS: sqlx::migrate::Migrator = sqlx::migrate!();
 
@@ -44,7 +44,7 @@ pub async fn open(options: PgConnectOptions, connections: u32) -> anyhow::Result
     db.close().await?;
     Ok(PgPoolOptions::new()
         .max_connections(connections + BACKGROUND)
-        .acquire_timeout(PATIENCE)
+        .acquire_timeout(TIMEOUT)
         .connect_lazy_with(options))
 }
 

@@ -22,7 +22,7 @@ const LOG: &str = "postgres.log";
 /// Long enough for recovery after a crash.
 const START_PATIENCE: Duration = Duration::from_secs(120);
 /// Postgres refuses to start while its predecessor is still shutting down, so early exits are retried.
-const MOST_FALSE_STARTS: usize = 30;
+const MAX_FALSE_STARTS: usize = 30;
 const POLL: Duration = Duration::from_millis(500);
 
 /// Postgres runs until this is dropped, and is started again if it dies.
@@ -86,7 +86,7 @@ impl PrivatePostgres {
         let (options, began, mut false_starts) = (postgres.options(), Instant::now(), 0);
         while PgConnection::connect_with(&options).await.is_err() {
             false_starts += postgres.exits.try_iter().count();
-            if false_starts > MOST_FALSE_STARTS || began.elapsed() > START_PATIENCE {
+            if false_starts > MAX_FALSE_STARTS || began.elapsed() > START_PATIENCE {
                 bail!("the private Postgres did not start; {} says why", postgres.cluster.log.display());
             }
             tokio::time::sleep(Duration::from_millis(25)).await;
@@ -227,10 +227,10 @@ fn owner(home: &Path, folder: &Path) -> Result<Option<User>> {
 /// `home` may lie under a folder that its owner cannot enter, or be too long for a socket's path.
 /// On Linux, the path through an open descriptor is short and skips the folders above.
 fn reachable(home: PathBuf, descriptor: &OwnedFd, owner: Option<&User>) -> PathBuf {
-    const LONGEST_SOCKET_FOLDER: usize = 85;
+    const MAX_SOCKET_FOLDER: usize = 85;
     let open_to_all = |folder: &Path| fs::metadata(folder).is_ok_and(|meta| meta.mode() & 0o001 != 0);
     let real = home.canonicalize().unwrap_or(home);
-    let fits = real.to_str().is_some_and(|path| path.len() <= LONGEST_SOCKET_FOLDER && !path.contains('"'));
+    let fits = real.to_str().is_some_and(|path| path.len() <= MAX_SOCKET_FOLDER && !path.contains('"'));
     if !cfg!(target_os = "linux") || fits && (owner.is_none() || real.ancestors().skip(1).all(open_to_all)) {
         return real;
     }

@@ -135,7 +135,7 @@ pub async fn seq_of_file(
         .bind(game.id)
         .bind(side)
         .bind(sha256)
-        .bind(game.affairs.moves.undone())
+        .bind(game.status.moves.undone())
         .fetch_one(db)
         .await
 }

@@ -14,7 +14,7 @@ use crate::ruling::{Event, Finding, Level, Measurement, Modifier, NotChecked, Re
 
 /// What rounding to thousandths can add to a length.
 pub const ROUNDING: i64 = 3;
-const MOST_STEPS: usize = 20;
+const MAX_STEPS: usize = 20;
 /// No coordinate goes beyond this, so every position can be stored.
 const EDGE_OF_THE_WORLD: i64 = 100_000 * ONE;
 
@@ -209,9 +209,9 @@ impl<'a, B: Book> Play<'a, B> {
             Step::Wheel(angle) | Step::Turn(angle) => angle.0.abs() > 360 * ONE,
             _ => false,
         };
-        if steps.len() > MOST_STEPS || steps.iter().any(is_odd) {
+        if steps.len() > MAX_STEPS || steps.iter().any(is_odd) {
             return self.refuse(format!(
-                "a move has at most {MOST_STEPS} steps, no negative length, and no turn of over 360 degrees"
+                "a move has at most {MAX_STEPS} steps, no negative length, and no turn of over 360 degrees"
             ));
         }
         let enemies: Vec<_> = self.enemies(key).into_iter().map(|enemy| self[enemy].body.outline()).collect();

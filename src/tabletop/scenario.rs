@@ -10,9 +10,9 @@ use crate::geometry::table::{Fixed, Point, Pose, Shape};
 use crate::input::{Document, Fields, Node, Refusal, check_side_names, limits};
 use crate::ruling::Side;
 
-const MOST_UNITS: usize = 500;
-const MOST_FEATURES: usize = 200;
-const MOST_POINTS: usize = 100;
+const MAX_UNITS: usize = 500;
+const MAX_FEATURES: usize = 200;
+const MAX_POINTS: usize = 100;
 
 #[derive(
     Clone,
@@ -125,7 +125,7 @@ impl<B: Book> Scenario<B> {
         let table = fields.required("table").and_then(|node| node.object(table));
         let data = fields.optional("data").map_or(Some(B::Data::default()), read);
         let list = fields.required("units")?;
-        let units = list.list(MOST_UNITS, |node| Self::unit(node, sides.as_ref()?, table.as_ref()?.0))?;
+        let units = list.list(MAX_UNITS, |node| Self::unit(node, sides.as_ref()?, table.as_ref()?.0))?;
         for (place, unit) in units.iter().enumerate() {
             if units[..place].iter().any(|other| other.id == unit.id) {
                 list.fault(format!("two units have the id \"{}\"", unit.id));
@@ -200,7 +200,7 @@ fn table(fields: &mut Fields) -> Option<([Fixed; 2], Vec<Feature>)> {
             fields.required("kind").and_then(Node::word::<Terrain>),
         );
         let node = fields.required("points")?;
-        let (points, kind) = (node.list(MOST_POINTS, read)?, kind?);
+        let (points, kind) = (node.list(MAX_POINTS, read)?, kind?);
         match (kind.is_line(), points.len()) {
             (true, 2..) => Some(Feature { name, kind, shape: Shape::line(points) }),
             (false, 3..) => Some(Feature { name, kind, shape: Shape::area(points) }),
@@ -208,6 +208,6 @@ fn table(fields: &mut Fields) -> Option<([Fixed; 2], Vec<Feature>)> {
         }
     };
     let features =
-        fields.optional("terrain").and_then(|list| list.list(MOST_FEATURES, |node| node.object(feature)));
+        fields.optional("terrain").and_then(|list| list.list(MAX_FEATURES, |node| node.object(feature)));
     Some((fields.required("size").and_then(size)?, features.unwrap_or_default()))
 }

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::hexgame::files::read_scenario;
 use crate::hexgame::play::Battle;
-use crate::hexgame::wds::{self, Import, Options, Shelf};
+use crate::hexgame::wds::{self, FileSource, Import, Options};
 use crate::input::{Refusal, decode};
 use crate::rulebook::Rulebook;
 
@@ -43,7 +43,7 @@ pub fn mailed(first: &str, rest: &str) -> String {
 /// The files that the scenario names, by the folder that the game keeps each in.
 pub struct Files(pub BTreeMap<&'static str, String>);
 
-impl Shelf for Files {
+impl FileSource for Files {
     fn fetch(&self, _: &str, folder: &str) -> Option<Result<Vec<u8>, Refusal>> {
         self.0.get(folder).map(|text| Ok(text.clone().into_bytes()))
     }

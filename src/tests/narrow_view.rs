@@ -89,7 +89,7 @@ impl Game {
             if battle.state.in_hand.sender() == side {
                 told.push(json!(orders_template(&battle)));
                 let contents = open_file("turn.bte", text.as_bytes()).unwrap();
-                let (after, judgement) = battle.rehearse(&contents, Sending::default()).ok()?;
+                let (after, judgement) = battle.dry_run(&contents, Sending::default()).ok()?;
                 reports.push(Report::of(&after, &judgement, reader).before_signing());
             }
             let judgement = battle.play("turn.bte", text.as_bytes()).ok()?;

@@ -145,7 +145,7 @@ fn a_check_before_signing_is_the_same_whatever_is_hidden() {
             units.extract_if(.., |unit| unit["side"] == "allied" && !seen.contains(&unit["id"])).count();
         let checked = |battle: &Battle| {
             let (after, judgement) =
-                battle.rehearse(&open_file("t.json", turn.as_bytes()).unwrap(), Default::default()).unwrap();
+                battle.dry_run(&open_file("t.json", turn.as_bytes()).unwrap(), Default::default()).unwrap();
             json!(Report::of(&after, &judgement, Reader::Side(side)).before_signing())
         };
         assert_eq!(checked(&battle), checked(&sketch.battle().unwrap()), "seed {seed}");

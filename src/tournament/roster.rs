@@ -2,7 +2,7 @@
 
 use crate::input::{Refusal, is_address, limits, printable, text_of};
 
-pub const MOST_ENTRANTS: usize = 512;
+pub const MAX_ENTRANTS: usize = 512;
 
 #[derive(Debug, PartialEq)]
 pub struct Entered {
@@ -114,7 +114,7 @@ pub fn read_roster(file: &str, bytes: &[u8]) -> Result<Vec<Entered>, Refusal> {
     };
     rows.pop_if(|(_, cells)| is_total(cells));
     let (mut entered, mut refusal) = (Vec::<Entered>::new(), Refusal::default());
-    for (line, cells) in rows.iter().take(MOST_ENTRANTS + 1) {
+    for (line, cells) in rows.iter().take(MAX_ENTRANTS + 1) {
         let is_unique = |new: Entered| {
             let address = |own: &Entered| own.email.as_ref().map(|address| address.to_lowercase());
             for old in &entered {
@@ -131,8 +131,8 @@ pub fn read_roster(file: &str, bytes: &[u8]) -> Result<Vec<Entered>, Refusal> {
             Err(cause) => refusal.add(file, format!("line {line}"), cause),
         }
     }
-    if !(1..=MOST_ENTRANTS).contains(&rows.len()) {
-        refusal.add(file, "", format!("a roster has from 1 to {MOST_ENTRANTS} entrants"));
+    if !(1..=MAX_ENTRANTS).contains(&rows.len()) {
+        refusal.add(file, "", format!("a roster has from 1 to {MAX_ENTRANTS} entrants"));
     }
     refusal.or(entered)
 }

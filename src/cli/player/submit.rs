@@ -54,7 +54,7 @@ struct Signed {
 impl Submit {
     pub fn check(self) -> Result<ExitCode> {
         let profile = Profile::open(&self.which.home)?;
-        let checked = self.rehearse(profile.choose(&self.which, Part::has_the_move)?, &self.read_files()?)?;
+        let checked = self.dry_run(profile.choose(&self.which, Part::has_the_move)?, &self.read_files()?)?;
         for file in &checked.files {
             let fate = match file.role {
                 Role::Judge => "kept from your opponent",
@@ -133,14 +133,14 @@ impl Submit {
         })?)
     }
 
-    fn rehearse(&self, part: &Part, files: &[File]) -> Result<Checked> {
+    fn dry_run(&self, part: &Part, files: &[File]) -> Result<Checked> {
         let dispatch = self.dispatch(part, part.look()?.head, files)?;
         part.client()?.send_move(&format!("games/{}/check", part.game), &[("dispatch", &dispatch)], files)
     }
 
     /// The head to sign at, once the server has found nothing to refuse.
     fn checked_head(&self, part: &Part, files: &[File]) -> Result<String> {
-        let Checked { head, report, played_by, files, .. } = self.rehearse(part, files)?;
+        let Checked { head, report, played_by, files, .. } = self.dry_run(part, files)?;
         let is_by_saves = played_by.is_some_and(|way| way != PlayedBy::Orders);
         let has_turn =
             files.iter().any(|file| file.role == Role::Both || is_by_saves && file.role.is_forwarded());

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::{Judgement, Ruling, Told};
 use crate::geometry::Hex;
 use crate::hexgame::model::{Assumption, Counter, FlagTable, Unit, UnitKey, Watch};
-use crate::hexgame::rules::{Check, Deed, Evidence, Facts, Flag, Shift, UnseenEnemies, Verdict, Witness};
+use crate::hexgame::rules::{Check, Deed, Facts, Flag, RuleContext, Shift, UnseenEnemies, Verdict, Witness};
 use crate::rulebook::{BookRule, Rulebook};
 use crate::ruling::{Finding, Level, NotChecked, Related};
 
@@ -20,13 +20,13 @@ pub enum Occasion<'a> {
 
 pub struct Judge<'a> {
     pub book: &'a Rulebook,
-    pub evidence: &'a Evidence<'a>,
+    pub context: &'a RuleContext<'a>,
     /// What the opponent saw as night fell.
     pub at_dusk: Option<&'a Watch<'a>>,
     pub unsure: &'a Unsure,
     pub flags: &'a FlagTable,
     /// The hidden enemy has been taken off the map.
-    pub is_rehearsal: bool,
+    pub is_dry_run: bool,
 }
 
 /// What the evidence leaves open, which turns a violation into a query.
@@ -84,7 +84,7 @@ impl Judge<'_> {
                 UnseenEnemies::Decide => None,
                 _ => self.rule_on(entry, unit, occasion, judgement),
             };
-            if unseen != UnseenEnemies::Ignored && !self.is_rehearsal {
+            if unseen != UnseenEnemies::Ignored && !self.is_dry_run {
                 let worse =
                     self.for_umpire(entry, unit, occasion).filter(|finding| Some(finding.level) > found);
                 judgement.rulings.extend(worse.map(Ruling::for_umpire));
@@ -93,7 +93,7 @@ impl Judge<'_> {
     }
 
     fn is_narrow(&self) -> bool {
-        self.evidence.every_enemy.is_some()
+        self.context.every_enemy.is_some()
     }
 
     /// Judges by what the sender knows. Returns the level of the finding, if there is one.
@@ -104,7 +104,7 @@ impl Judge<'_> {
         occasion: Occasion,
         judgement: &mut Judgement,
     ) -> Option<Level> {
-        let facts = Facts::new(self.evidence);
+        let facts = Facts::new(self.context);
         match self.run(entry, facts, unit, occasion)? {
             Verdict::Flag(flag) => {
                 let finding = self.finding(entry, facts, unit, occasion, flag);
@@ -131,7 +131,7 @@ impl Judge<'_> {
 
     /// In the narrow view: judges by all that the sender's game may have shown him.
     fn for_umpire(&self, entry: &BookRule, unit: &Counter, occasion: Occasion) -> Option<Finding> {
-        let facts = Facts::new(self.evidence).with_every_enemy();
+        let facts = Facts::new(self.context).with_every_enemy();
         let flag = match self.run(entry, facts, unit, occasion)? {
             Verdict::Flag(flag) => flag,
             Verdict::NotChecked { for_umpire, .. } => for_umpire?.for_umpire(),
@@ -159,7 +159,7 @@ impl Judge<'_> {
     }
 
     fn for_sender(&self, entry: &BookRule, unit: &Counter, occasion: Occasion) -> Told<Finding> {
-        let facts = Facts::new(self.evidence);
+        let facts = Facts::new(self.context);
         let is_enemy = unit.side != facts.side;
         let reworded = |occasion| {
             let facts = facts.worded_for(facts.side);
@@ -181,11 +181,11 @@ impl Judge<'_> {
     }
 
     fn for_opponent(&self, entry: &BookRule, unit: &Counter, occasion: Occasion) -> Told<Finding> {
-        if !self.evidence.scenario.fog {
+        if !self.context.scenario.fog {
             return Told::Same;
         }
         let witness = Witness::new(self.at_dusk);
-        let mut facts = Facts::new(self.evidence).witnessed_by(&witness);
+        let mut facts = Facts::new(self.context).witnessed_by(&witness);
         let his_own = unit.side != facts.side || matches!(occasion, Occasion::Prisoners);
         if self.is_narrow() {
             facts = facts.worded_for(facts.side.enemy());
@@ -225,7 +225,7 @@ impl Judge<'_> {
         occasion: Occasion,
         flag: Flag,
     ) -> Finding {
-        let Evidence { scenario, state, phase, .. } = *self.evidence;
+        let RuleContext { scenario, state, phase, .. } = *self.context;
         let mut related: Vec<&Unit> = flag.related.iter().map(|key| &state.position[*key].unit).collect();
         let mut level = entry.level.min(match (flag.blameless, flag.doubtful) {
             (true, _) => Level::Note,

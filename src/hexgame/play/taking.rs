@@ -111,7 +111,7 @@ impl Battle {
 
     /// Judges the file against only the enemy that its sender has in view, so that trying moves
     /// reveals nothing. The battle that comes back is good for his report and nothing else.
-    pub fn rehearse(&self, contents: &Contents, sending: Sending) -> Result<(Self, Judgement), Rejection> {
+    pub fn dry_run(&self, contents: &Contents, sending: Sending) -> Result<(Self, Judgement), Rejection> {
         let (mut read, mut battle) = (self.read(contents)?, self.clone());
         if let Read::Position(save) = &mut read {
             save.keep_known(&self.state);
@@ -272,7 +272,7 @@ impl Battle {
         }
     }
 
-    fn take(&mut self, read: Read, mut sending: Sending, is_rehearsal: bool) -> Judgement {
+    fn take(&mut self, read: Read, mut sending: Sending, is_dry_run: bool) -> Judgement {
         if self.state.has_unread_save {
             sending.passed_on = PassedOn::Other;
         }
@@ -289,19 +289,19 @@ impl Battle {
         self.state.sent_orders[sender] =
             matches!(read, Read::Actions(_)) && sending.passed_on == PassedOn::Nothing;
         let (mut judgement, next_turn) = match read {
-            Read::Actions(turn) => (self.take_orders(&turn, sending.passed_on, is_rehearsal), None),
+            Read::Actions(turn) => (self.take_orders(&turn, sending.passed_on, is_dry_run), None),
             Read::Position(save) => {
                 let next_turn = save.timing.next_turn;
-                (self.take_save(save, sending.passed_on, is_rehearsal), next_turn)
+                (self.take_save(save, sending.passed_on, is_dry_run), next_turn)
             }
         };
         if self.has_narrow_view() && self.state.agreed.played_by.is_none() && self.state.sent_orders[sender] {
             judgement.remarks.push(ORDERS_WIDEN_VIEW.into());
-            self.state.agreed.full_view = self.is_played_by_orders() && !is_rehearsal;
+            self.state.agreed.full_view = self.is_played_by_orders() && !is_dry_run;
         }
         self.state.penalties[sender] += judgement.penalty();
         // A check shows the field in this turn's light, as its sender sees it.
-        if !is_rehearsal {
+        if !is_dry_run {
             self.advance(&mut judgement, next_turn);
         }
         let is_news = |(key, seen): (_, &Sighting)| seen.in_view && known.in_view(key).is_none();
@@ -309,10 +309,10 @@ impl Battle {
         judgement
     }
 
-    fn take_orders(&mut self, turn: &TurnFile, passed_on: PassedOn, is_rehearsal: bool) -> Judgement {
+    fn take_orders(&mut self, turn: &TurnFile, passed_on: PassedOn, is_dry_run: bool) -> Judgement {
         let sender = self.state.in_hand.sender();
         let playing =
-            Playing::new(&self.scenario, &self.book, &mut self.state, turn, Evidence::Actions, is_rehearsal);
+            Playing::new(&self.scenario, &self.book, &mut self.state, turn, Evidence::Actions, is_dry_run);
         let mut judgement = playing.play();
         judgement.names_turn = turn.turn.is_some();
         if !turn.passed_over.is_empty() {
@@ -330,7 +330,7 @@ impl Battle {
         judgement
     }
 
-    fn take_save(&mut self, save: Save, passed_on: PassedOn, is_rehearsal: bool) -> Judgement {
+    fn take_save(&mut self, save: Save, passed_on: PassedOn, is_dry_run: bool) -> Judgement {
         let sender = self.state.in_hand.sender();
         save.update(&mut self.state);
         let Save { timing, mut families, start, not_checked, .. } = save;
@@ -350,7 +350,7 @@ impl Battle {
             &mut self.state,
             &no_orders,
             Evidence::Position,
-            is_rehearsal,
+            is_dry_run,
         );
         let mut judgement = playing.compare(&families);
         self.state.trust[sender] = match passed_on {

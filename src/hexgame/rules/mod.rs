@@ -22,9 +22,9 @@ mod skirmishers;
 use serde::de::DeserializeOwned;
 
 pub use self::common::unexplained_result::suspicions;
-pub use self::custom::{Custom, Subject, vocabulary};
+pub use self::custom::{CelRule, Subject, vocabulary};
 pub use self::deed::{Deed, Fight, Hit, Journal, Journey, Leap, March, Shift};
-pub use self::facts::{Evidence, Facts, Known, Memo, Scene, Witness};
+pub use self::facts::{Facts, Known, Memo, RuleContext, Scene, Witness};
 pub use self::in_save::InSave;
 pub use self::terms::Terms;
 pub use self::verdict::{Flag, Verdict};

@@ -6,13 +6,13 @@ use serde::Serialize;
 
 use super::flags::Flags;
 use super::oob::{Kind, Leaf};
-use super::scn::CounterLine;
+use super::scn::SavedCounter;
 use crate::geometry::{Facing, Hex};
 use crate::hexgame::model::{Ammo, Arm, Assumption, CAPTURED_TAG, Class, Formation, State};
 
 /// A counter, with its leaf and its side.
 pub struct Matched<'a> {
-    pub line: &'a CounterLine,
+    pub line: &'a SavedCounter,
     pub flags: Flags<'a>,
     pub leaf: &'a Leaf,
     pub side: &'static str,

@@ -6,7 +6,7 @@ use crate::hexgame::open_file;
 use crate::input::{Kind, Refusal, printable};
 
 /// Where the files that a scenario names may be found.
-pub trait Shelf {
+pub trait FileSource {
     /// `folder` is where the game keeps such files. `None` if it is not there.
     fn fetch(&self, name: &str, folder: &str) -> Option<Result<Vec<u8>, Refusal>>;
 
@@ -17,7 +17,7 @@ pub trait Shelf {
 /// `warnings` are added to even if the import then fails.
 pub fn import(
     (file, bytes): (&str, &[u8]),
-    shelf: &dyn Shelf,
+    source: &dyn FileSource,
     options: &Options,
     warnings: &mut Vec<String>,
 ) -> Result<Import, Refusal> {
@@ -30,10 +30,10 @@ pub fn import(
     let Opening { position: scn, allies_first, note } =
         opening(read_save(&contents.name, &contents.bytes)?, options.allies_first)?;
     let options = &Options { allies_first, ..options.clone() };
-    let fetch = |name: &str, folder| shelf.fetch(name.rsplit(['/', '\\']).next()?, folder);
+    let fetch = |name: &str, folder| source.fetch(name.rsplit(['/', '\\']).next()?, folder);
     let require = |name: &str, folder, line: usize| {
         fetch(name, folder).unwrap_or_else(|| {
-            Err(Refusal::of(file, format!("line {line}"), format!("\"{name}\" {}", shelf.lacks(folder))))
+            Err(Refusal::of(file, format!("line {line}"), format!("\"{name}\" {}", source.lacks(folder))))
         })
     };
     let header = &scn.header;
@@ -59,7 +59,7 @@ pub fn import(
             "Warning: {} {}, so the map is blank. With no hills or woods to hide them, reports will show \
              each side units that its game does not.",
             printable(&header.map),
-            shelf.lacks("Maps")
+            source.lacks("Maps")
         ));
     }
     let (oob, ground) = Refusal::both(oob, ground.transpose())?;

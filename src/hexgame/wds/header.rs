@@ -1,6 +1,6 @@
 //! The lines of a position between its clock and its records. Titles differ in how many there are.
 
-use super::heading::{Clocked, moment};
+use super::heading::{SaveHeading, moment};
 use super::lines::{Lines, is_integer, leading_numbers};
 use super::scn::is_counter;
 use crate::hexgame::model::SaveHeader;
@@ -10,10 +10,10 @@ use crate::input::printable;
 const USUAL_BEFORE_NAMES: usize = 3;
 const USUAL_AFTER_NAMES: usize = 4;
 /// How far to look for the names, and then for the first record.
-const LONGEST: usize = 24;
+const MAX_LINES: usize = 24;
 
 pub struct Header {
-    pub heading: Clocked,
+    pub heading: SaveHeading,
     pub map: String,
     pub oob: String,
     /// The lines that name those two.
@@ -32,9 +32,9 @@ impl Header {
     }
 }
 
-pub(super) fn header(lines: &mut Lines, heading: Clocked) -> Option<Header> {
+pub(super) fn header(lines: &mut Lines, heading: SaveHeading) -> Option<Header> {
     let find = |extension: &str| {
-        let mut near = lines.remaining().take(LONGEST).take_while(|line| !is_whole_record(line));
+        let mut near = lines.remaining().take(MAX_LINES).take_while(|line| !is_whole_record(line));
         near.position(|line| line.trim_end().to_lowercase().ends_with(extension))
     };
     let places = [".map", ".oob", ".pdt"].map(find);
@@ -82,8 +82,8 @@ fn lines_to_records(lines: &Lines) -> usize {
         };
         is_whole_record(line) || has_id || ahead >= USUAL_AFTER_NAMES && may_be_record
     };
-    let has_records = lines.remaining().take(LONGEST).any(is_whole_record);
-    let first = lines.remaining().take(LONGEST).enumerate().position(starts_records);
+    let has_records = lines.remaining().take(MAX_LINES).any(is_whole_record);
+    let first = lines.remaining().take(MAX_LINES).enumerate().position(starts_records);
     first.filter(|_| has_records).unwrap_or(USUAL_AFTER_NAMES)
 }
 

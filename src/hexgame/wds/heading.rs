@@ -8,10 +8,10 @@ use super::lines::{Lines, leading_numbers, name_after};
 const LINES_TO_THE_CLOCK: usize = 8;
 
 /// The real files are at 11. A long number is something else, perhaps a password.
-const HIGHEST_VERSION: u32 = 99;
+const MAX_VERSION: u32 = 99;
 
 #[derive(Clone, Debug)]
-pub struct Clocked {
+pub struct SaveHeading {
     pub version: Option<u32>,
     pub title: String,
     pub time: NaiveDateTime,
@@ -22,7 +22,7 @@ pub struct Clocked {
     pub last_turn: u32,
 }
 
-impl Clocked {
+impl SaveHeading {
     /// Orders positions as far as that can be done without knowing which side opens a turn.
     pub fn when(&self) -> (u32, NaiveDateTime) {
         (self.turn, self.time)
@@ -30,7 +30,7 @@ impl Clocked {
 }
 
 /// Reads up to and including the clock of a position that starts here.
-pub(super) fn heading(lines: &mut Lines) -> Option<Clocked> {
+pub(super) fn heading(lines: &mut Lines) -> Option<SaveHeading> {
     let found = (0..LINES_TO_THE_CLOCK).find_map(|ahead| Some((ahead, titled_at(lines, ahead)?)));
     let Some((ahead, heading)) = found else {
         lines.next();
@@ -41,14 +41,14 @@ pub(super) fn heading(lines: &mut Lines) -> Option<Clocked> {
 }
 
 /// The heading whose title is this many lines ahead, if there is one.
-pub(super) fn titled_at(lines: &Lines, ahead: usize) -> Option<Clocked> {
+pub(super) fn titled_at(lines: &Lines, ahead: usize) -> Option<SaveHeading> {
     let [year, month, day, hour, minute, side, phase, turn, last_turn] =
         leading_numbers(lines.peek(ahead + 1)?.split_whitespace())?;
     let time = moment([year, month, day, hour, minute])?;
     let version = ahead.checked_sub(1).and_then(|before| lines.peek(before)?.trim().parse().ok());
-    let version = version.filter(|version| *version <= HIGHEST_VERSION);
+    let version = version.filter(|version| *version <= MAX_VERSION);
     let title = title(lines.peek(ahead)?);
-    let heading = Clocked { version, title, time, allies_to_move: side == 1, phase, turn, last_turn };
+    let heading = SaveHeading { version, title, time, allies_to_move: side == 1, phase, turn, last_turn };
     (side <= 1 && turn <= last_turn.saturating_add(1)).then_some(heading)
 }
 

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use super::heading::Clocked;
+use super::heading::SaveHeading;
 use super::oob::Kind as Leaf;
 use super::{MapFile, Part, Rest, Scn, read_map, read_oob, read_pdt, read_save};
 use crate::hexgame::model::FlagTable;
@@ -43,8 +43,8 @@ fn faults(refusal: Refusal) -> impl Iterator<Item = String> {
     refusal.faults.into_iter().map(move |fault| place(fault.place) + &fault.cause)
 }
 
-fn heading(heading: &Clocked) -> String {
-    let Clocked { title, turn, last_turn, phase, .. } = heading;
+fn heading(heading: &SaveHeading) -> String {
+    let SaveHeading { title, turn, last_turn, phase, .. } = heading;
     let side = if heading.allies_to_move { "Allied" } else { "French" };
     let time = heading.time.format("%H:%M on %-d %B %Y");
     let version = heading.version.map_or("no version".into(), |version| format!("version {version}"));

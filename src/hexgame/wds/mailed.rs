@@ -1,6 +1,6 @@
 //! A save as it travels. One for play by email may hold a position on each side of its middle marker.
 
-use super::heading::{Clocked, heading, title, titled_at};
+use super::heading::{SaveHeading, heading, title, titled_at};
 use super::lines::Lines;
 use super::scn::{Scn, is_counter, position};
 use crate::input::{Contents, Refusal};
@@ -17,7 +17,7 @@ pub struct SaveFile {
 
 /// One position. Its heading may be readable when the rest is not.
 pub struct Part {
-    pub heading: Option<Clocked>,
+    pub heading: Option<SaveHeading>,
     pub position: Result<Scn, Refusal>,
 }
 
@@ -53,16 +53,16 @@ pub fn read_save(file: &str, bytes: &[u8]) -> Result<SaveFile, Refusal> {
 }
 
 /// The later of a file's headings, or the first if they show the same turn and time.
-pub fn read_heading(bytes: &[u8]) -> Option<Clocked> {
+pub fn read_heading(bytes: &[u8]) -> Option<SaveHeading> {
     let (mut first, rest) = split("", bytes).ok()?;
     let first = heading(&mut first);
     let title = first.as_ref().map(|heading| heading.title.as_str());
     let second = rest.and_then(|lines| titled_at(&lines, find_heading(&lines, title)?));
-    second.into_iter().chain(first).max_by_key(Clocked::when)
+    second.into_iter().chain(first).max_by_key(SaveHeading::when)
 }
 
 /// The title and clock of one of the game's own files. Of two positions, those of the later.
-pub fn heading_of(contents: &Contents) -> Option<Clocked> {
+pub fn heading_of(contents: &Contents) -> Option<SaveHeading> {
     contents.kind.is_save().then(|| read_heading(&contents.bytes))?
 }
 

@@ -17,8 +17,8 @@ mod pdt;
 mod scn;
 
 pub use convert::{ALLIED, FRENCH, Import, Options, convert};
-pub use gather::{Shelf, import};
-pub use heading::Clocked;
+pub use gather::{FileSource, import};
+pub use heading::SaveHeading;
 pub use inspect::{Inspection, inspect};
 pub use mailed::{
     MAILED_EXTENSIONS, Part, Rest, SaveFile, counter_lines, has_mail_marker, heading_of, read_heading,
@@ -27,4 +27,4 @@ pub use mailed::{
 pub use map::{Ground, MapFile, read_map};
 pub use oob::read_oob;
 pub use pdt::read_pdt;
-pub use scn::{CounterLine, Scn};
+pub use scn::{SavedCounter, Scn};

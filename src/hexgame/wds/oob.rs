@@ -7,7 +7,7 @@ use crate::hexgame::model::{Arm, Class};
 use crate::input::{Refusal, printable};
 
 /// Real trees are five deep.
-const DEEPEST: usize = 9;
+const MAX_DEPTH: usize = 9;
 
 pub struct OrderOfBattle {
     /// By their id: the dotted path of their places in the tree, counted from 1.
@@ -123,8 +123,8 @@ fn tree(lines: &mut Lines) -> Option<OrderOfBattle> {
         let mut words: Vec<_> = line.split_whitespace().collect();
         match words.first().map(|word| word.to_lowercase()).as_deref() {
             None => continue,
-            Some("begin") if open.len() > DEEPEST => {
-                return lines.fault(format!("formations are nested over {DEEPEST} deep"));
+            Some("begin") if open.len() > MAX_DEPTH => {
+                return lines.fault(format!("formations are nested over {MAX_DEPTH} deep"));
             }
             Some("begin") => {
                 open.push(

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::heading::Clocked;
+use super::heading::SaveHeading;
 use super::{Part, Rest, SaveFile, Scn};
 use crate::input::Refusal;
 
@@ -64,7 +64,7 @@ fn order(first: &Part, second: &Part, allies_first: Option<bool>) -> Ordering {
 }
 
 /// A move that is handed over within a turn opened it. One handed over in the next closed it.
-fn allies_open(earlier: &Clocked, later: &Clocked) -> Option<bool> {
+fn allies_open(earlier: &SaveHeading, later: &SaveHeading) -> Option<bool> {
     match later.turn.checked_sub(earlier.turn)? {
         _ if earlier.allies_to_move == later.allies_to_move => None,
         0 => Some(earlier.allies_to_move),

@@ -6,7 +6,7 @@ use chrono::NaiveDateTime;
 
 use super::flags::Flags;
 use super::header::{Header, header};
-use super::heading::{Clocked, moment};
+use super::heading::{SaveHeading, moment};
 use super::lines::{Lines, is_integer, leading_numbers};
 use crate::geometry::{Facing, Hex, Hexside};
 use crate::hexgame::model::FlagTable;
@@ -18,7 +18,7 @@ const COUNTER_WORDS: usize = 10;
 pub struct Scn {
     pub file: String,
     pub header: Header,
-    pub counters: Vec<CounterLine>,
+    pub counters: Vec<SavedCounter>,
     pub arrivals: Vec<Arrival>,
     pub releases: Vec<ReleaseLine>,
     /// With its points and the nation that holds it.
@@ -48,7 +48,7 @@ impl Scn {
 
     /// Whether both have the same counters, in the same places and condition.
     pub fn has_counters_of(&self, other: &Self) -> bool {
-        let fields = |counter: &CounterLine| {
+        let fields = |counter: &SavedCounter| {
             (
                 counter.leaf.clone(),
                 counter.at,
@@ -62,7 +62,7 @@ impl Scn {
     }
 }
 
-pub struct CounterLine {
+pub struct SavedCounter {
     pub line: usize,
     /// Its leaf in the order of battle. Detachments repeat it.
     pub leaf: String,
@@ -74,7 +74,7 @@ pub struct CounterLine {
     pub at: Hex,
 }
 
-impl CounterLine {
+impl SavedCounter {
     pub fn flags<'a>(&self, table: &'a FlagTable) -> Flags<'a> {
         Flags { bits: self.bits, table }
     }
@@ -89,7 +89,7 @@ pub struct Arrival {
     pub time: NaiveDateTime,
     pub at: Hex,
     pub or_at: Vec<Hex>,
-    pub counters: Vec<CounterLine>,
+    pub counters: Vec<SavedCounter>,
 }
 
 pub struct ReleaseLine {
@@ -110,7 +110,7 @@ pub(super) fn is_counter(line: &str) -> bool {
 }
 
 /// All that follows a heading.
-pub(super) fn position(lines: &mut Lines, heading: Clocked) -> Option<Scn> {
+pub(super) fn position(lines: &mut Lines, heading: SaveHeading) -> Option<Scn> {
     let mut scn = Scn {
         file: lines.file.into(),
         header: header(lines, heading)?,
@@ -209,7 +209,7 @@ fn arrival(lines: &mut Lines, words: &[&str]) -> Option<Arrival> {
 }
 
 /// Other titles add fields, but x and y come last.
-fn placed_counter(words: &[&str], line: usize) -> Result<CounterLine, &'static str> {
+fn placed_counter(words: &[&str], line: usize) -> Result<SavedCounter, &'static str> {
     if words.len() < COUNTER_WORDS {
         return Err("expected a counter's nine fields, but the line is too short");
     }
@@ -222,13 +222,13 @@ fn placed_counter(words: &[&str], line: usize) -> Result<CounterLine, &'static s
     counter(fields, line, hex(at))
 }
 
-fn counter(words: &[&str], line: usize, at: Hex) -> Result<CounterLine, &'static str> {
+fn counter(words: &[&str], line: usize, at: Hex) -> Result<SavedCounter, &'static str> {
     let [facing, _slot, strength, fatigue, spent, flags] =
         leading_numbers::<i64, 6>(words.iter().skip(1).copied())
             .ok_or("a counter's facing, strength, fatigue and flags must be numbers")?;
     let facing = direction(facing).ok_or("a counter's facing must be 1, 2, 4, 8, 16 or 32")?;
     let strength = u32::try_from(strength).ok().filter(|strength| *strength <= limits::STRENGTH);
-    Ok(CounterLine {
+    Ok(SavedCounter {
         line,
         leaf: words[0].into(),
         facing: Facing::ALL[facing],

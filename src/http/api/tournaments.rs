@@ -7,7 +7,7 @@ use uuid::Uuid;
 
 use super::{Reply, bodies, download};
 use crate::http::extract::Path;
-use crate::record::audit::Verdict;
+use crate::record::audit::AuditResult;
 use crate::service::{Caller, Error, Listed, Round, Service, Total, TournamentView};
 use crate::tournament::{as_csv, as_forum_text};
 
@@ -152,11 +152,11 @@ pub async fn tournament_record(
 /// Audit those games here
 #[utoipa::path(get, path = "/api/v1/tournaments/{id}/audit", tag = "audit", security(("token" = [])),
     params(("id" = Uuid, Path)),
-    responses((status = 200, body = Vec<Verdict>)))]
+    responses((status = 200, body = Vec<AuditResult>)))]
 pub async fn audit_tournament(
     State(service): State<Service>,
     caller: Caller,
     Path(id): Path<Uuid>,
-) -> Reply<Json<Vec<Verdict>>> {
+) -> Reply<Json<Vec<AuditResult>>> {
     Ok(Json(service.audit_tournament(&caller, id).await?))
 }

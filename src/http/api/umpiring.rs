@@ -7,7 +7,7 @@ use uuid::Uuid;
 
 use super::{Reply, bodies, download};
 use crate::http::extract::{MoveForm, Path};
-use crate::record::audit::Verdict;
+use crate::record::audit::AuditResult;
 use crate::service::{Caller, Created, GameView, Invitation, Matter, Service};
 use crate::store::drafts::Draft;
 
@@ -124,13 +124,13 @@ pub async fn record(State(service): State<Service>, caller: Caller, Path(id): Pa
 /// Audit the game here, and perhaps try it under another book
 #[utoipa::path(post, path = "/api/v1/games/{id}/audit", tag = "audit", security(("token" = [])),
     params(("id" = Uuid, Path)), request_body = bodies::OtherBook,
-    responses((status = 200, body = Verdict)))]
+    responses((status = 200, body = AuditResult)))]
 pub async fn audit(
     State(service): State<Service>,
     caller: Caller,
     Path(id): Path<Uuid>,
     body: Bytes,
-) -> Reply<Json<Verdict>> {
+) -> Reply<Json<AuditResult>> {
     Ok(Json(service.audit(&caller, id, Some(&body)).await?))
 }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Context, Result, anyhow, ensure};
 use uuid::Uuid;
 
-use super::{Record, Verdict};
+use super::{AuditResult, Record};
 use crate::record::{
     Agreements, Creation, DISPATCH_NAMESPACE, Dispatch, EntryKind, Key, Signature, Stance, Turn, first_head,
     head_after_agreement, head_after_undo, next_head,
@@ -29,7 +29,7 @@ struct Conduct<'a> {
     agreements: Agreements,
 }
 
-pub fn check(record: &Record, verdict: &mut Verdict) {
+pub fn check(record: &Record, verdict: &mut AuditResult) {
     let Some(creation) = record.creation() else { return };
     let book = creation.book.as_ref().map(|book| &*book.resolved_sha256);
     let mut conduct = Conduct {

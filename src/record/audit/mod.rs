@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-pub use self::verdict::Verdict;
+pub use self::verdict::AuditResult;
 use super::archive::{
     COUNT, Count, Files, README, RECORD_NAMESPACE, SUMS, SUMS_SIGNATURE, entry_path, for_stock_tools,
 };
@@ -19,7 +19,7 @@ use crate::rulebook::Rulebook;
 
 /// What the auditor brings to it.
 #[derive(Default)]
-pub struct Doubts {
+pub struct AuditOptions {
     /// The key that the server is known to have.
     pub key: Option<Key>,
     /// Those that players kept.
@@ -36,8 +36,8 @@ pub struct Record {
 }
 
 /// The record comes back only if it is sound.
-pub fn audit(files: &Files, doubts: &Doubts) -> (Verdict, Option<Record>) {
-    let mut verdict = Verdict::default();
+pub fn audit(files: &Files, options: &AuditOptions) -> (AuditResult, Option<Record>) {
+    let mut verdict = AuditResult::default();
     let record = read(files, &mut verdict).map_err(|error| verdict.faults.push(format!("{error:#}"))).ok();
     if let Some(record) = &record {
         verdict.describe(record);
@@ -46,10 +46,10 @@ pub fn audit(files: &Files, doubts: &Doubts) -> (Verdict, Option<Record>) {
         if verdict.faults.is_empty() {
             rerun::compare(record, &mut verdict);
         }
-        if doubts.key.as_ref().is_some_and(|key| key.to_string() != record.count.server_key) {
+        if options.key.as_ref().is_some_and(|key| key.to_string() != record.count.server_key) {
             verdict.faults.push(format!("{COUNT}: the record is signed by another key than the one given"));
         }
-        for receipt in doubts.receipts.iter().filter(|receipt| receipt.statement.game == record.count.game) {
+        for receipt in options.receipts.iter().filter(|receipt| receipt.statement.game == record.count.game) {
             match check_receipt(record, receipt) {
                 Ok(()) => verdict
                     .notes
@@ -59,7 +59,7 @@ pub fn audit(files: &Files, doubts: &Doubts) -> (Verdict, Option<Record>) {
                 }
             }
         }
-        if let Some(book) = doubts.book.clone().filter(|_| verdict.faults.is_empty()) {
+        if let Some(book) = options.book.clone().filter(|_| verdict.faults.is_empty()) {
             rerun::try_book(record, book, &mut verdict);
         }
     }
@@ -69,7 +69,7 @@ pub fn audit(files: &Files, doubts: &Doubts) -> (Verdict, Option<Record>) {
 }
 
 /// Checks the seal, and the chain as far as it can be read.
-fn read(files: &Files, verdict: &mut Verdict) -> Result<Record> {
+fn read(files: &Files, verdict: &mut AuditResult) -> Result<Record> {
     let file = |path: &str| files.get(path).with_context(|| format!("{path} is missing"));
     let count: Count =
         serde_json::from_slice(file(COUNT)?).with_context(|| format!("{COUNT} cannot be read"))?;
@@ -135,7 +135,7 @@ fn read(files: &Files, verdict: &mut Verdict) -> Result<Record> {
 }
 
 /// The seal is the operator's own, so what it lists is also held against the chain.
-fn check_contents(files: &Files, record: &Record, verdict: &mut Verdict) {
+fn check_contents(files: &Files, record: &Record, verdict: &mut AuditResult) {
     let mut expected = BTreeSet::from([COUNT, SUMS, SUMS_SIGNATURE, README].map(String::from));
     for entry in &record.entries {
         expected.insert(entry_path(entry.number as usize));

@@ -6,8 +6,8 @@ use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
 use super::verdict::Trial;
-use super::{Record, Verdict};
-use crate::engine::Contest;
+use super::{AuditResult, Record};
+use crate::engine::AnyBattle;
 use crate::input::has_too_many_values;
 use crate::record::{EntryKind, Replay, Turn, read_book};
 use crate::rulebook::Rulebook;
@@ -26,12 +26,12 @@ fn begin(record: &Record, book: Option<Arc<Rulebook>>) -> Result<Option<Replay>>
     };
     let blob = |hash| record.blobs.get(hash).context("a file is missing");
     let book = book.map_or_else(|| anyhow::Ok(read_book(blob(&own.resolved_sha256)?)?.into()), Ok)?;
-    let mut start = Contest::begin("scenario", blob(scenario)?, book)?;
+    let mut start = AnyBattle::begin("scenario", blob(scenario)?, book)?;
     record.creation().context("the first entry is missing")?.terms.apply_to(&mut start);
     Ok(Some(Replay::new(start, record.seed().cloned(), &record.entries)))
 }
 
-pub fn compare(record: &Record, verdict: &mut Verdict) {
+pub fn compare(record: &Record, verdict: &mut AuditResult) {
     if record.has_secret_dice() {
         return verdict.notes.push(
             "The seed of the dice is secret until the game ends, so no move or roll was checked.".into(),
@@ -93,7 +93,7 @@ fn differs(record: &Record, turn: &Turn, view: &str, today: &Report) -> Option<S
     Some(format!("the {view} report differs from today's in its \"{field}\""))
 }
 
-pub fn try_book(record: &Record, book: Arc<Rulebook>, verdict: &mut Verdict) {
+pub fn try_book(record: &Record, book: Arc<Rulebook>, verdict: &mut AuditResult) {
     let mut trial = Trial { title: book.title.clone(), ..Trial::default() };
     let mut play = || -> Result<()> {
         let mut replay = begin(record, Some(book.clone()))?.context("the game is custody only")?;

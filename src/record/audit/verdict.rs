@@ -9,7 +9,7 @@ use utoipa::ToSchema;
 use super::Record;
 use crate::input::{listed, printable};
 use crate::record::archive::entry_path;
-use crate::record::{Affairs, Entry, EntryKind, Key};
+use crate::record::{Entry, EntryKind, GameStatus, Key};
 use crate::ruling::Level;
 
 /// Lists are cut to this many lines, to keep to a page.
@@ -19,7 +19,8 @@ const LINES: usize = 12;
 type Tally = BTreeMap<String, BTreeMap<String, Vec<i32>>>;
 
 #[derive(Default, Serialize, ToSchema)]
-pub struct Verdict {
+#[schema(as = Verdict)]
+pub struct AuditResult {
     pub sound: bool,
     pub game: Option<uuid::Uuid>,
     pub title: String,
@@ -47,7 +48,7 @@ pub struct Trial {
     pub stopped: Option<String>,
 }
 
-impl Verdict {
+impl AuditResult {
     pub fn unreadable(cause: impl Display) -> Self {
         Self { faults: vec![format!("{cause:#}")], ..Self::default() }
     }
@@ -57,7 +58,7 @@ impl Verdict {
     }
 
     pub(super) fn describe(&mut self, record: &Record) {
-        let (Some(creation), mut affairs) = (record.creation(), Affairs::default()) else { return };
+        let (Some(creation), mut status) = (record.creation(), GameStatus::default()) else { return };
         (self.game, self.title) = (Some(record.count.game), creation.title.clone());
         let fingerprint = |key: &str| Key::parse(key).map(|key| key.fingerprint()).unwrap_or_default();
         let mut people: Vec<_> = creation
@@ -67,7 +68,7 @@ impl Verdict {
             .collect();
         let mut ending = "The game is still running.".into();
         for entry in &record.entries {
-            affairs.apply(entry);
+            status.apply(entry);
             match &entry.kind {
                 EntryKind::SeatReplaced { name, side, .. } => {
                     people.push(format!("{name} (substitute for {side})"))
@@ -102,15 +103,15 @@ impl Verdict {
         };
         self.summary = vec![
             format!("{}.", listed(people)),
-            ending + &affairs.result.map(|result| format!(" The result is {result}.")).unwrap_or_default(),
+            ending + &status.result.map(|result| format!(" The result is {result}.")).unwrap_or_default(),
             format!(
                 "Entries: {}. Moves: {}, of which {} unsigned, {} unjudged and {} undone. Rulings: {}.",
                 record.entries.len(),
                 count(|_| true),
                 count(|turn| turn.signature.is_none()),
                 count(|turn| turn.evidence == crate::ruling::Evidence::Custody),
-                affairs.moves.undone().len(),
-                affairs.disputes.iter().filter(|dispute| dispute.status.is_ruled()).count(),
+                status.moves.undone().len(),
+                status.disputes.iter().filter(|dispute| dispute.status.is_ruled()).count(),
             ),
             format!(
                 "Sealed on {} by the key {}.",
@@ -139,7 +140,7 @@ fn lines(tally: &Tally) -> Vec<String> {
         .collect()
 }
 
-impl Display for Verdict {
+impl Display for AuditResult {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let game = self.game.map(|id| format!(": {} ({id})", printable(&self.title))).unwrap_or_default();
         writeln!(f, "{}{game}", if self.sound { "SOUND" } else { "NOT SOUND" })?;

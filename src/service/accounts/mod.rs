@@ -172,11 +172,11 @@ pub fn email(node: Node) -> Option<String> {
 
 /// What someone has to say.
 pub fn words(node: Node) -> Option<String> {
-    const MOST: usize = 4000;
+    const MAX_CHARACTERS: usize = 4000;
     match node.text()?.trim() {
         "" => node.refuse("say something"),
-        text if text.chars().count() > MOST => {
-            node.refuse(format!("this is over the limit of {MOST} characters"))
+        text if text.chars().count() > MAX_CHARACTERS => {
+            node.refuse(format!("this is over the limit of {MAX_CHARACTERS} characters"))
         }
         text => Some(text.lines().map(crate::input::printable).collect::<Vec<_>>().join("\n")),
     }

@@ -8,7 +8,7 @@ use uuid::Uuid;
 
 use super::flags::{self, Carrier, UnsettledFlag};
 use super::game_over;
-use crate::engine::Contest;
+use crate::engine::AnyBattle;
 use crate::hexgame::model::Agreement;
 use crate::hexgame::play::Battle;
 use crate::input::{Fields, Node};
@@ -107,9 +107,9 @@ impl Service {
         let access = Access::open(&mut db, caller, id).await?;
         let side = access.party("read the agreements")?;
         let contest = self.battle(&mut db, &access.game).await?;
-        let on_a_map = contest.as_ref().and_then(Contest::hex);
+        let on_a_map = contest.as_ref().and_then(AnyBattle::hex);
         let battle = on_a_map.filter(|battle| battle.scenario.source.is_some());
-        let agreements = &access.game.affairs.agreements;
+        let agreements = &access.game.status.agreements;
         let open = |proposal: &Stance| {
             let own = Stance { account: caller.account, side: side.clone(), agreement: proposal.agreement };
             let may = if own.answers(proposal) {
@@ -145,7 +145,7 @@ impl Service {
         if desk.access.game.is_over() {
             return Err(game_over());
         }
-        let agreements = &desk.access.game.affairs.agreements;
+        let agreements = &desk.access.game.status.agreements;
         let is_awaited = agreements.awaits(&stance);
         let is_own = agreements.has_proposed(&stance);
         let is_agreed = agreements.agreed.contains(&agreement);
@@ -157,7 +157,7 @@ impl Service {
             AgreementVerb::Propose if is_own => {}
             AgreementVerb::Propose => {
                 let contest = self.battle(&mut desk.db, &desk.access.game).await?;
-                check_worth_proposing(agreement, contest.as_ref().and_then(Contest::hex))?;
+                check_worth_proposing(agreement, contest.as_ref().and_then(AnyBattle::hex))?;
                 desk.enter(EntryKind::AgreementProposed(stance)).await?;
             }
             AgreementVerb::Decline if is_awaited => {
@@ -196,10 +196,10 @@ impl Service {
         &self,
         db: &mut Db,
         access: &Access,
-    ) -> Result<Option<Contest>> {
+    ) -> Result<Option<AnyBattle>> {
         let game = &access.game;
         let start = self.start(db, game, game.rulebook_sha256.as_ref()).await?;
-        let hex = start.as_deref().and_then(Contest::hex);
+        let hex = start.as_deref().and_then(AnyBattle::hex);
         if hex.is_some_and(|battle| battle.scenario.source.is_some()) {
             self.battle(db, game).await
         } else {

@@ -3,7 +3,7 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::rulebooks;
-use crate::engine::{Contest, named_book};
+use crate::engine::{AnyBattle, named_book};
 use crate::hexgame::model::PlayedBy;
 use crate::input::{Fields, Node, Refusal, check_side_names, sha256};
 use crate::record::{Creation, EntryKind, GameTerms, first_head};
@@ -18,7 +18,7 @@ use crate::store::games::Game;
 use crate::store::seats::Seat;
 use crate::store::{self, Db};
 
-const MOST_PLAYERS: usize = 50;
+const MAX_PLAYERS: usize = 50;
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct Created {
@@ -55,7 +55,7 @@ pub struct Plan {
     organiser_umpires: bool,
     terms: GameTerms,
     /// With the scenario exactly as it was sent.
-    battle: Option<(Contest, String)>,
+    battle: Option<(AnyBattle, String)>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -74,13 +74,13 @@ impl Service {
                 "Only the operator may vouch for an address with \"confirmed\".".into(),
             ));
         }
-        let created = self.found(&mut db, plan, organiser, None).await?;
+        let created = self.insert_game(&mut db, plan, organiser, None).await?;
         db.commit().await?;
         Ok(created)
     }
 
     /// A seat that comes with an account is taken at once. The caller holds that account's lock.
-    pub(in crate::service) async fn found(
+    pub(in crate::service) async fn insert_game(
         &self,
         db: &mut Db,
         plan: Plan,
@@ -94,7 +94,8 @@ impl Service {
         }
         let book = battle.as_ref().map(|battle| battle.book().clone());
         let files = book.as_deref().map(rulebooks::files_of);
-        let to_play = battle.as_ref().map_or(Some(ToPlay::in_custody(&sides[Side::First])), Contest::to_play);
+        let to_play =
+            battle.as_ref().map_or(Some(ToPlay::in_custody(&sides[Side::First])), AnyBattle::to_play);
         let (id, salt, time) = (Uuid::new_v4(), secret()?, now());
         let (scenario_sha256, rulebook_sha256) =
             (scenario.as_ref().map(sha256), files.clone().map(|files| files.resolved_sha256));
@@ -105,7 +106,7 @@ impl Service {
             title,
             first_side: sides[Side::First].clone(),
             second_side: sides[Side::Second].clone(),
-            fog: battle.as_ref().is_none_or(Contest::has_fog),
+            fog: battle.as_ref().is_none_or(AnyBattle::has_fog),
             head: first_head(&salt, id, scenario_sha256.as_deref(), rulebook_sha256.as_deref()),
             salt,
             rulebook: battle.as_ref().map(|battle| battle.book().name.clone()),
@@ -119,7 +120,7 @@ impl Service {
             rulebook_source_sha256: files.clone().map(|files| files.source_sha256),
             proposal: None,
             terms: terms.clone(),
-            affairs: Default::default(),
+            status: Default::default(),
             tournament_id,
             dice_seed: battle
                 .as_ref()
@@ -212,7 +213,7 @@ fn plan(
         let own_book = own_book.map(|source| crate::record::read_book(&source)).transpose();
         let (name, own_book) = Refusal::both(named_book("scenario", scenario.as_bytes()), own_book)?;
         let book = own_book.map_or_else(|| Rulebook::built_in("scenario", &name), Ok)?;
-        Ok((Contest::begin("scenario", scenario.as_bytes(), book.into())?, scenario))
+        Ok((AnyBattle::begin("scenario", scenario.as_bytes(), book.into())?, scenario))
     });
     let battle = battle.transpose();
     let known = battle.as_ref().ok().and_then(Option::as_ref).map(|(battle, _)| battle.title_and_sides());
@@ -263,10 +264,10 @@ fn plan(
     Ok(Plan { battle, ..plan })
 }
 
-fn check_way_of_playing(played_by: Option<PlayedBy>, battle: Option<&Contest>) -> Result<(), Refusal> {
+fn check_way_of_playing(played_by: Option<PlayedBy>, battle: Option<&AnyBattle>) -> Result<(), Refusal> {
     let cause = match (played_by, battle) {
         (Some(PlayedBy::Orders), None) => "a game that is custody only takes no orders",
-        (Some(PlayedBy::Saves | PlayedBy::EncryptedSaves), Some(Contest::Table(_))) => {
+        (Some(PlayedBy::Saves | PlayedBy::EncryptedSaves), Some(AnyBattle::Table(_))) => {
             "a tabletop game has no saves, so it is played by \"orders\""
         }
         _ => return Ok(()),
@@ -275,7 +276,7 @@ fn check_way_of_playing(played_by: Option<PlayedBy>, battle: Option<&Contest>) -
 }
 
 fn players(list: Node, sides: Option<&[String; 2]>) -> Option<Vec<Seat>> {
-    let seats = list.list(MOST_PLAYERS, |node| {
+    let seats = list.list(MAX_PLAYERS, |node| {
         node.object(|fields| {
             let side = fields.required("side").and_then(|node| match (node.name()?, sides) {
                 (side, Some(sides)) if !sides.contains(&side) => node.not_among(&side, sides),

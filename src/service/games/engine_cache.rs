@@ -7,14 +7,14 @@ use quick_cache::Weighter;
 use quick_cache::sync::Cache;
 use uuid::Uuid;
 
-use crate::engine::Contest;
+use crate::engine::AnyBattle;
 use crate::record::{Entry, EntryKind, Replay, read_book};
 use crate::rulebook::Rulebook;
 use crate::service::{Result, Service, off_thread, off_thread_reading};
 use crate::store::games::Game;
 use crate::store::{self, Db};
 
-const SHELF_BYTES: u64 = 24 << 20;
+const CACHE_BYTES: u64 = 24 << 20;
 /// Roughly, in memory.
 const UNIT_BYTES: u64 = 1000;
 const HEX_BYTES: u64 = 16;
@@ -22,20 +22,20 @@ const HEX_BYTES: u64 = 16;
 const STRIDE: i32 = 6;
 
 /// What is dear to work out again. Each key names something that never changes.
-pub struct Shelf {
+pub struct EngineCache {
     /// By the hashes of the scenario and the book.
-    starts: Cache<(String, String), Arc<Contest>, Bulk>,
+    starts: Cache<(String, String), Arc<AnyBattle>, Bulk>,
     books: Cache<String, Arc<Rulebook>>,
     /// As a move of a game left it, before any later agreement.
-    past: Cache<(Uuid, i32), Arc<Contest>, Bulk>,
+    past: Cache<(Uuid, i32), Arc<AnyBattle>, Bulk>,
 }
 
-impl Default for Shelf {
+impl Default for EngineCache {
     fn default() -> Self {
         Self {
-            starts: Cache::with_weighter(32, SHELF_BYTES, Bulk),
+            starts: Cache::with_weighter(32, CACHE_BYTES, Bulk),
             books: Cache::new(64),
-            past: Cache::with_weighter(64, SHELF_BYTES, Bulk),
+            past: Cache::with_weighter(64, CACHE_BYTES, Bulk),
         }
     }
 }
@@ -43,8 +43,8 @@ impl Default for Shelf {
 #[derive(Clone)]
 struct Bulk;
 
-impl<K> Weighter<K, Arc<Contest>> for Bulk {
-    fn weight(&self, _: &K, contest: &Arc<Contest>) -> u64 {
+impl<K> Weighter<K, Arc<AnyBattle>> for Bulk {
+    fn weight(&self, _: &K, contest: &Arc<AnyBattle>) -> u64 {
         let (hexes, units) = contest
             .hex()
             .map_or((0, 100), |battle| (battle.scenario.map.area(), battle.state.position.counters().len()));
@@ -64,7 +64,7 @@ impl Service {
             off_thread(move || Ok(read_book(&bytes).context("the stored rulebook does not open")?.into()))
                 .await
         };
-        self.shelf.books.get_or_insert_async(hash, read).await
+        self.cache.books.get_or_insert_async(hash, read).await
     }
 
     /// Before any move or term, under the book with this hash. `None` for a game that is custody only.
@@ -73,23 +73,23 @@ impl Service {
         db: &mut Db,
         game: &Game,
         book: Option<&String>,
-    ) -> Result<Option<Arc<Contest>>> {
+    ) -> Result<Option<Arc<AnyBattle>>> {
         let Some(key) = game.scenario_sha256.clone().zip(book.cloned()) else { return Ok(None) };
         let read = async {
             let (book, bytes) =
                 (self.book(db, game.id, &key.1).await?, store::record::blob(db, game.id, &key.0).await?);
             off_thread_reading(bytes.len(), move || {
-                Ok(Contest::begin("scenario", &bytes, book)
+                Ok(AnyBattle::begin("scenario", &bytes, book)
                     .context("the stored scenario does not open")?
                     .into())
             })
             .await
         };
-        self.shelf.starts.get_or_insert_async(&key, read).await.map(Some)
+        self.cache.starts.get_or_insert_async(&key, read).await.map(Some)
     }
 
     /// As it stands. The stored position is only a cache, which the signed files can rebuild.
-    pub(in crate::service) async fn battle(&self, db: &mut Db, game: &Game) -> Result<Option<Contest>> {
+    pub(in crate::service) async fn battle(&self, db: &mut Db, game: &Game) -> Result<Option<AnyBattle>> {
         let Some(start) = self.start(db, game, game.rulebook_sha256.as_ref()).await? else { return Ok(None) };
         let cached = store::games::state(db, game.id).await?;
         match off_thread(move || Ok(cached.and_then(|bytes| start.at(&bytes)))).await? {
@@ -107,7 +107,7 @@ impl Service {
         db: &mut Db,
         game: &Game,
         until: Option<i32>,
-    ) -> Result<Option<Contest>> {
+    ) -> Result<Option<AnyBattle>> {
         let mut entries = store::record::entries(db, game.id).await?;
         let seq_of = |entry: &Entry| match &entry.kind {
             EntryKind::Created(_) => Some(0),
@@ -121,7 +121,7 @@ impl Service {
         }
         let remembered = |(place, entry)| {
             let seq = seq_of(entry)?;
-            let battle = self.shelf.past.get(&(game.id, seq))?;
+            let battle = self.cache.past.get(&(game.id, seq))?;
             Replay::returns(&entries[place..]).all(|first| first > seq).then_some((place, battle))
         };
         let (place, remembered) = entries.iter().enumerate().rev().find_map(remembered).unzip();
@@ -135,23 +135,23 @@ impl Service {
         };
         let rest = entries.split_off(place.unwrap_or(0) + 1);
         let needed: Vec<_> = rest.iter().filter_map(|entry| Replay::needs(&entry.kind)).collect();
-        let (blobs, shelf, id, seed) = (
+        let (blobs, cache, id, seed) = (
             store::record::blobs(db, game.id, &needed).await?,
-            self.shelf.clone(),
+            self.cache.clone(),
             game.id,
             game.dice_seed.clone(),
         );
         // The start is shared by all games of one scenario, whatever their terms.
         let unapplied_terms = place.is_none().then(|| game.terms.clone());
         off_thread(move || {
-            let mut replay = Replay::new(Contest::clone(&start), seed, &rest);
+            let mut replay = Replay::new(AnyBattle::clone(&start), seed, &rest);
             if let Some(terms) = unapplied_terms {
                 terms.apply_to(&mut replay.battle);
             }
             for entry in &rest {
                 replay.apply(&entry.kind, &blobs).context("a stored turn does not replay")?;
                 if let Some(seq) = seq_of(entry).filter(|seq| seq % STRIDE == 0 || Some(*seq) == until) {
-                    shelf.past.insert((id, seq), replay.battle.clone().into());
+                    cache.past.insert((id, seq), replay.battle.clone().into());
                 }
             }
             Ok(Some(replay.battle))

@@ -40,7 +40,7 @@ impl Access {
             EntryKind::Turn(turn) => {
                 seq = Some(turn.seq());
                 let how = if turn.signature.is_none() { ", unsigned, by a plain reply" } else { "" };
-                let since = match self.game.affairs.moves.is_undone(turn.seq()) {
+                let since = match self.game.status.moves.is_undone(turn.seq()) {
                     true => " It has been superseded.",
                     false if turn.hands_over() => "",
                     false => " It is only a part, and his move goes on.",

@@ -153,7 +153,7 @@ impl Service {
             (None, _)
                 if game.is_over()
                     && seat.twin_of.is_none()
-                    && game.affairs.seat_of.values().all(|number| *number != seat.number) =>
+                    && game.status.seat_of.values().all(|number| *number != seat.number) =>
             {
                 return Err(game_over());
             }
@@ -235,8 +235,7 @@ pub async fn take(
     };
     enter(db, game, time, entry).await?;
     let consent = game.terms.publicity;
-    let is_news =
-        |side: &String| consent != Publicity::default() && !game.affairs.consents.contains_key(side);
+    let is_news = |side: &String| consent != Publicity::default() && !game.status.consents.contains_key(side);
     if let Some(side) = seat.side.clone().filter(is_news) {
         enter(db, game, time, EntryKind::Publicity { side, seat: seat.number, consent }).await?;
     }

@@ -136,14 +136,14 @@ impl GameView {
     }
 
     pub(in crate::service) fn of(access: Access) -> Result<Self> {
-        let (clock, affairs) = (access.clock(), &access.game.affairs);
+        let (clock, status) = (access.clock(), &access.game.status);
         let requests = access.check_belongs().map_or_else(
             |_| Requests::default(),
             |()| Requests {
-                undo: affairs.wants_undo.clone().map(|(side, seq)| UndoRequest { side, seq }),
-                result: affairs.wants_result.clone().map(|(side, result)| ResultRequest { side, result }),
-                agreements: affairs.agreements.proposals.iter().map(|open| open.agreement).collect(),
-                disputed: affairs
+                undo: status.wants_undo.clone().map(|(side, seq)| UndoRequest { side, seq }),
+                result: status.wants_result.clone().map(|(side, result)| ResultRequest { side, result }),
+                agreements: status.agreements.proposals.iter().map(|open| open.agreement).collect(),
+                disputed: status
                     .disputes
                     .iter()
                     .filter(|dispute| dispute.status.is_disputed())
@@ -177,16 +177,16 @@ impl GameView {
                 .filter(|seat| seat.twin_of.is_none() && !seat.is_replaced)
                 .map(seat)
                 .collect(),
-            publicity: game.affairs.publicity(),
-            consents: if role == Standing::Viewer { BTreeMap::new() } else { game.affairs.consents.clone() },
+            publicity: game.status.publicity(),
+            consents: if role == Standing::Viewer { BTreeMap::new() } else { game.status.consents.clone() },
             shown_seq,
             clock,
             requests,
-            result: game.affairs.result.clone(),
+            result: game.status.result.clone(),
             tournament: game.tournament_id,
             directs: access.directs,
-            superseded: game.affairs.moves.undone(),
-            kept: game.affairs.moves.kept(),
+            superseded: game.status.moves.undone(),
+            kept: game.status.moves.kept(),
             sides: game.sides().into(),
             to_play: to_play(&game)?,
             terms: game.terms.clone(),
@@ -231,7 +231,7 @@ impl Service {
         let mut desk = self.desk(caller, id).await?;
         let (side, seat) = desk.access.player("say what viewers see")?;
         let consent = request(body, Publicity::read)?;
-        if desk.access.game.affairs.consents.get(&side).copied().unwrap_or_default() != consent {
+        if desk.access.game.status.consents.get(&side).copied().unwrap_or_default() != consent {
             desk.enter(EntryKind::Publicity { side, seat, consent }).await?;
         }
         GameView::of(desk.commit().await?)

@@ -5,7 +5,7 @@ use uuid::Uuid;
 use super::game_over;
 use crate::input::{Refusal, sha256};
 use crate::moves::MoveFile;
-use crate::record::{EntryKind, MOST_FILES};
+use crate::record::{EntryKind, MAX_FILES};
 use crate::service::access::Access;
 use crate::service::accounts::{email, request, words};
 use crate::service::mail::notices;
@@ -80,7 +80,7 @@ impl Service {
             reason,
         })
         .await?;
-        if desk.access.game.affairs.timing.holder == seat.side {
+        if desk.access.game.status.timing.holder == seat.side {
             desk.access.game.moved_at = desk.now;
         }
         desk.commit().await?;
@@ -98,13 +98,13 @@ impl Service {
         let (side, seat) = Access::open(&mut db, caller, id).await?.player("share unfinished files")?;
         if let Some(uploads) = uploads {
             caller.acting()?;
-            if !(1..=MOST_FILES).contains(&uploads.len())
+            if !(1..=MAX_FILES).contains(&uploads.len())
                 || uploads.iter().any(|upload| upload.bytes.is_empty())
             {
                 return Err(Refusal::of(
                     "request",
                     "file",
-                    format!("send from 1 to {MOST_FILES} files, none of them empty"),
+                    format!("send from 1 to {MAX_FILES} files, none of them empty"),
                 )
                 .into());
             }

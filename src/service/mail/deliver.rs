@@ -122,7 +122,7 @@ async fn note_mailed(db: &mut Db, item: &Item) -> Result<bool> {
         return Ok(false);
     };
     let is_new = access.seat.as_ref().is_some_and(|seat| seat.seen_seq < turn.seq());
-    let is_shown = is_new && turn.hands_over() && !access.game.affairs.moves.is_undone(turn.seq());
+    let is_shown = is_new && turn.hands_over() && !access.game.status.moves.is_undone(turn.seq());
     if is_shown {
         access.note_seen(db, turn.seq()).await?;
     }

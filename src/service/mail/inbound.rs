@@ -2,7 +2,7 @@
 
 use super::notices::{about, post};
 use crate::input::listed;
-use crate::mail::imap::{Inbox, MOST_BYTES};
+use crate::mail::imap::{Inbox, MAX_BYTES};
 use crate::mail::{Endpoint, Incoming, Letter, Part, instant};
 use crate::moves::{Handling, MoveFile, Reply, StaleReply};
 use crate::record::{Dispatch, ListedFile, Sealed, Turn};
@@ -100,7 +100,7 @@ impl Service {
                 seat,
                 &format!(
                     "Your turn was refused: the message is over the limit of {} MiB, or has too many parts or lines.",
-                    MOST_BYTES >> 20
+                    MAX_BYTES >> 20
                 ),
             ),
             (Some(Some(sealed)), _) => self.take_sealed(sealed).await?,
@@ -313,8 +313,8 @@ async fn why_stale(db: &mut Db, game: &Game, seat: &Seat, answered: Option<i32>)
     let part = |seq| parts.iter().find(|part| part.seq() == seq);
     let is_own = |seq| part(seq).is_some_and(|part| seat.side.as_ref() == Some(&part.side));
     let stale = match answered {
-        Some(_) => game.affairs.moves.stale_reply(known, is_own),
-        None => game.affairs.moves.undone_since(known, is_own).map(StaleReply::AnswersUndone),
+        Some(_) => game.status.moves.stale_reply(known, is_own),
+        None => game.status.moves.undone_since(known, is_own).map(StaleReply::AnswersUndone),
     };
     Ok(match stale {
         Some(StaleReply::AlreadyPlayed(seq)) => part(seq).map(|part| {

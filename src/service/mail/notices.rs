@@ -126,8 +126,8 @@ impl Service {
             kind => matches!(kind, EntryKind::Created(_) | EntryKind::Reminded { .. } | EntryKind::Undone(_)),
         };
         let has_move =
-            is_current && game.affairs.timing.holder.as_deref().is_some_and(|side| access.is_side(side));
-        let due = game.affairs.timing.due().map(|due| format!(" It is due by {}.", instant(due, zone)));
+            is_current && game.status.timing.holder.as_deref().is_some_and(|side| access.is_side(side));
+        let due = game.status.timing.due().map(|due| format!(" It is due by {}.", instant(due, zone)));
         let opening =
             if has_move { format!("It is your move.{} ", due.unwrap_or_default()) } else { String::new() };
         let mut letter = about(game, to, access.seat.as_ref(), vec![Part::Text(opening + &happened.text)]);
@@ -139,7 +139,7 @@ impl Service {
             }
             is_typed = turn.evidence == Evidence::Actions;
             // The other side is never sent a move that was withdrawn first.
-            if !game.affairs.moves.is_undone(turn.seq()) || access.is_side(&turn.side) {
+            if !game.status.moves.is_undone(turn.seq()) || access.is_side(&turn.side) {
                 enclose_move(db, access, turn, &mut letter).await?;
             }
         }

@@ -19,8 +19,8 @@ use crate::store::outbox::Item;
 use crate::store::webhooks::Webhook;
 use crate::store::{self, Db};
 
-const MOST: usize = 10;
-const PATIENCE: Duration = Duration::from_secs(10);
+const MAX_WEBHOOKS: usize = 10;
+const TIMEOUT: Duration = Duration::from_secs(10);
 const SECRET_PREFIX: &str = "whsec_";
 const PRIVATE: &str = "this address is not on the public internet, and the operator has not allowed those";
 
@@ -92,8 +92,8 @@ impl Service {
             .await?;
         }
         let hooks = store::webhooks::of_account(&mut db, account).await?;
-        if hooks.len() > MOST {
-            return Err(Error::Conflict("too-many", format!("An account may have {MOST} webhooks.")));
+        if hooks.len() > MAX_WEBHOOKS {
+            return Err(Error::Conflict("too-many", format!("An account may have {MAX_WEBHOOKS} webhooks.")));
         }
         db.commit().await?;
         Ok(hooks)
@@ -167,7 +167,7 @@ impl Service {
         let client = reqwest::Client::builder().resolve_to_addrs(host_of(&url), &addresses).no_proxy();
         let client = client
             .redirect(reqwest::redirect::Policy::none())
-            .timeout(PATIENCE)
+            .timeout(TIMEOUT)
             .build()
             .map_err(Failure::passing)?;
         let key = BASE64_STANDARD

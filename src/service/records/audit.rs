@@ -4,7 +4,7 @@ use uuid::Uuid;
 
 use crate::input::Node;
 use crate::record::archive::{self, Files};
-use crate::record::audit::{Doubts, Verdict, audit};
+use crate::record::audit::{AuditOptions, AuditResult, audit};
 use crate::record::read_book;
 use crate::rulebook::Rulebook;
 use crate::service::access::Access;
@@ -36,7 +36,7 @@ impl Service {
     }
 
     /// A `body` may name another `rulebook` to try the game under, or give its `text`.
-    pub async fn audit(&self, caller: &Caller, id: Uuid, body: Option<&[u8]>) -> Result<Verdict> {
+    pub async fn audit(&self, caller: &Caller, id: Uuid, body: Option<&[u8]>) -> Result<AuditResult> {
         let mut db = self.pool.begin_with(store::SNAPSHOT).await?;
         let access = Access::open(&mut db, caller, id).await?;
         let files = self.record_files(&mut db, &access).await?;
@@ -55,7 +55,7 @@ impl Service {
                 .map(|text| read_book(&text))
                 .or_else(|| Some(Rulebook::built_in("request", &name?)))
                 .transpose()?;
-            Ok(audit(&files, &Doubts { book: book.map(Into::into), ..Doubts::default() }).0)
+            Ok(audit(&files, &AuditOptions { book: book.map(Into::into), ..AuditOptions::default() }).0)
         })
         .await
     }
@@ -87,11 +87,11 @@ impl Service {
         off_thread(move || Ok((name, archive::zip(&records)?))).await
     }
 
-    pub async fn audit_tournament(&self, caller: &Caller, id: Uuid) -> Result<Vec<Verdict>> {
+    pub async fn audit_tournament(&self, caller: &Caller, id: Uuid) -> Result<Vec<AuditResult>> {
         let (mut db, mut verdicts) = (self.pool.begin_with(store::SNAPSHOT).await?, Vec::new());
         for access in self.auditable(&mut db, caller, id).await? {
             let files = self.record_files(&mut db, &access).await?;
-            verdicts.push(off_thread(move || Ok(audit(&files, &Doubts::default()).0)).await?);
+            verdicts.push(off_thread(move || Ok(audit(&files, &AuditOptions::default()).0)).await?);
         }
         Ok(verdicts)
     }

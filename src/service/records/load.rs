@@ -4,8 +4,8 @@ use anyhow::Context;
 
 use crate::input::{Refusal, sha256};
 use crate::record::archive::{entry_path, unzip};
-use crate::record::audit::{Doubts, Record, audit};
-use crate::record::{Affairs, EntryKind};
+use crate::record::audit::{AuditOptions, Record, audit};
+use crate::record::{EntryKind, GameStatus};
 use crate::ruling::{Side, ToPlay};
 use crate::service::locked_game::enter;
 use crate::service::{Caller, Created, Error, Invitation, Result, Service, now, off_thread_reading, secret};
@@ -22,7 +22,7 @@ impl Service {
         let (files, record) = off_thread_reading(UNPACKED_BYTES, move || {
             let files = unzip(&zip, Some(UNPACKED_BYTES))
                 .map_err(|error| Refusal::of("record", "", format!("{error:#}")))?;
-            let (verdict, record) = audit(&files, &Doubts::default());
+            let (verdict, record) = audit(&files, &AuditOptions::default());
             let mut refusal = Refusal::default();
             verdict.faults.iter().for_each(|fault| refusal.add("record", "", fault));
             Ok((files, record.ok_or(refusal)?))
@@ -79,8 +79,8 @@ impl Service {
         };
         enter(&mut db, &mut game, now(), loaded).await?;
         let battle = self.replay(&mut db, &game, None).await?;
-        let to_play = battle.as_ref().and_then(crate::engine::Contest::to_play).or(game
-            .affairs
+        let to_play = battle.as_ref().and_then(crate::engine::AnyBattle::to_play).or(game
+            .status
             .timing
             .holder
             .as_deref()
@@ -110,10 +110,10 @@ fn rebuild(record: &Record, organiser_id: uuid::Uuid) -> Result<(Game, Vec<Seat>
     };
     let mut seats: Vec<_> =
         (1..).zip(&creation.seats).map(|(number, (name, side))| seat(number, name, side.clone())).collect();
-    let (mut affairs, mut book, mut head, mut ending) =
-        (Affairs::default(), creation.book.as_ref(), &creation.head, None);
+    let (mut status, mut book, mut head, mut ending) =
+        (GameStatus::default(), creation.book.as_ref(), &creation.head, None);
     for entry in &record.entries {
-        affairs.apply(entry);
+        status.apply(entry);
         match &entry.kind {
             EntryKind::Turn(turn) => head = &turn.receipt.statement.head,
             EntryKind::Undone(undo) => head = &undo.head,
@@ -156,7 +156,7 @@ fn rebuild(record: &Record, organiser_id: uuid::Uuid) -> Result<(Game, Vec<Seat>
         moved_at: now(),
         proposal: None,
         terms: creation.terms.clone(),
-        affairs,
+        status,
         tournament_id: None,
         dice_seed: record.seed().cloned(),
     };

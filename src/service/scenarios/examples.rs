@@ -103,7 +103,7 @@ pub fn example_file(name: &str) -> Result<ExampleFile> {
 
 struct BuiltIn;
 
-impl wds::Shelf for BuiltIn {
+impl wds::FileSource for BuiltIn {
     fn fetch(&self, name: &str, _: &str) -> Option<Result<Vec<u8>, Refusal>> {
         example_file(name).ok().map(|file| Ok(file.bytes.into()))
     }

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
-use crate::engine::{Contest, named_book};
+use crate::engine::{AnyBattle, named_book};
 use crate::hexgame::files::read_flags;
 use crate::hexgame::model::FlagTable;
 use crate::hexgame::open_file;
@@ -22,7 +22,7 @@ pub struct Imported {
 
 struct Uploads(Vec<(String, Vec<u8>)>);
 
-impl wds::Shelf for Uploads {
+impl wds::FileSource for Uploads {
     fn fetch(&self, name: &str, _: &str) -> Option<Result<Vec<u8>, Refusal>> {
         let extension = |name: &str| name.rsplit('.').next().map(str::to_lowercase);
         let named = self.0.iter().find(|(own, _)| own.to_lowercase() == name.to_lowercase());
@@ -91,7 +91,7 @@ pub async fn import(caller: &Caller, uploads: Vec<Upload>) -> Result<Imported> {
             }
             // A club's own book comes later, and its scenario is read with it.
             if let Ok(book) = crate::rulebook::Rulebook::built_in(name, &named_book(name, bytes)?) {
-                Contest::begin(name, bytes, book.into())?;
+                AnyBattle::begin(name, bytes, book.into())?;
             }
             return Ok(Imported { scenario: serde_json::from_str(&decode(bytes))?, notes });
         }

@@ -17,7 +17,7 @@ use crate::record::GameResult;
 use crate::store::games::Game;
 use crate::store::tournaments::{Entrant, Pairing, Tournament};
 use crate::store::{self, Db};
-use crate::tournament::roster::{MOST_ENTRANTS, read_roster};
+use crate::tournament::roster::{MAX_ENTRANTS, read_roster};
 use crate::tournament::{Meeting, Place, Rules, standings};
 
 #[derive(Serialize, ToSchema)]
@@ -105,7 +105,7 @@ impl Event {
             let game =
                 games.iter().find(|game| Some(game.id) == pairing.game_id).filter(|game| game.is_over());
             let result = game.and_then(|game| {
-                let GameResult { winner, level } = game.affairs.result.as_ref()?;
+                let GameResult { winner, level } = game.status.result.as_ref()?;
                 Some((
                     winner.as_ref().and_then(|side| {
                         if *side == game.first_side { Some(pairing.first) } else { pairing.second }
@@ -115,7 +115,7 @@ impl Event {
             });
             // While a game runs, a penalty could tell of a hidden finding.
             let penalties =
-                game.map_or([0; 2], |game| game.sides().map(|side| game.affairs.rulings_against(&side).0));
+                game.map_or([0; 2], |game| game.sides().map(|side| game.status.rulings_against(&side).0));
             Meeting {
                 round: pairing.round,
                 board: pairing.board,
@@ -180,7 +180,7 @@ impl Service {
                 entrants: [pairing.first].into_iter().chain(pairing.second).collect(),
                 sides: game.into_iter().flat_map(Game::sides).collect(),
                 is_over: game.is_none_or(Game::is_over),
-                result: game.and_then(|game| game.affairs.result.clone()),
+                result: game.and_then(|game| game.status.result.clone()),
                 game: opened
                     .extract_if(.., |access| Some(access.game.id) == pairing.game_id)
                     .next()
@@ -230,11 +230,11 @@ impl Service {
                 old.name.to_lowercase() == entered.name.to_lowercase() || is_same(&old.email, &entered.email)
             }) {
                 continue;
-            } else if entrants.len() == MOST_ENTRANTS {
+            } else if entrants.len() == MAX_ENTRANTS {
                 return Err(Refusal::of(
                     "roster",
                     "",
-                    format!("this is over the limit of {MOST_ENTRANTS} entrants"),
+                    format!("this is over the limit of {MAX_ENTRANTS} entrants"),
                 )
                 .into());
             }

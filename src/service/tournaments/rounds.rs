@@ -12,7 +12,7 @@ use crate::service::{Caller, Created, Error, Result, Service};
 use crate::store;
 use crate::store::seats::Seat;
 use crate::store::tournaments::{Entrant, Pairing};
-use crate::tournament::roster::MOST_ENTRANTS;
+use crate::tournament::roster::MAX_ENTRANTS;
 use crate::tournament::{Pair, check_own, pair};
 
 #[derive(Serialize, utoipa::ToSchema)]
@@ -23,7 +23,7 @@ pub struct Round {
 }
 
 fn read_pair(node: Node) -> Option<Pair> {
-    match node.list(2, |node| node.number(1..=MOST_ENTRANTS as i32))?[..] {
+    match node.list(2, |node| node.number(1..=MAX_ENTRANTS as i32))?[..] {
         [first, second] => Some((first, Some(second))),
         [alone] => Some((alone, None)),
         _ => node.refuse("expected two entrants' numbers, or one for a bye"),
@@ -38,7 +38,7 @@ impl Service {
         let event = open_as_staff(&mut db, caller, id).await?;
         let Parted { part: template, rest } = Parted::at_template(body);
         let (own, round) = request(rest.as_bytes(), |fields| {
-            let own = fields.optional("pairings").and_then(|node| node.list(MOST_ENTRANTS, read_pair));
+            let own = fields.optional("pairings").and_then(|node| node.list(MAX_ENTRANTS, read_pair));
             fields.optional("template");
             Some((own, fields.required("round")?.number(1..=1000)?))
         })?;
@@ -91,7 +91,7 @@ impl Service {
                 plan.title = format!("{:.100}, round {round}: {:.80}", tournament.title, plan.title);
                 plan.seats =
                     plan.sides.iter().zip(players).map(|(side, entrant)| seat(side, entrant)).collect();
-                let mut created = self.found(&mut db, plan, tournament.organiser_id, Some(id)).await?;
+                let mut created = self.insert_game(&mut db, plan, tournament.organiser_id, Some(id)).await?;
                 // An organiser who plays is not handed his opponent's seat, if mail can carry it.
                 let plays = players.iter().any(|entrant| entrant.account == Some(caller.account));
                 let mut is_needed = players

@@ -43,7 +43,7 @@ impl Service {
         })
         .await?;
         let goes_on = matches!(&decision.next, Next::Play(next) if next.side == side);
-        if goes_on && game.affairs.moves.parts_in_hand().len() + 1 >= MAX_PARTS {
+        if goes_on && game.status.moves.parts_in_hand().len() + 1 >= MAX_PARTS {
             let reason = format!("A move may have {MAX_PARTS} parts, so this one must end it.");
             return Err(Error::Conflict("too-many", reason));
         }
@@ -63,7 +63,7 @@ fn policy_of(game: &Game) -> FilePolicy {
 
 /// What the move in hand and the last whole move have passed on: of each, the last part with a save.
 async fn passed_before(db: &mut Db, game: &Game, side: &str) -> Result<Vec<PassedFile>> {
-    let log = &game.affairs.moves;
+    let log = &game.status.moves;
     let mut passed = Vec::new();
     for seqs in [log.parts_in_hand(), log.parts_with(log.last_hand_over())] {
         let parts = store::record::parts(db, game.id, &seqs).await?;

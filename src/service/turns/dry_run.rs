@@ -9,7 +9,7 @@ use super::files;
 use crate::hexgame::model::PlayedBy;
 use crate::input::Refusal;
 use crate::moves::{Handling, MoveFile, Purpose, Role};
-use crate::record::{Dispatch, MOST_FILES};
+use crate::record::{Dispatch, MAX_FILES};
 use crate::ruling::{Reader, Report, Side, Situation};
 use crate::service::access::Access;
 use crate::service::games::{game_over, not_your_move, to_play};
@@ -53,12 +53,12 @@ impl Service {
         let game = &access.game;
         let (files, handling) = match dispatch.map(Dispatch::read).transpose()? {
             Some(dispatch) => (files::enclose(&dispatch, uploads)?, dispatch.handling),
-            None if (1..=MOST_FILES).contains(&uploads.len()) => {
+            None if (1..=MAX_FILES).contains(&uploads.len()) => {
                 (uploads.into_iter().map(MoveFile::from).collect(), Handling::default())
             }
             None => {
                 return Err(
-                    Refusal::of("request", "file", format!("send from 1 to {MOST_FILES} files")).into()
+                    Refusal::of("request", "file", format!("send from 1 to {MAX_FILES} files")).into()
                 );
             }
         };

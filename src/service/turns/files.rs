@@ -51,7 +51,7 @@ pub async fn recall(
     account: Option<Uuid>,
     parcels: &mut [MoveFile],
 ) -> Result<()> {
-    let last_move = game.affairs.moves.last_hand_over();
+    let last_move = game.status.moves.last_hand_over();
     let last =
         store::record::turn(db, game.id, last_move).await?.filter(|turn| turn.evidence == Evidence::Position);
     for parcel in parcels {

@@ -76,7 +76,7 @@ impl Access {
             time: turn.receipt.statement.time,
             evidence: turn.evidence,
             unsigned: turn.signature.is_none(),
-            superseded: self.game.affairs.moves.is_undone(turn.seq()),
+            superseded: self.game.status.moves.is_undone(turn.seq()),
             files: self
                 .files(&turn)
                 .map(|(file, save_as)| FileView { name: file.name.clone(), role: file.role, save_as })
@@ -89,7 +89,7 @@ impl Access {
 
     /// The parts of the move that holds part `seq`.
     pub async fn parts_with(&self, db: &mut Db, seq: i32) -> Result<Vec<Turn>> {
-        let parts = store::record::parts(db, self.game.id, &self.game.affairs.moves.parts_with(seq)).await?;
+        let parts = store::record::parts(db, self.game.id, &self.game.status.moves.parts_with(seq)).await?;
         if parts.is_empty() { Err(no_such_move(seq)) } else { Ok(parts) }
     }
 
@@ -111,7 +111,7 @@ impl Access {
         if !is_shown {
             return Ok(issued);
         }
-        let with_findings = self.game.affairs.publicity().findings;
+        let with_findings = self.game.status.publicity().findings;
         Ok(serde_json::to_vec(&serde_json::from_slice::<Report>(&issued)?.for_viewers(with_findings))?)
     }
 }
@@ -193,7 +193,7 @@ impl Service {
         };
         situation.to_play.take_if(|_| game.is_over() && seq.is_none());
         for (side, points) in situation.penalties.iter_mut().filter(|_| seq.is_none()) {
-            let (ruled, set_aside) = game.affairs.rulings_against(side);
+            let (ruled, set_aside) = game.status.rulings_against(side);
             *points = points.saturating_sub(set_aside) + ruled;
         }
         db.commit().await?;

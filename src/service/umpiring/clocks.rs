@@ -84,7 +84,7 @@ fn read(fields: &mut Fields) -> Option<Asked> {
 
 impl Access {
     pub fn clock(&self) -> Option<ClockView> {
-        let (timing, now) = (&self.game.affairs.timing, now());
+        let (timing, now) = (&self.game.status.timing, now());
         self.check_belongs().ok()?;
         Some(ClockView {
             side: timing.holder.clone()?,
@@ -225,7 +225,7 @@ impl Service {
         if desk.access.game.is_over() {
             return Err(game_over());
         }
-        let act = decide(&desk.access.game.affairs.timing, side.as_deref(), &asked, desk.now)
+        let act = decide(&desk.access.game.status.timing, side.as_deref(), &asked, desk.now)
             .map_err(|reason| Error::Conflict("clock", reason))?;
         desk.enter(EntryKind::Clock { account: caller.account, side, act, note: asked.note }).await?;
         GameView::of(desk.commit().await?)
@@ -235,7 +235,7 @@ impl Service {
     pub async fn remind(&self) -> Result<bool> {
         let (mut db, now) = (self.pool.begin().await?, now());
         let Some(mut game) = store::games::claim_waking(&mut db, now).await? else { return Ok(false) };
-        let timing = &game.affairs.timing;
+        let timing = &game.status.timing;
         // After an outage only the latest is worth sending.
         let stage = timing.reminders().into_iter().rfind(|(_, time)| *time <= now);
         if let (Some((stage, _)), Some(side), Some(due)) = (stage, timing.holder.clone(), timing.due()) {

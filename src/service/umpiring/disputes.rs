@@ -149,16 +149,18 @@ impl Access {
 
     /// As this reader knows them, in the order of the moves.
     pub fn matters(&self, entries: &[Entry]) -> Vec<Matter> {
-        let (affairs, sides) = (&self.game.affairs, self.game.sides());
+        let sides = self.game.sides();
         let view = if self.sees_all() { Reader::Umpire } else { self.reader }.name(&sides);
         let turns: Vec<_> = entries
             .iter()
             .filter_map(|entry| if let EntryKind::Turn(turn) = &entry.kind { Some(&**turn) } else { None })
             .collect();
         let open = |turn: &Turn, rule: &str, level| {
-            let is_undone = affairs.moves.is_undone(turn.seq());
+            let is_undone = self.game.status.moves.is_undone(turn.seq());
             let is_answered = turns.iter().any(|later| {
-                later.seq() > turn.seq() && later.side != turn.side && !affairs.moves.is_undone(later.seq())
+                later.seq() > turn.seq()
+                    && later.side != turn.side
+                    && !self.game.status.moves.is_undone(later.seq())
             });
             let untouched = if is_undone {
                 Status::Replayed
@@ -167,7 +169,7 @@ impl Access {
             } else {
                 Status::Open
             };
-            let dispute = affairs.dispute(turn.seq(), rule);
+            let dispute = self.game.status.dispute(turn.seq(), rule);
             let status = dispute.map_or(untouched, |dispute| dispute.status);
             Matter {
                 seq: turn.seq(),

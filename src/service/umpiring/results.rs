@@ -25,18 +25,18 @@ impl Service {
     pub async fn settle(&self, caller: &Caller, id: Uuid, body: &[u8]) -> Result<GameView> {
         let mut desk = self.desk(caller, id).await?;
         let side = if desk.access.directs { None } else { desk.access.party("give a result")? };
-        let (sides, affairs) = (desk.access.game.sides(), &desk.access.game.affairs);
+        let (sides, status) = (desk.access.game.sides(), &desk.access.game.status);
         let (reason, result) = request(body, |fields| {
             let reason = if side.is_none() { fields.required("reason") } else { fields.optional("reason") };
             Some((reason.and_then(words), read(fields, &sides)?))
         })?;
-        if side.is_some() && affairs.is_result_ruled {
+        if side.is_some() && status.is_result_ruled {
             return Err(Error::Conflict(
                 "ruled",
                 "The result was ruled, so only a ruling can change it.".into(),
             ));
         }
-        let is_agreed = affairs
+        let is_agreed = status
             .wants_result
             .as_ref()
             .is_some_and(|(other, wanted)| Some(other) != side.as_ref() && *wanted == result);

@@ -32,16 +32,15 @@ impl Service {
         })?;
         turn(&mut desk.db, id, seq).await?;
         let game = &desk.access.game;
-        let asker =
-            game.affairs.wants_undo.clone().filter(|(_, wanted)| *wanted == seq).map(|(side, _)| side);
-        let undone: Vec<_> = game.affairs.moves.standing().filter(|part| *part >= seq).collect();
-        let is_last_move = game.affairs.moves.parts_with(game.last_standing()).contains(&seq);
+        let asker = game.status.wants_undo.clone().filter(|(_, wanted)| *wanted == seq).map(|(side, _)| side);
+        let undone: Vec<_> = game.status.moves.standing().filter(|part| *part >= seq).collect();
+        let is_last_move = game.status.moves.parts_with(game.last_standing()).contains(&seq);
         let is_his_alone =
             is_last_move && desk.access.may_withdraw(&store::record::parts(&mut desk.db, id, &undone).await?);
         let agreed = match (side, asker, game.terms.undo) {
             _ if game.is_over() => return Err(game_over()),
             (.., Undoer::Never) => return refuse("By this game's terms no move is undone."),
-            _ if game.affairs.moves.is_undone(seq) => {
+            _ if game.status.moves.is_undone(seq) => {
                 return refuse("That move has been undone already.");
             }
             (_, None, _) if declines => return refuse("Nobody has asked to undo that move."),
@@ -83,7 +82,7 @@ impl Service {
         (game.head, game.moved_at) = (head_after_undo(&game.salt, &game.head, first), desk.now);
         let undo = Undo {
             account: caller.account,
-            seqs: game.affairs.moves.standing().filter(|seq| *seq >= first).collect(),
+            seqs: game.status.moves.standing().filter(|seq| *seq >= first).collect(),
             agreed,
             seen_by: has_seen.map(|seat| seat.number).collect(),
             reason,
@@ -94,7 +93,7 @@ impl Service {
         let battle = self.replay(&mut desk.db, &desk.access.game, None).await?;
         let to_play = battle
             .as_ref()
-            .and_then(crate::engine::Contest::to_play)
+            .and_then(crate::engine::AnyBattle::to_play)
             .unwrap_or_else(|| ToPlay::in_custody(&next));
         desk.access.game.to_play = Some(serde_json::to_string(&to_play)?);
         desk.state = battle.map(|battle| battle.position()).transpose()?;
@@ -110,13 +109,13 @@ impl Access {
         let mut opponents = self.seats.iter().filter(|seat| seat.side.as_ref().is_some_and(is_opponents));
         let is_seen = opponents.any(|seat| seat.seen_seq >= first.seq());
         // He can be a viewer himself, and needs nobody's leave but his opponent's.
-        let affairs = &self.game.affairs;
+        let status = &self.game.status;
         let mut consents =
-            affairs.consents.iter().filter(|(side, consent)| is_opponents(side) && consent.public);
+            status.consents.iter().filter(|(side, consent)| is_opponents(side) && consent.public);
         let delay = consents.find_map(|(_, consent)| consent.delay_moves).filter(|delay| *delay > 0);
         let has_shown_more = self.game.fog
             && parts.iter().any(Turn::hands_over)
-            && delay.is_some_and(|delay| affairs.moves.shown_after(delay).is_some());
+            && delay.is_some_and(|delay| status.moves.shown_after(delay).is_some());
         !is_seen && !has_shown_more && parts.iter().all(|part| !part.is_irrevocable)
     }
     pub fn tell_undo(&self, undo: &Undo) -> String {

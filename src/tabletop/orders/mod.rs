@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use super::Book;
 use crate::input::{Document, Node, Refusal, limits};
 
-pub const MOST_ORDERS: usize = 1000;
+pub const MAX_ORDERS: usize = 1000;
 pub const RESULT_EXAMPLE: &str = "result UNIT loses 2 disordered";
 
 #[derive(Default)]
@@ -47,7 +47,7 @@ pub fn from_json(file: &str, bytes: &[u8]) -> Result<Move, Refusal> {
         let (turn, mut orders) =
             (fields.required("turn").and_then(|node| node.number(1..=limits::TURNS)), Vec::new());
         for (phase, list) in fields.required("phases")?.entries()? {
-            for (index, node) in list.items(MOST_ORDERS)?.enumerate() {
+            for (index, node) in list.items(MAX_ORDERS)?.enumerate() {
                 let Value::Object(fields) = node.to_json() else {
                     return node.refuse("expected an order, as an object");
                 };

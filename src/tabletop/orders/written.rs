@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{Line, MOST_ORDERS, Move};
+use super::{Line, MAX_ORDERS, Move};
 use crate::input::{FAREWELLS, Refusal, decode, key, limits, lines, nearest, one_of, plain, printable};
 use crate::tabletop::Book;
 use crate::tabletop::scenario::Scenario;
@@ -204,12 +204,12 @@ pub fn read<B: Book>(file: &str, bytes: &[u8], scenario: &Scenario<B>) -> Result
     let (text, mut read, mut refusal) = (decode(bytes), Move::default(), Refusal::default());
     let (mut phase, mut has_begun, mut has_ended) = (None, false, false);
     for (number, line) in (1..).zip(lines(&text)) {
-        if number > limits::LINES || line.len() > limits::LINE || read.orders.len() > MOST_ORDERS {
+        if number > limits::LINES || line.len() > limits::LINE || read.orders.len() > MAX_ORDERS {
             return Err(Refusal::of(
                 file,
                 format!("line {number}"),
                 format!(
-                    "this is over the limit of {MOST_ORDERS} orders, or {} characters in a line",
+                    "this is over the limit of {MAX_ORDERS} orders, or {} characters in a line",
                     limits::LINE
                 ),
             ));

@@ -3,7 +3,7 @@
 mod cases;
 
 use self::cases::{BOOKS, Case, Placing};
-use crate::engine::Contest;
+use crate::engine::AnyBattle;
 use crate::hexgame::open_file;
 use crate::rulebook::Rulebook;
 use crate::ruling::Reader;
@@ -70,9 +70,9 @@ fn dice_come_from_the_seed_and_the_file_as_the_manual_says() {
 #[test]
 fn a_check_before_signing_shows_the_modifiers_and_no_roll() {
     let scenario = include_bytes!("../../../examples/the-crossroads/scenario.json");
-    let mut game = Contest::begin("", scenario, Rulebook::built_in("", "wtga").unwrap().into()).unwrap();
+    let mut game = AnyBattle::begin("", scenario, Rulebook::built_in("", "wtga").unwrap().into()).unwrap();
     let ruled =
-        game.rehearse(&open_file("orders.txt", b"f1 fire at a1").unwrap(), Default::default()).ok().unwrap();
+        game.dry_run(&open_file("orders.txt", b"f1 fire at a1").unwrap(), Default::default()).ok().unwrap();
     let shown = game.report(&ruled, Reader::Umpire).rolls[0].to_string();
     assert_eq!(shown, "1re Brigade in the fire, d10: not rolled yet\n+1 its rating");
 }

@@ -7,7 +7,7 @@ use crate::input::words::{Token, joined, key};
 use crate::input::{nearest, one_of};
 
 /// No name runs to more words.
-const LONGEST_NAME: usize = 24;
+const MAX_NAME: usize = 24;
 const CANDIDATES_LISTED: usize = 8;
 
 #[derive(Clone)]
@@ -76,7 +76,7 @@ impl Roster {
             let key = joined(words);
             self.by_id.get(&key).or_else(|| self.by_name.get(&key))
         };
-        let (length, found) = (1..=tokens.len().min(LONGEST_NAME))
+        let (length, found) = (1..=tokens.len().min(MAX_NAME))
             .rev()
             .find_map(|length| Some((length, find(&tokens[..length])?)))?;
         // Reports and the template write "name [id]".

@@ -5,11 +5,11 @@ use crate::input::{Node, limits};
 
 /// A map whose size is at fault reads as the largest, so that other faults can still be found.
 pub fn map(node: Option<Node>) -> Map {
-    const LONGEST: u16 = limits::MAP_SIDE as u16;
+    const MAX_SIDE: u16 = limits::MAP_SIDE as u16;
     let read = node.and_then(|node| {
         node.object(|fields| {
             let mut length =
-                |name| fields.required(name).and_then(|node| node.number(1..=LONGEST)).unwrap_or(LONGEST);
+                |name| fields.required(name).and_then(|node| node.number(1..=MAX_SIDE)).unwrap_or(MAX_SIDE);
             let mut map = Map::blank(length("width"), length("height"));
             layer(fields.optional("terrain"), &mut map, Node::key_word, Map::set_terrain);
             layer(fields.optional("elevation"), &mut map, metres, Map::set_elevation);
@@ -31,7 +31,7 @@ pub fn map(node: Option<Node>) -> Map {
             Some(map)
         })
     });
-    read.unwrap_or_else(|| Map::blank(LONGEST, LONGEST))
+    read.unwrap_or_else(|| Map::blank(MAX_SIDE, MAX_SIDE))
 }
 
 /// Lists of hexes, each under the value that they take.

@@ -20,7 +20,7 @@ use super::{Judgement, Ruling, Told};
 use crate::hexgame::model::{
     Action, Attack, Counter, FlagTable, GameState, Phase, Position, Scenario, Trust, TurnFile, UnitKey, Watch,
 };
-use crate::hexgame::rules::{Deed, Evidence, Journal, Known, Memo, Scene};
+use crate::hexgame::rules::{Deed, Journal, Known, Memo, RuleContext, Scene};
 use crate::rulebook::Rulebook;
 use crate::ruling::{Event, Finding, Level, Side};
 
@@ -51,7 +51,7 @@ pub struct Playing<'a> {
     /// What is left of the limit on searches for paths.
     effort: usize,
     /// The hidden enemy has been taken off the map, so nothing may be concluded of its army.
-    is_rehearsal: bool,
+    is_dry_run: bool,
     judgement: Judgement,
 }
 
@@ -69,7 +69,7 @@ impl<'a> Playing<'a> {
         state: &'a mut GameState,
         turn: &'a TurnFile,
         evidence: crate::ruling::Evidence,
-        is_rehearsal: bool,
+        is_dry_run: bool,
     ) -> Self {
         let (played, time) = (state.in_hand, state.time);
         let lookout = Lookout::new(scenario, state);
@@ -114,7 +114,7 @@ impl<'a> Playing<'a> {
             attacks: [0; 3],
             unsure,
             effort: crate::input::limits::ROUTE_SEARCH,
-            is_rehearsal,
+            is_dry_run,
             judgement,
         }
     }
@@ -195,8 +195,8 @@ impl<'a> Playing<'a> {
         self.lookout.own_unit_changed(self.state, key);
     }
 
-    fn with_evidence<T>(&mut self, work: impl FnOnce(Judge, &mut Judgement) -> T) -> T {
-        let evidence = Evidence {
+    fn with_judge<T>(&mut self, work: impl FnOnce(Judge, &mut Judgement) -> T) -> T {
+        let context = RuleContext {
             scenario: self.scenario,
             terms: &self.book.terms,
             state: self.state,
@@ -212,20 +212,20 @@ impl<'a> Playing<'a> {
         work(
             Judge {
                 book: self.book,
-                evidence: &evidence,
+                context: &context,
                 at_dusk: self.at_dusk.as_ref(),
                 unsure: &self.unsure,
                 flags: &self.flags,
-                is_rehearsal: self.is_rehearsal,
+                is_dry_run: self.is_dry_run,
             },
             &mut self.judgement,
         )
     }
 
     fn judge(&mut self, units: &[UnitKey], occasion: Occasion) {
-        self.with_evidence(|judge, judgement| {
+        self.with_judge(|judge, judgement| {
             for key in units {
-                judge.consider(&judge.evidence.state.position[*key], occasion, judgement);
+                judge.consider(&judge.context.state.position[*key], occasion, judgement);
             }
         });
     }

@@ -61,8 +61,8 @@ impl Playing<'_> {
     }
 
     fn record_marks(&mut self, army: &[UnitKey]) {
-        let marks = self.with_evidence(|judge, _| {
-            let facts = Facts::new(judge.evidence);
+        let marks = self.with_judge(|judge, _| {
+            let facts = Facts::new(judge.context);
             let marks_of = |key: &UnitKey| {
                 let mark = |entry: &crate::rulebook::BookRule| {
                     let check = judge.check_of(entry)?;
@@ -82,14 +82,14 @@ impl Playing<'_> {
 
     /// The fog lifts with the game, so both sides read why it ended.
     pub(super) fn test_endings(&mut self) {
-        if self.is_rehearsal || self.unsure.is_lost_by_opponent && !self.unsure.is_save {
+        if self.is_dry_run || self.unsure.is_lost_by_opponent && !self.unsure.is_save {
             return;
         }
-        self.state.ended_by = self.with_evidence(|judge, judgement| {
+        self.state.ended_by = self.with_judge(|judge, judgement| {
             judge.book.rules.iter().find_map(|entry| {
                 let (check, mut sides) = (judge.check_of(entry)?, Vec::new());
                 for side in Side::BOTH {
-                    match check.ends_game(Facts::new(judge.evidence).for_side(side)) {
+                    match check.ends_game(Facts::new(judge.context).for_side(side)) {
                         Some(Verdict::Flag(flag)) => {
                             let finding = Finding::new(&entry.id, &entry.clause, Level::Note, flag.message);
                             judgement.rulings.push(Ruling {

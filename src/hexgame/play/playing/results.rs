@@ -25,8 +25,8 @@ impl Playing<'_> {
         };
         self.judge_deed(key, &Deed::Result(change));
         self.tell_result(key, &change);
-        let suspicions = self.with_evidence(|judge, _| {
-            suspicions(Facts::new(judge.evidence), &judge.evidence.state.position[key], &change)
+        let suspicions = self.with_judge(|judge, _| {
+            suspicions(Facts::new(judge.context), &judge.context.state.position[key], &change)
         });
         if own && self.phase == Phase::Movement && suspicions.moved_to.is_none() {
             self.allow_for_defensive_fire(key, &change);

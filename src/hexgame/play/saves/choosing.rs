@@ -7,7 +7,7 @@ use super::matching::is_held_position;
 use super::{Start, left_out};
 use crate::hexgame::model::{Play, Trust};
 use crate::hexgame::play::Battle;
-use crate::hexgame::wds::{Clocked, Part, Rest, SaveFile, Scn};
+use crate::hexgame::wds::{Part, Rest, SaveFile, SaveHeading, Scn};
 use crate::input::{Kind, Refusal};
 use crate::ruling::NotChecked;
 
@@ -66,8 +66,8 @@ fn of_two(battle: &Battle, first: Part, second: Part) -> Result<Chosen, Refusal>
     Ok(Chosen { position: later, start, not_checked: Vec::new() })
 }
 
-fn by_clocks(battle: &Battle, first: &Clocked, second: &Clocked) -> Ordering {
-    let order = |heading: &Clocked| {
+fn by_clocks(battle: &Battle, first: &SaveHeading, second: &SaveHeading) -> Ordering {
+    let order = |heading: &SaveHeading| {
         let closes_turn = side_to_move(battle, heading) != Some(battle.state.in_hand.turn_opener);
         (heading.when(), closes_turn, heading.phase)
     };

@@ -7,7 +7,7 @@ use chrono::{NaiveDateTime, TimeDelta};
 
 use crate::hexgame::model::{Assumption, SaveHeader, Trust};
 use crate::hexgame::play::Battle;
-use crate::hexgame::wds::{ALLIED, Clocked, FRENCH, Scn};
+use crate::hexgame::wds::{ALLIED, FRENCH, SaveHeading, Scn};
 use crate::input::{Refusal, listed, same_words};
 use crate::ruling::Side;
 
@@ -42,11 +42,11 @@ pub fn check_files(battle: &Battle, scn: &Scn) -> Result<(), Refusal> {
 }
 
 /// `None` if the scenario's sides are not named as an import names them.
-pub fn side_to_move(battle: &Battle, heading: &Clocked) -> Option<Side> {
+pub fn side_to_move(battle: &Battle, heading: &SaveHeading) -> Option<Side> {
     Side::named(if heading.allies_to_move { ALLIED } else { FRENCH }, &battle.scenario.sides)
 }
 
-pub fn is_handed_over(battle: &Battle, heading: &Clocked) -> bool {
+pub fn is_handed_over(battle: &Battle, heading: &SaveHeading) -> bool {
     let in_hand = battle.state.in_hand;
     let first = battle.scenario.source.as_ref().map_or(1, |source| source.first_turn);
     heading.turn >= in_hand.turn + first || side_to_move(battle, heading) == Some(in_hand.sender().enemy())
@@ -73,7 +73,7 @@ pub fn header_change(battle: &Battle, now: &SaveHeader) -> Option<String> {
     })
 }
 
-pub fn check_heading(battle: &Battle, file: &str, heading: &Clocked) -> Result<Timing, Refusal> {
+pub fn check_heading(battle: &Battle, file: &str, heading: &SaveHeading) -> Result<Timing, Refusal> {
     let (scenario, state) = (&*battle.scenario, &battle.state);
     let refuse = |cause| Err(Refusal::of(file, "", cause));
     let (title, first) =

@@ -13,7 +13,7 @@ use crate::hexgame::model::{
     Arm, Assumption, Counter, FLAG_TAG, FlagTable, Formation, Position, Presence, Unit, UnitKey,
 };
 use crate::hexgame::play::Battle;
-use crate::hexgame::wds::{CounterLine, Scn};
+use crate::hexgame::wds::{SavedCounter, Scn};
 use crate::input::{Refusal, limits};
 
 /// The parts of one unit of the order of battle.
@@ -43,7 +43,7 @@ pub struct Matching {
 /// A failure may be the arbiter's gap. It depends only on the file and on the sender's own army.
 pub fn match_counters(battle: &Battle, scn: &Scn) -> Result<Matching, Refusal> {
     let (position, sender) = (&battle.state.position, battle.state.in_hand.sender());
-    let mut kin: BTreeMap<&str, (Vec<&Counter>, Vec<&CounterLine>)> = BTreeMap::new();
+    let mut kin: BTreeMap<&str, (Vec<&Counter>, Vec<&SavedCounter>)> = BTreeMap::new();
     let mut refusal = Refusal::default();
     for line in &scn.counters {
         let lines = &mut kin.entry(&line.leaf).or_default().1;
@@ -75,7 +75,7 @@ pub fn match_counters(battle: &Battle, scn: &Scn) -> Result<Matching, Refusal> {
 
     let table = &battle.state.flags(&battle.scenario);
     // An import leaves out guns that were captured before it.
-    let is_in_play = |line: &&CounterLine| line.flags(table).captured() != Some(true);
+    let is_in_play = |line: &&SavedCounter| line.flags(table).captured() != Some(true);
     let has_strangers =
         kin.values().any(|(counters, lines)| counters.is_empty() && lines.iter().any(is_in_play));
     kin.retain(|_, (counters, _)| {
@@ -94,7 +94,7 @@ pub fn match_counters(battle: &Battle, scn: &Scn) -> Result<Matching, Refusal> {
 pub fn is_held_position(battle: &Battle, scn: &Scn) -> bool {
     let position = &battle.state.position;
     let table = &battle.state.flags(&battle.scenario);
-    let mut kin: BTreeMap<&str, (Vec<&Counter>, Vec<&CounterLine>)> = BTreeMap::new();
+    let mut kin: BTreeMap<&str, (Vec<&Counter>, Vec<&SavedCounter>)> = BTreeMap::new();
     for counter in position.counters() {
         kin.entry(leaf_of(position, counter)).or_default().0.push(counter);
     }
@@ -121,7 +121,7 @@ struct Kin<'a> {
     leaf: &'a str,
     /// On the map or not. There is at least one.
     counters: Vec<&'a Counter>,
-    lines: Vec<&'a CounterLine>,
+    lines: Vec<&'a SavedCounter>,
 }
 
 impl Kin<'_> {
@@ -131,7 +131,7 @@ impl Kin<'_> {
         let expected =
             || self.counters.iter().copied().filter(|counter| counter.presence() == Presence::Expected);
         // The game may keep captured guns on the map, perhaps under a flag that has not been decoded.
-        let may_be_captured = |line: &&CounterLine| {
+        let may_be_captured = |line: &&SavedCounter| {
             let flags = line.flags(self.table);
             flags.captured().unwrap_or_else(|| flags.undecoded().next().is_some())
         };
@@ -202,7 +202,7 @@ impl Kin<'_> {
         spare.is_empty() || has(Presence::Expected) || may_be_captured && has(Presence::Gone)
     }
 
-    fn shows(&self, line: &CounterLine, counter: &Counter) -> bool {
+    fn shows(&self, line: &SavedCounter, counter: &Counter) -> bool {
         let is_senders = counter.side == self.battle.state.in_hand.sender();
         // The held counter may have been read before a flag's meaning was agreed.
         let agrees = |table: &FlagTable| {
@@ -214,10 +214,10 @@ impl Kin<'_> {
     }
 
     /// For each line, the counter that it was.
-    fn pair(&self, old: &[&Counter], new: &[&CounterLine]) -> Vec<Option<UnitKey>> {
+    fn pair(&self, old: &[&Counter], new: &[&SavedCounter]) -> Vec<Option<UnitKey>> {
         const HEX: i64 = 1 << 20;
         const LAST_RESORT: i64 = 1 << 44;
-        let cost = |counter: &Counter, line: &CounterLine| {
+        let cost = |counter: &Counter, line: &SavedCounter| {
             // The halves of a line that closes up go on under the battalion's own id.
             let reluctance = 2 * i64::from(!counter.on_map()) + i64::from(counter.id != self.leaf);
             reluctance * LAST_RESORT
@@ -239,7 +239,7 @@ impl Kin<'_> {
             .collect()
     }
 
-    fn newcomer(&self, line: &CounterLine, members: &[Member]) -> Unit {
+    fn newcomer(&self, line: &SavedCounter, members: &[Member]) -> Unit {
         let likeness =
             |counter: &&&Counter| (!counter.on_map(), is_loose(counter), counter.at.distance(line.at));
         let mut unit = self.counters.iter().min_by_key(likeness).unwrap_or(&self.counters[0]).unit.clone();
@@ -281,7 +281,7 @@ fn is_loose(unit: &Unit) -> bool {
     unit.formation.is_some_and(|formation| unit.arm.detachments().contains(&formation))
 }
 
-fn as_saved(mut unit: Unit, line: &CounterLine, table: &FlagTable) -> Unit {
+fn as_saved(mut unit: Unit, line: &SavedCounter, table: &FlagTable) -> Unit {
     let flags = line.flags(table);
     let formation = flags.formation(unit.arm);
     let is_ship = unit.arm == Arm::Artillery && unit.assumed.contains(&Assumption::Arm);

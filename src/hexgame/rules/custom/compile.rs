@@ -11,10 +11,10 @@ use crate::hexgame::model::Assumption;
 use crate::hexgame::rules::InSave;
 use crate::input::{nearest, one_of};
 
-const DEEPEST: u16 = 32;
+const MAX_DEPTH: u16 = 32;
 /// At that depth the generated parser overflows an ordinary stack, which would end the process.
 const PARSER_STACK: usize = 64 << 20;
-const MOST_IN_A_MESSAGE: usize = 12;
+const MAX_IN_A_MESSAGE: usize = 12;
 const LOOPS: [&str; 5] = ["exists", "all", "exists_one", "filter", "map"];
 const BUILT_IN: [&str; 10] =
     ["size", "sum", "min", "max", "first", "int", "double", "startsWith", "endsWith", "contains"];
@@ -70,9 +70,9 @@ impl Compiler {
         self.field = "message";
         let decided_by = self.rests_on.clone();
         let (mut pieces, mut rest) = (Vec::new(), template);
-        if template.matches('{').count() > MOST_IN_A_MESSAGE {
+        if template.matches('{').count() > MAX_IN_A_MESSAGE {
             return self
-                .fault(format!("a message may hold {MOST_IN_A_MESSAGE} expressions"))
+                .fault(format!("a message may hold {MAX_IN_A_MESSAGE} expressions"))
                 .unwrap_or_default();
         }
         while let Some((text, after)) = rest.split_once('{') {
@@ -101,7 +101,7 @@ impl Compiler {
         let parse = || {
             // With no macros, `exists` and its kin arrive as plain calls.
             let parser = cel::Env::default().with_optional_support(false).parser();
-            let tree = parser.max_recursion_depth(DEEPEST).error_recovery_limit(3).parse(source);
+            let tree = parser.max_recursion_depth(MAX_DEPTH).error_recovery_limit(3).parse(source);
             tree.map_err(|errors| errors.errors.first().map(|error| (error.pos.1, error.msg.clone())))
         };
         let parsed = std::thread::scope(|scope| {

@@ -26,7 +26,7 @@ pub enum Subject {
     Action,
 }
 
-pub struct Custom {
+pub struct CelRule {
     /// `None` for a rule that ends the game, which is asked about each army.
     subject: Option<Subject>,
     source: String,
@@ -39,7 +39,7 @@ pub struct Custom {
     pub in_save: InSave,
 }
 
-impl Custom {
+impl CelRule {
     /// A note blames nobody, so it needs no excuses. Returns every fault.
     pub fn compile(entry: &Map<String, Json>, is_note: bool) -> Result<Self, Vec<String>> {
         let text = |name| entry.get(name).and_then(Json::as_str);
@@ -129,7 +129,7 @@ impl Custom {
     }
 }
 
-impl Check for Custom {
+impl Check for CelRule {
     fn after_movement(&self, facts: Facts, unit: &Counter) -> Option<Verdict> {
         if self.subject != Some(Subject::Unit) || self.excuses && facts.is_helpless(unit) {
             return None;

@@ -13,7 +13,7 @@ impl<'a> Facts<'a> {
 
     /// Whether `hex` was seen from one of the first `posts` that the side has held since the enemy last moved.
     pub fn side_has_seen(self, hex: Hex, posts: usize) -> bool {
-        self.evidence.state.posts[..posts].iter().any(|post| self.sees(*post, hex))
+        self.context.state.posts[..posts].iter().any(|post| self.sees(*post, hex))
     }
 
     pub fn range(self, unit: &Counter) -> u32 {

@@ -79,7 +79,7 @@ impl<'a> Facts<'a> {
 
     fn regions(self, unit: &Counter) -> &'a Regions {
         self.scene.regions[unit.arm as usize]
-            .get_or_init(|| self.with_hindsight().in_terms(self.evidence.terms).divide(Mover::of(unit)))
+            .get_or_init(|| self.with_hindsight().in_terms(self.context.terms).divide(Mover::of(unit)))
     }
 
     fn divide(self, mover: Mover) -> Regions {

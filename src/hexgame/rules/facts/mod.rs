@@ -40,7 +40,7 @@ impl<'a> Scene<'a> {
 }
 
 /// What the engine holds at one moment of a file.
-pub struct Evidence<'a> {
+pub struct RuleContext<'a> {
     pub scenario: &'a Scenario,
     pub terms: &'a Terms,
     pub state: &'a GameState,
@@ -63,7 +63,7 @@ pub struct Facts<'a> {
     pub light: Light,
     pub time: NaiveDateTime,
     pub side: Side,
-    evidence: &'a Evidence<'a>,
+    context: &'a RuleContext<'a>,
     scene: &'a Scene<'a>,
     /// The enemies that can make a unit guilty.
     threats: &'a Known,
@@ -81,18 +81,18 @@ pub struct Facts<'a> {
 }
 
 impl<'a> Facts<'a> {
-    pub fn new(evidence: &'a Evidence<'a>) -> Self {
-        let (scenario, state) = (evidence.scenario, evidence.state);
+    pub fn new(context: &'a RuleContext<'a>) -> Self {
+        let (scenario, state) = (context.scenario, context.state);
         Self {
             scenario,
-            terms: evidence.terms,
-            phase: evidence.phase,
+            terms: context.terms,
+            phase: context.phase,
             light: scenario.clock.light_at(state.time),
             time: state.time,
             side: state.in_hand.sender(),
-            evidence,
-            scene: &evidence.now,
-            threats: evidence.known_at_phase_start,
+            context,
+            scene: &context.now,
+            threats: context.known_at_phase_start,
             witness: None,
             lower_bound: false,
             since_hit: false,
@@ -113,21 +113,21 @@ impl<'a> Facts<'a> {
     }
 
     pub fn enemy_has_had_a_turn(self) -> bool {
-        let in_hand = self.evidence.state.in_hand;
+        let in_hand = self.context.state.in_hand;
         in_hand.turn > 1 || in_hand.phasing != self.scenario.opener
     }
 
     pub fn turn(self) -> u32 {
-        self.evidence.state.in_hand.turn
+        self.context.state.in_hand.turn
     }
 
     pub fn at_phase_start(self) -> Self {
-        Self { scene: &self.evidence.phase_start, ..self }
+        Self { scene: &self.context.phase_start, ..self }
     }
 
     /// Counts enemies first seen in this phase too. They may excuse a unit, but never convict it.
     pub fn with_hindsight(self) -> Self {
-        if self.counts_every_enemy { self } else { Self { threats: self.evidence.known, ..self } }
+        if self.counts_every_enemy { self } else { Self { threats: self.context.known, ..self } }
     }
 
     /// A save does not show what a move cost, so it may have cost everything.
@@ -140,7 +140,7 @@ impl<'a> Facts<'a> {
     }
 
     pub fn half_turn(self) -> u32 {
-        self.evidence.state.in_hand.half_turn()
+        self.context.state.in_hand.half_turn()
     }
 
     pub fn terrain(self, hex: Hex) -> crate::hexgame::model::Terrain {
@@ -180,7 +180,7 @@ impl<'a> Facts<'a> {
     }
 
     pub fn knew_before_file(self, enemy: &Counter) -> bool {
-        self.evidence.known_before_file.contains(&enemy.key)
+        self.context.known_before_file.contains(&enemy.key)
     }
 
     /// The sender's units in a hex, from the top down.
@@ -327,24 +327,24 @@ impl<'a> Facts<'a> {
 
     /// Halted units as their orders would have left them. Nobody is blamed for their absence.
     fn as_ordered(self) -> impl Iterator<Item = &'a Counter> {
-        let at_end = std::ptr::eq(self.scene, &self.evidence.now);
-        self.evidence.journal.halted.values().filter(move |ghost| at_end && self.unit(ghost.key).on_map())
+        let at_end = std::ptr::eq(self.scene, &self.context.now);
+        self.context.journal.halted.values().filter(move |ghost| at_end && self.unit(ghost.key).on_map())
     }
 
     pub fn was_halted(self, unit: &Counter) -> bool {
-        self.evidence.journal.halted.contains_key(&unit.key)
+        self.context.journal.halted.contains_key(&unit.key)
     }
 
     /// The unit as the phase found it, if it was on the map.
     pub fn as_it_began(self, unit: &Counter) -> Option<&'a Counter> {
-        let detached = self.evidence.journal.journeys.get(&unit.key).is_some_and(|journey| journey.detached);
-        self.evidence.phase_start.position.get(unit.key).filter(|counter| counter.on_map() && !detached)
+        let detached = self.context.journal.journeys.get(&unit.key).is_some_and(|journey| journey.detached);
+        self.context.phase_start.position.get(unit.key).filter(|counter| counter.on_map() && !detached)
     }
 
     pub fn journey(self, unit: &Counter) -> Journey {
-        let journey = self.evidence.journal.journeys.get(&unit.key);
+        let journey = self.context.journal.journeys.get(&unit.key);
         let mut journey = journey.cloned().unwrap_or_else(|| Journey::from(unit.at));
-        if let Some(hit) = self.evidence.journal.hits.get(&unit.key).filter(|_| self.since_hit) {
+        if let Some(hit) = self.context.journal.hits.get(&unit.key).filter(|_| self.since_hit) {
             (journey.start, journey.inherited) = (hit.before.at, hit.spent);
             journey.path.drain(..hit.steps.min(journey.path.len()));
         }
@@ -354,7 +354,7 @@ impl<'a> Facts<'a> {
     /// If fire hit the unit on the move: the unit as it was until then, but where it now stands, and
     /// the facts as they were from then on.
     pub fn hit_on_the_move(self, unit: &Counter) -> Option<(Counter, Self)> {
-        let before = &self.evidence.journal.hits.get(&unit.key)?.before;
+        let before = &self.context.journal.hits.get(&unit.key)?.before;
         let mut unhurt = unit.clone();
         (unhurt.unit.state, unhurt.unit.strength, unhurt.unit.fatigue) =
             (before.state, before.strength, before.fatigue);
@@ -367,7 +367,7 @@ impl<'a> Facts<'a> {
         self,
         unit: &Counter,
     ) -> impl Iterator<Item = &'a crate::hexgame::model::Change> + Clone {
-        self.evidence.journal.results.get(&unit.key).into_iter().flatten()
+        self.context.journal.results.get(&unit.key).into_iter().flatten()
     }
 
     pub fn allowance(self, unit: &Counter) -> u32 {
@@ -376,7 +376,7 @@ impl<'a> Facts<'a> {
 
     /// The unit's attacks of one kind in this file, the one being judged included.
     pub fn fights(self, unit: &Counter, attack: Attack) -> impl DoubleEndedIterator<Item = &'a Fight> {
-        let fights = self.evidence.journal.fights.get(&unit.key);
+        let fights = self.context.journal.fights.get(&unit.key);
         fights.into_iter().flatten().filter(move |fight| fight.attack == attack)
     }
 
@@ -385,12 +385,12 @@ impl<'a> Facts<'a> {
         let is_stale = |night: &crate::hexgame::model::Night| {
             night.unread[self.side.enemy()] || night.unread[self.side] && is_save
         };
-        self.evidence.state.night.as_ref().is_some_and(is_stale)
+        self.context.state.night.as_ref().is_some_and(is_stale)
     }
 
     /// The side's lines as night froze them, and the enemy's true ones, which only the umpire may hear of.
     pub fn frozen_lines(self) -> Option<(&'a FrozenLines, &'a [Hex])> {
-        let lines = &self.evidence.state.night.as_ref()?.lines;
+        let lines = &self.context.state.night.as_ref()?.lines;
         Some((&lines[self.side], &lines[self.side.enemy()].own))
     }
 }

@@ -14,12 +14,12 @@ impl<'a> Facts<'a> {
 
     /// Counts enemies beyond sure sight too. Outside the narrow view it changes nothing.
     pub fn with_every_enemy(self) -> Self {
-        self.evidence.every_enemy.map_or(self, |threats| Self { threats, counts_every_enemy: true, ..self })
+        self.context.every_enemy.map_or(self, |threats| Self { threats, counts_every_enemy: true, ..self })
     }
 
     /// If enemies that the sender's game shows may be missing here: how far he sees beyond doubt.
     pub fn sure_range(self) -> Option<u32> {
-        let is_narrow = self.evidence.every_enemy.is_some() && !self.counts_every_enemy;
+        let is_narrow = self.context.every_enemy.is_some() && !self.counts_every_enemy;
         is_narrow.then(|| self.scenario.sure_visibility(self.time).range)
     }
 

@@ -23,8 +23,7 @@ impl Check for ColumnSpacing {
     fn after_movement(&self, facts: Facts, unit: &Counter) -> Option<Verdict> {
         let ahead = crowded(facts, unit).filter(|_| !facts.is_helpless(unit))?;
         // Naming only the head of the column gathers its offenders into one finding.
-        let head =
-            std::iter::successors(Some(ahead), |unit| crowded(facts, unit)).take(LONGEST_COLUMN).last()?;
+        let head = std::iter::successors(Some(ahead), |unit| crowded(facts, unit)).take(MAX_COLUMN).last()?;
         Flag::breach(format!(
             "The road column behind {} is closed up: units end inside the tail of the one ahead. \
              {} alone takes {} of road.",
@@ -38,7 +37,7 @@ impl Check for ColumnSpacing {
 }
 
 /// Also ends the search on a road that loops.
-const LONGEST_COLUMN: usize = 100;
+const MAX_COLUMN: usize = 100;
 
 /// The unit in whose stretch of road this one ends.
 fn crowded<'a>(facts: Facts<'a>, unit: &Counter) -> Option<&'a Counter> {

@@ -12,7 +12,7 @@ use crate::moves::MoveLog;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Affairs {
+pub struct GameStatus {
     /// What each side lets viewers see.
     pub consents: BTreeMap<String, Publicity>,
     pub timing: Timing,
@@ -33,7 +33,7 @@ pub struct Affairs {
     sides: [String; 2],
 }
 
-impl Affairs {
+impl GameStatus {
     pub fn apply(&mut self, entry: &Entry) {
         self.timing.apply(entry);
         self.agreements.apply(entry);
