@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use crate::engine::{AnyBattle, named_book};
+use crate::engine::{AnyBattle, built_in_rulebook, named_book, read_rulebook};
 use crate::hexgame::files::{read_cases, read_flags, read_scenario};
 use crate::hexgame::open_file;
 use crate::hexgame::play::Battle;
@@ -21,7 +21,7 @@ const OOB: &[u8] = include_bytes!("../examples/import/OOBs/Ford.oob");
 const MAP: &[u8] = include_bytes!("../examples/import/Maps/Ford.map");
 
 static BOTH_BOOKS: LazyLock<Arc<Rulebook>> = LazyLock::new(|| {
-    let book = Rulebook::read("", b"extends = [\"battleground\", \"nhwc\"]", &|_, _| None);
+    let book = read_rulebook("", b"extends = [\"battleground\", \"nhwc\"]", &|_, _| None);
     book.expect("the built-in books combine").into()
 });
 static AT_THE_MILL: LazyLock<Battle> = LazyLock::new(|| begin(MILL).expect("the example is sound"));
@@ -58,9 +58,16 @@ pub fn feed(parser: &str, bytes: &[u8]) -> bool {
         "pdt" => import([SCN, OOB, MAP], Some(bytes)).is_ok(),
         "contents" => open_file("file", bytes).map(|contents| wds::inspect(&contents)).is_ok(),
         "rulebook" => {
-            let book = Rulebook::read("club.toml", bytes, &|_, _| None);
+            let book = read_rulebook("club.toml", bytes, &|_, _| None);
             let played = book.and_then(|book| {
-                play(Battle { book: book.into(), ..AT_THE_MILL.clone() }, "turn.json", MILL_TURN)
+                play(
+                    Battle {
+                        book: crate::hexgame::rules::HexBook::load(book.into()).into(),
+                        ..AT_THE_MILL.clone()
+                    },
+                    "turn.json",
+                    MILL_TURN,
+                )
             });
             played.is_ok() | read_cases("club.cases.toml", bytes, &["night-combat"]).is_ok()
         }
@@ -83,7 +90,7 @@ fn begin(scenario: &[u8]) -> Result<Battle, Refusal> {
 }
 
 fn begin_any(scenario: &[u8]) -> Result<AnyBattle, Refusal> {
-    AnyBattle::begin("", scenario, Rulebook::built_in("", &named_book("", scenario)?)?.into())
+    crate::engine::begin("", scenario, built_in_rulebook("", &named_book("", scenario)?)?.into())
 }
 
 fn options() -> Options {
@@ -138,8 +145,10 @@ fn play(mut battle: Battle, file: &str, bytes: &[u8]) -> Result<(), Refusal> {
 fn play_on_table(game: &mut AnyBattle, files: &[u8]) -> bool {
     files.split(|byte| *byte == b'\x0c').all(|file| {
         let Ok(contents) = open_file("move.txt", file) else { return false };
-        let Ok(ruled) = game.judge(&contents, Default::default(), Some("seed")) else { return false };
-        game.report(&ruled, Reader::Umpire).to_string();
+        let Ok(ruled) = game.judge(&contents, Default::default(), Some("seed"), &[Reader::Umpire]) else {
+            return false;
+        };
+        ruled.reports[0].to_string();
         drop((game.situation(Reader::Umpire), game.field(), game.template()));
         true
     })

@@ -4,12 +4,12 @@ pub(crate) mod drill;
 
 use serde_json::json;
 
+use crate::engine::built_in_rulebook;
 use crate::geometry::{Hex, Hexside};
 use crate::hexgame::files::read_scenario;
 use crate::hexgame::model::{Counter, Mover};
 use crate::hexgame::play::Battle;
 pub use crate::record::SecretKey;
-use crate::rulebook::Rulebook;
 use crate::ruling::{Reader, Report};
 
 #[derive(Clone)]
@@ -18,7 +18,7 @@ pub struct Workload(Battle);
 impl Workload {
     pub fn new(scenario: &[u8]) -> anyhow::Result<Self> {
         let scenario = read_scenario("scenario", scenario)?;
-        let book = Rulebook::built_in("scenario", &scenario.rulebook)?;
+        let book = built_in_rulebook("scenario", &scenario.rulebook)?;
         Ok(Self(Battle::begin(scenario, book)))
     }
 

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use anyhow::{Result, bail};
 
 use super::{cases, read, say};
+use crate::engine::{built_in_rulebook, read_rulebook};
 use crate::input::{Refusal, nearest};
 use crate::rulebook::{Rulebook, reference};
 
@@ -13,13 +14,13 @@ use crate::rulebook::{Rulebook, reference};
 pub fn open(file: &str, name: &str, folder: &Path) -> Result<Rulebook, Refusal> {
     let path = folder.join(name);
     if Rulebook::is_built_in(name) || !(path.is_file() || name.contains(['/', '\\', '.'])) {
-        return Rulebook::built_in(file, name);
+        return built_in_rulebook(file, name);
     }
     let beside = |name: &str, user: &str| {
         let path = folder_of(Path::new(user)).join(name);
         Some((path.to_string_lossy().into_owned(), read(&path).ok()?))
     };
-    Rulebook::read(&path.to_string_lossy(), &read(&path)?, &beside)
+    read_rulebook(&path.to_string_lossy(), &read(&path)?, &beside)
 }
 
 pub fn folder_of(file: &Path) -> &Path {
@@ -28,7 +29,7 @@ pub fn folder_of(file: &Path) -> &Path {
 
 /// The text to send to a server, which cannot look for other files that the book extends.
 pub fn portable(book: &Rulebook) -> String {
-    match Rulebook::read("", &book.source, &|_, _| None) {
+    match read_rulebook("", &book.source, &|_, _| None) {
         Ok(_) => crate::input::decode(&book.source).into(),
         Err(_) => book.to_toml(),
     }

@@ -33,7 +33,7 @@ pub fn run(book: Rulebook, path: &Path) -> Result<ExitCode> {
             ))?;
         }
     }
-    for entry in book.rules.iter().filter(|entry| entry.from.is_none() && entry.check.is_some()) {
+    for entry in book.rules.iter().filter(|entry| entry.from.is_none() && !entry.is_by_hand()) {
         for (kind, is_guilty) in [("guilty", true), ("innocent", false)] {
             if !cases.iter().any(|case| case.rule == entry.id && case.expects_a_finding() == is_guilty) {
                 print(format_args!("{} has no {kind} case\n", entry.id))?;

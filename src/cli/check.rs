@@ -12,7 +12,6 @@ use crate::hexgame::model::PlayedBy;
 use crate::hexgame::open_file;
 use crate::input::{Kind, Refusal, one_of, sha256};
 use crate::moves::{self, Decision, Earlier, FilePolicy, Handling, MoveFile, Purpose, Request, Role};
-use crate::record::GameTerms;
 use crate::ruling::{Reader, Report, Side};
 
 /// Files that a game passes on, and that cannot be orders with a slip in them.
@@ -136,8 +135,8 @@ impl Game {
             ));
         }
         let book = books::open(&file, &named_book(&file, &bytes)?, books::folder_of(path))?;
-        let mut battle = AnyBattle::begin(&file, &bytes, book.into())?;
-        GameTerms { played_by, ..GameTerms::default() }.apply_to(&mut battle);
+        let mut battle = crate::engine::begin(&file, &bytes, book.into())?;
+        battle.play_by(played_by);
         let sides = battle.title_and_sides().1.clone();
         Ok(Self { battle, sides, seed: seed.into(), played_by, saves: Vec::new() })
     }

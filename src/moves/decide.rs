@@ -108,7 +108,7 @@ impl Request {
 
         let last_heading = last_saves.iter().find_map(|(_, save)| heading_of(save));
         let check_heading = |file: &OpenFile| match battle {
-            Some(battle) => battle.hex().map_or(Ok(()), |battle| battle.check_heading(file.inside)),
+            Some(battle) => battle.check_heading(file.inside),
             None => repeats::follows(last_heading.as_ref(), file.inside),
         };
         let mut refusal = Refusal::default();
@@ -122,15 +122,15 @@ impl Request {
         remarks.extend(self.remarks_on(files, Evidence::Custody));
         let warnings = self.warnings_on(files);
         let to_play = ToPlay::in_custody(&self.sides[next]);
-        let report = |reader| {
-            Report::of_custody(reader, &self.sides, self.sender, to_play.clone(), &remarks, &warnings)
-        };
+        let report = |reader| Report::of_custody(reader, &self.sides, self.sender, to_play.clone());
+        let mut reports: Vec<_> = self.readers().into_iter().map(report).collect();
+        self.add_remarks(&mut reports, &remarks, &warnings);
         Decision {
             files: stored(files),
             evidence: Evidence::Custody,
             keeps_move: next == self.sender,
             is_irrevocable: false,
-            reports: self.readers().into_iter().map(report).collect(),
+            reports,
             next: Next::Play(to_play),
             battle: None,
         }
@@ -150,21 +150,18 @@ impl Request {
             // That it is an old file says more than the faults that follow from it.
             Err(refusal) => return refuse_repeats(&orders).and(Err(refusal)),
         };
-        if let Some(turn) = ruled.unnamed_turn() {
+        if let Some(turn) = ruled.unnamed_turn {
             repeats::refuse_same_orders(&orders, turn)?;
         }
-        let evidence = ruled.evidence();
+        let evidence = ruled.evidence;
         remarks.extend(self.remarks_on(&files, evidence));
-        ruled.remarks().extend(remarks);
-        if let Ruled::Hex(judgement) = &mut ruled {
-            judgement.warnings.extend(warnings);
-        }
+        self.add_remarks(&mut ruled.reports, &remarks, &warnings);
         Ok(Decision {
             files: stored(&files),
             evidence,
             keeps_move: next == self.sender && evidence == Evidence::Custody,
-            is_irrevocable: ruled.is_irrevocable(),
-            reports: self.readers().into_iter().map(|reader| battle.report(&ruled, reader)).collect(),
+            is_irrevocable: ruled.is_irrevocable,
+            reports: ruled.reports,
             next: self.what_follows(&battle),
             battle: Some(battle),
         })
@@ -213,12 +210,9 @@ impl Request {
                 }
             },
         };
-        if let Some((battle, first)) = battle.hex().zip(files.first()) {
-            battle.check_running(&first.sent.name)?;
-        }
         let unread = unread_part(&stored(files), next == self.sender);
-        let mut ruled = battle.pass_unread(reason, gap.as_ref(), unread)?;
-        ruled.remarks().extend(gap.as_ref().map(remarks::why_unread));
+        let mut ruled = battle.pass_unread(reason, gap.as_ref(), unread, &self.readers())?;
+        self.add_remarks(&mut ruled.reports, gap.as_ref().map(remarks::why_unread).as_slice(), &[]);
         Ok(ruled)
     }
 
@@ -234,8 +228,8 @@ impl Request {
             ..Sending::default()
         };
         match &self.purpose {
-            Purpose::Play { seed } => battle.judge(inside, sending, seed.as_deref()),
-            Purpose::DryRun => battle.dry_run(inside, sending),
+            Purpose::Play { seed } => battle.judge(inside, sending, seed.as_deref(), &self.readers()),
+            Purpose::DryRun => battle.dry_run(inside, sending, &self.readers()),
         }
     }
 
@@ -250,6 +244,18 @@ impl Request {
         let ruled = self.judge_file(battle, spare.inside, &changed).ok()?;
         *files = changed;
         Some(ruled)
+    }
+
+    /// `remarks` are for both sides, and `warnings` are the sender's own business. The public reads neither.
+    fn add_remarks(&self, reports: &mut [Report], remarks: &[String], warnings: &[String]) {
+        for (reader, report) in
+            self.readers().into_iter().zip(reports).filter(|(reader, _)| *reader != Reader::Public)
+        {
+            if reader != Reader::Side(self.sender.enemy()) {
+                report.remarks.splice(..0, warnings.iter().cloned());
+            }
+            report.remarks.extend_from_slice(remarks);
+        }
     }
 
     fn remarks_on(&self, files: &[OpenFile], evidence: Evidence) -> Vec<String> {

@@ -6,20 +6,20 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::{Entry, EntryKind, Turn};
-use crate::engine::{AnyBattle, Ruled};
+use crate::engine::{AnyBattle, Ruled, read_rulebook};
 use crate::hexgame::open_file;
 use crate::hexgame::play::Sending;
 use crate::input::Refusal;
 use crate::moves::{StoredFile, judged_place, passed_on, unread_part};
 use crate::rulebook::Rulebook;
-use crate::ruling::Evidence;
+use crate::ruling::{Evidence, Reader};
 
 /// Stored files, by their hashes.
 pub type Blobs = BTreeMap<String, Vec<u8>>;
 
 /// A book that stands alone extends only built-in ones.
 pub fn read_book(bytes: &[u8]) -> Result<Rulebook, Refusal> {
-    Rulebook::read("rulebook", bytes, &|_, _| None)
+    read_rulebook("rulebook", bytes, &|_, _| None)
 }
 
 pub struct Replay {
@@ -51,8 +51,8 @@ impl Replay {
         }
     }
 
-    /// Returns the judgement, if the entry is a turn.
-    pub fn apply(&mut self, entry: &EntryKind, blobs: &Blobs) -> Result<Option<Ruled>> {
+    /// Returns what came of the entry for `readers`, if it is a turn.
+    pub fn apply(&mut self, entry: &EntryKind, blobs: &Blobs, readers: &[Reader]) -> Result<Option<Ruled>> {
         let blob = || Self::needs(entry).and_then(|hash| blobs.get(hash)).context("a stored file is missing");
         match entry {
             EntryKind::RulebookChanged { .. } => {
@@ -65,12 +65,12 @@ impl Replay {
             }
             EntryKind::AgreementReached { stance, .. } => {
                 // Going back to an earlier position carries the lasting agreements there.
-                let battle = self.battle.hex_mut().context("a tabletop game has no such agreement")?;
-                battle.agree(stance.agreement);
+                self.battle.agree(stance.agreement)?;
             }
             EntryKind::Undone(undo) => {
                 let earlier = undo.seqs.first().and_then(|seq| self.returns.remove(seq)).flatten();
-                self.battle.rewind(earlier.context("an undo names a move that does not stand")?);
+                self.battle =
+                    self.battle.rewound(&*earlier.context("an undo names a move that does not stand")?);
             }
             EntryKind::Turn(turn) => {
                 if let Some(before) = self.returns.get_mut(&turn.seq()) {
@@ -78,7 +78,12 @@ impl Replay {
                 }
                 self.battle.play_on();
                 return Ok(Some(match turn.judged_file() {
-                    None => self.battle.pass_unread("", None, unread_part(&turn.files, turn.keeps_move))?,
+                    None => self.battle.pass_unread(
+                        "",
+                        None,
+                        unread_part(&turn.files, turn.keeps_move),
+                        readers,
+                    )?,
                     Some(file) => {
                         let contents = open_file(&file.name, blob()?)?;
                         let sending = Sending {
@@ -86,7 +91,9 @@ impl Replay {
                             passed_on: passed_on(&turn.files),
                             is_before_narrow_view: turn.engine.starts_with("0.1."),
                         };
-                        self.battle.judge(&contents, sending, self.seed.as_deref()).map_err(Refusal::from)?
+                        self.battle
+                            .judge(&contents, sending, self.seed.as_deref(), readers)
+                            .map_err(Refusal::from)?
                     }
                 }));
             }

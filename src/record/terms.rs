@@ -1,7 +1,6 @@
 use serde::{Deserialize, Serialize};
 
 use super::timing::ClockTerms;
-use crate::engine::AnyBattle;
 use crate::hexgame::model::PlayedBy;
 use crate::input::Fields;
 
@@ -154,13 +153,6 @@ impl GameTerms {
                 .and_then(|node| node.object(Publicity::read))
                 .unwrap_or_default(),
         })
-    }
-
-    /// Tells a battle that has just begun how it is played.
-    pub fn apply_to(&self, contest: &mut AnyBattle) {
-        if let Some(battle) = contest.hex_mut() {
-            battle.play_by(self.played_by);
-        }
     }
 
     /// Whether the game's own file is the turn, encrypted or not.

@@ -20,8 +20,8 @@ static RESOLVED: LazyLock<Vec<Value>> = LazyLock::new(|| {
     let mut books: Vec<Value> = Vec::new();
     for (name, text) in SOURCES {
         let mut own: Map<String, Value> = toml::from_str(text).expect("a built-in book is valid TOML");
-        let (mut terms, is_table) =
-            (own.shift_remove("terms").unwrap_or(json!({})), own.shift_remove("table").is_some());
+        let mut terms = own.shift_remove("terms").unwrap_or(json!({}));
+        let is_table = own.shift_remove("table").is_some();
         let mut book = Value::Object(own);
         for entry in book["rules"].as_object_mut().into_iter().flat_map(Map::values_mut) {
             fill_from(entry, &json!({"from": name, "level": "violation", "penalty": 0}));
@@ -65,9 +65,4 @@ fn fill_from(value: &mut Value, base: &Value) {
     for (name, default) in base {
         fields.entry(name).or_insert_with(|| default.clone());
     }
-}
-
-/// Whether it is for a measured table.
-pub fn is_table(name: &str) -> bool {
-    SOURCES.iter().any(|(own, text)| *own == name && text.contains("\ntable = true"))
 }

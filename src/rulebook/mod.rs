@@ -5,24 +5,50 @@ mod reading;
 pub mod reference;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use self::reading::BookSource;
-use crate::hexgame::model::Assumption;
-use crate::hexgame::rules::{self, CelRule, Check, InSave, SHARED_SETTINGS, Terms};
+pub use self::reading::{BookSource, Subject};
 use crate::input::{Refusal, nearest, one_of};
 use crate::ruling::Level;
+
+/// What reading a book needs to know of the checks for a hex map, which are code in a later layer.
+pub trait HexChecks {
+    fn ids(&self) -> Vec<&'static str>;
+    /// Rules whose settings other rules read too, and the name that those go by in the terms.
+    fn shared_settings(&self) -> &[(&str, &str)];
+    fn check_terms(&self, terms: &Value) -> Result<(), String>;
+    /// `None` if no check has this id.
+    fn built_in(&self, id: &str, settings: &Map<String, Value>) -> Option<Result<Described, String>>;
+    /// A club's own rule, or every fault in it.
+    fn cel(&self, rule: &Map<String, Value>, level: Level) -> Result<Described, Vec<String>>;
+}
+
+/// What a check says of itself.
+pub struct Described {
+    pub explanation: String,
+    pub unchecked_in_a_save: Option<&'static str>,
+}
+
+/// The clubs whose games are played on a measured table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "snake_case")]
+pub enum TableBook {
+    Wtga,
+    Lpe,
+    Ddwg,
+}
 
 pub struct Rulebook {
     pub name: String,
     pub title: String,
     /// For a measured table: the built-in book whose game it is.
-    pub table: Option<String>,
-    /// These say what is formed, and so what has a zone of control.
-    pub terms: Arc<Terms>,
+    pub table: Option<TableBook>,
+    /// The definitions of each built-in book that it draws on, such as what is formed.
+    pub terms_of: BTreeMap<String, Value>,
+    /// The book whose terms its own rules use.
+    pub base: String,
     /// Without those that are switched off.
     pub rules: Vec<BookRule>,
     /// Every clause of the club's text, with its subject.
@@ -34,6 +60,7 @@ pub struct Rulebook {
     resolved: Value,
 }
 
+#[derive(Clone)]
 pub struct BookRule {
     pub id: String,
     pub clause: String,
@@ -44,14 +71,21 @@ pub struct BookRule {
     pub from: Option<String>,
     pub explanation: String,
     pub settings: Map<String, Value>,
-    pub rests_on: Vec<Assumption>,
-    pub turns_on_enemy_distance: bool,
-    pub in_save: InSave,
-    /// A borrowed rule keeps the terms of its own book.
-    pub terms: Arc<Terms>,
-    /// `None` for a term in prose, and for a rule that a tabletop game judges.
-    pub check: Option<Box<dyn Check>>,
-    is_for_table: bool,
+    pub unchecked_in_a_save: Option<&'static str>,
+    /// The book whose terms it uses. A borrowed rule keeps those of its own.
+    pub terms_from: String,
+    pub judge: Judge,
+}
+
+/// Who or what applies a rule.
+#[derive(Clone, PartialEq)]
+pub enum Judge {
+    /// It is a term in prose.
+    Umpire,
+    Table,
+    HexCheck,
+    /// A club's own rule, as it was written.
+    Cel(Map<String, Value>),
 }
 
 /// A book with nothing left to look up.
@@ -90,7 +124,7 @@ impl Rulebook {
     }
 
     /// `file` is what asked for it.
-    pub fn built_in(file: &str, name: &str) -> Result<Self, Refusal> {
+    pub fn built_in(file: &str, name: &str, checks: &dyn HexChecks) -> Result<Self, Refusal> {
         let Some((resolved, source)) = built_in::book(name).filter(|_| name != built_in::COMMON) else {
             let hint = nearest(name, Self::names());
             return Err(Refusal::of(
@@ -99,12 +133,18 @@ impl Rulebook {
                 format!("expected {}, found \"{name}\"{hint}", one_of(Self::names())),
             ));
         };
-        Self::build(name, resolved.clone(), source.as_bytes())
+        Self::build(name, resolved.clone(), source.as_bytes(), checks)
     }
 
     /// Reads a club's book, or what [`Self::to_toml`] wrote. `others` has the other books that it may extend.
-    pub fn read(file: &str, bytes: &[u8], others: BookSource) -> Result<Self, Refusal> {
-        Self::build(file, reading::resolve(file, bytes, others, 0)?, bytes)
+    pub fn read(
+        file: &str,
+        bytes: &[u8],
+        others: BookSource,
+        checks: &dyn HexChecks,
+    ) -> Result<Self, Refusal> {
+        let reader = reading::Reader { others, checks, depth: 0 };
+        Self::build(file, reader.resolve(file, bytes)?, bytes, checks)
     }
 
     /// The whole book with nothing left to look up, for a game to keep.
@@ -115,33 +155,34 @@ impl Rulebook {
         )
     }
 
-    fn build(file: &str, resolved: Value, source: &[u8]) -> Result<Self, Refusal> {
+    fn build(file: &str, resolved: Value, source: &[u8], checks: &dyn HexChecks) -> Result<Self, Refusal> {
         let book = Resolved::deserialize(&resolved).map_err(|error| Refusal::of(file, "", error))?;
-        let (mut terms, mut refusal) = (BTreeMap::new(), Refusal::default());
+        let mut terms_of = BTreeMap::new();
+        let mut refusal = Refusal::default();
         for (home, values) in &book.terms_of {
             let mut values = values.clone();
-            for (id, name) in SHARED_SETTINGS {
+            for (id, name) in checks.shared_settings().iter().copied() {
                 let own = book.rules.get(id).filter(|entry| entry["from"] == **home);
                 if let Some(settings) = own.or_else(|| built_in::rule(id, Some(home))) {
                     values[name] = settings.clone();
                 }
             }
-            match Terms::deserialize(&values) {
-                Ok(read) => drop(terms.insert(home.as_str(), (Arc::new(read), values))),
-                Err(error) => refusal.add(file, "terms", error),
+            match checks.check_terms(&values) {
+                Ok(()) => drop(terms_of.insert(home.clone(), values)),
+                Err(cause) => refusal.add(file, "terms", cause),
             }
         }
         let mut refusal = refusal.or(Refusal::default())?;
-        let base =
-            terms.get(&*book.base).ok_or_else(|| Refusal::of(file, "base", "the book has no such terms"))?;
+        let base = terms_of
+            .get_key_value(&book.base)
+            .ok_or_else(|| Refusal::of(file, "base", "the book has no such terms"))?;
         let mut rules = Vec::new();
-        let table = built_in::is_table(&book.base).then(|| book.base.clone());
+        let table = table_of(&book.base);
         for (id, entry) in &book.rules {
             let fits = match (entry["from"].as_str(), &table) {
                 (Some(built_in::COMMON), Some(_)) => continue,
                 (None, Some(_)) => entry.get("prose").is_some(),
-                (Some(from), Some(table)) => from == table,
-                (from, None) => !from.is_some_and(built_in::is_table),
+                (from, table) => from.and_then(table_of) == *table,
             };
             if !fits {
                 refusal.add(file, format_args!("rules.{id}"), "this rule is for another kind of game; a tabletop book takes only its own rules, and prose");
@@ -150,8 +191,9 @@ impl Rulebook {
             let home = entry["from"]
                 .as_str()
                 .filter(|home| *home != built_in::COMMON)
-                .and_then(|home| terms.get(home));
-            match BookRule::build(id, entry, home.unwrap_or(base)) {
+                .and_then(|home| terms_of.get_key_value(home));
+            let (terms_from, terms) = home.unwrap_or(base);
+            match BookRule::build(id, entry, terms_from, terms, checks) {
                 Ok(rule) => rules.extend(rule),
                 Err(cause) => refusal.add(file, format_args!("rules.{id}"), cause),
             }
@@ -162,7 +204,8 @@ impl Rulebook {
             name: book.name,
             title: book.title,
             table,
-            terms: base.0.clone(),
+            terms_of,
+            base: book.base,
             rules,
             clauses: book.clauses.into_iter().map(subject).collect(),
             missing: book.missing,
@@ -177,60 +220,57 @@ impl BookRule {
     fn build(
         id: &str,
         entry: &Value,
-        (terms, term_values): &(Arc<Terms>, Value),
-    ) -> anyhow::Result<Option<Self>> {
-        let Entry { from, clause, level, penalty, reading, rest } = Entry::deserialize(entry)?;
+        terms_from: &str,
+        terms: &Value,
+        checks: &dyn HexChecks,
+    ) -> Result<Option<Self>, String> {
+        let Entry { from, clause, level, penalty, reading, rest } =
+            Entry::deserialize(entry).map_err(|error| error.to_string())?;
         let Ok(level) = level.parse() else { return Ok(None) };
+        let reading = reading.unwrap_or_default();
+        let prose = rest.get("prose").and_then(Value::as_str);
         let mut rule = Self {
             id: id.into(),
             clause,
             level,
             penalty,
-            explanation: reading.unwrap_or_default(),
+            explanation: prose.unwrap_or_default().into(),
             settings: Map::new(),
-            rests_on: Vec::new(),
-            turns_on_enemy_distance: false,
-            in_save: InSave::Judged,
-            terms: terms.clone(),
-            check: None,
-            is_for_table: false,
+            unchecked_in_a_save: None,
+            terms_from: terms_from.into(),
+            judge: Judge::Umpire,
             from,
         };
-        if rule.from.as_deref().is_some_and(built_in::is_table) && !rest.contains_key("prose") {
-            (rule.explanation, rule.settings) = (fill_in(&rule.explanation, &rest, term_values), rest);
-            rule.is_for_table = true;
-        } else if let Some(known) = rules::ALL.iter().find(|known| known.id == id && rule.from.is_some()) {
-            let template = if rule.explanation.is_empty() { known.explanation } else { &rule.explanation };
-            rule.explanation = fill_in(template, &rest, term_values);
-            (rule.rests_on, rule.turns_on_enemy_distance) =
-                (known.rests_on.into(), known.turns_on_enemy_distance);
-            rule.in_save = known.in_save;
-            (rule.check, rule.settings) = (Some((known.load)(rest.clone().into())?), rest);
-        } else if let Some(prose) = rest.get("prose").and_then(Value::as_str) {
-            rule.explanation = prose.into();
-        } else {
-            let custom = CelRule::compile(&rest, level == Level::Note)
-                .map_err(|faults| anyhow::anyhow!(faults.join("; ")))?;
+        if rule.from.as_deref().and_then(table_of).is_some() && prose.is_none() {
+            rule.explanation = fill_in(&reading, &rest, terms);
+            rule.settings = rest;
+            rule.judge = Judge::Table;
+        } else if let Some(check) = rule.from.as_ref().and_then(|_| checks.built_in(id, &rest)).transpose()? {
+            rule.explanation =
+                fill_in(if reading.is_empty() { &check.explanation } else { &reading }, &rest, terms);
+            rule.unchecked_in_a_save = check.unchecked_in_a_save;
+            rule.settings = rest;
+            rule.judge = Judge::HexCheck;
+        } else if prose.is_none() {
+            let check = checks.cel(&rest, level).map_err(|faults| faults.join("; "))?;
             rule.settings = rest.get("settings").and_then(Value::as_object).cloned().unwrap_or_default();
             rule.explanation =
-                format!("{} {}", fill_in(&rule.explanation, &rule.settings, term_values), custom.describe())
-                    .trim()
-                    .into();
-            (rule.rests_on, rule.turns_on_enemy_distance) = custom.dependencies();
-            rule.in_save = custom.in_save;
-            rule.check = Some(Box::new(custom));
+                format!("{} {}", fill_in(&reading, &rule.settings, terms), check.explanation).trim().into();
+            rule.unchecked_in_a_save = check.unchecked_in_a_save;
+            rule.judge = Judge::Cel(rest);
         }
         Ok(Some(rule))
     }
 
     /// Whether it is a term in prose, which the umpire rules on.
     pub fn is_by_hand(&self) -> bool {
-        self.check.is_none() && !self.is_for_table
+        self.judge == Judge::Umpire
     }
 
     /// Whether it is one of the checks that every book has, and no club's clause.
     pub fn is_common(&self) -> bool {
-        self.from.as_deref() == Some(built_in::COMMON) || (self.is_for_table && self.clause == "game")
+        self.from.as_deref() == Some(built_in::COMMON)
+            || (self.judge == Judge::Table && self.clause == "game")
     }
 
     /// Each clause that it covers. "Road 1, 3-4" is Road 1, Road 3 and Road 4.
@@ -248,6 +288,10 @@ impl BookRule {
         }
         clauses
     }
+}
+
+fn table_of(book: &str) -> Option<TableBook> {
+    book.parse().ok()
 }
 
 /// Puts the book's numbers into an explanation.

@@ -2,10 +2,10 @@
 
 use serde_json::{Map, Value, json};
 
+use super::HexChecks;
 use super::built_in::{self, COMMON};
-use crate::hexgame::rules::{self, CelRule, Subject};
 use crate::input::{Document, Fields, Node, Refusal, limits, nearest, one_of};
-use crate::ruling::SETTING_WORDS;
+use crate::ruling::{Level, SETTING_WORDS};
 
 /// Gives the text of a book that is not built in, by the name that `extends` uses and the file that uses it.
 /// It returns the name for that book's own faults and references too.
@@ -17,68 +17,88 @@ const MAX_RULES: usize = 200;
 const MAX_TEXT: usize = 2_000;
 const LEVELS: [&str; 4] = ["violation", "query", "note", "off"];
 
-pub fn resolve(file: &str, bytes: &[u8], others: BookSource, depth: usize) -> Result<Value, Refusal> {
-    let document = Document::toml(file, bytes)?;
-    let mut in_bases = Refusal::default();
-    let book = document.root().object(|fields| {
-        let stem = file.rsplit(['/', '\\']).next().unwrap_or(file).trim_end_matches(".toml");
-        let name = fields.optional("name").and_then(Node::name).unwrap_or_else(|| stem.into());
-        let title = fields.optional("title").and_then(Node::name).unwrap_or_else(|| name.clone());
-        let mut book = json!({
-            "name": name, "title": title, "base": COMMON,
-            "terms_of": {}, "clauses": {}, "missing": [], "rules": {},
-        });
-        // A game's own copy lists every rule, so that a later release adds none to it.
-        if fields.has("complete") && fields.optional("complete").and_then(Node::flag) == Some(true) {
-            stored_terms(fields, &mut book);
-        } else {
-            extend(&mut book, built_in::book(COMMON)?.0);
-        }
-        for node in fields.optional("extends").and_then(|list| list.items(MAX_BASES)).into_iter().flatten() {
-            match node.name().and_then(|name| base(node, &name, (file, others, depth))) {
-                Some(Ok(base)) => extend(&mut book, &base),
-                Some(Err(refusal)) => in_bases.merge(refusal),
-                None => {}
-            }
-        }
-        for (clause, node) in fields.optional("clauses").and_then(Node::entries).unwrap_or_default() {
-            book["clauses"][clause] = node.name().unwrap_or_default().into();
-        }
-        if let Some(missing) = fields.optional("missing").and_then(|node| node.list(MAX_RULES, Node::name)) {
-            book["missing"] = missing.into();
-        }
-        let entries = fields.optional("rules").and_then(Node::entries).unwrap_or_default();
-        if entries.len() > MAX_RULES {
-            return fields.node.refuse(format!("the book has over {MAX_RULES} rules"));
-        }
-        for (id, node) in entries {
-            node.object(|fields| rule(fields, id, &mut book));
-        }
-        if let Some(terms) = fields.optional("terms") {
-            book["terms_of"]
-                .as_object_mut()?
-                .values_mut()
-                .for_each(|values| terms.overlay(values, SETTING_WORDS));
-        }
-        Some(book)
-    });
-    Refusal::both(in_bases.or(()), document.finish(book)).map(|((), book)| book)
+#[derive(Clone, Copy)]
+pub struct Reader<'a> {
+    pub others: BookSource<'a>,
+    pub checks: &'a dyn HexChecks,
+    /// How many books extend the one being read.
+    pub depth: usize,
 }
 
-fn base(
-    node: Node,
-    name: &str,
-    (file, others, depth): (&str, BookSource, usize),
-) -> Option<Result<Value, Refusal>> {
-    match built_in::book(name) {
-        Some((book, _)) => Some(Ok(book.clone())),
-        None if depth == MAX_DEPTH => {
-            node.refuse(format!("books extend one another over {MAX_DEPTH} deep, or in a circle"))
+/// What a rule is asked about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "snake_case")]
+pub enum Subject {
+    /// Each unit, as its side's movement phase ends.
+    Unit,
+    /// Each unit's part in each action.
+    Action,
+}
+
+impl Reader<'_> {
+    pub fn resolve(self, file: &str, bytes: &[u8]) -> Result<Value, Refusal> {
+        let document = Document::toml(file, bytes)?;
+        let mut in_bases = Refusal::default();
+        let book = document.root().object(|fields| {
+            let stem = file.rsplit(['/', '\\']).next().unwrap_or(file).trim_end_matches(".toml");
+            let name = fields.optional("name").and_then(Node::name).unwrap_or_else(|| stem.into());
+            let title = fields.optional("title").and_then(Node::name).unwrap_or_else(|| name.clone());
+            let mut book = json!({
+                "name": name, "title": title, "base": COMMON,
+                "terms_of": {}, "clauses": {}, "missing": [], "rules": {},
+            });
+            // A game's own copy lists every rule, so that a later release adds none to it.
+            if fields.has("complete") && fields.optional("complete").and_then(Node::flag) == Some(true) {
+                stored_terms(fields, &mut book);
+            } else {
+                extend(&mut book, built_in::book(COMMON)?.0);
+            }
+            for node in
+                fields.optional("extends").and_then(|list| list.items(MAX_BASES)).into_iter().flatten()
+            {
+                match node.name().and_then(|name| self.base(node, &name, file)) {
+                    Some(Ok(base)) => extend(&mut book, &base),
+                    Some(Err(refusal)) => in_bases.merge(refusal),
+                    None => {}
+                }
+            }
+            for (clause, node) in fields.optional("clauses").and_then(Node::entries).unwrap_or_default() {
+                book["clauses"][clause] = node.name().unwrap_or_default().into();
+            }
+            if let Some(missing) =
+                fields.optional("missing").and_then(|node| node.list(MAX_RULES, Node::name))
+            {
+                book["missing"] = missing.into();
+            }
+            let entries = fields.optional("rules").and_then(Node::entries).unwrap_or_default();
+            if entries.len() > MAX_RULES {
+                return fields.node.refuse(format!("the book has over {MAX_RULES} rules"));
+            }
+            for (id, node) in entries {
+                node.object(|fields| rule(fields, id, &mut book, self.checks));
+            }
+            if let Some(terms) = fields.optional("terms") {
+                book["terms_of"]
+                    .as_object_mut()?
+                    .values_mut()
+                    .for_each(|values| terms.overlay(values, SETTING_WORDS));
+            }
+            Some(book)
+        });
+        Refusal::both(in_bases.or(()), document.finish(book)).map(|((), book)| book)
+    }
+
+    fn base(self, node: Node, name: &str, file: &str) -> Option<Result<Value, Refusal>> {
+        match built_in::book(name) {
+            Some((book, _)) => Some(Ok(book.clone())),
+            None if self.depth == MAX_DEPTH => {
+                node.refuse(format!("books extend one another over {MAX_DEPTH} deep, or in a circle"))
+            }
+            None => match (self.others)(name, file) {
+                Some((file, bytes)) => Some(Self { depth: self.depth + 1, ..self }.resolve(&file, &bytes)),
+                None => node.not_among(name, &super::Rulebook::names().collect::<Vec<_>>()),
+            },
         }
-        None => match others(name, file) {
-            Some((file, bytes)) => Some(resolve(&file, &bytes, others, depth + 1)),
-            None => node.not_among(name, &super::Rulebook::names().collect::<Vec<_>>()),
-        },
     }
 }
 
@@ -114,10 +134,10 @@ fn stored_terms(fields: &mut Fields, book: &mut Value) {
     }
 }
 
-fn rule(fields: &mut Fields, id: &str, book: &mut Value) -> Option<()> {
+fn rule(fields: &mut Fields, id: &str, book: &mut Value, checks: &dyn HexChecks) -> Option<()> {
     let from = fields.optional("from");
     let defines = ["prose", "when", "ends_game_when"].into_iter().any(|name| fields.has(name));
-    let is_known = rules::ALL.iter().any(|rule| rule.id == id);
+    let is_known = checks.ids().contains(&id);
     let template = match from {
         Some(node) => built_in::rule(id, Some(node.text()?))
             .cloned()
@@ -128,9 +148,9 @@ fn rule(fields: &mut Fields, id: &str, book: &mut Value) -> Option<()> {
         }
         None if defines => Some(json!({"clause": "house", "level": "violation", "penalty": 0})),
         None => book["rules"].get(id).or_else(|| built_in::rule(id, None)).cloned().or_else(|| {
-            let ids = rules::ALL
-                .iter()
-                .map(|rule| rule.id)
+            let ids = checks
+                .ids()
+                .into_iter()
                 .chain(book["rules"].as_object().into_iter().flat_map(Map::keys).map(String::as_str));
             let hint = Some(nearest(id, ids)).filter(|hint| !hint.is_empty());
             fields.node.refuse(format!(
@@ -161,13 +181,13 @@ fn rule(fields: &mut Fields, id: &str, book: &mut Value) -> Option<()> {
                 book["terms_of"][&home] = built_in::book(&home)?.0["terms_of"][&home].clone();
             }
         }
-        None => own_rule(fields, &mut entry),
+        None => own_rule(fields, &mut entry, checks),
     }
     book["rules"][id] = entry;
     Some(())
 }
 
-fn own_rule(fields: &mut Fields, entry: &mut Value) {
+fn own_rule(fields: &mut Fields, entry: &mut Value, checks: &dyn HexChecks) {
     for name in ["prose", "when", "ends_game_when", "message"] {
         set(entry, name, fields.optional(name).and_then(paragraph));
     }
@@ -187,7 +207,8 @@ fn own_rule(fields: &mut Fields, entry: &mut Value) {
     if kinds.iter().filter(|name| entry.get(name).is_some()).count() > 1 {
         fields.node.fault(format!("give only one of {}", one_of(kinds)));
     } else if let Some(values) = entry.as_object().filter(|values| !values.contains_key("prose")) {
-        CelRule::compile(values, false)
+        checks
+            .cel(values, Level::Violation)
             .err()
             .into_iter()
             .flatten()

@@ -46,7 +46,7 @@ pub fn as_json(entry: &BookRule) -> Value {
         "level": entry.level,
         "decided": decided(entry),
         "from": entry.from,
-        "unchecked_in_a_save": entry.in_save.gap(),
+        "unchecked_in_a_save": entry.unchecked_in_a_save,
         "common": entry.is_common(),
         "explanation": entry.explanation,
         "settings": entry.settings,
@@ -108,7 +108,7 @@ pub fn as_markdown(book: &Rulebook) -> String {
                 decided(entry),
                 textwrap::fill(&entry.explanation, 100)
             );
-            page.extend(entry.in_save.gap().map(|gap| {
+            page.extend(entry.unchecked_in_a_save.map(|gap| {
                 format!("\n{}\n", textwrap::fill(&format!("With a save as the turn: {gap}"), 100))
             }));
             if !settings.is_empty() {

@@ -11,7 +11,7 @@ mod words;
 
 pub use self::enemy::EnemyView;
 pub use self::finding::{Event, Evidence, Finding, Level, Measurement, NotChecked, Related, WITHHELD};
-pub use self::report::{Report, remarks_for};
+pub use self::report::Report;
 pub use self::sides::{Reader, Side};
 pub use self::situation::{Due, NightLines, Objective, Place, Prisoners, Situation, ToPlay, UnitView};
 pub use self::table::{Modifier, Roll, Stands, Table, TableFeature};

@@ -49,14 +49,7 @@ pub struct Report {
 
 impl Report {
     /// For a file that was kept and passed on unread.
-    pub fn of_custody(
-        reader: Reader,
-        sides: &[String; 2],
-        sender: Side,
-        next: ToPlay,
-        remarks: &[String],
-        warnings: &[String],
-    ) -> Self {
+    pub fn of_custody(reader: Reader, sides: &[String; 2], sender: Side, next: ToPlay) -> Self {
         let reason = "This game is custody only: its files are kept and passed on unread.";
         Self {
             format: 1,
@@ -64,7 +57,7 @@ impl Report {
             partial: false,
             evidence: Evidence::Custody,
             unsent: false,
-            remarks: remarks_for(reader, sender, remarks, warnings),
+            remarks: Vec::new(),
             turn: None,
             side: sides[sender].clone(),
             phases: Vec::new(),
@@ -127,15 +120,6 @@ fn in_order<T: PartialEq>(mut first: Vec<T>, mut second: Vec<T>) -> Vec<T> {
     second.retain(|item| !first.contains(item));
     first.append(&mut second);
     first
-}
-
-/// `warnings` are the sender's own business.
-pub fn remarks_for(reader: Reader, sender: Side, remarks: &[String], warnings: &[String]) -> Vec<String> {
-    match reader {
-        Reader::Public => Vec::new(),
-        Reader::Side(side) if side != sender => remarks.into(),
-        Reader::Side(_) | Reader::Umpire => [warnings, remarks].concat(),
-    }
 }
 
 /// Brings together the findings of one level and rule, gravest first, and otherwise keeps their order.

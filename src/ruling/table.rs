@@ -78,14 +78,8 @@ pub struct TableFeature {
 impl Report {
     /// The umpire's, with nothing in it yet.
     pub fn of_table(now: &ToPlay) -> Self {
-        let blank = Self::of_custody(
-            Reader::Umpire,
-            &[now.side.clone(), String::new()],
-            Side::First,
-            now.clone(),
-            &[],
-            &[],
-        );
+        let blank =
+            Self::of_custody(Reader::Umpire, &[now.side.clone(), String::new()], Side::First, now.clone());
         Self {
             evidence: crate::ruling::Evidence::Actions,
             turn: now.turn,

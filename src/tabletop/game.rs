@@ -64,25 +64,26 @@ pub struct Position<B: Book> {
 pub struct Game<B: Book> {
     scenario: Arc<Scenario<B>>,
     book: Arc<Rulebook>,
+    settings: Arc<B::Settings>,
     position: Position<B>,
 }
 
 impl<B: Book> Game<B> {
     pub fn begin(file: &str, bytes: &[u8], book: Arc<Rulebook>) -> Result<Self, Refusal> {
         let scenario = Scenario::<B>::read(file, bytes)?;
-        let (phase, files, memory, settled, fired, penalties) = Default::default();
+
         let position = Position {
             turn: 1,
             side: Side::First,
-            phase,
-            files,
+            phase: None,
+            files: 0,
             units: scenario.units.clone(),
-            memory,
-            settled,
-            fired,
-            penalties,
+            memory: B::Memory::default(),
+            settled: Vec::new(),
+            fired: Vec::new(),
+            penalties: [0; 2],
         };
-        Ok(Self { scenario: scenario.into(), book, position })
+        Ok(Self { scenario: scenario.into(), settings: settings_of::<B>(&book), book, position })
     }
 
     fn check_heading(&self, file: &str, read: &Move) -> Result<ToPlay, Refusal> {
@@ -149,6 +150,7 @@ impl<B: Book> Game<B> {
         let mut play = Play {
             scenario: &self.scenario,
             book: &self.book,
+            settings: &self.settings,
             position: &mut self.position,
             dice,
             report: Report::of_table(now),
@@ -198,6 +200,14 @@ impl<B: Book> Game<B> {
         report.next = self.to_play();
         (Played { report, has_rolled, names_turn: read.turn.is_some() }, faults)
     }
+}
+
+fn settings_of<B: Book>(book: &Rulebook) -> Arc<B::Settings> {
+    let rules = book.rules.iter().filter(|entry| !entry.settings.is_empty());
+    let settings: Value = rules.map(|entry| (entry.id.clone(), entry.settings.clone())).collect();
+    serde_json::from_value::<B::Settings>(settings)
+        .expect("a club's settings keep the shape of the built-in book's")
+        .into()
 }
 
 /// An order of no phase follows the line above it. A result also follows whatever was done to its unit above.
@@ -300,7 +310,12 @@ impl<B: Book> Tabletop for Game<B> {
     fn resumed(&self, book: Arc<Rulebook>, position: Option<&[u8]>) -> Option<Box<dyn Tabletop>> {
         let position = position
             .map_or_else(|| Some(self.position.clone()), |bytes| serde_json::from_slice(bytes).ok())?;
-        Some(Box::new(Self { scenario: self.scenario.clone(), book, position }))
+        Some(Box::new(Self {
+            scenario: self.scenario.clone(),
+            settings: settings_of::<B>(&book),
+            book,
+            position,
+        }))
     }
 
     fn position(&self) -> serde_json::Result<Vec<u8>> {

@@ -15,10 +15,10 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 pub use self::dice::Dice;
-pub use self::game::{Played, Tabletop};
+pub use self::game::Tabletop;
 use self::play::Play;
 use crate::input::Refusal;
-use crate::rulebook::Rulebook;
+use crate::rulebook::{Rulebook, TableBook};
 
 /// A unit's place in its scenario.
 type Key = usize;
@@ -32,6 +32,8 @@ trait Book: Sized + Clone + Send + Sync + 'static {
     /// What is remembered of the game as a whole.
     type Memory: Clone + Default + Serialize + DeserializeOwned + Send + Sync;
     type Order: DeserializeOwned;
+    /// The numbers that a club may change, with a field for each rule that has any.
+    type Settings: Clone + DeserializeOwned + Send + Sync;
 
     const LENGTH: &str;
     const LENGTHS: &str;
@@ -73,11 +75,16 @@ enum State {
     Lost,
 }
 
-pub fn begin(file: &str, bytes: &[u8], book: Arc<Rulebook>) -> Result<Box<dyn Tabletop>, Refusal> {
-    Ok(match book.table.as_deref() {
-        Some("wtga") => Box::new(game::Game::<books::wtga::Wtga>::begin(file, bytes, book)?),
-        Some("lpe") => Box::new(game::Game::<books::lpe::Lpe>::begin(file, bytes, book)?),
-        _ => Box::new(game::Game::<books::ddwg::Ddwg>::begin(file, bytes, book)?),
+pub fn begin(
+    table: TableBook,
+    file: &str,
+    bytes: &[u8],
+    book: Arc<Rulebook>,
+) -> Result<Box<dyn Tabletop>, Refusal> {
+    Ok(match table {
+        TableBook::Wtga => Box::new(game::Game::<books::wtga::Wtga>::begin(file, bytes, book)?),
+        TableBook::Lpe => Box::new(game::Game::<books::lpe::Lpe>::begin(file, bytes, book)?),
+        TableBook::Ddwg => Box::new(game::Game::<books::ddwg::Ddwg>::begin(file, bytes, book)?),
     })
 }
 

@@ -32,12 +32,24 @@ pub struct Outcome {
     pub captured: bool,
 }
 
+/// A setting in whole inches or paces, held in thousandths.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(from = "u32")]
+pub struct Length(pub i64);
+
+impl From<u32> for Length {
+    fn from(whole: u32) -> Self {
+        Self(i64::from(whole) * ONE)
+    }
+}
+
 /// A line on the table, its length as the rule counts it, and the limit.
 pub struct Measure(pub Vec<Point>, pub i64, pub i64);
 
 pub struct Play<'a, B: Book> {
     pub scenario: &'a Scenario<B>,
     pub book: &'a Rulebook,
+    pub settings: &'a B::Settings,
     pub position: &'a mut Position<B>,
     /// `None` in a check before signing, when no roll is made.
     pub dice: Option<&'a mut dyn FnMut(u8) -> u8>,
@@ -182,18 +194,6 @@ impl<'a, B: Book> Play<'a, B> {
             .sight_lines(&self[target].body)
             .iter()
             .all(|line| screens.iter().any(|screen| line.meets(screen)))
-    }
-
-    /// A setting of a rule, in thousandths. 0 if the rule is off.
-    pub fn setting(&self, rule: &str, name: &str) -> i64 {
-        let value =
-            self.book.rules.iter().find(|entry| entry.id == rule).and_then(|entry| entry.settings.get(name));
-        let number = value.and_then(|value| value.as_i64().or(value.as_bool().map(i64::from))).unwrap_or(0);
-        if name.ends_with("thousandths") { number } else { number * ONE }
-    }
-
-    pub fn count(&self, rule: &str, name: &str) -> i32 {
-        (self.setting(rule, name) / ONE) as i32
     }
 
     pub fn is_on(&self, rule: &str) -> bool {

@@ -3,11 +3,12 @@
 use serde_json::json;
 
 use super::sketch::Sketch;
+use crate::engine::{built_in_rulebook, read_rulebook};
 use crate::rulebook::{Rulebook, reference};
 use crate::ruling::{Level, Report};
 
 fn read(book: &str) -> Result<Rulebook, crate::input::Refusal> {
-    Rulebook::read("club.toml", book.as_bytes(), &|name, _| {
+    read_rulebook("club.toml", book.as_bytes(), &|name, _| {
         let text = match name {
             "parent.toml" => {
                 "extends = ['nhwc']\n[rules.gun-stacking]\nguns = 20\n[rules.mine]\nwhen = 'unit.strength > settings.most'\nmessage = 'x'\nsettings = { most = 1 }"
@@ -281,7 +282,7 @@ fn a_book_with_every_number_at_an_extreme_still_judges() {
         }
     }
     for (name, number) in Rulebook::names().flat_map(|name| [(name, 0), (name, 100_000)]) {
-        let mut book = toml::from_str(&Rulebook::built_in("", name).unwrap().to_toml()).unwrap();
+        let mut book = toml::from_str(&built_in_rulebook("", name).unwrap().to_toml()).unwrap();
         set_all(&mut book, number);
         let (rng, mut sketch) = (&mut fastrand::Rng::with_seed(1), Sketch::new(""));
         sketch.book = Some(read(&toml::to_string(&book).unwrap()).unwrap().into());
@@ -297,7 +298,7 @@ fn a_book_with_every_number_at_an_extreme_still_judges() {
 
 #[test]
 fn every_clause_that_a_rule_cites_is_in_its_book() {
-    for book in ["battleground", "nhwc"].map(|name| Rulebook::built_in("", name).unwrap()) {
+    for book in ["battleground", "nhwc"].map(|name| built_in_rulebook("", name).unwrap()) {
         for clause in book.rules.iter().filter(|entry| !entry.is_common()).flat_map(|entry| entry.clauses()) {
             assert!(book.clauses.iter().any(|(known, _)| *known == clause), "{}: {clause}", book.name);
         }
@@ -307,7 +308,7 @@ fn every_clause_that_a_rule_cites_is_in_its_book() {
 #[test]
 fn the_reference_pages_are_what_the_books_generate() {
     let books =
-        Rulebook::names().map(|name| (name, reference::as_markdown(&Rulebook::built_in("", name).unwrap())));
+        Rulebook::names().map(|name| (name, reference::as_markdown(&built_in_rulebook("", name).unwrap())));
     for (name, page) in books.chain([("vocabulary", crate::hexgame::rules::vocabulary())]) {
         super::check_generated(&format!("rules/{name}.md"), &page);
     }

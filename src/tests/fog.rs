@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::sketch::Sketch;
 use super::{random, seeds};
+use crate::engine::read_rulebook;
 use crate::geometry::Hex;
 use crate::hexgame::model::Watch;
 use crate::hexgame::play::Battle;
@@ -20,7 +21,7 @@ fn begin(scenario: &Value) -> Option<Battle> {
     let mut sketch = Sketch::new("");
     sketch.scenario = scenario.clone();
     let club = || {
-        Rulebook::read(CLUB, include_bytes!("../../examples/club-book/club.toml"), &|_, _| None)
+        read_rulebook(CLUB, include_bytes!("../../examples/club-book/club.toml"), &|_, _| None)
             .unwrap()
             .into()
     };

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
+use crate::engine::built_in_rulebook;
 use crate::hexgame::files::read_scenario;
 use crate::hexgame::play::Battle;
 use crate::hexgame::wds::{self, FileSource, Import, Options};
 use crate::input::{Refusal, decode};
-use crate::rulebook::Rulebook;
 
 pub fn text(path: &str) -> String {
     decode(&std::fs::read(path).unwrap()).into_owned()
@@ -85,7 +85,7 @@ pub fn has_note(import: &Import, words: &str) -> bool {
 
 pub fn begin(import: &Import) -> Battle {
     let scenario = read_scenario("scenario", import.scenario.as_bytes()).unwrap();
-    Battle::begin(scenario, Rulebook::built_in("", "battleground").unwrap())
+    Battle::begin(scenario, built_in_rulebook("", "battleground").unwrap())
 }
 
 pub fn battle() -> Battle {

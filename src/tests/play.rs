@@ -3,10 +3,10 @@
 use serde_json::{Value, json};
 
 use super::sketch::Sketch;
+use crate::engine::read_rulebook;
 use crate::geometry::Hex;
 use crate::hexgame::model::Light;
 use crate::hexgame::play::Battle;
-use crate::rulebook::Rulebook;
 use crate::ruling::{Level, Reader, Side, Situation};
 
 fn played(text: &str) -> Battle {
@@ -212,9 +212,12 @@ fn a_stored_position_and_book_play_on_as_the_originals_do() {
             let turn = super::random::turn(rng, &battle).to_string();
             let mut restored = Battle {
                 scenario: battle.scenario.clone(),
-                book: Rulebook::read("stored", battle.book.to_toml().as_bytes(), &|_, _| None)
-                    .unwrap()
-                    .into(),
+                book: crate::hexgame::rules::HexBook::load(
+                    read_rulebook("stored", battle.book.rulebook.to_toml().as_bytes(), &|_, _| None)
+                        .unwrap()
+                        .into(),
+                )
+                .into(),
                 state: serde_json::from_str(&serde_json::to_string(&battle.state).unwrap()).unwrap(),
             };
             let [original, copy] = [&mut battle, &mut restored].map(|battle| {

@@ -8,7 +8,7 @@
 use std::collections::BTreeSet;
 
 use super::sketch::{Sketch, Symmetry};
-use crate::rulebook::Rulebook;
+use crate::engine::built_in_rulebook;
 
 const FILES: [(&str, &str); 9] = [
     ("battleground", include_str!("cases/saves.txt")),
@@ -128,7 +128,7 @@ fn every_rule_is_explained_and_has_guilty_innocent_and_boundary_cases() {
     }
     let mut unused: BTreeSet<_> = crate::hexgame::rules::ALL.iter().map(|rule| rule.id).collect();
     for name in ["battleground", "nhwc"] {
-        let book = Rulebook::built_in("", name).unwrap();
+        let book = built_in_rulebook("", name).unwrap();
         for entry in &book.rules {
             let (id, explanation) = (entry.id.as_str(), &entry.explanation);
             unused.remove(id);

@@ -13,6 +13,7 @@
 
 use serde_json::{Value, json};
 
+use crate::engine::built_in_rulebook;
 use crate::geometry::{Facing, Hex, Hexside};
 use crate::hexgame::files::read_scenario;
 use crate::hexgame::model::{Arm, Class, Edge, Formation, State, Terrain};
@@ -99,7 +100,7 @@ impl Sketch {
 
     pub fn battle(&self) -> Result<Battle, Refusal> {
         let scenario = read_scenario("scenario.json", self.scenario.to_string().as_bytes())?;
-        let book = Rulebook::built_in("scenario.json", &scenario.rulebook)?;
+        let book = built_in_rulebook("scenario.json", &scenario.rulebook)?;
         Ok(Battle::begin(scenario, self.book.clone().unwrap_or(book.into())))
     }
 

@@ -5,8 +5,9 @@ use rustc_hash::FxHashSet;
 use super::{Judgement, Ruling, Told};
 use crate::geometry::Hex;
 use crate::hexgame::model::{Assumption, Counter, FlagTable, Unit, UnitKey, Watch};
-use crate::hexgame::rules::{Check, Deed, Facts, Flag, RuleContext, Shift, UnseenEnemies, Verdict, Witness};
-use crate::rulebook::{BookRule, Rulebook};
+use crate::hexgame::rules::{
+    Check, Deed, Facts, Flag, HexBook, HexRule, RuleContext, Shift, UnseenEnemies, Verdict, Witness,
+};
 use crate::ruling::{Finding, Level, NotChecked, Related};
 
 #[derive(Clone, Copy)]
@@ -19,7 +20,7 @@ pub enum Occasion<'a> {
 }
 
 pub struct Judge<'a> {
-    pub book: &'a Rulebook,
+    pub book: &'a HexBook,
     pub context: &'a RuleContext<'a>,
     /// What the opponent saw as night fell.
     pub at_dusk: Option<&'a Watch<'a>>,
@@ -99,7 +100,7 @@ impl Judge<'_> {
     /// Judges by what the sender knows. Returns the level of the finding, if there is one.
     fn rule_on(
         &self,
-        entry: &BookRule,
+        entry: &HexRule,
         unit: &Counter,
         occasion: Occasion,
         judgement: &mut Judgement,
@@ -130,7 +131,7 @@ impl Judge<'_> {
     }
 
     /// In the narrow view: judges by all that the sender's game may have shown him.
-    fn for_umpire(&self, entry: &BookRule, unit: &Counter, occasion: Occasion) -> Option<Finding> {
+    fn for_umpire(&self, entry: &HexRule, unit: &Counter, occasion: Occasion) -> Option<Finding> {
         let facts = Facts::new(self.context).with_every_enemy();
         let flag = match self.run(entry, facts, unit, occasion)? {
             Verdict::Flag(flag) => flag,
@@ -140,11 +141,11 @@ impl Judge<'_> {
     }
 
     /// `None` if the rule cannot be judged by machine on this evidence.
-    pub fn check_of<'e>(&self, entry: &'e BookRule) -> Option<&'e dyn Check> {
+    pub fn check_of<'e>(&self, entry: &'e HexRule) -> Option<&'e dyn Check> {
         entry.check.as_deref().filter(|_| !self.unsure.is_save || entry.in_save.given(self.flags).is_run())
     }
 
-    fn run(&self, entry: &BookRule, facts: Facts, unit: &Counter, occasion: Occasion) -> Option<Verdict> {
+    fn run(&self, entry: &HexRule, facts: Facts, unit: &Counter, occasion: Occasion) -> Option<Verdict> {
         let (check, facts) = (self.check_of(entry)?, facts.in_terms(&entry.terms));
         let mut verdict = run(check, facts, unit, occasion)?;
         if let Verdict::Flag(flag) = &mut verdict
@@ -158,7 +159,7 @@ impl Judge<'_> {
         Some(verdict)
     }
 
-    fn for_sender(&self, entry: &BookRule, unit: &Counter, occasion: Occasion) -> Told<Finding> {
+    fn for_sender(&self, entry: &HexRule, unit: &Counter, occasion: Occasion) -> Told<Finding> {
         let facts = Facts::new(self.context);
         let is_enemy = unit.side != facts.side;
         let reworded = |occasion| {
@@ -180,7 +181,7 @@ impl Judge<'_> {
         }
     }
 
-    fn for_opponent(&self, entry: &BookRule, unit: &Counter, occasion: Occasion) -> Told<Finding> {
+    fn for_opponent(&self, entry: &HexRule, unit: &Counter, occasion: Occasion) -> Told<Finding> {
         if !self.context.scenario.fog {
             return Told::Same;
         }
@@ -219,7 +220,7 @@ impl Judge<'_> {
 
     fn finding(
         &self,
-        entry: &BookRule,
+        entry: &HexRule,
         facts: Facts,
         unit: &Counter,
         occasion: Occasion,

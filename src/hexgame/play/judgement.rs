@@ -57,8 +57,7 @@ pub struct Judgement {
     pub beyond_evidence: Vec<NotChecked>,
     /// About the file as a whole, for both sides.
     pub remarks: Vec<String>,
-    /// For the sender and the umpire.
-    pub warnings: Vec<String>,
+
     /// Whether the file said which turn it is for.
     pub names_turn: bool,
     /// Whether it showed its sender an enemy that he did not have in view, or rolled dice.
@@ -75,21 +74,20 @@ pub struct Judgement {
 
 impl Judgement {
     pub(super) fn new(played: Move, time: NaiveDateTime, light: Light, evidence: Evidence) -> Self {
-        let (beyond_evidence, remarks, rulings, not_checked, happenings) = Default::default();
         Self {
             evidence,
-            beyond_evidence,
-            remarks,
-            warnings: Vec::new(),
+            beyond_evidence: Vec::new(),
+            remarks: Vec::new(),
+
             names_turn: false,
             is_irrevocable: false,
             is_narrow: false,
             played,
             time,
             light,
-            rulings,
-            not_checked,
-            happenings,
+            rulings: Vec::new(),
+            not_checked: Vec::new(),
+            happenings: Vec::new(),
         }
     }
 

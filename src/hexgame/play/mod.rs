@@ -16,13 +16,14 @@ pub use self::judgement::{Judgement, Ruling, Told};
 pub use self::saves::{Save, Start};
 pub use self::taking::{PassedOn, Rejection, Sending, Unread};
 use super::model::{Agreement, FrozenLines, GameState, Light, Move, Night, PlayedBy, Scenario, Trust, Watch};
+use crate::hexgame::rules::HexBook;
 use crate::rulebook::Rulebook;
 use crate::ruling::{Event, Side};
 
 #[derive(Clone)]
 pub struct Battle {
     pub scenario: Arc<Scenario>,
-    pub book: Arc<Rulebook>,
+    pub book: Arc<HexBook>,
     pub state: GameState,
 }
 
@@ -30,7 +31,7 @@ impl Battle {
     pub fn begin(scenario: impl Into<Arc<Scenario>>, book: impl Into<Arc<Rulebook>>) -> Self {
         let scenario = scenario.into();
         let state = GameState::deploy(&scenario);
-        let mut battle = Self { scenario, book: book.into(), state };
+        let mut battle = Self { scenario, book: HexBook::load(book.into()).into(), state };
         battle.look_round_at_start();
         battle.release_units();
         battle

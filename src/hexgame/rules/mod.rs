@@ -1,5 +1,6 @@
 //! The checks, one to a file. A check reads [`Facts`] and knows no book, reader or level.
 
+mod book;
 mod deed;
 mod facts;
 mod in_save;
@@ -21,8 +22,9 @@ mod skirmishers;
 
 use serde::de::DeserializeOwned;
 
+pub use self::book::{Catalogue, HexBook, HexRule};
 pub use self::common::unexplained_result::suspicions;
-pub use self::custom::{CelRule, Subject, vocabulary};
+pub use self::custom::vocabulary;
 pub use self::deed::{Deed, Fight, Hit, Journal, Journey, Leap, March, Shift};
 pub use self::facts::{Facts, Known, Memo, RuleContext, Scene, Witness};
 pub use self::in_save::InSave;

@@ -3,10 +3,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::hexgame::play::{Judgement, Ruling};
-use crate::rulebook::{BookRule, Rulebook};
+use crate::hexgame::rules::{HexBook, HexRule};
 use crate::ruling::{Finding, Level, Reader, WITHHELD};
 
-pub fn for_reader(judgement: &Judgement, book: &Rulebook, reader: Reader) -> Vec<Finding> {
+pub fn for_reader(judgement: &Judgement, book: &HexBook, reader: Reader) -> Vec<Finding> {
     let rulings = || judgement.rulings.iter();
     let is_sender = match reader {
         Reader::Public => return Vec::new(),
@@ -34,7 +34,7 @@ pub fn for_reader(judgement: &Judgement, book: &Rulebook, reader: Reader) -> Vec
 }
 
 /// One notice for all the violations that a side may not read, however many there are.
-fn bare_notice(named: Vec<&BookRule>, why: &str) -> Finding {
+fn bare_notice(named: Vec<&HexRule>, why: &str) -> Finding {
     let (rule, clause) = named.first().map_or((WITHHELD, ""), |entry| (&entry.id, &entry.clause));
     let ids: Vec<_> = named.iter().map(|entry| &*entry.id).collect();
     let which = if ids.is_empty() { String::new() } else { format!(" ({})", ids.join(", ")) };
@@ -46,7 +46,7 @@ fn bare_notice(named: Vec<&BookRule>, why: &str) -> Finding {
 }
 
 /// Gravest first, then in the book's order. A query adds nothing to a violation by the same unit and rule.
-fn tidy<'a>(findings: impl Iterator<Item = &'a Finding>, book: &Rulebook) -> Vec<Finding> {
+fn tidy<'a>(findings: impl Iterator<Item = &'a Finding>, book: &HexBook) -> Vec<Finding> {
     let mut findings: Vec<_> = findings.collect();
     findings.sort_by_cached_key(|finding| {
         (std::cmp::Reverse(finding.level), book.rules.iter().position(|entry| entry.id == finding.rule))

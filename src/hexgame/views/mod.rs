@@ -10,7 +10,7 @@ pub use self::ground::Ground;
 pub use self::template::{orders_template, unit_list};
 use super::model::Clock;
 use super::play::{Battle, Judgement};
-use crate::ruling::{EnemyView, Evidence, NotChecked, Reader, Report, ToPlay, remarks_for};
+use crate::ruling::{EnemyView, Evidence, NotChecked, Reader, Report, ToPlay};
 
 impl Report {
     /// `battle` is as the file left it.
@@ -43,7 +43,7 @@ impl Report {
             partial: is_outsider || judgement.is_narrow && reader != Reader::Umpire,
             evidence: judgement.evidence,
             unsent: false,
-            remarks: remarks_for(reader, sender, &judgement.remarks, &judgement.warnings),
+            remarks: if reader == Reader::Public { Vec::new() } else { judgement.remarks.clone() },
             turn: Some(judgement.played.turn),
             side: scenario.sides[sender].clone(),
             phases: judgement.played.phases(scenario.play).iter().map(ToString::to_string).collect(),

@@ -86,7 +86,7 @@ pub fn battle_and_rules() -> Markup {
             legend { "2. The rules" }
             label { "Rulebook"
                 select #book {
-                    @for book in books() { option value=(book.name) data-table=[&book.table] { (book.title) } }
+                    @for book in books() { option value=(book.name) data-table=[book.table] { (book.title) } }
                     option value="" { "Our own book" }
                 }
             }

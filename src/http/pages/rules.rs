@@ -5,13 +5,14 @@ use uuid::Uuid;
 
 use super::layout::{Page, Visit};
 use super::parts::{folded, form};
+use crate::engine::built_in_rulebook;
 use crate::http::extract::Path;
 use crate::rulebook::Rulebook;
 use crate::rulebook::reference::{clauses, decided, settings};
 use crate::service::Error;
 
 pub fn books() -> impl Iterator<Item = Rulebook> {
-    Rulebook::names().filter_map(|name| Rulebook::built_in("", name).ok())
+    Rulebook::names().filter_map(|name| built_in_rulebook("", name).ok())
 }
 
 pub fn reference(book: &Rulebook) -> Markup {
@@ -32,7 +33,7 @@ pub fn reference(book: &Rulebook) -> Markup {
                 h3 { (super::parts::capital(&rule.id.replace('-', " "))) }
                 p.eyebrow { @if rule.is_common() { "In every book" } @else { "Clause " (rule.clause) } " · " (decided(rule)) }
                 p { (rule.explanation) }
-                @if let Some(gap) = rule.in_save.gap() { p.quiet { "With a save as the turn: " (gap) } }
+                @if let Some(gap) = rule.unchecked_in_a_save { p.quiet { "With a save as the turn: " (gap) } }
                 p { @for setting in settings(rule) { code { (setting) } " " } }
             }
         }
@@ -55,7 +56,7 @@ pub async fn index(visit: Visit) -> Page {
 
 pub async fn built_in(visit: Visit, Path(name): Path<String>) -> Page {
     let book =
-        Rulebook::built_in("", &name).map_err(|_| Error::NotFound("There is no such rulebook.".into()))?;
+        built_in_rulebook("", &name).map_err(|_| Error::NotFound("There is no such rulebook.".into()))?;
     visit.page(&book.title, &[], html! { div.narrow { h1 { (book.title) } div.card { (reference(&book)) } } })
 }
 

@@ -7,7 +7,6 @@ use serde_json::{Value, json};
 
 use super::verdict::Trial;
 use super::{AuditResult, Record};
-use crate::engine::AnyBattle;
 use crate::input::has_too_many_values;
 use crate::record::{EntryKind, Replay, Turn, read_book};
 use crate::rulebook::Rulebook;
@@ -26,8 +25,8 @@ fn begin(record: &Record, book: Option<Arc<Rulebook>>) -> Result<Option<Replay>>
     };
     let blob = |hash| record.blobs.get(hash).context("a file is missing");
     let book = book.map_or_else(|| anyhow::Ok(read_book(blob(&own.resolved_sha256)?)?.into()), Ok)?;
-    let mut start = AnyBattle::begin("scenario", blob(scenario)?, book)?;
-    record.creation().context("the first entry is missing")?.terms.apply_to(&mut start);
+    let mut start = crate::engine::begin("scenario", blob(scenario)?, book)?;
+    start.play_by(record.creation().context("the first entry is missing")?.terms.played_by);
     Ok(Some(Replay::new(start, record.seed().cloned(), &record.entries)))
 }
 
@@ -48,13 +47,10 @@ pub fn compare(record: &Record, verdict: &mut AuditResult) {
     for entry in &record.entries {
         let turn = if let EntryKind::Turn(turn) = &entry.kind { Some(turn) } else { None };
         let engine = turn.map(|turn| &turn.engine).filter(|version| *version != crate::engine::VERSION);
-        let difference = match (replay.apply(&entry.kind, &record.blobs), turn) {
-            (Ok(Some(judgement)), Some(turn)) if turn.evidence != Evidence::Custody => {
+        let difference = match (replay.apply(&entry.kind, &record.blobs, &Reader::ALL), turn) {
+            (Ok(Some(ruled)), Some(turn)) if turn.evidence != Evidence::Custody => {
                 verdict.replayed += 1;
-                let sides = replay.battle.title_and_sides().1;
-                Reader::ALL.into_iter().find_map(|reader| {
-                    differs(record, turn, reader.name(sides), &replay.battle.report(&judgement, reader))
-                })
+                ruled.reports.iter().find_map(|report| differs(record, turn, &report.view, report))
             }
             (Ok(_), _) => None,
             (Err(error), _) => {
@@ -101,10 +97,10 @@ pub fn try_book(record: &Record, book: Arc<Rulebook>, verdict: &mut AuditResult)
             record.entries.iter().filter(|entry| !matches!(entry.kind, EntryKind::RulebookChanged { .. }))
         {
             let judged = replay
-                .apply(&entry.kind, &record.blobs)
+                .apply(&entry.kind, &record.blobs, &[Reader::Umpire])
                 .with_context(|| format!("it stops at entry {}", entry.number))?;
-            let (Some(judgement), EntryKind::Turn(turn)) = (judged, &entry.kind) else { continue };
-            let flagged = crate::record::disputes::flagged(&replay.battle.report(&judgement, Reader::Umpire));
+            let (Some(ruled), EntryKind::Turn(turn)) = (judged, &entry.kind) else { continue };
+            let flagged = crate::record::disputes::flagged(&ruled.reports[0]);
             for (rule, _) in flagged.into_iter().filter(|(_, level)| *level == Level::Violation) {
                 trial
                     .violations

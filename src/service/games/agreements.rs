@@ -107,7 +107,7 @@ impl Service {
         let access = Access::open(&mut db, caller, id).await?;
         let side = access.party("read the agreements")?;
         let contest = self.battle(&mut db, &access.game).await?;
-        let on_a_map = contest.as_ref().and_then(AnyBattle::hex);
+        let on_a_map = contest.as_ref().and_then(|battle| battle.hex());
         let battle = on_a_map.filter(|battle| battle.scenario.source.is_some());
         let agreements = &access.game.status.agreements;
         let open = |proposal: &Stance| {
@@ -157,7 +157,7 @@ impl Service {
             AgreementVerb::Propose if is_own => {}
             AgreementVerb::Propose => {
                 let contest = self.battle(&mut desk.db, &desk.access.game).await?;
-                check_worth_proposing(agreement, contest.as_ref().and_then(AnyBattle::hex))?;
+                check_worth_proposing(agreement, contest.as_ref().and_then(|battle| battle.hex()))?;
                 desk.enter(EntryKind::AgreementProposed(stance)).await?;
             }
             AgreementVerb::Decline if is_awaited => {
@@ -183,7 +183,7 @@ impl Service {
     async fn reach(&self, desk: &mut Desk, stance: Stance) -> Result<()> {
         let game = &mut desk.access.game;
         let mut contest = self.battle(&mut desk.db, game).await?.context("the game has no battle")?;
-        contest.hex_mut().context("the battle has no map")?.agree(stance.agreement);
+        contest.agree(stance.agreement)?;
         desk.state = Some(contest.position()?);
         game.head = head_after_agreement(&game.salt, &game.head, stance.agreement);
         let head = game.head.clone();
@@ -199,7 +199,7 @@ impl Service {
     ) -> Result<Option<AnyBattle>> {
         let game = &access.game;
         let start = self.start(db, game, game.rulebook_sha256.as_ref()).await?;
-        let hex = start.as_deref().and_then(AnyBattle::hex);
+        let hex = start.as_deref().and_then(|battle| battle.hex());
         if hex.is_some_and(|battle| battle.scenario.source.is_some()) {
             self.battle(db, game).await
         } else {

@@ -3,11 +3,10 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::rulebooks;
-use crate::engine::{AnyBattle, named_book};
+use crate::engine::{AnyBattle, built_in_rulebook, named_book};
 use crate::hexgame::model::PlayedBy;
 use crate::input::{Fields, Node, Refusal, check_side_names, sha256};
 use crate::record::{Creation, EntryKind, GameTerms, first_head};
-use crate::rulebook::Rulebook;
 use crate::ruling::{Side, ToPlay};
 use crate::service::accounts::{email, request};
 use crate::service::parted::Parted;
@@ -90,12 +89,12 @@ impl Service {
         let Plan { title, sides, mut seats, organiser_umpires, terms, battle } = plan;
         let (mut battle, scenario) = battle.unzip();
         if let Some(battle) = &mut battle {
-            terms.apply_to(battle);
+            battle.play_by(terms.played_by);
         }
         let book = battle.as_ref().map(|battle| battle.book().clone());
         let files = book.as_deref().map(rulebooks::files_of);
         let to_play =
-            battle.as_ref().map_or(Some(ToPlay::in_custody(&sides[Side::First])), AnyBattle::to_play);
+            battle.as_ref().map_or(Some(ToPlay::in_custody(&sides[Side::First])), |battle| battle.to_play());
         let (id, salt, time) = (Uuid::new_v4(), secret()?, now());
         let (scenario_sha256, rulebook_sha256) =
             (scenario.as_ref().map(sha256), files.clone().map(|files| files.resolved_sha256));
@@ -106,7 +105,7 @@ impl Service {
             title,
             first_side: sides[Side::First].clone(),
             second_side: sides[Side::Second].clone(),
-            fog: battle.as_ref().is_none_or(AnyBattle::has_fog),
+            fog: battle.as_ref().is_none_or(|battle| battle.has_fog()),
             head: first_head(&salt, id, scenario_sha256.as_deref(), rulebook_sha256.as_deref()),
             salt,
             rulebook: battle.as_ref().map(|battle| battle.book().name.clone()),
@@ -124,7 +123,7 @@ impl Service {
             tournament_id,
             dice_seed: battle
                 .as_ref()
-                .filter(|battle| battle.hex().is_none())
+                .filter(|battle| battle.book().table.is_some())
                 .map(|_| secret())
                 .transpose()?,
         };
@@ -212,8 +211,8 @@ fn plan(
     let battle = scenario.map(|scenario| {
         let own_book = own_book.map(|source| crate::record::read_book(&source)).transpose();
         let (name, own_book) = Refusal::both(named_book("scenario", scenario.as_bytes()), own_book)?;
-        let book = own_book.map_or_else(|| Rulebook::built_in("scenario", &name), Ok)?;
-        Ok((AnyBattle::begin("scenario", scenario.as_bytes(), book.into())?, scenario))
+        let book = own_book.map_or_else(|| built_in_rulebook("scenario", &name), Ok)?;
+        Ok((crate::engine::begin("scenario", scenario.as_bytes(), book.into())?, scenario))
     });
     let battle = battle.transpose();
     let known = battle.as_ref().ok().and_then(Option::as_ref).map(|(battle, _)| battle.title_and_sides());
@@ -267,7 +266,7 @@ fn plan(
 fn check_way_of_playing(played_by: Option<PlayedBy>, battle: Option<&AnyBattle>) -> Result<(), Refusal> {
     let cause = match (played_by, battle) {
         (Some(PlayedBy::Orders), None) => "a game that is custody only takes no orders",
-        (Some(PlayedBy::Saves | PlayedBy::EncryptedSaves), Some(AnyBattle::Table(_))) => {
+        (Some(PlayedBy::Saves | PlayedBy::EncryptedSaves), Some(battle)) if battle.book().table.is_some() => {
             "a tabletop game has no saves, so it is played by \"orders\""
         }
         _ => return Ok(()),

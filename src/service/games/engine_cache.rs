@@ -79,7 +79,7 @@ impl Service {
             let (book, bytes) =
                 (self.book(db, game.id, &key.1).await?, store::record::blob(db, game.id, &key.0).await?);
             off_thread_reading(bytes.len(), move || {
-                Ok(AnyBattle::begin("scenario", &bytes, book)
+                Ok(crate::engine::begin("scenario", &bytes, book)
                     .context("the stored scenario does not open")?
                     .into())
             })
@@ -146,10 +146,10 @@ impl Service {
         off_thread(move || {
             let mut replay = Replay::new(AnyBattle::clone(&start), seed, &rest);
             if let Some(terms) = unapplied_terms {
-                terms.apply_to(&mut replay.battle);
+                replay.battle.play_by(terms.played_by);
             }
             for entry in &rest {
-                replay.apply(&entry.kind, &blobs).context("a stored turn does not replay")?;
+                replay.apply(&entry.kind, &blobs, &[]).context("a stored turn does not replay")?;
                 if let Some(seq) = seq_of(entry).filter(|seq| seq % STRIDE == 0 || Some(*seq) == until) {
                     cache.past.insert((id, seq), replay.battle.clone().into());
                 }

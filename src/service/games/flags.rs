@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use crate::engine::AnyBattle;
 use crate::hexgame::model::{Assumption, Counter, FlagMeaning, FlagTable, State};
 use crate::hexgame::play::Battle;
 use crate::ruling::Reader;
@@ -44,7 +43,7 @@ impl Service {
         let access = Access::open(&mut db, caller, id).await?;
         access.check_belongs()?;
         let contest = self.imported_battle(&mut db, &access).await?;
-        let battle = contest.as_ref().and_then(AnyBattle::hex).ok_or_else(|| {
+        let battle = contest.as_ref().and_then(|battle| battle.hex()).ok_or_else(|| {
             Error::NotFound("This battle was not imported from the game's files, so it has no flags.".into())
         })?;
         Ok(FlagsFile { flags: battle.state.flags(&battle.scenario) })

@@ -8,6 +8,7 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::game_over;
+use crate::engine::built_in_rulebook;
 use crate::input::{Node, decode, sha256};
 use crate::record::{BookFiles, EntryKind, next_head, read_book};
 use crate::rulebook::Rulebook;
@@ -138,7 +139,7 @@ impl Service {
                 let source = text.map(String::into_bytes).or(uploaded(&mut db, &name).await?);
                 let book = off_thread_reading(book_bytes(source.as_deref()), move || {
                     Ok(source
-                        .map_or_else(|| Rulebook::built_in("request", &name), |source| read_book(&source))?)
+                        .map_or_else(|| built_in_rulebook("request", &name), |source| read_book(&source))?)
                 })
                 .await?;
                 if book.table != self.book(&mut db, id, &current.resolved_sha256).await?.table {

@@ -2,11 +2,11 @@
 
 use uuid::Uuid;
 
+use crate::engine::built_in_rulebook;
 use crate::input::Node;
 use crate::record::archive::{self, Files};
 use crate::record::audit::{AuditOptions, AuditResult, audit};
 use crate::record::read_book;
-use crate::rulebook::Rulebook;
 use crate::service::access::Access;
 use crate::service::accounts::request;
 use crate::service::games::{open_all, rulebooks};
@@ -53,7 +53,7 @@ impl Service {
         off_thread(move || {
             let book = text
                 .map(|text| read_book(&text))
-                .or_else(|| Some(Rulebook::built_in("request", &name?)))
+                .or_else(|| Some(built_in_rulebook("request", &name?)))
                 .transpose()?;
             Ok(audit(&files, &AuditOptions { book: book.map(Into::into), ..AuditOptions::default() }).0)
         })

@@ -79,7 +79,7 @@ impl Service {
         };
         enter(&mut db, &mut game, now(), loaded).await?;
         let battle = self.replay(&mut db, &game, None).await?;
-        let to_play = battle.as_ref().and_then(crate::engine::AnyBattle::to_play).or(game
+        let to_play = battle.as_ref().and_then(|battle| battle.to_play()).or(game
             .status
             .timing
             .holder

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
-use crate::engine::{AnyBattle, named_book};
+use crate::engine::{built_in_rulebook, named_book};
 use crate::hexgame::files::read_flags;
 use crate::hexgame::model::FlagTable;
 use crate::hexgame::open_file;
@@ -90,8 +90,8 @@ pub async fn import(caller: &Caller, uploads: Vec<Upload>) -> Result<Imported> {
                 return Err(Refusal::of(name, "", cause).into());
             }
             // A club's own book comes later, and its scenario is read with it.
-            if let Ok(book) = crate::rulebook::Rulebook::built_in(name, &named_book(name, bytes)?) {
-                AnyBattle::begin(name, bytes, book.into())?;
+            if let Ok(book) = built_in_rulebook(name, &named_book(name, bytes)?) {
+                crate::engine::begin(name, bytes, book.into())?;
             }
             return Ok(Imported { scenario: serde_json::from_str(&decode(bytes))?, notes });
         }

@@ -91,10 +91,8 @@ impl Service {
         };
         desk.enter(EntryKind::Undone(undo)).await?;
         let battle = self.replay(&mut desk.db, &desk.access.game, None).await?;
-        let to_play = battle
-            .as_ref()
-            .and_then(crate::engine::AnyBattle::to_play)
-            .unwrap_or_else(|| ToPlay::in_custody(&next));
+        let to_play =
+            battle.as_ref().and_then(|battle| battle.to_play()).unwrap_or_else(|| ToPlay::in_custody(&next));
         desk.access.game.to_play = Some(serde_json::to_string(&to_play)?);
         desk.state = battle.map(|battle| battle.position()).transpose()?;
         Ok(())

@@ -9,8 +9,8 @@
 
 use serde_json::{Map, Value, json};
 
+use crate::engine::built_in_rulebook;
 use crate::hexgame::open_file;
-use crate::rulebook::Rulebook;
 use crate::ruling::{Level, Report};
 use crate::tabletop;
 
@@ -114,9 +114,10 @@ impl Case {
     }
 
     fn report(&self, placing: Placing) -> Result<Report, String> {
-        let (book, scenario) = (Rulebook::built_in("case", self.book).unwrap(), self.scenario(placing));
-        let mut game = tabletop::begin("case", scenario.to_string().as_bytes(), book.into())
-            .map_err(|refusal| refusal.to_string())?;
+        let (book, scenario) = (built_in_rulebook("case", self.book).unwrap(), self.scenario(placing));
+        let mut game =
+            tabletop::begin(book.table.unwrap(), "case", scenario.to_string().as_bytes(), book.into())
+                .map_err(|refusal| refusal.to_string())?;
         let (mut dice, mut last) = (self.dice.iter().copied(), None);
         for file in self.orders.split(" // ") {
             let placed = |word: &str| {

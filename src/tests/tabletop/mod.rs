@@ -3,9 +3,8 @@
 mod cases;
 
 use self::cases::{BOOKS, Case, Placing};
-use crate::engine::AnyBattle;
+use crate::engine::built_in_rulebook;
 use crate::hexgame::open_file;
-use crate::rulebook::Rulebook;
 use crate::ruling::Reader;
 use crate::tabletop::Dice;
 
@@ -19,7 +18,7 @@ fn every_case_comes_out_as_written() {
 fn every_rule_has_a_guilty_an_innocent_and_a_boundary_case() {
     let all = cases::all();
     for (name, _) in BOOKS {
-        for rule in Rulebook::built_in("", name).unwrap().rules.iter().filter(|rule| !rule.is_by_hand()) {
+        for rule in built_in_rulebook("", name).unwrap().rules.iter().filter(|rule| !rule.is_by_hand()) {
             let has = |test: fn(&Case) -> bool| {
                 all.iter().any(|case| case.book == name && case.rule == rule.id && test(case))
             };
@@ -70,18 +69,25 @@ fn dice_come_from_the_seed_and_the_file_as_the_manual_says() {
 #[test]
 fn a_check_before_signing_shows_the_modifiers_and_no_roll() {
     let scenario = include_bytes!("../../../examples/the-crossroads/scenario.json");
-    let mut game = AnyBattle::begin("", scenario, Rulebook::built_in("", "wtga").unwrap().into()).unwrap();
-    let ruled =
-        game.dry_run(&open_file("orders.txt", b"f1 fire at a1").unwrap(), Default::default()).ok().unwrap();
-    let shown = game.report(&ruled, Reader::Umpire).rolls[0].to_string();
+    let mut game = crate::engine::begin("", scenario, built_in_rulebook("", "wtga").unwrap().into()).unwrap();
+    let ruled = game
+        .dry_run(&open_file("orders.txt", b"f1 fire at a1").unwrap(), Default::default(), &[Reader::Umpire])
+        .ok()
+        .unwrap();
+    let shown = ruled.reports[0].rolls[0].to_string();
     assert_eq!(shown, "1re Brigade in the fire, d10: not rolled yet\n+1 its rating");
 }
 
 /// The events of a first move at the crossroads, or why it is refused.
 fn at_the_crossroads(orders: &str) -> Result<Vec<String>, String> {
     let scenario = include_bytes!("../../../examples/the-crossroads/scenario.json");
-    let mut game =
-        crate::tabletop::begin("", scenario, Rulebook::built_in("", "wtga").unwrap().into()).unwrap();
+    let mut game = crate::tabletop::begin(
+        crate::rulebook::TableBook::Wtga,
+        "",
+        scenario,
+        built_in_rulebook("", "wtga").unwrap().into(),
+    )
+    .unwrap();
     let played = game.play(&open_file("orders.txt", orders.as_bytes()).unwrap(), None);
     let events = played.map_err(|refusal| refusal.to_string())?.report.events;
     Ok(events.into_iter().filter(|event| event.kind != "passed_over").map(|event| event.text).collect())

@@ -20,8 +20,7 @@ use super::{Judgement, Ruling, Told};
 use crate::hexgame::model::{
     Action, Attack, Counter, FlagTable, GameState, Phase, Position, Scenario, Trust, TurnFile, UnitKey, Watch,
 };
-use crate::hexgame::rules::{Deed, Journal, Known, Memo, RuleContext, Scene};
-use crate::rulebook::Rulebook;
+use crate::hexgame::rules::{Deed, HexBook, Journal, Known, Memo, RuleContext, Scene};
 use crate::ruling::{Event, Finding, Level, Side};
 
 /// The id of the note for an order that could not be carried out. It belongs to no book.
@@ -29,7 +28,7 @@ const CUT_SHORT: &str = "order-cut-short";
 
 pub struct Playing<'a> {
     scenario: &'a Scenario,
-    book: &'a Rulebook,
+    book: &'a HexBook,
     state: &'a mut GameState,
     turn: &'a TurnFile,
     side: Side,
@@ -65,7 +64,7 @@ struct PhaseStart<'a> {
 impl<'a> Playing<'a> {
     pub fn new(
         scenario: &'a Scenario,
-        book: &'a Rulebook,
+        book: &'a HexBook,
         state: &'a mut GameState,
         turn: &'a TurnFile,
         evidence: crate::ruling::Evidence,

@@ -64,7 +64,7 @@ impl Playing<'_> {
         let marks = self.with_judge(|judge, _| {
             let facts = Facts::new(judge.context);
             let marks_of = |key: &UnitKey| {
-                let mark = |entry: &crate::rulebook::BookRule| {
+                let mark = |entry: &crate::hexgame::rules::HexRule| {
                     let check = judge.check_of(entry)?;
                     let facts = match check.unseen_enemies() {
                         UnseenEnemies::Decide => facts.with_every_enemy(),

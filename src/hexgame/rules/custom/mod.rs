@@ -9,22 +9,12 @@ mod value;
 mod vocabulary;
 
 use serde_json::{Map, Value as Json};
-use strum::{Display, EnumString, VariantNames};
 
 use self::compile::{Compiler, Expression};
 use self::evaluate::{Scope, Trouble};
 pub use self::vocabulary::reference as vocabulary;
 use super::prelude::*;
-
-/// What a rule is asked about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantNames)]
-#[strum(serialize_all = "snake_case")]
-pub enum Subject {
-    /// Each unit, as its side's movement phase ends.
-    Unit,
-    /// Each unit's part in each action.
-    Action,
-}
+use crate::rulebook::Subject;
 
 pub struct CelRule {
     /// `None` for a rule that ends the game, which is asked about each army.

@@ -8,7 +8,7 @@ use crate::tabletop::scenario::Feature;
 
 pub fn check_list(play: &mut Play<Ddwg>) {
     const RULE: &str = "army-list";
-    let (army, most) = (play.army(play.side()), i64::from(play.count(RULE, "points")));
+    let (army, most) = (play.army(play.side()), i64::from(play.settings.army_list.points));
     let price = |key: &Key| {
         Some(
             i64::from(play[*key].traits.points?)
@@ -28,7 +28,7 @@ pub fn check_list(play: &mut Play<Ddwg>) {
             None,
         );
     }
-    let figures = play.count(RULE, "squadron_figures") as u32;
+    let figures = play.settings.army_list.squadron_figures as u32;
     let squadrons: Vec<_> = army.into_iter().filter(|key| play[*key].traits.arm == Arm::Cavalry).collect();
     // A stand is a squadron. The list is the army as it began, before any loss.
     let size = |key: &Key| play.scenario.units[*key].strength.div_ceil(play[*key].body.stands as u32);

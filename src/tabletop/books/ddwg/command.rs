@@ -11,13 +11,11 @@ fn general_of(play: &Play<Ddwg>, key: Key) -> Option<Key> {
 
 /// `None` if the scenario does not give it.
 fn zone(play: &Play<Ddwg>, general: Key, key: Key) -> Option<i64> {
-    let name = if general_of(play, key) == Some(general) { "direct_paces" } else { "indirect_paces" };
+    let zones = &play.settings.general_control;
+    let irregular =
+        if general_of(play, key) == Some(general) { zones.direct_paces } else { zones.indirect_paces };
     let traits = &play[general].traits;
-    let whole = if traits.irregular && play.is_on("general-control") {
-        play.setting("general-control", name)
-    } else {
-        traits.zone?.0
-    };
+    let whole = if traits.irregular && play.is_on("general-control") { irregular.0 } else { traits.zone?.0 };
     let is_fighting = play.enemies(general).into_iter().any(|enemy| play.touches(general, enemy));
     Some(if is_fighting { whole / 2 } else { whole })
 }

@@ -61,7 +61,7 @@ pub fn march(
             [(is_wet, "crossed water where there is no ford or bridge.")],
         );
     }
-    let most = play.count("building-capacity", "figures") as u32;
+    let most = play.settings.building_capacity.figures as u32;
     if let Some(building) =
         play.features(&[Terrain::Building]).find(|building| building.shape.holds(play[key].body.centre()))
     {
@@ -124,7 +124,7 @@ fn check_distance(play: &mut Play<Ddwg>, key: Key, trace: &Trace, is_march: bool
         key,
         trace,
         spent,
-        if is_march { rate * i64::from(play.count(RULE, "march_times")) } else { rate },
+        if is_march { rate * i64::from(play.settings.move_distance.march_times) } else { rate },
     );
     Some(())
 }
@@ -167,7 +167,7 @@ pub fn rout(play: &mut Play<Ddwg>, key: Key, steps: &[Step]) -> Option<()> {
 }
 
 pub fn surrender(play: &mut Play<Ddwg>, key: Key) -> Option<()> {
-    let (body, reach) = (play[key].body, play.setting("early-surrender", "surrounded_paces"));
+    let (body, reach) = (play[key].body, play.settings.early_surrender.surrounded_paces.0);
     let (half, depth) = (body.half_width(), body.depth());
     let beside = |side: i64| body.pose.shifted(side * (half + reach / 2), 0).rectangle(reach / 2, -depth, 0);
     let ways_out =

@@ -3,6 +3,7 @@
 mod army;
 mod command;
 mod manoeuvre;
+mod settings;
 mod shooting;
 
 use crate::geometry::table::Point;
@@ -220,6 +221,7 @@ impl Book for Ddwg {
     type Data = Data;
     type Memory = ();
     type Order = Order;
+    type Settings = settings::Settings;
 
     const LENGTH: &str = "pace";
     const LENGTHS: &str = "paces";

@@ -14,13 +14,14 @@ pub fn sight(play: &Play<Ddwg>, key: Key, other: Key) -> Option<i64> {
     let is_in = |kinds: &[Terrain]| {
         (play.clips(&play[key].body, kinds, ROUNDING).is_some(), play.wholly_in(other, kinds).is_some())
     };
-    let name = match (is_in(&THICK), is_in(&[Terrain::Town])) {
-        ((true, true), _) => "woods_paces",
-        ((false, true), _) if !has_shot => "into_woods_paces",
-        (_, (true, true)) => "town_paces",
+    let limits = &play.settings.visibility;
+    let limit = match (is_in(&THICK), is_in(&[Terrain::Town])) {
+        ((true, true), _) => limits.woods_paces,
+        ((false, true), _) if !has_shot => limits.into_woods_paces,
+        (_, (true, true)) => limits.town_paces,
         _ => return None,
     };
-    play.is_on("visibility").then(|| play.setting("visibility", name))
+    play.is_on("visibility").then_some(limit.0)
 }
 
 /// Only what is plainly open to it counts: straight ahead, in range, seen, and with nothing between.
@@ -207,9 +208,8 @@ pub fn shoot(
     {
         let (dice, _) =
             play.roll(format!("The hits on {}", play.label(target)), (hits.max(1), 6), Vec::new())?;
-        let each = play
-            .count("counter-battery", if is_consoled { "gunners_by_consolation" } else { "gunners" })
-            as u32;
+        let losses = &play.settings.counter_battery;
+        let each = if is_consoled { losses.gunners_by_consolation } else { losses.gunners } as u32;
         let killed = dice.iter().filter(|die| **die == 6).count() as u32 * each;
         play[target].strength = play[target].strength.saturating_sub(killed);
         play.note("counter-battery", target, &format!("loses {killed} of its gunners to sixes, and no gun."));
@@ -224,9 +224,9 @@ fn consolation(
     is_claimed: bool,
 ) -> bool {
     const RULE: &str = "consolation-hit";
-    let (key, need) = (shooters[0], play.count(RULE, "total"));
+    let (key, need) = (shooters[0], play.settings.consolation_hit.total);
     let cap = play.data().lists.as_ref().and_then(|lists| lists[play.side()].battery_cap);
-    let is_massed = models >= play.count(RULE, "models") as usize
+    let is_massed = models >= play.settings.consolation_hit.models as usize
         && shooters.iter().all(|each| play[*each].traits.arm == Arm::Battery)
         && (shooters.len() == 1 || cap == Some(2));
     play.breach_if(

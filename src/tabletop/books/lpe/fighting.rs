@@ -12,7 +12,7 @@ pub fn rally(play: &mut Play<Lpe>, key: Key) -> Option<()> {
     }
     play[key].engaged = Some(play.half_turn());
     let (need, is_battery) = (
-        play.count(RULE, "score"),
+        play.settings.artillery_rally.score,
         play[key].traits.arm == Arm::Artillery && play[key].state == State::Demoralized,
     );
     match play.roll(format!("{} tries to rally", play.label(key)), (1, 6), Vec::new()).filter(|_| is_battery)
@@ -46,8 +46,11 @@ pub fn fire(play: &mut Play<Lpe>, key: Key, target: &str) -> Option<()> {
     if traits.arm != Arm::Light {
         return Some(());
     }
-    let (range, need, is_late) =
-        (play.setting(RULE, "inches"), play.count(RULE, "score"), play.position.memory.is_past_the_guns);
+    let (range, need, is_late) = (
+        play.settings.light_troop_fire.inches.0,
+        play.settings.light_troop_fire.score,
+        play.position.memory.is_past_the_guns,
+    );
     play.breach_if(RULE, key, [(is_late, "fired after other troops. Light troops fire with the artillery.")]);
     if !play.is_within(key, target, range) {
         play.breach(
@@ -85,19 +88,22 @@ pub fn melee(play: &mut Play<Lpe>, key: Key, target: &str, claim: Option<i32>) -
     let target = play.enemy(target)?;
     play.fight(key, target, "attacked");
     for (unit, enemy) in [(key, target), (target, key)] {
-        let (arms, side, by) =
-            ([unit, enemy].map(|each| play[each].traits.arm), play[enemy].side, -play.count(RULE, "cavalry"));
+        let (arms, side, by) = (
+            [unit, enemy].map(|each| play[each].traits.arm),
+            play[enemy].side,
+            -play.settings.melee_modifier.cavalry,
+        );
         let in_cover = [unit, enemy]
             .into_iter()
             .any(|each| play.clips(&play[each].body, &[Terrain::Town, Terrain::Woods], ROUNDING).is_some());
         let meets_square = arms == [Arm::Cavalry, Arm::Infantry]
             && !play[enemy].body.is_flanked_by(&play[unit].body, Lpe::TOUCH)
-            && (unit == key || play.count(RULE, "kept_when_charged") > 0);
+            && (unit == key || play.settings.melee_modifier.kept_when_charged);
         let is_mired = in_cover && arms[0] == Arm::Cavalry && matches!(arms[1], Arm::Infantry | Arm::Light);
         let clock = play.position.memory.clocks[side].or(play.data().clocks.map(|clocks| clocks[side]));
         let is_steady = if meets_square {
             play.need(RULE, clock, "the morale clocks")
-                .map(|clock| i32::from(clock) >= play.count(RULE, "clock"))
+                .map(|clock| i32::from(clock) >= play.settings.melee_modifier.clock)
         } else {
             Some(false)
         };

@@ -9,7 +9,8 @@ fn corps(play: &Play<Lpe>, key: Key) -> Vec<Key> {
 
 fn allowance(play: &mut Play<Lpe>, key: Key) -> Option<i64> {
     let traits = &play[key].traits;
-    let usual = || ["line_inches", "column_inches"].map(|name| Fixed(play.setting("move-distance", name)));
+    let rates = &play.settings.move_distance;
+    let usual = || [rates.line_inches, rates.column_inches].map(|length| Fixed(length.0));
     let rates = traits.rates.or((traits.arm == Arm::Infantry).then(usual));
     play.need(
         "move-distance",
@@ -183,7 +184,7 @@ pub fn come_on_line(play: &mut Play<Lpe>, key: Key, hand: Hand, count: Option<us
     let (Some(rest), lead) = (followers(play, RULE, key), play[key].body) else { return Some(()) };
     let (abreast, behind): (Vec<_>, Vec<_>) =
         rest.iter().partition(|member| lead.pose.local(play[**member].body.pose.at).1 > -Lpe::TOUCH);
-    let most = if play.is_on(RULE) { play.count(RULE, "units") as usize } else { behind.len() };
+    let most = if play.is_on(RULE) { play.settings.coming_on_line.units as usize } else { behind.len() };
     let count = count.unwrap_or(most).min(behind.len());
     let has_moved = rest.iter().chain([&key]).any(|member| play[*member].traits.spent > 0);
     play.breach_if(

@@ -2,6 +2,7 @@
 
 mod fighting;
 mod manoeuvre;
+mod settings;
 
 use crate::tabletop::play::Outcome;
 use crate::tabletop::prelude::*;
@@ -110,6 +111,7 @@ impl Book for Lpe {
     type Data = Data;
     type Memory = Memory;
     type Order = Order;
+    type Settings = settings::Settings;
 
     const LENGTH: &str = "inch";
     const LENGTHS: &str = "inches";

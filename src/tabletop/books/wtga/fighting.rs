@@ -39,15 +39,16 @@ pub fn fire(
     let target = play.enemy(target)?;
     play.shoot(key, target, "fired on");
     check_line_of_fire(play, key, target);
-    let (unit, by) = (&play[key], |name| play.count(RULE, name));
+    let unit = &play[key];
+    let by = &play.settings.fire_modifier;
     let from_town = unit.traits.arm == Arm::Artillery && play.wholly_in(key, &[Terrain::Town]).is_some();
     let is_disordered = unit.state == State::Disordered;
     let mut house = modifiers([
-        (play[target].body.is_flanked_by(&unit.body, Wtga::TOUCH), by("flank"), "at a flank or the rear"),
-        (unit.traits.formation == Formation::Column, -by("column"), "in column"),
-        (unit.traits.formation == Formation::Square, -by("square"), "in square"),
-        (is_disordered, -by("disordered"), "disordered"),
-        (from_town, -play.count("deployed-artillery-arc", "penalty_to_fire"), "guns in a town"),
+        (play[target].body.is_flanked_by(&unit.body, Wtga::TOUCH), by.flank, "at a flank or the rear"),
+        (unit.traits.formation == Formation::Column, -by.column, "in column"),
+        (unit.traits.formation == Formation::Square, -by.square, "in square"),
+        (is_disordered, -by.disordered, "disordered"),
+        (from_town, -play.settings.deployed_artillery_arc.penalty_to_fire, "guns in a town"),
     ]);
     let rating = i32::from(unit.traits.rating);
     let total = rating + house.iter().map(|modifier| modifier.by).sum::<i32>();
@@ -190,13 +191,13 @@ pub fn combat(play: &mut Play<Wtga>, key: Key, target: &str, claim: Option<i32>)
         let house = modifiers([
             (
                 unit == key && other.is_flanked_by(&body, Wtga::TOUCH),
-                play.count("combat-modifier", "flank"),
+                play.settings.combat_modifier.flank,
                 "on a flank or the rear",
             ),
-            (play[unit].traits.has_charged, -play.count("combat-modifier", "charged"), "has charged before"),
+            (play[unit].traits.has_charged, -play.settings.combat_modifier.charged, "has charged before"),
             (
                 town.is_some(),
-                -play.count("cavalry-in-town", "penalty_to_fight"),
+                -play.settings.cavalry_in_town.penalty_to_fight,
                 "mounted, at a town or entrenchment",
             ),
         ]);
@@ -220,7 +221,7 @@ pub fn combat(play: &mut Play<Wtga>, key: Key, target: &str, claim: Option<i32>)
 
 pub fn recall(play: &mut Play<Wtga>, key: Key) -> Option<()> {
     play[key].traits.this_turn.recalls += 1;
-    let (count, most) = (play[key].traits.this_turn.recalls, play.count("cavalry-recall-limit", "recalls"));
+    let (count, most) = (play[key].traits.this_turn.recalls, play.settings.cavalry_recall_limit.recalls);
     play.breach_if(
         "cavalry-recall-limit",
         key,

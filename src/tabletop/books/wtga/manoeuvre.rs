@@ -18,7 +18,7 @@ fn allowance(play: &mut Play<Wtga>, rule: &str, key: Key) -> Option<i64> {
 }
 
 fn clipping(play: &Play<Wtga>) -> i64 {
-    play.setting("terrain-contact", "clip_thousandths") + ROUNDING
+    play.settings.terrain_contact.clip_thousandths + ROUNDING
 }
 
 pub fn march(play: &mut Play<Wtga>, key: Key, steps: &[Step], is_forced: bool) -> Option<()> {
@@ -38,7 +38,7 @@ pub fn march(play: &mut Play<Wtga>, key: Key, steps: &[Step], is_forced: bool) -
     {
         disorder_cavalry(play, key, town.kind);
     }
-    let limit = play.setting("lock-down", "inches");
+    let limit = play.settings.lock_down.inches.0;
     if let Some(enemy) = play
         .enemies(key)
         .into_iter()
@@ -104,7 +104,7 @@ fn check_distance(play: &mut Play<Wtga>, key: Key, trace: &Trace) -> Option<()> 
 }
 
 fn check_about_faces(play: &mut Play<Wtga>, key: Key, trace: &Trace) {
-    let limit = play.setting("about-face", "inches");
+    let limit = play.settings.about_face.inches.0;
     for body in trace.about_faces() {
         let troops = play
             .enemies(key)
@@ -144,7 +144,7 @@ fn check_forced_march(play: &mut Play<Wtga>, key: Key) {
 }
 
 pub fn form(play: &mut Play<Wtga>, key: Key, formation: Formation, spacing: Option<Fixed>) -> Option<()> {
-    let due = play.setting("skirmish-spacing", "inches");
+    let due = play.settings.skirmish_spacing.inches.0;
     let gap =
         if formation == Formation::Skirmish { spacing.map_or(due, |spacing| spacing.0.max(0)) } else { 0 };
     let unit = &mut play[key];
@@ -181,7 +181,7 @@ pub fn cover(play: &mut Play<Wtga>, key: Key) -> Option<()> {
 }
 
 pub fn lock(play: &mut Play<Wtga>, key: Key, target: &str) -> Option<()> {
-    let (target, limit) = (play.enemy(target)?, play.setting("lock-down", "inches"));
+    let (target, limit) = (play.enemy(target)?, play.settings.lock_down.inches.0);
     if !play.is_within(key, target, limit) {
         let words = format!(
             "claims to lock {} down from {}, between nearest points. The limit is {}.",
@@ -195,7 +195,7 @@ pub fn lock(play: &mut Play<Wtga>, key: Key, target: &str) -> Option<()> {
 }
 
 pub fn bounce(play: &mut Play<Wtga>, key: Key, steps: &[Step]) -> Option<()> {
-    let (trace, gap) = (play.march(key, steps, "fell back")?, play.setting("bounce-move", "gap_inches"));
+    let (trace, gap) = (play.march(key, steps, "fell back")?, play.settings.bounce_move.gap_inches.0);
     if let Some(allowance) = allowance(play, "bounce-move", key) {
         play.check_distance("bounce-move", key, &trace, trace.length(), allowance);
     }

@@ -3,6 +3,7 @@
 mod command;
 mod fighting;
 mod manoeuvre;
+mod settings;
 
 use std::collections::BTreeMap;
 
@@ -157,6 +158,7 @@ impl Book for Wtga {
     type Data = Data;
     type Memory = ();
     type Order = Order;
+    type Settings = settings::Settings;
 
     const LENGTH: &str = "inch";
     const LENGTHS: &str = "inches";

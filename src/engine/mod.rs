@@ -1,0 +1,155 @@
+//! One trait for a battle of either kind. The record and the service know no other.
+
+mod hex;
+mod table;
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use crate::hexgame::files::read_scenario;
+use crate::hexgame::model::{Agreement, PlayedBy};
+use crate::hexgame::play::{Battle, Rejection, Sending, Unread};
+use crate::hexgame::rules::Catalogue;
+use crate::hexgame::views::Ground;
+use crate::input::{Contents, Document, Node, Refusal};
+use crate::rulebook::{BookSource, Rulebook};
+use crate::ruling::{Evidence, Reader, Report, Side, Situation, Table, ToPlay};
+use crate::tabletop;
+
+/// Stored with each report, so that an audit can tell a corrected ruling from a forged one.
+/// So any release that changes a ruling must change the version.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+pub type AnyBattle = Box<dyn Engine>;
+
+/// A battle in progress. What only a hex game has, such as fog and saves, has a default that suits a table.
+pub trait Engine: Send + Sync {
+    fn title_and_sides(&self) -> (&str, &[String; 2]);
+    fn book(&self) -> &Arc<Rulebook>;
+    fn to_play(&self) -> Option<ToPlay>;
+
+    fn copy(&self) -> AnyBattle;
+    /// The same position under another book for the same game.
+    fn under(&self, book: Arc<Rulebook>) -> AnyBattle;
+    /// All that changes in play, to be stored.
+    fn position(&self) -> serde_json::Result<Vec<u8>>;
+    /// At a stored position. `None` if that does not open.
+    fn at(&self, position: &[u8]) -> Option<AnyBattle>;
+    /// Back at an `earlier` position, with whatever an undo does not take back.
+    fn rewound(&self, earlier: &dyn Engine) -> AnyBattle;
+
+    /// Plays a file, and reports on it to `readers`. A refused file changes nothing. With no `seed`, no die is rolled.
+    fn judge(
+        &mut self,
+        file: &Contents,
+        sending: Sending,
+        seed: Option<&str>,
+        readers: &[Reader],
+    ) -> Result<Ruled, Rejection>;
+    /// A check before signing. What is left of the battle is good for its sender's view and nothing else.
+    fn dry_run(&mut self, file: &Contents, sending: Sending, readers: &[Reader]) -> Result<Ruled, Rejection>;
+    /// Lets a part go by unjudged. `gap` is what the reader made of a save, for its sender.
+    fn pass_unread(
+        &mut self,
+        reason: &str,
+        gap: Option<&Refusal>,
+        unread: Unread,
+        readers: &[Reader],
+    ) -> Result<Ruled, Refusal>;
+
+    fn situation(&self, reader: Reader) -> Situation;
+    fn field(&self) -> Field;
+    /// Blank written orders for the side to move.
+    fn template(&self) -> String;
+    /// What the side to move has and sees, as comments.
+    fn unit_list(&self) -> String;
+
+    /// Both armies, without what is still to come or what findings have cost.
+    fn for_viewers(&self) -> Situation {
+        let whole = self.situation(Reader::Umpire);
+        Situation { view: "public".into(), due: Vec::new(), penalties: Default::default(), ..whole }
+    }
+
+    /// For the pages and routes that only a hex game has.
+    fn hex(&self) -> Option<&Battle> {
+        None
+    }
+
+    fn has_fog(&self) -> bool {
+        false
+    }
+
+    /// Applies the game's term, before any move.
+    fn play_by(&mut self, _: Option<PlayedBy>) {}
+
+    /// By answering a move, a side lets its breaches stand.
+    fn play_on(&mut self) {}
+
+    fn agree(&mut self, _: Agreement) -> anyhow::Result<()> {
+        anyhow::bail!("a tabletop game has no such agreement")
+    }
+
+    /// Whether one of the game's own files is of this battle and this turn, as far as it says.
+    fn check_heading(&self, _: &Contents) -> Result<(), Refusal> {
+        Ok(())
+    }
+
+    /// The club's rule that has ended the game, and the sides that met it.
+    fn ended_by(&self) -> Option<(String, Vec<Side>)> {
+        None
+    }
+}
+
+impl Clone for AnyBattle {
+    fn clone(&self) -> Self {
+        self.copy()
+    }
+}
+
+/// What came of a file.
+pub struct Ruled {
+    pub evidence: Evidence,
+    /// It showed its sender an enemy, or rolled dice.
+    pub is_irrevocable: bool,
+    /// The turn that it was played in, if the file did not say.
+    pub unnamed_turn: Option<u32>,
+    /// One for each reader that was asked for.
+    pub reports: Vec<Report>,
+}
+
+#[derive(Serialize, utoipa::ToSchema)]
+#[serde(untagged)]
+pub enum Field {
+    Hex(Ground),
+    Table(Table),
+}
+
+pub fn begin(file: &str, scenario: &[u8], book: Arc<Rulebook>) -> Result<AnyBattle, Refusal> {
+    Ok(match book.table {
+        Some(table) => Box::new(tabletop::begin(table, file, scenario, book)?),
+        None => Box::new(Battle::begin(read_scenario(file, scenario)?, book)),
+    })
+}
+
+/// `file` is what asked for it.
+pub fn built_in_rulebook(file: &str, name: &str) -> Result<Rulebook, Refusal> {
+    Rulebook::built_in(file, name, &Catalogue)
+}
+
+/// A club's book. `others` has the books that it may extend, besides the built-in ones.
+pub fn read_rulebook(file: &str, bytes: &[u8], others: BookSource) -> Result<Rulebook, Refusal> {
+    Rulebook::read(file, bytes, others, &Catalogue)
+}
+
+/// The rulebook that a scenario names, which says how to read the rest of it.
+pub fn named_book(file: &str, scenario: &[u8]) -> Result<String, Refusal> {
+    let document = Document::scenario(file, scenario)?;
+    let name = document.root().object(|fields| {
+        let name = fields.optional("rulebook").and_then(Node::name);
+        fields.skip_rest();
+        name
+    });
+    // Without one, the whole reading lists every fault.
+    name.map_or_else(|| read_scenario(file, scenario).map(|scenario| scenario.rulebook), Ok)
+}

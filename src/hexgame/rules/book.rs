@@ -1,0 +1,112 @@
+//! A rulebook with its checks loaded, ready to judge a hex game.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use super::custom::CelRule;
+use super::{ALL, Check, InSave, Rule, SHARED_SETTINGS, Terms};
+use crate::rulebook::{BookRule, Described, HexChecks, Judge, Rulebook};
+use crate::ruling::{Assumption, Level};
+
+const VALIDATED: &str = "the book was checked against the catalogue as it was read";
+
+pub struct HexBook {
+    pub rulebook: Arc<Rulebook>,
+    /// These say what is formed, and so what has a zone of control.
+    pub terms: Arc<Terms>,
+    pub rules: Vec<HexRule>,
+}
+
+pub struct HexRule {
+    entry: BookRule,
+    pub rests_on: Vec<Assumption>,
+    pub turns_on_enemy_distance: bool,
+    pub in_save: InSave,
+    pub terms: Arc<Terms>,
+    /// `None` for a term in prose.
+    pub check: Option<Box<dyn Check>>,
+}
+
+impl std::ops::Deref for HexRule {
+    type Target = BookRule;
+
+    fn deref(&self) -> &BookRule {
+        &self.entry
+    }
+}
+
+impl HexBook {
+    pub fn load(rulebook: Arc<Rulebook>) -> Self {
+        let read = |(book, values)| (book, Arc::new(Terms::deserialize(values).expect(VALIDATED)));
+        let terms_of: BTreeMap<&String, _> = rulebook.terms_of.iter().map(read).collect();
+        let load = |entry: &BookRule| HexRule::load(entry, terms_of[&entry.terms_from].clone());
+        let rules = rulebook.rules.iter().map(load).collect();
+        Self { terms: terms_of[&rulebook.base].clone(), rules, rulebook }
+    }
+}
+
+impl HexRule {
+    fn load(entry: &BookRule, terms: Arc<Terms>) -> Self {
+        let mut rule = Self {
+            entry: entry.clone(),
+            rests_on: Vec::new(),
+            turns_on_enemy_distance: false,
+            in_save: InSave::Judged,
+            terms,
+            check: None,
+        };
+        match &entry.judge {
+            Judge::Umpire | Judge::Table => {}
+            Judge::HexCheck => {
+                let known = find(&entry.id).expect(VALIDATED);
+                rule.rests_on = known.rests_on.into();
+                rule.turns_on_enemy_distance = known.turns_on_enemy_distance;
+                rule.in_save = known.in_save;
+                rule.check = Some((known.load)(entry.settings.clone().into()).expect(VALIDATED));
+            }
+            Judge::Cel(values) => {
+                let cel = CelRule::compile(values, entry.level == Level::Note).expect(VALIDATED);
+                (rule.rests_on, rule.turns_on_enemy_distance) = cel.dependencies();
+                rule.in_save = cel.in_save;
+                rule.check = Some(Box::new(cel));
+            }
+        }
+        rule
+    }
+}
+
+fn find(id: &str) -> Option<&'static Rule> {
+    ALL.iter().copied().find(|rule| rule.id == id)
+}
+
+/// Tells the reader of rulebooks what checks there are.
+pub struct Catalogue;
+
+impl HexChecks for Catalogue {
+    fn ids(&self) -> Vec<&'static str> {
+        ALL.iter().map(|rule| rule.id).collect()
+    }
+
+    fn shared_settings(&self) -> &[(&str, &str)] {
+        &SHARED_SETTINGS
+    }
+
+    fn check_terms(&self, terms: &Value) -> Result<(), String> {
+        Terms::deserialize(terms).map(drop).map_err(|error| error.to_string())
+    }
+
+    fn built_in(&self, id: &str, settings: &Map<String, Value>) -> Option<Result<Described, String>> {
+        let rule = find(id)?;
+        let described =
+            Described { explanation: rule.explanation.into(), unchecked_in_a_save: rule.in_save.gap() };
+        Some((rule.load)(settings.clone().into()).map(|_| described).map_err(|error| error.to_string()))
+    }
+
+    fn cel(&self, rule: &Map<String, Value>, level: Level) -> Result<Described, Vec<String>> {
+        let cel = CelRule::compile(rule, level == Level::Note)?;
+        Ok(Described { explanation: cel.describe(), unchecked_in_a_save: cel.in_save.gap() })
+    }
+}
