@@ -14,9 +14,6 @@ use crate::input::{Kind, Refusal, one_of, sha256};
 use crate::moves::{self, Decision, Earlier, FilePolicy, Handling, MoveFile, Purpose, Request, Role};
 use crate::ruling::{Reader, Report, Side};
 
-/// Files that a game passes on, and that cannot be orders with a slip in them.
-const CARRIED: [&str; 4] = ["vlog", "vsav", "btl", "scn"];
-
 #[derive(clap::Args)]
 pub struct Check {
     scenario: PathBuf,
@@ -179,7 +176,7 @@ impl Game {
         let contents = open_file(&name, &bytes)?;
         let hash = sha256(&contents.bytes);
         // Whatever else is named here is meant as a move, so its faults are wanted.
-        let is_meant_as_orders = contents.kind == Kind::Other && !contents.has_extension(&CARRIED);
+        let is_meant_as_orders = contents.kind == Kind::Other && !contents.extension().is_game_file();
         let earlier = (1..).zip(&self.saves).find(|(_, save)| save.as_ref() == Some(&hash));
         let earlier = earlier.map(|(seq, _)| Earlier::Sent(seq));
         self.saves.push(contents.kind.is_save().then(|| hash.clone()));

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use super::files::looks_like_turn_file;
 use super::files::orders::looks_like_orders;
-use super::wds::{MAILED_EXTENSIONS, counter_lines, has_mail_marker, read_heading};
-use crate::input::{Contents, Kind, Refusal, check_size, decode, limits, unpack};
+use super::wds::{counter_lines, has_mail_marker, read_heading};
+use crate::input::{Contents, Extension, Kind, Refusal, check_size, decode, limits, unpack};
 
 /// A table's turn files and orders are known by the same signs as a hex game's.
 pub fn open_file<'a>(name: &str, bytes: &'a [u8]) -> Result<Contents<'a>, Refusal> {
@@ -68,7 +68,7 @@ fn open<'a>(
 fn sniff(file: &Contents) -> Kind {
     let text = decode(&file.bytes);
     let is_marked = has_mail_marker(&text);
-    let is_mailed = is_marked || file.has_extension(&MAILED_EXTENSIONS);
+    let is_mailed = is_marked || file.extension() == Extension::MailedSave;
     let counters = counter_lines(&text).take(2).count();
     let has_heading =
         || text.starts_with(|c: char| c.is_ascii_digit()) && read_heading(&file.bytes).is_some();
@@ -82,7 +82,7 @@ fn sniff(file: &Contents) -> Kind {
         if looks_like_orders(&text.replace("\\par", "\n")) { Kind::TypesetOrders } else { Kind::Other }
     } else if looks_like_turn_file(&file.name, &text) {
         Kind::TurnFile
-    } else if file.has_extension(&["orders"]) || looks_like_orders(&text) {
+    } else if file.extension() == Extension::Orders || looks_like_orders(&text) {
         Kind::Orders
     } else if is_mailed {
         Kind::EncryptedSave

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::io::{Cursor, Read};
 
-use super::{Refusal, limits, listed};
+use super::{Extension, Refusal, limits, listed};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -61,10 +61,8 @@ impl<'a> Contents<'a> {
         Err(Refusal::of(&self.name, "", cause))
     }
 
-    pub fn has_extension(&self, extensions: &[&str]) -> bool {
-        self.name
-            .rsplit_once('.')
-            .is_some_and(|(_, own)| extensions.iter().any(|wanted| own.eq_ignore_ascii_case(wanted)))
+    pub fn extension(&self) -> Extension {
+        Extension::of(&self.name)
     }
 }
 

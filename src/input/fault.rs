@@ -11,6 +11,40 @@ pub struct Fault {
     /// A path into the JSON, or a line. Empty when the whole file is at fault.
     pub place: String,
     pub cause: String,
+    /// The line that `place` names, in a text that a person typed.
+    #[serde(skip)]
+    pub line: Option<usize>,
+}
+
+/// Where an order stands in its file.
+#[derive(Clone, Debug)]
+pub enum Place {
+    /// In JSON.
+    Path(String),
+    Line(usize),
+    Column {
+        line: usize,
+        column: usize,
+    },
+}
+
+impl Place {
+    pub fn line(&self) -> Option<usize> {
+        match self {
+            Self::Path(_) => None,
+            Self::Line(line) | Self::Column { line, .. } => Some(*line),
+        }
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Path(path) => f.write_str(path),
+            Self::Line(line) => write!(f, "line {line}"),
+            Self::Column { line, column } => write!(f, "line {line}, column {column}"),
+        }
+    }
 }
 
 /// Every fault found. Whatever was refused changed nothing.
@@ -28,19 +62,22 @@ impl Refusal {
     }
 
     pub fn add(&mut self, file: &str, place: impl fmt::Display, cause: impl fmt::Display) {
-        if self.faults.len() == limits::FAULTS {
-            self.unlisted += 1;
-            return;
-        }
+        self.add_at(file, &Place::Path(place.to_string()), cause);
+    }
+
+    pub fn add_at(&mut self, file: &str, place: &Place, cause: impl fmt::Display) {
+        let line = place.line();
         let [file, place, cause] = [file, &place.to_string(), &cause.to_string()].map(printable);
-        self.faults.push(Fault { file, place, cause });
+        self.push(Fault { file, place, cause, line });
     }
 
     pub fn merge(&mut self, other: Self) {
         self.unlisted += other.unlisted;
-        for fault in other.faults {
-            self.add(&fault.file, fault.place, fault.cause);
-        }
+        other.faults.into_iter().for_each(|fault| self.push(fault));
+    }
+
+    fn push(&mut self, fault: Fault) {
+        if self.faults.len() == limits::FAULTS { self.unlisted += 1 } else { self.faults.push(fault) }
     }
 
     /// Both values, or the faults of both.

@@ -2,6 +2,8 @@
 
 mod contents;
 mod document;
+pub mod envelope;
+mod extensions;
 mod fault;
 pub mod limits;
 mod node;
@@ -10,7 +12,8 @@ pub mod words;
 
 pub use self::contents::{Contents, Kind, unpack};
 pub use self::document::{Document, check_toml_size, has_too_many_values};
-pub use self::fault::{Fault, Refusal, listed, nearest, one_of};
+pub use self::extensions::Extension;
+pub use self::fault::{Fault, Place, Refusal, listed, nearest, one_of};
 pub use self::node::{Fields, HexArea, Node, Word, check_side_names, on_map};
 pub use self::text::{check_size, decode, is_address, printable, text_of};
 pub use self::words::{FAREWELLS, key, lines, plain, same_words};

@@ -2,9 +2,7 @@
 
 use super::{Role, StoredFile};
 use crate::hexgame::play::{PassedOn, Unread};
-
-/// The endings of files from which the opponent might play.
-const PLAYABLE: [&str; 5] = ["bte", "btl", "btc", "btt", "zip"];
+use crate::input::Extension;
 
 /// The place of the file to judge. One that the opponent gets too comes before one that is kept from him.
 pub fn judged_place(files: &[StoredFile]) -> Option<usize> {
@@ -39,7 +37,7 @@ pub fn unread_part(files: &[StoredFile], keeps_move: bool) -> Unread {
 }
 
 fn is_playable(file: &StoredFile) -> bool {
-    file.name.rsplit_once('.').is_some_and(|(_, ending)| PLAYABLE.contains(&ending.to_lowercase().as_str()))
+    Extension::of(&file.name).is_playable()
 }
 
 #[cfg(test)]

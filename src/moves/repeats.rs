@@ -2,8 +2,9 @@
 
 use super::Earlier;
 use super::roles::OpenFile;
+use crate::hexgame::model::SaveHeading;
 use crate::hexgame::open_file;
-use crate::hexgame::wds::{SaveHeading, heading_of};
+use crate::hexgame::wds::heading_of;
 use crate::input::{Contents, Refusal, same_words};
 
 /// A file that the last move, or the move in hand, has passed on.

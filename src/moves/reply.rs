@@ -5,16 +5,11 @@ use serde_json::Value;
 use crate::hexgame::files::orders::{looks_like_orders, might_be_an_order};
 use crate::hexgame::model::PlayedBy;
 use crate::hexgame::open_file;
-use crate::input::{Kind, Refusal, key, limits, lines, listed, printable, unpack};
+use crate::input::{Extension, Kind, Refusal, key, limits, lines, listed, printable, unpack};
 use crate::ruling::Situation;
 
 /// What orders typed in the mail are stored as.
 const TYPED: &str = "orders-in-the-mail.txt";
-const GAME_FILES: [&str; 7] = ["bte", "btl", "btc", "btt", "scn", "vlog", "vsav"];
-const DOCUMENTS: [&str; 24] = [
-    "pdf", "txt", "rtf", "md", "doc", "docx", "odt", "pages", "xls", "xlsx", "ods", "csv", "ppt", "pptx",
-    "htm", "html", "ics", "eml", "msg", "jpg", "jpeg", "png", "gif", "heic",
-];
 /// A PDF, Outlook's `winmail.dat`, and Office's older formats.
 const DOCUMENT_MARKS: [&[u8]; 3] = [b"%PDF", b"\x78\x9f\x3e\x22", b"\xd0\xcf\x11\xe0"];
 /// Mail programs wrap lines somewhere past this column.
@@ -74,7 +69,7 @@ impl Reply {
         for (sort, file) in sorted {
             // Only one file is judged, so a second draft would be passed on.
             let is_spare = sort == Sort::Draft && !files.is_empty();
-            let is_plan = view.is_none() && file.0.to_lowercase().ends_with(".txt") && sort == Sort::Turn;
+            let is_plan = view.is_none() && Extension::of(&file.0) == Extension::Text && sort == Sort::Turn;
             if wanted.contains(&sort) && !is_spare && !is_plan {
                 files.push(file);
             } else {
@@ -110,8 +105,8 @@ impl Reply {
     pub fn place_faults(&self, refusal: &mut Refusal) {
         for fault in refusal.faults.iter_mut().filter(|fault| fault.file == TYPED) {
             fault.file = "Your mail".into();
-            let number = fault.place.split([' ', ',']).nth(1).and_then(|number| number.parse::<usize>().ok());
-            if let Some(line) = number.and_then(|number| lines(&self.orders).nth(number.checked_sub(1)?)) {
+            if let Some(line) = fault.line.and_then(|number| lines(&self.orders).nth(number.checked_sub(1)?))
+            {
                 fault.cause += &format!("\n    The line is: \"{:.200}\"", printable(line));
             }
         }
@@ -133,15 +128,15 @@ fn sort_of((name, bytes): &File) -> Sort {
     }
     // What is over a limit may be the move, so it goes on to be refused with its reason.
     let Ok(inside) = open_file(name, bytes) else { return Sort::GameFile };
-    let is_text = inside.has_extension(&["txt"]);
+    let extension = inside.extension();
     match inside.kind {
         Kind::TypesetOrders => Sort::Draft,
-        Kind::Orders if inside.has_extension(&DOCUMENTS) && !is_text => Sort::Draft,
+        Kind::Orders if extension == Extension::Document => Sort::Draft,
         Kind::Orders | Kind::TurnFile | Kind::Save => Sort::Turn,
         Kind::MailedSave | Kind::EncryptedSave => Sort::GameFile,
-        Kind::Other if inside.has_extension(&GAME_FILES) => Sort::GameFile,
-        Kind::Other if is_text => Sort::Draft,
-        Kind::Other if inside.has_extension(&DOCUMENTS) => Sort::Document,
+        Kind::Other if extension.is_game_file() => Sort::GameFile,
+        Kind::Other if extension == Extension::Text => Sort::Draft,
+        Kind::Other if extension == Extension::Document => Sort::Document,
         Kind::Other => Sort::Unknown,
     }
 }
@@ -149,7 +144,7 @@ fn sort_of((name, bytes): &File) -> Sort {
 /// A zip is passed on whole, so one that holds more than the game's files is sorted by its members.
 fn without_wrapping(file: File) -> Vec<File> {
     let mut members = Vec::new();
-    if file.0.to_lowercase().ends_with(".zip") {
+    if Extension::of(&file.0) == Extension::Zip {
         members = unpack(&file.0, &file.1, &mut { limits::UNPACKED_BYTES }).unwrap_or_default();
     }
     let sorts: Vec<_> = members.iter().map(sort_of).collect();

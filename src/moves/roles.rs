@@ -2,7 +2,7 @@
 
 use super::{MoveFile, Role};
 use crate::hexgame::model::PlayedBy;
-use crate::input::{Contents, Kind, Refusal, listed};
+use crate::input::{Contents, Extension, Kind, Refusal, listed};
 
 /// Why a readable save is refused in a game that is played by encrypted ones.
 const NOT_ENCRYPTED: &str = "this game is played with encryption on, and this save is readable, so it would show \
@@ -48,7 +48,7 @@ impl OpenFile<'_> {
     fn fault(&self, policy: FilePolicy) -> Option<&'static str> {
         let Self { inside, role, .. } = self;
         let is_orders = inside.kind.holds_orders()
-            || role.is_judged() && inside.kind == Kind::Other && !inside.has_extension(&["btl", "scn"]);
+            || role.is_judged() && inside.kind == Kind::Other && !inside.extension().is_position();
         let may_forward_save = policy.always_forwards_saves() || policy.is_played_by(PlayedBy::Saves);
         Some(match (policy.has_scenario, role.is_forwarded()) {
             _ if inside.holds_readable_save && policy.is_played_by(PlayedBy::EncryptedSaves) => NOT_ENCRYPTED,
@@ -133,7 +133,9 @@ impl Company {
             Kind::Save if self.wants_a_turn && forwards_save => Role::Both,
             Kind::Save if self.wants_a_turn => Role::Judge,
             // Orders too odd to be known for orders must still not reach the opponent.
-            Kind::Other if self.wants_a_turn && !self.has_readable_save && inside.has_extension(&["txt"]) => {
+            Kind::Other
+                if self.wants_a_turn && !self.has_readable_save && inside.extension() == Extension::Text =>
+            {
                 Role::Judge
             }
             kind if kind.holds_orders() => Role::Judge,

@@ -10,7 +10,7 @@ use super::play::Play;
 use super::scenario::{Scenario, Unit, typed};
 use super::{Book, Key, State};
 use crate::geometry::table::{Fixed, Point, Shape};
-use crate::input::{Contents, Kind, Refusal, listed, one_of, same_words};
+use crate::input::{Contents, Kind, Place, Refusal, listed, one_of, same_words};
 use crate::rulebook::Rulebook;
 use crate::ruling::{Event, Finding, Level, NotChecked, Report, Side, Stands, Table, TableFeature, ToPlay};
 
@@ -123,12 +123,14 @@ impl<B: Book> Game<B> {
                 |name| phases.iter().position(|own| own == name),
             );
             match (phase, usual) {
-                (None, _) => refusal.add(file, &line.place, format!("the phase must be {}", one_of(&phases))),
+                (None, _) => {
+                    refusal.add_at(file, &line.place, format!("the phase must be {}", one_of(&phases)))
+                }
                 (Some(phase), _) if phase < reached => {
-                    refusal.add(file, &line.place, format!("the {} phase is over", phases[phase]))
+                    refusal.add_at(file, &line.place, format!("the {} phase is over", phases[phase]))
                 }
                 (Some(phase), Some(usual)) if phases[phase] != usual => {
-                    refusal.add(file, &line.place, format!("this belongs in the {usual} phase"))
+                    refusal.add_at(file, &line.place, format!("this belongs in the {usual} phase"))
                 }
                 (Some(phase), _) => orders.push((phase, line)),
             }
@@ -144,7 +146,7 @@ impl<B: Book> Game<B> {
         orders: &[(usize, &Line)],
         now: &ToPlay,
         dice: Option<&mut (dyn FnMut(u8) -> u8 + 'd)>,
-    ) -> (Played, Vec<(String, String)>) {
+    ) -> (Played, Vec<(Place, String)>) {
         let (is_opening, side, mut faults) = (self.position.phase.is_none(), self.position.side, Vec::new());
         let dice = dice.map(|dice| dice as &mut dyn FnMut(u8) -> u8);
         let mut play = Play {
@@ -292,7 +294,7 @@ impl<B: Book> Tabletop for Game<B> {
             .run(&read, &orders, &now, None)
             .1
             .into_iter()
-            .for_each(|(place, cause)| refusal.add(file, place, cause));
+            .for_each(|(place, cause)| refusal.add_at(file, &place, cause));
         refusal.or(())?;
         let (mut played, skipped) = self.run(&read, &orders, &now, dice);
         let note = |(place, cause)| {

@@ -7,7 +7,7 @@ use strum::{Display, EnumString, VariantNames};
 
 use crate::geometry::Hex;
 use crate::hexgame::model::{Action, Change, Map, Order, Phase, Route, Subject, TurnFile};
-use crate::input::{Document, Fields, Node, Refusal, has_too_many_values, limits, one_of};
+use crate::input::{Document, Extension, Fields, Node, Refusal, has_too_many_values, limits, one_of};
 
 #[derive(Clone, Copy, PartialEq, Display, EnumString, VariantNames)]
 #[strum(serialize_all = "snake_case")]
@@ -51,7 +51,7 @@ pub fn looks_like_turn_file(name: &str, text: &str) -> bool {
     if !has_too_many_values(text.as_bytes()) && serde_json::from_str(text).is_ok_and(is_other_json) {
         return false;
     }
-    name.to_lowercase().ends_with(".json") || text.trim_start().starts_with('{')
+    Extension::of(name) == Extension::Json || text.trim_start().starts_with('{')
 }
 
 /// As much of the file as could be read, with the faults in the rest.

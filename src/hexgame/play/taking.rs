@@ -199,7 +199,7 @@ impl Battle {
                 .into());
             }
             Kind::Save | Kind::MailedSave => return Save::read(self, contents).map(Read::Position),
-            Kind::Other if contents.has_extension(&["btl", "scn"]) => {
+            Kind::Other if contents.extension().is_position() => {
                 return Save::read(self, contents).map(Read::Position);
             }
             Kind::Orders | Kind::Other => {

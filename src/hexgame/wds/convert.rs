@@ -13,7 +13,7 @@ use super::scn::Scn;
 use crate::geometry::{Hex, Hexside};
 use crate::hexgame::files::read_scenario;
 use crate::hexgame::model::{Arm, Assumption, Clock, Edge, FlagTable, Map, Source, Terrain};
-use crate::input::{Refusal, limits, printable};
+use crate::input::{Extension, Refusal, limits, printable};
 
 pub const FRENCH: &str = "french";
 pub const ALLIED: &str = "allied";
@@ -93,7 +93,7 @@ pub fn convert(
                 .into(),
         );
     }
-    let allies_first = allies_first.unwrap_or(heading.allies_to_move);
+    let allies_first = allies_first.unwrap_or(heading.allies_to_move());
     let (clock, guessed) = clock(scn, pdt, options);
     assumed.extend(guessed.is_some().then_some(Assumption::Clock));
     assumed.sort_unstable();
@@ -128,7 +128,7 @@ pub fn convert(
         "source": source,
         "rulebook": options.rulebook,
         "sides": if allies_first { [ALLIED, FRENCH] } else { [FRENCH, ALLIED] },
-        "to_play": if heading.allies_to_move { ALLIED } else { FRENCH },
+        "to_play": if heading.allies_to_move() { ALLIED } else { FRENCH },
         "play": if options.by_phases { "phases" } else { "turns" },
         "fog": !options.no_fog,
         "assumed": assumed,
@@ -206,13 +206,13 @@ fn match_counters<'a>(
 /// A scenario opens with the side to move. In a save of turn 1, a side that has spent points has moved.
 fn allies_open(scn: &Scn, counters: &[Matched]) -> Option<bool> {
     let heading = &scn.header.heading;
-    let waiting = if heading.allies_to_move { FRENCH } else { ALLIED };
+    let waiting = if heading.allies_to_move() { FRENCH } else { ALLIED };
     if heading.turn > 1 {
         None
     } else if counters.iter().any(|counter| counter.side == waiting && counter.line.has_spent_points) {
-        Some(!heading.allies_to_move)
+        Some(!heading.allies_to_move())
     } else {
-        scn.file.to_lowercase().ends_with(".scn").then_some(heading.allies_to_move)
+        (Extension::of(&scn.file) == Extension::Scenario).then_some(heading.allies_to_move())
     }
 }
 

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::flags::Flags;
 use super::oob::{Kind, Leaf};
-use super::scn::SavedCounter;
 use crate::geometry::{Facing, Hex};
-use crate::hexgame::model::{Ammo, Arm, Assumption, CAPTURED_TAG, Class, Formation, State};
+use crate::hexgame::model::{
+    Ammo, Arm, Assumption, CAPTURED_TAG, Class, Flags, Formation, SavedCounter, State,
+};
 
 /// A counter, with its leaf and its side.
 pub struct Matched<'a> {

@@ -3,7 +3,7 @@
 use super::opening::{Opening, opening};
 use super::{Ground, Import, MapFile, Options, convert, read_map, read_oob, read_pdt, read_save};
 use crate::hexgame::open_file;
-use crate::input::{Kind, Refusal, printable};
+use crate::input::{Extension, Kind, Refusal, printable};
 
 /// Where the files that a scenario names may be found.
 pub trait FileSource {
@@ -69,7 +69,7 @@ pub fn import(
         read.map_err(|refusal| warnings.push(format!("Going on without the parameter file: {refusal}"))).ok()
     });
     let mut import = convert(&scn, &oob, ground, pdt.as_ref(), options)?;
-    let is_save = contents.kind == Kind::MailedSave || contents.has_extension(&["btl"]);
+    let is_save = contents.kind == Kind::MailedSave || contents.extension() == Extension::Save;
     let start = "This save is the starting position. Its own move is neither judged nor passed on, so the \
                  side to move must get the file some other way.";
     import.notes.splice(..0, is_save.then_some(start).into_iter().chain(note).map(String::from));

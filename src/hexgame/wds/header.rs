@@ -1,9 +1,9 @@
 //! The lines of a position between its clock and its records. Titles differ in how many there are.
 
-use super::heading::{SaveHeading, moment};
+use super::heading::moment;
 use super::lines::{Lines, is_integer, leading_numbers};
 use super::scn::is_counter;
-use crate::hexgame::model::SaveHeader;
+use crate::hexgame::model::{SaveHeader, SaveHeading};
 use crate::input::printable;
 
 /// As in the real scenarios: three lines of numbers, three file names, and four more lines of numbers.

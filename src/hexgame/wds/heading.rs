@@ -2,7 +2,9 @@
 
 use chrono::{NaiveDate, NaiveDateTime};
 
+use super::convert::{ALLIED, FRENCH};
 use super::lines::{Lines, leading_numbers, name_after};
+use crate::hexgame::model::SaveHeading;
 
 /// The clock is on line 3 of a scenario and line 5 of a mailed save. Other titles may add lines.
 const LINES_TO_THE_CLOCK: usize = 8;
@@ -10,22 +12,9 @@ const LINES_TO_THE_CLOCK: usize = 8;
 /// The real files are at 11. A long number is something else, perhaps a password.
 const MAX_VERSION: u32 = 99;
 
-#[derive(Clone, Debug)]
-pub struct SaveHeading {
-    pub version: Option<u32>,
-    pub title: String,
-    pub time: NaiveDateTime,
-    pub allies_to_move: bool,
-    /// 0 is movement.
-    pub phase: u32,
-    pub turn: u32,
-    pub last_turn: u32,
-}
-
 impl SaveHeading {
-    /// Orders positions as far as that can be done without knowing which side opens a turn.
-    pub fn when(&self) -> (u32, NaiveDateTime) {
-        (self.turn, self.time)
+    pub(super) fn allies_to_move(&self) -> bool {
+        self.side_to_move == ALLIED
     }
 }
 
@@ -48,7 +37,15 @@ pub(super) fn titled_at(lines: &Lines, ahead: usize) -> Option<SaveHeading> {
     let version = ahead.checked_sub(1).and_then(|before| lines.peek(before)?.trim().parse().ok());
     let version = version.filter(|version| *version <= MAX_VERSION);
     let title = title(lines.peek(ahead)?);
-    let heading = SaveHeading { version, title, time, allies_to_move: side == 1, phase, turn, last_turn };
+    let heading = SaveHeading {
+        version,
+        title,
+        time,
+        side_to_move: if side == 1 { ALLIED } else { FRENCH },
+        phase,
+        turn,
+        last_turn,
+    };
     (side <= 1 && turn <= last_turn.saturating_add(1)).then_some(heading)
 }
 

@@ -5,12 +5,10 @@
 
 use std::collections::BTreeSet;
 
-use super::heading::SaveHeading;
 use super::oob::Kind as Leaf;
-use super::{MapFile, Part, Rest, Scn, read_map, read_oob, read_pdt, read_save};
-use crate::hexgame::model::FlagTable;
-use crate::hexgame::wds::heading_of;
-use crate::input::{Contents, Kind, Refusal, listed, printable};
+use super::{MapFile, Scn, heading_of, read_map, read_oob, read_pdt, read_save};
+use crate::hexgame::model::{FlagTable, Part, Rest, SaveHeading};
+use crate::input::{Contents, Extension, Kind, Refusal, listed, printable};
 
 #[derive(Default)]
 pub struct Inspection {
@@ -21,14 +19,14 @@ pub struct Inspection {
 
 /// `None` for a file that is not one of the game's.
 pub fn inspect(contents: &Contents) -> Option<Inspection> {
-    let is = |extension| contents.has_extension(&[extension]);
+    let extension = contents.extension();
     let (what, read): (_, fn(&Contents, &mut Inspection) -> _) = match contents.kind {
         Kind::MailedSave => ("a save for play by email, with encryption off", save),
         Kind::EncryptedSave => ("a save for play by email, in which no counter can be read", encrypted),
-        _ if is("pdt") => ("a title's parameters", parameters),
-        _ if contents.kind == Kind::Save || is("btl") || is("scn") => ("a scenario or a save", save),
-        _ if is("oob") => ("an order of battle", order_of_battle),
-        _ if is("map") => ("a map", map),
+        _ if extension == Extension::Parameters => ("a title's parameters", parameters),
+        _ if contents.kind == Kind::Save || extension.is_position() => ("a scenario or a save", save),
+        _ if extension == Extension::OrderOfBattle => ("an order of battle", order_of_battle),
+        _ if extension == Extension::Map => ("a map", map),
         _ => return None,
     };
     let mut found = Inspection { what, ..Inspection::default() };
@@ -45,7 +43,7 @@ fn faults(refusal: Refusal) -> impl Iterator<Item = String> {
 
 fn heading(heading: &SaveHeading) -> String {
     let SaveHeading { title, turn, last_turn, phase, .. } = heading;
-    let side = if heading.allies_to_move { "Allied" } else { "French" };
+    let side = if heading.allies_to_move() { "Allied" } else { "French" };
     let time = heading.time.format("%H:%M on %-d %B %Y");
     let version = heading.version.map_or("no version".into(), |version| format!("version {version}"));
     format!("\"{title}\", turn {turn} of {last_turn}, {time}, {side} to move, phase {phase}, {version}")
@@ -78,7 +76,7 @@ fn save(contents: &Contents, found: &mut Inspection) -> Result<(), Refusal> {
     Ok(())
 }
 
-fn part(part: Part, label: &str, found: &mut Inspection) {
+fn part(part: Part<Scn>, label: &str, found: &mut Inspection) {
     let mut own =
         Inspection { understood: part.heading.iter().map(heading).collect(), ..Inspection::default() };
     match part.position {

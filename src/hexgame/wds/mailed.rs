@@ -1,39 +1,16 @@
 //! A save as it travels. One for play by email may hold a position on each side of its middle marker.
 
-use super::heading::{SaveHeading, heading, title, titled_at};
+use super::heading::{heading, title, titled_at};
 use super::lines::Lines;
 use super::scn::{Scn, is_counter, position};
+use crate::hexgame::model::{Part, Rest, SaveFile, SaveHeading};
 use crate::input::{Contents, Refusal};
 
-/// By email, in a campaign, and in hot seat.
-pub const MAILED_EXTENSIONS: [&str; 3] = ["bte", "btc", "btt"];
 const HEAD_MARKER: &str = "PEM Header";
 const MIDDLE_MARKER: &str = "PEM Middle";
 
-pub struct SaveFile {
-    pub first: Part,
-    pub rest: Rest,
-}
-
-/// One position. Its heading may be readable when the rest is not.
-pub struct Part {
-    pub heading: Option<SaveHeading>,
-    pub position: Result<Scn, Refusal>,
-}
-
-/// What follows the middle marker.
-pub enum Rest {
-    /// There is no marker.
-    Absent,
-    /// Nothing that looks like a position.
-    Replay,
-    /// Counters or a title, with no clock to place them in time.
-    Undated,
-    Position(Box<Part>),
-}
-
 /// Fails only for a file that is empty or too large.
-pub fn read_save(file: &str, bytes: &[u8]) -> Result<SaveFile, Refusal> {
+pub fn read_save(file: &str, bytes: &[u8]) -> Result<SaveFile<Scn>, Refusal> {
     let (first, rest) = split(file, bytes)?;
     let first = part(first);
     let title = first.heading.as_ref().map(|heading| heading.title.as_str());
@@ -50,6 +27,20 @@ pub fn read_save(file: &str, bytes: &[u8]) -> Result<SaveFile, Refusal> {
         },
     };
     Ok(SaveFile { first, rest })
+}
+
+/// The same, as much as judging needs.
+pub fn read_snapshots(file: &str, bytes: &[u8]) -> Result<SaveFile, Refusal> {
+    let SaveFile { first, rest } = read_save(file, bytes)?;
+    let neutral =
+        |part: Part<Scn>| Part { heading: part.heading, position: part.position.map(Scn::into_snapshot) };
+    let rest = match rest {
+        Rest::Absent => Rest::Absent,
+        Rest::Replay => Rest::Replay,
+        Rest::Undated => Rest::Undated,
+        Rest::Position(second) => Rest::Position(neutral(*second).into()),
+    };
+    Ok(SaveFile { first: neutral(first), rest })
 }
 
 /// The later of a file's headings, or the first if they show the same turn and time.
@@ -90,7 +81,7 @@ fn split<'a>(file: &'a str, bytes: &[u8]) -> Result<(Lines<'a>, Option<Lines<'a>
     Ok((lines, rest))
 }
 
-fn part(mut lines: Lines) -> Part {
+fn part(mut lines: Lines) -> Part<Scn> {
     let heading = heading(&mut lines);
     let read = heading.clone().and_then(|heading| position(&mut lines, heading));
     Part { heading, position: lines.finish(read) }

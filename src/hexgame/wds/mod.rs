@@ -3,7 +3,7 @@
 
 mod convert;
 mod counters;
-mod flags;
+
 mod gather;
 mod header;
 mod heading;
@@ -18,13 +18,9 @@ mod scn;
 
 pub use convert::{ALLIED, FRENCH, Import, Options, convert};
 pub use gather::{FileSource, import};
-pub use heading::SaveHeading;
 pub use inspect::{Inspection, inspect};
-pub use mailed::{
-    MAILED_EXTENSIONS, Part, Rest, SaveFile, counter_lines, has_mail_marker, heading_of, read_heading,
-    read_save,
-};
+pub use mailed::{counter_lines, has_mail_marker, heading_of, read_heading, read_save, read_snapshots};
 pub use map::{Ground, MapFile, read_map};
 pub use oob::read_oob;
 pub use pdt::read_pdt;
-pub use scn::{SavedCounter, Scn};
+pub use scn::Scn;

@@ -2,8 +2,8 @@
 
 use std::cmp::Ordering;
 
-use super::heading::SaveHeading;
-use super::{Part, Rest, SaveFile, Scn};
+use super::Scn;
+use crate::hexgame::model::{Part, Rest, SaveFile, SaveHeading, same_counters};
 use crate::input::Refusal;
 
 pub struct Opening {
@@ -14,7 +14,7 @@ pub struct Opening {
 }
 
 /// Of two positions, the later.
-pub fn opening(save: SaveFile, allies_first: Option<bool>) -> Result<Opening, Refusal> {
+pub fn opening(save: SaveFile<Scn>, allies_first: Option<bool>) -> Result<Opening, Refusal> {
     let second = match save.rest {
         Rest::Position(second) => *second,
         rest => {
@@ -28,8 +28,8 @@ pub fn opening(save: SaveFile, allies_first: Option<bool>) -> Result<Opening, Re
         Ordering::Less => (second, save.first),
         Ordering::Equal => {
             let (position, other) = Refusal::both(save.first.position, second.position)?;
-            let is_repeat = position.has_counters_of(&other)
-                && position.header.heading.allies_to_move == other.header.heading.allies_to_move;
+            let is_repeat = same_counters(&position.counters, &other.counters)
+                && position.header.heading.allies_to_move() == other.header.heading.allies_to_move();
             let note = "The file holds two positions, and nothing shows which is the later. The first was \
                         taken: check it against your game.";
             return Ok(Opening { position, allies_first, note: (!is_repeat).then_some(note) });
@@ -42,19 +42,19 @@ pub fn opening(save: SaveFile, allies_first: Option<bool>) -> Result<Opening, Re
 }
 
 /// `Equal` if it cannot be told.
-fn order(first: &Part, second: &Part, allies_first: Option<bool>) -> Ordering {
+fn order(first: &Part<Scn>, second: &Part<Scn>, allies_first: Option<bool>) -> Ordering {
     let Some((one, other)) = first.heading.as_ref().zip(second.heading.as_ref()) else {
         return Ordering::Equal;
     };
     let within_turn = match allies_first {
-        _ if one.allies_to_move == other.allies_to_move => one.phase.cmp(&other.phase),
+        _ if one.allies_to_move() == other.allies_to_move() => one.phase.cmp(&other.phase),
         Some(allies_first) => {
-            (one.allies_to_move != allies_first).cmp(&(other.allies_to_move != allies_first))
+            (one.allies_to_move() != allies_first).cmp(&(other.allies_to_move() != allies_first))
         }
         None => Ordering::Equal,
     };
     // A battle begins with no points spent.
-    let spenders = |part: &Part| {
+    let spenders = |part: &Part<Scn>| {
         let counters = &part.position.as_ref().ok().filter(|_| one.turn <= 1)?.counters;
         Some(counters.iter().filter(|counter| counter.has_spent_points).count())
     };
@@ -66,9 +66,9 @@ fn order(first: &Part, second: &Part, allies_first: Option<bool>) -> Ordering {
 /// A move that is handed over within a turn opened it. One handed over in the next closed it.
 fn allies_open(earlier: &SaveHeading, later: &SaveHeading) -> Option<bool> {
     match later.turn.checked_sub(earlier.turn)? {
-        _ if earlier.allies_to_move == later.allies_to_move => None,
-        0 => Some(earlier.allies_to_move),
-        1 => Some(later.allies_to_move),
+        _ if earlier.allies_to_move() == later.allies_to_move() => None,
+        0 => Some(earlier.allies_to_move()),
+        1 => Some(later.allies_to_move()),
         _ => None,
     }
 }

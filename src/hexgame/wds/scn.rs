@@ -4,12 +4,11 @@ use std::collections::BTreeMap;
 
 use chrono::NaiveDateTime;
 
-use super::flags::Flags;
 use super::header::{Header, header};
-use super::heading::{SaveHeading, moment};
+use super::heading::moment;
 use super::lines::{Lines, is_integer, leading_numbers};
 use crate::geometry::{Facing, Hex, Hexside};
-use crate::hexgame::model::FlagTable;
+use crate::hexgame::model::{SaveHeading, SavedCounter, Snapshot};
 use crate::input::limits;
 
 /// The words of a counter's line in the real files: the record's number, seven fields, x and y.
@@ -32,6 +31,12 @@ pub struct Scn {
 }
 
 impl Scn {
+    pub fn into_snapshot(self) -> Snapshot {
+        let constants = self.header.constants();
+        let Header { heading, map, oob, .. } = self.header;
+        Snapshot { file: self.file, heading, map, oob, constants, counters: self.counters }
+    }
+
     /// What the reader passed over, in words that show nothing of any unit.
     pub fn gaps(&self) -> Vec<String> {
         let records = self.unread.iter().map(|(kind, lines)| {
@@ -44,44 +49,6 @@ impl Scn {
             .chain((!self.header.has_usual_lines).then(|| header.into()))
             .chain((self.longer_counters > 0).then_some(longer))
             .collect()
-    }
-
-    /// Whether both have the same counters, in the same places and condition.
-    pub fn has_counters_of(&self, other: &Self) -> bool {
-        let fields = |counter: &SavedCounter| {
-            (
-                counter.leaf.clone(),
-                counter.at,
-                counter.facing,
-                counter.strength,
-                counter.fatigue,
-                counter.bits,
-            )
-        };
-        self.counters.iter().map(fields).eq(other.counters.iter().map(fields))
-    }
-}
-
-pub struct SavedCounter {
-    pub line: usize,
-    /// Its leaf in the order of battle. Detachments repeat it.
-    pub leaf: String,
-    pub facing: Facing,
-    pub strength: u32,
-    pub fatigue: u32,
-    pub has_spent_points: bool,
-    bits: u32,
-    pub at: Hex,
-}
-
-impl SavedCounter {
-    pub fn flags<'a>(&self, table: &'a FlagTable) -> Flags<'a> {
-        Flags { bits: self.bits, table }
-    }
-
-    /// From 0 to 9.
-    pub fn fatigue_level(&self) -> u8 {
-        (self.fatigue / 100).min(9) as u8
     }
 }
 

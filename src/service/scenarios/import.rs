@@ -9,7 +9,7 @@ use crate::hexgame::files::read_flags;
 use crate::hexgame::model::FlagTable;
 use crate::hexgame::open_file;
 use crate::hexgame::wds::{self, Options};
-use crate::input::{Kind, Refusal, decode, limits, unpack};
+use crate::input::{Extension, Kind, Refusal, decode, limits, unpack};
 use crate::service::{Caller, Result, Upload, off_thread_reading};
 
 #[derive(Serialize, utoipa::ToSchema)]
@@ -75,7 +75,7 @@ pub async fn import(caller: &Caller, uploads: Vec<Upload>) -> Result<Imported> {
         let flags = flag_table(&files)?;
         let kind = |(name, bytes): &(String, Vec<u8>)| {
             // A line of weather can look like a counter.
-            let inside = open_file(name, bytes).ok().filter(|inside| !inside.has_extension(&["pdt"]));
+            let inside = open_file(name, bytes).ok().filter(|inside| inside.extension() != Extension::Parameters);
             inside.map_or(Kind::Other, |inside| inside.kind)
         };
         let battles: Vec<_> = files.iter().filter(|file| kind(file) != Kind::Other).cloned().collect();

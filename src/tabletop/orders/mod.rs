@@ -5,7 +5,7 @@ pub mod written;
 use serde_json::{Map, Value};
 
 use super::Book;
-use crate::input::{Document, Node, Refusal, limits};
+use crate::input::{Document, Node, Place, Refusal, limits};
 
 pub const MAX_ORDERS: usize = 1000;
 pub const RESULT_EXAMPLE: &str = "result UNIT loses 2 disordered";
@@ -23,7 +23,7 @@ pub struct Move {
 }
 
 pub struct Line {
-    pub place: String,
+    pub place: Place,
     /// With none, it goes in its usual phase.
     pub phase: Option<String>,
     pub fields: Map<String, Value>,
@@ -52,7 +52,7 @@ pub fn from_json(file: &str, bytes: &[u8]) -> Result<Move, Refusal> {
                     return node.refuse("expected an order, as an object");
                 };
                 orders.push(Line {
-                    place: format!("phases.{phase}[{index}]"),
+                    place: Place::Path(format!("phases.{phase}[{index}]")),
                     phase: Some(phase.into()),
                     fields,
                 });

@@ -3,7 +3,8 @@
 use serde_json::{Map, Value, json};
 
 use super::{Line, MAX_ORDERS, Move};
-use crate::input::{FAREWELLS, Refusal, decode, key, limits, lines, nearest, one_of, plain, printable};
+use crate::input::envelope::{self, OrderLines};
+use crate::input::{FAREWELLS, Place, Refusal, key, nearest, one_of, plain};
 use crate::tabletop::Book;
 use crate::tabletop::scenario::Scenario;
 
@@ -86,10 +87,15 @@ fn value(token: &Token) -> Value {
 }
 
 struct Reader<'a> {
+    file: &'a str,
     /// Each unit's id, under the key of its id and of its name.
     names: Vec<(String, &'a str)>,
     verbs: Vec<&'static str>,
     flags: &'static [&'static str],
+    phases: &'static [&'static str],
+    /// The last heading.
+    phase: Option<String>,
+    read: Move,
 }
 
 impl Reader<'_> {
@@ -134,7 +140,9 @@ impl Reader<'_> {
     }
 
     fn order(&self, mut rest: &[Token]) -> Result<Map<String, Value>, Slip> {
-        let (start, mut fields, mut steps) = (rest[0].clone(), Map::new(), Vec::new());
+        let start = rest.first().cloned().ok_or((1, "expected a unit and an order".into()))?;
+        let mut fields = Map::new();
+        let mut steps = Vec::new();
         let mut unit = self.unit(&mut rest).transpose()?;
         let verb = rest.split_off_first().ok_or((start.1, "expected an order after the unit".into()))?;
         let verb = self.verb(verb).ok_or_else(|| match unit {
@@ -192,66 +200,83 @@ impl Reader<'_> {
     }
 }
 
+impl OrderLines for Reader<'_> {
+    const MAX_ORDERS: usize = MAX_ORDERS;
+    const IS_FAREWELL_FINAL: bool = true;
+
+    fn count(&self) -> usize {
+        self.read.orders.len()
+    }
+
+    /// A heading here never makes "Turn 2" an order.
+    fn has_had_a_phase(&self) -> bool {
+        false
+    }
+
+    fn uncommented<'t>(&self, text: &'t str) -> &'t str {
+        let starts_comment = |(place, c): &(usize, char)| {
+            "#>".contains(*c) && text[..*place].chars().next_back().is_none_or(char::is_whitespace)
+        };
+        let words = text.char_indices().find(starts_comment).map_or(text, |(place, _)| &text[..place]);
+        if tokens(text).last().is_some_and(|last| word(last) == "wrote") { "" } else { words }
+    }
+
+    fn opens_with_unit(&self, _: &envelope::Line) -> bool {
+        false
+    }
+
+    fn may_be_an_order(&self, line: &envelope::Line) -> bool {
+        let tokens = join_phrases(tokens(line.text));
+        let names_unit = |from: usize| self.unit(&mut &tokens[from..]).is_some();
+        // "Your move!" has a verb, and nothing for it to act on.
+        let has_detail = || line.text.contains(char::is_numeric) || (0..tokens.len()).any(names_unit);
+        let has_verb = tokens.iter().take(3).any(|token| self.verb(token).is_some());
+        names_unit(0) || has_verb && (!line.tokens[0].is(&FAREWELLS) || has_detail())
+    }
+
+    fn take_heading(&mut self, line: &envelope::Line, _: &mut Refusal) -> bool {
+        let words: Vec<_> = tokens(line.text).iter().map(word).filter(|word| word != "phase").collect();
+        match words.join("_") {
+            heading if heading == "more" => self.read.more = true,
+            heading if self.phases.contains(&&*heading) => self.phase = Some(heading),
+            _ => return false,
+        }
+        true
+    }
+
+    fn take_order(&mut self, line: &envelope::Line, refusal: &mut Refusal) {
+        match self.order(&join_phrases(tokens(line.text))) {
+            Ok(fields) => {
+                self.read.orders.push(Line {
+                    place: Place::Line(line.number),
+                    phase: self.phase.clone(),
+                    fields,
+                });
+            }
+            Err((column, cause)) => refusal.add_at(self.file, &line.at(column), cause),
+        }
+    }
+}
+
 pub fn read<B: Book>(file: &str, bytes: &[u8], scenario: &Scenario<B>) -> Result<Move, Refusal> {
     let names = scenario.units.iter().flat_map(|unit| {
         [Some(&unit.id), unit.name.as_ref()].into_iter().flatten().map(|name| (key(name), &*unit.id))
     });
-    let reader = Reader {
+    let mut reader = Reader {
+        file,
         names: names.collect(),
         verbs: B::VERBS.iter().map(|(verb, ..)| *verb).chain(["result"]).collect(),
         flags: B::FLAGS,
+        phases: B::PHASES,
+        phase: None,
+        read: Move::default(),
     };
-    let (text, mut read, mut refusal) = (decode(bytes), Move::default(), Refusal::default());
-    let (mut phase, mut has_begun, mut has_ended) = (None, false, false);
-    for (number, line) in (1..).zip(lines(&text)) {
-        if number > limits::LINES || line.len() > limits::LINE || read.orders.len() > MAX_ORDERS {
-            return Err(Refusal::of(
-                file,
-                format!("line {number}"),
-                format!(
-                    "this is over the limit of {MAX_ORDERS} orders, or {} characters in a line",
-                    limits::LINE
-                ),
-            ));
-        }
-        let tokens = join_phrases(tokens(line));
-        let words: Vec<_> = tokens.iter().map(word).collect();
-        let heading = words.iter().filter(|word| *word != "phase").cloned().collect::<Vec<_>>().join("_");
-        match &words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-            [] | [.., "wrote"] => continue,
-            ["pass"] => {}
-            ["more"] => read.more = true,
-            ["battle", ..] => read.battle = line.split_once(':').map(|(_, title)| title.trim().into()),
-            ["turn", number, side @ ..] if number.parse::<u32>().is_ok() => {
-                (read.turn, read.side) = (number.parse().ok(), (!side.is_empty()).then(|| side.join(" ")))
-            }
-            _ if B::PHASES.contains(&&*heading) => phase = Some(heading),
-            [first, ..] => match reader.order(&tokens) {
-                Ok(fields) => {
-                    read.orders.push(Line { place: format!("line {number}"), phase: phase.clone(), fields })
-                }
-                Err((column, cause)) => {
-                    let is_farewell = FAREWELLS.contains(first) || *first == "__";
-                    has_ended |= is_farewell;
-                    let names_unit = |from: usize| reader.unit(&mut &tokens[from..]).is_some();
-                    // "Your move!" has a verb, and nothing for it to act on.
-                    let has_detail = || line.contains(char::is_numeric) || (0..tokens.len()).any(names_unit);
-                    let may_be_order = names_unit(0)
-                        || tokens.iter().take(3).any(|token| reader.verb(token).is_some())
-                            && (!is_farewell || has_detail());
-                    if may_be_order || (has_begun && !has_ended) {
-                        refusal.add(file, format!("line {number}, column {column}"), cause);
-                    } else {
-                        read.passed_over.push(format!("line {number}, \"{:.60}\"", printable(line.trim())));
-                    }
-                    continue;
-                }
-            },
-        }
-        has_begun = true;
-    }
-    if !has_begun && refusal.count() == 0 {
-        refusal.add(file, "", "this holds no orders; to do nothing this turn, write \"pass\"");
-    }
-    refusal.or(read)
+    let envelope = envelope::read(file, bytes, &scenario.sides, &mut reader)?;
+    envelope.refusal.or(Move {
+        battle: envelope.battle.map(|(title, _)| title),
+        turn: envelope.turn.map(|(turn, _)| turn),
+        side: envelope.side.map(|(side, _)| side),
+        passed_over: envelope.passed_over,
+        ..reader.read
+    })
 }

@@ -8,16 +8,17 @@ use self::order::OrderReader;
 pub use self::roster::{Named, Roster};
 use super::turn::Verb;
 use crate::hexgame::model::{Action, Assumption, Formation, Map, Order, Phase, TurnFile};
-use crate::input::words::{FAREWELLS, Token, joined, key, lines, tokens};
-use crate::input::{Refusal, limits, nearest, one_of, text_of};
+use crate::input::envelope::{self, Envelope, Line, OrderLines};
+use crate::input::words::{Token, joined, lines, tokens};
+use crate::input::{Place, Refusal, limits, nearest, one_of};
 
 /// Orders as a turn file, with what is needed to place later faults in the text.
 #[derive(Default)]
 pub struct Written {
     pub turn: TurnFile,
     pub refusal: Refusal,
-    /// For each place in the turn file, a line and a column.
-    places: rustc_hash::FxHashMap<String, (usize, usize)>,
+    /// For each path into the turn file, its place in the text.
+    places: rustc_hash::FxHashMap<String, Place>,
 }
 
 /// What the reader must be told of the game.
@@ -68,48 +69,29 @@ pub fn might_be_an_order(text: &str, units: &[String], is_prose: bool) -> bool {
 }
 
 pub fn read_orders(file: &str, bytes: &[u8], setting: Setting) -> Result<Written, Refusal> {
-    let text = text_of(file, bytes)?;
-    if text.contains('\0') {
-        return Err(Refusal::of(file, "", "this is not text, so it holds no orders that can be read"));
-    }
+    let sides = setting.sides;
     let phase = setting.phases[0];
-    let mut reader = Reader {
-        file,
-        setting,
-        written: Written::default(),
-        phase,
-        is_headed: false,
-        part: Part::Greeting,
-        line: 0,
-        actions: 0,
-    };
-    for (number, line) in (1..).zip(lines(&text)) {
-        reader.line = number;
-        let over = [
-            (number > limits::LINES, limits::LINES, "lines"),
-            (reader.actions > limits::ACTIONS, limits::ACTIONS, "actions"),
-            (line.chars().nth(limits::LINE).is_some(), limits::LINE, "characters in a line"),
-        ];
-        if let Some((_, limit, what)) = over.into_iter().find(|(is_over, ..)| *is_over) {
-            return Err(Refusal::of(
-                file,
-                format!("line {number}"),
-                format!("this is over the limit of {limit} {what}"),
-            ));
-        }
-        reader.read(line);
-        if reader.written.refusal.count() >= limits::FAULTS {
-            return Err(reader.written.refusal);
-        }
-    }
-    if reader.written.places.is_empty() && reader.written.refusal.count() == 0 {
-        return Err(Refusal::of(file, "", "this holds no orders; to do nothing this turn, write \"pass\""));
-    }
-    reader.written.turn.phases.sort_by_key(|(phase, _)| *phase);
-    Ok(reader.written)
+    let mut reader =
+        Reader { file, setting, written: Written::default(), phase, is_headed: false, actions: 0 };
+    let Envelope { battle, turn, side, pass, passed_over, refusal } =
+        envelope::read(file, bytes, sides, &mut reader)?;
+    let mut written = Written { refusal, ..reader.written };
+    written.turn.battle = written.placed("battle", battle);
+    written.turn.turn = written.placed("turn", turn);
+    written.turn.side = written.placed("side", side);
+    written.places.extend(pass.map(|place| ("phases".into(), place)));
+    written.turn.passed_over = passed_over;
+    written.turn.phases.sort_by_key(|(phase, _)| *phase);
+    Ok(written)
 }
 
 impl Written {
+    fn placed<T>(&mut self, field: &str, found: Option<(T, Place)>) -> Option<T> {
+        let (value, place) = found?;
+        self.places.insert(field.into(), place);
+        Some(value)
+    }
+
     /// Adds faults that were found in the turn file, each at its place in the text. All are in the text's order.
     pub fn with_faults(&self, mut later: Refusal) -> Refusal {
         for fault in later.faults.iter_mut().filter(|fault| !fault.place.is_empty()) {
@@ -117,26 +99,14 @@ impl Written {
                 Some(&place[..place.rfind(['.', '['])?])
             });
             let found = widening.find_map(|place| self.places.get(place));
-            fault.place = found.map(|(line, column)| place(*line, *column)).unwrap_or_default();
+            fault.place = found.map(Place::to_string).unwrap_or_default();
+            fault.line = found.and_then(Place::line);
         }
         later.merge(self.refusal.clone());
-        let line =
-            |place: &str| place.split([' ', ',']).nth(1).and_then(|number| number.parse::<usize>().ok());
-        later.faults.sort_by_key(|fault| line(&fault.place));
+        later.faults.sort_by_key(|fault| fault.line);
         later.faults.dedup();
         later
     }
-}
-
-fn place(line: usize, column: usize) -> String {
-    format!("line {line}, column {column}")
-}
-
-#[derive(PartialEq)]
-enum Part {
-    Greeting,
-    Orders,
-    Farewell,
 }
 
 struct Reader<'a> {
@@ -146,44 +116,26 @@ struct Reader<'a> {
     phase: Phase,
     /// Until there is a heading, each order goes in its usual phase.
     is_headed: bool,
-    part: Part,
-    line: usize,
     actions: usize,
 }
 
-impl Reader<'_> {
-    fn read(&mut self, text: &str) {
-        let line = tokens(text);
-        if text.trim_end().ends_with(" wrote:") {
-            return;
-        }
-        if text.trim_end() == "--" {
-            self.part = Part::Farewell;
-        }
-        let Some(first) = line.first() else { return };
-        let names_unit = self.setting.roster.opening(&line, roster::Among::Both).is_some();
-        if let Some(phase) = vocabulary::heading(&line) {
-            self.phase = if joined(&line).starts_with("fire") { self.usual_phase(Verb::Fire) } else { phase };
-            (self.is_headed, self.part) = (true, Part::Orders);
-            self.locate(format!("phases.{}", self.phase), first.column);
-        } else if !names_unit && self.header(&line, text) {
-            self.part = Part::Orders;
-        } else if first.is(&FAREWELLS) && !names_unit && !self.may_be_an_order(&line) {
-            self.part = Part::Farewell;
-        } else if self.part == Part::Orders || self.may_be_an_order(&line) {
-            self.part = Part::Orders;
-            self.order(&line);
-        } else {
-            self.written.turn.passed_over.push(format!(
-                "line {}, \"{:.60}\"",
-                self.line,
-                crate::input::printable(text.trim())
-            ));
-        }
+impl OrderLines for Reader<'_> {
+    const MAX_ORDERS: usize = limits::ACTIONS;
+    const IS_FAREWELL_FINAL: bool = false;
+
+    fn count(&self) -> usize {
+        self.actions
     }
 
-    /// What is written around the orders is passed over, but never a line that might be one.
-    fn may_be_an_order(&self, line: &[Token]) -> bool {
+    fn has_had_a_phase(&self) -> bool {
+        self.is_headed
+    }
+
+    fn opens_with_unit(&self, line: &Line) -> bool {
+        self.setting.roster.opening(&line.tokens, roster::Among::Both).is_some()
+    }
+
+    fn may_be_an_order(&self, Line { tokens: line, .. }: &Line) -> bool {
         let names_unit =
             |from: usize| self.setting.roster.opening(&line[from..], roster::Among::Both).is_some();
         let is_verb = |token: &Token| vocabulary::verb(token).is_some();
@@ -203,105 +155,80 @@ impl Reader<'_> {
             || line[0].is(&["arrive"])
     }
 
-    /// Whether the line says something of the file as a whole.
-    fn header(&mut self, line: &[Token], text: &str) -> bool {
-        let column = line[0].column;
-        match line {
-            [only] if only.is(&["pass"]) => self.locate("phases".into(), column),
-            [first, _, ..]
-                if first.is(&["battle"]) && text.contains(':') && self.written.turn.battle.is_none() =>
-            {
-                self.written.turn.battle = text.split_once(':').map(|(_, title)| title.trim().to_owned());
-                self.locate("battle".into(), column);
-            }
-            [first, values @ ..] if first.is(&["confirm"]) => self.confirm(values, column),
-            _ => return self.turn_and_side(line),
-        }
-        true
-    }
-
-    fn confirm(&mut self, values: &[Token], column: usize) {
-        use strum::VariantNames;
-        self.locate("confirm".into(), column);
-        for token in values.iter().filter(|token| !token.is(&["and", "the"])) {
-            match token.word.parse() {
-                Ok(value) => self.written.turn.confirm.push(value),
-                Err(_) => {
-                    let hint = nearest(&token.word, Assumption::VARIANTS.iter().copied());
-                    self.fault(
-                        token.column,
-                        format!(
-                            "expected {}, found \"{:.60}\"{hint}",
-                            one_of(Assumption::VARIANTS),
-                            token.text
-                        ),
-                    );
-                }
-            }
-        }
-    }
-
-    /// "Turn 2, French", "French orders for turn 2", "Side: french".
-    fn turn_and_side(&mut self, line: &[Token]) -> bool {
-        let numbered = line.windows(2).position(|pair| pair[0].is(&["turn"]) && pair[1].number().is_some());
-        let is_of_number = |index: usize| numbered.is_some_and(|place| (place..=place + 1).contains(&index));
-        let rest = (0..).zip(line).filter(|(index, token)| {
-            !is_of_number(*index) && !token.is(&["side", "orders", "for", "from", "of", "the"])
-        });
-        let rest: Vec<_> = rest.map(|(_, token)| token.clone()).collect();
-        let known = self.setting.sides.iter().find(|side| key(side) == joined(&rest)).cloned();
-        let announces =
-            (numbered == Some(0) || line[0].is(&["side"])) && !self.is_headed && !self.may_be_an_order(line);
-        if known.is_none() && !announces && !(numbered.is_some() && rest.is_empty()) {
+    fn take_heading(&mut self, line: &Line, refusal: &mut Refusal) -> bool {
+        let start = line.at(line.tokens[0].column);
+        if let Some(phase) = vocabulary::heading(&line.tokens) {
+            self.phase =
+                if joined(&line.tokens).starts_with("fire") { self.usual_phase(Verb::Fire) } else { phase };
+            self.is_headed = true;
+            self.locate(format!("phases.{}", self.phase), start);
+        } else if line.tokens[0].is(&["confirm"]) && !self.opens_with_unit(line) {
+            self.locate("confirm".into(), start);
+            self.confirm(line, refusal);
+        } else {
             return false;
         }
-        if let Some(number) = numbered.map(|place| &line[place + 1]) {
-            if self.written.turn.turn.is_some_and(|earlier| Some(earlier) != number.number()) {
-                self.fault(number.column, "a file holds the orders of one turn, and this is a second".into());
-            }
-            self.written.turn.turn = self.written.turn.turn.or(number.number());
-            self.locate("turn".into(), number.column);
-        }
-        let among_words = || {
-            self.setting.sides.iter().find(|side| rest.iter().any(|token| token.word == key(side))).cloned()
-        };
-        let side = known.or_else(among_words).or((rest.len() == 1).then(|| rest[0].text.clone()));
-        if let Some((side, first)) = side.zip(rest.first()) {
-            self.written.turn.side = Some(side);
-            self.locate("side".into(), first.column);
-        }
         true
     }
 
-    fn order(&mut self, line: &[Token]) {
+    fn take_order(&mut self, line: &Line, refusal: &mut Refusal) {
+        let start = line.at(line.tokens[0].column);
         let in_movement = self.phase == Phase::Movement;
-        let mut reader = OrderReader::new(line, &mut self.setting.roster, self.setting.map, in_movement);
-        let (read, columns, named) = (reader.read(), reader.columns, reader.named);
+        let mut reader =
+            OrderReader::new(&line.tokens, &mut self.setting.roster, self.setting.map, in_movement);
+        let read = reader.read();
+        let OrderReader { columns, named, .. } = reader;
         let actions = match read {
             Ok((verb, actions)) => {
                 if !self.is_headed {
                     self.phase = self.usual_phase(verb);
                 } else if let Some(phases) = verb.phases().filter(|phases| !phases.contains(&self.phase)) {
                     let heading = one_of(phases).replace('_', " ");
-                    self.fault(line[0].column, format!("\"{verb}\" belongs under the heading {heading}"));
+                    refusal.add_at(
+                        self.file,
+                        &start,
+                        format!("\"{verb}\" belongs under the heading {heading}"),
+                    );
                 }
                 actions
             }
             Err((column, cause)) => {
-                self.fault(column, cause);
+                refusal.add_at(self.file, &line.at(column), cause);
                 vec![Action::Unreadable { units: named }]
             }
         };
-        self.locate(format!("phases.{}", self.phase), line[0].column);
+        self.locate(format!("phases.{}", self.phase), start.clone());
         for action in actions {
             let place = format!("phases.{}[{}]", self.phase, self.actions);
             self.actions += 1;
-            self.locate(place.clone(), line[0].column);
-            columns.iter().for_each(|(field, column)| self.locate(format!("{place}.{field}"), *column));
+            self.locate(place.clone(), start.clone());
+            columns
+                .iter()
+                .for_each(|(field, column)| self.locate(format!("{place}.{field}"), line.at(*column)));
             let phases = &mut self.written.turn.phases;
             match phases.iter_mut().find(|(phase, _)| *phase == self.phase) {
                 Some((_, orders)) => orders.push(Order { place, action }),
                 None => phases.push((self.phase, vec![Order { place, action }])),
+            }
+        }
+    }
+}
+
+impl Reader<'_> {
+    fn confirm(&mut self, line: &Line, refusal: &mut Refusal) {
+        use strum::VariantNames;
+        for token in line.tokens[1..].iter().filter(|token| !token.is(&["and", "the"])) {
+            match token.word.parse() {
+                Ok(value) => self.written.turn.confirm.push(value),
+                Err(_) => {
+                    let hint = nearest(&token.word, Assumption::VARIANTS.iter().copied());
+                    let cause = format!(
+                        "expected {}, found \"{:.60}\"{hint}",
+                        one_of(Assumption::VARIANTS),
+                        token.text
+                    );
+                    refusal.add_at(self.file, &line.at(token.column), cause);
+                }
             }
         }
     }
@@ -314,11 +241,8 @@ impl Reader<'_> {
         phases.iter().copied().find(|phase| self.setting.phases.contains(phase)).unwrap_or(phases[0])
     }
 
-    fn locate(&mut self, place: String, column: usize) {
-        self.written.places.entry(place).or_insert((self.line, column));
-    }
-
-    fn fault(&mut self, column: usize, cause: String) {
-        self.written.refusal.add(self.file, place(self.line, column), cause);
+    /// Notes where a part of the turn file stands in the text.
+    fn locate(&mut self, path: String, place: Place) {
+        self.written.places.entry(path).or_insert(place);
     }
 }

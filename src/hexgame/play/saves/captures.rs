@@ -4,21 +4,20 @@ use rustc_hash::FxHashMap;
 
 use super::{Family, Member};
 use crate::geometry::Hex;
-use crate::hexgame::model::{Arm, CAPTURED_TAG, FlagTable, Position, Presence, Unit};
-use crate::hexgame::wds::Scn;
+use crate::hexgame::model::{Arm, CAPTURED_TAG, FlagTable, Position, Presence, Snapshot, Unit};
 
 /// What turns up among the enemy further than this from where it stood was moved, not captured.
 const FURTHEST_CAPTURE: u32 = 14;
 
 /// A captured wagon changes sides, and guns and leaders leave the game. While no flag is known to
 /// mean captured, what stands alone among the other side's troops is taken to be.
-pub fn settle(position: &Position, scn: &Scn, table: &FlagTable, families: &mut [Family]) {
+pub fn settle(position: &Position, snapshot: &Snapshot, table: &FlagTable, families: &mut [Family]) {
     let holds_ground = |unit: &&Unit| matches!(unit.arm, Arm::Infantry | Arm::Cavalry);
     let mut holders: FxHashMap<Hex, [bool; 2]> = FxHashMap::default();
     let units = families.iter().flat_map(|family| &family.members).filter_map(|member| member.now.as_ref());
     units.filter(holds_ground).for_each(|unit| holders.entry(unit.at).or_default()[unit.side] = true);
     let flags: FxHashMap<usize, Option<bool>> =
-        scn.counters.iter().map(|counter| (counter.line, counter.flags(table).captured())).collect();
+        snapshot.counters.iter().map(|counter| (counter.line, counter.flags(table).captured())).collect();
 
     for family in families {
         let mut prizes = Vec::new();

@@ -5,14 +5,13 @@ use std::cmp::Ordering;
 use super::identity::{is_handed_over, side_to_move};
 use super::matching::is_held_position;
 use super::{Start, left_out};
-use crate::hexgame::model::{Play, Trust};
+use crate::hexgame::model::{Part, Play, Rest, SaveFile, SaveHeading, Snapshot, Trust, same_counters};
 use crate::hexgame::play::Battle;
-use crate::hexgame::wds::{Part, Rest, SaveFile, SaveHeading, Scn};
 use crate::input::{Kind, Refusal};
 use crate::ruling::NotChecked;
 
 pub struct Chosen {
-    pub position: Scn,
+    pub position: Snapshot,
     pub start: Start,
     pub not_checked: Vec<NotChecked>,
 }
@@ -25,7 +24,7 @@ pub fn choose(battle: &Battle, save: SaveFile, kind: Kind) -> Result<Chosen, Ref
         Rest::Absent if kind != Kind::MailedSave => save.first.position.map(alone),
         Rest::Absent | Rest::Replay | Rest::Undated => {
             let first = save.first.position?;
-            if !is_handed_over(battle, &first.header.heading) && is_held_position(battle, &first) {
+            if !is_handed_over(battle, &first.heading) && is_held_position(battle, &first) {
                 let cause = match save.rest {
                     Rest::Undated => {
                         "its first part is the position before this move and its second has no clock, \
@@ -58,7 +57,7 @@ fn of_two(battle: &Battle, first: Part, second: Part) -> Result<Chosen, Refusal>
     };
     // Nobody knows which side a save names during defensive fire, so within a turn the positions count for more.
     let may_be_reversed =
-        battle.scenario.play == Play::Phases && later.header.heading.when() == earlier.header.heading.when();
+        battle.scenario.play == Play::Phases && later.heading.when() == earlier.heading.when();
     let start = start_from(battle, &earlier);
     if may_be_reversed && start != Start::Matches && is_held_position(battle, &later) {
         return Ok(Chosen { position: earlier, start: Start::Matches, not_checked: Vec::new() });
@@ -75,12 +74,12 @@ fn by_clocks(battle: &Battle, first: &SaveHeading, second: &SaveHeading) -> Orde
 }
 
 /// With equal clocks, the move is the position that the arbiter does not hold.
-fn by_positions(battle: &Battle, first: Scn, second: Scn) -> Result<Chosen, Refusal> {
-    let (position, start) = match [&first, &second].map(|scn| is_held_position(battle, scn)) {
+fn by_positions(battle: &Battle, first: Snapshot, second: Snapshot) -> Result<Chosen, Refusal> {
+    let (position, start) = match [&first, &second].map(|snapshot| is_held_position(battle, snapshot)) {
         [_, true] => (first, Start::Matches),
         [true, false] => (second, Start::Matches),
         // One position written twice says nothing of the start.
-        [false, false] if first.has_counters_of(&second) => (first, Start::Unknown),
+        [false, false] if same_counters(&first.counters, &second.counters) => (first, Start::Unknown),
         [false, false] => {
             let cause = "it holds two positions with the same clock and neither is the one before this \
                          move, so the arbiter cannot tell which is the move";
@@ -90,7 +89,7 @@ fn by_positions(battle: &Battle, first: Scn, second: Scn) -> Result<Chosen, Refu
     Ok(Chosen { position, start, not_checked: Vec::new() })
 }
 
-fn start_from(battle: &Battle, earlier: &Scn) -> Start {
+fn start_from(battle: &Battle, earlier: &Snapshot) -> Start {
     if is_held_position(battle, earlier) {
         Start::Matches
     } else if battle.state.trust.contains(&Trust::Lost) {

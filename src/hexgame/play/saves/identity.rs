@@ -5,9 +5,8 @@
 
 use chrono::{NaiveDateTime, TimeDelta};
 
-use crate::hexgame::model::{Assumption, SaveHeader, Trust};
+use crate::hexgame::model::{Assumption, SaveHeader, SaveHeading, Snapshot, Trust};
 use crate::hexgame::play::Battle;
-use crate::hexgame::wds::{ALLIED, FRENCH, SaveHeading, Scn};
 use crate::input::{Refusal, listed, same_words};
 use crate::ruling::Side;
 
@@ -26,16 +25,16 @@ pub struct Timing {
     pub remarks: Vec<String>,
 }
 
-pub fn check_files(battle: &Battle, scn: &Scn) -> Result<(), Refusal> {
+pub fn check_files(battle: &Battle, snapshot: &Snapshot) -> Result<(), Refusal> {
     let Some(source) = &battle.scenario.source else { return Ok(()) };
     let differs = |(own, theirs): &(&String, &String)| !same_words(own, theirs);
     let Some((own, theirs)) =
-        [(&source.map, &scn.header.map), (&source.oob, &scn.header.oob)].into_iter().find(differs)
+        [(&source.map, &snapshot.map), (&source.oob, &snapshot.oob)].into_iter().find(differs)
     else {
         return Ok(());
     };
     Err(Refusal::of(
-        &scn.file,
+        &snapshot.file,
         "",
         format!("this is another game's file: it uses {theirs:.100}, and this game uses {own:.100}"),
     ))
@@ -43,7 +42,7 @@ pub fn check_files(battle: &Battle, scn: &Scn) -> Result<(), Refusal> {
 
 /// `None` if the scenario's sides are not named as an import names them.
 pub fn side_to_move(battle: &Battle, heading: &SaveHeading) -> Option<Side> {
-    Side::named(if heading.allies_to_move { ALLIED } else { FRENCH }, &battle.scenario.sides)
+    Side::named(heading.side_to_move, &battle.scenario.sides)
 }
 
 pub fn is_handed_over(battle: &Battle, heading: &SaveHeading) -> bool {

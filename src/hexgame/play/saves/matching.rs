@@ -10,10 +10,10 @@ use pathfinding::matrix::Matrix;
 
 use crate::geometry::Hex;
 use crate::hexgame::model::{
-    Arm, Assumption, Counter, FLAG_TAG, FlagTable, Formation, Position, Presence, Unit, UnitKey,
+    Arm, Assumption, Counter, FLAG_TAG, FlagTable, Formation, Position, Presence, SavedCounter, Snapshot,
+    Unit, UnitKey,
 };
 use crate::hexgame::play::Battle;
-use crate::hexgame::wds::{SavedCounter, Scn};
 use crate::input::{Refusal, limits};
 
 /// The parts of one unit of the order of battle.
@@ -41,14 +41,14 @@ pub struct Matching {
 }
 
 /// A failure may be the arbiter's gap. It depends only on the file and on the sender's own army.
-pub fn match_counters(battle: &Battle, scn: &Scn) -> Result<Matching, Refusal> {
+pub fn match_counters(battle: &Battle, snapshot: &Snapshot) -> Result<Matching, Refusal> {
     let (position, sender) = (&battle.state.position, battle.state.in_hand.sender());
     let mut kin: BTreeMap<&str, (Vec<&Counter>, Vec<&SavedCounter>)> = BTreeMap::new();
     let mut refusal = Refusal::default();
-    for line in &scn.counters {
+    for line in &snapshot.counters {
         let lines = &mut kin.entry(&line.leaf).or_default().1;
         lines.push(line);
-        let mut fault = |cause: String| refusal.add(&scn.file, format!("line {}", line.line), cause);
+        let mut fault = |cause: String| refusal.add(&snapshot.file, format!("line {}", line.line), cause);
         if !battle.scenario.map.contains(line.at) {
             fault("this counter is off the map".into());
         } else if lines.len() == limits::FAMILY + 1 {
@@ -70,7 +70,7 @@ pub fn match_counters(battle: &Battle, scn: &Scn) -> Result<Matching, Refusal> {
             missing.len(),
             missing.len() + found.len()
         );
-        return Err(Refusal::of(&scn.file, "", cause));
+        return Err(Refusal::of(&snapshot.file, "", cause));
     }
 
     let table = &battle.state.flags(&battle.scenario);
@@ -85,13 +85,13 @@ pub fn match_counters(battle: &Battle, scn: &Scn) -> Result<Matching, Refusal> {
         .into_iter()
         .filter_map(|(leaf, (counters, lines))| Kin { battle, table, leaf, counters, lines }.family())
         .collect();
-    super::captures::settle(position, scn, table, &mut families);
+    super::captures::settle(position, snapshot, table, &mut families);
     Ok(Matching { families, has_strangers })
 }
 
 /// Whether a position is the one that the arbiter holds, as an honest copy of the last save always is.
 /// The sender's fatigue and formations are left aside, since his game changes them as his turn opens.
-pub fn is_held_position(battle: &Battle, scn: &Scn) -> bool {
+pub fn is_held_position(battle: &Battle, snapshot: &Snapshot) -> bool {
     let position = &battle.state.position;
     let table = &battle.state.flags(&battle.scenario);
     let mut kin: BTreeMap<&str, (Vec<&Counter>, Vec<&SavedCounter>)> = BTreeMap::new();
@@ -99,7 +99,7 @@ pub fn is_held_position(battle: &Battle, scn: &Scn) -> bool {
         kin.entry(leaf_of(position, counter)).or_default().0.push(counter);
     }
     // Counters that the scenario lacks were left out of the held position too.
-    for line in &scn.counters {
+    for line in &snapshot.counters {
         kin.entry(&line.leaf).and_modify(|(_, lines)| lines.push(line));
     }
     kin.into_iter().all(|(leaf, (counters, lines))| Kin { battle, table, leaf, counters, lines }.is_as_held())

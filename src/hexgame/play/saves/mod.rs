@@ -9,7 +9,7 @@ pub use self::identity::{Timing, check_heading};
 pub use self::matching::{Family, Member};
 use super::{Battle, Rejection};
 use crate::hexgame::model::{Assumption, GameState, Presence, SaveHeader, UnitKey};
-use crate::hexgame::wds::{heading_of, read_save};
+use crate::hexgame::wds::{heading_of, read_snapshots};
 use crate::input::Contents;
 use crate::ruling::{NotChecked, Side};
 
@@ -37,15 +37,15 @@ impl Save {
     pub fn read(battle: &Battle, contents: &Contents) -> Result<Self, Rejection> {
         // Another game's save is refused even if the rest of it is beyond the reader.
         heading_of(contents).map(|heading| check_heading(battle, &contents.name, &heading)).transpose()?;
-        let file = read_save(&contents.name, &contents.bytes).map_err(Rejection::Unreadable)?;
-        let choosing::Chosen { position: scn, start, mut not_checked } =
+        let file = read_snapshots(&contents.name, &contents.bytes).map_err(Rejection::Unreadable)?;
+        let choosing::Chosen { position: snapshot, start, mut not_checked } =
             choosing::choose(battle, file, contents.kind).map_err(Rejection::Unreadable)?;
-        let mut timing = check_heading(battle, &scn.file, &scn.header.heading)?;
-        identity::check_files(battle, &scn)?;
-        let matching = matching::match_counters(battle, &scn).map_err(Rejection::Unreadable)?;
+        let mut timing = check_heading(battle, &snapshot.file, &snapshot.heading)?;
+        identity::check_files(battle, &snapshot)?;
+        let matching = matching::match_counters(battle, &snapshot).map_err(Rejection::Unreadable)?;
         let strangers = "The save has counters that the scenario does not, and they were left out.";
         not_checked.extend(matching.has_strangers.then(|| left_out(strangers)));
-        let header = scn.header.constants();
+        let header = snapshot.constants;
         timing.remarks.extend(identity::header_change(battle, &header));
         Ok(Self { timing, families: matching.families, start, not_checked, header })
     }

@@ -203,7 +203,7 @@ impl Compiler {
             return self.fault(format!("\"{word}\" is no {what}{hint}"));
         };
         self.rests_on.extend(name.rests_on());
-        self.mentions_enemy |= name.tells_of_the_enemy();
+        self.mentions_enemy |= name.tells_of_the_enemy;
         if self.in_save.is_run() && self.field != "message" {
             self.in_save = name.beyond_saves().unwrap_or(self.in_save);
         }

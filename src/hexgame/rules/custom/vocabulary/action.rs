@@ -5,14 +5,14 @@ use super::*;
 const ACTIONS: [&str; 8] = ["move", "charge", "fire", "melee", "detach", "rejoin", "face", "form"];
 
 pub const FIELDS: &[Name] = &[
-    name("kind", Text(&ACTIONS), "", Reader::Action(|_, deed| Value::Text(kind(deed).into()))),
-    name(
+    of_own("kind", Text(&ACTIONS), "", Reader::Action(|_, deed| Value::Text(kind(deed).into()))),
+    of_own(
         "is_attack",
         Bool,
         "fire, a charge or a melee",
         Reader::Action(|_, deed| Value::Bool(deed.attack().is_some())),
     ),
-    name(
+    of_own(
         "from",
         Type::Hex,
         "where the unit began it",
@@ -23,7 +23,7 @@ pub const FIELDS: &[Name] = &[
                 .map_or(Value::Nothing, |hex| s.seen_hex(hex))
         }),
     ),
-    name(
+    of_own(
         "path",
         HEXES,
         "the hexes entered",
@@ -31,7 +31,7 @@ pub const FIELDS: &[Name] = &[
             steps(s, &deed.march().map(|march| march.hexes().collect::<Vec<_>>()).unwrap_or_default())
         }),
     ),
-    name(
+    of_own(
         "target",
         Type::Hex,
         "",
@@ -39,20 +39,20 @@ pub const FIELDS: &[Name] = &[
             deed.target().map_or(Value::Nothing, |hex| Value::Hex(hex, s.judged().map(|unit| unit.at)))
         }),
     ),
-    name(
+    of_enemy(
         "targets",
         UNITS,
         "the known enemies in the target hex",
         Reader::Action(|s, deed| deed.target().map_or(Value::List(Vec::new()), |hex| enemies(s, hex, 0))),
     ),
-    name(
+    of_own(
         "range",
         Number,
         "hexes to the target",
         Reader::Action(|s, deed| distance(s.judged().map(|unit| unit.at), deed.target())),
     ),
-    name("units", UNITS, "all that attack together", Reader::Action(together)),
-    name(
+    of_own("units", UNITS, "all that attack together", Reader::Action(together)),
+    of_own(
         "strength",
         Number,
         "the men that a `detach` sent out",

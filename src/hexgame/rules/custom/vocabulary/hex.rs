@@ -3,33 +3,33 @@
 use super::*;
 
 pub const FIELDS: &[Name] = &[
-    name(
+    of_own(
         "exists",
         Bool,
         "false for a hex that is not there, such as a move's target",
         Reader::Hex(|_, _, _| Value::Bool(true)),
     ),
-    name("x", Number, "", Reader::Hex(|_, hex, _| Value::count(hex.x))),
-    name("y", Number, "", Reader::Hex(|_, hex, _| Value::count(hex.y))),
-    name(
+    of_own("x", Number, "", Reader::Hex(|_, hex, _| Value::count(hex.x))),
+    of_own("y", Number, "", Reader::Hex(|_, hex, _| Value::count(hex.y))),
+    of_own(
         "terrain",
         Text(Terrain::VARIANTS),
         "",
         Reader::Hex(|s, hex, _| Value::word(Some(s.facts.terrain(hex)))),
     ),
-    name(
+    of_own(
         "elevation",
         Number,
         "metres",
         Reader::Hex(|s, hex, _| Value::count(s.facts.scenario.map.elevation(hex))),
     ),
-    name(
+    of_own(
         "covered",
         Bool,
         "the book's covered terrain",
         Reader::Hex(|s, hex, _| Value::Bool(s.facts.covered(hex))),
     ),
-    name(
+    of_own(
         "from_edge",
         Number,
         "hexes to the edge of the map",
@@ -38,19 +38,19 @@ pub const FIELDS: &[Name] = &[
             Value::count(hex.x.min(hex.y).min(map.width() - 1 - hex.x).min(map.height() - 1 - hex.y))
         }),
     ),
-    name(
+    of_own(
         "has_road",
         Bool,
         "a path, road, pike or bridge leaves it",
         Reader::Hex(|s, hex, _| Value::Bool(s.facts.scenario.map.has_road(hex))),
     ),
-    name(
+    of_own(
         "by_road",
         Bool,
         "for a step of a path or a target next to the attacker, it is entered along one",
         Reader::Hex(|s, hex, from| Value::Bool(crossed(s, hex, from).any(Edge::is_road))),
     ),
-    name(
+    of_own(
         "crossed",
         Type::List(&Text(Edge::VARIANTS)),
         "likewise, what that hexside carries",
@@ -58,7 +58,7 @@ pub const FIELDS: &[Name] = &[
             Value::List(crossed(s, hex, from).map(|edge| Value::word(Some(edge))).collect())
         }),
     ),
-    name(
+    of_enemy(
         "in_enemy_zoc",
         Bool,
         "",
@@ -66,7 +66,7 @@ pub const FIELDS: &[Name] = &[
             Value::Bool(s.facts.enemy_within(hex, 1, |enemy| s.facts.terms.controls(enemy, hex)).is_some())
         }),
     ),
-    name(
+    of_own(
         "neighbours",
         HEXES,
         "",
@@ -80,14 +80,14 @@ pub const FIELDS: &[Name] = &[
             )
         }),
     ),
-    name(
+    of_own(
         "friends",
         UNITS,
         "this side's units in it",
         Reader::Hex(|s, hex, _| Value::units(s.facts.stack(hex))),
     ),
-    name("enemies", UNITS, "the known enemies in it", Reader::Hex(|s, hex, _| enemies(s, hex, 0))),
-    name(
+    of_enemy("enemies", UNITS, "the known enemies in it", Reader::Hex(|s, hex, _| enemies(s, hex, 0))),
+    of_own(
         "objective",
         Number,
         "its victory points, or 0",
@@ -102,7 +102,7 @@ pub const FIELDS: &[Name] = &[
             )
         }),
     ),
-    name(
+    of_own(
         "place",
         TEXT,
         "its name on the map, if it has one",

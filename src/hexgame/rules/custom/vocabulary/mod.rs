@@ -41,6 +41,8 @@ pub struct Name {
     pub of: Type,
     pub meaning: &'static str,
     pub read: Reader,
+    /// If so, even the name of a rule that uses it would tell the opponent that something unseen is near.
+    pub tells_of_the_enemy: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -55,8 +57,14 @@ pub enum Reader {
     Function(&'static [Type], fn(&Scope, &[Value]) -> Value),
 }
 
-const fn name(name: &'static str, of: Type, meaning: &'static str, read: Reader) -> Name {
-    Name { name, of, meaning, read }
+/// A name whose value does not turn on where the enemy is.
+const fn of_own(name: &'static str, of: Type, meaning: &'static str, read: Reader) -> Name {
+    Name { name, of, meaning, read, tells_of_the_enemy: false }
+}
+
+/// A name whose value does.
+const fn of_enemy(name: &'static str, of: Type, meaning: &'static str, read: Reader) -> Name {
+    Name { name, of, meaning, read, tells_of_the_enemy: true }
 }
 
 use Reader::{Army, Function, Global, OwnUnit};
@@ -86,11 +94,6 @@ impl Name {
             Army(_) => Some(Type::Army),
             Global(_) | Function(..) => None,
         }
-    }
-
-    pub fn tells_of_the_enemy(&self) -> bool {
-        self.name.contains("enem")
-            || ["targets", "in_front_line", "closes_retreat", "isolated", "in_cover"].contains(&self.name)
     }
 
     /// Why a rule that uses this name cannot be judged from a save.

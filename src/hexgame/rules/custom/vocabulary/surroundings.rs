@@ -6,41 +6,41 @@ use super::*;
 pub const WIDEST: i64 = 30;
 
 pub const GLOBALS: &[Name] = &[
-    name(
+    of_own(
         "unit",
         Type::Unit,
         "the unit being judged",
         Global(|s| s.subject.map_or(Value::Nothing, Value::Unit)),
     ),
-    name("action", Type::Action, "in a rule on actions, the one being judged", Global(|_| Value::Nothing)),
-    name("army", Type::Army, "the unit's army", Global(|_| Value::Nothing)),
-    name(
+    of_own("action", Type::Action, "in a rule on actions, the one being judged", Global(|_| Value::Nothing)),
+    of_own("army", Type::Army, "the unit's army", Global(|_| Value::Nothing)),
+    of_own(
         "side",
         TEXT,
         "the side's name",
         Global(|s| Value::Text(s.facts.scenario.sides[s.facts.side].clone())),
     ),
-    name("turn", Number, "the turn's number", Global(|s| Value::count(s.facts.turn()))),
-    name(
+    of_own("turn", Number, "the turn's number", Global(|s| Value::count(s.facts.turn()))),
+    of_own(
         "time",
         TEXT,
         "when the turn starts, as `'04:30'`",
         Global(|s| Value::Text(s.facts.hour().to_string())),
     ),
-    name("light", Text(Light::VARIANTS), "", Global(|s| Value::word(Some(s.facts.light)))),
-    name("phase", Text(Phase::VARIANTS), "", Global(|s| Value::word(Some(s.facts.phase)))),
+    of_own("light", Text(Light::VARIANTS), "", Global(|s| Value::word(Some(s.facts.light)))),
+    of_own("phase", Text(Phase::VARIANTS), "", Global(|s| Value::word(Some(s.facts.phase)))),
 ];
 
 pub const ARMY: &[Name] = &[
-    name(
+    of_own(
         "men",
         Number,
         "infantry and cavalry, reinforcements included and prisoners not",
         Army(|s| Value::count(men(s).1)),
     ),
-    name("start_men", Number, "", Army(|s| Value::count(men(s).0))),
-    name("lost_men", Number, "", Army(|s| Value::count(men(s).0.saturating_sub(men(s).1)))),
-    name(
+    of_own("start_men", Number, "", Army(|s| Value::count(men(s).0))),
+    of_own("lost_men", Number, "", Army(|s| Value::count(men(s).0.saturating_sub(men(s).1)))),
+    of_own(
         "lost_percent",
         Number,
         "of its men, with the fraction",
@@ -49,14 +49,14 @@ pub const ARMY: &[Name] = &[
             Value::Double(100.0 * start.saturating_sub(left) as f64 / start.max(1) as f64)
         }),
     ),
-    name("guns", Number, "", Army(|s| Value::count(s.facts.muster(|unit| unit.arm == Arm::Artillery).1))),
-    name(
+    of_own("guns", Number, "", Army(|s| Value::count(s.facts.muster(|unit| unit.arm == Arm::Artillery).1))),
+    of_own(
         "start_guns",
         Number,
         "",
         Army(|s| Value::count(s.facts.muster(|unit| unit.arm == Arm::Artillery).0)),
     ),
-    name(
+    of_own(
         "units",
         UNITS,
         "all that are on the map",
@@ -68,7 +68,7 @@ pub const ARMY: &[Name] = &[
 ];
 
 pub const FUNCTIONS: &[Name] = &[
-    name(
+    of_own(
         "friends",
         UNITS,
         "the other friendly units within that many hexes (30 at most), nearest first",
@@ -81,7 +81,7 @@ pub const FUNCTIONS: &[Name] = &[
             }))
         }),
     ),
-    name(
+    of_enemy(
         "enemies",
         UNITS,
         "likewise the known enemies",
@@ -90,7 +90,7 @@ pub const FUNCTIONS: &[Name] = &[
             s.judged().map_or(Value::List(Vec::new()), |unit| enemies(s, unit.at, radius(&args[0])))
         }),
     ),
-    name(
+    of_own(
         "nearest_friend",
         Type::Unit,
         "the nearest of a kind",
@@ -100,7 +100,7 @@ pub const FUNCTIONS: &[Name] = &[
                 .map_or(Value::Nothing, |(friend, _)| Value::Unit(friend.key))
         }),
     ),
-    name(
+    of_enemy(
         "nearest_enemy",
         Type::Unit,
         "the nearest known one of a kind",
@@ -111,7 +111,7 @@ pub const FUNCTIONS: &[Name] = &[
             nearest.map_or(Value::Nothing, |enemy| Value::Unit(enemy.key))
         }),
     ),
-    name(
+    of_own(
         "is",
         Bool,
         "whether the unit is of that kind",
@@ -119,13 +119,13 @@ pub const FUNCTIONS: &[Name] = &[
             Value::Bool(s.unit(&args[0]).is_some_and(|unit| is_kind(s, unit, &args[1])))
         }),
     ),
-    name(
+    of_own(
         "distance",
         Number,
         "in hexes. A unit serves for its hex, here and below",
         Function(&[Type::Hex, Type::Hex], |s, args| distance(s.hex(&args[0]), s.hex(&args[1]))),
     ),
-    name(
+    of_own(
         "sees",
         Bool,
         "there is a line of sight",
@@ -133,7 +133,7 @@ pub const FUNCTIONS: &[Name] = &[
             Value::Bool(s.hex(&args[0]).zip(s.hex(&args[1])).is_some_and(|(from, to)| s.facts.sees(from, to)))
         }),
     ),
-    name(
+    of_own(
         "faces",
         Bool,
         "the hex is in the unit's front arc",
@@ -145,7 +145,7 @@ pub const FUNCTIONS: &[Name] = &[
             )
         }),
     ),
-    name(
+    of_own(
         "screened_from",
         Bool,
         "a friendly formed unit screens the unit being judged from that enemy",
@@ -155,8 +155,8 @@ pub const FUNCTIONS: &[Name] = &[
             }))
         }),
     ),
-    name("hex", Type::Hex, "the one at that column and row", Function(&[Number, Number], hex_at)),
-    name(
+    of_own("hex", Type::Hex, "the one at that column and row", Function(&[Number, Number], hex_at)),
+    of_own(
         "same_command",
         Bool,
         "two friends' command paths agree in that many steps from the top",

@@ -3,37 +3,37 @@
 use super::*;
 
 pub const FIELDS: &[Name] = &[
-    name(
+    of_own(
         "exists",
         Bool,
         "false for a unit that is not there, whose other fields are blank",
         Reader::Unit(|_, _| Value::Bool(true)),
     ),
-    name(
+    of_own(
         "id",
         TEXT,
         "",
         Reader::Unit(|s, u| Value::Text(if s.facts.is_nameless(u) { u.description() } else { &u.id }.into())),
     ),
-    name(
+    of_own(
         "name",
         TEXT,
         "its name, or its id if it has none",
         Reader::Unit(|s, u| Value::Text(s.facts.name(u).into())),
     ),
-    name("arm", Text(Arm::VARIANTS), "", Reader::Unit(|_, u| Value::word(Some(u.arm)))),
-    name("class", Text(Class::VARIANTS), "", Reader::Unit(|_, u| Value::word(u.class))),
-    name("formation", Text(Formation::VARIANTS), "", Reader::Unit(|_, u| Value::word(u.formation))),
-    name("state", Text(State::VARIANTS), "", Reader::Unit(|_, u| Value::word(Some(u.state)))),
-    name("facing", Text(Facing::VARIANTS), "", Reader::Unit(|_, u| Value::word(Some(u.facing)))),
-    name("weapon", Text(Weapon::VARIANTS), "", Reader::Unit(|_, u| Value::word(Some(u.weapon)))),
-    name(
+    of_own("arm", Text(Arm::VARIANTS), "", Reader::Unit(|_, u| Value::word(Some(u.arm)))),
+    of_own("class", Text(Class::VARIANTS), "", Reader::Unit(|_, u| Value::word(u.class))),
+    of_own("formation", Text(Formation::VARIANTS), "", Reader::Unit(|_, u| Value::word(u.formation))),
+    of_own("state", Text(State::VARIANTS), "", Reader::Unit(|_, u| Value::word(Some(u.state)))),
+    of_own("facing", Text(Facing::VARIANTS), "", Reader::Unit(|_, u| Value::word(Some(u.facing)))),
+    of_own("weapon", Text(Weapon::VARIANTS), "", Reader::Unit(|_, u| Value::word(Some(u.weapon)))),
+    of_own(
         "tags",
         Type::List(&TEXT),
         "the scenario's own words for it",
         Reader::Unit(|_, u| Value::List(u.tags.iter().cloned().map(Value::Text).collect())),
     ),
-    name(
+    of_own(
         "strength",
         Number,
         "men, guns or wagons",
@@ -44,22 +44,27 @@ pub const FIELDS: &[Name] = &[
             Value::count(s.facts.strength(u))
         }),
     ),
-    name("range", Number, "the furthest that it fires", Reader::Unit(|s, u| Value::count(s.facts.range(u)))),
-    name("hex", Type::Hex, "where it stands", Reader::Unit(|_, u| Value::Hex(u.at, None))),
-    name(
+    of_own(
+        "range",
+        Number,
+        "the furthest that it fires",
+        Reader::Unit(|s, u| Value::count(s.facts.range(u))),
+    ),
+    of_own("hex", Type::Hex, "where it stands", Reader::Unit(|_, u| Value::Hex(u.at, None))),
+    of_own(
         "front",
         HEXES,
         "its two front hexes",
         Reader::Unit(|_, u| Value::List(u.front_hexes().map(|hex| Value::Hex(hex, None)).into())),
     ),
-    name(
+    of_own(
         "formed",
         Bool,
         "a battalion, regiment or battery",
         Reader::Unit(|s, u| Value::Bool(s.facts.terms.is_formed(u))),
     ),
-    name("fighting", Bool, "not a leader or a wagon", Reader::Unit(|_, u| Value::Bool(u.arm.fights()))),
-    name(
+    of_own("fighting", Bool, "not a leader or a wagon", Reader::Unit(|_, u| Value::Bool(u.arm.fights()))),
+    of_enemy(
         "in_cover",
         Bool,
         "infantry in the book's cover",
@@ -71,36 +76,36 @@ pub const FIELDS: &[Name] = &[
             })
         }),
     ),
-    name(
+    of_own(
         "distance",
         Number,
         "from the unit being judged; 999 if it is not there",
         Reader::Unit(|s, u| distance(s.judged().map(|judged| judged.at), Some(u.at))),
     ),
-    name(
+    of_own(
         "retreat_hexes",
         Number,
         "for an enemy, the hexes beside it that this side's units and zones leave open",
         Reader::Unit(retreat_hexes),
     ),
-    name("fatigue", Number, "0 to 9", OwnUnit(|_, u| Value::count(u.fatigue))),
-    name("ammo", Text(Ammo::VARIANTS), "", OwnUnit(|_, u| Value::word(Some(u.ammo)))),
-    name("fixed", Bool, "", OwnUnit(|_, u| Value::Bool(u.fixed))),
-    name("isolated", Bool, "", OwnUnit(|s, u| Value::Bool(s.facts.isolated(u)))),
-    name("in_front_line", Bool, "", OwnUnit(|s, u| Value::Bool(s.facts.front_line(u, u.at).is_some()))),
-    name(
+    of_own("fatigue", Number, "0 to 9", OwnUnit(|_, u| Value::count(u.fatigue))),
+    of_own("ammo", Text(Ammo::VARIANTS), "", OwnUnit(|_, u| Value::word(Some(u.ammo)))),
+    of_own("fixed", Bool, "", OwnUnit(|_, u| Value::Bool(u.fixed))),
+    of_enemy("isolated", Bool, "", OwnUnit(|s, u| Value::Bool(s.facts.isolated(u)))),
+    of_enemy("in_front_line", Bool, "", OwnUnit(|s, u| Value::Bool(s.facts.front_line(u, u.at).is_some()))),
+    of_enemy(
         "closes_retreat",
         Bool,
         "it or its zone takes an enemy's last way out, or last way back",
         OwnUnit(closes_retreat),
     ),
-    name(
+    of_own(
         "whole_strength",
         Number,
         "with its detachments",
         OwnUnit(|s, u| Value::count(u.strength + strength(&s.facts.detachments_of(&u.id)))),
     ),
-    name(
+    of_own(
         "start_strength",
         Number,
         "its whole strength as the game began",
@@ -108,88 +113,88 @@ pub const FIELDS: &[Name] = &[
             Value::count(s.facts.muster(|other| other.id == u.id || other.parent.as_ref() == Some(&u.id)).0)
         }),
     ),
-    name("command", TEXT, "its command path", OwnUnit(|_, u| Value::word(u.command.as_ref()))),
-    name(
+    of_own("command", TEXT, "its command path", OwnUnit(|_, u| Value::word(u.command.as_ref()))),
+    of_own(
         "same_brigade",
         Bool,
         "it has the same command path as the unit being judged",
         OwnUnit(|s, u| Value::Bool(s.judged().is_some_and(|judged| judged.command == u.command))),
     ),
-    name(
+    of_own(
         "brigade",
         UNITS,
         "the others with its command path, nearest first",
         OwnUnit(|s, u| related(s, u, |other| other.command == u.command)),
     ),
-    name(
+    of_own(
         "commanders",
         UNITS,
         "the leaders who command it, nearest first",
         OwnUnit(|s, u| related(s, u, |other| other.arm == Arm::Leader && other.commands(u))),
     ),
-    name(
+    of_own(
         "troops",
         UNITS,
         "for a leader, the fighting units that he commands, nearest first",
         OwnUnit(|s, u| related(s, u, |other| other.arm.fights() && u.commands(other))),
     ),
-    name(
+    of_own(
         "parent",
         Type::Unit,
         "",
         OwnUnit(|s, u| s.facts.parent(u).map_or(Value::Nothing, |parent| Value::Unit(parent.key))),
     ),
-    name("detachments", UNITS, "", OwnUnit(|s, u| Value::units(s.facts.detachments_of(&u.id)))),
-    name(
+    of_own("detachments", UNITS, "", OwnUnit(|s, u| Value::units(s.facts.detachments_of(&u.id)))),
+    of_own(
         "stack",
         UNITS,
         "its hex from the top down, itself included",
         OwnUnit(|s, u| Value::units(s.facts.stack(u.at))),
     ),
-    name(
+    of_own(
         "start",
         Type::Hex,
         "where it began the phase",
         OwnUnit(|s, u| s.seen_hex(s.facts.journey(u).start)),
     ),
-    name(
+    of_own(
         "path",
         HEXES,
         "the hexes that it has entered in this phase",
         OwnUnit(|s, u| steps(s, &s.facts.journey(u).hexes())),
     ),
-    name(
+    of_own(
         "spent",
         Number,
         "movement points in this phase",
         OwnUnit(|s, u| Value::count(s.facts.journey(u).spent)),
     ),
-    name("allowance", Number, "", OwnUnit(|s, u| Value::count(s.facts.allowance(u)))),
-    name(
+    of_own("allowance", Number, "", OwnUnit(|s, u| Value::count(s.facts.allowance(u)))),
+    of_own(
         "moved",
         Bool,
         "in this turn",
         OwnUnit(|s, u| Value::Bool(u.memory.moved == Some(s.facts.half_turn()))),
     ),
-    name(
+    of_own(
         "shots",
         Number,
         "in this file, the one being judged included",
         OwnUnit(|s, u| Value::count(s.facts.fights(u, Attack::Fire).count())),
     ),
-    name(
+    of_own(
         "charges",
         Number,
         "likewise",
         OwnUnit(|s, u| Value::count(s.facts.fights(u, Attack::Charge).count())),
     ),
-    name(
+    of_own(
         "melees",
         Number,
         "likewise",
         OwnUnit(|s, u| Value::count(s.facts.fights(u, Attack::Melee).count())),
     ),
-    name(
+    of_own(
         "spent_this_turn",
         Number,
         "points in this turn's movement phase, for rules on attacks",
@@ -197,20 +202,20 @@ pub const FIELDS: &[Name] = &[
             Value::count(if u.memory.moved == Some(s.facts.half_turn()) { u.memory.points_spent } else { 0 })
         }),
     ),
-    name(
+    of_own(
         "changed_formation",
         Bool,
         "in this turn",
         OwnUnit(|s, u| Value::Bool(u.memory.changed_formation == Some(s.facts.half_turn()))),
     ),
-    name("start_formation", Text(Formation::VARIANTS), "as the phase began", OwnUnit(start_formation)),
-    name(
+    of_own("start_formation", Text(Formation::VARIANTS), "as the phase began", OwnUnit(start_formation)),
+    of_own(
         "turns_since_arrival",
         Number,
         "0 in the turn in which it came on; 999 if it began on the map",
         OwnUnit(|s, u| turns_since(s, u.memory.arrived)),
     ),
-    name(
+    of_own(
         "turns_since_charge",
         Number,
         "since its last charge of an earlier turn; 999 if there was none",
