@@ -22,9 +22,9 @@ pub fn start(service: &Service, Chores { postman, mailbox }: Chores) {
     tokio::spawn(service.clone().relay_changes());
     repeat(service, "mail", IDLE, move |service| {
         let postman = postman.clone();
-        async move { service.deliver(Some(&postman)).await }
+        async move { service.deliver_letter(&postman).await }
     });
-    repeat(service, "webhooks", IDLE, |service| async move { service.deliver(None).await });
+    repeat(service, "webhooks", IDLE, |service| async move { service.deliver_webhook().await });
     repeat(service, "reminders", IDLE, |service| async move { service.remind().await });
     if let Some((server, pause)) = mailbox.map(|(server, pause)| (Arc::new(server), pause)) {
         repeat(service, "the mailbox", pause, move |service| {

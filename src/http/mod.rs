@@ -2,6 +2,7 @@
 
 mod api;
 mod extract;
+mod forms;
 mod intake;
 mod observing;
 mod pages;

@@ -12,7 +12,8 @@ use serde_json::json;
 use super::Problem;
 use crate::input::sha256;
 use crate::record::Key;
-use crate::service::{Caller, Error, Service};
+use crate::service::requests::AcceptInvitation;
+use crate::service::{Body, Caller, Device, Error, Service};
 
 /// The prefix makes browsers keep it to this host and to HTTPS or localhost.
 const COOKIE: &str = "__Host-arbiter";
@@ -87,13 +88,14 @@ pub async fn begin(
     let key = Key::parse(&proof.key).map_err(malformed)?;
     let (token, next) = match (proof.invitation, proof.token) {
         (Some(invitation), _) => {
-            let accepted = service.join(&caller, (&invitation, proof.mail.as_deref()), &key, true).await?;
+            let request = AcceptInvitation { invitation, mail: proof.mail, key };
+            let accepted = service.join(&caller, request, Device::Browser).await?;
             (accepted.token, format!("/games/{}", accepted.game))
         }
         (None, Some(token)) => (service.sign_in(&token, &key).await?.token, "/".into()),
         (None, None) => (
             service
-                .accept_link(json!({"link": proof.link, "key": proof.key}).to_string().as_bytes())
+                .accept_link(Body::new(json!({"link": proof.link, "key": proof.key}).to_string()))
                 .await?
                 .token,
             "/".into(),
@@ -103,7 +105,7 @@ pub async fn begin(
     if service.account(&caller).await.is_ok_and(|account| account.time_zone.is_none()) {
         // A zone that we do not know is no reason to keep anyone out.
         let _ = service
-            .change_account(&caller, json!({"time_zone": proof.time_zone}).to_string().as_bytes())
+            .change_account(&caller, Body::new(json!({"time_zone": proof.time_zone}).to_string()))
             .await;
     }
     Ok((set_cookie(Some(&token)), Json(json!({"next": next}))))

@@ -1,51 +1,18 @@
-//! Who is asking, and what he is to a game.
+//! Who sees what: what a caller is to a game, and which of its views, files, reports and steps are his.
 
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::{Error, Result, Service};
-use crate::input::{one_of, sha256};
+use super::{Caller, Error, Result};
+use crate::input::one_of;
+use crate::moves::StoredFile;
+use crate::record::Turn;
+use crate::record::disputes::Step;
 use crate::ruling::{Reader, Side};
 use crate::store::accounts::Account;
 use crate::store::games::Game;
 use crate::store::seats::Seat;
 use crate::store::{self, Db};
-
-#[derive(Clone)]
-pub struct Caller {
-    pub(super) account: Uuid,
-    pub(super) token: String,
-    pub(super) operates: bool,
-    only_game: Option<Uuid>,
-}
-
-impl Caller {
-    /// Someone with no account.
-    pub fn stranger() -> Self {
-        Self { account: Uuid::nil(), token: String::new(), operates: false, only_game: None }
-    }
-
-    pub fn signed_in(&self) -> Result<Uuid> {
-        Some(self.account).filter(|account| !account.is_nil()).ok_or(Error::Unauthenticated)
-    }
-
-    pub fn is_operator(&self) -> bool {
-        self.operates
-    }
-
-    /// The account, for anything beyond reading one game.
-    pub(super) fn acting(&self) -> Result<Uuid> {
-        if self.only_game.is_some() {
-            let reason = "This token came from a repeated invitation, so it only reads that game. Use the first token.";
-            return Err(Error::Forbidden(reason.into()));
-        }
-        self.signed_in()
-    }
-
-    pub(super) fn may_open(&self, game: Uuid) -> bool {
-        self.only_game.is_none_or(|only| only == game)
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -72,30 +39,6 @@ pub struct Access {
     pub zone: Option<String>,
 }
 
-impl Service {
-    pub async fn authenticate(&self, token: &str) -> Result<Caller> {
-        // Hashes are compared, so the time taken tells nothing of the token.
-        let hash = sha256(token);
-        if self.admin_token_sha256.as_ref() == Some(&hash) {
-            return Ok(Caller {
-                account: self.operator,
-                token: token.into(),
-                operates: true,
-                only_game: None,
-            });
-        }
-        let found = store::accounts::use_token(&mut *self.pool.acquire().await?, &hash)
-            .await?
-            .ok_or(Error::Unauthenticated)?;
-        Ok(Caller {
-            account: found.account_id,
-            token: token.into(),
-            operates: found.operates,
-            only_game: found.only_game,
-        })
-    }
-}
-
 /// A stranger cannot tell a private game from one that does not exist.
 pub fn no_such_game() -> Error {
     Error::NotFound("There is no such game, or it is not one of yours.".into())
@@ -108,6 +51,21 @@ impl Access {
         let seats = store::seats::of_games(db, &[id]).await?;
         let account = store::accounts::get(db, caller.account).await?.unwrap_or_default();
         Self::of(caller, &account, game, seats).ok_or_else(closed)
+    }
+
+    /// For a webhook, which is told only what an organiser who does not umpire would be.
+    pub async fn for_webhook(db: &mut Db, id: Uuid) -> Result<Self> {
+        let game = store::games::get(db, id).await?.ok_or_else(no_such_game)?;
+        let seats = store::seats::of_games(db, &[id]).await?;
+        Ok(Self {
+            game,
+            seats,
+            seat: None,
+            reader: Reader::Public,
+            organises: true,
+            directs: false,
+            zone: None,
+        })
     }
 
     /// For a letter: as the seat reads the game, or with none the account. It comes with the confirmed address.
@@ -125,7 +83,7 @@ impl Access {
         let invited_at = seat.as_ref().and_then(|seat| seat.email.clone().filter(|_| seat.email_confirmed));
         let address = account.email.clone().filter(|_| account.email_confirmed).or(invited_at);
         let access = match seat {
-            None => Self::of(&Caller { account: account.id, ..Caller::stranger() }, &account, game, seats),
+            None => Self::of(&Caller::on_behalf_of(account.id), &account, game, seats),
             Some(seat) => Self::reader_in(&seat, &game).filter(|_| !seat.is_replaced).map(|reader| Self {
                 zone: account.time_zone.or(seat.time_zone.clone()),
                 seat: Some(seat),
@@ -250,6 +208,29 @@ impl Access {
 
     pub fn is_side(&self, side: &str) -> bool {
         self.seat.as_ref().is_some_and(|seat| seat.side.as_deref() == Some(side))
+    }
+
+    /// A part's turn file, orders and receipt are its own side's until the game ends.
+    pub fn sees_whole(&self, turn: &Turn) -> bool {
+        self.sees_all() || self.is_side(&turn.side)
+    }
+
+    pub fn may_fetch(&self, turn: &Turn, file: &StoredFile) -> bool {
+        self.sees_whole(turn) || (file.role.is_forwarded() && self.reader != Reader::Public)
+    }
+
+    pub fn may_read_notes(&self) -> bool {
+        self.reader != Reader::Public
+    }
+
+    /// Whether he may read a step in a dispute in full.
+    pub fn may_read(&self, step: &Step) -> bool {
+        self.sees_all() || step.told.iter().any(|side| self.is_side(side))
+    }
+
+    /// Whether `view` is the public one, and may by now show both armies as part `seq` left them.
+    pub fn shows_both_armies(&self, view: Reader, seq: i32) -> bool {
+        view == Reader::Public && self.shown_to_viewers() >= Some(seq)
     }
 
     /// The view that was asked for, or the fullest that the caller may read.

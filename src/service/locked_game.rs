@@ -1,50 +1,118 @@
-//! A game that is locked for writing. Every entry is made here, so that none goes untold.
+//! The only way to write to a game. Its lock gives the game one history, and every entry gets its notices.
+
+use std::ops::{Deref, DerefMut};
 
 use chrono::{DateTime, Utc};
 use sqlx::{Postgres, Transaction};
 use uuid::Uuid;
 
-use super::access::Access;
+use super::access::{Access, no_such_game};
 use super::{Caller, Result, Service, now};
-use crate::record::{Entry, EntryKind};
+use crate::record::{Ending, Entry, EntryKind};
 use crate::store::games::Game;
 use crate::store::{self, Db};
 
-pub struct Desk {
-    pub db: Transaction<'static, Postgres>,
-    pub access: Access,
+/// A game whose row this transaction holds. Changes to it are kept only by [`Self::save`].
+pub struct LockedGame {
+    game: Game,
+    /// The time of its new entries.
     pub now: DateTime<Utc>,
     /// The position, if it has changed.
-    pub state: Option<Vec<u8>>,
+    pub position: Option<Vec<u8>>,
+}
+
+impl LockedGame {
+    fn of(game: Game) -> Self {
+        Self { game, now: now(), position: None }
+    }
+
+    pub async fn lock(db: &mut Db, id: Uuid) -> Result<Self> {
+        store::games::lock(db, id).await?.map(Self::of).ok_or_else(no_such_game)
+    }
+
+    /// A new game, which no other transaction can see yet.
+    pub async fn insert(db: &mut Db, game: Game) -> Result<Self> {
+        store::games::create(db, &game).await?;
+        Ok(Self::of(game))
+    }
+
+    /// One whose next reminder is due, if there is any.
+    pub async fn due_for_a_reminder(db: &mut Db) -> Result<Option<Self>> {
+        Ok(store::games::claim_waking(db, now()).await?.map(Self::of))
+    }
+
+    /// One that was last saved by version 0.1, if there is any.
+    pub async fn without_move_log(db: &mut Db) -> Result<Option<Self>> {
+        Ok(store::games::lock_without_move_log(db).await?.map(Self::of))
+    }
+
+    pub async fn enter(&mut self, db: &mut Db, kind: EntryKind) -> Result<Entry> {
+        let entry = store::record::append(db, self.id, self.now, kind).await?;
+        self.status.apply(&entry);
+        if let Some(audience) = super::mail::notices::audience(self, &entry.kind) {
+            store::outbox::add_notices(db, &entry, audience).await?;
+        }
+        Ok(entry)
+    }
+
+    pub async fn end(&mut self, db: &mut Db, ending: Ending) -> Result<()> {
+        self.moved_at = self.now;
+        self.to_play = None;
+        self.ending = Some(serde_json::to_string(&ending)?);
+        self.enter(db, EntryKind::Ended(ending)).await?;
+        if let Some(seed) = self.dice_seed.clone() {
+            self.enter(db, EntryKind::DiceRevealed { seed }).await?;
+        }
+        Ok(())
+    }
+
+    pub async fn save(self, db: &mut Db) -> Result<Game> {
+        store::games::save(db, &self.game, self.position.as_deref()).await?;
+        Ok(self.game)
+    }
+}
+
+impl Deref for LockedGame {
+    type Target = Game;
+
+    fn deref(&self) -> &Game {
+        &self.game
+    }
+}
+
+impl DerefMut for LockedGame {
+    fn deref_mut(&mut self) -> &mut Game {
+        &mut self.game
+    }
+}
+
+/// One caller's change to one game, in a transaction of its own.
+pub struct GameChange {
+    pub db: Transaction<'static, Postgres>,
+    /// What he is to the game, as it stood before the change.
+    pub access: Access,
+    pub game: LockedGame,
 }
 
 impl Service {
-    pub(super) async fn desk(&self, caller: &Caller, id: Uuid) -> Result<Desk> {
+    pub(super) async fn begin_change(&self, caller: &Caller, id: Uuid) -> Result<GameChange> {
         caller.acting()?;
         let mut db = self.pool.begin().await?;
-        store::games::lock(&mut db, id).await?;
-        Ok(Desk { access: Access::open(&mut db, caller, id).await?, db, now: now(), state: None })
+        let game = LockedGame::lock(&mut db, id).await?;
+        let access = Access::open(&mut db, caller, id).await?;
+        Ok(GameChange { db, access, game })
     }
 }
 
-impl Desk {
+impl GameChange {
     pub async fn enter(&mut self, kind: EntryKind) -> Result<Entry> {
-        enter(&mut self.db, &mut self.access.game, self.now, kind).await
+        self.game.enter(&mut self.db, kind).await
     }
 
+    /// Returns the caller's access to the game as it now stands.
     pub async fn commit(mut self) -> Result<Access> {
-        store::games::save_progress(&mut self.db, &self.access.game, self.state.as_deref()).await?;
+        let game = self.game.save(&mut self.db).await?;
         self.db.commit().await?;
-        Ok(self.access)
+        Ok(Access { game, ..self.access })
     }
-}
-
-/// The caller holds the game's lock, and saves the game.
-pub async fn enter(db: &mut Db, game: &mut Game, time: DateTime<Utc>, kind: EntryKind) -> Result<Entry> {
-    let entry = store::record::append(db, game.id, time, kind).await?;
-    game.status.apply(&entry);
-    if let Some(audience) = super::mail::notices::audience(game, &entry.kind) {
-        store::outbox::add_notices(db, &entry, audience).await?;
-    }
-    Ok(entry)
 }

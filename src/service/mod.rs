@@ -8,6 +8,7 @@ mod mail;
 mod offloading;
 mod parted;
 mod records;
+mod request;
 mod scenarios;
 mod tournaments;
 mod turns;
@@ -19,21 +20,21 @@ use chrono::{DateTime, SubsecRound, Utc};
 use sqlx::PgPool;
 use uuid::Uuid;
 
-pub use self::access::{Caller, Standing};
+pub use self::access::Standing;
 pub use self::accounts::addresses::{MailView, Said, Topic};
+pub use self::accounts::caller::Caller;
 pub use self::accounts::links::{Link, SignedIn};
 pub use self::accounts::{AccountView, NewAccount};
-pub use self::games::agreements::{
-    AgreementSubject, AgreementVerb, AgreementsView, OpenProposal, agreement_in_words,
-};
+pub use self::games::agreements::{AgreementVerb, AgreementsView, OpenProposal, agreement_in_words};
 pub use self::games::create::{Created, Invitation};
 pub use self::games::flags::{Carrier, FlagsFile, UnsettledFlag, meaning_in_words};
 pub use self::games::history::Happened;
-pub use self::games::invitations::{Accepted, Offer};
+pub use self::games::invitations::{Accepted, Device, Offer};
 pub use self::games::rulebooks::{GameBook, UploadedBook};
 pub use self::games::{GameView, SeatView};
 pub use self::mail::deliver::Undelivered;
 use self::offloading::{book_bytes, off_thread, off_thread_reading};
+pub use self::request::Body;
 pub use self::scenarios::examples::{
     EXAMPLE_BATTLE, EXAMPLE_SAVES, EXAMPLES, ExampleFile, example, example_file,
 };
@@ -44,11 +45,21 @@ pub use self::tournaments::{Board, Listed, TournamentView};
 pub use self::turns::dry_run::Checked;
 pub use self::turns::read::{MoveView, TurnView};
 pub use self::turns::submit::{Submission, Submitted, Upload};
-pub use self::umpiring::clocks::{ClockVerb, ClockView, TimeSheet};
+pub use self::umpiring::clocks::{ClockView, TimeSheet};
 pub use self::umpiring::disputes::{Matter, Total};
 use crate::input::{Refusal, sha256};
 use crate::record::{Key, SecretKey};
 use crate::store;
+
+/// The bodies that the operations take.
+pub mod requests {
+    pub use super::accounts::requests::*;
+    pub use super::games::requests::*;
+    pub use super::mail::requests::*;
+    pub use super::records::requests::*;
+    pub use super::tournaments::requests::*;
+    pub use super::umpiring::requests::*;
+}
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

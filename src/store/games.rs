@@ -56,10 +56,10 @@ impl Game {
     }
 }
 
-pub async fn create(db: &mut Db, game: &Game, state: Option<&[u8]>) -> Result<()> {
-    let values = "$1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24";
+pub async fn create(db: &mut Db, game: &Game) -> Result<()> {
+    let values = "$1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23";
     let columns = COLUMNS.replace("::json", "");
-    query(AssertSqlSafe(format!("insert into games ({columns}, state) values ({values})")))
+    query(AssertSqlSafe(format!("insert into games ({columns}) values ({values})")))
         .bind(game.id)
         .bind(game.organiser_id)
         .bind(game.organiser_umpires)
@@ -83,7 +83,6 @@ pub async fn create(db: &mut Db, game: &Game, state: Option<&[u8]>) -> Result<()
         .bind(json_text(&game.status)?)
         .bind(game.tournament_id)
         .bind(&game.dice_seed)
-        .bind(state)
         .execute(db)
         .await
         .map(drop)
@@ -128,8 +127,9 @@ pub async fn state(db: &mut Db, id: Uuid) -> Result<Option<Vec<u8>>> {
 }
 
 /// With no `state`, the stored one stands.
-pub async fn save_progress(db: &mut Db, game: &Game, state: Option<&[u8]>) -> Result<()> {
-    let sql = "update games set head = $2, seq = $3, to_play = $4, ending = $5, moved_at = $6, state = coalesce($7, state), affairs = $8, is_public = $9, wake_at = $10 where id = $1";
+pub async fn save(db: &mut Db, game: &Game, state: Option<&[u8]>) -> Result<()> {
+    let sql = "update games set head = $2, seq = $3, to_play = $4, ending = $5, moved_at = $6, state = coalesce($7, state), affairs = $8, is_public = $9, wake_at = $10,
+        rulebook = $11, rulebook_sha256 = $12, rulebook_source_sha256 = $13, proposal = $14, fog = $15, has_move_log = true where id = $1";
     query(sql)
         .bind(game.id)
         .bind(&game.head)
@@ -141,16 +141,14 @@ pub async fn save_progress(db: &mut Db, game: &Game, state: Option<&[u8]>) -> Re
         .bind(json_text(&game.status)?)
         .bind(game.status.publicity().public)
         .bind(game.status.timing.reminders().first().map(|(_, time)| *time))
+        .bind(&game.rulebook)
+        .bind(&game.rulebook_sha256)
+        .bind(&game.rulebook_source_sha256)
+        .bind(&game.proposal)
+        .bind(game.fog)
         .execute(db)
         .await
         .map(drop)
-}
-
-pub async fn save_book(db: &mut Db, game: &Game) -> Result<()> {
-    let sql = "update games set head = $2, rulebook = $3, rulebook_sha256 = $4, rulebook_source_sha256 = $5, proposal = $6, fog = $7
-               where id = $1";
-    let update = query(sql).bind(game.id).bind(&game.head).bind(&game.rulebook).bind(&game.rulebook_sha256);
-    update.bind(&game.rulebook_source_sha256).bind(&game.proposal).bind(game.fog).execute(db).await.map(drop)
 }
 
 /// The latest moved first.
@@ -182,9 +180,4 @@ pub async fn of_tournament(db: &mut Db, id: Uuid) -> Result<Vec<Game>> {
 pub async fn lock_without_move_log(db: &mut Db) -> Result<Option<Game>> {
     let sql = format!("select {COLUMNS} from games where not has_move_log limit 1 for no key update");
     query_as(AssertSqlSafe(sql)).fetch_optional(db).await
-}
-
-pub async fn save_with_move_log(db: &mut Db, id: Uuid, status: &GameStatus) -> Result<()> {
-    let sql = "update games set affairs = $2, has_move_log = true where id = $1";
-    query(sql).bind(id).bind(json_text(status)?).execute(db).await.map(drop)
 }

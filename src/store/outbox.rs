@@ -23,6 +23,12 @@ pub struct Item {
     pub error: Option<String>,
 }
 
+#[derive(PartialEq)]
+pub enum Queue {
+    Letters,
+    Webhooks,
+}
+
 pub struct Audience<'a> {
     pub topic: &'a str,
     /// The side for which the topic is `own_moves` instead.
@@ -87,10 +93,10 @@ pub async fn add_letter(
 }
 
 /// It is this transaction's alone until it ends, and a crash frees it.
-pub async fn claim(db: &mut Db, is_webhook: bool, now: DateTime<Utc>) -> Result<Option<Item>> {
+pub async fn claim(db: &mut Db, queue: Queue, now: DateTime<Utc>) -> Result<Option<Item>> {
     let sql = "select * from outbox where due_at <= $1 and (webhook_id is not null) = $2
         order by due_at, place limit 1 for update skip locked";
-    query_as(sql).bind(now).bind(is_webhook).fetch_optional(db).await
+    query_as(sql).bind(now).bind(queue == Queue::Webhooks).fetch_optional(db).await
 }
 
 pub async fn remove(db: &mut Db, id: Uuid) -> Result<()> {

@@ -1,23 +1,23 @@
 use axum::Json;
-use axum::body::Bytes;
 use axum::extract::State;
 use axum::http::StatusCode;
 
-use super::{Reply, bodies};
+use super::Reply;
 use crate::http::extract::Path;
-use crate::service::{Accepted, AccountView, Caller, Link, NewAccount, Service, SignedIn};
+use crate::service::requests::{AcceptInvitation, AcceptLink, KeyChange, Person};
+use crate::service::{Accepted, AccountView, Body, Caller, Link, NewAccount, Service, SignedIn};
 
 /// Make an account for an organiser
 #[utoipa::path(post, path = "/api/v1/accounts", operation_id = "create_account", tag = "accounts",
     security(("token" = [])),
-    request_body = bodies::Person,
+    request_body = Person,
     responses((status = 201, body = NewAccount), (status = 403, description = "The caller is not the operator")))]
 pub async fn create(
     State(service): State<Service>,
     caller: Caller,
-    body: Bytes,
+    body: Body<Person>,
 ) -> Reply<(StatusCode, Json<NewAccount>)> {
-    Ok((StatusCode::CREATED, Json(service.create_account(&caller, &body).await?)))
+    Ok((StatusCode::CREATED, Json(service.create_account(&caller, body).await?)))
 }
 
 /// The caller's account and keys
@@ -29,21 +29,21 @@ pub async fn me(State(service): State<Service>, caller: Caller) -> Reply<Json<Ac
 
 /// Add a key, retire one, or both
 #[utoipa::path(post, path = "/api/v1/me/keys", tag = "accounts",
-    security(("token" = [])), request_body = bodies::KeyChange,
+    security(("token" = [])), request_body = KeyChange,
     responses((status = 200, body = AccountView), (status = 409, description = "The account would have no key")))]
 pub async fn change_keys(
     State(service): State<Service>,
     caller: Caller,
-    body: Bytes,
+    body: Body<KeyChange>,
 ) -> Reply<Json<AccountView>> {
-    Ok(Json(service.change_keys(&caller, &body).await?))
+    Ok(Json(service.change_keys(&caller, body).await?))
 }
 
 /// Take a seat
 ///
 /// With a token, the seat joins that account. Without, it makes a new one.
 #[utoipa::path(post, path = "/api/v1/invitations/accept", tag = "accounts", security((), ("token" = [])),
-    request_body = bodies::AcceptInvitation,
+    request_body = AcceptInvitation,
     responses(
         (status = 200, body = Accepted),
         (status = 404, description = "There is no such invitation"),
@@ -51,9 +51,9 @@ pub async fn change_keys(
 pub async fn accept_invitation(
     State(service): State<Service>,
     caller: Caller,
-    body: Bytes,
+    body: Body<AcceptInvitation>,
 ) -> Reply<Json<Accepted>> {
-    Ok(Json(service.accept_invitation(&caller, &body).await?))
+    Ok(Json(service.accept_invitation(&caller, body).await?))
 }
 
 /// Make a one-use link that signs another device in to the caller's account
@@ -86,8 +86,8 @@ pub async fn link_seat(
 }
 
 /// Use a sign-in link, adding a key to its account
-#[utoipa::path(post, path = "/api/v1/links/accept", tag = "accounts", request_body = bodies::AcceptLink,
+#[utoipa::path(post, path = "/api/v1/links/accept", tag = "accounts", request_body = AcceptLink,
     responses((status = 200, body = SignedIn), (status = 404, description = "It has been used, or has lapsed")))]
-pub async fn accept_link(State(service): State<Service>, body: Bytes) -> Reply<Json<SignedIn>> {
-    Ok(Json(service.accept_link(&body).await?))
+pub async fn accept_link(State(service): State<Service>, body: Body<AcceptLink>) -> Reply<Json<SignedIn>> {
+    Ok(Json(service.accept_link(body).await?))
 }

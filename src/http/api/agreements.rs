@@ -1,12 +1,12 @@
 use axum::Json;
-use axum::body::Bytes;
 use axum::extract::State;
 use axum::response::Response;
 use uuid::Uuid;
 
-use super::{Reply, bodies, download};
+use super::{Reply, download};
 use crate::http::extract::Path;
-use crate::service::{AgreementsView, Caller, FlagsFile, Service};
+use crate::service::requests::AgreementRequest;
+use crate::service::{AgreementsView, Body, Caller, FlagsFile, Service};
 
 /// What is proposed and agreed, and the undecoded flags on the caller's own units
 #[utoipa::path(get, path = "/api/v1/games/{id}/agreements", tag = "games", security(("token" = [])),
@@ -22,15 +22,15 @@ pub async fn list_agreements(
 
 /// Propose a flag's meaning or the full view, or agree to, decline or withdraw a proposal
 #[utoipa::path(post, path = "/api/v1/games/{id}/agreements", tag = "games", security(("token" = [])),
-    params(("id" = Uuid, Path)), request_body = bodies::AgreementRequest,
+    params(("id" = Uuid, Path)), request_body = AgreementRequest,
     responses((status = 200, body = AgreementsView)))]
 pub async fn work_agreement(
     State(service): State<Service>,
     caller: Caller,
     Path(id): Path<Uuid>,
-    body: Bytes,
+    body: Body<AgreementRequest>,
 ) -> Reply<Json<AgreementsView>> {
-    Ok(Json(service.work_agreement(&caller, id, &body).await?))
+    Ok(Json(service.work_agreement(&caller, id, body).await?))
 }
 
 /// The meaning of each flag, as a file for the next game's import

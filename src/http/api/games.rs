@@ -1,5 +1,4 @@
 use axum::Json;
-use axum::body::Bytes;
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::sse::{Event, KeepAlive, Sse};
@@ -7,22 +6,24 @@ use axum::response::{IntoResponse, Response};
 use futures_util::StreamExt;
 use uuid::Uuid;
 
-use super::{Reply, bodies};
+use super::Reply;
 use crate::engine::Field;
-use crate::http::extract::{MoveForm, Path, Query};
+use crate::http::extract::{Path, Query};
+use crate::http::forms::Files;
 use crate::ruling::Situation;
-use crate::service::{self, Caller, Created, GameView, Happened, Imported, Service, TimeSheet};
+use crate::service::requests::{ClockRequest, Consent, NewGame};
+use crate::service::{self, Body, Caller, Created, GameView, Happened, Imported, Service, TimeSheet};
 
 /// Create a game, and an invitation for each seat
 #[utoipa::path(post, path = "/api/v1/games", operation_id = "create_game", tag = "games", security(("token" = [])),
-    request_body = bodies::NewGame,
+    request_body = NewGame,
     responses((status = 201, body = Created), (status = 422, description = "Refused, with every fault")))]
 pub async fn create(
     State(service): State<Service>,
     caller: Caller,
-    body: Bytes,
+    body: Body<NewGame>,
 ) -> Reply<(StatusCode, Json<Created>)> {
-    Ok((StatusCode::CREATED, Json(service.create_game(&caller, body.into()).await?)))
+    Ok((StatusCode::CREATED, Json(service.create_game(&caller, body).await?)))
 }
 
 /// The games that the caller plays in, umpires or organises
@@ -96,14 +97,14 @@ pub async fn history(
 
 /// Say what the caller's side lets viewers see
 #[utoipa::path(post, path = "/api/v1/games/{id}/publicity", tag = "games", security(("token" = [])),
-    params(("id" = Uuid, Path)), request_body = bodies::Consent, responses((status = 200, body = GameView)))]
+    params(("id" = Uuid, Path)), request_body = Consent, responses((status = 200, body = GameView)))]
 pub async fn publicity(
     State(service): State<Service>,
     caller: Caller,
     Path(id): Path<Uuid>,
-    body: Bytes,
+    body: Body<Consent>,
 ) -> Reply<Json<GameView>> {
-    Ok(Json(service.set_publicity(&caller, id, &body).await?))
+    Ok(Json(service.set_publicity(&caller, id, body).await?))
 }
 
 #[derive(serde::Deserialize, utoipa::IntoParams)]
@@ -147,10 +148,10 @@ pub async fn events(
 
 /// Make a scenario of the game's own files, or check one in JSON. Nothing is stored
 #[utoipa::path(post, path = "/api/v1/imports", tag = "games", security(("token" = [])),
-    request_body(content = bodies::Files, content_type = "multipart/form-data"),
+    request_body(content = Files, content_type = "multipart/form-data"),
     responses((status = 200, body = Imported), (status = 422, description = "Refused, with every fault")))]
-pub async fn import(caller: Caller, form: MoveForm) -> Reply<Json<Imported>> {
-    Ok(Json(crate::service::import(&caller, form.uploads).await?))
+pub async fn import(caller: Caller, form: Files) -> Reply<Json<Imported>> {
+    Ok(Json(crate::service::import(&caller, form.file).await?))
 }
 
 /// An example scenario
@@ -173,12 +174,12 @@ pub async fn clock(
 
 /// Declare an absence, pause, resume, extend, say that a file will not open, or make a claim
 #[utoipa::path(post, path = "/api/v1/games/{id}/clock", tag = "games", security(("token" = [])),
-    params(("id" = Uuid, Path)), request_body = bodies::ClockRequest, responses((status = 200, body = GameView)))]
+    params(("id" = Uuid, Path)), request_body = ClockRequest, responses((status = 200, body = GameView)))]
 pub async fn work_clock(
     State(service): State<Service>,
     caller: Caller,
     Path(id): Path<Uuid>,
-    body: Bytes,
+    body: Body<ClockRequest>,
 ) -> Reply<Json<GameView>> {
-    Ok(Json(service.work_clock(&caller, id, &body).await?))
+    Ok(Json(service.work_clock(&caller, id, body).await?))
 }

@@ -2,7 +2,7 @@
 
 mod accounts;
 mod agreements;
-mod bodies;
+
 pub mod games;
 mod inspecting;
 mod mail;

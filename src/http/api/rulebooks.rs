@@ -4,9 +4,10 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use uuid::Uuid;
 
-use super::{Reply, bodies};
+use super::Reply;
 use crate::http::extract::Path;
-use crate::service::{Caller, GameBook, Service, UploadedBook};
+use crate::service::requests::Amendment;
+use crate::service::{Body, Caller, GameBook, Service, UploadedBook};
 
 /// Upload a club's book
 #[utoipa::path(post, path = "/api/v1/rulebooks", operation_id = "upload_rulebook", tag = "rulebooks",
@@ -52,7 +53,7 @@ pub async fn of_game(
 /// The book and the head change once both sides have agreed.
 #[utoipa::path(post, path = "/api/v1/games/{id}/rulebook", operation_id = "amend_rulebook",
     tag = "rulebooks", security(("token" = [])),
-    params(("id" = Uuid, Path)), request_body = bodies::Amendment,
+    params(("id" = Uuid, Path)), request_body = Amendment,
     responses(
         (status = 200, body = GameBook),
         (status = 409, description = "Another book has been proposed since, or the game is over")))]
@@ -60,7 +61,7 @@ pub async fn amend(
     State(service): State<Service>,
     caller: Caller,
     Path(id): Path<Uuid>,
-    body: Bytes,
+    body: Body<Amendment>,
 ) -> Reply<Json<GameBook>> {
-    Ok(Json(service.amend_book(&caller, id, &body).await?))
+    Ok(Json(service.amend_book(&caller, id, body).await?))
 }

@@ -5,10 +5,12 @@ use axum::http::StatusCode;
 use axum::response::Response;
 use uuid::Uuid;
 
-use super::{Reply, bodies, download};
+use super::{Reply, download};
 use crate::http::extract::Path;
+use crate::http::forms::FileBytes;
 use crate::record::audit::AuditResult;
-use crate::service::{Caller, Error, Listed, Round, Service, Total, TournamentView};
+use crate::service::requests::{DeputyChange, EntrantChange, NewRound, NewTournament};
+use crate::service::{Body, Caller, Error, Listed, Round, Service, Total, TournamentView};
 use crate::tournament::{as_csv, as_forum_text};
 
 /// The tournaments that the caller runs or plays in
@@ -20,14 +22,14 @@ pub async fn list_tournaments(State(service): State<Service>, caller: Caller) ->
 
 /// Start a tournament
 #[utoipa::path(post, path = "/api/v1/tournaments", tag = "tournaments", security(("token" = [])),
-    request_body = bodies::NewTournament,
+    request_body = NewTournament,
     responses((status = 201, body = TournamentView)))]
 pub async fn create_tournament(
     State(service): State<Service>,
     caller: Caller,
-    body: Bytes,
+    body: Body<NewTournament>,
 ) -> Reply<(StatusCode, Json<TournamentView>)> {
-    Ok((StatusCode::CREATED, Json(service.create_tournament(&caller, &body).await?)))
+    Ok((StatusCode::CREATED, Json(service.create_tournament(&caller, body).await?)))
 }
 
 /// Its entrants, every game, and the standings
@@ -57,41 +59,41 @@ pub async fn enrol(
 
 /// Change or withdraw an entrant, or adjust his points
 #[utoipa::path(post, path = "/api/v1/tournaments/{id}/entrants/{entrant}", tag = "tournaments", security(("token" = [])),
-    params(("id" = Uuid, Path), ("entrant" = i32, Path)), request_body = bodies::EntrantChange,
+    params(("id" = Uuid, Path), ("entrant" = i32, Path)), request_body = EntrantChange,
     responses((status = 200, body = TournamentView)))]
 pub async fn change_entrant(
     State(service): State<Service>,
     caller: Caller,
     Path((id, entrant)): Path<(Uuid, i32)>,
-    body: Bytes,
+    body: Body<EntrantChange>,
 ) -> Reply<Json<TournamentView>> {
-    Ok(Json(service.change_entrant(&caller, id, entrant, &body).await?))
+    Ok(Json(service.change_entrant(&caller, id, entrant, body).await?))
 }
 
 /// Name a deputy, or stand one down
 #[utoipa::path(post, path = "/api/v1/tournaments/{id}/deputies", tag = "tournaments", security(("token" = [])),
-    params(("id" = Uuid, Path)), request_body = bodies::DeputyChange,
+    params(("id" = Uuid, Path)), request_body = DeputyChange,
     responses((status = 200, body = TournamentView)))]
 pub async fn change_deputies(
     State(service): State<Service>,
     caller: Caller,
     Path(id): Path<Uuid>,
-    body: Bytes,
+    body: Body<DeputyChange>,
 ) -> Reply<Json<TournamentView>> {
-    Ok(Json(service.change_deputies(&caller, id, &body).await?))
+    Ok(Json(service.change_deputies(&caller, id, body).await?))
 }
 
 /// Pair the next round and make its games
 #[utoipa::path(post, path = "/api/v1/tournaments/{id}/rounds", tag = "tournaments", security(("token" = [])),
-    params(("id" = Uuid, Path)), request_body = bodies::NewRound,
+    params(("id" = Uuid, Path)), request_body = NewRound,
     responses((status = 201, body = Round)))]
 pub async fn make_round(
     State(service): State<Service>,
     caller: Caller,
     Path(id): Path<Uuid>,
-    body: Bytes,
+    body: Body<NewRound>,
 ) -> Reply<(StatusCode, Json<Round>)> {
-    Ok((StatusCode::CREATED, Json(service.make_round(&caller, id, &body).await?)))
+    Ok((StatusCode::CREATED, Json(service.make_round(&caller, id, body).await?)))
 }
 
 /// Findings by player and rule
@@ -139,7 +141,7 @@ pub async fn standings_text(
 /// A zip of every record that the caller may have
 #[utoipa::path(get, path = "/api/v1/tournaments/{id}/record", tag = "audit", security(("token" = [])),
     params(("id" = Uuid, Path)),
-    responses((status = 200, body = bodies::FileBytes, content_type = "application/zip")))]
+    responses((status = 200, body = FileBytes, content_type = "application/zip")))]
 pub async fn tournament_record(
     State(service): State<Service>,
     caller: Caller,

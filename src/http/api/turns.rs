@@ -4,8 +4,9 @@ use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use uuid::Uuid;
 
-use super::{Reply, bodies};
-use crate::http::extract::{MoveForm, Path, Query};
+use super::Reply;
+use crate::http::extract::{Path, Query};
+use crate::http::forms::{FileBytes, SignedTurn, UnsignedTurn};
 use crate::record::Receipt;
 use crate::ruling::Report;
 use crate::service::{Caller, Checked, Error, MoveView, Service, Submission, Submitted, TurnView};
@@ -15,7 +16,7 @@ use crate::service::{Caller, Checked, Error, MoveView, Service, Submission, Subm
 /// The signature is the proof, so no token is needed.
 #[utoipa::path(post, path = "/api/v1/games/{id}/turns", operation_id = "submit_turn", tag = "turns",
     params(("id" = Uuid, Path)),
-    request_body(content = bodies::SignedTurn, content_type = "multipart/form-data"),
+    request_body(content = SignedTurn, content_type = "multipart/form-data"),
     responses(
         (status = 201, description = "Accepted", body = Receipt),
         (status = 200, description = "This dispatch was accepted before", body = Receipt),
@@ -26,8 +27,9 @@ use crate::service::{Caller, Checked, Error, MoveView, Service, Submission, Subm
 pub async fn submit(
     State(service): State<Service>,
     Path(id): Path<Uuid>,
-    submission: Submission,
+    form: SignedTurn,
 ) -> Reply<(StatusCode, Json<Receipt>)> {
+    let submission = Submission { dispatch: form.dispatch, signature: form.signature, uploads: form.file };
     let Submitted { receipt, is_new } = service.submit(id, submission).await?;
     Ok((if is_new { StatusCode::CREATED } else { StatusCode::OK }, Json(receipt)))
 }
@@ -48,7 +50,7 @@ pub async fn list(
 #[utoipa::path(get, path = "/api/v1/games/{id}/turns/{seq}/files/{name}", tag = "turns", security(("token" = [])),
     params(("id" = Uuid, Path), ("seq" = i32, Path), ("name" = String, Path)),
     responses(
-        (status = 200, body = bodies::FileBytes, content_type = "application/octet-stream"),
+        (status = 200, body = FileBytes, content_type = "application/octet-stream"),
         (status = 404, description = "There is no such file, or it is the other side's turn file")))]
 pub async fn file(
     State(service): State<Service>,
@@ -64,7 +66,7 @@ pub async fn file(
 /// Nothing is stored. Only the enemy that the side has in view counts, so trying moves reveals nothing.
 #[utoipa::path(post, path = "/api/v1/games/{id}/check", tag = "turns", security(("token" = [])),
     params(("id" = Uuid, Path)),
-    request_body(content = bodies::UnsignedTurn, content_type = "multipart/form-data"),
+    request_body(content = UnsignedTurn, content_type = "multipart/form-data"),
     responses(
         (status = 200, body = Checked),
         (status = 409, description = "It is not the caller's move"),
@@ -73,9 +75,9 @@ pub async fn check(
     State(service): State<Service>,
     caller: Caller,
     Path(id): Path<Uuid>,
-    form: MoveForm,
+    form: UnsignedTurn,
 ) -> Reply<Json<Checked>> {
-    Ok(Json(service.check(&caller, id, form.dispatch.as_deref(), form.uploads).await?))
+    Ok(Json(service.check(&caller, id, form.dispatch.as_deref(), form.file).await?))
 }
 
 /// A template for the caller's written orders

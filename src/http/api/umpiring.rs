@@ -5,10 +5,12 @@ use axum::http::StatusCode;
 use axum::response::Response;
 use uuid::Uuid;
 
-use super::{Reply, bodies, download};
-use crate::http::extract::{MoveForm, Path};
+use super::{Reply, download};
+use crate::http::extract::Path;
+use crate::http::forms::{FileBytes, Files};
 use crate::record::audit::AuditResult;
-use crate::service::{Caller, Created, GameView, Invitation, Matter, Service};
+use crate::service::requests::{OtherBook, ResultGiven, StepRequest, Substitute, UndoAsked};
+use crate::service::{Body, Caller, Created, GameView, Invitation, Matter, Service};
 use crate::store::drafts::Draft;
 
 /// The findings that the caller knows of, with what has been done about each
@@ -25,54 +27,54 @@ pub async fn findings(
 
 /// Explain, answer, raise or rule on a finding
 #[utoipa::path(post, path = "/api/v1/games/{id}/findings", tag = "umpiring", security(("token" = [])),
-    params(("id" = Uuid, Path)), request_body = bodies::StepRequest,
+    params(("id" = Uuid, Path)), request_body = StepRequest,
     responses((status = 200, body = Vec<Matter>)))]
 pub async fn take_step(
     State(service): State<Service>,
     caller: Caller,
     Path(id): Path<Uuid>,
-    body: Bytes,
+    body: Body<StepRequest>,
 ) -> Reply<Json<Vec<Matter>>> {
-    Ok(Json(service.take_step(&caller, id, &body).await?))
+    Ok(Json(service.take_step(&caller, id, body).await?))
 }
 
 /// Withdraw a move, or ask for, agree to, decline or order an undo
 #[utoipa::path(post, path = "/api/v1/games/{id}/undo", tag = "umpiring", security(("token" = [])),
-    params(("id" = Uuid, Path)), request_body = bodies::UndoAsked,
+    params(("id" = Uuid, Path)), request_body = UndoAsked,
     responses((status = 200, body = GameView)))]
 pub async fn undo(
     State(service): State<Service>,
     caller: Caller,
     Path(id): Path<Uuid>,
-    body: Bytes,
+    body: Body<UndoAsked>,
 ) -> Reply<Json<GameView>> {
-    Ok(Json(service.undo(&caller, id, &body).await?))
+    Ok(Json(service.undo(&caller, id, body).await?))
 }
 
 /// Propose, agree to, rule or correct the result
 #[utoipa::path(post, path = "/api/v1/games/{id}/result", tag = "umpiring", security(("token" = [])),
-    params(("id" = Uuid, Path)), request_body = bodies::ResultGiven,
+    params(("id" = Uuid, Path)), request_body = ResultGiven,
     responses((status = 200, body = GameView)))]
 pub async fn settle(
     State(service): State<Service>,
     caller: Caller,
     Path(id): Path<Uuid>,
-    body: Bytes,
+    body: Body<ResultGiven>,
 ) -> Reply<Json<GameView>> {
-    Ok(Json(service.settle(&caller, id, &body).await?))
+    Ok(Json(service.settle(&caller, id, body).await?))
 }
 
 /// Replace a player
 #[utoipa::path(post, path = "/api/v1/games/{id}/seats/{seat}/replacement", tag = "umpiring", security(("token" = [])),
-    params(("id" = Uuid, Path), ("seat" = i32, Path)), request_body = bodies::Substitute,
+    params(("id" = Uuid, Path), ("seat" = i32, Path)), request_body = Substitute,
     responses((status = 200, body = Invitation)))]
 pub async fn replace(
     State(service): State<Service>,
     caller: Caller,
     Path((id, seat)): Path<(Uuid, i32)>,
-    body: Bytes,
+    body: Body<Substitute>,
 ) -> Reply<Json<Invitation>> {
-    Ok(Json(service.replace(&caller, id, seat, &body).await?))
+    Ok(Json(service.replace(&caller, id, seat, body).await?))
 }
 
 /// The unfinished files of the caller's side
@@ -89,21 +91,21 @@ pub async fn drafts(
 
 /// Pass unfinished files to teammates
 #[utoipa::path(post, path = "/api/v1/games/{id}/drafts", tag = "turns", security(("token" = [])),
-    params(("id" = Uuid, Path)), request_body(content = bodies::Files, content_type = "multipart/form-data"),
+    params(("id" = Uuid, Path)), request_body(content = Files, content_type = "multipart/form-data"),
     responses((status = 200, body = Vec<Draft>)))]
 pub async fn share_drafts(
     State(service): State<Service>,
     caller: Caller,
     Path(id): Path<Uuid>,
-    form: MoveForm,
+    form: Files,
 ) -> Reply<Json<Vec<Draft>>> {
-    Ok(Json(service.drafts(&caller, id, Some(form.uploads)).await?))
+    Ok(Json(service.drafts(&caller, id, Some(form.file)).await?))
 }
 
 /// One unfinished file
 #[utoipa::path(get, path = "/api/v1/games/{id}/drafts/{draft}", tag = "turns", security(("token" = [])),
     params(("id" = Uuid, Path), ("draft" = i64, Path)),
-    responses((status = 200, body = bodies::FileBytes, content_type = "application/octet-stream")))]
+    responses((status = 200, body = FileBytes, content_type = "application/octet-stream")))]
 pub async fn draft(
     State(service): State<Service>,
     caller: Caller,
@@ -116,27 +118,27 @@ pub async fn draft(
 /// The whole record, for `arbiter verify`
 #[utoipa::path(get, path = "/api/v1/games/{id}/record", tag = "audit", security(("token" = [])),
     params(("id" = Uuid, Path)),
-    responses((status = 200, body = bodies::FileBytes, content_type = "application/zip")))]
+    responses((status = 200, body = FileBytes, content_type = "application/zip")))]
 pub async fn record(State(service): State<Service>, caller: Caller, Path(id): Path<Uuid>) -> Reply<Response> {
     Ok(download(&format!("record-{id}.zip"), "application/zip", service.record(&caller, id).await?))
 }
 
 /// Audit the game here, and perhaps try it under another book
 #[utoipa::path(post, path = "/api/v1/games/{id}/audit", tag = "audit", security(("token" = [])),
-    params(("id" = Uuid, Path)), request_body = bodies::OtherBook,
+    params(("id" = Uuid, Path)), request_body = OtherBook,
     responses((status = 200, body = AuditResult)))]
 pub async fn audit(
     State(service): State<Service>,
     caller: Caller,
     Path(id): Path<Uuid>,
-    body: Bytes,
+    body: Body<OtherBook>,
 ) -> Reply<Json<AuditResult>> {
-    Ok(Json(service.audit(&caller, id, Some(&body)).await?))
+    Ok(Json(service.audit(&caller, id, body).await?))
 }
 
 /// Take up a game from another server's record
 #[utoipa::path(post, path = "/api/v1/records", tag = "audit", security(("token" = [])),
-    request_body(content((bodies::FileBytes = "application/zip"), (bodies::FileBytes = "application/octet-stream"))),
+    request_body(content((FileBytes = "application/zip"), (FileBytes = "application/octet-stream"))),
     responses((status = 201, body = Created)))]
 pub async fn load(
     State(service): State<Service>,

@@ -11,7 +11,8 @@ use super::parts::{folded, parcel, tick};
 use super::report;
 use crate::hexgame::model::PlayedBy;
 use crate::http::Problem;
-use crate::http::extract::{MoveForm, Path};
+use crate::http::extract::Path;
+use crate::http::forms::UnsignedTurn;
 use crate::ruling::Evidence;
 use crate::service::{Caller, Error, GameView, Service};
 
@@ -70,9 +71,9 @@ pub async fn check(
     State(service): State<Service>,
     caller: Caller,
     Path(id): Path<Uuid>,
-    form: MoveForm,
+    form: UnsignedTurn,
 ) -> Result<Json<Value>, Problem> {
-    let checked = service.check(&caller, id, form.dispatch.as_deref(), form.uploads).await?;
+    let checked = service.check(&caller, id, form.dispatch.as_deref(), form.file).await?;
     let shown = html! {
         ul.fates {
             @for file in &checked.files {

@@ -11,7 +11,7 @@ use crate::record::disputes::Verb;
 use crate::record::{Undoer, Victory};
 use crate::rulebook::Rulebook;
 use crate::ruling::{Report, WITHHELD};
-use crate::service::{GameView, Matter, Standing};
+use crate::service::{Body, GameView, Matter, Standing};
 
 fn label(verb: Verb) -> &'static str {
     match verb {
@@ -154,7 +154,7 @@ pub struct Under {
 
 pub async fn audit(visit: Visit, Path(id): Path<Uuid>, Query(under): Query<Under>) -> Page {
     let request = serde_json::json!({"rulebook": under.rulebook}).to_string();
-    let verdict = visit.service.audit(&visit.caller, id, Some(request.as_bytes())).await?;
+    let verdict = visit.service.audit(&visit.caller, id, Body::new(request)).await?;
     let body = html! {
         div.narrow {
             p.eyebrow { a href={ "/games/" (id) } { (verdict.title) } }

@@ -8,11 +8,11 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::links::{LIFETIME, lapsed};
-use super::{email, request};
-use crate::input::{Fields, Node, sha256};
-use crate::mail::{Letter, Part, is_zone};
+use crate::input::sha256;
+use crate::mail::{Letter, Part};
+use crate::service::accounts::requests::{Confirmation, MailedLink, Preferences, SeatMail};
 use crate::service::mail::notices::post;
-use crate::service::{AccountView, Caller, Error, Result, Service, now, secret};
+use crate::service::{AccountView, Body, Caller, Error, Result, Service, now, secret};
 use crate::store::accounts::Link;
 use crate::store::seats::Seat;
 use crate::store::{self, Db};
@@ -57,37 +57,10 @@ pub struct MailView {
     pub time_zone: Option<String>,
 }
 
-/// What a request changes: whether each topic is wanted, and the zone.
-struct Wishes(BTreeMap<&'static str, bool>, Option<String>);
-
-impl Wishes {
-    fn read(fields: &mut Fields) -> Self {
-        let topics = |fields: &mut Fields| {
-            Some(
-                Topic::VARIANTS
-                    .iter()
-                    .filter_map(|topic| Some((*topic, fields.optional(topic)?.flag()?)))
-                    .collect(),
-            )
-        };
-        let zone = |node: Node| {
-            node.name()
-                .filter(|name| is_zone(name))
-                .or_else(|| node.refuse("expected a time zone such as Europe/Madrid"))
-        };
-        Self(
-            fields.optional("notices").and_then(|node| node.object(topics)).unwrap_or_default(),
-            fields.optional("time_zone").and_then(zone),
-        )
-    }
-
-    fn grant(self, muted: &mut Vec<String>, zone: &mut Option<String>) {
-        muted.retain(|topic| !self.0.contains_key(&**topic));
-        muted.extend(
-            self.0.into_iter().filter(|(_, is_wanted)| !is_wanted).map(|(topic, _)| topic.to_owned()),
-        );
-        *zone = self.1.or(zone.take());
-    }
+fn change_muted(muted: &mut Vec<String>, notices: Option<BTreeMap<String, bool>>) {
+    let wanted = notices.unwrap_or_default();
+    muted.retain(|topic| !wanted.contains_key(topic));
+    muted.extend(wanted.into_iter().filter(|(_, is_wanted)| !is_wanted).map(|(topic, _)| topic));
 }
 
 /// Makes a link, and returns its path.
@@ -126,19 +99,15 @@ pub async fn confirm_seat(db: &mut Db, seat: &mut Seat) -> Result<()> {
 }
 
 impl Service {
-    pub async fn change_account(&self, caller: &Caller, body: &[u8]) -> Result<AccountView> {
-        let (id, mut db) = (caller.acting()?, self.pool.begin().await?);
-        let (name, address, wishes) = request(body, |fields| {
-            Some((
-                fields.optional("name").and_then(Node::name),
-                fields.optional("email").and_then(email),
-                Wishes::read(fields),
-            ))
-        })?;
+    pub async fn change_account(&self, caller: &Caller, body: Body<Preferences>) -> Result<AccountView> {
+        let id = caller.acting()?;
+        let mut db = self.pool.begin().await?;
+        let Preferences { name, email: address, time_zone, notices } = body.read()?;
         store::accounts::lock(&mut db, id).await?;
         let mut account = store::accounts::get(&mut db, id).await?.ok_or(Error::Unauthenticated)?;
         account.name = name.unwrap_or(account.name);
-        wishes.grant(&mut account.muted, &mut account.time_zone);
+        account.time_zone = time_zone.or(account.time_zone);
+        change_muted(&mut account.muted, notices);
         store::accounts::save_preferences(&mut db, &account).await?;
         if let Some(address) =
             address.filter(|new| !account.email_confirmed || account.email.as_ref() != Some(new))
@@ -155,11 +124,10 @@ impl Service {
         self.account(caller).await
     }
 
-    pub async fn confirm_address(&self, caller: &Caller, body: &[u8]) -> Result<Said> {
-        let (id, mut db) = (caller.acting()?, self.pool.begin().await?);
-        let secret = request(body, |fields| {
-            Some(fields.required("link")?.text()?.trim().rsplit('/').next()?.to_owned())
-        })?;
+    pub async fn confirm_address(&self, caller: &Caller, body: Body<Confirmation>) -> Result<Said> {
+        let id = caller.acting()?;
+        let mut db = self.pool.begin().await?;
+        let Confirmation { link: secret } = body.read()?;
         let link = store::accounts::follow_link(&mut db, &sha256(secret), now(), true).await?;
         let address =
             link.filter(|link| link.account_id == id).and_then(|link| link.email).ok_or_else(lapsed)?;
@@ -169,10 +137,8 @@ impl Service {
     }
 
     /// The answer is the same whether or not the address is known. A `name` signs up, where that is open.
-    pub async fn mail_sign_in_link(&self, body: &[u8]) -> Result<Said> {
-        let (name, address) = request(body, |fields| {
-            Some((fields.optional("name").and_then(Node::name), email(fields.required("email")?)?))
-        })?;
+    pub async fn mail_sign_in_link(&self, body: Body<MailedLink>) -> Result<Said> {
+        let MailedLink { email: address, name } = body.read()?;
         if name.is_some() && !self.policy.open_sign_up {
             return Err(Error::Forbidden("This server is by invitation only.".into()));
         }
@@ -206,13 +172,18 @@ impl Service {
     }
 
     /// With a `body`, it changes the seat's wishes and confirms its address.
-    pub async fn seat_mail(&self, caller: &Caller, token: &str, body: Option<&[u8]>) -> Result<MailView> {
+    pub async fn seat_mail(
+        &self,
+        caller: &Caller,
+        token: &str,
+        body: Option<Body<SeatMail>>,
+    ) -> Result<MailView> {
         let mut db = self.pool.begin().await?;
         let mut seat = store::seats::by_mail_token(&mut db, token).await?.ok_or_else(lapsed)?;
         if let Some(body) = body {
-            let (confirms, wishes) =
-                request(body, |fields| Some((fields.flag("confirm"), Wishes::read(fields))))?;
-            wishes.grant(&mut seat.muted, &mut seat.time_zone);
+            let SeatMail { confirm: confirms, time_zone, notices } = body.read()?;
+            seat.time_zone = time_zone.or(seat.time_zone);
+            change_muted(&mut seat.muted, notices);
             store::seats::save_mail(&mut db, &seat).await?;
             // The organiser typed the address, and could have typed his own.
             if confirms && seat.account_id.is_some_and(|holder| holder != caller.account) {

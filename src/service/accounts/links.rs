@@ -5,13 +5,13 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::{enrol_key, issue_token, key, request};
+use super::{enrol_key, issue_token};
 use crate::input::sha256;
 use crate::record::{EntryKind, Key};
 use crate::ruling::Reader;
-use crate::service::access::no_such_game;
-use crate::service::locked_game::enter;
-use crate::service::{Caller, Error, Result, Service, now, secret};
+use crate::service::accounts::requests::AcceptLink;
+use crate::service::locked_game::LockedGame;
+use crate::service::{Body, Caller, Error, Result, Service, now, secret};
 use crate::store::accounts::Token;
 use crate::store::seats::Seat;
 use crate::store::{self, Db};
@@ -38,7 +38,8 @@ pub fn lapsed() -> Error {
 impl Service {
     /// For the caller's own account, or for any if he is the operator.
     pub async fn link_account(&self, caller: &Caller, account: Option<Uuid>) -> Result<Link> {
-        let (own, mut db) = (caller.acting()?, self.pool.acquire().await?);
+        let own = caller.acting()?;
+        let mut db = self.pool.acquire().await?;
         let account = account.unwrap_or(own);
         if account != own && (!caller.operates || store::seats::share_a_game(&mut db, own, account).await?) {
             return Err(Error::Forbidden("Only the operator makes a link for another's account, and never for someone that he plays with.".into()));
@@ -52,8 +53,9 @@ impl Service {
 
     /// Anyone can make himself an umpire by starting a game, so his link opens a seat and never an account.
     pub async fn link_seat(&self, caller: &Caller, id: Uuid, number: i32) -> Result<Link> {
-        let (account, mut db) = (caller.acting()?, self.pool.begin().await?);
-        let mut game = store::games::lock(&mut db, id).await?.ok_or_else(no_such_game)?;
+        let account = caller.acting()?;
+        let mut db = self.pool.begin().await?;
+        let mut game = LockedGame::lock(&mut db, id).await?;
         let access = match caller.operates {
             true => None,
             false => Some(crate::service::access::Access::open(&mut db, caller, id).await?),
@@ -87,7 +89,8 @@ impl Service {
             };
             store::seats::create(&mut db, &twin).await?;
         }
-        enter(&mut db, &mut game, now(), EntryKind::LinkIssued { seat: number, twin, account }).await?;
+        game.enter(&mut db, EntryKind::LinkIssued { seat: number, twin, account }).await?;
+        game.save(&mut db).await?;
         db.commit().await?;
         Ok(Link { link: self.invitation_link(&invitation), expires_at })
     }
@@ -103,11 +106,8 @@ impl Service {
         Ok(store::accounts::get(&mut db, account).await?.ok_or_else(lapsed)?.name)
     }
 
-    pub async fn accept_link(&self, body: &[u8]) -> Result<SignedIn> {
-        let (link, key) = request(body, |fields| {
-            let key = fields.required("key").and_then(key);
-            Some((fields.required("link")?.text()?.trim().rsplit('/').next()?.to_owned(), key?))
-        })?;
+    pub async fn accept_link(&self, body: Body<AcceptLink>) -> Result<SignedIn> {
+        let AcceptLink { link, key } = body.read()?;
         let mut db = self.pool.begin().await?;
         let link = store::accounts::follow_link(&mut db, &sha256(link), now(), true).await?;
         let link = link.filter(|link| link.signs_in).ok_or_else(lapsed)?;

@@ -1,15 +1,20 @@
 //! Accounts own seats and keys, so a key can be replaced without losing a seat.
 
 pub mod addresses;
+pub mod caller;
 pub mod links;
+pub mod requests;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::{Caller, Error, Result, Service, now, secret};
-use crate::input::{Document, Node, Refusal, sha256};
+use super::{Caller, Error, Result, Service, secret};
+use crate::input::{Refusal, sha256};
 use crate::record::{EntryKind, Key};
+use crate::service::Body;
+use crate::service::accounts::requests::{KeyChange, Person};
+use crate::service::locked_game::LockedGame;
 use crate::store::accounts::{AccountKey, Token};
 use crate::store::{self, Db};
 
@@ -44,17 +49,14 @@ impl Service {
         Ok(is_first.then_some(token))
     }
 
-    pub async fn create_account(&self, caller: &Caller, body: &[u8]) -> Result<NewAccount> {
+    pub async fn create_account(&self, caller: &Caller, body: Body<Person>) -> Result<NewAccount> {
         caller.signed_in()?;
         if !caller.operates {
             return Err(Error::Forbidden(
                 "Only the operator makes accounts. Accepting an invitation makes one too.".into(),
             ));
         }
-        let (name, email) = request(body, |fields| {
-            let email = fields.optional("email").and_then(email);
-            Some((fields.required("name")?.name()?, email))
-        })?;
+        let Person { name, email, .. } = body.read()?;
         self.open_account(&name, email.as_deref()).await
     }
 
@@ -72,15 +74,9 @@ impl Service {
     }
 
     /// Adds a key, retires one, or both at once.
-    pub async fn change_keys(&self, caller: &Caller, body: &[u8]) -> Result<AccountView> {
+    pub async fn change_keys(&self, caller: &Caller, body: Body<KeyChange>) -> Result<AccountView> {
         let account = caller.acting()?;
-        let (add, retire) =
-            request(body, |fields| match (fields.optional("add"), fields.optional("retire")) {
-                (None, None) => fields.node.refuse("name a key to \"add\", to \"retire\", or both"),
-                (add, retire) => {
-                    Some((add.and_then(key), retire.and_then(Node::text).map(|text| text.trim().to_owned())))
-                }
-            })?;
+        let KeyChange { add, retire } = body.read()?;
         let mut db = self.pool.begin().await?;
         store::accounts::lock(&mut db, account).await?;
         let games = store::games::lock_running(&mut db, account, None).await?;
@@ -142,42 +138,11 @@ async fn retire_key(db: &mut Db, account: Uuid, fingerprint: &str, games: &[Uuid
     enter_in_each(db, games, || EntryKind::KeyRetired { account, key: old.key.clone() }).await
 }
 
-/// For entries that change nothing in a game's row.
 async fn enter_in_each(db: &mut Db, games: &[Uuid], kind: impl Fn() -> EntryKind) -> Result<()> {
     for id in games {
-        let mut game = store::games::get(db, *id).await?.ok_or_else(super::access::no_such_game)?;
-        super::locked_game::enter(db, &mut game, now(), kind()).await?;
+        let mut game = LockedGame::lock(db, *id).await?;
+        game.enter(db, kind()).await?;
+        game.save(db).await?;
     }
     Ok(())
-}
-
-/// Reads a request's JSON body.
-pub fn request<T>(
-    body: &[u8],
-    read: impl FnOnce(&mut crate::input::Fields) -> Option<T>,
-) -> Result<T, Refusal> {
-    let document = Document::json("request", body)?;
-    document.finish(document.root().object(read))
-}
-
-pub fn key(node: Node) -> Option<Key> {
-    Key::parse(node.text()?).map_err(|cause| node.fault(cause)).ok()
-}
-
-pub fn email(node: Node) -> Option<String> {
-    Some(node.name()?.trim().to_owned())
-        .filter(|address| crate::input::is_address(address))
-        .or_else(|| node.refuse("expected one address, such as player@example.org"))
-}
-
-/// What someone has to say.
-pub fn words(node: Node) -> Option<String> {
-    const MAX_CHARACTERS: usize = 4000;
-    match node.text()?.trim() {
-        "" => node.refuse("say something"),
-        text if text.chars().count() > MAX_CHARACTERS => {
-            node.refuse(format!("this is over the limit of {MAX_CHARACTERS} characters"))
-        }
-        text => Some(text.lines().map(crate::input::printable).collect::<Vec<_>>().join("\n")),
-    }
 }

@@ -11,12 +11,11 @@ use super::game_over;
 use crate::engine::AnyBattle;
 use crate::hexgame::model::Agreement;
 use crate::hexgame::play::Battle;
-use crate::input::{Fields, Node};
 use crate::record::{EntryKind, Stance, head_after_agreement};
 use crate::service::access::Access;
-use crate::service::accounts::request;
-use crate::service::locked_game::Desk;
-use crate::service::{Caller, Error, Result, Service};
+use crate::service::games::requests::AgreementRequest;
+use crate::service::locked_game::GameChange;
+use crate::service::{Body, Caller, Error, Result, Service};
 use crate::store::{self, Db};
 
 /// What can be agreed in a game, as one player or the umpire sees it.
@@ -68,24 +67,6 @@ pub enum AgreementSubject {
     Position,
 }
 
-fn read(fields: &mut Fields) -> Option<(AgreementVerb, Agreement)> {
-    let verb = fields.optional("do").and_then(Node::word).unwrap_or_default();
-    let agreement = match fields.required("about").and_then(Node::word) {
-        Some(AgreementSubject::Flag) => {
-            let bit = fields.required("bit").and_then(|node| node.number(0..=31));
-            let means = fields.required("means").and_then(Node::word);
-            Agreement::Flag { bit: bit?, means: means? }
-        }
-        Some(AgreementSubject::FullView) => Agreement::FullView,
-        Some(AgreementSubject::Position) => Agreement::Position,
-        None => {
-            fields.skip_rest();
-            return None;
-        }
-    };
-    Some((verb, agreement))
-}
-
 /// As it follows "agreed that".
 pub fn agreement_in_words(agreement: Agreement) -> String {
     match agreement {
@@ -134,37 +115,44 @@ impl Service {
     }
 
     /// Saying the same thing twice is the same as once.
-    pub async fn work_agreement(&self, caller: &Caller, id: Uuid, body: &[u8]) -> Result<AgreementsView> {
-        let mut desk = self.desk(caller, id).await?;
-        let side = desk.access.party("propose or agree to that")?;
-        let (verb, agreement) = request(body, read)?;
+    pub async fn work_agreement(
+        &self,
+        caller: &Caller,
+        id: Uuid,
+        body: Body<AgreementRequest>,
+    ) -> Result<AgreementsView> {
+        let mut change = self.begin_change(caller, id).await?;
+        let side = change.access.party("propose or agree to that")?;
+        let request = body.read()?;
+        let verb = request.r#do.unwrap_or_default();
+        let agreement = request.agreement().context("a flag was read without its meaning")?;
         let stance = Stance { account: caller.account, side, agreement };
         if !stance.has_a_say() {
             return Err(Error::Forbidden("Only the two sides can agree to that.".into()));
         }
-        if desk.access.game.is_over() {
+        if change.game.is_over() {
             return Err(game_over());
         }
-        let agreements = &desk.access.game.status.agreements;
+        let agreements = &change.game.status.agreements;
         let is_awaited = agreements.awaits(&stance);
         let is_own = agreements.has_proposed(&stance);
         let is_agreed = agreements.agreed.contains(&agreement);
         match verb {
             AgreementVerb::Propose | AgreementVerb::Agree if is_awaited => {
-                self.reach(&mut desk, stance).await?
+                self.reach(&mut change, stance).await?
             }
             AgreementVerb::Propose | AgreementVerb::Agree if is_agreed => {}
             AgreementVerb::Propose if is_own => {}
             AgreementVerb::Propose => {
-                let contest = self.battle(&mut desk.db, &desk.access.game).await?;
+                let contest = self.battle(&mut change.db, &change.game).await?;
                 check_worth_proposing(agreement, contest.as_ref().and_then(|battle| battle.hex()))?;
-                desk.enter(EntryKind::AgreementProposed(stance)).await?;
+                change.enter(EntryKind::AgreementProposed(stance)).await?;
             }
             AgreementVerb::Decline if is_awaited => {
-                drop(desk.enter(EntryKind::AgreementDeclined(stance)).await?)
+                drop(change.enter(EntryKind::AgreementDeclined(stance)).await?)
             }
             AgreementVerb::Withdraw if is_own => {
-                drop(desk.enter(EntryKind::AgreementWithdrawn(stance)).await?)
+                drop(change.enter(EntryKind::AgreementWithdrawn(stance)).await?)
             }
             AgreementVerb::Agree | AgreementVerb::Decline if is_own => {
                 return Err(Error::Forbidden(
@@ -176,18 +164,18 @@ impl Service {
             }
             AgreementVerb::Withdraw => return Err(conflict("You have no such proposal open.")),
         }
-        desk.commit().await?;
+        change.commit().await?;
         self.agreements(caller, id).await
     }
 
-    async fn reach(&self, desk: &mut Desk, stance: Stance) -> Result<()> {
-        let game = &mut desk.access.game;
-        let mut contest = self.battle(&mut desk.db, game).await?.context("the game has no battle")?;
+    async fn reach(&self, change: &mut GameChange, stance: Stance) -> Result<()> {
+        let game = &mut change.game;
+        let mut contest = self.battle(&mut change.db, game).await?.context("the game has no battle")?;
         contest.agree(stance.agreement)?;
-        desk.state = Some(contest.position()?);
+        game.position = Some(contest.position()?);
         game.head = head_after_agreement(&game.salt, &game.head, stance.agreement);
         let head = game.head.clone();
-        desk.enter(EntryKind::AgreementReached { stance, head }).await?;
+        change.enter(EntryKind::AgreementReached { stance, head }).await?;
         Ok(())
     }
 

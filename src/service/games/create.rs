@@ -2,22 +2,22 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
+use super::requests::{NewGameContext, Umpire};
 use super::rulebooks;
 use crate::engine::{AnyBattle, built_in_rulebook, named_book};
 use crate::hexgame::model::PlayedBy;
-use crate::input::{Fields, Node, Refusal, check_side_names, sha256};
+use crate::input::{Refusal, sha256};
 use crate::record::{Creation, EntryKind, GameTerms, first_head};
 use crate::ruling::{Side, ToPlay};
-use crate::service::accounts::{email, request};
+use crate::service::games::requests::NewGame;
+use crate::service::locked_game::LockedGame;
 use crate::service::parted::Parted;
 use crate::service::{
-    Caller, Error, Result, Service, book_bytes, now, off_thread, off_thread_reading, secret,
+    Body, Caller, Error, Result, Service, book_bytes, now, off_thread, off_thread_reading, secret,
 };
 use crate::store::games::Game;
 use crate::store::seats::Seat;
 use crate::store::{self, Db};
-
-const MAX_PLAYERS: usize = 50;
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct Created {
@@ -65,9 +65,10 @@ pub enum Purpose {
 }
 
 impl Service {
-    pub async fn create_game(&self, caller: &Caller, body: Vec<u8>) -> Result<Created> {
-        let (organiser, mut db) = (caller.acting()?, self.pool.begin().await?);
-        let plan = Plan::read(&mut db, body, Purpose::Game).await?;
+    pub async fn create_game(&self, caller: &Caller, body: Body<NewGame>) -> Result<Created> {
+        let organiser = caller.acting()?;
+        let mut db = self.pool.begin().await?;
+        let plan = Plan::read(&mut db, body.json, Purpose::Game).await?;
         if plan.seats.iter().any(|seat| seat.email_confirmed) && !caller.operates {
             return Err(Error::Forbidden(
                 "Only the operator may vouch for an address with \"confirmed\".".into(),
@@ -98,7 +99,7 @@ impl Service {
         let (id, salt, time) = (Uuid::new_v4(), secret()?, now());
         let (scenario_sha256, rulebook_sha256) =
             (scenario.as_ref().map(sha256), files.clone().map(|files| files.resolved_sha256));
-        let mut game = Game {
+        let game = Game {
             id,
             organiser_id,
             organiser_umpires,
@@ -127,9 +128,9 @@ impl Service {
                 .map(|_| secret())
                 .transpose()?,
         };
-        let state = battle.map(|battle| battle.position()).transpose()?;
-
-        store::games::create(db, &game, state.as_deref()).await?;
+        let mut game = LockedGame::insert(db, game).await?;
+        game.now = time;
+        game.position = battle.map(|battle| battle.position()).transpose()?;
         if let Some((scenario, book)) = scenario.zip(book) {
             store::record::add_blobs(db, id, &[scenario.as_bytes()]).await?;
             rulebooks::keep(db, id, &book).await?;
@@ -166,13 +167,13 @@ impl Service {
             salt: game.salt.clone(),
             head: game.head.clone(),
         };
-        crate::service::locked_game::enter(db, &mut game, time, EntryKind::Created(creation)).await?;
+        game.enter(db, EntryKind::Created(creation)).await?;
         for (mut seat, account) in known {
             seat.accepted_signed_in = true;
             super::invitations::take(db, &mut game, &mut seat, account, String::new()).await?;
             store::outbox::add_catch_up(db, (id, seat.number), 0, time).await?;
         }
-        store::games::save_progress(db, &game, None).await?;
+        let game = game.save(db).await?;
         tracing::info!(game = %id, "game created");
         let umpire = invitations.pop_if(|invitation| invitation.side.is_none());
         Ok(Created { id, head: game.head, seats: invitations, umpire, warnings })
@@ -216,51 +217,30 @@ fn plan(
     });
     let battle = battle.transpose();
     let known = battle.as_ref().ok().and_then(Option::as_ref).map(|(battle, _)| battle.title_and_sides());
-    let rest = request(rest.as_bytes(), |fields| {
-        if purpose == Purpose::Template && (fields.has("players") || fields.has("umpire")) {
-            fields.skip_rest();
-            return fields
-                .node
-                .refuse("a template is a request for a game, with no \"players\" or \"umpire\"");
-        }
-        let title =
-            fields.optional("title").and_then(Node::name).or(known.map(|(title, _)| title.to_owned()));
-        let sides = match (fields.optional("scenario"), fields.optional("sides")) {
-            (Some(_), None) => known.map(|(_, sides)| sides.clone()),
-            (None, Some(sides)) => check_side_names(sides),
-            _ => fields
-                .node
-                .refuse("give either a \"scenario\" or, for a game that is custody only, its \"sides\""),
-        };
-        if let Some(node) = fields
-            .optional("rulebook")
-            .filter(|node| node.text().is_some() && known.is_none() && battle.is_ok())
-        {
-            node.fault("a game that is custody only has no rulebook");
-        }
-        let seats = match purpose {
-            Purpose::Game => fields.required("players").and_then(|list| players(list, sides.as_ref())),
-            Purpose::Template => Some(Vec::new()),
-        };
-        let terms =
-            fields.optional("terms").and_then(|node| node.object(GameTerms::read)).unwrap_or_default();
-        let umpire = fields.optional("umpire");
-        let named = umpire.filter(|node| !node.is_text("none")).and_then(|node| node.object(person));
-        let seats = seats?.into_iter().chain(named).collect();
-        let title = title.unwrap_or_else(|| "A game in custody".into());
-        Some(sides.map(|sides| Plan {
-            title,
-            sides,
-            seats,
-            organiser_umpires: umpire.is_none(),
-            terms,
-            battle: None,
-        }))
-    });
-    let (battle, plan) = Refusal::both(battle, rest)?;
-    let plan = plan.ok_or_else(|| Refusal::of("request", "scenario", "the scenario could not be read"))?;
-    check_way_of_playing(plan.terms.played_by, battle.as_ref().map(|(battle, _)| battle))?;
-    Ok(Plan { battle, ..plan })
+    let context = NewGameContext { purpose, sides: known.map(|(_, sides)| sides) };
+    let request = Body::<NewGame>::new(rest).read_with(context);
+    let (battle, request) = Refusal::both(battle, request)?;
+    let terms = request.terms.unwrap_or_default();
+    check_way_of_playing(terms.played_by, battle.as_ref().map(|(battle, _)| battle))?;
+    let unread = || Refusal::of("request", "scenario", "the scenario could not be read");
+    let title = request.title.or(battle.as_ref().map(|(battle, _)| battle.title_and_sides().0.into()));
+    let organiser_umpires = request.umpire.is_none();
+    let seat =
+        |side, name, email, email_confirmed| Seat { side, name, email, email_confirmed, ..Seat::default() };
+    let players = request.players.into_iter();
+    let mut seats: Vec<_> =
+        players.map(|player| seat(Some(player.side), player.name, player.email, player.confirmed)).collect();
+    if let Some(Umpire::Named(person)) = request.umpire {
+        seats.push(seat(None, person.name, person.email, person.confirmed));
+    }
+    Ok(Plan {
+        title: title.unwrap_or_else(|| "A game in custody".into()),
+        sides: request.sides.ok_or_else(unread)?,
+        seats,
+        organiser_umpires,
+        terms,
+        battle,
+    })
 }
 
 fn check_way_of_playing(played_by: Option<PlayedBy>, battle: Option<&AnyBattle>) -> Result<(), Refusal> {
@@ -272,29 +252,4 @@ fn check_way_of_playing(played_by: Option<PlayedBy>, battle: Option<&AnyBattle>)
         _ => return Ok(()),
     };
     Err(Refusal::of("request", "terms.played_by", cause))
-}
-
-fn players(list: Node, sides: Option<&[String; 2]>) -> Option<Vec<Seat>> {
-    let seats = list.list(MAX_PLAYERS, |node| {
-        node.object(|fields| {
-            let side = fields.required("side").and_then(|node| match (node.name()?, sides) {
-                (side, Some(sides)) if !sides.contains(&side) => node.not_among(&side, sides),
-                (side, _) => Some(side),
-            });
-            let seat = person(fields)?;
-            Some(Seat { side: Some(side?), ..seat })
-        })
-    })?;
-    for side in
-        sides.into_iter().flatten().filter(|side| !seats.iter().any(|seat| seat.side.as_ref() == Some(side)))
-    {
-        list.fault(format!("the side \"{side}\" has no player"));
-    }
-    Some(seats)
-}
-
-fn person(fields: &mut Fields) -> Option<Seat> {
-    let email = fields.optional("email").and_then(email);
-    let email_confirmed = fields.flag("confirmed");
-    Some(Seat { name: fields.required("name")?.name()?, email, email_confirmed, ..Seat::default() })
 }

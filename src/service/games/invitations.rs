@@ -7,10 +7,10 @@ use uuid::Uuid;
 use super::game_over;
 use crate::input::sha256;
 use crate::record::{EntryKind, GameTerms, Key, Publicity};
-use crate::service::access::no_such_game;
-use crate::service::accounts::{enrol_key, issue_token, key, request};
-use crate::service::locked_game::enter;
-use crate::service::{Caller, Error, Result, Service, now};
+use crate::service::accounts::{enrol_key, issue_token};
+use crate::service::games::requests::AcceptInvitation;
+use crate::service::locked_game::LockedGame;
+use crate::service::{Body, Caller, Error, Result, Service, now};
 use crate::store::accounts::Token;
 use crate::store::games::Game;
 use crate::store::seats::Seat;
@@ -27,6 +27,13 @@ pub struct Accepted {
     pub side: Option<String>,
     /// The invited address, if the seat's reports are mailed to it.
     pub mail_to: Option<String>,
+}
+
+/// What takes an invitation. A browser's token lasts only as long as its key.
+#[derive(PartialEq)]
+pub enum Device {
+    Browser,
+    Program,
 }
 
 /// What an invitation is to, for whoever holds it.
@@ -92,25 +99,13 @@ impl Service {
         })
     }
 
-    pub async fn accept_invitation(&self, caller: &Caller, body: &[u8]) -> Result<Accepted> {
-        let (invitation, key, mail) = request(body, |fields| {
-            let (key, mail) = (
-                fields.required("key").and_then(key),
-                fields.optional("mail").and_then(crate::input::Node::name),
-            );
-            Some((fields.required("invitation")?.text()?.to_owned(), key?, mail))
-        })?;
-        self.join(caller, (&invitation, mail.as_deref()), &key, false).await
+    pub async fn accept_invitation(&self, caller: &Caller, body: Body<AcceptInvitation>) -> Result<Accepted> {
+        self.join(caller, body.read()?, Device::Program).await
     }
 
-    /// A browser's token lasts only as long as its key. The mail token shows that the invitation came by mail.
-    pub async fn join(
-        &self,
-        caller: &Caller,
-        (invitation, mail_token): (&str, Option<&str>),
-        key: &Key,
-        is_browser: bool,
-    ) -> Result<Accepted> {
+    /// The mail token shows that the invitation came by mail.
+    pub async fn join(&self, caller: &Caller, request: AcceptInvitation, device: Device) -> Result<Accepted> {
+        let AcceptInvitation { invitation, mail, key } = &request;
         let signed_in = caller.signed_in().ok().map(|_| caller.acting()).transpose()?;
         let mut db = self.pool.begin().await?;
         let id = invited(&mut db, invitation).await?.game_id;
@@ -119,10 +114,10 @@ impl Service {
             store::accounts::lock(&mut db, account).await?;
             running = store::games::lock_running(&mut db, account, Some(id)).await?;
         }
-        let mut game = store::games::lock(&mut db, id).await?.ok_or_else(no_such_game)?;
+        let mut game = LockedGame::lock(&mut db, id).await?;
         let mut seat = invited(&mut db, invitation).await?;
         let is_own_address =
-            seat.email.is_some() && (seat.email_vouched || mail_token == Some(&seat.mail_token));
+            seat.email.is_some() && (seat.email_vouched || mail.as_ref() == Some(&seat.mail_token));
         if seat.account_id.is_none() {
             if seat.replaces.is_some()
                 && store::seats::key_has_other_part(&mut db, &seat, &key.fingerprint()).await?
@@ -137,7 +132,7 @@ impl Service {
         let rights = |account_id, only_game| Token {
             account_id,
             only_game,
-            key_fingerprint: is_browser.then(|| key.fingerprint()),
+            key_fingerprint: (device == Device::Browser).then(|| key.fingerprint()),
             ..Token::default()
         };
         let token = match (seat.account_id, signed_in) {
@@ -175,7 +170,7 @@ impl Service {
                 issue_token(&mut db, rights(account, None)).await?
             }
         };
-        store::games::save_progress(&mut db, &game, None).await?;
+        game.save(&mut db).await?;
         let reached = crate::service::access::Access::for_mail(&mut db, id, Some(seat.number), None).await?;
         db.commit().await?;
         // An invitation is too weak a proof to be told an account's own address.
@@ -213,13 +208,14 @@ async fn check_one_view(db: &mut Db, game: &Game, seat: &Seat, caller: &Caller) 
 
 pub async fn take(
     db: &mut Db,
-    game: &mut Game,
+    game: &mut LockedGame,
     seat: &mut Seat,
     account: Uuid,
     fingerprint: String,
 ) -> Result<()> {
-    let time = now();
-    (seat.account_id, seat.accepted_at, seat.accepted_key) = (Some(account), Some(time), Some(fingerprint));
+    seat.account_id = Some(account);
+    seat.accepted_at = Some(game.now);
+    seat.accepted_key = Some(fingerprint);
     store::seats::save_acceptance(db, seat).await?;
     store::tournaments::meet_entrant(db, game.tournament_id, seat).await?;
     let keys = store::accounts::keys(db, account)
@@ -233,18 +229,18 @@ pub async fn take(
         signed_in: seat.accepted_signed_in,
         keys: keys.collect(),
     };
-    enter(db, game, time, entry).await?;
+    game.enter(db, entry).await?;
     let consent = game.terms.publicity;
     let is_news = |side: &String| consent != Publicity::default() && !game.status.consents.contains_key(side);
     if let Some(side) = seat.side.clone().filter(is_news) {
-        enter(db, game, time, EntryKind::Publicity { side, seat: seat.number, consent }).await?;
+        game.enter(db, EntryKind::Publicity { side, seat: seat.number, consent }).await?;
     }
     Ok(())
 }
 
 /// An invitation and a public key are a weak proof, so they never open an account that is in use.
 /// Returns whether this one is.
-async fn retry(db: &mut Db, game: &mut Game, seat: &mut Seat, holder: Uuid, key: &Key) -> Result<bool> {
+async fn retry(db: &mut Db, game: &mut LockedGame, seat: &mut Seat, holder: Uuid, key: &Key) -> Result<bool> {
     let keys = store::accounts::keys(db, holder).await?;
     let in_use = keys.iter().any(|own| own.fingerprint == key.fingerprint() && own.retired_at.is_none());
     let recent = seat.accepted_at.is_some_and(|time| now() - time <= RETRY_WINDOW);
@@ -253,6 +249,6 @@ async fn retry(db: &mut Db, game: &mut Game, seat: &mut Seat, holder: Uuid, key:
     }
     seat.retries += 1;
     store::seats::save_acceptance(db, seat).await?;
-    enter(db, game, now(), EntryKind::InvitationRetried { seat: seat.number }).await?;
+    game.enter(db, EntryKind::InvitationRetried { seat: seat.number }).await?;
     Ok(seat.accepted_signed_in || store::accounts::has_used_a_token(db, holder).await?)
 }

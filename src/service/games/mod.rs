@@ -7,6 +7,7 @@ pub mod engine_cache;
 pub mod flags;
 pub mod history;
 pub mod invitations;
+pub mod requests;
 pub mod rulebooks;
 pub mod seats;
 pub mod upgrade;
@@ -19,13 +20,13 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::access::{Access, Standing};
-use super::accounts::request;
-use super::locked_game::enter;
 use super::{Caller, Error, Result, Service};
 use crate::hexgame::model::Agreement;
 use crate::moves::MoveLog;
 use crate::record::{Ending, EntryKind, GameResult, GameTerms, Publicity};
 use crate::ruling::{Reader, ToPlay};
+use crate::service::Body;
+use crate::service::games::requests::Consent;
 use crate::store::games::Game;
 use crate::store::seats::Seat;
 use crate::store::{self, Db};
@@ -227,29 +228,27 @@ impl Service {
 
     pub const PAGE: usize = 50;
 
-    pub async fn set_publicity(&self, caller: &Caller, id: Uuid, body: &[u8]) -> Result<GameView> {
-        let mut desk = self.desk(caller, id).await?;
-        let (side, seat) = desk.access.player("say what viewers see")?;
-        let consent = request(body, Publicity::read)?;
-        if desk.access.game.status.consents.get(&side).copied().unwrap_or_default() != consent {
-            desk.enter(EntryKind::Publicity { side, seat, consent }).await?;
+    pub async fn set_publicity(&self, caller: &Caller, id: Uuid, body: Body<Consent>) -> Result<GameView> {
+        let mut change = self.begin_change(caller, id).await?;
+        let (side, seat) = change.access.player("say what viewers see")?;
+        let Consent { public, delay_moves, findings } = body.read()?;
+        let consent = Publicity { public, delay_moves, findings };
+        if change.game.status.consents.get(&side).copied().unwrap_or_default() != consent {
+            change.enter(EntryKind::Publicity { side, seat, consent }).await?;
         }
-        GameView::of(desk.commit().await?)
+        GameView::of(change.commit().await?)
     }
 
     /// Conceding twice is the same as once.
     pub async fn concede(&self, caller: &Caller, id: Uuid) -> Result<GameView> {
-        let mut desk = self.desk(caller, id).await?;
-        let ((side, seat), game) = (desk.access.player("concede")?, &mut desk.access.game);
-        match game.ending.as_deref().map(serde_json::from_str).transpose()? {
+        let mut change = self.begin_change(caller, id).await?;
+        let (side, seat) = change.access.player("concede")?;
+        match change.game.ending.as_deref().map(serde_json::from_str).transpose()? {
             Some(Ending::Concession { side: conceded, .. }) if conceded == side => {}
             Some(_) => return Err(game_over()),
-            None => {
-                game.moved_at = desk.now;
-                end(&mut desk.db, game, Ending::Concession { side, seat }).await?;
-            }
+            None => change.game.end(&mut change.db, Ending::Concession { side, seat }).await?,
         }
-        GameView::of(desk.commit().await?)
+        GameView::of(change.commit().await?)
     }
 }
 
@@ -275,14 +274,4 @@ pub fn not_your_move(to_play: &ToPlay) -> Error {
 
 pub fn game_over() -> Error {
     Error::Conflict("game-over", "The game is over.".into())
-}
-
-/// The caller saves the game.
-pub async fn end(db: &mut Db, game: &mut Game, ending: Ending) -> Result<()> {
-    (game.to_play, game.ending) = (None, Some(serde_json::to_string(&ending)?));
-    enter(db, game, game.moved_at, EntryKind::Ended(ending)).await?;
-    if let Some(seed) = game.dice_seed.clone() {
-        enter(db, game, game.moved_at, EntryKind::DiceRevealed { seed }).await?;
-    }
-    Ok(())
 }

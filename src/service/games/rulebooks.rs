@@ -2,20 +2,19 @@
 
 use std::sync::Arc;
 
-use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::game_over;
 use crate::engine::built_in_rulebook;
-use crate::input::{Node, decode, sha256};
+use crate::input::{decode, sha256};
 use crate::record::{BookFiles, EntryKind, next_head, read_book};
 use crate::rulebook::Rulebook;
 use crate::service::access::Access;
-use crate::service::accounts::request;
-use crate::service::locked_game::{Desk, enter};
-use crate::service::{Caller, Error, Result, Service, book_bytes, off_thread_reading};
+use crate::service::games::requests::Amendment;
+use crate::service::locked_game::{GameChange, LockedGame};
+use crate::service::{Body, Caller, Error, Result, Service, book_bytes, off_thread_reading};
 use crate::store::games::Game;
 use crate::store::{self, Db};
 
@@ -101,21 +100,13 @@ impl Service {
     }
 
     /// Proposes a book, or agrees to the one proposed. A player's own proposal counts as his side's agreement.
-    pub async fn amend_book(&self, caller: &Caller, id: Uuid, body: &[u8]) -> Result<GameBook> {
-        let Desk { mut db, access, now, .. } = self.desk(caller, id).await?;
+    pub async fn amend_book(&self, caller: &Caller, id: Uuid, body: Body<Amendment>) -> Result<GameBook> {
+        let GameChange { mut db, access, mut game } = self.begin_change(caller, id).await?;
         access.check_belongs()?;
         let account = caller.account;
-        let (text, name, agree) = request(body, |fields| {
-            let mut field = |name| fields.optional(name).and_then(Node::text).map(String::from);
-            match (field("text"), field("rulebook"), field("agree")) {
-                given @ ((Some(_), None, None) | (None, Some(_), None) | (None, None, Some(_))) => {
-                    Some(given)
-                }
-                _ => fields.node.refuse("give one of \"text\", \"rulebook\" (a name or id) and \"agree\""),
-            }
-        })?;
-        let Access { mut game, seat, .. } = access;
-        let (side, current) = (seat.and_then(|seat| seat.side), book_of(&game)?);
+        let Amendment { text, rulebook: name, agree } = body.read()?;
+        let side = access.seat.and_then(|seat| seat.side);
+        let current = book_of(&game)?;
         if game.is_over() {
             return Err(game_over());
         }
@@ -151,8 +142,7 @@ impl Service {
                     .into());
                 }
                 let files = keep(&mut db, id, &book).await?;
-                enter(&mut db, &mut game, now, EntryKind::RulebookProposed { account, book: files.clone() })
-                    .await?;
+                game.enter(&mut db, EntryKind::RulebookProposed { account, book: files.clone() }).await?;
                 let agreed = pending.filter(|pending| pending.files == files).map(|pending| pending.agreed);
                 Proposal { name: book.name, files, agreed: agreed.unwrap_or_default() }
             }
@@ -160,14 +150,14 @@ impl Service {
         if let Some(side) = side.filter(|side| !proposal.agreed.contains(side)) {
             let entry =
                 EntryKind::RulebookAgreed { account, side: side.clone(), book: proposal.files.clone() };
-            enter(&mut db, &mut game, now, entry).await?;
+            game.enter(&mut db, entry).await?;
             proposal.agreed.push(side);
         }
         game.proposal = Some(serde_json::to_string(&proposal)?);
         if proposal.agreed.len() == 2 {
-            adopt(&mut db, &mut game, now, proposal).await?;
+            adopt(&mut db, &mut game, proposal).await?;
         }
-        store::games::save_book(&mut db, &game).await?;
+        let game = game.save(&mut db).await?;
         let view = view(&mut db, &game).await?;
         db.commit().await?;
         Ok(view)
@@ -175,18 +165,14 @@ impl Service {
 }
 
 /// The head changes, so that a turn written under the old book is not judged under the new.
-async fn adopt(
-    db: &mut Db,
-    game: &mut Game,
-    now: DateTime<Utc>,
-    Proposal { name, files, .. }: Proposal,
-) -> Result<()> {
+async fn adopt(db: &mut Db, game: &mut LockedGame, Proposal { name, files, .. }: Proposal) -> Result<()> {
     game.head = next_head(&game.salt, &game.head, &files.resolved_sha256);
-    (game.rulebook, game.proposal) = (Some(name), None);
-    (game.rulebook_sha256, game.rulebook_source_sha256) =
-        (Some(files.resolved_sha256.clone()), Some(files.source_sha256.clone()));
+    game.rulebook = Some(name);
+    game.proposal = None;
+    game.rulebook_sha256 = Some(files.resolved_sha256.clone());
+    game.rulebook_source_sha256 = Some(files.source_sha256.clone());
     let entry = EntryKind::RulebookChanged { book: files, after_seq: game.seq, head: game.head.clone() };
-    enter(db, game, now, entry).await?;
+    game.enter(db, entry).await?;
     Ok(())
 }
 

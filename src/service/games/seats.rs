@@ -7,31 +7,31 @@ use crate::input::{Refusal, sha256};
 use crate::moves::MoveFile;
 use crate::record::{EntryKind, MAX_FILES};
 use crate::service::access::Access;
-use crate::service::accounts::{email, request, words};
+use crate::service::games::requests::Substitute;
 use crate::service::mail::notices;
 use crate::service::turns::files::plain;
-use crate::service::{Caller, Error, Invitation, Result, Service, Upload, now, secret};
+use crate::service::{Body, Caller, Error, Invitation, Result, Service, Upload, now, secret};
 use crate::store;
 use crate::store::drafts::Draft;
 use crate::store::seats::Seat;
 
 impl Service {
-    pub async fn replace(&self, caller: &Caller, id: Uuid, number: i32, body: &[u8]) -> Result<Invitation> {
-        let mut desk = self.desk(caller, id).await?;
+    pub async fn replace(
+        &self,
+        caller: &Caller,
+        id: Uuid,
+        number: i32,
+        body: Body<Substitute>,
+    ) -> Result<Invitation> {
+        let mut change = self.begin_change(caller, id).await?;
         // One who plays could put himself in his opponent's seat under another name.
-        if !desk.access.directs {
+        if !change.access.directs {
             return Err(Error::Forbidden(
                 "Only an umpire or organiser who does not play in the game replaces a player.".into(),
             ));
         }
-        let (email, reason, name) = request(body, |fields| {
-            Some((
-                fields.optional("email").and_then(email),
-                fields.optional("reason").and_then(words),
-                fields.required("name")?.name()?,
-            ))
-        })?;
-        let seats = &desk.access.seats;
+        let Substitute { name, email, reason } = body.read()?;
+        let seats = &change.access.seats;
         let old =
             seats.iter().find(|seat| seat.number == number && seat.twin_of.is_none() && !seat.is_replaced);
         let (old, side) = old
@@ -40,7 +40,7 @@ impl Service {
         let is_same_address = |seat: &Seat| {
             seat.email.as_ref().zip(email.as_ref()).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b))
         };
-        if desk.access.game.is_over() {
+        if change.game.is_over() {
             return Err(game_over());
         } else if seats.iter().any(|seat| seat.side != old.side && is_same_address(seat)) {
             return Err(Error::Conflict(
@@ -60,30 +60,31 @@ impl Service {
             entrant: old.entrant,
             ..Seat::default()
         };
-        if let Some((access, address)) = Access::for_mail(&mut desk.db, id, Some(number), None).await? {
+        if let Some((access, address)) = Access::for_mail(&mut change.db, id, Some(number), None).await? {
             let told = crate::mail::Part::Text(format!(
                 "You have been replaced in this game by {name}.{}",
                 super::history::quoted(reason.as_deref())
             ));
-            notices::post(&mut desk.db, None, &notices::about(&access.game, &address, None, vec![told]))
+            notices::post(&mut change.db, None, &notices::about(&access.game, &address, None, vec![told]))
                 .await?;
         }
-        store::seats::close(&mut desk.db, id, number).await?;
-        let seat = store::seats::create(&mut desk.db, &seat).await?;
-        notices::invite(&mut desk.db, &desk.access.game, &seat, &invitation).await?;
-        desk.enter(EntryKind::SeatReplaced {
-            account: caller.account,
-            seat: number,
-            substitute,
-            name: name.clone(),
-            side,
-            reason,
-        })
-        .await?;
-        if desk.access.game.status.timing.holder == seat.side {
-            desk.access.game.moved_at = desk.now;
+        store::seats::close(&mut change.db, id, number).await?;
+        let seat = store::seats::create(&mut change.db, &seat).await?;
+        notices::invite(&mut change.db, &change.game, &seat, &invitation).await?;
+        change
+            .enter(EntryKind::SeatReplaced {
+                account: caller.account,
+                seat: number,
+                substitute,
+                name: name.clone(),
+                side,
+                reason,
+            })
+            .await?;
+        if change.game.status.timing.holder == seat.side {
+            change.game.moved_at = change.game.now;
         }
-        desk.commit().await?;
+        change.commit().await?;
         Ok(Invitation { side: seat.side, name, link: self.invitation_link(&invitation), invitation })
     }
 

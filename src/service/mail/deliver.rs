@@ -8,7 +8,7 @@ use crate::mail::{Failure, Letter, Postman};
 use crate::record::{Entry, EntryKind};
 use crate::service::access::Access;
 use crate::service::{Caller, Result, Service, now};
-use crate::store::outbox::Item;
+use crate::store::outbox::{Item, Queue};
 use crate::store::{self, Db};
 
 const FIRST_RETRY: TimeDelta = TimeDelta::seconds(5);
@@ -31,37 +31,30 @@ pub struct Undelivered {
 }
 
 impl Service {
-    /// Tries one letter, or with no `postman` one webhook. False if none was due.
-    pub async fn deliver(&self, postman: Option<&Postman>) -> Result<bool> {
+    /// Tries one letter. False if none was due.
+    pub async fn deliver_letter(&self, postman: &Postman) -> Result<bool> {
         let mut db = self.pool.begin().await?;
-        let Some(mut item) = store::outbox::claim(&mut db, postman.is_none(), now()).await? else {
+        let Some(item) = store::outbox::claim(&mut db, Queue::Letters, now()).await? else {
             return Ok(false);
         };
         // A move counts as seen before its letter leaves, so that it cannot be withdrawn on the way.
-        if postman.is_some() && note_mailed(&mut db, &item).await.unwrap_or(false) {
-            db.commit().await?;
-            return Ok(true);
+        // If that cannot be noted, writing the letter fails too, and says why.
+        if !note_mailed(&mut db, &item).await.unwrap_or(false) {
+            let sent = self.send_letter(&mut db, postman, &item).await;
+            settle(&mut db, item, sent).await?;
         }
-        let sent = match postman {
-            Some(postman) => self.send_letter(&mut db, postman, &item).await,
-            None => self.call_webhook(&mut db, &item).await,
+        db.commit().await?;
+        Ok(true)
+    }
+
+    /// Tries one webhook. False if none was due.
+    pub async fn deliver_webhook(&self) -> Result<bool> {
+        let mut db = self.pool.begin().await?;
+        let Some(item) = store::outbox::claim(&mut db, Queue::Webhooks, now()).await? else {
+            return Ok(false);
         };
-        let sent = match sent {
-            Err(error) if error.is_outage() => return Err(error),
-            sent => sent.unwrap_or_else(|error| Err(Failure::passing(error))),
-        };
-        match sent {
-            Ok(()) => store::outbox::remove(&mut db, item.id).await?,
-            Err(Failure { cause, is_final }) => {
-                tracing::warn!(item = %item.id, attempts = item.attempts + 1, is_webhook = postman.is_none(), "a delivery failed");
-                let wait = (FIRST_RETRY * (1 << item.attempts.min(12))).min(SLOWEST_RETRY);
-                item.due_at =
-                    Some(now() + wait).filter(|next| !is_final && *next - item.created_at < GIVE_UP_AFTER);
-                (item.attempts, item.error) =
-                    (item.attempts + 1, Some(crate::input::printable(&format!("{cause:.300}"))));
-                store::outbox::put_off(&mut db, &item).await?;
-            }
-        }
+        let sent = self.call_webhook(&mut db, &item).await;
+        settle(&mut db, item, sent).await?;
         db.commit().await?;
         Ok(true)
     }
@@ -105,6 +98,22 @@ impl Service {
         }
         Ok(list)
     }
+}
+
+/// Removes an item that has gone, and puts off one that has not.
+async fn settle(db: &mut Db, mut item: Item, sent: Result<Result<(), Failure>>) -> Result<()> {
+    let Failure { cause, is_final } = match sent {
+        Ok(Ok(())) => return Ok(store::outbox::remove(db, item.id).await?),
+        Ok(Err(failure)) => failure,
+        Err(error) if error.is_outage() => return Err(error),
+        Err(error) => Failure::passing(error),
+    };
+    tracing::warn!(item = %item.id, attempts = item.attempts + 1, is_webhook = item.webhook_id.is_some(), "a delivery failed");
+    let wait = (FIRST_RETRY * (1 << item.attempts.min(12))).min(SLOWEST_RETRY);
+    item.due_at = Some(now() + wait).filter(|next| !is_final && *next - item.created_at < GIVE_UP_AFTER);
+    item.attempts += 1;
+    item.error = Some(crate::input::printable(&format!("{cause:.300}")));
+    Ok(store::outbox::put_off(db, &item).await?)
 }
 
 /// The reader of a notice, his address, and the entry that it tells of.

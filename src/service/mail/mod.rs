@@ -3,4 +3,5 @@
 pub mod deliver;
 pub mod inbound;
 pub mod notices;
+pub mod requests;
 pub mod webhooks;

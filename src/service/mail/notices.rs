@@ -5,7 +5,7 @@ use crate::mail::{Letter, Part, instant};
 use crate::record::disputes::Verb;
 use crate::record::timing::{ClockAct, Reminder};
 use crate::record::{Entry, EntryKind, Judging, Turn, Undoer};
-use crate::ruling::{Evidence, Reader, Report};
+use crate::ruling::{Evidence, Report};
 use crate::service::access::Access;
 use crate::service::accounts::addresses::Topic;
 use crate::service::{Result, Service, now};
@@ -178,7 +178,7 @@ async fn enclose_move(db: &mut Db, access: &Access, last: &Turn, letter: &mut Le
     let id = access.game.id;
     let mut parts = access.parts_with(db, last.seq()).await?;
     parts.retain(|part| part.seq() <= last.seq());
-    for part in parts.iter().filter(|_| access.reader != Reader::Public) {
+    for part in parts.iter().filter(|_| access.may_read_notes()) {
         let note =
             part.note.as_ref().map(|note| format!("{} wrote:\n{note}", access.name_of_seat(part.seat)));
         letter.parts.extend(note.map(Part::Verbatim));

@@ -9,12 +9,10 @@ use reqwest::Url;
 use serde_json::json;
 use uuid::Uuid;
 
-use crate::input::Node;
 use crate::mail::Failure;
-use crate::ruling::Reader;
 use crate::service::access::Access;
-use crate::service::accounts::request;
-use crate::service::{Caller, Error, Result, Service, now, random};
+use crate::service::mail::requests::WebhookChange;
+use crate::service::{Body, Caller, Error, Result, Service, now, random};
 use crate::store::outbox::Item;
 use crate::store::webhooks::Webhook;
 use crate::store::{self, Db};
@@ -22,17 +20,18 @@ use crate::store::{self, Db};
 const MAX_WEBHOOKS: usize = 10;
 const TIMEOUT: Duration = Duration::from_secs(10);
 const SECRET_PREFIX: &str = "whsec_";
-const PRIVATE: &str = "this address is not on the public internet, and the operator has not allowed those";
+pub const PRIVATE: &str =
+    "this address is not on the public internet, and the operator has not allowed those";
 
 #[derive(strum::Display, strum::EnumString, strum::VariantNames)]
 #[strum(serialize_all = "snake_case")]
-enum Form {
+pub enum Form {
     Json,
     Discord,
     Slack,
 }
 
-fn is_public(address: IpAddr) -> bool {
+pub fn is_public(address: IpAddr) -> bool {
     match address.to_canonical() {
         IpAddr::V4(address) => !matches!(
             address.octets(),
@@ -61,18 +60,10 @@ impl Service {
     }
 
     /// Adds one, removes one, or both.
-    pub async fn change_webhooks(&self, caller: &Caller, body: &[u8]) -> Result<Vec<Webhook>> {
-        let (account, mut db) = (caller.acting()?, self.pool.begin().await?);
-        let (url, form, remove) = request(body, |fields| {
-            let remove = fields.optional("remove").and_then(|node| {
-                node.text()?.parse::<Uuid>().ok().or_else(|| node.refuse("expected a webhook's id"))
-            });
-            Some((
-                fields.optional("url").and_then(|node| self.webhook_url(node)),
-                fields.optional("form").and_then(Node::word::<Form>),
-                remove,
-            ))
-        })?;
+    pub async fn change_webhooks(&self, caller: &Caller, body: Body<WebhookChange>) -> Result<Vec<Webhook>> {
+        let account = caller.acting()?;
+        let mut db = self.pool.begin().await?;
+        let WebhookChange { url, form, remove } = body.read_with(&*self.policy)?;
         store::accounts::lock(&mut db, account).await?;
         if let Some(id) = remove {
             store::webhooks::remove(&mut db, account, id).await?;
@@ -99,19 +90,6 @@ impl Service {
         Ok(hooks)
     }
 
-    fn webhook_url(&self, node: Node) -> Option<Url> {
-        let url = node
-            .text()?
-            .trim()
-            .parse::<Url>()
-            .ok()
-            .filter(|url| ["http", "https"].contains(&url.scheme()) && url.as_str().len() < 2000);
-        let url = url.or_else(|| node.refuse("expected an address that starts https://"))?;
-        let is_private = url.host_str() == Some("localhost")
-            || host_of(&url).parse().is_ok_and(|address| !is_public(address));
-        if is_private && !self.policy.private_webhooks { node.refuse(PRIVATE) } else { Some(url) }
-    }
-
     pub(in crate::service) async fn call_webhook(
         &self,
         db: &mut Db,
@@ -122,17 +100,7 @@ impl Service {
         let (Some(hook), Some(id), Some(number)) = (hook, item.game_id, item.entry) else {
             return Ok(Ok(()));
         };
-        let game = store::games::get(db, id).await?.ok_or_else(crate::service::access::no_such_game)?;
-        let seats = store::seats::of_games(db, &[id]).await?;
-        let access = Access {
-            game,
-            seats,
-            seat: None,
-            reader: Reader::Public,
-            organises: true,
-            directs: false,
-            zone: None,
-        };
+        let access = Access::for_webhook(db, id).await?;
         let Some(happened) = access.tell(&store::record::entry(db, id, number).await?) else {
             return Ok(Ok(()));
         };
@@ -196,7 +164,7 @@ impl Service {
     }
 }
 
-fn host_of(url: &Url) -> &str {
+pub fn host_of(url: &Url) -> &str {
     url.host_str().unwrap_or_default().trim_matches(['[', ']'])
 }
 

@@ -2,15 +2,14 @@
 
 use uuid::Uuid;
 
+use super::requests::OtherBook;
 use crate::engine::built_in_rulebook;
-use crate::input::Node;
 use crate::record::archive::{self, Files};
 use crate::record::audit::{AuditOptions, AuditResult, audit};
 use crate::record::read_book;
 use crate::service::access::Access;
-use crate::service::accounts::request;
 use crate::service::games::{open_all, rulebooks};
-use crate::service::{Caller, Error, Result, Service, now, off_thread};
+use crate::service::{Body, Caller, Error, Result, Service, now, off_thread};
 use crate::store::{self, Db};
 
 impl Service {
@@ -36,20 +35,13 @@ impl Service {
     }
 
     /// A `body` may name another `rulebook` to try the game under, or give its `text`.
-    pub async fn audit(&self, caller: &Caller, id: Uuid, body: Option<&[u8]>) -> Result<AuditResult> {
+    pub async fn audit(&self, caller: &Caller, id: Uuid, body: Body<OtherBook>) -> Result<AuditResult> {
         let mut db = self.pool.begin_with(store::SNAPSHOT).await?;
         let access = Access::open(&mut db, caller, id).await?;
         let files = self.record_files(&mut db, &access).await?;
-        let read = |body| {
-            request(body, |fields| {
-                Some((
-                    fields.optional("rulebook").and_then(Node::name),
-                    fields.optional("text").and_then(Node::text).map(Vec::from),
-                ))
-            })
-        };
-        let (name, text) = body.map(read).transpose()?.unwrap_or_default();
-        let text = text.or(rulebooks::uploaded(&mut db, name.as_deref().unwrap_or_default()).await?);
+        let OtherBook { rulebook: name, text } = body.read()?;
+        let text =
+            text.map(Vec::from).or(rulebooks::uploaded(&mut db, name.as_deref().unwrap_or_default()).await?);
         off_thread(move || {
             let book = text
                 .map(|text| read_book(&text))

@@ -7,7 +7,7 @@ use crate::record::archive::{entry_path, unzip};
 use crate::record::audit::{AuditOptions, Record, audit};
 use crate::record::{EntryKind, GameStatus};
 use crate::ruling::{Side, ToPlay};
-use crate::service::locked_game::enter;
+use crate::service::locked_game::LockedGame;
 use crate::service::{Caller, Created, Error, Invitation, Result, Service, now, off_thread_reading, secret};
 use crate::store;
 use crate::store::games::Game;
@@ -36,12 +36,12 @@ impl Service {
             )
             .into());
         }
-        let (mut game, seats) = rebuild(&record, account)?;
+        let (game, seats) = rebuild(&record, account)?;
         let mut db = self.pool.begin().await?;
         if store::games::get(&mut db, game.id).await?.is_some() {
             return Err(Error::Conflict("already-here", "This server already has that game.".into()));
         }
-        store::games::create(&mut db, &game, None).await?;
+        let mut game = LockedGame::insert(&mut db, game).await?;
         store::record::add_blobs(
             &mut db,
             game.id,
@@ -77,7 +77,7 @@ impl Service {
             server_key: self.server_key().to_string(),
             previous_key: record.count.server_key,
         };
-        enter(&mut db, &mut game, now(), loaded).await?;
+        game.enter(&mut db, loaded).await?;
         let battle = self.replay(&mut db, &game, None).await?;
         let to_play = battle.as_ref().and_then(|battle| battle.to_play()).or(game
             .status
@@ -87,12 +87,10 @@ impl Service {
             .map(ToPlay::in_custody));
         game.to_play =
             to_play.filter(|_| !game.is_over()).map(|next| serde_json::to_string(&next)).transpose()?;
-        (game.fog, game.rulebook) = battle
-            .as_ref()
-            .map_or((true, None), |battle| (battle.has_fog(), Some(battle.book().name.clone())));
-        let state = battle.map(|battle| battle.position()).transpose()?;
-        store::games::save_progress(&mut db, &game, state.as_deref()).await?;
-        store::games::save_book(&mut db, &game).await?;
+        game.fog = battle.as_ref().is_none_or(|battle| battle.has_fog());
+        game.rulebook = battle.as_ref().map(|battle| battle.book().name.clone());
+        game.position = battle.map(|battle| battle.position()).transpose()?;
+        let game = game.save(&mut db).await?;
         db.commit().await?;
         let umpire = invitations.extract_if(.., |invitation| invitation.side.is_none()).next();
         Ok(Created { id: game.id, head: game.head, seats: invitations, umpire, warnings: Vec::new() })

@@ -1,19 +1,21 @@
 //! A tournament: its staff, its roster, and the one table that shows every game.
 
+pub mod requests;
 pub mod rounds;
 
 use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::accounts::{email, request, words};
 use super::games::create::{Plan, Purpose};
 use super::games::open_all;
 use super::parted::Parted;
 use super::umpiring::disputes::{Total, totals};
 use super::{Caller, ClockView, Error, GameView, Result, Service};
-use crate::input::{Node, Refusal};
+use crate::input::Refusal;
 use crate::record::GameResult;
+use crate::service::Body;
+use crate::service::tournaments::requests::{DeputyChange, EntrantChange, NewTournament};
 use crate::store::games::Game;
 use crate::store::tournaments::{Entrant, Pairing, Tournament};
 use crate::store::{self, Db};
@@ -147,14 +149,17 @@ impl Service {
         Ok(listed.into_iter().map(|(id, name)| Listed { id, name }).collect())
     }
 
-    pub async fn create_tournament(&self, caller: &Caller, body: &[u8]) -> Result<TournamentView> {
-        let (organiser_id, mut db) = (caller.acting()?, self.pool.begin().await?);
-        let Parted { part, rest } = Parted::at_template(body);
-        let (title, rules, template) = request(rest.as_bytes(), |fields| {
-            let (title, rules) = (fields.required("title").and_then(Node::name), Rules::read(fields));
-            fields.required("template")?;
-            Some((title?, rules?, part?))
-        })?;
+    pub async fn create_tournament(
+        &self,
+        caller: &Caller,
+        body: Body<NewTournament>,
+    ) -> Result<TournamentView> {
+        let organiser_id = caller.acting()?;
+        let mut db = self.pool.begin().await?;
+        let Parted { part, rest } = Parted::at_template(&body.json);
+        let NewTournament { title, format, mirrored, public, scoring, template } =
+            Body::new(rest).read_with(part)?;
+        let rules = Rules { format, mirrored, public, scoring };
         Plan::read(&mut db, template.clone().into(), Purpose::Template).await?;
         let tournament = Tournament { id: Uuid::new_v4(), organiser_id, title, rules, rounds: 0 };
         store::tournaments::create(&mut db, &tournament, &template).await?;
@@ -259,7 +264,7 @@ impl Service {
         caller: &Caller,
         id: Uuid,
         number: i32,
-        body: &[u8],
+        body: Body<EntrantChange>,
     ) -> Result<TournamentView> {
         let mut db = self.pool.begin().await?;
         store::tournaments::lock(&mut db, id).await?;
@@ -268,48 +273,34 @@ impl Service {
             .into_iter()
             .find(|entrant| entrant.number == number)
             .ok_or(Error::NotFound("There is no such entrant.".into()))?;
-        let adjustment = request(body, |fields| {
-            entrant.name = fields.optional("name").and_then(Node::name).unwrap_or(entrant.name.clone());
-            if let Some(address) =
-                fields.optional("email").and_then(email).filter(|new| entrant.email.as_ref() != Some(new))
-            {
-                (entrant.email, entrant.account) = (Some(address), None);
-            }
-            entrant.withdrawn =
-                fields.optional("withdrawn").and_then(Node::flag).unwrap_or(entrant.withdrawn);
-            entrant.account = fields.flag("is_me").then_some(caller.account).or(entrant.account);
-            let points = fields.optional("points").and_then(|node| node.number(-1000..=1000));
-            let reason = if points.is_some() { fields.required("reason") } else { fields.optional("reason") };
-            Some(points.zip(reason.and_then(words)))
-        })?;
+        let change = body.read()?;
+        entrant.name = change.name.unwrap_or(entrant.name);
+        if change.email.is_some() && change.email != entrant.email {
+            entrant.email = change.email;
+            entrant.account = None;
+        }
+        entrant.withdrawn = change.withdrawn.unwrap_or(entrant.withdrawn);
+        entrant.account = change.is_me.then_some(caller.account).or(entrant.account);
         store::tournaments::save_entrant(&mut db, id, &entrant).await?;
-        if let Some((points, reason)) = adjustment {
+        if let Some((points, reason)) = change.points.zip(change.reason) {
             store::tournaments::adjust(&mut db, id, (number, points, reason), caller.account).await?;
         }
         db.commit().await?;
         self.tournament(caller, id).await
     }
 
-    pub async fn change_deputies(&self, caller: &Caller, id: Uuid, body: &[u8]) -> Result<TournamentView> {
+    pub async fn change_deputies(
+        &self,
+        caller: &Caller,
+        id: Uuid,
+        body: Body<DeputyChange>,
+    ) -> Result<TournamentView> {
         let mut db = self.pool.acquire().await?;
         if open_as_staff(&mut db, caller, id).await?.tournament.organiser_id != caller.account {
             return Err(Error::Forbidden("Only the organiser names deputies.".into()));
         }
-        let account = |node: Node| {
-            node.text()?
-                .trim()
-                .parse::<Uuid>()
-                .ok()
-                .filter(|id| *id != caller.account)
-                .or_else(|| node.refuse("expected another account's id"))
-        };
-        let changes = request(body, |fields| {
-            Some(
-                [("add", true), ("remove", false)]
-                    .map(|(name, is_active)| Some((account(fields.optional(name)?)?, is_active))),
-            )
-        })?;
-        for (account, is_active) in changes.into_iter().flatten() {
+        let DeputyChange { add, remove } = body.read_with(caller.account)?;
+        for (account, is_active) in add.map(|id| (id, true)).into_iter().chain(remove.map(|id| (id, false))) {
             store::accounts::get(&mut db, account)
                 .await?
                 .ok_or(Error::NotFound("There is no such account.".into()))?;

@@ -4,16 +4,14 @@ use serde::Serialize;
 use uuid::Uuid;
 
 use super::open_as_staff;
-use crate::input::Node;
-use crate::service::accounts::request;
 use crate::service::games::create::{Plan, Purpose};
 use crate::service::parted::Parted;
-use crate::service::{Caller, Created, Error, Result, Service};
+use crate::service::tournaments::requests::NewRound;
+use crate::service::{Body, Caller, Created, Error, Result, Service};
 use crate::store;
 use crate::store::seats::Seat;
 use crate::store::tournaments::{Entrant, Pairing};
-use crate::tournament::roster::MAX_ENTRANTS;
-use crate::tournament::{Pair, check_own, pair};
+use crate::tournament::{check_own, pair};
 
 #[derive(Serialize, utoipa::ToSchema)]
 pub struct Round {
@@ -22,26 +20,14 @@ pub struct Round {
     pub games: Vec<Created>,
 }
 
-fn read_pair(node: Node) -> Option<Pair> {
-    match node.list(2, |node| node.number(1..=MAX_ENTRANTS as i32))?[..] {
-        [first, second] => Some((first, Some(second))),
-        [alone] => Some((alone, None)),
-        _ => node.refuse("expected two entrants' numbers, or one for a bye"),
-    }
-}
-
 impl Service {
     /// The request names its `round`, so that sending it twice cannot make two.
-    pub async fn make_round(&self, caller: &Caller, id: Uuid, body: &[u8]) -> Result<Round> {
+    pub async fn make_round(&self, caller: &Caller, id: Uuid, body: Body<NewRound>) -> Result<Round> {
         let mut db = self.pool.begin().await?;
         store::tournaments::lock(&mut db, id).await?;
         let event = open_as_staff(&mut db, caller, id).await?;
-        let Parted { part: template, rest } = Parted::at_template(body);
-        let (own, round) = request(rest.as_bytes(), |fields| {
-            let own = fields.optional("pairings").and_then(|node| node.list(MAX_ENTRANTS, read_pair));
-            fields.optional("template");
-            Some((own, fields.required("round")?.number(1..=1000)?))
-        })?;
+        let Parted { part, rest } = Parted::at_template(&body.json);
+        let NewRound { round, pairings: own, template } = Body::new(rest).read_with(part)?;
         let (tournament, refuse) = (&event.tournament, |reason| Error::Conflict("round", reason));
         if round != tournament.rounds + 1 {
             return Err(refuse(format!("The next round is round {}.", tournament.rounds + 1)));

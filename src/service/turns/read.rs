@@ -54,21 +54,12 @@ pub struct MoveView {
 }
 
 impl Access {
-    fn sees_whole(&self, turn: &Turn) -> bool {
-        self.sees_all() || self.is_side(&turn.side)
-    }
-
     /// Those that the caller may have, each with its steady name.
     pub fn files<'t>(&self, turn: &'t Turn) -> impl Iterator<Item = (&'t StoredFile, String)> {
-        let may_fetch = |file: &StoredFile| {
-            self.sees_whole(turn) || (file.role.is_forwarded() && self.reader != Reader::Public)
-        };
-        let files = turn.files.iter().enumerate().filter(move |(_, file)| may_fetch(file));
+        let files = turn.files.iter().enumerate().filter(move |(_, file)| self.may_fetch(turn, file));
         files.map(|(index, file)| (file, steady_name(&self.game, &turn.files, index)))
     }
-}
 
-impl Access {
     pub fn turn_view(&self, turn: Turn) -> TurnView {
         TurnView {
             seq: turn.seq(),
@@ -82,7 +73,7 @@ impl Access {
                 .map(|(file, save_as)| FileView { name: file.name.clone(), role: file.role, save_as })
                 .collect(),
             receipt: self.sees_whole(&turn).then(|| turn.receipt.clone()),
-            note: turn.note.filter(|_| self.reader != Reader::Public),
+            note: turn.note.filter(|_| self.may_read_notes()),
             side: turn.side,
         }
     }
@@ -104,7 +95,7 @@ impl Access {
 
     /// The JSON of a [`Report`]: as it was issued, except that viewers may be shown more by now.
     pub async fn issued_report(&self, db: &mut Db, turn: &Turn, reader: Reader) -> Result<Vec<u8>> {
-        let is_shown = reader == Reader::Public && self.shown_to_viewers() >= Some(turn.seq());
+        let is_shown = self.shows_both_armies(reader, turn.seq());
         let sides = self.game.sides();
         let hash = turn.reports.get(if is_shown { Reader::Umpire } else { reader }.name(&sides));
         let issued = store::record::blob(db, self.game.id, hash.context("a turn lacks a view")?).await?;
@@ -187,7 +178,7 @@ impl Service {
             Some(seq) => return Err(no_such_move(seq)),
         };
         let battle = battle.ok_or_else(custody_only)?;
-        let mut situation = match shown >= seq.or(Some(game.seq)) {
+        let mut situation = match access.shows_both_armies(reader, seq.unwrap_or(game.seq)) {
             true => battle.for_viewers(),
             false => battle.situation(reader),
         };

@@ -10,9 +10,8 @@ use crate::record::{
     DISPATCH_NAMESPACE, Dispatch, Ending, EntryKind, Key, Receipt, Signature, Statement, Turn, next_head,
 };
 use crate::ruling::Side;
-use crate::service::access::no_such_game;
-use crate::service::games::{end, game_over, not_your_move, to_play};
-use crate::service::locked_game::enter;
+use crate::service::games::{game_over, not_your_move, to_play};
+use crate::service::locked_game::LockedGame;
 use crate::service::{Error, Result, Service, now, off_thread};
 use crate::store::games::Game;
 use crate::store::seats::Seat;
@@ -86,7 +85,7 @@ impl Service {
         let dispatch_sha256 = sha256(&submission.dispatch);
 
         let mut db = self.pool.begin().await?;
-        let mut game = store::games::lock(&mut db, id).await?.ok_or_else(no_such_game)?;
+        let mut game = LockedGame::lock(&mut db, id).await?;
         if dispatch.game != id {
             return Err(Refusal::of(
                 "dispatch",
@@ -122,7 +121,9 @@ impl Service {
         let state = off_thread(move || Ok(battle.map(|battle| battle.position()).transpose()?)).await?;
         let reports = outcome.reports.iter().map(serde_json::to_vec).collect::<Result<Vec<_>, _>>()?;
 
-        (game.seq, game.moved_at) = (game.seq + 1, now());
+        game.now = now();
+        game.moved_at = game.now;
+        game.seq += 1;
         game.head = next_head(&game.salt, &game.head, &dispatch_sha256);
         let statement = Statement {
             game: id,
@@ -161,7 +162,7 @@ impl Service {
             engine: crate::engine::VERSION.into(),
             receipt: receipt.clone(),
         };
-        let entry = enter(&mut db, &mut game, receipt.statement.time, EntryKind::Turn(turn.into())).await?;
+        let entry = game.enter(&mut db, EntryKind::Turn(turn.into())).await?;
         if let EntryKind::Turn(turn) = &entry.kind {
             store::record::index_turn(&mut db, entry.number, turn, &game.sides()[side.enemy()]).await?;
         }
@@ -169,12 +170,11 @@ impl Service {
         store::seats::note_seen(&mut db, &seat, game.seq).await?;
         match outcome.next {
             Next::Play(next) => game.to_play = Some(serde_json::to_string(&next)?),
-            Next::LastTurnPlayed => end(&mut db, &mut game, Ending::LastTurn).await?,
-            Next::EndedByRule { rule, sides } => {
-                end(&mut db, &mut game, Ending::Rule { rule, sides }).await?
-            }
+            Next::LastTurnPlayed => game.end(&mut db, Ending::LastTurn).await?,
+            Next::EndedByRule { rule, sides } => game.end(&mut db, Ending::Rule { rule, sides }).await?,
         }
-        store::games::save_progress(&mut db, &game, state.as_deref()).await?;
+        game.position = state;
+        let game = game.save(&mut db).await?;
         db.commit().await?;
         tracing::info!(game = %id, seq = game.seq, "turn accepted");
         Ok(Submitted { receipt, is_new: true })

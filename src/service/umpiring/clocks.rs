@@ -7,15 +7,14 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use crate::input::{Fields, Node};
 use crate::mail::{in_zone, instant};
 use crate::record::EntryKind;
 use crate::record::timing::{Claim, ClockAct, Reminder, Span, Stoppage, Timing, length};
 use crate::service::access::Access;
-use crate::service::accounts::{request, words};
 use crate::service::games::game_over;
-use crate::service::locked_game::enter;
-use crate::service::{Caller, Error, GameView, Result, Service, now};
+use crate::service::locked_game::LockedGame;
+use crate::service::umpiring::requests::ClockRequest;
+use crate::service::{Body, Caller, Error, GameView, Result, Service, now};
 use crate::store;
 
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -57,29 +56,6 @@ pub enum ClockVerb {
     Extend,
     CannotOpen,
     Claim,
-}
-
-struct Asked {
-    verb: ClockVerb,
-    from: Option<DateTime<Utc>>,
-    hours: u16,
-    note: Option<String>,
-}
-
-fn read(fields: &mut Fields) -> Option<Asked> {
-    let time = |node: Node| {
-        node.text()?.parse().ok().or_else(|| node.refuse("expected a time such as 2027-03-01T09:00:00Z"))
-    };
-    let (from, note) = (fields.optional("from").and_then(time), fields.optional("note").and_then(words));
-    let days = fields.optional("days").and_then(|node| node.number::<u16>(1..=365));
-    let hours =
-        fields.optional("hours").and_then(|node| node.number(1..=8760)).unwrap_or(0) + days.unwrap_or(0) * 24;
-    match fields.required("do")?.word()? {
-        ClockVerb::Absence | ClockVerb::Extend if hours == 0 => {
-            fields.node.refuse("say for how many \"days\" or \"hours\"")
-        }
-        verb => Some(Asked { verb, from, hours, note }),
-    }
 }
 
 impl Access {
@@ -141,12 +117,12 @@ impl Access {
 fn decide(
     timing: &Timing,
     side: Option<&str>,
-    asked: &Asked,
+    asked: &ClockRequest,
     now: DateTime<Utc>,
 ) -> Result<ClockAct, String> {
     let holds_move = side.is_some() && side == timing.holder.as_deref();
     let refuse = |reason: &str| Err(reason.into());
-    match (asked.verb, side) {
+    match (asked.r#do, side) {
         (ClockVerb::Absence | ClockVerb::Back | ClockVerb::CannotOpen | ClockVerb::Claim, None) => {
             refuse("Only a player can do that.")
         }
@@ -155,7 +131,8 @@ fn decide(
         }
         (ClockVerb::Absence, Some(side)) => {
             // Time that has already run is never given back by one side alone.
-            let (from, away) = (asked.from.unwrap_or(now).max(now), TimeDelta::hours(asked.hours.into()));
+            let (from, away) =
+                (asked.from.unwrap_or(now).max(now), TimeDelta::hours(asked.total_hours().into()));
             match timing.absence_left(side) {
                 _ if from - now > TimeDelta::days(730) => refuse("That is more than two years away."),
                 left if away > left => {
@@ -182,7 +159,7 @@ fn decide(
         (ClockVerb::Extend, _) if holds_move => {
             refuse("Only the other side or the umpire can allow you more time.")
         }
-        (ClockVerb::Extend, _) => Ok(ClockAct::Extend { hours: asked.hours }),
+        (ClockVerb::Extend, _) => Ok(ClockAct::Extend { hours: asked.total_hours() }),
         (ClockVerb::CannotOpen, _) if !holds_move => {
             refuse("It is not your move, so your clock is not running.")
         }
@@ -218,30 +195,31 @@ impl Service {
         })
     }
 
-    pub async fn work_clock(&self, caller: &Caller, id: Uuid, body: &[u8]) -> Result<GameView> {
-        let mut desk = self.desk(caller, id).await?;
-        let side = if desk.access.directs { None } else { desk.access.party("work the clock")? };
-        let asked = request(body, read)?;
-        if desk.access.game.is_over() {
+    pub async fn work_clock(&self, caller: &Caller, id: Uuid, body: Body<ClockRequest>) -> Result<GameView> {
+        let mut change = self.begin_change(caller, id).await?;
+        let side = if change.access.directs { None } else { change.access.party("work the clock")? };
+        let asked = body.read()?;
+        if change.game.is_over() {
             return Err(game_over());
         }
-        let act = decide(&desk.access.game.status.timing, side.as_deref(), &asked, desk.now)
+        let act = decide(&change.game.status.timing, side.as_deref(), &asked, change.game.now)
             .map_err(|reason| Error::Conflict("clock", reason))?;
-        desk.enter(EntryKind::Clock { account: caller.account, side, act, note: asked.note }).await?;
-        GameView::of(desk.commit().await?)
+        change.enter(EntryKind::Clock { account: caller.account, side, act, note: asked.note }).await?;
+        GameView::of(change.commit().await?)
     }
 
     /// Enters one reminder that is due. False if there was none.
     pub async fn remind(&self) -> Result<bool> {
-        let (mut db, now) = (self.pool.begin().await?, now());
-        let Some(mut game) = store::games::claim_waking(&mut db, now).await? else { return Ok(false) };
+        let mut db = self.pool.begin().await?;
+        let Some(mut game) = LockedGame::due_for_a_reminder(&mut db).await? else { return Ok(false) };
+        let now = game.now;
         let timing = &game.status.timing;
         // After an outage only the latest is worth sending.
         let stage = timing.reminders().into_iter().rfind(|(_, time)| *time <= now);
         if let (Some((stage, _)), Some(side), Some(due)) = (stage, timing.holder.clone(), timing.due()) {
-            enter(&mut db, &mut game, now, EntryKind::Reminded { side, stage, due }).await?;
+            game.enter(&mut db, EntryKind::Reminded { side, stage, due }).await?;
         }
-        store::games::save_progress(&mut db, &game, None).await?;
+        game.save(&mut db).await?;
         db.commit().await?;
         Ok(true)
     }

@@ -6,15 +6,14 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use crate::input::{Fields, Node};
 use crate::record::disputes::{Status, Step, Verb};
 use crate::record::{Entry, EntryKind, Turn, Undoer};
 use crate::ruling::{Level, Reader, Report, WITHHELD};
 use crate::service::access::Access;
-use crate::service::accounts::{request, words};
 use crate::service::games::history::{Happened, quoted};
-use crate::service::locked_game::Desk;
-use crate::service::{Caller, Error, Result, Service};
+use crate::service::locked_game::GameChange;
+use crate::service::umpiring::requests::StepRequest;
+use crate::service::{Body, Caller, Error, Result, Service};
 use crate::store;
 
 const RAISED: &str = "raised-";
@@ -70,46 +69,7 @@ pub fn totals(matters: impl IntoIterator<Item = Matter>) -> Vec<Total> {
     totals.into_values().collect()
 }
 
-struct Asked {
-    verb: Verb,
-    seq: i32,
-    rule: Option<String>,
-    text: Option<String>,
-    about: Option<String>,
-    points: u32,
-    is_private: bool,
-}
-
-fn read(fields: &mut Fields) -> Option<Asked> {
-    let (seq, verb) = (
-        fields.required("seq").and_then(|node| node.number(1..=i32::MAX)),
-        fields.required("do").and_then(Node::word::<Verb>),
-    );
-    let (is_private, about) = (fields.flag("private"), fields.optional("about").and_then(words));
-    let needs_text = verb.is_some_and(|verb| verb.is_ruling() || matches!(verb, Verb::Explain | Verb::Raise));
-    let mut field =
-        |name, is_required| if is_required { fields.required(name) } else { fields.optional(name) };
-    let (text, rule) = (
-        field("text", needs_text).and_then(words),
-        field("rule", verb != Some(Verb::Raise)).and_then(Node::name),
-    );
-    let points = field("points", verb == Some(Verb::Penalise)).and_then(|node| node.number(1..=100_000));
-    Some(Asked {
-        verb: verb?,
-        seq: seq?,
-        rule,
-        text,
-        about,
-        points: points.filter(|_| verb == Some(Verb::Penalise)).unwrap_or(0),
-        is_private,
-    })
-}
-
 impl Access {
-    fn may_read(&self, step: &Step) -> bool {
-        self.sees_all() || step.told.iter().any(|side| self.is_side(side))
-    }
-
     pub fn tell_step(&self, step: &Step) -> Option<String> {
         let (who, seq) = (self.name_of_account(step.account), step.seq);
         if !self.may_read(step) {
@@ -240,31 +200,32 @@ impl Service {
         Ok(access.matters(&store::record::entries(&mut db, id).await?))
     }
 
-    pub async fn take_step(&self, caller: &Caller, id: Uuid, body: &[u8]) -> Result<Vec<Matter>> {
-        let mut desk = self.desk(caller, id).await?;
-        desk.access.party("act on a finding")?;
-        let asked = request(body, read)?;
-        let turn = crate::service::turns::read::turn(&mut desk.db, id, asked.seq).await?;
-        let matter = name_matter(&mut desk, &turn, &asked).await?;
+    pub async fn take_step(&self, caller: &Caller, id: Uuid, body: Body<StepRequest>) -> Result<Vec<Matter>> {
+        let mut change = self.begin_change(caller, id).await?;
+        change.access.party("act on a finding")?;
+        let asked = body.read()?;
+        let turn = crate::service::turns::read::turn(&mut change.db, id, asked.seq).await?;
+        let matter = name_matter(&mut change, &turn, &asked).await?;
         // A step tells a side no more than its own report did.
         let is_common = matter == WITHHELD || matter.starts_with(RAISED);
         let knows = |side: &String| {
             is_common || turn.flagged.get(side).is_some_and(|rules| rules.contains_key(&matter))
         };
         let is_told = |side: &String| {
-            knows(side) && !(asked.is_private && asked.verb == Verb::Explain && *side != turn.side)
+            knows(side) && !(asked.private && asked.r#do == Verb::Explain && *side != turn.side)
         };
-        let told = desk.access.game.sides().into_iter().filter(is_told).collect();
-        let report: Report =
-            serde_json::from_slice(&desk.access.issued_report(&mut desk.db, &turn, Reader::Umpire).await?)?;
+        let told = change.game.sides().into_iter().filter(is_told).collect();
+        let report: Report = serde_json::from_slice(
+            &change.access.issued_report(&mut change.db, &turn, Reader::Umpire).await?,
+        )?;
         let set_aside = report
             .findings
             .iter()
-            .filter(|finding| finding.rule == matter && matches!(asked.verb, Verb::Dismiss | Verb::Penalise));
+            .filter(|finding| finding.rule == matter && matches!(asked.r#do, Verb::Dismiss | Verb::Penalise));
         let automatic = set_aside
             .map(|finding| u64::from(finding.penalty.unwrap_or(0)) * finding.units.len().max(1) as u64)
             .sum();
-        let Asked { verb, seq, text, points, about, rule, .. } = asked;
+        let StepRequest { r#do: verb, seq, text, points, about, rule, .. } = asked;
         let about = about.or(rule).filter(|_| verb == Verb::Raise);
         let step = Step {
             account: caller.account,
@@ -278,21 +239,21 @@ impl Service {
             automatic,
             told,
         };
-        desk.enter(EntryKind::Step(step.into())).await?;
+        change.enter(EntryKind::Step(step.into())).await?;
         if verb == Verb::OrderReplay {
-            self.go_back(&mut desk, caller, seq, Vec::new(), None).await?;
+            self.go_back(&mut change, caller, seq, Vec::new(), None).await?;
         }
-        desk.commit().await?;
+        change.commit().await?;
         self.matters(caller, id).await
     }
 }
 
 /// The matter that the caller means, if he may do that about it.
-async fn name_matter(desk: &mut Desk, turn: &Turn, asked: &Asked) -> Result<String> {
-    let matters = desk.access.matters(&store::record::entries(&mut desk.db, desk.access.game.id).await?);
+async fn name_matter(change: &mut GameChange, turn: &Turn, asked: &StepRequest) -> Result<String> {
+    let matters = change.access.matters(&store::record::entries(&mut change.db, change.game.id).await?);
     let mut of_move = matters.into_iter().filter(|matter| matter.seq == asked.seq);
-    if asked.verb == Verb::Raise {
-        return match desk.access.is_side(&turn.side) {
+    if asked.r#do == Verb::Raise {
+        return match change.access.is_side(&turn.side) {
             true => Err(Error::Forbidden("That is your own side's move.".into())),
             false => Ok(format!(
                 "{RAISED}{}",
@@ -302,11 +263,11 @@ async fn name_matter(desk: &mut Desk, turn: &Turn, asked: &Asked) -> Result<Stri
     }
     let matter = of_move.find(|matter| Some(&matter.rule) == asked.rule.as_ref());
     let matter = matter.ok_or(Error::NotFound("Your report of that move has no such finding.".into()))?;
-    let is_his_part = match desk.access.reader {
-        Reader::Umpire => asked.verb.is_ruling(),
-        _ => !asked.verb.is_ruling() && (asked.verb == Verb::Explain) == desk.access.is_side(&turn.side),
+    let is_his_part = match change.access.reader {
+        Reader::Umpire => asked.r#do.is_ruling(),
+        _ => !asked.r#do.is_ruling() && (asked.r#do == Verb::Explain) == change.access.is_side(&turn.side),
     };
-    match (is_his_part, matter.may.contains(&asked.verb), asked.verb) {
+    match (is_his_part, matter.may.contains(&asked.r#do), asked.r#do) {
         (_, true, _) => Ok(matter.rule),
         (false, ..) => Err(Error::Forbidden("The offender explains a finding, his opponent answers it, and the umpire rules.".into())),
         (.., Verb::AskReplay | Verb::OrderReplay) => Err(Error::Conflict(

@@ -2,5 +2,6 @@
 
 pub mod clocks;
 pub mod disputes;
+pub mod requests;
 pub mod results;
 pub mod undo;

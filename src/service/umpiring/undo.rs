@@ -6,12 +6,13 @@ use crate::input::listed;
 use crate::record::{EntryKind, Turn, Undo, Undoer, head_after_undo};
 use crate::ruling::ToPlay;
 use crate::service::access::Access;
-use crate::service::accounts::{request, words};
 use crate::service::games::game_over;
 use crate::service::games::history::quoted;
-use crate::service::locked_game::Desk;
+use crate::service::locked_game::GameChange;
+use crate::service::request::Asker;
 use crate::service::turns::read::turn;
-use crate::service::{Caller, Error, GameView, Result, Service};
+use crate::service::umpiring::requests::UndoAsked;
+use crate::service::{Body, Caller, Error, GameView, Result, Service};
 use crate::store;
 
 fn refuse<T>(reason: &str) -> Result<T> {
@@ -20,23 +21,18 @@ fn refuse<T>(reason: &str) -> Result<T> {
 
 impl Service {
     /// A player withdraws a move if he may, agrees if the other side has asked, and otherwise asks. The umpire orders.
-    pub async fn undo(&self, caller: &Caller, id: Uuid, body: &[u8]) -> Result<GameView> {
-        let mut desk = self.desk(caller, id).await?;
-        let (side, account) = (desk.access.party("undo a move")?, caller.account);
-        let (seq, declines, reason) = request(body, |fields| {
-            let (declines, reason) = (
-                fields.flag("decline"),
-                if side.is_none() { fields.required("reason") } else { fields.optional("reason") },
-            );
-            Some((fields.required("seq")?.number(1..=i32::MAX)?, declines, reason.and_then(words)))
-        })?;
-        turn(&mut desk.db, id, seq).await?;
-        let game = &desk.access.game;
+    pub async fn undo(&self, caller: &Caller, id: Uuid, body: Body<UndoAsked>) -> Result<GameView> {
+        let mut change = self.begin_change(caller, id).await?;
+        let side = change.access.party("undo a move")?;
+        let account = caller.account;
+        let UndoAsked { seq, decline: declines, reason } = body.read_with(Asker::of(side.as_ref()))?;
+        turn(&mut change.db, id, seq).await?;
+        let game = &change.game;
         let asker = game.status.wants_undo.clone().filter(|(_, wanted)| *wanted == seq).map(|(side, _)| side);
         let undone: Vec<_> = game.status.moves.standing().filter(|part| *part >= seq).collect();
         let is_last_move = game.status.moves.parts_with(game.last_standing()).contains(&seq);
-        let is_his_alone =
-            is_last_move && desk.access.may_withdraw(&store::record::parts(&mut desk.db, id, &undone).await?);
+        let is_his_alone = is_last_move
+            && change.access.may_withdraw(&store::record::parts(&mut change.db, id, &undone).await?);
         let agreed = match (side, asker, game.terms.undo) {
             _ if game.is_over() => return Err(game_over()),
             (.., Undoer::Never) => return refuse("By this game's terms no move is undone."),
@@ -45,8 +41,8 @@ impl Service {
             }
             (_, None, _) if declines => return refuse("Nobody has asked to undo that move."),
             _ if declines => {
-                desk.enter(EntryKind::UndoDeclined { account, reason }).await?;
-                return GameView::of(desk.commit().await?);
+                change.enter(EntryKind::UndoDeclined { account, reason }).await?;
+                return GameView::of(change.commit().await?);
             }
             (None, _, Undoer::BothSides) => {
                 return refuse("By this game's terms only both sides together undo a move.");
@@ -58,28 +54,30 @@ impl Service {
             (Some(side), ..) if is_his_alone => vec![side],
             (Some(_), Some(_), _) => return refuse("That has been asked for, and waits for an answer."),
             (Some(side), None, _) => {
-                desk.enter(EntryKind::UndoAsked { account, side, seq, reason }).await?;
-                return GameView::of(desk.commit().await?);
+                change.enter(EntryKind::UndoAsked { account, side, seq, reason }).await?;
+                return GameView::of(change.commit().await?);
             }
         };
-        self.go_back(&mut desk, caller, seq, agreed, reason).await?;
-        GameView::of(desk.commit().await?)
+        self.go_back(&mut change, caller, seq, agreed, reason).await?;
+        GameView::of(change.commit().await?)
     }
 
     /// To just before move `first`.
     pub(in crate::service) async fn go_back(
         &self,
-        desk: &mut Desk,
+        change: &mut GameChange,
         caller: &Caller,
         first: i32,
         agreed: Vec<String>,
         reason: Option<String>,
     ) -> Result<()> {
-        let Access { game, seats, .. } = &mut desk.access;
-        let next = turn(&mut desk.db, game.id, first).await?.side;
+        let game = &mut change.game;
+        let seats = &change.access.seats;
+        let next = turn(&mut change.db, game.id, first).await?.side;
         let has_seen =
             seats.iter().filter(|seat| seat.seen_seq >= first && seat.side.as_ref() != Some(&next));
-        (game.head, game.moved_at) = (head_after_undo(&game.salt, &game.head, first), desk.now);
+        game.head = head_after_undo(&game.salt, &game.head, first);
+        game.moved_at = game.now;
         let undo = Undo {
             account: caller.account,
             seqs: game.status.moves.standing().filter(|seq| *seq >= first).collect(),
@@ -89,12 +87,12 @@ impl Service {
             next: next.clone(),
             head: game.head.clone(),
         };
-        desk.enter(EntryKind::Undone(undo)).await?;
-        let battle = self.replay(&mut desk.db, &desk.access.game, None).await?;
+        change.enter(EntryKind::Undone(undo)).await?;
+        let battle = self.replay(&mut change.db, &change.game, None).await?;
         let to_play =
             battle.as_ref().and_then(|battle| battle.to_play()).unwrap_or_else(|| ToPlay::in_custody(&next));
-        desk.access.game.to_play = Some(serde_json::to_string(&to_play)?);
-        desk.state = battle.map(|battle| battle.position()).transpose()?;
+        change.game.to_play = Some(serde_json::to_string(&to_play)?);
+        change.game.position = battle.map(|battle| battle.position()).transpose()?;
         Ok(())
     }
 }

@@ -1,0 +1,108 @@
+//! The requests that make a tournament and run it. A template is set aside, and kept as it was sent.
+
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use crate::input::{Fields, Node};
+use crate::service::request::{Request, email, words};
+use crate::tournament::roster::MAX_ENTRANTS;
+use crate::tournament::{Pair, Rules, Scoring, System};
+
+#[derive(ToSchema)]
+pub struct NewTournament {
+    #[schema(min_length = 1, max_length = 200)]
+    pub title: String,
+    pub format: System,
+    #[schema(value_type = Option<bool>)]
+    pub mirrored: bool,
+    #[schema(value_type = Option<bool>)]
+    pub public: bool,
+    #[schema(value_type = Option<Scoring>)]
+    pub scoring: Scoring,
+    /// A request for a game, without its players.
+    #[schema(value_type = Object)]
+    pub template: String,
+}
+
+impl Request<Option<String>> for NewTournament {
+    fn read(fields: &mut Fields, template: Option<String>) -> Option<Self> {
+        let title = fields.required("title").and_then(Node::name);
+        let rules = Rules::read(fields);
+        fields.required("template")?;
+        let Rules { format, mirrored, public, scoring } = rules?;
+        Some(Self { title: title?, format, mirrored, public, scoring, template: template? })
+    }
+}
+
+#[derive(ToSchema)]
+pub struct EntrantChange {
+    #[schema(min_length = 1, max_length = 200)]
+    pub name: Option<String>,
+    /// A new address is a new person, who is invited afresh.
+    #[schema(format = Email)]
+    pub email: Option<String>,
+    pub withdrawn: Option<bool>,
+    #[schema(value_type = Option<bool>)]
+    pub is_me: bool,
+    pub points: Option<i32>,
+    pub reason: Option<String>,
+}
+
+impl Request for EntrantChange {
+    fn read(fields: &mut Fields, (): ()) -> Option<Self> {
+        let name = fields.optional("name").and_then(Node::name);
+        let email = fields.optional("email").and_then(email);
+        let withdrawn = fields.optional("withdrawn").and_then(Node::flag);
+        let is_me = fields.flag("is_me");
+        let points = fields.optional("points").and_then(|node| node.number(-1000..=1000));
+        let reason = if points.is_some() { fields.required("reason") } else { fields.optional("reason") };
+        Some(Self { name, email, withdrawn, is_me, points, reason: reason.and_then(words) })
+    }
+}
+
+#[derive(ToSchema)]
+pub struct DeputyChange {
+    pub add: Option<Uuid>,
+    pub remove: Option<Uuid>,
+}
+
+impl Request<Uuid> for DeputyChange {
+    fn read(fields: &mut Fields, organiser: Uuid) -> Option<Self> {
+        let account = |node: Node| {
+            let id = node.text()?.trim().parse().ok().filter(|id| *id != organiser);
+            id.or_else(|| node.refuse("expected another account's id"))
+        };
+        Some(Self {
+            add: fields.optional("add").and_then(account),
+            remove: fields.optional("remove").and_then(account),
+        })
+    }
+}
+
+#[derive(ToSchema)]
+pub struct NewRound {
+    #[schema(minimum = 1)]
+    pub round: i32,
+    /// Entrants' numbers, in twos. One alone has a bye.
+    #[schema(value_type = Option<Vec<Vec<i32>>>)]
+    pub pairings: Option<Vec<Pair>>,
+    /// In place of the tournament's, for this round.
+    #[schema(value_type = Option<Object>)]
+    pub template: Option<String>,
+}
+
+impl Request<Option<String>> for NewRound {
+    fn read(fields: &mut Fields, template: Option<String>) -> Option<Self> {
+        let pairings = fields.optional("pairings").and_then(|node| node.list(MAX_ENTRANTS, read_pair));
+        fields.optional("template");
+        Some(Self { round: fields.required("round")?.number(1..=1000)?, pairings, template })
+    }
+}
+
+fn read_pair(node: Node) -> Option<Pair> {
+    match node.list(2, |node| node.number(1..=MAX_ENTRANTS as i32))?[..] {
+        [first, second] => Some((first, Some(second))),
+        [alone] => Some((alone, None)),
+        _ => node.refuse("expected two entrants' numbers, or one for a bye"),
+    }
+}
