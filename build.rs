@@ -1,4 +1,5 @@
 fn main() {
-    // A new migration must be embedded even when no Rust file has changed.
+    // A new migration or script must be embedded even when no Rust file has changed.
     println!("cargo:rerun-if-changed=migrations");
+    println!("cargo:rerun-if-changed=web");
 }

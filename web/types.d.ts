@@ -92,7 +92,7 @@ type Surface = {
 };
 
 /** What a unit's commands may do to the orders being composed. */
-type Desk = {
+type OrderPad = {
   phases: string[];
   start: Situation;
   pieces(): Piece[];

@@ -6,37 +6,10 @@ use axum::response::{IntoResponse, Response};
 use crate::http::extract::Path;
 use crate::input::sha256;
 
-macro_rules! embedded {
-    ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../../web/", $name)))),*] };
-}
-
-const FILES: &[(&str, &str)] = embedded![
-    "style.css",
-    "icon.svg",
-    "site.js",
-    "api.js",
-    "signing.js",
-    "session.js",
-    "send.js",
-    "drop.js",
-    "inspect.js",
-    "tournament.js",
-    "new-game.js",
-    "game.js",
-    "composer.js",
-    "commands.js",
-    "board.js",
-    "viewport.js",
-    "hex.js",
-    "ground.js",
-    "counters.js",
-    "marks.js",
-    "table.js",
-    "table-commands.js"
-];
+static FILES: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/web");
 
 pub async fn serve(Path(name): Path<String>, headers: HeaderMap) -> Response {
-    let Some((_, text)) = FILES.iter().find(|(own, _)| *own == name) else {
+    let Some(text) = FILES.get_file(&name).map(include_dir::File::contents) else {
         return StatusCode::NOT_FOUND.into_response();
     };
     let media_type = match name.rsplit('.').next() {
@@ -49,6 +22,6 @@ pub async fn serve(Path(name): Path<String>, headers: HeaderMap) -> Response {
         [(header::CONTENT_TYPE, media_type), (header::CACHE_CONTROL, "no-cache"), (header::ETAG, &tag)];
     match headers.get(header::IF_NONE_MATCH).is_some_and(|held| held.as_bytes().ends_with(tag.as_bytes())) {
         true => (StatusCode::NOT_MODIFIED, sent).into_response(),
-        false => (sent, *text).into_response(),
+        false => (sent, text).into_response(),
     }
 }

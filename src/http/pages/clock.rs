@@ -64,8 +64,8 @@ fn controls(game: &GameView, clock: &ClockView, has_declared_absence: bool) -> M
 }
 
 pub async fn sheet(visit: Visit, Path(id): Path<Uuid>) -> Page {
-    let (game, sheet) =
-        (visit.service.game(&visit.caller, id).await?, visit.service.time_sheet(&visit.caller, id).await?);
+    let game = visit.service.game(&visit.caller, id).await?;
+    let sheet = visit.service.time_sheet(&visit.caller, id).await?;
     let body = html! {
         (heading(&game))
         @for side in &game.sides {

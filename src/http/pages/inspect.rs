@@ -1,4 +1,4 @@
-//! What the arbiter makes of a file. `web/inspect.js` sends it and shows the answer.
+//! What the arbiter makes of a file. `web/pages/inspect.js` sends it and shows the answer.
 
 use maud::html;
 

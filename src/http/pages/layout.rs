@@ -81,7 +81,7 @@ impl Frame {
                     link rel="icon" href="/assets/icon.svg";
                     link rel="stylesheet" href="/assets/style.css";
                     @for script in ["site"].iter().chain(scripts) {
-                        script type="module" src={ "/assets/" (script) ".js" } {}
+                        script type="module" src={ "/assets/pages/" (script) ".js" } {}
                     }
                 }
                 body data-zone=[account.and_then(|account| account.time_zone.as_ref())] data-csrf=(self.csrf) data-events=[events] data-version=[version] {

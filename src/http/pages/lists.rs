@@ -51,7 +51,7 @@ pub async fn home(mut visit: Visit) -> Page {
         (shelf("As umpire or organiser", &overseen))
         (shelf("Over", &over))
     };
-    visit.page("My games", &["send"], body)
+    visit.page("My games", &["my-games"], body)
 }
 
 fn failures(undelivered: &[Undelivered]) -> Markup {

@@ -1,4 +1,4 @@
-//! The pages. They only read: each form is sent to the API by `web/site.js`.
+//! The pages. They only read: each form is sent to the API by `web/pages/site.js`.
 
 mod account;
 mod agreements;
@@ -59,7 +59,7 @@ pub fn router() -> Router<Service> {
         .route("/games/{id}/check", post(sending::check))
         .route("/games/{id}/orders", get(orders::page))
         .route("/games/{id}/rules", get(rules::of_game))
-        .route("/assets/{name}", get(assets::serve))
+        .route("/assets/{*name}", get(assets::serve))
 }
 
 pub async fn nowhere(uri: Uri, headers: axum::http::HeaderMap) -> Response {

@@ -1,4 +1,4 @@
-//! Starting a game. `web/new-game.js` puts the request together.
+//! Starting a game. `web/pages/new-game.js` puts the request together.
 
 use maud::{Markup, html};
 use serde_json::Value;

@@ -61,12 +61,11 @@ pub async fn built_in(visit: Visit, Path(name): Path<String>) -> Page {
 }
 
 pub async fn of_game(visit: Visit, Path(id): Path<Uuid>) -> Page {
-    let (service, caller) = (&visit.service, &visit.caller);
-    let (game, book, texts) = (
-        service.game(caller, id).await?,
-        service.game_rules(caller, id).await?,
-        service.game_book(caller, id).await?,
-    );
+    let service = &visit.service;
+    let caller = &visit.caller;
+    let game = service.game(caller, id).await?;
+    let book = service.game_rules(caller, id).await?;
+    let texts = service.game_book(caller, id).await?;
     let route = format!("games/{id}/rulebook");
     let is_built_in = books().any(|own| own.source == texts.text.as_bytes());
     let draft = if is_built_in { format!("extends = [\"{}\"]\n", book.name) } else { texts.text };

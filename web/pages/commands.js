@@ -1,7 +1,7 @@
 // What a unit on a hex map can be told, as controls that write orders.
 
-import { button, make } from "./api.js";
-import { FACINGS } from "./hex.js";
+import { button, make } from "../lib/api.js";
+import { FACINGS } from "../map/hex.js";
 
 /** @type {Record<string, string[]>} */
 const FORMATIONS = { infantry: ["line", "column", "square"], artillery: ["limbered", "unlimbered"] };
@@ -28,70 +28,70 @@ export function amount(verb, label, act) {
   );
 }
 
-/** A button whose order ends in a place on the map. @param {Desk} desk @param {string} verb @param {(place: Point) => void} act @returns {HTMLElement} */
-export function aimed(desk, verb, act) {
+/** A button whose order ends in a place on the map. @param {OrderPad} pad @param {string} verb @param {(place: Point) => void} act @returns {HTMLElement} */
+export function aimed(pad, verb, act) {
   return button(verb, () => {
-    desk.ask(`${verb}: pick the place on the map.`, (place) => {
-      desk.ask("Pick a unit on the map, or from the list.", undefined);
+    pad.ask(`${verb}: pick the place on the map.`, (place) => {
+      pad.ask("Pick a unit on the map, or from the list.", undefined);
       act(place);
     });
     document.querySelector("canvas")?.focus();
   });
 }
 
-/** @param {Desk} desk @param {Piece} piece @returns {string} */
-export function nameOf(desk, piece) {
+/** @param {OrderPad} pad @param {Piece} piece @returns {string} */
+export function nameOf(pad, piece) {
   if (piece.first_digit_only) return piece.id;
-  const isShared = desk.pieces().some((other) => other.id === piece.id && other.side !== piece.side);
+  const isShared = pad.pieces().some((other) => other.id === piece.id && other.side !== piece.side);
   const isEnemy = piece.in_view !== undefined;
   return `[${isShared && isEnemy ? `${piece.side}:` : ""}${piece.id}]`;
 }
 
-/** @param {Desk} desk @param {Piece} piece @param {boolean} isOwn @returns {HTMLElement[]} */
-export function hexCommands(desk, piece, isOwn) {
+/** @param {OrderPad} pad @param {Piece} piece @param {boolean} isOwn @returns {HTMLElement[]} */
+export function hexCommands(pad, piece, isOwn) {
   const [unit, can] = [
-    nameOf(desk, piece),
-    (/** @type {string} */ phase) => isOwn && desk.phases.some((own) => own.endsWith(phase)),
+    nameOf(pad, piece),
+    (/** @type {string} */ phase) => isOwn && pad.phases.some((own) => own.endsWith(phase)),
   ];
   const fights = !["leader", "wagon"].includes(piece.arm);
   /** Each hex picked is one more waypoint of the same move. @param {Point} place @returns {void} */
   const march = (place) =>
-    desk.write(`${unit} move to ${place}`, (last) => last.startsWith(`${unit} move to`) && `${last} then ${place}`);
+    pad.write(`${unit} move to ${place}`, (last) => last.startsWith(`${unit} move to`) && `${last} then ${place}`);
   /** Units that attack one hex one after the other attack together. @param {string} verb @returns {(place: Point) => void} */
   const attack = (verb) => (place) => {
     const ending = ` ${verb} at ${place}`;
-    desk.write(unit + ending, (last) => last.endsWith(ending) && !last.includes(unit) && `${unit} and ${last}`);
+    pad.write(unit + ending, (last) => last.endsWith(ending) && !last.includes(unit) && `${unit} and ${last}`);
   };
   if (can("movement")) {
-    desk.ask("Pick empty hexes to move there, or pick another unit.", (place) =>
-      desk.isOccupied(place) ? desk.select(place) : march(place),
+    pad.ask("Pick empty hexes to move there, or pick another unit.", (place) =>
+      pad.isOccupied(place) ? pad.select(place) : march(place),
     );
   }
   const turns = can("movement") || can("defensive_fire");
   const orders = [
-    can("movement") && aimed(desk, "Move", march),
-    can("fire") && fights && aimed(desk, "Fire", attack("fire")),
+    can("movement") && aimed(pad, "Move", march),
+    can("fire") && fights && aimed(pad, "Fire", attack("fire")),
     can("charge") &&
       piece.arm === "cavalry" &&
-      aimed(desk, "Charge", (place) => desk.write(`${unit} charge at ${place}`)),
-    can("melee") && fights && aimed(desk, "Melee", attack("melee")),
-    can("movement") && piece.parent && button("Rejoin", () => desk.write(`${unit} rejoin`)),
-    isOwn && button("To the top", () => desk.write(`${unit} restack`)),
-    turns && fights && choice("Face", FACINGS, (facing) => desk.write(`${unit} face ${facing}`)),
+      aimed(pad, "Charge", (place) => pad.write(`${unit} charge at ${place}`)),
+    can("melee") && fights && aimed(pad, "Melee", attack("melee")),
+    can("movement") && piece.parent && button("Rejoin", () => pad.write(`${unit} rejoin`)),
+    isOwn && button("To the top", () => pad.write(`${unit} restack`)),
+    turns && fights && choice("Face", FACINGS, (facing) => pad.write(`${unit} face ${facing}`)),
     turns &&
       piece.arm in FORMATIONS &&
-      choice("Form", FORMATIONS[piece.arm], (formation) => desk.write(`${unit} form ${formation}`)),
+      choice("Form", FORMATIONS[piece.arm], (formation) => pad.write(`${unit} form ${formation}`)),
     can("movement") &&
       ["infantry", "cavalry"].includes(piece.arm) &&
-      amount("Detach", "men", (count) => desk.write(`${unit} detach ${count}`)),
+      amount("Detach", "men", (count) => pad.write(`${unit} detach ${count}`)),
   ];
   const results = [
-    amount("Loses", "number", (count) => desk.write(`result ${unit} loses ${count}`)),
+    amount("Loses", "number", (count) => pad.write(`result ${unit} loses ${count}`)),
     choice("Is", ["disordered", "routed", "good", "eliminated", "ammo low", "ammo out"], (state) =>
-      desk.write(`result ${unit} ${state}`),
+      pad.write(`result ${unit} ${state}`),
     ),
-    amount("Fatigue", "0 to 9", (level) => desk.write(`result ${unit} fatigue ${level}`)),
-    aimed(desk, "Ends at", (place) => desk.write(`result ${unit} at ${place}`)),
+    amount("Fatigue", "0 to 9", (level) => pad.write(`result ${unit} fatigue ${level}`)),
+    aimed(pad, "Ends at", (place) => pad.write(`result ${unit} at ${place}`)),
   ];
   return [
     make("div", { className: "actions" }, ...orders.flatMap((control) => control || [])),

@@ -1,10 +1,10 @@
 // Orders on the map. Each command adds a line of written orders, and the server says what comes of them.
 
-import { all, button, find, make } from "./api.js";
-import { Board, describe } from "./board.js";
+import { all, button, find, make } from "../lib/api.js";
+import { Board, describe } from "../map/board.js";
 import { hexCommands } from "./commands.js";
-import { senders } from "./send.js";
-import { front, Table } from "./table.js";
+import { senders } from "../lib/send.js";
+import { front, Table } from "../map/table.js";
 import { tableCommands } from "./table-commands.js";
 
 const [sender] = senders;
@@ -37,8 +37,8 @@ function check() {
   sender.check();
 }
 
-/** @type {Desk} */
-const desk = {
+/** @type {OrderPad} */
+const pad = {
   phases: move.phases,
   start,
   pieces: () => board.pieces,
@@ -67,15 +67,12 @@ const desk = {
 function offer() {
   const piece = board.pieces.find((each) => keyOf(each) === chooser.value);
   board.chosen = piece ? [piece.at] : [];
-  desk.ask("Pick a unit on the map, or from the list.", undefined);
+  pad.ask("Pick a unit on the map, or from the list.", undefined);
   commands.replaceChildren();
   if (piece) {
     const isOwn = piece.side === move.side;
     description.textContent = describe(piece);
-    commands.append(
-      description,
-      ...(table ? tableCommands(desk, table, piece, isOwn) : hexCommands(desk, piece, isOwn)),
-    );
+    commands.append(description, ...(table ? tableCommands(pad, table, piece, isOwn) : hexCommands(pad, piece, isOwn)));
   }
   board.view.redraw();
 }
@@ -104,7 +101,7 @@ function show(situation) {
   if (!piece || (!awaited && !commands.contains(document.activeElement))) offer();
 }
 
-board.addEventListener("pick", (event) => (awaited ?? desk.select)(/** @type {CustomEvent} */ (event).detail));
+board.addEventListener("pick", (event) => (awaited ?? pad.select)(/** @type {CustomEvent} */ (event).detail));
 board.offerEvidence(sender.checked, async () => start);
 chooser.addEventListener("change", () => {
   offer();
@@ -131,13 +128,13 @@ for (const { group, entries, units } of move.phases.includes("movement") ? start
   find("#arrivals", HTMLElement).append(
     ...entries.map((at) =>
       button(`Bring on ${units.length} reinforcements (${group}) at ${at}`, () =>
-        desk.write(`arrive [${group}] at ${at}`),
+        pad.write(`arrive [${group}] at ${at}`),
       ),
     ),
   );
 }
 if (table) {
-  const more = () => /^more\b/im.test(orders.value) || desk.write("more");
+  const more = () => /^more\b/im.test(orders.value) || pad.write("more");
   find("#undo", HTMLElement).after(button("See the dice, then go on", more));
 }
 

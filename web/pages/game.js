@@ -1,8 +1,8 @@
 // A game's page: the map follows the slider, and shows the move that is being checked.
 
-import { attempt, find, request } from "./api.js";
-import { Board } from "./board.js";
-import { senders } from "./send.js";
+import { attempt, find, request } from "../lib/api.js";
+import { Board } from "../map/board.js";
+import { senders } from "../lib/send.js";
 import { enliven } from "./site.js";
 
 const [section, panel] = [document.querySelector("#board"), find("#move", HTMLElement)];

@@ -1,6 +1,6 @@
 // Makes a tournament's next round.
 
-import { all, find, go, invitations, make, onSubmit, post } from "./api.js";
+import { all, find, go, invitations, make, onSubmit, post } from "../lib/api.js";
 
 /** @param {HTMLFormElement} form @param {HTMLElement} output @param {object} [template] @returns {Promise<void>} */
 export async function makeRound(form, output, template) {

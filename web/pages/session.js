@@ -1,7 +1,7 @@
 // Joining and signing in.
 
-import { all, attempt, fieldsOf, find, go, onSubmit, post } from "./api.js";
-import { publicKey } from "./signing.js";
+import { all, attempt, fieldsOf, find, go, onSubmit, post } from "../lib/api.js";
+import { publicKey } from "../lib/signing.js";
 
 for (const form of all("form.session", HTMLFormElement)) {
   // Says at once if this browser will not do.

@@ -1,13 +1,13 @@
 // Puts a request for a game together from its form.
 
-import { all, attempt, button, fieldsOf, find, get, go, invitations, make, onSubmit, post } from "./api.js";
-import { gatherFiles } from "./drop.js";
-import { publicKey } from "./signing.js";
+import { all, attempt, button, fieldsOf, find, get, go, invitations, make, onSubmit, post } from "../lib/api.js";
+import { gatherFiles } from "../lib/drop.js";
+import { publicKey } from "../lib/signing.js";
 import { makeRound } from "./tournament.js";
 
 const form = find("#new-game", HTMLFormElement);
 const [source, book] = [find("#source", HTMLSelectElement), find("#book", HTMLSelectElement)];
-/** @type {import("./drop.js").Held[]} */
+/** @type {import("../lib/drop.js").Held[]} */
 let files = [];
 const imported = find("#imported", HTMLElement);
 /** @type {any} */

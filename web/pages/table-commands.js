@@ -1,14 +1,14 @@
 // What a unit on a table can be told. The rulebook's example of each verb says what it needs.
 
-import { button, make } from "./api.js";
+import { button, make } from "../lib/api.js";
 import { aimed, amount, choice } from "./commands.js";
-import { halves, local } from "./table.js";
+import { halves, local } from "../map/table.js";
 
 const STEPS = /\b(forward|back) \d/;
 const ANOTHER_UNIT = /ENEMY|FRIEND/;
 const POINT = /\d+,\d+/;
 
-/** The steps that bring the middle of a unit's front to a place. @param {import("./table.js").Table} table @param {Piece} piece @param {Point} place @param {boolean} turnsOnCentre @returns {string} */
+/** The steps that bring the middle of a unit's front to a place. @param {import("../map/table.js").Table} table @param {Piece} piece @param {Point} place @param {boolean} turnsOnCentre @returns {string} */
 function stepsTo(table, piece, place, turnsOnCentre) {
   const [[right, fromCentre], [half, front]] = [local(piece, place), halves(piece)];
   const [hand, aside, ahead] = [right < 0 ? "left" : "right", Math.abs(right), fromCentre - front];
@@ -24,10 +24,10 @@ function stepsTo(table, piece, place, turnsOnCentre) {
   return table.round(length) ? `${wheel} forward ${table.round(length)}` : wheel;
 }
 
-/** @param {Desk} desk @param {import("./table.js").Table} table @param {Piece} piece @param {boolean} isOwn @returns {HTMLElement[]} */
-export function tableCommands(desk, table, piece, isOwn) {
+/** @param {OrderPad} pad @param {import("../map/table.js").Table} table @param {Piece} piece @param {boolean} isOwn @returns {HTMLElement[]} */
+export function tableCommands(pad, table, piece, isOwn) {
   const unit = `[${piece.id}]`;
-  const verbs = table.data.verbs.filter(([, phase]) => isOwn && (!phase || desk.phases.includes(phase)));
+  const verbs = table.data.verbs.filter(([, phase]) => isOwn && (!phase || pad.phases.includes(phase)));
   const moves = verbs.filter(([, , example]) => STEPS.test(example));
   let moving = moves.find(([verb]) => verb === "move") ?? moves[0];
   const keepsFacing = make("input", { type: "checkbox" });
@@ -37,14 +37,14 @@ export function tableCommands(desk, table, piece, isOwn) {
   /** Each step is one more of the same move. @param {string} steps @returns {void} */
   function go(steps) {
     const opening = `${unit} ${typed(moving[0])} `;
-    desk.write(opening + steps, (last) => last.startsWith(opening) && !last.includes("#") && `${last} ${steps}`);
+    pad.write(opening + steps, (last) => last.startsWith(opening) && !last.includes("#") && `${last} ${steps}`);
   }
 
   /** @returns {void} */
   function askWhere() {
-    desk.ask(`${title(moving[0])}: pick where its front is to go, or pick another unit.`, (place) => {
-      if (desk.isOccupied(place)) return desk.select(place);
-      const now = desk.pieces().find(({ id }) => id === piece.id) ?? piece;
+    pad.ask(`${title(moving[0])}: pick where its front is to go, or pick another unit.`, (place) => {
+      if (pad.isOccupied(place)) return pad.select(place);
+      const now = pad.pieces().find(({ id }) => id === piece.id) ?? piece;
       // Troops that fall back go on facing the enemy.
       const fallsBack = moving[2].startsWith("back");
       go(keepsFacing.checked || fallsBack ? `to ${place}` : stepsTo(table, now, place, moving[2].includes("turn")));
@@ -54,20 +54,20 @@ export function tableCommands(desk, table, piece, isOwn) {
   /** @param {string} verb @param {string} example @returns {void} */
   function askWhom(verb, example) {
     const isFriend = example.includes("FRIEND");
-    desk.ask(`${title(verb)}: pick ${isFriend ? "a friendly" : "an enemy"} unit on the map.`, (place) => {
+    pad.ask(`${title(verb)}: pick ${isFriend ? "a friendly" : "an enemy"} unit on the map.`, (place) => {
       const isMeant = (/** @type {Piece} */ other) => other.id !== piece.id && (other.side === piece.side) === isFriend;
-      const target = desk.pieces().find((other) => isMeant(other) && table.holds(other, place));
+      const target = pad.pieces().find((other) => isMeant(other) && table.holds(other, place));
       if (!target) return;
-      desk.ask("Pick a unit on the map, or from the list.", undefined);
+      pad.ask("Pick a unit on the map, or from the list.", undefined);
       const rest = example.replace(/ claim \S+/, "").replace(ANOTHER_UNIT, () => `[${target.id}]`);
-      desk.write(`${unit} ${typed(verb)} ${rest}`);
+      pad.write(`${unit} ${typed(verb)} ${rest}`);
     });
   }
 
   /** @param {Verb} entry @returns {HTMLElement} */
   function control(entry) {
     const [verb, , example] = entry;
-    const write = (/** @type {string} */ rest) => desk.write(`${unit} ${typed(verb)} ${rest}`.trim());
+    const write = (/** @type {string} */ rest) => pad.write(`${unit} ${typed(verb)} ${rest}`.trim());
     if (STEPS.test(example) || ANOTHER_UNIT.test(example)) {
       return button(title(verb), () => {
         if (STEPS.test(example)) {
@@ -77,7 +77,7 @@ export function tableCommands(desk, table, piece, isOwn) {
         document.querySelector("canvas")?.focus();
       });
     }
-    if (POINT.test(example)) return aimed(desk, title(verb), (place) => write(example.replace(POINT, String(place))));
+    if (POINT.test(example)) return aimed(pad, title(verb), (place) => write(example.replace(POINT, String(place))));
     if (!example) return button(title(verb), () => write(""));
     const words = make("input", { value: example, ariaLabel: title(verb) });
     const act = button(title(verb), () => write(words.value));
@@ -91,11 +91,11 @@ export function tableCommands(desk, table, piece, isOwn) {
     "Record what the game did to it",
     !isOwn,
     row([
-      amount("Loses", "number", (count) => desk.write(`result ${unit} loses ${count}`)),
+      amount("Loses", "number", (count) => pad.write(`result ${unit} loses ${count}`)),
       choice("Is", ["disordered", "demoralized", "routed", "abandoned", "lost", "good"], (state) =>
-        desk.write(`result ${unit} ${state}`),
+        pad.write(`result ${unit} ${state}`),
       ),
-      aimed(desk, "Ends at", (place) => desk.write(`result ${unit} at ${place}`)),
+      aimed(pad, "Ends at", (place) => pad.write(`result ${unit} at ${place}`)),
     ]),
   );
   if (!isOwn) return [results];

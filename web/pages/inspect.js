@@ -1,7 +1,7 @@
 // Shows what the arbiter understands of the dropped files.
 
-import { attempt, find, post } from "./api.js";
-import { gatherFiles } from "./drop.js";
+import { attempt, find, post } from "../lib/api.js";
+import { gatherFiles } from "../lib/drop.js";
 
 const result = find("#result", HTMLElement);
 const summary = find("#summary", HTMLElement);

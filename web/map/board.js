@@ -1,6 +1,6 @@
 // The battle map: a surface, the pieces on it, and a cursor that mouse and keyboard share.
 
-import { all, find, get, make } from "./api.js";
+import { all, find, get, make } from "../lib/api.js";
 import { shownStrength } from "./counters.js";
 import { HexGround } from "./ground.js";
 import { lettering, ring } from "./marks.js";

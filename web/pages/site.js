@@ -1,6 +1,6 @@
 // What every page does: sends its forms, shows local times, and keeps itself up to date.
 
-import { all, copyable, fieldsOf, find, go, instant, invitations, make, onSubmit, post } from "./api.js";
+import { all, copyable, fieldsOf, find, go, instant, invitations, make, onSubmit, post } from "../lib/api.js";
 
 /** @param {HTMLFormElement} form @returns {Blob | FormData | undefined} */
 function filesOf(form) {
