@@ -5,6 +5,7 @@ mod fog;
 mod ford;
 mod fuzzing;
 mod import;
+mod layers;
 mod mailed;
 mod narrow_view;
 mod orders;
