@@ -44,10 +44,11 @@ pub fn scenario(rng: &mut Rng, book: &str, brigades: i32) -> Value {
                 "horse" => json!({"arm": "cavalry", "class": "light", "strength": rng.u32(250..500)}),
                 _ => json!({"arm": "wagon", "strength": 2}),
             };
-            (unit["id"], unit["side"], unit["command"]) =
-                (id(side, lane, post).into(), name.into(), format!("{name}/{lane}").into());
-            (unit["at"], unit["facing"]) =
-                (json!([lane * LANE + column, front + ahead * forward(side)]), ["se", "nw"][side].into());
+            unit["id"] = id(side, lane, post).into();
+            unit["side"] = name.into();
+            unit["command"] = format!("{name}/{lane}").into();
+            unit["at"] = json!([lane * LANE + column, front + ahead * forward(side)]);
+            unit["facing"] = ["se", "nw"][side].into();
             units.push(unit);
         }
     }
@@ -132,10 +133,11 @@ impl Brigade<'_> {
     }
 
     fn orders(&self, rng: &mut Rng, phase: Phase) -> Option<Vec<Value>> {
-        let (engaged, dark) = (self.gap()? == 2, self.battle.light() == Light::Night);
+        let engaged = self.gap()? == 2;
+        let dark = self.battle.light() == Light::Night;
         let mut volley = |post| {
-            let (unit, target) =
-                (self.own(post).filter(|unit| !unit.is_in(Formation::Limbered))?, self.enemy(post)?);
+            let unit = self.own(post).filter(|unit| !unit.is_in(Formation::Limbered))?;
+            let target = self.enemy(post)?;
             let left = if post == "guns" { target.strength } else { target.strength - rng.u32(5..15) };
             Some([
                 json!({"do": "fire", "units": [unit.id], "target": target.at}),
@@ -148,7 +150,8 @@ impl Brigade<'_> {
                 Some(["line", "guns"].into_iter().filter_map(&mut volley).flatten().collect())
             }
             Phase::Melee if self.assaults() => {
-                let (unit, target) = (self.own("light")?, self.enemy("light")?);
+                let unit = self.own("light")?;
+                let target = self.enemy("light")?;
                 // By phases, the movement file may only just have closed the gap.
                 if self.battle.scenario.play == Play::Phases && unit.at.distance(target.at) > 1 {
                     return None;
@@ -161,7 +164,8 @@ impl Brigade<'_> {
     }
 
     fn movement(&self, rng: &mut Rng) -> Option<Vec<Value>> {
-        let (gap, light) = (self.gap()?, self.own("light")?);
+        let gap = self.gap()?;
+        let light = self.own("light")?;
         let march = |unit: &Counter, count| json!({"do": "move", "unit": unit.id, "path": rows(unit, count)});
         let mut orders = Vec::new();
         orders.extend(

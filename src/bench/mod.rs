@@ -26,7 +26,8 @@ impl Workload {
     pub fn drilled(book: &str, brigades: i32) -> anyhow::Result<(Self, Vec<Vec<u8>>)> {
         let rng = &mut fastrand::Rng::with_seed(1);
         let start = Self::new(drill::scenario(rng, book, brigades).to_string().as_bytes())?;
-        let (mut game, mut turns) = (start.clone(), Vec::new());
+        let mut game = start.clone();
+        let mut turns = Vec::new();
         while game.0.to_play().is_some() {
             let turn = drill::careful_turn(rng, &game.0).to_string().into_bytes();
             game.judge(&turn)?;
@@ -37,7 +38,8 @@ impl Workload {
 
     /// A file in which every unit of the side to move spends its allowance marching on the nearest enemy.
     pub fn general_advance(&self) -> Vec<u8> {
-        let (scenario, state) = (&self.0.scenario, &self.0.state);
+        let scenario = &self.0.scenario;
+        let state = &self.0.state;
         let side = state.in_hand.sender();
         let order = |unit: &Counter| json!({"do": "move", "unit": unit.id, "path": self.advance(unit)});
         let movement: Vec<_> = state.position.army(side).map(order).collect();
@@ -54,7 +56,9 @@ impl Workload {
             .position
             .nearest(unit.side.enemy(), unit.at, |_| true)
             .map_or(unit.at, |enemy| enemy.at);
-        let (mut path, mut at, mut left) = (Vec::new(), unit.at, scenario.parameters.allowance(unit.arm));
+        let mut path = Vec::new();
+        let mut at = unit.at;
+        let mut left = scenario.parameters.allowance(unit.arm);
         loop {
             let steps = Hexside::ALL
                 .into_iter()
@@ -64,7 +68,8 @@ impl Workload {
             let Some((next, cost)) = affordable.min_by_key(|(hex, cost)| (hex.distance(goal), *cost)) else {
                 return path;
             };
-            (at, left) = (next, left.saturating_sub(cost));
+            at = next;
+            left = left.saturating_sub(cost);
             path.push(next);
         }
     }

@@ -32,7 +32,8 @@ fn open(file: &Path) -> Result<store::backup::Saved> {
 
 impl Backup {
     pub fn write(self) -> Result<String> {
-        let (settings, name) = (Settings::load(self.settings)?, self.file.display());
+        let settings = Settings::load(self.settings)?;
+        let name = self.file.display();
         if settings.database_url.is_none() {
             let data = settings.data_folder()?;
             ensure!(

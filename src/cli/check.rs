@@ -123,7 +123,8 @@ struct Game {
 
 impl Game {
     fn open(path: &Path, seed: &str, played_by: Option<PlayedBy>) -> Result<Self, Refusal> {
-        let (file, bytes) = (path.to_string_lossy(), read(path)?);
+        let file = path.to_string_lossy();
+        let bytes = read(path)?;
         if open_file(&file, &bytes)?.kind.is_save() {
             return Err(Refusal::of(
                 &file,

@@ -82,7 +82,8 @@ impl Import {
             parameters: self.set,
             flags: flags.unwrap_or_default(),
         };
-        let (name, mut warnings) = (self.file.file_name().unwrap_or_default().to_string_lossy(), Vec::new());
+        let name = self.file.file_name().unwrap_or_default().to_string_lossy();
+        let mut warnings = Vec::new();
         let import = wds::import((&name, &read(&self.file)?), &Beside(&self.file), &options, &mut warnings);
         warnings.iter().for_each(|warning| eprintln!("{warning}"));
         import

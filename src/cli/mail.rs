@@ -43,7 +43,8 @@ impl Mail {
 
 impl Ingest {
     fn run(self) -> Result<String> {
-        let (settings, mut message) = (Settings::load(self.settings)?, Vec::new());
+        let settings = Settings::load(self.settings)?;
+        let mut message = Vec::new();
         std::io::stdin().take(MAX_BYTES as u64 + 1).read_to_end(&mut message)?;
         // A pipe may start with the separator of an mbox file.
         if message.starts_with(b"From ") {

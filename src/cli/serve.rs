@@ -64,7 +64,8 @@ impl Server {
         let listener = listener.with_context(|| {
             format!("cannot listen on {}; name another address with --listen", settings.listen)
         })?;
-        let (url, chores) = (format!("http://{}", listener.local_addr()?), chores(settings)?);
+        let url = format!("http://{}", listener.local_addr()?);
+        let chores = chores(settings)?;
         let (service, database) = open_service(settings, &url, false).await?;
         Ok(Self {
             service,
@@ -124,8 +125,8 @@ pub fn stop_signal() -> Result<impl Future<Output = ()>> {
     #[cfg(unix)]
     {
         use tokio::signal::unix::{SignalKind, signal};
-        let (mut interrupt, mut terminate) =
-            (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+        let mut interrupt = signal(SignalKind::interrupt())?;
+        let mut terminate = signal(SignalKind::terminate())?;
         Ok(async move {
             tokio::select! {
                 _ = interrupt.recv() => {}

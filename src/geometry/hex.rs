@@ -95,12 +95,14 @@ impl Hex {
     }
 
     pub(super) fn axial_offset_to(self, other: Self) -> (i32, i32) {
-        let ((q, r), (other_q, other_r)) = (self.axial(), other.axial());
+        let (q, r) = self.axial();
+        let (other_q, other_r) = other.axial();
         (other_q - q, other_r - r)
     }
 
     pub fn step(self, side: Hexside) -> Self {
-        let ((q, r), (dq, dr)) = (self.axial(), side.axial());
+        let (q, r) = self.axial();
+        let (dq, dr) = side.axial();
         Self::from_axial(q + dq, r + dr)
     }
 
@@ -121,7 +123,8 @@ impl Hex {
 
     /// Every hex within `radius`, this one included.
     pub fn disc(self, radius: u32) -> impl Iterator<Item = Self> {
-        let ((q, r), n) = (self.axial(), radius as i32);
+        let (q, r) = self.axial();
+        let n = radius as i32;
         (-n..=n).flat_map(move |dq| {
             ((-n).max(-dq - n)..=n.min(n - dq)).map(move |dr| Self::from_axial(q + dq, r + dr))
         })
@@ -137,7 +140,8 @@ impl Hex {
 
 /// Splits an axial offset into steps through `side` and through the next side clockwise.
 pub(super) fn in_steps((dq, dr): (i32, i32), side: Hexside) -> (i32, i32) {
-    let ((aq, ar), (bq, br)) = (side.axial(), side.turned(1).axial());
+    let (aq, ar) = side.axial();
+    let (bq, br) = side.turned(1).axial();
     (dq * br - dr * bq, aq * dr - ar * dq)
 }
 

@@ -11,12 +11,18 @@ pub fn between(from: Hex, to: Hex) -> impl Iterator<Item = [Hex; 2]> {
         .find(|(_, (straight, aside))| *straight >= 0 && *aside >= 0)
         .unwrap_or((Hexside::N, (0, 0)));
     let length = straight + aside;
-    let ((straight_q, straight_r), (shift_q, shift_r)) = (side.axial(), side.turned(2).axial());
-    let ((mut q, mut r), mut drift) = (from.axial(), 0);
+    let (straight_q, straight_r) = side.axial();
+    let (shift_q, shift_r) = side.turned(2).axial();
+    let (mut q, mut r) = from.axial();
+    let mut drift = 0;
     (1..length).map(move |_| {
-        (q, r, drift) = (q + straight_q, r + straight_r, drift + 2 * aside);
+        q += straight_q;
+        r += straight_r;
+        drift += 2 * aside;
         if drift > length {
-            (q, r, drift) = (q + shift_q, r + shift_r, drift - 2 * length);
+            q += shift_q;
+            r += shift_r;
+            drift -= 2 * length;
         }
         let hex = Hex::from_axial(q, r);
         if drift == length { [hex, Hex::from_axial(q + shift_q, r + shift_r)] } else { [hex, hex] }

@@ -100,7 +100,8 @@ impl Pose {
     /// A turn and a flip, which is its own inverse.
     fn turned(self, first: i64, second: i64) -> (i64, i64) {
         let (sin, cos) = libm::sincos(f64::from(Fixed(self.facing.rem_euclid(4 * RIGHT_ANGLE))).to_radians());
-        let (first, second) = (first as f64, second as f64);
+        let first = first as f64;
+        let second = second as f64;
         ((first * cos + second * sin).round() as i64, (first * sin - second * cos).round() as i64)
     }
 
@@ -185,7 +186,8 @@ impl Shape {
     pub fn crossings(&self, other: &Self) -> impl Iterator<Item = Point> {
         self.edges().flat_map(move |(a, b)| {
             other.edges().filter_map(move |(c, d)| {
-                let (from, to) = (cross(c, d, a), cross(c, d, b));
+                let from = cross(c, d, a);
+                let to = cross(c, d, b);
                 let is_crossing =
                     from.signum() * to.signum() < 0 && cross(a, b, c).signum() * cross(a, b, d).signum() <= 0;
                 is_crossing.then(|| a.towards(b, from.abs(), from.abs() + to.abs()))

@@ -50,7 +50,8 @@ pub async fn read_body(
     request: Request,
     next: Next,
 ) -> Result<Response, Problem> {
-    let (limits, admitted) = (throttle.limits, throttle.admit(&request));
+    let limits = throttle.limits;
+    let admitted = throttle.admit(&request);
     let (parts, mut body) = request.into_parts();
     let declared =
         parts.headers.get(header::CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse().ok());

@@ -26,7 +26,8 @@ use self::throttle::Throttle;
 use crate::service::Service;
 
 pub fn router(service: Service, limits: Limits) -> Router {
-    let (throttle, metrics) = (Arc::new(Throttle::new(limits)), Arc::new(Metrics::new()));
+    let throttle = Arc::new(Throttle::new(limits));
+    let metrics = Arc::new(Metrics::new());
     api::router()
         .merge(pages::router())
         .route("/metrics", get(observing::metrics).layer(Extension(metrics.clone())))

@@ -36,10 +36,12 @@ pub async fn observe(State(metrics): State<Arc<Metrics>>, request: Request, next
         Method::POST => "POST",
         _ => "other",
     };
-    let (id, began) = (uuid::Uuid::new_v4().simple().to_string(), Instant::now());
+    let id = uuid::Uuid::new_v4().simple().to_string();
+    let began = Instant::now();
     let span = tracing::info_span!("request", id, method, route);
     let mut response = next.run(request).instrument(span.clone()).await;
-    let (status, seconds) = (response.status().as_u16(), began.elapsed().as_secs_f64());
+    let status = response.status().as_u16();
+    let seconds = began.elapsed().as_secs_f64();
     span.in_scope(|| tracing::info!(status, seconds, "answered"));
     let labels = [("method", method.into()), ("route", route), ("status", status.to_string())];
     metrics.requests.get_or_create(&labels).observe(seconds);
@@ -54,8 +56,9 @@ pub async fn metrics(
     Extension(metrics): Extension<Arc<Metrics>>,
     caller: Caller,
 ) -> Result<Response, Problem> {
-    let (census, mut registry, mut text) =
-        (service.census(&caller).await?, Registry::with_prefix("arbiter"), String::new());
+    let census = service.census(&caller).await?;
+    let mut registry = Registry::with_prefix("arbiter");
+    let mut text = String::new();
     registry.register("request_seconds", "Time to answer a request", metrics.requests.clone());
     registry.register("games_running", "Games that have not ended", ConstGauge::new(census.games_running));
     registry.register(

@@ -155,8 +155,8 @@ impl Throttle {
 
 impl Claim<'_> {
     pub fn grow_to(&mut self, length: usize) -> Result<(), Problem> {
-        let (more, largest) =
-            (length.saturating_sub(UNCOUNTED_BYTES + self.bytes), (self.throttle.limits.mib as usize) << 20);
+        let more = length.saturating_sub(UNCOUNTED_BYTES + self.bytes);
+        let largest = (self.throttle.limits.mib as usize) << 20;
         if more == 0 {
             return Ok(());
         }
@@ -166,7 +166,8 @@ impl Claim<'_> {
         if own.bytes + more > ROOM_FOR_A_CLIENT * largest || total + more > ROOM_FOR_ALL * largest {
             return Err(busy("Too many large uploads are under way."));
         }
-        (own.bytes, self.bytes) = (own.bytes + more, self.bytes + more);
+        own.bytes += more;
+        self.bytes += more;
         Ok(())
     }
 }

@@ -76,7 +76,8 @@ pub fn unpack(name: &str, bytes: &[u8], room: &mut usize) -> Result<Vec<(String,
     let mut files = Vec::new();
     for index in 0..archive.len() {
         let Ok(entry) = archive.by_index(index) else { continue };
-        let (inner, mut bytes) = (entry.name().map(String::from).unwrap_or_default(), Vec::new());
+        let inner = entry.name().map(String::from).unwrap_or_default();
+        let mut bytes = Vec::new();
         // The size that a zip declares may be false.
         let read = entry.take(*room as u64 + 1).read_to_end(&mut bytes);
         *room = room

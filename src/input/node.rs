@@ -62,7 +62,8 @@ impl<'a> Node<'a> {
     }
 
     pub fn number<T: TryFrom<i64> + Into<i64> + Copy + Display>(self, range: RangeInclusive<T>) -> Option<T> {
-        let (least, most) = (*range.start(), *range.end());
+        let least = *range.start();
+        let most = *range.end();
         whole(self.value)
             .filter(|number| (least.into()..=most.into()).contains(number))
             .and_then(|number| T::try_from(number).ok())

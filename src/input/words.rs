@@ -62,7 +62,8 @@ pub fn plain(line: &str) -> Vec<char> {
 }
 
 fn split(line: &[char], has_syntax: bool) -> Vec<Token> {
-    let (mut tokens, mut at) = (Vec::new(), 0);
+    let mut tokens = Vec::new();
+    let mut at = 0;
     while at < line.len() {
         let rest = &line[at..];
         if has_syntax && starts_comment(rest) {

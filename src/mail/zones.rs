@@ -18,7 +18,8 @@ pub fn in_zone(time: DateTime<Utc>, zone: Option<&str>) -> DateTime<FixedOffset>
 
 pub fn instant(time: DateTime<Utc>, zone: Option<&str>) -> String {
     const FORMAT: &str = "%-d %b %Y, %H:%M";
-    let (utc, local) = (time.format(FORMAT), in_zone(time, zone));
+    let utc = time.format(FORMAT);
+    let local = in_zone(time, zone);
     match zone.filter(|_| local.offset().local_minus_utc() != 0) {
         Some(zone) => format!("{} {zone} time ({utc} UTC)", local.format(FORMAT)),
         None => format!("{utc} UTC"),

@@ -65,7 +65,8 @@ impl Reply {
             None => only_names_a_turn(&orders) && sorted.iter().any(|(_, file)| is_mailed_save(file)),
         };
         let has_unread_orders = is_typed && (has(Sort::Turn) || is_game_file_the_turn);
-        let (mut files, mut left_out) = (Vec::new(), Vec::new());
+        let mut files = Vec::new();
+        let mut left_out = Vec::new();
         for (sort, file) in sorted {
             // Only one file is judged, so a second draft would be passed on.
             let is_spare = sort == Sort::Draft && !files.is_empty();
@@ -155,7 +156,9 @@ fn without_wrapping(file: File) -> Vec<File> {
 
 /// The note, and the rest. A note runs to a blank line, or to a line that might be an order.
 fn split_note(text: &str, units: Option<&[String]>) -> (Option<String>, String) {
-    let (mut note, mut rest, mut last_of_note) = (String::new(), Vec::new(), None::<&str>);
+    let mut note = String::new();
+    let mut rest = Vec::new();
+    let mut last_of_note = None::<&str>;
     for line in lines(text) {
         let first_word = line.split(' ').next().unwrap_or_default();
         let is_wrapped =

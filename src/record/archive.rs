@@ -123,11 +123,13 @@ pub fn unzip(bytes: &[u8], most_bytes: Option<usize>) -> Result<Files> {
         .count();
     ensure!(listed <= zip.len(), "the zip lists one name twice");
     ensure!(zip.comment().is_empty(), "the zip has a comment, which nothing signs");
-    let (mut files, most) = (Files::new(), most_bytes.unwrap_or(UNPACKED_BYTES));
+    let mut files = Files::new();
+    let most = most_bytes.unwrap_or(UNPACKED_BYTES);
     let mut room = most;
     for index in 0..zip.len() {
         let file = zip.by_index(index)?;
-        let (path, mut bytes) = (file.name()?.into_owned(), Vec::new());
+        let path = file.name()?.into_owned();
+        let mut bytes = Vec::new();
         file.take(room as u64 + 1).read_to_end(&mut bytes).with_context(|| format!("{path} is damaged"))?;
         let Some(left) = room.checked_sub(bytes.len()) else {
             bail!("the zip is over the limit of {} MiB unpacked", most >> 20)

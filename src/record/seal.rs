@@ -52,8 +52,8 @@ impl Sealed {
 
     fn read(bytes: &[u8]) -> Option<Self> {
         let (heading, rest) = bytes.split_at(bytes.iter().position(|byte| *byte == b'\n')?);
-        let (Heading { format, dispatch, signature, sizes }, mut rest) =
-            (serde_json::from_slice(heading).ok()?, &rest[1..]);
+        let Heading { format, dispatch, signature, sizes } = serde_json::from_slice(heading).ok()?;
+        let mut rest = &rest[1..];
         let files = sizes
             .iter()
             .take(super::MAX_FILES)

@@ -65,11 +65,13 @@ impl GameStatus {
                 self.wants_result = Some((side.clone(), result.clone()))
             }
             EntryKind::Result { side, result, .. } => {
-                (self.result, self.is_result_ruled, self.wants_result) =
-                    (Some(result.clone()), side.is_none(), None);
+                self.result = Some(result.clone());
+                self.is_result_ruled = side.is_none();
+                self.wants_result = None;
             }
             EntryKind::Ended(ending) => {
-                (self.wants_undo, self.wants_result) = (None, None);
+                self.wants_undo = None;
+                self.wants_result = None;
                 self.close_requests(Status::WithUmpire, |_| true);
                 if let Ending::Concession { side, .. } = ending {
                     let winner = self.sides.iter().find(|other| *other != side).cloned();

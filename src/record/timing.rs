@@ -26,8 +26,9 @@ impl ClockTerms {
     pub fn read(fields: &mut Fields) -> Option<Self> {
         let mut number =
             |name, usual| fields.optional(name).and_then(|node| node.number(0..=1000)).unwrap_or(usual);
-        let (grace_hours, remind_hours, absence_days) =
-            (number("grace_hours", 24), number("remind_hours", 24), number("absence_days", 21));
+        let grace_hours = number("grace_hours", 24);
+        let remind_hours = number("remind_hours", 24);
+        let absence_days = number("absence_days", 21);
         Some(Self {
             days: fields.required("days")?.number(1..=365)?,
             grace_hours,

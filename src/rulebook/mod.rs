@@ -275,7 +275,8 @@ impl BookRule {
 
     /// Each clause that it covers. "Road 1, 3-4" is Road 1, Road 3 and Road 4.
     pub fn clauses(&self) -> Vec<String> {
-        let (mut section, mut clauses) = ("", Vec::new());
+        let mut section = "";
+        let mut clauses = Vec::new();
         for part in self.clause.split(',').map(str::trim) {
             let numbers;
             (section, numbers) = part.rsplit_once(' ').unwrap_or((section, part));

@@ -42,7 +42,8 @@ async fn games(db: &mut Db) -> sqlx::Result<i64> {
 
 /// As it stood at one moment. Returns the number of games.
 pub async fn write(db: &mut Db, file: &File) -> Result<i64> {
-    let (mut db, mut zip) = (db.begin_with(SNAPSHOT).await?, zip::ZipWriter::new(file));
+    let mut db = db.begin_with(SNAPSHOT).await?;
+    let mut zip = zip::ZipWriter::new(file);
     ensure!(is_begun(&mut db).await?, "no arbiter has used this database; check --data or DATABASE_URL");
     query(PORTABLE).execute(&mut *db).await?;
     let migration = query_scalar("select max(version) from _sqlx_migrations").fetch_one(&mut *db).await?;

@@ -79,11 +79,14 @@ impl PrivatePostgres {
             tracing::info!("making a private Postgres in {}", folder.display());
             cluster.initialise()?;
         }
-        let ((stop, stopped), (exited, exits)) = (mpsc::channel(), mpsc::channel());
+        let (stop, stopped) = mpsc::channel();
+        let (exited, exits) = mpsc::channel();
         let supervised = cluster.clone();
         let supervisor = Some(std::thread::spawn(move || supervised.supervise(&stopped, &exited)));
         let postgres = Self { cluster, stop, exits, supervisor, _held: (lock, descriptor) };
-        let (options, began, mut false_starts) = (postgres.options(), Instant::now(), 0);
+        let options = postgres.options();
+        let began = Instant::now();
+        let mut false_starts = 0;
         while PgConnection::connect_with(&options).await.is_err() {
             false_starts += postgres.exits.try_iter().count();
             if false_starts > MAX_FALSE_STARTS || began.elapsed() > START_PATIENCE {
@@ -200,7 +203,8 @@ impl Cluster {
 
 /// What root makes goes to the folder's owner, who will run the service after root has restored a backup.
 fn open_in(folder: &Path, name: &str) -> Result<File> {
-    let (path, meta) = (folder.join(name), fs::metadata(folder)?);
+    let path = folder.join(name);
+    let meta = fs::metadata(folder)?;
     let is_new = path.symlink_metadata().is_err();
     let file = File::options().create(true).append(true).open(&path);
     let file = file.with_context(|| format!("cannot write {}", path.display()))?;

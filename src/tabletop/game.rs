@@ -109,8 +109,9 @@ impl<B: Book> Game<B> {
 
     /// Each order with its phase's place, in the order of play.
     fn sequence<'m>(&self, file: &str, read: &'m Move) -> Result<Vec<(usize, &'m Line)>, Refusal> {
-        let (phases, reached, mut refusal) =
-            (B::phases(&self.scenario.data), self.position.phase.unwrap_or(0), Refusal::default());
+        let phases = B::phases(&self.scenario.data);
+        let reached = self.position.phase.unwrap_or(0);
+        let mut refusal = Refusal::default();
         let mut orders: Vec<(usize, &Line)> = Vec::new();
         for line in &read.orders {
             let usual = B::VERBS
@@ -147,7 +148,9 @@ impl<B: Book> Game<B> {
         now: &ToPlay,
         dice: Option<&mut (dyn FnMut(u8) -> u8 + 'd)>,
     ) -> (Played, Vec<(Place, String)>) {
-        let (is_opening, side, mut faults) = (self.position.phase.is_none(), self.position.side, Vec::new());
+        let is_opening = self.position.phase.is_none();
+        let side = self.position.side;
+        let mut faults = Vec::new();
         let dice = dice.map(|dice| dice as &mut dyn FnMut(u8) -> u8);
         let mut play = Play {
             scenario: &self.scenario,
@@ -175,7 +178,8 @@ impl<B: Book> Game<B> {
         position.phase =
             read.more.then(|| orders.last().map(|(phase, _)| *phase).or(position.phase).unwrap_or(0));
         if !read.more {
-            (position.turn, position.side) = (position.turn + side as u32, side.enemy());
+            position.turn += side as u32;
+            position.side = side.enemy();
             (position.settled, position.fired) = Default::default();
         }
         report.findings.sort_by_key(|finding| {
@@ -287,7 +291,8 @@ impl<B: Book> Tabletop for Game<B> {
                 return Err(Refusal::of(file, "", "a tabletop move is a turn file, or orders in plain text"));
             }
         };
-        let (now, orders) = (self.check_heading(file, &read)?, self.sequence(file, &read)?);
+        let now = self.check_heading(file, &read)?;
+        let orders = self.sequence(file, &read)?;
         // Faults are looked for with no dice, so that a refusal can never tell of a roll.
         let mut refusal = Refusal::default();
         self.clone()
@@ -386,7 +391,8 @@ impl<B: Book> Tabletop for Game<B> {
         }
         text += &format!("# {RESULT_EXAMPLE}\n\n");
         for unit in self.position.units.iter().filter(|unit| unit.state != State::Lost) {
-            let ([x, y], name) = (unit.body.pose.at.decimal(), unit.name.as_deref().unwrap_or_default());
+            let [x, y] = unit.body.pose.at.decimal();
+            let name = unit.name.as_deref().unwrap_or_default();
             text += &format!(
                 "#   {}: {name} [{}] at {x},{y} facing {}, {}\n",
                 self.scenario.sides[unit.side],

@@ -44,7 +44,8 @@ pub struct Trace {
 impl Leg {
     /// So many parts of [`FINEST`] through it.
     fn body(&self, part: i64) -> Body {
-        let (body, share) = (self.from, |whole: i64| (whole * part + FINEST / 2).div_euclid(FINEST));
+        let body = self.from;
+        let share = |whole: i64| (whole * part + FINEST / 2).div_euclid(FINEST);
         body.at(match self.step {
             Step::Forward(_) | Step::Contact => body.pose.shifted(0, share(self.length)),
             Step::Back(_) => body.pose.shifted(0, -share(self.length)),
@@ -70,8 +71,11 @@ impl Leg {
     fn length_while(&self, holds: &dyn Fn(&Body) -> bool) -> i64 {
         let is_so = |part| holds(&self.body(part));
         let piece = |index: i64| {
-            let (start, end) = (FINEST * index / PIECES, FINEST * (index + 1) / PIECES);
-            let (at_start, mut low, mut high) = (is_so(start), start, end);
+            let start = FINEST * index / PIECES;
+            let end = FINEST * (index + 1) / PIECES;
+            let at_start = is_so(start);
+            let mut low = start;
+            let mut high = end;
             if at_start == is_so(end) {
                 return if at_start { end - start } else { 0 };
             }
@@ -143,7 +147,8 @@ fn room_ahead(body: &Body, enemies: &[Shape]) -> Option<i64> {
     let meets = |length| {
         enemies.iter().any(|enemy| body.pose.rectangle(body.half_width() - BRUSH, 0, length).meets(enemy))
     };
-    let (mut low, mut high) = (-1, Some(super::body::FAR).filter(|far| meets(*far))?);
+    let mut low = -1;
+    let mut high = Some(super::body::FAR).filter(|far| meets(*far))?;
     while high - low > 1 {
         *if meets((low + high) / 2) { &mut high } else { &mut low } = (low + high) / 2;
     }

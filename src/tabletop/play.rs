@@ -162,7 +162,8 @@ impl<'a, B: Book> Play<'a, B> {
 
     /// The unit and all the friends that are joined to it by contact and are `wanted`.
     pub fn group(&self, key: Key, wanted: impl Fn(Key) -> bool) -> Vec<Key> {
-        let (mut group, mut done) = (vec![key], 0);
+        let mut group = vec![key];
+        let mut done = 0;
         while let Some(&member) = group.get(done) {
             let joined: Vec<_> = self
                 .friends(key)
@@ -220,7 +221,8 @@ impl<'a, B: Book> Play<'a, B> {
         self.place(key, trace.end)?;
         let deed = format!("{verb} {} to {}", self.length(trace.length()), self.whereabouts(key));
         self.tell("move", key, &deed, trace.way());
-        let (centre, [width, depth]) = (trace.end.centre(), self.scenario.size);
+        let centre = trace.end.centre();
+        let [width, depth] = self.scenario.size;
         if !(0..=width.0).contains(&centre.x) || !(0..=depth.0).contains(&centre.y) {
             self.doubt(key, "ends off the table. If it has left the field, record it as lost.", None);
         }
@@ -304,8 +306,8 @@ impl<'a, B: Book> Play<'a, B> {
         measure: Option<Measure>,
     ) {
         let Some(entry) = self.book.rules.iter().find(|entry| entry.id == rule) else { return };
-        let (level, message) =
-            (level.min(entry.level), key.map_or(words.into(), |key| format!("{} {words}", self.label(key))));
+        let level = level.min(entry.level);
+        let message = key.map_or(words.into(), |key| format!("{} {words}", self.label(key)));
         let mut finding = Finding::new(rule, &entry.clause, level, message);
         finding
             .units
@@ -438,7 +440,9 @@ impl<'a, B: Book> Play<'a, B> {
                 None,
             );
         }
-        (self[key].strength, self[key].state, self[key].body) = (strength, state, body);
+        self[key].strength = strength;
+        self[key].state = state;
+        self[key].body = body;
         let (way, place) = if body.pose == before.body.pose {
             Default::default()
         } else {

@@ -118,10 +118,8 @@ impl<B: Book> Scenario<B> {
         fields.required("rulebook").and_then(Node::name);
         let title = fields.optional("title").and_then(Node::name).unwrap_or_else(|| "Untitled battle".into());
         fields.optional("about").and_then(Node::text);
-        let (sides, turns) = (
-            fields.required("sides").and_then(check_side_names),
-            fields.required("turns").and_then(|node| node.number(1..=limits::TURNS)),
-        );
+        let sides = fields.required("sides").and_then(check_side_names);
+        let turns = fields.required("turns").and_then(|node| node.number(1..=limits::TURNS));
         let table = fields.required("table").and_then(|node| node.object(table));
         let data = fields.optional("data").map_or(Some(B::Data::default()), read);
         let list = fields.required("units")?;
@@ -152,8 +150,8 @@ impl<B: Book> Scenario<B> {
         const COMMON: [&str; 10] =
             ["id", "name", "side", "at", "facing", "stand", "stands", "abreast", "strength", "state"];
         node.object(|fields| {
-            let (id, name) =
-                (fields.required("id").and_then(Node::name), fields.optional("name").and_then(Node::name));
+            let id = fields.required("id").and_then(Node::name);
+            let name = fields.optional("name").and_then(Node::name);
             let side = fields.required("side").and_then(|node| {
                 Side::named(node.text()?, sides).or_else(|| node.not_among(node.text()?, sides))
             });
@@ -162,8 +160,8 @@ impl<B: Book> Scenario<B> {
             let at = fields.required("at").and_then(|node| {
                 Some(read(node)?).filter(is_on_table).or_else(|| node.refuse("this is off the table"))
             });
-            let (facing, stand) =
-                (fields.required("facing").and_then(read::<Fixed>), fields.required("stand").and_then(size));
+            let facing = fields.required("facing").and_then(read::<Fixed>);
+            let stand = fields.required("stand").and_then(size);
             let stands = fields.optional("stands").and_then(|node| node.number(1..=50)).unwrap_or(1);
             let abreast = fields.optional("abreast").and_then(|node| node.number(1..=stands));
             let strength =
@@ -178,8 +176,8 @@ impl<B: Book> Scenario<B> {
                 .filter(|(name, _)| !COMMON.contains(&&**name))
                 .collect();
             let traits = typed(own.into()).map_err(|cause| node.fault(cause)).ok()?;
-            let ([width, depth], abreast) =
-                (stand?, abreast.unwrap_or(if B::look(&traits).1 == "column" { 1 } else { stands }));
+            let [width, depth] = stand?;
+            let abreast = abreast.unwrap_or(if B::look(&traits).1 == "column" { 1 } else { stands });
             let body = Body {
                 pose: Pose { at: at?, facing: facing?.0 },
                 stands,
@@ -195,12 +193,11 @@ impl<B: Book> Scenario<B> {
 
 fn table(fields: &mut Fields) -> Option<([Fixed; 2], Vec<Feature>)> {
     let feature = |fields: &mut Fields| {
-        let (name, kind) = (
-            fields.optional("name").and_then(Node::name),
-            fields.required("kind").and_then(Node::word::<Terrain>),
-        );
+        let name = fields.optional("name").and_then(Node::name);
+        let kind = fields.required("kind").and_then(Node::word::<Terrain>);
         let node = fields.required("points")?;
-        let (points, kind) = (node.list(MAX_POINTS, read)?, kind?);
+        let points = node.list(MAX_POINTS, read)?;
+        let kind = kind?;
         match (kind.is_line(), points.len()) {
             (true, 2..) => Some(Feature { name, kind, shape: Shape::line(points) }),
             (false, 3..) => Some(Feature { name, kind, shape: Shape::area(points) }),

@@ -69,7 +69,8 @@ impl Rules {
                 major_defeat: points("major_defeat", USUAL.major_defeat),
             })
         };
-        let (mirrored, public) = (fields.flag("mirrored"), fields.flag("public"));
+        let mirrored = fields.flag("mirrored");
+        let public = fields.flag("public");
         let scoring = fields.optional("scoring").and_then(|node| node.object(scoring)).unwrap_or(USUAL);
         Some(Self { format: fields.required("format").and_then(Node::word)?, mirrored, public, scoring })
     }

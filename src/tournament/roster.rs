@@ -113,7 +113,8 @@ pub fn read_roster(file: &str, bytes: &[u8]) -> Result<Vec<Entered>, Refusal> {
         }
     };
     rows.pop_if(|(_, cells)| is_total(cells));
-    let (mut entered, mut refusal) = (Vec::<Entered>::new(), Refusal::default());
+    let mut entered = Vec::<Entered>::new();
+    let mut refusal = Refusal::default();
     for (line, cells) in rows.iter().take(MAX_ENTRANTS + 1) {
         let is_unique = |new: Entered| {
             let address = |own: &Entered| own.email.as_ref().map(|address| address.to_lowercase());

@@ -26,7 +26,8 @@ impl Amend {
     pub fn run(self) -> Result<String> {
         let profile = Profile::open(&self.which.home)?;
         let part = profile.choose(&self.which, |_| true)?;
-        let (client, route) = (part.client()?, format!("games/{}/rulebook", part.game));
+        let client = part.client()?;
+        let route = format!("games/{}/rulebook", part.game);
         let request = match (self.book, self.agree) {
             (Some(name), _) if Rulebook::is_built_in(&name) => Some(json!({"rulebook": name})),
             (Some(path), _) => {

@@ -68,7 +68,8 @@ impl ReadReport {
     pub fn run(self) -> Result<String> {
         let profile = Profile::open(&self.which.home)?;
         let part = profile.choose(&self.which, |_| true)?;
-        let (client, game) = (part.client()?, format!("games/{}", part.game));
+        let client = part.client()?;
+        let game = format!("games/{}", part.game);
         let turns: Vec<TurnView> = client.get(&format!("{game}/turns"))?;
         let seq = self.seq.or(turns.last().map(|turn| turn.seq)).context("no move has been played yet")?;
 

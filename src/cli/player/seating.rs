@@ -51,7 +51,8 @@ pub struct New {
 
 impl New {
     pub fn run(self) -> Result<String> {
-        let (server, created) = (self.server.clone(), self.create()?);
+        let server = self.server.clone();
+        let created = self.create()?;
         let mut text =
             format!("Game {} is ready. Send each player his own link, and nobody else's:\n", created.id);
         for seat in created.seats {
@@ -73,7 +74,8 @@ impl New {
             players: Vec<Value>,
             terms: Value,
         }
-        let (mut profile, bytes) = (Profile::open(&self.home)?, read(&self.scenario)?);
+        let mut profile = Profile::open(&self.home)?;
+        let bytes = read(&self.scenario)?;
         let file = self.scenario.to_string_lossy();
         let name = crate::engine::named_book(&file, &bytes)?;
         let is_on_server = Rulebook::is_built_in(&name) || name.parse::<uuid::Uuid>().is_ok();
@@ -148,7 +150,8 @@ impl Join {
     }
 
     pub fn run(mut self) -> Result<String> {
-        let (mail, mut profile) = (self.read_link(), Profile::open(&self.home)?);
+        let mail = self.read_link();
+        let mut profile = Profile::open(&self.home)?;
         let in_use = || profile.parts.iter().rev().find_map(|part| part.key.clone());
         let path = std::path::absolute(
             self.key.or_else(in_use).unwrap_or_else(|| profile.folder.join("id_ed25519")),
@@ -213,7 +216,8 @@ pub struct ReplaceKey {
 
 impl ReplaceKey {
     pub fn run(self) -> Result<String> {
-        let (mut profile, path) = (Profile::open(&self.home)?, std::path::absolute(&self.key)?);
+        let mut profile = Profile::open(&self.home)?;
+        let path = std::path::absolute(&self.key)?;
         let accounts: BTreeSet<_> = profile
             .parts
             .iter()

@@ -68,10 +68,12 @@ impl Submit {
 
     pub fn run(self) -> Result<String> {
         let profile = Profile::open(&self.which.home)?;
-        let (part, files) = (profile.choose(&self.which, Part::has_the_move)?, self.read_files()?);
+        let part = profile.choose(&self.which, Part::has_the_move)?;
+        let files = self.read_files()?;
         let listed = list(&files);
 
-        let (folder, client) = (profile.game_folder(part), part.client()?);
+        let folder = profile.game_folder(part);
+        let client = part.client()?;
         let pending = folder.join("unanswered.json");
         let earlier =
             std::fs::read(&pending).ok().and_then(|bytes| serde_json::from_slice::<Signed>(&bytes).ok());
@@ -182,7 +184,8 @@ pub struct Seal {
 
 impl Seal {
     pub fn run(self) -> Result<String> {
-        let (profile, files) = (Profile::open(&self.turn.which.home)?, self.turn.read_files()?);
+        let profile = Profile::open(&self.turn.which.home)?;
+        let files = self.turn.read_files()?;
         let part = profile.choose(&self.turn.which, |part| self.previous.is_some() || part.has_the_move())?;
         let Signed { dispatch, signature } = self.turn.sign(part, &files, self.previous.clone())?;
         let sealed =

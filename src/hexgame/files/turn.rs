@@ -126,7 +126,8 @@ impl ActionReader<'_, '_> {
                 Action::Arrive { group: self.fields.required("group")?.name()?, at }
             }
             Verb::Move => {
-                let (unit, facing) = (self.id("unit"), self.fields.optional("facing").and_then(Node::word));
+                let unit = self.id("unit");
+                let facing = self.fields.optional("facing").and_then(Node::word);
                 let (path, route) = self.way(true)?;
                 Action::Move { unit: unit?, path, route, facing }
             }
@@ -140,7 +141,8 @@ impl ActionReader<'_, '_> {
                 Action::Form { formation: self.fields.required("formation")?.word()?, unit: unit?, declared }
             }
             Verb::Detach => {
-                let (unit, new_id) = (self.id("unit"), self.id("as"));
+                let unit = self.id("unit");
+                let new_id = self.id("as");
                 let formation = self.fields.optional("formation").and_then(Node::word);
                 let strength = self.fields.required("strength")?.number(1..=limits::STRENGTH)?;
                 Action::Detach { unit: unit?, new_id: new_id?, strength, formation }
@@ -161,7 +163,8 @@ impl ActionReader<'_, '_> {
                 Action::Melee { target: hex(self.fields.required("target")?)?, units: units? }
             }
             Verb::Charge => {
-                let (unit, target) = (self.id("unit"), self.fields.optional("target").and_then(hex));
+                let unit = self.id("unit");
+                let target = self.fields.optional("target").and_then(hex);
                 let overrun_failed = self.fields.flag("overrun_failed");
                 let (path, route) = self.way(false)?;
                 Action::Charge { unit: unit?, path, route, target, overrun_failed }

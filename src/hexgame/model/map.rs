@@ -111,7 +111,8 @@ impl Map {
         let span = |middle: i32, length: i32| {
             (middle - radius as i32).max(0)..(middle + radius as i32 + 1).min(length)
         };
-        let (columns, rows) = (span(centre.x, self.width), span(centre.y, self.height));
+        let columns = span(centre.x, self.width);
+        let rows = span(centre.y, self.height);
         let square = columns.flat_map(move |x| rows.clone().map(move |y| Hex::new(x, y)));
         square.filter(move |hex| hex.distance(centre) <= radius)
     }

@@ -82,11 +82,13 @@ impl Scenario {
     }
 
     fn step_at(&self, mover: Mover, from: Hex, side: Hexside, road_rate: bool) -> Step {
-        let (table, to) = (&self.parameters.movement, from.step(side));
+        let table = &self.parameters.movement;
+        let to = from.step(side);
         if !self.map.contains(to) {
             return Step::BarredBy(Terrain::Blocked);
         }
-        let (terrain, edges) = (self.map.terrain(to), self.map.edges(from, side));
+        let terrain = self.map.terrain(to);
+        let edges = self.map.edges(from, side);
         let toll = |edge| table.edges.get(&edge).map_or(0, |costs| mover.pays(*costs));
         let road = edges.iter().filter(|edge| edge.is_road()).map(toll).min().filter(|toll| *toll < BARRED);
         let forded = edges.has(Edge::Ford) && toll(Edge::Ford) < BARRED;

@@ -76,8 +76,8 @@ impl Parameters {
     pub const GREATEST: u32 = 200;
 
     pub fn in_bounds(&self) -> bool {
-        let (Allowances { infantry, cavalry, artillery, leader, wagon }, sight) =
-            (&self.movement.allowance, &self.sight);
+        let Allowances { infantry, cavalry, artillery, leader, wagon } = &self.movement.allowance;
+        let sight = &self.sight;
         let Ranges { musket, carbine, rifle, artillery: guns } = &self.ranges;
         let hexes = [infantry, cavalry, artillery, leader, wagon, musket, carbine, rifle, guns];
         hexes.into_iter().chain([&sight.day, &sight.first_light, &sight.night]).all(|n| *n <= Self::GREATEST)

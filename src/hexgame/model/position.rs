@@ -100,7 +100,9 @@ impl Position {
         self.remove(key);
         self.deepest += 1;
         let counter = &mut self.counters[key.0 as usize];
-        (counter.unit.at, counter.presence, counter.depth) = (hex, Presence::OnMap, self.deepest);
+        counter.unit.at = hex;
+        counter.presence = Presence::OnMap;
+        counter.depth = self.deepest;
         self.cells[counter.side].entry(cell(hex)).or_default().push((hex, key));
     }
 

@@ -62,7 +62,8 @@ impl Search<'_> {
                     && !came_from.contains_key(&next)
                     && let Some(step) = self.scenario.step(self.mover, here, side).cost()
                 {
-                    let (cost, swerve) = (cost + step, swerve + off_line(from, to, next));
+                    let cost = cost + step;
+                    let swerve = swerve + off_line(from, to, next);
                     frontier.push(Reverse((
                         cost + tolls + left(next),
                         steps + 1,
@@ -82,6 +83,7 @@ impl Search<'_> {
 /// Grows with the distance of `hex` from the straight line.
 fn off_line(from: Hex, to: Hex, hex: Hex) -> u32 {
     let offset = |hex: Hex| (hex.x - from.x, 2 * (hex.y - from.y) - hex.x % 2 + from.x % 2);
-    let ((line_x, line_y), (x, y)) = (offset(to), offset(hex));
+    let (line_x, line_y) = offset(to);
+    let (x, y) = offset(hex);
     (line_x * y - line_y * x).unsigned_abs()
 }

@@ -43,7 +43,8 @@ impl Scenario {
             return false;
         }
         let sight = &self.parameters.sight;
-        let (length, ground) = (length as i32, self.map.elevation(from));
+        let length = length as i32;
+        let ground = self.map.elevation(from);
         let rise = self.map.elevation(to) - ground;
         (1..).zip(between(from, to)).all(|(step, [left, right])| {
             // Both heights are scaled by the line's length, to stay in integers.

@@ -146,7 +146,8 @@ impl Judge<'_> {
     }
 
     fn run(&self, entry: &HexRule, facts: Facts, unit: &Counter, occasion: Occasion) -> Option<Verdict> {
-        let (check, facts) = (self.check_of(entry)?, facts.in_terms(&entry.terms));
+        let check = self.check_of(entry)?;
+        let facts = facts.in_terms(&entry.terms);
         let mut verdict = run(check, facts, unit, occasion)?;
         if let Verdict::Flag(flag) = &mut verdict
             && self.unsure.is_save

@@ -72,8 +72,10 @@ impl<'a> Lookout<'a> {
 
     /// One of the sender's units has entered a hex, changed, or left the game.
     pub fn own_unit_changed(&mut self, state: &mut GameState, key: UnitKey) {
-        let (unit, turn) = (&state.position[key], state.in_hand.turn);
-        let (seen, theirs) = (self.opponent_sees(unit.at), &mut state.knowledge[self.sender.enemy()]);
+        let unit = &state.position[key];
+        let turn = state.in_hand.turn;
+        let seen = self.opponent_sees(unit.at);
+        let theirs = &mut state.knowledge[self.sender.enemy()];
         match (seen, unit.on_map()) {
             (true, true) => theirs.see(unit, turn),
             (true, false) => theirs.forget(key),
@@ -95,7 +97,8 @@ impl<'a> Lookout<'a> {
 
     /// A result has befallen an enemy that the sender knows.
     pub fn enemy_changed(&mut self, state: &mut GameState, key: UnitKey, moved: bool) {
-        let (unit, turn) = (&state.position[key], state.in_hand.turn);
+        let unit = &state.position[key];
+        let turn = state.in_hand.turn;
         if unit.on_map() {
             state.knowledge[self.sender].see(unit, turn);
         } else {

@@ -112,7 +112,8 @@ impl Battle {
     /// Judges the file against only the enemy that its sender has in view, so that trying moves
     /// reveals nothing. The battle that comes back is good for his report and nothing else.
     pub fn dry_run(&self, contents: &Contents, sending: Sending) -> Result<(Self, Judgement), Rejection> {
-        let (mut read, mut battle) = (self.read(contents)?, self.clone());
+        let mut read = self.read(contents)?;
+        let mut battle = self.clone();
         if let Read::Position(save) = &mut read {
             save.keep_known(&self.state);
             // Unless he holds the last position himself, trying saves would find out exact strengths.
@@ -167,7 +168,9 @@ impl Battle {
     }
 
     fn read(&self, contents: &Contents) -> Result<Read, Rejection> {
-        let (file, bytes, scenario) = (&*contents.name, &*contents.bytes, &*self.scenario);
+        let file = &*contents.name;
+        let bytes = &*contents.bytes;
+        let scenario = &*self.scenario;
         contents.check_alone()?;
         self.check_running(file)?;
         let (mut turn, mut refusal, written) = match contents.kind {
@@ -234,7 +237,8 @@ impl Battle {
 
     /// The sender's own units, and the enemies that he knew before the file.
     fn roster(&self) -> Roster {
-        let (state, side) = (&self.state, self.state.in_hand.sender());
+        let state = &self.state;
+        let side = self.state.in_hand.sender();
         let known = state
             .position
             .counters()
@@ -265,7 +269,9 @@ impl Battle {
             }
             // Seeing a unit does not show these, and whether a result is queried would.
             let unit = &mut state.position.edit(key).unit;
-            (unit.fatigue, unit.ammo, unit.isolated) = (0, Ammo::Normal, None);
+            unit.fatigue = 0;
+            unit.ammo = Ammo::Normal;
+            unit.isolated = None;
             if rounds {
                 unit.strength = first_digit(unit.strength);
             }

@@ -31,7 +31,8 @@ pub fn vet(battle: &Battle, file: &str, turn: &mut TurnFile, refusal: &mut Refus
             ),
         );
     }
-    let (sender, phases) = (&scenario.sides[in_hand.sender()], in_hand.phases(scenario.play));
+    let sender = &scenario.sides[in_hand.sender()];
+    let phases = in_hand.phases(scenario.play);
     if let Some(number) = turn.turn.filter(|number| *number != in_hand.turn) {
         let is_old = number < in_hand.turn;
         let opening = if is_old { "this is an earlier turn's file: it" } else { "this file" };
@@ -101,7 +102,9 @@ impl<'a> Rehearsal<'a> {
     fn new(battle: &'a Battle, file: &'a str, refusal: &'a mut Refusal) -> Self {
         let side = battle.state.in_hand.sender();
         let own = battle.state.position.counters().iter().filter(|unit| unit.side == side).map(|unit| {
-            let (arm, at, strength) = (Some(unit.arm), Some(unit.at), Some(unit.strength));
+            let arm = Some(unit.arm);
+            let at = Some(unit.at);
+            let strength = Some(unit.strength);
             (
                 unit.id.clone(),
                 Piece {
@@ -115,7 +118,8 @@ impl<'a> Rehearsal<'a> {
             )
         });
         let enemies = battle.named_enemies(side).map(|(key, seen)| (seen.id.as_str(), (key, seen.arm)));
-        let (own, enemies) = (own.collect(), enemies.collect());
+        let own = own.collect();
+        let enemies = enemies.collect();
         Self {
             battle,
             scenario: &battle.scenario,
@@ -285,7 +289,8 @@ impl<'a> Rehearsal<'a> {
     ) -> Option<()> {
         let Some(route) = route else { return Some(()) };
         let piece = self.own.get(id)?.clone();
-        let (start, mover) = (piece.at?, Mover::new(piece.arm?, piece.formation));
+        let start = piece.at?;
+        let mover = Mover::new(piece.arm?, piece.formation);
         if let Some(from) = route.from.filter(|from| *from != start) {
             self.fault::<()>("from", format!("\"{id}\" stands at {start}, not at {from}"));
         }
@@ -463,7 +468,8 @@ fn not_due(group: &Reinforcement) -> String {
 }
 
 fn hindrances(battle: &Battle) -> FxHashMap<Hex, [Hindrance; 2]> {
-    let (state, side) = (&battle.state, battle.state.in_hand.sender());
+    let state = &battle.state;
+    let side = battle.state.in_hand.sender();
     let in_view = || {
         state.position.army(side.enemy()).filter(|enemy| state.knowledge[side].in_view(enemy.key).is_some())
     };

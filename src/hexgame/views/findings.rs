@@ -51,7 +51,8 @@ fn tidy<'a>(findings: impl Iterator<Item = &'a Finding>, book: &HexBook) -> Vec<
     findings.sort_by_cached_key(|finding| {
         (std::cmp::Reverse(finding.level), book.rules.iter().position(|entry| entry.id == finding.rule))
     });
-    let (mut violated, mut said) = (FxHashSet::default(), FxHashSet::default());
+    let mut violated = FxHashSet::default();
+    let mut said = FxHashSet::default();
     findings.retain(|finding| {
         let offence = (&finding.rule, &finding.units);
         if finding.level == Level::Violation {
@@ -60,8 +61,9 @@ fn tidy<'a>(findings: impl Iterator<Item = &'a Finding>, book: &HexBook) -> Vec<
         (finding.level != Level::Query || !violated.contains(&offence))
             && said.insert((offence, &finding.message))
     });
-    let (mut tidied, mut paid, mut places) =
-        (Vec::<Finding>::new(), FxHashSet::default(), FxHashMap::default());
+    let mut tidied = Vec::<Finding>::new();
+    let mut paid = FxHashSet::default();
+    let mut places = FxHashMap::default();
     for finding in findings {
         let penalty = finding.penalty.filter(|_| paid.insert((&finding.rule, &finding.units)));
         // The offenders of one stack, brigade or column get the same message, and so one finding.

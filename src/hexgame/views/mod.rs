@@ -15,7 +15,8 @@ use crate::ruling::{EnemyView, Evidence, NotChecked, Reader, Report, ToPlay};
 impl Report {
     /// `battle` is as the file left it.
     pub fn of(battle: &Battle, judgement: &Judgement, reader: Reader) -> Self {
-        let (scenario, sender) = (&*battle.scenario, judgement.played.sender());
+        let scenario = &*battle.scenario;
+        let sender = judgement.played.sender();
         let events = judgement.happenings.iter().filter_map(|happening| match reader {
             Reader::Side(side) => happening.told[side].of(&happening.event).cloned(),
             Reader::Umpire => Some(happening.event.clone()),

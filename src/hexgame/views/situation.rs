@@ -20,7 +20,8 @@ impl ToPlay {
 
 impl Situation {
     pub fn of(battle: &Battle, reader: Reader) -> Self {
-        let (scenario, state) = (&*battle.scenario, &battle.state);
+        let scenario = &*battle.scenario;
+        let state = &battle.state;
         let armies =
             Side::BOTH.into_iter().filter(|side| reader == Reader::Umpire || reader == Reader::Side(*side));
         let view = |unit: &Counter| UnitView {

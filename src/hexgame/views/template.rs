@@ -10,7 +10,8 @@ use crate::ruling::{EnemyView, ToPlay};
 
 /// For the side whose move it is, with only what that side knows.
 pub fn orders_template(battle: &Battle) -> String {
-    let (scenario, state) = (&*battle.scenario, &battle.state);
+    let scenario = &*battle.scenario;
+    let state = &battle.state;
     let side = state.in_hand.sender();
     let mut lines = vec![
         format!("Battle: {}", scenario.title),
@@ -32,7 +33,9 @@ pub fn orders_template(battle: &Battle) -> String {
 
 /// What the side to move has and sees, as comments.
 pub fn unit_list(battle: &Battle) -> String {
-    let (state, side, mut lines) = (&battle.state, battle.state.in_hand.sender(), Vec::new());
+    let state = &battle.state;
+    let side = battle.state.in_hand.sender();
+    let mut lines = Vec::new();
     let mut commands: BTreeMap<_, Vec<_>> = BTreeMap::new();
     state
         .position

@@ -172,7 +172,8 @@ fn match_counters<'a>(
         .iter()
         .enumerate()
         .flat_map(|(index, arrival)| arrival.counters.iter().map(move |line| (line, Some(index))));
-    let (mut matched, mut refusal) = (Vec::new(), Refusal::default());
+    let mut matched = Vec::new();
+    let mut refusal = Refusal::default();
     for (line, arrival) in scn.counters.iter().map(|line| (line, None)).chain(arriving) {
         let mut fault = |cause| refusal.add(&scn.file, format!("line {}", line.line), cause);
         if !map.contains(line.at) {

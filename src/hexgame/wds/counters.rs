@@ -73,7 +73,8 @@ impl Matched<'_> {
     fn entry(&self) -> Entry {
         let known = self.leaf.kind.arm_and_class();
         let (arm, class) = known.unwrap_or((Arm::Infantry, Some(Class::Line)));
-        let (flags, is_ship) = (self.flags, self.leaf.kind == Kind::Ship);
+        let flags = self.flags;
+        let is_ship = self.leaf.kind == Kind::Ship;
         let formation = if is_ship { Some(Formation::Unlimbered) } else { flags.formation(arm) };
         let guesses = [
             (known.is_none() || is_ship).then_some(Assumption::Arm),

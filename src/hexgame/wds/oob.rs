@@ -90,7 +90,8 @@ impl Group {
 
     /// Sister formations often share a name, and a slash would split one.
     fn subgroup(&mut self, name: &str, rank: Class) -> Self {
-        let (id, name) = (self.next_id(), name.replace('/', "-"));
+        let id = self.next_id();
+        let name = name.replace('/', "-");
         let step = if name.is_empty() || self.subgroups.contains(&name) {
             format!("{name} #{}", self.children)
         } else {
@@ -117,7 +118,9 @@ fn tree(lines: &mut Lines) -> Option<OrderOfBattle> {
         children: 0,
         subgroups: Vec::new(),
     }];
-    let (mut leaves, mut nation, mut announced) = (BTreeMap::new(), String::new(), None);
+    let mut leaves = BTreeMap::new();
+    let mut nation = String::new();
+    let mut announced = None;
     let mut unread = Vec::new();
     while let Some(line) = lines.next() {
         let mut words: Vec<_> = line.split_whitespace().collect();

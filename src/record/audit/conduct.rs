@@ -88,7 +88,8 @@ impl<'a> Conduct<'a> {
             }
             EntryKind::Loaded { server_key, previous_key, .. } => {
                 ensure!(previous_key == self.server_key, "it names another server than the one before");
-                (self.server_key, self.holders) = (server_key, BTreeMap::new());
+                self.server_key = server_key;
+                self.holders = BTreeMap::new();
                 self.organiser_umpires = true;
             }
             EntryKind::RulebookChanged { book, head, .. } => {
@@ -147,7 +148,8 @@ impl<'a> Conduct<'a> {
     }
 
     fn turn(&mut self, turn: &'a Turn) -> Result<()> {
-        let (statement, game) = (&turn.receipt.statement, self.record.count.game);
+        let statement = &turn.receipt.statement;
+        let game = self.record.count.game;
         ensure!(
             !self.is_over && self.to_play.is_none_or(|side| *side == turn.side),
             "it was not that side's move"
@@ -196,7 +198,8 @@ impl<'a> Conduct<'a> {
                 && turn.files.iter().zip(&dispatch.files).all(is_listed),
             "it is not what its dispatch says"
         );
-        (self.seq, self.to_play) = (statement.seq, turn.next.as_ref());
+        self.seq = statement.seq;
+        self.to_play = turn.next.as_ref();
         self.standing.push(statement.seq);
         self.reach(next_head(&self.creation.salt, &self.head, &statement.dispatch_sha256), &statement.head)
     }

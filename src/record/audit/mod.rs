@@ -74,7 +74,8 @@ fn read(files: &Files, verdict: &mut AuditResult) -> Result<Record> {
     let count: Count =
         serde_json::from_slice(file(COUNT)?).with_context(|| format!("{COUNT} cannot be read"))?;
     ensure!(count.format == 1, "{COUNT}: this is format {}, which needs a later arbiter", count.format);
-    let (sums, armour) = (file(SUMS)?, file(SUMS_SIGNATURE)?);
+    let sums = file(SUMS)?;
+    let armour = file(SUMS_SIGNATURE)?;
     let signature = Signature::parse(armour).ok().filter(|signature| signature.armour.as_bytes() == armour);
     if signature
         .and_then(|signature| signature.signer(RECORD_NAMESPACE, sums).ok())
@@ -99,7 +100,8 @@ fn read(files: &Files, verdict: &mut AuditResult) -> Result<Record> {
             .map(|path| format!("{path} has been added")),
     );
 
-    let (mut entries, mut previous) = (Vec::new(), None);
+    let mut entries = Vec::new();
+    let mut previous = None;
     for (number, path) in (1..=count.entries).map(|number| (number, entry_path(number))) {
         ensure!(!has_too_many_values(file(&path)?), "{path} is far larger than any entry");
         let entry: Entry =

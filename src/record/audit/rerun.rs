@@ -79,7 +79,8 @@ pub fn compare(record: &Record, verdict: &mut AuditResult) {
 }
 
 fn differs(record: &Record, turn: &Turn, view: &str, today: &Report) -> Option<String> {
-    let (issued, today) = (turn.reports.get(view).and_then(|hash| record.blobs.get(hash)), json!(today));
+    let issued = turn.reports.get(view).and_then(|hash| record.blobs.get(hash));
+    let today = json!(today);
     // One that is far too large to match is not worth the memory.
     let may_match =
         |bytes: &&Vec<u8>| !has_too_many_values(bytes) || bytes.len() < 2 * today.to_string().len();

@@ -59,7 +59,8 @@ impl AuditResult {
 
     pub(super) fn describe(&mut self, record: &Record) {
         let (Some(creation), mut status) = (record.creation(), GameStatus::default()) else { return };
-        (self.game, self.title) = (Some(record.count.game), creation.title.clone());
+        self.game = Some(record.count.game);
+        self.title = creation.title.clone();
         let fingerprint = |key: &str| Key::parse(key).map(|key| key.fingerprint()).unwrap_or_default();
         let mut people: Vec<_> = creation
             .seats

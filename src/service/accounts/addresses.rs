@@ -65,7 +65,8 @@ fn change_muted(muted: &mut Vec<String>, notices: Option<BTreeMap<String, bool>>
 
 /// Makes a link, and returns its path.
 pub async fn add_link(db: &mut Db, account_id: Uuid, email: Option<&str>, signs_in: bool) -> Result<String> {
-    let (secret, expires_at) = (secret()?, now() + LIFETIME);
+    let secret = secret()?;
+    let expires_at = now() + LIFETIME;
     store::accounts::add_link(
         db,
         &sha256(&secret),
@@ -142,7 +143,8 @@ impl Service {
         if name.is_some() && !self.policy.open_sign_up {
             return Err(Error::Forbidden("This server is by invitation only.".into()));
         }
-        let (mut db, mut links) = (self.pool.begin().await?, Vec::new());
+        let mut db = self.pool.begin().await?;
+        let mut links = Vec::new();
         if !is_flooded(&mut db, &address).await? {
             let mut accounts: Vec<_> = store::accounts::confirmed_at(&mut db, &address)
                 .await?

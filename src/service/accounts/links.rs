@@ -71,12 +71,15 @@ impl Service {
         if plays || !may {
             return Err(Error::Forbidden("Only the umpire or the operator makes a link for a seat, and never one who plays in the game.".into()));
         }
-        let (invitation, mut expires_at, mut twin) = (secret()?, None, None);
+        let invitation = secret()?;
+        let mut expires_at = None;
+        let mut twin = None;
         if seat.account_id.is_none() {
             store::seats::reissue(&mut db, seat, &sha256(&invitation)).await?;
             crate::service::mail::notices::invite(&mut db, &game, seat, &invitation).await?;
         } else {
-            (expires_at, twin) = (Some(now() + LIFETIME), Some(seats.len() as i32 + 1));
+            expires_at = Some(now() + LIFETIME);
+            twin = Some(seats.len() as i32 + 1);
             let twin = Seat {
                 game_id: id,
                 number: seats.len() as i32 + 1,

@@ -42,8 +42,8 @@ impl Service {
         if self.admin_token_sha256.is_some() {
             return Ok(None);
         }
-        let (token, rights) =
-            (secret()?, Token { account_id: self.operator, operates: true, ..Token::default() });
+        let token = secret()?;
+        let rights = Token { account_id: self.operator, operates: true, ..Token::default() };
         let is_first =
             store::accounts::add_token(&mut *self.pool.acquire().await?, &sha256(&token), &rights).await?;
         Ok(is_first.then_some(token))

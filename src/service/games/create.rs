@@ -96,9 +96,11 @@ impl Service {
         let files = book.as_deref().map(rulebooks::files_of);
         let to_play =
             battle.as_ref().map_or(Some(ToPlay::in_custody(&sides[Side::First])), |battle| battle.to_play());
-        let (id, salt, time) = (Uuid::new_v4(), secret()?, now());
-        let (scenario_sha256, rulebook_sha256) =
-            (scenario.as_ref().map(sha256), files.clone().map(|files| files.resolved_sha256));
+        let id = Uuid::new_v4();
+        let salt = secret()?;
+        let time = now();
+        let scenario_sha256 = scenario.as_ref().map(sha256);
+        let rulebook_sha256 = files.clone().map(|files| files.resolved_sha256);
         let game = Game {
             id,
             organiser_id,
@@ -135,10 +137,13 @@ impl Service {
             store::record::add_blobs(db, id, &[scenario.as_bytes()]).await?;
             rulebooks::keep(db, id, &book).await?;
         }
-        let (mut invitations, mut known) = (Vec::new(), Vec::new());
+        let mut invitations = Vec::new();
+        let mut known = Vec::new();
         for (number, seat) in (1..).zip(&mut seats) {
             let invitation = secret()?;
-            (seat.game_id, seat.number, seat.invitation_sha256) = (id, number, sha256(&invitation));
+            seat.game_id = id;
+            seat.number = number;
+            seat.invitation_sha256 = sha256(&invitation);
             let stored = store::seats::create(db, seat).await?;
             match seat.account_id {
                 Some(account) => known.push((stored, account)),

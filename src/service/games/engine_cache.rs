@@ -76,8 +76,8 @@ impl Service {
     ) -> Result<Option<Arc<AnyBattle>>> {
         let Some(key) = game.scenario_sha256.clone().zip(book.cloned()) else { return Ok(None) };
         let read = async {
-            let (book, bytes) =
-                (self.book(db, game.id, &key.1).await?, store::record::blob(db, game.id, &key.0).await?);
+            let book = self.book(db, game.id, &key.1).await?;
+            let bytes = store::record::blob(db, game.id, &key.0).await?;
             off_thread_reading(bytes.len(), move || {
                 Ok(crate::engine::begin("scenario", &bytes, book)
                     .context("the stored scenario does not open")?
@@ -135,12 +135,10 @@ impl Service {
         };
         let rest = entries.split_off(place.unwrap_or(0) + 1);
         let needed: Vec<_> = rest.iter().filter_map(|entry| Replay::needs(&entry.kind)).collect();
-        let (blobs, cache, id, seed) = (
-            store::record::blobs(db, game.id, &needed).await?,
-            self.cache.clone(),
-            game.id,
-            game.dice_seed.clone(),
-        );
+        let blobs = store::record::blobs(db, game.id, &needed).await?;
+        let cache = self.cache.clone();
+        let id = game.id;
+        let seed = game.dice_seed.clone();
         // The start is shared by all games of one scenario, whatever their terms.
         let unapplied_terms = place.is_none().then(|| game.terms.clone());
         off_thread(move || {

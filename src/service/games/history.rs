@@ -30,8 +30,8 @@ impl Service {
 impl Access {
     /// `None` if it is none of this reader's business.
     pub fn tell(&self, entry: &Entry) -> Option<Happened> {
-        let (seat, person) =
-            (|number: &i32| self.name_of_seat(*number), |id: &Uuid| self.name_of_account(*id));
+        let seat = |number: &i32| self.name_of_seat(*number);
+        let person = |id: &Uuid| self.name_of_account(*id);
         let is_twin =
             |number: &i32| self.seats.iter().any(|seat| seat.number == *number && seat.twin_of.is_some());
         let mut seq = None;

@@ -137,7 +137,8 @@ impl GameView {
     }
 
     pub(in crate::service) fn of(access: Access) -> Result<Self> {
-        let (clock, status) = (access.clock(), &access.game.status);
+        let clock = access.clock();
+        let status = &access.game.status;
         let requests = access.check_belongs().map_or_else(
             |_| Requests::default(),
             |()| Requests {
@@ -154,7 +155,8 @@ impl GameView {
         );
         let shown_seq =
             if access.reader == Reader::Public { access.shown_to_viewers() } else { Some(access.game.seq) };
-        let (role, game) = (access.standing(), access.game);
+        let role = access.standing();
+        let game = access.game;
         let accepted = |seat: &Seat| {
             Some(Acceptance {
                 at: seat.accepted_at?,

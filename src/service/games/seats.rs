@@ -48,7 +48,8 @@ impl Service {
                 "That address has had another part in this game, and would see both sides.".into(),
             ));
         }
-        let (invitation, substitute) = (secret()?, seats.len() as i32 + 1);
+        let invitation = secret()?;
+        let substitute = seats.len() as i32 + 1;
         let seat = Seat {
             game_id: id,
             number: substitute,

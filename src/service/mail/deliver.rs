@@ -74,7 +74,9 @@ impl Service {
 
     /// The lasting failures that concern the caller. With `retry`, each is tried again at once.
     pub async fn undelivered(&self, caller: &Caller, retry: bool) -> Result<Vec<Undelivered>> {
-        let (account, mut db, mut list) = (caller.acting()?, self.pool.acquire().await?, Vec::new());
+        let account = caller.acting()?;
+        let mut db = self.pool.acquire().await?;
+        let mut list = Vec::new();
         for mut item in
             store::outbox::failing(&mut db, (!caller.operates).then_some(account), LASTING).await?
         {

@@ -35,8 +35,8 @@ impl Answer {
     fn of(seat: Option<Seat>, outcome: Result<Submitted>) -> Result<Self> {
         Ok(match outcome {
             Ok(Submitted { receipt, is_new }) => {
-                let (again, time) =
-                    (if is_new { "" } else { " already" }, instant(receipt.statement.time, None));
+                let again = if is_new { "" } else { " already" };
+                let time = instant(receipt.statement.time, None);
                 let mut answer = Self::plain(
                     seat,
                     &format!(
@@ -160,17 +160,20 @@ impl Service {
             confirm_seat(&mut db, &mut seat).await?;
         }
         let stale = why_stale(&mut db, &game, &seat, mail.answers_move).await?;
-        let (battle, reader) = (self.battle(&mut db, &game).await?, Side::named(&side, &game.sides()));
+        let battle = self.battle(&mut db, &game).await?;
+        let reader = Side::named(&side, &game.sides());
         db.commit().await?;
 
-        let (text, attached) = (mail.text.clone(), mail.files.clone());
+        let text = mail.text.clone();
+        let attached = mail.files.clone();
         let played_by = game.terms.played_by;
         let mut reply = off_thread(move || {
             let view = battle.map(|battle| battle.situation(reader.map_or(Reader::Public, Reader::Side)));
             Ok(Reply::sort(&text, attached, view.as_ref(), played_by))
         })
         .await?;
-        let (mut remarks, mut is_taken) = (Vec::new(), false);
+        let mut remarks = Vec::new();
+        let mut is_taken = false;
         let mut answer = if let Some(reason) = stale {
             Answer::plain(Some(seat), &reason)
         } else if !reply.files.is_empty() {
@@ -279,13 +282,15 @@ impl Service {
     /// Takes what is new in the mailbox, unless another instance is doing so.
     pub async fn read_mailbox(&self, server: &Endpoint) -> Result<()> {
         const AT_A_TIME: usize = 50;
-        let (name, mut db) = (server.mailbox_name(), self.pool.begin().await?);
+        let name = server.mailbox_name();
+        let mut db = self.pool.begin().await?;
         let Some((validity, last)) = store::outbox::claim_mailbox(&mut db, &name).await? else {
             return Ok(());
         };
         let mut inbox = Inbox::open(server).await?;
         let last = (validity == i64::from(inbox.validity)).then_some(last as u32);
-        let (new, mut reached) = (inbox.after(last).await?, last.unwrap_or(inbox.last_uid));
+        let new = inbox.after(last).await?;
+        let mut reached = last.unwrap_or(inbox.last_uid);
         for (count, &uid) in new.iter().enumerate() {
             if count == AT_A_TIME && last.is_some() {
                 break;

@@ -107,7 +107,8 @@ impl Service {
         to: &str,
         entry: &Entry,
     ) -> Result<Option<Letter>> {
-        let (game, zone) = (&access.game, access.zone.as_deref());
+        let game = &access.game;
+        let zone = access.zone.as_deref();
         let is_news = match &entry.kind {
             EntryKind::SeatAccepted { seat, .. } => {
                 access.seats.iter().any(|other| other.number == *seat && other.twin_of.is_some())

@@ -104,7 +104,8 @@ impl Service {
         let Some(happened) = access.tell(&store::record::entry(db, id, number).await?) else {
             return Ok(Ok(()));
         };
-        let (title, link) = (&access.game.title, self.link(&format!("/games/{id}")));
+        let title = &access.game.title;
+        let link = self.link(&format!("/games/{id}"));
         let line = format!("{title}: {}", happened.text);
         let body = match hook.form.parse().unwrap_or(Form::Json) {
             Form::Json => {
@@ -141,8 +142,8 @@ impl Service {
         let key = BASE64_STANDARD
             .decode(hook.secret.trim_start_matches(SECRET_PREFIX))
             .map_err(Failure::lasting)?;
-        let (mac, time) =
-            (Hmac::<sha2::Sha256>::new_from_slice(&key).map_err(Failure::lasting)?, now().timestamp());
+        let mac = Hmac::<sha2::Sha256>::new_from_slice(&key).map_err(Failure::lasting)?;
+        let time = now().timestamp();
         let signature = mac.chain_update(format!("{id}.{time}.{body}")).finalize().into_bytes();
         let call = client
             .post(url)

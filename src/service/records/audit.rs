@@ -19,10 +19,8 @@ impl Service {
         }
         let entries = store::record::entries(db, access.game.id).await?;
         let named: Vec<_> = entries.iter().flat_map(|entry| entry.kind.blobs()).map(String::as_str).collect();
-        let (bodies, blobs) = (
-            store::record::bodies(db, access.game.id).await?,
-            store::record::blobs(db, access.game.id, &named).await?,
-        );
+        let bodies = store::record::bodies(db, access.game.id).await?;
+        let blobs = store::record::blobs(db, access.game.id, &named).await?;
         let key = self.key.clone();
         off_thread(move || Ok(archive::lay_out(bodies, blobs, &key, now())?)).await
     }
@@ -64,7 +62,8 @@ impl Service {
 
     /// A zip of records, and a name for it that tells if any are left out.
     pub async fn tournament_record(&self, caller: &Caller, id: Uuid) -> Result<(String, Vec<u8>)> {
-        let (mut db, mut records) = (self.pool.begin_with(store::SNAPSHOT).await?, Files::new());
+        let mut db = self.pool.begin_with(store::SNAPSHOT).await?;
+        let mut records = Files::new();
         for access in self.auditable(&mut db, caller, id).await? {
             let files = self.record_files(&mut db, &access).await?;
             records.insert(
@@ -80,7 +79,8 @@ impl Service {
     }
 
     pub async fn audit_tournament(&self, caller: &Caller, id: Uuid) -> Result<Vec<AuditResult>> {
-        let (mut db, mut verdicts) = (self.pool.begin_with(store::SNAPSHOT).await?, Vec::new());
+        let mut db = self.pool.begin_with(store::SNAPSHOT).await?;
+        let mut verdicts = Vec::new();
         for access in self.auditable(&mut db, caller, id).await? {
             let files = self.record_files(&mut db, &access).await?;
             verdicts.push(off_thread(move || Ok(audit(&files, &AuditOptions::default()).0)).await?);

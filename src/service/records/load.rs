@@ -98,7 +98,8 @@ impl Service {
 }
 
 fn rebuild(record: &Record, organiser_id: uuid::Uuid) -> Result<(Game, Vec<Seat>)> {
-    let (creation, id) = (record.creation().context("a sound record has a first entry")?, record.count.game);
+    let creation = record.creation().context("a sound record has a first entry")?;
+    let id = record.count.game;
     let seat = |number, name: &str, side: Option<String>| Seat {
         game_id: id,
         number,
@@ -108,8 +109,10 @@ fn rebuild(record: &Record, organiser_id: uuid::Uuid) -> Result<(Game, Vec<Seat>
     };
     let mut seats: Vec<_> =
         (1..).zip(&creation.seats).map(|(number, (name, side))| seat(number, name, side.clone())).collect();
-    let (mut status, mut book, mut head, mut ending) =
-        (GameStatus::default(), creation.book.as_ref(), &creation.head, None);
+    let mut status = GameStatus::default();
+    let mut book = creation.book.as_ref();
+    let mut head = &creation.head;
+    let mut ending = None;
     for entry in &record.entries {
         status.apply(entry);
         match &entry.kind {

@@ -63,7 +63,8 @@ fn flag_table(files: &[(String, Vec<u8>)]) -> Result<Option<FlagTable>, Refusal>
 pub async fn import(caller: &Caller, uploads: Vec<Upload>) -> Result<Imported> {
     caller.acting()?;
     off_thread_reading(limits::UNPACKED_BYTES, move || {
-        let (mut files, room) = (Vec::new(), &mut { limits::UNPACKED_BYTES });
+        let mut files = Vec::new();
+        let room = &mut { limits::UNPACKED_BYTES };
         for Upload { name, bytes } in uploads {
             let name = name.unwrap_or_else(|| "file".into());
             let inside = unpack(&name, &bytes, room)?;
@@ -83,7 +84,8 @@ pub async fn import(caller: &Caller, uploads: Vec<Upload>) -> Result<Imported> {
             let cause = "send one battle: a scenario in JSON, or a .scn, .bte or .btl with its .oob, .map and .pdt";
             return Err(Refusal::of("request", "file", cause).into());
         };
-        let ((name, bytes), mut notes) = (battle, Vec::new());
+        let (name, bytes) = battle;
+        let mut notes = Vec::new();
         if kind(battle) == Kind::TurnFile {
             if flags.is_some() {
                 let cause = "a table of flags goes with the game's own files; a scenario in JSON has its own \"flags\"";

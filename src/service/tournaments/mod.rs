@@ -79,8 +79,8 @@ async fn open(db: &mut Db, caller: &Caller, id: Uuid) -> Result<Event> {
             .unwrap_or(Error::NotFound("There is no such tournament, or it is not one of yours.".into()))
     };
     let tournament = store::tournaments::get(db, id).await?.ok_or_else(closed)?;
-    let (account, entrants) =
-        (caller.acting().unwrap_or_default(), store::tournaments::entrants(db, id).await?);
+    let account = caller.acting().unwrap_or_default();
+    let entrants = store::tournaments::entrants(db, id).await?;
     let is_staff =
         store::accounts::get(db, account).await?.is_some_and(|account| account.staff_of.contains(&id));
     let may_see = is_staff
@@ -171,12 +171,11 @@ impl Service {
     pub async fn tournament(&self, caller: &Caller, id: Uuid) -> Result<TournamentView> {
         let mut db = self.pool.begin_with(store::SNAPSHOT).await?;
         let event = open(&mut db, caller, id).await?;
-        let (pairings, games) = (
-            store::tournaments::pairings(&mut db, id).await?,
-            store::games::of_tournament(&mut db, id).await?,
-        );
+        let pairings = store::tournaments::pairings(&mut db, id).await?;
+        let games = store::games::of_tournament(&mut db, id).await?;
         let (_, standings) = event.tally(&mut db, &pairings, &games).await?;
-        let (mut opened, mut boards) = (open_all(&mut db, caller, games.clone()).await?, Vec::new());
+        let mut opened = open_all(&mut db, caller, games.clone()).await?;
+        let mut boards = Vec::new();
         for pairing in pairings {
             let game = games.iter().find(|game| Some(game.id) == pairing.game_id);
             boards.push(Board {
@@ -312,7 +311,8 @@ impl Service {
 
     /// Of a game that he plays in, the caller's totals hold only what his own reports do.
     pub async fn totals(&self, caller: &Caller, id: Uuid) -> Result<Vec<Total>> {
-        let (mut db, mut matters) = (self.pool.begin_with(store::SNAPSHOT).await?, Vec::new());
+        let mut db = self.pool.begin_with(store::SNAPSHOT).await?;
+        let mut matters = Vec::new();
         open_as_staff(&mut db, caller, id).await?;
         let games = store::games::of_tournament(&mut db, id).await?;
         for access in open_all(&mut db, caller, games).await? {

@@ -28,14 +28,13 @@ impl Service {
         let event = open_as_staff(&mut db, caller, id).await?;
         let Parted { part, rest } = Parted::at_template(&body.json);
         let NewRound { round, pairings: own, template } = Body::new(rest).read_with(part)?;
-        let (tournament, refuse) = (&event.tournament, |reason| Error::Conflict("round", reason));
+        let tournament = &event.tournament;
+        let refuse = |reason| Error::Conflict("round", reason);
         if round != tournament.rounds + 1 {
             return Err(refuse(format!("The next round is round {}.", tournament.rounds + 1)));
         }
-        let (pairings, games) = (
-            store::tournaments::pairings(&mut db, id).await?,
-            store::games::of_tournament(&mut db, id).await?,
-        );
+        let pairings = store::tournaments::pairings(&mut db, id).await?;
+        let games = store::games::of_tournament(&mut db, id).await?;
         let (earlier, places) = event.tally(&mut db, &pairings, &games).await?;
         let entrant = |number: i32| &event.entrants[number as usize - 1];
         let ranked: Vec<_> =
@@ -44,7 +43,8 @@ impl Service {
             Some(pairs) => check_own(&pairs, &ranked).map(|()| pairs),
             None => pair(&tournament.rules, round, event.entrants.len() as i32, &ranked, &earlier),
         };
-        let (pairs, usual) = (pairs.map_err(refuse)?, store::tournaments::template(&mut db, id).await?);
+        let pairs = pairs.map_err(refuse)?;
+        let usual = store::tournaments::template(&mut db, id).await?;
         let plan = Plan::read(&mut db, template.unwrap_or(usual).into(), Purpose::Template).await?;
         for account in event
             .entrants
@@ -73,7 +73,8 @@ impl Service {
             for (leg, [first, second]) in
                 (1..).zip([[first, second], [second, first]]).take(1 + usize::from(tournament.rules.mirrored))
             {
-                let (mut plan, players) = (plan.clone(), [entrant(first), entrant(second)]);
+                let mut plan = plan.clone();
+                let players = [entrant(first), entrant(second)];
                 plan.title = format!("{:.100}, round {round}: {:.80}", tournament.title, plan.title);
                 plan.seats =
                     plan.sides.iter().zip(players).map(|(side, entrant)| seat(side, entrant)).collect();

@@ -20,7 +20,8 @@ impl From<Upload> for MoveFile {
 /// Files are matched by their hashes, because browsers and mail clients rename them.
 pub fn enclose(dispatch: &Dispatch, uploads: Vec<Upload>) -> Result<Vec<MoveFile>, Refusal> {
     let mut sent: Vec<_> = uploads.into_iter().map(MoveFile::from).collect();
-    let (mut parcels, mut refusal) = (Vec::new(), Refusal::default());
+    let mut parcels = Vec::new();
+    let mut refusal = Refusal::default();
     for listed in &dispatch.files {
         if let Some(index) = sent.iter().position(|parcel| parcel.sha256 == listed.sha256) {
             parcels.push(MoveFile { name: listed.name.clone(), role: listed.role, ..sent.remove(index) });

@@ -121,7 +121,8 @@ impl Service {
     pub async fn report(&self, caller: &Caller, id: Uuid, seq: i32, view: Option<&str>) -> Result<Vec<u8>> {
         let mut db = self.pool.acquire().await?;
         let access = Access::open(&mut db, caller, id).await?;
-        let (reader, turn) = (access.view(view)?, turn(&mut db, id, seq).await?);
+        let reader = access.view(view)?;
+        let turn = turn(&mut db, id, seq).await?;
         access.note_seen(&mut db, seq).await?;
         access.issued_report(&mut db, &turn, reader).await
     }
@@ -169,7 +170,8 @@ impl Service {
     ) -> Result<Situation> {
         let mut db = self.pool.begin_with(store::SNAPSHOT).await?;
         let access = Access::open(&mut db, caller, id).await?;
-        let (reader, game) = (access.view(view)?, &access.game);
+        let reader = access.view(view)?;
+        let game = &access.game;
         let shown = access.shown_to_viewers().filter(|_| reader == Reader::Public);
         let seq = seq.or(shown.filter(|shown| *shown < game.seq));
         let battle = match seq {

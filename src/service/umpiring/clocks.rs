@@ -60,7 +60,8 @@ pub enum ClockVerb {
 
 impl Access {
     pub fn clock(&self) -> Option<ClockView> {
-        let (timing, now) = (&self.game.status.timing, now());
+        let timing = &self.game.status.timing;
+        let now = now();
         self.check_belongs().ok()?;
         Some(ClockView {
             side: timing.holder.clone()?,
@@ -131,8 +132,8 @@ fn decide(
         }
         (ClockVerb::Absence, Some(side)) => {
             // Time that has already run is never given back by one side alone.
-            let (from, away) =
-                (asked.from.unwrap_or(now).max(now), TimeDelta::hours(asked.total_hours().into()));
+            let from = asked.from.unwrap_or(now).max(now);
+            let away = TimeDelta::hours(asked.total_hours().into());
             match timing.absence_left(side) {
                 _ if from - now > TimeDelta::days(730) => refuse("That is more than two years away."),
                 left if away > left => {

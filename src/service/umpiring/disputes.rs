@@ -71,7 +71,8 @@ pub fn totals(matters: impl IntoIterator<Item = Matter>) -> Vec<Total> {
 
 impl Access {
     pub fn tell_step(&self, step: &Step) -> Option<String> {
-        let (who, seq) = (self.name_of_account(step.account), step.seq);
+        let who = self.name_of_account(step.account);
+        let seq = step.seq;
         if !self.may_read(step) {
             let is_told = step.verb.is_ruling() && self.reader != Reader::Public;
             return is_told.then(|| {

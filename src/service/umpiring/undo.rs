@@ -115,8 +115,8 @@ impl Access {
         !is_seen && !has_shown_more && parts.iter().all(|part| !part.is_irrevocable)
     }
     pub fn tell_undo(&self, undo: &Undo) -> String {
-        let (who, moves) =
-            (self.name_of_account(undo.account), if undo.seqs.len() == 1 { "move" } else { "moves" });
+        let who = self.name_of_account(undo.account);
+        let moves = if undo.seqs.len() == 1 { "move" } else { "moves" };
         let how = match undo.agreed.len() {
             0 => format!("{who}, as umpire, undid"),
             1 => format!("{who} withdrew"),

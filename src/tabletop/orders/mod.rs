@@ -39,13 +39,11 @@ pub fn from_json(file: &str, bytes: &[u8]) -> Result<Move, Refusal> {
     let document = Document::json(file, bytes)?;
     let read = document.root().object(|fields| {
         fields.format_1();
-        let (battle, side, more) = (
-            fields.optional("battle").and_then(Node::name),
-            fields.required("side").and_then(Node::name),
-            fields.flag("more"),
-        );
-        let (turn, mut orders) =
-            (fields.required("turn").and_then(|node| node.number(1..=limits::TURNS)), Vec::new());
+        let battle = fields.optional("battle").and_then(Node::name);
+        let side = fields.required("side").and_then(Node::name);
+        let more = fields.flag("more");
+        let turn = fields.required("turn").and_then(|node| node.number(1..=limits::TURNS));
+        let mut orders = Vec::new();
         for (phase, list) in fields.required("phases")?.entries()? {
             for (index, node) in list.items(MAX_ORDERS)?.enumerate() {
                 let Value::Object(fields) = node.to_json() else {

@@ -28,7 +28,9 @@ type Token = (String, usize);
 type Slip = (usize, String);
 
 fn tokens(line: &str) -> Vec<Token> {
-    let (mut tokens, mut closer, mut is_open) = (Vec::<Token>::new(), None, false);
+    let mut tokens = Vec::<Token>::new();
+    let mut closer = None;
+    let mut is_open = false;
     for (column, c) in (1..).zip(plain(line)) {
         let follows_comma = tokens.last().is_some_and(|(word, _)| {
             word.trim_start_matches('(').strip_suffix(',').is_some_and(|word| word.parse::<f64>().is_ok())
@@ -37,7 +39,8 @@ fn tokens(line: &str) -> Vec<Token> {
             (c, Some(end)) if c == end => (closer, is_open) = (None, false),
             ('#' | '>', None) if !is_open => break,
             ('"' | '[', None) if !is_open => {
-                (closer, is_open) = (Some(if c == '[' { ']' } else { '"' }), true);
+                closer = Some(if c == '[' { ']' } else { '"' });
+                is_open = true;
                 tokens.push((String::new(), column));
             }
             (' ', None) => is_open = false,

@@ -65,7 +65,8 @@ impl<'a> OrderReader<'a> {
         let said = place.map_or("", |place| &line[place].word);
         let actions =
             actions.and_then(|()| reader.actions(verb, said)).and_then(|actions| reader.finish(actions));
-        (self.columns, self.named) = (reader.columns, reader.named);
+        self.columns = reader.columns;
+        self.named = reader.named;
         Ok((verb, actions?))
     }
 
@@ -260,7 +261,8 @@ impl<'a> OrderReader<'a> {
     /// "to C via B" and "via B to C" both go through B.
     fn detour(&mut self, waypoints: &mut Vec<Hex>) -> Result<(), Slip> {
         if self.skip(&VIA) {
-            let (end, first) = (waypoints.pop(), self.hex("route")?);
+            let end = waypoints.pop();
+            let first = self.hex("route")?;
             waypoints.extend([first].into_iter().chain(self.hexes()?).chain(end));
         }
         Ok(())

@@ -111,7 +111,8 @@ impl Roster {
     }
 
     pub(super) fn unknown(&self, tokens: &[Token]) -> String {
-        let (typed, key) = (as_typed(tokens), joined(tokens));
+        let typed = as_typed(tokens);
+        let key = joined(tokens);
         let names = self.units.iter().flat_map(|unit| [Some(&unit.id), unit.name.as_ref()]).flatten();
         let mut hint = nearest(&typed, names.map(String::as_str));
         if hint.is_empty() && key.len() > 2 {

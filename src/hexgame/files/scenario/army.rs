@@ -35,7 +35,8 @@ impl<'a, 'm> Roster<'a, 'm> {
     }
 
     pub fn side(&self, node: Node) -> Option<Side> {
-        let (name, sides) = (node.text()?, self.sides?);
+        let name = node.text()?;
+        let sides = self.sides?;
         Side::named(name, sides).or_else(|| node.not_among(name, sides))
     }
 

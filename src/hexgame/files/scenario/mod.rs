@@ -61,7 +61,8 @@ fn scenario(fields: &mut Fields) -> Option<Scenario> {
     });
     roster.check_references();
 
-    let (parameters, units) = (parameters?, units?);
+    let parameters = parameters?;
+    let units = units?;
     let army = units.iter().chain(reinforcements.iter().flat_map(|group| &group.units));
     Some(Scenario {
         longest_range: army.map(|unit| parameters.fire_range(unit)).max().unwrap_or_default(),
@@ -130,7 +131,8 @@ fn clock(fields: &mut Fields) -> Option<Clock> {
     let nightfall = fields.required("nightfall").and_then(time_of_day);
     let mut minutes =
         |name, usual| fields.optional(name).and_then(|node| node.number(1..=1440)).unwrap_or(usual);
-    let (day_minutes, night_minutes) = (minutes("day_minutes", 15), minutes("night_minutes", 60));
+    let day_minutes = minutes("day_minutes", 15);
+    let night_minutes = minutes("night_minutes", 60);
     let turns = fields.required("turns")?.number(1..=limits::TURNS)?;
     if first_light? == nightfall? {
         return fields.node.refuse("first_light and nightfall are the same time");

@@ -27,10 +27,8 @@ struct Track {
 impl Playing<'_> {
     pub fn compare(mut self, families: &[Family]) -> Judgement {
         let phases = self.judgement.played.phases(self.scenario.play);
-        let (own, enemy) = (
-            members_of(families, self.side, self.state),
-            members_of(families, self.side.enemy(), self.state),
-        );
+        let own = members_of(families, self.side, self.state);
+        let enemy = members_of(families, self.side.enemy(), self.state);
         let tracks: Vec<_> = own.iter().filter_map(|(_, member)| self.track(member)).collect();
 
         let keys: Vec<_> = own.iter().map(|(family, member)| self.take_up_position(family, member)).collect();
@@ -79,8 +77,10 @@ impl Playing<'_> {
     }
 
     fn track(&self, member: &Member) -> Option<Track> {
-        let (was, now) = (self.before(member).map(|counter| &counter.unit), member.now.as_ref());
-        let (first, last) = (was.or(now).filter(|unit| unit.arm.fights())?, now.or(was)?);
+        let was = self.before(member).map(|counter| &counter.unit);
+        let now = member.now.as_ref();
+        let first = was.or(now).filter(|unit| unit.arm.fights())?;
+        let last = now.or(was)?;
         let stayed = was.zip(now).is_some_and(|(was, now)| was.at == now.at);
         let length = if stayed { 0 } else { self.points(first).max(first.at.distance(last.at)) };
         Some(Track { from: first.at, to: last.at, length, range: self.scenario.parameters.fire_range(first) })
@@ -112,8 +112,8 @@ impl Playing<'_> {
                 family.members.iter().all(|member| member.was.is_some() && member.now.is_some());
             self.unsure.units.insert(key);
             let counter = self.state.position.edit(key);
-            (counter.unit.state, counter.unit.fatigue) =
-                (now.state.min(was.state), now.fatigue.min(was.fatigue));
+            counter.unit.state = now.state.min(was.state);
+            counter.unit.fatigue = now.fatigue.min(was.fatigue);
             counter.unit.strength = if is_as_it_was { now.strength.max(was.strength) } else { now.strength };
             counter.memory.fatigue_peaks = was.memory.fatigue_peaks;
             counter.memory.note_fatigue(counter.unit.fatigue);
@@ -158,7 +158,8 @@ impl Playing<'_> {
 
     /// Works out the least that the unit can have done to get where it is, and has that judged.
     fn follow(&mut self, family: &Family, member: &Member, key: UnitKey) -> Option<()> {
-        let (now, was) = (member.now.as_ref()?, self.before(member).cloned());
+        let now = member.now.as_ref()?;
+        let was = self.before(member).cloned();
         if family
             .members
             .iter()

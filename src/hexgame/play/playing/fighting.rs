@@ -26,7 +26,8 @@ impl Playing<'_> {
         self.engage(Attack::Charge, &[key], target);
         let overran = march.path.iter().any(|hex| self.known_enemies(*hex, 0).next().is_some());
         if let Some(fight) = self.journal.fights.get_mut(&key).and_then(|fights| fights.last_mut()) {
-            (fight.overran, fight.overrun_failed) = (overran || overrun_failed, overrun_failed);
+            fight.overran = overran || overrun_failed;
+            fight.overrun_failed = overrun_failed;
         }
         self.tell_march("charge", key, &march, target);
         self.judge_deed(key, &Deed::Charge { march, target });
@@ -70,12 +71,12 @@ impl Playing<'_> {
         let number = self.attacks[attack as usize];
         for &key in attackers {
             let as_regiment = self.book.terms.is_regiment(self.unit(key));
-            let (from, spent) =
-                (self.unit(key).at, self.journal.journeys.get(&key).map_or(0, |journey| journey.spent));
+            let from = self.unit(key).at;
+            let spent = self.journal.journeys.get(&key).map_or(0, |journey| journey.spent);
             let fatigue = self.unit(key).fatigue;
             if attack == Attack::Fire && !self.journal.has_made(key, Attack::Fire) {
-                let (half_turn, memory) =
-                    (self.state.in_hand.half_turn(), &mut self.state.position.edit(key).memory);
+                let half_turn = self.state.in_hand.half_turn();
+                let memory = &mut self.state.position.edit(key).memory;
                 memory.phases_fired_since_unlimbering += 1;
                 memory.fired_offensively =
                     (self.phase == Phase::OffensiveFire).then_some(half_turn).or(memory.fired_offensively);

@@ -128,7 +128,8 @@ impl Playing<'_> {
     }
 
     fn step(&mut self, key: UnitKey, next: Hex, march: &mut March) {
-        let (here, mover) = (self.unit(key).at, Mover::of(self.unit(key)));
+        let here = self.unit(key).at;
+        let mover = Mover::of(self.unit(key));
         let step = here.side_towards(next).map(|side| self.scenario.step(mover, here, side));
         let cost = step.and_then(|step| step.cost()).unwrap_or_else(|| {
             march.barred = march.barred.or(step.map(|step| (next, step)));
@@ -144,13 +145,15 @@ impl Playing<'_> {
         march.path.push(next);
         self.state.posts.extend((!self.state.position[key].blind).then_some(next));
 
-        let (half_turn, counter) = (self.state.in_hand.half_turn(), self.state.position.edit(key));
+        let half_turn = self.state.in_hand.half_turn();
+        let counter = self.state.position.edit(key);
         if self.phase == Phase::Movement {
             counter.memory.points_spent = journey.spent;
         } else if counter.memory.moved != Some(half_turn) {
             counter.memory.points_spent = 0;
         }
-        (counter.unit.fixed, counter.memory.moved) = (false, Some(half_turn));
+        counter.unit.fixed = false;
+        counter.memory.moved = Some(half_turn);
         let bonus = journey
             .across_country
             .saturating_sub(self.scenario.parameters.allowance(counter.arm).max(journey.spent));

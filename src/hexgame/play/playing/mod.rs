@@ -70,7 +70,8 @@ impl<'a> Playing<'a> {
         evidence: crate::ruling::Evidence,
         is_dry_run: bool,
     ) -> Self {
-        let (played, time) = (state.in_hand, state.time);
+        let played = state.in_hand;
+        let time = state.time;
         let lookout = Lookout::new(scenario, state);
         if played.sender() == played.phasing {
             state.posts.extend(state.position.army(played.phasing).map(|unit| unit.at));
@@ -94,7 +95,8 @@ impl<'a> Playing<'a> {
             is_narrow.then(|| state.position.keys_of(played.sender().enemy()).into_iter().collect());
         let judgement =
             Judgement { is_narrow, ..Judgement::new(played, time, scenario.clock.light_at(time), evidence) };
-        let (position, known) = (state.position.clone(), lookout.known_before_file.clone());
+        let position = state.position.clone();
+        let known = lookout.known_before_file.clone();
         Self {
             flags: state.flags(scenario),
             scenario,
@@ -244,7 +246,8 @@ impl<'a> Playing<'a> {
         let mut finding = Finding::new(CUT_SHORT, "game", Level::Note, message);
         finding.phase = Some(self.phase);
         if let Some(unit) = unit.map(|key| self.unit(key)) {
-            (finding.units, finding.hexes) = (vec![unit.id.clone()], vec![unit.at]);
+            finding.units = vec![unit.id.clone()];
+            finding.hexes = vec![unit.at];
         }
         let for_opponent = if self.scenario.fog { Told::Withheld } else { Told::Same };
         self.judgement.rulings.push(Ruling { finding, for_sender: Told::Same, for_opponent });

@@ -80,12 +80,13 @@ impl Playing<'_> {
         self.state.position.place(new, parent.at);
         let child = self.state.position.edit(new);
         // An id that is used again keeps what its earlier holder brought to the army.
-        (child.blind, child.memory) =
-            (parent.blind, Memory { mustered, marks: Default::default(), ..parent.memory.clone() });
+        child.blind = parent.blind;
+        child.memory = Memory { mustered, marks: Default::default(), ..parent.memory.clone() };
 
         let journey = self.journal.journeys.entry(key).or_insert_with(|| Journey::from(parent.at));
         journey.divided = true;
-        let (spent, across_country) = (journey.spent, journey.across_country);
+        let spent = journey.spent;
+        let across_country = journey.across_country;
         self.journal.journeys.insert(
             new,
             Journey { inherited: spent, spent, across_country, detached: true, ..Journey::from(parent.at) },
@@ -121,8 +122,9 @@ impl Playing<'_> {
             self.stranded.insert(key);
             return self.note(Some(key), message);
         };
-        let (event, strength, parent) =
-            (self.event("rejoin", key, &format!("rejoined {}", parent.label())), child.strength, parent.key);
+        let event = self.event("rejoin", key, &format!("rejoined {}", parent.label()));
+        let strength = child.strength;
+        let parent = parent.key;
         self.tell(event);
         self.judge_deed(key, &Deed::Rejoin);
         self.state.position.remove(key);

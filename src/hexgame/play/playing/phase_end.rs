@@ -87,7 +87,8 @@ impl Playing<'_> {
         }
         self.state.ended_by = self.with_judge(|judge, judgement| {
             judge.book.rules.iter().find_map(|entry| {
-                let (check, mut sides) = (judge.check_of(entry)?, Vec::new());
+                let check = judge.check_of(entry)?;
+                let mut sides = Vec::new();
                 for side in Side::BOTH {
                     match check.ends_game(Facts::new(judge.context).for_side(side)) {
                         Some(Verdict::Flag(flag)) => {

@@ -13,10 +13,12 @@ impl Playing<'_> {
         let key = self.own(id)?;
         self.tell_both(self.event("surrender", key, &format!("surrendered at {}", self.unit(key).at)));
         self.state.position.take_prisoner(key);
-        let (half_turn, party) = (self.state.in_hand.half_turn(), self.state.position.edit(key));
+        let half_turn = self.state.in_hand.half_turn();
+        let party = self.state.position.edit(key);
         // Being routed or fixed would excuse them from marching.
-        (party.memory.surrendered, party.unit.state, party.unit.fixed) =
-            (Some(half_turn), State::Disordered, false);
+        party.memory.surrendered = Some(half_turn);
+        party.unit.state = State::Disordered;
+        party.unit.fixed = false;
         self.changed(key);
         self.state.knowledge[self.side.enemy()].forget(key);
         Some(())
@@ -42,7 +44,9 @@ impl Playing<'_> {
 
     /// They see nothing and nothing stops them. Where they were ordered to, they leave the game.
     pub(super) fn march_prisoners(&mut self, key: UnitKey, path: &[Hex]) -> Option<()> {
-        let (from, mover, end) = (self.unit(key).at, Mover::of(self.unit(key)), *path.last()?);
+        let from = self.unit(key).at;
+        let mover = Mover::of(self.unit(key));
+        let end = *path.last()?;
         let journey = self.journal.journeys.entry(key).or_insert_with(|| Journey::from(from));
         for (here, next) in std::iter::once(&from).chain(path).zip(path) {
             let cost =

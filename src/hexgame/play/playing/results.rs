@@ -12,7 +12,8 @@ impl Playing<'_> {
     pub(super) fn apply_result(&mut self, subject: &Subject, change: &Change) -> Option<()> {
         let key = self.subject(subject)?;
         let unit = self.unit(key);
-        let (own, from) = (unit.side == self.side, unit.at);
+        let own = unit.side == self.side;
+        let from = unit.at;
         let left =
             change.loses.filter(|_| unit.arm != Arm::Leader).map(|lost| unit.strength.saturating_sub(lost));
         // Only a unit named by its hex can be of the wrong arm: the file could not be vetted for that.
@@ -44,7 +45,8 @@ impl Playing<'_> {
         if let Some(attacked) =
             counter.memory.attacked.as_mut().filter(|attacked| !own && attacked.half_turn == half_turn)
         {
-            (attacked.felt, counter.unit.fixed) = (true, false);
+            attacked.felt = true;
+            counter.unit.fixed = false;
         }
         counter.blind |= suspicions.blinds;
         let in_melee =
@@ -171,7 +173,8 @@ impl Playing<'_> {
         self.state.position.place(new, at);
         // Taking a wagon is no way to look round from where it stands.
         let counter = self.state.position.edit(new);
-        (counter.blind, counter.memory.mustered) = (true, 0);
+        counter.blind = true;
+        counter.memory.mustered = 0;
         self.changed(new);
     }
 }

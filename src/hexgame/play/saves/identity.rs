@@ -73,7 +73,8 @@ pub fn header_change(battle: &Battle, now: &SaveHeader) -> Option<String> {
 }
 
 pub fn check_heading(battle: &Battle, file: &str, heading: &SaveHeading) -> Result<Timing, Refusal> {
-    let (scenario, state) = (&*battle.scenario, &battle.state);
+    let scenario = &*battle.scenario;
+    let state = &battle.state;
     let refuse = |cause| Err(Refusal::of(file, "", cause));
     let (title, first) =
         scenario.source.as_ref().map_or((&scenario.title, 1), |source| (&source.title, source.first_turn));
@@ -83,7 +84,8 @@ pub fn check_heading(battle: &Battle, file: &str, heading: &SaveHeading) -> Resu
             heading.title
         ));
     }
-    let (turn, saved) = (state.in_hand.turn + first - 1, heading.turn);
+    let turn = state.in_hand.turn + first - 1;
+    let saved = heading.turn;
     let is_ahead = match saved.checked_sub(turn) {
         None => {
             return refuse(format!(

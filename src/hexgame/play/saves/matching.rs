@@ -42,7 +42,8 @@ pub struct Matching {
 
 /// A failure may be the arbiter's gap. It depends only on the file and on the sender's own army.
 pub fn match_counters(battle: &Battle, snapshot: &Snapshot) -> Result<Matching, Refusal> {
-    let (position, sender) = (&battle.state.position, battle.state.in_hand.sender());
+    let position = &battle.state.position;
+    let sender = battle.state.in_hand.sender();
     let mut kin: BTreeMap<&str, (Vec<&Counter>, Vec<&SavedCounter>)> = BTreeMap::new();
     let mut refusal = Refusal::default();
     for line in &snapshot.counters {
@@ -289,8 +290,11 @@ fn as_saved(mut unit: Unit, line: &SavedCounter, table: &FlagTable) -> Unit {
         unit.formation = formation;
     }
     unit.strength = if unit.arm == Arm::Leader { 0 } else { line.strength.max(1) };
-    (unit.at, unit.facing, unit.fatigue) = (line.at, line.facing, line.fatigue_level());
-    (unit.state, unit.fixed) = (flags.state(), flags.is_fixed());
+    unit.at = line.at;
+    unit.facing = line.facing;
+    unit.fatigue = line.fatigue_level();
+    unit.state = flags.state();
+    unit.fixed = flags.is_fixed();
     unit.ammo = flags.ammo().unwrap_or(unit.ammo);
     unit.isolated = flags.isolated().or(unit.isolated);
     unit.assumed

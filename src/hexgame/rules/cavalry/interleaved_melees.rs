@@ -18,7 +18,8 @@ impl Check for InterleavedMelees {
         let Deed::Melee { .. } = deed else { return None };
         facts.fights(unit, Attack::Charge).find(|charge| charge.as_regiment)?;
         let mut melees = facts.fights(unit, Attack::Melee).rev();
-        let (this, previous) = (melees.next()?, melees.next()?);
+        let this = melees.next()?;
+        let previous = melees.next()?;
         if this.number == previous.number + 1 {
             return None;
         }

@@ -22,7 +22,8 @@ impl Check for PiquetLimit {
         let detachments = facts.detachments_of(&unit.id);
         let piquets: Vec<_> =
             detachments.iter().copied().filter(|detachment| detachment.is_in(Formation::Piquet)).collect();
-        let (out, whole) = (strength(&piquets), unit.strength + strength(&detachments));
+        let out = strength(&piquets);
+        let whole = unit.strength + strength(&detachments);
         let limit = if unit.class == Some(Class::Light) {
             (u64::from(whole) * self.percent.min(100) / 100) as u32
         } else {

@@ -22,8 +22,8 @@ impl Check for SquadronAttack {
         {
             return None;
         }
-        let (attack, limit) =
-            (format!("{} {}", facts.name(unit), deed.attacked()), facts.terms.squadron_below);
+        let attack = format!("{} {}", facts.name(unit), deed.attacked());
+        let limit = facts.terms.squadron_below;
         if !unit.is_in(Formation::Mounted) {
             return Flag::breach(format!(
                 "{attack}. It is a squadron, and squadrons may scout but not attack."

@@ -19,7 +19,8 @@ impl Check for EnemyMoved {
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
         let Deed::Shift(shift) = deed else { return None };
         let to = shift.moved_to?;
-        let (distance, limit) = (unit.at.distance(to), facts.terms.rout_hexes);
+        let distance = unit.at.distance(to);
+        let limit = facts.terms.rout_hexes;
         let moved = format!(
             "The save moves {} {} from {} to {to} in its enemy's move",
             facts.name(unit),

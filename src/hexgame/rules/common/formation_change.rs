@@ -27,7 +27,8 @@ impl Check for FormationChange {
             );
             return Flag::breach(message).raise();
         }
-        let (was, now) = (was?, unit.formation?);
+        let was = was?;
+        let now = unit.formation?;
         let loose = |formation| unit.arm.detachments().contains(&formation);
         let evades = match unit.parent {
             Some(_) => loose(was) && !loose(now),

@@ -20,7 +20,8 @@ impl Check for OverAllowance {
         if let Some(leap) = march.leap {
             return too_far(facts, unit, march.from, leap)?.raise();
         }
-        let (journey, allowance) = (facts.journey(unit), facts.allowance(unit));
+        let journey = facts.journey(unit);
+        let allowance = facts.allowance(unit);
         if journey.spent <= allowance || (journey.path.len() == 1 && journey.inherited == 0) {
             return None;
         }

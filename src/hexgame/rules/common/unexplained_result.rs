@@ -84,8 +84,8 @@ pub fn suspicions(facts: Facts, unit: &Counter, change: &Change) -> Suspicions {
     };
     // It runs once, and more or less straight away from the fire.
     let ran = |to: &Hex| {
-        let (run, is_first) =
-            (unit.at.distance(*to), facts.results_so_far(unit).all(|earlier| earlier.at.is_none()));
+        let run = unit.at.distance(*to);
+        let is_first = facts.results_so_far(unit).all(|earlier| earlier.at.is_none());
         let away_from =
             |firer: &Counter| firer.at.distance(*to) + 1 >= firer.at.distance(unit.at) + run.max(2);
         routed && is_first && run <= facts.terms.rout_hexes && firer.is_some_and(away_from)

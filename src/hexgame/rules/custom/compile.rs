@@ -69,7 +69,8 @@ impl Compiler {
     pub fn template(&mut self, template: &str) -> Vec<(String, Option<Expression>)> {
         self.field = "message";
         let decided_by = self.rests_on.clone();
-        let (mut pieces, mut rest) = (Vec::new(), template);
+        let mut pieces = Vec::new();
+        let mut rest = template;
         if template.matches('{').count() > MAX_IN_A_MESSAGE {
             return self
                 .fault(format!("a message may hold {MAX_IN_A_MESSAGE} expressions"))

@@ -42,7 +42,8 @@ fn losses(facts: Facts, enemy: &Counter, shift: &Shift) -> Option<Flag> {
     if shift.lost == 0 || !facts.was_in_range(shift) {
         return None;
     }
-    let (lost, dawn) = (enemy.arm.count(shift.lost), facts.scenario.clock.first_light.format("%H:%M"));
+    let lost = enemy.arm.count(shift.lost);
+    let dawn = facts.scenario.clock.first_light.format("%H:%M");
     let message = format!(
         "{} at {} lost {lost} in the turn of {}, and night lasts until {dawn}.",
         facts.name(enemy),

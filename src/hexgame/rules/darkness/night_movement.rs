@@ -89,7 +89,8 @@ impl Lines<'_> {
             .filter(|(_, to)| self.facts.in_view(**to))
             .filter_map(|(from, to)| Some((self.trespass(unit, from, *to)?, *to)))
             .max_by(|(a, _), (b, _)| a.cmp(b))?;
-        let (own, foe) = (self.own(hex), self.foe(hex));
+        let own = self.own(hex);
+        let foe = self.foe(hex);
         let entered = format!(
             "{} entered {hex} at {}, {} from the enemy's line",
             self.facts.name(unit),
@@ -115,7 +116,8 @@ impl Lines<'_> {
 
     /// Every test takes the end of a range that favours the unit.
     fn trespass(&self, unit: &Counter, from: Hex, to: Hex) -> Option<Trespass> {
-        let ((own, own_at_most), foe) = (self.own(to), self.foe(to));
+        let (own, own_at_most) = self.own(to);
+        let foe = self.foe(to);
         let homeward = || own < self.own(from).1;
         let found_outside = || unit.memory.dusk_hex.is_none_or(|hex| self.foe(hex) < self.own(hex).1);
         if foe < own {

@@ -24,7 +24,8 @@ impl Facts<'_> {
     }
 
     fn shelters(self, hex: Hex, side: Hexside) -> bool {
-        let (map, beyond) = (&self.scenario.map, hex.step(side));
+        let map = &self.scenario.map;
+        let beyond = hex.step(side);
         let edges = map.edges(hex, side);
         let water = edges.has(Edge::Creek) || map.terrain(beyond) == Terrain::Water;
         [Edge::Wall, Edge::HighWall, Edge::Earthwork].into_iter().any(|edge| edges.has(edge))

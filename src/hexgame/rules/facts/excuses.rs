@@ -100,13 +100,15 @@ impl<'a> Facts<'a> {
     /// Whether the unit ends no nearer than it began, though it could have.
     pub fn made_no_effort(self, unit: &Counter, gap: Gap) -> bool {
         let facts = self.with_hindsight();
-        let (before, after) = (gap(facts, facts.journey(unit).start), gap(facts, unit.at));
+        let before = gap(facts, facts.journey(unit).start);
+        let after = gap(facts, unit.at);
         after > 0 && after >= before && facts.within_reach(unit).any(|hex| gap(facts, hex) < before)
     }
 
     /// Whether an enemy could ride into `hex` on `points`, going by the ground alone.
     pub fn enemy_reaches(self, enemy: &Counter, hex: Hex, points: u32) -> bool {
-        let (mover, mut frontier) = (Mover::of(enemy), BinaryHeap::from([Reverse((0, 0, enemy.at))]));
+        let mover = Mover::of(enemy);
+        let mut frontier = BinaryHeap::from([Reverse((0, 0, enemy.at))]);
         let mut visited = FxHashSet::default();
         while let Some(Reverse((_, cost, here))) = frontier.pop() {
             if here.distance(hex) == 1 && cost + self.scenario.cost_of(mover, Terrain::Clear) <= points {
@@ -117,7 +119,8 @@ impl<'a> Facts<'a> {
             }
             for side in Hexside::ALL {
                 let Some(step) = self.scenario.step(mover, here, side).cost() else { continue };
-                let (next, cost) = (here.step(side), cost + step);
+                let next = here.step(side);
+                let cost = cost + step;
                 if cost + next.distance(hex) <= points && !visited.contains(&next) {
                     frontier.push(Reverse((cost + next.distance(hex), cost, next)));
                 }
@@ -138,7 +141,8 @@ impl<'a> Facts<'a> {
     /// Whether easy ground leads from `from` to a legal hex, every step nearer than the last.
     fn has_straight_way(self, unit: &Counter, from: Hex, gap: Gap) -> bool {
         let easy = self.scenario.cost_of(Mover::of(unit), Terrain::Clear) + 1;
-        let (mut open, mut visited) = (vec![(from, gap(self, from))], FxHashSet::default());
+        let mut open = vec![(from, gap(self, from))];
+        let mut visited = FxHashSet::default();
         while let Some((hex, left)) = open.pop() {
             if left == 0 {
                 return hex != from;
@@ -153,7 +157,8 @@ impl<'a> Facts<'a> {
     }
 
     fn has_useful_step(self, unit: &Counter, gap: Gap) -> bool {
-        let (here, left) = (gap(self, unit.at), self.points_left(unit));
+        let here = gap(self, unit.at);
+        let left = self.points_left(unit);
         let stopped = !self.journey(unit).path.is_empty() && self.ends_move(unit.at);
         let surely = Self { lower_bound: true, ..self };
         !stopped && self.steps(unit, unit.at).any(|(hex, cost)| cost <= left && gap(surely, hex) < here)

@@ -83,7 +83,8 @@ impl<'a> Facts<'a> {
     }
 
     fn divide(self, mover: Mover) -> Regions {
-        let (map, position) = (&self.scenario.map, self.scene.position);
+        let map = &self.scenario.map;
+        let position = self.scene.position;
         let mut closed = vec![false; map.area()];
         let mut mark = |hex, value| map.index(hex).into_iter().for_each(|index| closed[index] = value);
         for enemy in position.army(self.side.enemy()).filter(|enemy| self.threats.contains(&enemy.key)) {
@@ -106,7 +107,9 @@ impl<'a> Facts<'a> {
             }
             let region = Some(regions.parts.len());
             regions.of_hex[index] = region;
-            let (mut hexes, mut next, mut invested) = (vec![seed], 0, false);
+            let mut hexes = vec![seed];
+            let mut next = 0;
+            let mut invested = false;
             while let Some(&hex) = hexes.get(next) {
                 next += 1;
                 for side in Hexside::ALL {

@@ -50,7 +50,8 @@ impl<'a> Facts<'a> {
                 Hexside::ALL.into_iter().filter(move |side| self.scenario.map.edges(hex, *side).has_road());
             roads.map(move |side| hex.step(side))
         };
-        let (mut visited, mut frontier) = (FxHashSet::from_iter([unit.at]), vec![unit.at]);
+        let mut visited = FxHashSet::from_iter([unit.at]);
+        let mut frontier = vec![unit.at];
         for _ in 0..reach {
             frontier = frontier.into_iter().flat_map(onward).filter(|hex| visited.insert(*hex)).collect();
             frontier.retain(|hex| !self.with_formed_friend(unit, *hex));

@@ -82,7 +82,8 @@ pub struct Facts<'a> {
 
 impl<'a> Facts<'a> {
     pub fn new(context: &'a RuleContext<'a>) -> Self {
-        let (scenario, state) = (context.scenario, context.state);
+        let scenario = context.scenario;
+        let state = context.state;
         Self {
             scenario,
             terms: context.terms,
@@ -345,7 +346,8 @@ impl<'a> Facts<'a> {
         let journey = self.context.journal.journeys.get(&unit.key);
         let mut journey = journey.cloned().unwrap_or_else(|| Journey::from(unit.at));
         if let Some(hit) = self.context.journal.hits.get(&unit.key).filter(|_| self.since_hit) {
-            (journey.start, journey.inherited) = (hit.before.at, hit.spent);
+            journey.start = hit.before.at;
+            journey.inherited = hit.spent;
             journey.path.drain(..hit.steps.min(journey.path.len()));
         }
         journey
@@ -356,8 +358,9 @@ impl<'a> Facts<'a> {
     pub fn hit_on_the_move(self, unit: &Counter) -> Option<(Counter, Self)> {
         let before = &self.context.journal.hits.get(&unit.key)?.before;
         let mut unhurt = unit.clone();
-        (unhurt.unit.state, unhurt.unit.strength, unhurt.unit.fatigue) =
-            (before.state, before.strength, before.fatigue);
+        unhurt.unit.state = before.state;
+        unhurt.unit.strength = before.strength;
+        unhurt.unit.fatigue = before.fatigue;
         unhurt.memory.fatigue_peaks = before.memory.fatigue_peaks;
         Some((unhurt, Self { since_hit: true, ..self }))
     }

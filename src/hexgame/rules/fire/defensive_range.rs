@@ -18,7 +18,8 @@ struct DefensiveRange {}
 impl Check for DefensiveRange {
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
         let Deed::Fire { target } = *deed else { return None };
-        let (distance, limit) = (unit.at.distance(target), facts.short_range(unit));
+        let distance = unit.at.distance(target);
+        let limit = facts.short_range(unit);
         if facts.phase != Phase::DefensiveFire || !unit.arm.fights() || distance <= limit {
             return None;
         }

@@ -29,7 +29,8 @@ impl Check for DisorderedMelee {
         }
         let attack = format!("{} is disordered and {}", facts.name(unit), deed.attacked());
         if facts.isolated(unit) {
-            let ((_, before), (_, after)) = (facts.own_lines(unit, unit.at)?, facts.own_lines(unit, target)?);
+            let (_, before) = facts.own_lines(unit, unit.at)?;
+            let (_, after) = facts.own_lines(unit, target)?;
             if after <= before {
                 return None;
             }

@@ -25,13 +25,15 @@ impl Check for Crossing {
         }
         let route: Vec<_> = march.hexes().collect();
         let (hex, ahead) = (1..route.len()).find_map(|step| {
-            let (from, hex, onward) = (route[step - 1], route[step], route.get(step + 1));
+            let from = route[step - 1];
+            let hex = route[step];
+            let onward = route.get(step + 1);
             facts.scenario.map.has_road(hex).then_some(())?;
             let ahead = facts.friend_within(unit, hex, SEARCH, |ahead| {
                 let stretch = self.closed_stretch(facts, unit, ahead);
                 stretch.iter().position(|other| *other == hex).is_some_and(|place| {
-                    let (forward, back) =
-                        (place.checked_sub(1).map(|place| &stretch[place]), stretch.get(place + 1));
+                    let forward = place.checked_sub(1).map(|place| &stretch[place]);
+                    let back = stretch.get(place + 1);
                     let follows = back == Some(&from) || onward.is_none() || onward == forward;
                     forward == Some(&from) || !follows && place + 1 < stretch.len()
                 })

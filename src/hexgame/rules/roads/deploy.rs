@@ -19,7 +19,8 @@ struct Deploy {
 impl Check for Deploy {
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
         let Deed::Form { declared, .. } = *deed else { return None };
-        let (journey, scenario) = (facts.journey(unit), facts.scenario);
+        let journey = facts.journey(unit);
+        let scenario = facts.scenario;
         if !unit.is_in(Formation::Column) || journey.spent >= journey.across_country {
             return None;
         }

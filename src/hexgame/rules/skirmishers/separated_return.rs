@@ -62,7 +62,8 @@ impl SeparatedReturn {
         if !facts.dawdled(unit, &gap, Some(&from_lines)) {
             return self.in_the_way(facts, unit)?.raise();
         }
-        let (spent, allowance) = (facts.journey(unit).spent, facts.allowance(unit));
+        let spent = facts.journey(unit).spent;
+        let allowance = facts.allowance(unit);
         let rest = format!(
             " It began the turn separated, so it had to hurry back with all {allowance} of its points; it \
              spent {spent}{}.",

@@ -80,7 +80,8 @@ impl<'a> Tether<'a> {
     /// A breach that opens with where the skirmishers stand and what the limit is.
     pub fn breach(&self, facts: Facts, rest: &str) -> Option<Flag> {
         let (anchor, distance) = self.anchor(facts, self.unit.at)?;
-        let (limits, length) = (&facts.terms.tether, self.length(facts, self.unit.at));
+        let limits = &facts.terms.tether;
+        let length = self.length(facts, self.unit.at);
         let (relation, duty) = match self.anchor {
             Anchor::Parent if limits.light_near_any_battalion => {
                 ("its parent battalion", "Line skirmishers must stay within {} of their parent")

@@ -8,7 +8,8 @@ use crate::tabletop::scenario::Feature;
 
 pub fn check_list(play: &mut Play<Ddwg>) {
     const RULE: &str = "army-list";
-    let (army, most) = (play.army(play.side()), i64::from(play.settings.army_list.points));
+    let army = play.army(play.side());
+    let most = i64::from(play.settings.army_list.points);
     let price = |key: &Key| {
         Some(
             i64::from(play[*key].traits.points?)

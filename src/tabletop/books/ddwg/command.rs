@@ -82,7 +82,8 @@ fn counts_as(play: &mut Play<Ddwg>, key: Key, what: &str, reasons: &[(bool, &str
 }
 
 pub fn test(play: &mut Play<Ddwg>, key: Key, test: Test, is_steady: bool, is_bold: bool) -> Option<()> {
-    let (now, lately) = (play.half_turn(), play[key].traits.lately.clone());
+    let now = play.half_turn();
+    let lately = play[key].traits.lately.clone();
     let reasons = [
         (
             lately.manhandled.is_some_and(|when| when < now && now <= when + 2)
@@ -162,7 +163,8 @@ pub fn charge(
     steps: &[Step],
     is_on_flank: bool,
 ) -> Option<()> {
-    let (target, now) = (play.enemy(target)?, play.half_turn());
+    let target = play.enemy(target)?;
+    let now = play.half_turn();
     // Half of a rectangle is behind a line exactly when its centre is.
     let short_by = play[target].body.pose.local(play[key].body.centre()).1;
     if is_on_flank && short_by > ROUNDING {
@@ -194,7 +196,8 @@ pub fn charge(
 
 fn check_control(play: &mut Play<Ddwg>, key: Key) -> Option<()> {
     const RULE: &str = "charge-out-of-control";
-    let (traits, general) = (play[key].traits.clone(), general_of(play, key));
+    let traits = play[key].traits.clone();
+    let general = general_of(play, key);
     let outranks = |other: &Key| {
         play[*other].traits.arm.is_staff()
             && general.is_none_or(|general| play[*other].traits.arm as u8 > play[general].traits.arm as u8)
@@ -219,7 +222,8 @@ fn check_control(play: &mut Play<Ddwg>, key: Key) -> Option<()> {
 }
 
 pub fn melee(play: &mut Play<Ddwg>, key: Key, target: &str, is_steady: bool) -> Option<()> {
-    let (target, now) = (play.enemy(target)?, play.half_turn());
+    let target = play.enemy(target)?;
+    let now = play.half_turn();
     play.fight(key, target, "fought");
     for unit in [key, target] {
         let is_mired = play[unit].traits.arm == Arm::Cavalry

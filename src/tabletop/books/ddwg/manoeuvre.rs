@@ -40,7 +40,8 @@ pub fn march(
     is_march: bool,
     is_manhandled: bool,
 ) -> Option<()> {
-    let (trace, now) = (note_approach(play, key, steps, "moved")?, play.half_turn());
+    let trace = note_approach(play, key, steps, "moved")?;
+    let now = play.half_turn();
     let traits = &mut play[key].traits;
     traits.lately.manhandled = is_manhandled.then_some(now).or(traits.lately.manhandled);
     check_distance(play, key, &trace, is_march);
@@ -82,7 +83,8 @@ pub fn march(
 
 fn check_distance(play: &mut Play<Ddwg>, key: Key, trace: &Trace, is_march: bool) -> Option<()> {
     const RULE: &str = "move-distance";
-    let (data, mut cost) = (play.data(), trace.length());
+    let data = play.data();
+    let mut cost = trace.length();
     let in_woods = |body: &_| play.clips(body, &WOODS, ROUNDING).is_some();
     let lengths = [
         trace.length_while(in_woods),
@@ -114,10 +116,8 @@ fn check_distance(play: &mut Play<Ddwg>, key: Key, trace: &Trace, is_march: bool
     }
     let traits = &mut play[key].traits;
     traits.lately.spent += cost;
-    let (rate, spent) = (
-        if traits.prussian && traits.arm == Arm::Infantry { traits.fast_rate } else { traits.rate },
-        traits.lately.spent,
-    );
+    let rate = if traits.prussian && traits.arm == Arm::Infantry { traits.fast_rate } else { traits.rate };
+    let spent = traits.lately.spent;
     let rate = play.need(RULE, rate, "each unit's rate, and the faster one of Prussian infantry")?.0;
     play.check_distance(
         RULE,
@@ -167,8 +167,10 @@ pub fn rout(play: &mut Play<Ddwg>, key: Key, steps: &[Step]) -> Option<()> {
 }
 
 pub fn surrender(play: &mut Play<Ddwg>, key: Key) -> Option<()> {
-    let (body, reach) = (play[key].body, play.settings.early_surrender.surrounded_paces.0);
-    let (half, depth) = (body.half_width(), body.depth());
+    let body = play[key].body;
+    let reach = play.settings.early_surrender.surrounded_paces.0;
+    let half = body.half_width();
+    let depth = body.depth();
     let beside = |side: i64| body.pose.shifted(side * (half + reach / 2), 0).rectangle(reach / 2, -depth, 0);
     let ways_out =
         [body.ahead(0, reach), body.pose.rectangle(half, -depth - reach, -depth), beside(-1), beside(1)];

@@ -271,7 +271,8 @@ impl Book for Ddwg {
         }
         play.army(play.side()).into_iter().for_each(|key| play[key].traits.lately.spent = 0);
         for key in play.army(play.side().enemy()) {
-            (play[key].traits.lately.advancing, play[key].traits.lately.first_target) = (Vec::new(), None);
+            play[key].traits.lately.advancing = Vec::new();
+            play[key].traits.lately.first_target = None;
         }
     }
 

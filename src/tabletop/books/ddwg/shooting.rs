@@ -112,7 +112,8 @@ fn has_moved(play: &Play<Ddwg>, key: Key) -> bool {
 }
 
 fn check_shooter(play: &mut Play<Ddwg>, key: Key, target: Key) {
-    let (traits, has_moved) = (play[key].traits.clone(), has_moved(play, key));
+    let traits = play[key].traits.clone();
+    let has_moved = has_moved(play, key);
     play.breach_if(
         "cavalry-shooting",
         key,
@@ -170,7 +171,8 @@ pub fn shoot(
     with: Option<&str>,
     claims_consolation: bool,
 ) -> Option<()> {
-    let (target, partner) = (play.enemy(target)?, with.map_or(Some(None), |id| play.friend(id).map(Some))?);
+    let target = play.enemy(target)?;
+    let partner = with.map_or(Some(None), |id| play.friend(id).map(Some))?;
     let shooters: Vec<_> = [key].into_iter().chain(partner.filter(|partner| *partner != key)).collect();
     shooters.iter().for_each(|shooter| check_shooter(play, *shooter, target));
     if play[target].traits.russian_cossacks
@@ -224,7 +226,8 @@ fn consolation(
     is_claimed: bool,
 ) -> bool {
     const RULE: &str = "consolation-hit";
-    let (key, need) = (shooters[0], play.settings.consolation_hit.total);
+    let key = shooters[0];
+    let need = play.settings.consolation_hit.total;
     let cap = play.data().lists.as_ref().and_then(|lists| lists[play.side()].battery_cap);
     let is_massed = models >= play.settings.consolation_hit.models as usize
         && shooters.iter().all(|each| play[*each].traits.arm == Arm::Battery)

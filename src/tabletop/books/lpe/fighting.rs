@@ -11,10 +11,8 @@ pub fn rally(play: &mut Play<Lpe>, key: Key) -> Option<()> {
         return Some(());
     }
     play[key].engaged = Some(play.half_turn());
-    let (need, is_battery) = (
-        play.settings.artillery_rally.score,
-        play[key].traits.arm == Arm::Artillery && play[key].state == State::Demoralized,
-    );
+    let need = play.settings.artillery_rally.score;
+    let is_battery = play[key].traits.arm == Arm::Artillery && play[key].state == State::Demoralized;
     match play.roll(format!("{} tries to rally", play.label(key)), (1, 6), Vec::new()).filter(|_| is_battery)
     {
         Some((_, roll)) if roll >= need => {
@@ -33,7 +31,8 @@ pub fn rally(play: &mut Play<Lpe>, key: Key) -> Option<()> {
 
 pub fn fire(play: &mut Play<Lpe>, key: Key, target: &str) -> Option<()> {
     const RULE: &str = "light-troop-fire";
-    let (target, traits) = (play.enemy(target)?, play[key].traits.clone());
+    let target = play.enemy(target)?;
+    let traits = play[key].traits.clone();
     let is_untouched = play[target].engaged.is_none_or(|when| when + 1 < play.half_turn());
     play.shoot(key, target, "fired on");
     play.breach_if(
@@ -46,11 +45,9 @@ pub fn fire(play: &mut Play<Lpe>, key: Key, target: &str) -> Option<()> {
     if traits.arm != Arm::Light {
         return Some(());
     }
-    let (range, need, is_late) = (
-        play.settings.light_troop_fire.inches.0,
-        play.settings.light_troop_fire.score,
-        play.position.memory.is_past_the_guns,
-    );
+    let range = play.settings.light_troop_fire.inches.0;
+    let need = play.settings.light_troop_fire.score;
+    let is_late = play.position.memory.is_past_the_guns;
     play.breach_if(RULE, key, [(is_late, "fired after other troops. Light troops fire with the artillery.")]);
     if !play.is_within(key, target, range) {
         play.breach(
@@ -88,11 +85,9 @@ pub fn melee(play: &mut Play<Lpe>, key: Key, target: &str, claim: Option<i32>) -
     let target = play.enemy(target)?;
     play.fight(key, target, "attacked");
     for (unit, enemy) in [(key, target), (target, key)] {
-        let (arms, side, by) = (
-            [unit, enemy].map(|each| play[each].traits.arm),
-            play[enemy].side,
-            -play.settings.melee_modifier.cavalry,
-        );
+        let arms = [unit, enemy].map(|each| play[each].traits.arm);
+        let side = play[enemy].side;
+        let by = -play.settings.melee_modifier.cavalry;
         let in_cover = [unit, enemy]
             .into_iter()
             .any(|each| play.clips(&play[each].body, &[Terrain::Town, Terrain::Woods], ROUNDING).is_some());
@@ -137,7 +132,8 @@ pub fn follow_up(play: &mut Play<Lpe>, key: Key, steps: &[Step], guns: Option<&s
         return Some(());
     }
     for (unit, other) in [(key, guns), (guns, key)] {
-        let (body, towards) = (play[unit].body, play[other].body.centre());
+        let body = play[unit].body;
+        let towards = play[other].body.centre();
         let turned = (0..4).map(|quarter| body.pose.pivoted(0, -body.depth() / 2, quarter * RIGHT_ANGLE));
         play[unit].body.pose = turned.max_by_key(|pose| pose.local(towards).1)?;
     }

@@ -33,7 +33,8 @@ fn pay(play: &mut Play<Lpe>, key: Key, trace: &Trace) -> Option<()> {
 }
 
 pub fn march(play: &mut Play<Lpe>, key: Key, steps: &[Step], as_corps: bool) -> Option<()> {
-    let (movers, mut steps) = (if as_corps { corps(play, key) } else { vec![key] }, steps.to_vec());
+    let movers = if as_corps { corps(play, key) } else { vec![key] };
+    let mut steps = steps.to_vec();
     if movers.len() > 1
         && !steps.iter().all(|step| {
             matches!(step, Step::Forward(_) | Step::Back(_) | Step::Left(_) | Step::Right(_) | Step::Contact)
@@ -56,7 +57,8 @@ pub fn march(play: &mut Play<Lpe>, key: Key, steps: &[Step], as_corps: bool) -> 
 
 fn judge(play: &mut Play<Lpe>, key: Key, trace: &Trace, with: &[Key]) {
     pay(play, key, trace);
-    let (arm, others) = (play[key].traits.arm, [play.friends(key), play.enemies(key)].concat());
+    let arm = play[key].traits.arm;
+    let others = [play.friends(key), play.enemies(key)].concat();
     let straight: Vec<_> = trace
         .legs
         .iter()
@@ -64,7 +66,8 @@ fn judge(play: &mut Play<Lpe>, key: Key, trace: &Trace, with: &[Key]) {
         .flat_map(|leg| leg.sweeps(Lpe::TOUCH))
         .collect();
     for other in others.into_iter().filter(|other| !with.contains(other) && arm != Arm::Light) {
-        let (is_friend, other_arm) = (play[other].side == play[key].side, play[other].traits.arm);
+        let is_friend = play[other].side == play[key].side;
+        let other_arm = play[other].traits.arm;
         if !straight.iter().any(|swept| swept.meets(&play[other].body.outline()))
             || (is_friend && other_arm == Arm::Artillery)
         {
@@ -129,7 +132,8 @@ pub fn face(play: &mut Play<Lpe>, key: Key, hand: Hand) -> Option<()> {
 
 /// The rest of its corps, nearest first. `None`, with a breach, if it is not at the front.
 fn followers(play: &mut Play<Lpe>, rule: &str, key: Key) -> Option<Vec<Key>> {
-    let (mut rest, lead) = (corps(play, key).split_off(1), play[key].body);
+    let mut rest = corps(play, key).split_off(1);
+    let lead = play[key].body;
     rest.sort_by_key(|member| -lead.pose.local(play[*member].body.pose.at).1);
     let is_behind =
         rest.first().is_some_and(|first| lead.pose.local(play[*first].body.pose.at).1 > Lpe::TOUCH);
@@ -159,7 +163,8 @@ pub fn check_columns(play: &mut Play<Lpe>) {
         let body = play[key].body;
         // A neighbour alongside is another column. One that is behind must be dead behind.
         let is_askew = |other: &Key| {
-            let (pose, (right, ahead)) = (play[*other].body.pose, body.pose.local(play[*other].body.pose.at));
+            let pose = play[*other].body.pose;
+            let (right, ahead) = body.pose.local(play[*other].body.pose.at);
             let is_behind =
                 ahead < -body.depth() / 2 && right.abs() < body.half_width() && play.touches(key, *other);
             is_behind

@@ -129,8 +129,8 @@ pub fn rout(play: &mut Play<Wtga>, key: Key, steps: &[Step]) -> Option<()> {
         .into_iter()
         .find(|other| play[*other].traits.arm == Arm::General && play.touches(key, *other))
     {
-        (play[general].traits.attached_to, play[key].traits.this_turn.joined_in_rout) =
-            (Some(play[key].id.clone()), true);
+        play[general].traits.attached_to = Some(play[key].id.clone());
+        play[key].traits.this_turn.joined_in_rout = true;
         play.note(
             "leader-attachment",
             key,

@@ -24,7 +24,8 @@ pub fn spike(play: &mut Play<Wtga>, key: Key, guns: &str) -> Option<()> {
     ];
     play.breach_if("spiking-guns", key, faults);
     play.engage("spike", key, guns, "spiked");
-    (play[key].traits.this_turn.has_spiked, play[guns].state) = (true, State::Lost);
+    play[key].traits.this_turn.has_spiked = true;
+    play[guns].state = State::Lost;
     Some(())
 }
 
@@ -89,8 +90,8 @@ fn opposed(play: &mut Play<Wtga>, what: &str, sides: [(Key, Vec<Modifier>); 2]) 
 }
 
 fn check_line_of_fire(play: &mut Play<Wtga>, key: Key, target: Key) -> Option<()> {
-    let (ends, is_foot) =
-        ([key, target].map(|end| play[end].body.outline()), play[key].traits.arm == Arm::Infantry);
+    let ends = [key, target].map(|end| play[end].body.outline());
+    let is_foot = play[key].traits.arm == Arm::Infantry;
     let towns = play
         .features(&[Terrain::Town])
         .map(|town| town.shape.clone())
@@ -134,7 +135,8 @@ fn check_line_of_fire(play: &mut Play<Wtga>, key: Key, target: Key) -> Option<()
 
 fn check_arc(play: &mut Play<Wtga>, key: Key, target: Key) -> Option<()> {
     const RULE: &str = "deployed-artillery-arc";
-    let (body, outline) = (play[key].body, play[target].body.outline());
+    let body = play[key].body;
+    let outline = play[target].body.outline();
     // Straight ahead is in any arc, and behind is in none.
     let is_in_arc = match body.ahead(-ROUNDING, FAR).meets(&outline) {
         true => true,
@@ -160,13 +162,12 @@ fn check_arc(play: &mut Play<Wtga>, key: Key, target: Key) -> Option<()> {
 pub fn combat(play: &mut Play<Wtga>, key: Key, target: &str, claim: Option<i32>) -> Option<()> {
     let target = play.enemy(target)?;
     play.engage("melee", key, target, "attacked");
-    let (body, other) = (play[key].body, play[target].body);
+    let body = play[key].body;
+    let other = play[target].body;
     // A flank or a battery may be narrower than a stand.
     let (left, right) = body.extent(&other)[0];
-    let (overlap, due) = (
-        if play.touches(key, target) { body.overlap(&other) } else { 0 },
-        body.stand_width.min(right - left),
-    );
+    let overlap = if play.touches(key, target) { body.overlap(&other) } else { 0 };
+    let due = body.stand_width.min(right - left);
     if overlap + ROUNDING < due {
         let words = format!(
             "has {} of its front against {}. A combat needs a whole stand, {}.",
@@ -221,7 +222,8 @@ pub fn combat(play: &mut Play<Wtga>, key: Key, target: &str, claim: Option<i32>)
 
 pub fn recall(play: &mut Play<Wtga>, key: Key) -> Option<()> {
     play[key].traits.this_turn.recalls += 1;
-    let (count, most) = (play[key].traits.this_turn.recalls, play.settings.cavalry_recall_limit.recalls);
+    let count = play[key].traits.this_turn.recalls;
+    let most = play.settings.cavalry_recall_limit.recalls;
     play.breach_if(
         "cavalry-recall-limit",
         key,

@@ -148,7 +148,9 @@ pub fn form(play: &mut Play<Wtga>, key: Key, formation: Formation, spacing: Opti
     let gap =
         if formation == Formation::Skirmish { spacing.map_or(due, |spacing| spacing.0.max(0)) } else { 0 };
     let unit = &mut play[key];
-    (unit.traits.formation, unit.traits.this_turn.has_reformed, unit.body.gap) = (formation, true, gap);
+    unit.traits.formation = formation;
+    unit.traits.this_turn.has_reformed = true;
+    unit.body.gap = gap;
     unit.body.abreast = match formation {
         Formation::Column => 1,
         Formation::Square | Formation::Deployed => unit.body.square_side(),
@@ -181,7 +183,8 @@ pub fn cover(play: &mut Play<Wtga>, key: Key) -> Option<()> {
 }
 
 pub fn lock(play: &mut Play<Wtga>, key: Key, target: &str) -> Option<()> {
-    let (target, limit) = (play.enemy(target)?, play.settings.lock_down.inches.0);
+    let target = play.enemy(target)?;
+    let limit = play.settings.lock_down.inches.0;
     if !play.is_within(key, target, limit) {
         let words = format!(
             "claims to lock {} down from {}, between nearest points. The limit is {}.",
@@ -195,7 +198,8 @@ pub fn lock(play: &mut Play<Wtga>, key: Key, target: &str) -> Option<()> {
 }
 
 pub fn bounce(play: &mut Play<Wtga>, key: Key, steps: &[Step]) -> Option<()> {
-    let (trace, gap) = (play.march(key, steps, "fell back")?, play.settings.bounce_move.gap_inches.0);
+    let trace = play.march(key, steps, "fell back")?;
+    let gap = play.settings.bounce_move.gap_inches.0;
     if let Some(allowance) = allowance(play, "bounce-move", key) {
         play.check_distance("bounce-move", key, &trace, trace.length(), allowance);
     }

@@ -225,7 +225,8 @@ impl Book for Wtga {
             Order::Bounce { steps } => manoeuvre::bounce(play, unit?, &steps),
             Order::Rout { steps } => command::rout(play, unit?, &steps),
             Order::Displace { steps } => {
-                (play[unit?].traits.this_turn.was_displaced, play[unit?].traits.attached_to) = (true, None);
+                play[unit?].traits.this_turn.was_displaced = true;
+                play[unit?].traits.attached_to = None;
                 play.march(unit?, &steps, "was displaced").map(drop)
             }
             Order::Spike { target } => fighting::spike(play, unit?, &target),
