@@ -34,6 +34,7 @@ fn print_ratios(side: &str) {
     let scenario = imported("nhwc");
     let [one, ten] = [ready(&scenario, side), ready(&tenfold(&scenario), side)];
     let (turn, long_turn, position) = (one.general_advance(), ten.general_advance(), one.position().unwrap());
+    let save = one.save_after(&turn).unwrap();
     let time = |battle: &Workload, work: &dyn Fn(&mut Workload)| {
         let (mut battle, began) = (battle.clone(), Instant::now());
         work(&mut battle);
@@ -48,15 +49,21 @@ fn print_ratios(side: &str) {
         // The small works are timed warm, which makes the large one's ratio no better than it is.
         let small = |_| [time(&one, &parse), time(&one, &|battle| _ = battle.judge(&turn).unwrap())];
         let [.., [parsed, judged]] = [(); 3].map(small);
-        [parsed, judged, large]
+        let [.., saved] = [(); 3].map(|()| time(&one, &|battle| _ = battle.judge(&save).unwrap()));
+        let [.., reopened] = [(); 3].map(|()| time(&one, &|battle| battle.reopen(&position).unwrap()));
+        [parsed, judged, large, saved, reopened]
     };
     let rounds = [(); 31].map(round);
-    let [parsed, judged, large] = [0, 1, 2].map(|work| {
+    let [parsed, judged, large, saved, reopened] = [0, 1, 2, 3, 4].map(|work| {
         let mut times = rounds.map(|round| round[work]);
         times.sort_by(f64::total_cmp);
         times[times.len() / 2]
     });
     println!("{side}: judged in {judged:.1} ms, {:.1} times the {parsed:.1} ms of parsing", judged / parsed);
+    println!(
+        "{side}: a save in {saved:.1} ms, {:.1} times the {reopened:.1} ms of parsing its position",
+        saved / reopened
+    );
     println!("{side}: tenfold in {large:.1} ms, {:.1} times as long", large / judged);
 }
 

@@ -1,13 +1,14 @@
 //! Work for `benches/`. This is no interface: it may change in any release.
 
 pub(crate) mod drill;
+pub(crate) mod saves;
 
 use serde_json::json;
 
 use crate::engine::built_in_rulebook;
 use crate::geometry::{Hex, Hexside};
 use crate::hexgame::files::read_scenario;
-use crate::hexgame::model::{Counter, Mover};
+use crate::hexgame::model::{Counter, Formation, Mover};
 use crate::hexgame::play::Battle;
 pub use crate::record::SecretKey;
 use crate::ruling::{Reader, Report};
@@ -19,7 +20,9 @@ impl Workload {
     pub fn new(scenario: &[u8]) -> anyhow::Result<Self> {
         let scenario = read_scenario("scenario", scenario)?;
         let book = built_in_rulebook("scenario", &scenario.rulebook)?;
-        Ok(Self(Battle::begin(scenario, book)))
+        let mut battle = Battle::begin(scenario, book);
+        battle.note_set_up();
+        Ok(Self(battle))
     }
 
     /// A generated game of seven units to a brigade, with its files.
@@ -41,11 +44,23 @@ impl Workload {
         let scenario = &self.0.scenario;
         let state = &self.0.state;
         let side = state.in_hand.sender();
-        let order = |unit: &Counter| json!({"do": "move", "unit": unit.id, "path": self.advance(unit)});
-        let movement: Vec<_> = state.position.army(side).map(order).collect();
+        let orders = |unit: &Counter| {
+            let limber = unit
+                .is_in(Formation::Unlimbered)
+                .then(|| json!({"do": "form", "unit": unit.id, "formation": "limbered"}));
+            limber.into_iter().chain([json!({"do": "move", "unit": unit.id, "path": self.advance(unit)})])
+        };
+        let movement: Vec<_> = state.position.army(side).flat_map(orders).collect();
         json!({"turn": state.in_hand.turn, "side": scenario.sides[side], "phases": {"movement": movement}})
             .to_string()
             .into()
+    }
+
+    /// What the players' game would save after that file.
+    pub fn save_after(&self, turn: &[u8]) -> anyhow::Result<Vec<u8>> {
+        let mut after = self.0.clone();
+        after.play("turn", turn)?;
+        Ok(saves::save_of(&after).into())
     }
 
     fn advance(&self, unit: &Counter) -> Vec<Hex> {

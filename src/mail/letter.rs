@@ -117,7 +117,7 @@ impl Post {
                 cited.dedup();
                 let links: String =
                     cited.iter().map(|rule| format!("\n{rule}: {}{rules}#{rule}", self.url)).collect();
-                format!("{report}{links}").trim_end().into()
+                format!("{}{links}", report.text(&format!("{}{rules}", self.url))).trim_end().into()
             }
         }
     }
@@ -136,7 +136,8 @@ impl Post {
                     p { strong { (level) } @if rule != WITHHELD { ": " a href={ (self.url) (rules) "#" (rule) } { (rule) } ", clause " (findings[0].clause) } }
                     ul { @for finding in findings { li { (finding_text(finding)) } } }
                 }
-                @for (title, lines) in report.sections() { h4 { (title) } ul { @for line in lines { li style="white-space: pre-line" { (line) } } } }
+                @if let Some(gaps) = report.usual_gaps() { p { (gaps) " " a href={ (self.url) (rules) } { "Which, and why" } } }
+                @for section in report.sections() { h4 { (section.title) } ul { @for line in section.lines() { li style="white-space: pre-line" { (line) } } } }
             },
         } }
     }

@@ -109,6 +109,9 @@ pub struct Event {
     /// Whose units these are.
     pub side: String,
     pub units: Vec<String>,
+    /// Their place in the order of battle, if the reader may know it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub command: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub phase: Option<Phase>,
     /// Where it happened. For a move, the hex left and those entered, as far as the reader saw them.
@@ -128,6 +131,7 @@ impl Event {
             kind: kind.into(),
             side: side.into(),
             units,
+            command: None,
             phase: None,
             hexes: Vec::new(),
             target: None,

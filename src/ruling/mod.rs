@@ -1,5 +1,6 @@
 //! Findings, events and reports, as both kinds of game give them, and who reads them.
 
+mod digest;
 mod enemy;
 mod finding;
 mod report;

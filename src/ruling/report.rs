@@ -30,6 +30,9 @@ pub struct Report {
     pub light: Option<Light>,
     pub findings: Vec<Finding>,
     pub not_checked: Vec<NotChecked>,
+    /// In a hex game: the rules among those whose gap is news. The others are as in every such move, or as in the last.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub newly_unchecked: Option<Vec<String>>,
     pub events: Vec<Event>,
     /// The arbiter's dice, in a tabletop game.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -65,6 +68,7 @@ impl Report {
             light: None,
             findings: Vec::new(),
             not_checked: vec![NotChecked { rule: "all".into(), reason: reason.into() }],
+            newly_unchecked: None,
             events: Vec::new(),
             rolls: Vec::new(),
             enemy: Vec::new(),
@@ -80,6 +84,10 @@ impl Report {
             // What is judged later covers the whole move, whatever was kept unread before it.
             if earlier.evidence == later.evidence {
                 later.not_checked = in_order(earlier.not_checked, later.not_checked);
+                later.newly_unchecked = earlier
+                    .newly_unchecked
+                    .zip(later.newly_unchecked)
+                    .map(|(first, second)| in_order(first, second));
             }
             later.partial |= earlier.partial;
             later.phases = in_order(earlier.phases, later.phases);
@@ -100,7 +108,7 @@ impl Report {
     /// Turns the umpire's view into a viewer's, once both armies may be shown.
     pub fn for_viewers(mut self, with_findings: bool) -> Self {
         if !with_findings {
-            (self.findings, self.not_checked) = Default::default();
+            (self.findings, self.not_checked, self.newly_unchecked) = Default::default();
         }
         Self { view: "public".into(), partial: !with_findings, remarks: Vec::new(), ..self }
     }

@@ -4,67 +4,64 @@ use std::fmt::{self, Display, Formatter};
 
 use chrono::NaiveDateTime;
 
-use super::{
-    EnemyView, Event, Evidence, Finding, Level, Light, Report, State, TIME_FORMAT, ToPlay, WITHHELD,
-};
+use super::digest::Section;
+use super::{Evidence, Finding, Level, Light, Report, TIME_FORMAT, ToPlay, WITHHELD};
 
 const WIDTH: usize = 78;
-/// Routine entries past this many are counted instead of listed. The JSON has them all.
-const ROUTINE: usize = 20;
+/// The lists that follow the findings are cut until the report has no more lines than this.
+const LINES: usize = 30;
 const UNSENT: &str = "This is a check before signing, and nothing has been sent. It counts only the enemy that your side had in view before the move.";
 
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{}", self.heading())?;
-        writeln!(f, "View: {}. {}", self.view, self.summary())?;
-        let notices = [self.basis(), self.unsent_notice()].into_iter().flatten();
-        for notice in notices.chain(self.remarks.iter().map(String::as_str)) {
-            writeln!(f, "{}", wrap(notice, &textwrap::Options::new(WIDTH)))?;
-        }
-        for group in self.groups() {
-            section(f, &title(&group[0]), group.iter().map(entry))?;
-        }
-        for (title, lines) in self.sections() {
-            section(f, title, lines)?;
-        }
-        match &self.next {
-            _ if self.unsent => Ok(()),
-            Some(next) => writeln!(f, "\nNext: {next}."),
-            None => writeln!(f, "\nThat was the last file of the game."),
-        }
+        f.write_str(&self.text("--json, or `arbiter rules`"))
     }
 }
 
 impl Report {
-    /// What follows the findings, under titles. None is empty.
-    pub fn sections(&self) -> impl Iterator<Item = (&'static str, Vec<String>)> {
-        let unchecked = self
-            .unchecked_by_reason()
-            .into_iter()
-            .map(|(reason, rules)| format!("{}: {reason}", rules.join(", ")));
-        let enemy = |in_view| {
-            shortened(self.enemy.iter().filter(|seen| seen.in_view == in_view).map(sighting).collect())
-        };
-        let due = self
-            .due
-            .iter()
-            .map(|due| format!("Group {}, {} strong, at {}.", due.group, due.units.len(), due.entries[0]));
-        let sections = [
-            ("Not checked", unchecked.collect()),
-            ("Dice", self.rolls.iter().map(ToString::to_string).collect()),
-            ("What happened", self.happened()),
-            (
-                if self.sure_sight.is_some() {
-                    "Enemy surely in view (your game may show more)"
-                } else {
-                    "Enemy in view"
-                },
-                enemy(true),
-            ),
-            ("Last known positions", enemy(false)),
-            ("Reinforcements that may come on", due.collect()),
-        ];
-        sections.into_iter().filter(|(_, lines)| !lines.is_empty())
+    /// `rules` says where to read which rules go unchecked, and why.
+    pub fn text(&self, rules: &str) -> String {
+        let sections = self.sections().into_iter().flat_map(|part| section(part.title, part.lines()));
+        let lines = self.verdict(rules).into_iter().chain(sections).chain(self.ending());
+        lines.map(|line| line + "\n").collect()
+    }
+
+    /// What follows the findings, cut to fit. The longest list gives way first.
+    pub fn sections(&self) -> Vec<Section> {
+        let height = |part: &Section| section(part.title, part.lines()).len();
+        let room = LINES.saturating_sub(self.verdict("").len() + self.ending().len());
+        let mut sections = self.whole_sections();
+        // No entry is under a line, so these cannot fit, and need not be measured.
+        sections.iter_mut().for_each(|part| part.shrink_to(LINES));
+        let mut heights: Vec<_> = sections.iter().map(height).collect();
+        while heights.iter().sum::<usize>() > room {
+            let open = (0..sections.len()).filter(|index| sections[*index].can_shrink());
+            let Some(longest) = open.max_by_key(|index| heights[*index]) else { break };
+            sections[longest].shrink();
+            heights[longest] = height(&sections[longest]);
+        }
+        sections
+    }
+
+    fn verdict(&self, rules: &str) -> Vec<String> {
+        let mut lines = vec![self.heading(), format!("View: {}. {}", self.view, self.summary())];
+        let notices = [self.basis(), self.unsent_notice()].into_iter().flatten();
+        for notice in notices.chain(self.remarks.iter().map(String::as_str)) {
+            lines.extend(wrap(notice, &textwrap::Options::new(WIDTH)));
+        }
+        lines.extend(self.groups().flat_map(|group| section(&title(&group[0]), group.iter().map(entry))));
+        lines.extend(
+            self.usual_gaps().into_iter().flat_map(|gaps| [String::new(), format!("{gaps} See {rules}")]),
+        );
+        lines
+    }
+
+    fn ending(&self) -> Vec<String> {
+        match &self.next {
+            _ if self.unsent => Vec::new(),
+            Some(next) => vec![String::new(), format!("Next: {next}.")],
+            None => vec![String::new(), "That was the last file of the game.".into()],
+        }
     }
 
     pub fn heading(&self) -> String {
@@ -89,17 +86,6 @@ impl Report {
             }
             Evidence::Custody => Some("Kept in custody, unread."),
         }
-    }
-
-    pub fn unchecked_by_reason(&self) -> Vec<(&str, Vec<&str>)> {
-        let mut groups: Vec<(&str, Vec<&str>)> = Vec::new();
-        for entry in &self.not_checked {
-            match groups.iter_mut().find(|(reason, _)| *reason == entry.reason) {
-                Some((_, rules)) => rules.push(&entry.rule),
-                None => groups.push((&entry.reason, vec![&entry.rule])),
-            }
-        }
-        groups
     }
 
     pub fn summary(&self) -> String {
@@ -130,22 +116,6 @@ impl Report {
             _ if self.not_checked.is_empty() => "No breach found.".into(),
             _ => "No breach found in what could be checked.".into(),
         }
-    }
-
-    /// Fighting and results are never cut, nor paths that the sender has yet to approve.
-    fn happened(&self) -> Vec<String> {
-        let routine = |event: &&Event| {
-            event.target.is_none()
-                && !(self.unsent && event.hexes.len() > 2)
-                && !matches!(&*event.kind, "result" | "surrender" | "charge" | "release" | "passed_over")
-        };
-        let (manoeuvres, rest): (Vec<_>, Vec<_>) = self.events.iter().partition(routine);
-        let texts =
-            |events: Vec<&Event>| events.into_iter().map(|event| event.text.clone()).collect::<Vec<_>>();
-        if manoeuvres.len() <= ROUTINE {
-            return texts(self.events.iter().collect());
-        }
-        [shortened(texts(manoeuvres)), texts(rest)].concat()
     }
 }
 
@@ -192,49 +162,14 @@ fn title(finding: &Finding) -> String {
     }
 }
 
-fn sighting(seen: &EnemyView) -> String {
-    let state = seen.state.filter(|state| *state != State::Good).map(|state| state.to_string());
-    let turn = (!seen.in_view).then(|| format!("seen in turn {}", seen.seen_turn));
-    let details = [
-        Some(seen.arm.to_string()),
-        seen.size(),
-        seen.formation.map(|formation| formation.to_string()),
-        state,
-        turn,
-    ];
-    format!(
-        "{} at {}: {}.",
-        seen.label(),
-        seen.at,
-        details.into_iter().flatten().collect::<Vec<_>>().join(", ")
-    )
-}
-
-fn shortened(mut lines: Vec<String>) -> Vec<String> {
-    if lines.len() > ROUTINE {
-        let more = lines.drain(ROUTINE..).count();
-        lines.push(format!("And {more} more, listed in the report's JSON."));
-    }
-    lines
-}
-
-fn section(
-    f: &mut Formatter<'_>,
-    title: &str,
-    lines: impl IntoIterator<Item = impl AsRef<str>>,
-) -> fmt::Result {
+fn section(title: &str, entries: impl Iterator<Item = String>) -> Vec<String> {
     let options = textwrap::Options::new(WIDTH).initial_indent("  - ").subsequent_indent("    ");
-    for (index, line) in lines.into_iter().enumerate() {
-        if index == 0 {
-            writeln!(f, "\n{title}")?;
-        }
-        writeln!(f, "{}", wrap(line.as_ref(), &options))?;
-    }
-    Ok(())
+    let lines = entries.flat_map(|entry| wrap(&entry, &options));
+    [String::new(), title.into()].into_iter().chain(lines).collect()
 }
 
 /// Never breaks a line inside a hex such as "(12, 4)", or at the hyphen of a rule's id.
-fn wrap(line: &str, options: &textwrap::Options) -> String {
+fn wrap(line: &str, options: &textwrap::Options) -> Vec<String> {
     const GLUE: char = '\u{1}';
     let mut glued: Vec<char> = line.chars().collect();
     for index in 2..glued.len().saturating_sub(1) {
@@ -243,5 +178,8 @@ fn wrap(line: &str, options: &textwrap::Options) -> String {
         }
     }
     let options = options.clone().word_splitter(textwrap::WordSplitter::NoHyphenation);
-    textwrap::fill(&String::from_iter(glued), options).replace(GLUE, " ")
+    textwrap::wrap(&String::from_iter(glued), options)
+        .into_iter()
+        .map(|line| line.replace(GLUE, " "))
+        .collect()
 }

@@ -69,7 +69,7 @@ fn told(
             .play("turn.json", turn.to_string().as_bytes())
             .unwrap_or_else(|refusal| panic!("{refusal}"));
         let mut report = Report::of(&battle, &judgement, Reader::Side(side));
-        report.findings.retain(|finding| !finding.hexes.is_empty() || finding.level != Level::Violation);
+        report.findings.retain(|finding| !finding.hexes.is_empty() || finding.level == Level::Note);
         let glimpsed = report.events.iter().filter(|event| event.side != battle.scenario.sides[side]);
         seen.extend(glimpsed.flat_map(|event| event.units.clone()).chain(ids(&battle)));
         told.extend([

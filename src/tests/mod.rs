@@ -14,6 +14,7 @@ mod play;
 mod random;
 mod refusals;
 mod rule_cases;
+mod saved_battles;
 mod saves;
 mod schemas;
 mod sketch;

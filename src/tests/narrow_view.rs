@@ -95,9 +95,7 @@ impl Game {
             let judgement = battle.play("turn.bte", text.as_bytes()).ok()?;
             reports.push(Report::of(&battle, &judgement, reader));
             for mut report in reports {
-                report
-                    .findings
-                    .retain(|finding| !finding.hexes.is_empty() || finding.level != Level::Violation);
+                report.findings.retain(|finding| !finding.hexes.is_empty() || finding.level == Level::Note);
                 told.push(json!(report));
             }
             told.push(json!(Situation::of(&battle, reader)));
@@ -226,7 +224,9 @@ fn only_enemies_in_sure_sight_are_shown_and_only_what_the_game_shows_of_them() {
 
 #[test]
 fn a_finding_names_the_readers_units_and_describes_the_enemys() {
-    let sketch = Sketch::new("imported; french w wagon 2 20,20; allied e line 600 20,22 nw; > french save");
+    let sketch = Sketch::new(
+        "imported; french w wagon 2 20,19; allied e line 600 20,22 nw; > french save; move w 20,20",
+    );
     let start = |view| sketch.last_report(view).findings[0].message.split(',').next().unwrap().to_owned();
     assert_eq!(start("umpire"), "w stands 2 hexes from e");
     assert_eq!(start("french"), "w stands 2 hexes from an enemy battalion");
@@ -255,7 +255,7 @@ fn a_night_attack_is_flagged_to_both_sides_whether_or_not_the_firer_is_seen() {
 fn an_enemy_beyond_sure_sight_still_excuses_a_square_and_still_makes_a_line_at_nightfall() {
     let square = |horse: &str| {
         Sketch::new(&format!(
-            "imported; book nhwc; french b square 600 20,20 se; allied c mounted 400 {horse} nw; > french"
+            "imported; book nhwc; french b line 600 20,20 se; allied c mounted 400 {horse} nw; > french; form b square"
         ))
     };
     assert_eq!(rules(&square("20,28").last_report("umpire")), [""; 0]);

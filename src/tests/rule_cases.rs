@@ -10,7 +10,8 @@ use std::collections::BTreeSet;
 use super::sketch::{Sketch, Symmetry};
 use crate::engine::built_in_rulebook;
 
-const FILES: [(&str, &str); 9] = [
+const FILES: [(&str, &str); 10] = [
+    ("nhwc", include_str!("cases/readings.txt")),
     ("battleground", include_str!("cases/saves.txt")),
     ("nhwc", include_str!("cases/nhwc-skirmishers.txt")),
     ("nhwc", include_str!("cases/nhwc-formed.txt")),

@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use super::sketch::Sketch;
 use crate::bench::drill;
+use crate::bench::saves::{counter_line, save_of};
 use crate::geometry::Facing;
 use crate::hexgame::model::{Arm, Counter, Formation, State};
 use crate::hexgame::open_file;
@@ -21,39 +22,7 @@ pub fn save_after(battle: &Battle, turn: &Value) -> Result<String, Refusal> {
     lenient.reinforcements.iter_mut().for_each(|group| group.time = lenient.clock.start);
     after.scenario = lenient.into();
     after.play("turn.json", turn.to_string().as_bytes())?;
-    let (scenario, state) = (&after.scenario, &after.state);
-    let allies_to_move = u8::from(scenario.sides[state.in_hand.sender()] == "allied");
-    let clock = state.time.format("%Y %-m %-d %-H %-M");
-    let heading = format!("{clock} {allies_to_move} 0 {} {}", state.in_hand.turn, scenario.clock.turns);
-    let armies = Side::BOTH.into_iter().flat_map(|side| state.position.stacked(side));
-    let counters: String = armies.map(counter_line).collect();
-    Ok(format!("11\n{}\n{heading}\n0\n0\n0\nA.map\nA.oob\nA.pdt\n0\n0\n0\n0\n{counters}0\n", scenario.title))
-}
-
-fn counter_line(unit: &Counter) -> String {
-    const UNDECODED: u32 = 1 << 3;
-    let formation = match unit.formation {
-        Some(Formation::Line | Formation::Unlimbered) => 0,
-        Some(Formation::Square) => UNDECODED,
-        Some(Formation::Skirmish) => 1 << 18 | 1 << 23,
-        Some(Formation::Squadron | Formation::Piquet) => 1 << 18 | 1 << 25,
-        _ => 1 << 18,
-    };
-    let state = match unit.state {
-        State::Good => 0,
-        State::Disordered => 1 << 12,
-        State::Routed => UNDECODED,
-    };
-    format!(
-        "1 {} {} 1 {} {} 0 {} {} {}\n",
-        unit.parent.as_ref().unwrap_or(&unit.id),
-        1 << Facing::ALL.iter().position(|facing| *facing == unit.facing).unwrap(),
-        if unit.arm == Arm::Leader { 1 } else { unit.strength },
-        u32::from(unit.fatigue) * 100,
-        formation | state | u32::from(unit.fixed) << 9,
-        unit.at.x,
-        unit.at.y,
-    )
+    Ok(save_of(&after))
 }
 
 fn armies(battle: &Battle) -> Vec<String> {
@@ -96,7 +65,7 @@ fn every_rule_that_needs_actions_is_listed_with_its_reason() {
     let reason =
         |rule| report.not_checked.iter().find(|entry| entry.rule == rule).map(|entry| &*entry.reason);
     assert_eq!(report.evidence, Evidence::Position);
-    assert_eq!(reason("charge-without-melee"), Some("A saved game does not record charges."));
+    assert_eq!(reason("interleaved-melees"), Some("A saved game does not record the order of melees."));
     assert_eq!(reason("skirmisher-tether"), None);
 }
 
@@ -170,4 +139,132 @@ fn what_a_save_adds_to_an_army_is_found() {
     assert_eq!(rules("12:30", "1 b ", "1 late 2 1 9 0 0 0 0 0\n1 b "), ["early-arrival"]);
     assert_eq!(rules("12:15", "1 b ", "1 late 2 1 9 0 0 0 0 0\n1 b "), [""; 0]);
     assert_eq!(rules("12:30", "1 b ", "1 chief 2 1 1 0 0 262144 20 21\n1 b "), ["strength-grew"]);
+}
+
+fn found(sketch: &str) -> Vec<String> {
+    super::fog::rules(&Sketch::new(sketch).last_report("umpire"))
+}
+
+#[test]
+fn a_fight_excuses_only_what_it_could_have_brought_about() {
+    let fight = "french a line 600 18,19 se; allied e line 600 18,20 nw; french b line 500 20,18 se";
+    let win = "melee a 18,20; result e strength=550 at=18,21; result a at=18,20 strength=570 disordered";
+    let beside =
+        |units: &str, moves: &str| found(&format!("{fight}; {units}; > french save; {moves}; {win}"));
+    assert_eq!(beside("french s skirmish 100 18,18 se parent=a", ""), [""; 0]);
+    assert_eq!(
+        beside("french s skirmish 100 20,18 se parent=b", "move s 20,19 20,20"),
+        ["violation skirmisher-tether s"]
+    );
+    assert_eq!(
+        beside("chateau 20,17; french g limbered 6 20,17 se", "form g unlimbered"),
+        ["violation artillery-in-chateau g"]
+    );
+}
+
+#[test]
+fn an_undecoded_flag_means_a_rout_only_with_a_cause_and_never_towards_the_enemy() {
+    let flagged = |state: &str, to: &str| {
+        found(&format!(
+            "french b line 500 20,18 se; french s skirmish 100 20,18 se parent=b {state}; allied e line 600 20,30 nw
+             > french save; result s routed at={to}"
+        ))
+    };
+    assert_eq!(flagged("disordered", "20,15"), ["query skirmisher-tether s"]);
+    assert_eq!(flagged("disordered", "20,21"), ["violation skirmisher-tether s"]);
+    assert_eq!(flagged("", "20,15"), ["violation skirmisher-tether s"]);
+}
+
+#[test]
+fn a_guess_is_a_range() {
+    let ride = |assumed: &str, hexes: i32| {
+        let path: String = (1..=hexes).map(|row| format!(" 20,{row}")).collect();
+        found(&format!(
+            "set assumed {assumed}; french l leader army 20,0; allied e line 600 2,40 nw; > french save; move l{path}"
+        ))
+    };
+    assert_eq!(ride("[]", 7), ["violation over-allowance l"]);
+    assert_eq!(ride(r#"["movement"]"#, 7), [""; 0]);
+    assert_eq!(ride(r#"["movement"]"#, 10), ["query over-allowance l"]);
+    assert_eq!(ride(r#"["movement"]"#, 11), ["violation over-allowance l"]);
+    assert_eq!(ride(r#"["movement", "map"]"#, 14), [""; 0]);
+
+    let wagon = |row: i32| {
+        found(&format!(
+            r#"fog; at 23:00; set assumed ["sight"]; french w wagon 2 20,20; allied e line 600 20,{row} nw; > french"#
+        ))
+    };
+    assert_eq!([wagon(21), wagon(23)], [["violation wagon-standoff w"], ["query wagon-standoff w"]]);
+    let stack = r#"book nhwc; set assumed ["map"]; french s skirmish 60 20,20 se; french t skirmish 60 20,20 se; > french save"#;
+    assert!(found(stack)[0].starts_with("query skirmisher-stacking"));
+}
+
+#[test]
+fn the_designers_set_up_is_one_note_until_the_unit_moves_or_attacks() {
+    let after = |moves: &str| {
+        found(&format!("imported; french b line 80 20,20 se; allied e line 600 20,22 nw; > french; {moves}"))
+    };
+    assert_eq!(after(""), ["note weak-battalion-in-front b"]);
+    assert_eq!(after("> allied save; > french save"), [""; 0]);
+    assert_eq!(after("move b 20,21"), ["violation weak-battalion-in-front b"]);
+    assert_eq!(after("fire b 20,22"), ["violation weak-battalion-in-front b"]);
+}
+
+#[test]
+fn a_fallen_leader_comes_back_under_his_id_and_nobody_is_blamed() {
+    let sketch =
+        Sketch::new(&format!("{TWO_LINES}; french chief leader brigade 20,20; > french; > allied; > french"));
+    let mut game = sketch.battle().unwrap();
+    let mut arbiter = game.clone();
+    let mut last = Vec::new();
+    for (number, turn) in sketch.turns.iter().enumerate() {
+        let save = save_after(&game, turn).unwrap();
+        game.play("turn.json", turn.to_string().as_bytes()).unwrap();
+        let kept: Vec<_> = save.lines().filter(|line| number != 1 || !line.contains("chief")).collect();
+        let judgement = arbiter.play("turn.bte", kept.join("\n").as_bytes()).unwrap();
+        last = Report::of(&arbiter, &judgement, Reader::Umpire).findings;
+    }
+    assert_eq!(last, []);
+    assert!(arbiter.state.position.find(Side::First, "chief").unwrap().on_map());
+}
+
+#[test]
+fn a_clubs_own_rule_on_actions_judges_a_melee_that_a_save_proves() {
+    let book = "extends = \"battleground\"\n[rules.no-assault-in-line]\nclause = \"1\"\non = \"action\"\n\
+        when = 'action.kind == \"melee\" && unit.formation == \"line\"'\nmessage = \"In line.\"";
+    let mut sketch = Sketch::new(
+        "french b line 600 20,19 se; allied e line 600 20,20 nw
+         > french save; melee b 20,20; result e strength=550 at=20,21; result b at=20,20",
+    );
+    sketch.book = Some(crate::engine::read_rulebook("club.toml", book.as_bytes(), &|_| None).unwrap().into());
+    let findings = sketch.last_report("umpire").findings;
+    assert_eq!((findings.len(), findings[0].level), (1, Level::Violation));
+    assert_eq!(
+        findings[0].message,
+        "In line. The save shows it in the hex from which the enemy was driven with losses."
+    );
+}
+
+#[test]
+fn a_clean_report_of_a_great_battle_fits_in_thirty_lines_and_spells_out_only_new_gaps() {
+    let rng = &mut Rng::with_seed(1);
+    let mut sketch = Sketch::new("");
+    sketch.scenario = drill::scenario(rng, "battleground", 30);
+    sketch.scenario["play"] = "turns".into();
+    let mut battle = sketch.battle().unwrap();
+    let save = save_after(&battle, &drill::careful_turn(rng, &battle)).unwrap();
+    let judgement = battle.play("turn.bte", save.as_bytes()).unwrap();
+    let report = Report::of(&battle, &judgement, Reader::Side(Side::First));
+    let text = report.to_string();
+    assert!(report.events.len() >= 200 && text.lines().count() <= 30, "{text}");
+    assert!(text.contains(", french: 7 moved") && text.contains("\nNot checked in full: "), "{text}");
+
+    let night = |moves: &str| {
+        let sketch = Sketch::new(&format!(
+            "fog; at 23:00; french b column 600 20,2 se; allied e line 600 20,40 nw; {moves}"
+        ));
+        sketch.last_report("french").to_string().contains("had seen no enemy")
+    };
+    assert!(night("> french; move b 20,3"));
+    assert!(!night("> french; move b 20,3; > allied; > french; move b 20,4"));
 }

@@ -46,6 +46,9 @@ pub struct Part {
 }
 
 impl Part {
+    pub fn rules_page(&self) -> String {
+        format!("{}/games/{}/rules", self.server.trim_end_matches('/'), self.game)
+    }
     pub fn client(&self) -> Result<Client> {
         Client::new(&self.server, Some(&self.token))
     }

@@ -77,7 +77,7 @@ impl ReadReport {
             return Ok(format!("{:#}\n", client.get::<serde_json::Value>(&format!("{game}/reports/{seq}"))?));
         }
         let MoveView { parts, report } = client.get(&format!("{game}/moves/{seq}"))?;
-        let mut text = report.to_string();
+        let mut text = report.text(&part.rules_page());
         for turn in &parts {
             text += &save_part(&profile, part, turn)?;
         }

@@ -108,7 +108,7 @@ impl Submit {
         let report = client.get::<Report>(&format!("games/{}/reports/{seq}", part.game));
         let report = report.map_or_else(
             |error| format!("The report could not be fetched ({error}). Try: arbiter report {seq}\n"),
-            |report| report.to_string(),
+            |report| report.text(&part.rules_page()),
         );
         Ok(format!("Accepted as move {seq}. The receipt is in {}.\n\n{report}", kept.display()))
     }

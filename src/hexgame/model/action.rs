@@ -97,7 +97,7 @@ pub struct Route {
     pub waypoints: Vec<Hex>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Attack {
     Fire,
     Charge,

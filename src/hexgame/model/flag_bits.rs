@@ -95,7 +95,8 @@ impl Flags<'_> {
             arm == Arm::Cavalry && (self.has(FlagMeaning::Skirmishers) || !self.has(FlagMeaning::Column));
         let is_state_sure = self.has(FlagMeaning::Routed) || self.has(FlagMeaning::Disordered);
         let may_be_disordered = self.has(FlagMeaning::ProbablyDisordered) && !is_state_sure;
-        let formation = (arm.fights() && (undecoded || dismounted)).then_some(Assumption::Formation);
+        let may_be_square = undecoded && arm == Arm::Infantry && !self.is_loose();
+        let formation = (may_be_square || dismounted).then_some(Assumption::Formation);
         formation.into_iter().chain((undecoded || may_be_disordered).then_some(Assumption::State))
     }
 }

@@ -36,6 +36,18 @@ pub struct Memory {
     pub surrendered: Option<u32>,
     /// Where its captor has ordered it to go.
     pub ordered_to: Option<Hex>,
+    /// Saves show it running from a fight under a flag that has not been decoded.
+    pub seems_routed: bool,
+    /// The rules that it broke where an imported scenario put it.
+    pub set_up: Vec<SetUpBreach>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SetUpBreach {
+    pub rule: String,
+    /// Whether it held by what its side saw at the start.
+    pub was_known: bool,
+    pub is_noted: bool,
 }
 
 /// The last fight that a unit was in. It explains the results recorded for it.

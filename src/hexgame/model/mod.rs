@@ -28,7 +28,7 @@ pub use flag_bits::Flags;
 pub use flags::{CAPTURED_TAG, FLAG_TAG, FlagMeaning, FlagTable};
 pub use knowledge::{Knowledge, Sighting, first_digit};
 pub use map::{Edge, Map};
-pub use memory::{Attacked, Memory, Offence};
+pub use memory::{Attacked, Memory, Offence, SetUpBreach};
 pub use movement::{Mover, Step};
 pub use night::{FrozenLines, Night};
 pub use parameters::Parameters;

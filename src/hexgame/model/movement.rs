@@ -8,10 +8,11 @@ use crate::geometry::{Hex, Hexside};
 const BARRED: u32 = 99;
 
 /// As much of a unit as decides what its steps cost.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Mover {
     arm: Arm,
     formation: Option<Formation>,
+    shuns_roads: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,7 +37,12 @@ impl Mover {
     }
 
     pub fn new(arm: Arm, formation: Option<Formation>) -> Self {
-        Self { arm, formation }
+        Self { arm, formation, shuns_roads: false }
+    }
+
+    /// A road still opens the way, but saves no points.
+    pub fn across_country(self) -> Self {
+        Self { shuns_roads: true, ..self }
     }
 
     fn pays(self, costs: Costs) -> u32 {
@@ -58,21 +64,6 @@ impl Scenario {
         mover.pays(self.parameters.movement.terrain[terrain as usize])
     }
 
-    pub fn step(&self, mover: Mover, from: Hex, side: Hexside) -> Step {
-        let road_formations = &self.parameters.movement.road_formations;
-        self.step_at(
-            mover,
-            from,
-            side,
-            mover.formation.is_none_or(|formation| road_formations.contains(&formation)),
-        )
-    }
-
-    /// A road still opens the way, but saves no points.
-    pub fn step_across_country(&self, mover: Mover, from: Hex, side: Hexside) -> Step {
-        self.step_at(mover, from, side, false)
-    }
-
     /// The points that a whole allowance spent on a road is worth, beyond the allowance itself.
     pub fn full_road_bonus(&self, mover: Mover) -> u32 {
         let road =
@@ -81,8 +72,10 @@ impl Scenario {
         (allowance * self.cost_of(mover, Terrain::Clear) / road).saturating_sub(allowance)
     }
 
-    fn step_at(&self, mover: Mover, from: Hex, side: Hexside, road_rate: bool) -> Step {
+    pub fn step(&self, mover: Mover, from: Hex, side: Hexside) -> Step {
         let table = &self.parameters.movement;
+        let road_rate = !mover.shuns_roads
+            && mover.formation.is_none_or(|formation| table.road_formations.contains(&formation));
         let to = from.step(side);
         if !self.map.contains(to) {
             return Step::BarredBy(Terrain::Blocked);

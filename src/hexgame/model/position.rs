@@ -53,6 +53,13 @@ impl Counter {
         self.presence
     }
 
+    /// A copy in another hex, for asking what would hold if it stood there.
+    pub fn standing_at(&self, hex: Hex) -> Self {
+        let mut copy = self.clone();
+        copy.unit.at = hex;
+        copy
+    }
+
     pub fn on_map(&self) -> bool {
         self.presence == Presence::OnMap
     }

@@ -2,7 +2,8 @@ use chrono::NaiveDateTime;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Agreed, Assumption, FlagTable, Knowledge, Move, Night, Position, SaveHeader, Scenario, Unit, Visibility,
+    Agreed, Arm, Assumption, FlagTable, Knowledge, Move, Night, Position, SaveHeader, Scenario, Unit,
+    Visibility,
 };
 use crate::geometry::Hex;
 use crate::ruling::Side;
@@ -34,6 +35,12 @@ pub struct GameState {
     pub sent_orders: [bool; 2],
     /// That of the last save that was judged.
     pub save_header: Option<SaveHeader>,
+    /// The breaches in an imported scenario's opening position have been found.
+    #[serde(default)]
+    pub is_set_up_noted: bool,
+    /// For each side, the rules that its last move left unchecked for no usual reason.
+    #[serde(default)]
+    pub unchecked: [Vec<String>; 2],
 }
 
 /// How far the position here can be taken for the one in the players' game.
@@ -77,6 +84,8 @@ impl GameState {
             agreed: Agreed::default(),
             sent_orders: [false; 2],
             save_header: None,
+            is_set_up_noted: false,
+            unchecked: Default::default(),
         }
     }
 
@@ -102,6 +111,14 @@ impl GameState {
 
     pub fn to_play(&self, scenario: &Scenario) -> Option<Move> {
         (self.in_hand.turn <= scenario.clock.turns && self.ended_by.is_none()).then_some(self.in_hand)
+    }
+
+    /// The most movement points that an arm may have. While they are a guess, the sources give a range.
+    pub fn most_allowance(&self, scenario: &Scenario, arm: Arm) -> u32 {
+        const MOUNTED: std::ops::RangeInclusive<u32> = 12..=14;
+        let allowance = scenario.parameters.allowance(arm);
+        let is_open = matches!(arm, Arm::Cavalry | Arm::Leader) && MOUNTED.contains(&allowance);
+        if is_open && self.is_guess(scenario, Assumption::Movement, &[]) { *MOUNTED.end() } else { allowance }
     }
 
     /// Whether a value was guessed, for the scenario or one of these units, and is unconfirmed.

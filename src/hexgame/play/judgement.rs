@@ -1,6 +1,6 @@
 //! All that came of one file, before it is cut down for each reader.
 
-use crate::hexgame::model::{Light, Move};
+use crate::hexgame::model::{Light, Move, UnitKey};
 use crate::ruling::{Event, Evidence, Finding, NotChecked, Side};
 use chrono::NaiveDateTime;
 
@@ -70,6 +70,10 @@ pub struct Judgement {
     pub rulings: Vec<Ruling>,
     pub not_checked: Vec<NotChecked>,
     pub happenings: Vec<Happening>,
+    /// The units that still stand as the scenario's designer left them, each with the rule that this breaks.
+    pub(super) set_up_breaches: Vec<(UnitKey, String)>,
+    /// The rules that went unchecked for a reason that did not hold in this side's last move.
+    pub newly_unchecked: Vec<String>,
 }
 
 impl Judgement {
@@ -88,6 +92,8 @@ impl Judgement {
             rulings: Vec::new(),
             not_checked: Vec::new(),
             happenings: Vec::new(),
+            set_up_breaches: Vec::new(),
+            newly_unchecked: Vec::new(),
         }
     }
 

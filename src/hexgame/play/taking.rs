@@ -1,6 +1,6 @@
 //! Takes a move as whatever it came as: a turn file, written orders, a save, or a file left unread.
 
-use super::playing::Playing;
+use super::playing::{Playing, note_set_up};
 use super::saves::{self, Save, Start};
 use super::{Battle, Judgement, Ruling, Told, lookout, vetting};
 use crate::hexgame::files::orders::{Named, Roster, Setting, read_orders};
@@ -142,6 +142,7 @@ impl Battle {
         let unchecked =
             self.book.rules.iter().map(|entry| NotChecked { rule: entry.id.clone(), reason: reason.into() });
         judgement.beyond_evidence = unchecked.collect();
+        judgement.newly_unchecked = self.book.rules.iter().map(|entry| entry.id.clone()).collect();
         judgement.rulings.extend(gap.and_then(|refusal| refusal.faults.first()).map(|fault| {
             let message = format!(
                 "{fault}. If the game opens this save, the arbiter has a gap: `arbiter inspect` describes it."
@@ -278,11 +279,17 @@ impl Battle {
         }
     }
 
+    /// The first move that is judged does this, so that opening a stored game does not.
+    pub fn note_set_up(&mut self) {
+        note_set_up(&self.scenario, &self.book, &mut self.state);
+    }
+
     fn take(&mut self, read: Read, mut sending: Sending, is_dry_run: bool) -> Judgement {
         if self.state.has_unread_save {
             sending.passed_on = PassedOn::Other;
         }
         let sender = self.state.in_hand.sender();
+        self.note_set_up();
         let known = self.state.knowledge[sender].clone();
         let confirmed = &mut self.state.confirmed[sender];
         confirmed.extend(sending.confirm);
@@ -305,6 +312,7 @@ impl Battle {
             judgement.remarks.push(ORDERS_WIDEN_VIEW.into());
             self.state.agreed.full_view = self.is_played_by_orders() && !is_dry_run;
         }
+        self.note_gaps(&mut judgement);
         self.state.penalties[sender] += judgement.penalty();
         // A check shows the field in this turn's light, as its sender sees it.
         if !is_dry_run {
@@ -313,6 +321,18 @@ impl Battle {
         let is_news = |(key, seen): (_, &Sighting)| seen.in_view && known.in_view(key).is_none();
         judgement.is_irrevocable |= self.state.knowledge[sender].sightings().any(is_news);
         judgement
+    }
+
+    /// A report spells out only the gaps that are neither usual for a save nor the same as last time.
+    fn note_gaps(&mut self, judgement: &mut Judgement) {
+        let gaps = judgement
+            .not_checked
+            .iter()
+            .chain(&judgement.beyond_evidence)
+            .filter(|gap| !self.book.is_usual_gap(gap));
+        let rules: Vec<_> = gaps.map(|gap| gap.rule.clone()).collect();
+        let before = std::mem::replace(&mut self.state.unchecked[judgement.played.sender()], rules.clone());
+        judgement.newly_unchecked = rules.into_iter().filter(|rule| !before.contains(rule)).collect();
     }
 
     fn take_orders(&mut self, turn: &TurnFile, passed_on: PassedOn, is_dry_run: bool) -> Judgement {

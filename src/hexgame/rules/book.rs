@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 use super::custom::CelRule;
 use super::{ALL, Check, InSave, Rule, SHARED_SETTINGS, Terms};
 use crate::rulebook::{BookRule, Described, HexChecks, Judge, Rulebook};
-use crate::ruling::{Assumption, Level};
+use crate::ruling::{Assumption, Level, NotChecked};
 
 const VALIDATED: &str = "the book was checked against the catalogue as it was read";
 
@@ -39,6 +39,10 @@ impl std::ops::Deref for HexRule {
 }
 
 impl HexBook {
+    /// Whether every save leaves this gap.
+    pub fn is_usual_gap(&self, gap: &NotChecked) -> bool {
+        self.rules.iter().any(|entry| entry.id == gap.rule && entry.in_save.gap() == Some(&gap.reason))
+    }
     pub fn load(rulebook: Arc<Rulebook>) -> Self {
         let read = |(book, values)| (book, Arc::new(Terms::deserialize(values).expect(VALIDATED)));
         let terms_of: BTreeMap<&String, _> = rulebook.terms_of.iter().map(read).collect();

@@ -48,7 +48,25 @@ pub struct Shift {
     pub lost: u32,
     /// Its strength before and now, with its detachments.
     pub grew: Option<(u32, u32)>,
+    /// For one of the sender's: its fatigue before and now, if it fell.
+    pub recovered: Option<(u8, u8)>,
+    /// The turn is of the night or just after it, when units rest better.
+    pub may_have_slept: bool,
+    /// For an enemy: its fatigue before and now, if it rose.
+    pub tired: Option<(u8, u8)>,
+    pub is_shaken: bool,
     pub is_gone: bool,
+    /// The most men that those in range could have killed. `None` if it may have been assaulted.
+    pub most_lost: Option<u32>,
+    /// A leader who may have fallen, and whose successor the game has put elsewhere.
+    pub may_be_replaced: bool,
+    /// One of the sender's units may have hit it, or a neighbour whose panic spread.
+    pub was_near_fighting: bool,
+    /// The attack on its hex is judged as a melee, so its losses and retreat need no finding of their own.
+    pub is_melee_deduced: bool,
+    pub is_melee_proved: bool,
+    /// The one unit that could have caused its losses.
+    pub sole_firer: Option<UnitKey>,
     pub may_be_routed: bool,
     /// One of the sender's units may have come near enough to assault it, or to fire on it.
     pub was_assailable: bool,
@@ -63,6 +81,9 @@ pub struct Shift {
 }
 
 impl Shift {
+    pub fn is_certain(&self) -> bool {
+        self.before == Trust::Exact
+    }
     /// For a difference that the game cannot have made. It blames nobody if the last file may have been false.
     pub fn contradicts(&self, message: String) -> Flag {
         if self.before != Trust::NotPassedOn {
@@ -91,7 +112,7 @@ impl Shift {
 pub struct Leap {
     /// The fewest points that it can have cost. `None` if no way is anywhere near affordable.
     pub least: Option<u32>,
-    /// What the unit could spend in the file.
+    /// The most that the unit could spend in the file.
     pub points: u32,
     pub is_still_fixed: bool,
 }
@@ -116,6 +137,20 @@ pub struct March {
 }
 
 impl March {
+    /// With nothing in its way.
+    pub fn along(from: Hex, path: Vec<Hex>) -> Self {
+        Self {
+            from,
+            path,
+            was_fixed: false,
+            posts_before: 0,
+            barred: None,
+            through_zone: None,
+            blocked_by: None,
+            is_filled_in: false,
+            leap: None,
+        }
+    }
     /// The hex left, then those entered.
     pub fn hexes(&self) -> impl Iterator<Item = Hex> {
         std::iter::once(self.from).chain(self.path.iter().copied())
@@ -201,6 +236,7 @@ pub struct Fight {
     pub number: usize,
     pub target: Option<Hex>,
     pub as_regiment: bool,
+    pub strength: u32,
     pub fatigue: u8,
     pub from: Hex,
     /// The points that it had spent in the phase.
@@ -228,6 +264,8 @@ pub struct Journal {
     pub fights: FxHashMap<UnitKey, Vec<Fight>>,
     /// Units stopped by an enemy that the sender could not know of, each as its orders would have left it.
     pub halted: BTreeMap<UnitKey, Counter>,
+    /// In a save: units that took a hex from the enemy, each in every other hex that it may have held.
+    pub elsewhere: Vec<Counter>,
 }
 
 impl Journal {

@@ -16,7 +16,7 @@ pub enum InSave {
 impl InSave {
     pub const NEEDS_FIRE: Self = Self::Unchecked("A saved game does not record who fired, or at what.");
     pub const NEEDS_CHARGES: Self = Self::Unchecked("A saved game does not record charges.");
-    pub const NEEDS_MELEES: Self = Self::Unchecked("A saved game does not record melees.");
+    pub const NEEDS_MELEES: Self = Self::Unchecked("A saved game does not record the order of melees.");
     pub const NEEDS_ATTACKS: Self = Self::Unchecked("A saved game does not record attacks.");
     pub const NEEDS_PATHS: Self = Self::Unchecked("A saved game does not record the way that a unit went.");
     pub const NEEDS_ACTIONS: Self =
@@ -27,6 +27,19 @@ impl InSave {
         Self::Partly("Only where units began and ended was checked, not the way between.");
     pub const STANDING_ONLY: Self =
         Self::Partly("Only where units stand was checked, not what they did in the fighting.");
+    pub const WON_MELEES: Self =
+        Self::Partly("Only melees that took a hex were checked. A saved game shows no others.");
+    pub const SOLE_FIRERS: Self =
+        Self::Partly("Fire was checked only where one unit alone could have caused a loss.");
+    pub const SHOWN_ATTACKS: Self = Self::Partly(
+        "An attack was checked only if it took a hex, or one unit alone could have caused a loss.",
+    );
+    pub const SHOWN_ACTIONS: Self =
+        Self::Partly("Only the moves, detachments and attacks that the two positions show were checked.");
+    pub const LONG_CHARGES: Self =
+        Self::Partly("A charge was checked only where nothing else explains the distance.");
+    pub const ROAD_MARCHES: Self =
+        Self::Partly("A road march was checked only where nothing else explains the distance.");
     pub const TRACES_ONLY: Self =
         Self::Partly("Only losses and retreats were checked. An attack that did no harm leaves no trace.");
     pub const UNDECODED_TOO: Self = Self::Partly(

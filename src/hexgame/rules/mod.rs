@@ -26,7 +26,7 @@ pub use self::book::{Catalogue, HexBook, HexRule};
 pub use self::common::unexplained_result::suspicions;
 pub use self::custom::vocabulary;
 pub use self::deed::{Deed, Fight, Hit, Journal, Journey, Leap, March, Shift};
-pub use self::facts::{Facts, Known, Memo, RuleContext, Scene, Witness};
+pub use self::facts::{Facts, Known, Memo, RuleContext, Scene, Supposition, Witness};
 pub use self::in_save::InSave;
 pub use self::terms::Terms;
 pub use self::verdict::{Flag, Verdict};
@@ -211,7 +211,7 @@ fn load<C: Check + DeserializeOwned + 'static>(
 mod prelude {
     pub(super) use serde::Deserialize;
 
-    pub(super) use super::verdict::{hexes, names, strength};
+    pub(super) use super::verdict::{hexes, hexes_from, names, strength};
     pub(super) use super::{Check, Deed, Facts, Flag, InSave, Rule, UnseenEnemies, Verdict, load};
     pub(super) use crate::geometry::Hex;
     pub(super) use crate::hexgame::model::{

@@ -28,6 +28,10 @@ pub struct Flag {
     /// The figure and its limit.
     pub measure: Option<(u32, u32)>,
     pub rests_on: Vec<Assumption>,
+    /// Guessed values that the breach is so far beyond that no true value would undo it.
+    pub holds_whatever: Vec<Assumption>,
+    /// Under fog the opponent is told this, and nothing else.
+    pub notice: Option<&'static str>,
 }
 
 impl Flag {
@@ -96,4 +100,9 @@ pub fn names(units: &[&Counter]) -> String {
 
 pub fn strength(units: &[&Counter]) -> u32 {
     units.iter().map(|unit| unit.strength).sum()
+}
+
+/// "3 hexes from", or "in the same hex as"
+pub fn hexes_from(count: u32) -> String {
+    if count == 0 { "in the same hex as".into() } else { format!("{} from", hexes(count)) }
 }

@@ -10,7 +10,7 @@ pub use self::ground::Ground;
 pub use self::template::{orders_template, unit_list};
 use super::model::Clock;
 use super::play::{Battle, Judgement};
-use crate::ruling::{EnemyView, Evidence, NotChecked, Reader, Report, ToPlay};
+use crate::ruling::{EnemyView, Event, Evidence, NotChecked, Reader, Report, Side, ToPlay};
 
 impl Report {
     /// `battle` is as the file left it.
@@ -34,6 +34,23 @@ impl Report {
                 rule: entry.id.clone(),
                 reason: format!("The umpire rules on this by hand: {}", entry.explanation),
             });
+        let not_checked: Vec<_> = judgement
+            .not_checked
+            .iter()
+            .filter(|_| !is_outsider)
+            .chain(&judgement.beyond_evidence)
+            .cloned()
+            .chain(by_hand)
+            .collect();
+        let is_told = |rule: &&String| {
+            !is_outsider
+                || judgement.evidence == Evidence::Custody
+                || judgement
+                    .beyond_evidence
+                    .iter()
+                    .any(|gap| gap.rule == **rule && !battle.book.is_usual_gap(gap))
+        };
+        let newly_unchecked = judgement.newly_unchecked.iter().filter(is_told).cloned().collect();
         let (enemy, due) = match reader {
             Reader::Side(side) => (EnemyView::all(battle, side), situation::due(battle, side)),
             Reader::Umpire | Reader::Public => Default::default(),
@@ -51,15 +68,9 @@ impl Report {
             time: Some(judgement.time.format(Clock::FORMAT).to_string()),
             light: Some(judgement.light),
             findings: findings::for_reader(judgement, &battle.book, reader),
-            not_checked: judgement
-                .not_checked
-                .iter()
-                .filter(|_| !is_outsider)
-                .chain(&judgement.beyond_evidence)
-                .cloned()
-                .chain(by_hand)
-                .collect(),
-            events: events.collect(),
+            not_checked,
+            newly_unchecked: Some(newly_unchecked),
+            events: events.map(|event| with_command(battle, reader, event)).collect(),
             rolls: Vec::new(),
             enemy,
             sure_sight: situation::sure_sight(battle, reader),
@@ -67,4 +78,12 @@ impl Report {
             next: ToPlay::of(battle),
         }
     }
+}
+
+/// A side is not told its enemy's order of battle.
+fn with_command(battle: &Battle, reader: Reader, event: Event) -> Event {
+    let side = Side::BOTH.into_iter().find(|side| battle.scenario.sides[*side] == event.side);
+    let side = side.filter(|side| [Reader::Umpire, Reader::Side(*side)].contains(&reader));
+    let unit = side.zip(event.units.first()).and_then(|(side, id)| battle.state.position.find(side, id));
+    Event { command: unit.and_then(|unit| unit.command.clone()), ..event }
 }

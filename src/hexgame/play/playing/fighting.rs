@@ -66,7 +66,7 @@ impl Playing<'_> {
         Some(key)
     }
 
-    fn engage(&mut self, attack: Attack, attackers: &[UnitKey], target: Option<Hex>) {
+    pub(super) fn engage(&mut self, attack: Attack, attackers: &[UnitKey], target: Option<Hex>) {
         self.attacks[attack as usize] += 1;
         let number = self.attacks[attack as usize];
         for &key in attackers {
@@ -74,6 +74,7 @@ impl Playing<'_> {
             let from = self.unit(key).at;
             let spent = self.journal.journeys.get(&key).map_or(0, |journey| journey.spent);
             let fatigue = self.unit(key).fatigue;
+            let strength = self.unit(key).strength;
             if attack == Attack::Fire && !self.journal.has_made(key, Attack::Fire) {
                 let half_turn = self.state.in_hand.half_turn();
                 let memory = &mut self.state.position.edit(key).memory;
@@ -86,6 +87,7 @@ impl Playing<'_> {
                 number,
                 target,
                 as_regiment,
+                strength,
                 fatigue,
                 from,
                 spent,

@@ -88,15 +88,10 @@ impl Playing<'_> {
         }
         let was_fixed = self.scenario.is_held_fixed(unit, self.state.time);
         let mut march = March {
-            from: unit.at,
-            path: Vec::new(),
             was_fixed,
             posts_before: self.state.posts.len(),
-            barred: None,
-            through_zone: None,
-            blocked_by: None,
             is_filled_in: route.is_some_and(|route| route.waypoints != path),
-            leap: None,
+            ..March::along(unit.at, Vec::new())
         };
         for (index, &next) in path.iter().enumerate() {
             let here = self.unit(key).at;
@@ -140,7 +135,7 @@ impl Playing<'_> {
         journey.path.push(next);
         let rough_going = here
             .side_towards(next)
-            .and_then(|side| self.scenario.step_across_country(mover, here, side).cost());
+            .and_then(|side| self.scenario.step(mover.across_country(), here, side).cost());
         journey.across_country += rough_going.unwrap_or(cost);
         march.path.push(next);
         self.state.posts.extend((!self.state.position[key].blind).then_some(next));

@@ -9,11 +9,13 @@ mod organising;
 mod phase_end;
 mod prisoners;
 mod results;
+mod set_up;
 
 use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
+pub use self::set_up::note_set_up;
 use super::judge::{Judge, Occasion, Unsure};
 use super::lookout::Lookout;
 use super::{Judgement, Ruling, Told};
@@ -121,6 +123,7 @@ impl<'a> Playing<'a> {
     }
 
     pub fn play(mut self) -> Judgement {
+        self.end_set_up_of_attackers();
         for &phase in self.judgement.played.phases(self.scenario.play) {
             let orders = self
                 .turn
@@ -202,6 +205,7 @@ impl<'a> Playing<'a> {
             terms: &self.book.terms,
             state: self.state,
             phase: self.phase,
+            is_save: self.unsure.is_save,
             journal: &self.journal,
             now: Scene::new(&self.state.position, &self.lookout.watch, &self.regions),
             phase_start: Scene::new(&self.start.position, &self.start.watch, &self.start.regions),

@@ -13,6 +13,7 @@ impl Playing<'_> {
         match self.phase {
             Phase::Movement => {
                 self.judge(&army, Occasion::AfterMovement);
+                self.record_set_up(&army);
                 self.record_offences(&army);
                 let parties: Vec<_> = self.state.position.prisoners().map(|party| party.key).collect();
                 self.judge(&parties, Occasion::Prisoners);
@@ -60,7 +61,7 @@ impl Playing<'_> {
         }
     }
 
-    fn record_marks(&mut self, army: &[UnitKey]) {
+    pub(super) fn record_marks(&mut self, army: &[UnitKey]) {
         let marks = self.with_judge(|judge, _| {
             let facts = Facts::new(judge.context);
             let marks_of = |key: &UnitKey| {

@@ -5,7 +5,7 @@ use crate::geometry::Hex;
 use crate::hexgame::model::{Mover, Presence, State, Terrain, UnitKey};
 use crate::hexgame::play::Told;
 use crate::hexgame::play::judgement::Happening;
-use crate::hexgame::rules::Journey;
+use crate::hexgame::rules::{Deed, Journey, March};
 use crate::ruling::{Event, Side};
 
 impl Playing<'_> {
@@ -42,20 +42,24 @@ impl Playing<'_> {
             .map(|unit| unit.key)
     }
 
-    /// They see nothing and nothing stops them. Where they were ordered to, they leave the game.
+    /// They see nothing and no enemy stops them. Where they were ordered to, they leave the game.
     pub(super) fn march_prisoners(&mut self, key: UnitKey, path: &[Hex]) -> Option<()> {
         let from = self.unit(key).at;
         let mover = Mover::of(self.unit(key));
         let end = *path.last()?;
         let journey = self.journal.journeys.entry(key).or_insert_with(|| Journey::from(from));
+        let mut march = March::along(from, path.to_vec());
         for (here, next) in std::iter::once(&from).chain(path).zip(path) {
-            let cost =
-                here.side_towards(*next).and_then(|side| self.scenario.step(mover, *here, side).cost());
-            journey.spent += cost.unwrap_or_else(|| self.scenario.cost_of(mover, Terrain::Clear));
+            let step = here.side_towards(*next).map(|side| self.scenario.step(mover, *here, side));
+            journey.spent += step.and_then(|step| step.cost()).unwrap_or_else(|| {
+                march.barred = march.barred.or(step.map(|step| (*next, step)));
+                self.scenario.cost_of(mover, Terrain::Clear)
+            });
             journey.path.push(*next);
         }
         self.state.position.edit(key).unit.at = end;
         self.tell_both(self.event("move", key, &format!("marched as prisoners from {from} to {end}")));
+        self.judge_deed(key, &Deed::Move(march));
         Some(())
     }
 

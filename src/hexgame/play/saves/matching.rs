@@ -26,6 +26,13 @@ pub struct Family {
     pub grew: Option<(u32, u32)>,
 }
 
+impl Family {
+    /// No part has been detached, has rejoined or has gone.
+    pub fn is_as_it_was(&self) -> bool {
+        self.members.iter().all(|member| member.was.is_some() && member.now.is_some())
+    }
+}
+
 /// One with no `was` is new, and one with no `now` has left the map or rejoined.
 pub struct Member {
     pub was: Option<UnitKey>,
@@ -180,6 +187,8 @@ impl Kin<'_> {
         let now: u32 = members.iter().filter_map(|member| member.now.as_ref()).map(heads).sum();
         // A company that came on with its battalion may have rejoined it at once.
         let most: u32 = present.iter().copied().chain(expected()).map(|counter| heads(counter)).sum();
+        // The game replaces a leader who has fallen.
+        let most = if self.counters[0].arm == Arm::Leader { most.max(1) } else { most };
         Some(Family {
             members,
             origins: present.iter().map(|counter| counter.at).collect(),

@@ -20,7 +20,7 @@ impl Check for GunStacking {
             return None;
         }
         let mut stack = facts.stack(unit.at);
-        stack.retain(|other| other.arm == Arm::Artillery && !facts.was_halted(other));
+        stack.retain(|other| other.arm == Arm::Artillery && !facts.is_misplaced(other));
         let guns = strength(&stack);
         if stack.len() < 2 || guns <= self.guns {
             return None;

@@ -7,7 +7,7 @@ pub const RULE: Rule = Rule {
         not name.",
     rests_on: &[Assumption::Arm],
     turns_on_enemy_distance: false,
-    in_save: InSave::NEEDS_FIRE,
+    in_save: InSave::SOLE_FIRERS,
     load: load::<WithoutTrain>,
 };
 

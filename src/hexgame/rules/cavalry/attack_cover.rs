@@ -6,7 +6,7 @@ pub const RULE: Rule = Rule {
         crosses it is a query.",
     rests_on: &[Assumption::Map],
     turns_on_enemy_distance: false,
-    in_save: InSave::NEEDS_ATTACKS,
+    in_save: InSave::WON_MELEES,
     load: load::<AttackCover>,
 };
 

@@ -6,7 +6,7 @@ pub const RULE: Rule = Rule {
         scenario whose cavalry has more than {usual_allowance}.",
     rests_on: &[Assumption::Movement, Assumption::Map],
     turns_on_enemy_distance: true,
-    in_save: InSave::NEEDS_CHARGES,
+    in_save: InSave::LONG_CHARGES,
     load: load::<ChargePhaseMovement>,
 };
 

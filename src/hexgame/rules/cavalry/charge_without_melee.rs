@@ -6,7 +6,7 @@ pub const RULE: Rule = Rule {
         excused if it was routed, eliminated or cut down to a squadron, or if no enemy is left beside it.",
     rests_on: &[Assumption::Formation, Assumption::State],
     turns_on_enemy_distance: true,
-    in_save: InSave::NEEDS_CHARGES,
+    in_save: InSave::LONG_CHARGES,
     load: load::<ChargeWithoutMelee>,
 };
 

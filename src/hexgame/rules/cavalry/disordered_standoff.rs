@@ -30,10 +30,10 @@ impl Check for DisorderedStandoff {
         }
         let distance = unit.at.distance(enemy.at);
         Flag::breach(format!(
-            "{} is disordered and stands in the open {} from {}. Disordered cavalry must fall back to {} from \
+            "{} is disordered and stands in the open {} {}. Disordered cavalry must fall back to {} from \
              the enemy's formed units.",
             facts.name(unit),
-            hexes(distance),
+            hexes_from(distance),
             facts.name(enemy),
             hexes(self.distance),
         ))

@@ -6,7 +6,7 @@ pub const RULE: Rule = Rule {
         order that it ends beside outnumber the chargers {odds} to 1.",
     rests_on: &[Assumption::Strength, Assumption::State],
     turns_on_enemy_distance: true,
-    in_save: InSave::NEEDS_CHARGES,
+    in_save: InSave::LONG_CHARGES,
     load: load::<HopelessCharge>,
 };
 

@@ -22,7 +22,7 @@ impl Check for SquadronStacking {
         }
         let mut stack = facts.stack(unit.at);
         stack.retain(|other| {
-            other.is_in(Formation::Squadron) && other.parent == unit.parent && !facts.was_halted(other)
+            other.is_in(Formation::Squadron) && other.parent == unit.parent && !facts.is_misplaced(other)
         });
         if stack.len() <= self.squadrons {
             return None;

@@ -26,14 +26,15 @@ impl Check for SquadronStandoff {
         })?;
         let distance = unit.at.distance(enemy.at);
         Flag::breach(format!(
-            "{}, a squadron of {}, stands {} from {}. Squadrons must keep {} from battalions and regiments in \
+            "{}, a squadron of {}, stands {} {}. Squadrons must keep {} from battalions and regiments in \
              good order.",
             facts.name(unit),
             unit.arm.count(unit.strength),
-            hexes(distance),
+            hexes_from(distance),
             facts.name(enemy),
             hexes(self.distance),
         ))
+        .resting_on(Assumption::State)
         .too_near(enemy, (distance, self.distance), refuge)
         .raise()
     }

@@ -18,7 +18,7 @@ struct EnemyMoved {}
 impl Check for EnemyMoved {
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
         let Deed::Shift(shift) = deed else { return None };
-        let to = shift.moved_to?;
+        let to = shift.moved_to.filter(|_| !(shift.may_be_replaced && facts.was_in_range(shift)))?;
         let distance = unit.at.distance(to);
         let limit = facts.terms.rout_hexes;
         let moved = format!(

@@ -1,10 +1,12 @@
+use crate::hexgame::model::Mover;
 use crate::hexgame::rules::Leap;
 use crate::hexgame::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     id: "over-allowance",
     explanation: "A unit may spend its movement allowance once in the movement phase, and cavalry again in a charge. \
-        A move of one hex is always affordable.",
+        A move of one hex is always affordable. While the points are a guess, cavalry and leaders may have 14. \
+        Up to half as much again is then a query, and more is a violation.",
     rests_on: &[Assumption::Movement, Assumption::Formation, Assumption::Map],
     turns_on_enemy_distance: false,
     in_save: InSave::ENDS_ONLY,
@@ -21,8 +23,11 @@ impl Check for OverAllowance {
             return too_far(facts, unit, march.from, leap)?.raise();
         }
         let journey = facts.journey(unit);
-        let allowance = facts.allowance(unit);
-        if journey.spent <= allowance || (journey.path.len() == 1 && journey.inherited == 0) {
+        let allowance = facts.most_allowance(unit);
+        // On a map that we do not have, every step may be along a road.
+        let steps = journey.path.len() as u32;
+        let least = if facts.is_guess(Assumption::Map) { steps } else { journey.spent };
+        if least <= allowance || (journey.path.len() == 1 && journey.inherited == 0) {
             return None;
         }
         let flag = Flag::breach(format!(
@@ -30,7 +35,8 @@ impl Check for OverAllowance {
             facts.name(unit),
             journey.spent
         ));
-        Flag { hexes: journey.path, ..flag }.measured(journey.spent, allowance).raise()
+        let holds_whatever = beyond_guesses(facts, unit, (steps, least), allowance);
+        Flag { hexes: journey.path, holds_whatever, ..flag }.measured(journey.spent, allowance).raise()
     }
 }
 
@@ -45,5 +51,14 @@ fn too_far(facts: Facts, unit: &Counter, from: Hex, Leap { least, points, .. }: 
         }
         None => Flag::breach(format!("{went}, and no way there is near the {points} points that it has.")),
     };
-    Some(flag.at(from).at(unit.at))
+    let distance = from.distance(unit.at);
+    let holds_whatever = beyond_guesses(facts, unit, (distance, least.unwrap_or(distance)), points);
+    Some(Flag { holds_whatever, ..flag }.at(from).at(unit.at))
+}
+
+/// The guesses that cannot explain a move: it costs over half as much again as it may, and is too long even for clear ground.
+fn beyond_guesses(facts: Facts, unit: &Counter, (steps, cost): (u32, u32), points: u32) -> Vec<Assumption> {
+    let over_clear = steps.saturating_mul(facts.scenario.cost_of(Mover::of(unit), Terrain::Clear));
+    let is_beyond = cost > points + points / 2 && over_clear > points;
+    if is_beyond { vec![Assumption::Movement, Assumption::Map] } else { Vec::new() }
 }

@@ -19,7 +19,7 @@ impl Check for Overstacked {
             return None;
         }
         let mut stack = facts.stack(unit.at);
-        stack.retain(|other| other.arm.fights() && !facts.was_halted(other));
+        stack.retain(|other| other.arm.fights() && !facts.is_misplaced(other));
         let men = stack.iter().filter(|other| other.arm == unit.arm).map(|other| other.strength).sum();
         let limits = &facts.scenario.parameters.stacking;
         let (figure, limit, what) = match unit.arm {

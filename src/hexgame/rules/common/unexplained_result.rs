@@ -1,4 +1,5 @@
 use crate::hexgame::model::Change;
+use crate::hexgame::rules::Shift;
 use crate::hexgame::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -7,7 +8,8 @@ pub const RULE: Rule = Rule {
         strength or excuses its sender, and no attack explains it. The game's own defensive fire and recovery are \
         explanations too. A melee or charge moves a unit up to {retreat_hexes} hexes and \
         fire 1, or {rout_hexes} if it routs. A unit \
-        moved without explanation sees nothing new until the opponent plays on.",
+        moved without explanation sees nothing new until the opponent plays on. In a save it is raised if an enemy is harmed \
+        more than those in range could do, if fatigue falls faster than rest allows, or if a unit vanishes far from any enemy.",
     rests_on: &[],
     turns_on_enemy_distance: true,
     in_save: InSave::TRACES_ONLY,
@@ -19,22 +21,13 @@ struct UnexplainedResult {}
 
 impl Check for UnexplainedResult {
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
-        if let Deed::Shift(shift) = deed
-            && shift.lost > 0
-            && !facts.was_in_range(shift)
-            && !shift.may_be_routed
-        {
-            let harm = if shift.is_gone {
-                "removes".into()
+        if let Deed::Shift(shift) = deed {
+            let claim = if unit.side == facts.side {
+                own_shift(facts, unit, shift)
             } else {
-                format!("takes {} from", unit.arm.count(shift.lost))
+                enemy_shift(facts, unit, shift)
             };
-            let message = format!(
-                "The save {harm} {} at {}, and no enemy came within range of it. Is that what the game did?",
-                facts.name(unit),
-                unit.at
-            );
-            return shift.contradicts(message).raise();
+            return shift.contradicts(format!("The save {}. Is that what the game did?", claim?)).raise();
         }
         let Deed::Result(change) = deed else { return None };
         let Suspicions { moved_to, others, .. } = suspicions(facts, unit, change);
@@ -53,6 +46,49 @@ impl Check for UnexplainedResult {
             .advise("Write each attack before its results.")
             .raise()
     }
+}
+
+/// The most levels of fatigue that a turn's rest may take off, by day and by night. Both are generous.
+const MOST_REST: [u8; 2] = [3, 6];
+
+/// What a save does to one of the sender's units that the game never would.
+fn own_shift(facts: Facts, unit: &Counter, shift: &Shift) -> Option<String> {
+    let name = facts.name(unit);
+    // The opponent is shown neither its fatigue nor all that was near it.
+    facts.doubt();
+    if shift.is_gone {
+        return Some(format!(
+            "removes {name} from {}, far from any enemy and from the edge of the map",
+            unit.at
+        ));
+    }
+    let (before, now) = shift.recovered.filter(|_| unit.arm.fights())?;
+    (before - now > MOST_REST[usize::from(shift.may_have_slept)])
+        .then(|| format!("lowers the fatigue of {name} from {before} to {now} in one turn"))
+}
+
+/// What a save does to an enemy that none of the sender's units could have done.
+fn enemy_shift(facts: Facts, unit: &Counter, shift: &Shift) -> Option<String> {
+    let enemy = format!("{} at {}", facts.name(unit), unit.at);
+    let is_harmed = shift.lost > 0 || shift.tired.is_some() || shift.is_shaken;
+    if !is_harmed || shift.may_be_routed {
+        return None;
+    }
+    let loss =
+        if shift.is_gone { "removes".into() } else { format!("takes {} from", unit.arm.count(shift.lost)) };
+    if facts.was_in_range(shift) {
+        // Whether more of the sender's units were near would tell the opponent of hidden ones.
+        shift.most_lost.filter(|most| unit.arm.weight(shift.lost) > *most && unit.arm != Arm::Artillery)?;
+        facts.doubt();
+        return Some(format!("{loss} {enemy}, which is more than all the fire in range of it could do"));
+    }
+    let harm = match shift.tired {
+        _ if shift.lost > 0 => loss,
+        _ if shift.was_near_fighting => return None,
+        Some((before, now)) => format!("raises from {before} to {now} the fatigue of"),
+        None => "disorders".into(),
+    };
+    Some(format!("{harm} {enemy}, and no enemy came within range of it"))
 }
 
 /// The parts of a result that nothing explains.

@@ -53,7 +53,7 @@ impl Compiler {
             faults: Vec::new(),
             rests_on: Vec::new(),
             mentions_enemy: false,
-            in_save: if subject == Some(Subject::Action) { InSave::NEEDS_ACTIONS } else { InSave::Judged },
+            in_save: if subject == Some(Subject::Action) { InSave::SHOWN_ACTIONS } else { InSave::Judged },
         }
     }
 

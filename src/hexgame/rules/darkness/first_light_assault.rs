@@ -3,7 +3,8 @@ use crate::hexgame::rules::prelude::*;
 pub const RULE: Rule = Rule {
     id: "first-light-assault",
     explanation: "No unit may charge or attack in melee in a turn that starts in the hour of first light. Fire and \
-        movement are free. In a save, an enemy driven from its hex is a query.",
+        movement are free. In a save, a unit that stands in the hex of an enemy who was driven out with losses has \
+ attacked. Any other retreat by formed troops is a query.",
     rests_on: &[Assumption::Clock],
     turns_on_enemy_distance: false,
     in_save: InSave::TRACES_ONLY,
@@ -19,7 +20,13 @@ impl Check for FirstLightAssault {
             return None;
         }
         if let Deed::Shift(shift) = deed {
-            let to = shift.moved_to.filter(|_| facts.was_assailable(shift) && !shift.may_be_routed)?;
+            let to = shift
+                .moved_to
+                .filter(|_| facts.was_assailable(shift) && !shift.may_be_routed && !shift.is_melee_deduced)?;
+            // Formed troops may push skirmishers aside as they move, and leaders go where the game puts them.
+            if !facts.terms.is_formed(unit) && !facts.terms.is_squadron(unit) {
+                return None;
+            }
             let message = format!(
                 "{} was driven from {} to {to} at {}, in the hour of first light. Was it charged or attacked in melee?",
                 facts.name(unit),

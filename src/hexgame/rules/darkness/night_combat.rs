@@ -22,7 +22,8 @@ impl Check for NightCombat {
         if let Deed::Shift(shift) = deed {
             return losses(facts, unit, shift)?.raise();
         }
-        deed.attack()?;
+        // Fire in a save is found by the losses that show it.
+        deed.attack().filter(|attack| *attack != Attack::Fire || !facts.is_save())?;
         Flag::breach(format!(
             "{} {} at {}, and night lasts until {}. No fighting of any kind is allowed at night.",
             facts.name(unit),
@@ -39,7 +40,7 @@ impl Check for NightCombat {
 }
 
 fn losses(facts: Facts, enemy: &Counter, shift: &Shift) -> Option<Flag> {
-    if shift.lost == 0 || !facts.was_in_range(shift) {
+    if shift.lost == 0 || shift.is_melee_proved || !facts.was_in_range(shift) {
         return None;
     }
     let lost = enemy.arm.count(shift.lost);
@@ -50,7 +51,7 @@ fn losses(facts: Facts, enemy: &Counter, shift: &Shift) -> Option<Flag> {
         enemy.at,
         facts.hour()
     );
-    Some(match facts.phase {
+    let mut flag = match facts.phase {
         Phase::Movement | Phase::DefensiveFire => {
             Flag::query(format!("{message} Did the game fire by itself?"))
         }
@@ -58,5 +59,11 @@ fn losses(facts: Facts, enemy: &Counter, shift: &Shift) -> Option<Flag> {
             Flag::query(format!("{message} Was it attacked, or did it lose them in a rout?"))
         }
         _ => shift.proves(format!("{message} No fighting of any kind is allowed at night.")),
-    })
+    };
+    // That no other unit could have fired would tell the opponent where the hidden ones are not.
+    if let Some(firer) = shift.sole_firer.filter(|_| !facts.is_witnessed()).map(|key| facts.unit(key)) {
+        flag.message += &format!(" No unit but {} could have caused that.", facts.name(firer));
+        flag = flag.citing(firer);
+    }
+    Some(flag)
 }

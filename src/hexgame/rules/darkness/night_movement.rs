@@ -7,7 +7,8 @@ pub const RULE: Rule = Rule {
         enemy's line is where its formed units were last seen. Entering a hex nearer to the enemy's line than to \
         one's own is a violation, even in passing, but reinforcements and units that night found out there may make \
         for their lines. Going nearer to an enemy unit than any friendly formed unit stood is a query. Reserves \
-        coming up, shifts along the front and withdrawals are clear.",
+        coming up, shifts along the front and withdrawals are clear. A side that had seen no enemy draws a \
+ query for a unit that goes more than {stray_hexes} hexes from its own line, other than towards it.",
     rests_on: &[Assumption::Clock],
     turns_on_enemy_distance: true,
     in_save: InSave::ENDS_ONLY,
@@ -15,7 +16,9 @@ pub const RULE: Rule = Rule {
 };
 
 #[derive(Deserialize)]
-struct NightMovement {}
+struct NightMovement {
+    stray_hexes: u32,
+}
 
 impl Check for NightMovement {
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
@@ -32,6 +35,9 @@ impl Check for NightMovement {
             return Some(Verdict::NotChecked { reason: reason.into(), for_umpire: None });
         }
         let enemy = facts.enemy_line(frozen);
+        if let Some(flag) = self.strayed(facts, &frozen.own, march).filter(|_| enemy.is_empty()) {
+            return flag.raise();
+        }
         if enemy.is_empty() && facts.sure_range().is_some() {
             let reason = "No enemy formed unit was in sure sight at nightfall, so only the umpire reads what \
                  was found of the night's moves.";
@@ -57,6 +63,25 @@ impl Check for NightMovement {
 
     fn unseen_enemies(&self) -> UnseenEnemies {
         UnseenEnemies::AlsoCount
+    }
+}
+
+impl NightMovement {
+    /// The same words for every unit, so that a column on the march is one finding.
+    fn strayed(&self, facts: Facts, line: &[Hex], march: &March) -> Option<Flag> {
+        let from_line = |hex: Hex| line.iter().map(|post| post.distance(hex)).min().unwrap_or_default();
+        let mut steps = march.hexes().zip(&march.path);
+        let (_, hex) = steps
+            .find(|(from, to)| from_line(**to) > self.stray_hexes && from_line(**to) >= from_line(*from))?;
+        let flag = Flag::query(format!(
+            "A march at {} went more than {} from the side's own line as it stood at nightfall. No enemy line was \
+             known to measure from. Is this clearly within its own lines?",
+            facts.hour(),
+            hexes(self.stray_hexes)
+        ));
+        let notice = "A night march went far from its side's own line, and was queried. An umpire can read the details \
+            now, and you will have them when the game ends.";
+        Some(Flag { notice: Some(notice), ..flag }.at(*hex))
     }
 }
 
@@ -92,10 +117,10 @@ impl Lines<'_> {
         let own = self.own(hex);
         let foe = self.foe(hex);
         let entered = format!(
-            "{} entered {hex} at {}, {} from the enemy's line",
+            "{} entered {hex} at {}, {} the enemy's line",
             self.facts.name(unit),
             self.facts.hour(),
-            hexes(foe)
+            if foe == 0 { "on".into() } else { format!("{} from", hexes(foe)) }
         );
         let flag = match trespass {
             Trespass::Beyond { .. } => Flag::breach(format!(

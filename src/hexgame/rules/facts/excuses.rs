@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashSet;
 
-use super::Facts;
+use super::{Facts, Supposition};
 use crate::geometry::{Hex, Hexside};
 use crate::hexgame::model::{Counter, Mover, State, Terrain};
 
@@ -131,7 +131,9 @@ impl<'a> Facts<'a> {
 
     pub fn points_left(self, unit: &Counter) -> u32 {
         let journey = self.journey(unit);
-        if self.all_spent && !journey.path.is_empty() {
+        if matches!(self.supposition, Some(Supposition::PointsSpent | Supposition::SpentOnWhatIsShown))
+            && !journey.path.is_empty()
+        {
             0
         } else {
             self.allowance(unit).saturating_sub(journey.spent)
@@ -204,10 +206,11 @@ impl<'a> Facts<'a> {
 
     fn steps(self, unit: &Counter, from: Hex) -> impl Iterator<Item = (Hex, u32)> {
         let mover = Mover::of(unit);
+        let is_open = !matches!(self.supposition, Some(Supposition::Ground(_)));
         Hexside::ALL
             .into_iter()
             .filter_map(move |side| Some((from.step(side), self.scenario.step(mover, from, side).cost()?)))
-            .filter(move |(hex, _)| self.enemies_near(*hex, 0).next().is_none())
+            .filter(move |(hex, _)| is_open && self.enemies_near(*hex, 0).next().is_none())
     }
 
     fn ends_move(self, hex: Hex) -> bool {

@@ -39,6 +39,11 @@ impl<'a> Facts<'a> {
             && self.fights(unit, Attack::Charge).any(|charge| charge.fatigue < fatigue)
     }
 
+    /// As it made its first charge of this file, or as it is if it has made none.
+    pub fn strength_before_losses(self, unit: &Counter) -> u32 {
+        self.fights(unit, Attack::Charge).next().map_or(unit.strength, |charge| charge.strength)
+    }
+
     /// The known enemy's fighting units in a hex.
     pub fn defenders(self, hex: Hex) -> Vec<&'a Counter> {
         self.with_hindsight().enemies_near(hex, 0).filter(|enemy| enemy.arm.fights()).collect()

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::Facts;
 use crate::geometry::{Hex, Hexside, between};
 use crate::hexgame::model::{Counter, Mover};
+use crate::hexgame::rules::Flag;
 
 impl<'a> Facts<'a> {
     /// Whether a friend that `screens` would stand between `unit`, were it in `hex`, and `enemy`.
@@ -41,6 +42,30 @@ impl<'a> Facts<'a> {
     pub fn front_line(self, unit: &Counter, hex: Hex) -> Option<&'a Counter> {
         let formed = |other: &Counter| self.terms.is_formed(other);
         self.exposed_to(unit, (hex, self.terms.front_line), formed, formed)
+    }
+
+    /// The nearest enemy troops, if the unit's move has brought it nearer to any than it was.
+    pub fn advanced_on(self, unit: &Counter) -> Option<&'a Counter> {
+        let start = Some(self.journey(unit).start).filter(|start| *start != unit.at)?;
+        let nearest = |hex| self.nearest_enemy(hex, |enemy| enemy.arm.fights());
+        let before = nearest(start)?.at.distance(start);
+        nearest(unit.at).filter(|enemy| enemy.at.distance(unit.at) < before)
+    }
+
+    /// For a unit that may not stand in the front line: a query, if it has moved into a stack next to an enemy formed unit.
+    pub fn joined_front_stack(self, unit: &Counter, what: &str) -> Option<Flag> {
+        if self.journey(unit).start == unit.at || self.is_helpless(unit) {
+            return None;
+        }
+        let enemy = self.enemy_within(unit.at, 1, |enemy| self.terms.is_formed(enemy))?;
+        self.friend_within(unit, unit.at, 0, |friend| self.terms.is_formed(friend))?;
+        let message = format!(
+            "{} moved into a stack at {}, next to {}. The stack screens it, but {what} must keep out of the front line. Why is it there?",
+            self.name(unit),
+            unit.at,
+            self.name(enemy)
+        );
+        Some(Flag::query(message).citing(enemy))
     }
 
     /// An enemy on or beside the road that `unit` stands on, with no friendly formed unit in the way.

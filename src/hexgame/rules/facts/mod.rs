@@ -19,7 +19,8 @@ pub use self::witness::Witness;
 use super::{Fight, Journal, Journey, Terms};
 use crate::geometry::Hex;
 use crate::hexgame::model::{
-    Attack, Counter, FrozenLines, GameState, Light, Phase, Position, Scenario, UnitKey, Watch,
+    Assumption, Attack, Counter, FrozenLines, GameState, Light, Phase, Position, Scenario, Terrain, UnitKey,
+    Watch,
 };
 use crate::ruling::Side;
 
@@ -45,6 +46,7 @@ pub struct RuleContext<'a> {
     pub terms: &'a Terms,
     pub state: &'a GameState,
     pub phase: Phase,
+    pub is_save: bool,
     pub journal: &'a Journal,
     pub now: Scene<'a>,
     pub phase_start: Scene<'a>,
@@ -53,6 +55,26 @@ pub struct RuleContext<'a> {
     pub known: &'a Known,
     /// Given in the narrow view only.
     pub every_enemy: Option<&'a Known>,
+}
+
+impl<'a> RuleContext<'a> {
+    pub fn unit(&self, key: UnitKey) -> &'a Counter {
+        &self.now.position[key]
+    }
+}
+
+/// Something that the evidence leaves open. A rule is asked again as if it were so.
+pub enum Supposition {
+    /// The unit being judged was like this.
+    Unit(Counter),
+    /// A friend stood here as well.
+    Friend(Counter),
+    /// The whole map is of this terrain, and allows no step.
+    Ground(Terrain),
+    /// A save does not show what a move cost, so it may have cost everything.
+    PointsSpent,
+    /// The same, in making for friends where the save shows them, and not where they may have stood.
+    SpentOnWhatIsShown,
 }
 
 #[derive(Clone, Copy)]
@@ -72,8 +94,7 @@ pub struct Facts<'a> {
     lower_bound: bool,
     /// Set to count only what a unit could do once defensive fire had hit it.
     since_hit: bool,
-    /// Set to take a unit that moved as having no points left.
-    all_spent: bool,
+    supposition: Option<&'a Supposition>,
     /// In the narrow view: the side for which the message is worded.
     reader: Option<Side>,
     /// Set to count every enemy, for a finding that only the umpire reads.
@@ -97,7 +118,7 @@ impl<'a> Facts<'a> {
             witness: None,
             lower_bound: false,
             since_hit: false,
-            all_spent: false,
+            supposition: None,
             reader: None,
             counts_every_enemy: false,
         }
@@ -131,9 +152,17 @@ impl<'a> Facts<'a> {
         if self.counts_every_enemy { self } else { Self { threats: self.context.known, ..self } }
     }
 
-    /// A save does not show what a move cost, so it may have cost everything.
-    pub fn with_points_spent(self) -> Self {
-        Self { all_spent: true, ..self }
+    pub fn supposing(self, supposition: &'a Supposition) -> Self {
+        Self { supposition: Some(supposition), ..self }
+    }
+
+    /// Whether the actions are deduced from two positions.
+    pub fn is_save(self) -> bool {
+        self.context.is_save
+    }
+
+    pub fn is_guess(self, value: Assumption) -> bool {
+        self.context.state.is_guess(self.scenario, value, &[])
     }
 
     pub fn hour(self) -> impl std::fmt::Display {
@@ -144,8 +173,11 @@ impl<'a> Facts<'a> {
         self.context.state.in_hand.half_turn()
     }
 
-    pub fn terrain(self, hex: Hex) -> crate::hexgame::model::Terrain {
-        self.scenario.map.terrain(hex)
+    pub fn terrain(self, hex: Hex) -> Terrain {
+        match self.supposition {
+            Some(Supposition::Ground(terrain)) => *terrain,
+            _ => self.scenario.map.terrain(hex),
+        }
     }
 
     pub fn covered(self, hex: Hex) -> bool {
@@ -154,7 +186,10 @@ impl<'a> Facts<'a> {
 
     /// A unit that a deed names.
     pub fn unit(self, key: UnitKey) -> &'a Counter {
-        &self.scene.position[key]
+        match self.supposition {
+            Some(Supposition::Unit(unit)) if unit.key == key => unit,
+            _ => &self.scene.position[key],
+        }
     }
 
     pub fn enemies_near(self, hex: Hex, radius: u32) -> impl Iterator<Item = &'a Counter> {
@@ -326,10 +361,20 @@ impl<'a> Facts<'a> {
         friend.key != unit.key && self.in_view(self.unit(friend.key).at)
     }
 
-    /// Halted units as their orders would have left them. Nobody is blamed for their absence.
+    /// Where friends would stand but for the enemy, or may have stood before the fighting. Nobody is blamed for their absence.
     fn as_ordered(self) -> impl Iterator<Item = &'a Counter> {
         let at_end = std::ptr::eq(self.scene, &self.context.now);
-        self.context.journal.halted.values().filter(move |ghost| at_end && self.unit(ghost.key).on_map())
+        let counts = at_end && !matches!(self.supposition, Some(Supposition::SpentOnWhatIsShown));
+        let journal = self.context.journal;
+        let supposed =
+            if let Some(Supposition::Friend(friend)) = self.supposition { Some(friend) } else { None };
+        let known = journal.halted.values().chain(&journal.elsewhere);
+        known.filter(move |ghost| counts && self.unit(ghost.key).on_map()).chain(supposed.filter(|_| at_end))
+    }
+
+    /// Whether it may not have meant to end its move in this hex, or may not have done so. It crowds nobody there.
+    pub fn is_misplaced(self, unit: &Counter) -> bool {
+        self.was_halted(unit) || self.context.journal.elsewhere.iter().any(|other| other.key == unit.key)
     }
 
     pub fn was_halted(self, unit: &Counter) -> bool {
@@ -375,6 +420,11 @@ impl<'a> Facts<'a> {
 
     pub fn allowance(self, unit: &Counter) -> u32 {
         self.scenario.parameters.allowance(unit.arm)
+    }
+
+    /// The top of the range, while the allowance is a guess.
+    pub fn most_allowance(self, unit: &Counter) -> u32 {
+        self.context.state.most_allowance(self.scenario, unit.arm)
     }
 
     /// The unit's attacks of one kind in this file, the one being judged included.

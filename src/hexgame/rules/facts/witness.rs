@@ -35,6 +35,10 @@ impl<'a> Facts<'a> {
         Self { witness: Some(witness), ..self }
     }
 
+    pub fn is_witnessed(self) -> bool {
+        self.witness.is_some()
+    }
+
     /// Always true when judging for the sender.
     pub fn in_view(self, hex: Hex) -> bool {
         self.witness.is_none() || self.scene.watch.sees(hex)

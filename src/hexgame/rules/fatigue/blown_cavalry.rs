@@ -2,17 +2,19 @@ use crate::hexgame::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     id: "blown-cavalry",
-    explanation: "Cavalry at fatigue {fatigue} or more may not attack, or stay in the front line. It may finish \
-        a charge that it began fresher.",
+    explanation: "Cavalry at fatigue {fatigue} or more may not attack, stay in the front line, or advance to \
+        within {charge_hexes} hexes of a known enemy. It may finish a charge that it began fresher. \
+        Moving into a stack next to an enemy formed unit is a query.",
     rests_on: &[Assumption::Fatigue],
     turns_on_enemy_distance: true,
-    in_save: InSave::STANDING_ONLY,
+    in_save: InSave::SHOWN_ATTACKS,
     load: load::<BlownCavalry>,
 };
 
 #[derive(Deserialize)]
 struct BlownCavalry {
     fatigue: u8,
+    charge_hexes: u32,
 }
 
 impl Check for BlownCavalry {
@@ -39,14 +41,21 @@ impl Check for BlownCavalry {
         if unit.arm != Arm::Cavalry || unit.fatigue < self.fatigue {
             return None;
         }
-        let (enemy, refuge) = facts
-            .stands_too_near(unit, facts.terms.front_line + 1, |facts, hex| facts.front_line(unit, hex))?;
+        let clear = facts.terms.front_line + 1;
+        let Some((enemy, refuge)) =
+            facts.stands_too_near(unit, clear, |facts, hex| facts.front_line(unit, hex))
+        else {
+            return self
+                .advanced(facts, unit)
+                .or_else(|| facts.joined_front_stack(unit, "blown cavalry"))?
+                .raise();
+        };
         Flag::breach(format!(
-            "{} is at fatigue {} and stays in the front line, {} from {}. From {} cavalry is \
+            "{} is at fatigue {} and stays in the front line, {} {}. From {} cavalry is \
              blown, and must withdraw.",
             facts.name(unit),
             unit.fatigue,
-            hexes(unit.at.distance(enemy.at)),
+            hexes_from(unit.at.distance(enemy.at)),
             facts.name(enemy),
             self.fatigue
         ))
@@ -54,5 +63,24 @@ impl Check for BlownCavalry {
         .citing(enemy)
         .refuge(refuge)
         .raise()
+    }
+}
+
+impl BlownCavalry {
+    fn advanced(&self, facts: Facts, unit: &Counter) -> Option<Flag> {
+        let enemy = facts.advanced_on(unit).filter(|_| !facts.is_helpless(unit))?;
+        let distance = Some(unit.at.distance(enemy.at)).filter(|distance| *distance <= self.charge_hexes)?;
+        // It may have been getting away from an enemy who has only now come into view.
+        facts.with_hindsight().advanced_on(unit)?;
+        let message = format!(
+            "{} is at fatigue {} and advanced to stand {} {}. From {} cavalry is blown, and may not come within {}.",
+            facts.name(unit),
+            unit.fatigue,
+            hexes_from(distance),
+            facts.name(enemy),
+            self.fatigue,
+            hexes(self.charge_hexes)
+        );
+        Some(Flag::breach(message).measured(unit.fatigue.into(), self.fatigue.into()).citing(enemy))
     }
 }

@@ -6,7 +6,7 @@ pub const RULE: Rule = Rule {
         enemy or be fired on by one, until it is back to {recovered}.",
     rests_on: &[Assumption::Fatigue],
     turns_on_enemy_distance: true,
-    in_save: InSave::STANDING_ONLY,
+    in_save: InSave::SHOWN_ATTACKS,
     load: load::<Exhausted>,
 };
 
@@ -30,10 +30,10 @@ impl Check for Exhausted {
         let refuge = facts
             .missed_refuge(unit, &|facts, hex| in_the_action(facts, unit, hex).map_or(0, |(_, gap)| gap))?;
         Flag::breach(format!(
-            "{} stays within range of {}, {} away. {}",
+            "{} stays within range, {} {}. {}",
             facts.name(unit),
+            hexes_from(unit.at.distance(enemy.at)),
             facts.name(enemy),
-            hexes(unit.at.distance(enemy.at)),
             self.duty(unit)
         ))
         .citing(enemy)

@@ -3,10 +3,10 @@ use crate::hexgame::rules::prelude::*;
 pub const RULE: Rule = Rule {
     id: "fatigued-offensive",
     explanation: "Infantry and guns at fatigue {fatigue} or more may not attack, except by defensive fire at short \
-        range.",
+        range. Marching into contact is a query.",
     rests_on: &[Assumption::Fatigue],
-    turns_on_enemy_distance: false,
-    in_save: InSave::NEEDS_ATTACKS,
+    turns_on_enemy_distance: true,
+    in_save: InSave::SHOWN_ATTACKS,
     load: load::<FatiguedOffensive>,
 };
 
@@ -16,6 +16,19 @@ struct FatiguedOffensive {
 }
 
 impl Check for FatiguedOffensive {
+    fn after_movement(&self, facts: Facts, unit: &Counter) -> Option<Verdict> {
+        if !matches!(unit.arm, Arm::Infantry | Arm::Artillery)
+            || unit.fatigue < self.fatigue
+            || facts.is_helpless(unit)
+        {
+            return None;
+        }
+        let enemy = facts.advanced_on(unit).filter(|enemy| enemy.at.distance(unit.at) <= 1)?;
+        Flag::query(format!(
+        "{} marched into contact with {} at fatigue {}. From {} a unit may only defend. Was this an attack?",
+        facts.name(unit), facts.name(enemy), unit.fatigue, self.fatigue))
+    .measured(unit.fatigue.into(), self.fatigue.into()).citing(enemy).raise()
+    }
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
         if !matches!(unit.arm, Arm::Infantry | Arm::Artillery)
             || unit.fatigue < self.fatigue

@@ -8,7 +8,7 @@ pub const RULE: Rule = Rule {
         So may guns that fire overhead at factor 1; if their factors are not given, that is a query.",
     rests_on: &[Assumption::Formation, Assumption::State],
     turns_on_enemy_distance: true,
-    in_save: InSave::NEEDS_FIRE,
+    in_save: InSave::SOLE_FIRERS,
     load: load::<DefensiveRange>,
 };
 

@@ -6,7 +6,7 @@ pub const RULE: Rule = Rule {
         through friendly skirmishers.",
     rests_on: &[Assumption::Formation],
     turns_on_enemy_distance: true,
-    in_save: InSave::NEEDS_FIRE,
+    in_save: InSave::SOLE_FIRERS,
     load: load::<OverTroops>,
 };
 

@@ -7,7 +7,7 @@ pub const RULE: Rule = Rule {
         range, that one condition is not checked.",
     rests_on: &[Assumption::Sight, Assumption::Arm],
     turns_on_enemy_distance: true,
-    in_save: InSave::NEEDS_FIRE,
+    in_save: InSave::SOLE_FIRERS,
     load: load::<Overhead>,
 };
 

@@ -6,7 +6,7 @@ pub const RULE: Rule = Rule {
         and must fire alone. Skirmishers in cover may combine with one another.",
     rests_on: &[Assumption::Formation],
     turns_on_enemy_distance: false,
-    in_save: InSave::NEEDS_FIRE,
+    in_save: InSave::SOLE_FIRERS,
     load: load::<StackFire>,
 };
 

@@ -7,7 +7,7 @@ pub const RULE: Rule = Rule {
         skirmishers or guns beyond short range with a formed target on offer.",
     rests_on: &[Assumption::Formation, Assumption::Facing],
     turns_on_enemy_distance: true,
-    in_save: InSave::NEEDS_FIRE,
+    in_save: InSave::SOLE_FIRERS,
     load: load::<TargetPriority>,
 };
 

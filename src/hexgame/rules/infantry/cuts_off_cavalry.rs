@@ -19,11 +19,7 @@ impl Check for CutsOffCavalry {
             return None;
         }
         let enemy = trapped(facts, unit)?;
-        let gap = |facts: Facts, hex| {
-            let mut elsewhere = unit.clone();
-            elsewhere.unit.at = hex;
-            u32::from(trapped(facts, &elsewhere).is_some())
-        };
+        let gap = |facts: Facts, hex| u32::from(trapped(facts, &unit.standing_at(hex)).is_some());
         let refuge = facts.missed_refuge(unit, &gap)?;
         Flag::breach(format!(
             "{} closes the last way back for {}. Infantry may not cut off cavalry while it has \

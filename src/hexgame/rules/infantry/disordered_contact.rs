@@ -32,13 +32,14 @@ impl Check for DisorderedContact {
         }
         let distance = unit.at.distance(enemy.at);
         Flag::breach(format!(
-            "{} is disordered and stands in the open {} from {}, which is in good order. It must fall back to \
+            "{} is disordered and stands in the open {} {}, which is in good order. It must fall back to \
              {}, take cover, or share its hex with a formed unit in good order.",
             facts.name(unit),
-            hexes(distance),
+            hexes_from(distance),
             facts.name(enemy),
             hexes(self.distance),
         ))
+        .resting_on(Assumption::State)
         .too_near(enemy, (distance, self.distance), refuge)
         .raise()
     }

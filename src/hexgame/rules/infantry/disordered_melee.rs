@@ -7,7 +7,7 @@ pub const RULE: Rule = Rule {
         query, and so is one by an isolated unit away from its own lines.",
     rests_on: &[Assumption::State, Assumption::Map],
     turns_on_enemy_distance: false,
-    in_save: InSave::NEEDS_MELEES,
+    in_save: InSave::WON_MELEES,
     load: load::<DisorderedMelee>,
 };
 

@@ -6,7 +6,7 @@ pub const RULE: Rule = Rule {
         That lasts until it ends a movement phase legally.",
     rests_on: &[],
     turns_on_enemy_distance: true,
-    in_save: InSave::NEEDS_ATTACKS,
+    in_save: InSave::SHOWN_ATTACKS,
     load: load::<IllegalUnitFights>,
 };
 

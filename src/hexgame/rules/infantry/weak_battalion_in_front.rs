@@ -3,7 +3,8 @@ use crate::hexgame::rules::prelude::*;
 pub const RULE: Rule = Rule {
     id: "weak-battalion-in-front",
     explanation: "A battalion of under {men} men may not stand in the front line: within {front_line} hexes of an \
-        enemy formed unit, with no friendly formed unit to screen it.",
+        enemy formed unit, with no friendly formed unit to screen it. \
+        Moving into a stack next to an enemy formed unit is a query.",
     rests_on: &[Assumption::Formation, Assumption::Strength],
     turns_on_enemy_distance: true,
     in_save: InSave::Judged,
@@ -21,14 +22,17 @@ impl Check for WeakBattalionInFront {
             return None;
         }
         let depth = facts.terms.front_line;
-        let (enemy, refuge) =
-            facts.stands_too_near(unit, depth + 1, |facts, hex| facts.front_line(unit, hex))?;
+        let Some((enemy, refuge)) =
+            facts.stands_too_near(unit, depth + 1, |facts, hex| facts.front_line(unit, hex))
+        else {
+            return facts.joined_front_stack(unit, "a weak battalion")?.raise();
+        };
         Flag::breach(format!(
-            "{} has {} and stands {} from {}, unscreened. A battalion of under {} must keep more than {} \
+            "{} has {} and stands {} {}, unscreened. A battalion of under {} must keep more than {} \
              from the enemy's formed units, or behind one of its own.",
             facts.name(unit),
             unit.arm.count(unit.strength),
-            hexes(unit.at.distance(enemy.at)),
+            hexes_from(unit.at.distance(enemy.at)),
             facts.name(enemy),
             self.men,
             hexes(depth),

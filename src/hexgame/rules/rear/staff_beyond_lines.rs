@@ -25,10 +25,10 @@ impl Check for StaffBeyondLines {
         let refuge = facts.missed_refuge(unit, &gap)?;
         let foe = enemy.at.distance(unit.at);
         Flag::breach(format!(
-            "{} stands alone {} from {} and {own} from his side's nearest formed unit. Staff officers may move \
+            "{} stands alone {} {} and {own} from his side's nearest formed unit. Staff officers may move \
              freely only behind their own lines. What is he doing there?",
             facts.name(unit),
-            hexes(foe),
+            hexes_from(foe),
             facts.name(enemy),
         ))
         .measured(foe, own)

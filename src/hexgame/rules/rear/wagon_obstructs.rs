@@ -64,12 +64,12 @@ impl WagonObstructs {
     fn on_a_road(&self, facts: Facts, unit: &Counter) -> Option<Flag> {
         let enemy = facts.enemy_up_the_road(unit, self.road_hexes)?;
         let message = format!(
-            "{} stands on the road at {}, {} from {} and ahead of its own troops. Wagons may not be used \
+            "{} stands on the road at {}, {} {} and ahead of its own troops. Wagons may not be used \
              to block \
              roads. Was it put there for that?",
             facts.name(unit),
             unit.at,
-            hexes(unit.at.distance(enemy.at)),
+            hexes_from(unit.at.distance(enemy.at)),
             facts.name(enemy),
         );
         Some(Flag::breach(message).citing(enemy))

@@ -8,7 +8,7 @@ pub const RULE: Rule = Rule {
         Horse guns may not fire, and nobody may assault over a bridge, after using any.",
     rests_on: &[Assumption::Movement, Assumption::Map],
     turns_on_enemy_distance: false,
-    in_save: InSave::NEEDS_ATTACKS,
+    in_save: InSave::ROAD_MARCHES,
     load: load::<BonusCombat>,
 };
 
@@ -40,9 +40,10 @@ impl Check for BonusCombat {
             _ => return None,
         };
         Flag::breach(format!(
-            "{} {} after a road bonus of {bonus}. {rule}.",
+            "{} {} after a road bonus of {bonus}. {rule}.{}",
             facts.name(unit),
-            deed.attacked()
+            deed.attacked(),
+            if facts.is_save() { " Only a road explains how far it went." } else { "" }
         ))
         .measured(bonus, limit)
         .raise()

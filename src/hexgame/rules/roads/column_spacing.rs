@@ -12,7 +12,7 @@ pub const RULE: Rule = Rule {
         A unit that has left the road or deployed is out of the column.",
     rests_on: &[Assumption::Movement, Assumption::Map, Assumption::Strength],
     turns_on_enemy_distance: false,
-    in_save: InSave::NEEDS_PATHS,
+    in_save: InSave::ROAD_MARCHES,
     load: load::<ColumnSpacing>,
 };
 
@@ -22,6 +22,11 @@ struct ColumnSpacing {}
 impl Check for ColumnSpacing {
     fn after_movement(&self, facts: Facts, unit: &Counter) -> Option<Verdict> {
         let ahead = crowded(facts, unit).filter(|_| !facts.is_helpless(unit))?;
+        if facts.is_save() {
+            let message = "These units end inside the tail of another on the road. Only a road explains how far both went, \
+        but a save does not show their ways. Was the column closed up?";
+            return Flag::query(message.into()).raise();
+        }
         // Naming only the head of the column gathers its offenders into one finding.
         let head = std::iter::successors(Some(ahead), |unit| crowded(facts, unit)).take(MAX_COLUMN).last()?;
         Flag::breach(format!(

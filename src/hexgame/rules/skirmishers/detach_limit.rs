@@ -31,8 +31,15 @@ impl Check for DetachLimit {
         let (share, ground) =
             if in_close { (self.close_share, "in close terrain") } else { (self.open_share, "in the open") };
         let whole = unit.strength + out;
-        if u64::from(out) * 1000 / u64::from(whole) <= share + self.rounding_share {
-            return None;
+        let exceeds = |share| u64::from(out) * 1000 / u64::from(whole) > share + self.rounding_share;
+        if !exceeds(share) {
+            let enemy = facts.advanced_on(unit).filter(|_| exceeds(self.open_share))?;
+            let message = format!(
+                "{} advanced on {} with {out} of its {whole} men out as skirmishers. Close terrain allows so many only in defence. Is it attacking?",
+                facts.name(unit),
+                facts.name(enemy)
+            );
+            return Flag::query(message).citing(enemy).raise();
         }
         let limit = ((u64::from(whole) * share + 500) / 1000) as u32;
         Flag::breach(format!(

@@ -3,7 +3,8 @@ use crate::hexgame::rules::prelude::*;
 pub const RULE: Rule = Rule {
     id: "disordered-skirmisher-in-front",
     explanation: "Disordered skirmishers may not stand in the front line: within {front_line} hexes of an enemy \
-        formed unit, with no friendly formed unit to screen them.",
+        formed unit, with no friendly formed unit to screen them. \
+        Moving into a stack next to an enemy formed unit is a query.",
     rests_on: &[Assumption::Formation],
     turns_on_enemy_distance: true,
     in_save: InSave::Judged,
@@ -19,14 +20,18 @@ impl Check for DisorderedInFront {
             return None;
         }
         let clear = facts.terms.front_line + 1;
-        let (enemy, refuge) = facts.stands_too_near(unit, clear, |facts, hex| facts.front_line(unit, hex))?;
+        let Some((enemy, refuge)) =
+            facts.stands_too_near(unit, clear, |facts, hex| facts.front_line(unit, hex))
+        else {
+            return facts.joined_front_stack(unit, "disordered skirmishers")?.raise();
+        };
         let distance = unit.at.distance(enemy.at);
         Flag::breach(format!(
-            "{} is disordered and still skirmishing {} from {}, unscreened. Disordered skirmishers must \
+            "{} is disordered and still skirmishing {} {}, unscreened. Disordered skirmishers must \
              fall back \
              to {}, or behind a formed unit.",
             facts.name(unit),
-            hexes(distance),
+            hexes_from(distance),
             facts.name(enemy),
             hexes(clear),
         ))

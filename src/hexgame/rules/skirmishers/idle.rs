@@ -53,7 +53,12 @@ impl Idle {
     fn is_idle(&self, facts: Facts, unit: &Counter) -> bool {
         unit.is_detached_screen()
             && !facts.is_helpless(unit)
-            && facts.parent(unit).is_some()
+            && facts.parent(unit).is_some_and(|parent| !is_returning(facts, unit, parent))
             && facts.with_hindsight().enemies_near(unit.at, self.distance).next().is_none()
     }
+}
+
+fn is_returning(facts: Facts, unit: &Counter, parent: &Counter) -> bool {
+    let before = facts.journey(unit).start.distance(facts.journey(parent).start);
+    unit.at.distance(parent.at) < before
 }

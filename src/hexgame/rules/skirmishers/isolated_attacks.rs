@@ -9,7 +9,7 @@ pub const RULE: Rule = Rule {
         behind the enemy's line is a query.",
     rests_on: &[Assumption::Formation, Assumption::Isolated],
     turns_on_enemy_distance: true,
-    in_save: InSave::NEEDS_ATTACKS,
+    in_save: InSave::SHOWN_ATTACKS,
     load: load::<IsolatedAttacks>,
 };
 

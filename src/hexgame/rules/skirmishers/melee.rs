@@ -6,7 +6,7 @@ pub const RULE: Rule = Rule {
         attack on skirmishers alone is a query.",
     rests_on: &[Assumption::Formation],
     turns_on_enemy_distance: false,
-    in_save: InSave::NEEDS_MELEES,
+    in_save: InSave::WON_MELEES,
     load: load::<SkirmisherMelee>,
 };
 

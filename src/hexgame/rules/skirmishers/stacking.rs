@@ -26,7 +26,7 @@ impl Check for Stacking {
         if facts.with_formed_friend(unit, unit.at) {
             return None;
         }
-        stack.retain(|other| other.is_skirmishers() && !facts.was_halted(other));
+        stack.retain(|other| other.is_skirmishers() && !facts.is_misplaced(other));
         if stack.len() < 2 {
             return None;
         }

@@ -26,14 +26,16 @@ impl Check for Standoff {
         };
         let refuge = facts.missed_refuge(unit, &gap)?;
         let distance = unit.at.distance(enemy.at);
-        let side = if enemy.at.has_in_front_arc(enemy.facing, unit.at) { "in front of" } else { "from" };
+        let is_in_front = distance > 0 && enemy.at.has_in_front_arc(enemy.facing, unit.at);
+        let place =
+            if is_in_front { format!("{} in front of", hexes(distance)) } else { hexes_from(distance) };
         Flag::breach(format!(
-            "{} stands in the open {} {side} {}, with no formed troops barring the way. It must keep {}.",
+            "{} stands in the open {place} {}, with no formed troops barring the way. It must keep {}.",
             facts.name(unit),
-            hexes(distance),
             facts.name(enemy),
             hexes(limit)
         ))
+        .resting_on(Assumption::State)
         .too_near(enemy, (distance, limit), refuge)
         .raise()
     }

@@ -101,6 +101,8 @@ impl Name {
         match self.name {
             "path" | "spent" | "spent_this_turn" => Some(InSave::NEEDS_PATHS),
             "shots" | "charges" | "melees" | "turns_since_charge" => Some(InSave::NEEDS_ATTACKS),
+            "units" if self.owner() == Some(Type::Action) => Some(InSave::NEEDS_ATTACKS),
+            "from" if self.owner() == Some(Type::Action) => Some(InSave::NEEDS_PATHS),
             "changed_formation" => Some(InSave::NEEDS_ACTIONS),
             "ammo" => Some(InSave::NeedsFlags(&[FlagMeaning::LowAmmo, FlagMeaning::OutOfAmmo])),
             _ => None,

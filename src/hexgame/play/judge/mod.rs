@@ -1,12 +1,16 @@
 //! Runs the book's checks on a unit, and turns what they flag into findings.
 
-use rustc_hash::FxHashSet;
+mod excuses;
+mod guesses;
+
+use self::excuses::Excuse;
+pub use self::excuses::{Deduction, Unsure};
 
 use super::{Judgement, Ruling, Told};
-use crate::geometry::Hex;
-use crate::hexgame::model::{Assumption, Counter, FlagTable, Unit, UnitKey, Watch};
+use crate::hexgame::model::{Assumption, Counter, FlagTable, Presence, SetUpBreach, Unit, Watch};
 use crate::hexgame::rules::{
-    Check, Deed, Facts, Flag, HexBook, HexRule, RuleContext, Shift, UnseenEnemies, Verdict, Witness,
+    Check, Deed, Facts, Flag, HexBook, HexRule, RuleContext, Shift, Supposition, UnseenEnemies, Verdict,
+    Witness,
 };
 use crate::ruling::{Finding, Level, NotChecked, Related};
 
@@ -30,56 +34,40 @@ pub struct Judge<'a> {
     pub is_dry_run: bool,
 }
 
-/// What the evidence leaves open, which turns a violation into a query.
-#[derive(Default)]
-pub struct Unsure {
-    pub is_save: bool,
-    /// An earlier move went unread, so units may not have begun this one where the arbiter has them.
-    pub is_lost: bool,
-    /// That move was the opponent's. The sender's own unread move never lowers a finding against him.
-    pub is_lost_by_opponent: bool,
-    /// The sender played on from another file than the one that was judged.
-    pub is_other_file: bool,
-    /// Those that were under fire in a save.
-    pub units: FxHashSet<UnitKey>,
-    /// Regiments that may have ridden to where they stand in the charge phase.
-    pub chargers: FxHashSet<UnitKey>,
-    /// Where fighting may have moved or removed units after the movement phase.
-    pub spots: Vec<Hex>,
+/// One rule's question about one unit, which can be asked again under a supposition.
+#[derive(Clone, Copy)]
+struct Trial<'a> {
+    check: &'a dyn Check,
+    facts: Facts<'a>,
+    unit: &'a Counter,
+    occasion: Occasion<'a>,
 }
 
-impl Unsure {
-    /// A unit within this many hexes of the fighting may have lost its screen or its battalion to it.
-    const DISTURBED: u32 = 5;
+impl Trial<'_> {
+    fn clears(self, supposition: Supposition) -> bool {
+        let facts = self.facts.supposing(&supposition);
+        let unit = if let Supposition::Unit(unit) = &supposition { unit } else { self.unit };
+        run(self.check, facts, unit, self.occasion).is_none()
+    }
 
-    fn reason(
-        &self,
-        check: &dyn Check,
-        unit: &Counter,
-        related: &[UnitKey],
-        occasion: Occasion,
-    ) -> Option<&'static str> {
-        if self.is_lost_by_opponent {
-            return Some("an earlier move went unread, so the position before this one is not certain");
-        }
-        if self.is_other_file && matches!(occasion, Occasion::Deed(Deed::Move(_))) && self.is_save {
-            return Some("the last move was judged from one file and played on from another");
-        }
-        let is_timed = matches!(occasion, Occasion::AfterMovement | Occasion::Deed(Deed::Detach { .. }));
-        // Losses change nothing that is plain to see.
-        let was_hit = |key: &UnitKey| self.units.contains(key) && !check.is_plain_to_see();
-        let is_disturbed = was_hit(&unit.key)
-            || related.iter().any(|key| was_hit(key) || self.chargers.contains(key))
-            || self.spots.iter().any(|spot| spot.distance(unit.at) <= Self::DISTURBED);
-        (is_timed && is_disturbed)
-            .then_some("a save shows the end of the turn, and charges or fighting may have brought it about")
+    fn clears_if(self, change: impl FnOnce(&mut Counter)) -> bool {
+        let mut unit = self.unit.clone();
+        change(&mut unit);
+        self.clears(Supposition::Unit(unit))
     }
 }
+
+const SET_UP: &str = "The scenario's own set-up breaks this rule. Nobody is blamed until such a unit attacks, or \
+    moves to another place that breaks it.";
 
 impl Judge<'_> {
     pub fn consider(&self, unit: &Counter, occasion: Occasion, judgement: &mut Judgement) {
         for entry in &self.book.rules {
-            let Some(check) = self.check_of(entry) else { continue };
+            // Prisoners count for nothing in a club's rules, but the ground still binds them.
+            let is_exempt = unit.presence() == Presence::Prisoner
+                && matches!(occasion, Occasion::Deed(_))
+                && !entry.is_common();
+            let Some(check) = self.check_of(entry).filter(|_| !is_exempt) else { continue };
             let unseen = if self.is_narrow() { check.unseen_enemies() } else { UnseenEnemies::Ignored };
             let found = match unseen {
                 UnseenEnemies::Decide => None,
@@ -107,13 +95,24 @@ impl Judge<'_> {
     ) -> Option<Level> {
         let facts = Facts::new(self.context);
         match self.run(entry, facts, unit, occasion)? {
+            Verdict::Flag(flag) if self.set_up(entry, unit, occasion, &flag).is_some() => {
+                judgement.set_up_breaches.push((unit.key, entry.id.clone()));
+                let is_noted = self.set_up(entry, unit, occasion, &flag)?.is_noted;
+                judgement.rulings.extend((!is_noted).then(|| self.set_up_note(entry, unit)));
+                None
+            }
             Verdict::Flag(flag) => {
+                let notice = flag.notice.filter(|_| self.context.scenario.fog);
                 let finding = self.finding(entry, facts, unit, occasion, flag);
                 let level = finding.level;
+                let for_opponent = match notice {
+                    Some(notice) => Some(Finding::new(&entry.id, &entry.clause, level, notice.into())).into(),
+                    None => self.for_opponent(entry, unit, occasion),
+                };
                 judgement.rulings.push(Ruling {
                     finding,
                     for_sender: self.for_sender(entry, unit, occasion),
-                    for_opponent: self.for_opponent(entry, unit, occasion),
+                    for_opponent,
                 });
                 Some(level)
             }
@@ -137,7 +136,35 @@ impl Judge<'_> {
             Verdict::Flag(flag) => flag,
             Verdict::NotChecked { for_umpire, .. } => for_umpire?.for_umpire(),
         };
-        Some(self.finding(entry, facts, unit, occasion, flag))
+        self.set_up(entry, unit, occasion, &flag)
+            .is_none()
+            .then(|| self.finding(entry, facts, unit, occasion, flag))
+    }
+
+    /// The breach as the scenario's designer left it. One that turned on an enemy who was then unseen counts
+    /// only while that enemy stays put, or the note would tell of a hidden one.
+    fn set_up<'u>(
+        &self,
+        entry: &HexRule,
+        unit: &'u Counter,
+        occasion: Occasion,
+        flag: &Flag,
+    ) -> Option<&'u SetUpBreach> {
+        let has_stayed = |unit: &Counter| unit.memory.moved.is_none() && unit.memory.arrived.is_none();
+        let breach = unit.memory.set_up.iter().find(|breach| breach.rule == entry.id)?;
+        let is_same = breach.was_known || flag.related.iter().all(|key| has_stayed(self.context.unit(*key)));
+        (matches!(occasion, Occasion::AfterMovement) && has_stayed(unit) && is_same).then_some(breach)
+    }
+
+    fn set_up_note(&self, entry: &HexRule, unit: &Counter) -> Ruling {
+        let finding = Finding {
+            units: vec![unit.id.clone()],
+            hexes: vec![unit.at],
+            phase: Some(self.context.phase),
+            ..Finding::new(&entry.id, &entry.clause, Level::Note, SET_UP.into())
+        };
+        let for_opponent = if self.context.scenario.fog { Told::Withheld } else { Told::Same };
+        Ruling { finding, for_sender: Told::Same, for_opponent }
     }
 
     /// `None` if the rule cannot be judged by machine on this evidence.
@@ -151,11 +178,19 @@ impl Judge<'_> {
         let mut verdict = run(check, facts, unit, occasion)?;
         if let Verdict::Flag(flag) = &mut verdict
             && self.unsure.is_save
-            && !flag.doubtful
-            && run(check, facts.with_points_spent(), unit, occasion).is_none()
         {
-            flag.doubtful = true;
-            flag.message += " That counts the cheapest way, since a save does not show what a move cost. Had it points left?";
+            let excuse = self.unsure.excuse(Trial { check, facts, unit, occasion }, flag);
+            let deduction = self.unsure.deduction(unit, occasion);
+            flag.message.extend(deduction.map(|deduction| format!(" {}", deduction.how)));
+            let question = match excuse {
+                Some(Excuse::Plain) => return None,
+                Some(Excuse::Possible(question)) => Some(question),
+                None => deduction
+                    .filter(|deduction| deduction.is_likely && !flag.doubtful)
+                    .map(|_| "That makes it likely, and does not prove it."),
+            };
+            flag.doubtful |= question.is_some();
+            flag.message.extend(question.map(|question| format!(" {question}")));
         }
         Some(verdict)
     }
@@ -164,7 +199,7 @@ impl Judge<'_> {
         let facts = Facts::new(self.context);
         let is_enemy = unit.side != facts.side;
         let reworded = |occasion| {
-            let facts = facts.worded_for(facts.side);
+            let facts = if self.is_narrow() { facts.worded_for(facts.side) } else { facts };
             let Some(Verdict::Flag(flag)) = self.run(entry, facts, unit, occasion) else {
                 return Told::Withheld;
             };
@@ -172,10 +207,24 @@ impl Judge<'_> {
         };
         match occasion {
             Occasion::Deed(Deed::Shift(shift)) if !shift.is_seen => Told::Withheld,
+            _ if self
+                .unsure
+                .deduction(unit, occasion)
+                .is_some_and(|deduction| deduction.is_hidden_from_sender) =>
+            {
+                Told::Withheld
+            }
+            // Seeing an enemy does not show its fatigue.
+            Occasion::Deed(Deed::Shift(shift))
+                if shift.tired.is_some() && self.context.scenario.fog && !self.is_narrow() =>
+            {
+                reworded(Occasion::Deed(&Deed::Shift(Shift { tired: None, ..shift.clone() })))
+            }
             _ if !self.is_narrow() => Told::Same,
             // He is not shown an enemy's exact strength, nor whether it has changed.
             Occasion::Deed(Deed::Shift(shift)) if is_enemy => {
-                reworded(Occasion::Deed(&Deed::Shift(Shift { lost: 0, grew: None, ..shift.clone() })))
+                let seen = Shift { lost: 0, grew: None, tired: None, is_shaken: false, ..shift.clone() };
+                reworded(Occasion::Deed(&Deed::Shift(seen)))
             }
             Occasion::Deed(Deed::Result(_)) if is_enemy => Told::Withheld,
             _ => reworded(occasion),
@@ -185,6 +234,12 @@ impl Judge<'_> {
     fn for_opponent(&self, entry: &HexRule, unit: &Counter, occasion: Occasion) -> Told<Finding> {
         if !self.context.scenario.fog {
             return Told::Same;
+        }
+        // That no other unit could have fired would tell him where the hidden ones are not.
+        if self.unsure.is_save && matches!(occasion, Occasion::Deed(Deed::Fire { .. }))
+            || self.unsure.deduction(unit, occasion).is_some_and(|deduction| deduction.is_hidden_from_sender)
+        {
+            return Told::Withheld;
         }
         let witness = Witness::new(self.at_dusk);
         let mut facts = Facts::new(self.context).witnessed_by(&witness);
@@ -204,7 +259,7 @@ impl Judge<'_> {
         // In a save these turn on what the unit was before the move, when it may have been hidden.
         let looks_back = self.unsure.is_save
             && !self.is_narrow()
-            && (self.unsure.units.contains(&unit.key)
+            && (self.unsure.hit.contains_key(&unit.key)
                 || matches!(occasion, Occasion::Deed(Deed::Detach { .. })));
         if !(his_own || facts.in_view(unit.at) || passed_by())
             || looks_back && !facts.in_view(facts.journey(unit).start)
@@ -234,40 +289,26 @@ impl Judge<'_> {
             (_, true) => Level::Query,
             _ => Level::Violation,
         });
-        let mut message = flag.message;
+        let mut message = flag.message.clone();
         if facts.is_nameless(unit) && message.starts_with(unit.description()) {
             message[..1].make_ascii_uppercase();
         }
-        message.extend(flag.advice.map(|advice| format!(" {advice}")));
+        message.extend(flag.advice.iter().map(|advice| format!(" {advice}")));
 
-        if let Some(reason) = self
-            .check_of(entry)
-            .and_then(|check| self.unsure.reason(check, unit, &flag.related, occasion))
-            .filter(|_| level == Level::Violation)
-        {
+        if let Some(reason) = self.unsure.doubt_of_position(occasion).filter(|_| level == Level::Violation) {
             level = Level::Query;
             message += &format!(" This is only a query, because {reason}.");
         }
-        let mut assumed = Vec::new();
-        if level == Level::Violation {
-            // A unit that is really routed is not blamed for where it stands.
-            let is_leap = matches!(occasion, Occasion::Deed(Deed::Move(march)) if march.leap.is_some());
-            let standing =
-                (is_leap || matches!(occasion, Occasion::AfterMovement)).then_some(Assumption::State);
-            let seen_from_afar =
-                related.iter().any(|other| other.side != unit.side && other.at.distance(unit.at) > 1);
-            assumed.extend(
-                (scenario.fog && seen_from_afar && facts.sure_range().is_none()).then_some(Assumption::Sight),
-            );
-            let involved = [&related[..], &[unit]].concat();
-            assumed.extend(entry.rests_on.iter().copied().chain(flag.rests_on).chain(standing));
-            assumed.retain(|value| state.is_guess(scenario, *value, &involved));
-            let is_ground_unknown =
-                flag.hexes.iter().chain([&unit.at]).any(|hex| scenario.map.is_unknown(*hex));
-            assumed.extend(is_ground_unknown.then_some(Assumption::Map));
-            assumed.sort_unstable();
-            assumed.dedup();
-        }
+        let trial = self.check_of(entry).map(|check| Trial {
+            check,
+            facts: facts.in_terms(&entry.terms),
+            unit,
+            occasion,
+        });
+        let assumed = trial
+            .filter(|_| level == Level::Violation)
+            .map(|trial| self.guesses(entry, trial, &flag))
+            .unwrap_or_default();
         if !assumed.is_empty() {
             level = Level::Query;
             let names: Vec<_> = assumed.iter().map(Assumption::to_string).collect();

@@ -1,0 +1,223 @@
+//! The least that a unit can have done to get where a save shows it.
+
+use super::Own;
+use super::assaults::{Advance, Charge};
+use crate::geometry::{Hex, Hexside};
+use crate::hexgame::model::{
+    Arm, Assumption, Formation, Hindrance, Mover, Phase, Presence, Search, Step, Unit,
+};
+use crate::hexgame::play::playing::Playing;
+use crate::hexgame::rules::{Deed, Journey, Leap, March, Shift};
+
+impl Playing<'_> {
+    /// The most points that a unit may spend in this file. Cavalry has them again for a charge.
+    pub(super) fn most_points(&self, arm: Arm) -> u32 {
+        let phases = self.judgement.played.phases(self.scenario.play);
+        let charges = arm == Arm::Cavalry && phases.contains(&Phase::Charge);
+        self.movement_points(arm) + u32::from(charges) * self.state.most_allowance(self.scenario, arm)
+    }
+
+    /// The most that it may spend before any charge.
+    fn movement_points(&self, arm: Arm) -> u32 {
+        let phases = self.judgement.played.phases(self.scenario.play);
+        u32::from(phases.contains(&Phase::Movement)) * self.state.most_allowance(self.scenario, arm)
+    }
+
+    /// Has the unit's travel judged. Returns its charge, if only a charge explains the distance.
+    pub(super) fn follow(&mut self, own: Own, advance: Option<&Advance>) -> Option<Charge> {
+        let Own { family, member, key } = own;
+        let now = member.now.as_ref()?;
+        let was = self.before(member).map(|was| (was.at, was.presence(), was.formation));
+        let nearest = |hexes: &[Hex]| hexes.iter().copied().min_by_key(|hex| hex.distance(now.at));
+        let arrives = was.is_some_and(|(_, presence, _)| presence == Presence::Expected);
+        let from = match was {
+            Some(_) if arrives => nearest(&self.scenario.group_of(now)?.entries)?,
+            Some((at, ..)) => at,
+            None => nearest(&family.origins).unwrap_or(now.at),
+        };
+        if arrives {
+            self.judge_arrival(own, now);
+        }
+        // The game chose the hex of a fallen leader's successor, and of a wagon that was captured.
+        if was.is_none() && !now.arm.fights() {
+            self.journal.halted.insert(key, self.unit(key).clone());
+            return None;
+        }
+        if from != now.at || was.is_some_and(|(.., formation)| formation != now.formation) {
+            self.state.position.edit(key).memory.phases_fired_since_unlimbering = 0;
+        }
+        let end = advance.map_or(now.at, |advance| advance.from[0]);
+        let journey = Journey { detached: was.is_none(), ..self.least_journey(now, from, end) };
+        let spent = journey.spent;
+        self.journal.journeys.insert(key, journey);
+        self.judge_detaching(own, now);
+        if from == now.at {
+            return None;
+        }
+
+        self.state.posts.push(now.at);
+        self.state.position.edit(key).memory.moved = Some(self.state.in_hand.half_turn());
+        if self.known_enemies(now.at, 1).any(|enemy| !self.lookout.known_before_file.contains(&enemy.key)) {
+            let mut halted = self.unit(key).clone();
+            halted.unit.at = end;
+            self.journal.halted.entry(key).or_insert(halted);
+        }
+        // The game may put a reinforcement some way from its entry hex.
+        let barred = self.barred_entry(now).filter(|_| !arrives);
+        let free = self.free_hexes(own, now, advance.is_some());
+        let least = match arrives || barred.is_some() || family.origins.is_empty() {
+            true => Some(0),
+            false if spent <= self.movement_points(now.arm) && !self.is_map_guessed() => Some(spent),
+            false => self.least_cost(quickest(now.arm), &family.origins, now, free),
+        };
+        let leap = Leap { least, points: self.most_points(now.arm), is_still_fixed: now.fixed };
+        let was_fixed =
+            self.before(member).is_some_and(|was| self.scenario.is_held_fixed(was, self.state.time));
+        let march = March { was_fixed, barred, leap: Some(leap), ..March::along(from, vec![now.at]) };
+        if !arrives {
+            self.tell_march("move", key, &march, None);
+        }
+        // Which of a battalion's companies went where is a guess, if this hex held one already.
+        if family.origins.contains(&now.at) || self.unsure.is_lost {
+            return None;
+        }
+        let has_routed = self.unit(key).memory.seems_routed;
+        if !has_routed || from.distance(now.at) > self.book.terms.rout_hexes {
+            self.judge_deed(key, &Deed::Move(march));
+        }
+        let least = least.filter(|least| *least <= leap.points && !arrives && !has_routed)?;
+        self.note_road_march(own, now, free);
+        let spent = least.checked_sub(self.movement_points(now.arm)).filter(|spent| *spent > 0)?;
+        (now.arm == Arm::Cavalry).then_some(Charge { key, spent })
+    }
+
+    fn judge_arrival(&mut self, Own { key, .. }: Own, now: &Unit) {
+        self.tell(self.event("arrive", key, &format!("came on, and stands at {}", now.at)));
+        // A save made as the next turn opens may already hold that turn's arrivals.
+        let due = self.scenario.group_of(now).map(|group| group.time);
+        if let Some(due) = due.filter(|due| *due > self.scenario.clock.after(self.state.time)) {
+            self.judge_deed(key, &Deed::Shift(Shift { not_due_until: Some(due), ..self.shift() }));
+        }
+    }
+
+    fn judge_detaching(&mut self, Own { family, key, .. }: Own, now: &Unit) {
+        let new = family.members.iter().filter(|member| member.was.is_none());
+        let units = new.filter_map(|member| member.now.as_ref());
+        let detached: Vec<_> = units.filter(|unit| unit.parent.as_ref() == Some(&now.id)).collect();
+        let Some(first) = detached.first() else { return };
+        self.journal.journeys.entry(key).and_modify(|journey| journey.divided = true);
+        if let Some(formation) = first.formation.filter(|formation| now.arm.detachments().contains(formation))
+        {
+            let strength = detached.iter().map(|unit| unit.strength).sum();
+            self.judge_deed(key, &Deed::Detach { strength, formation });
+        }
+    }
+
+    /// The hexes at the end of its way that melees may have won it, at no cost in points.
+    fn free_hexes(&self, Own { key, .. }: Own, now: &Unit, has_advanced: bool) -> u32 {
+        let most = self.book.terms.retreat_hexes;
+        let rides_on = || {
+            matches!(now.arm, Arm::Cavalry | Arm::Leader)
+                && self.known_enemies(now.at, most).any(|enemy| self.unsure.driven_off.contains(&enemy.key))
+        };
+        match now.arm {
+            _ if self.unit(key).memory.seems_routed => self.book.terms.rout_hexes,
+            _ if rides_on() => most,
+            _ => u32::from(has_advanced),
+        }
+    }
+
+    /// Where only a road explains the distance, the unit has used at least so much of the road bonus.
+    fn note_road_march(&mut self, Own { family, key, .. }: Own, now: &Unit, free: u32) {
+        let points = self.most_points(now.arm);
+        let along_road = self.journal.journeys[&key].across_country;
+        if along_road <= points || self.is_map_guessed() {
+            return;
+        }
+        let off_road = self.least_cost(quickest(now.arm).across_country(), &family.origins, now, free);
+        let bonus = off_road.unwrap_or(along_road).saturating_sub(points);
+        if bonus > 0 {
+            self.state.position.edit(key).memory.road_bonus = Some((bonus, self.state.in_hand.half_turn()));
+        }
+    }
+
+    /// In the formation in which it ends, unless that cannot have brought it so far.
+    fn least_journey(&mut self, unit: &Unit, from: Hex, to: Hex) -> Journey {
+        let allowance = self.scenario.parameters.allowance(unit.arm);
+        let mut mover = Mover::of(unit);
+        let mut found = self.cheapest(mover, (from, to), 0, 2 * allowance);
+        if mover != quickest(unit.arm) && found.as_ref().is_none_or(|(_, cost)| *cost > allowance) {
+            mover = quickest(unit.arm);
+            found = self.cheapest(mover, (from, to), 0, 2 * allowance);
+        }
+        let Some((path, spent)) = found else {
+            return Journey { spent: 2 * allowance, path: vec![to], ..Journey::from(from) };
+        };
+        let steps = std::iter::once(&from).chain(&path).zip(&path);
+        let off_road = |(here, next): (&Hex, &Hex)| {
+            self.scenario.step(mover.across_country(), *here, here.side_towards(*next)?).cost()
+        };
+        Journey { spent, across_country: steps.filter_map(off_road).sum(), path, ..Journey::from(from) }
+    }
+
+    fn barred_entry(&self, unit: &Unit) -> Option<(Hex, Step)> {
+        let step_in =
+            |side: Hexside| self.scenario.step(quickest(unit.arm), unit.at.step(side), side.opposite());
+        let steps = Hexside::ALL.map(step_in);
+        steps.iter().all(|step| step.cost().is_none()).then_some((unit.at, steps[0]))
+    }
+
+    /// From wherever any of its family stood, to within `free` hexes. `None` if there is no way at all.
+    fn least_cost(&mut self, mover: Mover, origins: &[Hex], unit: &Unit, free: u32) -> Option<u32> {
+        let most_hexes = 3 * self.most_points(unit.arm) + free + 1;
+        let costs =
+            origins.iter().filter_map(|from| self.cost_between(mover, (*from, unit.at), free, most_hexes));
+        costs.min()
+    }
+
+    /// The fewest points from one hex to within `short_by` of another. One step is always affordable.
+    pub(super) fn cost_between(
+        &mut self,
+        mover: Mover,
+        (from, to): (Hex, Hex),
+        short_by: u32,
+        most_hexes: u32,
+    ) -> Option<u32> {
+        // With a road all the way, each hex costs a point.
+        let by_road = from.distance(to).saturating_sub(short_by);
+        if self.is_map_guessed() {
+            return Some(by_road);
+        }
+        let found = self.cheapest(mover, (from, to), short_by, most_hexes);
+        let cost = found.map(|(path, cost)| if path.len() > 1 { cost } else { cost.min(1) });
+        cost.or((self.effort == 0).then_some(by_road))
+    }
+
+    fn cheapest(
+        &mut self,
+        mover: Mover,
+        (from, to): (Hex, Hex),
+        short_by: u32,
+        most_hexes: u32,
+    ) -> Option<(Vec<Hex>, u32)> {
+        if from == to {
+            return Some((Vec::new(), 0));
+        }
+        let hindrance = &|_| Hindrance::Free;
+        Search { scenario: self.scenario, mover, hindrance, most_hexes, effort: &mut self.effort }
+            .cheapest(from, to, short_by)
+    }
+
+    fn is_map_guessed(&self) -> bool {
+        self.state.is_guess(self.scenario, Assumption::Map, &[])
+    }
+}
+
+/// A save does not show in which formation a unit marched.
+pub(super) fn quickest(arm: Arm) -> Mover {
+    let formation = match arm {
+        Arm::Infantry => Some(Formation::Column),
+        arm => arm.formations().first().copied(),
+    };
+    Mover::new(arm, formation)
+}
