@@ -6,8 +6,6 @@ use serde_json::Value;
 use super::sketch::Sketch;
 use crate::bench::drill;
 use crate::bench::saves::{counter_line, save_of};
-use crate::geometry::Facing;
-use crate::hexgame::model::{Arm, Counter, Formation, State};
 use crate::hexgame::open_file;
 use crate::hexgame::play::{Battle, Rejection};
 use crate::input::Refusal;
@@ -189,12 +187,15 @@ fn a_guess_is_a_range() {
     assert_eq!(ride(r#"["movement"]"#, 11), ["violation over-allowance l"]);
     assert_eq!(ride(r#"["movement", "map"]"#, 14), [""; 0]);
 
-    let wagon = |row: i32| {
+    let wagon = |time: &str| {
         found(&format!(
-            r#"fog; at 23:00; set assumed ["sight"]; french w wagon 2 20,20; allied e line 600 20,{row} nw; > french"#
+            r#"fog; at {time}; set assumed ["sight"]; french w wagon 2 20,20; allied e line 600 20,22 nw; > french"#
         ))
     };
-    assert_eq!([wagon(21), wagon(23)], [["violation wagon-standoff w"], ["query wagon-standoff w"]]);
+    assert_eq!(
+        [wagon("12:00"), wagon("23:00")],
+        [["violation wagon-standoff w"], ["query wagon-standoff w"]]
+    );
     let stack = r#"book nhwc; set assumed ["map"]; french s skirmish 60 20,20 se; french t skirmish 60 20,20 se; > french save"#;
     assert!(found(stack)[0].starts_with("query skirmisher-stacking"));
 }
@@ -230,13 +231,14 @@ fn a_fallen_leader_comes_back_under_his_id_and_nobody_is_blamed() {
 
 #[test]
 fn a_clubs_own_rule_on_actions_judges_a_melee_that_a_save_proves() {
-    let book = "extends = \"battleground\"\n[rules.no-assault-in-line]\nclause = \"1\"\non = \"action\"\n\
+    let book = "extends = [\"battleground\"]\n[rules.no-assault-in-line]\nclause = \"1\"\non = \"action\"\n\
         when = 'action.kind == \"melee\" && unit.formation == \"line\"'\nmessage = \"In line.\"";
     let mut sketch = Sketch::new(
         "french b line 600 20,19 se; allied e line 600 20,20 nw
          > french save; melee b 20,20; result e strength=550 at=20,21; result b at=20,20",
     );
-    sketch.book = Some(crate::engine::read_rulebook("club.toml", book.as_bytes(), &|_| None).unwrap().into());
+    sketch.book =
+        Some(crate::engine::read_rulebook("club.toml", book.as_bytes(), &|_, _| None).unwrap().into());
     let findings = sketch.last_report("umpire").findings;
     assert_eq!((findings.len(), findings[0].level), (1, Level::Violation));
     assert_eq!(

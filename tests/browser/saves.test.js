@@ -99,7 +99,7 @@ test("the guide, found from an invitation, gives a save that the example takes",
   await guide.getByText("Settings, PBEM Encryption").waitFor();
   assert.equal(await guide.evaluate(() => document.documentElement.scrollWidth), 360);
   for (const target of await guide.locator("main a").evaluateAll((links) => links.map((each) => each.href)))
-    assert.equal((await fetch(target)).status, 200, target);
+    assert.equal((await fetch(target)).status, target.endsWith("/inspect") ? 401 : 200, target);
   const buffer = await download(guide, guide.getByRole("link", { name: "01-french.bte" }));
   assert.deepEqual(buffer, readFileSync(SAVES[0]));
 

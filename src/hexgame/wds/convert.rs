@@ -100,7 +100,7 @@ pub fn convert(
     notes.extend(guessed);
     let names: Vec<_> = assumed.iter().map(Assumption::to_string).collect();
     notes.push(format!(
-        "Marked as assumed: {}. A finding that depends on one is a query until both sides confirm it.",
+        "Marked as assumed: {}. A finding that one could undo is a query until both sides confirm it.",
         names.join(", ")
     ));
 

@@ -116,6 +116,8 @@ impl Judge<'_> {
                 });
                 Some(level)
             }
+            // Every save's report says already that such attacks are checked only in part.
+            Verdict::NotChecked { .. } if self.unsure.deduction(unit, occasion).is_some() => None,
             Verdict::NotChecked { reason, for_umpire } => {
                 let skipped = NotChecked { rule: entry.id.clone(), reason };
                 if !judgement.not_checked.contains(&skipped) {
