@@ -19,7 +19,7 @@ const MOVES: [(&str, &[&str]); 15] = [
     ("night", &[]),
     ("night", &[]),
     ("first_light", &[]),
-    ("first_light", &["query: first-light-assault"]),
+    ("first_light", &["violation: first-light-assault"]),
     ("first_light", &[]),
     ("first_light", &[]),
     ("day", &[]),

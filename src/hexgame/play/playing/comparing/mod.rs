@@ -85,7 +85,9 @@ impl Playing<'_> {
     /// Harm that the enemy may have done it is held back until its movement and attacks have been judged.
     fn take_up_position<'s>(&mut self, family: &'s Family, member: &'s Member) -> Option<Own<'s>> {
         let own = Own { family, member, key: member.adopt(self.state)? };
-        let was = member.was.map(|key| &self.start.position[key]);
+        // A detachment began the move as its battalion was.
+        let was = member.was.or_else(|| family.members.iter().find_map(|member| member.was));
+        let was = was.map(|key| &self.start.position[key]).filter(|was| was.side == self.side);
         let Some((was, now)) = was.zip(member.now.as_ref()) else { return Some(own) };
         let is_hurt = family.lost > 0 || now.state > was.state || now.fatigue > was.fatigue;
         // In the narrow view it may have been hit by an enemy whom only its game shows.
