@@ -76,8 +76,10 @@ pub fn feed(parser: &str, bytes: &[u8]) -> bool {
                 | Signature::parse(bytes).is_ok()
                 | Key::parse(&decode(bytes)).is_ok()
         }
-        "mail" => crate::mail::Incoming::read(bytes, "arbiter@example.org", None)
-            .is_some_and(|mail| mail.seal.is_some()),
+        "mail" => crate::mail::Incoming::read(bytes, None).is_some_and(|mail| {
+            let us = "arbiter@example.org".parse().expect("it is an address");
+            crate::mail::words_of(&mail.texts, &us).is_some() && mail.seal.is_some()
+        }),
         "roster" => crate::tournament::roster::read_roster("roster", bytes).is_ok(),
         "table" => begin_any(bytes).is_ok_and(|mut game| play_on_table(&mut game, b"pass")),
         "table-orders" => TABLES.iter().filter(|&game| play_on_table(&mut game.clone(), bytes)).count() > 0,

@@ -170,6 +170,9 @@ impl Settings {
                     .into(),
             );
         }
+        if self.smtp_url.is_some() && self.mail_from.contains("@localhost") {
+            warnings.push("the setting mail_from is not set, so mail servers will refuse the arbiter's mail, and nobody can reply to it".into());
+        }
         if self.url.as_ref().is_some_and(|url| url.trim_end_matches('/').matches('/').count() > 2) {
             warnings.push("the setting url has a path, and the pages work only at the root of a host".into());
         }

@@ -24,8 +24,10 @@ pub fn start(service: &Service, Chores { postman, mailbox }: Chores) {
         let postman = postman.clone();
         async move { service.deliver_letter(&postman).await }
     });
-    repeat(service, "webhooks", IDLE, |service| async move { service.deliver_webhook().await });
+    repeat(service, "webhooks", IDLE, |service| async move { service.start_webhook_call().await });
     repeat(service, "reminders", IDLE, |service| async move { service.remind().await });
+    let name = mailbox.as_ref().map(|(server, _)| server.mailbox_name());
+    tokio::spawn(service.clone().forget_other_mailboxes(name));
     if let Some((server, pause)) = mailbox.map(|(server, pause)| (Arc::new(server), pause)) {
         repeat(service, "the mailbox", pause, move |service| {
             let server = server.clone();
@@ -43,7 +45,7 @@ fn repeat<F: Future<Output = Result<bool>> + Send + 'static>(
 ) {
     let service = service.clone();
     tokio::spawn(async move {
-        let mut was_failing = false;
+        let mut last_cause = None;
         loop {
             // In a task of its own, a panic ends only this round.
             let outcome = match tokio::spawn(tokio::time::timeout(TIMEOUT, round(service.clone()))).await {
@@ -51,10 +53,11 @@ fn repeat<F: Future<Output = Result<bool>> + Send + 'static>(
                 Ok(Err(_)) => Err("it took too long".into()),
                 Err(panic) => Err(panic.to_string()),
             };
-            if let (Err(cause), false) = (&outcome, was_failing) {
+            let cause = outcome.clone().err();
+            if let Some(cause) = cause.as_ref().filter(|_| cause != last_cause) {
                 tracing::warn!("work on {name} is held up: {cause}");
             }
-            was_failing = outcome.is_err();
+            last_cause = cause;
             tokio::select! {
                 biased;
                 () = service.stopped() => return,

@@ -167,6 +167,7 @@ impl Game {
             files: vec![self.read_file(path)?],
             handling: Handling::default(),
             passed_before: Vec::new(),
+            present_file: None,
         };
         moves::decide(Some(self.battle.clone()), &request)
     }

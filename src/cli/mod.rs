@@ -60,7 +60,7 @@ enum Command {
     Restore(backup::Backup),
     /// Print a script that completes these commands in a shell
     Completions { shell: clap_complete::Shell },
-    /// Take turns from a mail server
+    /// Take turns from a mail server, or test the mail settings
     #[command(subcommand)]
     Mail(mail::Mail),
     /// Start the service and play the example games on it

@@ -164,8 +164,7 @@ pub async fn connect(
 
 /// `url` serves if none is set.
 pub async fn open_service(settings: &Settings, url: &str, is_guest: bool) -> Result<(Service, Database)> {
-    let from = settings.mail_from.parse().context("the setting mail_from is not an address")?;
-    let post = Post { from, url: settings.url.as_deref().unwrap_or(url).trim_end_matches('/').into() };
+    let post = post(settings, url)?;
     let policy =
         Policy { post, open_sign_up: settings.open_sign_up, private_webhooks: settings.private_webhooks };
     let (options, database) = connect(settings, is_guest).await?;
@@ -173,7 +172,13 @@ pub async fn open_service(settings: &Settings, url: &str, is_guest: bool) -> Res
     Ok((Service::new(pool, policy, settings.admin_token.as_deref()).await?, database))
 }
 
-fn chores(settings: &Settings) -> Result<Chores> {
+/// `url` serves if none is set.
+pub fn post(settings: &Settings, url: &str) -> Result<Post> {
+    let from = settings.mail_from.parse().context("the setting mail_from is not an address")?;
+    Ok(Post { from, url: settings.url.as_deref().unwrap_or(url).trim_end_matches('/').into() })
+}
+
+pub fn chores(settings: &Settings) -> Result<Chores> {
     let mailbox = settings
         .imap_url
         .as_deref()
@@ -181,7 +186,10 @@ fn chores(settings: &Settings) -> Result<Chores> {
         .transpose()?;
     Ok(Chores {
         postman: match &settings.smtp_url {
-            Some(url) => Postman::smtp(Endpoint::parse(url, "smtp").context("the setting smtp_url")?)?,
+            Some(url) => Postman::smtp(
+                Endpoint::parse(url, "smtp").context("the setting smtp_url")?,
+                post(settings, "")?.host_name(),
+            )?,
             None => Postman::Folder(settings.data_folder()?.join("mail")),
         },
         mailbox: mailbox.map(|server| (server, Duration::from_secs(settings.imap_seconds.into()))),

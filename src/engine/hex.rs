@@ -7,6 +7,7 @@ use crate::hexgame::model::{Agreement, PlayedBy};
 use crate::hexgame::play::{Battle, Judgement, Rejection, Sending, Unread};
 use crate::hexgame::rules::HexBook;
 use crate::hexgame::views::{Ground, orders_template, unit_list};
+use crate::input::sorting::LineKind;
 use crate::input::{Contents, Refusal};
 use crate::rulebook::Rulebook;
 use crate::ruling::{Reader, Report, Side, Situation, ToPlay};
@@ -83,6 +84,10 @@ impl Engine for Battle {
         self.check_running("this move")?;
         let judgement = Battle::pass_unread(self, reason, gap, unread);
         Ok(ruled(self, &judgement, readers))
+    }
+
+    fn sort_lines(&self, file: &str, lines: &[&str]) -> Vec<LineKind> {
+        Battle::sort_lines(self, file, lines)
     }
 
     fn situation(&self, reader: Reader) -> Situation {

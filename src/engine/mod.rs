@@ -12,6 +12,7 @@ use crate::hexgame::model::{Agreement, PlayedBy};
 use crate::hexgame::play::{Battle, Rejection, Sending, Unread};
 use crate::hexgame::rules::Catalogue;
 use crate::hexgame::views::Ground;
+use crate::input::sorting::LineKind;
 use crate::input::{Contents, Document, Node, Refusal};
 use crate::rulebook::{BookSource, Rulebook};
 use crate::ruling::{Evidence, Reader, Report, Side, Situation, Table, ToPlay};
@@ -57,6 +58,9 @@ pub trait Engine: Send + Sync {
         unread: Unread,
         readers: &[Reader],
     ) -> Result<Ruled, Refusal>;
+
+    /// What each line of a mail is. It knows what the side to move knows, so it is for that side alone.
+    fn sort_lines(&self, file: &str, lines: &[&str]) -> Vec<LineKind>;
 
     fn situation(&self, reader: Reader) -> Situation;
     fn field(&self) -> Field;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{AnyBattle, Engine, Field, Ruled};
 use crate::hexgame::play::{Rejection, Sending, Unread};
+use crate::input::sorting::LineKind;
 use crate::input::{Contents, Refusal};
 use crate::rulebook::Rulebook;
 use crate::ruling::{Evidence, Reader, Situation, ToPlay};
@@ -45,13 +46,13 @@ impl Engine for Box<dyn Tabletop> {
     fn judge(
         &mut self,
         file: &Contents,
-        _: Sending,
+        sending: Sending,
         seed: Option<&str>,
         readers: &[Reader],
     ) -> Result<Ruled, Rejection> {
         let mut dice = seed.map(|seed| Dice::new(seed, self.files_played() + 1, &file.bytes));
         let mut roll = dice.as_mut().map(|dice| |sides| dice.roll(sides));
-        let played = self.play(file, roll.as_mut().map(|roll| roll as _))?;
+        let played = self.play(file, sending.wording, roll.as_mut().map(|roll| roll as _))?;
         let (_, sides) = self.title_and_sides();
         Ok(Ruled {
             evidence: Evidence::Actions,
@@ -73,6 +74,10 @@ impl Engine for Box<dyn Tabletop> {
         _: &[Reader],
     ) -> Result<Ruled, Refusal> {
         Err(Refusal::of("dispatch", "files", "a tabletop move needs a turn file or written orders"))
+    }
+
+    fn sort_lines(&self, file: &str, lines: &[&str]) -> Vec<LineKind> {
+        Tabletop::sort_lines(&**self, file, lines)
     }
 
     fn situation(&self, reader: Reader) -> Situation {

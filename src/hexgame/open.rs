@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::files::looks_like_turn_file;
 use super::files::orders::looks_like_orders;
 use super::wds::{counter_lines, has_mail_marker, read_heading};
-use crate::input::{Contents, Extension, Kind, Refusal, check_size, decode, limits, unpack};
+use crate::input::{Contents, Extension, Kind, Program, Refusal, check_size, decode, limits, unpack};
 
 /// A table's turn files and orders are known by the same signs as a hex game's.
 pub fn open_file<'a>(name: &str, bytes: &'a [u8]) -> Result<Contents<'a>, Refusal> {
@@ -18,13 +18,7 @@ fn open<'a>(
     room: &mut usize,
     depth: usize,
 ) -> Result<Contents<'a>, Refusal> {
-    let mut whole = Contents {
-        name: name.into(),
-        bytes,
-        kind: Kind::Other,
-        holds_readable_save: false,
-        beside: Vec::new(),
-    };
+    let mut whole = Contents::unopened(name, bytes);
     check_size(name, &whole.bytes)?;
     if whole.bytes.trim_ascii_start().starts_with(b"-----BEGIN ARBITER TURN") {
         return Err(Refusal::of(
@@ -32,6 +26,14 @@ fn open<'a>(
             "",
             "this is a sealed turn, for sending by mail; here, send the files that are in it",
         ));
+    }
+    whole.program = Program::of(name, &whole.bytes);
+    if whole.program.is_some() {
+        return Ok(whole);
+    }
+    if matches!(whole.extension(), Extension::Campaign | Extension::CampaignDefinition) {
+        whole.holds_readable_save = counter_lines(&decode(&whole.bytes)).next().is_some();
+        return Ok(whole);
     }
     if !whole.bytes.starts_with(b"PK\x03\x04") {
         whole.kind = sniff(&whole);
@@ -53,15 +55,22 @@ fn open<'a>(
         }
         found.push(open(&format!("{name}/{inner}"), bytes.into(), room, depth + 1)?);
     }
-    found.retain(|inner| inner.kind != Kind::Other);
+    let holds_readable_save = found.iter().any(|inner| inner.holds_readable_save);
+    found.retain(|inner| inner.kind != Kind::Other || inner.program.is_some());
     // What the opponent must not get decides what the zip is.
     found.sort_by_key(|inner| {
-        (!inner.kind.holds_orders(), inner.kind != Kind::Save, !inner.kind.shows_armies())
+        (
+            !inner.kind.holds_orders(),
+            inner.kind != Kind::Save,
+            !inner.kind.shows_armies(),
+            inner.kind == Kind::Other,
+        )
     });
-    let holds_readable_save = found.iter().any(|inner| inner.holds_readable_save);
     let mut found = found.into_iter();
-    let Some(mut chief) = found.next() else { return Ok(whole) };
-    chief.beside.extend(found.map(|inner| inner.name[name.len() + 1..].to_owned()));
+    let Some(mut chief) = found.next() else { return Ok(Contents { holds_readable_save, ..whole }) };
+    chief.beside.extend(
+        found.filter(|inner| inner.program.is_none()).map(|inner| inner.name[name.len() + 1..].to_owned()),
+    );
     Ok(Contents { holds_readable_save, ..chief })
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use axum::body::Body;
 use axum::extract::{Request, State};
-use axum::http::{StatusCode, header};
+use axum::http::{HeaderMap, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::Response;
 use http_body_util::BodyExt;
@@ -13,6 +13,8 @@ use tokio::time::timeout;
 
 use super::Problem;
 use super::throttle::{Claim, Limits, Throttle};
+use crate::mail::imap::MAX_BYTES;
+use crate::service::Service;
 
 /// A client that is cut off while still sending sees a reset, not our answer. So we listen a while.
 const DRAIN_PATIENCE: Duration = Duration::from_secs(5);
@@ -24,7 +26,7 @@ fn too_slow(detail: String) -> Problem {
 }
 
 fn check_size(length: usize, limits: Limits) -> Result<(), Problem> {
-    if length > (limits.mib as usize) << 20 {
+    if length > limits.bytes() {
         let detail = format!("The request is over the limit of {} MiB.", limits.mib);
         return Err(Problem::new(StatusCode::PAYLOAD_TOO_LARGE, detail));
     }
@@ -39,18 +41,29 @@ async fn collect(body: &mut Body, claim: &mut Claim<'_>, limits: Limits) -> Resu
             .map_err(|_| Problem::new(StatusCode::BAD_REQUEST, "The request broke off before its end."))?;
         let data = frame.into_data().unwrap_or_default();
         check_size(bytes.len() + data.len(), limits)?;
-        claim.grow_to(bytes.len() + data.len())?;
+        claim.grow_to(bytes.len() + data.len(), limits)?;
         bytes.extend_from_slice(&data);
     }
     Ok(bytes)
 }
 
+async fn is_from_operator(service: &Service, headers: &HeaderMap) -> bool {
+    let token = headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
+    let Some((_, token)) = token else { return false };
+    service.authenticate(token.trim()).await.is_ok_and(|caller| caller.is_operator())
+}
+
 pub async fn read_body(
-    State(throttle): State<Arc<Throttle>>,
+    State((throttle, service)): State<(Arc<Throttle>, Service)>,
     request: Request,
     next: Next,
 ) -> Result<Response, Problem> {
-    let limits = throttle.limits;
+    let is_mail = request.uri().path() == "/api/v1/mail";
+    let limits = match is_mail && is_from_operator(&service, request.headers()).await {
+        // A mail is a third larger than its files, and one that is too large must still be answered.
+        true => Limits { mib: throttle.limits.mib.max((MAX_BYTES >> 20) as u32 + 1), ..throttle.limits },
+        false => throttle.limits,
+    };
     let admitted = throttle.admit(&request);
     let (parts, mut body) = request.into_parts();
     let declared =

@@ -35,11 +35,11 @@ pub fn router(service: Service, limits: Limits) -> Router {
         .method_not_allowed_fallback(async || {
             Problem::new(StatusCode::METHOD_NOT_ALLOWED, "This route does not take that method.")
         })
-        .with_state(service)
+        .with_state(service.clone())
         .layer(DefaultBodyLimit::disable())
         .layer(middleware::from_fn_with_state(throttle.clone(), throttle::queue))
         .layer(middleware::from_fn_with_state(throttle.clone(), throttle::count_failures))
-        .layer(middleware::from_fn_with_state(throttle, intake::read_body))
+        .layer(middleware::from_fn_with_state((throttle, service), intake::read_body))
         .layer(CatchPanicLayer::custom(|_| Problem::internal().into_response()))
         .layer(middleware::map_response(keep_private))
         .layer(middleware::from_fn_with_state(metrics, observing::observe))

@@ -67,6 +67,16 @@ pub async fn metrics(
         ConstGauge::new(census.notices_waiting),
     );
     registry.register("notices_failed", "Mail and webhooks given up", ConstGauge::new(census.notices_failed));
+    registry.register(
+        "mailboxes_failing",
+        "Mailboxes that cannot be read",
+        ConstGauge::new(census.mailboxes_failing),
+    );
+    registry.register(
+        "messages_held",
+        "Mail that came and could not be dealt with",
+        ConstGauge::new(census.messages_held),
+    );
     encode(&mut text, &registry).map_err(|_| Problem::internal())?;
     Ok(([(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], text)
         .into_response())

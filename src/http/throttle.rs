@@ -35,6 +35,12 @@ pub struct Limits {
     pub proxies: u32,
 }
 
+impl Limits {
+    pub fn bytes(self) -> usize {
+        (self.mib as usize) << 20
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Kind {
     /// It presents a secret. Only failures count, so a club's script can seat any number of players.
@@ -154,9 +160,9 @@ impl Throttle {
 }
 
 impl Claim<'_> {
-    pub fn grow_to(&mut self, length: usize) -> Result<(), Problem> {
+    pub fn grow_to(&mut self, length: usize, limits: Limits) -> Result<(), Problem> {
         let more = length.saturating_sub(UNCOUNTED_BYTES + self.bytes);
-        let largest = (self.throttle.limits.mib as usize) << 20;
+        let largest = limits.bytes();
         if more == 0 {
             return Ok(());
         }

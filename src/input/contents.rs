@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::io::{Cursor, Read};
 
-use super::{Extension, Refusal, limits, listed};
+use super::{Extension, Program, Refusal, limits, listed};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -46,9 +46,28 @@ pub struct Contents<'a> {
     pub holds_readable_save: bool,
     /// The other turns and saves in the same zip.
     pub beside: Vec<String>,
+    /// The other program whose file it is.
+    pub program: Option<Program>,
 }
 
 impl<'a> Contents<'a> {
+    /// Before anything is known of it.
+    pub fn unopened(name: &str, bytes: Cow<'a, [u8]>) -> Self {
+        Self {
+            name: name.into(),
+            bytes,
+            kind: Kind::Other,
+            holds_readable_save: false,
+            beside: Vec::new(),
+            program: None,
+        }
+    }
+
+    /// A save or a log, from which an opponent plays on.
+    pub fn is_game_state(&self) -> bool {
+        self.kind.is_save() || self.program.is_some()
+    }
+
     /// A zip that is judged must leave no doubt which file is meant, and nothing in it undelivered.
     pub fn check_alone(&self) -> Result<(), Refusal> {
         if self.beside.is_empty() {
@@ -64,6 +83,11 @@ impl<'a> Contents<'a> {
     pub fn extension(&self) -> Extension {
         Extension::of(&self.name)
     }
+}
+
+/// The AppleDouble file that a Mac sends beside a real one, often under the same name.
+pub fn is_mac_metadata(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"\0\x05\x16\x07")
 }
 
 /// What is damaged or has a password is left packed, and never worked at.
@@ -83,7 +107,7 @@ pub fn unpack(name: &str, bytes: &[u8], room: &mut usize) -> Result<Vec<(String,
         *room = room
             .checked_sub(bytes.len())
             .ok_or_else(|| over(format!("{} MiB unpacked", limits::UNPACKED_BYTES >> 20)))?;
-        if read.is_ok() && !bytes.is_empty() && !inner.starts_with("__MACOSX/") {
+        if read.is_ok() && !bytes.is_empty() && !inner.starts_with("__MACOSX/") && !is_mac_metadata(&bytes) {
             files.push((super::printable(&format!("{inner:.200}")), bytes));
         }
     }

@@ -17,11 +17,39 @@ impl Line<'_> {
     }
 }
 
+/// Words that may open an order and add nothing to it.
+const OPENERS: [&str; 8] = ["please", "then", "the", "and", "now", "also", "next", "finally"];
+
+/// Which release's written orders these are.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Wording {
+    #[default]
+    Present,
+    /// Version 0.1 passed over some lines that open with "please" or "the". Its turns must replay as they were played.
+    Version0_1,
+}
+
+/// Some words that name a unit.
+pub struct UnitNamed {
+    pub words: usize,
+    pub is_id: bool,
+}
+
 /// A game's reader of its own orders.
 pub trait OrderLines {
     const MAX_ORDERS: usize;
     /// Whether what follows a farewell is still passed over after a further order.
     const IS_FAREWELL_FINAL: bool;
+
+    /// The longest run of these words, from the first, that names a unit.
+    fn unit_named(&self, words: &[Token]) -> Option<UnitNamed>;
+    fn is_verb(&self, word: &Token) -> bool;
+    /// A formation, a facing or the like.
+    fn is_detail(&self, word: &Token) -> bool;
+    /// A place on the field.
+    fn is_place(&self, word: &Token) -> bool;
+    /// Whether a line that was read with no fault is an order, though nothing else in it says so.
+    fn needs_no_unit(&self, words: &[Token]) -> bool;
 
     /// How many orders it has taken.
     fn count(&self) -> usize;
@@ -52,19 +80,44 @@ pub struct Envelope {
     pub refusal: Refusal,
 }
 
+/// The line with spaces in place of "please" and the like, so that its columns stay true.
+pub fn without_courtesies(text: &str, orders: &impl OrderLines) -> String {
+    let words = tokens(text);
+    let is_spare =
+        |place: &usize| words[*place].is(&OPENERS) && orders.unit_named(&words[*place..]).is_none();
+    let opening = (0..words.len()).take_while(is_spare).count();
+    let is_blanked = |place: &usize| *place < opening || words[*place].is(&["please"]) && is_spare(place);
+    let mut letters: Vec<_> = text.chars().collect();
+    for word in (0..words.len()).filter(is_blanked).map(|place| &words[place]) {
+        let start = word.column - 1;
+        let length =
+            letters[start..].iter().take_while(|c| c.is_alphabetic() || ",.!:&+".contains(**c)).count();
+        letters[start..start + length].fill(' ');
+    }
+    String::from_iter(letters)
+}
+
 /// Fails only if the text as a whole cannot be read.
 pub fn read<O: OrderLines>(
     file: &str,
     bytes: &[u8],
     sides: &[String; 2],
+    wording: Wording,
     orders: &mut O,
 ) -> Result<Envelope, Refusal> {
     let text = text_of(file, bytes)?;
     if text.contains('\0') {
         return Err(Refusal::of(file, "", "this is not text, so it holds no orders that can be read"));
     }
-    let mut reader =
-        Reader { file, sides, orders, envelope: Envelope::default(), has_begun: false, has_ended: false };
+    let mut reader = Reader {
+        file,
+        sides,
+        wording,
+        orders,
+        envelope: Envelope::default(),
+        has_begun: false,
+        has_ended: false,
+    };
     for (number, text) in (1..).zip(lines(&text)) {
         reader.check_limits(number, text)?;
         reader.read(number, text);
@@ -81,6 +134,7 @@ pub fn read<O: OrderLines>(
 struct Reader<'a, O> {
     file: &'a str,
     sides: &'a [String; 2],
+    wording: Wording,
     orders: &'a mut O,
     envelope: Envelope,
     has_begun: bool,
@@ -105,7 +159,11 @@ impl<O: OrderLines> Reader<'_, O> {
         refusal.or(())
     }
 
-    fn read(&mut self, number: usize, text: &str) {
+    fn read(&mut self, number: usize, typed: &str) {
+        let text = &match self.wording {
+            Wording::Present => without_courtesies(typed, self.orders),
+            Wording::Version0_1 => typed.into(),
+        };
         self.has_ended |= ["--", "__"].contains(&text.trim_end());
         let line = Line { number, text, tokens: tokens(self.orders.uncommented(text)) };
         let Some(first) = line.tokens.first().filter(|_| !text.trim_end().ends_with(" wrote:")) else {
@@ -119,7 +177,7 @@ impl<O: OrderLines> Reader<'_, O> {
             let is_farewell = first.is(&FAREWELLS) && !names_unit && !may_be_an_order;
             self.has_ended |= is_farewell;
             if !may_be_an_order && (!self.has_begun || self.has_ended) {
-                let quoted = format!("line {number}, \"{:.60}\"", printable(text.trim()));
+                let quoted = format!("line {number}, \"{:.60}\"", printable(typed.trim()));
                 return self
                     .envelope
                     .passed_over

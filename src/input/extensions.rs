@@ -10,8 +10,12 @@ pub enum Extension {
     OrderOfBattle,
     Map,
     Parameters,
-    /// The move of a game that the arbiter cannot read, such as VASSAL.
-    OtherGame,
+    /// A campaign in progress, which travels with its battle's save.
+    Campaign,
+    /// What defines a campaign.
+    CampaignDefinition,
+    Vassal,
+    CyberBoard,
     Orders,
     Json,
     Text,
@@ -20,14 +24,17 @@ pub enum Extension {
     Unknown,
 }
 
-const ENDINGS: [(Extension, &[&str]); 12] = [
+const ENDINGS: [(Extension, &[&str]); 15] = [
     (Extension::MailedSave, &["bte", "btc", "btt"]),
     (Extension::Save, &["btl"]),
     (Extension::Scenario, &["scn"]),
     (Extension::OrderOfBattle, &["oob"]),
     (Extension::Map, &["map"]),
     (Extension::Parameters, &["pdt"]),
-    (Extension::OtherGame, &["vlog", "vsav"]),
+    (Extension::Campaign, &["cpf"]),
+    (Extension::CampaignDefinition, &["cpd"]),
+    (Extension::Vassal, &["vlog", "vsav"]),
+    (Extension::CyberBoard, &["gmv"]),
     (Extension::Orders, &["orders"]),
     (Extension::Json, &["json"]),
     (Extension::Text, &["txt"]),
@@ -35,7 +42,9 @@ const ENDINGS: [(Extension, &[&str]); 12] = [
         Extension::Document,
         &[
             "pdf", "rtf", "md", "doc", "docx", "odt", "pages", "xls", "xlsx", "ods", "csv", "ppt", "pptx",
-            "htm", "html", "ics", "eml", "msg", "jpg", "jpeg", "png", "gif", "heic",
+            "htm", "html", "ics", "eml", "msg", "jpg", "jpeg", "png", "gif", "heic", "bmp", "webp", "svg",
+            "tif", "tiff", "emz", "wmz", "mso", "vcf", "asc", "pgp", "gpg", "sig", "pub", "pem", "cer",
+            "crt", "p7m", "p7s", "p7c",
         ],
     ),
     (Extension::Zip, &["zip"]),
@@ -55,9 +64,18 @@ impl Extension {
         matches!(self, Self::Save | Self::Scenario)
     }
 
+    pub fn holds_positions(self) -> bool {
+        self.is_position() || self == Self::Campaign
+    }
+
     /// The file of some game, which cannot be orders with a slip in them.
     pub fn is_game_file(self) -> bool {
-        self.is_position() || matches!(self, Self::MailedSave | Self::OtherGame)
+        self.holds_positions() || matches!(self, Self::MailedSave | Self::Vassal | Self::CyberBoard)
+    }
+
+    /// What a person might save orders as.
+    pub fn is_typed(self) -> bool {
+        matches!(self, Self::Orders | Self::Json | Self::Text | Self::Document)
     }
 
     /// An opponent might play on from it.

@@ -11,6 +11,8 @@ pub const ZIP_ENTRIES: usize = 1_000;
 pub const ZIP_DEPTH: usize = 3;
 /// In written orders.
 pub const LINES: usize = 100_000;
+/// Of a mail's own words.
+pub const MAIL_TEXT_BYTES: usize = 256 << 10;
 /// Characters in a line of written orders.
 pub const LINE: usize = 2_000;
 /// Hexes tried in finding all the paths of one file.

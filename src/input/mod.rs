@@ -7,14 +7,17 @@ mod extensions;
 mod fault;
 pub mod limits;
 mod node;
+mod programs;
+pub mod sorting;
 mod text;
 pub mod words;
 
-pub use self::contents::{Contents, Kind, unpack};
+pub use self::contents::{Contents, Kind, is_mac_metadata, unpack};
 pub use self::document::{Document, check_toml_size, has_too_many_values};
 pub use self::extensions::Extension;
 pub use self::fault::{Fault, Place, Refusal, listed, nearest, one_of};
 pub use self::node::{Fields, HexArea, Node, Word, check_side_names, on_map};
+pub use self::programs::{Module, Program};
 pub use self::text::{check_size, decode, is_address, printable, text_of};
 pub use self::words::{FAREWELLS, key, lines, plain, same_words};
 

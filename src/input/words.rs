@@ -19,6 +19,11 @@ pub struct Token {
 }
 
 impl Token {
+    /// A unit's id, as if it had been typed at `column`.
+    pub fn naming(id: &str, column: usize) -> Self {
+        Self { is_quoted: true, column, ..token(id.into(), key(id)) }
+    }
+
     pub fn is(&self, keywords: &[&str]) -> bool {
         !self.is_quoted && keywords.contains(&self.word.as_str())
     }

@@ -69,9 +69,30 @@ impl Inbox {
 
     /// `None` if it has been deleted meanwhile.
     pub async fn fetch(&mut self, uid: u32) -> Result<Option<Vec<u8>>> {
-        let replies =
-            self.session.uid_fetch(uid.to_string(), format!("BODY.PEEK[]<0.{}>", MAX_BYTES + 1)).await?;
-        Ok(replies.try_collect::<Vec<_>>().await?.iter().find_map(|reply| reply.body().map(Vec::from)))
+        let bytes = self.fetch_item(uid, &format!("BODY.PEEK[]<0.{}>", MAX_BYTES + 1)).await?;
+        // The library reads a server's NO as an empty answer.
+        ensure!(
+            bytes.is_some() || !self.session.uid_search(format!("UID {uid}")).await?.contains(&uid),
+            "the server has the message, and would not hand it over"
+        );
+        Ok(bytes)
+    }
+
+    /// Enough to tell whom it is from.
+    pub async fn fetch_headers(&mut self, uid: u32) -> Result<Option<Vec<u8>>> {
+        self.fetch_item(uid, "BODY.PEEK[HEADER]").await
+    }
+
+    async fn fetch_item(&mut self, uid: u32, item: &str) -> Result<Option<Vec<u8>>> {
+        let replies: Vec<_> = self.session.uid_fetch(uid.to_string(), item).await?.try_collect().await?;
+        let bytes = replies.iter().find_map(|reply| reply.body().or(reply.header()));
+        Ok(bytes.filter(|bytes| !bytes.is_empty()).map(Vec::from))
+    }
+
+    /// Whether a message with this subject has come. `subject` holds only letters, digits and spaces.
+    pub async fn find(&mut self, subject: &str) -> Result<Option<u32>> {
+        self.session.noop().await?;
+        Ok(self.session.uid_search(format!("SUBJECT \"{subject}\"")).await?.into_iter().next())
     }
 
     pub async fn mark_read(&mut self, uid: u32) -> Result<()> {

@@ -4,16 +4,17 @@ use anyhow::Result;
 use lettre::message::header::{ContentTransferEncoding, ContentType, HeaderName, HeaderValue};
 use lettre::message::{Attachment, Body, Mailbox, MultiPart};
 use lettre::{Address, Message};
-use maud::{DOCTYPE, Markup, html};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
+use super::quotes::{CLOSING_MARK, OPENING_MARK};
 use crate::input::printable;
 use crate::ruling::{Report, WITHHELD, finding_text};
 
 pub(super) const MOVE_MARK: &str = ".after-move-";
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Letter {
     pub to: String,
     pub subject: String,
@@ -22,14 +23,38 @@ pub struct Letter {
     pub thread: Option<Uuid>,
     /// It makes the private address that replies go to.
     pub mail_token: Option<String>,
-    /// The last move that it knows of. Its Message-ID holds this, so that a reply shows what it answers.
+    /// The last move that it knows of. Its Message-ID and reply address hold this, so that a reply shows what it answers.
     pub after_move: Option<i32>,
+    /// A teammate's unfinished files, which are enclosed when it is sent.
+    #[serde(default)]
+    pub drafts: Vec<i64>,
     #[serde(skip)]
-    pub files: Vec<(String, Vec<u8>)>,
+    pub files: Vec<Enclosure>,
+}
+
+#[derive(Clone)]
+pub struct Enclosure {
+    pub name: String,
+    pub bytes: Vec<u8>,
+    /// Where it can be fetched, should a mail server refuse it.
+    pub path: String,
+}
+
+impl Letter {
+    /// With a link in place of each file.
+    pub fn with_links(mut self) -> Self {
+        let why = Part::Text(
+            "A mail server refused this letter with its files attached, so here are links to them.".into(),
+        );
+        let links = self.files.drain(..).map(|file| Part::Link(format!("Download {}", file.name), file.path));
+        let place = self.parts.len().min(1);
+        self.parts.splice(place..place, [why].into_iter().chain(links));
+        self
+    }
 }
 
 /// A path is on this server.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Part {
     Text(String),
@@ -48,8 +73,16 @@ pub struct Post {
 }
 
 impl Post {
-    pub fn private_address(&self, token: &str) -> String {
-        format!("{}+{token}@{}", self.from.email.user(), self.from.email.domain())
+    /// `USER+tag@` its domain.
+    pub fn tagged_address(&self, tag: &str) -> String {
+        format!("{}+{tag}@{}", self.from.email.user(), self.from.email.domain())
+    }
+
+    /// What it calls itself to a mail server. Many refuse a name that is no host's.
+    pub fn host_name(&self) -> String {
+        let site = reqwest::Url::parse(&self.url).ok();
+        let host = site.as_ref().and_then(|site| site.domain()).filter(|host| host.contains('.'));
+        host.unwrap_or(self.from.email.domain()).into()
     }
 
     /// The same `id` gives the same Message-ID, so that a repeat is seen to be one.
@@ -67,25 +100,44 @@ impl Post {
         if let Some(root) = letter.thread.map(|game| identity(format!("game-{game}"))) {
             message = message.in_reply_to(root.clone()).references(root);
         }
+        let choices = letter.mail_token.as_ref().map(|token| format!("/mail/{token}"));
+        if let Some(path) = choices.or(letter.thread.map(|_| "/account".into())) {
+            let link = format!("<{}{path}>", self.url);
+            message = message.raw_header(HeaderValue::dangerous_new_pre_encoded(
+                HeaderName::new_from_ascii_str("List-Unsubscribe"),
+                link.clone(),
+                link.chars().filter(char::is_ascii_graphic).collect(),
+            ));
+        }
         let mut parts = letter.parts;
         if let Some(token) = &letter.mail_token {
-            message = message.reply_to(self.private_address(token).parse()?);
+            // Some providers rewrite Message-IDs.
+            let mark = letter.after_move.map(|seq| format!("-{seq}")).unwrap_or_default();
+            message = message.reply_to(self.tagged_address(&format!("{token}{mark}")).parse()?);
             parts.push(Part::Text("This mail is for you alone. Do not forward it to your opponent.".into()));
             parts.push(Part::Link("Choose which notices you get".into(), format!("/mail/{token}")));
         }
-        let text: Vec<_> = parts.iter().map(|part| self.text(part)).collect();
+        // An opponent's note must not end the quotation of this letter early.
+        let unmarked = |text: String| text.replace(CLOSING_MARK, "(/arbiter)");
+        let text = unmarked(parts.iter().map(|part| self.text(part)).collect::<Vec<_>>().join("\n\n"));
+        let mark = |mark| html! { div style="color: #999; font-size: 11px" { (mark) } };
         let page = html! {
             (DOCTYPE)
             html lang="en" { body style="font: 15px/1.5 sans-serif; color: #22252b; max-width: 42em" {
-                @for part in &parts { (self.html(part)) }
+                (mark(OPENING_MARK))
+                @for part in &parts { (PreEscaped(unmarked(self.html(part).into_string()))) }
+                (mark(CLOSING_MARK))
             } }
         };
-        let body = MultiPart::alternative_plain_html(text.join("\n\n") + "\n", page.into_string());
+        let body = MultiPart::alternative_plain_html(
+            format!("{OPENING_MARK}\n{text}\n{CLOSING_MARK}\n"),
+            page.into_string(),
+        );
         if letter.files.is_empty() {
             return Ok(message.multipart(body)?);
         }
         let mut whole = MultiPart::mixed().multipart(body);
-        for (name, bytes) in letter.files {
+        for Enclosure { name, bytes, .. } in letter.files {
             // Any other encoding would let line ends be changed on the way.
             let bytes = Body::new_with_encoding(bytes, ContentTransferEncoding::Base64)
                 .map_err(|_| anyhow::anyhow!("base64 refused a file"))?;

@@ -1,16 +1,20 @@
 //! Writes, sends, fetches and reads messages. It knows no game, and decides nobody's rights.
 
+mod html;
 pub mod imap;
 mod incoming;
 mod letter;
+mod parts;
 mod postman;
+mod quotes;
 mod zones;
 
 use anyhow::{Context, Result};
 
-pub use self::incoming::Incoming;
-pub use self::letter::{Letter, Part, Post};
-pub use self::postman::{Failure, Postman};
+pub use self::incoming::{Incoming, Origin};
+pub use self::letter::{Enclosure, Letter, Part, Post};
+pub use self::postman::{Failure, Postman, Remedy};
+pub use self::quotes::words_of;
 pub use self::zones::{in_zone, instant, is_zone};
 
 /// A mail server, as a URL such as `smtps://user:password@host:465` names it.

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use lettre::transport::smtp::client::{Tls, TlsParameters};
+use lettre::transport::smtp::extension::ClientId;
 use lettre::{AsyncSmtpTransport, AsyncTransport, Message, Tokio1Executor};
 use uuid::Uuid;
 
@@ -19,23 +20,54 @@ pub enum Postman {
 
 pub struct Failure {
     pub cause: String,
+    pub remedy: Remedy,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Remedy {
+    TryAgain,
+    /// No sooner than the receiver has asked.
+    TryAfter(Duration),
+    /// The message is too large, or its attachments are not let through.
+    LeaveOutFiles,
     /// Trying again would not help.
-    pub is_final: bool,
+    None,
 }
 
 impl Failure {
     pub fn passing(cause: impl std::fmt::Display) -> Self {
-        Self { cause: format!("{cause:#}"), is_final: false }
+        Self { cause: format!("{cause:#}"), remedy: Remedy::TryAgain }
     }
 
     pub fn lasting(cause: impl std::fmt::Display) -> Self {
-        Self { is_final: true, ..Self::passing(cause) }
+        Self { remedy: Remedy::None, ..Self::passing(cause) }
+    }
+}
+
+impl Remedy {
+    /// Servers answer 550 to a daily limit and to a fault in our own address too. So a letter is given up only when
+    /// the enhanced code, of RFC 3463, blames its recipient.
+    fn for_reply(code: &str, text: &str) -> Self {
+        let has_any =
+            |codes: &[&str]| text.split([' ', '-', '(', ')', '#']).any(|word| codes.contains(&word));
+        let text = text.to_lowercase();
+        let blames_files = code.starts_with('5')
+            && ["attachment", "file type", "virus"].iter().any(|word| text.contains(word));
+        if code == "552" || has_any(&["5.2.3", "5.3.4"]) || blames_files {
+            Self::LeaveOutFiles
+        } else if has_any(&["5.1.1", "5.1.2", "5.1.3", "5.1.6", "5.1.10", "5.2.1"])
+            && !text.contains("sender")
+        {
+            Self::None
+        } else {
+            Self::TryAgain
+        }
     }
 }
 
 impl Postman {
     /// TLS is set here and not read from the URL by lettre, where a slip in it would drop TLS.
-    pub fn smtp(server: Endpoint) -> anyhow::Result<Self> {
+    pub fn smtp(server: Endpoint, own_host: String) -> anyhow::Result<Self> {
         let secured = || TlsParameters::new(server.host.clone());
         let (tls, port) = match (server.is_wrapped, server.is_local(), &server.login) {
             (true, ..) => (Tls::Wrapper(secured()?), 465),
@@ -45,6 +77,7 @@ impl Postman {
         };
         let mut transport = AsyncSmtpTransport::<Tokio1Executor>::builder_dangerous(&server.host)
             .port(server.port.unwrap_or(port))
+            .hello_name(ClientId::Domain(own_host))
             .tls(tls);
         if let Some(login) = server.login {
             transport = transport.credentials(login.into());
@@ -58,14 +91,11 @@ impl Postman {
                 .map_err(|error| Failure::passing(format!("{}: {error}", folder.display()))),
             Self::Smtp(transport) => match tokio::time::timeout(TIMEOUT, transport.send(message)).await {
                 Ok(Ok(_)) => Ok(()),
-                // Codes of 53x are about our login, which the operator can mend.
-                Ok(Err(error))
-                    if error.is_permanent()
-                        && error.status().is_some_and(|code| code.to_string().starts_with("55")) =>
-                {
-                    Err(Failure::lasting(error))
+                Ok(Err(error)) => {
+                    let code = error.status().map(|code| code.to_string()).unwrap_or_default();
+                    let cause = error.to_string();
+                    Err(Failure { remedy: Remedy::for_reply(&code, &cause), cause })
                 }
-                Ok(Err(error)) => Err(Failure::passing(error)),
                 Err(_) => Err(Failure::passing("the mail server did not answer")),
             },
         }
@@ -79,4 +109,25 @@ fn write(folder: &Path, id: Uuid, bytes: &[u8]) -> std::io::Result<()> {
     file.write_all(bytes)?;
     file.as_file().sync_all()?;
     file.persist(folder.join(format!("{id}.eml"))).map(drop).map_err(|error| error.error)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Remedy;
+
+    #[test]
+    fn a_letter_is_given_up_only_for_its_recipient() {
+        for (reply, remedy) in [
+            ("550 5.4.5 Daily user sending limit exceeded", Remedy::TryAgain),
+            ("553 5.7.1 Sender address rejected: not owned by user", Remedy::TryAgain),
+            ("550 5.1.1 Sender address rejected: user unknown", Remedy::TryAgain),
+            ("550 Rejected", Remedy::TryAgain),
+            ("535 5.7.8 Bad credentials", Remedy::TryAgain),
+            ("550 5.1.1 No such user", Remedy::None),
+            ("552 5.7.0 This message was blocked", Remedy::LeaveOutFiles),
+            ("554 5.3.4 Message too big", Remedy::LeaveOutFiles),
+        ] {
+            assert_eq!(Remedy::for_reply(&reply[..3], reply), remedy, "{reply}");
+        }
+    }
 }

@@ -8,7 +8,7 @@ use crate::hexgame::model::PlayedBy;
 use crate::hexgame::open_file;
 use crate::hexgame::play::{Rejection, Sending};
 use crate::hexgame::wds::heading_of;
-use crate::input::{Contents, Kind, Refusal, one_of};
+use crate::input::{Contents, Kind, Refusal, check_size, one_of};
 use crate::ruling::{Evidence, Reader, Report, Side, ToPlay};
 
 const ASKED: &str = "The sender asked for this move to go in custody, so it was not judged.";
@@ -27,6 +27,8 @@ pub struct Request {
     pub handling: Handling,
     /// The latest first.
     pub passed_before: Vec<PassedFile>,
+    /// Where the sender can fetch the file that he should play from.
+    pub present_file: Option<String>,
 }
 
 pub enum Purpose {
@@ -67,7 +69,8 @@ pub fn decide(battle: Option<AnyBattle>, request: &Request) -> Result<Decision, 
     let contents = request.open_files()?;
     let next = request.next_side()?;
     let files = assign_roles(request.policy, &request.files, &contents)?;
-    let remarks = request.check_freshness(battle.as_ref(), &files)?;
+    let remarks =
+        request.check_freshness(battle.as_ref(), &files).map_err(|stale| request.with_link(stale))?;
     match battle {
         Some(battle) => request.play(battle, files, next, remarks),
         None => Ok(request.keep_in_custody(&files, next, remarks)),
@@ -77,11 +80,24 @@ pub fn decide(battle: Option<AnyBattle>, request: &Request) -> Result<Decision, 
 impl Request {
     fn open_files(&self) -> Result<Vec<Contents<'_>>, Refusal> {
         let mut refusal = Refusal::default();
-        let opened = self.files.iter().filter_map(|file| {
-            open_file(&file.name, &file.bytes).map_err(|faults| refusal.merge(faults)).ok()
-        });
+        let opened =
+            self.files.iter().filter_map(|file| self.open(file).map_err(|faults| refusal.merge(faults)).ok());
         let contents = opened.collect();
         refusal.or(contents)
+    }
+
+    /// A zip that is too much to look into can still be passed on, unless it must be searched for orders or a save.
+    fn open<'f>(&self, file: &'f MoveFile) -> Result<Contents<'f>, Refusal> {
+        let needs_opening = self.policy.has_scenario || self.policy.played_by.is_some();
+        open_file(&file.name, &file.bytes).or_else(|refusal| {
+            check_size(&file.name, &file.bytes)?;
+            let is_zip = file.bytes.starts_with(b"PK\x03\x04");
+            if is_zip && !needs_opening {
+                Ok(Contents::unopened(&file.name, (&file.bytes).into()))
+            } else {
+                Err(refusal)
+            }
+        })
     }
 
     /// Whose move the sender says is next. It counts only if no file is judged.
@@ -89,6 +105,13 @@ impl Request {
         let Some(name) = &self.handling.next else { return Ok(self.sender.enemy()) };
         Side::named(name, &self.sides)
             .ok_or_else(|| Refusal::of("dispatch", "next", format!("expected {}", one_of(&self.sides))))
+    }
+
+    fn with_link(&self, mut stale: Refusal) -> Refusal {
+        if let Some((link, fault)) = self.present_file.as_ref().zip(stale.faults.last_mut()) {
+            fault.cause += &format!(". The file to play from is at {link}");
+        }
+        stale
     }
 
     /// Refuses an old file, or another game's. A heading may be misread, so for custody it only gives remarks.
@@ -102,7 +125,10 @@ impl Request {
         let is_excused = |file: &OpenFile| {
             self.handling.custody && matches!(file.sent.earlier, Some(Earlier::OtherGame(_)))
         };
-        refuse_repeats(used.iter().filter(|file| !may_recur(file) && !is_excused(file)))?;
+        // What travels with a save, such as its campaign, need not have changed.
+        let has_state = used.iter().any(|file| file.inside.is_game_state());
+        let must_be_new = |file: &OpenFile| !may_recur(file) && (file.inside.is_game_state() || !has_state);
+        refuse_repeats(used.iter().filter(|file| must_be_new(file) && !is_excused(file)))?;
         let last_saves = repeats::saves_among(&self.passed_before);
         repeats::refuse_repacked(&last_saves, &used)?;
 
@@ -113,8 +139,13 @@ impl Request {
         };
         let mut refusal = Refusal::default();
         used.iter().filter_map(|file| check_heading(file).err()).for_each(|faults| refusal.merge(faults));
-        let remarks =
-            refusal.faults.iter().map(|fault| format!("A file was sent although {}.", fault.cause)).collect();
+        let last_module = last_saves.iter().find_map(|(_, save)| save.program.as_ref()?.module());
+        used.iter().for_each(|file| refusal.merge(repeats::other_module(last_module, file.inside)));
+        let remarks = refusal
+            .faults
+            .iter()
+            .map(|fault| format!("A file was sent although {}.", fault.cause.replace(repeats::IF_AGREED, "")))
+            .collect();
         if self.handling.custody { Ok(remarks) } else { refusal.or(remarks) }
     }
 

@@ -17,5 +17,5 @@ pub use self::files::{Earlier, Handling, MoveFile, Role, StoredFile};
 pub use self::log::{MAX_PARTS, MoveLog, StaleReply};
 pub use self::passing_on::{judged_place, passed_on, passes_on_a_save, unread_part};
 pub use self::repeats::PassedFile;
-pub use self::reply::Reply;
+pub use self::reply::{Reply, Words, Writer};
 pub use self::roles::FilePolicy;

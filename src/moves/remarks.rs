@@ -44,7 +44,15 @@ pub fn remarks(
         (has_encrypted && is_by_saves, ENCRYPTION_ON),
         (has_encrypted && is_unjudged && policy.played_by.is_none(), ENCRYPTED),
     ];
-    remarks.into_iter().filter(|(applies, _)| *applies).map(|(_, remark)| remark.into()).collect()
+    let forwarded = files.iter().filter(|file| file.role.is_forwarded());
+    let programs = forwarded.filter_map(|file| file.inside.program.as_ref());
+    let named = programs.map(|program| format!("This move holds {program}. It was passed on unread."));
+    remarks
+        .into_iter()
+        .filter(|(applies, _)| *applies)
+        .map(|(_, remark)| remark.into())
+        .chain(named)
+        .collect()
 }
 
 /// For the sender. Players who agreed to play by readable saves have been told already.

@@ -5,7 +5,10 @@ use super::roles::OpenFile;
 use crate::hexgame::model::SaveHeading;
 use crate::hexgame::open_file;
 use crate::hexgame::wds::heading_of;
-use crate::input::{Contents, Refusal, same_words};
+use crate::input::{Contents, Module, Program, Refusal, same_words};
+
+pub const IF_AGREED: &str =
+    "; if you have agreed to change, send it again for custody, or by mail with a line that says \"custody\"";
 
 /// A file that the last move, or the move in hand, has passed on.
 pub struct PassedFile {
@@ -15,10 +18,10 @@ pub struct PassedFile {
     pub met: Earlier,
 }
 
-/// Those of `passed` that are saves, opened.
+/// Those of `passed` that are saves or logs, opened.
 pub fn saves_among(passed: &[PassedFile]) -> Vec<(&PassedFile, Contents<'_>)> {
     let opened = passed.iter().filter_map(|file| Some((file, open_file(&file.name, &file.bytes).ok()?)));
-    opened.filter(|(_, inside)| inside.kind.is_save()).collect()
+    opened.filter(|(_, inside)| inside.is_game_state()).collect()
 }
 
 /// Zipping or unzipping a save changes the file's hash, and does not make it a new turn.
@@ -70,4 +73,16 @@ pub fn follows(last: Option<&SaveHeading>, contents: &Contents) -> Result<(), Re
         Some(_) => return Ok(()),
     };
     Err(Refusal::of(&contents.name, "", cause))
+}
+
+/// VASSAL plays a log back wrongly, or not at all, in another module or version.
+pub fn other_module(last: Option<&Module>, contents: &Contents) -> Refusal {
+    match last.zip(contents.program.as_ref().and_then(Program::module)) {
+        Some((last, this)) if last != this => Refusal::of(
+            &contents.name,
+            "",
+            format!("this is of the module {this}, and the last was of {last}{IF_AGREED}"),
+        ),
+        _ => Refusal::default(),
+    }
 }

@@ -48,7 +48,7 @@ impl OpenFile<'_> {
     fn fault(&self, policy: FilePolicy) -> Option<&'static str> {
         let Self { inside, role, .. } = self;
         let is_orders = inside.kind.holds_orders()
-            || role.is_judged() && inside.kind == Kind::Other && !inside.extension().is_position();
+            || role.is_judged() && inside.kind == Kind::Other && !inside.extension().holds_positions();
         let may_forward_save = policy.always_forwards_saves() || policy.is_played_by(PlayedBy::Saves);
         Some(match (policy.has_scenario, role.is_forwarded()) {
             _ if inside.holds_readable_save && policy.is_played_by(PlayedBy::EncryptedSaves) => NOT_ENCRYPTED,
@@ -128,6 +128,8 @@ impl Company {
         let forwards_save =
             policy.always_forwards_saves() || policy.is_played_by(PlayedBy::Saves) && self.saves == 1;
         match inside.kind {
+            // Another game's file may well look like orders.
+            _ if !policy.has_scenario && !inside.extension().is_typed() => Role::Forward,
             Kind::MailedSave if self.wants_a_turn => Role::Both,
             Kind::Save if self.has_mailed_turn => Role::Judge,
             Kind::Save if self.wants_a_turn && forwards_save => Role::Both,

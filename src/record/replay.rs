@@ -10,6 +10,7 @@ use crate::engine::{AnyBattle, Ruled, read_rulebook};
 use crate::hexgame::open_file;
 use crate::hexgame::play::Sending;
 use crate::input::Refusal;
+use crate::input::envelope::Wording;
 use crate::moves::{StoredFile, judged_place, passed_on, unread_part};
 use crate::rulebook::Rulebook;
 use crate::ruling::{Evidence, Reader};
@@ -89,7 +90,11 @@ impl Replay {
                         let sending = Sending {
                             confirm: &turn.confirm,
                             passed_on: passed_on(&turn.files),
-                            is_before_narrow_view: turn.engine.starts_with("0.1."),
+                            wording: if turn.engine.starts_with("0.1.") {
+                                Wording::Version0_1
+                            } else {
+                                Wording::Present
+                            },
                         };
                         self.battle
                             .judge(&contents, sending, self.seed.as_deref(), readers)

@@ -32,7 +32,7 @@ pub use self::games::history::Happened;
 pub use self::games::invitations::{Accepted, Device, Offer};
 pub use self::games::rulebooks::{GameBook, UploadedBook};
 pub use self::games::{GameView, SeatView};
-pub use self::mail::deliver::Undelivered;
+pub use self::mail::undelivered::Undelivered;
 use self::offloading::{book_bytes, off_thread, off_thread_reading};
 pub use self::request::Body;
 pub use self::scenarios::examples::{

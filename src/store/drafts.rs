@@ -1,5 +1,5 @@
 use chrono::{DateTime, Utc};
-use sqlx::{FromRow, Result, query, query_as};
+use sqlx::{FromRow, Result, query_as, query_scalar};
 use uuid::Uuid;
 
 use super::Db;
@@ -21,10 +21,10 @@ pub async fn add(
     (side, seat): (&str, i32),
     (name, bytes): (&str, &[u8]),
     now: DateTime<Utc>,
-) -> Result<()> {
+) -> Result<i64> {
     let sql = "with dropped as (delete from drafts where id in (select id from drafts where game_id = $1 and side = $2 order by id desc offset $7))
-        insert into drafts (game_id, side, seat, name, bytes, saved_at) values ($1, $2, $3, $4, $5, $6)";
-    query(sql)
+        insert into drafts (game_id, side, seat, name, bytes, saved_at) values ($1, $2, $3, $4, $5, $6) returning id";
+    query_scalar(sql)
         .bind(game)
         .bind(side)
         .bind(seat)
@@ -32,9 +32,8 @@ pub async fn add(
         .bind(bytes)
         .bind(now)
         .bind(KEPT - 1)
-        .execute(db)
+        .fetch_one(db)
         .await
-        .map(drop)
 }
 
 /// The newest first.

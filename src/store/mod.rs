@@ -4,6 +4,7 @@ pub mod accounts;
 pub mod backup;
 pub mod drafts;
 pub mod games;
+pub mod mailbox;
 pub mod outbox;
 #[cfg(unix)]
 pub mod private;
@@ -66,10 +67,13 @@ pub struct Census {
     pub games_running: i64,
     pub notices_waiting: i64,
     pub notices_failed: i64,
+    pub mailboxes_failing: i64,
+    pub messages_held: i64,
 }
 
 pub async fn census(db: &mut Db) -> sqlx::Result<Census> {
     let sql = "select (select count(*) from games where ending is null) as games_running,
+        (select count(error) from mailboxes) as mailboxes_failing, (select count(*) from held_messages) as messages_held,
         count(due_at) as notices_waiting, count(*) - count(due_at) as notices_failed from outbox";
     sqlx::query_as(sql).fetch_one(db).await
 }

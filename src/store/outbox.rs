@@ -1,4 +1,4 @@
-//! What waits to be delivered, and what has come in.
+//! What waits to be delivered.
 
 use chrono::{DateTime, Utc};
 use sqlx::{FromRow, Result, query, query_as};
@@ -23,16 +23,14 @@ pub struct Item {
     pub error: Option<String>,
 }
 
-#[derive(PartialEq)]
-pub enum Queue {
-    Letters,
-    Webhooks,
-}
-
 pub struct Audience<'a> {
     pub topic: &'a str,
     /// The side for which the topic is `own_moves` instead.
     pub sender: Option<&'a str>,
+    /// A seat that is told in another letter.
+    pub except: Option<i32>,
+    /// A seat whose teammates are to go on with its move, and so hear of it as they would of the other side's.
+    pub left_by: Option<i32>,
     /// An umpire who has no seat.
     pub also: Option<Uuid>,
     /// Whose staff are told.
@@ -46,11 +44,12 @@ pub async fn add_notices(db: &mut Db, entry: &Entry, audience: Audience<'_>) -> 
     let sql = "insert into outbox (game_id, entry, created_at, due_at, seat, account_id, webhook_id)
         select $1, $2, $3, $3, number, account_id, null::uuid from seats left join accounts on id = account_id
         where game_id = $1 and not is_replaced and (seats.email_confirmed or accounts.email_confirmed)
-            and (case when side = $5 then 'own_moves' else $4 end) <> all(seats.muted || coalesce(accounts.muted, '{}'))
+            and number is distinct from $9
+            and (case when side = $5 and number = coalesce($10, number) then 'own_moves' else $4 end) <> all(seats.muted || coalesce(accounts.muted, '{}'))
         union all select $1, $2, $3, $3, null, id, null from accounts where email_confirmed and $4 <> all(muted)
             and id in (select $6 union select account_id from staff where tournament_id = $8 and is_active
                 except select account_id from seats where game_id = $1)
-        union all select $1, $2, $3, $3, null, account_id, id from webhooks where $7::uuid is not null
+        union all select $1, $2, $3, $3, null, account_id, id from webhooks where $7::uuid is not null and not is_stopped
             and account_id in (select account_id from seats where game_id = $1 and not is_replaced union select $7)";
     let insert = query(sql).bind(entry.game).bind(entry.number).bind(entry.time).bind(audience.topic);
     insert
@@ -58,6 +57,8 @@ pub async fn add_notices(db: &mut Db, entry: &Entry, audience: Audience<'_>) -> 
         .bind(audience.also)
         .bind(audience.organiser)
         .bind(audience.tournament)
+        .bind(audience.except)
+        .bind(audience.left_by)
         .execute(db)
         .await
         .map(drop)
@@ -93,10 +94,24 @@ pub async fn add_letter(
 }
 
 /// It is this transaction's alone until it ends, and a crash frees it.
-pub async fn claim(db: &mut Db, queue: Queue, now: DateTime<Utc>) -> Result<Option<Item>> {
-    let sql = "select * from outbox where due_at <= $1 and (webhook_id is not null) = $2
-        order by due_at, place limit 1 for update skip locked";
-    query_as(sql).bind(now).bind(queue == Queue::Webhooks).fetch_optional(db).await
+///
+/// One that was never tried is always due, so that it goes even if the clock has stepped back.
+pub async fn claim_letter(db: &mut Db, now: DateTime<Utc>) -> Result<Option<Item>> {
+    let sql = "select * from outbox where webhook_id is null and due_at is not null
+        and (due_at <= $1 or attempts = 0 or due_at > $1 + interval '1 hour') order by due_at, place limit 1 for update skip locked";
+    query_as(sql).bind(now).fetch_optional(db).await
+}
+
+/// Its webhook is the caller's alone `until` then, so that no connection is held during the call.
+pub async fn claim_call(db: &mut Db, now: DateTime<Utc>, until: DateTime<Utc>) -> Result<Option<Item>> {
+    let sql = "with item as (
+            select outbox.* from outbox join webhooks on webhooks.id = webhook_id
+            where due_at is not null and (due_at <= $1 or attempts = 0 or due_at > $1 + interval '1 day')
+                and (busy_until is null or busy_until <= $1 or busy_until > $1 + interval '1 day')
+            order by due_at, place limit 1 for update skip locked
+        ), leased as (update webhooks set busy_until = $2 where id = (select webhook_id from item))
+        select * from item";
+    query_as(sql).bind(now).bind(until).fetch_optional(db).await
 }
 
 pub async fn remove(db: &mut Db, id: Uuid) -> Result<()> {
@@ -122,36 +137,4 @@ pub async fn failing(db: &mut Db, account: Option<Uuid>, attempts: i32) -> Resul
             (select id from games where organiser_id = $1 union select game_id from seats where account_id = $1 and not is_replaced))
         order by place limit 100";
     query_as(sql).bind(account).bind(attempts).fetch_all(db).await
-}
-
-pub async fn is_seen(db: &mut Db, identity: &str) -> Result<bool> {
-    sqlx::query_scalar("select exists (select from mail_seen where sha256 = $1)")
-        .bind(identity)
-        .fetch_one(db)
-        .await
-}
-
-/// False if it had been seen before.
-pub async fn mark_seen(db: &mut Db, identity: &str) -> Result<bool> {
-    Ok(query("insert into mail_seen values ($1) on conflict do nothing")
-        .bind(identity)
-        .execute(db)
-        .await?
-        .rows_affected()
-        == 1)
-}
-
-/// Its validity and last UID read. `None` if another instance is reading it.
-pub async fn claim_mailbox(db: &mut Db, name: &str) -> Result<Option<(i64, i64)>> {
-    let sql = "insert into mailboxes (name) select $1 where not exists (select from mailboxes where name = $1) on conflict do nothing";
-    query(sql).bind(name).execute(&mut *db).await?;
-    query_as("select uid_validity, last_uid from mailboxes where name = $1 for update skip locked")
-        .bind(name)
-        .fetch_optional(db)
-        .await
-}
-
-pub async fn save_mailbox(db: &mut Db, name: &str, validity: u32, last: u32) -> Result<()> {
-    let sql = "update mailboxes set uid_validity = $2, last_uid = $3 where name = $1";
-    query(sql).bind(name).bind(i64::from(validity)).bind(i64::from(last)).execute(db).await.map(drop)
 }

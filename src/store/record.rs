@@ -169,3 +169,20 @@ pub async fn restore(db: &mut Db, entry: &Entry, body: &[u8]) -> sqlx::Result<()
     let insert = query("insert into entries values ($1, $2, $3, $4, $5)").bind(entry.game).bind(entry.number);
     insert.bind(<&str>::from(&entry.kind)).bind(body).bind(sha256(body)).execute(db).await.map(drop)
 }
+
+/// The title of the other game of a mirrored pair, if this file was passed on in it.
+///
+/// Both its players have held such a file, so the answer tells neither anything new.
+pub async fn twin_game_of_file(db: &mut Db, game: Uuid, sha256: &str) -> sqlx::Result<Option<String>> {
+    let sql = "select title from pairings own join pairings twin using (tournament_id, round, board)
+        join games on games.id = twin.game_id
+        where own.game_id = $1 and twin.game_id <> $1
+            and (select count(distinct side) from files_held where game_id = twin.game_id and sha256 = $2) = 2";
+    query_scalar(sql).bind(game).bind(sha256).fetch_optional(db).await
+}
+
+pub async fn entry_of_part(db: &mut Db, game: Uuid, seq: i32) -> Result<Entry> {
+    let select = query_scalar("select entry from turns where game_id = $1 and seq = $2").bind(game).bind(seq);
+    let number = select.fetch_one(&mut *db).await?;
+    entry(db, game, number).await
+}

@@ -150,3 +150,10 @@ pub async fn note_seen_by_all(db: &mut Db, game: Uuid, seq: i32) -> Result<()> {
         .await
         .map(drop)
 }
+
+/// Whether some account or seat has confirmed it.
+pub async fn is_known_address(db: &mut Db, address: &str) -> Result<bool> {
+    let sql = "select exists (select from accounts where lower(email) = lower($1) and email_confirmed)
+        or exists (select from seats where lower(email) = lower($1) and email_confirmed)";
+    sqlx::query_scalar(sql).bind(address).fetch_one(db).await
+}

@@ -1,3 +1,4 @@
+use chrono::{DateTime, Utc};
 use sqlx::{FromRow, Result, query, query_as};
 use uuid::Uuid;
 
@@ -11,6 +12,8 @@ pub struct Webhook {
     pub form: String,
     /// Signs each delivery, as Standard Webhooks has it.
     pub secret: String,
+    /// Its receiver answered 404 or 410, so it is no longer called.
+    pub is_stopped: bool,
 }
 
 pub async fn add(db: &mut Db, account: Uuid, hook: &Webhook) -> Result<()> {
@@ -32,4 +35,26 @@ pub async fn remove(db: &mut Db, account: Uuid, id: Uuid) -> Result<()> {
         .execute(db)
         .await
         .map(drop)
+}
+
+/// Ends a call. The webhook is not called again before `wait_until`.
+pub async fn release(db: &mut Db, id: Uuid, wait_until: Option<DateTime<Utc>>) -> Result<()> {
+    query("update webhooks set busy_until = $2 where id = $1")
+        .bind(id)
+        .bind(wait_until)
+        .execute(db)
+        .await
+        .map(drop)
+}
+
+/// What waits for it is given up too.
+pub async fn stop(db: &mut Db, id: Uuid) -> Result<()> {
+    let sql = "with dropped as (delete from outbox where webhook_id = $1 and attempts = 0),
+        given_up as (update outbox set due_at = null where webhook_id = $1 and attempts > 0)
+        update webhooks set is_stopped = true where id = $1";
+    query(sql).bind(id).execute(db).await.map(drop)
+}
+
+pub async fn resume(db: &mut Db, id: Uuid) -> Result<()> {
+    query("update webhooks set is_stopped = false where id = $1").bind(id).execute(db).await.map(drop)
 }

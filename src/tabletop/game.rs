@@ -10,6 +10,8 @@ use super::play::Play;
 use super::scenario::{Scenario, Unit, typed};
 use super::{Book, Key, State};
 use crate::geometry::table::{Fixed, Point, Shape};
+use crate::input::envelope::Wording;
+use crate::input::sorting::LineKind;
 use crate::input::{Contents, Kind, Place, Refusal, listed, one_of, same_words};
 use crate::rulebook::Rulebook;
 use crate::ruling::{Event, Finding, Level, NotChecked, Report, Side, Stands, Table, TableFeature, ToPlay};
@@ -31,6 +33,7 @@ pub trait Tabletop: Send + Sync {
     fn play(
         &mut self,
         contents: &Contents,
+        wording: Wording,
         dice: Option<&mut dyn FnMut(u8) -> u8>,
     ) -> Result<Played, Refusal>;
     /// With another book, and if there is one, a stored `position`.
@@ -40,6 +43,7 @@ pub trait Tabletop: Send + Sync {
     fn stands(&self) -> Vec<Stands>;
     fn table(&self) -> Table;
     fn template(&self) -> String;
+    fn sort_lines(&self, file: &str, lines: &[&str]) -> Vec<LineKind>;
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -273,6 +277,10 @@ impl<B: Book> Tabletop for Game<B> {
         })
     }
 
+    fn sort_lines(&self, file: &str, lines: &[&str]) -> Vec<LineKind> {
+        written::sort_lines(file, lines, &self.scenario)
+    }
+
     fn files_played(&self) -> u32 {
         self.position.files
     }
@@ -280,13 +288,14 @@ impl<B: Book> Tabletop for Game<B> {
     fn play(
         &mut self,
         contents: &Contents,
+        wording: Wording,
         dice: Option<&mut dyn FnMut(u8) -> u8>,
     ) -> Result<Played, Refusal> {
         let file = &*contents.name;
         contents.check_alone()?;
         let read = match contents.kind {
             Kind::TurnFile => from_json(file, &contents.bytes)?,
-            Kind::Orders | Kind::Other => written::read(file, &contents.bytes, &self.scenario)?,
+            Kind::Orders | Kind::Other => written::read(file, &contents.bytes, &self.scenario, wording)?,
             _ => {
                 return Err(Refusal::of(file, "", "a tabletop move is a turn file, or orders in plain text"));
             }

@@ -37,6 +37,6 @@ fn a_forwarded_mail_that_ends_amid_its_headers_is_read() {
     let mail = format!(
         "From: a@example.org\nContent-Type: multipart/mixed; boundary=b\n\n{part}{part}\nText\n--b--\n"
     );
-    let read = crate::mail::Incoming::read(mail.as_bytes(), "arbiter@example.org", None).unwrap();
+    let read = crate::mail::Incoming::read(mail.as_bytes(), None).unwrap();
     assert_eq!(read.from.as_deref(), Some("a@example.org"));
 }

@@ -44,6 +44,12 @@ pub fn looks_like_turn_file(name: &str, text: &str) -> bool {
     if text.contains("\"phases\"") {
         return true;
     }
+    // Another program's binary file may start with a brace.
+    if text.contains(|c: char| c.is_ascii_control() && !c.is_whitespace())
+        && Extension::of(name) != Extension::Json
+    {
+        return false;
+    }
     let is_other_json = |fields: BTreeMap<String, IgnoredAny>| {
         !fields.is_empty()
             && ["turn", "side", "phases", "units"].iter().all(|name| !fields.contains_key(*name))

@@ -3,13 +3,15 @@
 use super::playing::{Playing, note_set_up};
 use super::saves::{self, Save, Start};
 use super::{Battle, Judgement, Ruling, Told, lookout, vetting};
-use crate::hexgame::files::orders::{Named, Roster, Setting, read_orders};
+use crate::hexgame::files::orders::{Named, Roster, Setting, read_orders, sort_lines};
 use crate::hexgame::files::read_turn;
 use crate::hexgame::model::{
     Ammo, Assumption, PlayedBy, Presence, Sighting, Trust, TurnFile, UnitKey, first_digit,
 };
 use crate::hexgame::open_file;
 use crate::hexgame::wds::heading_of;
+use crate::input::envelope::Wording;
+use crate::input::sorting::LineKind;
 use crate::input::{Contents, Kind, Refusal, listed};
 use crate::ruling::{Event, Evidence, Finding, Level, NotChecked, Side};
 
@@ -49,8 +51,8 @@ pub struct Sending<'a> {
     /// Guessed values that the sender confirms, besides any that the file itself does.
     pub confirm: &'a [Assumption],
     pub passed_on: PassedOn,
-    /// It was accepted by version 0.1, which had no narrow view. So its orders may name any enemy in sight.
-    pub is_before_narrow_view: bool,
+    /// Version 0.1 also had no narrow view, so its orders may name any enemy in sight.
+    pub wording: Wording,
 }
 
 /// What the opponent gets to play from.
@@ -88,10 +90,10 @@ impl Battle {
     }
 
     pub fn judge(&mut self, contents: &Contents, sending: Sending) -> Result<Judgement, Rejection> {
-        if sending.is_before_narrow_view && self.has_narrow_view() {
+        if sending.wording == Wording::Version0_1 && self.has_narrow_view() {
             return self.judge_in_full_view(contents, sending);
         }
-        let read = self.read(contents)?;
+        let read = self.read(contents, sending.wording)?;
         Ok(self.take(read, sending, false))
     }
 
@@ -112,7 +114,7 @@ impl Battle {
     /// Judges the file against only the enemy that its sender has in view, so that trying moves
     /// reveals nothing. The battle that comes back is good for his report and nothing else.
     pub fn dry_run(&self, contents: &Contents, sending: Sending) -> Result<(Self, Judgement), Rejection> {
-        let mut read = self.read(contents)?;
+        let mut read = self.read(contents, sending.wording)?;
         let mut battle = self.clone();
         if let Read::Position(save) = &mut read {
             save.keep_known(&self.state);
@@ -168,7 +170,7 @@ impl Battle {
         judgement
     }
 
-    fn read(&self, contents: &Contents) -> Result<Read, Rejection> {
+    fn read(&self, contents: &Contents, wording: Wording) -> Result<Read, Rejection> {
         let file = &*contents.name;
         let bytes = &*contents.bytes;
         let scenario = &*self.scenario;
@@ -203,22 +205,28 @@ impl Battle {
                 .into());
             }
             Kind::Save | Kind::MailedSave => return Save::read(self, contents).map(Read::Position),
-            Kind::Other if contents.extension().is_position() => {
+            Kind::Other if contents.extension().holds_positions() => {
                 return Save::read(self, contents).map(Read::Position);
             }
             Kind::Orders | Kind::Other => {
-                let phases = self.state.in_hand.phases(scenario.play);
-                let mut written = read_orders(
-                    file,
-                    bytes,
-                    Setting { map: &scenario.map, sides: &scenario.sides, phases, roster: self.roster() },
-                )?;
+                let mut written = read_orders(file, bytes, self.setting(), wording)?;
                 (std::mem::take(&mut written.turn), Refusal::default(), Some(written))
             }
         };
         vetting::vet(self, file, &mut turn, &mut refusal);
         let refusal = written.into_iter().fold(refusal, |refusal, written| written.with_faults(refusal));
         Ok(refusal.or(Read::Actions(turn))?)
+    }
+
+    /// What each line of a mail is, to the side whose move it is.
+    pub fn sort_lines(&self, file: &str, lines: &[&str]) -> Vec<LineKind> {
+        sort_lines(file, lines, self.setting())
+    }
+
+    fn setting(&self) -> Setting<'_> {
+        let scenario = &self.scenario;
+        let phases = self.state.in_hand.phases(scenario.play);
+        Setting { map: &scenario.map, sides: &scenario.sides, phases, roster: self.roster() }
     }
 
     pub fn check_running(&self, file: &str) -> Result<(), Refusal> {

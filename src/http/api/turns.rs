@@ -48,7 +48,8 @@ pub async fn list(
 
 /// One file of a move, byte for byte
 #[utoipa::path(get, path = "/api/v1/games/{id}/turns/{seq}/files/{name}", tag = "turns", security(("token" = [])),
-    params(("id" = Uuid, Path), ("seq" = i32, Path), ("name" = String, Path)),
+    params(("id" = Uuid, Path), ("seq" = i32, Path), ("name" = String, Path),
+        ("key" = Option<String>, Query, description = "From a letter's link. It opens a file that was passed on, with no token")),
     responses(
         (status = 200, body = FileBytes, content_type = "application/octet-stream"),
         (status = 404, description = "There is no such file, or it is the other side's turn file")))]
@@ -56,8 +57,12 @@ pub async fn file(
     State(service): State<Service>,
     caller: Caller,
     Path((id, seq, name)): Path<(Uuid, i32, String)>,
+    Query(Sharing { key }): Query<Sharing>,
 ) -> Reply<Response> {
-    let (steady_name, bytes) = service.file(&caller, id, seq, &name).await?;
+    let (steady_name, bytes) = match key {
+        Some(key) => service.shared_file(id, seq, &key).await?,
+        None => service.file(&caller, id, seq, &name).await?,
+    };
     Ok(super::download(&steady_name, "application/octet-stream", bytes))
 }
 
@@ -147,4 +152,9 @@ pub async fn whole_move(
     Query(query): Query<MoveQuery>,
 ) -> Reply<Json<MoveView>> {
     Ok(Json(service.whole_move(&caller, id, seq, query.view.as_deref()).await?))
+}
+
+#[derive(serde::Deserialize)]
+pub struct Sharing {
+    key: Option<String>,
 }

@@ -45,7 +45,7 @@ pub async fn page(visit: Visit) -> Page {
                 p { "Each is told when a move arrives or is due, in every game that you play or organise. Discord and Slack addresses work as they are." }
                 ul.rows { @for hook in visit.service.webhooks(&visit.caller).await? {
                     li {
-                        details { summary { (format!("{:.40}", hook.url)) " (" (hook.form) ")" } "It is signed with " code { (hook.secret) } }
+                        details { summary { (format!("{:.40}", hook.url)) " (" (hook.form) ")" @if hook.is_stopped { ": stopped, because its receiver is gone" } } "It is signed with " code { (hook.secret) } }
                         (form("me/webhooks", html! { button.link name="remove" value=(hook.id) { "Delete" } }))
                     }
                 } }

@@ -58,7 +58,7 @@ fn failures(undelivered: &[Undelivered]) -> Markup {
     html! { @if !undelivered.is_empty() {
         section.card {
             h2 { "Not delivered" }
-            p { "The games are safe, but these notices have not gone." }
+            p { "The games are safe, but this mail has not got through." }
             ul.rows { @for item in undelivered {
                 li {
                     span {

@@ -125,8 +125,13 @@ impl Service {
                 return Err(both_sides());
             }
             // Whoever confirmed the address before need not be whoever now takes the seat. But a player by
-            // plain replies depends on his mail, so it goes on, and he is told where to.
-            seat.email_confirmed = is_own_address || seat.email_confirmed && game.terms.plain_replies;
+            // plain replies depends on his mail. So unless he has another address it goes on, and he is told where to.
+            let account = store::accounts::get(&mut db, signed_in.unwrap_or_default()).await?;
+            let has_another = account.and_then(|account| account.email).is_some_and(|own| {
+                seat.email.as_ref().is_none_or(|invited| !invited.eq_ignore_ascii_case(&own))
+            });
+            seat.email_confirmed =
+                is_own_address || seat.email_confirmed && game.terms.plain_replies && !has_another;
             store::seats::save_mail(&mut db, &seat).await?;
         }
         let rights = |account_id, only_game| Token {

@@ -3,6 +3,7 @@
 pub mod agreements;
 pub mod changes;
 pub mod create;
+pub mod drafts;
 pub mod engine_cache;
 pub mod flags;
 pub mod history;

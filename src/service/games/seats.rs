@@ -1,18 +1,15 @@
-//! Substitutes, and files that teammates pass among themselves.
+//! Substitutes.
 
 use uuid::Uuid;
 
 use super::game_over;
-use crate::input::{Refusal, sha256};
-use crate::moves::MoveFile;
-use crate::record::{EntryKind, MAX_FILES};
+use crate::input::sha256;
+use crate::record::EntryKind;
 use crate::service::access::Access;
 use crate::service::games::requests::Substitute;
 use crate::service::mail::notices;
-use crate::service::turns::files::plain;
-use crate::service::{Body, Caller, Error, Invitation, Result, Service, Upload, now, secret};
+use crate::service::{Body, Caller, Error, Invitation, Result, Service, secret};
 use crate::store;
-use crate::store::drafts::Draft;
 use crate::store::seats::Seat;
 
 impl Service {
@@ -87,45 +84,5 @@ impl Service {
         }
         change.commit().await?;
         Ok(Invitation { side: seat.side, name, link: self.invitation_link(&invitation), invitation })
-    }
-
-    /// Adds any `uploads` to the side's unfinished files, and lists them.
-    pub async fn drafts(
-        &self,
-        caller: &Caller,
-        id: Uuid,
-        uploads: Option<Vec<Upload>>,
-    ) -> Result<Vec<Draft>> {
-        let mut db = self.pool.begin().await?;
-        let (side, seat) = Access::open(&mut db, caller, id).await?.player("share unfinished files")?;
-        if let Some(uploads) = uploads {
-            caller.acting()?;
-            if !(1..=MAX_FILES).contains(&uploads.len())
-                || uploads.iter().any(|upload| upload.bytes.is_empty())
-            {
-                return Err(Refusal::of(
-                    "request",
-                    "file",
-                    format!("send from 1 to {MAX_FILES} files, none of them empty"),
-                )
-                .into());
-            }
-            for file in uploads.into_iter().map(MoveFile::from) {
-                store::drafts::add(&mut db, id, (&side, seat), (&file.name, &file.bytes), now()).await?;
-            }
-        }
-        let drafts = store::drafts::of_side(&mut db, id, &side).await?;
-        db.commit().await?;
-        Ok(drafts)
-    }
-
-    /// With a name that is safe in a header.
-    pub async fn draft(&self, caller: &Caller, id: Uuid, draft: i64) -> Result<(String, Vec<u8>)> {
-        let mut db = self.pool.acquire().await?;
-        let (side, _) = Access::open(&mut db, caller, id).await?.player("share unfinished files")?;
-        let (name, bytes) = store::drafts::get(&mut db, id, &side, draft)
-            .await?
-            .ok_or(Error::NotFound("Your side has no such file.".into()))?;
-        Ok((name.split('.').map(plain).collect::<Vec<_>>().join("."), bytes))
     }
 }

@@ -1,121 +1,135 @@
 //! Empties the outbox. An item is removed only after it has gone, so a crash repeats it and never loses it.
 
 use chrono::{DateTime, TimeDelta, Utc};
-use serde::Serialize;
-use uuid::Uuid;
 
-use crate::mail::{Failure, Letter, Postman};
+use super::notices::{about, post};
+use crate::mail::{Enclosure, Failure, Letter, Part, Postman, Remedy};
 use crate::record::{Entry, EntryKind};
 use crate::service::access::Access;
-use crate::service::{Caller, Result, Service, now};
-use crate::store::outbox::{Item, Queue};
+use crate::service::turns::files::safe_name;
+use crate::service::{Result, Service, now};
+use crate::store::outbox::Item;
 use crate::store::{self, Db};
 
 const FIRST_RETRY: TimeDelta = TimeDelta::seconds(5);
 const SLOWEST_RETRY: TimeDelta = TimeDelta::minutes(30);
 const GIVE_UP_AFTER: TimeDelta = TimeDelta::days(7);
-/// A failure is shown once it has outlasted this many tries, which take about a minute.
-const LASTING: i32 = 5;
 
-#[derive(Serialize, utoipa::ToSchema)]
-pub struct Undelivered {
-    pub game: Option<Uuid>,
-    /// Whom or what it is for.
-    pub to: String,
-    pub since: DateTime<Utc>,
-    pub attempts: i32,
-    /// Absent once it has been given up.
-    pub next_try: Option<DateTime<Utc>>,
-    /// It may name the address, so only its owner and the operator are told.
-    pub error: Option<String>,
+/// When to try again, after this many earlier failures.
+pub(super) fn next_try(attempts: i32) -> DateTime<Utc> {
+    now() + (FIRST_RETRY * (1 << attempts.min(12))).min(SLOWEST_RETRY)
 }
 
 impl Service {
     /// Tries one letter. False if none was due.
     pub async fn deliver_letter(&self, postman: &Postman) -> Result<bool> {
         let mut db = self.pool.begin().await?;
-        let Some(item) = store::outbox::claim(&mut db, Queue::Letters, now()).await? else {
+        let Some(item) = store::outbox::claim_letter(&mut db, now()).await? else {
             return Ok(false);
         };
         // A move counts as seen before its letter leaves, so that it cannot be withdrawn on the way.
         // If that cannot be noted, writing the letter fails too, and says why.
         if !note_mailed(&mut db, &item).await.unwrap_or(false) {
             let sent = self.send_letter(&mut db, postman, &item).await;
-            settle(&mut db, item, sent).await?;
+            let item = settle(&mut db, item, sent).await?;
+            if let Some(item) = item.filter(|item| item.due_at.is_none()) {
+                tell_mover(
+                    &mut db,
+                    &item,
+                    "could not be delivered. The move is safe on the game's page, but do tell him",
+                )
+                .await?;
+            }
         }
-        db.commit().await?;
-        Ok(true)
-    }
-
-    /// Tries one webhook. False if none was due.
-    pub async fn deliver_webhook(&self) -> Result<bool> {
-        let mut db = self.pool.begin().await?;
-        let Some(item) = store::outbox::claim(&mut db, Queue::Webhooks, now()).await? else {
-            return Ok(false);
-        };
-        let sent = self.call_webhook(&mut db, &item).await;
-        settle(&mut db, item, sent).await?;
         db.commit().await?;
         Ok(true)
     }
 
     async fn send_letter(&self, db: &mut Db, postman: &Postman, item: &Item) -> Result<Result<(), Failure>> {
-        let letter: Option<Letter> = match (&item.letter, notice_of(db, item).await?) {
-            (Some(letter), _) => Some(serde_json::from_str(letter)?),
+        let letter = match (&item.letter, notice_of(db, item).await?) {
+            (Some(letter), _) => with_drafts(db, item, serde_json::from_str(letter)?).await?,
             (None, Some((access, address, entry))) => self.notice(db, &access, &address, &entry).await?,
             (None, None) => None,
         };
-        Ok(match letter.map(|letter| self.policy.post.write(item.id, letter)) {
-            None => Ok(()),
-            Some(Err(error)) => Err(Failure::lasting(error)),
-            Some(Ok(message)) => postman.send(item.id, message).await,
-        })
-    }
-
-    /// The lasting failures that concern the caller. With `retry`, each is tried again at once.
-    pub async fn undelivered(&self, caller: &Caller, retry: bool) -> Result<Vec<Undelivered>> {
-        let account = caller.acting()?;
-        let mut db = self.pool.acquire().await?;
-        let mut list = Vec::new();
-        for mut item in
-            store::outbox::failing(&mut db, (!caller.operates).then_some(account), LASTING).await?
-        {
-            if retry {
-                item.due_at = Some(now());
-                store::outbox::put_off(&mut db, &item).await?;
+        let Some(letter) = letter else { return Ok(Ok(())) };
+        let send = async |letter| {
+            postman.send(item.id, self.policy.post.write(item.id, letter).map_err(Failure::lasting)?).await
+        };
+        let with_links = (!letter.files.is_empty()).then(|| letter.clone().with_links());
+        Ok(match (send(letter).await, with_links) {
+            (Err(Failure { remedy: Remedy::LeaveOutFiles, cause }), Some(with_links)) => {
+                tracing::warn!(item = %item.id, "a letter's files were refused, so it goes with links: {cause}");
+                let sent = send(with_links).await;
+                if sent.is_ok() {
+                    tell_mover(
+                        db,
+                        item,
+                        "was refused with your file attached. He has been sent a link to the file instead",
+                    )
+                    .await?;
+                }
+                sent
             }
-            let seats = store::seats::of_games(&mut db, item.game_id.as_slice()).await?;
-            let seat = seats.into_iter().find(|seat| Some(seat.number) == item.seat);
-            let is_own = caller.operates
-                || [item.account_id, seat.as_ref().and_then(|seat| seat.account_id)].contains(&Some(account));
-            let other = if item.webhook_id.is_some() { "a webhook" } else { "someone with no seat" };
-            list.push(Undelivered {
-                game: item.game_id,
-                to: seat.map_or(other.into(), |seat| seat.name),
-                since: item.created_at,
-                attempts: item.attempts,
-                next_try: item.due_at,
-                error: item.error.filter(|_| is_own),
-            });
-        }
-        Ok(list)
+            (sent, _) => sent,
+        })
     }
 }
 
-/// Removes an item that has gone, and puts off one that has not.
-async fn settle(db: &mut Db, mut item: Item, sent: Result<Result<(), Failure>>) -> Result<()> {
-    let Failure { cause, is_final } = match sent {
-        Ok(Ok(())) => return Ok(store::outbox::remove(db, item.id).await?),
+/// Removes an item that has gone. One that has not is put off, and returned.
+pub(super) async fn settle(
+    db: &mut Db,
+    mut item: Item,
+    sent: Result<Result<(), Failure>>,
+) -> Result<Option<Item>> {
+    let Failure { cause, remedy } = match sent {
+        Ok(Ok(())) => return Ok(store::outbox::remove(db, item.id).await.map(|()| None)?),
         Ok(Err(failure)) => failure,
         Err(error) if error.is_outage() => return Err(error),
         Err(error) => Failure::passing(error),
     };
-    tracing::warn!(item = %item.id, attempts = item.attempts + 1, is_webhook = item.webhook_id.is_some(), "a delivery failed");
-    let wait = (FIRST_RETRY * (1 << item.attempts.min(12))).min(SLOWEST_RETRY);
-    item.due_at = Some(now() + wait).filter(|next| !is_final && *next - item.created_at < GIVE_UP_AFTER);
+    let cause = crate::input::printable(&format!("{cause:.300}"));
+    tracing::warn!(item = %item.id, attempts = item.attempts + 1, is_webhook = item.webhook_id.is_some(), "a delivery failed: {cause}");
+    let next = match remedy {
+        Remedy::TryAgain | Remedy::LeaveOutFiles => Some(next_try(item.attempts)),
+        Remedy::TryAfter(wait) => Some(next_try(item.attempts).max(now() + wait)),
+        Remedy::None => None,
+    };
+    item.due_at = next.filter(|next| *next - item.created_at < GIVE_UP_AFTER);
     item.attempts += 1;
-    item.error = Some(crate::input::printable(&format!("{cause:.300}")));
-    Ok(store::outbox::put_off(db, &item).await?)
+    item.error = Some(cause);
+    store::outbox::put_off(db, &item).await?;
+    Ok(Some(item))
+}
+
+/// `None` if its seat has been given to another since, who alone may now see the side's files.
+async fn with_drafts(db: &mut Db, item: &Item, mut letter: Letter) -> Result<Option<Letter>> {
+    let Some(game) = item.game_id.filter(|_| !letter.drafts.is_empty()) else { return Ok(Some(letter)) };
+    let reader = Access::for_mail(db, game, item.seat, None).await?;
+    let Some(side) = reader.and_then(|(access, _)| access.seat?.side) else { return Ok(None) };
+    for draft in &letter.drafts {
+        if let Some((name, bytes)) = store::drafts::get(db, game, &side, *draft).await? {
+            let path = format!("/api/v1/games/{game}/drafts/{draft}");
+            letter.files.push(Enclosure { name: safe_name(&name), bytes, path });
+        }
+    }
+    Ok(Some(letter))
+}
+
+/// If the item tells a player of another's move, its sender learns what became of the letter.
+async fn tell_mover(db: &mut Db, item: &Item, fate: &str) -> Result<()> {
+    let Some((reader, _, Entry { kind: EntryKind::Turn(turn), .. })) = notice_of(db, item).await? else {
+        return Ok(());
+    };
+    let Some(player) = reader.seat.filter(|seat| seat.side.is_some() && seat.number != turn.seat) else {
+        return Ok(());
+    };
+    let Some((mover, address)) = Access::for_mail(db, reader.game.id, Some(turn.seat), None).await? else {
+        return Ok(());
+    };
+    let text = format!("The letter that tells {} of your move {} {fate}.", player.name, turn.seq());
+    let mut letter = about(&mover.game, &address, mover.seat.as_ref(), vec![Part::Text(text)]);
+    letter.after_move = letter.after_move.and(Some(turn.seq()));
+    post(db, mover.seat.as_ref(), &letter).await
 }
 
 /// The reader of a notice, his address, and the entry that it tells of.

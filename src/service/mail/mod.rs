@@ -1,7 +1,11 @@
 //! Letters and webhooks out, and turns in by mail.
 
-pub mod deliver;
-pub mod inbound;
+mod answer;
+mod deliver;
+mod inbound;
+mod mailbox;
 pub mod notices;
+mod replies;
 pub mod requests;
+pub mod undelivered;
 pub mod webhooks;

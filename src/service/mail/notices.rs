@@ -1,13 +1,15 @@
 //! Who is told of an entry, and what his letter says. It is built from his own view.
 
 use crate::hexgame::model::Agreement;
-use crate::mail::{Letter, Part, instant};
+use crate::mail::{Enclosure, Letter, Part, instant};
 use crate::record::disputes::Verb;
 use crate::record::timing::{ClockAct, Reminder};
 use crate::record::{Entry, EntryKind, Judging, Turn, Undoer};
 use crate::ruling::{Evidence, Report};
 use crate::service::access::Access;
 use crate::service::accounts::addresses::Topic;
+use crate::service::games::drafts::teammates;
+use crate::service::turns::files::{shared_path, steady_name};
 use crate::service::{Result, Service, now};
 use crate::store::games::Game;
 use crate::store::outbox::Audience;
@@ -43,9 +45,13 @@ pub fn audience<'a>(game: &Game, kind: &'a EntryKind) -> Option<Audience<'a>> {
         EntryKind::UndoAsked { .. } => game.terms.undo == Undoer::Umpire,
         _ => false,
     };
+    let turn = if let EntryKind::Turn(turn) = kind { Some(turn) } else { None };
     Some(Audience {
         topic: topic.into(),
-        sender: if let EntryKind::Turn(turn) = kind { Some(&turn.side) } else { None },
+        sender: turn.map(|turn| turn.side.as_str()),
+        // The answer to a plain reply holds its report.
+        except: turn.filter(|turn| turn.signature.is_none()).map(|turn| turn.seat),
+        left_by: turn.filter(|turn| !turn.hands_over()).map(|turn| turn.seat),
         also: (needs_umpire && game.organiser_umpires).then_some(game.organiser_id),
         tournament: game.tournament_id.filter(|_| needs_umpire),
         organiser: is_announced.then_some(game.organiser_id),
@@ -61,7 +67,7 @@ pub fn about(game: &Game, to: &str, seat: Option<&Seat>, parts: Vec<Part>) -> Le
         mail_token: seat.map(|seat| seat.mail_token.clone()),
         after_move: game.terms.plain_replies.then(|| game.last_standing()),
         parts,
-        files: Vec::new(),
+        ..Letter::default()
     }
 }
 
@@ -161,7 +167,14 @@ impl Service {
             let advice = format!(
                 "To play, reply with {how}. Of your text, only a paragraph that starts \"Note:\" goes to your opponent."
             );
-            letter.parts.insert(1, Part::Text(advice));
+            let has_team =
+                access.seat.as_ref().is_some_and(|seat| !teammates(&access.seats, seat).is_empty());
+            let for_team = if has_team {
+                " To leave it unfinished for a teammate, add a line that says \"For my team\"."
+            } else {
+                ""
+            };
+            letter.parts.insert(1, Part::Text(advice + for_team));
             // The list is of the side to move, and a turn may have come in since `game` was read.
             if is_typed
                 && let Some(battle) = self.battle(db, game).await?
@@ -194,11 +207,13 @@ async fn enclose_move(db: &mut Db, access: &Access, last: &Turn, letter: &mut Le
                 .push(Part::Text("The files of this move's earlier parts are on the game's page.".into()));
             break;
         }
-        for (file, name) in access.files(part).filter(|(file, _)| file.role.is_forwarded()) {
+        for (index, file) in part.files.iter().enumerate().filter(|(_, file)| file.role.is_forwarded()) {
             let bytes = store::record::blob(db, id, &file.sha256).await?;
             bytes_enclosed += bytes.len();
+            let name = steady_name(&access.game, &part.files, index);
             // The last part keeps the name that the player's game expects.
-            letter.files.push((if is_early { format!("part-{}-{name}", part.seq()) } else { name }, bytes));
+            let name = if is_early { format!("part-{}-{name}", part.seq()) } else { name };
+            letter.files.push(Enclosure { name, bytes, path: shared_path(&access.game, part, index) });
         }
     }
     let report = Report::joined(access.reports(db, &parts, access.reader).await?);

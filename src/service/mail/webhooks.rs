@@ -5,11 +5,12 @@ use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use hmac::{Hmac, KeyInit, Mac};
-use reqwest::Url;
+use reqwest::{StatusCode, Url};
 use serde_json::json;
 use uuid::Uuid;
 
-use crate::mail::Failure;
+use super::deliver::settle;
+use crate::mail::{Failure, Remedy};
 use crate::service::access::Access;
 use crate::service::mail::requests::WebhookChange;
 use crate::service::{Body, Caller, Error, Result, Service, now, random};
@@ -19,6 +20,9 @@ use crate::store::{self, Db};
 
 const MAX_WEBHOOKS: usize = 10;
 const TIMEOUT: Duration = Duration::from_secs(10);
+const LONGEST_WAIT: Duration = Duration::from_secs(23 * 3600);
+/// Each webhook has one call under way at most, so it takes this many silent receivers to delay another.
+static CALLS: tokio::sync::Semaphore = tokio::sync::Semaphore::const_new(256);
 const SECRET_PREFIX: &str = "whsec_";
 pub const PRIVATE: &str =
     "this address is not on the public internet, and the operator has not allowed those";
@@ -78,7 +82,13 @@ impl Service {
             store::webhooks::add(
                 &mut db,
                 account,
-                &Webhook { id: Uuid::new_v4(), url: url.into(), form: form.to_string(), secret },
+                &Webhook {
+                    id: Uuid::new_v4(),
+                    url: url.into(),
+                    form: form.to_string(),
+                    secret,
+                    is_stopped: false,
+                },
             )
             .await?;
         }
@@ -90,19 +100,53 @@ impl Service {
         Ok(hooks)
     }
 
-    pub(in crate::service) async fn call_webhook(
-        &self,
-        db: &mut Db,
-        item: &Item,
-    ) -> Result<Result<(), Failure>> {
+    /// Starts one call, and does not wait for it. False if none was due, or too many are under way.
+    pub async fn start_webhook_call(&self) -> Result<bool> {
+        let Ok(place) = CALLS.try_acquire() else { return Ok(false) };
+        let claimed =
+            store::outbox::claim_call(&mut *self.pool.acquire().await?, now(), now() + 3 * TIMEOUT).await?;
+        let Some(item) = claimed else { return Ok(false) };
+        let service = self.clone();
+        tokio::spawn(async move {
+            if let Err(error) = service.call_webhook(item).await {
+                tracing::warn!("a webhook's call is held up: {error:#}");
+            }
+            drop(place);
+        });
+        Ok(true)
+    }
+
+    async fn call_webhook(&self, item: Item) -> Result<()> {
+        let written = self.write_call(&mut *self.pool.acquire().await?, &item).await;
+        let sent = match written {
+            Ok(Some((hook, body))) => {
+                let sent = tokio::time::timeout(2 * TIMEOUT, self.post_signed(&hook, item.id, body)).await;
+                Ok(sent.unwrap_or_else(|_| Err(Failure::passing("it did not answer"))))
+            }
+            written => written.map(|_| Ok(())),
+        };
+        let remedy = sent.as_ref().ok().and_then(|sent| Some(sent.as_ref().err()?.remedy));
+        let webhook = item.webhook_id.unwrap_or_default();
+        let mut db = self.pool.begin().await?;
+        let wait_until = if let Some(Remedy::TryAfter(wait)) = remedy { Some(now() + wait) } else { None };
+        store::webhooks::release(&mut db, webhook, wait_until).await?;
+        settle(&mut db, item, sent).await?;
+        if remedy == Some(Remedy::None) {
+            store::webhooks::stop(&mut db, webhook).await?;
+        }
+        Ok(db.commit().await?)
+    }
+
+    /// The webhook, and the body that it is sent. `None` if there is nothing to tell it.
+    async fn write_call(&self, db: &mut Db, item: &Item) -> Result<Option<(Webhook, String)>> {
         let hooks = store::webhooks::of_account(db, item.account_id.unwrap_or_default()).await?;
         let hook = hooks.into_iter().find(|hook| Some(hook.id) == item.webhook_id);
         let (Some(hook), Some(id), Some(number)) = (hook, item.game_id, item.entry) else {
-            return Ok(Ok(()));
+            return Ok(None);
         };
         let access = Access::for_webhook(db, id).await?;
         let Some(happened) = access.tell(&store::record::entry(db, id, number).await?) else {
-            return Ok(Ok(()));
+            return Ok(None);
         };
         let title = &access.game.title;
         let link = self.link(&format!("/games/{id}"));
@@ -121,7 +165,7 @@ impl Service {
                 json!({"text": format!("{} <{link}>", line.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"))})
             }
         };
-        Ok(self.post_signed(&hook, item.id, body.to_string()).await)
+        Ok(Some((hook, body.to_string())))
     }
 
     async fn post_signed(&self, hook: &Webhook, id: Uuid, body: String) -> Result<(), Failure> {
@@ -136,6 +180,7 @@ impl Service {
         let client = reqwest::Client::builder().resolve_to_addrs(host_of(&url), &addresses).no_proxy();
         let client = client
             .redirect(reqwest::redirect::Policy::none())
+            .user_agent(concat!("arbiter/", env!("CARGO_PKG_VERSION")))
             .timeout(TIMEOUT)
             .build()
             .map_err(Failure::passing)?;
@@ -155,14 +200,22 @@ impl Service {
             .body(body)
             .send()
             .await;
-        match reply.map_err(|error| Failure::passing(anyhow::Error::from(error.without_url())))?.status() {
-            status if status.is_success() => Ok(()),
-            status => Err(Failure {
-                cause: format!("it answered {status}"),
-                is_final: status == reqwest::StatusCode::GONE,
-            }),
-        }
+        let reply = reply.map_err(|error| Failure::passing(anyhow::Error::from(error.without_url())))?;
+        let remedy = match reply.status() {
+            status if status.is_success() => return Ok(()),
+            StatusCode::NOT_FOUND | StatusCode::GONE => Remedy::None,
+            _ => retry_after(&reply).map_or(Remedy::TryAgain, Remedy::TryAfter),
+        };
+        Err(Failure { cause: format!("it answered {}", reply.status()), remedy })
     }
+}
+
+/// The header gives seconds or a date.
+fn retry_after(reply: &reqwest::Response) -> Option<Duration> {
+    let value = reply.headers().get("retry-after")?.to_str().ok()?.trim();
+    let until_date = || (chrono::DateTime::parse_from_rfc2822(value).ok()?.to_utc() - now()).to_std().ok();
+    let seconds = value.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    Some(seconds.or_else(until_date)?.min(LONGEST_WAIT))
 }
 
 pub fn host_of(url: &Url) -> &str {

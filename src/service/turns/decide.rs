@@ -3,6 +3,7 @@
 use uuid::Uuid;
 
 use super::files;
+use crate::input::Extension;
 use crate::moves::{
     self, Decision, Earlier, FilePolicy, Handling, MAX_PARTS, MoveFile, Next, PassedFile, Purpose, Request,
 };
@@ -32,9 +33,18 @@ impl Service {
         let sides = game.sides();
         let side = sides[sender].clone();
         files::recall(db, game, &side, account, &mut files).await?;
-        let passed_before = passed_before(db, game, &side).await?;
-        let request =
-            Request { sides, sender, policy: policy_of(game), purpose, files, handling, passed_before };
+        let (passed_before, present_path) = passed_before(db, game, &side).await?;
+        let present_file = present_path.map(|path| self.link(&path));
+        let request = Request {
+            sides,
+            sender,
+            policy: policy_of(game),
+            purpose,
+            files,
+            handling,
+            passed_before,
+            present_file,
+        };
         let mut battle = self.battle(db, game).await?;
         let (files, decision) = off_thread(move || {
             battle.iter_mut().for_each(|battle| battle.play_on());
@@ -62,18 +72,23 @@ fn policy_of(game: &Game) -> FilePolicy {
 }
 
 /// What the move in hand and the last whole move have passed on: of each, the last part with a save.
-async fn passed_before(db: &mut Db, game: &Game, side: &str) -> Result<Vec<PassedFile>> {
+/// With it comes the path of the latest file to play from.
+async fn passed_before(db: &mut Db, game: &Game, side: &str) -> Result<(Vec<PassedFile>, Option<String>)> {
     let log = &game.status.moves;
     let mut passed = Vec::new();
+    let mut present = None;
     for seqs in [log.parts_in_hand(), log.parts_with(log.last_hand_over())] {
         let parts = store::record::parts(db, game.id, &seqs).await?;
         let with_save = parts.iter().rfind(|part| moves::passes_on_a_save(&part.files));
         let Some(part) = with_save.or(parts.last()) else { continue };
         let met = if part.side == side { Earlier::Sent } else { Earlier::Received };
-        for file in part.files.iter().filter(|file| file.role.is_forwarded()) {
+        let forwarded = || part.files.iter().enumerate().filter(|(_, file)| file.role.is_forwarded());
+        let chief = forwarded().min_by_key(|(_, file)| !Extension::of(&file.name).is_playable());
+        present = present.or_else(|| chief.map(|(index, _)| files::shared_path(game, part, index)));
+        for (_, file) in forwarded() {
             let bytes = store::record::blob(db, game.id, &file.sha256).await?;
             passed.push(PassedFile { name: file.name.clone(), bytes, met: met(part.seq()) });
         }
     }
-    Ok(passed)
+    Ok((passed, present))
 }

@@ -1,11 +1,13 @@
 //! A move's files: which were sent, whether they were met before, and what each is called on arrival.
 
+use std::collections::BTreeSet;
+
 use unicode_normalization::UnicodeNormalization;
 use uuid::Uuid;
 
-use crate::input::Refusal;
+use crate::input::{Extension, Refusal, sha256};
 use crate::moves::{Earlier, MoveFile, StoredFile};
-use crate::record::Dispatch;
+use crate::record::{Dispatch, Turn};
 use crate::ruling::Evidence;
 use crate::service::{Result, Upload};
 use crate::store::games::Game;
@@ -66,18 +68,60 @@ pub async fn recall(
                 Some(turn) if turn.side != side => Some(Earlier::Received(seq)),
                 _ => Some(Earlier::Sent(seq)),
             },
-            // One opening may well be played against several opponents.
-            None if last_move == 0 => None,
-            None => store::record::other_game_of_file(db, account, game.id, &parcel.sha256)
-                .await?
-                .map(Earlier::OtherGame),
+            None => other_game(db, game, account, &parcel.sha256).await?.map(Earlier::OtherGame),
         };
     }
     Ok(())
 }
 
+async fn other_game(db: &mut Db, game: &Game, account: Option<Uuid>, sha256: &str) -> Result<Option<String>> {
+    if game.tournament_id.is_some()
+        && let Some(title) = store::record::twin_game_of_file(db, game.id, sha256).await?
+    {
+        return Ok(Some(title));
+    }
+    // One opening may well be played against several opponents.
+    if game.status.moves.last_hand_over() == 0 {
+        return Ok(None);
+    }
+    Ok(store::record::other_game_of_file(db, account, game.id, sha256).await?)
+}
+
+/// The path at which anyone who is given it can fetch a file that was passed on, with no account.
+pub fn shared_path(game: &Game, turn: &Turn, index: usize) -> String {
+    let name = steady_name(game, &turn.files, index).replace(' ', "%20");
+    let key = sharing_key(game, turn.seq(), &turn.files[index]);
+    format!("/api/v1/games/{}/turns/{}/files/{name}?key={key}", game.id, turn.seq())
+}
+
+/// Only the umpire knows the salt while the game runs.
+pub fn sharing_key(game: &Game, seq: i32, file: &StoredFile) -> String {
+    sha256(format!("share\n{}\n{seq}\n{}", game.salt, file.sha256))[..32].into()
+}
+
+/// Whether the files that a part passes on are told apart, or tied together, by the names that their sender gave them.
+fn keep_their_names(files: &[StoredFile]) -> bool {
+    let forwarded = || files.iter().filter(|file| file.role.is_forwarded());
+    let ending = |file: &StoredFile| file.name.rsplit('.').next().unwrap_or_default().to_lowercase();
+    let endings: BTreeSet<_> = forwarded().map(ending).collect();
+    let names: BTreeSet<_> = forwarded().map(|file| safe_name(&file.name).to_lowercase()).collect();
+    let has_campaign = forwarded().any(|file| Extension::of(&file.name) == Extension::Campaign);
+    names.len() == forwarded().count() && (has_campaign || endings.len() < names.len())
+}
+
+/// As near to `name` as is safe in any header or file system.
+pub fn safe_name(name: &str) -> String {
+    let letters = name.nfkd().filter(char::is_ascii);
+    let safe: String =
+        letters.map(|c| if c.is_ascii_alphanumeric() || " ._-".contains(c) { c } else { '_' }).collect();
+    match safe.trim_end_matches([' ', '.']).trim_start_matches(' ') {
+        safe if safe.is_empty() || safe.starts_with('.') => format!("file{safe}"),
+        safe => safe.into(),
+    }
+}
+
 /// The same from move to move, so that each download replaces the last in the player's saves folder.
-/// It holds only letters, digits and hyphens, so it is safe in any header or file system.
+/// It is safe in any header or file system.
 pub fn steady_name(game: &Game, files: &[StoredFile], index: usize) -> String {
     let extension = |file: &StoredFile| {
         file.name
@@ -86,6 +130,9 @@ pub fn steady_name(game: &Game, files: &[StoredFile], index: usize) -> String {
             .filter(|end| end != ".")
     };
     let file = &files[index];
+    if file.role.is_forwarded() && keep_their_names(files) {
+        return safe_name(&file.name);
+    }
     let alike = files[..index].iter().filter(|other| {
         other.role.is_forwarded() == file.role.is_forwarded() && extension(other) == extension(file)
     });

@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::files::steady_name;
+use super::files::{sharing_key, steady_name};
 use crate::engine::Field;
+use crate::input::sha256;
 use crate::moves::{Role, StoredFile};
 use crate::record::{Receipt, Turn};
 use crate::ruling::{Evidence, Reader, Report, Situation};
@@ -158,6 +159,29 @@ impl Service {
         let (file, steady) = file.ok_or(Error::NotFound(reason.into()))?;
         access.note_seen(&mut db, seq).await?;
         Ok((steady, store::record::blob(&mut db, id, &file.sha256).await?))
+    }
+
+    /// A file that was passed on, for whoever has its `key` from a letter.
+    pub async fn shared_file(&self, id: Uuid, seq: i32, key: &str) -> Result<(String, Vec<u8>)> {
+        let lapsed = || Error::NotFound("This link is wrong, or its move has been undone.".into());
+        let mut db = self.pool.acquire().await?;
+        let game = store::games::get(&mut db, id).await?.ok_or_else(lapsed)?;
+        let turn = store::record::turn(&mut db, id, seq).await?.ok_or_else(lapsed)?;
+        // Hashes are compared, so the time taken tells nothing of the key.
+        let is_meant = |file: &StoredFile| {
+            file.role.is_forwarded() && sha256(sharing_key(&game, seq, file)) == sha256(key)
+        };
+        let index = turn
+            .files
+            .iter()
+            .position(is_meant)
+            .filter(|_| !game.status.moves.is_undone(seq))
+            .ok_or_else(lapsed)?;
+        for seat in store::seats::of_games(&mut db, &[id]).await? {
+            store::seats::note_seen(&mut db, &seat, seq).await?;
+        }
+        let bytes = store::record::blob(&mut db, id, &turn.files[index].sha256).await?;
+        Ok((steady_name(&game, &turn.files, index), bytes))
     }
 
     /// As move `seq` left it, or by default as lately as the caller may see.

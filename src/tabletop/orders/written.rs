@@ -1,9 +1,13 @@
 //! Written orders for a table: a unit, a verb, and then the order's fields as words and values.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use serde_json::{Map, Value, json};
 
 use super::{Line, MAX_ORDERS, Move};
-use crate::input::envelope::{self, OrderLines};
+use crate::input::envelope::{self, OrderLines, UnitNamed, Wording};
+use crate::input::sorting::{self, LineKind};
+use crate::input::words;
 use crate::input::{FAREWELLS, Place, Refusal, key, nearest, one_of, plain};
 use crate::tabletop::Book;
 use crate::tabletop::scenario::Scenario;
@@ -11,6 +15,23 @@ use crate::tabletop::scenario::Scenario;
 const STEPS: [&str; 7] = ["forward", "back", "left", "right", "to", "wheel", "turn"];
 /// These name another unit.
 const NAMING: [&str; 3] = ["target", "with", "general"];
+
+/// Words that say how an order is carried out, and are rare in conversation.
+const DETAILS: [&str; 11] = [
+    "forward",
+    "forwards",
+    "backwards",
+    "wheel",
+    "contact",
+    "claim",
+    "loses",
+    "column",
+    "square",
+    "line",
+    "disordered",
+];
+/// No name runs to more words.
+const MAX_NAME: usize = 12;
 
 const PHRASES: [&[&str]; 3] = [&["about", "face"], &["follow", "up"], &["come", "on", "line"]];
 const SYNONYMS: [(&str, &str); 7] = [
@@ -92,7 +113,7 @@ fn value(token: &Token) -> Value {
 struct Reader<'a> {
     file: &'a str,
     /// Each unit's id, under the key of its id and of its name.
-    names: Vec<(String, &'a str)>,
+    names: BTreeMap<String, BTreeSet<&'a str>>,
     verbs: Vec<&'static str>,
     flags: &'static [&'static str],
     phases: &'static [&'static str],
@@ -101,7 +122,25 @@ struct Reader<'a> {
     read: Move,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    fn new<B: Book>(file: &'a str, scenario: &'a Scenario<B>) -> Self {
+        let mut names = BTreeMap::<_, BTreeSet<_>>::new();
+        for unit in &scenario.units {
+            for name in [Some(&unit.id), unit.name.as_ref()].into_iter().flatten() {
+                names.entry(key(name)).or_default().insert(&*unit.id);
+            }
+        }
+        Self {
+            file,
+            names,
+            verbs: B::VERBS.iter().map(|(verb, ..)| *verb).chain(["result"]).collect(),
+            flags: B::FLAGS,
+            phases: B::PHASES,
+            phase: None,
+            read: Move::default(),
+        }
+    }
+
     /// Takes the longest run of words that names a unit.
     fn unit(&self, rest: &mut &[Token]) -> Option<Result<Value, Slip>> {
         let named = |length: usize| {
@@ -110,11 +149,12 @@ impl Reader<'_> {
                 .map(|(text, _)| text.trim_end_matches(','))
                 .collect::<Vec<_>>()
                 .join(" "));
-            let ids: std::collections::BTreeSet<_> =
-                self.names.iter().filter(|(name, _)| *name == typed).map(|(_, id)| *id).collect();
-            (!ids.is_empty()).then_some((length, ids))
+            Some((length, self.names.get(&typed)?))
         };
-        let (length, ids) = (1..=rest.len().min(12)).rev().find_map(named)?;
+        let Some((length, ids)) = (1..=rest.len().min(MAX_NAME)).rev().find_map(named) else {
+            let mut after = rest.split_first().filter(|(first, _)| word(first) == "the")?.1;
+            return self.unit(&mut after).inspect(|_| *rest = after);
+        };
         let column = rest.split_off(..length)?[0].1;
         Some(if ids.len() == 1 {
             Ok(json!(ids.first()))
@@ -128,7 +168,7 @@ impl Reader<'_> {
             *column,
             format!(
                 "there is no unit \"{text:.60}\"{}",
-                nearest(text, self.names.iter().map(|(name, _)| name.as_str()))
+                nearest(text, self.names.keys().map(String::as_str))
             ),
         )
     }
@@ -147,10 +187,14 @@ impl Reader<'_> {
         let mut fields = Map::new();
         let mut steps = Vec::new();
         let mut unit = self.unit(&mut rest).transpose()?;
+        if rest.first().is_some_and(|next| word(next) == "then") {
+            rest = &rest[1..];
+        }
         let verb = rest.split_off_first().ok_or((start.1, "expected an order after the unit".into()))?;
         let verb = self.verb(verb).ok_or_else(|| match unit {
-            None => self.unknown(&start),
-            Some(_) => (
+            // A unit comes next, so this was meant for the verb.
+            None if self.unit(&mut { rest }).is_none() => self.unknown(&start),
+            _ => (
                 verb.1,
                 format!("expected {}{}", one_of(&self.verbs), nearest(&verb.0, self.verbs.iter().copied())),
             ),
@@ -165,7 +209,7 @@ impl Reader<'_> {
             rest = &rest[1..];
             let missing = || (token.1, format!("\"{:.60}\" needs a value after it", token.0));
             match word(token).as_str() {
-                "and" | "then" | "inches" | "paces" | "degrees" | "the" => {}
+                "and" | "then" | "inches" | "paces" | "degrees" | "the" | "hex" => {}
                 "to" | "into" if rest.first().is_some_and(|next| !value(next).is_array()) => {}
                 "at" | "against" if rest.first().is_some_and(|next| !value(next).is_array()) => {
                     fields.insert(
@@ -206,6 +250,32 @@ impl Reader<'_> {
 impl OrderLines for Reader<'_> {
     const MAX_ORDERS: usize = MAX_ORDERS;
     const IS_FAREWELL_FINAL: bool = true;
+
+    /// "Use initiative" and "clock 5".
+    fn needs_no_unit(&self, words: &[words::Token]) -> bool {
+        let is_value = |word: &words::Token| word.number().is_some() || word.is(&["initiative"]);
+        self.is_verb(&words[0]) && words.len() <= 3 && words[1..].iter().all(is_value)
+    }
+
+    fn unit_named(&self, words: &[words::Token]) -> Option<UnitNamed> {
+        (1..=words.len().min(MAX_NAME)).rev().find_map(|length| {
+            let typed = words::joined(&words[..length]);
+            let ids = self.names.get(&typed)?;
+            Some(UnitNamed { words: length, is_id: ids.iter().any(|id| key(id) == typed) })
+        })
+    }
+
+    fn is_verb(&self, word: &words::Token) -> bool {
+        self.verb(&(word.word.clone(), word.column)).is_some()
+    }
+
+    fn is_detail(&self, word: &words::Token) -> bool {
+        word.is(&DETAILS) || word.is(self.flags)
+    }
+
+    fn is_place(&self, word: &words::Token) -> bool {
+        word.hex.is_some()
+    }
 
     fn count(&self) -> usize {
         self.read.orders.len()
@@ -261,20 +331,18 @@ impl OrderLines for Reader<'_> {
     }
 }
 
-pub fn read<B: Book>(file: &str, bytes: &[u8], scenario: &Scenario<B>) -> Result<Move, Refusal> {
-    let names = scenario.units.iter().flat_map(|unit| {
-        [Some(&unit.id), unit.name.as_ref()].into_iter().flatten().map(|name| (key(name), &*unit.id))
-    });
-    let mut reader = Reader {
-        file,
-        names: names.collect(),
-        verbs: B::VERBS.iter().map(|(verb, ..)| *verb).chain(["result"]).collect(),
-        flags: B::FLAGS,
-        phases: B::PHASES,
-        phase: None,
-        read: Move::default(),
-    };
-    let envelope = envelope::read(file, bytes, &scenario.sides, &mut reader)?;
+pub fn sort_lines<B: Book>(file: &str, lines: &[&str], scenario: &Scenario<B>) -> Vec<LineKind> {
+    sorting::sort_lines(file, lines, &scenario.sides, &mut Reader::new(file, scenario))
+}
+
+pub fn read<B: Book>(
+    file: &str,
+    bytes: &[u8],
+    scenario: &Scenario<B>,
+    wording: Wording,
+) -> Result<Move, Refusal> {
+    let mut reader = Reader::new(file, scenario);
+    let envelope = envelope::read(file, bytes, &scenario.sides, wording, &mut reader)?;
     envelope.refusal.or(Move {
         battle: envelope.battle.map(|(title, _)| title),
         turn: envelope.turn.map(|(turn, _)| turn),

@@ -125,7 +125,7 @@ impl Case {
             };
             let text = file.split(' ').map(placed).collect::<Vec<_>>().join(" ").replace("; ", "\n");
             let contents = open_file("orders.txt", text.as_bytes()).unwrap();
-            let played = game.play(&contents, Some(&mut |_| dice.next().unwrap_or(1)));
+            let played = game.play(&contents, Default::default(), Some(&mut |_| dice.next().unwrap_or(1)));
             last = Some(played.map_err(|refusal| refusal.to_string())?.report);
         }
         Ok(last.unwrap())

@@ -88,7 +88,7 @@ fn at_the_crossroads(orders: &str) -> Result<Vec<String>, String> {
         built_in_rulebook("", "wtga").unwrap().into(),
     )
     .unwrap();
-    let played = game.play(&open_file("orders.txt", orders.as_bytes()).unwrap(), None);
+    let played = game.play(&open_file("orders.txt", orders.as_bytes()).unwrap(), Default::default(), None);
     let events = played.map_err(|refusal| refusal.to_string())?.report.events;
     Ok(events.into_iter().filter(|event| event.kind != "passed_over").map(|event| event.text).collect())
 }

@@ -65,6 +65,10 @@ impl Roster {
         namesakes.any(|unit| unit.id == id && !unit.is_enemy)
     }
 
+    pub(super) fn is_id(&self, words: &[Token]) -> bool {
+        self.by_id.contains_key(&joined(words))
+    }
+
     /// As a turn file names it, even if both sides use its id.
     pub(super) fn reference(&self, unit: &Named) -> String {
         if unit.is_enemy { format!("{}:{}", self.enemy_side, unit.id) } else { unit.id.clone() }

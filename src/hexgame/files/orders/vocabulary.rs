@@ -2,7 +2,7 @@
 
 use crate::geometry::Facing;
 use crate::hexgame::files::turn::Verb;
-use crate::hexgame::model::Phase;
+use crate::hexgame::model::{Formation, Phase};
 use crate::input::words::Token;
 
 /// The usual word comes first. Each may also end in "s" or "es".
@@ -52,6 +52,16 @@ pub fn usual_verbs() -> impl Iterator<Item = &'static str> + Clone {
 pub fn verb(token: &Token) -> Option<Verb> {
     let is_form_of = |stem: &&str| matches!(token.word.strip_prefix(stem), Some("" | "s" | "es"));
     VERBS.iter().find(|(_, words)| !token.is_quoted && words.iter().any(is_form_of)).map(|(verb, _)| *verb)
+}
+
+/// A formation, a facing or an outcome, unless it is as common in conversation.
+pub fn is_detail(token: &Token) -> bool {
+    let is_outcome = token.is(&OUTCOMES) && !token.is(&["good", "not", "is", "lost", "lose"]);
+    let is_facing = token.word.len() > 1 && facing(&token.word).is_some();
+    is_outcome
+        || is_facing
+        || token.word.parse::<Formation>().is_ok()
+        || token.is(&["limber", "unlimber", "unlimbers"])
 }
 
 /// A bare "Fire" reads as offensive. The reader knows when the move in hand is a defensive one.

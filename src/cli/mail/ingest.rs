@@ -1,23 +1,13 @@
 //! `mail ingest`: takes one message from a mail server's pipe.
 
 use std::io::Read;
-use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::client::Client;
-use super::serve::open_service;
+use crate::cli::client::Client;
+use crate::cli::serve::open_service;
 use crate::mail::imap::MAX_BYTES;
 use crate::settings::{Overrides, Settings};
-
-/// Tells a mail server to keep the message and try again.
-const TEMPORARY_FAILURE: u8 = 75;
-
-#[derive(clap::Subcommand)]
-pub enum Mail {
-    /// Take one message from standard input. Exits 0 once it is dealt with, and 75 if it should be tried again
-    Ingest(Ingest),
-}
 
 #[derive(clap::Args)]
 pub struct Ingest {
@@ -31,18 +21,8 @@ pub struct Ingest {
     settings: Overrides,
 }
 
-impl Mail {
-    pub fn run(self) -> Result<ExitCode> {
-        let Self::Ingest(ingest) = self;
-        ingest.run().and_then(|said| super::say(said + "\n")).or_else(|error| {
-            eprintln!("arbiter: {error:#}");
-            Ok(TEMPORARY_FAILURE.into())
-        })
-    }
-}
-
 impl Ingest {
-    fn run(self) -> Result<String> {
+    pub fn run(self) -> Result<String> {
         let settings = Settings::load(self.settings)?;
         let mut message = Vec::new();
         std::io::stdin().take(MAX_BYTES as u64 + 1).read_to_end(&mut message)?;
@@ -55,8 +35,10 @@ impl Ingest {
                 .recipient
                 .map(|address| format!("X-Original-To: {}\r\n", crate::input::printable(&address)));
             let client = Client::new(server, settings.admin_token.as_deref())?;
-            let said: serde_json::Value =
-                client.post_bytes("mail", [heading.unwrap_or_default().into_bytes(), message].concat())?;
+            let mut message = [heading.unwrap_or_default().into_bytes(), message].concat();
+            // This much is enough for the server to refuse it, and to tell its sender.
+            message.truncate(MAX_BYTES + 1);
+            let said: serde_json::Value = client.post_bytes("mail", message)?;
             return Ok(said["message"].as_str().unwrap_or_default().into());
         }
         tokio::runtime::Runtime::new()?.block_on(async {

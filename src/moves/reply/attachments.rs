@@ -1,0 +1,142 @@
+//! Which of a reply's attachments are the move, and which must go nowhere.
+
+use crate::hexgame::open_file;
+use crate::input::{Extension, Kind, is_mac_metadata, limits, printable, unpack};
+
+/// How a PDF, Outlook's `winmail.dat`, Office's older formats, pictures, keys and cards begin.
+const DOCUMENT_MARKS: [&[u8]; 10] = [
+    b"%PDF",
+    b"\x78\x9f\x3e\x22",
+    b"\xd0\xcf\x11\xe0",
+    b"\x89PNG",
+    b"\xff\xd8\xff",
+    b"GIF8",
+    b"-----BEGIN PGP",
+    b"-----BEGIN CERTIFICATE",
+    b"ssh-",
+    b"BEGIN:V",
+];
+
+pub type File = (String, Vec<u8>);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Sort {
+    /// A turn file or written orders.
+    Orders,
+    /// A `.btl`.
+    Position,
+    /// What the opponent's game opens.
+    GameFile,
+    /// It may be meant as orders. It is judged if there is nothing better, and never passed on.
+    Text,
+    /// It may be the file of a game that the arbiter does not know.
+    Unknown,
+    Document,
+}
+
+pub struct Attachments(Vec<(Sort, File)>);
+
+/// What the attachments come to.
+pub struct Chosen {
+    pub files: Vec<File>,
+    pub left_out: Vec<String>,
+}
+
+impl Attachments {
+    pub fn sort(attached: Vec<File>) -> Self {
+        let real = attached.into_iter().filter(|(_, bytes)| !is_mac_metadata(bytes));
+        Self(real.flat_map(without_wrapping).map(|file| (sort_of(&file), file)).collect())
+    }
+
+    fn has(&self, wanted: Sort) -> bool {
+        self.0.iter().any(|(sort, _)| *sort == wanted)
+    }
+
+    pub fn has_game_file(&self) -> bool {
+        self.has(Sort::GameFile) || self.has_position()
+    }
+
+    pub fn has_position(&self) -> bool {
+        self.has(Sort::Position)
+    }
+
+    pub fn has_readable_save(&self) -> bool {
+        self.0
+            .iter()
+            .any(|(_, (name, bytes))| open_file(name, bytes).is_ok_and(|file| file.kind.shows_armies()))
+    }
+
+    pub fn orders(&self) -> Option<&File> {
+        self.0.iter().find(|(sort, _)| *sort == Sort::Orders).map(|(_, file)| file)
+    }
+
+    /// `is_judged` is false in a game that is custody only. `is_typed` says that the mail's text is the turn.
+    pub fn choose(self, is_judged: bool, is_typed: bool) -> Chosen {
+        let wanted: &[Sort] = match is_judged {
+            true if is_typed || self.has(Sort::Orders) || self.has_game_file() => {
+                &[Sort::Orders, Sort::Position, Sort::GameFile]
+            }
+            true => &[Sort::Text],
+            false if self.has(Sort::GameFile) => &[Sort::GameFile],
+            false => &[Sort::Orders, Sort::Position, Sort::Unknown],
+        };
+        let game_files = self.0.iter().filter(|(sort, _)| *sort == Sort::GameFile);
+        let stems: Vec<_> = game_files.map(|(_, (name, _))| stem(name)).collect();
+        let mut chosen = Chosen { files: Vec::new(), left_out: Vec::new() };
+        for (sort, file) in self.0 {
+            let extension = Extension::of(&file.0);
+            // Only one file is judged, so a second text would be passed on.
+            let is_spare = sort == Sort::Text && !chosen.files.is_empty();
+            let is_plan = !is_judged && sort == Sort::Orders && extension == Extension::Text;
+            let is_definition = extension == Extension::CampaignDefinition;
+            // A replay is named after its save.
+            let is_named_alike = stems.iter().any(|save| stem(&file.0).starts_with(save));
+            let is_companion = is_definition && !stems.is_empty() || sort == Sort::Unknown && is_named_alike;
+            if is_companion || wanted.contains(&sort) && !is_spare && !is_plan && !is_definition {
+                chosen.files.push(file);
+            } else {
+                chosen.left_out.push(printable(&format!("{:.200}", file.0)));
+            }
+        }
+        chosen
+    }
+}
+
+fn stem(name: &str) -> String {
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_lowercase()
+}
+
+fn sort_of((name, bytes): &File) -> Sort {
+    let is_document = DOCUMENT_MARKS.iter().any(|mark| bytes.starts_with(mark));
+    if name.eq_ignore_ascii_case("winmail.dat") || is_document && !Extension::of(name).is_game_file() {
+        return Sort::Document;
+    }
+    let Ok(inside) = open_file(name, bytes) else {
+        // What is empty or over a limit may be the move, so it goes on to be refused with its reason.
+        return if Extension::of(name) == Extension::Document { Sort::Document } else { Sort::GameFile };
+    };
+    let extension = inside.extension();
+    match inside.kind {
+        Kind::TypesetOrders => Sort::Text,
+        Kind::Orders if extension == Extension::Document => Sort::Text,
+        Kind::Orders | Kind::TurnFile => Sort::Orders,
+        Kind::Save => Sort::Position,
+        Kind::MailedSave | Kind::EncryptedSave => Sort::GameFile,
+        Kind::Other if extension.is_game_file() || inside.program.is_some() => Sort::GameFile,
+        Kind::Other if extension == Extension::Text => Sort::Text,
+        Kind::Other if extension == Extension::Document => Sort::Document,
+        Kind::Other => Sort::Unknown,
+    }
+}
+
+/// A zip is passed on whole, so one that holds more than the game's files is sorted by its members.
+fn without_wrapping(file: File) -> Vec<File> {
+    let mut members = Vec::new();
+    if Extension::of(&file.0) == Extension::Zip {
+        members = unpack(&file.0, &file.1, &mut { limits::UNPACKED_BYTES }).unwrap_or_default();
+    }
+    let sorts: Vec<_> = members.iter().map(sort_of).collect();
+    let is_plain = sorts.iter().all(|sort| *sort == Sort::Unknown)
+        || sorts.iter().all(|sort| *sort == Sort::GameFile) && sort_of(&file) == Sort::GameFile;
+    if is_plain { vec![file] } else { members }
+}

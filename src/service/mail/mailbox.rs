@@ -1,0 +1,134 @@
+//! Reads the IMAP mailbox. A message that cannot be dealt with is held and tried again, and holds up no other.
+
+use std::time::Duration;
+
+use sqlx::Connection;
+
+use super::deliver::next_try;
+use super::notices::post;
+use crate::input::printable;
+use crate::mail::imap::Inbox;
+use crate::mail::{Endpoint, Incoming, Letter, Origin, Part};
+use crate::service::access::Access;
+use crate::service::{Error, Result, Service, now};
+use crate::store::mailbox::Held;
+use crate::store::{self, Db};
+
+const AT_A_TIME: usize = 50;
+/// They take about three quarters of an hour. Then the sender is told, who may have a deadline to meet.
+const MAX_ATTEMPTS: i32 = 10;
+/// A server that says nothing for this long is failing.
+const PATIENCE: Duration = Duration::from_secs(240);
+const NOT_TAKEN: &str = "The arbiter has your message, but has failed again and again to deal with it, so no turn was \
+    taken. Its operator has been told. Send your turn again, by mail or from the game's page.";
+
+impl Service {
+    /// Takes what is new in the mailbox, unless another instance is doing so.
+    pub async fn read_mailbox(&self, server: &Endpoint) -> Result<()> {
+        let name = server.mailbox_name();
+        let mut db = self.pool.begin().await?;
+        let Some(reached) = store::mailbox::claim(&mut db, &name).await? else { return Ok(()) };
+        let outcome = tokio::time::timeout(PATIENCE, self.read_on(&mut db, server, reached)).await;
+        let outcome =
+            outcome.unwrap_or_else(|_| Err(anyhow::anyhow!("the server did not answer in time").into()));
+        if let Err(error) = &outcome {
+            store::mailbox::note_failure(&mut db, &name, &cause_of(error), now()).await?;
+        }
+        db.commit().await?;
+        outcome
+    }
+
+    /// `name` is the one that is now read, if any is.
+    pub async fn forget_other_mailboxes(self, name: Option<String>) -> Result<()> {
+        Ok(store::mailbox::forget_failures_except(&mut *self.pool.acquire().await?, name.as_deref()).await?)
+    }
+
+    async fn read_on(&self, db: &mut Db, server: &Endpoint, (validity, last): (i64, i64)) -> Result<()> {
+        let name = server.mailbox_name();
+        let mut inbox = Inbox::open(server).await?;
+        let last = (validity == i64::from(inbox.validity)).then_some(last as u32);
+        if last.is_none() {
+            // The messages have been numbered afresh. Those that were held are unread, and so are found again.
+            store::mailbox::release(db, &name, None).await?;
+        }
+        let is_due = |held: &Held| held.mailbox == name && held.due_at.is_some_and(|due| due <= now());
+        for held in store::mailbox::held(db).await?.into_iter().filter(is_due) {
+            self.take_message(db, &mut inbox, held).await?;
+        }
+        let mut reached = last.unwrap_or(inbox.last_uid);
+        for uid in
+            inbox.after(last).await?.into_iter().take(if last.is_some() { AT_A_TIME } else { usize::MAX })
+        {
+            let new = Held {
+                mailbox: name.clone(),
+                uid: uid.into(),
+                since: now(),
+                attempts: 0,
+                due_at: None,
+                error: String::new(),
+            };
+            self.take_message(db, &mut inbox, new).await?;
+            reached = reached.max(uid);
+        }
+        store::mailbox::save(db, &name, inbox.validity, reached).await?;
+        Ok(inbox.close().await?)
+    }
+
+    async fn take_message(&self, db: &mut Db, inbox: &mut Inbox, mut held: Held) -> Result<()> {
+        let uid = held.uid as u32;
+        let outcome = match inbox.fetch(uid).await {
+            Ok(Some(bytes)) => self.ingest(bytes, None).await.map(drop),
+            Ok(None) => Ok(()),
+            Err(error) => Err(error.into()),
+        };
+        let error = match outcome {
+            Err(error) if error.is_outage() => return Err(error),
+            Err(error) => error,
+            Ok(()) => {
+                store::mailbox::release(db, &held.mailbox, Some(uid)).await?;
+                return Ok(inbox.mark_read(uid).await?);
+            }
+        };
+        held.error = cause_of(&error);
+        held.due_at = Some(next_try(held.attempts)).filter(|_| held.attempts + 1 < MAX_ATTEMPTS);
+        held.attempts += 1;
+        tracing::error!(uid, attempts = held.attempts, "a message could not be dealt with: {}", held.error);
+        if held.attempts == MAX_ATTEMPTS
+            && let Ok(Some(headers)) = inbox.fetch_headers(uid).await
+        {
+            // What stopped the message may stop this too, and must not stop the mailbox.
+            let mut attempt = db.begin().await?;
+            match tell_sender(&mut attempt, &headers).await {
+                Ok(()) => attempt.commit().await?,
+                Err(error) => tracing::error!(uid, "its sender could not be told: {error:#}"),
+            }
+        }
+        Ok(store::mailbox::hold(db, &held).await?)
+    }
+}
+
+fn cause_of(error: &Error) -> String {
+    printable(&format!("{:.300}", format!("{error:#}")))
+}
+
+/// A stranger is not answered, because his From line may be anyone's.
+async fn tell_sender(db: &mut Db, headers: &[u8]) -> Result<()> {
+    let Some(mail) = Incoming::read(headers, None).filter(|mail| mail.origin == Origin::Person) else {
+        return Ok(());
+    };
+    let from = mail.from.unwrap_or_default().replace('\0', "");
+    let seat = store::seats::by_mail_token(db, mail.mail_token.as_deref().unwrap_or_default()).await?;
+    let to = match &seat {
+        Some(seat) => {
+            let confirmed = Access::for_mail(db, seat.game_id, Some(seat.number), None).await?;
+            confirmed
+                .map(|(_, address)| address)
+                .or(seat.email.clone().filter(|own| own.eq_ignore_ascii_case(&from)))
+        }
+        None => store::seats::is_known_address(db, &from).await?.then_some(from),
+    };
+    let Some(to) = to else { return Ok(()) };
+    let parts = vec![Part::Text(NOT_TAKEN.into())];
+    post(db, None, &Letter { to, subject: "Your message to the arbiter".into(), parts, ..Letter::default() })
+        .await
+}
