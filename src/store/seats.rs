@@ -3,6 +3,7 @@ use sqlx::{FromRow, Result, query, query_as};
 use uuid::Uuid;
 
 use super::Db;
+use super::accounts::Account;
 
 #[derive(Clone, Default, FromRow)]
 pub struct Seat {
@@ -35,6 +36,14 @@ pub struct Seat {
     pub twin_of: Option<i32>,
     /// When its invitation lapses.
     pub expires_at: Option<DateTime<Utc>>,
+}
+
+impl Seat {
+    /// Whether the account that takes it has another address than the one invited, which may then be someone else's.
+    pub fn is_held_from_elsewhere(&self, account: Option<&Account>) -> bool {
+        let own = account.and_then(|account| account.email.as_ref());
+        own.is_some_and(|own| self.email.as_ref().is_none_or(|invited| !invited.eq_ignore_ascii_case(own)))
+    }
 }
 
 /// Returns it as stored, with its mail token.

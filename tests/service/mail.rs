@@ -2,28 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
 
+use crate::by_reply::*;
 use crate::ford;
 use crate::harness::*;
 use crate::peers::*;
-
-const FRENCH: &str = "player0@example.org";
-const PRUSSIAN: &str = "player1@example.org";
-
-fn message(from: &str, to: &str, text: &str, file: Option<(&str, &[u8])>) -> String {
-    let attachment = file.map(|(name, bytes)| {
-        let headers = format!("Content-Type: text/plain; name=\"{name}\"\nContent-Disposition: attachment\nContent-Transfer-Encoding: base64");
-        format!("--b\n{headers}\n\n{}\n", BASE64_STANDARD.encode(bytes))
-    });
-    format!(
-        "From: Example <{from}>\nTo: {to}\nMessage-ID: <{}@example.org>\nContent-Type: multipart/mixed; boundary=b\n\n\
-         --b\nContent-Type: text/plain; charset=utf-8\nContent-Transfer-Encoding: quoted-printable\n\n{text}\n{}--b--\n",
-        uuid::Uuid::new_v4(),
-        attachment.unwrap_or_default()
-    )
-}
 
 #[test]
 fn a_game_is_played_by_mail_alone() {
@@ -256,55 +240,6 @@ fn an_address_is_confirmed_before_it_gets_more_than_its_invitation_and_then_sign
     Server::shared()
         .post("links/mail", None, json!({"email": new, "name": "Example"}))
         .refused(403, "by invitation only");
-}
-
-/// A game of plain replies, whose mail is piped in and written to a folder.
-struct ByReply {
-    server: Server,
-    database: String,
-    game: serde_json::Value,
-    folder: tempfile::TempDir,
-}
-
-impl ByReply {
-    fn start(request: serde_json::Value) -> Self {
-        Self::between(request, ["french", "prussian"])
-    }
-
-    fn between(mut request: serde_json::Value, sides: [&str; 2]) -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        let (server, database) = Server::apart(folder.path(), &mut arbiter());
-        request["terms"]["plain_replies"] = true.into();
-        let game = server.create(OPERATOR, request, &sides);
-        Self { server, database, game, folder }
-    }
-
-    fn refereed() -> Self {
-        Self::start(json!({"scenario": scenario(), "confirmed": true}))
-    }
-
-    #[track_caller]
-    fn letter(&self, to: &str, saying: &str) -> Received {
-        letter(&self.folder.path().join("mail"), to, saying)
-    }
-
-    fn reply_with(&self, headers: &str, from: &str, text: &str, files: &[(&str, &[u8])]) -> String {
-        let mut mail = message(from, &self.letter(from, "you are invited").reply_to, text, None);
-        for (name, bytes) in files {
-            let part = format!(
-                "--b\nContent-Type: application/octet-stream; name=\"{name}\"\nContent-Transfer-Encoding: base64\n\n{}\n--b--",
-                BASE64_STANDARD.encode(bytes)
-            );
-            mail = mail.replace("--b--", &part);
-        }
-        let mut ingest = arbiter();
-        ingest.args(["mail", "ingest"]).env("DATABASE_URL", &self.database);
-        String::from_utf8(piped(&mut ingest, &format!("{headers}{mail}")).stdout).unwrap()
-    }
-
-    fn reply(&self, from: &str, text: &str, files: &[(&str, &[u8])]) -> String {
-        self.reply_with("", from, text, files)
-    }
 }
 
 const PDF: (&str, &[u8]) = ("trip.pdf", b"%PDF-1.4\nf1 to 8,5");

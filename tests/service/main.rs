@@ -3,6 +3,7 @@
 mod accounts;
 mod agreements;
 mod audits;
+mod by_reply;
 mod clocks;
 mod commands;
 mod durability;
@@ -15,6 +16,9 @@ mod games;
 mod harness;
 mod hosting;
 mod mail;
+mod mail_faults;
+mod mail_files;
+mod mail_shapes;
 mod mailed_saves;
 mod moves;
 mod peers;

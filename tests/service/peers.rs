@@ -54,6 +54,9 @@ pub struct Received {
     pub thread: String,
     /// With its lines run together.
     pub text: String,
+    /// As it was sent.
+    pub lines: String,
+    pub headers: String,
     pub html: String,
     pub files: Vec<(String, Vec<u8>)>,
 }
@@ -72,6 +75,8 @@ pub fn letters_in(folder: &Path) -> Vec<Received> {
             reply_to: address(message.reply_to()),
             thread: message.header_raw("References").unwrap_or_default().trim().into(),
             text: message.body_text(0).unwrap().split_whitespace().collect::<Vec<_>>().join(" "),
+            lines: message.body_text(0).unwrap().replace('\r', ""),
+            headers: message.headers_raw().map(|(name, value)| format!("{name}:{value}")).collect(),
             html: message.body_html(0).unwrap().into(),
             files: message
                 .attachments()
@@ -121,6 +126,15 @@ impl Smtp {
         let mut command = Command::new("aiosmtpd");
         command.args(flags);
         command.args(["-n", "-l", &format!("127.0.0.1:{}", self.port), "-c", "aiosmtpd.handlers.Mailbox"]);
+        Daemon::start(command.arg(self.folder.path().join("box")), self.port)
+    }
+
+    /// One that answers as `tests/service/choosy_smtp.py` does.
+    pub fn run_choosy(&self) -> Daemon {
+        let mut command = Command::new("aiosmtpd");
+        command.env("PYTHONPATH", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/service"));
+        command.env("PYTHONDONTWRITEBYTECODE", "1");
+        command.args(["-n", "-l", &format!("127.0.0.1:{}", self.port), "-c", "choosy_smtp.Choosy"]);
         Daemon::start(command.arg(self.folder.path().join("box")), self.port)
     }
 

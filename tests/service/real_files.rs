@@ -140,3 +140,20 @@ fn vitoria_played_by_bte_is_judged_and_passed_on_and_names_no_enemy() {
     }
     assert_sound(server, &players[0].game);
 }
+
+#[test]
+#[ignore = "needs real game files"]
+fn no_real_scenario_draws_a_finding_before_anyone_has_moved() {
+    let work = tempfile::tempdir().unwrap();
+    let [battle, pass] = ["battle.json", "pass.txt"].map(|name| work.path().join(name));
+    std::fs::write(&pass, "pass").unwrap();
+    let paths: Vec<_> = scenarios().read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    for (path, book) in paths.iter().flat_map(|path| [(path, "battleground"), (path, "nhwc")]) {
+        std::fs::write(&battle, succeed(arbiter().args(["import", "--rulebook", book]).arg(path))).unwrap();
+        let checked = arbiter().arg("check").args([&battle, &pass, &pass]).arg("--json").output().unwrap();
+        let reports: Vec<Value> = serde_json::from_slice(&checked.stdout).unwrap();
+        let findings = reports.iter().flat_map(|report| report["findings"].as_array().unwrap());
+        let flagged: Vec<_> = findings.filter(|finding| finding["level"] != "note").collect();
+        assert!(reports.len() == 2 && flagged.is_empty(), "{path:?} under {book}: {flagged:?}");
+    }
+}

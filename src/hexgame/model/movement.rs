@@ -8,7 +8,7 @@ use crate::geometry::{Hex, Hexside};
 const BARRED: u32 = 99;
 
 /// As much of a unit as decides what its steps cost.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Mover {
     arm: Arm,
     formation: Option<Formation>,
@@ -72,10 +72,19 @@ impl Scenario {
         (allowance * self.cost_of(mover, Terrain::Clear) / road).saturating_sub(allowance)
     }
 
+    /// No step costs this mover less.
+    pub fn least_step(&self, mover: Mover) -> u32 {
+        let on_terrain = self.parameters.movement.terrain.iter().map(|costs| mover.pays(*costs)).min();
+        on_terrain.filter(|_| !self.has_road_rate(mover)).unwrap_or(1).max(1)
+    }
+
+    fn has_road_rate(&self, mover: Mover) -> bool {
+        let formations = &self.parameters.movement.road_formations;
+        !mover.shuns_roads && mover.formation.is_none_or(|formation| formations.contains(&formation))
+    }
+
     pub fn step(&self, mover: Mover, from: Hex, side: Hexside) -> Step {
         let table = &self.parameters.movement;
-        let road_rate = !mover.shuns_roads
-            && mover.formation.is_none_or(|formation| table.road_formations.contains(&formation));
         let to = from.step(side);
         if !self.map.contains(to) {
             return Step::BarredBy(Terrain::Blocked);
@@ -103,7 +112,7 @@ impl Scenario {
                 toll => cost += toll,
             }
         }
-        if let Some(road) = road.filter(|_| road_rate) {
+        if let Some(road) = road.filter(|_| self.has_road_rate(mover)) {
             cost = cost.min(road);
         }
         let is_known = !self.map.is_unknown(from) && !self.map.is_unknown(to);

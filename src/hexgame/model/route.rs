@@ -29,6 +29,8 @@ pub struct Search<'a> {
     pub hindrance: &'a dyn Fn(Hex) -> Hindrance,
     /// No way may be longer.
     pub most_hexes: u32,
+    /// No step costs less. The more it is the quicker the search, but ties may then fall another way.
+    pub least_step: u32,
     /// How many more hexes may be tried. Searches that share it share one limit.
     pub effort: &'a mut usize,
 }
@@ -38,7 +40,7 @@ impl Search<'_> {
     pub fn cheapest(&mut self, from: Hex, to: Hex, short_by: u32) -> Option<(Vec<Hex>, u32)> {
         let left = |hex: Hex| hex.distance(to).saturating_sub(short_by);
         // Of ways equally cheap: the shortest, then the straightest.
-        let mut frontier = BinaryHeap::from([Reverse((left(from), 0, 0, 0, from, from, 0))]);
+        let mut frontier = BinaryHeap::from([Reverse((0, 0, 0, 0, from, from, 0))]);
         let mut came_from = FxHashMap::default();
         while let Some(Reverse((_, steps, swerve, cost, here, before, tolls))) = frontier.pop() {
             if came_from.contains_key(&here) {
@@ -65,7 +67,7 @@ impl Search<'_> {
                     let cost = cost + step;
                     let swerve = swerve + off_line(from, to, next);
                     frontier.push(Reverse((
-                        cost + tolls + left(next),
+                        cost + tolls + left(next) * self.least_step,
                         steps + 1,
                         swerve,
                         cost,

@@ -303,6 +303,7 @@ impl<'a> Rehearsal<'a> {
             };
             let most_hexes = limits::PATH.saturating_sub(path.len()) as u32;
             let mut search = Search {
+                least_step: 1,
                 scenario: self.scenario,
                 mover,
                 hindrance: &hindrance,

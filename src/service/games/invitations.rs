@@ -127,9 +127,7 @@ impl Service {
             // Whoever confirmed the address before need not be whoever now takes the seat. But a player by
             // plain replies depends on his mail. So unless he has another address it goes on, and he is told where to.
             let account = store::accounts::get(&mut db, signed_in.unwrap_or_default()).await?;
-            let has_another = account.and_then(|account| account.email).is_some_and(|own| {
-                seat.email.as_ref().is_none_or(|invited| !invited.eq_ignore_ascii_case(&own))
-            });
+            let has_another = seat.is_held_from_elsewhere(account.as_ref());
             seat.email_confirmed =
                 is_own_address || seat.email_confirmed && game.terms.plain_replies && !has_another;
             store::seats::save_mail(&mut db, &seat).await?;

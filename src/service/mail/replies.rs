@@ -26,8 +26,8 @@ impl Service {
         let game = store::games::get(&mut db, seat.game_id).await?.ok_or_else(no_such_game)?;
         let confirmed =
             Access::for_mail(&mut db, game.id, Some(seat.number), None).await?.map(|(_, address)| address);
-        // Whoever has taken the seat without the mailed link need not be whoever reads the invited address.
-        let invited = seat.email.as_ref().filter(|_| seat.account_id.is_none());
+        let account = store::accounts::get(&mut db, seat.account_id.unwrap_or_default()).await?;
+        let invited = seat.email.as_ref().filter(|_| !seat.is_held_from_elsewhere(account.as_ref()));
         let is_his = confirmed
             .as_ref()
             .or(invited)

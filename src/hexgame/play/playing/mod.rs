@@ -51,6 +51,7 @@ pub struct Playing<'a> {
     flags: FlagTable,
     /// What is left of the limit on searches for paths.
     effort: usize,
+    ways: comparing::Ways,
     /// The hidden enemy has been taken off the map, so nothing may be concluded of its army.
     is_dry_run: bool,
     judgement: Judgement,
@@ -117,6 +118,7 @@ impl<'a> Playing<'a> {
             attacks: [0; 3],
             unsure,
             effort: crate::input::limits::ROUTE_SEARCH,
+            ways: Default::default(),
             is_dry_run,
             judgement,
         }

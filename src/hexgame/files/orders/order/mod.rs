@@ -93,6 +93,12 @@ impl<'a> OrderReader<'a> {
             match self.roster.opening(&self.rest[place..], Among::Both) {
                 Some((length, _)) => place += length,
                 None if self.rest[place].is(&OUTCOMES) => return None,
+                // "f1 to 8,5 then face east" is a move.
+                None if self.rest[place].hex.is_some()
+                    && self.rest[place..].iter().any(|token| token.is(&["face", "faces"])) =>
+                {
+                    return None;
+                }
                 None if vocabulary::verb(&self.rest[place]).is_some() => return Some(place),
                 None => place += 1,
             }

@@ -11,6 +11,7 @@ mod firing;
 mod routs;
 mod travel;
 
+pub(super) use self::travel::Ways;
 use super::Playing;
 use crate::hexgame::model::{Arm, Attack, Attacked, Change, Counter, Light, Phase, Trust, Unit, UnitKey};
 use crate::hexgame::play::Judgement;

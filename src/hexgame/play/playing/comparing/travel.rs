@@ -9,6 +9,9 @@ use crate::hexgame::model::{
 use crate::hexgame::play::playing::Playing;
 use crate::hexgame::rules::{Deed, Journey, Leap, March, Shift};
 
+/// The cheapest ways found so far, by who goes from where to within how many hexes of where. Stacks move together.
+pub type Ways = rustc_hash::FxHashMap<(Mover, Hex, Hex, u32), (Vec<Hex>, u32)>;
+
 impl Playing<'_> {
     /// The most points that a unit may spend in this file. Cavalry has them again for a charge.
     pub(super) fn most_points(&self, arm: Arm) -> u32 {
@@ -203,9 +206,22 @@ impl Playing<'_> {
         if from == to {
             return Some((Vec::new(), 0));
         }
+        let asked = (mover, from, to, short_by);
+        if let Some(way) =
+            self.ways.get(&asked).filter(|(path, _)| path.len() as u32 + short_by <= most_hexes)
+        {
+            return Some(way.clone());
+        }
         let hindrance = &|_| Hindrance::Free;
-        Search { scenario: self.scenario, mover, hindrance, most_hexes, effort: &mut self.effort }
-            .cheapest(from, to, short_by)
+        let least_step = self.scenario.least_step(mover);
+        let effort = &mut self.effort;
+        let way = Search { scenario: self.scenario, mover, hindrance, most_hexes, least_step, effort }
+            .cheapest(from, to, short_by)?;
+        // No longer way could be cheaper, so any other search would find the same.
+        if way.1 <= most_hexes * least_step {
+            self.ways.insert(asked, way.clone());
+        }
+        Some(way)
     }
 
     fn is_map_guessed(&self) -> bool {
