@@ -12,7 +12,7 @@ const DEFAULTS: &str = include_str!("../config/arbiter.toml");
 const USUAL_FILE: &str = "config/arbiter.toml";
 
 /// Each is also read from the environment, as `ARBITER_` and its name in capitals.
-const NAMES: [&str; 16] = [
+const NAMES: [&str; 17] = [
     "listen",
     "url",
     "data",
@@ -28,6 +28,7 @@ const NAMES: [&str; 16] = [
     "imap_url",
     "imap_seconds",
     "open_sign_up",
+    "trials",
     "private_webhooks",
 ];
 
@@ -69,6 +70,7 @@ pub struct Settings {
     pub imap_url: Option<String>,
     pub imap_seconds: u32,
     pub open_sign_up: bool,
+    pub trials: bool,
     pub private_webhooks: bool,
 }
 
@@ -149,6 +151,7 @@ impl Settings {
             imap_url: values.text("imap_url"),
             imap_seconds: values.number("imap_seconds", 1, 3600)?,
             open_sign_up: values.flag("open_sign_up")?,
+            trials: values.flag("trials")?,
             private_webhooks: values.flag("private_webhooks")?,
         })
     }

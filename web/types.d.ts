@@ -3,6 +3,19 @@
 type Point = [number, number];
 type Box = { left: number; top: number; right: number; bottom: number };
 
+type HeldFile = { name: string; bytes: ArrayBuffer };
+type Fault = { file: string; place: string; cause: string };
+type Receipt = { game: string; seq: number; time: string; dispatch_sha256: string };
+type ToPlay = { turn: number; side: string; phases: string[]; light?: string };
+type Strength = {
+  side: string;
+  command: string | null;
+  men: number;
+  guns: number;
+  men_lost: number;
+  guns_lost: number;
+};
+
 type Piece = {
   id: string;
   name?: string;
@@ -19,15 +32,19 @@ type Piece = {
   /** On a table: each stand's corners, the front two first. */
   stands?: Point[][];
   state?: string;
+  command?: string | null;
   parent?: string;
   fatigue?: number;
   fixed?: boolean;
   in_view?: boolean;
   seen_turn?: number;
+  /** How far from its place it is drawn, while it glides there. */
+  shift?: Point;
 };
 
 type Situation = {
-  to_play?: { turn: number; side: string; phases: string[]; light?: string };
+  to_play?: ToPlay;
+  strengths: Strength[];
   stands?: Piece[];
   units: Piece[];
   enemy: Piece[];
@@ -59,6 +76,7 @@ type Deed = { do: string; side: string; hexes?: Point[]; target?: Point; way?: P
 type Finding = {
   rule: string;
   level: string;
+  units: string[];
   hexes?: Point[];
   on_table?: Measurement;
   target?: Point;
@@ -66,6 +84,9 @@ type Finding = {
   measured?: number;
   limit?: number;
 };
+
+/** What a report has for the map. */
+type Told = { side?: string; light?: string; events: Deed[]; findings: Finding[] };
 
 /** What is drawn over the pieces. */
 type Marks = {
@@ -103,3 +124,12 @@ type OrderPad = {
   select(place: Point): void;
   isOccupied(place: Point): boolean;
 };
+
+// The parts of the File System Access API that TypeScript does not know.
+interface Window {
+  showDirectoryPicker(options: { id: string; mode: "read" | "readwrite" }): Promise<FileSystemDirectoryHandle>;
+}
+interface FileSystemHandle {
+  queryPermission(options: { mode: "readwrite" }): Promise<PermissionState>;
+  requestPermission(options: { mode: "readwrite" }): Promise<PermissionState>;
+}

@@ -73,6 +73,8 @@ enum Command {
     Status(player::Which),
     /// Sign and send a turn, and print your report
     Submit(player::Submit),
+    /// Put your opponent's file in your game's Saves folder, and offer to send yours once you have played
+    Watch(player::Watch),
     /// Sign a turn and pack it into one file, to send by mail
     Seal(player::Seal),
     /// Print your report of a move, and save any file that came with it
@@ -110,6 +112,7 @@ pub fn run() -> ExitCode {
             say(String::from_utf8_lossy(&script).into())
         }
         Command::Mail(command) => command.run(),
+        Command::Watch(command) => command.run().and_then(say),
         Command::Seal(command) => command.run().and_then(say),
         Command::Verify(command) => command.run(),
         Command::Record(which) => player::save_record(&which).and_then(say),

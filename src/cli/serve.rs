@@ -165,8 +165,12 @@ pub async fn connect(
 /// `url` serves if none is set.
 pub async fn open_service(settings: &Settings, url: &str, is_guest: bool) -> Result<(Service, Database)> {
     let post = post(settings, url)?;
-    let policy =
-        Policy { post, open_sign_up: settings.open_sign_up, private_webhooks: settings.private_webhooks };
+    let policy = Policy {
+        post,
+        open_sign_up: settings.open_sign_up,
+        trials: settings.trials,
+        private_webhooks: settings.private_webhooks,
+    };
     let (options, database) = connect(settings, is_guest).await?;
     let pool = store::open(options, settings.database_connections).await?;
     Ok((Service::new(pool, policy, settings.admin_token.as_deref()).await?, database))

@@ -89,6 +89,7 @@ impl Engine for Box<dyn Tabletop> {
         }
         Situation {
             stands: self.stands(),
+            strengths: self.strengths(),
             penalties: sides.iter().cloned().zip(self.penalties()).collect(),
             ..public
         }

@@ -31,8 +31,9 @@ impl<T: DeserializeOwned + Send> FromRequestParts<Service> for Path<T> {
 
     async fn from_request_parts(parts: &mut Parts, service: &Service) -> Result<Self, Problem> {
         let path = <extract::Path<T> as FromRequestParts<_>>::from_request_parts(parts, service).await;
-        path.map(|path| Self(path.0))
-            .map_err(|rejection| Problem::new(StatusCode::NOT_FOUND, rejection.body_text()))
+        path.map(|path| Self(path.0)).map_err(|_| {
+            Problem::new(StatusCode::NOT_FOUND, "A part of this address is mistyped or cut short.")
+        })
     }
 }
 

@@ -41,6 +41,7 @@ pub fn router(service: Service, limits: Limits) -> Router {
         .layer(middleware::from_fn_with_state(throttle.clone(), throttle::count_failures))
         .layer(middleware::from_fn_with_state((throttle, service), intake::read_body))
         .layer(CatchPanicLayer::custom(|_| Problem::internal().into_response()))
+        .layer(middleware::from_fn(pages::problems_as_pages))
         .layer(middleware::map_response(keep_private))
         .layer(middleware::from_fn_with_state(metrics, observing::observe))
 }

@@ -9,7 +9,7 @@ pub const MEDIA_TYPE: &str = "application/problem+json";
 pub const RETRY_AFTER: std::time::Duration = std::time::Duration::from_secs(5);
 
 /// An error, as RFC 9457 lays it out.
-#[derive(Debug, Serialize, Deserialize, utoipa::ToSchema, thiserror::Error)]
+#[derive(Clone, Debug, Serialize, Deserialize, utoipa::ToSchema, thiserror::Error)]
 #[error("{detail}")]
 pub struct Problem {
     /// `about:blank`, or for a conflict `urn:pbem-arbiter:` and which one it is.
@@ -82,7 +82,8 @@ impl From<Error> for Problem {
 impl IntoResponse for Problem {
     fn into_response(self) -> Response {
         let status = StatusCode::from_u16(self.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
-        let mut response = (status, [(header::CONTENT_TYPE, MEDIA_TYPE)], axum::Json(self)).into_response();
+        let mut response = (status, [(header::CONTENT_TYPE, MEDIA_TYPE)], axum::Json(&self)).into_response();
+        response.extensions_mut().insert(self);
         let extra = match status {
             StatusCode::UNAUTHORIZED => Some((header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))),
             StatusCode::SERVICE_UNAVAILABLE | StatusCode::TOO_MANY_REQUESTS => {

@@ -58,7 +58,12 @@ impl Kind {
                 Some(Self::SignIn)
             }
             ("/links/mail", true) => Some(Self::Mailing),
-            ("/games/{id}/check" | "/imports" | "/inspections" | "/records" | "/rulebooks", true)
+            (
+                "/games/{id}/check" | "/imports" | "/inspections" | "/records" | "/rulebooks" | "/trials"
+                | "/try",
+                true,
+            )
+            | ("/try/example" | "/games/{id}/story" | "/games/{id}/after-action", _)
             | ("/games/{id}/audit" | "/games/{id}/record", _)
             | ("/tournaments/{id}/audit" | "/tournaments/{id}/record", _) => Some(Self::Costly),
             _ => None,

@@ -3,6 +3,7 @@
 mod built_in;
 mod reading;
 pub mod reference;
+pub mod settings_in_words;
 
 use std::collections::BTreeMap;
 

@@ -14,7 +14,9 @@ pub use self::enemy::EnemyView;
 pub use self::finding::{Event, Evidence, Finding, Level, Measurement, NotChecked, Related, WITHHELD};
 pub use self::report::Report;
 pub use self::sides::{Reader, Side};
-pub use self::situation::{Due, NightLines, Objective, Place, Prisoners, Situation, ToPlay, UnitView};
+pub use self::situation::{
+    Due, HeldObjective, NightLines, Objective, Place, Prisoners, Situation, Strength, ToPlay, UnitView,
+};
 pub use self::table::{Modifier, Roll, Stands, Table, TableFeature};
 pub use self::text::entry as finding_text;
 pub use self::words::{

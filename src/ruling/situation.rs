@@ -49,7 +49,9 @@ pub struct Situation {
     pub prisoners: Vec<Prisoners>,
     /// Victory points forfeited so far, by side. Under fog a side is told only its own.
     pub penalties: std::collections::BTreeMap<String, u64>,
-    pub objectives: Vec<Objective>,
+    /// Of the armies that the reader may see whole: one for each command that has units of its own.
+    pub strengths: Vec<Strength>,
+    pub objectives: Vec<HeldObjective>,
     pub places: Vec<Place>,
     /// The scenario's guessed values that the two sides have not both confirmed.
     pub assumed: Vec<Assumption>,
@@ -57,6 +59,25 @@ pub struct Situation {
     pub assumed_in_words: Vec<String>,
     /// At night, by side: the lines as nightfall froze them. A side is told only its own.
     pub night_lines: std::collections::BTreeMap<String, NightLines>,
+}
+
+/// What one command has on the field, and what it has lost. On a table, `men` counts figures.
+#[derive(Debug, Default, Serialize, ToSchema)]
+pub struct Strength {
+    pub side: String,
+    pub command: Option<String>,
+    pub men: u64,
+    pub guns: u64,
+    pub men_lost: u64,
+    pub guns_lost: u64,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct HeldObjective {
+    #[serde(flatten)]
+    pub objective: Objective,
+    /// Under fog, a side is told who held it when it last saw a unit there.
+    pub held_by: Option<String>,
 }
 
 #[derive(Debug, Serialize, ToSchema)]

@@ -31,6 +31,7 @@ pub use self::games::flags::{Carrier, FlagsFile, UnsettledFlag, meaning_in_words
 pub use self::games::history::Happened;
 pub use self::games::invitations::{Accepted, Device, Offer};
 pub use self::games::rulebooks::{GameBook, UploadedBook};
+pub use self::games::story::{Army, Moment, Story};
 pub use self::games::{GameView, SeatView};
 pub use self::mail::undelivered::Undelivered;
 use self::offloading::{book_bytes, off_thread, off_thread_reading};
@@ -40,6 +41,7 @@ pub use self::scenarios::examples::{
 };
 pub use self::scenarios::import::{Imported, import};
 pub use self::scenarios::inspect::{Inspected, inspect, summarise};
+pub use self::scenarios::trial::{Trial, TrialFiles};
 pub use self::tournaments::rounds::Round;
 pub use self::tournaments::{Board, Listed, TournamentView};
 pub use self::turns::dry_run::Checked;
@@ -113,6 +115,8 @@ impl Error {
 pub struct Policy {
     pub post: crate::mail::Post,
     pub open_sign_up: bool,
+    /// Whether a visitor with no account may have saves judged.
+    pub trials: bool,
     pub private_webhooks: bool,
 }
 

@@ -32,6 +32,8 @@ pub struct AccountKey {
     pub fingerprint: String,
     #[sqlx(rename = "public_key")]
     pub key: String,
+    /// What its owner calls the device.
+    pub name: Option<String>,
     pub added_at: DateTime<Utc>,
     pub retired_at: Option<DateTime<Utc>>,
 }
@@ -111,8 +113,15 @@ pub async fn add_key(db: &mut Db, account: Uuid, fingerprint: &str, key: &str) -
     Ok(query(sql).bind(account).bind(fingerprint).bind(key).execute(db).await?.rows_affected() == 1)
 }
 
+pub async fn name_key(db: &mut Db, account: Uuid, fingerprint: &str, name: &str) -> Result<bool> {
+    let sql = "update keys set name = $3 where account_id = $1 and fingerprint = $2";
+    Ok(query(sql).bind(account).bind(fingerprint).bind(name).execute(db).await?.rows_affected() == 1)
+}
+
+/// Every open link goes with it, because the device may have made or read any of them.
 pub async fn retire_key(db: &mut Db, account: Uuid, fingerprint: &str) -> Result<()> {
-    let sql = "with signed_out as (delete from tokens where account_id = $1 and key_fingerprint = $2)
+    let sql = "with signed_out as (delete from tokens where account_id = $1 and key_fingerprint = $2),
+        cancelled as (delete from links where account_id = $1)
         update keys set retired_at = now() where account_id = $1 and fingerprint = $2";
     query(sql).bind(account).bind(fingerprint).execute(db).await.map(drop)
 }
@@ -156,6 +165,28 @@ pub async fn follow_link(
         false => "select * from links where sha256 = $1 and expires_at > $2",
     };
     query_as(sql).bind(sha256).bind(now).fetch_optional(db).await
+}
+
+/// A link that has been neither used nor cancelled, and has not lapsed.
+#[derive(FromRow, serde::Serialize, utoipa::ToSchema)]
+pub struct OpenLink {
+    /// The start of its hash, which opens nothing.
+    pub id: String,
+    pub expires_at: DateTime<Utc>,
+    /// Where it was mailed.
+    pub email: Option<String>,
+    /// If not, it only confirms that address.
+    pub signs_in: bool,
+}
+
+pub async fn open_links(db: &mut Db, account: Uuid, now: DateTime<Utc>) -> Result<Vec<OpenLink>> {
+    let sql = "select left(sha256, 16) as id, * from links where account_id = $1 and expires_at > $2 order by expires_at";
+    query_as(sql).bind(account).bind(now).fetch_all(db).await
+}
+
+pub async fn cancel_link(db: &mut Db, account: Uuid, id: &str) -> Result<()> {
+    let sql = "delete from links where account_id = $1 and left(sha256, 16) = $2";
+    query(sql).bind(account).bind(id).execute(db).await.map(drop)
 }
 
 /// How many unused links to this address last beyond `time`.

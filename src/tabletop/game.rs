@@ -14,7 +14,9 @@ use crate::input::envelope::Wording;
 use crate::input::sorting::LineKind;
 use crate::input::{Contents, Kind, Place, Refusal, listed, one_of, same_words};
 use crate::rulebook::Rulebook;
-use crate::ruling::{Event, Finding, Level, NotChecked, Report, Side, Stands, Table, TableFeature, ToPlay};
+use crate::ruling::{
+    Event, Finding, Level, NotChecked, Report, Side, Stands, Strength, Table, TableFeature, ToPlay,
+};
 
 /// What a file came to.
 pub struct Played {
@@ -41,6 +43,7 @@ pub trait Tabletop: Send + Sync {
     fn position(&self) -> serde_json::Result<Vec<u8>>;
     fn penalties(&self) -> [u64; 2];
     fn stands(&self) -> Vec<Stands>;
+    fn strengths(&self) -> Vec<Strength>;
     fn table(&self) -> Table;
     fn template(&self) -> String;
     fn sort_lines(&self, file: &str, lines: &[&str]) -> Vec<LineKind>;
@@ -359,6 +362,20 @@ impl<B: Book> Tabletop for Game<B> {
             }
         };
         self.position.units.iter().filter(|unit| unit.state != State::Lost).map(view).collect()
+    }
+
+    fn strengths(&self) -> Vec<Strength> {
+        let figures = |units: &[Unit<B>], side: Side| -> u64 {
+            let standing = units.iter().filter(|unit| unit.side == side && unit.state != State::Lost);
+            standing.map(|unit| u64::from(unit.strength)).sum()
+        };
+        let strength = |side: Side| Strength {
+            side: self.scenario.sides[side].clone(),
+            men: figures(&self.position.units, side),
+            men_lost: figures(&self.scenario.units, side).saturating_sub(figures(&self.position.units, side)),
+            ..Strength::default()
+        };
+        Side::BOTH.map(strength).into()
     }
 
     fn table(&self) -> Table {

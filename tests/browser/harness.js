@@ -3,18 +3,37 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const OPERATOR = "the-operator's test token";
 export const BINARY = join(process.env.CARGO_TARGET_DIR ?? "target", "debug/arbiter");
 export const example = (name) => join("examples/the-mill-at-dusk", name);
 export const scenario = () => JSON.parse(readFileSync(example("scenario.json")));
 
-export async function start() {
+const installed = (...names) =>
+  execFileSync("sh", ["-c", names.map((name) => `command -v ${name}`).join(" || ")])
+    .toString()
+    .trim();
+
+const launchChromium = () =>
+  chromium.launch({
+    executablePath: process.env.CHROMIUM ?? installed("chromium", "chromium-browser"),
+    // A name that is not localhost, to try the pages without HTTPS. No other name resolves.
+    args: ["--disable-gpu", "--host-resolver-rules=MAP insecure.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+  });
+
+/** The stock Firefox, driven by WebDriver BiDi. */
+export const launchFirefox = () =>
+  firefox.launch({
+    channel: "moz-firefox",
+    executablePath: process.env.FIREFOX ?? installed("firefox-esr", "firefox"),
+  });
+
+export async function start(launch = launchChromium) {
   const data = mkdtempSync(join(tmpdir(), "arbiter-browser-"));
   const env = { PATH: process.env.PATH, ARBITER_ADMIN_TOKEN: OPERATOR };
   const server = spawn(BINARY, ["serve", "--listen", "127.0.0.1:0", "--data", data], { env });
@@ -25,12 +44,7 @@ export async function start() {
     });
     server.on("exit", () => reject(new Error("the server stopped while starting")));
   });
-  const find = "command -v chromium || command -v chromium-browser";
-  const browser = await chromium.launch({
-    executablePath: process.env.CHROMIUM ?? execFileSync("sh", ["-c", find]).toString().trim(),
-    // A name that is not localhost, to try the pages without HTTPS. No other name resolves.
-    args: ["--disable-gpu", "--host-resolver-rules=MAP insecure.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
-  });
+  const browser = await launch();
   const faults = [];
 
   async function api(route, body, token = OPERATOR) {
@@ -48,6 +62,7 @@ export async function start() {
     page.on("pageerror", (error) => faults.push(error.stack));
     page.on("console", (line) => line.text().includes("Content Security Policy") && faults.push(line.text()));
     page.on("dialog", (dialog) => dialog.accept());
+    if (launch !== launchChromium) return page;
     page.on("requestfinished", async (request) => {
       page.received.push(await (await request.response())?.text().catch(() => ""));
     });
@@ -70,6 +85,15 @@ export async function start() {
     return page;
   }
 
+  /** The operator, signed in. */
+  async function organiser(options) {
+    const page = await person(options);
+    await page.goto((await api("me/links", {})).link);
+    await page.getByRole("button", { name: "Sign in" }).click();
+    await page.getByRole("heading", { name: "My games" }).waitFor();
+    return page;
+  }
+
   async function stop() {
     await browser.close();
     server.kill();
@@ -78,7 +102,7 @@ export async function start() {
     assert.deepEqual(faults, []);
   }
 
-  return { url, data, api, person, game, joined, stop };
+  return { url, data, api, person, game, joined, organiser, stop };
 }
 
 export async function signAndSend(page) {
@@ -93,3 +117,14 @@ export async function sendFile(page, files) {
 }
 
 export const mapIsReady = (page) => page.locator("#board[data-ready]").waitFor();
+
+export async function download(page, link) {
+  const [file] = await Promise.all([page.waitForEvent("download"), link.click()]);
+  return readFileSync(await file.path());
+}
+
+/** The files in one of the folders of "The night at Nirgendorf". */
+export const nirgendorf = (folder) =>
+  readdirSync(join("examples/nirgendorf", folder))
+    .sort()
+    .map((name) => join("examples/nirgendorf", folder, name));

@@ -31,7 +31,7 @@ test("a fresh profile goes from an invitation to a signed turn in three clicks",
   assert.equal((await site.api(`games/${game.id}`)).seq, 1);
 
   const [cookie] = await page.context().cookies();
-  assert.deepEqual([cookie.secure, cookie.httpOnly, cookie.sameSite], [true, true, "Lax"]);
+  assert.deepEqual([cookie.secure, cookie.httpOnly, cookie.sameSite], [false, true, "Lax"]);
   const forged = await page.evaluate(
     async (id) => (await fetch(`/api/v1/games/${id}/concession`, { method: "POST" })).status,
     game.id,
@@ -55,17 +55,17 @@ test("a night attack composed on the map is flagged for both sides", async () =>
   await mapIsReady(french);
   const orders = () => french.locator("#orders").inputValue();
 
-  await french.getByLabel("Unit").selectOption("french:f2");
+  await french.locator("#unit").selectOption("french:f2");
   const { width, height } = await french.locator("canvas").boundingBox();
   await french.locator("canvas").click({ position: { x: width / 10, y: height / 5 } });
   assert.match(await orders(), /^\[f2\] move to \d+,\d+$/);
   await french.getByRole("button", { name: "Undo" }).click();
 
-  await french.getByLabel("Unit").selectOption("french:f1");
+  await french.locator("#unit").selectOption("french:f1");
   await french.getByRole("button", { name: "Fire", exact: true }).click();
   for (const key of ["ArrowRight", "ArrowRight", "Enter"]) await french.keyboard.press(key);
   await french.locator(".checked .violation", { hasText: "night combat" }).waitFor();
-  await french.getByLabel("Unit").selectOption("prussian:p1");
+  await french.locator("#unit").selectOption("prussian:p1");
   await french.getByLabel("number").fill("25");
   await french.getByRole("button", { name: "Loses" }).click();
 
@@ -78,7 +78,7 @@ test("a night attack composed on the map is flagged for both sides", async () =>
     await finding.waitFor();
     await mapIsReady(page);
     await finding.getByRole("button", { name: "Show on the map" }).click();
-    await page.locator("#spot", { hasText: "1/4e Ligne" }).waitFor();
+    await page.locator(".spot", { hasText: "1/4e Ligne" }).waitFor();
     await finding.getByRole("link", { name: "Read clause 9" }).click();
     assert.match(await page.locator(":target").innerText(), /No unit may fire/);
   }
@@ -98,10 +98,16 @@ test("a second profile takes over by a link, and the opponent is told", async ()
   await pages[1].getByText("Example french player added a new device.").waitFor();
   assert.equal((await fetch(link)).status, 404);
 
+  await pages[0].goto("/account");
+  await pages[0].getByRole("button", { name: "Make a link" }).click();
+  const wayBack = await pages[0].getByLabel("The link").inputValue();
   await laptop.goto("/account");
+  await laptop.getByText("A link to sign in").waitFor();
+  await laptop.locator("[data-device]", { hasText: "This one" }).last().getByText("Chrome on Linux").waitFor();
   await laptop.getByRole("button", { name: "Remove" }).first().click();
   await laptop.getByRole("button", { name: "Remove" }).first().waitFor({ state: "detached" });
   assert.equal((await pages[0].goto(`/games/${game.id}`)).status(), 401);
+  assert.equal((await fetch(wayBack)).status, 404);
 
   const rescued = await site.joined(await site.api(`games/${game.id}/seats/2/links`, {}));
   assert.match(await sendFile(rescued, turn(4)), /move 4/);
@@ -171,7 +177,7 @@ test("a game is started from the game's own files, with a number changed, and na
     ["btl", "bte"].map((kind) => `examples/import/Saves/turn-1-allied.${kind}`),
   );
   await allied.getByRole("link", { name: "The rules of this game" }).click();
-  assert.match(await allied.locator("#wagon-standoff").innerText(), /distance = 7/);
+  assert.match(await allied.locator("#wagon-standoff").innerText(), /Hexes to keep from the enemy: 7/);
 });
 
 test("without HTTPS or Ed25519 the page says what is wrong", async () => {

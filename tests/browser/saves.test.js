@@ -1,35 +1,20 @@
 // "The night at Nirgendorf", played by its .bte files as a newcomer would.
 
 import assert from "node:assert/strict";
-import { readFileSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
-import { OPERATOR, mapIsReady, signAndSend, start } from "./harness.js";
+import { download, mapIsReady, nirgendorf, signAndSend, start } from "./harness.js";
 
 const site = await start();
 after(site.stop);
 
-const FOLDER = "examples/nirgendorf";
-const filesIn = (folder) =>
-  readdirSync(join(FOLDER, folder))
-    .sort()
-    .map((name) => join(FOLDER, folder, name));
-const SAVES = filesIn("Saves");
+const SAVES = nirgendorf("Saves");
 const NIGHT_ATTACK = 7;
 const FRENCH_NAMES = /Léger|Ligne|Hussards|Chasseurs|à Pied|Caissons|Personne|Untel|Quidam/;
 const ALLIED_NAMES = /Musketiere|Füsiliere|Grenadiere|Landwehr|Husaren|Ulanen|batterie|Niemand|Jemand|Mustermann/;
 
-async function download(page, link) {
-  const [file] = await Promise.all([page.waitForEvent("download"), link.click()]);
-  return readFileSync(await file.path());
-}
-
 async function openNewGame() {
-  const page = await site.person();
-  await page.goto("/sign-in");
-  await page.getByText("I have a token").click();
-  await page.getByLabel("token").fill(OPERATOR);
-  await page.getByRole("button", { name: "Sign in" }).click();
+  const page = await site.organiser();
   await page.getByRole("link", { name: "New game" }).click();
   await page.waitForLoadState();
   return page;
@@ -56,7 +41,9 @@ async function drop(page, save) {
 
 test("a night attack sent as a .bte is flagged to both sides, names no enemy, and arrives whole", async () => {
   const organiser = await openNewGame();
-  await organiser.locator("#battle-files input").setInputFiles(["Scenarios", "OOBs", "Maps", "Data"].flatMap(filesIn));
+  await organiser
+    .locator("#battle-files input")
+    .setInputFiles(["Scenarios", "OOBs", "Maps", "Data"].flatMap(nirgendorf));
   const links = await invite(organiser);
   const french = await site.joined({ link: links[0] });
   const allied = await site.joined({ link: links[1] });

@@ -34,7 +34,7 @@ test("a move composed on a table is measured, and a legal one is sent", async ()
   await french.getByRole("link", { name: "give orders on the map" }).click();
   await mapIsReady(french);
   const orders = (page) => page.locator("#orders").inputValue();
-  assert.ok(await french.locator("#light").isHidden());
+  assert.ok(await french.locator(".light").isHidden());
 
   await pick(french, 12, 17.5);
   await pick(french, 12, 12);
@@ -43,22 +43,22 @@ test("a move composed on a table is measured, and a legal one is sent", async ()
   await french.waitForFunction(() => globalThis.lettered.has("5 inches; limit 4"));
 
   await french.getByRole("button", { name: "Undo" }).click();
-  await french.getByLabel("Unit").locator("option", { hasText: "(12, 17)" }).waitFor({ state: "attached" });
+  await french.locator("#unit").locator("option", { hasText: "(12, 17)" }).waitFor({ state: "attached" });
   await french.getByText("Orders for any phase").click();
   await french.getByRole("button", { name: "Rout", exact: true }).click();
   await pick(french, 16, 21);
   assert.equal(await orders(french), "[f1] rout to 16,21");
   await french.getByRole("button", { name: "Undo" }).click();
   await french.getByRole("button", { name: "Move", exact: true }).click();
-  await french.getByLabel("Unit").locator("option", { hasText: "(12, 17)" }).waitFor({ state: "attached" });
+  await french.locator("#unit").locator("option", { hasText: "(12, 17)" }).waitFor({ state: "attached" });
   await pick(french, 12, 13);
-  await french.getByLabel("Unit").locator("option", { hasText: "(12, 13)" }).waitFor({ state: "attached" });
+  await french.locator("#unit").locator("option", { hasText: "(12, 13)" }).waitFor({ state: "attached" });
   assert.equal(await french.locator(".checked .violation").count(), 0);
   await signAndSend(french);
 
   await austrian.getByRole("link", { name: "give orders on the map" }).click();
   await mapIsReady(austrian);
-  await austrian.getByLabel("Unit").selectOption("austrian:a1");
+  await austrian.locator("#unit").selectOption("austrian:a1");
   await austrian.getByRole("button", { name: "Fire", exact: true }).click();
   await pick(austrian, 12, 13.5);
   assert.equal(await orders(austrian), "[a1] fire at [f1]");

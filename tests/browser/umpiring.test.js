@@ -1,24 +1,16 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { OPERATOR, example, sendFile, start } from "./harness.js";
+import { example, sendFile, start } from "./harness.js";
 
 const site = await start();
 after(site.stop);
-
-async function organiser() {
-  const page = await site.person();
-  await page.goto((await site.api("me/links", {}, OPERATOR)).link);
-  await page.getByRole("button", { name: "Sign in" }).click();
-  await page.getByRole("heading", { name: "My games" }).waitFor();
-  return page;
-}
 
 test("a dispute goes from finding to ruling", async () => {
   const game = await site.game();
   const [french, prussian, umpire] = [
     await site.joined(game.seats[0]),
     await site.joined(game.seats[1]),
-    await organiser(),
+    await site.organiser(),
   ];
   for (const [page, file] of [
     [french, "1-french"],
@@ -53,7 +45,7 @@ test("a dispute goes from finding to ruling", async () => {
 });
 
 test("a tournament is set up, paired and scored in the pages", async () => {
-  const page = await organiser();
+  const page = await site.organiser();
   await page.goto("/tournaments/new");
   await page.getByLabel("Start from").selectOption("the-mill-at-dusk");
   await page.getByText("12 units.").waitFor();
@@ -69,6 +61,7 @@ test("a tournament is set up, paired and scored in the pages", async () => {
   await page.getByRole("link", { name: "Example Ané (prussian)" }).click();
   await page.waitForLoadState();
   await page.locator("summary", { hasText: "Rule a result" }).click();
+  await page.locator("select[name=result]").selectOption("A draw");
   await page.getByLabel("Reason", { exact: true }).fill("Out of time");
   await page.getByRole("button", { name: "Rule a result" }).click();
   await page.getByText("The result is a draw.", { exact: false }).first().waitFor();

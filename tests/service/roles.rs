@@ -29,6 +29,7 @@ const DOORS: &str = "
     post me                                        vfprxou
     post me/keys                                   vfprxou
     post me/links                                  vfprxou
+    post me/links/{link}/cancellation              vfprxou
     post me/address                                vfprxou
     get  me/webhooks                               vfprxou
     post me/webhooks                               vfprxou
@@ -38,6 +39,7 @@ const DOORS: &str = "
     post rulebooks                                 vfprxou
     post imports                                   vfprxou
     post inspections                               vfprxou
+    post trials                                    svfprxou
     post records                                   vfprxou
     get  games                                     vfprxou
     post games                                     vfprxou
@@ -56,6 +58,8 @@ const DOORS: &str = "
     get  games/{id}                                fpou*
     get  games/{id}/map                            fpou*
     get  games/{id}/history                        fpou*
+    get  games/{id}/story                          fpou*
+    get  games/{id}/story?view=french              fou
     get  games/{id}/turns                          fpou*
     get  games/{id}/rulebook                       fpou*
     get  games/{id}/position                       fpou*
@@ -151,7 +155,7 @@ fn each_route_lets_in_exactly_the_roles_that_it_should() {
     for is_public in [false, true] {
         for door in doors.iter().take(doors.len() - usize::from(!is_public)) {
             let route = places.iter().fold(door[1].to_owned(), |route, (from, to)| route.replace(from, to));
-            let route = ["{seq}", "{seat}", "{entrant}", "{token}"]
+            let route = ["{seq}", "{seat}", "{entrant}", "{token}", "{link}"]
                 .iter()
                 .fold(route, |route, name| route.replace(name, "1"));
             let is_let_in = |(_, token): &(char, Option<&String>)| {
@@ -160,7 +164,7 @@ fn each_route_lets_in_exactly_the_roles_that_it_should() {
                     &route,
                     token.map(String::as_str),
                 );
-                let takes_files = ["/check", "/drafts", "/turns", "imports", "inspections"]
+                let takes_files = ["/check", "/drafts", "/turns", "imports", "inspections", "trials"]
                     .iter()
                     .any(|end| route.ends_with(end));
                 let request = match (door[0], takes_files) {

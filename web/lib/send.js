@@ -1,14 +1,22 @@
 // Checks a move's files as they are chosen, then signs and sends them.
 
-import { Problem, all, attempt, find, go, instant, make, onSubmit, post } from "./api.js";
+import { get, partsOf, post, request } from "./api.js";
+import { attempt, onSubmit } from "./forms.js";
+import { all, find, go, instant, make } from "./page.js";
 import { gatherFiles } from "./drop.js";
+import { offerSavesFolder } from "./saves-folder.js";
 import { publicKey, sha256, sign } from "./signing.js";
 
+/** Announces "checked" with how the side would stand, "refused" with a problem, and "sent". */
 export class Sender extends EventTarget {
-  /** @type {import("./drop.js").Held[]} */
+  /** @type {HeldFile[]} */
   files = [];
-  /** Kept while there has been no answer, so that trying again cannot play twice. @type {FormData | undefined} */
-  #unanswered;
+  /** Puts files in the drop zone. @type {(files: HeldFile[]) => void} */
+  hold = () => {};
+  /** The same move, sent again, is then the same dispatch, and cannot be played twice. */
+  #nonce = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  /** The hashes of the dispatches that got no answer. @type {string[]} */
+  #unanswered = [];
   #checks = 0;
 
   /** @param {HTMLFormElement} form */
@@ -21,7 +29,7 @@ export class Sender extends EventTarget {
       ({ target }) => target instanceof HTMLInputElement && target.type === "checkbox" && this.check(),
     );
     for (const zone of all(".drop", HTMLElement, form)) {
-      gatherFiles(zone, (files) => {
+      this.hold = gatherFiles(zone, (files) => {
         this.files = files;
         this.check();
       });
@@ -33,44 +41,52 @@ export class Sender extends EventTarget {
     );
   }
 
-  /** @returns {Promise<FormData>} */
-  async #parts() {
+  /** @param {HeldFile[]} [files] @returns {Promise<FormData>} */
+  async #parts(files = this.files) {
     const [chosen, { game, side, head }] = [new FormData(this.form), this.form.dataset];
     const dispatch = JSON.stringify({
       game,
       side,
       previous: head,
-      files: await Promise.all(this.files.map(async ({ name, bytes }) => ({ name, sha256: await sha256(bytes) }))),
+      files: await Promise.all(files.map(async ({ name, bytes }) => ({ name, sha256: await sha256(bytes) }))),
       note: chosen.get("note") || undefined,
-      nonce: crypto.randomUUID(),
+      nonce: this.#nonce,
       custody: chosen.has("custody") || undefined,
       next: chosen.has("again") ? side : undefined,
       confirm: chosen.has("confirm") ? chosen.getAll("confirm") : undefined,
     });
-    const parts = new FormData();
+    const parts = partsOf(files);
     parts.append("dispatch", dispatch);
-    for (const { name, bytes } of this.files) parts.append("file", new Blob([bytes]), name);
     return parts;
   }
 
-  /** Announces "checked", with how the side would stand. @returns {Promise<void>} */
+  /** What the server would make of these files. @param {HeldFile[]} files @returns {Promise<any>} */
+  async dryRun(files) {
+    await publicKey();
+    return post(`/games/${this.form.dataset.game}/check`, await this.#parts(files));
+  }
+
+  /** @returns {Promise<void>} */
   async check() {
-    const [number, buttons] = [++this.#checks, all(":scope > button", HTMLButtonElement, this.form)];
-    this.#unanswered = undefined;
+    const number = ++this.#checks;
+    const buttons = all(":scope > button", HTMLButtonElement, this.form);
     for (const each of buttons) each.disabled = true;
-    const output = find(":scope > output", HTMLElement, this.form);
-    await attempt(output, async () => {
+    const work = async () => {
       if (this.files.length === 0) return this.checked.replaceChildren();
-      await publicKey();
-      const reply = await post(`/games/${this.form.dataset.game}/check`, await this.#parts()).catch((error) => error);
+      const reply = await this.dryRun(this.files).catch((error) => error);
       if (number !== this.#checks) return;
       // The server has escaped everything in it.
       this.checked.innerHTML = reply.html ?? "";
-      if (reply instanceof Error) throw reply;
+      if (reply instanceof Error) {
+        // A page that shows the trouble in its own way says so by cancelling this.
+        if (this.dispatchEvent(new CustomEvent("refused", { detail: reply, cancelable: true }))) throw reply;
+        return;
+      }
       this.#offerGuesses(reply.position?.assumed ?? [], reply.position?.assumed_in_words ?? []);
       for (const each of buttons) [each.disabled, each.dataset.confirm] = [false, reply.question ?? ""];
       this.dispatchEvent(new CustomEvent("checked", { detail: reply.position }));
-    });
+    };
+    await attempt(find(":scope > output", HTMLElement, this.form), work, () => this.check());
   }
 
   /** @param {string[]} assumed @param {string[]} inWords @returns {void} */
@@ -115,21 +131,40 @@ export class Sender extends EventTarget {
     output.textContent = `Nothing has been sent yet. Attach sealed-turn.txt to a mail to ${address}, and never to your opponent.`;
   }
 
+  /** The receipt of an earlier try, if that arrived after all. @returns {Promise<Receipt | undefined>} */
+  async #earlierReceipt() {
+    /** @type {{receipt?: Receipt}[]} */
+    const turns = this.#unanswered.length > 0 ? await get(`/api/v1/games/${this.form.dataset.game}/turns`) : [];
+    return turns.find(({ receipt }) => this.#unanswered.includes(receipt?.dispatch_sha256 ?? ""))?.receipt;
+  }
+
   /** @returns {Promise<void>} */
   async #send() {
     document.body.dataset.sending = "true";
-    this.#unanswered ??= await this.signed();
-    const receipt = await post(`/api/v1/games/${this.form.dataset.game}/turns`, this.#unanswered).catch((error) => {
-      if (error instanceof Problem && error.status && error.status < 500) this.#unanswered = undefined;
-      throw error;
+    const parts = await this.signed();
+    const hash = await sha256(new TextEncoder().encode(String(parts.get("dispatch"))).buffer);
+    /** @type {Receipt} */
+    const receipt = await post(`/api/v1/games/${this.form.dataset.game}/turns`, parts).catch(async (error) => {
+      if (error.isPassing) this.#unanswered.push(hash);
+      return (error.status === 409 && (await this.#earlierReceipt())) || Promise.reject(error);
     });
-    this.dispatchEvent(new Event("sent"));
-    const next = location.pathname === "/" ? "/" : `/games/${receipt.game}`;
-    go(
-      next,
+    const isAsShown = receipt.dispatch_sha256 === hash;
+    const hashes = await Promise.all(this.files.map(({ bytes }) => sha256(bytes)));
+    this.dispatchEvent(new CustomEvent("sent", { detail: isAsShown ? hashes : [] }));
+    const report = `/games/${receipt.game}/moves/${receipt.seq}`;
+    const html = await request(`${report}/report`).catch(() => "");
+    const found = new DOMParser().parseFromString(html, "text/html").querySelector(".summary")?.textContent;
+    const message = [
       `Your turn is safe. The arbiter took it as move ${receipt.seq} on ${instant(new Date(receipt.time))}, and has signed a receipt.`,
-    );
+      !isAsShown && "Your first try had arrived after all, so what you changed since then was not sent.",
+      found && `The report says: ${found}`,
+    ];
+    const next = location.pathname === "/" ? "/" : `/games/${receipt.game}`;
+    go(next, message.filter(Boolean).join(" "), { href: `${report}#move`, text: "Read the report" });
   }
 }
 
 export const senders = all("form.send", HTMLFormElement).map((form) => new Sender(form));
+for (const sender of senders) {
+  for (const panel of all(".folder", HTMLElement, sender.form)) offerSavesFolder(sender, panel);
+}

@@ -1,14 +1,9 @@
 // This browser's Ed25519 key, which cannot be copied out of it, and OpenSSH's forms of keys and signatures.
 
+import { done, openStore } from "./database.js";
+
 const NAMESPACE = "pbem-arbiter";
 const ALGORITHM = "ssh-ed25519";
-
-/** @template T @param {IDBRequest<T>} request @returns {Promise<T>} */
-const done = (request) =>
-  new Promise((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error);
-  });
 
 /** Throws what a player can do about it, if this browser cannot sign. @returns {Promise<CryptoKeyPair>} */
 async function freshPair() {
@@ -29,10 +24,8 @@ async function freshPair() {
 async function devicePair() {
   const fresh = await freshPair();
   try {
-    const opening = indexedDB.open("arbiter", 1);
-    opening.onupgradeneeded = () => opening.result.createObjectStore("keys");
     // One transaction, so that two tabs agree on one key.
-    const keys = (await done(opening)).transaction("keys", "readwrite").objectStore("keys");
+    const keys = await openStore("arbiter", "keys");
     return (await done(keys.get("device"))) ?? (await done(keys.add(fresh, "device")).then(() => fresh));
   } catch {
     throw new Error(

@@ -1,6 +1,7 @@
 // The battle map: a surface, the pieces on it, and a cursor that mouse and keyboard share.
 
-import { all, find, get, make } from "../lib/api.js";
+import { get } from "../lib/api.js";
+import { all, find, make } from "../lib/page.js";
 import { shownStrength } from "./counters.js";
 import { HexGround } from "./ground.js";
 import { lettering, ring } from "./marks.js";
@@ -13,6 +14,7 @@ const LIGHTS = {
   night: ["☾ Night", "#1b2f8a59"],
   first_light: ["◐ First light", "#e0803a30"],
 };
+const GLIDE_MILLISECONDS = 600;
 /** @type {Record<string, Point>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -30,6 +32,7 @@ export function describe(piece) {
     piece.fatigue && `fatigue ${piece.fatigue}`,
     piece.fixed && "fixed",
     piece.in_view === false && `last seen in turn ${piece.seen_turn}`,
+    piece.command && `of ${piece.command.split("/").slice(-2).reverse().join(", ")}`,
   ];
   return `${piece.first_digit_only ? "Enemy" : (piece.name ?? piece.id)}: ${details.filter(Boolean).join(", ")}`;
 }
@@ -46,7 +49,21 @@ function withIds(enemy) {
   });
 }
 
-/** Announces "pick", with the place. */
+/** @param {Piece} piece @returns {string} */
+export const keyOf = (piece) => `${piece.side}:${piece.id}`;
+
+/** What a report on the page has for the map. @param {ParentNode} root @returns {Told} */
+export function toldIn(root) {
+  const report = all(".report", HTMLElement, root).pop();
+  return {
+    side: report?.dataset.side,
+    light: report?.dataset.light,
+    events: JSON.parse(report?.dataset.events ?? "[]"),
+    findings: all("[data-evidence]", HTMLElement, root).map(({ dataset }) => JSON.parse(dataset.evidence ?? "")),
+  };
+}
+
+/** Announces "pick" with the place, and "shown" for each new position. */
 export class Board extends EventTarget {
   /** @type {Piece[]} */
   pieces = [];
@@ -63,16 +80,21 @@ export class Board extends EventTarget {
   /** @type {Point[]} */
   chosen = [];
   light = "day";
+  /** The side whose move the findings are of. @type {string | undefined} */
+  mover;
+  /** Where each piece is gliding from, and since when. @type {{from: Map<string, Point>, since: number} | undefined} */
+  #glide;
 
   /** @param {HTMLElement} section @returns {Promise<Board>} */
   static async open(section) {
-    const map = await get(`/api/v1/games/${section.dataset.game}/map`);
-    return new Board(section, "size" in map ? new Table(map) : new HexGround(map));
+    return new Board(section, await get(`/api/v1/games/${section.dataset.game}/map`));
   }
 
-  /** @param {HTMLElement} section @param {Surface} surface */
-  constructor(section, surface) {
+  /** @param {HTMLElement} section @param {GroundData | TableData} map */
+  constructor(section, map) {
     super();
+    /** @type {Surface} */
+    const surface = "size" in map ? new Table(map) : new HexGround(map);
     this.section = section;
     this.surface = surface;
     /** The blue side first. @type {string[]} */
@@ -93,40 +115,77 @@ export class Board extends EventTarget {
 
   /** @param {number} [seq] @returns {Promise<Situation>} */
   position(seq) {
-    return get(`/api/v1/games/${this.section.dataset.game}/position${seq === undefined ? "" : `?seq=${seq}`}`);
+    const { game, view } = this.section.dataset;
+    const query = new URLSearchParams({ ...(view && { view }), ...(seq !== undefined && { seq: String(seq) }) });
+    return get(`/api/v1/games/${game}/position?${query}`);
   }
 
-  /** @param {Situation} situation @param {Element | null} report @returns {void} */
-  show(situation, report) {
+  /** Says why the map is empty, if move `seq` is later than a viewer may see. @param {number} seq @returns {void} */
+  explainIfUnshown(seq) {
+    const { shown, unshown } = this.section.dataset;
+    Object.assign(find(".unshown", HTMLElement, this.section), { hidden: seq <= Number(shown), textContent: unshown });
+  }
+
+  /** Like `show`, but the pieces slide to their new places. @param {Situation} situation @param {Told} told @returns {void} */
+  glideTo(situation, told) {
+    // An enemy with no name cannot be told from his neighbours.
+    const known = this.pieces.filter((piece) => !piece.first_digit_only && piece.in_view !== false);
+    this.show(situation, told);
+    if (matchMedia("(prefers-reduced-motion)").matches) return;
+    this.#glide = { from: new Map(known.map((piece) => [keyOf(piece), piece.at])), since: performance.now() };
+  }
+
+  /** The pieces as they are drawn in this frame. @returns {Piece[]} */
+  #gliding() {
+    const left = this.#glide ? 1 - (performance.now() - this.#glide.since) / GLIDE_MILLISECONDS : 0;
+    if (left <= 0) return this.pieces;
+    this.view.redraw();
+    return this.pieces.map((piece) => {
+      const from = this.surface.centre(this.#glide?.from.get(keyOf(piece)) ?? piece.at);
+      const to = this.surface.centre(piece.at);
+      return { ...piece, shift: [(from[0] - to[0]) * left, (from[1] - to[1]) * left] };
+    });
+  }
+
+  /** Rings some pieces, and goes to them. @param {Piece[]} pieces @returns {void} */
+  goTo(pieces) {
+    this.chosen = pieces.map((piece) => piece.at);
+    if (pieces.length > 0 && !(this.surface instanceof Table)) this.view.fit(this.chosen.map(this.surface.centre), 10);
+    if (pieces.length === 1) this.point(pieces[0].at);
+    this.view.redraw();
+  }
+
+  /** @param {Situation} situation @param {Told} told @returns {void} */
+  show(situation, told) {
     const enemy = this.sides.find((side) => side !== this.section.dataset.side) ?? "";
     const prisoners = situation.prisoners.map((party) => ({ ...party, arm: "infantry", state: "prisoner" }));
-    const told = report instanceof HTMLElement ? report.dataset : {};
     const stands = (situation.stands ?? []).map((unit) => ({ ...unit, name: unit.name ?? unit.id }));
-    this.findings = (report ? all("[data-evidence]", HTMLElement, report) : []).map(({ dataset }) =>
-      JSON.parse(dataset.evidence ?? ""),
-    );
+    this.findings = told.findings;
+    this.mover = told.side;
+    this.#glide = undefined;
     this.pieces = [
       ...stands,
       ...situation.units,
       ...withIds(situation.enemy).map((seen) => ({ ...seen, side: enemy })),
       ...prisoners,
     ];
-    [this.situation, this.evidence, this.deeds] = [situation, undefined, JSON.parse(told.events ?? "[]")];
+    [this.situation, this.evidence, this.deeds] = [situation, undefined, told.events];
     this.light = told.light ?? situation.to_play?.light ?? "day";
     const range = situation.sure_sight;
     const sight = range ? ` · enemy shown within ${range} ${range === 1 ? "hex" : "hexes"}` : "";
-    Object.assign(find("#light", HTMLElement), {
+    Object.assign(find(".light", HTMLElement, this.section), {
       hidden: this.surface instanceof Table,
       textContent: LIGHTS[this.light][0] + sight,
     });
     if (this.cursor) this.point(this.cursor);
+    this.dispatchEvent(new Event("shown"));
     this.view.redraw();
   }
 
-  /** @returns {void} */
-  fit() {
+  /** @param {Piece[]} [pieces] @returns {void} */
+  fit(pieces = this.pieces) {
     // A table is small enough to be seen whole.
-    this.view.fit(this.surface instanceof Table ? [] : this.pieces.map((piece) => this.surface.centre(piece.at)), 4);
+    this.view.fit(this.surface instanceof Table ? [] : pieces.map((piece) => this.surface.centre(piece.at)), 4);
   }
 
   /** Makes each finding under `root` show its evidence. @param {HTMLElement} root @param {() => Promise<Situation>} before @returns {void} */
@@ -163,7 +222,7 @@ export class Board extends EventTarget {
     this.cursor = place;
     const named = this.situation?.places.find(({ at }) => String(at) === String(place));
     const heading = make("strong", {}, [named?.name, this.surface.describe(place)].filter(Boolean).join(" "));
-    find("#spot", HTMLElement).replaceChildren(
+    find(".spot", HTMLElement, this.section).replaceChildren(
       heading,
       ...this.piecesAt(place).map((piece) => make("div", {}, describe(piece))),
     );
@@ -216,7 +275,7 @@ export class Board extends EventTarget {
       written.push([x, top]);
       lettering(pen, name, [x, top], (scale < 8 ? 10 : 12) / scale, "#33291a", "#f7f3e3d0");
     }
-    surface.drawPieces(pen, this.pieces.filter(isSeen), this.sides[0], scale);
+    surface.drawPieces(pen, this.#gliding().filter(isSeen), this.sides[0], scale);
     if (this.cursor) ring(pen, surface, [this.cursor], "#111", 1.5 / scale);
     surface.drawMarks(pen, this, seen, scale);
   }

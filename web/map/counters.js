@@ -37,11 +37,12 @@ export const paints = (isBlue) => (isBlue ? ["#24478f", "#fff", "#101f42"] : ["#
 export function drawCounters(pen, pieces, blue, scale) {
   /** @type {Map<string, Piece[]>} */
   const stacks = new Map();
-  const keyOf = (/** @type {Piece} */ piece) => `${piece.at} ${piece.side} ${piece.in_view === false}`;
+  const keyOf = (/** @type {Piece} */ piece) => `${piece.at} ${piece.side} ${piece.in_view === false} ${piece.shift}`;
   for (const piece of pieces) stacks.set(keyOf(piece), [...(stacks.get(keyOf(piece)) ?? []), piece]);
   for (const stack of [...stacks.values()].reverse()) {
     pen.save();
     pen.translate(...centre(stack[0].at));
+    pen.translate(...(stack[0].shift ?? [0, 0]));
     // From far off a counter is drawn larger than life, or it could not be seen.
     pen.scale(Math.max(1, 7 / scale), Math.max(1, 7 / scale));
     drawStack(pen, stack, stack[0].side === blue, scale);

@@ -74,6 +74,12 @@ export class HexGround {
     return this.#index([x + across, y + down]) < 0 ? [x, y] : [x + across, y + down];
   }
 
+  /** @param {Point} hex @returns {boolean} */
+  isLand(hex) {
+    const { terrains, terrain } = this.data;
+    return this.#index(hex) >= 0 && !["water", "blocked"].includes(terrains[terrain[this.#index(hex)]]);
+  }
+
   /** @param {Piece} piece @param {Point} hex @returns {boolean} */
   holds({ at }, [x, y]) {
     return at[0] === x && at[1] === y;

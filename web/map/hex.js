@@ -30,3 +30,15 @@ export function outline(path, hex) {
   path.moveTo(x + 1, y);
   for (let corner = 1; corner <= 6; corner++) path.lineTo(...towards([x, y], corner));
 }
+
+/** In coordinates where the same offset is the same direction from any hex. @param {Point} hex @returns {Point} */
+const skewed = ([x, y]) => [x, y - Math.ceil(x / 2)];
+
+/** Where `hex` comes to when it is carried as `from` is to `to`. @param {Point} hex @param {Point} from @param {Point} to @returns {Point} */
+export function carried(hex, from, to) {
+  const [x, y] = [0, 1].map((axis) => skewed(hex)[axis] + skewed(to)[axis] - skewed(from)[axis]);
+  return [x, y + Math.ceil(x / 2)];
+}
+
+/** @param {Point} hex @returns {Point[]} */
+export const neighbours = (hex) => FACINGS.map((_, side) => hexAt(towards(centre(hex), side + 0.5, TALL)));

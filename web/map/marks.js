@@ -172,7 +172,7 @@ export function drawEvidence(pen, surface, finding, lines, scale) {
   if (finding.measured === finding.limit) return;
   if (finding.measured !== undefined)
     label(
-      `${finding.measured}, and the ${finding.measured < (finding.limit ?? 0) ? "least" : "most"} allowed is ${finding.limit}`,
+      `Measured ${finding.measured}; the rule allows ${finding.measured < (finding.limit ?? 0) ? "no less" : "no more"} than ${finding.limit}`,
       subject,
       -1,
       ALARM,

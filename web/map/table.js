@@ -162,6 +162,7 @@ export class Table {
         const [width, depth] = [left, rear].map(([x, y]) => Math.hypot(x - right[0], y - right[1]));
         const size = Math.min(width, depth * 1.2);
         pen.save();
+        pen.translate(...(piece.shift ?? [0, 0]));
         pen.translate((left[0] + rear[0]) / 2, (left[1] + rear[1]) / 2);
         pen.rotate((Number(piece.facing) * Math.PI) / 180);
         Object.assign(pen, { fillStyle: fill, strokeStyle: border, lineWidth: 1.2 / scale }).beginPath();

@@ -1,6 +1,6 @@
 // What a unit on a hex map can be told, as controls that write orders.
 
-import { button, make } from "../lib/api.js";
+import { button, make } from "../lib/page.js";
 import { FACINGS } from "../map/hex.js";
 
 /** @type {Record<string, string[]>} */

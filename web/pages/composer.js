@@ -1,57 +1,46 @@
 // Orders on the map. Each command adds a line of written orders, and the server says what comes of them.
 
-import { all, button, find, make } from "../lib/api.js";
-import { Board, describe } from "../map/board.js";
-import { hexCommands } from "./commands.js";
+import { all, button, find, make } from "../lib/page.js";
 import { senders } from "../lib/send.js";
+import { Board, describe, keyOf, toldIn } from "../map/board.js";
+import { HexGround } from "../map/ground.js";
+import { OrderOfBattle } from "../map/order-of-battle.js";
 import { front, Table } from "../map/table.js";
+import { hexCommands } from "./commands.js";
+import { Draft } from "./draft.js";
+import { groupCommands } from "./group-commands.js";
 import { tableCommands } from "./table-commands.js";
 
 const [sender] = senders;
 const board = await Board.open(find("#board", HTMLElement));
-const [orders, chooser] = [find("#orders", HTMLTextAreaElement), find("#unit", HTMLSelectElement)];
-const [prompt, commands] = [find("#prompt", HTMLElement), find("#commands", HTMLElement)];
-/** @type {{turn: number, side: string, phases: string[]}} */
+const chooser = find("#unit", HTMLSelectElement);
+const commands = find("#commands", HTMLElement);
+/** @type {ToPlay} */
 const move = JSON.parse(find("#composer", HTMLElement).dataset.move ?? "");
-const draft = `draft ${sender.form.dataset.game} ${move.side} ${move.turn} ${move.phases[0]}`;
 const start = await board.position();
 const table = board.surface instanceof Table ? board.surface : undefined;
+const ground = board.surface instanceof HexGround && move.phases.includes("movement") ? board.surface : undefined;
 const description = make("p", { className: "quiet" });
+const draft = new Draft(sender, move, () => [...board.pieces, ...start.units]);
 
 /** What the next pick on the map is for. @type {((place: Point) => void) | undefined} */
 let awaited;
-/** The orders before each command. @type {string[]} */
-const earlier = [];
-/** @type {ReturnType<typeof setTimeout> | undefined} */
-let typing;
+/** The keys of the units that are being moved together. @type {string[]} */
+let group = [];
 
-/** @param {Piece} piece @returns {string} */
-const keyOf = (piece) => `${piece.side}:${piece.id}`;
-
-/** @returns {void} */
-function check() {
-  localStorage.setItem(draft, orders.value);
-  // The turn goes on the last line, so that a fault's line number is the one in the box.
-  const text = `${orders.value}\npass\nTurn ${move.turn}\n`;
-  sender.files = [{ name: "orders.txt", bytes: new TextEncoder().encode(text).buffer }];
-  sender.check();
-}
+/** @returns {Piece[]} */
+const chosenPieces = () =>
+  board.pieces.filter((piece) => keyOf(piece) === chooser.value || group.includes(keyOf(piece)));
 
 /** @type {OrderPad} */
 const pad = {
   phases: move.phases,
   start,
   pieces: () => board.pieces,
-  write(line, continues) {
-    const lines = orders.value.split("\n").filter(Boolean);
-    earlier.push(orders.value);
-    const joined = continues?.(lines[lines.length - 1] ?? "");
-    orders.value = [...(joined ? lines.slice(0, -1) : lines), joined || line].join("\n");
-    orders.scrollTop = orders.scrollHeight;
-    check();
-  },
+  write: (line, continues) => draft.write(line, continues),
   ask(question, answer) {
-    [prompt.textContent, awaited] = [question, answer];
+    find("#prompt", HTMLElement).textContent = question;
+    awaited = answer;
   },
   select(place) {
     const here = board.piecesAt(place).filter((piece) => piece.in_view !== false);
@@ -63,44 +52,78 @@ const pad = {
   isOccupied: (place) => board.piecesAt(place).some((piece) => piece.in_view !== false),
 };
 
+/** @returns {void} */
+function ringChosen() {
+  board.chosen = chosenPieces().map((piece) => piece.at);
+  board.view.redraw();
+}
+
 /** Shows what the chosen unit can be told. @returns {void} */
 function offer() {
-  const piece = board.pieces.find((each) => keyOf(each) === chooser.value);
-  board.chosen = piece ? [piece.at] : [];
-  pad.ask("Pick a unit on the map, or from the list.", undefined);
+  group = [];
+  const [piece] = chosenPieces();
+  pad.ask("Pick a unit on the map, or a unit or a command from a list.", undefined);
   commands.replaceChildren();
   if (piece) {
     const isOwn = piece.side === move.side;
     description.textContent = describe(piece);
-    commands.append(description, ...(table ? tableCommands(pad, table, piece, isOwn) : hexCommands(pad, piece, isOwn)));
+    const own = table ? tableCommands(pad, table, piece, isOwn) : hexCommands(pad, piece, isOwn);
+    commands.append(description, ...(isOwn ? groupsOf(piece) : []), ...own);
   }
-  board.view.redraw();
+  ringChosen();
+}
+
+/** Buttons that take the unit's stack or its brigade along. @param {Piece} piece @returns {HTMLElement[]} */
+function groupsOf(piece) {
+  const own = board.pieces.filter((each) => each.side === move.side && each.state !== "prisoner");
+  const stack = own.filter((each) => String(each.at) === String(piece.at));
+  const command = own.filter((each) => piece.command && `${each.command}/`.startsWith(`${piece.command}/`));
+  const name = piece.command?.split("/").pop() ?? "";
+  const buttons = [
+    ...(stack.length > 1 ? [button("Take the whole stack", () => offerGroup("The stack", stack))] : []),
+    ...(command.length > 1 ? [button(`Take all of ${name}`, () => offerGroup(name, command))] : []),
+  ];
+  return ground && buttons.length > 0 ? [make("p", { className: "actions" }, ...buttons)] : [];
+}
+
+/** @param {string} name @param {Piece[]} pieces @returns {void} */
+function offerGroup(name, pieces) {
+  chooser.value = pieces.length === 1 ? keyOf(pieces[0]) : "";
+  offer();
+  if (pieces.length === 1) return;
+  group = pieces.map(keyOf);
+  if (ground && pieces[0].side === move.side)
+    commands.append(...groupCommands(pad, ground, name, chosenPieces), button("Let go of it", offer));
+  ringChosen();
 }
 
 /** @param {Situation} situation @returns {void} */
 function show(situation) {
   const chosen = chooser.value;
-  board.show(situation, sender.checked.querySelector(".report"));
-  const found = all(".finding", HTMLElement, sender.checked).map((group) => group.dataset.title);
+  board.show(situation, toldIn(sender.checked));
+  const found = all(".finding", HTMLElement, sender.checked).map((each) => each.dataset.title);
   find("#tally", HTMLElement).textContent = found.join(" · ");
   const options = board.pieces
     .filter((piece) => piece.in_view !== false)
     .map((piece) => {
       const place = table ? front(piece).map((length) => table.round(length)) : piece.at;
-      return new Option(
-        `${piece.side === move.side ? "" : "Enemy: "}${piece.name ?? piece.id} (${place.join(", ")})`,
-        keyOf(piece),
-      );
+      const label = `${piece.side === move.side ? "" : "Enemy: "}${piece.name ?? piece.id} (${place.join(", ")})`;
+      return new Option(label, keyOf(piece));
     });
   chooser.replaceChildren(new Option("None", ""), ...options);
   chooser.value = chosen;
-  const piece = board.pieces.find((each) => keyOf(each) === chosen);
-  board.chosen = piece ? [piece.at] : [];
+  ringChosen();
+  if (group.length > 0) return;
+  const [piece] = chosenPieces();
   if (piece) description.textContent = describe(piece);
   // A question that is still open, or a form being filled in, is left alone.
   if (!piece || (!awaited && !commands.contains(document.activeElement))) offer();
 }
 
+new OrderOfBattle(board, false).addEventListener("pick", (event) => {
+  const { name, pieces } = /** @type {CustomEvent} */ (event).detail;
+  offerGroup(name, pieces);
+});
 board.addEventListener("pick", (event) => (awaited ?? pad.select)(/** @type {CustomEvent} */ (event).detail));
 board.offerEvidence(sender.checked, async () => start);
 chooser.addEventListener("change", () => {
@@ -113,33 +136,18 @@ chooser.addEventListener("change", () => {
 });
 document.addEventListener("keydown", (event) => event.key === "Escape" && offer());
 sender.addEventListener("checked", (event) => show(/** @type {CustomEvent} */ (event).detail));
-sender.addEventListener("sent", () => localStorage.removeItem(draft));
-orders.addEventListener("input", () => {
-  earlier.length = 0;
-  find(":scope > button", HTMLButtonElement, sender.form).disabled = true;
-  clearTimeout(typing);
-  typing = setTimeout(check, 400);
-});
-find("#undo", HTMLElement).onclick = () => {
-  orders.value = earlier.pop() ?? orders.value.trimEnd().split("\n").slice(0, -1).join("\n");
-  check();
-};
-for (const { group, entries, units } of move.phases.includes("movement") ? start.due : []) {
-  find("#arrivals", HTMLElement).append(
-    ...entries.map((at) =>
-      button(`Bring on ${units.length} reinforcements (${group}) at ${at}`, () =>
-        pad.write(`arrive [${group}] at ${at}`),
-      ),
-    ),
-  );
+find("#undo", HTMLElement).onclick = () => draft.undo();
+for (const { group: id, entries, units } of move.phases.includes("movement") ? start.due : []) {
+  const arrive = (/** @type {Point} */ at) =>
+    button(`Bring on ${units.length} reinforcements (${id}) at ${at}`, () => pad.write(`arrive [${id}] at ${at}`));
+  find("#arrivals", HTMLElement).append(...entries.map(arrive));
 }
 if (table) {
-  const more = () => /^more\b/im.test(orders.value) || pad.write("more");
+  const more = () => draft.lines.some((line) => /^more\b/i.test(line)) || pad.write("more");
   find("#undo", HTMLElement).after(button("See the dice, then go on", more));
 }
 
-orders.value = localStorage.getItem(draft) ?? "";
 show(start);
 board.fit();
-check();
+draft.check();
 board.section.dataset.ready = "true";

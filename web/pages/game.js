@@ -1,60 +1,58 @@
 // A game's page: the map follows the slider, and shows the move that is being checked.
 
-import { attempt, find, request } from "../lib/api.js";
-import { Board } from "../map/board.js";
+import { request } from "../lib/api.js";
+import { attempt } from "../lib/forms.js";
+import { all, find, make } from "../lib/page.js";
 import { senders } from "../lib/send.js";
-import { enliven } from "./site.js";
+import { Board, toldIn } from "../map/board.js";
+import { OrderOfBattle } from "../map/order-of-battle.js";
+import { Replay } from "../map/replay.js";
+import { catchUp, enliven } from "./site.js";
 
-const [section, panel] = [document.querySelector("#board"), find("#move", HTMLElement)];
-let seq = Number(find(".battle", HTMLElement).dataset.seq);
+const panel = find("#move", HTMLElement);
+const battle = find(".battle", HTMLElement).dataset;
 
-/** The part that ends the move at the slider. @param {HTMLInputElement} slider @returns {number} */
-function seqAt(slider) {
-  return JSON.parse(slider.dataset.stops ?? "[]")[slider.valueAsNumber];
+/** @param {Board} board @param {number} seq @param {boolean} isNext @returns {Promise<void>} */
+async function showMove(board, seq, isNext) {
+  const game = `/games/${board.section.dataset.game}`;
+  const [report, situation] = await Promise.all([request(`${game}/moves/${seq}/report`), board.position(seq)]);
+  panel.innerHTML = report;
+  enliven(panel);
+  if (isNext) board.glideTo(situation, toldIn(panel));
+  else board.show(situation, toldIn(panel));
+  board.explainIfUnshown(seq);
+  // At the newest move that the reader may see, the page goes on following the game.
+  const isNewest = seq >= Number(battle.newest);
+  history.replaceState(null, "", isNewest ? game : `${game}/moves/${seq}`);
+  if (isNewest) catchUp();
 }
 
-/** @param {Board} board @param {HTMLInputElement} slider @returns {Promise<void>} */
-async function slide(board, slider) {
-  // One request at a time, and then one for wherever the slider has got to.
-  if (panel.ariaBusy === "true") return;
-  panel.ariaBusy = "true";
-  try {
-    while (seq !== seqAt(slider)) {
-      const wanted = seqAt(slider);
-      const page = `/games/${board.section.dataset.game}/moves/${wanted}`;
-      const [report, situation] = await Promise.all([
-        request(`${page}/report`).then((reply) => reply.text()),
-        board.position(wanted),
-      ]);
-      [seq, panel.innerHTML] = [wanted, report];
-      enliven(panel);
-      board.show(situation, panel.querySelector(".report"));
-      const { game, last } = board.section.dataset;
-      history.replaceState(null, "", wanted === Number(last) ? `/games/${game}` : page);
-    }
-  } finally {
-    panel.ariaBusy = "false";
-  }
-}
-
-if (section instanceof HTMLElement) {
+/** @param {HTMLElement} section @returns {Promise<void>} */
+async function openMap(section) {
+  const seq = Number(battle.seq);
   const board = await Board.open(section);
-  const isLatest = seq === Number(section.dataset.last) && !panel.querySelector(".superseded");
-  board.show(await board.position(isLatest ? undefined : seq), panel.querySelector(".report"));
+  const isLatest =
+    seq === Number(section.dataset.last) && seq <= Number(section.dataset.shown) && !panel.querySelector(".superseded");
+  const situation = await board.position(isLatest ? undefined : seq);
+  new OrderOfBattle(board);
+  new Replay((wanted, isNext) => showMove(board, wanted, isNext));
+  board.show(situation, toldIn(panel));
+  board.explainIfUnshown(seq);
   board.fit();
   board.offerEvidence(panel, () => board.position(Number(find("[data-before]", HTMLElement, panel).dataset.before)));
-  const slider = document.querySelector("#slider");
-  slider?.addEventListener("input", (event) => {
-    event.stopPropagation();
-    const input = /** @type {HTMLInputElement} */ (slider);
-    find("#slider-at", HTMLElement).textContent = `${seqAt(input)} of ${section.dataset.last}`;
-    attempt(find("#spot", HTMLElement), () => slide(board, input));
-  });
   for (const sender of senders) {
     board.offerEvidence(sender.checked, () => board.position());
     sender.addEventListener("checked", (event) =>
-      board.show(/** @type {CustomEvent} */ (event).detail, sender.checked.querySelector(".report")),
+      board.show(/** @type {CustomEvent} */ (event).detail, toldIn(sender.checked)),
     );
   }
   section.dataset.ready = "true";
+}
+
+for (const section of all("#board", HTMLElement)) {
+  attempt(
+    section.appendChild(make("output", {})),
+    () => openMap(section),
+    () => location.reload(),
+  );
 }

@@ -1,6 +1,8 @@
 // Shows what the arbiter understands of the dropped files.
 
-import { attempt, find, post } from "../lib/api.js";
+import { partsOf, post } from "../lib/api.js";
+import { attempt } from "../lib/forms.js";
+import { find } from "../lib/page.js";
 import { gatherFiles } from "../lib/drop.js";
 
 const result = find("#result", HTMLElement);
@@ -13,9 +15,7 @@ gatherFiles(find("#files", HTMLElement), (files) => {
   result.hidden = true;
   attempt(find("#problem", HTMLElement), async () => {
     if (files.length === 0) return;
-    const parts = new FormData();
-    for (const { name, bytes } of files) parts.append("file", new Blob([bytes]), name);
-    const reply = await post("/api/v1/inspections", parts);
+    const reply = await post("/api/v1/inspections", partsOf(files));
     if (number !== requests) return;
     summary.textContent = reply.summary;
     copy.textContent = "Copy";

@@ -1,13 +1,16 @@
 // Puts a request for a game together from its form.
 
-import { all, attempt, button, fieldsOf, find, get, go, invitations, make, onSubmit, post } from "../lib/api.js";
+import { get, partsOf, post } from "../lib/api.js";
+import { attempt, fieldsOf, onSubmit } from "../lib/forms.js";
+import { all, find, go, invitations, make, textButton } from "../lib/page.js";
+import { offerBattleFolder } from "../lib/battle-files.js";
 import { gatherFiles } from "../lib/drop.js";
 import { publicKey } from "../lib/signing.js";
 import { makeRound } from "./tournament.js";
 
 const form = find("#new-game", HTMLFormElement);
 const [source, book] = [find("#source", HTMLSelectElement), find("#book", HTMLSelectElement)];
-/** @type {import("../lib/drop.js").Held[]} */
+/** @type {HeldFile[]} */
 let files = [];
 const imported = find("#imported", HTMLElement);
 /** @type {any} */
@@ -58,11 +61,9 @@ async function loadBattle() {
   scenario = undefined;
   await attempt(imported, async () => {
     if (source.value === "custody" || (source.value === "files" && files.length === 0)) return;
-    const parts = new FormData();
-    for (const { name, bytes } of files) parts.append("file", new Blob([bytes]), name);
     const reply =
       source.value === "files"
-        ? await post("/api/v1/imports", parts).catch((error) => error)
+        ? await post("/api/v1/imports", partsOf(files)).catch((error) => error)
         : { scenario: await get(`/api/v1/examples/${source.value}`), notes: [] };
     if (number !== loads) return;
     if (reply instanceof Error) throw reply;
@@ -120,29 +121,43 @@ async function startGame(request) {
   if (part !== "umpire") request.umpire = "none";
   const key = ["0", "1"].includes(part) ? await publicKey() : undefined;
   const created = await post("/api/v1/games", request);
-  const list = find("#invitations", HTMLElement);
+  const seats = [];
   for (const [index, seat] of created.seats.entries()) {
     const taken =
       String(index) === part && (await post("/session", { invitation: seat.invitation, key }).catch(() => false));
-    if (!taken) list.append(...invitations([{ seats: [seat] }]));
+    if (!taken) seats.push(seat);
   }
-  for (const warning of created.warnings ?? []) list.append(make("p", { className: "notice" }, warning));
+  // The links are shown only once, so Back must find them again.
+  history.replaceState({ id: created.id, seats, warnings: created.warnings ?? [] }, "");
+  showInvitations(history.state);
+}
+
+/** @param {{id: string, seats: {name: string, side: string, link: string}[], warnings: string[]}} game @returns {void} */
+function showInvitations(game) {
+  const list = find("#invitations", HTMLElement);
+  const open = make("a", { className: "button", href: `/games/${game.id}` }, "Open the game");
   list.append(
-    make(
-      "p",
-      { className: "actions" },
-      make("a", { className: "button", href: `/games/${created.id}` }, "Open the game"),
-    ),
+    ...invitations([game]),
+    ...game.warnings.map((warning) => make("p", { className: "notice" }, warning)),
+    make("p", { className: "actions" }, open, textButton("Start another", startAnother)),
   );
   [form.hidden, list.hidden] = [true, false];
   list.focus();
 }
 
+/** @returns {void} */
+function startAnother() {
+  history.replaceState(null, "");
+  location.reload();
+}
+
 source.addEventListener("change", loadBattle);
-gatherFiles(find("#battle-files", HTMLElement), (held) => {
-  [files, source.value] = [held, "files"];
-  loadBattle();
-});
+offerBattleFolder(
+  gatherFiles(find("#battle-files", HTMLElement), (held) => {
+    [files, source.value] = [held, "files"];
+    loadBattle();
+  }),
+);
 book.addEventListener("change", showWhatApplies);
 find("#played-by", HTMLElement).addEventListener("change", offerWaysOfPlaying);
 document.querySelector("#add-player")?.addEventListener("click", () => {
@@ -156,12 +171,7 @@ document.querySelector("#add-player")?.addEventListener("click", () => {
       value: input.readOnly ? input.value : "",
     });
   }
-  row.append(
-    Object.assign(
-      button("Take out", () => row.remove()),
-      { className: "link" },
-    ),
-  );
+  row.append(textButton("Take out", () => row.remove()));
   rows[rows.length - 1].after(row);
 });
 document.querySelector("#part")?.addEventListener("change", () => {
@@ -180,3 +190,4 @@ onSubmit(form, async (output) => {
   go(`/tournaments/${(await post("/api/v1/tournaments", { ...tournament, template: request })).id}`);
 });
 loadBattle();
+if (history.state?.seats) showInvitations(history.state);

@@ -1,6 +1,10 @@
 // What every page does: sends its forms, shows local times, and keeps itself up to date.
 
-import { all, copyable, fieldsOf, find, go, instant, invitations, make, onSubmit, post } from "../lib/api.js";
+import { post } from "../lib/api.js";
+import { fieldsOf, onSubmit } from "../lib/forms.js";
+import { all, copyable, find, go, instant, invitations, make } from "../lib/page.js";
+
+const news = find("#news", HTMLElement);
 
 /** @param {HTMLFormElement} form @returns {Blob | FormData | undefined} */
 function filesOf(form) {
@@ -24,6 +28,12 @@ export function enliven(root) {
   }
 }
 
+/** Shows what has changed, unless that would lose something typed or stop a replay. @returns {void} */
+export function catchUp() {
+  const { busy, playing } = document.body.dataset;
+  if (!news.hidden && !busy && !playing) location.reload();
+}
+
 /** A browser allows few connections to one host, so only a page in view listens. @param {string} url @returns {void} */
 function follow(url) {
   /** @type {EventSource | undefined} */
@@ -34,10 +44,10 @@ function follow(url) {
     source = new EventSource(url);
     source.onerror = () => source?.readyState === EventSource.CLOSED && setTimeout(listen, 10_000);
     source.onmessage = ({ data }) => {
-      const { version, busy, leaving, sending } = document.body.dataset;
+      const { version, leaving, sending } = document.body.dataset;
       if (data === version || leaving || sending) return;
-      if (busy) find("#news", HTMLElement).hidden = false;
-      else location.reload();
+      news.hidden = false;
+      catchUp();
     };
   };
   document.addEventListener("visibilitychange", listen);
@@ -47,20 +57,16 @@ function follow(url) {
 enliven(document);
 // Reloading would lose what has been typed or dropped.
 document.addEventListener("input", () => (document.body.dataset.busy = "true"));
-// A draw has no winner, and a victory has one.
-document.addEventListener("change", ({ target }) => {
-  if (!(target instanceof HTMLSelectElement) || target.name !== "winner") return;
-  const level = target.form?.elements.namedItem("level");
-  if (!(level instanceof HTMLSelectElement) || level.value === "forfeit") return;
-  if (!target.value) level.value = "draw";
-  else if (level.value === "draw") level.value = "minor";
-});
 if (document.body.dataset.events) follow(document.body.dataset.events);
 
-const message = sessionStorage.getItem("message");
-sessionStorage.removeItem("message");
+// Back can bring a page out of the browser's memory, as it was before its form was used.
+addEventListener("pageshow", ({ persisted }) => persisted && document.body.dataset.leaving && location.reload());
+
+const { message, link } = JSON.parse(sessionStorage.getItem("notice") ?? "{}");
+sessionStorage.removeItem("notice");
 if (message) {
   const notice = make("p", { className: "notice good", role: "status", tabIndex: -1 }, message);
+  if (link) notice.append(" ", make("a", { href: link.href }, link.text));
   find("main", HTMLElement).prepend(notice);
   history.scrollRestoration = "manual";
   notice.focus();

@@ -1,6 +1,6 @@
 // What a unit on a table can be told. The rulebook's example of each verb says what it needs.
 
-import { button, make } from "../lib/api.js";
+import { button, make } from "../lib/page.js";
 import { aimed, amount, choice } from "./commands.js";
 import { halves, local } from "../map/table.js";
 

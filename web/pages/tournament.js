@@ -1,6 +1,8 @@
 // Makes a tournament's next round.
 
-import { all, find, go, invitations, make, onSubmit, post } from "../lib/api.js";
+import { post } from "../lib/api.js";
+import { onSubmit } from "../lib/forms.js";
+import { all, find, go, invitations, make } from "../lib/page.js";
 
 /** @param {HTMLFormElement} form @param {HTMLElement} output @param {object} [template] @returns {Promise<void>} */
 export async function makeRound(form, output, template) {

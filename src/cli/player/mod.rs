@@ -7,6 +7,7 @@ mod profile;
 mod reading;
 mod seating;
 mod submit;
+mod watch;
 
 pub use self::agree::Agree;
 pub use self::amend::Amend;
@@ -14,3 +15,4 @@ pub use self::profile::{Home, Which};
 pub use self::reading::{ReadReport, fetch_template, link, save_record, status};
 pub use self::seating::{Concede, Join, New, ReplaceKey};
 pub use self::submit::{Seal, Submit};
+pub use self::watch::Watch;

@@ -67,10 +67,13 @@ impl Submit {
     }
 
     pub fn run(self) -> Result<String> {
+        self.send(&self.read_files()?)
+    }
+
+    pub(super) fn send(&self, files: &[File]) -> Result<String> {
         let profile = Profile::open(&self.which.home)?;
         let part = profile.choose(&self.which, Part::has_the_move)?;
-        let files = self.read_files()?;
-        let listed = list(&files);
+        let listed = list(files);
 
         let folder = profile.game_folder(part);
         let client = part.client()?;
@@ -79,12 +82,11 @@ impl Submit {
             std::fs::read(&pending).ok().and_then(|bytes| serde_json::from_slice::<Signed>(&bytes).ok());
         let signed = match earlier {
             Some(signed) if is_retry(&signed, part, &listed, &pending)? => signed,
-            _ => self.sign(part, &files, None)?,
+            _ => self.sign(part, files, None)?,
         };
         write_private(&pending, &serde_json::to_vec(&signed)?)?;
         let parts = [("dispatch", &*signed.dispatch), ("signature", &signed.signature)];
-        let answer = match client.send_move::<Receipt>(&format!("games/{}/turns", part.game), &parts, &files)
-        {
+        let answer = match client.send_move::<Receipt>(&format!("games/{}/turns", part.game), &parts, files) {
             Err(error) if error.downcast_ref::<Problem>().is_none_or(|problem| problem.status >= 500) => {
                 return Err(error.context(
                     "the turn may not have arrived; run the same command again, which cannot play it twice",
@@ -113,7 +115,7 @@ impl Submit {
         Ok(format!("Accepted as move {seq}. The receipt is in {}.\n\n{report}", kept.display()))
     }
 
-    fn read_files(&self) -> Result<Vec<File>> {
+    pub(super) fn read_files(&self) -> Result<Vec<File>> {
         let name = |path: &PathBuf| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         self.files.iter().map(|path| Ok((name(path), read(path)?))).collect()
     }
@@ -135,7 +137,7 @@ impl Submit {
         })?)
     }
 
-    fn dry_run(&self, part: &Part, files: &[File]) -> Result<Checked> {
+    pub(super) fn dry_run(&self, part: &Part, files: &[File]) -> Result<Checked> {
         let dispatch = self.dispatch(part, part.look()?.head, files)?;
         part.client()?.send_move(&format!("games/{}/check", part.game), &[("dispatch", &dispatch)], files)
     }

@@ -15,6 +15,8 @@ pub struct Snapshot {
     /// What should stay the same through a battle.
     pub constants: SaveHeader,
     pub counters: Vec<SavedCounter>,
+    /// Each objective, and its holder as an import names him.
+    pub objectives: Vec<(Hex, &'static str)>,
 }
 
 /// Which battle and turn a position says that it is of.

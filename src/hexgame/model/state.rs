@@ -2,8 +2,8 @@ use chrono::NaiveDateTime;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Agreed, Arm, Assumption, FlagTable, Knowledge, Move, Night, Position, SaveHeader, Scenario, Unit,
-    Visibility,
+    Agreed, Arm, Assumption, FlagTable, Holdings, Knowledge, Move, Night, Position, SaveHeader, Scenario,
+    Unit, Visibility,
 };
 use crate::geometry::Hex;
 use crate::ruling::Side;
@@ -18,6 +18,7 @@ pub struct GameState {
     pub position: Position,
     pub knowledge: [Knowledge; 2],
     pub night: Option<Night>,
+    pub holdings: Holdings,
     pub confirmed: [Vec<Assumption>; 2],
     /// Every hex that the phasing side has looked from in its half of this turn.
     pub posts: Vec<Hex>,
@@ -75,6 +76,7 @@ impl GameState {
             position,
             knowledge: Default::default(),
             night: None,
+            holdings: Holdings::at_start(scenario),
             confirmed: Default::default(),
             posts: Vec::new(),
             penalties: [0; 2],

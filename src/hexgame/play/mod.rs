@@ -110,6 +110,7 @@ impl Battle {
         let played = self.state.in_hand;
         self.state.has_unread_save = false;
         lookout::survey(&self.scenario, &mut self.state);
+        self.state.holdings.occupy(&self.state.position, &self.state.knowledge);
         self.state.in_hand = played.next(self.scenario.play);
         if self.state.in_hand.phasing != played.phasing {
             self.state.posts.clear();

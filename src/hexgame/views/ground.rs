@@ -10,15 +10,15 @@ use crate::hexgame::model::{Edge, Scenario, Terrain};
 
 #[derive(Serialize, utoipa::ToSchema)]
 pub struct Ground {
-    width: i32,
-    height: i32,
-    terrains: Vec<&'static str>,
+    pub width: i32,
+    pub height: i32,
+    pub terrains: Vec<&'static str>,
     /// Row by row, each hex's place in `terrains`.
-    terrain: Vec<u32>,
+    pub terrain: Vec<u32>,
     /// Row by row, in metres.
-    elevation: Vec<i32>,
+    pub elevation: Vec<i32>,
     /// Each is a column, a row, and a hexside counted clockwise from 0 for north.
-    edges: BTreeMap<Edge, Vec<[i32; 3]>>,
+    pub edges: BTreeMap<Edge, Vec<[i32; 3]>>,
 }
 
 impl Ground {

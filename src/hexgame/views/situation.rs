@@ -3,7 +3,9 @@
 use crate::geometry::Hex;
 use crate::hexgame::model::{Arm, Assumption, Clock, Counter, Presence, Scenario};
 use crate::hexgame::play::Battle;
-use crate::ruling::{Due, EnemyView, NightLines, Prisoners, Reader, Side, Situation, ToPlay, UnitView};
+use crate::ruling::{
+    Due, EnemyView, HeldObjective, NightLines, Prisoners, Reader, Side, Situation, Strength, ToPlay, UnitView,
+};
 
 impl ToPlay {
     pub fn of(battle: &Battle) -> Option<Self> {
@@ -75,6 +77,7 @@ impl Situation {
                     ))
                 })
                 .collect(),
+            strengths: armies.clone().flat_map(|side| strengths(battle, side)).collect(),
             due: armies.flat_map(|side| due(battle, side)).collect(),
             prisoners: state
                 .position
@@ -87,12 +90,53 @@ impl Situation {
                 .filter(is_told)
                 .map(|side| (scenario.sides[side].clone(), state.penalties[side]))
                 .collect(),
-            objectives: scenario.objectives.clone(),
+            objectives: (scenario.objectives.iter().cloned())
+                .zip(state.holdings.holders(reader, scenario.fog))
+                .map(|(objective, holder)| HeldObjective {
+                    objective,
+                    held_by: holder.map(|side| scenario.sides[side].clone()),
+                })
+                .collect(),
             places: scenario.places.clone(),
             assumed_in_words: assumed.iter().map(|value| guess_in_words(scenario, *value)).collect(),
             assumed,
         }
     }
+}
+
+/// In the scenario's order of battle. Reinforcements still to come are neither on the field nor lost.
+fn strengths(battle: &Battle, side: Side) -> Vec<Strength> {
+    #[derive(Default, Clone, Copy)]
+    struct Count {
+        mustered: u64,
+        left: u64,
+        on_map: u64,
+    }
+    let mut places = rustc_hash::FxHashMap::default();
+    let mut commands: Vec<(&Option<String>, [Count; 2])> = Vec::new();
+    for unit in battle.state.position.counters().iter().filter(|unit| unit.side == side) {
+        let place = *places.entry(&unit.command).or_insert_with(|| {
+            commands.push((&unit.command, Default::default()));
+            commands.len() - 1
+        });
+        if !unit.arm.fights() {
+            continue;
+        }
+        let count = &mut commands[place].1[usize::from(unit.arm == Arm::Artillery)];
+        let strength = u64::from(unit.strength);
+        count.mustered += u64::from(unit.memory.mustered);
+        count.left += if unit.on_map() || unit.presence() == Presence::Expected { strength } else { 0 };
+        count.on_map += if unit.on_map() { strength } else { 0 };
+    }
+    let strength = |(command, [men, guns]): (&Option<String>, [Count; 2])| Strength {
+        side: battle.scenario.sides[side].clone(),
+        command: command.clone(),
+        men: men.on_map,
+        guns: guns.on_map,
+        men_lost: men.mustered.saturating_sub(men.left),
+        guns_lost: guns.mustered.saturating_sub(guns.left),
+    };
+    commands.into_iter().map(strength).collect()
 }
 
 /// So that a player can hold it against his game before he confirms it.

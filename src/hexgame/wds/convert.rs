@@ -111,10 +111,9 @@ pub fn convert(
         let time = arrival.time.format(Clock::FORMAT).to_string();
         json!({"id": format!("r{}", index + 1), "time": time, "at": arrival.at, "or_at": or_at, "units": units})
     });
-    let objectives = scn.objectives.iter().filter(|(hex, ..)| map.contains(*hex)).map(|(hex, points, nation)| {
-        // Only one title's numbering of nations is known, and in it the French are 1.
-        json!({"at": hex, "points": (*points).min(limits::SETTING), "side": if *nation == 1 { FRENCH } else { ALLIED }})
-    });
+    let objectives = scn.objectives.iter().filter(|(hex, ..)| map.contains(*hex)).map(
+        |(hex, points, side)| json!({"at": hex, "points": (*points).min(limits::SETTING), "side": side}),
+    );
     let source = Source {
         title: heading.title.clone(),
         map: header.map.clone(),

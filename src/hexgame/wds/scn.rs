@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use chrono::NaiveDateTime;
 
+use super::convert::{ALLIED, FRENCH};
 use super::header::{Header, header};
 use super::heading::moment;
 use super::lines::{Lines, is_integer, leading_numbers};
@@ -20,8 +21,8 @@ pub struct Scn {
     pub counters: Vec<SavedCounter>,
     pub arrivals: Vec<Arrival>,
     pub releases: Vec<ReleaseLine>,
-    /// With its points and the nation that holds it.
-    pub objectives: Vec<(Hex, u32, u32)>,
+    /// With its points and the side that holds it.
+    pub objectives: Vec<(Hex, u32, &'static str)>,
     /// With one end of its axis.
     pub bridges: Vec<(Hex, Hexside)>,
     /// The lines of the records that were not understood, by their kind.
@@ -34,7 +35,8 @@ impl Scn {
     pub fn into_snapshot(self) -> Snapshot {
         let constants = self.header.constants();
         let Header { heading, map, oob, .. } = self.header;
-        Snapshot { file: self.file, heading, map, oob, constants, counters: self.counters }
+        let objectives = self.objectives.into_iter().map(|(at, _, holder)| (at, holder)).collect();
+        Snapshot { file: self.file, heading, map, oob, constants, counters: self.counters, objectives }
     }
 
     /// What the reader passed over, in words that show nothing of any unit.
@@ -143,7 +145,9 @@ fn record(lines: &mut Lines, scn: &mut Scn, kind: u32, words: &[&str]) -> Option
             let at = hex(leading_numbers(fields)?);
             // Points by the turn are written "a/b". They decide no rule, so they count as none.
             let number = |index: usize| words.get(index).and_then(|word| word.parse().ok());
-            scn.objectives.push((at, number(2).unwrap_or(0), number(3).unwrap_or(u32::MAX)));
+            // Only one title's numbering of nations is known, and in it the French are 1.
+            let holder = if number(3) == Some(1) { FRENCH } else { ALLIED };
+            scn.objectives.push((at, number(2).unwrap_or(0), holder));
         }
         11 => {
             let [x, y, axis] = leading_numbers::<u16, 3>(fields)?;

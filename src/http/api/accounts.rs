@@ -27,7 +27,7 @@ pub async fn me(State(service): State<Service>, caller: Caller) -> Reply<Json<Ac
     Ok(Json(service.account(&caller).await?))
 }
 
-/// Add a key, retire one, or both
+/// Add, retire or name a key. Retiring one cancels the account's open links
 #[utoipa::path(post, path = "/api/v1/me/keys", tag = "accounts",
     security(("token" = [])), request_body = KeyChange,
     responses((status = 200, body = AccountView), (status = 409, description = "The account would have no key")))]
@@ -90,4 +90,15 @@ pub async fn link_seat(
     responses((status = 200, body = SignedIn), (status = 404, description = "It has been used, or has lapsed")))]
 pub async fn accept_link(State(service): State<Service>, body: Body<AcceptLink>) -> Reply<Json<SignedIn>> {
     Ok(Json(service.accept_link(body).await?))
+}
+
+/// Cancel one of the open links that `GET /me` lists
+#[utoipa::path(post, path = "/api/v1/me/links/{link}/cancellation", tag = "accounts", security(("token" = [])),
+    params(("link" = String, Path)), responses((status = 200, body = AccountView)))]
+pub async fn cancel_link(
+    State(service): State<Service>,
+    caller: Caller,
+    Path(link): Path<String>,
+) -> Reply<Json<AccountView>> {
+    Ok(Json(service.cancel_link(&caller, &crate::input::printable(&link)).await?))
 }

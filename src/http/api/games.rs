@@ -12,7 +12,7 @@ use crate::http::extract::{Path, Query};
 use crate::http::forms::Files;
 use crate::ruling::Situation;
 use crate::service::requests::{ClockRequest, Consent, NewGame};
-use crate::service::{self, Body, Caller, Created, GameView, Happened, Imported, Service, TimeSheet};
+use crate::service::{self, Body, Caller, Created, GameView, Happened, Imported, Service, Story, TimeSheet};
 
 /// Create a game, and an invitation for each seat
 #[utoipa::path(post, path = "/api/v1/games", operation_id = "create_game", tag = "games", security(("token" = [])),
@@ -63,6 +63,25 @@ pub async fn position(
     Query(query): Query<PositionQuery>,
 ) -> Reply<Json<Situation>> {
     Ok(Json(service.position(&caller, id, query.view.as_deref(), query.seq).await?))
+}
+
+#[derive(serde::Deserialize, utoipa::IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct StoryQuery {
+    /// A side's name, `umpire` or `public`. The default is the fullest that the caller may read.
+    view: Option<String>,
+}
+
+/// Each army's figures from move to move, as the caller knows them
+#[utoipa::path(get, path = "/api/v1/games/{id}/story", tag = "games", security((), ("token" = [])),
+    params(("id" = Uuid, Path), StoryQuery), responses((status = 200, body = Story)))]
+pub async fn story(
+    State(service): State<Service>,
+    caller: Caller,
+    Path(id): Path<Uuid>,
+    Query(query): Query<StoryQuery>,
+) -> Reply<Json<Story>> {
+    Ok(Json(service.story(&caller, id, query.view.as_deref()).await?))
 }
 
 /// Concede the game for the caller's side

@@ -4,7 +4,7 @@ mod accounts;
 mod agreements;
 
 pub mod games;
-mod inspecting;
+pub mod inspecting;
 mod mail;
 mod rulebooks;
 mod tournaments;
@@ -62,6 +62,9 @@ pub fn router() -> Router<Service> {
         .routes(routes!(games::events))
         .routes(routes!(games::import))
         .routes(routes!(inspecting::inspect))
+        .routes(routes!(inspecting::trial))
+        .routes(routes!(games::story))
+        .routes(routes!(accounts::cancel_link))
         .routes(routes!(games::example))
         .routes(routes!(games::position))
         .routes(routes!(games::concede))
@@ -162,7 +165,7 @@ async fn schema(Path(format): Path<Format>) -> Json<serde_json::Value> {
 }
 
 /// `name` must be safe in a header.
-fn download(name: &str, media_type: &str, bytes: Vec<u8>) -> axum::response::Response {
+pub fn download(name: &str, media_type: &str, bytes: Vec<u8>) -> axum::response::Response {
     let headers =
         [("content-type", media_type), ("content-disposition", &format!("attachment; filename=\"{name}\""))];
     axum::response::IntoResponse::into_response((headers, bytes))

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 use strum::VariantArray;
 
 use super::layout::{Page, Visit};
-use super::parts::{field, form, instant, tick};
+use super::parts::{field, folded, form, instant, tick};
 use crate::http::extract::Path;
 use crate::service::Topic;
 
@@ -27,18 +27,38 @@ pub async fn page(visit: Visit) -> Page {
             }
             section.card {
                 h2 { "Devices" }
-                p { "Each of these can send your turns. Removing one leaves its past turns good." }
+                p { "Each of these can send your turns. Removing one signs it out and cancels every open link. Its past turns stay good." }
                 ul.rows {
                     @for device in &devices {
                         li data-device=(device.key) {
-                            span { "Added " (instant(device.added_at)) " " span.badge.mine hidden { "This one" } }
+                            span {
+                                strong { (device.name.as_deref().unwrap_or("A device with no name")) } " " span.badge.mine hidden { "This one" }
+                                br; small.quiet { "Added " (instant(device.added_at)) }
+                            }
                             @if devices.len() > 1 {
                                 (form("me/keys", html! { button name="retire" value=(device.fingerprint) data-confirm="Remove this device?" { "Remove" } }))
                             }
+                            (folded("Rename it", form("me/keys", html! {
+                                (field("The device's name", "name", "text", device.name.as_deref().unwrap_or_default(), true))
+                                button name="rename" value=(device.fingerprint) { "Rename" }
+                            })))
                         }
                     }
                 }
                 (form("me/links", html! { button.primary { "Make a link for another device" } }))
+                @if !account.links.is_empty() {
+                    h3 { "Open links" }
+                    ul.rows { @for link in &account.links {
+                        li {
+                            span {
+                                (if link.signs_in { "A link to sign in" } else { "A link to confirm an address" })
+                                @if let Some(address) = &link.email { ", mailed to " (address) }
+                                br; small.quiet { "It lapses on " (instant(link.expires_at)) }
+                            }
+                            (form(format_args!("me/links/{}/cancellation", link.id), html! { button { "Cancel" } }))
+                        }
+                    } }
+                }
             }
             section.card {
                 h2 { "Webhooks" }

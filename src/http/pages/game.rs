@@ -2,19 +2,21 @@
 
 use anyhow::Context;
 use axum::response::IntoResponse;
+use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{Markup, html};
 use serde_json::json;
 use uuid::Uuid;
 
+use super::board::{board, order_of_battle, slider};
 use super::layout::{Page, Visit};
 use super::parts::{
-    capital, colours, field, folded, form, instant, is_my_move, opponents, parcel, publicity_fields, standing,
+    capital, field, folded, form, instant, is_my_move, opponents, parcel, publicity_fields, standing,
 };
-use super::{agreements, report, sending, umpiring};
+use super::{agreements, report, sending, story, umpiring};
 use crate::hexgame::model::PlayedBy;
 use crate::http::extract::Path;
-use crate::record::Judging;
-use crate::service::{Error, GameView, Happened, MoveView, SeatView, Standing};
+use crate::record::{Ending, Judging};
+use crate::service::{Army, Error, GameView, Happened, MoveView, SeatView, Standing};
 
 /// Older entries of the history start folded.
 const RECENT: usize = 8;
@@ -39,23 +41,18 @@ async fn page(mut visit: Visit, id: Uuid, seq: Option<i32>) -> Page {
     let seq = seq.unwrap_or(last);
     let seq = game.moves().parts_with(seq).pop().unwrap_or(seq);
     let stops = game.moves().stops();
-    let stop = stops.iter().position(|stop| *stop == seq).unwrap_or(0);
     let agreed = match game.role {
         Standing::Player | Standing::Umpire => Some(visit.service.agreements(&visit.caller, id).await?),
         Standing::Organiser | Standing::Viewer => None,
     };
     let reads_saves = game.terms.played_by != Some(PlayedBy::EncryptedSaves);
-    let slider = html! {
-        @if game.seq > 0 {
-            label.slider { "Move" input #slider type="range" min="0" max=(stops.len() - 1) value=(stop) data-stops=(json!(stops)); output #slider-at { (seq) " of " (game.seq) } }
-        }
-    };
     let body = html! {
         (heading(&game))
         (umpiring::requests(&game))
         @if let Some(view) = &agreed { (agreements::requests(&game, view)) }
-        div.battle.mapless[game.rulebook.is_none()] data-seq=(seq) {
-            @if game.rulebook.is_some() { (board(&game, slider)) }
+        @if awaits_result(&game) { (result_card(&visit, &game).await?) }
+        div.battle.mapless[game.rulebook.is_none()] data-seq=(seq) data-newest=(last) {
+            @if game.rulebook.is_some() { (board(&game, None, slider(&stops, seq))) (order_of_battle()) }
             div.column {
                 @if is_my_move(&game) { section.card.mine { h2 { "Your move" } (sending::panel(&visit, &game).await?) } }
                 section.card #move { (one_move(&visit, &game, seq).await?) }
@@ -72,6 +69,25 @@ async fn page(mut visit: Visit, id: Uuid, seq: Option<i32>) -> Page {
     visit.page(&game.title, &["game"], body)
 }
 
+fn awaits_result(game: &GameView) -> bool {
+    let may_say = matches!(game.role, Standing::Player | Standing::Umpire);
+    matches!(game.ending, Some(Ending::LastTurn)) && game.result.is_none() && may_say
+}
+
+/// After the last turn: what the players need to agree on who won.
+async fn result_card(visit: &Visit, game: &GameView) -> Result<Markup, Error> {
+    let end = visit.service.position(&visit.caller, game.id, None, None).await?;
+    Ok(html! {
+        section.card.mine #result {
+            h2 { "The last turn has been played. Who won?" }
+            div.cards {
+                div { (story::outcome(game, &Army::all_in(&end, &game.sides), &end.objectives)) }
+                div { (umpiring::result_fields(game)) }
+            }
+        }
+    })
+}
+
 pub fn heading(game: &GameView) -> Markup {
     html! {
         header.heading {
@@ -79,29 +95,9 @@ pub fn heading(game: &GameView) -> Markup {
             h1 { a href={ "/games/" (game.id) } { (game.title) } }
             (opponents(game))
             (standing(game))
+            @if game.seq > 0 && game.rulebook.is_some() { p { a href={ "/games/" (game.id) "/story" } { "The story of the battle" } } }
             @if game.rulebook_proposed && game.role != Standing::Viewer {
                 p.notice { "Another rulebook is proposed. " a href={ "/games/" (game.id) "/rules" } { "Read it" } }
-            }
-        }
-    }
-}
-
-pub fn board(game: &GameView, controls: Markup) -> Markup {
-    html! {
-        section.board #board aria-label="The map" data-game=(game.id) data-sides=(json!(colours(game))) data-side=[&game.side] data-last=(game.seq) {
-            div.frame {
-                canvas tabindex="0" role="application" aria-label="The map. Arrow keys move from place to place, Enter picks one, and plus and minus zoom." {}
-                span #light .badge hidden {}
-                div.zoom {
-                    button type="button" data-zoom="1.5" aria-label="Zoom in" { "+" }
-                    button type="button" data-zoom="0.667" aria-label="Zoom out" { "−" }
-                    button type="button" data-zoom="0" aria-label="Fit the armies" { "Fit" }
-                }
-            }
-            (controls)
-            div #spot aria-live="polite" {
-                @if game.shown_seq.is_none() { "The armies are not shown to viewers yet." }
-                @else { "Pick a place to see what is there." @if game.fog && !game.terms.is_by_saves() { " Dashed counters are last known positions." } }
             }
         }
     }
@@ -128,14 +124,17 @@ async fn one_move(visit: &Visit, game: &GameView, seq: i32) -> Result<Markup, Er
         h2 { (report.heading()) }
         @if last.superseded { p.notice.superseded { "This move was undone. It stays here for the record." } }
         @else if game.kept.contains(&last.seq) && game.ending.is_none() { p.notice { "This move is not finished yet." } }
-        (report::body(game.id, &report))
+        (report::body(&format!("/games/{}/rules", game.id), &report))
         @if matches!(game.role, Standing::Player | Standing::Umpire) {
             (umpiring::matters(game, &seqs, &report, &visit.service.matters(&visit.caller, game.id).await?))
         }
         @if !is_to_answer {
             @for part in &parts { (parcel(game, part, false)) }
             @for receipt in parts.iter().filter_map(|part| part.receipt.as_ref()) {
-                (folded("The receipt", html! { pre { (format!("{:#}", json!(receipt))) } }))
+                (folded("The receipt", html! {
+                    p { "The arbiter has signed that it took move " (receipt.statement.seq) " on " (instant(receipt.statement.time)) ". The receipt holds no finding, so you may show it to anyone." }
+                    a download={ "receipt-" (receipt.statement.seq) ".json" } href={ "data:application/json;base64," (BASE64_STANDARD.encode(json!(receipt).to_string())) } { "Save the receipt" }
+                }))
             }
         }
     })
@@ -214,7 +213,7 @@ fn settings(game: &GameView, address: Option<String>) -> Markup {
             }
             @for warning in game.terms.warnings(game.fog) { p.quiet { (warning) } }
             @if game.role == Standing::Umpire || (game.side.is_some() && game.ending.is_some()) { p { a href={ "/games/" (game.id) "/audit" } { "The record and its audit" } } }
-            @if game.directs || game.side.is_some() { (umpiring::result_form(game)) }
+            @if (game.directs || game.side.is_some()) && !awaits_result(game) { (umpiring::result_form(game)) }
             @if let Some(side) = &game.side {
                 p { @match &address { Some(address) => { "Your mail goes to " (address) ". " }, None => "You get no mail about it. " } a href="/account" { "Change that" } }
                 (folded("What viewers see", form(format_args!("games/{}/publicity", game.id), html! {

@@ -34,7 +34,7 @@ pub async fn invitation(visit: Visit, Path(invitation): Path<String>) -> Page {
                 (session_form(html! { input type="hidden" name="invitation" value=(invitation); }, "Join"))
                 p.quiet { "There is no password. This browser will remember you, and will sign your turns." }
             }
-            @if let Some(book) = &offer.book { (folded("Read the rules", reference(book))) }
+            @if let Some(book) = &offer.book { (folded("Read the rules", reference(book, None))) }
         }
     };
     visit.page("Invitation", &["session"], body)

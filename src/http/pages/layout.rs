@@ -1,13 +1,16 @@
 //! What every page has round it.
 
-use axum::extract::FromRequestParts;
+use axum::extract::{FromRequestParts, Request};
 use axum::http::StatusCode;
+use axum::http::header::ACCEPT;
 use axum::http::request::Parts;
+use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use maud::{DOCTYPE, Markup, html};
 use uuid::Uuid;
 
-use crate::http::{Problem, session};
+use crate::http::Problem;
+use crate::http::session::Session;
 use crate::service::{AccountView, Caller, Error, Service};
 
 pub type Page = Result<Response, Sorry>;
@@ -22,8 +25,7 @@ pub struct Visit {
 #[derive(Default)]
 struct Frame {
     path: String,
-    token: Option<String>,
-    csrf: String,
+    session: Session,
     /// The stream to watch, and the version that the page shows.
     live: Option<(String, String)>,
 }
@@ -37,11 +39,9 @@ impl FromRequestParts<Service> for Visit {
             Err(Error::Unauthenticated | Error::Forbidden(_)) => None,
             account => Some(account?),
         };
-        let token = session::token(&parts.headers).filter(|_| account.is_some());
         let frame = Frame {
             path: parts.uri.path().into(),
-            token,
-            csrf: session::csrf_token(&parts.headers),
+            session: Session::of(&parts.headers, service),
             live: None,
         };
         Ok(Self { service: service.clone(), caller, account, frame })
@@ -62,7 +62,9 @@ impl Visit {
     }
 
     pub fn page(&self, title: &str, scripts: &[&str], body: Markup) -> Page {
-        let cookie = self.frame.token.as_deref().map(|token| session::set_cookie(Some(token)));
+        let session = &self.frame.session;
+        let cookie =
+            self.account.as_ref().and(session.token.as_deref()).map(|token| session.set_cookie(Some(token)));
         Ok((cookie, self.frame.round(title, self.account.as_ref(), scripts, body)).into_response())
     }
 }
@@ -79,12 +81,12 @@ impl Frame {
                     meta name="viewport" content="width=device-width, initial-scale=1";
                     title { (title) " · Arbiter" }
                     link rel="icon" href="/assets/icon.svg";
-                    link rel="stylesheet" href="/assets/style.css";
+                    @for sheet in ["style", "battle", "story"] { link rel="stylesheet" href={ "/assets/" (sheet) ".css" }; }
                     @for script in ["site"].iter().chain(scripts) {
                         script type="module" src={ "/assets/pages/" (script) ".js" } {}
                     }
                 }
-                body data-zone=[account.and_then(|account| account.time_zone.as_ref())] data-csrf=(self.csrf) data-events=[events] data-version=[version] {
+                body data-zone=[account.and_then(|account| account.time_zone.as_ref())] data-csrf=(self.session.csrf_token()) data-events=[events] data-version=[version] {
                     a.skip href="#main" { "Skip to the content" }
                     header.top {
                         a.brand href="/" { img src="/assets/icon.svg" alt="" width="26" height="26"; "Arbiter" }
@@ -126,6 +128,7 @@ impl IntoResponse for Sorry {
             401 => ("Sign in first", "This page is private, or does not exist."),
             403 => ("Not yours to see", &*detail),
             404 => ("Not found", &*detail),
+            400 => ("Not found", "A part of this address is mistyped or cut short."),
             _ => ("Sorry", &*detail),
         };
         let body = html! {
@@ -137,6 +140,17 @@ impl IntoResponse for Sorry {
         };
         let status = StatusCode::from_u16(status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
         (status, Frame::default().round(title, None, &[], body)).into_response()
+    }
+}
+
+/// A browser that follows a link to the API, as for a download, is shown any problem as a page.
+pub async fn problems_as_pages(request: Request, next: Next) -> Response {
+    let wants_html =
+        request.headers().get(ACCEPT).is_some_and(|accept| accept.as_bytes().starts_with(b"text/html"));
+    let mut response = next.run(request).await;
+    match response.extensions_mut().remove::<Problem>() {
+        Some(problem) if wants_html => Sorry(problem).into_response(),
+        _ => response,
     }
 }
 

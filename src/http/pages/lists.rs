@@ -22,7 +22,18 @@ fn card(game: &GameView, more: Markup) -> Markup {
 }
 
 fn shelf(heading: &str, games: &[GameView]) -> Markup {
-    html! { @if !games.is_empty() { h2 { (heading) } div.cards { @for game in games { (card(game, html! {})) } } } }
+    shelf_with(heading, games, |_| html! {})
+}
+
+fn shelf_with(heading: &str, games: &[GameView], more: fn(&GameView) -> Markup) -> Markup {
+    html! { @if !games.is_empty() { h2 { (heading) } div.cards { @for game in games { (card(game, more(game))) } } } }
+}
+
+/// As any viewer sees the game.
+fn picture(game: &GameView) -> Markup {
+    html! { @if game.rulebook.is_some() {
+        a href={ "/games/" (game.id) } { img.picture loading="lazy" src={ "/games/" (game.id) "/picture.svg" } alt={ "The field of " (game.title) }; }
+    } }
 }
 
 pub async fn home(mut visit: Visit) -> Page {
@@ -90,10 +101,14 @@ async fn welcome(visit: Visit) -> Page {
         section.hero {
             h1 { "A neutral umpire for battles fought by email" }
             p { "To play, open the invitation that you were sent. There is nothing to install." }
-            p.actions { a.button href="/watch" { "Watch a battle" } a.button.plain href="/rules" { "Read the rules" } }
+            p.actions {
+                @if visit.service.policy.trials { a.button href="/try#example" { "See a worked example" } a.button href="/try" { "Try it on your own saves" } }
+                a.button.plain href="/watch" { "Watch a battle" }
+                a.button.plain href="/rules" { "Read the rules" }
+            }
         }
         div.cards { @for (heading, text) in points { section.card { h3 { (heading) } p { (text) } } } }
-        (shelf("Latest public games", &games[..games.len().min(6)]))
+        (shelf_with("Battles to watch", &games[..games.len().min(6)], picture))
     };
     visit.page("A neutral umpire", &[], body)
 }
@@ -106,8 +121,8 @@ pub async fn watch(visit: Visit, Query(query): Query<PageQuery>) -> Page {
     let body = html! {
         h1 { "Public games" }
         p.quiet { "A game is shown here only if both sides wish it." }
-        (shelf("Being played", &running))
-        (shelf("Over", &over))
+        (shelf_with("Being played", &running, picture))
+        (shelf_with("Over", &over, picture))
         @if running.is_empty() && over.is_empty() { p { "There are none yet." } }
         @if has_more { p { a href={ "/watch?page=" (page.saturating_add(1)) } { "Older games" } } }
     };

@@ -1,8 +1,11 @@
 //! The pages. They only read: each form is sent to the API by `web/pages/site.js`.
 
 mod account;
+mod after_action;
 mod agreements;
 mod assets;
+mod board;
+mod chart;
 mod clock;
 mod game;
 mod guide;
@@ -13,18 +16,20 @@ mod lists;
 mod new_game;
 mod orders;
 mod parts;
+mod picture;
 mod report;
 mod rules;
 mod sending;
+mod story;
 mod tournament;
+mod trial;
 mod umpiring;
 
 use axum::Router;
 use axum::http::{StatusCode, Uri};
-use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 
-use self::layout::Sorry;
+pub use self::layout::problems_as_pages;
 use super::{Problem, session};
 use crate::service::Service;
 
@@ -34,6 +39,11 @@ pub fn router() -> Router<Service> {
         .route("/watch", get(lists::watch))
         .route("/new", get(new_game::page))
         .route("/inspect", get(inspect::page))
+        .route("/try", get(trial::page).post(trial::judge))
+        .route("/try/example", get(trial::example))
+        .route("/games/{id}/story", get(story::page))
+        .route("/games/{id}/after-action", get(after_action::file))
+        .route("/games/{id}/picture.svg", get(picture::of_game))
         .route("/guide", get(guide::page))
         .route("/guide/files/{name}", get(guide::file))
         .route("/account", get(account::page))
@@ -62,14 +72,10 @@ pub fn router() -> Router<Service> {
         .route("/assets/{*name}", get(assets::serve))
 }
 
-pub async fn nowhere(uri: Uri, headers: axum::http::HeaderMap) -> Response {
-    let wants_html = headers.get("accept").is_some_and(|accept| accept.as_bytes().starts_with(b"text/html"));
-    match wants_html && !uri.path().starts_with("/api/") {
-        true => Sorry(Problem::new(StatusCode::NOT_FOUND, "There is no such page.")).into_response(),
-        false => Problem::new(
-            StatusCode::NOT_FOUND,
-            "There is nothing here. /api/v1/openapi.json lists the routes.",
-        )
-        .into_response(),
-    }
+pub async fn nowhere(uri: Uri) -> Problem {
+    let detail = match uri.path().starts_with("/api/") {
+        true => "There is nothing here. /api/v1/openapi.json lists the routes.",
+        false => "There is no such page.",
+    };
+    Problem::new(StatusCode::NOT_FOUND, detail)
 }

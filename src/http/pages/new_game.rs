@@ -9,6 +9,7 @@ use super::rules::books;
 use crate::hexgame::model::PlayedBy;
 use crate::record::{Judging, Undoer};
 use crate::rulebook::Rulebook;
+use crate::rulebook::settings_in_words::label;
 use crate::service::EXAMPLES;
 
 pub async fn page(visit: Visit) -> Page {
@@ -68,6 +69,7 @@ pub fn battle_and_rules() -> Markup {
                 span { "your game's first .bte, or a .scn, with its .oob and .map. Add its .pdt and an earlier game's flags file, if you have them. A zip will do, or a scenario in JSON" }
                 input type="file" multiple;
             }
+            (super::parts::battle_folder())
             output #imported {}
             (field("Title", "title", "text", "", false))
             div #scenario-fields hidden {
@@ -147,16 +149,17 @@ fn numbers(book: &Rulebook) -> Markup {
     html! {
         @for rule in book.rules.iter().filter(|rule| !rule.is_common()) {
             fieldset.setting data-rule=(rule.id) {
-                legend { a href={ "/rules/" (book.name) "#" (rule.id) } target="_blank" { (rule.id.replace('-', " ")) } }
+                legend { a href={ "/rules/" (book.name) "#" (rule.id) } target="_blank" { (capital(&rule.id.replace('-', " "))) } }
                 div.row {
-                    label { "a breach is" select data-setting="level" {
+                    label { "A breach is" select data-setting="level" {
                         @for level in ["violation", "query", "note", "off"] { option selected[rule.level.to_string() == level] { (level) } }
                     } }
-                    label { "penalty" input type="number" min="0" required data-setting="penalty" value=(rule.penalty); }
+                    label { "Victory points lost" input type="number" min="0" required data-setting="penalty" value=(rule.penalty); }
                     @for (name, value) in &rule.settings {
+                        @let words = label(&rule.id, name).unwrap_or(name);
                         @match value {
-                            Value::Number(number) => label { (name.replace('_', " ")) input type="number" step=[book.table.as_ref().map(|_| "any")] required data-setting=(name) value=(number); },
-                            Value::Bool(is_on) => label.tick { input type="checkbox" data-setting=(name) checked[*is_on]; span { (name.replace('_', " ")) } },
+                            Value::Number(number) => label { (words) input type="number" step=[book.table.as_ref().map(|_| "any")] required data-setting=(name) value=(number); },
+                            Value::Bool(is_on) => label.tick { input type="checkbox" data-setting=(name) checked[*is_on]; span { (words) } },
                             _ => {}
                         }
                     }

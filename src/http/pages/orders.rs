@@ -1,21 +1,28 @@
 //! Orders on the map. Each click adds a line of written orders, which the server checks.
 
+use axum::response::{IntoResponse, Redirect};
 use maud::html;
 use serde_json::json;
 use uuid::Uuid;
 
-use super::game::{board, heading};
+use super::board::{board, order_of_battle};
+use super::game::heading;
 use super::layout::{Page, Visit};
+use super::parts::is_my_move;
 use super::sending;
 use crate::http::extract::Path;
 
 pub async fn page(mut visit: Visit, Path(id): Path<Uuid>) -> Page {
     visit.watch(Some(id)).await?;
     let game = visit.service.game(&visit.caller, id).await?;
-    // It refuses anyone whose move this is not.
+    // Back leads here once the move has been sent.
+    if game.side.is_some() && !is_my_move(&game) {
+        return Ok(Redirect::to(&format!("/games/{id}")).into_response());
+    }
+    // It refuses anyone who has no orders to give.
     visit.service.orders_template(&visit.caller, id).await?;
     let source = html! {
-        label { "Your orders, kept in this browser until you send them"
+        label { "Your orders as text, kept in this browser until you send them"
             textarea.code #orders name="orders" rows="6" spellcheck="false" placeholder="None yet. Sending none is a pass." {}
         }
         p.actions { button #undo type="button" { "Undo the last order" } }
@@ -23,15 +30,17 @@ pub async fn page(mut visit: Visit, Path(id): Path<Uuid>) -> Page {
     let body = html! {
         (heading(&game))
         div.battle {
-            (board(&game, html! {}))
+            (board(&game, None, html! {}))
+            (order_of_battle())
             div.column {
                 section.card #composer data-move=(json!(game.to_play)) {
                     h2 { "Orders" }
+                    div #guidance { p #prompt .notice role="status" {} output #trouble role="alert" {} }
                     label { "Unit" select #unit {} }
                     p #tally .summary {}
                     div #commands {}
-                    p #prompt .notice role="status" {}
                     div #arrivals .actions {}
+                    ol #order-list .rows aria-label="The orders so far" {}
                 }
                 section.card { (sending::form(&visit, &game, source)) }
             }

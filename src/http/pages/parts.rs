@@ -27,8 +27,8 @@ pub fn is_my_move(game: &GameView) -> bool {
 }
 
 /// The side that is drawn in blue, and the other.
-pub fn colours(game: &GameView) -> Vec<String> {
-    let mut sides = game.sides.clone();
+pub fn colours(sides: &[String]) -> Vec<String> {
+    let mut sides = sides.to_vec();
     sides.sort_by_key(|side| !side.eq_ignore_ascii_case("french"));
     sides
 }
@@ -38,7 +38,7 @@ pub fn opponents(game: &GameView) -> Markup {
         p.sides {
             @for (index, side) in game.sides.iter().enumerate() {
                 @if index > 0 { span.quiet { " against " } }
-                span.side.second[*side != colours(game)[0]] { (players(game, side)) " (" (side) ")" }
+                span.side.second[*side != colours(&game.sides)[0]] { (players(game, side)) " (" (side) ")" }
             }
         }
     }
@@ -72,7 +72,7 @@ pub fn parcel(game: &GameView, turn: &TurnView, forwarded_only: bool) -> Markup 
         @if !files.is_empty() {
             p.actions {
                 @for file in files {
-                    a.download.button[forwarded_only].plain download href={ "/api/v1/games/" (game.id) "/turns/" (turn.seq) "/files/" (file.save_as) } {
+                    a.download.button[forwarded_only].plain download data-name=[forwarded_only.then_some(&file.save_as)] data-seq=(turn.seq) href={ "/api/v1/games/" (game.id) "/turns/" (turn.seq) "/files/" (file.save_as) } {
                         "Download " (if file.role.is_forwarded() { &file.save_as } else { &file.name })
                         @if game.kept.contains(&turn.seq) { " (an early part, " (turn.seq) ")" }
                     }
@@ -117,4 +117,15 @@ pub fn upload(route: impl std::fmt::Display, label: &str, button: &str, is_multi
         route,
         html! { label { (label) input type="file" required multiple[is_multipart]; } button { (button) } },
     )
+}
+
+/// Where the browser can read a folder, `web/lib/battle-files.js` shows this under the drop zone for a battle.
+pub fn battle_folder() -> Markup {
+    html! {
+        div #battle-folder hidden {
+            p { button type="button" { "Find it in my game's folder" } " " span.quiet { "The files that it needs are then found for you." } }
+            label hidden { "Its saves and scenarios" select {} }
+            output {}
+        }
+    }
 }

@@ -2,7 +2,6 @@
 
 use maud::{Markup, html};
 use serde_json::json;
-use uuid::Uuid;
 
 use super::parts::{capital, folded};
 use crate::ruling::{Finding, Level, Report, WITHHELD, finding_text};
@@ -10,7 +9,8 @@ use crate::ruling::{Finding, Level, Report, WITHHELD, finding_text};
 /// A group of more findings than this starts folded.
 const FEW: usize = 3;
 
-pub fn body(game: Uuid, report: &Report) -> Markup {
+/// `rules` is the path of the page that has its rules.
+pub fn body(rules: &str, report: &Report) -> Markup {
     let unchecked = report.unchecked_by_reason();
     let notices = [report.basis(), report.unsent_notice()].into_iter().flatten();
     html! {
@@ -18,12 +18,12 @@ pub fn body(game: Uuid, report: &Report) -> Markup {
             p.summary { (report.summary()) }
             @for notice in notices { p.quiet { (notice) } }
             @for remark in &report.remarks { p.notice { (remark) } }
-            @for findings in report.groups() { (group(game, findings)) }
+            @for findings in report.groups() { (group(rules, findings)) }
             @if !report.rolls.is_empty() { details open { summary { "Dice" } ul.events.rolls.wrapped { @for roll in &report.rolls { li { (roll) } } } } }
             @if !unchecked.is_empty() {
                 (folded(&format!("Not checked ({})", report.not_checked.len()), html! {
-                    ul { @for (reason, rules) in unchecked {
-                        li { (reason) " " @for rule in rules.iter().filter(|rule| **rule != "all") { a.rule href=(clause_link(game, rule)) { (rule) } " " } }
+                    ul { @for (reason, ids) in unchecked {
+                        li { (reason) " " @for rule in ids.iter().filter(|rule| **rule != "all") { a.rule href={ (rules) "#" (rule) } { (rule) } " " } }
                     } }
                 }))
             }
@@ -37,11 +37,7 @@ pub fn body(game: Uuid, report: &Report) -> Markup {
     }
 }
 
-fn clause_link(game: Uuid, rule: &str) -> String {
-    format!("/games/{game}/rules#{rule}")
-}
-
-fn group(game: Uuid, findings: &[Finding]) -> Markup {
+fn group(rules: &str, findings: &[Finding]) -> Markup {
     let Finding { level, rule, clause, .. } = &findings[0];
     let offenders: usize = findings.iter().map(|finding| finding.units.len()).sum();
     let sign = match level {
@@ -68,7 +64,7 @@ fn group(game: Uuid, findings: &[Finding]) -> Markup {
                 }
             }
             @if rule != WITHHELD {
-                a href=(clause_link(game, rule)) { @if clause == "game" { "Read the rule" } @else { "Read clause " (clause) } }
+                a href={ (rules) "#" (rule) } { @if clause == "game" { "Read the rule" } @else { "Read clause " (clause) } }
             }
         }
     }

@@ -1,40 +1,82 @@
 //! The rule reference.
 
+use chrono::NaiveTime;
 use maud::{Markup, html};
 use uuid::Uuid;
 
 use super::layout::{Page, Visit};
-use super::parts::{folded, form};
+use super::parts::{capital, folded, form};
 use crate::engine::built_in_rulebook;
+use crate::hexgame::model::Clock;
 use crate::http::extract::Path;
-use crate::rulebook::Rulebook;
-use crate::rulebook::reference::{clauses, decided, settings};
+use crate::rulebook::reference::{clauses, decided};
+use crate::rulebook::{BookRule, Rulebook};
 use crate::service::Error;
 
 pub fn books() -> impl Iterator<Item = Rulebook> {
     Rulebook::names().filter_map(|name| built_in_rulebook("", name).ok())
 }
 
-pub fn reference(book: &Rulebook) -> Markup {
+/// What a reader must know before the rules make sense. `clock` is that of a game.
+fn terms_used(book: &Rulebook, clock: Option<&Clock>) -> Markup {
+    let hour = |time: NaiveTime| time.format("%H:%M").to_string();
     html! {
-        @if !book.clauses.is_empty() {
-            (folded("Clause by clause", html! { div.scroll { table {
+        dl {
+            dt { "Violation" } dd { "The arbiter is sure that a rule was broken." }
+            dt { "Query" } dd { "It may have been. That turns on a player's intent, or on something that the arbiter cannot see, so the players or their umpire decide. A query accuses nobody." }
+            dt { "Note" } dd { "Something to know. It blames nobody." }
+            @if book.table.is_none() { @match clock {
+                Some(clock) => {
+                    dt { "Night" } dd { "In this game, every turn that starts from " (hour(clock.nightfall)) " until first light." }
+                    dt { "First light" } dd { "The turns that start from " (hour(clock.first_light)) " and before " (hour(clock.full_day())) "." }
+                }
+                None => {
+                    dt { "Night" } dd { "Every turn that starts from the battle's hour of nightfall until first light. Both hours are set when a game is started, and its own rules page gives them." }
+                    dt { "First light" } dd { "The turns that start in the first hour after the night." }
+                }
+            } }
+        }
+    }
+}
+
+fn title(rule: &BookRule) -> String {
+    capital(&rule.id.replace('-', " "))
+}
+
+fn index_of(book: &Rulebook) -> Markup {
+    let link = |rule: &BookRule| html! { a.rule href={ "#" (rule.id) } { (title(rule)) } " " };
+    let is_listed = |rule: &&BookRule| {
+        clauses(book).any(|(.., rules)| rules.is_ok_and(|rules| rules.iter().any(|own| own.id == rule.id)))
+    };
+    let others: Vec<_> = book.rules.iter().filter(|rule| !is_listed(rule)).collect();
+    html! {
+        nav aria-label="Index of the rules" {
+            h2 { "Index" }
+            @if !book.clauses.is_empty() { table.stacks {
                 tr { th { "Clause" } th { "Subject" } th { "Rules" } }
                 @for (clause, subject, rules) in clauses(book) {
                     tr { td { (clause) } td { (subject) } td { @match rules {
-                        Ok(rules) => @for rule in rules { a.rule href={ "#" (rule.id) } { (rule.id) } " " },
-                        Err(reason) => span.quiet { (reason) },
+                        Ok(rules) => @for rule in rules { (link(rule)) },
+                        Err(reason) => span.quiet { (capital(reason)) },
                     } } }
                 }
-            } } }))
+            } }
+            p { @for rule in others { (link(rule)) } }
         }
+    }
+}
+
+pub fn reference(book: &Rulebook, clock: Option<&Clock>) -> Markup {
+    html! {
+        (terms_used(book, clock))
+        (index_of(book))
         @for rule in &book.rules {
             section.clause id=(rule.id) {
-                h3 { (super::parts::capital(&rule.id.replace('-', " "))) }
+                h3 { (title(rule)) }
                 p.eyebrow { @if rule.is_common() { "In every book" } @else { "Clause " (rule.clause) } " · " (decided(rule)) }
                 p { (rule.explanation) }
                 @if let Some(gap) = rule.unchecked_in_a_save { p.quiet { "With a save as the turn: " (gap) } }
-                p { @for setting in settings(rule) { code { (setting) } " " } }
+                ul.settings { @for (label, value) in rule.settings_in_words() { li { (label) ": " strong { (value) } } } }
             }
         }
     }
@@ -57,7 +99,11 @@ pub async fn index(visit: Visit) -> Page {
 pub async fn built_in(visit: Visit, Path(name): Path<String>) -> Page {
     let book =
         built_in_rulebook("", &name).map_err(|_| Error::NotFound("There is no such rulebook.".into()))?;
-    visit.page(&book.title, &[], html! { div.narrow { h1 { (book.title) } div.card { (reference(&book)) } } })
+    visit.page(
+        &book.title,
+        &[],
+        html! { div.narrow { h1 { (book.title) } div.card { (reference(&book, None)) } } },
+    )
 }
 
 pub async fn of_game(visit: Visit, Path(id): Path<Uuid>) -> Page {
@@ -66,6 +112,7 @@ pub async fn of_game(visit: Visit, Path(id): Path<Uuid>) -> Page {
     let game = service.game(caller, id).await?;
     let book = service.game_rules(caller, id).await?;
     let texts = service.game_book(caller, id).await?;
+    let clock = service.battle_clock(caller, id).await?;
     let route = format!("games/{id}/rulebook");
     let is_built_in = books().any(|own| own.source == texts.text.as_bytes());
     let draft = if is_built_in { format!("extends = [\"{}\"]\n", book.name) } else { texts.text };
@@ -89,7 +136,7 @@ pub async fn of_game(visit: Visit, Path(id): Path<Uuid>) -> Page {
                         button { "Propose" }
                     })))
                 }
-                (reference(&book))
+                (reference(&book, clock.as_ref()))
             }
         }
     };

@@ -25,7 +25,11 @@ pub async fn panel(visit: &Visit, game: &GameView) -> Result<Markup, Error> {
     parts.retain(|part| !part.superseded);
     let is_by_saves = game.terms.is_by_saves();
     let on_the_map = html! { a href={ "/games/" (game.id) "/orders" } { "give orders on the map" } };
+    let title = visit.service.title_in_saves(&visit.caller, game.id).await?;
+    let takes_saves =
+        is_by_saves || game.terms.played_by.is_none() && (title.is_some() || game.rulebook.is_none());
     let files = html! {
+        @if takes_saves { div.folder hidden data-title=[title] data-since=(game.moved_at.timestamp_millis()) { p aria-live="polite" {} p.actions {} output {} } }
         label.drop {
             strong { (if is_by_saves { "Drop your .bte here" } else { "Drop your turn here" }) }
             span { (if is_by_saves { "or choose the file" } else { "or choose its files" }) }
@@ -80,7 +84,7 @@ pub async fn check(
                 li { strong { (file.name) } (if file.role.is_forwarded() { " goes to your opponent." } else { " is kept from your opponent." }) }
             }
         }
-        (report::body(id, &checked.report))
+        (report::body(&format!("/games/{id}/rules"), &checked.report))
     };
     let is_passed_on = checked.files.iter().any(|file| file.role.is_forwarded());
     let question = match checked.report.evidence {

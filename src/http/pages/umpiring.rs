@@ -8,7 +8,7 @@ use super::layout::{Page, Visit};
 use super::parts::{capital, field, folded, form, instant, tick};
 use crate::http::extract::{Path, Query};
 use crate::record::disputes::Verb;
-use crate::record::{Undoer, Victory};
+use crate::record::{GameResult, Undoer, Victory};
 use crate::rulebook::Rulebook;
 use crate::ruling::{Report, WITHHELD};
 use crate::service::{Body, GameView, Matter, Standing};
@@ -117,7 +117,7 @@ pub fn requests(game: &GameView) -> Markup {
                 @if game.side.as_ref().is_some_and(|side| *side != request.side) {
                     (form(format_args!("games/{}/result", game.id), html! {
                         input type="hidden" name="winner" value=[&request.result.winner];
-                        button name="level" value=(request.result.level) data-confirm="Agree to that result? It ends the game." { "Agree" }
+                        button name="level" value=(request.result.level) data-confirm={ "Agree to " (request.result) "? It ends the game." } { "Agree" }
                     }))
                 }
             }
@@ -125,25 +125,44 @@ pub fn requests(game: &GameView) -> Markup {
     }
 }
 
-pub fn result_form(game: &GameView) -> Markup {
-    let verb = match (game.directs, &game.result) {
+fn result_verb(game: &GameView) -> &'static str {
+    match (game.directs, &game.result) {
         (_, Some(_)) => "Correct the result",
         (true, _) => "Rule a result",
         (false, _) => "Propose a result",
+    }
+}
+
+pub fn result_form(game: &GameView) -> Markup {
+    folded(result_verb(game), result_fields(game))
+}
+
+/// It opens on the result that stands or on none, and its confirmation names what was chosen.
+pub fn result_fields(game: &GameView) -> Markup {
+    let won = |level| game.sides.iter().map(move |side| GameResult { winner: Some(side.clone()), level });
+    let even = |level| [GameResult { winner: None, level }];
+    let results = won(Victory::Major)
+        .chain(won(Victory::Minor))
+        .chain(even(Victory::Draw))
+        .chain(won(Victory::Forfeit))
+        .chain(even(Victory::Forfeit));
+    let question = match (game.directs, &game.ending) {
+        (true, None) => "End the game with this result: {result}?",
+        (true, Some(_)) => "Record this result: {result}?",
+        (false, _) => "Propose this result: {result}?",
     };
-    folded(
-        verb,
-        form(
-            format_args!("games/{}/result", game.id),
-            html! {
-                div.row {
-                    label { "Winner" select name="winner" { option value="" { "Neither" } @for side in &game.sides { option { (side) } } } }
-                    label { "Level" select name="level" { @for level in <Victory as strum::VariantNames>::VARIANTS { option { (level) } } } }
+    form(
+        format_args!("games/{}/result", game.id),
+        html! {
+            label { "Result" select name="result" data-fields required {
+                option value="" { "Choose one" }
+                @for result in results {
+                    option value=(serde_json::json!(result)) selected[game.result.as_ref() == Some(&result)] { (capital(&result.to_string())) }
                 }
-                (field("Reason", "reason", "text", "", game.directs))
-                button data-confirm=[(game.directs && game.ending.is_none()).then_some("End the game with this result?")] { (verb) }
-            },
-        ),
+            } }
+            (field("Reason", "reason", "text", "", game.directs))
+            button data-confirm=(question) { (result_verb(game)) }
+        },
     )
 }
 

@@ -6,12 +6,12 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::{enrol_key, issue_token};
-use crate::input::sha256;
+use crate::input::{printable, sha256};
 use crate::record::{EntryKind, Key};
 use crate::ruling::Reader;
 use crate::service::accounts::requests::AcceptLink;
 use crate::service::locked_game::LockedGame;
-use crate::service::{Body, Caller, Error, Result, Service, now, secret};
+use crate::service::{AccountView, Body, Caller, Error, Result, Service, now, secret};
 use crate::store::accounts::Token;
 use crate::store::seats::Seat;
 use crate::store::{self, Db};
@@ -96,6 +96,29 @@ impl Service {
         game.save(&mut db).await?;
         db.commit().await?;
         Ok(Link { link: self.invitation_link(&invitation), expires_at })
+    }
+
+    /// Cancelling a link that is gone already is no error.
+    pub async fn cancel_link(&self, caller: &Caller, link: &str) -> Result<AccountView> {
+        store::accounts::cancel_link(&mut *self.pool.acquire().await?, caller.acting()?, link).await?;
+        self.account(caller).await
+    }
+
+    /// Gives a browser that has just come in a name, unless it has one.
+    pub async fn name_new_device(&self, caller: &Caller, key: &Key, name: &str) -> Result<()> {
+        let account = caller.acting()?;
+        let mut db = self.pool.acquire().await?;
+        let keys = store::accounts::keys(&mut db, account).await?;
+        if keys.iter().any(|own| own.fingerprint == key.fingerprint() && own.name.is_none()) {
+            store::accounts::name_key(
+                &mut db,
+                account,
+                &key.fingerprint(),
+                &printable(&format!("{name:.60}")),
+            )
+            .await?;
+        }
+        Ok(())
     }
 
     /// Whose link it is. Looking uses nothing up.

@@ -9,13 +9,13 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::{Caller, Error, Result, Service, secret};
+use super::{Caller, Error, Result, Service, now, secret};
 use crate::input::{Refusal, sha256};
 use crate::record::{EntryKind, Key};
 use crate::service::Body;
 use crate::service::accounts::requests::{KeyChange, Person};
 use crate::service::locked_game::LockedGame;
-use crate::store::accounts::{AccountKey, Token};
+use crate::store::accounts::{AccountKey, OpenLink, Token};
 use crate::store::{self, Db};
 
 #[derive(Serialize, ToSchema)]
@@ -28,6 +28,7 @@ pub struct AccountView {
     /// The topics of which no mail is wanted.
     pub muted: Vec<String>,
     pub keys: Vec<AccountKey>,
+    pub links: Vec<OpenLink>,
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -73,19 +74,24 @@ impl Service {
         view(&mut *self.pool.acquire().await?, caller.acting()?).await
     }
 
-    /// Adds a key, retires one, or both at once.
+    /// Adds a key, retires one, names one, or several of those at once.
     pub async fn change_keys(&self, caller: &Caller, body: Body<KeyChange>) -> Result<AccountView> {
         let account = caller.acting()?;
-        let KeyChange { add, retire } = body.read()?;
+        let KeyChange { add, retire, rename, name } = body.read()?;
         let mut db = self.pool.begin().await?;
         store::accounts::lock(&mut db, account).await?;
         let games = store::games::lock_running(&mut db, account, None).await?;
         if let Some(key) = &add {
             enrol_key(&mut db, account, key, &games).await?;
         }
+        let fingerprint = |named: String| Key::parse(&named).map_or(named, |key| key.fingerprint());
         if let Some(named) = retire {
-            let fingerprint = Key::parse(&named).map_or(named, |key| key.fingerprint());
-            retire_key(&mut db, account, &fingerprint, &games).await?;
+            retire_key(&mut db, account, &fingerprint(named), &games).await?;
+        }
+        if let Some((key, name)) = rename.map(fingerprint).or(add.map(|key| key.fingerprint())).zip(name)
+            && !store::accounts::name_key(&mut db, account, &key, &name).await?
+        {
+            return Err(Refusal::of("request", "rename", "this account has no such key").into());
         }
         let view = view(&mut db, account).await?;
         db.commit().await?;
@@ -103,6 +109,7 @@ async fn view(db: &mut Db, id: Uuid) -> Result<AccountView> {
         time_zone: account.time_zone,
         muted: account.muted,
         keys: store::accounts::keys(db, id).await?,
+        links: store::accounts::open_links(db, id, now()).await?,
     })
 }
 

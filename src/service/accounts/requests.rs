@@ -35,17 +35,27 @@ pub struct KeyChange {
     pub add: Option<Key>,
     /// A public key or its fingerprint.
     pub retire: Option<String>,
+    /// A public key or its fingerprint, to be given `name`.
+    pub rename: Option<String>,
+    /// What to call the device that holds the key to `rename`, or else the key to `add`.
+    #[schema(min_length = 1, max_length = 200)]
+    pub name: Option<String>,
 }
 
 impl Request for KeyChange {
     fn read(fields: &mut Fields, (): ()) -> Option<Self> {
-        match (fields.optional("add"), fields.optional("retire")) {
-            (None, None) => fields.node.refuse("name a key to \"add\", to \"retire\", or both"),
-            (add, retire) => Some(Self {
-                add: add.and_then(key),
-                retire: retire.and_then(Node::text).map(|text| text.trim().to_owned()),
-            }),
+        let named_key = |node: Node| Some(node.text()?.trim().to_owned());
+        let [add, retire, rename] = ["add", "retire", "rename"].map(|name| fields.optional(name));
+        let name = if rename.is_some() { fields.required("name") } else { fields.optional("name") };
+        if add.is_none() && retire.is_none() && rename.is_none() {
+            return fields.node.refuse("name a key to \"add\", to \"retire\" or to \"rename\"");
         }
+        Some(Self {
+            add: add.and_then(key),
+            retire: retire.and_then(named_key),
+            rename: rename.and_then(named_key),
+            name: name.and_then(Node::name),
+        })
     }
 }
 

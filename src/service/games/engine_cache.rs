@@ -7,8 +7,9 @@ use quick_cache::Weighter;
 use quick_cache::sync::Cache;
 use uuid::Uuid;
 
+use super::story::Figures;
 use crate::engine::AnyBattle;
-use crate::record::{Entry, EntryKind, Replay, read_book};
+use crate::record::{Blobs, Entry, EntryKind, GameTerms, Replay, read_book};
 use crate::rulebook::Rulebook;
 use crate::service::{Result, Service, off_thread, off_thread_reading};
 use crate::store::games::Game;
@@ -18,6 +19,7 @@ const CACHE_BYTES: u64 = 24 << 20;
 /// Roughly, in memory.
 const UNIT_BYTES: u64 = 1000;
 const HEX_BYTES: u64 = 16;
+const FIGURES_KEPT: usize = 4000;
 /// A replay keeps one position in so many, so that the next replay is short.
 const STRIDE: i32 = 6;
 
@@ -28,6 +30,8 @@ pub struct EngineCache {
     books: Cache<String, Arc<Rulebook>>,
     /// As a move of a game left it, before any later agreement.
     past: Cache<(Uuid, i32), Arc<AnyBattle>, Bulk>,
+    /// The same, as the few figures that a game's story needs.
+    pub(super) figures: Cache<(Uuid, i32), Arc<Figures>>,
 }
 
 impl Default for EngineCache {
@@ -35,6 +39,7 @@ impl Default for EngineCache {
         Self {
             starts: Cache::with_weighter(32, CACHE_BYTES, Bulk),
             books: Cache::new(64),
+            figures: Cache::new(FIGURES_KEPT),
             past: Cache::with_weighter(64, CACHE_BYTES, Bulk),
         }
     }
@@ -108,19 +113,26 @@ impl Service {
         game: &Game,
         until: Option<i32>,
     ) -> Result<Option<AnyBattle>> {
+        let Some(rerun) = self.prepare_replay(db, game, i32::MAX, until).await? else { return Ok(None) };
+        off_thread(move || rerun.run(|_, _| ()).map(Some)).await
+    }
+
+    /// Reads all that a replay needs, so that it can run with no connection held. It starts before part `from`.
+    pub(in crate::service) async fn prepare_replay(
+        &self,
+        db: &mut Db,
+        game: &Game,
+        from: i32,
+        until: Option<i32>,
+    ) -> Result<Option<Rerun>> {
         let mut entries = store::record::entries(db, game.id).await?;
-        let seq_of = |entry: &Entry| match &entry.kind {
-            EntryKind::Created(_) => Some(0),
-            EntryKind::Turn(turn) => Some(turn.seq()),
-            _ => None,
-        };
         if let Some(last) = entries.iter().position(|entry| until.is_some() && seq_of(entry) == until) {
             let ends_it = |entry: &&Entry| matches!(entry.kind, EntryKind::Turn(_) | EntryKind::Undone(_));
             let following = entries[last + 1..].iter().take_while(|entry| !ends_it(entry)).count();
             entries.truncate(last + 1 + following);
         }
         let remembered = |(place, entry)| {
-            let seq = seq_of(entry)?;
+            let seq = seq_of(entry).filter(|seq| *seq < from)?;
             let battle = self.cache.past.get(&(game.id, seq))?;
             Replay::returns(&entries[place..]).all(|first| first > seq).then_some((place, battle))
         };
@@ -136,24 +148,56 @@ impl Service {
         let rest = entries.split_off(place.unwrap_or(0) + 1);
         let needed: Vec<_> = rest.iter().filter_map(|entry| Replay::needs(&entry.kind)).collect();
         let blobs = store::record::blobs(db, game.id, &needed).await?;
-        let cache = self.cache.clone();
-        let id = game.id;
-        let seed = game.dice_seed.clone();
-        // The start is shared by all games of one scenario, whatever their terms.
-        let unapplied_terms = place.is_none().then(|| game.terms.clone());
-        off_thread(move || {
-            let mut replay = Replay::new(AnyBattle::clone(&start), seed, &rest);
-            if let Some(terms) = unapplied_terms {
-                replay.battle.play_by(terms.played_by);
+        Ok(Some(Rerun {
+            game: game.id,
+            start,
+            seed: game.dice_seed.clone(),
+            // The start is shared by all games of one scenario, whatever their terms.
+            unapplied_terms: place.is_none().then(|| game.terms.clone()),
+            entries: rest,
+            blobs,
+            until,
+            cache: self.cache.clone(),
+        }))
+    }
+}
+
+fn seq_of(entry: &Entry) -> Option<i32> {
+    match &entry.kind {
+        EntryKind::Created(_) => Some(0),
+        EntryKind::Turn(turn) => Some(turn.seq()),
+        _ => None,
+    }
+}
+
+/// A stretch of a game, ready to be played again.
+pub struct Rerun {
+    game: Uuid,
+    start: Arc<AnyBattle>,
+    seed: Option<String>,
+    unapplied_terms: Option<GameTerms>,
+    entries: Vec<Entry>,
+    blobs: Blobs,
+    until: Option<i32>,
+    cache: Arc<EngineCache>,
+}
+
+impl Rerun {
+    /// `visit` sees the battle as each part leaves it. Part 0 is the deployment.
+    pub fn run(self, mut visit: impl FnMut(i32, &AnyBattle)) -> Result<AnyBattle> {
+        let mut replay = Replay::new(AnyBattle::clone(&self.start), self.seed, &self.entries);
+        if let Some(terms) = self.unapplied_terms {
+            replay.battle.play_by(terms.played_by);
+            visit(0, &replay.battle);
+        }
+        for entry in &self.entries {
+            replay.apply(&entry.kind, &self.blobs, &[]).context("a stored turn does not replay")?;
+            let Some(seq) = seq_of(entry) else { continue };
+            visit(seq, &replay.battle);
+            if seq % STRIDE == 0 || Some(seq) == self.until {
+                self.cache.past.insert((self.game, seq), replay.battle.clone().into());
             }
-            for entry in &rest {
-                replay.apply(&entry.kind, &blobs, &[]).context("a stored turn does not replay")?;
-                if let Some(seq) = seq_of(entry).filter(|seq| seq % STRIDE == 0 || Some(*seq) == until) {
-                    cache.past.insert((id, seq), replay.battle.clone().into());
-                }
-            }
-            Ok(Some(replay.battle))
-        })
-        .await
+        }
+        Ok(replay.battle)
     }
 }

@@ -11,6 +11,7 @@ pub mod invitations;
 pub mod requests;
 pub mod rulebooks;
 pub mod seats;
+pub mod story;
 pub mod upgrade;
 
 use std::collections::BTreeMap;

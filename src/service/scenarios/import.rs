@@ -20,7 +20,50 @@ pub struct Imported {
     notes: Vec<String>,
 }
 
-struct Uploads(Vec<(String, Vec<u8>)>);
+/// Each file's name and bytes.
+pub struct Uploads(pub Vec<(String, Vec<u8>)>);
+
+impl Uploads {
+    /// With each zip unpacked, and no folder in any name.
+    pub fn unpack(uploads: Vec<Upload>) -> Result<Self, Refusal> {
+        let mut files = Vec::new();
+        let room = &mut { limits::UNPACKED_BYTES };
+        for Upload { name, bytes } in uploads {
+            let name = name.unwrap_or_else(|| "file".into());
+            let inside = unpack(&name, &bytes, room)?;
+            files.extend(if inside.is_empty() { vec![(name, bytes)] } else { inside });
+        }
+        for (name, _) in &mut files {
+            *name = name.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
+        }
+        Ok(Self(files))
+    }
+
+    /// Those that hold a scenario or a position, each with its kind.
+    pub fn battles(&self) -> Vec<(&str, &[u8], Kind)> {
+        let opened = self.0.iter().filter_map(|(name, bytes)| {
+            // A line of weather can look like a counter.
+            let inside =
+                open_file(name, bytes).ok().filter(|inside| inside.extension() != Extension::Parameters)?;
+            Some((name.as_str(), bytes.as_slice(), inside.kind))
+        });
+        opened.filter(|(.., kind)| *kind != Kind::Other).collect()
+    }
+
+    /// Makes a scenario of one of the game's own files. What was guessed is added to `notes`.
+    pub fn import(&self, file: (&str, &[u8]), notes: &mut Vec<String>) -> Result<String, Refusal> {
+        let flags = flag_table(&self.0)?.unwrap_or_default();
+        let options = Options { rulebook: "battleground".into(), flags, ..Options::default() };
+        let import = wds::import(file, self, &options, notes)?;
+        // Advice on flags is for the terminal.
+        let for_a_page = |note: &String| {
+            let note = note.split(" Give --").next().unwrap_or(note);
+            note.replace("stack_order", "stack order").replace("turn_order", "turn order")
+        };
+        notes.extend(import.notes.iter().map(for_a_page));
+        Ok(import.scenario)
+    }
+}
 
 impl wds::FileSource for Uploads {
     fn fetch(&self, name: &str, _: &str) -> Option<Result<Vec<u8>, Refusal>> {
@@ -63,30 +106,14 @@ fn flag_table(files: &[(String, Vec<u8>)]) -> Result<Option<FlagTable>, Refusal>
 pub async fn import(caller: &Caller, uploads: Vec<Upload>) -> Result<Imported> {
     caller.acting()?;
     off_thread_reading(limits::UNPACKED_BYTES, move || {
-        let mut files = Vec::new();
-        let room = &mut { limits::UNPACKED_BYTES };
-        for Upload { name, bytes } in uploads {
-            let name = name.unwrap_or_else(|| "file".into());
-            let inside = unpack(&name, &bytes, room)?;
-            files.extend(if inside.is_empty() { vec![(name, bytes)] } else { inside });
-        }
-        for (name, _) in &mut files {
-            *name = name.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
-        }
-        let flags = flag_table(&files)?;
-        let kind = |(name, bytes): &(String, Vec<u8>)| {
-            // A line of weather can look like a counter.
-            let inside = open_file(name, bytes).ok().filter(|inside| inside.extension() != Extension::Parameters);
-            inside.map_or(Kind::Other, |inside| inside.kind)
-        };
-        let battles: Vec<_> = files.iter().filter(|file| kind(file) != Kind::Other).cloned().collect();
-        let [battle] = &battles[..] else {
+        let files = Uploads::unpack(uploads)?;
+        let flags = flag_table(&files.0)?;
+        let [(name, bytes, kind)] = files.battles()[..] else {
             let cause = "send one battle: a scenario in JSON, or a .scn, .bte or .btl with its .oob, .map and .pdt";
             return Err(Refusal::of("request", "file", cause).into());
         };
-        let (name, bytes) = battle;
-        let mut notes = Vec::new();
-        if kind(battle) == Kind::TurnFile {
+                let mut notes = Vec::new();
+        if kind == Kind::TurnFile {
             if flags.is_some() {
                 let cause = "a table of flags goes with the game's own files; a scenario in JSON has its own \"flags\"";
                 return Err(Refusal::of(name, "", cause).into());
@@ -97,15 +124,8 @@ pub async fn import(caller: &Caller, uploads: Vec<Upload>) -> Result<Imported> {
             }
             return Ok(Imported { scenario: serde_json::from_str(&decode(bytes))?, notes });
         }
-        let options = Options { rulebook: "battleground".into(), flags: flags.unwrap_or_default(), ..Options::default() };
-        let import = wds::import((name, bytes), &Uploads(files), &options, &mut notes)?;
-        // Advice on flags is for the terminal.
-        notes.extend(
-            import.notes.iter().map(|note| {
-                note.split(" Give --").next().unwrap_or(note).replace("stack_order", "stack order").replace("turn_order", "turn order")
-            }),
-        );
-        Ok(Imported { scenario: serde_json::from_str(&import.scenario)?, notes })
+        let scenario = files.import((name, bytes), &mut notes)?;
+        Ok(Imported { scenario: serde_json::from_str(&scenario)?, notes })
     })
     .await
 }

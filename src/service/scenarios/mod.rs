@@ -3,3 +3,4 @@
 pub mod examples;
 pub mod import;
 pub mod inspect;
+pub mod trial;

@@ -1,5 +1,7 @@
 //! Reports, files and the position, each as the caller may see it.
 
+use std::sync::Arc;
+
 use anyhow::Context;
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
@@ -7,7 +9,8 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::files::{sharing_key, steady_name};
-use crate::engine::Field;
+use crate::engine::{AnyBattle, Field};
+use crate::hexgame::model::Clock;
 use crate::input::sha256;
 use crate::moves::{Role, StoredFile};
 use crate::record::{Receipt, Turn};
@@ -218,13 +221,26 @@ impl Service {
         Ok(situation)
     }
 
-    pub async fn ground(&self, caller: &Caller, id: Uuid) -> Result<Field> {
+    /// The battle's hours of night and day. A table has none.
+    pub async fn battle_clock(&self, caller: &Caller, id: Uuid) -> Result<Option<Clock>> {
+        let start = self.opening(caller, id).await?;
+        Ok(start.and_then(|start| Some(start.hex()?.scenario.clock.clone())))
+    }
+
+    /// The title that the game's own saves carry.
+    pub async fn title_in_saves(&self, caller: &Caller, id: Uuid) -> Result<Option<String>> {
+        let start = self.opening(caller, id).await?;
+        Ok(start.and_then(|start| Some(start.hex()?.scenario.source.as_ref()?.title.clone())))
+    }
+
+    async fn opening(&self, caller: &Caller, id: Uuid) -> Result<Option<Arc<AnyBattle>>> {
         let mut db = self.pool.acquire().await?;
         let access = Access::open(&mut db, caller, id).await?;
-        let start = self
-            .start(&mut db, &access.game, access.game.rulebook_sha256.as_ref())
-            .await?
-            .ok_or_else(custody_only)?;
+        self.start(&mut db, &access.game, access.game.rulebook_sha256.as_ref()).await
+    }
+
+    pub async fn ground(&self, caller: &Caller, id: Uuid) -> Result<Field> {
+        let start = self.opening(caller, id).await?.ok_or_else(custody_only)?;
         off_thread(move || Ok(start.field())).await
     }
 }

@@ -8,6 +8,7 @@ mod matching;
 pub use self::identity::{Timing, check_heading};
 pub use self::matching::{Family, Member};
 use super::{Battle, Rejection};
+use crate::geometry::Hex;
 use crate::hexgame::model::{Assumption, GameState, Presence, SaveHeader, UnitKey};
 use crate::hexgame::wds::{heading_of, read_snapshots};
 use crate::input::Contents;
@@ -21,6 +22,7 @@ pub struct Save {
     /// What part of the file was not understood, so that it is not called passed. Both sides read these.
     pub not_checked: Vec<NotChecked>,
     header: SaveHeader,
+    objectives: Vec<(Hex, Side)>,
 }
 
 /// What the earlier of a save's two positions shows of where its sender began.
@@ -47,12 +49,15 @@ impl Save {
         not_checked.extend(matching.has_strangers.then(|| left_out(strangers)));
         let header = snapshot.constants;
         timing.remarks.extend(identity::header_change(battle, &header));
-        Ok(Self { timing, families: matching.families, start, not_checked, header })
+        let held = |(at, side): &(Hex, &str)| Some((*at, Side::named(side, &battle.scenario.sides)?));
+        let objectives = snapshot.objectives.iter().filter_map(held).collect();
+        Ok(Self { timing, families: matching.families, start, not_checked, header, objectives })
     }
 
     /// Takes in what the header says of the game, before the move is judged.
     pub fn update(&self, state: &mut GameState) {
         state.save_header = Some(self.header.clone());
+        state.holdings.take_from_save(&self.objectives);
         if let Some(side) = self.timing.turn_opener {
             state.in_hand.turn_opener = side;
             // The order is settled, so that no later save can shift the clock by changing it again.

@@ -1,0 +1,162 @@
+//! The story of a battle: its replay, and its figures from move to move.
+
+use chrono::TimeDelta;
+use maud::{Markup, html};
+use uuid::Uuid;
+
+use super::board::{board, slider, why_unshown};
+use super::chart::{Chart, figure};
+use super::layout::{Page, Visit};
+use super::parts::{capital, colours};
+use super::{after_action, game};
+use crate::http::extract::Path;
+use crate::record::timing::length;
+use crate::ruling::{HeldObjective, WITHHELD};
+use crate::service::{Army, GameView, Moment, Standing, Story};
+
+pub async fn page(visit: Visit, Path(id): Path<Uuid>) -> Page {
+    let game = visit.service.game(&visit.caller, id).await?;
+    let story = visit.service.story(&visit.caller, id, None).await?;
+    let stops: Vec<_> = story.moments.iter().map(|moment| moment.seq).collect();
+    let controls = slider(&stops, stops.last().copied().unwrap_or(0));
+    let body = html! {
+        (game::heading(&game))
+        p { a href={ "/games/" (id) } { "Back to the game" } }
+        @if let Some(limit) = limit_of_view(&game) { p.notice { (limit) } }
+        @if !stops.is_empty() {
+            h2 { "The replay" }
+            div #replay {
+                @if has_two_views(&game) {
+                    div.card { (controls) p #caption .quiet {} }
+                    div.views { @for side in &game.sides { div { h3 { "What " (side) " saw" } (board(&game, Some(side), html! {})) } } }
+                } @else {
+                    (board(&game, None, html! { (controls) p #caption .quiet {} }))
+                }
+            }
+        }
+        (account(&game, &story))
+        section.card #after-action {
+            h2 { "The after-action report" }
+            @if game.ending.is_none() && game.fog && game.role == Standing::Player { p.notice { "It shows your army. Keep it from your opponent until the game is over." } }
+            p { a.button download href={ "/games/" (id) "/after-action" } { "Save it as one file" } }
+            label { "Or paste this into a forum" textarea.code readonly rows="10" { (after_action::for_a_forum(&game, &story)) } }
+            button type="button" { "Copy" }
+        }
+    };
+    visit.page(&format!("The story of {}", game.title), &["story"], body)
+}
+
+/// Once the fog has lifted, what each side saw can be laid side by side.
+pub fn has_two_views(game: &GameView) -> bool {
+    let sees_all = game.role == Standing::Umpire || game.role == Standing::Player;
+    game.fog && game.ending.is_some() && sees_all
+}
+
+/// What the reader is not told, and why.
+pub fn limit_of_view(game: &GameView) -> Option<String> {
+    match game.role {
+        Standing::Player if game.fog && game.ending.is_none() => Some(
+            "This is what your side knows. The other army's figures are added when the game ends.".into(),
+        ),
+        Standing::Organiser | Standing::Viewer if game.shown_seq < Some(game.moves().last_standing()) => {
+            Some(why_unshown(game))
+        }
+        _ => None,
+    }
+}
+
+fn army<'m>(moment: &'m Moment, side: &str) -> Option<&'m Army> {
+    moment.armies.iter().find(|army| army.side == side)
+}
+
+/// On a table there are figures, and no clock.
+pub fn men(story: &Story) -> &'static str {
+    if story.moments.last().is_some_and(|moment| moment.turn.is_some() && moment.time.is_none()) {
+        "Figures"
+    } else {
+        "Men"
+    }
+}
+
+pub fn rule_in_words(rule: &str) -> String {
+    if rule == WITHHELD {
+        "A rule that is not named to your side".into()
+    } else {
+        capital(&rule.replace('-', " "))
+    }
+}
+
+/// The charts and tables, for the page and for the file.
+pub fn account(game: &GameView, story: &Story) -> Markup {
+    let sides = colours(&game.sides);
+    let chart = |title: &str, value| Chart { title, sides: &sides, moments: &story.moments, value }.render();
+    html! {
+        @if story.moments.len() > 1 {
+            h2 { "Turn by turn" }
+            div.charts {
+                (chart(&format!("{} on the field", men(story)), |moment, side| Some(army(moment, side)?.men as f64)))
+                (chart(&format!("{} lost", men(story)), |moment, side| Some(army(moment, side)?.men_lost as f64)))
+                (chart("Guns", |moment, side| Some(army(moment, side)?.guns as f64)))
+                (chart("Mean fatigue, from 0 to 9", |moment, side| Some(army(moment, side)?.fatigue)))
+                (chart("Points of the objectives held", |moment, side| Some(*moment.objective_points.get(side)? as f64)))
+            }
+        }
+        div.cards {
+            @if let Some(last) = story.moments.last() {
+                section.card { h2 { (if game.ending.is_some() { "At the end" } else { "So far" }) } (outcome(game, &last.armies, &story.objectives)) }
+            }
+            @if game.rulebook.is_some() { section.card { h2 { "Findings by rule" } (findings(game, story)) } }
+            section.card {
+                h2 { "Time taken" }
+                table.figures { @for (side, seconds) in &story.seconds_taken { tr { td { (capital(side)) } td { (length(TimeDelta::seconds(*seconds))) } } } }
+                p.quiet { "From getting each move to sending the answer, pauses included." }
+            }
+        }
+    }
+}
+
+fn findings(game: &GameView, story: &Story) -> Markup {
+    html! {
+        @if matches!(game.role, Standing::Organiser | Standing::Viewer) && !game.publicity.findings {
+            p { "Findings stay between the players and the umpire." }
+        } @else if story.findings.is_empty() {
+            p { "There is no violation or query in these reports." }
+        } @else {
+            table.figures {
+                tr { th { "Rule" } th { "Violations" } th { "Queries" } }
+                @for count in &story.findings {
+                    tr { td { (rule_in_words(&count.rule)) ", " (count.side) } td { (count.violations) } td { (count.queries) } }
+                }
+            }
+            p.quiet { "As they were reported, before any ruling. A query accuses nobody." }
+        }
+    }
+}
+
+/// Each army's strength and losses, and who holds each objective.
+pub fn outcome(game: &GameView, armies: &[Army], objectives: &[HeldObjective]) -> Markup {
+    let row = |label: &str, value: &dyn Fn(&Army) -> u64| html! { tr { td { (label) } @for army in armies { td { (figure(value(army) as f64)) } } } };
+    let points = |army: &Army| {
+        let held = objectives.iter().filter(|each| each.held_by.as_ref() == Some(&army.side));
+        held.map(|each| u64::from(each.objective.points)).sum()
+    };
+    html! {
+        table.figures {
+            tr { th {} @for army in armies { th { (capital(&army.side)) } } }
+            (row("Strength", &|army| army.men))
+            (row("Losses", &|army| army.men_lost))
+            @if armies.iter().any(|army| army.guns + army.guns_lost > 0) { (row("Guns", &|army| army.guns)) (row("Guns lost", &|army| army.guns_lost)) }
+            @if !objectives.is_empty() { (row("Points of the objectives held", &points)) }
+        }
+        @if !objectives.is_empty() {
+            details open[objectives.len() <= 6] {
+                summary { "The objectives" }
+                table.figures {
+                    tr { th { "Hex" } th { "Points" } th { "Held by" } }
+                    @for each in objectives { tr { td { (each.objective.at) } td { (each.objective.points) } td { (capital(each.held_by.as_deref().unwrap_or("nobody"))) } } }
+                }
+            }
+            @if game.role == Standing::Player && game.fog && game.ending.is_none() { p.quiet { "Each objective is given to the side that you last saw on it." } }
+        }
+    }
+}

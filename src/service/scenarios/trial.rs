@@ -1,0 +1,176 @@
+//! Judges saves for a visitor with no account. Nothing is stored.
+
+use std::borrow::Borrow;
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::examples::{EXAMPLE_SAVES, example};
+use super::import::Uploads;
+use crate::engine::{self, AnyBattle, Field, built_in_rulebook};
+use crate::hexgame::open_file;
+use crate::hexgame::play::{PassedOn, Sending};
+use crate::hexgame::wds::heading_of;
+use crate::input::{Contents, Extension, Kind, Refusal, limits, sha256};
+use crate::ruling::{Reader, Report, Side, Situation};
+use crate::service::{Error, Result, Service, Upload, off_thread_reading};
+use crate::store;
+
+const MAX_SAVES: usize = 20;
+
+pub enum TrialFiles {
+    Example,
+    Uploaded(Vec<Upload>),
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Trial {
+    pub title: String,
+    pub sides: Vec<String>,
+    /// What the import guessed or left out.
+    pub notes: Vec<String>,
+    pub map: Field,
+    /// In the order of play.
+    pub moves: Vec<TrialMove>,
+}
+
+/// One save, in the view of the side that made it.
+#[derive(Serialize, ToSchema)]
+pub struct TrialMove {
+    pub file: String,
+    pub report: Report,
+    pub position: Situation,
+}
+
+impl Service {
+    pub async fn trial(&self, book: String, files: TrialFiles) -> Result<Trial> {
+        if !self.policy.trials {
+            return Err(Error::Forbidden("This server judges saves only in its games.".into()));
+        }
+        let TrialFiles::Uploaded(uploads) = files else {
+            return off_thread_reading(0, move || {
+                let saves = EXAMPLE_SAVES.iter().map(|save| open_file(save.name, save.bytes));
+                Ok(play(
+                    &example("nirgendorf")?.scenario()?,
+                    &book,
+                    saves.collect::<Result<Vec<_>, _>>()?,
+                    Vec::new(),
+                )?)
+            })
+            .await;
+        };
+        let sent: Vec<_> = uploads.iter().map(|upload| sha256(&upload.bytes)).collect();
+        let (files, mut hashes) = off_thread_reading(limits::UNPACKED_BYTES, move || {
+            let files = Uploads::unpack(uploads)?;
+            let saves = files.battles().into_iter().filter(|(name, ..)| !is_scenario(name));
+            let hashes: Vec<_> = saves.map(|(_, bytes, _)| sha256(bytes)).chain(sent).collect();
+            Ok((files, hashes))
+        })
+        .await?;
+        hashes.retain(|hash| EXAMPLE_SAVES.iter().all(|save| sha256(save.bytes) != *hash));
+        // A player who dropped the file that he was sent would be shown his opponent's army.
+        if store::record::is_in_a_running_game(&mut *self.pool.acquire().await?, &hashes).await? {
+            let cause = "one of these saves belongs to a game that is being played here, so its report is on that game's page";
+            return Err(Refusal::of("request", "file", cause).into());
+        }
+        off_thread_reading(limits::UNPACKED_BYTES, move || Ok(try_uploads(&files, &book)?)).await
+    }
+}
+
+fn is_scenario(name: &str) -> bool {
+    Extension::of(name) == Extension::Scenario
+}
+
+/// It starts from the scenario if the saves follow on from it, and otherwise from the earliest save.
+fn try_uploads(files: &Uploads, book: &str) -> Result<Trial, Refusal> {
+    let refuse = |cause: String| Refusal::of("request", "file", cause);
+    let mut scenarios = Vec::new();
+    let mut saves = Vec::new();
+    for (name, bytes, kind) in files.battles() {
+        match kind {
+            Kind::EncryptedSave => {
+                return Err(Refusal::of(name, "", "this save is encrypted, so it cannot be judged"));
+            }
+            _ if !kind.is_save() => {
+                return Err(Refusal::of(name, "", "only the game's own files can be tried here"));
+            }
+            _ if is_scenario(name) => scenarios.push((name, bytes)),
+            _ => saves.push(open_file(name, bytes)?),
+        }
+    }
+    if saves.is_empty() || saves.len() > MAX_SAVES {
+        return Err(refuse(format!(
+            "add from 1 to {MAX_SAVES} saves, which are the .bte files that your game makes"
+        )));
+    }
+    if scenarios.len() > 1 {
+        return Err(refuse("these are the scenarios of several battles; keep one".into()));
+    }
+    saves.sort_by_cached_key(|save| (heading_of(save).map(|heading| heading.when()), save.name.clone()));
+    let start_from = |start: (&str, &[u8]), saves: Vec<&Contents>| {
+        let mut notes = Vec::new();
+        let scenario = files.import(start, &mut notes)?;
+        play(&scenario, book, saves, notes)
+    };
+    let from_scenario = scenarios.pop().map(|scenario| start_from(scenario, saves.iter().collect()));
+    if let Some(Ok(trial)) = from_scenario {
+        return Ok(trial);
+    }
+    let mut refusal = from_scenario.and_then(Result::err);
+    // Two saves can carry the same turn, so either may be the earlier.
+    for first in (0..2).filter(|_| saves.len() > 1) {
+        let mut rest: Vec<_> = saves.iter().collect();
+        let start = rest.remove(first);
+        match start_from((&start.name, &start.bytes), rest) {
+            Ok(trial) => return Ok(trial),
+            Err(faults) => drop(refusal.get_or_insert(faults)),
+        }
+    }
+    let mut refusal = refusal.unwrap_or_default();
+    if saves.len() == 1 {
+        let cause = "a move is judged against the position before it, so add the save before this one or, for the first move, the battle's .scn";
+        refusal.add(&saves[0].name, "", cause);
+    }
+    Err(refusal)
+}
+
+fn play<'f>(
+    scenario: &str,
+    book: &str,
+    mut saves: Vec<impl Borrow<Contents<'f>>>,
+    notes: Vec<String>,
+) -> Result<Trial, Refusal> {
+    let book = built_in_rulebook("request", book)?;
+    if book.table.is_some() {
+        return Err(Refusal::of("request", "rulebook", "this book is for a table, and judges no save"));
+    }
+    let mut battle = engine::begin("scenario", scenario.as_bytes(), book.into())?;
+    let mut moves = Vec::new();
+    while !saves.is_empty() {
+        // Of two saves with the same turn, the next is the one that has handed the move over.
+        let mover = battle.to_play().map(|next| next.side);
+        let heading = |place: usize| heading_of(saves.get(place)?.borrow());
+        let is_swapped = heading(0).zip(heading(1)).is_some_and(|(first, second)| {
+            let [first_stays, second_stays] =
+                [&first, &second].map(|each| mover.as_deref() == Some(each.side_to_move));
+            first.when() == second.when() && first_stays && !second_stays
+        });
+        moves.push(judge(&mut battle, saves.remove(is_swapped.into()).borrow())?);
+    }
+    let (title, sides) = battle.title_and_sides();
+    Ok(Trial { title: title.into(), sides: sides.to_vec(), notes, map: battle.field(), moves })
+}
+
+fn judge(battle: &mut AnyBattle, save: &Contents) -> Result<TrialMove, Refusal> {
+    let mover = battle.to_play().and_then(|next| Side::named(&next.side, battle.title_and_sides().1));
+    // Once the battle is over, any file is refused.
+    let reader = Reader::Side(mover.unwrap_or(Side::First));
+    battle.play_on();
+    let sending = Sending { passed_on: PassedOn::Judged, ..Sending::default() };
+    let mut ruled = battle.judge(save, sending, None, &[reader])?;
+    Ok(TrialMove {
+        file: save.name.to_string(),
+        report: ruled.reports.remove(0),
+        position: battle.situation(reader),
+    })
+}

@@ -1,0 +1,114 @@
+// Sending a form, and saying in words what went wrong.
+
+import { Problem } from "./api.js";
+import { all, button, capital, find } from "./page.js";
+
+/** The label of the field that a fault names. @param {Fault} fault @param {ParentNode} root @returns {string | undefined} */
+function labelOf({ file, place }, root) {
+  const path = `${file}.${place.replaceAll("[", ".").replaceAll("]", "")}`;
+  const field = all("[name]", HTMLElement, root).find((each) => path.endsWith(`.${each.getAttribute("name")}`));
+  const words = field?.closest("label")?.cloneNode(true);
+  if (!(words instanceof HTMLElement)) return undefined;
+  for (const control of words.querySelectorAll("select, textarea, .quiet")) control.remove();
+  return words.textContent?.trim();
+}
+
+/** "players[0].first_name" as "players 1, first name". @param {string} place @returns {string} */
+const placeInWords = (place) =>
+  place
+    .replace(/\[(\d+)\]/g, (_, index) => ` ${Number(index) + 1}`)
+    .replaceAll("_", " ")
+    .replaceAll(".", ", ");
+
+/** @param {Fault} fault @param {ParentNode} root @returns {string} */
+function faultInWords(fault, root) {
+  // A name with no ending is the request itself, and not a file that the player chose.
+  const isFile = fault.file.includes(".");
+  const place = fault.place === "file" ? "" : placeInWords(fault.place);
+  const subject = isFile
+    ? [fault.file, fault.place].filter(Boolean).join(", ")
+    : (labelOf(fault, root) ?? capital(place));
+  return `${subject ? `${subject}: ${fault.cause}` : capital(fault.cause)}${/[.?]$/.test(fault.cause) ? "" : "."}`;
+}
+
+/** @param {unknown} error @param {ParentNode} root holds the fields that it may be about @returns {string} */
+export function inWords(error, root) {
+  if (!(error instanceof Problem) || error.faults.length === 0)
+    return error instanceof Error ? error.message : String(error);
+  return ["Refused, and nothing was stored:", ...error.faults.map((fault) => faultInWords(fault, root))].join("\n");
+}
+
+/**
+ * Runs `work`, and shows any failure. One that may pass gets a button, which does `again` or else the same work.
+ * @param {HTMLElement} output @param {() => Promise<void>} work @param {() => void} [again] @returns {Promise<void>}
+ */
+export async function attempt(output, work, again = () => attempt(output, work)) {
+  output.classList.remove("error", "notice");
+  output.replaceChildren();
+  try {
+    await work();
+  } catch (error) {
+    output.classList.add("error");
+    output.textContent = inWords(error, output.closest("form") ?? output);
+    if (error instanceof Problem && error.isPassing) output.append(" ", button("Try again", again));
+  }
+}
+
+/** What a button asks first. `{name}` stands for what is chosen in that field. @param {HTMLFormElement} form @param {HTMLElement | null} submitter @returns {string | undefined} */
+const questionOf = (form, submitter) =>
+  submitter?.dataset.confirm?.replace(/\{(\w+)\}/g, (text, name) => {
+    const field = form.elements.namedItem(name);
+    return field instanceof HTMLSelectElement ? field.selectedOptions[0].text : text;
+  });
+
+/** @param {HTMLFormElement} form @param {(output: HTMLOutputElement, by: HTMLElement | null) => Promise<void>} work @returns {void} */
+export function onSubmit(form, work) {
+  form.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    const question = questionOf(form, event.submitter);
+    if (form.ariaBusy === "true" || (question && !confirm(question))) return;
+    const output = find(":scope > output", HTMLOutputElement, form);
+    form.ariaBusy = "true";
+    await attempt(
+      output,
+      () => work(output, event.submitter),
+      () => form.requestSubmit(event.submitter),
+    );
+    form.ariaBusy = "false";
+    if (output.classList.contains("error")) output.scrollIntoView({ block: "nearest" });
+  });
+}
+
+/**
+ * A form's named fields as JSON. Dots in a name nest it, and an empty field is left out.
+ * @param {HTMLFormElement} form @param {HTMLElement | null} [submitter] @param {any} [into] @returns {any}
+ */
+export function fieldsOf(form, submitter = null, into = {}) {
+  for (const field of all("[name]:not(:disabled)", HTMLElement, form)) {
+    const { name, type, value, checked, dataset } = /** @type {HTMLInputElement} */ (field);
+    if (value === "" || type === "file" || (field instanceof HTMLButtonElement && field !== submitter)) continue;
+    if (type === "radio" && !checked) continue;
+    // One choice that stands for several fields.
+    if ("fields" in dataset) {
+      Object.assign(
+        into,
+        JSON.parse(value, (_, each) => each ?? undefined),
+      );
+      continue;
+    }
+    const steps = name.split(".");
+    const owner = steps
+      .slice(0, -1)
+      .reduce((outer, step, n) => (outer[step] ??= /^\d+$/.test(steps[n + 1]) ? [] : {}), into);
+    const parsed =
+      type === "datetime-local"
+        ? new Date(value).toISOString()
+        : type === "number"
+          ? Number(value)
+          : "json" in dataset
+            ? JSON.parse(value)
+            : value;
+    owner[steps[steps.length - 1]] = type === "checkbox" ? checked : parsed;
+  }
+  return into;
+}
