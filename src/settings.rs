@@ -12,7 +12,7 @@ const DEFAULTS: &str = include_str!("../config/arbiter.toml");
 const USUAL_FILE: &str = "config/arbiter.toml";
 
 /// Each is also read from the environment, as `ARBITER_` and its name in capitals.
-const NAMES: [&str; 17] = [
+const NAMES: [&str; 18] = [
     "listen",
     "url",
     "data",
@@ -20,6 +20,7 @@ const NAMES: [&str; 17] = [
     "database_connections",
     "request_mib",
     "request_seconds",
+    "record_mib",
     "rate_per_minute",
     "proxies",
     "json_logs",
@@ -61,6 +62,7 @@ pub struct Settings {
     pub database_connections: u32,
     pub request_mib: u32,
     pub request_seconds: u32,
+    pub record_mib: u32,
     pub rate_per_minute: u32,
     pub proxies: u32,
     pub json_logs: bool,
@@ -142,6 +144,7 @@ impl Settings {
             database_connections: values.number("database_connections", 1, 1000)?,
             request_mib: values.number("request_mib", 1, 256)?,
             request_seconds: values.number("request_seconds", 1, 3600)?,
+            record_mib: values.number("record_mib", 1, 1 << 20)?,
             rate_per_minute: values.number("rate_per_minute", 1, 1_000_000)?,
             proxies: values.number("proxies", 0, 9)?,
             json_logs: values.flag("json_logs")?,

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 
 use super::{cases, read, say};
 use crate::engine::{built_in_rulebook, read_rulebook};
-use crate::input::{Refusal, nearest};
+use crate::input::{Refusal, nearest, printable};
 use crate::rulebook::{Rulebook, reference};
 
 /// A built-in book by its name, or a club's by its path from `folder`. `file` is what asked for it.
@@ -21,6 +21,11 @@ pub fn open(file: &str, name: &str, folder: &Path) -> Result<Rulebook, Refusal> 
         Some((path.to_string_lossy().into_owned(), read(&path).ok()?))
     };
     read_rulebook(&path.to_string_lossy(), &read(&path)?, &beside)
+}
+
+/// Says which rules can never apply. `sides` are those of a battle.
+pub fn warn(book: &Rulebook, sides: Option<&[String; 2]>) {
+    book.warnings(sides).iter().for_each(|warning| eprintln!("Warning: {}", printable(warning)));
 }
 
 pub fn folder_of(file: &Path) -> &Path {
@@ -73,6 +78,7 @@ impl Rules {
             return cases::run(open("arbiter rules", &book, Path::new(""))?, &cases);
         }
         let book = open("arbiter rules", &self.rulebook.unwrap_or_default(), Path::new(""))?;
+        warn(&book, None);
         say(match (self.json, self.markdown) {
             (true, _) => {
                 format!("{:#}\n", book.rules.iter().map(reference::as_json).collect::<serde_json::Value>())

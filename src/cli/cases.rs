@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::process::ExitCode;
-use std::sync::Arc;
 
 use anyhow::Result;
 
@@ -18,7 +17,7 @@ use crate::ruling::{Level, Reader, Report};
 pub fn run(book: Rulebook, path: &Path) -> Result<ExitCode> {
     let ids: Vec<_> = book.rules.iter().map(|entry| entry.id.as_str()).collect();
     let cases = read_cases(&path.to_string_lossy(), &read(path)?, &ids)?;
-    let book = Arc::new(book);
+    super::books::warn(&book, None);
     let mut failed = 0;
     for case in &cases {
         if let Some(fault) =
@@ -44,8 +43,11 @@ pub fn run(book: Rulebook, path: &Path) -> Result<ExitCode> {
     Ok(u8::from(failed > 0).into())
 }
 
-fn fault(book: &Arc<Rulebook>, case: &Case) -> Result<Option<String>, Refusal> {
-    let mut battle = Battle::begin(read_scenario("its scenario", case.scenario.as_bytes())?, book.clone());
+fn fault(book: &Rulebook, case: &Case) -> Result<Option<String>, Refusal> {
+    let mut book = book.clone();
+    // Another rule that ends the game would cut the case short.
+    book.rules.retain(|entry| entry.id == case.rule || !entry.ends_game());
+    let mut battle = Battle::begin(read_scenario("its scenario", case.scenario.as_bytes())?, book);
     let mut last = None;
     for (number, turn) in (1..).zip(&case.turns) {
         let mut turn = turn.clone();

@@ -134,6 +134,7 @@ impl Game {
         }
         let book = books::open(&file, &named_book(&file, &bytes)?, books::folder_of(path))?;
         let mut battle = crate::engine::begin(&file, &bytes, book.into())?;
+        books::warn(battle.book(), Some(battle.title_and_sides().1));
         battle.play_by(played_by);
         let sides = battle.title_and_sides().1.clone();
         Ok(Self { battle, sides, seed: seed.into(), played_by, saves: Vec::new() })

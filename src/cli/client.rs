@@ -3,13 +3,14 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use reqwest::blocking::RequestBuilder;
 use reqwest::blocking::multipart::{Form, Part};
+use reqwest::blocking::{RequestBuilder, Response};
 use serde::de::DeserializeOwned;
 
 use crate::http::Problem;
 
 const TIMEOUT: Duration = Duration::from_secs(180);
+const RECORD_TIMEOUT: Duration = Duration::from_secs(3600);
 
 pub struct Client {
     http: reqwest::blocking::Client,
@@ -66,19 +67,30 @@ impl Client {
         format!("{}/api/v1/{route}", self.server)
     }
 
+    /// For a reply that may be too large to hold in memory.
+    pub fn stream(&self, route: &str) -> Result<Response> {
+        self.answer(self.http.get(self.url(route)).timeout(RECORD_TIMEOUT))
+    }
+
+    fn send(&self, request: RequestBuilder) -> Result<Vec<u8>> {
+        Ok(self.answer(request)?.bytes().map_err(|error| self.silence(error))?.into())
+    }
+
+    fn silence(&self, error: reqwest::Error) -> anyhow::Error {
+        anyhow::anyhow!("no answer from {}: {}", self.server, anyhow::Error::from(error).root_cause())
+    }
+
     /// An answer that is an error comes back as a [`Problem`].
-    fn send(&self, mut request: RequestBuilder) -> Result<Vec<u8>> {
+    fn answer(&self, mut request: RequestBuilder) -> Result<Response> {
         if let Some(token) = &self.token {
             request = request.bearer_auth(token);
         }
-        let answer = request.send().and_then(|response| Ok((response.status(), response.bytes()?)));
-        let (status, body) = answer.map_err(|error| {
-            anyhow::anyhow!("no answer from {}: {}", self.server, anyhow::Error::from(error).root_cause())
-        })?;
+        let response = request.send().map_err(|error| self.silence(error))?;
+        let status = response.status();
         if status.is_success() {
-            return Ok(body.into());
+            return Ok(response);
         }
-        match serde_json::from_slice::<Problem>(&body) {
+        match response.json::<Problem>() {
             Ok(problem) => Err(problem.into()),
             Err(_) => bail!("{} answered {status}, and not as an arbiter would", self.server),
         }

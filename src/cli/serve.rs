@@ -170,6 +170,7 @@ pub async fn open_service(settings: &Settings, url: &str, is_guest: bool) -> Res
         open_sign_up: settings.open_sign_up,
         trials: settings.trials,
         private_webhooks: settings.private_webhooks,
+        record_bytes: u64::from(settings.record_mib) << 20,
     };
     let (options, database) = connect(settings, is_guest).await?;
     let pool = store::open(options, settings.database_connections).await?;

@@ -1,5 +1,6 @@
 //! `verify`: audits records with no server.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -8,9 +9,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{books, print, read};
 use crate::input::{decode, printable};
-use crate::record::Key;
-use crate::record::archive::{COUNT, unzip};
 use crate::record::audit::{AuditOptions, AuditResult, audit};
+use crate::record::{Key, Room, Unzipped};
 
 #[derive(clap::Args)]
 pub struct Verify {
@@ -39,6 +39,33 @@ fn key(given: &str) -> Result<Key> {
     Key::parse(line.unwrap_or(&text)).map_err(|cause| anyhow!("--key: {cause}"))
 }
 
+/// A server takes no larger file than this, whatever its settings.
+const ROOM: Room = Room { file_bytes: 256 << 20, total_bytes: u64::MAX };
+
+/// A record, or each of a tournament's. Every verdict comes with the name of its zip.
+fn audit_zip(path: &Path, options: &AuditOptions, bar: &ProgressBar) -> Result<Vec<(String, AuditResult)>> {
+    let judge = |name: String, opened: Result<Unzipped>| {
+        let verdict = match opened {
+            Ok(files) => audit(files, options).0,
+            Err(error) => AuditResult::unreadable(format!("{name}: {error:#}")),
+        };
+        bar.inc(1);
+        (name, verdict)
+    };
+    let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
+    let bundle = match Unzipped::open(file, ROOM) {
+        Ok(files) if files.is_bundle() => files,
+        opened => return Ok(vec![judge(path.to_string_lossy().into_owned(), opened)]),
+    };
+    bar.inc_length(bundle.paths().count() as u64 - 1);
+    let one = |name: &String| {
+        let mut record = tempfile::tempfile().context("cannot make a temporary file")?;
+        bundle.copy(name, u64::MAX, &mut record)?;
+        Ok(judge(name.clone(), Unzipped::open(record, ROOM)))
+    };
+    bundle.paths().map(one).collect()
+}
+
 impl Verify {
     pub fn run(self) -> Result<ExitCode> {
         let receipt = |path: &PathBuf| {
@@ -54,39 +81,23 @@ impl Verify {
                 .transpose()?
                 .map(Into::into),
         };
-        let mut zips = Vec::new();
-        for path in &self.records {
-            let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-            match unzip(&bytes, None) {
-                Ok(files)
-                    if !files.is_empty()
-                        && !files.contains_key(COUNT)
-                        && files.keys().all(|name| name.ends_with(".zip")) =>
-                {
-                    zips.extend(files)
-                }
-                _ => zips.push((path.to_string_lossy().into_owned(), bytes)),
-            }
-        }
-        let one = |(name, bytes): &(String, Vec<u8>)| {
-            unzip(bytes, None).map_or_else(
-                |error| AuditResult::unreadable(format!("{name}: {error:#}")),
-                |files| audit(&files, &options).0,
-            )
-        };
         // It is drawn only on a terminal.
-        let bar = ProgressBar::new(zips.len() as u64).with_style(ProgressStyle::with_template(
+        let bar = ProgressBar::new(self.records.len() as u64).with_style(ProgressStyle::with_template(
             "{spinner} Auditing {wide_bar} {pos}/{len} records, {elapsed}",
         )?);
         bar.enable_steady_tick(std::time::Duration::from_millis(200));
-        let verdicts: Vec<_> = bar.wrap_iter(zips.iter()).map(one).collect();
+        let mut audited = Vec::new();
+        for path in &self.records {
+            audited.extend(audit_zip(path, &options, &bar)?);
+        }
+        let (names, verdicts): (Vec<_>, Vec<_>) = audited.into_iter().unzip();
         bar.finish_and_clear();
         let unsound = verdicts.iter().filter(|verdict| !verdict.sound).count();
         match &verdicts[..] {
             _ if self.json => print(format_args!("{}\n", serde_json::to_string_pretty(&verdicts)?))?,
             [verdict] => print(verdict)?,
             _ => {
-                for ((name, _), verdict) in zips.iter().zip(&verdicts) {
+                for (name, verdict) in names.iter().zip(&verdicts) {
                     let has_receipt =
                         options.receipts.iter().any(|receipt| verdict.game == Some(receipt.statement.game));
                     let has_news = has_receipt

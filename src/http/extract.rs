@@ -13,6 +13,10 @@ impl FromRequestParts<Service> for Caller {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, service: &Service) -> Result<Self, Problem> {
+        // The queue has already asked who he is.
+        if let Some(known) = parts.extensions.get::<Self>() {
+            return Ok(known.clone());
+        }
         let Some(value) = parts.headers.get(header::AUTHORIZATION) else {
             return super::session::caller(parts, service).await;
         };

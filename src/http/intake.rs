@@ -1,9 +1,11 @@
 //! Reads each request's body in full, within limits, before any handler or transaction starts.
 
+use super::routes::Cost;
 use std::sync::Arc;
 use std::time::Duration;
+use tokio::io::AsyncWriteExt;
 
-use axum::body::Body;
+use axum::body::{Body, Bytes, HttpBody};
 use axum::extract::{Request, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::middleware::Next;
@@ -14,7 +16,7 @@ use tokio::time::timeout;
 use super::Problem;
 use super::throttle::{Claim, Limits, Throttle};
 use crate::mail::imap::MAX_BYTES;
-use crate::service::Service;
+use crate::service::{Error, Service};
 
 /// A client that is cut off while still sending sees a reset, not our answer. So we listen a while.
 const DRAIN_PATIENCE: Duration = Duration::from_secs(5);
@@ -33,13 +35,40 @@ fn check_size(length: usize, limits: Limits) -> Result<(), Problem> {
     Ok(())
 }
 
+async fn next_piece(body: &mut Body) -> Result<Option<Bytes>, Problem> {
+    let stalled = |_| too_slow(format!("The request stalled for {} seconds.", MAX_SILENCE.as_secs()));
+    let broken = |_| Problem::new(StatusCode::BAD_REQUEST, "The request broke off before its end.");
+    let frame = timeout(MAX_SILENCE, body.frame()).await.map_err(stalled)?.transpose().map_err(broken)?;
+    Ok(frame.map(|frame| frame.into_data().unwrap_or_default()))
+}
+
+/// For a route whose cost is [`Cost::Upload`]. The file is gone once it is closed.
+pub async fn into_temporary_file(mut body: Body, most_bytes: u64) -> Result<std::fs::File, Problem> {
+    let failed = |error: std::io::Error| {
+        Problem::from(Error::Internal(anyhow::Error::from(error).context("cannot write a temporary file")))
+    };
+    let mut file = tokio::fs::File::from_std(tempfile::tempfile().map_err(failed)?);
+    let mut length = 0;
+    while let Some(data) = next_piece(&mut body).await? {
+        length += data.len() as u64;
+        if length + body.size_hint().lower() > most_bytes {
+            drain(body).await;
+            let detail = format!("The record is over the limit of {} MiB.", most_bytes >> 20);
+            return Err(Problem::new(StatusCode::PAYLOAD_TOO_LARGE, detail));
+        }
+        file.write_all(&data).await.map_err(failed)?;
+    }
+    file.flush().await.map_err(failed)?;
+    Ok(file.into_std().await)
+}
+
+async fn drain(mut body: Body) {
+    let _ = timeout(DRAIN_PATIENCE, async { while let Some(Ok(_)) = body.frame().await {} }).await;
+}
+
 async fn collect(body: &mut Body, claim: &mut Claim<'_>, limits: Limits) -> Result<Vec<u8>, Problem> {
     let mut bytes = Vec::new();
-    let stalled = |_| too_slow(format!("The request stalled for {} seconds.", MAX_SILENCE.as_secs()));
-    while let Some(frame) = timeout(MAX_SILENCE, body.frame()).await.map_err(stalled)? {
-        let frame = frame
-            .map_err(|_| Problem::new(StatusCode::BAD_REQUEST, "The request broke off before its end."))?;
-        let data = frame.into_data().unwrap_or_default();
+    while let Some(data) = next_piece(body).await? {
         check_size(bytes.len() + data.len(), limits)?;
         claim.grow_to(bytes.len() + data.len(), limits)?;
         bytes.extend_from_slice(&data);
@@ -65,6 +94,9 @@ pub async fn read_body(
         false => throttle.limits,
     };
     let admitted = throttle.admit(&request);
+    if throttle.costs.of(&request) == Cost::Upload && admitted.is_ok() {
+        return Ok(next.run(request).await);
+    }
     let (parts, mut body) = request.into_parts();
     let declared =
         parts.headers.get(header::CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse().ok());
@@ -79,7 +111,7 @@ pub async fn read_body(
         Err(refusal) => refusal,
     };
     if refusal.status != StatusCode::REQUEST_TIMEOUT {
-        let _ = timeout(DRAIN_PATIENCE, async { while let Some(Ok(_)) = body.frame().await {} }).await;
+        drain(body).await;
     }
     Err(refusal)
 }

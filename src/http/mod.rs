@@ -7,43 +7,61 @@ mod intake;
 mod observing;
 mod pages;
 mod problem;
+mod routes;
 mod session;
 mod throttle;
 
 use std::sync::Arc;
 
-use axum::extract::DefaultBodyLimit;
+use axum::extract::{DefaultBodyLimit, Request, State};
 use axum::http::{HeaderValue, StatusCode, header};
+use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
-use axum::routing::get;
 use axum::{Extension, Router, middleware};
 use tower_http::catch_panic::CatchPanicLayer;
 
 use self::observing::Metrics;
 pub use self::problem::Problem;
+use self::routes::Cost;
 pub use self::throttle::Limits;
 use self::throttle::Throttle;
 use crate::service::Service;
 
 pub fn router(service: Service, limits: Limits) -> Router {
-    let throttle = Arc::new(Throttle::new(limits));
+    let routes = pages::add_to(api::routes()).get(Cost::Light, "/metrics", observing::metrics);
+    let (router, mut description, costs) = routes.finish();
+    api::complete(&mut description);
+    let throttle = Arc::new(Throttle::new(limits, costs));
     let metrics = Arc::new(Metrics::new());
-    api::router()
-        .merge(pages::router())
-        .route("/metrics", get(observing::metrics).layer(Extension(metrics.clone())))
+    router
+        .layer(Extension(Arc::new(description)))
+        .layer(Extension(metrics.clone()))
         .fallback(pages::nowhere)
         .method_not_allowed_fallback(async || {
             Problem::new(StatusCode::METHOD_NOT_ALLOWED, "This route does not take that method.")
         })
         .with_state(service.clone())
         .layer(DefaultBodyLimit::disable())
-        .layer(middleware::from_fn_with_state(throttle.clone(), throttle::queue))
+        .layer(middleware::from_fn_with_state((throttle.clone(), service.clone()), throttle::queue))
         .layer(middleware::from_fn_with_state(throttle.clone(), throttle::count_failures))
-        .layer(middleware::from_fn_with_state((throttle, service), intake::read_body))
+        .layer(middleware::from_fn_with_state((throttle, service.clone()), intake::read_body))
+        .layer(middleware::from_fn_with_state(service, give_up_if_frozen))
         .layer(CatchPanicLayer::custom(|_| Problem::internal().into_response()))
         .layer(middleware::from_fn(pages::problems_as_pages))
         .layer(middleware::map_response(keep_private))
         .layer(middleware::from_fn_with_state(metrics, observing::observe))
+}
+
+/// A request that is cut off has stored everything or nothing, so its client can send it again.
+async fn give_up_if_frozen(
+    State(service): State<Service>,
+    request: Request,
+    next: Next,
+) -> Result<Response, Problem> {
+    tokio::select! {
+        response = next.run(request) => Ok(response),
+        error = service.database_frozen() => Err(error.into()),
+    }
 }
 
 /// Nearly every reply is one reader's view, so no cache may keep it unless it says so itself.

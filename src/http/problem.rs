@@ -62,6 +62,7 @@ impl From<Error> for Problem {
         }
         match error {
             Error::Unauthenticated => Self::new(StatusCode::UNAUTHORIZED, error.to_string()),
+            Error::Busy => Self::new(StatusCode::TOO_MANY_REQUESTS, error.to_string()),
             Error::Forbidden(detail) => Self::new(StatusCode::FORBIDDEN, detail),
             Error::NotFound(detail) => Self::new(StatusCode::NOT_FOUND, detail),
             Error::Conflict(which, detail) => {

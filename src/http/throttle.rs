@@ -6,16 +6,17 @@ use std::num::NonZeroU32;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use axum::extract::{ConnectInfo, MatchedPath, Request, State};
+use axum::extract::{ConnectInfo, FromRequestParts, Request, State};
 use axum::http::{Method, StatusCode};
 use axum::middleware::Next;
 use axum::response::Response;
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 use quick_cache::sync::Cache;
-use tokio::sync::Semaphore;
 
 use super::Problem;
 use super::problem::RETRY_AFTER;
+use super::routes::{Cost, Costs};
+use crate::service::{Caller, Queue, Service};
 
 /// The start of each body is not counted, so an ordinary turn gets in while large uploads fill the room.
 const UNCOUNTED_BYTES: usize = 256 << 10;
@@ -23,8 +24,6 @@ const UPLOADS_FOR_A_CLIENT: usize = 64;
 /// In bodies of the largest size.
 const ROOM_FOR_A_CLIENT: usize = 2;
 const ROOM_FOR_ALL: usize = 4;
-const COSTLY_AT_ONCE: usize = 2;
-const COSTLY_IN_QUEUE: usize = 32;
 const CLIENTS_REMEMBERED: usize = 10_000;
 
 #[derive(Clone, Copy)]
@@ -41,36 +40,6 @@ impl Limits {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Kind {
-    /// It presents a secret. Only failures count, so a club's script can seat any number of players.
-    SignIn,
-    Mailing,
-    Costly,
-}
-
-impl Kind {
-    fn of(request: &Request) -> Option<Self> {
-        let route = request.extensions().get::<MatchedPath>()?.as_str();
-        // A page is counted like the API's route of the same name.
-        match (route.trim_start_matches("/api/v1"), request.method() == Method::POST) {
-            ("/session" | "/invitations/accept" | "/links/accept" | "/me/address", true) => {
-                Some(Self::SignIn)
-            }
-            ("/links/mail", true) => Some(Self::Mailing),
-            (
-                "/games/{id}/check" | "/imports" | "/inspections" | "/records" | "/rulebooks" | "/trials"
-                | "/try",
-                true,
-            )
-            | ("/try/example" | "/games/{id}/story" | "/games/{id}/after-action", _)
-            | ("/games/{id}/audit" | "/games/{id}/record", _)
-            | ("/tournaments/{id}/audit" | "/tournaments/{id}/record", _) => Some(Self::Costly),
-            _ => None,
-        }
-    }
-}
-
 #[derive(Default)]
 struct Held {
     uploads: usize,
@@ -79,12 +48,11 @@ struct Held {
 
 pub struct Throttle {
     pub limits: Limits,
-    rates: DefaultKeyedRateLimiter<(IpAddr, Kind)>,
+    rates: DefaultKeyedRateLimiter<(IpAddr, Cost)>,
     /// When each client last failed to sign in once too often.
     barred: Cache<IpAddr, Instant>,
     held: Mutex<HashMap<IpAddr, Held>>,
-    running: Semaphore,
-    queued: Semaphore,
+    pub costs: Costs,
 }
 
 /// The memory that one request's body holds, until this is dropped.
@@ -99,15 +67,14 @@ fn busy(why: &str) -> Problem {
 }
 
 impl Throttle {
-    pub fn new(limits: Limits) -> Self {
+    pub fn new(limits: Limits, costs: Costs) -> Self {
         let quota = Quota::per_minute(NonZeroU32::new(limits.per_minute).unwrap_or(NonZeroU32::MIN));
         Self {
             limits,
             rates: RateLimiter::keyed(quota),
             barred: Cache::new(CLIENTS_REMEMBERED),
             held: Mutex::default(),
-            running: Semaphore::new(COSTLY_AT_ONCE),
-            queued: Semaphore::new(COSTLY_IN_QUEUE),
+            costs,
         }
     }
 
@@ -131,20 +98,22 @@ impl Throttle {
     }
 
     /// Whether the client is still within the rate.
-    fn count(&self, client: IpAddr, kind: Kind) -> bool {
+    fn count(&self, client: IpAddr, cost: Cost) -> bool {
         if self.rates.len() > CLIENTS_REMEMBERED {
             self.rates.retain_recent();
         }
-        self.rates.check_key(&(client, kind)).is_ok()
+        self.rates.check_key(&(client, cost)).is_ok()
     }
 
     /// Before the body is read. Only a POST has a body that any route reads.
     pub fn admit(&self, request: &Request) -> Result<Option<Claim<'_>>, Problem> {
         let client = self.client(request);
-        let is_over = Kind::of(request).is_some_and(|kind| match kind {
-            Kind::SignIn => self.barred.get(&client).is_some_and(|since| since.elapsed() < RETRY_AFTER),
-            Kind::Mailing | Kind::Costly => !self.count(client, kind),
-        });
+        let is_over = match self.costs.of(request) {
+            Cost::Light | Cost::Heavy => false,
+            Cost::SignIn => self.barred.get(&client).is_some_and(|since| since.elapsed() < RETRY_AFTER),
+            Cost::Mailing => !self.count(client, Cost::Mailing),
+            Cost::Costly | Cost::Upload => !self.count(client, Cost::Costly),
+        };
         if is_over {
             return Err(busy(&format!(
                 "This is over the limit of {} such requests a minute.",
@@ -194,27 +163,37 @@ impl Drop for Claim<'_> {
     }
 }
 
-/// Costly requests wait here, where they hold no connection to the database.
+/// Heavy requests wait here behind their caller's others, where they hold no connection to the database.
 pub async fn queue(
-    State(throttle): State<Arc<Throttle>>,
+    State((throttle, service)): State<(Arc<Throttle>, Service)>,
     request: Request,
     next: Next,
 ) -> Result<Response, Problem> {
-    if Kind::of(&request) != Some(Kind::Costly) {
+    let cost = throttle.costs.of(&request);
+    if matches!(cost, Cost::Light | Cost::SignIn | Cost::Mailing) {
         return Ok(next.run(request).await);
     }
-    let _place =
-        throttle.queued.try_acquire().map_err(|_| busy("Too many checks and audits are waiting."))?;
-    let _turn = throttle.running.acquire().await;
-    Ok(next.run(request).await)
+    let client = throttle.client(&request);
+    let (mut parts, body) = request.into_parts();
+    // If he is refused, the handler says so in its own way.
+    let caller = Caller::from_request_parts(&mut parts, &service).await.ok();
+    let queue = match caller.as_ref().and_then(|caller| caller.signed_in().ok()) {
+        Some(account) if cost == Cost::Upload => Queue::UploadsOf(account),
+        Some(account) => Queue::Account(account),
+        None => Queue::Visitor(client),
+    };
+    if let Some(caller) = caller {
+        parts.extensions.insert(caller);
+    }
+    Ok(service.in_turn(queue, next.run(Request::from_parts(parts, body))).await?)
 }
 
 pub async fn count_failures(State(throttle): State<Arc<Throttle>>, request: Request, next: Next) -> Response {
-    let client = (Kind::of(&request) == Some(Kind::SignIn)).then(|| throttle.client(&request));
+    let client = (throttle.costs.of(&request) == Cost::SignIn).then(|| throttle.client(&request));
     let response = next.run(request).await;
     if let Some(client) = client
         && response.status().is_client_error()
-        && !throttle.count(client, Kind::SignIn)
+        && !throttle.count(client, Cost::SignIn)
     {
         throttle.barred.insert(client, Instant::now());
     }

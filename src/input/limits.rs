@@ -31,3 +31,5 @@ pub const NAME: usize = 200;
 pub const SETTING: u32 = 100_000;
 /// A refusal counts the faults past this many.
 pub const FAULTS: usize = 500;
+/// For all of a club's own rules together.
+pub const STEPS_A_FILE: usize = 20_000_000;

@@ -1,5 +1,6 @@
 //! Bytes in, typed values or a list of faults out. Nothing here touches a disk.
 
+mod abandonment;
 mod contents;
 mod document;
 pub mod envelope;
@@ -12,13 +13,14 @@ pub mod sorting;
 mod text;
 pub mod words;
 
+pub use self::abandonment::{stop_if_abandoned, unless_abandoned};
 pub use self::contents::{Contents, Kind, is_mac_metadata, unpack};
 pub use self::document::{Document, check_toml_size, has_too_many_values};
 pub use self::extensions::Extension;
 pub use self::fault::{Fault, Place, Refusal, listed, nearest, one_of};
 pub use self::node::{Fields, HexArea, Node, Word, check_side_names, on_map};
 pub use self::programs::{Module, Program};
-pub use self::text::{check_size, decode, is_address, printable, text_of};
+pub use self::text::{check_size, decode, is_address, is_same_address, is_same_name, printable, text_of};
 pub use self::words::{FAREWELLS, key, lines, plain, same_words};
 
 /// In lower-case hex, as `sha256sum` prints it.

@@ -48,6 +48,15 @@ pub fn is_address(text: &str) -> bool {
         && !text.contains(|c: char| c.is_whitespace() || "<>,;\"".contains(c))
 }
 
+/// Whether both are given and are one address.
+pub fn is_same_address(first: Option<&str>, second: Option<&str>) -> bool {
+    first.zip(second).is_some_and(|(first, second)| first.eq_ignore_ascii_case(second))
+}
+
+pub fn is_same_name(first: &str, second: &str) -> bool {
+    first.trim().to_lowercase() == second.trim().to_lowercase()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,25 +1,27 @@
 //! A game's record as a zip. `docs/audit.md` gives the layout, which format 1 fixes.
+//!
+//! A long game's record is larger than memory should be, so it is written and read one file at a time.
 
 use std::collections::BTreeMap;
-use std::io::{Cursor, Read, Write};
+use std::fs::File;
+use std::io::{BufWriter, Write};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result};
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
+use zip::CompressionMethod;
+use zip::write::SimpleFileOptions;
 
-use super::{Blobs, Entry, EntryKind, SecretKey};
-use crate::input::sha256;
+use super::{Blobs, Entry, EntryKind, SecretKey, Turn};
+use crate::input::{sha256, stop_if_abandoned};
 
 pub const RECORD_NAMESPACE: &str = "pbem-arbiter-record";
 pub const SUMS: &str = "SHA256SUMS";
 pub const SUMS_SIGNATURE: &str = "SHA256SUMS.sig";
 pub const COUNT: &str = "record.json";
 pub const README: &str = "README.txt";
-const UNPACKED_BYTES: usize = 1 << 30;
-
-/// By their paths.
-pub type Files = BTreeMap<String, Vec<u8>>;
+pub const SERVER_SIGNERS: &str = "server.signers";
 
 /// It closes the chain, so that no entry can be dropped from its end.
 #[derive(Serialize, Deserialize)]
@@ -58,91 +60,103 @@ impl EntryKind {
     }
 }
 
-/// Copies of what the entries hold, laid out for `ssh-keygen`.
-pub fn for_stock_tools(entries: &[Entry], blobs: &Blobs, server_key: &str) -> Files {
-    let mut files = Files::from([("server.signers".into(), format!("arbiter {server_key}\n").into())]);
-    for turn in entries
-        .iter()
-        .filter_map(|entry| if let EntryKind::Turn(turn) = &entry.kind { Some(turn) } else { None })
-    {
-        let copies = [
-            ("dispatch.json", blobs.get(&turn.receipt.statement.dispatch_sha256).cloned()),
-            ("dispatch.json.sig", turn.signature.clone().map(Vec::from)),
-            ("player.signers", turn.key.as_ref().map(|key| format!("player {key}\n").into())),
-            ("receipt.txt", Some(turn.receipt.signed.clone().into())),
-            ("receipt.txt.sig", Some(turn.receipt.signature.clone().into())),
-        ];
-        files.extend(
-            copies
-                .into_iter()
-                .filter_map(|(name, bytes)| Some((format!("moves/{:04}/{name}", turn.seq()), bytes?))),
-        );
+pub fn blob_path(sha256: &str) -> String {
+    format!("files/{sha256}")
+}
+
+pub fn server_signers(server_key: &str) -> Vec<u8> {
+    format!("arbiter {server_key}\n").into()
+}
+
+/// Copies of what a turn's entry holds, laid out for `ssh-keygen`. Each comes with its path.
+pub fn for_stock_tools(turn: &Turn, blobs: &dyn Blobs) -> Vec<(String, Vec<u8>)> {
+    let copies = [
+        ("dispatch.json", blobs.get(&turn.receipt.statement.dispatch_sha256).ok()),
+        ("dispatch.json.sig", turn.signature.clone().map(Vec::from)),
+        ("player.signers", turn.key.as_ref().map(|key| format!("player {key}\n").into())),
+        ("receipt.txt", Some(turn.receipt.signed.clone().into())),
+        ("receipt.txt.sig", Some(turn.receipt.signature.clone().into())),
+    ];
+    copies
+        .into_iter()
+        .filter_map(|(name, bytes)| Some((format!("moves/{:04}/{name}", turn.seq()), bytes?)))
+        .collect()
+}
+
+/// How a record is closed.
+pub struct Seal<'a> {
+    pub key: &'a SecretKey,
+    pub time: DateTime<Utc>,
+}
+
+struct Writer<'a> {
+    zip: zip::ZipWriter<BufWriter<&'a File>>,
+    /// By path: the hash of each file so far.
+    sums: BTreeMap<String, String>,
+}
+
+impl Writer<'_> {
+    fn add(&mut self, path: String, bytes: &[u8]) -> Result<()> {
+        stop_if_abandoned();
+        self.zip.start_file(&path, SimpleFileOptions::default().compression_level(Some(3)))?;
+        self.zip.write_all(bytes)?;
+        self.sums.insert(path, sha256(bytes));
+        Ok(())
     }
-    files
 }
 
 /// `bodies` are the entries as they were stored.
-pub fn lay_out(bodies: Vec<Vec<u8>>, blobs: Blobs, key: &SecretKey, time: DateTime<Utc>) -> Result<Files> {
-    let entries =
-        bodies.iter().map(|body| serde_json::from_slice(body)).collect::<Result<Vec<Entry>, _>>()?;
-    let (last, body) = entries.last().zip(bodies.last()).context("a game has no entries")?;
+pub fn write(file: &File, bodies: &[Vec<u8>], blobs: &dyn Blobs, Seal { key, time }: Seal) -> Result<()> {
+    let mut writer = Writer { zip: zip::ZipWriter::new(BufWriter::new(file)), sums: BTreeMap::new() };
+    let last = bodies.last().context("a game has no entries")?;
     let count = Count {
         format: 1,
-        game: last.game,
-        entries: entries.len(),
-        last_sha256: sha256(body),
+        game: serde_json::from_slice::<Entry>(last)?.game,
+        entries: bodies.len(),
+        last_sha256: sha256(last),
         time,
         server_key: key.public().to_string(),
     };
-    let mut files = for_stock_tools(&entries, &blobs, &count.server_key);
-    files.insert(COUNT.into(), serde_json::to_vec_pretty(&count)?);
-    files.extend((1..).map(entry_path).zip(bodies));
-    files.extend(blobs.into_iter().map(|(hash, bytes)| (format!("files/{hash}"), bytes)));
-    let sums: String = files.iter().map(|(path, bytes)| format!("{}  {path}\n", sha256(bytes))).collect();
-    files.insert(SUMS_SIGNATURE.into(), key.sign(RECORD_NAMESPACE, sums.as_bytes())?.into());
-    files.insert(SUMS.into(), sums.into());
-    files.insert(README.into(), include_str!("record-readme.txt").into());
-    Ok(files)
-}
-
-pub fn zip(files: &Files) -> Result<Vec<u8>> {
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (path, bytes) in files {
-        zip.start_file(path, zip::write::SimpleFileOptions::default())?;
-        zip.write_all(bytes)?;
-    }
-    Ok(zip.finish()?.into_inner())
-}
-
-/// Strict, because two tools must never find different things in one record.
-pub fn unzip(bytes: &[u8], most_bytes: Option<usize>) -> Result<Files> {
-    let mut zip = zip::ZipArchive::new(Cursor::new(bytes)).context("this is not a zip")?;
-    let listed = bytes[zip.central_directory_start() as usize..]
-        .windows(4)
-        .filter(|mark| mark == b"PK\x01\x02")
-        .count();
-    ensure!(listed <= zip.len(), "the zip lists one name twice");
-    ensure!(zip.comment().is_empty(), "the zip has a comment, which nothing signs");
-    let mut files = Files::new();
-    let most = most_bytes.unwrap_or(UNPACKED_BYTES);
-    let mut room = most;
-    for index in 0..zip.len() {
-        let file = zip.by_index(index)?;
-        let path = file.name()?.into_owned();
-        let mut bytes = Vec::new();
-        file.take(room as u64 + 1).read_to_end(&mut bytes).with_context(|| format!("{path} is damaged"))?;
-        let Some(left) = room.checked_sub(bytes.len()) else {
-            bail!("the zip is over the limit of {} MiB unpacked", most >> 20)
-        };
-        room = left;
-        if !path.ends_with('/') || !bytes.is_empty() {
-            files.insert(path, bytes);
+    writer.add(COUNT.into(), &serde_json::to_vec_pretty(&count)?)?;
+    writer.add(SERVER_SIGNERS.into(), &server_signers(&count.server_key))?;
+    for (number, body) in (1..).zip(bodies) {
+        writer.add(entry_path(number), body)?;
+        let Entry { kind, .. } = serde_json::from_slice(body)?;
+        for hash in kind.blobs() {
+            if !writer.sums.contains_key(&blob_path(hash)) {
+                writer.add(blob_path(hash), &blobs.get(hash)?)?;
+            }
+        }
+        if let EntryKind::Turn(turn) = &kind {
+            for_stock_tools(turn, blobs)
+                .into_iter()
+                .try_for_each(|(path, bytes)| writer.add(path, &bytes))?;
         }
     }
-    // Someone has unpacked it, and zipped up the folder.
-    let folder = files.keys().find_map(|path| path.strip_suffix(COUNT)).unwrap_or_default().to_owned();
-    Ok(files
-        .into_iter()
-        .map(|(path, bytes)| (path.strip_prefix(&folder).map_or(format!("../{path}"), String::from), bytes))
-        .collect())
+    let sums: String = writer.sums.iter().map(|(path, hash)| format!("{hash}  {path}\n")).collect();
+    writer.add(SUMS_SIGNATURE.into(), key.sign(RECORD_NAMESPACE, sums.as_bytes())?.as_bytes())?;
+    writer.add(SUMS.into(), sums.as_bytes())?;
+    writer.add(README.into(), include_bytes!("record-readme.txt"))?;
+    Ok(writer.zip.finish()?.flush()?)
+}
+
+/// A zip of records, as for a tournament.
+pub struct Bundle(zip::ZipWriter<File>);
+
+impl Bundle {
+    pub fn new(file: File) -> Self {
+        Self(zip::ZipWriter::new(file))
+    }
+
+    pub fn add(&mut self, game: Uuid, mut record: File) -> Result<()> {
+        let is_large = record.metadata()?.len() >= u32::MAX.into();
+        let options =
+            SimpleFileOptions::default().compression_method(CompressionMethod::Stored).large_file(is_large);
+        self.0.start_file(format!("{game}.zip"), options)?;
+        Ok(std::io::copy(&mut record, &mut self.0).map(drop)?)
+    }
+
+    pub fn finish(self) -> Result<File> {
+        Ok(self.0.finish()?)
+    }
 }

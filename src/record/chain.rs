@@ -38,6 +38,9 @@ pub enum EntryKind {
         account: Uuid,
         signed_in: bool,
         keys: Vec<String>,
+        /// For a substitute: the seat that his account has already had in the game.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        had_seat: Option<i32>,
     },
     /// The invitation was used again with the same key, and gave another token.
     InvitationRetried {
@@ -119,6 +122,9 @@ pub enum EntryKind {
         name: String,
         side: String,
         reason: Option<String>,
+        /// The seat that he has already had, by his name or address. He then gets no fresh clock.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        had_seat: Option<i32>,
     },
     /// Proposed by a `side`, agreed by the other, or with no side, ruled. A later one corrects it.
     Result {
@@ -231,10 +237,15 @@ pub enum Ending {
     LastTurn,
     Agreement,
     Ruling,
+    /// Its tournament's round was taken back before any move.
+    Cancellation,
     /// `sides` are those that met its condition.
     Rule {
         rule: String,
         sides: Vec<String>,
+        /// If the rule names one.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        result: Option<GameResult>,
     },
     Concession {
         side: String,
@@ -262,7 +273,8 @@ impl std::fmt::Display for Ending {
             Self::Agreement => f.write_str("both sides agreed to end it"),
             Self::Ruling => f.write_str("a ruling ended it"),
             Self::LastTurn => f.write_str("the last turn has been played"),
-            Self::Rule { rule, sides } => write!(f, "{} met the rule {rule}", sides.join(" and ")),
+            Self::Cancellation => f.write_str("its round was taken back before any move"),
+            Self::Rule { rule, sides, .. } => write!(f, "{} met the rule {rule}", sides.join(" and ")),
             Self::Concession { side, .. } => write!(f, "{side} conceded"),
         }
     }

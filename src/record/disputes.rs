@@ -70,6 +70,9 @@ pub struct Step {
     pub automatic: u64,
     /// The sides that may read it while the game runs.
     pub told: Vec<String>,
+    /// It is for the umpire and its writer's side, for good. Its text is then kept out of the record.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_private: bool,
 }
 
 impl Verb {

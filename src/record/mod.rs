@@ -15,6 +15,7 @@ mod signature;
 mod status;
 mod terms;
 pub mod timing;
+mod unzipping;
 
 pub use self::agreements::{Agreements, Stance, head_after_agreement};
 pub use self::chain::{
@@ -29,3 +30,4 @@ pub use self::seal::Sealed;
 pub use self::signature::{DISPATCH_NAMESPACE, Key, RECEIPT_NAMESPACE, SecretKey, Signature};
 pub use self::status::GameStatus;
 pub use self::terms::{GameTerms, Judging, Publicity, Undoer};
+pub use self::unzipping::{Room, Unzipped};

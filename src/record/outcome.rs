@@ -1,10 +1,11 @@
+use crate::rulebook::Outcome;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 /// Who won, and by how much.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct GameResult {
-    /// Absent for a draw, and when both sides forfeit.
+    /// Absent for a draw or an unfinished game, and when both sides forfeit.
     pub winner: Option<String>,
     pub level: Victory,
 }
@@ -28,12 +29,30 @@ pub enum Victory {
     Minor,
     Major,
     Forfeit,
+    /// It was stopped with no winner, as when a tournament's round runs out of time.
+    Unfinished,
+}
+
+impl GameResult {
+    /// What a rule that ends the game gives, when the armies of `met_by` meet it. If both do, it is a draw.
+    pub fn by_rule(outcome: Outcome, met_by: &[String], sides: &[String; 2]) -> Self {
+        let winner = |has_met: bool| sides.iter().find(|side| met_by.contains(side) == has_met).cloned();
+        match outcome {
+            _ if met_by.len() != 1 => Self { winner: None, level: Victory::Draw },
+            Outcome::MajorVictory => Self { winner: winner(true), level: Victory::Major },
+            Outcome::MinorVictory => Self { winner: winner(true), level: Victory::Minor },
+            Outcome::Draw => Self { winner: None, level: Victory::Draw },
+            Outcome::MinorDefeat => Self { winner: winner(false), level: Victory::Minor },
+            Outcome::MajorDefeat => Self { winner: winner(false), level: Victory::Major },
+        }
+    }
 }
 
 impl std::fmt::Display for GameResult {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match (&self.winner, self.level) {
             (None, Victory::Forfeit) => f.write_str("a forfeit by both sides"),
+            (None, Victory::Unfinished) => f.write_str("an unfinished game"),
             (None, _) => f.write_str("a draw"),
             (Some(side), Victory::Forfeit) => write!(f, "a win for {side} by forfeit"),
             (Some(side), level) => write!(f, "a {level} victory for {side}"),

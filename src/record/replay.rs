@@ -15,8 +15,10 @@ use crate::moves::{StoredFile, judged_place, passed_on, unread_part};
 use crate::rulebook::Rulebook;
 use crate::ruling::{Evidence, Reader};
 
-/// Stored files, by their hashes.
-pub type Blobs = BTreeMap<String, Vec<u8>>;
+/// A game's stored files, fetched one at a time by their hashes.
+pub trait Blobs {
+    fn get(&self, sha256: &str) -> Result<Vec<u8>>;
+}
 
 /// A book that stands alone extends only built-in ones.
 pub fn read_book(bytes: &[u8]) -> Result<Rulebook, Refusal> {
@@ -53,11 +55,16 @@ impl Replay {
     }
 
     /// Returns what came of the entry for `readers`, if it is a turn.
-    pub fn apply(&mut self, entry: &EntryKind, blobs: &Blobs, readers: &[Reader]) -> Result<Option<Ruled>> {
-        let blob = || Self::needs(entry).and_then(|hash| blobs.get(hash)).context("a stored file is missing");
+    pub fn apply(
+        &mut self,
+        entry: &EntryKind,
+        blobs: &dyn Blobs,
+        readers: &[Reader],
+    ) -> Result<Option<Ruled>> {
+        let blob = || blobs.get(Self::needs(entry).context("it names no file")?);
         match entry {
             EntryKind::RulebookChanged { .. } => {
-                let book = read_book(blob()?)?;
+                let book = read_book(&blob()?)?;
                 anyhow::ensure!(
                     book.table == self.battle.book().table,
                     "the new book is for another kind of game"
@@ -86,7 +93,8 @@ impl Replay {
                         readers,
                     )?,
                     Some(file) => {
-                        let contents = open_file(&file.name, blob()?)?;
+                        let bytes = blob()?;
+                        let contents = open_file(&file.name, &bytes)?;
                         let sending = Sending {
                             confirm: &turn.confirm,
                             passed_on: passed_on(&turn.files),

@@ -73,6 +73,9 @@ impl GameStatus {
                 self.wants_undo = None;
                 self.wants_result = None;
                 self.close_requests(Status::WithUmpire, |_| true);
+                if let Ending::Rule { result, .. } = ending {
+                    self.result.clone_from(result);
+                }
                 if let Ending::Concession { side, .. } = ending {
                     let winner = self.sides.iter().find(|other| *other != side).cloned();
                     self.result = Some(GameResult { winner, level: Victory::Major });

@@ -155,6 +155,14 @@ impl GameTerms {
         })
     }
 
+    pub const PASSWORD_REMINDER: &str = "If the game itself asks for a password, the substitute needs it from the \
+        player whom he replaces. The arbiter does not hold it.";
+
+    /// Whether the players' own program, which may ask for one, is used.
+    pub fn may_have_password(&self) -> bool {
+        self.played_by != Some(PlayedBy::Orders)
+    }
+
     /// Whether the game's own file is the turn, encrypted or not.
     pub fn is_by_saves(&self) -> bool {
         self.played_by.is_some_and(|way| way != PlayedBy::Orders)

@@ -66,6 +66,9 @@ pub enum ClockAct {
     Resume,
     Extend {
         hours: u16,
+        /// How late the move already was. That is allowed too, so that the hours count from now.
+        #[serde(default)]
+        late_seconds: i64,
     },
     CannotOpen,
     Claim(Claim),
@@ -101,7 +104,7 @@ pub enum Stoppage {
     CannotOpen,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Stop {
     why: Stoppage,
     /// `None` stops both sides' clocks.
@@ -115,6 +118,23 @@ impl Stop {
     fn outlasts_the_move(&self) -> bool {
         self.why == Stoppage::Absence || self.why == Stoppage::Pause && self.until.is_none()
     }
+}
+
+/// One that has not ended yet.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Absence {
+    pub side: String,
+    pub from: DateTime<Utc>,
+    pub until: DateTime<Utc>,
+}
+
+/// What a substitute was let off. It counts again if the man whom he replaced comes back in the same move.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct SetAside {
+    seat: i32,
+    began: DateTime<Utc>,
+    extension: (u32, i64),
+    stops: Vec<Stop>,
 }
 
 /// A stretch of time in which one side held the move.
@@ -137,6 +157,9 @@ pub struct Timing {
     pub holder: Option<String>,
     pub began: DateTime<Utc>,
     pub extension_hours: u32,
+    /// Lateness that extensions have forgiven.
+    forgiven_seconds: i64,
+    set_aside: Vec<SetAside>,
     pub wants_pause: Option<String>,
     pub claim: Option<Claim>,
     seq: i32,
@@ -184,15 +207,9 @@ impl Timing {
             }
             EntryKind::Turn(turn) => return self.take_part(turn, entry.time),
             EntryKind::Undone(undo) => return self.go_back(undo, entry.time),
-            EntryKind::SeatReplaced { side, .. } => {
-                let closed = if self.holder.as_ref() == Some(side) {
-                    self.hand_to(self.holder.clone(), self.seq, entry.time)
-                } else {
-                    Vec::new()
-                };
-                self.stops.retain(|stop| stop.side.as_ref() != Some(side));
-                return closed;
-            }
+            EntryKind::SeatReplaced { had_seat: Some(seat), .. }
+            | EntryKind::SeatAccepted { had_seat: Some(seat), .. } => self.count_again(*seat),
+            EntryKind::SeatReplaced { seat, side, .. } => return self.let_off(*seat, side, entry.time),
             EntryKind::Loaded { .. } => return self.hand_to(self.holder.clone(), self.seq, entry.time),
             EntryKind::Ended(_) => return self.hand_to(None, self.seq, entry.time),
             EntryKind::Clock { side, act, .. } => self.act(side, act, entry.time),
@@ -200,6 +217,31 @@ impl Timing {
             _ => {}
         }
         Vec::new()
+    }
+
+    /// A substitute starts with a fresh clock, and with none of the side's absences.
+    fn let_off(&mut self, seat: i32, side: &String, time: DateTime<Utc>) -> Vec<Span> {
+        let mut before = self.clone();
+        let mut closed = Vec::new();
+        let mut extension = (0, 0);
+        if self.holder.as_ref() == Some(side) {
+            extension = (self.extension_hours, self.forgiven_seconds);
+            closed = self.hand_to(self.holder.clone(), self.seq, time);
+        }
+        self.stops.retain(|stop| stop.side.as_ref() != Some(side));
+        before.stops.retain(|stop| !self.stops.contains(stop));
+        self.set_aside = before.set_aside;
+        self.set_aside.push(SetAside { seat, began: before.began, extension, stops: before.stops });
+        closed
+    }
+
+    fn count_again(&mut self, seat: i32) {
+        let Some(place) = self.set_aside.iter().position(|aside| aside.seat == seat) else { return };
+        let SetAside { began, extension: (hours, seconds), stops, .. } = self.set_aside.remove(place);
+        self.began = self.began.min(began);
+        self.extension_hours += hours;
+        self.forgiven_seconds += seconds;
+        self.stops.extend(stops);
     }
 
     /// The clock runs from one hand-over to the next, however many parts come between.
@@ -262,9 +304,11 @@ impl Timing {
                 self.wants_pause = None;
                 self.stops.iter_mut().for_each(|stop| stop.until = stop.until.or(Some(now)));
             }
-            ClockAct::Extend { hours } => {
-                (self.extension_hours, self.claim) =
-                    (self.extension_hours.saturating_add((*hours).into()), None)
+            ClockAct::Extend { hours, late_seconds } => {
+                self.extension_hours = self.extension_hours.saturating_add((*hours).into());
+                self.forgiven_seconds =
+                    self.forgiven_seconds.saturating_add((*late_seconds).clamp(0, i32::MAX.into()));
+                self.claim = None;
             }
             ClockAct::Claim(claim) => self.claim = Some(claim.clone()),
         }
@@ -279,9 +323,20 @@ impl Timing {
         self.holders_stops().filter(covers).last().map(|stop| stop.why)
     }
 
+    /// Both sides', the earliest first.
+    pub fn absences(&self, now: DateTime<Utc>) -> Vec<Absence> {
+        let absence = |stop: &Stop| {
+            let until =
+                stop.until.filter(|until| stop.why == Stoppage::Absence && *until > now.max(stop.from))?;
+            Some(Absence { side: stop.side.clone()?, from: stop.from, until })
+        };
+        let mut absences: Vec<_> = self.stops.iter().filter_map(absence).collect();
+        absences.sort_by_key(|absence| absence.from);
+        absences
+    }
+
     pub fn has_absence(&self, side: &str, now: DateTime<Utc>) -> bool {
-        let is_his = |stop: &&Stop| stop.why == Stoppage::Absence && stop.side.as_deref() == Some(side);
-        self.stops.iter().filter(is_his).any(|stop| stop.until > Some(now.max(stop.from)))
+        self.absences(now).iter().any(|absence| absence.side == side)
     }
 
     /// Whether the clock waits for someone to resume it.
@@ -309,9 +364,22 @@ impl Timing {
         cuts.windows(2).map(span).collect()
     }
 
+    /// For this move, with its extensions.
+    fn allowed(&self) -> Option<TimeDelta> {
+        let extension = hours(self.extension_hours) + TimeDelta::seconds(self.forgiven_seconds);
+        Some(TimeDelta::days(self.terms?.days.into()) + extension)
+    }
+
+    /// How far the clock has run past the deadline.
+    pub fn lateness(&self, now: DateTime<Utc>) -> TimeDelta {
+        let running = self.spans(now).into_iter().filter(|span| span.stopped.is_none());
+        let used: TimeDelta = running.map(|span| span.until - span.from).sum();
+        (used - self.allowed().unwrap_or(used)).max(TimeDelta::zero())
+    }
+
     /// When the running clock will have counted the move's time and `beyond` more. `None` while it is held.
     fn counted(&self, beyond: TimeDelta) -> Option<DateTime<Utc>> {
-        let mut left = TimeDelta::days(self.terms?.days.into()) + hours(self.extension_hours) + beyond;
+        let mut left = self.allowed()? + beyond;
         for span in self.spans(DateTime::<Utc>::MAX_UTC).into_iter().filter(|span| span.stopped.is_none()) {
             if left <= span.until - span.from {
                 return Some(span.from + left);
@@ -340,13 +408,19 @@ impl Timing {
         })
     }
 
-    pub fn absence_left(&self, side: &str) -> TimeDelta {
-        let own = self
-            .stops
-            .iter()
-            .filter(|stop| stop.why == Stoppage::Absence && stop.side.as_deref() == Some(side));
-        let taken: TimeDelta = own.filter_map(|stop| Some(stop.until? - stop.from)).sum();
-        TimeDelta::days(self.terms.map_or(0, |terms| terms.absence_days.into())) - taken
+    /// What the side would have left after `another` absence too. Time that several cover is charged once.
+    pub fn absence_left(&self, side: &str, another: Option<(DateTime<Utc>, DateTime<Utc>)>) -> TimeDelta {
+        let is_his = |stop: &&Stop| stop.why == Stoppage::Absence && stop.side.as_deref() == Some(side);
+        let own = self.stops.iter().filter(is_his).filter_map(|stop| Some((stop.from, stop.until?)));
+        let mut absences: Vec<_> = own.chain(another).collect();
+        absences.sort();
+        let mut left = TimeDelta::days(self.terms.map_or(0, |terms| terms.absence_days.into()));
+        let mut charged_until = DateTime::<Utc>::MIN_UTC;
+        for (from, until) in absences {
+            left -= until.max(charged_until) - from.max(charged_until);
+            charged_until = until.max(charged_until);
+        }
+        left
     }
 
     /// Those still to go, each with its time. A deadline that moves is reminded of afresh.

@@ -1,6 +1,7 @@
 //! A rulebook is data: the checks that apply, each with its clause, level and settings.
 
 mod built_in;
+mod changes;
 mod reading;
 pub mod reference;
 pub mod settings_in_words;
@@ -30,6 +31,27 @@ pub trait HexChecks {
 pub struct Described {
     pub explanation: String,
     pub unchecked_in_a_save: Option<&'static str>,
+    pub doubts: Doubts,
+}
+
+/// Why a club's rule may never apply. It is still loaded, since a stored game may have it.
+#[derive(Clone, Default)]
+pub struct Doubts {
+    pub warnings: Vec<String>,
+    /// The words that it compares with the side's name.
+    pub sides_named: Vec<String>,
+}
+
+/// What the army that meets a rule's ending gets.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, strum::Display, strum::EnumString, strum::VariantNames)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Outcome {
+    MajorVictory,
+    MinorVictory,
+    Draw,
+    MinorDefeat,
+    MajorDefeat,
 }
 
 /// The clubs whose games are played on a measured table.
@@ -41,6 +63,7 @@ pub enum TableBook {
     Ddwg,
 }
 
+#[derive(Clone)]
 pub struct Rulebook {
     pub name: String,
     pub title: String,
@@ -68,6 +91,11 @@ pub struct BookRule {
     pub level: Level,
     /// Victory points for each offending unit, once a file.
     pub penalty: u32,
+    /// Levels of victory for each move with a violation.
+    pub penalty_levels: u32,
+    /// For a rule that ends the game.
+    pub ends_in: Option<Outcome>,
+    pub doubts: Doubts,
     /// The built-in book that it comes from. `None` for a club's own.
     pub from: Option<String>,
     pub explanation: String,
@@ -110,6 +138,9 @@ struct Entry {
     clause: String,
     level: String,
     penalty: u32,
+    #[serde(default)]
+    penalty_levels: u32,
+    ends_in: Option<Outcome>,
     reading: Option<String>,
     #[serde(flatten)]
     rest: Map<String, Value>,
@@ -146,6 +177,22 @@ impl Rulebook {
     ) -> Result<Self, Refusal> {
         let reader = reading::Reader { others, checks, depth: 0 };
         Self::build(file, reader.resolve(file, bytes)?, bytes, checks)
+    }
+
+    /// Of rules that can never apply. With no `sides`, it takes those of an imported battle.
+    pub fn warnings(&self, sides: Option<&[String; 2]>) -> Vec<String> {
+        let usual = ["french", "allied"].map(String::from);
+        let [first, second] = sides.unwrap_or(&usual);
+        let whose = if sides.is_some() { "this battle" } else { "an imported battle" };
+        let mut warnings = Vec::new();
+        for rule in &self.rules {
+            let unknown = rule.doubts.sides_named.iter().filter(|side| ![first, second].contains(side));
+            let unknown = unknown
+                .map(|side| format!("no side of {whose} is '{side}'; they are '{first}' and '{second}'"));
+            let causes = rule.doubts.warnings.iter().cloned().chain(unknown);
+            warnings.extend(causes.map(|cause| format!("The rule {} may never apply: {cause}.", rule.id)));
+        }
+        warnings
     }
 
     /// The whole book with nothing left to look up, for a game to keep.
@@ -225,7 +272,7 @@ impl BookRule {
         terms: &Value,
         checks: &dyn HexChecks,
     ) -> Result<Option<Self>, String> {
-        let Entry { from, clause, level, penalty, reading, rest } =
+        let Entry { from, clause, level, penalty, penalty_levels, ends_in, reading, rest } =
             Entry::deserialize(entry).map_err(|error| error.to_string())?;
         let Ok(level) = level.parse() else { return Ok(None) };
         let reading = reading.unwrap_or_default();
@@ -235,6 +282,9 @@ impl BookRule {
             clause,
             level,
             penalty,
+            penalty_levels,
+            ends_in,
+            doubts: Doubts::default(),
             explanation: prose.unwrap_or_default().into(),
             settings: Map::new(),
             unchecked_in_a_save: None,
@@ -258,9 +308,14 @@ impl BookRule {
             rule.explanation =
                 format!("{} {}", fill_in(&reading, &rule.settings, terms), check.explanation).trim().into();
             rule.unchecked_in_a_save = check.unchecked_in_a_save;
+            rule.doubts = check.doubts;
             rule.judge = Judge::Cel(rest);
         }
         Ok(Some(rule))
+    }
+
+    pub fn ends_game(&self) -> bool {
+        matches!(&self.judge, Judge::Cel(values) if values.contains_key("ends_game_when"))
     }
 
     /// Whether it is a term in prose, which the umpire rules on.

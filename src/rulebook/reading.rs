@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value, json};
 
-use super::HexChecks;
 use super::built_in::{self, COMMON};
+use super::{HexChecks, Outcome};
 use crate::input::{Document, Fields, Node, Refusal, limits, nearest, one_of};
 use crate::ruling::{Level, SETTING_WORDS};
 
@@ -11,6 +11,8 @@ use crate::ruling::{Level, SETTING_WORDS};
 /// It returns the name for that book's own faults and references too.
 pub type BookSource<'a> = &'a dyn Fn(&str, &str) -> Option<(String, Vec<u8>)>;
 
+/// What a book is called when it comes with no file's name.
+const UNNAMED: &str = "rulebook";
 const MAX_DEPTH: usize = 4;
 const MAX_BASES: usize = 4;
 const MAX_RULES: usize = 200;
@@ -41,10 +43,11 @@ impl Reader<'_> {
         let mut in_bases = Refusal::default();
         let book = document.root().object(|fields| {
             let stem = file.rsplit(['/', '\\']).next().unwrap_or(file).trim_end_matches(".toml");
-            let name = fields.optional("name").and_then(Node::name).unwrap_or_else(|| stem.into());
-            let title = fields.optional("title").and_then(Node::name).unwrap_or_else(|| name.clone());
+            let name =
+                fields.optional("name").and_then(Node::name).or((stem != UNNAMED).then(|| stem.into()));
+            let title = fields.optional("title").and_then(Node::name).or(name.clone());
             let mut book = json!({
-                "name": name, "title": title, "base": COMMON,
+                "name": "", "title": "", "base": COMMON,
                 "terms_of": {}, "clauses": {}, "missing": [], "rules": {},
             });
             // A game's own copy lists every rule, so that a later release adds none to it.
@@ -83,6 +86,14 @@ impl Reader<'_> {
                     .values_mut()
                     .for_each(|values| terms.overlay(values, SETTING_WORDS));
             }
+            // One with no name of its own is called after the book that it changes.
+            let base = built_in::book(book["base"].as_str()?).filter(|_| book["base"] != COMMON);
+            let after_base = |field: &str| {
+                base.and_then(|(base, _)| base[field].as_str())
+                    .map_or("A club's own book".into(), |base| format!("{base}, with changes"))
+            };
+            book["name"] = name.or(title.clone()).unwrap_or_else(|| after_base("name")).into();
+            book["title"] = title.unwrap_or_else(|| after_base("title")).into();
             Some(book)
         });
         Refusal::both(in_bases.or(()), document.finish(book)).map(|((), book)| book)
@@ -173,6 +184,11 @@ fn rule(fields: &mut Fields, id: &str, book: &mut Value, checks: &dyn HexChecks)
     }
     set(&mut entry, "clause", fields.optional("clause").and_then(Node::name));
     set(&mut entry, "penalty", fields.optional("penalty").and_then(|node| node.number(0..=limits::SETTING)));
+    set(
+        &mut entry,
+        "penalty_levels",
+        fields.optional("penalty_levels").and_then(|node| node.number(0..=4_u32)),
+    );
     set(&mut entry, "reading", fields.optional("reading").and_then(paragraph));
     match entry["from"].as_str().map(String::from) {
         Some(home) => {
@@ -188,8 +204,21 @@ fn rule(fields: &mut Fields, id: &str, book: &mut Value, checks: &dyn HexChecks)
 }
 
 fn own_rule(fields: &mut Fields, entry: &mut Value, checks: &dyn HexChecks) {
-    for name in ["prose", "when", "ends_game_when", "message"] {
+    for name in ["prose", "message"] {
         set(entry, name, fields.optional(name).and_then(paragraph));
+    }
+    for name in ["when", "ends_game_when"] {
+        set(
+            entry,
+            name,
+            fields.optional(name).and_then(|node| one_line(node, node.text()?.lines().map(without_comment))),
+        );
+    }
+    if let Some(node) = fields.optional("ends_in") {
+        set(entry, "ends_in", node.word().map(|outcome: Outcome| outcome.to_string()));
+        if entry.get("ends_game_when").is_none() {
+            node.fault("only a rule with \"ends_game_when\" has this");
+        }
     }
     set(entry, "on", fields.optional("on").and_then(Node::word).map(|subject: Subject| subject.to_string()));
     set(entry, "excuses", fields.optional("excuses").and_then(Node::flag));
@@ -222,9 +251,29 @@ fn set(entry: &mut Value, name: &str, value: Option<impl Into<Value>>) {
     }
 }
 
+/// A line of CEL, up to any `//` that is not inside quotes.
+fn without_comment(line: &str) -> &str {
+    let mut quote = None;
+    let mut letters = line.char_indices();
+    while let Some((place, letter)) = letters.next() {
+        match (quote, letter) {
+            (Some(_), '\\') => drop(letters.next()),
+            (Some(open), _) if open == letter => quote = None,
+            (None, '\'' | '"') => quote = Some(letter),
+            (None, '/') if line[place..].starts_with("//") => return &line[..place],
+            _ => {}
+        }
+    }
+    line
+}
+
 /// Text that may run over several lines, made one.
 fn paragraph(node: Node) -> Option<String> {
-    let lines: Vec<_> = node.text()?.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    one_line(node, node.text()?.lines())
+}
+
+fn one_line<'a>(node: Node, lines: impl Iterator<Item = &'a str>) -> Option<String> {
+    let lines: Vec<_> = lines.map(str::trim).filter(|line| !line.is_empty()).collect();
     match crate::input::printable(&lines.join(" ")) {
         text if text.is_empty() => node.refuse("this may not be blank"),
         text if text.chars().count() > MAX_TEXT => {

@@ -23,6 +23,8 @@ pub fn settings(entry: &BookRule) -> Vec<String> {
         .iter()
         .map(|(name, value)| format!("{name} = {}", value.to_string().replace(',', ", ")))
         .chain(penalty)
+        .chain((entry.penalty_levels > 0).then(|| format!("penalty_levels = {}", entry.penalty_levels)))
+        .chain(entry.ends_in.map(|outcome| format!("ends_in = \"{outcome}\"")))
         .collect()
 }
 

@@ -24,6 +24,11 @@ pub fn value_in_words(value: &Value) -> String {
         Value::String(word) => word.replace('_', " "),
         Value::Array(items) if items.is_empty() => "none".into(),
         Value::Array(items) => listed(items.iter().map(value_in_words)),
+        Value::Object(fields) => listed(
+            fields
+                .iter()
+                .map(|(name, value)| format!("{} {}", name.replace('_', " "), value_in_words(value))),
+        ),
         other => other.to_string(),
     }
 }
@@ -37,6 +42,11 @@ impl BookRule {
             .filter_map(|(name, value)| Some((label(&self.id, name)?, value_in_words(value))));
         let penalty =
             (self.penalty > 0).then(|| ("Victory points lost for each unit", self.penalty.to_string()));
-        labelled.chain(penalty).collect()
+        let levels = (self.penalty_levels > 0)
+            .then(|| ("Levels of victory lost for each move", self.penalty_levels.to_string()));
+        let outcome = self
+            .ends_in
+            .map(|outcome| ("The army that meets it gets a", outcome.to_string().replace('_', " ")));
+        labelled.chain(penalty).chain(levels).chain(outcome).collect()
     }
 }

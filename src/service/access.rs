@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use super::{Caller, Error, Result};
-use crate::input::one_of;
+use crate::input::{is_same_address, one_of};
 use crate::moves::StoredFile;
 use crate::record::Turn;
 use crate::record::disputes::Step;
@@ -113,12 +113,11 @@ impl Access {
                 .tournament_id
                 .map_or(game.organiser_id == caller.account, |id| account.staff_of.contains(&id));
         // An organiser who invited himself is a player, even before he takes the seat, and after he loses it.
-        let is_invited = |seat: &Seat| {
-            seat.email.as_ref().zip(account.email.as_ref()).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b))
-        };
+        let is_invited = |seat: &Seat| is_same_address(seat.email.as_deref(), account.email.as_deref());
         // In a tournament any seat may turn out to be his, until it is known to be another's.
         let is_unclaimed = |seat: &Seat| {
             seat.entrant.is_some()
+                && !game.is_over()
                 && seat.account_id.is_none()
                 && !seat.email_confirmed
                 && !seat.is_replaced
@@ -225,7 +224,20 @@ impl Access {
 
     /// Whether he may read a step in a dispute in full.
     pub fn may_read(&self, step: &Step) -> bool {
-        self.sees_all() || step.told.iter().any(|side| self.is_side(side))
+        let sees_all = if step.is_private { self.reader == Reader::Umpire } else { self.sees_all() };
+        sees_all || step.told.iter().any(|side| self.is_side(side))
+    }
+
+    /// The record shows both armies. A tournament's staff may have that of any game that is over.
+    pub fn may_have_record(&self) -> bool {
+        self.sees_all() || self.organises && self.game.tournament_id.is_some() && self.game.is_over()
+    }
+
+    /// An organiser who takes a seat is no umpire, but a tournament can always be given a deputy.
+    pub fn has_umpire(&self) -> bool {
+        let organiser_plays = self.seats.iter().any(|seat| seat.account_id == Some(self.game.organiser_id));
+        self.seats.iter().any(|seat| seat.side.is_none())
+            || self.game.organiser_umpires && (self.game.tournament_id.is_some() || !organiser_plays)
     }
 
     /// Whether `view` is the public one, and may by now show both armies as part `seq` left them.

@@ -2,6 +2,7 @@
 
 mod access;
 mod accounts;
+mod books;
 mod games;
 mod locked_game;
 mod mail;
@@ -10,9 +11,11 @@ mod parted;
 mod records;
 mod request;
 mod scenarios;
+mod stored_blobs;
 mod tournaments;
 mod turns;
 mod umpiring;
+mod watchdog;
 
 use std::sync::Arc;
 
@@ -25,15 +28,17 @@ pub use self::accounts::addresses::{MailView, Said, Topic};
 pub use self::accounts::caller::Caller;
 pub use self::accounts::links::{Link, SignedIn};
 pub use self::accounts::{AccountView, NewAccount};
+pub use self::books::{CheckedBook, UploadedBook};
 pub use self::games::agreements::{AgreementVerb, AgreementsView, OpenProposal, agreement_in_words};
 pub use self::games::create::{Created, Invitation};
 pub use self::games::flags::{Carrier, FlagsFile, UnsettledFlag, meaning_in_words};
 pub use self::games::history::Happened;
 pub use self::games::invitations::{Accepted, Device, Offer};
-pub use self::games::rulebooks::{GameBook, UploadedBook};
+pub use self::games::rulebooks::GameBook;
 pub use self::games::story::{Army, Moment, Story};
 pub use self::games::{GameView, SeatView};
 pub use self::mail::undelivered::Undelivered;
+pub use self::offloading::Queue;
 use self::offloading::{book_bytes, off_thread, off_thread_reading};
 pub use self::request::Body;
 pub use self::scenarios::examples::{
@@ -74,6 +79,8 @@ pub enum Error {
     /// The first field tells a program which conflict it is.
     #[error("{1}")]
     Conflict(&'static str, String),
+    #[error("Too many of your requests are waiting. Nothing was stored. Send it again shortly.")]
+    Busy,
     #[error(transparent)]
     Refused(#[from] Refusal),
     #[error(transparent)]
@@ -118,6 +125,8 @@ pub struct Policy {
     /// Whether a visitor with no account may have saves judged.
     pub trials: bool,
     pub private_webhooks: bool,
+    /// The most that a record from another server may hold, zipped or not.
+    pub record_bytes: u64,
 }
 
 #[derive(Clone)]
@@ -129,6 +138,8 @@ pub struct Service {
     pub policy: Arc<Policy>,
     cache: Arc<games::engine_cache::EngineCache>,
     changes: games::changes::Changes,
+    queues: Arc<offloading::Queues>,
+    watchdog: Arc<watchdog::Watchdog>,
 }
 
 impl Service {
@@ -148,6 +159,8 @@ impl Service {
             policy: policy.into(),
             cache: Arc::default(),
             changes: Default::default(),
+            queues: Arc::default(),
+            watchdog: Arc::default(),
         })
     }
 

@@ -102,11 +102,11 @@ pub async fn lock(db: &mut Db, id: Uuid) -> Result<Option<Game>> {
 }
 
 /// Locks `also` and the account's running games, in one order for everyone, and returns the latter.
-pub async fn lock_running(db: &mut Db, account: Uuid, also: Option<Uuid>) -> Result<Vec<Uuid>> {
+pub async fn lock_running(db: &mut Db, account: Uuid, also: &[Uuid]) -> Result<Vec<Uuid>> {
     let sql =
         "select id, ending is null and id in (select game_id from seats where account_id = $1 and not is_replaced) from games
-               where id in (select game_id from seats where account_id = $1 and not is_replaced union select $2)
-                 and (ending is null or id = $2)
+               where id in (select game_id from seats where account_id = $1 and not is_replaced union select unnest($2::uuid[]))
+                 and (ending is null or id = any($2))
                order by id for no key update";
     let locked: Vec<(Uuid, bool)> = query_as(sql).bind(account).bind(also).fetch_all(db).await?;
     Ok(locked.into_iter().filter(|(_, seated)| *seated).map(|(id, _)| id).collect())

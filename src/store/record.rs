@@ -3,11 +3,12 @@
 use anyhow::{Result, bail};
 use chrono::{DateTime, Utc};
 use sqlx::{query, query_as, query_scalar};
+use std::collections::BTreeMap;
 use uuid::Uuid;
 
 use super::Db;
 use crate::input::sha256;
-use crate::record::{Blobs, Entry, EntryKind, Turn};
+use crate::record::{Entry, EntryKind, Turn};
 
 /// Each entry's commit is announced here, with its game's id.
 pub const CHANNEL: &str = "arbiter_games";
@@ -97,8 +98,26 @@ pub async fn parts(db: &mut Db, game: Uuid, seqs: &[i32]) -> Result<Vec<Turn>> {
     Ok(parts)
 }
 
+/// An entry's body, and the words that were kept out of it for the umpire.
+type StoredEntry = (Vec<u8>, Option<String>);
+
+fn with_private_words((body, words): StoredEntry) -> Result<Entry> {
+    let mut entry: Entry = serde_json::from_slice(&body)?;
+    if let EntryKind::Step(step) = &mut entry.kind {
+        step.text = words.or(step.text.take());
+    }
+    Ok(entry)
+}
+
+pub async fn add_private_words(db: &mut Db, entry: &Entry, words: &str) -> sqlx::Result<()> {
+    let insert = query("insert into private_words values ($1, $2, $3)").bind(entry.game).bind(entry.number);
+    insert.bind(words).execute(db).await.map(drop)
+}
+
 pub async fn entries(db: &mut Db, game: Uuid) -> Result<Vec<Entry>> {
-    Ok(bodies(db, game).await?.iter().map(|body| serde_json::from_slice(body)).collect::<Result<_, _>>()?)
+    let sql = "select body, words from entries left join private_words on (private_words.game_id, entry) = ($1, number)
+        where entries.game_id = $1 order by number";
+    query_as(sql).bind(game).fetch_all(db).await?.into_iter().map(with_private_words).collect()
 }
 
 /// How many entries these games have between them.
@@ -108,7 +127,7 @@ pub async fn count(db: &mut Db, games: &[Uuid]) -> sqlx::Result<i64> {
     query_scalar(sql).bind(games).fetch_one(db).await
 }
 
-pub async fn blobs(db: &mut Db, game: Uuid, hashes: &[&str]) -> sqlx::Result<Blobs> {
+pub async fn blobs(db: &mut Db, game: Uuid, hashes: &[&str]) -> sqlx::Result<BTreeMap<String, Vec<u8>>> {
     let sql = "select sha256, bytes from blobs where game_id = $1 and sha256 = any($2)";
     Ok(query_as(sql).bind(game).bind(hashes).fetch_all(db).await?.into_iter().collect())
 }
@@ -153,10 +172,9 @@ pub async fn other_game_of_file(
 }
 
 pub async fn entry(db: &mut Db, game: Uuid, number: i32) -> Result<Entry> {
-    let select =
-        query_scalar("select body from entries where game_id = $1 and number = $2").bind(game).bind(number);
-    let body: Vec<u8> = select.fetch_one(db).await?;
-    Ok(serde_json::from_slice(&body)?)
+    let sql = "select body, (select words from private_words where game_id = $1 and entry = $2) from entries
+        where game_id = $1 and number = $2";
+    with_private_words(query_as(sql).bind(game).bind(number).fetch_one(db).await?)
 }
 
 /// The entries, byte for byte.

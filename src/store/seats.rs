@@ -1,3 +1,4 @@
+use super::tournaments::EntrantId;
 use chrono::{DateTime, Utc};
 use sqlx::{FromRow, Result, query, query_as};
 use uuid::Uuid;
@@ -165,4 +166,81 @@ pub async fn is_known_address(db: &mut Db, address: &str) -> Result<bool> {
     let sql = "select exists (select from accounts where lower(email) = lower($1) and email_confirmed)
         or exists (select from seats where lower(email) = lower($1) and email_confirmed)";
     sqlx::query_scalar(sql).bind(address).fetch_one(db).await
+}
+
+/// One in each of his running games, in the order in which games are locked.
+pub async fn of_entrant(db: &mut Db, entrant: EntrantId) -> Result<Vec<Seat>> {
+    let sql = "select seats.* from seats join games on id = game_id
+        where tournament_id = $1 and entrant = $2 and ending is null and not is_replaced order by game_id";
+    query_as(sql).bind(entrant.tournament).bind(entrant.number).fetch_all(db).await
+}
+
+/// Every invitation of his that has not been used then opens nothing.
+pub async fn void_invitations(db: &mut Db, entrant: EntrantId) -> Result<()> {
+    let sql = "update seats set invitation_sha256 = gen_random_uuid() from games
+        where id = game_id and tournament_id = $1 and entrant = $2 and account_id is null";
+    query(sql).bind(entrant.tournament).bind(entrant.number).execute(db).await.map(drop)
+}
+
+/// Whoever read the old address's mail can then do nothing with it.
+pub async fn change_address(db: &mut Db, seat: &Seat, email: Option<&str>) -> Result<Seat> {
+    let sql =
+        "update seats set email = $3, email_confirmed = false, email_vouched = false, mail_token = default
+        where game_id = $1 and number = $2 returning *";
+    query_as(sql).bind(seat.game_id).bind(seat.number).bind(email).fetch_one(db).await
+}
+
+pub async fn rename(db: &mut Db, entrant: EntrantId, old: &str, new: &str) -> Result<()> {
+    let sql = "update seats set name = $4 from games
+        where id = game_id and tournament_id = $1 and entrant = $2 and name = $3";
+    query(sql).bind(entrant.tournament).bind(entrant.number).bind(old).bind(new).execute(db).await.map(drop)
+}
+
+/// A key that signs for a player's seat from an account that he has lost.
+#[derive(FromRow, serde::Serialize, utoipa::ToSchema)]
+pub struct LostKey {
+    pub fingerprint: String,
+    /// What he called the device.
+    pub name: Option<String>,
+    /// The running games in which it still signs.
+    pub games: Vec<Uuid>,
+}
+
+/// Those of the accounts that held this one's seats before an umpire's link let it in.
+pub async fn lost_keys(db: &mut Db, account: Uuid) -> Result<Vec<LostKey>> {
+    let sql = "select fingerprint, min(keys.name) as name, array_agg(distinct own.game_id) as games
+        from seats own join games on id = own.game_id
+        join seats lost on lost.game_id = own.game_id and own.twin_of in (lost.number, lost.twin_of)
+        join keys on keys.account_id = lost.account_id
+        where own.account_id = $1 and lost.account_id <> $1 and lost.number < own.number
+            and own.side is not null and not own.is_replaced and ending is null and retired_at is null
+        group by fingerprint order by fingerprint";
+    query_as(sql).bind(account).fetch_all(db).await
+}
+
+/// Before the first move a seat shows only the scenario, so its holder may still umpire once he has given it up.
+pub async fn release_if_unplayed(db: &mut Db, seat: &Seat) -> Result<()> {
+    let sql = "update seats set account_id = null from games where id = $1 and game_id = $1 and number = $2 and seq = 0";
+    query(sql).bind(seat.game_id).bind(seat.number).execute(db).await.map(drop)
+}
+
+/// What a turn needs to know of its game before it takes the lock.
+#[derive(FromRow)]
+pub struct Sender {
+    /// Absent for a key that does not sign for the side, and for a seat with no account.
+    pub account_id: Option<Uuid>,
+    pub scenario_sha256: Option<String>,
+    pub rulebook_sha256: Option<String>,
+}
+
+pub async fn sender(
+    db: &mut Db,
+    game: Uuid,
+    side: &str,
+    fingerprint: Option<&str>,
+) -> Result<Option<Sender>> {
+    let sql = "select scenario_sha256, rulebook_sha256, (select account_id from seats join keys using (account_id)
+        where game_id = $1 and side = $2 and fingerprint = $3 and retired_at is null and not is_replaced limit 1)
+        from games where id = $1";
+    query_as(sql).bind(game).bind(side).bind(fingerprint).fetch_optional(db).await
 }

@@ -103,10 +103,50 @@ pub async fn save_entrant(db: &mut Db, id: Uuid, entrant: &Entrant) -> Result<()
         .map(drop)
 }
 
-/// An entrant is known by the account that first takes one of his seats.
-pub async fn meet_entrant(db: &mut Db, id: Option<Uuid>, seat: &super::seats::Seat) -> Result<()> {
-    let sql = "update entrants set account_id = $4 where tournament_id = $1 and number = $2 and name = $3 and account_id is null";
-    query(sql).bind(id).bind(seat.entrant).bind(&seat.name).bind(seat.account_id).execute(db).await.map(drop)
+/// One entrant of one tournament.
+#[derive(Clone, Copy, FromRow)]
+pub struct EntrantId {
+    pub tournament: Uuid,
+    pub number: i32,
+}
+
+pub async fn entrant(db: &mut Db, id: EntrantId) -> Result<Entrant> {
+    let sql = "select * from entrants where tournament_id = $1 and number = $2";
+    query_as(sql).bind(id.tournament).bind(id.number).fetch_one(db).await
+}
+
+/// Whose seat it is, or for a twin, the seat that it was opened for.
+pub async fn entrant_of_seat(db: &mut Db, game: Uuid, seat: i32) -> Result<Option<EntrantId>> {
+    let sql = "select tournament_id as tournament, original.entrant as number
+        from seats own join games on id = own.game_id
+        join seats original on (original.game_id, original.number) = (own.game_id, coalesce(own.twin_of, own.number))
+        where own.game_id = $1 and own.number = $2 and tournament_id is not null and original.entrant is not null";
+    query_as(sql).bind(game).bind(seat).fetch_optional(db).await
+}
+
+/// Notes the name and address that an entrant is about to lose.
+pub async fn add_former(db: &mut Db, id: Uuid, entrant: &Entrant) -> Result<()> {
+    let insert = query("insert into former_entries values ($1, $2, $3, $4)").bind(id).bind(entrant.number);
+    insert.bind(&entrant.name).bind(&entrant.email).execute(db).await.map(drop)
+}
+
+/// Each one's name and address.
+pub async fn former(db: &mut Db, id: Uuid) -> Result<Vec<(String, Option<String>)>> {
+    query_as("select name, email from former_entries where tournament_id = $1").bind(id).fetch_all(db).await
+}
+
+pub async fn save_rules(db: &mut Db, id: Uuid, rules: &Rules) -> Result<()> {
+    let update = query("update tournaments set rules = $2 where id = $1").bind(id);
+    update.bind(super::games::json_text(rules)?).execute(db).await.map(drop)
+}
+
+/// Its games are then no part of the tournament.
+pub async fn remove_round(db: &mut Db, id: Uuid, round: i32) -> Result<()> {
+    let sql =
+        "with removed as (delete from pairings where tournament_id = $1 and round = $2 returning game_id),
+        loosed as (update games set tournament_id = null where id in (select game_id from removed))
+        update tournaments set rounds = $2 - 1 where id = $1";
+    query(sql).bind(id).bind(round).execute(db).await.map(drop)
 }
 
 pub async fn pairings(db: &mut Db, id: Uuid) -> Result<Vec<Pairing>> {

@@ -7,7 +7,7 @@ use crate::engine::{built_in_rulebook, read_rulebook};
 use crate::rulebook::{Rulebook, reference};
 use crate::ruling::{Level, Report};
 
-fn read(book: &str) -> Result<Rulebook, crate::input::Refusal> {
+pub fn read(book: &str) -> Result<Rulebook, crate::input::Refusal> {
     read_rulebook("club.toml", book.as_bytes(), &|name, _| {
         let text = match name {
             "parent.toml" => {
@@ -21,7 +21,7 @@ fn read(book: &str) -> Result<Rulebook, crate::input::Refusal> {
 }
 
 /// Under the book as written, and as a game stores it.
-fn report(book: &str, sketch: &str, view: &str) -> Report {
+pub fn report(book: &str, sketch: &str, view: &str) -> Report {
     let stored = read(book).unwrap_or_else(|refusal| panic!("{refusal}")).to_toml();
     let [written, stored] = [book, &stored].map(|text| {
         let mut sketch = Sketch::new(sketch);
@@ -32,7 +32,7 @@ fn report(book: &str, sketch: &str, view: &str) -> Report {
     written
 }
 
-fn found(book: &str, sketch: &str) -> Vec<String> {
+pub fn found(book: &str, sketch: &str) -> Vec<String> {
     report(book, sketch, "umpire")
         .findings
         .iter()
@@ -40,7 +40,7 @@ fn found(book: &str, sketch: &str) -> Vec<String> {
         .collect()
 }
 
-fn own(on: &str, when: &str, message: &str) -> String {
+pub fn own(on: &str, when: &str, message: &str) -> String {
     format!(
         "extends = ['battleground']\n[rules.own]\non = '{on}'\nwhen = \"\"\"{when}\"\"\"\nmessage = \"\"\"{message}\"\"\""
     )

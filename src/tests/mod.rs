@@ -1,6 +1,7 @@
 //! Tests of the pure layers together. Those that need a server are in `tests/`.
 
 mod club_books;
+mod club_language;
 mod fog;
 mod ford;
 mod fuzzing;

@@ -7,12 +7,7 @@ use crate::tournament::roster::read_roster;
 use crate::tournament::{Meeting, Place, Rules, Scoring, System, as_forum_text, pair, standings};
 
 fn rules(format: System) -> Rules {
-    Rules {
-        format,
-        mirrored: false,
-        public: false,
-        scoring: Scoring { major_victory: 4, minor_victory: 3, draw: 2, minor_defeat: 1, major_defeat: 0 },
-    }
+    Rules { format, mirrored: false, public: false, scoring: Scoring::USUAL }
 }
 
 fn table(rules: &Rules, field: i32, meetings: &[Meeting]) -> Vec<Place> {
@@ -109,4 +104,104 @@ fn rosters_as_spreadsheets_save_them_read_alike() {
     assert!(twice.contains("line 6: \"B\" has the address of \"A\""), "{twice}");
     assert!(twice.contains("line 7: \"a\" is entered twice"), "{twice}");
     assert!(read(b"A,North,a@x.org\nB,South,b@x.org").is_err_and(|why| why.contains("head the columns")));
+}
+
+#[test]
+fn a_round_robin_with_a_late_entrant_goes_on_until_all_have_met_and_its_byes_score_nothing() {
+    let rules = rules(System::RoundRobin);
+    for (field, before) in (3..=8).flat_map(|field| (1..field).map(move |before| (field, before))) {
+        let mut meetings = play_out(System::RoundRobin, field, before);
+        let all: Vec<_> = (1..=field + 1).collect();
+        for round in before + 1.. {
+            let Ok(pairs) = pair(&rules, round, field + 1, &all, &meetings) else { break };
+            meetings.extend((1..).zip(pairs).map(|(board, (first, second))| Meeting {
+                round,
+                board,
+                first,
+                second,
+                result: second.map(|_| (None, Victory::Draw)),
+                penalties: [0; 2],
+            }));
+        }
+        let games: Vec<_> = meetings
+            .iter()
+            .filter_map(|meeting| Some(BTreeSet::from([meeting.first, meeting.second?])))
+            .collect();
+        let due = (field * (field + 1) / 2) as usize;
+        assert_eq!([games.len(), BTreeSet::from_iter(&games).len()], [due; 2], "{field} after {before}");
+        assert_eq!(
+            table(&rules, field + 1, &meetings).iter().map(|place| place.points).sum::<i32>(),
+            4 * due as i32
+        );
+    }
+}
+
+#[test]
+fn a_drawn_final_goes_to_fewer_penalties_and_then_the_better_seed() {
+    let winner = |penalties| {
+        let game = |round, first, second, result| Meeting {
+            round,
+            board: first,
+            first,
+            second: Some(second),
+            result: Some(result),
+            penalties: if round == 2 { penalties } else { [0; 2] },
+        };
+        let meetings = [
+            game(1, 1, 4, (Some(1), Victory::Minor)),
+            game(1, 2, 3, (Some(2), Victory::Major)),
+            game(2, 1, 2, (None, Victory::Draw)),
+        ];
+        let places = table(&rules(System::Knockout), 4, &meetings);
+        (places[0].entrant, places[1].rank)
+    };
+    assert_eq!([winner([0, 0]), winner([10, 0])], [(1, 2), (2, 2)]);
+}
+
+#[test]
+fn the_organiser_sets_what_a_forfeit_and_an_unfinished_game_score() {
+    let game = |first, result| Meeting {
+        round: 1,
+        board: first,
+        first,
+        second: Some(first + 1),
+        result: Some(result),
+        penalties: [0; 2],
+    };
+    let meetings = [game(1, (Some(1), Victory::Forfeit)), game(3, (None, Victory::Unfinished))];
+    let points = |scoring| {
+        let mut places = table(&Rules { scoring, ..rules(System::Swiss) }, 4, &meetings);
+        places.sort_by_key(|place| place.entrant);
+        places.iter().map(|place| place.points).collect::<Vec<_>>()
+    };
+    assert_eq!(points(Scoring::USUAL), [4, 0, 2, 2]);
+    assert_eq!(
+        points(Scoring {
+            forfeit_win: Some(3),
+            forfeit_loss: Some(1),
+            unfinished: Some(0),
+            ..Scoring::USUAL
+        }),
+        [3, 1, 0, 0]
+    );
+}
+
+#[test]
+fn first_names_are_kept_however_their_column_is_headed() {
+    for (heading, row) in [
+        ("Vorname;Name;E-Mail", "Anna;Muster"),
+        ("First name;Name;Email", "Anna;Muster"),
+        ("Nom;Prénom;Courriel", "Muster;Anna"),
+        ("Nombre;Apellidos;Correo", "Anna;Muster"),
+        ("Achternaam;Voornaam;E-mail", "Muster;Anna"),
+        ("First name;Full name;Email", "Anna;Anna Muster"),
+        ("Nombre;Club;Correo", "Anna Muster;Example"),
+    ] {
+        let roster = read_roster("roster", format!("{heading}\n{row};a@example.org\n").as_bytes()).unwrap();
+        assert_eq!(
+            (&*roster[0].name, roster[0].email.as_deref()),
+            ("Anna Muster", Some("a@example.org")),
+            "{heading}"
+        );
+    }
 }

@@ -44,34 +44,61 @@ pub struct Rules {
     pub scoring: Scoring,
 }
 
-/// A forfeit counts as a major victory, and so does a bye for each game that it stands in for.
+/// A bye counts as a major victory for each game that it stands in for.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct Scoring {
+    #[schema(required = false)]
     pub major_victory: i32,
+    #[schema(required = false)]
     pub minor_victory: i32,
+    #[schema(required = false)]
     pub draw: i32,
+    #[schema(required = false)]
     pub minor_defeat: i32,
+    #[schema(required = false)]
     pub major_defeat: i32,
+    /// By default, as a major victory.
+    pub forfeit_win: Option<i32>,
+    /// By default, nothing.
+    pub forfeit_loss: Option<i32>,
+    /// For each player of a game that is ruled unfinished. By default, as a draw.
+    pub unfinished: Option<i32>,
+}
+
+impl Scoring {
+    pub const USUAL: Self = Self {
+        major_victory: 4,
+        minor_victory: 3,
+        draw: 2,
+        minor_defeat: 1,
+        major_defeat: 0,
+        forfeit_win: None,
+        forfeit_loss: None,
+        unfinished: None,
+    };
+
+    pub fn changed_by(&self, fields: &mut Fields) -> Self {
+        let mut points = |name| fields.optional(name).and_then(|node| node.number(0..=1000));
+        Self {
+            major_victory: points("major_victory").unwrap_or(self.major_victory),
+            minor_victory: points("minor_victory").unwrap_or(self.minor_victory),
+            draw: points("draw").unwrap_or(self.draw),
+            minor_defeat: points("minor_defeat").unwrap_or(self.minor_defeat),
+            major_defeat: points("major_defeat").unwrap_or(self.major_defeat),
+            forfeit_win: points("forfeit_win").or(self.forfeit_win),
+            forfeit_loss: points("forfeit_loss").or(self.forfeit_loss),
+            unfinished: points("unfinished").or(self.unfinished),
+        }
+    }
 }
 
 impl Rules {
     pub fn read(fields: &mut Fields) -> Option<Self> {
-        const USUAL: Scoring =
-            Scoring { major_victory: 4, minor_victory: 3, draw: 2, minor_defeat: 1, major_defeat: 0 };
-        let scoring = |fields: &mut Fields| {
-            let mut points =
-                |name, usual| fields.optional(name).and_then(|node| node.number(0..=1000)).unwrap_or(usual);
-            Some(Scoring {
-                major_victory: points("major_victory", USUAL.major_victory),
-                minor_victory: points("minor_victory", USUAL.minor_victory),
-                draw: points("draw", USUAL.draw),
-                minor_defeat: points("minor_defeat", USUAL.minor_defeat),
-                major_defeat: points("major_defeat", USUAL.major_defeat),
-            })
-        };
+        let scoring = |fields: &mut Fields| Some(Scoring::USUAL.changed_by(fields));
         let mirrored = fields.flag("mirrored");
         let public = fields.flag("public");
-        let scoring = fields.optional("scoring").and_then(|node| node.object(scoring)).unwrap_or(USUAL);
+        let scoring =
+            fields.optional("scoring").and_then(|node| node.object(scoring)).unwrap_or(Scoring::USUAL);
         Some(Self { format: fields.required("format").and_then(Node::word)?, mirrored, public, scoring })
     }
 }
@@ -114,12 +141,30 @@ impl Meeting {
         let (winner, level) = self.result.filter(|_| self.has(entrant))?;
         Some(match (winner == Some(entrant), level) {
             (_, Victory::Draw) => (scoring.draw, "draw"),
+            (_, Victory::Unfinished) => (scoring.unfinished.unwrap_or(scoring.draw), "unfinished game"),
             (true, Victory::Major) => (scoring.major_victory, "major victory"),
             (true, Victory::Minor) => (scoring.minor_victory, "minor victory"),
-            (true, Victory::Forfeit) => (scoring.major_victory, "win by forfeit"),
+            (true, Victory::Forfeit) => {
+                (scoring.forfeit_win.unwrap_or(scoring.major_victory), "win by forfeit")
+            }
             (false, Victory::Major) => (scoring.major_defeat, "major defeat"),
             (false, Victory::Minor) => (scoring.minor_defeat, "minor defeat"),
-            (false, Victory::Forfeit) => (0, "forfeit"),
+            (false, Victory::Forfeit) => (scoring.forfeit_loss.unwrap_or(0), "forfeit"),
         })
     }
+}
+
+/// Who goes on from one board of a knockout. A tie goes to fewer penalties, and then to the better seed.
+/// Nobody does while a game has no result, or if both forfeit every game.
+fn knockout_winner(rules: &Rules, games: &[&Meeting]) -> Option<i32> {
+    let merit = |entrant: &i32| {
+        let points: i32 =
+            games.iter().filter_map(|game| game.score(*entrant, rules)).map(|(points, _)| points).sum();
+        let penalties: u64 = games.iter().map(|game| game.penalty_of(*entrant)).sum();
+        (points, std::cmp::Reverse((penalties, *entrant)))
+    };
+    let is_decided = games.iter().all(|game| game.second.is_none() || game.result.is_some());
+    let has_played = games.iter().any(|game| game.result != Some((None, Victory::Forfeit)));
+    let board = games.first().filter(|_| is_decided && has_played)?;
+    [Some(board.first), board.second].into_iter().flatten().max_by_key(merit)
 }

@@ -1,9 +1,8 @@
 //! Who plays whom in the next round.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Meeting, Rules, System};
-use crate::record::Victory;
+use super::{Meeting, Rules, System, knockout_winner};
 
 /// The first plays the side that moves first. With no second, it is a bye.
 pub type Pair = (i32, Option<i32>);
@@ -23,7 +22,9 @@ pub fn pair(
     let open = earlier.iter().filter(is_open).count();
     let places = match rules.format {
         System::Own => return Err("This tournament uses your own pairings, so give them.".into()),
-        System::RoundRobin => round_robin(round, field, earlier)?,
+        System::RoundRobin => circle(round, field, earlier)
+            .or_else(|| still_to_meet(ranked, earlier))
+            .ok_or("Every round has been made: everyone has met everyone.")?,
         _ if open > 0 => {
             return Err(format!("The next round depends on results, and {open} games have none yet."));
         }
@@ -50,33 +51,39 @@ pub fn pair(
     }
 }
 
-/// One stays put and the rest go round.
-fn round_robin(round: i32, field: i32, earlier: &[Meeting]) -> Result<Vec<[Option<i32>; 2]>, String> {
+/// One stays put and the rest go round. `None` once it has come full circle, or would make a rematch.
+fn circle(round: i32, field: i32, earlier: &[Meeting]) -> Option<Vec<[Option<i32>; 2]>> {
     let circle = field + field % 2 - 1;
-    if round > circle {
-        return Err("Every round has been made.".into());
-    }
     let at = |place: i32| if place == 0 { 1 } else { (place - 1 + round - 1) % circle + 2 };
-    let pairs: Vec<_> = (0..=circle / 2)
-        .map(|place| [at(place), at(circle - place)].map(|entrant| (entrant <= field).then_some(entrant)))
-        .collect();
-    match pairs
-        .iter()
-        .any(|pair| pair[0].zip(pair[1]).is_some_and(|(first, second)| have_met(first, second, earlier)))
-    {
-        true => {
-            Err("The roster or the pairings have changed since the first round, so give your own pairings."
-                .into())
+    let pair = |place| [at(place), at(circle - place)].map(|entrant| (entrant <= field).then_some(entrant));
+    let pairs: Vec<_> = (0..=circle / 2).take_while(|_| round <= circle).map(pair).collect();
+    let is_rematch = |[first, second]: &[Option<i32>; 2]| {
+        first.zip(*second).is_some_and(|(first, second)| have_met(first, second, earlier))
+    };
+    Some(pairs).filter(|pairs| !pairs.is_empty() && !pairs.iter().any(is_rematch))
+}
+
+/// After a late entry or the organiser's own pairings. Those with the most opponents left are paired first.
+fn still_to_meet(active: &[i32], earlier: &[Meeting]) -> Option<Vec<[Option<i32>; 2]>> {
+    let games = earlier.iter().filter_map(|meeting| Some((meeting.first, meeting.second?)));
+    let met: BTreeSet<_> = games.flat_map(|(first, second)| [(first, second), (second, first)]).collect();
+    let may_meet = |first: i32, second: i32| first != second && !met.contains(&(first, second));
+    let mut waiting = active.to_vec();
+    waiting.sort_by_cached_key(|own| (active.iter().filter(|other| may_meet(*own, **other)).count(), -own));
+    let mut pairs = Vec::new();
+    while let Some(first) = waiting.pop() {
+        if let Some(place) = waiting.iter().rposition(|second| may_meet(first, *second)) {
+            pairs.push([Some(first), Some(waiting.remove(place))]);
         }
-        false => Ok(pairs),
     }
+    Some(pairs).filter(|pairs| !pairs.is_empty())
 }
 
 fn have_met(first: i32, second: i32, earlier: &[Meeting]) -> bool {
     earlier.iter().any(|meeting| meeting.opponent_of(first) == Some(second))
 }
 
-/// Seeds are placed so that the best meet last, and byes go to them. A tie goes to fewer penalties, then the better seed.
+/// Seeds are placed so that the best meet last, and byes go to them.
 fn knockout(
     rules: &Rules,
     round: i32,
@@ -89,22 +96,7 @@ fn knockout(
         .iter()
         .filter(|meeting| meeting.round == round - 1)
         .for_each(|meeting| boards.entry(meeting.board).or_default().push(meeting));
-    let winner = |games: Vec<&Meeting>| {
-        let merit = |entrant: &i32| {
-            let points: i32 =
-                games.iter().filter_map(|game| game.score(*entrant, rules)).map(|(points, _)| points).sum();
-            (
-                points,
-                std::cmp::Reverse((
-                    games.iter().map(|game| game.penalty_of(*entrant)).sum::<u64>(),
-                    *entrant,
-                )),
-            )
-        };
-        let has_played = games.iter().any(|game| game.result != Some((None, Victory::Forfeit)));
-        [Some(games[0].first), games[0].second].into_iter().flatten().max_by_key(merit).filter(|_| has_played)
-    };
-    let mut line: Vec<_> = boards.into_values().map(winner).collect();
+    let mut line: Vec<_> = boards.values().map(|games| knockout_winner(rules, games)).collect();
     if round == 1 {
         let (seeds, mut order): (Vec<_>, _) =
             ((1..=field).filter(|entrant| ranked.contains(entrant)).collect(), vec![0]);

@@ -10,6 +10,69 @@ pub struct Entered {
     pub email: Option<String>,
 }
 
+/// Headings, in small letters and with no spaces.
+const FIRST_NAMES: [&str; 20] = [
+    "firstname",
+    "forename",
+    "givenname",
+    "christianname",
+    "first",
+    "fname",
+    "vorname",
+    "prénom",
+    "prenom",
+    "nombre",
+    "nome",
+    "voornaam",
+    "förnamn",
+    "fornavn",
+    "etunimi",
+    "imię",
+    "imie",
+    "jméno",
+    "keresztnév",
+    "имя",
+];
+const SURNAMES: [&str; 22] = [
+    "lastname",
+    "surname",
+    "familyname",
+    "last",
+    "lname",
+    "nachname",
+    "familienname",
+    "zuname",
+    "nomdefamille",
+    "apellido",
+    "apellidos",
+    "cognome",
+    "sobrenome",
+    "apelido",
+    "achternaam",
+    "efternamn",
+    "efternavn",
+    "etternavn",
+    "sukunimi",
+    "nazwisko",
+    "příjmení",
+    "фамилия",
+];
+const WHOLE_NAMES: [&str; 13] = [
+    "name",
+    "fullname",
+    "playername",
+    "player",
+    "entrant",
+    "yourname",
+    "nom",
+    "naam",
+    "namn",
+    "navn",
+    "spieler",
+    "joueur",
+    "jugador",
+];
+
 /// A line's number and its cells.
 type Row = (u64, Vec<String>);
 
@@ -55,15 +118,16 @@ fn heading(cells: &[String]) -> Option<Columns> {
         })
         .collect();
     let find = |names: &[&str]| names.iter().find_map(|name| keys.iter().position(|key| key == name));
-    let parts = find(&["firstname", "forename", "givenname", "first"]).zip(find(&[
-        "lastname",
-        "surname",
-        "familyname",
-        "last",
-    ]));
-    let whole = find(&["name", "fullname", "playername", "player", "entrant", "yourname", "nom", "nombre"]);
-    let email = keys.iter().position(|key| key.contains("mail") && !key.contains('@'));
-    let names = parts.map(|(first, last)| vec![first, last]).or(whole.map(|column| vec![column]))?;
+    let first = find(&FIRST_NAMES);
+    let last = find(&SURNAMES);
+    // Beside a column of first names, "Name" holds the surname. "Nombre" is either.
+    let whole = find(&WHOLE_NAMES);
+    let email = keys.iter().position(|key| {
+        ["mail", "courriel", "correo", "epost"].iter().any(|word| key.contains(word)) && !key.contains('@')
+    });
+    let mut names: Vec<_> = first.into_iter().chain(last.or(whole)).collect();
+    names.dedup();
+    names.first()?;
     Some(Columns { names, email })
 }
 
@@ -151,7 +215,11 @@ fn entrant(cells: &[String], columns: &Columns) -> Result<Entered, String> {
     let (named, address) = address
         .split_once('<')
         .map_or(("", address), |(name, rest)| (name.trim(), rest.trim_end_matches('>')));
-    let name = columns.names.iter().map(|column| cell(*column)).collect::<Vec<_>>().join(" ");
+    let name = match columns.names[..] {
+        // A sheet may give the first name beside the whole one.
+        [first, whole] if cell(whole).starts_with(&format!("{} ", cell(first))) => cell(whole).into(),
+        _ => columns.names.iter().map(|column| cell(*column)).collect::<Vec<_>>().join(" "),
+    };
     let name = Some(name.trim()).filter(|name| !name.is_empty()).unwrap_or(named);
     let address = Some(address.trim_start_matches("mailto:"))
         .filter(|address| !["", "-", "n/a", "none"].contains(&&*address.to_lowercase()));

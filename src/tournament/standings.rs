@@ -1,11 +1,12 @@
 //! The standings, with their arithmetic.
 
 use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{Meeting, Rules, System};
+use super::{Meeting, Rules, System, knockout_winner};
 
 /// The fields after `points` break ties, in order.
 #[derive(Serialize, ToSchema)]
@@ -40,6 +41,7 @@ pub fn standings(
     meetings: &[Meeting],
     adjustments: &[(i32, i32, String)],
 ) -> Vec<Place> {
+    let meetings = &without_uneven_byes(rules, meetings);
     let name = |number: i32| entrants.iter().find(|(own, _)| *own == number).map_or("", |(_, name)| name);
     let place = |&(entrant, ref own_name): &(i32, String)| {
         let played = meetings.iter().filter_map(|meeting| {
@@ -71,8 +73,7 @@ pub fn standings(
         }
     };
     let mut places: Vec<_> = entrants.iter().map(place).collect();
-    let points: std::collections::BTreeMap<_, _> =
-        places.iter().map(|place| (place.entrant, place.points)).collect();
+    let points: BTreeMap<_, _> = places.iter().map(|place| (place.entrant, place.points)).collect();
     for place in &mut places {
         for meeting in meetings {
             let Some(((scored, _), other)) =
@@ -89,14 +90,17 @@ pub fn standings(
         let rounds =
             meetings.iter().filter(|meeting| rules.format == System::Knockout && meeting.has(place.entrant));
         let last = rounds.clone().map(|meeting| meeting.round).max();
-        let in_last: i32 = rounds
-            .filter(|meeting| Some(meeting.round) == last)
+        let in_last: Vec<_> = rounds.filter(|meeting| Some(meeting.round) == last).collect();
+        let goes_on = knockout_winner(rules, &in_last) == Some(place.entrant);
+        let in_last: i32 = in_last
+            .iter()
             .filter_map(|meeting| meeting.score(place.entrant, rules))
             .map(|(points, _)| points)
             .sum();
         (
             Reverse((
                 last,
+                goes_on,
                 in_last,
                 place.points,
                 place.head_to_head,
@@ -112,6 +116,16 @@ pub fn standings(
         places[index].rank = if is_level { places[index - 1].rank } else { index + 1 };
     }
     places
+}
+
+/// Byes in a round robin fall to everyone alike, unless someone has come in after the first round.
+fn without_uneven_byes(rules: &Rules, meetings: &[Meeting]) -> Vec<Meeting> {
+    let players = |meeting: &Meeting| [Some(meeting.first), meeting.second].into_iter().flatten();
+    let starters: BTreeSet<_> =
+        meetings.iter().filter(|meeting| meeting.round == 1).flat_map(players).collect();
+    let are_uneven = rules.format == System::RoundRobin
+        && meetings.iter().flat_map(players).any(|entrant| !starters.contains(&entrant));
+    meetings.iter().filter(|meeting| meeting.second.is_some() || !are_uneven).cloned().collect()
 }
 
 impl Place {

@@ -7,14 +7,14 @@ import { mkdtempSync, readFileSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { chromium, firefox } from "playwright-core";
+import { chromium } from "playwright-core";
 
 export const OPERATOR = "the-operator's test token";
 export const BINARY = join(process.env.CARGO_TARGET_DIR ?? "target", "debug/arbiter");
 export const example = (name) => join("examples/the-mill-at-dusk", name);
 export const scenario = () => JSON.parse(readFileSync(example("scenario.json")));
 
-const installed = (...names) =>
+export const installed = (...names) =>
   execFileSync("sh", ["-c", names.map((name) => `command -v ${name}`).join(" || ")])
     .toString()
     .trim();
@@ -26,14 +26,7 @@ const launchChromium = () =>
     args: ["--disable-gpu", "--host-resolver-rules=MAP insecure.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
   });
 
-/** The stock Firefox, driven by WebDriver BiDi. */
-export const launchFirefox = () =>
-  firefox.launch({
-    channel: "moz-firefox",
-    executablePath: process.env.FIREFOX ?? installed("firefox-esr", "firefox"),
-  });
-
-export async function start(launch = launchChromium) {
+export async function start() {
   const data = mkdtempSync(join(tmpdir(), "arbiter-browser-"));
   const env = { PATH: process.env.PATH, ARBITER_ADMIN_TOKEN: OPERATOR };
   const server = spawn(BINARY, ["serve", "--listen", "127.0.0.1:0", "--data", data], { env });
@@ -44,7 +37,7 @@ export async function start(launch = launchChromium) {
     });
     server.on("exit", () => reject(new Error("the server stopped while starting")));
   });
-  const browser = await launch();
+  const browser = await launchChromium();
   const faults = [];
 
   async function api(route, body, token = OPERATOR) {
@@ -62,7 +55,6 @@ export async function start(launch = launchChromium) {
     page.on("pageerror", (error) => faults.push(error.stack));
     page.on("console", (line) => line.text().includes("Content Security Policy") && faults.push(line.text()));
     page.on("dialog", (dialog) => dialog.accept());
-    if (launch !== launchChromium) return page;
     page.on("requestfinished", async (request) => {
       page.received.push(await (await request.response())?.text().catch(() => ""));
     });

@@ -121,7 +121,7 @@ test("nothing sent to the opponent or a viewer has a hidden unit's name or hex",
     await site.person(),
   ];
   await viewer.goto("/watch");
-  await viewer.getByRole("link", { name: "The mill at dusk" }).click();
+  await viewer.getByRole("link", { name: "The mill at dusk", exact: true }).click();
   await play([french, prussian], 4);
   await viewer.getByText("sent move 4").waitFor();
   for (const page of [french, viewer]) {

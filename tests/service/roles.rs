@@ -37,6 +37,9 @@ const DOORS: &str = "
     post undelivered                               vfprxou
     get  events                                    vfprxou
     post rulebooks                                 vfprxou
+    get  rulebooks                                 vfprxou
+    post rulebook-checks                           vfprxou
+    post rulebooks/{id}/removal                    vfprxou
     post imports                                   vfprxou
     post inspections                               vfprxou
     post trials                                    svfprxou
@@ -51,6 +54,8 @@ const DOORS: &str = "
     post tournaments/{id}/entrants                 ou
     post tournaments/{id}/entrants/{entrant}       ou
     post tournaments/{id}/rounds                   ou
+    post tournaments/{id}/rounds/{round}/cancellation ou
+    post tournaments/{id}/scoring                  ou
     get  tournaments/{id}/totals                   ou
     get  tournaments/{id}/record                   ou
     get  tournaments/{id}/audit                    ou
@@ -155,7 +160,7 @@ fn each_route_lets_in_exactly_the_roles_that_it_should() {
     for is_public in [false, true] {
         for door in doors.iter().take(doors.len() - usize::from(!is_public)) {
             let route = places.iter().fold(door[1].to_owned(), |route, (from, to)| route.replace(from, to));
-            let route = ["{seq}", "{seat}", "{entrant}", "{token}", "{link}"]
+            let route = ["{seq}", "{seat}", "{entrant}", "{token}", "{link}", "{round}"]
                 .iter()
                 .fold(route, |route, name| route.replace(name, "1"));
             let is_let_in = |(_, token): &(char, Option<&String>)| {

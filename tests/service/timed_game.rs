@@ -49,6 +49,14 @@ impl Site {
         letter(&self.folder.path().join("mail"), &format!("player{side}@example.org"), saying)
     }
 
+    /// Every invitation that has been mailed to an address, once nothing more waits to go.
+    pub fn invitations_to(&self, address: &str) -> Vec<String> {
+        let waiting = || Server::sql_at(&self.database, "select id::text from outbox").unwrap();
+        eventually(|| waiting().is_empty().then_some(()));
+        let letters = self.letters().into_iter().filter(|letter| letter.to == address);
+        letters.filter_map(|letter| Some(letter.text.split_once("/join/")?.1[..64].to_owned())).collect()
+    }
+
     pub fn letters(&self) -> Vec<Received> {
         letters_in(&self.folder.path().join("mail"))
     }

@@ -1,7 +1,7 @@
 // Sending a form, and saying in words what went wrong.
 
 import { Problem } from "./api.js";
-import { all, button, capital, find } from "./page.js";
+import { all, button, capital, find, inReadersZone } from "./page.js";
 
 /** The label of the field that a fault names. @param {Fault} fault @param {ParentNode} root @returns {string | undefined} */
 function labelOf({ file, place }, root) {
@@ -102,7 +102,7 @@ export function fieldsOf(form, submitter = null, into = {}) {
       .reduce((outer, step, n) => (outer[step] ??= /^\d+$/.test(steps[n + 1]) ? [] : {}), into);
     const parsed =
       type === "datetime-local"
-        ? new Date(value).toISOString()
+        ? inReadersZone(value).toISOString()
         : type === "number"
           ? Number(value)
           : "json" in dataset

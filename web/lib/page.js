@@ -58,6 +58,18 @@ export function go(url, message, link) {
   else location.replace(url);
 }
 
+/** His account's, or else his browser's. Times are both typed and shown in it. @returns {string} */
+export const readersZone = () => document.body.dataset.zone ?? Intl.DateTimeFormat().resolvedOptions().timeZone;
+
+/** When the reader's clocks show a typed time, such as "2027-03-01T09:00". @param {string} typed @returns {Date} */
+export function inReadersZone(typed) {
+  const asUtc = Date.parse(`${typed}Z`);
+  // Swedish dates are written as in ISO 8601.
+  const offsetAt = (/** @type {number} */ time) =>
+    Date.parse(`${new Date(time).toLocaleString("sv-SE", { timeZone: readersZone() }).replace(" ", "T")}Z`) - time;
+  return new Date(asUtc - offsetAt(asUtc - offsetAt(asUtc)));
+}
+
 /** In the reader's zone and in UTC. @param {Date} time @returns {string} */
 export function instant(time) {
   /** @param {string | undefined} timeZone @returns {[string, string]} */

@@ -30,12 +30,34 @@ function showWhatApplies() {
   // A battle can be played only under a book for its own kind of game.
   const own = [...book.options].find((option) => option.value === scenario?.rulebook);
   for (const option of book.options)
-    option.disabled = Boolean(own && option.value && option.dataset.table !== own.dataset.table);
+    option.disabled = Boolean(own && "builtIn" in option.dataset && option.dataset.table !== own.dataset.table);
   const settings = find("#scenario-fields", HTMLElement);
   settings.hidden = !scenario?.clock;
   for (const each of all("[name]", HTMLElement, settings)) each.toggleAttribute("disabled", !scenario?.clock);
   for (const side of all(".player [name$='.side']", HTMLInputElement).slice(0, 2)) side.readOnly = Boolean(scenario);
   offerWaysOfPlaying();
+}
+
+/** Fills in what the battle says, unless the organiser has chosen for himself. @param {HTMLInputElement | HTMLSelectElement} control @param {string | boolean} value @returns {void} */
+function suggest(control, value) {
+  if (!("chosen" in control.dataset))
+    Object.assign(control, typeof value === "boolean" ? { checked: value } : { value });
+}
+
+/** A side that the battle has stays with its player. Any other becomes the one that is left. @param {string[]} sides @returns {void} */
+function fitSides(sides) {
+  const inputs = all(".player [name$='.side']", HTMLInputElement);
+  const typed = inputs.map((input) => input.value.trim().toLowerCase());
+  const free = sides.filter((side) => !typed.slice(0, 2).includes(side.toLowerCase()));
+  /** @type {Map<string, string>} */
+  const fitted = new Map(sides.map((side) => [side.toLowerCase(), side]));
+  inputs.forEach((input, index) => {
+    if (!fitted.has(typed[index])) fitted.set(typed[index], free.shift() ?? sides[0]);
+    input.value = fitted.get(typed[index]) ?? "";
+  });
+  // The first two cannot be edited once there is a battle, so they must differ.
+  if (inputs[1] && inputs[1].value === inputs[0].value)
+    inputs[1].value = sides.find((side) => side !== inputs[0].value) ?? "";
 }
 
 /** Only the ways that fit the battle. One is chosen for the organiser only if there is no other. @returns {void} */
@@ -72,13 +94,26 @@ async function loadBattle() {
       make("strong", {}, `${scenario.units.length} units.`),
       ...reply.notes.map((/** @type {string} */ note) => make("p", { className: "quiet" }, note)),
     );
-    field("title").value = scenario.title ?? "";
+    suggest(field("title"), scenario.title ?? "");
     for (const time of ["first_light", "nightfall"])
-      field(`scenario.clock.${time}`).value = scenario.clock?.[time] ?? "";
-    field("scenario.play").value = scenario.play ?? "turns";
-    field("scenario.fog").checked = scenario.fog ?? true;
-    all(".player [name$='.side']", HTMLInputElement).forEach((side, n) => (side.value = scenario.sides[n % 2]));
-    book.value = [...book.options].some((option) => option.value === scenario.rulebook) ? scenario.rulebook : "";
+      suggest(field(`scenario.clock.${time}`), scenario.clock?.[time] ?? "");
+    suggest(field("scenario.play"), scenario.play ?? "turns");
+    suggest(field("scenario.fog"), scenario.fog ?? true);
+    fitSides(scenario.sides);
+    const own = [...book.options].find((option) => option.value === scenario.rulebook);
+    const chosen = book.selectedOptions[0];
+    if (own && "builtIn" in chosen.dataset && chosen.dataset.table !== own.dataset.table) {
+      if ("chosen" in book.dataset)
+        imported.append(
+          make(
+            "p",
+            { className: "notice" },
+            `${chosen.text} is for another kind of game, so the book is now ${own.text}.`,
+          ),
+        );
+      delete book.dataset.chosen;
+    }
+    suggest(book, own?.value ?? "");
   });
   showWhatApplies();
 }
@@ -87,7 +122,7 @@ async function loadBattle() {
 async function ownBook() {
   if (book.value === "") {
     const file = find("#own-book input", HTMLInputElement).files?.[0];
-    if (!file) throw new Error("Choose a rulebook, or your own book's file.");
+    if (!file) throw new Error("Choose a rulebook, or a book's file.");
     return (await post("/api/v1/rulebooks", file)).id;
   }
   const changes = all(`[data-book="${book.value}"] [data-setting]`, HTMLElement).flatMap((control) => {
@@ -151,6 +186,12 @@ function startAnother() {
   location.reload();
 }
 
+form.addEventListener("input", ({ target }) => {
+  if (!(target instanceof HTMLElement)) return;
+  target.dataset.chosen = "";
+  // Changing a book's numbers is choosing that book.
+  if (target.closest("[data-book]")) book.dataset.chosen = "";
+});
 source.addEventListener("change", loadBattle);
 offerBattleFolder(
   gatherFiles(find("#battle-files", HTMLElement), (held) => {
@@ -178,6 +219,9 @@ document.querySelector("#part")?.addEventListener("change", () => {
   const part = find("#part", HTMLSelectElement);
   const name = field(`players.${part.value}.name`);
   if (name) name.value ||= part.dataset.name ?? "";
+  const byUmpire = find("[name='terms.undo'] [value=umpire]", HTMLOptionElement);
+  byUmpire.disabled = part.value !== "umpire";
+  if (byUmpire.disabled && byUmpire.selected) field("terms.undo").value = "both_sides";
 });
 field("terms.clock.days").addEventListener("input", () =>
   all("[name^='terms.clock.']", HTMLInputElement).forEach((each) => (each.disabled = false)),

@@ -2,7 +2,7 @@
 
 import { post } from "../lib/api.js";
 import { fieldsOf, onSubmit } from "../lib/forms.js";
-import { all, copyable, find, go, instant, invitations, make } from "../lib/page.js";
+import { all, copyable, find, go, instant, invitations, make, readersZone } from "../lib/page.js";
 
 const news = find("#news", HTMLElement);
 
@@ -16,6 +16,7 @@ function filesOf(form) {
 /** Readies a page, or a part of one that has just been fetched. @param {ParentNode} root @returns {void} */
 export function enliven(root) {
   for (const time of all("time", HTMLTimeElement, root)) time.textContent = instant(new Date(time.dateTime));
+  for (const zone of all(".zone", HTMLElement, root)) zone.textContent = `in ${readersZone()} time`;
   for (const form of all("form[data-post]", HTMLFormElement, root)) {
     onSubmit(form, async (output, submitter) => {
       document.body.dataset.busy = "true";

@@ -10,13 +10,21 @@ export async function makeRound(form, output, template) {
     .value.split("\n")
     .filter((line) => line.trim());
   const pairings = lines.length > 0 ? lines.map((line) => (line.match(/\d+/g) ?? []).map(Number)) : undefined;
+  const isPaired = (/** @type {HTMLElement} */ entrant) =>
+    pairings?.flat().includes(Number(entrant.dataset.entrant)) ?? true;
+  const leftOut = all("[data-entrant]", HTMLElement).filter((entrant) => !isPaired(entrant));
+  const names = leftOut.map((entrant) => entrant.textContent).join(", ");
+  if (names && !confirm(`These get neither a game nor a bye: ${names}. Make the round without them?`)) return;
   const page = `/tournaments/${form.dataset.tournament}`;
   const { round, games } = await post(`/api/v1${page}/rounds`, {
     round: Number(form.dataset.round),
     pairings,
     template,
   });
-  const links = invitations(games);
+  // Any one of an entrant's invitations gives him all his games.
+  const seats = games.flatMap((/** @type {any} */ game) => game.seats);
+  const isFirst = (/** @type {any} */ seat) => seats.find((/** @type {any} */ own) => own.name === seat.name) === seat;
+  const links = invitations([{ seats: seats.filter(isFirst) }]);
   if (links.length === 0) return go(page, `Round ${round} has been made.`);
   const advice = `Round ${round} has been made. Those with an address have been mailed their links; pass on the others. They are shown only this once. `;
   output.append(make("p", { className: "notice good" }, advice, make("a", { href: page }, "Show the games")), ...links);

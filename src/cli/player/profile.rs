@@ -1,6 +1,5 @@
 //! The folder in which the command line keeps a player's key, tokens and receipts.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
@@ -137,11 +136,15 @@ impl Profile {
 
 /// Readable by this user alone, and never seen half written.
 pub fn write_private(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || {
+    copy_private(path, bytes)
+}
+
+pub fn copy_private(path: &Path, mut source: impl std::io::Read) -> Result<()> {
+    let mut write = || {
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         std::fs::create_dir_all(folder)?;
         let mut file = tempfile::NamedTempFile::new_in(folder)?;
-        file.write_all(bytes)?;
+        std::io::copy(&mut source, &mut file)?;
         file.as_file().sync_all()?;
         file.persist(path).map(drop).map_err(|error| error.error)
     };

@@ -117,6 +117,9 @@ pub fn save_record(which: &Which) -> Result<String> {
     let profile = Profile::open(&which.home)?;
     let part = profile.choose(which, |_| true)?;
     let path = format!("record-{}.zip", part.game);
-    write_private(path.as_ref(), &part.client()?.download(&format!("games/{}", part.game), "record")?)?;
+    super::profile::copy_private(
+        path.as_ref(),
+        part.client()?.stream(&format!("games/{}/record", part.game))?,
+    )?;
     Ok(format!("Saved {path}. It shows both armies.\n"))
 }

@@ -261,6 +261,9 @@ enum Action {
         group: String,
         at: Option<Hex>,
     },
+    Exit {
+        unit: String,
+    },
     Surrender {
         unit: String,
     },

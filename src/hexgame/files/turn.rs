@@ -25,12 +25,13 @@ pub(super) enum Verb {
     Arrive,
     Surrender,
     Escort,
+    Exit,
 }
 
 impl Verb {
     pub fn phases(self) -> Option<&'static [Phase]> {
         match self {
-            Self::Move | Self::Detach | Self::Rejoin | Self::Arrive => Some(&[Phase::Movement]),
+            Self::Move | Self::Detach | Self::Rejoin | Self::Arrive | Self::Exit => Some(&[Phase::Movement]),
             Self::Fire => Some(&[Phase::OffensiveFire, Phase::DefensiveFire]),
             Self::Charge => Some(&[Phase::Charge]),
             Self::Melee => Some(&[Phase::Melee]),
@@ -154,6 +155,7 @@ impl ActionReader<'_, '_> {
                 Action::Detach { unit: unit?, new_id: new_id?, strength, formation }
             }
             Verb::Rejoin => Action::Rejoin { unit: self.id("unit")? },
+            Verb::Exit => Action::Exit { unit: self.id("unit")? },
             Verb::Surrender => Action::Surrender { unit: self.id("unit")? },
             Verb::Escort => {
                 let unit = self.fields.required("unit").and_then(Node::name);

@@ -71,6 +71,10 @@ pub enum Action {
         target: Option<Hex>,
         overrun_failed: bool,
     },
+    /// It marches off the map, from a hex on the edge.
+    Exit {
+        unit: String,
+    },
     Surrender {
         unit: String,
     },
@@ -97,7 +101,9 @@ pub struct Route {
     pub waypoints: Vec<Hex>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize, strum::EnumString)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Attack {
     Fire,
     Charge,

@@ -1,6 +1,8 @@
 //! A counter's flags, read by a table of what each bit means.
 
-use crate::hexgame::model::{Ammo, Arm, Assumption, FLAG_TAG, FlagMeaning, FlagTable, Formation, State};
+use crate::hexgame::model::{
+    Ammo, Arm, Assumption, EXTENDED_TAG, FLAG_TAG, FlagMeaning, FlagTable, Formation, State,
+};
 
 #[derive(Clone, Copy)]
 pub struct Flags<'a> {
@@ -39,7 +41,9 @@ impl Flags<'_> {
     }
 
     pub fn tags(self) -> impl Iterator<Item = String> {
-        self.undecoded().map(|bit| format!("{FLAG_TAG}{bit}"))
+        self.undecoded()
+            .map(|bit| format!("{FLAG_TAG}{bit}"))
+            .chain(self.is_half_a_line().then(|| EXTENDED_TAG.into()))
     }
 
     pub fn state(self) -> State {

@@ -13,6 +13,9 @@ pub const FLAG_TAG: &str = "flag-";
 /// The tag of a wagon that has changed sides.
 pub const CAPTURED_TAG: &str = "captured";
 
+/// Marks half of an extended line.
+pub const EXTENDED_TAG: &str = "extended-line";
+
 /// What one bit says of a counter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[derive(Display, EnumString, VariantNames, VariantArray, utoipa::ToSchema)]

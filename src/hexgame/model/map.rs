@@ -93,6 +93,10 @@ impl Map {
         self.terrain.len()
     }
 
+    pub fn is_on_edge(&self, hex: Hex) -> bool {
+        [0, self.width() - 1].contains(&hex.x) || [0, self.height() - 1].contains(&hex.y)
+    }
+
     pub fn contains(&self, hex: Hex) -> bool {
         (0..self.width).contains(&hex.x) && (0..self.height).contains(&hex.y)
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Unit;
+use super::{Attack, Unit, UnitKey};
 use crate::geometry::Hex;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -40,6 +40,21 @@ pub struct Memory {
     pub seems_routed: bool,
     /// The rules that it broke where an imported scenario put it.
     pub set_up: Vec<SetUpBreach>,
+    /// Its latest attacks on known enemies, for a club's own rules.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub encounters: Vec<Encounter>,
+    /// It marched off the map, so its men are not lost.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub has_exited: bool,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Encounter {
+    pub enemy: UnitKey,
+    pub attack: Attack,
+    pub half_turn: u32,
+    /// Whether the enemy's side saw the attacker.
+    pub was_seen: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -70,6 +85,14 @@ pub struct Offence {
 impl Memory {
     pub fn of(unit: &Unit) -> Self {
         Self { mustered: unit.strength, fatigue_peaks: [unit.fatigue; 10], ..Self::default() }
+    }
+
+    pub fn note_encounter(&mut self, encounter: Encounter) {
+        const REMEMBERED: usize = 40;
+        if self.encounters.len() == REMEMBERED {
+            self.encounters.remove(0);
+        }
+        self.encounters.push(encounter);
     }
 
     pub fn note_fatigue(&mut self, fatigue: u8) {

@@ -133,8 +133,9 @@ impl Position {
     /// What the side began with and what it still has, reinforcements included.
     pub fn muster(&self, side: Side, counted: impl Fn(&Unit) -> bool) -> (u64, u64) {
         let army = || self.counters.iter().filter(|counter| counter.side == side && counted(counter));
-        let present =
-            army().filter(|counter| matches!(counter.presence, Presence::OnMap | Presence::Expected));
+        let present = army().filter(|counter| {
+            matches!(counter.presence, Presence::OnMap | Presence::Expected) || counter.memory.has_exited
+        });
         (
             army().map(|counter| u64::from(counter.memory.mustered)).sum(),
             present.map(|counter| u64::from(counter.strength)).sum(),

@@ -72,6 +72,8 @@ pub struct Judgement {
     pub happenings: Vec<Happening>,
     /// The units that still stand as the scenario's designer left them, each with the rule that this breaks.
     pub(super) set_up_breaches: Vec<(UnitKey, String)>,
+    /// By their places in the book: the rules that have been reported as out of steps.
+    pub(super) given_up: rustc_hash::FxHashSet<usize>,
     /// The rules that went unchecked for a reason that did not hold in this side's last move.
     pub newly_unchecked: Vec<String>,
 }
@@ -93,6 +95,7 @@ impl Judgement {
             not_checked: Vec::new(),
             happenings: Vec::new(),
             set_up_breaches: Vec::new(),
+            given_up: Default::default(),
             newly_unchecked: Vec::new(),
         }
     }

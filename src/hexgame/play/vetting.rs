@@ -160,6 +160,16 @@ impl<'a> Rehearsal<'a> {
                 self.fault("target", format!("{target} is not next to {end}, where the charge ends"))
             }
             Action::Face { unit, .. } | Action::Restack { unit } => self.piece("unit", unit).map(drop),
+            Action::Exit { unit } => {
+                if let Some(at) = self.piece("unit", unit)?.at.filter(|at| !self.scenario.map.is_on_edge(*at))
+                {
+                    return self.fault(
+                        "unit",
+                        format!("\"{unit}\" is at {at}, which is not on the edge of the map"),
+                    );
+                }
+                self.own.get_mut(unit).map(|piece| piece.presence = Presence::Gone)
+            }
             Action::Surrender { unit } => {
                 self.piece("unit", unit)?;
                 self.own.get_mut(unit).map(|piece| piece.presence = Presence::Prisoner)

@@ -104,13 +104,20 @@ impl HexChecks for Catalogue {
 
     fn built_in(&self, id: &str, settings: &Map<String, Value>) -> Option<Result<Described, String>> {
         let rule = find(id)?;
-        let described =
-            Described { explanation: rule.explanation.into(), unchecked_in_a_save: rule.in_save.gap() };
+        let described = Described {
+            explanation: rule.explanation.into(),
+            unchecked_in_a_save: rule.in_save.gap(),
+            doubts: Default::default(),
+        };
         Some((rule.load)(settings.clone().into()).map(|_| described).map_err(|error| error.to_string()))
     }
 
     fn cel(&self, rule: &Map<String, Value>, level: Level) -> Result<Described, Vec<String>> {
         let cel = CelRule::compile(rule, level == Level::Note)?;
-        Ok(Described { explanation: cel.describe(), unchecked_in_a_save: cel.in_save.gap() })
+        Ok(Described {
+            explanation: cel.describe(),
+            unchecked_in_a_save: cel.in_save.gap(),
+            doubts: cel.doubts(),
+        })
     }
 }

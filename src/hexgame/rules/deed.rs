@@ -1,5 +1,6 @@
 //! What units really did, which may be less than they were ordered to.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
@@ -27,6 +28,8 @@ pub enum Deed {
     },
     Face,
     Rejoin,
+    /// Judged while the unit still stands on the edge of the map.
+    Exit,
     Form {
         was: Option<Formation>,
         declared: bool,
@@ -158,6 +161,22 @@ impl March {
 }
 
 impl Deed {
+    /// As a club's rule names it.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Move(_) => "move",
+            Self::Charge { .. } => "charge",
+            Self::Fire { .. } => "fire",
+            Self::Melee { .. } => "melee",
+            Self::Detach { .. } => "detach",
+            Self::Rejoin => "rejoin",
+            Self::Exit => "exit",
+            Self::Face => "face",
+            Self::Form { .. } => "form",
+            Self::Result(_) | Self::Shift(_) => "result",
+        }
+    }
+
     pub fn march(&self) -> Option<&March> {
         match self {
             Self::Move(march) | Self::Charge { march, .. } => Some(march),
@@ -266,6 +285,35 @@ pub struct Journal {
     pub halted: BTreeMap<UnitKey, Counter>,
     /// In a save: units that took a hex from the enemy, each in every other hex that it may have held.
     pub elsewhere: Vec<Counter>,
+    pub done: Done,
+    /// What the club's own rules have cost.
+    pub steps_spent: Cell<usize>,
+}
+
+/// The kinds of the actions that have been judged, in their order.
+#[derive(Default)]
+pub struct Done {
+    pub count: usize,
+    pub last_unit: Option<UnitKey>,
+    /// Each with its number.
+    pub by_unit: FxHashMap<UnitKey, Vec<(&'static str, usize)>>,
+    pub on_hex: FxHashMap<Hex, Vec<&'static str>>,
+    /// Each once.
+    pub kinds: Vec<&'static str>,
+}
+
+impl Done {
+    /// `units` made it together.
+    pub fn add(&mut self, units: &[UnitKey], deed: &Deed) {
+        let kind = deed.kind();
+        self.count += 1;
+        self.last_unit = units.last().copied();
+        units.iter().for_each(|unit| self.by_unit.entry(*unit).or_default().push((kind, self.count)));
+        deed.target().into_iter().for_each(|hex| self.on_hex.entry(hex).or_default().push(kind));
+        if !self.kinds.contains(&kind) {
+            self.kinds.push(kind);
+        }
+    }
 }
 
 impl Journal {

@@ -25,7 +25,7 @@ use serde::de::DeserializeOwned;
 pub use self::book::{Catalogue, HexBook, HexRule};
 pub use self::common::unexplained_result::suspicions;
 pub use self::custom::vocabulary;
-pub use self::deed::{Deed, Fight, Hit, Journal, Journey, Leap, March, Shift};
+pub use self::deed::{Deed, Done, Fight, Hit, Journal, Journey, Leap, March, Shift};
 pub use self::facts::{Facts, Known, Memo, RuleContext, Scene, Supposition, Witness};
 pub use self::in_save::InSave;
 pub use self::terms::Terms;

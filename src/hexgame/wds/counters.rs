@@ -91,6 +91,8 @@ impl Matched<'_> {
             Kind::Troops('P') => Some("pioneers"),
             Kind::Troops('D') => Some("dragoons"),
             Kind::Troops('K') => Some("cossacks"),
+            Kind::Troops('A') => Some("heavy-guns"),
+            Kind::Troops('B') => Some("light-guns"),
             _ => None,
         };
         Entry {

@@ -12,19 +12,22 @@ mod turns;
 mod umpiring;
 
 use axum::extract::State;
-use axum::{Extension, Json, Router};
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use axum::{Extension, Json};
 use serde::Serialize;
 use std::sync::Arc;
+use tokio_util::io::ReaderStream;
 use utoipa::openapi::security::{HttpAuthScheme, HttpBuilder, SecurityScheme};
 use utoipa::openapi::{self, Content, Ref, ResponseBuilder};
 use utoipa::{OpenApi, ToSchema};
-use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::extract::Path;
+use super::routes::{Cost, Routes};
 use super::{Problem, problem};
 use crate::record::{Format, RECEIPT_NAMESPACE};
-use crate::service::Service;
+use crate::service::{Error, Service};
 
 type Reply<T> = Result<T, Problem>;
 
@@ -32,86 +35,109 @@ type Reply<T> = Result<T, Problem>;
 #[openapi(info(title = "arbiter"), components(schemas(Problem)))]
 struct Api;
 
-pub fn router() -> Router<Service> {
-    let (router, mut api) = OpenApiRouter::with_openapi(Api::openapi())
-        .routes(routes!(health))
-        .routes(routes!(server_key))
-        .routes(routes!(description))
-        .routes(routes!(schema))
-        .routes(routes!(accounts::create))
-        .routes(routes!(accounts::me, mail::change_account))
-        .routes(routes!(mail::confirm_address))
-        .routes(routes!(mail::mail_link))
-        .routes(routes!(mail::seat_mail))
-        .routes(routes!(mail::ingest))
-        .routes(routes!(mail::undelivered, mail::retry))
-        .routes(routes!(mail::webhooks, mail::change_webhooks))
-        .routes(routes!(games::clock, games::work_clock))
-        .routes(routes!(accounts::change_keys))
-        .routes(routes!(accounts::accept_invitation))
-        .routes(routes!(games::create, games::list))
-        .routes(routes!(accounts::link_own_account))
-        .routes(routes!(accounts::link_account))
-        .routes(routes!(accounts::link_seat))
-        .routes(routes!(accounts::accept_link))
-        .routes(routes!(games::show))
-        .routes(routes!(games::map))
-        .routes(routes!(games::history))
-        .routes(routes!(games::publicity))
-        .routes(routes!(games::public_games))
-        .routes(routes!(games::events))
-        .routes(routes!(games::import))
-        .routes(routes!(inspecting::inspect))
-        .routes(routes!(inspecting::trial))
-        .routes(routes!(games::story))
-        .routes(routes!(accounts::cancel_link))
-        .routes(routes!(games::example))
-        .routes(routes!(games::position))
-        .routes(routes!(games::concede))
-        .routes(routes!(turns::submit, turns::list))
-        .routes(routes!(turns::check))
-        .routes(routes!(umpiring::findings, umpiring::take_step))
-        .routes(routes!(umpiring::drafts, umpiring::share_drafts))
-        .routes(routes!(tournaments::list_tournaments, tournaments::create_tournament))
-        .routes(routes!(agreements::list_agreements, agreements::work_agreement))
-        .routes(routes!(agreements::flags))
-        .routes(routes!(umpiring::undo))
-        .routes(routes!(umpiring::settle))
-        .routes(routes!(umpiring::replace))
-        .routes(routes!(umpiring::draft))
-        .routes(routes!(umpiring::record))
-        .routes(routes!(umpiring::audit))
-        .routes(routes!(umpiring::load))
-        .routes(routes!(tournaments::show_tournament))
-        .routes(routes!(tournaments::enrol))
-        .routes(routes!(tournaments::change_entrant))
-        .routes(routes!(tournaments::change_deputies))
-        .routes(routes!(tournaments::make_round))
-        .routes(routes!(tournaments::totals))
-        .routes(routes!(tournaments::standings_csv))
-        .routes(routes!(tournaments::standings_text))
-        .routes(routes!(tournaments::tournament_record))
-        .routes(routes!(tournaments::audit_tournament))
-        .routes(routes!(turns::orders))
-        .routes(routes!(turns::file))
-        .routes(routes!(turns::report))
-        .routes(routes!(turns::whole_move))
-        .routes(routes!(rulebooks::upload))
-        .routes(routes!(rulebooks::show))
-        .routes(routes!(rulebooks::of_game, rulebooks::amend))
-        .split_for_parts();
-    complete(&mut api);
-    router.layer(Extension(Arc::new(api)))
+pub fn routes() -> Routes {
+    use Cost::{Costly, Heavy, Light, Mailing, SignIn, Upload};
+    Routes::new(Api::openapi())
+        .api(Light, routes!(health))
+        .api(Light, routes!(server_key))
+        .api(Light, routes!(description))
+        .api(Light, routes!(schema))
+        .api(Light, routes!(accounts::create))
+        .api(Light, routes!(accounts::me))
+        .api(Light, routes!(mail::change_account))
+        .api(SignIn, routes!(mail::confirm_address))
+        .api(Mailing, routes!(mail::mail_link))
+        .api(Light, routes!(mail::seat_mail))
+        .api(Light, routes!(mail::ingest))
+        .api(Light, routes!(mail::undelivered))
+        .api(Light, routes!(mail::retry))
+        .api(Light, routes!(mail::webhooks))
+        .api(Light, routes!(mail::change_webhooks))
+        .api(Light, routes!(games::clock))
+        .api(Light, routes!(games::work_clock))
+        .api(Light, routes!(accounts::change_keys))
+        .api(SignIn, routes!(accounts::accept_invitation))
+        .api(Heavy, routes!(games::create))
+        .api(Light, routes!(games::list))
+        .api(Light, routes!(accounts::link_own_account))
+        .api(Light, routes!(accounts::link_account))
+        .api(Light, routes!(accounts::link_seat))
+        .api(SignIn, routes!(accounts::accept_link))
+        .api(Light, routes!(games::show))
+        .api(Heavy, routes!(games::map))
+        .api(Light, routes!(games::history))
+        .api(Light, routes!(games::publicity))
+        .api(Light, routes!(games::public_games))
+        .api(Light, routes!(games::events))
+        .api(Costly, routes!(games::import))
+        .api(Costly, routes!(inspecting::inspect))
+        .api(Costly, routes!(inspecting::trial))
+        .api(Costly, routes!(games::story))
+        .api(Light, routes!(accounts::cancel_link))
+        .api(Light, routes!(games::example))
+        .api(Heavy, routes!(games::position))
+        .api(Light, routes!(games::concede))
+        .api(Light, routes!(turns::submit))
+        .api(Light, routes!(turns::list))
+        .api(Costly, routes!(turns::check))
+        .api(Light, routes!(umpiring::findings))
+        .api(Heavy, routes!(umpiring::take_step))
+        .api(Light, routes!(umpiring::drafts))
+        .api(Heavy, routes!(umpiring::share_drafts))
+        .api(Light, routes!(tournaments::list_tournaments))
+        .api(Heavy, routes!(tournaments::create_tournament))
+        .api(Heavy, routes!(agreements::list_agreements))
+        .api(Heavy, routes!(agreements::work_agreement))
+        .api(Heavy, routes!(agreements::flags))
+        .api(Heavy, routes!(umpiring::undo))
+        .api(Light, routes!(umpiring::settle))
+        .api(Light, routes!(umpiring::replace))
+        .api(Light, routes!(umpiring::draft))
+        .api(Costly, routes!(umpiring::record))
+        .api(Costly, routes!(umpiring::audit))
+        .api(Upload, routes!(umpiring::load))
+        .api(Light, routes!(tournaments::show_tournament))
+        .api(Heavy, routes!(tournaments::enrol))
+        .api(Light, routes!(tournaments::change_entrant))
+        .api(Light, routes!(tournaments::change_deputies))
+        .api(Heavy, routes!(tournaments::make_round))
+        .api(Light, routes!(tournaments::take_back_round))
+        .api(Light, routes!(tournaments::change_scoring))
+        .api(Heavy, routes!(tournaments::totals))
+        .api(Light, routes!(tournaments::standings_csv))
+        .api(Light, routes!(tournaments::standings_text))
+        .api(Costly, routes!(tournaments::tournament_record))
+        .api(Costly, routes!(tournaments::audit_tournament))
+        .api(Heavy, routes!(turns::orders))
+        .api(Light, routes!(turns::file))
+        .api(Light, routes!(turns::report))
+        .api(Light, routes!(turns::whole_move))
+        .api(Costly, routes!(rulebooks::upload))
+        .api(Light, routes!(rulebooks::kept))
+        .api(Costly, routes!(rulebooks::check))
+        .api(Light, routes!(rulebooks::unlist))
+        .api(Light, routes!(rulebooks::show))
+        .api(Light, routes!(rulebooks::of_game))
+        .api(Heavy, routes!(rulebooks::amend))
 }
 
 /// Says once what holds for every route: the token, and that any error is a problem document.
-fn complete(api: &mut openapi::OpenApi) {
+pub fn complete(api: &mut openapi::OpenApi) {
     api.info.license = None;
     let bearer = SecurityScheme::Http(HttpBuilder::new().scheme(HttpAuthScheme::Bearer).build());
     api.components.get_or_insert_default().add_security_scheme("token", bearer);
     let operations = api.paths.paths.values_mut().flat_map(|path| [&mut path.get, &mut path.post]).flatten();
     for responses in operations.map(|operation| &mut operation.responses.responses) {
         responses.insert("default".into(), ResponseBuilder::new().description("Any other error").into());
+        for (status, response) in responses.iter_mut() {
+            if let openapi::RefOr::T(response) = response
+                && response.description.is_empty()
+            {
+                let status = status.parse::<StatusCode>().ok();
+                response.description =
+                    status.and_then(|status| status.canonical_reason()).unwrap_or_default().into();
+            }
+        }
         for (_, response) in responses.iter_mut().filter(|(status, _)| !status.starts_with('2')) {
             if let openapi::RefOr::T(response) = response {
                 response.content.insert(
@@ -165,8 +191,18 @@ async fn schema(Path(format): Path<Format>) -> Json<serde_json::Value> {
 }
 
 /// `name` must be safe in a header.
-pub fn download(name: &str, media_type: &str, bytes: Vec<u8>) -> axum::response::Response {
-    let headers =
-        [("content-type", media_type), ("content-disposition", &format!("attachment; filename=\"{name}\""))];
-    axum::response::IntoResponse::into_response((headers, bytes))
+pub fn download(name: &str, media_type: &str, bytes: Vec<u8>) -> Response {
+    (attachment(name, media_type), bytes).into_response()
+}
+
+fn attachment(name: &str, media_type: &str) -> [(&'static str, String); 2] {
+    [("content-type", media_type.into()), ("content-disposition", format!("attachment; filename=\"{name}\""))]
+}
+
+/// Sends it as it is read.
+async fn download_zip(name: &str, zip: std::fs::File) -> Reply<Response> {
+    let zip = tokio::fs::File::from_std(zip);
+    let length = zip.metadata().await.map_err(|error| Error::Internal(error.into()))?.len();
+    let body = axum::body::Body::from_stream(ReaderStream::with_capacity(zip, 64 << 10));
+    Ok((attachment(name, "application/zip"), [("content-length", length)], body).into_response())
 }

@@ -1,3 +1,4 @@
+use crate::store::rulebooks::KeptBook;
 use axum::Json;
 use axum::body::Bytes;
 use axum::extract::State;
@@ -5,21 +6,56 @@ use axum::http::StatusCode;
 use uuid::Uuid;
 
 use super::Reply;
-use crate::http::extract::Path;
+use crate::http::extract::{Path, Query};
 use crate::service::requests::Amendment;
-use crate::service::{Body, Caller, GameBook, Service, UploadedBook};
+use crate::service::{Body, Caller, CheckedBook, GameBook, Service, UploadedBook};
+
+#[derive(serde::Deserialize, utoipa::IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Naming {
+    /// Lists it among the caller's books, in place of any with this name.
+    name: Option<String>,
+}
+
+/// A club's book's faults and warnings. Nothing is stored
+#[utoipa::path(post, path = "/api/v1/rulebook-checks", operation_id = "check_rulebook", tag = "rulebooks",
+    security(("token" = [])),
+    request_body(content((String = "application/toml"), (String = "text/plain"))),
+    responses((status = 200, body = CheckedBook)))]
+pub async fn check(State(service): State<Service>, caller: Caller, body: Bytes) -> Reply<Json<CheckedBook>> {
+    Ok(Json(service.check_book(&caller, body.into()).await?))
+}
+
+/// The books that the caller keeps under a name
+#[utoipa::path(get, path = "/api/v1/rulebooks", operation_id = "list_rulebooks", tag = "rulebooks",
+    security(("token" = [])), responses((status = 200, body = Vec<KeptBook>)))]
+pub async fn kept(State(service): State<Service>, caller: Caller) -> Reply<Json<Vec<KeptBook>>> {
+    Ok(Json(service.kept_books(&caller).await?))
+}
+
+/// Take a book off the caller's list
+#[utoipa::path(post, path = "/api/v1/rulebooks/{id}/removal", operation_id = "unlist_rulebook", tag = "rulebooks",
+    security(("token" = [])), params(("id" = Uuid, Path)), responses((status = 200, body = Vec<KeptBook>)))]
+pub async fn unlist(
+    State(service): State<Service>,
+    caller: Caller,
+    Path(id): Path<Uuid>,
+) -> Reply<Json<Vec<KeptBook>>> {
+    Ok(Json(service.unlist_book(&caller, id).await?))
+}
 
 /// Upload a club's book
 #[utoipa::path(post, path = "/api/v1/rulebooks", operation_id = "upload_rulebook", tag = "rulebooks",
-    security(("token" = [])),
+    security(("token" = [])), params(Naming),
     request_body(content((String = "application/toml"), (String = "text/plain"))),
     responses((status = 201, body = UploadedBook), (status = 422, description = "Refused, with every fault")))]
 pub async fn upload(
     State(service): State<Service>,
     caller: Caller,
+    Query(naming): Query<Naming>,
     body: Bytes,
 ) -> Reply<(StatusCode, Json<UploadedBook>)> {
-    Ok((StatusCode::CREATED, Json(service.upload_book(&caller, body.into()).await?)))
+    Ok((StatusCode::CREATED, Json(service.upload_book(&caller, body.into(), naming.name.as_deref()).await?)))
 }
 
 /// An uploaded book's text

@@ -11,7 +11,7 @@ use crate::http::forms::FileBytes;
 use crate::record::audit::AuditResult;
 use crate::service::requests::{DeputyChange, EntrantChange, NewRound, NewTournament};
 use crate::service::{Body, Caller, Error, Listed, Round, Service, Total, TournamentView};
-use crate::tournament::{as_csv, as_forum_text};
+use crate::tournament::{Scoring, as_csv, as_forum_text};
 
 /// The tournaments that the caller runs or plays in
 #[utoipa::path(get, path = "/api/v1/tournaments", tag = "tournaments", security(("token" = [])),
@@ -44,7 +44,7 @@ pub async fn show_tournament(
     Ok(Json(service.tournament(&caller, id).await?))
 }
 
-/// Add the entrants in a CSV file
+/// Add the entrants in a CSV file, and correct those that are there
 #[utoipa::path(post, path = "/api/v1/tournaments/{id}/entrants", tag = "tournaments", security(("token" = [])),
     params(("id" = Uuid, Path)), request_body(content = String, content_type = "text/csv"),
     responses((status = 200, body = TournamentView)))]
@@ -54,10 +54,10 @@ pub async fn enrol(
     Path(id): Path<Uuid>,
     body: Bytes,
 ) -> Reply<Json<TournamentView>> {
-    Ok(Json(service.enrol(&caller, id, &body).await?))
+    Ok(Json(service.enrol(&caller, id, body.into()).await?))
 }
 
-/// Change or withdraw an entrant, or adjust his points
+/// Correct, replace or withdraw an entrant, or adjust his points
 #[utoipa::path(post, path = "/api/v1/tournaments/{id}/entrants/{entrant}", tag = "tournaments", security(("token" = [])),
     params(("id" = Uuid, Path), ("entrant" = i32, Path)), request_body = EntrantChange,
     responses((status = 200, body = TournamentView)))]
@@ -94,6 +94,31 @@ pub async fn make_round(
     body: Body<NewRound>,
 ) -> Reply<(StatusCode, Json<Round>)> {
     Ok((StatusCode::CREATED, Json(service.make_round(&caller, id, body).await?)))
+}
+
+/// Take back the last round, if nobody has moved in it
+#[utoipa::path(post, path = "/api/v1/tournaments/{id}/rounds/{round}/cancellation", tag = "tournaments", security(("token" = [])),
+    params(("id" = Uuid, Path), ("round" = i32, Path)),
+    responses((status = 200, body = TournamentView)))]
+pub async fn take_back_round(
+    State(service): State<Service>,
+    caller: Caller,
+    Path((id, round)): Path<(Uuid, i32)>,
+) -> Reply<Json<TournamentView>> {
+    Ok(Json(service.take_back_round(&caller, id, round).await?))
+}
+
+/// Change what each result scores
+#[utoipa::path(post, path = "/api/v1/tournaments/{id}/scoring", tag = "tournaments", security(("token" = [])),
+    params(("id" = Uuid, Path)), request_body = Scoring,
+    responses((status = 200, body = TournamentView)))]
+pub async fn change_scoring(
+    State(service): State<Service>,
+    caller: Caller,
+    Path(id): Path<Uuid>,
+    body: Body<Scoring>,
+) -> Reply<Json<TournamentView>> {
+    Ok(Json(service.change_scoring(&caller, id, body).await?))
 }
 
 /// Findings by player and rule
@@ -148,10 +173,10 @@ pub async fn tournament_record(
     Path(id): Path<Uuid>,
 ) -> Reply<Response> {
     let (name, zip) = service.tournament_record(&caller, id).await?;
-    Ok(download(&name, "application/zip", zip))
+    super::download_zip(&name, zip).await
 }
 
-/// Audit those games here
+/// Audit every game here
 #[utoipa::path(get, path = "/api/v1/tournaments/{id}/audit", tag = "audit", security(("token" = [])),
     params(("id" = Uuid, Path)),
     responses((status = 200, body = Vec<AuditResult>)))]

@@ -1,5 +1,4 @@
 use axum::Json;
-use axum::body::Bytes;
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::Response;
@@ -120,7 +119,7 @@ pub async fn draft(
     params(("id" = Uuid, Path)),
     responses((status = 200, body = FileBytes, content_type = "application/zip")))]
 pub async fn record(State(service): State<Service>, caller: Caller, Path(id): Path<Uuid>) -> Reply<Response> {
-    Ok(download(&format!("record-{id}.zip"), "application/zip", service.record(&caller, id).await?))
+    super::download_zip(&format!("record-{id}.zip"), service.record(&caller, id).await?).await
 }
 
 /// Audit the game here, and perhaps try it under another book
@@ -143,7 +142,9 @@ pub async fn audit(
 pub async fn load(
     State(service): State<Service>,
     caller: Caller,
-    body: Bytes,
+    body: axum::body::Body,
 ) -> Reply<(StatusCode, Json<Created>)> {
-    Ok((StatusCode::CREATED, Json(service.load(&caller, body.into()).await?)))
+    service.check_may_load(&caller)?;
+    let zip = crate::http::intake::into_temporary_file(body, service.policy.record_bytes).await?;
+    Ok((StatusCode::CREATED, Json(service.load(&caller, zip).await?)))
 }

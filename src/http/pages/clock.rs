@@ -9,27 +9,34 @@ use super::layout::{Page, Visit};
 use super::parts::{capital, field, folded, form, instant, is_my_move};
 use crate::http::extract::Path;
 use crate::record::timing::{Stoppage, length};
-use crate::service::{ClockView, Error, GameView, Standing};
+use crate::service::{ClockView, GameView, Standing};
 
-pub async fn card(visit: &Visit, game: &GameView) -> Result<Markup, Error> {
-    let has_declared_absence = match (&game.side, game.terms.clock) {
-        (Some(side), Some(terms)) => {
-            let sheet = visit.service.time_sheet(&visit.caller, game.id).await?;
-            sheet.absence_hours_left[side] < i64::from(terms.absence_days) * 24
-        }
-        _ => false,
-    };
-    Ok(html! {
+pub fn card(game: &GameView) -> Markup {
+    html! {
         section.card #clock {
             h2 { "Time" }
             p { @match game.terms.clock { Some(terms) => (capital(&terms.to_string())), None => "There is no limit" } ". " }
+            @if let Some(clock) = &game.clock { (allowances(clock)) }
             p { a href={ "/games/" (game.id) "/time" } { "Each side's time, line by line" } }
-            @if let Some(clock) = game.clock.as_ref().filter(|_| game.directs || game.role == Standing::Player) { (controls(game, clock, has_declared_absence)) }
+            @if let Some(clock) = game.clock.as_ref().filter(|_| game.directs || game.role == Standing::Player) { (controls(game, clock)) }
         }
-    })
+    }
 }
 
-fn controls(game: &GameView, clock: &ClockView, has_declared_absence: bool) -> Markup {
+/// The absences that have not ended, and the extension of the move in hand.
+fn allowances(clock: &ClockView) -> Markup {
+    html! { ul.rows {
+        @if clock.extension_hours > 0 {
+            li { (capital(&clock.side)) " has been allowed " (length(TimeDelta::hours(clock.extension_hours.into()))) " more for this move." }
+        }
+        @for absence in &clock.absences {
+            li { span { (capital(&absence.side)) " is away from " (instant(absence.from)) " until " (instant(absence.until)) "." } }
+        }
+    } }
+}
+
+fn controls(game: &GameView, clock: &ClockView) -> Markup {
+    let has_declared_absence = clock.absences.iter().any(|absence| game.side.as_ref() == Some(&absence.side));
     let act = |verb: &str, label: &str, fields: Markup| {
         form(
             format_args!("games/{}/clock", game.id),
@@ -55,7 +62,7 @@ fn controls(game: &GameView, clock: &ClockView, has_declared_absence: bool) -> M
         @if has_limit && !is_my_move(game) { (folded("Allow more time", act("extend", "Allow it", field("Days", "days", "number", 2, true)))) }
         @if has_limit && game.side.is_some() {
             (folded("I shall be away", html! {
-                (act("absence", "Declare it", html! { div.row { (field("From (empty: now)", "from", "datetime-local", "", false)) (field("Days", "days", "number", 7, true)) } }))
+                (act("absence", "Declare it", html! { div.row { label { "From (empty: now) " span.quiet.zone {} input name="from" type="datetime-local"; } (field("Days", "days", "number", 7, true)) } }))
                 @if is_away { (act("back", "I am back early", html! {})) }
                 @else if has_declared_absence { (act("back", "Cancel any absence I have declared", html! {})) }
             }))
@@ -68,6 +75,7 @@ pub async fn sheet(visit: Visit, Path(id): Path<Uuid>) -> Page {
     let sheet = visit.service.time_sheet(&visit.caller, id).await?;
     let body = html! {
         (heading(&game))
+        @if let Some(clock) = &sheet.clock { (allowances(clock)) }
         @for side in &game.sides {
             section.card {
                 h2 { (capital(side)) ": " (length(TimeDelta::seconds(sheet.seconds_used[side]))) " used" }

@@ -49,6 +49,7 @@ async fn page(mut visit: Visit, id: Uuid, seq: Option<i32>) -> Page {
     let body = html! {
         (heading(&game))
         (umpiring::requests(&game))
+        @if agreed.is_some() { (reminders(&visit, &game).await?) }
         @if let Some(view) = &agreed { (agreements::requests(&game, view)) }
         @if awaits_result(&game) { (result_card(&visit, &game).await?) }
         div.battle.mapless[game.rulebook.is_none()] data-seq=(seq) data-newest=(last) {
@@ -60,13 +61,29 @@ async fn page(mut visit: Visit, id: Uuid, seq: Option<i32>) -> Page {
         }
         div.cards {
             (history(&game, &visit.service.history(&visit.caller, id).await?))
-            @if game.role != Standing::Viewer { (super::clock::card(&visit, &game).await?) (people(&visit, &game)) }
+            @if game.role != Standing::Viewer { (super::clock::card(&game)) (people(&visit, &game)) }
             @if game.seats.iter().filter(|seat| seat.side.is_some() && seat.side == game.side).count() > 1 { (drafts(&game, &visit.service.drafts(&visit.caller, id, None).await?)) }
             (settings(&game, visit.service.address_in(&visit.caller, id).await?))
             @if let Some(view) = agreed.filter(|view| view.imported && reads_saves) { (agreements::card(&game, &view)) }
         }
     };
     visit.page(&game.title, &["game"], body)
+}
+
+/// What a player or the umpire should not overlook.
+async fn reminders(visit: &Visit, game: &GameView) -> Result<Markup, Error> {
+    let has_lost_keys =
+        visit.account.iter().flat_map(|account| &account.lost_keys).any(|key| key.games.contains(&game.id));
+    let levels = match game.rulebook {
+        Some(_) => visit.service.levels_forfeited(&visit.caller, game.id).await?,
+        None => Default::default(),
+    };
+    Ok(html! {
+        @if has_lost_keys { p.notice { "A device that you had before can still send your turns. If it is lost, " a href="/account#lost" { "shut it out" } "." } }
+        @for (side, count) in levels {
+            p.notice { "Levels of victory that " (side) " has forfeited by violations: " (count) ". Allow for that in the result." }
+        }
+    })
 }
 
 fn awaits_result(game: &GameView) -> bool {
@@ -184,6 +201,7 @@ fn people(visit: &Visit, game: &GameView) -> Markup {
                         } }
                         @if game.directs && seat.side.is_some() && game.ending.is_none() {
                         (folded("Replace him", form(format_args!("games/{}/seats/{}/replacement", game.id, seat.number), html! {
+                            @if game.tournament.is_some() { p.quiet { "The substitute takes his place in every running game of the tournament, and in later rounds." } }
                             (field("The substitute's name", "name", "text", "", true))
                             (field("His email", "email", "email", "", false))
                             (field("Why", "reason", "text", "", false))

@@ -6,7 +6,7 @@ use super::layout::{Page, Visit};
 use super::parts::{capital, field, folded, form};
 use super::rules::reference;
 use crate::http::extract::Path;
-use crate::record::Judging;
+use crate::record::{GameTerms, Judging};
 use crate::service::Offer;
 
 fn session_form(fields: Markup, button: &str) -> Markup {
@@ -49,7 +49,7 @@ fn terms(offer: &Offer) -> Markup {
             @if let Some(name) = &offer.umpire { dt { "Umpire" } dd { (name) ", who sees both armies unless he takes a seat" } }
             @if !has_umpire { dt { "Umpire" } dd { "none" } }
             dt { "Rules" }
-            dd { @match &offer.book { Some(book) => (book.title), None => "none: files are kept and passed on unread" } }
+            dd { @match &offer.book { Some(book) => { (book.title) (super::rules::changes(book)) }, None => "none: files are kept and passed on unread" } }
             @if let Some(way) = offer.terms.played_by {
                 dt { "Played" } dd { strong { (Judging::name_of(way)) "." } " " (Judging::of(offer.book.as_ref()).gives(way)) }
             }
@@ -59,6 +59,8 @@ fn terms(offer: &Offer) -> Markup {
             dt { "Undo" } dd { "by " (offer.terms.undo.who()) }
             dt { "Viewers" } dd { "the game is " (offer.terms.publicity) }
         }
+        @if offer.is_in_tournament { p { "Joining gives you every game that you have in this tournament." } }
+        @if offer.is_substitute && offer.terms.may_have_password() { p.notice { (GameTerms::PASSWORD_REMINDER) } }
         @for warning in offer.terms.warnings(offer.fog) { p.notice { (warning) } }
     }
 }

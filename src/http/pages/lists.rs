@@ -48,6 +48,11 @@ pub async fn home(mut visit: Visit) -> Page {
     mine.sort_by_key(|game| game.moved_at);
     let tournaments =
         if visit.account.is_some() { visit.service.tournaments(&visit.caller).await? } else { Vec::new() };
+    let mut overseen_events = Vec::new();
+    for listed in &tournaments {
+        let event = visit.service.tournament(&visit.caller, listed.id).await?;
+        overseen_events.extend(event.is_staff.then(|| super::oversight::needing_a_look(&event)));
+    }
     let mut cards = Vec::new();
     for game in &mine {
         cards.push(card(game, sending::panel(&visit, game).await?));
@@ -58,6 +63,7 @@ pub async fn home(mut visit: Visit) -> Page {
         @if !tournaments.is_empty() { p.actions { "Tournaments: " @for event in &tournaments { a.button.plain href={ "/tournaments/" (event.id) } { (event.name) } } } }
         @if !cards.is_empty() { h2 { "Your move" } div.cards { @for card in &cards { (card) } } }
         @if cards.is_empty() { p.quiet { "No game is waiting for you. " a href="/new" { "Start one" } "." } }
+        @for event in &overseen_events { (event) }
         (shelf("Waiting for the other side", &waiting))
         (shelf("As umpire or organiser", &overseen))
         (shelf("Over", &over))

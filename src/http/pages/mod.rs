@@ -5,6 +5,7 @@ mod after_action;
 mod agreements;
 mod assets;
 mod board;
+mod books;
 mod chart;
 mod clock;
 mod game;
@@ -15,6 +16,7 @@ mod layout;
 mod lists;
 mod new_game;
 mod orders;
+mod oversight;
 mod parts;
 mod picture;
 mod report;
@@ -25,51 +27,52 @@ mod tournament;
 mod trial;
 mod umpiring;
 
-use axum::Router;
 use axum::http::{StatusCode, Uri};
-use axum::routing::{get, post};
 
 pub use self::layout::problems_as_pages;
+use super::routes::{Cost, Routes};
 use super::{Problem, session};
-use crate::service::Service;
 
-pub fn router() -> Router<Service> {
-    Router::new()
-        .route("/", get(lists::home))
-        .route("/watch", get(lists::watch))
-        .route("/new", get(new_game::page))
-        .route("/inspect", get(inspect::page))
-        .route("/try", get(trial::page).post(trial::judge))
-        .route("/try/example", get(trial::example))
-        .route("/games/{id}/story", get(story::page))
-        .route("/games/{id}/after-action", get(after_action::file))
-        .route("/games/{id}/picture.svg", get(picture::of_game))
-        .route("/guide", get(guide::page))
-        .route("/guide/files/{name}", get(guide::file))
-        .route("/account", get(account::page))
-        .route("/join/{invitation}", get(joining::invitation))
-        .route("/sign-in", get(joining::sign_in))
-        .route("/sign-in/{link}", get(joining::link))
-        .route("/session", post(session::begin))
-        .route("/session/end", post(session::end))
-        .route("/mail/{token}", get(account::seat_mail))
-        .route("/confirm/{link}", get(account::confirm))
-        .route("/games/{id}/time", get(clock::sheet))
-        .route("/games/{id}/audit", get(umpiring::audit))
-        .route("/tournaments/new", get(tournament::new))
-        .route("/tournaments/{id}", get(tournament::page))
-        .route("/tournaments/{id}/round", get(tournament::round))
-        .route("/tournaments/{id}/totals", get(tournament::totals))
-        .route("/tournaments/{id}/audit", get(tournament::audit))
-        .route("/rules", get(rules::index))
-        .route("/rules/{book}", get(rules::built_in))
-        .route("/games/{id}", get(game::latest))
-        .route("/games/{id}/moves/{seq}", get(game::at_move))
-        .route("/games/{id}/moves/{seq}/report", get(game::report_only))
-        .route("/games/{id}/check", post(sending::check))
-        .route("/games/{id}/orders", get(orders::page))
-        .route("/games/{id}/rules", get(rules::of_game))
-        .route("/assets/{*name}", get(assets::serve))
+pub fn add_to(routes: Routes) -> Routes {
+    use Cost::{Costly, Heavy, Light, SignIn};
+    routes
+        .get(Light, "/", lists::home)
+        .get(Light, "/watch", lists::watch)
+        .get(Light, "/new", new_game::page)
+        .get(Light, "/inspect", inspect::page)
+        .get(Light, "/try", trial::page)
+        .post(Costly, "/try", trial::judge)
+        .get(Costly, "/try/example", trial::example)
+        .get(Light, "/guide", guide::page)
+        .get(Light, "/guide/files/{name}", guide::file)
+        .get(Light, "/account", account::page)
+        .get(Light, "/join/{invitation}", joining::invitation)
+        .get(Light, "/sign-in", joining::sign_in)
+        .get(Light, "/sign-in/{link}", joining::link)
+        .post(SignIn, "/session", session::begin)
+        .post(Light, "/session/end", session::end)
+        .get(Light, "/mail/{token}", account::seat_mail)
+        .get(Light, "/confirm/{link}", account::confirm)
+        .get(Light, "/tournaments/new", tournament::new)
+        .get(Light, "/tournaments/{id}", tournament::page)
+        .get(Heavy, "/tournaments/{id}/round", tournament::round)
+        .get(Heavy, "/tournaments/{id}/totals", oversight::totals)
+        .get(Costly, "/tournaments/{id}/audit", oversight::audit)
+        .get(Light, "/rules", rules::index)
+        .get(Light, "/rules/{book}", rules::built_in)
+        .get(Light, "/books", books::editor)
+        .get(Heavy, "/games/{id}", game::latest)
+        .get(Heavy, "/games/{id}/moves/{seq}", game::at_move)
+        .get(Light, "/games/{id}/moves/{seq}/report", game::report_only)
+        .post(Costly, "/games/{id}/check", sending::check)
+        .get(Heavy, "/games/{id}/orders", orders::page)
+        .get(Heavy, "/games/{id}/rules", rules::of_game)
+        .get(Light, "/games/{id}/time", clock::sheet)
+        .get(Costly, "/games/{id}/audit", umpiring::audit)
+        .get(Costly, "/games/{id}/story", story::page)
+        .get(Costly, "/games/{id}/after-action", after_action::file)
+        .get(Heavy, "/games/{id}/picture.svg", picture::of_game)
+        .get(Light, "/assets/{*name}", assets::serve)
 }
 
 pub async fn nowhere(uri: Uri) -> Problem {

@@ -1,5 +1,6 @@
 //! Starting a game. `web/pages/new-game.js` puts the request together.
 
+use crate::store::rulebooks::KeptBook;
 use maud::{Markup, html};
 use serde_json::Value;
 
@@ -7,20 +8,21 @@ use super::layout::{Page, Visit};
 use super::parts::{capital, field, folded, publicity_fields, tick};
 use super::rules::books;
 use crate::hexgame::model::PlayedBy;
-use crate::record::{Judging, Undoer};
+use crate::record::{GameTerms, Judging, Undoer};
 use crate::rulebook::Rulebook;
 use crate::rulebook::settings_in_words::label;
 use crate::service::EXAMPLES;
 
 pub async fn page(visit: Visit) -> Page {
     let account = visit.signed_in()?;
+    let kept = visit.service.kept_books(&visit.caller).await?;
     let body = html! {
         div.narrow {
             h1 { "Start a game" }
             p { "Or " a href="/tournaments/new" { "start a tournament" } "." }
             (folded("Or load a game from another server's record", super::parts::upload("records", "The record's zip", "Load it", false)))
             form #new-game method="post" {
-                (battle_and_rules())
+                (battle_and_rules(&kept, None))
                 fieldset.card {
                     legend { "3. The players" }
                     @for index in 0..2 {
@@ -40,7 +42,7 @@ pub async fn page(visit: Visit) -> Page {
                         }
                     }
                 }
-                (terms("4. The terms"))
+                (terms("4. The terms", &GameTerms::default()))
                 button.primary { "Start the game" }
                 output {}
             }
@@ -53,7 +55,10 @@ pub async fn page(visit: Visit) -> Page {
     visit.page("Start a game", &["new-game"], body)
 }
 
-pub fn battle_and_rules() -> Markup {
+/// `chosen` is a built-in book's name or an uploaded one's id, which loading a battle then leaves as it is.
+pub fn battle_and_rules(kept: &[KeptBook], chosen: Option<&str>) -> Markup {
+    let is_listed =
+        |name: &str| Rulebook::is_built_in(name) || kept.iter().any(|book| book.id.to_string() == name);
     html! {
         fieldset.card {
             legend { "1. The battle" }
@@ -87,43 +92,50 @@ pub fn battle_and_rules() -> Markup {
         fieldset.card #rules {
             legend { "2. The rules" }
             label { "Rulebook"
-                select #book {
-                    @for book in books() { option value=(book.name) data-table=[book.table] { (book.title) } }
-                    option value="" { "Our own book" }
+                select #book data-chosen[chosen.is_some()] {
+                    @for book in books() { option value=(book.name) data-built-in data-table=[book.table] selected[chosen == Some(&book.name)] { (book.title) } }
+                    @for book in kept { option value=(book.id) selected[chosen == Some(&book.id.to_string())] { "My book: " (book.name) } }
+                    @if let Some(id) = chosen.filter(|name| !is_listed(name)) { option value=(id) selected { "The tournament's own book" } }
+                    option value="" { "A book from a file" }
                 }
             }
             label #own-book hidden { "The book's TOML file" input type="file"; }
+            p.quiet { "To add rules of your own, " a href="/books" target="_blank" { "write a book" } ". It is then listed here." }
             @for book in books() { div data-book=(book.name) hidden { (folded("Change its numbers", numbers(&book))) } }
         }
     }
 }
 
-pub fn terms(legend: &str) -> Markup {
+pub fn terms(legend: &str, usual: &GameTerms) -> Markup {
+    let clock = usual.clock;
     html! {
         fieldset.card {
             legend { (legend) }
-            (ways_of_playing())
-            div #forward-saves { (tick("Pass a .btl on to the opponent too, although it shows both armies", "terms.forward_saves", false)) }
-            (tick("Let players send turns unsigned, by replying to the arbiter's mail", "terms.plain_replies", false))
+            (ways_of_playing(usual.played_by))
+            div #forward-saves { (tick("Pass a .btl on to the opponent too, although it shows both armies", "terms.forward_saves", usual.forward_saves)) }
+            (tick("Let players send turns unsigned, by replying to the arbiter's mail", "terms.plain_replies", usual.plain_replies))
             div.row {
-                (field("Days a move (empty: no limit)", "terms.clock.days", "number", "", false))
-                (field("Hours of grace", "terms.clock.grace_hours", "number", 24, false))
-                (field("Days of absence", "terms.clock.absence_days", "number", 21, false))
+                (field("Days a move (empty: no limit)", "terms.clock.days", "number", clock.map(|clock| clock.days.to_string()).unwrap_or_default(), false))
+                (field("Hours of grace", "terms.clock.grace_hours", "number", clock.map_or(24, |clock| clock.grace_hours), false))
+                (field("Days of absence", "terms.clock.absence_days", "number", clock.map_or(21, |clock| clock.absence_days), false))
+                input type="hidden" name="terms.clock.remind_hours" data-json value=[clock.map(|clock| clock.remind_hours)];
             }
             label { "A move can be undone by" select name="terms.undo" {
-                @for undoer in [Undoer::Either, Undoer::BothSides, Undoer::Umpire, Undoer::Never] { option value=[serde_json::json!(undoer).as_str()] { (undoer.who()) } }
+                @for undoer in [Undoer::Either, Undoer::BothSides, Undoer::Umpire, Undoer::Never] {
+                    option value=[serde_json::json!(undoer).as_str()] selected[undoer == usual.undo] { (undoer.who()) }
+                }
             } }
-            (folded("Viewers", publicity_fields("terms.publicity.", Default::default())))
+            (folded("Viewers", publicity_fields("terms.publicity.", usual.publicity)))
         }
     }
 }
 
-/// `data-fits` names the kinds of battle for which the script offers each. None is chosen beforehand.
-fn ways_of_playing() -> Markup {
+/// `data-fits` names the kinds of battle for which the script offers each.
+fn ways_of_playing(usual: Option<PlayedBy>) -> Markup {
     let choice = |fits: &str, value: &str, name: &str, gives: &str| {
         html! {
             label.tick data-fits=(fits) {
-                input type="radio" name="terms.played_by" value=(value) required;
+                input type="radio" name="terms.played_by" value=(value) required checked[usual.is_some_and(|way| way.to_string() == value) && fits != "custody"];
                 span { strong { (name) } " " span.quiet { (gives) } }
             }
         }

@@ -66,6 +66,11 @@ fn index_of(book: &Rulebook) -> Markup {
     }
 }
 
+/// How a club's book differs from the built-in one that it extends.
+pub fn changes(book: &Rulebook) -> Markup {
+    html! { ul.changes { @for change in book.changes() { li { (change) } } } }
+}
+
 pub fn reference(book: &Rulebook, clock: Option<&Clock>) -> Markup {
     html! {
         (terms_used(book, clock))
@@ -86,6 +91,7 @@ pub async fn index(visit: Visit) -> Page {
     let body = html! {
         h1 { "Rulebooks" }
         p.quiet { "Each restates a club's house rules as the arbiter reads them. A game may change their numbers, or use a book of its own." }
+        @if visit.account.is_some() { p { a.button href="/books" { "Write your club's book" } } }
         div.cards { @for book in books() {
             article.card {
                 h3 { a href={ "/rules/" (book.name) } { (book.title) } }
@@ -120,6 +126,7 @@ pub async fn of_game(visit: Visit, Path(id): Path<Uuid>) -> Page {
         div.narrow {
             p.eyebrow { a href={ "/games/" (id) } { (game.title) } }
             h1 { (book.title) }
+            (changes(&book))
             @if let Some(proposal) = &texts.proposal {
                 section.card.mine {
                     h2 { "Another book is proposed" }

@@ -1,5 +1,7 @@
 //! A tournament's page: every game in one table, the standings, and the organiser's work.
 
+use crate::record::GameTerms;
+use crate::store::tournaments::Entrant;
 use chrono::Utc;
 use maud::{Markup, html};
 use uuid::Uuid;
@@ -10,9 +12,9 @@ use super::parts::{capital, field, folded, form, players, tick, upload};
 use crate::http::extract::Path;
 use crate::record::timing::length;
 use crate::service::{Board, TournamentView};
-use crate::tournament::{Place, System, as_forum_text};
+use crate::tournament::{Place, Scoring, System, as_forum_text};
 
-fn name(event: &TournamentView, number: i32) -> &str {
+pub fn name(event: &TournamentView, number: i32) -> &str {
     event.entrants.iter().find(|entrant| entrant.number == number).map_or("", |entrant| &entrant.name)
 }
 
@@ -35,13 +37,37 @@ pub async fn page(visit: Visit, Path(id): Path<Uuid>) -> Page {
             }
             (standings(&event))
         }
-        @if event.is_staff { div.cards { (next_round(&event)) (roster(&event)) (oversight(&event)) } }
+        @if event.is_staff { div.cards { (next_round(&event)) (roster(&event, visit.signed_in()?.id)) (oversight(&event)) } }
     };
     visit.page(&event.title, &["tournament"], body)
 }
 
-fn disputes(board: &Board) -> usize {
+pub fn disputes(board: &Board) -> usize {
     board.game.as_ref().map_or(0, |game| game.requests.disputed.len())
+}
+
+/// Who plays whom, as a link to their game.
+pub fn pairing(event: &TournamentView, board: &Board) -> Markup {
+    html! { a href=[board.game.as_ref().map(|game| format!("/games/{}", game.id))] {
+        @for (index, entrant) in board.entrants.iter().enumerate() {
+            @if index > 0 { " v " }
+            (name(event, *entrant)) " (" (board.sides.get(index).map_or("bye", String::as_str)) ")"
+        }
+    } }
+}
+
+/// What needs a look. Empty if nothing does.
+pub fn flags(board: &Board) -> Markup {
+    html! {
+        @if board.is_over && board.result.is_none() && !board.sides.is_empty() { span.badge.mine { "No result" } " " }
+        @if disputes(board) > 0 { span.badge.mine { "Disputes: " (disputes(board)) } " " }
+        @if board.game.as_ref().is_some_and(|game| game.requests.undo.is_some()) { span.badge.mine { "Undo asked for" } " " }
+        @if let Some(clock) = board.clock() {
+            @if clock.claim.is_some() { span.badge.late { "Claim" } " " } @else if clock.is_late { span.badge.late { "Late" } " " }
+            @if clock.stopped.is_some() { span.badge { "Clock stopped" } " " }
+            @if board.game.iter().flat_map(|game| &game.seats).any(|seat| seat.accepted.is_none()) { span.badge { "Not joined" } }
+        }
+    }
 }
 
 fn games(event: &TournamentView, boards: &[&Board]) -> Markup {
@@ -49,27 +75,14 @@ fn games(event: &TournamentView, boards: &[&Board]) -> Markup {
         tr { th { "Round" } th { "Players" } th { "With" } th { "For" } th { "Moves" } th { "Needs a look" } }
         @for board in boards { tr {
             td data-label="Round" { (board.round) }
-            td.lead { a href=[board.game.as_ref().map(|game| format!("/games/{}", game.id))] {
-                @for (index, entrant) in board.entrants.iter().enumerate() {
-                    @if index > 0 { " v " }
-                    (name(event, *entrant)) " (" (board.sides.get(index).map_or("bye", String::as_str)) ")"
-                }
-            } }
+            td.lead { (pairing(event, board)) }
             @match (&board.result, board.game.as_ref().zip(board.clock())) {
                 (Some(result), _) => td colspan="2" { (capital(&result.to_string())) },
                 (None, Some((game, clock))) => { td data-label="With" { (players(game, &clock.side)) } td data-label="for" { (length(Utc::now() - clock.since)) } },
                 (None, None) => td colspan="2" { @if !board.is_over { "Being played" } },
             }
             td data-label="Moves:" { @if let Some(game) = &board.game { (game.seq) } }
-            td {
-                @if board.is_over && board.result.is_none() && !board.sides.is_empty() { span.badge.mine { "No result" } " " }
-                @if disputes(board) > 0 { span.badge.mine { "Disputes: " (disputes(board)) } " " }
-                @if let Some(clock) = board.clock() {
-                    @if clock.claim.is_some() { span.badge.late { "Claim" } " " } @else if clock.is_late { span.badge.late { "Late" } " " }
-                    @if clock.stopped.is_some() { span.badge { "Clock stopped" } " " }
-                    @if board.game.iter().flat_map(|game| &game.seats).any(|seat| seat.accepted.is_none()) { span.badge { "Not joined" } }
-                }
-            }
+            td { (flags(board)) }
         } }
     } } }
 }
@@ -83,7 +96,7 @@ fn standings(event: &TournamentView) -> Markup {
                 @for place in &event.standings { tr { @for cell in place.cells() { td { (cell) } } td.quiet.sums { (place.arithmetic()) } } }
             } }
             p.quiet {
-                @if event.rules.format == System::Knockout { "Whoever went further ranks first. " }
+                @if event.rules.format == System::Knockout { "Whoever went further ranks first. A drawn tie goes to fewer penalties, and then to the better seed. " }
                 "Ties are broken from left to right: points against those level with you, your opponents' points, major victories, and fewer victory points lost to rulings."
             }
             p { a href={ "/api/v1/tournaments/" (event.id) "/standings.csv" } { "Download as CSV" } }
@@ -98,44 +111,105 @@ fn next_round(event: &TournamentView) -> Markup {
         section.card {
             h2 { "Round " (round) }
             form #round method="post" data-tournament=(event.id) data-round=(round) {
-                (pairings(event.rules.format == System::Own))
+                (pairings(event))
                 p.actions { button.primary data-confirm="Make the games and invite the players?" { "Make round " (round) } a href={ "/tournaments/" (event.id) "/round" } { "with another battle" } }
                 output {}
             }
+            @if event.rounds > 0 && event.boards.iter().filter(|board| board.round == event.rounds).flat_map(|board| &board.game).all(|game| game.seq == 0) {
+                (form(format_args!("tournaments/{}/rounds/{}/cancellation", event.id, event.rounds), html! {
+                    button.link data-confirm={ "Take back round " (event.rounds) "? Its games are cancelled, and their players are told." } { "Take back round " (event.rounds) }
+                }))
+            }
+            (folded("Points", form(format_args!("tournaments/{}/scoring", event.id), html! { (scoring_fields("", &event.rules.scoring)) button { "Score every game afresh" } })))
         }
     }
 }
 
-fn pairings(is_required: bool) -> Markup {
+/// `prefix` is the path of the fields in the request.
+fn scoring_fields(prefix: &str, now: &Scoring) -> Markup {
+    let points = |label, name, value: Option<i32>| {
+        field(
+            label,
+            &format!("{prefix}{name}"),
+            "number",
+            value.map(|value| value.to_string()).unwrap_or_default(),
+            false,
+        )
+    };
+    html! {
+        div.row {
+            (points("Major victory", "major_victory", Some(now.major_victory)))
+            (points("Minor victory", "minor_victory", Some(now.minor_victory)))
+            (points("Draw", "draw", Some(now.draw)))
+            (points("Minor defeat", "minor_defeat", Some(now.minor_defeat)))
+            (points("Major defeat", "major_defeat", Some(now.major_defeat)))
+        }
+        div.row {
+            (points("Win by forfeit (empty: as a major victory)", "forfeit_win", now.forfeit_win))
+            (points("Loss by forfeit (empty: 0)", "forfeit_loss", now.forfeit_loss))
+            (points("Unfinished game (empty: as a draw)", "unfinished", now.unfinished))
+        }
+    }
+}
+
+fn pairings(event: &TournamentView) -> Markup {
+    let is_required = event.rules.format == System::Own;
     html! {
         details open[is_required] {
             summary { "My own pairings" }
             label { "Two entrants' numbers a line, the first side's first. One alone has a bye" textarea.code #pairings rows="4" placeholder="1 2" required[is_required] {} }
+            p.quiet { @for entrant in event.entrants.iter().filter(|entrant| !entrant.withdrawn) {
+                span data-entrant=(entrant.number) { (entrant.number) ". " (entrant.name) } " "
+            } }
         }
     }
 }
 
-fn roster(event: &TournamentView) -> Markup {
+fn roster(event: &TournamentView, me: Uuid) -> Markup {
     html! {
-        section.card {
+        section.card #entrants {
             h2 { "Entrants" }
             (upload(format_args!("tournaments/{}/entrants", event.id), "A CSV file with columns for name and email", "Add them", false))
             @for entrant in &event.entrants {
-                @let route = format!("tournaments/{}/entrants/{}", event.id, entrant.number);
-                (folded(&format!("{}. {}{}", entrant.number, entrant.name, if entrant.withdrawn { " (withdrawn)" } else { "" }), html! {
-                    (form(&route, html! {
-                        (field("Name", "name", "text", &entrant.name, true))
-                        (field("Email. A new one is invited afresh", "email", "email", entrant.email.as_deref().unwrap_or_default(), false))
-                        (tick("Withdrawn from later rounds", "withdrawn", entrant.withdrawn))
-                        @if entrant.account.is_none() { (tick("This is me", "is_me", false)) }
-                        div.row { label { "Add or take off points" input type="number" name="points"; } (field("Why", "reason", "text", "", false)) }
-                        button { "Save" }
-                    }))
-                    @if let Some(account) = entrant.account.filter(|_| event.is_organiser) {
-                        (form(format_args!("tournaments/{}/deputies", event.id), html! { button.link name="add" value=(account) { "Make him a deputy" } }))
-                    }
-                }))
+                @let state = if entrant.withdrawn { " (withdrawn)" } else if entrant.account.is_none() && event.rounds > 0 { " (not joined)" } else { "" };
+                (folded(&format!("{}. {}{state}", entrant.number, entrant.name), entrant_forms(event, entrant, me)))
             }
+        }
+    }
+}
+
+/// One form for each thing that can be done to him, so that none does more than it says.
+fn entrant_forms(event: &TournamentView, entrant: &Entrant, me: Uuid) -> Markup {
+    let act = |fields| form(format_args!("tournaments/{}/entrants/{}", event.id, entrant.number), fields);
+    let switch = |name: &str, value: bool, label: &str, question: String| {
+        act(html! { button.link name=(name) data-json value=(value) data-confirm=(question) { (label) } })
+    };
+    let name = &entrant.name;
+    html! {
+        (act(html! { (field("Name", "name", "text", name, true)) button { "Correct his name" } }))
+        (act(html! {
+            (field("Email", "email", "email", entrant.email.as_deref().unwrap_or_default(), true))
+            p.quiet { (if entrant.account.is_none() { "A new address is invited to his running games." } else { "He has joined, and keeps his games. He is asked to confirm a new address." }) }
+            button { "Correct his address" }
+        }))
+        (folded("Replace him", act(html! {
+            p.quiet { "The substitute takes over his running games, his points and his later rounds. " (GameTerms::PASSWORD_REMINDER) }
+            (field("The substitute's name", "name", "text", "", true))
+            (field("The substitute's email", "email", "email", "", false))
+            button name="substitute" data-json value="true" data-confirm={ "Replace " (name) " for the rest of the tournament?" } { "Replace" }
+        })))
+        (folded("Add or take off points", act(html! {
+            div.row { label { "Points" input type="number" name="points" required; } (field("Why", "reason", "text", "", true)) }
+            button { "Adjust" }
+        })))
+        @if entrant.withdrawn { (switch("withdrawn", false, "Bring him back", format!("Pair {name} again from the next round?"))) }
+        @else { (switch("withdrawn", true, "Withdraw him", format!("Leave {name} out of later rounds? His running games go on."))) }
+        @match entrant.account {
+            None => (switch("is_me", true, "This is me", format!("Play as {name}? You will not umpire his games."))),
+            Some(account) if account == me => (switch("is_me", false, "This is not me", format!("Give up the seats of {name}?"))),
+            Some(account) => @if event.is_organiser {
+                (form(format_args!("tournaments/{}/deputies", event.id), html! { button.link name="add" value=(account) { "Make him a deputy" } }))
+            },
         }
     }
 }
@@ -145,8 +219,7 @@ fn oversight(event: &TournamentView) -> Markup {
     html! {
         section.card {
             h2 { "Oversight" }
-            p { a href={ "/tournaments/" (event.id) "/totals" } { "Findings by player and rule" } }
-            p { a href={ "/tournaments/" (event.id) "/audit" } { "Audit every game" } }
+            p { a href={ "/tournaments/" (event.id) "/audit" } { "Audit every game" } ": each verdict, the findings by player and rule, and the open disputes." }
             p.quiet { "Deputies umpire every game that they do not play in. If you play, name one for your own games." }
             ul.rows { @for deputy in &event.deputies {
                 li { (deputy.name) @if event.is_organiser { (form(&deputies, html! { button.link name="remove" value=(deputy.id) { "Stand down" } })) } }
@@ -156,40 +229,12 @@ fn oversight(event: &TournamentView) -> Markup {
     }
 }
 
-pub async fn totals(visit: Visit, Path(id): Path<Uuid>) -> Page {
-    let totals = visit.service.totals(&visit.caller, id).await?;
-    let body = html! {
-        p.eyebrow { a href={ "/tournaments/" (id) } { "The tournament" } }
-        h1 { "Findings by player and rule" }
-        p.quiet { "Each counts once a move. Of a running game that you play in, only what your own reports show is counted." }
-        div.card.scroll { table {
-            tr { @for heading in ["Player", "Rule", "Violations", "Queries", "Raised", "Dismissed", "Penalty points"] { th { (heading) } } }
-            @for row in totals { tr { td { (row.player) } td { (row.rule) } td { (row.violations) } td { (row.queries) } td { (row.raised) } td { (row.dismissed) } td { (row.points) } } }
-        } }
-    };
-    visit.page("Findings", &[], body)
-}
-
-pub async fn audit(visit: Visit, Path(id): Path<Uuid>) -> Page {
-    let verdicts = visit.service.audit_tournament(&visit.caller, id).await?;
-    let body = html! { div.narrow {
-        p.eyebrow { a href={ "/tournaments/" (id) } { "The tournament" } }
-        h1 { (verdicts.iter().filter(|verdict| verdict.sound).count()) " of " (verdicts.len()) " records are sound" }
-        p.quiet { "A game that you do not umpire is left out, unless it is over and you had joined it." }
-        p { a.button href={ "/api/v1/tournaments/" (id) "/record" } { "Download them all" } }
-        div.card { @for verdict in &verdicts {
-            details open[!verdict.sound] { summary { (verdict.summary.first().unwrap_or(&verdict.title)) } pre.wrapped { (verdict) } }
-        } }
-    } };
-    visit.page("Audit", &[], body)
-}
-
 pub async fn new(visit: Visit) -> Page {
-    visit.signed_in()?;
+    let books = visit.service.kept_books(&visit.caller).await?;
     let body = html! { div.narrow {
         h1 { "Start a tournament" }
         form #new-game method="post" data-makes="tournament" {
-            (battle_and_rules())
+            (battle_and_rules(&books, None))
             fieldset.card {
                 legend { "3. The tournament" }
                 (field("Its name", "tournament.title", "text", "", true))
@@ -198,13 +243,9 @@ pub async fn new(visit: Visit) -> Page {
                 } }
                 (tick("Mirrored: each pair plays twice, with the sides swapped", "tournament.mirrored", false))
                 (tick("Anyone may see the standings", "tournament.public", false))
-                (folded("Points", html! { div.row {
-                    @for (name, points) in [("major_victory", 4), ("minor_victory", 3), ("draw", 2), ("minor_defeat", 1), ("major_defeat", 0)] {
-                        (field(&capital(&name.replace('_', " ")), &format!("tournament.scoring.{name}"), "number", points, true))
-                    }
-                } }))
+                (folded("Points", scoring_fields("tournament.scoring.", &Scoring::USUAL)))
             }
-            (terms("4. The terms of each game"))
+            (terms("4. The terms of each game", &GameTerms::default()))
             button.primary { "Start it, and add the entrants" }
             output {}
         }
@@ -214,12 +255,14 @@ pub async fn new(visit: Visit) -> Page {
 
 pub async fn round(visit: Visit, Path(id): Path<Uuid>) -> Page {
     let event = visit.service.tournament(&visit.caller, id).await?;
+    let usual = visit.service.usual_terms(&visit.caller, id).await?;
+    let books = visit.service.kept_books(&visit.caller).await?;
     let body = html! { div.narrow {
         h1 { (event.title) ", round " (event.rounds + 1) }
         form #new-game method="post" data-makes="round" data-tournament=(id) data-round=(event.rounds + 1) {
-            (battle_and_rules())
-            (terms("3. The terms of each game"))
-            (pairings(event.rules.format == System::Own))
+            (battle_and_rules(&books, usual.rulebook.as_deref()))
+            (terms("3. The terms of each game", &usual.terms))
+            (pairings(&event))
             button.primary { "Make the round" }
             output {}
         }

@@ -7,9 +7,8 @@ use uuid::Uuid;
 use super::layout::{Page, Visit};
 use super::parts::{capital, field, folded, form, instant, tick};
 use crate::http::extract::{Path, Query};
-use crate::record::disputes::Verb;
+use crate::record::disputes::{Status, Verb};
 use crate::record::{GameResult, Undoer, Victory};
-use crate::rulebook::Rulebook;
 use crate::ruling::{Report, WITHHELD};
 use crate::service::{Body, GameView, Matter, Standing};
 
@@ -49,7 +48,7 @@ pub fn matters(game: &GameView, seqs: &[i32], report: &Report, matters: &[Matter
     html! {
         @for matter in matters.iter().filter(|matter| seqs.contains(&matter.seq)) {
             details.matter open[matter.status.is_disputed() || !matter.steps.is_empty()] {
-                summary { (capital(&matter.rule.replace("raised-", "objection ").replace(WITHHELD, "the violation that you were not shown").replace('-', " "))) " " span.badge.mine[matter.status.is_disputed()] { (matter.status) } }
+                summary { (capital(&matter.rule.replace("raised-", "objection ").replace(WITHHELD, "the violation that you were not shown").replace('-', " "))) " " span.badge.mine[matter.status.is_disputed()] { @if matter.status == Status::WithUmpire && !game.has_umpire { "In dispute" } @else { (matter.status) } } }
                 ul.rows { @for step in &matter.steps { li { (step.text) small.quiet { (instant(step.time)) } } } }
                 @if !matter.may.is_empty() {
                     (step_form(game, matter.seq, &matter.may, html! {
@@ -59,7 +58,7 @@ pub fn matters(game: &GameView, seqs: &[i32], report: &Report, matters: &[Matter
                             _ if is_own => "Your explanation",
                             _ => "A word with it",
                         }))
-                        @if is_own { (tick("For the umpire only", "private", false)) }
+                        @if is_own && game.has_umpire { (tick("For the umpire only, even once the game is over", "private", false)) }
                         @if game.role == Standing::Umpire { (field("Victory points, for a penalty", "points", "number", "", false)) }
                     }))
                 }
@@ -145,7 +144,8 @@ pub fn result_fields(game: &GameView) -> Markup {
         .chain(won(Victory::Minor))
         .chain(even(Victory::Draw))
         .chain(won(Victory::Forfeit))
-        .chain(even(Victory::Forfeit));
+        .chain(even(Victory::Forfeit))
+        .chain(even(Victory::Unfinished));
     let question = match (game.directs, &game.ending) {
         (true, None) => "End the game with this result: {result}?",
         (true, Some(_)) => "Record this result: {result}?",
@@ -182,9 +182,7 @@ pub async fn audit(visit: Visit, Path(id): Path<Uuid>, Query(under): Query<Under
                 pre.wrapped { (verdict) }
                 p.quiet { "This server has checked itself. For a check that does not trust it, run " code { "arbiter verify" } " on the record." }
                 p { a.button href={ "/api/v1/games/" (id) "/record" } { "Download the record" } }
-                form method="get" { label { "Try the game under another book: a name, or an uploaded book's id"
-                    input name="rulebook" list="books" required; datalist #books { @for name in Rulebook::names() { option { (name) } } }
-                } button { "Try it" } }
+                p { a href={ "/books?game=" (id) } { "Try the game under another book" } }
             }
         }
     };

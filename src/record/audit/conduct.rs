@@ -1,5 +1,6 @@
 //! Whether each entry could have followed the ones before: who signed, for whom, and at which head.
 
+use crate::record::Blobs;
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -167,7 +168,7 @@ impl<'a> Conduct<'a> {
             self.seats.get(&turn.seat).is_some_and(|(side, _)| *side == Some(&turn.side)),
             "its seat was not one of that side's"
         );
-        let bytes = self.record.blobs.get(&statement.dispatch_sha256).context("its dispatch is missing")?;
+        let bytes = &self.record.files.get(&statement.dispatch_sha256).context("its dispatch is missing")?;
         let dispatch = Dispatch::read(bytes)?;
         match turn.key.as_ref().zip(turn.signature.as_ref()) {
             None => {

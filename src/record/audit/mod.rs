@@ -11,11 +11,16 @@ use anyhow::{Context, Result, ensure};
 
 pub use self::verdict::AuditResult;
 use super::archive::{
-    COUNT, Count, Files, README, RECORD_NAMESPACE, SUMS, SUMS_SIGNATURE, entry_path, for_stock_tools,
+    COUNT, Count, README, RECORD_NAMESPACE, SERVER_SIGNERS, SUMS, SUMS_SIGNATURE, blob_path, entry_path,
+    for_stock_tools, server_signers,
 };
-use super::{Blobs, Entry, EntryKind, Key, Receipt, Signature};
+use super::{Entry, EntryKind, Key, Receipt, Signature, Unzipped};
+use crate::engine::AnyBattle;
 use crate::input::{has_too_many_values, sha256};
 use crate::rulebook::Rulebook;
+
+/// Of all the entries together, which are held in memory. A move takes about 2 KiB.
+const ENTRY_BYTES: usize = 48 << 20;
 
 /// What the auditor brings to it.
 #[derive(Default)]
@@ -32,19 +37,22 @@ pub struct AuditOptions {
 pub struct Record {
     pub count: Count,
     pub entries: Vec<Entry>,
-    pub blobs: Blobs,
+    pub files: Unzipped,
+    /// As the last entry leaves it, if every move could be played again.
+    pub battle: Option<AnyBattle>,
 }
 
 /// The record comes back only if it is sound.
-pub fn audit(files: &Files, options: &AuditOptions) -> (AuditResult, Option<Record>) {
+pub fn audit(files: Unzipped, options: &AuditOptions) -> (AuditResult, Option<Record>) {
     let mut verdict = AuditResult::default();
-    let record = read(files, &mut verdict).map_err(|error| verdict.faults.push(format!("{error:#}"))).ok();
-    if let Some(record) = &record {
+    let mut record =
+        read(files, &mut verdict).map_err(|error| verdict.faults.push(format!("{error:#}"))).ok();
+    if let Some(record) = &mut record {
         verdict.describe(record);
-        check_contents(files, record, &mut verdict);
+        check_contents(record, &mut verdict);
         conduct::check(record, &mut verdict);
         if verdict.faults.is_empty() {
-            rerun::compare(record, &mut verdict);
+            record.battle = rerun::compare(record, &mut verdict);
         }
         if options.key.as_ref().is_some_and(|key| key.to_string() != record.count.server_key) {
             verdict.faults.push(format!("{COUNT}: the record is signed by another key than the one given"));
@@ -69,13 +77,12 @@ pub fn audit(files: &Files, options: &AuditOptions) -> (AuditResult, Option<Reco
 }
 
 /// Checks the seal, and the chain as far as it can be read.
-fn read(files: &Files, verdict: &mut AuditResult) -> Result<Record> {
-    let file = |path: &str| files.get(path).with_context(|| format!("{path} is missing"));
+fn read(files: Unzipped, verdict: &mut AuditResult) -> Result<Record> {
     let count: Count =
-        serde_json::from_slice(file(COUNT)?).with_context(|| format!("{COUNT} cannot be read"))?;
+        serde_json::from_slice(&files.read(COUNT)?).with_context(|| format!("{COUNT} cannot be read"))?;
     ensure!(count.format == 1, "{COUNT}: this is format {}, which needs a later arbiter", count.format);
-    let sums = file(SUMS)?;
-    let armour = file(SUMS_SIGNATURE)?;
+    let sums = &files.read(SUMS)?;
+    let armour = &files.read(SUMS_SIGNATURE)?;
     let signature = Signature::parse(armour).ok().filter(|signature| signature.armour.as_bytes() == armour);
     if signature
         .and_then(|signature| signature.signer(RECORD_NAMESPACE, sums).ok())
@@ -87,25 +94,28 @@ fn read(files: &Files, verdict: &mut AuditResult) -> Result<Record> {
     let mut listed = BTreeSet::from([SUMS, SUMS_SIGNATURE, README]);
     for (hash, path) in sums.lines().filter_map(|line| line.split_once("  ")) {
         listed.insert(path);
-        match files.get(path) {
+        match files.sha256(path) {
             None => verdict.faults.push(format!("{path} is missing")),
-            Some(bytes) if sha256(bytes) != hash => verdict.faults.push(format!("{path} has been changed")),
+            Some(found) if found != hash => verdict.faults.push(format!("{path} has been changed")),
             Some(_) => {}
         }
     }
     verdict.faults.extend(
         files
-            .keys()
+            .paths()
             .filter(|path| !listed.contains(path.as_str()))
             .map(|path| format!("{path} has been added")),
     );
 
     let mut entries = Vec::new();
     let mut previous = None;
+    let mut bytes = 0;
     for (number, path) in (1..=count.entries).map(|number| (number, entry_path(number))) {
-        ensure!(!has_too_many_values(file(&path)?), "{path} is far larger than any entry");
-        let entry: Entry =
-            serde_json::from_slice(file(&path)?).with_context(|| format!("{path} cannot be read"))?;
+        let body = files.read(&path)?;
+        bytes += body.len();
+        ensure!(bytes <= ENTRY_BYTES, "the entries are over the limit of {} MiB", ENTRY_BYTES >> 20);
+        ensure!(!has_too_many_values(&body), "{path} is far larger than any entry");
+        let entry: Entry = serde_json::from_slice(&body).with_context(|| format!("{path} cannot be read"))?;
         ensure!(
             entry.number as usize == number && entry.game == count.game,
             "{path} holds entry {} of game {}",
@@ -121,7 +131,7 @@ fn read(files: &Files, verdict: &mut AuditResult) -> Result<Record> {
             matches!(entry.kind, EntryKind::Created(_)) == (number == 1),
             "{path}: a game is created once, by its first entry"
         );
-        previous = Some(sha256(file(&path)?));
+        previous = Some(sha256(body));
         entries.push(entry);
     }
     ensure!(
@@ -129,35 +139,31 @@ fn read(files: &Files, verdict: &mut AuditResult) -> Result<Record> {
         "{} is not the last entry that {COUNT} names",
         entry_path(count.entries)
     );
-    let blobs = files
-        .iter()
-        .filter_map(|(path, bytes)| Some((path.strip_prefix("files/")?.to_owned(), bytes.clone())))
-        .collect();
-    Ok(Record { count, entries, blobs })
+    Ok(Record { count, entries, files, battle: None })
 }
 
 /// The seal is the operator's own, so what it lists is also held against the chain.
-fn check_contents(files: &Files, record: &Record, verdict: &mut AuditResult) {
+fn check_contents(record: &Record, verdict: &mut AuditResult) {
+    let files = &record.files;
     let mut expected = BTreeSet::from([COUNT, SUMS, SUMS_SIGNATURE, README].map(String::from));
     for entry in &record.entries {
         expected.insert(entry_path(entry.number as usize));
         for hash in entry.kind.blobs() {
-            if expected.insert(format!("files/{hash}"))
-                && record.blobs.get(hash).is_none_or(|bytes| sha256(bytes) != *hash)
-            {
-                verdict.fault(entry, format!("files/{hash} is not the file that it names"));
+            if expected.insert(blob_path(hash)) && files.sha256(&blob_path(hash)) != Some(hash) {
+                verdict.fault(entry, format!("{} is not the file that it names", blob_path(hash)));
             }
         }
     }
-    for (path, bytes) in for_stock_tools(&record.entries, &record.blobs, &record.count.server_key) {
-        if files.get(&path) != Some(&bytes) {
+    let signers = (SERVER_SIGNERS.into(), server_signers(&record.count.server_key));
+    for (path, bytes) in record.turns().flat_map(|turn| for_stock_tools(turn, files)).chain([signers]) {
+        if files.sha256(&path) != Some(&sha256(bytes)) {
             verdict.faults.push(format!("{path} is not what the entries hold"));
         }
         expected.insert(path);
     }
     verdict.faults.extend(
         files
-            .keys()
+            .paths()
             .filter(|path| !expected.contains(*path))
             .map(|path| format!("{path} belongs to no entry")),
     );

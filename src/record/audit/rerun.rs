@@ -1,20 +1,23 @@
 //! Plays every move again, and holds today's reports against those that were issued.
 
+use crate::engine::AnyBattle;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
-use super::verdict::Trial;
+use super::verdict::{Trial, TrialFinding};
 use super::{AuditResult, Record};
 use crate::input::has_too_many_values;
-use crate::record::{EntryKind, Replay, Turn, read_book};
+use crate::record::{Blobs, EntryKind, Replay, Turn, read_book};
 use crate::rulebook::Rulebook;
 use crate::ruling::{Evidence, Level, Reader, Report};
 
 /// Remarks are about the files round the move, and are not the engine's.
 const COMPARED: [&str; 9] =
     ["rolls", "findings", "not_checked", "events", "enemy", "due", "next", "light", "evidence"];
+
+const FINDINGS_SHOWN: usize = 500;
 
 /// `None` for a game that is custody only.
 fn begin(record: &Record, book: Option<Arc<Rulebook>>) -> Result<Option<Replay>> {
@@ -23,31 +26,33 @@ fn begin(record: &Record, book: Option<Arc<Rulebook>>) -> Result<Option<Replay>>
     else {
         return Ok(None);
     };
-    let blob = |hash| record.blobs.get(hash).context("a file is missing");
-    let book = book.map_or_else(|| anyhow::Ok(read_book(blob(&own.resolved_sha256)?)?.into()), Ok)?;
-    let mut start = crate::engine::begin("scenario", blob(scenario)?, book)?;
+    let blob = |hash| record.files.get(hash);
+    let book = book.map_or_else(|| anyhow::Ok(read_book(&blob(&own.resolved_sha256)?)?.into()), Ok)?;
+    let mut start = crate::engine::begin("scenario", &blob(scenario)?, book)?;
     start.play_by(record.creation().context("the first entry is missing")?.terms.played_by);
     Ok(Some(Replay::new(start, record.seed().cloned(), &record.entries)))
 }
 
-pub fn compare(record: &Record, verdict: &mut AuditResult) {
+/// Returns the battle as the record leaves it, if it could be played to its end.
+pub fn compare(record: &Record, verdict: &mut AuditResult) -> Option<AnyBattle> {
     if record.has_secret_dice() {
-        return verdict.notes.push(
+        verdict.notes.push(
             "The seed of the dice is secret until the game ends, so no move or roll was checked.".into(),
         );
+        return None;
     }
-    let mut replay = match begin(record, None) {
-        Ok(Some(replay)) => replay,
-        Ok(None) => return verdict.notes.push("The game is custody only, so no rule was checked.".into()),
-        Err(error) => {
-            return verdict.faults.push(format!("the scenario or the rulebook does not open: {error:#}"));
-        }
-    };
+    let begun = begin(record, None);
+    match &begun {
+        Ok(Some(_)) => {}
+        Ok(None) => verdict.notes.push("The game is custody only, so no rule was checked.".into()),
+        Err(error) => verdict.faults.push(format!("the scenario or the rulebook does not open: {error:#}")),
+    }
+    let mut replay = begun.ok()??;
     let mut other_engine = None;
     for entry in &record.entries {
         let turn = if let EntryKind::Turn(turn) = &entry.kind { Some(turn) } else { None };
         let engine = turn.map(|turn| &turn.engine).filter(|version| *version != crate::engine::VERSION);
-        let difference = match (replay.apply(&entry.kind, &record.blobs, &Reader::ALL), turn) {
+        let difference = match (replay.apply(&entry.kind, &record.files, &Reader::ALL), turn) {
             (Ok(Some(ruled)), Some(turn)) if turn.evidence != Evidence::Custody => {
                 verdict.replayed += 1;
                 ruled.reports.iter().find_map(|report| differs(record, turn, &report.view, report))
@@ -55,13 +60,14 @@ pub fn compare(record: &Record, verdict: &mut AuditResult) {
             (Ok(_), _) => None,
             (Err(error), _) => {
                 let cause = format!("it cannot be played again, so no later move was: {error:#}");
-                return match engine.or(other_engine) {
+                match engine.or(other_engine) {
                     Some(version) => verdict.notes.push(format!(
                         "Entry {} rests on engine {version}. Under today's {cause}",
                         entry.number
                     )),
                     None => verdict.fault(entry, cause),
-                };
+                }
+                return None;
             }
         };
         // Once two engines differ, so may the positions from which later moves start.
@@ -76,16 +82,17 @@ pub fn compare(record: &Record, verdict: &mut AuditResult) {
             (None, ..) => {}
         }
     }
+    Some(replay.battle)
 }
 
 fn differs(record: &Record, turn: &Turn, view: &str, today: &Report) -> Option<String> {
-    let issued = turn.reports.get(view).and_then(|hash| record.blobs.get(hash));
+    let issued = turn.reports.get(view).and_then(|hash| record.files.get(hash).ok());
     let today = json!(today);
     // One that is far too large to match is not worth the memory.
     let may_match =
-        |bytes: &&Vec<u8>| !has_too_many_values(bytes) || bytes.len() < 2 * today.to_string().len();
+        |bytes: &Vec<u8>| !has_too_many_values(bytes) || bytes.len() < 2 * today.to_string().len();
     let issued: Value =
-        issued.filter(may_match).and_then(|bytes| serde_json::from_slice(bytes).ok()).unwrap_or_default();
+        issued.filter(may_match).and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default();
     let field = COMPARED.into_iter().find(|field| issued[field] != today[field])?;
     Some(format!("the {view} report differs from today's in its \"{field}\""))
 }
@@ -98,9 +105,20 @@ pub fn try_book(record: &Record, book: Arc<Rulebook>, verdict: &mut AuditResult)
             record.entries.iter().filter(|entry| !matches!(entry.kind, EntryKind::RulebookChanged { .. }))
         {
             let judged = replay
-                .apply(&entry.kind, &record.blobs, &[Reader::Umpire])
+                .apply(&entry.kind, &record.files, &[Reader::Umpire])
                 .with_context(|| format!("it stops at entry {}", entry.number))?;
             let (Some(ruled), EntryKind::Turn(turn)) = (judged, &entry.kind) else { continue };
+            let blaming = ruled.reports[0].findings.iter().filter(|finding| finding.level > Level::Note);
+            for finding in blaming {
+                trial.finding_count += 1;
+                if trial.findings.len() < FINDINGS_SHOWN {
+                    trial.findings.push(TrialFinding {
+                        seq: turn.seq(),
+                        side: turn.side.clone(),
+                        finding: finding.clone(),
+                    });
+                }
+            }
             let flagged = crate::record::disputes::flagged(&ruled.reports[0]);
             for (rule, _) in flagged.into_iter().filter(|(_, level)| *level == Level::Violation) {
                 trial

@@ -10,7 +10,7 @@ use super::Record;
 use crate::input::{listed, printable};
 use crate::record::archive::entry_path;
 use crate::record::{Entry, EntryKind, GameStatus, Key};
-use crate::ruling::Level;
+use crate::ruling::{Finding, Level};
 
 /// Lists are cut to this many lines, to keep to a page.
 const LINES: usize = 12;
@@ -36,6 +36,9 @@ pub struct AuditResult {
     #[schema(value_type = Object)]
     pub violations: Tally,
     pub trial: Option<Trial>,
+    /// Why the caller is told only whether it is sound.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub withheld: Option<String>,
 }
 
 /// The same moves under another book.
@@ -46,11 +49,32 @@ pub struct Trial {
     pub violations: Tally,
     /// Why it did not get to the end.
     pub stopped: Option<String>,
+    /// The first 500 violations and queries, as the umpire would have read them.
+    pub findings: Vec<TrialFinding>,
+    pub finding_count: usize,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct TrialFinding {
+    pub seq: i32,
+    pub side: String,
+    pub finding: Finding,
 }
 
 impl AuditResult {
     pub fn unreadable(cause: impl Display) -> Self {
         Self { faults: vec![format!("{cause:#}")], ..Self::default() }
+    }
+
+    /// For one who may not have the record, since its faults and figures could tell of hidden units.
+    pub fn only_its_verdict(self, why: &str) -> Self {
+        Self {
+            sound: self.sound,
+            game: self.game,
+            title: self.title,
+            withheld: Some(why.into()),
+            ..Self::default()
+        }
     }
 
     pub(super) fn fault(&mut self, entry: &Entry, cause: String) {
@@ -145,6 +169,9 @@ impl Display for AuditResult {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let game = self.game.map(|id| format!(": {} ({id})", printable(&self.title))).unwrap_or_default();
         writeln!(f, "{}{game}", if self.sound { "SOUND" } else { "NOT SOUND" })?;
+        if let Some(why) = &self.withheld {
+            return writeln!(f, "{why}");
+        }
         if !self.sound {
             return section(f, "Faults", &self.faults);
         }

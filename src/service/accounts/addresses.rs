@@ -88,15 +88,38 @@ async fn mail_links(db: &mut Db, to: &str, subject: &str, mut parts: Vec<Part>) 
     post(db, None, &Letter { to: to.into(), subject: subject.into(), parts, ..Letter::default() }).await
 }
 
-/// The seat is then sent the move that it has missed.
+/// The seat is then sent the move that it has missed, and so is each other seat of the same entrant.
 pub async fn confirm_seat(db: &mut Db, seat: &mut Seat) -> Result<()> {
-    if !seat.email_confirmed && seat.email.is_some() {
-        seat.email_confirmed = true;
-        store::seats::save_mail(db, seat).await?;
-        let last = store::games::get(db, seat.game_id).await?.map_or(0, |game| game.last_standing());
-        store::outbox::add_catch_up(db, (seat.game_id, seat.number), last, now()).await?;
+    if seat.email_confirmed || seat.email.is_none() {
+        return Ok(());
+    }
+    seat.email_confirmed = true;
+    let mut seats = match store::tournaments::entrant_of_seat(db, seat.game_id, seat.number).await? {
+        Some(entrant) => store::seats::of_entrant(db, entrant).await?,
+        None => Vec::new(),
+    };
+    seats.retain(|other| {
+        other.game_id != seat.game_id
+            && !other.email_confirmed
+            && (&other.email, other.account_id) == (&seat.email, seat.account_id)
+    });
+    for other in seats.into_iter().chain([seat.clone()]) {
+        let other = Seat { email_confirmed: true, ..other };
+        store::seats::save_mail(db, &other).await?;
+        let last = store::games::get(db, other.game_id).await?.map_or(0, |game| game.last_standing());
+        store::outbox::add_catch_up(db, (other.game_id, other.number), last, now()).await?;
     }
     Ok(())
+}
+
+/// Asks the holder of an account to confirm a new address. The link does not sign in, because the address may be mistyped.
+pub async fn ask_to_confirm(db: &mut Db, account: Uuid, address: &str) -> Result<()> {
+    if is_flooded(db, address).await? {
+        return Ok(());
+    }
+    let path = add_link(db, account, Some(address), false).await?;
+    let link = Part::Link("Confirm it, in a browser where you are signed in".into(), path);
+    mail_links(db, address, "Confirm your address", vec![link]).await
 }
 
 impl Service {
@@ -112,14 +135,8 @@ impl Service {
         store::accounts::save_preferences(&mut db, &account).await?;
         if let Some(address) =
             address.filter(|new| !account.email_confirmed || account.email.as_ref() != Some(new))
-            && !is_flooded(&mut db, &address).await?
         {
-            // It does not sign in, because the address may be mistyped.
-            let link = Part::Link(
-                "Confirm it, in a browser where you are signed in".into(),
-                add_link(&mut db, id, Some(&address), false).await?,
-            );
-            mail_links(&mut db, &address, "Confirm your address", vec![link]).await?;
+            ask_to_confirm(&mut db, id, &address).await?;
         }
         db.commit().await?;
         self.account(caller).await

@@ -1,5 +1,8 @@
 //! One-use links that sign a new device in.
 
+use crate::service::games::seats::open_twin;
+use crate::service::mail::notices;
+use crate::service::tournaments::seating;
 use chrono::{DateTime, TimeDelta, Utc};
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -13,7 +16,6 @@ use crate::service::accounts::requests::AcceptLink;
 use crate::service::locked_game::LockedGame;
 use crate::service::{AccountView, Body, Caller, Error, Result, Service, now, secret};
 use crate::store::accounts::Token;
-use crate::store::seats::Seat;
 use crate::store::{self, Db};
 
 /// Long enough to be passed on by email.
@@ -55,6 +57,7 @@ impl Service {
     pub async fn link_seat(&self, caller: &Caller, id: Uuid, number: i32) -> Result<Link> {
         let account = caller.acting()?;
         let mut db = self.pool.begin().await?;
+        let entrant = seating::lock_entrant_of(&mut db, id, number).await?;
         let mut game = LockedGame::lock(&mut db, id).await?;
         let access = match caller.operates {
             true => None,
@@ -71,28 +74,22 @@ impl Service {
         if plays || !may {
             return Err(Error::Forbidden("Only the umpire or the operator makes a link for a seat, and never one who plays in the game.".into()));
         }
+        if let Some(entrant) = entrant {
+            seating::check_is_no_opponent(&mut db, entrant, account).await?;
+        }
         let invitation = secret()?;
         let mut expires_at = None;
-        let mut twin = None;
-        if seat.account_id.is_none() {
-            store::seats::reissue(&mut db, seat, &sha256(&invitation)).await?;
-            crate::service::mail::notices::invite(&mut db, &game, seat, &invitation).await?;
+        if seat.account_id.is_some() {
+            expires_at = open_twin(&mut db, &mut game, seat, &invitation, account).await?.expires_at;
         } else {
-            expires_at = Some(now() + LIFETIME);
-            twin = Some(seats.len() as i32 + 1);
-            let twin = Seat {
-                game_id: id,
-                number: seats.len() as i32 + 1,
-                side: seat.side.clone(),
-                name: seat.name.clone(),
-                invitation_sha256: sha256(&invitation),
-                twin_of: Some(number),
-                expires_at,
-                ..Seat::default()
-            };
-            store::seats::create(&mut db, &twin).await?;
+            if let Some(entrant) = entrant {
+                store::seats::void_invitations(&mut db, entrant).await?;
+            }
+            store::seats::reissue(&mut db, seat, &sha256(&invitation)).await?;
+            let book = self.present_book(&mut db, &game).await?;
+            notices::invite(&mut db, &game, book.as_deref(), seat, &invitation).await?;
+            game.enter(&mut db, EntryKind::LinkIssued { seat: number, twin: None, account }).await?;
         }
-        game.enter(&mut db, EntryKind::LinkIssued { seat: number, twin, account }).await?;
         game.save(&mut db).await?;
         db.commit().await?;
         Ok(Link { link: self.invitation_link(&invitation), expires_at })
@@ -168,7 +165,7 @@ impl Service {
 
 async fn add_device(db: &mut Db, account_id: Uuid, key: &Key) -> Result<String> {
     store::accounts::lock(db, account_id).await?;
-    let games = store::games::lock_running(db, account_id, None).await?;
+    let games = store::games::lock_running(db, account_id, &[]).await?;
     enrol_key(db, account_id, key, &games).await?;
     issue_token(db, Token { account_id, key_fingerprint: Some(key.fingerprint()), ..Token::default() }).await
 }

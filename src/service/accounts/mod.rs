@@ -5,6 +5,8 @@ pub mod caller;
 pub mod links;
 pub mod requests;
 
+use crate::service::games::seats::shut_out_lost_devices;
+use crate::store::seats::LostKey;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
@@ -29,6 +31,8 @@ pub struct AccountView {
     pub muted: Vec<String>,
     pub keys: Vec<AccountKey>,
     pub links: Vec<OpenLink>,
+    /// Keys of the account that he had before an umpire's link let him back in. He may retire them too.
+    pub lost_keys: Vec<LostKey>,
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -80,7 +84,7 @@ impl Service {
         let KeyChange { add, retire, rename, name } = body.read()?;
         let mut db = self.pool.begin().await?;
         store::accounts::lock(&mut db, account).await?;
-        let games = store::games::lock_running(&mut db, account, None).await?;
+        let games = store::games::lock_running(&mut db, account, &[]).await?;
         if let Some(key) = &add {
             enrol_key(&mut db, account, key, &games).await?;
         }
@@ -110,6 +114,7 @@ async fn view(db: &mut Db, id: Uuid) -> Result<AccountView> {
         muted: account.muted,
         keys: store::accounts::keys(db, id).await?,
         links: store::accounts::open_links(db, id, now()).await?,
+        lost_keys: store::seats::lost_keys(db, id).await?,
     })
 }
 
@@ -130,7 +135,14 @@ pub async fn enrol_key(db: &mut Db, account: Uuid, key: &Key, games: &[Uuid]) ->
 async fn retire_key(db: &mut Db, account: Uuid, fingerprint: &str, games: &[Uuid]) -> Result<()> {
     let keys = store::accounts::keys(db, account).await?;
     let Some(old) = keys.iter().find(|key| key.fingerprint == fingerprint) else {
-        return Err(Refusal::of("request", "retire", "this account has no such key").into());
+        let lost = store::seats::lost_keys(db, account)
+            .await?
+            .into_iter()
+            .find(|key| key.fingerprint == fingerprint);
+        for game in lost.ok_or(Refusal::of("request", "retire", "this account has no such key"))?.games {
+            shut_out_lost_devices(db, game, account).await?;
+        }
+        return Ok(());
     };
     if old.retired_at.is_some() {
         return Ok(());

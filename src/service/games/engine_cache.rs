@@ -1,5 +1,7 @@
 //! Gets a game's battle out of the store, as it stands or as it stood.
 
+use super::plan::scenario_bytes;
+use crate::service::stored_blobs::StoredBlobs;
 use std::sync::Arc;
 
 use anyhow::Context;
@@ -9,7 +11,7 @@ use uuid::Uuid;
 
 use super::story::Figures;
 use crate::engine::AnyBattle;
-use crate::record::{Blobs, Entry, EntryKind, GameTerms, Replay, read_book};
+use crate::record::{Entry, EntryKind, GameTerms, Replay, read_book};
 use crate::rulebook::Rulebook;
 use crate::service::{Result, Service, off_thread, off_thread_reading};
 use crate::store::games::Game;
@@ -64,12 +66,20 @@ impl Service {
         game: Uuid,
         hash: &str,
     ) -> Result<Arc<Rulebook>> {
-        let read = async {
-            let bytes = store::record::blob(db, game, hash).await?;
-            off_thread(move || Ok(read_book(&bytes).context("the stored rulebook does not open")?.into()))
-                .await
-        };
-        self.cache.books.get_or_insert_async(hash, read).await
+        self.cache
+            .books
+            .get_or_insert_async(hash, async { open_book(store::record::blob(db, game, hash).await?).await })
+            .await
+    }
+
+    /// `None` for a game that is custody only.
+    pub(in crate::service) async fn present_book(
+        &self,
+        db: &mut Db,
+        game: &Game,
+    ) -> Result<Option<Arc<Rulebook>>> {
+        let Some(hash) = &game.rulebook_sha256 else { return Ok(None) };
+        self.book(db, game.id, hash).await.map(Some)
     }
 
     /// Before any move or term, under the book with this hash. `None` for a game that is custody only.
@@ -82,15 +92,25 @@ impl Service {
         let Some(key) = game.scenario_sha256.clone().zip(book.cloned()) else { return Ok(None) };
         let read = async {
             let book = self.book(db, game.id, &key.1).await?;
-            let bytes = store::record::blob(db, game.id, &key.0).await?;
-            off_thread_reading(bytes.len(), move || {
-                Ok(crate::engine::begin("scenario", &bytes, book)
-                    .context("the stored scenario does not open")?
-                    .into())
-            })
-            .await
+            open_scenario(store::record::blob(db, game.id, &key.0).await?, book).await
         };
         self.cache.starts.get_or_insert_async(&key, read).await.map(Some)
+    }
+
+    /// Has the start at hand before a game is locked, so that no connection waits while it is read.
+    pub(in crate::service) async fn prepare_start(&self, game: Uuid, key: (String, String)) -> Result<()> {
+        let blob = async |hash: &str| {
+            Result::<_>::Ok(store::record::blob(&mut *self.pool.acquire().await?, game, hash).await?)
+        };
+        let read = async {
+            let book = self
+                .cache
+                .books
+                .get_or_insert_async(&key.1, async { open_book(blob(&key.1).await?).await })
+                .await?;
+            open_scenario(blob(&key.0).await?, book).await
+        };
+        self.cache.starts.get_or_insert_async(&key, read).await.map(drop)
     }
 
     /// As it stands. The stored position is only a cache, which the signed files can rebuild.
@@ -147,7 +167,7 @@ impl Service {
         };
         let rest = entries.split_off(place.unwrap_or(0) + 1);
         let needed: Vec<_> = rest.iter().filter_map(|entry| Replay::needs(&entry.kind)).collect();
-        let blobs = store::record::blobs(db, game.id, &needed).await?;
+        let blobs = self.stored_blobs(db, game.id, &needed).await?;
         Ok(Some(Rerun {
             game: game.id,
             start,
@@ -160,6 +180,20 @@ impl Service {
             cache: self.cache.clone(),
         }))
     }
+}
+
+async fn open_book(bytes: Vec<u8>) -> Result<Arc<Rulebook>> {
+    off_thread(move || Ok(read_book(&bytes).context("the stored rulebook does not open")?.into())).await
+}
+
+async fn open_scenario(bytes: Vec<u8>, book: Arc<Rulebook>) -> Result<Arc<AnyBattle>> {
+    let (weight, bytes) = off_thread(move || Ok((scenario_bytes(&bytes), bytes))).await?;
+    off_thread_reading(weight, move || {
+        Ok(crate::engine::begin("scenario", &bytes, book)
+            .context("the stored scenario does not open")?
+            .into())
+    })
+    .await
 }
 
 fn seq_of(entry: &Entry) -> Option<i32> {
@@ -177,7 +211,7 @@ pub struct Rerun {
     seed: Option<String>,
     unapplied_terms: Option<GameTerms>,
     entries: Vec<Entry>,
-    blobs: Blobs,
+    blobs: StoredBlobs,
     until: Option<i32>,
     cache: Arc<EngineCache>,
 }

@@ -96,6 +96,16 @@ impl Access {
                 format!("{} says that the moves stand.{}", person(account), quoted(reason.as_deref()))
             }
             EntryKind::Undone(undo) => self.tell_undo(undo),
+            EntryKind::SeatReplaced { account, seat: number, had_seat, reason, .. }
+                if *had_seat == Some(*number) =>
+            {
+                format!(
+                    "{} closed the seat of {} and opened it afresh. His clock runs on.{}",
+                    person(account),
+                    seat(number),
+                    quoted(reason.as_deref())
+                )
+            }
             EntryKind::SeatReplaced { account, seat: number, name, reason, .. } => format!(
                 "{} replaced {} with {name}.{}",
                 person(account),

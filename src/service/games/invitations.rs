@@ -1,5 +1,6 @@
 //! Taking a seat.
 
+use crate::service::tournaments::seating;
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
@@ -51,6 +52,8 @@ pub struct Offer {
     pub fog: bool,
     pub terms: GameTerms,
     pub is_new_device: bool,
+    pub is_substitute: bool,
+    pub is_in_tournament: bool,
     pub taken_by: Option<Uuid>,
 }
 
@@ -58,9 +61,20 @@ fn unknown() -> Error {
     Error::NotFound("There is no such invitation, or it has lapsed. Check that all of it was copied.".into())
 }
 
+/// If an entrant's game has ended without him, his invitation opens one that is still running.
 async fn invited(db: &mut Db, invitation: &str) -> Result<Seat> {
     let seat = store::seats::invited_by(db, &sha256(invitation.trim())).await?;
-    seat.filter(|seat| seat.expires_at.is_none_or(|time| time > now())).ok_or_else(unknown)
+    let seat = seat.filter(|seat| seat.expires_at.is_none_or(|time| time > now())).ok_or_else(unknown)?;
+    let entrant = store::tournaments::entrant_of_seat(db, seat.game_id, seat.number).await?;
+    let Some(entrant) = entrant.filter(|_| seat.account_id.is_none() && seat.twin_of.is_none()) else {
+        return Ok(seat);
+    };
+    let running = store::seats::of_entrant(db, entrant).await?;
+    if running.iter().any(|other| other.game_id == seat.game_id) {
+        return Ok(seat);
+    }
+    let his = running.into_iter().find(|other| (&other.name, &other.email) == (&seat.name, &seat.email));
+    Ok(his.map_or(seat.clone(), |other| Seat { mail_token: seat.mail_token, ..other }))
 }
 
 impl Service {
@@ -77,10 +91,7 @@ impl Service {
         let organiser = store::accounts::get(&mut db, game.organiser_id).await?.unwrap_or_default();
         let plays = seats.iter().any(|seat| seat.account_id == Some(organiser.id));
         Ok(Offer {
-            book: match &game.rulebook_sha256 {
-                Some(hash) => Some(self.book(&mut db, game.id, hash).await?),
-                None => None,
-            },
+            book: self.present_book(&mut db, &game).await?,
             people: seats
                 .into_iter()
                 .filter(|seat| seat.twin_of.is_none() && !seat.is_replaced)
@@ -95,6 +106,8 @@ impl Service {
             email: seat.email,
             terms: game.terms,
             is_new_device: seat.twin_of.is_some(),
+            is_substitute: seat.replaces.is_some(),
+            is_in_tournament: game.tournament_id.is_some(),
             taken_by: seat.account_id,
         })
     }
@@ -108,14 +121,18 @@ impl Service {
         let AcceptInvitation { invitation, mail, key } = &request;
         let signed_in = caller.signed_in().ok().map(|_| caller.acting()).transpose()?;
         let mut db = self.pool.begin().await?;
+        let found = invited(&mut db, invitation).await?;
+        let entrant = seating::lock_entrant_only(&mut db, found.game_id, found.number).await?;
         let id = invited(&mut db, invitation).await?.game_id;
-        let mut running = Vec::new();
-        if let Some(account) = signed_in {
-            store::accounts::lock(&mut db, account).await?;
-            running = store::games::lock_running(&mut db, account, Some(id)).await?;
-        }
-        let mut game = LockedGame::lock(&mut db, id).await?;
+        let mut games = seating::games_of(&mut db, entrant).await?;
+        games.push(id);
+        let account = signed_in.unwrap_or_default();
+        store::accounts::lock(&mut db, account).await?;
+        let running = store::games::lock_running(&mut db, account, &games).await?;
         let mut seat = invited(&mut db, invitation).await?;
+        let mut game = LockedGame::lock(&mut db, seat.game_id).await?;
+        let id = game.id;
+        let was_open = seat.account_id.is_none();
         let is_own_address =
             seat.email.is_some() && (seat.email_vouched || mail.as_ref() == Some(&seat.mail_token));
         if seat.account_id.is_none() {
@@ -144,6 +161,11 @@ impl Service {
             {
                 caller.token.clone()
             }
+            // Another of his invitations has given him this seat.
+            (Some(holder), Some(account)) if holder == account && entrant.is_some() => {
+                enrol_key(&mut db, account, key, &running).await?;
+                caller.token.clone()
+            }
             (Some(holder), _) => {
                 let is_established = retry(&mut db, &mut game, &mut seat, holder, key).await?;
                 issue_token(&mut db, rights(holder, is_established.then_some(id))).await?
@@ -156,7 +178,7 @@ impl Service {
                 return Err(game_over());
             }
             (None, Some(account)) => {
-                check_one_view(&mut db, &game, &seat, caller).await?;
+                check_one_view(&mut db, &game, &seat, account).await?;
                 enrol_key(&mut db, account, key, &running).await?;
                 seat.accepted_signed_in = true;
                 take(&mut db, &mut game, &mut seat, account, key.fingerprint()).await?;
@@ -174,6 +196,9 @@ impl Service {
             }
         };
         game.save(&mut db).await?;
+        if let Some(entrant) = entrant.filter(|_| was_open) {
+            seating::follow_invitation(&mut db, entrant, &seat).await?;
+        }
         let reached = crate::service::access::Access::for_mail(&mut db, id, Some(seat.number), None).await?;
         db.commit().await?;
         // An invitation is too weak a proof to be told an account's own address.
@@ -183,14 +208,16 @@ impl Service {
     }
 }
 
-fn both_sides() -> Error {
+pub fn both_sides() -> Error {
     Error::Conflict(
         "both-sides",
         "This account already has another part in the game, and would see both sides.".into(),
     )
 }
 
-async fn check_one_view(db: &mut Db, game: &Game, seat: &Seat, caller: &Caller) -> Result<()> {
+/// Refuses an account that has, or has had, another view of the game than the seat gives.
+pub async fn check_one_view(db: &mut Db, game: &Game, seat: &Seat, account: Uuid) -> Result<()> {
+    let caller = &Caller::on_behalf_of(account);
     let seats = store::seats::of_games(db, &[game.id]).await?;
     let own: Vec<_> = seats.iter().filter(|other| other.account_id == Some(caller.account)).collect();
     let staff = store::tournaments::staff(db, game.tournament_id.unwrap_or_default()).await?;
@@ -220,7 +247,6 @@ pub async fn take(
     seat.accepted_at = Some(game.now);
     seat.accepted_key = Some(fingerprint);
     store::seats::save_acceptance(db, seat).await?;
-    store::tournaments::meet_entrant(db, game.tournament_id, seat).await?;
     let keys = store::accounts::keys(db, account)
         .await?
         .into_iter()
@@ -231,6 +257,7 @@ pub async fn take(
         account,
         signed_in: seat.accepted_signed_in,
         keys: keys.collect(),
+        had_seat: seat.replaces.and(game.status.seat_of.get(&account).copied()),
     };
     game.enter(db, entry).await?;
     let consent = game.terms.publicity;

@@ -8,6 +8,7 @@ pub mod engine_cache;
 pub mod flags;
 pub mod history;
 pub mod invitations;
+pub mod plan;
 pub mod requests;
 pub mod rulebooks;
 pub mod seats;
@@ -77,6 +78,8 @@ pub struct GameView {
     /// Whether the caller may replace a player or rule a result.
     #[serde(default)]
     pub directs: bool,
+    #[serde(default)]
+    pub has_umpire: bool,
     /// The moves that have been undone.
     #[serde(default)]
     pub superseded: Vec<i32>,
@@ -158,6 +161,7 @@ impl GameView {
         let shown_seq =
             if access.reader == Reader::Public { access.shown_to_viewers() } else { Some(access.game.seq) };
         let role = access.standing();
+        let has_umpire = access.has_umpire();
         let game = access.game;
         let accepted = |seat: &Seat| {
             Some(Acceptance {
@@ -190,6 +194,7 @@ impl GameView {
             result: game.status.result.clone(),
             tournament: game.tournament_id,
             directs: access.directs,
+            has_umpire,
             superseded: game.status.moves.undone(),
             kept: game.status.moves.kept(),
             sides: game.sides().into(),

@@ -4,7 +4,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::agreements::{AgreementSubject, AgreementVerb};
-use super::create::Purpose;
+use super::plan::Purpose;
 use crate::hexgame::model::{Agreement, FlagMeaning};
 use crate::input::{Fields, Node, check_side_names};
 use crate::record::{GameTerms, Key, Publicity};

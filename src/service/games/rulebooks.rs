@@ -1,4 +1,4 @@
-//! Uploaded books, and changing a game's book when both sides agree.
+//! A game's book, and changing it when both sides agree.
 
 use std::sync::Arc;
 
@@ -7,24 +7,15 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::game_over;
-use crate::engine::built_in_rulebook;
 use crate::input::{decode, sha256};
-use crate::record::{BookFiles, EntryKind, next_head, read_book};
+use crate::record::{BookFiles, EntryKind, next_head};
 use crate::rulebook::Rulebook;
 use crate::service::access::Access;
 use crate::service::games::requests::Amendment;
 use crate::service::locked_game::{GameChange, LockedGame};
-use crate::service::{Body, Caller, Error, Result, Service, book_bytes, off_thread_reading};
+use crate::service::{Body, Caller, Error, Result, Service, off_thread};
 use crate::store::games::Game;
 use crate::store::{self, Db};
-
-#[derive(Serialize, Deserialize, ToSchema)]
-pub struct UploadedBook {
-    /// A scenario names the book by this, as its `rulebook`.
-    pub id: Uuid,
-    pub title: String,
-    pub rules: Vec<String>,
-}
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct GameBook {
@@ -51,41 +42,16 @@ struct Proposal {
     agreed: Vec<String>,
 }
 
-/// The text of an uploaded book, if `name` is the id of one.
-pub async fn uploaded(db: &mut Db, name: &str) -> Result<Option<Vec<u8>>> {
-    let Ok(id) = name.parse() else { return Ok(None) };
-    Ok(store::rulebooks::get(db, id).await?)
-}
-
-pub async fn keep(db: &mut Db, game: Uuid, book: &Rulebook) -> Result<BookFiles> {
+/// The book with all that it extends written out, and the hashes of both its texts.
+pub fn resolve(book: &Rulebook) -> Result<(String, BookFiles)> {
     let resolved = book.to_toml();
     // It must open again, and is longer than its source.
     crate::input::check_toml_size("rulebook, with all that it extends", resolved.as_bytes())?;
-    store::record::add_blobs(db, game, &[&book.source, resolved.as_bytes()]).await?;
-    Ok(files_of(book))
-}
-
-pub fn files_of(book: &Rulebook) -> BookFiles {
-    BookFiles { source_sha256: sha256(&book.source), resolved_sha256: sha256(book.to_toml()) }
+    let files = BookFiles { source_sha256: sha256(&book.source), resolved_sha256: sha256(&resolved) };
+    Ok((resolved, files))
 }
 
 impl Service {
-    pub async fn upload_book(&self, caller: &Caller, source: Vec<u8>) -> Result<UploadedBook> {
-        let owner = caller.acting()?;
-        let book = off_thread_reading(book_bytes(Some(&source)), move || Ok(read_book(&source)?)).await?;
-        let id = store::rulebooks::add(&mut *self.pool.acquire().await?, owner, &book.source).await?;
-        Ok(UploadedBook {
-            id,
-            title: book.title,
-            rules: book.rules.into_iter().map(|entry| entry.id).collect(),
-        })
-    }
-
-    pub async fn uploaded_book(&self, id: Uuid) -> Result<String> {
-        let source = store::rulebooks::get(&mut *self.pool.acquire().await?, id).await?;
-        Ok(decode(&source.ok_or(Error::NotFound("There is no such rulebook.".into()))?).into())
-    }
-
     pub async fn game_book(&self, caller: &Caller, id: Uuid) -> Result<GameBook> {
         let mut db = self.pool.acquire().await?;
         let access = Access::open(&mut db, caller, id).await?;
@@ -101,23 +67,28 @@ impl Service {
 
     /// Proposes a book, or agrees to the one proposed. A player's own proposal counts as his side's agreement.
     pub async fn amend_book(&self, caller: &Caller, id: Uuid, body: Body<Amendment>) -> Result<GameBook> {
+        let account = caller.acting()?;
+        Access::open(&mut *self.pool.acquire().await?, caller, id).await?.check_belongs()?;
+        let Amendment { text, rulebook: name, agree } = body.read()?;
+        let proposed = match self.book_given(text, name).await? {
+            Some(book) => Some(off_thread(move || Ok((resolve(&book)?, book))).await?),
+            None => None,
+        };
         let GameChange { mut db, access, mut game } = self.begin_change(caller, id).await?;
         access.check_belongs()?;
-        let account = caller.account;
-        let Amendment { text, rulebook: name, agree } = body.read()?;
         let side = access.seat.and_then(|seat| seat.side);
         let current = book_of(&game)?;
         if game.is_over() {
             return Err(game_over());
         }
         let pending: Option<Proposal> = game.proposal.as_deref().map(serde_json::from_str).transpose()?;
-        let mut proposal = match agree {
-            Some(_) if side.is_none() => {
+        let mut proposal = match proposed {
+            None if side.is_none() => {
                 return Err(Error::Forbidden("Only a player can agree for a side.".into()));
             }
-            Some(agreed) => match pending.filter(|proposal| proposal.files.source_sha256 == agreed) {
+            None => match pending.filter(|proposal| agree.as_ref() == Some(&proposal.files.source_sha256)) {
                 Some(proposal) => proposal,
-                None if current.source_sha256 == agreed => return view(&mut db, &game).await,
+                None if agree == Some(current.source_sha256) => return view(&mut db, &game).await,
                 None => {
                     return Err(Error::Conflict(
                         "stale",
@@ -125,14 +96,7 @@ impl Service {
                     ));
                 }
             },
-            None => {
-                let name = name.unwrap_or_default();
-                let source = text.map(String::into_bytes).or(uploaded(&mut db, &name).await?);
-                let book = off_thread_reading(book_bytes(source.as_deref()), move || {
-                    Ok(source
-                        .map_or_else(|| built_in_rulebook("request", &name), |source| read_book(&source))?)
-                })
-                .await?;
+            Some(((resolved, files), book)) => {
                 if book.table != self.book(&mut db, id, &current.resolved_sha256).await?.table {
                     return Err(crate::input::Refusal::of(
                         "request",
@@ -141,7 +105,7 @@ impl Service {
                     )
                     .into());
                 }
-                let files = keep(&mut db, id, &book).await?;
+                store::record::add_blobs(&mut db, id, &[&book.source, resolved.as_bytes()]).await?;
                 game.enter(&mut db, EntryKind::RulebookProposed { account, book: files.clone() }).await?;
                 let agreed = pending.filter(|pending| pending.files == files).map(|pending| pending.agreed);
                 Proposal { name: book.name, files, agreed: agreed.unwrap_or_default() }

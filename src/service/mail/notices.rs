@@ -4,7 +4,8 @@ use crate::hexgame::model::Agreement;
 use crate::mail::{Enclosure, Letter, Part, instant};
 use crate::record::disputes::Verb;
 use crate::record::timing::{ClockAct, Reminder};
-use crate::record::{Entry, EntryKind, Judging, Turn, Undoer};
+use crate::record::{Entry, EntryKind, GameTerms, Judging, Turn, Undoer};
+use crate::rulebook::Rulebook;
 use crate::ruling::{Evidence, Report};
 use crate::service::access::Access;
 use crate::service::accounts::addresses::Topic;
@@ -82,7 +83,13 @@ pub async fn post(db: &mut Db, seat: Option<&Seat>, letter: &Letter) -> Result<(
 }
 
 /// The only letter that an address gets before it is confirmed.
-pub async fn invite(db: &mut Db, game: &Game, seat: &Seat, invitation: &str) -> Result<()> {
+pub async fn invite(
+    db: &mut Db,
+    game: &Game,
+    book: Option<&Rulebook>,
+    seat: &Seat,
+    invitation: &str,
+) -> Result<()> {
     let Some(address) = &seat.email else { return Ok(()) };
     let part = seat.side.as_ref().map_or("umpire".into(), |side| format!("play {side} in"));
     let mut parts = vec![
@@ -92,6 +99,17 @@ pub async fn invite(db: &mut Db, game: &Game, seat: &Seat, invitation: &str) -> 
         )),
         Part::Link("Read the terms and join".into(), format!("/join/{invitation}?mail={}", seat.mail_token)),
     ];
+    if game.tournament_id.is_some() {
+        parts.push(Part::Text("This one invitation gives you every game that you have in the tournament. If the round is mirrored, you have two, and both clocks are running.".into()));
+    }
+    if let Some(book) = book {
+        let changes = book.changes();
+        parts.push(Part::Text(format!("The rules: {}.", book.title)));
+        parts.extend((!changes.is_empty()).then(|| Part::Verbatim(changes.join("\n"))));
+    }
+    if seat.replaces.is_some() && game.terms.may_have_password() {
+        parts.push(Part::Text(GameTerms::PASSWORD_REMINDER.into()));
+    }
     parts.extend(game.terms.way_of_playing(Judging::of(game.rulebook.as_ref())).map(Part::Text));
     parts.extend(game.terms.clock.map(|clock| Part::Text(format!("The clock has started: {clock}."))));
     if game.terms.plain_replies && seat.side.is_some() {

@@ -1,89 +1,112 @@
-//! Handing out records, and auditing them here for those with no terminal.
+//! Handing out records, and auditing them here for those with no terminal. Each is put together in a temporary file.
 
+use std::fs::File;
+use std::io::Seek;
+
+use anyhow::Context;
 use uuid::Uuid;
 
 use super::requests::OtherBook;
-use crate::engine::built_in_rulebook;
-use crate::record::archive::{self, Files};
+use crate::record::archive::{self, Bundle, Seal};
 use crate::record::audit::{AuditOptions, AuditResult, audit};
-use crate::record::read_book;
+use crate::record::{Room, Unzipped};
 use crate::service::access::Access;
-use crate::service::games::{open_all, rulebooks};
+use crate::service::games::open_all;
 use crate::service::{Body, Caller, Error, Result, Service, now, off_thread};
-use crate::store::{self, Db};
+use crate::store;
+
+/// The server made the zip itself.
+const OWN_RECORD: Room = Room { file_bytes: u32::MAX as u64, total_bytes: u64::MAX };
+
+fn temporary_file() -> anyhow::Result<File> {
+    tempfile::tempfile().context("cannot make a temporary file")
+}
+
+fn rewound(mut file: File) -> Result<File> {
+    file.rewind().context("cannot read a temporary file")?;
+    Ok(file)
+}
 
 impl Service {
-    async fn record_files(&self, db: &mut Db, access: &Access) -> Result<Files> {
-        if !access.sees_all() {
-            return Err(Error::Forbidden("The record shows both armies, so it is the umpire's until the game ends, and then the players' too.".into()));
+    async fn check_may_have_record(&self, caller: &Caller, id: Uuid) -> Result<()> {
+        if !Access::open(&mut *self.pool.acquire().await?, caller, id).await?.may_have_record() {
+            let reason = "The record shows both armies, so it is the umpire's until the game ends, and then the players' too.";
+            return Err(Error::Forbidden(reason.into()));
         }
-        let entries = store::record::entries(db, access.game.id).await?;
-        let named: Vec<_> = entries.iter().flat_map(|entry| entry.kind.blobs()).map(String::as_str).collect();
-        let bodies = store::record::bodies(db, access.game.id).await?;
-        let blobs = store::record::blobs(db, access.game.id, &named).await?;
+        Ok(())
+    }
+
+    async fn write_record(&self, id: Uuid) -> Result<File> {
+        let mut db = self.pool.acquire().await?;
+        let time = now();
+        let bodies = store::record::bodies(&mut db, id).await?;
+        let blobs = self.stored_blobs(&mut db, id, &[]).await?;
+        drop(db);
         let key = self.key.clone();
-        off_thread(move || Ok(archive::lay_out(bodies, blobs, &key, now())?)).await
-    }
-
-    pub async fn record(&self, caller: &Caller, id: Uuid) -> Result<Vec<u8>> {
-        let mut db = self.pool.begin_with(store::SNAPSHOT).await?;
-        let access = Access::open(&mut db, caller, id).await?;
-        let files = self.record_files(&mut db, &access).await?;
-        off_thread(move || Ok(archive::zip(&files)?)).await
-    }
-
-    /// A `body` may name another `rulebook` to try the game under, or give its `text`.
-    pub async fn audit(&self, caller: &Caller, id: Uuid, body: Body<OtherBook>) -> Result<AuditResult> {
-        let mut db = self.pool.begin_with(store::SNAPSHOT).await?;
-        let access = Access::open(&mut db, caller, id).await?;
-        let files = self.record_files(&mut db, &access).await?;
-        let OtherBook { rulebook: name, text } = body.read()?;
-        let text =
-            text.map(Vec::from).or(rulebooks::uploaded(&mut db, name.as_deref().unwrap_or_default()).await?);
         off_thread(move || {
-            let book = text
-                .map(|text| read_book(&text))
-                .or_else(|| Some(built_in_rulebook("request", &name?)))
-                .transpose()?;
-            Ok(audit(&files, &AuditOptions { book: book.map(Into::into), ..AuditOptions::default() }).0)
+            let file = temporary_file()?;
+            archive::write(&file, &bodies, &blobs, Seal { key: &key, time })?;
+            rewound(file)
         })
         .await
     }
 
-    /// The tournament's games whose records the caller may have.
-    async fn auditable(&self, db: &mut Db, caller: &Caller, id: Uuid) -> Result<Vec<Access>> {
-        crate::service::tournaments::open_as_staff(db, caller, id).await?;
-        let games = store::games::of_tournament(db, id).await?;
-        let mut games: Vec<_> =
-            open_all(db, caller, games).await?.into_iter().filter(Access::sees_all).collect();
-        games.sort_by_key(|access| (access.game.created_at, access.game.id));
-        Ok(games)
+    async fn audit_game(&self, id: Uuid, options: AuditOptions) -> Result<AuditResult> {
+        let record = self.write_record(id).await?;
+        off_thread(move || Ok(audit(Unzipped::open(record, OWN_RECORD)?, &options).0)).await
+    }
+
+    pub async fn record(&self, caller: &Caller, id: Uuid) -> Result<File> {
+        self.check_may_have_record(caller, id).await?;
+        self.write_record(id).await
+    }
+
+    /// A `body` may name another `rulebook` to try the game under, or give its `text`.
+    pub async fn audit(&self, caller: &Caller, id: Uuid, body: Body<OtherBook>) -> Result<AuditResult> {
+        self.check_may_have_record(caller, id).await?;
+        let OtherBook { rulebook: name, text } = body.read()?;
+        let book = self.book_given(text, name).await?.map(Into::into);
+        self.audit_game(id, AuditOptions { book, ..AuditOptions::default() }).await
+    }
+
+    /// Every game of the tournament, the oldest first, with whether the caller may have its record.
+    async fn games_to_audit(&self, caller: &Caller, id: Uuid) -> Result<Vec<(Uuid, bool)>> {
+        let mut db = self.pool.begin_with(store::SNAPSHOT).await?;
+        crate::service::tournaments::open_as_staff(&mut db, caller, id).await?;
+        let mut games = store::games::of_tournament(&mut db, id).await?;
+        games.sort_by_key(|game| (game.created_at, game.id));
+        Ok(open_all(&mut db, caller, games)
+            .await?
+            .iter()
+            .map(|access| (access.game.id, access.may_have_record()))
+            .collect())
     }
 
     /// A zip of records, and a name for it that tells if any are left out.
-    pub async fn tournament_record(&self, caller: &Caller, id: Uuid) -> Result<(String, Vec<u8>)> {
-        let mut db = self.pool.begin_with(store::SNAPSHOT).await?;
-        let mut records = Files::new();
-        for access in self.auditable(&mut db, caller, id).await? {
-            let files = self.record_files(&mut db, &access).await?;
-            records.insert(
-                format!("{}.zip", access.game.id),
-                off_thread(move || Ok(archive::zip(&files)?)).await?,
-            );
-        }
-        let name = match store::games::of_tournament(&mut db, id).await?.len() {
-            all if all == records.len() => format!("tournament-{id}.zip"),
-            all => format!("tournament-{id}-{}-of-{all}-games.zip", records.len()),
+    pub async fn tournament_record(&self, caller: &Caller, id: Uuid) -> Result<(String, File)> {
+        let games = self.games_to_audit(caller, id).await?;
+        let given: Vec<_> = games.iter().filter(|(_, may_have)| *may_have).map(|(game, _)| *game).collect();
+        let name = match games.len() {
+            all if all == given.len() => format!("tournament-{id}.zip"),
+            all => format!("tournament-{id}-{}-of-{all}-games.zip", given.len()),
         };
-        off_thread(move || Ok((name, archive::zip(&records)?))).await
+        let mut bundle = off_thread(|| Ok(Bundle::new(temporary_file()?))).await?;
+        for game in given {
+            let record = self.write_record(game).await?;
+            bundle = off_thread(move || Ok(bundle.add(game, record).map(|()| bundle)?)).await?;
+        }
+        off_thread(move || Ok((name, rewound(bundle.finish()?)?))).await
     }
 
+    /// One verdict for every game.
     pub async fn audit_tournament(&self, caller: &Caller, id: Uuid) -> Result<Vec<AuditResult>> {
-        let mut db = self.pool.begin_with(store::SNAPSHOT).await?;
+        const WITHHELD: &str = "You do not umpire this game, because you play in it or one of its seats might be \
+            yours. Until it is over you are told only whether its record is sound.";
         let mut verdicts = Vec::new();
-        for access in self.auditable(&mut db, caller, id).await? {
-            let files = self.record_files(&mut db, &access).await?;
-            verdicts.push(off_thread(move || Ok(audit(&files, &AuditOptions::default()).0)).await?);
+        for (game, may_have_record) in self.games_to_audit(caller, id).await? {
+            let verdict =
+                AuditResult { game: Some(game), ..self.audit_game(game, AuditOptions::default()).await? };
+            verdicts.push(if may_have_record { verdict } else { verdict.only_its_verdict(WITHHELD) });
         }
         Ok(verdicts)
     }

@@ -1,60 +1,93 @@
 //! Takes up a game from another server's record. Its chain goes on, under this server's key.
 
+use std::collections::BTreeSet;
+use std::fs::File;
+
 use anyhow::Context;
 
 use crate::input::{Refusal, sha256};
-use crate::record::archive::{entry_path, unzip};
+use crate::record::archive::entry_path;
 use crate::record::audit::{AuditOptions, Record, audit};
-use crate::record::{EntryKind, GameStatus};
+use crate::record::{Blobs, EntryKind, GameStatus, Room, Unzipped};
 use crate::ruling::{Side, ToPlay};
 use crate::service::locked_game::LockedGame;
-use crate::service::{Caller, Created, Error, Invitation, Result, Service, now, off_thread_reading, secret};
-use crate::store;
+use crate::service::{Caller, Created, Error, Invitation, Result, Service, now, off_thread, secret};
 use crate::store::games::Game;
 use crate::store::seats::Seat;
+use crate::store::{self, Db};
 
-const UNPACKED_BYTES: usize = 128 << 20;
+/// Of any one file in the record.
+const FILE_BYTES: u64 = 64 << 20;
+
+/// Refuses a record that is not sound, or whose game cannot go on here.
+fn open(zip: File, most_bytes: u64) -> Result<Record, Refusal> {
+    let refuse = |cause: &str| Refusal::of("record", "", cause);
+    let files = Unzipped::open(zip, Room { file_bytes: FILE_BYTES, total_bytes: most_bytes });
+    let (verdict, record) =
+        audit(files.map_err(|error| refuse(&format!("{error:#}")))?, &AuditOptions::default());
+    let mut refusal = Refusal::default();
+    verdict.faults.iter().for_each(|fault| refusal.add("record", "", fault));
+    let record = record.ok_or(refusal)?;
+    if record.has_secret_dice() {
+        return Err(refuse("the seed of this game's dice stays with its server until the game ends"));
+    }
+    if record.battle.is_none() && record.creation().is_some_and(|creation| creation.scenario_sha256.is_some())
+    {
+        return Err(refuse(&format!(
+            "its moves cannot all be played again here. {}",
+            verdict.notes.join(" ")
+        )));
+    }
+    Ok(record)
+}
+
+/// Stores each entry with its files, holding only those in memory. Gives the record back.
+async fn store_entries(db: &mut Db, game: &Game, mut record: Record) -> Result<Record> {
+    let mut stored = BTreeSet::new();
+    for place in 0..record.entries.len() {
+        let hashes: Vec<_> = record.entries[place]
+            .kind
+            .blobs()
+            .into_iter()
+            .filter(|hash| stored.insert((*hash).clone()))
+            .cloned()
+            .collect();
+        let read = off_thread(move || {
+            let blobs =
+                hashes.iter().map(|hash| record.files.get(hash)).collect::<anyhow::Result<Vec<_>>>()?;
+            Ok((record.files.read(&entry_path(place + 1))?, blobs, record))
+        });
+        let (body, blobs, given_back) = read.await?;
+        record = given_back;
+        let entry = &record.entries[place];
+        store::record::add_blobs(db, game.id, &blobs.iter().map(Vec::as_slice).collect::<Vec<_>>()).await?;
+        store::record::restore(db, entry, &body).await?;
+        if let EntryKind::Turn(turn) = &entry.kind {
+            let side = Side::named(&turn.side, &game.sides()).context("a move is by neither side")?;
+            store::record::index_turn(db, entry.number, turn, &game.sides()[side.enemy()]).await?;
+        }
+    }
+    Ok(record)
+}
 
 impl Service {
+    /// Before a record is taken in.
+    pub fn check_may_load(&self, caller: &Caller) -> Result<()> {
+        caller.acting().map(drop)
+    }
+
     /// Whoever holds a record has seen both armies, so he becomes the umpire.
-    pub async fn load(&self, caller: &Caller, zip: Vec<u8>) -> Result<Created> {
+    pub async fn load(&self, caller: &Caller, zip: File) -> Result<Created> {
         let account = caller.acting()?;
-        let (files, record) = off_thread_reading(UNPACKED_BYTES, move || {
-            let files = unzip(&zip, Some(UNPACKED_BYTES))
-                .map_err(|error| Refusal::of("record", "", format!("{error:#}")))?;
-            let (verdict, record) = audit(&files, &AuditOptions::default());
-            let mut refusal = Refusal::default();
-            verdict.faults.iter().for_each(|fault| refusal.add("record", "", fault));
-            Ok((files, record.ok_or(refusal)?))
-        })
-        .await?;
-        if record.has_secret_dice() {
-            return Err(Refusal::of(
-                "record",
-                "",
-                "the seed of this game's dice stays with its server until the game ends",
-            )
-            .into());
-        }
+        let most_bytes = self.policy.record_bytes;
+        let record = off_thread(move || Ok(open(zip, most_bytes)?)).await?;
         let (game, seats) = rebuild(&record, account)?;
         let mut db = self.pool.begin().await?;
         if store::games::get(&mut db, game.id).await?.is_some() {
             return Err(Error::Conflict("already-here", "This server already has that game.".into()));
         }
         let mut game = LockedGame::insert(&mut db, game).await?;
-        store::record::add_blobs(
-            &mut db,
-            game.id,
-            &record.blobs.values().map(Vec::as_slice).collect::<Vec<_>>(),
-        )
-        .await?;
-        for entry in &record.entries {
-            store::record::restore(&mut db, entry, &files[&entry_path(entry.number as usize)]).await?;
-            if let EntryKind::Turn(turn) = &entry.kind {
-                let side = Side::named(&turn.side, &game.sides()).context("a move is by neither side")?;
-                store::record::index_turn(&mut db, entry.number, turn, &game.sides()[side.enemy()]).await?;
-            }
-        }
+        let Record { count, battle, .. } = store_entries(&mut db, &game, record).await?;
         let mut invitations = Vec::new();
         for seat in seats {
             let invitation = secret()?;
@@ -75,21 +108,16 @@ impl Service {
         let loaded = EntryKind::Loaded {
             account,
             server_key: self.server_key().to_string(),
-            previous_key: record.count.server_key,
+            previous_key: count.server_key,
         };
         game.enter(&mut db, loaded).await?;
-        let battle = self.replay(&mut db, &game, None).await?;
-        let to_play = battle.as_ref().and_then(|battle| battle.to_play()).or(game
-            .status
-            .timing
-            .holder
-            .as_deref()
-            .map(ToPlay::in_custody));
+        let holder = game.status.timing.holder.as_deref();
+        let to_play = battle.as_ref().and_then(|battle| battle.to_play()).or(holder.map(ToPlay::in_custody));
         game.to_play =
             to_play.filter(|_| !game.is_over()).map(|next| serde_json::to_string(&next)).transpose()?;
         game.fog = battle.as_ref().is_none_or(|battle| battle.has_fog());
         game.rulebook = battle.as_ref().map(|battle| battle.book().name.clone());
-        game.position = battle.map(|battle| battle.position()).transpose()?;
+        game.position = off_thread(move || Ok(battle.map(|battle| battle.position()).transpose()?)).await?;
         let game = game.save(&mut db).await?;
         db.commit().await?;
         let umpire = invitations.extract_if(.., |invitation| invitation.side.is_none()).next();

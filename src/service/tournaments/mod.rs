@@ -1,26 +1,26 @@
 //! A tournament: its staff, its roster, and the one table that shows every game.
 
+mod entrants;
 pub mod requests;
 pub mod rounds;
+pub mod seating;
 
 use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::games::create::{Plan, Purpose};
 use super::games::open_all;
+use super::games::plan::Purpose;
 use super::parted::Parted;
 use super::umpiring::disputes::{Total, totals};
-use super::{Caller, ClockView, Error, GameView, Result, Service};
-use crate::input::Refusal;
+use super::{Caller, ClockView, Error, GameView, Result, Service, off_thread};
 use crate::record::GameResult;
 use crate::service::Body;
-use crate::service::tournaments::requests::{DeputyChange, EntrantChange, NewTournament};
+use crate::service::tournaments::requests::{DeputyChange, NewTournament};
 use crate::store::games::Game;
 use crate::store::tournaments::{Entrant, Pairing, Tournament};
 use crate::store::{self, Db};
-use crate::tournament::roster::{MAX_ENTRANTS, read_roster};
-use crate::tournament::{Meeting, Place, Rules, standings};
+use crate::tournament::{Meeting, Place, Rules, Scoring, standings};
 
 #[derive(Serialize, ToSchema)]
 pub struct Listed {
@@ -42,6 +42,12 @@ pub struct TournamentView {
     pub entrants: Vec<Entrant>,
     pub boards: Vec<Board>,
     pub standings: Vec<Place>,
+    /// After a change to the roster: what was done.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    /// After an entrant has been replaced: the substitute's invitation, shown only this once.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub link: Option<String>,
 }
 
 /// One game, or a bye.
@@ -155,12 +161,14 @@ impl Service {
         body: Body<NewTournament>,
     ) -> Result<TournamentView> {
         let organiser_id = caller.acting()?;
-        let mut db = self.pool.begin().await?;
-        let Parted { part, rest } = Parted::at_template(&body.json);
-        let NewTournament { title, format, mirrored, public, scoring, template } =
-            Body::new(rest).read_with(part)?;
+        let NewTournament { title, format, mirrored, public, scoring, template } = off_thread(move || {
+            let Parted { part, rest } = Parted::at_template(&body.json);
+            Ok(Body::<NewTournament>::new(rest).read_with(part)?)
+        })
+        .await?;
         let rules = Rules { format, mirrored, public, scoring };
-        Plan::read(&mut db, template.clone().into(), Purpose::Template).await?;
+        self.plan(template.clone().into(), Purpose::Template, None).await?;
+        let mut db = self.pool.begin().await?;
         let tournament = Tournament { id: Uuid::new_v4(), organiser_id, title, rules, rounds: 0 };
         store::tournaments::create(&mut db, &tournament, &template).await?;
         store::tournaments::set_staff(&mut db, tournament.id, organiser_id, true).await?;
@@ -217,73 +225,23 @@ impl Service {
             entrants,
             boards,
             standings,
+            message: None,
+            link: None,
         })
     }
 
-    /// Adds those in the CSV who are new, so the whole sheet can be sent again.
-    pub async fn enrol(&self, caller: &Caller, id: Uuid, csv: &[u8]) -> Result<TournamentView> {
-        let mut db = self.pool.begin().await?;
-        store::tournaments::lock(&mut db, id).await?;
-        let mut entrants = open_as_staff(&mut db, caller, id).await?.entrants;
-        let own = store::accounts::get(&mut db, caller.account).await?.unwrap_or_default();
-        let is_same = |a: &Option<String>, b: &Option<String>| {
-            a.as_ref().zip(b.as_ref()).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b))
-        };
-        for entered in read_roster("roster", csv)? {
-            if entrants.iter().any(|old| {
-                old.name.to_lowercase() == entered.name.to_lowercase() || is_same(&old.email, &entered.email)
-            }) {
-                continue;
-            } else if entrants.len() == MAX_ENTRANTS {
-                return Err(Refusal::of(
-                    "roster",
-                    "",
-                    format!("this is over the limit of {MAX_ENTRANTS} entrants"),
-                )
-                .into());
-            }
-            let account = is_same(&own.email, &entered.email).then_some(own.id);
-            let entrant = Entrant {
-                number: entrants.len() as i32 + 1,
-                name: entered.name,
-                email: entered.email,
-                account,
-                withdrawn: false,
-            };
-            store::tournaments::save_entrant(&mut db, id, &entrant).await?;
-            entrants.push(entrant);
-        }
-        db.commit().await?;
-        self.tournament(caller, id).await
-    }
-
-    /// Changes who holds a place in later rounds, withdraws him, or adjusts his points.
-    pub async fn change_entrant(
+    /// Every game is then scored afresh, the finished ones too.
+    pub async fn change_scoring(
         &self,
         caller: &Caller,
         id: Uuid,
-        number: i32,
-        body: Body<EntrantChange>,
+        body: Body<Scoring>,
     ) -> Result<TournamentView> {
         let mut db = self.pool.begin().await?;
         store::tournaments::lock(&mut db, id).await?;
-        let entrants = open_as_staff(&mut db, caller, id).await?.entrants;
-        let mut entrant = entrants
-            .into_iter()
-            .find(|entrant| entrant.number == number)
-            .ok_or(Error::NotFound("There is no such entrant.".into()))?;
-        let change = body.read()?;
-        entrant.name = change.name.unwrap_or(entrant.name);
-        if change.email.is_some() && change.email != entrant.email {
-            entrant.email = change.email;
-            entrant.account = None;
-        }
-        entrant.withdrawn = change.withdrawn.unwrap_or(entrant.withdrawn);
-        entrant.account = change.is_me.then_some(caller.account).or(entrant.account);
-        store::tournaments::save_entrant(&mut db, id, &entrant).await?;
-        if let Some((points, reason)) = change.points.zip(change.reason) {
-            store::tournaments::adjust(&mut db, id, (number, points, reason), caller.account).await?;
-        }
+        let rules = open_as_staff(&mut db, caller, id).await?.tournament.rules;
+        let scoring = body.read_with(&rules.scoring)?;
+        store::tournaments::save_rules(&mut db, id, &Rules { scoring, ..rules }).await?;
         db.commit().await?;
         self.tournament(caller, id).await
     }
@@ -309,13 +267,16 @@ impl Service {
         self.tournament(caller, id).await
     }
 
-    /// Of a game that he plays in, the caller's totals hold only what his own reports do.
+    /// Of a running game that he does not umpire, the caller's totals hold only what his own reports do.
     pub async fn totals(&self, caller: &Caller, id: Uuid) -> Result<Vec<Total>> {
         let mut db = self.pool.begin_with(store::SNAPSHOT).await?;
         let mut matters = Vec::new();
         open_as_staff(&mut db, caller, id).await?;
         let games = store::games::of_tournament(&mut db, id).await?;
-        for access in open_all(&mut db, caller, games).await? {
+        for mut access in open_all(&mut db, caller, games).await? {
+            if access.may_have_record() {
+                access.reader = crate::ruling::Reader::Umpire;
+            }
             matters.extend(access.matters(&store::record::entries(&mut db, access.game.id).await?));
         }
         Ok(totals(matters))

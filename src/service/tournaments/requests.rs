@@ -38,25 +38,37 @@ impl Request<Option<String>> for NewTournament {
 pub struct EntrantChange {
     #[schema(min_length = 1, max_length = 200)]
     pub name: Option<String>,
-    /// A new address is a new person, who is invited afresh.
+    /// Alone, it corrects his address. With another name, it is a substitute's.
     #[schema(format = Email)]
     pub email: Option<String>,
-    pub withdrawn: Option<bool>,
+    /// The name and address are those of a substitute, who takes over his running games and later rounds.
     #[schema(value_type = Option<bool>)]
-    pub is_me: bool,
+    pub substitute: bool,
+    pub withdrawn: Option<bool>,
+    /// Says that the caller is this entrant, or takes that back.
+    pub is_me: Option<bool>,
     pub points: Option<i32>,
     pub reason: Option<String>,
 }
 
 impl Request for EntrantChange {
     fn read(fields: &mut Fields, (): ()) -> Option<Self> {
-        let name = fields.optional("name").and_then(Node::name);
+        let substitute = fields.flag("substitute");
+        let name =
+            if substitute { fields.required("name") } else { fields.optional("name") }.and_then(Node::name);
         let email = fields.optional("email").and_then(email);
         let withdrawn = fields.optional("withdrawn").and_then(Node::flag);
-        let is_me = fields.flag("is_me");
+        let is_me = fields.optional("is_me").and_then(Node::flag);
         let points = fields.optional("points").and_then(|node| node.number(-1000..=1000));
         let reason = if points.is_some() { fields.required("reason") } else { fields.optional("reason") };
-        Some(Self { name, email, withdrawn, is_me, points, reason: reason.and_then(words) })
+        Some(Self { name, email, substitute, withdrawn, is_me, points, reason: reason.and_then(words) })
+    }
+}
+
+/// What is left out stays as it was.
+impl Request<&Self> for Scoring {
+    fn read(fields: &mut Fields, before: &Self) -> Option<Self> {
+        Some(before.changed_by(fields))
     }
 }
 
@@ -86,7 +98,7 @@ pub struct NewRound {
     /// Entrants' numbers, in twos. One alone has a bye.
     #[schema(value_type = Option<Vec<Vec<i32>>>)]
     pub pairings: Option<Vec<Pair>>,
-    /// In place of the tournament's, for this round.
+    /// In place of the tournament's, for this round. With no `terms`, it keeps the tournament's.
     #[schema(value_type = Option<Object>)]
     pub template: Option<String>,
 }

@@ -1,101 +1,209 @@
-//! Makes a whole round from one template, in one transaction.
+//! Makes a whole round from one template in one transaction, and takes one back.
+
+use std::collections::BTreeSet;
 
 use serde::Serialize;
 use uuid::Uuid;
 
-use super::open_as_staff;
-use crate::service::games::create::{Plan, Purpose};
+use super::{Event, TournamentView, open_as_staff, seating};
+use crate::record::{Ending, GameTerms};
+use crate::service::games::plan::{Plan, Purpose, rulebook_in};
+use crate::service::locked_game::LockedGame;
 use crate::service::parted::Parted;
+use crate::service::request::Request;
 use crate::service::tournaments::requests::NewRound;
-use crate::service::{Body, Caller, Created, Error, Result, Service};
-use crate::store;
+use crate::service::{Body, Caller, Created, Error, Result, Service, off_thread};
 use crate::store::seats::Seat;
-use crate::store::tournaments::{Entrant, Pairing};
-use crate::tournament::{check_own, pair};
+use crate::store::tournaments::{Entrant, EntrantId, Pairing};
+use crate::store::{self, Db};
+use crate::tournament::{Pair, check_own, pair};
 
 #[derive(Serialize, utoipa::ToSchema)]
 pub struct Round {
     pub round: i32,
-    /// Each with the invitations that are still needed. Those with an address have been mailed too.
+    /// Each with the invitations that are still needed. Any one of an entrant's gives him all his games.
+    /// Those with an address have been mailed one.
     pub games: Vec<Created>,
+    /// The names of those who are still in the tournament, and whom the caller's own pairings left out.
+    pub left_out: Vec<String>,
+}
+
+/// What a round with another battle keeps of the tournament's template.
+#[derive(Default)]
+pub struct UsualTerms {
+    pub terms: GameTerms,
+    /// A built-in book's name, or an uploaded one's id.
+    pub rulebook: Option<String>,
+}
+
+impl Request for UsualTerms {
+    fn read(fields: &mut crate::input::Fields, (): ()) -> Option<Self> {
+        let terms =
+            fields.optional("terms").and_then(|node| node.object(GameTerms::read)).unwrap_or_default();
+        fields.skip_rest();
+        Some(Self { terms, rulebook: None })
+    }
+}
+
+fn refuse(reason: String) -> Error {
+    Error::Conflict("round", reason)
 }
 
 impl Service {
+    pub async fn usual_terms(&self, caller: &Caller, id: Uuid) -> Result<UsualTerms> {
+        let template = self.template(caller, id).await?;
+        off_thread(move || {
+            let Parted { part, rest } = Parted::at_scenario(template.as_bytes());
+            Ok(UsualTerms {
+                rulebook: part.as_deref().and_then(rulebook_in),
+                ..Body::<UsualTerms>::new(rest).read()?
+            })
+        })
+        .await
+    }
+
+    async fn template(&self, caller: &Caller, id: Uuid) -> Result<String> {
+        let mut db = self.pool.acquire().await?;
+        open_as_staff(&mut db, caller, id).await?;
+        Ok(store::tournaments::template(&mut db, id).await?)
+    }
+
     /// The request names its `round`, so that sending it twice cannot make two.
     pub async fn make_round(&self, caller: &Caller, id: Uuid, body: Body<NewRound>) -> Result<Round> {
+        let usual = self.usual_terms(caller, id).await?;
+        let NewRound { round, pairings: own, template } = off_thread(move || {
+            let Parted { part, rest } = Parted::at_template(&body.json);
+            Ok(Body::<NewRound>::new(rest).read_with(part)?)
+        })
+        .await?;
+        let template = match template {
+            Some(template) => template,
+            None => self.template(caller, id).await?,
+        };
+        let plan = self.plan(template.into(), Purpose::Template, Some(usual.terms)).await?;
+
         let mut db = self.pool.begin().await?;
         store::tournaments::lock(&mut db, id).await?;
         let event = open_as_staff(&mut db, caller, id).await?;
-        let Parted { part, rest } = Parted::at_template(&body.json);
-        let NewRound { round, pairings: own, template } = Body::new(rest).read_with(part)?;
-        let tournament = &event.tournament;
-        let refuse = |reason| Error::Conflict("round", reason);
-        if round != tournament.rounds + 1 {
-            return Err(refuse(format!("The next round is round {}.", tournament.rounds + 1)));
+        if round != event.tournament.rounds + 1 {
+            return Err(refuse(format!("The next round is round {}.", event.tournament.rounds + 1)));
         }
-        let pairings = store::tournaments::pairings(&mut db, id).await?;
-        let games = store::games::of_tournament(&mut db, id).await?;
-        let (earlier, places) = event.tally(&mut db, &pairings, &games).await?;
-        let entrant = |number: i32| &event.entrants[number as usize - 1];
-        let ranked: Vec<_> =
-            places.iter().map(|place| place.entrant).filter(|number| !entrant(*number).withdrawn).collect();
-        let pairs = match own {
-            Some(pairs) => check_own(&pairs, &ranked).map(|()| pairs),
-            None => pair(&tournament.rules, round, event.entrants.len() as i32, &ranked, &earlier),
+        let is_own = own.is_some();
+        let pairs = event.pair(&mut db, own).await?;
+        let is_paired = |entrant: &Entrant| {
+            pairs.iter().any(|(first, second)| [Some(*first), *second].contains(&Some(entrant.number)))
         };
-        let pairs = pairs.map_err(refuse)?;
-        let usual = store::tournaments::template(&mut db, id).await?;
-        let plan = Plan::read(&mut db, template.unwrap_or(usual).into(), Purpose::Template).await?;
-        for account in event
-            .entrants
-            .iter()
-            .filter_map(|entrant| entrant.account)
-            .collect::<std::collections::BTreeSet<_>>()
-        {
+        let left_out =
+            event.entrants.iter().filter(|entrant| is_own && !entrant.withdrawn && !is_paired(entrant));
+        let left_out = left_out.map(|entrant| entrant.name.clone()).collect();
+        for account in event.entrants.iter().filter_map(|entrant| entrant.account).collect::<BTreeSet<_>>() {
             store::accounts::lock(&mut db, account).await?;
         }
         let mut games = Vec::new();
         for (board, (first, second)) in (1..).zip(pairs) {
+            let mut pairing = Pairing { round, board, leg: 1, first, second, game_id: None };
             let Some(second) = second else {
-                store::tournaments::add_pairing(
-                    &mut db,
-                    id,
-                    &Pairing { round, board, leg: 1, first, second, game_id: None },
-                )
-                .await?;
+                store::tournaments::add_pairing(&mut db, id, &pairing).await?;
                 continue;
             };
-            if entrant(first).account.is_some() && entrant(first).account == entrant(second).account {
-                return Err(refuse(format!(
-                    "Entrants {first} and {second} are one account. Give one of them his own address."
-                )));
-            }
-            for (leg, [first, second]) in
-                (1..).zip([[first, second], [second, first]]).take(1 + usize::from(tournament.rules.mirrored))
-            {
-                let mut plan = plan.clone();
-                let players = [entrant(first), entrant(second)];
-                plan.title = format!("{:.100}, round {round}: {:.80}", tournament.title, plan.title);
-                plan.seats =
-                    plan.sides.iter().zip(players).map(|(side, entrant)| seat(side, entrant)).collect();
-                let mut created = self.insert_game(&mut db, plan, tournament.organiser_id, Some(id)).await?;
-                // An organiser who plays is not handed his opponent's seat, if mail can carry it.
-                let plays = players.iter().any(|entrant| entrant.account == Some(caller.account));
-                let mut is_needed = players
-                    .iter()
-                    .map(|entrant| entrant.account.is_none() && !(plays && entrant.email.is_some()));
-                created.seats.retain(|_| is_needed.next() == Some(true));
-                store::tournaments::add_pairing(
-                    &mut db,
-                    id,
-                    &Pairing { round, board, leg, first, second: Some(second), game_id: Some(created.id) },
-                )
-                .await?;
-                games.push(created);
+            games.push(self.make_game(&mut db, caller, &event, &plan, &mut pairing).await?);
+            if event.tournament.rules.mirrored {
+                let mut twin = Pairing { leg: 2, first: second, second: Some(first), ..pairing };
+                games.push(self.make_game(&mut db, caller, &event, &plan, &mut twin).await?);
             }
         }
         db.commit().await?;
-        Ok(Round { round, games })
+        Ok(Round { round, games, left_out })
+    }
+
+    async fn make_game(
+        &self,
+        db: &mut Db,
+        caller: &Caller,
+        event: &Event,
+        plan: &Plan,
+        pairing: &mut Pairing,
+    ) -> Result<Created> {
+        let tournament = &event.tournament;
+        let players = [pairing.first, pairing.second.unwrap_or_default()].map(|number| event.entrant(number));
+        if players[0].account.is_some() && players[0].account == players[1].account {
+            let [first, second] = players.map(|entrant| entrant.number);
+            return Err(refuse(format!(
+                "Entrants {first} and {second} are one account. Replace one of them."
+            )));
+        }
+        let mut plan = plan.clone();
+        plan.title = format!("{:.100}, round {}: {:.80}", tournament.title, pairing.round, plan.title);
+        plan.seats = plan.sides.iter().zip(players).map(|(side, entrant)| seat(side, entrant)).collect();
+        plan.mails_invitations = pairing.leg == 1;
+        let mut created = self.insert_game(db, plan, tournament.organiser_id, Some(tournament.id)).await?;
+        pairing.game_id = Some(created.id);
+        store::tournaments::add_pairing(db, tournament.id, pairing).await?;
+        for (invitation, entrant) in std::mem::take(&mut created.seats).into_iter().zip(players) {
+            let id = EntrantId { tournament: tournament.id, number: entrant.number };
+            // One who plays is not handed his opponent's seat, if mail can carry it.
+            let is_needed = entrant.account.is_none()
+                && !(entrant.email.is_some() && seating::is_opponent(db, id, caller.account).await?);
+            created.seats.extend(is_needed.then_some(invitation));
+        }
+        Ok(created)
+    }
+
+    /// Only the last round, and only while nobody has moved in it.
+    pub async fn take_back_round(&self, caller: &Caller, id: Uuid, round: i32) -> Result<TournamentView> {
+        let mut db = self.pool.begin().await?;
+        store::tournaments::lock(&mut db, id).await?;
+        let last = open_as_staff(&mut db, caller, id).await?.tournament.rounds;
+        if round != last || last == 0 {
+            return Err(refuse("Only the last round that was made can be taken back.".into()));
+        }
+        let pairings = store::tournaments::pairings(&mut db, id).await?;
+        let games: BTreeSet<_> = pairings
+            .iter()
+            .filter(|pairing| pairing.round == round)
+            .filter_map(|pairing| pairing.game_id)
+            .collect();
+        for game in games {
+            let mut game = LockedGame::lock(&mut db, game).await?;
+            if game.seq > 0 {
+                return Err(refuse(format!(
+                    "A move has been made in round {round}, so it cannot be taken back."
+                )));
+            }
+            if !game.is_over() {
+                game.end(&mut db, Ending::Cancellation).await?;
+                game.save(&mut db).await?;
+            }
+        }
+        store::tournaments::remove_round(&mut db, id, round).await?;
+        db.commit().await?;
+        self.tournament(caller, id).await
+    }
+}
+
+impl Event {
+    fn entrant(&self, number: i32) -> &Entrant {
+        &self.entrants[number as usize - 1]
+    }
+
+    /// For the next round: the caller's `own` pairings once they are checked, or else the format's.
+    async fn pair(&self, db: &mut Db, own: Option<Vec<Pair>>) -> Result<Vec<Pair>> {
+        let tournament = &self.tournament;
+        let pairings = store::tournaments::pairings(db, tournament.id).await?;
+        let games = store::games::of_tournament(db, tournament.id).await?;
+        let (earlier, places) = self.tally(db, &pairings, &games).await?;
+        let ranked: Vec<_> = places
+            .iter()
+            .map(|place| place.entrant)
+            .filter(|number| !self.entrant(*number).withdrawn)
+            .collect();
+        let pairs = match own {
+            Some(pairs) => check_own(&pairs, &ranked).map(|()| pairs),
+            None => {
+                pair(&tournament.rules, tournament.rounds + 1, self.entrants.len() as i32, &ranked, &earlier)
+            }
+        };
+        pairs.map_err(refuse)
     }
 }
 

@@ -1,20 +1,22 @@
 //! Accepts a signed turn. Its entry, files, reports and position commit together or not at all.
 
+use crate::service::access::no_such_game;
 use uuid::Uuid;
 
 use super::decide::Offered;
 use super::files;
 use crate::input::{Refusal, sha256};
-use crate::moves::{Next, Purpose};
+use crate::moves::{MoveFile, Next, Purpose};
 use crate::record::{
-    DISPATCH_NAMESPACE, Dispatch, Ending, EntryKind, Key, Receipt, Signature, Statement, Turn, next_head,
+    DISPATCH_NAMESPACE, Dispatch, Ending, EntryKind, GameResult, Key, Receipt, Signature, Statement, Turn,
+    next_head,
 };
 use crate::ruling::Side;
 use crate::service::games::{game_over, not_your_move, to_play};
 use crate::service::locked_game::LockedGame;
-use crate::service::{Error, Result, Service, now, off_thread};
+use crate::service::{Error, Queue, Result, Service, now, off_thread};
 use crate::store::games::Game;
-use crate::store::seats::Seat;
+use crate::store::seats::{Seat, Sender};
 use crate::store::{self, Db};
 
 pub struct Submission {
@@ -42,6 +44,23 @@ pub enum Proof {
         seat: i32,
         head: String,
     },
+}
+
+/// A submission with its dispatch read and its files hashed.
+struct Opened {
+    dispatch: Dispatch,
+    dispatch_bytes: Vec<u8>,
+    dispatch_sha256: String,
+    /// A fault in them matters only once the dispatch has been found new and in turn.
+    files: Result<Vec<MoveFile>>,
+}
+
+impl Opened {
+    fn of(Submission { dispatch: dispatch_bytes, uploads, .. }: Submission) -> Result<Self> {
+        let dispatch = Dispatch::read(&dispatch_bytes)?;
+        let files = files::enclose(&dispatch, uploads).map_err(Error::from);
+        Ok(Self { dispatch, dispatch_sha256: sha256(&dispatch_bytes), dispatch_bytes, files })
+    }
 }
 
 impl Submission {
@@ -72,7 +91,9 @@ impl Proof {
 
 impl Service {
     pub async fn submit(&self, id: Uuid, submission: Submission) -> Result<Submitted> {
-        self.accept(id, submission.proof()?, submission).await
+        let read = off_thread(move || Ok((submission.proof()?, Opened::of(submission)?)));
+        let (proof, opened) = read.await?;
+        self.queue_turn(id, proof, opened).await
     }
 
     pub(in crate::service) async fn accept(
@@ -81,9 +102,28 @@ impl Service {
         proof: Proof,
         submission: Submission,
     ) -> Result<Submitted> {
-        let dispatch = Dispatch::read(&submission.dispatch)?;
-        let dispatch_sha256 = sha256(&submission.dispatch);
+        self.queue_turn(id, proof, off_thread(move || Opened::of(submission)).await?).await
+    }
 
+    async fn queue_turn(&self, id: Uuid, proof: Proof, opened: Opened) -> Result<Submitted> {
+        let key = if let Proof::Signature(key, _) = &proof { Some(key.fingerprint()) } else { None };
+        let sender =
+            store::seats::sender(&mut *self.pool.acquire().await?, id, &opened.dispatch.side, key.as_deref())
+                .await?;
+        let Sender { account_id, scenario_sha256, rulebook_sha256 } = sender.ok_or_else(no_such_game)?;
+        let work = async {
+            if let Some(start) =
+                scenario_sha256.zip(rulebook_sha256).filter(|_| account_id.is_some() || key.is_none())
+            {
+                self.prepare_start(id, start).await?;
+            }
+            self.store_turn(id, proof, opened).await
+        };
+        self.in_turn(account_id.map_or(Queue::Game(id), Queue::Account), work).await?
+    }
+
+    async fn store_turn(&self, id: Uuid, proof: Proof, opened: Opened) -> Result<Submitted> {
+        let Opened { dispatch, dispatch_bytes, dispatch_sha256, files } = opened;
         let mut db = self.pool.begin().await?;
         let mut game = LockedGame::lock(&mut db, id).await?;
         if dispatch.game != id {
@@ -112,14 +152,19 @@ impl Service {
         let offered = Offered {
             sender: side,
             account: seat.account_id,
-            files: files::enclose(&dispatch, submission.uploads)?,
+            files: files?,
             handling: dispatch.handling.clone(),
             purpose: Purpose::Play { seed: game.dice_seed.clone() },
         };
         let (parcels, mut outcome) = self.decide(&mut db, &game, offered).await?;
-        let battle = outcome.battle.take();
-        let state = off_thread(move || Ok(battle.map(|battle| battle.position()).transpose()?)).await?;
-        let reports = outcome.reports.iter().map(serde_json::to_vec).collect::<Result<Vec<_>, _>>()?;
+        let book = outcome.battle.as_ref().map(|battle| battle.book().clone());
+        let stored = off_thread(move || {
+            let state = outcome.battle.take().map(|battle| battle.position()).transpose()?;
+            let reports = outcome.reports.iter().map(serde_json::to_vec).collect::<Result<Vec<_>, _>>()?;
+            let hashes: Vec<_> = reports.iter().map(sha256).collect();
+            Ok((state, reports, hashes, outcome))
+        });
+        let (state, reports, report_hashes, outcome) = stored.await?;
 
         game.now = now();
         game.moved_at = game.now;
@@ -133,7 +178,7 @@ impl Service {
             time: game.moved_at,
         };
         let receipt = Receipt::issue(statement, &self.key)?;
-        let blobs = parcels.iter().map(|parcel| &parcel.bytes).chain(&reports).chain([&submission.dispatch]);
+        let blobs = parcels.iter().map(|parcel| &parcel.bytes).chain(&reports).chain([&dispatch_bytes]);
         store::record::add_blobs(&mut db, id, &blobs.map(Vec::as_slice).collect::<Vec<_>>()).await?;
         let turn = Turn {
             side: dispatch.side,
@@ -153,12 +198,7 @@ impl Service {
                 .filter(|(_, rules)| !rules.is_empty())
                 .collect(),
             confirm: dispatch.handling.confirm,
-            reports: outcome
-                .reports
-                .into_iter()
-                .zip(reports)
-                .map(|(report, bytes)| (report.view, sha256(bytes)))
-                .collect(),
+            reports: outcome.reports.into_iter().map(|report| report.view).zip(report_hashes).collect(),
             engine: crate::engine::VERSION.into(),
             receipt: receipt.clone(),
         };
@@ -171,7 +211,11 @@ impl Service {
         match outcome.next {
             Next::Play(next) => game.to_play = Some(serde_json::to_string(&next)?),
             Next::LastTurnPlayed => game.end(&mut db, Ending::LastTurn).await?,
-            Next::EndedByRule { rule, sides } => game.end(&mut db, Ending::Rule { rule, sides }).await?,
+            Next::EndedByRule { rule, sides } => {
+                let ends_in = book.and_then(|book| book.rules.iter().find(|entry| entry.id == rule)?.ends_in);
+                let result = ends_in.map(|outcome| GameResult::by_rule(outcome, &sides, &game.sides()));
+                game.end(&mut db, Ending::Rule { rule, sides, result }).await?
+            }
         }
         game.position = state;
         let game = game.save(&mut db).await?;

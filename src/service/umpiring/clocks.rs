@@ -9,7 +9,7 @@ use uuid::Uuid;
 
 use crate::mail::{in_zone, instant};
 use crate::record::EntryKind;
-use crate::record::timing::{Claim, ClockAct, Reminder, Span, Stoppage, Timing, length};
+use crate::record::timing::{Absence, Claim, ClockAct, Reminder, Span, Stoppage, Timing, length};
 use crate::service::access::Access;
 use crate::service::games::game_over;
 use crate::service::locked_game::LockedGame;
@@ -34,6 +34,12 @@ pub struct ClockView {
     pub claim: Option<Claim>,
     /// The side that has asked for a pause.
     pub wants_pause: Option<String>,
+    /// Both sides' present and future ones.
+    #[serde(default)]
+    pub absences: Vec<Absence>,
+    /// What has been allowed for this move, beyond its days.
+    #[serde(default)]
+    pub extension_hours: u32,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -74,6 +80,8 @@ impl Access {
             is_late: timing.grounds(now).is_some(),
             claim: timing.claim.clone(),
             wants_pause: timing.wants_pause.clone(),
+            absences: timing.absences(now),
+            extension_hours: timing.extension_hours,
         })
     }
 
@@ -87,7 +95,7 @@ impl Access {
             ClockAct::Pause { is_agreed: false } => format!("{who} asks for a pause."),
             ClockAct::Pause { is_agreed: true } => format!("{who} has paused the game."),
             ClockAct::Resume => format!("{who} wants no pause, so the clock is running."),
-            ClockAct::Extend { hours } => {
+            ClockAct::Extend { hours, .. } => {
                 format!("{who} allows {} more for this move.", length(TimeDelta::hours((*hours).into())))
             }
             ClockAct::CannotOpen => format!("{who} cannot open the last file, so his clock is stopped."),
@@ -134,9 +142,9 @@ fn decide(
             // Time that has already run is never given back by one side alone.
             let from = asked.from.unwrap_or(now).max(now);
             let away = TimeDelta::hours(asked.total_hours().into());
-            match timing.absence_left(side) {
+            match timing.absence_left(side, None) {
                 _ if from - now > TimeDelta::days(730) => refuse("That is more than two years away."),
-                left if away > left => {
+                left if timing.absence_left(side, Some((from, from + away))) < TimeDelta::zero() => {
                     Err(format!("Your side has {} of absence left. Ask for a pause instead.", length(left)))
                 }
                 _ => Ok(ClockAct::Absence { from, until: from + away }),
@@ -160,7 +168,10 @@ fn decide(
         (ClockVerb::Extend, _) if holds_move => {
             refuse("Only the other side or the umpire can allow you more time.")
         }
-        (ClockVerb::Extend, _) => Ok(ClockAct::Extend { hours: asked.total_hours() }),
+        (ClockVerb::Extend, _) => Ok(ClockAct::Extend {
+            hours: asked.total_hours(),
+            late_seconds: timing.lateness(now).num_seconds(),
+        }),
         (ClockVerb::CannotOpen, _) if !holds_move => {
             refuse("It is not your move, so your clock is not running.")
         }
@@ -190,7 +201,7 @@ impl Service {
             absence_hours_left: access
                 .game
                 .sides()
-                .map(|side| (side.clone(), timing.absence_left(&side).num_hours()))
+                .map(|side| (side.clone(), timing.absence_left(&side, None).num_hours()))
                 .into(),
             lines,
         })

@@ -87,6 +87,7 @@ impl Access {
             rule => format!("{rule} in move {seq}"),
         };
         let deed = match step.verb {
+            Verb::Explain if step.is_private => format!("explained {what}, for the umpire only"),
             Verb::Explain => format!("explained {what}"),
             Verb::LetStand => format!("let {what} stand"),
             Verb::AskReplay => format!("asked for the turn again, over {what}"),
@@ -183,6 +184,7 @@ impl Access {
             _ => vec![Verb::LetStand, Verb::AskReplay, Verb::CallUmpire],
         };
         verbs.retain(|verb| match verb {
+            Verb::CallUmpire if !self.has_umpire() => false,
             Verb::AskReplay | Verb::OrderReplay if undoer == Undoer::Never => false,
             Verb::AskReplay => may_replay && status != Status::ReplayAsked,
             Verb::OrderReplay => may_replay && undoer != Undoer::BothSides,
@@ -205,6 +207,10 @@ impl Service {
         let mut change = self.begin_change(caller, id).await?;
         change.access.party("act on a finding")?;
         let asked = body.read()?;
+        let is_private = asked.private && asked.r#do == Verb::Explain;
+        if (is_private || asked.r#do == Verb::CallUmpire) && !change.access.has_umpire() {
+            return Err(Error::Conflict("no-umpire", "This game has no umpire.".into()));
+        }
         let turn = crate::service::turns::read::turn(&mut change.db, id, asked.seq).await?;
         let matter = name_matter(&mut change, &turn, &asked).await?;
         // A step tells a side no more than its own report did.
@@ -212,9 +218,7 @@ impl Service {
         let knows = |side: &String| {
             is_common || turn.flagged.get(side).is_some_and(|rules| rules.contains_key(&matter))
         };
-        let is_told = |side: &String| {
-            knows(side) && !(asked.private && asked.r#do == Verb::Explain && *side != turn.side)
-        };
+        let is_told = |side: &String| knows(side) && !(is_private && *side != turn.side);
         let told = change.game.sides().into_iter().filter(is_told).collect();
         let report: Report = serde_json::from_slice(
             &change.access.issued_report(&mut change.db, &turn, Reader::Umpire).await?,
@@ -234,13 +238,17 @@ impl Service {
             matter,
             verb,
             against: turn.side,
-            text,
+            text: text.clone().filter(|_| !is_private),
             about,
             points,
             automatic,
             told,
+            is_private,
         };
-        change.enter(EntryKind::Step(step.into())).await?;
+        let entry = change.enter(EntryKind::Step(step.into())).await?;
+        if let Some(words) = text.filter(|_| is_private) {
+            store::record::add_private_words(&mut change.db, &entry, &words).await?;
+        }
         if verb == Verb::OrderReplay {
             self.go_back(&mut change, caller, seq, Vec::new(), None).await?;
         }

@@ -122,6 +122,7 @@ impl Request<(Asker, &[String; 2])> for ResultGiven {
         });
         match (fields.required("level").and_then(Node::word)?, &winner) {
             (Victory::Draw, Some(_)) => fields.node.refuse("a draw has no winner"),
+            (Victory::Unfinished, Some(_)) => fields.node.refuse("an unfinished game has no winner"),
             (Victory::Minor | Victory::Major, None) => fields.node.refuse("a victory needs its \"winner\""),
             (level, _) => Some(Self { winner, level, reason }),
         }

@@ -6,7 +6,7 @@ use crate::hexgame::model::{Formation, Phase};
 use crate::input::words::Token;
 
 /// The usual word comes first. Each may also end in "s" or "es".
-const VERBS: [(Verb, &[&str]); 13] = [
+const VERBS: [(Verb, &[&str]); 14] = [
     (Verb::Move, &["move", "march", "go", "advance", "withdraw", "retreat", "retire"]),
     (Verb::Face, &["face", "turn"]),
     (Verb::Form, &["form", "limber", "unlimber"]),
@@ -20,6 +20,7 @@ const VERBS: [(Verb, &[&str]); 13] = [
     (Verb::Arrive, &["arrive"]),
     (Verb::Surrender, &["surrender"]),
     (Verb::Escort, &["escort"]),
+    (Verb::Exit, &["exit"]),
 ];
 
 /// Words that open a result, which then needs no verb.

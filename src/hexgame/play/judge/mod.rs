@@ -62,7 +62,13 @@ const SET_UP: &str = "The scenario's own set-up breaks this rule. Nobody is blam
 
 impl Judge<'_> {
     pub fn consider(&self, unit: &Counter, occasion: Occasion, judgement: &mut Judgement) {
-        for entry in &self.book.rules {
+        crate::input::stop_if_abandoned();
+        for (place, entry) in self.book.rules.iter().enumerate() {
+            if judgement.given_up.contains(&place) {
+                continue;
+            }
+            let is_out_of_steps = Facts::new(self.context).is_out_of_steps();
+            let gaps = judgement.not_checked.len();
             // Prisoners count for nothing in a club's rules, but the ground still binds them.
             let is_exempt = unit.presence() == Presence::Prisoner
                 && matches!(occasion, Occasion::Deed(_))
@@ -73,6 +79,9 @@ impl Judge<'_> {
                 UnseenEnemies::Decide => None,
                 _ => self.rule_on(entry, unit, occasion, judgement),
             };
+            if is_out_of_steps && entry.from.is_none() && judgement.not_checked.len() > gaps {
+                judgement.given_up.insert(place);
+            }
             if unseen != UnseenEnemies::Ignored && !self.is_dry_run {
                 let worse =
                     self.for_umpire(entry, unit, occasion).filter(|finding| Some(finding.level) > found);
@@ -117,7 +126,11 @@ impl Judge<'_> {
                 Some(level)
             }
             // Every save's report says already that such attacks are checked only in part.
-            Verdict::NotChecked { .. } if self.unsure.deduction(unit, occasion).is_some() => None,
+            Verdict::NotChecked { .. }
+                if self.unsure.deduction(unit, occasion).is_some() && !facts.is_out_of_steps() =>
+            {
+                None
+            }
             Verdict::NotChecked { reason, for_umpire } => {
                 let skipped = NotChecked { rule: entry.id.clone(), reason };
                 if !judgement.not_checked.contains(&skipped) {
@@ -318,6 +331,10 @@ impl Judge<'_> {
                 " This is only a query until both sides confirm what the scenario assumes: {}.",
                 names.join(", ")
             );
+        }
+
+        if level == Level::Violation && entry.penalty_levels > 0 {
+            message += &format!(" Levels of victory that it costs: {}.", entry.penalty_levels);
         }
 
         let offends = unit.side == state.in_hand.sender();

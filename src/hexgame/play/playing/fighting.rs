@@ -2,7 +2,7 @@
 
 use super::Playing;
 use crate::geometry::Hex;
-use crate::hexgame::model::{Arm, Attack, Phase, Route, UnitKey};
+use crate::hexgame::model::{Arm, Attack, Encounter, Phase, Route, UnitKey};
 use crate::hexgame::rules::{Deed, Fight};
 use crate::ruling::Event;
 
@@ -97,6 +97,14 @@ impl Playing<'_> {
         }
         let Some(target) = target else { return };
         let mut involved: Vec<_> = self.known_enemies(target, 0).map(|enemy| enemy.key).collect();
+        let half_turn = self.state.in_hand.half_turn();
+        for &key in attackers {
+            let was_seen = self.lookout.opponent_sees(self.unit(key).at);
+            let memory = &mut self.state.position.edit(key).memory;
+            involved
+                .iter()
+                .for_each(|&enemy| memory.note_encounter(Encounter { enemy, attack, half_turn, was_seen }));
+        }
         if attack != Attack::Fire && !involved.is_empty() {
             // A leader goes where his stack is thrown, whether or not the file lists him.
             let stacks =

@@ -168,6 +168,7 @@ impl<'a> Playing<'a> {
             Action::Charge { unit, path, route, target, overrun_failed } => {
                 self.charge(unit, (path, route.as_ref()), *target, *overrun_failed)
             }
+            Action::Exit { unit } => self.exit(unit),
             Action::Surrender { unit } => self.surrender(unit),
             Action::Escort { unit, to } => self.order_prisoners(unit, *to),
             Action::Face { unit, facing } => self.face(unit, *facing),
@@ -235,6 +236,11 @@ impl<'a> Playing<'a> {
                 judge.consider(&judge.context.state.position[*key], occasion, judgement);
             }
         });
+        if let Occasion::Deed(deed) = occasion
+            && !matches!(deed, Deed::Result(_) | Deed::Shift(_))
+        {
+            self.journal.done.add(units, deed);
+        }
     }
 
     fn judge_deed(&mut self, key: UnitKey, deed: &Deed) {

@@ -33,6 +33,23 @@ impl Playing<'_> {
         Some(())
     }
 
+    pub(super) fn exit(&mut self, id: &str) -> Option<()> {
+        let key = self.own(id)?;
+        let unit = self.unit(key);
+        if !self.scenario.map.is_on_edge(unit.at) {
+            return self.note(
+                Some(key),
+                format!("{} was stopped at {}, so it did not leave the map.", unit.label(), unit.at),
+            );
+        }
+        self.tell(self.event("exit", key, &format!("left the map at {}", unit.at)));
+        self.judge_deed(key, &Deed::Exit);
+        self.state.position.edit(key).memory.has_exited = true;
+        self.state.position.remove(key);
+        self.changed(key);
+        Some(())
+    }
+
     pub(super) fn restack(&mut self, id: &str) -> Option<()> {
         let key = self.own(id)?;
         self.state.position.bring_to_top(key);

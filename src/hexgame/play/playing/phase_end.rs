@@ -5,6 +5,7 @@ use crate::hexgame::model::{Attack, Offence, Phase, UnitKey};
 use crate::hexgame::play::judge::Occasion;
 use crate::hexgame::play::{Ruling, Told};
 use crate::hexgame::rules::{Facts, UnseenEnemies, Verdict};
+use crate::rulebook::Outcome;
 use crate::ruling::{Finding, Level, NotChecked, Side};
 
 impl Playing<'_> {
@@ -93,7 +94,15 @@ impl Playing<'_> {
                 for side in Side::BOTH {
                     match check.ends_game(Facts::new(judge.context).for_side(side)) {
                         Some(Verdict::Flag(flag)) => {
-                            let finding = Finding::new(&entry.id, &entry.clause, Level::Note, flag.message);
+                            let gets = |outcome: Outcome| {
+                                format!(
+                                    " The book gives {} a {}, or a draw if both armies meet the rule.",
+                                    judge.context.scenario.sides[side],
+                                    outcome.to_string().replace('_', " ")
+                                )
+                            };
+                            let message = flag.message + &entry.ends_in.map(gets).unwrap_or_default();
+                            let finding = Finding::new(&entry.id, &entry.clause, Level::Note, message);
                             judgement.rulings.push(Ruling {
                                 finding,
                                 for_sender: Told::Same,

@@ -3,6 +3,7 @@
 //! A counter names only its unit in the order of battle, and all parts of a unit repeat that name.
 //! So each such family is matched by itself, in the way that has its members do least.
 
+use crate::hexgame::model::EXTENDED_TAG;
 use std::collections::BTreeMap;
 
 use pathfinding::kuhn_munkres::kuhn_munkres_min;
@@ -309,7 +310,7 @@ fn as_saved(mut unit: Unit, line: &SavedCounter, table: &FlagTable) -> Unit {
     unit.assumed
         .retain(|value| !matches!(value, Assumption::Formation | Assumption::State | Assumption::Parent));
     unit.assumed.extend(flags.guesses(unit.arm));
-    unit.tags.retain(|tag| !tag.starts_with(FLAG_TAG));
+    unit.tags.retain(|tag| !tag.starts_with(FLAG_TAG) && tag != EXTENDED_TAG);
     unit.tags.extend(flags.tags());
     unit
 }

@@ -99,6 +99,7 @@ impl Compiler {
     }
 
     fn parse(&mut self, source: &str) -> Option<Typed> {
+        crate::input::stop_if_abandoned();
         let parse = || {
             // With no macros, `exists` and its kin arrive as plain calls.
             let parser = cel::Env::default().with_optional_support(false).parser();
@@ -245,7 +246,7 @@ impl Compiler {
         let serves = |(given, wanted): (&Type, &Type)| {
             given.fits(*wanted) || (*given, *wanted) == (Type::Unit, Type::Hex)
         };
-        if self.subject.is_none() && parameters.len() == 1 {
+        if self.subject.is_none() && parameters.len() == 1 && !matches!(parameters, [Type::Hex]) {
             return self
                 .fault(format!("{} looks round from a unit, and this rule is about an army", name.name));
         }

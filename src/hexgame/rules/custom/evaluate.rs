@@ -15,6 +15,8 @@ use crate::hexgame::rules::prelude::*;
 const BUDGET: usize = 20_000;
 /// What a name that may search the army or the map is charged.
 const SEARCH: usize = 40;
+/// The move's budget is also charged for the size of the battle, since a search takes longer in a large one.
+const UNITS_A_STEP: usize = 4;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Trouble {
@@ -86,6 +88,7 @@ impl<'a> Scope<'a> {
     }
 
     fn spend(&mut self, steps: usize) -> Result<(), Trouble> {
+        self.facts.spend_steps(steps);
         self.budget = self.budget.checked_sub(steps).ok_or(Trouble::OverBudget)?;
         Ok(())
     }
@@ -103,7 +106,10 @@ impl<'a> Scope<'a> {
                 let arguments = self.values(arguments)?;
                 let searches = matches!(name.read, Reader::Function(..) | Reader::Army(_))
                     || matches!(name.of, Type::List(_));
-                self.spend(if searches || name.name.ends_with("_strength") { SEARCH } else { 0 })?;
+                if searches || name.is_dear() {
+                    self.spend(SEARCH)?;
+                    self.facts.spend_steps(self.facts.scenario.units.len() / UNITS_A_STEP);
+                }
                 self.read(name, &arguments)
             }
             Expression::Operation(LOGICAL_AND, both, _) => {

@@ -4,6 +4,7 @@
 //! borrow the facts, so its syntax tree is checked and run here.
 
 mod compile;
+mod doubts;
 mod evaluate;
 mod value;
 mod vocabulary;
@@ -14,7 +15,10 @@ use self::compile::{Compiler, Expression};
 use self::evaluate::{Scope, Trouble};
 pub use self::vocabulary::reference as vocabulary;
 use super::prelude::*;
-use crate::rulebook::Subject;
+use crate::rulebook::{Doubts, Subject};
+
+/// What a finding is charged, since it is asked again for each reader and then stored.
+const STEPS_A_FINDING: usize = 2_000;
 
 pub struct CelRule {
     /// `None` for a rule that ends the game, which is asked about each army.
@@ -74,6 +78,10 @@ impl CelRule {
         format!("{occasion} when `{}`.", self.source)
     }
 
+    pub fn doubts(&self) -> Doubts {
+        doubts::about(&self.when, self.subject)
+    }
+
     /// The guessed values that it may rest on, and whether it may turn on distance to the enemy.
     pub fn dependencies(&self) -> (Vec<Assumption>, bool) {
         (self.rests_on.clone(), self.mentions_enemy)
@@ -108,7 +116,16 @@ impl CelRule {
     }
 
     fn verdict(&self, facts: Facts, unit: Option<&Counter>, deed: Option<&Deed>) -> Option<Verdict> {
-        match self.ask(facts, unit, deed) {
+        // A rule that ends the game is asked only twice a move, so it is outside the move's budget.
+        if unit.is_some() && facts.is_out_of_steps() {
+            let reason =
+                "The club's own rules ran too long on this move, so this one was not checked to the end."
+                    .into();
+            return Some(Verdict::NotChecked { reason, for_umpire: None });
+        }
+        let answer = self.ask(facts, unit, deed);
+        facts.spend_steps(if matches!(answer, Ok(None)) { 0 } else { STEPS_A_FINDING });
+        match answer {
             Ok(flag) => flag?.raise(),
             Err(trouble) => {
                 let reason =

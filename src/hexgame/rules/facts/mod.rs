@@ -3,6 +3,7 @@
 //! A check never reaches the position. That keeps hidden enemies out of the sender's findings, and
 //! it lets a [`Witness`] decide which findings the opponent can be told.
 
+mod budget;
 mod cover;
 mod excuses;
 mod fire;
@@ -16,7 +17,7 @@ use rustc_hash::FxHashSet;
 
 pub use self::isolation::Memo;
 pub use self::witness::Witness;
-use super::{Fight, Journal, Journey, Terms};
+use super::{Done, Fight, Journal, Journey, Terms};
 use crate::geometry::Hex;
 use crate::hexgame::model::{
     Assumption, Attack, Counter, FrozenLines, GameState, Light, Phase, Position, Scenario, Terrain, UnitKey,
@@ -331,6 +332,18 @@ impl<'a> Facts<'a> {
     /// For a witness, only those in view.
     pub fn army(self) -> impl Iterator<Item = &'a Counter> {
         self.scene.position.army(self.side).filter(move |unit| self.in_view(unit.at))
+    }
+
+    /// All the side's units, on the map or not. The opponent can never be sure of them.
+    pub fn roll(self) -> impl Iterator<Item = &'a Counter> {
+        self.doubt();
+        self.scene.position.counters().iter().filter(move |unit| unit.side == self.side)
+    }
+
+    /// The opponent may have seen only some of it.
+    pub fn done(self) -> &'a Done {
+        self.doubt();
+        &self.context.journal.done
     }
 
     /// What the side began with and what it has left.

@@ -193,6 +193,10 @@ impl<'a> OrderReader<'a> {
                 self.skip(&["its", "their", "parent", "battalion", "regiment"]);
                 each(&|unit| Action::Rejoin { unit })
             }
+            Verb::Exit => {
+                self.skip(&["the", "map"]);
+                each(&|unit| Action::Exit { unit })
+            }
             Verb::Restack => each(&|unit| Action::Restack { unit }),
             _ => each(&|unit| Action::Surrender { unit }),
         })

@@ -2,10 +2,8 @@
 
 use super::*;
 
-const ACTIONS: [&str; 8] = ["move", "charge", "fire", "melee", "detach", "rejoin", "face", "form"];
-
 pub const FIELDS: &[Name] = &[
-    of_own("kind", Text(&ACTIONS), "", Reader::Action(|_, deed| Value::Text(kind(deed).into()))),
+    of_own("kind", Text(&ACTIONS), "", Reader::Action(|_, deed| Value::Text(deed.kind().into()))),
     of_own(
         "is_attack",
         Bool,
@@ -60,6 +58,24 @@ pub const FIELDS: &[Name] = &[
             Value::count(if let Deed::Detach { strength, .. } = deed { *strength } else { 0 })
         }),
     ),
+    of_enemy(
+        "blockers",
+        UNITS,
+        "the friends, attackers or not, that take the target's last way out or last way back",
+        Reader::Action(blockers),
+    ),
+    of_own(
+        "number",
+        Number,
+        "its place among this file's actions, from 1",
+        Reader::Action(|s, _| Value::count(s.facts.done().count + 1)),
+    ),
+    of_own(
+        "previous_unit",
+        Type::Unit,
+        "the one that made the action before it",
+        Reader::Action(|s, _| s.facts.done().last_unit.map_or(Value::Nothing, Value::Unit)),
+    ),
 ];
 
 fn together(scope: &Scope, deed: &Deed) -> Value {
@@ -69,16 +85,10 @@ fn together(scope: &Scope, deed: &Deed) -> Value {
     Value::units(scope.facts.army().filter(|other| number(other) == number(unit)))
 }
 
-fn kind(deed: &Deed) -> &'static str {
-    match deed {
-        Deed::Move(_) => "move",
-        Deed::Charge { .. } => "charge",
-        Deed::Fire { .. } => "fire",
-        Deed::Melee { .. } => "melee",
-        Deed::Detach { .. } => "detach",
-        Deed::Rejoin => "rejoin",
-        Deed::Face => "face",
-        Deed::Form { .. } => "form",
-        Deed::Result(_) | Deed::Shift(_) => "result",
-    }
+fn blockers(scope: &Scope, deed: &Deed) -> Value {
+    let Some(target) = deed.target() else { return Value::List(Vec::new()) };
+    let blocks = |friend: &&Counter| {
+        scope.facts.enemies_near(target, 0).any(|enemy| unit::blocks(scope, friend, enemy))
+    };
+    Value::units(scope.facts.own_units_near(target, 2).into_iter().filter(blocks))
 }

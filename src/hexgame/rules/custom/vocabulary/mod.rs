@@ -1,7 +1,9 @@
 //! Every name that a club's rule may use. The manual's tables are generated from these.
 
 mod action;
+mod ground;
 mod hex;
+mod history;
 mod surroundings;
 mod unit;
 
@@ -20,6 +22,7 @@ pub const FAR: i64 = 999;
 
 const UNITS: Type = Type::List(&Type::Unit);
 const HEXES: Type = Type::List(&Type::Hex);
+const ACTIONS: [&str; 9] = ["move", "charge", "fire", "melee", "detach", "rejoin", "face", "form", "exit"];
 const KINDS: [&str; 13] = [
     "any",
     "fighting",
@@ -75,10 +78,15 @@ pub fn all() -> impl Iterator<Item = &'static Name> {
     [
         surroundings::GLOBALS,
         unit::FIELDS,
+        history::UNIT_FIELDS,
         hex::FIELDS,
+        ground::FIELDS,
         action::FIELDS,
         surroundings::ARMY,
+        history::ARMY,
         surroundings::FUNCTIONS,
+        ground::FUNCTIONS,
+        history::FUNCTIONS,
     ]
     .into_iter()
     .flatten()
@@ -96,14 +104,42 @@ impl Name {
         }
     }
 
+    /// Whether it searches, though it is no function and gives no list.
+    pub fn is_dear(&self) -> bool {
+        let others = [
+            "behind_own_lines",
+            "nearest_cover",
+            "commander_status",
+            "closes_retreat",
+            "in_front_line",
+            "isolated",
+            "in_cover",
+            "retreat_hexes",
+        ];
+        self.name.ends_with("_strength") || others.contains(&self.name)
+    }
+
     /// Why a rule that uses this name cannot be judged from a save.
     pub fn beyond_saves(&self) -> Option<InSave> {
         match self.name {
             "path" | "spent" | "spent_this_turn" => Some(InSave::NEEDS_PATHS),
-            "shots" | "charges" | "melees" | "turns_since_charge" => Some(InSave::NEEDS_ATTACKS),
+            "shots"
+            | "charges"
+            | "melees"
+            | "turns_since_charge"
+            | "attacked"
+            | "attacks"
+            | "turns_since"
+            | "times"
+            | "turns_since_fire"
+            | "turns_since_melee"
+            | "turns_since_lost_melee"
+            | "blockers" => Some(InSave::NEEDS_ATTACKS),
             "units" if self.owner() == Some(Type::Action) => Some(InSave::NEEDS_ATTACKS),
             "from" if self.owner() == Some(Type::Action) => Some(InSave::NEEDS_PATHS),
-            "changed_formation" => Some(InSave::NEEDS_ACTIONS),
+            "changed_formation" | "done" | "number" | "first_action" | "previous_unit" => {
+                Some(InSave::NEEDS_ACTIONS)
+            }
             "ammo" => Some(InSave::NeedsFlags(&[FlagMeaning::LowAmmo, FlagMeaning::OutOfAmmo])),
             _ => None,
         }
@@ -112,10 +148,11 @@ impl Name {
     pub fn rests_on(&self) -> Option<Assumption> {
         match self.name {
             "light" | "time" => Some(Assumption::Clock),
-            "terrain" | "elevation" | "covered" | "in_cover" | "by_road" | "has_road" | "crossed" => {
-                Some(Assumption::Map)
+            "terrain" | "elevation" | "covered" | "in_cover" | "by_road" | "has_road" | "crossed"
+            | "nearest_cover" | "nearest_terrain" => Some(Assumption::Map),
+            "formed" | "is" | "nearest_friend" | "nearest_enemy" | "behind_own_lines" | "extended" => {
+                Some(Assumption::Formation)
             }
-            "formed" | "is" | "nearest_friend" | "nearest_enemy" => Some(Assumption::Formation),
             "spent" | "allowance" => Some(Assumption::Movement),
             "sees" => Some(Assumption::Sight),
             "range" if self.owner() == Some(Type::Action) => None,
@@ -173,4 +210,16 @@ pub fn reference() -> String {
         }
     }
     page
+}
+
+fn words(words: impl IntoIterator<Item = &'static str>) -> Value {
+    Value::List(words.into_iter().map(|word| Value::Text(word.into())).collect())
+}
+
+fn turns_since(scope: &Scope, half_turn: Option<u32>) -> Value {
+    half_turn.map_or(Value::Int(FAR), |then| Value::count(scope.facts.half_turn().saturating_sub(then) / 2))
+}
+
+fn radius(value: &Value) -> u32 {
+    (value.number().unwrap_or_default() as i64).clamp(0, WIDEST) as u32
 }

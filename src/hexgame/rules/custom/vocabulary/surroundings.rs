@@ -164,10 +164,6 @@ pub const FUNCTIONS: &[Name] = &[
     ),
 ];
 
-fn radius(value: &Value) -> u32 {
-    (value.number().unwrap_or_default() as i64).clamp(0, WIDEST) as u32
-}
-
 fn is_kind(scope: &Scope, unit: &Counter, kind: &Value) -> bool {
     let (Value::Text(kind), terms) = (kind, scope.facts.terms) else { return false };
     match kind.as_str() {

@@ -1,6 +1,7 @@
 //! The fields of a unit.
 
 use super::*;
+use crate::hexgame::model::EXTENDED_TAG;
 
 pub const FIELDS: &[Name] = &[
     of_own(
@@ -90,6 +91,24 @@ pub const FIELDS: &[Name] = &[
     ),
     of_own("fatigue", Number, "0 to 9", OwnUnit(|_, u| Value::count(u.fatigue))),
     of_own("ammo", Text(Ammo::VARIANTS), "", OwnUnit(|_, u| Value::word(Some(u.ammo)))),
+    of_own(
+        "gun_weight",
+        Text(&["heavy", "light"]),
+        "for an imported foot battery, or one with the tag `heavy-guns` or `light-guns`",
+        OwnUnit(|_, u| Value::word(u.tags.iter().find_map(|tag| tag.strip_suffix("-guns")))),
+    ),
+    of_own(
+        "extended",
+        Bool,
+        "it is half of an extended line, or has the tag `extended-line`",
+        OwnUnit(|_, u| Value::Bool(u.tags.iter().any(|tag| tag == EXTENDED_TAG))),
+    ),
+    of_enemy(
+        "blocks",
+        UNITS,
+        "the enemies whose last way out, or last way back, it or its zone takes",
+        OwnUnit(|s, u| Value::units(s.facts.enemies_near(u.at, 2).filter(|enemy| blocks(s, u, enemy)))),
+    ),
     of_own("fixed", Bool, "", OwnUnit(|_, u| Value::Bool(u.fixed))),
     of_enemy("isolated", Bool, "", OwnUnit(|s, u| Value::Bool(s.facts.isolated(u)))),
     of_enemy("in_front_line", Bool, "", OwnUnit(|s, u| Value::Bool(s.facts.front_line(u, u.at).is_some()))),
@@ -239,18 +258,15 @@ fn retreat_hexes(scope: &Scope, unit: &Counter) -> Value {
     })
 }
 
+pub(super) fn blocks(scope: &Scope, unit: &Counter, enemy: &Counter) -> bool {
+    let closes = |sides: &[Hexside]| scope.facts.closes_last_way(unit, enemy, sides);
+    enemy.arm.fights() && (closes(&Hexside::ALL) || closes(&enemy.facing.behind()))
+}
+
 fn closes_retreat(scope: &Scope, unit: &Counter) -> Value {
-    let closes = |enemy: &Counter, sides: &[Hexside]| scope.facts.closes_last_way(unit, enemy, sides);
-    let trapped = |enemy: &Counter| {
-        enemy.arm.fights() && (closes(enemy, &Hexside::ALL) || closes(enemy, &enemy.facing.behind()))
-    };
-    Value::Bool(scope.facts.enemy_within(unit.at, 2, trapped).is_some())
+    Value::Bool(scope.facts.enemy_within(unit.at, 2, |enemy| blocks(scope, unit, enemy)).is_some())
 }
 
 fn start_formation(scope: &Scope, unit: &Counter) -> Value {
     Value::word(scope.facts.as_it_began(unit).map_or(unit.formation, |began| began.formation))
-}
-
-fn turns_since(scope: &Scope, half_turn: Option<u32>) -> Value {
-    half_turn.map_or(Value::Int(FAR), |then| Value::count((scope.facts.half_turn() - then) / 2))
 }

@@ -1,0 +1,164 @@
+//! The names for what has already happened: in this file, in earlier turns, and to units that are off the map.
+
+use super::*;
+use crate::hexgame::model::{Encounter, Presence};
+
+const STATUSES: [&str; 6] = ["on_map", "due", "lost", "prisoner", "exited", "none"];
+const ATTACKS: [&str; 4] = ["fire", "charge", "melee", "any"];
+
+pub const UNIT_FIELDS: &[Name] = &[
+    of_own(
+        "status",
+        Text(&STATUSES),
+        "in a save, a unit that has left the map reads as lost",
+        OwnUnit(|_, u| Value::Text(status(u).into())),
+    ),
+    of_own(
+        "commander_status",
+        Text(&STATUSES),
+        "that of the leader next above it in the chain of command",
+        OwnUnit(|s, u| {
+            let leaders = s
+                .facts
+                .roll()
+                .filter(|other| other.key != u.key && other.arm == Arm::Leader && other.commands(u));
+            // Of two with one command, a successor who is on the map counts.
+            let own =
+                leaders.max_by_key(|leader| (leader.command.as_ref().map(String::len), leader.on_map()));
+            Value::Text(own.map_or("none", status).into())
+        }),
+    ),
+    of_own(
+        "done",
+        Type::List(&Text(&ACTIONS)),
+        "its earlier actions in this file, in order",
+        OwnUnit(|s, u| {
+            words(s.facts.done().by_unit.get(&u.key).into_iter().flatten().map(|(kind, _)| *kind))
+        }),
+    ),
+    of_own(
+        "first_action",
+        Number,
+        "the `number` of the first of them, or 0",
+        OwnUnit(|s, u| Value::count(s.facts.done().by_unit.get(&u.key).map_or(0, |own| own[0].1))),
+    ),
+    of_own(
+        "attacked",
+        HEXES,
+        "those that it has fired on, charged or meleed in this file, the one being judged included",
+        OwnUnit(|s, u| {
+            s.facts.doubt();
+            let fights = [Attack::Fire, Attack::Charge, Attack::Melee]
+                .into_iter()
+                .flat_map(|attack| s.facts.fights(u, attack));
+            Value::List(fights.filter_map(|fight| Some(Value::Hex(fight.target?, None))).collect())
+        }),
+    ),
+    of_own(
+        "turns_since_fire",
+        Number,
+        "since it last fired on a known enemy in an earlier turn; 999 if it has not",
+        OwnUnit(|s, u| since_last(s, earlier(s, u).filter(|met| met.attack == Attack::Fire))),
+    ),
+    of_own(
+        "turns_since_melee",
+        Number,
+        "likewise since it made a melee",
+        OwnUnit(|s, u| since_last(s, earlier(s, u).filter(|met| met.attack == Attack::Melee))),
+    ),
+    of_own(
+        "turns_since_lost_melee",
+        Number,
+        "likewise since it lost one, attacking or attacked",
+        OwnUnit(|s, u| {
+            s.facts.doubt();
+            turns_since(s, u.memory.lost_melee)
+        }),
+    ),
+];
+
+pub const ARMY: &[Name] = &[
+    of_own(
+        "due",
+        UNITS,
+        "those still to come on",
+        Army(|s| Value::units(s.facts.roll().filter(|unit| status(unit) == "due"))),
+    ),
+    of_own(
+        "gone",
+        UNITS,
+        "those that are lost, prisoners or have left the map, each at its last hex. Detachments are left out",
+        Army(|s| {
+            Value::units(
+                s.facts
+                    .roll()
+                    .filter(|unit| unit.parent.is_none() && !["due", "on_map"].contains(&status(unit))),
+            )
+        }),
+    ),
+    of_own(
+        "done",
+        Type::List(&Text(&ACTIONS)),
+        "the kinds of action made earlier in this file, each once",
+        Army(|s| words(s.facts.done().kinds.iter().copied())),
+    ),
+];
+
+pub const FUNCTIONS: &[Name] = &[
+    of_enemy(
+        "turns_since",
+        Number,
+        "since the first unit last made that attack (`fire`, `charge`, `melee` or `any`) on the second, before this side's turn; 999 if it has not. An enemy's counts only if it was seen",
+        Function(&[Type::Unit, Text(&ATTACKS), Type::Unit], |s, args| {
+            since_last(s, attacks_between(s, args).into_iter())
+        }),
+    ),
+    of_enemy(
+        "times",
+        Number,
+        "how often it has, of its last 40 attacks",
+        Function(&[Type::Unit, Text(&ATTACKS), Type::Unit], |s, args| {
+            Value::count(attacks_between(s, args).len())
+        }),
+    ),
+];
+
+fn status(unit: &Counter) -> &'static str {
+    match unit.presence() {
+        Presence::OnMap => "on_map",
+        Presence::Expected => "due",
+        Presence::Prisoner => "prisoner",
+        Presence::Gone if unit.memory.has_exited => "exited",
+        Presence::Gone => "lost",
+    }
+}
+
+/// The unit's attacks before this half of the turn, as far as the side knows of them.
+fn earlier<'a: 'u, 'u>(
+    scope: &Scope<'a>,
+    unit: &'u Counter,
+) -> impl Iterator<Item = &'u Encounter> + use<'a, 'u> {
+    let facts = scope.facts;
+    let is_own = unit.side == facts.side;
+    facts.doubt();
+    if !is_own {
+        scope.look_as_far_as(u32::MAX);
+    }
+    // The narrow view tells a side nothing of what its enemy did.
+    let is_known = move |met: &Encounter| is_own || met.was_seen && facts.sure_range().is_none();
+    unit.memory.encounters.iter().filter(move |met| met.half_turn < facts.half_turn() && is_known(met))
+}
+
+fn attacks_between<'a>(scope: &Scope<'a>, args: &[Value]) -> Vec<&'a Encounter> {
+    let (Some(attacker), Value::Text(kind), Some(target)) =
+        (scope.unit(&args[0]), &args[1], scope.unit(&args[2]))
+    else {
+        return Vec::new();
+    };
+    let is_of_kind = |met: &Encounter| kind == "any" || kind.parse() == Ok(met.attack);
+    earlier(scope, attacker).filter(|met| met.enemy == target.key && is_of_kind(met)).collect()
+}
+
+fn since_last<'a>(scope: &Scope, attacks: impl Iterator<Item = &'a Encounter>) -> Value {
+    turns_since(scope, attacks.map(|met| met.half_turn).max())
+}

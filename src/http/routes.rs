@@ -1,0 +1,81 @@
+//! Registers routes. None can be added without saying what it costs.
+
+use std::collections::HashMap;
+
+use axum::extract::{MatchedPath, Request};
+use axum::handler::Handler;
+use axum::http::Method;
+use axum::{Router, routing};
+use utoipa::openapi::OpenApi;
+use utoipa_axum::router::{OpenApiRouter, UtoipaMethodRouter};
+
+use crate::service::Service;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Cost {
+    /// It reads or writes a few rows, or the service queues it itself, as it does a turn.
+    Light,
+    /// It presents a secret. Only failures are counted, so a club's script can seat any number of players.
+    SignIn,
+    /// It sends mail for a stranger, so each client may ask only so often.
+    Mailing,
+    /// It may parse, judge or replay, so it waits behind the caller's other such requests.
+    Heavy,
+    /// Heavy, and each client may ask only so often.
+    Costly,
+    /// Costly, and its body is too large for memory, so its handler reads that itself.
+    Upload,
+}
+
+#[derive(Default)]
+pub struct Costs(HashMap<String, Vec<(Method, Cost)>>);
+
+impl Costs {
+    /// A request that no route takes is light.
+    pub fn of(&self, request: &Request) -> Cost {
+        let method = if request.method() == Method::HEAD { &Method::GET } else { request.method() };
+        let route = request.extensions().get::<MatchedPath>().and_then(|path| self.0.get(path.as_str()));
+        route.into_iter().flatten().find(|(own, _)| own == method).map_or(Cost::Light, |(_, cost)| *cost)
+    }
+
+    fn add(&mut self, path: &str, method: Method, cost: Cost) {
+        self.0.entry(path.into()).or_default().push((method, cost));
+    }
+}
+
+pub struct Routes {
+    router: OpenApiRouter<Service>,
+    costs: Costs,
+}
+
+impl Routes {
+    pub fn new(description: OpenApi) -> Self {
+        Self { router: OpenApiRouter::with_openapi(description), costs: Costs::default() }
+    }
+
+    /// One that the OpenAPI file describes.
+    pub fn api(mut self, cost: Cost, route: UtoipaMethodRouter<Service>) -> Self {
+        for (path, item) in &route.1.paths {
+            let methods = [(Method::GET, &item.get), (Method::POST, &item.post)];
+            for (method, _) in methods.into_iter().filter(|(_, operation)| operation.is_some()) {
+                self.costs.add(path, method, cost);
+            }
+        }
+        Self { router: self.router.routes(route), ..self }
+    }
+
+    pub fn get<T: 'static>(mut self, cost: Cost, path: &str, handler: impl Handler<T, Service>) -> Self {
+        self.costs.add(path, Method::GET, cost);
+        Self { router: self.router.route(path, routing::get(handler)), ..self }
+    }
+
+    pub fn post<T: 'static>(mut self, cost: Cost, path: &str, handler: impl Handler<T, Service>) -> Self {
+        self.costs.add(path, Method::POST, cost);
+        Self { router: self.router.route(path, routing::post(handler)), ..self }
+    }
+
+    pub fn finish(self) -> (Router<Service>, OpenApi, Costs) {
+        let (router, description) = self.router.split_for_parts();
+        (router, description, self.costs)
+    }
+}

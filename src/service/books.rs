@@ -1,0 +1,117 @@
+//! A club's own books: checking one as it is written, and keeping it for later games.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use super::{Caller, Error, Result, Service, book_bytes, off_thread_reading};
+use crate::engine::built_in_rulebook;
+use crate::input::{Fault, Refusal, decode, limits, printable};
+use crate::record::read_book;
+use crate::rulebook::Rulebook;
+use crate::store;
+use crate::store::rulebooks::KeptBook;
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct UploadedBook {
+    /// A scenario names the book by this, as its `rulebook`.
+    pub id: Uuid,
+    pub title: String,
+    pub rules: Vec<String>,
+    /// Of rules that can never apply.
+    #[serde(default)]
+    pub warnings: Vec<String>,
+}
+
+#[derive(Default, Serialize, ToSchema)]
+pub struct CheckedBook {
+    /// With any, the book would be refused, and the other fields are empty.
+    pub faults: Vec<Fault>,
+    /// Of rules that can never apply.
+    pub warnings: Vec<String>,
+    pub title: String,
+    /// How it differs from the built-in book that it extends.
+    pub changes: Vec<String>,
+}
+
+async fn read(source: Vec<u8>) -> Result<Rulebook> {
+    off_thread_reading(book_bytes(Some(&source)), move || Ok(read_book(&source)?)).await
+}
+
+impl Service {
+    /// Nothing is stored.
+    pub async fn check_book(&self, caller: &Caller, source: Vec<u8>) -> Result<CheckedBook> {
+        caller.acting()?;
+        match read(source).await {
+            Ok(book) => Ok(CheckedBook {
+                warnings: book.warnings(None),
+                changes: book.changes(),
+                title: book.title,
+                faults: Vec::new(),
+            }),
+            Err(Error::Refused(refusal)) => {
+                Ok(CheckedBook { faults: refusal.faults, ..CheckedBook::default() })
+            }
+            Err(other) => Err(other),
+        }
+    }
+
+    /// With a `name`, it is listed among the caller's books, in place of any that had that name.
+    pub async fn upload_book(
+        &self,
+        caller: &Caller,
+        source: Vec<u8>,
+        name: Option<&str>,
+    ) -> Result<UploadedBook> {
+        let owner = caller.acting()?;
+        let name = name.map(|name| printable(name.trim()));
+        if name.as_ref().is_some_and(|name| !(1..=limits::NAME).contains(&name.chars().count())) {
+            return Err(
+                Refusal::of("request", "name", format!("expected 1 to {} characters", limits::NAME)).into()
+            );
+        }
+        let book = read(source).await?;
+        let id =
+            store::rulebooks::add(&mut *self.pool.acquire().await?, owner, &book.source, name.as_deref())
+                .await?;
+        Ok(UploadedBook {
+            id,
+            warnings: book.warnings(None),
+            title: book.title,
+            rules: book.rules.into_iter().map(|entry| entry.id).collect(),
+        })
+    }
+
+    pub async fn kept_books(&self, caller: &Caller) -> Result<Vec<KeptBook>> {
+        Ok(store::rulebooks::kept_by(&mut *self.pool.acquire().await?, caller.acting()?).await?)
+    }
+
+    pub async fn unlist_book(&self, caller: &Caller, id: Uuid) -> Result<Vec<KeptBook>> {
+        store::rulebooks::unlist(&mut *self.pool.acquire().await?, caller.acting()?, id).await?;
+        self.kept_books(caller).await
+    }
+
+    pub async fn uploaded_book(&self, id: Uuid) -> Result<String> {
+        let source = self.uploaded(&id.to_string()).await?;
+        Ok(decode(&source.ok_or(Error::NotFound("There is no such rulebook.".into()))?).into())
+    }
+
+    /// The text of an uploaded book, if `name` is the id of one.
+    pub(super) async fn uploaded(&self, name: &str) -> Result<Option<Vec<u8>>> {
+        let Ok(id) = name.parse() else { return Ok(None) };
+        Ok(store::rulebooks::get(&mut *self.pool.acquire().await?, id).await?)
+    }
+
+    /// The book that a request gives as its `text`, or by the `name` of a built-in one or the id of an uploaded one.
+    pub(super) async fn book_given(
+        &self,
+        text: Option<String>,
+        name: Option<String>,
+    ) -> Result<Option<Rulebook>> {
+        let uploaded = self.uploaded(name.as_deref().unwrap_or_default()).await?;
+        match text.map(String::into_bytes).or(uploaded) {
+            Some(source) => read(source).await.map(Some),
+            None => Ok(name.map(|name| built_in_rulebook("request", &name)).transpose()?),
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! Reads a request for a game. That can take seconds, so it is done before any connection or lock is held.
+
+use std::sync::Arc;
+
+use serde::Deserialize;
+
+use super::requests::{NewGame, NewGameContext, Umpire};
+use super::rulebooks;
+use crate::engine::{AnyBattle, built_in_rulebook, named_book};
+use crate::hexgame::model::PlayedBy;
+use crate::input::{Refusal, sha256};
+use crate::record::{BookFiles, GameTerms, Undoer, read_book};
+use crate::rulebook::Rulebook;
+use crate::ruling::ToPlay;
+use crate::service::parted::Parted;
+use crate::service::{Body, Result, Service, book_bytes, off_thread, off_thread_reading};
+use crate::store::seats::Seat;
+
+/// A request for a game, read and found sound.
+#[derive(Clone)]
+pub struct Plan {
+    pub title: String,
+    pub sides: [String; 2],
+    pub seats: Vec<Seat>,
+    /// Not in the second game of a mirrored pair, which the first one's invitations give too.
+    pub mails_invitations: bool,
+    pub(super) organiser_umpires: bool,
+    pub(super) terms: GameTerms,
+    /// `None` for a game that is custody only.
+    pub(super) start: Option<Arc<Start>>,
+}
+
+/// What is stored of a battle before its first move. The battle itself is let go, since its map can be large.
+pub struct Start {
+    /// Exactly as it was sent.
+    pub scenario: String,
+    pub scenario_sha256: String,
+    pub book: Arc<Rulebook>,
+    pub resolved_book: String,
+    pub book_files: BookFiles,
+    pub position: Vec<u8>,
+    pub to_play: Option<ToPlay>,
+    pub has_fog: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Game,
+    /// A tournament's, which has no players.
+    Template,
+}
+
+impl Service {
+    /// `usual_terms` serve if the request gives none.
+    pub(in crate::service) async fn plan(
+        &self,
+        body: Vec<u8>,
+        purpose: Purpose,
+        usual_terms: Option<GameTerms>,
+    ) -> Result<Plan> {
+        let (named, own_book, scenario_bytes, parted) = off_thread(move || {
+            let parted = Parted::at_scenario(&body);
+            let scenario = parted.part.as_deref();
+            Ok((
+                scenario.and_then(rulebook_in),
+                rulebook_in(&parted.rest),
+                scenario.map_or(0, |text| scenario_bytes(text.as_bytes())),
+                parted,
+            ))
+        })
+        .await?;
+        let own_book = match own_book {
+            Some(text) => Some(text.into_bytes()),
+            None => self.uploaded(&named.unwrap_or_default()).await?,
+        };
+        let bytes = scenario_bytes + book_bytes(own_book.as_deref());
+        off_thread_reading(bytes, move || read(parted, own_book, purpose, usual_terms)).await
+    }
+}
+
+/// If this fails, so does the reading of the whole, which says why.
+pub fn rulebook_in(json: &str) -> Option<String> {
+    #[derive(Deserialize)]
+    struct Named {
+        rulebook: String,
+    }
+    serde_json::from_str(json).ok().map(|Named { rulebook }| rulebook)
+}
+
+/// What a scenario counts for in [`off_thread_reading`]. A few bytes can ask for a map of a million hexes.
+pub fn scenario_bytes(json: &[u8]) -> usize {
+    #[derive(Deserialize)]
+    struct Size {
+        width: u16,
+        height: u16,
+    }
+    #[derive(Deserialize)]
+    struct Mapped {
+        map: Size,
+    }
+    const BYTES_A_HEX: usize = 4;
+    let hexes = |Mapped { map }| usize::from(map.width) * usize::from(map.height);
+    json.len() + BYTES_A_HEX * serde_json::from_slice(json).map_or(0, hexes)
+}
+
+/// `own_book` is the text of a club's book, which takes the place of the one that the scenario names.
+fn read(
+    Parted { part: scenario, rest }: Parted,
+    own_book: Option<Vec<u8>>,
+    purpose: Purpose,
+    usual_terms: Option<GameTerms>,
+) -> Result<Plan> {
+    let battle = scenario.as_ref().map(|scenario| {
+        let own_book = own_book.map(|source| read_book(&source)).transpose();
+        let (name, own_book) = Refusal::both(named_book("scenario", scenario.as_bytes()), own_book)?;
+        let book = own_book.map_or_else(|| built_in_rulebook("scenario", &name), Ok)?;
+        crate::engine::begin("scenario", scenario.as_bytes(), book.into())
+    });
+    let battle = battle.transpose();
+    let known = battle.as_ref().ok().and_then(Option::as_ref).map(|battle| battle.title_and_sides());
+    let context = NewGameContext { purpose, sides: known.map(|(_, sides)| sides) };
+    let request = Body::<NewGame>::new(rest).read_with(context);
+    let (battle, request) = Refusal::both(battle, request)?;
+    let terms = request.terms.or(usual_terms).unwrap_or_default();
+    check_way_of_playing(terms.played_by, battle.as_ref())?;
+    if terms.undo == Undoer::Umpire && matches!(request.umpire, Some(Umpire::Nobody(_))) {
+        return Err(Refusal::of("request", "terms.undo", "this game has no umpire, so choose another").into());
+    }
+    let unread = || Refusal::of("request", "scenario", "the scenario could not be read");
+    let title = request.title.or(battle.as_ref().map(|battle| battle.title_and_sides().0.into()));
+    let organiser_umpires = request.umpire.is_none();
+    let seat =
+        |side, name, email, email_confirmed| Seat { side, name, email, email_confirmed, ..Seat::default() };
+    let players = request.players.into_iter();
+    let mut seats: Vec<_> =
+        players.map(|player| seat(Some(player.side), player.name, player.email, player.confirmed)).collect();
+    if let Some(Umpire::Named(person)) = request.umpire {
+        seats.push(seat(None, person.name, person.email, person.confirmed));
+    }
+    let start =
+        battle.zip(scenario).map(|(battle, scenario)| Start::of(battle, scenario, &terms)).transpose()?;
+    Ok(Plan {
+        title: title.unwrap_or_else(|| "A game in custody".into()),
+        sides: request.sides.ok_or_else(unread)?,
+        seats,
+        mails_invitations: true,
+        organiser_umpires,
+        terms,
+        start: start.map(Arc::new),
+    })
+}
+
+impl Start {
+    fn of(mut battle: AnyBattle, scenario: String, terms: &GameTerms) -> Result<Self> {
+        battle.play_by(terms.played_by);
+        let (resolved_book, book_files) = rulebooks::resolve(battle.book())?;
+        Ok(Self {
+            scenario_sha256: sha256(&scenario),
+            scenario,
+            book: battle.book().clone(),
+            resolved_book,
+            book_files,
+            position: battle.position()?,
+            to_play: battle.to_play(),
+            has_fog: battle.has_fog(),
+        })
+    }
+}
+
+fn check_way_of_playing(played_by: Option<PlayedBy>, battle: Option<&AnyBattle>) -> Result<(), Refusal> {
+    let cause = match (played_by, battle) {
+        (Some(PlayedBy::Orders), None) => "a game that is custody only takes no orders",
+        (Some(PlayedBy::Saves | PlayedBy::EncryptedSaves), Some(battle)) if battle.book().table.is_some() => {
+            "a tabletop game has no saves, so it is played by \"orders\""
+        }
+        _ => return Ok(()),
+    };
+    Err(Refusal::of("request", "terms.played_by", cause))
+}
