@@ -6,7 +6,7 @@ type Box = { left: number; top: number; right: number; bottom: number };
 type HeldFile = { name: string; bytes: ArrayBuffer };
 type Fault = { file: string; place: string; cause: string };
 type Receipt = { game: string; seq: number; time: string; dispatch_sha256: string };
-type ToPlay = { turn: number; side: string; phases: string[]; light?: string };
+type ToPlay = { turn: number; side: string; phases: string[]; light?: string; last_turn?: number };
 type Strength = {
   side: string;
   command: string | null;
@@ -31,6 +31,9 @@ type Piece = {
   facing: string | number;
   /** On a table: each stand's corners, the front two first. */
   stands?: Point[][];
+  attached_to?: string;
+  /** The two ends of the field defences that it has dug. */
+  defences?: Point[];
   state?: string;
   command?: string | null;
   parent?: string;
@@ -68,7 +71,39 @@ type GroundData = {
 
 type Feature = { name: string | null; kind: string; is_line: boolean; points: Point[] };
 type Verb = [verb: string, phase: string, example: string];
-type TableData = { size: Point; lengths: string; features: Feature[]; verbs: Verb[] };
+type TableData = {
+  size: Point;
+  lengths: string;
+  features: Feature[];
+  verbs: Verb[];
+  options: [verb: string, word: string, meaning: string][];
+};
+/** The part of JSON Schema that the table's schemas use. */
+type Schema = {
+  $ref?: string;
+  $defs?: Record<string, Schema>;
+  type?: string | string[];
+  description?: string;
+  enum?: string[];
+  oneOf?: Schema[];
+  properties?: Record<string, Schema>;
+  propertyNames?: Schema;
+  items?: Schema;
+  minItems?: number;
+  maxItems?: number;
+};
+/** One box of a form, or one column of a sheet. `path` leads to its value. */
+type Field = {
+  path: string[];
+  label: string;
+  hint?: string;
+  kind: "text" | "number" | "flag" | "choice" | "list" | "pairs";
+  choices?: string[];
+};
+/** An object of a scenario's file that is being filled in, so any part may be missing. */
+type Unfinished = Record<string, any>;
+type Army = { units: Unfinished[]; list?: Unfinished };
+
 type Measurement = { outline: Point[]; line: Point[]; measured: number | null; limit: number | null };
 
 type Deed = { do: string; side: string; hexes?: Point[]; target?: Point; way?: Point[] };

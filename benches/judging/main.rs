@@ -8,7 +8,7 @@ use std::process::Command;
 use std::time::Instant;
 
 use divan::Bencher;
-use pbem_arbiter::bench::Workload;
+use pbem_arbiter::bench::{TableWorkload, Workload};
 use serde_json::Value;
 
 use self::tiling::tenfold;
@@ -26,7 +26,25 @@ fn main() {
         true => ["allied", "french"].into_iter().for_each(print_ratios),
         false => println!("Vitoria is left out: set ARBITER_REAL_FILES to a folder that has it."),
     }
+    ["wtga", "lpe", "ddwg"].into_iter().for_each(print_table_ratio);
     divan::main();
+}
+
+fn median(mut times: Vec<f64>) -> f64 {
+    times.sort_by(f64::total_cmp);
+    times[times.len() / 2]
+}
+
+fn print_table_ratio(book: &str) {
+    let tables = [1, 10].map(|rows| TableWorkload::new(book, rows).unwrap());
+    let time = |mut table: TableWorkload| {
+        let began = Instant::now();
+        black_box(table.judge().unwrap());
+        began.elapsed().as_secs_f64() * 1000.0
+    };
+    let (small, large) = (0..15).map(|_| tables.clone().map(time).into()).unzip();
+    let [small, large] = [small, large].map(median);
+    println!("{book}: a table at the limits in {large:.1} ms, {:.1} times a tenth of it", large / small);
 }
 
 /// The works take turns, because a shared machine's speed drifts from one second to the next.
@@ -54,11 +72,8 @@ fn print_ratios(side: &str) {
         [parsed, judged, large, saved, reopened]
     };
     let rounds = [(); 31].map(round);
-    let [parsed, judged, large, saved, reopened] = [0, 1, 2, 3, 4].map(|work| {
-        let mut times = rounds.map(|round| round[work]);
-        times.sort_by(f64::total_cmp);
-        times[times.len() / 2]
-    });
+    let [parsed, judged, large, saved, reopened] =
+        [0, 1, 2, 3, 4].map(|work| median(rounds.map(|round| round[work]).into()));
     println!("{side}: judged in {judged:.1} ms, {:.1} times the {parsed:.1} ms of parsing", judged / parsed);
     println!(
         "{side}: a save in {saved:.1} ms, {:.1} times the {reopened:.1} ms of parsing its position",

@@ -2,9 +2,11 @@
 
 pub(crate) mod drill;
 pub(crate) mod saves;
+mod table;
 
 use serde_json::json;
 
+pub use self::table::TableWorkload;
 use crate::engine::built_in_rulebook;
 use crate::geometry::{Hex, Hexside};
 use crate::hexgame::files::read_scenario;

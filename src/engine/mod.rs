@@ -149,11 +149,16 @@ pub fn read_rulebook(file: &str, bytes: &[u8], others: BookSource) -> Result<Rul
 /// The rulebook that a scenario names, which says how to read the rest of it.
 pub fn named_book(file: &str, scenario: &[u8]) -> Result<String, Refusal> {
     let document = Document::scenario(file, scenario)?;
+    let mut is_of_table = false;
     let name = document.root().object(|fields| {
         let name = fields.optional("rulebook").and_then(Node::name);
+        is_of_table = fields.has("table") || fields.has("turns");
         fields.skip_rest();
         name
     });
+    if name.is_none() && is_of_table {
+        return Err(Refusal::of(file, "rulebook", "expected wtga, lpe, ddwg or a book that extends one"));
+    }
     // Without one, the whole reading lists every fault.
     name.map_or_else(|| read_scenario(file, scenario).map(|scenario| scenario.rulebook), Ok)
 }

@@ -2,6 +2,7 @@
 
 mod hex;
 mod line;
+mod shape;
 pub mod table;
 
 pub use hex::{Facing, Hex, Hexside};

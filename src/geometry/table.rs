@@ -3,14 +3,28 @@
 //! `geo` works in floating point with the platform's own functions, which is why it is not used.
 
 use serde::{Deserialize, Serialize};
+use utoipa::openapi::{ArrayBuilder, RefOr, Schema};
 
+pub use super::shape::{Bounds, Shape};
+
+/// What rounding to thousandths can add to a length.
+pub const ROUNDING: i64 = 3;
 pub const ONE: i64 = 1000;
 pub const RIGHT_ANGLE: i64 = 90 * ONE;
 
 /// Thousandths, written in files as a decimal.
-#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Serialize, Deserialize, utoipa::ToSchema)]
 #[serde(try_from = "f64", into = "f64")]
+#[schema(value_type = f64, description = "Kept to a thousandth.")]
 pub struct Fixed(pub i64);
+
+impl Fixed {
+    /// For showing: the whole hundredth that only rounding has kept it from, so 11.997 is 12.
+    pub fn tidied(self) -> Self {
+        let hundredth = (self.0 + 5).div_euclid(10) * 10;
+        if (hundredth - self.0).abs() <= ROUNDING { Self(hundredth) } else { self }
+    }
+}
 
 impl TryFrom<f64> for Fixed {
     type Error = &'static str;
@@ -44,6 +58,14 @@ pub struct Point {
     pub y: i64,
 }
 
+impl utoipa::PartialSchema for Point {
+    fn schema() -> RefOr<Schema> {
+        ArrayBuilder::new().items(f64::schema()).min_items(Some(2)).max_items(Some(2)).into()
+    }
+}
+
+impl utoipa::ToSchema for Point {}
+
 impl From<[Fixed; 2]> for Point {
     fn from([x, y]: [Fixed; 2]) -> Self {
         Self { x: x.0, y: y.0 }
@@ -74,12 +96,12 @@ impl Point {
     }
 }
 
-fn dot(origin: Point, a: Point, b: Point) -> i128 {
+pub(super) fn dot(origin: Point, a: Point, b: Point) -> i128 {
     i128::from(a.x - origin.x) * i128::from(b.x - origin.x)
         + i128::from(a.y - origin.y) * i128::from(b.y - origin.y)
 }
 
-fn cross(origin: Point, a: Point, b: Point) -> i128 {
+pub(super) fn cross(origin: Point, a: Point, b: Point) -> i128 {
     i128::from(a.x - origin.x) * i128::from(b.y - origin.y)
         - i128::from(a.y - origin.y) * i128::from(b.x - origin.x)
 }
@@ -133,93 +155,5 @@ impl Pose {
             self.point(half, back),
             self.point(-half, back),
         ])
-    }
-}
-
-/// A polygon or a line, of at least one point.
-#[derive(Clone, Debug)]
-pub struct Shape {
-    pub points: Vec<Point>,
-    is_area: bool,
-}
-
-impl Shape {
-    pub fn area(points: Vec<Point>) -> Self {
-        Self { points, is_area: true }
-    }
-
-    pub fn line(points: Vec<Point>) -> Self {
-        Self { points, is_area: false }
-    }
-
-    /// The least convex area that holds them.
-    pub fn hull(mut points: Vec<Point>) -> Self {
-        points.sort();
-        let mut hull = Vec::new();
-        for _ in 0..2 {
-            let start = hull.len();
-            for &point in &points {
-                while hull.len() >= start + 2 && cross(hull[hull.len() - 2], hull[hull.len() - 1], point) <= 0
-                {
-                    hull.pop();
-                }
-                hull.push(point);
-            }
-            points.reverse();
-        }
-        Self::area(hull)
-    }
-
-    fn edges(&self) -> impl Iterator<Item = (Point, Point)> {
-        let count = self.points.len() - usize::from(!self.is_area && self.points.len() > 1);
-        self.points.iter().copied().zip(self.points.iter().copied().cycle().skip(1)).take(count)
-    }
-
-    pub fn holds(&self, point: Point) -> bool {
-        let crosses = |(a, b): &(Point, Point)| {
-            (a.y > point.y) != (b.y > point.y) && (cross(*a, *b, point) > 0) == (b.y > a.y)
-        };
-        self.is_area && self.edges().filter(crosses).count() % 2 == 1
-    }
-
-    /// Where their outlines cross.
-    pub fn crossings(&self, other: &Self) -> impl Iterator<Item = Point> {
-        self.edges().flat_map(move |(a, b)| {
-            other.edges().filter_map(move |(c, d)| {
-                let from = cross(c, d, a);
-                let to = cross(c, d, b);
-                let is_crossing =
-                    from.signum() * to.signum() < 0 && cross(a, b, c).signum() * cross(a, b, d).signum() <= 0;
-                is_crossing.then(|| a.towards(b, from.abs(), from.abs() + to.abs()))
-            })
-        })
-    }
-
-    /// The nearest points, its own first.
-    pub fn nearest(&self, other: &Self) -> [Point; 2] {
-        let inside = |one: &Self, two: &Self| one.points.iter().copied().find(|point| two.holds(*point));
-        if let Some(shared) = inside(self, other).or(inside(other, self)).or(self.crossings(other).next()) {
-            return [shared; 2];
-        }
-        let foot =
-            |point, (a, b)| Point::towards(a, b, dot(a, point, b).clamp(0, dot(a, b, b)), dot(a, b, b));
-        let outward =
-            self.points.iter().flat_map(|point| other.edges().map(|edge| [*point, foot(*point, edge)]));
-        let inward =
-            other.points.iter().flat_map(|point| self.edges().map(|edge| [foot(*point, edge), *point]));
-        outward.chain(inward).min_by_key(|[a, b]| dot(*a, *b, *b)).unwrap_or_default()
-    }
-
-    pub fn distance(&self, other: &Self) -> i64 {
-        let [from, to] = self.nearest(other);
-        from.distance(to)
-    }
-
-    pub fn meets(&self, other: &Self) -> bool {
-        self.distance(other) == 0
-    }
-
-    pub fn is_inside(&self, other: &Self) -> bool {
-        self.points.iter().all(|point| other.holds(*point)) && self.crossings(other).next().is_none()
     }
 }

@@ -6,16 +6,20 @@ use utoipa::{PartialSchema, ToSchema};
 use super::{Dispatch, Receipt};
 use crate::hexgame::files::schemas::{Scenario, Turn};
 use crate::ruling::Report;
+use crate::tabletop;
 
 #[derive(Clone, Copy, strum::Display, strum::EnumString, clap::ValueEnum, ToSchema, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
+#[value(rename_all = "snake_case")]
 pub enum Format {
     Scenario,
     Turn,
     Dispatch,
     Receipt,
     Report,
+    TableScenario,
+    TableTurn,
 }
 
 impl Format {
@@ -26,20 +30,30 @@ impl Format {
             Self::Dispatch => standalone::<Dispatch>(),
             Self::Receipt => standalone::<Receipt>(),
             Self::Report => standalone::<Report>(),
+            Self::TableScenario => of_table("TableScenario", tabletop::schemas::scenario()),
+            Self::TableTurn => of_table("TableTurn", tabletop::schemas::turn()),
         }
     }
 }
 
-/// OpenAPI 3.1 schemas are JSON Schema 2020-12. Only their references need to move.
 fn standalone<T: ToSchema + PartialSchema>() -> Value {
     let mut parts = Vec::new();
     T::schemas(&mut parts);
     let parts: std::collections::BTreeMap<_, _> = parts.into_iter().collect();
-    let mut schema = json!({"$schema": "https://json-schema.org/draft/2020-12/schema", "title": T::name()});
-    for (name, value) in json!(T::schema()).as_object().into_iter().flatten() {
+    document(&T::name(), &json!(T::schema()), json!(parts))
+}
+
+fn of_table(title: &str, (root, parts): (Value, tabletop::schemas::Parts)) -> Value {
+    document(title, &root, parts.0.into())
+}
+
+/// OpenAPI 3.1 schemas are JSON Schema 2020-12. Only their references need to move.
+fn document(title: &str, root: &Value, parts: Value) -> Value {
+    let mut schema = json!({"$schema": "https://json-schema.org/draft/2020-12/schema", "title": title});
+    for (name, value) in root.as_object().into_iter().flatten() {
         schema[name] = value.clone();
     }
-    schema["$defs"] = json!(parts);
+    schema["$defs"] = parts;
     localise(&mut schema);
     schema
 }

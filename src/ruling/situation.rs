@@ -11,6 +11,9 @@ use crate::geometry::{Facing, Hex};
 pub struct ToPlay {
     /// Absent, like `time` and `light`, in a game that is custody only.
     pub turn: Option<u32>,
+    /// On a table: how many turns the game has.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub last_turn: Option<u32>,
     pub side: String,
     pub phases: Vec<String>,
     pub time: Option<String>,
@@ -19,7 +22,7 @@ pub struct ToPlay {
 
 impl ToPlay {
     pub fn in_custody(side: &str) -> Self {
-        Self { turn: None, side: side.into(), phases: Vec::new(), time: None, light: None }
+        Self { turn: None, last_turn: None, side: side.into(), phases: Vec::new(), time: None, light: None }
     }
 }
 

@@ -56,6 +56,12 @@ pub struct Stands {
     pub facing: f64,
     /// Each stand's corners, the front two first.
     pub stands: Vec<Vec<[f64; 2]>>,
+    /// The id of the unit that it is attached to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub attached_to: Option<String>,
+    /// The two ends of the field defences that it has dug.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub defences: Option<[[f64; 2]; 2]>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -65,6 +71,8 @@ pub struct Table {
     pub features: Vec<TableFeature>,
     /// Each order's verb, its phase if it has one, and an example of the rest.
     pub verbs: Vec<[&'static str; 3]>,
+    /// The words that may be added to an order: each one's verb, the word, and what it means.
+    pub options: Vec<[&'static str; 3]>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -90,7 +98,7 @@ impl Report {
     }
 
     /// Only a table has turns and no clock.
-    pub(super) fn is_of_table(&self) -> bool {
+    pub fn is_of_table(&self) -> bool {
         self.turn.is_some() && self.time.is_none()
     }
 

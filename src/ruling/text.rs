@@ -122,7 +122,8 @@ impl Report {
 impl Display for ToPlay {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let turn = self.turn.map(|turn| format!(" turn {turn}")).unwrap_or_default();
-        write!(f, "{} to play{turn}{}", self.side, when(self.time.as_deref(), self.light, &self.phases))
+        let last = self.last_turn.map(|last| format!(" of {last}")).unwrap_or_default();
+        write!(f, "{} to play{turn}{last}{}", self.side, when(self.time.as_deref(), self.light, &self.phases))
     }
 }
 

@@ -46,6 +46,7 @@ pub use self::scenarios::examples::{
 };
 pub use self::scenarios::import::{Imported, import};
 pub use self::scenarios::inspect::{Inspected, inspect, summarise};
+pub use self::scenarios::tables::{CheckedTable, Setup, SetupLinks, SetupParts};
 pub use self::scenarios::trial::{Trial, TrialFiles};
 pub use self::tournaments::rounds::Round;
 pub use self::tournaments::{Board, Listed, TournamentView};

@@ -11,6 +11,7 @@ pub mod private;
 pub mod record;
 pub mod rulebooks;
 pub mod seats;
+pub mod setups;
 pub mod tournaments;
 pub mod webhooks;
 

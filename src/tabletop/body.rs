@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::geometry::table::{Point, Pose, Shape};
+use crate::geometry::table::{Bounds, Point, Pose, RIGHT_ANGLE, ROUNDING, Shape};
 
 /// Further than any table runs.
 pub const FAR: i64 = 50_000_000;
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Body {
     /// The middle of its front edge.
     pub pose: Pose,
@@ -39,6 +39,18 @@ impl Body {
 
     pub fn centre(&self) -> Point {
         self.pose.point(0, -self.depth() / 2)
+    }
+
+    /// A box that holds it whichever way it faces, found with no trigonometry.
+    pub fn bounds(&self) -> Bounds {
+        Bounds::of(self.pose.at).grown(self.half_width() + self.depth() + 4 * ROUNDING)
+    }
+
+    /// Where it stands once it has gone along with a leader, who went `from` one pose `to` another.
+    pub fn following(self, from: Pose, to: Pose) -> Self {
+        let (right, ahead) = from.local(self.pose.at);
+        let facing = (self.pose.facing + to.facing - from.facing).rem_euclid(4 * RIGHT_ANGLE);
+        self.at(Pose { at: to.point(right, ahead), facing })
     }
 
     pub fn outline(&self) -> Shape {

@@ -5,18 +5,15 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::orders::{Line, Move, RESULT_EXAMPLE, explain, from_json, written};
+use super::orders::{Line, Move, explain, from_json, written};
 use super::play::Play;
 use super::scenario::{Scenario, Unit, typed};
-use super::{Book, Key, State};
-use crate::geometry::table::{Fixed, Point, Shape};
+use super::{Book, Key, State, views};
 use crate::input::envelope::Wording;
 use crate::input::sorting::LineKind;
 use crate::input::{Contents, Kind, Place, Refusal, listed, one_of, same_words};
 use crate::rulebook::Rulebook;
-use crate::ruling::{
-    Event, Finding, Level, NotChecked, Report, Side, Stands, Strength, Table, TableFeature, ToPlay,
-};
+use crate::ruling::{Event, Finding, Level, NotChecked, Report, Side, Stands, Strength, Table, ToPlay};
 
 /// What a file came to.
 pub struct Played {
@@ -46,6 +43,8 @@ pub trait Tabletop: Send + Sync {
     fn strengths(&self) -> Vec<Strength>;
     fn table(&self) -> Table;
     fn template(&self) -> String;
+    /// What is wrong with each army before it has moved.
+    fn judge_set_up(&self) -> [Report; 2];
     fn sort_lines(&self, file: &str, lines: &[&str]) -> Vec<LineKind>;
 }
 
@@ -147,19 +146,8 @@ impl<B: Book> Game<B> {
         refusal.or(orders)
     }
 
-    /// Returns the faults too, each with its place.
-    fn run<'d>(
-        &mut self,
-        read: &Move,
-        orders: &[(usize, &Line)],
-        now: &ToPlay,
-        dice: Option<&mut (dyn FnMut(u8) -> u8 + 'd)>,
-    ) -> (Played, Vec<(Place, String)>) {
-        let is_opening = self.position.phase.is_none();
-        let side = self.position.side;
-        let mut faults = Vec::new();
-        let dice = dice.map(|dice| dice as &mut dyn FnMut(u8) -> u8);
-        let mut play = Play {
+    fn play_of<'a>(&'a mut self, now: &ToPlay, dice: Option<&'a mut dyn FnMut(u8) -> u8>) -> Play<'a, B> {
+        Play {
             scenario: &self.scenario,
             book: &self.book,
             settings: &self.settings,
@@ -168,6 +156,31 @@ impl<B: Book> Game<B> {
             report: Report::of_table(now),
             fault: None,
             has_rolled: false,
+            moved_apart: Vec::new(),
+        }
+    }
+
+    /// Returns the faults too, each with its place.
+    fn run<'d>(
+        &mut self,
+        read: &Move,
+        orders: &[(usize, &Line)],
+        now: &ToPlay,
+        wording: Wording,
+        dice: Option<&mut (dyn FnMut(u8) -> u8 + 'd)>,
+    ) -> (Played, Vec<(Place, String)>) {
+        let is_opening = self.position.phase.is_none();
+        let side = self.position.side;
+        let mut faults = Vec::new();
+        let before: Vec<_> = self.position.units.iter().map(|unit| unit.body).collect();
+        let mut play = self.play_of(now, dice.map(|dice| dice as &mut dyn FnMut(u8) -> u8));
+        let has_own_move = |key: &Key| orders.iter().any(|(_, line)| line.moves(&play[*key].id));
+        play.moved_apart = match wording {
+            // No general went along with his unit in that version.
+            Wording::Version0_1 => (0..before.len()).collect(),
+            Wording::Present => {
+                (0..before.len()).filter(|key| play.is_leader(*key)).filter(has_own_move).collect()
+            }
         };
         if is_opening {
             B::begin_turn(&mut play);
@@ -176,6 +189,8 @@ impl<B: Book> Game<B> {
             carry_out(&mut play, line);
             faults.extend(play.fault.take().map(|cause| (line.place.clone(), cause)));
         }
+        let moved: Vec<_> = (0..before.len()).filter(|key| play[*key].body != before[*key]).collect();
+        play.check_overlaps(moved);
         if !read.more {
             B::end_turn(&mut play);
         }
@@ -210,7 +225,8 @@ impl<B: Book> Game<B> {
                 format!("Not read as orders: {}.", listed(read.passed_over.iter().take(20))),
             ));
         }
-        report.next = self.to_play();
+        // An audit holds this against the reports that were issued, which do not have the last turn.
+        report.next = self.to_play().map(|next| ToPlay { last_turn: None, ..next });
         (Played { report, has_rolled, names_turn: read.turn.is_some() }, faults)
     }
 }
@@ -240,6 +256,7 @@ fn carry_out<B: Book>(play: &mut Play<B>, line: &Line) -> Option<()> {
         Some(_) => return play.refuse("\"unit\" is a unit's id"),
         None => None,
     };
+    let before = unit.map(|key| (key, play[key].body));
     let done = if is_result {
         fields.shift_remove("do");
         let outcome =
@@ -250,15 +267,14 @@ fn carry_out<B: Book>(play: &mut Play<B>, line: &Line) -> Option<()> {
             typed(fields.into()).map_err(|cause| play.refuse::<()>(explain::<B>(&cause, line))).ok()?;
         B::carry_out(play, unit, order)
     };
+    if let Some((key, body)) = before.filter(|(key, body)| play[*key].body.pose != body.pose) {
+        B::after_move(play, key, body);
+    }
     if done.is_none() && unit.is_none() && play.fault.is_none() {
         play.refuse("this order needs a unit")
     } else {
         done
     }
-}
-
-fn decimals(shape: &Shape) -> Vec<[f64; 2]> {
-    shape.points.iter().copied().map(Point::decimal).collect()
 }
 
 impl<B: Book> Tabletop for Game<B> {
@@ -275,6 +291,7 @@ impl<B: Book> Tabletop for Game<B> {
         let phases = B::phases(&self.scenario.data).split_off(phase.unwrap_or(0));
         (turn <= self.scenario.turns).then(|| ToPlay {
             turn: Some(turn),
+            last_turn: Some(self.scenario.turns),
             phases,
             ..ToPlay::in_custody(&self.scenario.sides[side])
         })
@@ -308,12 +325,12 @@ impl<B: Book> Tabletop for Game<B> {
         // Faults are looked for with no dice, so that a refusal can never tell of a roll.
         let mut refusal = Refusal::default();
         self.clone()
-            .run(&read, &orders, &now, None)
+            .run(&read, &orders, &now, wording, None)
             .1
             .into_iter()
             .for_each(|(place, cause)| refusal.add_at(file, &place, cause));
         refusal.or(())?;
-        let (mut played, skipped) = self.run(&read, &orders, &now, dice);
+        let (mut played, skipped) = self.run(&read, &orders, &now, wording, dice);
         let note = |(place, cause)| {
             Finding::new(
                 "order-cut-short",
@@ -346,87 +363,29 @@ impl<B: Book> Tabletop for Game<B> {
     }
 
     fn stands(&self) -> Vec<Stands> {
-        let view = |unit: &Unit<B>| {
-            let (arm, formation) = B::look(&unit.traits);
-            Stands {
-                id: unit.id.clone(),
-                name: unit.name.clone(),
-                side: self.scenario.sides[unit.side].clone(),
-                arm,
-                formation,
-                strength: unit.strength,
-                state: unit.state.to_string(),
-                at: unit.body.centre().decimal(),
-                facing: Fixed(unit.body.pose.facing).into(),
-                stands: unit.body.each_stand().map(|stand| decimals(&stand)).collect(),
-            }
-        };
-        self.position.units.iter().filter(|unit| unit.state != State::Lost).map(view).collect()
+        views::stands(&self.scenario, &self.position)
     }
 
     fn strengths(&self) -> Vec<Strength> {
-        let figures = |units: &[Unit<B>], side: Side| -> u64 {
-            let standing = units.iter().filter(|unit| unit.side == side && unit.state != State::Lost);
-            standing.map(|unit| u64::from(unit.strength)).sum()
-        };
-        let strength = |side: Side| Strength {
-            side: self.scenario.sides[side].clone(),
-            men: figures(&self.position.units, side),
-            men_lost: figures(&self.scenario.units, side).saturating_sub(figures(&self.position.units, side)),
-            ..Strength::default()
-        };
-        Side::BOTH.map(strength).into()
+        views::strengths(&self.scenario, &self.position)
     }
 
     fn table(&self) -> Table {
-        let feature = |feature: &super::scenario::Feature| TableFeature {
-            name: feature.name.clone(),
-            kind: feature.kind.to_string(),
-            is_line: feature.kind.is_line(),
-            points: decimals(&feature.shape),
-        };
-        let verbs = B::VERBS.iter().map(|(verb, phase, example)| [*verb, *phase, *example]).collect();
-        Table {
-            size: self.scenario.size.map(f64::from),
-            lengths: B::LENGTHS,
-            features: self.scenario.features.iter().map(feature).collect(),
-            verbs,
-        }
+        views::table(&self.scenario)
     }
 
     fn template(&self) -> String {
-        let Some(next) = self.to_play() else { return String::new() };
-        let mut text = format!(
-            "Battle: {}\nTurn {}, {}\n# Lengths are in {}. Add the line \"more\" to see your dice and then go on.\n",
-            self.scenario.title,
-            self.position.turn,
-            next.side,
-            B::LENGTHS
-        );
-        for phase in next.phases.iter().map(String::as_str).chain([""]) {
-            text += &format!(
-                "\n{}\n",
-                if phase.is_empty() { "# In any phase".into() } else { phase.replace('_', " ") }
-            );
-            text.extend(
-                B::VERBS
-                    .iter()
-                    .filter(|(_, own, _)| *own == phase)
-                    .map(|(verb, _, example)| format!("# UNIT {verb} {example}\n")),
-            );
-        }
-        text += &format!("# {RESULT_EXAMPLE}\n\n");
-        for unit in self.position.units.iter().filter(|unit| unit.state != State::Lost) {
-            let [x, y] = unit.body.pose.at.decimal();
-            let name = unit.name.as_deref().unwrap_or_default();
-            text += &format!(
-                "#   {}: {name} [{}] at {x},{y} facing {}, {}\n",
-                self.scenario.sides[unit.side],
-                unit.id,
-                Fixed(unit.body.pose.facing),
-                unit.state
-            );
-        }
-        text
+        self.to_play().map(|next| views::template(&self.scenario, &self.position, &next)).unwrap_or_default()
+    }
+
+    fn judge_set_up(&self) -> [Report; 2] {
+        Side::BOTH.map(|side| {
+            let mut game = self.clone();
+            game.position.side = side;
+            let mut play = game.play_of(&ToPlay::in_custody(&self.scenario.sides[side]), None);
+            B::begin_turn(&mut play);
+            play.check_overlaps(play.army(side));
+            play.report
+        })
     }
 }

@@ -7,7 +7,11 @@ mod game;
 mod movement;
 mod orders;
 mod play;
+mod results;
 mod scenario;
+pub mod schemas;
+mod sense;
+mod views;
 
 use std::sync::Arc;
 
@@ -17,6 +21,7 @@ use serde::{Deserialize, Serialize};
 pub use self::dice::Dice;
 pub use self::game::Tabletop;
 use self::play::Play;
+use crate::geometry::table::Point;
 use crate::input::Refusal;
 use crate::rulebook::{Rulebook, TableBook};
 
@@ -42,8 +47,10 @@ trait Book: Sized + Clone + Send + Sync + 'static {
     const PHASES: &[&str];
     /// Each order's verb, usual phase, and an example of what follows the verb.
     const VERBS: &[(&str, &str, &str)];
-    /// The fields that are written as a bare word.
-    const FLAGS: &[&str];
+    /// The fields that are written as a bare word: each one's verb, the word, and what it means.
+    const OPTIONS: &[[&str; 3]];
+    /// The book's own rule on passing through other units, if it has one.
+    const PASSING_RULE: Option<&str> = None;
 
     fn phases(_: &Self::Data) -> Vec<String> {
         Self::PHASES.iter().map(ToString::to_string).collect()
@@ -52,16 +59,28 @@ trait Book: Sized + Clone + Send + Sync + 'static {
     fn look(traits: &Self::Traits) -> (&'static str, String);
     /// The other units that it names.
     fn references(traits: &Self::Traits) -> Vec<&String>;
+    /// Its longest ordinary move, if that is known.
+    fn best_rate(play: &Play<Self>, key: Key) -> Option<i64>;
+    /// The unit that it is attached to.
+    fn host(_: &Self::Traits) -> Option<&String> {
+        None
+    }
+    /// The ends of the field defences that it has dug.
+    fn defences(_: &Self::Traits) -> Option<[Point; 2]> {
+        None
+    }
     /// Before a side's first file of a turn.
     fn begin_turn(play: &mut Play<Self>);
     /// `None` if it could not be carried out.
     fn carry_out(play: &mut Play<Self>, unit: Option<Key>, order: Self::Order) -> Option<()>;
     /// Once a `result` has been applied.
-    fn after_result(_: &mut Play<Self>, _: Key, _: &play::Outcome) {}
+    fn after_result(_: &mut Play<Self>, _: Key, _: &results::Outcome) {}
+    /// Once an order or a result has moved a unit from where it stood `before`.
+    fn after_move(_: &mut Play<Self>, _: Key, _before: body::Body) {}
     fn end_turn(_: &mut Play<Self>) {}
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, strum::Display)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, strum::Display, utoipa::ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 enum State {
@@ -91,10 +110,11 @@ pub fn begin(
 /// What every book's files import.
 mod prelude {
     pub(super) use serde::{Deserialize, Serialize};
+    pub(super) use utoipa::ToSchema;
 
     pub(super) use super::movement::{Step, Trace};
     pub(super) use super::play::{Measure, Play};
     pub(super) use super::scenario::Terrain;
     pub(super) use super::{Book, Key, State};
-    pub(super) use crate::geometry::table::{Fixed, ONE, RIGHT_ANGLE, Shape};
+    pub(super) use crate::geometry::table::{Fixed, ONE, RIGHT_ANGLE, ROUNDING, Shape};
 }

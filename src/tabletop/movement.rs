@@ -3,14 +3,14 @@
 use serde::Deserialize;
 
 use super::body::Body;
-use crate::geometry::table::{Fixed, Point, Pose, RIGHT_ANGLE, Shape, arc};
+use crate::geometry::table::{Bounds, Fixed, Point, Pose, RIGHT_ANGLE, Shape, arc};
 
 /// A leg is looked at in this many pieces, and then by halves where something changes.
 const PIECES: i64 = 24;
 const FINEST: i64 = 1 << 20;
 
 /// Angles are clockwise, in degrees.
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Deserialize, utoipa::ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Step {
     Forward(Fixed),
@@ -70,13 +70,14 @@ impl Leg {
 
     fn length_while(&self, holds: &dyn Fn(&Body) -> bool) -> i64 {
         let is_so = |part| holds(&self.body(part));
+        let mut at_end = is_so(0);
         let piece = |index: i64| {
             let start = FINEST * index / PIECES;
             let end = FINEST * (index + 1) / PIECES;
-            let at_start = is_so(start);
+            let at_start = std::mem::replace(&mut at_end, is_so(end));
             let mut low = start;
             let mut high = end;
-            if at_start == is_so(end) {
+            if at_start == at_end {
                 return if at_start { end - start } else { 0 };
             }
             while high - low > 1 {
@@ -117,6 +118,18 @@ impl Trace {
         self.legs.iter().map(|leg| leg.length).sum()
     }
 
+    /// A box that holds all the ground that it covers.
+    pub fn bounds(&self) -> Bounds {
+        let legs = self.legs.iter().map(|leg| leg.from.bounds().grown(leg.length));
+        legs.fold(self.end.bounds(), Bounds::with)
+    }
+
+    /// The ground that it travels over. Turning on the spot covers none.
+    pub fn travels(&self, margin: i64) -> Vec<Shape> {
+        let legs = self.legs.iter().filter(|leg| !matches!(leg.step, Step::Turn(_)));
+        legs.flat_map(|leg| leg.sweeps(margin)).collect()
+    }
+
     /// How far it travels while something is so of it.
     pub fn length_while(&self, holds: impl Fn(&Body) -> bool) -> i64 {
         self.legs.iter().map(|leg| leg.length_while(&holds)).sum()
@@ -145,7 +158,8 @@ fn room_ahead(body: &Body, enemies: &[Shape]) -> Option<i64> {
     // A neighbour that only brushes the flank does not stop it.
     const BRUSH: i64 = 5;
     let meets = |length| {
-        enemies.iter().any(|enemy| body.pose.rectangle(body.half_width() - BRUSH, 0, length).meets(enemy))
+        let path = body.pose.rectangle(body.half_width() - BRUSH, 0, length);
+        enemies.iter().any(|enemy| path.meets(enemy))
     };
     let mut low = -1;
     let mut high = Some(super::body::FAR).filter(|far| meets(*far))?;

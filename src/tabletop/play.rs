@@ -7,30 +7,14 @@ use super::game::Position;
 use super::movement::{Step, Trace};
 use super::scenario::{Feature, Scenario, Terrain, Unit};
 use super::{Book, Key, State};
-use crate::geometry::table::{Fixed, ONE, Point, Shape};
+use crate::geometry::table::{Bounds, Fixed, ONE, Point, ROUNDING, Shape};
 use crate::input::nearest;
 use crate::rulebook::Rulebook;
 use crate::ruling::{Event, Finding, Level, Measurement, Modifier, NotChecked, Report, Roll, Side};
 
-/// What rounding to thousandths can add to a length.
-pub const ROUNDING: i64 = 3;
 const MAX_STEPS: usize = 20;
 /// No coordinate goes beyond this, so every position can be stored.
 const EDGE_OF_THE_WORLD: i64 = 100_000 * ONE;
-
-/// A `result`: what the players' own tables did to a unit of either side.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Outcome {
-    #[serde(alias = "as")]
-    pub state: Option<State>,
-    pub strength: Option<u32>,
-    pub loses: Option<u32>,
-    pub at: Option<Point>,
-    pub facing: Option<Fixed>,
-    #[serde(default)]
-    pub captured: bool,
-}
 
 /// A setting in whole inches or paces, held in thousandths.
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -57,6 +41,8 @@ pub struct Play<'a, B: Book> {
     /// Why the order in hand makes no sense.
     pub fault: Option<String>,
     pub has_rolled: bool,
+    /// Those that stay where they are when their unit moves, since the file moves them itself.
+    pub moved_apart: Vec<Key>,
 }
 
 impl<B: Book> std::ops::Index<Key> for Play<'_, B> {
@@ -92,7 +78,8 @@ impl<'a, B: Book> Play<'a, B> {
     }
 
     pub fn length(&self, length: i64) -> String {
-        format!("{} {}", Fixed(length), if length == ONE { B::LENGTH } else { B::LENGTHS })
+        let length = Fixed(length).tidied();
+        format!("{length} {}", if length.0 == ONE { B::LENGTH } else { B::LENGTHS })
     }
 
     pub fn refuse<T>(&mut self, cause: impl Into<String>) -> Option<T> {
@@ -113,6 +100,27 @@ impl<'a, B: Book> Play<'a, B> {
 
     pub fn enemies(&self, key: Key) -> Vec<Key> {
         self.army(self[key].side.enemy())
+    }
+
+    /// The others on the table, of either side, that may reach into `bounds`.
+    pub fn near(&self, key: Key, bounds: Bounds) -> Vec<Key> {
+        let is_near = |unit: &Unit<B>| unit.body.bounds().meets(bounds) && unit.state != State::Lost;
+        let units = self.position.units.iter().enumerate();
+        units.filter(|(other, unit)| is_near(unit) && *other != key).map(|(other, _)| other).collect()
+    }
+
+    pub fn enemies_near(&self, key: Key, bounds: Bounds) -> Vec<Key> {
+        self.near(key, bounds).into_iter().filter(|other| self[*other].side != self[key].side).collect()
+    }
+
+    /// The others that it is in contact with, of either side.
+    pub fn touching(&self, key: Key) -> impl Iterator<Item = Key> {
+        let near = self.near(key, self[key].body.bounds().grown(B::TOUCH));
+        near.into_iter().filter(move |other| self.touches(key, *other))
+    }
+
+    pub fn touches_enemy(&self, key: Key) -> bool {
+        self.touching(key).any(|other| self[other].side != self[key].side)
     }
 
     pub fn find(&self, id: &str) -> Option<Key> {
@@ -145,11 +153,11 @@ impl<'a, B: Book> Play<'a, B> {
     }
 
     pub fn is_within(&self, first: Key, second: Key, limit: i64) -> bool {
-        self.gap(first, second) <= limit + ROUNDING
+        self[first].body.outline().is_within(&self[second].body.outline(), limit + ROUNDING)
     }
 
     pub fn touches(&self, first: Key, second: Key) -> bool {
-        self.gap(first, second) <= B::TOUCH
+        self.is_within(first, second, B::TOUCH - ROUNDING)
     }
 
     pub fn between(&self, first: Key, second: Key, limit: i64) -> Option<Measure> {
@@ -166,9 +174,10 @@ impl<'a, B: Book> Play<'a, B> {
         let mut done = 0;
         while let Some(&member) = group.get(done) {
             let joined: Vec<_> = self
-                .friends(key)
-                .into_iter()
-                .filter(|other| !group.contains(other) && wanted(*other) && self.touches(member, *other))
+                .touching(member)
+                .filter(|other| {
+                    self[*other].side == self[key].side && !group.contains(other) && wanted(*other)
+                })
                 .collect();
             group.extend(joined);
             done += 1;
@@ -180,12 +189,20 @@ impl<'a, B: Book> Play<'a, B> {
         self.scenario.features.iter().filter(|feature| kinds.contains(&feature.kind))
     }
 
+    /// The terrain that may reach into `bounds`.
+    pub fn ground_in(&self, bounds: Bounds, kinds: &[Terrain]) -> Vec<&'a Feature> {
+        let near = self.scenario.features.iter().filter(|feature| feature.shape.bounds.meets(bounds));
+        near.filter(|feature| kinds.contains(&feature.kind)).collect()
+    }
+
     pub fn clips(&self, body: &Body, kinds: &[Terrain], margin: i64) -> Option<&'a Feature> {
-        self.features(kinds).find(|feature| body.inset(margin).meets(&feature.shape))
+        let outline = body.inset(margin);
+        self.features(kinds).find(|feature| outline.meets(&feature.shape))
     }
 
     pub fn wholly_in(&self, key: Key, kinds: &[Terrain]) -> Option<&'a Feature> {
-        self.features(kinds).find(|feature| self[key].body.inset(ROUNDING).is_inside(&feature.shape))
+        let outline = self[key].body.inset(ROUNDING);
+        self.features(kinds).find(|feature| outline.is_inside(&feature.shape))
     }
 
     /// Whether every line of sight meets one of these.
@@ -215,23 +232,21 @@ impl<'a, B: Book> Play<'a, B> {
                 "a move has at most {MAX_STEPS} steps, no negative length, and no turn of over 360 degrees"
             ));
         }
-        let enemies: Vec<_> = self.enemies(key).into_iter().map(|enemy| self[enemy].body.outline()).collect();
+        let seeks_contact = steps.iter().any(|step| matches!(step, Step::Contact));
+        let enemies = if seeks_contact { self.enemies(key) } else { Vec::new() };
+        let enemies: Vec<_> = enemies.into_iter().map(|enemy| self[enemy].body.outline()).collect();
         let trace = Trace::of(self[key].body, steps, &enemies)
             .or_else(|| self.refuse("no enemy lies straight ahead to make contact with"))?;
         self.place(key, trace.end)?;
         let deed = format!("{verb} {} to {}", self.length(trace.length()), self.whereabouts(key));
         self.tell("move", key, &deed, trace.way());
-        let centre = trace.end.centre();
-        let [width, depth] = self.scenario.size;
-        if !(0..=width.0).contains(&centre.x) || !(0..=depth.0).contains(&centre.y) {
-            self.doubt(key, "ends off the table. If it has left the field, record it as lost.", None);
-        }
+        self.check_path(key, &trace);
         Some(trace)
     }
 
     pub fn whereabouts(&self, key: Key) -> String {
         let pose = self[key].body.pose;
-        let [x, y] = pose.at.decimal();
+        let [x, y] = <[Fixed; 2]>::from(pose.at).map(Fixed::tidied);
         format!("({x}, {y}), facing {}", Fixed(pose.facing))
     }
 
@@ -258,7 +273,15 @@ impl<'a, B: Book> Play<'a, B> {
     pub fn engage(&mut self, kind: &str, key: Key, target: Key, verb: &str) {
         // A unit that a roll left in good order may still be harmed by this.
         self.position.settled.retain(|(own, state, _)| *state != State::Good || ![key, target].contains(own));
-        (self[key].engaged, self[target].engaged) = (Some(self.half_turn()), Some(self.half_turn()));
+        self.check_fit_to_attack(key);
+        let now = Some(self.half_turn());
+        for each in [key, target] {
+            self[each].engaged = now;
+            if kind != "fire" {
+                self[each].fought = now;
+            }
+        }
+        self[target].spared = None;
         self.tell(
             kind,
             key,
@@ -275,6 +298,7 @@ impl<'a, B: Book> Play<'a, B> {
                 None,
             );
         }
+        self.check_fit_to_shoot(key);
         self.position.fired.push(key);
         self.engage("fire", key, target, verb);
     }
@@ -314,9 +338,9 @@ impl<'a, B: Book> Play<'a, B> {
             .extend(key.filter(|key| self[*key].side == self.side()).map(|key| self[key].id.clone()));
         finding.penalty = Some(entry.penalty).filter(|points| *points > 0 && level == Level::Violation);
         finding.on_table = key.map(|key| {
-            let figures = measure
-                .as_ref()
-                .map(|Measure(_, length, limit)| [*length, *limit].map(|length| Fixed(length).into()));
+            let figures = measure.as_ref().map(|Measure(_, length, limit)| {
+                [*length, *limit].map(|length| Fixed(length).tidied().into())
+            });
             let line = measure.into_iter().flat_map(|Measure(line, ..)| line).map(Point::decimal).collect();
             Measurement {
                 outline: self[key].body.outline().points.into_iter().map(Point::decimal).collect(),
@@ -408,56 +432,6 @@ impl<'a, B: Book> Play<'a, B> {
             self.note(rule, key, words);
         }
     }
-
-    pub fn apply(&mut self, key: Key, outcome: &Outcome) -> Option<()> {
-        let before = self[key].clone();
-        let strength = outcome.strength.unwrap_or(before.strength).saturating_sub(outcome.loses.unwrap_or(0));
-        let state = if outcome.captured { State::Lost } else { outcome.state.unwrap_or(before.state) };
-        let mut body = before.body;
-        (body.pose.at, body.pose.facing) =
-            (outcome.at.unwrap_or(body.pose.at), outcome.facing.map_or(body.pose.facing, |facing| facing.0));
-        let settled = self.position.settled.iter().rfind(|(own, ..)| *own == key).cloned();
-        // Worse may yet befall a unit that was shaken, but it cannot be well again at once.
-        let is_denied = |(_, settled, _): &(Key, State, String)| {
-            outcome.state.is_some() && state != *settled && [state, *settled].contains(&State::Good)
-        };
-        if let Some((_, settled, rule)) = settled.filter(is_denied) {
-            self.breach(
-                &rule,
-                key,
-                &format!("is recorded as {state}, and the rule made it {settled}."),
-                None,
-            );
-        } else if strength > before.strength
-            || before.engaged.is_none_or(|when| when + 1 < self.half_turn())
-                && (body.pose != before.body.pose || before.side != self.side())
-        {
-            self.find_that(
-                Level::Query,
-                "unexplained-result",
-                Some(key),
-                "has a result that no fire, combat or test explains. Is that what the rules did?",
-                None,
-            );
-        }
-        self[key].strength = strength;
-        self[key].state = state;
-        self[key].body = body;
-        let (way, place) = if body.pose == before.body.pose {
-            Default::default()
-        } else {
-            (vec![before.body.centre(), body.centre()], format!(". It is now at {}", self.whereabouts(key)))
-        };
-        let figures = if strength == 1 { "figure" } else { "figures" };
-        self.tell(
-            "result",
-            key,
-            &format!("is left with {strength} {figures}, and its state is {state}{place}"),
-            way,
-        );
-        B::after_result(self, key, outcome);
-        Some(())
-    }
 }
 
 /// Those that apply.
@@ -466,4 +440,12 @@ pub fn modifiers<const N: usize>(all: [(bool, i32, &str); N]) -> Vec<Modifier> {
         .filter(|(applies, by, _)| *applies && *by != 0)
         .map(|(_, by, why)| Modifier { by, why: why.into() })
         .collect()
+}
+
+/// Whether a unit, less a `margin` all round, reaches into any of this ground.
+pub fn stands_on(body: &Body, ground: &[&Feature], margin: i64) -> bool {
+    !ground.is_empty() && {
+        let outline = body.inset(margin);
+        ground.iter().any(|feature| outline.meets(&feature.shape))
+    }
 }

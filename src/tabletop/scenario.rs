@@ -23,7 +23,8 @@ const MAX_POINTS: usize = 100;
     Deserialize,
     strum::Display,
     strum::EnumString,
-    strum::VariantNames
+    strum::VariantNames,
+    utoipa::ToSchema
 )]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
@@ -71,6 +72,13 @@ pub struct Unit<B: Book> {
     pub traits: B::Traits,
     /// The last half-turn in which something befell it that explains a result.
     pub engaged: Option<u32>,
+    /// The last half-turn in which it charged or fought hand to hand, or was so attacked.
+    pub fought: Option<u32>,
+    /// The last half-turn in which the dice gave no hit on it.
+    pub spared: Option<u32>,
+    /// Whether the scenario gave its figures.
+    #[serde(skip)]
+    pub is_counted: bool,
 }
 
 pub struct Scenario<B: Book> {
@@ -164,8 +172,7 @@ impl<B: Book> Scenario<B> {
             let stand = fields.required("stand").and_then(size);
             let stands = fields.optional("stands").and_then(|node| node.number(1..=50)).unwrap_or(1);
             let abreast = fields.optional("abreast").and_then(|node| node.number(1..=stands));
-            let strength =
-                fields.optional("strength").and_then(|node| node.number(0..=limits::STRENGTH)).unwrap_or(0);
+            let strength = fields.optional("strength").and_then(|node| node.number(0..=limits::STRENGTH));
             let state = fields.optional("state").and_then(read).unwrap_or_default();
             fields.skip_rest();
             let own: Map<_, _> = node
@@ -186,7 +193,19 @@ impl<B: Book> Scenario<B> {
                 stand_depth: depth.0,
                 gap: 0,
             };
-            Some(Unit { id: id?, name, side: side?, body, strength, state, traits, engaged: None })
+            Some(Unit {
+                id: id?,
+                name,
+                side: side?,
+                body,
+                strength: strength.unwrap_or(0),
+                state,
+                traits,
+                engaged: None,
+                fought: None,
+                spared: None,
+                is_counted: strength.is_some(),
+            })
         })
     }
 }

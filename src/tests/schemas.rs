@@ -73,3 +73,22 @@ fn the_schemas_have_every_field_that_the_readers_know() {
         assert_eq!(lacks(sketch.try_reports("umpire").unwrap_err().to_string(), action), [""; 0]);
     }
 }
+
+#[test]
+fn the_table_schemas_take_the_examples_and_refuse_another_books_fields() {
+    let [scenario, turn] = [Format::TableScenario, Format::TableTurn].map(validator);
+    for name in ["the-crossroads", "the-long-column", "the-windmill"] {
+        let mut example: Value =
+            super::ford::text(&format!("examples/{name}/scenario.json")).parse().unwrap();
+        scenario(&example).unwrap();
+        example["units"][0]["rating"] = json!(1);
+        example["units"][0]["points"] = json!(1);
+        assert!(scenario(&example).is_err());
+    }
+    let file =
+        |order: Value| json!({"format": 1, "turn": 1, "side": "french", "phases": {"manoeuvre": [order]}});
+    turn(&file(json!({"unit": "f1", "do": "move", "steps": [{"forward": 2}, {"to": [1, 2]}, "contact"]})))
+        .unwrap();
+    turn(&file(json!({"unit": "f1", "do": "result", "loses": 2, "state": "routed"}))).unwrap();
+    assert!(turn(&file(json!({"unit": "f1", "do": "move", "path": [[1, 2]]}))).is_err());
+}

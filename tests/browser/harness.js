@@ -120,3 +120,14 @@ export const nirgendorf = (folder) =>
   readdirSync(join("examples/nirgendorf", folder))
     .sort()
     .map((name) => join("examples/nirgendorf", folder, name));
+
+/** Where a place on a table of this size is in the window. The table is fitted with a rim of 1/96 of its length. */
+export async function onScreen(page, [across, down], [x, y]) {
+  await page.locator("canvas").scrollIntoViewIfNeeded();
+  const box = await page.locator("canvas").boundingBox();
+  const rims = Math.max(across, down) / 48;
+  const scale = Math.min(box.width / (across + rims), box.height / (down + rims));
+  return [box.x + box.width / 2 + (x - across / 2) * scale, box.y + box.height / 2 + (y - down / 2) * scale];
+}
+
+export const pickOn = async (page, size, place) => page.mouse.click(...(await onScreen(page, size, place)));

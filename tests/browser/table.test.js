@@ -1,20 +1,14 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
-import { mapIsReady, signAndSend, start } from "./harness.js";
+import { mapIsReady, pickOn, signAndSend, start } from "./harness.js";
 
 const site = await start();
 after(site.stop);
 
 const crossroads = JSON.parse(readFileSync("examples/the-crossroads/scenario.json"));
 
-/** Clicks so many inches from the table's top left corner. The table is fitted with a rim of 3/8 inch. */
-async function pick(page, x, y) {
-  const [{ width, height }, [across, down]] = [await page.locator("canvas").boundingBox(), crossroads.table.size];
-  const inch = Math.min(width / (across + 0.75), height / (down + 0.75));
-  const position = { x: width / 2 + (x - across / 2) * inch, y: height / 2 + (y - down / 2) * inch };
-  await page.locator("canvas").click({ position });
-}
+const pick = (page, x, y) => pickOn(page, crossroads.table.size, [x, y]);
 
 /** Gathers what is written on the map. */
 function readLettering() {
@@ -63,8 +57,31 @@ test("a move composed on a table is measured, and a legal one is sent", async ()
   await pick(austrian, 12, 13.5);
   assert.equal(await orders(austrian), "[a1] fire at [f1]");
   await austrian.getByText("not rolled yet").first().waitFor();
-  await austrian.getByRole("button", { name: "See the dice, then go on" }).click();
-  await signAndSend(austrian);
-  assert.match(await austrian.locator("#move .rolls li").first().innerText(), /, d\d+: \d/);
-  await austrian.getByRole("heading", { name: "Your move" }).waitFor();
+  await austrian.getByRole("button", { name: "Roll the dice and go on" }).click();
+  assert.match(await austrian.locator("#dice li").first().innerText(), /, d\d+: \d/);
+});
+
+test("quick picks are each measured from where the unit will be", async () => {
+  const french = await site.joined((await site.game({ scenario: crossroads })).seats[0]);
+  await french.getByRole("link", { name: "give orders on the map" }).click();
+  await mapIsReady(french);
+  await french.getByRole("heading", { name: "Orders for turn 1 of 8" }).waitFor();
+  await french.route("**/check", (route) => setTimeout(() => route.continue(), 300));
+  for (const [x, y] of [
+    [25, 19.5],
+    [25, 17],
+    [29, 15],
+    [31, 18],
+  ])
+    await pick(french, x, y);
+  await french.locator("#unit option", { hasText: "Dragons (31, 18)" }).waitFor({ state: "attached" });
+
+  await french.getByText("Orders for any phase").click();
+  await french.getByRole("button", { name: "Rout", exact: true }).click();
+  await french.getByText("Add to its next order").click();
+  await french.getByLabel("Forced march").check();
+  await french.getByText("Move by measure").click();
+  await french.getByLabel("inches").first().fill("1");
+  await french.getByRole("button", { name: "Forward", exact: true }).click();
+  assert.match(await french.locator("#orders").inputValue(), /\n\[fc\] move forced forward 1$/);
 });

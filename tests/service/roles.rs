@@ -20,6 +20,10 @@ const DOORS: &str = "
     get  rulebooks/{id}                            svfprxou
     post invitations/accept                        svfprxou
     post links/accept                              svfprxou
+    post table-checks                              svfprxou
+    post setups                                    vfprxou
+    get  setups/{key}                              -
+    post setups/{key}                              -
     post links/mail                                svfprxou
     post mail/{token}                              -
     post mail                                      -

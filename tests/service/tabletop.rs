@@ -6,7 +6,9 @@ fn seated(name: &str) -> ([Player; 2], Vec<String>) {
     let read = |file: &str| {
         std::fs::read_to_string(format!("{}/examples/{name}/{file}", env!("CARGO_MANIFEST_DIR")))
     };
-    let scenario: Value = read("scenario.json").unwrap().parse().unwrap();
+    let mut scenario: Value = read("scenario.json").unwrap().parse().unwrap();
+    // The example's files are its first two turns.
+    scenario["turns"] = json!(2);
     let sides = [0, 1].map(|place| scenario["sides"][place].as_str().unwrap());
     let moves = (1..).map_while(|seq| read(&format!("move-{seq}.txt")).ok());
     (Server::shared().seat(json!({"scenario": scenario}), sides), moves.collect())
@@ -43,4 +45,22 @@ fn a_turn_that_rolled_dice_is_not_withdrawn_by_its_sender_alone() {
     assert_eq!((&game["superseded"], &game["requests"]["undo"]["seq"]), (&json!([1]), &json!(2)));
     server.act(&french, "/concession", json!({})).expect(200);
     assert_sound(server, &french.game);
+}
+
+#[test]
+fn a_sides_link_to_a_set_up_changes_only_that_side() {
+    let server = Server::shared();
+    let host = server.account("Example host");
+    let links = server.post("setups", Some(&host), json!({"ground": {"turns": 3}})).expect(201);
+    let route = |part: &str| format!("setups/{}", links[part].as_str().unwrap().split_once('#').unwrap().1);
+    let army = json!({"units": [{"id": "b1"}]});
+    server.post(&route("second"), None, json!({"second": army})).expect(200);
+    server.post(&route("first"), None, json!({"first": army, "second": {}})).expect(403);
+    server.post(&route("first"), None, json!({"ground": {}})).expect(403);
+    server.post(&route("ground"), None, json!({"ground": {"turns": 4}})).expect(200);
+    assert_eq!(
+        server.get(&route("first"), None).expect(200),
+        json!({"key_of": "first", "ground": {"turns": 4}, "first": {}, "second": army})
+    );
+    server.get("setups/guessed", None).expect(404);
 }

@@ -9,7 +9,7 @@ function labelOf({ file, place }, root) {
   const field = all("[name]", HTMLElement, root).find((each) => path.endsWith(`.${each.getAttribute("name")}`));
   const words = field?.closest("label")?.cloneNode(true);
   if (!(words instanceof HTMLElement)) return undefined;
-  for (const control of words.querySelectorAll("select, textarea, .quiet")) control.remove();
+  for (const control of words.querySelectorAll("select, textarea, datalist, .quiet")) control.remove();
   return words.textContent?.trim();
 }
 

@@ -13,6 +13,8 @@ export class Sender extends EventTarget {
   files = [];
   /** Puts files in the drop zone. @type {(files: HeldFile[]) => void} */
   hold = () => {};
+  /** The page to show once the files are sent, if not the game's. @type {string | undefined} */
+  returnsTo;
   /** The same move, sent again, is then the same dispatch, and cannot be played twice. */
   #nonce = crypto.getRandomValues(new Uint32Array(4)).join("-");
   /** The hashes of the dispatches that got no answer. @type {string[]} */
@@ -159,7 +161,7 @@ export class Sender extends EventTarget {
       !isAsShown && "Your first try had arrived after all, so what you changed since then was not sent.",
       found && `The report says: ${found}`,
     ];
-    const next = location.pathname === "/" ? "/" : `/games/${receipt.game}`;
+    const next = this.returnsTo ?? (location.pathname === "/" ? "/" : `/games/${receipt.game}`);
     go(next, message.filter(Boolean).join(" "), { href: `${report}#move`, text: "Read the report" });
   }
 }

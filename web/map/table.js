@@ -20,12 +20,16 @@ const AREAS = {
   ford: ["#c5dbe6", TERRAIN.water[1]],
   bridge: ["#b8b2a4"],
   objective: ["#c9a24b30"],
+  deployment: ["#35506b18"],
 };
 /** @type {typeof LINES} */
 const STROKES = { ...LINES, stream: ["#4f8fc0", 0.25], river: ["#2f6ea6", 0.6], hedge: ["#3f6b35", 0.3, [0.3, 0.15]] };
 /** What lies under everything else, and what lies on top. @type {Record<string, number>} */
-const LAYERS = { hill: -1, ford: 2, bridge: 2 };
+const LAYERS = { deployment: 3, hill: -1, ford: 2, bridge: 2 };
 const ATTACKS = ["fire", "melee", "charge", "spike"];
+/** Red is kept for what draws a violation or a query. */
+const ATTACK = "#5b2a86";
+const NOTED = "#35506b";
 
 /** How far to a unit's right, and ahead of its centre, a place lies. @param {Piece} piece @param {Point} place @returns {Point} */
 export function local({ at, facing }, [x, y]) {
@@ -155,6 +159,11 @@ export class Table {
 
   /** @param {CanvasRenderingContext2D} pen @param {Piece[]} pieces @param {string} blue @param {number} scale @returns {void} */
   drawPieces(pen, pieces, blue, scale) {
+    for (const { at, attached_to, defences } of pieces) {
+      const host = pieces.find(({ id }) => id === attached_to);
+      if (host) this.#trace(pen, this.#path([at, host.at], true), "#b38600", 3 / scale);
+      if (defences) this.#drawDefences(pen, defences, scale);
+    }
     for (const piece of pieces) {
       const [fill, ink, border] = paints(piece.side === blue);
       for (const corners of piece.stands ?? []) {
@@ -181,6 +190,18 @@ export class Table {
     }
   }
 
+  /** A row of teeth that face the enemy. @param {CanvasRenderingContext2D} pen @param {Point[]} ends @param {number} scale @returns {void} */
+  #drawDefences(pen, ends, scale) {
+    const [[x, y], [endX, endY]] = ends.map(this.centre);
+    const halfTeeth = 2 * Math.max(2, Math.round(Math.hypot(endX - x, endY - y) / 0.6));
+    const [alongX, alongY] = [(endX - x) / halfTeeth, (endY - y) / halfTeeth];
+    const corners = Array.from({ length: halfTeeth + 1 }, (_, index) => {
+      const out = 0.3 + (index % 2);
+      return [x + alongX * index + alongY * out, y + alongY * index - alongX * out];
+    });
+    this.#trace(pen, new Path2D(`M${corners.join("L")}`), "#5c4318", 2.5 / scale);
+  }
+
   /** @param {CanvasRenderingContext2D} pen @param {Marks} marks @param {Box} seen @param {number} scale @returns {void} */
   drawMarks(pen, { pieces, deeds, chosen, findings, evidence }, seen, scale) {
     for (const { way = [], do: kind } of deeds) {
@@ -189,18 +210,19 @@ export class Table {
       if (new Set(way.map(String)).size < 2) continue;
       // The pale one under it lets its head be seen on a dark stand.
       arrow(pen, points, "#fffdf8", 3 / scale, [], -2.5 / scale);
-      arrow(pen, points, isAttack ? ALARM : "#1d1d1d", 2 / scale, isAttack ? [7 / scale, 4 / scale] : [], 0);
+      arrow(pen, points, isAttack ? ATTACK : "#1d1d1d", 2 / scale, isAttack ? [7 / scale, 4 / scale] : [], 0);
     }
     for (const { stands = [] } of pieces.filter(({ at }) => chosen.includes(at)))
       for (const corners of stands) this.#trace(pen, this.#path(corners), "#b36b00", 2.5 / scale);
     const boxes = pieces.map(({ stands = [] }) => boxOf(stands.flat().map(this.centre)));
     const labels = new Labels(pen, seen, scale, boxes);
     const telling = findings.filter(({ level, on_table }) => level !== "note" || on_table?.line.length);
-    for (const { on_table } of evidence ? [evidence.finding] : telling)
-      if (on_table) this.#drawMeasurement(pen, on_table, labels, scale);
+    for (const { on_table, level } of evidence ? [evidence.finding] : telling)
+      if (on_table) this.#drawMeasurement(pen, on_table, level === "note" ? NOTED : ALARM, labels, scale);
     this.#drawRule(pen, seen, scale);
-    for (const [index, { id, name = id, state }] of pieces.entries()) {
-      const wordings = [name, id].map((text) => (state === "good" ? text : `${text} (${state})`));
+    for (const [index, { id, name = id, state, attached_to }] of pieces.entries()) {
+      const remarks = [state !== "good" && state, attached_to && "attached"].filter(Boolean).join(", ");
+      const wordings = [name, id].map((text) => (remarks ? `${text} (${remarks})` : text));
       wordings.some((text) => labels.beside(boxes[index], text, 11, "#111"));
     }
     for (const { name, kind, is_line, points } of this.data.features) {
@@ -216,9 +238,9 @@ export class Table {
     Object.assign(pen, { strokeStyle: colour, lineWidth: width }).stroke(path);
   }
 
-  /** A tape with a bar at each end. @param {CanvasRenderingContext2D} pen @param {Measurement} measurement @param {Labels} labels @param {number} scale @returns {void} */
-  #drawMeasurement(pen, { outline, line, measured, limit }, labels, scale) {
-    this.#trace(pen, this.#path(outline), ALARM, 2.5 / scale);
+  /** A tape with a bar at each end. @param {CanvasRenderingContext2D} pen @param {Measurement} measurement @param {string} colour @param {Labels} labels @param {number} scale @returns {void} */
+  #drawMeasurement(pen, { outline, line, measured, limit }, colour, labels, scale) {
+    this.#trace(pen, this.#path(outline), colour, 2.5 / scale);
     const points = line.map(this.centre);
     if (points.length > 1) {
       const tape = this.#path(line, true);
@@ -227,13 +249,13 @@ export class Table {
         const [dx, dy] = [(7 * Math.sin(angle)) / scale, (-7 * Math.cos(angle)) / scale];
         tape.addPath(new Path2D(`M${x - dx} ${y - dy}L${x + dx} ${y + dy}`));
       }
-      this.#trace(pen, tape, ALARM, 2.5 / scale);
+      this.#trace(pen, tape, colour, 2.5 / scale);
     }
     if (typeof measured !== "number" || typeof limit !== "number") return;
-    const text = `${measured} ${this.data.lengths}; ${measured < limit ? "least" : "limit"} ${limit}`;
+    const text = `${measured} ${this.data.lengths}; ${measured < limit && colour === ALARM ? "least" : "limit"} ${limit}`;
     const { left, top, right, bottom } = boxOf(points.length ? points : outline.map(this.centre));
     const [x, y] = [(left + right) / 2, (top + bottom) / 2];
-    labels.beside({ left: x - 4 / scale, right: x + 4 / scale, top: y, bottom: y }, text, 13, ALARM, true);
+    labels.beside({ left: x - 4 / scale, right: x + 4 / scale, top: y, bottom: y }, text, 13, colour, true);
   }
 
   /** A round length in the frame's corner, to judge distances by. @param {CanvasRenderingContext2D} pen @param {Box} seen @param {number} scale @returns {void} */

@@ -13,6 +13,10 @@ export class Viewport {
   #pointers = new Map();
   #travelled = 0;
   #isStale = false;
+  /** If something at a point can be dragged, gives what moves it. @type {(point: Point) => ((to: Point) => void) | undefined} */
+  grab = () => undefined;
+  /** @type {((to: Point) => void) | undefined} */
+  #held;
 
   /**
    * @param {HTMLCanvasElement} canvas @param {Box} bounds
@@ -34,6 +38,7 @@ export class Viewport {
     canvas.addEventListener("pointerdown", (event) => {
       canvas.setPointerCapture(event.pointerId);
       this.#travelled = this.#pointers.size * SLOP;
+      this.#held = this.#pointers.size === 0 ? this.grab(this.#under(event)) : undefined;
       this.#pointers.set(event.pointerId, [event.clientX, event.clientY]);
     });
     canvas.addEventListener("pointermove", (event) => this.#drag(event));
@@ -60,6 +65,7 @@ export class Viewport {
     const other = [...this.#pointers.values()].find((point) => point !== last);
     this.#pointers.set(event.pointerId, [event.clientX, event.clientY]);
     this.#travelled += Math.hypot(dx, dy);
+    if (this.#held) return this.#travelled < SLOP ? undefined : this.#held(this.#under(event));
     const share = this.scale * this.#pointers.size;
     this.middle = [this.middle[0] - dx / share, this.middle[1] - dy / share];
     const spread = (/** @type {number} */ x, /** @type {number} */ y) =>

@@ -9,12 +9,14 @@ import { front, Table } from "../map/table.js";
 import { hexCommands } from "./commands.js";
 import { Draft } from "./draft.js";
 import { groupCommands } from "./group-commands.js";
-import { tableCommands } from "./table-commands.js";
+import { offerRolling } from "./rolling.js";
+import { tableCommands, tableResults } from "./table-commands.js";
 
 const [sender] = senders;
 const board = await Board.open(find("#board", HTMLElement));
 const chooser = find("#unit", HTMLSelectElement);
 const commands = find("#commands", HTMLElement);
+const results = find("#results", HTMLElement);
 /** @type {ToPlay} */
 const move = JSON.parse(find("#composer", HTMLElement).dataset.move ?? "");
 const start = await board.position();
@@ -64,10 +66,12 @@ function offer() {
   const [piece] = chosenPieces();
   pad.ask("Pick a unit on the map, or a unit or a command from a list.", undefined);
   commands.replaceChildren();
+  results.replaceChildren();
   if (piece) {
     const isOwn = piece.side === move.side;
     description.textContent = describe(piece);
-    const own = table ? tableCommands(pad, table, piece, isOwn) : hexCommands(pad, piece, isOwn);
+    const own = !table ? hexCommands(pad, piece, isOwn) : isOwn ? tableCommands(pad, table, piece) : [];
+    if (table) results.append(tableResults(pad, piece, !isOwn || document.querySelector("#dice") !== null));
     commands.append(description, ...(isOwn ? groupsOf(piece) : []), ...own);
   }
   ringChosen();
@@ -117,14 +121,20 @@ function show(situation) {
   const [piece] = chosenPieces();
   if (piece) description.textContent = describe(piece);
   // A question that is still open, or a form being filled in, is left alone.
-  if (!piece || (!awaited && !commands.contains(document.activeElement))) offer();
+  if (!piece || (!awaited && ![commands, results].some((part) => part.contains(document.activeElement)))) offer();
 }
 
 new OrderOfBattle(board, false).addEventListener("pick", (event) => {
   const { name, pieces } = /** @type {CustomEvent} */ (event).detail;
   offerGroup(name, pieces);
 });
-board.addEventListener("pick", (event) => (awaited ?? pad.select)(/** @type {CustomEvent} */ (event).detail));
+let picks = Promise.resolve();
+board.addEventListener("pick", (event) => {
+  const answer = () => (awaited ?? pad.select)(/** @type {CustomEvent} */ (event).detail);
+  // On a table a step is measured from where the orders before it leave the unit.
+  if (table) picks = picks.then(() => draft.checked()).then(answer);
+  else answer();
+});
 board.offerEvidence(sender.checked, async () => start);
 chooser.addEventListener("change", () => {
   offer();
@@ -142,10 +152,7 @@ for (const { group: id, entries, units } of move.phases.includes("movement") ? s
     button(`Bring on ${units.length} reinforcements (${id}) at ${at}`, () => pad.write(`arrive [${id}] at ${at}`));
   find("#arrivals", HTMLElement).append(...entries.map(arrive));
 }
-if (table) {
-  const more = () => draft.lines.some((line) => /^more\b/i.test(line)) || pad.write("more");
-  find("#undo", HTMLElement).after(button("See the dice, then go on", more));
-}
+if (table) offerRolling(sender, draft);
 
 show(start);
 board.fit();

@@ -17,6 +17,8 @@ export class Draft {
   #refused = new Map();
   /** What is said beside the controls outlasts the check that follows it. */
   #keepsTrouble = false;
+  /** @type {Promise<void> | undefined} */
+  #check;
 
   /** @param {import("../lib/send.js").Sender} sender @param {ToPlay} move @param {() => Piece[]} pieces */
   constructor(sender, move, pieces) {
@@ -78,7 +80,14 @@ export class Draft {
     const text = `${this.box.value}\npass\nTurn ${this.move.turn}\n`;
     this.sender.files = [{ name: "orders.txt", bytes: new TextEncoder().encode(text).buffer }];
     this.#list();
-    this.sender.check();
+    this.#check = this.sender.check();
+  }
+
+  /** Waits until the map shows all the orders so far. @returns {Promise<void>} */
+  async checked() {
+    const check = this.#check;
+    await check;
+    if (check !== this.#check) await this.checked();
   }
 
   /** @returns {void} */

@@ -193,12 +193,11 @@ form.addEventListener("input", ({ target }) => {
   if (target.closest("[data-book]")) book.dataset.chosen = "";
 });
 source.addEventListener("change", loadBattle);
-offerBattleFolder(
-  gatherFiles(find("#battle-files", HTMLElement), (held) => {
-    [files, source.value] = [held, "files"];
-    loadBattle();
-  }),
-);
+const holdFiles = gatherFiles(find("#battle-files", HTMLElement), (held) => {
+  [files, source.value] = [held, "files"];
+  loadBattle();
+});
+offerBattleFolder(holdFiles);
 book.addEventListener("change", showWhatApplies);
 find("#played-by", HTMLElement).addEventListener("change", offerWaysOfPlaying);
 document.querySelector("#add-player")?.addEventListener("click", () => {
@@ -233,5 +232,7 @@ onSubmit(form, async (output) => {
   if (form.dataset.makes === "round") return makeRound(form, output, request);
   go(`/tournaments/${(await post("/api/v1/tournaments", { ...tournament, template: request })).id}`);
 });
-loadBattle();
+const table = location.hash === "#table" && sessionStorage.getItem("table");
+if (table) holdFiles([{ name: "table.json", bytes: new TextEncoder().encode(table).buffer }]);
+else loadBattle();
 if (history.state?.seats) showInvitations(history.state);

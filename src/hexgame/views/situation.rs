@@ -11,6 +11,7 @@ impl ToPlay {
     pub fn of(battle: &Battle) -> Option<Self> {
         let in_hand = battle.to_play()?;
         Some(Self {
+            last_turn: None,
             turn: Some(in_hand.turn),
             side: battle.scenario.sides[in_hand.sender()].clone(),
             phases: in_hand.phases(battle.scenario.play).iter().map(ToString::to_string).collect(),

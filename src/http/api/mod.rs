@@ -7,6 +7,7 @@ pub mod games;
 pub mod inspecting;
 mod mail;
 mod rulebooks;
+mod tables;
 mod tournaments;
 mod turns;
 mod umpiring;
@@ -112,6 +113,10 @@ pub fn routes() -> Routes {
         .api(Light, routes!(turns::file))
         .api(Light, routes!(turns::report))
         .api(Light, routes!(turns::whole_move))
+        .api(Heavy, routes!(tables::check))
+        .api(Costly, routes!(tables::share))
+        .api(Light, routes!(tables::show))
+        .api(Heavy, routes!(tables::change))
         .api(Costly, routes!(rulebooks::upload))
         .api(Light, routes!(rulebooks::kept))
         .api(Costly, routes!(rulebooks::check))

@@ -23,6 +23,7 @@ mod report;
 mod rules;
 mod sending;
 mod story;
+mod table;
 mod tournament;
 mod trial;
 mod umpiring;
@@ -39,6 +40,7 @@ pub fn add_to(routes: Routes) -> Routes {
         .get(Light, "/", lists::home)
         .get(Light, "/watch", lists::watch)
         .get(Light, "/new", new_game::page)
+        .get(Light, "/table", table::editor)
         .get(Light, "/inspect", inspect::page)
         .get(Light, "/try", trial::page)
         .post(Costly, "/try", trial::judge)

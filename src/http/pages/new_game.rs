@@ -75,6 +75,7 @@ pub fn battle_and_rules(kept: &[KeptBook], chosen: Option<&str>) -> Markup {
                 input type="file" multiple;
             }
             (super::parts::battle_folder())
+            p.quiet { "For miniatures, " a href="/table" { "set up a table" } " first." }
             output #imported {}
             (field("Title", "title", "text", "", false))
             div #scenario-fields hidden {

@@ -4,6 +4,7 @@ use chrono::{DateTime, Utc};
 use maud::{Markup, html};
 
 use crate::record::Publicity;
+use crate::ruling::ToPlay;
 use crate::service::{GameView, TurnView};
 
 /// `site.js` adds the reader's own zone.
@@ -24,6 +25,13 @@ pub fn players(game: &GameView, side: &str) -> String {
 
 pub fn is_my_move(game: &GameView) -> bool {
     game.to_play.as_ref().is_some_and(|next| Some(&next.side) == game.side.as_ref())
+}
+
+/// Whether a game on a table ends with the move in hand.
+pub fn is_last_move(game: &GameView) -> bool {
+    let is_last =
+        |next: &ToPlay| next.last_turn.is_some() && next.turn == next.last_turn && next.side == game.sides[1];
+    game.to_play.as_ref().is_some_and(is_last)
 }
 
 /// The side that is drawn in blue, and the other.

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 use serde_json::json;
 
 use super::parts::{capital, folded};
-use crate::ruling::{Finding, Level, Report, WITHHELD, finding_text};
+use crate::ruling::{Finding, Level, Report, Roll, WITHHELD, finding_text};
 
 /// A group of more findings than this starts folded.
 const FEW: usize = 3;
@@ -19,7 +19,7 @@ pub fn body(rules: &str, report: &Report) -> Markup {
             @for notice in notices { p.quiet { (notice) } }
             @for remark in &report.remarks { p.notice { (remark) } }
             @for findings in report.groups() { (group(rules, findings)) }
-            @if !report.rolls.is_empty() { details open { summary { "Dice" } ul.events.rolls.wrapped { @for roll in &report.rolls { li { (roll) } } } } }
+            @if !report.rolls.is_empty() { details open { summary { "Dice" } (dice(&report.rolls)) } }
             @if !unchecked.is_empty() {
                 (folded(&format!("Not checked ({})", report.not_checked.len()), html! {
                     ul { @for (reason, ids) in unchecked {
@@ -35,6 +35,10 @@ pub fn body(rules: &str, report: &Report) -> Markup {
             @for due in &report.due { p { "Reinforcements may come on: group " (due.group) ", at " (due.entries[0]) "." } }
         }
     }
+}
+
+pub fn dice(rolls: &[Roll]) -> Markup {
+    html! { ul.events.rolls.wrapped { @for roll in rolls { li { (roll) } } } }
 }
 
 fn group(rules: &str, findings: &[Finding]) -> Markup {

@@ -87,7 +87,12 @@ pub async fn check(
         (report::body(&format!("/games/{id}/rules"), &checked.report))
     };
     let is_passed_on = checked.files.iter().any(|file| file.role.is_forwarded());
+    let ends_table = checked.report.is_of_table() && checked.report.next.is_none();
     let question = match checked.report.evidence {
+        Evidence::Actions if ends_table && !checked.report.rolls.is_empty() => Some(
+            "This ends the game, and you could not record what its dice did. To do that, add the line \"more\". End the game now?",
+        ),
+        Evidence::Actions if ends_table => Some("This is the last move, and ends the game. Send it?"),
         Evidence::Actions => {
             checked.report.events.is_empty().then_some("This gives no orders. Pass your move?")
         }

@@ -82,6 +82,11 @@ pub const EXAMPLE_SAVES: [ExampleFile; 15] = game_files![
 ];
 
 impl Example {
+    pub fn is_on_table(&self) -> bool {
+        let has_table = |scenario: serde_json::Value| scenario.get("table").is_some();
+        matches!(self.source, Source::Json(text) if text.parse().is_ok_and(has_table))
+    }
+
     /// As JSON.
     pub fn scenario(&self) -> Result<String> {
         match self.source {

@@ -3,4 +3,5 @@
 pub mod examples;
 pub mod import;
 pub mod inspect;
+pub mod tables;
 pub mod trial;

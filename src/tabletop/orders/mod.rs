@@ -33,6 +33,12 @@ impl Line {
     pub fn verb(&self) -> Option<&str> {
         self.fields.get("do")?.as_str()
     }
+
+    /// Whether it takes the unit with this id anywhere.
+    pub fn moves(&self, id: &str) -> bool {
+        self.fields.get("unit").is_some_and(|unit| unit == id)
+            && (self.fields.contains_key("steps") || self.fields.contains_key("at"))
+    }
 }
 
 pub fn from_json(file: &str, bytes: &[u8]) -> Result<Move, Refusal> {

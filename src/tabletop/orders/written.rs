@@ -115,7 +115,7 @@ struct Reader<'a> {
     /// Each unit's id, under the key of its id and of its name.
     names: BTreeMap<String, BTreeSet<&'a str>>,
     verbs: Vec<&'static str>,
-    flags: &'static [&'static str],
+    flags: Vec<&'static str>,
     phases: &'static [&'static str],
     /// The last heading.
     phase: Option<String>,
@@ -134,7 +134,7 @@ impl<'a> Reader<'a> {
             file,
             names,
             verbs: B::VERBS.iter().map(|(verb, ..)| *verb).chain(["result"]).collect(),
-            flags: B::FLAGS,
+            flags: B::OPTIONS.iter().map(|[_, word, _]| *word).collect(),
             phases: B::PHASES,
             phase: None,
             read: Move::default(),
@@ -270,7 +270,7 @@ impl OrderLines for Reader<'_> {
     }
 
     fn is_detail(&self, word: &words::Token) -> bool {
-        word.is(&DETAILS) || word.is(self.flags)
+        word.is(&DETAILS) || word.is(&self.flags)
     }
 
     fn is_place(&self, word: &words::Token) -> bool {

@@ -1,6 +1,7 @@
 //! The three books for a measured table, and their dice.
 
 mod cases;
+mod random;
 
 use self::cases::{BOOKS, Case, Placing};
 use crate::engine::built_in_rulebook;
@@ -121,5 +122,30 @@ fn a_faulty_order_is_refused_in_plain_words() {
     ] {
         let refusal = at_the_crossroads(orders).unwrap_err();
         assert!(refusal.contains(cause), "{refusal}");
+    }
+}
+
+#[test]
+fn a_length_is_not_shown_with_what_rounding_took_from_it() {
+    let shown = |thousandths| crate::geometry::table::Fixed(thousandths).tidied().to_string();
+    assert_eq!([11_997, 12_003, 12_004, 750, -2].map(shown), ["12", "12", "12.004", "0.75", "0"]);
+}
+
+#[test]
+fn a_table_files_faults_do_not_speak_of_a_hex_game() {
+    let whole: serde_json::Value =
+        include_str!("../../../examples/the-crossroads/scenario.json").parse().unwrap();
+    for field in ["rulebook", "sides", "turns", "table", "units"] {
+        let mut scenario = whole.clone();
+        scenario.as_object_mut().unwrap().remove(field);
+        let bytes = scenario.to_string().into_bytes();
+        let begun = crate::engine::named_book("table.json", &bytes).and_then(|name| {
+            crate::engine::begin("table.json", &bytes, built_in_rulebook("", &name)?.into())
+        });
+        let refusal = begun.err().unwrap().to_string();
+        assert!(
+            refusal.contains(field) && !refusal.contains("clock") && !refusal.contains("map"),
+            "{refusal}"
+        );
     }
 }

@@ -2,7 +2,6 @@
 
 use super::{Arm, Ddwg};
 use crate::ruling::{Level, Side};
-use crate::tabletop::play::ROUNDING;
 use crate::tabletop::prelude::*;
 use crate::tabletop::scenario::Feature;
 
@@ -66,6 +65,8 @@ pub fn check_list(play: &mut Play<Ddwg>) {
 
 pub fn entrench(play: &mut Play<Ddwg>, key: Key) -> Option<()> {
     const RULE: &str = "field-defences";
+    let body = play[key].body;
+    play[key].traits.lately.defences = Some([-1, 1].map(|side| body.pose.point(side * body.half_width(), 0)));
     play.tell("entrench", key, "has field defences along its front", Vec::new());
     let Some(list) =
         play.need(RULE, play.data().lists.as_ref().map(|lists| &lists[play.side()]), "the army lists")
@@ -96,7 +97,9 @@ pub fn entrench(play: &mut Play<Ddwg>, key: Key) -> Option<()> {
 fn contest(play: &Play<Ddwg>, objective: &Feature) -> Option<&'static str> {
     let present = |side| {
         play.army(side).into_iter().filter(|key| {
-            !play[*key].traits.arm.is_staff() && play[*key].body.inset(Ddwg::TOUCH).meets(&objective.shape)
+            play[*key].body.bounds().meets(objective.shape.bounds)
+                && !play[*key].traits.arm.is_staff()
+                && play[*key].body.inset(Ddwg::TOUCH).meets(&objective.shape)
         })
     };
     let melee = |key: Key| play[key].traits.lately.melee.filter(|(_, last)| last + 1 >= play.half_turn());

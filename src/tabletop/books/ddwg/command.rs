@@ -2,7 +2,6 @@
 
 use super::manoeuvre::{DIFFICULT, note_approach};
 use super::{Arm, Ddwg, Formation, Grade, Test};
-use crate::tabletop::play::ROUNDING;
 use crate::tabletop::prelude::*;
 
 fn general_of(play: &Play<Ddwg>, key: Key) -> Option<Key> {
@@ -16,7 +15,7 @@ fn zone(play: &Play<Ddwg>, general: Key, key: Key) -> Option<i64> {
         if general_of(play, key) == Some(general) { zones.direct_paces } else { zones.indirect_paces };
     let traits = &play[general].traits;
     let whole = if traits.irregular && play.is_on("general-control") { irregular.0 } else { traits.zone?.0 };
-    let is_fighting = play.enemies(general).into_iter().any(|enemy| play.touches(general, enemy));
+    let is_fighting = play.touches_enemy(general);
     Some(if is_fighting { whole / 2 } else { whole })
 }
 
@@ -191,7 +190,28 @@ pub fn charge(
     }
     play[key].traits.lately.charged = Some((target, now));
     play.engage("charge", key, target, "charged");
-    if steps.is_empty() { Some(()) } else { note_approach(play, key, steps, "charged").map(drop) }
+    if !steps.is_empty() {
+        let trace = note_approach(play, key, steps, "charged")?;
+        check_run(play, key, target, &trace);
+    }
+    Some(())
+}
+
+/// The published rules say how far a charge goes, so only one of over a move and a half is doubted.
+fn check_run(play: &mut Play<Ddwg>, key: Key, target: Key, trace: &Trace) {
+    let length = trace.length();
+    if let Some(rate) = Ddwg::best_rate(play, key).filter(|rate| length > rate * 3 / 2 + ROUNDING) {
+        let words = format!(
+            "charges {}, and its rate is {}. Do the published rules take it so far?",
+            play.length(length),
+            play.length(rate)
+        );
+        play.doubt(key, &words, Some(Measure(trace.way(), length, rate)));
+    }
+    let struck = play.touching(key).find(|other| play[*other].side != play[key].side);
+    if let Some(other) = struck.filter(|_| !play.touches(key, target)) {
+        play.doubt(key, &format!("charges {}, and ends on {}.", play.label(target), play.label(other)), None);
+    }
 }
 
 fn check_control(play: &mut Play<Ddwg>, key: Key) -> Option<()> {

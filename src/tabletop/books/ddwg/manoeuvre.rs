@@ -3,7 +3,7 @@
 use super::shooting::is_target;
 use super::{Arm, Ddwg, Formation, army};
 use crate::tabletop::body::FAR;
-use crate::tabletop::play::ROUNDING;
+use crate::tabletop::play::stands_on;
 use crate::tabletop::prelude::*;
 
 const BUSH: [Terrain; 3] = [Terrain::Bush, Terrain::Ploughed, Terrain::Rough];
@@ -15,17 +15,20 @@ const OBSTACLES: [Terrain; 5] =
 
 /// Moves a unit, and notes for each enemy what that means to its shooting.
 pub fn note_approach(play: &mut Play<Ddwg>, key: Key, steps: &[Step], verb: &str) -> Option<Trace> {
-    let before: Vec<_> = play
-        .enemies(key)
-        .into_iter()
-        .map(|enemy| (enemy, is_target(play, enemy, key), play.gap(enemy, key)))
-        .collect();
+    let enemies = play.enemies(key);
+    let had_as_target: Vec<_> = enemies.iter().filter(|enemy| is_target(play, **enemy, key)).collect();
     let trace = play.march(key, steps, verb)?;
     play[key].traits.lately.moved = Some(play.half_turn());
-    for (enemy, was_target, gap) in before {
-        let is_new = !was_target && is_target(play, enemy, key) && !play[key].traits.arm.is_staff();
-        let comes_on = play.gap(enemy, key) < gap - ROUNDING
-            && trace.end.ahead(0, FAR).meets(&play[enemy].body.outline());
+    let ahead = trace.end.ahead(0, FAR);
+    let [start, end] = [trace.start, trace.end].map(|body| body.outline());
+    for &enemy in &enemies {
+        let is_new = is_target(play, enemy, key)
+            && !had_as_target.contains(&&enemy)
+            && !play[key].traits.arm.is_staff();
+        let comes_on = ahead.bounds.meets(play[enemy].body.bounds()) && {
+            let outline = play[enemy].body.outline();
+            ahead.meets(&outline) && outline.distance(&end) < outline.distance(&start) - ROUNDING
+        };
         let lately = &mut play[enemy].traits.lately;
         lately.first_target = lately.first_target.or(is_new.then_some(key));
         lately.advancing.extend(comes_on.then_some(key));
@@ -51,11 +54,14 @@ pub fn march(
                 swept.crossings(water).any(|point| {
                     !play
                         .features(&[Terrain::Ford, Terrain::Bridge])
-                        .any(|way| way.shape.distance(&Shape::line(vec![point])) <= Ddwg::TOUCH)
+                        .any(|way| way.shape.is_within(&Shape::line(vec![point]), Ddwg::TOUCH))
                 })
             })
         };
-        let is_wet = play.features(&[Terrain::Stream, Terrain::River]).any(|water| crosses(&water.shape));
+        let is_wet = play
+            .ground_in(trace.bounds(), &[Terrain::Stream, Terrain::River])
+            .iter()
+            .any(|water| crosses(&water.shape));
         play.breach_if(
             "artillery-crosses-water",
             key,
@@ -63,8 +69,8 @@ pub fn march(
         );
     }
     let most = play.settings.building_capacity.figures as u32;
-    if let Some(building) =
-        play.features(&[Terrain::Building]).find(|building| building.shape.holds(play[key].body.centre()))
+    let centre = play[key].body.centre();
+    if let Some(building) = play.features(&[Terrain::Building]).find(|building| building.shape.holds(centre))
     {
         let figures: u32 = play
             .army(play.side())
@@ -85,10 +91,12 @@ fn check_distance(play: &mut Play<Ddwg>, key: Key, trace: &Trace, is_march: bool
     const RULE: &str = "move-distance";
     let data = play.data();
     let mut cost = trace.length();
-    let in_woods = |body: &_| play.clips(body, &WOODS, ROUNDING).is_some();
+    let woods = play.ground_in(trace.bounds(), &WOODS);
+    let bush = play.ground_in(trace.bounds(), &BUSH);
+    let in_woods = |body: &_| stands_on(body, &woods, ROUNDING);
     let lengths = [
         trace.length_while(in_woods),
-        trace.length_while(|body| !in_woods(body) && play.clips(body, &BUSH, ROUNDING).is_some()),
+        trace.length_while(|body| stands_on(body, &bush, ROUNDING) && !in_woods(body)),
     ];
     for (length, (factor, what)) in lengths
         .into_iter()
@@ -102,9 +110,13 @@ fn check_distance(play: &mut Play<Ddwg>, key: Key, trace: &Trace, is_march: bool
         trace.start.inset(ROUNDING).crossings(obstacle).next().is_none()
             && trace.sweeps(ROUNDING).any(|swept| swept.crossings(obstacle).next().is_some())
     };
-    let is_bridged = play.features(&[Terrain::Bridge]).any(|bridge| trace.passes_through(&bridge.shape, 0));
+    let is_bridged = play
+        .ground_in(trace.bounds(), &[Terrain::Bridge])
+        .iter()
+        .any(|bridge| trace.passes_through(&bridge.shape, 0));
     let obstacles = play
-        .features(&OBSTACLES)
+        .ground_in(trace.bounds(), &OBSTACLES)
+        .into_iter()
         .filter(|obstacle| {
             is_crossed(&obstacle.shape)
                 && !(is_bridged && matches!(obstacle.kind, Terrain::Stream | Terrain::River))
@@ -138,11 +150,13 @@ pub fn form(play: &mut Play<Ddwg>, key: Key, formation: Formation) -> Option<()>
         Formation::Line | Formation::Skirmish => unit.body.stands,
     };
     play.tell("form", key, &format!("formed {formation}"), Vec::new());
+    play.check_formation(key, formation, play[key].traits.arm.can_take(formation));
     Some(())
 }
 
 pub fn evade(play: &mut Play<Ddwg>, key: Key, steps: &[Step]) -> Option<()> {
     let trace = note_approach(play, key, steps, "evaded")?;
+    play.check_reach(key, trace.way(), trace.length());
     play[key].traits.lately.evaded = Some(play.half_turn());
     if play[key].traits.formation == Formation::Skirmish && play.is_on("battalion-gun-fate") {
         for gun in army::guns_of(play, key) {
@@ -157,7 +171,8 @@ pub fn evade(play: &mut Play<Ddwg>, key: Key, steps: &[Step]) -> Option<()> {
 }
 
 pub fn rout(play: &mut Play<Ddwg>, key: Key, steps: &[Step]) -> Option<()> {
-    play.march(key, steps, "routed")?;
+    play.check_cause_of_rout(key);
+    play.march_unmeasured(key, steps, "routed")?;
     let unit = &mut play[key];
     unit.traits.lately.rout_moves =
         if unit.state == State::Routed { unit.traits.lately.rout_moves + 1 } else { 1 };

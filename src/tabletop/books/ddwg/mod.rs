@@ -7,13 +7,14 @@ mod settings;
 mod shooting;
 
 use crate::geometry::table::Point;
-use crate::tabletop::play::Outcome;
 use crate::tabletop::prelude::*;
+use crate::tabletop::results::Outcome;
 
 #[derive(Clone)]
 pub struct Ddwg;
 
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[schema(as = DdwgArm)]
 #[serde(rename_all = "snake_case")]
 pub enum Arm {
     #[default]
@@ -27,7 +28,8 @@ pub enum Arm {
     Commander,
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[schema(as = DdwgGrade)]
 #[serde(rename_all = "snake_case")]
 pub enum Grade {
     Elite,
@@ -36,7 +38,8 @@ pub enum Grade {
     Other,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, strum::Display)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, strum::Display, ToSchema)]
+#[schema(as = DdwgFormation)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Formation {
@@ -47,7 +50,8 @@ pub enum Formation {
     Skirmish,
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize, ToSchema)]
+#[schema(as = DdwgTraits)]
 #[serde(default, deny_unknown_fields)]
 pub struct Traits {
     arm: Arm,
@@ -67,12 +71,15 @@ pub struct Traits {
     /// A regular general's zone of control.
     zone: Option<Fixed>,
     rate: Option<Fixed>,
+    /// The faster rate of Prussian infantry.
     fast_rate: Option<Fixed>,
     range: Option<Fixed>,
     short_range: Option<Fixed>,
-    /// Gun models, and the score with which each hits.
+    /// Gun models.
     models: u8,
+    /// The score with which each gun model hits.
     hits_on: Option<u8>,
+    #[schema(ignore, value_type = Object)]
     lately: Lately,
 }
 
@@ -98,34 +105,42 @@ struct Lately {
     /// In the enemy's last bound: who came on towards it, and who first became its target.
     advancing: Vec<Key>,
     first_target: Option<Key>,
+    /// Where it last dug in.
+    defences: Option<[Point; 2]>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Serialize, Deserialize, ToSchema)]
+#[schema(as = DdwgList)]
 #[serde(default, deny_unknown_fields)]
 pub struct List {
     name: String,
     /// Those of the list's notes that the army relies on.
     notes: Vec<u8>,
+    /// Whether it allows field defences.
     defences: bool,
     /// The most models that it allows in a battery.
     battery_cap: Option<u8>,
     deployment: Vec<Point>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, ToSchema)]
+#[schema(as = DdwgData)]
 #[serde(default, deny_unknown_fields)]
 pub struct Data {
+    /// The order of a bound's phases.
     sequence: Option<Vec<String>>,
     lists: Option<[List; 2]>,
-    /// What a pace costs in each.
+    /// What a pace costs in bush.
     bush: Option<Fixed>,
+    /// What a pace costs in open woods.
     open_woods: Option<Fixed>,
     /// The paces lost at a minor obstacle.
     obstacle: Option<Fixed>,
     cossack_rule: Option<String>,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Deserialize, strum::Display)]
+#[derive(Clone, Copy, Default, PartialEq, Deserialize, strum::Display, ToSchema)]
+#[schema(as = DdwgTest)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Test {
@@ -135,7 +150,8 @@ pub enum Test {
     Response,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, ToSchema)]
+#[schema(as = DdwgOrder)]
 #[serde(tag = "do", rename_all = "snake_case", deny_unknown_fields)]
 pub enum Order {
     /// `steady` claims that it does not count as disordered, and `bold` that the commander lends his rating.
@@ -211,6 +227,14 @@ impl Arm {
         self as u8 >= Self::Brigadier as u8
     }
 
+    fn can_take(self, formation: Formation) -> bool {
+        match self {
+            Self::Infantry => true,
+            Self::Cavalry => formation != Formation::Square,
+            _ => self.is_guns() && matches!(formation, Formation::Line | Formation::Column),
+        }
+    }
+
     fn is_guns(self) -> bool {
         matches!(self, Self::Battery | Self::BattalionGun)
     }
@@ -227,8 +251,17 @@ impl Book for Ddwg {
     const LENGTHS: &str = "paces";
     const TOUCH: i64 = ONE;
     const PHASES: &[&str] = &["reaction", "response", "shooting", "hand_to_hand", "manoeuvre"];
-    const FLAGS: &[&str] =
-        &["steady", "bold", "flank", "consolation", "march", "manhandled", "contested", "captured"];
+    const OPTIONS: &[[&str; 3]] = &[
+        ["move", "march", "March move"],
+        ["move", "manhandled", "Manhandled"],
+        ["charge", "flank", "Charge on a flank"],
+        ["shoot", "consolation", "Claim a consolation hit"],
+        ["melee", "steady", "Fights as steady"],
+        ["test", "steady", "Tests as steady"],
+        ["test", "bold", "Tests as under a bold general"],
+        ["hold", "contested", "The objective is contested"],
+        ["result", "captured", "Captured"],
+    ];
     const VERBS: &[(&str, &str, &str)] = &[
         ("evade", "response", "back 100"),
         ("shoot", "shooting", "at ENEMY"),
@@ -263,6 +296,15 @@ impl Book for Ddwg {
 
     fn references(traits: &Traits) -> Vec<&String> {
         traits.general.iter().chain(&traits.parent).collect()
+    }
+
+    fn best_rate(play: &Play<Self>, key: Key) -> Option<i64> {
+        let traits = &play[key].traits;
+        traits.rate.iter().chain(&traits.fast_rate).map(|rate| rate.0).max()
+    }
+
+    fn defences(traits: &Traits) -> Option<[Point; 2]> {
+        traits.lately.defences
     }
 
     fn begin_turn(play: &mut Play<Self>) {

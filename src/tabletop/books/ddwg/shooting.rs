@@ -3,7 +3,6 @@
 use super::{Arm, Ddwg};
 use crate::geometry::table::Point;
 use crate::tabletop::body::FAR;
-use crate::tabletop::play::ROUNDING;
 use crate::tabletop::prelude::*;
 
 const THICK: [Terrain; 2] = [Terrain::Woods, Terrain::Corn];
@@ -27,23 +26,28 @@ pub fn sight(play: &Play<Ddwg>, key: Key, other: Key) -> Option<i64> {
 /// Only what is plainly open to it counts: straight ahead, in range, seen, and with nothing between.
 pub fn is_target(play: &Play<Ddwg>, key: Key, other: Key) -> bool {
     let Some(range) = play[key].traits.range else { return false };
+    let [own_bounds, other_bounds] = [key, other].map(|end| play[end].body.bounds());
     let screens = || {
-        let troops = [play.friends(key), play.friends(other)]
-            .concat()
+        let between = own_bounds.with(other_bounds);
+        let ends = [key, other].map(|end| play[end].body.outline());
+        let troops = play
+            .near(key, between)
             .into_iter()
-            .filter(|each| !play[*each].traits.arm.is_staff());
+            .filter(|each| *each != other && !play[*each].traits.arm.is_staff());
         let ground = play
-            .features(&[Terrain::Woods, Terrain::Corn, Terrain::Town, Terrain::Building, Terrain::Hill])
-            .map(|feature| feature.shape.clone());
+            .ground_in(
+                between,
+                &[Terrain::Woods, Terrain::Corn, Terrain::Town, Terrain::Building, Terrain::Hill],
+            )
+            .into_iter()
+            .filter(|feature| ends.iter().all(|end| !feature.shape.meets(end)));
         troops
             .map(|each| play[each].body.outline())
-            .chain(
-                ground
-                    .filter(|shape| [key, other].iter().all(|end| !shape.meets(&play[*end].body.outline()))),
-            )
+            .chain(ground.map(|feature| feature.shape.clone()))
             .collect::<Vec<_>>()
     };
-    play[key].body.ahead(Ddwg::TOUCH, range.0).meets(&play[other].body.outline())
+    own_bounds.grown(range.0.abs()).meets(other_bounds)
+        && play[key].body.ahead(Ddwg::TOUCH, range.0).meets(&play[other].body.outline())
         && sight(play, key, other).is_none_or(|limit| play.is_within(key, other, limit))
         && !play.is_screened(key, other, &screens())
 }
@@ -174,6 +178,7 @@ pub fn shoot(
     let target = play.enemy(target)?;
     let partner = with.map_or(Some(None), |id| play.friend(id).map(Some))?;
     let shooters: Vec<_> = [key].into_iter().chain(partner.filter(|partner| *partner != key)).collect();
+    let was_unharmed = play.is_unharmed(target);
     shooters.iter().for_each(|shooter| check_shooter(play, *shooter, target));
     if play[target].traits.russian_cossacks
         && let Some(rule) = play.need(
@@ -204,6 +209,9 @@ pub fn shoot(
     };
     let hits = dice.iter().filter(|die| **die >= need).count();
     let is_consoled = consolation(play, &shooters, (models, hits, total), claims_consolation);
+    if hits == 0 && !is_consoled && was_unharmed && partner.is_none() {
+        play.spare(target);
+    }
     if play[target].traits.arm == Arm::Battery
         && play.is_on("counter-battery")
         && hits + usize::from(is_consoled) > 0
@@ -254,6 +262,7 @@ pub fn ignite(play: &mut Play<Ddwg>, key: Key, at: Point) -> Option<()> {
         ),
     ];
     play.breach_if("howitzer-fires", key, faults);
+    play.check_fit_to_attack(key);
     play.tell("fire", key, "fired to set a building alight", vec![play[key].body.centre(), at]);
     play.roll(format!("{} tries to start a fire", play.label(key)), (1, 6), Vec::new());
     Some(())

@@ -1,7 +1,7 @@
 //! Rallies, fire and melee. Dice are d6s.
 
 use super::{Arm, Lpe};
-use crate::tabletop::play::{ROUNDING, modifiers};
+use crate::tabletop::play::modifiers;
 use crate::tabletop::prelude::*;
 
 pub fn rally(play: &mut Play<Lpe>, key: Key) -> Option<()> {
@@ -33,7 +33,7 @@ pub fn fire(play: &mut Play<Lpe>, key: Key, target: &str) -> Option<()> {
     const RULE: &str = "light-troop-fire";
     let target = play.enemy(target)?;
     let traits = play[key].traits.clone();
-    let is_untouched = play[target].engaged.is_none_or(|when| when + 1 < play.half_turn());
+    let was_unharmed = play.is_unharmed(target);
     play.shoot(key, target, "fired on");
     play.breach_if(
         "artillery-forced-melee",
@@ -68,12 +68,11 @@ pub fn fire(play: &mut Play<Lpe>, key: Key, target: &str) -> Option<()> {
                 State::Demoralized,
                 &format!("is demoralized by a roll of {roll}, needing {need}."),
             ),
-            false if is_untouched => play.settle(
-                RULE,
-                target,
-                State::Good,
-                &format!("is shot at to no effect: a roll of {roll}, needing {need}."),
-            ),
+            false if was_unharmed => {
+                let words = format!("is shot at to no effect: a roll of {roll}, needing {need}.");
+                play.settle(RULE, target, State::Good, &words);
+                play.spare(target);
+            }
             false => play.note(RULE, key, &format!("rolled {roll}, needing {need}, to no effect.")),
         }
     }
@@ -116,8 +115,11 @@ pub fn melee(play: &mut Play<Lpe>, key: Key, target: &str, claim: Option<i32>) -
 pub fn follow_up(play: &mut Play<Lpe>, key: Key, steps: &[Step], guns: Option<&str>) -> Option<()> {
     const RULE: &str = "artillery-forced-melee";
     let has_fought = play[key].engaged == Some(play.half_turn());
-    play.march(key, steps, "followed up")?;
-    let Some(guns) = guns else { return Some(()) };
+    play.march_unmeasured(key, steps, "followed up")?;
+    let Some(guns) = guns else {
+        play.check_has_fought(key, "follows up");
+        return Some(());
+    };
     let guns = play.enemy(guns)?;
     let is_beside = play[guns].traits.arm == Arm::Artillery && play.touches(key, guns);
     if play.breach_if(

@@ -7,16 +7,17 @@ fn corps(play: &Play<Lpe>, key: Key) -> Vec<Key> {
     play.group(key, |_| true)
 }
 
-fn allowance(play: &mut Play<Lpe>, key: Key) -> Option<i64> {
+/// In line and in column.
+pub fn rates(play: &Play<Lpe>, key: Key) -> Option<[Fixed; 2]> {
     let traits = &play[key].traits;
-    let rates = &play.settings.move_distance;
-    let usual = || [rates.line_inches, rates.column_inches].map(|length| Fixed(length.0));
-    let rates = traits.rates.or((traits.arm == Arm::Infantry).then(usual));
-    play.need(
-        "move-distance",
-        rates.map(|rates| rates[traits.formation as usize].0),
-        "the rates of arms other than infantry",
-    )
+    let book = &play.settings.move_distance;
+    let usual = || [book.line_inches, book.column_inches].map(|length| Fixed(length.0));
+    traits.rates.or((traits.arm == Arm::Infantry).then(usual))
+}
+
+fn allowance(play: &mut Play<Lpe>, key: Key) -> Option<i64> {
+    let rate = rates(play, key).map(|rates| rates[play[key].traits.formation as usize].0);
+    play.need("move-distance", rate, "the rates of arms other than infantry")
 }
 
 fn pay(play: &mut Play<Lpe>, key: Key, trace: &Trace) -> Option<()> {
@@ -58,13 +59,9 @@ pub fn march(play: &mut Play<Lpe>, key: Key, steps: &[Step], as_corps: bool) -> 
 fn judge(play: &mut Play<Lpe>, key: Key, trace: &Trace, with: &[Key]) {
     pay(play, key, trace);
     let arm = play[key].traits.arm;
-    let others = [play.friends(key), play.enemies(key)].concat();
-    let straight: Vec<_> = trace
-        .legs
-        .iter()
-        .filter(|leg| !matches!(leg.step, Step::Turn(_)))
-        .flat_map(|leg| leg.sweeps(Lpe::TOUCH))
-        .collect();
+    let mut others = play.near(key, trace.bounds());
+    others.sort_by_key(|other| play[*other].side != play[key].side);
+    let straight = trace.travels(Lpe::TOUCH);
     for other in others.into_iter().filter(|other| !with.contains(other) && arm != Arm::Light) {
         let is_friend = play[other].side == play[key].side;
         let other_arm = play[other].traits.arm;
@@ -82,7 +79,7 @@ fn judge(play: &mut Play<Lpe>, key: Key, trace: &Trace, with: &[Key]) {
             play.breach("interpenetration", key, &format!("passed through {}.", play.label(other)), None);
         }
     }
-    play.enemies(key).into_iter().for_each(|enemy| check_zone(play, key, trace, enemy));
+    play.enemies_near(key, trace.bounds()).into_iter().for_each(|enemy| check_zone(play, key, trace, enemy));
 }
 
 fn check_zone(play: &mut Play<Lpe>, key: Key, trace: &Trace, enemy: Key) {
@@ -159,21 +156,22 @@ pub fn check_columns(play: &mut Play<Lpe>) {
     let is_column = |play: &Play<Lpe>, key: Key| {
         play[key].traits.formation == Formation::Column && play[key].traits.spent > 0
     };
-    for key in play.army(play.side()) {
+    let columns: Vec<_> = play.army(play.side()).into_iter().filter(|key| is_column(play, *key)).collect();
+    for key in columns {
         let body = play[key].body;
         // A neighbour alongside is another column. One that is behind must be dead behind.
         let is_askew = |other: &Key| {
             let pose = play[*other].body.pose;
             let (right, ahead) = body.pose.local(play[*other].body.pose.at);
-            let is_behind =
-                ahead < -body.depth() / 2 && right.abs() < body.half_width() && play.touches(key, *other);
+            let is_behind = ahead < -body.depth() / 2
+                && right.abs() < body.half_width()
+                && play[*other].side == play[key].side;
             is_behind
                 && is_column(play, *other)
                 && (right.abs() > Lpe::TOUCH || (pose.facing - body.pose.facing) % (4 * RIGHT_ANGLE) != 0)
         };
-        if let Some(other) =
-            play.friends(key).into_iter().find(|other| is_column(play, key) && is_askew(other))
-        {
+        let askew = play.touching(key).find(is_askew);
+        if let Some(other) = askew {
             play.breach(
                 "column-snake",
                 other,

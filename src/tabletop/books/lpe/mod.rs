@@ -4,13 +4,14 @@ mod fighting;
 mod manoeuvre;
 mod settings;
 
-use crate::tabletop::play::Outcome;
 use crate::tabletop::prelude::*;
+use crate::tabletop::results::Outcome;
 
 #[derive(Clone)]
 pub struct Lpe;
 
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[schema(as = LpeArm)]
 #[serde(rename_all = "snake_case")]
 pub enum Arm {
     #[default]
@@ -20,7 +21,8 @@ pub enum Arm {
     Light,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, strum::Display)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, strum::Display, ToSchema)]
+#[schema(as = LpeFormation)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Formation {
@@ -29,19 +31,23 @@ pub enum Formation {
     Column,
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize, ToSchema)]
+#[schema(as = LpeTraits)]
 #[serde(default, deny_unknown_fields)]
 pub struct Traits {
     arm: Arm,
     formation: Formation,
     /// In line and in column. Infantry has the book's.
     rates: Option<[Fixed; 2]>,
+    #[schema(ignore)]
     spent: i64,
     /// Guns that an enemy has turned on, and that have yet to fight him.
+    #[schema(ignore)]
     is_pinned: bool,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, ToSchema)]
+#[schema(as = LpeData)]
 #[serde(default, deny_unknown_fields)]
 pub struct Data {
     /// Each side's morale clock at the start.
@@ -56,7 +62,8 @@ pub struct Memory {
     is_past_the_guns: bool,
 }
 
-#[derive(Clone, Copy, Default, Deserialize)]
+#[derive(Clone, Copy, Default, Deserialize, ToSchema)]
+#[schema(as = LpeHand)]
 #[serde(rename_all = "snake_case")]
 pub enum Hand {
     Left = -1,
@@ -64,7 +71,8 @@ pub enum Hand {
     Right = 1,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, ToSchema)]
+#[schema(as = LpeOrder)]
 #[serde(tag = "do", rename_all = "snake_case", deny_unknown_fields)]
 pub enum Order {
     /// The sender's morale clock.
@@ -117,7 +125,9 @@ impl Book for Lpe {
     const LENGTHS: &str = "inches";
     const TOUCH: i64 = 20;
     const PHASES: &[&str] = &["rally", "fire", "move", "melee", "follow_up"];
-    const FLAGS: &[&str] = &["corps", "captured"];
+    const OPTIONS: &[[&str; 3]] =
+        &[["move", "corps", "Move with its whole corps"], ["result", "captured", "Captured"]];
+    const PASSING_RULE: Option<&str> = Some("interpenetration");
     const VERBS: &[(&str, &str, &str)] = &[
         ("rally", "rally", ""),
         ("fire", "fire", "at ENEMY"),
@@ -136,6 +146,10 @@ impl Book for Lpe {
 
     fn references(_: &Traits) -> Vec<&String> {
         Vec::new()
+    }
+
+    fn best_rate(play: &Play<Self>, key: Key) -> Option<i64> {
+        manoeuvre::rates(play, key).map(|[line, column]| line.0.max(column.0))
     }
 
     fn begin_turn(play: &mut Play<Self>) {
@@ -168,7 +182,7 @@ impl Book for Lpe {
     }
 
     fn after_result(play: &mut Play<Self>, key: Key, _: &Outcome) {
-        play[key].traits.is_pinned &= play.enemies(key).into_iter().any(|enemy| play.touches(key, enemy));
+        play[key].traits.is_pinned &= play.touches_enemy(key);
     }
 
     fn end_turn(play: &mut Play<Self>) {

@@ -2,7 +2,11 @@
 
 use super::{Arm, OptionalRule, Wtga};
 use crate::ruling::Level;
+use crate::tabletop::body::Body;
 use crate::tabletop::prelude::*;
+
+/// A general who is further than this from his unit is not with it.
+const WITH_UNIT: i64 = ONE;
 
 pub fn use_option(play: &mut Play<Wtga>, option: OptionalRule) -> Option<()> {
     let fault = match option {
@@ -116,13 +120,51 @@ pub fn attach(play: &mut Play<Wtga>, key: Key, host: &str) -> Option<()> {
         key,
         [(was_displaced, "was displaced by a moving combat, and so may not attach.")],
     );
+    if !play.is_within(key, host, WITH_UNIT) {
+        let words =
+            format!("attaches to {} from {} away.", play.label(host), play.length(play.gap(key, host)));
+        play.doubt(key, &words, play.between(key, host, WITH_UNIT));
+    }
     play[key].traits.attached_to = Some(play[host].id.clone());
     play.tell("attach", key, &format!("attached to {}", play.label(host)), Vec::new());
     Some(())
 }
 
+fn is_general_of(play: &Play<Wtga>, general: Key, key: Key) -> bool {
+    let traits = &play[general].traits;
+    traits.arm == Arm::General && traits.attached_to.as_ref() == Some(&play[key].id)
+}
+
+pub fn take_generals_along(play: &mut Play<Wtga>, key: Key, before: Body) {
+    for general in play.near(key, before.bounds().grown(WITH_UNIT)) {
+        let body = play[general].body;
+        let goes_along = is_general_of(play, general, key)
+            && !play.moved_apart.contains(&general)
+            && body.outline().is_within(&before.outline(), WITH_UNIT + ROUNDING);
+        let moved = body.following(before.pose, play[key].body.pose);
+        if goes_along && play.place(general, moved).is_some() {
+            play.tell(
+                "move",
+                general,
+                &format!("went with {}", play.label(key)),
+                vec![body.centre(), moved.centre()],
+            );
+        }
+    }
+}
+
+pub fn displace(play: &mut Play<Wtga>, key: Key, steps: &[Step]) -> Option<()> {
+    if play[key].traits.arm != Arm::General {
+        play.doubt(key, "is displaced, as only a general can be.", None);
+    }
+    play[key].traits.this_turn.was_displaced = true;
+    play[key].traits.attached_to = None;
+    play.march_unmeasured(key, steps, "was displaced").map(drop)
+}
+
 pub fn rout(play: &mut Play<Wtga>, key: Key, steps: &[Step]) -> Option<()> {
-    play.march(key, steps, "routed")?;
+    play.check_cause_of_rout(key);
+    play.march_unmeasured(key, steps, "routed")?;
     play[key].state = State::Routed;
     if let Some(general) = play
         .friends(key)
@@ -154,11 +196,14 @@ pub fn rally(play: &mut Play<Wtga>, key: Key) -> Option<()> {
 
 /// What an attached general adds to a combat.
 pub fn generals_help(play: &mut Play<Wtga>, key: Key) -> Option<i32> {
-    let leads = |other: &Key| {
-        play[*other].traits.arm == Arm::General
-            && play[*other].traits.attached_to.as_ref() == Some(&play[key].id)
+    let attached: Vec<_> =
+        play.friends(key).into_iter().filter(|other| is_general_of(play, *other, key)).collect();
+    let Some(general) = attached.iter().copied().find(|general| play.is_within(key, *general, WITH_UNIT))
+    else {
+        let words = format!("is not with {}, and adds nothing to its combat.", play.label(key));
+        play.note("leader-attachment", *attached.first()?, &words);
+        return None;
     };
-    let general = play.friends(key).into_iter().find(leads)?;
     let traits = play[general].traits.clone();
     if !traits.french && play.is_on("non-french-general") {
         let response = play.need("non-french-general", traits.response, "each general's response number")?;

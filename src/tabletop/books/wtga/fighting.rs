@@ -4,7 +4,7 @@ use super::manoeuvre::{BUILT, disorder_cavalry};
 use super::{Arm, Formation, Wtga, command};
 use crate::ruling::Modifier;
 use crate::tabletop::body::FAR;
-use crate::tabletop::play::{ROUNDING, modifiers};
+use crate::tabletop::play::modifiers;
 use crate::tabletop::prelude::*;
 
 pub fn spike(play: &mut Play<Wtga>, key: Key, guns: &str) -> Option<()> {
@@ -38,6 +38,7 @@ pub fn fire(
 ) -> Option<()> {
     const RULE: &str = "fire-modifier";
     let target = play.enemy(target)?;
+    let was_unharmed = play.is_unharmed(target);
     play.shoot(key, target, "fired on");
     check_line_of_fire(play, key, target);
     let unit = &play[key];
@@ -75,31 +76,41 @@ pub fn fire(
             "is limbered, so is hit as infantry is, with no double needed.",
         );
     }
-    opposed(
-        play,
-        "fire",
-        [(key, [modifiers([(true, rating, "its rating")]), house].concat()), (target, Vec::new())],
-    )
-}
-
-fn opposed(play: &mut Play<Wtga>, what: &str, sides: [(Key, Vec<Modifier>); 2]) -> Option<()> {
-    for ((key, modifiers), part) in sides.into_iter().zip(["in", "against"]) {
-        play.roll(format!("{} {part} the {what}", play.label(key)), (1, 10), modifiers);
+    let own = [modifiers([(true, rating, "its rating")]), house].concat();
+    if let [Some(shot), Some(against)] = opposed(play, "fire", [(key, own), (target, Vec::new())])
+        && shot < against
+        && was_unharmed
+    {
+        play.spare(target);
     }
     Some(())
 }
 
+/// The two totals, unless this is a check before signing.
+fn opposed(
+    play: &mut Play<Wtga>,
+    what: &str,
+    [attacker, defender]: [(Key, Vec<Modifier>); 2],
+) -> [Option<i32>; 2] {
+    [(attacker, "in"), (defender, "against")].map(|((key, modifiers), part)| {
+        play.roll(format!("{} {part} the {what}", play.label(key)), (1, 10), modifiers)
+            .map(|(_, total)| total)
+    })
+}
+
 fn check_line_of_fire(play: &mut Play<Wtga>, key: Key, target: Key) -> Option<()> {
     let ends = [key, target].map(|end| play[end].body.outline());
+    let between = play[key].body.bounds().with(play[target].body.bounds());
     let is_foot = play[key].traits.arm == Arm::Infantry;
     let towns = play
-        .features(&[Terrain::Town])
+        .ground_in(between, &[Terrain::Town])
+        .into_iter()
         .map(|town| town.shape.clone())
         .filter(|town| is_foot && ends.iter().all(|end| !end.meets(town)));
     let guns = play
-        .friends(key)
+        .near(key, between)
         .into_iter()
-        .filter(|friend| play[*friend].traits.arm == Arm::Artillery)
+        .filter(|other| play[*other].side == play[key].side && play[*other].traits.arm == Arm::Artillery)
         .map(|friend| play[friend].body.inset(Wtga::TOUCH));
     let is_blocked = play.is_screened(key, target, &towns.chain(guns).collect::<Vec<_>>());
     play.breach_if(
@@ -162,6 +173,9 @@ fn check_arc(play: &mut Play<Wtga>, key: Key, target: Key) -> Option<()> {
 pub fn combat(play: &mut Play<Wtga>, key: Key, target: &str, claim: Option<i32>) -> Option<()> {
     let target = play.enemy(target)?;
     play.engage("melee", key, target, "attacked");
+    if play[key].traits.arm == Arm::General {
+        play.doubt(key, "attacks, and a general fights only with a unit.", None);
+    }
     let body = play[key].body;
     let other = play[target].body;
     // A flank or a battery may be narrower than a stand.
@@ -217,7 +231,8 @@ pub fn combat(play: &mut Play<Wtga>, key: Key, target: &str, claim: Option<i32>)
         )
     });
     play[key].traits.has_charged |= play[key].traits.arm == Arm::Cavalry;
-    opposed(play, "combat", sides)
+    opposed(play, "combat", sides);
+    Some(())
 }
 
 pub fn recall(play: &mut Play<Wtga>, key: Key) -> Option<()> {

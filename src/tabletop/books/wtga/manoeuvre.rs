@@ -2,7 +2,7 @@
 
 use super::{Arm, Formation, Wtga, command};
 use crate::tabletop::body::Body;
-use crate::tabletop::play::ROUNDING;
+use crate::tabletop::play::stands_on;
 use crate::tabletop::prelude::*;
 
 pub const BUILT: [Terrain; 2] = [Terrain::Town, Terrain::Entrenchment];
@@ -33,14 +33,15 @@ pub fn march(play: &mut Play<Wtga>, key: Key, steps: &[Step], is_forced: bool) -
     check_about_faces(play, key, &trace);
     check_forced_march(play, key);
     if let Some(town) = play
-        .features(&BUILT)
-        .find(|town| trace.sweeps(0).any(|swept| swept.distance(&town.shape) <= ROUNDING))
+        .ground_in(trace.bounds(), &BUILT)
+        .into_iter()
+        .find(|town| trace.sweeps(0).any(|swept| swept.is_within(&town.shape, ROUNDING)))
     {
         disorder_cavalry(play, key, town.kind);
     }
     let limit = play.settings.lock_down.inches.0;
     if let Some(enemy) = play
-        .enemies(key)
+        .enemies_near(key, trace.end.bounds().grown(limit))
         .into_iter()
         .find(|enemy| play.is_within(key, *enemy, limit) && play[*enemy].traits.arm != Arm::General)
     {
@@ -73,11 +74,12 @@ pub fn disorder_cavalry(play: &mut Play<Wtga>, key: Key, kind: Terrain) {
 
 fn check_distance(play: &mut Play<Wtga>, key: Key, trace: &Trace) -> Option<()> {
     let margin = clipping(play);
+    let rough = play.ground_in(trace.bounds(), &ROUGH);
+    let hills = play.ground_in(trace.bounds(), &[Terrain::Hill]);
     // A flat-topped hill slopes only at its edge.
-    let on_slope = |body: &Body| {
-        play.features(&[Terrain::Hill]).any(|hill| body.inset(margin).crossings(&hill.shape).next().is_some())
-    };
-    let slowed = trace.length_while(|body| play.clips(body, &ROUGH, margin).is_some() || on_slope(body));
+    let on_slope =
+        |body: &Body| hills.iter().any(|hill| body.inset(margin).crossings(&hill.shape).next().is_some());
+    let slowed = trace.length_while(|body| stands_on(body, &rough, margin) || on_slope(body));
     let mut cost = trace.length();
     if slowed > 0 {
         play.note(
@@ -107,7 +109,7 @@ fn check_about_faces(play: &mut Play<Wtga>, key: Key, trace: &Trace) {
     let limit = play.settings.about_face.inches.0;
     for body in trace.about_faces() {
         let troops = play
-            .enemies(key)
+            .enemies_near(key, body.bounds().grown(limit))
             .into_iter()
             .filter(|enemy| matches!(play[*enemy].traits.arm, Arm::Infantry | Arm::Cavalry));
         let nearest = troops
@@ -134,10 +136,7 @@ fn check_forced_march(play: &mut Play<Wtga>, key: Key) {
                 "force marched unlimbered.",
             ),
             (traits.this_turn.has_reformed, "force marched and changed formation in one turn."),
-            (
-                play.enemies(key).into_iter().any(|enemy| play.touches(key, enemy)),
-                "force marched into contact.",
-            ),
+            (play.touches_enemy(key), "force marched into contact."),
         ];
         play.breach_if("force-march", key, faults);
     }
@@ -157,6 +156,7 @@ pub fn form(play: &mut Play<Wtga>, key: Key, formation: Formation, spacing: Opti
         _ => unit.body.stands,
     };
     play.tell("form", key, &format!("formed {formation}"), Vec::new());
+    play.check_formation(key, formation, play[key].traits.arm.can_take(formation));
     if formation == Formation::Skirmish && gap != due {
         let words =
             format!("has {} between its stands. Skirmishers keep {}.", play.length(gap), play.length(due));
@@ -198,6 +198,7 @@ pub fn lock(play: &mut Play<Wtga>, key: Key, target: &str) -> Option<()> {
 }
 
 pub fn bounce(play: &mut Play<Wtga>, key: Key, steps: &[Step]) -> Option<()> {
+    play.check_has_fought(key, "bounces");
     let trace = play.march(key, steps, "fell back")?;
     let gap = play.settings.bounce_move.gap_inches.0;
     if let Some(allowance) = allowance(play, "bounce-move", key) {

@@ -7,12 +7,14 @@ mod settings;
 
 use std::collections::BTreeMap;
 
+use crate::tabletop::body::Body;
 use crate::tabletop::prelude::*;
 
 #[derive(Clone)]
 pub struct Wtga;
 
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[schema(as = WtgaArm)]
 #[serde(rename_all = "snake_case")]
 pub enum Arm {
     #[default]
@@ -22,7 +24,20 @@ pub enum Arm {
     General,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display)]
+#[derive(
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    ToSchema
+)]
+#[schema(as = WtgaFormation)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Formation {
@@ -37,7 +52,8 @@ pub enum Formation {
     Unlimbered,
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize, ToSchema)]
+#[schema(as = WtgaTraits)]
 #[serde(default, deny_unknown_fields)]
 pub struct Traits {
     arm: Arm,
@@ -50,12 +66,16 @@ pub struct Traits {
     general: Option<String>,
     corps: Option<String>,
     attached_to: Option<String>,
+    /// A general's command span.
     span: Option<Fixed>,
+    /// A general's response number.
     response: Option<u8>,
+    /// A French general needs no roll to help in a combat.
     french: bool,
     commands_army: bool,
     has_charged: bool,
     in_grand_battery: bool,
+    #[schema(ignore, value_type = Object)]
     this_turn: Deeds,
 }
 
@@ -72,7 +92,8 @@ struct Deeds {
     recalls: i32,
 }
 
-#[derive(Clone, Copy, PartialEq, Deserialize, strum::Display)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, strum::Display, ToSchema)]
+#[schema(as = WtgaOptionalRule)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum OptionalRule {
@@ -85,20 +106,24 @@ pub enum OptionalRule {
     Observation,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, ToSchema)]
+#[schema(as = WtgaData)]
 #[serde(default, deny_unknown_fields)]
 pub struct Data {
+    /// The optional rules that both sides agreed to.
     agreed: Vec<OptionalRule>,
     /// What an inch of rough ground costs.
     rough: Option<Fixed>,
     /// What a forced march adds.
     force_march: Option<Fixed>,
+    /// The depth of a hill's dead zone.
     dead_zone: Option<Fixed>,
     /// In degrees to either side.
     gun_arc: Option<Fixed>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, ToSchema)]
+#[schema(as = WtgaOrder)]
 #[serde(tag = "do", rename_all = "snake_case", deny_unknown_fields)]
 pub enum Order {
     Use {
@@ -153,6 +178,18 @@ pub enum Order {
     },
 }
 
+impl Arm {
+    fn can_take(self, formation: Formation) -> bool {
+        let is_for_guns = matches!(formation, Formation::Limbered | Formation::Unlimbered);
+        match self {
+            Self::Infantry => !is_for_guns,
+            Self::Cavalry => !is_for_guns && formation != Formation::Square,
+            Self::Artillery => is_for_guns || formation == Formation::Deployed,
+            Self::General => false,
+        }
+    }
+}
+
 impl Book for Wtga {
     type Traits = Traits;
     type Data = Data;
@@ -164,7 +201,11 @@ impl Book for Wtga {
     const LENGTHS: &str = "inches";
     const TOUCH: i64 = 20;
     const PHASES: &[&str] = &["control", "manoeuvre", "fire", "combat", "pursuit"];
-    const FLAGS: &[&str] = &["forced", "needs_double", "captured"];
+    const OPTIONS: &[[&str; 3]] = &[
+        ["move", "forced", "Forced march"],
+        ["fire", "needs_double", "The shot needs a double"],
+        ["result", "captured", "Captured"],
+    ];
     const VERBS: &[(&str, &str, &str)] = &[
         ("command", "control", ""),
         ("move", "manoeuvre", "forward 3 wheel left 45 contact"),
@@ -193,6 +234,18 @@ impl Book for Wtga {
 
     fn references(traits: &Traits) -> Vec<&String> {
         traits.general.iter().chain(&traits.attached_to).collect()
+    }
+
+    fn best_rate(play: &Play<Self>, key: Key) -> Option<i64> {
+        play[key].traits.rates.values().map(|rate| rate.0).max()
+    }
+
+    fn host(traits: &Traits) -> Option<&String> {
+        traits.attached_to.as_ref()
+    }
+
+    fn after_move(play: &mut Play<Self>, key: Key, before: Body) {
+        command::take_generals_along(play, key, before);
     }
 
     fn begin_turn(play: &mut Play<Self>) {
@@ -224,11 +277,7 @@ impl Book for Wtga {
             Order::Lock { target } => manoeuvre::lock(play, unit?, &target),
             Order::Bounce { steps } => manoeuvre::bounce(play, unit?, &steps),
             Order::Rout { steps } => command::rout(play, unit?, &steps),
-            Order::Displace { steps } => {
-                play[unit?].traits.this_turn.was_displaced = true;
-                play[unit?].traits.attached_to = None;
-                play.march(unit?, &steps, "was displaced").map(drop)
-            }
+            Order::Displace { steps } => command::displace(play, unit?, &steps),
             Order::Spike { target } => fighting::spike(play, unit?, &target),
             Order::Fire { target, claim, needs_double } => {
                 fighting::fire(play, unit?, &target, claim, needs_double)

@@ -1,0 +1,45 @@
+use axum::Json;
+use axum::body::Bytes;
+use axum::extract::State;
+use axum::http::StatusCode;
+
+use super::Reply;
+use crate::http::extract::Path;
+use crate::service::{Body, Caller, CheckedTable, Service, Setup, SetupLinks, SetupParts};
+
+/// A table's scenario's faults, and what its built-in book says of each army. Nothing is stored
+#[utoipa::path(post, path = "/api/v1/table-checks", operation_id = "check_table", tag = "tables",
+    request_body = Object, responses((status = 200, body = CheckedTable)))]
+pub async fn check(State(service): State<Service>, body: Bytes) -> Reply<Json<CheckedTable>> {
+    Ok(Json(service.check_table(body.into()).await?))
+}
+
+/// Keep an unfinished table, with a link for each side to set up its own army
+#[utoipa::path(post, path = "/api/v1/setups", operation_id = "share_setup", tag = "tables", security(("token" = [])),
+    request_body = SetupParts, responses((status = 201, body = SetupLinks)))]
+pub async fn share(
+    State(service): State<Service>,
+    caller: Caller,
+    body: Body<SetupParts>,
+) -> Reply<(StatusCode, Json<SetupLinks>)> {
+    Ok((StatusCode::CREATED, Json(service.share_setup(&caller, body).await?)))
+}
+
+/// An unfinished table
+#[utoipa::path(get, path = "/api/v1/setups/{key}", operation_id = "show_setup", tag = "tables",
+    params(("key" = String, Path)), responses((status = 200, body = Setup)))]
+pub async fn show(State(service): State<Service>, Path(key): Path<String>) -> Reply<Json<Setup>> {
+    Ok(Json(service.setup(&key, None).await?))
+}
+
+/// Replace parts of an unfinished table
+#[utoipa::path(post, path = "/api/v1/setups/{key}", operation_id = "change_setup", tag = "tables",
+    params(("key" = String, Path)), request_body = SetupParts,
+    responses((status = 200, body = Setup), (status = 403, description = "A side's key changes only that side")))]
+pub async fn change(
+    State(service): State<Service>,
+    Path(key): Path<String>,
+    body: Body<SetupParts>,
+) -> Reply<Json<Setup>> {
+    Ok(Json(service.setup(&key, Some(body)).await?))
+}

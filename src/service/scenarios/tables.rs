@@ -1,0 +1,131 @@
+//! A table that is being set up: checking it, and letting each player enter his own army.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use utoipa::ToSchema;
+
+use crate::engine::{built_in_rulebook, named_book};
+use crate::input::{Fault, Fields, Refusal, sha256};
+use crate::ruling::Report;
+use crate::service::request::Request;
+use crate::service::{Body, Caller, Error, Result, Service, now, off_thread_reading, secret};
+use crate::{store, tabletop};
+
+/// A table at every limit is under half of this.
+const MAX_BYTES: usize = 1 << 20;
+
+#[derive(Default, Serialize, ToSchema)]
+pub struct CheckedTable {
+    /// With any, a game could not start from it.
+    pub faults: Vec<Fault>,
+    /// If there are no faults: what the book says of each army as it stands.
+    pub armies: Vec<Report>,
+}
+
+/// Each part is kept as it is given, since an unfinished one need not make sense yet.
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct SetupParts {
+    /// The scenario without its units.
+    #[schema(value_type = Option<Object>)]
+    ground: Option<Map<String, Value>>,
+    /// The first side's `units`, and under `ddwg` its `list`.
+    #[schema(value_type = Option<Object>)]
+    first: Option<Map<String, Value>>,
+    #[schema(value_type = Option<Object>)]
+    second: Option<Map<String, Value>>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Setup {
+    /// `ground`, whose key may change every part, or `first` or `second`.
+    key_of: &'static str,
+    #[serde(flatten)]
+    parts: SetupParts,
+}
+
+/// Secrets, shown only this once. What follows the `#` is the key.
+#[derive(Serialize, ToSchema)]
+pub struct SetupLinks {
+    ground: String,
+    first: String,
+    second: String,
+}
+
+const PARTS: [&str; 3] = ["ground", "first", "second"];
+
+impl Request for SetupParts {
+    fn read(fields: &mut Fields, (): ()) -> Option<Self> {
+        let [ground, first, second] = PARTS.map(|name| {
+            fields.optional(name).and_then(|node| match node.to_json() {
+                Value::Object(part) => Some(part),
+                _ => node.refuse("expected an object"),
+            })
+        });
+        Some(Self { ground, first, second })
+    }
+}
+
+fn check_size(bytes: &[u8]) -> Result<(), Refusal> {
+    match bytes.len() > MAX_BYTES {
+        true => Err(Refusal::of("request", "", "a table's set-up is at most 1 MiB")),
+        false => Ok(()),
+    }
+}
+
+fn texts(body: &Body<SetupParts>) -> Result<[Option<String>; 3]> {
+    check_size(&body.json)?;
+    let SetupParts { ground, first, second } = body.read()?;
+    Ok([ground, first, second].map(|part| part.map(|part| Value::from(part).to_string())))
+}
+
+fn judge_set_up(scenario: &[u8]) -> Result<[Report; 2], Refusal> {
+    const FILE: &str = "scenario";
+    let book = built_in_rulebook(FILE, &named_book(FILE, scenario)?)?;
+    let table = book.table.ok_or_else(|| Refusal::of(FILE, "rulebook", "expected wtga, lpe or ddwg"))?;
+    Ok(tabletop::begin(table, FILE, scenario, book.into())?.judge_set_up())
+}
+
+impl Service {
+    /// Nothing is stored. It needs no account, because a player who is setting up his side may have none yet.
+    pub async fn check_table(&self, scenario: Vec<u8>) -> Result<CheckedTable> {
+        check_size(&scenario)?;
+        off_thread_reading(scenario.len(), move || {
+            Ok(match judge_set_up(&scenario) {
+                Ok(armies) => CheckedTable { armies: armies.into(), ..CheckedTable::default() },
+                Err(refusal) => CheckedTable { faults: refusal.faults, ..CheckedTable::default() },
+            })
+        })
+        .await
+    }
+
+    pub async fn share_setup(&self, caller: &Caller, body: Body<SetupParts>) -> Result<SetupLinks> {
+        let owner = caller.acting()?;
+        let texts = texts(&body)?;
+        let keys = [secret()?, secret()?, secret()?];
+        let parts = [0, 1, 2].map(|part| (sha256(&keys[part]), texts[part].clone().unwrap_or("{}".into())));
+        let mut db = self.pool.begin().await?;
+        store::setups::add(&mut db, owner, parts, now()).await?;
+        db.commit().await?;
+        let [ground, first, second] = keys.map(|key| self.link(&format!("/table#{key}")));
+        Ok(SetupLinks { ground, first, second })
+    }
+
+    /// Replaces any parts that are given, and returns them all.
+    pub async fn setup(&self, key: &str, changes: Option<Body<SetupParts>>) -> Result<Setup> {
+        let mut db = self.pool.begin().await?;
+        let opened = store::setups::opened_by(&mut db, &sha256(key)).await?;
+        let (id, own) =
+            opened.ok_or(Error::NotFound("There is no such table. Ask for a new link.".into()))?;
+        let changes = changes.as_ref().map(texts).transpose()?.unwrap_or_default();
+        for (part, text) in (0..).zip(changes).filter_map(|(part, text)| Some((part, text?))) {
+            if own != 0 && part != own {
+                return Err(Error::Forbidden("This link sets up only its own side.".into()));
+            }
+            store::setups::replace(&mut db, id, part, &text).await?;
+        }
+        let stored = store::setups::parts(&mut db, id).await?;
+        db.commit().await?;
+        let [ground, first, second] = [0, 1, 2].map(|part| serde_json::from_str(stored.get(part)?).ok());
+        Ok(Setup { key_of: PARTS[own as usize], parts: SetupParts { ground, first, second } })
+    }
+}

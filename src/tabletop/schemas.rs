@@ -1,0 +1,157 @@
+//! The JSON Schemas of a table's files. A unit is the fields here and its book's own, in one object.
+//!
+//! The page that sets up a table builds its forms from these.
+#![expect(dead_code)]
+
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+use utoipa::{PartialSchema, ToSchema};
+
+use super::books::{ddwg::Ddwg, lpe::Lpe, wtga::Wtga};
+use super::results::Outcome;
+use super::scenario::Terrain;
+use super::{Book, State};
+use crate::geometry::table::Point;
+
+/// A battle on a measured table, as it starts.
+#[derive(Serialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct TableScenario {
+    #[serde(rename = "$schema")]
+    schema: Option<String>,
+    #[schema(minimum = 1, maximum = 1)]
+    format: Option<u32>,
+    title: Option<String>,
+    about: Option<String>,
+    /// `wtga`, `lpe`, `ddwg`, or a book that extends one of them.
+    rulebook: String,
+    /// The first moves first in each turn.
+    #[schema(min_items = 2, max_items = 2)]
+    sides: Vec<String>,
+    #[schema(minimum = 1)]
+    turns: u32,
+    table: Table,
+    #[schema(value_type = Option<Object>)]
+    data: Option<()>,
+    #[schema(value_type = Vec<Object>)]
+    units: Vec<()>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct Table {
+    /// Width and depth.
+    size: Point,
+    terrain: Option<Vec<Feature>>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct Feature {
+    kind: Terrain,
+    name: Option<String>,
+    points: Vec<Point>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Unit {
+    /// What orders call it for short.
+    id: String,
+    name: Option<String>,
+    side: String,
+    /// Figures.
+    strength: Option<u32>,
+    #[schema(minimum = 1, maximum = 50)]
+    stands: Option<u32>,
+    /// Stands in its front rank.
+    #[schema(minimum = 1)]
+    abreast: Option<u32>,
+    /// One stand's width and depth.
+    stand: Point,
+    /// The middle of its front.
+    at: Point,
+    /// Degrees clockwise from the top of the table.
+    facing: f64,
+    state: Option<State>,
+}
+
+/// One file of a side's turn on a measured table.
+#[derive(Serialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct TableTurn {
+    #[serde(rename = "$schema")]
+    schema: Option<String>,
+    #[schema(minimum = 1, maximum = 1)]
+    format: Option<u32>,
+    battle: Option<String>,
+    turn: u32,
+    side: String,
+    /// The sender keeps the move, and sends the rest in a further file.
+    more: Option<bool>,
+    #[schema(value_type = Object)]
+    phases: (),
+}
+
+/// The named schemas that a file's schema refers to.
+#[derive(Default)]
+pub struct Parts(pub Map<String, Value>);
+
+impl Parts {
+    /// Its schema, having added those that it refers to.
+    fn of<T: ToSchema>(&mut self) -> Value {
+        let mut parts = Vec::new();
+        T::schemas(&mut parts);
+        self.0.extend(parts.into_iter().map(|(name, schema)| (name, json!(schema))));
+        json!(T::schema())
+    }
+
+    fn add(&mut self, name: String, schema: Value) -> Value {
+        let reference = json!({"$ref": format!("#/$defs/{name}")});
+        self.0.insert(name, schema);
+        reference
+    }
+
+    fn unit_and_data<B: Book<Traits: ToSchema, Data: ToSchema>>(&mut self, book: &str) -> [Value; 2] {
+        let mut unit = self.of::<Unit>();
+        for (name, field) in self.of::<B::Traits>()["properties"].as_object().into_iter().flatten() {
+            unit["properties"][name] = field.clone();
+        }
+        unit["additionalProperties"] = false.into();
+        let data = self.of::<B::Data>();
+        [self.add(format!("{book}_unit"), unit), self.add(format!("{book}_data"), data)]
+    }
+
+    fn orders<B: Book<Order: ToSchema>>(&mut self, book: &str) -> Value {
+        let mut result = self.of::<Outcome>();
+        result["properties"]["do"] = json!({"enum": ["result"]});
+        result["required"] = json!(["do", "unit"]);
+        let mut orders = self.of::<B::Order>()["oneOf"].as_array().cloned().unwrap_or_default();
+        orders.push(result);
+        for order in &mut orders {
+            order["properties"]["unit"] = json!(String::schema());
+        }
+        self.add(format!("{book}_order"), json!({"oneOf": orders}))
+    }
+}
+
+pub fn scenario() -> (Value, Parts) {
+    let mut parts = Parts::default();
+    let mut schema = parts.of::<TableScenario>();
+    let books = [
+        parts.unit_and_data::<Wtga>("wtga"),
+        parts.unit_and_data::<Lpe>("lpe"),
+        parts.unit_and_data::<Ddwg>("ddwg"),
+    ];
+    schema["anyOf"] =
+        books.map(|[unit, data]| json!({"properties": {"units": {"items": unit}, "data": data}})).into();
+    (schema, parts)
+}
+
+pub fn turn() -> (Value, Parts) {
+    let mut parts = Parts::default();
+    let mut schema = parts.of::<TableTurn>();
+    let orders = [parts.orders::<Wtga>("wtga"), parts.orders::<Lpe>("lpe"), parts.orders::<Ddwg>("ddwg")];
+    schema["properties"]["phases"]["additionalProperties"] =
+        json!({"type": "array", "items": {"anyOf": orders}});
+    (schema, parts)
+}

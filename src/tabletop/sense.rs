@@ -1,0 +1,105 @@
+//! What makes no sense on any table. Each is a query, since the published rules have the last word.
+
+use super::body::Body;
+use super::prelude::*;
+use crate::geometry::table::Point;
+
+/// No rout, recoil or pursuit that we know of goes further than this many ordinary moves.
+const LONGEST_IN_MOVES: i64 = 2;
+
+impl<B: Book> Play<'_, B> {
+    pub fn is_leader(&self, key: Key) -> bool {
+        B::look(&self[key].traits).0 == "leader"
+    }
+
+    fn overlaps(&self, body: &Body, other: Key) -> bool {
+        body.inset(B::TOUCH).meets(&self[other].body.outline())
+    }
+
+    pub fn check_path(&mut self, key: Key, trace: &Trace) {
+        let centre = trace.end.centre();
+        let [width, depth] = self.scenario.size;
+        if !(0..=width.0).contains(&centre.x) || !(0..=depth.0).contains(&centre.y) {
+            self.doubt(key, "ends off the table. If it has left the field, record it as lost.", None);
+        }
+        if B::PASSING_RULE.is_some_and(|rule| self.is_on(rule)) {
+            return;
+        }
+        let path = trace.travels(B::TOUCH);
+        for enemy in self.enemies_near(key, trace.bounds()) {
+            let outline = self[enemy].body.outline();
+            let is_in_the_way = !self.is_leader(enemy) && self[enemy].state != State::Abandoned;
+            let is_at_an_end = [trace.start, trace.end].iter().any(|body| self.overlaps(body, enemy));
+            if is_in_the_way && !is_at_an_end && path.iter().any(|swept| swept.meets(&outline)) {
+                self.doubt(key, &format!("passes through the enemy's {}.", self.label(enemy)), None);
+            }
+        }
+    }
+
+    /// For those of `keys` that are still on the table.
+    pub fn check_overlaps(&mut self, keys: impl IntoIterator<Item = Key>) {
+        for key in keys {
+            let body = self[key].body;
+            let enemies = self.enemies_near(key, body.bounds());
+            let under = enemies.into_iter().find(|enemy| self.overlaps(&body, *enemy));
+            if let Some(enemy) = under.filter(|_| self[key].state != State::Lost) {
+                self.doubt(key, &format!("stands on top of the enemy's {}.", self.label(enemy)), None);
+            }
+        }
+    }
+
+    /// A move whose length the published rules decide, such as a rout.
+    pub fn march_unmeasured(&mut self, key: Key, steps: &[Step], verb: &str) -> Option<Trace> {
+        let trace = self.march(key, steps, verb)?;
+        self.check_reach(key, trace.way(), trace.length());
+        Some(trace)
+    }
+
+    pub fn check_reach(&mut self, key: Key, way: Vec<Point>, length: i64) {
+        let most = B::best_rate(self, key).map(|rate| rate * LONGEST_IN_MOVES);
+        if let Some(most) = most.filter(|most| *most > 0 && length > most + ROUNDING) {
+            let words = format!(
+                "goes {}, which is over twice its best rate. Do the published rules take it so far?",
+                self.length(length)
+            );
+            self.doubt(key, &words, Some(Measure(way, length, most)));
+        }
+    }
+
+    /// For a move that only follows a fight.
+    pub fn check_has_fought(&mut self, key: Key, deed: &str) {
+        if !self.is_recent(self[key].fought) {
+            self.doubt(key, &format!("{deed}, and has fought nobody."), None);
+        }
+    }
+
+    pub fn check_cause_of_rout(&mut self, key: Key) {
+        if self[key].state == State::Good && !self.is_recent(self[key].engaged) {
+            self.doubt(key, "routs from good order, and no fire, combat or test explains it.", None);
+        }
+    }
+
+    pub fn check_fit_to_attack(&mut self, key: Key) {
+        let state = self[key].state;
+        if self[key].strength == 0 && self.scenario.units[key].is_counted && !self.is_leader(key) {
+            self.doubt(key, "attacks, and has no figures.", None);
+        } else if matches!(state, State::Routed | State::Abandoned) {
+            self.doubt(key, &format!("attacks, and is {state}."), None);
+        }
+    }
+
+    pub fn check_fit_to_shoot(&mut self, key: Key) {
+        if self.is_leader(key) {
+            self.doubt(key, "fires, and a general has nothing to fire with.", None);
+        } else if B::look(&self[key].traits).1 == "limbered" {
+            self.doubt(key, "fires, and is limbered.", None);
+        }
+    }
+
+    /// After a change of formation.
+    pub fn check_formation(&mut self, key: Key, formation: impl std::fmt::Display, suits_arm: bool) {
+        if !suits_arm {
+            self.doubt(key, &format!("forms {formation}, which is no formation of its arm."), None);
+        }
+    }
+}
