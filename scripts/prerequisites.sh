@@ -25,13 +25,34 @@ install_package() {
     fi
 }
 
+# Whether the cargo on the path is at least the version that Cargo.toml asks for.
+has_new_rust() {
+    local wanted found
+    wanted=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
+    found=$(cargo --version 2>/dev/null | cut -d' ' -f2)
+    [ -n "$found" ] && printf '%s\n' "$wanted" "$found" | sort -C -V
+}
+
 need_rust() {
     has cc || install_package "a C compiler" build-essential gcc gcc
-    has cargo || PATH="$HOME/.cargo/bin:$PATH"
-    has cargo && return
-    has curl || install_package curl curl curl curl
-    say "Rust is missing, so installing it with rustup"
-    curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh -s -- -y --no-modify-path
+    has_new_rust && return
+    # A distribution's old cargo may stand before rustup's on the path.
+    PATH="${CARGO_HOME:-$HOME/.cargo}/bin:$PATH"
+    has_new_rust && return
+    if has rustup; then
+        say "this Rust is too old, so installing the stable one with rustup; your default is left as it is"
+        rustup toolchain install stable --no-self-update || true
+    else
+        has curl || install_package curl curl curl curl
+        say "Rust is missing or too old, so installing it with rustup"
+        curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh -s -- -y --no-modify-path || true
+    fi
+    export RUSTUP_TOOLCHAIN=stable
+    hash -r
+    has_new_rust && return
+    say "no Rust new enough could be installed (Cargo.toml has $(grep '^rust-version' Cargo.toml))."
+    say "get one from https://rustup.rs, and run this again"
+    exit 1
 }
 
 need_postgres() {

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::server::Server;
+use crate::server::{OPERATOR, Server};
 use crate::{CLIENTS, at_once, scenario};
 
 /// Just under the usual limit on a request.
@@ -26,7 +26,7 @@ fn largest_map() -> String {
     game(battle)
 }
 
-/// Each goes to a service of its own, from every client at once.
+/// Each goes to a service of its own, from every client at once. Each client has his own account.
 pub fn measure(_: &Server) {
     let zeros = format!("[{}0]", repeated("0,"));
     for (what, route, body) in [
@@ -36,13 +36,18 @@ pub fn measure(_: &Server) {
         ("a rulebook", "rulebooks", format!("a = [{}0]", "0,".repeat(500_000))),
         ("a mail", "mail", format!("Content-Type: multipart/mixed; boundary=b\n\n{}", repeated("--b\n\n\n"))),
     ] {
-        let (server, is_stranger) = (Server::start(), route == OPEN_ROUTE);
-        let mut clients: Vec<_> = (0..CLIENTS).map(|client| (client, None)).collect();
-        at_once(&mut clients, |(client, status)| {
-            *status = server.status(route, body.clone(), *client, is_stranger)
+        let server = Server::start();
+        let token = || match route {
+            OPEN_ROUTE => None,
+            "mail" => Some(OPERATOR.into()),
+            _ => Some(server.account()),
+        };
+        let mut clients: Vec<_> = (0..CLIENTS).map(|client| (client, token(), None)).collect();
+        at_once(&mut clients, |(client, token, status)| {
+            *status = server.status(route, body.clone(), *client, token.as_deref())
         });
         let statuses: std::collections::BTreeSet<_> =
-            clients.into_iter().filter_map(|(_, status)| status).collect();
+            clients.into_iter().filter_map(|(.., status)| status).collect();
         println!("flooded with {what}: peak {:.0} MB, answers {statuses:?}", server.peak_megabytes());
     }
 }

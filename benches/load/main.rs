@@ -1,6 +1,8 @@
 //! The service under load. `docs/performance.md` has the figures.
 
+mod fairness;
 mod floods;
+mod records;
 mod server;
 
 use std::path::PathBuf;
@@ -51,14 +53,16 @@ fn play_example(server: &Server, game: &mut Game) {
     }
 }
 
+fn pass(server: &Server, game: &mut Game) -> Duration {
+    let turn =
+        json!({"turn": game.played / 2 + 1, "side": (["french", "prussian"][game.played % 2]), "phases": {}});
+    server.submit(game, turn.to_string().as_bytes())
+}
+
 fn long_games(server: &Server) {
     let mut battle = scenario();
     battle["clock"]["turns"] = json!(300);
-    let pass = |game: &mut Game| {
-        let turn =
-            json!({"turn": game.played / 2 + 1, "side": battle["sides"][game.played % 2], "phases": {}});
-        server.submit(game, turn.to_string().as_bytes())
-    };
+    let pass = |game: &mut Game| pass(server, game);
     let mut pairs = [(); 8].map(|()| [server.seat(&battle), server.seat(&battle)]);
     at_once(&mut pairs, |[old, young]| {
         (0..497).for_each(|_| _ = pass(old));
@@ -166,12 +170,14 @@ fn stored_turn(server: &Server) {
 }
 
 fn main() {
-    let parts: [(&str, fn(&Server)); 5] = [
+    let parts: [(&str, fn(&Server)); 7] = [
         ("long-games", long_games),
         ("pages", pages),
         ("stored-turn", stored_turn),
         ("throughput", throughput),
+        ("fairness", fairness::measure),
         ("floods", floods::measure),
+        ("records", records::measure),
     ];
     let named: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let server = Server::start();

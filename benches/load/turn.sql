@@ -1,10 +1,13 @@
--- The statements of `Service::accept`, for pgbench. Each client keeps to one game.
+-- The statements of `Service::submit`, for pgbench. Each client keeps to one game.
 \if :step = 0
 select id as game, organiser_id as account from games where seq = 6 order by id offset :client_id limit 1 \gset
 \endif
 \set step :step + 1
 \set seq :step + 6
 \set hash 1000000000000000000 + :step
+select scenario_sha256, rulebook_sha256, (select account_id from seats join keys using (account_id)
+    where game_id = :game and side = 'french' and fingerprint <> '' and retired_at is null and not is_replaced limit 1)
+    from games where id = :game;
 begin;
 select id, organiser_id, organiser_umpires, title, first_side, second_side, fog, salt, rulebook, scenario_sha256,
     rulebook_sha256, created_at, head, seq, to_play, ending, moved_at, rulebook_source_sha256, proposal,
@@ -36,6 +39,7 @@ insert into outbox (game_id, entry, created_at, due_at, seat, account_id, webhoo
         where account_id in (select account_id from seats where game_id = :game and not is_replaced union select :account::uuid);
 insert into turns (game_id, seq, entry, dispatch_sha256) values (:game, :seq, :number, lpad(:hash, 64, '0'));
 insert into files_held (game_id, seq, side, sha256) values (:game, :seq, 'french', lpad(:hash, 64, '0')) on conflict do nothing;
+update seats set seen_seq = :seq where game_id = :game and number = 1 and seen_seq < :seq;
 update games set head = :sha256, to_play = to_play, moved_at = now(), state = convert_to(:state, 'UTF8'), affairs = affairs
     where id = :game;
 commit;

@@ -87,8 +87,14 @@ impl Postman {
 
     pub async fn send(&self, id: Uuid, message: Message) -> Result<(), Failure> {
         match self {
-            Self::Folder(folder) => write(folder, id, &message.formatted())
-                .map_err(|error| Failure::passing(format!("{}: {error}", folder.display()))),
+            Self::Folder(folder) => {
+                let own_folder = folder.clone();
+                let written =
+                    tokio::task::spawn_blocking(move || write(&own_folder, id, &message.formatted())).await;
+                written
+                    .unwrap_or_else(|error| Err(error.into()))
+                    .map_err(|error| Failure::passing(format!("{}: {error}", folder.display())))
+            }
             Self::Smtp(transport) => match tokio::time::timeout(TIMEOUT, transport.send(message)).await {
                 Ok(Ok(_)) => Ok(()),
                 Ok(Err(error)) => {

@@ -40,6 +40,8 @@ static MIGRATIONS: sqlx::migrate::Migrator = sqlx::migrate!();
 
 /// Connects, and brings the schema up to date.
 pub async fn open(options: PgConnectOptions, connections: u32) -> anyhow::Result<PgPool> {
+    // PgBouncer refuses this setting, and no column holds a float.
+    let options = options.extra_float_digits(None);
     // A pool would retry in silence, and hide why it cannot connect.
     let mut db = PgConnection::connect_with(&options).await.context("cannot connect to Postgres")?;
     MIGRATIONS.run(&mut db).await.context("cannot bring the database up to date")?;
