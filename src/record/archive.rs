@@ -3,8 +3,7 @@
 //! A long game's record is larger than memory should be, so it is written and read one file at a time.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{BufWriter, Write};
+use std::io::{BufWriter, Read, Seek, Write};
 
 use anyhow::{Context, Result};
 use chrono::{DateTime, Utc};
@@ -89,13 +88,13 @@ pub struct Seal<'a> {
     pub time: DateTime<Utc>,
 }
 
-struct Writer<'a> {
-    zip: zip::ZipWriter<BufWriter<&'a File>>,
+struct Writer<W: Write + Seek> {
+    zip: zip::ZipWriter<BufWriter<W>>,
     /// By path: the hash of each file so far.
     sums: BTreeMap<String, String>,
 }
 
-impl Writer<'_> {
+impl<W: Write + Seek> Writer<W> {
     fn add(&mut self, path: String, bytes: &[u8]) -> Result<()> {
         stop_if_abandoned();
         self.zip.start_file(&path, SimpleFileOptions::default().compression_level(Some(3)))?;
@@ -106,7 +105,12 @@ impl Writer<'_> {
 }
 
 /// `bodies` are the entries as they were stored.
-pub fn write(file: &File, bodies: &[Vec<u8>], blobs: &dyn Blobs, Seal { key, time }: Seal) -> Result<()> {
+pub fn write(
+    file: impl Write + Seek,
+    bodies: &[Vec<u8>],
+    blobs: &dyn Blobs,
+    Seal { key, time }: Seal,
+) -> Result<()> {
     let mut writer = Writer { zip: zip::ZipWriter::new(BufWriter::new(file)), sums: BTreeMap::new() };
     let last = bodies.last().context("a game has no entries")?;
     let count = Count {
@@ -141,22 +145,23 @@ pub fn write(file: &File, bodies: &[Vec<u8>], blobs: &dyn Blobs, Seal { key, tim
 }
 
 /// A zip of records, as for a tournament.
-pub struct Bundle(zip::ZipWriter<File>);
+pub struct Bundle<W: Write + Seek>(zip::ZipWriter<W>);
 
-impl Bundle {
-    pub fn new(file: File) -> Self {
+impl<W: Write + Seek> Bundle<W> {
+    pub fn new(file: W) -> Self {
         Self(zip::ZipWriter::new(file))
     }
 
-    pub fn add(&mut self, game: Uuid, mut record: File) -> Result<()> {
-        let is_large = record.metadata()?.len() >= u32::MAX.into();
+    pub fn add(&mut self, game: Uuid, mut record: impl Read + Seek) -> Result<()> {
+        let is_large = record.seek(std::io::SeekFrom::End(0))? >= u32::MAX.into();
+        record.rewind()?;
         let options =
             SimpleFileOptions::default().compression_method(CompressionMethod::Stored).large_file(is_large);
         self.0.start_file(format!("{game}.zip"), options)?;
         Ok(std::io::copy(&mut record, &mut self.0).map(drop)?)
     }
 
-    pub fn finish(self) -> Result<File> {
+    pub fn finish(self) -> Result<W> {
         Ok(self.0.finish()?)
     }
 }

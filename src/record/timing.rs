@@ -1,5 +1,7 @@
 //! The players' clocks. All sums are in UTC, so 48 hours stays 48 hours over a change of local time.
 
+use std::collections::BTreeMap;
+
 use chrono::{DateTime, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -160,6 +162,9 @@ pub struct Timing {
     /// Lateness that extensions have forgiven.
     forgiven_seconds: i64,
     set_aside: Vec<SetAside>,
+    /// For each seat of someone who has come back: the first that he had.
+    #[serde(default)]
+    first_seats: BTreeMap<i32, i32>,
     pub wants_pause: Option<String>,
     pub claim: Option<Claim>,
     seq: i32,
@@ -207,9 +212,15 @@ impl Timing {
             }
             EntryKind::Turn(turn) => return self.take_part(turn, entry.time),
             EntryKind::Undone(undo) => return self.go_back(undo, entry.time),
-            EntryKind::SeatReplaced { had_seat: Some(seat), .. }
-            | EntryKind::SeatAccepted { had_seat: Some(seat), .. } => self.count_again(*seat),
-            EntryKind::SeatReplaced { seat, side, .. } => return self.let_off(*seat, side, entry.time),
+            EntryKind::SeatReplaced { substitute: seat, had_seat: Some(earlier), .. }
+            | EntryKind::SeatAccepted { seat, had_seat: Some(earlier), .. } => {
+                let first = self.first_seat(*earlier);
+                self.first_seats.insert(*seat, first);
+                self.count_again(first);
+            }
+            EntryKind::SeatReplaced { seat, side, .. } => {
+                return self.let_off(self.first_seat(*seat), side, entry.time);
+            }
             EntryKind::Loaded { .. } => return self.hand_to(self.holder.clone(), self.seq, entry.time),
             EntryKind::Ended(_) => return self.hand_to(None, self.seq, entry.time),
             EntryKind::Clock { side, act, .. } => self.act(side, act, entry.time),
@@ -217,6 +228,11 @@ impl Timing {
             _ => {}
         }
         Vec::new()
+    }
+
+    /// The first seat of the person who has this one.
+    fn first_seat(&self, seat: i32) -> i32 {
+        self.first_seats.get(&seat).copied().unwrap_or(seat)
     }
 
     /// A substitute starts with a fresh clock, and with none of the side's absences.
@@ -277,7 +293,17 @@ impl Timing {
         let mut stops = std::mem::take(&mut self.stops);
         stops.retain(Stop::outlasts_the_move);
         let before = self.before.take();
-        *self = Self { terms: self.terms, holder, began: time, seq, stops, before, ..Self::default() };
+        let first_seats = std::mem::take(&mut self.first_seats);
+        *self = Self {
+            terms: self.terms,
+            holder,
+            began: time,
+            seq,
+            stops,
+            before,
+            first_seats,
+            ..Self::default()
+        };
         closed
     }
 

@@ -2,7 +2,6 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -32,9 +31,13 @@ pub struct Unzipped {
     room: Room,
 }
 
+pub trait Source: Read + Seek + Send {}
+
+impl<T: Read + Seek + Send> Source for T {}
+
 /// Reads no more than is `left`.
 struct Metered {
-    file: File,
+    file: Box<dyn Source>,
     left: Arc<AtomicU64>,
 }
 
@@ -72,14 +75,15 @@ impl Write for Hasher {
 
 impl Unzipped {
     /// Goes through every file once, for its hash.
-    pub fn open(mut file: File, room: Room) -> Result<Self> {
+    pub fn open(file: impl Source + 'static, room: Room) -> Result<Self> {
         let left = Arc::new(AtomicU64::new(DIRECTORY_BYTES));
-        let mut zip = zip::ZipArchive::new(Metered { file: file.try_clone()?, left: left.clone() })
-            .context("this is not a zip")?;
+        let mut file = Metered { file: Box::new(file), left: left.clone() };
+        let start = zip::ZipArchive::new(&mut file).context("this is not a zip")?.central_directory_start();
         left.store(u64::MAX, Ordering::Relaxed);
         let mut directory = Vec::new();
-        file.seek(SeekFrom::Start(zip.central_directory_start()))?;
-        file.take(DIRECTORY_BYTES).read_to_end(&mut directory)?;
+        file.seek(SeekFrom::Start(start))?;
+        file.by_ref().take(DIRECTORY_BYTES).read_to_end(&mut directory)?;
+        let mut zip = zip::ZipArchive::new(file)?;
         let listed = directory.windows(4).filter(|mark| mark == b"PK\x01\x02").count();
         ensure!(listed <= zip.len(), "the zip lists one name twice");
         ensure!(zip.comment().is_empty(), "the zip has a comment, which nothing signs");

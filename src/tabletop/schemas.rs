@@ -1,7 +1,6 @@
 //! The JSON Schemas of a table's files. A unit is the fields here and its book's own, in one object.
 //!
 //! The page that sets up a table builds its forms from these.
-#![expect(dead_code)]
 
 use serde::Serialize;
 use serde_json::{Map, Value, json};

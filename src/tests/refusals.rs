@@ -36,7 +36,7 @@ fn a_turn_file_gets_all_its_faults_at_once() {
     let expected = [
         r#"t.json: phases.movement[0].facng: unknown field; did you mean "facing"?"#,
         "t.json: phases.movement[1].path[0]: (20, 99) is off the map, which runs from (0, 0) to (41, 41)",
-        r#"t.json: phases.movement[3].do: expected move, face, form, detach, rejoin, restack, fire, charge, melee, result, arrive, surrender or escort, found "march""#,
+        r#"t.json: phases.movement[3].do: expected move, face, form, detach, rejoin, restack, fire, charge, melee, result, arrive, surrender, escort or exit, found "march""#,
         r#"t.json: phases.movement[5]: "fire" belongs in the offensive_fire or defensive_fire phase"#,
         "t.json: turn: this file is for turn 2, but the game is at turn 1",
         "t.json: phases.movement[0].path[1]: (20, 23) is not next to (20, 21), the hex before it",

@@ -120,3 +120,25 @@ fn an_umpires_link_opens_one_seat_and_never_an_account() {
             .contains("signed in on a new device")
     );
 }
+
+#[test]
+fn the_cookie_is_secure_everywhere_but_on_plain_localhost() {
+    let server = Server::shared();
+    let cookie = |headers: &[(&str, &str)]| {
+        let proof = json!({"token": server.account("Example"), "key": Key::new().public()});
+        let mut request = server
+            .request(reqwest::Method::POST, "/session", None)
+            .header("x-csrf-token", sha256("csrf "))
+            .json(&proof);
+        for (name, value) in headers {
+            request = request.header(*name, *value);
+        }
+        let response = request.send().unwrap().error_for_status().unwrap();
+        response.headers()["set-cookie"].to_str().unwrap().to_owned()
+    };
+    assert!(!cookie(&[]).contains("Secure"));
+    for header in [("host", "arbiter.example.org"), ("x-forwarded-for", "192.0.2.1")] {
+        let cookie = cookie(&[header]);
+        assert!(cookie.starts_with("__Host-") && cookie.contains("Secure"), "{cookie}");
+    }
+}

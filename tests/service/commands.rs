@@ -1,4 +1,6 @@
+use std::io::Write;
 use std::path::Path;
+use std::process::Stdio;
 
 use serde_json::Value;
 
@@ -143,4 +145,47 @@ fn the_move_that_opens_each_manual_breaks_no_rule() {
         let scenario = root.join("examples").join(example).join("scenario.json");
         assert!(!succeed(arbiter().arg("check").arg(scenario).arg(file)).contains("QUERY"));
     }
+}
+
+#[test]
+fn watching_a_folder_sends_only_when_told_and_puts_the_opponents_file_there() {
+    let server = Server::shared();
+    let folder = tempfile::tempdir().unwrap();
+    let request = serde_json::json!({"scenario": server.get("examples/nirgendorf", None).expect(200), "terms": {"played_by": "saves"}});
+    let game = server.create(OPERATOR, request, &["french", "allied"]);
+    let as_user = |who: &str| {
+        let mut command = arbiter();
+        command.env("ARBITER_HOME", folder.path().join(who).join("home"));
+        command
+    };
+    for (who, seat) in [("a", 0), ("b", 1)] {
+        std::fs::create_dir_all(folder.path().join(who).join("Saves")).unwrap();
+        succeed(as_user(who).args(["join", game["seats"][seat]["link"].as_str().unwrap()]));
+    }
+    let save = |name: &str| std::fs::read(example("../nirgendorf/Saves").join(name)).unwrap();
+    std::fs::write(folder.path().join("a/Saves/mine.bte"), save("01-french.bte")).unwrap();
+    std::fs::write(folder.path().join("b/Saves/mine.bte"), save("02-allied.bte")).unwrap();
+    let watch = |who: &str| {
+        let mut command = as_user(who);
+        command.arg("watch").arg(folder.path().join(who));
+        command
+    };
+    let moves = || {
+        server.get(&format!("games/{}", game["id"].as_str().unwrap()), Some(OPERATOR)).expect(200)["seq"]
+            .clone()
+    };
+
+    assert!(succeed(&mut watch("a")).contains("Nothing was sent"));
+    assert_eq!(moves(), 0);
+    let mut agreeing = watch("a").stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
+    agreeing.stdin.take().unwrap().write_all(b"y\n\n").unwrap();
+    crate::peers::eventually(|| (moves() == 1).then_some(()));
+    agreeing.kill().unwrap();
+    agreeing.wait().unwrap();
+
+    let printed = succeed(&mut watch("b"));
+    let received =
+        printed.lines().find_map(|line| line.strip_prefix("Open ")?.strip_suffix(" in your game.")).unwrap();
+    assert_eq!(std::fs::read(received).unwrap(), save("01-french.bte"));
+    assert_eq!(moves(), 1);
 }

@@ -52,7 +52,7 @@ fn a_turn_in_flight_when_postgres_freezes_gets_503_and_can_be_sent_again() {
     let server = Server::start(folder.path());
     let [french, _] = server.example_game();
     let envelope = server.envelope(&french, &[("orders.txt", b"pass")], json!({}));
-    let postmaster = std::fs::read_to_string(folder.path().join("postgres/postmaster.pid")).unwrap();
+    let postmaster = std::fs::read_to_string(folder.path().join("postgres/data/postmaster.pid")).unwrap();
     let mut processes = server.sql("select pid::text from pg_stat_activity where pid <> pg_backend_pid() and backend_type = 'client backend'").unwrap();
     processes.extend(postmaster.lines().next().map(String::from));
     // A backend of one of our own short connections may have gone by now.

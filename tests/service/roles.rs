@@ -52,7 +52,7 @@ const DOORS: &str = "
     post games                                     vfprxou
     get  tournaments                               vfprxou
     post tournaments                               vfprxou
-    get  tournaments/{id}                          fprou
+    get  tournaments/{id}                          fpou
     get  tournaments/{id}/standings.csv            fprou
     get  tournaments/{id}/standings.txt            fprou
     post tournaments/{id}/entrants                 ou

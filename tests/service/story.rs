@@ -26,7 +26,13 @@ fn try_saves(server: &Server, save: &Path) -> Answer {
 fn a_trial_stores_nothing_refuses_a_running_games_save_and_can_be_switched_off() {
     let folder = tempfile::tempdir().unwrap();
     let (server, database) = Server::apart(folder.path(), &mut arbiter());
-    let save = nirgendorf("Saves/01-french.bte");
+    // The example's own saves are public, so this is made to differ from them.
+    let save = folder.path().join("turn.bte");
+    std::fs::write(
+        &save,
+        [std::fs::read(nirgendorf("Saves/01-french.bte")).unwrap(), b"\r\n".into()].concat(),
+    )
+    .unwrap();
     try_saves(&server, &save).expect(200);
     assert_eq!(Server::sql_at(&database, "select count(*)::text from blobs").unwrap(), ["0"]);
     let battle = server.get("examples/nirgendorf", None).expect(200);

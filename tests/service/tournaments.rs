@@ -56,7 +56,7 @@ fn twenty_four_players_get_through_three_rounds_and_every_record_verifies() {
                     ..people.remove(&number).unwrap_or_else(|| server.join(invitation(), None))
                 }
             };
-            let players = [(numbers[0], "french"), (numbers[1], "prussian")].map(seated);
+            let mut players = [(numbers[0], "french"), (numbers[1], "prussian")].map(seated);
             let official =
                 |tail: &str, body| server.post(&format!("games/{id}{tail}"), Some(&deputy), body).expect(200);
             let role = &server.get(&format!("games/{id}"), Some(&organiser)).expect(200)["role"];
@@ -92,6 +92,7 @@ fn twenty_four_players_get_through_three_rounds_and_every_record_verifies() {
                         .join(&official("/seats/2/replacement", json!({"name": "Example substitute"})), None);
                     server.write(&substitute, "pass").expect(201);
                     server.act(&substitute, "/concession", json!({})).expect(200);
+                    players[1] = substitute;
                 }
                 (3, 3) => drop(official(
                     "/result",

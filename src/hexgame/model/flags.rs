@@ -128,6 +128,9 @@ impl Unit {
             OutOfAmmo => self.ammo = Ammo::Out,
             Isolated => self.isolated = Some(true),
             Fixed => self.fixed = true,
+            ExtendedLine if !self.tags.iter().any(|tag| tag == EXTENDED_TAG) => {
+                self.tags.push(EXTENDED_TAG.into())
+            }
             _ => {}
         }
     }

@@ -73,7 +73,8 @@ pub const FUNCTIONS: &[Name] = &[
                 .hex(&args[0])
                 .zip(s.hex(&args[1]))
                 .into_iter()
-                .flat_map(|(from, to)| between(from, to).flatten());
+                .flat_map(|(from, to)| between(from, to))
+                .flat_map(|[one, other]| std::iter::once(one).chain((other != one).then_some(other)));
             Value::List(
                 line.filter(|hex| s.facts.scenario.map.contains(*hex))
                     .map(|hex| Value::Hex(hex, None))
