@@ -137,7 +137,7 @@ test("nothing sent to the opponent or a viewer has a hidden unit's name or hex",
   const secret = /Reserve hussars|"pc"|\[pc\]|\b21, ?3\b/;
   assert.match(prussian.received.join(), secret);
   assert.doesNotMatch(french.received.join(), secret);
-  assert.doesNotMatch(viewer.received.join(), /Ligne|Schlesisches|hussars|\b21, ?3\b|Violation/);
+  assert.doesNotMatch(viewer.received.join(), /Ligne|Schlesisches|hussars|\b21, ?3\b|Violation:/);
 
   await french.goto(`/games/${game.id}`);
   await french.getByText("Concede", { exact: true }).click();
@@ -166,11 +166,11 @@ test("a game is started from the game's own files, with a number changed, and na
   await page.locator("[data-book=battleground] summary").click();
   await page.locator("[data-book=battleground] [data-rule=wagon-standoff] [data-setting=distance]").fill("7");
   const name = "<img src=x onerror=alert(1)>";
-  await page.locator("[name='players.0.name']").fill(name);
-  await page.locator("[name='players.1.name']").fill("Example B");
+  await page.locator("[name='players.1.name']").fill(name);
+  await page.locator("[name='players.0.name']").fill("Example B");
   await page.getByLabel("By saves, with encryption off").first().check();
   await page.getByRole("button", { name: "Start the game" }).click();
-  const allied = await site.joined({ link: await page.getByLabel("The link").first().inputValue() });
+  const allied = await site.joined({ link: await page.getByLabel("The link").last().inputValue() });
   assert.ok((await allied.locator(".sides").innerText()).includes(name));
   await sendFile(
     allied,

@@ -64,7 +64,7 @@ test("a night attack sent as a .bte is flagged to both sides, names no enemy, an
     await mapIsReady(page);
     await finding.getByRole("button", { name: "Show on the map" }).click();
   }
-  assert.match(await allied.locator("#move").textContent(), /I\/Musketiere Nr\. 91 .*lost 58 men/);
+  assert.match(await allied.locator("#move").textContent(), /I\/Musketiere Nr\. 91 .*562 men \(was 620\)/);
   assert.match(french.received.join(), FRENCH_NAMES);
   assert.equal(french.received.join().match(ALLIED_NAMES)?.[0], undefined);
   assert.equal(allied.received.join().match(FRENCH_NAMES)?.[0], undefined);

@@ -57,7 +57,7 @@ test("a mirrored event with a no-show and a substitute goes from roster to audit
     await page.locator("select[name=result]").selectOption({ label: `A win for ${side} by forfeit` });
     await page.getByLabel("Reason").fill("He never came");
     await press(page, "Rule a result");
-    await page.getByText("The result is a win").waitFor();
+    await page.getByText("The result is a win").first().waitFor();
   }
 
   await page.goto(`${event}/round`);

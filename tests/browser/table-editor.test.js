@@ -109,7 +109,7 @@ for (const { book, inch, size, shoots, own } of BOOKS) {
     });
     const path = join(site.data, `${book}.zip`);
     writeFileSync(path, Buffer.from(await record.arrayBuffer()));
-    const verdict = JSON.parse(execFileSync(BINARY, ["verify", path, "--format", "json"]));
+    const [verdict] = JSON.parse(execFileSync(BINARY, ["verify", path, "--json"]));
     assert.deepEqual([verdict.faults, verdict.replayed], [[], 10]);
   });
 }

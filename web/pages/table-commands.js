@@ -55,7 +55,7 @@ export function tableResults(pad, piece, isOpen) {
       amount("Loses", "figures", (count) => write(`loses ${count}`)),
       choice("Is", states, write),
       aimed(pad, "Ends at", (place) => write(`at ${place}`)),
-      amount("Faces", "degrees from the top", (degrees) => write(`facing ${degrees}`)),
+      amount("Faces", "degrees", (degrees) => write(`facing ${degrees}`)),
     ]),
   );
 }

@@ -7,7 +7,24 @@ import { REFERENCES } from "./setup.js";
 import { unitsIn } from "./sheet.js";
 
 /** What most units need comes first. */
-const FIRST = ["name", "id", "arm", "formation", "strength", "stands", "abreast", "stand", "at", "facing"];
+const FIRST = [
+  "name",
+  "id",
+  "arm",
+  "formation",
+  "strength",
+  "stands",
+  "abreast",
+  "stand",
+  "at",
+  "facing",
+  "state",
+  "points",
+  "rates",
+  "rate",
+  "range",
+  "short_range",
+];
 
 export class ArmyForm {
   side = 0;
@@ -41,7 +58,8 @@ export class ArmyForm {
 
   /** @returns {Field[]} */
   get fields() {
-    const place = (/** @type {Field} */ { path }) => FIRST.indexOf(path[0]) + 1 || FIRST.length + 1;
+    const place = (/** @type {Field} */ { path, kind }) =>
+      FIRST.indexOf(path[0]) + 1 || FIRST.length + (kind === "flag" ? 2 : 1);
     return fieldsIn(this.schema, `${this.setup.ground.rulebook}_unit`)
       .filter(({ path }) => path[0] !== "side")
       .toSorted((a, b) => place(a) - place(b));

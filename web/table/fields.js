@@ -9,6 +9,8 @@ const NAMED_PARTS = {
   rates: ["Rate in line", "Rate in column"],
   clocks: ["First side's clock", "Second side's clock"],
 };
+/** Left empty, these are their first choice. */
+const HAS_DEFAULT = ["arm", "formation", "state"];
 const YES = /^(y|yes|true|x|1|ja|wahr|oui|vrai)$/i;
 const NO = /^(n|no|false|0|-|nein|falsch|non|faux)$/i;
 
@@ -34,7 +36,12 @@ export function fieldsIn(root, name) {
     /** @type {(kind: Field["kind"], choices?: string[]) => Field[]} */
     const one = (kind, choices) => [{ path: [key], label: capital(inWords(key)), hint, kind, choices }];
     /** @type {(part: string, label: string) => Field} */
-    const number = (part, label) => ({ path: [key, part], label, hint, kind: "number" });
+    const number = (part, label) => ({
+      path: [key, part],
+      label,
+      hint: key === "at" && part === "0" ? hint : undefined,
+      kind: "number",
+    });
     if (choices) return one("choice", choices);
     if (propertyNames)
       return (resolved(root, propertyNames).enum ?? []).map((part) => number(part, `Rate ${inWords(part)}`));
@@ -110,7 +117,12 @@ export function boxFor(field, object, changed) {
   const value = valueAt(object, path);
   const box =
     kind === "choice"
-      ? make("select", {}, new Option(""), ...choices.map((choice) => new Option(inWords(choice), choice)))
+      ? make(
+          "select",
+          {},
+          new Option(HAS_DEFAULT.includes(path[0]) ? `(${choices[0]})` : "", ""),
+          ...choices.map((choice) => new Option(inWords(choice), choice)),
+        )
       : make("input", { type: kind === "flag" ? "checkbox" : "text", checked: value === true });
   const trouble = make("small", { className: "error", hidden: true });
   if (kind !== "flag") box.value = shown(value);
@@ -131,5 +143,10 @@ export function boxFor(field, object, changed) {
   const ways = isList && `Put commas between ${kind === "pairs" ? "pairs" : "them"}. ${choices.join(", ")}`;
   const help = make("small", { className: "quiet" }, [hint, ways].filter(Boolean).join(" "));
   const parts = kind === "flag" ? [box, make("span", {}, label, " ", help)] : [label, box, help];
-  return make("label", { className: kind === "flag" ? "tick wide" : isList ? "wide" : "" }, ...parts, trouble);
+  return make(
+    "label",
+    { className: kind === "flag" ? "tick wide" : isList || path[0] === "name" ? "wide" : "" },
+    ...parts,
+    trouble,
+  );
 }
