@@ -97,7 +97,7 @@ type Field = {
   path: string[];
   label: string;
   hint?: string;
-  kind: "text" | "number" | "flag" | "choice" | "list" | "pairs";
+  kind: "text" | "whole" | "number" | "flag" | "choice" | "list" | "pairs";
   choices?: string[];
 };
 /** An object of a scenario's file that is being filled in, so any part may be missing. */

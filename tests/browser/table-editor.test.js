@@ -127,8 +127,11 @@ test("each player sets up his own side of an example, with its faults shown in p
   assert.ok(await guest.locator("#battle").isHidden());
 
   await paste(guest, "Name;Colour;Points\nGrenzer;brown;many");
-  assert.match(await guest.locator("#pasted").innerText(), /no field "Colour".*\nRow 2, Points: expected a number/);
-  await paste(guest, "Name;Points;Stands;Stand width;Stand depth\nGrenzer;1500;99;37,5;30");
+  assert.match(
+    await guest.locator("#pasted").innerText(),
+    /no field "Colour".*\nRow 2, Points: expected a whole number/,
+  );
+  await paste(guest, "Our army\nName;Points;Stands;Stand width;Stand depth\nGrenzer;1500;99;37,5;30\nTotal;1500");
   await guest.locator("#units li", { hasText: "Grenzer" }).locator(".error", { hasText: "Stands" }).waitFor();
   await box(guest, /^Stands/).fill("2");
   await guest.locator("#army-faults").getByText("The army costs 2600 points").waitFor();

@@ -52,7 +52,7 @@ export function fieldsIn(root, name) {
       if (item.type === "object") return [];
       return item.type === "array" ? one("pairs", resolved(root, item.items ?? {}).enum) : one("list", item.enum);
     }
-    return one(type === "boolean" ? "flag" : type === "string" ? "text" : "number");
+    return one(type === "boolean" ? "flag" : type === "string" ? "text" : type === "integer" ? "whole" : "number");
   });
 }
 
@@ -90,6 +90,8 @@ export function parsed({ kind, choices }, typed) {
           .filter(Boolean);
   if (text === "") return undefined;
   switch (kind) {
+    case "whole":
+      return /^[+-]?\d+([.,]00?)?$/.test(text) ? parseInt(text) : refuse("a whole number, in digits alone");
     case "number":
       // 1,500 is one and a half in some countries.
       if (/^[1-9]\d{0,2},\d{3}$/.test(text)) return refuse("a number with no comma between its thousands");

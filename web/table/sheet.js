@@ -7,7 +7,7 @@ const SYNONYMS = { unit: "name", figures: "strength", type: "arm", bases: "stand
 
 /** A spreadsheet copies cells with tabs between them, and quotes a cell that has a line break. @param {string} text @returns {string[][]} */
 function rowsOf(text) {
-  const divider = ["\t", ";", ","].find((each) => text.trimStart().split("\n")[0].includes(each)) ?? "\t";
+  const divider = ["\t", ";", ","].find((each) => text.includes(each)) ?? "\t";
   const cell = new RegExp(`(?:"((?:[^"]|"")*)"|([^${divider}\\n]*))(${divider}|\\n)`, "gy");
   /** @type {string[][]} */
   const rows = [[]];
@@ -20,13 +20,18 @@ function rowsOf(text) {
 
 /** All the units, or else it throws with every fault. @param {string} text @param {Field[]} fields @returns {Unfinished[]} */
 export function unitsIn(text, fields) {
-  const [top, ...rows] = [...rowsOf(text).entries()].filter(([, cells]) => cells.some(Boolean));
-  if (rows.length === 0) throw new Error("Paste a row of headings, and under it a row for each unit.");
-  const headings = top[1];
-  const columns = headings.map((heading) => {
+  const fieldOf = (/** @type {string} */ heading) => {
     const name = SYNONYMS[plain(heading)] ?? plain(heading);
     return fields.find(({ label, path }) => [label, path.join("")].map(plain).includes(name));
-  });
+  };
+  const isUnit = (/** @type {string[]} */ cells) => !/^((sub)?totals?|sum|summe)?:?$/i.test(cells.find(Boolean) ?? "");
+  const filled = [...rowsOf(text).entries()].filter(([, cells]) => isUnit(cells));
+  // A title may stand above the headings.
+  const start = filled.findIndex(([, cells]) => cells.some(fieldOf));
+  const [top, ...rows] = start < 0 ? [] : filled.slice(start);
+  if (rows.length === 0) throw new Error("Paste a row of headings, and under it a row for each unit.");
+  const headings = top[1];
+  const columns = headings.map(fieldOf);
   /** @type {Set<string>} */
   const faults = new Set();
   const units = rows.map(([row, cells]) => {
@@ -35,7 +40,8 @@ export function unitsIn(text, fields) {
     for (const [column, cell] of [...cells.entries()].filter(([, cell]) => cell)) {
       const field = columns[column];
       try {
-        if (!field) faults.add(`Column ${column + 1}: this book has no field "${headings[column] ?? ""}".`);
+        if (!field)
+          faults.add(`Column ${column + 1}: this book has no field "${headings[column] ?? ""}", so leave it out.`);
         else if (columns.indexOf(field) !== column) faults.add(`Two columns are headed "${field.label}".`);
         else setAt(unit, field.path, parsed(field, cell));
       } catch (error) {
