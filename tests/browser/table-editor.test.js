@@ -126,7 +126,7 @@ test("each player sets up his own side of an example, with its faults shown in p
   await guest.getByText("You are setting up the austrian side").waitFor();
   assert.ok(await guest.locator("#battle").isHidden());
 
-  await paste(guest, "Name;Colour;Points\nGrenzer;brown;many");
+  await paste(guest, "Name,Colour,Points\nGrenzer; 1st,brown,many");
   assert.match(
     await guest.locator("#pasted").innerText(),
     /no field "Colour".*\nRow 2, Points: expected a whole number/,

@@ -53,8 +53,8 @@ const DOORS: &str = "
     get  tournaments                               vfprxou
     post tournaments                               vfprxou
     get  tournaments/{id}                          fpou
-    get  tournaments/{id}/standings.csv            fprou
-    get  tournaments/{id}/standings.txt            fprou
+    get  tournaments/{id}/standings.csv            fpou
+    get  tournaments/{id}/standings.txt            fpou
     post tournaments/{id}/entrants                 ou
     post tournaments/{id}/entrants/{entrant}       ou
     post tournaments/{id}/rounds                   ou

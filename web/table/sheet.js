@@ -5,9 +5,8 @@ import { parsed, plain, setAt } from "./fields.js";
 /** Other headings that people use. @type {Record<string, string>} */
 const SYNONYMS = { unit: "name", figures: "strength", type: "arm", bases: "stands" };
 
-/** A spreadsheet copies cells with tabs between them, and quotes a cell that has a line break. @param {string} text @returns {string[][]} */
-function rowsOf(text) {
-  const divider = ["\t", ";", ","].find((each) => text.includes(each)) ?? "\t";
+/** A spreadsheet copies cells with tabs between them, and quotes a cell that has a line break. @param {string} text @param {string} divider @returns {string[][]} */
+function rowsOf(text, divider) {
   const cell = new RegExp(`(?:"((?:[^"]|"")*)"|([^${divider}\\n]*))(${divider}|\\n)`, "gy");
   /** @type {string[][]} */
   const rows = [[]];
@@ -25,7 +24,10 @@ export function unitsIn(text, fields) {
     return fields.find(({ label, path }) => [label, path.join("")].map(plain).includes(name));
   };
   const isUnit = (/** @type {string[]} */ cells) => !/^((sub)?totals?|sum|summe)?:?$/i.test(cells.find(Boolean) ?? "");
-  const filled = [...rowsOf(text).entries()].filter(([, cells]) => isUnit(cells));
+  // The divider is the one that parts the headings, since a unit's name may hold any of them.
+  const hasHeadings = (/** @type {string} */ each) => rowsOf(text, each).some((cells) => cells.some(fieldOf));
+  const divider = ["\t", ";", ","].find(hasHeadings) ?? "\t";
+  const filled = [...rowsOf(text, divider).entries()].filter(([, cells]) => isUnit(cells));
   // A title may stand above the headings.
   const start = filled.findIndex(([, cells]) => cells.some(fieldOf));
   const [top, ...rows] = start < 0 ? [] : filled.slice(start);
