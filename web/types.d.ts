@@ -6,7 +6,7 @@ type Box = { left: number; top: number; right: number; bottom: number };
 type HeldFile = { name: string; bytes: ArrayBuffer };
 type Fault = { file: string; place: string; cause: string };
 type Receipt = { game: string; seq: number; time: string; dispatch_sha256: string };
-type ToPlay = { turn: number; side: string; phases: string[]; light?: string; last_turn?: number };
+type ToPlay = { turn: number; side: string; phases: string[]; time?: string; light?: string; last_turn?: number };
 type Strength = {
   side: string;
   command: string | null;
@@ -39,6 +39,7 @@ type Piece = {
   parent?: string;
   fatigue?: number;
   fixed?: boolean;
+  release?: string;
   in_view?: boolean;
   seen_turn?: number;
   /** How far from its place it is drawn, while it glides there. */

@@ -16,7 +16,7 @@ const ACTIONS: usize = 20_000;
 fn book(title: usize, padding: usize) -> String {
     let rule = |number| {
         format!(
-            "[rules.rule-{number}]\non = \"action\"\nmessage = \"{{unit}} is at fault.\"\nwhen = \"unit.friends(30).exists(friend, friend.strength > 99999 + {number}){}\"\n",
+            "[rules.rule-{number}]\non = \"action\"\nmessage = \"{{unit}} is at fault.\"\nwhen = \"friends(30).exists(friend, friend.strength > 99999 + {number}){}\"\n",
             " || unit.strength == 99999".repeat(padding)
         )
     };

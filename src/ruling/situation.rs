@@ -117,6 +117,9 @@ pub struct UnitView {
     pub fatigue: u8,
     pub ammo: Ammo,
     pub fixed: bool,
+    /// When a fixed unit may first move, if the scenario says.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub release: Option<String>,
     pub isolated: Option<bool>,
 }
 

@@ -5,9 +5,11 @@
 use std::collections::HashMap;
 use std::net::IpAddr;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError, Weak};
+use std::time::Duration;
 
 use anyhow::Context;
+use tokio::runtime::{Builder, Handle, Runtime};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use uuid::Uuid;
 
@@ -70,13 +72,20 @@ impl Drop for Waiter {
 }
 
 pub async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+    on_threads_of(&Handle::current(), work).await
+}
+
+async fn on_threads_of<T: Send + 'static>(
+    runtime: &Handle,
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T> {
     static FREE_WORKERS: Semaphore = Semaphore::const_new(WORKERS);
     let worker = FREE_WORKERS.acquire().await.map_err(anyhow::Error::from)?;
     // The work holds its places until it has really stopped.
     let places = (worker, PLACE.try_with(Arc::clone).ok());
     let waiter = Waiter::default();
     let flag = waiter.0.clone();
-    let done = tokio::task::spawn_blocking(move || (unless_abandoned(flag, work), places).0).await;
+    let done = runtime.spawn_blocking(move || (unless_abandoned(flag, work), places).0).await;
     done.map_err(anyhow::Error::from)?.context("the work was abandoned")?
 }
 
@@ -86,11 +95,16 @@ pub async fn off_thread_reading<T: Send + 'static>(
     work: impl FnOnce() -> Result<T> + Send + 'static,
 ) -> Result<T> {
     static BULKY: Semaphore = Semaphore::const_new(1);
-    let place = match bytes > BULKY_BYTES {
-        true => Some(BULKY.acquire().await.map_err(anyhow::Error::from)?),
-        false => None,
-    };
-    off_thread(move || (work(), place).0).await
+    // Always the same thread, since glibc keeps what a thread has freed for that thread alone.
+    static READER: LazyLock<std::io::Result<Runtime>> = LazyLock::new(|| {
+        Builder::new_current_thread().max_blocking_threads(1).thread_keep_alive(Duration::MAX).build()
+    });
+    if bytes <= BULKY_BYTES {
+        return off_thread(work).await;
+    }
+    let place = BULKY.acquire().await.map_err(anyhow::Error::from)?;
+    let reader = READER.as_ref().map_err(anyhow::Error::from)?;
+    on_threads_of(reader.handle(), move || (work(), place).0).await
 }
 
 /// What a rulebook's text counts for in [`off_thread_reading`].

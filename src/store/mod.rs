@@ -49,6 +49,11 @@ pub async fn open(options: PgConnectOptions, connections: u32) -> anyhow::Result
     Ok(PgPoolOptions::new()
         .max_connections(connections + BACKGROUND)
         .acquire_timeout(TIMEOUT)
+        // Otherwise each connection would keep room for the largest file that it has carried.
+        .after_release(|db, _| {
+            db.shrink_buffers();
+            Box::pin(async { Ok(true) })
+        })
         .connect_lazy_with(options))
 }
 

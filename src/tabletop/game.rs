@@ -385,6 +385,7 @@ impl<B: Book> Tabletop for Game<B> {
             let mut play = game.play_of(&ToPlay::in_custody(&self.scenario.sides[side]), None);
             B::begin_turn(&mut play);
             play.check_overlaps(play.army(side));
+            play.check_crowding(side);
             play.report
         })
     }

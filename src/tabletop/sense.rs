@@ -3,6 +3,7 @@
 use super::body::Body;
 use super::prelude::*;
 use crate::geometry::table::Point;
+use crate::ruling::Side;
 
 /// No rout, recoil or pursuit that we know of goes further than this many ordinary moves.
 const LONGEST_IN_MOVES: i64 = 2;
@@ -44,6 +45,19 @@ impl<B: Book> Play<'_, B> {
             let under = enemies.into_iter().find(|enemy| self.overlaps(&body, *enemy));
             if let Some(enemy) = under.filter(|_| self[key].state != State::Lost) {
                 self.doubt(key, &format!("stands on top of the enemy's {}.", self.label(enemy)), None);
+            }
+        }
+    }
+
+    /// In a set-up, where it is most likely a slip. A general may stand among his men.
+    pub fn check_crowding(&mut self, side: Side) {
+        let troops: Vec<_> = self.army(side).into_iter().filter(|key| !self.is_leader(*key)).collect();
+        for &key in &troops {
+            let body = self[key].body;
+            let is_under =
+                |other: &Key| *other < key && troops.contains(other) && self.overlaps(&body, *other);
+            if let Some(friend) = self.near(key, body.bounds()).into_iter().find(is_under) {
+                self.doubt(key, &format!("stands on top of {}.", self.label(friend)), None);
             }
         }
     }

@@ -26,7 +26,7 @@ pub fn pair(
             .or_else(|| still_to_meet(ranked, earlier))
             .ok_or("Every round has been made: everyone has met everyone.")?,
         _ if open > 0 => {
-            return Err(format!("The next round depends on results, and {open} games have none yet."));
+            return Err(format!("The next round depends on results. Games with none yet: {open}."));
         }
         System::Knockout => knockout(rules, round, field, ranked, earlier),
         System::Swiss => swiss(ranked, earlier)

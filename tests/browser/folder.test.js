@@ -101,6 +101,7 @@ test("a visitor with no account reads a report on the map", async () => {
   await mapIsReady(page);
   await page.getByText("07-french.bte, as french sees it").waitFor();
   await page.locator("#move .finding", { hasText: "night combat" }).waitFor();
+  await page.getByText("These saves begin at night").waitFor();
   await page
     .locator("#order-of-battle")
     .getByRole("button", { name: /^French/ })

@@ -68,6 +68,26 @@ test("a brigade is found by name and marches together", async () => {
   await page.locator(".spot", { hasText: "of French brigade Périgord, Division 12" }).waitFor();
 });
 
+test("a fixed brigade says when it may march, and an order given twice is kept once", async () => {
+  const battle = greatBattle();
+  const guards = battle.units.slice(0, BATTALIONS);
+  for (const unit of guards) Object.assign(unit, { fixed: true, command: "Example’s Brigade" });
+  battle.releases = [{ time: "1813-10-15T14:00", units: guards.map(({ id }) => id) }];
+  const late = { ...battle.units[BATTALIONS], id: "late", at: undefined };
+  battle.reinforcements = [{ id: "r1", time: battle.clock.start, at: [0, 5], units: [late] }];
+  const page = await site.joined((await site.game({ scenario: battle })).seats[0]);
+  await page.getByRole("link", { name: "give orders on the map" }).click();
+  await mapIsReady(page);
+  await page.getByRole("searchbox").fill("example's");
+  await page.getByRole("button", { name: "Example’s Brigade 2,500 men; fixed until 14:00" }).click();
+  assert.match(await page.locator("#prompt").innerText(), /cannot march: its units are fixed until 14:00/);
+
+  await page.getByRole("button", { name: "Bring on" }).evaluate((arrive) => [arrive.click(), arrive.click()]);
+  await page.getByText("It was not added").waitFor();
+  await page.getByRole("button", { name: "Bring on" }).waitFor({ state: "hidden" });
+  assert.equal(await page.locator("#orders").inputValue(), "arrive [r1] at 0,5");
+});
+
 test("the story shows no hidden unit until the last turn, and then both sides' views", async () => {
   const game = await site.game({ scenario: greatBattle(), terms: { publicity: { public: true } } });
   const [french, prussian] = [await site.joined(game.seats[0]), await site.joined(game.seats[1])];

@@ -47,14 +47,18 @@ export async function start() {
     return reply.json();
   }
 
-  /** `page.received` gathers everything that the server sends this person. */
+  /** `page.received` gathers everything that the server sends this person, and `page.questions` what he confirms. */
   async function person(options = {}) {
     const context = await browser.newContext({ baseURL: url, viewport: { width: 1360, height: 900 }, ...options });
     const page = await context.newPage();
     page.received = [];
+    page.questions = [];
     page.on("pageerror", (error) => faults.push(error.stack));
     page.on("console", (line) => line.text().includes("Content Security Policy") && faults.push(line.text()));
-    page.on("dialog", (dialog) => dialog.accept());
+    page.on("dialog", (dialog) => {
+      page.questions.push(dialog.message());
+      dialog.accept();
+    });
     page.on("requestfinished", async (request) => {
       page.received.push(await (await request.response())?.text().catch(() => ""));
     });

@@ -27,6 +27,7 @@ test("a mirrored event with a no-show and a substitute goes from roster to audit
   await press(page, "Make round 1");
   await page.getByText("Round 1 has been made").waitFor();
   assert.equal(await page.locator("#round .copy").count(), 4);
+  assert.equal(await page.getByRole("button", { name: "Make round" }).count(), 0);
 
   const anna = await site.joined({ link: await linkOf(page, "Anna") });
   await site.joined({ link: await linkOf(page, "Cy") });

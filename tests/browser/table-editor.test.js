@@ -96,6 +96,10 @@ for (const { book, inch, size, shoots, own } of BOOKS) {
       await Promise.all([player.waitForURL(`**${game}`), signAndSend(player)]);
     }
 
+    assert.deepEqual(
+      players.map((player) => player.questions),
+      [[], ["This is the last move, and ends the game. Send it?"]],
+    );
     const { stands } = await site.api(`${game.slice(1)}/position`);
     assert.deepEqual(
       stands.map(({ name, strength }) => [name, strength]),
@@ -140,4 +144,12 @@ test("each player sets up his own side of an example, with its faults shown in p
   const saved = JSON.parse(await download(host, host.getByRole("button", { name: "Download the scenario" })));
   assert.deepEqual(saved.units.at(-1).stand, [37.5, 30]);
   assert.equal(saved.data.lists[1].defences, true);
+});
+
+test("a set-up with one unit on top of another is queried", async () => {
+  const battle = await site.api("examples/the-crossroads");
+  const findings = async () => (await site.api("table-checks", battle)).armies.flatMap((army) => army.findings);
+  assert.deepEqual(await findings(), []);
+  battle.units.push({ ...battle.units[0], id: "twin", name: "Twin" });
+  assert.match((await findings())[0].message, /^Twin stands on top of /);
 });

@@ -37,7 +37,7 @@ fn twenty_four_players_get_through_three_rounds_and_every_record_verifies() {
 
     for round in 1..=3 {
         let made = post(&deputy, "/rounds", json!({"round": round})).expect(201);
-        post(&deputy, "/rounds", json!({"round": round + 1})).refused(409, "12 games have none yet");
+        post(&deputy, "/rounds", json!({"round": round + 1})).refused(409, "Games with none yet: 12.");
         let boards = server.get(&route, Some(&deputy)).expect(200)["boards"].as_array().unwrap().clone();
         for (board, created) in
             boards.iter().filter(|board| board["round"] == round).zip(made["games"].as_array().unwrap())

@@ -18,6 +18,10 @@ const GLIDE_MILLISECONDS = 600;
 /** @type {Record<string, Point>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
+/** Such as "fixed until 09:00", or nothing for a unit that is free. @param {Piece} piece @returns {string} */
+export const fixedInWords = ({ fixed, release }) =>
+  fixed ? `fixed${release ? ` until ${release.slice(-5)}` : ""}` : "";
+
 /** @param {Piece} piece @returns {string} */
 export function describe(piece) {
   const counted = piece.stands ? "figures" : ({ artillery: "guns", wagon: "wagons" }[piece.arm] ?? "men");
@@ -30,7 +34,7 @@ export function describe(piece) {
       : piece.formation && `${piece.formation} facing ${piece.facing}`,
     piece.state !== "good" && piece.state,
     piece.fatigue && `fatigue ${piece.fatigue}`,
-    piece.fixed && "fixed",
+    fixedInWords(piece),
     piece.in_view === false && `last seen in turn ${piece.seen_turn}`,
     piece.command && `of ${piece.command.split("/").slice(-2).reverse().join(", ")}`,
   ];
@@ -151,6 +155,8 @@ export class Board extends EventTarget {
   goTo(pieces) {
     this.chosen = pieces.map((piece) => piece.at);
     if (pieces.length > 0 && !(this.surface instanceof Table)) this.view.fit(this.chosen.map(this.surface.centre), 10);
+    // With no cursor, the keys start from the middle of the view.
+    this.cursor = undefined;
     if (pieces.length === 1) this.point(pieces[0].at);
     this.view.redraw();
   }

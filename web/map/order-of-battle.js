@@ -1,7 +1,7 @@
 // The tree of commands beside the map, for whatever position the map shows.
 
 import { capital, find, make } from "../lib/page.js";
-import { keyOf } from "./board.js";
+import { fixedInWords, keyOf } from "./board.js";
 
 /** A search that finds more opens no branch, since the list would be too long to read. */
 const MOST_OPENED = 60;
@@ -17,8 +17,12 @@ const MOST_OPENED = 60;
  * @property {Strength[]} strengths
  */
 
-/** Without case or accents. @param {string} text @returns {string} */
-const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+/** Without case, accents or apostrophes, of which there are several kinds. @param {string} text @returns {string} */
+const folded = (text) =>
+  text
+    .normalize("NFD")
+    .replace(/[\p{M}'‘’`´]/gu, "")
+    .toLowerCase();
 
 /** @param {Situation} situation @param {Piece[]} pieces @returns {Command[]} */
 function armiesOf(situation, pieces) {
@@ -127,7 +131,9 @@ export class OrderOfBattle extends EventTarget {
       .filter((command) => command.pieces.length > 0 || this.#figures(command))
       .filter((command) => !onlyFound || this.#finds(command) > 0);
     const unit = (/** @type {Piece} */ piece) => {
-      const state = [piece.strength || piece.arm, piece.state !== "good" && piece.state].filter(Boolean).join(", ");
+      const state = [piece.strength || piece.arm, piece.state !== "good" && piece.state, fixedInWords(piece)]
+        .filter(Boolean)
+        .join(", ");
       return make("li", { className: "unit" }, this.#row(keyOf(piece), piece.name ?? piece.id, [piece], state));
     };
     const branch = (/** @type {Command} */ command) => {
@@ -156,14 +162,16 @@ export class OrderOfBattle extends EventTarget {
   }
 
   /** @param {Command} command @returns {string} */
-  #figures({ strengths }) {
+  #figures({ strengths, pieces }) {
     const sum = (/** @type {"men" | "guns" | "men_lost" | "guns_lost"} */ name) =>
       strengths.reduce((total, each) => total + each[name], 0);
     const [one, many] = this.board.situation?.stands ? ["figure", "figures"] : ["man", "men"];
     const both = (/** @type {number} */ men, /** @type {number} */ guns) =>
       [counted(men, one, many), counted(guns, "gun", "guns")].filter(Boolean).join(", ");
     const lost = both(sum("men_lost"), sum("guns_lost"));
-    return [both(sum("men"), sum("guns")), lost && `lost ${lost}`].filter(Boolean).join("; ");
+    const fixings = new Set(pieces.map(fixedInWords));
+    const fixed = fixings.size === 1 && [...fixings][0];
+    return [both(sum("men"), sum("guns")), lost && `lost ${lost}`, fixed].filter(Boolean).join("; ");
   }
 
   /** @param {string} key @param {string} name @param {Piece[]} pieces @param {string} figures @returns {HTMLElement} */

@@ -101,10 +101,25 @@ function offerGroup(name, pieces) {
   ringChosen();
 }
 
+/** A button for each group that may come on, and has not been told to. @returns {void} */
+function offerArrivals() {
+  const onMap = new Set(board.pieces.filter((piece) => piece.side === move.side).map((piece) => piece.id));
+  const waiting = start.due.filter(
+    ({ units }) => move.phases.includes("movement") && !units.some((id) => onMap.has(id)),
+  );
+  const buttons = waiting.flatMap(({ group: id, entries, units }) =>
+    entries.map((at) =>
+      button(`Bring on ${units.length} reinforcements (${id}) at ${at}`, () => pad.write(`arrive [${id}] at ${at}`)),
+    ),
+  );
+  find("#arrivals", HTMLElement).replaceChildren(...buttons);
+}
+
 /** @param {Situation} situation @returns {void} */
 function show(situation) {
   const chosen = chooser.value;
   board.show(situation, toldIn(sender.checked));
+  offerArrivals();
   const found = all(".finding", HTMLElement, sender.checked).map((each) => each.dataset.title);
   find("#tally", HTMLElement).textContent = found.join(" · ");
   const options = board.pieces
@@ -147,11 +162,6 @@ chooser.addEventListener("change", () => {
 document.addEventListener("keydown", (event) => event.key === "Escape" && offer());
 sender.addEventListener("checked", (event) => show(/** @type {CustomEvent} */ (event).detail));
 find("#undo", HTMLElement).onclick = () => draft.undo();
-for (const { group: id, entries, units } of move.phases.includes("movement") ? start.due : []) {
-  const arrive = (/** @type {Point} */ at) =>
-    button(`Bring on ${units.length} reinforcements (${id}) at ${at}`, () => pad.write(`arrive [${id}] at ${at}`));
-  find("#arrivals", HTMLElement).append(...entries.map(arrive));
-}
 if (table) offerRolling(sender, draft);
 
 show(start);

@@ -13,7 +13,7 @@ export class Draft {
   #passed = [];
   /** The lines that clicks have written since then. A refused one is taken out again. @type {Set<string>} */
   #clicked = new Set();
-  /** Why each line was refused, by its text. @type {Map<string, string>} */
+  /** Why each line was refused, by its index, since a line may be there twice. @type {Map<number, string>} */
   #refused = new Map();
   /** What is said beside the controls outlasts the check that follows it. */
   #keepsTrouble = false;
@@ -75,6 +75,7 @@ export class Draft {
   /** @param {boolean} [keepsTrouble] @returns {void} */
   check(keepsTrouble = false) {
     this.#keepsTrouble = keepsTrouble;
+    this.#refused.clear();
     localStorage.setItem(this.key, this.box.value);
     // The turn goes on the last line, so that a fault's line number is the one in the box.
     const text = `${this.box.value}\npass\nTurn ${this.move.turn}\n`;
@@ -94,7 +95,6 @@ export class Draft {
   #pass() {
     this.#passed = this.lines;
     this.#clicked.clear();
-    this.#refused.clear();
     if (!this.#keepsTrouble) attempt(this.trouble, async () => {});
     this.#list();
   }
@@ -103,11 +103,15 @@ export class Draft {
   #fail(error) {
     const { lines } = this;
     const faults = error instanceof Problem ? error.faults : [];
-    const lineOf = (/** @type {Fault} */ { place }) => lines[Number(/^line (\d+)/.exec(place)?.[1]) - 1] ?? "";
-    this.#refused = new Map(faults.map((fault) => [lineOf(fault), this.#named(fault.cause)]));
-    const isUndone = (/** @type {string} */ line) => this.#refused.has(line) && this.#clicked.has(line);
-    const reasons = [...this.#refused].map(([line, cause]) => {
-      const fate = isUndone(line) ? "It was not added." : "Take it back, or mend it.";
+    const indexOf = (/** @type {Fault} */ { place }) => Number(/^line (\d+)/.exec(place)?.[1]) - 1;
+    this.#refused = new Map(faults.map((fault) => [indexOf(fault), this.#named(fault.cause)]));
+    const isUndone = (/** @type {string} */ line, /** @type {number} */ index) =>
+      this.#refused.has(index) && this.#clicked.has(line);
+    const reasons = faults.map((fault) => {
+      const index = indexOf(fault);
+      const line = lines[index];
+      const cause = this.#named(fault.cause);
+      const fate = isUndone(line, index) ? "It was not added." : "Take it back, or mend it.";
       return line ? `${this.#named(line)}: ${cause}. ${fate}` : cause;
     });
     attempt(
@@ -119,7 +123,7 @@ export class Draft {
     // A line that a click made longer goes back to what it was.
     const shorter = (/** @type {string} */ line) =>
       this.#passed.filter((old) => !lines.includes(old) && line.includes(old));
-    this.box.value = lines.flatMap((line) => (isUndone(line) ? shorter(line) : line)).join("\n");
+    this.box.value = lines.flatMap((line, index) => (isUndone(line, index) ? shorter(line) : line)).join("\n");
     if (this.#earlier.at(-1) === this.box.value) this.#earlier.pop();
     this.check(true);
   }
@@ -137,7 +141,7 @@ export class Draft {
   /** @returns {void} */
   #list() {
     const items = this.lines.flatMap((line, index) => {
-      const cause = this.#refused.get(line);
+      const cause = this.#refused.get(index);
       const takeBack = textButton("Take back", () => this.#change(this.lines.toSpliced(index, 1)));
       const item = make(
         "li",

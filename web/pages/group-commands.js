@@ -1,11 +1,9 @@
 // Moving a stack or a whole command together, on a hex map.
 
 import { make } from "../lib/page.js";
+import { fixedInWords } from "../map/board.js";
 import { carried, centre, neighbours } from "../map/hex.js";
 import { nameOf } from "./commands.js";
-
-/** @param {Piece} piece @returns {boolean} */
-const mayMarch = (piece) => !piece.fixed && piece.formation !== "unlimbered" && piece.state !== "routed";
 
 /** The place of the piece that is nearest the middle of them all. @param {Piece[]} pieces @returns {Point} */
 function middleOf(pieces) {
@@ -20,6 +18,11 @@ function middleOf(pieces) {
  * @returns {HTMLElement[]}
  */
 export function groupCommands(pad, ground, name, members) {
+  const now = pad.start.to_play?.time ?? "";
+  // A release that the game rolls for leaves the unit marked as fixed until it moves.
+  const isFree = (/** @type {Piece} */ { fixed, release }) => !fixed || (release !== undefined && release <= now);
+  const mayMarch = (/** @type {Piece} */ piece) =>
+    isFree(piece) && piece.formation !== "unlimbered" && piece.state !== "routed";
   const staying = members().filter((piece) => !mayMarch(piece));
   const names = staying.map((piece) => piece.name ?? piece.id);
   const isOpen = (/** @type {Point} */ hex) =>
@@ -38,6 +41,13 @@ export function groupCommands(pad, ground, name, members) {
         if (orders.length > 0) pad.write(orders.join("\n"));
       },
     );
+  } else {
+    const why = new Set(
+      staying.map((piece) =>
+        isFree(piece) ? (piece.state === "routed" ? "routed" : "unlimbered") : fixedInWords(piece),
+      ),
+    );
+    pad.ask(`${name} cannot march: its units are ${[...why].join(" or ")}. Pick another.`, undefined);
   }
   const left = names.length > 3 ? `${names.length} of them` : names.join(", ");
   return [

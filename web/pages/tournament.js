@@ -16,7 +16,7 @@ export async function makeRound(form, output, template) {
   const names = leftOut.map((entrant) => entrant.textContent).join(", ");
   if (names && !confirm(`These get neither a game nor a bye: ${names}. Make the round without them?`)) return;
   const page = `/tournaments/${form.dataset.tournament}`;
-  const { round, games } = await post(`/api/v1${page}/rounds`, {
+  const { round, games, byes } = await post(`/api/v1${page}/rounds`, {
     round: Number(form.dataset.round),
     pairings,
     template,
@@ -25,8 +25,11 @@ export async function makeRound(form, output, template) {
   const seats = games.flatMap((/** @type {any} */ game) => game.seats);
   const isFirst = (/** @type {any} */ seat) => seats.find((/** @type {any} */ own) => own.name === seat.name) === seat;
   const links = invitations([{ seats: seats.filter(isFirst) }]);
-  if (links.length === 0) return go(page, `Round ${round} has been made.`);
-  const advice = `Round ${round} has been made. Those with an address have been mailed their links; pass on the others. They are shown only this once. `;
+  const made = `Round ${round} has been made.${byes.length > 0 ? ` With a bye: ${byes.join(", ")}.` : ""}`;
+  if (links.length === 0) return go(page, made);
+  // Sending the form again would put its answer in the place of the links.
+  for (const part of all(":scope > *", HTMLElement, form)) part.hidden = part !== output;
+  const advice = `${made} Those with an address have been mailed their links; pass on the others. They are shown only this once. `;
   output.append(make("p", { className: "notice good" }, advice, make("a", { href: page }, "Show the games")), ...links);
 }
 

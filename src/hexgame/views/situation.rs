@@ -43,6 +43,10 @@ impl Situation {
             fatigue: unit.fatigue,
             ammo: unit.ammo,
             fixed: unit.fixed,
+            release: scenario
+                .release_of(unit)
+                .filter(|_| unit.fixed)
+                .map(|time| time.format(Clock::FORMAT).to_string()),
             isolated: unit.isolated,
         };
         let prisoners = |party: &Counter| Prisoners {

@@ -7,6 +7,7 @@ use uuid::Uuid;
 use super::game::heading;
 use super::layout::{Page, Visit};
 use super::parts::{capital, field, folded, form, instant, is_my_move};
+use crate::hexgame::model::PlayedBy;
 use crate::http::extract::Path;
 use crate::record::timing::{Stoppage, length};
 use crate::service::{ClockView, GameView, Standing};
@@ -47,6 +48,7 @@ fn controls(game: &GameView, clock: &ClockView) -> Markup {
     let is_held = matches!(clock.stopped, Some(Stoppage::Pause | Stoppage::CannotOpen));
     let is_away = is_my_move(game) && clock.stopped == Some(Stoppage::Absence);
     let has_limit = game.terms.clock.is_some();
+    let passes_files = game.terms.played_by != Some(PlayedBy::Orders);
     html! {
         @if let Some(claim) = &clock.claim { p.notice { "There is a claim that " (claim.against) " is late. Grace ended on " (instant(claim.grace_ended)) "." } }
         @if clock.is_late && clock.claim.is_none() && game.side.is_some() && !is_my_move(game) {
@@ -58,7 +60,7 @@ fn controls(game: &GameView, clock: &ClockView) -> Markup {
             @if game.side.as_ref() != Some(side) { (act("pause", "Agree to it", html! {})) }
             (act("resume", "No pause", html! {}))
         } @else if has_limit { (folded("Pause the game", act("pause", if game.side.is_some() { "Ask for a pause" } else { "Pause" }, note()))) }
-        @if is_my_move(game) && !is_held && game.seq > 0 { (folded("This file will not open", act("cannot_open", "Stop my clock and tell them", note()))) }
+        @if is_my_move(game) && !is_held && game.seq > 0 && passes_files { (folded("This file will not open", act("cannot_open", "Stop my clock and tell them", note()))) }
         @if has_limit && !is_my_move(game) { (folded("Allow more time", act("extend", "Allow it", field("Days", "days", "number", 2, true)))) }
         @if has_limit && game.side.is_some() {
             (folded("I shall be away", html! {

@@ -45,7 +45,7 @@ async fn page(mut visit: Visit, id: Uuid, seq: Option<i32>) -> Page {
         Standing::Player | Standing::Umpire => Some(visit.service.agreements(&visit.caller, id).await?),
         Standing::Organiser | Standing::Viewer => None,
     };
-    let reads_saves = game.terms.played_by != Some(PlayedBy::EncryptedSaves);
+    let reads_saves = matches!(game.terms.played_by, None | Some(PlayedBy::Saves));
     let body = html! {
         (heading(&game))
         (umpiring::requests(&game))

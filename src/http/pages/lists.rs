@@ -106,6 +106,7 @@ async fn welcome(visit: Visit) -> Page {
     let body = html! {
         section.hero {
             h1 { "A neutral umpire for battles fought by email" }
+            p { "It checks a club's house rules in John Tiller's Napoleonic Battles, and in games with miniatures." }
             p { "To play, open the invitation that you were sent. There is nothing to install." }
             p.actions {
                 @if visit.service.policy.trials { a.button href="/try#example" { "See a worked example" } a.button href="/try" { "Try it on your own saves" } }

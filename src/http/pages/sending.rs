@@ -87,7 +87,8 @@ pub async fn check(
         (report::body(&format!("/games/{id}/rules"), &checked.report))
     };
     let is_passed_on = checked.files.iter().any(|file| file.role.is_forwarded());
-    let ends_table = checked.report.is_of_table() && checked.report.next.is_none();
+    let is_over = checked.position.as_ref().is_some_and(|position| position.to_play.is_none());
+    let ends_table = checked.report.is_of_table() && is_over;
     let question = match checked.report.evidence {
         Evidence::Actions if ends_table && !checked.report.rolls.is_empty() => Some(
             "This ends the game, and you could not record what its dice did. To do that, add the line \"more\". End the game now?",

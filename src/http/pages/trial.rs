@@ -13,6 +13,7 @@ use crate::http::Problem;
 use crate::http::api::inspecting::TrialQuery;
 use crate::http::extract::Query;
 use crate::http::forms::Files;
+use crate::ruling::Light;
 use crate::service::{Error, Service, TrialFiles};
 
 pub async fn page(visit: Visit) -> Page {
@@ -61,8 +62,12 @@ async fn shown(service: &Service, book: String, files: TrialFiles) -> Result<Jso
     let trial = service.trial(book, files).await?;
     let stops: Vec<_> = (1..=trial.moves.len() as i32).collect();
     let first_breach = trial.moves.iter().position(|each| each.report.has_violation());
+    let begins_at_night = trial.moves.first().is_some_and(|first| first.report.light == Some(Light::Night));
     let page = html! {
         h2 tabindex="-1" { (trial.title) }
+        @if begins_at_night {
+            p.notice { "These saves begin at night, and a night march is measured from the lines as they stood at nightfall. To have it judged, add the saves from the last turn of daylight on." }
+        }
         @if !trial.notes.is_empty() {
             details { summary { "What the arbiter had to guess or leave out" } @for note in &trial.notes { p.quiet { (note) } } }
         }

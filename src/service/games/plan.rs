@@ -13,7 +13,7 @@ use crate::record::{BookFiles, GameTerms, Undoer, read_book};
 use crate::rulebook::Rulebook;
 use crate::ruling::ToPlay;
 use crate::service::parted::Parted;
-use crate::service::{Body, Result, Service, book_bytes, off_thread, off_thread_reading};
+use crate::service::{Body, Result, Service, book_bytes, off_thread_reading};
 use crate::store::seats::Seat;
 
 /// A request for a game, read and found sound.
@@ -58,7 +58,7 @@ impl Service {
         purpose: Purpose,
         usual_terms: Option<GameTerms>,
     ) -> Result<Plan> {
-        let (named, own_book, scenario_bytes, parted) = off_thread(move || {
+        let (named, own_book, scenario_bytes, parted) = off_thread_reading(body.len(), move || {
             let parted = Parted::at_scenario(&body);
             let scenario = parted.part.as_deref();
             Ok((

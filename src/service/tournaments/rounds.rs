@@ -26,6 +26,8 @@ pub struct Round {
     pub games: Vec<Created>,
     /// The names of those who are still in the tournament, and whom the caller's own pairings left out.
     pub left_out: Vec<String>,
+    /// The names of those who have a bye.
+    pub byes: Vec<String>,
 }
 
 /// What a round with another battle keeps of the tournament's template.
@@ -100,10 +102,12 @@ impl Service {
             store::accounts::lock(&mut db, account).await?;
         }
         let mut games = Vec::new();
+        let mut byes = Vec::new();
         for (board, (first, second)) in (1..).zip(pairs) {
             let mut pairing = Pairing { round, board, leg: 1, first, second, game_id: None };
             let Some(second) = second else {
                 store::tournaments::add_pairing(&mut db, id, &pairing).await?;
+                byes.push(event.entrant(first).name.clone());
                 continue;
             };
             games.push(self.make_game(&mut db, caller, &event, &plan, &mut pairing).await?);
@@ -113,7 +117,7 @@ impl Service {
             }
         }
         db.commit().await?;
-        Ok(Round { round, games, left_out })
+        Ok(Round { round, games, left_out, byes })
     }
 
     async fn make_game(

@@ -1,5 +1,3 @@
-use rustc_hash::FxHashMap;
-
 use crate::hexgame::model::Map;
 use crate::input::{Node, limits};
 
@@ -41,13 +39,15 @@ fn layer<'a, T: Copy>(
     value_of: impl Fn(Node<'a>, &str) -> Option<T>,
     set: impl Fn(&mut Map, crate::geometry::Hex, T),
 ) {
-    let mut listed = FxHashMap::default();
-    for (key, list) in node.and_then(Node::entries).unwrap_or_default() {
+    let Some(lists) = node.and_then(Node::entries) else { return };
+    // For each hex, the list that has it.
+    let mut listed = vec![None; map.area()];
+    for entry @ &(key, list) in &lists {
         let value = value_of(list, key);
         for node in list.items(usize::MAX).into_iter().flatten() {
             let Some((hex, value)) = node.hex(map).zip(value) else { continue };
-            match listed.insert(hex, key) {
-                Some(other) if other != key => {
+            match map.index(hex).and_then(|index| listed[index].replace(entry)) {
+                Some((other, _)) if *other != key => {
                     node.fault(format!("{hex} is already listed under \"{other}\""))
                 }
                 _ => set(map, hex, value),
