@@ -63,7 +63,9 @@ impl Server {
             .unwrap();
         let mut log = BufReader::new(process.stderr.take().unwrap()).lines().map_while(Result::ok);
         let url = log.find_map(|line| Some(line.split_once("listening on ")?.1.to_owned())).unwrap();
-        std::thread::spawn(|| log.count());
+        std::thread::spawn(|| {
+            log.filter(|line| !line.contains(" INFO ")).for_each(|line| eprintln!("{line}"))
+        });
         Self { process, url, client: Client::builder().timeout(None).build().unwrap(), data }
     }
 

@@ -40,7 +40,7 @@ pub fn has_too_many_values(json: &[u8]) -> bool {
     json.len() > limits::VALUES && json.iter().filter(|byte| b",[{".contains(byte)).count() > limits::VALUES
 }
 
-pub fn check_toml_size(file: &str, bytes: &[u8]) -> Result<(), Refusal> {
+fn check_toml_size(file: &str, bytes: &[u8]) -> Result<(), Refusal> {
     if bytes.len() > limits::TOML_BYTES {
         return Err(Refusal::of(
             file,

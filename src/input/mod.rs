@@ -15,7 +15,7 @@ pub mod words;
 
 pub use self::abandonment::{stop_if_abandoned, unless_abandoned};
 pub use self::contents::{Contents, Kind, is_mac_metadata, unpack};
-pub use self::document::{Document, check_toml_size, has_too_many_values};
+pub use self::document::{Document, has_too_many_values};
 pub use self::extensions::Extension;
 pub use self::fault::{Fault, Place, Refusal, listed, nearest, one_of};
 pub use self::node::{Fields, HexArea, Node, Word, check_side_names, on_map};

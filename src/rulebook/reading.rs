@@ -16,6 +16,8 @@ const UNNAMED: &str = "rulebook";
 const MAX_DEPTH: usize = 4;
 const MAX_BASES: usize = 4;
 const MAX_RULES: usize = 200;
+/// A game's own copy also lists those of the books that were extended.
+const MAX_STORED_RULES: usize = 1_000;
 const MAX_TEXT: usize = 2_000;
 const LEVELS: [&str; 4] = ["violation", "query", "note", "off"];
 
@@ -51,7 +53,10 @@ impl Reader<'_> {
                 "terms_of": {}, "clauses": {}, "missing": [], "rules": {},
             });
             // A game's own copy lists every rule, so that a later release adds none to it.
-            if fields.has("complete") && fields.optional("complete").and_then(Node::flag) == Some(true) {
+            let is_complete =
+                fields.has("complete") && fields.optional("complete").and_then(Node::flag) == Some(true);
+            let most_rules = if is_complete { MAX_STORED_RULES } else { MAX_RULES };
+            if is_complete {
                 stored_terms(fields, &mut book);
             } else {
                 extend(&mut book, built_in::book(COMMON)?.0);
@@ -69,13 +74,13 @@ impl Reader<'_> {
                 book["clauses"][clause] = node.name().unwrap_or_default().into();
             }
             if let Some(missing) =
-                fields.optional("missing").and_then(|node| node.list(MAX_RULES, Node::name))
+                fields.optional("missing").and_then(|node| node.list(most_rules, Node::name))
             {
                 book["missing"] = missing.into();
             }
             let entries = fields.optional("rules").and_then(Node::entries).unwrap_or_default();
-            if entries.len() > MAX_RULES {
-                return fields.node.refuse(format!("the book has over {MAX_RULES} rules"));
+            if entries.len() > most_rules {
+                return fields.node.refuse(format!("the book has over {most_rules} rules"));
             }
             for (id, node) in entries {
                 node.object(|fields| rule(fields, id, &mut book, self.checks));

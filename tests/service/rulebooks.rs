@@ -36,6 +36,15 @@ fn a_game_keeps_the_exact_text_of_an_uploaded_book() {
 }
 
 #[test]
+fn a_book_with_as_many_rules_as_it_may_have_can_be_played_under() {
+    let server = Server::shared();
+    let rules: String = (0..200).map(|number| format!("rules.rule-{number}.prose = 'Be kind.'\n")).collect();
+    let request = json!({"scenario": scenario(), "rulebook": format!("extends = ['nhwc']\n{rules}")});
+    let [french, _] = server.seat(request, ["french", "prussian"]);
+    server.play(&french, &example_move(1)).expect(201);
+}
+
+#[test]
 fn a_book_changes_only_when_both_sides_agree() {
     let server = Server::shared();
     let [french, teammate, prussian] =

@@ -46,7 +46,7 @@ struct Proposal {
 pub fn resolve(book: &Rulebook) -> Result<(String, BookFiles)> {
     let resolved = book.to_toml();
     // It must open again, and is longer than its source.
-    crate::input::check_toml_size("rulebook, with all that it extends", resolved.as_bytes())?;
+    crate::engine::read_rulebook("rulebook, with all that it extends", resolved.as_bytes(), &|_, _| None)?;
     let files = BookFiles { source_sha256: sha256(&book.source), resolved_sha256: sha256(&resolved) };
     Ok((resolved, files))
 }
