@@ -5,8 +5,9 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::collections::hash_map::Entry;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Mover, Scenario};
 use crate::geometry::{Hex, Hexside};
@@ -22,6 +23,8 @@ pub enum Hindrance {
 
 /// Dearer than any way round that a unit could afford.
 const ZONE_TOLL: u32 = 1_000;
+/// Few searches for one move try more.
+const USUAL_HEXES: usize = 200;
 
 pub struct Search<'a> {
     pub scenario: &'a Scenario,
@@ -40,13 +43,12 @@ impl Search<'_> {
     pub fn cheapest(&mut self, from: Hex, to: Hex, short_by: u32) -> Option<(Vec<Hex>, u32)> {
         let left = |hex: Hex| hex.distance(to).saturating_sub(short_by);
         // Of ways equally cheap: the shortest, then the straightest.
-        let mut frontier = BinaryHeap::from([Reverse((0, 0, 0, 0, from, from, 0))]);
-        let mut came_from = FxHashMap::default();
+        let mut frontier = BinaryHeap::with_capacity(USUAL_HEXES);
+        frontier.push(Reverse((0, 0, 0, 0, from, from, 0)));
+        let mut came_from = FxHashMap::with_capacity_and_hasher(USUAL_HEXES, FxBuildHasher);
         while let Some(Reverse((_, steps, swerve, cost, here, before, tolls))) = frontier.pop() {
-            if came_from.contains_key(&here) {
-                continue;
-            }
-            came_from.insert(here, before);
+            let Entry::Vacant(unvisited) = came_from.entry(here) else { continue };
+            unvisited.insert(before);
             if left(here) == 0 {
                 let back = std::iter::successors(Some(here), |hex| came_from.get(hex).copied());
                 let mut path: Vec<_> = back.take_while(|hex| *hex != from).collect();

@@ -208,6 +208,7 @@ impl<'a> Playing<'a> {
             terms: &self.book.terms,
             state: self.state,
             phase: self.phase,
+            light: self.scenario.clock.light_at(self.state.time),
             is_save: self.unsure.is_save,
             journal: &self.journal,
             now: Scene::new(&self.state.position, &self.lookout.watch, &self.regions),
