@@ -60,8 +60,8 @@ impl Judging {
             }
             (PlayedBy::Orders, _) => {
                 "Turns are written orders or turn files, and are judged. The arbiter is the only map, and your \
-                 orders never go to your opponent. Under fog you are shown every enemy in sight, with its name and \
-                 strength, however far off it is."
+                 orders never go to your opponent. Under fog you are shown all the enemies in sight, however far \
+                 off, with names and strengths."
             }
         }
     }
