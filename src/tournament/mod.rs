@@ -47,15 +47,15 @@ pub struct Rules {
 /// A bye counts as a major victory for each game that it stands in for.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct Scoring {
-    #[schema(required = false)]
+    #[schema(value_type = Option<i32>)]
     pub major_victory: i32,
-    #[schema(required = false)]
+    #[schema(value_type = Option<i32>)]
     pub minor_victory: i32,
-    #[schema(required = false)]
+    #[schema(value_type = Option<i32>)]
     pub draw: i32,
-    #[schema(required = false)]
+    #[schema(value_type = Option<i32>)]
     pub minor_defeat: i32,
-    #[schema(required = false)]
+    #[schema(value_type = Option<i32>)]
     pub major_defeat: i32,
     /// By default, as a major victory.
     pub forfeit_win: Option<i32>,

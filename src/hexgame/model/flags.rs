@@ -47,6 +47,7 @@ pub enum FlagMeaning {
 
 /// The meaning of each bit that has one, by the bit's number from 0 to 31.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, utoipa::ToSchema)]
+#[schema(value_type = BTreeMap<String, FlagMeaning>)]
 pub struct FlagTable(pub BTreeMap<u8, FlagMeaning>);
 
 impl Default for FlagTable {

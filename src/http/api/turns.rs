@@ -47,7 +47,7 @@ pub async fn list(
 }
 
 /// One file of a move, byte for byte
-#[utoipa::path(get, path = "/api/v1/games/{id}/turns/{seq}/files/{name}", tag = "turns", security(("token" = [])),
+#[utoipa::path(get, path = "/api/v1/games/{id}/turns/{seq}/files/{name}", tag = "turns", security((), ("token" = [])),
     params(("id" = Uuid, Path), ("seq" = i32, Path), ("name" = String, Path),
         ("key" = Option<String>, Query, description = "From a letter's link. It opens a file that was passed on, with no token")),
     responses(
