@@ -92,10 +92,7 @@ test("the story shows no hidden unit until the last turn, and then both sides' v
   const game = await site.game({ scenario: greatBattle(), terms: { publicity: { public: true } } });
   const [french, prussian] = [await site.joined(game.seats[0]), await site.joined(game.seats[1])];
   const viewer = await site.person();
-  const move = async (page, text) => {
-    await page.goto(`/games/${game.id}`);
-    await sendFile(page, orders(text));
-  };
+  const move = (page, text) => sendFile(page, orders(text));
   const story = async (page) => {
     await page.goto(`/games/${game.id}/story`);
     const file = await download(page, page.getByRole("link", { name: "Save it as one file" }));
@@ -114,15 +111,25 @@ test("the story shows no hidden unit until the last turn, and then both sides' v
   assert.match(await french.locator(".card", { hasText: "So far" }).innerText(), /70\s+French/);
   assert.doesNotMatch((await story(viewer)) + viewer.received.join(), /100,000|155,400|battalion|stroke="#101f42"/);
 
+  await french.goto(`/games/${game.id}`);
   await move(french, "Turn 2\npass");
   await move(prussian, "Turn 2\npass");
   assert.match(await prussian.locator("#result").innerText(), /100,000\s+155,400[^]*70\s+Prussian/);
   await prussian.locator("#result select").selectOption("A minor victory for prussian");
   await prussian.getByRole("button", { name: "Propose a result" }).click();
-  await prussian.getByText("Prussian proposes a minor victory for prussian").waitFor();
+  for (const page of [prussian, french]) {
+    await page.getByText("Prussian proposes a minor victory for prussian").waitFor();
+  }
 
   assert.match(await story(french), /155,400/);
   await french.locator(".board[data-ready]").nth(1).waitFor();
+  // Each caption stands for a second, which a look from outside can miss.
+  const captions = await french.locator("#caption").evaluateHandle((caption) => {
+    const shown = [];
+    new globalThis.MutationObserver(() => shown.push(caption.textContent)).observe(caption, { childList: true });
+    return shown;
+  });
   await french.getByRole("button", { name: "Play" }).click();
-  await french.getByText("French move of turn 1").waitFor();
+  await french.getByRole("button", { name: "Play" }).waitFor();
+  assert.match((await captions.jsonValue()).join(), /^The deployment,French move of turn 1.*Prussian move of turn 2/);
 });

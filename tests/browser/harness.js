@@ -60,7 +60,8 @@ export async function start() {
       dialog.accept();
     });
     page.on("requestfinished", async (request) => {
-      page.received.push(await (await request.response())?.text().catch(() => ""));
+      const text = request.response().then((response) => response?.text());
+      page.received.push(await text.catch(() => ""));
     });
     const session = await context.newCDPSession(page);
     await session.send("Network.enable");
@@ -107,6 +108,8 @@ export async function signAndSend(page) {
 }
 
 export async function sendFile(page, files) {
+  // The page may have yet to notice that the move has come round, and then has to load its scripts.
+  await page.locator(".drop input").waitFor({ state: "attached" });
   await page.waitForLoadState();
   await page.locator(".drop input").setInputFiles(files);
   return signAndSend(page);

@@ -108,3 +108,25 @@ test("a fault is named by its field's label, and a bad address gets a page", asy
     await page.getByRole("heading", { name: "Not found" }).waitFor();
   }
 });
+
+test("a move that arrives while a link is loading does not cancel the link", async () => {
+  const game = await site.game();
+  const [french, prussian] = [await site.joined(game.seats[0]), await site.joined(game.seats[1])];
+  await mapIsReady(prussian);
+  // A page that is being left cannot be asked, so it says when it has heard of the move.
+  await prussian.locator("#news").evaluate((news) => {
+    new globalThis.MutationObserver(() => console.log("heard")).observe(news, { attributes: true });
+  });
+  const heard = prussian.waitForEvent("console", (line) => line.text() === "heard");
+  await prussian.route("**/guide", async (slowLink) => {
+    await sendFile(french, example("turn-1-french.json"));
+    await heard;
+    await slowLink.continue();
+  });
+  await prussian.getByRole("link", { name: "Guide", exact: true }).click();
+  await prussian.waitForURL("**/guide");
+
+  await prussian.goBack();
+  await sendFile(prussian, example("turn-1-prussian.json"));
+  assert.equal((await site.api(`games/${game.id}`)).seq, 2);
+});

@@ -5,6 +5,8 @@ import { fieldsOf, onSubmit } from "../lib/forms.js";
 import { all, copyable, find, go, instant, invitations, make, readersZone } from "../lib/page.js";
 
 const news = find("#news", HTMLElement);
+/** A link has been followed, and its page or file may still be on the way. */
+let isFollowingLink = false;
 
 /** @param {HTMLFormElement} form @returns {Blob | FormData | undefined} */
 function filesOf(form) {
@@ -29,10 +31,10 @@ export function enliven(root) {
   }
 }
 
-/** Shows what has changed, unless that would lose something typed or stop a replay. @returns {void} */
+/** Shows what has changed, unless that would lose something typed, stop a replay or cancel a link. @returns {void} */
 export function catchUp() {
   const { busy, playing } = document.body.dataset;
-  if (!news.hidden && !busy && !playing) location.reload();
+  if (!news.hidden && !busy && !playing && !isFollowingLink) location.reload();
 }
 
 /** A browser allows few connections to one host, so only a page in view listens. @param {string} url @returns {void} */
@@ -58,6 +60,8 @@ function follow(url) {
 enliven(document);
 // Reloading would lose what has been typed or dropped.
 document.addEventListener("input", () => (document.body.dataset.busy = "true"));
+addEventListener("beforeunload", () => (isFollowingLink = true));
+addEventListener("pageshow", () => (isFollowingLink = false));
 if (document.body.dataset.events) follow(document.body.dataset.events);
 
 // Back can bring a page out of the browser's memory, as it was before its form was used.
