@@ -26,6 +26,28 @@ const launchChromium = () =>
     args: ["--disable-gpu", "--host-resolver-rules=MAP insecure.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
   });
 
+/**
+ * Tests leave a page in the instant that its news arrives, and Chromium can drop an address given as a reload begins.
+ * So `goto` and `reload` let a reload finish, and keep the page from starting another.
+ */
+async function leaveBetweenReloads(page) {
+  await page.addInitScript(() =>
+    globalThis.navigation.addEventListener("navigate", ({ navigationType }) => {
+      globalThis.isReloading ||= navigationType === "reload";
+    }),
+  );
+  for (const name of ["goto", "reload"]) {
+    const leave = page[name].bind(page);
+    page[name] = async (...details) => {
+      await page.waitForFunction(() => {
+        const { document, isReloading } = globalThis;
+        return !isReloading && document.body && (document.body.dataset.busy = "true");
+      });
+      return leave(...details);
+    };
+  }
+}
+
 export async function start() {
   const data = mkdtempSync(join(tmpdir(), "arbiter-browser-"));
   const env = { PATH: process.env.PATH, ARBITER_ADMIN_TOKEN: OPERATOR };
@@ -51,6 +73,7 @@ export async function start() {
   async function person(options = {}) {
     const context = await browser.newContext({ baseURL: url, viewport: { width: 1360, height: 900 }, ...options });
     const page = await context.newPage();
+    await leaveBetweenReloads(page);
     page.received = [];
     page.questions = [];
     page.on("pageerror", (error) => faults.push(error.stack));

@@ -17,7 +17,6 @@ test("a dispute goes from finding to ruling", async () => {
     [prussian, "1-prussian"],
     [french, "2-french"],
   ]) {
-    await page.goto(`/games/${game.id}`);
     await sendFile(page, example(`turn-${file}.json`));
   }
   async function step(page, words, action, shown) {
