@@ -3,6 +3,8 @@
 //! It reads only the sender's own units and the enemy ids that he knew before the file. That is
 //! what keeps a refusal from being a way to scout.
 
+mod routes;
+
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
@@ -11,8 +13,7 @@ use rustc_hash::FxHashMap;
 use super::Battle;
 use crate::geometry::Hex;
 use crate::hexgame::model::{
-    Action, Arm, Change, Formation, Hindrance, Mover, Presence, Reinforcement, Route, Scenario, Search,
-    Subject, TurnFile, UnitKey,
+    Action, Arm, Change, Formation, Hindrance, Presence, Reinforcement, Scenario, Subject, TurnFile, UnitKey,
 };
 use crate::input::{Refusal, limits, nearest, one_of, same_words};
 use crate::ruling::Side;
@@ -129,7 +130,7 @@ impl<'a> Rehearsal<'a> {
             file,
             place: String::new(),
             refusal,
-            hindrances: hindrances(battle),
+            hindrances: routes::hindrances(battle),
             effort: limits::ROUTE_SEARCH,
         }
     }
@@ -289,62 +290,6 @@ impl<'a> Rehearsal<'a> {
         }
     }
 
-    /// Finds the cheapest path through a route's waypoints. For a charge it goes on to beside any target.
-    fn fill_in(
-        &mut self,
-        id: &str,
-        route: Option<&Route>,
-        charge: Option<Option<Hex>>,
-        path: &mut Vec<Hex>,
-    ) -> Option<()> {
-        let Some(route) = route else { return Some(()) };
-        let piece = self.own.get(id)?.clone();
-        let start = piece.at?;
-        let mover = Mover::new(piece.arm?, piece.formation);
-        if let Some(from) = route.from.filter(|from| *from != start) {
-            self.fault::<()>("from", format!("\"{id}\" stands at {start}, not at {from}"));
-        }
-        let legs =
-            route.waypoints.iter().map(|hex| (*hex, 0)).chain(charge.flatten().map(|target| (target, 1)));
-        for (to, short_by) in legs {
-            let here = path.last().copied().unwrap_or(start);
-            let hindrance = |hex| {
-                self.hindrances.get(&hex).map_or(Hindrance::Free, |both| both[usize::from(charge.is_some())])
-            };
-            let most_hexes = limits::PATH.saturating_sub(path.len()) as u32;
-            let mut search = Search {
-                least_step: 1,
-                scenario: self.scenario,
-                mover,
-                hindrance: &hindrance,
-                most_hexes,
-                effort: &mut self.effort,
-            };
-            // A neighbour is entered directly, so a path written in full stands as it is.
-            let leg = if here.distance(to) == 1 && short_by == 0 {
-                Some((vec![to], 0))
-            } else {
-                search.cheapest(here, to, short_by)
-            };
-            let Some((leg, _)) = leg else {
-                self.leave_in_doubt(id);
-                let cause = match self.effort {
-                    0 => format!(
-                        "finding this file's paths is over the limit of {} hexes tried; give more waypoints",
-                        limits::ROUTE_SEARCH
-                    ),
-                    _ => format!(
-                        "no way from {here} to {to} is open to \"{id}\" within the limit of {} hexes",
-                        limits::PATH
-                    ),
-                };
-                return self.fault("route", cause);
-            };
-            path.extend(leg);
-        }
-        Some(())
-    }
-
     /// Returns where the unit ends.
     fn march(&mut self, id: &str, mut at: Option<Hex>, path: &[Hex]) -> Option<Hex> {
         for (index, next) in path.iter().enumerate() {
@@ -476,26 +421,4 @@ impl<'a> Rehearsal<'a> {
 
 fn not_due(group: &Reinforcement) -> String {
     format!("is not due until {}", group.time.format("%H:%M on %-d %B"))
-}
-
-fn hindrances(battle: &Battle) -> FxHashMap<Hex, [Hindrance; 2]> {
-    let state = &battle.state;
-    let side = battle.state.in_hand.sender();
-    let in_view = || {
-        state.position.army(side.enemy()).filter(|enemy| state.knowledge[side].in_view(enemy.key).is_some())
-    };
-    let mut hindrances = FxHashMap::default();
-    for enemy in in_view().filter(|_| battle.scenario.parameters.movement.zoc_ends_move) {
-        let zone = enemy.front_hexes().into_iter().filter(|hex| battle.book.terms.controls(enemy, *hex));
-        hindrances.extend(zone.map(|hex| (hex, [Hindrance::Zone; 2])));
-    }
-    // An overrun is a choice, so a charge takes that way only for want of another.
-    for enemy in in_view() {
-        let both = hindrances.entry(enemy.at).or_insert([Hindrance::Zone; 2]);
-        both[0] = Hindrance::Held;
-        if enemy.arm.fights() && !enemy.is_guns_or_skirmishers() {
-            both[1] = Hindrance::Held;
-        }
-    }
-    hindrances
 }

@@ -1,0 +1,89 @@
+//! Turns an order's waypoints into a path, minding only the enemies that the sender has in view.
+
+use rustc_hash::FxHashMap;
+
+use super::Rehearsal;
+use crate::geometry::Hex;
+use crate::hexgame::model::{Hindrance, Mover, Route, Search};
+use crate::hexgame::play::Battle;
+use crate::input::limits;
+
+impl Rehearsal<'_> {
+    /// Finds the cheapest path through a route's waypoints. For a charge it goes on to beside any target.
+    pub(super) fn fill_in(
+        &mut self,
+        id: &str,
+        route: Option<&Route>,
+        charge: Option<Option<Hex>>,
+        path: &mut Vec<Hex>,
+    ) -> Option<()> {
+        let Some(route) = route else { return Some(()) };
+        let piece = self.own.get(id)?.clone();
+        let start = piece.at?;
+        let mover = Mover::new(piece.arm?, piece.formation);
+        if let Some(from) = route.from.filter(|from| *from != start) {
+            self.fault::<()>("from", format!("\"{id}\" stands at {start}, not at {from}"));
+        }
+        let legs =
+            route.waypoints.iter().map(|hex| (*hex, 0)).chain(charge.flatten().map(|target| (target, 1)));
+        for (to, short_by) in legs {
+            let here = path.last().copied().unwrap_or(start);
+            let hindrance = |hex| {
+                self.hindrances.get(&hex).map_or(Hindrance::Free, |both| both[usize::from(charge.is_some())])
+            };
+            let most_hexes = limits::PATH.saturating_sub(path.len()) as u32;
+            let mut search = Search {
+                least_step: 1,
+                scenario: self.scenario,
+                mover,
+                hindrance: &hindrance,
+                most_hexes,
+                effort: &mut self.effort,
+            };
+            // A neighbour is entered directly, so a path written in full stands as it is.
+            let leg = if here.distance(to) == 1 && short_by == 0 {
+                Some((vec![to], 0))
+            } else {
+                search.cheapest(here, to, short_by)
+            };
+            let Some((leg, _)) = leg else {
+                self.leave_in_doubt(id);
+                let cause = match self.effort {
+                    0 => format!(
+                        "finding this file's paths is over the limit of {} hexes tried; give more waypoints",
+                        limits::ROUTE_SEARCH
+                    ),
+                    _ => format!(
+                        "no way from {here} to {to} is open to \"{id}\" within the limit of {} hexes",
+                        limits::PATH
+                    ),
+                };
+                return self.fault("route", cause);
+            };
+            path.extend(leg);
+        }
+        Some(())
+    }
+}
+
+pub(super) fn hindrances(battle: &Battle) -> FxHashMap<Hex, [Hindrance; 2]> {
+    let state = &battle.state;
+    let side = battle.state.in_hand.sender();
+    let in_view = || {
+        state.position.army(side.enemy()).filter(|enemy| state.knowledge[side].in_view(enemy.key).is_some())
+    };
+    let mut hindrances = FxHashMap::default();
+    for enemy in in_view().filter(|_| battle.scenario.parameters.movement.zoc_ends_move) {
+        let zone = enemy.front_hexes().into_iter().filter(|hex| battle.book.terms.controls(enemy, *hex));
+        hindrances.extend(zone.map(|hex| (hex, [Hindrance::Zone; 2])));
+    }
+    // An overrun is a choice, so a charge takes that way only for want of another.
+    for enemy in in_view() {
+        let both = hindrances.entry(enemy.at).or_insert([Hindrance::Zone; 2]);
+        both[0] = Hindrance::Held;
+        if enemy.arm.fights() && !enemy.is_guns_or_skirmishers() {
+            both[1] = Hindrance::Held;
+        }
+    }
+    hindrances
+}
