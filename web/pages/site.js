@@ -61,11 +61,13 @@ enliven(document);
 // Reloading would lose what has been typed or dropped.
 document.addEventListener("input", () => (document.body.dataset.busy = "true"));
 addEventListener("beforeunload", () => (isFollowingLink = true));
-addEventListener("pageshow", () => (isFollowingLink = false));
 if (document.body.dataset.events) follow(document.body.dataset.events);
 
 // Back can bring a page out of the browser's memory, as it was before its form was used.
-addEventListener("pageshow", ({ persisted }) => persisted && document.body.dataset.leaving && location.reload());
+addEventListener("pageshow", ({ persisted }) => {
+  isFollowingLink = false;
+  if (persisted && document.body.dataset.leaving) location.reload();
+});
 
 const { message, link } = JSON.parse(sessionStorage.getItem("notice") ?? "{}");
 sessionStorage.removeItem("notice");
