@@ -41,7 +41,9 @@ async function leaveBetweenReloads(page) {
     page[name] = async (...details) => {
       await page.waitForFunction(() => {
         const { document, isReloading } = globalThis;
-        return !isReloading && document.body && (document.body.dataset.busy = "true");
+        if (isReloading || !document.body) return false;
+        document.body.dataset.busy = "true";
+        return true;
       });
       return leave(...details);
     };
@@ -130,11 +132,16 @@ export async function signAndSend(page) {
   return page.getByText("Your turn is safe").textContent();
 }
 
-export async function sendFile(page, files) {
+export async function dropFile(page, files) {
+  const input = page.locator("form.send .drop input");
   // The page may have yet to notice that the move has come round, and then has to load its scripts.
-  await page.locator(".drop input").waitFor({ state: "attached" });
+  await input.waitFor();
   await page.waitForLoadState();
-  await page.locator(".drop input").setInputFiles(files);
+  await input.setInputFiles(files);
+}
+
+export async function sendFile(page, files) {
+  await dropFile(page, files);
   return signAndSend(page);
 }
 

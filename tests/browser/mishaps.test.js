@@ -79,7 +79,6 @@ test("a viewer is told why a move in the delay is empty, and follows again from 
   const game = await site.game({ scenario: scenario(), terms: { publicity: { public: true, delay_moves: 1 } } });
   const [french, prussian] = [await site.joined(game.seats[0]), await site.joined(game.seats[1])];
   await sendFile(french, example("turn-1-french.json"));
-  await prussian.locator(".drop input").waitFor();
   await sendFile(prussian, example("turn-1-prussian.json"));
   const viewer = await site.person();
   await viewer.goto("/");
@@ -92,7 +91,6 @@ test("a viewer is told why a move in the delay is empty, and follows again from 
   await viewer.getByRole("button", { name: "Play" }).click();
   await viewer.waitForURL(`**/games/${game.id}`);
   await viewer.getByText("Move 2 of 2").waitFor();
-  await french.locator(".drop input").waitFor();
   await sendFile(french, example("turn-2-french.json"));
   await viewer.getByText("Move 2 of 3").waitFor();
 });

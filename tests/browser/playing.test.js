@@ -11,7 +11,6 @@ const turn = (seq) => example(`turn-${Math.ceil(seq / 2)}-${seq % 2 ? "french" :
 
 async function play(pages, moves) {
   for (let seq = 1; seq <= moves; seq++) {
-    // The page has to notice for itself that the move has come round.
     await sendFile(pages[(seq + 1) % 2], turn(seq));
   }
 }

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
-import { download, mapIsReady, nirgendorf, signAndSend, start } from "./harness.js";
+import { download, dropFile, mapIsReady, nirgendorf, signAndSend, start } from "./harness.js";
 
 const site = await start();
 after(site.stop);
@@ -32,10 +32,7 @@ async function invite(page) {
 }
 
 async function drop(page, save) {
-  // The page has to notice for itself that the move has come round.
-  await page.locator("form.send .drop input").waitFor();
-  await page.waitForLoadState();
-  await page.locator("form.send .drop input").setInputFiles(save);
+  await dropFile(page, save);
   await page.getByText("goes to your opponent").waitFor();
 }
 
