@@ -1,8 +1,9 @@
 use chrono::{DateTime, Utc};
-use sqlx::{AssertSqlSafe, FromRow, Result, query, query_as, query_scalar};
+use sqlx::{AssertSqlSafe, FromRow, Result, query, query_as};
 use uuid::Uuid;
 
 use super::Db;
+use crate::engine;
 use crate::record::{GameStatus, GameTerms};
 
 /// All but `state`, which is large.
@@ -122,14 +123,29 @@ pub async fn of_account(db: &mut Db, account: Uuid) -> Result<Vec<Game>> {
     query_as(AssertSqlSafe(sql)).bind(account).fetch_all(db).await
 }
 
-pub async fn state(db: &mut Db, id: Uuid) -> Result<Option<Vec<u8>>> {
-    query_scalar("select state from games where id = $1").bind(id).fetch_one(db).await
+/// A game's position, as the last engine to work it out left it.
+#[derive(FromRow)]
+pub struct CachedPosition {
+    pub state: Option<Vec<u8>>,
+    /// Absent before 0.2.1.
+    pub state_engine: Option<String>,
+}
+
+pub async fn cached_position(db: &mut Db, id: Uuid) -> Result<CachedPosition> {
+    query_as("select state, state_engine from games where id = $1").bind(id).fetch_one(db).await
+}
+
+/// Keeps a position that was rebuilt at `head`, unless the game has moved on since.
+pub async fn cache_position(db: &mut Db, id: Uuid, head: &str, state: &[u8]) -> Result<()> {
+    let update = query("update games set state = $3, state_engine = $4 where id = $1 and head = $2");
+    update.bind(id).bind(head).bind(state).bind(engine::VERSION).execute(db).await.map(drop)
 }
 
 /// With no `state`, the stored one stands.
 pub async fn save(db: &mut Db, game: &Game, state: Option<&[u8]>) -> Result<()> {
     let sql = "update games set head = $2, seq = $3, to_play = $4, ending = $5, moved_at = $6, state = coalesce($7, state), affairs = $8, is_public = $9, wake_at = $10,
-        rulebook = $11, rulebook_sha256 = $12, rulebook_source_sha256 = $13, proposal = $14, fog = $15, has_move_log = true where id = $1";
+        rulebook = $11, rulebook_sha256 = $12, rulebook_source_sha256 = $13, proposal = $14, fog = $15, has_move_log = true,
+        state_engine = case when $7 is null then state_engine else $16 end where id = $1";
     query(sql)
         .bind(game.id)
         .bind(&game.head)
@@ -146,6 +162,7 @@ pub async fn save(db: &mut Db, game: &Game, state: Option<&[u8]>) -> Result<()> 
         .bind(&game.rulebook_source_sha256)
         .bind(&game.proposal)
         .bind(game.fog)
+        .bind(engine::VERSION)
         .execute(db)
         .await
         .map(drop)

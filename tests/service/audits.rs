@@ -142,6 +142,10 @@ fn an_operator_who_rewrites_history_is_caught_and_an_older_engine_is_not_blamed(
     let (status, verdict) = third(|report| report["findings"] = json!([]), Some("0.0.1"));
     assert!(status == 0 && verdict.contains("not tampering"), "{verdict}");
 
+    let (status, verdict) =
+        third(|report| report["findings"][0]["message"] = "Other words".into(), Some("0.0.1"));
+    assert!(status == 0 && !verdict.contains("not tampering"), "{verdict}");
+
     let reworded = forge(server, record.clone(), 7, |entry, _| {
         entry.get_mut("note").into_iter().for_each(|note| *note = "I give up".into())
     });
@@ -153,6 +157,39 @@ fn an_operator_who_rewrites_history_is_caught_and_an_older_engine_is_not_blamed(
         (["--receipt", kept.path().to_str().unwrap()], forge(server, record.clone(), 5, |_, _| ()));
     assert_eq!([verify(&zip(&record), &flags).0, verify(&shortened, &[]).0], [0, 0]);
     assert!(verify(&shortened, &flags).1.contains("history was rewritten"));
+}
+
+#[test]
+fn an_older_engine_excuses_neither_a_later_difference_nor_a_turn_that_does_not_replay() {
+    let server = Server::shared();
+    let (_, record) = played(server);
+    let whitewashed = forge(server, record.clone(), 7, |entry, files| {
+        if entry["receipt"]["seq"] == 2 {
+            entry["engine"] = "0.0.1".into();
+        }
+        if entry["receipt"]["seq"] == 2 || entry["receipt"]["seq"] == 3 {
+            let path = format!("files/{}", entry["reports"]["umpire"].as_str().unwrap());
+            let mut report: Value = serde_json::from_slice(&files[&path]).unwrap();
+            report["findings"] = json!([]);
+            entry["reports"]["umpire"] = sha256(report.to_string()).into();
+            files.insert(format!("files/{}", sha256(report.to_string())), report.to_string().into());
+        }
+    });
+    let (status, verdict) = verify(&whitewashed, &[]);
+    assert!(status == 1 && verdict.contains("000006.json") && !verdict.contains("000005.json"), "{verdict}");
+
+    // With the first move passed over unread and kept, the second is out of turn.
+    let unplayable = forge(server, record, 7, |entry, _| {
+        if entry["kind"] == "turn" {
+            entry["engine"] = "0.0.1".into();
+        }
+        if entry["receipt"]["seq"] == 1 {
+            entry["evidence"] = "custody".into();
+            entry["keeps_move"] = true.into();
+        }
+    });
+    let (status, verdict) = verify(&unplayable, &[]);
+    assert!(status == 1 && verdict.contains("000005.json: it cannot be played again"), "{verdict}");
 }
 
 #[test]

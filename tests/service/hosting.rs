@@ -1,4 +1,4 @@
-//! Backups, what earlier releases stored, metrics and logs.
+//! Backups, metrics and logs.
 
 use std::path::Path;
 
@@ -71,33 +71,6 @@ fn what_root_restores_belongs_to_the_folders_owner() {
     succeed(&mut run("restore", Path::new(backup), folder.path()));
     let owner = |name: &str| folder.path().join(name).metadata().unwrap().uid();
     assert_eq!(["lock", "postgres.log", "postgres/data"].map(owner), [owner("."); 3]);
-}
-
-/// Each folder of `tests/releases` holds the demo's database and records as one release stored them.
-#[test]
-fn what_each_release_stored_opens_whole() {
-    let releases: Vec<_> =
-        std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/releases")).unwrap().collect();
-    assert!(!releases.is_empty());
-    for release in releases.into_iter().map(|entry| entry.unwrap().path()) {
-        let folder = tempfile::tempdir().unwrap();
-        succeed(arbiter().arg("verify").arg(release.join("record.zip")));
-        succeed(&mut run("restore", &release.join("backup.zip"), folder.path()));
-        let server = Server::start(folder.path());
-        // The demo's own tokens were not kept.
-        let sql =
-            "update games set organiser_id = (select id from accounts where is_operator) returning id::text";
-        let games = server.sql(sql).unwrap();
-        assert!(games.len() >= 4);
-        for game in games {
-            for route in ["", "/position", "/history", "/reports/1"] {
-                server.get(&format!("games/{game}{route}"), Some(OPERATOR)).expect(200);
-            }
-            let ruling = json!({"level": "draw", "reason": "Example"});
-            server.post(&format!("games/{game}/result"), Some(OPERATOR), ruling).expect(200);
-            assert_sound(&server, &game);
-        }
-    }
 }
 
 #[test]

@@ -25,6 +25,7 @@ mod mailed_saves;
 mod moves;
 mod peers;
 mod real_files;
+mod releases;
 mod roles;
 mod rulebooks;
 mod season;

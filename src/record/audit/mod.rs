@@ -1,6 +1,7 @@
 //! Checks a record with no server: its seal, its chain, every signature, and every report.
 
 mod conduct;
+mod difference;
 mod rerun;
 mod verdict;
 

@@ -4,18 +4,13 @@ use crate::engine::AnyBattle;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use serde_json::{Value, json};
 
+use super::difference::difference;
 use super::verdict::{Trial, TrialFinding};
 use super::{AuditResult, Record};
-use crate::input::has_too_many_values;
-use crate::record::{Blobs, EntryKind, Replay, Turn, read_book};
+use crate::record::{Blobs, EntryKind, Replay, read_book};
 use crate::rulebook::Rulebook;
-use crate::ruling::{Evidence, Level, Reader, Report};
-
-/// Remarks are about the files round the move, and are not the engine's.
-const COMPARED: [&str; 9] =
-    ["rolls", "findings", "not_checked", "events", "enemy", "due", "next", "light", "evidence"];
+use crate::ruling::{Evidence, Level, Reader};
 
 const FINDINGS_SHOWN: usize = 500;
 
@@ -48,53 +43,32 @@ pub fn compare(record: &Record, verdict: &mut AuditResult) -> Option<AnyBattle> 
         Err(error) => verdict.faults.push(format!("the scenario or the rulebook does not open: {error:#}")),
     }
     let mut replay = begun.ok()??;
-    let mut other_engine = None;
     for entry in &record.entries {
-        let turn = if let EntryKind::Turn(turn) = &entry.kind { Some(turn) } else { None };
-        let engine = turn.map(|turn| &turn.engine).filter(|version| *version != crate::engine::VERSION);
-        let difference = match (replay.apply(&entry.kind, &record.files, &Reader::ALL), turn) {
-            (Ok(Some(ruled)), Some(turn)) if turn.evidence != Evidence::Custody => {
-                verdict.replayed += 1;
-                ruled.reports.iter().find_map(|report| differs(record, turn, &report.view, report))
-            }
-            (Ok(_), _) => None,
-            (Err(error), _) => {
-                let cause = format!("it cannot be played again, so no later move was: {error:#}");
-                match engine.or(other_engine) {
-                    Some(version) => verdict.notes.push(format!(
-                        "Entry {} rests on engine {version}. Under today's {cause}",
-                        entry.number
-                    )),
-                    None => verdict.fault(entry, cause),
-                }
+        let ruled = match replay.apply(&entry.kind, &record.files, &Reader::ALL) {
+            Ok(ruled) => ruled,
+            Err(error) => {
+                verdict.fault(entry, format!("it cannot be played again, so no later move was: {error:#}"));
                 return None;
             }
         };
-        // Once two engines differ, so may the positions from which later moves start.
-        match (difference, engine.or(other_engine), turn) {
-            (Some(what), Some(version), Some(turn)) => {
-                other_engine = Some(version);
-                verdict
-                    .decided_differently
-                    .push(format!("Move {}: {what}, as engine {version} judged the game.", turn.seq()));
+        let (Some(ruled), EntryKind::Turn(turn)) = (ruled, &entry.kind) else { continue };
+        if turn.evidence == Evidence::Custody {
+            continue;
+        }
+        verdict.replayed += 1;
+        match difference(record, turn, &ruled.reports) {
+            Ok(None) => {}
+            Ok(Some(what)) if turn.engine == crate::engine::VERSION => {
+                verdict.fault(entry, format!("{what}, though the same engine issued it"));
             }
-            (Some(what), ..) => verdict.fault(entry, format!("{what}, though the same engine issued it")),
-            (None, ..) => {}
+            Ok(Some(what)) => {
+                let line = format!("Move {}: {what}, as engine {} judged it.", turn.seq(), turn.engine);
+                verdict.decided_differently.push(line);
+            }
+            Err(error) => verdict.fault(entry, format!("{error:#}")),
         }
     }
     Some(replay.battle)
-}
-
-fn differs(record: &Record, turn: &Turn, view: &str, today: &Report) -> Option<String> {
-    let issued = turn.reports.get(view).and_then(|hash| record.files.get(hash).ok());
-    let today = json!(today);
-    // One that is far too large to match is not worth the memory.
-    let may_match =
-        |bytes: &Vec<u8>| !has_too_many_values(bytes) || bytes.len() < 2 * today.to_string().len();
-    let issued: Value =
-        issued.filter(may_match).and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default();
-    let field = COMPARED.into_iter().find(|field| issued[field] != today[field])?;
-    Some(format!("the {view} report differs from today's in its \"{field}\""))
 }
 
 pub fn try_book(record: &Record, book: Arc<Rulebook>, verdict: &mut AuditResult) {

@@ -29,7 +29,7 @@ pub struct AuditResult {
     pub faults: Vec<String>,
     /// How many moves were judged again.
     pub replayed: usize,
-    /// Reports by another engine that today's would not issue. This is no tampering.
+    /// Rulings by another engine that today's would not give. This is no tampering.
     pub decided_differently: Vec<String>,
     pub notes: Vec<String>,
     /// By side and rule, the moves with a violation, as they were reported.

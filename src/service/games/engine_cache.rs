@@ -14,7 +14,7 @@ use crate::engine::AnyBattle;
 use crate::record::{Entry, EntryKind, GameTerms, Replay, read_book};
 use crate::rulebook::Rulebook;
 use crate::service::{Result, Service, off_thread, off_thread_reading};
-use crate::store::games::Game;
+use crate::store::games::{CachedPosition, Game};
 use crate::store::{self, Db};
 
 const CACHE_BYTES: u64 = 24 << 20;
@@ -114,16 +114,46 @@ impl Service {
     }
 
     /// As it stands. The stored position is only a cache, which the signed files can rebuild.
+    ///
+    /// One from another version is rebuilt too, so that each turn is judged from where an audit will replay it.
     pub(in crate::service) async fn battle(&self, db: &mut Db, game: &Game) -> Result<Option<AnyBattle>> {
         let Some(start) = self.start(db, game, game.rulebook_sha256.as_ref()).await? else { return Ok(None) };
-        let cached = store::games::state(db, game.id).await?;
-        match off_thread(move || Ok(cached.and_then(|bytes| start.at(&bytes)))).await? {
-            Some(battle) => Ok(Some(battle)),
-            None => {
-                tracing::warn!(game = %game.id, "rebuilding the position from the record");
-                self.replay(db, game, None).await
-            }
+        let CachedPosition { state, state_engine } = store::games::cached_position(db, game.id).await?;
+        let cached = off_thread(move || Ok(state.and_then(|bytes| start.at(&bytes)))).await?;
+        if cached.is_some() && state_engine.as_deref() == Some(crate::engine::VERSION) {
+            return Ok(cached);
         }
+        tracing::info!(game = %game.id, "rebuilding the position from the record");
+        let Some(rerun) = self.prepare_replay(db, game, i32::MAX, None).await? else { return Ok(None) };
+        let rebuilding = off_thread(move || {
+            let battle = rerun.run(|_, _| ())?;
+            Ok((battle.position()?, battle))
+        });
+        match rebuilding.await {
+            Ok((position, battle)) => {
+                self.keep_rebuilt(game, position);
+                Ok(Some(battle))
+            }
+            // The players can still go on from the other engine's position. An audit reports the fault.
+            Err(error) if cached.is_some() => {
+                tracing::error!(game = %game.id, ?error, "keeping the position of another version");
+                Ok(cached)
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    /// In the background, because the caller's transaction may be read-only, or hold the game's lock.
+    fn keep_rebuilt(&self, game: &Game, position: Vec<u8>) {
+        let (pool, id, head) = (self.pool.clone(), game.id, game.head.clone());
+        tokio::spawn(async move {
+            let write = async {
+                store::games::cache_position(&mut *pool.acquire().await?, id, &head, &position).await
+            };
+            if let Err(error) = write.await {
+                tracing::warn!(game = %id, %error, "the rebuilt position was not kept");
+            }
+        });
     }
 
     /// As move `until` left it, with what was agreed before the next; or after every entry.

@@ -31,13 +31,6 @@ fn open(zip: File, most_bytes: u64) -> Result<Record, Refusal> {
     if record.has_secret_dice() {
         return Err(refuse("the seed of this game's dice stays with its server until the game ends"));
     }
-    if record.battle.is_none() && record.creation().is_some_and(|creation| creation.scenario_sha256.is_some())
-    {
-        return Err(refuse(&format!(
-            "its moves cannot all be played again here. {}",
-            verdict.notes.join(" ")
-        )));
-    }
     Ok(record)
 }
 
