@@ -11,8 +11,9 @@ use crate::hexgame::files::{Case, read_cases, read_scenario};
 use crate::hexgame::model::{Counter, State};
 use crate::hexgame::play::Battle;
 use crate::input::Refusal;
+use crate::moves::LocalGame;
 use crate::rulebook::Rulebook;
-use crate::ruling::{Level, Reader, Report};
+use crate::ruling::{Level, Reader};
 
 pub fn run(book: Rulebook, path: &Path) -> Result<ExitCode> {
     let ids: Vec<_> = book.rules.iter().map(|entry| entry.id.as_str()).collect();
@@ -47,16 +48,18 @@ fn fault(book: &Rulebook, case: &Case) -> Result<Option<String>, Refusal> {
     let mut book = book.clone();
     // Another rule that ends the game would cut the case short.
     book.rules.retain(|entry| entry.id == case.rule || !entry.ends_game());
-    let mut battle = Battle::begin(read_scenario("its scenario", case.scenario.as_bytes())?, book);
+    let battle = Battle::begin(read_scenario("its scenario", case.scenario.as_bytes())?, book);
+    let mut game = LocalGame::begin(Box::new(battle), None);
     let mut last = None;
     for (number, turn) in (1..).zip(&case.turns) {
+        let file = format!("its file {number}");
+        let next = game.battle.to_play().ok_or_else(|| Refusal::of(&file, "", "the game has ended"))?;
         let mut turn = turn.clone();
-        turn["turn"] = battle.state.in_hand.turn.into();
-        turn["side"] = battle.scenario.sides[battle.state.in_hand.sender()].clone().into();
-        let judgement = battle.play(&format!("its file {number}"), turn.to_string().as_bytes())?;
-        last = Some(Report::of(&battle, &judgement, Reader::Umpire));
+        turn["turn"] = next.turn.into();
+        turn["side"] = next.side.into();
+        last = Some(game.play(&file, turn.to_string().into(), None)?.read_by(Reader::Umpire));
     }
-    let Some(report) = last else { return Ok(None) };
+    let (Some(report), Some(battle)) = (last, game.battle.hex()) else { return Ok(None) };
     let findings = || report.findings.iter().filter(|finding| finding.rule == case.rule);
     let mut faults: Vec<_> = report
         .not_checked
@@ -93,7 +96,7 @@ fn fault(book: &Rulebook, case: &Case) -> Result<Option<String>, Refusal> {
             }));
         }
     }
-    if battle.state.ended_by.as_ref().is_some_and(|(rule, _)| *rule == case.rule) != case.ends_game {
+    if game.battle.ended_by().is_some_and(|(rule, _)| rule == case.rule) != case.ends_game {
         faults.push(format!(
             "expected that the rule would {}end the game",
             if case.ends_game { "" } else { "not " }

@@ -3,16 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::player::{Which, fetch_template};
 use super::{books, print, read, say};
-use crate::engine::{AnyBattle, named_book};
+use crate::engine::named_book;
 use crate::hexgame::model::PlayedBy;
 use crate::hexgame::open_file;
-use crate::input::{Kind, Refusal, one_of, sha256};
-use crate::moves::{self, Decision, Earlier, FilePolicy, Handling, MoveFile, Purpose, Request, Role};
-use crate::ruling::{Reader, Report, Side};
+use crate::input::{Refusal, one_of};
+use crate::moves::{LocalGame, Reports};
+use crate::ruling::{Reader, Report};
 
 #[derive(clap::Args)]
 pub struct Check {
@@ -39,8 +39,8 @@ pub struct Check {
 
 impl Check {
     pub fn run(self) -> Result<ExitCode> {
-        let mut game = Game::open(&self.scenario, &self.seed, self.played_by)?;
-        let sides = &game.sides.clone();
+        let mut game = open_game(&self.scenario, self.played_by)?;
+        let sides = &game.sides().clone();
         let Some(reader) = Reader::named(&self.reader, sides) else {
             anyhow::bail!(
                 "--as takes {}, not \"{}\"",
@@ -51,16 +51,12 @@ impl Check {
         let mut reports = Vec::new();
         for (number, path) in (1..).zip(&self.turns) {
             if self.before_signing && number < self.turns.len() {
-                game.play(path)?;
+                play(&mut game, path, &self.seed)?;
                 continue;
             }
             let report = match self.before_signing {
-                true => game.check_before_signing(path)?,
-                false => game
-                    .play(path)?
-                    .into_iter()
-                    .find(|report| report.view == reader.name(sides))
-                    .context("no report")?,
+                true => game.check_before_signing(&path.to_string_lossy(), read(path)?)?,
+                false => play(&mut game, path, &self.seed)?.read_by(reader),
             };
             if !self.json {
                 print(format_args!("{}{report}", if reports.is_empty() { "" } else { "\n\n" }))?;
@@ -97,9 +93,9 @@ pub struct Orders {
 impl Orders {
     pub fn run(self) -> Result<ExitCode> {
         let Some(scenario) = &self.scenario else { return say(fetch_template(&self.which)?) };
-        let mut game = Game::open(scenario, &self.seed, self.played_by)?;
+        let mut game = open_game(scenario, self.played_by)?;
         for path in &self.turns {
-            game.play(path)?;
+            play(&mut game, path, &self.seed)?;
         }
         anyhow::ensure!(game.battle.to_play().is_some(), "the game has ended");
         say(game.battle.template())
@@ -111,78 +107,22 @@ pub fn way_of_playing(text: &str) -> Result<PlayedBy, String> {
     text.replace('-', "_").parse().map_err(|_| format!("expected {}", one_of(ways)))
 }
 
-/// A game with no server, and no opponent to pass files to.
-struct Game {
-    battle: AnyBattle,
-    sides: [String; 2],
-    seed: String,
-    played_by: Option<PlayedBy>,
-    /// The hash of each file played so far, if it was one of the game's own.
-    saves: Vec<Option<String>>,
+fn open_game(path: &Path, played_by: Option<PlayedBy>) -> Result<LocalGame, Refusal> {
+    let file = path.to_string_lossy();
+    let bytes = read(path)?;
+    if open_file(&file, &bytes)?.kind.is_save() {
+        return Err(Refusal::of(
+            &file,
+            "",
+            "this is the game's own file; arbiter import makes a scenario of it",
+        ));
+    }
+    let book = books::open(&file, &named_book(&file, &bytes)?, books::folder_of(path))?;
+    let battle = crate::engine::begin(&file, &bytes, book.into())?;
+    books::warn(battle.book(), Some(battle.title_and_sides().1));
+    Ok(LocalGame::begin(battle, played_by))
 }
 
-impl Game {
-    fn open(path: &Path, seed: &str, played_by: Option<PlayedBy>) -> Result<Self, Refusal> {
-        let file = path.to_string_lossy();
-        let bytes = read(path)?;
-        if open_file(&file, &bytes)?.kind.is_save() {
-            return Err(Refusal::of(
-                &file,
-                "",
-                "this is the game's own file; arbiter import makes a scenario of it",
-            ));
-        }
-        let book = books::open(&file, &named_book(&file, &bytes)?, books::folder_of(path))?;
-        let mut battle = crate::engine::begin(&file, &bytes, book.into())?;
-        books::warn(battle.book(), Some(battle.title_and_sides().1));
-        battle.play_by(played_by);
-        let sides = battle.title_and_sides().1.clone();
-        Ok(Self { battle, sides, seed: seed.into(), played_by, saves: Vec::new() })
-    }
-
-    /// Returns each reader's report.
-    fn play(&mut self, path: &Path) -> Result<Vec<Report>> {
-        let decision = self.decide(path, Purpose::Play { seed: Some(self.seed.clone()) })?;
-        self.battle = decision.battle.context("the battle has gone")?;
-        Ok(decision.reports)
-    }
-
-    fn check_before_signing(&mut self, path: &Path) -> Result<Report> {
-        Ok(self.decide(path, Purpose::DryRun)?.reports.remove(0).before_signing())
-    }
-
-    fn decide(&mut self, path: &Path, purpose: Purpose) -> Result<Decision, Refusal> {
-        let sender = self.battle.to_play().and_then(|next| Side::named(&next.side, &self.sides));
-        let request = Request {
-            sides: self.sides.clone(),
-            // Once the game is over, any file is refused.
-            sender: sender.unwrap_or(Side::First),
-            policy: FilePolicy {
-                has_scenario: true,
-                has_fog: self.battle.has_fog(),
-                forward_saves: true,
-                played_by: self.played_by,
-                has_opponent: false,
-            },
-            purpose,
-            files: vec![self.read_file(path)?],
-            handling: Handling::default(),
-            passed_before: Vec::new(),
-            present_file: None,
-        };
-        moves::decide(Some(self.battle.clone()), &request)
-    }
-
-    fn read_file(&mut self, path: &Path) -> Result<MoveFile, Refusal> {
-        let name = path.to_string_lossy().into_owned();
-        let bytes = read(path)?;
-        let contents = open_file(&name, &bytes)?;
-        let hash = sha256(&contents.bytes);
-        // Whatever else is named here is meant as a move, so its faults are wanted.
-        let is_meant_as_orders = contents.kind == Kind::Other && !contents.extension().is_game_file();
-        let earlier = (1..).zip(&self.saves).find(|(_, save)| save.as_ref() == Some(&hash));
-        let earlier = earlier.map(|(seq, _)| Earlier::Sent(seq));
-        self.saves.push(contents.kind.is_save().then(|| hash.clone()));
-        Ok(MoveFile { name, sha256: hash, bytes, role: is_meant_as_orders.then_some(Role::Judge), earlier })
-    }
+fn play(game: &mut LocalGame, path: &Path, seed: &str) -> Result<Reports, Refusal> {
+    game.play(&path.to_string_lossy(), read(path)?, Some(seed))
 }

@@ -1,4 +1,4 @@
-//! What one part's files come to. Sending, the check before signing, mail and `arbiter check` all ask here.
+//! What one part's files come to. Sending, the check before signing, mail and `LocalGame` all ask here.
 
 use super::repeats::{self, PassedFile, refuse_repeats};
 use super::roles::{FilePolicy, OpenFile, assign_roles};
@@ -36,6 +36,8 @@ pub enum Purpose {
     Play { seed: Option<String> },
     /// A check before signing. It rolls no die, and counts only the enemy that the sender has in view.
     DryRun,
+    /// The part is played for its sender alone. Nobody waits for it, so a save that cannot be read is refused.
+    Trial,
 }
 
 /// What a part comes to. Nothing has been stored.
@@ -46,7 +48,7 @@ pub struct Decision {
     pub keeps_move: bool,
     /// It showed its sender an enemy, or rolled dice.
     pub is_irrevocable: bool,
-    /// One for each reader. A dry run has only the sender's.
+    /// One for each reader. A dry run or a trial has only the sender's.
     pub reports: Vec<Report>,
     pub next: Next,
     /// As the part leaves it. After a dry run it is good only for the sender's view.
@@ -212,7 +214,7 @@ impl Request {
     fn readers(&self) -> Vec<Reader> {
         match self.purpose {
             Purpose::Play { .. } => Reader::ALL.into(),
-            Purpose::DryRun => vec![Reader::Side(self.sender)],
+            Purpose::DryRun | Purpose::Trial => vec![Reader::Side(self.sender)],
         }
     }
 
@@ -229,6 +231,7 @@ impl Request {
             Some(file) => match self.judge_file(battle, file.inside, files) {
                 Ok(ruled) => return Ok(ruled),
                 Err(Rejection::Refused(refusal)) => return Err(refusal),
+                Err(Rejection::Unreadable(gap)) if matches!(self.purpose, Purpose::Trial) => return Err(gap),
                 Err(Rejection::Unreadable(gap)) if may_go_unjudged(&file) => {
                     if let Some(ruled) = self.judge_spare(battle, files) {
                         return Ok(ruled);
@@ -260,6 +263,7 @@ impl Request {
         };
         match &self.purpose {
             Purpose::Play { seed } => battle.judge(inside, sending, seed.as_deref(), &self.readers()),
+            Purpose::Trial => battle.judge(inside, sending, None, &self.readers()),
             Purpose::DryRun => battle.dry_run(inside, sending, &self.readers()),
         }
     }

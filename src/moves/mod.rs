@@ -5,6 +5,7 @@
 
 mod decide;
 mod files;
+mod local_game;
 mod log;
 mod passing_on;
 mod remarks;
@@ -14,6 +15,7 @@ mod roles;
 
 pub use self::decide::{Decision, Next, Purpose, Request, decide};
 pub use self::files::{Earlier, Handling, MoveFile, Role, StoredFile};
+pub use self::local_game::{LocalGame, Reports};
 pub use self::log::{MAX_PARTS, MoveLog, StaleReply};
 pub use self::passing_on::{judged_place, passed_on, passes_on_a_save, unread_part};
 pub use self::repeats::PassedFile;

@@ -7,12 +7,12 @@ use utoipa::ToSchema;
 
 use super::examples::{EXAMPLE_SAVES, example};
 use super::import::Uploads;
-use crate::engine::{self, AnyBattle, Field, built_in_rulebook};
+use crate::engine::{self, Field, built_in_rulebook};
 use crate::hexgame::open_file;
-use crate::hexgame::play::{PassedOn, Sending};
 use crate::hexgame::wds::heading_of;
 use crate::input::{Contents, Extension, Kind, Refusal, limits, sha256};
-use crate::ruling::{Reader, Report, Side, Situation};
+use crate::moves::LocalGame;
+use crate::ruling::{Reader, Report, Situation};
 use crate::service::{Error, Result, Service, Upload, off_thread_reading};
 use crate::store;
 
@@ -144,33 +144,26 @@ fn play<'f>(
     if book.table.is_some() {
         return Err(Refusal::of("request", "rulebook", "this book is for a table, and judges no save"));
     }
-    let mut battle = engine::begin("scenario", scenario.as_bytes(), book.into())?;
+    let mut game = LocalGame::begin(engine::begin("scenario", scenario.as_bytes(), book.into())?, None);
     let mut moves = Vec::new();
     while !saves.is_empty() {
         // Of two saves with the same turn, the next is the one that has handed the move over.
-        let mover = battle.to_play().map(|next| next.side);
+        let mover = game.battle.to_play().map(|next| next.side);
         let heading = |place: usize| heading_of(saves.get(place)?.borrow());
         let is_swapped = heading(0).zip(heading(1)).is_some_and(|(first, second)| {
             let [first_stays, second_stays] =
                 [&first, &second].map(|each| mover.as_deref() == Some(each.side_to_move));
             first.when() == second.when() && first_stays && !second_stays
         });
-        moves.push(judge(&mut battle, saves.remove(is_swapped.into()).borrow())?);
+        moves.push(judge(&mut game, saves.remove(is_swapped.into()).borrow())?);
     }
-    let (title, sides) = battle.title_and_sides();
-    Ok(Trial { title: title.into(), sides: sides.to_vec(), notes, map: battle.field(), moves })
+    let (title, sides) = game.battle.title_and_sides();
+    Ok(Trial { title: title.into(), sides: sides.to_vec(), notes, map: game.battle.field(), moves })
 }
 
-fn judge(battle: &mut AnyBattle, save: &Contents) -> Result<TrialMove, Refusal> {
-    let mover = battle.to_play().and_then(|next| Side::named(&next.side, battle.title_and_sides().1));
-    // Once the battle is over, any file is refused.
-    let reader = Reader::Side(mover.unwrap_or(Side::First));
-    battle.play_on();
-    let sending = Sending { passed_on: PassedOn::Judged, ..Sending::default() };
-    let mut ruled = battle.judge(save, sending, None, &[reader])?;
-    Ok(TrialMove {
-        file: save.name.to_string(),
-        report: ruled.reports.remove(0),
-        position: battle.situation(reader),
-    })
+fn judge(game: &mut LocalGame, save: &Contents) -> Result<TrialMove, Refusal> {
+    let reader = Reader::Side(game.sender());
+    game.battle.play_on();
+    let report = game.try_save(&save.name, save.bytes.to_vec())?;
+    Ok(TrialMove { file: save.name.to_string(), report, position: game.battle.situation(reader) })
 }

@@ -1,0 +1,107 @@
+//! A game with no server and no opponent to pass files to, for `arbiter check`, Try it and a book's cases.
+
+use super::{Decision, Earlier, FilePolicy, Handling, MoveFile, Purpose, Request, Role, decide};
+use crate::engine::AnyBattle;
+use crate::hexgame::model::PlayedBy;
+use crate::hexgame::open_file;
+use crate::input::{Kind, Refusal, sha256};
+use crate::ruling::{Reader, Report, Side};
+
+pub struct LocalGame {
+    pub battle: AnyBattle,
+    played_by: Option<PlayedBy>,
+    /// The hash of each file played so far, if it was one of the game's own.
+    saves: Vec<Option<String>>,
+}
+
+/// Every reader's report on one file.
+pub struct Reports {
+    views: Vec<Report>,
+}
+
+impl Reports {
+    pub fn read_by(mut self, reader: Reader) -> Report {
+        let place = Reader::ALL.iter().position(|each| *each == reader);
+        self.views.swap_remove(place.expect("every reader is listed"))
+    }
+}
+
+impl LocalGame {
+    pub fn begin(mut battle: AnyBattle, played_by: Option<PlayedBy>) -> Self {
+        battle.play_by(played_by);
+        Self { battle, played_by, saves: Vec::new() }
+    }
+
+    pub fn sides(&self) -> &[String; 2] {
+        self.battle.title_and_sides().1
+    }
+
+    /// Whose file comes next. Once the game is over it does not matter, since any file is refused.
+    pub fn sender(&self) -> Side {
+        let to_play = self.battle.to_play().and_then(|next| Side::named(&next.side, self.sides()));
+        to_play.unwrap_or(Side::First)
+    }
+
+    /// A game on a table needs the `seed` of its dice.
+    pub fn play(&mut self, name: &str, bytes: Vec<u8>, seed: Option<&str>) -> Result<Reports, Refusal> {
+        let views = self.advance(name, bytes, Purpose::Play { seed: seed.map(String::from) })?;
+        Ok(Reports { views })
+    }
+
+    /// Plays a save that must be readable, and gives its sender's report.
+    pub fn try_save(&mut self, name: &str, bytes: Vec<u8>) -> Result<Report, Refusal> {
+        Ok(self.advance(name, bytes, Purpose::Trial)?.remove(0))
+    }
+
+    /// The sender's report. The game stays as it was.
+    pub fn check_before_signing(&self, name: &str, bytes: Vec<u8>) -> Result<Report, Refusal> {
+        let (file, _) = self.offer(name, bytes)?;
+        Ok(self.decide(file, Purpose::DryRun)?.reports.remove(0).before_signing())
+    }
+
+    fn advance(&mut self, name: &str, bytes: Vec<u8>, purpose: Purpose) -> Result<Vec<Report>, Refusal> {
+        let (file, kind) = self.offer(name, bytes)?;
+        let save = kind.is_save().then(|| file.sha256.clone());
+        let decision = self.decide(file, purpose)?;
+        self.battle = decision.battle.expect("a battle that is given comes back");
+        self.saves.push(save);
+        Ok(decision.reports)
+    }
+
+    /// The file as a part would hold it, and what is in it.
+    fn offer(&self, name: &str, bytes: Vec<u8>) -> Result<(MoveFile, Kind), Refusal> {
+        let contents = open_file(name, &bytes)?;
+        let (hash, kind) = (sha256(&contents.bytes), contents.kind);
+        // Whatever else is given here is meant as a move, so its faults are wanted.
+        let is_meant_as_orders = kind == Kind::Other && !contents.extension().is_game_file();
+        let earlier = (1..).zip(&self.saves).find(|(_, save)| save.as_ref() == Some(&hash));
+        let file = MoveFile {
+            name: name.into(),
+            sha256: hash,
+            bytes,
+            role: is_meant_as_orders.then_some(Role::Judge),
+            earlier: earlier.map(|(seq, _)| Earlier::Sent(seq)),
+        };
+        Ok((file, kind))
+    }
+
+    fn decide(&self, file: MoveFile, purpose: Purpose) -> Result<Decision, Refusal> {
+        let request = Request {
+            sides: self.sides().clone(),
+            sender: self.sender(),
+            policy: FilePolicy {
+                has_scenario: true,
+                has_fog: self.battle.has_fog(),
+                forward_saves: true,
+                played_by: self.played_by,
+                has_opponent: false,
+            },
+            purpose,
+            files: vec![file],
+            handling: Handling::default(),
+            passed_before: Vec::new(),
+            present_file: None,
+        };
+        decide(Some(self.battle.clone()), &request)
+    }
+}
