@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::player::{Which, fetch_template};
 use super::{books, print, read, say};
@@ -23,9 +23,9 @@ pub struct Check {
     /// Print an array with one report for each file
     #[arg(long)]
     json: bool,
-    /// Whose view to print: a side's name, umpire or public
-    #[arg(long = "as", value_name = "SIDE", default_value = "umpire")]
-    reader: String,
+    /// Whose view to print: a side's name, umpire or public [default: for saves the side that moved last, otherwise umpire]
+    #[arg(long = "as", value_name = "SIDE")]
+    reader: Option<String>,
     /// Print only the last file's report, for its sender, judged against the enemy that he knew before it
     #[arg(long, conflicts_with = "reader", requires = "turns")]
     before_signing: bool,
@@ -40,28 +40,26 @@ pub struct Check {
 impl Check {
     pub fn run(self) -> Result<ExitCode> {
         let mut game = open_game(&self.scenario, self.played_by)?;
-        let sides = &game.sides().clone();
-        let Some(reader) = Reader::named(&self.reader, sides) else {
-            anyhow::bail!(
-                "--as takes {}, not \"{}\"",
-                one_of(Reader::ALL.map(|reader| reader.name(sides))),
-                self.reader
-            );
-        };
         let mut reports = Vec::new();
-        for (number, path) in (1..).zip(&self.turns) {
-            if self.before_signing && number < self.turns.len() {
-                play(&mut game, path, &self.seed)?;
-                continue;
-            }
-            let report = match self.before_signing {
-                true => game.check_before_signing(&path.to_string_lossy(), read(path)?)?,
-                false => play(&mut game, path, &self.seed)?.read_by(reader),
-            };
+        let mut show = |report: Report| -> Result<()> {
             if !self.json {
                 print(format_args!("{}{report}", if reports.is_empty() { "" } else { "\n\n" }))?;
             }
             reports.push(report);
+            Ok(())
+        };
+        if let (true, Some((last, earlier))) = (self.before_signing, self.turns.split_last()) {
+            for path in earlier {
+                play(&mut game, path, &self.seed)?;
+            }
+            show(game.check_before_signing(&last.to_string_lossy(), read(last)?)?)?;
+        } else if self.reader.is_none() && self.turns.iter().any(|path| is_save(path)) {
+            self.in_last_senders_view(&mut game)?.into_iter().try_for_each(show)?;
+        } else {
+            let reader = self.named_reader(game.sides())?;
+            for path in &self.turns {
+                show(play(&mut game, path, &self.seed)?.read_by(reader))?;
+            }
         }
         if self.json {
             print(format_args!("{}\n", serde_json::to_string_pretty(&reports)?))?;
@@ -70,6 +68,31 @@ impl Check {
         }
         Ok(u8::from(reports.iter().any(Report::has_violation)).into())
     }
+
+    fn named_reader(&self, sides: &[String; 2]) -> Result<Reader> {
+        let Some(name) = &self.reader else { return Ok(Reader::Umpire) };
+        Reader::named(name, sides).with_context(|| {
+            format!("--as takes {}, not \"{name}\"", one_of(Reader::ALL.map(|reader| reader.name(sides))))
+        })
+    }
+
+    /// Whoever checks a game's saves has most likely made the last, and must not be shown what his game hides.
+    /// His side is known only once every file is played, so a refusal leaves no report.
+    fn in_last_senders_view(&self, game: &mut LocalGame) -> Result<Vec<Report>> {
+        let mut played = Vec::new();
+        let mut sender = game.sender();
+        for path in &self.turns {
+            sender = game.sender();
+            played.push(play(game, path, &self.seed)?);
+        }
+        Ok(played.into_iter().map(|reports| reports.read_by(Reader::Side(sender))).collect())
+    }
+}
+
+/// A file that does not open is refused when its turn comes.
+fn is_save(path: &Path) -> bool {
+    let Ok(bytes) = read(path) else { return false };
+    open_file(&path.to_string_lossy(), &bytes).is_ok_and(|contents| contents.kind.is_save())
 }
 
 #[derive(clap::Args)]

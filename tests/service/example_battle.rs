@@ -48,7 +48,13 @@ fn each_save_of_the_example_draws_exactly_its_findings() {
     let served = Server::shared().get("examples/nirgendorf", None).expect(200);
     std::fs::write(&scenario, served.to_string()).unwrap();
 
-    let checked = arbiter().arg("check").arg(scenario).args(saves()).arg("--json").output().unwrap();
+    let checked = arbiter()
+        .arg("check")
+        .arg(scenario)
+        .args(saves())
+        .args(["--json", "--as", "umpire"])
+        .output()
+        .unwrap();
     let reports: Vec<Value> = serde_json::from_slice(&checked.stdout).unwrap();
     assert_eq!(reports.len(), MOVES.len());
     for (report, (light, expected)) in reports.iter().zip(MOVES) {
@@ -58,6 +64,23 @@ fn each_save_of_the_example_draws_exactly_its_findings() {
         assert_eq!(report["light"], light);
         assert_eq!(report["evidence"], "position");
     }
+}
+
+#[test]
+fn check_shows_saves_only_as_the_side_that_moved_last_sees_them() {
+    let scenario = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&scenario, Server::shared().get("examples/nirgendorf", None).text).unwrap();
+    let saves = saves();
+    let check = |files: &[PathBuf], flags: &[&str]| {
+        let output = arbiter().arg("check").arg(scenario.path()).args(files).args(flags).output().unwrap();
+        String::from_utf8(output.stdout).unwrap()
+    };
+    for (moves, side) in [(5, "french"), (4, "allied")] {
+        let printed = check(&saves[..moves], &[]);
+        assert_eq!(printed.matches(&format!("View: {side}")).count(), moves);
+        assert_eq!(printed, check(&saves[..moves], &["--as", side]));
+    }
+    assert_eq!(check(&[saves[0].clone(), saves[0].clone()], &[]), "");
 }
 
 #[test]

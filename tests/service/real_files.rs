@@ -100,8 +100,11 @@ fn vitoria_with_a_line_skirmisher_moved_from_its_battalion_is_flagged_as_a_turn(
     };
     std::fs::write(work.path().join("turn.btl"), text.lines().map(edit).collect::<String>()).unwrap();
     std::fs::write(work.path().join("vitoria.json"), &imported).unwrap();
-    let output =
-        arbiter().args(["check", "vitoria.json", "turn.btl", "--json"]).current_dir(&work).output().unwrap();
+    let output = arbiter()
+        .args(["check", "vitoria.json", "turn.btl", "--json", "--as", "umpire"])
+        .current_dir(&work)
+        .output()
+        .unwrap();
     let reports: Value = serde_json::from_slice(&output.stdout).unwrap();
     let is_it = |finding: &&Value| {
         finding["rule"] == "skirmisher-tether" && finding["units"] == json!(["2.2.2.5.2-s1"])
