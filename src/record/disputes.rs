@@ -1,12 +1,16 @@
-//! The life of a finding. All of one rule's findings in one move are one matter.
+//! The life of a finding. All of one rule's findings in one move are one matter, whoever reads them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use crate::ruling::{Level, Report};
+use super::Turn;
+use crate::ruling::{Level, Report, WITHHELD};
+
+/// The name of the view that has every finding.
+const WHOLE_VIEW: &str = "umpire";
 
 #[derive(
     Clone,
@@ -25,6 +29,7 @@ pub enum Verb {
     Explain,
     LetStand,
     AskReplay,
+    AcceptPenalty,
     CallUmpire,
     Raise,
     Dismiss,
@@ -41,7 +46,10 @@ pub enum Status {
     LetStand,
     #[strum(to_string = "Replay asked for")]
     ReplayAsked,
-    #[strum(to_string = "With the umpire")]
+    #[strum(to_string = "Penalty accepted")]
+    PenaltyAccepted,
+    /// The players disagree. It waits for the umpire, if there is one.
+    #[strum(to_string = "In dispute")]
     WithUmpire,
     Dismissed,
     Warned,
@@ -56,7 +64,7 @@ pub enum Status {
 pub struct Step {
     pub account: Uuid,
     pub seq: i32,
-    /// A rule's id, `withheld`, or `raised-N` for one raised by hand.
+    /// A rule's id, or `raised-N` for one raised by hand. Before 0.2.1 it could be `withheld`.
     pub matter: String,
     #[serde(rename = "do")]
     pub verb: Verb,
@@ -68,6 +76,9 @@ pub struct Step {
     /// For a ruling: the victory points forfeited, in place of the `automatic` ones that the book set.
     pub points: u32,
     pub automatic: u64,
+    /// The opponent let it stand where nobody could rule on it, which sets aside the book's penalty for good.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_waiver: bool,
     /// The sides that may read it while the game runs.
     pub told: Vec<String>,
     /// It is for the umpire and its writer's side, for good. Its text is then kept out of the record.
@@ -86,6 +97,7 @@ impl Verb {
             Self::Explain => return None,
             Self::LetStand => Status::LetStand,
             Self::AskReplay => Status::ReplayAsked,
+            Self::AcceptPenalty => Status::PenaltyAccepted,
             Self::CallUmpire | Self::Raise => Status::WithUmpire,
             Self::Dismiss => Status::Dismissed,
             Self::Warn => Status::Warned,
@@ -114,6 +126,48 @@ pub struct Dispute {
     pub status: Status,
     pub points: u32,
     pub automatic: u64,
+    #[serde(default)]
+    pub is_waived: bool,
+}
+
+impl Dispute {
+    /// Whether the opponent has had his last word, so that he cannot go back on it when that suits him.
+    pub fn is_closed(&self) -> bool {
+        self.is_waived || self.status == Status::PenaltyAccepted || self.status.is_ruled()
+    }
+}
+
+impl Turn {
+    /// The rules of the matters that its reports give a side, or with `None` the umpire.
+    ///
+    /// A side has every violation, even one that an engine before 0.2.1 did not name to it.
+    pub fn matters_of(&self, side: Option<&str>) -> BTreeSet<&str> {
+        let mut rules: BTreeSet<_> = self.violated().collect();
+        rules.extend(self.flagged_in(side.unwrap_or(WHOLE_VIEW)).map(|(rule, _)| rule));
+        rules.remove(WITHHELD);
+        rules
+    }
+
+    /// A matter's level, which is the same for every reader. One that was raised by hand has none.
+    pub fn level_of(&self, rule: &str) -> Option<Level> {
+        let mut views = self.flagged.get(WHOLE_VIEW).into_iter().chain(self.flagged.values());
+        views.find_map(|rules| rules.get(rule).copied())
+    }
+
+    /// The rules that were broken beyond doubt.
+    pub fn violated(&self) -> impl Iterator<Item = &str> {
+        self.flagged_in(WHOLE_VIEW).filter(|(_, level)| *level == Level::Violation).map(|(rule, _)| rule)
+    }
+
+    fn flagged_in<'t>(&'t self, view: &str) -> impl Iterator<Item = (&'t str, Level)> + use<'t> {
+        self.flagged.get(view).into_iter().flatten().map(|(rule, level)| (rule.as_str(), *level))
+    }
+}
+
+/// The victory points that the book took for one rule's findings in the umpire's report.
+pub fn book_points(report: &Report, rule: &str) -> u64 {
+    let findings = report.findings.iter().filter(|finding| finding.rule == rule);
+    findings.map(|finding| u64::from(finding.penalty.unwrap_or(0)) * finding.units.len().max(1) as u64).sum()
 }
 
 /// The gravest level of each rule that a view blames anyone under.

@@ -16,6 +16,7 @@ mod status;
 mod terms;
 pub mod timing;
 mod unzipping;
+pub mod withheld;
 
 pub use self::agreements::{Agreements, Stance, head_after_agreement};
 pub use self::chain::{

@@ -102,14 +102,14 @@ impl GameStatus {
         let was_asked =
             self.dispute(step.seq, &step.matter).is_some_and(|dispute| dispute.status == Status::ReplayAsked);
         self.disputes.retain(|dispute| (dispute.seq, &dispute.matter) != (step.seq, &step.matter));
-        let Step { seq, matter, against, points, automatic, .. } = step.clone();
+        let Step { seq, matter, against, points, automatic, is_waiver, .. } = step.clone();
         if step.verb == Verb::AskReplay {
             self.wants_undo =
                 self.sides.iter().find(|side| **side != against).map(|side| (side.clone(), seq));
         } else if was_asked && self.disputes.iter().all(|dispute| dispute.status != Status::ReplayAsked) {
             self.wants_undo = None;
         }
-        self.disputes.push(Dispute { seq, matter, against, status, points, automatic });
+        self.disputes.push(Dispute { seq, matter, against, status, points, automatic, is_waived: is_waiver });
     }
 
     pub fn dispute(&self, seq: i32, matter: &str) -> Option<&Dispute> {

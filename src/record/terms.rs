@@ -92,6 +92,11 @@ pub enum Undoer {
 }
 
 impl Undoer {
+    /// What the term comes to in a game with no umpire, such as one whose organiser has taken a seat.
+    pub fn without_umpire(self) -> Self {
+        if self == Self::Never { self } else { Self::BothSides }
+    }
+
     pub fn who(self) -> &'static str {
         match self {
             Self::Either => "both sides together, or the umpire",

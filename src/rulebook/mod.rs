@@ -195,6 +195,11 @@ impl Rulebook {
         warnings
     }
 
+    /// `None` if it is switched off, or not in this book.
+    pub fn rule(&self, id: &str) -> Option<&BookRule> {
+        self.rules.iter().find(|rule| rule.id == id)
+    }
+
     /// The whole book with nothing left to look up, for a game to keep.
     pub fn to_toml(&self) -> String {
         format!(

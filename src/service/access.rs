@@ -6,8 +6,8 @@ use uuid::Uuid;
 use super::{Caller, Error, Result};
 use crate::input::{is_same_address, one_of};
 use crate::moves::StoredFile;
-use crate::record::Turn;
 use crate::record::disputes::Step;
+use crate::record::{Turn, Undoer};
 use crate::ruling::{Reader, Side};
 use crate::store::accounts::Account;
 use crate::store::games::Game;
@@ -238,6 +238,12 @@ impl Access {
         let organiser_plays = self.seats.iter().any(|seat| seat.account_id == Some(self.game.organiser_id));
         self.seats.iter().any(|seat| seat.side.is_none())
             || self.game.organiser_umpires && (self.game.tournament_id.is_some() || !organiser_plays)
+    }
+
+    /// Who undoes a move in this game.
+    pub fn undoer(&self) -> Undoer {
+        let term = self.game.terms.undo;
+        if self.has_umpire() { term } else { term.without_umpire() }
     }
 
     /// Whether `view` is the public one, and may by now show both armies as part `seq` left them.

@@ -1,5 +1,5 @@
 use chrono::{DateTime, Utc};
-use sqlx::{AssertSqlSafe, FromRow, Result, query, query_as};
+use sqlx::{AssertSqlSafe, FromRow, Result, query, query_as, query_scalar};
 use uuid::Uuid;
 
 use super::Db;
@@ -197,4 +197,9 @@ pub async fn of_tournament(db: &mut Db, id: Uuid) -> Result<Vec<Game>> {
 pub async fn lock_without_move_log(db: &mut Db) -> Result<Option<Game>> {
     let sql = format!("select {COLUMNS} from games where not has_move_log limit 1 for no key update");
     query_as(AssertSqlSafe(sql)).fetch_optional(db).await
+}
+
+/// Those whose status has a dispute on the matter `withheld`, which ended with version 0.2.0.
+pub async fn with_withheld_disputes(db: &mut Db) -> Result<Vec<Uuid>> {
+    query_scalar(r#"select id from games where affairs like '%"matter":"withheld"%'"#).fetch_all(db).await
 }

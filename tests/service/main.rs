@@ -22,6 +22,7 @@ mod mail_faults;
 mod mail_files;
 mod mail_shapes;
 mod mailed_saves;
+mod matters;
 mod moves;
 mod peers;
 mod real_files;

@@ -96,7 +96,7 @@ fn words_for_the_umpire_never_reach_the_opponent_and_a_game_with_none_does_not_o
 
     let alone = site.game(json!({"umpire": "none"}));
     alone.pass(FRENCH);
-    alone.act(FRENCH, "/findings", explain).refused(409, "no umpire");
+    alone.act(FRENCH, "/findings", explain).refused(409, "between themselves");
     assert!(!alone.read(PRUSSIAN, "/findings").text.contains("call_umpire"));
     let players = json!([{"side": "a", "name": "A"}, {"side": "b", "name": "B"}]);
     let request =

@@ -71,29 +71,6 @@ fn a_finding_is_explained_answered_and_ruled_on() {
 }
 
 #[test]
-fn a_step_on_a_hidden_finding_tells_the_other_side_nothing_of_it() {
-    let server = Server::shared();
-    let [french, prussian] = server.example_game();
-    server.write(&french, "pass").expect(201);
-    server.write(&prussian, "Movement\nresult pc strength 400").expect(201);
-    let step = |who: &Player, verb: &str| {
-        server.act(
-            who,
-            "/findings",
-            json!({"seq": 2, "do": verb, "rule": "unexplained-result", "text": "The hussars"}),
-        )
-    };
-    step(&french, "call_umpire").expect(404);
-    step(&prussian, "explain").expect(200);
-    step(&french.umpire(), "warn").expect(200);
-    let told = server.read(&french, "/history").text + &server.read(&french, "/findings").text;
-    assert!(
-        told.contains("has not been shown") && !told.contains("hussars") && !told.contains("unexplained"),
-        "{told}"
-    );
-}
-
-#[test]
 fn playing_on_lets_an_illegal_unit_fight() {
     let (server, mut battle) = (Server::shared(), scenario());
     (battle["rulebook"], battle["play"]) = (json!("nhwc"), json!("phases"));

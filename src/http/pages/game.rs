@@ -16,7 +16,9 @@ use super::{agreements, report, sending, story, umpiring};
 use crate::hexgame::model::PlayedBy;
 use crate::http::extract::Path;
 use crate::record::{Ending, Judging};
-use crate::service::{Army, Error, GameView, Happened, MoveView, SeatView, Standing};
+use crate::service::{
+    Army, Error, GameView, Happened, Matter, MoveView, SeatView, Standing, levels_forfeited,
+};
 
 /// Older entries of the history start folded.
 const RECENT: usize = 8;
@@ -31,7 +33,16 @@ pub async fn at_move(visit: Visit, Path((id, seq)): Path<(Uuid, i32)>) -> Page {
 
 pub async fn report_only(visit: Visit, Path((id, seq)): Path<(Uuid, i32)>) -> Page {
     let game = visit.service.game(&visit.caller, id).await?;
-    Ok(one_move(&visit, &game, seq).await?.into_response())
+    let matters = matters(&visit, &game).await?;
+    Ok(one_move(&visit, &game, seq, &matters).await?.into_response())
+}
+
+/// Only the players and the umpire have any.
+async fn matters(visit: &Visit, game: &GameView) -> Result<Vec<Matter>, Error> {
+    match game.role {
+        Standing::Player | Standing::Umpire => visit.service.matters(&visit.caller, game.id).await,
+        Standing::Organiser | Standing::Viewer => Ok(Vec::new()),
+    }
 }
 
 async fn page(mut visit: Visit, id: Uuid, seq: Option<i32>) -> Page {
@@ -45,18 +56,19 @@ async fn page(mut visit: Visit, id: Uuid, seq: Option<i32>) -> Page {
         Standing::Player | Standing::Umpire => Some(visit.service.agreements(&visit.caller, id).await?),
         Standing::Organiser | Standing::Viewer => None,
     };
+    let matters = matters(&visit, &game).await?;
     let reads_saves = matches!(game.terms.played_by, None | Some(PlayedBy::Saves));
     let body = html! {
         (heading(&game))
         (umpiring::requests(&game))
-        @if agreed.is_some() { (reminders(&visit, &game).await?) }
+        @if agreed.is_some() { (reminders(&visit, &game, &matters)) }
         @if let Some(view) = &agreed { (agreements::requests(&game, view)) }
         @if awaits_result(&game) { (result_card(&visit, &game).await?) }
         div.battle.mapless[game.rulebook.is_none()] data-seq=(seq) data-newest=(last) {
             @if game.rulebook.is_some() { (board(&game, None, slider(&stops, seq))) (order_of_battle()) }
             div.column {
                 @if is_my_move(&game) { section.card.mine { h2 { "Your move" } (sending::panel(&visit, &game).await?) } }
-                section.card #move { (one_move(&visit, &game, seq).await?) }
+                section.card #move { (one_move(&visit, &game, seq, &matters).await?) }
             }
         }
         div.cards {
@@ -71,19 +83,15 @@ async fn page(mut visit: Visit, id: Uuid, seq: Option<i32>) -> Page {
 }
 
 /// What a player or the umpire should not overlook.
-async fn reminders(visit: &Visit, game: &GameView) -> Result<Markup, Error> {
+fn reminders(visit: &Visit, game: &GameView, matters: &[Matter]) -> Markup {
     let has_lost_keys =
         visit.account.iter().flat_map(|account| &account.lost_keys).any(|key| key.games.contains(&game.id));
-    let levels = match game.rulebook {
-        Some(_) => visit.service.levels_forfeited(&visit.caller, game.id).await?,
-        None => Default::default(),
-    };
-    Ok(html! {
+    html! {
         @if has_lost_keys { p.notice { "A device that you had before can still send your turns. If it is lost, " a href="/account#lost" { "shut it out" } "." } }
-        @for (side, count) in levels {
+        @for (side, count) in levels_forfeited(matters) {
             p.notice { "Levels of victory that " (side) " has forfeited by violations: " (count) ". Allow for that in the result." }
         }
-    })
+    }
 }
 
 fn awaits_result(game: &GameView) -> bool {
@@ -120,7 +128,7 @@ pub fn heading(game: &GameView) -> Markup {
     }
 }
 
-async fn one_move(visit: &Visit, game: &GameView, seq: i32) -> Result<Markup, Error> {
+async fn one_move(visit: &Visit, game: &GameView, seq: i32, matters: &[Matter]) -> Result<Markup, Error> {
     if seq == 0 {
         return Ok(
             html! { h2 { "Before the first move" } p.quiet { "Each move's report will be shown here." } },
@@ -143,7 +151,8 @@ async fn one_move(visit: &Visit, game: &GameView, seq: i32) -> Result<Markup, Er
         @else if game.kept.contains(&last.seq) && game.ending.is_none() { p.notice { "This move is not finished yet." } }
         (report::body(&format!("/games/{}/rules", game.id), &report))
         @if matches!(game.role, Standing::Player | Standing::Umpire) {
-            (umpiring::matters(game, &seqs, &report, &visit.service.matters(&visit.caller, game.id).await?))
+            (super::matters::of_move(game, &seqs, &report, matters))
+            (umpiring::undo_from(game, parts[0].seq))
         }
         @if !is_to_answer {
             @for part in &parts { (parcel(game, part, false)) }

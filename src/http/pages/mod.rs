@@ -14,6 +14,7 @@ mod inspect;
 mod joining;
 mod layout;
 mod lists;
+mod matters;
 mod new_game;
 mod orders;
 mod oversight;

@@ -1,81 +1,22 @@
-//! The parts of a game's page for disputes, undoing, results and audits.
+//! The parts of a game's page for open requests, undoing, results and audits.
 
 use maud::{Markup, html};
 use serde::Deserialize;
 use uuid::Uuid;
 
 use super::layout::{Page, Visit};
-use super::parts::{capital, field, folded, form, instant, tick};
+use super::parts::{capital, field, folded, form};
 use crate::http::extract::{Path, Query};
-use crate::record::disputes::{Status, Verb};
 use crate::record::{GameResult, Undoer, Victory};
-use crate::ruling::{Report, WITHHELD};
-use crate::service::{Body, GameView, Matter, Standing};
+use crate::service::{Body, GameView, Standing};
 
-fn label(verb: Verb) -> &'static str {
-    match verb {
-        Verb::Explain => "Explain",
-        Verb::LetStand => "Let it stand",
-        Verb::AskReplay => "Ask for the turn again",
-        Verb::CallUmpire => "Call the umpire",
-        Verb::Raise => "Raise it",
-        Verb::Dismiss => "Dismiss",
-        Verb::Warn => "Warn",
-        Verb::Penalise => "Set the penalty",
-        Verb::OrderReplay => "Order a replay",
-    }
-}
-
-fn step_form(game: &GameView, seq: i32, verbs: &[Verb], fields: Markup) -> Markup {
-    form(
-        format_args!("games/{}/findings", game.id),
-        html! {
-            input type="hidden" name="seq" data-json value=(seq);
-            (fields)
-            p.actions { @for verb in verbs { button name="do" data-json value=(serde_json::json!(verb)) { (label(*verb)) } } }
-        },
-    )
-}
-
-fn words(label: &str) -> Markup {
-    html! { label { (label) textarea name="text" rows="2" maxlength="4000" {} } }
-}
-
-/// What has been done about the findings in one move's parts, and what the reader can do.
-pub fn matters(game: &GameView, seqs: &[i32], report: &Report, matters: &[Matter]) -> Markup {
-    let Some((&first, &last)) = seqs.first().zip(seqs.last()) else { return html! {} };
-    let is_own = game.side.as_ref() == Some(&report.side);
+/// `first` is the move's first part.
+pub fn undo_from(game: &GameView, first: i32) -> Markup {
+    let undoer = if game.has_umpire { game.terms.undo } else { game.terms.undo.without_umpire() };
     html! {
-        @for matter in matters.iter().filter(|matter| seqs.contains(&matter.seq)) {
-            details.matter open[matter.status.is_disputed() || !matter.steps.is_empty()] {
-                summary { (capital(&matter.rule.replace("raised-", "objection ").replace(WITHHELD, "the violation that you were not shown").replace('-', " "))) " " span.badge.mine[matter.status.is_disputed()] { @if matter.status == Status::WithUmpire && !game.has_umpire { "In dispute" } @else { (matter.status) } } }
-                ul.rows { @for step in &matter.steps { li { (step.text) small.quiet { (instant(step.time)) } } } }
-                @if !matter.may.is_empty() {
-                    (step_form(game, matter.seq, &matter.may, html! {
-                        input type="hidden" name="rule" value=(matter.rule);
-                        (words(match game.role {
-                            Standing::Umpire => "Your reason. Both sides may read it, so name no hidden unit",
-                            _ if is_own => "Your explanation",
-                            _ => "A word with it",
-                        }))
-                        @if is_own && game.has_umpire { (tick("For the umpire only, even once the game is over", "private", false)) }
-                        @if game.role == Standing::Umpire { (field("Victory points, for a penalty", "points", "number", "", false)) }
-                    }))
-                }
-            }
-        }
-        @if !is_own {
-            (folded("Object to something else", step_form(game, last, &[Verb::Raise], html! {
-                label { "About (the other side reads the line that you pick, with its names and numbers)" select name="about" {
-                    option value="" { "The move as a whole" }
-                    @for event in report.events.iter().filter(|event| event.kind == "result" && game.side.is_some()) { option { (event.text) } }
-                } }
-                (words("What is wrong"))
-            })))
-        }
-        @if game.ending.is_none() && !game.superseded.contains(&first) && game.terms.undo != Undoer::Never {
+        @if game.ending.is_none() && !game.superseded.contains(&first) && undoer != Undoer::Never {
             (folded("Undo from this move", undo_form(game, first, html! {
-                p.quiet { "A sender may withdraw a move that showed him no enemy and rolled no dice, until his opponent has opened it or been mailed it. Otherwise this asks: it takes " (game.terms.undo.who()) "." }
+                p.quiet { "A sender may withdraw a move that showed him no enemy and rolled no dice, until his opponent has opened it or been mailed it. Otherwise this asks: it takes " (undoer.who()) "." }
                 (field("Why", "reason", "text", "", game.side.is_none()))
                 button data-confirm="Undo this move and all after it?" { "Undo" }
             })))

@@ -10,6 +10,7 @@ use crate::record::archive::entry_path;
 use crate::record::audit::{AuditOptions, Record, audit};
 use crate::record::{Blobs, EntryKind, GameStatus, Room, Unzipped};
 use crate::ruling::{Side, ToPlay};
+use crate::service::games::upgrade::mend_withheld_disputes;
 use crate::service::locked_game::LockedGame;
 use crate::service::{Caller, Created, Error, Invitation, Result, Service, now, off_thread, secret};
 use crate::store::games::Game;
@@ -81,6 +82,7 @@ impl Service {
         }
         let mut game = LockedGame::insert(&mut db, game).await?;
         let Record { count, battle, .. } = store_entries(&mut db, &game, record).await?;
+        mend_withheld_disputes(&mut db, &mut game).await?;
         let mut invitations = Vec::new();
         for seat in seats {
             let invitation = secret()?;

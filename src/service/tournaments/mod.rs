@@ -12,7 +12,7 @@ use uuid::Uuid;
 use super::games::open_all;
 use super::games::plan::Purpose;
 use super::parted::Parted;
-use super::umpiring::disputes::{Total, totals};
+use super::umpiring::totals::{Total, totals};
 use super::{Caller, ClockView, Error, GameView, Result, Service, off_thread};
 use crate::record::GameResult;
 use crate::service::Body;
@@ -277,7 +277,9 @@ impl Service {
             if access.may_have_record() {
                 access.reader = crate::ruling::Reader::Umpire;
             }
-            matters.extend(access.matters(&store::record::entries(&mut db, access.game.id).await?));
+            matters.extend(
+                access.matters(&store::record::entries(&mut db, access.game.id).await?, &Default::default()),
+            );
         }
         Ok(totals(matters))
     }

@@ -1,8 +1,5 @@
 //! Ending a game by agreement or by a ruling, and correcting its result.
 
-use crate::record::disputes::Status;
-use crate::ruling::Level;
-use std::collections::BTreeMap;
 use uuid::Uuid;
 
 use crate::record::{Ending, EntryKind, GameResult};
@@ -11,24 +8,6 @@ use crate::service::umpiring::requests::ResultGiven;
 use crate::service::{Body, Caller, Error, GameView, Result, Service};
 
 impl Service {
-    /// By side: the levels of victory that its violations have cost, of those that the caller has been shown.
-    pub async fn levels_forfeited(&self, caller: &Caller, id: Uuid) -> Result<BTreeMap<String, u32>> {
-        let book = self.game_rules(caller, id).await?;
-        let mut forfeited = BTreeMap::new();
-        if book.rules.iter().all(|rule| rule.penalty_levels == 0) {
-            return Ok(forfeited);
-        }
-        for matter in self.matters(caller, id).await? {
-            let stands = matter.level == Some(Level::Violation)
-                && !matches!(matter.status, Status::Dismissed | Status::Replayed);
-            let rule = book.rules.iter().find(|rule| rule.id == matter.rule && rule.penalty_levels > 0);
-            if let Some(rule) = rule.filter(|_| stands) {
-                *forfeited.entry(matter.against).or_default() += rule.penalty_levels;
-            }
-        }
-        Ok(forfeited)
-    }
-
     /// A player proposes a result, or agrees by sending the one that the other side proposed. An official rules.
     pub async fn settle(&self, caller: &Caller, id: Uuid, body: Body<ResultGiven>) -> Result<GameView> {
         let mut change = self.begin_change(caller, id).await?;

@@ -33,7 +33,7 @@ impl Service {
         let is_last_move = game.status.moves.parts_with(game.last_standing()).contains(&seq);
         let is_his_alone = is_last_move
             && change.access.may_withdraw(&store::record::parts(&mut change.db, id, &undone).await?);
-        let agreed = match (side, asker, game.terms.undo) {
+        let agreed = match (side, asker, change.access.undoer()) {
             _ if game.is_over() => return Err(game_over()),
             (.., Undoer::Never) => return refuse("By this game's terms no move is undone."),
             _ if game.status.moves.is_undone(seq) => {

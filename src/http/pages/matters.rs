@@ -1,0 +1,118 @@
+//! What has been done about a move's findings, and the forms to do more.
+
+use maud::{Markup, html};
+
+use super::parts::{capital, field, folded, form, instant, tick};
+use crate::record::disputes::{Status, Verb};
+use crate::ruling::{Level, Report};
+use crate::service::{GameView, Matter, Standing};
+
+/// `seqs` are the move's parts.
+pub fn of_move(game: &GameView, seqs: &[i32], report: &Report, matters: &[Matter]) -> Markup {
+    html! {
+        @for matter in matters.iter().filter(|matter| seqs.contains(&matter.seq)) { (one(game, matter)) }
+        @if let Some(last) = seqs.last() && game.side.as_ref() != Some(&report.side) {
+            (folded("Object to something else", step_form(game, *last, html! {
+                label { "About (the other side reads the line that you pick, with its names and numbers)" select name="about" {
+                    option value="" { "The move as a whole" }
+                    @for event in report.events.iter().filter(|event| event.kind == "result" && game.side.is_some()) { option { (event.text) } }
+                } }
+                (words("What is wrong"))
+                p.actions { (button(Verb::Raise, label(Verb::Raise), None)) }
+            })))
+        }
+    }
+}
+
+fn one(game: &GameView, matter: &Matter) -> Markup {
+    let is_own = game.side.as_ref() == Some(&matter.against);
+    let is_with_umpire = matter.status == Status::WithUmpire && game.has_umpire;
+    html! {
+        details.matter open[matter.status.is_disputed() || !matter.steps.is_empty()] {
+            summary {
+                (capital(&matter.rule.replace("raised-", "objection ").replace('-', " "))) " "
+                span.badge.mine[matter.status.is_disputed()] { @if is_with_umpire { "With the umpire" } @else { (matter.status) } }
+            }
+            ul.rows { @for step in &matter.steps { li { (step.text) small.quiet { (instant(step.time)) } } } }
+            @if !matter.may.is_empty() {
+                (step_form(game, matter.seq, html! {
+                    input type="hidden" name="rule" value=(matter.rule);
+                    (words(prompt(game, matter)))
+                    @if is_own && game.has_umpire { (tick("For the umpire only, even once the game is over", "private", false)) }
+                    @if game.role == Standing::Umpire { (field("Victory points, for a penalty", "points", "number", "", false)) }
+                    p.actions { @for verb in &matter.may { (choice(game, matter, *verb)) } }
+                    @if let Some(penalty) = matter.book_penalty && matter.may.contains(&Verb::AcceptPenalty) {
+                        p.quiet { "If you do nothing, the book's penalty holds: " (matter.against) " loses " (penalty) "." }
+                    }
+                }))
+            }
+        }
+    }
+}
+
+/// Says who will read the words. It must not tell an offender whether his opponent's report has a query.
+fn prompt(game: &GameView, matter: &Matter) -> &'static str {
+    if game.role == Standing::Umpire {
+        return "Your reason. Both sides may read it, so name no hidden unit";
+    }
+    let is_own = game.side.as_ref() == Some(&matter.against);
+    let is_query = matter.level == Some(Level::Query);
+    match (is_own, game.has_umpire, is_query) {
+        (false, true, _) => "A word with it, for your opponent and the umpire",
+        (false, false, _) => "A word with it, for your opponent",
+        (true, true, false) => "Your explanation. Your opponent and the umpire will read it",
+        (true, true, true) => {
+            "Your explanation. The umpire will read it, and so will your opponent if he was told of this query"
+        }
+        (true, false, false) => "Your explanation. Your opponent will read it",
+        (true, false, true) => {
+            "Your explanation. Your opponent will read it, and so learn of this query if he was not told of it"
+        }
+    }
+}
+
+/// A choice that settles a penalty for good says what it costs, and asks first.
+fn choice(game: &GameView, matter: &Matter, verb: Verb) -> Markup {
+    match (verb, matter.book_penalty) {
+        (Verb::LetStand, Some(penalty)) if !game.has_umpire => {
+            let question = format!("Set aside the penalty of {penalty}? You cannot take that back.");
+            button(verb, "Let it stand, with no penalty", Some(&question))
+        }
+        (Verb::AcceptPenalty, Some(penalty)) => button(
+            verb,
+            &format!("{} of {penalty}", label(verb)),
+            Some("Settle it by the penalty? That closes the matter."),
+        ),
+        _ => button(verb, label(verb), None),
+    }
+}
+
+fn label(verb: Verb) -> &'static str {
+    match verb {
+        Verb::Explain => "Explain",
+        Verb::LetStand => "Let it stand",
+        Verb::AskReplay => "Ask for the turn again",
+        Verb::AcceptPenalty => "Accept the book's penalty",
+        Verb::CallUmpire => "Call the umpire",
+        Verb::Raise => "Raise it",
+        Verb::Dismiss => "Dismiss",
+        Verb::Warn => "Warn",
+        Verb::Penalise => "Set the penalty",
+        Verb::OrderReplay => "Order a replay",
+    }
+}
+
+fn button(verb: Verb, label: &str, question: Option<&str>) -> Markup {
+    html! { button name="do" data-json value=(serde_json::json!(verb)) data-confirm=[question] { (label) } }
+}
+
+fn step_form(game: &GameView, seq: i32, fields: Markup) -> Markup {
+    form(
+        format_args!("games/{}/findings", game.id),
+        html! { input type="hidden" name="seq" data-json value=(seq); (fields) },
+    )
+}
+
+fn words(label: &str) -> Markup {
+    html! { label { (label) textarea name="text" rows="2" maxlength="4000" {} } }
+}

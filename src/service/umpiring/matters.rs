@@ -1,0 +1,162 @@
+//! The matters that a reader knows of, how each stands, and what he may do about it.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use super::book_terms::{BookPenalty, BookTerms};
+use crate::record::disputes::{Dispute, Status, Verb};
+use crate::record::withheld::real_rules;
+use crate::record::{Entry, EntryKind, Turn, Undoer};
+use crate::ruling::{Level, Reader};
+use crate::service::access::Access;
+use crate::service::games::history::Happened;
+use crate::service::{Caller, Result, Service};
+use crate::store;
+
+/// All of one rule's findings in one move, or one that was raised by hand.
+#[derive(Serialize, ToSchema)]
+pub struct Matter {
+    pub seq: i32,
+    /// Send this back as `rule`.
+    pub rule: String,
+    /// Absent for one raised by hand.
+    pub level: Option<Level>,
+    pub about: Option<String>,
+    pub against: String,
+    pub player: String,
+    pub status: Status,
+    /// What a ruling took, in place of the book's victory points.
+    pub points: u32,
+    /// Absent if the book sets none.
+    pub book_penalty: Option<BookPenalty>,
+    /// The opponent let it stand in a game with no umpire, which set the book's penalty aside.
+    pub waived: bool,
+    pub steps: Vec<Happened>,
+    /// What the caller may do about it.
+    pub may: Vec<Verb>,
+    /// Whether the caller is offered to `drop` its rule, at `POST /games/{id}/rulebook`.
+    pub may_drop_rule: bool,
+}
+
+impl Service {
+    pub async fn matters(&self, caller: &Caller, id: Uuid) -> Result<Vec<Matter>> {
+        let mut db = self.pool.begin_with(store::SNAPSHOT).await?;
+        let access = Access::open(&mut db, caller, id).await?;
+        access.party("read the disputes")?;
+        let entries = store::record::entries(&mut db, id).await?;
+        let book = self.book_terms(&mut db, &access, &entries).await?;
+        Ok(access.matters(&entries, &book))
+    }
+}
+
+impl Access {
+    /// As this reader knows them, in the order of the moves.
+    pub fn matters(&self, entries: &[Entry], book: &BookTerms) -> Vec<Matter> {
+        if self.reader == Reader::Public {
+            return Vec::new();
+        }
+        let sides = self.game.sides();
+        let side = if self.sees_all() { None } else { Some(self.reader.name(&sides)) };
+        let turns: Vec<_> = entries
+            .iter()
+            .filter_map(|entry| if let EntryKind::Turn(turn) = &entry.kind { Some(&**turn) } else { None })
+            .collect();
+        let open =
+            |turn: &Turn, rule: &str| self.matter(turn, rule, self.untouched_status(turn, &turns), book);
+        let mut matters = Vec::new();
+        for turn in &turns {
+            matters.extend(turn.matters_of(side).into_iter().map(|rule| open(turn, rule)));
+        }
+        for entry in entries {
+            let EntryKind::Step(step) = &entry.kind else { continue };
+            let Some(turn) = turns.iter().find(|turn| turn.seq() == step.seq) else { continue };
+            if !self.may_read(step) {
+                continue;
+            }
+            for rule in real_rules(turn, &step.matter) {
+                let known = matters.iter().position(|matter| matter.seq == step.seq && matter.rule == rule);
+                // A step that he may read opens a matter that his report lacks.
+                let place = known.unwrap_or_else(|| {
+                    matters.push(Matter { about: step.about.clone(), ..open(turn, rule) });
+                    matters.len() - 1
+                });
+                matters[place].steps.extend(self.tell(entry));
+            }
+        }
+        matters.sort_by_key(|matter| matter.seq);
+        matters
+    }
+
+    /// How a turn's matters stand until someone answers them.
+    fn untouched_status(&self, turn: &Turn, turns: &[&Turn]) -> Status {
+        let moves = &self.game.status.moves;
+        let answers = |later: &&Turn| {
+            later.seq() > turn.seq() && later.side != turn.side && !moves.is_undone(later.seq())
+        };
+        if moves.is_undone(turn.seq()) {
+            Status::Replayed
+        } else if turns.iter().any(answers) {
+            Status::PlayedOn
+        } else {
+            Status::Open
+        }
+    }
+
+    /// Without its steps.
+    fn matter(&self, turn: &Turn, rule: &str, untouched: Status, book: &BookTerms) -> Matter {
+        let dispute = self.game.status.dispute(turn.seq(), rule);
+        let is_undone = untouched == Status::Replayed;
+        let is_opponent = self.reader != Reader::Umpire && !self.is_side(&turn.side);
+        let mut matter = Matter {
+            seq: turn.seq(),
+            rule: rule.into(),
+            level: turn.level_of(rule),
+            about: None,
+            against: turn.side.clone(),
+            player: self.name_of_seat(turn.seat).into(),
+            status: dispute.map_or(untouched, |dispute| dispute.status),
+            points: dispute.map_or(0, |dispute| dispute.points),
+            // An undo takes the penalty back with the move.
+            book_penalty: if is_undone { None } else { book.penalty(turn.seq(), rule) },
+            waived: dispute.is_some_and(|dispute| dispute.is_waived),
+            steps: Vec::new(),
+            may: Vec::new(),
+            may_drop_rule: is_opponent
+                && !self.has_umpire()
+                && !self.game.is_over()
+                && book.is_in_force(rule),
+        };
+        let may_replay = untouched == Status::Open && !self.game.is_over() && self.undoer() != Undoer::Never;
+        if self.reader == Reader::Umpire {
+            matter.may = self.rulings(may_replay);
+        } else if !is_opponent {
+            matter.may = vec![Verb::Explain];
+        } else if !dispute.is_some_and(Dispute::is_closed) {
+            matter.may = self.answers(&matter, may_replay);
+        }
+        matter
+    }
+
+    fn rulings(&self, may_replay: bool) -> Vec<Verb> {
+        let mut verbs = vec![Verb::Dismiss, Verb::Warn, Verb::Penalise];
+        if may_replay && self.undoer() != Undoer::BothSides {
+            verbs.push(Verb::OrderReplay);
+        }
+        verbs
+    }
+
+    fn answers(&self, matter: &Matter, may_replay: bool) -> Vec<Verb> {
+        let mut verbs = vec![Verb::LetStand];
+        if may_replay {
+            verbs.push(Verb::AskReplay);
+        }
+        if self.has_umpire() {
+            verbs.push(Verb::CallUmpire);
+        } else if matter.book_penalty.is_some() {
+            verbs.push(Verb::AcceptPenalty);
+        }
+        verbs.retain(|verb| verb.leads_to() != Some(matter.status));
+        verbs
+    }
+}
