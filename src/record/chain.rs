@@ -69,14 +69,26 @@ pub enum EntryKind {
     RulebookProposed {
         account: Uuid,
         book: BookFiles,
+        /// If it is the game's own book with some rules off: their ids.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        drops: Vec<String>,
     },
     RulebookAgreed {
         account: Uuid,
         side: String,
         book: BookFiles,
     },
+    /// A player turned the proposal down, or took back his own side's.
+    RulebookDeclined {
+        account: Uuid,
+        side: String,
+        is_withdrawal: bool,
+    },
     RulebookChanged {
         book: BookFiles,
+        /// As it was proposed.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        drops: Vec<String>,
         after_seq: i32,
         head: String,
     },

@@ -202,10 +202,20 @@ impl Rulebook {
 
     /// The whole book with nothing left to look up, for a game to keep.
     pub fn to_toml(&self) -> String {
-        format!(
-            "complete = true\n{}",
-            toml::to_string(&self.resolved).expect("a book holds only what TOML can")
-        )
+        complete_toml(&self.resolved)
+    }
+
+    /// The same, with these rules switched off and nothing else changed but a built-in book's name.
+    pub fn to_toml_without(&self, rules: &[String]) -> String {
+        let mut resolved = self.resolved.clone();
+        for rule in rules {
+            resolved["rules"][rule]["level"] = "off".into();
+        }
+        if Self::is_built_in(&self.name) {
+            resolved["name"] = format!("{}, with changes", self.name).into();
+            resolved["title"] = format!("{}, with changes", self.title).into();
+        }
+        complete_toml(&resolved)
     }
 
     fn build(file: &str, resolved: Value, source: &[u8], checks: &dyn HexChecks) -> Result<Self, Refusal> {
@@ -350,6 +360,10 @@ impl BookRule {
         }
         clauses
     }
+}
+
+fn complete_toml(resolved: &Value) -> String {
+    format!("complete = true\n{}", toml::to_string(resolved).expect("a book holds only what TOML can"))
 }
 
 fn table_of(book: &str) -> Option<TableBook> {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { example, sendFile, start } from "./harness.js";
+import { example, scenario, sendFile, start } from "./harness.js";
 
 const site = await start();
 after(site.stop);
@@ -41,6 +41,31 @@ test("a dispute goes from finding to ruling", async () => {
   await french.getByRole("heading", { name: "Your move" }).waitFor();
   await umpire.getByRole("link", { name: "The record and its audit" }).click();
   assert.match(await umpire.locator("pre").innerText(), /^SOUND/);
+});
+
+test("two friends with no umpire settle a finding and drop its rule", async () => {
+  const rulebook = "extends = ['battleground']\nrules.night-combat.penalty = 50";
+  const game = await site.game({ scenario: scenario(), rulebook, umpire: "none" });
+  const [french, prussian] = [await site.joined(game.seats[0]), await site.joined(game.seats[1])];
+  await sendFile(french, example("turn-1-french.json"));
+  await sendFile(prussian, example("turn-1-prussian.json"));
+  await sendFile(french, example("turn-2-french.json"));
+
+  async function answer(action, shown) {
+    await prussian.goto(`/games/${game.id}`);
+    const matter = prussian.locator(".matter", { hasText: "Night combat" });
+    if ((await matter.getAttribute("open")) === null) await matter.locator("summary").click();
+    await matter.getByRole("button", { name: action }).click();
+    await prussian.locator("#history").getByText(shown).waitFor();
+  }
+  await answer("Propose to drop this rule", 'proposes to drop the rule "night combat"');
+  await answer("Accept the book's penalty of 50 victory points", "accepted the book's penalty");
+
+  await french.goto(`/games/${game.id}`);
+  assert.match(await french.locator(".matter", { hasText: "Night combat" }).innerText(), /Penalty accepted/);
+  await french.locator("#drop").getByRole("button", { name: "Agree" }).click();
+  await french.locator("#history").getByText("Both sides agreed to drop").waitFor();
+  assert.equal(await french.locator("#drop").count(), 0);
 });
 
 test("a tournament is set up, paired and scored in the pages", async () => {

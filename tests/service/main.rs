@@ -6,6 +6,7 @@ mod audits;
 mod by_reply;
 mod clocks;
 mod commands;
+mod dropped_rules;
 mod durability;
 mod entrants;
 mod example_battle;

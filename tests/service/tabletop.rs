@@ -2,7 +2,14 @@ use serde_json::{Value, json};
 
 use crate::harness::*;
 
-fn seated(name: &str) -> ([Player; 2], Vec<String>) {
+/// Each example, and a rule that its moves break.
+pub const BROKEN_RULES: [(&str, &str); 3] = [
+    ("the-crossroads", "combat-modifier"),
+    ("the-long-column", "melee-modifier"),
+    ("the-windmill", "move-distance"),
+];
+
+pub fn seated(name: &str) -> ([Player; 2], Vec<String>) {
     let read = |file: &str| {
         std::fs::read_to_string(format!("{}/examples/{name}/{file}", env!("CARGO_MANIFEST_DIR")))
     };
@@ -17,11 +24,7 @@ fn seated(name: &str) -> ([Player; 2], Vec<String>) {
 #[test]
 fn each_example_plays_to_a_record_that_verifies() {
     let server = Server::shared();
-    for (name, rule) in [
-        ("the-crossroads", "combat-modifier"),
-        ("the-long-column", "melee-modifier"),
-        ("the-windmill", "move-distance"),
-    ] {
+    for (name, rule) in BROKEN_RULES {
         let ((players, moves), mut reports) = (seated(name), String::new());
         for (seq, orders) in (1..).zip(&moves) {
             assert!(!server.chain(&players[0].game).concat().contains("\"seed\""));

@@ -9,7 +9,7 @@ use super::profile::{Profile, Which};
 use crate::cli::books;
 use crate::input::printable;
 use crate::rulebook::Rulebook;
-use crate::service::GameBook;
+use crate::service::{GameBook, rules_in_words};
 
 #[derive(clap::Args)]
 pub struct Amend {
@@ -46,6 +46,11 @@ impl Amend {
             Some(proposal) if proposal.agreed.contains(&part.side) => {
                 "The book is proposed. It applies once the other side agrees.\n".into()
             }
+            Some(proposal) if !proposal.drops.is_empty() => format!(
+                "It is proposed to drop {} for the rest of the game. Playing on declines it. To agree:\n  arbiter amend --agree {}\n",
+                printable(&rules_in_words(&proposal.drops)),
+                printable(&proposal.id)
+            ),
             Some(proposal) => format!(
                 "{}\n# This book is proposed. A player agrees to it with:\n#   arbiter amend --agree {}\n",
                 shown(&proposal.text),

@@ -84,7 +84,7 @@ pub async fn of_game(
     Ok(Json(service.game_book(&caller, id).await?))
 }
 
-/// Propose another book, or agree to one
+/// Propose another book or to drop a rule, or answer a proposal
 ///
 /// The book and the head change once both sides have agreed.
 #[utoipa::path(post, path = "/api/v1/games/{id}/rulebook", operation_id = "amend_rulebook",

@@ -60,6 +60,7 @@ async fn page(mut visit: Visit, id: Uuid, seq: Option<i32>) -> Page {
     let reads_saves = matches!(game.terms.played_by, None | Some(PlayedBy::Saves));
     let body = html! {
         (heading(&game))
+        (super::rules::drop_request(&game))
         (umpiring::requests(&game))
         @if agreed.is_some() { (reminders(&visit, &game, &matters)) }
         @if let Some(view) = &agreed { (agreements::requests(&game, view)) }
@@ -121,7 +122,7 @@ pub fn heading(game: &GameView) -> Markup {
             (opponents(game))
             (standing(game))
             @if game.seq > 0 && game.rulebook.is_some() { p { a href={ "/games/" (game.id) "/story" } { "The story of the battle" } } }
-            @if game.rulebook_proposed && game.role != Standing::Viewer {
+            @if game.rulebook_proposed && game.requests.drop_rules.is_none() && game.role != Standing::Viewer {
                 p.notice { "Another rulebook is proposed. " a href={ "/games/" (game.id) "/rules" } { "Read it" } }
             }
         }

@@ -15,7 +15,7 @@ fn card(game: &GameView, more: Markup) -> Markup {
             h3 { a href={ "/games/" (game.id) } { (game.title) } }
             (opponents(game))
             (standing(game))
-            @if !game.requests.disputed.is_empty() || !game.requests.agreements.is_empty() || game.requests.undo.is_some() || game.requests.result.is_some() { p.notice { "A dispute or a request is open." } }
+            @if !game.requests.disputed.is_empty() || !game.requests.agreements.is_empty() || game.requests.undo.is_some() || game.requests.result.is_some() || game.requests.drop_rules.is_some() { p.notice { "A dispute or a request is open." } }
             (more)
         }
     }

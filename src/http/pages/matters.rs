@@ -26,6 +26,8 @@ pub fn of_move(game: &GameView, seqs: &[i32], report: &Report, matters: &[Matter
 
 fn one(game: &GameView, matter: &Matter) -> Markup {
     let is_own = game.side.as_ref() == Some(&matter.against);
+    let is_drop_proposed =
+        game.requests.drop_rules.as_ref().is_some_and(|request| request.rules.contains(&matter.rule));
     let is_with_umpire = matter.status == Status::WithUmpire && game.has_umpire;
     html! {
         details.matter open[matter.status.is_disputed() || !matter.steps.is_empty()] {
@@ -44,6 +46,11 @@ fn one(game: &GameView, matter: &Matter) -> Markup {
                     @if let Some(penalty) = matter.book_penalty && matter.may.contains(&Verb::AcceptPenalty) {
                         p.quiet { "If you do nothing, the book's penalty holds: " (matter.against) " loses " (penalty) "." }
                     }
+                }))
+            }
+            @if matter.may_drop_rule && !is_drop_proposed {
+                (form(format_args!("games/{}/rulebook", game.id), html! {
+                    p { button name="drop" value=(matter.rule) { "Propose to drop this rule for the rest of the game" } }
                 }))
             }
         }

@@ -11,7 +11,7 @@ use crate::hexgame::model::Clock;
 use crate::http::extract::Path;
 use crate::rulebook::reference::{clauses, decided};
 use crate::rulebook::{BookRule, Rulebook};
-use crate::service::Error;
+use crate::service::{Error, GameView, rules_in_words};
 
 pub fn books() -> impl Iterator<Item = Rulebook> {
     Rulebook::names().filter_map(|name| built_in_rulebook("", name).ok())
@@ -71,6 +71,33 @@ pub fn changes(book: &Rulebook) -> Markup {
     html! { ul.changes { @for change in book.changes() { li { (change) } } } }
 }
 
+/// An open proposal to drop a rule, for the top of a page.
+pub fn drop_request(game: &GameView) -> Markup {
+    let Some(request) = &game.requests.drop_rules else { return html! {} };
+    let is_own = game.side.as_ref() == Some(&request.side);
+    html! {
+        div.notice #drop {
+            p {
+                (capital(&request.side)) " proposes to drop " (rules_in_words(&request.rules)) " for both sides, for the rest of the game. "
+                a href={ "/games/" (game.id) "/rules#" (request.rules[0]) } { "Read it" }
+            }
+            p.quiet { "Findings already made stay as they are. If " (if game.side.is_some() && !is_own { "you play" } else { "the other side plays" }) " on, that declines it." }
+            @if game.side.is_some() { (answer_form(game, &request.id, is_own)) }
+        }
+    }
+}
+
+/// It names the proposal, so that a click cannot agree to a later one.
+fn answer_form(game: &GameView, proposal: &str, has_agreed: bool) -> Markup {
+    let buttons = html! {
+        p.actions {
+            @if !has_agreed { button.primary name="agree" value=(proposal) { "Agree" } }
+            button name="decline" value=(proposal) { @if has_agreed { "Withdraw" } @else { "Decline" } }
+        }
+    };
+    form(format_args!("games/{}/rulebook", game.id), buttons)
+}
+
 pub fn reference(book: &Rulebook, clock: Option<&Clock>) -> Markup {
     html! {
         (terms_used(book, clock))
@@ -127,13 +154,12 @@ pub async fn of_game(visit: Visit, Path(id): Path<Uuid>) -> Page {
             p.eyebrow { a href={ "/games/" (id) } { (game.title) } }
             h1 { (book.title) }
             (changes(&book))
-            @if let Some(proposal) = &texts.proposal {
+            (drop_request(&game))
+            @if let Some(proposal) = &texts.proposal && proposal.drops.is_empty() {
                 section.card.mine {
                     h2 { "Another book is proposed" }
                     pre { (proposal.text) }
-                    @if game.side.as_ref().is_some_and(|side| !proposal.agreed.contains(side)) {
-                        (form(&route, html! { button.primary name="agree" value=(proposal.id) { "Agree" } }))
-                    }
+                    @if let Some(side) = &game.side { (answer_form(&game, &proposal.id, proposal.agreed.contains(side))) }
                 }
             }
             div.card {

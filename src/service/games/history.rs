@@ -4,6 +4,7 @@ use chrono::{DateTime, Utc};
 use serde::Serialize;
 use uuid::Uuid;
 
+use super::book_proposal::rules_in_words;
 use crate::record::{Entry, EntryKind};
 use crate::service::access::Access;
 use crate::service::{Caller, Result, Service};
@@ -67,6 +68,17 @@ impl Access {
             EntryKind::Publicity { seat: number, consent, .. } => {
                 format!("{} wants the game {consent}.", seat(number))
             }
+            EntryKind::RulebookProposed { account, drops, .. } if !drops.is_empty() => {
+                format!(
+                    "{} proposes to drop {} for the rest of the game.",
+                    person(account),
+                    rules_in_words(drops)
+                )
+            }
+            EntryKind::RulebookDeclined { account, is_withdrawal, .. } => {
+                let deed = if *is_withdrawal { "withdrew" } else { "declined" };
+                format!("{} {deed} the proposal, so the rules stay as they are.", person(account))
+            }
             EntryKind::RulebookProposed { account, .. } => {
                 format!("{} proposed another rulebook.", person(account))
             }
@@ -126,6 +138,9 @@ impl Access {
             }
             EntryKind::DiceRevealed { seed } => format!("The seed of the dice was {seed}."),
             EntryKind::Loaded { .. } => "The game was loaded from another server's record.".into(),
+            EntryKind::RulebookChanged { drops, .. } if !drops.is_empty() => {
+                format!("Both sides agreed to drop {}, from the next move on.", rules_in_words(drops))
+            }
             EntryKind::RulebookChanged { .. } => "The rulebook changed.".into(),
         };
         Some(Happened { time: entry.time, kind: (&entry.kind).into(), text, seq })

@@ -1,6 +1,7 @@
 //! A game's standing, and conceding it.
 
 pub mod agreements;
+pub mod book_proposal;
 pub mod changes;
 pub mod create;
 pub mod drafts;
@@ -22,6 +23,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
+use self::book_proposal::{BookProposal, DropRequest};
 use super::access::{Access, Standing};
 use super::{Caller, Error, Result, Service};
 use crate::hexgame::model::Agreement;
@@ -95,6 +97,8 @@ pub struct GameView {
 pub struct Requests {
     pub undo: Option<UndoRequest>,
     pub result: Option<ResultRequest>,
+    #[serde(default)]
+    pub drop_rules: Option<DropRequest>,
     /// What is proposed. `GET /games/{id}/agreements` says by whom.
     #[serde(default)]
     pub agreements: Vec<Agreement>,
@@ -144,11 +148,13 @@ impl GameView {
     pub(in crate::service) fn of(access: Access) -> Result<Self> {
         let clock = access.clock();
         let status = &access.game.status;
+        let proposal = BookProposal::of(&access.game)?;
         let requests = access.check_belongs().map_or_else(
             |_| Requests::default(),
             |()| Requests {
                 undo: status.wants_undo.clone().map(|(side, seq)| UndoRequest { side, seq }),
                 result: status.wants_result.clone().map(|(side, result)| ResultRequest { side, result }),
+                drop_rules: proposal.as_ref().and_then(BookProposal::drop_request),
                 agreements: status.agreements.proposals.iter().map(|open| open.agreement).collect(),
                 disputed: status
                     .disputes
@@ -201,7 +207,7 @@ impl GameView {
             to_play: to_play(&game)?,
             terms: game.terms.clone(),
             ending: game.ending.as_deref().map(serde_json::from_str).transpose()?,
-            rulebook_proposed: game.proposal.is_some() && game.ending.is_none(),
+            rulebook_proposed: proposal.is_some(),
             id: game.id,
             title: game.title,
             rulebook: game.rulebook,

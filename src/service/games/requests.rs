@@ -180,18 +180,25 @@ pub struct Amendment {
     pub text: Option<String>,
     /// A built-in book's name, or an uploaded one's id.
     pub rulebook: Option<String>,
+    /// The id of a rule, to propose the game's own book with that rule off.
+    pub drop: Option<String>,
     /// The `id` of the proposal.
     pub agree: Option<String>,
+    /// The `id` of the proposal, to turn it down or to withdraw your own.
+    pub decline: Option<String>,
 }
 
 impl Request for Amendment {
     fn read(fields: &mut Fields, (): ()) -> Option<Self> {
-        let mut field = |name| fields.optional(name).and_then(Node::text).map(String::from);
-        let request = Self { text: field("text"), rulebook: field("rulebook"), agree: field("agree") };
-        match [&request.text, &request.rulebook, &request.agree].into_iter().flatten().count() {
-            1 => Some(request),
-            _ => fields.node.refuse("give one of \"text\", \"rulebook\" (a name or id) and \"agree\""),
+        let given = ["text", "rulebook", "drop", "agree", "decline"]
+            .map(|name| fields.optional(name).and_then(Node::text).map(String::from));
+        if given.iter().flatten().count() != 1 {
+            let cause =
+                "give one of \"text\", \"rulebook\" (a name or id), \"drop\", \"agree\" and \"decline\"";
+            return fields.node.refuse(cause);
         }
+        let [text, rulebook, drop, agree, decline] = given;
+        Some(Self { text, rulebook, drop, agree, decline })
     }
 }
 

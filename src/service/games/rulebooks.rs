@@ -6,13 +6,14 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
+use super::book_proposal::BookProposal;
 use super::game_over;
-use crate::input::{decode, sha256};
-use crate::record::{BookFiles, EntryKind, next_head};
+use crate::input::{Refusal, decode, sha256};
+use crate::record::{BookFiles, EntryKind, next_head, read_book};
 use crate::rulebook::Rulebook;
 use crate::service::access::Access;
 use crate::service::games::requests::Amendment;
-use crate::service::locked_game::{GameChange, LockedGame};
+use crate::service::locked_game::GameChange;
 use crate::service::{Body, Caller, Error, Result, Service, off_thread};
 use crate::store::games::Game;
 use crate::store::{self, Db};
@@ -33,13 +34,9 @@ pub struct ProposalView {
     pub text: String,
     /// The sides that have agreed so far.
     pub agreed: Vec<String>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Proposal {
-    name: String,
-    files: BookFiles,
-    agreed: Vec<String>,
+    /// If it is the game's own book with some rules off: their ids.
+    #[serde(default)]
+    pub drops: Vec<String>,
 }
 
 /// The book with all that it extends written out, and the hashes of both its texts.
@@ -65,78 +62,142 @@ impl Service {
         self.book(&mut db, id, &book_of(&access.game)?.resolved_sha256).await
     }
 
-    /// Proposes a book, or agrees to the one proposed. A player's own proposal counts as his side's agreement.
+    /// Proposes a book, or answers the one proposed. A player's own proposal counts as his side's agreement.
     pub async fn amend_book(&self, caller: &Caller, id: Uuid, body: Body<Amendment>) -> Result<GameBook> {
         let account = caller.acting()?;
         Access::open(&mut *self.pool.acquire().await?, caller, id).await?.check_belongs()?;
-        let Amendment { text, rulebook: name, agree } = body.read()?;
+        let Amendment { text, rulebook: name, drop, agree, decline } = body.read()?;
         let proposed = match self.book_given(text, name).await? {
-            Some(book) => Some(off_thread(move || Ok((resolve(&book)?, book))).await?),
+            Some(book) => Some(off_thread(move || ProposedBook::of(book, Vec::new())).await?),
             None => None,
         };
-        let GameChange { mut db, access, mut game } = self.begin_change(caller, id).await?;
-        access.check_belongs()?;
-        let side = access.seat.and_then(|seat| seat.side);
-        let current = book_of(&game)?;
-        if game.is_over() {
+        let mut change = self.begin_change(caller, id).await?;
+        change.access.check_belongs()?;
+        let current = self.book(&mut change.db, id, &book_of(&change.game)?.resolved_sha256).await?;
+        if change.game.is_over() {
             return Err(game_over());
         }
-        let pending: Option<Proposal> = game.proposal.as_deref().map(serde_json::from_str).transpose()?;
-        let mut proposal = match proposed {
-            None if side.is_none() => {
-                return Err(Error::Forbidden("Only a player can agree for a side.".into()));
+        if let Some(proposed) = proposed {
+            if proposed.book.table != current.table {
+                return Err(
+                    Refusal::of("request", "rulebook", "that book is for another kind of game").into()
+                );
             }
-            None => match pending.filter(|proposal| agree.as_ref() == Some(&proposal.files.source_sha256)) {
-                Some(proposal) => proposal,
-                None if agree == Some(current.source_sha256) => return view(&mut db, &game).await,
-                None => {
-                    return Err(Error::Conflict(
-                        "stale",
-                        "That is not the book now proposed. Read the proposal again.".into(),
-                    ));
-                }
-            },
-            Some(((resolved, files), book)) => {
-                if book.table != self.book(&mut db, id, &current.resolved_sha256).await?.table {
-                    return Err(crate::input::Refusal::of(
-                        "request",
-                        "rulebook",
-                        "that book is for another kind of game",
-                    )
-                    .into());
-                }
-                store::record::add_blobs(&mut db, id, &[&book.source, resolved.as_bytes()]).await?;
-                game.enter(&mut db, EntryKind::RulebookProposed { account, book: files.clone() }).await?;
-                let agreed = pending.filter(|pending| pending.files == files).map(|pending| pending.agreed);
-                Proposal { name: book.name, files, agreed: agreed.unwrap_or_default() }
+            propose(&mut change, account, proposed).await?;
+        } else if let Some(rule) = drop {
+            propose_drop(&mut change, account, current, rule).await?;
+        } else if let Some(proposal_id) = decline {
+            let (side, _) = change.access.player("decline for a side")?;
+            let is_withdrawal = open_proposal(&change.game, &proposal_id)?.agreed.contains(&side);
+            change.game.proposal = None;
+            change.enter(EntryKind::RulebookDeclined { account, side, is_withdrawal }).await?;
+        } else if let Some(proposal_id) = agree {
+            change.access.player("agree for a side")?;
+            match open_proposal(&change.game, &proposal_id) {
+                Ok(proposal) => agree_to(&mut change, account, proposal).await?,
+                // Agreeing twice is the same as once.
+                Err(_) if proposal_id == book_of(&change.game)?.source_sha256 => {}
+                Err(stale) => return Err(stale),
             }
-        };
-        if let Some(side) = side.filter(|side| !proposal.agreed.contains(side)) {
-            let entry =
-                EntryKind::RulebookAgreed { account, side: side.clone(), book: proposal.files.clone() };
-            game.enter(&mut db, entry).await?;
-            proposal.agreed.push(side);
         }
-        game.proposal = Some(serde_json::to_string(&proposal)?);
-        if proposal.agreed.len() == 2 {
-            adopt(&mut db, &mut game, proposal).await?;
-        }
-        let game = game.save(&mut db).await?;
-        let view = view(&mut db, &game).await?;
-        db.commit().await?;
+        let view = view(&mut change.db, &change.game).await?;
+        change.commit().await?;
         Ok(view)
     }
 }
 
+/// A book that is ready to be stored.
+struct ProposedBook {
+    book: Rulebook,
+    resolved: String,
+    files: BookFiles,
+    drops: Vec<String>,
+}
+
+impl ProposedBook {
+    fn of(book: Rulebook, drops: Vec<String>) -> Result<Self> {
+        let (resolved, files) = resolve(&book)?;
+        Ok(Self { book, resolved, files, drops })
+    }
+}
+
+fn open_proposal(game: &Game, id: &str) -> Result<BookProposal> {
+    match BookProposal::of(game)? {
+        Some(proposal) if proposal.files.source_sha256 == id => Ok(proposal),
+        _ => Err(Error::Conflict(
+            "stale",
+            "That is not the book now proposed. Read the proposal again.".into(),
+        )),
+    }
+}
+
+/// Proposes the `current` book with `rule` off, and any that the caller's side has already proposed to drop.
+async fn propose_drop(
+    change: &mut GameChange,
+    account: Uuid,
+    current: Arc<Rulebook>,
+    rule: String,
+) -> Result<()> {
+    let (side, _) = change.access.player("propose to drop a rule")?;
+    if current.rule(&rule).is_none() {
+        return Err(Refusal::of("request", "drop", "this game has no such rule in force").into());
+    }
+    let mut drops = match BookProposal::of(&change.game)?.map(|proposal| proposal.drop_request()) {
+        None => Vec::new(),
+        Some(Some(request)) if request.side == side => request.rules,
+        Some(_) => {
+            let reason = "Another change to the rules is proposed. Agree to it or decline it first.";
+            return Err(Error::Conflict("stale", reason.into()));
+        }
+    };
+    if drops.contains(&rule) {
+        return Ok(());
+    }
+    drops.push(rule);
+    let proposed =
+        off_thread(move || ProposedBook::of(read_book(current.to_toml_without(&drops).as_bytes())?, drops));
+    propose(change, account, proposed.await?).await
+}
+
+/// In place of any earlier proposal.
+async fn propose(change: &mut GameChange, account: Uuid, proposed: ProposedBook) -> Result<()> {
+    let ProposedBook { book, resolved, files, drops } = proposed;
+    store::record::add_blobs(&mut change.db, change.game.id, &[&book.source, resolved.as_bytes()]).await?;
+    change.enter(EntryKind::RulebookProposed { account, book: files.clone(), drops: drops.clone() }).await?;
+    let agreed = match BookProposal::of(&change.game)? {
+        Some(earlier) if earlier.files == files => earlier.agreed,
+        _ => Vec::new(),
+    };
+    agree_to(change, account, BookProposal { name: book.name, files, agreed, drops }).await
+}
+
+/// Adds the caller's side, if he plays, to those that agree. With both, the book changes.
+async fn agree_to(change: &mut GameChange, account: Uuid, mut proposal: BookProposal) -> Result<()> {
+    let side = change.access.seat.as_ref().and_then(|seat| seat.side.clone());
+    if let Some(side) = side
+        && !proposal.agreed.contains(&side)
+    {
+        proposal.agreed.push(side.clone());
+        change.enter(EntryKind::RulebookAgreed { account, side, book: proposal.files.clone() }).await?;
+    }
+    if proposal.agreed.len() == 2 {
+        return adopt(change, proposal).await;
+    }
+    change.game.proposal = Some(serde_json::to_string(&proposal)?);
+    Ok(())
+}
+
 /// The head changes, so that a turn written under the old book is not judged under the new.
-async fn adopt(db: &mut Db, game: &mut LockedGame, Proposal { name, files, .. }: Proposal) -> Result<()> {
+async fn adopt(change: &mut GameChange, BookProposal { name, files, drops, .. }: BookProposal) -> Result<()> {
+    let game = &mut change.game;
     game.head = next_head(&game.salt, &game.head, &files.resolved_sha256);
     game.rulebook = Some(name);
     game.proposal = None;
     game.rulebook_sha256 = Some(files.resolved_sha256.clone());
     game.rulebook_source_sha256 = Some(files.source_sha256.clone());
-    let entry = EntryKind::RulebookChanged { book: files, after_seq: game.seq, head: game.head.clone() };
-    game.enter(db, entry).await?;
+    let entry =
+        EntryKind::RulebookChanged { book: files, drops, after_seq: game.seq, head: game.head.clone() };
+    change.enter(entry).await?;
     Ok(())
 }
 
@@ -152,11 +213,12 @@ async fn view(db: &mut Db, game: &Game) -> Result<GameBook> {
         Ok(decode(&store::record::blob(db, game.id, hash).await?).into())
     }
     let files = book_of(game)?;
-    let proposal = match game.proposal.as_deref().map(serde_json::from_str).transpose()? {
-        Some(Proposal { files, agreed, .. }) => Some(ProposalView {
+    let proposal = match BookProposal::of(game)? {
+        Some(BookProposal { files, agreed, drops, .. }) => Some(ProposalView {
             text: text(db, game, &files.source_sha256).await?,
             id: files.source_sha256,
             agreed,
+            drops,
         }),
         None => None,
     };

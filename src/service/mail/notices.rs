@@ -7,8 +7,9 @@ use crate::record::timing::{ClockAct, Reminder};
 use crate::record::{Entry, EntryKind, GameTerms, Judging, Turn, Undoer};
 use crate::rulebook::Rulebook;
 use crate::ruling::{Evidence, Report};
-use crate::service::access::Access;
+use crate::service::access::{Access, Standing};
 use crate::service::accounts::addresses::Topic;
+use crate::service::games::book_proposal::BookProposal;
 use crate::service::games::drafts::teammates;
 use crate::service::turns::files::{shared_path, steady_name};
 use crate::service::{Result, Service, now};
@@ -169,7 +170,14 @@ impl Service {
             }
         }
         let page = happened.seq.filter(|_| !has_move).map(|seq| format!("/moves/{seq}")).unwrap_or_default();
-        letter.parts.insert(1, Part::Link("Open the game".into(), format!("/games/{}{page}", game.id)));
+        let mut label = "Open the game";
+        if is_asked_to_drop(access, &entry.kind)? {
+            label = "Agree or decline";
+            letter.parts.push(Part::Text(
+                "Findings already made stay as they are. Sending your next move declines it.".into(),
+            ));
+        }
+        letter.parts.insert(1, Part::Link(label.into(), format!("/games/{}{page}", game.id)));
         if has_move {
             letter.parts.push(Part::Text(format!(
                 "To seal your move with no connection, add: --previous {}",
@@ -203,6 +211,16 @@ impl Service {
         }
         Ok(Some(letter))
     }
+}
+
+/// Whether the entry proposes to drop a rule, and still waits for this reader's answer.
+fn is_asked_to_drop(access: &Access, entry: &EntryKind) -> Result<bool> {
+    let EntryKind::RulebookProposed { book, .. } = entry else { return Ok(false) };
+    let request = BookProposal::of(&access.game)?.and_then(|proposal| proposal.drop_request());
+    let Some(request) = request else { return Ok(false) };
+    Ok(request.id == book.source_sha256
+        && access.standing() == Standing::Player
+        && !access.is_side(&request.side))
 }
 
 /// Adds the notes, files and report of the move as far as part `last`.

@@ -1,6 +1,7 @@
 //! Accepts a signed turn. Its entry, files, reports and position commit together or not at all.
 
 use crate::service::access::no_such_game;
+use crate::service::games::book_proposal;
 use uuid::Uuid;
 
 use super::decide::Offered;
@@ -205,6 +206,7 @@ impl Service {
         let entry = game.enter(&mut db, EntryKind::Turn(turn.into())).await?;
         if let EntryKind::Turn(turn) = &entry.kind {
             store::record::index_turn(&mut db, entry.number, turn, &game.sides()[side.enemy()]).await?;
+            book_proposal::lapse_after(turn, &mut game)?;
         }
         // Whoever answers a move has seen it.
         store::seats::note_seen(&mut db, &seat, game.seq).await?;
