@@ -9,7 +9,7 @@ const MISSING: &str = "missing from the club's text, so not judged";
 
 pub fn decided(entry: &BookRule) -> &'static str {
     match entry.level {
-        _ if entry.is_by_hand() => "ruled on by the umpire",
+        _ if entry.is_by_hand() => "ruled on by hand",
         Level::Violation => "decided by machine",
         Level::Query => "raised as a query",
         Level::Note => "given as a note",

@@ -163,7 +163,10 @@ impl Access {
         match self.reader {
             Reader::Umpire => Ok(None),
             Reader::Side(side) => Ok(Some(self.game.sides()[side].clone())),
-            Reader::Public => Err(Error::Forbidden(format!("Only a player or the umpire can {deed}."))),
+            Reader::Public if self.has_umpire() => {
+                Err(Error::Forbidden(format!("Only a player or the umpire can {deed}.")))
+            }
+            Reader::Public => Err(Error::Forbidden(format!("Only a player can {deed}."))),
         }
     }
 

@@ -215,7 +215,7 @@ impl<B: Book> Game<B> {
         let by_hand = self.book.rules.iter().filter(|entry| entry.is_by_hand());
         report.not_checked.extend(by_hand.map(|entry| NotChecked {
             rule: entry.id.clone(),
-            reason: format!("The umpire rules on this by hand: {}", entry.explanation),
+            reason: format!("This is ruled on by hand: {}", entry.explanation),
         }));
         if !read.passed_over.is_empty() {
             report.events.push(Event::new(

@@ -25,6 +25,7 @@ mod mail_shapes;
 mod mailed_saves;
 mod matters;
 mod moves;
+mod no_umpire;
 mod peers;
 mod real_files;
 mod releases;

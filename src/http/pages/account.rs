@@ -63,7 +63,7 @@ pub async fn page(visit: Visit) -> Page {
             @if !account.lost_keys.is_empty() {
                 section.card.mine #lost {
                     h2 { "Devices that you had before" }
-                    p { "An umpire's link let you back in. These can still send your turns in the games that it opened. Shutting out one shuts out them all." }
+                    p { "A link for your seat let you back in. These can still send your turns in the games that it opened. Shutting out one shuts out them all." }
                     ul.rows { @for key in &account.lost_keys { li {
                         strong { (key.name.as_deref().unwrap_or("A device with no name")) }
                         (form("me/keys", html! { button name="retire" value=(key.fingerprint) data-confirm="Shut your earlier devices out of those games?" { "Shut it out" } }))

@@ -51,7 +51,7 @@ pub fn card(game: &GameView, view: &AgreementsView) -> Markup {
                 @if view.flags.is_empty() {
                     p.quiet { "The arbiter understands every flag on " (whose(game)) " on the map." }
                 } @else {
-                    p.quiet { "A save marks each counter with numbered flags, and the arbiter does not know what these mean. Look at the units in your game, and say what they share. It holds once " (if game.side.is_some() { "the other side or the umpire" } else { "a side" }) " agrees." }
+                    p.quiet { "A save marks each counter with numbered flags, and the arbiter does not know what these mean. Look at the units in your game, and say what they share. It holds once " (who_agrees(game)) " agrees." }
                 }
                 @for flag in &view.flags { (unsettled(game, flag)) }
             }
@@ -72,6 +72,14 @@ pub fn card(game: &GameView, view: &AgreementsView) -> Markup {
             }
             p { a download href={ "/api/v1/games/" (game.id) "/flags" } { "Download the flags file" } span.quiet { ", to drop on New game with your next battle." } }
         }
+    }
+}
+
+fn who_agrees(game: &GameView) -> &'static str {
+    match game.side {
+        None => "a side",
+        Some(_) if game.has_umpire => "the other side or the umpire",
+        Some(_) => "the other side",
     }
 }
 

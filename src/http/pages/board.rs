@@ -48,7 +48,7 @@ pub fn why_unshown(game: &GameView) -> String {
         _ if game.publicity.public => {
             "The players will show their armies to viewers once the game is over.".into()
         }
-        _ => "This game is private, so only its players and its umpire see the armies.".into(),
+        _ => "This game is private, so its armies are not shown to onlookers.".into(),
     }
 }
 

@@ -52,7 +52,7 @@ fn controls(game: &GameView, clock: &ClockView) -> Markup {
     html! {
         @if let Some(claim) = &clock.claim { p.notice { "There is a claim that " (claim.against) " is late. Grace ended on " (instant(claim.grace_ended)) "." } }
         @if clock.is_late && clock.claim.is_none() && game.side.is_some() && !is_my_move(game) {
-            (folded("Make a claim", act("claim", "Claim", html! { p.quiet { "The dates go to both sides and the umpire. Nobody forfeits by that alone." } (note()) })))
+            (folded("Make a claim", act("claim", "Claim", html! { p.quiet { "The dates go to both sides" @if game.has_umpire { " and the umpire" } ". Nobody forfeits by that alone." } (note()) })))
         }
         @if is_held { (act("resume", "Set the clock running", html! {})) }
         @else if let Some(side) = &clock.wants_pause {

@@ -192,41 +192,41 @@ fn people(visit: &Visit, game: &GameView) -> Markup {
         _ => false,
     };
     html! {
-            section.card {
-                h2 { "Seats" }
-                ul.rows { @for seat in &game.seats {
-                    li {
-                        span { strong { (seat.name) } ", " (seat.side.as_deref().unwrap_or("umpire")) }
-                        small.quiet { @match &seat.accepted {
-                            None if game.side.is_some() => "Has not joined yet. If his invitation is lost, the umpire or the operator can make another.",
-    None => "Has not joined yet.",
-                            Some(taken) => {
-                                "Joined " (instant(taken.at))
-                                (match (taken.by_organiser, taken.signed_in) {
-                                    (true, _) => ", from the organiser's account.",
-                                    (_, true) => ", from an existing account.",
-                                    _ => ", with a new account.",
-                                })
-                            }
-                        } }
-                        @if game.directs && seat.side.is_some() && game.ending.is_none() {
-                        (folded("Replace him", form(format_args!("games/{}/seats/{}/replacement", game.id, seat.number), html! {
-                            @if game.tournament.is_some() { p.quiet { "The substitute takes his place in every running game of the tournament, and in later rounds." } }
-                            (field("The substitute's name", "name", "text", "", true))
-                            (field("His email", "email", "email", "", false))
-                            (field("Why", "reason", "text", "", false))
-                            button data-confirm="He will lose the seat for good. Replace him?" { "Replace" }
-                        })))
-                    }
-                    @if may_link(seat) {
-                            (form(format_args!("games/{}/seats/{}/links", game.id, seat.number), html! {
-                                button.link { (if seat.accepted.is_some() { "Make a link for a new device" } else { "Make a new invitation" }) }
-                            }))
+        section.card {
+            h2 { "Seats" }
+            ul.rows { @for seat in &game.seats {
+                li {
+                    span { strong { (seat.name) } ", " (seat.side.as_deref().unwrap_or("umpire")) }
+                    small.quiet { @match &seat.accepted {
+                        None if game.side.is_some() => { "Has not joined yet. If his invitation is lost, " @if game.has_umpire { "the umpire or " } "the operator can make another." }
+                        None => "Has not joined yet.",
+                        Some(taken) => {
+                            "Joined " (instant(taken.at))
+                            (match (taken.by_organiser, taken.signed_in) {
+                                (true, _) => ", from the organiser's account.",
+                                (_, true) => ", from an existing account.",
+                                _ => ", with a new account.",
+                            })
                         }
+                    } }
+                    @if game.directs && seat.side.is_some() && game.ending.is_none() {
+                    (folded("Replace him", form(format_args!("games/{}/seats/{}/replacement", game.id, seat.number), html! {
+                        @if game.tournament.is_some() { p.quiet { "The substitute takes his place in every running game of the tournament, and in later rounds." } }
+                        (field("The substitute's name", "name", "text", "", true))
+                        (field("His email", "email", "email", "", false))
+                        (field("Why", "reason", "text", "", false))
+                        button data-confirm="He will lose the seat for good. Replace him?" { "Replace" }
+                    })))
+                }
+                @if may_link(seat) {
+                        (form(format_args!("games/{}/seats/{}/links", game.id, seat.number), html! {
+                            button.link { (if seat.accepted.is_some() { "Make a link for a new device" } else { "Make a new invitation" }) }
+                        }))
                     }
-                } }
-            }
+                }
+            } }
         }
+    }
 }
 
 fn settings(game: &GameView, address: Option<String>) -> Markup {

@@ -42,12 +42,13 @@ pub async fn invitation(visit: Visit, Path(invitation): Path<String>) -> Page {
 
 fn terms(offer: &Offer) -> Markup {
     let has_umpire = offer.umpire.is_some() || offer.people.iter().any(|(_, side)| side.is_none());
+    let undoer = if has_umpire { offer.terms.undo } else { offer.terms.undo.without_umpire() };
     html! {
         dl {
             dt { "You are" } dd { @match &offer.side { Some(side) => { "playing " (side) }, None => "the umpire" } }
             @for (name, side) in &offer.people { dt { (capital(side.as_deref().unwrap_or("umpire"))) } dd { (name) } }
             @if let Some(name) = &offer.umpire { dt { "Umpire" } dd { (name) ", who sees both armies unless he takes a seat" } }
-            @if !has_umpire { dt { "Umpire" } dd { "none" } }
+            @if !has_umpire { dt { "Disputes" } dd { "settled between the players" } }
             dt { "Rules" }
             dd { @match &offer.book { Some(book) => { (book.title) (super::rules::changes(book)) }, None => "none: files are kept and passed on unread" } }
             @if let Some(way) = offer.terms.played_by {
@@ -56,7 +57,7 @@ fn terms(offer: &Offer) -> Markup {
             @if offer.book.is_some() { dt { "Fog of war" } dd { (if offer.fog { "on" } else { "off" }) } }
             dt { "Time" } dd { @match offer.terms.clock { Some(clock) => (clock), None => "no limit" } }
             @if let Some(address) = &offer.email { dt { "Your mail" } dd { (address) ". If that is not your address, do not join: it could be sent your reports." } }
-            dt { "Undo" } dd { "by " (offer.terms.undo.who()) }
+            dt { "Undo" } dd { "by " (undoer.who()) }
             dt { "Viewers" } dd { "the game is " (offer.terms.publicity) }
         }
         @if offer.is_in_tournament { p { "Joining gives you every game that you have in this tournament." } }
@@ -84,7 +85,7 @@ pub async fn sign_in(visit: Visit) -> Page {
             h1 { "Sign in" }
             p { "There are no passwords here. A one-use link signs this browser in." }
             (form("links/mail", html! { (field("Your email address", "email", "email", "", true)) button.primary { "Mail me a link" } }))
-            p.quiet { "You can also make one where you are already signed in, by clicking your name, or ask your game's umpire." }
+            p.quiet { "You can also make one where you are already signed in, by clicking your name, or ask whoever runs your game or this server." }
             @if visit.service.policy.open_sign_up {
                 (folded("I am new here", form("links/mail", html! {
                     (field("Your name", "name", "text", "", true))

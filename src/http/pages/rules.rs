@@ -23,7 +23,7 @@ fn terms_used(book: &Rulebook, clock: Option<&Clock>) -> Markup {
     html! {
         dl {
             dt { "Violation" } dd { "The arbiter is sure that a rule was broken." }
-            dt { "Query" } dd { "It may have been. That turns on a player's intent, or on something that the arbiter cannot see, so the players or their umpire decide. A query accuses nobody." }
+            dt { "Query" } dd { "It may have been. That turns on a player's intent, or on something that the arbiter cannot see, so people decide. A query accuses nobody." }
             dt { "Note" } dd { "Something to know. It blames nobody." }
             @if book.table.is_none() { @match clock {
                 Some(clock) => {

@@ -118,7 +118,7 @@ pub fn account(game: &GameView, story: &Story) -> Markup {
 fn findings(game: &GameView, story: &Story) -> Markup {
     html! {
         @if matches!(game.role, Standing::Organiser | Standing::Viewer) && !game.publicity.findings {
-            p { "Findings stay between the players and the umpire." }
+            p { "The players have not published their findings." }
         } @else if story.findings.is_empty() {
             p { "There is no violation or query in these reports." }
         } @else {

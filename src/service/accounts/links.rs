@@ -68,11 +68,15 @@ impl Service {
             seats.iter().find(|seat| seat.number == number && seat.twin_of.is_none() && !seat.is_replaced);
         let seat = seat.ok_or(Error::NotFound("The game has no such seat.".into()))?;
         let plays = seats.iter().any(|own| own.account_id == Some(account) && own.side.is_some());
+        let has_umpire = access.as_ref().is_some_and(|access| access.has_umpire());
         let may = access.is_none_or(|access| {
             access.reader == Reader::Umpire || access.directs && seat.account_id.is_none()
         });
         if plays || !may {
-            return Err(Error::Forbidden("Only the umpire or the operator makes a link for a seat, and never one who plays in the game.".into()));
+            let who = if has_umpire { "the umpire or the operator" } else { "the operator" };
+            return Err(Error::Forbidden(format!(
+                "Only {who} makes a link for a seat, and never one who plays in the game."
+            )));
         }
         if let Some(entrant) = entrant {
             seating::check_is_no_opponent(&mut db, entrant, account).await?;

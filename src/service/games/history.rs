@@ -51,10 +51,8 @@ impl Access {
             EntryKind::Ended(ending) => format!("The game is over: {ending}."),
             _ if self.check_belongs().is_err() => return None,
             EntryKind::SeatAccepted { seat: number, .. } if is_twin(number) => {
-                format!(
-                    "{} signed in on a new device, with a link from the umpire or the operator.",
-                    seat(number)
-                )
+                let who = if self.has_umpire() { "the umpire or the operator" } else { "the operator" };
+                format!("{} signed in on a new device, with a link from {who}.", seat(number))
             }
             EntryKind::SeatAccepted { seat: number, .. } => format!("{} joined.", seat(number)),
             EntryKind::InvitationRetried { seat: number } => {

@@ -34,9 +34,10 @@ impl Service {
         let access = Access::open(&mut db, caller, id).await?;
         // One who plays could put himself in his opponent's seat under another name.
         if !access.directs {
-            return Err(Error::Forbidden(
-                "Only an umpire or organiser who does not play in the game replaces a player.".into(),
-            ));
+            let who = if access.has_umpire() { "an umpire or organiser" } else { "an organiser" };
+            return Err(Error::Forbidden(format!(
+                "Only {who} who does not play in the game replaces a player."
+            )));
         }
         let substitute = body.read()?;
         let is_wanted = |seat: &Seat| {

@@ -30,7 +30,7 @@ fn rewound(mut file: File) -> Result<File> {
 impl Service {
     async fn check_may_have_record(&self, caller: &Caller, id: Uuid) -> Result<()> {
         if !Access::open(&mut *self.pool.acquire().await?, caller, id).await?.may_have_record() {
-            let reason = "The record shows both armies, so it is the umpire's until the game ends, and then the players' too.";
+            let reason = "The record shows both armies, so the players get it when the game ends.";
             return Err(Error::Forbidden(reason.into()));
         }
         Ok(())

@@ -166,7 +166,7 @@ fn decide(
         }
         (ClockVerb::Resume, _) => Ok(ClockAct::Resume),
         (ClockVerb::Extend, _) if holds_move => {
-            refuse("Only the other side or the umpire can allow you more time.")
+            refuse("You cannot allow yourself more time. Ask the other side.")
         }
         (ClockVerb::Extend, _) => Ok(ClockAct::Extend {
             hours: asked.total_hours(),
