@@ -56,6 +56,10 @@ fn open<'a>(
         found.push(open(&format!("{name}/{inner}"), bytes.into(), room, depth + 1)?);
     }
     let holds_readable_save = found.iter().any(|inner| inner.holds_readable_save);
+    let is_document = |inner: &Contents| {
+        inner.kind == Kind::Other && inner.program.is_none() && inner.extension().is_typed()
+    };
+    whole.holds_only_documents = !found.is_empty() && found.iter().all(is_document);
     found.retain(|inner| inner.kind != Kind::Other || inner.program.is_some());
     // What the opponent must not get decides what the zip is.
     found.sort_by_key(|inner| {

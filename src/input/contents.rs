@@ -44,6 +44,8 @@ pub struct Contents<'a> {
     pub kind: Kind,
     /// It shows both armies, or another file in the same zip does.
     pub holds_readable_save: bool,
+    /// It is a zip of pictures and the like, from which nobody could play.
+    pub holds_only_documents: bool,
     /// The other turns and saves in the same zip.
     pub beside: Vec<String>,
     /// The other program whose file it is.
@@ -58,6 +60,7 @@ impl<'a> Contents<'a> {
             bytes,
             kind: Kind::Other,
             holds_readable_save: false,
+            holds_only_documents: false,
             beside: Vec::new(),
             program: None,
         }

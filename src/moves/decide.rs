@@ -321,6 +321,7 @@ fn stored(files: &[OpenFile]) -> Vec<StoredFile> {
         name: file.sent.name.clone(),
         sha256: file.sent.sha256.clone(),
         role: file.role,
+        holds_only_documents: file.inside.holds_only_documents,
     };
     files.iter().map(listed).collect()
 }

@@ -60,6 +60,9 @@ pub struct StoredFile {
     pub name: String,
     pub sha256: String,
     pub role: Role,
+    /// It is a zip of pictures and the like, so its name does not mean that it may be played from.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub holds_only_documents: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -37,7 +37,7 @@ pub fn unread_part(files: &[StoredFile], keeps_move: bool) -> Unread {
 }
 
 fn is_playable(file: &StoredFile) -> bool {
-    Extension::of(&file.name).is_playable()
+    Extension::of(&file.name).is_playable() && !file.holds_only_documents
 }
 
 #[cfg(test)]
@@ -45,8 +45,12 @@ mod tests {
     use super::*;
 
     fn files(listed: &[(&str, Role)]) -> Vec<StoredFile> {
-        let file =
-            |&(name, role): &(&str, Role)| StoredFile { name: name.into(), sha256: String::new(), role };
+        let file = |&(name, role): &(&str, Role)| StoredFile {
+            name: name.into(),
+            sha256: String::new(),
+            role,
+            holds_only_documents: false,
+        };
         listed.iter().map(file).collect()
     }
 
