@@ -39,6 +39,7 @@ type Piece = {
   parent?: string;
   fatigue?: number;
   fixed?: boolean;
+  supplies?: boolean;
   release?: string;
   in_view?: boolean;
   seen_turn?: number;

@@ -11,9 +11,20 @@ use crate::engine::built_in_rulebook;
 use crate::geometry::{Hex, Hexside};
 use crate::hexgame::files::read_scenario;
 use crate::hexgame::model::{Counter, Formation, Mover};
-use crate::hexgame::play::Battle;
+use crate::hexgame::open_file;
+use crate::hexgame::play::{Battle, Judgement, PassedOn, Sending};
+use crate::input::Refusal;
 pub use crate::record::SecretKey;
 use crate::ruling::{Reader, Report};
+
+impl Battle {
+    /// A shortcut for tests and benchmarks. The product's files go through `moves::decide`.
+    pub fn play(&mut self, file: &str, bytes: &[u8]) -> Result<Judgement, Refusal> {
+        let contents = open_file(file, bytes)?;
+        let passed_on = if contents.kind.is_save() { PassedOn::Judged } else { PassedOn::Nothing };
+        Ok(self.judge(&contents, Sending { passed_on, ..Sending::default() })?)
+    }
+}
 
 #[derive(Clone)]
 pub struct Workload(Battle);

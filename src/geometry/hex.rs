@@ -130,6 +130,26 @@ impl Hex {
         })
     }
 
+    /// The nearest of the eight points of the compass to the way from here to `other`.
+    pub fn bearing_to(self, other: Self) -> &'static str {
+        let (dq, dr) = self.axial_offset_to(other);
+        // In thousandths of half a hex. Columns are the square root of 3 halves apart.
+        let east = i64::from(dq) * 1732;
+        let south = i64::from(2 * dr + dq) * 1000;
+        // The tangent of 22.5 degrees is about 0.414.
+        let counts = |part: i64, other: i64| part.abs() * 1000 > other.abs() * 414;
+        match (counts(south, east).then_some(south > 0), counts(east, south).then_some(east > 0)) {
+            (Some(false), Some(false)) => "north-west",
+            (Some(false), Some(true)) => "north-east",
+            (Some(true), Some(false)) => "south-west",
+            (Some(true), Some(true)) => "south-east",
+            (Some(true), None) => "south",
+            (None, Some(false)) => "west",
+            (None, Some(true)) => "east",
+            (Some(false) | None, None) => "north",
+        }
+    }
+
     /// Whether `target` lies within 60° either side of `facing`.
     pub fn has_in_front_arc(self, facing: Facing, target: Self) -> bool {
         // Written in steps through the two front hexsides, the arc's edges are (2, -1) and (-1, 2).

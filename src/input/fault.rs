@@ -146,6 +146,11 @@ pub fn listed(items: impl IntoIterator<Item = impl fmt::Display>) -> String {
     joined(items, "and")
 }
 
+pub fn capital(words: &str) -> String {
+    let mut letters = words.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 fn joined(items: impl IntoIterator<Item = impl fmt::Display>, word: &str) -> String {
     let mut items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
     let last = items.pop().unwrap_or_default();

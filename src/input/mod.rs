@@ -17,7 +17,7 @@ pub use self::abandonment::{stop_if_abandoned, unless_abandoned};
 pub use self::contents::{Contents, Kind, is_mac_metadata, unpack};
 pub use self::document::{Document, has_too_many_values};
 pub use self::extensions::Extension;
-pub use self::fault::{Fault, Place, Refusal, listed, nearest, one_of};
+pub use self::fault::{Fault, Place, Refusal, capital, listed, nearest, one_of};
 pub use self::node::{Fields, HexArea, Node, Word, check_side_names, on_map};
 pub use self::programs::{Module, Program};
 pub use self::text::{check_size, decode, is_address, is_same_address, is_same_name, printable, text_of};

@@ -10,7 +10,7 @@ use uuid::Uuid;
 
 use super::quotes::{CLOSING_MARK, OPENING_MARK};
 use crate::input::printable;
-use crate::ruling::{Report, WITHHELD, finding_text};
+use crate::ruling::{Report, Row, WITHHELD, rows};
 
 pub(super) const MOVE_MARK: &str = ".after-move-";
 
@@ -186,9 +186,13 @@ impl Post {
                 @for findings in report.groups() {
                     @let (rule, level) = (&findings[0].rule, findings[0].level.to_string().to_uppercase());
                     p { strong { (level) } @if rule != WITHHELD { ": " a href={ (self.url) (rules) "#" (rule) } { (rule) } ", clause " (findings[0].clause) } }
-                    ul { @for finding in findings { li { (finding_text(finding)) } } }
+                    @for row in rows(findings) { @match row {
+                        Row::Common(text) => p { (text) },
+                        Row::Brigade(name) => p style="margin-bottom: 0" { strong { (name) } },
+                        Row::Finding { text, .. } => ul style="margin: 0.3em 0" { li { (text) } },
+                    } }
                 }
-                @if let Some(gaps) = report.usual_gaps() { p { (gaps) " " a href={ (self.url) (rules) } { "Which, and why" } } }
+                @if let Some(gaps) = report.coverage() { p { (gaps) " " a href={ (self.url) (rules) } { "Which, and why" } } }
                 @for section in report.sections() { h4 { (section.title) } ul { @for line in section.lines() { li style="white-space: pre-line" { (line) } } } }
             },
         } }

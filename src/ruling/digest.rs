@@ -1,6 +1,8 @@
 //! What follows a report's findings in a mail or a terminal. It is kept short: the JSON has everything.
 
-use super::{EnemyView, Event, Evidence, Report, State};
+use std::collections::BTreeSet;
+
+use super::{Coverage, Due, EnemyView, Event, Evidence, Report, State, brigade_name};
 
 /// Up to this many moves are listed one by one. More are summed by brigade.
 const FEW_MOVES: usize = 6;
@@ -51,10 +53,7 @@ impl Report {
             Some(_) => "Enemy surely in view (your game may show more)",
             None => "Enemy in view",
         };
-        let due = self
-            .due
-            .iter()
-            .map(|due| format!("Group {}, {} strong, at {}.", due.group, due.units.len(), due.entries[0]));
+        let due = self.due.iter().map(Due::in_words);
         let mut sections = vec![
             Section::new("Not checked", self.gaps_to_spell_out(), usize::MAX),
             Section::new("Dice", self.rolls.iter().map(ToString::to_string).collect(), usize::MAX),
@@ -94,15 +93,23 @@ impl Report {
         self.unchecked_by_reason().into_iter().filter_map(spell_out).collect()
     }
 
-    /// Stands for the gaps that are no news. The link that lists them follows it.
-    pub fn usual_gaps(&self) -> Option<String> {
-        let mut rules: Vec<_> =
-            self.not_checked.iter().map(|gap| &gap.rule).filter(|rule| !self.is_new_gap(rule)).collect();
-        rules.sort_unstable();
-        rules.dedup();
-        let count = rules.len();
-        (count > 0)
-            .then(|| format!("Not checked in full: {count} rule{}.", if count == 1 { "" } else { "s" }))
+    /// How many rules were checked, if any was not. The link that says which follows it.
+    pub fn coverage(&self) -> Option<String> {
+        let rules = |count: usize| format!("{count} rule{}", if count == 1 { "" } else { "s" });
+        let Some(Coverage { in_full, in_part, not_at_all }) = self.checked else {
+            // A report that was stored without the counts still lists its gaps.
+            let usual: BTreeSet<_> =
+                self.not_checked.iter().map(|gap| &gap.rule).filter(|rule| !self.is_new_gap(rule)).collect();
+            return (!usual.is_empty()).then(|| format!("Checked in full: all but {}.", rules(usual.len())));
+        };
+        let mut text = format!("Checked: {} in full", rules(in_full));
+        match (in_part, not_at_all) {
+            (0, 0) => return None,
+            (0, _) => text += &format!(". Not checked: {not_at_all}."),
+            (_, 0) => text += &format!(" and {in_part} in part."),
+            (_, _) => text += &format!(" and {in_part} in part. Not checked: {not_at_all}."),
+        }
+        Some(text)
     }
 
     /// Fighting that a player must copy into his game is never cut, nor paths that the sender has yet to approve.
@@ -147,9 +154,7 @@ fn movement(command: Option<&str>, events: &[&Event]) -> String {
     let mut units: Vec<_> = events.iter().flat_map(|event| &event.units).collect();
     units.sort_unstable();
     units.dedup();
-    // Brigades of different divisions often share a name.
-    let steps: Vec<_> = command.into_iter().flat_map(|command| command.rsplit('/').take(2)).collect();
-    let name = if steps.is_empty() { format!("Other {} units", events[0].side) } else { steps.join(", ") };
+    let name = command.map_or_else(|| format!("Other {} units", events[0].side), brigade_name);
     let length =
         |event: &&&Event| event.hexes.first().zip(event.hexes.last()).map(|(from, to)| from.distance(*to));
     let furthest = events.iter().max_by_key(length).and_then(|event| event.hexes.last());

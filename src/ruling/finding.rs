@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 use super::{Assumption, Phase};
 use crate::geometry::Hex;
 
-/// The `rule` of a bare notice that may not even name the rule.
+/// In a report stored by 0.2.0 or earlier: the `rule` of a notice that did not name its rule.
 pub const WITHHELD: &str = "withheld";
 
 /// In order of gravity.
@@ -32,6 +32,12 @@ pub struct Finding {
     pub units: Vec<String>,
     pub hexes: Vec<Hex>,
     pub message: String,
+    /// In the notice of a violation by units that the reader does not see: how many broke the rule.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub count: Option<u32>,
+    /// Given when the report has several findings of this rule and level.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub listing: Option<Listing>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub phase: Option<Phase>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -51,6 +57,17 @@ pub struct Finding {
     pub assumed: Vec<Assumption>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub on_table: Option<Measurement>,
+}
+
+/// A finding's message in pieces, so that a list of them can go by brigade and say the rule once.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Listing {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub brigade: Option<String>,
+    /// What these units did.
+    pub line: String,
+    /// What the rule asks, and any doubt.
+    pub common: String,
 }
 
 /// Where a finding lies on a measured table, in the book's lengths.
@@ -82,6 +99,8 @@ impl Finding {
             units: Vec::new(),
             hexes: Vec::new(),
             message,
+            count: None,
+            listing: None,
             phase: None,
             target: None,
             related: Vec::new(),
@@ -98,6 +117,14 @@ impl Finding {
 pub struct NotChecked {
     pub rule: String,
     pub reason: String,
+}
+
+/// How many of the book's rules a move was checked by.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Coverage {
+    pub in_full: usize,
+    pub in_part: usize,
+    pub not_at_all: usize,
 }
 
 /// Something that happened on the map.

@@ -4,6 +4,7 @@ mod digest;
 mod enemy;
 mod finding;
 mod report;
+mod rows;
 mod sides;
 mod situation;
 mod table;
@@ -11,14 +12,17 @@ mod text;
 mod words;
 
 pub use self::enemy::EnemyView;
-pub use self::finding::{Event, Evidence, Finding, Level, Measurement, NotChecked, Related, WITHHELD};
+pub use self::finding::{
+    Coverage, Event, Evidence, Finding, Level, Listing, Measurement, NotChecked, Related, WITHHELD,
+};
 pub use self::report::Report;
+pub use self::rows::{Row, rows};
 pub use self::sides::{Reader, Side};
 pub use self::situation::{
     Due, HeldObjective, NightLines, Objective, Place, Prisoners, Situation, Strength, ToPlay, UnitView,
 };
 pub use self::table::{Modifier, Roll, Stands, Table, TableFeature};
-pub use self::text::entry as finding_text;
 pub use self::words::{
     Ammo, Arm, Assumption, Class, Formation, Light, Phase, SETTING_WORDS, State, TIME_FORMAT, Terrain,
+    brigade_name,
 };

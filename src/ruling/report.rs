@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Due, EnemyView, Event, Evidence, Finding, Level, Light, NotChecked, Reader, Roll, Side, ToPlay};
+use super::{
+    Coverage, Due, EnemyView, Event, Evidence, Finding, Level, Light, NotChecked, Reader, Roll, Side, ToPlay,
+};
 
 /// One reader's view of one file.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -29,6 +31,9 @@ pub struct Report {
     pub time: Option<String>,
     pub light: Option<Light>,
     pub findings: Vec<Finding>,
+    /// In a hex game, for a move that was judged.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub checked: Option<Coverage>,
     pub not_checked: Vec<NotChecked>,
     /// In a hex game: the rules among those whose gap is news. The others are as in every such move, or as in the last.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -67,6 +72,7 @@ impl Report {
             time: None,
             light: None,
             findings: Vec::new(),
+            checked: None,
             not_checked: vec![NotChecked { rule: "all".into(), reason: reason.into() }],
             newly_unchecked: None,
             events: Vec::new(),
@@ -108,7 +114,7 @@ impl Report {
     /// Turns the umpire's view into a viewer's, once both armies may be shown.
     pub fn for_viewers(mut self, with_findings: bool) -> Self {
         if !with_findings {
-            (self.findings, self.not_checked, self.newly_unchecked) = Default::default();
+            (self.findings, self.checked, self.not_checked, self.newly_unchecked) = Default::default();
         }
         Self { view: "public".into(), partial: !with_findings, remarks: Vec::new(), ..self }
     }

@@ -34,6 +34,13 @@ pub struct Due {
     pub units: Vec<String>,
 }
 
+impl Due {
+    pub fn in_words(&self) -> String {
+        let counters = if self.units.len() == 1 { "counter" } else { "counters" };
+        format!("Group {}: {} {counters}, at {}.", self.group, self.units.len(), self.entries[0])
+    }
+}
+
 #[derive(Debug, Default, Serialize, ToSchema)]
 pub struct Situation {
     /// On a measured table, in place of `units` and `enemy`.
@@ -117,6 +124,9 @@ pub struct UnitView {
     pub fatigue: u8,
     pub ammo: Ammo,
     pub fixed: bool,
+    /// For a wagon whose `strength` counts supplies, and not wagons.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub supplies: bool,
     /// When a fixed unit may first move, if the scenario says.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub release: Option<String>,

@@ -5,12 +5,15 @@ use std::fmt::{self, Display, Formatter};
 use chrono::NaiveDateTime;
 
 use super::digest::Section;
-use super::{Evidence, Finding, Level, Light, Report, TIME_FORMAT, ToPlay, WITHHELD};
+use super::{Evidence, Finding, Level, Light, Report, Row, TIME_FORMAT, ToPlay, WITHHELD, rows};
 
 const WIDTH: usize = 78;
 /// The lists that follow the findings are cut until the report has no more lines than this.
 const LINES: usize = 30;
-const UNSENT: &str = "This is a check before signing, and nothing has been sent. It counts only the enemy that your side had in view before the move.";
+const UNSENT: &str = "This is a check before signing, and nothing has been sent.";
+const UNSENT_ORDERS: &str = "This is a check before signing, and nothing has been sent. It counts only the enemy that your side had in view before the move.";
+const UNSENT_TABLE: &str =
+    "This is a check before signing. Nothing has been sent, and no die has been rolled.";
 
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -44,14 +47,16 @@ impl Report {
     }
 
     fn verdict(&self, rules: &str) -> Vec<String> {
-        let mut lines = vec![self.heading(), format!("View: {}. {}", self.view, self.summary())];
+        // Once the game is over its players read this view too, and they may have had no umpire.
+        let view = if self.view == "umpire" { "both sides" } else { &self.view };
+        let mut lines = vec![self.heading(), format!("View: {view}. {}", self.summary())];
         let notices = [self.basis(), self.unsent_notice()].into_iter().flatten();
         for notice in notices.chain(self.remarks.iter().map(String::as_str)) {
             lines.extend(wrap(notice, &textwrap::Options::new(WIDTH)));
         }
-        lines.extend(self.groups().flat_map(|group| section(&title(&group[0]), group.iter().map(entry))));
+        lines.extend(self.groups().flat_map(group_lines));
         lines.extend(
-            self.usual_gaps().into_iter().flat_map(|gaps| [String::new(), format!("{gaps} See {rules}")]),
+            self.coverage().into_iter().flat_map(|counts| [String::new(), format!("{counts} See {rules}")]),
         );
         lines
     }
@@ -70,10 +75,10 @@ impl Report {
     }
 
     pub fn unsent_notice(&self) -> Option<&'static str> {
-        self.unsent.then_some(if self.light.is_some() {
-            UNSENT
-        } else {
-            "This is a check before signing. Nothing has been sent, and no die has been rolled."
+        self.unsent.then_some(match self.evidence {
+            _ if self.light.is_none() => UNSENT_TABLE,
+            Evidence::Actions => UNSENT_ORDERS,
+            Evidence::Position | Evidence::Custody => UNSENT,
         })
     }
 
@@ -90,7 +95,7 @@ impl Report {
 
     pub fn summary(&self) -> String {
         if self.view == "public" && self.partial {
-            return "Findings stay between the players and the umpire.".into();
+            return "Findings are not shown to the public.".into();
         }
         if self.evidence == Evidence::Custody || self.turn.is_none() {
             return "Nothing was checked.".into();
@@ -101,8 +106,9 @@ impl Report {
             (Level::Note, "note", "notes"),
         ];
         let counts = kinds.into_iter().filter_map(|(level, one, many)| {
-            match self.findings.iter().filter(|finding| finding.level == level).count() {
-                0 => None,
+            let findings = self.findings.iter().filter(|finding| finding.level == level);
+            match findings.map(|finding| finding.count.unwrap_or(1)).sum() {
+                0_u32 => None,
                 1 => Some(format!("1 {one}")),
                 count => Some(format!("{count} {many}")),
             }
@@ -145,13 +151,17 @@ fn when(time: Option<&str>, light: Option<Light>, phases: &[String]) -> String {
     format!("{part}: {}, {light}", time.format("%H:%M on %-d %B %Y"))
 }
 
-pub fn entry(finding: &Finding) -> String {
-    let gathered = finding.units.len() > 1;
-    let units = gathered.then(|| format!(" Units: {}.", finding.units.join(", ")));
-    let penalty = finding.penalty.map(|points| {
-        format!(" Penalty in victory points: {points}{}.", if gathered { " each" } else { "" })
-    });
-    [Some(finding.message.clone()), units, penalty].into_iter().flatten().collect()
+fn group_lines(findings: &[Finding]) -> Vec<String> {
+    let indented = |first, rest| textwrap::Options::new(WIDTH).initial_indent(first).subsequent_indent(rest);
+    let mut lines = vec![String::new(), title(&findings[0])];
+    for row in rows(findings) {
+        lines.extend(match row {
+            Row::Common(text) => wrap(&text, &indented("  ", "  ")),
+            Row::Brigade(name) => wrap(&format!("{name}:"), &indented("  ", "  ")),
+            Row::Finding { text, .. } => wrap(&text, &indented("  - ", "    ")),
+        });
+    }
+    lines
 }
 
 fn title(finding: &Finding) -> String {

@@ -184,7 +184,7 @@ impl Arm {
 }
 
 /// A value that an import had to guess. On a scenario, a unit's value stands for every unit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[derive(Display, EnumString, VariantNames, utoipa::ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
@@ -211,4 +211,40 @@ pub enum Assumption {
     Isolated,
     /// Which side opens each turn.
     TurnOrder,
+}
+
+impl Assumption {
+    /// What was guessed, as a player would say it.
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::Clock => "the hours of night",
+            Self::Map => "the ground",
+            Self::Movement => "movement points and costs",
+            Self::Sight => "how far units see",
+            Self::Stacking => "how many a hex holds",
+            Self::StackOrder => "the order of units in a stack",
+            Self::Arm => "which units are guns",
+            Self::Class => "which units are line, light or guard, and what each leader commands",
+            Self::Formation => "what formation a unit is in",
+            Self::Strength => "how strong a unit is",
+            Self::Facing => "which way a unit faces",
+            Self::Command => "which brigade a unit belongs to",
+            Self::Parent => "which battalion a detachment came from",
+            Self::State => "which of the game's marks mean disordered or routed",
+            Self::Fatigue => "how tired a unit is",
+            Self::Ammo => "how much ammunition a unit has",
+            Self::Weapon => "which units have rifles",
+            Self::Range => "how far guns fire",
+            Self::Fixed => "which units are fixed",
+            Self::Isolated => "which units are isolated",
+            Self::TurnOrder => "which side opens each turn",
+        }
+    }
+}
+
+/// A brigade by the last two steps of its path, since brigades of different divisions often share a name.
+pub fn brigade_name(command: &str) -> String {
+    let steps: Vec<_> = command.rsplit('/').take(2).collect();
+    // "2, 1" would read as a hex.
+    if steps.iter().any(|step| step.parse::<u32>().is_ok()) { command.into() } else { steps.join(", ") }
 }

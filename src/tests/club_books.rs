@@ -91,13 +91,13 @@ fn a_changed_number_reaches_every_rule_that_uses_it() {
 }
 
 #[test]
-fn a_unit_pays_a_penalty_once_a_file_and_the_notice_does_not_count_it() {
+fn a_unit_pays_a_penalty_once_a_file_and_the_notice_says_how_much() {
     let book = "extends = ['battleground']\nrules.night-combat.penalty = 10";
     let findings = report(book, &format!("{NIGHT_SQUARE}; melee b 20,21"), "french").findings;
     assert_eq!(findings.iter().map(|finding| finding.penalty).collect::<Vec<_>>(), [Some(10), None]);
     let unseen =
         "fog; at 23:00; french g unlimbered 6 20,12 se; allied e line 600 20,20 nw; > french; fire g 20,20";
-    assert_eq!(report(book, unseen, "allied").findings[0].penalty, None);
+    assert_eq!(report(book, unseen, "allied").findings[0].penalty, Some(10));
 }
 
 #[test]
@@ -106,7 +106,7 @@ fn a_term_in_prose_is_never_called_passed() {
         let report = report("[rules.fair-play]\nprose = 'No tricks.'", "fog; > french", view);
         assert_eq!(
             json!(report.not_checked),
-            json!([{"rule": "fair-play", "reason": "The umpire rules on this by hand: No tricks."}])
+            json!([{"rule": "fair-play", "reason": "This is ruled on by hand: No tricks."}])
         );
     }
 }

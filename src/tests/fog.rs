@@ -12,7 +12,7 @@ use crate::geometry::Hex;
 use crate::hexgame::model::Watch;
 use crate::hexgame::play::Battle;
 use crate::rulebook::Rulebook;
-use crate::ruling::{Level, Reader, Report, Side, Situation};
+use crate::ruling::{Finding, Reader, Report, Side, Situation};
 
 /// A scenario titled so is judged by the example club's book, whose rules are in CEL.
 const CLUB: &str = "club";
@@ -30,6 +30,45 @@ fn begin(scenario: &Value) -> Option<Battle> {
     sketch.battle().ok()
 }
 
+/// All that one side is told over a game.
+pub struct Told {
+    pub views: Vec<Value>,
+    /// For each file, who broke which rule, by the umpire's report. The mover's own files are marked true.
+    pub verdicts: Vec<(bool, BTreeSet<String>)>,
+}
+
+impl Told {
+    pub fn note_verdicts(&mut self, is_own: bool, umpires: &Report) {
+        let verdict = |finding: &Finding| {
+            let subject = (&finding.units, finding.related.last().filter(|_| finding.units.is_empty()));
+            format!("{} {} {subject:?}", finding.level, finding.rule)
+                .replace("renamed-", "")
+                .replace("other", "")
+        };
+        self.verdicts.push((is_own, umpires.findings.iter().map(verdict).collect()));
+    }
+
+    /// A hidden unit may decide whether its friend is guilty, and a side is told of that. Nothing else may differ.
+    pub fn difference(&self, other: &Self, side: &str) -> Option<String> {
+        let enemys =
+            |told: &Self| told.verdicts.iter().filter(|(is_own, _)| !is_own).cloned().collect::<Vec<_>>();
+        if enemys(self) == enemys(other) {
+            return difference(&self.views, &other.views);
+        }
+        let without_enemys_findings = |told: &Self| {
+            let mut views = told.views.clone();
+            for view in views.iter_mut().filter_map(Value::as_object_mut) {
+                view.remove("penalties");
+                if view.get("side").is_some_and(|sender| sender != side) {
+                    view.remove("findings");
+                }
+            }
+            views
+        };
+        difference(&without_enemys_findings(self), &without_enemys_findings(other))
+    }
+}
+
 /// All that `side` is told over a game, and the enemy ids that it ever sees.
 /// Before each of its files it also tries one that names `probes`, and is refused.
 /// `None` if the scenario is unsound or one of those is seen.
@@ -38,8 +77,8 @@ fn told(
     turns: &[Value],
     side: Side,
     probes: &[String],
-) -> Option<(Vec<Value>, BTreeSet<String>)> {
-    let (mut battle, mut told) = (begin(scenario)?, Vec::new());
+) -> Option<(Told, BTreeSet<String>)> {
+    let (mut battle, mut told) = (begin(scenario)?, Told { views: Vec::new(), verdicts: Vec::new() });
     let ids = |battle: &Battle| {
         battle.state.knowledge[side].sightings().map(|(_, seen)| seen.id.clone()).collect::<Vec<_>>()
     };
@@ -57,7 +96,7 @@ fn told(
             };
             let mut scouting = turn.clone();
             scouting["phases"] = json!({"melee": probes.iter().flat_map(probe).collect::<Vec<_>>()});
-            told.extend(
+            told.views.extend(
                 battle
                     .clone()
                     .play("turn.json", scouting.to_string().as_bytes())
@@ -68,11 +107,14 @@ fn told(
         let judgement = battle
             .play("turn.json", turn.to_string().as_bytes())
             .unwrap_or_else(|refusal| panic!("{refusal}"));
-        let mut report = Report::of(&battle, &judgement, Reader::Side(side));
-        report.findings.retain(|finding| !finding.hexes.is_empty() || finding.level == Level::Note);
+        let report = Report::of(&battle, &judgement, Reader::Side(side));
+        told.note_verdicts(
+            judgement.played.sender() == side,
+            &Report::of(&battle, &judgement, Reader::Umpire),
+        );
         let glimpsed = report.events.iter().filter(|event| event.side != battle.scenario.sides[side]);
         seen.extend(glimpsed.flat_map(|event| event.units.clone()).chain(ids(&battle)));
-        told.extend([
+        told.views.extend([
             json!(report),
             json!(Situation::of(&battle, Reader::Side(side))),
             json!(Report::of(&battle, &judgement, Reader::Public)),
@@ -111,7 +153,7 @@ fn meddle(meddling: Meddling, id: &str, scenario: &mut Value, turns: &mut [Value
 }
 
 /// The first difference, cut down to the entries that differ.
-pub fn difference(before: &[Value], after: &[Value]) -> Option<String> {
+fn difference(before: &[Value], after: &[Value]) -> Option<String> {
     let (before, after) = before.iter().zip(after).find(|(before, after)| before != after)?;
     let Some((name, _)) =
         before.as_object().and_then(|fields| fields.iter().find(|(name, value)| after[name] != **value))
@@ -168,7 +210,7 @@ fn meddlings(
 }
 
 #[test]
-fn units_that_a_side_has_never_seen_change_nothing_that_it_is_told() {
+fn units_that_a_side_has_never_seen_change_nothing_that_it_is_told_but_who_is_guilty() {
     let (mut comparisons, mut enemy_rules) = (0, BTreeSet::new());
     for (seed, book) in (0..seeds()).zip(["battleground", "nhwc"].into_iter().cycle()) {
         let rng = &mut Rng::with_seed(seed);
@@ -187,7 +229,7 @@ fn units_that_a_side_has_never_seen_change_nothing_that_it_is_told() {
             let hidden: Vec<_> = enemy.filter(|id| !seen.iter().any(|other| other.starts_with(id))).collect();
             let (before, _) = told(&scenario, &turns, side, &hidden).unwrap();
             let of_enemy =
-                before.iter().filter(|report| report["side"] == start.scenario.sides[side.enemy()]);
+                before.views.iter().filter(|report| report["side"] == start.scenario.sides[side.enemy()]);
             let shown: Vec<_> = of_enemy.flat_map(|report| report["findings"].as_array().unwrap()).collect();
             enemy_rules.extend(shown.iter().map(|finding| finding["rule"].to_string()));
             for (id, meddling) in meddlings(rng, &start, side, &hidden, &shown) {
@@ -197,7 +239,11 @@ fn units_that_a_side_has_never_seen_change_nothing_that_it_is_told() {
                 if let Some((after, _)) =
                     told(&scenario, &turns, side, &hidden).filter(|(_, now_seen)| now_seen.is_subset(&seen))
                 {
-                    assert_eq!(difference(&before, &after), None, "seed {seed}, {side:?}, {id}");
+                    assert_eq!(
+                        before.difference(&after, &start.scenario.sides[side]),
+                        None,
+                        "seed {seed}, {side:?}, {id}"
+                    );
                     comparisons += 1;
                 }
             }
@@ -240,24 +286,30 @@ fn an_unseen_island_does_not_hide_a_finding_that_isolation_would_excuse() {
 }
 
 #[test]
-fn unseen_offenders_make_one_notice_however_many_they_are() {
+fn unseen_offenders_make_one_notice_with_their_number() {
     let report = Sketch::new(
         "fog; at 23:00; french g1 unlimbered 6 20,14 se; french g2 unlimbered 6 21,14 se; allied e line 600 20,20 nw
          > french; fire g1 20,20; fire g2 20,20",
     )
     .last_report("allied");
     assert_eq!(rules(&report), ["violation night-combat"]);
+    assert_eq!(report.findings[0].count, Some(2));
     let all = json!(report).to_string() + &report.to_string();
     assert!(!all.contains("g1") && !all.contains("g2") && !all.contains("14"), "{all}");
 }
 
 #[test]
-fn a_rule_that_turns_on_distance_to_the_reader_is_not_named() {
+fn a_hidden_offender_costs_its_side_the_rules_name_and_no_more() {
     let sketch = Sketch::new(
         "fog; woods 20,21; french w wagon 2 20,20; french b line 600 21,24 se; allied e line 600 20,24 nw; > french",
     );
     assert_eq!(rules(&sketch.last_report("french")), ["violation wagon-standoff w"]);
-    assert_eq!(rules(&sketch.last_report("allied")), ["violation withheld"]);
+    let notice = json!({
+        "rule": "wagon-standoff", "clause": "5", "level": "violation", "units": [], "hexes": [], "count": 1,
+        "message": "1 French unit that your side is not shown broke this rule. A wagon, captured or not, must keep 5 \
+            hexes from enemy units of any kind, unless a friendly formed unit or squadron screens it.",
+    });
+    assert_eq!(json!(sketch.last_report("allied").findings), json!([notice]));
 }
 
 #[test]
@@ -265,12 +317,11 @@ fn skirmishers_in_view_do_not_betray_a_hidden_parent() {
     let text =
         "fog; french b line 600 20,19 se; french s skirmish 60 20,20 se parent=b; allied e line 600 20,26 nw";
     let moves = "> french; move s 20,21 20,22";
-    assert_eq!(
-        rules(&Sketch::new(&format!("{text}; {moves}")).last_report("allied")),
-        ["violation skirmisher-tether s"]
-    );
+    let in_the_open = Sketch::new(&format!("{text}; {moves}")).last_report("allied");
     let report = Sketch::new(&format!("{text}; woods 20,20; {moves}")).last_report("allied");
-    assert_eq!(rules(&report), ["violation skirmisher-tether"]);
+    assert_eq!(rules(&report), ["violation skirmisher-tether s"]);
+    assert_eq!(report.findings, in_the_open.findings);
+    assert_eq!((report.findings[0].measured, report.findings[0].related.len()), (None, 0));
     assert!(!json!(report).to_string().contains("\"b\""));
 }
 
@@ -286,32 +337,21 @@ fn a_night_march_is_named_to_a_side_that_saw_the_whole_line_at_dusk() {
 }
 
 #[test]
-fn ground_unseen_at_dusk_withholds_only_what_it_could_change() {
-    let told = |woods| {
-        let text = format!(
-            "fog; at 19:45; woods {woods}; french b mounted 600 21,16 se; allied e line 600 20,24 nw
-             > french; > allied; > french; move b 21,17 21,18 21,19 21,20 21,21 20,21"
-        );
-        Sketch::new(&text).last_report("allied").findings.remove(0).message
-    };
-    assert!(
-        told("19,18").contains("3 hexes from the enemy's line and at least 5 from its own"),
-        "{}",
-        told("19,18")
+fn a_query_is_told_to_the_opponent_only_for_an_attack_on_him_or_at_night() {
+    let told = |text: &str| rules(&Sketch::new(&format!("fog; {text}")).last_report("allied"));
+    let scout =
+        "french l leader corps 20,20; french b line 600 20,10 se; allied e line 600 20,23 nw; > french";
+    assert_eq!(rules(&Sketch::new(scout).last_report("french")), ["query staff-beyond-lines l"]);
+    assert_eq!(told(scout), [""; 0]);
+    let melee = "french s skirmish 60 20,20 se; allied e skirmish 60 20,21 nw; > french; melee s 20,21";
+    assert_eq!(told(melee), ["query skirmisher-melee s"]);
+    let creep = Sketch::new(
+        "fog; at 19:45; french b column 600 20,14 se; allied e line 600 20,24 nw
+         > french; > allied; > french; move b 20,15 20,16",
     );
-    assert!(told("19,22").starts_with("There was a violation that turns on"));
-}
-
-#[test]
-fn only_the_umpire_hears_of_a_night_march_towards_an_enemy_never_seen() {
-    let sketch = Sketch::new(
-        "fog; at 23:00; french b column 600 20,14 se; allied e line 600 20,24 nw; > french; move b 20,15 20,16",
-    );
-    assert_eq!(rules(&sketch.last_report("umpire")), ["query night-movement b"]);
-    let (own, theirs) = (sketch.last_report("french"), sketch.last_report("allied"));
-    assert!(own.findings.is_empty() && theirs.findings.is_empty() && theirs.not_checked.is_empty());
-    assert_eq!(own.not_checked[0].rule, "night-movement");
-    assert!(own.to_string().contains("No breach found in what could be checked."));
+    let notice = creep.last_report("allied");
+    assert_eq!(rules(&notice), ["query night-movement"]);
+    assert_eq!((notice.findings[0].count, notice.findings[0].hexes.len()), (None, 0));
 }
 
 #[test]

@@ -94,7 +94,7 @@ fn counters_with_no_clock_are_ignored_unless_they_may_be_the_move() {
 fn damage_to_the_earlier_position_costs_only_that_part() {
     for file in [mailed(&moved(), &damaged(&start())), mailed(&damaged(&start()), &moved())] {
         assert_eq!(chosen(&file), (true, Start::Unknown));
-        assert!(read(&battle(), &file).unwrap().not_checked[0].reason.contains("could not be read"));
+        assert!(read(&battle(), &file).unwrap().left_out[0].contains("could not be read"));
     }
     assert!(custody(&mailed(&damaged(&moved()), &start())).contains("line 20"));
     assert!(custody(&mailed(&start(), &damaged(&moved()))).contains("too short"));
@@ -149,7 +149,7 @@ fn an_honest_copy_of_a_save_with_captures_and_strangers_matches() {
     let mut battle = battle();
     let last = edit(&moved(), GUNS, "1 1.3.2 16 2 6 0 0 0 2 0\n1 9.9 2 1 80 0 0 0 0 0\n");
     let last = edit(&last, "2147745792 0 2", "2147745792 6 3");
-    assert!(read(&battle, &mailed(&last, REPLAY)).unwrap().not_checked[0].reason.contains("left out"));
+    assert!(read(&battle, &mailed(&last, REPLAY)).unwrap().left_out[0].contains("left out"));
     battle.play("turn.bte", mailed(&last, REPLAY).as_bytes()).unwrap();
     assert!(battle.state.position.find(Side::Second, "3").unwrap().on_map());
     assert!(!battle.state.position.find(Side::Second, "1.3.2").unwrap().on_map());

@@ -18,6 +18,7 @@ mod rule_cases;
 mod saved_battles;
 mod saves;
 mod schemas;
+mod sentences;
 mod sketch;
 mod symmetry;
 mod tabletop;
@@ -29,9 +30,14 @@ fn seeds() -> u64 {
     std::env::var("ARBITER_TEST_SEEDS").map_or(60, |count| count.parse().unwrap())
 }
 
-/// Holds a generated page to what the code now makes. `ARBITER_UPDATE_DOCS=1` rewrites it.
+/// Holds a page in `docs/` to what the code now makes.
 fn check_generated(name: &str, page: &str) {
-    let path = format!("{}/docs/{name}", env!("CARGO_MANIFEST_DIR"));
+    check_stored(&format!("docs/{name}"), page);
+}
+
+/// `ARBITER_UPDATE_DOCS=1` rewrites the file.
+fn check_stored(name: &str, page: &str) {
+    let path = format!("{}/{name}", env!("CARGO_MANIFEST_DIR"));
     if std::env::var_os("ARBITER_UPDATE_DOCS").is_some() {
         std::fs::create_dir_all(std::path::Path::new(&path).parent().unwrap()).unwrap();
         std::fs::write(&path, page).unwrap();

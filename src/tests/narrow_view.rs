@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use super::fog::{difference, rules};
+use super::fog::{Told, rules};
 use super::saves::save_after;
 use super::sketch::{Sketch, source};
 use super::{random, seeds};
@@ -14,7 +14,7 @@ use crate::hexgame::model::{Agreement, FlagMeaning, PlayedBy, Watch, first_digit
 use crate::hexgame::open_file;
 use crate::hexgame::play::{Battle, PassedOn, Sending};
 use crate::hexgame::views::orders_template;
-use crate::ruling::{Level, Reader, Report, Side, Situation};
+use crate::ruling::{Reader, Report, Side, Situation};
 
 fn begin(scenario: &Value) -> Option<Battle> {
     let mut sketch = Sketch::new("");
@@ -32,16 +32,7 @@ struct Game {
 impl Game {
     /// Both sides break rules freely, and every fight costs men.
     fn random(rng: &mut Rng, book: &str) -> Self {
-        let mut scenario = random::scenario(rng, book);
-        // A save names all the parts of a unit by one id, which must not look like a numbered part.
-        scenario = scenario.to_string().replace("-0", "x0").parse().unwrap();
-        for number in 1..5 {
-            scenario = scenario
-                .to_string()
-                .replace(&format!("-{number}\""), &format!("x{number}\""))
-                .parse()
-                .unwrap();
-        }
+        let mut scenario = random::scenario_for_saves(rng, book);
         scenario["clock"]["start"] =
             json!(format!("1815-06-18T{}", random::pick(rng, &["12:00", "19:45", "04:00"])));
         let mut played = begin(&scenario).unwrap();
@@ -71,11 +62,11 @@ impl Game {
         self.scenario["units"].as_array_mut().unwrap().iter_mut()
     }
 
-    /// All that `side` is told but for the bare notice, and every hex that it ever sees beyond doubt.
-    fn told(&self, side: Side) -> Option<(Vec<Value>, BTreeSet<Hex>)> {
+    /// All that `side` is told, and every hex that it ever sees beyond doubt.
+    fn told(&self, side: Side) -> Option<(Told, BTreeSet<Hex>)> {
         let reader = Reader::Side(side);
         let mut battle = begin(&self.scenario)?;
-        let mut told = vec![json!(Situation::of(&battle, reader))];
+        let mut told = Told { views: vec![json!(Situation::of(&battle, reader))], verdicts: Vec::new() };
         let mut seen = BTreeSet::new();
         let mut look = |battle: &Battle| {
             let by_day = battle.scenario.sure_visibility("1815-06-18T12:00:00".parse().unwrap());
@@ -85,20 +76,27 @@ impl Game {
         look(&battle);
         for lines in &self.saves {
             let text: String = lines.iter().map(|words| words.join(" ") + "\n").collect();
-            let mut reports = Vec::new();
-            if battle.state.in_hand.sender() == side {
-                told.push(json!(orders_template(&battle)));
+            let is_own = battle.state.in_hand.sender() == side;
+            let mut checked = None;
+            if is_own {
+                told.views.push(json!(orders_template(&battle)));
                 let contents = open_file("turn.bte", text.as_bytes()).unwrap();
-                let (after, judgement) = battle.dry_run(&contents, Sending::default()).ok()?;
-                reports.push(Report::of(&after, &judgement, reader).before_signing());
+                let sending = Sending { passed_on: PassedOn::Judged, ..Sending::default() };
+                let (after, judgement) = battle.dry_run(&contents, sending).ok()?;
+                checked = Some(Report::of(&after, &judgement, reader).before_signing());
             }
             let judgement = battle.play("turn.bte", text.as_bytes()).ok()?;
-            reports.push(Report::of(&battle, &judgement, reader));
-            for mut report in reports {
-                report.findings.retain(|finding| !finding.hexes.is_empty() || finding.level == Level::Note);
-                told.push(json!(report));
+            let report = Report::of(&battle, &judgement, reader);
+            let umpires = Report::of(&battle, &judgement, Reader::Umpire);
+            if let Some(checked) = &checked {
+                assert_eq!(
+                    (&checked.findings, &checked.not_checked),
+                    (&report.findings, &report.not_checked)
+                );
+                assert_eq!(BTreeSet::from_iter(rules(&report)), BTreeSet::from_iter(rules(&umpires)));
             }
-            told.push(json!(Situation::of(&battle, reader)));
+            told.note_verdicts(is_own, &umpires);
+            told.views.extend([json!(checked), json!(report), json!(Situation::of(&battle, reader))]);
             look(&battle);
         }
         Some((told, seen))
@@ -124,22 +122,42 @@ impl Game {
         game
     }
 
-    /// Each file gets its own, so losses come and go.
+    /// Each unit gains as many men in every file, as far as no first digit changes.
     fn with_other_digits(&self, rng: &mut Rng, prefix: char) -> Self {
         let mut game = self.clone();
-        let mut vary = |strength: u32| first_digit(strength) + rng.u32(..10_u32.pow(strength.ilog10()));
-        for unit in game.units().filter(|unit| unit["id"].as_str().unwrap().starts_with(prefix)) {
-            if let Some(strength) = unit["strength"].as_u64() {
-                unit["strength"] = json!(vary(strength as u32));
+        let room = |strength: u32| first_digit(strength) + 10_u32.pow(strength.ilog10()) - strength;
+        let mut counts: std::collections::BTreeMap<String, Vec<u32>> = Default::default();
+        let mut divided = BTreeSet::new();
+        for unit in game.units() {
+            divided.extend(unit["parent"].as_str().map(String::from));
+            let strength = unit["strength"].as_u64().map(|strength| strength as u32);
+            counts.entry(unit["id"].as_str().unwrap().into()).or_default().extend(strength);
+        }
+        for lines in &game.saves {
+            let mut met = BTreeSet::new();
+            for words in lines.iter().filter(|words| words.len() == 10 && words[0] == "1") {
+                divided.extend((!met.insert(&words[1])).then(|| words[1].clone()));
+                counts.entry(words[1].clone()).or_default().push(words[4].parse().unwrap());
             }
         }
-        for words in game.counters().filter(|words| words[1].starts_with(prefix)) {
-            words[4] = vary(words[4].parse().unwrap()).to_string();
+        for (id, strengths) in
+            counts.iter().filter(|(id, _)| id.starts_with(prefix) && !divided.contains(*id))
+        {
+            let Some(least_room) = strengths.iter().copied().map(room).min() else { continue };
+            let gain = rng.u32(..least_room);
+            for unit in game.units().filter(|unit| unit["id"] == **id && unit["parent"].is_null()) {
+                if let Some(strength) = unit["strength"].as_u64() {
+                    unit["strength"] = json!(strength + u64::from(gain));
+                }
+            }
+            for words in game.counters().filter(|words| words[1] == *id) {
+                words[4] = (words[4].parse::<u32>().unwrap() + gain).to_string();
+            }
         }
         game
     }
 
-    /// Puts one enemy that is never seen somewhere else unseen, afresh in each file.
+    /// Puts one enemy that is never seen somewhere else unseen.
     fn with_one_elsewhere(&self, rng: &mut Rng, prefix: char, seen: &BTreeSet<Hex>) -> Option<Self> {
         let mut game = self.clone();
         let hex_of = |words: &[String]| Hex::new(words[8].parse().unwrap(), words[9].parse().unwrap());
@@ -162,9 +180,9 @@ impl Game {
         let edge = seen.iter().flat_map(|hex| hex.neighbours()).filter(|hex| !seen.contains(hex));
         let spots: Vec<_> =
             edge.filter(|hex| [hex.x, hex.y].iter().all(|n| (0..random::SIZE).contains(n))).collect();
-        game.units().find(|unit| unit["id"] == id)?["at"] = json!(rng.choice(&spots)?);
+        let hex = rng.choice(&spots)?;
+        game.units().find(|unit| unit["id"] == id)?["at"] = json!(hex);
         for words in game.counters().filter(|words| words[1] == id) {
-            let hex = rng.choice(&spots)?;
             words[8] = hex.x.to_string();
             words[9] = hex.y.to_string();
         }
@@ -174,31 +192,38 @@ impl Game {
 
 #[test]
 fn an_enemys_name_its_lesser_digits_and_places_beyond_sure_sight_change_nothing_that_a_side_is_told() {
-    let mut moved = 0;
+    let mut compared = std::collections::BTreeMap::new();
     let mut shown_rules = BTreeSet::new();
     for (seed, book) in (0..seeds() / 2).zip(["battleground", "nhwc"].into_iter().cycle()) {
         let rng = &mut Rng::with_seed(seed);
         let game = Game::random(rng, book);
         for (side, prefix) in [(Side::First, 'a'), (Side::Second, 'f')] {
             let (before, seen) = game.told(side).unwrap();
-            let findings = before.iter().filter_map(|report| report["findings"].as_array()).flatten();
+            let findings = before.views.iter().filter_map(|report| report["findings"].as_array()).flatten();
             shown_rules.extend(findings.map(|finding| finding["rule"].to_string()));
-            let compare = |what: &str, other: &Game| {
-                assert_eq!(
-                    difference(&before, &other.told(side).unwrap().0),
-                    None,
-                    "seed {seed}, {side:?}, {what}"
-                );
+            let mut compare = |what: &str, other: &Game| {
+                let (after, _) = other.told(side).unwrap();
+                // His own save is blamed for what it does to the enemy, and he reads that.
+                let own = |told: &Told| {
+                    told.verdicts.iter().filter(|(is_own, _)| *is_own).cloned().collect::<Vec<_>>()
+                };
+                if what == "names" || own(&before) == own(&after) {
+                    let name = game.scenario["sides"][side as usize].as_str().unwrap();
+                    assert_eq!(before.difference(&after, name), None, "seed {seed}, {side:?}, {what}");
+                    *compared.entry(what.to_owned()).or_insert(0) += 1;
+                }
             };
-            compare("names", &game.renamed(prefix, &before));
+            compare("names", &game.renamed(prefix, &before.views));
             compare("digits", &game.with_other_digits(rng, prefix));
             for other in (0..2).filter_map(|_| game.with_one_elsewhere(rng, prefix, &seen)) {
                 compare("places", &other);
-                moved += 1;
             }
         }
     }
-    assert!(moved > seeds(), "only {moved} hidden units were moved");
+    assert!(
+        compared["places"] > seeds() && compared["digits"] > seeds() / 2,
+        "too few games were compared: {compared:?}"
+    );
     assert!(shown_rules.len() >= 15, "withholding everything would pass too: {shown_rules:?}");
 }
 
@@ -227,10 +252,11 @@ fn a_finding_names_the_readers_units_and_describes_the_enemys() {
     let sketch = Sketch::new(
         "imported; french w wagon 2 20,19; allied e line 600 20,22 nw; > french save; move w 20,20",
     );
-    let start = |view| sketch.last_report(view).findings[0].message.split(',').next().unwrap().to_owned();
-    assert_eq!(start("umpire"), "w stands 2 hexes from e");
-    assert_eq!(start("french"), "w stands 2 hexes from an enemy battalion");
-    assert_eq!(start("allied"), "An enemy wagon stands 2 hexes from e");
+    let start =
+        |view| sketch.last_report(view).findings[0].message.split(", with").next().unwrap().to_owned();
+    assert_eq!(start("umpire"), "w (french/1/1), at (20, 20), stands 2 hexes from e");
+    assert_eq!(start("french"), "w (french/1/1), at (20, 20), stands 2 hexes from an Allied battalion");
+    assert!(start("allied").starts_with("A French wagon, at (20, 20), broke this rule. A wagon"));
     assert!(!json!(sketch.last_report("allied")).to_string().contains("\"w\""));
     assert!(!json!(sketch.last_report("french")).to_string().contains("\"e\""));
 }
@@ -247,7 +273,11 @@ fn a_night_attack_is_flagged_to_both_sides_whether_or_not_the_firer_is_seen() {
         let [french, allied] = Side::BOTH.map(|side| Report::of(&battle, &judgement, Reader::Side(side)));
         assert_eq!([rules(&french), rules(&allied)], [["violation night-combat"]; 2]);
         assert!(!json!(french).to_string().contains("570"));
-        assert_eq!(allied.findings[0].hexes.len(), usize::from(is_seen));
+        assert_eq!(french.findings[0].hexes.len(), usize::from(is_seen));
+        assert!(french.findings[0].message.contains("No unit but b could"), "{french}");
+        assert!(
+            allied.findings[0].message.contains("lost 30 men") && !allied.findings[0].message.contains(" b ")
+        );
     }
 }
 
@@ -260,15 +290,15 @@ fn an_enemy_beyond_sure_sight_still_excuses_a_square_and_still_makes_a_line_at_n
     };
     assert_eq!(rules(&square("20,28").last_report("umpire")), [""; 0]);
     assert_eq!(rules(&square("20,40").last_report("umpire")), ["violation square-without-threat b"]);
-    assert_eq!(rules(&square("20,40").last_report("french")), ["violation square-without-threat"]);
+    assert_eq!(rules(&square("20,40").last_report("french")), ["violation square-without-threat b"]);
 
     let march = Sketch::new(
         "imported; at 19:45; french b column 600 20,16 se; allied e line 600 20,24 nw
          > french save; > allied save; > french save; move b 20,17 20,18 20,19 20,20 20,21",
     );
     assert_eq!(rules(&march.last_report("umpire")), ["violation night-movement b"]);
-    assert_eq!(rules(&march.last_report("french")), ["violation night-movement"]);
-    assert_eq!(rules(&march.last_report("allied")), ["violation withheld"]);
+    assert_eq!(rules(&march.last_report("french")), ["violation night-movement b"]);
+    assert_eq!(rules(&march.last_report("allied")), ["violation night-movement"]);
 }
 
 #[test]

@@ -167,3 +167,12 @@ impl<'a> Writer<'a> {
         }
     }
 }
+
+/// A save names all the parts of a unit by one id, which must not look like a numbered part.
+pub fn scenario_for_saves(rng: &mut Rng, book: &str) -> Value {
+    let mut text = scenario(rng, book).to_string();
+    for number in 0..5 {
+        text = text.replace(&format!("-{number}\""), &format!("x{number}\""));
+    }
+    text.parse().unwrap()
+}

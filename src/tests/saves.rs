@@ -7,7 +7,7 @@ use super::sketch::Sketch;
 use crate::bench::drill;
 use crate::bench::saves::{counter_line, save_of};
 use crate::hexgame::open_file;
-use crate::hexgame::play::{Battle, Rejection};
+use crate::hexgame::play::{Battle, PassedOn, Rejection, Sending};
 use crate::input::Refusal;
 use crate::ruling::{Evidence, Level, Reader, Report, Side};
 
@@ -115,7 +115,7 @@ fn a_save_tells_its_sender_nothing_of_a_hidden_unit_that_it_moves() {
     let judgement = battle.play("turn.btl", save.replace(" 41 0\n", " 41 1\n").as_bytes()).unwrap();
     let [french, allied] = Side::BOTH.map(|side| Report::of(&battle, &judgement, Reader::Side(side)));
     assert!(french.has_violation() && !serde_json::to_string(&french).unwrap().contains("hidden"));
-    assert!(allied.to_string().contains("moves hidden"));
+    assert!(allied.to_string().contains("hidden (allied/1/1), at (41, 0), was moved to (41, 1)"));
 }
 
 #[test]
@@ -158,6 +158,80 @@ fn a_fight_excuses_only_what_it_could_have_brought_about() {
         beside("chateau 20,17; french g limbered 6 20,17 se", "form g unlimbered"),
         ["violation artillery-in-chateau g"]
     );
+}
+
+#[test]
+fn a_parent_that_won_a_hex_where_no_enemy_troops_began_leaves_its_skirmishers_blameless() {
+    let armies = "french a line 600 18,19 se; french s skirmish 100 18,18 se parent=a";
+    let lone_leader = format!(
+        "{armies}; allied l leader 18,20; allied e line 600 18,30 nw
+         > french save; melee a 18,20; result l at=18,21; result a at=18,20 strength=590 disordered"
+    );
+    assert_eq!(found(&lone_leader), [""; 0]);
+    let driven_there = |loss: &str| {
+        found(&format!(
+            "{armies}; french b line 600 20,19 sw; allied e line 600 19,20 ne
+             > french save; melee b 19,20; result e strength=550 at=18,20; result b at=19,20 strength=570
+             melee a 18,20; result e strength=500 at=17,21; result a at=18,20 {loss}"
+        ))
+    };
+    assert_eq!(driven_there("strength=570 disordered"), [""; 0]);
+    // A battalion that shows no sign of a fight only walked there.
+    assert_eq!(driven_there(""), ["violation skirmisher-tether s"]);
+}
+
+#[test]
+fn walking_up_to_an_enemy_whom_the_game_may_have_shown_draws_a_query() {
+    let approach = |ground: &str| {
+        Sketch::new(&format!(
+            "imported; {ground}; french w wagon 2 20,15; allied e line 600 20,21 nw; > french save; move w 20,16 20,17 20,18"
+        ))
+    };
+    let in_the_open = approach("").last_report("french");
+    assert_eq!(super::fog::rules(&in_the_open), ["query wagon-standoff w"]);
+    assert!(in_the_open.findings[0].message.ends_with("Did the game show him?"));
+    assert!(approach("").last_report("allied").findings.is_empty());
+    assert!(
+        approach("woods 20,16")
+            .last_report("umpire")
+            .findings
+            .iter()
+            .all(|finding| finding.rule != "wagon-standoff")
+    );
+}
+
+#[test]
+fn running_into_a_hidden_enemy_does_not_excuse_skirmishers_who_were_leaving_their_parent() {
+    let met = |parent_ends: &str| {
+        found(&format!(
+            "imported; woods 20,20; french b line 600 20,18 se; french s skirmish 60 20,18 se parent=b
+             allied e line 600 20,22 nw; > french save; {parent_ends}; move s 20,19 20,20 20,21"
+        ))
+    };
+    assert_eq!(met(""), ["violation skirmisher-tether s"]);
+    assert_eq!(met("move b 21,19 22,19 22,20 22,21 22,22"), [""; 0]);
+}
+
+#[test]
+fn attacks_that_could_not_be_read_from_a_save_are_listed_as_unchecked_for_both_sides() {
+    let sketch = Sketch::new(
+        "imported; at 05:00; french b line 600 20,19 se; allied e line 600 20,20 nw; > french
+         > allied; melee e 20,19; result 20,19 loses=50 at=20,18; result e at=20,19",
+    );
+    let mut battle = sketch.battle().unwrap();
+    let first = save_after(&battle, &sketch.turns[0]).unwrap();
+    let sending = Sending { passed_on: PassedOn::Other, ..Sending::default() };
+    battle.judge(&open_file("a.bte", first.as_bytes()).unwrap(), sending).unwrap();
+    let second = save_after(&battle, &sketch.turns[1]).unwrap();
+    let judgement = battle.play("b.bte", second.as_bytes()).unwrap();
+    for side in Side::BOTH {
+        let report = Report::of(&battle, &judgement, Reader::Side(side));
+        let gap = report.not_checked.iter().find(|gap| gap.rule == "first-light-assault").unwrap();
+        assert!(
+            gap.reason.contains("no attack could be read")
+                && report.to_string().contains("no attack could be")
+        );
+    }
 }
 
 #[test]
@@ -259,7 +333,11 @@ fn a_clean_report_of_a_great_battle_fits_in_thirty_lines_and_spells_out_only_new
     let report = Report::of(&battle, &judgement, Reader::Side(Side::First));
     let text = report.to_string();
     assert!(report.events.len() >= 200 && text.lines().count() <= 30, "{text}");
-    assert!(text.contains(", french: 7 moved") && text.contains("\nNot checked in full: "), "{text}");
+    assert!(
+        text.contains("french/0: 7 moved")
+            && text.contains("\nChecked: 18 rules in full and 12 in part. Not checked: 6."),
+        "{text}"
+    );
 
     let night = |moves: &str| {
         let sketch = Sketch::new(&format!(

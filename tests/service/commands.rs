@@ -124,7 +124,7 @@ fn two_players_get_through_a_game_from_the_terminal() {
         succeed(&mut as_user("b", &["submit", "turn-1-prussian.json"]))
             .contains("VIOLATION: skirmisher-tether")
     );
-    assert!(succeed(&mut as_user("organiser", &["report", "2"])).contains("View: umpire"));
+    assert!(succeed(&mut as_user("organiser", &["report", "2"])).contains("View: both sides"));
 
     assert!(failure("a", &["concede"]).contains("--yes"));
     succeed(&mut as_user("a", &["concede", "--yes"]));

@@ -61,6 +61,21 @@ fn a_readable_bte_is_judged_and_reaches_the_opponent_whole_and_cannot_be_sent_ba
 }
 
 #[test]
+fn a_zip_of_screenshots_beside_a_save_leaves_the_next_move_fully_checked() {
+    let server = Server::shared();
+    let gaps = |inside: &str| {
+        let [allied, french] = ford::game(server, json!({}));
+        let beside = zipped(&[(inside, b"\x89PNG an example")]);
+        send(server, &allied, &[("a.bte", &mailed(BTL)), ("more.zip", &beside)]).expect(201);
+        send(server, &french, &[("b.bte", &mailed(&second_move(BTL)))]).expect(201);
+        assert_sound(server, &allied.game);
+        server.read(&allied, "/reports/2").expect(200)["not_checked"].to_string()
+    };
+    assert!(!gaps("ridge.png").contains("no attack could be read"));
+    assert!(gaps("unknown.dat").contains("no attack could be read"));
+}
+
+#[test]
 fn a_btl_beside_a_readable_bte_is_kept_and_the_bte_is_what_replays() {
     let server = Server::shared();
     let [allied, french] = ford::game(server, json!({}));

@@ -24,8 +24,9 @@ export const fixedInWords = ({ fixed, release }) =>
 
 /** @param {Piece} piece @returns {string} */
 export function describe(piece) {
-  const counted = piece.stands ? "figures" : ({ artillery: "guns", wagon: "wagons" }[piece.arm] ?? "men");
-  const count = piece.strength ? `${shownStrength(piece)} ${counted}` : "";
+  const wagonsHold = piece.supplies ? "supply points" : "wagons";
+  const counted = piece.stands ? "figures" : ({ artillery: "guns", wagon: wagonsHold }[piece.arm] ?? "men");
+  const count = piece.strength && !(piece.arm === "wagon" && piece.first_digit_only) ? `${shownStrength(piece)} ${counted}` : "";
   const details = [
     `${piece.side} ${piece.arm}`,
     count,

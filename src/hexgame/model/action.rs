@@ -142,3 +142,18 @@ impl Change {
         self.strength == Some(0)
     }
 }
+
+impl Attack {
+    /// To follow the attacker's name. Only a charge may have no target.
+    pub fn in_words(self, target: Option<Hex>) -> String {
+        target.map_or("charged".into(), |target| self.on_someone(&target.to_string()))
+    }
+
+    pub fn on_someone(self, target: &str) -> String {
+        match self {
+            Self::Fire => format!("fired on {target}"),
+            Self::Charge => format!("charged {target}"),
+            Self::Melee => format!("attacked {target} in melee"),
+        }
+    }
+}

@@ -29,8 +29,8 @@ pub struct Memory {
     pub road_bonus: Option<(u32, u32)>,
     /// For each level of fatigue, the highest that it has had since it was last at or below that level.
     pub fatigue_peaks: [u8; 10],
-    /// The violations of its last movement phase.
-    pub offences: Vec<Offence>,
+    /// The rules that it violated in its last movement phase.
+    pub offences: Vec<String>,
     /// What each rule chose to remember, by its id.
     pub marks: BTreeMap<String, u32>,
     pub surrendered: Option<u32>,
@@ -73,13 +73,6 @@ pub struct Attacked {
     /// Whether its own side knows: it saw the attacker, or a result was claimed.
     pub felt: bool,
     pub in_melee: bool,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Offence {
-    pub rule: String,
-    /// Whether the opponent was told of it.
-    pub witnessed: bool,
 }
 
 impl Memory {

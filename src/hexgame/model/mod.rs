@@ -30,7 +30,7 @@ pub use flags::{CAPTURED_TAG, EXTENDED_TAG, FLAG_TAG, FlagMeaning, FlagTable};
 pub use holdings::Holdings;
 pub use knowledge::{Knowledge, Sighting, first_digit};
 pub use map::{Edge, Map};
-pub use memory::{Attacked, Encounter, Memory, Offence, SetUpBreach};
+pub use memory::{Attacked, Encounter, Memory, SetUpBreach};
 pub use movement::{Mover, Step};
 pub use night::{FrozenLines, Night};
 pub use parameters::Parameters;

@@ -1,14 +1,12 @@
 use chrono::NaiveDateTime;
 use serde::{Deserialize, Serialize};
 
-use super::{Move, Visibility};
+use super::Move;
 use crate::geometry::Hex;
 
 /// Both sides' lines as they stood when the present night began.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Night {
-    /// In the turn before nightfall, or in the night itself if the scenario began in it.
-    pub visibility_before: Visibility,
     pub lines: [FrozenLines; 2],
     /// For each side, whether its last move before nightfall went unread. Then its line may have stood elsewhere.
     pub unread: [bool; 2],
@@ -25,6 +23,4 @@ pub struct FrozenLines {
     pub enemy: Vec<Hex>,
     /// In the narrow view: all those that its game may have shown it. No side is told of these.
     pub enemy_in_sight: Vec<Hex>,
-    /// Every hex that it was looking from.
-    pub posts: Vec<Hex>,
 }

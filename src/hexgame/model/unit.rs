@@ -54,16 +54,25 @@ impl Unit {
         self.name.as_deref().unwrap_or(&self.id)
     }
 
-    /// What its enemy calls it in the narrow view, where he is told no name.
-    pub fn description(&self) -> &'static str {
+    /// What it is, as anyone who sees it can tell.
+    pub fn kind(&self) -> &'static str {
         match (self.arm, self.formation) {
-            (Arm::Infantry, Some(Formation::Skirmish)) => "an enemy skirmish company",
-            (Arm::Infantry, _) => "an enemy battalion",
-            (Arm::Cavalry, Some(Formation::Mounted)) => "an enemy cavalry regiment",
-            (Arm::Cavalry, _) => "an enemy squadron",
-            (Arm::Artillery, _) => "an enemy battery",
-            (Arm::Leader, _) => "an enemy leader",
-            (Arm::Wagon, _) => "an enemy wagon",
+            (Arm::Infantry, Some(Formation::Skirmish)) => "skirmish company",
+            (Arm::Infantry, _) => "battalion",
+            (Arm::Cavalry, Some(Formation::Mounted)) => "cavalry regiment",
+            (Arm::Cavalry, _) => "squadron",
+            (Arm::Artillery, _) => "battery",
+            (Arm::Leader, _) => "leader",
+            (Arm::Wagon, _) => "wagon",
+        }
+    }
+
+    /// So much of its strength, in words: "600 men", "227 supply points".
+    pub fn count(&self, strength: u32) -> String {
+        match (self.supplies, strength) {
+            (true, 1) => "1 supply point".into(),
+            (true, _) => format!("{strength} supply points"),
+            (false, _) => self.arm.count(strength),
         }
     }
 

@@ -1,90 +1,191 @@
-//! All that came of one file, before it is cut down for each reader.
+//! All that came of one file. `views` decides what each reader is told of it.
 
-use crate::hexgame::model::{Light, Move, UnitKey};
-use crate::ruling::{Event, Evidence, Finding, NotChecked, Side};
+use std::collections::BTreeSet;
+
 use chrono::NaiveDateTime;
+use rustc_hash::FxHashSet;
 
-/// A finding, and who may read it while the game runs.
-#[derive(Clone, Debug)]
-pub struct Ruling {
-    pub finding: Finding,
-    pub for_sender: Told<Finding>,
-    pub for_opponent: Told<Finding>,
+use super::grade::Grade;
+use crate::geometry::Hex;
+use crate::hexgame::model::{Attack, Light, Move, Phase};
+use crate::hexgame::rules::{Breach, HexBook, HexRule, Known, Mention, Message};
+use crate::ruling::{Event, Evidence, Level, Side};
+
+/// The rule that a ruling comes under. Rulings are listed in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum RuleId {
+    /// One of the arbiter's own, which belongs to no book.
+    Own(&'static str),
+    /// By its place in the book.
+    Book(usize),
 }
 
-impl Ruling {
-    pub(super) fn for_umpire(finding: Finding) -> Self {
-        Self { finding, for_sender: Told::Withheld, for_opponent: Told::Withheld }
-    }
-}
-
-/// What a side reads of something that the umpire reads whole.
-#[derive(Clone, Debug)]
-pub enum Told<T> {
-    Same,
-    /// Worked out from only what the side knows. A finding may be milder than the umpire's.
-    Instead(Box<T>),
-    Withheld,
-}
-
-impl<T> Told<T> {
-    pub fn of<'a>(&'a self, whole: &'a T) -> Option<&'a T> {
+impl RuleId {
+    pub fn entry(self, book: &HexBook) -> Option<&HexRule> {
         match self {
-            Self::Same => Some(whole),
-            Self::Instead(part) => Some(part),
-            Self::Withheld => None,
+            Self::Own(_) => None,
+            Self::Book(place) => Some(&book.rules[place]),
+        }
+    }
+
+    pub fn name(self, book: &HexBook) -> &str {
+        match self {
+            Self::Own(id) => id,
+            Self::Book(place) => &book.rules[place].id,
         }
     }
 }
 
-impl<T> From<Option<T>> for Told<T> {
-    fn from(part: Option<T>) -> Self {
-        part.map_or(Self::Withheld, |part| Self::Instead(part.into()))
+/// What a ruling is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Topic {
+    /// One of the sender's, or an enemy that his move changed.
+    Unit(Mention),
+    /// The sender's file, such as an order that was skipped.
+    File,
+    /// Both sides' game, such as why it ended.
+    Game,
+}
+
+/// A breach with its grade.
+#[derive(Clone, Debug)]
+pub struct Ruling {
+    pub rule: RuleId,
+    pub topic: Topic,
+    pub breach: Breach,
+    pub grade: Grade,
+    pub phase: Option<Phase>,
+    pub attack: Option<AttackMade>,
+    /// Where the unit's enemy saw it as this happened, if he did.
+    pub seen_at: Option<Hex>,
+}
+
+/// The attack that a ruling is about.
+#[derive(Clone, Copy, Debug)]
+pub struct AttackMade {
+    pub attack: Attack,
+    pub target: Hex,
+    pub defender: Defender,
+}
+
+/// Who stood in a hex that was attacked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Defender {
+    Nobody,
+    /// An enemy that the sender knows of.
+    Known,
+    Unknown,
+}
+
+impl Ruling {
+    /// One that no check made, and that needs no grading.
+    pub(super) fn plain(rule: RuleId, topic: Topic, level: Level, message: Message) -> Self {
+        Self {
+            rule,
+            topic,
+            breach: Breach::worded(message),
+            grade: Grade::certain(level),
+            phase: None,
+            attack: None,
+            seen_at: None,
+        }
+    }
+
+    pub fn unit(&self) -> Option<Mention> {
+        match self.topic {
+            Topic::Unit(unit) => Some(unit),
+            Topic::File | Topic::Game => None,
+        }
+    }
+
+    /// The unit, if it is the sender's.
+    pub fn offender(&self, sender: Side) -> Option<Mention> {
+        self.unit().filter(|unit| unit.side == sender)
+    }
+
+    pub fn is_violation(&self) -> bool {
+        self.grade.level == Level::Violation
     }
 }
 
+/// An event, and how much of it could be seen.
 #[derive(Clone, Debug)]
 pub struct Happening {
     pub event: Event,
-    /// By side.
-    pub told: [Told<Event>; 2],
+    /// Whose unit it is.
+    pub owner: Side,
+    pub sight: Sight,
+}
+
+/// What the other side can tell of an event.
+#[derive(Clone, Debug)]
+pub enum Sight {
+    Unseen,
+    Seen,
+    /// It saw this much.
+    Glimpsed(Box<Event>),
+    /// It typed the result itself, for a unit of this kind.
+    Claimed(&'static str),
+    /// It is told whatever it sees, as of a surrender.
+    Announced,
+}
+
+impl Sight {
+    pub(super) fn seen_if(is_seen: bool) -> Self {
+        if is_seen { Self::Seen } else { Self::Unseen }
+    }
+
+    pub(super) fn of(glimpse: Option<Event>) -> Self {
+        glimpse.map_or(Self::Unseen, |event| Self::Glimpsed(event.into()))
+    }
+}
+
+/// A rule that was not checked, or not in full.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Gap {
+    pub rule: RuleId,
+    pub reason: String,
+    pub extent: Extent,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extent {
+    /// The rule was not asked at all.
+    Whole,
+    /// Something that it forbids could not be seen, whatever the position.
+    Part,
+    /// It could not be asked of some unit, so the gap tells of that unit.
+    Unit,
 }
 
 #[derive(Clone, Debug)]
 pub struct Judgement {
     pub evidence: Evidence,
-    /// The rules that such evidence cannot settle. Unlike `not_checked`, this tells nothing of the position.
-    pub beyond_evidence: Vec<NotChecked>,
     /// About the file as a whole, for both sides.
     pub remarks: Vec<String>,
-
     /// Whether the file said which turn it is for.
     pub names_turn: bool,
     /// Whether it showed its sender an enemy that he did not have in view, or rolled dice.
     pub is_irrevocable: bool,
-    /// Whether the move was judged in the narrow view, which may keep a finding from its sender.
+    /// Whether the move was judged in the narrow view.
     pub is_narrow: bool,
     pub played: Move,
     pub time: NaiveDateTime,
     pub light: Light,
     pub rulings: Vec<Ruling>,
-    pub not_checked: Vec<NotChecked>,
+    pub gaps: Vec<Gap>,
     pub happenings: Vec<Happening>,
-    /// The units that still stand as the scenario's designer left them, each with the rule that this breaks.
-    pub(super) set_up_breaches: Vec<(UnitKey, String)>,
-    /// By their places in the book: the rules that have been reported as out of steps.
-    pub(super) given_up: rustc_hash::FxHashSet<usize>,
+    /// The enemies that the sender saw at any time in the move.
+    pub known: Known,
     /// The rules that went unchecked for a reason that did not hold in this side's last move.
-    pub newly_unchecked: Vec<String>,
+    pub newly_unchecked: Vec<RuleId>,
 }
 
 impl Judgement {
     pub(super) fn new(played: Move, time: NaiveDateTime, light: Light, evidence: Evidence) -> Self {
         Self {
             evidence,
-            beyond_evidence: Vec::new(),
             remarks: Vec::new(),
-
             names_turn: false,
             is_irrevocable: false,
             is_narrow: false,
@@ -92,27 +193,49 @@ impl Judgement {
             time,
             light,
             rulings: Vec::new(),
-            not_checked: Vec::new(),
+            gaps: Vec::new(),
             happenings: Vec::new(),
-            set_up_breaches: Vec::new(),
-            given_up: Default::default(),
+            known: Known::default(),
             newly_unchecked: Vec::new(),
         }
     }
 
-    /// A unit pays for each rule once a file.
-    pub fn penalty(&self) -> u64 {
-        let findings = self.rulings.iter().map(|ruling| &ruling.finding);
-        let owed: std::collections::BTreeMap<_, _> = findings
-            .filter_map(|finding| Some(((&finding.rule, &finding.units), finding.penalty?)))
-            .collect();
-        owed.into_values().map(u64::from).sum()
+    /// Puts the gravest first, then follows the book's order. It drops repeats, and a query on a unit
+    /// that has a violation of the same rule.
+    pub(super) fn tidy(&mut self) {
+        self.rulings.sort_by_key(|ruling| (std::cmp::Reverse(ruling.grade.level), ruling.rule));
+        let mut violated = FxHashSet::default();
+        let mut said = FxHashSet::default();
+        let mut kept = Vec::new();
+        for ruling in &self.rulings {
+            let offence = (ruling.rule, ruling.unit().map(|unit| unit.key));
+            if ruling.is_violation() {
+                violated.insert(offence);
+            }
+            let is_outranked = ruling.grade.level == Level::Query && violated.contains(&offence);
+            kept.push(!is_outranked && said.insert((offence, &ruling.breach.deed)));
+        }
+        let mut kept = kept.into_iter();
+        self.rulings.retain(|_| kept.next() == Some(true));
     }
 
-    /// `glimpse` is as much as the other side saw. The narrow view shows where the enemy stands, and no more.
-    pub(super) fn tell(&mut self, owner: Side, event: Event, glimpse: Option<Event>) {
-        let mut told = [Told::Same, Told::Same];
-        told[owner.enemy()] = glimpse.filter(|_| !self.is_narrow).into();
-        self.happenings.push(Happening { event, told });
+    /// A unit pays for each rule once a file.
+    pub fn penalty(&self, book: &HexBook) -> u64 {
+        let sender = self.played.sender();
+        let violations = self.rulings.iter().filter(|ruling| ruling.is_violation());
+        let offences: BTreeSet<_> =
+            violations.map(|ruling| (ruling.rule, ruling.offender(sender).map(|unit| unit.key))).collect();
+        offences.iter().filter_map(|(rule, _)| rule.entry(book)).map(|entry| u64::from(entry.penalty)).sum()
+    }
+
+    pub(super) fn record(&mut self, owner: Side, event: Event, sight: Sight) {
+        self.happenings.push(Happening { event, owner, sight });
+    }
+
+    pub(super) fn add_gap(&mut self, rule: RuleId, extent: Extent, reason: impl Into<String>) {
+        let gap = Gap { rule, reason: reason.into(), extent };
+        if !self.gaps.contains(&gap) {
+            self.gaps.push(gap);
+        }
     }
 }

@@ -1,7 +1,5 @@
 //! Keeps each side's knowledge up to date as a file is played.
 
-use std::rc::Rc;
-
 use rustc_hash::FxHashSet;
 
 use crate::geometry::Hex;
@@ -32,10 +30,12 @@ pub struct Lookout<'a> {
     /// The enemy does not move in this file, so what the sender has seen stays known.
     pub known: Known,
     /// The opponent's.
-    pub watch: Rc<Watch<'a>>,
+    watch: Watch<'a>,
     /// The hexes of enemies not yet known.
     hidden: Watch<'a>,
     looked_from: FxHashSet<Hex>,
+    /// Where the sender's units stood as the file began.
+    first_posts: Vec<Hex>,
 }
 
 impl<'a> Lookout<'a> {
@@ -55,8 +55,9 @@ impl<'a> Lookout<'a> {
         }
         let known = in_view(state);
         Self {
-            watch: Watch::kept_by(sender.enemy(), &state.position, scenario, visibility).into(),
+            watch: Watch::kept_by(sender.enemy(), &state.position, scenario, visibility),
             hidden: hidden_hexes(scenario, state, visibility, &known),
+            first_posts: state.position.army(sender).map(|unit| unit.at).collect(),
             scenario,
             visibility,
             sender,
@@ -68,6 +69,27 @@ impl<'a> Lookout<'a> {
 
     pub fn opponent_sees(&self, hex: Hex) -> bool {
         !self.scenario.fog || self.watch.sees(hex)
+    }
+
+    pub fn sender_sees(&self, state: &GameState, hex: Hex) -> bool {
+        let mut army = state.position.army(self.sender);
+        !self.scenario.fog || army.any(|own| self.scenario.in_sight(own.at, hex, self.visibility))
+    }
+
+    /// All the ground that the sender's game may have shown him as the file began.
+    pub fn possible_sight_at_start(&self, state: &GameState) -> Watch<'a> {
+        Watch::from_posts(
+            self.scenario,
+            self.scenario.widest_visibility(state.time),
+            self.first_posts.clone(),
+        )
+    }
+
+    /// The same, with all that it may show him now.
+    pub fn possible_sight(&self, state: &GameState) -> Watch<'a> {
+        let posts =
+            state.position.army(self.sender).map(|unit| unit.at).chain(self.first_posts.iter().copied());
+        Watch::from_posts(self.scenario, self.scenario.widest_visibility(state.time), posts.collect())
     }
 
     /// One of the sender's units has entered a hex, changed, or left the game.
@@ -105,7 +127,7 @@ impl<'a> Lookout<'a> {
             state.knowledge[self.sender].forget(key);
         }
         if moved || !unit.on_map() {
-            self.watch = Watch::kept_by(unit.side, &state.position, self.scenario, self.visibility).into();
+            self.watch = Watch::kept_by(unit.side, &state.position, self.scenario, self.visibility);
         }
         if moved && unit.on_map() && !unit.blind {
             let in_sight = state

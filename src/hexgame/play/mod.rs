@@ -1,17 +1,19 @@
 //! Plays a move and judges it. The engine names no book, and formats nothing for a reader.
 
-mod judge;
+mod comparing;
+mod grade;
 mod judgement;
+mod judging;
 mod lookout;
-mod playing;
-
+mod orders;
 mod saves;
 mod taking;
 mod vetting;
 
 use std::sync::Arc;
 
-pub use self::judgement::{Judgement, Ruling, Told};
+pub use self::grade::Doubt;
+pub use self::judgement::{Defender, Extent, Gap, Happening, Judgement, RuleId, Ruling, Sight, Topic};
 #[cfg(test)]
 pub use self::saves::{Save, Start};
 pub use self::taking::{PassedOn, Rejection, Sending, Unread};
@@ -127,7 +129,11 @@ impl Battle {
                     self.state.in_hand.turn,
                     units.len()
                 );
-                judgement.tell(side, Event::new("release", &self.scenario.sides[side], units, text), None);
+                judgement.record(
+                    side,
+                    Event::new("release", &self.scenario.sides[side], units, text),
+                    Sight::Unseen,
+                );
             }
         }
     }
@@ -169,11 +175,9 @@ impl Battle {
                 enemy_in_sight: formed_hexes(side.enemy())
                     .filter(|hex| is_narrow && watch.sees(*hex))
                     .collect(),
-                posts: state.position.army(side).filter(|unit| !unit.blind).map(|unit| unit.at).collect(),
             }
         });
         state.night = Some(Night {
-            visibility_before: if is_narrow { scenario.sure_visibility(dusk) } else { widest },
             lines,
             unread: state.trust.map(|trust| trust == Trust::Lost),
             dusk,

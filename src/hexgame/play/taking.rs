@@ -1,25 +1,30 @@
 //! Takes a move as whatever it came as: a turn file, written orders, a save, or a file left unread.
 
-use super::playing::{Playing, note_set_up};
+use super::judging::{Enemies, Judging, note_set_up};
 use super::saves::{self, Save, Start};
-use super::{Battle, Judgement, Ruling, Told, lookout, vetting};
+use super::{
+    Battle, Extent, Gap, Judgement, RuleId, Ruling, Sight, Topic, comparing, lookout, orders, vetting,
+};
 use crate::hexgame::files::orders::{Named, Roster, Setting, read_orders, sort_lines};
 use crate::hexgame::files::read_turn;
 use crate::hexgame::model::{
     Ammo, Assumption, PlayedBy, Presence, Sighting, Trust, TurnFile, UnitKey, first_digit,
 };
-use crate::hexgame::open_file;
+use crate::hexgame::rules::Message;
 use crate::hexgame::wds::heading_of;
 use crate::input::envelope::Wording;
 use crate::input::sorting::LineKind;
 use crate::input::{Contents, Kind, Refusal, listed};
-use crate::ruling::{Event, Evidence, Finding, Level, NotChecked, Side};
+use crate::ruling::{Event, Evidence, Level, Side};
 
 /// The id of the note that says why a save was not read. It belongs to no book.
 const UNREAD: &str = "save-unread";
 
 /// The id of the query on a save whose earlier position is not the one that was sent. It belongs to no book.
 const START_DIFFERS: &str = "save-start-differs";
+
+/// The id of the gap for a part of a save that was not judged. It belongs to no book.
+const LEFT_OUT: &str = "save";
 
 const ORDERS_WIDEN_VIEW: &str = "This move was written as orders. Once both sides' last moves were, the game \
     counts as played by orders, and each side is shown all that its units may see.";
@@ -76,6 +81,14 @@ pub enum Unread {
     KeptSave,
 }
 
+/// Why a file is judged.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    Play,
+    /// A check before signing.
+    Check(Enemies),
+}
+
 enum Read {
     Actions(TurnFile),
     Position(Save),
@@ -83,18 +96,12 @@ enum Read {
 
 impl Battle {
     /// A refused file changes nothing.
-    pub fn play(&mut self, file: &str, bytes: &[u8]) -> Result<Judgement, Refusal> {
-        let contents = open_file(file, bytes)?;
-        let passed_on = if contents.kind.is_save() { PassedOn::Judged } else { PassedOn::Nothing };
-        Ok(self.judge(&contents, Sending { passed_on, ..Sending::default() })?)
-    }
-
     pub fn judge(&mut self, contents: &Contents, sending: Sending) -> Result<Judgement, Rejection> {
         if sending.wording == Wording::Version0_1 && self.has_narrow_view() {
             return self.judge_in_full_view(contents, sending);
         }
         let read = self.read(contents, sending.wording)?;
-        Ok(self.take(read, sending, false))
+        Ok(self.take(read, sending, Purpose::Play))
     }
 
     fn judge_in_full_view(&mut self, contents: &Contents, sending: Sending) -> Result<Judgement, Rejection> {
@@ -111,24 +118,37 @@ impl Battle {
         self.state.agreed.played_by.is_none() && self.state.sent_orders == [true; 2]
     }
 
-    /// Judges the file against only the enemy that its sender has in view, so that trying moves
-    /// reveals nothing. The battle that comes back is good for his report and nothing else.
+    /// A check before signing. The battle that comes back is good for its sender's report and nothing else.
+    ///
+    /// A player who holds both armies in his file gets the very findings that sending it would give. Any other
+    /// is judged against only the enemy that he has in view, so that trying moves reveals nothing.
     pub fn dry_run(&self, contents: &Contents, sending: Sending) -> Result<(Self, Judgement), Rejection> {
         let mut read = self.read(contents, sending.wording)?;
         let mut battle = self.clone();
-        if let Read::Position(save) = &mut read {
-            save.keep_known(&self.state);
-            // Unless he holds the last position himself, trying saves would find out exact strengths.
-            let sender = self.state.in_hand.sender();
-            if self.has_narrow_view() && self.state.trust[sender.enemy()] != Trust::Exact {
-                save.families.retain(|family| {
-                    family.members.iter().any(|member| member.side(&self.state) == Some(sender))
-                });
+        battle.note_set_up();
+        let enemies = match &mut read {
+            Read::Position(_) if self.sender_holds_both_armies() => Enemies::All,
+            Read::Position(save) => {
+                save.keep_known(&self.state, self.has_narrow_view());
+                Enemies::InViewOnly
             }
+            Read::Actions(_) => Enemies::InViewOnly,
+        };
+        if enemies == Enemies::InViewOnly {
+            battle.forget_hidden();
         }
-        battle.forget_hidden(&read);
-        let judgement = battle.take(read, sending, true);
+        let judgement = battle.take(read, sending, Purpose::Check(enemies));
         Ok((battle, judgement))
+    }
+
+    /// Whether the position that the arbiter has of the enemy is in a readable file that the sender has too.
+    fn sender_holds_both_armies(&self) -> bool {
+        let enemy = self.state.in_hand.sender().enemy();
+        let is_by_saves = match self.state.agreed.played_by {
+            Some(way) => way == PlayedBy::Saves,
+            None => self.scenario.source.is_some(),
+        };
+        is_by_saves && !self.state.sent_orders[enemy] && self.state.trust[enemy] != Trust::NotPassedOn
     }
 
     /// Whether one of the game's own files is of this battle and this turn, as far as it says.
@@ -141,20 +161,16 @@ impl Battle {
     pub fn pass_unread(&mut self, reason: &str, gap: Option<&Refusal>, unread: Unread) -> Judgement {
         let mut judgement =
             Judgement::new(self.state.in_hand, self.state.time, self.light(), Evidence::Custody);
-        let unchecked =
-            self.book.rules.iter().map(|entry| NotChecked { rule: entry.id.clone(), reason: reason.into() });
-        judgement.beyond_evidence = unchecked.collect();
-        judgement.newly_unchecked = self.book.rules.iter().map(|entry| entry.id.clone()).collect();
-        judgement.rulings.extend(gap.and_then(|refusal| refusal.faults.first()).map(|fault| {
-            let message = format!(
+        judgement.newly_unchecked = (0..self.book.rules.len()).map(RuleId::Book).collect();
+        for rule in judgement.newly_unchecked.clone() {
+            judgement.add_gap(rule, Extent::Whole, reason);
+        }
+        if let Some(fault) = gap.and_then(|refusal| refusal.faults.first()) {
+            let message = Message::new(format!(
                 "{fault}. If the game opens this save, the arbiter has a gap: `arbiter inspect` describes it."
-            );
-            Ruling {
-                finding: Finding::new(UNREAD, "game", Level::Note, message),
-                for_sender: Told::Same,
-                for_opponent: Told::Withheld,
-            }
-        }));
+            ));
+            judgement.rulings.push(Ruling::plain(RuleId::Own(UNREAD), Topic::File, Level::Note, message));
+        }
         match unread {
             Unread::Kept => {}
             Unread::KeptSave => self.state.has_unread_save = true,
@@ -268,9 +284,9 @@ impl Battle {
         Roster::new(&self.scenario.sides[side.enemy()], known.chain(seen))
     }
 
-    fn forget_hidden(&mut self, read: &Read) {
+    fn forget_hidden(&mut self) {
         let side = self.state.in_hand.sender();
-        let rounds = self.has_narrow_view() && matches!(read, Read::Actions(_));
+        let rounds = self.has_narrow_view();
         let state = &mut self.state;
         for key in state.position.keys_of(side.enemy()) {
             if state.knowledge[side].in_view(key).is_none() {
@@ -292,7 +308,11 @@ impl Battle {
         note_set_up(&self.scenario, &self.book, &mut self.state);
     }
 
-    fn take(&mut self, read: Read, mut sending: Sending, is_dry_run: bool) -> Judgement {
+    fn take(&mut self, read: Read, mut sending: Sending, purpose: Purpose) -> Judgement {
+        let enemies = match purpose {
+            Purpose::Play => Enemies::All,
+            Purpose::Check(enemies) => enemies,
+        };
         if self.state.has_unread_save {
             sending.passed_on = PassedOn::Other;
         }
@@ -310,20 +330,21 @@ impl Battle {
         self.state.sent_orders[sender] =
             matches!(read, Read::Actions(_)) && sending.passed_on == PassedOn::Nothing;
         let (mut judgement, next_turn) = match read {
-            Read::Actions(turn) => (self.take_orders(&turn, sending.passed_on, is_dry_run), None),
+            Read::Actions(turn) => (self.take_orders(&turn, sending.passed_on, enemies), None),
             Read::Position(save) => {
                 let next_turn = save.timing.next_turn;
-                (self.take_save(save, sending.passed_on, is_dry_run), next_turn)
+                (self.take_save(save, sending.passed_on, enemies), next_turn)
             }
         };
         if self.has_narrow_view() && self.state.agreed.played_by.is_none() && self.state.sent_orders[sender] {
             judgement.remarks.push(ORDERS_WIDEN_VIEW.into());
-            self.state.agreed.full_view = self.is_played_by_orders() && !is_dry_run;
+            self.state.agreed.full_view = self.is_played_by_orders() && purpose == Purpose::Play;
         }
+        judgement.tidy();
         self.note_gaps(&mut judgement);
-        self.state.penalties[sender] += judgement.penalty();
+        self.state.penalties[sender] += judgement.penalty(&self.book);
         // A check shows the field in this turn's light, as its sender sees it.
-        if !is_dry_run {
+        if purpose == Purpose::Play {
             self.advance(&mut judgement, next_turn);
         }
         let is_news = |(key, seen): (_, &Sighting)| seen.in_view && known.in_view(key).is_none();
@@ -331,30 +352,34 @@ impl Battle {
         judgement
     }
 
-    /// A report spells out only the gaps that are neither usual for a save nor the same as last time.
-    fn note_gaps(&mut self, judgement: &mut Judgement) {
-        let gaps = judgement
-            .not_checked
-            .iter()
-            .chain(&judgement.beyond_evidence)
-            .filter(|gap| !self.book.is_usual_gap(gap));
-        let rules: Vec<_> = gaps.map(|gap| gap.rule.clone()).collect();
-        let before = std::mem::replace(&mut self.state.unchecked[judgement.played.sender()], rules.clone());
-        judgement.newly_unchecked = rules.into_iter().filter(|rule| !before.contains(rule)).collect();
+    /// Whether every such move has this gap.
+    pub fn is_usual(&self, gap: &Gap) -> bool {
+        let entry = gap.rule.entry(&self.book);
+        entry.is_some_and(|entry| entry.check.is_none() || entry.in_save.gap() == Some(&gap.reason))
     }
 
-    fn take_orders(&mut self, turn: &TurnFile, passed_on: PassedOn, is_dry_run: bool) -> Judgement {
+    /// A report spells out only the gaps that are neither usual for a save nor the same as last time.
+    fn note_gaps(&mut self, judgement: &mut Judgement) {
+        let unusual: Vec<_> =
+            judgement.gaps.iter().filter(|gap| !self.is_usual(gap)).map(|gap| gap.rule).collect();
+        let name = |rule: &RuleId| rule.name(&self.book).to_owned();
+        let last_time = &mut self.state.unchecked[judgement.played.sender()];
+        let before = std::mem::replace(last_time, unusual.iter().map(name).collect());
+        judgement.newly_unchecked =
+            unusual.into_iter().filter(|rule| !before.contains(&name(rule))).collect();
+    }
+
+    fn take_orders(&mut self, turn: &TurnFile, passed_on: PassedOn, enemies: Enemies) -> Judgement {
         let sender = self.state.in_hand.sender();
-        let playing =
-            Playing::new(&self.scenario, &self.book, &mut self.state, turn, Evidence::Actions, is_dry_run);
-        let mut judgement = playing.play();
+        let judging = Judging::new(&self.scenario, &self.book, &mut self.state, Evidence::Actions, enemies);
+        let mut judgement = orders::play(judging, turn);
         judgement.names_turn = turn.turn.is_some();
         if !turn.passed_over.is_empty() {
             let text = format!("Not read as orders: {}.", listed(turn.passed_over.iter().take(20)));
-            judgement.tell(
+            judgement.record(
                 sender,
                 Event::new("passed_over", &self.scenario.sides[sender], Vec::new(), text),
-                None,
+                Sight::Unseen,
             );
         }
         if self.state.trust[sender] != Trust::Lost {
@@ -364,10 +389,10 @@ impl Battle {
         judgement
     }
 
-    fn take_save(&mut self, save: Save, passed_on: PassedOn, is_dry_run: bool) -> Judgement {
+    fn take_save(&mut self, save: Save, passed_on: PassedOn, enemies: Enemies) -> Judgement {
         let sender = self.state.in_hand.sender();
         save.update(&mut self.state);
-        let Save { timing, mut families, start, not_checked, .. } = save;
+        let Save { timing, mut families, start, left_out, .. } = save;
         timing.this_turn.into_iter().for_each(|time| self.set_time(time));
         let follows_a_gap = self.state.trust.contains(&Trust::Lost);
         let start_query = self.compare_start(start);
@@ -377,16 +402,8 @@ impl Battle {
             lookout::survey(&self.scenario, &mut self.state);
             self.freeze_lines_again();
         }
-        let no_orders = TurnFile::default();
-        let playing = Playing::new(
-            &self.scenario,
-            &self.book,
-            &mut self.state,
-            &no_orders,
-            Evidence::Position,
-            is_dry_run,
-        );
-        let mut judgement = playing.compare(&families);
+        let judging = Judging::new(&self.scenario, &self.book, &mut self.state, Evidence::Position, enemies);
+        let mut judgement = comparing::compare(judging, &families, follows_a_gap);
         self.state.trust[sender] = match passed_on {
             // His opponent's game may open the other of its two positions.
             PassedOn::Judged if start_query.is_some() => Trust::NotPassedOn,
@@ -396,7 +413,9 @@ impl Battle {
         };
         judgement.rulings.extend(start_query);
         judgement.remarks = timing.remarks;
-        judgement.beyond_evidence = [not_checked, self.unchecked_in_save(follows_a_gap)].concat();
+        for reason in left_out {
+            judgement.add_gap(RuleId::Own(LEFT_OUT), Extent::Part, reason);
+        }
         judgement
     }
 
@@ -411,25 +430,9 @@ impl Battle {
         }
         let message = "The earlier position in this save is not the one that the arbiter holds. Did its sender \
             begin from the file that he was sent?";
-        (start == Start::Differs && *trust == Trust::Exact).then(|| Ruling {
-            finding: Finding::new(START_DIFFERS, "game", Level::Query, message.into()),
-            for_sender: Told::Same,
-            for_opponent: Told::Same,
-        })
-    }
-
-    fn unchecked_in_save(&self, follows_a_gap: bool) -> Vec<NotChecked> {
-        const NO_COMPARISON: &str = "An earlier move went unread, so this save could not be compared in full with the position before it.";
-        let checked = self.book.rules.iter().filter(|entry| entry.check.is_some());
-        let flags = self.state.flags(&self.scenario);
-        let gaps = checked.filter_map(|entry| {
-            let in_save = entry.in_save.given(&flags);
-            let needs_before = follows_a_gap
-                && in_save.is_run()
-                && crate::hexgame::rules::COMPARISONS.contains(&entry.id.as_str());
-            let reason = if needs_before { NO_COMPARISON } else { in_save.gap()? };
-            Some(NotChecked { rule: entry.id.clone(), reason: reason.into() })
-        });
-        gaps.collect()
+        if start != Start::Differs || *trust != Trust::Exact {
+            return None;
+        }
+        Some(Ruling::plain(RuleId::Own(START_DIFFERS), Topic::Game, Level::Query, Message::new(message)))
     }
 }

@@ -7,9 +7,9 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::custom::CelRule;
-use super::{ALL, Check, InSave, Rule, SHARED_SETTINGS, Terms};
+use super::{ALL, Check, InSave, NIGHT_RULES, Rule, SHARED_SETTINGS, Terms};
 use crate::rulebook::{BookRule, Described, HexChecks, Judge, Rulebook};
-use crate::ruling::{Assumption, Level, NotChecked};
+use crate::ruling::{Assumption, Level};
 
 const VALIDATED: &str = "the book was checked against the catalogue as it was read";
 
@@ -25,6 +25,8 @@ pub struct HexRule {
     pub rests_on: Vec<Assumption>,
     pub turns_on_enemy_distance: bool,
     pub in_save: InSave,
+    /// The rule in one sentence. Empty for a club's rule that gives no reading.
+    pub in_brief: String,
     pub terms: Arc<Terms>,
     /// `None` for a term in prose.
     pub check: Option<Box<dyn Check>>,
@@ -39,10 +41,6 @@ impl std::ops::Deref for HexRule {
 }
 
 impl HexBook {
-    /// Whether every save leaves this gap.
-    pub fn is_usual_gap(&self, gap: &NotChecked) -> bool {
-        self.rules.iter().any(|entry| entry.id == gap.rule && entry.in_save.gap() == Some(&gap.reason))
-    }
     pub fn load(rulebook: Arc<Rulebook>) -> Self {
         let read = |(book, values)| (book, Arc::new(Terms::deserialize(values).expect(VALIDATED)));
         let terms_of: BTreeMap<&String, _> = rulebook.terms_of.iter().map(read).collect();
@@ -59,11 +57,11 @@ impl HexRule {
             rests_on: Vec::new(),
             turns_on_enemy_distance: false,
             in_save: InSave::Judged,
+            in_brief: first_sentence(&entry.explanation),
             terms,
             check: None,
         };
         match &entry.judge {
-            Judge::Umpire | Judge::Table => {}
             Judge::HexCheck => {
                 let known = find(&entry.id).expect(VALIDATED);
                 rule.rests_on = known.rests_on.into();
@@ -75,18 +73,28 @@ impl HexRule {
                 let cel = CelRule::compile(values, entry.level == Level::Note).expect(VALIDATED);
                 (rule.rests_on, rule.turns_on_enemy_distance) = cel.dependencies();
                 rule.in_save = cel.in_save;
+                rule.in_brief = first_sentence(entry.explanation.trim_end_matches(&cel.describe()));
                 rule.check = Some(Box::new(cel));
             }
+            _ => {}
         }
         rule
     }
+
+    pub fn is_night_rule(&self) -> bool {
+        NIGHT_RULES.contains(&self.id.as_str())
+    }
+}
+
+fn first_sentence(text: &str) -> String {
+    text.split_inclusive(". ").next().unwrap_or_default().trim().into()
 }
 
 fn find(id: &str) -> Option<&'static Rule> {
     ALL.iter().copied().find(|rule| rule.id == id)
 }
 
-/// Tells the reader of rulebooks what checks there are.
+/// The checks that a rulebook may name.
 pub struct Catalogue;
 
 impl HexChecks for Catalogue {

@@ -3,11 +3,10 @@
 use std::cell::Cell;
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Flag;
 use crate::geometry::Hex;
-use crate::hexgame::model::{Attack, Change, Counter, Formation, Step, Trust, UnitKey};
+use crate::hexgame::model::{Attack, Change, Counter, Formation, Step, UnitKey};
 
 pub enum Deed {
     Move(March),
@@ -74,40 +73,6 @@ pub struct Shift {
     /// One of the sender's units may have come near enough to assault it, or to fire on it.
     pub was_assailable: bool,
     pub was_in_range: bool,
-    /// The enemy sees such a unit, so being told of it reveals no other.
-    pub is_assailant_seen: bool,
-    pub is_firer_seen: bool,
-    /// How far the position before is the one from which the sender played.
-    pub before: Trust,
-    /// The sender may be told of it.
-    pub is_seen: bool,
-}
-
-impl Shift {
-    pub fn is_certain(&self) -> bool {
-        self.before == Trust::Exact
-    }
-    /// For a difference that the game cannot have made. It blames nobody if the last file may have been false.
-    pub fn contradicts(&self, message: String) -> Flag {
-        if self.before != Trust::NotPassedOn {
-            return self.proves(message);
-        }
-        Flag::note(format!(
-            "{message} The last move was judged from one file and played on from another, so nobody is blamed."
-        ))
-    }
-
-    /// For a difference that shows a breach, if the position before is certain.
-    pub fn proves(&self, message: String) -> Flag {
-        let doubt = match self.before {
-            Trust::Exact => return Flag::breach(message),
-            Trust::NotPassedOn => {
-                "The last file that was judged may differ from the one that was played on. Did it?"
-            }
-            Trust::Reported | Trust::Lost => "The last file may not have shown the end of its move. Did it?",
-        };
-        Flag::query(format!("{message} {doubt}"))
-    }
 }
 
 /// A move of which only the two ends are known.
@@ -203,12 +168,7 @@ impl Deed {
 
     /// An attack in words, to follow the attacker's name.
     pub fn attacked(&self) -> String {
-        match (self.attack(), self.target()) {
-            (Some(Attack::Fire), Some(target)) => format!("fired on {target}"),
-            (Some(Attack::Melee), Some(target)) => format!("attacked {target} in melee"),
-            (_, Some(target)) => format!("charged {target}"),
-            (_, None) => "charged".into(),
-        }
+        self.attack().unwrap_or(Attack::Charge).in_words(self.target())
     }
 }
 
@@ -283,6 +243,8 @@ pub struct Journal {
     pub fights: FxHashMap<UnitKey, Vec<Fight>>,
     /// Units stopped by an enemy that the sender could not know of, each as its orders would have left it.
     pub halted: BTreeMap<UnitKey, Counter>,
+    /// In a save: units that ended beside an enemy whom their game may not have shown as the move began.
+    pub may_be_halted: FxHashSet<UnitKey>,
     /// In a save: units that took a hex from the enemy, each in every other hex that it may have held.
     pub elsewhere: Vec<Counter>,
     pub done: Done,

@@ -5,12 +5,25 @@ use crate::hexgame::model::{FlagMeaning, FlagTable};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum InSave {
     Judged,
+    /// Wholly, by how the save differs from the position before.
+    Compared,
     /// With what is left unchecked.
-    Partly(&'static str),
+    Partly(Needs, &'static str),
     /// With the reason.
     Unchecked(&'static str),
     /// Unchecked until the flags with these meanings are known.
     NeedsFlags(&'static [FlagMeaning]),
+}
+
+/// What must be worked out from a save before a rule can be asked about it. Each needs those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Needs {
+    /// Where units stand.
+    Position,
+    /// How each has moved and changed since the position before.
+    Changes,
+    /// Who attacked whom.
+    Attacks,
 }
 
 impl InSave {
@@ -24,25 +37,37 @@ impl InSave {
     pub const NEEDS_MARKS: Self =
         Self::Unchecked("It turns on piquets, surrender or prisoners, which a saved game does not record.");
     pub const ENDS_ONLY: Self =
-        Self::Partly("Only where units began and ended was checked, not the way between.");
-    pub const STANDING_ONLY: Self =
-        Self::Partly("Only where units stand was checked, not what they did in the fighting.");
-    pub const WON_MELEES: Self =
-        Self::Partly("Only melees that took a hex were checked. A saved game shows no others.");
+        Self::Partly(Needs::Changes, "Only where units began and ended was checked, not the way between.");
+    pub const STANDING_ONLY: Self = Self::Partly(
+        Needs::Position,
+        "Only where units stand was checked, not what they did in the fighting.",
+    );
+    pub const WON_MELEES: Self = Self::Partly(
+        Needs::Attacks,
+        "Only melees that took a hex were checked. A saved game shows no others.",
+    );
     pub const SOLE_FIRERS: Self =
-        Self::Partly("Fire was checked only where one unit alone could have caused a loss.");
+        Self::Partly(Needs::Attacks, "Fire was checked only where one unit alone could have caused a loss.");
     pub const SHOWN_ATTACKS: Self = Self::Partly(
+        Needs::Attacks,
         "An attack was checked only if it took a hex, or one unit alone could have caused a loss.",
     );
-    pub const SHOWN_ACTIONS: Self =
-        Self::Partly("Only the moves, detachments and attacks that the two positions show were checked.");
+    pub const SHOWN_ACTIONS: Self = Self::Partly(
+        Needs::Attacks,
+        "Only the moves, detachments and attacks that the two positions show were checked.",
+    );
     pub const LONG_CHARGES: Self =
-        Self::Partly("A charge was checked only where nothing else explains the distance.");
-    pub const ROAD_MARCHES: Self =
-        Self::Partly("A road march was checked only where nothing else explains the distance.");
-    pub const TRACES_ONLY: Self =
-        Self::Partly("Only losses and retreats were checked. An attack that did no harm leaves no trace.");
+        Self::Partly(Needs::Attacks, "A charge was checked only where nothing else explains the distance.");
+    pub const ROAD_MARCHES: Self = Self::Partly(
+        Needs::Attacks,
+        "A road march was checked only where nothing else explains the distance.",
+    );
+    pub const TRACES_ONLY: Self = Self::Partly(
+        Needs::Attacks,
+        "Only losses and retreats were checked. An attack that did no harm leaves no trace.",
+    );
     pub const UNDECODED_TOO: Self = Self::Partly(
+        Needs::Attacks,
         "It was judged as if no unit were in square, a piquet or routed, since those marks in a save have not been decoded.",
     );
 
@@ -57,13 +82,21 @@ impl InSave {
     }
 
     pub fn is_run(self) -> bool {
-        matches!(self, Self::Judged | Self::Partly(_))
+        matches!(self, Self::Judged | Self::Compared | Self::Partly(..))
+    }
+
+    pub fn needs(self) -> Needs {
+        match self {
+            Self::Compared => Needs::Changes,
+            Self::Partly(needs, _) => needs,
+            Self::Judged | Self::Unchecked(_) | Self::NeedsFlags(_) => Needs::Position,
+        }
     }
 
     pub fn gap(self) -> Option<&'static str> {
         match self {
-            Self::Judged => None,
-            Self::Partly(reason) | Self::Unchecked(reason) => Some(reason),
+            Self::Judged | Self::Compared => None,
+            Self::Partly(_, reason) | Self::Unchecked(reason) => Some(reason),
             Self::NeedsFlags(_) => Some(
                 "It turns on squares or ammunition, and is checked once the players have agreed which flags mark them.",
             ),

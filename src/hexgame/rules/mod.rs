@@ -1,11 +1,13 @@
-//! The checks, one to a file. A check reads [`Facts`] and knows no book, reader or level.
+//! The checks, one to a file. A check reads [`Facts`] and knows no book, and nothing of who is told.
 
 mod book;
+mod breach;
 mod deed;
 mod facts;
 mod in_save;
+mod message;
+mod question;
 mod terms;
-mod verdict;
 
 mod artillery;
 mod cavalry;
@@ -23,13 +25,15 @@ mod skirmishers;
 use serde::de::DeserializeOwned;
 
 pub use self::book::{Catalogue, HexBook, HexRule};
+pub use self::breach::{Basis, Breach, Group, Verdict};
 pub use self::common::unexplained_result::suspicions;
 pub use self::custom::vocabulary;
 pub use self::deed::{Deed, Done, Fight, Hit, Journal, Journey, Leap, March, Shift};
-pub use self::facts::{Facts, Known, Memo, RuleContext, Scene, Supposition, Witness};
-pub use self::in_save::InSave;
+pub use self::facts::{Facts, Known, Memo, RuleContext, Scene, Supposition};
+pub use self::in_save::{InSave, Needs};
+pub use self::message::{Mention, Message, Part};
+pub use self::question::{Occasion, Question};
 pub use self::terms::Terms;
-pub use self::verdict::{Flag, Verdict};
 use super::model::{Assumption, Counter};
 
 pub const ALL: &[&Rule] = &[
@@ -116,14 +120,8 @@ pub const SHARED_SETTINGS: [(&str, &str); 3] = [
     ("road-column-spacing", "road_column"),
 ];
 
-/// Rules that find something in a save only by comparing it with the position before.
-pub const COMPARISONS: [&str; 9] = [
-    common::enemy_moved::RULE.id,
-    common::fixed_unit_moves::RULE.id,
-    common::impassable_ground::RULE.id,
-    common::over_allowance::RULE.id,
-    common::strength_grew::RULE.id,
-    common::unexplained_result::RULE.id,
+/// The rules of night and first light.
+const NIGHT_RULES: [&str; 3] = [
     darkness::first_light_assault::RULE.id,
     darkness::night_combat::RULE.id,
     darkness::night_movement::RULE.id,
@@ -131,11 +129,12 @@ pub const COMPARISONS: [&str; 9] = [
 
 pub struct Rule {
     pub id: &'static str,
-    /// How the rule is read. `{name}` stands for one of its settings or of the book's terms.
+    /// How the rule is read. The first sentence must stand alone, as the rule in brief. `{name}`
+    /// stands for one of its settings or of the book's terms.
     pub explanation: &'static str,
     /// While one of these values is a guess, a breach is only a query.
     pub rests_on: &'static [Assumption],
-    /// If so, even the rule's name would tell the opponent that something unseen is near.
+    /// If so, a breach in a scenario's set-up may show only once the enemy has been seen.
     pub turns_on_enemy_distance: bool,
     pub in_save: InSave,
     pub load: Loader,
@@ -179,26 +178,10 @@ pub trait Check: Send + Sync {
         None
     }
 
-    /// Whether a finding tells nothing of the offender but its hex, arm, formation and facing. In the
-    /// narrow view the opponent reads no other, and gets the bare notice instead.
-    fn is_plain_to_see(&self) -> bool {
+    /// Whether an enemy can excuse a unit from beyond sure sight, if its side's game may show him.
+    fn counts_possible_sightings(&self) -> bool {
         false
     }
-
-    fn unseen_enemies(&self) -> UnseenEnemies {
-        UnseenEnemies::Ignored
-    }
-}
-
-/// What a rule makes of enemies whom the sender's game may show, and the narrow view does not.
-/// Only the umpire reads a finding that turns on them.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum UnseenEnemies {
-    Ignored,
-    /// The rule is asked again with them, in case it finds worse.
-    AlsoCount,
-    /// They can excuse a unit, so the rule is asked only with them.
-    Decide,
 }
 
 fn load<C: Check + DeserializeOwned + 'static>(
@@ -211,11 +194,16 @@ fn load<C: Check + DeserializeOwned + 'static>(
 mod prelude {
     pub(super) use serde::Deserialize;
 
-    pub(super) use super::verdict::{hexes, hexes_from, names, strength};
-    pub(super) use super::{Check, Deed, Facts, Flag, InSave, Rule, UnseenEnemies, Verdict, load};
+    pub(super) use super::message::{Message, hexes, hexes_from};
+    pub(super) use super::{Basis, Breach, Check, Deed, Facts, Group, InSave, Rule, Verdict, load};
     pub(super) use crate::geometry::Hex;
     pub(super) use crate::hexgame::model::{
         Ammo, Arm, Assumption, Attack, Class, Counter, FlagMeaning, Formation, Light, Phase, State, Terrain,
     };
     pub(super) use crate::input::listed;
+    pub(super) use crate::ruling::Level;
+
+    pub(super) fn strength(units: &[&Counter]) -> u32 {
+        units.iter().map(|unit| unit.strength).sum()
+    }
 }

@@ -43,6 +43,7 @@ impl Situation {
             fatigue: unit.fatigue,
             ammo: unit.ammo,
             fixed: unit.fixed,
+            supplies: unit.supplies,
             release: scenario
                 .release_of(unit)
                 .filter(|_| unit.fixed)
@@ -163,7 +164,7 @@ fn guess_in_words(scenario: &Scenario, value: Assumption) -> String {
         Assumption::Map => "The ground is as the arbiter's map shows it".into(),
         Assumption::StackOrder => "Each stack is in the order that the arbiter's map lists".into(),
         Assumption::TurnOrder => format!("The {} side opens each turn", scenario.sides[Side::First]),
-        other => format!("The arbiter's usual values for {other} are our game's too"),
+        other => format!("The arbiter has it right on {}", other.in_words()),
     }
 }
 

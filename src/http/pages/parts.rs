@@ -3,6 +3,7 @@
 use chrono::{DateTime, Utc};
 use maud::{Markup, html};
 
+pub use crate::input::capital;
 use crate::record::Publicity;
 use crate::ruling::ToPlay;
 use crate::service::{GameView, TurnView};
@@ -13,11 +14,6 @@ pub fn instant(time: DateTime<Utc>) -> Markup {
 }
 
 /// "french" as it opens a sentence.
-pub fn capital(word: &str) -> String {
-    let mut letters = word.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
-
 pub fn players(game: &GameView, side: &str) -> String {
     let seats = game.seats.iter().filter(|seat| seat.side.as_deref() == Some(side));
     crate::input::listed(seats.map(|seat| &seat.name))

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 use serde_json::json;
 
 use super::parts::{capital, folded};
-use crate::ruling::{Finding, Level, Report, Roll, WITHHELD, finding_text};
+use crate::ruling::{Finding, Level, Report, Roll, Row, WITHHELD, rows};
 
 /// A group of more findings than this starts folded.
 const FEW: usize = 3;
@@ -21,7 +21,7 @@ pub fn body(rules: &str, report: &Report) -> Markup {
             @for findings in report.groups() { (group(rules, findings)) }
             @if !report.rolls.is_empty() { details open { summary { "Dice" } (dice(&report.rolls)) } }
             @if !unchecked.is_empty() {
-                (folded(&format!("Not checked ({})", report.not_checked.len()), html! {
+                (folded(&report.coverage().unwrap_or_else(|| "What was not checked".into()), html! {
                     ul { @for (reason, ids) in unchecked {
                         li { (reason) " " @for rule in ids.iter().filter(|rule| **rule != "all") { a.rule href={ (rules) "#" (rule) } { (rule) } " " } }
                     } }
@@ -32,7 +32,7 @@ pub fn body(rules: &str, report: &Report) -> Markup {
                     ul.events { @for event in &report.events { li { (event.text) } } }
                 }))
             }
-            @for due in &report.due { p { "Reinforcements may come on: group " (due.group) ", at " (due.entries[0]) "." } }
+            @for due in &report.due { p { "Reinforcements may come on. " (due.in_words()) } }
         }
     }
 }
@@ -43,7 +43,10 @@ pub fn dice(rolls: &[Roll]) -> Markup {
 
 fn group(rules: &str, findings: &[Finding]) -> Markup {
     let Finding { level, rule, clause, .. } = &findings[0];
-    let offenders: usize = findings.iter().map(|finding| finding.units.len()).sum();
+    let offenders: usize = findings
+        .iter()
+        .map(|finding| finding.count.map_or(finding.units.len().max(1), |count| count as usize))
+        .sum();
     let sign = match level {
         Level::Violation => "✕",
         Level::Query => "?",
@@ -58,14 +61,16 @@ fn group(rules: &str, findings: &[Finding]) -> Markup {
                 @if offenders > 1 { span.badge { (offenders) " units" } }
             }
             ul {
-                @for finding in findings {
-                    li {
-                        p { (finding_text(finding)) }
+                @for row in rows(findings) { @match row {
+                    Row::Common(text) => li.common { p { (text) } },
+                    Row::Brigade(name) => li.brigade { strong { (name) } },
+                    Row::Finding { text, finding } => li {
+                        p { (text) }
                         @if !finding.hexes.is_empty() || finding.on_table.is_some() {
                             button.link type="button" data-evidence=(json!(finding)) aria-pressed="false" { "Show on the map" }
                         }
-                    }
-                }
+                    },
+                } }
             }
             @if rule != WITHHELD {
                 a href={ (rules) "#" (rule) } { @if clause == "game" { "Read the rule" } @else { "Read clause " (clause) } }

@@ -2,23 +2,22 @@
 
 use std::cmp::Ordering;
 
+use super::Start;
 use super::identity::{is_handed_over, side_to_move};
 use super::matching::is_held_position;
-use super::{Start, left_out};
 use crate::hexgame::model::{Part, Play, Rest, SaveFile, SaveHeading, Snapshot, Trust, same_counters};
 use crate::hexgame::play::Battle;
 use crate::input::{Kind, Refusal};
-use crate::ruling::NotChecked;
 
 pub struct Chosen {
     pub position: Snapshot,
     pub start: Start,
-    pub not_checked: Vec<NotChecked>,
+    pub left_out: Vec<&'static str>,
 }
 
 /// A failure puts the save in custody.
 pub fn choose(battle: &Battle, save: SaveFile, kind: Kind) -> Result<Chosen, Refusal> {
-    let alone = |position| Chosen { position, start: Start::Unknown, not_checked: Vec::new() };
+    let alone = |position| Chosen { position, start: Start::Unknown, left_out: Vec::new() };
     match save.rest {
         Rest::Position(second) => of_two(battle, save.first, *second),
         Rest::Absent if kind != Kind::MailedSave => save.first.position.map(alone),
@@ -53,16 +52,16 @@ fn of_two(battle: &Battle, first: Part, second: Part) -> Result<Chosen, Refusal>
     let Ok(earlier) = earlier.position else {
         let reason = "The earlier of the save's two positions could not be read, so it does not show where \
                       its sender began.";
-        return Ok(Chosen { position: later, start: Start::Unknown, not_checked: vec![left_out(reason)] });
+        return Ok(Chosen { position: later, start: Start::Unknown, left_out: vec![reason] });
     };
     // Nobody knows which side a save names during defensive fire, so within a turn the positions count for more.
     let may_be_reversed =
         battle.scenario.play == Play::Phases && later.heading.when() == earlier.heading.when();
     let start = start_from(battle, &earlier);
     if may_be_reversed && start != Start::Matches && is_held_position(battle, &later) {
-        return Ok(Chosen { position: earlier, start: Start::Matches, not_checked: Vec::new() });
+        return Ok(Chosen { position: earlier, start: Start::Matches, left_out: Vec::new() });
     }
-    Ok(Chosen { position: later, start, not_checked: Vec::new() })
+    Ok(Chosen { position: later, start, left_out: Vec::new() })
 }
 
 fn by_clocks(battle: &Battle, first: &SaveHeading, second: &SaveHeading) -> Ordering {
@@ -86,7 +85,7 @@ fn by_positions(battle: &Battle, first: Snapshot, second: Snapshot) -> Result<Ch
             return Err(Refusal::of(&first.file, "", cause));
         }
     };
-    Ok(Chosen { position, start, not_checked: Vec::new() })
+    Ok(Chosen { position, start, left_out: Vec::new() })
 }
 
 fn start_from(battle: &Battle, earlier: &Snapshot) -> Start {

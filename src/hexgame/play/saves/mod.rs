@@ -12,7 +12,7 @@ use crate::geometry::Hex;
 use crate::hexgame::model::{Assumption, GameState, Presence, SaveHeader, UnitKey};
 use crate::hexgame::wds::{heading_of, read_snapshots};
 use crate::input::Contents;
-use crate::ruling::{NotChecked, Side};
+use crate::ruling::Side;
 
 /// A save that has been read, and found to be of this battle and this turn.
 pub struct Save {
@@ -20,7 +20,7 @@ pub struct Save {
     pub families: Vec<Family>,
     pub start: Start,
     /// What part of the file was not understood, so that it is not called passed. Both sides read these.
-    pub not_checked: Vec<NotChecked>,
+    pub left_out: Vec<&'static str>,
     header: SaveHeader,
     objectives: Vec<(Hex, Side)>,
 }
@@ -40,18 +40,18 @@ impl Save {
         // Another game's save is refused even if the rest of it is beyond the reader.
         heading_of(contents).map(|heading| check_heading(battle, &contents.name, &heading)).transpose()?;
         let file = read_snapshots(&contents.name, &contents.bytes).map_err(Rejection::Unreadable)?;
-        let choosing::Chosen { position: snapshot, start, mut not_checked } =
+        let choosing::Chosen { position: snapshot, start, mut left_out } =
             choosing::choose(battle, file, contents.kind).map_err(Rejection::Unreadable)?;
         let mut timing = check_heading(battle, &snapshot.file, &snapshot.heading)?;
         identity::check_files(battle, &snapshot)?;
         let matching = matching::match_counters(battle, &snapshot).map_err(Rejection::Unreadable)?;
         let strangers = "The save has counters that the scenario does not, and they were left out.";
-        not_checked.extend(matching.has_strangers.then(|| left_out(strangers)));
+        left_out.extend(matching.has_strangers.then_some(strangers));
         let header = snapshot.constants;
         timing.remarks.extend(identity::header_change(battle, &header));
         let held = |(at, side): &(Hex, &str)| Some((*at, Side::named(side, &battle.scenario.sides)?));
         let objectives = snapshot.objectives.iter().filter_map(held).collect();
-        Ok(Self { timing, families: matching.families, start, not_checked, header, objectives })
+        Ok(Self { timing, families: matching.families, start, left_out, header, objectives })
     }
 
     /// Takes in what the header says of the game, before the move is judged.
@@ -68,21 +68,17 @@ impl Save {
         }
     }
 
-    /// Leaves out all that befell enemies whom the sender did not have in view.
-    pub fn keep_known(&mut self, state: &GameState) {
+    /// Leaves out all that befell enemies whom the sender did not have in view. In the narrow view it leaves out
+    /// the rest of them too, since trying saves would find out their exact strengths.
+    pub fn keep_known(&mut self, state: &GameState, is_narrow: bool) {
         let sender = state.in_hand.sender();
         for family in &mut self.families {
             family.members.retain(|member| {
-                member.side(state) == Some(sender)
-                    || member.was.is_some_and(|key| state.knowledge[sender].in_view(key).is_some())
+                let is_in_view = member.was.is_some_and(|key| state.knowledge[sender].in_view(key).is_some());
+                member.side(state) == Some(sender) || is_in_view && !is_narrow
             });
         }
     }
-}
-
-/// A part of a save that was not judged. It belongs to no rule.
-fn left_out(reason: &str) -> NotChecked {
-    NotChecked { rule: "save".into(), reason: reason.into() }
 }
 
 impl Member {

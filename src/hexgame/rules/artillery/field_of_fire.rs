@@ -41,19 +41,13 @@ impl Check for FieldOfFire {
             Some(facing) => format!("It could stay limbered, or face {facing}."),
             None => "It could stay limbered until it reaches the edge.".into(),
         };
-        Flag::breach(format!(
-            "{} stands unlimbered in the {} at {}, with {} in front. A battery deployed \
-             there needs a clear field of fire.",
-            facts.name(unit),
+        Breach::new(format!(
+            "stands unlimbered in the {}, with {} in front.",
             facts.terrain(unit.at),
-            unit.at,
             listed(unit.front_hexes().map(|hex| format!("{} at {hex}", map.terrain(hex)))),
         ))
+        .requires("A battery deployed there needs a clear field of fire.")
         .advise(advice)
         .raise()
-    }
-
-    fn is_plain_to_see(&self) -> bool {
-        true
     }
 }

@@ -25,17 +25,13 @@ impl Check for GunStacking {
         if stack.len() < 2 || guns <= self.guns {
             return None;
         }
-        let message = format!(
-            "{} stand together at {} with {guns} guns, and a hex has room for {}.",
-            names(&stack),
-            unit.at,
-            self.guns
-        );
-        let flag = if stack.iter().all(|battery| battery.is_in(Formation::Limbered)) {
-            Flag::query(format!("{message} All are limbered. Are they only passing through?"))
+        let room = format!("A hex has room for {} guns.", self.guns);
+        let breach = if stack.iter().all(|battery| battery.is_in(Formation::Limbered)) {
+            Breach::query(format!("stood in a stack of {guns} guns, all limbered."))
+                .requires(format!("{room} Are they only passing through?"))
         } else {
-            Flag::breach(message)
+            Breach::new(format!("stood in a stack of {guns} guns.")).requires(room)
         };
-        flag.measured(guns, self.guns).raise()
+        breach.shared_by(Group::Stack).measured(guns, self.guns).raise()
     }
 }

@@ -18,12 +18,10 @@ impl Check for InChateau {
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
         let march = deed.march().filter(|_| unit.arm == Arm::Artillery && !self.may_enter)?;
         let hex = *march.path.iter().find(|hex| facts.terrain(**hex) == Terrain::Chateau)?;
-        Flag::breach(format!(
-            "{} entered the chateau at {hex}. Guns may not, even to pass through.",
-            facts.name(unit)
-        ))
-        .at(hex)
-        .raise()
+        Breach::new(format!("entered the chateau at {hex}."))
+            .requires("Guns may not enter a chateau, even to pass through.")
+            .at(hex)
+            .raise()
     }
 
     fn after_movement(&self, facts: Facts, unit: &Counter) -> Option<Verdict> {
@@ -34,16 +32,8 @@ impl Check for InChateau {
         {
             return None;
         }
-        Flag::breach(format!(
-            "{} stands unlimbered in the chateau at {}. Guns may not deploy in a chateau.",
-            facts.name(unit),
-            unit.at
-        ))
-        .advise("It may pass through, or halt there limbered.")
-        .raise()
-    }
-
-    fn is_plain_to_see(&self) -> bool {
-        true
+        Breach::new("stands unlimbered in a chateau.")
+            .requires("Guns may not deploy in a chateau. They may pass through, or halt there limbered.")
+            .raise()
     }
 }

@@ -30,13 +30,14 @@ impl Check for WithoutTrain {
             Some(distance) => format!("{} away", hexes(distance)),
             None => "not on the map".into(),
         };
-        let flag = Flag::breach(format!(
-            "{} has fired in {fired} phases since it unlimbered, and its train is {whereabouts}. With no \
-             train within {} it has ammunition for {}.",
-            facts.name(unit),
+        let breach = Breach::new(format!(
+            "has fired in {fired} phases since it unlimbered, and its train is {whereabouts}."
+        ))
+        .requires(format!(
+            "With no train within {}, a battery has ammunition for {}.",
             hexes(self.distance),
             self.phases
         ));
-        train.into_iter().fold(flag, Flag::citing).measured(fired, self.phases).raise()
+        train.into_iter().fold(breach, Breach::citing).measured(fired, self.phases).raise()
     }
 }

@@ -31,29 +31,22 @@ impl Check for AttackCover {
             .find(|(_, hex)| facts.covered(*hex))
         else {
             let hex = *path.iter().find(|hex| facts.covered(**hex))?;
-            let message = format!(
-                "{} {}, passing through the {} at {hex}. Cavalry may not charge into covered terrain. \
-                 Does crossing it count?",
-                facts.name(unit),
-                deed.attacked(),
-                facts.terrain(hex),
-            );
-            return Flag::query(message).at(unit.at).at(hex).raise();
+            let crossed =
+                format!("{}, passing through the {} at {hex}.", deed.attacked(), facts.terrain(hex));
+            return Breach::query(crossed)
+                .requires("Cavalry may not charge into covered terrain. Does crossing it count?")
+                .at(unit.at)
+                .at(hex)
+                .raise();
         };
-        Flag::breach(format!(
-            "{} {}, {way} the {} at {hex}. Cavalry may not {} into{} covered terrain.",
-            facts.name(unit),
-            deed.attacked(),
-            facts.terrain(hex),
-            if self.melees_too { "attack" } else { "charge" },
-            if self.out_of_cover_too { " or out of" } else { "" },
-        ))
-        .at(unit.at)
-        .at(hex)
-        .raise()
-    }
-
-    fn is_plain_to_see(&self) -> bool {
-        true
+        Breach::new(format!("{}, {way} the {} at {hex}.", deed.attacked(), facts.terrain(hex)))
+            .requires(format!(
+                "Cavalry may not {} into{} covered terrain.",
+                if self.melees_too { "attack" } else { "charge" },
+                if self.out_of_cover_too { " or out of" } else { "" },
+            ))
+            .at(unit.at)
+            .at(hex)
+            .raise()
     }
 }

@@ -25,13 +25,9 @@ impl Check for ChargePhaseMovement {
         if spent <= self.points || contact || facts.allowance(unit) > self.usual_allowance {
             return None;
         }
-        Flag::breach(format!(
-            "{} spent {spent} points in the charge phase and made no contact. Without contact it \
-             may spend {}.",
-            facts.name(unit),
-            self.points
-        ))
-        .measured(spent, self.points)
-        .raise()
+        Breach::new(format!("spent {spent} points in the charge phase and made no contact."))
+            .requires(format!("Without contact, cavalry may spend {}.", self.points))
+            .measured(spent, self.points)
+            .raise()
     }
 }

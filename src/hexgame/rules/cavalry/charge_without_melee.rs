@@ -24,14 +24,11 @@ impl Check for ChargeWithoutMelee {
         // An enemy that the charge itself uncovered could not have been planned for.
         let expected = |enemy: &Counter| charge.target == Some(enemy.at) || facts.knew_before_file(enemy);
         let enemy = facts.enemy_within(unit.at, 1, expected)?;
-        Flag::breach(format!(
-            "{} charged and ended the turn beside {} without joining a melee. A charge must be pressed home, \
-             even when fire has disordered it.",
-            facts.name(unit),
-            facts.name(enemy),
-        ))
-        .citing(enemy)
-        .advise(format!("It had to attack {} in the melee phase.", enemy.at))
-        .raise()
+        Breach::new("charged, and ended the turn beside")
+            .naming(enemy)
+            .then(" without joining a melee.")
+            .requires("A charge must be pressed home, even when fire has disordered it.")
+            .advise(format!("It had to attack {} in the melee phase.", enemy.at))
+            .raise()
     }
 }

@@ -29,15 +29,15 @@ impl Check for DisorderedStandoff {
             return None;
         }
         let distance = unit.at.distance(enemy.at);
-        Flag::breach(format!(
-            "{} is disordered and stands in the open {} {}. Disordered cavalry must fall back to {} from \
-             the enemy's formed units.",
-            facts.name(unit),
-            hexes_from(distance),
-            facts.name(enemy),
-            hexes(self.distance),
-        ))
-        .too_near(enemy, (distance, self.distance), refuge)
-        .raise()
+        Breach::new(format!("is disordered and stands in the open {}", hexes_from(distance)))
+            .naming(enemy)
+            .then(".")
+            .requires(format!(
+                "Disordered cavalry must fall back to {} from the enemy's formed units.",
+                hexes(self.distance)
+            ))
+            .measured(distance, self.distance)
+            .refuge(refuge)
+            .raise()
     }
 }

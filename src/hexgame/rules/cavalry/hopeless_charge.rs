@@ -34,11 +34,10 @@ impl Check for HopelessCharge {
         if u64::from(against) < u64::from(chargers) * u64::from(self.odds) {
             return None;
         }
-        Flag::breach(format!(
-            "{} ends its charge beside {against} formed men in good order, with {chargers} \
-             charging. Had it a real chance against all of them?",
-            facts.name(unit)
+        Breach::new(format!(
+            "ends its charge beside {against} formed men in good order, with {chargers} charging."
         ))
+        .requires("A charge needs a real chance against all that it meets. Had this one?")
         .measured(against, chargers.saturating_mul(self.odds))
         .citing(enemy)
         .raise()

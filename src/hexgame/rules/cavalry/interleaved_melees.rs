@@ -23,12 +23,11 @@ impl Check for InterleavedMelees {
         if this.number == previous.number + 1 {
             return None;
         }
-        Flag::breach(format!(
-            "{} charged, fought a melee, and then {} after other units had fought in between. A charging \
-             regiment must finish its melees before any other is begun.",
-            facts.name(unit),
-            deed.attacked(),
+        Breach::new(format!(
+            "charged, fought a melee, and then {} after other units had fought in between.",
+            deed.attacked()
         ))
+        .requires("A charging regiment must finish its melees before any other is begun.")
         .advise("The same melees would be legal with this regiment's written one after another.")
         .raise()
     }

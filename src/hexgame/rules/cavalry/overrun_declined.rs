@@ -31,14 +31,8 @@ impl Check for OverrunDeclined {
         {
             return None;
         }
-        Flag::breach(format!(
-            "{} stopped its charge short of {} with {left} points left, and then attacked it in \
-             melee. It needed {cost} to overrun it, and had to try.",
-            facts.name(unit),
-            facts.name(defenders[0])
-        ))
-        .citing(defenders[0])
-        .advise("If it tried and failed, give the charge \"overrun_failed\": true.")
-        .raise()
+        Breach::new("stopped its charge short of").naming(defenders[0])
+        .then(format!(" with {left} points left, and then attacked it in melee. It needed {cost} to overrun it, and had to try."))
+        .advise("If it tried and failed, give the charge \"overrun_failed\": true.").raise()
     }
 }

@@ -37,11 +37,8 @@ impl Check for PiquetLimit {
         } else {
             format!("it may have {limit}")
         };
-        Flag::breach(format!(
-            "{} has {out} of its {whole} men out as piquets, and {allowed}.",
-            facts.name(unit)
-        ))
-        .measured(out, limit)
-        .raise()
+        Breach::new(format!("has {out} of its {whole} men out as piquets, and {allowed}."))
+            .measured(out, limit)
+            .raise()
     }
 }

@@ -32,18 +32,18 @@ impl Check for PiquetSpacing {
         if facts.parent(unit).is_some_and(|parent| parent.at.distance(unit.at) < parent.at.distance(start)) {
             return None;
         }
-        // Friends that the opponent cannot see might leave it nowhere to go.
-        facts.doubt();
+
         let refuge = facts.missed_refuge(unit, &gap)?;
         let distance = unit.at.distance(friend.at);
-        Flag::breach(format!(
-            "{} stands {} from {}. A piquet must keep {} from other piquets and formed units, or rejoin.",
-            facts.name(unit),
-            hexes(distance),
-            facts.name(friend),
-            hexes(self.distance)
-        ))
-        .too_near(friend, (distance, self.distance), refuge)
-        .raise()
+        Breach::new(format!("stands {} from", hexes(distance)))
+            .naming(friend)
+            .then(".")
+            .requires(format!(
+                "A piquet must keep {} from other piquets and formed units, or rejoin.",
+                hexes(self.distance)
+            ))
+            .measured(distance, self.distance)
+            .refuge(refuge)
+            .raise()
     }
 }

@@ -26,32 +26,34 @@ impl Check for SquadronAttack {
         {
             return None;
         }
-        let attack = format!("{} {}", facts.name(unit), deed.attacked());
         let limit = facts.terms.squadron_below;
         if !unit.is_in(Formation::Mounted) {
-            return Flag::breach(format!(
-                "{attack}. It is a squadron, and squadrons may scout but not attack."
-            ))
-            .raise();
+            return Breach::new(format!("{}. It is a squadron.", deed.attacked()))
+                .requires("Squadrons may scout but not attack.")
+                .raise();
         }
-        Flag::breach(format!(
-            "{attack} with {}. A regiment of under {limit} counts as a squadron, and squadrons may not attack.",
-            unit.arm.count(unit.strength),
-        ))
-        .measured(unit.strength, limit)
-        .raise()
+        Breach::new(format!("{} with {}.", deed.attacked(), unit.arm.count(unit.strength)))
+            .requires(format!(
+                "A regiment of under {limit} counts as a squadron, and squadrons may not attack."
+            ))
+            .measured(unit.strength, limit)
+            .raise()
     }
 }
 
-fn mostly_detached(facts: Facts, unit: &Counter, deed: &Deed) -> Option<Flag> {
+fn mostly_detached(facts: Facts, unit: &Counter, deed: &Deed) -> Option<Breach> {
     let detached = strength(&facts.detachments_of(&unit.id));
     // What it lost in this file was still with it as it set out.
     let kept = facts.strength_before_losses(unit);
-    (detached > kept).then(|| {
-        Flag::breach(format!(
-            "{} {} with {detached} of its {} men detached. With over half away it counts as a squadron, and squadrons may not attack.",
-            facts.name(unit), deed.attacked(), detached + kept))
-        .measured(detached, (detached + kept) / 2)
-        .resting_on(Assumption::Parent)
-    })
+    if detached <= kept {
+        return None;
+    }
+    let breach =
+        Breach::new(format!("{} with {detached} of its {} men detached.", deed.attacked(), detached + kept))
+            .requires(
+                "With over half its men away a regiment counts as a squadron, and squadrons may not attack.",
+            )
+            .measured(detached, (detached + kept) / 2)
+            .resting_on(Assumption::Parent);
+    Some(breach)
 }

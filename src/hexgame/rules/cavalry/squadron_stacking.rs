@@ -27,14 +27,11 @@ impl Check for SquadronStacking {
         if stack.len() <= self.squadrons {
             return None;
         }
-        Flag::breach(format!(
-            "{} squadrons of one regiment stand at {}. More than {} in a hex must recombine.",
-            stack.len(),
-            unit.at,
-            self.squadrons
-        ))
-        .measured(stack.len() as u32, self.squadrons as u32)
-        .raise()
+        Breach::new(format!("stood in a stack of {} squadrons of one regiment.", stack.len()))
+            .requires(format!("More than {} in a hex must recombine.", self.squadrons))
+            .shared_by(Group::Stack)
+            .measured(stack.len() as u32, self.squadrons as u32)
+            .raise()
     }
 
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
@@ -45,12 +42,10 @@ impl Check for SquadronStacking {
             _ => return None,
         };
         let (other, _) = facts.nearest_friend(unit, unit.at, |friend| friend.is_in(other_kind))?;
-        Flag::breach(format!(
-            "{} detached a {formation}, though {} is a {other_kind}. A scenario has one kind or the other.",
-            facts.name(unit),
-            facts.name(other)
-        ))
-        .citing(other)
-        .raise()
+        Breach::new(format!("detached a {formation}, though"))
+            .naming(other)
+            .then(format!(" is a {other_kind}."))
+            .requires("A scenario has squadrons or piquets, and not both.")
+            .raise()
     }
 }

@@ -25,17 +25,20 @@ impl Check for SquadronStandoff {
             })
         })?;
         let distance = unit.at.distance(enemy.at);
-        Flag::breach(format!(
-            "{}, a squadron of {}, stands {} {}. Squadrons must keep {} from battalions and regiments in \
-             good order.",
-            facts.name(unit),
+        Breach::new(format!(
+            "is a squadron of {}, and stands {}",
             unit.arm.count(unit.strength),
-            hexes_from(distance),
-            facts.name(enemy),
-            hexes(self.distance),
+            hexes_from(distance)
+        ))
+        .naming(enemy)
+        .then(".")
+        .requires(format!(
+            "Squadrons must keep {} from battalions and regiments in good order.",
+            hexes(self.distance)
         ))
         .resting_on(Assumption::State)
-        .too_near(enemy, (distance, self.distance), refuge)
+        .measured(distance, self.distance)
+        .refuge(refuge)
         .raise()
     }
 }

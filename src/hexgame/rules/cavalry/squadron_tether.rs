@@ -29,17 +29,15 @@ impl Check for SquadronTether {
         }
         let away = facts.detachments_of(&parent.id).into_iter().filter(|squadron| strays(squadron)).count();
         let distance = unit.at.distance(parent.at);
-        let stands = format!(
-            "{} stands {} from {}, and squadrons must stay within {}",
-            facts.name(unit),
-            hexes(distance),
-            facts.name(parent),
-            self.distance
+        let stands = Breach::new(format!("stands {} from", hexes(distance))).naming(parent).then(".");
+        let duty = format!(
+            "Squadrons must stay within {} of their regiment. One may be away on a task",
+            hexes(self.distance)
         );
-        let flag = match away {
-            ..=1 => Flag::query(format!("{stands}. One may be away on a task. What is its task?")),
-            _ => Flag::breach(format!("{stands}. One may be away on a task, but {away} are.")),
+        let breach = match away {
+            ..=1 => stands.at_most(Level::Query).requires(format!("{duty}. What is its task?")),
+            _ => stands.requires(format!("{duty}, but {away} are.")),
         };
-        flag.measured(distance, self.distance).citing(parent).raise()
+        breach.measured(distance, self.distance).raise()
     }
 }

@@ -22,12 +22,15 @@ impl Check for ThroughFriends {
             .filter(|friend| friend.key != unit.key && !facts.was_halted(friend))
             .collect();
         let friend = friends.iter().find(|friend| friend.arm != Arm::Leader).or(friends.first())?;
-        let charge = format!("{} charged through {} at {}", facts.name(unit), facts.name(friend), friend.at);
-        let flag = match friend.arm {
-            Arm::Leader => Flag::query(format!("{charge}. Does a lone leader stand in the way of a charge?")),
-            _ => Flag::breach(format!("{charge}. Friendly units are an obstacle to a charge."))
+        let charge = Breach::new("charged through").naming(friend).then(format!(" at {}.", friend.at));
+        let breach = match friend.arm {
+            Arm::Leader => {
+                charge.at_most(Level::Query).requires("Does a lone leader stand in the way of a charge?")
+            }
+            _ => charge
+                .requires("Friendly units are an obstacle to a charge.")
                 .advise("It could go round, or cavalry in the way could charge first."),
         };
-        flag.at(friend.at).citing(friend).raise()
+        breach.at(friend.at).raise()
     }
 }

@@ -27,19 +27,14 @@ impl Check for UnseenTarget {
         {
             return None;
         }
-        // Only a unit in the hex would have seen whoever was looking at it.
-        if facts.defenders(*target).is_empty() {
-            facts.doubt();
-        }
         let map = &facts.scenario.map;
         let dug_in = Hexside::ALL.into_iter().any(|side| map.edges(*target, side).has(Edge::Earthwork));
-        let charge = format!(
-            "{} charged {target}, which neither it nor any friend had seen since the enemy last moved",
-            facts.name(unit)
-        );
+        let charge = Breach::new(format!(
+            "charged {target}, which neither it nor any friend had seen since the enemy last moved."
+        ));
         if dug_in || self.defensive.contains(&map.terrain(*target)) {
-            return Flag::query(format!("{charge}. Was it known to be a defensive position?")).raise();
+            return charge.at_most(Level::Query).requires("Was it known to be a defensive position?").raise();
         }
-        Flag::breach(format!("{charge}.")).advise("It had to move into sight in the movement phase.").raise()
+        charge.advise("It had to move into sight in the movement phase.").raise()
     }
 }

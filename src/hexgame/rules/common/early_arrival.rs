@@ -13,14 +13,9 @@ pub const RULE: Rule = Rule {
 struct EarlyArrival {}
 
 impl Check for EarlyArrival {
-    fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
+    fn on_deed(&self, facts: Facts, _: &Counter, deed: &Deed) -> Option<Verdict> {
         let Deed::Shift(shift) = deed else { return None };
         let due = shift.not_due_until?.format("%H:%M on %-d %B");
-        Flag::breach(format!(
-            "{} is on the map at {}, and is not due until {due}.",
-            facts.name(unit),
-            facts.hour()
-        ))
-        .raise()
+        Breach::new(format!("is on the map at {}, and is not due until {due}.", facts.hour())).raise()
     }
 }

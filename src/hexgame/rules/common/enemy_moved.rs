@@ -2,13 +2,13 @@ use crate::hexgame::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     id: "enemy-moved",
-    explanation: "A save may not show an enemy unit in another hex unless the sender's troops were near enough to drive \
-                  it there, and then by at most {rout_hexes} hexes. It is a query if the unit may have routed, or if the \
+    explanation: "A player may move the other side's units only by driving them off with his own, and by at most \
+                  {rout_hexes} hexes. It is a query if the unit may have routed, or if the \
                   position before was typed, or saved before its move was over. It is a note if that position \
                   was judged from one file while another was passed on.",
     rests_on: &[],
     turns_on_enemy_distance: true,
-    in_save: InSave::Judged,
+    in_save: InSave::Compared,
     load: load::<EnemyMoved>,
 };
 
@@ -18,24 +18,18 @@ struct EnemyMoved {}
 impl Check for EnemyMoved {
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
         let Deed::Shift(shift) = deed else { return None };
-        let to = shift.moved_to.filter(|_| !(shift.may_be_replaced && facts.was_in_range(shift)))?;
+        let to = shift.moved_to.filter(|_| !(shift.may_be_replaced && shift.was_in_range))?;
         let distance = unit.at.distance(to);
         let limit = facts.terms.rout_hexes;
-        let moved = format!(
-            "The save moves {} {} from {} to {to} in its enemy's move",
-            facts.name(unit),
-            hexes(distance),
-            unit.at
-        );
-        let flag = match (facts.was_assailable(shift) || shift.may_be_routed, distance > limit) {
+        let moved = Breach::new("was moved to").place(to).then(" in the other side's move.");
+        let breach = match (shift.was_assailable || shift.may_be_routed, distance > limit) {
             (true, false) => return None,
-            (true, true) => {
-                let far = shift
-                    .contradicts(format!("{moved}, and a rout runs {limit}. Is that what the game did?"));
-                Flag { doubtful: true, ..far }.measured(distance, limit)
-            }
-            (false, _) => shift.contradicts(format!("{moved}, with no fighting near it.")),
+            (true, true) => moved
+                .at_most(Level::Query)
+                .requires(format!("A rout runs at most {}. Is that what the game did?", hexes(limit)))
+                .measured(distance, limit),
+            (false, _) => moved.because(Message::new("There was no fighting near it.")),
         };
-        flag.at(unit.at).at(to).raise()
+        breach.based_on(Basis::ImpossibleChange).at(unit.at).at(to).raise()
     }
 }

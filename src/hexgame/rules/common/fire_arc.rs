@@ -19,12 +19,8 @@ impl Check for FireArc {
         if all_round || facts.was_halted(unit) || unit.at.has_in_front_arc(unit.facing, target) {
             return None;
         }
-        let message = format!(
-            "{} faces {} and {}, outside its front arc.",
-            facts.name(unit),
-            unit.facing,
-            deed.attacked()
-        );
-        Flag::breach(message).advise("It had to turn in the movement phase.").raise()
+        Breach::new(format!("faces {} and {}, outside its front arc.", unit.facing, deed.attacked()))
+            .advise("It had to turn in the movement phase.")
+            .raise()
     }
 }

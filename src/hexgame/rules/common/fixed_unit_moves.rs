@@ -6,7 +6,7 @@ pub const RULE: Rule = Rule {
         the enemy comes near, so with one within {alarm_hexes} hexes it is a query.",
     rests_on: &[Assumption::Fixed],
     turns_on_enemy_distance: true,
-    in_save: InSave::Judged,
+    in_save: InSave::Compared,
     load: load::<FixedUnitMoves>,
 };
 
@@ -18,28 +18,26 @@ struct FixedUnitMoves {
 impl Check for FixedUnitMoves {
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
         let march = deed.march().filter(|march| march.was_fixed && !march.path.is_empty())?;
-        let moved =
-            format!("{} is fixed, and moved from {} before its release", facts.name(unit), march.from);
-        let mut flag = match facts.enemy_within(march.from, self.alarm_hexes, |_| true) {
+        let moved = format!("is fixed, and moved from {} before its release", march.from);
+        let mut breach = match facts.enemy_within(march.from, self.alarm_hexes, |_| true) {
             Some(enemy) => {
-                Flag::query(format!("{moved}, with {} near. Did the game release it?", facts.name(enemy)))
-                    .citing(enemy)
+                Breach::query(format!("{moved}, with")).naming(enemy).then(" near. Did the game release it?")
             }
-            None if march.leap.is_some_and(|leap| !leap.is_still_fixed) => Flag::query(format!(
+            None if march.leap.is_some_and(|leap| !leap.is_still_fixed) => Breach::query(format!(
                 "{moved}, though the save no longer calls it fixed. Did the game release it?"
             )),
             None if march.leap.is_none()
                 && facts.sure_range().is_some_and(|range| range < self.alarm_hexes) =>
             {
-                Flag::query(format!("{moved}. Did the game release it, for an enemy who came near?"))
+                Breach::query(format!("{moved}. Did the game release it, for an enemy who came near?"))
             }
-            None => Flag::breach(format!("{moved}.")),
+            None => Breach::new(format!("{moved}.")),
         };
         if let Some(time) = facts.scenario.release_of(unit) {
-            flag = flag
+            breach = breach
                 .resting_on(Assumption::Clock)
                 .advise(format!("Its release is due at {}.", time.format("%H:%M on %-d %B")));
         }
-        flag.at(march.from).raise()
+        breach.at(march.from).raise()
     }
 }

@@ -4,7 +4,7 @@ pub const RULE: Rule = Rule {
     id: "formation-change",
     explanation: "Units turn and change formation in the movement phase, or in defence. A detachment that becomes a \
         formed unit, or a line battalion or regiment that dissolves, escapes the rules for its kind: that is a query. \
- Unlimbered guns may be dragged one hex, and must limber to go further.",
+        Unlimbered guns may be dragged one hex, and must limber to go further.",
     rests_on: &[Assumption::Formation],
     turns_on_enemy_distance: false,
     in_save: InSave::NEEDS_ACTIONS,
@@ -23,11 +23,7 @@ impl Check for FormationChange {
             _ => return None,
         };
         if !matches!(facts.phase, Phase::Movement | Phase::DefensiveFire) {
-            let message = format!(
-                "{} turned or changed formation after its movement phase had ended.",
-                facts.name(unit)
-            );
-            return Flag::breach(message).raise();
+            return Breach::new("turned or changed formation after its movement phase had ended.").raise();
         }
         let was = was?;
         let now = unit.formation?;
@@ -39,25 +35,19 @@ impl Check for FormationChange {
         if !evades {
             return None;
         }
-        Flag::query(format!(
-            "{} changed from {was} to {now}, which changes the rules that bind it. Did the game allow that?",
-            facts.name(unit)
-        ))
-        .advise("Use detach and rejoin to send out and recall skirmishers or squadrons.")
-        .raise()
+        Breach::query(format!("changed from {was} to {now}, which changes the rules that bind it."))
+        .requires("Did the game allow that? Use detach and rejoin to send out and recall skirmishers or squadrons.").raise()
     }
 }
 
-fn marched_unlimbered(facts: Facts, unit: &Counter) -> Option<Flag> {
+fn marched_unlimbered(facts: Facts, unit: &Counter) -> Option<Breach> {
     let steps = facts.journey(unit).path.len() as u32;
-    (unit.is_in(Formation::Unlimbered) && unit.on_map() && steps > 1).then(|| {
-        Flag::breach(format!(
-            "{} marched {} unlimbered. Guns may be dragged one hex.",
-            facts.name(unit),
-            hexes(steps)
-        ))
+    if !unit.is_in(Formation::Unlimbered) || !unit.on_map() || steps <= 1 {
+        return None;
+    }
+    let breach = Breach::new(format!("marched {} unlimbered.", hexes(steps)))
+        .requires("Guns may be dragged one hex, and must limber to go further.")
         .measured(steps, 1)
-        .resting_on(Assumption::Arm)
-        .advise("It had to limber first.")
-    })
+        .resting_on(Assumption::Arm);
+    Some(breach)
 }

@@ -15,17 +15,13 @@ pub const RULE: Rule = Rule {
 struct ImpassableGround {}
 
 impl Check for ImpassableGround {
-    fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
+    fn on_deed(&self, _: Facts, _: &Counter, deed: &Deed) -> Option<Verdict> {
         let (hex, step) = deed.march()?.barred?;
         let obstacle = match step {
             Step::BarredBy(terrain) => format!("entered the {terrain} hex at"),
             Step::BarredAt(edge) => format!("crossed a {} to reach", edge.to_string().replace('_', " ")),
             Step::Costs(_) => return None,
         };
-        Flag::breach(format!("{} {obstacle} {hex}, which is barred to it.", facts.name(unit))).at(hex).raise()
-    }
-
-    fn is_plain_to_see(&self) -> bool {
-        true
+        Breach::new(format!("{obstacle} {hex}, which is barred to it.")).at(hex).raise()
     }
 }

@@ -17,26 +17,25 @@ impl Check for OutOfRange {
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
         let (attack, target) = deed.attack().zip(deed.target())?;
         let distance = unit.at.distance(target);
-        let attacked = || format!("{} {} from {}", facts.name(unit), deed.attacked(), hexes(distance));
+        let attacked = || format!("{} from {}", deed.attacked(), hexes(distance));
         match attack {
-            Attack::Melee if distance > 1 => {
-                Flag::breach(format!("{}. A melee needs the next hex.", attacked()))
-                    .measured(distance, 1)
-                    .raise()
-            }
+            Attack::Melee if distance > 1 => Breach::new(format!("{}.", attacked()))
+                .requires("A melee needs the next hex.")
+                .measured(distance, 1)
+                .raise(),
             Attack::Fire if unit.arm.fights() => {
                 let range = facts.scenario.parameters.fire_range(unit);
                 if distance > range {
-                    let flag = Flag::breach(format!("{}, and its weapons carry {range}.", attacked()))
+                    let breach = Breach::new(format!("{}, and its weapons carry {range}.", attacked()))
                         .measured(distance, range);
                     let guess =
                         if unit.arm == Arm::Artillery { Assumption::Range } else { Assumption::Weapon };
-                    return flag.resting_on(guess).raise();
+                    return breach.resting_on(guess).raise();
                 }
                 if facts.was_halted(unit) || facts.sees(unit.at, target) {
                     return None;
                 }
-                Flag::query(format!(
+                Breach::query(format!(
                     "{}, but by the arbiter's reckoning it cannot see that hex. Could it in the game?",
                     attacked()
                 ))

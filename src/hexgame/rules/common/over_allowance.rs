@@ -30,30 +30,25 @@ impl Check for OverAllowance {
         if least <= allowance || (journey.path.len() == 1 && journey.inherited == 0) {
             return None;
         }
-        let flag = Flag::breach(format!(
-            "{} spent {} movement points, and has {allowance}.",
-            facts.name(unit),
-            journey.spent
-        ));
+        let breach = Breach::new(format!("spent {} movement points, and has {allowance}.", journey.spent));
         let holds_whatever = beyond_guesses(facts, unit, (steps, least), allowance);
-        Flag { hexes: journey.path, holds_whatever, ..flag }.measured(journey.spent, allowance).raise()
+        Breach { hexes: journey.path, holds_whatever, ..breach }.measured(journey.spent, allowance).raise()
     }
 }
 
-fn too_far(facts: Facts, unit: &Counter, from: Hex, Leap { least, points, .. }: Leap) -> Option<Flag> {
-    let went =
-        format!("{} went {} from {from} to {}", facts.name(unit), hexes(from.distance(unit.at)), unit.at);
-    let flag = match least {
+fn too_far(facts: Facts, unit: &Counter, from: Hex, Leap { least, points, .. }: Leap) -> Option<Breach> {
+    let went = format!("went {} from {from}", hexes(from.distance(unit.at)));
+    let breach = match least {
         Some(least) if least <= points => return None,
         Some(least) => {
-            Flag::breach(format!("{went}. The cheapest way costs {least} points, and it has {points}."))
+            Breach::new(format!("{went}. The cheapest way costs {least} points, and it has {points}."))
                 .measured(least, points)
         }
-        None => Flag::breach(format!("{went}, and no way there is near the {points} points that it has.")),
+        None => Breach::new(format!("{went}, and no way there is near the {points} points that it has.")),
     };
     let distance = from.distance(unit.at);
     let holds_whatever = beyond_guesses(facts, unit, (distance, least.unwrap_or(distance)), points);
-    Some(Flag { holds_whatever, ..flag }.at(from).at(unit.at))
+    Some(Breach { holds_whatever, ..breach }.at(from).at(unit.at))
 }
 
 /// The guesses that cannot explain a move: it costs over half as much again as it may, and is too long even for clear ground.

@@ -30,12 +30,9 @@ impl Check for Overstacked {
         if figure <= limit || stack.len() == 1 {
             return None;
         }
-        Flag::breach(format!(
-            "{} moved into {}, which now holds {figure} {what}. A hex holds {limit}.",
-            facts.name(unit),
-            unit.at
-        ))
-        .measured(figure, limit)
-        .raise()
+        Breach::new(format!("moved into a stack that now holds {figure} {what}."))
+            .requires(format!("A hex holds {limit} {what}."))
+            .measured(figure, limit)
+            .raise()
     }
 }

@@ -7,7 +7,7 @@ pub const RULE: Rule = Rule {
                   position was judged from one file while another was passed on.",
     rests_on: &[Assumption::Strength],
     turns_on_enemy_distance: false,
-    in_save: InSave::Judged,
+    in_save: InSave::Compared,
     load: load::<StrengthGrew>,
 };
 
@@ -15,18 +15,18 @@ pub const RULE: Rule = Rule {
 struct StrengthGrew {}
 
 impl Check for StrengthGrew {
-    fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
+    fn on_deed(&self, _: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
         let Deed::Shift(shift) = deed else { return None };
         let (before, now) = shift.grew?;
-        if unit.side == facts.side {
-            // The figures count detachments that the opponent may not see.
-            facts.doubt();
-        }
-        let message = format!(
-            "{}, with any detachments, had {} before this move and has {now} in the save. Units do not gain strength.",
-            facts.name(unit),
-            unit.arm.count(before),
-        );
-        shift.contradicts(message).measured(now, before).raise()
+        Breach::new("has")
+            .figure(
+                format!("{} in the save, and had {before}", unit.count(now)),
+                "more strength in the save than it had",
+            )
+            .then(" before this move, counting any detachments.")
+            .requires("Units do not gain strength.")
+            .based_on(Basis::ImpossibleChange)
+            .measured(now, before)
+            .raise()
     }
 }

@@ -4,11 +4,11 @@ use crate::hexgame::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     id: "unexplained-result",
-    explanation: "A result is no offence, and no loophole. It is raised if it moves a unit, harms an enemy, adds \
-        strength or excuses its sender, and no attack explains it. The game's own defensive fire and recovery are \
+    explanation: "Every result needs an attack or a recovery to explain it. One without is raised if it moves a unit, harms \
+        an enemy, adds strength or excuses its sender. The game's own defensive fire and recovery are \
         explanations too. A melee or charge moves a unit up to {retreat_hexes} hexes and \
         fire 1, or {rout_hexes} if it routs. A unit \
-        moved without explanation sees nothing new until the opponent plays on. In a save it is raised if an enemy is harmed \
+        moved without explanation sees nothing new until the other side plays on. In a save it is raised if an enemy is harmed \
         more than those in range could do, if fatigue falls faster than rest allows, or if a unit vanishes far from any enemy.",
     rests_on: &[],
     turns_on_enemy_distance: true,
@@ -22,12 +22,9 @@ struct UnexplainedResult {}
 impl Check for UnexplainedResult {
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
         if let Deed::Shift(shift) = deed {
-            let claim = if unit.side == facts.side {
-                own_shift(facts, unit, shift)
-            } else {
-                enemy_shift(facts, unit, shift)
-            };
-            return shift.contradicts(format!("The save {}. Is that what the game did?", claim?)).raise();
+            let breach =
+                if unit.side == facts.side { own_shift(unit, shift) } else { enemy_shift(unit, shift) };
+            return breach?.requires("Is that what the game did?").based_on(Basis::ImpossibleChange).raise();
         }
         let Deed::Result(change) = deed else { return None };
         let Suspicions { moved_to, others, .. } = suspicions(facts, unit, change);
@@ -36,15 +33,9 @@ impl Check for UnexplainedResult {
         if claims.is_empty() {
             return None;
         }
-        let flag = Flag::breach(format!(
-            "A result for {} at {} {}, and no attack or recovery explains it. Is that what the game did?",
-            facts.name(unit),
-            unit.at,
-            listed(claims),
-        ));
-        Flag { hexes: [unit.at].into_iter().chain(moved_to).collect(), ..flag }
-            .advise("Write each attack before its results.")
-            .raise()
+        let breach = Breach::new("has a result that").figure(listed(claims), "changes it").then(".")
+            .requires("No attack or recovery explains it. Is that what the game did? Write each attack before its results.");
+        Breach { hexes: [unit.at].into_iter().chain(moved_to).collect(), ..breach }.raise()
     }
 }
 
@@ -52,43 +43,44 @@ impl Check for UnexplainedResult {
 const MOST_REST: [u8; 2] = [3, 6];
 
 /// What a save does to one of the sender's units that the game never would.
-fn own_shift(facts: Facts, unit: &Counter, shift: &Shift) -> Option<String> {
-    let name = facts.name(unit);
-    // The opponent is shown neither its fatigue nor all that was near it.
-    facts.doubt();
+fn own_shift(unit: &Counter, shift: &Shift) -> Option<Breach> {
     if shift.is_gone {
-        return Some(format!(
-            "removes {name} from {}, far from any enemy and from the edge of the map",
-            unit.at
-        ));
+        return Some(Breach::new("is gone from the save, far from any enemy and from the edge of the map."));
     }
-    let (before, now) = shift.recovered.filter(|_| unit.arm.fights())?;
-    (before - now > MOST_REST[usize::from(shift.may_have_slept)])
-        .then(|| format!("lowers the fatigue of {name} from {before} to {now} in one turn"))
+    let (before, now) = shift.recovered?;
+    if !unit.arm.fights() || before - now <= MOST_REST[usize::from(shift.may_have_slept)] {
+        return None;
+    }
+    Some(Breach::new(format!("went from fatigue {before} to {now} in one turn.")))
 }
 
 /// What a save does to an enemy that none of the sender's units could have done.
-fn enemy_shift(facts: Facts, unit: &Counter, shift: &Shift) -> Option<String> {
-    let enemy = format!("{} at {}", facts.name(unit), unit.at);
+fn enemy_shift(unit: &Counter, shift: &Shift) -> Option<Breach> {
     let is_harmed = shift.lost > 0 || shift.tired.is_some() || shift.is_shaken;
     if !is_harmed || shift.may_be_routed {
         return None;
     }
-    let loss =
-        if shift.is_gone { "removes".into() } else { format!("takes {} from", unit.arm.count(shift.lost)) };
-    if facts.was_in_range(shift) {
-        // Whether more of the sender's units were near would tell the opponent of hidden ones.
-        shift.most_lost.filter(|most| unit.arm.weight(shift.lost) > *most && unit.arm != Arm::Artillery)?;
-        facts.doubt();
-        return Some(format!("{loss} {enemy}, which is more than all the fire in range of it could do"));
+    let loss = || match shift.is_gone {
+        true => Breach::new("is gone from the save."),
+        false => {
+            Breach::new("lost").figure(unit.count(shift.lost), "strength").then(" in the other side's move.")
+        }
+    };
+    if shift.was_in_range {
+        if unit.arm.weight(shift.lost) <= shift.most_lost? || unit.arm == Arm::Artillery {
+            return None;
+        }
+        return Some(loss().because(Message::new("That is more than all the fire in range of it could do.")));
     }
     let harm = match shift.tired {
-        _ if shift.lost > 0 => loss,
+        _ if shift.lost > 0 => loss(),
         _ if shift.was_near_fighting => return None,
-        Some((before, now)) => format!("raises from {before} to {now} the fatigue of"),
-        None => "disorders".into(),
+        Some((before, now)) => Breach::new("went")
+            .figure(format!("from fatigue {before} to {now}"), "up in fatigue")
+            .then(" in the other side's move."),
+        None => Breach::new("was disordered in the other side's move."),
     };
-    Some(format!("{harm} {enemy}, and no enemy came within range of it"))
+    Some(harm.because(Message::new("No unit came within range of it.")))
 }
 
 /// The parts of a result that nothing explains.
@@ -107,7 +99,7 @@ pub fn suspicions(facts: Facts, unit: &Counter, change: &Change) -> Suspicions {
         unit.memory.attacked.filter(|fight| facts.half_turn() - fight.half_turn <= u32::from(own && routed));
     let fight = fight.filter(|fight| fight.felt || !own);
     let firer = if own { under_fire(facts, unit) } else { None };
-    // In the narrow view the sender's game may show a firer that the arbiter does not.
+    // The sender's game may show a firer beyond sure sight.
     let may_be_hit = fight.is_some() || firer.is_some() || facts.sure_range().is_some();
 
     let moved_to = change.at.filter(|to| *to != unit.at);
@@ -189,7 +181,7 @@ fn excuses(facts: Facts, unit: &Counter, change: &Change, hit: bool) -> impl Ite
 
 fn harms(unit: &Counter, change: &Change) -> impl Iterator<Item = String> {
     let loss = change.strength.filter(|left| (1..unit.strength).contains(left));
-    let loss = loss.map(|left| format!("costs it {}", unit.arm.count(unit.strength - left)));
+    let loss = loss.map(|left| format!("costs it {}", unit.count(unit.strength - left)));
     let worse = change.state.filter(|state| *state > unit.state).map(|state| format!("leaves it {state}"));
     loss.into_iter().chain(worse).chain(claims([
         (change.eliminates(), "eliminates it"),

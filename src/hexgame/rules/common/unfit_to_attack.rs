@@ -2,7 +2,7 @@ use crate::hexgame::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     id: "unfit-to-attack",
-    explanation: "Routed units and wagons do not attack. Only cavalry charges, and guns do not assault. Leaders, \
+    explanation: "Only a unit that is fit for an attack may make it. Routed units and wagons do not attack. Only cavalry charges, and guns do not assault. Leaders, \
         limbered guns and units out of ammunition do not fire, and no unit fires twice in a phase.",
     rests_on: &[Assumption::State, Assumption::Formation, Assumption::Ammo, Assumption::Arm],
     turns_on_enemy_distance: false,
@@ -28,6 +28,6 @@ impl Check for UnfitToAttack {
             }
             _ => return None,
         };
-        Flag::breach(format!("{} {}, but {hindrance}.", facts.name(unit), deed.attacked())).raise()
+        Breach::new(format!("{}, but {hindrance}.", deed.attacked())).raise()
     }
 }

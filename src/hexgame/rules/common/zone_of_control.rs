@@ -14,30 +14,21 @@ pub const RULE: Rule = Rule {
 struct ZoneOfControl {}
 
 impl Check for ZoneOfControl {
-    fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
+    fn on_deed(&self, facts: Facts, _: &Counter, deed: &Deed) -> Option<Verdict> {
         let march = deed.march()?;
         if let Some(enemy) = march.blocked_by.map(|key| facts.unit(key)) {
-            let message = format!(
-                "{} was ordered into {}, which {} holds, and stopped at {}.",
-                facts.name(unit),
-                enemy.at,
-                facts.name(enemy),
-                unit.at
-            );
-            return Flag::breach(message)
-                .citing(enemy)
-                .advise("Taking a hex needs a melee, and a result for the advance.")
+            return Breach::new(format!("was ordered into {}, and stopped short because", enemy.at))
+                .naming(enemy)
+                .then(" holds it.")
+                .requires("Taking a hex needs a melee, and a result for the advance.")
                 .raise();
         }
         let (hex, enemy) = march.through_zone.map(|(hex, key)| (hex, facts.unit(key)))?;
-        Flag::breach(format!(
-            "{} entered the zone of control of {} at {hex} and moved on. Its move had to end there.",
-            facts.name(unit),
-            facts.name(enemy)
-        ))
-        .at(hex)
-        .citing(enemy)
-        .resting_on(Assumption::Movement)
-        .raise()
+        Breach::new("entered the zone of control of")
+            .naming(enemy)
+            .then(format!(" at {hex} and moved on. Its move had to end there."))
+            .at(hex)
+            .resting_on(Assumption::Movement)
+            .raise()
     }
 }

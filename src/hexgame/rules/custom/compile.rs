@@ -6,7 +6,7 @@ use serde_json::{Map, Value as Json};
 
 use super::Subject;
 use super::value::{TEXT, Type, Value};
-use super::vocabulary::{self, Name, Reader, WIDEST};
+use super::vocabulary::{self, Lookup, Name, WIDEST};
 use crate::hexgame::model::Assumption;
 use crate::hexgame::rules::InSave;
 use crate::input::{nearest, one_of};
@@ -186,7 +186,7 @@ impl Compiler {
             ("unit", None, _) => return self.fault("a rule that ends the game is about an army, not a unit"),
             _ => {}
         }
-        let name = self.find(word, format_args!("name"), |name| matches!(name.read, Reader::Global(_)))?;
+        let name = self.find(word, format_args!("name"), |name| matches!(name.read, Lookup::Global(_)))?;
         Some((Expression::Name(name, Vec::new()), name.of))
     }
 
@@ -240,9 +240,9 @@ impl Compiler {
             return Some((Expression::Operation(operator, arguments, of), of));
         }
         let name = self.find(&call.func_name, format_args!("function"), |name| {
-            matches!(name.read, Reader::Function(..))
+            matches!(name.read, Lookup::Function(..))
         })?;
-        let Reader::Function(parameters, _) = name.read else { return None };
+        let Lookup::Function(parameters, _) = name.read else { return None };
         let serves = |(given, wanted): (&Type, &Type)| {
             given.fits(*wanted) || (*given, *wanted) == (Type::Unit, Type::Hex)
         };

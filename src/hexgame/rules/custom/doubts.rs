@@ -6,7 +6,7 @@ use cel::common::ast::operators::{EQUALS, IN, INDEX, LOGICAL_AND, LOGICAL_OR, NO
 
 use super::compile::Expression;
 use super::value::Value;
-use super::vocabulary::Reader;
+use super::vocabulary::Lookup;
 use crate::input::one_of;
 use crate::rulebook::{Doubts, Subject};
 
@@ -48,7 +48,7 @@ fn look_through(expression: &Expression, subject: Option<Subject>, item_is_enemy
         }
         Expression::List(parts) => parts,
         Expression::Name(name, parts) => {
-            if matches!(name.read, Reader::OwnUnit(_)) && is_enemy(&parts[0], item_is_enemy) {
+            if matches!(name.read, Lookup::OwnUnit(_)) && is_enemy(&parts[0], item_is_enemy) {
                 doubts
                     .warnings
                     .push(format!("\"{}\" is known only of a friend, and is blank for an enemy", name.name));
@@ -86,7 +86,7 @@ fn is_enemy(expression: &Expression, item_is_enemy: bool) -> bool {
 /// Such as `unit.hex.terrain`. `None` for anything that is worked out.
 fn path(expression: &Expression) -> Option<String> {
     match expression {
-        Expression::Name(name, _) if matches!(name.read, Reader::Function(..)) => None,
+        Expression::Name(name, _) if matches!(name.read, Lookup::Function(..)) => None,
         Expression::Name(name, owner) if owner.is_empty() => Some(name.name.into()),
         Expression::Name(name, owner) => Some(format!("{}.{}", path(&owner[0])?, name.name)),
         _ => None,
@@ -116,7 +116,7 @@ fn conditions(expression: &Expression) -> Vec<&Expression> {
     }
 }
 
-/// Narrows what is `possible` by each condition that must hold, and then goes into each choice.
+/// Cuts down what is `possible` by each condition that must hold, and then goes into each choice.
 fn find_contradictions(expression: &Expression, mut possible: Possible, warnings: &mut Vec<String>) {
     let conditions = conditions(expression);
     for condition in &conditions {

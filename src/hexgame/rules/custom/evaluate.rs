@@ -7,9 +7,10 @@ use cel::common::ast::operators::*;
 
 use super::compile::Expression;
 use super::value::{Type, Value};
-use super::vocabulary::{FAR, Name, Reader};
+use super::vocabulary::{FAR, Lookup, Name};
 use crate::hexgame::model::UnitKey;
 use crate::hexgame::rules::prelude::*;
+use crate::hexgame::rules::{Mention, Part};
 
 /// Steps for one unit. A loop over a whole real army takes a few thousand.
 const BUDGET: usize = 20_000;
@@ -32,7 +33,7 @@ pub struct Scope<'a> {
     deed: Option<&'a Deed>,
     item: Value,
     budget: usize,
-    /// The answer may turn on what the narrow view leaves out: a distant enemy, or an exact strength.
+    /// The answer may turn on what the side does not surely know: a distant enemy, or an exact strength.
     pub turns_on_unseen: Cell<bool>,
 }
 
@@ -59,31 +60,39 @@ impl<'a> Scope<'a> {
         if let Value::Hex(hex, _) = value { Some(*hex) } else { self.unit(value).map(|unit| unit.at) }
     }
 
-    /// A hex that a unit was in. The opponent may be told of it only if he sees it.
-    pub fn seen_hex(&self, hex: Hex) -> Value {
-        self.facts.rely_on([hex]);
-        Value::Hex(hex, None)
-    }
-
     pub fn holds(&mut self, expression: &Expression) -> Result<bool, Trouble> {
         Ok(self.value(expression)? == Value::Bool(true))
     }
 
-    pub fn text(&mut self, expression: &Expression) -> Result<String, Trouble> {
+    /// Goes on with an expression's value.
+    pub fn write(&mut self, message: Message, expression: &Expression) -> Result<Message, Trouble> {
         let value = self.value(expression)?;
-        Ok(self.words(&value))
+        Ok(self.write_value(message, &value))
     }
 
-    fn words(&self, value: &Value) -> String {
+    fn write_value(&self, mut message: Message, value: &Value) -> Message {
         match value {
-            Value::Bool(value) => if *value { "yes" } else { "no" }.into(),
-            Value::Int(number) => number.to_string(),
-            Value::Double(number) => format!("{number:.1}").trim_end_matches(".0").into(),
-            Value::Text(text) => crate::input::printable(text),
-            Value::Unit(key) => self.facts.unit(*key).label().into(),
-            Value::Hex(hex, _) => hex.to_string(),
-            Value::List(items) if !items.is_empty() => listed(items.iter().map(|item| self.words(item))),
-            Value::List(_) | Value::Nothing => "none".into(),
+            Value::Bool(value) => message.then(if *value { "yes" } else { "no" }),
+            Value::Int(number) => message.then(number.to_string()),
+            Value::Double(number) => message.then(format!("{number:.1}").trim_end_matches(".0")),
+            Value::Text(text) => message.then(crate::input::printable(text)),
+            Value::Hex(hex, _) => message.then(hex.to_string()),
+            Value::Unit(key) => {
+                message.0.push(Part::Unit(Mention::of(self.facts.unit(*key))));
+                message
+            }
+            Value::List(items) if !items.is_empty() => {
+                for (place, item) in items.iter().enumerate() {
+                    let joint = match place {
+                        0 => "",
+                        _ if place + 1 == items.len() => " and ",
+                        _ => ", ",
+                    };
+                    message = self.write_value(message.then(joint), item);
+                }
+                message
+            }
+            Value::List(_) | Value::Nothing => message.then("none"),
         }
     }
 
@@ -104,7 +113,7 @@ impl<'a> Scope<'a> {
             Expression::List(items) => Value::List(self.values(items)?),
             Expression::Name(name, arguments) => {
                 let arguments = self.values(arguments)?;
-                let searches = matches!(name.read, Reader::Function(..) | Reader::Army(_))
+                let searches = matches!(name.read, Lookup::Function(..) | Lookup::Army(_))
                     || matches!(name.of, Type::List(_));
                 if searches || name.is_dear() {
                     self.spend(SEARCH)?;
@@ -134,15 +143,15 @@ impl<'a> Scope<'a> {
     fn read(&self, name: &Name, arguments: &[Value]) -> Value {
         let (owner, unit) = (arguments.first(), arguments.first().and_then(|owner| self.unit(owner)));
         let value = match (name.read, owner) {
-            (Reader::Global(read) | Reader::Army(read), _) => Some(read(self)),
-            (Reader::Function(_, call), _) => Some(call(self, arguments)),
-            (Reader::Unit(read), _) => unit.map(|unit| read(self, unit)),
-            (Reader::OwnUnit(read), _) => {
+            (Lookup::Global(read) | Lookup::Army(read), _) => Some(read(self)),
+            (Lookup::Function(_, call), _) => Some(call(self, arguments)),
+            (Lookup::Unit(read), _) => unit.map(|unit| read(self, unit)),
+            (Lookup::OwnUnit(read), _) => {
                 unit.filter(|unit| unit.side == self.facts.side).map(|unit| read(self, unit))
             }
-            (Reader::Action(read), _) => self.deed.map(|deed| read(self, deed)),
-            (Reader::Hex(read), Some(Value::Hex(hex, from))) => Some(read(self, *hex, *from)),
-            (Reader::Hex(_), _) => None,
+            (Lookup::Action(read), _) => self.deed.map(|deed| read(self, deed)),
+            (Lookup::Hex(read), Some(Value::Hex(hex, from))) => Some(read(self, *hex, *from)),
+            (Lookup::Hex(_), _) => None,
         };
         value.unwrap_or_else(|| if name.name == "distance" { Value::Int(FAR) } else { Value::blank(name.of) })
     }

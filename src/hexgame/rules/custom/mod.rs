@@ -14,10 +14,11 @@ use serde_json::{Map, Value as Json};
 use self::compile::{Compiler, Expression};
 use self::evaluate::{Scope, Trouble};
 pub use self::vocabulary::reference as vocabulary;
+use super::Part;
 use super::prelude::*;
 use crate::rulebook::{Doubts, Subject};
 
-/// What a finding is charged, since it is asked again for each reader and then stored.
+/// What a finding is charged, since grading asks the rule again, and it is then stored.
 const STEPS_A_FINDING: usize = 2_000;
 
 pub struct CelRule {
@@ -93,7 +94,7 @@ impl CelRule {
         facts: Facts,
         unit: Option<&Counter>,
         deed: Option<&Deed>,
-    ) -> Result<Option<Flag>, Trouble> {
+    ) -> Result<Option<Breach>, Trouble> {
         let mut scope = Scope::new(facts, unit.map(|unit| unit.key), deed);
         // An enemy first seen in this phase may excuse, but never convict.
         let excused_in_hindsight =
@@ -101,36 +102,33 @@ impl CelRule {
         if !scope.holds(&self.when)? || self.mentions_enemy && !excused_in_hindsight()? {
             return Ok(None);
         }
-        let is_doubtful = scope.turns_on_unseen.get();
-        let mut message = String::new();
+        let basis = if scope.turns_on_unseen.get() { Basis::SureSight } else { Basis::Move };
+        let mut message = Message::default();
         for (text, value) in &self.message {
-            message += text;
-            message.extend(value.as_ref().map(|value| scope.text(value)).transpose()?);
+            message = message.then(text);
+            if let Some(value) = value {
+                message = scope.write(message, value)?;
+            }
         }
-        Ok(Some(match is_doubtful {
-            true => Flag::query(
-                message + " This counts only what the side sees beyond doubt. Did its game show more?",
-            ),
-            false => Flag::breach(message),
-        }))
+        if unit.is_some() {
+            message.0.push(Part::Whereabouts);
+        }
+        Ok(Some(Breach::worded(message).based_on(basis)))
     }
 
     fn verdict(&self, facts: Facts, unit: Option<&Counter>, deed: Option<&Deed>) -> Option<Verdict> {
         // A rule that ends the game is asked only twice a move, so it is outside the move's budget.
         if unit.is_some() && facts.is_out_of_steps() {
-            let reason =
-                "The club's own rules ran too long on this move, so this one was not checked to the end."
-                    .into();
-            return Some(Verdict::NotChecked { reason, for_umpire: None });
+            return Some(Verdict::NotChecked("The move has used up its steps.".into()));
         }
         let answer = self.ask(facts, unit, deed);
         facts.spend_steps(if matches!(answer, Ok(None)) { 0 } else { STEPS_A_FINDING });
         match answer {
-            Ok(flag) => flag?.raise(),
+            Ok(breach) => breach?.raise(),
             Err(trouble) => {
                 let reason =
                     format!("For {}, the rule {trouble}.", unit.map_or("the army", |unit| unit.label()));
-                Some(Verdict::NotChecked { reason, for_umpire: None })
+                Some(Verdict::NotChecked(reason))
             }
         }
     }

@@ -4,7 +4,7 @@ pub const RULE: Rule = Rule {
     id: "first-light-assault",
     explanation: "No unit may charge or attack in melee in a turn that starts in the hour of first light. Fire and \
         movement are free. In a save, a unit that stands in the hex of an enemy who was driven out with losses has \
- attacked. Any other retreat by formed troops is a query.",
+        attacked. Any other retreat by formed troops is a query.",
     rests_on: &[Assumption::Clock],
     turns_on_enemy_distance: false,
     in_save: InSave::TRACES_ONLY,
@@ -22,32 +22,23 @@ impl Check for FirstLightAssault {
         if let Deed::Shift(shift) = deed {
             let to = shift
                 .moved_to
-                .filter(|_| facts.was_assailable(shift) && !shift.may_be_routed && !shift.is_melee_deduced)?;
+                .filter(|_| shift.was_assailable && !shift.may_be_routed && !shift.is_melee_deduced)?;
             // Formed troops may push skirmishers aside as they move, and leaders go where the game puts them.
             if !facts.terms.is_formed(unit) && !facts.terms.is_squadron(unit) {
                 return None;
             }
-            let message = format!(
-                "{} was driven from {} to {to} at {}, in the hour of first light. Was it charged or attacked in melee?",
-                facts.name(unit),
-                unit.at,
-                facts.hour(),
-            );
-            return Flag::query(message).at(unit.at).at(to).raise();
+            return Breach::query("was driven to")
+                .place(to)
+                .then(format!(" at {}, in the hour of first light.", facts.hour()))
+                .requires("No charge or melee is allowed in that hour. Was there one?")
+                .at(unit.at)
+                .at(to)
+                .raise();
         }
         deed.attack().filter(|attack| *attack != Attack::Fire)?;
-        Flag::breach(format!(
-            "{} {} at {}, and first light lasts until {}. No charge or melee is allowed in that hour.",
-            facts.name(unit),
-            deed.attacked(),
-            facts.hour(),
+        Breach::new(format!("{} at {}.", deed.attacked(), facts.hour())).requires(format!(
+            "First light lasts until {}. No charge or melee is allowed in that hour. Moving and firing are allowed.",
             facts.scenario.clock.full_day().format("%H:%M"),
-        ))
-        .advise("Moving and firing are allowed.")
-        .raise()
-    }
-
-    fn is_plain_to_see(&self) -> bool {
-        true
+        )).raise()
     }
 }

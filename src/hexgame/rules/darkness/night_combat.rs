@@ -24,46 +24,30 @@ impl Check for NightCombat {
         }
         // Fire in a save is found by the losses that show it.
         deed.attack().filter(|attack| *attack != Attack::Fire || !facts.is_save())?;
-        Flag::breach(format!(
-            "{} {} at {}, and night lasts until {}. No fighting of any kind is allowed at night.",
-            facts.name(unit),
-            deed.attacked(),
-            facts.hour(),
-            facts.scenario.clock.first_light.format("%H:%M"),
-        ))
-        .raise()
-    }
-
-    fn is_plain_to_see(&self) -> bool {
-        true
+        Breach::new(format!("{} at {}.", deed.attacked(), facts.hour())).requires(no_fighting(facts)).raise()
     }
 }
 
-fn losses(facts: Facts, enemy: &Counter, shift: &Shift) -> Option<Flag> {
-    if shift.lost == 0 || shift.is_melee_proved || !facts.was_in_range(shift) {
+fn no_fighting(facts: Facts) -> String {
+    let dawn = facts.scenario.clock.first_light.format("%H:%M");
+    format!("No fighting of any kind is allowed at night, which lasts until {dawn}.")
+}
+
+fn losses(facts: Facts, enemy: &Counter, shift: &Shift) -> Option<Breach> {
+    if shift.lost == 0 || shift.is_melee_proved || !shift.was_in_range {
         return None;
     }
-    let lost = enemy.arm.count(shift.lost);
-    let dawn = facts.scenario.clock.first_light.format("%H:%M");
-    let message = format!(
-        "{} at {} lost {lost} in the turn of {}, and night lasts until {dawn}.",
-        facts.name(enemy),
-        enemy.at,
-        facts.hour()
-    );
-    let mut flag = match facts.phase {
-        Phase::Movement | Phase::DefensiveFire => {
-            Flag::query(format!("{message} Did the game fire by itself?"))
-        }
-        _ if shift.may_be_routed => {
-            Flag::query(format!("{message} Was it attacked, or did it lose them in a rout?"))
-        }
-        _ => shift.proves(format!("{message} No fighting of any kind is allowed at night.")),
-    };
-    // That no other unit could have fired would tell the opponent where the hidden ones are not.
-    if let Some(firer) = shift.sole_firer.filter(|_| !facts.is_witnessed()).map(|key| facts.unit(key)) {
-        flag.message += &format!(" No unit but {} could have caused that.", facts.name(firer));
-        flag = flag.citing(firer);
+    let mut loss = Breach::new("lost")
+        .figure(enemy.count(shift.lost), "strength")
+        .then(format!(" in the turn of {}.", facts.hour()));
+    if let Some(firer) = shift.sole_firer {
+        loss = loss
+            .because(Message::new("No unit but").naming(facts.unit(firer)).then(" could have caused that."));
     }
-    Some(flag)
+    let question = match facts.phase {
+        Phase::Movement | Phase::DefensiveFire => "Did the game fire by itself?",
+        _ if shift.may_be_routed => "Was it attacked, or did it lose them in a rout?",
+        _ => return Some(loss.requires(no_fighting(facts)).based_on(Basis::PositionBefore)),
+    };
+    Some(loss.at_most(Level::Query).requires(format!("{} {question}", no_fighting(facts))))
 }

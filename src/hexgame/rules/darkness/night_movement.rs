@@ -23,65 +23,41 @@ struct NightMovement {
 impl Check for NightMovement {
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
         let march = deed.march().filter(|march| !march.path.is_empty())?;
-        let (frozen, true_enemy) = facts.frozen_lines()?;
+        let frozen = facts.frozen_lines()?;
         if facts.lines_are_stale(march.leap.is_some()) {
             let reason =
                 "A move before nightfall went unread, so the lines as night found them are not known.";
-            return Some(Verdict::NotChecked { reason: reason.into(), for_umpire: None });
+            return Some(Verdict::NotChecked(reason.into()));
         }
         if frozen.own.is_empty() {
             let reason =
                 "The side had no formed unit on the map at nightfall, so it has no lines to measure from.";
-            return Some(Verdict::NotChecked { reason: reason.into(), for_umpire: None });
+            return Some(Verdict::NotChecked(reason.into()));
         }
-        let enemy = facts.enemy_line(frozen);
-        if let Some(flag) = self.strayed(facts, &frozen.own, march).filter(|_| enemy.is_empty()) {
-            return flag.raise();
+        let enemy = if facts.sure_range().is_some() { &frozen.enemy_in_sight } else { &frozen.enemy };
+        if !enemy.is_empty() {
+            return Lines { facts, own: &frozen.own, enemy }.judge(unit, march)?.raise();
         }
-        if enemy.is_empty() && facts.sure_range().is_some() {
-            let reason = "No enemy formed unit was in sure sight at nightfall, so only the umpire reads what \
-                 was found of the night's moves.";
-            return Some(Verdict::NotChecked { reason: reason.into(), for_umpire: None });
-        }
-        if enemy.is_empty() {
-            let reason = "The side had seen no enemy formed unit before nightfall, so it has no enemy line to \
-                 measure from.";
-            let for_umpire =
-                Lines { facts, own: &frozen.own, enemy: true_enemy }.judge(unit, march).map(|mut flag| {
-                    flag.message +=
-                        " This is measured to the enemy's true positions, which the side had not seen.";
-                    flag
-                });
-            return Some(Verdict::NotChecked { reason: reason.into(), for_umpire });
-        }
-        Lines { facts, own: &frozen.own, enemy }.judge(unit, march)?.raise()
-    }
-
-    fn is_plain_to_see(&self) -> bool {
-        true
-    }
-
-    fn unseen_enemies(&self) -> UnseenEnemies {
-        UnseenEnemies::AlsoCount
+        let reason = "The side had seen no enemy formed unit before nightfall, so it has no enemy line to measure from.";
+        self.strayed(facts, &frozen.own, march)
+            .map_or(Some(Verdict::NotChecked(reason.into())), Breach::raise)
     }
 }
 
 impl NightMovement {
     /// The same words for every unit, so that a column on the march is one finding.
-    fn strayed(&self, facts: Facts, line: &[Hex], march: &March) -> Option<Flag> {
-        let from_line = |hex: Hex| line.iter().map(|post| post.distance(hex)).min().unwrap_or_default();
+    fn strayed(&self, facts: Facts, line: &[Hex], march: &March) -> Option<Breach> {
+        let from_line = |hex: Hex| nearest(line, hex);
         let mut steps = march.hexes().zip(&march.path);
         let (_, hex) = steps
             .find(|(from, to)| from_line(**to) > self.stray_hexes && from_line(**to) >= from_line(*from))?;
-        let flag = Flag::query(format!(
-            "A march at {} went more than {} from the side's own line as it stood at nightfall. No enemy line was \
-             known to measure from. Is this clearly within its own lines?",
-            facts.hour(),
-            hexes(self.stray_hexes)
-        ));
-        let notice = "A night march went far from its side's own line, and was queried. An umpire can read the details \
-            now, and you will have them when the game ends.";
-        Some(Flag { notice: Some(notice), ..flag }.at(*hex))
+        let breach = Breach::query(format!(
+            "went more than {} from the side's own line at {}.",
+            hexes(self.stray_hexes),
+            facts.hour()
+        ))
+        .requires("No enemy line was known to measure from. Is this clearly within its own lines?");
+        Some(breach.shared_by(Group::Army).at(*hex))
     }
 }
 
@@ -94,10 +70,9 @@ struct Lines<'a> {
 /// In order of gravity.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Trespass {
-    /// Nearer to an enemy unit than the `gap` that lay between it and the friendly line.
+    /// Nearer to an enemy unit than the friendly line stood.
     Between {
         gained: u32,
-        gap: (u32, u32),
     },
     Beyond {
         by: u32,
@@ -105,67 +80,42 @@ enum Trespass {
 }
 
 impl Lines<'_> {
-    fn judge(&self, unit: &Counter, march: &March) -> Option<Flag> {
-        if self.enemy.is_empty() {
-            return None;
-        }
+    fn judge(&self, unit: &Counter, march: &March) -> Option<Breach> {
         let steps = march.hexes().zip(&march.path);
         let (trespass, hex) = steps
-            .filter(|(_, to)| self.facts.in_view(**to))
             .filter_map(|(from, to)| Some((self.trespass(unit, from, *to)?, *to)))
             .max_by(|(a, _), (b, _)| a.cmp(b))?;
-        let own = self.own(hex);
-        let foe = self.foe(hex);
         let entered = format!(
-            "{} entered {hex} at {}, {} the enemy's line",
-            self.facts.name(unit),
+            "entered {hex} at {}, {} from its own line at nightfall.",
             self.facts.hour(),
-            if foe == 0 { "on".into() } else { format!("{} from", hexes(foe)) }
+            hexes(nearest(self.own, hex))
         );
-        let flag = match trespass {
-            Trespass::Beyond { .. } => Flag::breach(format!(
-                "{entered} and {} from its own, as both stood at nightfall. At night a unit may not move \
-                 outside its own lines.",
-                figure(own),
-            ))
-            .measured(foe, own.0),
-            Trespass::Between { gap, .. } => Flag::query(format!(
-                "{entered}, where the lines stood {} apart at nightfall. Night moves must be clearly within \
-                 one's own lines. Is this one?",
-                figure(gap),
-            ))
-            .measured(foe, gap.0),
+        let breach = match trespass {
+            Trespass::Beyond { .. } => {
+                Breach::new(entered).requires("At night a unit may not move outside its own lines.")
+            }
+            Trespass::Between { .. } => Breach::query(entered)
+                .requires("Night moves must be clearly within one's own lines. Is this one?"),
         };
-        Some(flag.at(hex).advise("Moves along or behind the line as it stood at nightfall are free."))
+        Some(breach.at(hex).advise("Moves along or behind the line as it stood at nightfall are free."))
     }
 
-    /// Every test takes the end of a range that favours the unit.
     fn trespass(&self, unit: &Counter, from: Hex, to: Hex) -> Option<Trespass> {
-        let (own, own_at_most) = self.own(to);
-        let foe = self.foe(to);
-        let homeward = || own < self.own(from).1;
-        let found_outside = || unit.memory.dusk_hex.is_none_or(|hex| self.foe(hex) < self.own(hex).1);
-        if foe < own {
-            return (!(found_outside() && homeward())).then_some(Trespass::Beyond { by: own - foe });
+        let own = |hex| nearest(self.own, hex);
+        let foe = |hex| nearest(self.enemy, hex);
+        let is_homeward = own(to) < own(from);
+        let was_outside = unit.memory.dusk_hex.is_none_or(|hex| foe(hex) < own(hex));
+        if foe(to) < own(to) {
+            return (!(was_outside && is_homeward)).then_some(Trespass::Beyond { by: own(to) - foe(to) });
         }
         // Of enemies equally near, the one that the line stood closest to decides.
-        let nearest = self.enemy.iter().filter(|enemy| enemy.distance(to) == foe);
-        let gap = nearest.map(|enemy| self.own(*enemy)).min()?;
-        let withdrawing = || homeward() && (found_outside() || foe >= self.foe(from));
-        (own_at_most <= foe && foe < gap.0 && !withdrawing())
-            .then(|| Trespass::Between { gained: gap.0 - foe, gap })
-    }
-
-    /// The least and the most.
-    fn own(&self, hex: Hex) -> (u32, u32) {
-        self.facts.distance_from_line(self.own, hex)
-    }
-
-    fn foe(&self, hex: Hex) -> u32 {
-        self.enemy.iter().map(|post| post.distance(hex)).min().unwrap_or_default()
+        let gap =
+            self.enemy.iter().filter(|enemy| enemy.distance(to) == foe(to)).map(|enemy| own(*enemy)).min()?;
+        let is_withdrawing = is_homeward && (was_outside || foe(to) >= foe(from));
+        (foe(to) < gap && !is_withdrawing).then(|| Trespass::Between { gained: gap - foe(to) })
     }
 }
 
-fn figure((least, most): (u32, u32)) -> String {
-    if least == most { least.to_string() } else { format!("at least {least}") }
+fn nearest(line: &[Hex], hex: Hex) -> u32 {
+    line.iter().map(|post| post.distance(hex)).min().unwrap_or_default()
 }

@@ -4,12 +4,9 @@ use super::Facts;
 use crate::input::limits::STEPS_A_FILE;
 
 impl Facts<'_> {
-    /// Only the first asking of a rule counts. The others may turn on hidden units, and running out would tell of them.
+    /// Only the first asking of a rule counts, so that grading a breach never runs out.
     fn is_budgeted(self) -> bool {
-        self.witness.is_none()
-            && self.supposition.is_none()
-            && self.reader.is_none()
-            && !self.counts_every_enemy
+        self.supposition.is_none()
     }
 
     pub fn spend_steps(self, steps: usize) {

@@ -50,8 +50,7 @@ impl<'a> Facts<'a> {
             return None;
         }
         let facts = self.with_hindsight();
-        let surely = Self { lower_bound: true, ..facts };
-        let refuge = facts.within_reach(unit).find(|hex| gap(surely, *hex) == 0)?;
+        let refuge = facts.within_reach(unit).find(|hex| gap(facts, *hex) == 0)?;
         (!facts.fled(unit, gap)).then_some(refuge)
     }
 
@@ -64,7 +63,7 @@ impl<'a> Facts<'a> {
     /// For a unit that must close on something: whether it did less than it could. Hurrying
     /// towards `alternative` also serves.
     pub fn dawdled(self, unit: &Counter, gap: Gap, alternative: Option<Gap>) -> bool {
-        if self.is_helpless(unit) {
+        if self.is_helpless(unit) && !self.was_halted_going_away(unit, gap) {
             return false;
         }
         let facts = self.with_hindsight();
@@ -95,6 +94,13 @@ impl<'a> Facts<'a> {
             }
             None => best(gap) < gap(facts, unit.at),
         }
+    }
+
+    /// Meeting an enemy excuses a unit that was cut short. It does not excuse one that a save shows well on its
+    /// way in the wrong direction.
+    fn was_halted_going_away(self, unit: &Counter, gap: Gap) -> bool {
+        let could_choose = !unit.fixed && unit.state != State::Routed && !unit.memory.seems_routed;
+        self.is_save() && could_choose && gap(self, unit.at) > gap(self, self.journey(unit).start) + 1
     }
 
     /// Whether the unit ends no nearer than it began, though it could have.
@@ -162,8 +168,7 @@ impl<'a> Facts<'a> {
         let here = gap(self, unit.at);
         let left = self.points_left(unit);
         let stopped = !self.journey(unit).path.is_empty() && self.ends_move(unit.at);
-        let surely = Self { lower_bound: true, ..self };
-        !stopped && self.steps(unit, unit.at).any(|(hex, cost)| cost <= left && gap(surely, hex) < here)
+        !stopped && self.steps(unit, unit.at).any(|(hex, cost)| cost <= left && gap(self, hex) < here)
     }
 
     /// Every step helped, or they gained over half of what the `best` route would have.

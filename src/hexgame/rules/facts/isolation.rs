@@ -20,7 +20,7 @@ pub struct Regions {
 }
 
 struct Region {
-    hexes: Vec<Hex>,
+    area: usize,
     men: u64,
     /// The enemy, and not the ground alone, closes it.
     invested: bool,
@@ -29,14 +29,14 @@ struct Region {
 impl Regions {
     /// The most strength makes the main body, and of equals the most ground.
     fn rank(&self, region: usize) -> (u64, usize) {
-        (self.parts[region].men, self.parts[region].hexes.len())
+        (self.parts[region].men, self.parts[region].area)
     }
 
     /// The other regions that could hold the main body. Nobody is cut off from a backwater: real
-    /// maps have them, and the opponent could never be sure that they were empty.
+    /// maps have them.
     fn rivals(&self, own: Option<usize>) -> impl Iterator<Item = usize> {
-        let widest = self.parts.iter().map(|part| part.hexes.len()).max().unwrap_or_default();
-        let counts = move |part: &Region| part.invested || part.hexes.len() * BACKWATER >= widest;
+        let widest = self.parts.iter().map(|part| part.area).max().unwrap_or_default();
+        let counts = move |part: &Region| part.invested || part.area * BACKWATER >= widest;
         (0..self.parts.len()).filter(move |region| Some(*region) != own && counts(&self.parts[*region]))
     }
 }
@@ -50,14 +50,6 @@ impl<'a> Facts<'a> {
     pub fn cut_off(self, unit: &Counter) -> bool {
         let regions = self.regions(unit);
         let own = self.region_of(regions, unit.at);
-        // The opponent cannot tell which part holds the main body, unless he sees that no other could.
-        for rival in regions.rivals(own).filter(|_| self.witness.is_some()).map(|rival| &regions.parts[rival])
-        {
-            self.rely_on(rival.hexes.iter().copied());
-            if rival.men > 0 || !unit.arm.fights() {
-                self.doubt();
-            }
-        }
         regions.rivals(own).any(|rival| Some(regions.rank(rival)) > own.map(|own| regions.rank(own)))
     }
 
@@ -65,8 +57,7 @@ impl<'a> Facts<'a> {
     pub fn own_lines(self, unit: &Counter, hex: Hex) -> Option<(&'a Counter, u32)> {
         let regions = self.regions(unit);
         let main = (0..regions.parts.len()).map(|region| regions.rank(region)).max();
-        // Where the main body is, the opponent does not know.
-        self.doubt();
+
         self.nearest_friend(unit, hex, |friend| {
             let in_main_body = self.region_of(regions, friend.at).map(|region| regions.rank(region)) == main;
             self.terms.is_formed(friend) && friend.isolated.map_or(in_main_body, |isolated| !isolated)
@@ -121,7 +112,7 @@ impl<'a> Facts<'a> {
                     }
                 }
             }
-            regions.parts.push(Region { hexes, men: 0, invested });
+            regions.parts.push(Region { area: hexes.len(), men: 0, invested });
         }
 
         for friend in position.army(self.side).filter(|friend| friend.arm.fights()) {

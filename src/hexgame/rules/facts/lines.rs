@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::Facts;
 use crate::geometry::{Hex, Hexside, between};
 use crate::hexgame::model::{Counter, Mover};
-use crate::hexgame::rules::Flag;
+use crate::hexgame::rules::Breach;
 
 impl<'a> Facts<'a> {
     /// Whether a friend that `screens` would stand between `unit`, were it in `hex`, and `enemy`.
@@ -17,12 +17,11 @@ impl<'a> Facts<'a> {
         screens: impl Fn(&Counter) -> bool,
     ) -> bool {
         let line: Vec<Hex> = between(hex, enemy.at).flatten().collect();
-        let haunts = line.iter().flat_map(|hex| hex.disc(1)).chain([hex]);
         let interposed = |friend: &Counter| {
             friend.at == hex || line.iter().any(|hex| friend.at == *hex || self.terms.controls(friend, *hex))
         };
-        let area = (hex, hex.distance(enemy.at));
-        self.friend_among(unit, area, haunts, |friend| screens(friend) && interposed(friend)).is_some()
+        self.friend_within(unit, hex, hex.distance(enemy.at), |friend| screens(friend) && interposed(friend))
+            .is_some()
     }
 
     /// The nearest enemy within `radius` that `threatens`, and from which no friend that `screens` hides `unit`.
@@ -53,19 +52,16 @@ impl<'a> Facts<'a> {
     }
 
     /// For a unit that may not stand in the front line: a query, if it has moved into a stack next to an enemy formed unit.
-    pub fn joined_front_stack(self, unit: &Counter, what: &str) -> Option<Flag> {
+    pub fn joined_front_stack(self, unit: &Counter, what: &str) -> Option<Breach> {
         if self.journey(unit).start == unit.at || self.is_helpless(unit) {
             return None;
         }
         let enemy = self.enemy_within(unit.at, 1, |enemy| self.terms.is_formed(enemy))?;
         self.friend_within(unit, unit.at, 0, |friend| self.terms.is_formed(friend))?;
-        let message = format!(
-            "{} moved into a stack at {}, next to {}. The stack screens it, but {what} must keep out of the front line. Why is it there?",
-            self.name(unit),
-            unit.at,
-            self.name(enemy)
-        );
-        Some(Flag::query(message).citing(enemy))
+        let breach = Breach::query("moved into a stack next to").naming(enemy).then(".").requires(format!(
+            "The stack screens it, but {what} must keep out of the front line. Why is it there?"
+        ));
+        Some(breach)
     }
 
     /// An enemy on or beside the road that `unit` stands on, with no friendly formed unit in the way.
@@ -102,19 +98,16 @@ impl<'a> Facts<'a> {
                     .chain([friend.at]),
             );
         }
-        let mut ways = vec![vec![enemy.at]];
+        let mut reached = vec![enemy.at];
         for left in (0..steps).rev() {
-            if let Some(way) = ways.iter().find(|way| way[way.len() - 1].distance(hex) == 1) {
-                self.rely_on(way[1..].iter().flat_map(|hex| hex.disc(1)));
+            if reached.iter().any(|end| end.distance(hex) == 1) {
                 return false;
             }
-            let onward =
-                |way: Vec<Hex>| way[way.len() - 1].neighbours().map(|next| [&way[..], &[next]].concat());
-            let open = |next: Hex| next.distance(hex) <= left && self.scenario.map.contains(next);
-            ways = ways
+            let is_open = |next: &Hex| next.distance(hex) <= left && self.scenario.map.contains(*next);
+            reached = reached
                 .into_iter()
-                .flat_map(onward)
-                .filter(|way| open(way[way.len() - 1]) && closed.insert(way[way.len() - 1]))
+                .flat_map(Hex::neighbours)
+                .filter(|next| is_open(next) && closed.insert(*next))
                 .collect();
         }
         true

@@ -1,7 +1,6 @@
 //! All that a check may ask, limited to what the sender knows.
 //!
-//! A check never reaches the position. That keeps hidden enemies out of the sender's findings, and
-//! it lets a [`Witness`] decide which findings the opponent can be told.
+//! A check never reaches the position. That keeps hidden enemies out of its findings.
 
 mod budget;
 mod cover;
@@ -9,14 +8,12 @@ mod excuses;
 mod fire;
 mod isolation;
 mod lines;
-mod narrow;
-mod witness;
+mod sightings;
 
 use chrono::NaiveDateTime;
 use rustc_hash::FxHashSet;
 
 pub use self::isolation::Memo;
-pub use self::witness::Witness;
 use super::{Done, Fight, Journal, Journey, Terms};
 use crate::geometry::Hex;
 use crate::hexgame::model::{
@@ -30,14 +27,12 @@ pub type Known = FxHashSet<UnitKey>;
 /// A position, with what has been worked out about it.
 pub struct Scene<'a> {
     position: &'a Position,
-    /// The opponent's.
-    watch: &'a Watch<'a>,
     regions: &'a Memo,
 }
 
 impl<'a> Scene<'a> {
-    pub fn new(position: &'a Position, watch: &'a Watch<'a>, regions: &'a Memo) -> Self {
-        Self { position, watch, regions }
+    pub fn new(position: &'a Position, regions: &'a Memo) -> Self {
+        Self { position, regions }
     }
 }
 
@@ -53,10 +48,11 @@ pub struct RuleContext<'a> {
     pub now: Scene<'a>,
     pub phase_start: Scene<'a>,
     pub known_before_file: &'a Known,
+    /// In a save, also those that the game may have shown then, and that are in sure sight by the end.
     pub known_at_phase_start: &'a Known,
     pub known: &'a Known,
-    /// Given in the narrow view only.
-    pub every_enemy: Option<&'a Known>,
+    /// The side's game may show it more enemies than these, and shows no name or exact strength.
+    pub knows_only_sure_sight: bool,
 }
 
 impl<'a> RuleContext<'a> {
@@ -77,6 +73,8 @@ pub enum Supposition {
     PointsSpent,
     /// The same, in making for friends where the save shows them, and not where they may have stood.
     SpentOnWhatIsShown,
+    /// The game showed no enemy beyond sure sight as the move began.
+    EnemyUnseen,
 }
 
 #[derive(Clone, Copy)]
@@ -91,16 +89,11 @@ pub struct Facts<'a> {
     scene: &'a Scene<'a>,
     /// The enemies that can make a unit guilty.
     threats: &'a Known,
-    witness: Option<&'a Witness<'a>>,
-    /// Set while hidden friends could only add to the answer, so that they need raise no doubt.
-    lower_bound: bool,
+    /// If given, the enemies on the ground that it sees count too.
+    possible_sight: Option<&'a Watch<'a>>,
     /// Set to count only what a unit could do once defensive fire had hit it.
     since_hit: bool,
     supposition: Option<&'a Supposition>,
-    /// In the narrow view: the side for which the message is worded.
-    reader: Option<Side>,
-    /// Set to count every enemy, for a finding that only the umpire reads.
-    counts_every_enemy: bool,
 }
 
 impl<'a> Facts<'a> {
@@ -117,12 +110,9 @@ impl<'a> Facts<'a> {
             context,
             scene: &context.now,
             threats: context.known_at_phase_start,
-            witness: None,
-            lower_bound: false,
+            possible_sight: None,
             since_hit: false,
             supposition: None,
-            reader: None,
-            counts_every_enemy: false,
         }
     }
 
@@ -131,7 +121,7 @@ impl<'a> Facts<'a> {
         Self { terms, ..self }
     }
 
-    /// For judging an army as a whole, which may be the opponent's.
+    /// For judging an army as a whole, which may be the other side's.
     pub fn for_side(self, side: Side) -> Self {
         Self { side, ..self }
     }
@@ -151,11 +141,20 @@ impl<'a> Facts<'a> {
 
     /// Counts enemies first seen in this phase too. They may excuse a unit, but never convict it.
     pub fn with_hindsight(self) -> Self {
-        if self.counts_every_enemy { self } else { Self { threats: self.context.known, ..self } }
+        Self { threats: self.context.known, ..self }
+    }
+
+    /// Counts too the enemies that the side's game may show it: those that `watch` sees.
+    pub fn with_possible_sight(self, watch: &'a Watch<'a>) -> Self {
+        Self { possible_sight: Some(watch), ..self }
     }
 
     pub fn supposing(self, supposition: &'a Supposition) -> Self {
-        Self { supposition: Some(supposition), ..self }
+        let threats = match supposition {
+            Supposition::EnemyUnseen => self.context.known_before_file,
+            _ => self.threats,
+        };
+        Self { supposition: Some(supposition), threats, ..self }
     }
 
     /// Whether the actions are deduced from two positions.
@@ -196,7 +195,7 @@ impl<'a> Facts<'a> {
 
     pub fn enemies_near(self, hex: Hex, radius: u32) -> impl Iterator<Item = &'a Counter> {
         let near = self.scene.position.near(self.side.enemy(), hex, radius);
-        near.filter(move |enemy| self.threats.contains(&enemy.key))
+        near.filter(move |enemy| self.counts(enemy))
     }
 
     /// The nearest enemy within `radius` that is `wanted`.
@@ -212,9 +211,7 @@ impl<'a> Facts<'a> {
     }
 
     pub fn nearest_enemy(self, hex: Hex, wanted: impl Fn(&Counter) -> bool) -> Option<&'a Counter> {
-        self.scene
-            .position
-            .nearest(self.side.enemy(), hex, |enemy| self.threats.contains(&enemy.key) && wanted(enemy))
+        self.scene.position.nearest(self.side.enemy(), hex, |enemy| wanted(enemy) && self.counts(enemy))
     }
 
     pub fn knew_before_file(self, enemy: &Counter) -> bool {
@@ -223,8 +220,7 @@ impl<'a> Facts<'a> {
 
     /// The sender's units in a hex, from the top down.
     pub fn stack(self, hex: Hex) -> Vec<&'a Counter> {
-        self.rely_on([hex]);
-        if self.in_view(hex) { self.scene.position.stack(self.side, hex) } else { Vec::new() }
+        self.scene.position.stack(self.side, hex)
     }
 
     /// The nearest of `unit`'s friends to `hex` that is `wanted`, and its distance.
@@ -253,32 +249,7 @@ impl<'a> Facts<'a> {
     ) -> Option<(&'a Counter, u32)> {
         let nearest =
             friends.map(|friend| (friend.key, friend.at.distance(hex))).min_by_key(|(_, distance)| *distance);
-        let nearest = nearest.map(|(key, distance)| (self.unit(key), distance));
-        match nearest {
-            Some((_, 0)) => {}
-            Some((_, distance)) => self.rely_on(self.scenario.map.within(hex, distance - 1)),
-            None => self.doubt(),
-        }
-        nearest
-    }
-
-    /// A friend of `unit` within `radius` that is `wanted`. The opponent can be sure that there is
-    /// none only if it sees all of `haunts`, the hexes where one could stand.
-    fn friend_among(
-        self,
-        unit: &Counter,
-        (centre, radius): (Hex, u32),
-        haunts: impl Iterator<Item = Hex>,
-        wanted: impl Fn(&Counter) -> bool,
-    ) -> Option<&'a Counter> {
-        let found = (self.scene.position.near(self.side, centre, radius))
-            .chain(self.as_ordered().filter(|friend| friend.at.distance(centre) <= radius))
-            .filter(|friend| wanted(friend) && self.is_friend_of(unit, friend))
-            .min_by_key(|friend| (friend.at.distance(centre), friend.key));
-        if found.is_none() {
-            self.rely_on(haunts);
-        }
-        found.map(|friend| self.unit(friend.key))
+        nearest.map(|(key, distance)| (self.unit(key), distance))
     }
 
     /// The nearest of `unit`'s friends within `radius` of `hex` that is `wanted`.
@@ -289,7 +260,11 @@ impl<'a> Facts<'a> {
         radius: u32,
         wanted: impl Fn(&Counter) -> bool,
     ) -> Option<&'a Counter> {
-        self.friend_among(unit, (hex, radius), self.scenario.map.within(hex, radius), wanted)
+        let found = (self.scene.position.near(self.side, hex, radius))
+            .chain(self.as_ordered().filter(|friend| friend.at.distance(hex) <= radius))
+            .filter(|friend| wanted(friend) && self.is_friend_of(unit, friend))
+            .min_by_key(|friend| (friend.at.distance(hex), friend.key));
+        found.map(|friend| self.unit(friend.key))
     }
 
     /// Whether `unit` would share `hex` with a friendly formed unit.
@@ -299,9 +274,7 @@ impl<'a> Facts<'a> {
 
     /// Every one of the sender's units within `radius`, nearest first.
     pub fn own_units_near(self, hex: Hex, radius: u32) -> Vec<&'a Counter> {
-        self.rely_on(self.scenario.map.within(hex, radius));
-        let mut near: Vec<_> =
-            self.scene.position.near(self.side, hex, radius).filter(|unit| self.in_view(unit.at)).collect();
+        let mut near: Vec<_> = self.scene.position.near(self.side, hex, radius).collect();
         near.sort_by_key(|unit| (unit.at.distance(hex), unit.key));
         near
     }
@@ -312,57 +285,38 @@ impl<'a> Facts<'a> {
     }
 
     pub fn friend_named(self, id: &str) -> Option<&'a Counter> {
-        let friend = self
-            .scene
-            .position
-            .find(self.side, id)
-            .filter(|friend| friend.on_map() && self.in_view(friend.at));
-        if friend.is_none() {
-            self.doubt();
-        }
-        friend
+        self.scene.position.find(self.side, id).filter(|friend| friend.on_map())
     }
 
-    /// All that are on the map. The opponent can never be sure that he sees them all.
+    /// All that are on the map.
     pub fn detachments_of(self, id: &str) -> Vec<&'a Counter> {
-        self.doubt();
-        let parted = |unit: &&Counter| unit.parent.as_deref() == Some(id) && self.in_view(unit.at);
+        let parted = |unit: &&Counter| unit.parent.as_deref() == Some(id);
         self.scene.position.detached(self.side).filter(parted).collect()
     }
 
-    /// For a witness, only those in view.
+    /// Those on the map.
     pub fn army(self) -> impl Iterator<Item = &'a Counter> {
-        self.scene.position.army(self.side).filter(move |unit| self.in_view(unit.at))
+        self.scene.position.army(self.side)
     }
 
-    /// All the side's units, on the map or not. The opponent can never be sure of them.
+    /// All the side's units, on the map or not.
     pub fn roll(self) -> impl Iterator<Item = &'a Counter> {
-        self.doubt();
         self.scene.position.counters().iter().filter(move |unit| unit.side == self.side)
     }
 
-    /// The opponent may have seen only some of it.
+    /// The side's actions so far in this file.
     pub fn done(self) -> &'a Done {
-        self.doubt();
         &self.context.journal.done
     }
 
     /// What the side began with and what it has left.
     pub fn muster(self, counted: impl Fn(&crate::hexgame::model::Unit) -> bool) -> (u64, u64) {
-        self.doubt();
         self.scene.position.muster(self.side, counted)
     }
 
     /// What the rule's `remember` gave for the unit as its last turn ended.
     pub fn mark(self, unit: &Counter, rule: &str) -> Option<u32> {
-        self.doubt();
         unit.memory.marks.get(rule).copied()
-    }
-
-    /// The rules that the unit broke in its last movement phase.
-    pub fn offences(self, unit: &'a Counter) -> Vec<&'a str> {
-        let told = unit.memory.offences.iter().filter(|offence| self.witness.is_none() || offence.witnessed);
-        told.map(|offence| offence.rule.as_str()).collect()
     }
 
     /// To where a friend stands, or would but for a hidden enemy, whichever is nearer.
@@ -372,7 +326,7 @@ impl<'a> Facts<'a> {
     }
 
     fn is_friend_of(self, unit: &Counter, friend: &Counter) -> bool {
-        friend.key != unit.key && self.in_view(self.unit(friend.key).at)
+        friend.key != unit.key
     }
 
     /// Where friends would stand but for the enemy, or may have stood before the fighting. Nobody is blamed for their absence.
@@ -392,7 +346,12 @@ impl<'a> Facts<'a> {
     }
 
     pub fn was_halted(self, unit: &Counter) -> bool {
-        self.context.journal.halted.contains_key(&unit.key)
+        let journal = self.context.journal;
+        let was_surprised = || {
+            matches!(self.supposition, Some(Supposition::EnemyUnseen))
+                && journal.may_be_halted.contains(&unit.key)
+        };
+        journal.halted.contains_key(&unit.key) || was_surprised()
     }
 
     /// The unit as the phase found it, if it was on the map.
@@ -455,9 +414,8 @@ impl<'a> Facts<'a> {
         self.context.state.night.as_ref().is_some_and(is_stale)
     }
 
-    /// The side's lines as night froze them, and the enemy's true ones, which only the umpire may hear of.
-    pub fn frozen_lines(self) -> Option<(&'a FrozenLines, &'a [Hex])> {
-        let lines = &self.context.state.night.as_ref()?.lines;
-        Some((&lines[self.side], &lines[self.side.enemy()].own))
+    /// The side's lines as night froze them.
+    pub fn frozen_lines(self) -> Option<&'a FrozenLines> {
+        Some(&self.context.state.night.as_ref()?.lines[self.side])
     }
 }

@@ -26,15 +26,10 @@ impl Check for BlownCavalry {
         {
             return None;
         }
-        Flag::breach(format!(
-            "{} {} at fatigue {}. From {} cavalry is blown, and may not attack.",
-            facts.name(unit),
-            deed.attacked(),
-            unit.fatigue,
-            self.fatigue
-        ))
-        .measured(unit.fatigue.into(), self.fatigue.into())
-        .raise()
+        Breach::new(format!("{} at fatigue {}.", deed.attacked(), unit.fatigue))
+            .requires(format!("From fatigue {} cavalry is blown, and may not attack.", self.fatigue))
+            .measured(unit.fatigue.into(), self.fatigue.into())
+            .raise()
     }
 
     fn after_movement(&self, facts: Facts, unit: &Counter) -> Option<Verdict> {
@@ -50,37 +45,38 @@ impl Check for BlownCavalry {
                 .or_else(|| facts.joined_front_stack(unit, "blown cavalry"))?
                 .raise();
         };
-        Flag::breach(format!(
-            "{} is at fatigue {} and stays in the front line, {} {}. From {} cavalry is \
-             blown, and must withdraw.",
-            facts.name(unit),
+        Breach::new(format!(
+            "is at fatigue {} and stays in the front line, {}",
             unit.fatigue,
-            hexes_from(unit.at.distance(enemy.at)),
-            facts.name(enemy),
-            self.fatigue
+            hexes_from(unit.at.distance(enemy.at))
         ))
+        .naming(enemy)
+        .then(".")
+        .requires(format!("From fatigue {} cavalry is blown, and must withdraw.", self.fatigue))
         .measured(unit.fatigue.into(), self.fatigue.into())
-        .citing(enemy)
         .refuge(refuge)
         .raise()
     }
 }
 
 impl BlownCavalry {
-    fn advanced(&self, facts: Facts, unit: &Counter) -> Option<Flag> {
+    fn advanced(&self, facts: Facts, unit: &Counter) -> Option<Breach> {
         let enemy = facts.advanced_on(unit).filter(|_| !facts.is_helpless(unit))?;
         let distance = Some(unit.at.distance(enemy.at)).filter(|distance| *distance <= self.charge_hexes)?;
-        // It may have been getting away from an enemy who has only now come into view.
+        // It may have been getting away from an enemy who has only now been seen.
         facts.with_hindsight().advanced_on(unit)?;
-        let message = format!(
-            "{} is at fatigue {} and advanced to stand {} {}. From {} cavalry is blown, and may not come within {}.",
-            facts.name(unit),
+        let breach = Breach::new(format!(
+            "is at fatigue {} and advanced to stand {}",
             unit.fatigue,
-            hexes_from(distance),
-            facts.name(enemy),
+            hexes_from(distance)
+        ))
+        .naming(enemy)
+        .then(".")
+        .requires(format!(
+            "From fatigue {} cavalry is blown, and may not come within {}.",
             self.fatigue,
             hexes(self.charge_hexes)
-        );
-        Some(Flag::breach(message).measured(unit.fatigue.into(), self.fatigue.into()).citing(enemy))
+        ));
+        Some(breach.measured(unit.fatigue.into(), self.fatigue.into()))
     }
 }

@@ -19,7 +19,7 @@ struct Exhausted {
 impl Check for Exhausted {
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
         deed.attack().filter(|_| self.binds(unit) && !facts.presses_home(unit, deed, self.fatigue))?;
-        Flag::breach(format!("{} {}. {}", facts.name(unit), deed.attacked(), self.duty(unit))).raise()
+        Breach::new(format!("{} at fatigue {}.", deed.attacked(), unit.fatigue)).requires(self.duty()).raise()
     }
 
     fn after_movement(&self, facts: Facts, unit: &Counter) -> Option<Verdict> {
@@ -29,14 +29,14 @@ impl Check for Exhausted {
         let (enemy, _) = in_the_action(facts, unit, unit.at)?;
         let refuge = facts
             .missed_refuge(unit, &|facts, hex| in_the_action(facts, unit, hex).map_or(0, |(_, gap)| gap))?;
-        Flag::breach(format!(
-            "{} stays within range, {} {}. {}",
-            facts.name(unit),
-            hexes_from(unit.at.distance(enemy.at)),
-            facts.name(enemy),
-            self.duty(unit)
+        Breach::new(format!(
+            "is at fatigue {} and stays within range, {}",
+            unit.fatigue,
+            hexes_from(unit.at.distance(enemy.at))
         ))
-        .citing(enemy)
+        .naming(enemy)
+        .then(".")
+        .requires(self.duty())
         .resting_on(Assumption::Range)
         .refuge(refuge)
         .raise()
@@ -49,10 +49,10 @@ impl Exhausted {
             && unit.memory.fatigue_peaks.get(self.recovered).is_some_and(|peak| *peak >= self.fatigue)
     }
 
-    fn duty(&self, unit: &Counter) -> String {
+    fn duty(&self) -> String {
         format!(
-            "It reached fatigue {} and is at {}, so it must stay out of the action until it is back to {}.",
-            self.fatigue, unit.fatigue, self.recovered
+            "A unit that has reached fatigue {} must stay out of the action until it is back to {}.",
+            self.fatigue, self.recovered
         )
     }
 }

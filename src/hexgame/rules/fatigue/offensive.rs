@@ -24,11 +24,14 @@ impl Check for FatiguedOffensive {
             return None;
         }
         let enemy = facts.advanced_on(unit).filter(|enemy| enemy.at.distance(unit.at) <= 1)?;
-        Flag::query(format!(
-        "{} marched into contact with {} at fatigue {}. From {} a unit may only defend. Was this an attack?",
-        facts.name(unit), facts.name(enemy), unit.fatigue, self.fatigue))
-    .measured(unit.fatigue.into(), self.fatigue.into()).citing(enemy).raise()
+        Breach::query("marched into contact with")
+            .naming(enemy)
+            .then(format!(" at fatigue {}.", unit.fatigue))
+            .requires(format!("From fatigue {} a unit may only defend. Was this an attack?", self.fatigue))
+            .measured(unit.fatigue.into(), self.fatigue.into())
+            .raise()
     }
+
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
         if !matches!(unit.arm, Arm::Infantry | Arm::Artillery)
             || unit.fatigue < self.fatigue
@@ -40,14 +43,10 @@ impl Check for FatiguedOffensive {
         if defends && unit.at.distance(deed.target()?) <= facts.short_range(unit) {
             return None;
         }
-        let flag = Flag::breach(format!(
-            "{} {} at fatigue {}. From {} a unit may only fire in its own defence, at short range.",
-            facts.name(unit),
-            deed.attacked(),
-            unit.fatigue,
-            self.fatigue
-        ));
+        let breach = Breach::new(format!("{} at fatigue {}.", deed.attacked(), unit.fatigue)).requires(
+            format!("From fatigue {} a unit may only fire in its own defence, at short range.", self.fatigue),
+        );
         let guesses = [Assumption::Weapon, Assumption::Range].into_iter().filter(|_| defends);
-        guesses.fold(flag, Flag::resting_on).measured(unit.fatigue.into(), self.fatigue.into()).raise()
+        guesses.fold(breach, Breach::resting_on).measured(unit.fatigue.into(), self.fatigue.into()).raise()
     }
 }

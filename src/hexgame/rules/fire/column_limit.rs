@@ -30,14 +30,10 @@ impl Check for ColumnLimit {
             2.. if men > self.men => (men, self.men),
             _ => return None,
         };
-        Flag::breach(format!(
-            "{} columns of {men} men fired from {}. The most is {} columns, and {} men.",
-            firers.len(),
-            unit.at,
-            self.columns,
-            self.men
-        ))
-        .measured(figure, limit)
-        .raise()
+        Breach::new(format!("fired from a stack in which {} columns of {men} men fired.", firers.len()))
+            .requires(format!("The most is {} columns, and {} men.", self.columns, self.men))
+            .shared_by(Group::Stack)
+            .measured(figure, limit)
+            .raise()
     }
 }

@@ -35,14 +35,19 @@ impl Check for DefensiveRange {
             && long_enough
             && facts.in_line_of_fire(unit, target, overflown).is_some()
         {
-            let shot = format!("{} {} in defence at {}", facts.name(unit), deed.attacked(), hexes(distance));
-            let message =
-                format!("{shot}, over troops. That needs a fire factor of 1 at that range. Has it one?");
-            return unit.factor_one.is_none().then(|| Flag::query(message))?.raise();
+            if unit.factor_one.is_some() {
+                return None;
+            }
+            return Breach::query(format!(
+                "{} in defence at {}, over troops.",
+                deed.attacked(),
+                hexes(distance)
+            ))
+            .requires("That needs a fire factor of 1 at that range. Has it one?")
+            .raise();
         }
-        Flag::breach(format!(
-            "{} {} in defence at {}, and its short range is {limit}.",
-            facts.name(unit),
+        Breach::new(format!(
+            "{} in defence at {}, and its short range is {limit}.",
             deed.attacked(),
             hexes(distance)
         ))

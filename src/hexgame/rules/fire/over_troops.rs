@@ -23,18 +23,14 @@ impl Check for OverTroops {
         };
         let other = facts.in_line_of_fire(unit, target, masks).filter(|_| !facts.was_halted(unit))?;
         let limit = if small_arms {
-            "Small arms cannot fire over troops"
+            "Small arms cannot fire over troops."
         } else {
-            "No unit may fire through its own skirmishers"
+            "No unit may fire through its own skirmishers."
         };
-        Flag::breach(format!(
-            "{} {} over {} at {}. {limit}.",
-            facts.name(unit),
-            deed.attacked(),
-            facts.name(other),
-            other.at
-        ))
-        .citing(other)
-        .raise()
+        Breach::new(format!("{} over", deed.attacked()))
+            .naming(other)
+            .then(format!(" at {}.", other.at))
+            .requires(limit)
+            .raise()
     }
 }

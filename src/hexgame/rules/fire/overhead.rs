@@ -38,18 +38,14 @@ impl Check for Overhead {
             None => {
                 let reason = format!(
                     "{} fired overhead, and the scenario does not say at what range its fire factor is 1.",
-                    facts.name(unit)
+                    unit.label()
                 );
-                return Some(Verdict::NotChecked { reason, for_umpire: None });
+                return Some(Verdict::NotChecked(reason));
             }
         };
-        Flag::breach(format!(
-            "{} {} over {}, which it can see. {fault}.",
-            facts.name(unit),
-            deed.attacked(),
-            facts.name(other)
-        ))
-        .citing(other)
-        .raise()
+        Breach::new(format!("{} over", deed.attacked()))
+            .naming(other)
+            .then(format!(", which it can see. {fault}."))
+            .raise()
     }
 }

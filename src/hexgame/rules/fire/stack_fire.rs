@@ -29,27 +29,23 @@ impl Check for StackFire {
             .into_iter()
             .find(|(other, fight)| fight.number == shot && hinders(other));
         if let Some((partner, _)) = partner {
-            return Flag::breach(format!(
-                "{} fired together with {}. Guns, lines and skirmishers fire alone.",
-                facts.name(unit),
-                facts.name(partner)
-            ))
-            .citing(partner)
-            .raise();
+            return Breach::new("fired together with")
+                .naming(partner)
+                .then(".")
+                .requires("Guns, lines and skirmishers fire alone.")
+                .raise();
         }
         let above = facts
             .stack(unit.at)
             .into_iter()
             .take_while(|other| other.key != unit.key)
             .find(|other| hinders(other) && !facts.was_halted(other))?;
-        Flag::breach(format!(
-            "{} fired from under {}. Guns, lines and skirmishers fire only from the top of a stack.",
-            facts.name(unit),
-            facts.name(above)
-        ))
-        .citing(above)
-        .resting_on(Assumption::StackOrder)
-        .advise("A restack would put it on top.")
-        .raise()
+        Breach::new("fired from under")
+            .naming(above)
+            .then(".")
+            .requires("Guns, lines and skirmishers fire only from the top of a stack.")
+            .resting_on(Assumption::StackOrder)
+            .advise("A restack would put it on top.")
+            .raise()
     }
 }

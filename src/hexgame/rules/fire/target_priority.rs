@@ -34,15 +34,15 @@ impl Check for TargetPriority {
                 && enemy.at.has_in_front_arc(enemy.facing, unit.at)
                 && offers(enemy)
         };
-        let shot = format!("{} {} at {}", facts.name(unit), deed.attacked(), hexes(distance));
+        let shot = format!("{} at {}", deed.attacked(), hexes(distance));
         if let Some(enemy) = facts.enemy_within(unit.at, self.threat_hexes, threatens) {
-            return Flag::breach(format!(
-                "{shot}, passing over {}, which faces it at {}. Was the target the greater threat?",
-                facts.name(enemy),
-                enemy.at.distance(unit.at)
-            ))
-            .citing(enemy)
-            .raise();
+            return Breach::new(format!("{shot}, passing over"))
+                .naming(enemy)
+                .then(format!(", which faces it at {}.", enemy.at.distance(unit.at)))
+                .requires(
+                    "Fire goes at the nearest or most threatening enemy. Was the target the greater threat?",
+                )
+                .raise();
         }
         let defenders = facts.defenders(target);
         let petty = !defenders.is_empty() && defenders.iter().all(|enemy| enemy.is_guns_or_skirmishers());
@@ -53,11 +53,10 @@ impl Check for TargetPriority {
             |enemy: &Counter| facts.in_line_of_fire(unit, enemy.at, |other| other.arm.fights()).is_none();
         let enemy =
             facts.enemy_within(unit.at, facts.range(unit), |enemy| offers(enemy) && unmasked(enemy))?;
-        Flag::breach(format!(
-            "{shot}, at guns or skirmishers beyond short range, when {} was on offer. Was there a reason?",
-            facts.name(enemy)
-        ))
-        .citing(enemy)
-        .raise()
+        Breach::new(format!("{shot}, at guns or skirmishers beyond short range, when"))
+            .naming(enemy)
+            .then(" was on offer.")
+            .requires("Guns fire on a formed target where they can. Was there a reason?")
+            .raise()
     }
 }

@@ -34,27 +34,17 @@ impl Check for ApproachesCavalry {
         let fresh =
             facts.enemy_within(unit.at, self.distance, |enemy| approached(enemy) && !has_stayed(enemy));
         let enemy = fresh.or_else(|| facts.enemy_within(unit.at, self.distance, approached))?;
-        let advance = format!(
-            "{} moved up to {} {}. Against cavalry, infantry may move only defensively",
-            facts.name(unit),
-            hexes_from(unit.at.distance(enemy.at)),
-            facts.name(enemy)
-        );
-        let flag = match has_stayed(enemy) {
-            true => Flag::query(format!(
-                "{advance}, but that cavalry had its turn to leave, and stayed. Was this a fair approach?"
-            )),
-            false => Flag::breach(format!("{advance}."))
-                .advise(format!("It could have halted {} away.", hexes(self.distance + 1))),
+        let advance = Breach::new(format!("moved up to {}", hexes_from(unit.at.distance(enemy.at))))
+            .naming(enemy)
+            .then(".");
+        let duty = "Against cavalry, infantry may move only defensively";
+        let breach = if has_stayed(enemy) {
+            advance.at_most(Level::Query).requires(format!(
+                "{duty}, but that cavalry had its turn to leave, and stayed. Was this a fair approach?"
+            ))
+        } else {
+            advance.requires(format!("{duty}. It may halt {} away.", hexes(self.distance + 1)))
         };
-        // Against beaten cavalry it turns on the battalion's disorder, which the narrow view does not show.
-        if !enemy.in_good_order() && facts.sure_range().is_some() {
-            facts.doubt();
-        }
-        flag.resting_on(Assumption::State).citing(enemy).raise()
-    }
-
-    fn is_plain_to_see(&self) -> bool {
-        true
+        breach.resting_on(Assumption::State).raise()
     }
 }

@@ -21,15 +21,12 @@ impl Check for CutsOffCavalry {
         let enemy = trapped(facts, unit)?;
         let gap = |facts: Facts, hex| u32::from(trapped(facts, &unit.standing_at(hex)).is_some());
         let refuge = facts.missed_refuge(unit, &gap)?;
-        Flag::breach(format!(
-            "{} closes the last way back for {}. Infantry may not cut off cavalry while it has \
-             another move open.",
-            facts.name(unit),
-            facts.name(enemy)
-        ))
-        .citing(enemy)
-        .refuge(refuge)
-        .raise()
+        Breach::new("closes the last way back for")
+            .naming(enemy)
+            .then(".")
+            .requires("Infantry may not cut off cavalry while it has another move open.")
+            .refuge(refuge)
+            .raise()
     }
 }
 

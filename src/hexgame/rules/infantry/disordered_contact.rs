@@ -31,16 +31,8 @@ impl Check for DisorderedContact {
             return None;
         }
         let distance = unit.at.distance(enemy.at);
-        Flag::breach(format!(
-            "{} is disordered and stands in the open {} {}, which is in good order. It must fall back to \
-             {}, take cover, or share its hex with a formed unit in good order.",
-            facts.name(unit),
-            hexes_from(distance),
-            facts.name(enemy),
-            hexes(self.distance),
-        ))
-        .resting_on(Assumption::State)
-        .too_near(enemy, (distance, self.distance), refuge)
-        .raise()
+        Breach::new(format!("is disordered and stands in the open {}", hexes_from(distance))).naming(enemy).then(", which is in good order.")
+        .requires(format!("A disordered battalion must fall back to {}, take cover, or share its hex with a formed unit in good order.", hexes(self.distance)))
+        .resting_on(Assumption::State).measured(distance, self.distance).refuge(refuge).raise()
     }
 }

@@ -27,33 +27,30 @@ impl Check for DisorderedMelee {
         if unit.arm == Arm::Cavalry && committed() {
             return None;
         }
-        let attack = format!("{} is disordered and {}", facts.name(unit), deed.attacked());
+        let attack = format!("is disordered and {}", deed.attacked());
         if facts.isolated(unit) {
             let (_, before) = facts.own_lines(unit, unit.at)?;
             let (_, after) = facts.own_lines(unit, target)?;
             if after <= before {
                 return None;
             }
-            return Flag::query(format!(
-                "{attack}. It is isolated, so it may fight its way back; but it stands {} from its lines and \
-                 the target is {after}. Was this a breakout?",
-                hexes(before),
+            return Breach::query(format!(
+                "{attack}. It is isolated, and stands {} from its lines, and the target is {after}.",
+                hexes(before)
             ))
+            .requires("An isolated unit may fight its way back. Was this a breakout?")
             .measured(after, before)
             .raise();
         }
         if facts.covered(unit.at) {
-            return Flag::query(format!(
-                "{attack}, from {} into the open. Disordered units may assault only in covered terrain. Does \
-                 this attack count as that?",
-                facts.terrain(unit.at),
-            ))
-            .raise();
+            return Breach::query(format!("{attack}, from {} into the open.", facts.terrain(unit.at)))
+                .requires(
+                    "Disordered units may assault only in covered terrain. Does this attack count as that?",
+                )
+                .raise();
         }
-        Flag::breach(format!(
-            "{attack}, in the open. A disordered unit may assault only into covered terrain."
-        ))
-        .advise("It could have fired instead.")
-        .raise()
+        Breach::new(format!("{attack}, in the open."))
+            .requires("A disordered unit may assault only into covered terrain. It may fire instead.")
+            .raise()
     }
 }

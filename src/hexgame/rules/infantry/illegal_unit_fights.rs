@@ -16,17 +16,12 @@ struct IllegalUnitFights {}
 impl Check for IllegalUnitFights {
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
         deed.attack()?;
-        let offences = facts.offences(facts.unit(unit.key));
+        let offences = &facts.unit(unit.key).memory.offences;
         if offences.is_empty() {
             return None;
         }
-        Flag::breach(format!(
-            "{} {} while in breach of {}. A unit that moved or stands illegally may not fight \
-             until it ends a move legally.",
-            facts.name(unit),
-            deed.attacked(),
-            listed(offences)
-        ))
-        .raise()
+        Breach::new(format!("{} while in breach of {}.", deed.attacked(), listed(offences)))
+            .requires("A unit that moved or stands illegally may not fight until it ends a move legally.")
+            .raise()
     }
 }

@@ -20,16 +20,8 @@ impl Check for SquareInCover {
         if !unit.is_in(Formation::Square) || self.open.contains(&terrain) || facts.is_helpless(unit) {
             return None;
         }
-        Flag::breach(format!(
-            "{} stands in square in the {terrain} at {}. Squares may form only in open terrain.",
-            facts.name(unit),
-            unit.at
-        ))
-        .advise("It could form line or column.")
-        .raise()
-    }
-
-    fn is_plain_to_see(&self) -> bool {
-        true
+        Breach::new(format!("stands in square in the {terrain}."))
+            .requires("Squares may form only in open terrain. It could form line or column.")
+            .raise()
     }
 }

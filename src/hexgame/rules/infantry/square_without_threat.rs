@@ -51,26 +51,23 @@ impl Check for SquareWithoutThreat {
             return None;
         }
         match cavalry.into_iter().min_by_key(|enemy| (enemy.at.distance(unit.at), enemy.key)) {
-            Some(enemy) => Flag::query(format!(
-                "{} stands in square, but {} and any other cavalry in reach faces away or is behind \
-                 its own lines. Is it a threat?",
-                facts.name(unit),
-                facts.name(enemy)
-            ))
-            .citing(enemy)
-            .raise(),
-            None => Flag::breach(format!(
-                "{} stands in square, and its brigade sees no enemy cavalry that could reach it: {} \
-                 of clear ground.",
-                facts.name(unit),
-                hexes(reach)
-            ))
-            .advise("It could form line or column.")
-            .raise(),
+            Some(enemy) => Breach::query("stands in square, but")
+                .naming(enemy)
+                .then(" and any other cavalry in reach faces away or is behind its own lines.")
+                .requires("A square needs a threat from cavalry. Is this one?")
+                .raise(),
+            None => {
+                Breach::new("stands in square, and its brigade sees no enemy cavalry that could reach it.")
+                    .requires(format!(
+                        "A square needs cavalry within {} of clear ground. It could form line or column.",
+                        hexes(reach)
+                    ))
+                    .raise()
+            }
         }
     }
 
-    fn unseen_enemies(&self) -> UnseenEnemies {
-        UnseenEnemies::Decide
+    fn counts_possible_sightings(&self) -> bool {
+        true
     }
 }

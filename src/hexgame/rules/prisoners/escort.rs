@@ -35,31 +35,31 @@ impl Check for Escort {
         if party.weight() <= self.men || escort >= needed {
             return None;
         }
-        let message = format!(
-            "The {} prisoners of {} at {} have an escort of {escort} within {}, and need {needed}.",
-            party.weight(),
-            facts.name(party),
-            party.at,
-            hexes(self.distance)
+        let grounds = format!(
+            "The escort within {} is {escort} strong, and {} prisoners need {needed}.",
+            hexes(self.distance),
+            party.weight()
         );
-        let flag = match party.memory.surrendered {
-            Some(when) if facts.half_turn() - when <= 1 => Flag::query(format!(
-                "{message} They have only just surrendered. Could one have reached them?"
-            )),
-            _ => Flag::breach(message),
-        };
-        flag.measured(escort, needed).raise()
+        let mut breach =
+            Breach::new("is held prisoner with too small an escort.").because(Message::new(grounds));
+        if party.memory.surrendered.is_some_and(|when| facts.half_turn() - when <= 1) {
+            breach = breach
+                .at_most(Level::Query)
+                .requires("They have only just surrendered. Could one have reached them?");
+        }
+        breach.measured(escort, needed).raise()
     }
 }
 
-fn march(facts: Facts, party: &Counter) -> Option<Flag> {
+fn march(facts: Facts, party: &Counter) -> Option<Breach> {
     let goal = party.memory.ordered_to.filter(|goal| *goal != party.at)?;
-    facts.dawdled(party, &|_, hex| hex.distance(goal), None).then(|| {
-        Flag::breach(format!(
-            "The prisoners of {} are {} from {goal}, where their captor ordered them, and did not \
-             spend all their points going there.",
-            facts.name(party),
-            hexes(party.at.distance(goal))
-        ))
-    })
+    if !facts.dawdled(party, &|_, hex| hex.distance(goal), None) {
+        return None;
+    }
+    let breach = Breach::new(format!(
+        "is held prisoner {} from {goal}, where its captor ordered it.",
+        hexes(party.at.distance(goal))
+    ))
+    .requires("Prisoners must spend all their points going where they are ordered.");
+    Some(breach)
 }

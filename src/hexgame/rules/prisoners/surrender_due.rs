@@ -30,19 +30,14 @@ impl Check for SurrenderDue {
     fn after_melee(&self, facts: Facts, unit: &Counter) -> Option<Verdict> {
         let plight = self.plight(facts, unit)?;
         if facts.mark(unit, RULE.id).is_none() {
-            return Flag::note(format!(
-                "{} is isolated and {plight}. It must break out or surrender by the end of its next turn.",
-                facts.name(unit)
-            ))
-            .raise();
+            return Breach::new(format!("is isolated and {plight}."))
+                .at_most(Level::Note)
+                .requires("It must break out or surrender by the end of its next turn.")
+                .raise();
         }
-        Flag::breach(format!(
-            "{} is still isolated and {plight}, a turn after it was warned. It had to break out \
-             or surrender.",
-            facts.name(unit)
-        ))
-        .advise("The action for that is \"surrender\".")
-        .raise()
+        Breach::new(format!("is still isolated and {plight}, a turn after it was warned."))
+            .requires("It had to break out or surrender. The action for that is \"surrender\".")
+            .raise()
     }
 
     fn remember(&self, facts: Facts, unit: &Counter) -> Option<u32> {

@@ -21,8 +21,8 @@ impl Check for OfficerAway {
             return None;
         }
         if unit.command.is_none() {
-            let reason = format!("The scenario does not say whom {} commands.", facts.name(unit));
-            return Some(Verdict::NotChecked { reason, for_umpire: None });
+            let reason = format!("The scenario does not say whom {} commands.", unit.label());
+            return Some(Verdict::NotChecked(reason));
         }
         let his = |other: &Counter| other.arm.fights() && unit.commands(other);
         let (troops, distance) =
@@ -36,16 +36,14 @@ impl Check for OfficerAway {
         if !facts.dawdled(unit, &gap, None) {
             return None;
         }
-        Flag::breach(format!(
-            "{} is {} from {}, the nearest of his troops. He must stay within {} of them, or ride to them with \
-             all his points.",
-            facts.name(unit),
-            hexes(distance),
-            facts.name(troops),
-            hexes(self.distance),
-        ))
-        .measured(distance, self.distance)
-        .citing(troops)
-        .raise()
+        Breach::new(format!("is {} from", hexes(distance)))
+            .naming(troops)
+            .then(", the nearest of his troops.")
+            .requires(format!(
+                "A leader must stay within {} of his troops, or ride to them with all his points.",
+                hexes(self.distance)
+            ))
+            .measured(distance, self.distance)
+            .raise()
     }
 }

@@ -24,17 +24,13 @@ impl Check for StaffBeyondLines {
         let (own, enemy) = beyond(facts, unit, unit.at)?;
         let refuge = facts.missed_refuge(unit, &gap)?;
         let foe = enemy.at.distance(unit.at);
-        Flag::breach(format!(
-            "{} stands alone {} {} and {own} from his side's nearest formed unit. Staff officers may move \
-             freely only behind their own lines. What is he doing there?",
-            facts.name(unit),
-            hexes_from(foe),
-            facts.name(enemy),
-        ))
-        .measured(foe, own)
-        .citing(enemy)
-        .advise(format!("He would be behind his lines at {refuge}."))
-        .raise()
+        Breach::new(format!("stands alone {}", hexes_from(foe)))
+            .naming(enemy)
+            .then(format!(" and {own} from his side's nearest formed unit."))
+            .requires("Staff officers may move freely only behind their own lines. What is he doing there?")
+            .measured(foe, own)
+            .advise(format!("He would be behind his lines at {refuge}."))
+            .raise()
     }
 }
 

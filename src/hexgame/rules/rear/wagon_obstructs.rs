@@ -24,23 +24,19 @@ impl Check for WagonObstructs {
             return None;
         }
         facts.front_line(unit, unit.at)?;
-        let flag = self.on_a_line(facts, unit).or_else(|| self.on_a_road(facts, unit))?;
+        let breach = self.on_a_line(facts, unit).or_else(|| self.on_a_road(facts, unit))?;
         let from_front = |facts: Facts, hex| {
             facts.front_line(unit, hex).map_or(0, |enemy| facts.terms.front_line + 1 - enemy.at.distance(hex))
         };
         // Any other hex would do, so only a wagon that is stuck or in full flight is excused.
         let elsewhere = |_: Facts, hex| u32::from(hex == unit.at);
         facts.missed_refuge(unit, &elsewhere)?;
-        if facts.fled(unit, &from_front) { None } else { flag.raise() }
-    }
-
-    fn is_plain_to_see(&self) -> bool {
-        true
+        if facts.fled(unit, &from_front) { None } else { breach.raise() }
     }
 }
 
 impl WagonObstructs {
-    fn on_a_line(&self, facts: Facts, unit: &Counter) -> Option<Flag> {
+    fn on_a_line(&self, facts: Facts, unit: &Counter) -> Option<Breach> {
         let shielded_from = |friend: &Counter| {
             facts.enemy_within(unit.at, self.line_hexes, |enemy| {
                 enemy.arm.fights() && between(friend.at, enemy.at).flatten().any(|hex| hex == unit.at)
@@ -49,29 +45,21 @@ impl WagonObstructs {
         let shielded = |friend: &Counter| friend.arm != Arm::Wagon && shielded_from(friend).is_some();
         let friend = facts.friend_within(unit, unit.at, self.line_hexes, shielded)?;
         let enemy = shielded_from(friend)?;
-        let message = format!(
-            "{} stands in the front line at {}, on the straight line between {} and {}. Wagons may not be \
-             used to \
-             block fire or sight. Was it put there for that?",
-            facts.name(unit),
-            unit.at,
-            facts.name(enemy),
-            facts.name(friend),
-        );
-        Some(Flag::breach(message).citing(enemy).citing(friend))
+        let breach = Breach::new("stands in the front line, on the straight line between")
+            .naming(enemy)
+            .then(" and")
+            .naming(friend)
+            .then(".")
+            .requires("Wagons may not be used to block fire or sight. Was it put there for that?");
+        Some(breach)
     }
 
-    fn on_a_road(&self, facts: Facts, unit: &Counter) -> Option<Flag> {
+    fn on_a_road(&self, facts: Facts, unit: &Counter) -> Option<Breach> {
         let enemy = facts.enemy_up_the_road(unit, self.road_hexes)?;
-        let message = format!(
-            "{} stands on the road at {}, {} {} and ahead of its own troops. Wagons may not be used \
-             to block \
-             roads. Was it put there for that?",
-            facts.name(unit),
-            unit.at,
-            hexes_from(unit.at.distance(enemy.at)),
-            facts.name(enemy),
-        );
-        Some(Flag::breach(message).citing(enemy))
+        let breach = Breach::new(format!("stands on the road, {}", hexes_from(unit.at.distance(enemy.at))))
+            .naming(enemy)
+            .then(" and ahead of its own troops.")
+            .requires("Wagons may not be used to block roads. Was it put there for that?");
+        Some(breach)
     }
 }

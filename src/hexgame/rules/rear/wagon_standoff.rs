@@ -27,19 +27,15 @@ impl Check for WagonStandoff {
         });
         let Some((enemy, refuge)) = exposed else { return facts.joined_front_stack(unit, "wagons")?.raise() };
         let distance = unit.at.distance(enemy.at);
-        Flag::breach(format!(
-            "{} stands {} {}, with no formed unit or squadron between. Wagons must keep {} from the enemy \
-             unless they are screened.",
-            facts.name(unit),
-            hexes_from(distance),
-            facts.name(enemy),
-            hexes(self.distance),
-        ))
-        .too_near(enemy, (distance, self.distance), refuge)
-        .raise()
-    }
-
-    fn is_plain_to_see(&self) -> bool {
-        true
+        Breach::new(format!("stands {}", hexes_from(distance)))
+            .naming(enemy)
+            .then(", with no formed unit or squadron between.")
+            .requires(format!(
+                "Wagons must keep {} from the enemy unless they are screened.",
+                hexes(self.distance)
+            ))
+            .measured(distance, self.distance)
+            .refuge(refuge)
+            .raise()
     }
 }

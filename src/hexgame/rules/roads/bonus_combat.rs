@@ -3,8 +3,8 @@ use crate::hexgame::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     id: "road-bonus-combat",
-    explanation: "The road bonus is what roads save a unit beyond its allowance across country. A unit that used \
-        over {percent}% of the full bonus may not attack in that turn or the defensive phase after it. \
+    explanation: "A unit that used over {percent}% of the full road bonus may not attack in that turn or the defensive \
+        phase after it. The bonus is what roads save it beyond its allowance across country. \
         Horse guns may not fire, and nobody may assault over a bridge, after using any.",
     rests_on: &[Assumption::Movement, Assumption::Map],
     turns_on_enemy_distance: false,
@@ -39,13 +39,10 @@ impl Check for BonusCombat {
             }
             _ => return None,
         };
-        Flag::breach(format!(
-            "{} {} after a road bonus of {bonus}. {rule}.{}",
-            facts.name(unit),
-            deed.attacked(),
-            if facts.is_save() { " Only a road explains how far it went." } else { "" }
-        ))
-        .measured(bonus, limit)
-        .raise()
+        let how = if facts.is_save() { " Only a road explains how far it went." } else { "" };
+        Breach::new(format!("{} after a road bonus of {bonus}.{how}", deed.attacked()))
+            .requires(format!("{rule}."))
+            .measured(bonus, limit)
+            .raise()
     }
 }

@@ -23,21 +23,16 @@ impl Check for ColumnSpacing {
     fn after_movement(&self, facts: Facts, unit: &Counter) -> Option<Verdict> {
         let ahead = crowded(facts, unit).filter(|_| !facts.is_helpless(unit))?;
         if facts.is_save() {
-            let message = "These units end inside the tail of another on the road. Only a road explains how far both went, \
-        but a save does not show their ways. Was the column closed up?";
-            return Flag::query(message.into()).raise();
+            return Breach::query("ended inside the tail of another unit on the road.")
+                .requires("Only a road explains how far both went, but a save does not show their ways. Was the column closed up?").shared_by(Group::Army).raise();
         }
         // Naming only the head of the column gathers its offenders into one finding.
         let head = std::iter::successors(Some(ahead), |unit| crowded(facts, unit)).take(MAX_COLUMN).last()?;
-        Flag::breach(format!(
-            "The road column behind {} is closed up: units end inside the tail of the one ahead. \
-             {} alone takes {} of road.",
-            facts.name(head),
-            facts.name(head),
-            hexes(length(facts, head) as u32)
-        ))
-        .citing(head)
-        .raise()
+        Breach::new("ended inside the tail of the unit ahead, in the road column behind")
+            .naming(head)
+            .then(format!(", which alone takes {} of road.", hexes(length(facts, head) as u32)))
+            .shared_by(Group::Army)
+            .raise()
     }
 }
 

@@ -40,16 +40,12 @@ impl Check for Crossing {
             })?;
             Some((hex, ahead))
         })?;
-        Flag::breach(format!(
-            "{} crossed or went against the road column behind {} at {hex}. That needs the \
-             column's spacing to be {} times the usual.",
-            facts.name(unit),
-            facts.name(ahead),
-            self.spacing
-        ))
-        .at(hex)
-        .citing(ahead)
-        .raise()
+        Breach::new("crossed or went against the road column behind")
+            .naming(ahead)
+            .then(format!(" at {hex}."))
+            .requires(format!("That needs the column's spacing to be {} times the usual.", self.spacing))
+            .at(hex)
+            .raise()
     }
 }
 

@@ -24,26 +24,25 @@ impl Check for Deploy {
         if !unit.is_in(Formation::Column) || journey.spent >= journey.across_country {
             return None;
         }
-        let narrow = |step: &&[Hex]| {
+        let is_defile = |step: &&[Hex]| {
             step[0].side_towards(step[1]).is_some_and(|side| {
                 let edges = scenario.map.edges(step[0], side);
                 edges.has_road() && (edges.has_bridge() || self.defiles.contains(&facts.terrain(step[1])))
             })
         };
-        let defile = journey.hexes().windows(2).find(narrow)?[1];
+        let defile = journey.hexes().windows(2).find(is_defile)?[1];
         let limit = facts.allowance(unit) * self.percent.min(100) / 100;
-        let deployed =
-            format!("{} used the road through {defile} and formed combat column", facts.name(unit));
-        let flag = match declared {
-            _ if journey.spent > limit => Flag::breach(format!(
+        let deployed = format!("used the road through {defile} and formed combat column");
+        let breach = match declared {
+            _ if journey.spent > limit => Breach::new(format!(
                 "{deployed} after spending {} points. It may do that only within {limit}.",
                 journey.spent
             ))
             .measured(journey.spent, limit),
-            false => Flag::breach(format!("{deployed} without declaring it."))
+            false => Breach::new(format!("{deployed} without declaring it."))
                 .advise("Give the action \"declared\": true."),
             true => return None,
         };
-        flag.at(unit.at).at(defile).raise()
+        breach.at(unit.at).at(defile).raise()
     }
 }

@@ -34,24 +34,22 @@ impl Check for DetachLimit {
         let exceeds = |share| u64::from(out) * 1000 / u64::from(whole) > share + self.rounding_share;
         if !exceeds(share) {
             let enemy = facts.advanced_on(unit).filter(|_| exceeds(self.open_share))?;
-            let message = format!(
-                "{} advanced on {} with {out} of its {whole} men out as skirmishers. Close terrain allows so many only in defence. Is it attacking?",
-                facts.name(unit),
-                facts.name(enemy)
-            );
-            return Flag::query(message).citing(enemy).raise();
+            return Breach::query("advanced on")
+                .naming(enemy)
+                .then(format!(" with {out} of its {whole} men out as skirmishers."))
+                .requires("Close terrain allows so many only in defence. Is it attacking?")
+                .raise();
         }
         let limit = ((u64::from(whole) * share + 500) / 1000) as u32;
-        Flag::breach(format!(
-            "{} has {out} of its {whole} men out as skirmishers, and {ground} it may have {limit}.",
-            facts.name(unit)
+        Breach::new(format!(
+            "has {out} of its {whole} men out as skirmishers, and {ground} it may have {limit}."
         ))
+        .requires("A battalion over its share must recall some, or break up entirely.")
         .measured(out, limit)
-        .advise("It could recall some, or break up entirely.")
         .raise()
     }
 
-    fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
+    fn on_deed(&self, _: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
         let Deed::Detach { strength, .. } = *deed else { return None };
         if !unit.is_battalion() || !unit.is_light_or_guard() || unit.strength >= self.men {
             return None;
@@ -60,15 +58,10 @@ impl Check for DetachLimit {
             0 => "It had none to spare.".into(),
             spare => format!("It could have spared {}.", unit.arm.count(spare)),
         };
-        Flag::breach(format!(
-            "{} detached {} and was left with {}. A light or guard battalion must keep {} formed.",
-            facts.name(unit),
-            unit.arm.count(strength),
-            unit.strength,
-            self.men,
-        ))
-        .measured(unit.strength, self.men)
-        .advise(advice)
-        .raise()
+        Breach::new(format!("detached {} and was left with {}.", unit.arm.count(strength), unit.strength))
+            .requires(format!("A light or guard battalion must keep {} formed.", self.men))
+            .measured(unit.strength, self.men)
+            .advise(advice)
+            .raise()
     }
 }

@@ -26,16 +26,15 @@ impl Check for DisorderedInFront {
             return facts.joined_front_stack(unit, "disordered skirmishers")?.raise();
         };
         let distance = unit.at.distance(enemy.at);
-        Flag::breach(format!(
-            "{} is disordered and still skirmishing {} {}, unscreened. Disordered skirmishers must \
-             fall back \
-             to {}, or behind a formed unit.",
-            facts.name(unit),
-            hexes_from(distance),
-            facts.name(enemy),
-            hexes(clear),
-        ))
-        .too_near(enemy, (distance, clear), refuge)
-        .raise()
+        Breach::new(format!("is disordered and still skirmishing {}", hexes_from(distance)))
+            .naming(enemy)
+            .then(", unscreened.")
+            .requires(format!(
+                "Disordered skirmishers must fall back to {}, or behind a formed unit.",
+                hexes(clear)
+            ))
+            .measured(distance, clear)
+            .refuge(refuge)
+            .raise()
     }
 }

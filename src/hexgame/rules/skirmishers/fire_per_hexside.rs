@@ -37,14 +37,10 @@ impl Check for FirePerHexside {
                 (firers.len() > 1 && strength(&firers) > self.men).then_some((target, firers))
             })?;
         let men = strength(&firers);
-        Flag::breach(format!(
-            "{} fired {men} men from {} through the side that faces {target}. Each side of a hex \
-             has room for one company, or {} men.",
-            names(&firers),
-            unit.at,
-            self.men
-        ))
-        .measured(men, self.men)
-        .raise()
+        Breach::new(format!("fired {men} men through the side of the hex that faces {target}."))
+            .requires(format!("Each side of a hex has room for one company, or {} men.", self.men))
+            .shared_by(Group::Stack)
+            .measured(men, self.men)
+            .raise()
     }
 }

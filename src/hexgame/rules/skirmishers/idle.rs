@@ -23,12 +23,12 @@ impl Check for Idle {
         {
             return None;
         }
-        let whose = unit.command.as_ref().map(|command| format!(" of {command}")).unwrap_or_default();
-        Flag::breach(format!(
-            "Detachments{whose} have stayed out for a second turn with no known enemy within {}. \
-             Are they skirmishing, or should they rejoin?",
+        Breach::new(format!(
+            "stayed out for a second turn with no known enemy within {}.",
             hexes(self.distance)
         ))
+        .requires("Detachments are sent out only to skirmish. Are these skirmishing, or should they rejoin?")
+        .shared_by(Group::Brigade)
         .raise()
     }
 
@@ -41,8 +41,8 @@ impl Check for Idle {
         }
     }
 
-    fn unseen_enemies(&self) -> UnseenEnemies {
-        UnseenEnemies::Decide
+    fn counts_possible_sightings(&self) -> bool {
+        true
     }
 }
 

@@ -28,17 +28,18 @@ impl Check for IsolatedAttacks {
         if facts.phase == Phase::DefensiveFire && facts.defenders(deed.target()?).iter().any(threatens) {
             return None;
         }
-        let attack = format!("{} {}", facts.name(unit), deed.attacked());
+        let attack = deed.attacked();
         let duty = "Such skirmishers may only fire in their own defence.";
         if !facts.was_halted(unit)
             && Tether::of(facts, unit).is_some_and(|tether| tether.gap(facts, unit.at) > 0)
         {
-            return Flag::breach(format!("{attack} from beyond its tether. {duty}"))
+            return Breach::new(format!("{attack} from beyond its tether."))
+                .requires(duty)
                 .resting_on(Assumption::Parent)
                 .raise();
         }
         if facts.isolated(unit) {
-            return Flag::breach(format!("{attack} while isolated. {duty}")).raise();
+            return Breach::new(format!("{attack} while isolated.")).requires(duty).raise();
         }
         let formed = |other: &Counter| facts.terms.is_formed(other);
         let enemy = facts.nearest_enemy(unit.at, formed)?;
@@ -47,12 +48,10 @@ impl Check for IsolatedAttacks {
         if !at_its_back || enemy.at.distance(unit.at) >= own || enemy.at.distance(friend.at) >= own {
             return None;
         }
-        Flag::query(format!(
-            "{attack} from behind {}, {} from its own formed troops. Is it behind the enemy's line?",
-            facts.name(enemy),
-            hexes(own)
-        ))
-        .citing(enemy)
-        .raise()
+        Breach::query(format!("{attack} from behind"))
+            .naming(enemy)
+            .then(format!(", {} from its own formed troops.", hexes(own)))
+            .requires("Skirmishers may not attack from behind the enemy's line. Are these behind it?")
+            .raise()
     }
 }

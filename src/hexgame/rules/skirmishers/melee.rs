@@ -21,20 +21,14 @@ impl Check for SkirmisherMelee {
         }
         let defenders: Vec<_> =
             facts.with_hindsight().enemies_near(target, 0).filter(|enemy| enemy.arm.fights()).collect();
-        let attack = format!("{}, in skirmish order, {}", facts.name(unit), deed.attacked());
+        let attack = format!("is in skirmish order, and {}", deed.attacked());
         if !defenders.is_empty() && defenders.iter().all(|enemy| enemy.is_skirmishers()) {
-            let message = format!(
-                "{attack}, against skirmishers alone. Skirmishers do not normally assault. Is this an \
-                 exception?"
-            );
-            return Flag::query(message).raise();
+            return Breach::query(format!("{attack}, against skirmishers alone."))
+                .requires("Skirmishers do not normally assault. Is this an exception?")
+                .raise();
         }
-        Flag::breach(format!("{attack}. Skirmishers may not assault."))
-            .advise("They could have fired instead.")
+        Breach::new(format!("{attack}."))
+            .requires("Skirmishers may not assault. They may fire instead.")
             .raise()
-    }
-
-    fn is_plain_to_see(&self) -> bool {
-        true
     }
 }

@@ -3,7 +3,8 @@ use crate::hexgame::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     id: "skirmisher-tether",
-    explanation: "Skirmishers that began the phase within their tether must end it there, in any terrain. Line \
+    explanation: "Skirmishers must stay within {hexes} hex of their battalion. That binds those that began the phase \
+        within their tether, in any terrain. Line \
         skirmishers stay within {hexes} of their parent or, if it is gone, of a battalion of their brigade; \
         light and guard within {hexes} of any battalion. Up to {chateau_units} light or guard \
         companies, under {chateau_men_below} men in all, may hold a chateau on their own.",
@@ -23,6 +24,6 @@ impl Check for OffTether {
         if gap(facts, unit.at) == 0 || !tether.held_at_start(facts) || !facts.dawdled(unit, &gap, None) {
             return None;
         }
-        tether.breach(facts, "")?.advise("Keep them beside it, or have them rejoin before it moves.").raise()
+        tether.breach(facts, "Keep them beside it, or have them rejoin before it moves.")?.raise()
     }
 }

@@ -32,14 +32,13 @@ impl Check for OutOfAmmo {
         if did_enough {
             return None;
         }
-        Flag::breach(format!(
-            "{} is out of ammunition and still detached, {} from {}. It had to rejoin, or spend \
-             all its points getting there.",
-            facts.name(unit),
-            hexes(unit.at.distance(parent.at)),
-            facts.name(parent)
+        Breach::new(format!(
+            "is out of ammunition and still detached, {} from",
+            hexes(unit.at.distance(parent.at))
         ))
-        .citing(parent)
+        .naming(parent)
+        .then(".")
+        .requires("Skirmishers out of ammunition must rejoin, or spend all their points getting there.")
         .raise()
     }
 }

@@ -3,7 +3,7 @@ use crate::hexgame::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     id: "separated-skirmisher-return",
-    explanation: "Skirmishers that began the phase outside their tether must regain it, or spend their whole \
+    explanation: "Skirmishers that began the phase too far from their battalion must regain their tether, or spend their whole \
         allowance closing on it or on their own lines. It is a query if they end behind an enemy, in the way of \
         its retreat, or on a road within {road_hexes} hexes of one.",
     rests_on: &[Assumption::Formation, Assumption::Class],
@@ -28,7 +28,7 @@ impl Check for SeparatedReturn {
 
 impl SeparatedReturn {
     /// Those with no way back at all are due to surrender instead.
-    fn isolated(&self, facts: Facts, unit: &Counter) -> Option<Flag> {
+    fn isolated(&self, facts: Facts, unit: &Counter) -> Option<Breach> {
         let flagged = |unit: &Counter| unit.is_skirmishers() && unit.isolated == Some(true);
         if !self.isolated_too
             || !flagged(unit)
@@ -40,12 +40,10 @@ impl SeparatedReturn {
         let gap = |facts: Facts, hex| {
             facts.own_lines(unit, hex).map_or(0, |(_, distance)| distance.saturating_sub(1))
         };
-        (gap(facts, unit.at) > 0 && facts.dawdled(unit, &gap, None)).then(|| {
-            Flag::breach(format!(
-                "{} is isolated, and did not spend all its points making for its own lines.",
-                facts.name(unit)
-            ))
-        })
+        if gap(facts, unit.at) == 0 || !facts.dawdled(unit, &gap, None) {
+            return None;
+        }
+        Some(Breach::new("is isolated, and did not spend all its points making for its own lines."))
     }
 
     fn beyond_tether(&self, facts: Facts, unit: &Counter) -> Option<Verdict> {
@@ -64,16 +62,16 @@ impl SeparatedReturn {
         }
         let spent = facts.journey(unit).spent;
         let allowance = facts.allowance(unit);
-        let rest = format!(
-            " It began the turn separated, so it had to hurry back with all {allowance} of its points; it \
-             spent {spent}{}.",
-            if spent >= allowance { ", but not on that" } else { "" },
+        let effort = format!(
+            " It began the turn separated, and spent {spent} of its {allowance} points{}.",
+            if spent >= allowance { ", but not on getting back" } else { "" },
         );
-        let flag = tether.breach(facts, &rest)?;
-        if spent > 0 { flag.resting_on(Assumption::Movement).raise() } else { flag.raise() }
+        let breach =
+            tether.breach(facts, "Once separated, they must hurry back with all their points.")?.then(effort);
+        if spent > 0 { breach.resting_on(Assumption::Movement).raise() } else { breach.raise() }
     }
 
-    fn in_the_way(&self, facts: Facts, unit: &Counter) -> Option<Flag> {
+    fn in_the_way(&self, facts: Facts, unit: &Counter) -> Option<Breach> {
         if !self.query_blocking {
             return None;
         }
@@ -84,14 +82,10 @@ impl SeparatedReturn {
             Some(enemy) => (enemy, "in the line of retreat of"),
             None => (facts.enemy_up_the_road(unit, self.road_hexes)?, "on the road of"),
         };
-        let message = format!(
-            "{} is making its way back, and ends its move at {}, {place} {}. Separated skirmishers may \
-             not block \
-             the enemy. Was it put there for that?",
-            facts.name(unit),
-            unit.at,
-            facts.name(enemy),
-        );
-        Some(Flag::query(message).citing(enemy))
+        let breach = Breach::query(format!("is making its way back, and ends its move {place}"))
+            .naming(enemy)
+            .then(".")
+            .requires("Separated skirmishers may not block the enemy. Was it put there for that?");
+        Some(breach)
     }
 }

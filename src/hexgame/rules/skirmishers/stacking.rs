@@ -39,12 +39,10 @@ impl Check for Stacking {
         if men <= limit {
             return None;
         }
-        Flag::breach(format!(
-            "{} stand together at {} with {men} men. Skirmishers on their own {ground} may stack {limit}.",
-            names(&stack),
-            unit.at
-        ))
-        .measured(men, limit)
-        .raise()
+        Breach::new(format!("stood in a stack of {men} skirmishers."))
+            .requires(format!("Skirmishers on their own {ground} may stack {limit}."))
+            .shared_by(Group::Stack)
+            .measured(men, limit)
+            .raise()
     }
 }

@@ -29,19 +29,14 @@ impl Check for Standoff {
         let is_in_front = distance > 0 && enemy.at.has_in_front_arc(enemy.facing, unit.at);
         let place =
             if is_in_front { format!("{} in front of", hexes(distance)) } else { hexes_from(distance) };
-        Flag::breach(format!(
-            "{} stands in the open {place} {}, with no formed troops barring the way. It must keep {}.",
-            facts.name(unit),
-            facts.name(enemy),
-            hexes(limit)
-        ))
-        .resting_on(Assumption::State)
-        .too_near(enemy, (distance, limit), refuge)
-        .raise()
-    }
-
-    fn is_plain_to_see(&self) -> bool {
-        true
+        Breach::new(format!("stands in the open {place}"))
+            .naming(enemy)
+            .then(", with no formed troops barring the way.")
+            .requires(format!("It must keep {}.", hexes(limit)))
+            .resting_on(Assumption::State)
+            .measured(distance, limit)
+            .refuge(refuge)
+            .raise()
     }
 }
 

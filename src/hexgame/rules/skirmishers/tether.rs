@@ -77,8 +77,8 @@ impl<'a> Tether<'a> {
         others.len() < facts.terms.tether.chateau_units && men < facts.terms.tether.chateau_men_below
     }
 
-    /// A breach that opens with where the skirmishers stand and what the limit is.
-    pub fn breach(&self, facts: Facts, rest: &str) -> Option<Flag> {
+    /// Where the skirmishers stand and what the limit is. `remedy` follows the limit.
+    pub fn breach(&self, facts: Facts, remedy: &str) -> Option<Breach> {
         let (anchor, distance) = self.anchor(facts, self.unit.at)?;
         let limits = &facts.terms.tether;
         let length = self.length(facts, self.unit.at);
@@ -106,16 +106,13 @@ impl<'a> Tether<'a> {
             } else {
                 String::new()
             };
-        let mut flag = Flag::breach(format!(
-            "{} ends its move {} from {}, {relation}. {}{garrison}.{rest}",
-            self.unit.label(),
-            hexes(distance),
-            facts.name(anchor),
-            duty.replace("{}", &hexes(length)),
-        ));
+        let mut breach = Breach::new(format!("ends its move {} from", hexes(distance)))
+            .naming(anchor)
+            .then(format!(", {relation}."))
+            .requires(format!("{}{garrison}. {remedy}", duty.replace("{}", &hexes(length))));
         if self.anchor != Anchor::AnyBattalion {
-            flag = flag.resting_on(Assumption::Parent);
+            breach = breach.resting_on(Assumption::Parent);
         }
-        Some(flag.measured(distance, length).citing(anchor))
+        Some(breach.measured(distance, length))
     }
 }

@@ -40,13 +40,14 @@ impl Check for Threatened {
         if goals().any(nears) || !facts.made_no_effort(unit, &gap) {
             return None;
         }
-        let cause = enemy.map_or("had lost a melee".into(), |enemy| {
-            format!("began the turn too near {}", facts.name(enemy))
-        });
-        let flag = Flag::breach(format!(
-            "{} {cause}, in the open, and made for neither cover nor its parent.",
-            facts.name(unit)
-        ));
-        enemy.into_iter().fold(flag, Flag::citing).at(unit.at).at(began.at).raise()
+        let cause = match enemy {
+            Some(enemy) => Breach::new("began the turn too near").naming(enemy),
+            None => Breach::new("had lost a melee"),
+        };
+        cause
+            .then(", in the open, and made for neither cover nor its parent.")
+            .at(unit.at)
+            .at(began.at)
+            .raise()
     }
 }

@@ -11,19 +11,19 @@ pub const FIELDS: &[Name] = &[
         "behind_own_lines",
         Bool,
         "no known formed enemy is nearer to it than the nearest formed friend, not counting the unit being judged",
-        Reader::Hex(|s, hex, _| Value::Bool(is_behind_own_lines(s, hex))),
+        Lookup::Hex(|s, hex, _| Value::Bool(is_behind_own_lines(s, hex))),
     ),
     of_own(
         "nearest_cover",
         Type::Hex,
         "the nearest hex of the book's covered terrain, within 10",
-        Reader::Hex(|s, hex, _| nearest(s, hex, |other| s.facts.covered(other))),
+        Lookup::Hex(|s, hex, _| nearest(s, hex, |other| s.facts.covered(other))),
     ),
     of_own(
         "map_edges",
         Type::List(&Text(&["north", "east", "south", "west"])),
         "those that it lies on",
-        Reader::Hex(|s, hex, _| {
+        Lookup::Hex(|s, hex, _| {
             let map = &s.facts.scenario.map;
             let edges = [
                 ("north", hex.y == 0),
@@ -38,7 +38,7 @@ pub const FIELDS: &[Name] = &[
         "attacks",
         Type::List(&Text(&ACTIONS)),
         "those made on it earlier in this file, in order",
-        Reader::Hex(|s, hex, _| words(s.facts.done().on_hex.get(&hex).into_iter().flatten().copied())),
+        Lookup::Hex(|s, hex, _| words(s.facts.done().on_hex.get(&hex).into_iter().flatten().copied())),
     ),
 ];
 
@@ -115,7 +115,7 @@ fn is_behind_own_lines(scope: &Scope, hex: Hex) -> bool {
     let to_friend = friend.map_or(u32::MAX, |(_, distance)| distance);
     let is_beyond =
         scope.facts.nearest_enemy(hex, is_formed).is_some_and(|enemy| enemy.at.distance(hex) < to_friend);
-    // An enemy whom the narrow view leaves out could only put it beyond.
+    // An enemy beyond sure sight could only put it beyond.
     if !is_beyond {
         scope.look_as_far_as(to_friend);
     }

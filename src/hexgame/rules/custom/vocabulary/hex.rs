@@ -7,33 +7,33 @@ pub const FIELDS: &[Name] = &[
         "exists",
         Bool,
         "false for a hex that is not there, such as a move's target",
-        Reader::Hex(|_, _, _| Value::Bool(true)),
+        Lookup::Hex(|_, _, _| Value::Bool(true)),
     ),
-    of_own("x", Number, "", Reader::Hex(|_, hex, _| Value::count(hex.x))),
-    of_own("y", Number, "", Reader::Hex(|_, hex, _| Value::count(hex.y))),
+    of_own("x", Number, "", Lookup::Hex(|_, hex, _| Value::count(hex.x))),
+    of_own("y", Number, "", Lookup::Hex(|_, hex, _| Value::count(hex.y))),
     of_own(
         "terrain",
         Text(Terrain::VARIANTS),
         "",
-        Reader::Hex(|s, hex, _| Value::word(Some(s.facts.terrain(hex)))),
+        Lookup::Hex(|s, hex, _| Value::word(Some(s.facts.terrain(hex)))),
     ),
     of_own(
         "elevation",
         Number,
         "metres",
-        Reader::Hex(|s, hex, _| Value::count(s.facts.scenario.map.elevation(hex))),
+        Lookup::Hex(|s, hex, _| Value::count(s.facts.scenario.map.elevation(hex))),
     ),
     of_own(
         "covered",
         Bool,
         "the book's covered terrain",
-        Reader::Hex(|s, hex, _| Value::Bool(s.facts.covered(hex))),
+        Lookup::Hex(|s, hex, _| Value::Bool(s.facts.covered(hex))),
     ),
     of_own(
         "from_edge",
         Number,
         "hexes to the edge of the map",
-        Reader::Hex(|s, hex, _| {
+        Lookup::Hex(|s, hex, _| {
             let map = &s.facts.scenario.map;
             Value::count(hex.x.min(hex.y).min(map.width() - 1 - hex.x).min(map.height() - 1 - hex.y))
         }),
@@ -42,19 +42,19 @@ pub const FIELDS: &[Name] = &[
         "has_road",
         Bool,
         "a path, road, pike or bridge leaves it",
-        Reader::Hex(|s, hex, _| Value::Bool(s.facts.scenario.map.has_road(hex))),
+        Lookup::Hex(|s, hex, _| Value::Bool(s.facts.scenario.map.has_road(hex))),
     ),
     of_own(
         "by_road",
         Bool,
         "for a step of a path or a target next to the attacker, it is entered along one",
-        Reader::Hex(|s, hex, from| Value::Bool(crossed(s, hex, from).any(Edge::is_road))),
+        Lookup::Hex(|s, hex, from| Value::Bool(crossed(s, hex, from).any(Edge::is_road))),
     ),
     of_own(
         "crossed",
         Type::List(&Text(Edge::VARIANTS)),
         "likewise, what that hexside carries",
-        Reader::Hex(|s, hex, from| {
+        Lookup::Hex(|s, hex, from| {
             Value::List(crossed(s, hex, from).map(|edge| Value::word(Some(edge))).collect())
         }),
     ),
@@ -62,7 +62,7 @@ pub const FIELDS: &[Name] = &[
         "in_enemy_zoc",
         Bool,
         "",
-        Reader::Hex(|s, hex, _| {
+        Lookup::Hex(|s, hex, _| {
             Value::Bool(s.facts.enemy_within(hex, 1, |enemy| s.facts.terms.controls(enemy, hex)).is_some())
         }),
     ),
@@ -70,7 +70,7 @@ pub const FIELDS: &[Name] = &[
         "neighbours",
         HEXES,
         "",
-        Reader::Hex(|s, hex, _| {
+        Lookup::Hex(|s, hex, _| {
             Value::List(
                 hex.neighbours()
                     .into_iter()
@@ -84,14 +84,14 @@ pub const FIELDS: &[Name] = &[
         "friends",
         UNITS,
         "this side's units in it",
-        Reader::Hex(|s, hex, _| Value::units(s.facts.stack(hex))),
+        Lookup::Hex(|s, hex, _| Value::units(s.facts.stack(hex))),
     ),
-    of_enemy("enemies", UNITS, "the known enemies in it", Reader::Hex(|s, hex, _| enemies(s, hex, 0))),
+    of_enemy("enemies", UNITS, "the known enemies in it", Lookup::Hex(|s, hex, _| enemies(s, hex, 0))),
     of_own(
         "objective",
         Number,
         "its victory points, or 0",
-        Reader::Hex(|s, hex, _| {
+        Lookup::Hex(|s, hex, _| {
             Value::count(
                 s.facts
                     .scenario
@@ -106,7 +106,7 @@ pub const FIELDS: &[Name] = &[
         "place",
         TEXT,
         "its name on the map, if it has one",
-        Reader::Hex(|s, hex, _| {
+        Lookup::Hex(|s, hex, _| {
             Value::word(s.facts.scenario.places.iter().find(|place| place.at == hex).map(|place| &place.name))
         }),
     ),

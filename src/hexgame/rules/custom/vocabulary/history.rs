@@ -47,7 +47,6 @@ pub const UNIT_FIELDS: &[Name] = &[
         HEXES,
         "those that it has fired on, charged or meleed in this file, the one being judged included",
         OwnUnit(|s, u| {
-            s.facts.doubt();
             let fights = [Attack::Fire, Attack::Charge, Attack::Melee]
                 .into_iter()
                 .flat_map(|attack| s.facts.fights(u, attack));
@@ -70,10 +69,7 @@ pub const UNIT_FIELDS: &[Name] = &[
         "turns_since_lost_melee",
         Number,
         "likewise since it lost one, attacking or attacked",
-        OwnUnit(|s, u| {
-            s.facts.doubt();
-            turns_since(s, u.memory.lost_melee)
-        }),
+        OwnUnit(|s, u| turns_since(s, u.memory.lost_melee)),
     ),
 ];
 
@@ -140,11 +136,10 @@ fn earlier<'a: 'u, 'u>(
 ) -> impl Iterator<Item = &'u Encounter> + use<'a, 'u> {
     let facts = scope.facts;
     let is_own = unit.side == facts.side;
-    facts.doubt();
     if !is_own {
         scope.look_as_far_as(u32::MAX);
     }
-    // The narrow view tells a side nothing of what its enemy did.
+    // A side that knows only what is in sure sight knows nothing of what its enemy did.
     let is_known = move |met: &Encounter| is_own || met.was_seen && facts.sure_range().is_none();
     unit.memory.encounters.iter().filter(move |met| met.half_turn < facts.half_turn() && is_known(met))
 }

@@ -43,13 +43,13 @@ pub struct Name {
     pub name: &'static str,
     pub of: Type,
     pub meaning: &'static str,
-    pub read: Reader,
-    /// If so, even the name of a rule that uses it would tell the opponent that something unseen is near.
+    pub read: Lookup,
+    /// If so, a rule that uses it may turn on how near the enemy is.
     pub tells_of_the_enemy: bool,
 }
 
 #[derive(Clone, Copy)]
-pub enum Reader {
+pub enum Lookup {
     Global(fn(&Scope) -> Value),
     Unit(fn(&Scope, &Counter) -> Value),
     /// Blank for an enemy, of whom the side does not know it.
@@ -61,16 +61,16 @@ pub enum Reader {
 }
 
 /// A name whose value does not turn on where the enemy is.
-const fn of_own(name: &'static str, of: Type, meaning: &'static str, read: Reader) -> Name {
+const fn of_own(name: &'static str, of: Type, meaning: &'static str, read: Lookup) -> Name {
     Name { name, of, meaning, read, tells_of_the_enemy: false }
 }
 
 /// A name whose value does.
-const fn of_enemy(name: &'static str, of: Type, meaning: &'static str, read: Reader) -> Name {
+const fn of_enemy(name: &'static str, of: Type, meaning: &'static str, read: Lookup) -> Name {
     Name { name, of, meaning, read, tells_of_the_enemy: true }
 }
 
-use Reader::{Army, Function, Global, OwnUnit};
+use Lookup::{Army, Function, Global, OwnUnit};
 use Type::{Bool, Number, Text};
 
 /// In the order of the manual.
@@ -96,9 +96,9 @@ impl Name {
     /// What it is a field of.
     pub fn owner(&self) -> Option<Type> {
         match self.read {
-            Reader::Unit(_) | OwnUnit(_) => Some(Type::Unit),
-            Reader::Hex(_) => Some(Type::Hex),
-            Reader::Action(_) => Some(Type::Action),
+            Lookup::Unit(_) | OwnUnit(_) => Some(Type::Unit),
+            Lookup::Hex(_) => Some(Type::Hex),
+            Lookup::Action(_) => Some(Type::Action),
             Army(_) => Some(Type::Army),
             Global(_) | Function(..) => None,
         }
@@ -171,8 +171,7 @@ fn enemies(scope: &Scope, hex: Hex, radius: u32) -> Value {
     Value::units(enemies)
 }
 
-fn steps(scope: &Scope, hexes: &[Hex]) -> Value {
-    scope.facts.rely_on(hexes.iter().copied());
+fn steps(hexes: &[Hex]) -> Value {
     Value::List(hexes.windows(2).map(|step| Value::Hex(step[1], Some(step[0]))).collect())
 }
 
@@ -180,10 +179,10 @@ fn steps(scope: &Scope, hexes: &[Hex]) -> Value {
 pub fn reference() -> String {
     let section = |name: &Name| match name.read {
         Global(_) => "Names",
-        Reader::Unit(_) => "Fields of any unit",
+        Lookup::Unit(_) => "Fields of any unit",
         OwnUnit(_) => "Fields of a friendly unit, blank for an enemy",
-        Reader::Hex(_) => "Fields of a hex",
-        Reader::Action(_) => "Fields of `action`",
+        Lookup::Hex(_) => "Fields of a hex",
+        Lookup::Action(_) => "Fields of `action`",
         Army(_) => "Fields of `army`",
         Function(..) => "Functions",
     };

@@ -56,15 +56,7 @@ pub const ARMY: &[Name] = &[
         "",
         Army(|s| Value::count(s.facts.muster(|unit| unit.arm == Arm::Artillery).0)),
     ),
-    of_own(
-        "units",
-        UNITS,
-        "all that are on the map",
-        Army(|s| {
-            s.facts.doubt();
-            Value::units(s.facts.army())
-        }),
-    ),
+    of_own("units", UNITS, "all that are on the map", Army(|s| Value::units(s.facts.army()))),
 ];
 
 pub const FUNCTIONS: &[Name] = &[

@@ -8,37 +8,32 @@ pub const FIELDS: &[Name] = &[
         "exists",
         Bool,
         "false for a unit that is not there, whose other fields are blank",
-        Reader::Unit(|_, _| Value::Bool(true)),
+        Lookup::Unit(|_, _| Value::Bool(true)),
     ),
-    of_own(
-        "id",
-        TEXT,
-        "",
-        Reader::Unit(|s, u| Value::Text(if s.facts.is_nameless(u) { u.description() } else { &u.id }.into())),
-    ),
+    of_own("id", TEXT, "", Lookup::Unit(|s, u| as_known(s, u, &u.id))),
     of_own(
         "name",
         TEXT,
         "its name, or its id if it has none",
-        Reader::Unit(|s, u| Value::Text(s.facts.name(u).into())),
+        Lookup::Unit(|s, u| as_known(s, u, u.label())),
     ),
-    of_own("arm", Text(Arm::VARIANTS), "", Reader::Unit(|_, u| Value::word(Some(u.arm)))),
-    of_own("class", Text(Class::VARIANTS), "", Reader::Unit(|_, u| Value::word(u.class))),
-    of_own("formation", Text(Formation::VARIANTS), "", Reader::Unit(|_, u| Value::word(u.formation))),
-    of_own("state", Text(State::VARIANTS), "", Reader::Unit(|_, u| Value::word(Some(u.state)))),
-    of_own("facing", Text(Facing::VARIANTS), "", Reader::Unit(|_, u| Value::word(Some(u.facing)))),
-    of_own("weapon", Text(Weapon::VARIANTS), "", Reader::Unit(|_, u| Value::word(Some(u.weapon)))),
+    of_own("arm", Text(Arm::VARIANTS), "", Lookup::Unit(|_, u| Value::word(Some(u.arm)))),
+    of_own("class", Text(Class::VARIANTS), "", Lookup::Unit(|_, u| Value::word(u.class))),
+    of_own("formation", Text(Formation::VARIANTS), "", Lookup::Unit(|_, u| Value::word(u.formation))),
+    of_own("state", Text(State::VARIANTS), "", Lookup::Unit(|_, u| Value::word(Some(u.state)))),
+    of_own("facing", Text(Facing::VARIANTS), "", Lookup::Unit(|_, u| Value::word(Some(u.facing)))),
+    of_own("weapon", Text(Weapon::VARIANTS), "", Lookup::Unit(|_, u| Value::word(Some(u.weapon)))),
     of_own(
         "tags",
         Type::List(&TEXT),
         "the scenario's own words for it",
-        Reader::Unit(|_, u| Value::List(u.tags.iter().cloned().map(Value::Text).collect())),
+        Lookup::Unit(|_, u| Value::List(u.tags.iter().cloned().map(Value::Text).collect())),
     ),
     of_own(
         "strength",
         Number,
         "men, guns or wagons",
-        Reader::Unit(|s, u| {
+        Lookup::Unit(|s, u| {
             if u.side != s.facts.side {
                 s.look_as_far_as(u32::MAX);
             }
@@ -49,27 +44,27 @@ pub const FIELDS: &[Name] = &[
         "range",
         Number,
         "the furthest that it fires",
-        Reader::Unit(|s, u| Value::count(s.facts.range(u))),
+        Lookup::Unit(|s, u| Value::count(s.facts.range(u))),
     ),
-    of_own("hex", Type::Hex, "where it stands", Reader::Unit(|_, u| Value::Hex(u.at, None))),
+    of_own("hex", Type::Hex, "where it stands", Lookup::Unit(|_, u| Value::Hex(u.at, None))),
     of_own(
         "front",
         HEXES,
         "its two front hexes",
-        Reader::Unit(|_, u| Value::List(u.front_hexes().map(|hex| Value::Hex(hex, None)).into())),
+        Lookup::Unit(|_, u| Value::List(u.front_hexes().map(|hex| Value::Hex(hex, None)).into())),
     ),
     of_own(
         "formed",
         Bool,
         "a battalion, regiment or battery",
-        Reader::Unit(|s, u| Value::Bool(s.facts.terms.is_formed(u))),
+        Lookup::Unit(|s, u| Value::Bool(s.facts.terms.is_formed(u))),
     ),
-    of_own("fighting", Bool, "not a leader or a wagon", Reader::Unit(|_, u| Value::Bool(u.arm.fights()))),
+    of_own("fighting", Bool, "not a leader or a wagon", Lookup::Unit(|_, u| Value::Bool(u.arm.fights()))),
     of_enemy(
         "in_cover",
         Bool,
         "infantry in the book's cover",
-        Reader::Unit(|s, u| {
+        Lookup::Unit(|s, u| {
             Value::Bool(if u.side == s.facts.side {
                 s.facts.in_cover(u, u.at)
             } else {
@@ -81,13 +76,13 @@ pub const FIELDS: &[Name] = &[
         "distance",
         Number,
         "from the unit being judged; 999 if it is not there",
-        Reader::Unit(|s, u| distance(s.judged().map(|judged| judged.at), Some(u.at))),
+        Lookup::Unit(|s, u| distance(s.judged().map(|judged| judged.at), Some(u.at))),
     ),
     of_own(
         "retreat_hexes",
         Number,
         "for an enemy, the hexes beside it that this side's units and zones leave open",
-        Reader::Unit(retreat_hexes),
+        Lookup::Unit(retreat_hexes),
     ),
     of_own("fatigue", Number, "0 to 9", OwnUnit(|_, u| Value::count(u.fatigue))),
     of_own("ammo", Text(Ammo::VARIANTS), "", OwnUnit(|_, u| Value::word(Some(u.ammo)))),
@@ -174,13 +169,13 @@ pub const FIELDS: &[Name] = &[
         "start",
         Type::Hex,
         "where it began the phase",
-        OwnUnit(|s, u| s.seen_hex(s.facts.journey(u).start)),
+        OwnUnit(|s, u| Value::Hex(s.facts.journey(u).start, None)),
     ),
     of_own(
         "path",
         HEXES,
         "the hexes that it has entered in this phase",
-        OwnUnit(|s, u| steps(s, &s.facts.journey(u).hexes())),
+        OwnUnit(|s, u| steps(&s.facts.journey(u).hexes())),
     ),
     of_own(
         "spent",
@@ -242,8 +237,12 @@ pub const FIELDS: &[Name] = &[
     ),
 ];
 
+/// A name or an id, unless the side knows the unit only by its kind.
+fn as_known(scope: &Scope, unit: &Counter, name: &str) -> Value {
+    Value::Text(if scope.facts.is_stranger(unit) { format!("an enemy {}", unit.kind()) } else { name.into() })
+}
+
 fn related(scope: &Scope, unit: &Counter, wanted: impl Fn(&Counter) -> bool) -> Value {
-    scope.facts.doubt();
     let mut friends: Vec<_> =
         scope.facts.army().filter(|other| other.key != unit.key && wanted(other)).collect();
     friends.sort_by_key(|friend| friend.at.distance(unit.at));

@@ -1,12 +1,12 @@
 //! Which of the sender's units could have caused an enemy's losses.
 
+use super::Comparing;
 use super::assaults::Advance;
 use super::travel::quickest;
 use super::{Enemies, Own};
 use crate::geometry::Hex;
 use crate::hexgame::model::{Arm, Assumption, Attack, Counter, Formation, Phase, Unit, UnitKey};
-use crate::hexgame::play::judge::Deduction;
-use crate::hexgame::play::playing::Playing;
+use crate::hexgame::play::grade::Deduction;
 use crate::hexgame::rules::Deed;
 
 /// Where one of the sender's fighting units may have been in this move.
@@ -36,7 +36,7 @@ impl Track {
 
 const SOLE_FIRER: &str = "The enemy there lost men, and no other unit could have caused that.";
 
-impl Playing<'_> {
+impl Comparing<'_> {
     pub(super) fn track(&self, Own { member, key, .. }: Own) -> Option<Track> {
         let was = self.before(member).map(|counter| &counter.unit);
         let now = member.now.as_ref();
@@ -59,12 +59,12 @@ impl Playing<'_> {
     pub(super) fn longest_shot(&self, unit: &Unit) -> u32 {
         let range = self.scenario.parameters.fire_range(unit);
         let guess = if unit.arm == Arm::Artillery { Assumption::Range } else { Assumption::Weapon };
-        if self.state.is_guess(self.scenario, guess, &[unit]) { range + range / 2 } else { range }
+        if self.judging.state.is_guess(self.scenario, guess, &[unit]) { range + range / 2 } else { range }
     }
 
     /// Judges the fire of each unit that alone could have caused a loss.
     pub(super) fn judge_fire(&mut self, enemies: &Enemies, tracks: &[Track], advances: &[Advance]) {
-        if self.judgement.played.phases(self.scenario.play) == [Phase::Movement] {
+        if self.judging.phases() == [Phase::Movement] {
             return;
         }
         let mut targets = Vec::new();
@@ -73,7 +73,7 @@ impl Playing<'_> {
             // One that may have routed can lose stragglers, and one that gave way lost a melee.
             let was_shot = family.lost > 0 && now.strength < was.strength && now.at == was.at;
             if was_shot && was.arm.fights() && !self.enemy_may_have_routed(was, Some(now)) {
-                targets.push((was.at, self.lookout.known.contains(&was.key)));
+                targets.push((was.at, self.judging.lookout.known.contains(&was.key)));
             }
         }
         targets.sort_unstable();
@@ -92,7 +92,7 @@ impl Playing<'_> {
         near.sort_by_key(|track| track.to.distance(target).saturating_sub(track.range));
         let mut able = near.into_iter().filter(|track| self.could_reach(track, target));
         let key = able.next().filter(|_| able.next().is_none())?.key;
-        let firer: &Counter = self.unit(key);
+        let firer: &Counter = self.judging.unit(key);
         let is_in_range = firer.at.distance(target) <= self.longest_shot(firer);
         (firer.on_map() && is_in_range).then_some(key)
     }
@@ -111,20 +111,22 @@ impl Playing<'_> {
         let deduction = Deduction {
             how: SOLE_FIRER,
             // In defence the game may fire by itself.
-            is_likely: self.phase == Phase::DefensiveFire || !self.shift().is_certain(),
-            // He is not shown an enemy's exact strength, nor whether it has changed.
-            is_hidden_from_sender: self.judgement.is_narrow || !is_known,
+            is_likely: self.judging.phase == Phase::DefensiveFire || !self.is_start_certain(),
         };
         let deed = Deed::Fire { target };
-        self.engage(Attack::Fire, &[key], None);
-        let fights = self.journal.fights.entry(key).or_default();
+        self.judging.engage(Attack::Fire, &[key], None);
+        let fights = self.judging.journal.fights.entry(key).or_default();
         fights.last_mut().into_iter().for_each(|fight| fight.target = Some(target));
         self.judge_deduced(key, &deed, deduction);
-        let firer = self.unit(key);
-        if firer.arm == Arm::Cavalry && firer.at.distance(target) == 1 && self.phase != Phase::DefensiveFire {
+        let firer = self.judging.unit(key);
+        if firer.arm == Arm::Cavalry
+            && firer.at.distance(target) == 1
+            && self.judging.phase != Phase::DefensiveFire
+        {
             self.judge_deduced(key, &Deed::Melee { target }, Deduction { is_likely: true, ..deduction });
-        } else {
-            self.tell_deduced("fire", key, &deed, deduction);
+        } else if is_known && !self.judging.is_narrow() {
+            // It tells of an enemy's losses, which his strength shows only where it is known exactly.
+            self.record_deduced("fire", key, &deed, deduction);
         }
     }
 }

@@ -1,17 +1,17 @@
 //! Which units may have routed, while no flag is known to say so.
 
+use super::Comparing;
 use super::Own;
 use super::assaults::Advance;
 use crate::geometry::Hex;
 use crate::hexgame::model::{Counter, State, Unit};
-use crate::hexgame::play::playing::Playing;
 
 /// So many units must advance under a flag before it is taken not to mean routed.
 const ENOUGH_TO_TELL: usize = 2;
 /// A unit that ends this many hexes further from the enemy has run.
 const RUN: i64 = 2;
 
-impl Playing<'_> {
+impl Comparing<'_> {
     /// A rout needs a flag that can mean it and a cause, and takes a unit no nearer to the enemy.
     pub(super) fn note_routs(&mut self, army: &[Own], advances: &[Advance]) {
         let flagged = army.iter().filter_map(|own| {
@@ -48,21 +48,22 @@ impl Playing<'_> {
                 steady.push(key);
             }
         }
-        self.unsure.steady.extend(steady);
+        self.judging.unsure.steady.extend(steady);
         for own in army {
-            self.state.position.edit(own.key).memory.seems_routed = runners.contains(&own.key);
+            self.judging.state.position.edit(own.key).memory.seems_routed = runners.contains(&own.key);
         }
         // Nobody is blamed for where it ran to, or for its absence from where it stood.
         for key in runners {
-            self.journal.halted.insert(key, self.start.position[key].clone());
+            self.judging.journal.halted.insert(key, self.judging.start.position[key].clone());
         }
     }
 
     /// How many hexes nearer to a known enemy's troops the one hex is than the other.
     fn ground_gained(&self, from: Hex, to: Hex) -> Option<i64> {
-        let is_known = |enemy: &Counter| enemy.arm.fights() && self.lookout.known.contains(&enemy.key);
+        let is_known =
+            |enemy: &Counter| enemy.arm.fights() && self.judging.lookout.known.contains(&enemy.key);
         let gap = |hex| {
-            let enemy = self.state.position.nearest(self.side.enemy(), hex, is_known)?;
+            let enemy = self.judging.state.position.nearest(self.side.enemy(), hex, is_known)?;
             Some(i64::from(enemy.at.distance(hex)))
         };
         Some(gap(from)? - gap(to)?)
@@ -70,20 +71,22 @@ impl Playing<'_> {
 
     /// It or a neighbour was hurt in this turn or the last. Panic spreads.
     fn had_cause_to_rout(&self, unit: &Counter) -> bool {
-        let half_turn = self.state.in_hand.half_turn();
+        let half_turn = self.judging.state.in_hand.half_turn();
         let was_hurt = |friend: &Counter| {
             friend.memory.attacked.is_some_and(|fight| half_turn - fight.half_turn <= 2)
-                || self.unsure.hit.contains_key(&friend.key)
+                || self.judging.unsure.hit.contains_key(&friend.key)
         };
-        !self.shift().is_certain()
+        !self.is_start_certain()
             || unit.state != State::Good
-            || self.start.position.near(self.side, unit.at, 1).any(was_hurt)
+            || self.judging.start.position.near(self.side, unit.at, 1).any(was_hurt)
     }
 
     /// `now` is `None` if it has gone. Only the sender's units that its side sees are measured to.
     pub(super) fn enemy_may_have_routed(&self, was: &Counter, now: Option<&Unit>) -> bool {
-        let is_seen = |own: &Counter| own.arm.fights() && self.lookout.opponent_sees(own.at);
-        let gap = |hex| self.state.position.nearest(self.side, hex, is_seen).map(|own| own.at.distance(hex));
+        let is_seen = |own: &Counter| own.arm.fights() && self.judging.lookout.opponent_sees(own.at);
+        let gap = |hex| {
+            self.judging.state.position.nearest(self.side, hex, is_seen).map(|own| own.at.distance(hex))
+        };
         let is_routed = |unit: &Unit| unit.state == State::Routed;
         let is_new = |bit| was.undecoded_flags().all(|old| old != bit);
         let has_moved = now.is_some_and(|now| now.at != was.at);

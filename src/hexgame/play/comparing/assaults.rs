@@ -1,12 +1,12 @@
 //! The melees and charges that two positions show.
 
+use super::Comparing;
 use super::travel::quickest;
 use super::{Enemies, Own};
 use crate::geometry::{Hex, Hexside};
 use crate::hexgame::model::{Arm, Attack, Counter, Phase, Play, Terrain, UnitKey};
-use crate::hexgame::play::judge::Deduction;
-use crate::hexgame::play::playing::Playing;
-use crate::hexgame::rules::{Deed, March};
+use crate::hexgame::play::grade::Deduction;
+use crate::hexgame::rules::{Deed, March, Occasion};
 
 /// One of the sender's units that stands where enemy troops stood.
 pub struct Advance {
@@ -29,17 +29,17 @@ const DROVE_OUT: &str = "The save shows it in the hex from which the enemy was d
 const TOOK_HEX: &str = "The save shows it in a hex that the enemy held.";
 const RODE_FAR: &str = "The save shows it further than one movement phase could take it.";
 
-impl Playing<'_> {
+impl Comparing<'_> {
     pub(super) fn find_advances(&mut self, army: &[Own], enemies: &Enemies) -> Vec<Advance> {
         let is_in_enemy_hex = |own: &&Own| {
             own.member.now.as_ref().is_some_and(|now| {
                 self.before(own.member).is_none_or(|was| was.at != now.at)
-                    && self.known_enemies(now.at, 0).any(|enemy| enemy.arm.fights())
+                    && self.judging.known_enemies(now.at, 0).any(|enemy| enemy.arm.fights())
             })
         };
         let entered: Vec<_> = army.iter().filter(is_in_enemy_hex).copied().collect();
         let advance = |own: Own| {
-            let into = self.unit(own.key).at;
+            let into = self.judging.unit(own.key).at;
             let from = self.ways_in(own, into);
             let melee = self.deduce_melee(own, enemies);
             (!from.is_empty()).then_some(Advance { key: own.key, into, from, melee })
@@ -49,15 +49,16 @@ impl Playing<'_> {
 
     /// The hexes beside `target` that the unit could reach, cheapest first. Failing any, the nearest.
     fn ways_in(&mut self, Own { family, key, .. }: Own, target: Hex) -> Vec<Hex> {
-        let arm = self.unit(key).arm;
+        let arm = self.judging.unit(key).arm;
         let points = self.most_points(arm);
         let mut ways = Vec::new();
         for hex in Hexside::ALL.map(|side| target.step(side)) {
-            let holds = |enemy: &Counter| enemy.arm.fights() && !self.unsure.driven_off.contains(&enemy.key);
-            if !self.scenario.map.contains(hex) || self.known_enemies(hex, 0).any(holds) {
+            let holds =
+                |enemy: &Counter| enemy.arm.fights() && !self.judging.unsure.driven_off.contains(&enemy.key);
+            if !self.scenario.map.contains(hex) || self.judging.known_enemies(hex, 0).any(holds) {
                 continue;
             }
-            let was_held = self.known_enemies(hex, 0).next().is_some();
+            let was_held = self.judging.known_enemies(hex, 0).next().is_some();
             let origins = family.origins.iter();
             let cost =
                 origins.filter_map(|from| self.cost_between(quickest(arm), (*from, hex), 0, points)).min();
@@ -70,15 +71,16 @@ impl Playing<'_> {
     }
 
     fn deduce_melee(&self, Own { key, .. }: Own, enemies: &Enemies) -> Option<Deduction> {
-        let unit = self.unit(key);
+        let unit = self.judging.unit(key);
         let storms = |unit: &Counter| matches!(unit.arm, Arm::Infantry | Arm::Cavalry);
-        let defenders: Vec<_> = self.known_enemies(unit.at, 0).filter(|enemy| enemy.arm.fights()).collect();
+        let defenders: Vec<_> =
+            self.judging.known_enemies(unit.at, 0).filter(|enemy| enemy.arm.fights()).collect();
         let fate = |enemy: &Counter| enemies.iter().find(|(_, member)| member.was == Some(enemy.key));
         let has_lost = |enemy: &&Counter| fate(enemy).is_some_and(|(family, _)| family.lost > 0);
         let has_retreated = |enemy: &&Counter| {
             fate(enemy).and_then(|(_, member)| member.now.as_ref()).is_some_and(|now| now.at != enemy.at)
         };
-        let stack = self.state.position.stack(self.side, unit.at);
+        let stack = self.judging.state.position.stack(self.side, unit.at);
         // Formed troops may push skirmishers out of open ground as they move, and cavalry ride over them.
         let is_open = matches!(self.scenario.map.terrain(unit.at), Terrain::Clear | Terrain::Field);
         let may_be_pushed = is_open
@@ -89,9 +91,9 @@ impl Playing<'_> {
         }
         // In play by turns, others may walk in behind the winner. Whoever fought shows it.
         let has_fought = self.scenario.play == Play::Phases
-            || self.unsure.hit.contains_key(&key)
+            || self.judging.unsure.hit.contains_key(&key)
             || stack.iter().filter(|friend| storms(friend)).count() == 1;
-        if !has_fought && stack.iter().any(|friend| self.unsure.hit.contains_key(&friend.key)) {
+        if !has_fought && stack.iter().any(|friend| self.judging.unsure.hit.contains_key(&friend.key)) {
             return None;
         }
         let is_proved = has_fought
@@ -99,48 +101,81 @@ impl Playing<'_> {
             && defenders.iter().any(|enemy| has_lost(enemy) && has_retreated(enemy));
         Some(Deduction {
             how: if is_proved { DROVE_OUT } else { TOOK_HEX },
-            is_likely: !is_proved || !self.shift().is_certain(),
-            is_hidden_from_sender: may_be_pushed && self.judgement.is_narrow,
+            is_likely: !is_proved || !self.is_start_certain(),
         })
     }
 
     /// Puts those that advanced where their movement ended. Their friends may count on any hex that they held.
     pub(super) fn step_back(&mut self, advances: &[Advance], charges: &[Charge]) {
         for Advance { key, into, from, .. } in advances {
-            let elsewhere = from[1..].iter().chain([into]).map(|hex| self.unit(*key).standing_at(*hex));
+            let elsewhere =
+                from[1..].iter().chain([into]).map(|hex| self.judging.unit(*key).standing_at(*hex));
             let elsewhere: Vec<_> = elsewhere.collect();
-            self.journal.elsewhere.extend(elsewhere);
-            self.state.position.place(*key, from[0]);
-            self.unsure.ways_in.insert(*key, from.clone());
+            self.judging.journal.elsewhere.extend(elsewhere);
+            self.judging.state.position.place(*key, from[0]);
+            self.judging.unsure.ways_in.insert(*key, from.clone());
         }
-        let moved = self.journal.journeys.iter().filter(|(_, journey)| !journey.path.is_empty());
+        let moved = self.judging.journal.journeys.iter().filter(|(_, journey)| !journey.path.is_empty());
         let may_have_charged = |key: &UnitKey| {
-            let unit = self.unit(*key);
-            self.judgement.played.phases(self.scenario.play).contains(&Phase::Charge)
+            let unit = self.judging.unit(*key);
+            self.judging.phases().contains(&Phase::Charge)
                 && unit.arm == Arm::Cavalry
                 && (charges.iter().any(|charge| charge.key == *key)
-                    || self.known_enemies(unit.at, 1).next().is_some())
+                    || self.judging.known_enemies(unit.at, 1).next().is_some())
         };
-        self.unsure.chargers = moved.map(|(key, _)| *key).filter(may_have_charged).collect();
-        self.unsure.chargers.sort_unstable();
-        self.regions = Default::default();
+        self.judging.unsure.chargers = moved.map(|(key, _)| *key).filter(may_have_charged).collect();
+        self.judging.unsure.chargers.sort_unstable();
+        self.judging.forget_regions();
+    }
+
+    /// A melee may also have drawn a unit into a hex where no enemy troops began the move: one that a lone
+    /// leader or a wagon held, or one to which an earlier melee had driven the enemy. Nothing shows that it
+    /// attacked, but its friends may count on any hex beside it.
+    pub(super) fn note_followers(&mut self, army: &[Own], enemies: &Enemies, advances: &[Advance]) {
+        let retreats: Vec<_> = enemies
+            .iter()
+            .filter(|(_, member)| member.was.is_some_and(|key| self.judging.unsure.driven_off.contains(&key)))
+            .filter_map(|(_, member)| Some((self.before(member)?.at, member.now.as_ref().map(|now| now.at))))
+            .collect();
+        let is_on_a_retreat = |hex: Hex| {
+            retreats.iter().any(|(from, to)| match to {
+                Some(to) => from.distance(hex) + hex.distance(*to) <= from.distance(*to) + 1,
+                None => from.distance(hex) <= self.book.terms.retreat_hexes,
+            })
+        };
+        let may_have_followed = |key: &UnitKey| {
+            let unit = self.judging.unit(*key);
+            let has_fought_there = self.judging.unsure.hit.contains_key(key) && is_on_a_retreat(unit.at);
+            matches!(unit.arm, Arm::Infantry | Arm::Cavalry)
+                && unit.on_map()
+                && (has_fought_there || self.judging.known_enemies(unit.at, 0).next().is_some())
+                && advances.iter().all(|advance| advance.key != *key)
+        };
+        let followers: Vec<_> = army.iter().map(|own| own.key).filter(may_have_followed).collect();
+        for key in followers {
+            let unit = self.judging.unit(key).clone();
+            let beside = unit.at.neighbours().into_iter().filter(|hex| self.scenario.map.contains(*hex));
+            let ways_in: Vec<_> = [unit.at].into_iter().chain(beside).collect();
+            self.judging.journal.elsewhere.extend(ways_in[1..].iter().map(|hex| unit.standing_at(*hex)));
+            self.judging.unsure.ways_in.insert(key, ways_in);
+        }
     }
 
     pub(super) fn step_forward(&mut self, advances: &[Advance]) {
-        self.journal.elsewhere.clear();
-        advances.iter().for_each(|advance| self.state.position.place(advance.key, advance.into));
+        self.judging.journal.elsewhere.clear();
+        advances.iter().for_each(|advance| self.judging.state.position.place(advance.key, advance.into));
     }
 
     /// Returns the hexes that were attacked, and whether each attack is proved.
     pub(super) fn judge_assaults(&mut self, advances: &[Advance], charges: &[Charge]) -> Vec<(Hex, bool)> {
-        let far = Deduction { how: RODE_FAR, is_likely: true, is_hidden_from_sender: false };
+        let far = Deduction { how: RODE_FAR, is_likely: true };
         for charge in charges {
             let target =
                 advances.iter().find(|advance| advance.key == charge.key).map(|advance| advance.into);
-            self.engage(Attack::Charge, &[charge.key], target);
-            let fights = self.journal.fights.entry(charge.key).or_default();
+            self.judging.engage(Attack::Charge, &[charge.key], target);
+            let fights = self.judging.journal.fights.entry(charge.key).or_default();
             fights.last_mut().into_iter().for_each(|fight| fight.spent = charge.spent);
-            self.unsure.deductions.insert((charge.key, Attack::Charge), far);
+            self.judging.unsure.deductions.insert((charge.key, Attack::Charge), far);
         }
         let attacks: Vec<_> = advances.iter().filter_map(|advance| Some((advance, advance.melee?))).collect();
         let mut targets: Vec<_> = attacks.iter().map(|(advance, _)| advance.into).collect();
@@ -149,13 +184,13 @@ impl Playing<'_> {
         for target in targets {
             let attackers = attacks.iter().filter(|(advance, _)| advance.into == target);
             let keys: Vec<_> = attackers.map(|(advance, _)| advance.key).collect();
-            self.engage(Attack::Melee, &keys, Some(target));
+            self.judging.engage(Attack::Melee, &keys, Some(target));
         }
         for (advance, melee) in &attacks {
             let deed = Deed::Melee { target: advance.into };
-            self.tell_deduced("melee", advance.key, &deed, *melee);
+            self.record_deduced("melee", advance.key, &deed, *melee);
             self.judge_deduced(advance.key, &deed, *melee);
-            if self.unit(advance.key).arm == Arm::Cavalry {
+            if self.judging.unit(advance.key).arm == Arm::Cavalry {
                 let is_far = charges.iter().any(|charge| charge.key == advance.key);
                 self.judge_charge_home(
                     advance,
@@ -178,12 +213,12 @@ impl Playing<'_> {
     }
 
     fn judge_charge(&mut self, charge: &Charge, deduction: Deduction) {
-        let march = March::along(self.unit(charge.key).at, Vec::new());
+        let march = March::along(self.judging.unit(charge.key).at, Vec::new());
         self.judge_deduced(charge.key, &Deed::Charge { march, target: None }, deduction);
-        self.judge(&[charge.key], super::Occasion::AfterAttacks);
+        self.judging.judge(&[charge.key], Occasion::AfterAttacks);
         // A melee that was lost leaves the attacker where he stood, and hurt.
-        if self.unsure.hit.contains_key(&charge.key) {
-            self.engage(Attack::Melee, &[charge.key], None);
+        if self.judging.unsure.hit.contains_key(&charge.key) {
+            self.judging.engage(Attack::Melee, &[charge.key], None);
         }
     }
 }

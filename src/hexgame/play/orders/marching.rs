@@ -2,9 +2,8 @@
 
 use super::Playing;
 use crate::geometry::{Facing, Hex};
-use crate::hexgame::model::{Attacked, Counter, Mover, Phase, Presence, Route, Terrain, UnitKey};
-use crate::hexgame::rules::{Deed, Journey, March};
-use crate::ruling::Event;
+use crate::hexgame::model::{Counter, Mover, Phase, Presence, Route, Terrain, UnitKey};
+use crate::hexgame::rules::{Deed, Journey, March, Message};
 
 enum Obstacle {
     /// An enemy that the sender could not know of when he wrote the file.
@@ -22,26 +21,30 @@ impl Playing<'_> {
         if let Some(key) = self.prisoners(self.side, id) {
             return self.march_prisoners(key, path);
         }
-        let expected =
-            self.state.position.find(self.side, id).filter(|unit| unit.presence() == Presence::Expected);
+        let expected = self
+            .judging
+            .state
+            .position
+            .find(self.side, id)
+            .filter(|unit| unit.presence() == Presence::Expected);
         if let Some((key, entry)) = expected.map(|unit| (unit.key, unit.at)) {
             self.bring_on(key, entry)?;
         }
         let key = self.own(id)?;
         let march = self.march(key, path, route, false)?;
         if let Some(facing) = facing {
-            self.state.position.edit(key).unit.facing = facing;
-            self.changed(key);
+            self.judging.state.position.edit(key).unit.facing = facing;
+            self.judging.changed(key);
         }
-        self.tell_march("move", key, &march, None);
-        self.judge_deed(key, &Deed::Move(march));
+        self.judging.record_march("move", key, &march, None);
+        self.judging.judge_deed(key, &Deed::Move(march));
         Some(())
     }
 
     pub(super) fn bring_on_group(&mut self, id: &str, at: Option<Hex>) -> Option<()> {
         let group = self.scenario.reinforcements.iter().find(|group| group.id == id)?;
         for unit in &group.units {
-            let counter = self.state.position.find(self.side, &unit.id)?;
+            let counter = self.judging.state.position.find(self.side, &unit.id)?;
             if counter.presence() == Presence::Expected {
                 self.bring_on(counter.key, at.unwrap_or(unit.at));
             }
@@ -50,21 +53,24 @@ impl Playing<'_> {
     }
 
     fn bring_on(&mut self, key: UnitKey, entry: Hex) -> Option<()> {
-        let holders = self.state.position.stack(self.side.enemy(), entry);
+        let holders = self.judging.state.position.stack(self.side.enemy(), entry);
         if !holders.is_empty() || self.stranded.contains(&key) {
             for enemy in holders {
-                self.state.knowledge[self.side].see(enemy, self.state.in_hand.turn);
+                self.judging.state.knowledge[self.side].see(enemy, self.judging.state.in_hand.turn);
             }
             self.stranded.insert(key);
             return self.note(
                 None,
-                format!("{} could not come on: the enemy holds its entry hex.", self.unit(key).label()),
+                format!(
+                    "{} could not come on: the enemy holds its entry hex.",
+                    self.judging.unit(key).label()
+                ),
             );
         }
-        self.state.position.place(key, entry);
-        self.state.position.edit(key).memory.arrived = Some(self.state.in_hand.half_turn());
-        self.changed(key);
-        self.tell(self.event("arrive", key, &format!("came on at {entry}")));
+        self.judging.state.position.place(key, entry);
+        self.judging.state.position.edit(key).memory.arrived = Some(self.judging.state.in_hand.half_turn());
+        self.judging.changed(key);
+        self.judging.record_own(self.judging.event("arrive", key, &format!("came on at {entry}")));
         Some(())
     }
 
@@ -76,7 +82,7 @@ impl Playing<'_> {
         route: Option<&Route>,
         charging: bool,
     ) -> Option<March> {
-        let unit = self.unit(key);
+        let unit = self.judging.unit(key);
         if self.stranded.contains(&key) || path.first().is_some_and(|first| first.distance(unit.at) != 1) {
             let message = format!(
                 "{} stays at {}: its earlier move was cut short, so this one was skipped.",
@@ -86,28 +92,26 @@ impl Playing<'_> {
             self.strand(key, path, false);
             return self.note(Some(key), message);
         }
-        let was_fixed = self.scenario.is_held_fixed(unit, self.state.time);
+        let was_fixed = self.scenario.is_held_fixed(unit, self.judging.state.time);
         let mut march = March {
             was_fixed,
-            posts_before: self.state.posts.len(),
+            posts_before: self.judging.state.posts.len(),
             is_filled_in: route.is_some_and(|route| route.waypoints != path),
             ..March::along(unit.at, Vec::new())
         };
         for (index, &next) in path.iter().enumerate() {
-            let here = self.unit(key).at;
+            let here = self.judging.unit(key).at;
             let zone = self.zone_holding(key, if charging { &path[index..] } else { &[] });
             if let Some(Obstacle::Known(enemy)) = zone {
                 march.through_zone.get_or_insert((here, enemy));
             }
             match (zone, self.occupant(key, next, charging)) {
                 (Some(Obstacle::Surprise(enemy)), _) | (_, Some(Obstacle::Surprise(enemy))) => {
-                    let message = format!(
-                        "{} ran into {} at {} and stopped at {here}. Nobody is blamed for that.",
-                        self.unit(key).label(),
-                        self.enemy_name(enemy),
-                        self.unit(enemy).at
-                    );
-                    self.note::<()>(Some(key), message);
+                    let enemy = self.judging.unit(enemy);
+                    let message = Message::new(format!("{} ran into", self.judging.unit(key).label()))
+                        .naming(enemy)
+                        .then(format!(" at {} and stopped at {here}. Nobody is blamed for that.", enemy.at));
+                    self.add_note(Some(key), message);
                     self.strand(key, path, true);
                     break;
                 }
@@ -123,14 +127,14 @@ impl Playing<'_> {
     }
 
     fn step(&mut self, key: UnitKey, next: Hex, march: &mut March) {
-        let here = self.unit(key).at;
-        let mover = Mover::of(self.unit(key));
+        let here = self.judging.unit(key).at;
+        let mover = Mover::of(self.judging.unit(key));
         let step = here.side_towards(next).map(|side| self.scenario.step(mover, here, side));
         let cost = step.and_then(|step| step.cost()).unwrap_or_else(|| {
             march.barred = march.barred.or(step.map(|step| (next, step)));
             self.scenario.cost_of(mover, Terrain::Clear)
         });
-        let journey = self.journal.journeys.entry(key).or_insert_with(|| Journey::from(here));
+        let journey = self.judging.journal.journeys.entry(key).or_insert_with(|| Journey::from(here));
         journey.spent = journey.spent.saturating_add(cost);
         journey.path.push(next);
         let rough_going = here
@@ -138,11 +142,11 @@ impl Playing<'_> {
             .and_then(|side| self.scenario.step(mover.across_country(), here, side).cost());
         journey.across_country += rough_going.unwrap_or(cost);
         march.path.push(next);
-        self.state.posts.extend((!self.state.position[key].blind).then_some(next));
+        self.judging.state.posts.extend((!self.judging.state.position[key].blind).then_some(next));
 
-        let half_turn = self.state.in_hand.half_turn();
-        let counter = self.state.position.edit(key);
-        if self.phase == Phase::Movement {
+        let half_turn = self.judging.state.in_hand.half_turn();
+        let counter = self.judging.state.position.edit(key);
+        if self.judging.phase == Phase::Movement {
             counter.memory.points_spent = journey.spent;
         } else if counter.memory.moved != Some(half_turn) {
             counter.memory.points_spent = 0;
@@ -152,58 +156,45 @@ impl Playing<'_> {
         let bonus = journey
             .across_country
             .saturating_sub(self.scenario.parameters.allowance(counter.arm).max(journey.spent));
-        if bonus > 0 && self.phase == Phase::Movement {
+        if bonus > 0 && self.judging.phase == Phase::Movement {
             counter.memory.road_bonus = Some((bonus, half_turn));
         }
-        self.state.position.place(key, next);
-        self.changed(key);
-        let overrun: Vec<_> = self.known_enemies(next, 0).map(|enemy| enemy.key).collect();
+        self.judging.state.position.place(key, next);
+        self.judging.changed(key);
+        let overrun: Vec<_> = self.judging.known_enemies(next, 0).map(|enemy| enemy.key).collect();
         if !overrun.is_empty() {
-            overrun.into_iter().chain([key]).for_each(|key| self.mark_attacked(key, true, true));
+            overrun.into_iter().chain([key]).for_each(|key| self.judging.mark_attacked(key, true, true));
         }
-    }
-
-    pub(super) fn mark_attacked(&mut self, key: UnitKey, felt: bool, in_melee: bool) {
-        let half_turn = self.state.in_hand.half_turn();
-        let counter = self.state.position.edit(key);
-        if felt || counter.memory.attacked.is_none_or(|earlier| earlier.half_turn != half_turn) {
-            counter.memory.attacked = Some(Attacked { half_turn, at: counter.at, felt, in_melee });
-        }
-        counter.unit.fixed &= !felt;
-    }
-
-    pub(super) fn known_enemies(&self, hex: Hex, radius: u32) -> impl Iterator<Item = &Counter> {
-        self.state
-            .position
-            .near(self.side.enemy(), hex, radius)
-            .filter(|enemy| self.lookout.known.contains(&enemy.key))
     }
 
     /// An enemy whose zone of control the unit has entered. Those that it goes on to overrun do not hold it.
     fn zone_holding(&self, key: UnitKey, overrunning: &[Hex]) -> Option<Obstacle> {
-        let has_moved = self.journal.journeys.get(&key).is_some_and(|journey| !journey.path.is_empty());
+        let has_moved =
+            self.judging.journal.journeys.get(&key).is_some_and(|journey| !journey.path.is_empty());
         if !has_moved || !self.scenario.parameters.movement.zoc_ends_move {
             return None;
         }
-        let here = self.unit(key).at;
+        let here = self.judging.unit(key).at;
         let holds = |enemy: &&Counter| {
             self.book.terms.controls(enemy, here)
                 && !(overrunning.contains(&enemy.at) && can_be_overrun(enemy))
         };
-        self.obstacle(self.known_enemies(here, 1).filter(holds))
+        self.obstacle(self.judging.known_enemies(here, 1).filter(holds))
     }
 
     fn occupant(&self, key: UnitKey, hex: Hex, charging: bool) -> Option<Obstacle> {
         let swept_aside = |enemy: &Counter| {
-            let undefended = !enemy.arm.fights() && self.lookout.known_before_file.contains(&enemy.key);
-            self.unit(key).arm.fights() && (undefended || charging && can_be_overrun(enemy))
+            let undefended =
+                !enemy.arm.fights() && self.judging.lookout.known_before_file.contains(&enemy.key);
+            self.judging.unit(key).arm.fights() && (undefended || charging && can_be_overrun(enemy))
         };
-        self.obstacle(self.known_enemies(hex, 0).filter(|enemy| !swept_aside(enemy)))
+        self.obstacle(self.judging.known_enemies(hex, 0).filter(|enemy| !swept_aside(enemy)))
     }
 
     fn obstacle<'e>(&self, enemies: impl Iterator<Item = &'e Counter>) -> Option<Obstacle> {
-        let (known, key) =
-            enemies.map(|enemy| (self.lookout.known_before_file.contains(&enemy.key), enemy.key)).min()?;
+        let (known, key) = enemies
+            .map(|enemy| (self.judging.lookout.known_before_file.contains(&enemy.key), enemy.key))
+            .min()?;
         Some(if known { Obstacle::Known(key) } else { Obstacle::Surprise(key) })
     }
 
@@ -211,39 +202,10 @@ impl Playing<'_> {
     fn strand(&mut self, key: UnitKey, path: &[Hex], blameless: bool) {
         self.stranded.insert(key);
         if blameless {
-            self.journal.halted.insert(key, self.unit(key).clone());
+            self.judging.journal.halted.insert(key, self.judging.unit(key).clone());
         }
-        if let Some((as_ordered, end)) = self.journal.halted.get_mut(&key).zip(path.last()) {
+        if let Some((as_ordered, end)) = self.judging.journal.halted.get_mut(&key).zip(path.last()) {
             as_ordered.unit.at = *end;
-        }
-    }
-
-    pub(super) fn tell_march(&mut self, kind: &str, key: UnitKey, march: &March, target: Option<Hex>) {
-        let describe = |hexes: Vec<Hex>, shows_way: bool| {
-            let (&first, &last) = hexes.first().zip(hexes.last())?;
-            let verb = if kind == "charge" { "charged" } else { "moved" };
-            let mut deed = match (first == march.from, hexes.len()) {
-                (true, 1) if march.path.is_empty() && kind == "move" => format!("stayed at {first}"),
-                (true, 1) => format!("{verb} from {first}"),
-                (true, _) => format!("{verb} from {first} to {last}"),
-                (false, 1) => format!("came into view at {first}"),
-                (false, _) => format!("came into view at {first} and {verb} to {last}"),
-            };
-            if let [_, way @ .., _] = &hexes[..]
-                && shows_way
-                && !way.is_empty()
-            {
-                deed += &format!(" by way of {}", crate::input::listed(way));
-            }
-            let stayed_in_view = last == self.unit(key).at;
-            let target = target.filter(|_| stayed_in_view);
-            deed.extend(target.map(|target| format!(", against {target}")));
-            deed.extend((!stayed_in_view).then_some(", passing out of sight"));
-            Some(Event { hexes, target, ..self.event(kind, key, &deed) })
-        };
-        let glimpse = describe(march.hexes().filter(|hex| self.lookout.opponent_sees(*hex)).collect(), false);
-        if let Some(event) = describe(march.hexes().collect(), march.is_filled_in) {
-            self.judgement.tell(self.side, event, glimpse);
         }
     }
 }

@@ -11,14 +11,47 @@ mod firing;
 mod routs;
 mod travel;
 
-pub(super) use self::travel::Ways;
-use super::Playing;
-use crate::hexgame::model::{Arm, Attack, Attacked, Change, Counter, Light, Phase, Trust, Unit, UnitKey};
-use crate::hexgame::play::Judgement;
-use crate::hexgame::play::judge::{Deduction, Occasion};
-use crate::hexgame::play::saves::{Family, Member, members_of};
-use crate::hexgame::rules::{Deed, Shift};
-use crate::ruling::Event;
+use self::travel::Ways;
+use super::grade::Deduction;
+use super::judgement::{Judgement, Ruling, Sight};
+use super::judging::{self, Judging, effects};
+use super::saves::{Family, Member, members_of};
+use crate::hexgame::model::{
+    Arm, Attack, Attacked, Change, Counter, Light, Phase, Scenario, Trust, Unit, UnitKey,
+};
+use crate::hexgame::rules::{Deed, HexBook, Needs, Shift};
+use crate::input::limits::ROUTE_SEARCH;
+use crate::ruling::{Event, Side};
+
+const AFTER_UNREAD: &str =
+    "An earlier move went unread, so this save could not be compared in full with the position before it.";
+const AFTER_OTHER_FILE: &str = "The last move was judged from one file and played on from another, so no attack could be read from this save.";
+const TOO_MANY_WAYS: &str =
+    "There were too many ways to search, so some moves were measured as if along a road.";
+
+struct Comparing<'a> {
+    judging: Judging<'a>,
+    scenario: &'a Scenario,
+    book: &'a HexBook,
+    side: Side,
+    /// What is left of the limit on searches for paths.
+    effort: usize,
+    ways: Ways,
+}
+
+/// `follows_a_gap` if an earlier move of either side went unread.
+pub fn compare(judging: Judging, families: &[Family], follows_a_gap: bool) -> Judgement {
+    let Judging { scenario, book, side, .. } = judging;
+    let mut comparing =
+        Comparing { judging, scenario, book, side, effort: ROUTE_SEARCH, ways: Ways::default() };
+    comparing.judge_save(families);
+    if follows_a_gap {
+        comparing.judging.skip(Needs::Changes, AFTER_UNREAD);
+    } else if comparing.effort == 0 {
+        comparing.judging.skip(Needs::Changes, TOO_MANY_WAYS);
+    }
+    comparing.judging.finish()
+}
 
 /// One of the sender's units, in the save and in the position.
 #[derive(Clone, Copy)]
@@ -30,16 +63,17 @@ struct Own<'s> {
 
 type Enemies<'s> = [(&'s Family, &'s Member)];
 
-impl Playing<'_> {
-    pub fn compare(mut self, families: &[Family]) -> Judgement {
-        let phases = self.judgement.played.phases(self.scenario.play);
-        let enemies = members_of(families, self.side.enemy(), self.state);
-        let members = members_of(families, self.side, self.state);
+impl Comparing<'_> {
+    fn judge_save(&mut self, families: &[Family]) {
+        let phases = self.judging.phases();
+        let enemies = members_of(families, self.side.enemy(), self.judging.state);
+        let members = members_of(families, self.side, self.judging.state);
         let army: Vec<_> = members
             .into_iter()
             .filter_map(|(family, member)| self.take_up_position(family, member))
             .collect();
-        army.iter().for_each(|own| self.changed(own.key));
+        army.iter().for_each(|own| self.judging.changed(own.key));
+        self.count_possible_sightings();
 
         let advances = self.find_advances(&army, &enemies);
         self.note_routs(&army, &advances);
@@ -51,58 +85,87 @@ impl Playing<'_> {
             charges.extend(self.follow(*own, advances.iter().find(|advance| advance.key == own.key)));
         }
         self.step_back(&advances, &charges);
+        self.note_followers(&army, &enemies, &advances);
         if phases.contains(&Phase::Movement) {
-            self.end_phase();
+            self.judging.end_phase();
         }
 
         // Attacks read from a position that the sender never had would blame him for another's file.
         let mut assaulted = Vec::new();
-        if self.shift().before != Trust::NotPassedOn && !self.unsure.is_lost {
-            self.judge_fire(&enemies, &tracks, &advances);
-            if phases.contains(&Phase::Melee) {
-                assaulted = self.judge_assaults(&advances, &charges);
+        match self.judging.unsure.before {
+            Trust::NotPassedOn => self.judging.skip(Needs::Attacks, AFTER_OTHER_FILE),
+            Trust::Lost => self.judging.skip(Needs::Attacks, AFTER_UNREAD),
+            Trust::Exact | Trust::Reported => {
+                self.judge_fire(&enemies, &tracks, &advances);
+                if phases.contains(&Phase::Melee) {
+                    assaulted = self.judge_assaults(&advances, &charges);
+                }
             }
         }
-        self.phase = phases[phases.len() - 1];
+        self.judging.phase = phases[phases.len() - 1];
         self.step_forward(&advances);
         army.iter().for_each(|own| self.finish_own(*own));
         for (family, member) in &enemies {
             self.judge_enemy(family, member, &tracks, &assaulted);
         }
         enemies.iter().for_each(|(_, member)| self.adopt_enemy(member));
-        if self.phase == Phase::Melee {
-            self.regions = Default::default();
-            self.end_phase();
+        if self.judging.phase == Phase::Melee {
+            self.judging.forget_regions();
+            self.judging.end_phase();
         }
-        self.test_endings();
-        self.judgement
+    }
+
+    /// An enemy who has come into sure sight may have been on the sender's map all along. So the rules count
+    /// him, and grading makes a query of any breach that turns on him.
+    fn count_possible_sightings(&mut self) {
+        let Judging { lookout, state, start, unsure, .. } = &mut self.judging;
+        let sight = lookout.possible_sight_at_start(state);
+        for key in lookout.known.difference(&lookout.known_before_file) {
+            if sight.sees(state.position[*key].at) {
+                start.known.insert(*key);
+                unsure.may_have_seen_more = true;
+            }
+        }
+    }
+
+    /// Whether the position before is just the one from which the sender played.
+    fn is_start_certain(&self) -> bool {
+        self.judging.unsure.before == Trust::Exact
+    }
+
+    fn is_start_lost(&self) -> bool {
+        self.judging.unsure.before == Trust::Lost
+    }
+
+    fn has_whole_enemy(&self) -> bool {
+        self.judging.enemies == judging::Enemies::All
     }
 
     /// As the file found it.
     fn before(&self, member: &Member) -> Option<&Counter> {
-        member.was.map(|key| &self.start.position[key])
+        member.was.map(|key| &self.judging.start.position[key])
     }
 
     /// Harm that the enemy may have done it is held back until its movement and attacks have been judged.
     fn take_up_position<'s>(&mut self, family: &'s Family, member: &'s Member) -> Option<Own<'s>> {
-        let own = Own { family, member, key: member.adopt(self.state)? };
+        let own = Own { family, member, key: member.adopt(self.judging.state)? };
         // A detachment began the move as its battalion was.
         let was = member.was.or_else(|| family.members.iter().find_map(|member| member.was));
-        let was = was.map(|key| &self.start.position[key]).filter(|was| was.side == self.side);
+        let was = was.map(|key| &self.judging.start.position[key]).filter(|was| was.side == self.side);
         let Some((was, now)) = was.zip(member.now.as_ref()) else { return Some(own) };
         let is_hurt = family.lost > 0 || now.state > was.state || now.fatigue > was.fatigue;
         // In the narrow view it may have been hit by an enemy whom only its game shows.
-        if is_hurt && (self.judgement.is_narrow || self.was_exposed(was, now)) {
+        if is_hurt && (self.judging.is_narrow() || self.was_exposed(was, now)) {
             let is_whole = family.is_as_it_was();
-            self.unsure.hit.insert(own.key, if is_whole { 0 } else { family.lost });
-            let counter = self.state.position.edit(own.key);
+            self.judging.unsure.hit.insert(own.key, if is_whole { 0 } else { family.lost });
+            let counter = self.judging.state.position.edit(own.key);
             counter.unit.state = now.state.min(was.state);
             counter.unit.fatigue = now.fatigue.min(was.fatigue);
             counter.unit.strength = if is_whole { now.strength.max(was.strength) } else { now.strength };
             counter.memory.fatigue_peaks = was.memory.fatigue_peaks;
             counter.memory.note_fatigue(counter.unit.fatigue);
         }
-        self.state.position.edit(own.key).unit.fixed &= was.at == now.at;
+        self.judging.state.position.edit(own.key).unit.fixed &= was.at == now.at;
         Some(own)
     }
 
@@ -110,12 +173,12 @@ impl Playing<'_> {
     fn was_exposed(&self, was: &Unit, now: &Unit) -> bool {
         let went = was.at.distance(now.at);
         let mut near =
-            self.state.position.near(self.side.enemy(), now.at, self.scenario.longest_range + went);
+            self.judging.state.position.near(self.side.enemy(), now.at, self.scenario.longest_range + went);
         near.any(|enemy| {
             enemy.arm.fights()
                 && enemy.at.distance(now.at) <= self.scenario.parameters.fire_range(enemy) + went
-                && (self.lookout.known.contains(&enemy.key)
-                    || self.scenario.in_sight(now.at, enemy.at, self.lookout.visibility))
+                && (self.judging.lookout.known.contains(&enemy.key)
+                    || self.scenario.in_sight(now.at, enemy.at, self.judging.lookout.visibility))
         })
     }
 
@@ -123,12 +186,12 @@ impl Playing<'_> {
     fn note_departures(&mut self, army: &[Own], enemies: &Enemies) {
         let has_fallen = |own: &&Own| own.member.now.is_none() && own.family.lost > 0;
         let fallen = army.iter().filter(has_fallen).filter_map(|own| self.before(own.member));
-        self.unsure.fallen = fallen.filter(|was| was.on_map() && was.arm.fights()).cloned().collect();
+        self.judging.unsure.fallen = fallen.filter(|was| was.on_map() && was.arm.fights()).cloned().collect();
         let has_left = |member: &&Member| {
             self.before(member).is_some_and(|was| member.now.as_ref().is_none_or(|now| now.at != was.at))
         };
         let members = enemies.iter().map(|(_, member)| *member);
-        self.unsure.driven_off = members.filter(has_left).filter_map(|member| member.was).collect();
+        self.judging.unsure.driven_off = members.filter(has_left).filter_map(|member| member.was).collect();
     }
 
     /// What the game never does to the sender's own units: adds men, wipes fatigue, or removes them unfought.
@@ -141,14 +204,13 @@ impl Playing<'_> {
             && self.before(member).is_some_and(|was| was.parent.is_none() && self.was_safe(was));
         let shift = Shift {
             grew,
-            recovered: fatigue.filter(|(was, now)| was > now && !self.unsure.is_lost),
+            recovered: fatigue.filter(|(was, now)| was > now && !self.is_start_lost()),
             is_gone,
-            // That no enemy was near would tell him where the enemy is not.
-            is_seen: !is_gone || !self.scenario.fog,
-            ..self.shift()
+            may_have_slept: self.scenario.clock.light_at(self.judging.state.time) != Light::Day,
+            ..Shift::default()
         };
         if shift.grew.is_some() || shift.recovered.is_some() || is_gone {
-            self.judge_deed(key, &Deed::Shift(shift));
+            self.judging.judge_deed(key, &Deed::Shift(shift));
         }
     }
 
@@ -158,11 +220,11 @@ impl Playing<'_> {
         let map = &self.scenario.map;
         let from_edge = [unit.at.x, unit.at.y, map.width() - 1 - unit.at.x, map.height() - 1 - unit.at.y];
         let reach = march + self.scenario.longest_range;
-        let mut near = self.start.position.near(self.side.enemy(), unit.at, 2 * reach);
+        let mut near = self.judging.start.position.near(self.side.enemy(), unit.at, 2 * reach);
         unit.on_map()
             && matches!(unit.arm, Arm::Infantry | Arm::Cavalry)
-            && !self.is_dry_run
-            && !self.unsure.is_lost
+            && self.has_whole_enemy()
+            && !self.is_start_lost()
             && unit.undecoded_flags().next().is_none()
             && from_edge.into_iter().all(|hexes| hexes.unsigned_abs() > march)
             && !near.any(|enemy| enemy.at.distance(unit.at) <= march + self.longest_shot(enemy))
@@ -172,67 +234,60 @@ impl Playing<'_> {
         let was = self.before(member).cloned();
         let text = self.describe_change(member);
         if let Some(now) = &member.now {
-            let counter = self.state.position.edit(key);
+            let counter = self.judging.state.position.edit(key);
             counter.memory.note_fatigue(now.fatigue);
             counter.unit = Unit { fixed: counter.fixed, ..now.clone() };
         }
-        if self.unsure.hit.contains_key(&key) {
+        if self.judging.unsure.hit.contains_key(&key) {
             self.remember_harm(key);
         }
-        self.changed(key);
+        self.judging.changed(key);
         let Some((was, text)) = was.filter(Counter::on_map).zip(text) else { return };
-        let event = self.event("result", key, &format!("at {}: {text}", self.unit(key).at));
+        let event = self.judging.event("result", key, &format!("at {}: {text}", self.judging.unit(key).at));
         // A unit that has come into view must not show what it was while hidden.
-        let is_seen = [was.at, self.unit(key).at].iter().all(|hex| self.lookout.opponent_sees(*hex));
-        self.judgement.tell(self.side, event.clone(), is_seen.then_some(event));
+        let is_seen =
+            [was.at, self.judging.unit(key).at].iter().all(|hex| self.judging.lookout.opponent_sees(*hex));
+        self.judging.record(self.side, event, Sight::seen_if(is_seen));
     }
 
     /// It may rout for that as its next turn opens.
     fn remember_harm(&mut self, key: UnitKey) {
-        let half_turn = self.state.in_hand.half_turn();
-        let counter = self.state.position.edit(key);
+        let half_turn = self.judging.state.in_hand.half_turn();
+        let counter = self.judging.state.position.edit(key);
         counter.memory.attacked = Some(Attacked { half_turn, at: counter.at, felt: true, in_melee: false });
     }
 
     /// Has an attack judged that no order shows. A rule that has already spoken of the unit's attacks is silent.
     fn judge_deduced(&mut self, key: UnitKey, deed: &Deed, deduction: Deduction) {
         let Some(attack) = deed.attack() else { return };
-        self.phase = match attack {
-            Attack::Fire if self.phase == Phase::DefensiveFire => Phase::DefensiveFire,
+        self.judging.phase = match attack {
+            Attack::Fire if self.judging.phase == Phase::DefensiveFire => Phase::DefensiveFire,
             Attack::Fire => Phase::OffensiveFire,
             Attack::Charge => Phase::Charge,
             Attack::Melee => Phase::Melee,
         };
-        self.unsure.deductions.insert((key, attack), deduction);
-        let earlier = self.judgement.rulings.len();
-        self.judge(&[key], Occasion::Deed(deed));
-        let mut new = self.judgement.rulings.split_off(earlier);
-        new.retain(|ruling| {
-            let found = &ruling.finding;
-            !self.judgement.rulings.iter().map(|ruling| &ruling.finding).any(|other| {
-                (&other.rule, &other.units, other.target) == (&found.rule, &found.units, found.target)
-                    && other.level >= found.level
-            })
+        self.judging.unsure.deductions.insert((key, attack), deduction);
+        let earlier = self.judging.judgement().rulings.len();
+        self.judging.judge_deed(key, deed);
+        let rulings = &mut self.judging.judgement().rulings;
+        let offence = |ruling: &Ruling| {
+            (ruling.rule, ruling.unit().map(|unit| unit.key), ruling.attack.map(|made| made.target))
+        };
+        let mut new = rulings.split_off(earlier);
+        new.retain(|found| {
+            !rulings
+                .iter()
+                .any(|other| offence(other) == offence(found) && other.grade.level >= found.grade.level)
         });
-        self.judgement.rulings.extend(new);
+        rulings.extend(new);
     }
 
     /// Lists a deduced attack among what happened.
-    fn tell_deduced(&mut self, kind: &str, key: UnitKey, deed: &Deed, deduction: Deduction) {
-        if !deduction.is_likely && !deduction.is_hidden_from_sender {
+    fn record_deduced(&mut self, kind: &str, key: UnitKey, deed: &Deed, deduction: Deduction) {
+        if !deduction.is_likely {
             let text = format!("{}. {}", deed.attacked(), deduction.how.trim_end_matches('.'));
-            let event = Event { target: deed.target(), ..self.event(kind, key, &text) };
-            self.judgement.tell(self.side, event.clone(), (!self.scenario.fog).then_some(event));
-        }
-    }
-
-    fn shift(&self) -> Shift {
-        let was_night = self.judgement.light != Light::Day;
-        Shift {
-            before: if self.unsure.is_lost { Trust::Lost } else { self.state.trust[self.side.enemy()] },
-            is_seen: true,
-            may_have_slept: was_night,
-            ..Shift::default()
+            let event = Event { target: deed.target(), ..self.judging.event(kind, key, &text) };
+            self.judging.record(self.side, event, Sight::seen_if(!self.scenario.fog));
         }
     }
 
@@ -250,6 +305,6 @@ impl Playing<'_> {
             state: Some(now.state).filter(|state| *state != was.state),
             ..Change::default()
         };
-        (change != Change::default()).then(|| super::results::effects(was, &change, None))
+        (change != Change::default()).then(|| effects(was, &change, None))
     }
 }

@@ -1,9 +1,10 @@
 //! What a save has done to the enemy's units.
 
+use super::Comparing;
 use super::firing::Track;
 use crate::geometry::Hex;
 use crate::hexgame::model::{Arm, Attack, Counter, UnitKey};
-use crate::hexgame::play::playing::Playing;
+use crate::hexgame::play::judgement::Sight;
 use crate::hexgame::play::saves::{Family, Member};
 use crate::hexgame::rules::{Deed, Shift};
 use crate::ruling::Event;
@@ -11,8 +12,7 @@ use crate::ruling::Event;
 /// How far disorder spreads from a unit that routs.
 const PANIC_HEXES: u32 = 2;
 
-impl Playing<'_> {
-    /// Its owner reads all of it. The sender reads only what he can see.
+impl Comparing<'_> {
     /// `assaulted` are the hexes where a melee was deduced, and whether each is proved.
     pub(super) fn judge_enemy(
         &mut self,
@@ -25,9 +25,10 @@ impl Playing<'_> {
         let now = member.now.as_ref();
         let moved_to = now.map(|now| now.at).filter(|to| *to != was.at);
         let grew = family.grew.filter(|_| family.members.iter().find_map(|member| member.was) == member.was);
-        // A check before signing is not shown the enemy's fatigue.
-        let fatigue =
-            now.filter(|_| !self.is_dry_run && family.is_as_it_was()).map(|now| (was.fatigue, now.fatigue));
+        // With the hidden enemy, the fatigue of the rest was taken away too.
+        let fatigue = now
+            .filter(|_| self.has_whole_enemy() && family.is_as_it_was())
+            .map(|now| (was.fatigue, now.fatigue));
         let tired = fatigue.filter(|(was, now)| was < now);
         let text = self.describe_change(member);
         if moved_to.is_none() && text.is_none() && grew.is_none() && tired.is_none() {
@@ -39,10 +40,8 @@ impl Playing<'_> {
                 .is_some_and(|was| member.now.as_ref().is_none_or(|now| now.strength < was.strength))
         };
         let bears_loss = family.members.iter().find(is_reduced).is_some_and(|first| first.was == member.was);
-        let is_seen = self.lookout.known.contains(&was.key) && moved_to.is_none_or(|to| self.sender_sees(to));
-        let is_family_seen = || {
-            family.members.iter().filter_map(|member| member.was).all(|key| self.lookout.known.contains(&key))
-        };
+        let is_seen = self.judging.lookout.known.contains(&was.key)
+            && moved_to.is_none_or(|to| self.judging.lookout.sender_sees(self.judging.state, to));
         let melee = assaulted.iter().filter(|(hex, _)| *hex == was.at).map(|(_, is_proved)| *is_proved).max();
         let shift = Shift {
             moved_to,
@@ -53,7 +52,7 @@ impl Playing<'_> {
             is_shaken: now.is_some_and(|now| now.state > was.state),
             is_gone: family.members.iter().all(|member| member.now.is_none()) && was.arm.fights(),
             may_be_routed: self.enemy_may_have_routed(&was, now),
-            sole_firer: self.journal.fights.iter().find_map(|(key, fights)| {
+            sole_firer: self.judging.journal.fights.iter().find_map(|(key, fights)| {
                 fights
                     .iter()
                     .any(|fight| fight.attack == Attack::Fire && fight.target == Some(was.at))
@@ -61,23 +60,20 @@ impl Playing<'_> {
             }),
             is_melee_proved: melee == Some(true),
             is_melee_deduced: melee.is_some(),
-            // The figures for a whole family may tell of its hidden members.
-            is_seen: is_seen
-                && (self.judgement.is_narrow || grew.is_none() && !bears_loss || is_family_seen()),
             ..self.threats_to(&was, tracks)
         };
         if shift.lost > 0 || shift.is_shaken || moved_to.is_some() || tired.is_some() {
             self.remember_harm(was.key);
         }
-        self.judge_deed(was.key, &Deed::Shift(shift));
+        self.judging.judge_deed(was.key, &Deed::Shift(shift));
 
         let effects: Vec<_> = text.into_iter().chain(moved_to.map(|to| format!("moved to {to}"))).collect();
-        let event = self.event("result", was.key, &format!("at {}: {}", was.at, effects.join(", ")));
+        let event = self.judging.event("result", was.key, &format!("at {}: {}", was.at, effects.join(", ")));
         let event = Event { hexes: [was.at].into_iter().chain(moved_to).collect(), ..event };
         if !effects.is_empty() {
             // Of a unit that has come into view he reads what it is, among his sightings, and not what it was.
-            let was_in_view = is_seen && self.lookout.known_before_file.contains(&was.key);
-            self.judgement.tell(was.side, event.clone(), was_in_view.then_some(event));
+            let was_in_view = is_seen && self.judging.lookout.known_before_file.contains(&was.key);
+            self.judging.record(was.side, event, Sight::seen_if(was_in_view));
         }
         Some(())
     }
@@ -86,10 +82,6 @@ impl Playing<'_> {
     fn threats_to(&self, enemy: &Counter, tracks: &[Track]) -> Shift {
         let retreat = self.book.terms.retreat_hexes;
         let firers = || tracks.iter().filter(|track| track.could_harm(enemy.at));
-        let seen_attackers = || {
-            let near = self.state.position.near(self.side, enemy.at, self.scenario.longest_range.max(1));
-            near.filter(|own| own.arm.fights() && self.lookout.opponent_sees(own.at))
-        };
         let storms = |track: &Track| track.arm != Arm::Artillery && track.came_within(retreat, enemy.at);
         let is_stormed = tracks.iter().any(storms);
         // The game puts a fallen leader's successor with any of his troops.
@@ -97,9 +89,6 @@ impl Playing<'_> {
         // A unit that is surrounded may surrender whole. Fire kills at most a man for each man's weight.
         let most_lost = firers().map(|track| track.weight).fold(0, u32::saturating_add);
         Shift {
-            is_assailant_seen: seen_attackers().any(|own| own.at.distance(enemy.at) <= retreat),
-            is_firer_seen: seen_attackers()
-                .any(|own| own.at.distance(enemy.at) <= self.scenario.parameters.fire_range(own).max(1)),
             was_assailable: is_stormed,
             may_be_replaced: is_replaced,
             was_in_range: is_stormed || firers().next().is_some(),
@@ -107,19 +96,14 @@ impl Playing<'_> {
                 .iter()
                 .any(|track| track.came_within(track.range + PANIC_HEXES, enemy.at)),
             most_lost: (!is_stormed).then_some(most_lost),
-            ..self.shift()
+            ..Shift::default()
         }
     }
 
-    fn sender_sees(&self, hex: Hex) -> bool {
-        let mut army = self.state.position.army(self.side);
-        !self.scenario.fog || army.any(|own| self.scenario.in_sight(own.at, hex, self.lookout.visibility))
-    }
-
     pub(super) fn adopt_enemy(&mut self, member: &Member) {
-        let is_seen_to_go = |key: &UnitKey| member.now.is_none() && self.lookout.known.contains(key);
-        if let Some(key) = member.adopt(self.state).filter(is_seen_to_go) {
-            self.state.knowledge[self.side].forget(key);
+        let is_seen_to_go = |key: &UnitKey| member.now.is_none() && self.judging.lookout.known.contains(key);
+        if let Some(key) = member.adopt(self.judging.state).filter(is_seen_to_go) {
+            self.judging.state.knowledge[self.side].forget(key);
         }
     }
 }

@@ -1,29 +1,29 @@
 //! The least that a unit can have done to get where a save shows it.
 
+use super::Comparing;
 use super::Own;
 use super::assaults::{Advance, Charge};
 use crate::geometry::{Hex, Hexside};
 use crate::hexgame::model::{
-    Arm, Assumption, Formation, Hindrance, Mover, Phase, Presence, Search, Step, Unit,
+    Arm, Assumption, Formation, Hindrance, Mover, Phase, Presence, Search, Step, Unit, UnitKey,
 };
-use crate::hexgame::play::playing::Playing;
-use crate::hexgame::rules::{Deed, Journey, Leap, March, Shift};
+use crate::hexgame::rules::{Deed, Journey, Known, Leap, March, Shift};
 
 /// The cheapest ways found so far, by who goes from where to within how many hexes of where. Stacks move together.
 pub type Ways = rustc_hash::FxHashMap<(Mover, Hex, Hex, u32), (Vec<Hex>, u32)>;
 
-impl Playing<'_> {
+impl Comparing<'_> {
     /// The most points that a unit may spend in this file. Cavalry has them again for a charge.
     pub(super) fn most_points(&self, arm: Arm) -> u32 {
-        let phases = self.judgement.played.phases(self.scenario.play);
+        let phases = self.judging.phases();
         let charges = arm == Arm::Cavalry && phases.contains(&Phase::Charge);
-        self.movement_points(arm) + u32::from(charges) * self.state.most_allowance(self.scenario, arm)
+        self.movement_points(arm) + u32::from(charges) * self.judging.state.most_allowance(self.scenario, arm)
     }
 
     /// The most that it may spend before any charge.
     fn movement_points(&self, arm: Arm) -> u32 {
-        let phases = self.judgement.played.phases(self.scenario.play);
-        u32::from(phases.contains(&Phase::Movement)) * self.state.most_allowance(self.scenario, arm)
+        let phases = self.judging.phases();
+        u32::from(phases.contains(&Phase::Movement)) * self.judging.state.most_allowance(self.scenario, arm)
     }
 
     /// Has the unit's travel judged. Returns its charge, if only a charge explains the distance.
@@ -43,28 +43,24 @@ impl Playing<'_> {
         }
         // The game chose the hex of a fallen leader's successor, and of a wagon that was captured.
         if was.is_none() && !now.arm.fights() {
-            self.journal.halted.insert(key, self.unit(key).clone());
+            self.judging.journal.halted.insert(key, self.judging.unit(key).clone());
             return None;
         }
         if from != now.at || was.is_some_and(|(.., formation)| formation != now.formation) {
-            self.state.position.edit(key).memory.phases_fired_since_unlimbering = 0;
+            self.judging.state.position.edit(key).memory.phases_fired_since_unlimbering = 0;
         }
         let end = advance.map_or(now.at, |advance| advance.from[0]);
         let journey = Journey { detached: was.is_none(), ..self.least_journey(now, from, end) };
         let spent = journey.spent;
-        self.journal.journeys.insert(key, journey);
+        self.judging.journal.journeys.insert(key, journey);
         self.judge_detaching(own, now);
         if from == now.at {
             return None;
         }
 
-        self.state.posts.push(now.at);
-        self.state.position.edit(key).memory.moved = Some(self.state.in_hand.half_turn());
-        if self.known_enemies(now.at, 1).any(|enemy| !self.lookout.known_before_file.contains(&enemy.key)) {
-            let mut halted = self.unit(key).clone();
-            halted.unit.at = end;
-            self.journal.halted.entry(key).or_insert(halted);
-        }
+        self.judging.state.posts.push(now.at);
+        self.judging.state.position.edit(key).memory.moved = Some(self.judging.state.in_hand.half_turn());
+        self.note_surprise(key, end);
         // The game may put a reinforcement some way from its entry hex.
         let barred = self.barred_entry(now).filter(|_| !arrives);
         let free = self.free_hexes(own, now, advance.is_some());
@@ -75,18 +71,18 @@ impl Playing<'_> {
         };
         let leap = Leap { least, points: self.most_points(now.arm), is_still_fixed: now.fixed };
         let was_fixed =
-            self.before(member).is_some_and(|was| self.scenario.is_held_fixed(was, self.state.time));
+            self.before(member).is_some_and(|was| self.scenario.is_held_fixed(was, self.judging.state.time));
         let march = March { was_fixed, barred, leap: Some(leap), ..March::along(from, vec![now.at]) };
         if !arrives {
-            self.tell_march("move", key, &march, None);
+            self.judging.record_march("move", key, &march, None);
         }
         // Which of a battalion's companies went where is a guess, if this hex held one already.
-        if family.origins.contains(&now.at) || self.unsure.is_lost {
+        if family.origins.contains(&now.at) || self.is_start_lost() {
             return None;
         }
-        let has_routed = self.unit(key).memory.seems_routed;
+        let has_routed = self.judging.unit(key).memory.seems_routed;
         if !has_routed || from.distance(now.at) > self.book.terms.rout_hexes {
-            self.judge_deed(key, &Deed::Move(march));
+            self.judging.judge_deed(key, &Deed::Move(march));
         }
         let least = least.filter(|least| *least <= leap.points && !arrives && !has_routed)?;
         self.note_road_march(own, now, free);
@@ -94,12 +90,30 @@ impl Playing<'_> {
         (now.arm == Arm::Cavalry).then_some(Charge { key, spent })
     }
 
+    /// A unit that ends beside an enemy whom it could not know of was stopped there, and is not blamed.
+    fn note_surprise(&mut self, key: UnitKey, end: Hex) {
+        let unit = self.judging.unit(key);
+        let is_beside_one_outside =
+            |known: &Known| self.judging.known_enemies(unit.at, 1).any(|enemy| !known.contains(&enemy.key));
+        if is_beside_one_outside(&self.judging.start.known) {
+            let halted = unit.standing_at(end);
+            self.judging.journal.halted.entry(key).or_insert(halted);
+        } else if is_beside_one_outside(&self.judging.lookout.known_before_file) {
+            self.judging.journal.may_be_halted.insert(key);
+        }
+    }
+
     fn judge_arrival(&mut self, Own { key, .. }: Own, now: &Unit) {
-        self.tell(self.event("arrive", key, &format!("came on, and stands at {}", now.at)));
+        self.judging.record_own(self.judging.event(
+            "arrive",
+            key,
+            &format!("came on, and stands at {}", now.at),
+        ));
         // A save made as the next turn opens may already hold that turn's arrivals.
         let due = self.scenario.group_of(now).map(|group| group.time);
-        if let Some(due) = due.filter(|due| *due > self.scenario.clock.after(self.state.time)) {
-            self.judge_deed(key, &Deed::Shift(Shift { not_due_until: Some(due), ..self.shift() }));
+        if let Some(due) = due.filter(|due| *due > self.scenario.clock.after(self.judging.state.time)) {
+            self.judging
+                .judge_deed(key, &Deed::Shift(Shift { not_due_until: Some(due), ..Shift::default() }));
         }
     }
 
@@ -108,11 +122,11 @@ impl Playing<'_> {
         let units = new.filter_map(|member| member.now.as_ref());
         let detached: Vec<_> = units.filter(|unit| unit.parent.as_ref() == Some(&now.id)).collect();
         let Some(first) = detached.first() else { return };
-        self.journal.journeys.entry(key).and_modify(|journey| journey.divided = true);
+        self.judging.journal.journeys.entry(key).and_modify(|journey| journey.divided = true);
         if let Some(formation) = first.formation.filter(|formation| now.arm.detachments().contains(formation))
         {
             let strength = detached.iter().map(|unit| unit.strength).sum();
-            self.judge_deed(key, &Deed::Detach { strength, formation });
+            self.judging.judge_deed(key, &Deed::Detach { strength, formation });
         }
     }
 
@@ -121,10 +135,13 @@ impl Playing<'_> {
         let most = self.book.terms.retreat_hexes;
         let rides_on = || {
             matches!(now.arm, Arm::Cavalry | Arm::Leader)
-                && self.known_enemies(now.at, most).any(|enemy| self.unsure.driven_off.contains(&enemy.key))
+                && self
+                    .judging
+                    .known_enemies(now.at, most)
+                    .any(|enemy| self.judging.unsure.driven_off.contains(&enemy.key))
         };
         match now.arm {
-            _ if self.unit(key).memory.seems_routed => self.book.terms.rout_hexes,
+            _ if self.judging.unit(key).memory.seems_routed => self.book.terms.rout_hexes,
             _ if rides_on() => most,
             _ => u32::from(has_advanced),
         }
@@ -133,14 +150,15 @@ impl Playing<'_> {
     /// Where only a road explains the distance, the unit has used at least so much of the road bonus.
     fn note_road_march(&mut self, Own { family, key, .. }: Own, now: &Unit, free: u32) {
         let points = self.most_points(now.arm);
-        let along_road = self.journal.journeys[&key].across_country;
+        let along_road = self.judging.journal.journeys[&key].across_country;
         if along_road <= points || self.is_map_guessed() {
             return;
         }
         let off_road = self.least_cost(quickest(now.arm).across_country(), &family.origins, now, free);
         let bonus = off_road.unwrap_or(along_road).saturating_sub(points);
         if bonus > 0 {
-            self.state.position.edit(key).memory.road_bonus = Some((bonus, self.state.in_hand.half_turn()));
+            self.judging.state.position.edit(key).memory.road_bonus =
+                Some((bonus, self.judging.state.in_hand.half_turn()));
         }
     }
 
@@ -225,7 +243,7 @@ impl Playing<'_> {
     }
 
     fn is_map_guessed(&self) -> bool {
-        self.state.is_guess(self.scenario, Assumption::Map, &[])
+        self.judging.state.is_guess(self.scenario, Assumption::Map, &[])
     }
 }
 

@@ -3,39 +3,43 @@
 use super::Playing;
 use crate::geometry::Hex;
 use crate::hexgame::model::{Mover, Presence, State, Terrain, UnitKey};
-use crate::hexgame::play::Told;
-use crate::hexgame::play::judgement::Happening;
+use crate::hexgame::play::judgement::Sight;
 use crate::hexgame::rules::{Deed, Journey, March};
 use crate::ruling::{Event, Side};
 
 impl Playing<'_> {
     pub(super) fn surrender(&mut self, id: &str) -> Option<()> {
         let key = self.own(id)?;
-        self.tell_both(self.event("surrender", key, &format!("surrendered at {}", self.unit(key).at)));
-        self.state.position.take_prisoner(key);
-        let half_turn = self.state.in_hand.half_turn();
-        let party = self.state.position.edit(key);
+        self.announce(self.judging.event(
+            "surrender",
+            key,
+            &format!("surrendered at {}", self.judging.unit(key).at),
+        ));
+        self.judging.state.position.take_prisoner(key);
+        let half_turn = self.judging.state.in_hand.half_turn();
+        let party = self.judging.state.position.edit(key);
         // Being routed or fixed would excuse them from marching.
         party.memory.surrendered = Some(half_turn);
         party.unit.state = State::Disordered;
         party.unit.fixed = false;
-        self.changed(key);
-        self.state.knowledge[self.side.enemy()].forget(key);
+        self.judging.changed(key);
+        self.judging.state.knowledge[self.side.enemy()].forget(key);
         Some(())
     }
 
     pub(super) fn order_prisoners(&mut self, id: &str, to: Hex) -> Option<()> {
         let key = self.prisoners(self.side.enemy(), id)?;
-        self.state.position.edit(key).memory.ordered_to = Some(to);
-        self.tell_both(Event {
+        self.judging.state.position.edit(key).memory.ordered_to = Some(to);
+        self.announce(Event {
             target: Some(to),
-            ..self.event("escort", key, &format!("is ordered by its captor to {to}"))
+            ..self.judging.event("escort", key, &format!("is ordered by its captor to {to}"))
         });
         Some(())
     }
 
     pub(super) fn prisoners(&self, side: Side, id: &str) -> Option<UnitKey> {
-        self.state
+        self.judging
+            .state
             .position
             .find(side, id)
             .filter(|unit| unit.presence() == Presence::Prisoner)
@@ -44,10 +48,10 @@ impl Playing<'_> {
 
     /// They see nothing and no enemy stops them. Where they were ordered to, they leave the game.
     pub(super) fn march_prisoners(&mut self, key: UnitKey, path: &[Hex]) -> Option<()> {
-        let from = self.unit(key).at;
-        let mover = Mover::of(self.unit(key));
+        let from = self.judging.unit(key).at;
+        let mover = Mover::of(self.judging.unit(key));
         let end = *path.last()?;
-        let journey = self.journal.journeys.entry(key).or_insert_with(|| Journey::from(from));
+        let journey = self.judging.journal.journeys.entry(key).or_insert_with(|| Journey::from(from));
         let mut march = March::along(from, path.to_vec());
         for (here, next) in std::iter::once(&from).chain(path).zip(path) {
             let step = here.side_towards(*next).map(|side| self.scenario.step(mover, *here, side));
@@ -57,24 +61,13 @@ impl Playing<'_> {
             });
             journey.path.push(*next);
         }
-        self.state.position.edit(key).unit.at = end;
-        self.tell_both(self.event("move", key, &format!("marched as prisoners from {from} to {end}")));
-        self.judge_deed(key, &Deed::Move(march));
+        self.judging.state.position.edit(key).unit.at = end;
+        self.announce(self.judging.event("move", key, &format!("marched as prisoners from {from} to {end}")));
+        self.judging.judge_deed(key, &Deed::Move(march));
         Some(())
     }
 
-    pub(super) fn deliver_prisoners(&mut self) {
-        let arrived = self
-            .state
-            .position
-            .prisoners()
-            .filter(|party| party.side == self.side && party.memory.ordered_to == Some(party.at));
-        for key in arrived.map(|party| party.key).collect::<Vec<_>>() {
-            self.state.position.remove(key);
-        }
-    }
-
-    fn tell_both(&mut self, event: Event) {
-        self.judgement.happenings.push(Happening { event, told: [Told::Same, Told::Same] });
+    fn announce(&mut self, event: Event) {
+        self.judging.record(self.side, event, Sight::Announced);
     }
 }

@@ -1,0 +1,69 @@
+//! Every reason for which a breach may be less than a violation.
+
+use std::fmt::{self, Display, Formatter};
+
+use crate::hexgame::model::Assumption;
+use crate::input::listed;
+use crate::ruling::Level;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Doubt {
+    /// It turns on an enemy who was beyond sure sight as the move began.
+    EnemyUnseen,
+    /// It would not hold if the side's game showed more than is in sure sight.
+    MoreMayBeShown,
+    HadRecovered,
+    LeftByFriend,
+    CameAfterFight,
+    PointsSpent,
+    FiredBeforeMoving,
+    /// Another way of playing gives the same two positions.
+    AttackOnlyLikely,
+    /// The position before was typed, or saved while its player could still go on.
+    LastMoveUnfinished,
+    /// The last move was judged from one file, and another was passed on.
+    OtherFile,
+    /// The same, and the game cannot have made the change. So the judged file was the false one.
+    FalseFile,
+    MoveUnread,
+    Guessed(Vec<Assumption>),
+}
+
+impl Doubt {
+    /// The most that a breach can be while this stands.
+    pub fn allows(&self) -> Level {
+        if *self == Self::FalseFile { Level::Note } else { Level::Query }
+    }
+}
+
+impl Display for Doubt {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::EnemyUnseen => "That enemy was beyond sure sight as the move began. Did the game show him?",
+            Self::MoreMayBeShown => "This counts only what the side sees beyond doubt. Did its game show more?",
+            Self::HadRecovered => "It was hit in this move. Had it recovered as the turn opened?",
+            Self::LeftByFriend => "Was it left there by a unit that then charged, or was destroyed?",
+            Self::CameAfterFight => "That enemy was driven off in this move. Did it come up only afterwards?",
+            Self::PointsSpent => {
+                "That counts the cheapest way, since a save does not show what a move cost. Had it points left?"
+            }
+            Self::FiredBeforeMoving => "Units moved there in this turn. Did they stand so when it fired?",
+            Self::AttackOnlyLikely => "The save makes that attack likely, and does not prove it.",
+            Self::LastMoveUnfinished => "The last file may not have shown the end of its move. Did it?",
+            Self::OtherFile => {
+                "This is only a query, because the last move was judged from one file and played on from another."
+            }
+            Self::FalseFile => {
+                "The last move was judged from one file and played on from another, so nobody is blamed."
+            }
+            Self::MoveUnread => {
+                "This is only a query, because an earlier move went unread, so the position before this one is \
+                 not certain."
+            }
+            Self::Guessed(values) => {
+                let guessed = listed(values.iter().map(|value| value.in_words()));
+                return write!(f, "This is only a query, because the arbiter had to guess {guessed}.");
+            }
+        })
+    }
+}

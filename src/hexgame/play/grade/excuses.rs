@@ -1,0 +1,106 @@
+//! Ways of playing a move that would explain a breach in a save.
+
+use super::{Doubt, Grader};
+use crate::geometry::Hex;
+use crate::hexgame::model::{Counter, Mover, Play, State, Terrain};
+use crate::hexgame::rules::{Deed, Occasion, Question, Supposition};
+use crate::ruling::Level;
+
+impl Grader<'_> {
+    /// Orders show all that was done. How far a unit went, and how it changed, a save shows for certain.
+    fn can_be_excused(self) -> bool {
+        self.unsure.is_save
+            && !matches!(self.question.occasion, Occasion::Deed(Deed::Shift(_) | Deed::Move(_)))
+    }
+
+    pub(super) fn has_plain_excuse(self) -> bool {
+        self.can_be_excused() && (self.came_another_way() || self.was_stronger())
+    }
+
+    pub(super) fn possible_excuse(self) -> Option<Doubt> {
+        if !self.can_be_excused() {
+            return None;
+        }
+        let is_standing = matches!(self.question.occasion, Occasion::AfterMovement);
+        if self.turns_on_unseen_enemy() {
+            Some(Doubt::EnemyUnseen)
+        } else if self.had_recovered() {
+            Some(Doubt::HadRecovered)
+        } else if is_standing && self.had_company() {
+            Some(Doubt::LeftByFriend)
+        } else if is_standing && self.came_after_fight() {
+            Some(Doubt::CameAfterFight)
+        } else if is_standing && self.had_spent_its_points() {
+            Some(Doubt::PointsSpent)
+        } else if self.fired_before_moving() {
+            Some(Doubt::FiredBeforeMoving)
+        } else {
+            None
+        }
+    }
+
+    fn turns_on_unseen_enemy(self) -> bool {
+        self.unsure.may_have_seen_more
+            && self.question.level_if(&Supposition::EnemyUnseen) < Some(Level::Violation)
+    }
+
+    fn came_another_way(self) -> bool {
+        let mut ways = self.unsure.ways_in.get(&self.question.unit.key).into_iter().flatten().skip(1);
+        ways.any(|hex| self.question.clears_if(|unit| unit.unit.at = *hex))
+    }
+
+    /// A family that divided or rejoined does not show which part took its losses.
+    fn was_stronger(self) -> bool {
+        match self.unsure.hit.get(&self.question.unit.key) {
+            Some(&lost) if lost > 0 => self.question.clears_if(|unit| unit.unit.strength += lost),
+            _ => false,
+        }
+    }
+
+    /// The game rallies and rests units as their turn opens, and a new hit hides that.
+    fn had_recovered(self) -> bool {
+        let recover = |unit: &mut Counter| {
+            unit.unit.state = State::Good;
+            unit.unit.fatigue = unit.fatigue.saturating_sub(1);
+            unit.memory.note_fatigue(unit.unit.fatigue);
+        };
+        self.unsure.hit.contains_key(&self.question.unit.key) && self.question.clears_if(recover)
+    }
+
+    /// Whether a friend may have ended its movement with the unit, and then charged away or been destroyed.
+    fn had_company(self) -> bool {
+        let Question { facts, unit, .. } = self.question;
+        let reaches = |friend: &Counter, from: Hex| {
+            let step = facts.scenario.cost_of(Mover::of(friend), Terrain::Clear);
+            from.distance(unit.at) <= facts.most_allowance(friend) / step.max(1) + 1
+        };
+        let chargers = self.unsure.chargers.iter().map(|key| facts.unit(*key));
+        let chargers = chargers
+            .filter(|friend| reaches(friend, friend.at) && reaches(friend, facts.journey(friend).start));
+        let fallen = self.unsure.fallen.iter().filter(|friend| reaches(friend, friend.at));
+        let mut friends = chargers.chain(fallen).filter(|friend| friend.key != unit.key);
+        friends.any(|friend| self.question.clears(Supposition::Friend(friend.standing_at(unit.at))))
+    }
+
+    /// In play by turns a player may fight first and move afterwards.
+    fn came_after_fight(self) -> bool {
+        let Question { facts, unit, .. } = self.question;
+        facts.scenario.play == Play::Turns
+            && !self.unsure.ways_in.contains_key(&unit.key)
+            && !facts.journey(unit).path.is_empty()
+            && self.related().any(|other| self.unsure.driven_off.contains(&other.key))
+    }
+
+    fn had_spent_its_points(self) -> bool {
+        self.question.clears(Supposition::PointsSpent)
+            || self.question.clears(Supposition::SpentOnWhatIsShown)
+    }
+
+    /// For a breach that turns on who stood where: whether the firer or a friend that it cites has moved.
+    fn fired_before_moving(self) -> bool {
+        let Question { facts, unit, occasion, .. } = self.question;
+        matches!(occasion, Occasion::Deed(Deed::Fire { .. }))
+            && self.related().next().is_some()
+            && self.related().chain([unit]).any(|other| !facts.journey(other).path.is_empty())
+    }
+}

@@ -1,0 +1,97 @@
+//! Decides a breach's level. Every excuse, guess and gap becomes a [`Doubt`] here, and nowhere else.
+//!
+//! An excuse counts only if the rule, asked again as if it were so, finds nothing.
+
+mod doubt;
+mod excuses;
+mod guesses;
+mod unsure;
+
+pub use self::doubt::Doubt;
+pub use self::unsure::{Deduction, Unsure};
+use crate::hexgame::model::{Counter, FlagTable, GameState, Trust};
+use crate::hexgame::rules::{Basis, Breach, Deed, HexRule, Occasion, Question};
+use crate::ruling::Level;
+
+/// A level, with its reasons.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Grade {
+    pub level: Level,
+    /// For an attack that no order shows: how the save shows it.
+    pub shown_by: Option<&'static str>,
+    pub doubts: Vec<Doubt>,
+}
+
+impl Grade {
+    pub fn certain(level: Level) -> Self {
+        Self { level, shown_by: None, doubts: Vec::new() }
+    }
+
+    fn lower(&mut self, doubt: Option<Doubt>) {
+        if let Some(doubt) = doubt {
+            self.level = self.level.min(doubt.allows());
+            self.doubts.push(doubt);
+        }
+    }
+}
+
+/// A breach, with all that is needed to grade it.
+#[derive(Clone, Copy)]
+pub struct Grader<'a> {
+    pub entry: &'a HexRule,
+    pub question: Question<'a>,
+    pub breach: &'a Breach,
+    pub unsure: &'a Unsure,
+    pub state: &'a GameState,
+    pub flags: &'a FlagTable,
+}
+
+impl<'a> Grader<'a> {
+    /// `None` if something plainly explains the breach, so that nothing need be said.
+    pub fn grade(self) -> Option<Grade> {
+        if self.has_plain_excuse() {
+            return None;
+        }
+        let deduction = self.unsure.deduction(self.question.unit, self.question.occasion);
+        let mut grade = Grade::certain(self.entry.level.min(self.breach.level));
+        grade.shown_by = deduction.map(|deduction| deduction.how);
+        grade.lower(self.doubt_of_basis());
+        if self.breach.level == Level::Violation && grade.doubts.is_empty() {
+            let is_only_likely = deduction.is_some_and(|deduction| deduction.is_likely);
+            grade.lower(self.possible_excuse().or(is_only_likely.then_some(Doubt::AttackOnlyLikely)));
+        }
+        if grade.level == Level::Violation {
+            grade.lower(self.doubt_of_position().or_else(|| self.doubt_of_guesses()));
+        }
+        Some(grade)
+    }
+
+    /// Whether what the breach takes for granted is certain.
+    fn doubt_of_basis(self) -> Option<Doubt> {
+        match (self.breach.basis, self.unsure.before) {
+            (Basis::SureSight, _) => Some(Doubt::MoreMayBeShown),
+            (Basis::Move, _) | (_, Trust::Exact) => None,
+            (Basis::ImpossibleChange, Trust::NotPassedOn) => Some(Doubt::FalseFile),
+            (_, Trust::NotPassedOn) => Some(Doubt::OtherFile),
+            (_, Trust::Reported) => Some(Doubt::LastMoveUnfinished),
+            (_, Trust::Lost) => Some(Doubt::MoveUnread),
+        }
+    }
+
+    /// The sender's own unread move never lowers a finding against him.
+    fn doubt_of_position(self) -> Option<Doubt> {
+        let is_saved_move =
+            self.unsure.is_save && matches!(self.question.occasion, Occasion::Deed(Deed::Move(_)));
+        match self.state.trust[self.question.facts.side.enemy()] {
+            Trust::Lost => Some(Doubt::MoveUnread),
+            Trust::NotPassedOn if is_saved_move => Some(Doubt::OtherFile),
+            _ => None,
+        }
+    }
+
+    /// The other units that the breach turns on.
+    fn related(self) -> impl Iterator<Item = &'a Counter> {
+        let others = self.breach.related().filter(move |other| other.key != self.question.unit.key);
+        others.map(move |other| &self.state.position[other.key])
+    }
+}

@@ -1,0 +1,50 @@
+//! What a save leaves open, as comparing it with the position before has found.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::geometry::Hex;
+use crate::hexgame::model::{Attack, Counter, Trust, UnitKey};
+use crate::hexgame::rules::Occasion;
+
+/// How an attack is known that no order shows.
+#[derive(Clone, Copy)]
+pub struct Deduction {
+    /// A sentence that names no unit and no figure.
+    pub how: &'static str,
+    /// Another way of playing gives the same two positions, so a breach is only a query.
+    pub is_likely: bool,
+}
+
+/// What the evidence leaves open.
+#[derive(Default)]
+pub struct Unsure {
+    pub is_save: bool,
+    /// How far the position before is the one from which the sender played.
+    pub before: Trust,
+    /// The sender's game may have shown him enemies as the move began that were not in sure sight.
+    pub may_have_seen_more: bool,
+    /// The sender's units that were hurt, each with the men that its family lost and it was not given back.
+    pub hit: FxHashMap<UnitKey, u32>,
+    /// Those whose undecoded flags cannot mean routed.
+    pub steady: FxHashSet<UnitKey>,
+    /// For each that may have won its hex in a melee: where it can have stood before, the likeliest first.
+    pub ways_in: FxHashMap<UnitKey, Vec<Hex>>,
+    /// Cavalry that may have ridden to where it stands in the charge phase.
+    pub chargers: Vec<UnitKey>,
+    /// The sender's units that were destroyed, as they began the move.
+    pub fallen: Vec<Counter>,
+    /// Enemies that no longer stand where they stood.
+    pub driven_off: FxHashSet<UnitKey>,
+    pub deductions: FxHashMap<(UnitKey, Attack), Deduction>,
+}
+
+impl Unsure {
+    pub fn deduction(&self, unit: &Counter, occasion: Occasion) -> Option<Deduction> {
+        let attack = match occasion {
+            Occasion::Deed(deed) => deed.attack()?,
+            Occasion::AfterAttacks | Occasion::AfterMelee => Attack::Charge,
+            Occasion::AfterMovement | Occasion::Prisoners => return None,
+        };
+        self.deductions.get(&(unit.key, attack)).copied()
+    }
+}

@@ -1,0 +1,244 @@
+//! A move while it is being judged: the position as it changes, and what the rules have found so far.
+//!
+//! `orders` and `comparing` work out what was done, and have each deed judged here as it happens.
+
+mod attacks;
+mod events;
+mod judge;
+mod phase_end;
+mod set_up;
+
+use std::cell::OnceCell;
+
+pub use self::events::effects;
+use self::judge::{Findings, Judge};
+pub use self::set_up::note_set_up;
+use super::grade::Unsure;
+use super::judgement::{Extent, Judgement, RuleId};
+use super::lookout::Lookout;
+use crate::geometry::Hex;
+use crate::hexgame::model::{
+    Counter, FlagTable, GameState, Phase, Position, Scenario, Trust, UnitKey, Watch,
+};
+use crate::hexgame::rules::{
+    Deed, Facts, HexBook, InSave, Journal, Known, Memo, Needs, Occasion, RuleContext, Scene,
+};
+use crate::ruling::{Evidence, Side};
+
+const NEEDS_HIDDEN_ENEMY: &str =
+    "It turns on enemies beyond sure sight, whom a check of orders before signing does not count.";
+
+/// Which enemies are on the map while a move is judged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Enemies {
+    All,
+    /// The rest were taken off, so that trying moves reveals nothing. Nothing may be concluded of their army.
+    InViewOnly,
+}
+
+pub struct Judging<'a> {
+    pub scenario: &'a Scenario,
+    pub book: &'a HexBook,
+    pub state: &'a mut GameState,
+    /// The sender.
+    pub side: Side,
+    pub enemies: Enemies,
+    pub lookout: Lookout<'a>,
+    pub phase: Phase,
+    pub start: PhaseStart,
+    pub journal: Journal,
+    pub unsure: Unsure,
+    /// Who is cut off. It is dear to work out, and stands until a unit moves or changes its nature.
+    regions: Memo,
+    possible_sight: OnceCell<Watch<'a>>,
+    /// How many attacks of each kind have been made.
+    attacks: [usize; 3],
+    flags: FlagTable,
+    findings: Findings,
+}
+
+pub struct PhaseStart {
+    pub position: Position,
+    pub known: Known,
+    regions: Memo,
+}
+
+impl<'a> Judging<'a> {
+    pub fn new(
+        scenario: &'a Scenario,
+        book: &'a HexBook,
+        state: &'a mut GameState,
+        evidence: Evidence,
+        enemies: Enemies,
+    ) -> Self {
+        let played = state.in_hand;
+        let side = played.sender();
+        let lookout = Lookout::new(scenario, state);
+        if side == played.phasing {
+            state.posts.extend(state.position.army(side).map(|unit| unit.at));
+        }
+        let before = if state.trust.contains(&Trust::Lost) { Trust::Lost } else { state.trust[side.enemy()] };
+        let mut judgement = Judgement::new(played, state.time, scenario.clock.light_at(state.time), evidence);
+        judgement.is_narrow = state.has_narrow_view(scenario);
+        let known = lookout.known_before_file.clone();
+        let mut judging = Self {
+            flags: state.flags(scenario),
+            start: PhaseStart { position: state.position.clone(), known, regions: Memo::default() },
+            scenario,
+            book,
+            state,
+            side,
+            enemies,
+            lookout,
+            phase: played.phases(scenario.play)[0],
+            journal: Journal::default(),
+            unsure: Unsure { is_save: evidence == Evidence::Position, before, ..Unsure::default() },
+            regions: Memo::default(),
+            possible_sight: OnceCell::new(),
+            attacks: [0; 3],
+            findings: Findings { judgement, asked: Vec::new(), set_up: Default::default() },
+        };
+        judging.choose_rules();
+        judging
+    }
+
+    /// Each rule is either asked, or listed as unchecked with the reason.
+    fn choose_rules(&mut self) {
+        let lacks_possible_sightings = self.enemies == Enemies::InViewOnly && self.is_narrow();
+        let Findings { judgement, asked, .. } = &mut self.findings;
+        for (place, entry) in self.book.rules.iter().enumerate() {
+            let rule = RuleId::Book(place);
+            let Some(check) = &entry.check else {
+                judgement.add_gap(
+                    rule,
+                    Extent::Whole,
+                    format!("This is ruled on by hand: {}", entry.explanation),
+                );
+                continue;
+            };
+            let in_save = if self.unsure.is_save { entry.in_save.given(&self.flags) } else { InSave::Judged };
+            if !in_save.is_run() {
+                judgement.add_gap(rule, Extent::Whole, in_save.gap().unwrap_or_default());
+            } else if lacks_possible_sightings && check.counts_possible_sightings() {
+                judgement.add_gap(rule, Extent::Whole, NEEDS_HIDDEN_ENEMY);
+            } else {
+                asked.push(place);
+                if let Some(reason) = in_save.gap() {
+                    judgement.add_gap(rule, Extent::Part, reason);
+                }
+            }
+        }
+    }
+
+    /// Records that this much could not be worked out from a save, against every rule that needs it.
+    pub fn skip(&mut self, skipped: Needs, reason: &str) {
+        let Findings { judgement, asked, .. } = &mut self.findings;
+        for &place in asked.iter().filter(|place| self.book.rules[**place].in_save.needs() >= skipped) {
+            let rule = RuleId::Book(place);
+            judgement.gaps.retain(|gap| gap.rule != rule);
+            judgement.add_gap(rule, Extent::Part, reason);
+        }
+    }
+
+    pub fn finish(mut self) -> Judgement {
+        self.test_endings();
+        let mut judgement = self.findings.judgement;
+        judgement.is_irrevocable = self.lookout.known.len() > self.lookout.known_before_file.len();
+        judgement.known = self.lookout.known;
+        judgement
+    }
+
+    /// The phases that the file covers.
+    pub fn phases(&self) -> &'static [Phase] {
+        self.findings.judgement.played.phases(self.scenario.play)
+    }
+
+    pub fn is_narrow(&self) -> bool {
+        self.findings.judgement.is_narrow
+    }
+
+    pub fn judgement(&mut self) -> &mut Judgement {
+        &mut self.findings.judgement
+    }
+
+    pub fn begin_phase(&mut self, phase: Phase, has_deeds: bool) {
+        self.phase = phase;
+        self.journal.journeys.clear();
+        self.journal.hits.clear();
+        self.start.known.clone_from(&self.lookout.known);
+        // Copying the position is the dear part, and only deeds look back at it.
+        if has_deeds {
+            self.start.regions = Memo::default();
+            self.start.position = self.state.position.clone();
+        }
+    }
+
+    pub fn unit(&self, key: UnitKey) -> &Counter {
+        &self.state.position[key]
+    }
+
+    pub fn known_enemies(&self, hex: Hex, radius: u32) -> impl Iterator<Item = &Counter> {
+        let near = self.state.position.near(self.side.enemy(), hex, radius);
+        near.filter(|enemy| self.lookout.known.contains(&enemy.key))
+    }
+
+    /// One of the sender's units has entered a hex, changed, or left the game.
+    pub fn changed(&mut self, key: UnitKey) {
+        self.forget_regions();
+        self.lookout.own_unit_changed(self.state, key);
+    }
+
+    /// For after any change that may cut a unit off, or free it.
+    pub fn forget_regions(&mut self) {
+        self.regions = Memo::default();
+    }
+
+    pub fn with_facts<T>(&mut self, work: impl FnOnce(Facts) -> T) -> T {
+        self.with_judge(|judge, _| work(Facts::new(judge.context)))
+    }
+
+    fn with_judge<T>(&mut self, work: impl FnOnce(Judge, &mut Findings) -> T) -> T {
+        let context = RuleContext {
+            scenario: self.scenario,
+            terms: &self.book.terms,
+            state: self.state,
+            phase: self.phase,
+            light: self.findings.judgement.light,
+            is_save: self.unsure.is_save,
+            journal: &self.journal,
+            now: Scene::new(&self.state.position, &self.regions),
+            phase_start: Scene::new(&self.start.position, &self.start.regions),
+            known_before_file: &self.lookout.known_before_file,
+            known_at_phase_start: &self.start.known,
+            known: &self.lookout.known,
+            knows_only_sure_sight: self.is_narrow(),
+        };
+        let judge = Judge {
+            book: self.book,
+            context: &context,
+            lookout: &self.lookout,
+            unsure: &self.unsure,
+            flags: &self.flags,
+            possible_sight: &self.possible_sight,
+        };
+        work(judge, &mut self.findings)
+    }
+
+    /// `units` did it together.
+    pub fn judge(&mut self, units: &[UnitKey], occasion: Occasion) {
+        self.with_judge(|judge, findings| {
+            for key in units {
+                judge.consider(judge.context.unit(*key), occasion, findings);
+            }
+        });
+        if let Occasion::Deed(deed) = occasion
+            && !matches!(deed, Deed::Result(_) | Deed::Shift(_))
+        {
+            self.journal.done.add(units, deed);
+        }
+    }
+
+    pub fn judge_deed(&mut self, key: UnitKey, deed: &Deed) {
+        self.judge(&[key], Occasion::Deed(deed));
+    }
+}

@@ -1,0 +1,83 @@
+//! The designer's set-up is nobody's fault.
+//!
+//! In an imported scenario, a breach that the opening position holds is one note. That lasts until the
+//! unit moves or attacks.
+
+use super::{Enemies, Judging};
+use crate::hexgame::model::{GameState, Move, Scenario, SetUpBreach, UnitKey};
+use crate::hexgame::rules::{HexBook, Verdict};
+use crate::ruling::{Evidence, Side};
+
+/// Finds the breaches of the opening position, once, before the first move that is judged.
+pub fn note_set_up(scenario: &Scenario, book: &HexBook, state: &mut GameState) {
+    if scenario.source.is_none() || std::mem::replace(&mut state.is_set_up_noted, true) {
+        return;
+    }
+    for side in Side::BOTH {
+        let mut opening = state.clone();
+        opening.in_hand = Move::opening(side);
+        let army = opening.position.keys_of(side);
+        // A fixed unit is excused today, and must be once it is released.
+        army.iter().for_each(|key| opening.position.edit(*key).unit.fixed = false);
+        let judging = Judging::new(scenario, book, &mut opening, Evidence::Actions, Enemies::All);
+        for (key, breaches) in army.iter().zip(judging.standing_breaches(&army)) {
+            state.position.edit(*key).memory.set_up = breaches;
+        }
+    }
+}
+
+impl Judging<'_> {
+    fn standing_breaches(mut self, army: &[UnitKey]) -> Vec<Vec<SetUpBreach>> {
+        // A rule that waits for a second turn counts the set-up as the first.
+        self.record_marks(army);
+        let known = self.rules_broken(army);
+        self.start.known = self.state.position.keys_of(self.side.enemy()).into_iter().collect();
+        self.lookout.known.clone_from(&self.start.known);
+        self.forget_regions();
+        let with_hidden = self.rules_broken(army);
+
+        let breaches = |(known, with_hidden): (Vec<usize>, Vec<usize>)| {
+            let is_hidden =
+                |place: &&usize| !known.contains(place) && self.book.rules[**place].turns_on_enemy_distance;
+            let breach = |place: &usize| SetUpBreach {
+                rule: self.book.rules[*place].id.clone(),
+                was_known: known.contains(place),
+                is_noted: false,
+            };
+            known.iter().chain(with_hidden.iter().filter(is_hidden)).map(breach).collect()
+        };
+        known.into_iter().zip(with_hidden).map(breaches).collect()
+    }
+
+    /// For each unit, the places in the book of the rules that it breaks by standing there.
+    fn rules_broken(&mut self, army: &[UnitKey]) -> Vec<Vec<usize>> {
+        self.with_judge(|judge, findings| {
+            let breaks = |key: UnitKey, place: usize| {
+                let entry = &judge.book.rules[place];
+                let Some(check) = entry.check.as_deref() else { return false };
+                let verdict = check.after_movement(judge.facts_for(entry, check), judge.context.unit(key));
+                matches!(verdict, Some(Verdict::Breach(_)))
+            };
+            let broken_by =
+                |key: &UnitKey| findings.asked.iter().copied().filter(|place| breaks(*key, *place)).collect();
+            army.iter().map(broken_by).collect()
+        })
+    }
+
+    /// Each breach is noted once. One that has ended is forgotten, unless only the enemy's absence hides it.
+    pub(super) fn record_set_up(&mut self, army: &[UnitKey]) {
+        let standing = std::mem::take(&mut self.findings.set_up);
+        for key in army {
+            let unit = self.state.position.edit(*key);
+            let is_fixed = unit.fixed;
+            unit.memory.set_up.retain_mut(|breach| {
+                let Some(place) = self.book.rules.iter().position(|entry| entry.id == breach.rule) else {
+                    return false;
+                };
+                let is_standing = standing.contains(&(*key, place));
+                breach.is_noted |= is_standing;
+                is_standing || is_fixed || self.book.rules[place].turns_on_enemy_distance
+            });
+        }
+    }
+}

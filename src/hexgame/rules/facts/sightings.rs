@@ -1,0 +1,30 @@
+//! Which enemies a side knows of, and how much it knows of them.
+
+use super::Facts;
+use crate::hexgame::model::{Counter, Unit, first_digit};
+
+impl Facts<'_> {
+    /// Whether these facts count an enemy.
+    pub(super) fn counts(self, enemy: &Counter) -> bool {
+        self.threats.contains(&enemy.key) || self.possible_sight.is_some_and(|watch| watch.sees(enemy.at))
+    }
+
+    /// If the side's game may show it enemies that are missing here: how far it sees beyond doubt.
+    pub fn sure_range(self) -> Option<u32> {
+        if self.context.knows_only_sure_sight && self.possible_sight.is_none() {
+            Some(self.scenario.sure_visibility(self.time).range)
+        } else {
+            None
+        }
+    }
+
+    /// Whether the side knows no more of the unit than the game's map shows: no name, and a rough strength.
+    pub fn is_stranger(self, unit: &Unit) -> bool {
+        unit.side != self.side && self.context.knows_only_sure_sight
+    }
+
+    /// As the side knows it.
+    pub fn strength(self, unit: &Unit) -> u32 {
+        if self.is_stranger(unit) { first_digit(unit.strength) } else { unit.strength }
+    }
+}

@@ -1,0 +1,149 @@
+//! Decides what each reader is told of a judged move. Nothing else does. `docs/reports.md` has the table.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::naming::{Knows, Writer};
+use super::notices;
+use crate::geometry::Hex;
+use crate::hexgame::model::UnitKey;
+use crate::hexgame::play::{Battle, Defender, Extent, Gap, Happening, Judgement, Ruling, Sight, Topic};
+use crate::hexgame::rules::Mention;
+use crate::ruling::{Event, Finding, Level, Reader, Side};
+
+/// One move, as it is told to one reader.
+#[derive(Clone, Copy)]
+pub struct Disclosure<'a> {
+    /// As the move left it.
+    pub battle: &'a Battle,
+    pub judgement: &'a Judgement,
+    pub reader: Reader,
+}
+
+impl<'a> Disclosure<'a> {
+    fn sender(self) -> Side {
+        self.judgement.played.sender()
+    }
+
+    /// Whether the reader may not be told of the sender's hidden units.
+    pub fn is_outsider(self) -> bool {
+        match self.reader {
+            Reader::Public => true,
+            Reader::Side(side) => side != self.sender() && self.battle.scenario.fog,
+            Reader::Umpire => false,
+        }
+    }
+
+    pub fn findings(self) -> Vec<Finding> {
+        let knows = match self.reader {
+            Reader::Public => return Vec::new(),
+            Reader::Side(side) if self.battle.scenario.fog => Knows::As(side),
+            Reader::Side(_) | Reader::Umpire => Knows::Everything,
+        };
+        let writer = Writer { battle: self.battle, judgement: self.judgement, knows };
+        let mut findings = Vec::new();
+        for rulings in
+            self.judgement.rulings.chunk_by(|a, b| (a.grade.level, a.rule) == (b.grade.level, b.rule))
+        {
+            let mut told = if self.is_outsider() {
+                self.for_opponent(writer, rulings, &findings)
+            } else {
+                writer.in_full(rulings)
+            };
+            if let [only] = &mut told[..] {
+                only.listing = None;
+            }
+            findings.append(&mut told);
+        }
+        findings
+    }
+
+    /// `rulings` are of one rule and level. Their own words are never used of the sender's units, since any
+    /// word or measure may turn on a hidden one.
+    fn for_opponent(self, writer: Writer, rulings: &[Ruling], earlier: &[Finding]) -> Vec<Finding> {
+        let Ruling { rule, grade, .. } = &rulings[0];
+        let mut told = Vec::new();
+        let mut seen = BTreeMap::new();
+        let mut unseen = BTreeSet::new();
+        for ruling in rulings {
+            match ruling.topic {
+                Topic::File => {}
+                Topic::Game => told.extend(writer.in_full(std::slice::from_ref(ruling))),
+                Topic::Unit(unit) if unit.side != self.sender() => told.push(writer.of_own_unit(ruling)),
+                Topic::Unit(unit) => match self.place_told(ruling, unit) {
+                    Some(place) => _ = seen.entry(unit.key).or_insert((place, unit, ruling)),
+                    None => _ = unseen.insert(unit.key),
+                },
+            }
+        }
+        unseen.retain(|key: &UnitKey| !seen.contains_key(key));
+        // The order of battle must not show in the order of the findings.
+        let mut seen: Vec<_> = seen.into_values().collect();
+        seen.sort_by_key(|(place, unit, _)| (*place, unit.kind));
+        told.extend(
+            seen.into_iter().map(|(place, unit, ruling)| notices::of_seen_unit(writer, ruling, unit, place)),
+        );
+
+        let Some(entry) = rule.entry(&self.battle.book).filter(|_| !unseen.is_empty()) else { return told };
+        let has_heard_of_it = !told.is_empty() || earlier.iter().any(|finding| finding.rule == entry.id);
+        match grade.level {
+            Level::Violation => told.push(notices::of_unseen_units(writer, entry, unseen.len())),
+            Level::Query if entry.is_night_rule() && !has_heard_of_it => {
+                told.push(notices::of_night_query(writer, entry))
+            }
+            Level::Query | Level::Note => {}
+        }
+        told
+    }
+
+    /// Where the opponent is told that an offender is, if he is told of it at all.
+    fn place_told(self, ruling: &Ruling, unit: Mention) -> Option<Hex> {
+        let attacks_him = ruling.attack.is_some_and(|made| made.defender != Defender::Nobody);
+        let is_told = match ruling.grade.level {
+            Level::Violation => true,
+            Level::Query => attacks_him,
+            Level::Note => false,
+        };
+        if !is_told {
+            return None;
+        }
+        let now = self.battle.state.knowledge[self.sender().enemy()].in_view(unit.key).map(|seen| seen.at);
+        // The narrow view shows where the enemy stands, and not how he came there.
+        if self.judgement.is_narrow { now.or(ruling.seen_at) } else { ruling.seen_at.or(now) }
+    }
+
+    pub fn events(self) -> impl Iterator<Item = Event> + 'a {
+        self.judgement.happenings.iter().filter_map(move |happening| self.event(happening))
+    }
+
+    fn event(self, Happening { event, owner, sight }: &Happening) -> Option<Event> {
+        match self.reader {
+            Reader::Public => return None,
+            Reader::Side(side) if side != *owner => {}
+            Reader::Side(_) | Reader::Umpire => return Some(self.with_command(event)),
+        }
+        // The narrow view shows where the enemy stands, and no more.
+        match (sight, self.judgement.is_narrow) {
+            (Sight::Announced, _) | (Sight::Seen | Sight::Claimed(_), false) => Some(event.clone()),
+            (Sight::Glimpsed(glimpse), false) => Some(Event::clone(glimpse)),
+            (Sight::Claimed(kind), true) => {
+                let text = format!("A result was recorded for an enemy {kind} at {}.", event.hexes[0]);
+                Some(Event { text, units: Vec::new(), ..event.clone() })
+            }
+            (Sight::Unseen, _) | (Sight::Seen | Sight::Glimpsed(_), true) => None,
+        }
+    }
+
+    /// A side is not told its enemy's order of battle.
+    fn with_command(self, event: &Event) -> Event {
+        let side = Side::named(&event.side, &self.battle.scenario.sides);
+        let side = side.filter(|side| self.reader != Reader::Side(side.enemy()));
+        let unit =
+            side.zip(event.units.first()).and_then(|(side, id)| self.battle.state.position.find(side, id));
+        Event { command: unit.and_then(|unit| unit.command.clone()), ..event.clone() }
+    }
+
+    /// That a rule could not be asked of some unit tells of that unit.
+    pub fn gaps(self) -> impl Iterator<Item = &'a Gap> {
+        self.judgement.gaps.iter().filter(move |gap| gap.extent != Extent::Unit || !self.is_outsider())
+    }
+}

@@ -1,0 +1,170 @@
+//! What a reader calls a unit: its name and brigade, its kind, or nothing.
+
+use super::places::{landmark, place};
+use crate::hexgame::model::{Counter, Presence};
+use crate::hexgame::play::{Battle, Judgement, Ruling};
+use crate::hexgame::rules::Mention;
+use crate::input::{capital, listed};
+use crate::ruling::{Related, Side, brigade_name};
+
+const UNKNOWN: &str = "an enemy unit that your side is not shown";
+
+/// The units that a finding is about, as its reader knows them.
+pub struct Subject {
+    pub acquaintance: Acquaintance,
+    /// "1/51e (2e Brigade, 4e Division), at (22, 7), near Gamarra,"
+    pub with_brigade: String,
+    pub without_brigade: String,
+    /// If they are all of one.
+    pub brigade: Option<String>,
+    /// The brigade and the place as a sentence of their own.
+    pub whereabouts: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Knows {
+    /// The umpire, or either side with no fog.
+    Everything,
+    As(Side),
+}
+
+/// How well a reader knows a unit.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Acquaintance {
+    /// It is his own, or he knows everything.
+    Whole,
+    ByName,
+    ByKind,
+    Unknown,
+}
+
+#[derive(Clone, Copy)]
+pub struct Writer<'a> {
+    pub battle: &'a Battle,
+    pub judgement: &'a Judgement,
+    pub knows: Knows,
+}
+
+impl<'a> Writer<'a> {
+    pub fn counter(self, unit: Mention) -> &'a Counter {
+        &self.battle.state.position[unit.key]
+    }
+
+    pub fn acquaintance(self, unit: Mention) -> Acquaintance {
+        let Knows::As(side) = self.knows else { return Acquaintance::Whole };
+        if unit.side == side {
+            Acquaintance::Whole
+        } else if self.counter(unit).presence() == Presence::Prisoner {
+            Acquaintance::ByName
+        } else if !self.judgement.known.contains(&unit.key) {
+            Acquaintance::Unknown
+        } else if self.judgement.is_narrow {
+            Acquaintance::ByKind
+        } else {
+            Acquaintance::ByName
+        }
+    }
+
+    pub fn name(self, unit: Mention) -> String {
+        match self.acquaintance(unit) {
+            Acquaintance::Whole | Acquaintance::ByName => self.counter(unit).label().into(),
+            Acquaintance::ByKind => self.kind_with_side(unit),
+            Acquaintance::Unknown => UNKNOWN.into(),
+        }
+    }
+
+    /// To begin a sentence. A unit's own name is left as it is.
+    pub fn opening_name(self, unit: Mention) -> String {
+        match self.acquaintance(unit) {
+            Acquaintance::Whole | Acquaintance::ByName => self.name(unit),
+            Acquaintance::ByKind | Acquaintance::Unknown => capital(&self.name(unit)),
+        }
+    }
+
+    /// "a French battalion". "Enemy" would mean a different side to each reader.
+    pub fn kind_with_side(self, unit: Mention) -> String {
+        let side = capital(&self.battle.scenario.sides[unit.side]);
+        let article = if side.starts_with(['A', 'E', 'I', 'O', 'U']) { "an" } else { "a" };
+        format!("{article} {side} {}", unit.kind)
+    }
+
+    pub fn cite(self, unit: Mention) -> Option<Related> {
+        let id = match self.acquaintance(unit) {
+            Acquaintance::Whole | Acquaintance::ByName => Some(self.counter(unit).id.clone()),
+            Acquaintance::ByKind => None,
+            Acquaintance::Unknown => return None,
+        };
+        Some(Related { side: self.battle.scenario.sides[unit.side].clone(), id, at: unit.at })
+    }
+
+    /// `units` are all of one side.
+    pub fn subject(self, ruling: &Ruling, units: &[Mention]) -> Subject {
+        let scenario = &self.battle.scenario;
+        let plain = |acquaintance, name: String| Subject {
+            acquaintance,
+            with_brigade: name.clone(),
+            without_brigade: name,
+            brigade: None,
+            whereabouts: String::new(),
+        };
+        let Some(&first) = units.first() else { return plain(Acquaintance::Whole, String::new()) };
+        match self.acquaintance(first) {
+            Acquaintance::Whole => {}
+            // He may have seen it, and not where the move took it.
+            _ if ruling.seen_at.is_none() => return plain(Acquaintance::Unknown, capital(UNKNOWN)),
+            other => {
+                return plain(other, format!("{}, {},", self.opening_name(first), place(scenario, first.at)));
+            }
+        }
+        let mut brigades: Vec<(Option<&str>, Vec<Mention>)> = Vec::new();
+        for unit in units {
+            let command = self.counter(*unit).command.as_deref();
+            match brigades.iter_mut().find(|(other, _)| *other == command) {
+                Some((_, members)) => members.push(*unit),
+                None => brigades.push((command, vec![*unit])),
+            }
+        }
+        let is_one_stack = units.iter().all(|unit| unit.at == first.at);
+        let stack = if is_one_stack { format!(", {},", place(scenario, first.at)) } else { String::new() };
+        let describe = |(command, members): &(Option<&str>, Vec<Mention>), names_brigade: bool| {
+            let brigade = command.filter(|_| names_brigade).map(brigade_name);
+            let landmark = if is_one_stack { None } else { landmark(scenario, members[0].at) };
+            let aside: Vec<_> = brigade.into_iter().chain(landmark).collect();
+            let names = self.names(members);
+            if aside.is_empty() { names } else { format!("{names} ({})", aside.join("; ")) }
+        };
+        let with_brigade = listed(brigades.iter().map(|brigade| describe(brigade, true))) + &stack;
+        let [only] = &brigades[..] else { return plain(Acquaintance::Whole, with_brigade) };
+        let brigade = only.0.map(brigade_name);
+        // On a small typed map with no named places, a club's own message needs no help.
+        let is_hard_to_find = scenario.source.is_some() || !scenario.places.is_empty();
+        let whereabouts = match &brigade {
+            _ if !is_hard_to_find => String::new(),
+            Some(brigade) => format!(" It belongs to {brigade}, and stands {}.", place(scenario, first.at)),
+            None => format!(" It stands {}.", place(scenario, first.at)),
+        };
+        Subject {
+            acquaintance: Acquaintance::Whole,
+            with_brigade,
+            without_brigade: describe(only, false) + &stack,
+            brigade,
+            whereabouts,
+        }
+    }
+
+    /// The companies of a battalion share a name, which is then given once with their number.
+    fn names(self, units: &[Mention]) -> String {
+        let mut counts: Vec<(&str, usize)> = Vec::new();
+        for name in units.iter().map(|unit| self.counter(*unit).label()) {
+            match counts.iter_mut().find(|(other, _)| *other == name) {
+                Some((_, count)) => *count += 1,
+                None => counts.push((name, 1)),
+            }
+        }
+        listed(
+            counts
+                .into_iter()
+                .map(|(name, count)| if count == 1 { name.into() } else { format!("{count} of {name}") }),
+        )
+    }
+}

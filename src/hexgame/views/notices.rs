@@ -1,0 +1,60 @@
+//! What the opponent reads of the sender's units under fog. It is made only from the rule and what he sees.
+
+use super::naming::Writer;
+use super::places::place;
+use super::sentences::{levels_lost, sentences};
+use crate::geometry::Hex;
+use crate::hexgame::play::Ruling;
+use crate::hexgame::rules::{HexRule, Mention};
+use crate::input::capital;
+use crate::ruling::{Finding, Level, Listing};
+
+pub fn of_seen_unit(writer: Writer, ruling: &Ruling, unit: Mention, at: Hex) -> Finding {
+    let counter = &writer.battle.state.position[unit.key];
+    let is_named = !writer.judgement.is_narrow;
+    let name = if is_named { counter.label().into() } else { capital(&writer.kind_with_side(unit)) };
+    let attack = ruling
+        .attack
+        .map(|made| format!("{}, and ", made.attack.in_words(Some(made.target))))
+        .unwrap_or_default();
+    let verdict = if ruling.is_violation() { "broke this rule" } else { "may have broken this rule" };
+    let line = format!("{name}, {}, {attack}{verdict}.", place(&writer.battle.scenario, at));
+    let entry = ruling.rule.entry(&writer.battle.book);
+    let common = entry.map(|entry| rule_in_brief(entry, ruling.grade.level)).unwrap_or_default();
+    Finding {
+        units: if is_named { vec![counter.id.clone()] } else { Vec::new() },
+        hexes: vec![at],
+        phase: ruling.phase,
+        target: ruling.attack.map(|made| made.target),
+        message: sentences([&line, &common]),
+        listing: Some(Listing { brigade: None, line, common }),
+        ..writer.blank_finding(ruling.rule, ruling.grade.level)
+    }
+}
+
+/// One notice for all the offenders under a rule that he does not see.
+pub fn of_unseen_units(writer: Writer, entry: &HexRule, count: usize) -> Finding {
+    let side = capital(&writer.battle.scenario.sides[writer.judgement.played.sender()]);
+    let units = if count == 1 { "unit" } else { "units" };
+    let line = format!("{count} {side} {units} that your side is not shown broke this rule.");
+    let common = rule_in_brief(entry, Level::Violation);
+    let message = sentences([&line, &common]);
+    Finding {
+        count: Some(count as u32),
+        penalty: Some(entry.penalty).filter(|points| *points > 0),
+        listing: Some(Listing { brigade: None, line, common }),
+        ..Finding::new(&entry.id, &entry.clause, Level::Violation, message)
+    }
+}
+
+/// A query accuses nobody, so this has no number.
+pub fn of_night_query(writer: Writer, entry: &HexRule) -> Finding {
+    let side = capital(&writer.battle.scenario.sides[writer.judgement.played.sender()]);
+    let line =
+        format!("Something in the {side} move may break this rule, and its player has been asked about it.");
+    Finding::new(&entry.id, &entry.clause, Level::Query, sentences([&line, &entry.in_brief]))
+}
+
+fn rule_in_brief(entry: &HexRule, level: Level) -> String {
+    sentences([&entry.in_brief, &levels_lost(entry, level)])
+}
