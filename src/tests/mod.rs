@@ -20,6 +20,7 @@ mod saves;
 mod schemas;
 mod sentences;
 mod sketch;
+mod snapshots;
 mod symmetry;
 mod tabletop;
 mod tournaments;
