@@ -60,14 +60,7 @@ pub fn feed(parser: &str, bytes: &[u8]) -> bool {
         "rulebook" => {
             let book = read_rulebook("club.toml", bytes, &|_, _| None);
             let played = book.and_then(|book| {
-                play(
-                    Battle {
-                        book: crate::hexgame::rules::HexBook::load(book.into()).into(),
-                        ..AT_THE_MILL.clone()
-                    },
-                    "turn.json",
-                    MILL_TURN,
-                )
+                play(Battle::begin(AT_THE_MILL.scenario.clone(), book), "turn.json", MILL_TURN)
             });
             played.is_ok() | read_cases("club.cases.toml", bytes, &["night-combat"]).is_ok()
         }

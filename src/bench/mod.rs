@@ -104,12 +104,12 @@ impl Workload {
 
     /// Reads a stored position straight into its types, which is the quickest that serde_json can.
     pub fn reopen(&mut self, position: &[u8]) -> serde_json::Result<()> {
-        serde_json::from_slice(position).map(|state| self.0.state = state)
+        self.0.at(position).map(|battle| self.0 = battle)
     }
 
     /// As it is stored.
     pub fn position(&self) -> serde_json::Result<Vec<u8>> {
-        serde_json::to_vec(&self.0.state)
+        self.0.stored()
     }
 
     /// Reads and judges a file and builds every view. Returns how many findings the views hold.

@@ -10,7 +10,7 @@ use crate::hexgame::views::{Ground, orders_template, unit_list};
 use crate::input::sorting::LineKind;
 use crate::input::{Contents, Refusal};
 use crate::rulebook::Rulebook;
-use crate::ruling::{Reader, Report, Side, Situation, ToPlay};
+use crate::ruling::{Briefing, Reader, Report, Side, Situation, ToPlay};
 
 fn ruled(battle: &Battle, judgement: &Judgement, readers: &[Reader]) -> Ruled {
     Ruled {
@@ -39,21 +39,22 @@ impl Engine for Battle {
     }
 
     fn under(&self, book: Arc<Rulebook>) -> AnyBattle {
-        Box::new(Self { book: HexBook::load(book).into(), ..self.clone() })
+        let mut battle = self.clone();
+        battle.book = HexBook::load(book).into();
+        Box::new(battle)
     }
 
     fn position(&self) -> serde_json::Result<Vec<u8>> {
-        serde_json::to_vec(&self.state)
+        self.stored()
     }
 
     fn at(&self, position: &[u8]) -> Option<AnyBattle> {
-        let state = serde_json::from_slice(position).ok()?;
-        Some(Box::new(Self { scenario: self.scenario.clone(), book: self.book.clone(), state }))
+        Some(Box::new(Battle::at(self, position).ok()?))
     }
 
     fn rewound(&self, earlier: &dyn Engine) -> AnyBattle {
         let mut battle = self.clone();
-        earlier.hex().into_iter().for_each(|earlier| battle.rewind(earlier.state.clone()));
+        earlier.hex().into_iter().for_each(|earlier| battle.rewind(earlier));
         Box::new(battle)
     }
 
@@ -104,6 +105,10 @@ impl Engine for Battle {
 
     fn unit_list(&self) -> String {
         unit_list(self)
+    }
+
+    fn briefing(&self) -> Option<Briefing> {
+        Briefing::of(self)
     }
 
     fn hex(&self) -> Option<&Battle> {

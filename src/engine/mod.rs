@@ -15,7 +15,7 @@ use crate::hexgame::views::Ground;
 use crate::input::sorting::LineKind;
 use crate::input::{Contents, Document, Node, Refusal};
 use crate::rulebook::{BookSource, Rulebook};
-use crate::ruling::{Evidence, Reader, Report, Side, Situation, Table, ToPlay};
+use crate::ruling::{Briefing, Evidence, Reader, Report, Side, Situation, Table, ToPlay};
 use crate::tabletop;
 
 /// Stored with each report, so that an audit can tell a corrected ruling from a forged one.
@@ -73,6 +73,11 @@ pub trait Engine: Send + Sync {
     fn for_viewers(&self) -> Situation {
         let whole = self.situation(Reader::Umpire);
         Situation { view: "public".into(), due: Vec::new(), penalties: Default::default(), ..whole }
+    }
+
+    /// For the side to move, and no other reader.
+    fn briefing(&self) -> Option<Briefing> {
+        None
     }
 
     /// For the pages and routes that only a hex game has.

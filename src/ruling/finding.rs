@@ -28,13 +28,20 @@ pub struct Finding {
     pub rule: String,
     pub clause: String,
     pub level: Level,
-    /// The offenders only. They always belong to the sender.
+    /// The offenders only. They belong to the sender, unless the finding has `earlier`.
     pub units: Vec<String>,
     pub hexes: Vec<Hex>,
     pub message: String,
     /// In the notice of a violation by units that the reader does not see: how many broke the rule.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub count: Option<u32>,
+    /// Given if it is about an earlier move, whose light this file's save has settled. A note then clears that
+    /// move of the rule.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub earlier: Option<EarlierMove>,
+    /// A hex in which the unit would be legal.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub legal_place: Option<Hex>,
     /// Given when the report has several findings of this rule and level.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub listing: Option<Listing>,
@@ -57,6 +64,21 @@ pub struct Finding {
     pub assumed: Vec<Assumption>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub on_table: Option<Measurement>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct EarlierMove {
+    pub turn: u32,
+    /// Whose move it was.
+    pub side: String,
+    /// Its place among the parts that have not been undone, from 1.
+    pub part: u32,
+}
+
+impl std::fmt::Display for EarlierMove {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "the {} move of turn {}", crate::input::capital(&self.side), self.turn)
+    }
 }
 
 /// A finding's message in pieces, so that a list of them can go by brigade and say the rule once.
@@ -100,6 +122,8 @@ impl Finding {
             hexes: Vec::new(),
             message,
             count: None,
+            earlier: None,
+            legal_place: None,
             listing: None,
             phase: None,
             target: None,

@@ -1,5 +1,6 @@
 //! Findings, events and reports, as both kinds of game give them, and who reads them.
 
+mod briefing;
 mod digest;
 mod enemy;
 mod finding;
@@ -11,9 +12,11 @@ mod table;
 mod text;
 mod words;
 
+pub use self::briefing::Briefing;
 pub use self::enemy::EnemyView;
 pub use self::finding::{
-    Coverage, Event, Evidence, Finding, Level, Listing, Measurement, NotChecked, Related, WITHHELD,
+    Coverage, EarlierMove, Event, Evidence, Finding, Level, Listing, Measurement, NotChecked, Related,
+    WITHHELD,
 };
 pub use self::report::Report;
 pub use self::rows::{Row, rows};

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{
-    Coverage, Due, EnemyView, Event, Evidence, Finding, Level, Light, NotChecked, Reader, Roll, Side, ToPlay,
+    Briefing, Coverage, Due, EnemyView, Event, Evidence, Finding, Level, Light, NotChecked, Reader, Roll,
+    Side, ToPlay,
 };
 
 /// One reader's view of one file.
@@ -53,6 +54,9 @@ pub struct Report {
     pub due: Vec<Due>,
     /// Absent after the last file of the game.
     pub next: Option<ToPlay>,
+    /// In a hex game, for the side that moves next and no other reader.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub briefing: Option<Briefing>,
 }
 
 impl Report {
@@ -81,6 +85,7 @@ impl Report {
             sure_sight: None,
             due: Vec::new(),
             next: Some(next),
+            briefing: None,
         }
     }
 
@@ -108,7 +113,7 @@ impl Report {
 
     /// What the move will bring into view is learnt only by sending it.
     pub fn before_signing(self) -> Self {
-        Self { unsent: true, next: None, enemy: Vec::new(), due: Vec::new(), ..self }
+        Self { unsent: true, next: None, briefing: None, enemy: Vec::new(), due: Vec::new(), ..self }
     }
 
     /// Turns the umpire's view into a viewer's, once both armies may be shown.
@@ -121,7 +126,7 @@ impl Report {
 
     /// The findings of one level and rule together, gravest first.
     pub fn groups(&self) -> impl Iterator<Item = &[Finding]> {
-        self.findings.chunk_by(|a, b| (a.level, &a.rule) == (b.level, &b.rule))
+        self.findings.chunk_by(|a, b| (a.level, &a.rule, &a.earlier) == (b.level, &b.rule, &b.earlier))
     }
 
     pub fn has_violation(&self) -> bool {
@@ -140,6 +145,7 @@ fn in_order<T: PartialEq>(mut first: Vec<T>, mut second: Vec<T>) -> Vec<T> {
 fn regroup(findings: &mut [Finding]) {
     let rules: Vec<_> = findings.iter().map(|finding| finding.rule.clone()).collect();
     findings.sort_by_cached_key(|finding| {
-        (std::cmp::Reverse(finding.level), rules.iter().position(|rule| *rule == finding.rule))
+        let rule = rules.iter().position(|rule| *rule == finding.rule);
+        (finding.earlier.as_ref().map(|earlier| earlier.part), std::cmp::Reverse(finding.level), rule)
     });
 }

@@ -7,7 +7,7 @@ use chrono::NaiveDateTime;
 use super::digest::Section;
 use super::{Evidence, Finding, Level, Light, Report, Row, TIME_FORMAT, ToPlay, WITHHELD, rows};
 
-const WIDTH: usize = 78;
+pub(super) const WIDTH: usize = 78;
 /// The lists that follow the findings are cut until the report has no more lines than this.
 const LINES: usize = 30;
 const UNSENT: &str = "This is a check before signing, and nothing has been sent.";
@@ -137,11 +137,7 @@ fn when(time: Option<&str>, light: Option<Light>, phases: &[String]) -> String {
     let Some(time) = time.and_then(|time| NaiveDateTime::parse_from_str(time, TIME_FORMAT).ok()) else {
         return String::new();
     };
-    let light = match light {
-        Some(Light::Night) => "night",
-        Some(Light::FirstLight) => "first light",
-        Some(Light::Day) | None => "day",
-    };
+    let light = light.unwrap_or(Light::Day).in_words();
     let part = match phases.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["movement"] => ", movement",
         ["defensive_fire"] => ", defensive fire",
@@ -152,8 +148,12 @@ fn when(time: Option<&str>, light: Option<Light>, phases: &[String]) -> String {
 }
 
 fn group_lines(findings: &[Finding]) -> Vec<String> {
+    [vec![String::new(), title(&findings[0])], row_lines(findings)].concat()
+}
+
+pub(super) fn row_lines(findings: &[Finding]) -> Vec<String> {
     let indented = |first, rest| textwrap::Options::new(WIDTH).initial_indent(first).subsequent_indent(rest);
-    let mut lines = vec![String::new(), title(&findings[0])];
+    let mut lines = Vec::new();
     for row in rows(findings) {
         lines.extend(match row {
             Row::Common(text) => wrap(&text, &indented("  ", "  ")),
@@ -166,10 +166,14 @@ fn group_lines(findings: &[Finding]) -> Vec<String> {
 
 fn title(finding: &Finding) -> String {
     let level = finding.level.to_string().to_uppercase();
-    match (&*finding.rule, &*finding.clause) {
+    let title = match (&*finding.rule, &*finding.clause) {
         (WITHHELD, _) => level,
         (rule, "game") => format!("{level}: {rule}"),
         (rule, clause) => format!("{level}: {rule}, clause {clause}"),
+    };
+    match &finding.earlier {
+        Some(earlier) => format!("{title}, in {earlier}"),
+        None => title,
     }
 }
 
@@ -180,7 +184,7 @@ fn section(title: &str, entries: impl Iterator<Item = String>) -> Vec<String> {
 }
 
 /// Never breaks a line inside a hex such as "(12, 4)", or at the hyphen of a rule's id.
-fn wrap(line: &str, options: &textwrap::Options) -> Vec<String> {
+pub(super) fn wrap(line: &str, options: &textwrap::Options) -> Vec<String> {
     const GLUE: char = '\u{1}';
     let mut glued: Vec<char> = line.chars().collect();
     for index in 2..glued.len().saturating_sub(1) {

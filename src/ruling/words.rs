@@ -10,7 +10,7 @@ pub const TIME_FORMAT: &str = "%Y-%m-%dT%H:%M";
 /// The words that a list among a book's or a scenario's settings may hold.
 pub const SETTING_WORDS: &[&[&str]] = &[Formation::VARIANTS, Terrain::VARIANTS];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, utoipa::ToSchema)]
 #[derive(strum::Display, strum::VariantNames)]
 #[serde(rename_all = "snake_case")]
 #[expect(clippy::enum_variant_names, reason = "first light is the clubs' term")]
@@ -119,6 +119,24 @@ pub enum Ammo {
     Normal,
     Low,
     Out,
+}
+
+impl Light {
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::Day => "day",
+            Self::Night => "night",
+            Self::FirstLight => "first light",
+        }
+    }
+
+    pub fn as_a_time(self) -> &'static str {
+        match self {
+            Self::Day => "by day",
+            Self::Night => "at night",
+            Self::FirstLight => "at first light",
+        }
+    }
 }
 
 impl Arm {

@@ -48,24 +48,35 @@ impl Told {
         self.verdicts.push((is_own, umpires.findings.iter().map(verdict).collect()));
     }
 
-    /// A hidden unit may decide whether its friend is guilty, and a side is told of that. Nothing else may differ.
+    /// A hidden unit may decide whether its friend is guilty, or whether a night move outside the zone fell back
+    /// from the enemy. A side is told of that. Nothing else may differ.
     pub fn difference(&self, other: &Self, side: &str) -> Option<String> {
         let enemys =
             |told: &Self| told.verdicts.iter().filter(|(is_own, _)| !is_own).cloned().collect::<Vec<_>>();
-        if enemys(self) == enemys(other) {
-            return difference(&self.views, &other.views);
-        }
-        let without_enemys_findings = |told: &Self| {
+        let own_night_moves = |told: &Self| -> Vec<_> {
+            let own = told.verdicts.iter().filter(|(is_own, _)| *is_own).flat_map(|(_, verdicts)| verdicts);
+            own.filter(|verdict| verdict.contains("night-movement")).cloned().collect()
+        };
+        let enemys_differ = enemys(self) != enemys(other);
+        let night_moves_differ = own_night_moves(self) != own_night_moves(other);
+        let what_must_agree = |told: &Self| {
             let mut views = told.views.clone();
             for view in views.iter_mut().filter_map(Value::as_object_mut) {
-                view.remove("penalties");
-                if view.get("side").is_some_and(|sender| sender != side) {
+                if enemys_differ || night_moves_differ {
+                    view.remove("penalties");
+                }
+                let is_enemys = view.get("side").is_some_and(|sender| sender != side);
+                if is_enemys && enemys_differ {
                     view.remove("findings");
+                }
+                if let Some(Value::Array(findings)) = view.get_mut("findings").filter(|_| night_moves_differ)
+                {
+                    findings.retain(|finding| is_enemys || finding["rule"] != "night-movement");
                 }
             }
             views
         };
-        difference(&without_enemys_findings(self), &without_enemys_findings(other))
+        difference(&what_must_agree(self), &what_must_agree(other))
     }
 }
 

@@ -69,7 +69,9 @@ impl Game {
         let mut told = Told { views: vec![json!(Situation::of(&battle, reader))], verdicts: Vec::new() };
         let mut seen = BTreeSet::new();
         let mut look = |battle: &Battle| {
-            let by_day = battle.scenario.sure_visibility("1815-06-18T12:00:00".parse().unwrap());
+            let by_day = battle
+                .scenario
+                .sure_visibility("1815-06-18T12:00:00".parse().unwrap(), crate::ruling::Light::Day);
             let watch = Watch::kept_by(side, &battle.state.position, &battle.scenario, by_day);
             seen.extend(battle.scenario.map.hexes().filter(|hex| watch.sees(*hex)));
         };
@@ -318,7 +320,7 @@ fn the_full_view_needs_the_term_or_orders_from_both_sides_or_their_agreement() {
     ["pass", "pass"].iter().for_each(|orders| drop(by_saves.play("orders.txt", orders.as_bytes()).unwrap()));
     assert_eq!(shown(&by_saves), 1);
     by_saves.agree(Agreement::FullView);
-    by_saves.rewind(start.state.clone());
+    by_saves.rewind(&start);
     assert_eq!(shown(&by_saves), 2);
     let mut by_orders = start;
     by_orders.play_by(Some(PlayedBy::Orders));

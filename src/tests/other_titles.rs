@@ -163,7 +163,8 @@ fn with_pdt(pdt: &str) -> Import {
 
 fn sight(import: &Import, time: &str) -> [u32; 2] {
     let time = NaiveDateTime::parse_from_str(&format!("1811-05-03T{time}"), Clock::FORMAT).unwrap();
-    let range = begin(import).scenario.sight_at(time);
+    let battle = begin(import);
+    let range = battle.scenario.sight_at(time, battle.state.hours.light_at(time));
     [*range.start(), *range.end()]
 }
 

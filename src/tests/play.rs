@@ -184,7 +184,8 @@ fn reinforcements_wait_while_the_enemy_holds_their_entry_hex() {
 
 #[test]
 fn reinforcements_may_make_for_their_lines_at_night() {
-    let night = format!("at 23:00; {}; > french", RELIEF.replace("12:15", "23:00"));
+    let night =
+        format!("at 23:00; {}; > french", RELIEF.replace("12:15", "23:00").replace("20,20 nw", "20,30 nw"));
     let breaches = |path| {
         let findings = Sketch::new(&format!("{night}; move x {path}")).last_report("umpire").findings;
         findings.iter().filter(|finding| finding.rule == "night-movement").count()
@@ -210,16 +211,9 @@ fn a_stored_position_and_book_play_on_as_the_originals_do() {
         let mut battle = sketch.battle().unwrap();
         for _ in 0..6 {
             let turn = super::random::turn(rng, &battle).to_string();
-            let mut restored = Battle {
-                scenario: battle.scenario.clone(),
-                book: crate::hexgame::rules::HexBook::load(
-                    read_rulebook("stored", battle.book.rulebook.to_toml().as_bytes(), &|_, _| None)
-                        .unwrap()
-                        .into(),
-                )
-                .into(),
-                state: serde_json::from_str(&serde_json::to_string(&battle.state).unwrap()).unwrap(),
-            };
+            let book = read_rulebook("stored", battle.book.rulebook.to_toml().as_bytes(), &|_, _| None);
+            let start = Battle::begin(battle.scenario.clone(), book.unwrap());
+            let mut restored = start.at(&battle.stored().unwrap()).unwrap();
             let [original, copy] = [&mut battle, &mut restored].map(|battle| {
                 let judgement = battle.play("turn.json", turn.as_bytes()).unwrap();
                 json!(

@@ -123,7 +123,8 @@ impl Game {
                     state.position.edit(key).memory.dusk_hex = Some(unit.at);
                     night.lines[unit.side].own.push(unit.at);
                     night.lines[unit.side.enemy()].enemy.push(unit.at);
-                    night.lines[unit.side.enemy()].enemy_in_sight.push(unit.at);
+                    night.lines[unit.side].own.sort();
+                    night.lines[unit.side.enemy()].enemy.sort();
                 }
             }
             // This has both sides look round.

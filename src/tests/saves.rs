@@ -341,9 +341,9 @@ fn a_clean_report_of_a_great_battle_fits_in_thirty_lines_and_spells_out_only_new
 
     let night = |moves: &str| {
         let sketch = Sketch::new(&format!(
-            "fog; at 23:00; french b column 600 20,2 se; allied e line 600 20,40 nw; {moves}"
+            "fog; at 23:00; french b skirmish 60 20,2 se; allied e line 600 20,40 nw; {moves}"
         ));
-        sketch.last_report("french").to_string().contains("had seen no enemy")
+        sketch.last_report("french").to_string().contains("no lines to measure")
     };
     assert!(night("> french; move b 20,3"));
     assert!(!night("> french; move b 20,3; > allied; > french; move b 20,4"));

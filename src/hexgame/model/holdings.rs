@@ -1,4 +1,4 @@
-//! Who holds each objective. No rule turns on it.
+//! Who holds each objective.
 
 use serde::{Deserialize, Serialize};
 
@@ -47,6 +47,16 @@ impl Holdings {
                 }
             }
         }
+    }
+
+    /// The objectives that `side`'s enemy holds.
+    pub fn held_against(&self, side: Side) -> impl Iterator<Item = Hex> {
+        self.0.iter().filter(move |holding| holding.holder == Some(side.enemy())).map(|holding| holding.at)
+    }
+
+    /// Whether `side` knows the hex for an objective that its enemy holds.
+    pub fn is_known_to_be_held_against(&self, side: Side, hex: Hex) -> bool {
+        self.0.iter().any(|holding| holding.at == hex && holding.known[side] == Some(side.enemy()))
     }
 
     /// Nothing, for a reader who is shown no army.

@@ -9,7 +9,7 @@ use chrono::NaiveDateTime;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Assumption, Position, Scenario};
+use super::{Assumption, Light, Position, Scenario};
 use crate::geometry::{Hex, between};
 use crate::ruling::Side;
 
@@ -23,13 +23,14 @@ pub struct Visibility {
 
 impl Scenario {
     /// All that units may see in the turn that starts at `time`.
-    pub fn widest_visibility(&self, time: NaiveDateTime) -> Visibility {
-        Visibility { range: *self.sight_at(time).end(), is_sure: false }
+    pub fn widest_visibility(&self, time: NaiveDateTime, light: Light) -> Visibility {
+        Visibility { range: *self.sight_at(time, light).end(), is_sure: false }
     }
 
     /// What they see beyond doubt. Without the real map, that is only what stands next to them.
-    pub fn sure_visibility(&self, time: NaiveDateTime) -> Visibility {
-        let range = if self.assumed.contains(&Assumption::Map) { 1 } else { *self.sight_at(time).start() };
+    pub fn sure_visibility(&self, time: NaiveDateTime, light: Light) -> Visibility {
+        let range =
+            if self.assumed.contains(&Assumption::Map) { 1 } else { *self.sight_at(time, light).start() };
         Visibility { range, is_sure: true }
     }
 

@@ -2,8 +2,8 @@ use chrono::NaiveDateTime;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Agreed, Arm, Assumption, FlagTable, Holdings, Knowledge, Move, Night, Position, SaveHeader, Scenario,
-    Unit, Visibility,
+    Agreed, Arm, Assumption, FlagTable, Holdings, Hours, Knowledge, Light, Move, Night, Outlook, PlayedBy,
+    Position, SaveHeader, Scenario, Unit, Visibility,
 };
 use crate::geometry::Hex;
 use crate::ruling::Side;
@@ -15,6 +15,11 @@ pub struct GameState {
     pub in_hand: Move,
     /// When the turn in hand starts.
     pub time: NaiveDateTime,
+    pub hours: Hours,
+    /// The last turn whose time a save has shown, with that time. At first it is the scenario's.
+    pub last_time_seen: (u32, NaiveDateTime),
+    /// How many parts of moves stand, judged or not.
+    pub parts: u32,
     pub position: Position,
     pub knowledge: [Knowledge; 2],
     pub night: Option<Night>,
@@ -73,6 +78,9 @@ impl GameState {
         Self {
             in_hand: Move::opening(scenario.opener),
             time: scenario.clock.start,
+            hours: Hours::of(scenario),
+            last_time_seen: (1, scenario.clock.start),
+            parts: 0,
             position,
             knowledge: Default::default(),
             night: None,
@@ -106,9 +114,48 @@ impl GameState {
     /// By which the sides know each other's units in the turn in hand.
     pub fn visibility(&self, scenario: &Scenario) -> Visibility {
         match self.has_narrow_view(scenario) {
-            true => scenario.sure_visibility(self.time),
-            false => scenario.widest_visibility(self.time),
+            true => self.sure_visibility(scenario),
+            false => self.widest_visibility(scenario),
         }
+    }
+
+    pub fn sure_visibility(&self, scenario: &Scenario) -> Visibility {
+        scenario.sure_visibility(self.time, self.outlook(scenario).darkest())
+    }
+
+    pub fn widest_visibility(&self, scenario: &Scenario) -> Visibility {
+        scenario.widest_visibility(self.time, self.light())
+    }
+
+    /// The likeliest, for the turn in hand.
+    pub fn light(&self) -> Light {
+        self.hours.light_at(self.time)
+    }
+
+    pub fn outlook(&self, scenario: &Scenario) -> Outlook {
+        self.outlook_at(scenario, self.time)
+    }
+
+    pub fn outlook_at(&self, scenario: &Scenario, time: NaiveDateTime) -> Outlook {
+        if self.is_played_in_own_game(scenario) {
+            self.hours.outlook(time)
+        } else {
+            Outlook::certain(self.hours.light_at(time))
+        }
+    }
+
+    /// Whether the players' game keeps the clock. With orders, the arbiter does.
+    pub fn is_played_in_own_game(&self, scenario: &Scenario) -> bool {
+        let is_by_orders = match self.agreed.played_by {
+            Some(way) => way == PlayedBy::Orders,
+            None => self.sent_orders == [true; 2],
+        };
+        scenario.source.is_some() && !is_by_orders
+    }
+
+    /// Whether the time of the turn in hand was read, and not reckoned.
+    pub fn is_time_seen(&self) -> bool {
+        self.last_time_seen.0 == self.in_hand.turn
     }
 
     pub fn to_play(&self, scenario: &Scenario) -> Option<Move> {

@@ -16,6 +16,20 @@ pub enum Weapon {
     Rifle,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum UnitKind {
+    Battalion,
+    #[strum(to_string = "skirmish company")]
+    SkirmishCompany,
+    #[strum(to_string = "cavalry regiment")]
+    CavalryRegiment,
+    Squadron,
+    Battery,
+    Leader,
+    Wagon,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Unit {
     /// Unique within its side only, so that an id made up in play cannot clash with a hidden one.
@@ -55,15 +69,15 @@ impl Unit {
     }
 
     /// What it is, as anyone who sees it can tell.
-    pub fn kind(&self) -> &'static str {
+    pub fn kind(&self) -> UnitKind {
         match (self.arm, self.formation) {
-            (Arm::Infantry, Some(Formation::Skirmish)) => "skirmish company",
-            (Arm::Infantry, _) => "battalion",
-            (Arm::Cavalry, Some(Formation::Mounted)) => "cavalry regiment",
-            (Arm::Cavalry, _) => "squadron",
-            (Arm::Artillery, _) => "battery",
-            (Arm::Leader, _) => "leader",
-            (Arm::Wagon, _) => "wagon",
+            (Arm::Infantry, Some(Formation::Skirmish)) => UnitKind::SkirmishCompany,
+            (Arm::Infantry, _) => UnitKind::Battalion,
+            (Arm::Cavalry, Some(Formation::Mounted)) => UnitKind::CavalryRegiment,
+            (Arm::Cavalry, _) => UnitKind::Squadron,
+            (Arm::Artillery, _) => UnitKind::Battery,
+            (Arm::Leader, _) => UnitKind::Leader,
+            (Arm::Wagon, _) => UnitKind::Wagon,
         }
     }
 

@@ -53,8 +53,7 @@ impl Twilight {
 
 impl Scenario {
     /// The least and the most hexes that a unit sees in the turn that starts at `time`.
-    pub fn sight_at(&self, time: NaiveDateTime) -> RangeInclusive<u32> {
-        let light = self.clock.light_at(time);
+    pub fn sight_at(&self, time: NaiveDateTime, light: Light) -> RangeInclusive<u32> {
         let twilight = self
             .twilight
             .as_ref()

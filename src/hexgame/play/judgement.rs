@@ -4,10 +4,12 @@ use std::collections::BTreeSet;
 
 use chrono::NaiveDateTime;
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 
 use super::grade::Grade;
+use super::unsettled::{Held, Settled};
 use crate::geometry::Hex;
-use crate::hexgame::model::{Attack, Light, Move, Phase};
+use crate::hexgame::model::{Attack, Light, Move, Phase, UnitKind};
 use crate::hexgame::rules::{Breach, HexBook, HexRule, Known, Mention, Message};
 use crate::ruling::{Event, Evidence, Level, Side};
 
@@ -61,7 +63,7 @@ pub struct Ruling {
 }
 
 /// The attack that a ruling is about.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct AttackMade {
     pub attack: Attack,
     pub target: Hex,
@@ -69,7 +71,7 @@ pub struct AttackMade {
 }
 
 /// Who stood in a hex that was attacked.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Defender {
     Nobody,
     /// An enemy that the sender knows of.
@@ -125,7 +127,7 @@ pub enum Sight {
     /// It saw this much.
     Glimpsed(Box<Event>),
     /// It typed the result itself, for a unit of this kind.
-    Claimed(&'static str),
+    Claimed(UnitKind),
     /// It is told whatever it sees, as of a surrender.
     Announced,
 }
@@ -163,6 +165,8 @@ pub struct Judgement {
     pub evidence: Evidence,
     /// About the file as a whole, for both sides.
     pub remarks: Vec<String>,
+    /// Whether it is only a check before signing.
+    pub is_check: bool,
     /// Whether the file said which turn it is for.
     pub names_turn: bool,
     /// Whether it showed its sender an enemy that he did not have in view, or rolled dice.
@@ -179,6 +183,10 @@ pub struct Judgement {
     pub known: Known,
     /// The rules that went unchecked for a reason that did not hold in this side's last move.
     pub newly_unchecked: Vec<RuleId>,
+    /// The breaches that turn on a light that no save has settled yet.
+    pub(super) held: Vec<Held>,
+    /// What this file's save has settled of earlier files.
+    pub settled: Vec<Settled>,
 }
 
 impl Judgement {
@@ -186,6 +194,7 @@ impl Judgement {
         Self {
             evidence,
             remarks: Vec::new(),
+            is_check: false,
             names_turn: false,
             is_irrevocable: false,
             is_narrow: false,
@@ -197,6 +206,8 @@ impl Judgement {
             happenings: Vec::new(),
             known: Known::default(),
             newly_unchecked: Vec::new(),
+            held: Vec::new(),
+            settled: Vec::new(),
         }
     }
 

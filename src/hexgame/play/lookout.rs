@@ -78,18 +78,14 @@ impl<'a> Lookout<'a> {
 
     /// All the ground that the sender's game may have shown him as the file began.
     pub fn possible_sight_at_start(&self, state: &GameState) -> Watch<'a> {
-        Watch::from_posts(
-            self.scenario,
-            self.scenario.widest_visibility(state.time),
-            self.first_posts.clone(),
-        )
+        Watch::from_posts(self.scenario, state.widest_visibility(self.scenario), self.first_posts.clone())
     }
 
     /// The same, with all that it may show him now.
     pub fn possible_sight(&self, state: &GameState) -> Watch<'a> {
         let posts =
             state.position.army(self.sender).map(|unit| unit.at).chain(self.first_posts.iter().copied());
-        Watch::from_posts(self.scenario, self.scenario.widest_visibility(state.time), posts.collect())
+        Watch::from_posts(self.scenario, state.widest_visibility(self.scenario), posts.collect())
     }
 
     /// One of the sender's units has entered a hex, changed, or left the game.

@@ -1,6 +1,7 @@
 //! Plays a move and judges it. The engine names no book, and formats nothing for a reader.
 
 mod comparing;
+mod duties;
 mod grade;
 mod judgement;
 mod judging;
@@ -8,16 +9,21 @@ mod lookout;
 mod orders;
 mod saves;
 mod taking;
+mod time;
+mod unsettled;
 mod vetting;
 
 use std::sync::Arc;
 
+pub use self::duties::Prospect;
 pub use self::grade::Doubt;
 pub use self::judgement::{Defender, Extent, Gap, Happening, Judgement, RuleId, Ruling, Sight, Topic};
 #[cfg(test)]
 pub use self::saves::{Save, Start};
 pub use self::taking::{PassedOn, Rejection, Sending, Unread};
-use super::model::{Agreement, FrozenLines, GameState, Light, Move, Night, PlayedBy, Scenario, Trust, Watch};
+pub use self::unsettled::Settled;
+use self::unsettled::Unsettled;
+use super::model::{Agreement, GameState, Light, Move, PlayedBy, Scenario, Trust};
 use crate::hexgame::rules::HexBook;
 use crate::rulebook::Rulebook;
 use crate::ruling::{Event, Side};
@@ -27,13 +33,15 @@ pub struct Battle {
     pub scenario: Arc<Scenario>,
     pub book: Arc<HexBook>,
     pub state: GameState,
+    unsettled: Vec<Unsettled>,
 }
 
 impl Battle {
     pub fn begin(scenario: impl Into<Arc<Scenario>>, book: impl Into<Arc<Rulebook>>) -> Self {
         let scenario = scenario.into();
         let state = GameState::deploy(&scenario);
-        let mut battle = Self { scenario, book: HexBook::load(book.into()).into(), state };
+        let mut battle =
+            Self { scenario, book: HexBook::load(book.into()).into(), state, unsettled: Vec::new() };
         battle.look_round_at_start();
         battle.release_units();
         battle
@@ -41,13 +49,22 @@ impl Battle {
 
     fn look_round_at_start(&mut self) {
         lookout::survey(&self.scenario, &mut self.state);
-        if self.light() == Light::Night {
-            self.freeze_lines(self.state.time);
-        }
+        self.freeze_lines_at_start();
+    }
+
+    /// All that changes in play, to be stored.
+    pub fn stored(&self) -> serde_json::Result<Vec<u8>> {
+        serde_json::to_vec(&(&self.state, &self.unsettled))
+    }
+
+    /// The same battle, as it was stored.
+    pub fn at(&self, stored: &[u8]) -> serde_json::Result<Self> {
+        let (state, unsettled) = serde_json::from_slice(stored)?;
+        Ok(Self { scenario: self.scenario.clone(), book: self.book.clone(), state, unsettled })
     }
 
     pub fn light(&self) -> Light {
-        self.scenario.clock.light_at(self.state.time)
+        self.state.light()
     }
 
     pub fn to_play(&self) -> Option<Move> {
@@ -93,8 +110,9 @@ impl Battle {
     }
 
     /// Goes back to an `earlier` state. What each side has seen since stays with it, as last known positions.
-    pub fn rewind(&mut self, earlier: GameState) {
-        let later = std::mem::replace(&mut self.state, earlier);
+    pub fn rewind(&mut self, earlier: &Self) {
+        self.unsettled.clone_from(&earlier.unsettled);
+        let later = std::mem::replace(&mut self.state, earlier.state.clone());
         self.state.agreed = later.agreed;
         self.apply_agreements();
         for side in Side::BOTH {
@@ -120,7 +138,7 @@ impl Battle {
         if self.state.in_hand.turn == played.turn || self.to_play().is_none() {
             return;
         }
-        self.set_time(next_turn.unwrap_or(self.scenario.clock.after(self.state.time)));
+        self.begin_turn(next_turn);
         self.state.knowledge.iter_mut().for_each(|knowledge| knowledge.carry_into(self.state.in_hand.turn));
         for (side, units) in Side::BOTH.into_iter().zip(self.release_units()) {
             if !units.is_empty() {
@@ -135,65 +153,6 @@ impl Battle {
                     Sight::Unseen,
                 );
             }
-        }
-    }
-
-    fn set_time(&mut self, time: chrono::NaiveDateTime) {
-        let light = self.light();
-        let visibility = self.state.visibility(&self.scenario);
-        let before = std::mem::replace(&mut self.state.time, time);
-        if self.light() != light {
-            self.state.night = None;
-            if self.light() == Light::Night {
-                self.freeze_lines(before);
-            }
-        }
-        if self.state.visibility(&self.scenario) != visibility {
-            lookout::survey(&self.scenario, &mut self.state);
-        }
-    }
-
-    /// `dusk` is the start of the turn by whose light the sides last looked round.
-    fn freeze_lines(&mut self, dusk: chrono::NaiveDateTime) {
-        let is_narrow = self.has_narrow_view();
-        let scenario = &*self.scenario;
-        let terms = &self.book.terms;
-        let state = &mut self.state;
-        let widest = scenario.widest_visibility(dusk);
-        let formed_hexes =
-            |side| state.position.army(side).filter(|unit| terms.is_formed(unit)).map(|unit| unit.at);
-        let lines = Side::BOTH.map(|side| {
-            let seen = state.knowledge[side].sightings().map(|(_, sighting)| sighting);
-            let watch = Watch::kept_by(side, &state.position, scenario, widest);
-            FrozenLines {
-                own: formed_hexes(side).collect(),
-                enemy: seen
-                    .filter(|seen| seen.in_view || !is_narrow)
-                    .filter(|seen| terms.formed(seen.arm, seen.formation, seen.strength))
-                    .map(|seen| seen.at)
-                    .collect(),
-                enemy_in_sight: formed_hexes(side.enemy())
-                    .filter(|hex| is_narrow && watch.sees(*hex))
-                    .collect(),
-            }
-        });
-        state.night = Some(Night {
-            lines,
-            unread: state.trust.map(|trust| trust == Trust::Lost),
-            dusk,
-            first_move: state.in_hand,
-        });
-        for key in Side::BOTH.map(|side| state.position.keys_of(side)).concat() {
-            let counter = state.position.edit(key);
-            counter.memory.dusk_hex = Some(counter.at);
-        }
-    }
-
-    /// The night's first save has shown the army whose last move by day went unread, so its line is known after all.
-    fn freeze_lines_again(&mut self) {
-        if let Some(night) = self.state.night.as_ref().filter(|night| night.first_move == self.state.in_hand)
-        {
-            self.freeze_lines(night.dusk);
         }
     }
 

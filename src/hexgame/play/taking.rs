@@ -1,5 +1,7 @@
 //! Takes a move as whatever it came as: a turn file, written orders, a save, or a file left unread.
 
+use chrono::NaiveDateTime;
+
 use super::judging::{Enemies, Judging, note_set_up};
 use super::saves::{self, Save, Start};
 use super::{
@@ -159,6 +161,7 @@ impl Battle {
 
     /// Lets a part go by unjudged. `gap` is what the reader made of a save, for its sender.
     pub fn pass_unread(&mut self, reason: &str, gap: Option<&Refusal>, unread: Unread) -> Judgement {
+        self.state.parts += 1;
         let mut judgement =
             Judgement::new(self.state.in_hand, self.state.time, self.light(), Evidence::Custody);
         judgement.newly_unchecked = (0..self.book.rules.len()).map(RuleId::Book).collect();
@@ -318,6 +321,7 @@ impl Battle {
         }
         let sender = self.state.in_hand.sender();
         self.note_set_up();
+        self.state.parts += 1;
         let known = self.state.knowledge[sender].clone();
         let confirmed = &mut self.state.confirmed[sender];
         confirmed.extend(sending.confirm);
@@ -331,16 +335,15 @@ impl Battle {
             matches!(read, Read::Actions(_)) && sending.passed_on == PassedOn::Nothing;
         let (mut judgement, next_turn) = match read {
             Read::Actions(turn) => (self.take_orders(&turn, sending.passed_on, enemies), None),
-            Read::Position(save) => {
-                let next_turn = save.timing.next_turn;
-                (self.take_save(save, sending.passed_on, enemies), next_turn)
-            }
+            Read::Position(save) => self.take_save(save, sending.passed_on, enemies),
         };
         if self.has_narrow_view() && self.state.agreed.played_by.is_none() && self.state.sent_orders[sender] {
             judgement.remarks.push(ORDERS_WIDEN_VIEW.into());
             self.state.agreed.full_view = self.is_played_by_orders() && purpose == Purpose::Play;
         }
+        judgement.is_check = purpose != Purpose::Play;
         judgement.tidy();
+        self.hold(&mut judgement);
         self.note_gaps(&mut judgement);
         self.state.penalties[sender] += judgement.penalty(&self.book);
         // A check shows the field in this turn's light, as its sender sees it.
@@ -389,11 +392,18 @@ impl Battle {
         judgement
     }
 
-    fn take_save(&mut self, save: Save, passed_on: PassedOn, enemies: Enemies) -> Judgement {
+    /// With when the next turn starts, if the save says.
+    fn take_save(
+        &mut self,
+        save: Save,
+        passed_on: PassedOn,
+        enemies: Enemies,
+    ) -> (Judgement, Option<NaiveDateTime>) {
         let sender = self.state.in_hand.sender();
+        let held_by_enemy: Vec<_> = self.state.holdings.held_against(sender).collect();
         save.update(&mut self.state);
         let Save { timing, mut families, start, left_out, .. } = save;
-        timing.this_turn.into_iter().for_each(|time| self.set_time(time));
+        let time_read = self.read_time(&timing);
         let follows_a_gap = self.state.trust.contains(&Trust::Lost);
         let start_query = self.compare_start(start);
         if self.state.trust[sender.enemy()] == Trust::Lost {
@@ -403,7 +413,7 @@ impl Battle {
             self.freeze_lines_again();
         }
         let judging = Judging::new(&self.scenario, &self.book, &mut self.state, Evidence::Position, enemies);
-        let mut judgement = comparing::compare(judging, &families, follows_a_gap);
+        let mut judgement = comparing::compare(judging, &families, &held_by_enemy, follows_a_gap);
         self.state.trust[sender] = match passed_on {
             // His opponent's game may open the other of its two positions.
             PassedOn::Judged if start_query.is_some() => Trust::NotPassedOn,
@@ -412,11 +422,12 @@ impl Battle {
             PassedOn::Other | PassedOn::Nothing => Trust::NotPassedOn,
         };
         judgement.rulings.extend(start_query);
-        judgement.remarks = timing.remarks;
+        judgement.remarks = [timing.remarks, time_read.remarks].concat();
+        judgement.settled = time_read.settled;
         for reason in left_out {
             judgement.add_gap(RuleId::Own(LEFT_OUT), Extent::Part, reason);
         }
-        judgement
+        (judgement, time_read.next_turn)
     }
 
     /// Takes in what a save's earlier position shows. It is a query if the sender should have begun elsewhere.

@@ -7,7 +7,8 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::custom::CelRule;
-use super::{ALL, Check, InSave, NIGHT_RULES, Rule, SHARED_SETTINGS, Terms};
+use super::darkness::{first_light_assault, night_combat, night_movement};
+use super::{ALL, Check, InSave, Rule, SHARED_SETTINGS, Terms};
 use crate::rulebook::{BookRule, Described, HexChecks, Judge, Rulebook};
 use crate::ruling::{Assumption, Level};
 
@@ -81,8 +82,26 @@ impl HexRule {
         rule
     }
 
+    /// Whether it is the rule that keeps units to their lines at night.
+    pub fn keeps_lines(&self) -> bool {
+        self.id == night_movement::RULE.id
+    }
+
+    pub fn bars_night_combat(&self) -> bool {
+        self.id == night_combat::RULE.id
+    }
+
+    pub fn bars_first_light_assaults(&self) -> bool {
+        self.id == first_light_assault::RULE.id
+    }
+
+    /// Whether it may find a breach in one light and none in another.
+    pub fn turns_on_light(&self) -> bool {
+        self.rests_on.contains(&Assumption::Clock)
+    }
+
     pub fn is_night_rule(&self) -> bool {
-        NIGHT_RULES.contains(&self.id.as_str())
+        self.keeps_lines() || self.bars_night_combat() || self.bars_first_light_assaults()
     }
 }
 

@@ -1,5 +1,7 @@
 //! What a check finds.
 
+use serde::{Deserialize, Serialize};
+
 use super::message::{Mention, Message, Part};
 use crate::geometry::Hex;
 use crate::hexgame::model::{Assumption, Counter};
@@ -12,7 +14,7 @@ pub enum Verdict {
 }
 
 /// A breach as a check saw it. Grading may still lower its level.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Breach {
     /// The most that it can be. A query turns on intent, and a note only warns.
     pub level: Level,
@@ -24,6 +26,8 @@ pub struct Breach {
     pub requirement: Option<String>,
     /// What this unit could have done.
     pub advice: Option<String>,
+    /// A hex in which it would be legal.
+    pub legal_place: Option<Hex>,
     /// Where it happened. Empty means where the unit stands.
     pub hexes: Vec<Hex>,
     /// Other units that it turns on, besides those that the sentences name.
@@ -38,7 +42,7 @@ pub struct Breach {
 }
 
 /// Which units make one finding, if they did the same.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Group {
     Stack,
     Brigade,
@@ -46,7 +50,7 @@ pub enum Group {
 }
 
 /// What a breach takes for granted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Basis {
     /// Nothing but the move.
     Move,
@@ -76,6 +80,7 @@ impl Breach {
             grounds: Message::default(),
             requirement: None,
             advice: None,
+            legal_place: None,
             hexes: Vec::new(),
             cited: Vec::new(),
             measure: None,
@@ -123,7 +128,11 @@ impl Breach {
     }
 
     pub fn refuge(self, hex: Hex) -> Self {
-        self.advise(format!("It could have ended its move legally at {hex}."))
+        self.advise(format!("It could have ended its move legally at {hex}.")).with_legal_place(hex)
+    }
+
+    pub fn with_legal_place(self, hex: Hex) -> Self {
+        Self { legal_place: Some(hex), ..self }
     }
 
     pub fn at(mut self, hex: Hex) -> Self {

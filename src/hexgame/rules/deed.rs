@@ -35,6 +35,10 @@ pub enum Deed {
     },
     /// Judged on the unit that it befell, of either side.
     Result(Change),
+    /// In a save: judged on the unit that stands on an objective, or that is likeliest to have passed over it.
+    Capture {
+        objective: Hex,
+    },
     /// Judged on a unit of either side.
     Shift(Shift),
 }
@@ -138,8 +142,13 @@ impl Deed {
             Self::Exit => "exit",
             Self::Face => "face",
             Self::Form { .. } => "form",
-            Self::Result(_) | Self::Shift(_) => "result",
+            Self::Result(_) | Self::Capture { .. } | Self::Shift(_) => "result",
         }
+    }
+
+    /// Whether a unit did it, and it is not only what came of something done.
+    pub fn is_action(&self) -> bool {
+        !matches!(self, Self::Result(_) | Self::Capture { .. } | Self::Shift(_))
     }
 
     pub fn march(&self) -> Option<&March> {

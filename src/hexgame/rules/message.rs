@@ -1,13 +1,15 @@
 //! A sentence in parts. Its units are given names only when a report is written.
 
+use serde::{Deserialize, Serialize};
+
 use crate::geometry::Hex;
-use crate::hexgame::model::{Counter, UnitKey};
+use crate::hexgame::model::{Counter, UnitKey, UnitKind};
 use crate::ruling::Side;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Message(pub Vec<Part>);
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Part {
     Words(String),
     /// The unit being judged, with its brigade and where it stands.
@@ -25,13 +27,12 @@ pub enum Part {
 }
 
 /// A unit as it stood when it was judged.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Mention {
     pub key: UnitKey,
     pub side: Side,
     pub at: Hex,
-    /// Such as "battalion".
-    pub kind: &'static str,
+    pub kind: UnitKind,
 }
 
 impl Mention {

@@ -28,6 +28,7 @@ pub use self::book::{Catalogue, HexBook, HexRule};
 pub use self::breach::{Basis, Breach, Group, Verdict};
 pub use self::common::unexplained_result::suspicions;
 pub use self::custom::vocabulary;
+pub use self::darkness::zone::Zone;
 pub use self::deed::{Deed, Done, Fight, Hit, Journal, Journey, Leap, March, Shift};
 pub use self::facts::{Facts, Known, Memo, RuleContext, Scene, Supposition};
 pub use self::in_save::{InSave, Needs};
@@ -120,13 +121,6 @@ pub const SHARED_SETTINGS: [(&str, &str); 3] = [
     ("road-column-spacing", "road_column"),
 ];
 
-/// The rules of night and first light.
-const NIGHT_RULES: [&str; 3] = [
-    darkness::first_light_assault::RULE.id,
-    darkness::night_combat::RULE.id,
-    darkness::night_movement::RULE.id,
-];
-
 pub struct Rule {
     pub id: &'static str,
     /// How the rule is read. The first sentence must stand alone, as the rule in brief. `{name}`
@@ -175,6 +169,11 @@ pub trait Check: Send + Sync {
 
     /// After each file, for each side's army: why the game ends, if it does.
     fn ends_game(&self, _facts: Facts) -> Option<Verdict> {
+        None
+    }
+
+    /// The ground that the rule leaves free at night.
+    fn night_zone<'a>(&self, _facts: Facts<'a>) -> Option<&'a Zone> {
         None
     }
 

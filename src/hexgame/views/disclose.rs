@@ -4,11 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::naming::{Knows, Writer};
 use super::notices;
+use super::sentences::sentences;
 use crate::geometry::Hex;
 use crate::hexgame::model::UnitKey;
-use crate::hexgame::play::{Battle, Defender, Extent, Gap, Happening, Judgement, Ruling, Sight, Topic};
+use crate::hexgame::play::{
+    Battle, Defender, Extent, Gap, Happening, Judgement, Ruling, Settled, Sight, Topic,
+};
 use crate::hexgame::rules::Mention;
-use crate::ruling::{Event, Finding, Level, Reader, Side};
+use crate::ruling::{EarlierMove, Event, Finding, Level, Reader, Side};
 
 /// One move, as it is told to one reader.
 #[derive(Clone, Copy)]
@@ -33,7 +36,26 @@ impl<'a> Disclosure<'a> {
         }
     }
 
+    /// Those on the move, and then those on earlier moves that its save has settled.
     pub fn findings(self) -> Vec<Finding> {
+        let mut findings = self.findings_on_move();
+        for Settled { part, judgement } in &self.judgement.settled {
+            let side = self.battle.scenario.sides[judgement.played.sender()].clone();
+            let earlier = EarlierMove { turn: judgement.played.turn, side, part: *part };
+            let shown =
+                format!("The saves now show that {earlier} was made {}.", judgement.light.as_a_time());
+            for mut finding in (Disclosure { judgement, ..self }).findings_on_move() {
+                finding.message = sentences([&shown, &finding.message]);
+                if let Some(listing) = &mut finding.listing {
+                    listing.common = sentences([&shown, &listing.common]);
+                }
+                findings.push(Finding { earlier: Some(earlier.clone()), ..finding });
+            }
+        }
+        findings
+    }
+
+    fn findings_on_move(self) -> Vec<Finding> {
         let knows = match self.reader {
             Reader::Public => return Vec::new(),
             Reader::Side(side) if self.battle.scenario.fog => Knows::As(side),

@@ -1,5 +1,6 @@
 //! What each reader is told of a hex battle. Whatever leaves this module is safe to show that reader.
 
+mod briefing;
 mod disclose;
 mod enemy;
 mod ground;
@@ -15,7 +16,7 @@ pub use self::ground::Ground;
 pub use self::template::{orders_template, unit_list};
 use super::model::Clock;
 use super::play::{Battle, Extent, Gap, Judgement, RuleId};
-use crate::ruling::{Coverage, EnemyView, Evidence, NotChecked, Reader, Report, ToPlay};
+use crate::ruling::{Briefing, Coverage, EnemyView, Evidence, NotChecked, Reader, Report, ToPlay};
 
 impl Report {
     /// `battle` is as the file left it.
@@ -31,6 +32,9 @@ impl Report {
             Reader::Side(side) => (EnemyView::all(battle, side), situation::due(battle, side)),
             Reader::Umpire | Reader::Public => Default::default(),
         };
+        // A check before signing leaves the battle at the move that it checked.
+        let moves_next =
+            battle.to_play().is_some_and(|next| reader == Reader::Side(next.sender()) && !judgement.is_check);
         Self {
             format: 1,
             view: reader.name(&scenario.sides).into(),
@@ -56,6 +60,7 @@ impl Report {
             sure_sight: situation::sure_sight(battle, reader),
             due,
             next: ToPlay::of(battle),
+            briefing: if moves_next { Briefing::of(battle) } else { None },
         }
     }
 }

@@ -63,8 +63,10 @@ impl Writer<'_> {
             _ => &breach.deed,
         };
         let entry = ruling.rule.entry(&self.battle.book);
-        let evidence =
-            sentences([&self.write(&breach.grounds, &subject, ""), grade.shown_by.unwrap_or_default()]);
+        let evidence = sentences([
+            &self.write(&breach.grounds, &subject, ""),
+            grade.shown_by.as_deref().unwrap_or_default(),
+        ]);
         let advice = breach.advice.as_deref().unwrap_or_default();
         let requirement = match (&breach.requirement, entry) {
             (Some(requirement), _) => requirement,
@@ -96,6 +98,7 @@ impl Writer<'_> {
             related: self.related(ruling, &subject),
             measured: measure.map(|(figure, _)| figure),
             limit: measure.map(|(_, limit)| limit),
+            legal_place: breach.legal_place,
             assumed: guessed.unwrap_or_default(),
             ..self.blank_finding(ruling.rule, grade.level)
         }

@@ -1,6 +1,5 @@
 //! The position as one reader knows it.
 
-use crate::geometry::Hex;
 use crate::hexgame::model::{Arm, Assumption, Clock, Counter, Presence, Scenario};
 use crate::hexgame::play::Battle;
 use crate::ruling::{
@@ -58,8 +57,10 @@ impl Situation {
             at: party.at,
             ordered_to: party.memory.ordered_to,
         };
-        let assumed: Vec<_> =
+        let mut assumed: Vec<_> =
             scenario.assumed.iter().copied().filter(|value| state.is_guess(scenario, *value, &[])).collect();
+        // The saves tell the time, so nobody need confirm it.
+        assumed.retain(|value| *value != Assumption::Clock || !state.is_played_in_own_game(scenario));
         let is_told =
             |side: &Side| reader != Reader::Public && (reader != Reader::Side(side.enemy()) || !scenario.fog);
         Self {
@@ -72,14 +73,12 @@ impl Situation {
             night_lines: armies
                 .clone()
                 .filter_map(|side| {
-                    let lines = &state.night.as_ref()?.lines[side];
-                    // Their order would follow the scenario's list of units.
-                    let sorted = |hexes: &[Hex]| {
-                        std::collections::BTreeSet::from_iter(hexes.iter().copied()).into_iter().collect()
-                    };
+                    let lines =
+                        &state.night.as_ref().filter(|_| state.outlook(scenario).plausible.night)?.lines
+                            [side];
                     Some((
                         scenario.sides[side].clone(),
-                        NightLines { own: sorted(&lines.own), enemy: sorted(&lines.enemy) },
+                        NightLines { own: lines.own.clone(), enemy: lines.enemy.clone() },
                     ))
                 })
                 .collect(),

@@ -7,7 +7,7 @@ use uuid::Uuid;
 use super::layout::{Page, Visit};
 use super::parts::{capital, folded, form};
 use crate::engine::built_in_rulebook;
-use crate::hexgame::model::Clock;
+use crate::hexgame::model::Hours;
 use crate::http::extract::Path;
 use crate::rulebook::reference::{clauses, decided};
 use crate::rulebook::{BookRule, Rulebook};
@@ -17,21 +17,21 @@ pub fn books() -> impl Iterator<Item = Rulebook> {
     Rulebook::names().filter_map(|name| built_in_rulebook("", name).ok())
 }
 
-/// What a reader must know before the rules make sense. `clock` is that of a game.
-fn terms_used(book: &Rulebook, clock: Option<&Clock>) -> Markup {
+/// What a reader must know before the rules make sense. `hours` are those of a game.
+fn terms_used(book: &Rulebook, hours: Option<&Hours>) -> Markup {
     let hour = |time: NaiveTime| time.format("%H:%M").to_string();
     html! {
         dl {
             dt { "Violation" } dd { "The arbiter is sure that a rule was broken." }
             dt { "Query" } dd { "It may have been. That turns on a player's intent, or on something that the arbiter cannot see, so people decide. A query accuses nobody." }
             dt { "Note" } dd { "Something to know. It blames nobody." }
-            @if book.table.is_none() { @match clock {
-                Some(clock) => {
-                    dt { "Night" } dd { "In this game, every turn that starts from " (hour(clock.nightfall)) " until first light." }
-                    dt { "First light" } dd { "The turns that start from " (hour(clock.first_light)) " and before " (hour(clock.full_day())) "." }
+            @if book.table.is_none() { @match hours {
+                Some(hours) => {
+                    dt { "Night" } dd { "In this game, as far as the arbiter knows, every turn that starts from " (hour(hours.nightfall())) " until first light. Saves correct these hours." }
+                    dt { "First light" } dd { "The turns that start in the hour from " (hour(hours.first_light())) "." }
                 }
                 None => {
-                    dt { "Night" } dd { "Every turn that starts from the battle's hour of nightfall until first light. Both hours are set when a game is started, and its own rules page gives them." }
+                    dt { "Night" } dd { "Every turn that starts from nightfall until first light. Night turns are longer, so the saves show which they are." }
                     dt { "First light" } dd { "The turns that start in the first hour after the night." }
                 }
             } }
@@ -98,9 +98,9 @@ fn answer_form(game: &GameView, proposal: &str, has_agreed: bool) -> Markup {
     form(format_args!("games/{}/rulebook", game.id), buttons)
 }
 
-pub fn reference(book: &Rulebook, clock: Option<&Clock>) -> Markup {
+pub fn reference(book: &Rulebook, hours: Option<&Hours>) -> Markup {
     html! {
-        (terms_used(book, clock))
+        (terms_used(book, hours))
         (index_of(book))
         @for rule in &book.rules {
             section.clause id=(rule.id) {
@@ -145,7 +145,7 @@ pub async fn of_game(visit: Visit, Path(id): Path<Uuid>) -> Page {
     let game = service.game(caller, id).await?;
     let book = service.game_rules(caller, id).await?;
     let texts = service.game_book(caller, id).await?;
-    let clock = service.battle_clock(caller, id).await?;
+    let hours = service.battle_hours(caller, id).await?;
     let route = format!("games/{id}/rulebook");
     let is_built_in = books().any(|own| own.source == texts.text.as_bytes());
     let draft = if is_built_in { format!("extends = [\"{}\"]\n", book.name) } else { texts.text };
@@ -169,7 +169,7 @@ pub async fn of_game(visit: Visit, Path(id): Path<Uuid>) -> Page {
                         button { "Propose" }
                     })))
                 }
-                (reference(&book, clock.as_ref()))
+                (reference(&book, hours.as_ref()))
             }
         }
     };

@@ -10,7 +10,7 @@ use uuid::Uuid;
 
 use super::files::{sharing_key, steady_name};
 use crate::engine::{AnyBattle, Field};
-use crate::hexgame::model::Clock;
+use crate::hexgame::model::Hours;
 use crate::input::sha256;
 use crate::moves::{Role, StoredFile};
 use crate::record::{Receipt, Turn};
@@ -222,9 +222,11 @@ impl Service {
     }
 
     /// The battle's hours of night and day. A table has none.
-    pub async fn battle_clock(&self, caller: &Caller, id: Uuid) -> Result<Option<Clock>> {
-        let start = self.opening(caller, id).await?;
-        Ok(start.and_then(|start| Some(start.hex()?.scenario.clock.clone())))
+    pub async fn battle_hours(&self, caller: &Caller, id: Uuid) -> Result<Option<Hours>> {
+        let mut db = self.pool.acquire().await?;
+        let access = Access::open(&mut db, caller, id).await?;
+        let battle = self.battle(&mut db, &access.game).await?;
+        Ok(battle.and_then(|battle| Some(battle.hex()?.state.hours.clone())))
     }
 
     /// The title that the game's own saves carry.

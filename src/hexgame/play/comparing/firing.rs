@@ -11,7 +11,7 @@ use crate::hexgame::rules::Deed;
 
 /// Where one of the sender's fighting units may have been in this move.
 pub struct Track {
-    key: UnitKey,
+    pub key: UnitKey,
     pub arm: Arm,
     from: Hex,
     to: Hex,
@@ -24,9 +24,14 @@ pub struct Track {
 }
 
 impl Track {
+    /// The fewest hexes that it would have gone, had it passed through `hex`.
+    pub fn length_by(&self, hex: Hex) -> u32 {
+        self.from.distance(hex) + self.to.distance(hex)
+    }
+
     /// Going by distance alone.
     pub fn came_within(&self, reach: u32, hex: Hex) -> bool {
-        self.from.distance(hex) + self.to.distance(hex) <= self.points + 2 * reach
+        self.length_by(hex) <= self.points + 2 * reach
     }
 
     pub fn could_harm(&self, hex: Hex) -> bool {

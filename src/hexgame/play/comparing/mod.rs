@@ -6,6 +6,7 @@
 //! judged. What the fighting did to either side is applied last.
 
 mod assaults;
+mod captures;
 mod enemy;
 mod firing;
 mod routs;
@@ -16,6 +17,7 @@ use super::grade::Deduction;
 use super::judgement::{Judgement, Ruling, Sight};
 use super::judging::{self, Judging, effects};
 use super::saves::{Family, Member, members_of};
+use crate::geometry::Hex;
 use crate::hexgame::model::{
     Arm, Attack, Attacked, Change, Counter, Light, Phase, Scenario, Trust, Unit, UnitKey,
 };
@@ -39,12 +41,12 @@ struct Comparing<'a> {
     ways: Ways,
 }
 
-/// `follows_a_gap` if an earlier move of either side went unread.
-pub fn compare(judging: Judging, families: &[Family], follows_a_gap: bool) -> Judgement {
+/// `objectives` are those that the enemy held before the move. `follows_a_gap` if an earlier move of either side went unread.
+pub fn compare(judging: Judging, families: &[Family], objectives: &[Hex], follows_a_gap: bool) -> Judgement {
     let Judging { scenario, book, side, .. } = judging;
     let mut comparing =
         Comparing { judging, scenario, book, side, effort: ROUTE_SEARCH, ways: Ways::default() };
-    comparing.judge_save(families);
+    comparing.judge_save(families, objectives);
     if follows_a_gap {
         comparing.judging.skip(Needs::Changes, AFTER_UNREAD);
     } else if comparing.effort == 0 {
@@ -64,7 +66,7 @@ struct Own<'s> {
 type Enemies<'s> = [(&'s Family, &'s Member)];
 
 impl Comparing<'_> {
-    fn judge_save(&mut self, families: &[Family]) {
+    fn judge_save(&mut self, families: &[Family], objectives: &[Hex]) {
         let phases = self.judging.phases();
         let enemies = members_of(families, self.side.enemy(), self.judging.state);
         let members = members_of(families, self.side, self.judging.state);
@@ -84,6 +86,7 @@ impl Comparing<'_> {
             self.judge_gains(*own);
             charges.extend(self.follow(*own, advances.iter().find(|advance| advance.key == own.key)));
         }
+        self.judge_captures(objectives, &tracks);
         self.step_back(&advances, &charges);
         self.note_followers(&army, &enemies, &advances);
         if phases.contains(&Phase::Movement) {
@@ -206,7 +209,7 @@ impl Comparing<'_> {
             grew,
             recovered: fatigue.filter(|(was, now)| was > now && !self.is_start_lost()),
             is_gone,
-            may_have_slept: self.scenario.clock.light_at(self.judging.state.time) != Light::Day,
+            may_have_slept: self.judging.state.outlook(self.scenario).darkest() != Light::Day,
             ..Shift::default()
         };
         if shift.grew.is_some() || shift.recovered.is_some() || is_gone {

@@ -111,7 +111,7 @@ impl Comparing<'_> {
         ));
         // A save made as the next turn opens may already hold that turn's arrivals.
         let due = self.scenario.group_of(now).map(|group| group.time);
-        if let Some(due) = due.filter(|due| *due > self.scenario.clock.after(self.judging.state.time)) {
+        if let Some(due) = due.filter(|due| *due > self.judging.state.hours.after(self.judging.state.time)) {
             self.judging
                 .judge_deed(key, &Deed::Shift(Shift { not_due_until: Some(due), ..Shift::default() }));
         }

@@ -2,11 +2,13 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use crate::hexgame::model::Assumption;
+use serde::{Deserialize, Serialize};
+
+use crate::hexgame::model::{Assumption, Light};
 use crate::input::listed;
 use crate::ruling::Level;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Doubt {
     /// It turns on an enemy who was beyond sure sight as the move began.
     EnemyUnseen,
@@ -26,6 +28,8 @@ pub enum Doubt {
     /// The same, and the game cannot have made the change. So the judged file was the false one.
     FalseFile,
     MoveUnread,
+    /// It holds only in some of the lights that the turn may have, such as this one.
+    LightUnknown(Light),
     Guessed(Vec<Assumption>),
 }
 
@@ -59,6 +63,9 @@ impl Display for Doubt {
             Self::MoveUnread => {
                 "This is only a query, because an earlier move went unread, so the position before this one is \
                  not certain."
+            }
+            Self::LightUnknown(light) => {
+                return write!(f, "This is only a query until a save shows whether this turn is {}.", light.in_words());
             }
             Self::Guessed(values) => {
                 let guessed = listed(values.iter().map(|value| value.in_words()));

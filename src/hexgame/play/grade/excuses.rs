@@ -10,7 +10,10 @@ impl Grader<'_> {
     /// Orders show all that was done. How far a unit went, and how it changed, a save shows for certain.
     fn can_be_excused(self) -> bool {
         self.unsure.is_save
-            && !matches!(self.question.occasion, Occasion::Deed(Deed::Shift(_) | Deed::Move(_)))
+            && !matches!(
+                self.question.occasion,
+                Occasion::Deed(Deed::Shift(_) | Deed::Move(_) | Deed::Capture { .. })
+            )
     }
 
     pub(super) fn has_plain_excuse(self) -> bool {

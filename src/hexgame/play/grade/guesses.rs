@@ -20,6 +20,10 @@ impl Grader<'_> {
         if is_leap(occasion) || matches!(occasion, Occasion::AfterMovement) {
             values.push(Assumption::State);
         }
+        // A save tells the time, and the light is graded by itself.
+        if self.unsure.is_save && self.state.is_played_in_own_game(scenario) && self.state.is_time_seen() {
+            values.retain(|value| *value != Assumption::Clock);
+        }
         if self.turns_on_sight() {
             values.push(Assumption::Sight);
         }
@@ -49,7 +53,7 @@ impl Grader<'_> {
         let scenario = facts.scenario;
         let may_be_unseen = |other: &Counter| {
             other.side != unit.side
-                && !scenario.in_sight(unit.at, other.at, scenario.sure_visibility(facts.time))
+                && !scenario.in_sight(unit.at, other.at, self.state.sure_visibility(scenario))
         };
         scenario.fog && facts.sure_range().is_none() && self.related().any(may_be_unseen)
     }

@@ -9,16 +9,18 @@ mod unsure;
 
 pub use self::doubt::Doubt;
 pub use self::unsure::{Deduction, Unsure};
+use serde::{Deserialize, Serialize};
+
 use crate::hexgame::model::{Counter, FlagTable, GameState, Trust};
 use crate::hexgame::rules::{Basis, Breach, Deed, HexRule, Occasion, Question};
 use crate::ruling::Level;
 
 /// A level, with its reasons.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Grade {
     pub level: Level,
     /// For an attack that no order shows: how the save shows it.
-    pub shown_by: Option<&'static str>,
+    pub shown_by: Option<String>,
     pub doubts: Vec<Doubt>,
 }
 
@@ -27,7 +29,7 @@ impl Grade {
         Self { level, shown_by: None, doubts: Vec::new() }
     }
 
-    fn lower(&mut self, doubt: Option<Doubt>) {
+    pub fn lower(&mut self, doubt: Option<Doubt>) {
         if let Some(doubt) = doubt {
             self.level = self.level.min(doubt.allows());
             self.doubts.push(doubt);
@@ -54,7 +56,7 @@ impl<'a> Grader<'a> {
         }
         let deduction = self.unsure.deduction(self.question.unit, self.question.occasion);
         let mut grade = Grade::certain(self.entry.level.min(self.breach.level));
-        grade.shown_by = deduction.map(|deduction| deduction.how);
+        grade.shown_by = deduction.map(|deduction| deduction.how.into());
         grade.lower(self.doubt_of_basis());
         if self.breach.level == Level::Violation && grade.doubts.is_empty() {
             let is_only_likely = deduction.is_some_and(|deduction| deduction.is_likely);

@@ -5,10 +5,11 @@ use std::cell::OnceCell;
 use rustc_hash::FxHashSet;
 
 use crate::geometry::Hex;
-use crate::hexgame::model::{Counter, FlagTable, Presence, SetUpBreach, UnitKey, Watch};
+use crate::hexgame::model::{Counter, FlagTable, Lights, Outlook, Presence, SetUpBreach, UnitKey, Watch};
 use crate::hexgame::play::grade::{Grade, Grader, Unsure};
 use crate::hexgame::play::judgement::{AttackMade, Defender, Extent, Judgement, RuleId, Ruling, Topic};
 use crate::hexgame::play::lookout::Lookout;
+use crate::hexgame::play::unsettled::weigh;
 use crate::hexgame::rules::{
     Breach, Check, Facts, Group, HexBook, HexRule, Mention, Occasion, Question, RuleContext, Verdict,
 };
@@ -37,6 +38,7 @@ pub struct Judge<'a, 'scenario> {
     pub flags: &'a FlagTable,
     /// All the ground that the sender's game may show him. Few moves need it.
     pub possible_sight: &'a OnceCell<Watch<'scenario>>,
+    pub outlook: Outlook,
 }
 
 impl<'a> Judge<'a, '_> {
@@ -54,6 +56,10 @@ impl<'a> Judge<'a, '_> {
             }
             let question = Question { check, facts: self.facts_for(entry, check), unit, occasion };
             let rule = RuleId::Book(place);
+            if entry.turns_on_light() && !self.outlook.possible.is_one() {
+                self.consider_in_each_light(place, question, &mut findings.judgement);
+                continue;
+            }
             match question.ask() {
                 None => {}
                 Some(Verdict::Breach(breach)) => match self.set_up(entry, question, &breach) {
@@ -64,12 +70,7 @@ impl<'a> Judge<'a, '_> {
                         }
                     }
                     None => {
-                        let Self { unsure, flags, context, .. } = *self;
-                        let grader =
-                            Grader { entry, question, breach: &breach, unsure, flags, state: context.state };
-                        if let Some(grade) = grader.grade() {
-                            findings.judgement.rulings.push(self.ruling(rule, question, *breach, grade));
-                        }
+                        findings.judgement.rulings.extend(self.graded(place, question, *breach));
                     }
                 },
                 Some(Verdict::NotChecked(_)) if entry.from.is_none() && question.facts.is_out_of_steps() => {
@@ -84,6 +85,45 @@ impl<'a> Judge<'a, '_> {
         if !given_up.is_empty() {
             findings.asked.retain(|place| !given_up.contains(place));
         }
+    }
+
+    /// For a turn whose light no save has settled yet.
+    fn consider_in_each_light(&self, place: usize, question: Question, judgement: &mut Judgement) {
+        let mut holds_in = Lights::default();
+        let mut found = None;
+        for light in self.outlook.possible.iter() {
+            let question = Question { facts: question.facts.in_light(light), ..question };
+            match question.ask() {
+                Some(Verdict::Breach(breach)) => {
+                    holds_in = holds_in.with(light);
+                    found.get_or_insert((question, breach));
+                }
+                Some(Verdict::NotChecked(reason)) if self.outlook.plausible.has(light) => {
+                    judgement.add_gap(RuleId::Book(place), Extent::Unit, reason);
+                }
+                Some(Verdict::NotChecked(_)) | None => {}
+            }
+        }
+        let Some((question, breach)) = found else { return };
+        if self.set_up(&self.book.rules[place], question, &breach).is_none()
+            && let Some(ruling) = self.graded(place, question, *breach)
+        {
+            weigh(ruling, holds_in, self.outlook, self.book, judgement);
+        }
+    }
+
+    fn graded(&self, place: usize, question: Question, breach: Breach) -> Option<Ruling> {
+        let Self { book, unsure, flags, context, .. } = *self;
+        let grader = Grader {
+            entry: &book.rules[place],
+            question,
+            breach: &breach,
+            unsure,
+            flags,
+            state: context.state,
+        };
+        let grade = grader.grade()?;
+        Some(self.ruling(RuleId::Book(place), question, breach, grade))
     }
 
     /// What a rule may know.

@@ -7,6 +7,7 @@ mod events;
 mod judge;
 mod phase_end;
 mod set_up;
+mod standing;
 
 use std::cell::OnceCell;
 
@@ -18,15 +19,18 @@ use super::judgement::{Extent, Judgement, RuleId};
 use super::lookout::Lookout;
 use crate::geometry::Hex;
 use crate::hexgame::model::{
-    Counter, FlagTable, GameState, Phase, Position, Scenario, Trust, UnitKey, Watch,
+    Counter, FlagTable, GameState, Outlook, Phase, Position, Scenario, Trust, UnitKey, Visibility, Watch,
 };
 use crate::hexgame::rules::{
-    Deed, Facts, HexBook, InSave, Journal, Known, Memo, Needs, Occasion, RuleContext, Scene,
+    Deed, Facts, HexBook, InSave, Journal, Known, Memo, Needs, Occasion, RuleContext, Scene, Zone,
 };
 use crate::ruling::{Evidence, Side};
 
 const NEEDS_HIDDEN_ENEMY: &str =
     "It turns on enemies beyond sure sight, whom a check of orders before signing does not count.";
+
+const STALE_LINES: &str =
+    "A move before nightfall went unread, so the lines as night found them are not known.";
 
 /// Which enemies are on the map while a move is judged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,6 +55,9 @@ pub struct Judging<'a> {
     /// Who is cut off. It is dear to work out, and stands until a unit moves or changes its nature.
     regions: Memo,
     possible_sight: OnceCell<Watch<'a>>,
+    night_zone: OnceCell<Zone>,
+    outlook: Outlook,
+    widest_visibility: Visibility,
     /// How many attacks of each kind have been made.
     attacks: [usize; 3],
     flags: FlagTable,
@@ -78,11 +85,18 @@ impl<'a> Judging<'a> {
             state.posts.extend(state.position.army(side).map(|unit| unit.at));
         }
         let before = if state.trust.contains(&Trust::Lost) { Trust::Lost } else { state.trust[side.enemy()] };
-        let mut judgement = Judgement::new(played, state.time, scenario.clock.light_at(state.time), evidence);
+        let mut judgement = Judgement::new(played, state.time, state.light(), evidence);
+        // Orders are given by the arbiter's clock.
+        let outlook = if evidence == Evidence::Position {
+            state.outlook(scenario)
+        } else {
+            Outlook::certain(state.light())
+        };
         judgement.is_narrow = state.has_narrow_view(scenario);
         let known = lookout.known_before_file.clone();
         let mut judging = Self {
             flags: state.flags(scenario),
+            widest_visibility: state.widest_visibility(scenario),
             start: PhaseStart { position: state.position.clone(), known, regions: Memo::default() },
             scenario,
             book,
@@ -95,6 +109,8 @@ impl<'a> Judging<'a> {
             unsure: Unsure { is_save: evidence == Evidence::Position, before, ..Unsure::default() },
             regions: Memo::default(),
             possible_sight: OnceCell::new(),
+            night_zone: OnceCell::new(),
+            outlook,
             attacks: [0; 3],
             findings: Findings { judgement, asked: Vec::new(), set_up: Default::default() },
         };
@@ -142,10 +158,32 @@ impl<'a> Judging<'a> {
 
     pub fn finish(mut self) -> Judgement {
         self.test_endings();
+        self.note_stale_lines();
         let mut judgement = self.findings.judgement;
-        judgement.is_irrevocable = self.lookout.known.len() > self.lookout.known_before_file.len();
+        judgement.is_irrevocable |= self.lookout.known.len() > self.lookout.known_before_file.len();
         judgement.known = self.lookout.known;
         judgement
+    }
+
+    fn note_stale_lines(&mut self) {
+        if !self.outlook.plausible.night || !self.with_facts(|facts| facts.lines_are_stale()) {
+            return;
+        }
+        let Findings { judgement, asked, .. } = &mut self.findings;
+        for &place in asked.iter().filter(|place| self.book.rules[**place].keeps_lines()) {
+            let rule = RuleId::Book(place);
+            judgement.gaps.retain(|gap| gap.rule != rule);
+            judgement.add_gap(rule, Extent::Whole, STALE_LINES);
+        }
+    }
+
+    /// The ground that the book leaves free at night, if the turn may be night and the side's lines are known.
+    pub fn night_zone(&mut self) -> Option<&Zone> {
+        let book = self.book;
+        self.with_facts(|facts| {
+            book.rules.iter().find_map(|entry| entry.check.as_ref()?.night_zone(facts)).is_some()
+        });
+        self.night_zone.get()
     }
 
     /// The phases that the file covers.
@@ -212,6 +250,10 @@ impl<'a> Judging<'a> {
             known_at_phase_start: &self.start.known,
             known: &self.lookout.known,
             knows_only_sure_sight: self.is_narrow(),
+            has_whole_enemy: self.enemies == Enemies::All,
+            night_zone: &self.night_zone,
+            widest_visibility: self.widest_visibility,
+            sure_range: self.lookout.visibility.range,
         };
         let judge = Judge {
             book: self.book,
@@ -220,6 +262,7 @@ impl<'a> Judging<'a> {
             unsure: &self.unsure,
             flags: &self.flags,
             possible_sight: &self.possible_sight,
+            outlook: self.outlook,
         };
         work(judge, &mut self.findings)
     }
@@ -232,7 +275,7 @@ impl<'a> Judging<'a> {
             }
         });
         if let Occasion::Deed(deed) = occasion
-            && !matches!(deed, Deed::Result(_) | Deed::Shift(_))
+            && deed.is_action()
         {
             self.journal.done.add(units, deed);
         }

@@ -5,7 +5,7 @@
 
 use super::{Enemies, Judging};
 use crate::hexgame::model::{GameState, Move, Scenario, SetUpBreach, UnitKey};
-use crate::hexgame::rules::{HexBook, Verdict};
+use crate::hexgame::rules::HexBook;
 use crate::ruling::{Evidence, Side};
 
 /// Finds the breaches of the opening position, once, before the first move that is judged.
@@ -30,11 +30,11 @@ impl Judging<'_> {
     fn standing_breaches(mut self, army: &[UnitKey]) -> Vec<Vec<SetUpBreach>> {
         // A rule that waits for a second turn counts the set-up as the first.
         self.record_marks(army);
-        let known = self.rules_broken(army);
+        let known: Vec<_> = army.iter().map(|key| self.rules_broken(*key)).collect();
         self.start.known = self.state.position.keys_of(self.side.enemy()).into_iter().collect();
         self.lookout.known.clone_from(&self.start.known);
         self.forget_regions();
-        let with_hidden = self.rules_broken(army);
+        let with_hidden: Vec<_> = army.iter().map(|key| self.rules_broken(*key)).collect();
 
         let breaches = |(known, with_hidden): (Vec<usize>, Vec<usize>)| {
             let is_hidden =
@@ -47,21 +47,6 @@ impl Judging<'_> {
             known.iter().chain(with_hidden.iter().filter(is_hidden)).map(breach).collect()
         };
         known.into_iter().zip(with_hidden).map(breaches).collect()
-    }
-
-    /// For each unit, the places in the book of the rules that it breaks by standing there.
-    fn rules_broken(&mut self, army: &[UnitKey]) -> Vec<Vec<usize>> {
-        self.with_judge(|judge, findings| {
-            let breaks = |key: UnitKey, place: usize| {
-                let entry = &judge.book.rules[place];
-                let Some(check) = entry.check.as_deref() else { return false };
-                let verdict = check.after_movement(judge.facts_for(entry, check), judge.context.unit(key));
-                matches!(verdict, Some(Verdict::Breach(_)))
-            };
-            let broken_by =
-                |key: &UnitKey| findings.asked.iter().copied().filter(|place| breaks(*key, *place)).collect();
-            army.iter().map(broken_by).collect()
-        })
     }
 
     /// Each breach is noted once. One that has ended is forgotten, unless only the enemy's absence hides it.

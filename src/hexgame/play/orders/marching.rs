@@ -2,7 +2,7 @@
 
 use super::Playing;
 use crate::geometry::{Facing, Hex};
-use crate::hexgame::model::{Counter, Mover, Phase, Presence, Route, Terrain, UnitKey};
+use crate::hexgame::model::{Counter, Light, Mover, Phase, Presence, Route, Terrain, UnitKey};
 use crate::hexgame::rules::{Deed, Journey, March, Message};
 
 enum Obstacle {
@@ -134,6 +134,13 @@ impl Playing<'_> {
             march.barred = march.barred.or(step.map(|step| (next, step)));
             self.scenario.cost_of(mover, Terrain::Clear)
         });
+        // Its report would show whether the hidden enemy's line excuses it.
+        if self.scenario.fog
+            && self.judging.state.light() == Light::Night
+            && self.judging.night_zone().is_some_and(|zone| !zone.contains(next))
+        {
+            self.judging.judgement().is_irrevocable = true;
+        }
         let journey = self.judging.journal.journeys.entry(key).or_insert_with(|| Journey::from(here));
         journey.spent = journey.spent.saturating_add(cost);
         journey.path.push(next);

@@ -5,21 +5,21 @@
 
 use chrono::{NaiveDateTime, TimeDelta};
 
-use crate::hexgame::model::{Assumption, SaveHeader, SaveHeading, Snapshot, Trust};
+use crate::hexgame::model::{Assumption, SaveHeader, SaveHeading, Snapshot};
 use crate::hexgame::play::Battle;
 use crate::input::{Refusal, listed, same_words};
 use crate::ruling::Side;
 
-/// The longest that a turn is known to last, so the most by which a wrongly guessed clock can slip in one.
+/// The longest that a turn is known to last, so the most by which a wrong guess at its length can be out.
 const DRIFT: TimeDelta = TimeDelta::hours(4);
 
 /// What a save's heading says of the move.
 pub struct Timing {
     /// It was saved once the move was over.
     pub is_handed_over: bool,
-    /// When the turn in hand starts, or the next, where the save knows better than a guessed clock.
-    pub this_turn: Option<NaiveDateTime>,
-    pub next_turn: Option<NaiveDateTime>,
+    pub time: NaiveDateTime,
+    /// That time is the next turn's, and not that of the turn in hand.
+    pub is_of_next_turn: bool,
     /// The side that opens each turn, where that was a guess and the save settles it.
     pub turn_opener: Option<Side>,
     pub remarks: Vec<String>,
@@ -99,24 +99,18 @@ pub fn check_heading(battle: &Battle, file: &str, heading: &SaveHeading) -> Resu
         }
         Some(ahead) => ahead == 1,
     };
-    let expected = if is_ahead { scenario.clock.after(state.time) } else { state.time };
+    let expected = if is_ahead { state.hours.after(state.time) } else { state.time };
     let shown = |time: NaiveDateTime| time.format("%H:%M on %-d %B %Y");
-    let clocks = format!(
-        "clock reads {} for turn {saved}, and the arbiter's {}",
-        shown(heading.time),
-        shown(expected)
-    );
-    if (heading.time - expected).abs() > DRIFT && !state.trust.contains(&Trust::Lost) {
-        return refuse(format!("this file is not of this turn: its {clocks}"));
+    // A time that was only reckoned may be far out, and is no reason to refuse.
+    if (heading.time - expected).abs() > DRIFT && state.is_time_seen() {
+        return refuse(format!(
+            "this file is not of this turn: its clock reads {} for turn {saved}, and the arbiter's {}",
+            shown(heading.time),
+            shown(expected)
+        ));
     }
 
     let mut remarks = Vec::new();
-    // When the first turn starts is never a guess.
-    let is_guess = state.is_guess(scenario, Assumption::Clock, &[]) && (is_ahead || state.in_hand.turn > 1);
-    let time = Some(heading.time).filter(|time| *time != expected);
-    let which =
-        if is_guess { "That was a guess, so the save's now stands." } else { "The arbiter's stands." };
-    remarks.extend(time.map(|_| format!("The save's {clocks}. {which}")));
     let next = state.in_hand.next(scenario.play);
     let sender = state.in_hand.sender();
     let ends_first_half = next.turn == state.in_hand.turn
@@ -135,12 +129,11 @@ pub fn check_heading(battle: &Battle, file: &str, heading: &SaveHeading) -> Resu
     } else if first != 1 {
         remarks.push(format!("In the game's own count this is turn {turn}."));
     }
-    let time = time.filter(|_| is_guess);
     Ok(Timing {
         is_handed_over: is_handed_over(battle, heading),
         turn_opener,
-        this_turn: time.filter(|_| !is_ahead),
-        next_turn: time.filter(|_| is_ahead),
+        time: heading.time,
+        is_of_next_turn: is_ahead,
         remarks,
     })
 }

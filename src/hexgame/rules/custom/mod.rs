@@ -143,7 +143,7 @@ impl Check for CelRule {
     }
 
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
-        if self.subject != Some(Subject::Action) || matches!(deed, Deed::Result(_) | Deed::Shift(_)) {
+        if self.subject != Some(Subject::Action) || !deed.is_action() {
             return None;
         }
         self.verdict(facts, Some(unit), Some(deed))

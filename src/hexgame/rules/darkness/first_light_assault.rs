@@ -36,9 +36,10 @@ impl Check for FirstLightAssault {
                 .raise();
         }
         deed.attack().filter(|attack| *attack != Attack::Fire)?;
-        Breach::new(format!("{} at {}.", deed.attacked(), facts.hour())).requires(format!(
-            "First light lasts until {}. No charge or melee is allowed in that hour. Moving and firing are allowed.",
-            facts.scenario.clock.full_day().format("%H:%M"),
-        )).raise()
+        Breach::new(format!("{} at {}.", deed.attacked(), facts.hour()))
+            .requires(
+                "No charge or melee is allowed in the hour of first light. Moving and firing are allowed.",
+            )
+            .raise()
     }
 }

@@ -29,8 +29,8 @@ impl Check for NightCombat {
 }
 
 fn no_fighting(facts: Facts) -> String {
-    let dawn = facts.scenario.clock.first_light.format("%H:%M");
-    format!("No fighting of any kind is allowed at night, which lasts until {dawn}.")
+    let until = facts.first_light().map(|dawn| format!(", which lasts until {}", dawn.format("%H:%M")));
+    format!("No fighting of any kind is allowed at night{}.", until.unwrap_or_default())
 }
 
 fn losses(facts: Facts, enemy: &Counter, shift: &Shift) -> Option<Breach> {

@@ -1,121 +1,176 @@
+use super::zone::{Zone, distance_to, is_beyond_half_way};
+use crate::hexgame::model::FrozenLines;
 use crate::hexgame::rules::March;
 use crate::hexgame::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     id: "night-movement",
-    explanation: "At night units may move only within their own lines, frozen as they stood at nightfall; the \
-        enemy's line is where its formed units were last seen. Entering a hex nearer to the enemy's line than to \
-        one's own is a violation, even in passing, but reinforcements and units that night found out there may make \
-        for their lines. Going nearer to an enemy unit than any friendly formed unit stood is a query. Reserves \
-        coming up, shifts along the front and withdrawals are clear. A side that had seen no enemy draws a \
- query for a unit that goes more than {stray_hexes} hexes from its own line, other than towards it.",
+    explanation: "At night units may move only within their own lines, as those stood at nightfall. A side's briefing \
+        shows its night zone, which is always free: the hexes within {around_hexes} of its formed units and the \
+        ground enclosed by those within {apart_hexes} of one another, less any hex nearer to a known enemy than the \
+        line stood. Retreats, reserves coming up, shifts along the front and a return towards the zone are free too. \
+        Otherwise it is a violation to come nearer to a known enemy's line than to one's own, to take an objective, or \
+        to go more than {stray_hexes} hexes outside the zone, even in passing. Any other step outside is a query.",
     rests_on: &[Assumption::Clock],
     turns_on_enemy_distance: true,
     in_save: InSave::ENDS_ONLY,
     load: load::<NightMovement>,
 };
 
+const NO_LINE: &str =
+    "The side had no formed unit on the map at nightfall, so it has no lines to measure from.";
+
 #[derive(Deserialize)]
 struct NightMovement {
+    around_hexes: u32,
+    apart_hexes: u32,
     stray_hexes: u32,
 }
 
 impl Check for NightMovement {
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
-        let march = deed.march().filter(|march| !march.path.is_empty())?;
-        let frozen = facts.frozen_lines()?;
-        if facts.lines_are_stale(march.leap.is_some()) {
-            let reason =
-                "A move before nightfall went unread, so the lines as night found them are not known.";
-            return Some(Verdict::NotChecked(reason.into()));
+        let is_travel =
+            matches!(deed, Deed::Capture { .. }) || deed.march().is_some_and(|march| !march.path.is_empty());
+        if facts.light != Light::Night || !is_travel || facts.lines_are_stale() {
+            return None;
         }
-        if frozen.own.is_empty() {
-            let reason =
-                "The side had no formed unit on the map at nightfall, so it has no lines to measure from.";
-            return Some(Verdict::NotChecked(reason.into()));
+        let lines = facts.frozen_lines()?;
+        let Some(zone) = self.night_zone(facts) else { return Some(Verdict::NotChecked(NO_LINE.into())) };
+        let ground = Ground { facts, lines, zone };
+        match deed {
+            Deed::Capture { objective } => ground.judge_capture(unit, *objective),
+            _ => ground.judge_march(unit, deed.march()?),
+        }?
+        .raise()
+    }
+
+    fn night_zone<'a>(&self, facts: Facts<'a>) -> Option<&'a Zone> {
+        let lines = facts.frozen_lines()?;
+        if lines.own.is_empty() || facts.lines_are_stale() {
+            return None;
         }
-        let enemy = if facts.sure_range().is_some() { &frozen.enemy_in_sight } else { &frozen.enemy };
-        if !enemy.is_empty() {
-            return Lines { facts, own: &frozen.own, enemy }.judge(unit, march)?.raise();
-        }
-        let reason = "The side had seen no enemy formed unit before nightfall, so it has no enemy line to measure from.";
-        self.strayed(facts, &frozen.own, march)
-            .map_or(Some(Verdict::NotChecked(reason.into())), Breach::raise)
+        let map = &facts.scenario.map;
+        Some(
+            facts
+                .night_zone(|| Zone::draw(lines, map, self.around_hexes, self.apart_hexes, self.stray_hexes)),
+        )
     }
 }
 
-impl NightMovement {
-    /// The same words for every unit, so that a column on the march is one finding.
-    fn strayed(&self, facts: Facts, line: &[Hex], march: &March) -> Option<Breach> {
-        let from_line = |hex: Hex| nearest(line, hex);
-        let mut steps = march.hexes().zip(&march.path);
-        let (_, hex) = steps
-            .find(|(from, to)| from_line(**to) > self.stray_hexes && from_line(**to) >= from_line(*from))?;
-        let breach = Breach::query(format!(
-            "went more than {} from the side's own line at {}.",
-            hexes(self.stray_hexes),
-            facts.hour()
-        ))
-        .requires("No enemy line was known to measure from. Is this clearly within its own lines?");
-        Some(breach.shared_by(Group::Army).at(*hex))
-    }
-}
-
-struct Lines<'a> {
+struct Ground<'a> {
     facts: Facts<'a>,
-    own: &'a [Hex],
-    enemy: &'a [Hex],
+    lines: &'a FrozenLines,
+    zone: &'a Zone,
 }
 
-/// In order of gravity.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+/// What is wrong with entering a hex, in order of gravity.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Trespass {
-    /// Nearer to an enemy unit than the friendly line stood.
-    Between {
-        gained: u32,
-    },
-    Beyond {
-        by: u32,
-    },
+    JustOutside,
+    /// It is making for the zone from afar, and only an enemy that it does not know of lies nearer.
+    HomewardPastTheEnemy,
+    ObjectiveInTheRear,
+    FarOutside,
+    BeyondHalfWay,
+    Objective,
 }
 
-impl Lines<'_> {
-    fn judge(&self, unit: &Counter, march: &March) -> Option<Breach> {
+impl Ground<'_> {
+    fn judge_march(&self, unit: &Counter, march: &March) -> Option<Breach> {
         let steps = march.hexes().zip(&march.path);
-        let (trespass, hex) = steps
-            .filter_map(|(from, to)| Some((self.trespass(unit, from, *to)?, *to)))
-            .max_by(|(a, _), (b, _)| a.cmp(b))?;
-        let entered = format!(
-            "entered {hex} at {}, {} from its own line at nightfall.",
-            self.facts.hour(),
-            hexes(nearest(self.own, hex))
-        );
-        let breach = match trespass {
-            Trespass::Beyond { .. } => {
-                Breach::new(entered).requires("At night a unit may not move outside its own lines.")
-            }
-            Trespass::Between { .. } => Breach::query(entered)
-                .requires("Night moves must be clearly within one's own lines. Is this one?"),
+        let trespasses = steps.filter_map(|(from, to)| Some((self.trespass(unit, from, *to)?, *to)));
+        let (trespass, hex) =
+            trespasses.max_by_key(|(trespass, hex)| (*trespass, self.zone.distance(*hex)))?;
+        let went = if hex == unit.at { "moved there".into() } else { format!("passed through {hex}") };
+        Some(self.breach(trespass, &went, hex))
+    }
+
+    fn judge_capture(&self, unit: &Counter, objective: Hex) -> Option<Breach> {
+        let trespass = self.capture(objective)?;
+        let went = if objective == unit.at {
+            "moved there".into()
+        } else {
+            format!("is the likeliest to have passed through {objective}")
         };
-        Some(breach.at(hex).advise("Moves along or behind the line as it stood at nightfall are free."))
+        Some(self.breach(trespass, &went, objective))
     }
 
+    /// The first of these that applies decides. A hidden enemy can excuse a unit, and never convicts one.
     fn trespass(&self, unit: &Counter, from: Hex, to: Hex) -> Option<Trespass> {
-        let own = |hex| nearest(self.own, hex);
-        let foe = |hex| nearest(self.enemy, hex);
-        let is_homeward = own(to) < own(from);
-        let was_outside = unit.memory.dusk_hex.is_none_or(|hex| foe(hex) < own(hex));
-        if foe(to) < own(to) {
-            return (!(was_outside && is_homeward)).then_some(Trespass::Beyond { by: own(to) - foe(to) });
+        if self.zone.contains(to) {
+            return None;
         }
-        // Of enemies equally near, the one that the line stood closest to decides.
-        let gap =
-            self.enemy.iter().filter(|enemy| enemy.distance(to) == foe(to)).map(|enemy| own(*enemy)).min()?;
-        let is_withdrawing = is_homeward && (was_outside || foe(to) >= foe(from));
-        (foe(to) < gap && !is_withdrawing).then(|| Trespass::Between { gained: gap - foe(to) })
+        // A save shows its captures by themselves.
+        if !self.facts.is_save() && unit.arm.fights() && self.facts.knows_enemy_holds(to) {
+            return self.capture(to);
+        }
+        if self.is_behind_the_front(to) {
+            return None;
+        }
+        let is_homeward = self.zone.distance(to) < self.zone.distance(from);
+        let nears = |line: &[Hex]| distance_to(line, to) < distance_to(line, from);
+        let is_withdrawing = is_homeward && !nears(self.enemy_line());
+        let was_found_outside = unit.memory.dusk_hex.is_none_or(|hex| !self.zone.contains(hex));
+        if was_found_outside && is_withdrawing {
+            None
+        } else if was_found_outside && is_homeward && !nears(&self.lines.enemy) {
+            Some(Trespass::HomewardPastTheEnemy)
+        } else if is_beyond_half_way(self.lines, to) {
+            Some(Trespass::BeyondHalfWay)
+        } else if self.zone.is_far_from(to) {
+            Some(Trespass::FarOutside)
+        } else if is_withdrawing {
+            None
+        } else {
+            Some(Trespass::JustOutside)
+        }
     }
-}
 
-fn nearest(line: &[Hex], hex: Hex) -> u32 {
-    line.iter().map(|post| post.distance(hex)).min().unwrap_or_default()
+    fn capture(&self, objective: Hex) -> Option<Trespass> {
+        if self.zone.contains(objective) {
+            None
+        } else if self.is_behind_the_front(objective) {
+            Some(Trespass::ObjectiveInTheRear)
+        } else {
+            Some(Trespass::Objective)
+        }
+    }
+
+    /// Nearer to the side's own line than to the enemy's, and no nearer to that enemy than the line stood.
+    fn is_behind_the_front(&self, hex: Hex) -> bool {
+        let line = self.enemy_line();
+        if line.is_empty() {
+            return self.facts.true_enemy_line().is_some();
+        }
+        let to_enemy = distance_to(line, hex);
+        let mut nearest = line.iter().filter(|enemy| enemy.distance(hex) == to_enemy);
+        distance_to(&self.lines.own, hex) < to_enemy
+            && nearest.any(|enemy| distance_to(&self.lines.own, *enemy) <= to_enemy)
+    }
+
+    fn enemy_line(&self) -> &[Hex] {
+        self.facts.true_enemy_line().unwrap_or(&self.lines.enemy)
+    }
+
+    /// It measures from the zone, and says nothing of an enemy that the side does not know.
+    fn breach(&self, trespass: Trespass, went: &str, hex: Hex) -> Breach {
+        let outside = self.zone.distance(hex);
+        let went = format!("{went} at {}, {} outside the night zone", self.facts.hour(), hexes(outside));
+        let barred = "At night a unit must stay in the zone that its side's briefing shows, or fall back from the enemy.";
+        let breach = match trespass {
+            Trespass::JustOutside => Breach::query(format!("{went}.")).requires("Night moves must be clearly within one's own lines. Is this one?"),
+            Trespass::HomewardPastTheEnemy => Breach::query(format!("{went}."))
+                .requires("A unit that night found outside may make for its lines, but not advance. Was this the way home?"),
+            Trespass::ObjectiveInTheRear => Breach::query(format!("{went}, and took the objective there."))
+                .requires("At night no objective may be taken outside one's own lines. Was this one behind them?"),
+            Trespass::FarOutside => Breach::new(format!("{went}.")).requires(barred),
+            Trespass::BeyondHalfWay => Breach::new(format!("{went}, and nearer to the enemy's line than to its own.")).requires(barred),
+            Trespass::Objective => Breach::new(format!("{went}, and took the objective there.")).requires(barred),
+        };
+        let mut advice = format!("The nearest free hex is {}.", self.zone.nearest(hex));
+        if self.facts.true_enemy_line().is_none() && trespass != Trespass::BeyondHalfWay {
+            advice += " If it is falling back from enemies that this check does not count, the report will excuse it.";
+        }
+        breach.at(hex).advise(advice).with_legal_place(self.zone.nearest(hex))
+    }
 }

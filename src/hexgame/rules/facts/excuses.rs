@@ -194,6 +194,13 @@ impl<'a> Facts<'a> {
             .map(|reached| reached.hex)
     }
 
+    /// Every hex to which a unit that has not moved could go, with its cost, cheapest first.
+    pub fn ways_within_reach(self, unit: &Counter) -> Vec<(Hex, u32)> {
+        let affordable =
+            self.explore(unit, unit.at).take_while(|reached| reached.cost <= self.allowance(unit));
+        affordable.map(|reached| (reached.hex, reached.cost)).collect()
+    }
+
     fn explore(self, unit: &Counter, from: Hex) -> impl Iterator<Item = Reached> {
         let mut frontier = BinaryHeap::from([Reverse(Reached { cost: 0, first_step: 0, hex: from })]);
         let mut visited = FxHashSet::default();

@@ -8,7 +8,7 @@ use crate::hexgame::rules::{Deed, Fight};
 impl<'a> Facts<'a> {
     /// This needs a line of sight, with fog or without.
     pub fn sees(self, from: Hex, to: Hex) -> bool {
-        self.scenario.in_sight(from, to, self.scenario.widest_visibility(self.time))
+        self.scenario.in_sight(from, to, self.context.widest_visibility)
     }
 
     /// Whether `hex` was seen from one of the first `posts` that the side has held since the enemy last moved.

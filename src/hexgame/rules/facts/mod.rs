@@ -8,16 +8,19 @@ mod excuses;
 mod fire;
 mod isolation;
 mod lines;
+mod night;
 mod sightings;
+
+use std::cell::OnceCell;
 
 use chrono::NaiveDateTime;
 use rustc_hash::FxHashSet;
 
 pub use self::isolation::Memo;
-use super::{Done, Fight, Journal, Journey, Terms};
+use super::{Done, Fight, Journal, Journey, Terms, Zone};
 use crate::geometry::Hex;
 use crate::hexgame::model::{
-    Assumption, Attack, Counter, FrozenLines, GameState, Light, Phase, Position, Scenario, Terrain, UnitKey,
+    Assumption, Attack, Counter, GameState, Light, Phase, Position, Scenario, Terrain, UnitKey, Visibility,
     Watch,
 };
 use crate::ruling::Side;
@@ -53,6 +56,11 @@ pub struct RuleContext<'a> {
     pub known: &'a Known,
     /// The side's game may show it more enemies than these, and shows no name or exact strength.
     pub knows_only_sure_sight: bool,
+    /// False in a check that must reveal nothing of the hidden enemy.
+    pub has_whole_enemy: bool,
+    pub sure_range: u32,
+    pub widest_visibility: Visibility,
+    pub night_zone: &'a OnceCell<Zone>,
 }
 
 impl<'a> RuleContext<'a> {
@@ -119,6 +127,10 @@ impl<'a> Facts<'a> {
     /// A rule borrowed from another book is read in that book's terms.
     pub fn in_terms(self, terms: &'a Terms) -> Self {
         Self { terms, ..self }
+    }
+
+    pub fn in_light(self, light: Light) -> Self {
+        Self { light, ..self }
     }
 
     /// For judging an army as a whole, which may be the other side's.
@@ -404,18 +416,5 @@ impl<'a> Facts<'a> {
     pub fn fights(self, unit: &Counter, attack: Attack) -> impl DoubleEndedIterator<Item = &'a Fight> {
         let fights = self.context.journal.fights.get(&unit.key);
         fights.into_iter().flatten().filter(move |fight| fight.attack == attack)
-    }
-
-    pub fn lines_are_stale(self, is_save: bool) -> bool {
-        // Orders are given on the arbiter's map, so they start from the line that it holds.
-        let is_stale = |night: &crate::hexgame::model::Night| {
-            night.unread[self.side.enemy()] || night.unread[self.side] && is_save
-        };
-        self.context.state.night.as_ref().is_some_and(is_stale)
-    }
-
-    /// The side's lines as night froze them.
-    pub fn frozen_lines(self) -> Option<&'a FrozenLines> {
-        Some(&self.context.state.night.as_ref()?.lines[self.side])
     }
 }

@@ -12,7 +12,7 @@ impl Facts<'_> {
     /// If the side's game may show it enemies that are missing here: how far it sees beyond doubt.
     pub fn sure_range(self) -> Option<u32> {
         if self.context.knows_only_sure_sight && self.possible_sight.is_none() {
-            Some(self.scenario.sure_visibility(self.time).range)
+            Some(self.context.sure_range)
         } else {
             None
         }

@@ -51,7 +51,10 @@ const RAISED: u32 = 2;
 
 impl Idle {
     fn is_idle(&self, facts: Facts, unit: &Counter) -> bool {
-        unit.is_detached_screen()
+        // In the dark a side sees too little to know that no enemy is near.
+        let sees_far = facts.light == Light::Day || !facts.scenario.fog;
+        sees_far
+            && unit.is_detached_screen()
             && !facts.is_helpless(unit)
             && facts.parent(unit).is_some_and(|parent| !is_returning(facts, unit, parent))
             && facts.with_hindsight().enemies_near(unit.at, self.distance).next().is_none()

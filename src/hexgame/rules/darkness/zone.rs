@@ -1,0 +1,158 @@
+//! The ground on which a side may move freely at night. It is drawn only from what the side knows.
+
+use crate::geometry::{Hex, between};
+use crate::hexgame::model::{FrozenLines, Map};
+
+/// However a book sets them, so that drawing a zone stays cheap.
+const MOST_AROUND: u32 = 10;
+const MOST_APART: u32 = 30;
+
+pub struct Zone {
+    /// Sorted.
+    hexes: Vec<Hex>,
+    /// Those of them that have a neighbour outside it.
+    border: Vec<Hex>,
+    /// How far outside it a hex is only doubtful.
+    margin: u32,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Cell {
+    Open,
+    Line,
+    Outside,
+}
+
+/// The rectangle round a side's line, with a hex to spare on every side.
+struct Sheet {
+    corner: Hex,
+    width: i32,
+    height: i32,
+    cells: Vec<Cell>,
+}
+
+impl Zone {
+    /// The hexes within `around` of a formed unit, and the ground enclosed by those that stand at most `apart` from
+    /// one another. Whatever is nearer to a known enemy than the line stood is left out.
+    pub fn draw(lines: &FrozenLines, map: &Map, around: u32, apart: u32, margin: u32) -> Self {
+        let around = around.min(MOST_AROUND);
+        let apart = apart.min(MOST_APART);
+        let mut sheet = Sheet::round(&lines.own, around);
+        for (place, &post) in lines.own.iter().enumerate() {
+            post.disc(around).for_each(|hex| sheet.mark(hex));
+            let in_reach = lines.own[place + 1..].iter().take_while(|other| other.x - post.x <= apart as i32);
+            for &other in in_reach.filter(|other| post.distance(**other) <= apart) {
+                between(post, other).flatten().for_each(|hex| sheet.mark(hex));
+            }
+        }
+        sheet.flood_from_outside();
+
+        let gaps: Vec<_> =
+            lines.enemy.iter().map(|enemy| (*enemy, distance_to(&lines.own, *enemy))).collect();
+        let is_forward = |hex: Hex| gaps.iter().any(|(enemy, gap)| enemy.distance(hex) < *gap);
+        let hexes: Vec<_> = sheet.enclosed().filter(|hex| map.contains(*hex) && !is_forward(*hex)).collect();
+        let is_outside = |hex: &Hex| hexes.binary_search(hex).is_err();
+        let border = hexes.iter().copied().filter(|hex| hex.neighbours().iter().any(is_outside)).collect();
+        Self { hexes, border, margin }
+    }
+
+    pub fn hexes(&self) -> &[Hex] {
+        &self.hexes
+    }
+
+    pub fn contains(&self, hex: Hex) -> bool {
+        self.hexes.binary_search(&hex).is_ok()
+    }
+
+    /// The nearest free hex.
+    pub fn nearest(&self, hex: Hex) -> Hex {
+        if self.contains(hex) {
+            return hex;
+        }
+        self.border.iter().copied().min_by_key(|free| free.distance(hex)).unwrap_or(hex)
+    }
+
+    pub fn distance(&self, hex: Hex) -> u32 {
+        self.nearest(hex).distance(hex)
+    }
+
+    pub fn is_far_from(&self, hex: Hex) -> bool {
+        self.distance(hex) > self.margin
+    }
+
+    /// The hexes just outside it that are no nearer to a known enemy's line than to the side's own. Sorted.
+    pub fn doubtful(&self, lines: &FrozenLines, map: &Map) -> Vec<Hex> {
+        let near = self.border.iter().flat_map(|hex| map.within(*hex, self.margin.min(MOST_AROUND)));
+        let mut hexes: Vec<_> = near.filter(|hex| !self.contains(*hex)).collect();
+        hexes.sort_unstable();
+        hexes.dedup();
+        hexes.retain(|hex| !is_beyond_half_way(lines, *hex));
+        hexes
+    }
+}
+
+/// Whether a hex is nearer to a known enemy's line than to the side's own.
+pub fn is_beyond_half_way(lines: &FrozenLines, hex: Hex) -> bool {
+    !lines.enemy.is_empty() && distance_to(&lines.enemy, hex) < distance_to(&lines.own, hex)
+}
+
+/// `u32::MAX` for a line with nobody in it.
+pub fn distance_to(line: &[Hex], hex: Hex) -> u32 {
+    line.iter().map(|post| post.distance(hex)).min().unwrap_or(u32::MAX)
+}
+
+impl Sheet {
+    fn round(posts: &[Hex], around: u32) -> Self {
+        let spare = around as i32 + 2;
+        let ends = |of: fn(&Hex) -> i32| {
+            (
+                posts.iter().map(of).min().unwrap_or_default() - spare,
+                posts.iter().map(of).max().unwrap_or_default() + spare,
+            )
+        };
+        let (left, right) = ends(|hex| hex.x);
+        let (top, bottom) = ends(|hex| hex.y);
+        let width = right - left + 1;
+        let height = bottom - top + 1;
+        Self {
+            corner: Hex::new(left, top),
+            width,
+            height,
+            cells: vec![Cell::Open; (width * height) as usize],
+        }
+    }
+
+    /// Column by column, which is how hexes sort.
+    fn index(&self, hex: Hex) -> Option<usize> {
+        let x = hex.x - self.corner.x;
+        let y = hex.y - self.corner.y;
+        ((0..self.width).contains(&x) && (0..self.height).contains(&y))
+            .then(|| (x * self.height + y) as usize)
+    }
+
+    fn mark(&mut self, hex: Hex) {
+        if let Some(index) = self.index(hex) {
+            self.cells[index] = Cell::Line;
+        }
+    }
+
+    fn flood_from_outside(&mut self) {
+        let mut reached = vec![self.corner];
+        self.cells[0] = Cell::Outside;
+        while let Some(hex) = reached.pop() {
+            for next in hex.neighbours() {
+                if let Some(index) = self.index(next).filter(|index| self.cells[*index] == Cell::Open) {
+                    self.cells[index] = Cell::Outside;
+                    reached.push(next);
+                }
+            }
+        }
+    }
+
+    fn enclosed(&self) -> impl Iterator<Item = Hex> {
+        let inside = (0..).zip(&self.cells).filter(|(_, cell)| **cell != Cell::Outside);
+        inside.map(|(index, _)| {
+            Hex::new(self.corner.x + index / self.height, self.corner.y + index % self.height)
+        })
+    }
+}

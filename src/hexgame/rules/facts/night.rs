@@ -1,0 +1,42 @@
+//! The lines as nightfall froze them, and the hours.
+
+use chrono::NaiveTime;
+
+use super::Facts;
+use crate::geometry::Hex;
+use crate::hexgame::model::FrozenLines;
+use crate::hexgame::rules::Zone;
+
+impl<'a> Facts<'a> {
+    /// Orders start from the line that the arbiter holds, but a save after an unread move may not.
+    pub fn lines_are_stale(self) -> bool {
+        let Some(night) = &self.context.state.night else { return false };
+        night.unread[self.side.enemy()] || night.unread[self.side] && self.is_save()
+    }
+
+    /// The side's own line, and the enemy's as it knew it.
+    pub fn frozen_lines(self) -> Option<&'a FrozenLines> {
+        Some(&self.context.state.night.as_ref()?.lines[self.side])
+    }
+
+    /// The enemy's whole line at nightfall. It may only ever excuse a unit.
+    pub fn true_enemy_line(self) -> Option<&'a [Hex]> {
+        let night = self.context.state.night.as_ref()?;
+        let is_allowed = self.context.has_whole_enemy || !self.scenario.fog;
+        is_allowed.then_some(&night.lines[self.side.enemy()].own)
+    }
+
+    /// It is worked out once for a move.
+    pub fn night_zone(self, draw: impl FnOnce() -> Zone) -> &'a Zone {
+        self.context.night_zone.get_or_init(draw)
+    }
+
+    pub fn knows_enemy_holds(self, objective: Hex) -> bool {
+        self.context.state.holdings.is_known_to_be_held_against(self.side, objective)
+    }
+
+    /// Unless it is still in doubt.
+    pub fn first_light(self) -> Option<NaiveTime> {
+        self.context.state.hours.sure_first_light()
+    }
+}
