@@ -62,8 +62,8 @@ pub struct Shift {
     pub tired: Option<(u8, u8)>,
     pub is_shaken: bool,
     pub is_gone: bool,
-    /// The most men that those in range could have killed. `None` if it may have been assaulted.
-    pub most_lost: Option<u32>,
+    /// The most men that those in reach could have killed.
+    pub most_lost: u32,
     /// A leader who may have fallen, and whose successor the game has put elsewhere.
     pub may_be_replaced: bool,
     /// One of the sender's units may have hit it, or a neighbour whose panic spread.

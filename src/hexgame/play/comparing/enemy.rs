@@ -86,8 +86,9 @@ impl Comparing<'_> {
         let is_stormed = tracks.iter().any(storms);
         // The game puts a fallen leader's successor with any of his troops.
         let is_replaced = enemy.arm == Arm::Leader && firers().next().is_some();
-        // A unit that is surrounded may surrender whole. Fire kills at most a man for each man's weight.
-        let most_lost = firers().map(|track| track.weight).fold(0, u32::saturating_add);
+        // A man kills at most one by fire, and one more in a melee.
+        let attackers = firers().chain(tracks.iter().filter(|track| storms(track)));
+        let most_lost = attackers.map(|track| track.weight).fold(0, u32::saturating_add);
         Shift {
             was_assailable: is_stormed,
             may_be_replaced: is_replaced,
@@ -95,7 +96,7 @@ impl Comparing<'_> {
             was_near_fighting: tracks
                 .iter()
                 .any(|track| track.came_within(track.range + PANIC_HEXES, enemy.at)),
-            most_lost: (!is_stormed).then_some(most_lost),
+            most_lost,
             ..Shift::default()
         }
     }

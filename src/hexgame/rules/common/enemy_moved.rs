@@ -21,7 +21,7 @@ impl Check for EnemyMoved {
         let to = shift.moved_to.filter(|_| !(shift.may_be_replaced && shift.was_in_range))?;
         let distance = unit.at.distance(to);
         let limit = facts.terms.rout_hexes;
-        let moved = Breach::new("was moved to").place(to).then(" in the other side's move.");
+        let moved = Breach::new("was moved to").place(to).then(" in this move.");
         let breach = match (shift.was_assailable || shift.may_be_routed, distance > limit) {
             (true, false) => return None,
             (true, true) => moved

@@ -62,23 +62,27 @@ fn enemy_shift(unit: &Counter, shift: &Shift) -> Option<Breach> {
     }
     let loss = || match shift.is_gone {
         true => Breach::new("is gone from the save."),
-        false => {
-            Breach::new("lost").figure(unit.count(shift.lost), "strength").then(" in the other side's move.")
-        }
+        false => Breach::new("lost").figure(unit.count(shift.lost), "strength").then(" in this move."),
     };
     if shift.was_in_range {
-        if unit.arm.weight(shift.lost) <= shift.most_lost? || unit.arm == Arm::Artillery {
+        let may_have_surrendered = shift.is_gone && shift.was_assailable;
+        if unit.arm.weight(shift.lost) <= shift.most_lost
+            || may_have_surrendered
+            || unit.arm == Arm::Artillery
+        {
             return None;
         }
-        return Some(loss().because(Message::new("That is more than all the fire in range of it could do.")));
+        return Some(
+            loss().because(Message::new("That is more than all the units in reach of it could do.")),
+        );
     }
     let harm = match shift.tired {
         _ if shift.lost > 0 => loss(),
         _ if shift.was_near_fighting => return None,
         Some((before, now)) => Breach::new("went")
             .figure(format!("from fatigue {before} to {now}"), "up in fatigue")
-            .then(" in the other side's move."),
-        None => Breach::new("was disordered in the other side's move."),
+            .then(" in this move."),
+        None => Breach::new("was disordered in this move."),
     };
     Some(harm.because(Message::new("No unit came within range of it.")))
 }
