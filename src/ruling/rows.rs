@@ -78,5 +78,5 @@ fn penalty(finding: &Finding) -> String {
 }
 
 fn penalty_for_each(points: u32) -> String {
-    format!(" Penalty in victory points: {points} each.")
+    format!(" Penalty in victory points: {points} for each unit.")
 }

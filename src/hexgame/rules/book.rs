@@ -74,7 +74,10 @@ impl HexRule {
                 let cel = CelRule::compile(values, entry.level == Level::Note).expect(VALIDATED);
                 (rule.rests_on, rule.turns_on_enemy_distance) = cel.dependencies();
                 rule.in_save = cel.in_save;
-                rule.in_brief = first_sentence(entry.explanation.trim_end_matches(&cel.describe()));
+                let reading = entry.explanation.trim_end_matches(&cel.describe());
+                if !reading.trim().is_empty() {
+                    rule.in_brief = first_sentence(reading);
+                }
                 rule.check = Some(Box::new(cel));
             }
             _ => {}

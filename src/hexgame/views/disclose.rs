@@ -8,10 +8,13 @@ use super::sentences::sentences;
 use crate::geometry::Hex;
 use crate::hexgame::model::UnitKey;
 use crate::hexgame::play::{
-    Battle, Defender, Extent, Gap, Happening, Judgement, Ruling, Settled, Sight, Topic,
+    Battle, Defender, Doubt, Extent, Gap, Happening, Judgement, Ruling, Settled, Sight, Topic,
 };
 use crate::hexgame::rules::Mention;
 use crate::ruling::{EarlierMove, Event, Finding, Level, Reader, Side};
+
+/// More queries of one rule than this, if all wait on the light, are told as one.
+const MOST_WAITING: usize = 5;
 
 /// One move, as it is told to one reader.
 #[derive(Clone, Copy)]
@@ -71,6 +74,9 @@ impl<'a> Disclosure<'a> {
             } else {
                 writer.in_full(rulings)
             };
+            if told.len() > MOST_WAITING && rulings.iter().all(waits_on_the_light) {
+                told = vec![in_one(told)];
+            }
             if let [only] = &mut told[..] {
                 only.listing = None;
             }
@@ -92,18 +98,27 @@ impl<'a> Disclosure<'a> {
                 Topic::Game => told.extend(writer.in_full(std::slice::from_ref(ruling))),
                 Topic::Unit(unit) if unit.side != self.sender() => told.push(writer.of_own_unit(ruling)),
                 Topic::Unit(unit) => match self.place_told(ruling, unit) {
-                    Some(place) => _ = seen.entry(unit.key).or_insert((place, unit, ruling)),
+                    Some(place) => {
+                        let attack = ruling.attack.map(|made| (made.attack, made.target));
+                        seen.entry((unit.key, attack)).or_insert((place, unit, ruling));
+                    }
                     None => _ = unseen.insert(unit.key),
                 },
             }
         }
-        unseen.retain(|key: &UnitKey| !seen.contains_key(key));
+        let mut unpaid: BTreeSet<UnitKey> = seen.keys().map(|(key, _)| *key).collect();
+        unseen.retain(|key| !unpaid.contains(key));
         // The order of battle must not show in the order of the findings.
         let mut seen: Vec<_> = seen.into_values().collect();
         seen.sort_by_key(|(place, unit, _)| (*place, unit.kind));
-        told.extend(
-            seen.into_iter().map(|(place, unit, ruling)| notices::of_seen_unit(writer, ruling, unit, place)),
-        );
+        for (place, unit, ruling) in seen {
+            let mut notice = notices::of_seen_unit(writer, ruling, unit, place);
+            // A unit pays for each rule once a file.
+            if !unpaid.remove(&unit.key) {
+                notice.penalty = None;
+            }
+            told.push(notice);
+        }
 
         let Some(entry) = rule.entry(&self.battle.book).filter(|_| !unseen.is_empty()) else { return told };
         let has_heard_of_it = !told.is_empty() || earlier.iter().any(|finding| finding.rule == entry.id);
@@ -168,4 +183,20 @@ impl<'a> Disclosure<'a> {
     pub fn gaps(self) -> impl Iterator<Item = &'a Gap> {
         self.judgement.gaps.iter().filter(move |gap| gap.extent != Extent::Unit || !self.is_outsider())
     }
+}
+
+fn waits_on_the_light(ruling: &Ruling) -> bool {
+    ruling.grade.doubts.iter().any(|doubt| matches!(doubt, Doubt::LightUnknown(_)))
+}
+
+/// A battle that opens at first light would otherwise draw a query for every unit that fired.
+fn in_one(mut queries: Vec<Finding>) -> Finding {
+    let others = queries.split_off(1);
+    let mut first = queries.remove(0);
+    first.message += &format!(" There are {} more like it.", others.len());
+    for other in others {
+        first.units.extend(other.units);
+        first.hexes.extend(other.hexes);
+    }
+    first
 }

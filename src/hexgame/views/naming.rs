@@ -162,9 +162,9 @@ impl<'a> Writer<'a> {
             }
         }
         listed(
-            counts
-                .into_iter()
-                .map(|(name, count)| if count == 1 { name.into() } else { format!("{count} of {name}") }),
+            counts.into_iter().map(|(name, count)| {
+                if count == 1 { name.into() } else { format!("{name} ({count} counters)") }
+            }),
         )
     }
 }

@@ -18,7 +18,8 @@ pub fn of_seen_unit(writer: Writer, ruling: &Ruling, unit: Mention, at: Hex) -> 
         .map(|made| format!("{}, and ", made.attack.in_words(Some(made.target))))
         .unwrap_or_default();
     let verdict = if ruling.is_violation() { "broke this rule" } else { "may have broken this rule" };
-    let line = format!("{name}, {}, {attack}{verdict}.", place(&writer.battle.scenario, at));
+    let now = if ruling.attack.is_some_and(|made| made.target == at) { "now " } else { "" };
+    let line = format!("{name}, {now}{}, {attack}{verdict}.", place(&writer.battle.scenario, at));
     let entry = ruling.rule.entry(&writer.battle.book);
     let common = entry.map(|entry| rule_in_brief(entry, ruling.grade.level)).unwrap_or_default();
     Finding {

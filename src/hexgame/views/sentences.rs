@@ -148,7 +148,13 @@ impl Writer<'_> {
             match part {
                 Part::Words(words) => text += words,
                 Part::Subject => text += name,
-                Part::Whereabouts => text += &subject.whereabouts,
+                Part::Whereabouts if subject.whereabouts.is_empty() => {}
+                Part::Whereabouts => {
+                    if !text.ends_with(['.', '?', '!']) {
+                        text.push('.');
+                    }
+                    text += &subject.whereabouts;
+                }
                 Part::Unit(unit) if text.is_empty() => text += &self.opening_name(*unit),
                 Part::Unit(unit) => text += &self.name(*unit),
                 Part::Place(_) if subject.acquaintance == Acquaintance::Unknown => text += "another hex",
@@ -181,10 +187,10 @@ fn hexes_of(rulings: &[&Ruling]) -> Vec<Hex> {
 }
 
 pub fn levels_lost(entry: &HexRule, level: Level) -> String {
-    if level == Level::Violation && entry.penalty_levels > 0 {
-        format!("Levels of victory that it costs: {}.", entry.penalty_levels)
-    } else {
-        String::new()
+    match entry.penalty_levels {
+        1 if level == Level::Violation => "It costs a level of victory.".into(),
+        levels @ 2.. if level == Level::Violation => format!("It costs {levels} levels of victory."),
+        _ => String::new(),
     }
 }
 

@@ -24,7 +24,7 @@ impl Check for ColumnSpacing {
         let ahead = crowded(facts, unit).filter(|_| !facts.is_helpless(unit))?;
         if facts.is_save() {
             return Breach::query("ended inside the tail of another unit on the road.")
-                .requires("Only a road explains how far both went, but a save does not show their ways. Was the column closed up?").shared_by(Group::Army).raise();
+                .requires("They went so far that they must have used the road, but a save does not show their ways. Was the column closed up?").shared_by(Group::Brigade).raise();
         }
         // Naming only the head of the column gathers its offenders into one finding.
         let head = std::iter::successors(Some(ahead), |unit| crowded(facts, unit)).take(MAX_COLUMN).last()?;
