@@ -23,7 +23,10 @@ fn vitoria() -> PathBuf {
 
 fn main() {
     match vitoria().exists() {
-        true => ["allied", "french"].into_iter().for_each(print_ratios),
+        true => ["allied", "french"].into_iter().for_each(|side| {
+            print_ratios(side);
+            print_briefing_ratios(side);
+        }),
         false => println!("Vitoria is left out: set ARBITER_REAL_FILES to a folder that has it."),
     }
     ["wtga", "lpe", "ddwg"].into_iter().for_each(print_table_ratio);
@@ -53,11 +56,6 @@ fn print_ratios(side: &str) {
     let [one, ten] = [ready(&scenario, side), ready(&tenfold(&scenario), side)];
     let (turn, long_turn, position) = (one.general_advance(), ten.general_advance(), one.position().unwrap());
     let save = one.save_after(&turn).unwrap();
-    let time = |battle: &Workload, work: &dyn Fn(&mut Workload)| {
-        let (mut battle, began) = (battle.clone(), Instant::now());
-        work(&mut battle);
-        began.elapsed().as_secs_f64() * 1000.0
-    };
     let parse = |battle: &mut Workload| {
         battle.reopen(&position).unwrap();
         black_box(serde_json::from_slice::<Value>(&turn).unwrap());
@@ -80,6 +78,39 @@ fn print_ratios(side: &str) {
         saved / reopened
     );
     println!("{side}: tenfold in {large:.1} ms, {:.1} times as long", large / judged);
+}
+
+/// Under the book that has night rules. The side is briefed after both armies have made a general advance.
+fn print_briefing_ratios(side: &str) {
+    let by_day = imported("battleground");
+    let mut at_night: Value = serde_json::from_slice(&by_day).unwrap();
+    at_night["clock"]["start"] = "1813-06-21T23:00".into();
+    for (light, scenario) in [("by day", by_day), ("at night", at_night.to_string().into())] {
+        let mut battle = ready(&scenario, side);
+        for _ in 0..2 {
+            battle.judge(&battle.general_advance()).unwrap();
+        }
+        let save = battle.save_after(&battle.general_advance()).unwrap();
+        let round = |_| {
+            [
+                time(&battle, &|battle| _ = battle.brief()),
+                time(&battle, &|battle| _ = battle.judge(&save).unwrap()),
+            ]
+        };
+        let (briefed, judged) = (0..31).map(round).map(<(f64, f64)>::from).unzip();
+        let [briefed, judged] = [briefed, judged].map(median);
+        println!(
+            "{side}: a briefing {light} in {briefed:.1} ms, {:.1} times the {judged:.1} ms of judging a save",
+            briefed / judged
+        );
+    }
+}
+
+/// In milliseconds, on a copy of the battle.
+fn time(battle: &Workload, work: &dyn Fn(&mut Workload)) -> f64 {
+    let (mut battle, began) = (battle.clone(), Instant::now());
+    work(&mut battle);
+    began.elapsed().as_secs_f64() * 1000.0
 }
 
 /// Every unit of one side moves.

@@ -15,7 +15,7 @@ use crate::hexgame::open_file;
 use crate::hexgame::play::{Battle, Judgement, PassedOn, Sending};
 use crate::input::Refusal;
 pub use crate::record::SecretKey;
-use crate::ruling::{Reader, Report};
+use crate::ruling::{Briefing, Reader, Report};
 
 impl Battle {
     /// A shortcut for tests and benchmarks. The product's files go through `moves::decide`.
@@ -112,10 +112,17 @@ impl Workload {
         self.0.stored()
     }
 
-    /// Reads and judges a file and builds every view. Returns how many findings the views hold.
+    /// Returns how many duties the briefing holds.
+    pub fn brief(&self) -> usize {
+        std::hint::black_box(Briefing::of(&self.0)).map_or(0, |briefing| briefing.duties.len())
+    }
+
+    /// Reads and judges a file and builds every view, less the briefing. Returns how many findings the views hold.
     pub fn judge(&mut self, turn: &[u8]) -> anyhow::Result<usize> {
         let judgement = self.0.play("turn", turn)?;
-        let reports = std::hint::black_box(Reader::ALL.map(|reader| Report::of(&self.0, &judgement, reader)));
+        let reports = std::hint::black_box(
+            Reader::ALL.map(|reader| Report::without_briefing(&self.0, &judgement, reader)),
+        );
         Ok(reports.iter().map(|report| report.findings.len()).sum())
     }
 }

@@ -12,7 +12,7 @@ use crate::hexgame::model::PlayedBy;
 use crate::hexgame::open_file;
 use crate::input::{Refusal, one_of};
 use crate::moves::{LocalGame, Reports};
-use crate::ruling::{Reader, Report};
+use crate::ruling::{Briefing, Reader, Report};
 
 #[derive(clap::Args)]
 pub struct Check {
@@ -65,6 +65,11 @@ impl Check {
             print(format_args!("{}\n", serde_json::to_string_pretty(&reports)?))?;
         } else if self.turns.is_empty() {
             print(format_args!("\"{}\" is a sound scenario.\n", game.battle.title_and_sides().0))?;
+        }
+        let is_to_play = self.reader.as_ref() == Some(&game.sides()[game.sender()]);
+        if is_to_play && !self.json {
+            let briefing = game.battle.briefing().filter(Briefing::has_anything_to_say);
+            briefing.map(|briefing| print(format_args!("\nBriefing\n{briefing}"))).transpose()?;
         }
         Ok(u8::from(reports.iter().any(Report::has_violation)).into())
     }

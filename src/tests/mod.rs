@@ -9,6 +9,7 @@ mod import;
 mod layers;
 mod mailed;
 mod narrow_view;
+mod night;
 mod orders;
 mod other_titles;
 mod play;

@@ -3,7 +3,7 @@
 use super::judging::{Enemies, Judging};
 use super::{Battle, Judgement, RuleId, Ruling};
 use crate::geometry::Hex;
-use crate::hexgame::model::{Light, Phase, PlayedBy, UnitKey};
+use crate::hexgame::model::{Light, Phase, PlayedBy, Position, UnitKey};
 use crate::hexgame::rules::{Journey, Occasion};
 use crate::ruling::{Evidence, Level};
 
@@ -44,8 +44,8 @@ impl Battle {
             .zip(lines)
             .map(|(zone, lines)| [zone.hexes().to_vec(), zone.doubtful(lines, &self.scenario.map)]);
         let zone = night_ground.as_ref().filter(|_| may_be_night).map(|[free, _]| &free[..]);
-        let mut planner = Planner { judging, zone, trials: MOST_TRIALS, placed: Vec::new() };
-        duties.iter_mut().for_each(|duty| planner.find_place(duty));
+        let mut planner = Planner { judging, zone, trials: MOST_TRIALS, start: &self.state.position };
+        planner.find_places(&mut duties);
         let mut judgement = planner.judging.finish();
         judgement.rulings = duties;
         Some(Prospect { judgement, night_ground })
@@ -58,51 +58,69 @@ struct Planner<'a> {
     /// At night, the only hexes that may be advised. Sorted.
     zone: Option<&'a [Hex]>,
     trials: usize,
-    placed: Vec<UnitKey>,
+    start: &'a Position,
 }
 
 impl Planner<'_> {
-    fn find_place(&mut self, duty: &mut Ruling) {
-        let (Some(unit), RuleId::Book(rule)) = (duty.unit(), duty.rule) else { return };
-        // Each has a place of its own.
-        duty.breach.shared_by = None;
-        if !self.placed.contains(&unit.key) {
-            self.placed.push(unit.key);
-            self.move_to_legal_place(unit.key, rule);
+    fn find_places(&mut self, duties: &mut [Ruling]) {
+        let offence = |duty: &Ruling| match duty.rule {
+            RuleId::Book(rule) => Some((duty.unit()?.key, rule)),
+            RuleId::Own(_) => None,
+        };
+        let mut offences: Vec<_> = duties.iter().filter_map(offence).collect();
+        // One unit's new place may spoil another's, so each gets a second try.
+        for _ in 0..2 {
+            offences.retain(|&(key, rule)| {
+                !self.judging.breaks(key, rule) || self.move_to_legal_place(key, rule)
+            });
         }
-        let is_mended = !self.judging.breaks(unit.key, rule);
-        duty.breach.legal_place = is_mended.then_some(self.judging.unit(unit.key).at);
+        // A unit that is given no place stays where it is.
+        while let Some(index) = offences.iter().position(|&(key, rule)| self.judging.breaks(key, rule)) {
+            let (key, _) = offences.swap_remove(index);
+            if offences.iter().all(|(other, _)| *other != key) {
+                self.put(key, self.start[key].at, 0);
+            }
+        }
+        for duty in duties {
+            // Each has a place of its own.
+            duty.breach.shared_by = None;
+            let mended = offence(duty).filter(|offence| offences.contains(offence));
+            duty.breach.legal_place = mended.map(|(key, _)| self.judging.unit(key).at);
+        }
     }
 
     /// To the cheapest hex where it breaks no rule, or failing that the cheapest where it keeps this one.
-    fn move_to_legal_place(&mut self, key: UnitKey, rule: usize) {
-        let start = self.judging.unit(key).at;
-        if !self.judging.breaks(key, rule) {
-            return;
-        }
+    /// False if there is none.
+    fn move_to_legal_place(&mut self, key: UnitKey, rule: usize) -> bool {
+        let start = self.start[key].at;
+        let planned =
+            (self.judging.unit(key).at, self.judging.journal.journeys.get(&key).map_or(0, |way| way.spent));
+        self.put(key, start, 0);
         let mut ways = self.judging.with_facts(|facts| facts.ways_within_reach(facts.unit(key)));
         ways.retain(|(hex, _)| *hex != start && self.zone.is_none_or(|zone| zone.binary_search(hex).is_ok()));
         ways.truncate(self.trials);
-        let mut second_best = (start, 0);
+        let mut second_best = None;
         for (hex, cost) in ways {
             self.trials -= 1;
-            self.put(key, start, hex, cost);
+            self.put(key, hex, cost);
             if self.judging.breaks(key, rule) {
                 continue;
             }
             if self.judging.rules_broken(key).is_empty() {
-                return;
+                return true;
             }
-            if second_best.0 == start {
-                second_best = (hex, cost);
-            }
+            second_best = second_best.or(Some((hex, cost)));
         }
-        self.put(key, start, second_best.0, second_best.1);
+        let (hex, cost) = second_best.unwrap_or(planned);
+        self.put(key, hex, cost);
+        second_best.is_some()
     }
 
     /// The unit does not look round from there, or the advice would tell of hidden enemies.
-    fn put(&mut self, key: UnitKey, start: Hex, hex: Hex, spent: u32) {
-        let path = if hex == start { Vec::new() } else { vec![hex] };
+    fn put(&mut self, key: UnitKey, hex: Hex, spent: u32) {
+        let start = self.start[key].at;
+        // The player chooses his own way, so the place must serve even if a step on it gains nothing.
+        let path = if hex == start { Vec::new() } else { vec![start, hex] };
         self.judging.state.position.place(key, hex);
         self.judging
             .journal

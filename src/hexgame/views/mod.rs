@@ -21,6 +21,14 @@ use crate::ruling::{Briefing, Coverage, EnemyView, Evidence, NotChecked, Reader,
 impl Report {
     /// `battle` is as the file left it.
     pub fn of(battle: &Battle, judgement: &Judgement, reader: Reader) -> Self {
+        // A check before signing leaves the battle at the move that it checked.
+        let moves_next =
+            battle.to_play().is_some_and(|next| reader == Reader::Side(next.sender()) && !judgement.is_check);
+        let briefing = if moves_next { Briefing::of(battle) } else { None };
+        Self { briefing, ..Self::without_briefing(battle, judgement, reader) }
+    }
+
+    pub(crate) fn without_briefing(battle: &Battle, judgement: &Judgement, reader: Reader) -> Self {
         let scenario = &*battle.scenario;
         let sender = judgement.played.sender();
         let disclosure = Disclosure { battle, judgement, reader };
@@ -32,9 +40,6 @@ impl Report {
             Reader::Side(side) => (EnemyView::all(battle, side), situation::due(battle, side)),
             Reader::Umpire | Reader::Public => Default::default(),
         };
-        // A check before signing leaves the battle at the move that it checked.
-        let moves_next =
-            battle.to_play().is_some_and(|next| reader == Reader::Side(next.sender()) && !judgement.is_check);
         Self {
             format: 1,
             view: reader.name(&scenario.sides).into(),
@@ -60,7 +65,7 @@ impl Report {
             sure_sight: situation::sure_sight(battle, reader),
             due,
             next: ToPlay::of(battle),
-            briefing: if moves_next { Briefing::of(battle) } else { None },
+            briefing: None,
         }
     }
 }

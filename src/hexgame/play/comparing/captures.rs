@@ -3,6 +3,7 @@
 use super::Comparing;
 use super::firing::Track;
 use crate::geometry::Hex;
+use crate::hexgame::model::UnitKey;
 use crate::hexgame::rules::Deed;
 
 impl Comparing<'_> {
@@ -20,12 +21,27 @@ impl Comparing<'_> {
                 Some(track) if track.length_by(objective) == 0 => None,
                 Some(track) => Some(track),
                 None if still_held.contains(&objective) => None,
-                // It was taken in passing, most likely by the unit whose way led nearest.
-                None => on_the_map.min_by_key(|track| track.length_by(objective)),
+                // It was taken in passing, most likely by the unit that moved and whose way led nearest.
+                None => on_the_map.min_by_key(|track| (!track.has_moved(), track.length_by(objective))),
             };
             if let Some(track) = taker {
-                self.judging.judge_deed(track.key, &Deed::Capture { objective });
+                self.judge_capture(track.key, objective);
             }
         }
+    }
+
+    /// What a rule says of the capture replaces what it said of the march there, unless that is graver.
+    fn judge_capture(&mut self, key: UnitKey, objective: Hex) {
+        let earlier = self.judging.judgement().rulings.len();
+        self.judging.judge_deed(key, &Deed::Capture { objective });
+        let rulings = &mut self.judging.judgement().rulings;
+        let new = rulings.split_off(earlier);
+        rulings.retain(|march| {
+            let is_same_unit =
+                march.unit().is_some_and(|unit| unit.key == key) && march.breach.hexes == [objective];
+            !(is_same_unit
+                && new.iter().any(|new| new.rule == march.rule && new.grade.level >= march.grade.level))
+        });
+        rulings.extend(new);
     }
 }

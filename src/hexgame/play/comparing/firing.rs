@@ -29,6 +29,10 @@ impl Track {
         self.from.distance(hex) + self.to.distance(hex)
     }
 
+    pub fn has_moved(&self) -> bool {
+        self.from != self.to
+    }
+
     /// Going by distance alone.
     pub fn came_within(&self, reach: u32, hex: Hex) -> bool {
         self.length_by(hex) <= self.points + 2 * reach

@@ -194,11 +194,13 @@ impl<'a> Facts<'a> {
             .map(|reached| reached.hex)
     }
 
-    /// Every hex to which a unit that has not moved could go, with its cost, cheapest first.
+    /// Every hex to which a unit that has not moved could go, with its cost, cheapest first. It leaves out those
+    /// in an enemy's zone of control, unless a friend holds them.
     pub fn ways_within_reach(self, unit: &Counter) -> Vec<(Hex, u32)> {
         let affordable =
             self.explore(unit, unit.at).take_while(|reached| reached.cost <= self.allowance(unit));
-        affordable.map(|reached| (reached.hex, reached.cost)).collect()
+        let is_safe = |hex| self.controller(hex).is_none() || !self.stack(hex).is_empty();
+        affordable.filter(|reached| is_safe(reached.hex)).map(|reached| (reached.hex, reached.cost)).collect()
     }
 
     fn explore(self, unit: &Counter, from: Hex) -> impl Iterator<Item = Reached> {
