@@ -29,6 +29,11 @@ impl Report {
         lines.map(|line| line + "\n").collect()
     }
 
+    /// The findings alone, each rule's after an empty line.
+    pub fn findings_text(&self) -> String {
+        self.groups().flat_map(group_lines).map(|line| line + "\n").collect()
+    }
+
     /// What follows the findings, cut to fit. The longest list gives way first.
     pub fn sections(&self) -> Vec<Section> {
         let height = |part: &Section| section(part.title, part.lines()).len();

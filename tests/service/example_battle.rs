@@ -90,6 +90,10 @@ fn the_demo_plays_the_saves_through_the_night_and_leaves_the_last_to_send() {
         succeed(arbiter().args(["demo", "--exit", "--listen", "127.0.0.1:0", "--data"]).arg(data.path()));
     let findings: Vec<_> = printed.lines().filter_map(|line| line.strip_prefix("        ")).collect();
     assert_eq!(findings, MOVES.map(|(_, findings)| findings).concat(), "{printed}");
+    for shown in ["| Night: no fire", "|   - 1/51e Léger", "|   - 1 French unit that your side is not shown"]
+    {
+        assert!(printed.contains(shown), "{printed}");
+    }
     assert_eq!(printed.matches("/sign-in/").count(), 3);
     assert!(printed.contains("need `arbiter serve --listen 127.0.0.1:"));
 
@@ -118,5 +122,7 @@ fn the_readme_shows_what_its_commands_print() {
         .output()
         .unwrap();
     let printed = String::from_utf8(run.stdout).unwrap();
-    assert!(printed.contains(block("```text\n")), "{printed}");
+    for shown in readme.split("```text\n").skip(1) {
+        assert!(printed.contains(shown.split_once("```").unwrap().0), "{printed}");
+    }
 }

@@ -9,6 +9,9 @@ use crate::hexgame::model::PlayedBy;
 use crate::ruling::Report;
 use crate::service::{EXAMPLE_SAVES, example};
 
+/// The move whose briefing and reports are printed.
+const NIGHT_MARCH: i32 = 5;
+
 const MILL_TURNS: [&str; 6] = [
     include_str!("../../../examples/the-mill-at-dusk/turn-1-french.json"),
     include_str!("../../../examples/the-mill-at-dusk/turn-1-prussian.json"),
@@ -56,13 +59,25 @@ pub fn play_by_saves(people: &People) -> Result<Uuid> {
     ))?;
     let [played @ .., unplayed] = EXAMPLE_SAVES;
     for ((seq, save), sender) in (1..).zip(played).zip(Person::PLAYERS.into_iter().cycle()) {
+        if seq == NIGHT_MARCH {
+            let briefing = people.report(sender, game, seq - 1)?.briefing;
+            briefing
+                .map(|briefing| show(&format!("Before the next move, {sender} is briefed"), briefing))
+                .transpose()?;
+        }
         people.send(sender, game, save.name, save.bytes)?;
         // Reading a report also fetches the opponent's file.
         for reader in Person::ALL {
             people
                 .write(&format!("report-{seq}-{reader}.txt"), people.read(reader, game, seq)?.as_bytes())?;
         }
-        print(format_args!("  {seq:2}. {}", outline(&people.full_report(game, seq)?)))?;
+        print(format_args!("  {seq:2}. {}", outline(&people.report(Person::Umpire, game, seq)?)))?;
+        for reader in Person::PLAYERS.into_iter().filter(|_| seq == NIGHT_MARCH) {
+            show(
+                &format!("Of that, {reader} reads"),
+                people.report(reader, game, seq)?.findings_text().trim_start(),
+            )?;
+        }
     }
     people.write(unplayed.name, unplayed.bytes)?;
     Ok(game)
@@ -89,6 +104,10 @@ pub fn play_on_tables(people: &People) -> Result<()> {
         print(format_args!("Played \"{}\", on a table with dice, as game {game}\n", table.title))?;
     }
     Ok(())
+}
+
+fn show(heading: &str, text: impl std::fmt::Display) -> Result<()> {
+    Ok(print(format_args!("\n  {heading}:\n{}\n", textwrap::indent(&text.to_string(), "  | ")))?)
 }
 
 /// The heading, and a line for each rule that was flagged.

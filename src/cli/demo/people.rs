@@ -74,9 +74,8 @@ impl People {
         ReadReport { seq: Some(seq), json: false, which: self.which(reader, game) }.run()
     }
 
-    pub fn full_report(&self, game: Uuid, seq: i32) -> Result<Report> {
-        let json =
-            ReadReport { seq: Some(seq), json: true, which: self.which(Person::Umpire, game) }.run()?;
+    pub fn report(&self, reader: Person, game: Uuid, seq: i32) -> Result<Report> {
+        let json = ReadReport { seq: Some(seq), json: true, which: self.which(reader, game) }.run()?;
         Ok(serde_json::from_str(&json)?)
     }
 

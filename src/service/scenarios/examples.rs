@@ -1,7 +1,5 @@
 //! The scenarios that come with the program.
 
-use chrono::NaiveTime;
-
 use crate::hexgame::wds::{self, Options};
 use crate::input::Refusal;
 use crate::service::{Error, Result};
@@ -119,13 +117,7 @@ impl wds::FileSource for BuiltIn {
 }
 
 fn import_battle() -> Result<String, Refusal> {
-    // Stating the hours settles the clock, so that a breach at night is a violation and not a query.
-    let options = Options {
-        rulebook: "battleground".into(),
-        first_light: NaiveTime::from_hms_opt(4, 0, 0),
-        nightfall: NaiveTime::from_hms_opt(22, 0, 0),
-        ..Options::default()
-    };
+    let options = Options { rulebook: "battleground".into(), ..Options::default() };
     let [scn, ..] = EXAMPLE_BATTLE;
     Ok(wds::import((scn.name, scn.bytes), &BuiltIn, &options, &mut Vec::new())?.scenario)
 }
