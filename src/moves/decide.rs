@@ -11,7 +11,8 @@ use crate::hexgame::wds::heading_of;
 use crate::input::{Contents, Kind, Refusal, check_size, one_of};
 use crate::ruling::{Evidence, Reader, Report, Side, ToPlay};
 
-const ASKED: &str = "The sender asked for this move to go in custody, so it was not judged.";
+const ASKED: &str = "The arbiter could not judge this save, and kept it in custody at its sender's request.";
+const JUDGED_ANYWAY: &str = "Its sender asked for custody, but this save could be read, so it was judged.";
 const NOTHING_READABLE: &str =
     "This move held no file that the arbiter can judge, so it was kept and passed on unread.";
 const ENCRYPTED: &str = "This game is played with encryption on, so its turns are passed on and not judged.";
@@ -227,7 +228,15 @@ impl Request {
                 let cause = "a turn file or written orders are always judged, and cannot go in custody";
                 return Err(Refusal::of(&inside.name, "", cause));
             }
-            Some(_) if self.handling.custody => (ASKED, None),
+            // Custody only averts a refusal. Otherwise it would be a way round every rule.
+            Some(file) if self.handling.custody => {
+                let judged = self.judge_file(battle, file.inside, files).ok();
+                if let Some(mut ruled) = judged.or_else(|| self.judge_spare(battle, files)) {
+                    self.add_remarks(&mut ruled.reports, &[JUDGED_ANYWAY.into()], &[]);
+                    return Ok(ruled);
+                }
+                (ASKED, None)
+            }
             Some(file) => match self.judge_file(battle, file.inside, files) {
                 Ok(ruled) => return Ok(ruled),
                 Err(Rejection::Refused(refusal)) => return Err(refusal),

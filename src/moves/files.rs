@@ -92,7 +92,7 @@ pub struct Handling {
     /// Whose move follows, when no file says.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub next: Option<String>,
-    /// Keep the files unjudged, whatever their headings say.
+    /// Keep a save unjudged if it would otherwise be refused. One that can be judged still is.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub custody: bool,
     /// The scenario's guessed values that this side confirms.

@@ -106,3 +106,17 @@ fn past_a_limit_the_refusal_names_it() {
     send(server, &french, &[("t.txt", &many)], json!({})).refused(422, "20000 actions");
     server.play(&french, "[".repeat(200).as_bytes()).refused(422, "127");
 }
+
+#[test]
+fn custody_averts_a_refusal_and_never_a_finding() {
+    let server = Server::shared();
+    let elsewhere = BTL.replace("The ford", "Elsewhere");
+    for (save, evidence) in [(BTL, "position"), (&elsewhere, "custody")] {
+        let [allied, _] = ford(server, json!({}));
+        send(server, &allied, &[("a.btl", save)], json!({"custody": true})).expect(201);
+        assert_eq!(server.read(&allied, "/reports/1").expect(200)["evidence"], evidence);
+        let matters = server.read(&allied, "/findings").text;
+        assert_eq!(matters.contains("officer-away-from-troops"), evidence == "position");
+        assert_sound(server, &allied.game);
+    }
+}

@@ -28,7 +28,7 @@ pub struct Submit {
     /// Only show what the move would be found to have done. Nothing is signed or stored. Exits as `check` does
     #[arg(long)]
     pub check: bool,
-    /// Have the files kept and passed on unjudged, as for a save that the arbiter cannot read
+    /// If the arbiter cannot judge the files, have them kept and passed on unjudged
     #[arg(long)]
     pub custody: bool,
     /// Confirm one of the scenario's guessed values, such as clock. May be repeated

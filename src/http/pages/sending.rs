@@ -58,7 +58,7 @@ pub fn form(visit: &Visit, game: &GameView, source: Markup) -> Markup {
             div.checked aria-live="polite" {}
             label { "A note to your opponent" textarea name="note" rows="2" maxlength="10000" {} }
             (folded("More choices", html! {
-                (tick("Keep the files unjudged, as for a save that cannot be read", "custody", false))
+                (tick("If the files cannot be judged, pass them on unjudged", "custody", false))
                 (tick("We have more to send in this move (only for files kept unjudged)", "again", false))
                 div.guesses {}
             }))
