@@ -25,6 +25,8 @@ fn a_rule_is_dropped_once_both_agree_and_what_it_has_cost_stays() {
 
     let first = propose(server, &prussian, RULE);
     let second = propose(server, &prussian, "night-combat");
+    let history = server.read(&french, "/history").text;
+    assert!(history.contains("proposes to drop") && !history.contains("agreed"), "{history}");
     amend(server, &french, "agree", &first).expect(409);
     amend(server, &french, "drop", &"night-movement".into()).refused(409, "decline it first");
     assert!(amend(server, &prussian, "agree", &second).expect(200)["proposal"].is_object());

@@ -24,8 +24,21 @@ impl Service {
     pub async fn history(&self, caller: &Caller, id: Uuid) -> Result<Vec<Happened>> {
         let mut db = self.pool.acquire().await?;
         let access = Access::open(&mut db, caller, id).await?;
-        Ok(store::record::entries(&mut db, id).await?.iter().filter_map(|entry| access.tell(entry)).collect())
+        let entries = store::record::entries(&mut db, id).await?;
+        let previous = [None].into_iter().chain(entries.iter().map(Some));
+        let news =
+            entries.iter().zip(previous).filter(|(entry, previous)| !is_proposers_assent(entry, *previous));
+        Ok(news.filter_map(|(entry, _)| access.tell(entry)).collect())
     }
+}
+
+/// Proposing a book also records the proposer's agreement, which would read as if the matter were settled.
+fn is_proposers_assent(entry: &Entry, previous: Option<&Entry>) -> bool {
+    matches!(
+        (previous.map(|previous| &previous.kind), &entry.kind),
+        (Some(EntryKind::RulebookProposed { account: proposer, .. }), EntryKind::RulebookAgreed { account, .. })
+            if proposer == account
+    )
 }
 
 impl Access {
