@@ -11,6 +11,8 @@ use crate::ruling::{Level, Report, WITHHELD};
 
 /// The name of the view that has every finding.
 const WHOLE_VIEW: &str = "umpire";
+/// How the name of a matter that was raised by hand begins.
+pub const RAISED: &str = "raised-";
 
 #[derive(
     Clone,
@@ -161,6 +163,14 @@ impl Turn {
 
     fn flagged_in<'t>(&'t self, view: &str) -> impl Iterator<Item = (&'t str, Level)> + use<'t> {
         self.flagged.get(view).into_iter().flatten().map(|(rule, level)| (rule.as_str(), *level))
+    }
+}
+
+/// A rule's id, or a matter's, as people read it.
+pub fn title_of(matter: &str) -> String {
+    match matter.strip_prefix(RAISED) {
+        Some(number) => format!("objection {number}"),
+        None => matter.replace('-', " "),
     }
 }
 

@@ -27,7 +27,7 @@ test("a dispute goes from finding to ruling", async () => {
     await matter.getByRole("button", { name: action }).click();
     await page.locator("#history").getByText(shown).waitFor();
   }
-  await step(french, "I misread the clock", "Explain", "explained night-combat");
+  await step(french, "I misread the clock", "Explain", 'explained "night combat"');
   await step(prussian, "It cost me men", "Call the umpire", "called the umpire");
   await umpire.goto("/");
   await umpire.getByText("A dispute or a request is open.").waitFor();

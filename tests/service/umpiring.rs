@@ -65,7 +65,7 @@ fn a_finding_is_explained_answered_and_ruled_on() {
         server
             .read(prussian, "/history")
             .text
-            .contains("explained night-combat in move 3. “Words for explain”")
+            .contains(r#"explained \"night combat\" in move 3. “Words for explain”"#)
     );
     assert_sound(server, &french.game);
 }

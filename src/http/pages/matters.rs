@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::parts::{capital, field, folded, form, instant, tick};
-use crate::record::disputes::{Status, Verb};
+use crate::record::disputes::{Status, Verb, title_of};
 use crate::ruling::{Level, Report};
 use crate::service::{GameView, Matter, Standing};
 
@@ -32,7 +32,7 @@ fn one(game: &GameView, matter: &Matter) -> Markup {
     html! {
         details.matter open[matter.status.is_disputed() || !matter.steps.is_empty()] {
             summary {
-                (capital(&matter.rule.replace("raised-", "objection ").replace('-', " "))) " "
+                (capital(&title_of(&matter.rule))) " "
                 span.badge.mine[matter.status.is_disputed()] { @if is_with_umpire { "With the umpire" } @else { (matter.status) } }
             }
             ul.rows { @for step in &matter.steps { li { (step.text) small.quiet { (instant(step.time)) } } } }

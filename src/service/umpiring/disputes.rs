@@ -3,7 +3,7 @@
 use uuid::Uuid;
 
 use super::matters::Matter;
-use crate::record::disputes::{Step, Verb};
+use crate::record::disputes::{RAISED, Step, Verb, title_of};
 use crate::record::withheld::real_rules;
 use crate::record::{Entry, EntryKind, Turn};
 use crate::ruling::{Reader, WITHHELD};
@@ -12,8 +12,6 @@ use crate::service::games::history::quoted;
 use crate::service::umpiring::requests::StepRequest;
 use crate::service::{Body, Caller, Error, Result, Service};
 use crate::store;
-
-const RAISED: &str = "raised-";
 
 impl Access {
     pub fn tell_step(&self, step: &Step) -> Option<String> {
@@ -27,10 +25,8 @@ impl Access {
         }
         let what = match &*step.matter {
             WITHHELD => format!("a violation in move {seq}"),
-            matter if matter.starts_with(RAISED) => {
-                format!("objection {} to move {seq}", &matter[RAISED.len()..])
-            }
-            rule => format!("{rule} in move {seq}"),
+            matter if matter.starts_with(RAISED) => format!("{} to move {seq}", title_of(matter)),
+            rule => format!("\"{}\" in move {seq}", title_of(rule)),
         };
         let deed = match step.verb {
             Verb::Explain if step.is_private => format!("explained {what}, for the umpire only"),
