@@ -50,9 +50,12 @@ pub enum Status {
     ReplayAsked,
     #[strum(to_string = "Penalty accepted")]
     PenaltyAccepted,
-    /// The players disagree. It waits for the umpire, if there is one.
-    #[strum(to_string = "In dispute")]
+    /// The players disagree, and it waits for the umpire.
+    #[strum(to_string = "With the umpire")]
     WithUmpire,
+    /// The players disagree, and have no umpire. It lasts until the opponent plays on or the game ends.
+    #[strum(to_string = "In dispute")]
+    InDispute,
     Dismissed,
     Warned,
     Penalised,
@@ -111,7 +114,7 @@ impl Verb {
 
 impl Status {
     pub fn is_disputed(self) -> bool {
-        matches!(self, Self::ReplayAsked | Self::WithUmpire)
+        matches!(self, Self::ReplayAsked | Self::WithUmpire | Self::InDispute)
     }
 
     pub fn is_ruled(self) -> bool {
@@ -130,6 +133,9 @@ pub struct Dispute {
     pub automatic: u64,
     #[serde(default)]
     pub is_waived: bool,
+    /// The opponent has sent a file since the last step.
+    #[serde(default)]
+    pub is_played_past: bool,
 }
 
 impl Dispute {

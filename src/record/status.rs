@@ -49,6 +49,9 @@ impl GameStatus {
                 }
                 self.wants_undo = None;
                 self.close_requests(Status::PlayedOn, |dispute| dispute.against != turn.side);
+                for dispute in self.disputes.iter_mut().filter(|dispute| dispute.against != turn.side) {
+                    dispute.is_played_past = true;
+                }
             }
             EntryKind::Step(step) => self.take_step(step),
             EntryKind::UndoAsked { side, seq, .. } => self.wants_undo = Some((side.clone(), *seq)),
@@ -109,7 +112,16 @@ impl GameStatus {
         } else if was_asked && self.disputes.iter().all(|dispute| dispute.status != Status::ReplayAsked) {
             self.wants_undo = None;
         }
-        self.disputes.push(Dispute { seq, matter, against, status, points, automatic, is_waived: is_waiver });
+        self.disputes.push(Dispute {
+            seq,
+            matter,
+            against,
+            status,
+            points,
+            automatic,
+            is_waived: is_waiver,
+            is_played_past: false,
+        });
     }
 
     pub fn dispute(&self, seq: i32, matter: &str) -> Option<&Dispute> {

@@ -142,3 +142,39 @@ fn steps_that_were_stored_on_a_withheld_finding_belong_to_the_real_matter() {
         assert_eq!(french_penalty(server, &french), 0);
     }
 }
+
+#[test]
+fn with_no_umpire_a_dispute_ends_when_play_goes_on_or_the_game_does() {
+    let server = Server::shared();
+    for plays_on in [true, false] {
+        let [french, prussian] = between_friends(server, PENALTY);
+        let disputed = || server.read(&french, "").expect(200)["requests"]["disputed"].take();
+        step(server, &prussian, 1, "raise").expect(200);
+        step(server, &prussian, 1, "ask_replay").expect(200);
+        server.act(&french, "/undo", json!({"seq": 1, "decline": true})).expect(200);
+        assert_eq!(json!([matters(server, &french)[0]["status"], disputed()]), json!(["in_dispute", [1]]));
+        if plays_on {
+            server.write(&prussian, "pass").expect(201);
+        } else {
+            server.act(&french, "/concession", json!({})).expect(200);
+        }
+        assert_eq!(disputed(), json!([]));
+        assert!(!page(server, &french, "/moves/1").contains("n dispute"));
+    }
+}
+
+#[test]
+fn an_undone_move_leaves_nothing_to_answer() {
+    let server = Server::shared();
+    for verb in ["accept_penalty", "ask_replay"] {
+        let [french, prussian] = between_friends(server, PENALTY);
+        step(server, &prussian, 1, verb).expect(200);
+        if verb == "accept_penalty" {
+            server.act(&prussian, "/undo", json!({"seq": 1})).expect(200);
+        }
+        server.act(&french, "/undo", json!({"seq": 1})).expect(200);
+        let matter = &matters(server, &prussian)[0];
+        assert_eq!(json!([matter["status"], matter["may"]]), json!(["replayed", []]));
+        step(server, &prussian, 1, "let_stand").refused(409, "undone");
+    }
+}

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::parts::{capital, field, folded, form, instant, tick};
-use crate::record::disputes::{Status, Verb, title_of};
+use crate::record::disputes::{Verb, title_of};
 use crate::ruling::{Level, Report};
 use crate::service::{GameView, Matter, Standing};
 
@@ -28,12 +28,11 @@ fn one(game: &GameView, matter: &Matter) -> Markup {
     let is_own = game.side.as_ref() == Some(&matter.against);
     let is_drop_proposed =
         game.requests.drop_rules.as_ref().is_some_and(|request| request.rules.contains(&matter.rule));
-    let is_with_umpire = matter.status == Status::WithUmpire && game.has_umpire;
     html! {
         details.matter open[matter.status.is_disputed() || !matter.steps.is_empty()] {
             summary {
                 (capital(&title_of(&matter.rule))) " "
-                span.badge.mine[matter.status.is_disputed()] { @if is_with_umpire { "With the umpire" } @else { (matter.status) } }
+                span.badge.mine[matter.status.is_disputed()] { (matter.status) }
             }
             ul.rows { @for step in &matter.steps { li { (step.text) small.quiet { (instant(step.time)) } } } }
             @if !matter.may.is_empty() {

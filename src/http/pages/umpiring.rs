@@ -37,7 +37,7 @@ pub fn requests(game: &GameView) -> Markup {
         game.role == Standing::Umpire || game.side.as_ref().is_some_and(|side| side != asker)
     };
     html! {
-        @for seq in game.requests.disputed.iter().collect::<std::collections::BTreeSet<_>>() {
+        @for seq in &game.requests.disputed {
             p.notice { "A finding in " a href={ "/games/" (game.id) "/moves/" (seq) } { "move " (seq) } " is in dispute." }
         }
         @if let Some(request) = &game.requests.undo {

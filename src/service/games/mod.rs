@@ -156,12 +156,7 @@ impl GameView {
                 result: status.wants_result.clone().map(|(side, result)| ResultRequest { side, result }),
                 drop_rules: proposal.as_ref().and_then(BookProposal::drop_request),
                 agreements: status.agreements.proposals.iter().map(|open| open.agreement).collect(),
-                disputed: status
-                    .disputes
-                    .iter()
-                    .filter(|dispute| dispute.status.is_disputed())
-                    .map(|dispute| dispute.seq)
-                    .collect(),
+                disputed: access.disputed_parts(),
             },
         );
         let shown_seq =

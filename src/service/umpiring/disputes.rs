@@ -101,6 +101,7 @@ impl Access {
             return Err(Error::Forbidden(parts.into()));
         }
         let reason = match verb {
+            _ if self.game.status.moves.is_undone(matter.seq) => "That move has been undone.".into(),
             Verb::AskReplay | Verb::OrderReplay if !matter.may.is_empty() => "That move cannot be played again: play has gone on, it has been asked for or undone already, or the terms forbid it.".into(),
             Verb::AcceptPenalty if self.has_umpire() => "The book's penalty stands unless the umpire rules otherwise.".into(),
             Verb::AcceptPenalty if matter.book_penalty.is_none() => "That finding has no penalty in the book.".into(),

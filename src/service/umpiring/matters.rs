@@ -1,5 +1,7 @@
 //! The matters that a reader knows of, how each stands, and what he may do about it.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
@@ -88,6 +90,28 @@ impl Access {
         matters
     }
 
+    /// What the steps on a matter have made of it. `None` if they have lapsed, and it stands as if untouched.
+    fn status_after_steps(&self, dispute: &Dispute) -> Option<Status> {
+        match dispute.status {
+            status if status.is_ruled() => Some(status),
+            _ if self.game.status.moves.is_undone(dispute.seq) => None,
+            Status::PlayedOn => None,
+            // Nobody will rule, so playing on must end it.
+            Status::WithUmpire if !self.has_umpire() => {
+                (!dispute.is_played_past && !self.game.is_over()).then_some(Status::InDispute)
+            }
+            status => Some(status),
+        }
+    }
+
+    /// The parts with a matter in dispute, in order.
+    pub fn disputed_parts(&self) -> Vec<i32> {
+        let is_disputed =
+            |dispute: &&Dispute| self.status_after_steps(dispute).is_some_and(Status::is_disputed);
+        let disputes = self.game.status.disputes.iter().filter(is_disputed);
+        disputes.map(|dispute| dispute.seq).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
     /// How a turn's matters stand until someone answers them.
     fn untouched_status(&self, turn: &Turn, turns: &[&Turn]) -> Status {
         let moves = &self.game.status.moves;
@@ -115,7 +139,7 @@ impl Access {
             about: None,
             against: turn.side.clone(),
             player: self.name_of_seat(turn.seat).into(),
-            status: dispute.map_or(untouched, |dispute| dispute.status),
+            status: dispute.and_then(|dispute| self.status_after_steps(dispute)).unwrap_or(untouched),
             points: dispute.map_or(0, |dispute| dispute.points),
             // An undo takes the penalty back with the move.
             book_penalty: if is_undone { None } else { book.penalty(turn.seq(), rule) },
@@ -132,7 +156,7 @@ impl Access {
             matter.may = self.rulings(may_replay);
         } else if !is_opponent {
             matter.may = vec![Verb::Explain];
-        } else if !dispute.is_some_and(Dispute::is_closed) {
+        } else if !is_undone && !dispute.is_some_and(Dispute::is_closed) {
             matter.may = self.answers(&matter, may_replay);
         }
         matter
