@@ -56,7 +56,7 @@ pub use self::turns::read::{MoveView, TurnView};
 pub use self::turns::submit::{Submission, Submitted, Upload};
 pub use self::umpiring::clocks::{ClockView, TimeSheet};
 pub use self::umpiring::matters::Matter;
-pub use self::umpiring::totals::{Total, levels_forfeited};
+pub use self::umpiring::totals::{Total, forfeits_in_words};
 use crate::input::{Refusal, sha256};
 use crate::record::{Key, SecretKey};
 use crate::store;

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::harness::*;
-use crate::matters::{PENALTY, RULE, between_friends, matters, page};
+use crate::matters::{FORFEIT, PENALTY, RULE, between_friends, matters, page};
 
 fn amend(server: &Server, who: &Player, verb: &str, value: &Value) -> Answer {
     server.act(who, "/rulebook", json!({verb: value}))
@@ -39,8 +39,8 @@ fn a_rule_is_dropped_once_both_agree_and_what_it_has_cost_stays() {
     assert!(matters(server, &prussian).iter().all(|matter| matter["seq"] == 1));
     assert_eq!(may_drop(&prussian), false);
     assert_eq!(server.read(&french, "/position").expect(200)["penalties"]["french"], 50);
-    assert!(page(server, &french, "").contains("has forfeited by violations: 1"));
     server.act(&french, "/concession", json!({})).expect(200);
+    assert!(page(server, &prussian, "").contains(FORFEIT));
     assert_eq!(verify(&server.download(&format!("games/{}/record", french.game), &french.token), &[]).0, 0);
 }
 

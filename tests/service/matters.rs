@@ -9,6 +9,7 @@ use crate::releases::{load, restored, take_over};
 
 pub const RULE: &str = "separated-skirmisher-return";
 pub const PENALTY: &str = "penalty = 50\npenalty_levels = 1";
+pub const FORFEIT: &str = "Penalties have cost french 50 victory points and 1 level of victory.";
 
 /// A request for a game in which French skirmishers, whom the Prussians cannot see, break [`RULE`] by standing still.
 /// `rule` changes that rule in the book.
@@ -70,6 +71,7 @@ fn every_step_on_a_hidden_violation_reaches_both_sides_and_a_ruling_replaces_the
             json!([matter["rule"], matter["level"], matter["status"]]),
             json!([RULE, "violation", "penalised"])
         );
+        assert_eq!(matter["forfeit"], json!({"points": 100, "levels": 1}));
         assert_eq!(server.read(reader, "/history").text.matches("Words for").count(), 3);
     }
 }
@@ -109,7 +111,9 @@ fn with_no_umpire_the_opponent_waives_the_penalty_or_accepts_it_once_and_for_all
         assert_eq!(step(server, &prussian, 1, verb).expect(200)[0]["status"], status);
         assert_eq!(server.read(&french, "").expect(200)["requests"]["undo"], Value::Null);
         assert_eq!(french_penalty(server, &french), points);
-        assert_eq!(page(server, &french, "").contains("has forfeited by violations: 1"), points > 0);
+        for reader in [&french, &prussian] {
+            assert_eq!(page(server, reader, "").contains(FORFEIT), points > 0);
+        }
         for second_thought in ["let_stand", "ask_replay", "accept_penalty"] {
             step(server, &prussian, 1, second_thought).refused(409, "already marked");
         }
@@ -176,5 +180,6 @@ fn an_undone_move_leaves_nothing_to_answer() {
         let matter = &matters(server, &prussian)[0];
         assert_eq!(json!([matter["status"], matter["may"]]), json!(["replayed", []]));
         step(server, &prussian, 1, "let_stand").refused(409, "undone");
+        assert!(!page(server, &prussian, "").contains("Penalties have cost"));
     }
 }

@@ -4,19 +4,28 @@ use anyhow::{Context, Result, ensure};
 
 use super::profile::{Part, Profile, Which, write_private};
 use crate::input::printable;
-use crate::service::{GameView, MoveView, TurnView};
+use crate::service::{GameView, Matter, MoveView, Standing, TurnView, forfeits_in_words};
 
 pub fn status(which: &Which) -> Result<String> {
     let profile = Profile::open(&which.home)?;
     let parts = profile.matching(which)?;
     if let [part] = parts[..] {
-        return Ok(describe(part, &part.look()?));
+        return describe_in_full(part);
     }
     let entry = |part: &Part| {
-        part.look()
-            .map_or_else(|error| format!("Game {}\n  {error}\n", part.game), |game| describe(part, &game))
+        describe_in_full(part).unwrap_or_else(|error| format!("Game {}\n  {error}\n", part.game))
     };
     Ok(parts.into_iter().map(entry).collect::<Vec<_>>().join("\n"))
+}
+
+fn describe_in_full(part: &Part) -> Result<String> {
+    let game = part.look()?;
+    let matters: Vec<Matter> = match game.role {
+        Standing::Player | Standing::Umpire => part.client()?.get(&format!("games/{}/findings", game.id))?,
+        Standing::Organiser | Standing::Viewer => Vec::new(),
+    };
+    let lines = forfeits_in_words(&matters);
+    Ok(lines.iter().fold(describe(part, &game), |text, line| format!("{text}  {}\n", printable(line))))
 }
 
 pub fn fetch_template(which: &Which) -> Result<String> {

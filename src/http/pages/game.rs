@@ -17,7 +17,7 @@ use crate::hexgame::model::PlayedBy;
 use crate::http::extract::Path;
 use crate::record::{Ending, Judging};
 use crate::service::{
-    Army, Error, GameView, Happened, Matter, MoveView, SeatView, Standing, levels_forfeited,
+    Army, Error, GameView, Happened, Matter, MoveView, SeatView, Standing, forfeits_in_words,
 };
 
 /// Older entries of the history start folded.
@@ -87,11 +87,10 @@ async fn page(mut visit: Visit, id: Uuid, seq: Option<i32>) -> Page {
 fn reminders(visit: &Visit, game: &GameView, matters: &[Matter]) -> Markup {
     let has_lost_keys =
         visit.account.iter().flat_map(|account| &account.lost_keys).any(|key| key.games.contains(&game.id));
+    let forfeits = forfeits_in_words(matters);
     html! {
         @if has_lost_keys { p.notice { "A device that you had before can still send your turns. If it is lost, " a href="/account#lost" { "shut it out" } "." } }
-        @for (side, count) in levels_forfeited(matters) {
-            p.notice { "Levels of victory that " (side) " has forfeited by violations: " (count) ". Allow for that in the result." }
-        }
+        @if !forfeits.is_empty() { p.notice #forfeits { (forfeits.join(" ")) " Allow for that in the result." } }
     }
 }
 

@@ -1,7 +1,7 @@
 //! A game's entries in plain sentences, each as one reader may be told it.
 
 use chrono::{DateTime, Utc};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use super::book_proposal::rules_in_words;
@@ -10,11 +10,11 @@ use crate::service::access::Access;
 use crate::service::{Caller, Result, Service};
 use crate::store;
 
-#[derive(Serialize, utoipa::ToSchema)]
+#[derive(Serialize, Deserialize, utoipa::ToSchema)]
 pub struct Happened {
     pub time: DateTime<Utc>,
     /// The kind of entry, as in docs/record.md.
-    pub kind: &'static str,
+    pub kind: String,
     pub text: String,
     /// The move that it is about.
     pub seq: Option<i32>,
@@ -154,7 +154,7 @@ impl Access {
             }
             EntryKind::RulebookChanged { .. } => "The rulebook changed.".into(),
         };
-        Some(Happened { time: entry.time, kind: (&entry.kind).into(), text, seq })
+        Some(Happened { time: entry.time, kind: <&str>::from(&entry.kind).into(), text, seq })
     }
 }
 

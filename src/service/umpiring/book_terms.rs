@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::record::disputes::book_points;
@@ -14,8 +14,8 @@ use crate::service::access::Access;
 use crate::service::{Result, Service};
 use crate::store::Db;
 
-/// What the book took for one matter, before anyone answered it.
-#[derive(Clone, Copy, Serialize, ToSchema)]
+/// What one matter costs its offender, or several.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct BookPenalty {
     /// Victory points.
     pub points: u64,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
@@ -17,7 +17,7 @@ use crate::service::{Caller, Result, Service};
 use crate::store;
 
 /// All of one rule's findings in one move, or one that was raised by hand.
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize, Deserialize, ToSchema)]
 pub struct Matter {
     pub seq: i32,
     /// Send this back as `rule`.
@@ -30,8 +30,11 @@ pub struct Matter {
     pub status: Status,
     /// What a ruling took, in place of the book's victory points.
     pub points: u32,
-    /// Absent if the book sets none.
+    /// What the book took, before anyone answered. Absent if it sets none.
     pub book_penalty: Option<BookPenalty>,
+    /// What it costs as it now stands, as far as the caller has been told.
+    #[serde(default)]
+    pub forfeit: BookPenalty,
     /// The opponent let it stand in a game with no umpire, which set the book's penalty aside.
     pub waived: bool,
     pub steps: Vec<Happened>,
@@ -143,6 +146,7 @@ impl Access {
             points: dispute.map_or(0, |dispute| dispute.points),
             // An undo takes the penalty back with the move.
             book_penalty: if is_undone { None } else { book.penalty(turn.seq(), rule) },
+            forfeit: BookPenalty::default(),
             waived: dispute.is_some_and(|dispute| dispute.is_waived),
             steps: Vec::new(),
             may: Vec::new(),
@@ -151,6 +155,7 @@ impl Access {
                 && !self.game.is_over()
                 && book.is_in_force(rule),
         };
+        matter.forfeit = self.forfeit(turn, &matter);
         let may_replay = untouched == Status::Open && !self.game.is_over() && self.undoer() != Undoer::Never;
         if self.reader == Reader::Umpire {
             matter.may = self.rulings(may_replay);
@@ -160,6 +165,22 @@ impl Access {
             matter.may = self.answers(&matter, may_replay);
         }
         matter
+    }
+
+    fn forfeit(&self, turn: &Turn, matter: &Matter) -> BookPenalty {
+        // A report from before 0.2.1 may not have named the rule to this side, nor its penalty.
+        let is_reported = self.sees_all()
+            || turn
+                .flagged
+                .get(self.reader.name(&self.game.sides()))
+                .and_then(|rules| rules.get(&matter.rule))
+                == Some(&Level::Violation);
+        let stands = is_reported && !matter.waived && matter.status != Status::Dismissed;
+        let book = matter.book_penalty.filter(|_| stands).unwrap_or_default();
+        match matter.status {
+            Status::Penalised => BookPenalty { points: matter.points.into(), ..book },
+            _ => book,
+        }
     }
 
     fn rulings(&self, may_replay: bool) -> Vec<Verb> {

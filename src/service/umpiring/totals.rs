@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::book_terms::BookPenalty;
 use super::matters::Matter;
 use crate::record::disputes::Status;
 use crate::ruling::Level;
@@ -42,15 +43,13 @@ pub fn totals(matters: impl IntoIterator<Item = Matter>) -> Vec<Total> {
     totals.into_values().collect()
 }
 
-/// By side: the levels of victory that its violations have cost.
-pub fn levels_forfeited(matters: &[Matter]) -> BTreeMap<&str, u32> {
-    let mut forfeited = BTreeMap::new();
-    for matter in matters {
-        let levels = matter.book_penalty.map_or(0, |penalty| penalty.levels);
-        let is_set_aside = matter.waived || matches!(matter.status, Status::Dismissed | Status::Replayed);
-        if levels > 0 && !is_set_aside {
-            *forfeited.entry(matter.against.as_str()).or_default() += levels;
-        }
+/// A sentence for each side that has forfeited anything by these matters.
+pub fn forfeits_in_words(matters: &[Matter]) -> Vec<String> {
+    let mut totals: BTreeMap<&str, BookPenalty> = BTreeMap::new();
+    for matter in matters.iter().filter(|matter| matter.forfeit != BookPenalty::default()) {
+        let total = totals.entry(&matter.against).or_default();
+        total.points += matter.forfeit.points;
+        total.levels += matter.forfeit.levels;
     }
-    forfeited
+    totals.into_iter().map(|(side, total)| format!("Penalties have cost {side} {total}.")).collect()
 }
