@@ -183,3 +183,39 @@ fn an_undone_move_leaves_nothing_to_answer() {
         assert!(!page(server, &prussian, "").contains("Penalties have cost"));
     }
 }
+
+#[test]
+fn a_matter_stays_open_and_listed_through_the_opponents_defensive_fire() {
+    let (server, mut battle) = (Server::shared(), scenario());
+    battle["play"] = json!("phases");
+    for asks in [true, false] {
+        let request = json!({"scenario": battle, "umpire": "none", "confirmed": true});
+        let [french, prussian] = server.seat(request, ["french", "prussian"]);
+        server.write(&french, "f1 to 12,5").expect(201);
+        server.write(&prussian, "pass").expect(201);
+        server.write(&french, "pass").expect(201);
+        let link = "/moves/1#matter-1-over-allowance";
+        assert!(page(server, &prussian, "").contains(link) && !page(server, &french, "").contains(link));
+        let ask = || {
+            server.act(
+                &prussian,
+                "/findings",
+                json!({"seq": 1, "rule": "over-allowance", "do": "ask_replay"}),
+            )
+        };
+        if asks {
+            ask().expect(200);
+            assert_eq!(
+                server.act(&french, "/undo", json!({"seq": 1})).expect(200)["superseded"],
+                json!([1, 2, 3])
+            );
+            server.act(&french, "/concession", json!({})).expect(200);
+            let record = server.download(&format!("games/{}/record", french.game), &french.token);
+            assert_eq!(verify(&record, &[]).0, 0);
+        } else {
+            server.write(&prussian, "Turn 1\npass").expect(201);
+            ask().refused(409, "play has gone on");
+        }
+        assert!(!page(server, &prussian, "").contains(link));
+    }
+}

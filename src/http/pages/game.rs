@@ -90,6 +90,7 @@ fn reminders(visit: &Visit, game: &GameView, matters: &[Matter]) -> Markup {
     let forfeits = forfeits_in_words(matters);
     html! {
         @if has_lost_keys { p.notice { "A device that you had before can still send your turns. If it is lost, " a href="/account#lost" { "shut it out" } "." } }
+        (super::matters::waiting(game, matters))
         @if !forfeits.is_empty() { p.notice #forfeits { (forfeits.join(" ")) " Allow for that in the result." } }
     }
 }

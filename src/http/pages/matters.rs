@@ -7,6 +7,31 @@ use crate::record::disputes::{Verb, title_of};
 use crate::ruling::{Level, Report};
 use crate::service::{GameView, Matter, Standing};
 
+/// Links to every matter that waits on the reader, whichever move the page shows.
+pub fn waiting(game: &GameView, matters: &[Matter]) -> Markup {
+    let waiting: Vec<_> = matters.iter().filter(|matter| matter.awaits_caller).collect();
+    html! {
+        @if !waiting.is_empty() {
+            div.notice #waiting {
+                strong { "These findings wait for you." }
+                @for of_part in waiting.chunk_by(|a, b| a.seq == b.seq) {
+                    " Move " (of_part[0].seq) ": "
+                    @for (place, matter) in of_part.iter().enumerate() {
+                        @if place > 0 { ", " }
+                        a href={ "/games/" (game.id) "/moves/" (matter.seq) "#" (anchor(matter)) } { (title_of(&matter.rule)) }
+                    }
+                    "."
+                }
+                @if waiting.iter().any(|matter| matter.may.contains(&Verb::AskReplay)) { " " (Matter::LAST_CHANCE) }
+            }
+        }
+    }
+}
+
+fn anchor(matter: &Matter) -> String {
+    format!("matter-{}-{}", matter.seq, matter.rule)
+}
+
 /// `seqs` are the move's parts.
 pub fn of_move(game: &GameView, seqs: &[i32], report: &Report, matters: &[Matter]) -> Markup {
     html! {
@@ -29,7 +54,7 @@ fn one(game: &GameView, matter: &Matter) -> Markup {
     let is_drop_proposed =
         game.requests.drop_rules.as_ref().is_some_and(|request| request.rules.contains(&matter.rule));
     html! {
-        details.matter open[matter.status.is_disputed() || !matter.steps.is_empty()] {
+        details.matter id=(anchor(matter)) open[matter.awaits_caller || matter.status.is_disputed() || !matter.steps.is_empty()] {
             summary {
                 (capital(&title_of(&matter.rule))) " "
                 span.badge.mine[matter.status.is_disputed()] { (matter.status) }

@@ -277,9 +277,11 @@ impl Service {
             if access.may_have_record() {
                 access.reader = crate::ruling::Reader::Umpire;
             }
-            matters.extend(
-                access.matters(&store::record::entries(&mut db, access.game.id).await?, &Default::default()),
-            );
+            matters.extend(access.matters(
+                &store::record::entries(&mut db, access.game.id).await?,
+                &Default::default(),
+                &[],
+            ));
         }
         Ok(totals(matters))
     }

@@ -125,7 +125,8 @@ impl Service {
         let turn = crate::service::turns::read::turn(&mut change.db, id, asked.seq).await?;
         let entries = store::record::entries(&mut change.db, id).await?;
         let book = self.book_terms(&mut change.db, access, &entries).await?;
-        let matter = access.name_matter(&turn, access.matters(&entries, &book), &asked)?;
+        let defensive_fire = access.defensive_fire(&mut change.db, &entries).await?;
+        let matter = access.name_matter(&turn, access.matters(&entries, &book, &defensive_fire), &asked)?;
         let told =
             if is_private { vec![turn.side.clone()] } else { access.sides_to_tell(&turn, &matter, &entries) };
         let StepRequest { r#do: verb, seq, text, points, about, rule, .. } = asked;

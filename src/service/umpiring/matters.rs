@@ -10,11 +10,11 @@ use super::book_terms::{BookPenalty, BookTerms};
 use crate::record::disputes::{Dispute, Status, Verb};
 use crate::record::withheld::real_rules;
 use crate::record::{Entry, EntryKind, Turn, Undoer};
-use crate::ruling::{Level, Reader};
+use crate::ruling::{Level, Reader, Report};
 use crate::service::access::Access;
 use crate::service::games::history::Happened;
 use crate::service::{Caller, Result, Service};
-use crate::store;
+use crate::store::{self, Db};
 
 /// All of one rule's findings in one move, or one that was raised by hand.
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -42,6 +42,14 @@ pub struct Matter {
     pub may: Vec<Verb>,
     /// Whether the caller is offered to `drop` its rule, at `POST /games/{id}/rulebook`.
     pub may_drop_rule: bool,
+    /// Whether it waits for the caller's answer or ruling.
+    #[serde(default)]
+    pub awaits_caller: bool,
+}
+
+impl Matter {
+    /// For whoever may still ask for a replay.
+    pub const LAST_CHANCE: &str = "Once you send your own turn, you can no longer ask for theirs again.";
 }
 
 impl Service {
@@ -51,13 +59,33 @@ impl Service {
         access.party("read the disputes")?;
         let entries = store::record::entries(&mut db, id).await?;
         let book = self.book_terms(&mut db, &access, &entries).await?;
-        Ok(access.matters(&entries, &book))
+        Ok(access.matters(&entries, &book, &access.defensive_fire(&mut db, &entries).await?))
     }
 }
 
 impl Access {
+    /// The parts that were only defensive fire, since each side last played a turn of its own.
+    pub async fn defensive_fire(&self, db: &mut Db, entries: &[Entry]) -> Result<Vec<i32>> {
+        let (mut parts, mut have_played) = (Vec::new(), BTreeSet::new());
+        for entry in entries.iter().rev() {
+            let EntryKind::Turn(turn) = &entry.kind else { continue };
+            if have_played.contains(&turn.side) || self.game.status.moves.is_undone(turn.seq()) {
+                continue;
+            }
+            let report: Report = serde_json::from_slice(&self.issued_report(db, turn, self.reader).await?)?;
+            if report.phases == ["defensive_fire"] {
+                parts.push(turn.seq());
+            } else {
+                have_played.insert(&turn.side);
+            }
+        }
+        Ok(parts)
+    }
+
     /// As this reader knows them, in the order of the moves.
-    pub fn matters(&self, entries: &[Entry], book: &BookTerms) -> Vec<Matter> {
+    ///
+    /// A side has no choice but to send its `defensive_fire`, so those parts do not count as playing on.
+    pub fn matters(&self, entries: &[Entry], book: &BookTerms, defensive_fire: &[i32]) -> Vec<Matter> {
         if self.reader == Reader::Public {
             return Vec::new();
         }
@@ -67,8 +95,10 @@ impl Access {
             .iter()
             .filter_map(|entry| if let EntryKind::Turn(turn) = &entry.kind { Some(&**turn) } else { None })
             .collect();
+        let own_turns: Vec<_> =
+            turns.iter().copied().filter(|turn| !defensive_fire.contains(&turn.seq())).collect();
         let open =
-            |turn: &Turn, rule: &str| self.matter(turn, rule, self.untouched_status(turn, &turns), book);
+            |turn: &Turn, rule: &str| self.matter(turn, rule, self.untouched_status(turn, &own_turns), book);
         let mut matters = Vec::new();
         for turn in &turns {
             matters.extend(turn.matters_of(side).into_iter().map(|rule| open(turn, rule)));
@@ -154,15 +184,19 @@ impl Access {
                 && !self.has_umpire()
                 && !self.game.is_over()
                 && book.is_in_force(rule),
+            awaits_caller: false,
         };
         matter.forfeit = self.forfeit(turn, &matter);
         let may_replay = untouched == Status::Open && !self.game.is_over() && self.undoer() != Undoer::Never;
         if self.reader == Reader::Umpire {
             matter.may = self.rulings(may_replay);
+            matter.awaits_caller = matter.status == Status::WithUmpire;
         } else if !is_opponent {
             matter.may = vec![Verb::Explain];
         } else if !is_undone && !dispute.is_some_and(Dispute::is_closed) {
             matter.may = self.answers(&matter, may_replay);
+            matter.awaits_caller =
+                matches!(matter.status, Status::Open | Status::InDispute) && !self.game.is_over();
         }
         matter
     }
