@@ -5,6 +5,8 @@ import { example, scenario, sendFile, start } from "./harness.js";
 const site = await start();
 after(site.stop);
 
+const NIGHT_COMBAT = '.finding[data-title="Violation: night combat"] .matter';
+
 test("a dispute goes from finding to ruling", async () => {
   const game = await site.game();
   const [french, prussian, umpire] = [
@@ -21,7 +23,7 @@ test("a dispute goes from finding to ruling", async () => {
   }
   async function step(page, words, action, shown) {
     await page.goto(`/games/${game.id}/moves/3`);
-    const matter = page.locator(".matter", { hasText: "Night combat" });
+    const matter = page.locator(NIGHT_COMBAT);
     if ((await matter.getAttribute("open")) === null) await matter.locator("summary").click();
     await matter.locator("textarea").fill(words);
     await matter.getByRole("button", { name: action }).click();
@@ -34,10 +36,7 @@ test("a dispute goes from finding to ruling", async () => {
   await step(umpire, "Play it by the book", "Order a replay", "undid move 3");
   await french.goto(`/games/${game.id}`);
   await french.getByText("This move was undone").waitFor();
-  assert.match(
-    await french.locator(".matter", { hasText: "Night combat" }).innerText(),
-    /Played again[^]*misread[^]*cost me men[^]*by the book/,
-  );
+  assert.match(await french.locator(NIGHT_COMBAT).innerText(), /Played again[^]*misread[^]*cost me men[^]*by the book/);
   await french.getByRole("heading", { name: "Your move" }).waitFor();
   await umpire.getByRole("link", { name: "The record and its audit" }).click();
   assert.match(await umpire.locator("pre").innerText(), /^SOUND/);
@@ -53,7 +52,9 @@ test("two friends with no umpire settle a finding and drop its rule", async () =
 
   async function answer(action, shown) {
     await prussian.goto(`/games/${game.id}`);
-    const matter = prussian.locator(".matter", { hasText: "Night combat" });
+    await prussian.locator("#waiting").getByRole("link", { name: "night combat" }).click();
+    await prussian.waitForURL(/#matter/);
+    const matter = prussian.locator(NIGHT_COMBAT);
     if ((await matter.getAttribute("open")) === null) await matter.locator("summary").click();
     await matter.getByRole("button", { name: action }).click();
     await prussian.locator("#history").getByText(shown).waitFor();
@@ -62,7 +63,7 @@ test("two friends with no umpire settle a finding and drop its rule", async () =
   await answer("Accept the book's penalty of 50 victory points", "accepted the book's penalty");
 
   await french.goto(`/games/${game.id}`);
-  assert.match(await french.locator(".matter", { hasText: "Night combat" }).innerText(), /Penalty accepted/);
+  assert.match(await french.locator(NIGHT_COMBAT).innerText(), /Penalty accepted/);
   await french.locator("#drop").getByRole("button", { name: "Agree" }).click();
   await french.locator("#history").getByText("Both sides agreed to drop").waitFor();
   assert.equal(await french.locator("#drop").count(), 0);

@@ -138,6 +138,7 @@ async fn one_move(visit: &Visit, game: &GameView, seq: i32, matters: &[Matter]) 
     let MoveView { parts, report } = visit.service.whole_move(&visit.caller, game.id, seq, None).await?;
     let seqs: Vec<_> = parts.iter().map(|part| part.seq).collect();
     let last = parts.last().context("a move has no parts")?;
+    let rules = format!("/games/{}/rules", game.id);
     // The sending panel has the files of the move that is to be answered.
     let is_to_answer = is_my_move(game) && last.seq == game.moves().last_hand_over();
     Ok(html! {
@@ -150,10 +151,11 @@ async fn one_move(visit: &Visit, game: &GameView, seq: i32, matters: &[Matter]) 
         h2 { (report.heading()) }
         @if last.superseded { p.notice.superseded { "This move was undone. It stays here for the record." } }
         @else if game.kept.contains(&last.seq) && game.ending.is_none() { p.notice { "This move is not finished yet." } }
-        (report::body(&format!("/games/{}/rules", game.id), &report))
         @if matches!(game.role, Standing::Player | Standing::Umpire) {
-            (super::matters::of_move(game, &seqs, &report, matters))
+            (super::matters::with_report(game, &rules, &seqs, &report, matters))
             (umpiring::undo_from(game, parts[0].seq))
+        } @else {
+            (report::body(&rules, &report))
         }
         @if !is_to_answer {
             @for part in &parts { (parcel(game, part, false)) }

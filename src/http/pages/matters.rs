@@ -32,10 +32,30 @@ fn anchor(matter: &Matter) -> String {
     format!("matter-{}-{}", matter.seq, matter.rule)
 }
 
-/// `seqs` are the move's parts.
-pub fn of_move(game: &GameView, seqs: &[i32], report: &Report, matters: &[Matter]) -> Markup {
+/// A move's report with each matter under its findings, and then those that have none. `seqs` are the move's parts.
+pub fn with_report(
+    game: &GameView,
+    rules: &str,
+    seqs: &[i32],
+    report: &Report,
+    matters: &[Matter],
+) -> Markup {
+    let is_reported = |matter: &&Matter| {
+        report.findings.iter().any(|finding| finding.level > Level::Note && finding.rule == matter.rule)
+    };
+    let (reported, others): (Vec<_>, Vec<_>) =
+        matters.iter().filter(|matter| seqs.contains(&matter.seq)).partition(is_reported);
+    let heading = |matter: &Matter| match seqs {
+        [_] => "Answers".into(),
+        _ => format!("Answers on part {}", matter.seq),
+    };
+    let of_rule = |rule: &str| {
+        let own: Vec<_> = reported.iter().filter(|matter| matter.rule == rule).collect();
+        (!own.is_empty()).then(|| html! { @for matter in own { (one(game, matter, &heading(matter))) } })
+    };
     html! {
-        @for matter in matters.iter().filter(|matter| seqs.contains(&matter.seq)) { (one(game, matter)) }
+        (super::report::body_with(rules, report, of_rule))
+        @for matter in others { (one(game, matter, &capital(&title_of(&matter.rule)))) }
         @if let Some(last) = seqs.last() && game.side.as_ref() != Some(&report.side) {
             (folded("Object to something else", step_form(game, *last, html! {
                 label { "About (the other side reads the line that you pick, with its names and numbers)" select name="about" {
@@ -49,14 +69,14 @@ pub fn of_move(game: &GameView, seqs: &[i32], report: &Report, matters: &[Matter
     }
 }
 
-fn one(game: &GameView, matter: &Matter) -> Markup {
+fn one(game: &GameView, matter: &Matter, heading: &str) -> Markup {
     let is_own = game.side.as_ref() == Some(&matter.against);
     let is_drop_proposed =
         game.requests.drop_rules.as_ref().is_some_and(|request| request.rules.contains(&matter.rule));
     html! {
         details.matter id=(anchor(matter)) open[matter.awaits_caller || matter.status.is_disputed() || !matter.steps.is_empty()] {
             summary {
-                (capital(&title_of(&matter.rule))) " "
+                (heading) " "
                 span.badge.mine[matter.status.is_disputed()] { (matter.status) }
             }
             ul.rows { @for step in &matter.steps { li { (step.text) small.quiet { (instant(step.time)) } } } }

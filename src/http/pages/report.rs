@@ -1,16 +1,27 @@
 //! One view of a report. Its data attributes tell the map what to draw.
 
+use std::collections::BTreeSet;
+
 use maud::{Markup, html};
 use serde_json::json;
 
 use super::parts::{capital, folded};
 use crate::ruling::{Finding, Level, Report, Roll, Row, WITHHELD, rows};
 
-/// A group of more findings than this starts folded.
+/// A group of more findings than this starts folded, unless it has a matter.
 const FEW: usize = 3;
 
 /// `rules` is the path of the page that has its rules.
 pub fn body(rules: &str, report: &Report) -> Markup {
+    body_with(rules, report, |_| None)
+}
+
+/// `matters_of` gives what goes under a rule's findings. It is asked once for each rule that blames anyone.
+pub fn body_with(rules: &str, report: &Report, matters_of: impl Fn(&str) -> Option<Markup>) -> Markup {
+    let mut asked = BTreeSet::new();
+    let mut under = |first: &Finding| {
+        (first.level > Level::Note && asked.insert(first.rule.clone())).then(|| matters_of(&first.rule))?
+    };
     let unchecked = report.unchecked_by_reason();
     let notices = [report.basis(), report.unsent_notice()].into_iter().flatten();
     html! {
@@ -18,7 +29,7 @@ pub fn body(rules: &str, report: &Report) -> Markup {
             p.summary { (report.summary()) }
             @for notice in notices { p.quiet { (notice) } }
             @for remark in &report.remarks { p.notice { (remark) } }
-            @for findings in report.groups() { (group(rules, findings)) }
+            @for findings in report.groups() { (group(rules, findings, under(&findings[0]))) }
             @if !report.rolls.is_empty() { details open { summary { "Dice" } (dice(&report.rolls)) } }
             @if !unchecked.is_empty() {
                 (folded(&report.coverage().unwrap_or_else(|| "What was not checked".into()), html! {
@@ -41,7 +52,7 @@ pub fn dice(rolls: &[Roll]) -> Markup {
     html! { ul.events.rolls.wrapped { @for roll in rolls { li { (roll) } } } }
 }
 
-fn group(rules: &str, findings: &[Finding]) -> Markup {
+fn group(rules: &str, findings: &[Finding], matters: Option<Markup>) -> Markup {
     let Finding { level, rule, clause, .. } = &findings[0];
     let offenders: usize = findings
         .iter()
@@ -53,7 +64,7 @@ fn group(rules: &str, findings: &[Finding]) -> Markup {
         Level::Note => "i",
     };
     html! {
-        details class={ "finding " (level) } data-title={ (capital(&level.to_string())) ": " (rule.replace('-', " ")) } open[findings.len() <= FEW] {
+        details class={ "finding " (level) } data-title={ (capital(&level.to_string())) ": " (rule.replace('-', " ")) } open[findings.len() <= FEW || matters.is_some()] {
             summary {
                 span.sign aria-hidden="true" { (sign) }
                 strong { (capital(&level.to_string())) }
@@ -75,6 +86,7 @@ fn group(rules: &str, findings: &[Finding]) -> Markup {
             @if rule != WITHHELD {
                 a href={ (rules) "#" (rule) } { @if clause == "game" { "Read the rule" } @else { "Read clause " (clause) } }
             }
+            @if let Some(matters) = matters { (matters) }
         }
     }
 }
