@@ -126,6 +126,18 @@ fn two_players_get_through_a_game_from_the_terminal() {
     );
     assert!(succeed(&mut as_user("organiser", &["report", "2"])).contains("View: both sides"));
 
+    let status = |who| succeed(&mut as_user(who, &["status"]));
+    assert!(
+        status("a").contains("Open: \"skirmisher tether\" in move 2, against prussian. It waits for you.")
+    );
+    let game = status("a").split_whitespace().skip_while(|word| *word != "Game").nth(1).unwrap().to_owned();
+    let ruling = serde_json::json!({"seq": 2, "rule": "skirmisher-tether", "do": "penalise", "points": 7, "text": "Too far"});
+    server.post(&format!("games/{game}/findings"), Some(OPERATOR), ruling).expect(200);
+    assert!(
+        status("a").contains("Penalties have cost prussian 7 victory points.")
+            && !status("a").contains("tether")
+    );
+
     assert!(failure("a", &["concede"]).contains("--yes"));
     succeed(&mut as_user("a", &["concede", "--yes"]));
     assert!(succeed(&mut as_user("b", &["status"])).contains("Over: french conceded."));

@@ -114,6 +114,8 @@ fn with_no_umpire_the_opponent_waives_the_penalty_or_accepts_it_once_and_for_all
         for reader in [&french, &prussian] {
             assert_eq!(page(server, reader, "").contains(FORFEIT), points > 0);
         }
+        assert_eq!(server.read(&prussian, "/moves/1").text.contains("It was let stand"), points == 0);
+        assert!(!server.read(&prussian, "/reports/1").text.contains("It was let stand"));
         for second_thought in ["let_stand", "ask_replay", "accept_penalty"] {
             step(server, &prussian, 1, second_thought).refused(409, "already marked");
         }

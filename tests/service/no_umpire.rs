@@ -42,6 +42,18 @@ fn no_page_letter_or_refusal_mentions_an_umpire() {
     let [french, prussian] = &players;
 
     server.write(french, "pass").expect(201);
+    let offer = eventually(|| {
+        letters_in(&folder.path().join("mail"))
+            .into_iter()
+            .find(|letter| letter.text.contains("You may answer"))
+    });
+    let text = offer.text.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(offer.to.starts_with("player1"));
+    for words in
+        ["let it stand", "the turn again", "the book's penalty", "drop the rule", "no longer ask", "/moves/1"]
+    {
+        assert!(text.contains(words), "{words}: {text}");
+    }
     step(&server, french, 1, "explain").expect(200);
     step(&server, prussian, 1, "ask_replay").expect(200);
     walk_pages(&server, &players);

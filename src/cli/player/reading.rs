@@ -4,6 +4,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::profile::{Part, Profile, Which, write_private};
 use crate::input::printable;
+use crate::record::disputes::{Status, Verb, title_of};
 use crate::service::{GameView, Matter, MoveView, Standing, TurnView, forfeits_in_words};
 
 pub fn status(which: &Which) -> Result<String> {
@@ -24,8 +25,44 @@ fn describe_in_full(part: &Part) -> Result<String> {
         Standing::Player | Standing::Umpire => part.client()?.get(&format!("games/{}/findings", game.id))?,
         Standing::Organiser | Standing::Viewer => Vec::new(),
     };
-    let lines = forfeits_in_words(&matters);
+    let mut lines = open_business(&game, &matters);
+    if !lines.is_empty() {
+        lines.push(format!("See {}/games/{}, where arbiter link signs you in.", part.server, game.id));
+    }
+    lines.extend(forfeits_in_words(&matters));
     Ok(lines.iter().fold(describe(part, &game), |text, line| format!("{text}  {}\n", printable(line))))
+}
+
+/// A line for each matter and request that is not settled.
+fn open_business(game: &GameView, matters: &[Matter]) -> Vec<String> {
+    let is_open = |matter: &&Matter| {
+        matter.status.is_disputed() || matter.status == Status::Open && game.ending.is_none()
+    };
+    let line = |matter: &Matter| {
+        let whose = if matter.awaits_caller { " It waits for you." } else { "" };
+        format!(
+            "{}: \"{}\" in move {}, against {}.{whose}",
+            matter.status,
+            title_of(&matter.rule),
+            matter.seq,
+            matter.against
+        )
+    };
+    let mut lines: Vec<_> = matters.iter().filter(is_open).map(line).collect();
+    if matters.iter().any(|matter| matter.awaits_caller && matter.may.contains(&Verb::AskReplay)) {
+        lines.push(Matter::LAST_CHANCE.into());
+    }
+    let requests = &game.requests;
+    lines.extend(
+        requests
+            .undo
+            .iter()
+            .map(|undo| format!("The {} side asks to go back to before move {}.", undo.side, undo.seq)),
+    );
+    lines.extend(
+        requests.result.iter().map(|asked| format!("The {} side proposes {}.", asked.side, asked.result)),
+    );
+    lines
 }
 
 pub fn fetch_template(which: &Which) -> Result<String> {

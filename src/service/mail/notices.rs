@@ -12,7 +12,7 @@ use crate::service::accounts::addresses::Topic;
 use crate::service::games::book_proposal::BookProposal;
 use crate::service::games::drafts::teammates;
 use crate::service::turns::files::{shared_path, steady_name};
-use crate::service::{Result, Service, now};
+use crate::service::{Matter, Result, Service, now};
 use crate::store::games::Game;
 use crate::store::outbox::Audience;
 use crate::store::seats::Seat;
@@ -168,6 +168,10 @@ impl Service {
             if !game.status.moves.is_undone(turn.seq()) || access.is_side(&turn.side) {
                 enclose_move(db, access, turn, &mut letter).await?;
             }
+            if access.standing() == Standing::Player && !access.is_side(&turn.side) {
+                // Above the report, which may be long.
+                letter.parts.splice(1..1, choices(game, &self.matters_for(db, access).await?));
+            }
         }
         let page = happened.seq.filter(|_| !has_move).map(|seq| format!("/moves/{seq}")).unwrap_or_default();
         let mut label = "Open the game";
@@ -211,6 +215,32 @@ impl Service {
         }
         Ok(Some(letter))
     }
+}
+
+/// What a player can do about the findings that wait for him, with a link to each move that has any.
+fn choices(game: &Game, matters: &[Matter]) -> Vec<Part> {
+    let waiting: Vec<_> = matters.iter().filter(|matter| matter.awaits_caller).collect();
+    if waiting.is_empty() {
+        return Vec::new();
+    }
+    let may = |verb| waiting.iter().any(|matter| matter.may.contains(&verb));
+    let choices = [
+        (may(Verb::LetStand), "let it stand"),
+        (may(Verb::AskReplay), "ask for the turn again"),
+        (may(Verb::AcceptPenalty), "accept the book's penalty"),
+        (may(Verb::CallUmpire), "call the umpire"),
+        (waiting.iter().any(|matter| matter.may_drop_rule), "propose to drop the rule"),
+    ];
+    let offered: Vec<_> = choices.into_iter().filter_map(|(may, words)| may.then_some(words)).collect();
+    let mut text = format!("You may answer each finding against the other side: {}.", offered.join(", or "));
+    if may(Verb::AskReplay) {
+        text = format!("{text} {}", Matter::LAST_CHANCE);
+    }
+    let link = |of_part: &[&Matter]| {
+        let seq = of_part[0].seq;
+        Part::Link(format!("Answer the findings in move {seq}"), format!("/games/{}/moves/{seq}", game.id))
+    };
+    [Part::Text(text)].into_iter().chain(waiting.chunk_by(|a, b| a.seq == b.seq).map(link)).collect()
 }
 
 /// Whether the entry proposes to drop a rule, and still waits for this reader's answer.

@@ -14,7 +14,7 @@ use crate::hexgame::model::Hours;
 use crate::input::sha256;
 use crate::moves::{Role, StoredFile};
 use crate::record::{Receipt, Turn};
-use crate::ruling::{Evidence, Reader, Report, Situation};
+use crate::ruling::{Evidence, Level, Reader, Report, Situation};
 use crate::service::access::Access;
 use crate::service::{Caller, Error, Result, Service, off_thread};
 use crate::store::{self, Db};
@@ -88,13 +88,28 @@ impl Access {
         if parts.is_empty() { Err(no_such_move(seq)) } else { Ok(parts) }
     }
 
-    /// The report of each part.
+    /// The report of each part, with any penalty that has since been waived marked so.
     pub async fn reports(&self, db: &mut Db, parts: &[Turn], reader: Reader) -> Result<Vec<Report>> {
         let mut reports = Vec::new();
         for part in parts {
-            reports.push(serde_json::from_slice(&self.issued_report(db, part, reader).await?)?);
+            let mut report = serde_json::from_slice(&self.issued_report(db, part, reader).await?)?;
+            if self.reader != Reader::Public {
+                self.mark_waivers(part.seq(), &mut report);
+            }
+            reports.push(report);
         }
         Ok(reports)
+    }
+
+    fn mark_waivers(&self, seq: i32, report: &mut Report) {
+        const WAIVED: &str = " It was let stand, with no penalty.";
+        for finding in report.findings.iter_mut().filter(|finding| finding.level > Level::Note) {
+            if self.game.status.dispute(seq, &finding.rule).is_some_and(|dispute| dispute.is_waived) {
+                finding.penalty = None;
+                finding.message += WAIVED;
+                finding.listing.iter_mut().for_each(|listing| listing.common += WAIVED);
+            }
+        }
     }
 
     /// The JSON of a [`Report`]: as it was issued, except that viewers may be shown more by now.

@@ -57,9 +57,13 @@ impl Service {
         let mut db = self.pool.begin_with(store::SNAPSHOT).await?;
         let access = Access::open(&mut db, caller, id).await?;
         access.party("read the disputes")?;
-        let entries = store::record::entries(&mut db, id).await?;
-        let book = self.book_terms(&mut db, &access, &entries).await?;
-        Ok(access.matters(&entries, &book, &access.defensive_fire(&mut db, &entries).await?))
+        self.matters_for(&mut db, &access).await
+    }
+
+    pub(in crate::service) async fn matters_for(&self, db: &mut Db, access: &Access) -> Result<Vec<Matter>> {
+        let entries = store::record::entries(db, access.game.id).await?;
+        let book = self.book_terms(db, access, &entries).await?;
+        Ok(access.matters(&entries, &book, &access.defensive_fire(db, &entries).await?))
     }
 }
 
