@@ -11,6 +11,8 @@ use crate::ruling::{Level, Report, WITHHELD};
 
 /// The name of the view that has every finding.
 const WHOLE_VIEW: &str = "umpire";
+/// How the name of a matter that was raised by hand begins.
+pub const RAISED: &str = "raised-";
 
 #[derive(
     Clone,
@@ -48,9 +50,12 @@ pub enum Status {
     ReplayAsked,
     #[strum(to_string = "Penalty accepted")]
     PenaltyAccepted,
-    /// The players disagree. It waits for the umpire, if there is one.
-    #[strum(to_string = "In dispute")]
+    /// The players disagree, and it waits for the umpire.
+    #[strum(to_string = "With the umpire")]
     WithUmpire,
+    /// The players disagree, and have no umpire. It lasts until the opponent plays on or the game ends.
+    #[strum(to_string = "In dispute")]
+    InDispute,
     Dismissed,
     Warned,
     Penalised,
@@ -109,7 +114,7 @@ impl Verb {
 
 impl Status {
     pub fn is_disputed(self) -> bool {
-        matches!(self, Self::ReplayAsked | Self::WithUmpire)
+        matches!(self, Self::ReplayAsked | Self::WithUmpire | Self::InDispute)
     }
 
     pub fn is_ruled(self) -> bool {
@@ -128,6 +133,9 @@ pub struct Dispute {
     pub automatic: u64,
     #[serde(default)]
     pub is_waived: bool,
+    /// The opponent has sent a file since the last step.
+    #[serde(default)]
+    pub is_played_past: bool,
 }
 
 impl Dispute {
@@ -161,6 +169,14 @@ impl Turn {
 
     fn flagged_in<'t>(&'t self, view: &str) -> impl Iterator<Item = (&'t str, Level)> + use<'t> {
         self.flagged.get(view).into_iter().flatten().map(|(rule, level)| (rule.as_str(), *level))
+    }
+}
+
+/// A rule's id, or a matter's, as people read it.
+pub fn title_of(matter: &str) -> String {
+    match matter.strip_prefix(RAISED) {
+        Some(number) => format!("objection {number}"),
+        None => matter.replace('-', " "),
     }
 }
 

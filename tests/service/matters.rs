@@ -9,6 +9,7 @@ use crate::releases::{load, restored, take_over};
 
 pub const RULE: &str = "separated-skirmisher-return";
 pub const PENALTY: &str = "penalty = 50\npenalty_levels = 1";
+pub const FORFEIT: &str = "Penalties have cost french 50 victory points and 1 level of victory.";
 
 /// A request for a game in which French skirmishers, whom the Prussians cannot see, break [`RULE`] by standing still.
 /// `rule` changes that rule in the book.
@@ -70,6 +71,7 @@ fn every_step_on_a_hidden_violation_reaches_both_sides_and_a_ruling_replaces_the
             json!([matter["rule"], matter["level"], matter["status"]]),
             json!([RULE, "violation", "penalised"])
         );
+        assert_eq!(matter["forfeit"], json!({"points": 100, "levels": 1}));
         assert_eq!(server.read(reader, "/history").text.matches("Words for").count(), 3);
     }
 }
@@ -109,7 +111,11 @@ fn with_no_umpire_the_opponent_waives_the_penalty_or_accepts_it_once_and_for_all
         assert_eq!(step(server, &prussian, 1, verb).expect(200)[0]["status"], status);
         assert_eq!(server.read(&french, "").expect(200)["requests"]["undo"], Value::Null);
         assert_eq!(french_penalty(server, &french), points);
-        assert_eq!(page(server, &french, "").contains("has forfeited by violations: 1"), points > 0);
+        for reader in [&french, &prussian] {
+            assert_eq!(page(server, reader, "").contains(FORFEIT), points > 0);
+        }
+        assert_eq!(server.read(&prussian, "/moves/1").text.contains("It was let stand"), points == 0);
+        assert!(!server.read(&prussian, "/reports/1").text.contains("It was let stand"));
         for second_thought in ["let_stand", "ask_replay", "accept_penalty"] {
             step(server, &prussian, 1, second_thought).refused(409, "already marked");
         }
@@ -140,5 +146,78 @@ fn steps_that_were_stored_on_a_withheld_finding_belong_to_the_real_matter() {
             "dismissed"
         );
         assert_eq!(french_penalty(server, &french), 0);
+    }
+}
+
+#[test]
+fn with_no_umpire_a_dispute_ends_when_play_goes_on_or_the_game_does() {
+    let server = Server::shared();
+    for plays_on in [true, false] {
+        let [french, prussian] = between_friends(server, PENALTY);
+        let disputed = || server.read(&french, "").expect(200)["requests"]["disputed"].take();
+        step(server, &prussian, 1, "raise").expect(200);
+        step(server, &prussian, 1, "ask_replay").expect(200);
+        server.act(&french, "/undo", json!({"seq": 1, "decline": true})).expect(200);
+        assert_eq!(json!([matters(server, &french)[0]["status"], disputed()]), json!(["in_dispute", [1]]));
+        if plays_on {
+            server.write(&prussian, "pass").expect(201);
+        } else {
+            server.act(&french, "/concession", json!({})).expect(200);
+        }
+        assert_eq!(disputed(), json!([]));
+        assert!(!page(server, &french, "/moves/1").contains("n dispute"));
+    }
+}
+
+#[test]
+fn an_undone_move_leaves_nothing_to_answer() {
+    let server = Server::shared();
+    for verb in ["accept_penalty", "ask_replay"] {
+        let [french, prussian] = between_friends(server, PENALTY);
+        step(server, &prussian, 1, verb).expect(200);
+        if verb == "accept_penalty" {
+            server.act(&prussian, "/undo", json!({"seq": 1})).expect(200);
+        }
+        server.act(&french, "/undo", json!({"seq": 1})).expect(200);
+        let matter = &matters(server, &prussian)[0];
+        assert_eq!(json!([matter["status"], matter["may"]]), json!(["replayed", []]));
+        step(server, &prussian, 1, "let_stand").refused(409, "undone");
+        assert!(!page(server, &prussian, "").contains("Penalties have cost"));
+    }
+}
+
+#[test]
+fn a_matter_stays_open_and_listed_through_the_opponents_defensive_fire() {
+    let (server, mut battle) = (Server::shared(), scenario());
+    battle["play"] = json!("phases");
+    for asks in [true, false] {
+        let request = json!({"scenario": battle, "umpire": "none", "confirmed": true});
+        let [french, prussian] = server.seat(request, ["french", "prussian"]);
+        server.write(&french, "f1 to 12,5").expect(201);
+        server.write(&prussian, "pass").expect(201);
+        server.write(&french, "pass").expect(201);
+        let link = "/moves/1#matter-1-over-allowance";
+        assert!(page(server, &prussian, "").contains(link) && !page(server, &french, "").contains(link));
+        let ask = || {
+            server.act(
+                &prussian,
+                "/findings",
+                json!({"seq": 1, "rule": "over-allowance", "do": "ask_replay"}),
+            )
+        };
+        if asks {
+            ask().expect(200);
+            assert_eq!(
+                server.act(&french, "/undo", json!({"seq": 1})).expect(200)["superseded"],
+                json!([1, 2, 3])
+            );
+            server.act(&french, "/concession", json!({})).expect(200);
+            let record = server.download(&format!("games/{}/record", french.game), &french.token);
+            assert_eq!(verify(&record, &[]).0, 0);
+        } else {
+            server.write(&prussian, "Turn 1\npass").expect(201);
+            ask().refused(409, "play has gone on");
+        }
+        assert!(!page(server, &prussian, "").contains(link));
     }
 }

@@ -3,14 +3,59 @@
 use maud::{Markup, html};
 
 use super::parts::{capital, field, folded, form, instant, tick};
-use crate::record::disputes::{Status, Verb};
+use crate::record::disputes::{Verb, title_of};
 use crate::ruling::{Level, Report};
 use crate::service::{GameView, Matter, Standing};
 
-/// `seqs` are the move's parts.
-pub fn of_move(game: &GameView, seqs: &[i32], report: &Report, matters: &[Matter]) -> Markup {
+/// Links to every matter that waits on the reader, whichever move the page shows.
+pub fn waiting(game: &GameView, matters: &[Matter]) -> Markup {
+    let waiting: Vec<_> = matters.iter().filter(|matter| matter.awaits_caller).collect();
     html! {
-        @for matter in matters.iter().filter(|matter| seqs.contains(&matter.seq)) { (one(game, matter)) }
+        @if !waiting.is_empty() {
+            div.notice #waiting {
+                strong { "These findings wait for you." }
+                @for of_part in waiting.chunk_by(|a, b| a.seq == b.seq) {
+                    " Move " (of_part[0].seq) ": "
+                    @for (place, matter) in of_part.iter().enumerate() {
+                        @if place > 0 { ", " }
+                        a href={ "/games/" (game.id) "/moves/" (matter.seq) "#" (anchor(matter)) } { (title_of(&matter.rule)) }
+                    }
+                    "."
+                }
+                @if waiting.iter().any(|matter| matter.may.contains(&Verb::AskReplay)) { " " (Matter::LAST_CHANCE) }
+            }
+        }
+    }
+}
+
+fn anchor(matter: &Matter) -> String {
+    format!("matter-{}-{}", matter.seq, matter.rule)
+}
+
+/// A move's report with each matter under its findings, and then those that have none. `seqs` are the move's parts.
+pub fn with_report(
+    game: &GameView,
+    rules: &str,
+    seqs: &[i32],
+    report: &Report,
+    matters: &[Matter],
+) -> Markup {
+    let is_reported = |matter: &&Matter| {
+        report.findings.iter().any(|finding| finding.level > Level::Note && finding.rule == matter.rule)
+    };
+    let (reported, others): (Vec<_>, Vec<_>) =
+        matters.iter().filter(|matter| seqs.contains(&matter.seq)).partition(is_reported);
+    let heading = |matter: &Matter| match seqs {
+        [_] => "Answers".into(),
+        _ => format!("Answers on part {}", matter.seq),
+    };
+    let of_rule = |rule: &str| {
+        let own: Vec<_> = reported.iter().filter(|matter| matter.rule == rule).collect();
+        (!own.is_empty()).then(|| html! { @for matter in own { (one(game, matter, &heading(matter))) } })
+    };
+    html! {
+        (super::report::body_with(rules, report, of_rule))
+        @for matter in others { (one(game, matter, &capital(&title_of(&matter.rule)))) }
         @if let Some(last) = seqs.last() && game.side.as_ref() != Some(&report.side) {
             (folded("Object to something else", step_form(game, *last, html! {
                 label { "About (the other side reads the line that you pick, with its names and numbers)" select name="about" {
@@ -24,16 +69,15 @@ pub fn of_move(game: &GameView, seqs: &[i32], report: &Report, matters: &[Matter
     }
 }
 
-fn one(game: &GameView, matter: &Matter) -> Markup {
+fn one(game: &GameView, matter: &Matter, heading: &str) -> Markup {
     let is_own = game.side.as_ref() == Some(&matter.against);
     let is_drop_proposed =
         game.requests.drop_rules.as_ref().is_some_and(|request| request.rules.contains(&matter.rule));
-    let is_with_umpire = matter.status == Status::WithUmpire && game.has_umpire;
     html! {
-        details.matter open[matter.status.is_disputed() || !matter.steps.is_empty()] {
+        details.matter id=(anchor(matter)) open[matter.awaits_caller || matter.status.is_disputed() || !matter.steps.is_empty()] {
             summary {
-                (capital(&matter.rule.replace("raised-", "objection ").replace('-', " "))) " "
-                span.badge.mine[matter.status.is_disputed()] { @if is_with_umpire { "With the umpire" } @else { (matter.status) } }
+                (heading) " "
+                span.badge.mine[matter.status.is_disputed()] { (matter.status) }
             }
             ul.rows { @for step in &matter.steps { li { (step.text) small.quiet { (instant(step.time)) } } } }
             @if !matter.may.is_empty() {

@@ -1,7 +1,7 @@
 //! A game's entries in plain sentences, each as one reader may be told it.
 
 use chrono::{DateTime, Utc};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use super::book_proposal::rules_in_words;
@@ -10,11 +10,11 @@ use crate::service::access::Access;
 use crate::service::{Caller, Result, Service};
 use crate::store;
 
-#[derive(Serialize, utoipa::ToSchema)]
+#[derive(Serialize, Deserialize, utoipa::ToSchema)]
 pub struct Happened {
     pub time: DateTime<Utc>,
     /// The kind of entry, as in docs/record.md.
-    pub kind: &'static str,
+    pub kind: String,
     pub text: String,
     /// The move that it is about.
     pub seq: Option<i32>,
@@ -24,8 +24,21 @@ impl Service {
     pub async fn history(&self, caller: &Caller, id: Uuid) -> Result<Vec<Happened>> {
         let mut db = self.pool.acquire().await?;
         let access = Access::open(&mut db, caller, id).await?;
-        Ok(store::record::entries(&mut db, id).await?.iter().filter_map(|entry| access.tell(entry)).collect())
+        let entries = store::record::entries(&mut db, id).await?;
+        let previous = [None].into_iter().chain(entries.iter().map(Some));
+        let news =
+            entries.iter().zip(previous).filter(|(entry, previous)| !is_proposers_assent(entry, *previous));
+        Ok(news.filter_map(|(entry, _)| access.tell(entry)).collect())
     }
+}
+
+/// Proposing a book also records the proposer's agreement, which would read as if the matter were settled.
+fn is_proposers_assent(entry: &Entry, previous: Option<&Entry>) -> bool {
+    matches!(
+        (previous.map(|previous| &previous.kind), &entry.kind),
+        (Some(EntryKind::RulebookProposed { account: proposer, .. }), EntryKind::RulebookAgreed { account, .. })
+            if proposer == account
+    )
 }
 
 impl Access {
@@ -141,7 +154,7 @@ impl Access {
             }
             EntryKind::RulebookChanged { .. } => "The rulebook changed.".into(),
         };
-        Some(Happened { time: entry.time, kind: (&entry.kind).into(), text, seq })
+        Some(Happened { time: entry.time, kind: <&str>::from(&entry.kind).into(), text, seq })
     }
 }
 

@@ -3,7 +3,7 @@
 use uuid::Uuid;
 
 use super::matters::Matter;
-use crate::record::disputes::{Step, Verb};
+use crate::record::disputes::{RAISED, Step, Verb, title_of};
 use crate::record::withheld::real_rules;
 use crate::record::{Entry, EntryKind, Turn};
 use crate::ruling::{Reader, WITHHELD};
@@ -12,8 +12,6 @@ use crate::service::games::history::quoted;
 use crate::service::umpiring::requests::StepRequest;
 use crate::service::{Body, Caller, Error, Result, Service};
 use crate::store;
-
-const RAISED: &str = "raised-";
 
 impl Access {
     pub fn tell_step(&self, step: &Step) -> Option<String> {
@@ -27,10 +25,8 @@ impl Access {
         }
         let what = match &*step.matter {
             WITHHELD => format!("a violation in move {seq}"),
-            matter if matter.starts_with(RAISED) => {
-                format!("objection {} to move {seq}", &matter[RAISED.len()..])
-            }
-            rule => format!("{rule} in move {seq}"),
+            matter if matter.starts_with(RAISED) => format!("{} to move {seq}", title_of(matter)),
+            rule => format!("\"{}\" in move {seq}", title_of(rule)),
         };
         let deed = match step.verb {
             Verb::Explain if step.is_private => format!("explained {what}, for the umpire only"),
@@ -105,6 +101,7 @@ impl Access {
             return Err(Error::Forbidden(parts.into()));
         }
         let reason = match verb {
+            _ if self.game.status.moves.is_undone(matter.seq) => "That move has been undone.".into(),
             Verb::AskReplay | Verb::OrderReplay if !matter.may.is_empty() => "That move cannot be played again: play has gone on, it has been asked for or undone already, or the terms forbid it.".into(),
             Verb::AcceptPenalty if self.has_umpire() => "The book's penalty stands unless the umpire rules otherwise.".into(),
             Verb::AcceptPenalty if matter.book_penalty.is_none() => "That finding has no penalty in the book.".into(),
@@ -128,7 +125,8 @@ impl Service {
         let turn = crate::service::turns::read::turn(&mut change.db, id, asked.seq).await?;
         let entries = store::record::entries(&mut change.db, id).await?;
         let book = self.book_terms(&mut change.db, access, &entries).await?;
-        let matter = access.name_matter(&turn, access.matters(&entries, &book), &asked)?;
+        let defensive_fire = access.defensive_fire(&mut change.db, &entries).await?;
+        let matter = access.name_matter(&turn, access.matters(&entries, &book, &defensive_fire), &asked)?;
         let told =
             if is_private { vec![turn.side.clone()] } else { access.sides_to_tell(&turn, &matter, &entries) };
         let StepRequest { r#do: verb, seq, text, points, about, rule, .. } = asked;

@@ -1,6 +1,8 @@
 //! The matters that a reader knows of, how each stands, and what he may do about it.
 
-use serde::Serialize;
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
@@ -8,14 +10,14 @@ use super::book_terms::{BookPenalty, BookTerms};
 use crate::record::disputes::{Dispute, Status, Verb};
 use crate::record::withheld::real_rules;
 use crate::record::{Entry, EntryKind, Turn, Undoer};
-use crate::ruling::{Level, Reader};
+use crate::ruling::{Level, Reader, Report};
 use crate::service::access::Access;
 use crate::service::games::history::Happened;
 use crate::service::{Caller, Result, Service};
-use crate::store;
+use crate::store::{self, Db};
 
 /// All of one rule's findings in one move, or one that was raised by hand.
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize, Deserialize, ToSchema)]
 pub struct Matter {
     pub seq: i32,
     /// Send this back as `rule`.
@@ -28,8 +30,11 @@ pub struct Matter {
     pub status: Status,
     /// What a ruling took, in place of the book's victory points.
     pub points: u32,
-    /// Absent if the book sets none.
+    /// What the book took, before anyone answered. Absent if it sets none.
     pub book_penalty: Option<BookPenalty>,
+    /// What it costs as it now stands, as far as the caller has been told.
+    #[serde(default)]
+    pub forfeit: BookPenalty,
     /// The opponent let it stand in a game with no umpire, which set the book's penalty aside.
     pub waived: bool,
     pub steps: Vec<Happened>,
@@ -37,6 +42,14 @@ pub struct Matter {
     pub may: Vec<Verb>,
     /// Whether the caller is offered to `drop` its rule, at `POST /games/{id}/rulebook`.
     pub may_drop_rule: bool,
+    /// Whether it waits for the caller's answer or ruling.
+    #[serde(default)]
+    pub awaits_caller: bool,
+}
+
+impl Matter {
+    /// For whoever may still ask for a replay.
+    pub const LAST_CHANCE: &str = "Once you send your own turn, you can no longer ask for theirs again.";
 }
 
 impl Service {
@@ -44,15 +57,39 @@ impl Service {
         let mut db = self.pool.begin_with(store::SNAPSHOT).await?;
         let access = Access::open(&mut db, caller, id).await?;
         access.party("read the disputes")?;
-        let entries = store::record::entries(&mut db, id).await?;
-        let book = self.book_terms(&mut db, &access, &entries).await?;
-        Ok(access.matters(&entries, &book))
+        self.matters_for(&mut db, &access).await
+    }
+
+    pub(in crate::service) async fn matters_for(&self, db: &mut Db, access: &Access) -> Result<Vec<Matter>> {
+        let entries = store::record::entries(db, access.game.id).await?;
+        let book = self.book_terms(db, access, &entries).await?;
+        Ok(access.matters(&entries, &book, &access.defensive_fire(db, &entries).await?))
     }
 }
 
 impl Access {
+    /// The parts that were only defensive fire, since each side last played a turn of its own.
+    pub async fn defensive_fire(&self, db: &mut Db, entries: &[Entry]) -> Result<Vec<i32>> {
+        let (mut parts, mut have_played) = (Vec::new(), BTreeSet::new());
+        for entry in entries.iter().rev() {
+            let EntryKind::Turn(turn) = &entry.kind else { continue };
+            if have_played.contains(&turn.side) || self.game.status.moves.is_undone(turn.seq()) {
+                continue;
+            }
+            let report: Report = serde_json::from_slice(&self.issued_report(db, turn, self.reader).await?)?;
+            if report.phases == ["defensive_fire"] {
+                parts.push(turn.seq());
+            } else {
+                have_played.insert(&turn.side);
+            }
+        }
+        Ok(parts)
+    }
+
     /// As this reader knows them, in the order of the moves.
-    pub fn matters(&self, entries: &[Entry], book: &BookTerms) -> Vec<Matter> {
+    ///
+    /// A side has no choice but to send its `defensive_fire`, so those parts do not count as playing on.
+    pub fn matters(&self, entries: &[Entry], book: &BookTerms, defensive_fire: &[i32]) -> Vec<Matter> {
         if self.reader == Reader::Public {
             return Vec::new();
         }
@@ -62,8 +99,10 @@ impl Access {
             .iter()
             .filter_map(|entry| if let EntryKind::Turn(turn) = &entry.kind { Some(&**turn) } else { None })
             .collect();
+        let own_turns: Vec<_> =
+            turns.iter().copied().filter(|turn| !defensive_fire.contains(&turn.seq())).collect();
         let open =
-            |turn: &Turn, rule: &str| self.matter(turn, rule, self.untouched_status(turn, &turns), book);
+            |turn: &Turn, rule: &str| self.matter(turn, rule, self.untouched_status(turn, &own_turns), book);
         let mut matters = Vec::new();
         for turn in &turns {
             matters.extend(turn.matters_of(side).into_iter().map(|rule| open(turn, rule)));
@@ -86,6 +125,28 @@ impl Access {
         }
         matters.sort_by_key(|matter| matter.seq);
         matters
+    }
+
+    /// What the steps on a matter have made of it. `None` if they have lapsed, and it stands as if untouched.
+    fn status_after_steps(&self, dispute: &Dispute) -> Option<Status> {
+        match dispute.status {
+            status if status.is_ruled() => Some(status),
+            _ if self.game.status.moves.is_undone(dispute.seq) => None,
+            Status::PlayedOn => None,
+            // Nobody will rule, so playing on must end it.
+            Status::WithUmpire if !self.has_umpire() => {
+                (!dispute.is_played_past && !self.game.is_over()).then_some(Status::InDispute)
+            }
+            status => Some(status),
+        }
+    }
+
+    /// The parts with a matter in dispute, in order.
+    pub fn disputed_parts(&self) -> Vec<i32> {
+        let is_disputed =
+            |dispute: &&Dispute| self.status_after_steps(dispute).is_some_and(Status::is_disputed);
+        let disputes = self.game.status.disputes.iter().filter(is_disputed);
+        disputes.map(|dispute| dispute.seq).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     /// How a turn's matters stand until someone answers them.
@@ -115,10 +176,11 @@ impl Access {
             about: None,
             against: turn.side.clone(),
             player: self.name_of_seat(turn.seat).into(),
-            status: dispute.map_or(untouched, |dispute| dispute.status),
+            status: dispute.and_then(|dispute| self.status_after_steps(dispute)).unwrap_or(untouched),
             points: dispute.map_or(0, |dispute| dispute.points),
             // An undo takes the penalty back with the move.
             book_penalty: if is_undone { None } else { book.penalty(turn.seq(), rule) },
+            forfeit: BookPenalty::default(),
             waived: dispute.is_some_and(|dispute| dispute.is_waived),
             steps: Vec::new(),
             may: Vec::new(),
@@ -126,16 +188,37 @@ impl Access {
                 && !self.has_umpire()
                 && !self.game.is_over()
                 && book.is_in_force(rule),
+            awaits_caller: false,
         };
+        matter.forfeit = self.forfeit(turn, &matter);
         let may_replay = untouched == Status::Open && !self.game.is_over() && self.undoer() != Undoer::Never;
         if self.reader == Reader::Umpire {
             matter.may = self.rulings(may_replay);
+            matter.awaits_caller = matter.status == Status::WithUmpire;
         } else if !is_opponent {
             matter.may = vec![Verb::Explain];
-        } else if !dispute.is_some_and(Dispute::is_closed) {
+        } else if !is_undone && !dispute.is_some_and(Dispute::is_closed) {
             matter.may = self.answers(&matter, may_replay);
+            matter.awaits_caller =
+                matches!(matter.status, Status::Open | Status::InDispute) && !self.game.is_over();
         }
         matter
+    }
+
+    fn forfeit(&self, turn: &Turn, matter: &Matter) -> BookPenalty {
+        // A report from before 0.2.1 may not have named the rule to this side, nor its penalty.
+        let is_reported = self.sees_all()
+            || turn
+                .flagged
+                .get(self.reader.name(&self.game.sides()))
+                .and_then(|rules| rules.get(&matter.rule))
+                == Some(&Level::Violation);
+        let stands = is_reported && !matter.waived && matter.status != Status::Dismissed;
+        let book = matter.book_penalty.filter(|_| stands).unwrap_or_default();
+        match matter.status {
+            Status::Penalised => BookPenalty { points: matter.points.into(), ..book },
+            _ => book,
+        }
     }
 
     fn rulings(&self, may_replay: bool) -> Vec<Verb> {
