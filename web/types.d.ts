@@ -111,6 +111,7 @@ type Measurement = { outline: Point[]; line: Point[]; measured: number | null; l
 type Deed = { do: string; side: string; hexes?: Point[]; target?: Point; way?: Point[] };
 
 type Finding = {
+  earlier?: { turn: number; side: string; part: number };
   rule: string;
   level: string;
   units: string[];

@@ -12,6 +12,7 @@ use crate::hexgame::model::PlayedBy;
 use crate::hexgame::open_file;
 use crate::input::{Refusal, one_of};
 use crate::moves::{LocalGame, Reports};
+use crate::record::settlements::any_violation_stands;
 use crate::ruling::{Reader, Report};
 
 #[derive(clap::Args)]
@@ -66,7 +67,7 @@ impl Check {
         } else if self.turns.is_empty() {
             print(format_args!("\"{}\" is a sound scenario.\n", game.battle.title_and_sides().0))?;
         }
-        Ok(u8::from(reports.iter().any(Report::has_violation)).into())
+        Ok(u8::from(any_violation_stands(&reports)).into())
     }
 
     fn named_reader(&self, sides: &[String; 2]) -> Result<Reader> {

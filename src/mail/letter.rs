@@ -185,7 +185,7 @@ impl Post {
                 @for remark in &report.remarks { p { (remark) } }
                 @for findings in report.groups() {
                     @let (rule, level) = (&findings[0].rule, findings[0].level.to_string().to_uppercase());
-                    p { strong { (level) } @if rule != WITHHELD { ": " a href={ (self.url) (rules) "#" (rule) } { (rule) } ", clause " (findings[0].clause) } }
+                    p { strong { (level) } @if rule != WITHHELD { ": " a href={ (self.url) (rules) "#" (rule) } { (rule) } ", clause " (findings[0].clause) } @if let Some(earlier) = &findings[0].earlier { ", in " (earlier) } }
                     @for row in rows(findings) { @match row {
                         Row::Common(text) => p { (text) },
                         Row::Brigade(name) => p style="margin-bottom: 0" { strong { (name) } },

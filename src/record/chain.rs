@@ -7,12 +7,13 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use super::disputes::Step;
+use super::settlements::{Flagged, Settlement};
 use super::timing::{ClockAct, Reminder};
 use super::{GameResult, GameTerms, Publicity, Receipt, Stance};
 use crate::hexgame::model::Assumption;
 use crate::input::sha256;
 use crate::moves::StoredFile;
-use crate::ruling::{Evidence, Level};
+use crate::ruling::Evidence;
 
 /// Stored as JSON. Its hash is that of those bytes.
 #[derive(Debug, Serialize, Deserialize)]
@@ -211,7 +212,7 @@ pub struct BookFiles {
     pub resolved_sha256: String,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Turn {
     pub side: String,
     pub seat: i32,
@@ -233,9 +234,12 @@ pub struct Turn {
     pub confirm: Vec<Assumption>,
     /// The hash of each view's report, as it was issued.
     pub reports: BTreeMap<String, String>,
-    /// By view: the rules under which its report blames anyone.
+    /// By view: the rules under which its report blames this part.
     #[serde(default)]
-    pub flagged: BTreeMap<String, BTreeMap<String, Level>>,
+    pub flagged: Flagged,
+    /// What its reports raise against earlier parts, or clear them of.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub settles: Vec<Settlement>,
     /// It showed its sender an enemy or rolled dice, so he cannot withdraw it alone.
     #[serde(default)]
     pub is_irrevocable: bool,

@@ -1,12 +1,13 @@
 //! The life of a finding. All of one rule's findings in one move are one matter, whoever reads them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::Turn;
+use super::settlements::{Flagged, part_of};
 use crate::ruling::{Level, Report, WITHHELD};
 
 /// The name of the view that has every finding.
@@ -63,6 +64,8 @@ pub enum Status {
     Replayed,
     #[strum(to_string = "Played on")]
     PlayedOn,
+    /// A later save showed that the rule was not broken.
+    Cleared,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -164,7 +167,7 @@ impl Turn {
 
     /// The rules that were broken beyond doubt.
     pub fn violated(&self) -> impl Iterator<Item = &str> {
-        self.flagged_in(WHOLE_VIEW).filter(|(_, level)| *level == Level::Violation).map(|(rule, _)| rule)
+        violated(&self.flagged)
     }
 
     fn flagged_in<'t>(&'t self, view: &str) -> impl Iterator<Item = (&'t str, Level)> + use<'t> {
@@ -180,19 +183,15 @@ pub fn title_of(matter: &str) -> String {
     }
 }
 
-/// The victory points that the book took for one rule's findings in the umpire's report.
-pub fn book_points(report: &Report, rule: &str) -> u64 {
-    let findings = report.findings.iter().filter(|finding| finding.rule == rule);
+/// The victory points that the book took for one rule's findings in the umpire's report: those against the
+/// earlier `part`, or with `None` against the report's own.
+pub fn book_points(report: &Report, part: Option<u32>, rule: &str) -> u64 {
+    let findings = report.findings.iter().filter(|finding| finding.rule == rule && part_of(finding) == part);
     findings.map(|finding| u64::from(finding.penalty.unwrap_or(0)) * finding.units.len().max(1) as u64).sum()
 }
 
-/// The gravest level of each rule that a view blames anyone under.
-pub fn flagged(report: &Report) -> BTreeMap<String, Level> {
-    let blaming = report.findings.iter().filter(|finding| finding.level > Level::Note);
-    let mut levels = BTreeMap::new();
-    for finding in blaming {
-        let level = levels.entry(finding.rule.clone()).or_insert(finding.level);
-        *level = finding.level.max(*level);
-    }
-    levels
+/// The rules that were broken beyond doubt.
+pub fn violated(flagged: &Flagged) -> impl Iterator<Item = &str> {
+    let rules = flagged.get(WHOLE_VIEW).into_iter().flatten();
+    rules.filter(|(_, level)| **level == Level::Violation).map(|(rule, _)| rule.as_str())
 }

@@ -11,6 +11,7 @@ mod receipt;
 mod replay;
 mod schemas;
 mod seal;
+pub mod settlements;
 mod signature;
 mod status;
 mod terms;

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use super::disputes::{Dispute, Status, Step, Verb};
+use super::settlements::Settlements;
 use super::timing::Timing;
 use super::{Agreements, Ending, Entry, EntryKind, GameResult, Publicity, Victory};
 use crate::moves::MoveLog;
@@ -21,6 +22,7 @@ pub struct GameStatus {
     pub wants_undo: Option<(String, i32)>,
     pub agreements: Agreements,
     pub disputes: Vec<Dispute>,
+    pub settlements: Settlements,
     pub result: Option<GameResult>,
     /// Then only the umpire can change it.
     pub is_result_ruled: bool,
@@ -52,6 +54,15 @@ impl GameStatus {
                 for dispute in self.disputes.iter_mut().filter(|dispute| dispute.against != turn.side) {
                     dispute.is_played_past = true;
                 }
+                // The offender has the move while a late finding is answered, so playing on is his refusal.
+                for dispute in
+                    self.disputes.iter_mut().filter(|dispute| dispute.status == Status::ReplayAsked)
+                {
+                    if self.settlements.of_matter(dispute.seq, &dispute.matter).is_some() {
+                        dispute.status = Status::WithUmpire;
+                    }
+                }
+                self.settlements.add(turn.seq(), &turn.settles, &mut self.disputes);
             }
             EntryKind::Step(step) => self.take_step(step),
             EntryKind::UndoAsked { side, seq, .. } => self.wants_undo = Some((side.clone(), *seq)),
@@ -62,6 +73,7 @@ impl GameStatus {
             EntryKind::Undone(undo) => {
                 self.wants_undo = None;
                 self.moves.undo(&undo.seqs);
+                self.settlements.undo(&undo.seqs, &mut self.disputes);
                 self.close_requests(Status::Replayed, |dispute| undo.seqs.contains(&dispute.seq));
             }
             EntryKind::Result { side: Some(side), result, is_settled: false, .. } => {

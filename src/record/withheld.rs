@@ -37,7 +37,7 @@ pub fn mend(status: &mut GameStatus, turn: &Turn, report: &Report) {
         let moved = Dispute {
             matter: rule.into(),
             points: std::mem::take(&mut points),
-            automatic: if is_set_aside { book_points(report, rule) } else { 0 },
+            automatic: if is_set_aside { book_points(report, None, rule) } else { 0 },
             ..old.clone()
         };
         match place_of(disputes, rule) {

@@ -111,8 +111,14 @@ impl Report {
         })
     }
 
-    /// What the move will bring into view is learnt only by sending it.
-    pub fn before_signing(self) -> Self {
+    pub fn add_findings(&mut self, findings: impl IntoIterator<Item = Finding>) {
+        self.findings.extend(findings);
+        regroup(&mut self.findings);
+    }
+
+    /// What the move will bring into view, or show of an earlier move, is learnt only by sending it.
+    pub fn before_signing(mut self) -> Self {
+        self.findings.retain(|finding| finding.earlier.is_none());
         Self { unsent: true, next: None, briefing: None, enemy: Vec::new(), due: Vec::new(), ..self }
     }
 
@@ -129,8 +135,9 @@ impl Report {
         self.findings.chunk_by(|a, b| (a.level, &a.rule, &a.earlier) == (b.level, &b.rule, &b.earlier))
     }
 
+    /// Whether this move broke a rule. One that its save shows of an earlier move does not count.
     pub fn has_violation(&self) -> bool {
-        self.findings.iter().any(|finding| finding.level == Level::Violation)
+        self.findings.iter().any(|finding| finding.level == Level::Violation && finding.earlier.is_none())
     }
 }
 

@@ -94,6 +94,19 @@ impl Report {
     }
 
     pub fn summary(&self) -> String {
+        let of_earlier = self.groups().filter_map(|findings| {
+            let Finding { earlier, level, .. } = &findings[0];
+            earlier.as_ref().map(|earlier| match level {
+                Level::Note => format!(" It clears {earlier} of a finding."),
+                _ => format!(" It shows a {level} in {earlier}."),
+            })
+        });
+        let mut of_earlier: Vec<_> = of_earlier.collect();
+        of_earlier.dedup();
+        self.summary_of_own_move() + &of_earlier.concat()
+    }
+
+    fn summary_of_own_move(&self) -> String {
         if self.view == "public" && self.partial {
             return "Findings are not shown to the public.".into();
         }
@@ -106,7 +119,8 @@ impl Report {
             (Level::Note, "note", "notes"),
         ];
         let counts = kinds.into_iter().filter_map(|(level, one, many)| {
-            let findings = self.findings.iter().filter(|finding| finding.level == level);
+            let findings =
+                self.findings.iter().filter(|finding| finding.level == level && finding.earlier.is_none());
             match findings.map(|finding| finding.count.unwrap_or(1)).sum() {
                 0_u32 => None,
                 1 => Some(format!("1 {one}")),

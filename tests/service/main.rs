@@ -18,6 +18,7 @@ mod ford;
 mod games;
 mod harness;
 mod hosting;
+mod late_findings;
 mod mail;
 mod mail_faults;
 mod mail_files;

@@ -179,7 +179,7 @@ export class OrderOfBattle extends EventTarget {
     const ids = new Set(pieces.filter((piece) => piece.side === this.board.mover).map((piece) => piece.id));
     const badges = ["violation", "query"].flatMap((level) => {
       const found = this.board.findings.filter(
-        (finding) => finding.level === level && finding.units.some((id) => ids.has(id)),
+        (finding) => finding.level === level && !finding.earlier && finding.units.some((id) => ids.has(id)),
       );
       const text = counted(found.length, level, level === "query" ? "queries" : "violations");
       return text ? make("span", { className: `badge ${level}` }, text) : [];

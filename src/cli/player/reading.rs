@@ -122,7 +122,7 @@ impl ReadReport {
         if self.json {
             return Ok(format!("{:#}\n", client.get::<serde_json::Value>(&format!("{game}/reports/{seq}"))?));
         }
-        let MoveView { parts, report } = client.get(&format!("{game}/moves/{seq}"))?;
+        let MoveView { parts, report, .. } = client.get(&format!("{game}/moves/{seq}"))?;
         let mut text = report.text(&part.rules_page());
         for turn in &parts {
             text += &save_part(&profile, part, turn)?;

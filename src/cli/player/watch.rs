@@ -153,7 +153,7 @@ impl Watcher<'_> {
             return Ok(Vec::new());
         }
         let client = self.part.client()?;
-        let MoveView { parts, report } = client.get(&format!("games/{}/moves/{seq}", game.id))?;
+        let MoveView { parts, report, .. } = client.get(&format!("games/{}/moves/{seq}", game.id))?;
         print(format_args!("\n{}", report.text(&self.part.rules_page())))?;
         let mut received = Vec::new();
         for turn in &parts {

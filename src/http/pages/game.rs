@@ -135,8 +135,8 @@ async fn one_move(visit: &Visit, game: &GameView, seq: i32, matters: &[Matter]) 
             html! { h2 { "Before the first move" } p.quiet { "Each move's report will be shown here." } },
         );
     }
-    let MoveView { parts, report } = visit.service.whole_move(&visit.caller, game.id, seq, None).await?;
-    let seqs: Vec<_> = parts.iter().map(|part| part.seq).collect();
+    let whole = visit.service.whole_move(&visit.caller, game.id, seq, None).await?;
+    let MoveView { parts, report, .. } = &whole;
     let last = parts.last().context("a move has no parts")?;
     let rules = format!("/games/{}/rules", game.id);
     // The sending panel has the files of the move that is to be answered.
@@ -152,13 +152,13 @@ async fn one_move(visit: &Visit, game: &GameView, seq: i32, matters: &[Matter]) 
         @if last.superseded { p.notice.superseded { "This move was undone. It stays here for the record." } }
         @else if game.kept.contains(&last.seq) && game.ending.is_none() { p.notice { "This move is not finished yet." } }
         @if matches!(game.role, Standing::Player | Standing::Umpire) {
-            (super::matters::with_report(game, &rules, &seqs, &report, matters))
+            (super::matters::with_report(game, &rules, &whole, matters))
             (umpiring::undo_from(game, parts[0].seq))
         } @else {
-            (report::body(&rules, &report))
+            (report::of_move(game, &rules, &whole, |_| None))
         }
         @if !is_to_answer {
-            @for part in &parts { (parcel(game, part, false)) }
+            @for part in parts { (parcel(game, part, false)) }
             @for receipt in parts.iter().filter_map(|part| part.receipt.as_ref()) {
                 (folded("The receipt", html! {
                     p { "The arbiter has signed that it took move " (receipt.statement.seq) " on " (instant(receipt.statement.time)) ". The receipt holds no finding, so you may show it to anyone." }

@@ -4,8 +4,8 @@ use maud::{Markup, html};
 
 use super::parts::{capital, field, folded, form, instant, tick};
 use crate::record::disputes::{Verb, title_of};
-use crate::ruling::{Level, Report};
-use crate::service::{GameView, Matter, Standing};
+use crate::ruling::{Finding, Level};
+use crate::service::{GameView, Matter, MoveView, Standing};
 
 /// Links to every matter that waits on the reader, whichever move the page shows.
 pub fn waiting(game: &GameView, matters: &[Matter]) -> Markup {
@@ -32,29 +32,33 @@ fn anchor(matter: &Matter) -> String {
     format!("matter-{}-{}", matter.seq, matter.rule)
 }
 
-/// A move's report with each matter under its findings, and then those that have none. `seqs` are the move's parts.
-pub fn with_report(
-    game: &GameView,
-    rules: &str,
-    seqs: &[i32],
-    report: &Report,
-    matters: &[Matter],
-) -> Markup {
-    let is_reported = |matter: &&Matter| {
-        report.findings.iter().any(|finding| finding.level > Level::Note && finding.rule == matter.rule)
+/// A move's report with each matter under its findings, and then those that have none.
+pub fn with_report(game: &GameView, rules: &str, whole: &MoveView, matters: &[Matter]) -> Markup {
+    let MoveView { parts, report, earlier_seqs } = whole;
+    let seqs: Vec<_> = parts.iter().map(|part| part.seq).collect();
+    let is_about = |finding: &Finding, matter: &Matter| {
+        let is_of_move = match &finding.earlier {
+            None => seqs.contains(&matter.seq),
+            Some(earlier) => {
+                earlier_seqs.get(&earlier.part) == Some(&matter.seq)
+                    && matter.settled_by.is_some_and(|by| seqs.contains(&by))
+            }
+        };
+        is_of_move && finding.level > Level::Note && finding.rule == matter.rule
     };
-    let (reported, others): (Vec<_>, Vec<_>) =
-        matters.iter().filter(|matter| seqs.contains(&matter.seq)).partition(is_reported);
-    let heading = |matter: &Matter| match seqs {
+    let others = matters.iter().filter(|matter| {
+        seqs.contains(&matter.seq) && !report.findings.iter().any(|finding| is_about(finding, matter))
+    });
+    let heading = |matter: &Matter| match seqs[..] {
         [_] => "Answers".into(),
         _ => format!("Answers on part {}", matter.seq),
     };
-    let of_rule = |rule: &str| {
-        let own: Vec<_> = reported.iter().filter(|matter| matter.rule == rule).collect();
+    let under = |finding: &Finding| {
+        let own: Vec<_> = matters.iter().filter(|matter| is_about(finding, matter)).collect();
         (!own.is_empty()).then(|| html! { @for matter in own { (one(game, matter, &heading(matter))) } })
     };
     html! {
-        (super::report::body_with(rules, report, of_rule))
+        (super::report::of_move(game, rules, whole, under))
         @for matter in others { (one(game, matter, &capital(&title_of(&matter.rule)))) }
         @if let Some(last) = seqs.last() && game.side.as_ref() != Some(&report.side) {
             (folded("Object to something else", step_form(game, *last, html! {
@@ -78,6 +82,9 @@ fn one(game: &GameView, matter: &Matter, heading: &str) -> Markup {
             summary {
                 (heading) " "
                 span.badge.mine[matter.status.is_disputed()] { (matter.status) }
+            }
+            @if let Some(by) = matter.settled_by {
+                p.quiet { "Settled by the clock in the save of " a href={ "/games/" (game.id) "/moves/" (by) } { "move " (by) } "." }
             }
             ul.rows { @for step in &matter.steps { li { (step.text) small.quiet { (instant(step.time)) } } } }
             @if !matter.may.is_empty() {

@@ -6,21 +6,43 @@ use maud::{Markup, html};
 use serde_json::json;
 
 use super::parts::{capital, folded};
-use crate::ruling::{Finding, Level, Report, Roll, Row, WITHHELD, rows};
+use crate::record::settlements::part_of;
+use crate::ruling::{EarlierMove, Finding, Level, Report, Roll, Row, WITHHELD, rows};
+use crate::service::{GameView, MoveView};
 
 /// A group of more findings than this starts folded, unless it has a matter.
 const FEW: usize = 3;
 
 /// `rules` is the path of the page that has its rules.
 pub fn body(rules: &str, report: &Report) -> Markup {
-    body_with(rules, report, |_| None)
+    body_with(rules, report, |_| None, |_| None)
 }
 
-/// `matters_of` gives what goes under a rule's findings. It is asked once for each rule that blames anyone.
-pub fn body_with(rules: &str, report: &Report, matters_of: impl Fn(&str) -> Option<Markup>) -> Markup {
+/// A game's move, with links to the earlier moves that it has findings about.
+pub fn of_move(
+    game: &GameView,
+    rules: &str,
+    whole: &MoveView,
+    matters_of: impl Fn(&Finding) -> Option<Markup>,
+) -> Markup {
+    let page_of = |earlier: &EarlierMove| {
+        whole.earlier_seqs.get(&earlier.part).map(|seq| format!("/games/{}/moves/{seq}", game.id))
+    };
+    body_with(rules, &whole.report, matters_of, page_of)
+}
+
+/// `matters_of` gives what goes under a rule's findings. It is asked once for each rule and move that is blamed.
+/// `page_of` gives the path of an earlier move's page.
+fn body_with(
+    rules: &str,
+    report: &Report,
+    matters_of: impl Fn(&Finding) -> Option<Markup>,
+    page_of: impl Fn(&EarlierMove) -> Option<String>,
+) -> Markup {
     let mut asked = BTreeSet::new();
     let mut under = |first: &Finding| {
-        (first.level > Level::Note && asked.insert(first.rule.clone())).then(|| matters_of(&first.rule))?
+        (first.level > Level::Note && asked.insert((first.rule.clone(), part_of(first))))
+            .then(|| matters_of(first))?
     };
     let unchecked = report.unchecked_by_reason();
     let notices = [report.basis(), report.unsent_notice()].into_iter().flatten();
@@ -29,7 +51,7 @@ pub fn body_with(rules: &str, report: &Report, matters_of: impl Fn(&str) -> Opti
             p.summary { (report.summary()) }
             @for notice in notices { p.quiet { (notice) } }
             @for remark in &report.remarks { p.notice { (remark) } }
-            @for findings in report.groups() { (group(rules, findings, under(&findings[0]))) }
+            @for findings in report.groups() { (group(rules, findings, under(&findings[0]), findings[0].earlier.as_ref().and_then(&page_of))) }
             @if !report.rolls.is_empty() { details open { summary { "Dice" } (dice(&report.rolls)) } }
             @if !unchecked.is_empty() {
                 (folded(&report.coverage().unwrap_or_else(|| "What was not checked".into()), html! {
@@ -52,8 +74,8 @@ pub fn dice(rolls: &[Roll]) -> Markup {
     html! { ul.events.rolls.wrapped { @for roll in rolls { li { (roll) } } } }
 }
 
-fn group(rules: &str, findings: &[Finding], matters: Option<Markup>) -> Markup {
-    let Finding { level, rule, clause, .. } = &findings[0];
+fn group(rules: &str, findings: &[Finding], matters: Option<Markup>, earlier_page: Option<String>) -> Markup {
+    let Finding { level, rule, clause, earlier, .. } = &findings[0];
     let offenders: usize = findings
         .iter()
         .map(|finding| finding.count.map_or(finding.units.len().max(1), |count| count as usize))
@@ -68,7 +90,14 @@ fn group(rules: &str, findings: &[Finding], matters: Option<Markup>) -> Markup {
             summary {
                 span.sign aria-hidden="true" { (sign) }
                 strong { (capital(&level.to_string())) }
-                @if rule != WITHHELD { span { (rule.replace('-', " ")) } }
+                @if rule != WITHHELD {
+                    span {
+                        (rule.replace('-', " "))
+                        @if let Some(earlier) = earlier {
+                            ", in " @match earlier_page { Some(path) => a href=(path) { (earlier) }, None => (earlier) }
+                        }
+                    }
+                }
                 @if offenders > 1 { span.badge { (offenders) " units" } }
             }
             ul {

@@ -61,7 +61,9 @@ async fn shown(service: &Service, book: String, files: TrialFiles) -> Result<Jso
     let rules = format!("/rules/{book}");
     let trial = service.trial(book, files).await?;
     let stops: Vec<_> = (1..=trial.moves.len() as i32).collect();
-    let first_breach = trial.moves.iter().position(|each| each.report.has_violation());
+    let first_breach = trial.moves.iter().position(|each| {
+        each.report.findings.iter().any(|finding| finding.level == crate::ruling::Level::Violation)
+    });
     let begins_at_night = trial.moves.first().is_some_and(|first| first.report.light == Some(Light::Night));
     let page = html! {
         h2 tabindex="-1" { (trial.title) }

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::difference::difference;
-use super::verdict::{Trial, TrialFinding};
+use super::verdict::{Trial, TrialFinding, tally};
 use super::{AuditResult, Record};
-use crate::record::{Blobs, EntryKind, Replay, read_book};
+use crate::record::settlements::{Settlement, Settlements, flagged};
+use crate::record::{Blobs, EntryKind, GameStatus, Replay, Turn, read_book};
 use crate::rulebook::Rulebook;
 use crate::ruling::{Evidence, Level, Reader};
 
@@ -73,6 +74,8 @@ pub fn compare(record: &Record, verdict: &mut AuditResult) -> Option<AnyBattle> 
 
 pub fn try_book(record: &Record, book: Arc<Rulebook>, verdict: &mut AuditResult) {
     let mut trial = Trial { title: book.title.clone(), ..Trial::default() };
+    let (mut status, mut settlements) = (GameStatus::default(), Settlements::default());
+    let mut parts = Vec::new();
     let mut play = || -> Result<()> {
         let mut replay = begin(record, Some(book.clone()))?.context("the game is custody only")?;
         for entry in
@@ -81,31 +84,30 @@ pub fn try_book(record: &Record, book: Arc<Rulebook>, verdict: &mut AuditResult)
             let judged = replay
                 .apply(&entry.kind, &record.files, &[Reader::Umpire])
                 .with_context(|| format!("it stops at entry {}", entry.number))?;
+            status.apply(entry);
+            if let EntryKind::Undone(undo) = &entry.kind {
+                settlements.undo(&undo.seqs, &mut Vec::new());
+            }
             let (Some(ruled), EntryKind::Turn(turn)) = (judged, &entry.kind) else { continue };
+            let settles = Settlement::all_in(&ruled.reports, &status.moves);
+            let turn = Turn { flagged: flagged(&ruled.reports), settles, ..Turn::clone(turn) };
+            settlements.add(turn.seq(), &turn.settles, &mut Vec::new());
             let blaming = ruled.reports[0].findings.iter().filter(|finding| finding.level > Level::Note);
             for finding in blaming {
                 trial.finding_count += 1;
                 if trial.findings.len() < FINDINGS_SHOWN {
                     trial.findings.push(TrialFinding {
-                        seq: turn.seq(),
-                        side: turn.side.clone(),
+                        seq: turn.seq_of(finding),
+                        side: finding.earlier.as_ref().map_or(&turn.side, |earlier| &earlier.side).clone(),
                         finding: finding.clone(),
                     });
                 }
             }
-            let flagged = crate::record::disputes::flagged(&ruled.reports[0]);
-            for (rule, _) in flagged.into_iter().filter(|(_, level)| *level == Level::Violation) {
-                trial
-                    .violations
-                    .entry(turn.side.clone())
-                    .or_default()
-                    .entry(rule)
-                    .or_default()
-                    .push(turn.seq());
-            }
+            parts.push(turn);
         }
         Ok(())
     };
     trial.stopped = play().err().map(|error| format!("{error:#}"));
+    trial.violations = tally(&parts, &settlements);
     verdict.trial = Some(trial);
 }

@@ -8,9 +8,11 @@ use utoipa::ToSchema;
 
 use super::Record;
 use crate::input::{listed, printable};
+use crate::record::Turn;
 use crate::record::archive::entry_path;
+use crate::record::settlements::Settlements;
 use crate::record::{Entry, EntryKind, GameStatus, Key};
-use crate::ruling::{Finding, Level};
+use crate::ruling::Finding;
 
 /// Lists are cut to this many lines, to keep to a page.
 const LINES: usize = 12;
@@ -61,6 +63,17 @@ pub struct TrialFinding {
     pub finding: Finding,
 }
 
+/// Each violation goes to the part that committed it, whichever part's report had it.
+pub fn tally<'t>(turns: impl IntoIterator<Item = &'t Turn>, settlements: &Settlements) -> Tally {
+    let mut tally = Tally::default();
+    for turn in turns {
+        for rule in settlements.applied_to(turn).violated() {
+            tally.entry(turn.side.clone()).or_default().entry(rule.into()).or_default().push(turn.seq());
+        }
+    }
+    tally
+}
+
 impl AuditResult {
     pub fn unreadable(cause: impl Display) -> Self {
         Self { faults: vec![format!("{cause:#}")], ..Self::default() }
@@ -107,25 +120,8 @@ impl AuditResult {
                 _ => {}
             }
         }
-        for turn in record.turns() {
-            for (rule, _) in turn
-                .flagged
-                .get("umpire")
-                .into_iter()
-                .flatten()
-                .filter(|(_, level)| **level == Level::Violation)
-            {
-                self.violations
-                    .entry(turn.side.clone())
-                    .or_default()
-                    .entry(rule.clone())
-                    .or_default()
-                    .push(turn.seq());
-            }
-        }
-        let count = |is_counted: fn(&crate::record::Turn) -> bool| {
-            record.turns().filter(|turn| is_counted(turn)).count()
-        };
+        self.violations = tally(record.turns(), &status.settlements);
+        let count = |is_counted: fn(&Turn) -> bool| record.turns().filter(|turn| is_counted(turn)).count();
         self.summary = vec![
             format!("{}.", listed(people)),
             ending + &status.result.map(|result| format!(" The result is {result}.")).unwrap_or_default(),

@@ -59,7 +59,13 @@ impl Access {
                     false if turn.hands_over() => "",
                     false => " It is only a part, and his move goes on.",
                 };
-                format!("{} sent move {} for {}{how}.{since}", seat(&turn.seat), turn.seq(), turn.side)
+                let settled = self.tell_settlements(turn);
+                format!(
+                    "{} sent move {} for {}{how}.{since}{settled}",
+                    seat(&turn.seat),
+                    turn.seq(),
+                    turn.side
+                )
             }
             EntryKind::Ended(ending) => format!("The game is over: {ending}."),
             _ if self.check_belongs().is_err() => return None,

@@ -10,7 +10,7 @@ use uuid::Uuid;
 
 use crate::engine::AnyBattle;
 use crate::record::Turn;
-use crate::ruling::{HeldObjective, Level, Light, Reader, Side, Situation};
+use crate::ruling::{EarlierMove, HeldObjective, Level, Light, Reader, Side, Situation};
 use crate::service::access::Access;
 use crate::service::{Caller, Result, Service, off_thread};
 use crate::store;
@@ -91,6 +91,7 @@ struct Outline {
 struct Flagged {
     rule: String,
     level: Level,
+    earlier: Option<EarlierMove>,
 }
 
 impl Army {
@@ -158,7 +159,9 @@ impl Story {
     }
 
     fn count(&mut self, side: &str, findings: &[Flagged]) {
-        for Flagged { rule, level } in findings.iter().filter(|finding| finding.level != Level::Note) {
+        // One about an earlier part is counted with that part.
+        let blames = |finding: &&Flagged| finding.level != Level::Note && finding.earlier.is_none();
+        for Flagged { rule, level, .. } in findings.iter().filter(blames) {
             let place = self.findings.iter().position(|count| count.side == side && count.rule == *rule);
             let place = place.unwrap_or_else(|| {
                 self.findings.push(RuleCount {
@@ -207,8 +210,11 @@ impl Service {
             for part in store::record::parts(&mut db, id, seqs).await? {
                 story.add_time(&part, &mut since);
                 let Some(figures) = figures.get(&part.seq()) else { continue };
-                let outline: Outline =
-                    serde_json::from_slice(&access.issued_report(&mut db, &part, reader).await?)?;
+                let report = match game.status.settlements.of(part.seq()).next() {
+                    None => access.issued_report(&mut db, &part, reader).await?,
+                    Some(_) => serde_json::to_vec(&access.settled_report(&mut db, &part, reader).await?)?,
+                };
+                let outline: Outline = serde_json::from_slice(&report)?;
                 story.count(&part.side, &outline.findings);
                 if !game.status.moves.is_kept(part.seq()) || standing.last() == Some(&part.seq()) {
                     story.add_moment(&sides, Some((&part, outline)), figures.known_to(reader));

@@ -168,7 +168,9 @@ impl Service {
             if !game.status.moves.is_undone(turn.seq()) || access.is_side(&turn.side) {
                 enclose_move(db, access, turn, &mut letter).await?;
             }
-            if access.standing() == Standing::Player && !access.is_side(&turn.side) {
+            // His own save may have shown a breach by the other side.
+            let may_have_findings = !access.is_side(&turn.side) || !turn.settles.is_empty();
+            if access.standing() == Standing::Player && may_have_findings {
                 // Above the report, which may be long.
                 letter.parts.splice(1..1, choices(game, &self.matters_for(db, access).await?));
             }

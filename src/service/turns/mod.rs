@@ -4,4 +4,5 @@ pub mod decide;
 pub mod dry_run;
 pub mod files;
 pub mod read;
+mod settled;
 pub mod submit;

@@ -1,5 +1,6 @@
 //! Reports, files and the position, each as the caller may see it.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::Context;
@@ -13,6 +14,7 @@ use crate::engine::{AnyBattle, Field};
 use crate::hexgame::model::Hours;
 use crate::input::sha256;
 use crate::moves::{Role, StoredFile};
+use crate::record::settlements::part_of;
 use crate::record::{Receipt, Turn};
 use crate::ruling::{Evidence, Level, Reader, Report, Situation};
 use crate::service::access::Access;
@@ -55,6 +57,9 @@ pub struct MoveView {
     pub parts: Vec<TurnView>,
     /// The parts' reports as one.
     pub report: Report,
+    /// For each `earlier.part` in the report, that part's `seq`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub earlier_seqs: BTreeMap<u32, i32>,
 }
 
 impl Access {
@@ -88,23 +93,32 @@ impl Access {
         if parts.is_empty() { Err(no_such_move(seq)) } else { Ok(parts) }
     }
 
-    /// The report of each part, with any penalty that has since been waived marked so.
+    /// The report of each part as it now stands: with what later saves have shown, and waived penalties marked so.
     pub async fn reports(&self, db: &mut Db, parts: &[Turn], reader: Reader) -> Result<Vec<Report>> {
         let mut reports = Vec::new();
         for part in parts {
-            let mut report = serde_json::from_slice(&self.issued_report(db, part, reader).await?)?;
+            let mut report = self.settled_report(db, part, reader).await?;
+            // What it shows of another of these parts is in that part's report.
+            report.findings.retain(|finding| {
+                finding.earlier.is_none() || parts.iter().all(|other| other.seq() != part.seq_of(finding))
+            });
             if self.reader != Reader::Public {
-                self.mark_waivers(part.seq(), &mut report);
+                self.mark_waivers(part, &mut report);
             }
             reports.push(report);
         }
         Ok(reports)
     }
 
-    fn mark_waivers(&self, seq: i32, report: &mut Report) {
+    fn mark_waivers(&self, part: &Turn, report: &mut Report) {
         const WAIVED: &str = " It was let stand, with no penalty.";
         for finding in report.findings.iter_mut().filter(|finding| finding.level > Level::Note) {
-            if self.game.status.dispute(seq, &finding.rule).is_some_and(|dispute| dispute.is_waived) {
+            if self
+                .game
+                .status
+                .dispute(part.seq_of(finding), &finding.rule)
+                .is_some_and(|dispute| dispute.is_waived)
+            {
                 finding.penalty = None;
                 finding.message += WAIVED;
                 finding.listing.iter_mut().for_each(|listing| listing.common += WAIVED);
@@ -161,7 +175,15 @@ impl Service {
         access.note_seen(&mut db, parts.last().map_or(seq, Turn::seq)).await?;
         let report =
             Report::joined(access.reports(&mut db, &parts, reader).await?).context("a move has no parts")?;
-        Ok(MoveView { parts: parts.into_iter().map(|part| access.turn_view(part)).collect(), report })
+        let earlier_seqs =
+            parts.iter().flat_map(|part| &part.settles).map(|settled| (settled.part, settled.seq));
+        let is_named = |part: u32| report.findings.iter().any(|finding| part_of(finding) == Some(part));
+        let earlier_seqs = earlier_seqs.filter(|(part, _)| is_named(*part)).collect();
+        Ok(MoveView {
+            parts: parts.into_iter().map(|part| access.turn_view(part)).collect(),
+            report,
+            earlier_seqs,
+        })
     }
 
     /// A file that the caller may not have is answered as one that does not exist: its name may be a secret.

@@ -8,6 +8,7 @@ use super::decide::Offered;
 use super::files;
 use crate::input::{Refusal, sha256};
 use crate::moves::{MoveFile, Next, Purpose};
+use crate::record::settlements::{Settlement, flagged};
 use crate::record::{
     DISPATCH_NAMESPACE, Dispatch, Ending, EntryKind, GameResult, Key, Receipt, Signature, Statement, Turn,
     next_head,
@@ -192,12 +193,8 @@ impl Service {
             evidence: outcome.evidence,
             keeps_move: outcome.keeps_move,
             is_irrevocable: outcome.is_irrevocable,
-            flagged: outcome
-                .reports
-                .iter()
-                .map(|report| (report.view.clone(), crate::record::disputes::flagged(report)))
-                .filter(|(_, rules)| !rules.is_empty())
-                .collect(),
+            flagged: flagged(&outcome.reports),
+            settles: Settlement::all_in(&outcome.reports, &game.status.moves),
             confirm: dispatch.handling.confirm,
             reports: outcome.reports.into_iter().map(|report| report.view).zip(report_hashes).collect(),
             engine: crate::engine::VERSION.into(),

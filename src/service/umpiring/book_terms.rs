@@ -6,7 +6,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::record::disputes::book_points;
+use crate::record::disputes::{book_points, violated};
+use crate::record::settlements::Settlement;
 use crate::record::{Entry, EntryKind};
 use crate::rulebook::Rulebook;
 use crate::ruling::Reader;
@@ -62,7 +63,7 @@ impl Service {
         entries: &[Entry],
     ) -> Result<BookTerms> {
         let id = access.game.id;
-        let mut penalties = BTreeMap::new();
+        let mut penalties: BTreeMap<(i32, String), BookPenalty> = BTreeMap::new();
         let mut files = None;
         for entry in entries {
             match &entry.kind {
@@ -72,17 +73,26 @@ impl Service {
             }
             let (EntryKind::Turn(turn), Some(files)) = (&entry.kind, files) else { continue };
             let book = self.book(db, id, &files.resolved_sha256).await?;
-            let broken = turn.violated().filter_map(|rule| book.rule(rule));
-            let penalised: Vec<_> =
-                broken.filter(|rule| rule.penalty > 0 || rule.penalty_levels > 0).collect();
+            let mut broken: Vec<_> = turn.violated().map(|rule| (turn.seq(), None, rule)).collect();
+            for Settlement { seq, part, raised, cleared } in
+                access.game.status.settlements.made_by(turn.seq())
+            {
+                penalties.retain(|(of, rule), _| of != seq || !cleared.contains(rule));
+                broken.extend(violated(raised).map(|rule| (*seq, Some(*part), rule)));
+            }
+            let penalised: Vec<_> = broken
+                .into_iter()
+                .filter_map(|(seq, part, rule)| Some((seq, part, book.rule(rule)?)))
+                .filter(|(.., rule)| rule.penalty > 0 || rule.penalty_levels > 0)
+                .collect();
             if penalised.is_empty() {
                 continue;
             }
             let report = serde_json::from_slice(&access.issued_report(db, turn, Reader::Umpire).await?)?;
-            for rule in penalised {
-                let penalty =
-                    BookPenalty { points: book_points(&report, &rule.id), levels: rule.penalty_levels };
-                penalties.insert((turn.seq(), rule.id.clone()), penalty);
+            for (seq, part, rule) in penalised {
+                let penalty = penalties.entry((seq, rule.id.clone())).or_default();
+                penalty.points += book_points(&report, part, &rule.id);
+                penalty.levels = rule.penalty_levels;
             }
         }
         Ok(BookTerms { penalties, present_book: self.present_book(db, &access.game).await? })

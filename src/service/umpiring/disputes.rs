@@ -67,7 +67,8 @@ impl Access {
                 _ => false,
             })
         };
-        let knows = |side: &String| turn.matters_of(Some(side)).contains(matter) || was_told(side);
+        let settled = self.game.status.settlements.applied_to(turn);
+        let knows = |side: &String| settled.matters_of(Some(side)).contains(matter) || was_told(side);
         self.game.sides().into_iter().filter(knows).collect()
     }
 

@@ -28,6 +28,9 @@ pub struct Matter {
     pub against: String,
     pub player: String,
     pub status: Status,
+    /// The later move whose save raised or cleared it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub settled_by: Option<i32>,
     /// What a ruling took, in place of the book's victory points.
     pub points: u32,
     /// What the book took, before anyone answered. Absent if it sets none.
@@ -101,11 +104,14 @@ impl Access {
             .collect();
         let own_turns: Vec<_> =
             turns.iter().copied().filter(|turn| !defensive_fire.contains(&turn.seq())).collect();
-        let open =
-            |turn: &Turn, rule: &str| self.matter(turn, rule, self.untouched_status(turn, &own_turns), book);
+        let open = |turn: &Turn, rule: &str| {
+            self.matter(turn, rule, self.untouched_status(turn, rule, &own_turns), book)
+        };
         let mut matters = Vec::new();
         for turn in &turns {
-            matters.extend(turn.matters_of(side).into_iter().map(|rule| open(turn, rule)));
+            let settled = self.game.status.settlements.applied_to(turn);
+            let rules = &turn.matters_of(side) | &settled.matters_of(side);
+            matters.extend(rules.into_iter().map(|rule| open(turn, rule)));
         }
         for entry in entries {
             let EntryKind::Step(step) = &entry.kind else { continue };
@@ -149,13 +155,18 @@ impl Access {
         disputes.map(|dispute| dispute.seq).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
-    /// How a turn's matters stand until someone answers them.
-    fn untouched_status(&self, turn: &Turn, turns: &[&Turn]) -> Status {
+    /// How a matter stands until someone answers it.
+    fn untouched_status(&self, turn: &Turn, rule: &str, turns: &[&Turn]) -> Status {
         let moves = &self.game.status.moves;
+        let settled = self.game.status.settlements.of_matter(turn.seq(), rule);
+        // The opponent did not play past it by sending the save that brought it to light.
+        let known_since = settled.map_or(turn.seq(), |settled| settled.by);
         let answers = |later: &&Turn| {
-            later.seq() > turn.seq() && later.side != turn.side && !moves.is_undone(later.seq())
+            later.seq() > known_since && later.side != turn.side && !moves.is_undone(later.seq())
         };
-        if moves.is_undone(turn.seq()) {
+        if settled.is_some_and(|settled| !settled.settlement.raises(rule)) {
+            Status::Cleared
+        } else if moves.is_undone(turn.seq()) {
             Status::Replayed
         } else if turns.iter().any(answers) {
             Status::PlayedOn
@@ -167,16 +178,19 @@ impl Access {
     /// Without its steps.
     fn matter(&self, turn: &Turn, rule: &str, untouched: Status, book: &BookTerms) -> Matter {
         let dispute = self.game.status.dispute(turn.seq(), rule);
+        let settlements = &self.game.status.settlements;
+        let settled = settlements.applied_to(turn);
         let is_undone = untouched == Status::Replayed;
         let is_opponent = self.reader != Reader::Umpire && !self.is_side(&turn.side);
         let mut matter = Matter {
             seq: turn.seq(),
             rule: rule.into(),
-            level: turn.level_of(rule),
+            level: settled.level_of(rule).or(turn.level_of(rule)),
             about: None,
             against: turn.side.clone(),
             player: self.name_of_seat(turn.seat).into(),
             status: dispute.and_then(|dispute| self.status_after_steps(dispute)).unwrap_or(untouched),
+            settled_by: settlements.of_matter(turn.seq(), rule).map(|settled| settled.by),
             points: dispute.map_or(0, |dispute| dispute.points),
             // An undo takes the penalty back with the move.
             book_penalty: if is_undone { None } else { book.penalty(turn.seq(), rule) },
@@ -190,7 +204,10 @@ impl Access {
                 && book.is_in_force(rule),
             awaits_caller: false,
         };
-        matter.forfeit = self.forfeit(turn, &matter);
+        if untouched == Status::Cleared {
+            return Matter { may_drop_rule: false, ..matter };
+        }
+        matter.forfeit = self.forfeit(&settled, &matter);
         let may_replay = untouched == Status::Open && !self.game.is_over() && self.undoer() != Undoer::Never;
         if self.reader == Reader::Umpire {
             matter.may = self.rulings(may_replay);

@@ -25,7 +25,7 @@ pub struct Total {
 
 pub fn totals(matters: impl IntoIterator<Item = Matter>) -> Vec<Total> {
     let mut totals: BTreeMap<_, Total> = BTreeMap::new();
-    for matter in matters {
+    for matter in matters.into_iter().filter(|matter| matter.status != Status::Cleared) {
         let rule = if matter.level.is_some() { matter.rule } else { "raised by hand".into() };
         let total = totals.entry((matter.player.clone(), rule.clone())).or_insert(Total {
             player: matter.player,
