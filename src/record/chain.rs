@@ -8,6 +8,7 @@ use uuid::Uuid;
 
 use super::disputes::Step;
 use super::settlements::{Flagged, Settlement};
+use super::time_correction::TimeCorrection;
 use super::timing::{ClockAct, Reminder};
 use super::{GameResult, GameTerms, Publicity, Receipt, Stance};
 use crate::hexgame::model::Assumption;
@@ -103,6 +104,7 @@ pub enum EntryKind {
         head: String,
     },
     Turn(Box<Turn>),
+    TimeCorrected(TimeCorrection),
     /// `side` is absent if the umpire did it.
     Clock {
         account: Uuid,

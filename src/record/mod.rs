@@ -15,6 +15,7 @@ pub mod settlements;
 mod signature;
 mod status;
 mod terms;
+pub mod time_correction;
 pub mod timing;
 mod unzipping;
 pub mod withheld;

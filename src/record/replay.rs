@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
+use super::time_correction::needing_the_time;
 use super::{Entry, EntryKind, Turn};
 use crate::engine::{AnyBattle, Ruled, read_rulebook};
 use crate::hexgame::open_file;
@@ -74,6 +75,11 @@ impl Replay {
             EntryKind::AgreementReached { stance, .. } => {
                 // Going back to an earlier position carries the lasting agreements there.
                 self.battle.agree(stance.agreement)?;
+            }
+            EntryKind::TimeCorrected(correction) => {
+                let battle =
+                    needing_the_time(&self.battle).context("the time was not the players' to tell")?;
+                self.battle = correction.applied_to(battle)?;
             }
             EntryKind::Undone(undo) => {
                 let earlier = undo.seqs.first().and_then(|seq| self.returns.remove(seq)).flatten();

@@ -136,9 +136,13 @@ pub async fn cached_position(db: &mut Db, id: Uuid) -> Result<CachedPosition> {
 }
 
 /// Keeps a position that was rebuilt at `head`, unless the game has moved on since.
-pub async fn cache_position(db: &mut Db, id: Uuid, head: &str, state: &[u8]) -> Result<()> {
-    let update = query("update games set state = $3, state_engine = $4 where id = $1 and head = $2");
-    update.bind(id).bind(head).bind(state).bind(engine::VERSION).execute(db).await.map(drop)
+pub async fn cache_position(db: &mut Db, game: &Game, state: &[u8]) -> Result<()> {
+    // A correction of the time changes what is to be played, and not the head.
+    let update = query(
+        "update games set state = $3, state_engine = $4 where id = $1 and head = $2 and to_play is not distinct from $5",
+    );
+    let update = update.bind(game.id).bind(&game.head).bind(state).bind(engine::VERSION).bind(&game.to_play);
+    update.execute(db).await.map(drop)
 }
 
 /// With no `state`, the stored one stands.

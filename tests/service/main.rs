@@ -3,6 +3,7 @@
 mod accounts;
 mod agreements;
 mod audits;
+mod battle_time;
 mod by_reply;
 mod clocks;
 mod commands;

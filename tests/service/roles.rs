@@ -94,6 +94,7 @@ const DOORS: &str = "
     post games/{id}/clock                          fpou
     get  games/{id}/findings                       fpou
     post games/{id}/findings                       fpou
+    post games/{id}/time                           fpo
     post games/{id}/undo                           fpou
     post games/{id}/result                         fpou
     post games/{id}/seats/{seat}/replacement       u

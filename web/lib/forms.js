@@ -101,7 +101,7 @@ export function fieldsOf(form, submitter = null, into = {}) {
       .slice(0, -1)
       .reduce((outer, step, n) => (outer[step] ??= /^\d+$/.test(steps[n + 1]) ? [] : {}), into);
     const parsed =
-      type === "datetime-local"
+      type === "datetime-local" && !("inBattle" in dataset)
         ? inReadersZone(value).toISOString()
         : type === "number"
           ? Number(value)

@@ -31,7 +31,7 @@ pub struct Submit {
     /// If the arbiter cannot judge the files, have them kept and passed on unjudged
     #[arg(long)]
     pub custody: bool,
-    /// Confirm one of the scenario's guessed values, such as clock. May be repeated
+    /// Confirm one of the scenario's guessed values. May be repeated
     #[arg(long, value_name = "VALUE", value_parser = guessed_value)]
     pub confirm: Vec<Assumption>,
     /// For a move in custody, whose move follows [default: the other side's]

@@ -91,6 +91,7 @@ pub fn routes() -> Routes {
         .api(Heavy, routes!(agreements::work_agreement))
         .api(Heavy, routes!(agreements::flags))
         .api(Heavy, routes!(umpiring::undo))
+        .api(Heavy, routes!(umpiring::correct_time))
         .api(Light, routes!(umpiring::settle))
         .api(Light, routes!(umpiring::replace))
         .api(Light, routes!(umpiring::draft))

@@ -8,7 +8,7 @@ use super::{Reply, download};
 use crate::http::extract::Path;
 use crate::http::forms::{FileBytes, Files};
 use crate::record::audit::AuditResult;
-use crate::service::requests::{OtherBook, ResultGiven, StepRequest, Substitute, UndoAsked};
+use crate::service::requests::{OtherBook, ResultGiven, StepRequest, Substitute, TimeRequest, UndoAsked};
 use crate::service::{Body, Caller, Created, GameView, Invitation, Matter, Service};
 use crate::store::drafts::Draft;
 
@@ -48,6 +48,19 @@ pub async fn undo(
     body: Body<UndoAsked>,
 ) -> Reply<Json<GameView>> {
     Ok(Json(service.undo(&caller, id, body).await?))
+}
+
+/// Correct the turn and time of the move in hand, in a battle whose saves cannot be read
+#[utoipa::path(post, path = "/api/v1/games/{id}/time", tag = "umpiring", security(("token" = [])),
+    params(("id" = Uuid, Path)), request_body = TimeRequest,
+    responses((status = 200, body = GameView)))]
+pub async fn correct_time(
+    State(service): State<Service>,
+    caller: Caller,
+    Path(id): Path<Uuid>,
+    body: Body<TimeRequest>,
+) -> Reply<Json<GameView>> {
+    Ok(Json(service.correct_time(&caller, id, body).await?))
 }
 
 /// Propose, agree to, rule or correct the result

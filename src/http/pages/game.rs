@@ -58,6 +58,7 @@ async fn page(mut visit: Visit, id: Uuid, seq: Option<i32>) -> Page {
     };
     let matters = matters(&visit, &game).await?;
     let reads_saves = matches!(game.terms.played_by, None | Some(PlayedBy::Saves));
+    let may_be_unread = matches!(game.terms.played_by, None | Some(PlayedBy::EncryptedSaves));
     let body = html! {
         (heading(&game))
         (super::rules::drop_request(&game))
@@ -75,6 +76,7 @@ async fn page(mut visit: Visit, id: Uuid, seq: Option<i32>) -> Page {
         div.cards {
             (history(&game, &visit.service.history(&visit.caller, id).await?))
             @if game.role != Standing::Viewer { (super::clock::card(&game)) (people(&visit, &game)) }
+            @if may_be_unread && let Some(reckoned) = visit.service.reckoned_time(&visit.caller, id).await? { (super::battle_time::card(&game, &reckoned)) }
             @if game.seats.iter().filter(|seat| seat.side.is_some() && seat.side == game.side).count() > 1 { (drafts(&game, &visit.service.drafts(&visit.caller, id, None).await?)) }
             (settings(&game, visit.service.address_in(&visit.caller, id).await?))
             @if let Some(view) = agreed.filter(|view| view.imported && reads_saves) { (agreements::card(&game, &view)) }

@@ -4,6 +4,7 @@ mod account;
 mod after_action;
 mod agreements;
 mod assets;
+mod battle_time;
 mod board;
 mod books;
 mod chart;

@@ -104,6 +104,13 @@ impl<'a> Conduct<'a> {
                 ensure!(self.agreements.awaits(stance), "no other party had proposed what it agrees to");
                 self.reach(head_after_agreement(salt, &self.head, stance.agreement), head)?;
             }
+            EntryKind::TimeCorrected(correction) => {
+                ensure!(
+                    self.is_seated(correction.account, Some(&correction.side)),
+                    "its account did not then play for that side"
+                );
+                ensure!(!self.is_over, "the game was over");
+            }
             EntryKind::Undone(undo) => {
                 ensure!(
                     !undo.seqs.is_empty() && self.standing.ends_with(&undo.seqs),
@@ -132,14 +139,19 @@ impl<'a> Conduct<'a> {
 
     /// A tournament's staff are not in the record, so the most that is known of them is that they hold no seat.
     fn check_party(&self, stance: &Stance) -> Result<()> {
-        let mut held = self.holders.iter().filter(|(_, account)| **account == stance.account).peekable();
-        let is_official = stance.side.is_none() && self.organiser_umpires && held.peek().is_none();
-        let is_seated =
-            held.any(|(seat, _)| self.seats.get(seat).is_some_and(|(side, _)| *side == stance.side.as_ref()));
+        let has_seat = self.holders.values().any(|account| *account == stance.account);
+        let is_official = stance.side.is_none() && self.organiser_umpires && !has_seat;
+        let is_seated = self.is_seated(stance.account, stance.side.as_ref());
         ensure!(is_official || is_seated, "its account did not then speak for that party");
         ensure!(stance.has_a_say(), "only the two sides can agree to that");
         ensure!(!self.is_over, "the game was over");
         Ok(())
+    }
+
+    /// With no `side`, as the umpire.
+    fn is_seated(&self, account: Uuid, side: Option<&String>) -> bool {
+        let mut held = self.holders.iter().filter(|(_, holder)| **holder == account);
+        held.any(|(seat, _)| self.seats.get(seat).is_some_and(|(own, _)| *own == side))
     }
 
     fn reach(&mut self, head: String, stated: &str) -> Result<()> {

@@ -145,13 +145,12 @@ impl Service {
 
     /// In the background, because the caller's transaction may be read-only, or hold the game's lock.
     fn keep_rebuilt(&self, game: &Game, position: Vec<u8>) {
-        let (pool, id, head) = (self.pool.clone(), game.id, game.head.clone());
+        let (pool, game) = (self.pool.clone(), game.clone());
         tokio::spawn(async move {
-            let write = async {
-                store::games::cache_position(&mut *pool.acquire().await?, id, &head, &position).await
-            };
+            let write =
+                async { store::games::cache_position(&mut *pool.acquire().await?, &game, &position).await };
             if let Err(error) = write.await {
-                tracing::warn!(game = %id, %error, "the rebuilt position was not kept");
+                tracing::warn!(game = %game.id, %error, "the rebuilt position was not kept");
             }
         });
     }

@@ -108,6 +108,7 @@ impl Access {
             EntryKind::AgreementReached { stance, .. } => {
                 self.tell_stance(stance, "agreed") + " It holds from now on."
             }
+            EntryKind::TimeCorrected(correction) => self.tell_correction(correction),
             EntryKind::Clock { account, act, note, .. } => {
                 self.tell_clock(person(account), act) + &quoted(note.as_deref())
             }

@@ -1,6 +1,7 @@
 //! A game's standing, and conceding it.
 
 pub mod agreements;
+pub mod battle_time;
 pub mod book_proposal;
 pub mod changes;
 pub mod create;

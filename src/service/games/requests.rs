@@ -1,5 +1,6 @@
 //! The requests that make a game, take its seats and change its terms.
 
+use chrono::NaiveDateTime;
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -8,6 +9,7 @@ use super::plan::Purpose;
 use crate::hexgame::model::{Agreement, FlagMeaning};
 use crate::input::{Fields, Node, check_side_names};
 use crate::record::{GameTerms, Key, Publicity};
+use crate::ruling::TIME_FORMAT;
 use crate::service::accounts::requests::Person;
 use crate::service::request::{Request, email, key, words};
 
@@ -238,5 +240,25 @@ impl AgreementRequest {
             AgreementSubject::FullView => Agreement::FullView,
             AgreementSubject::Position => Agreement::Position,
         })
+    }
+}
+
+/// What the players' game shows for the move in hand.
+#[derive(ToSchema)]
+pub struct TimeRequest {
+    /// As the players' game counts it.
+    pub turn: u32,
+    #[schema(value_type = String, example = "1815-06-18T20:00")]
+    pub time: NaiveDateTime,
+}
+
+impl Request for TimeRequest {
+    fn read(fields: &mut Fields, (): ()) -> Option<Self> {
+        let turn = fields.required("turn").and_then(|node| node.number(0..=u32::MAX));
+        let time = fields.required("time").and_then(|node| {
+            let time = NaiveDateTime::parse_from_str(node.text()?, TIME_FORMAT).ok();
+            time.or_else(|| node.refuse("expected a date and time such as 1815-06-18T20:00"))
+        });
+        Some(Self { turn: turn?, time: time? })
     }
 }
