@@ -12,6 +12,7 @@ use crate::hexgame::model::PlayedBy;
 use crate::hexgame::open_file;
 use crate::input::{Refusal, one_of};
 use crate::moves::{LocalGame, Reports};
+use crate::record::settlements::any_violation_stands;
 use crate::ruling::{Briefing, Reader, Report};
 
 #[derive(clap::Args)]
@@ -71,7 +72,7 @@ impl Check {
             let briefing = game.battle.briefing().filter(Briefing::has_anything_to_say);
             briefing.map(|briefing| print(format_args!("\nBriefing\n{briefing}"))).transpose()?;
         }
-        Ok(u8::from(reports.iter().any(Report::has_violation)).into())
+        Ok(u8::from(any_violation_stands(&reports)).into())
     }
 
     fn named_reader(&self, sides: &[String; 2]) -> Result<Reader> {

@@ -3,6 +3,7 @@
 mod accounts;
 mod agreements;
 mod audits;
+mod battle_time;
 mod by_reply;
 mod clocks;
 mod commands;
@@ -18,6 +19,7 @@ mod ford;
 mod games;
 mod harness;
 mod hosting;
+mod late_findings;
 mod mail;
 mod mail_faults;
 mod mail_files;

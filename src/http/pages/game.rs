@@ -58,6 +58,7 @@ async fn page(mut visit: Visit, id: Uuid, seq: Option<i32>) -> Page {
     };
     let matters = matters(&visit, &game).await?;
     let reads_saves = matches!(game.terms.played_by, None | Some(PlayedBy::Saves));
+    let may_be_unread = matches!(game.terms.played_by, None | Some(PlayedBy::EncryptedSaves));
     let body = html! {
         (heading(&game))
         (super::rules::drop_request(&game))
@@ -75,6 +76,7 @@ async fn page(mut visit: Visit, id: Uuid, seq: Option<i32>) -> Page {
         div.cards {
             (history(&game, &visit.service.history(&visit.caller, id).await?))
             @if game.role != Standing::Viewer { (super::clock::card(&game)) (people(&visit, &game)) }
+            @if may_be_unread && let Some(reckoned) = visit.service.reckoned_time(&visit.caller, id).await? { (super::battle_time::card(&game, &reckoned)) }
             @if game.seats.iter().filter(|seat| seat.side.is_some() && seat.side == game.side).count() > 1 { (drafts(&game, &visit.service.drafts(&visit.caller, id, None).await?)) }
             (settings(&game, visit.service.address_in(&visit.caller, id).await?))
             @if let Some(view) = agreed.filter(|view| view.imported && reads_saves) { (agreements::card(&game, &view)) }
@@ -135,8 +137,8 @@ async fn one_move(visit: &Visit, game: &GameView, seq: i32, matters: &[Matter]) 
             html! { h2 { "Before the first move" } p.quiet { "Each move's report will be shown here." } },
         );
     }
-    let MoveView { parts, report } = visit.service.whole_move(&visit.caller, game.id, seq, None).await?;
-    let seqs: Vec<_> = parts.iter().map(|part| part.seq).collect();
+    let whole = visit.service.whole_move(&visit.caller, game.id, seq, None).await?;
+    let MoveView { parts, report, .. } = &whole;
     let last = parts.last().context("a move has no parts")?;
     let rules = format!("/games/{}/rules", game.id);
     // The sending panel has the files of the move that is to be answered.
@@ -152,13 +154,13 @@ async fn one_move(visit: &Visit, game: &GameView, seq: i32, matters: &[Matter]) 
         @if last.superseded { p.notice.superseded { "This move was undone. It stays here for the record." } }
         @else if game.kept.contains(&last.seq) && game.ending.is_none() { p.notice { "This move is not finished yet." } }
         @if matches!(game.role, Standing::Player | Standing::Umpire) {
-            (super::matters::with_report(game, &rules, &seqs, &report, matters))
+            (super::matters::with_report(game, &rules, &whole, matters))
             (umpiring::undo_from(game, parts[0].seq))
         } @else {
-            (report::body(&rules, &report))
+            (report::of_move(game, &rules, &whole, |_| None))
         }
         @if !is_to_answer {
-            @for part in &parts { (parcel(game, part, false)) }
+            @for part in parts { (parcel(game, part, false)) }
             @for receipt in parts.iter().filter_map(|part| part.receipt.as_ref()) {
                 (folded("The receipt", html! {
                     p { "The arbiter has signed that it took move " (receipt.statement.seq) " on " (instant(receipt.statement.time)) ". The receipt holds no finding, so you may show it to anyone." }
