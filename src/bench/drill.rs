@@ -88,7 +88,7 @@ pub fn rows(unit: &Counter, count: i32) -> Vec<Hex> {
 pub fn careful_turn(rng: &mut Rng, battle: &Battle) -> Value {
     let in_hand = battle.state.in_hand;
     let mut phases = json!({});
-    for &phase in in_hand.phases(battle.scenario.play) {
+    for &phase in in_hand.phases() {
         let brigades = (0..battle.scenario.map.width() / LANE).map(|lane| Brigade {
             battle,
             side: in_hand.sender(),

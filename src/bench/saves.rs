@@ -1,14 +1,20 @@
 //! Writes a position as the players' game would save it.
 
 use crate::geometry::Facing;
-use crate::hexgame::model::{Arm, Counter, Formation, State};
+use crate::hexgame::model::{Arm, Counter, Formation, Phase, State};
 use crate::hexgame::play::Battle;
 use crate::ruling::Side;
 
 pub fn save_of(Battle { scenario, state, .. }: &Battle) -> String {
     let allies_to_move = u8::from(scenario.sides[state.in_hand.sender()] == "allied");
     let clock = state.time.format("%Y %-m %-d %-H %-M");
-    let heading = format!("{clock} {allies_to_move} 0 {} {}", state.in_hand.turn, scenario.clock.turns);
+    let phase = match state.in_hand.first_phase {
+        Phase::Movement => 0,
+        Phase::DefensiveFire => 1,
+        _ => 2,
+    };
+    let heading =
+        format!("{clock} {allies_to_move} {phase} {} {}", state.in_hand.turn, scenario.clock.last_turn());
     let files = scenario
         .source
         .as_ref()

@@ -13,7 +13,7 @@ use crate::hexgame::open_file;
 use crate::input::{Refusal, one_of};
 use crate::moves::{LocalGame, Reports};
 use crate::record::settlements::any_violation_stands;
-use crate::ruling::{Briefing, Reader, Report};
+use crate::ruling::{Briefing, Reader, Report, Side};
 
 #[derive(clap::Args)]
 pub struct Check {
@@ -86,11 +86,11 @@ impl Check {
     /// His side is known only once every file is played, so a refusal leaves no report.
     fn in_last_senders_view(&self, game: &mut LocalGame) -> Result<Vec<Report>> {
         let mut played = Vec::new();
-        let mut sender = game.sender();
         for path in &self.turns {
-            sender = game.sender();
             played.push(play(game, path, &self.seed)?);
         }
+        let sender =
+            played.last().and_then(|last| Side::named(last.sender(), game.sides())).unwrap_or(Side::First);
         Ok(played.into_iter().map(|reports| reports.read_by(Reader::Side(sender))).collect())
     }
 }

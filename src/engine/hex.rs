@@ -107,6 +107,10 @@ impl Engine for Battle {
         unit_list(self)
     }
 
+    fn skip_missing_moves(&mut self, file: &Contents) {
+        Battle::skip_missing_moves(self, file);
+    }
+
     fn briefing(&self) -> Option<Briefing> {
         Briefing::of(self)
     }

@@ -75,6 +75,9 @@ pub trait Engine: Send + Sync {
         Situation { view: "public".into(), due: Vec::new(), penalties: Default::default(), ..whole }
     }
 
+    /// For a run of saves that has some missing before this one.
+    fn skip_missing_moves(&mut self, _: &Contents) {}
+
     /// For the side to move, and no other reader.
     fn briefing(&self) -> Option<Briefing> {
         None

@@ -6,7 +6,7 @@ use super::{Earlier, Handling, MoveFile, Role, StoredFile, judged_place, passed_
 use crate::engine::{AnyBattle, Ruled};
 use crate::hexgame::model::PlayedBy;
 use crate::hexgame::open_file;
-use crate::hexgame::play::{Rejection, Sending};
+use crate::hexgame::play::{Heading, Rejection, Sending, Unread};
 use crate::hexgame::wds::heading_of;
 use crate::input::{Contents, Kind, Refusal, check_size, one_of};
 use crate::ruling::{Evidence, Reader, Report, Side, ToPlay};
@@ -17,6 +17,10 @@ const NOTHING_READABLE: &str =
     "This move held no file that the arbiter can judge, so it was kept and passed on unread.";
 const ENCRYPTED: &str = "This game is played with encryption on, so its turns are passed on and not judged.";
 const UNREADABLE: &str = "The arbiter could not read this save, so it was kept unjudged.";
+
+const UNENDED: &str = "This save was made before its turn was ended, so it has not been passed on.";
+const END_THE_TURN: &str = "It is kept for your side. End the turn in the game, save it, and send that file. If the turn \
+    has been ended, send this one again for custody: it then goes on as your move.";
 
 /// One part of a move, and what is known of its game.
 pub struct Request {
@@ -188,17 +192,24 @@ impl Request {
             repeats::refuse_same_orders(&orders, turn)?;
         }
         let evidence = ruled.evidence;
-        remarks.extend(self.remarks_on(&files, evidence));
+        let keeps_move = evidence == Evidence::Custody && self.is_to_play(&battle);
+        if !keeps_move || files.iter().any(|file| file.role.is_forwarded()) {
+            remarks.extend(self.remarks_on(&files, evidence));
+        }
         self.add_remarks(&mut ruled.reports, &remarks, &warnings);
         Ok(Decision {
             files: stored(&files),
             evidence,
-            keeps_move: next == self.sender && evidence == Evidence::Custody,
+            keeps_move,
             is_irrevocable: ruled.is_irrevocable,
             reports: ruled.reports,
             next: self.what_follows(&battle),
             battle: Some(battle),
         })
+    }
+
+    fn is_to_play(&self, battle: &AnyBattle) -> bool {
+        battle.to_play().is_some_and(|next| next.side == self.sides[self.sender])
     }
 
     fn what_follows(&self, battle: &AnyBattle) -> Next {
@@ -240,6 +251,11 @@ impl Request {
             Some(file) => match self.judge_file(battle, file.inside, files) {
                 Ok(ruled) => return Ok(ruled),
                 Err(Rejection::Refused(refusal)) => return Err(refusal),
+                // A role that the sender signed must stand.
+                Err(unended @ Rejection::Unended) if file.sent.role == Some(Role::Both) => {
+                    return Err(unended.into());
+                }
+                Err(Rejection::Unended) => return self.keep_unended(battle, file.inside, files),
                 Err(Rejection::Unreadable(gap)) if matches!(self.purpose, Purpose::Trial) => return Err(gap),
                 Err(Rejection::Unreadable(gap)) if may_go_unjudged(&file) => {
                     if let Some(ruled) = self.judge_spare(battle, files) {
@@ -259,6 +275,31 @@ impl Request {
         Ok(ruled)
     }
 
+    /// Nothing is judged, and the sender's own report is a check of the save so far.
+    fn keep_unended(
+        &self,
+        battle: &mut AnyBattle,
+        save: &Contents,
+        files: &mut [OpenFile],
+    ) -> Result<Ruled, Refusal> {
+        let sending = Sending { heading: Heading::Overruled, ..Sending::default() };
+        let check = battle.clone().dry_run(save, sending, &[Reader::Side(self.sender)]);
+        for file in files.iter_mut().filter(|file| file.role == Role::Both) {
+            file.role = Role::Judge;
+        }
+        let mut ruled = battle.pass_unread(UNENDED, None, Unread::Kept, &self.readers())?;
+        self.add_remarks(&mut ruled.reports, &[UNENDED.into()], &[]);
+        let mut own = self.readers().into_iter().zip(&mut ruled.reports);
+        if let Some((_, report)) = own.find(|(reader, _)| *reader == Reader::Side(self.sender)) {
+            if let Ok(mut check) = check {
+                let Report { remarks, next, .. } = report.clone();
+                *report = Report { remarks, next, ..check.reports.remove(0).before_signing() };
+            }
+            report.remarks.push(END_THE_TURN.into());
+        }
+        Ok(ruled)
+    }
+
     fn judge_file(
         &self,
         battle: &mut AnyBattle,
@@ -268,6 +309,7 @@ impl Request {
         let sending = Sending {
             confirm: &self.handling.confirm,
             passed_on: passed_on(&stored(files)),
+            heading: if self.handling.custody { Heading::Overruled } else { Heading::Decides },
             ..Sending::default()
         };
         match &self.purpose {

@@ -20,6 +20,11 @@ pub struct Reports {
 }
 
 impl Reports {
+    /// The name of the side that sent the file.
+    pub fn sender(&self) -> &str {
+        &self.views[0].side
+    }
+
     pub fn read_by(mut self, reader: Reader) -> Report {
         let place = Reader::ALL.iter().position(|each| *each == reader);
         self.views.swap_remove(place.expect("every reader is listed"))
@@ -38,8 +43,7 @@ impl LocalGame {
 
     /// Whose file comes next. Once the game is over it does not matter, since any file is refused.
     pub fn sender(&self) -> Side {
-        let to_play = self.battle.to_play().and_then(|next| Side::named(&next.side, self.sides()));
-        to_play.unwrap_or(Side::First)
+        sender(&self.battle)
     }
 
     /// A game on a table needs the `seed` of its dice.
@@ -55,23 +59,25 @@ impl LocalGame {
 
     /// The sender's report. The game stays as it was.
     pub fn check_before_signing(&self, name: &str, bytes: Vec<u8>) -> Result<Report, Refusal> {
-        let (file, _) = self.offer(name, bytes)?;
-        Ok(self.decide(file, Purpose::DryRun)?.reports.remove(0).before_signing())
+        let (file, _, battle) = self.offer(name, bytes)?;
+        Ok(self.decide(battle, file, Purpose::DryRun)?.reports.remove(0).before_signing())
     }
 
     fn advance(&mut self, name: &str, bytes: Vec<u8>, purpose: Purpose) -> Result<Vec<Report>, Refusal> {
-        let (file, kind) = self.offer(name, bytes)?;
+        let (file, kind, battle) = self.offer(name, bytes)?;
         let save = kind.is_save().then(|| file.sha256.clone());
-        let decision = self.decide(file, purpose)?;
+        let decision = self.decide(battle, file, purpose)?;
         self.battle = decision.battle.expect("a battle that is given comes back");
         self.saves.push(save);
         Ok(decision.reports)
     }
 
-    /// The file as a part would hold it, and what is in it.
-    fn offer(&self, name: &str, bytes: Vec<u8>) -> Result<(MoveFile, Kind), Refusal> {
+    /// The file as a part would hold it, what is in it, and the battle at its move.
+    fn offer(&self, name: &str, bytes: Vec<u8>) -> Result<(MoveFile, Kind, AnyBattle), Refusal> {
         let contents = open_file(name, &bytes)?;
         let (hash, kind) = (sha256(&contents.bytes), contents.kind);
+        let mut battle = self.battle.clone();
+        battle.skip_missing_moves(&contents);
         // Whatever else is given here is meant as a move, so its faults are wanted.
         let is_meant_as_orders = kind == Kind::Other && !contents.extension().is_game_file();
         let earlier = (1..).zip(&self.saves).find(|(_, save)| save.as_ref() == Some(&hash));
@@ -82,13 +88,13 @@ impl LocalGame {
             role: is_meant_as_orders.then_some(Role::Judge),
             earlier: earlier.map(|(seq, _)| Earlier::Sent(seq)),
         };
-        Ok((file, kind))
+        Ok((file, kind, battle))
     }
 
-    fn decide(&self, file: MoveFile, purpose: Purpose) -> Result<Decision, Refusal> {
+    fn decide(&self, battle: AnyBattle, file: MoveFile, purpose: Purpose) -> Result<Decision, Refusal> {
         let request = Request {
             sides: self.sides().clone(),
-            sender: self.sender(),
+            sender: sender(&battle),
             policy: FilePolicy {
                 has_scenario: true,
                 has_fog: self.battle.has_fog(),
@@ -102,6 +108,11 @@ impl LocalGame {
             passed_before: Vec::new(),
             present_file: None,
         };
-        decide(Some(self.battle.clone()), &request)
+        decide(Some(battle), &request)
     }
+}
+
+fn sender(battle: &AnyBattle) -> Side {
+    let to_play = battle.to_play().and_then(|next| Side::named(&next.side, battle.title_and_sides().1));
+    to_play.unwrap_or(Side::First)
 }

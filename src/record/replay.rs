@@ -9,7 +9,7 @@ use super::time_correction::needing_the_time;
 use super::{Entry, EntryKind, Turn};
 use crate::engine::{AnyBattle, Ruled, read_rulebook};
 use crate::hexgame::open_file;
-use crate::hexgame::play::Sending;
+use crate::hexgame::play::{Heading, Sending};
 use crate::input::Refusal;
 use crate::input::envelope::Wording;
 use crate::moves::{StoredFile, judged_place, passed_on, unread_part};
@@ -108,6 +108,12 @@ impl Replay {
                                 Wording::Version0_1
                             } else {
                                 Wording::Present
+                            },
+                            // A save that was judged was taken for the move, whatever its heading says.
+                            heading: if turn.engine.starts_with("0.1.") || turn.engine == "0.2.0" {
+                                Heading::Ignored
+                            } else {
+                                Heading::Overruled
                             },
                         };
                         self.battle

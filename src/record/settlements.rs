@@ -37,7 +37,8 @@ pub fn flagged(reports: &[Report]) -> Flagged {
 
 fn flagged_against(reports: &[Report], part: Option<u32>) -> Flagged {
     let mut flagged = Flagged::new();
-    for report in reports {
+    // The check of a save whose turn was not ended holds nothing against anyone.
+    for report in reports.iter().filter(|report| !report.unsent) {
         let blames = |finding: &&Finding| finding.level > Level::Note && part_of(finding) == part;
         for finding in report.findings.iter().filter(blames) {
             raise(&mut flagged, &report.view, &finding.rule, finding.level);

@@ -29,11 +29,6 @@ pub fn needing_the_time(battle: &AnyBattle) -> Option<&Battle> {
     battle.hex().filter(|battle| battle.needs_telling_the_time() && battle.to_play().is_some())
 }
 
-/// The number that the players' game gives to the arbiter's `turn`. A battle may be set up from a save in mid-game.
-pub fn turn_in_game(battle: &Battle, turn: u32) -> u32 {
-    turn + battle.scenario.source.as_ref().map_or(1, |source| source.first_turn) - 1
-}
-
 pub fn time_in_words(time: NaiveDateTime) -> impl std::fmt::Display {
     time.format("%H:%M on %-d %B %Y")
 }
@@ -43,22 +38,14 @@ impl TimeCorrection {
     pub fn applied_to(&self, battle: &Battle) -> Result<AnyBattle, Refusal> {
         let refuse = |field: &str, cause: String| Err(Refusal::of("request", field, cause));
         let clock = &battle.scenario.clock;
-        let [first, last] = [1, clock.turns].map(|turn| turn_in_game(battle, turn));
+        let [first, last] =
+            [clock.first_turn, clock.last_turn()].map(|turn| battle.scenario.games_count(turn));
         if !(first..=last).contains(&self.turn) {
             return refuse("turn", format!("this battle has turns {first} to {last}"));
         }
-        let turn = self.turn - first + 1;
-        let in_hand = battle.state.in_hand;
-        // Or one player could end the game before the other had a chance to object.
-        if self.turn == last
-            && turn != in_hand.turn
-            && in_hand.next(battle.scenario.play).turn != in_hand.turn
-        {
-            let cause = "that would make this move the game's last; to end the game early, agree on a result";
-            return refuse("turn", cause.into());
-        }
+        let turn = battle.scenario.own_count(self.turn);
         let earliest = clock.start - LEEWAY;
-        let latest = clock.start + LEEWAY + LONGEST_TURN * (turn - 1).cast_signed();
+        let latest = clock.start + LEEWAY + LONGEST_TURN * (self.turn - first).cast_signed();
         if !(earliest..=latest).contains(&self.time) {
             let [earliest, latest] = [earliest, latest].map(time_in_words);
             return refuse("time", format!("turn {} must be between {earliest} and {latest}", self.turn));

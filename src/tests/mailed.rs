@@ -6,7 +6,7 @@ use super::ford::{Files, at, battle, begin, edit, has_note, json, mailed, moved,
 use crate::geometry::Hex;
 use crate::hexgame::model::Light;
 use crate::hexgame::open_file;
-use crate::hexgame::play::{Battle, Rejection, Save, Start};
+use crate::hexgame::play::{Battle, Heading, Rejection, Save, Start};
 use crate::hexgame::wds::Options;
 use crate::input::{Kind, Refusal};
 use crate::ruling::Side;
@@ -16,7 +16,7 @@ const REPLAY: &str = "3 1 2.2 14 10\n7 0\n0\n";
 const GUNS: &str = "1 1.3.2 16 2 6 0 0 0 7 4\n";
 
 fn read(battle: &Battle, file: &str) -> Result<Save, Rejection> {
-    Save::read(battle, &open_file("turn.bte", file.as_bytes())?)
+    Save::read(battle, &open_file("turn.bte", file.as_bytes())?, Heading::Overruled)
 }
 
 /// Whether the position judged is the one after the Allies' move, and what the other shows.
@@ -233,12 +233,12 @@ fn a_wrong_guess_at_who_opens_is_corrected_once() {
     assert_eq!(play(battle, "20 0 0 0 2"), (2, Light::Night, false));
     assert_eq!(play(battle, "21 0 1 0 3"), (2, Light::Night, false));
 
-    // Once a save has borne the guess out, no player can shift the clock by it.
+    // Once a save has borne the guess out, a heading in the next turn means that moves are missing.
     let battle = &mut begin(&import);
     assert_eq!(play(battle, "19 45 1 0 1"), (1, Light::Day, false));
     assert_eq!(play(battle, "20 0 0 0 2"), (1, Light::Day, false));
-    assert_eq!(play(battle, "21 0 1 0 3"), (2, Light::Night, false));
-    assert_eq!(battle.state.in_hand.turn, 2);
+    assert_eq!(play(battle, "21 0 1 0 3"), (3, Light::Night, false));
+    assert_eq!(battle.state.in_hand.turn_opener, Side::First);
 }
 
 #[test]
@@ -275,7 +275,7 @@ fn no_damage_makes_a_fault_a_remark_or_a_summary_show_a_unit_or_a_password() {
             let to = (from + rng.usize(..40)).min(bytes.len());
             bytes.splice(from..to, super::random::pick(rng, &pieces).bytes());
         }
-        let told = match Save::read(&battle, &open_file("turn.bte", &bytes).unwrap()) {
+        let told = match Save::read(&battle, &open_file("turn.bte", &bytes).unwrap(), Default::default()) {
             Ok(save) => {
                 judged += 1;
                 save.timing.remarks.concat()
@@ -298,7 +298,8 @@ fn no_damage_makes_a_fault_a_remark_or_a_summary_show_a_unit_or_a_password() {
 fn a_save_that_shows_only_the_position_before_the_move_is_not_passed() {
     let whole = mailed(&start(), "");
     for text in [&whole, whole.split("----- PEM Middle").next().unwrap()] {
-        let read = Save::read(&battle(), &open_file("turn.bte", text.as_bytes()).unwrap());
+        let read =
+            Save::read(&battle(), &open_file("turn.bte", text.as_bytes()).unwrap(), Heading::Overruled);
         let Err(crate::hexgame::play::Rejection::Unreadable(gap)) = read else { panic!("it was judged") };
         assert!(gap.to_string().contains("only the position before this move"));
     }

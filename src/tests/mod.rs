@@ -2,6 +2,7 @@
 
 mod club_books;
 mod club_language;
+mod first_saves;
 mod fog;
 mod ford;
 mod fuzzing;

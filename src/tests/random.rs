@@ -85,7 +85,7 @@ pub fn turn(rng: &mut Rng, battle: &Battle) -> Value {
     let in_hand = battle.to_play().unwrap();
     let mut writer = Writer::new(rng, battle, in_hand.sender());
     let mut phases = json!({});
-    for &phase in in_hand.phases(battle.scenario.play) {
+    for &phase in in_hand.phases() {
         let mut actions = Vec::new();
         for index in 0..writer.army.len() {
             actions.extend(writer.orders(index, phase));

@@ -45,6 +45,8 @@ pub struct Scenario {
     units: Vec<Unit>,
     reinforcements: Option<Vec<Reinforcement>>,
     releases: Option<Vec<Release>>,
+    /// Units that the players' game may take off the map from a time on.
+    withdrawals: Option<Vec<Release>>,
     objectives: Option<Vec<Objective>>,
     places: Option<Vec<Place>>,
 }
@@ -59,6 +61,9 @@ struct Clock {
     nightfall: String,
     day_minutes: Option<u32>,
     night_minutes: Option<u32>,
+    /// The number of the turn that starts at `start`. 1 unless given.
+    first_turn: Option<u32>,
+    /// How many are played.
     turns: u32,
 }
 

@@ -29,6 +29,8 @@ pub struct Scenario {
     pub releases: Vec<Release>,
     /// The earliest of those for each side's units, by id.
     pub first_releases: [FxHashMap<String, NaiveDateTime>; 2],
+    /// For each side's units, by id: the time from which the players' game may take it off the map.
+    pub first_withdrawals: [FxHashMap<String, NaiveDateTime>; 2],
     pub objectives: Vec<Objective>,
     pub places: Vec<Place>,
     pub assumed: Vec<Assumption>,
@@ -42,7 +44,7 @@ pub struct Source {
     pub title: String,
     pub map: String,
     pub oob: String,
-    /// The game's number for the scenario's turn 1.
+    /// The game's number for the scenario's first turn.
     pub first_turn: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub header: Option<SaveHeader>,
@@ -77,6 +79,19 @@ pub struct Release {
 }
 
 impl Scenario {
+    /// The arbiter's number for a turn of the players' game. They differ only if the clock names no first turn.
+    pub fn own_count(&self, games_turn: u32) -> u32 {
+        games_turn.saturating_add(self.clock.first_turn).saturating_sub(self.games_first_turn())
+    }
+
+    pub fn games_count(&self, own_turn: u32) -> u32 {
+        own_turn.saturating_add(self.games_first_turn()).saturating_sub(self.clock.first_turn)
+    }
+
+    fn games_first_turn(&self) -> u32 {
+        self.source.as_ref().map_or(self.clock.first_turn, |source| source.first_turn)
+    }
+
     pub fn group_of(&self, unit: &Unit) -> Option<&Reinforcement> {
         let holds = |group: &&Reinforcement| group.units.iter().any(|other| other.id == unit.id);
         self.reinforcements.iter().filter(|group| group.side == unit.side).find(holds)

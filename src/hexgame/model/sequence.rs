@@ -3,10 +3,21 @@
 use serde::{Deserialize, Serialize};
 use strum::{EnumString, VariantNames};
 
-use super::Phase;
+use super::{Phase, Scenario};
 use crate::ruling::Side;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, EnumString, VariantNames, utoipa::ToSchema)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    EnumString,
+    VariantNames,
+    utoipa::ToSchema
+)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Play {
@@ -22,19 +33,22 @@ pub struct Move {
     pub turn: u32,
     /// Whose half of the turn it is. The other side sends the defensive fire.
     pub phasing: Side,
-    first_phase: Phase,
+    pub first_phase: Phase,
     /// The scenario's first side, unless a save has shown that the import guessed wrong.
-    #[serde(default = "first_side")]
     pub turn_opener: Side,
-}
-
-fn first_side() -> Side {
-    Side::First
+    /// The scenario's, until a save shows otherwise.
+    pub play: Play,
 }
 
 impl Move {
-    pub fn opening(phasing: Side) -> Self {
-        Self { turn: 1, phasing, first_phase: Phase::Movement, turn_opener: Side::First }
+    pub fn opening(scenario: &Scenario) -> Self {
+        Self {
+            turn: scenario.clock.first_turn,
+            phasing: scenario.opener,
+            first_phase: Phase::Movement,
+            turn_opener: Side::First,
+            play: scenario.play,
+        }
     }
 
     pub fn sender(self) -> Side {
@@ -44,9 +58,9 @@ impl Move {
         }
     }
 
-    pub fn phases(self, play: Play) -> &'static [Phase] {
+    pub fn phases(self) -> &'static [Phase] {
         use Phase::*;
-        match (play, self.first_phase) {
+        match (self.play, self.first_phase) {
             (Play::Turns, _) => &[Movement, OffensiveFire, Charge, Melee],
             (Play::Phases, Movement) => &[Movement],
             (Play::Phases, DefensiveFire) => &[DefensiveFire],
@@ -54,16 +68,21 @@ impl Move {
         }
     }
 
-    pub fn next(self, play: Play) -> Self {
-        match (play, self.first_phase) {
+    pub fn next(self) -> Self {
+        match (self.play, self.first_phase) {
             (Play::Phases, Phase::Movement) => Self { first_phase: Phase::DefensiveFire, ..self },
             (Play::Phases, Phase::DefensiveFire) => Self { first_phase: Phase::OffensiveFire, ..self },
-            _ => Self {
-                turn: self.turn + u32::from(self.phasing != self.turn_opener),
-                phasing: self.phasing.enemy(),
-                first_phase: Phase::Movement,
-                ..self
-            },
+            _ => self.next_half(),
+        }
+    }
+
+    /// The first file of the other side's half of the turn, or of the next turn.
+    pub fn next_half(self) -> Self {
+        Self {
+            turn: self.turn + u32::from(self.phasing != self.turn_opener),
+            phasing: self.phasing.enemy(),
+            first_phase: Phase::Movement,
+            ..self
         }
     }
 

@@ -92,6 +92,6 @@ pub enum Rest<Position = Snapshot> {
     /// Nothing that looks like a position.
     Replay,
     /// Counters or a title, with no clock to place them in time.
-    Undated,
+    Undated(Vec<SavedCounter>),
     Position(Box<Part<Position>>),
 }

@@ -34,11 +34,15 @@ pub struct GameState {
     /// For each side, how well its last move is known.
     #[serde(default)]
     pub trust: [Trust; 2],
+    /// An unread file may have been a whole turn or one phase, so only the next judged file can say which turn it is.
+    pub is_count_guessed: bool,
     /// An earlier part of the move in hand passed on a save that was not read.
     pub has_unread_save: bool,
     pub agreed: Agreed,
     /// For each side, whether it played its last judged move by orders alone.
     pub sent_orders: [bool; 2],
+    /// A save has shown that this game writes the position after the move as bare counters, in its second part.
+    pub has_later_part_undated: bool,
     /// That of the last save that was judged.
     pub save_header: Option<SaveHeader>,
     /// The breaches in an imported scenario's opening position have been found.
@@ -76,10 +80,10 @@ impl GameState {
             position.enlist(unit.clone());
         }
         Self {
-            in_hand: Move::opening(scenario.opener),
+            in_hand: Move::opening(scenario),
             time: scenario.clock.start,
             hours: Hours::of(scenario),
-            last_time_seen: (1, scenario.clock.start),
+            last_time_seen: (scenario.clock.first_turn, scenario.clock.start),
             parts: 0,
             position,
             knowledge: Default::default(),
@@ -90,9 +94,11 @@ impl GameState {
             penalties: [0; 2],
             ended_by: None,
             trust: [Trust::Exact; 2],
+            is_count_guessed: false,
             has_unread_save: false,
             agreed: Agreed::default(),
             sent_orders: [false; 2],
+            has_later_part_undated: false,
             save_header: None,
             is_set_up_noted: false,
             unchecked: Default::default(),
@@ -159,7 +165,15 @@ impl GameState {
     }
 
     pub fn to_play(&self, scenario: &Scenario) -> Option<Move> {
-        (self.in_hand.turn <= scenario.clock.turns && self.ended_by.is_none()).then_some(self.in_hand)
+        let is_over = self.in_hand.turn > scenario.clock.last_turn() && !self.is_count_guessed;
+        (!is_over && self.ended_by.is_none()).then_some(self.in_hand)
+    }
+
+    /// Both sides have played moves that the arbiter never had.
+    pub fn lose_track(&mut self) {
+        self.trust = [Trust::Lost; 2];
+        self.is_count_guessed = true;
+        self.night = None;
     }
 
     /// The most movement points that an arm may have. While they are a guess, the sources give a range.

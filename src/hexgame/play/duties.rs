@@ -21,7 +21,7 @@ pub struct Prospect {
 impl Battle {
     /// `None` if the arbiter does not know where the side's units stand, or they cannot move in its next file.
     pub fn prospect(&self) -> Option<Prospect> {
-        let is_movement = self.to_play()?.phases(self.scenario.play).contains(&Phase::Movement);
+        let is_movement = self.to_play()?.phases().contains(&Phase::Movement);
         let is_encrypted = self.state.agreed.played_by == Some(PlayedBy::EncryptedSaves);
         if !is_movement || is_encrypted || self.is_position_in_doubt() {
             return None;

@@ -20,7 +20,7 @@ pub use self::grade::Doubt;
 pub use self::judgement::{Defender, Extent, Gap, Happening, Judgement, RuleId, Ruling, Sight, Topic};
 #[cfg(test)]
 pub use self::saves::{Save, Start};
-pub use self::taking::{PassedOn, Rejection, Sending, Unread};
+pub use self::taking::{Heading, PassedOn, Rejection, Sending, Unread};
 pub use self::unsettled::Settled;
 use self::unsettled::Unsettled;
 use super::model::{Agreement, GameState, Light, Move, PlayedBy, Scenario, Trust};
@@ -131,7 +131,7 @@ impl Battle {
         self.state.has_unread_save = false;
         lookout::survey(&self.scenario, &mut self.state);
         self.state.holdings.occupy(&self.state.position, &self.state.knowledge);
-        self.state.in_hand = played.next(self.scenario.play);
+        self.state.in_hand = played.next();
         if self.state.in_hand.phasing != played.phasing {
             self.state.posts.clear();
         }

@@ -3,7 +3,7 @@
 use chrono::NaiveDateTime;
 
 use super::judging::{Enemies, Judging, note_set_up};
-use super::saves::{self, Save, Start};
+use super::saves::{self, Save, Shown, Start, misreading};
 use super::{
     Battle, Extent, Gap, Judgement, RuleId, Ruling, Sight, Topic, comparing, lookout, orders, vetting,
 };
@@ -31,12 +31,17 @@ const LEFT_OUT: &str = "save";
 const ORDERS_WIDEN_VIEW: &str = "This move was written as orders. Once both sides' last moves were, the game \
     counts as played by orders, and each side is shown all that its units may see.";
 
+const AFTER_GAP: &str =
+    "Moves before this save are missing or went unread. Nobody is blamed for what changed in them.";
+
 /// Why a file was not judged. It has changed nothing.
 #[derive(Debug)]
 pub enum Rejection {
     Refused(Refusal),
     /// A save that may be sound, and beyond the arbiter's reader. It can still go in custody.
     Unreadable(Refusal),
+    /// A save whose heading has its sender still to move. His opponent must not get it.
+    Unended,
 }
 
 impl From<Refusal> for Rejection {
@@ -47,8 +52,12 @@ impl From<Refusal> for Rejection {
 
 impl From<Rejection> for Refusal {
     fn from(rejection: Rejection) -> Self {
-        let (Rejection::Refused(refusal) | Rejection::Unreadable(refusal)) = rejection;
-        refusal
+        match rejection {
+            Rejection::Refused(refusal) | Rejection::Unreadable(refusal) => refusal,
+            Rejection::Unended => {
+                Self::of("save", "", "its turn has not been ended; end it in the game, and save again")
+            }
+        }
     }
 }
 
@@ -60,6 +69,18 @@ pub struct Sending<'a> {
     pub passed_on: PassedOn,
     /// Version 0.1 also had no narrow view, so its orders may name any enemy in sight.
     pub wording: Wording,
+    pub heading: Heading,
+}
+
+/// How far a save's heading says which move it is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Heading {
+    #[default]
+    Decides,
+    /// Its sender insists that it is his move, though the heading has him still to move or is turns ahead.
+    Overruled,
+    /// For a stored turn of version 0.2.0 or earlier, which went by its own count.
+    Ignored,
 }
 
 /// What the opponent gets to play from.
@@ -102,8 +123,28 @@ impl Battle {
         if sending.wording == Wording::Version0_1 && self.has_narrow_view() {
             return self.judge_in_full_view(contents, sending);
         }
-        let read = self.read(contents, sending.wording)?;
-        Ok(self.take(read, sending, Purpose::Play))
+        let read = self.read(contents, sending)?;
+        self.take_unless_misread(&contents.name, read, sending, Purpose::Play)
+    }
+
+    fn take_unless_misread(
+        &mut self,
+        file: &str,
+        read: Read,
+        sending: Sending,
+        purpose: Purpose,
+    ) -> Result<Judgement, Rejection> {
+        let is_suspect = sending.heading != Heading::Ignored
+            && matches!(&read, Read::Position(save) if misreading::may_be_impossible(self, &save.families));
+        let before = is_suspect.then(|| self.clone());
+        let judgement = self.take(read, sending, purpose);
+        match before.filter(|before| misreading::blames_most_of_an_army(before, &judgement)) {
+            None => Ok(judgement),
+            Some(before) => {
+                *self = before;
+                Err(Rejection::Unreadable(Refusal::of(file, "", misreading::MOSTLY_IMPOSSIBLE)))
+            }
+        }
     }
 
     fn judge_in_full_view(&mut self, contents: &Contents, sending: Sending) -> Result<Judgement, Rejection> {
@@ -125,7 +166,7 @@ impl Battle {
     /// A player who holds both armies in his file gets the very findings that sending it would give. Any other
     /// is judged against only the enemy that he has in view, so that trying moves reveals nothing.
     pub fn dry_run(&self, contents: &Contents, sending: Sending) -> Result<(Self, Judgement), Rejection> {
-        let mut read = self.read(contents, sending.wording)?;
+        let mut read = self.read(contents, sending)?;
         let mut battle = self.clone();
         battle.note_set_up();
         let enemies = match &mut read {
@@ -139,7 +180,7 @@ impl Battle {
         if enemies == Enemies::InViewOnly {
             battle.forget_hidden();
         }
-        let judgement = battle.take(read, sending, Purpose::Check(enemies));
+        let judgement = battle.take_unless_misread(&contents.name, read, sending, Purpose::Check(enemies))?;
         Ok((battle, judgement))
     }
 
@@ -155,8 +196,17 @@ impl Battle {
 
     /// Whether one of the game's own files is of this battle and this turn, as far as it says.
     pub fn check_heading(&self, contents: &Contents) -> Result<(), Refusal> {
-        heading_of(contents)
-            .map_or(Ok(()), |heading| saves::check_heading(self, &contents.name, &heading).map(drop))
+        let Some(heading) = heading_of(contents) else { return Ok(()) };
+        Shown::by(self, &heading).timing(&contents.name, Heading::Decides).map(drop)
+    }
+
+    /// For a run of saves, which says nothing of who sent each: goes on to this one's move, if some are missing.
+    pub fn skip_missing_moves(&mut self, contents: &Contents) {
+        let next = heading_of(contents).and_then(|heading| Shown::by(self, &heading).move_after_gap());
+        if let Some(next) = next.filter(|_| self.to_play().is_some()) {
+            self.state.in_hand = next;
+            self.state.lose_track();
+        }
     }
 
     /// Lets a part go by unjudged. `gap` is what the reader made of a save, for its sender.
@@ -183,13 +233,18 @@ impl Battle {
             }
             Unread::HandsOver => {
                 self.state.trust[self.state.in_hand.sender()] = Trust::Lost;
+                self.state.is_count_guessed = true;
                 self.advance(&mut judgement, None);
             }
         }
         judgement
     }
 
-    fn read(&self, contents: &Contents, wording: Wording) -> Result<Read, Rejection> {
+    fn read(
+        &self,
+        contents: &Contents,
+        Sending { wording, heading, .. }: Sending,
+    ) -> Result<Read, Rejection> {
         let file = &*contents.name;
         let bytes = &*contents.bytes;
         let scenario = &*self.scenario;
@@ -223,9 +278,9 @@ impl Battle {
                 )
                 .into());
             }
-            Kind::Save | Kind::MailedSave => return Save::read(self, contents).map(Read::Position),
+            Kind::Save | Kind::MailedSave => return Save::read(self, contents, heading).map(Read::Position),
             Kind::Other if contents.extension().holds_positions() => {
-                return Save::read(self, contents).map(Read::Position);
+                return Save::read(self, contents, heading).map(Read::Position);
             }
             Kind::Orders | Kind::Other => {
                 let mut written = read_orders(file, bytes, self.setting(), wording)?;
@@ -244,7 +299,7 @@ impl Battle {
 
     fn setting(&self) -> Setting<'_> {
         let scenario = &self.scenario;
-        let phases = self.state.in_hand.phases(scenario.play);
+        let phases = self.state.in_hand.phases();
         Setting { map: &scenario.map, sides: &scenario.sides, phases, roster: self.roster() }
     }
 
@@ -252,7 +307,7 @@ impl Battle {
         let cause = match &self.state.ended_by {
             _ if self.to_play().is_some() => return Ok(()),
             Some((rule, _)) => format!("the game has ended, by the rule {rule}"),
-            None => format!("the game ended with turn {}", self.scenario.clock.turns),
+            None => format!("the game ended with turn {}", self.scenario.clock.last_turn()),
         };
         Err(Refusal::of(file, "", cause))
     }
@@ -337,6 +392,7 @@ impl Battle {
             Read::Actions(turn) => (self.take_orders(&turn, sending.passed_on, enemies), None),
             Read::Position(save) => self.take_save(save, sending.passed_on, enemies),
         };
+        self.state.is_count_guessed = false;
         if self.has_narrow_view() && self.state.agreed.played_by.is_none() && self.state.sent_orders[sender] {
             judgement.remarks.push(ORDERS_WIDEN_VIEW.into());
             self.state.agreed.full_view = self.is_played_by_orders() && purpose == Purpose::Play;
@@ -404,6 +460,8 @@ impl Battle {
         save.update(&mut self.state);
         let Save { timing, mut families, start, left_out, .. } = save;
         let time_read = self.read_time(&timing);
+        saves::withdraw(&self.scenario, &mut self.state, &mut families, timing.time);
+        let after_gap = (self.state.trust == [Trust::Lost; 2]).then(|| AFTER_GAP.into());
         let follows_a_gap = self.state.trust.contains(&Trust::Lost);
         let start_query = self.compare_start(start);
         if self.state.trust[sender.enemy()] == Trust::Lost {
@@ -423,6 +481,7 @@ impl Battle {
         };
         judgement.rulings.extend(start_query);
         judgement.remarks = [timing.remarks, time_read.remarks].concat();
+        judgement.remarks.extend(after_gap);
         judgement.settled = time_read.settled;
         for reason in left_out {
             judgement.add_gap(RuleId::Own(LEFT_OUT), Extent::Part, reason);

@@ -28,6 +28,10 @@ impl Battle {
         let mut read = TimeRead::default();
         let turn = self.state.in_hand.turn;
         let (seen_turn, seen_time) = self.state.last_time_seen;
+        // After unread files the arbiter's count may have run ahead.
+        if seen_turn == turn && seen_time != self.state.time {
+            self.put_time_right(seen_time);
+        }
         if timing.is_of_next_turn {
             if seen_turn != turn {
                 if self.state.hours.after(self.state.time) != timing.time {
@@ -168,7 +172,7 @@ impl Battle {
 
     /// A player says what his game shows for the turn in hand. `turn` is in the arbiter's count.
     pub fn correct_time(&mut self, turn: u32, time: NaiveDateTime) {
-        if turn == self.state.in_hand.turn && turn > 1 {
+        if turn == self.state.in_hand.turn && turn > self.scenario.clock.first_turn {
             // The last turn's reminder drew no correction, so its time is taken as right.
             let last_turn = self.state.hours.before(self.state.time);
             self.learn_turn(last_turn, time, &mut TimeRead::default());

@@ -90,6 +90,10 @@ impl HexRule {
         self.id == night_movement::RULE.id
     }
 
+    pub fn limits_marches(&self) -> bool {
+        self.id == super::common::over_allowance::RULE.id
+    }
+
     pub fn bars_night_combat(&self) -> bool {
         self.id == night_combat::RULE.id
     }

@@ -7,12 +7,15 @@ use super::places::{landmark, nearest_name};
 use crate::geometry::Hex;
 use crate::hexgame::model::{Light, Outlook, Phase};
 use crate::hexgame::play::{Battle, Prospect, Ruling};
-use crate::hexgame::rules::HexRule;
+use crate::hexgame::rules::{HexRule, Message};
 use crate::input::{capital, listed};
 use crate::ruling::{Briefing, Reader, Side, ToPlay};
 
 /// So many named places say where a line runs.
 const PLACES_NAMED: usize = 4;
+
+const MAY_BE_OVER: &str = "By the arbiter's count the last turn has been played, but that count is a guess. If your \
+    game agrees, propose the result on the game's page. If not, play on.";
 
 impl Briefing {
     /// `None` once the battle is over.
@@ -38,15 +41,19 @@ impl Briefing {
                 briefing.night_margin = doubtful;
             }
         }
+        let may_be_over = battle.state.in_hand.turn > battle.scenario.clock.last_turn();
+        briefing.reminders.extend(may_be_over.then(|| MAY_BE_OVER.into()));
         briefing.reminders.extend(light_reminders(battle, outlook, briefing.night_zone.is_some()));
         briefing.reminders.extend(dusk_reminder(battle, side, outlook, is_position_known));
         Some(briefing)
     }
 }
 
-/// A rule's own advice is about a move already made.
+/// A rule's own grounds and advice are about a move already made.
 fn advise(battle: &Battle, duty: &mut Ruling) {
     let Some(unit) = duty.unit() else { return };
+    duty.breach.grounds = Message::default();
+    duty.grade.doubts.clear();
     duty.breach.advice = match duty.breach.legal_place {
         Some(hex) if hex == unit.at => Some("It may stay, if the others move.".into()),
         Some(hex) => {
@@ -94,8 +101,8 @@ fn light_reminders(battle: &Battle, outlook: Outlook, has_zone: bool) -> Vec<Str
 fn dusk_reminder(battle: &Battle, side: Side, outlook: Outlook, is_position_known: bool) -> Option<String> {
     let state = &battle.state;
     let next = state.outlook_at(&battle.scenario, state.hours.after(state.time));
-    let is_movement = state.in_hand.phases(battle.scenario.play).contains(&Phase::Movement);
-    let has_next_turn = state.in_hand.turn < battle.scenario.clock.turns;
+    let is_movement = state.in_hand.phases().contains(&Phase::Movement);
+    let has_next_turn = state.in_hand.turn < battle.scenario.clock.last_turn();
     if outlook.likely != Light::Day
         || !next.plausible.night
         || !is_movement

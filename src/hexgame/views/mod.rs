@@ -49,7 +49,7 @@ impl Report {
             remarks: if reader == Reader::Public { Vec::new() } else { judgement.remarks.clone() },
             turn: Some(judgement.played.turn),
             side: scenario.sides[sender].clone(),
-            phases: judgement.played.phases(scenario.play).iter().map(ToString::to_string).collect(),
+            phases: judgement.played.phases().iter().map(ToString::to_string).collect(),
             time: Some(judgement.time.format(Clock::FORMAT).to_string()),
             light: Some(judgement.light),
             findings: disclosure.findings(),

@@ -13,7 +13,7 @@ impl ToPlay {
             last_turn: None,
             turn: Some(in_hand.turn),
             side: battle.scenario.sides[in_hand.sender()].clone(),
-            phases: in_hand.phases(battle.scenario.play).iter().map(ToString::to_string).collect(),
+            phases: in_hand.phases().iter().map(ToString::to_string).collect(),
             time: Some(battle.state.time.format(Clock::FORMAT).to_string()),
             light: Some(battle.light()),
         })

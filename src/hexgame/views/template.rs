@@ -22,7 +22,7 @@ pub fn orders_template(battle: &Battle) -> String {
         "# One order a line. Name a unit by its id or its name. A line that starts with # is a comment."
             .into(),
     );
-    for &phase in state.in_hand.phases(scenario.play) {
+    for &phase in state.in_hand.phases() {
         let (heading, examples) = examples(phase);
         lines.extend([String::new(), heading.into()]);
         lines.extend(examples.iter().map(|example| format!("# {example}")));

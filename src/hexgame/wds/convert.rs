@@ -9,7 +9,7 @@ use super::counters::{Entry, Matched, entries};
 use super::map::Ground;
 use super::oob::OrderOfBattle;
 use super::pdt::Pdt;
-use super::scn::Scn;
+use super::scn::{Scheduled, Scn};
 use crate::geometry::{Hex, Hexside};
 use crate::hexgame::files::read_scenario;
 use crate::hexgame::model::{Arm, Assumption, Clock, Edge, FlagTable, Map, Source, Terrain};
@@ -136,7 +136,8 @@ pub fn convert(
         "flags": options.flags,
         "units": with_arrival(None).map(|(_, unit)| unit).collect::<Vec<_>>(),
         "reinforcements": reinforcements.collect::<Vec<_>>(),
-        "releases": releases(scn, &counters, &units),
+        "releases": scheduled(&scn.releases, &counters, &units, |unit| unit.fixed),
+        "withdrawals": scheduled(&scn.withdrawals, &counters, &units, |_| true),
         "objectives": objectives.collect::<Vec<_>>(),
         "places": places,
         "map": map_entry(&map),
@@ -280,6 +281,7 @@ fn clock(scn: &Scn, pdt: Option<&Pdt>, options: &Options) -> (Value, Option<Stri
         "nightfall": nightfall,
         "day_minutes": day,
         "night_minutes": night,
+        "first_turn": scn.header.heading.turn.max(1),
         "turns": scn.header.heading.last_turn.saturating_add(1).saturating_sub(scn.header.heading.turn),
     });
     (clock, note)
@@ -299,19 +301,25 @@ fn parameters(pdt: Option<&Pdt>, options: &Options) -> Value {
     parameters
 }
 
-fn releases(scn: &Scn, counters: &[Matched], units: &[Entry]) -> Vec<Value> {
-    let entry = |release: &super::scn::ReleaseLine| {
+/// Each release or withdrawal, with the ids of its units that it `applies` to.
+fn scheduled(
+    lines: &[Scheduled],
+    counters: &[Matched],
+    units: &[Entry],
+    applies: fn(&Entry) -> bool,
+) -> Vec<Value> {
+    let entry = |release: &Scheduled| {
         let within = |leaf: &str| {
             leaf.strip_prefix(&release.branch).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
         };
         let freed =
-            counters.iter().zip(units).filter(|(counter, unit)| unit.fixed && within(&counter.line.leaf));
+            counters.iter().zip(units).filter(|(counter, unit)| applies(unit) && within(&counter.line.leaf));
         let ids: Vec<_> = freed.map(|(_, unit)| &unit.id).collect();
         let time = release.time.format(Clock::FORMAT).to_string();
         (!ids.is_empty() && release.chance > 0)
             .then(|| json!({"time": time, "chance": release.chance.min(100), "units": ids}))
     };
-    scn.releases.iter().filter_map(entry).collect()
+    lines.iter().filter_map(entry).collect()
 }
 
 fn map_entry(map: &Map) -> Value {

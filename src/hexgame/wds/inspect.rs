@@ -67,7 +67,7 @@ fn save(contents: &Contents, found: &mut Inspection) -> Result<(), Refusal> {
         Rest::Replay => {
             found.not_understood.push("second part: it holds no position, and may be the replay".into())
         }
-        Rest::Undated => {
+        Rest::Undated(_) => {
             found.not_understood.push("second part: it has counters or a title, but no clock".into())
         }
         Rest::Position(second) => part(*second, "second part: ", found),

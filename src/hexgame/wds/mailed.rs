@@ -2,7 +2,7 @@
 
 use super::heading::{heading, title, titled_at};
 use super::lines::Lines;
-use super::scn::{Scn, is_counter, position};
+use super::scn::{Scn, bare_counters, is_counter, position};
 use crate::hexgame::model::{Part, Rest, SaveFile, SaveHeading};
 use crate::input::{Contents, Refusal};
 
@@ -22,7 +22,9 @@ pub fn read_save(file: &str, bytes: &[u8]) -> Result<SaveFile<Scn>, Refusal> {
                 lines.skip(ahead.saturating_sub(1));
                 Rest::Position(part(lines).into())
             }
-            None if lines.remaining().any(|line| is_counter(line) || is_title(line, title)) => Rest::Undated,
+            None if lines.remaining().any(|line| is_counter(line) || is_title(line, title)) => {
+                Rest::Undated(bare_counters(&lines).unwrap_or_default())
+            }
             None => Rest::Replay,
         },
     };
@@ -37,7 +39,7 @@ pub fn read_snapshots(file: &str, bytes: &[u8]) -> Result<SaveFile, Refusal> {
     let rest = match rest {
         Rest::Absent => Rest::Absent,
         Rest::Replay => Rest::Replay,
-        Rest::Undated => Rest::Undated,
+        Rest::Undated(counters) => Rest::Undated(counters),
         Rest::Position(second) => Rest::Position(neutral(*second).into()),
     };
     Ok(SaveFile { first: neutral(first), rest })

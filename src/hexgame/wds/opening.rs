@@ -18,7 +18,7 @@ pub fn opening(save: SaveFile<Scn>, allies_first: Option<bool>) -> Result<Openin
     let second = match save.rest {
         Rest::Position(second) => *second,
         rest => {
-            let note = matches!(rest, Rest::Undated)
+            let note = matches!(rest, Rest::Undated(_))
                 .then_some("Left out: the counters in the file's second part, which has no clock.");
             return Ok(Opening { position: save.first.position?, allies_first, note });
         }

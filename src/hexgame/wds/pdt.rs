@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::heading::moment;
 use super::lines::{Lines, leading_numbers, name_after_numbers};
 use super::map::LAYERS;
-use crate::hexgame::model::{Clock, Parameters, Weather};
+use crate::hexgame::model::{Clock, Edge, Parameters, Weather};
 use crate::input::{Refusal, limits};
 
 /// In the probable order of the file's rows.
@@ -65,8 +65,10 @@ impl Pdt {
             movement["allowance"] = json!({"infantry": infantry, "cavalry": cavalry, "artillery": artillery, "leader": cavalry, "wagon": wagon});
         }
         for (index, row) in self.costs.iter().flatten().enumerate() {
-            // No terrain is free, so 0 must bar it. A hexside may well add nothing.
-            let least = i32::from(index < TERRAIN.len());
+            // No terrain, creek or high wall is free, so 0 must bar it. Another hexside may well add nothing.
+            let edge = index.checked_sub(TERRAIN.len()).and_then(|layer| LAYERS.get(layer));
+            let least =
+                i32::from(index < TERRAIN.len() || matches!(edge, Some(Edge::Creek | Edge::HighWall)));
             let [line, column, cavalry, artillery, wagon] =
                 row.map(|cost| if cost < least { BARRED } else { cost.min(BARRED) });
             let costs = json!({"line": line, "column": column, "cavalry": cavalry, "artillery": artillery, "wagon": wagon});

@@ -20,7 +20,8 @@ pub struct Scn {
     pub header: Header,
     pub counters: Vec<SavedCounter>,
     pub arrivals: Vec<Arrival>,
-    pub releases: Vec<ReleaseLine>,
+    pub releases: Vec<Scheduled>,
+    pub withdrawals: Vec<Scheduled>,
     /// With its points and the side that holds it.
     pub objectives: Vec<(Hex, u32, &'static str)>,
     /// With one end of its axis.
@@ -61,7 +62,8 @@ pub struct Arrival {
     pub counters: Vec<SavedCounter>,
 }
 
-pub struct ReleaseLine {
+/// A release or a withdrawal.
+pub struct Scheduled {
     pub time: NaiveDateTime,
     pub chance: u32,
     /// A leaf or a whole formation.
@@ -78,6 +80,14 @@ pub(super) fn is_counter(line: &str) -> bool {
         && words[2..8].iter().chain(&words[words.len() - 2..]).all(|word| is_integer(word))
 }
 
+/// The counters among lines that have no heading. `None` if one of them makes no sense.
+pub(super) fn bare_counters(lines: &Lines) -> Option<Vec<SavedCounter>> {
+    let numbered = (lines.number + 1..).zip(lines.remaining()).filter(|(_, line)| is_counter(line));
+    let read =
+        |(number, line): (usize, &str)| placed_counter(&Vec::from_iter(line.split_whitespace()), number).ok();
+    numbered.take(limits::UNITS).map(read).collect()
+}
+
 /// All that follows a heading.
 pub(super) fn position(lines: &mut Lines, heading: SaveHeading) -> Option<Scn> {
     let mut scn = Scn {
@@ -86,6 +96,7 @@ pub(super) fn position(lines: &mut Lines, heading: SaveHeading) -> Option<Scn> {
         counters: Vec::new(),
         arrivals: Vec::new(),
         releases: Vec::new(),
+        withdrawals: Vec::new(),
         objectives: Vec::new(),
         bridges: Vec::new(),
         unread: BTreeMap::new(),
@@ -125,7 +136,8 @@ fn records(lines: &mut Lines, scn: &mut Scn) -> Option<()> {
             }
             _ => {}
         }
-        if scn.counters.len() + scn.arrivals.len() + scn.releases.len() + scn.unread.len() > limits::UNITS {
+        let scheduled = scn.arrivals.len() + scn.releases.len() + scn.withdrawals.len();
+        if scn.counters.len() + scheduled + scn.unread.len() > limits::UNITS {
             return lines.fault(format!("this is over the limit of {} records", limits::UNITS));
         }
     }
@@ -136,10 +148,11 @@ fn record(lines: &mut Lines, scn: &mut Scn, kind: u32, words: &[&str]) -> Option
     let fields = words.iter().copied();
     match kind {
         2 => scn.arrivals.push(arrival(lines, words)?),
-        4 => {
+        4 | 17 => {
             let [year, month, day, hour, minute, chance] = leading_numbers(fields)?;
             let time = moment([year, month, day, hour, minute])?;
-            scn.releases.push(ReleaseLine { time, chance, branch: words.get(6)?.to_string() });
+            let list = if kind == 4 { &mut scn.releases } else { &mut scn.withdrawals };
+            list.push(Scheduled { time, chance, branch: words.get(6)?.to_string() });
         }
         7 => {
             let at = hex(leading_numbers(fields)?);
@@ -220,7 +233,7 @@ fn record_name(kind: u32) -> String {
         11 => " (a bridge of an unexpected shape)",
         14 => " (probably field works)",
         15 => " (probably supply sources)",
-        17 => " (probably withdrawals)",
+        17 => " (a withdrawal of an unexpected shape)",
         // On a damaged line, such a number may be a strength.
         100.. => return "a record numbered over 99".into(),
         _ => "",

@@ -7,7 +7,7 @@ use super::requests::TimeRequest;
 use super::{GameView, game_over};
 use crate::hexgame::play::Battle;
 use crate::record::EntryKind;
-use crate::record::time_correction::{TimeCorrection, needing_the_time, time_in_words, turn_in_game};
+use crate::record::time_correction::{TimeCorrection, needing_the_time, time_in_words};
 use crate::ruling::Reader;
 use crate::service::access::Access;
 use crate::service::{Body, Caller, Error, Result, Service};
@@ -22,7 +22,7 @@ pub struct ReckonedTime {
 
 impl ReckonedTime {
     fn of(battle: &Battle) -> Self {
-        Self { turn: turn_in_game(battle, battle.state.in_hand.turn), time: battle.state.time }
+        Self { turn: battle.scenario.games_count(battle.state.in_hand.turn), time: battle.state.time }
     }
 }
 

@@ -40,14 +40,15 @@ impl<'a, 'm> Roster<'a, 'm> {
         Side::named(name, sides).or_else(|| node.not_among(name, sides))
     }
 
-    pub fn deployed(&mut self, list: Node<'a>) -> Option<Vec<Unit>> {
+    /// In the players' game both sides can stand in one hex, as when cavalry has overrun skirmishers.
+    pub fn deployed(&mut self, list: Node<'a>, is_imported: bool) -> Option<Vec<Unit>> {
         let mut holders = FxHashMap::default();
         list.list(limits::UNITS, |node| {
             let unit = node.object(|fields| {
                 let at = fields.required("at").and_then(|node| node.hex(self.map));
                 self.unit(fields, at)
             })?;
-            if *holders.entry(unit.at).or_insert(unit.side) != unit.side {
+            if *holders.entry(unit.at).or_insert(unit.side) != unit.side && !is_imported {
                 return node.refuse(format!("{} already holds units of the other side", unit.at));
             }
             Some(unit)

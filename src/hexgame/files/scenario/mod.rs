@@ -46,9 +46,10 @@ fn scenario(fields: &mut Fields) -> Option<Scenario> {
     let mut roster = Roster::new(&map, sides.as_ref());
     let opener = fields.optional("to_play").and_then(|node| roster.side(node)).unwrap_or(Side::First);
     let source = fields.optional("source").and_then(|node| node.object(source));
-    let units = fields.required("units").and_then(|node| roster.deployed(node));
+    let units = fields.required("units").and_then(|node| roster.deployed(node, source.is_some()));
     let reinforcements = each(fields.optional("reinforcements"), |fields| roster.reinforcement(fields));
     let releases = each(fields.optional("releases"), |fields| roster.release(fields));
+    let withdrawals = each(fields.optional("withdrawals"), |fields| roster.release(fields));
     let objectives = each(fields.optional("objectives"), |fields| {
         let points = fields.optional("points").and_then(|node| node.number(0..=limits::SETTING)).unwrap_or(0);
         let side = fields.optional("side").and_then(|node| roster.side(node)).zip(sides.as_ref());
@@ -83,6 +84,7 @@ fn scenario(fields: &mut Fields) -> Option<Scenario> {
         reinforcements,
         first_releases: crate::hexgame::model::Release::earliest(&releases),
         releases,
+        first_withdrawals: crate::hexgame::model::Release::earliest(&withdrawals),
         objectives,
         places,
         assumed: assumed.unwrap_or_default(),
@@ -134,6 +136,8 @@ fn clock(fields: &mut Fields) -> Option<Clock> {
     let day_minutes = minutes("day_minutes", 15);
     let night_minutes = minutes("night_minutes", 60);
     let turns = fields.required("turns")?.number(1..=limits::TURNS)?;
+    let first_turn =
+        fields.optional("first_turn").and_then(|node| node.number(1..=limits::TURNS)).unwrap_or(1);
     if first_light? == nightfall? {
         return fields.node.refuse("first_light and nightfall are the same time");
     }
@@ -143,6 +147,7 @@ fn clock(fields: &mut Fields) -> Option<Clock> {
         nightfall: nightfall?,
         day_minutes,
         night_minutes,
+        first_turn,
         turns,
     })
 }

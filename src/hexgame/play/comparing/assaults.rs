@@ -90,7 +90,7 @@ impl Comparing<'_> {
             return None;
         }
         // In play by turns, others may walk in behind the winner. Whoever fought shows it.
-        let has_fought = self.scenario.play == Play::Phases
+        let has_fought = self.judging.state.in_hand.play == Play::Phases
             || self.judging.unsure.hit.contains_key(&key)
             || stack.iter().filter(|friend| storms(friend)).count() == 1;
         if !has_fought && stack.iter().any(|friend| self.judging.unsure.hit.contains_key(&friend.key)) {

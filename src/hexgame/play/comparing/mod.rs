@@ -25,8 +25,7 @@ use crate::hexgame::rules::{Deed, HexBook, Needs, Shift};
 use crate::input::limits::ROUTE_SEARCH;
 use crate::ruling::{Event, Side};
 
-const AFTER_UNREAD: &str =
-    "An earlier move went unread, so this save could not be compared in full with the position before it.";
+const AFTER_UNREAD: &str = "An earlier move went unread or is missing, so this save could not be compared in full with the position before it.";
 const AFTER_OTHER_FILE: &str = "The last move was judged from one file and played on from another, so no attack could be read from this save.";
 const TOO_MANY_WAYS: &str =
     "There were too many ways to search, so some moves were measured as if along a road.";

@@ -2,7 +2,7 @@
 
 use super::{Doubt, Grader};
 use crate::geometry::Hex;
-use crate::hexgame::model::{Counter, Mover, Play, State, Terrain};
+use crate::hexgame::model::{Counter, Mover, State, Terrain};
 use crate::hexgame::rules::{Deed, Occasion, Question, Supposition};
 use crate::ruling::Level;
 
@@ -88,7 +88,7 @@ impl Grader<'_> {
     /// In play by turns a player may fight first and move afterwards.
     fn came_after_fight(self) -> bool {
         let Question { facts, unit, .. } = self.question;
-        facts.scenario.play == Play::Turns
+        facts.is_turn_in_one_piece()
             && !self.unsure.ways_in.contains_key(&unit.key)
             && !facts.journey(unit).path.is_empty()
             && self.related().any(|other| self.unsure.driven_off.contains(&other.key))

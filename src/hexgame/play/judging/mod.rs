@@ -104,7 +104,7 @@ impl<'a> Judging<'a> {
             side,
             enemies,
             lookout,
-            phase: played.phases(scenario.play)[0],
+            phase: played.phases()[0],
             journal: Journal::default(),
             unsure: Unsure { is_save: evidence == Evidence::Position, before, ..Unsure::default() },
             regions: Memo::default(),
@@ -188,7 +188,7 @@ impl<'a> Judging<'a> {
 
     /// The phases that the file covers.
     pub fn phases(&self) -> &'static [Phase] {
-        self.findings.judgement.played.phases(self.scenario.play)
+        self.findings.judgement.played.phases()
     }
 
     pub fn is_narrow(&self) -> bool {

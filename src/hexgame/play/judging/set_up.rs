@@ -15,7 +15,7 @@ pub fn note_set_up(scenario: &Scenario, book: &HexBook, state: &mut GameState) {
     }
     for side in Side::BOTH {
         let mut opening = state.clone();
-        opening.in_hand = Move::opening(side);
+        opening.in_hand = Move { phasing: side, ..Move::opening(scenario) };
         let army = opening.position.keys_of(side);
         // A fixed unit is excused today, and must be once it is released.
         army.iter().for_each(|key| opening.position.edit(*key).unit.fixed = false);

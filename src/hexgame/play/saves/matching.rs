@@ -69,8 +69,11 @@ pub fn match_counters(battle: &Battle, snapshot: &Snapshot) -> Result<Matching, 
         kin.entry(leaf_of(position, counter)).or_default().0.push(counter);
     }
 
-    let is_fielded =
-        |counters: &[&Counter]| counters.iter().any(|counter| counter.side == sender && counter.on_map());
+    let must_stay =
+        |counter: &Counter| !super::is_due_to_withdraw(&battle.scenario, counter, snapshot.heading.time);
+    let is_fielded = |counters: &[&Counter]| {
+        counters.iter().any(|counter| counter.side == sender && counter.on_map() && must_stay(counter))
+    };
     let (found, missing): (Vec<_>, Vec<_>) =
         kin.values().filter(|(counters, _)| is_fielded(counters)).partition(|(_, lines)| !lines.is_empty());
     if missing.len() > found.len().max(1) {

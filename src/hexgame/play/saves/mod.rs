@@ -4,14 +4,20 @@ mod captures;
 mod choosing;
 mod identity;
 mod matching;
+pub mod misreading;
+mod timing;
 
-pub use self::identity::{Timing, check_heading};
+use chrono::NaiveDateTime;
+
 pub use self::matching::{Family, Member};
-use super::{Battle, Rejection};
+pub use self::timing::{Shown, Timing};
+use super::{Battle, Heading, Rejection};
 use crate::geometry::Hex;
-use crate::hexgame::model::{Assumption, GameState, Presence, SaveHeader, UnitKey};
+use crate::hexgame::model::{
+    Assumption, GameState, Part, Presence, Rest, SaveFile, SaveHeader, Scenario, Unit, UnitKey,
+};
 use crate::hexgame::wds::{heading_of, read_snapshots};
-use crate::input::Contents;
+use crate::input::{Contents, Kind, Refusal};
 use crate::ruling::Side;
 
 /// A save that has been read, and found to be of this battle and this turn.
@@ -21,6 +27,7 @@ pub struct Save {
     pub start: Start,
     /// What part of the file was not understood, so that it is not called passed. Both sides read these.
     pub left_out: Vec<&'static str>,
+    is_undated: bool,
     header: SaveHeader,
     objectives: Vec<(Hex, Side)>,
 }
@@ -33,16 +40,40 @@ pub enum Start {
     /// It is the position that the arbiter holds.
     Matches,
     Differs,
+    /// The arbiter took the wrong part of the last save, so it holds the position of a move earlier.
+    Lost,
 }
 
 impl Save {
-    pub fn read(battle: &Battle, contents: &Contents) -> Result<Self, Rejection> {
+    pub fn read(battle: &Battle, contents: &Contents, heading: Heading) -> Result<Self, Rejection> {
         // Another game's save is refused even if the rest of it is beyond the reader.
-        heading_of(contents).map(|heading| check_heading(battle, &contents.name, &heading)).transpose()?;
+        heading_of(contents)
+            .map(|read| Shown::by(battle, &read).timing(&contents.name, heading))
+            .transpose()?;
         let file = read_snapshots(&contents.name, &contents.bytes).map_err(Rejection::Unreadable)?;
-        let choosing::Chosen { position: snapshot, start, mut left_out } =
-            choosing::choose(battle, file, contents.kind).map_err(Rejection::Unreadable)?;
-        let mut timing = check_heading(battle, &snapshot.file, &snapshot.heading)?;
+        let is_unended = heading == Heading::Decides && is_surely_unended(battle, &file);
+        let save = match Self::of(battle, file, contents.kind, heading) {
+            Err(Rejection::Unreadable(_)) if is_unended => return Err(Rejection::Unended),
+            save => save?,
+        };
+        if save.timing.is_unended && heading == Heading::Decides {
+            return Err(Rejection::Unended);
+        }
+        if heading != Heading::Ignored
+            && !save.timing.follows_a_gap
+            && misreading::has_wrong_army_moved(&battle.state, &save.families)
+        {
+            return Err(Rejection::Unreadable(Refusal::of(&contents.name, "", misreading::WRONG_ARMY_MOVED)));
+        }
+        Ok(save)
+    }
+
+    fn of(battle: &Battle, file: SaveFile, kind: Kind, heading: Heading) -> Result<Self, Rejection> {
+        let choosing::Chosen { position: snapshot, start, is_undated, mut left_out } =
+            choosing::choose(battle, file, kind, heading).map_err(Rejection::Unreadable)?;
+        let mut timing = Shown::by(battle, &snapshot.heading).timing(&snapshot.file, heading)?;
+        timing.is_unended &= !is_undated;
+        timing.follows_a_gap |= start == Start::Lost;
         identity::check_files(battle, &snapshot)?;
         let matching = matching::match_counters(battle, &snapshot).map_err(Rejection::Unreadable)?;
         let strangers = "The save has counters that the scenario does not, and they were left out.";
@@ -51,15 +82,19 @@ impl Save {
         timing.remarks.extend(identity::header_change(battle, &header));
         let held = |(at, side): &(Hex, &str)| Some((*at, Side::named(side, &battle.scenario.sides)?));
         let objectives = snapshot.objectives.iter().filter_map(held).collect();
-        Ok(Self { timing, families: matching.families, start, left_out, header, objectives })
+        Ok(Self { timing, families: matching.families, start, left_out, is_undated, header, objectives })
     }
 
     /// Takes in what the header says of the game, before the move is judged.
     pub fn update(&self, state: &mut GameState) {
         state.save_header = Some(self.header.clone());
         state.holdings.take_from_save(&self.objectives);
-        if let Some(side) = self.timing.turn_opener {
-            state.in_hand.turn_opener = side;
+        state.has_later_part_undated |= self.is_undated;
+        state.in_hand = self.timing.played;
+        if self.timing.follows_a_gap {
+            state.lose_track();
+        }
+        if self.timing.settles_order {
             // The order is settled, so that no later save can shift the clock by changing it again.
             for confirmed in &mut state.confirmed {
                 confirmed.retain(|value| *value != Assumption::TurnOrder);
@@ -78,6 +113,17 @@ impl Save {
                 member.side(state) == Some(sender) || is_in_view && !is_narrow
             });
         }
+    }
+}
+
+/// For a save that cannot be judged: whether its turn is unended whichever part is the later.
+fn is_surely_unended(battle: &Battle, file: &SaveFile) -> bool {
+    let says_so =
+        |part: &Part| part.heading.as_ref().is_some_and(|heading| Shown::by(battle, heading).is_unended());
+    match &file.rest {
+        Rest::Absent | Rest::Replay => says_so(&file.first),
+        Rest::Position(second) => says_so(&file.first) && says_so(second),
+        Rest::Undated(_) => false,
     }
 }
 
@@ -131,4 +177,24 @@ pub fn catch_up(state: &mut GameState, families: &mut [Family], side: Side) {
         }
     }
     families.iter_mut().for_each(|family| family.members.retain(|member| member.side(state) != Some(side)));
+}
+
+/// Takes off the map the units that the players' game has withdrawn on schedule, and blames nobody.
+pub fn withdraw(scenario: &Scenario, state: &mut GameState, families: &mut Vec<Family>, time: NaiveDateTime) {
+    let is_due = |member: &Member| {
+        member.was.is_some_and(|key| is_due_to_withdraw(scenario, &state.position[key], time))
+    };
+    let is_gone = |family: &mut Family| {
+        family.members.iter().all(|member| member.now.is_none()) && family.members.iter().any(is_due)
+    };
+    let gone: Vec<_> = families.extract_if(.., is_gone).flat_map(|family| family.members).collect();
+    for key in gone.into_iter().filter_map(|member| member.was) {
+        let side = state.position[key].side;
+        state.position.remove(key);
+        state.knowledge[side.enemy()].lose_sight_of(key);
+    }
+}
+
+fn is_due_to_withdraw(scenario: &Scenario, unit: &Unit, time: NaiveDateTime) -> bool {
+    scenario.first_withdrawals[unit.side].get(&unit.id).is_some_and(|from| *from <= time)
 }

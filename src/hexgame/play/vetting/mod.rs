@@ -33,7 +33,7 @@ pub fn vet(battle: &Battle, file: &str, turn: &mut TurnFile, refusal: &mut Refus
         );
     }
     let sender = &scenario.sides[in_hand.sender()];
-    let phases = in_hand.phases(scenario.play);
+    let phases = in_hand.phases();
     if let Some(number) = turn.turn.filter(|number| *number != in_hand.turn) {
         let is_old = number < in_hand.turn;
         let opening = if is_old { "this is an earlier turn's file: it" } else { "this file" };

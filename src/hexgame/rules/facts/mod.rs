@@ -140,7 +140,11 @@ impl<'a> Facts<'a> {
 
     pub fn enemy_has_had_a_turn(self) -> bool {
         let in_hand = self.context.state.in_hand;
-        in_hand.turn > 1 || in_hand.phasing != self.scenario.opener
+        in_hand.turn > self.scenario.clock.first_turn || in_hand.phasing != self.scenario.opener
+    }
+
+    pub fn is_turn_in_one_piece(self) -> bool {
+        self.context.state.in_hand.play == crate::hexgame::model::Play::Turns
     }
 
     pub fn turn(self) -> u32 {

@@ -63,11 +63,12 @@ impl SeparatedReturn {
         let spent = facts.journey(unit).spent;
         let allowance = facts.allowance(unit);
         let effort = format!(
-            " It began the turn separated, and spent {spent} of its {allowance} points{}.",
+            "It began the turn separated, and spent {spent} of its {allowance} points{}.",
             if spent >= allowance { ", but not on getting back" } else { "" },
         );
-        let breach =
-            tether.breach(facts, "Once separated, they must hurry back with all their points.")?.then(effort);
+        let breach = tether
+            .breach(facts, "Once separated, they must hurry back with all their points.")?
+            .because(Message::new(effort));
         if spent > 0 { breach.resting_on(Assumption::Movement).raise() } else { breach.raise() }
     }
 
