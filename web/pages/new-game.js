@@ -75,6 +75,8 @@ function offerWaysOfPlaying() {
   const mayForward = kind === "imported" && field("terms.played_by").value !== "encrypted_saves";
   find("#forward-saves", HTMLElement).hidden = !mayForward;
   field("terms.forward_saves").disabled = !mayForward;
+  // The game's own saves tell the hours.
+  find("#hours", HTMLElement).hidden = kind === "imported" && field("terms.played_by").value !== "orders";
 }
 
 /** @returns {Promise<void>} */

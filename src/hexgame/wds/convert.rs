@@ -98,7 +98,8 @@ pub fn convert(
     assumed.extend(guessed.is_some().then_some(Assumption::Clock));
     assumed.sort_unstable();
     notes.extend(guessed);
-    let names: Vec<_> = assumed.iter().map(Assumption::to_string).collect();
+    let names: Vec<_> =
+        assumed.iter().filter(|value| **value != Assumption::Clock).map(Assumption::to_string).collect();
     notes.push(format!(
         "Marked as assumed: {}. A finding that one could undo is a query until both sides confirm it.",
         names.join(", ")
@@ -270,7 +271,7 @@ fn clock(scn: &Scn, pdt: Option<&Pdt>, options: &Options) -> (Value, Option<Stri
         format!(
             "{} {source}. Taken: first light {first_light}, nightfall {nightfall}, turns of {day} minutes \
              and {night} at \
-             night. Give --first-light, --nightfall, --day-minutes and --night-minutes to settle them.",
+             night. That is only a first guess: the saves of a game tell the arbiter its hours.",
             if scn.header.pdt.is_empty() { "The parameter file" } else { &scn.header.pdt },
         )
     });

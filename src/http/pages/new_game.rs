@@ -79,9 +79,11 @@ pub fn battle_and_rules(kept: &[KeptBook], chosen: Option<&str>) -> Markup {
             output #imported {}
             (field("Title", "title", "text", "", false))
             div #scenario-fields hidden {
-                div.row {
+                div.row #hours {
                     (field("First light", "scenario.clock.first_light", "time", "", false))
                     (field("Nightfall", "scenario.clock.nightfall", "time", "", false))
+                }
+                div.row {
                     label { "Files for each side's turn" select name="scenario.play" {
                         option value="turns" { "One" }
                         option value="phases" { "Three, by phases" }
