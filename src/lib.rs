@@ -17,6 +17,8 @@ mod tabletop;
 
 mod engine;
 
+mod night_map;
+
 mod moves;
 
 mod record;

@@ -1,8 +1,10 @@
 //! A letter, and its plain-text and HTML forms.
 
 use anyhow::Result;
-use lettre::message::header::{ContentTransferEncoding, ContentType, HeaderName, HeaderValue};
-use lettre::message::{Attachment, Body, Mailbox, MultiPart};
+use lettre::message::header::{
+    ContentDisposition, ContentId, ContentTransferEncoding, ContentType, HeaderName, HeaderValue,
+};
+use lettre::message::{Attachment, Body, Mailbox, MultiPart, SinglePart};
 use lettre::{Address, Message};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use serde::{Deserialize, Serialize};
@@ -10,7 +12,7 @@ use uuid::Uuid;
 
 use super::quotes::{CLOSING_MARK, OPENING_MARK};
 use crate::input::printable;
-use crate::ruling::{Report, Row, WITHHELD, rows};
+use crate::ruling::{Briefing, Report, Row, WITHHELD, rows};
 
 pub(super) const MOVE_MARK: &str = ".after-move-";
 
@@ -28,6 +30,9 @@ pub struct Letter {
     /// A teammate's unfinished files, which are enclosed when it is sent.
     #[serde(default)]
     pub drafts: Vec<i64>,
+    /// An invitation. To a confirmed address it may hand over the first move, and is given its briefing when it is sent.
+    #[serde(default)]
+    pub invites: bool,
     #[serde(skip)]
     pub files: Vec<Enclosure>,
 }
@@ -40,7 +45,23 @@ pub struct Enclosure {
     pub path: String,
 }
 
+/// It is shown in the HTML form, and is an attachment to a reader of the plain one.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Picture {
+    pub name: String,
+    pub description: String,
+    pub png: Vec<u8>,
+}
+
 impl Letter {
+    /// `None` if it has none.
+    pub fn without_pictures(&self) -> Option<Self> {
+        let is_picture = |part: &Part| matches!(part, Part::Picture(_));
+        let mut letter = self.parts.iter().any(is_picture).then(|| self.clone())?;
+        letter.parts.retain(|part| !is_picture(part));
+        Some(letter)
+    }
+
     /// With a link in place of each file.
     pub fn with_links(mut self) -> Self {
         let why = Part::Text(
@@ -64,6 +85,8 @@ pub enum Part {
     Verbatim(String),
     /// With the path of its game's rules.
     Report(Box<Report>, String),
+    Briefing(Box<Briefing>),
+    Picture(Picture),
 }
 
 /// The server's own address and site.
@@ -125,14 +148,23 @@ impl Post {
             (DOCTYPE)
             html lang="en" { body style="font: 15px/1.5 sans-serif; color: #22252b; max-width: 42em" {
                 (mark(OPENING_MARK))
-                @for part in &parts { (PreEscaped(unmarked(self.html(part).into_string()))) }
+                @for part in &parts { (PreEscaped(unmarked(self.html(id, part).into_string()))) }
                 (mark(CLOSING_MARK))
             } }
         };
-        let body = MultiPart::alternative_plain_html(
+        let mut body = MultiPart::alternative_plain_html(
             format!("{OPENING_MARK}\n{text}\n{CLOSING_MARK}\n"),
             page.into_string(),
         );
+        for part in parts {
+            let Part::Picture(picture) = part else { continue };
+            let image = SinglePart::builder()
+                .header(ContentType::parse("image/png")?)
+                .header(ContentId::from(format!("<{}>", self.content_id(id, &picture))))
+                .header(ContentDisposition::inline_with_name(&picture.name))
+                .header(ContentTransferEncoding::Base64);
+            body = MultiPart::related().multipart(body).singlepart(image.body(picture.png));
+        }
         if letter.files.is_empty() {
             return Ok(message.multipart(body)?);
         }
@@ -148,6 +180,11 @@ impl Post {
         Ok(message.multipart(whole)?)
     }
 
+    /// It differs from letter to letter, or webmail may show an earlier picture of the same thread.
+    fn content_id(&self, letter: Uuid, picture: &Picture) -> String {
+        format!("{letter}.{}@{}", picture.name, self.from.email.domain())
+    }
+
     fn text(&self, part: &Part) -> String {
         match part {
             Part::Text(text) => textwrap::fill(
@@ -158,6 +195,10 @@ impl Post {
             ),
             Part::Link(label, path) => format!("{label}:\n{}{path}", self.url),
             Part::Verbatim(text) => text.trim_end().into(),
+            Part::Briefing(briefing) => super::briefing::text(briefing),
+            Part::Picture(picture) => {
+                format!("{}.\nIt is attached as {}.", picture.description, picture.name)
+            }
             Part::Report(report, rules) => {
                 let mut cited: Vec<_> = report
                     .findings
@@ -174,10 +215,12 @@ impl Post {
         }
     }
 
-    fn html(&self, part: &Part) -> Markup {
+    fn html(&self, letter: Uuid, part: &Part) -> Markup {
         html! { @match part {
             Part::Text(text) => p { (text) },
             Part::Link(label, path) => p { a href={ (self.url) (path) } { (label) } },
+            Part::Briefing(briefing) => (super::briefing::html(briefing)),
+            Part::Picture(picture) => p { img src={ "cid:" (self.content_id(letter, picture)) } alt=(picture.description) style="max-width: 100%"; },
             Part::Verbatim(text) => pre style="white-space: pre-wrap; background: #f5f1e6; padding: 0.7em" { (text) },
             Part::Report(report, rules) => {
                 h3 { (report.heading()) }

@@ -1,5 +1,6 @@
 //! Writes, sends, fetches and reads messages. It knows no game, and decides nobody's rights.
 
+mod briefing;
 mod html;
 pub mod imap;
 mod incoming;
@@ -12,7 +13,7 @@ mod zones;
 use anyhow::{Context, Result};
 
 pub use self::incoming::{Incoming, Origin};
-pub use self::letter::{Enclosure, Letter, Part, Post};
+pub use self::letter::{Enclosure, Letter, Part, Picture, Post};
 pub use self::postman::{Failure, Postman, Remedy};
 pub use self::quotes::words_of;
 pub use self::zones::{in_zone, instant, is_zone};

@@ -34,6 +34,11 @@ impl Briefing {
         !self.reminders.is_empty() || !self.duties.is_empty()
     }
 
+    /// The night zone, if night is likely enough for it to be drawn.
+    pub fn zone_to_show(&self) -> Option<&[Hex]> {
+        self.night_zone.as_deref().filter(|_| self.may_be_night)
+    }
+
     /// The light to draw the map in.
     pub fn light(&self) -> Light {
         if self.may_be_night { Light::Night } else { self.to_play.light.unwrap_or(Light::Day) }

@@ -3,6 +3,7 @@
 mod accounts;
 mod agreements;
 mod audits;
+mod briefing;
 mod by_reply;
 mod clocks;
 mod commands;

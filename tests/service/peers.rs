@@ -59,6 +59,8 @@ pub struct Received {
     pub headers: String,
     pub html: String,
     pub files: Vec<(String, Vec<u8>)>,
+    /// Those that its HTML shows.
+    pub pictures: Vec<(String, Vec<u8>)>,
 }
 
 pub fn letters_in(folder: &Path) -> Vec<Received> {
@@ -69,6 +71,10 @@ pub fn letters_in(folder: &Path) -> Vec<Received> {
         let address = |list: Option<&mail_parser::Address>| {
             list.and_then(|list| list.first()?.address()).unwrap_or_default().to_owned()
         };
+        let attached = |is_shown: bool| {
+            let parts = message.attachments().filter(|part| part.content_id().is_some() == is_shown);
+            parts.map(|part| (part.attachment_name().unwrap().into(), part.contents().into())).collect()
+        };
         Received {
             id: message.message_id().unwrap().into(),
             to: address(message.to()),
@@ -78,10 +84,8 @@ pub fn letters_in(folder: &Path) -> Vec<Received> {
             lines: message.body_text(0).unwrap().replace('\r', ""),
             headers: message.headers_raw().map(|(name, value)| format!("{name}:{value}")).collect(),
             html: message.body_html(0).unwrap().into(),
-            files: message
-                .attachments()
-                .map(|part| (part.attachment_name().unwrap().into(), part.contents().into()))
-                .collect(),
+            files: attached(false),
+            pictures: attached(true),
         }
     };
     paths.filter(|path| !path.file_name().unwrap().to_string_lossy().starts_with('.')).map(read).collect()

@@ -79,6 +79,8 @@ const DOORS: &str = "
     get  games/{id}/reports/{seq}?view=prussian    pu
     get  games/{id}/reports/{seq}?view=umpire      u
     get  games/{id}/turns/{seq}/files/{name}       fou
+    get  games/{id}/briefing                       fpou
+    get  games/{id}/night-map.png                  fo
     post games/{id}/turns                          svfprxou
     post games/{id}/check                          fpo
     get  games/{id}/orders                         fpo

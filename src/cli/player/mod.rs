@@ -2,6 +2,7 @@
 
 mod agree;
 mod amend;
+mod briefing;
 mod keys;
 mod profile;
 mod reading;

@@ -9,12 +9,14 @@ use crate::service::{GameView, MoveView, TurnView};
 pub fn status(which: &Which) -> Result<String> {
     let profile = Profile::open(&which.home)?;
     let parts = profile.matching(which)?;
+    let in_full =
+        |part: &Part, game: GameView| describe(part, &game) + &super::briefing::describe(part, &game);
     if let [part] = parts[..] {
-        return Ok(describe(part, &part.look()?));
+        return Ok(in_full(part, part.look()?));
     }
     let entry = |part: &Part| {
         part.look()
-            .map_or_else(|error| format!("Game {}\n  {error}\n", part.game), |game| describe(part, &game))
+            .map_or_else(|error| format!("Game {}\n  {error}\n", part.game), |game| in_full(part, game))
     };
     Ok(parts.into_iter().map(entry).collect::<Vec<_>>().join("\n"))
 }

@@ -2,6 +2,7 @@
 
 mod accounts;
 mod agreements;
+mod briefing;
 
 pub mod games;
 pub mod inspecting;
@@ -77,6 +78,8 @@ pub fn routes() -> Routes {
         .api(Light, routes!(accounts::cancel_link))
         .api(Light, routes!(games::example))
         .api(Heavy, routes!(games::position))
+        .api(Heavy, routes!(briefing::briefing))
+        .api(Costly, routes!(briefing::night_map))
         .api(Light, routes!(games::concede))
         .api(Light, routes!(turns::submit))
         .api(Light, routes!(turns::list))

@@ -65,6 +65,7 @@ async fn page(mut visit: Visit, id: Uuid, seq: Option<i32>) -> Page {
         @if agreed.is_some() { (reminders(&visit, &game, &matters)) }
         @if let Some(view) = &agreed { (agreements::requests(&game, view)) }
         @if awaits_result(&game) { (result_card(&visit, &game).await?) }
+        @if seq == last { (super::briefing::card(&visit, &game).await?) }
         div.battle.mapless[game.rulebook.is_none()] data-seq=(seq) data-newest=(last) {
             @if game.rulebook.is_some() { (board(&game, None, slider(&stops, seq))) (order_of_battle()) }
             div.column {

@@ -6,6 +6,7 @@ mod agreements;
 mod assets;
 mod board;
 mod books;
+mod briefing;
 mod chart;
 mod clock;
 mod game;

@@ -85,7 +85,7 @@ async fn shown(service: &Service, book: String, files: TrialFiles) -> Result<Jso
             h2 { (each.report.heading()) }
             (report::body(&rules, &each.report))
         };
-        json!({"html": report.into_string(), "position": each.position})
+        json!({"html": report.into_string(), "position": each.position, "briefing": each.briefing})
     });
     Ok(Json(json!({"html": page.into_string(), "map": trial.map, "moves": moves.collect::<Vec<_>>()})))
 }

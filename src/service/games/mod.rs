@@ -2,6 +2,7 @@
 
 pub mod agreements;
 pub mod book_proposal;
+pub mod briefing;
 pub mod changes;
 pub mod create;
 pub mod drafts;

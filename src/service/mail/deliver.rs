@@ -51,12 +51,20 @@ impl Service {
             (None, Some((access, address, entry))) => self.notice(db, &access, &address, &entry).await?,
             (None, None) => None,
         };
-        let Some(letter) = letter else { return Ok(Ok(())) };
+        let Some(mut letter) = letter else { return Ok(Ok(())) };
+        self.brief_if_invited_to_open(db, item, &mut letter).await?;
         let send = async |letter| {
             postman.send(item.id, self.policy.post.write(item.id, letter).map_err(Failure::lasting)?).await
         };
-        let with_links = (!letter.files.is_empty()).then(|| letter.clone().with_links());
-        Ok(match (send(letter).await, with_links) {
+        let without_pictures = letter.without_pictures();
+        let plain = without_pictures.as_ref().unwrap_or(&letter);
+        let with_links = (!plain.files.is_empty()).then(|| plain.clone().with_links());
+        // A picture must not cost the letter its files.
+        let sent = match (send(letter).await, without_pictures) {
+            (Err(Failure { remedy: Remedy::LeaveOutFiles, .. }), Some(lighter)) => send(lighter).await,
+            (sent, _) => sent,
+        };
+        Ok(match (sent, with_links) {
             (Err(Failure { remedy: Remedy::LeaveOutFiles, cause }), Some(with_links)) => {
                 tracing::warn!(item = %item.id, "a letter's files were refused, so it goes with links: {cause}");
                 let sent = send(with_links).await;

@@ -1,6 +1,7 @@
 //! Letters and webhooks out, and turns in by mail.
 
 mod answer;
+mod briefing;
 mod deliver;
 mod inbound;
 mod mailbox;

@@ -120,7 +120,7 @@ pub async fn invite(
         (!seat.email_confirmed)
             .then(|| Part::Text("If you do nothing, you will get no more mail about it.".into())),
     );
-    post(db, Some(seat), &about(game, address, Some(seat), parts)).await
+    post(db, Some(seat), &Letter { invites: true, ..about(game, address, Some(seat), parts) }).await
 }
 
 impl Service {
@@ -208,6 +208,9 @@ impl Service {
             {
                 letter.parts.push(Part::Verbatim(battle.unit_list()));
             }
+        }
+        if has_move {
+            letter.parts.splice(1..1, self.briefing_parts(db, access).await?);
         }
         Ok(Some(letter))
     }

@@ -12,7 +12,7 @@ use crate::hexgame::open_file;
 use crate::hexgame::wds::heading_of;
 use crate::input::{Contents, Extension, Kind, Refusal, limits, sha256};
 use crate::moves::LocalGame;
-use crate::ruling::{Reader, Report, Situation};
+use crate::ruling::{Briefing, Reader, Report, Situation};
 use crate::service::{Error, Result, Service, Upload, off_thread_reading};
 use crate::store;
 
@@ -40,6 +40,9 @@ pub struct TrialMove {
     pub file: String,
     pub report: Report,
     pub position: Situation,
+    /// What the side would have been told before this move, if it had a night zone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub briefing: Option<Briefing>,
 }
 
 impl Service {
@@ -164,6 +167,7 @@ fn play<'f>(
 fn judge(game: &mut LocalGame, save: &Contents) -> Result<TrialMove, Refusal> {
     let reader = Reader::Side(game.sender());
     game.battle.play_on();
+    let briefing = game.battle.briefing().filter(|briefing| briefing.night_zone.is_some());
     let report = game.try_save(&save.name, save.bytes.to_vec())?;
-    Ok(TrialMove { file: save.name.to_string(), report, position: game.battle.situation(reader) })
+    Ok(TrialMove { file: save.name.to_string(), report, position: game.battle.situation(reader), briefing })
 }

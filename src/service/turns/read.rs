@@ -251,7 +251,7 @@ fn custody_only() -> Error {
     Error::NotFound("This game is custody only, so it has no map or position.".into())
 }
 
-fn no_such_move(seq: i32) -> Error {
+pub fn no_such_move(seq: i32) -> Error {
     Error::NotFound(format!("The game has no move {seq} yet."))
 }
 

@@ -1,0 +1,73 @@
+//! The briefing at the top of a game's page. Its data attributes tell the map what to draw.
+
+use maud::{Markup, html};
+use serde_json::json;
+
+use super::layout::Visit;
+use super::parts::{capital, is_my_move};
+use crate::ruling::{Briefing, Finding, Row, rows};
+use crate::service::{Error, GameView};
+
+/// With more duties than this, they start folded.
+const FEW: usize = 3;
+
+/// Empty unless it is the reader's move, and there is something to say.
+pub async fn card(visit: &Visit, game: &GameView) -> Result<Markup, Error> {
+    if !is_my_move(game) {
+        return Ok(html! {});
+    }
+    match visit.service.briefing(&visit.caller, game.id, None).await {
+        Ok(briefing) if briefing.has_anything_to_say() => Ok(body(game, &briefing)),
+        // The game has none, or the move has passed on since the page was begun.
+        Ok(_) | Err(Error::NotFound(_) | Error::Conflict(..)) => Ok(html! {}),
+        Err(error) => Err(error),
+    }
+}
+
+fn body(game: &GameView, briefing: &Briefing) -> Markup {
+    let for_map = json!({
+        "may_be_night": briefing.may_be_night,
+        "night_zone": briefing.night_zone,
+        "night_margin": briefing.night_margin,
+    });
+    html! {
+        section.card.mine #briefing data-briefing=(for_map) {
+            h2 { "Before you move" }
+            @for reminder in &briefing.reminders { p { (reminder) } }
+            @if briefing.zone_to_show().is_some() {
+                p { "The map below shows your zone. "
+                    a href={ "/api/v1/games/" (game.id) "/night-map.png" } target="_blank" { "Open it as a picture" }
+                    ", to keep beside your game." }
+            }
+            @if !briefing.duties.is_empty() { p { "If left where they are, these would be flagged:" } }
+            @for duties in briefing.groups() { (group(game, duties, briefing.duties.len() <= FEW)) }
+        }
+    }
+}
+
+fn group(game: &GameView, duties: &[Finding], is_open: bool) -> Markup {
+    let Finding { level, rule, .. } = &duties[0];
+    let units: usize = duties.iter().map(|duty| duty.units.len()).sum();
+    html! {
+        details class={ "finding " (level) } open[is_open] {
+            summary {
+                strong { (capital(&rule.replace('-', " "))) }
+                span.quiet { "a " (level) }
+                @if units > 1 { span.badge { (units) " units" } }
+            }
+            ul {
+                @for row in rows(duties) { @match row {
+                    Row::Common(text) => li.common { p { (text) } },
+                    Row::Brigade(name) => li.brigade { strong { (name) } },
+                    Row::Finding { text, finding } => li { p {
+                        (text) " "
+                        @if !finding.hexes.is_empty() {
+                            button.link type="button" data-evidence=(json!(finding)) aria-pressed="false" { "Show on the map" }
+                        }
+                    } },
+                } }
+            }
+            a href={ "/games/" (game.id) "/rules#" (rule) } { "Read the rule" }
+        }
+    }
+}
