@@ -59,8 +59,9 @@ type Situation = {
   objectives: { at: Point; points: number }[];
   places: { at: Point; name: string }[];
   assumed: string[];
-  night_lines: Record<string, { own: Point[]; enemy: Point[] }>;
 };
+
+type Briefing = { may_be_night: boolean; night_zone?: Point[] | null; night_margin?: Point[] };
 
 type GroundData = {
   width: number;
@@ -120,10 +121,12 @@ type Finding = {
   related?: { at: Point }[];
   measured?: number;
   limit?: number;
+  legal_place?: Point;
+  earlier?: { side: string };
 };
 
-/** What a report has for the map. */
-type Told = { side?: string; light?: string; events: Deed[]; findings: Finding[] };
+/** What a report has for the map, and the briefing if the position is the one that the reader must move from. */
+type Told = { side?: string; light?: string; events: Deed[]; findings: Finding[]; briefing?: Briefing };
 
 /** What is drawn over the pieces. */
 type Marks = {
@@ -132,7 +135,7 @@ type Marks = {
   chosen: Point[];
   findings: Finding[];
   /** The one finding that the reader has asked to see. */
-  evidence?: { finding: Finding; lines?: Situation["night_lines"][string] };
+  evidence?: { finding: Finding };
 };
 
 /** What the board draws on, and how places lie on it. */

@@ -26,6 +26,7 @@ async function invite(page) {
   await page.locator("[name='players.0.name']").fill("Example A");
   await page.locator("[name='players.1.name']").fill("Example B");
   await page.getByRole("radio", { name: "encryption off" }).check();
+  assert.equal(await page.getByLabel("Nightfall").isVisible(), false);
   await page.getByRole("button", { name: "Start the game" }).click();
   const links = page.getByLabel("The link");
   return [await links.nth(0).inputValue(), await links.nth(1).inputValue()];
@@ -48,10 +49,6 @@ test("a night attack sent as a .bte is flagged to both sides, names no enemy, an
   for (const [index, save] of SAVES.slice(0, NIGHT_ATTACK).entries()) {
     const page = index % 2 ? allied : french;
     await drop(page, save);
-    if (index < 2) {
-      await page.getByText("More choices").click();
-      await page.getByLabel("Night falls at 22:00").check();
-    }
     assert.match(await signAndSend(page), new RegExp(`move ${index + 1} `));
   }
 
@@ -60,7 +57,14 @@ test("a night attack sent as a .bte is flagged to both sides, names no enemy, an
     await finding.waitFor();
     await mapIsReady(page);
     await finding.getByRole("button", { name: "Show on the map" }).click();
+    assert.match(await page.locator(".light").textContent(), /Night/);
   }
+  // The side to play is briefed, and the other sees its own zone only beside a night march.
+  assert.match(await allied.locator("#briefing").textContent(), /move only inside your night zone/);
+  assert.ok(await allied.locator(".zone-legend").isVisible());
+  assert.equal(await french.locator("#briefing, .zone-legend:visible").count(), 0);
+  await french.locator("#move .violation", { hasText: "night movement" }).getByText("Show on the map").first().click();
+  await french.locator(".spot", { hasText: /(barred|doubtful) at night/ }).waitFor();
   assert.match(await allied.locator("#move").textContent(), /I\/Musketiere Nr\. 91 .*562 men \(was 620\)/);
   assert.match(french.received.join(), FRENCH_NAMES);
   assert.equal(french.received.join().match(ALLIED_NAMES)?.[0], undefined);

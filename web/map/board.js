@@ -7,11 +7,13 @@ import { HexGround } from "./ground.js";
 import { lettering, ring } from "./marks.js";
 import { Table } from "./table.js";
 import { Viewport } from "./viewport.js";
+import { Zone, zoneLegend } from "./zone.js";
 
-/** A name and a tint. @type {Record<string, [string, string]>} */
+/** A name, and a tint that is pale enough for the ground to be read through it. @type {Record<string, [string, string]>} */
 const LIGHTS = {
   day: ["☀ Day", "#0000"],
-  night: ["☾ Night", "#1b2f8a59"],
+  night: ["☾ Night", "#6a9bff6b"],
+  perhaps_night: ["☾ Perhaps night", "#6a9bff6b"],
   first_light: ["◐ First light", "#e0803a30"],
 };
 const GLIDE_MILLISECONDS = 600;
@@ -26,7 +28,8 @@ export const fixedInWords = ({ fixed, release }) =>
 export function describe(piece) {
   const wagonsHold = piece.supplies ? "supply points" : "wagons";
   const counted = piece.stands ? "figures" : ({ artillery: "guns", wagon: wagonsHold }[piece.arm] ?? "men");
-  const count = piece.strength && !(piece.arm === "wagon" && piece.first_digit_only) ? `${shownStrength(piece)} ${counted}` : "";
+  const count =
+    piece.strength && !(piece.arm === "wagon" && piece.first_digit_only) ? `${shownStrength(piece)} ${counted}` : "";
   const details = [
     `${piece.side} ${piece.arm}`,
     count,
@@ -85,6 +88,9 @@ export class Board extends EventTarget {
   /** @type {Point[]} */
   chosen = [];
   light = "day";
+  /** @type {Zone | undefined} */
+  #zone;
+  #legend = zoneLegend();
   /** The side whose move the findings are of. @type {string | undefined} */
   mover;
   /** Where each piece is gliding from, and since when. @type {{from: Map<string, Point>, since: number} | undefined} */
@@ -111,6 +117,7 @@ export class Board extends EventTarget {
       (...frame) => this.#paint(...frame),
       (point) => this.#pick(surface.placeAt(point)),
     );
+    find(".frame", HTMLElement, section).before(this.#legend);
     canvas.addEventListener("keydown", (event) => this.#press(event));
     for (const control of all("[data-zoom]", HTMLElement, section)) {
       control.onclick = () =>
@@ -177,7 +184,11 @@ export class Board extends EventTarget {
       ...prisoners,
     ];
     [this.situation, this.evidence, this.deeds] = [situation, undefined, told.events];
-    this.light = told.light ?? situation.to_play?.light ?? "day";
+    // The position is as the move left it, so it is seen in the light of the move to come.
+    const coming = situation.to_play?.light ?? told.light ?? "day";
+    const mayBeNight = told.briefing?.may_be_night;
+    this.light = mayBeNight && coming !== "night" ? "perhaps_night" : coming;
+    this.#showZone(mayBeNight ? told.briefing : undefined);
     const range = situation.sure_sight;
     const sight = range ? ` · enemy shown within ${range} ${range === 1 ? "hex" : "hexes"}` : "";
     Object.assign(find(".light", HTMLElement, this.section), {
@@ -189,22 +200,30 @@ export class Board extends EventTarget {
     this.view.redraw();
   }
 
+  /** @param {Briefing | undefined} briefing @returns {void} */
+  #showZone(briefing) {
+    this.#zone = Zone.of(briefing);
+    this.#legend.hidden = !this.#zone;
+  }
+
   /** @param {Piece[]} [pieces] @returns {void} */
   fit(pieces = this.pieces) {
     // A table is small enough to be seen whole.
     this.view.fit(this.surface instanceof Table ? [] : pieces.map((piece) => this.surface.centre(piece.at)), 4);
   }
 
-  /** Makes each finding under `root` show its evidence. @param {HTMLElement} root @param {() => Promise<Situation>} before @returns {void} */
-  offerEvidence(root, before) {
+  /**
+   * Makes each finding under `root` show its evidence. `briefed` gives the briefing that a night march went against.
+   * @param {HTMLElement} root @param {(finding: Finding) => Promise<Briefing | undefined>} briefed @returns {void}
+   */
+  offerEvidence(root, briefed) {
     root.addEventListener("click", async ({ target }) => {
       if (!(target instanceof HTMLElement) || !target.dataset.evidence) return;
       /** @type {Finding} */
       const finding = JSON.parse(target.dataset.evidence);
-      const sender = find(".report", HTMLElement, root).dataset.side ?? "";
-      const lines = finding.rule === "night-movement" ? (await before()).night_lines[sender] : undefined;
+      if (finding.rule === "night-movement") this.#showZone(await briefed(finding));
       for (const each of all("[data-evidence]", HTMLElement)) each.ariaPressed = String(each === target);
-      this.evidence = { finding, lines };
+      this.evidence = { finding };
       const { hexes = [], on_table: { outline = [], line = [] } = {} } = finding;
       const places = [
         ...hexes,
@@ -212,6 +231,7 @@ export class Board extends EventTarget {
         ...line,
         ...(finding.related ?? []).map((unit) => unit.at),
         ...(finding.target ? [finding.target] : []),
+        ...(finding.legal_place ? [finding.legal_place] : []),
       ];
       this.view.fit(places.map(this.surface.centre), 8);
       this.point(hexes.at(-1) ?? [(outline[0][0] + outline[2][0]) / 2, (outline[0][1] + outline[2][1]) / 2]);
@@ -228,7 +248,8 @@ export class Board extends EventTarget {
   point(place) {
     this.cursor = place;
     const named = this.situation?.places.find(({ at }) => String(at) === String(place));
-    const heading = make("strong", {}, [named?.name, this.surface.describe(place)].filter(Boolean).join(" "));
+    const ground = [this.surface.describe(place), this.#zone?.describe(place)].filter(Boolean).join(", ");
+    const heading = make("strong", {}, [named?.name, ground].filter(Boolean).join(" "));
     find(".spot", HTMLElement, this.section).replaceChildren(
       heading,
       ...this.piecesAt(place).map((piece) => make("div", {}, describe(piece))),
@@ -267,14 +288,15 @@ export class Board extends EventTarget {
     };
     surface.drawGround(pen, seen, scale);
     pen.fillStyle = LIGHTS[this.light][1];
-    pen.fillRect(seen.left, seen.top, seen.right - seen.left, seen.bottom - seen.top);
+    if (this.#zone) this.#zone.draw(pen, seen, scale);
+    else pen.fillRect(seen.left, seen.top, seen.right - seen.left, seen.bottom - seen.top);
     const names = [
       ...(situation?.places ?? []),
       ...(situation?.objectives ?? []).map(({ at, points }) => ({ at, name: `★ ${points}` })),
     ];
     /** @type {Point[]} */
     const written = [];
-    for (const { at, name } of this.evidence ? [] : names.filter(isSeen)) {
+    for (const { at, name } of this.evidence && !this.#zone ? [] : names.filter(isSeen)) {
       const [x, y] = surface.centre(at);
       const top = y + (name.startsWith("★") ? -1 : 1) * (0.8 + 6 / scale);
       if (written.some(([otherX, otherY]) => Math.abs(otherX - x) * scale < 90 && Math.abs(otherY - top) * scale < 16))

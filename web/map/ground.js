@@ -95,7 +95,7 @@ export class HexGround {
   drawMarks(pen, { deeds, chosen, evidence }, _seen, scale) {
     drawDeeds(pen, this, deeds, scale);
     ring(pen, this, chosen, "#b36b00", Math.max(0.14, 2.5 / scale));
-    if (evidence) drawEvidence(pen, this, evidence.finding, evidence.lines, scale);
+    if (evidence) drawEvidence(pen, this, evidence.finding, scale);
   }
 
   /** @param {CanvasRenderingContext2D} pen @param {Box} seen @param {number} scale @returns {void} */

@@ -1,6 +1,7 @@
 // What is drawn over the counters: names, moves and the evidence for a finding.
 
 export const ALARM = "#b3001b";
+const LEGAL = "#064d30";
 const FONT = "600 20px system-ui, sans-serif";
 
 /**
@@ -139,11 +140,8 @@ export function ring(pen, surface, places, colour, width, dashes = []) {
   pen.setLineDash([]);
 }
 
-/**
- * @param {CanvasRenderingContext2D} pen @param {Surface} surface @param {Finding} finding
- * @param {Situation["night_lines"][string] | undefined} lines @param {number} scale @returns {void}
- */
-export function drawEvidence(pen, surface, finding, lines, scale) {
+/** @param {CanvasRenderingContext2D} pen @param {Surface} surface @param {Finding} finding @param {number} scale @returns {void} */
+export function drawEvidence(pen, surface, finding, scale) {
   const width = Math.max(0.1, 2 / scale);
   /** @param {string} text @param {Point} place @param {number} below @param {string} colour @returns {void} */
   const label = (text, place, below, colour) => {
@@ -152,29 +150,23 @@ export function drawEvidence(pen, surface, finding, lines, scale) {
   };
   const { hexes = [] } = finding;
   const subject = hexes[hexes.length - 1];
-  const apart = (/** @type {Point} */ place) => Math.hypot(place[0] - subject[0], place[1] - subject[1]);
-  for (const [places, text, dashes] of /** @type {[Point[], string, number[]][]} */ (
-    lines
-      ? [
-          [lines.own, "own line at nightfall", []],
-          [lines.enemy, "enemy line at nightfall", [0.12, 0.12]],
-        ]
-      : []
-  )) {
-    ring(pen, surface, places, "#0b5d4b", width, dashes);
-    for (const nearest of places.toSorted((a, b) => apart(a) - apart(b)).slice(0, 1))
-      label(text, nearest, 1, "#0b5d4b");
-  }
   const others = [...(finding.related ?? []).map((unit) => unit.at), ...(finding.target ? [finding.target] : [])];
   ring(pen, surface, others, "#222", width, [0.25, 0.15]);
   for (const other of others) arrow(pen, [subject, other].map(surface.centre), ALARM, width, [0.15, 0.15]);
   ring(pen, surface, hexes, ALARM, width * 1.4);
+  const place = finding.legal_place;
+  const isPlaceAbove = place && surface.centre(place)[1] < surface.centre(subject)[1];
+  if (place && String(place) !== String(subject)) {
+    ring(pen, surface, [place], LEGAL, width * 1.4);
+    arrow(pen, [subject, place].map(surface.centre), LEGAL, width * 1.4, [], 0.2);
+    label(`Legal at (${place.join(", ")})`, place, isPlaceAbove ? -1 : 1, LEGAL);
+  }
   if (finding.measured === finding.limit) return;
   if (finding.measured !== undefined)
     label(
       `Measured ${finding.measured}; the rule allows ${finding.measured < (finding.limit ?? 0) ? "no less" : "no more"} than ${finding.limit}`,
       subject,
-      -1,
+      isPlaceAbove ? 1 : -1,
       ALARM,
     );
 }

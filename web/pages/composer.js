@@ -6,6 +6,7 @@ import { Board, describe, keyOf, toldIn } from "../map/board.js";
 import { HexGround } from "../map/ground.js";
 import { OrderOfBattle } from "../map/order-of-battle.js";
 import { front, Table } from "../map/table.js";
+import { fetchBriefing } from "../map/zone.js";
 import { hexCommands } from "./commands.js";
 import { Draft } from "./draft.js";
 import { groupCommands } from "./group-commands.js";
@@ -22,6 +23,7 @@ const move = JSON.parse(find("#composer", HTMLElement).dataset.move ?? "");
 const start = await board.position();
 const table = board.surface instanceof Table ? board.surface : undefined;
 const ground = board.surface instanceof HexGround && move.phases.includes("movement") ? board.surface : undefined;
+const briefing = ground && (await fetchBriefing(board.section.dataset.game));
 const description = make("p", { className: "quiet" });
 const draft = new Draft(sender, move, () => [...board.pieces, ...start.units]);
 
@@ -118,7 +120,7 @@ function offerArrivals() {
 /** @param {Situation} situation @returns {void} */
 function show(situation) {
   const chosen = chooser.value;
-  board.show(situation, toldIn(sender.checked));
+  board.show(situation, { ...toldIn(sender.checked), briefing });
   offerArrivals();
   const found = all(".finding", HTMLElement, sender.checked).map((each) => each.dataset.title);
   find("#tally", HTMLElement).textContent = found.join(" · ");
@@ -150,7 +152,7 @@ board.addEventListener("pick", (event) => {
   if (table) picks = picks.then(() => draft.checked()).then(answer);
   else answer();
 });
-board.offerEvidence(sender.checked, async () => start);
+board.offerEvidence(sender.checked, async () => briefing);
 chooser.addEventListener("change", () => {
   offer();
   for (const place of board.chosen) {

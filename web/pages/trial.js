@@ -15,7 +15,7 @@ const book = find("#book", HTMLSelectElement);
 /** @type {HeldFile[]} */
 let files = [];
 
-/** @param {{html: string, map: GroundData, moves: {html: string, position: Situation}[]}} trial @returns {void} */
+/** @param {{html: string, map: GroundData, moves: {html: string, position: Situation, briefing?: Briefing}[]}} trial @returns {void} */
 function show({ html, map, moves }) {
   // The server has escaped everything in these.
   judged.innerHTML = html;
@@ -31,7 +31,7 @@ function show({ html, map, moves }) {
   new OrderOfBattle(board);
   showMove(replay.seq);
   board.fit();
-  board.offerEvidence(panel, async () => moves[replay.seq - 1].position);
+  board.offerEvidence(panel, async () => moves[replay.seq - 1].briefing);
   board.section.dataset.ready = "true";
   find("h2", HTMLElement, judged).focus({ preventScroll: true });
   judged.scrollIntoView();
