@@ -15,11 +15,13 @@ const LEAST_RADIUS: f32 = 8.0;
 
 /// Each has a colour, and a width in radii.
 const WATERS: [(Edge, &str, f32); 2] = [(Edge::Stream, "#4f8fc0", 0.13), (Edge::Creek, "#1f62a6", 0.32)];
-const WAYS: [(Edge, &str, f32); 4] = [
+const WAYS: [(Edge, &str, f32); 6] = [
     (Edge::Path, "#86693f", 0.09),
     (Edge::Road, "#8f6631", 0.18),
     (Edge::SunkenRoad, "#8f6631", 0.18),
     (Edge::Pike, "#6d3d19", 0.28),
+    (Edge::Ford, "#f4f0e0", 0.2),
+    (Edge::Bridge, "#2c2c2c", 0.34),
 ];
 
 fn colour(terrain: &str) -> &'static str {
@@ -51,7 +53,7 @@ pub fn terrain(frame: &Frame, ground: &Ground) -> Markup {
     }
 }
 
-/// Rivers and roads.
+/// Rivers, roads and crossings.
 pub fn lines(frame: &Frame, ground: &Ground) -> Markup {
     let stroke = |(kind, colour, width): (Edge, &str, f32), line: &dyn Fn(Hex, Hexside) -> [Point; 2]| {
         let edges = ground.edges.get(&kind).into_iter().flatten();
