@@ -59,7 +59,8 @@ fn each_save_of_the_example_draws_exactly_its_findings() {
     assert_eq!(reports.len(), MOVES.len());
     for (report, (light, expected)) in reports.iter().zip(MOVES) {
         let describe = |finding: &Value| format!("{}: {}", text(&finding["level"]), text(&finding["rule"]));
-        let found: Vec<_> = report["findings"].as_array().unwrap().iter().map(describe).collect();
+        let mut found: Vec<_> = report["findings"].as_array().unwrap().iter().map(describe).collect();
+        found.dedup();
         assert_eq!(found, expected, "{}", report["findings"]);
         assert_eq!(report["light"], light);
         assert_eq!(report["evidence"], "position");

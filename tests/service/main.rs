@@ -4,6 +4,7 @@ mod accounts;
 mod agreements;
 mod audits;
 mod battle_time;
+mod briefing;
 mod by_reply;
 mod clocks;
 mod commands;

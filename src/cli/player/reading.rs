@@ -30,7 +30,8 @@ fn describe_in_full(part: &Part) -> Result<String> {
         lines.push(format!("See {}/games/{}, where arbiter link signs you in.", part.server, game.id));
     }
     lines.extend(forfeits_in_words(&matters));
-    Ok(lines.iter().fold(describe(part, &game), |text, line| format!("{text}  {}\n", printable(line))))
+    let business: String = lines.iter().map(|line| format!("  {}\n", printable(line))).collect();
+    Ok(describe(part, &game) + &business + &super::briefing::describe(part, &game))
 }
 
 /// A line for each matter and request that is not settled.

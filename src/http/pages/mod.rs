@@ -7,6 +7,7 @@ mod assets;
 mod battle_time;
 mod board;
 mod books;
+mod briefing;
 mod chart;
 mod clock;
 mod game;

@@ -3,6 +3,7 @@
 pub mod agreements;
 pub mod battle_time;
 pub mod book_proposal;
+pub mod briefing;
 pub mod changes;
 pub mod create;
 pub mod drafts;
