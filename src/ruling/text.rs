@@ -80,7 +80,8 @@ impl Report {
     }
 
     pub fn unsent_notice(&self) -> Option<&'static str> {
-        self.unsent.then_some(match self.evidence {
+        // The check of a save whose turn was not ended has been sent, and says what comes next.
+        (self.unsent && self.next.is_none()).then_some(match self.evidence {
             _ if self.light.is_none() => UNSENT_TABLE,
             Evidence::Actions => UNSENT_ORDERS,
             Evidence::Position | Evidence::Custody => UNSENT,

@@ -62,7 +62,7 @@ fn a_correction_is_told_replayed_and_kept_when_a_later_move_is_undone() {
 #[test]
 fn a_correction_must_fit_the_battle_and_cannot_end_it() {
     let server = Server::shared();
-    let [allied, french] = &encrypted(server);
+    let [allied, _] = &encrypted(server);
     let time = "1811-05-03T12:00";
     correct(server, allied, 4, time).refused(422, "turns 5 to 24");
     correct(server, allied, 25, time).refused(422, "turns 5 to 24");
