@@ -5,7 +5,6 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::collections::hash_map::Entry;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -38,19 +37,45 @@ pub struct Search<'a> {
     pub effort: &'a mut usize,
 }
 
+/// The best way to a hex that has been found so far. The lesser of two is the better.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Way {
+    /// The least that the whole journey can cost by this way, tolls included.
+    estimate: u32,
+    /// Of ways equally cheap: the shortest, then the straightest.
+    steps: u32,
+    swerve: u32,
+    cost: u32,
+    before: Option<Hex>,
+    tolls: u32,
+}
+
+impl Way {
+    /// Its first four fields as one number, which is quicker to compare.
+    fn rank(self) -> u128 {
+        [self.estimate, self.steps, self.swerve, self.cost]
+            .into_iter()
+            .fold(0, |rank, field| rank << 32 | u128::from(field))
+    }
+}
+
 impl Search<'_> {
     /// The hexes entered on the way to within `short_by` of `to`, and their cost.
     pub fn cheapest(&mut self, from: Hex, to: Hex, short_by: u32) -> Option<(Vec<Hex>, u32)> {
         let left = |hex: Hex| hex.distance(to).saturating_sub(short_by);
-        // Of ways equally cheap: the shortest, then the straightest.
         let mut frontier = BinaryHeap::with_capacity(USUAL_HEXES);
-        frontier.push(Reverse((0, 0, 0, 0, from, from, 0)));
-        let mut came_from = FxHashMap::with_capacity_and_hasher(USUAL_HEXES, FxBuildHasher);
-        while let Some(Reverse((_, steps, swerve, cost, here, before, tolls))) = frontier.pop() {
-            let Entry::Vacant(unvisited) = came_from.entry(here) else { continue };
-            unvisited.insert(before);
+        frontier.push(Reverse((0, from)));
+        // With whether the hex has been tried, after which its way is final.
+        let mut best = FxHashMap::with_capacity_and_hasher(USUAL_HEXES, FxBuildHasher);
+        best.insert(from, (Way::default(), false));
+        while let Some(Reverse((_, here))) = frontier.pop() {
+            let (way, is_tried) = best.get_mut(&here)?;
+            if std::mem::replace(is_tried, true) {
+                continue;
+            }
+            let Way { steps, swerve, cost, tolls, .. } = *way;
             if left(here) == 0 {
-                let back = std::iter::successors(Some(here), |hex| came_from.get(hex).copied());
+                let back = std::iter::successors(Some(here), |hex| best[hex].0.before);
                 let mut path: Vec<_> = back.take_while(|hex| *hex != from).collect();
                 path.reverse();
                 return Some((path, cost));
@@ -60,23 +85,30 @@ impl Search<'_> {
                 tolls + if here != from && (self.hindrance)(here) == Hindrance::Zone { ZONE_TOLL } else { 0 };
             for side in Hexside::ALL {
                 let next = here.step(side);
+                let to_go = left(next);
+                let without_step = cost + tolls + to_go * self.least_step;
+                let known = best.get(&next);
+                let is_beaten = known.is_some_and(|(way, is_tried)| {
+                    *is_tried || way.estimate < without_step + self.least_step
+                });
+                if is_beaten || steps + 1 + to_go > self.most_hexes {
+                    continue;
+                }
                 let is_open = next == to || (self.hindrance)(next) != Hindrance::Held;
-                if is_open
-                    && steps + 1 + left(next) <= self.most_hexes
-                    && !came_from.contains_key(&next)
-                    && let Some(step) = self.scenario.step(self.mover, here, side).cost()
-                {
-                    let cost = cost + step;
-                    let swerve = swerve + off_line(from, to, next);
-                    frontier.push(Reverse((
-                        cost + tolls + left(next) * self.least_step,
-                        steps + 1,
-                        swerve,
-                        cost,
-                        next,
-                        here,
-                        tolls,
-                    )));
+                let Some(step) = self.scenario.step(self.mover, here, side).cost().filter(|_| is_open) else {
+                    continue;
+                };
+                let way = Way {
+                    estimate: without_step + step,
+                    steps: steps + 1,
+                    swerve: swerve + off_line(from, to, next),
+                    cost: cost + step,
+                    before: Some(here),
+                    tolls,
+                };
+                if known.is_none_or(|(known, _)| way < *known) {
+                    best.insert(next, (way, false));
+                    frontier.push(Reverse((way.rank(), next)));
                 }
             }
         }

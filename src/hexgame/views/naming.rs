@@ -3,7 +3,7 @@
 use super::places::{landmark, place};
 use crate::hexgame::model::{Counter, Presence};
 use crate::hexgame::play::{Battle, Judgement, Ruling};
-use crate::hexgame::rules::Mention;
+use crate::hexgame::rules::{Mention, Part};
 use crate::input::{capital, listed};
 use crate::ruling::{Related, Side, brigade_name};
 
@@ -125,21 +125,23 @@ impl<'a> Writer<'a> {
             }
         }
         let is_one_stack = units.iter().all(|unit| unit.at == first.at);
-        let stack = if is_one_stack { format!(", {},", place(scenario, first.at)) } else { String::new() };
+        let stack =
+            if is_one_stack { [", ", &place(scenario, first.at), ","].concat() } else { String::new() };
         let describe = |(command, members): &(Option<&str>, Vec<Mention>), names_brigade: bool| {
             let brigade = command.filter(|_| names_brigade).map(brigade_name);
             let landmark = if is_one_stack { None } else { landmark(scenario, members[0].at) };
             let aside: Vec<_> = brigade.into_iter().chain(landmark).collect();
             let names = self.names(members);
-            if aside.is_empty() { names } else { format!("{names} ({})", aside.join("; ")) }
+            if aside.is_empty() { names } else { [&names, " (", &aside.join("; "), ")"].concat() }
         };
         let with_brigade = listed(brigades.iter().map(|brigade| describe(brigade, true))) + &stack;
         let [only] = &brigades[..] else { return plain(Acquaintance::Whole, with_brigade) };
         let brigade = only.0.map(brigade_name);
         // On a small typed map with no named places, a club's own message needs no help.
         let is_hard_to_find = scenario.source.is_some() || !scenario.places.is_empty();
+        let is_wanted = ruling.breach.deed.0.contains(&Part::Whereabouts);
         let whereabouts = match &brigade {
-            _ if !is_hard_to_find => String::new(),
+            _ if !is_hard_to_find || !is_wanted => String::new(),
             Some(brigade) => format!(" It belongs to {brigade}, and stands {}.", place(scenario, first.at)),
             None => format!(" It stands {}.", place(scenario, first.at)),
         };
@@ -154,6 +156,9 @@ impl<'a> Writer<'a> {
 
     /// The companies of a battalion share a name, which is then given once with their number.
     fn names(self, units: &[Mention]) -> String {
+        if let [only] = units {
+            return self.counter(*only).label().into();
+        }
         let mut counts: Vec<(&str, usize)> = Vec::new();
         for name in units.iter().map(|unit| self.counter(*unit).label()) {
             match counts.iter_mut().find(|(other, _)| *other == name) {

@@ -8,6 +8,9 @@ use crate::hexgame::play::{Defender, Doubt, RuleId, Ruling};
 use crate::hexgame::rules::{Group, HexRule, Message, Part};
 use crate::ruling::{Finding, Level, Listing, Related};
 
+/// Room for most messages, in bytes.
+const USUAL_LENGTH: usize = 256;
+
 impl Writer<'_> {
     /// For the offender and the umpire. `rulings` are of one rule and level.
     pub fn in_full(self, rulings: &[Ruling]) -> Vec<Finding> {
@@ -143,7 +146,7 @@ impl Writer<'_> {
     }
 
     fn write(self, message: &Message, subject: &Subject, name: &str) -> String {
-        let mut text = String::new();
+        let mut text = String::with_capacity(if message.0.is_empty() { 0 } else { USUAL_LENGTH });
         for part in &message.0 {
             match part {
                 Part::Words(words) => text += words,
@@ -196,7 +199,7 @@ pub fn levels_lost(entry: &HexRule, level: Level) -> String {
 
 /// With a space between those that are not empty.
 pub fn sentences<const N: usize>(all: [&str; N]) -> String {
-    let mut text = String::new();
+    let mut text = String::with_capacity(all.iter().map(|sentence| sentence.len() + 1).sum());
     for sentence in all.into_iter().filter(|sentence| !sentence.is_empty()) {
         if !text.is_empty() {
             text.push(' ');
