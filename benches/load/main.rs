@@ -139,11 +139,35 @@ fn stored_turn(server: &Server) {
     if !vitoria.exists() {
         return println!("Vitoria is left out: set ARBITER_REAL_FILES to a folder that has it.");
     }
-    let scenario = output(
-        Command::new(env!("CARGO_BIN_EXE_arbiter")).args(["import", "--rulebook", "nhwc"]).arg(vitoria),
-    );
-    let (mut game, mut battle) =
-        (server.seat(&scenario.parse().unwrap()), Workload::new(scenario.as_bytes()).unwrap());
+    let import = |book: &str| -> Value {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_arbiter"));
+        output(command.args(["import", "--rulebook", book]).arg(&vitoria)).parse().unwrap()
+    };
+    let stored = store_turns(server, &import("nhwc"));
+    compare("a turn of Vitoria in rows, and its file with its reports, kB", stored.in_rows, stored.sent);
+    compare("the same on disk, kB", stored.on_disk, stored.sent);
+
+    let mut scenario = import("battleground");
+    let by_day = store_turns(server, &scenario);
+    scenario["clock"]["start"] = "1813-06-21T23:00".into();
+    let at_night = store_turns(server, &scenario);
+    compare("a night turn of Vitoria in rows, and a day turn, kB", at_night.in_rows, by_day.in_rows);
+    compare("the time to store them, ms", at_night.ms, by_day.ms);
+}
+
+/// What each turn comes to. The sizes are in kB.
+struct Stored {
+    in_rows: f64,
+    on_disk: f64,
+    /// Its file and its reports.
+    sent: f64,
+    ms: f64,
+}
+
+fn store_turns(server: &Server, scenario: &Value) -> Stored {
+    let request = json!({"scenario": scenario, "terms": {"played_by": "orders"}});
+    let mut game = server.start_game(request, &scenario["sides"]);
+    let mut battle = Workload::new(scenario.to_string().as_bytes()).unwrap();
     let (id, number) = (game.id.clone(), |sql: &str| server.sql(sql).parse::<f64>().unwrap());
     let rows = format!(
         "select (select sum(length(bytes)) from blobs where game_id = id)
@@ -151,11 +175,11 @@ fn stored_turn(server: &Server) {
     );
     // Nothing is vacuumed, so the disk also holds each position that the cache has replaced.
     let stored = || [number(&rows), number("select pg_database_size(current_database())")];
-    let (before, mut files) = (stored(), 0);
+    let (before, mut files, mut times) = (stored(), 0, Vec::new());
     for _ in 0..TURNS_STORED {
         let file = battle.general_advance();
         battle.judge(&file).unwrap();
-        server.submit(&mut game, &file);
+        times.push(server.submit(&mut game, &file));
         files += file.len();
     }
     let reports = number(&format!(
@@ -163,9 +187,12 @@ fn stored_turn(server: &Server) {
             and blobs.sha256 in (select value from json_each_text(convert_from(body, 'UTF8')::json -> 'reports'))"
     ));
     let each = |bytes: f64| bytes / 1000.0 / f64::from(TURNS_STORED);
-    for ((after, before), place) in stored().into_iter().zip(before).zip(["in rows", "on disk"]) {
-        let what = format!("a turn of Vitoria {place}, and its file with its reports, kB");
-        compare(&what, each(after - before), each(files as f64 + reports));
+    let after = stored();
+    Stored {
+        in_rows: each(after[0] - before[0]),
+        on_disk: each(after[1] - before[1]),
+        sent: each(files as f64 + reports),
+        ms: median_ms(times.into_iter()),
     }
 }
 
