@@ -130,7 +130,8 @@ impl Request {
         // A spare save is neither judged nor passed on, so nothing about it is a reason to refuse the move.
         let used: Vec<_> = files.iter().filter(|file| !file.is_spare(files)).copied().collect();
         let is_excused = |file: &OpenFile| {
-            self.handling.custody && matches!(file.sent.earlier, Some(Earlier::OtherGame(_)))
+            self.handling.custody
+                && matches!(file.sent.earlier, Some(Earlier::OtherGame(_) | Earlier::Kept(_)))
         };
         // What travels with a save, such as its campaign, need not have changed.
         let has_state = used.iter().any(|file| file.inside.is_game_state());

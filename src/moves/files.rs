@@ -33,6 +33,8 @@ impl MoveFile {
 /// Where the sender has met these very bytes before.
 pub enum Earlier {
     Sent(i32),
+    /// In a part of the move in hand that passed on no save.
+    Kept(i32),
     Received(i32),
     OtherGame(String),
 }
@@ -43,6 +45,11 @@ impl std::fmt::Display for Earlier {
             Self::Sent(seq) => {
                 write!(f, "this is the same file as was played in move {seq}; send the new one")
             }
+            Self::Kept(seq) => write!(
+                f,
+                "this is the same file as was kept in move {seq}; end the turn and send the new one or, if it is \
+                 your whole move, send it for custody"
+            ),
             Self::Received(seq) => write!(
                 f,
                 "this is the file that you received with move {seq}; play your turn, save it, and send that"

@@ -3,6 +3,7 @@
 use fastrand::Rng;
 use serde_json::json;
 
+use super::ford;
 use super::sketch::Sketch;
 use crate::bench::drill;
 use crate::bench::saves::save_of;
@@ -261,4 +262,31 @@ fn unread_files_never_end_the_game_and_the_result_is_offered() {
         let reminders = battle.briefing().unwrap().reminders.concat();
         assert_eq!(reminders.contains("propose the result"), file >= 6, "{file}");
     }
+}
+
+#[test]
+fn a_battle_is_taken_up_at_any_move_under_the_games_own_numbers() {
+    // The hussars have overrun the French skirmishers, and share their hex.
+    let overrun = ford::edit(&ford::moved(), "300 0 0 262144 2 0", "300 0 0 262144 5 1");
+    let import =
+        ford::Files::usual().import("turn.bte", &ford::mailed(&ford::at(&overrun, "11 0 0 0 7"), ""));
+    let mut battle = ford::begin(&import);
+    let next = ford::mailed(&ford::at(&overrun, "11 15 1 0 8"), "");
+    let judgement = battle.play("turn.bte", next.as_bytes()).unwrap();
+    let report = Report::of(&battle, &judgement, Reader::Umpire);
+    assert_eq!(
+        (report.turn, report.next.unwrap().turn, battle.scenario.clock.last_turn()),
+        (Some(7), Some(8), 20)
+    );
+}
+
+#[test]
+fn an_import_reads_withdrawals_and_the_hexsides_that_a_cost_of_nothing_bars() {
+    let mut files = ford::Files::usual();
+    files.0.insert("Data", ford::text("fuzz/seeds/Ford.pdt").replace("1 1 1 1 2", "0 0 0 0 0"));
+    let start = ford::edit(&ford::start(), "14 6 1 1", "17 1811 5 3 12 0 100 1.3");
+    let scenario = ford::json(&files.import("Ford.scn", &start));
+    assert_eq!(scenario["withdrawals"][0]["units"], json!(["1.3.1", "1.3.2"]));
+    let cost = |edge: &str| scenario["parameters"]["movement"]["edges"][edge]["column"].clone();
+    assert_eq!(["creek", "high_wall", "hedge"].map(cost), [99, 99, 0]);
 }

@@ -42,5 +42,6 @@ mod timed_game;
 mod tournaments;
 mod turns;
 mod umpiring;
+mod unended_turns;
 mod viewers;
 mod webhooks;

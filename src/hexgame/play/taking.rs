@@ -10,7 +10,7 @@ use super::{
 use crate::hexgame::files::orders::{Named, Roster, Setting, read_orders, sort_lines};
 use crate::hexgame::files::read_turn;
 use crate::hexgame::model::{
-    Ammo, Assumption, PlayedBy, Presence, Sighting, Trust, TurnFile, UnitKey, first_digit,
+    Ammo, Assumption, PlayedBy, Presence, SaveHeading, Sighting, Trust, TurnFile, UnitKey, first_digit,
 };
 use crate::hexgame::rules::Message;
 use crate::hexgame::wds::heading_of;
@@ -198,6 +198,13 @@ impl Battle {
     pub fn check_heading(&self, contents: &Contents) -> Result<(), Refusal> {
         let Some(heading) = heading_of(contents) else { return Ok(()) };
         Shown::by(self, &heading).timing(&contents.name, Heading::Decides).map(drop)
+    }
+
+    /// The place of the next save, among headings that are in order of their turns and times.
+    pub fn likeliest_next(&self, headings: &[SaveHeading]) -> usize {
+        let same_turn = headings.iter().take_while(|heading| heading.when() == headings[0].when());
+        let nearest = same_turn.enumerate().min_by_key(|(_, heading)| Shown::by(self, heading).remoteness());
+        nearest.map_or(0, |(place, _)| place)
     }
 
     /// For a run of saves, which says nothing of who sent each: goes on to this one's move, if some are missing.

@@ -150,24 +150,21 @@ fn play<'f>(
     let mut game = LocalGame::begin(engine::begin("scenario", scenario.as_bytes(), book.into())?, None);
     let mut moves = Vec::new();
     while !saves.is_empty() {
-        // Of two saves with the same turn, the next is the one that has handed the move over.
-        let mover = game.battle.to_play().map(|next| next.side);
-        let heading = |place: usize| heading_of(saves.get(place)?.borrow());
-        let is_swapped = heading(0).zip(heading(1)).is_some_and(|(first, second)| {
-            let [first_stays, second_stays] =
-                [&first, &second].map(|each| mover.as_deref() == Some(each.side_to_move));
-            first.when() == second.when() && first_stays && !second_stays
-        });
-        moves.push(judge(&mut game, saves.remove(is_swapped.into()).borrow())?);
+        let headings: Vec<_> = saves.iter().map_while(|save| heading_of(save.borrow())).collect();
+        let next = game.battle.hex().map_or(0, |battle| battle.likeliest_next(&headings));
+        moves.push(judge(&mut game, saves.remove(next).borrow())?);
     }
     let (title, sides) = game.battle.title_and_sides();
     Ok(Trial { title: title.into(), sides: sides.to_vec(), notes, map: game.battle.field(), moves })
 }
 
 fn judge(game: &mut LocalGame, save: &Contents) -> Result<TrialMove, Refusal> {
-    let reader = Reader::Side(game.sender());
     game.battle.play_on();
     let briefing = game.battle.briefing().filter(|briefing| briefing.night_zone.is_some());
     let report = game.try_save(&save.name, save.bytes.to_vec())?;
+    // After a gap, the save may be the other side's.
+    let briefing = briefing
+        .filter(|briefing| briefing.to_play.side == report.side && briefing.to_play.turn == report.turn);
+    let reader = Reader::named(&report.side, game.sides()).unwrap_or(Reader::Public);
     Ok(TrialMove { file: save.name.to_string(), report, position: game.battle.situation(reader), briefing })
 }

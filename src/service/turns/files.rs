@@ -6,7 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 use uuid::Uuid;
 
 use crate::input::{Extension, Refusal, sha256};
-use crate::moves::{Earlier, MoveFile, StoredFile};
+use crate::moves::{Earlier, MoveFile, StoredFile, passes_on_a_save};
 use crate::record::{Dispatch, Turn};
 use crate::ruling::Evidence;
 use crate::service::{Result, Upload};
@@ -66,6 +66,11 @@ pub async fn recall(
         {
             Some(seq) => match store::record::turn(db, game.id, seq).await? {
                 Some(turn) if turn.side != side => Some(Earlier::Received(seq)),
+                Some(turn)
+                    if game.status.moves.parts_in_hand().contains(&seq) && !passes_on_a_save(&turn.files) =>
+                {
+                    Some(Earlier::Kept(seq))
+                }
                 _ => Some(Earlier::Sent(seq)),
             },
             None => other_game(db, game, account, &parcel.sha256).await?.map(Earlier::OtherGame),

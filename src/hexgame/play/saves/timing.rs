@@ -65,6 +65,16 @@ impl<'a> Shown<'a> {
         self.move_shown().is_none()
     }
 
+    /// Least for the one of a turn's saves that ends the move in hand: it has the other side to move, in the next phase.
+    pub fn remoteness(self) -> impl Ord + use<> {
+        let next_phase = match self.in_hand().first_phase {
+            Phase::Movement => DEFENSIVE_FIRE,
+            Phase::DefensiveFire => DEFENSIVE_FIRE + 1,
+            _ => MOVEMENT,
+        };
+        (self.to_move == Some(self.in_hand().sender()), self.heading.phase != next_phase)
+    }
+
     /// In a run of saves that has some missing before this one: a move of the side that sent it.
     pub fn move_after_gap(self) -> Option<Move> {
         let in_hand = self.in_hand();
