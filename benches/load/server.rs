@@ -132,7 +132,7 @@ impl Server {
     }
 
     pub fn seat(&self, scenario: &Value) -> Game {
-        self.start_game(json!({"scenario": scenario}), &scenario["sides"])
+        self.start_game(json!({"scenario": scenario, "terms": {"played_by": "orders"}}), &scenario["sides"])
     }
 
     pub fn start_game(&self, mut request: Value, sides: &Value) -> Game {

@@ -123,17 +123,15 @@ impl Request {
         battle: Option<&AnyBattle>,
         files: &[OpenFile],
     ) -> Result<Vec<String>, Refusal> {
-        // A spare save is neither judged nor passed on, so nothing about it is a reason to refuse the move.
-        let used: Vec<_> = files.iter().filter(|file| !file.is_spare(files)).copied().collect();
         let is_excused = |file: &OpenFile| {
             self.handling.custody && matches!(file.sent.earlier, Some(Earlier::OtherGame(_)))
         };
         // What travels with a save, such as its campaign, need not have changed.
-        let has_state = used.iter().any(|file| file.inside.is_game_state());
+        let has_state = files.iter().any(|file| file.inside.is_game_state());
         let must_be_new = |file: &OpenFile| !may_recur(file) && (file.inside.is_game_state() || !has_state);
-        refuse_repeats(used.iter().filter(|file| must_be_new(file) && !is_excused(file)))?;
+        refuse_repeats(files.iter().filter(|file| must_be_new(file) && !is_excused(file)))?;
         let last_saves = repeats::saves_among(&self.passed_before);
-        repeats::refuse_repacked(&last_saves, &used)?;
+        repeats::refuse_repacked(&last_saves, files)?;
 
         let last_heading = last_saves.iter().find_map(|(_, save)| heading_of(save));
         let check_heading = |file: &OpenFile| match battle {
@@ -141,9 +139,9 @@ impl Request {
             None => repeats::follows(last_heading.as_ref(), file.inside),
         };
         let mut refusal = Refusal::default();
-        used.iter().filter_map(|file| check_heading(file).err()).for_each(|faults| refusal.merge(faults));
+        files.iter().filter_map(|file| check_heading(file).err()).for_each(|faults| refusal.merge(faults));
         let last_module = last_saves.iter().find_map(|(_, save)| save.program.as_ref()?.module());
-        used.iter().for_each(|file| refusal.merge(repeats::other_module(last_module, file.inside)));
+        files.iter().for_each(|file| refusal.merge(repeats::other_module(last_module, file.inside)));
         let remarks = refusal
             .faults
             .iter()
@@ -173,13 +171,13 @@ impl Request {
     fn play(
         &self,
         mut battle: AnyBattle,
-        mut files: Vec<OpenFile>,
+        files: Vec<OpenFile>,
         next: Side,
         mut remarks: Vec<String>,
     ) -> Result<Decision, Refusal> {
         let orders: Vec<_> = files.iter().filter(|file| may_recur(file)).copied().collect();
         let warnings = self.warnings_on(&files);
-        let mut ruled = match self.judge(&mut battle, &mut files, next) {
+        let mut ruled = match self.judge(&mut battle, &files, next) {
             Ok(ruled) => ruled,
             // That it is an old file says more than the faults that follow from it.
             Err(refusal) => return refuse_repeats(&orders).and(Err(refusal)),
@@ -219,8 +217,7 @@ impl Request {
         }
     }
 
-    /// It changes the roles if it has to judge a spare `.btl` in place of the `.bte`.
-    fn judge(&self, battle: &mut AnyBattle, files: &mut Vec<OpenFile>, next: Side) -> Result<Ruled, Refusal> {
+    fn judge(&self, battle: &mut AnyBattle, files: &[OpenFile], next: Side) -> Result<Ruled, Refusal> {
         let (reason, gap) = match judged_place(&stored(files)).map(|place| files[place]) {
             None if self.policy.is_played_by(PlayedBy::EncryptedSaves) => (ENCRYPTED, None),
             None => (NOTHING_READABLE, None),
@@ -230,8 +227,7 @@ impl Request {
             }
             // Custody only averts a refusal. Otherwise it would be a way round every rule.
             Some(file) if self.handling.custody => {
-                let judged = self.judge_file(battle, file.inside, files).ok();
-                if let Some(mut ruled) = judged.or_else(|| self.judge_spare(battle, files)) {
+                if let Ok(mut ruled) = self.judge_file(battle, file.inside, files) {
                     self.add_remarks(&mut ruled.reports, &[JUDGED_ANYWAY.into()], &[]);
                     return Ok(ruled);
                 }
@@ -241,12 +237,7 @@ impl Request {
                 Ok(ruled) => return Ok(ruled),
                 Err(Rejection::Refused(refusal)) => return Err(refusal),
                 Err(Rejection::Unreadable(gap)) if matches!(self.purpose, Purpose::Trial) => return Err(gap),
-                Err(Rejection::Unreadable(gap)) if may_go_unjudged(&file) => {
-                    if let Some(ruled) = self.judge_spare(battle, files) {
-                        return Ok(ruled);
-                    }
-                    (UNREADABLE, Some(gap))
-                }
+                Err(Rejection::Unreadable(gap)) if may_go_unjudged(&file) => (UNREADABLE, Some(gap)),
                 Err(Rejection::Unreadable(mut gap)) => {
                     gap.add(&file.inside.name, "", "if the game opens this save, send it again for custody: it is then kept unjudged, and play goes on");
                     return Err(gap);
@@ -275,19 +266,6 @@ impl Request {
             Purpose::Trial => battle.judge(inside, sending, None, &self.readers()),
             Purpose::DryRun => battle.dry_run(inside, sending, &self.readers()),
         }
-    }
-
-    /// Judges the `.btl` beside a `.bte` that cannot be read, which is then only passed on.
-    fn judge_spare(&self, battle: &mut AnyBattle, files: &mut Vec<OpenFile>) -> Option<Ruled> {
-        let spare = *files.iter().find(|file| file.is_spare(files))?;
-        let mut changed = files.clone();
-        // A role that the sender signed must stand.
-        changed.iter_mut().find(|file| file.role == Role::Both && file.sent.role.is_none())?.role =
-            Role::Forward;
-        refuse_repeats([&spare]).ok()?;
-        let ruled = self.judge_file(battle, spare.inside, &changed).ok()?;
-        *files = changed;
-        Some(ruled)
     }
 
     /// `remarks` are for both sides, and `warnings` are the sender's own business. The public reads neither.

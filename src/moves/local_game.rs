@@ -92,7 +92,6 @@ impl LocalGame {
             policy: FilePolicy {
                 has_scenario: true,
                 has_fog: self.battle.has_fog(),
-                forward_saves: true,
                 played_by: self.played_by,
                 has_opponent: false,
             },

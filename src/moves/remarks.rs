@@ -6,16 +6,12 @@ use crate::hexgame::play::PassedOn;
 use crate::input::{Kind, Refusal};
 use crate::ruling::Evidence;
 
-const SPARE: &str = "The .bte is the turn. The .btl beside it was not judged, and was kept from the opponent. It need not be sent.";
 const ANOTHER_PASSED_ON: &str = "One save was judged, and another file was passed on. The arbiter has not checked \
     that they show the same position.";
-const ALLOWED: &str =
-    "A readable save went to the opponent, as the terms allow. It shows both armies to anyone who opens it.";
 const NOTHING_PASSED_ON: &str =
     "The save shows both armies, so it was not passed on, and no other file came with it.";
 const ENCRYPTION_ON: &str = "This game is played with encryption off, but this save is encrypted or too damaged to \
     read. To turn encryption off, untick Settings, PBEM Encryption in the game before you save.";
-const ENCRYPTED: &str = "This save is encrypted or too damaged to read, so it was passed on and not judged.";
 const SHOWS_BOTH_ARMIES: &str = "This save is not encrypted, and it goes to your opponent. It shows both armies to \
     anyone who opens it in an editor, as it does by plain email. To prevent that, turn on Settings, PBEM \
     Encryption in the game before you save. An encrypted turn is passed on, and not judged.";
@@ -29,20 +25,13 @@ pub fn remarks(
 ) -> Vec<String> {
     let is_by_saves = policy.is_played_by(PlayedBy::Saves);
     let is_save_judged = evidence == Evidence::Position;
-    let is_unjudged = policy.has_scenario && files.iter().all(|file| !file.role.is_judged());
     let has_encrypted = files.iter().any(|file| file.inside.kind == Kind::EncryptedSave);
-    let secret_save = files
-        .iter()
-        .find(|file| file.inside.kind == Kind::Save)
-        .filter(|_| policy.has_scenario && policy.has_fog);
-    let is_secret_save_forwarded = secret_save.is_some_and(|file| file.role.is_forwarded());
+    let has_secret_save =
+        policy.has_scenario && policy.has_fog && files.iter().any(|file| file.inside.kind == Kind::Save);
     let remarks = [
-        (is_save_judged && files.iter().any(|file| file.is_spare(files)), SPARE),
         (is_save_judged && passed_on == PassedOn::Other, ANOTHER_PASSED_ON),
-        (is_secret_save_forwarded && !is_by_saves, ALLOWED),
-        (secret_save.is_some() && passed_on == PassedOn::Nothing, NOTHING_PASSED_ON),
+        (has_secret_save && passed_on == PassedOn::Nothing, NOTHING_PASSED_ON),
         (has_encrypted && is_by_saves, ENCRYPTION_ON),
-        (has_encrypted && is_unjudged && policy.played_by.is_none(), ENCRYPTED),
     ];
     let forwarded = files.iter().filter(|file| file.role.is_forwarded());
     let programs = forwarded.filter_map(|file| file.inside.program.as_ref());
@@ -57,11 +46,7 @@ pub fn remarks(
 
 /// For the sender. Players who agreed to play by readable saves have been told already.
 pub fn warnings(policy: FilePolicy, files: &[OpenFile]) -> Vec<String> {
-    // In a game with a scenario, a .btl goes on only by a term, and both sides are told.
-    let is_unagreed = |file: &OpenFile| file.inside.kind != Kind::Save || !policy.has_scenario;
-    let is_exposed = files
-        .iter()
-        .any(|file| file.role.is_forwarded() && file.inside.holds_readable_save && is_unagreed(file));
+    let is_exposed = files.iter().any(|file| file.role.is_forwarded() && file.inside.holds_readable_save);
     let applies = is_exposed && policy.has_fog && !policy.is_played_by(PlayedBy::Saves);
     applies.then(|| SHOWS_BOTH_ARMIES.into()).into_iter().collect()
 }

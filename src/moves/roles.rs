@@ -8,12 +8,16 @@ use crate::input::{Contents, Extension, Kind, Refusal, listed};
 const NOT_ENCRYPTED: &str = "this game is played with encryption on, and this save is readable, so it would show \
     both armies; in the game, turn on Settings, PBEM Encryption, save again, and send that .bte alone";
 
+const ORDERS_ONLY: &str = "this game is played by orders, so it takes no save and passes no file on; send a turn file or \
+    written orders in plain text, and nothing else";
+const ALWAYS_JUDGED: &str = "this game is played by saves and this one can be read, so it is judged; give it the role \
+    \"both\", or none";
+
 /// What may be done with files in a game.
 #[derive(Clone, Copy)]
 pub struct FilePolicy {
     pub has_scenario: bool,
     pub has_fog: bool,
-    pub forward_saves: bool,
     pub played_by: Option<PlayedBy>,
     /// False for files that are checked with no server. Then nothing is said of where they go.
     pub has_opponent: bool,
@@ -24,9 +28,9 @@ impl FilePolicy {
         self.played_by == Some(way)
     }
 
-    /// Whether a `.btl` goes to the opponent whatever travels with it.
-    fn always_forwards_saves(self) -> bool {
-        !self.has_fog || self.forward_saves
+    /// Whether a `.btl`, which shows both armies, may go to the opponent.
+    fn may_forward_btl(self) -> bool {
+        !self.has_fog || !self.has_opponent || self.is_played_by(PlayedBy::Saves)
     }
 }
 
@@ -39,17 +43,11 @@ pub struct OpenFile<'a> {
 }
 
 impl OpenFile<'_> {
-    /// Whether it is a `.btl` that is only kept, because the `.bte` among `all` is the turn.
-    pub fn is_spare(&self, all: &[OpenFile]) -> bool {
-        let is_the_turn = |file: &OpenFile| file.inside.kind == Kind::MailedSave && file.role == Role::Both;
-        self.inside.kind == Kind::Save && self.role == Role::Judge && all.iter().any(is_the_turn)
-    }
-
     fn fault(&self, policy: FilePolicy) -> Option<&'static str> {
         let Self { inside, role, .. } = self;
         let is_orders = inside.kind.holds_orders()
             || role.is_judged() && inside.kind == Kind::Other && !inside.extension().holds_positions();
-        let may_forward_save = policy.always_forwards_saves() || policy.is_played_by(PlayedBy::Saves);
+        let is_position = inside.kind.is_save() || inside.extension().holds_positions();
         Some(match (policy.has_scenario, role.is_forwarded()) {
             _ if inside.holds_readable_save && policy.is_played_by(PlayedBy::EncryptedSaves) => NOT_ENCRYPTED,
             (false, _) if role.is_judged() => {
@@ -58,7 +56,19 @@ impl OpenFile<'_> {
             (true, true) if is_orders => {
                 "a turn file or written orders never go to the opponent; give it the role \"judge\""
             }
-            (true, true) if inside.kind == Kind::Save && !may_forward_save => {
+            (true, is_forwarded)
+                if policy.is_played_by(PlayedBy::Orders) && (is_forwarded || is_position) =>
+            {
+                ORDERS_ONLY
+            }
+            (true, true)
+                if policy.is_played_by(PlayedBy::Saves)
+                    && inside.kind.shows_armies()
+                    && !role.is_judged() =>
+            {
+                ALWAYS_JUDGED
+            }
+            (true, true) if inside.kind == Kind::Save && !policy.may_forward_btl() => {
                 "this save shows both armies, so under fog it is not passed on; send the .bte that your game \
                  saves for your opponent"
             }
@@ -67,7 +77,7 @@ impl OpenFile<'_> {
     }
 }
 
-/// Gives each file a role. At most one is judged, not counting a spare `.btl`.
+/// Gives each file a role. At most one is judged.
 pub fn assign_roles<'a>(
     policy: FilePolicy,
     sent: &'a [MoveFile],
@@ -87,10 +97,13 @@ pub fn assign_roles<'a>(
             refusal.add(&file.inside.name, "", cause);
         }
     }
-    let judged = files.iter().filter(|file| file.role.is_judged() && !file.is_spare(&files));
+    let judged = files.iter().filter(|file| file.role.is_judged());
     let names: Vec<_> = judged.map(|file| &file.sent.name).collect();
     if names.len() > 1 && refusal.count() == 0 {
-        let cause = format!("only one file of a move is judged, and this has {}", listed(names));
+        let cause = format!(
+            "only one file of a move is judged, and this has {}; send the one that is your turn",
+            listed(names)
+        );
         refusal.add("dispatch", "files", cause);
     }
     refusal.or(files)
@@ -100,40 +113,31 @@ pub fn assign_roles<'a>(
 struct Company {
     /// The game judges moves, and this one has no orders and names no file to judge.
     wants_a_turn: bool,
-    /// A readable `.bte` is to be judged and passed on.
-    has_mailed_turn: bool,
     has_readable_save: bool,
     saves: usize,
 }
 
 impl Company {
     fn of(policy: FilePolicy, sent: &[MoveFile], contents: &[Contents]) -> Self {
-        let files = || sent.iter().zip(contents);
         let is_judged = |(sent, inside): (&MoveFile, &Contents)| {
             sent.role.map_or(inside.kind.holds_orders(), Role::is_judged)
         };
-        let wants_a_turn = policy.has_scenario && !files().any(is_judged);
-        let is_mailed_turn = |(sent, inside): (&MoveFile, &Contents)| {
-            inside.kind == Kind::MailedSave && sent.role.map_or(wants_a_turn, |role| role == Role::Both)
-        };
         Self {
-            wants_a_turn,
-            has_mailed_turn: files().any(is_mailed_turn),
+            wants_a_turn: policy.has_scenario && !sent.iter().zip(contents).any(is_judged),
             has_readable_save: contents.iter().any(|inside| inside.kind.shows_armies()),
             saves: contents.iter().filter(|inside| inside.kind.is_save()).count(),
         }
     }
 
     fn usual_role(&self, policy: FilePolicy, inside: &Contents) -> Role {
-        let forwards_save =
-            policy.always_forwards_saves() || policy.is_played_by(PlayedBy::Saves) && self.saves == 1;
+        // In a game by saves no other file stands in for one that can be read.
+        let judges_saves = self.wants_a_turn || policy.has_scenario && policy.is_played_by(PlayedBy::Saves);
         match inside.kind {
             // Another game's file may well look like orders.
             _ if !policy.has_scenario && !inside.extension().is_typed() => Role::Forward,
-            Kind::MailedSave if self.wants_a_turn => Role::Both,
-            Kind::Save if self.has_mailed_turn => Role::Judge,
-            Kind::Save if self.wants_a_turn && forwards_save => Role::Both,
-            Kind::Save if self.wants_a_turn => Role::Judge,
+            Kind::MailedSave if judges_saves => Role::Both,
+            Kind::Save if judges_saves && policy.may_forward_btl() && self.saves == 1 => Role::Both,
+            Kind::Save if judges_saves => Role::Judge,
             // Orders too odd to be known for orders must still not reach the opponent.
             Kind::Other
                 if self.wants_a_turn && !self.has_readable_save && inside.extension() == Extension::Text =>

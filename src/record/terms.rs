@@ -8,11 +8,9 @@ use crate::input::Fields;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, utoipa::ToSchema)]
 #[serde(default)]
 pub struct GameTerms {
-    /// The way of playing. With none, a readable .bte is judged and passed on, and its sender is warned.
+    /// The way of playing. An imported battle must have one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub played_by: Option<PlayedBy>,
-    /// Whether a .btl, which shows both armies, may go to the opponent under fog.
-    pub forward_saves: bool,
     /// What each side consents to by joining. Either may change its mind.
     pub publicity: Publicity,
     /// Whether a player may send his turn unsigned, by replying to the arbiter's mail.
@@ -150,7 +148,6 @@ impl GameTerms {
     pub fn read(fields: &mut Fields) -> Option<Self> {
         Some(Self {
             played_by: fields.optional("played_by").and_then(crate::input::Node::word),
-            forward_saves: fields.flag("forward_saves"),
             plain_replies: fields.flag("plain_replies"),
             undo: fields.optional("undo").and_then(crate::input::Node::word).unwrap_or_default(),
             clock: fields.optional("clock").and_then(|node| node.object(ClockTerms::read)),
@@ -181,16 +178,10 @@ impl GameTerms {
 
     /// What a player should know before he agrees.
     pub fn warnings(&self, has_fog: bool) -> Vec<String> {
-        let open_saves = "Readable saves go to the opponent in this game. They show both armies to anyone who opens \
-                          them, so the fog of war rests on honour.";
         let watched = "Viewers will see both armies while the game runs, and a player can be a viewer too.";
         let is_watched = self.publicity.public && self.publicity.delay_moves.is_some();
         let unsigned = "Turns may be sent unsigned, by replying to mail. Whoever reads a player's mail can move for him.";
-        let risks = [
-            (self.forward_saves && has_fog, open_saves),
-            (is_watched && has_fog, watched),
-            (self.plain_replies, unsigned),
-        ];
+        let risks = [(is_watched && has_fog, watched), (self.plain_replies, unsigned)];
         risks.into_iter().filter(|(applies, _)| *applies).map(|(_, risk)| risk.into()).collect()
     }
 }

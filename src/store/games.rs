@@ -207,3 +207,16 @@ pub async fn lock_without_move_log(db: &mut Db) -> Result<Option<Game>> {
 pub async fn with_withheld_disputes(db: &mut Db) -> Result<Vec<Uuid>> {
     query_scalar(r#"select id from games where affairs like '%"matter":"withheld"%'"#).fetch_all(db).await
 }
+
+/// Marks and locks one game whose files an earlier release took in.
+pub async fn claim_outdated(db: &mut Db) -> Result<Option<Uuid>> {
+    let sql = "update games set is_outdated = false
+        where id = (select id from games where is_outdated limit 1 for no key update) returning id";
+    query_scalar(sql).fetch_optional(db).await
+}
+
+pub async fn save_terms(db: &mut Db, game: &Game) -> Result<()> {
+    let update =
+        query("update games set terms = $2 where id = $1").bind(game.id).bind(json_text(&game.terms)?);
+    update.execute(db).await.map(drop)
+}

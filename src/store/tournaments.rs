@@ -178,3 +178,19 @@ pub async fn adjust(
     let sql = "insert into adjustments (tournament_id, entrant, points, reason, account_id) values ($1, $2, $3, $4, $5)";
     query(sql).bind(id).bind(entrant).bind(points).bind(reason).bind(by).execute(db).await.map(drop)
 }
+
+/// Those whose template may have the term `forward_saves`, or an imported battle with no `played_by`.
+pub async fn with_old_terms(db: &mut Db) -> Result<Vec<Uuid>> {
+    let sql = r#"select id from tournaments
+        where template like '%"forward_saves"%' or template like '%"first_turn"%' and template !~ '"played_by"\s*:\s*"'"#;
+    query_scalar(sql).fetch_all(db).await
+}
+
+pub async fn save_template(db: &mut Db, id: Uuid, template: &str) -> Result<()> {
+    query("update tournaments set template = $2 where id = $1")
+        .bind(id)
+        .bind(template)
+        .execute(db)
+        .await
+        .map(drop)
+}

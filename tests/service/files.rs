@@ -11,10 +11,8 @@ use crate::harness::*;
 const BTL: &str = include_str!("../../examples/import/Saves/turn-1-allied.btl");
 const BTE: &str = include_str!("../../examples/import/Saves/turn-1-allied.bte");
 
-fn ford(server: &Server, terms: Value) -> [Player; 2] {
-    let scenario: Value =
-        succeed(arbiter().args(["import", "examples/import/Scenarios/Ford.scn"])).parse().unwrap();
-    server.seat(json!({"scenario": scenario, "terms": terms}), ["allied", "french"])
+fn ford(server: &Server) -> [Player; 2] {
+    crate::ford::game(server, json!({"played_by": "saves"}))
 }
 
 fn send(server: &Server, player: &Player, files: &[(&str, &str)], extra: Value) -> Answer {
@@ -25,7 +23,7 @@ fn send(server: &Server, player: &Player, files: &[(&str, &str)], extra: Value) 
 #[test]
 fn a_save_is_judged_and_only_the_file_beside_it_goes_on() {
     let server = Server::shared();
-    let [allied, french] = ford(server, json!({}));
+    let [allied, french] = ford(server);
     send(server, &allied, &[("a.btl", BTL), ("a.bte", &BTE.replace("The ford", "Elsewhere"))], json!({}))
         .refused(422, "another game's file");
     send(server, &allied, &[("a.btl", BTL), ("my turn (1).BTE", BTE)], json!({})).expect(201);
@@ -47,18 +45,9 @@ fn a_save_is_judged_and_only_the_file_beside_it_goes_on() {
 }
 
 #[test]
-fn a_save_is_forwarded_under_fog_only_if_the_terms_say_so_and_with_a_warning() {
-    let server = Server::shared();
-    let [allied, french] = ford(server, json!({"forward_saves": true}));
-    send(server, &allied, &[("a.btl", BTL)], json!({})).expect(201);
-    assert_eq!(server.read(&french, "/turns/1/files/a.btl").text, BTL);
-    assert!(server.read(&french, "/reports/1").text.contains("It shows both armies"));
-}
-
-#[test]
 fn a_save_that_cannot_be_read_goes_in_custody_and_the_next_resumes_the_judging() {
     let server = Server::shared();
-    let [allied, french] = ford(server, json!({}));
+    let [allied, french] = ford(server);
     send(server, &allied, &[("a.btl", &BTL.replace("1 1.1 16", "1 1.1 3"))], json!({})).expect(201);
     let report = server.read(&french, "/reports/1").expect(200);
     assert!(report["evidence"] == "custody" && report["not_checked"].as_array().unwrap().len() > 30);
@@ -112,7 +101,7 @@ fn custody_averts_a_refusal_and_never_a_finding() {
     let server = Server::shared();
     let elsewhere = BTL.replace("The ford", "Elsewhere");
     for (save, evidence) in [(BTL, "position"), (&elsewhere, "custody")] {
-        let [allied, _] = ford(server, json!({}));
+        let [allied, _] = ford(server);
         send(server, &allied, &[("a.btl", save)], json!({"custody": true})).expect(201);
         assert_eq!(server.read(&allied, "/reports/1").expect(200)["evidence"], evidence);
         let matters = server.read(&allied, "/findings").text;

@@ -356,7 +356,7 @@ fn a_quoted_mail_is_not_read_as_orders_in_other_languages() {
 const ALLIED: &str = "player0@example.org";
 const FRENCH_AT_THE_FORD: &str = "player1@example.org";
 
-fn at_the_ford(scenario: serde_json::Value, played_by: Option<&str>) -> ByReply {
+fn at_the_ford(scenario: serde_json::Value, played_by: &str) -> ByReply {
     let request = json!({"scenario": scenario, "confirmed": true, "terms": {"played_by": played_by}});
     ByReply::between(request, ["allied", "french"])
 }
@@ -376,24 +376,36 @@ fn assert_night_attack_is_mailed(game: &ByReply, file: &[u8]) {
 #[test]
 fn a_night_attack_in_a_bte_by_plain_reply_is_flagged_to_both_sides() {
     let (scenario, bte) = ford::night_attack();
-    let game = at_the_ford(scenario.clone(), Some("saves"));
+    let game = at_the_ford(scenario.clone(), "saves");
     game.letter(ALLIED, "Played by saves, with encryption off");
     assert!(game.reply(ALLIED, "Turn 1", &[("ford.bte", &bte)]).contains("accepted as move 1"));
     assert_night_attack_is_mailed(&game, &bte);
     game.reply(FRENCH_AT_THE_FORD, "", &[("ford (1).bte", &bte)]);
     game.letter(FRENCH_AT_THE_FORD, "the file that you received");
 
-    let game = at_the_ford(scenario, None);
+    let game = at_the_ford(scenario, "saves");
     let zip = ford::zipped(&[("ford.bte", &bte)]);
-    assert!(game.reply(ALLIED, "Turn 1", &[("ford.zip", &zip)]).contains("accepted as move 1"));
+    assert!(
+        game.reply(ALLIED, "Turn 1", &[("ford.zip", &zip), ("plan.orders", b"pass")])
+            .contains("accepted as move 1")
+    );
     assert_night_attack_is_mailed(&game, &zip);
-    game.letter(ALLIED, "This save is not encrypted");
+    game.letter(ALLIED, "sent to nobody: plan.orders");
+}
+
+#[test]
+fn a_save_mailed_to_a_game_by_orders_is_neither_adopted_nor_passed_on() {
+    let game = at_the_ford(ford::scenario(), "orders");
+    let bte = ford::mailed(ford::BTL);
+    assert!(game.reply(ALLIED, "", &[("ford.bte", &bte)]).contains("refused"));
+    assert!(game.reply(ALLIED, "pass", &[("ford.bte", &bte)]).contains("accepted as move 1"));
+    assert!(game.letter(FRENCH_AT_THE_FORD, "sent move 1").files.is_empty());
 }
 
 #[test]
 fn a_night_attack_in_a_sealed_bte_is_flagged_to_both_sides() {
     let (scenario, bte) = ford::night_attack();
-    let game = at_the_ford(scenario, Some("saves"));
+    let game = at_the_ford(scenario, "saves");
     let run = |arguments: &[&str]| {
         succeed(arbiter().args(arguments).env("ARBITER_HOME", "home").current_dir(&game.folder))
     };
@@ -417,7 +429,7 @@ fn a_night_attack_in_a_sealed_bte_is_flagged_to_both_sides() {
 
 #[test]
 fn a_readable_save_by_mail_is_refused_in_a_game_of_encrypted_ones() {
-    let game = at_the_ford(ford::scenario(), Some("encrypted_saves"));
+    let game = at_the_ford(ford::scenario(), "encrypted_saves");
     assert!(game.reply(ALLIED, "", &[("ford.bte", &ford::mailed(ford::BTL))]).contains("refused"));
     game.letter(ALLIED, "this save is readable");
     assert!(game.reply(ALLIED, "", &[("ford.bte", ford::ENCRYPTED)]).contains("accepted as move 1"));

@@ -64,7 +64,7 @@ fn a_readable_bte_is_judged_and_reaches_the_opponent_whole_and_cannot_be_sent_ba
 fn a_zip_of_screenshots_beside_a_save_leaves_the_next_move_fully_checked() {
     let server = Server::shared();
     let gaps = |inside: &str| {
-        let [allied, french] = ford::game(server, json!({}));
+        let [allied, french] = ford::game(server, json!({"played_by": "saves"}));
         let beside = zipped(&[(inside, b"\x89PNG an example")]);
         send(server, &allied, &[("a.bte", &mailed(BTL)), ("more.zip", &beside)]).expect(201);
         send(server, &french, &[("b.bte", &mailed(&second_move(BTL)))]).expect(201);
@@ -76,45 +76,37 @@ fn a_zip_of_screenshots_beside_a_save_leaves_the_next_move_fully_checked() {
 }
 
 #[test]
-fn a_btl_beside_a_readable_bte_is_kept_and_the_bte_is_what_replays() {
+fn a_game_by_saves_lets_no_readable_save_past_unjudged() {
     let server = Server::shared();
-    let [allied, french] = ford::game(server, json!({}));
+    let [allied, _] = ford::game(server, json!({"played_by": "saves"}));
     let bte = mailed(BTL);
     let innocent = BTL.replace("262144 0 4", "262144 2 0");
-    send(server, &allied, &[("a.btl", innocent.as_bytes()), ("a.bte", &bte)]).expect(201);
-    assert_eq!(first_report(server, &allied)["findings"][0]["rule"], "officer-away-from-troops");
-    assert!(remarks(server, &allied).contains("The .bte is the turn"));
-    assert_eq!(received(server, &french, 1), [bte]);
-    assert_sound(server, &allied.game);
-}
-
-#[test]
-fn the_btl_is_judged_if_it_is_named_or_the_bte_cannot_be_read_and_both_sides_are_told() {
-    let server = Server::shared();
-    let by_default = ford::game(server, json!({}));
-    send(server, &by_default[0], &[("a.bte", &damaged()), ("a.btl", BTL.as_bytes())]).expect(201);
-    let by_role = ford::game(server, json!({}));
-    send_as(server, &by_role[0], &[("a.bte", &damaged(), "forward"), ("a.btl", BTL.as_bytes(), "judge")])
-        .expect(201);
-    for [allied, french] in [by_default, by_role] {
-        assert_eq!(first_report(server, &allied)["evidence"], "position");
-        assert_eq!(received(server, &french, 1), [damaged()]);
-        for player in [&allied, &french] {
-            assert!(remarks(server, player).contains("another file was passed on"));
-        }
-        assert_sound(server, &allied.game);
+    let judged = "this one can be read, so it is judged";
+    send_as(server, &allied, &[("a.bte", &bte, "forward")]).refused(422, judged);
+    send_as(server, &allied, &[("a.zip", &zipped(&[("a.dat", &bte)]), "forward")]).refused(422, judged);
+    send_as(server, &allied, &[("a.bte", &bte, "forward"), ("a.btl", innocent.as_bytes(), "judge")])
+        .refused(422, judged);
+    for decoy in [("a.btl", innocent.as_bytes()), ("orders.txt", b"pass")] {
+        send(server, &allied, &[decoy, ("a.bte", &bte)]).refused(422, "only one file of a move is judged");
     }
+    send(server, &allied, &[("a.bte", &bte)]).expect(201);
+    assert_eq!(first_report(server, &allied)["findings"][0]["rule"], "officer-away-from-troops");
 }
 
 #[test]
-fn a_bte_that_travels_with_orders_is_only_passed_on() {
+fn a_game_by_orders_takes_no_save_and_passes_nothing_on() {
     let server = Server::shared();
     let [allied, french] = ford::game(server, json!({"played_by": "orders"}));
-    send(server, &allied, &[("orders.txt", b"pass"), ("a.bte", &mailed(BTL))]).expect(201);
-    assert_eq!(first_report(server, &allied)["evidence"], "actions");
-    assert!(remarks(server, &allied).contains(WARNING));
-    assert_eq!(received(server, &french, 1), [mailed(BTL)]);
-    assert_sound(server, &allied.game);
+    let bte = mailed(BTL);
+    let orders = ("orders.txt", &b"pass"[..]);
+    let photograph = ("orders.jpg", &b"\xff\xd8\xff an example"[..]);
+    for file in [("a.bte", &bte[..]), ("a.btl", BTL.as_bytes()), ("a.bte", ENCRYPTED), photograph] {
+        send(server, &allied, &[file]).refused(422, "played by orders");
+        send(server, &allied, &[orders, file]).refused(422, "played by orders");
+        send_as(server, &allied, &[(file.0, file.1, "judge")]).expect(422);
+    }
+    send(server, &allied, &[orders]).expect(201);
+    assert!(received(server, &french, 1).is_empty());
 }
 
 #[test]
@@ -122,7 +114,7 @@ fn a_damaged_bte_goes_in_custody_with_the_reason_and_still_arrives() {
     let server = Server::shared();
     let named = ford::game(server, json!({"played_by": "saves"}));
     send_as(server, &named[0], &[("a.bte", &damaged(), "both")]).expect(201);
-    let unnamed = ford::game(server, json!({}));
+    let unnamed = ford::game(server, json!({"played_by": "saves"}));
     send(server, &unnamed[0], &[("a.bte", &damaged())]).expect(201);
     for [allied, french] in [named, unnamed] {
         let report = first_report(server, &french);
@@ -136,26 +128,24 @@ fn a_damaged_bte_goes_in_custody_with_the_reason_and_still_arrives() {
 }
 
 #[test]
-fn with_no_term_the_sender_alone_is_warned_and_before_he_signs() {
+fn in_custody_with_no_term_the_sender_alone_is_warned_and_before_he_signs() {
     let server = Server::shared();
-    let in_custody = server.seat(json!({"sides": ["allied", "french"]}), ["allied", "french"]);
-    for [allied, french] in [ford::game(server, json!({})), in_custody] {
-        let form = Form::new().part("file", Part::bytes(mailed(BTL)).file_name("a.bte"));
-        let route = format!("games/{}/check", allied.game);
-        let checked = Answer::to(server.request(Method::POST, &route, Some(&allied.token)).multipart(form));
-        assert!(checked.expect(200)["report"]["remarks"].to_string().contains(WARNING));
-        send(server, &allied, &[("a.bte", &mailed(BTL))]).expect(201);
-        assert!(remarks(server, &allied).contains(WARNING));
-        assert!(!remarks(server, &french).contains(WARNING));
-        assert_eq!(received(server, &french, 1), [mailed(BTL)]);
-        assert_sound(server, &allied.game);
-    }
+    let [allied, french] = server.seat(json!({"sides": ["allied", "french"]}), ["allied", "french"]);
+    let form = Form::new().part("file", Part::bytes(mailed(BTL)).file_name("a.bte"));
+    let route = format!("games/{}/check", allied.game);
+    let checked = Answer::to(server.request(Method::POST, &route, Some(&allied.token)).multipart(form));
+    assert!(checked.expect(200)["report"]["remarks"].to_string().contains(WARNING));
+    send(server, &allied, &[("a.bte", &mailed(BTL))]).expect(201);
+    assert!(remarks(server, &allied).contains(WARNING));
+    assert!(!remarks(server, &french).contains(WARNING));
+    assert_eq!(received(server, &french, 1), [mailed(BTL)]);
+    assert_sound(server, &allied.game);
 }
 
 #[test]
 fn a_game_of_encrypted_saves_refuses_a_readable_one_however_it_comes() {
     let server = Server::shared();
-    let terms = json!({"played_by": "encrypted_saves", "forward_saves": true});
+    let terms = json!({"played_by": "encrypted_saves"});
     let in_custody =
         server.seat(json!({"sides": ["allied", "french"], "terms": terms}), ["allied", "french"]);
     let bte = mailed(BTL);
@@ -222,14 +212,20 @@ fn the_way_of_playing_is_stated_reaches_the_engine_and_must_fit_the_battle() {
     let players = json!([{"side": "a", "name": "Example A"}, {"side": "b", "name": "Example B"}]);
     let request = json!({"sides": ["a", "b"], "players": players, "terms": {"played_by": "orders"}});
     server.post("games", Some(OPERATOR), request).refused(422, "takes no orders");
+
+    let players = json!([{"side": "allied", "name": "Example A"}, {"side": "french", "name": "Example B"}]);
+    let request = json!({"scenario": ford::scenario(), "players": players});
+    server.post("games", Some(OPERATOR), request).refused(422, "terms.played_by");
+    let request = json!({"title": "Example", "format": "own", "template": {"scenario": ford::scenario()}});
+    server.post("tournaments", Some(OPERATOR), request).refused(422, "terms.played_by");
 }
 
 #[test]
 fn a_bte_with_nothing_readable_arrives_whatever_its_role_and_both_sides_are_told_why() {
     let server = Server::shared();
-    let named = ford::game(server, json!({}));
+    let named = ford::game(server, json!({"played_by": "saves"}));
     send_as(server, &named[0], &[("a.bte", ENCRYPTED, "both")]).expect(201);
-    let unnamed = ford::game(server, json!({}));
+    let unnamed = ford::game(server, json!({"played_by": "saves"}));
     send(server, &unnamed[0], &[("a.bte", ENCRYPTED)]).expect(201);
     for [allied, french] in [named, unnamed] {
         assert!(

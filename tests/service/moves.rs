@@ -58,10 +58,6 @@ fn an_unread_move_never_softens_its_senders_findings_and_its_doubt_can_be_settle
     game.send_junk(FRENCH, PRUSSIAN);
     assert_eq!(game.act(PRUSSIAN, "/agreements", position()).expect(200)["position_in_doubt"], true);
     assert_sound(&site.server, &game.players[0].game);
-
-    let by_orders = site.game(json!({"terms": {"played_by": "orders"}}));
-    by_orders.send_junk(FRENCH, PRUSSIAN);
-    assert_eq!(by_orders.level(by_orders.pass(PRUSSIAN)), "violation");
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use reqwest::Method;
 use serde_json::{Value, json};
 
+use crate::ford;
 use crate::harness::*;
 use crate::peers::eventually;
 
@@ -75,6 +76,8 @@ fn every_stored_turn_replays_and_every_running_game_plays_on() {
         for game in &games {
             let stored = read(&server, game, "");
             assert_eq!(read(&server, game, "/position")["to_play"]["side"], stored["to_play"]["side"]);
+            let has_saves = read(&server, game, "/turns").to_string().contains(".bt");
+            assert!(!has_saves || stored["terms"]["played_by"] == "saves", "{stored}");
             for route in ["/history", "/findings", "/story", "/reports/1"] {
                 read(&server, game, route);
             }
@@ -123,4 +126,46 @@ fn a_position_cached_by_another_version_is_rebuilt_once() {
     assert_eq!(read(server, game, "/position"), position);
     let is_rebuild = |line: &&String| line.contains("rebuilding") && line.contains(game);
     assert_eq!(server.log.lock().unwrap().iter().filter(is_rebuild).count(), 1);
+}
+
+#[test]
+fn a_stored_game_with_no_term_gets_the_way_in_which_it_was_played() {
+    let folder = tempfile::tempdir().unwrap();
+    let (server, database) = Server::apart(folder.path(), &mut arbiter());
+    let bte = ford::mailed(ford::BTL);
+    let ways = [
+        ("saves", "a.bte", &bte[..]),
+        ("encrypted_saves", "a.bte", ford::ENCRYPTED),
+        ("orders", "a.txt", b"pass"),
+    ];
+    let games = ways.map(|(way, name, bytes)| {
+        let [allied, _] = ford::game(&server, json!({"played_by": way}));
+        ford::send(&server, &allied, &[(name, bytes)]).expect(201);
+        allied.game
+    });
+    let template = json!({"scenario": ford::scenario(), "terms": {"played_by": "saves"}});
+    let request = json!({"title": "Example", "format": "own", "template": template});
+    let event = server.post("tournaments", Some(OPERATOR), request).expect(201)["id"].take();
+    let event = format!("tournaments/{}", event.as_str().unwrap());
+    let roster = server.request(Method::POST, &format!("{event}/entrants"), Some(OPERATOR));
+    Answer::to(roster.body("Example 1\nExample 2\n")).expect(200);
+    let old_terms = r#"'{"forward_saves": true}'"#;
+    Server::sql_at(&database, &format!("update games set terms = {old_terms}, is_outdated = true")).unwrap();
+    let sql = format!(
+        "update tournaments set template = jsonb_set(template::jsonb, '{{terms}}', {old_terms})::text"
+    );
+    Server::sql_at(&database, &sql).unwrap();
+
+    server.stop("TERM");
+    let mut command = arbiter();
+    let server = Server::launch(
+        folder.path(),
+        command.env("DATABASE_URL", &database).env("ARBITER_ADMIN_TOKEN", OPERATOR),
+    );
+    for (game, (way, ..)) in games.iter().zip(ways) {
+        assert_eq!(read(&server, game, "")["terms"]["played_by"], way);
+    }
+    let round = json!({"round": 1, "pairings": [[1, 2]]});
+    let round = server.post(&format!("{event}/rounds"), Some(OPERATOR), round).expect(201);
+    assert_eq!(read(&server, round["games"][0]["id"].as_str().unwrap(), "")["terms"]["played_by"], "saves");
 }

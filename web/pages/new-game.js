@@ -72,9 +72,6 @@ function offerWaysOfPlaying() {
     else if (!fits || lastKind === "typed") choice.checked = false;
   }
   lastKind = kind;
-  const mayForward = kind === "imported" && field("terms.played_by").value !== "encrypted_saves";
-  find("#forward-saves", HTMLElement).hidden = !mayForward;
-  field("terms.forward_saves").disabled = !mayForward;
 }
 
 /** @returns {Promise<void>} */
@@ -199,7 +196,6 @@ const holdFiles = gatherFiles(find("#battle-files", HTMLElement), (held) => {
 });
 offerBattleFolder(holdFiles);
 book.addEventListener("change", showWhatApplies);
-find("#played-by", HTMLElement).addEventListener("change", offerWaysOfPlaying);
 document.querySelector("#add-player")?.addEventListener("click", () => {
   const rows = all(".player", HTMLElement);
   lastPlayer += 1;

@@ -45,7 +45,6 @@ impl People {
             server: self.server.clone(),
             token: Some(self.token.clone()),
             played_by,
-            forward_saves: false,
             plain_replies: false,
             days: Some(7),
             home: self.home(Person::Umpire),

@@ -28,12 +28,9 @@ pub struct New {
     /// A seat, such as "french=Example Player <player@example.org>". Give one or more for each side
     #[arg(long = "player", value_name = "SIDE=NAME", required = true)]
     pub players: Vec<String>,
-    /// How turns are sent: saves (judged; the file shows both armies), encrypted_saves (passed on, not judged) or orders
+    /// How turns are sent: saves (judged; the file shows both armies), encrypted_saves (passed on, not judged) or orders. An imported battle needs it
     #[arg(long, value_name = "WAY", value_parser = way_of_playing)]
     pub played_by: Option<PlayedBy>,
-    /// Let a .btl go to the opponent, although under fog it shows him both armies
-    #[arg(long)]
-    pub forward_saves: bool,
     /// Let a player send his turn unsigned, by replying to the arbiter's mail
     #[arg(long)]
     pub plain_replies: bool,
@@ -85,7 +82,7 @@ impl New {
         let request = Request {
             scenario: serde_json::from_str(&decode(&bytes))?,
             rulebook: own_book.as_ref().map(books::portable),
-            terms: json!({"played_by": self.played_by, "forward_saves": self.forward_saves, "plain_replies": self.plain_replies, "clock": self.days.map(|days| json!({"days": days}))}),
+            terms: json!({"played_by": self.played_by, "plain_replies": self.plain_replies, "clock": self.days.map(|days| json!({"days": days}))}),
             players: self.players.iter().map(|text| player(text)).collect::<Result<_>>()?,
         };
         let token = self.token.or_else(|| token_for(&profile, &self.server));

@@ -113,7 +113,6 @@ pub fn terms(legend: &str, usual: &GameTerms) -> Markup {
         fieldset.card {
             legend { (legend) }
             (ways_of_playing(usual.played_by))
-            div #forward-saves { (tick("Pass a .btl on to the opponent too, although it shows both armies", "terms.forward_saves", usual.forward_saves)) }
             (tick("Let players send turns unsigned, by replying to the arbiter's mail", "terms.plain_replies", usual.plain_replies))
             div.row {
                 (field("Days a move (empty: no limit)", "terms.clock.days", "number", clock.map(|clock| clock.days.to_string()).unwrap_or_default(), false))

@@ -26,8 +26,7 @@ pub async fn panel(visit: &Visit, game: &GameView) -> Result<Markup, Error> {
     let is_by_saves = game.terms.is_by_saves();
     let on_the_map = html! { a href={ "/games/" (game.id) "/orders" } { "give orders on the map" } };
     let title = visit.service.title_in_saves(&visit.caller, game.id).await?;
-    let takes_saves =
-        is_by_saves || game.terms.played_by.is_none() && (title.is_some() || game.rulebook.is_none());
+    let takes_saves = is_by_saves || game.rulebook.is_none();
     let files = html! {
         @if takes_saves { div.folder hidden data-title=[title] data-since=(game.moved_at.timestamp_millis()) { p aria-live="polite" {} p.actions {} output {} } }
         label.drop {
@@ -38,9 +37,8 @@ pub async fn panel(visit: &Visit, game: &GameView) -> Result<Markup, Error> {
         @match game.terms.played_by {
             Some(PlayedBy::Saves) => p.quiet { "It is the file that your game saves when you end your turn. Leave Settings, PBEM Encryption off." },
             Some(PlayedBy::EncryptedSaves) => p.quiet { "It is the file that your game saves when you end your turn. Turn Settings, PBEM Encryption on first." },
-            Some(PlayedBy::Orders) => p.quiet { "A turn file or written orders. You can also " (on_the_map) "." },
-            None if game.rulebook.is_some() => p.quiet { "Your game's .bte, a turn file or written orders. You can also " (on_the_map) "." },
-            None => {}
+            _ if game.rulebook.is_some() => p.quiet { "A turn file or written orders. You can also " (on_the_map) "." },
+            _ => {}
         }
         @if is_by_saves && game.seq == 0 {
             p.quiet { "There is no file to download yet. Start the battle in your game or, if it was set up from your opponent's first save, ask him for that." }

@@ -31,6 +31,7 @@ enum Sort {
     Text,
     /// It may be the file of a game that the arbiter does not know.
     Unknown,
+    /// It goes nowhere.
     Document,
 }
 
@@ -66,6 +67,21 @@ impl Attachments {
             .any(|(_, (name, bytes))| open_file(name, bytes).is_ok_and(|file| file.kind.shows_armies()))
     }
 
+    pub fn leave_out_game_files(&mut self) {
+        self.leave_out(&[Sort::Position, Sort::GameFile]);
+    }
+
+    pub fn leave_out_orders(&mut self) {
+        self.leave_out(&[Sort::Orders]);
+    }
+
+    fn leave_out(&mut self, unwanted: &[Sort]) {
+        self.0
+            .iter_mut()
+            .filter(|(sort, _)| unwanted.contains(sort))
+            .for_each(|(sort, _)| *sort = Sort::Document);
+    }
+
     pub fn orders(&self) -> Option<&File> {
         self.0.iter().find(|(sort, _)| *sort == Sort::Orders).map(|(_, file)| file)
     }
@@ -86,13 +102,13 @@ impl Attachments {
         for (sort, file) in self.0 {
             let extension = Extension::of(&file.0);
             // Only one file is judged, so a second text would be passed on.
-            let is_spare = sort == Sort::Text && !chosen.files.is_empty();
+            let is_second_text = sort == Sort::Text && !chosen.files.is_empty();
             let is_plan = !is_judged && sort == Sort::Orders && extension == Extension::Text;
             let is_definition = extension == Extension::CampaignDefinition;
             // A replay is named after its save.
             let is_named_alike = stems.iter().any(|save| stem(&file.0).starts_with(save));
             let is_companion = is_definition && !stems.is_empty() || sort == Sort::Unknown && is_named_alike;
-            if is_companion || wanted.contains(&sort) && !is_spare && !is_plan && !is_definition {
+            if is_companion || wanted.contains(&sort) && !is_second_text && !is_plan && !is_definition {
                 chosen.files.push(file);
             } else {
                 chosen.left_out.push(printable(&format!("{:.200}", file.0)));

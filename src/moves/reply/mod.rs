@@ -47,15 +47,17 @@ impl Reply {
         let battle =
             writer.battle.filter(|battle| battle.to_play().is_some_and(|next| next.side == writer.side));
         let mut text = Text::read(&words, battle, writer.teammates);
-        let attachments = Attachments::sort(attached);
+        let mut attachments = Attachments::sort(attached);
         let could_hold_orders = text.has_orders() || text.faults.count() > 0;
+        match writer.played_by {
+            Some(PlayedBy::Orders) if could_hold_orders || attachments.orders().is_some() => {
+                attachments.leave_out_game_files()
+            }
+            Some(PlayedBy::Saves) if attachments.has_readable_save() => attachments.leave_out_orders(),
+            _ => {}
+        }
         let is_game_file_the_turn = attachments.has_game_file()
-            && match writer.played_by {
-                Some(PlayedBy::Saves | PlayedBy::EncryptedSaves) => true,
-                _ if attachments.has_position() || !text.has_orders() => true,
-                None => text.faults.count() > 0 && attachments.has_readable_save(),
-                Some(PlayedBy::Orders) => false,
-            };
+            && (writer.played_by.is_some() || attachments.has_position() || !text.has_orders());
         let mut faults = std::mem::take(&mut text.faults);
         if is_game_file_the_turn {
             faults = Refusal::default();

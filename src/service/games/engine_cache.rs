@@ -186,9 +186,12 @@ impl Service {
             Replay::returns(&entries[place..]).all(|first| first > seq).then_some((place, battle))
         };
         let (place, remembered) = entries.iter().enumerate().rev().find_map(remembered).unzip();
-        let first_book = entries.first().and_then(|entry| {
-            if let EntryKind::Created(creation) = &entry.kind { creation.book.as_ref() } else { None }
+        let creation = entries.first().and_then(|entry| {
+            if let EntryKind::Created(creation) = &entry.kind { Some(creation) } else { None }
         });
+        let first_book = creation.and_then(|creation| creation.book.as_ref());
+        // The start is shared by all games of one scenario, whatever their terms. An audit has only the signed ones.
+        let unapplied_terms = creation.filter(|_| place.is_none()).map(|creation| creation.terms.clone());
         let Some(start) =
             remembered.or(self.start(db, game, first_book.map(|book| &book.resolved_sha256)).await?)
         else {
@@ -201,8 +204,7 @@ impl Service {
             game: game.id,
             start,
             seed: game.dice_seed.clone(),
-            // The start is shared by all games of one scenario, whatever their terms.
-            unapplied_terms: place.is_none().then(|| game.terms.clone()),
+            unapplied_terms,
             entries: rest,
             blobs,
             until,

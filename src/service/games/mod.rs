@@ -16,6 +16,7 @@ pub mod rulebooks;
 pub mod seats;
 pub mod story;
 pub mod upgrade;
+mod way_played;
 
 use std::collections::BTreeMap;
 

@@ -173,6 +173,9 @@ fn check_way_of_playing(played_by: Option<PlayedBy>, battle: Option<&AnyBattle>)
         (Some(PlayedBy::Saves | PlayedBy::EncryptedSaves), Some(battle)) if battle.book().table.is_some() => {
             "a tabletop game has no saves, so it is played by \"orders\""
         }
+        (None, Some(battle)) if battle.hex().is_some_and(|battle| battle.scenario.source.is_some()) => {
+            "say how this battle will be played: \"saves\", \"encrypted_saves\" or \"orders\" (in a terminal, --played-by)"
+        }
         _ => return Ok(()),
     };
     Err(Refusal::of("request", "terms.played_by", cause))

@@ -1,8 +1,12 @@
-//! Works out, once, what an earlier release did not keep in a game's status.
+//! Works out, once, what an earlier release did not keep of a game.
 
 use anyhow::Context;
+use serde_json::{Value, json};
 use sqlx::Connection;
 
+use super::way_played::way_played;
+use crate::hexgame::files::read_scenario;
+use crate::hexgame::model::PlayedBy;
 use crate::record::{GameStatus, withheld};
 use crate::service::locked_game::LockedGame;
 use crate::store::{self, Db};
@@ -15,6 +19,50 @@ pub async fn bring_up_to_date(db: &mut Db) -> anyhow::Result<()> {
         mend_withheld_disputes(&mut db, &mut game).await?;
         game.save(&mut db).await?;
         db.commit().await?;
+    }
+    loop {
+        let mut db = db.begin().await?;
+        let Some(id) = store::games::claim_outdated(&mut db).await? else { break };
+        let mut game = LockedGame::lock(&mut db, id).await?;
+        read_stored_files(&mut db, &mut game).await?;
+        db.commit().await?;
+    }
+    mend_templates(db).await
+}
+
+/// A tournament's next round is read from its template as a new request, so that must have today's terms.
+async fn mend_templates(db: &mut Db) -> anyhow::Result<()> {
+    for id in store::tournaments::with_old_terms(db).await? {
+        let mut template: Value = store::tournaments::template(db, id).await?.parse()?;
+        let mut terms = template["terms"].as_object().cloned().unwrap_or_default();
+        terms.remove("forward_saves");
+        if template["scenario"]["source"].is_object() && terms.get("played_by").is_none_or(Value::is_null) {
+            let games = store::games::of_tournament(db, id).await?;
+            let most_played = games.iter().max_by_key(|game| game.seq).and_then(|game| game.terms.played_by);
+            terms.insert("played_by".into(), json!(most_played.unwrap_or(PlayedBy::Saves)));
+        }
+        template["terms"] = terms.into();
+        store::tournaments::save_template(db, id, &template.to_string()).await?;
+    }
+    Ok(())
+}
+
+/// Works out what follows from the files of a game that an earlier release, or another server, took in.
+pub async fn read_stored_files(db: &mut Db, game: &mut LockedGame) -> anyhow::Result<()> {
+    let scenario = match &game.scenario_sha256 {
+        Some(hash) => {
+            // A table's is no hex scenario, and has no saves.
+            let Ok(scenario) = read_scenario("scenario", &store::record::blob(db, game.id, hash).await?)
+            else {
+                return Ok(());
+            };
+            Some(scenario)
+        }
+        None => None,
+    };
+    if game.terms.played_by.is_none() && scenario.as_ref().is_some_and(|scenario| scenario.source.is_some()) {
+        game.terms.played_by = Some(way_played(db, game).await?);
+        store::games::save_terms(db, game).await?;
     }
     Ok(())
 }

@@ -10,7 +10,7 @@ use crate::record::archive::entry_path;
 use crate::record::audit::{AuditOptions, Record, audit};
 use crate::record::{Blobs, EntryKind, GameStatus, Room, Unzipped};
 use crate::ruling::{Side, ToPlay};
-use crate::service::games::upgrade::mend_withheld_disputes;
+use crate::service::games::upgrade::{mend_withheld_disputes, read_stored_files};
 use crate::service::locked_game::LockedGame;
 use crate::service::{Caller, Created, Error, Invitation, Result, Service, now, off_thread, secret};
 use crate::store::games::Game;
@@ -113,6 +113,7 @@ impl Service {
         game.fog = battle.as_ref().is_none_or(|battle| battle.has_fog());
         game.rulebook = battle.as_ref().map(|battle| battle.book().name.clone());
         game.position = off_thread(move || Ok(battle.map(|battle| battle.position()).transpose()?)).await?;
+        read_stored_files(&mut db, &mut game).await?;
         let game = game.save(&mut db).await?;
         db.commit().await?;
         let umpire = invitations.extract_if(.., |invitation| invitation.side.is_none()).next();

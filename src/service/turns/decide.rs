@@ -65,7 +65,6 @@ fn policy_of(game: &Game) -> FilePolicy {
     FilePolicy {
         has_scenario: game.scenario_sha256.is_some(),
         has_fog: game.fog,
-        forward_saves: game.terms.forward_saves,
         played_by: game.terms.played_by,
         has_opponent: true,
     }
