@@ -5,7 +5,9 @@ use std::borrow::Cow;
 use super::files::looks_like_turn_file;
 use super::files::orders::looks_like_orders;
 use super::wds::{counter_lines, has_mail_marker, read_heading};
-use crate::input::{Contents, Extension, Kind, Program, Refusal, check_size, decode, limits, unpack};
+use crate::input::{
+    Contents, Extension, Kind, Program, Refusal, StandIn, check_size, decode, limits, unpack,
+};
 
 /// A table's turn files and orders are known by the same signs as a hex game's.
 pub fn open_file<'a>(name: &str, bytes: &'a [u8]) -> Result<Contents<'a>, Refusal> {
@@ -27,6 +29,7 @@ fn open<'a>(
             "this is a sealed turn, for sending by mail; here, send the files that are in it",
         ));
     }
+    whole.stand_in = StandIn::by_content(&whole.bytes);
     whole.program = Program::of(name, &whole.bytes);
     if whole.program.is_some() {
         return Ok(whole);
@@ -38,6 +41,7 @@ fn open<'a>(
     if !whole.bytes.starts_with(b"PK\x03\x04") {
         whole.kind = sniff(&whole);
         whole.holds_readable_save = whole.kind.shows_armies();
+        whole.stand_in = whole.stand_in.or(StandIn::by_name(name).filter(|_| whole.kind == Kind::Other));
         return Ok(whole);
     }
     if depth == limits::ZIP_DEPTH {
@@ -60,6 +64,7 @@ fn open<'a>(
         inner.kind == Kind::Other && inner.program.is_none() && inner.extension().is_typed()
     };
     whole.holds_only_documents = !found.is_empty() && found.iter().all(is_document);
+    whole.stand_in = found.iter().find_map(|inner| inner.stand_in);
     found.retain(|inner| inner.kind != Kind::Other || inner.program.is_some());
     // What the opponent must not get decides what the zip is.
     found.sort_by_key(|inner| {
@@ -81,7 +86,9 @@ fn open<'a>(
 fn sniff(file: &Contents) -> Kind {
     let text = decode(&file.bytes);
     let is_marked = has_mail_marker(&text);
-    let is_mailed = is_marked || file.extension() == Extension::MailedSave;
+    let is_renamed =
+        file.extension() == Extension::Text && Extension::mailed_save_within(&file.name).is_some();
+    let is_mailed = is_marked || is_renamed || file.extension() == Extension::MailedSave;
     let counters = counter_lines(&text).take(2).count();
     let has_heading =
         || text.starts_with(|c: char| c.is_ascii_digit()) && read_heading(&file.bytes).is_some();

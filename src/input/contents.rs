@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::io::{Cursor, Read};
 
-use super::{Extension, Program, Refusal, limits, listed};
+use super::{Extension, Program, Refusal, StandIn, limits, listed};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -50,6 +50,8 @@ pub struct Contents<'a> {
     pub beside: Vec<String>,
     /// The other program whose file it is.
     pub program: Option<Program>,
+    /// Of a zip, if it holds one and nothing to play from.
+    pub stand_in: Option<StandIn>,
 }
 
 impl<'a> Contents<'a> {
@@ -63,6 +65,7 @@ impl<'a> Contents<'a> {
             holds_only_documents: false,
             beside: Vec::new(),
             program: None,
+            stand_in: None,
         }
     }
 

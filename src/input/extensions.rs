@@ -21,10 +21,13 @@ pub enum Extension {
     Text,
     Document,
     Zip,
+    /// Any other than a zip.
+    Archive,
+    Shortcut,
     Unknown,
 }
 
-const ENDINGS: [(Extension, &[&str]); 15] = [
+const ENDINGS: [(Extension, &[&str]); 17] = [
     (Extension::MailedSave, &["bte", "btc", "btt"]),
     (Extension::Save, &["btl"]),
     (Extension::Scenario, &["scn"]),
@@ -48,6 +51,8 @@ const ENDINGS: [(Extension, &[&str]); 15] = [
         ],
     ),
     (Extension::Zip, &["zip"]),
+    (Extension::Archive, &["7z", "rar"]),
+    (Extension::Shortcut, &["lnk", "url"]),
 ];
 
 impl Extension {
@@ -57,6 +62,11 @@ impl Extension {
             .into_iter()
             .find(|(_, endings)| endings.contains(&&*ending))
             .map_or(Self::Unknown, |(kind, _)| kind)
+    }
+
+    /// `turn.bte` for `turn.bte.txt`, as Notepad and some mail programs rename it.
+    pub fn mailed_save_within(name: &str) -> Option<&str> {
+        name.rsplit_once('.').map(|(stem, _)| stem).filter(|stem| Self::of(stem) == Self::MailedSave)
     }
 
     /// A position in plain text, which is not meant for an opponent.

@@ -10,6 +10,7 @@ pub mod limits;
 mod node;
 mod programs;
 pub mod sorting;
+mod stand_ins;
 mod text;
 pub mod words;
 
@@ -20,6 +21,7 @@ pub use self::extensions::Extension;
 pub use self::fault::{Fault, Place, Refusal, capital, listed, nearest, one_of};
 pub use self::node::{Fields, HexArea, Node, Word, check_side_names, on_map};
 pub use self::programs::{Module, Program};
+pub use self::stand_ins::StandIn;
 pub use self::text::{check_size, decode, is_address, is_same_address, is_same_name, printable, text_of};
 pub use self::words::{FAREWELLS, key, lines, plain, same_words};
 

@@ -140,6 +140,13 @@ impl Request {
         };
         let mut refusal = Refusal::default();
         files.iter().filter_map(|file| check_heading(file).err()).for_each(|faults| refusal.merge(faults));
+        if refusal.count() > 0 {
+            // The right save may be in the same zip.
+            files
+                .iter()
+                .filter_map(|file| file.inside.check_alone().err())
+                .for_each(|faults| refusal.merge(faults));
+        }
         let last_module = last_saves.iter().find_map(|(_, save)| save.program.as_ref()?.module());
         files.iter().for_each(|file| refusal.merge(repeats::other_module(last_module, file.inside)));
         let remarks = refusal
@@ -309,6 +316,7 @@ fn stored(files: &[OpenFile]) -> Vec<StoredFile> {
         sha256: file.sent.sha256.clone(),
         role: file.role,
         holds_only_documents: file.inside.holds_only_documents,
+        is_misnamed_save: file.is_misnamed_save(),
     };
     files.iter().map(listed).collect()
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use strum::{EnumString, VariantNames};
 
 use crate::hexgame::model::Assumption;
-use crate::input::{printable, sha256};
+use crate::input::{Extension, printable, sha256};
 
 /// One file, as it was sent.
 pub struct MoveFile {
@@ -63,6 +63,20 @@ pub struct StoredFile {
     /// It is a zip of pictures and the like, so its name does not mean that it may be played from.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub holds_only_documents: bool,
+    /// It is a `.bte` under another ending.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_misnamed_save: bool,
+}
+
+impl StoredFile {
+    /// Its name, with the ending that the game needs to open it.
+    pub fn proper_name(&self) -> String {
+        match Extension::mailed_save_within(&self.name) {
+            _ if !self.is_misnamed_save => self.name.clone(),
+            Some(name) => name.into(),
+            None => format!("{}.bte", self.name),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -37,7 +37,7 @@ pub fn unread_part(files: &[StoredFile], keeps_move: bool) -> Unread {
 }
 
 fn is_playable(file: &StoredFile) -> bool {
-    Extension::of(&file.name).is_playable() && !file.holds_only_documents
+    Extension::of(&file.proper_name()).is_playable() && !file.holds_only_documents
 }
 
 #[cfg(test)]
@@ -50,6 +50,7 @@ mod tests {
             sha256: String::new(),
             role,
             holds_only_documents: false,
+            is_misnamed_save: false,
         };
         listed.iter().map(file).collect()
     }

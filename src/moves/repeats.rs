@@ -28,6 +28,8 @@ pub fn saves_among(passed: &[PassedFile]) -> Vec<(&PassedFile, Contents<'_>)> {
 pub fn refuse_repacked(saves: &[(&PassedFile, Contents)], files: &[OpenFile]) -> Result<(), Refusal> {
     for file in files {
         if let Some((passed, _)) = saves.iter().find(|(_, save)| save.bytes == file.inside.bytes) {
+            // The new save may be in the same zip.
+            file.inside.check_alone()?;
             return Err(Refusal::of(&file.sent.name, "", &passed.met));
         }
     }

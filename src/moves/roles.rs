@@ -43,8 +43,19 @@ pub struct OpenFile<'a> {
 }
 
 impl OpenFile<'_> {
+    /// Whether it is a `.bte` that the opponent's game would not list under this name.
+    pub fn is_misnamed_save(&self) -> bool {
+        let is_unzipped = self.inside.name == self.sent.name;
+        is_unzipped
+            && matches!(self.inside.kind, Kind::MailedSave | Kind::EncryptedSave)
+            && self.inside.extension() != Extension::MailedSave
+    }
+
     fn fault(&self, policy: FilePolicy) -> Option<&'static str> {
         let Self { inside, role, .. } = self;
+        if let Some(stand_in) = inside.stand_in {
+            return Some(stand_in.advice());
+        }
         let is_orders = inside.kind.holds_orders()
             || role.is_judged() && inside.kind == Kind::Other && !inside.extension().holds_positions();
         let is_position = inside.kind.is_save() || inside.extension().holds_positions();
@@ -95,6 +106,11 @@ pub fn assign_roles<'a>(
     for file in &files {
         if let Some(cause) = file.fault(policy) {
             refusal.add(&file.inside.name, "", cause);
+        } else if file.role.is_judged()
+            && let Err(crowded) = file.inside.check_alone()
+        {
+            // Here, so that asking for custody does not lift it.
+            refusal.merge(crowded);
         }
     }
     let judged = files.iter().filter(|file| file.role.is_judged());

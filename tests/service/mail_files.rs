@@ -208,3 +208,12 @@ fn an_address_confirmed_by_reply_gets_no_more_once_the_player_joins_with_another
     assert!(game.reply(PRUSSIAN, "pass", &[]).contains("must come from the address"));
     assert!(game.letters_to(PRUSSIAN).iter().all(|letter| !letter.text.contains("sent move 1")));
 }
+
+#[test]
+fn a_mailed_shortcut_or_archive_uses_no_move_and_its_sender_is_told_why() {
+    let game = in_custody();
+    for (name, advice) in [("game.bte.lnk", "send the file itself"), ("game.7z", "send what is in it")] {
+        assert!(game.reply(FRENCH, "", &[(name, b"an example")]).contains("no turn was taken"), "{name}");
+        game.letter(FRENCH, advice);
+    }
+}

@@ -236,3 +236,50 @@ fn a_bte_with_nothing_readable_arrives_whatever_its_role_and_both_sides_are_told
         assert_sound(server, &allied.game);
     }
 }
+
+#[test]
+fn a_shortcut_or_an_archive_uses_no_move() {
+    let server = Server::shared();
+    let link = b"L\0\0\0\x01\x14\x02\0 an example";
+    let in_custody = server.seat(json!({"sides": ["allied", "french"]}), ["allied", "french"]);
+    for [allied, _] in [ford::game(server, json!({"played_by": "saves"})), in_custody] {
+        for (name, bytes, cause) in [
+            ("turn.bte.lnk", &link[..], "shortcut"),
+            ("turn.bte", link, "shortcut"),
+            ("turn.zip", &zipped(&[("turn.lnk", link)]), "shortcut"),
+            ("turn.url", b"[InternetShortcut]\r\nURL=file:///C:/turn.bte", "shortcut"),
+            ("turn.7z", b"7z\xbc\xaf\x27\x1c an example", "not opened"),
+            ("turn.RAR", b"an example", "not opened"),
+        ] {
+            send(server, &allied, &[(name, bytes)]).refused(422, cause);
+        }
+    }
+}
+
+#[test]
+fn a_renamed_save_arrives_as_a_bte() {
+    let server = Server::shared();
+    for (name, bytes) in
+        [("turn.bte.txt", &mailed(BTL)[..]), ("turn", &mailed(BTL)), ("turn.bte.txt", ENCRYPTED)]
+    {
+        let [allied, french] = ford::game(server, json!({"played_by": "saves"}));
+        send(server, &allied, &[(name, bytes)]).expect(201);
+        let turns = server.read(&french, "/turns").expect(200);
+        assert!(turns[0]["files"][0]["save_as"].as_str().unwrap().ends_with(".bte"), "{turns}");
+        assert_eq!(received(server, &french, 1), [bytes]);
+        assert_sound(server, &allied.game);
+    }
+}
+
+#[test]
+fn the_refusal_of_a_zip_with_an_old_and_a_new_save_names_both() {
+    let server = Server::shared();
+    let [allied, french] = ford::game(server, json!({"played_by": "saves"}));
+    let (old, new) = (mailed(BTL), mailed(&second_move(BTL)));
+    send(server, &allied, &[("a.bte", &old)]).expect(201);
+    let zip = zipped(&[("old.bte", &old), ("new.bte", &new)]);
+    for custody in [false, true] {
+        let answer = server.send(&server.envelope(&french, &[("b.zip", &zip)], json!({"custody": custody})));
+        ["old.bte", "new.bte"].iter().for_each(|name| answer.refused(422, name));
+    }
+}

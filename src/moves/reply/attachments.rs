@@ -1,7 +1,7 @@
 //! Which of a reply's attachments are the move, and which must go nowhere.
 
 use crate::hexgame::open_file;
-use crate::input::{Extension, Kind, is_mac_metadata, limits, printable, unpack};
+use crate::input::{Extension, Kind, StandIn, is_mac_metadata, limits, printable, unpack};
 
 /// How a PDF, Outlook's `winmail.dat`, Office's older formats, pictures, keys and cards begin.
 const DOCUMENT_MARKS: [&[u8]; 10] = [
@@ -31,6 +31,7 @@ enum Sort {
     Text,
     /// It may be the file of a game that the arbiter does not know.
     Unknown,
+    StandIn(StandIn),
     /// It goes nowhere.
     Document,
 }
@@ -65,6 +66,15 @@ impl Attachments {
         self.0
             .iter()
             .any(|(_, (name, bytes))| open_file(name, bytes).is_ok_and(|file| file.kind.shows_armies()))
+    }
+
+    /// For each shortcut or archive, why it is left out.
+    pub fn advice(&self) -> Vec<String> {
+        let advice = |(sort, (name, _)): &(Sort, File)| match sort {
+            Sort::StandIn(stand_in) => Some(printable(&format!("{name:.200}: {}.", stand_in.advice()))),
+            _ => None,
+        };
+        self.0.iter().filter_map(advice).collect()
     }
 
     pub fn leave_out_game_files(&mut self) {
@@ -131,6 +141,9 @@ fn sort_of((name, bytes): &File) -> Sort {
         // What is empty or over a limit may be the move, so it goes on to be refused with its reason.
         return if Extension::of(name) == Extension::Document { Sort::Document } else { Sort::GameFile };
     };
+    if let Some(stand_in) = inside.stand_in {
+        return Sort::StandIn(stand_in);
+    }
     let extension = inside.extension();
     match inside.kind {
         Kind::TypesetOrders => Sort::Text,

@@ -37,6 +37,8 @@ pub struct Reply {
     pub asks_for_custody: bool,
     /// The text could hold orders, and the game's own file is the turn.
     has_unread_orders: bool,
+    /// On attachments that only stand in for a turn.
+    advice: Vec<String>,
     passed_over: Vec<String>,
     own_words: String,
 }
@@ -67,6 +69,7 @@ impl Reply {
         let is_out_of_turn = writer.battle.is_some() && battle.is_none() && looks_like_orders(&words.own);
         let is_typed =
             (text.has_orders() || is_out_of_turn) && !is_game_file_the_turn && attachments.orders().is_none();
+        let advice = attachments.advice();
         let Chosen { mut files, left_out } = attachments.choose(writer.battle.is_some(), is_typed);
         if is_typed {
             let orders = if is_out_of_turn { &words.own } else { &text.orders };
@@ -80,6 +83,7 @@ impl Reply {
             is_for_team: text.is_for_team,
             asks_for_custody: text.asks_for_custody,
             has_unread_orders: is_game_file_the_turn && could_hold_orders,
+            advice,
             passed_over: text.passed_over,
             own_words: words.own,
         }
@@ -92,6 +96,7 @@ impl Reply {
         if !self.left_out.is_empty() {
             remarks.push(format!("Left out, and sent to nobody: {}.", listed(&self.left_out)));
         }
+        remarks.extend_from_slice(&self.advice);
         if is_left_out("winmail.dat") {
             remarks.push("Outlook may have packed your attachments into winmail.dat, which is not opened. It does not if you write in plain text or HTML.".into());
         }

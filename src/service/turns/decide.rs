@@ -82,7 +82,7 @@ async fn passed_before(db: &mut Db, game: &Game, side: &str) -> Result<(Vec<Pass
         let Some(part) = with_save.or(parts.last()) else { continue };
         let met = if part.side == side { Earlier::Sent } else { Earlier::Received };
         let forwarded = || part.files.iter().enumerate().filter(|(_, file)| file.role.is_forwarded());
-        let chief = forwarded().min_by_key(|(_, file)| !Extension::of(&file.name).is_playable());
+        let chief = forwarded().min_by_key(|(_, file)| !Extension::of(&file.proper_name()).is_playable());
         present = present.or_else(|| chief.map(|(index, _)| files::shared_path(game, part, index)));
         for (_, file) in forwarded() {
             let bytes = store::record::blob(db, game.id, &file.sha256).await?;

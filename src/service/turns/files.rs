@@ -102,9 +102,9 @@ pub fn sharing_key(game: &Game, seq: i32, file: &StoredFile) -> String {
 /// Whether the files that a part passes on are told apart, or tied together, by the names that their sender gave them.
 fn keep_their_names(files: &[StoredFile]) -> bool {
     let forwarded = || files.iter().filter(|file| file.role.is_forwarded());
-    let ending = |file: &StoredFile| file.name.rsplit('.').next().unwrap_or_default().to_lowercase();
+    let ending = |file: &StoredFile| file.proper_name().rsplit('.').next().unwrap_or_default().to_lowercase();
     let endings: BTreeSet<_> = forwarded().map(ending).collect();
-    let names: BTreeSet<_> = forwarded().map(|file| safe_name(&file.name).to_lowercase()).collect();
+    let names: BTreeSet<_> = forwarded().map(|file| safe_name(&file.proper_name()).to_lowercase()).collect();
     let has_campaign = forwarded().any(|file| Extension::of(&file.name) == Extension::Campaign);
     names.len() == forwarded().count() && (has_campaign || endings.len() < names.len())
 }
@@ -124,14 +124,14 @@ pub fn safe_name(name: &str) -> String {
 /// It is safe in any header or file system.
 pub fn steady_name(game: &Game, files: &[StoredFile], index: usize) -> String {
     let extension = |file: &StoredFile| {
-        file.name
+        file.proper_name()
             .rsplit_once('.')
             .map(|(_, end)| format!(".{:.8}", plain(end).to_lowercase()))
             .filter(|end| end != ".")
     };
     let file = &files[index];
     if file.role.is_forwarded() && keep_their_names(files) {
-        return safe_name(&file.name);
+        return safe_name(&file.proper_name());
     }
     let alike = files[..index].iter().filter(|other| {
         other.role.is_forwarded() == file.role.is_forwarded() && extension(other) == extension(file)
