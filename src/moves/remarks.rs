@@ -13,7 +13,8 @@ const NOTHING_PASSED_ON: &str =
 const ENCRYPTION_ON: &str = "This game is played with encryption off, but this save is encrypted or too damaged to \
     read. To turn encryption off, untick Settings, PBEM Encryption in the game before you save.";
 const SHOWS_BOTH_ARMIES: &str = "This save is not encrypted, and it goes to your opponent. It shows both armies to \
-    anyone who opens it in an editor, as it does by plain email. To prevent that, turn on Settings, PBEM \
+    anyone who opens it in an editor, and the game itself may well open your side with no password. \
+    To prevent that, turn on Settings, PBEM \
     Encryption in the game before you save. An encrypted turn is passed on, and not judged.";
 
 /// For both sides.

@@ -45,12 +45,14 @@ impl Judging {
     pub fn gives(self, way: PlayedBy) -> &'static str {
         match (way, self) {
             (PlayedBy::Saves, Self::ByRulebook) => {
-                "Turns are judged. The file shows both armies to anyone who opens it in an editor, as it does by \
-                 plain email. In the game, leave Settings, PBEM Encryption off."
+                "Turns are judged. The file shows both armies to anyone who opens it in an editor, and the game \
+                 itself may well open the other side with no password, so the fog of war rests on honour. In the \
+                 game, leave Settings, PBEM Encryption off."
             }
             (PlayedBy::Saves, Self::CustodyOnly) => {
                 "Turns are signed, timed and passed on. The arbiter has no battle to judge them by. The file shows \
-                 both armies to anyone who opens it in an editor, as it does by plain email."
+                 both armies to anyone who opens it in an editor, and the game itself may well open the other side \
+                 with no password, so the fog of war rests on honour."
             }
             (PlayedBy::EncryptedSaves, _) => {
                 "Turns are signed, timed and passed on, and not judged. A readable save is refused. In the game, \

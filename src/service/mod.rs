@@ -46,7 +46,7 @@ pub use self::request::Body;
 pub use self::scenarios::examples::{
     EXAMPLE_BATTLE, EXAMPLE_SAVES, EXAMPLES, ExampleFile, example, example_file,
 };
-pub use self::scenarios::import::{Imported, import};
+pub use self::scenarios::import::Imported;
 pub use self::scenarios::inspect::{Inspected, inspect, summarise};
 pub use self::scenarios::tables::{CheckedTable, Setup, SetupLinks, SetupParts};
 pub use self::scenarios::trial::{Trial, TrialFiles};

@@ -3,6 +3,7 @@
 pub mod accounts;
 pub mod backup;
 pub mod drafts;
+pub mod fingerprints;
 pub mod games;
 pub mod mailbox;
 pub mod outbox;

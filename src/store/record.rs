@@ -204,10 +204,3 @@ pub async fn entry_of_part(db: &mut Db, game: Uuid, seq: i32) -> Result<Entry> {
     let number = select.fetch_one(&mut *db).await?;
     entry(db, game, number).await
 }
-
-/// Whether any of these files has been sent in a game with fog that has not ended.
-pub async fn is_in_a_running_game(db: &mut Db, hashes: &[String]) -> sqlx::Result<bool> {
-    let sql = "select exists (select from files_held join games on id = game_id
-        where sha256 = any($1) and ending is null and (fog or scenario_sha256 is null))";
-    query_scalar(sql).bind(hashes).fetch_one(db).await
-}

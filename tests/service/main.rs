@@ -34,6 +34,7 @@ mod releases;
 mod roles;
 mod rulebooks;
 mod season;
+mod secrecy;
 mod sequences;
 mod story;
 mod tabletop;

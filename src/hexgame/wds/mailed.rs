@@ -7,7 +7,7 @@ use crate::hexgame::model::{Part, Rest, SaveFile, SaveHeading};
 use crate::input::{Contents, Refusal};
 
 const HEAD_MARKER: &str = "PEM Header";
-const MIDDLE_MARKER: &str = "PEM Middle";
+pub(super) const MIDDLE_MARKER: &str = "PEM Middle";
 
 /// Fails only for a file that is empty or too large.
 pub fn read_save(file: &str, bytes: &[u8]) -> Result<SaveFile<Scn>, Refusal> {

@@ -4,6 +4,7 @@
 mod convert;
 mod counters;
 
+mod fingerprint;
 mod gather;
 mod header;
 mod heading;
@@ -17,6 +18,7 @@ mod pdt;
 mod scn;
 
 pub use convert::{ALLIED, FRENCH, Import, Options, convert};
+pub use fingerprint::{Fingerprint, Marks};
 pub use gather::{FileSource, import};
 pub use inspect::{Inspection, inspect};
 pub use mailed::{counter_lines, has_mail_marker, heading_of, read_heading, read_save, read_snapshots};

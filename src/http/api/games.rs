@@ -169,8 +169,8 @@ pub async fn events(
 #[utoipa::path(post, path = "/api/v1/imports", tag = "games", security(("token" = [])),
     request_body(content = Files, content_type = "multipart/form-data"),
     responses((status = 200, body = Imported), (status = 422, description = "Refused, with every fault")))]
-pub async fn import(caller: Caller, form: Files) -> Reply<Json<Imported>> {
-    Ok(Json(crate::service::import(&caller, form.file).await?))
+pub async fn import(State(service): State<Service>, caller: Caller, form: Files) -> Reply<Json<Imported>> {
+    Ok(Json(service.import(&caller, form.file).await?))
 }
 
 /// An example scenario

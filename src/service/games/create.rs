@@ -107,6 +107,7 @@ impl Service {
             game.position = Some(start.position.clone());
             let files = [start.scenario.as_bytes(), &start.book.source, start.resolved_book.as_bytes()];
             store::record::add_blobs(db, id, &files).await?;
+            store::fingerprints::add(db, id, 0, &start.armies).await?;
         }
         let mut invitations = Vec::new();
         let mut known = Vec::new();

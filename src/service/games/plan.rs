@@ -8,6 +8,7 @@ use super::requests::{NewGame, NewGameContext, Umpire};
 use super::rulebooks;
 use crate::engine::{AnyBattle, built_in_rulebook, named_book};
 use crate::hexgame::model::PlayedBy;
+use crate::hexgame::wds::Fingerprint;
 use crate::input::{Refusal, sha256};
 use crate::record::{BookFiles, GameTerms, Undoer, read_book};
 use crate::rulebook::Rulebook;
@@ -41,6 +42,7 @@ pub struct Start {
     pub position: Vec<u8>,
     pub to_play: Option<ToPlay>,
     pub has_fog: bool,
+    pub armies: Vec<Fingerprint>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -163,6 +165,7 @@ impl Start {
             position: battle.position()?,
             to_play: battle.to_play(),
             has_fog: battle.has_fog(),
+            armies: battle.hex().map_or(Vec::new(), |battle| Fingerprint::of_start(&battle.scenario)),
         })
     }
 }

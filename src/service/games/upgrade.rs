@@ -6,9 +6,12 @@ use sqlx::Connection;
 
 use super::way_played::way_played;
 use crate::hexgame::files::read_scenario;
-use crate::hexgame::model::PlayedBy;
+use crate::hexgame::model::{PlayedBy, Scenario};
+use crate::hexgame::wds::Fingerprint;
 use crate::record::{GameStatus, withheld};
 use crate::service::locked_game::LockedGame;
+use crate::service::scenarios::secrecy::fingerprints_of;
+use crate::store::games::Game;
 use crate::store::{self, Db};
 
 pub async fn bring_up_to_date(db: &mut Db) -> anyhow::Result<()> {
@@ -63,6 +66,21 @@ pub async fn read_stored_files(db: &mut Db, game: &mut LockedGame) -> anyhow::Re
     if game.terms.played_by.is_none() && scenario.as_ref().is_some_and(|scenario| scenario.source.is_some()) {
         game.terms.played_by = Some(way_played(db, game).await?);
         store::games::save_terms(db, game).await?;
+    }
+    if !game.is_over() {
+        add_fingerprints(db, game, scenario.as_ref()).await?;
+    }
+    Ok(())
+}
+
+async fn add_fingerprints(db: &mut Db, game: &Game, scenario: Option<&Scenario>) -> anyhow::Result<()> {
+    store::fingerprints::add(db, game.id, 0, &scenario.map_or(Vec::new(), Fingerprint::of_start)).await?;
+    for part in store::record::turns(db, game.id, 1..=game.seq).await? {
+        for file in &part.files {
+            let bytes = store::record::blob(db, game.id, &file.sha256).await?;
+            store::fingerprints::add(db, game.id, part.seq(), &fingerprints_of(&file.name, &bytes, scenario))
+                .await?;
+        }
     }
     Ok(())
 }

@@ -10,7 +10,7 @@ use crate::hexgame::model::FlagTable;
 use crate::hexgame::open_file;
 use crate::hexgame::wds::{self, Options};
 use crate::input::{Extension, Kind, Refusal, decode, limits, unpack};
-use crate::service::{Caller, Result, Upload, off_thread_reading};
+use crate::service::{Caller, Result, Service, Upload, off_thread_reading};
 
 #[derive(Serialize, utoipa::ToSchema)]
 pub struct Imported {
@@ -103,29 +103,34 @@ fn flag_table(files: &[(String, Vec<u8>)]) -> Result<Option<FlagTable>, Refusal>
     }
 }
 
-pub async fn import(caller: &Caller, uploads: Vec<Upload>) -> Result<Imported> {
-    caller.acting()?;
-    off_thread_reading(limits::UNPACKED_BYTES, move || {
-        let files = Uploads::unpack(uploads)?;
-        let flags = flag_table(&files.0)?;
-        let [(name, bytes, kind)] = files.battles()[..] else {
-            let cause = "send one battle: a scenario in JSON, or a .scn, .bte or .btl with its .oob, .map and .pdt";
-            return Err(Refusal::of("request", "file", cause).into());
-        };
-                let mut notes = Vec::new();
-        if kind == Kind::TurnFile {
-            if flags.is_some() {
-                let cause = "a table of flags goes with the game's own files; a scenario in JSON has its own \"flags\"";
-                return Err(Refusal::of(name, "", cause).into());
-            }
-            // A club's own book comes later, and its scenario is read with it.
-            if let Ok(book) = built_in_rulebook(name, &named_book(name, bytes)?) {
-                crate::engine::begin(name, bytes, book.into())?;
-            }
-            return Ok(Imported { scenario: serde_json::from_str(&decode(bytes))?, notes });
+impl Service {
+    pub async fn import(&self, caller: &Caller, uploads: Vec<Upload>) -> Result<Imported> {
+        caller.acting()?;
+        let files = self.open_uploads(caller, uploads).await?;
+        off_thread_reading(limits::UNPACKED_BYTES, move || import(&files)).await
+    }
+}
+
+fn import(files: &Uploads) -> Result<Imported> {
+    let flags = flag_table(&files.0)?;
+    let [(name, bytes, kind)] = files.battles()[..] else {
+        let cause =
+            "send one battle: a scenario in JSON, or a .scn, .bte or .btl with its .oob, .map and .pdt";
+        return Err(Refusal::of("request", "file", cause).into());
+    };
+    let mut notes = Vec::new();
+    if kind == Kind::TurnFile {
+        if flags.is_some() {
+            let cause =
+                "a table of flags goes with the game's own files; a scenario in JSON has its own \"flags\"";
+            return Err(Refusal::of(name, "", cause).into());
         }
-        let scenario = files.import((name, bytes), &mut notes)?;
-        Ok(Imported { scenario: serde_json::from_str(&scenario)?, notes })
-    })
-    .await
+        // A club's own book comes later, and its scenario is read with it.
+        if let Ok(book) = built_in_rulebook(name, &named_book(name, bytes)?) {
+            crate::engine::begin(name, bytes, book.into())?;
+        }
+        return Ok(Imported { scenario: serde_json::from_str(&decode(bytes))?, notes });
+    }
+    let scenario = files.import((name, bytes), &mut notes)?;
+    Ok(Imported { scenario: serde_json::from_str(&scenario)?, notes })
 }

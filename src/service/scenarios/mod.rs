@@ -3,5 +3,6 @@
 pub mod examples;
 pub mod import;
 pub mod inspect;
+pub mod secrecy;
 pub mod tables;
 pub mod trial;

@@ -10,11 +10,10 @@ use super::import::Uploads;
 use crate::engine::{self, Field, built_in_rulebook};
 use crate::hexgame::open_file;
 use crate::hexgame::wds::heading_of;
-use crate::input::{Contents, Extension, Kind, Refusal, limits, sha256};
+use crate::input::{Contents, Extension, Kind, Refusal, limits};
 use crate::moves::LocalGame;
 use crate::ruling::{Reader, Report, Situation};
-use crate::service::{Error, Result, Service, Upload, off_thread_reading};
-use crate::store;
+use crate::service::{Caller, Error, Result, Service, Upload, off_thread_reading};
 
 const MAX_SAVES: usize = 20;
 
@@ -59,20 +58,7 @@ impl Service {
             })
             .await;
         };
-        let sent: Vec<_> = uploads.iter().map(|upload| sha256(&upload.bytes)).collect();
-        let (files, mut hashes) = off_thread_reading(limits::UNPACKED_BYTES, move || {
-            let files = Uploads::unpack(uploads)?;
-            let saves = files.battles().into_iter().filter(|(name, ..)| !is_scenario(name));
-            let hashes: Vec<_> = saves.map(|(_, bytes, _)| sha256(bytes)).chain(sent).collect();
-            Ok((files, hashes))
-        })
-        .await?;
-        hashes.retain(|hash| EXAMPLE_SAVES.iter().all(|save| sha256(save.bytes) != *hash));
-        // A player who dropped the file that he was sent would be shown his opponent's army.
-        if store::record::is_in_a_running_game(&mut *self.pool.acquire().await?, &hashes).await? {
-            let cause = "one of these saves belongs to a game that is being played here, so its report is on that game's page";
-            return Err(Refusal::of("request", "file", cause).into());
-        }
+        let files = self.open_uploads(&Caller::stranger(), uploads).await?;
         off_thread_reading(limits::UNPACKED_BYTES, move || Ok(try_uploads(&files, &book)?)).await
     }
 }

@@ -16,6 +16,7 @@ use crate::record::{
 use crate::ruling::Side;
 use crate::service::games::{game_over, not_your_move, to_play};
 use crate::service::locked_game::LockedGame;
+use crate::service::scenarios::secrecy::fingerprints_of;
 use crate::service::{Error, Queue, Result, Service, now, off_thread};
 use crate::store::games::Game;
 use crate::store::seats::{Seat, Sender};
@@ -161,12 +162,15 @@ impl Service {
         let (parcels, mut outcome) = self.decide(&mut db, &game, offered).await?;
         let book = outcome.battle.as_ref().map(|battle| battle.book().clone());
         let stored = off_thread(move || {
+            let scenario = outcome.battle.as_ref().and_then(|battle| Some(&*battle.hex()?.scenario));
+            let armies: Vec<_> =
+                parcels.iter().flat_map(|file| fingerprints_of(&file.name, &file.bytes, scenario)).collect();
             let state = outcome.battle.take().map(|battle| battle.position()).transpose()?;
             let reports = outcome.reports.iter().map(serde_json::to_vec).collect::<Result<Vec<_>, _>>()?;
             let hashes: Vec<_> = reports.iter().map(sha256).collect();
-            Ok((state, reports, hashes, outcome))
+            Ok((state, reports, hashes, outcome, parcels, armies))
         });
-        let (state, reports, report_hashes, outcome) = stored.await?;
+        let (state, reports, report_hashes, outcome, parcels, armies) = stored.await?;
 
         game.now = now();
         game.moved_at = game.now;
@@ -182,6 +186,7 @@ impl Service {
         let receipt = Receipt::issue(statement, &self.key)?;
         let blobs = parcels.iter().map(|parcel| &parcel.bytes).chain(&reports).chain([&dispatch_bytes]);
         store::record::add_blobs(&mut db, id, &blobs.map(Vec::as_slice).collect::<Vec<_>>()).await?;
+        store::fingerprints::add(&mut db, id, game.seq, &armies).await?;
         let turn = Turn {
             side: dispatch.side,
             seat: seat.number,
