@@ -17,7 +17,7 @@ pub struct Import {
     file: PathBuf,
     #[arg(long, value_name = "NAME", default_value = "battleground")]
     rulebook: String,
-    /// One file a side a turn, or three with the other side's defensive fire between
+    /// For typed orders: one file a side a turn, or three with the other side's defensive fire between
     #[arg(long, value_parser = ["turns", "phases"], default_value = "turns")]
     play: String,
     /// Let each side know where every unit is

@@ -19,6 +19,7 @@ mod ford;
 mod games;
 mod harness;
 mod hosting;
+mod imports;
 mod late_findings;
 mod mail;
 mod mail_faults;

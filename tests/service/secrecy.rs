@@ -1,31 +1,12 @@
 //! Try it and New game, given the saves of a running game and those of an honest club.
 
-use reqwest::Method;
-use reqwest::blocking::multipart::{Form, Part};
 use serde_json::json;
 
 use crate::ford::{send, zipped};
 use crate::harness::*;
+use crate::imports::{nirgendorf, upload};
 
 const RUNNING: &str = "a game that is being played here";
-
-pub fn nirgendorf(path: &str) -> String {
-    std::fs::read_to_string(example("../nirgendorf").join(path)).unwrap()
-}
-
-/// With the battle's order of battle and map.
-pub fn upload(server: &Server, route: &str, token: Option<&str>, files: &[(&str, &[u8])]) -> Answer {
-    let [oob, map] = ["OOBs/Nirgendorf.oob", "Maps/Nirgendorf.map"].map(nirgendorf);
-    let named = [("Nirgendorf.oob", oob.as_bytes()), ("Nirgendorf.map", map.as_bytes())];
-    let add = |form: Form, (name, bytes): &(&str, &[u8])| {
-        form.part("file", Part::bytes(bytes.to_vec()).file_name(name.to_string()))
-    };
-    Answer::to(
-        server
-            .request(Method::POST, route, token)
-            .multipart(files.iter().chain(&named).fold(Form::new(), add)),
-    )
-}
 
 /// With each counter whose leaf starts so a hex further south.
 fn shifted(save: &str, leaf: &str) -> String {

@@ -34,6 +34,8 @@ function showWhatApplies() {
   const settings = find("#scenario-fields", HTMLElement);
   settings.hidden = !scenario?.clock;
   for (const each of all("[name]", HTMLElement, settings)) each.toggleAttribute("disabled", !scenario?.clock);
+  // An imported battle's saves say for themselves whether it is played by phases.
+  find("label:has([name='scenario.play'])", HTMLElement).hidden = Boolean(scenario?.source);
   for (const side of all(".player [name$='.side']", HTMLInputElement).slice(0, 2)) side.readOnly = Boolean(scenario);
   offerWaysOfPlaying();
 }
@@ -94,6 +96,7 @@ async function loadBattle() {
     suggest(field("title"), scenario.title ?? "");
     for (const time of ["first_light", "nightfall"])
       suggest(field(`scenario.clock.${time}`), scenario.clock?.[time] ?? "");
+    if (scenario.source) delete field("scenario.play").dataset.chosen;
     suggest(field("scenario.play"), scenario.play ?? "turns");
     suggest(field("scenario.fog"), scenario.fog ?? true);
     fitSides(scenario.sides);

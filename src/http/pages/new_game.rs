@@ -71,7 +71,7 @@ pub fn battle_and_rules(kept: &[KeptBook], chosen: Option<&str>) -> Markup {
             }
             label.drop #battle-files {
                 strong { "Drop the battle here" }
-                span { "your game's first .bte, or a .scn, with its .oob and .map. Add its .pdt and an earlier game's flags file, if you have them. A zip will do, or a scenario in JSON" }
+                span { "your game's latest .bte, or a .scn, with its .oob and .map. Add its .pdt and an earlier game's flags file, if you have them. A zip will do, or a scenario in JSON" }
                 input type="file" multiple;
             }
             (super::parts::battle_folder())

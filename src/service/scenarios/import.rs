@@ -4,6 +4,7 @@ use serde::Serialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
+use super::latest::latest_save;
 use crate::engine::{built_in_rulebook, named_book};
 use crate::hexgame::files::read_flags;
 use crate::hexgame::model::FlagTable;
@@ -23,6 +24,8 @@ pub struct Imported {
 /// Each file's name and bytes.
 pub struct Uploads(pub Vec<(String, Vec<u8>)>);
 
+pub type BattleFile<'a> = (&'a str, &'a [u8], Kind);
+
 impl Uploads {
     /// With each zip unpacked, and no folder in any name.
     pub fn unpack(uploads: Vec<Upload>) -> Result<Self, Refusal> {
@@ -40,7 +43,7 @@ impl Uploads {
     }
 
     /// Those that hold a scenario or a position, each with its kind.
-    pub fn battles(&self) -> Vec<(&str, &[u8], Kind)> {
+    pub fn battles(&self) -> Vec<BattleFile<'_>> {
         let opened = self.0.iter().filter_map(|(name, bytes)| {
             // A line of weather can look like a counter.
             let inside =
@@ -113,12 +116,11 @@ impl Service {
 
 fn import(files: &Uploads) -> Result<Imported> {
     let flags = flag_table(&files.0)?;
-    let [(name, bytes, kind)] = files.battles()[..] else {
-        let cause =
-            "send one battle: a scenario in JSON, or a .scn, .bte or .btl with its .oob, .map and .pdt";
-        return Err(Refusal::of("request", "file", cause).into());
-    };
     let mut notes = Vec::new();
+    let (name, bytes, kind) = match &files.battles()[..] {
+        [only] => *only,
+        several => latest_save(files, several, &mut notes)?,
+    };
     if kind == Kind::TurnFile {
         if flags.is_some() {
             let cause =

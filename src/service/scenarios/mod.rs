@@ -3,6 +3,7 @@
 pub mod examples;
 pub mod import;
 pub mod inspect;
+mod latest;
 pub mod secrecy;
 pub mod tables;
 pub mod trial;
