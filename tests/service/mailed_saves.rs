@@ -200,7 +200,7 @@ fn the_way_of_playing_is_stated_reaches_the_engine_and_must_fit_the_battle() {
     let [by_orders, _] = ford::game(server, json!({"played_by": "orders"}));
     let term = |game: &str| {
         let sql = format!(
-            "select convert_from(state, 'UTF8')::json #>> '{{agreed,played_by}}' from games where id = '{game}'"
+            "select convert_from(state, 'UTF8')::json #>> '{{0,agreed,played_by}}' from games where id = '{game}'"
         );
         server.sql(&sql).unwrap().remove(0)
     };
