@@ -80,9 +80,7 @@ impl Rules {
         let book = open("arbiter rules", &self.rulebook.unwrap_or_default(), Path::new(""))?;
         warn(&book, None);
         say(match (self.json, self.markdown) {
-            (true, _) => {
-                format!("{:#}\n", book.rules.iter().map(reference::as_json).collect::<serde_json::Value>())
-            }
+            (true, _) => super::json::pretty(&Vec::from_iter(book.rules.iter().map(reference::as_json)))?,
             (_, true) => reference::as_markdown(&book),
             _ => reference::as_text(&book),
         })

@@ -63,7 +63,7 @@ impl Check {
             }
         }
         if self.json {
-            print(format_args!("{}\n", serde_json::to_string_pretty(&reports)?))?;
+            print(super::json::pretty(&reports)?)?;
         } else if self.turns.is_empty() {
             print(format_args!("\"{}\" is a sound scenario.\n", game.battle.title_and_sides().0))?;
         }

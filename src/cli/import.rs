@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use chrono::NaiveTime;
 
-use super::{books, print, read};
+use super::{books, json, print, read};
 use crate::hexgame::files::read_flags;
 use crate::hexgame::wds::{self, ALLIED, FRENCH, Options};
 use crate::input::Refusal;
@@ -55,7 +55,7 @@ pub struct Import {
 impl Import {
     pub fn run(self) -> Result<ExitCode> {
         let import = self.convert()?;
-        print(format_args!("{}\n", import.scenario))?;
+        print(json::ascii(import.scenario)?)?;
         for note in import.notes {
             eprintln!("{note}");
         }

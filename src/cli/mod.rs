@@ -8,6 +8,7 @@ mod client;
 mod demo;
 mod import;
 mod inspect;
+mod json;
 mod mail;
 mod player;
 mod serve;

@@ -94,7 +94,7 @@ impl Verify {
         bar.finish_and_clear();
         let unsound = verdicts.iter().filter(|verdict| !verdict.sound).count();
         match &verdicts[..] {
-            _ if self.json => print(format_args!("{}\n", serde_json::to_string_pretty(&verdicts)?))?,
+            _ if self.json => print(super::json::pretty(&verdicts)?)?,
             [verdict] => print(verdict)?,
             _ => {
                 for (name, verdict) in names.iter().zip(&verdicts) {

@@ -23,7 +23,7 @@ pub use self::node::{Fields, HexArea, Node, Word, check_side_names, on_map};
 pub use self::programs::{Module, Program};
 pub use self::stand_ins::StandIn;
 pub use self::text::{check_size, decode, is_address, is_same_address, is_same_name, printable, text_of};
-pub use self::words::{FAREWELLS, key, lines, plain, same_words};
+pub use self::words::{FAREWELLS, key, lines, plain, same_words, without_accents};
 
 /// In lower-case hex, as `sha256sum` prints it.
 pub fn sha256(bytes: impl AsRef<[u8]>) -> String {

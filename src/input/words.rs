@@ -141,6 +141,11 @@ fn word(rest: &[char]) -> (usize, Option<Token>) {
     (length.max(1), (!is_decoration).then(|| token(text, word.replace('ß', "ss"))))
 }
 
+/// A title as a blank form gives it. It has the same words, and PowerShell cannot garble it on its way to a file.
+pub fn without_accents(title: &str) -> String {
+    plain(title).into_iter().nfd().filter(|c| !is_combining_mark(*c)).collect::<String>().replace('ß', "ss")
+}
+
 /// Whether two titles differ only as typing and mail make them.
 pub fn same_words(first: &str, second: &str) -> bool {
     key(first) == key(second)

@@ -66,7 +66,7 @@ pub fn table<B: Book>(scenario: &Scenario<B>) -> Table {
 pub fn template<B: Book>(scenario: &Scenario<B>, position: &Position<B>, next: &ToPlay) -> String {
     let mut text = format!(
         "Battle: {}\nTurn {}, {}\n# Lengths are in {}. Add the line \"more\" to see your dice and then go on.\n",
-        scenario.title,
+        crate::input::without_accents(&scenario.title),
         position.turn,
         next.side,
         B::LENGTHS

@@ -120,7 +120,9 @@ impl ReadReport {
         let seq = self.seq.or(turns.last().map(|turn| turn.seq)).context("no move has been played yet")?;
 
         if self.json {
-            return Ok(format!("{:#}\n", client.get::<serde_json::Value>(&format!("{game}/reports/{seq}"))?));
+            return Ok(crate::cli::json::pretty(
+                &client.get::<serde_json::Value>(&format!("{game}/reports/{seq}"))?,
+            )?);
         }
         let MoveView { parts, report, .. } = client.get(&format!("{game}/moves/{seq}"))?;
         let mut text = report.text(&part.rules_page());

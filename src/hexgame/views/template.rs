@@ -6,6 +6,7 @@ use super::situation;
 use crate::geometry::Hex;
 use crate::hexgame::model::{Arm, Counter, Phase, State};
 use crate::hexgame::play::Battle;
+use crate::input::without_accents;
 use crate::ruling::{EnemyView, ToPlay};
 
 /// For the side whose move it is, with only what that side knows.
@@ -14,7 +15,7 @@ pub fn orders_template(battle: &Battle) -> String {
     let state = &battle.state;
     let side = state.in_hand.sender();
     let mut lines = vec![
-        format!("Battle: {}", scenario.title),
+        format!("Battle: {}", without_accents(&scenario.title)),
         format!("Turn {}, {}", state.in_hand.turn, scenario.sides[side]),
     ];
     lines.extend(ToPlay::of(battle).map(|next| format!("# {next}.")));
