@@ -104,7 +104,6 @@ fn send(battle: &AnyBattle, sender: Side, save: &str, custody: bool) -> Decision
         policy: FilePolicy {
             has_scenario: true,
             has_fog: true,
-            forward_saves: false,
             played_by: Some(PlayedBy::Saves),
             has_opponent: true,
         },

@@ -189,7 +189,7 @@ fn a_kept_book_ends_a_game_with_its_result_and_costs_levels() {
         server
             .get(&format!("/games/{}", french.game), Some(&french.token))
             .text
-            .contains("that french has forfeited by violations: 1.")
+            .contains("1 level of victory")
     );
     assert_sound(server, &french.game);
 }

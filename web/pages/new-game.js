@@ -34,6 +34,8 @@ function showWhatApplies() {
   const settings = find("#scenario-fields", HTMLElement);
   settings.hidden = !scenario?.clock;
   for (const each of all("[name]", HTMLElement, settings)) each.toggleAttribute("disabled", !scenario?.clock);
+  // An imported battle's saves say for themselves whether it is played by phases.
+  find("label:has([name='scenario.play'])", HTMLElement).hidden = Boolean(scenario?.source);
   for (const side of all(".player [name$='.side']", HTMLInputElement).slice(0, 2)) side.readOnly = Boolean(scenario);
   offerWaysOfPlaying();
 }
@@ -72,9 +74,6 @@ function offerWaysOfPlaying() {
     else if (!fits || lastKind === "typed") choice.checked = false;
   }
   lastKind = kind;
-  const mayForward = kind === "imported" && field("terms.played_by").value !== "encrypted_saves";
-  find("#forward-saves", HTMLElement).hidden = !mayForward;
-  field("terms.forward_saves").disabled = !mayForward;
   // The game's own saves tell the hours.
   find("#hours", HTMLElement).hidden = kind === "imported" && field("terms.played_by").value !== "orders";
 }
@@ -99,6 +98,7 @@ async function loadBattle() {
     suggest(field("title"), scenario.title ?? "");
     for (const time of ["first_light", "nightfall"])
       suggest(field(`scenario.clock.${time}`), scenario.clock?.[time] ?? "");
+    if (scenario.source) delete field("scenario.play").dataset.chosen;
     suggest(field("scenario.play"), scenario.play ?? "turns");
     suggest(field("scenario.fog"), scenario.fog ?? true);
     fitSides(scenario.sides);
@@ -201,7 +201,6 @@ const holdFiles = gatherFiles(find("#battle-files", HTMLElement), (held) => {
 });
 offerBattleFolder(holdFiles);
 book.addEventListener("change", showWhatApplies);
-find("#played-by", HTMLElement).addEventListener("change", offerWaysOfPlaying);
 document.querySelector("#add-player")?.addEventListener("click", () => {
   const rows = all(".player", HTMLElement);
   lastPlayer += 1;

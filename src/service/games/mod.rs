@@ -17,6 +17,7 @@ pub mod rulebooks;
 pub mod seats;
 pub mod story;
 pub mod upgrade;
+mod way_played;
 
 use std::collections::BTreeMap;
 

@@ -4,13 +4,14 @@ use serde::Serialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
+use super::latest::latest_save;
 use crate::engine::{built_in_rulebook, named_book};
 use crate::hexgame::files::read_flags;
 use crate::hexgame::model::FlagTable;
 use crate::hexgame::open_file;
 use crate::hexgame::wds::{self, Options};
 use crate::input::{Extension, Kind, Refusal, decode, limits, unpack};
-use crate::service::{Caller, Result, Upload, off_thread_reading};
+use crate::service::{Caller, Result, Service, Upload, off_thread_reading};
 
 #[derive(Serialize, utoipa::ToSchema)]
 pub struct Imported {
@@ -22,6 +23,8 @@ pub struct Imported {
 
 /// Each file's name and bytes.
 pub struct Uploads(pub Vec<(String, Vec<u8>)>);
+
+pub type BattleFile<'a> = (&'a str, &'a [u8], Kind);
 
 impl Uploads {
     /// With each zip unpacked, and no folder in any name.
@@ -40,7 +43,7 @@ impl Uploads {
     }
 
     /// Those that hold a scenario or a position, each with its kind.
-    pub fn battles(&self) -> Vec<(&str, &[u8], Kind)> {
+    pub fn battles(&self) -> Vec<BattleFile<'_>> {
         let opened = self.0.iter().filter_map(|(name, bytes)| {
             // A line of weather can look like a counter.
             let inside =
@@ -103,29 +106,33 @@ fn flag_table(files: &[(String, Vec<u8>)]) -> Result<Option<FlagTable>, Refusal>
     }
 }
 
-pub async fn import(caller: &Caller, uploads: Vec<Upload>) -> Result<Imported> {
-    caller.acting()?;
-    off_thread_reading(limits::UNPACKED_BYTES, move || {
-        let files = Uploads::unpack(uploads)?;
-        let flags = flag_table(&files.0)?;
-        let [(name, bytes, kind)] = files.battles()[..] else {
-            let cause = "send one battle: a scenario in JSON, or a .scn, .bte or .btl with its .oob, .map and .pdt";
-            return Err(Refusal::of("request", "file", cause).into());
-        };
-                let mut notes = Vec::new();
-        if kind == Kind::TurnFile {
-            if flags.is_some() {
-                let cause = "a table of flags goes with the game's own files; a scenario in JSON has its own \"flags\"";
-                return Err(Refusal::of(name, "", cause).into());
-            }
-            // A club's own book comes later, and its scenario is read with it.
-            if let Ok(book) = built_in_rulebook(name, &named_book(name, bytes)?) {
-                crate::engine::begin(name, bytes, book.into())?;
-            }
-            return Ok(Imported { scenario: serde_json::from_str(&decode(bytes))?, notes });
+impl Service {
+    pub async fn import(&self, caller: &Caller, uploads: Vec<Upload>) -> Result<Imported> {
+        caller.acting()?;
+        let files = self.open_uploads(caller, uploads).await?;
+        off_thread_reading(limits::UNPACKED_BYTES, move || import(&files)).await
+    }
+}
+
+fn import(files: &Uploads) -> Result<Imported> {
+    let flags = flag_table(&files.0)?;
+    let mut notes = Vec::new();
+    let (name, bytes, kind) = match &files.battles()[..] {
+        [only] => *only,
+        several => latest_save(files, several, &mut notes)?,
+    };
+    if kind == Kind::TurnFile {
+        if flags.is_some() {
+            let cause =
+                "a table of flags goes with the game's own files; a scenario in JSON has its own \"flags\"";
+            return Err(Refusal::of(name, "", cause).into());
         }
-        let scenario = files.import((name, bytes), &mut notes)?;
-        Ok(Imported { scenario: serde_json::from_str(&scenario)?, notes })
-    })
-    .await
+        // A club's own book comes later, and its scenario is read with it.
+        if let Ok(book) = built_in_rulebook(name, &named_book(name, bytes)?) {
+            crate::engine::begin(name, bytes, book.into())?;
+        }
+        return Ok(Imported { scenario: serde_json::from_str(&decode(bytes))?, notes });
+    }
+    let scenario = files.import((name, bytes), &mut notes)?;
+    Ok(Imported { scenario: serde_json::from_str(&scenario)?, notes })
 }
