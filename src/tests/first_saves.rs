@@ -235,6 +235,19 @@ fn a_save_that_makes_no_sense_goes_on_unjudged_and_both_sides_read_why() {
 }
 
 #[test]
+fn nobody_is_blamed_for_where_an_unread_move_put_his_units() {
+    let wrong_army = |save: String| save.replace(" 30\n", " 18\n");
+    let battle = edited("", wrong_army, false).battle.unwrap();
+    let mut after = battle.hex().unwrap().clone();
+    after.play("orders.txt", b"pass").unwrap();
+    let answer = send(&battle, Side::Second, &wrong_army(save_of(&after)), false);
+    assert!(
+        answer.evidence == Evidence::Position
+            && answer.reports.iter().all(|report| report.findings.is_empty())
+    );
+}
+
+#[test]
 fn stragglers_and_a_scheduled_withdrawal_draw_nothing() {
     let rules = |decision: Decision| Vec::from_iter(decision.reports.iter().flat_map(super::fog::rules));
     let stronger = |men: &'static str| move |save: String| save.replacen(" 600 ", men, 1);

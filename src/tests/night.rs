@@ -84,7 +84,7 @@ fn a_guessed_hour_convicts_nobody_before_a_save_shows_it() {
 }
 
 #[test]
-fn an_undo_takes_back_what_a_save_showed_of_the_hours() {
+fn an_undo_keeps_the_hours_and_the_next_save_raises_the_breach_again() {
     let mut game = Firefight::new(16, 8, true);
     while game.real.light() == Light::Day {
         game.play();
@@ -96,8 +96,32 @@ fn an_undo_takes_back_what_a_save_showed_of_the_hours() {
     assert_eq!(raised(&game.play().1), 1);
     game.arbiters.rewind(&before);
     game.real = real_before;
-    assert_eq!(game.arbiters.state.hours.nightfall().hour(), 20);
+    assert_eq!(game.arbiters.state.hours.nightfall().hour(), 16);
     assert_eq!(raised(&game.play().1), 1);
+}
+
+#[test]
+fn one_wrong_clock_in_the_afternoon_mends_itself() {
+    let mut hours = Firefight::new(20, 5, true).arbiters.state.hours;
+    let at = |time: &str| format!("1815-06-18T{time}:00").parse().unwrap();
+    hours.learn(at("16:15"), at("17:15"));
+    assert_eq!(hours.light_at(at("17:15")), Light::Night);
+    hours.learn(at("17:15"), at("17:30"));
+    assert_eq!([hours.light_at(at("17:30")), hours.light_at(at("20:00"))], [Light::Day, Light::Night]);
+}
+
+#[test]
+fn moves_missing_after_dark_leave_the_zone_as_it_was() {
+    let mut game = Firefight::new(16, 8, true);
+    while game.real.state.time.hour() < 18 {
+        game.play();
+    }
+    let zone = |battle: &Battle| Briefing::of(battle).unwrap().night_zone;
+    let before = zone(&game.arbiters);
+    (0..2).for_each(|_| drop(game.real.play("orders.txt", b"pass").unwrap()));
+    assert!(game.play().1.remarks.concat().contains("missing"));
+    game.play();
+    assert!(before.is_some() && zone(&game.arbiters) == before);
 }
 
 #[test]

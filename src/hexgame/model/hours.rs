@@ -205,6 +205,7 @@ impl Hours {
     /// Takes in that one turn started at `start` and the next at `end`.
     pub fn learn(&mut self, start: NaiveDateTime, end: NaiveDateTime) {
         let minutes = (end - start).num_minutes();
+        self.reopen_dusk_if_disproved(start, minutes);
         let Some(was_night) = self.was_night(start, minutes) else { return };
         let minute = self.minute_of(start);
         let is_contradicted =
@@ -227,6 +228,16 @@ impl Hours {
         let length = if was_night { &mut self.night_turn } else { &mut self.day_turn };
         if !length.is_proved {
             *length = Length { minutes, is_proved: true };
+        }
+    }
+
+    /// A short turn in the evening shows that the long one before it was a wrong clock, and not nightfall.
+    fn reopen_dusk_if_disproved(&mut self, start: NaiveDateTime, minutes: i64) {
+        let is_day_length = minutes == self.day_turn.minutes && minutes < self.night_turn.minutes;
+        let after_dusk = self.dusk.possible.latest..ANY_DUSK.latest;
+        if self.origin == NOON && is_day_length && after_dusk.contains(&self.minute_of(start)) {
+            self.dusk.possible.latest = ANY_DUSK.latest;
+            self.night_turn.is_proved = false;
         }
     }
 

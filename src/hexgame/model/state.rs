@@ -173,7 +173,9 @@ impl GameState {
     pub fn lose_track(&mut self) {
         self.trust = [Trust::Lost; 2];
         self.is_count_guessed = true;
-        self.night = None;
+        // Lines that froze before the gap still hold, unless night may have fallen only within it.
+        let lights = self.hours.outlook(self.last_time_seen.1).expected;
+        self.night.take_if(|_| !lights.is_one() || !lights.night);
     }
 
     /// The most movement points that an arm may have. While they are a guess, the sources give a range.

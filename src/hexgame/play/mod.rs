@@ -114,6 +114,10 @@ impl Battle {
         self.unsettled.clone_from(&earlier.unsettled);
         let later = std::mem::replace(&mut self.state, earlier.state.clone());
         self.state.agreed = later.agreed;
+        // Playing a move again does not change when night falls.
+        if !self.needs_telling_the_time() {
+            self.state.hours = later.hours;
+        }
         self.apply_agreements();
         for side in Side::BOTH {
             for (key, seen) in later.knowledge[side].sightings() {

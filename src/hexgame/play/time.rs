@@ -13,6 +13,9 @@ use crate::ruling::Side;
 /// Two times further apart than this are not those of one turn and the next.
 const LONGEST_TURN: TimeDelta = TimeDelta::hours(12);
 
+/// A time further than this from one at night is not of the same night.
+const LONGEST_NIGHT: TimeDelta = TimeDelta::hours(12);
+
 /// What a save's clock has shown.
 #[derive(Default)]
 pub(super) struct TimeRead {
@@ -89,6 +92,9 @@ impl Battle {
 
     /// For the turn in hand, whose time was only reckoned.
     fn put_time_right(&mut self, time: NaiveDateTime) {
+        self.state.night.take_if(|_| {
+            time - self.state.last_time_seen.1 > LONGEST_NIGHT && self.state.trust == [Trust::Lost; 2]
+        });
         let visibility = self.state.night.as_ref().map(|night| night.visibility);
         self.enter_time(
             self.state.hours.before(time),

@@ -38,13 +38,22 @@ struct Comparing<'a> {
     /// What is left of the limit on searches for paths.
     effort: usize,
     ways: Ways,
+    /// In an unread move, the sender's own units may have been driven from where the arbiter holds them.
+    follows_a_gap: bool,
 }
 
 /// `objectives` are those that the enemy held before the move. `follows_a_gap` if an earlier move of either side went unread.
 pub fn compare(judging: Judging, families: &[Family], objectives: &[Hex], follows_a_gap: bool) -> Judgement {
     let Judging { scenario, book, side, .. } = judging;
-    let mut comparing =
-        Comparing { judging, scenario, book, side, effort: ROUTE_SEARCH, ways: Ways::default() };
+    let mut comparing = Comparing {
+        judging,
+        scenario,
+        book,
+        side,
+        effort: ROUTE_SEARCH,
+        ways: Ways::default(),
+        follows_a_gap,
+    };
     comparing.judge_save(families, objectives);
     if follows_a_gap {
         comparing.judging.skip(Needs::Changes, AFTER_UNREAD);

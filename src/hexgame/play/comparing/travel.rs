@@ -64,7 +64,7 @@ impl Comparing<'_> {
         // The game may put a reinforcement some way from its entry hex.
         let barred = self.barred_entry(now).filter(|_| !arrives);
         let free = self.free_hexes(own, now, advance.is_some());
-        let least = match arrives || barred.is_some() || family.origins.is_empty() {
+        let least = match arrives || barred.is_some() || family.origins.is_empty() || self.follows_a_gap {
             true => Some(0),
             false if spent <= self.movement_points(now.arm) && !self.is_map_guessed() => Some(spent),
             false => self.least_cost(quickest(now.arm), &family.origins, now, free),
@@ -85,7 +85,9 @@ impl Comparing<'_> {
             self.judging.judge_deed(key, &Deed::Move(march));
         }
         let least = least.filter(|least| *least <= leap.points && !arrives && !has_routed)?;
-        self.note_road_march(own, now, free);
+        if !self.follows_a_gap {
+            self.note_road_march(own, now, free);
+        }
         let spent = least.checked_sub(self.movement_points(now.arm)).filter(|spent| *spent > 0)?;
         (now.arm == Arm::Cavalry).then_some(Charge { key, spent })
     }

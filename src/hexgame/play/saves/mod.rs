@@ -20,6 +20,9 @@ use crate::hexgame::wds::{heading_of, read_snapshots};
 use crate::input::{Contents, Kind, Refusal};
 use crate::ruling::Side;
 
+const INSISTED: &str =
+    "This save's heading has its sender still to move. He has sent it as his whole move all the same.";
+
 /// A save that has been read, and found to be of this battle and this turn.
 pub struct Save {
     pub timing: Timing,
@@ -52,7 +55,7 @@ impl Save {
             .transpose()?;
         let file = read_snapshots(&contents.name, &contents.bytes).map_err(Rejection::Unreadable)?;
         let is_unended = heading == Heading::Decides && is_surely_unended(battle, &file);
-        let save = match Self::of(battle, file, contents.kind, heading) {
+        let mut save = match Self::of(battle, file, contents.kind, heading) {
             Err(Rejection::Unreadable(_)) if is_unended => return Err(Rejection::Unended),
             save => save?,
         };
@@ -65,6 +68,8 @@ impl Save {
         {
             return Err(Rejection::Unreadable(Refusal::of(&contents.name, "", misreading::WRONG_ARMY_MOVED)));
         }
+        let is_insisted_on = save.timing.is_unended && heading == Heading::Overruled;
+        save.timing.remarks.extend(is_insisted_on.then(|| INSISTED.into()));
         Ok(save)
     }
 
