@@ -8,7 +8,7 @@ use crate::hexgame::model::PlayedBy;
 use crate::hexgame::open_file;
 use crate::hexgame::play::{Heading, Rejection, Sending, Unread};
 use crate::hexgame::wds::heading_of;
-use crate::input::{Contents, Kind, Refusal, check_size, one_of};
+use crate::input::{Contents, Extension, Kind, Refusal, check_size, one_of};
 use crate::ruling::{Evidence, Reader, Report, Side, ToPlay};
 
 const ASKED: &str = "The arbiter could not judge this save, and kept it in custody at its sender's request.";
@@ -76,6 +76,7 @@ pub fn decide(battle: Option<AnyBattle>, request: &Request) -> Result<Decision, 
     let contents = request.open_files()?;
     let next = request.next_side()?;
     let files = assign_roles(request.policy, &request.files, &contents)?;
+    request.check_holds_a_move(&files, next)?;
     let remarks =
         request.check_freshness(battle.as_ref(), &files).map_err(|stale| request.with_link(stale))?;
     match battle {
@@ -112,6 +113,33 @@ impl Request {
         let Some(name) = &self.handling.next else { return Ok(self.sender.enemy()) };
         Side::named(name, &self.sides)
             .ok_or_else(|| Refusal::of("dispatch", "next", format!("expected {}", one_of(&self.sides))))
+    }
+
+    /// A picture or an order of battle that was sent in place of the save must not use up the move.
+    fn check_holds_a_move(&self, files: &[OpenFile], next: Side) -> Result<(), Refusal> {
+        let is_by_saves = matches!(self.policy.played_by, Some(PlayedBy::Saves | PlayedBy::EncryptedSaves));
+        let is_no_move = |file: &OpenFile| {
+            use Extension::{Document, Map, OrderOfBattle, Parameters};
+            let is_named_so = matches!(file.inside.extension(), Document | Map | OrderOfBattle | Parameters);
+            file.role == Role::Forward
+                && file.inside.kind == Kind::Other
+                && (is_named_so || file.inside.holds_only_documents)
+        };
+        match files.first() {
+            Some(first)
+                if is_by_saves
+                    && next != self.sender
+                    && !self.handling.custody
+                    && files.iter().all(is_no_move) =>
+            {
+                Err(Refusal::of(
+                    &first.sent.name,
+                    "",
+                    "this is not a save; send the .bte that your game made, with this beside it if you like",
+                ))
+            }
+            _ => Ok(()),
+        }
     }
 
     fn with_link(&self, mut stale: Refusal) -> Refusal {

@@ -47,3 +47,11 @@ fn its_sender_can_insist() {
     let report = server.get(&format!("games/{}/reports/2", french.game), Some(&french.token)).expect(200);
     assert_eq!((&report["evidence"], &report["next"]["side"]), (&json!("position"), &json!("french")));
 }
+
+#[test]
+fn a_picture_sent_in_its_place_uses_no_move() {
+    let server = Server::shared();
+    let [allied, _] = &ford::game(server, json!({"played_by": "saves"}));
+    ford::send(server, allied, &[("field.jpg", b"\xff\xd8\xff\xe0\0\x10JFIF\0")]).refused(422, "not a save");
+    ford::send(server, allied, &[("turn.bte", &mailed(BTL))]).expect(201);
+}
