@@ -365,6 +365,11 @@ impl Timing {
         self.absences(now).iter().any(|absence| absence.side == side)
     }
 
+    /// Whether the side to move has already said that the last file will not open.
+    pub fn has_stopped_for_file(&self) -> bool {
+        self.stops.iter().any(|stop| stop.why == Stoppage::CannotOpen)
+    }
+
     /// Whether the clock waits for someone to resume it.
     pub fn is_held(&self) -> bool {
         self.stops.iter().any(|stop| stop.until.is_none())

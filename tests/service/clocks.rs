@@ -89,13 +89,17 @@ fn absence_a_pause_an_extension_and_a_bad_file_each_move_the_deadline() {
     assert_eq!(game.shown("due"), "2027-04-08T18:00:00Z");
 
     game.clock.set("2027-04-07 15:00:00");
-    game.server.play(&game.players[0], &example_move(1)).expect(201);
+    game.act(0, json!({"do": "cannot_open"})).refused(409, "sent no file");
+    let files = [("turn.json", &example_move(1)[..]), ("turn.bte", crate::ford::ENCRYPTED)];
+    crate::ford::send(&game.server, &game.players[0], &files).expect(201);
     game.act(1, json!({"do": "cannot_open", "note": "It says wrong version"})).expect(200);
     letter(&game.folder.path().join("mail"), "player0@example.org", "cannot open the last file");
     game.clock.set("2027-05-01 00:00:00");
     let sheet = game.server.read(&game.players[0], "/clock").expect(200);
     let lines: Vec<_> = sheet["lines"].as_array().unwrap().iter().map(|line| &line["stopped"]).collect();
     assert_eq!(json!(lines), json!([null, "absence", "pause", null, "cannot_open"]));
+    game.server.act(&game.players[0].umpire(), "/clock", json!({"do": "resume"})).expect(200);
+    game.act(1, json!({"do": "cannot_open"})).refused(409, "stopped for this file once");
     assert_eq!(
         json!([sheet["seconds_used"], sheet["absence_hours_left"]["french"], sheet["clock"]["is_late"]]),
         json!([{"french": 27 * 3600, "prussian": 0}, 96, false])

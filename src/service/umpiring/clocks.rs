@@ -127,6 +127,7 @@ fn decide(
     timing: &Timing,
     side: Option<&str>,
     asked: &ClockRequest,
+    has_file_to_open: bool,
     now: DateTime<Utc>,
 ) -> Result<ClockAct, String> {
     let holds_move = side.is_some() && side == timing.holder.as_deref();
@@ -175,6 +176,12 @@ fn decide(
         (ClockVerb::CannotOpen, _) if !holds_move => {
             refuse("It is not your move, so your clock is not running.")
         }
+        (ClockVerb::CannotOpen, _) if !has_file_to_open => {
+            refuse("You have been sent no file for this move.")
+        }
+        (ClockVerb::CannotOpen, _) if timing.has_stopped_for_file() => refuse(
+            "Your clock has been stopped for this file once. Ask for a pause, or for the move to be sent again.",
+        ),
         (ClockVerb::CannotOpen, _) => Ok(ClockAct::CannotOpen),
         (ClockVerb::Claim, _) if timing.claim.is_some() => refuse("That claim has been made."),
         (ClockVerb::Claim, _) => timing
@@ -214,8 +221,14 @@ impl Service {
         if change.game.is_over() {
             return Err(game_over());
         }
-        let act = decide(&change.game.status.timing, side.as_deref(), &asked, change.game.now)
-            .map_err(|reason| Error::Conflict("clock", reason))?;
+        let log = &change.game.status.moves;
+        let last_move =
+            store::record::parts(&mut change.db, id, &log.parts_with(log.last_hand_over())).await?;
+        let has_file_to_open =
+            last_move.iter().flat_map(|part| &part.files).any(|file| file.role.is_forwarded());
+        let act =
+            decide(&change.game.status.timing, side.as_deref(), &asked, has_file_to_open, change.game.now)
+                .map_err(|reason| Error::Conflict("clock", reason))?;
         change.enter(EntryKind::Clock { account: caller.account, side, act, note: asked.note }).await?;
         GameView::of(change.commit().await?)
     }
