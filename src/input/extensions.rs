@@ -83,6 +83,11 @@ impl Extension {
         self.holds_positions() || matches!(self, Self::MailedSave | Self::Vassal | Self::CyberBoard)
     }
 
+    /// What may be put in a game's own folder. Any other file there, such as a `.dll`, could do harm.
+    pub fn belongs_in_saves_folder(self) -> bool {
+        self.is_game_file() && self != Self::Scenario
+    }
+
     /// What a person might save orders as.
     pub fn is_typed(self) -> bool {
         matches!(self, Self::Orders | Self::Json | Self::Text | Self::Document)

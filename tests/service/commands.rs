@@ -201,3 +201,41 @@ fn watching_a_folder_sends_only_when_told_and_puts_the_opponents_file_there() {
     assert_eq!(std::fs::read(received).unwrap(), save("01-french.bte"));
     assert_eq!(moves(), 1);
 }
+
+#[test]
+fn watching_writes_only_the_games_own_files_and_offers_no_other_games_save() {
+    let server = Server::shared();
+    let folder = tempfile::tempdir().unwrap();
+    let scenario = server.get("examples/nirgendorf", None).expect(200);
+    let request = serde_json::json!({"scenario": scenario, "terms": {"played_by": "saves"}});
+    let save = |name: &str| std::fs::read(example("../nirgendorf/Saves").join(name)).unwrap();
+    let as_allied = || {
+        let mut command = arbiter();
+        command.env("ARBITER_HOME", folder.path().join("home"));
+        command
+    };
+    let watch = |game: &str| succeed(as_allied().arg("watch").arg(folder.path()).args(["--game", game]));
+    let [one, other] = [&b"one"[..], b"other"].map(|library| {
+        let game = server.create(OPERATOR, request.clone(), &["french", "allied"]);
+        succeed(as_allied().args(["join", game["seats"][1]["link"].as_str().unwrap()]));
+        let french = server.join(&game["seats"][0], None);
+        let files = [("turn.bte", &save("01-french.bte")[..]), ("version.dll", library)];
+        crate::ford::send(server, &french, &files).expect(201);
+        french.game
+    });
+
+    std::fs::write(folder.path().join("mine.bte"), save("02-allied.bte")).unwrap();
+    let printed = watch(&one);
+    let received =
+        printed.lines().find_map(|line| line.strip_prefix("Open ")?.strip_suffix(" in your game."));
+    let names =
+        folder.path().read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    assert!(printed.contains("left out") && !names.collect::<String>().contains(".dll"), "{printed}");
+
+    // He plays on the first game's file, which is newer than his answer in the second.
+    std::thread::sleep(std::time::Duration::from_millis(20));
+    std::fs::write(received.unwrap(), save("02-allied.bte")).unwrap();
+    let printed = watch(&other);
+    let found = printed.lines().find(|line| line.starts_with("Found ")).unwrap();
+    assert!(found.ends_with("mine.bte."), "{printed}");
+}

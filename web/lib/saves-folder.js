@@ -23,6 +23,8 @@ const MILLISECONDS_BETWEEN_LOOKS = 1500;
 const CLOCK_SLACK = 24 * 60 * 60 * 1000;
 const MAILED_SAVES = ["bte", "btc", "btt"];
 const CAMPAIGN = "cpf";
+/** Any other file in a game's folder, such as a `.dll`, could do harm. */
+const GAME_FILES = [...MAILED_SAVES, CAMPAIGN, "btl", "vlog", "vsav", "gmv"];
 const MEMORY = "saves folder ";
 
 /**
@@ -34,6 +36,12 @@ const MEMORY = "saves folder ";
 
 /** @param {string} key @returns {Memory} */
 const recall = (key) => JSON.parse(localStorage.getItem(key) ?? '{"kept": [], "placed": {}}');
+
+/** Of every game in this browser. @returns {Memory[]} */
+const memories = () =>
+  Object.keys(localStorage)
+    .filter((key) => key.startsWith(MEMORY))
+    .map(recall);
 
 class SavesFolder {
   /** The names of the opponent's files in the folder. @type {string[]} */
@@ -128,6 +136,7 @@ class SavesFolder {
       HTMLAnchorElement,
       this.sender.form.parentElement ?? this.panel,
     )) {
+      if (!GAME_FILES.includes(extension(dataset.name ?? "") ?? "")) continue;
       const origin = `${dataset.seq}/${dataset.name}`;
       let name = recall(this.key).placed[origin];
       // Once it has been put there, he may have played on it.
@@ -177,8 +186,9 @@ class SavesFolder {
 
   /** The files that may be his move, the newest first. @param {FileSystemDirectoryHandle} saves @returns {Promise<File[]>} */
   async #candidates(saves) {
-    const others = Object.keys(localStorage).filter((key) => key.startsWith(MEMORY) && key !== this.key);
-    const ofOtherGames = others.flatMap((key) => Object.values(recall(key).placed));
+    const own = Object.values(recall(this.key).placed);
+    const placed = memories().flatMap((memory) => Object.values(memory.placed));
+    const ofOtherGames = placed.filter((name) => !own.includes(name));
     const mayBeMove = (/** @type {string} */ name) =>
       this.#received.includes(name)
         ? extension(name) !== CAMPAIGN
@@ -205,7 +215,8 @@ class SavesFolder {
       const version = `${file.name} ${file.size} ${file.lastModified}`;
       if (this.#tried.has(version) || isHisOwn() || document.body.dataset.sending) continue;
       const save = await read(file);
-      const isNew = this.#isOfThisBattle(save) && !recall(this.key).kept.includes(await sha256(save.bytes));
+      const hash = await sha256(save.bytes);
+      const isNew = this.#isOfThisBattle(save) && !memories().some((memory) => memory.kept.includes(hash));
       const campaigns = this.#received
         .filter((name) => extension(name) === CAMPAIGN)
         .map((name) => fileNamed(saves, name));
@@ -231,15 +242,17 @@ class SavesFolder {
 
   /** @param {HeldFile[]} files @returns {Promise<boolean>} */
   async #isTaken(files) {
-    try {
-      await this.sender.dryRun(files);
-      return true;
-    } catch (error) {
-      if (!(error instanceof Problem) || error.status !== 422) throw error;
-      if (!this.output.hasChildNodes())
-        this.output.textContent = `${files[0].name} was passed over: ${error.faults[0]?.cause}.`;
-      return false;
-    }
+    const kind = this.#received.includes(files[0].name) ? "answer" : "other";
+    const reason = await this.sender.dryRun(files).then(
+      (reply) => reply.passed_over[kind],
+      (error) => {
+        if (!(error instanceof Problem) || error.status !== 422) throw error;
+        return error.faults[0]?.cause ?? "it was refused";
+      },
+    );
+    if (reason && !this.output.hasChildNodes())
+      this.output.textContent = `${files[0].name} was passed over: ${reason}.`;
+    return !reason;
   }
 }
 

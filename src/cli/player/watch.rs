@@ -41,12 +41,24 @@ struct Memory {
     placed: BTreeMap<String, String>,
 }
 
+impl Memory {
+    fn file(profile: &Profile, part: &Part) -> PathBuf {
+        profile.game_folder(part).join("saves-folder.json")
+    }
+
+    fn read(file: &Path) -> Self {
+        std::fs::read(file).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
+    }
+}
+
 struct Watcher<'a> {
     part: &'a Part,
     which: &'a Which,
     saves: PathBuf,
     memory: Memory,
     memory_file: PathBuf,
+    /// Those of his other games, which may share the folder.
+    other_memory_files: Vec<PathBuf>,
     /// The head that the files below belong to.
     head: String,
     received: Vec<PathBuf>,
@@ -60,14 +72,15 @@ impl Watch {
         let part = profile.choose(&self.which, |_| true)?;
         ensure!(part.key.is_some(), "you organise this game, and hold no seat in it");
         let which = Which { game: Some(part.game.to_string()), side: Some(part.side.clone()), ..self.which };
-        let memory_file = profile.game_folder(part).join("saves-folder.json");
-        let memory = std::fs::read(&memory_file).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
+        let memory_file = Memory::file(&profile, part);
+        let others = profile.parts.iter().filter(|other| other.game != part.game);
         let mut watcher = Watcher {
             part,
             which: &which,
             saves: saves_in(&self.folder)?,
-            memory: memory.unwrap_or_default(),
+            memory: Memory::read(&memory_file),
             memory_file,
+            other_memory_files: others.map(|other| Memory::file(&profile, other)).collect(),
             head: String::new(),
             received: Vec::new(),
             tried: BTreeSet::new(),
@@ -161,6 +174,13 @@ impl Watcher<'_> {
                 print(format_args!("{}: {}\n", turn.player, printable(line)))?;
             }
             for file in turn.files.iter().filter(|file| file.role.is_forwarded()) {
+                if !Extension::of(&file.save_as).belongs_in_saves_folder() {
+                    let name = printable(&file.save_as);
+                    print(format_args!(
+                        "{name} is not one of the game's files, so it was left out. `arbiter report` fetches it.\n"
+                    ))?;
+                    continue;
+                }
                 ensure!(
                     !file.save_as.contains(['/', '\\', ':']),
                     "the file \"{}\" has a name that cannot be saved",
@@ -229,14 +249,23 @@ impl Watcher<'_> {
         Ok(found)
     }
 
+    /// Whether another game put a file of this name in the folder, or has these bytes.
+    fn is_another_games(&self, path: &Path, hash: &str) -> bool {
+        self.other_memory_files.iter().map(|file| Memory::read(file)).any(|other| {
+            other.kept.contains(hash) || other.placed.values().any(|name| self.saves.join(name) == path)
+        })
+    }
+
     fn offer(&mut self, path: &Path) -> Result<Answer> {
         let bytes = read(path)?;
         let title = title_of(path, &bytes);
         let wanted = self.received.iter().find_map(|path| title_of(path, &read(path).ok()?));
         // Only a file of this battle is shown to the server. Before the first move, only the server can tell.
         let is_of_battle = title.is_some_and(|title| wanted.is_none_or(|wanted| same_words(&title, &wanted)));
-        if self.memory.kept.contains(&sha256(&bytes))
-            || !is_of_battle && !self.received.iter().any(|own| own == path)
+        let is_answer = self.received.iter().any(|own| own == path);
+        let hash = sha256(&bytes);
+        if self.memory.kept.contains(&hash)
+            || !is_answer && (!is_of_battle || self.is_another_games(path, &hash))
         {
             return Ok(Answer::NotSent);
         }
@@ -251,6 +280,10 @@ impl Watcher<'_> {
             }
             checked => checked?,
         };
+        if let Some(reason) = checked.reason_to_pass_over(is_answer) {
+            print(format_args!("\n{} is passed over: {reason}.\n", path.display()))?;
+            return Ok(Answer::NotSent);
+        }
         let question = if checked.report.evidence == Evidence::Custody {
             "Sign and send it unjudged?"
         } else {

@@ -95,6 +95,9 @@ pub async fn check(
         Evidence::Actions => {
             checked.report.events.is_empty().then_some("This gives no orders. Pass your move?")
         }
+        _ if checked.is_unended() => {
+            Some("This turn has not been ended, so your opponent will not get it. Keep it for your side?")
+        }
         _ if !is_passed_on => Some("Your opponent gets no file to play from this. Send it without the .bte?"),
         Evidence::Custody if checked.played_by == Some(PlayedBy::EncryptedSaves) => None,
         Evidence::Custody if checked.report.turn.is_some() => {
@@ -102,5 +105,10 @@ pub async fn check(
         }
         _ => None,
     };
-    Ok(Json(json!({"html": shown.into_string(), "question": question, "position": checked.position})))
+    let passed_over =
+        json!({"answer": checked.reason_to_pass_over(true), "other": checked.reason_to_pass_over(false)});
+    let html = shown.into_string();
+    Ok(Json(
+        json!({"html": html, "question": question, "passed_over": passed_over, "position": checked.position}),
+    ))
 }

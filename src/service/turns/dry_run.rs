@@ -10,7 +10,7 @@ use crate::hexgame::model::PlayedBy;
 use crate::input::Refusal;
 use crate::moves::{Handling, MoveFile, Purpose, Role};
 use crate::record::{Dispatch, MAX_FILES};
-use crate::ruling::{Reader, Report, Side, Situation};
+use crate::ruling::{Evidence, Finding, Reader, Report, Side, Situation};
 use crate::service::access::Access;
 use crate::service::games::{game_over, not_your_move, to_play};
 use crate::service::{Caller, Error, Result, Service, Upload, off_thread};
@@ -29,6 +29,31 @@ pub struct Checked {
     /// How his units would then stand.
     #[serde(skip_deserializing)]
     pub position: Option<Situation>,
+}
+
+impl Checked {
+    /// Whether it is a save that would be kept, because its turn has not been ended.
+    pub fn is_unended(&self) -> bool {
+        self.played_by == Some(PlayedBy::Saves)
+            && self.report.evidence != Evidence::Actions
+            && !self.files.iter().any(|file| file.role.is_forwarded())
+    }
+
+    /// Why a save that was only found in a folder should not be offered. `is_answer` if it has the name of the
+    /// file that this game sent, so that it cannot be another game's.
+    pub fn reason_to_pass_over(&self, is_answer: bool) -> Option<&'static str> {
+        let shows_another_enemy =
+            |finding: &Finding| ["enemy-moved", "save-start-differs"].contains(&&*finding.rule);
+        let is_unjudged =
+            self.played_by == Some(PlayedBy::Saves) && self.report.evidence == Evidence::Custody;
+        if self.is_unended() {
+            Some("its turn has not been ended")
+        } else if !is_answer && (is_unjudged || self.report.findings.iter().any(shows_another_enemy)) {
+            Some("it does not follow from this game's last move, so it may be another game's")
+        } else {
+            None
+        }
+    }
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]
