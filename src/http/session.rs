@@ -85,7 +85,7 @@ pub async fn caller(parts: &Parts, service: &Service) -> Result<Caller, Problem>
     }
     match service.authenticate(token).await {
         Err(Error::Unauthenticated) => Ok(Caller::stranger()),
-        caller => Ok(caller?),
+        caller => Ok(caller?.in_browser()),
     }
 }
 

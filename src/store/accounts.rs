@@ -118,6 +118,14 @@ pub async fn name_key(db: &mut Db, account: Uuid, fingerprint: &str, name: &str)
     Ok(query(sql).bind(account).bind(fingerprint).bind(name).execute(db).await?.rows_affected() == 1)
 }
 
+/// Gives the tokens and the name of one key to another.
+pub async fn move_device(db: &mut Db, account: Uuid, from: &str, to: &str) -> Result<()> {
+    let sql = "with moved as (update tokens set key_fingerprint = $3 where account_id = $1 and key_fingerprint = $2)
+        update keys set name = (select name from keys where account_id = $1 and fingerprint = $2)
+        where account_id = $1 and fingerprint = $3";
+    query(sql).bind(account).bind(from).bind(to).execute(db).await.map(drop)
+}
+
 /// Every open link goes with it, because the device may have made or read any of them.
 pub async fn retire_key(db: &mut Db, account: Uuid, fingerprint: &str) -> Result<()> {
     let sql = "with signed_out as (delete from tokens where account_id = $1 and key_fingerprint = $2),

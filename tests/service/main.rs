@@ -36,6 +36,7 @@ mod releases;
 mod roles;
 mod rulebooks;
 mod season;
+mod seat_holders;
 mod secrecy;
 mod sequences;
 mod story;

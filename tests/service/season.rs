@@ -12,7 +12,7 @@ fn invitation(link: &Value) -> Value {
 }
 
 #[test]
-fn a_player_who_is_let_back_in_shuts_out_his_lost_key_and_gains_no_time() {
+fn a_link_for_a_seat_shuts_out_its_lost_key_and_gains_no_time() {
     let server = Server::shared();
     let [lost, _] =
         server.seat(json!({"scenario": scenario(), "terms": {"clock": {"days": 2}}}), ["french", "prussian"]);
@@ -20,11 +20,6 @@ fn a_player_who_is_let_back_in_shuts_out_his_lost_key_and_gains_no_time() {
     let back =
         server.join(&invitation(&server.act(&lost.umpire(), "/seats/1/links", json!({})).expect(200)), None);
     let stolen = server.envelope(&lost, &[("orders.txt", b"pass")], json!({}));
-    let me = server.get("me", Some(&back.token)).expect(200);
-    let after = server
-        .post("me/keys", Some(&back.token), json!({"retire": me["lost_keys"][0]["fingerprint"]}))
-        .expect(200);
-    assert_eq!(after["lost_keys"], json!([]));
     server.send(&stolen).refused(403, "does not sign");
     assert_eq!(server.read(&lost, "").status, 404);
     assert_eq!(server.read(&back, "").expect(200)["clock"]["due"], before);

@@ -5,7 +5,7 @@ import { attempt, onSubmit } from "./forms.js";
 import { all, find, go, instant, make } from "./page.js";
 import { gatherFiles } from "./drop.js";
 import { offerSavesFolder } from "./saves-folder.js";
-import { publicKey, sha256, sign } from "./signing.js";
+import { askToKeepKey, publicKey, sha256, sign } from "./signing.js";
 
 /** Announces "checked" with how the side would stand, "refused" with a problem, and "sent". */
 export class Sender extends EventTarget {
@@ -105,7 +105,8 @@ export class Sender extends EventTarget {
   /** @returns {Promise<FormData>} */
   async signed() {
     const parts = await this.#parts();
-    // A browser may have dropped its key and kept its cookie.
+    askToKeepKey();
+    // A browser may have dropped its key and kept its cookie. The new key then takes the old one's place.
     await post("/api/v1/me/keys", { add: await publicKey() });
     parts.append("signature", await sign(String(parts.get("dispatch"))));
     return parts;

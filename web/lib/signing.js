@@ -51,6 +51,9 @@ const publicBlob = async (pair) => wire(ALGORITHM, await crypto.subtle.exportKey
 /** As the line of a `.pub` file. @returns {Promise<string>} */
 export const publicKey = async () => `${ALGORITHM} ${base64(await publicBlob(await devicePair()))}`;
 
+/** A browser may otherwise clear the key to make room. It may ask first, or say no. @returns {void} */
+export const askToKeepKey = () => void navigator.storage?.persist?.();
+
 /** What `ssh-keygen -Y sign` would make. @param {string} text @returns {Promise<string>} */
 export async function sign(text) {
   const [pair, magic] = [await devicePair(), new TextEncoder().encode("SSHSIG")];

@@ -3,7 +3,7 @@
 import { post } from "../lib/api.js";
 import { attempt, fieldsOf, onSubmit } from "../lib/forms.js";
 import { all, find, go } from "../lib/page.js";
-import { publicKey } from "../lib/signing.js";
+import { askToKeepKey, publicKey } from "../lib/signing.js";
 
 /** Such as "Firefox on Windows". Its owner can rename it. @returns {string} */
 function deviceName() {
@@ -25,6 +25,7 @@ for (const form of all("form.session", HTMLFormElement)) {
   // Says at once if this browser will not do.
   attempt(find("output", HTMLElement, form), async () => void (await publicKey()));
   onSubmit(form, async () => {
+    askToKeepKey();
     const { next } = await post("/session", {
       ...fieldsOf(form),
       key: await publicKey(),

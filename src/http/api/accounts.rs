@@ -63,6 +63,13 @@ pub async fn link_own_account(State(service): State<Service>, caller: Caller) ->
     Ok(Json(service.link_account(&caller, None).await?))
 }
 
+/// Make a one-use sign-in link that lasts five years, to keep in case the caller's device is lost
+#[utoipa::path(post, path = "/api/v1/me/spare-link", tag = "accounts", security(("token" = [])),
+    responses((status = 200, body = Link)))]
+pub async fn spare_link(State(service): State<Service>, caller: Caller) -> Reply<Json<Link>> {
+    Ok(Json(service.spare_link(&caller).await?))
+}
+
 /// Make a sign-in link for any account, as the operator
 #[utoipa::path(post, path = "/api/v1/accounts/{id}/links", tag = "accounts", security(("token" = [])),
     params(("id" = uuid::Uuid, Path)), responses((status = 200, body = Link)))]

@@ -62,6 +62,7 @@ pub fn routes() -> Routes {
         .api(Heavy, routes!(games::create))
         .api(Light, routes!(games::list))
         .api(Light, routes!(accounts::link_own_account))
+        .api(Light, routes!(accounts::spare_link))
         .api(Light, routes!(accounts::link_account))
         .api(Light, routes!(accounts::link_seat))
         .api(SignIn, routes!(accounts::accept_link))

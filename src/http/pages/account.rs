@@ -11,6 +11,10 @@ use crate::service::Topic;
 pub async fn page(visit: Visit) -> Page {
     let account = visit.signed_in()?;
     let devices: Vec<_> = account.keys.iter().filter(|key| key.retired_at.is_none()).collect();
+    let sign_out_question = match account.has_way_back() || visit.caller.is_operator() {
+        true => "Sign out of this browser?",
+        false => "You have no way to sign in again, and could lose your games. Sign out all the same?",
+    };
     let body = html! {
         div.narrow {
             h1 { (account.name) }
@@ -83,12 +87,24 @@ pub async fn page(visit: Visit) -> Page {
             }
             section.card {
                 h2 { "Sign out" }
-                p { "To come back you will need a link, by mail or from another device." }
-                form method="post" data-post="/session/end" { button data-confirm="Sign out of this browser?" { "Sign out" } output {} }
+                p { "To come back you will need a link: by mail, from another device, or a spare one." }
+                (way_back(&visit))
+                form method="post" data-post="/session/end" { button data-confirm=(sign_out_question) { "Sign out" } output {} }
             }
         }
     };
     visit.page("Your account", &["session"], body)
+}
+
+/// For one who could not sign in again.
+pub fn way_back(visit: &Visit) -> Markup {
+    let needs_one = visit.account.as_ref().is_some_and(|account| !account.has_way_back());
+    html! { @if needs_one && !visit.caller.is_operator() {
+        div.notice #way-back { (form("me/spare-link", html! {
+            "If this browser forgets you, you have no way back in. Keep a spare link somewhere safe. "
+            button { "Make my spare link" }
+        })) }
+    } }
 }
 
 fn wishes(muted: &[String], zone: Option<&str>) -> Markup {

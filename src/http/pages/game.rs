@@ -94,6 +94,7 @@ fn reminders(visit: &Visit, game: &GameView, matters: &[Matter]) -> Markup {
     html! {
         @if has_lost_keys { p.notice { "A device that you had before can still send your turns. If it is lost, " a href="/account#lost" { "shut it out" } "." } }
         (super::matters::waiting(game, matters))
+        @if game.role == Standing::Player { (super::account::way_back(visit)) }
         @if !forfeits.is_empty() { p.notice #forfeits { (forfeits.join(" ")) " Allow for that in the result." } }
     }
 }

@@ -85,7 +85,7 @@ pub async fn sign_in(visit: Visit) -> Page {
             h1 { "Sign in" }
             p { "There are no passwords here. A one-use link signs this browser in." }
             (form("links/mail", html! { (field("Your email address", "email", "email", "", true)) button.primary { "Mail me a link" } }))
-            p.quiet { "You can also make one where you are already signed in, by clicking your name, or ask whoever runs your game or this server." }
+            p.quiet { "If you kept a spare link, open it. You can also make one where you are already signed in, by clicking your name, or ask whoever runs your game or this server." }
             @if visit.service.policy.open_sign_up {
                 (folded("I am new here", form("links/mail", html! {
                     (field("Your name", "name", "text", "", true))

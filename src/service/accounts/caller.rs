@@ -12,6 +12,9 @@ pub struct Caller {
     pub(in crate::service) token: String,
     pub(in crate::service) operates: bool,
     only_game: Option<Uuid>,
+    /// The fingerprint of the key that its token lasts as long as.
+    device: Option<String>,
+    is_browser: bool,
 }
 
 impl Caller {
@@ -22,11 +25,28 @@ impl Caller {
 
     /// Someone with no account.
     pub fn stranger() -> Self {
-        Self { account: Uuid::nil(), token: String::new(), operates: false, only_game: None }
+        Self {
+            account: Uuid::nil(),
+            token: String::new(),
+            operates: false,
+            only_game: None,
+            device: None,
+            is_browser: false,
+        }
     }
 
     pub fn signed_in(&self) -> Result<Uuid> {
         Some(self.account).filter(|account| !account.is_nil()).ok_or(Error::Unauthenticated)
+    }
+
+    /// For one who came with a cookie.
+    pub fn in_browser(self) -> Self {
+        Self { is_browser: true, ..self }
+    }
+
+    /// The fingerprint of the one key that the caller's browser is known to have had.
+    pub(in crate::service) fn browsers_key(&self) -> Option<&str> {
+        self.device.as_deref().filter(|_| self.is_browser)
     }
 
     pub fn is_operator(&self) -> bool {
@@ -56,7 +76,7 @@ impl Service {
                 account: self.operator,
                 token: token.into(),
                 operates: true,
-                only_game: None,
+                ..Caller::stranger()
             });
         }
         let found = store::accounts::use_token(&mut *self.pool.acquire().await?, &hash)
@@ -67,6 +87,8 @@ impl Service {
             token: token.into(),
             operates: found.operates,
             only_game: found.only_game,
+            device: found.key_fingerprint,
+            ..Caller::stranger()
         })
     }
 }

@@ -21,6 +21,9 @@ use crate::store::{self, Db};
 /// Long enough to be passed on by email.
 pub const LIFETIME: TimeDelta = TimeDelta::days(3);
 
+/// Longer than any game.
+const SPARE_LIFETIME: TimeDelta = TimeDelta::days(5 * 365);
+
 #[derive(Serialize, ToSchema)]
 pub struct Link {
     /// A secret, shown only this once.
@@ -51,6 +54,16 @@ impl Service {
             .ok_or(Error::NotFound("There is no such account.".into()))?;
         let path = super::addresses::add_link(&mut db, account, None, true).await?;
         Ok(Link { link: self.link(&path), expires_at: Some(now() + LIFETIME) })
+    }
+
+    /// A way back for a player with no address, to keep somewhere other than his one device.
+    pub async fn spare_link(&self, caller: &Caller) -> Result<Link> {
+        let secret = secret()?;
+        let expires_at = now() + SPARE_LIFETIME;
+        let link =
+            store::accounts::Link { account_id: caller.acting()?, expires_at, email: None, signs_in: true };
+        store::accounts::add_link(&mut *self.pool.acquire().await?, &sha256(&secret), &link).await?;
+        Ok(Link { link: self.link(&format!("/sign-in/{secret}")), expires_at: Some(expires_at) })
     }
 
     /// Anyone can make himself an umpire by starting a game, so his link opens a seat and never an account.

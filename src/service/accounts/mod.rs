@@ -35,6 +35,16 @@ pub struct AccountView {
     pub lost_keys: Vec<LostKey>,
 }
 
+impl AccountView {
+    /// Whether he could sign in again if this device forgot him.
+    pub fn has_way_back(&self) -> bool {
+        let is_spare = |link: &OpenLink| link.signs_in && link.expires_at > now() + links::LIFETIME;
+        self.email_confirmed
+            || self.links.iter().any(is_spare)
+            || self.keys.iter().filter(|key| key.retired_at.is_none()).count() > 1
+    }
+}
+
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct NewAccount {
     pub id: Uuid,
@@ -87,6 +97,11 @@ impl Service {
         let games = store::games::lock_running(&mut db, account, &[]).await?;
         if let Some(key) = &add {
             enrol_key(&mut db, account, key, &games).await?;
+            // A browser has one key. If it has made another it is still one device, which one click must sign out.
+            if let Some(lost) = caller.browsers_key().filter(|lost| *lost != key.fingerprint()) {
+                store::accounts::move_device(&mut db, account, lost, &key.fingerprint()).await?;
+                retire_key(&mut db, account, lost, &games).await?;
+            }
         }
         let fingerprint = |named: String| Key::parse(&named).map_or(named, |key| key.fingerprint());
         if let Some(named) = retire {

@@ -1,16 +1,21 @@
 //! Taking a seat.
 
-use crate::service::tournaments::seating;
+use std::collections::BTreeSet;
+
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use super::game_over;
+use super::seats::shut_out_lost_devices;
 use crate::input::sha256;
+use crate::mail::Part;
 use crate::record::{EntryKind, GameTerms, Key, Publicity};
 use crate::service::accounts::{enrol_key, issue_token};
 use crate::service::games::requests::AcceptInvitation;
 use crate::service::locked_game::LockedGame;
+use crate::service::mail::notices;
+use crate::service::tournaments::seating;
 use crate::service::{Body, Caller, Error, Result, Service, now};
 use crate::store::accounts::Token;
 use crate::store::games::Game;
@@ -136,6 +141,9 @@ impl Service {
         let is_own_address =
             seat.email.is_some() && (seat.email_vouched || mail.as_ref() == Some(&seat.mail_token));
         if seat.account_id.is_none() {
+            if mail.as_ref() != Some(&seat.mail_token) {
+                guard_seat_played_by_mail(&mut db, &game, &seat).await?;
+            }
             if seat.replaces.is_some()
                 && store::seats::key_has_other_part(&mut db, &seat, &key.fingerprint()).await?
             {
@@ -199,6 +207,13 @@ impl Service {
         if let Some(entrant) = entrant.filter(|_| was_open) {
             seating::follow_invitation(&mut db, entrant, &seat).await?;
         }
+        if was_open && seat.twin_of.is_some() {
+            let account = seat.account_id.unwrap_or_default();
+            let lost = store::seats::lost_keys(&mut db, account).await?;
+            for game in lost.into_iter().flat_map(|key| key.games).collect::<BTreeSet<_>>() {
+                shut_out_lost_devices(&mut db, game, account).await?;
+            }
+        }
         let reached = crate::service::access::Access::for_mail(&mut db, id, Some(seat.number), None).await?;
         db.commit().await?;
         // An invitation is too weak a proof to be told an account's own address.
@@ -206,6 +221,22 @@ impl Service {
             reached.map(|(_, address)| address).filter(|address| seat.email.as_ref() == Some(address));
         Ok(Accepted { token, game: id, side: seat.side, mail_to })
     }
+}
+
+/// The organiser has a copy of each invitation, and may be this player's opponent. A player by mail never uses his own.
+async fn guard_seat_played_by_mail(db: &mut Db, game: &Game, seat: &Seat) -> Result<()> {
+    let Some(address) = seat.email.as_ref().filter(|_| seat.email_confirmed && game.terms.plain_replies)
+    else {
+        return Ok(());
+    };
+    let turns = store::record::turns(db, game.id, 1..=game.seq).await?;
+    if turns.iter().any(|turn| turn.seat == seat.number) {
+        let reason = "This seat is being played by mail, so only the link in its mailed invitation joins it.";
+        return Err(Error::Conflict("played-by-mail", reason.into()));
+    }
+    let news = "Your seat in this game has been joined with the organiser's copy of your invitation. If that was not you, \
+        somebody else can now see your units: tell whoever runs this server.";
+    notices::post(db, None, &notices::about(game, address, None, vec![Part::Text(news.into())])).await
 }
 
 pub fn both_sides() -> Error {
