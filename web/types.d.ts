@@ -123,7 +123,6 @@ type Finding = {
   measured?: number;
   limit?: number;
   legal_place?: Point;
-  earlier?: { side: string };
 };
 
 /** What a report has for the map, and the briefing if the position is the one that the reader must move from. */
