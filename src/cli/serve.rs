@@ -167,6 +167,7 @@ pub async fn open_service(settings: &Settings, url: &str, is_guest: bool) -> Res
     let post = post(settings, url)?;
     let policy = Policy {
         post,
+        exchanges_mail: settings.smtp_url.is_some() && settings.imap_url.is_some(),
         open_sign_up: settings.open_sign_up,
         trials: settings.trials,
         private_webhooks: settings.private_webhooks,

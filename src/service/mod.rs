@@ -125,6 +125,8 @@ impl Error {
 /// What the operator has settled.
 pub struct Policy {
     pub post: crate::mail::Post,
+    /// Whether the server both sends mail and fetches it.
+    pub exchanges_mail: bool,
     pub open_sign_up: bool,
     /// Whether a visitor with no account may have saves judged.
     pub trials: bool,

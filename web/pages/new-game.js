@@ -46,6 +46,16 @@ function suggest(control, value) {
     Object.assign(control, typeof value === "boolean" ? { checked: value } : { value });
 }
 
+/** Play by email needs every player's address, and a server that sends and fetches mail. @returns {void} */
+function suggestPlayByEmail() {
+  if (!("exchangesMail" in form.dataset)) return;
+  const addresses = all(".player [type=email]", HTMLInputElement);
+  suggest(
+    field("terms.plain_replies"),
+    addresses.every((address) => address.value !== "" && address.validity.valid),
+  );
+}
+
 /** A side that the battle has stays with its player. Any other becomes the one that is left. @param {string[]} sides @returns {void} */
 function fitSides(sides) {
   const inputs = all(".player [name$='.side']", HTMLInputElement);
@@ -193,6 +203,7 @@ form.addEventListener("input", ({ target }) => {
   target.dataset.chosen = "";
   // Changing a book's numbers is choosing that book.
   if (target.closest("[data-book]")) book.dataset.chosen = "";
+  if (target.closest(".player")) suggestPlayByEmail();
 });
 source.addEventListener("change", loadBattle);
 const holdFiles = gatherFiles(find("#battle-files", HTMLElement), (held) => {

@@ -21,7 +21,7 @@ pub async fn page(visit: Visit) -> Page {
             h1 { "Start a game" }
             p { "Or " a href="/tournaments/new" { "start a tournament" } "." }
             (folded("Or load a game from another server's record", super::parts::upload("records", "The record's zip", "Load it", false)))
-            form #new-game method="post" {
+            form #new-game method="post" data-exchanges-mail[visit.service.policy.exchanges_mail] {
                 (battle_and_rules(&kept, None))
                 fieldset.card {
                     legend { "3. The players" }
@@ -115,7 +115,7 @@ pub fn terms(legend: &str, usual: &GameTerms) -> Markup {
         fieldset.card {
             legend { (legend) }
             (ways_of_playing(usual.played_by))
-            (tick("Let players send turns unsigned, by replying to the arbiter's mail", "terms.plain_replies", usual.plain_replies))
+            (tick("Play by email: each player replies to the arbiter's letter with his turn, and needs no account. Such turns are recorded as unsigned", "terms.plain_replies", usual.plain_replies))
             div.row {
                 (field("Days a move (empty: no limit)", "terms.clock.days", "number", clock.map(|clock| clock.days.to_string()).unwrap_or_default(), false))
                 (field("Hours of grace", "terms.clock.grace_hours", "number", clock.map_or(24, |clock| clock.grace_hours), false))
