@@ -70,8 +70,10 @@ pub fn feed(parser: &str, bytes: &[u8]) -> bool {
                 | Key::parse(&decode(bytes)).is_ok()
         }
         "mail" => crate::mail::Incoming::read(bytes, None).is_some_and(|mail| {
-            let us = "arbiter@example.org".parse().expect("it is an address");
-            crate::mail::words_of(&mail.texts, &us).is_some() && mail.seal.is_some()
+            let from = "arbiter@example.org".parse().expect("it is an address");
+            let post = crate::mail::Post { from, url: "https://example.org".into() };
+            crate::mail::Reading::of(&mail.texts, &post, &["player@example.org".into()]).is_some()
+                && mail.seal.is_some()
         }),
         "roster" => crate::tournament::roster::read_roster("roster", bytes).is_ok(),
         "table" => begin_any(bytes).is_ok_and(|mut game| play_on_table(&mut game, b"pass")),

@@ -33,3 +33,5 @@ pub const SETTING: u32 = 100_000;
 pub const FAULTS: usize = 500;
 /// For all of a club's own rules together.
 pub const STEPS_A_FILE: usize = 20_000_000;
+/// What a player writes to another, in characters.
+pub const WORDS: usize = 4000;

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use crate::ruling::{Briefing, Row, rows};
+use crate::ruling::Briefing;
 
 const HEADING: &str = "Before you move";
 
@@ -12,16 +12,12 @@ pub fn text(briefing: &Briefing) -> String {
 
 pub fn html(briefing: &Briefing) -> Markup {
     html! {
-        div style="border-left: 4px solid #c9a24b; background: #fbf0cf; padding: 0.1em 0.9em" {
-            h3 { (HEADING) }
-            @for reminder in &briefing.reminders { p { (reminder) } }
+        div style="margin: 0 0 14px; padding: 10px 12px; border-left: 4px solid #c9a24b; background: #fbf0cf; color: #22252b" {
+            div { strong { (HEADING) } }
+            @for reminder in &briefing.reminders { div style="margin-top: 4px" { (reminder) } }
             @for duties in briefing.groups() {
-                p { "If left where they are, these would be flagged under " strong { (duties[0].rule) } ":" }
-                @for row in rows(duties) { @match row {
-                    Row::Common(text) => p { (text) },
-                    Row::Brigade(name) => p style="margin-bottom: 0" { strong { (name) } },
-                    Row::Finding { text, .. } => ul style="margin: 0.3em 0" { li { (text) } },
-                } }
+                div style="margin-top: 8px" { "If left where they are, these would be flagged under " strong { (duties[0].rule) } ":" }
+                (super::report::listed(duties))
             }
         }
     }

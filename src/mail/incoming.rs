@@ -2,7 +2,7 @@
 
 use mail_parser::{Message, MessageParser};
 
-use super::letter::MOVE_MARK;
+use super::letter::{MOVE_MARK, TEAM_MARK};
 use super::parts::{Parts, Text};
 use crate::input::{decode, sha256};
 use crate::record::Sealed;
@@ -34,6 +34,9 @@ pub struct Incoming {
     pub is_too_large: bool,
     /// From the private address that it was sent to.
     pub mail_token: Option<String>,
+    /// Among its recipients is the address of its writer's team.
+    pub is_to_team: bool,
+    pub subject: String,
     /// The last move that was known to the mail that it replies to.
     pub answers_move: Option<i32>,
     /// The inner `None` is a damaged one.
@@ -50,8 +53,13 @@ impl Incoming {
         let from = message.from().and_then(|from| from.first()?.address()).map(String::from);
         let headers =
             ["To", "Cc", "Delivered-To", "X-Original-To", "Envelope-To"].map(|name| message.header_raw(name));
-        let (mail_token, addressed_move) =
-            [recipient].into_iter().chain(headers).flatten().find_map(private_address_in).unzip();
+        let recipients = || [recipient].into_iter().chain(headers).flatten();
+        let (mail_token, addressed_move) = recipients().find_map(private_address_in).unzip();
+        let is_to_team = recipients().any(|list| {
+            mail_token
+                .as_ref()
+                .is_some_and(|token| list.to_lowercase().contains(&format!("{token}{TEAM_MARK}@")))
+        });
         let Parts { texts, files, seal } = Parts::of(&message);
         let hashes: Vec<_> = files.iter().map(|(_, bytes)| sha256(bytes)).collect();
         let bodies: String =
@@ -66,6 +74,8 @@ impl Incoming {
             seal: files.iter().find_map(|(_, bytes)| Sealed::find(&decode(bytes))).or(seal),
             from,
             is_too_large,
+            is_to_team,
+            subject: message.subject().unwrap_or_default().into(),
             mail_token,
             files,
             texts,
@@ -103,13 +113,13 @@ fn origin(message: &Message, from: Option<&str>) -> Origin {
     }
 }
 
-/// The token of `USER+TOKEN@` or `USER+TOKEN-MOVE@`, and the move.
+/// The token of `USER+TOKEN@`, `USER+TOKEN-MOVE@` or `USER+TOKEN-team@`, and the move.
 fn private_address_in(addresses: &str) -> Option<(String, Option<i32>)> {
     addresses.split('+').skip(1).find_map(|rest| {
         let (token, mark) = rest.split('@').next()?.split_at_checked(TOKEN_LENGTH)?;
         let seq = mark.strip_prefix('-').and_then(|seq| seq.parse().ok());
-        let is_token =
-            token.bytes().all(|byte| byte.is_ascii_hexdigit()) && (mark.is_empty() || seq.is_some());
+        let is_token = token.bytes().all(|byte| byte.is_ascii_hexdigit())
+            && (mark.is_empty() || seq.is_some() || mark.eq_ignore_ascii_case(TEAM_MARK));
         is_token.then(|| (token.to_lowercase(), seq))
     })
 }

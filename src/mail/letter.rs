@@ -1,4 +1,6 @@
-//! A letter, and its plain-text and HTML forms.
+//! A letter, and the message that carries it.
+
+use std::collections::BTreeSet;
 
 use anyhow::Result;
 use lettre::message::header::{
@@ -6,15 +8,17 @@ use lettre::message::header::{
 };
 use lettre::message::{Attachment, Body, Mailbox, MultiPart, SinglePart};
 use lettre::{Address, Message};
-use maud::{DOCTYPE, Markup, PreEscaped, html};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::quotes::{CLOSING_MARK, OPENING_MARK};
+use super::layout::Layout;
+use super::phrases::Phrases;
 use crate::input::printable;
-use crate::ruling::{Briefing, Report, Row, WITHHELD, rows};
+use crate::ruling::{Briefing, Report};
 
 pub(super) const MOVE_MARK: &str = ".after-move-";
+/// It ends the tag of the address at which a player writes to his own side.
+pub(super) const TEAM_MARK: &str = "-team";
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Letter {
@@ -33,6 +37,12 @@ pub struct Letter {
     /// An invitation. To a confirmed address it may hand over the first move, and is given its briefing when it is sent.
     #[serde(default)]
     pub invites: bool,
+    /// A reply to it goes to the reader's team, and not to the other side.
+    #[serde(default)]
+    pub is_within_team: bool,
+    /// What a turn that is sealed with no connection must follow.
+    #[serde(default)]
+    pub head: Option<String>,
     #[serde(skip)]
     pub files: Vec<Enclosure>,
 }
@@ -54,11 +64,11 @@ pub struct Picture {
 }
 
 impl Letter {
-    /// `None` if it has none.
-    pub fn without_pictures(&self) -> Option<Self> {
-        let is_picture = |part: &Part| matches!(part, Part::Picture(_));
-        let mut letter = self.parts.iter().any(is_picture).then(|| self.clone())?;
-        letter.parts.retain(|part| !is_picture(part));
+    /// Without its pictures and its receipt. `None` if it has neither.
+    pub fn without_extras(&self) -> Option<Self> {
+        let is_extra = |part: &Part| matches!(part, Part::Picture(_) | Part::Receipt { .. });
+        let mut letter = self.parts.iter().any(is_extra).then(|| self.clone())?;
+        letter.parts.retain(|part| !is_extra(part));
         Some(letter)
     }
 
@@ -79,17 +89,40 @@ impl Letter {
 #[serde(rename_all = "snake_case")]
 pub enum Part {
     Text(String),
+    /// What the reader must not miss.
+    Lead(String),
+    /// Small print.
+    Aside(String),
+    /// What a player wrote for both sides to read.
+    Words {
+        by: String,
+        text: String,
+    },
+    TeamWords {
+        by: String,
+        text: String,
+    },
+    /// With the reader's mail token.
+    TeamAddress(String),
+    /// It goes as an attachment.
+    Receipt {
+        seq: i32,
+        json: String,
+    },
     /// A label and a path.
     Link(String, String),
     /// Its lines are kept as they are.
     Verbatim(String),
     /// With the path of its game's rules.
     Report(Box<Report>, String),
+    /// Likewise, without what the reader's own game shows him.
+    Verdict(Box<Report>, String),
     Briefing(Box<Briefing>),
     Picture(Picture),
 }
 
 /// The server's own address and site.
+#[derive(Clone)]
 pub struct Post {
     pub from: Mailbox,
     pub url: String,
@@ -99,6 +132,18 @@ impl Post {
     /// `USER+tag@` its domain.
     pub fn tagged_address(&self, tag: &str) -> String {
         format!("{}+{tag}@{}", self.from.email.user(), self.from.email.domain())
+    }
+
+    pub(super) fn team_address(&self, token: &str) -> String {
+        self.tagged_address(&format!("{token}{TEAM_MARK}"))
+    }
+
+    /// The hashes by which a reply is known to repeat the letter.
+    pub fn phrases(&self, id: Uuid, letter: &Letter) -> BTreeSet<i64> {
+        let phrases = Phrases::sent_to(&letter.to);
+        let mut hashes = Layout::of(self, id, letter).phrases(&phrases);
+        hashes.extend(phrases.of_private(letter.mail_token.as_deref().unwrap_or_default()));
+        hashes
     }
 
     /// What it calls itself to a mail server. Many refuse a name that is no host's.
@@ -132,44 +177,40 @@ impl Post {
                 link.chars().filter(char::is_ascii_graphic).collect(),
             ));
         }
-        let mut parts = letter.parts;
         if let Some(token) = &letter.mail_token {
             // Some providers rewrite Message-IDs.
             let mark = letter.after_move.map(|seq| format!("-{seq}")).unwrap_or_default();
-            message = message.reply_to(self.tagged_address(&format!("{token}{mark}")).parse()?);
-            parts.push(Part::Text("This mail is for you alone. Do not forward it to your opponent.".into()));
-            parts.push(Part::Link("Choose which notices you get".into(), format!("/mail/{token}")));
+            let address = match letter.is_within_team {
+                true => self.team_address(token),
+                false => self.tagged_address(&format!("{token}{mark}")),
+            };
+            message = message.reply_to(address.parse()?);
         }
-        // An opponent's note must not end the quotation of this letter early.
-        let unmarked = |text: String| text.replace(CLOSING_MARK, "(/arbiter)");
-        let text = unmarked(parts.iter().map(|part| self.text(part)).collect::<Vec<_>>().join("\n\n"));
-        let mark = |mark| html! { div style="color: #999; font-size: 11px" { (mark) } };
-        let page = html! {
-            (DOCTYPE)
-            html lang="en" { body style="font: 15px/1.5 sans-serif; color: #22252b; max-width: 42em" {
-                (mark(OPENING_MARK))
-                @for part in &parts { (PreEscaped(unmarked(self.html(id, part).into_string()))) }
-                (mark(CLOSING_MARK))
-            } }
-        };
-        let mut body = MultiPart::alternative_plain_html(
-            format!("{OPENING_MARK}\n{text}\n{CLOSING_MARK}\n"),
-            page.into_string(),
-        );
-        for part in parts {
-            let Part::Picture(picture) = part else { continue };
-            let image = SinglePart::builder()
-                .header(ContentType::parse("image/png")?)
-                .header(ContentId::from(format!("<{}>", self.content_id(id, &picture))))
-                .header(ContentDisposition::inline_with_name(&picture.name))
-                .header(ContentTransferEncoding::Base64);
-            body = MultiPart::related().multipart(body).singlepart(image.body(picture.png));
+        if let Some(head) = &letter.head {
+            message = message.raw_header(fixed("Arbiter-Previous", head));
         }
-        if letter.files.is_empty() {
+        let layout = Layout::of(self, id, &letter);
+        let mut body = MultiPart::alternative_plain_html(layout.text(), layout.html());
+        let mut files: Vec<_> = letter.files.into_iter().map(|file| (file.name, file.bytes)).collect();
+        for part in letter.parts {
+            match part {
+                Part::Picture(picture) => {
+                    let image = SinglePart::builder()
+                        .header(ContentType::parse("image/png")?)
+                        .header(ContentId::from(format!("<{}>", layout.content_id(&picture))))
+                        .header(ContentDisposition::inline_with_name(&picture.name))
+                        .header(ContentTransferEncoding::Base64);
+                    body = MultiPart::related().multipart(body).singlepart(image.body(picture.png));
+                }
+                Part::Receipt { seq, json } => files.push((format!("receipt-{seq}.json"), json.into())),
+                _ => {}
+            }
+        }
+        if files.is_empty() {
             return Ok(message.multipart(body)?);
         }
         let mut whole = MultiPart::mixed().multipart(body);
-        for Enclosure { name, bytes, .. } in letter.files {
+        for (name, bytes) in files {
             // Any other encoding would let line ends be changed on the way.
             let bytes = Body::new_with_encoding(bytes, ContentTransferEncoding::Base64)
                 .map_err(|_| anyhow::anyhow!("base64 refused a file"))?;
@@ -178,66 +219,5 @@ impl Post {
             );
         }
         Ok(message.multipart(whole)?)
-    }
-
-    /// It differs from letter to letter, or webmail may show an earlier picture of the same thread.
-    fn content_id(&self, letter: Uuid, picture: &Picture) -> String {
-        format!("{letter}.{}@{}", picture.name, self.from.email.domain())
-    }
-
-    fn text(&self, part: &Part) -> String {
-        match part {
-            Part::Text(text) => textwrap::fill(
-                text,
-                textwrap::Options::new(76)
-                    .break_words(false)
-                    .word_splitter(textwrap::WordSplitter::NoHyphenation),
-            ),
-            Part::Link(label, path) => format!("{label}:\n{}{path}", self.url),
-            Part::Verbatim(text) => text.trim_end().into(),
-            Part::Briefing(briefing) => super::briefing::text(briefing),
-            Part::Picture(picture) => {
-                format!("{}.\nIt is attached as {}.", picture.description, picture.name)
-            }
-            Part::Report(report, rules) => {
-                let mut cited: Vec<_> = report
-                    .findings
-                    .iter()
-                    .map(|finding| &finding.rule)
-                    .filter(|rule| *rule != WITHHELD)
-                    .collect();
-                cited.sort();
-                cited.dedup();
-                let links: String =
-                    cited.iter().map(|rule| format!("\n{rule}: {}{rules}#{rule}", self.url)).collect();
-                format!("{}{links}", report.text(&format!("{}{rules}", self.url))).trim_end().into()
-            }
-        }
-    }
-
-    fn html(&self, letter: Uuid, part: &Part) -> Markup {
-        html! { @match part {
-            Part::Text(text) => p { (text) },
-            Part::Link(label, path) => p { a href={ (self.url) (path) } { (label) } },
-            Part::Briefing(briefing) => (super::briefing::html(briefing)),
-            Part::Picture(picture) => p { img src={ "cid:" (self.content_id(letter, picture)) } alt=(picture.description) style="max-width: 100%"; },
-            Part::Verbatim(text) => pre style="white-space: pre-wrap; background: #f5f1e6; padding: 0.7em" { (text) },
-            Part::Report(report, rules) => {
-                h3 { (report.heading()) }
-                p { strong { (report.summary()) } " " (report.basis().unwrap_or_default()) }
-                @for remark in &report.remarks { p { (remark) } }
-                @for findings in report.groups() {
-                    @let (rule, level) = (&findings[0].rule, findings[0].level.to_string().to_uppercase());
-                    p { strong { (level) } @if rule != WITHHELD { ": " a href={ (self.url) (rules) "#" (rule) } { (rule) } ", clause " (findings[0].clause) } @if let Some(earlier) = &findings[0].earlier { ", in " (earlier) } }
-                    @for row in rows(findings) { @match row {
-                        Row::Common(text) => p { (text) },
-                        Row::Brigade(name) => p style="margin-bottom: 0" { strong { (name) } },
-                        Row::Finding { text, .. } => ul style="margin: 0.3em 0" { li { (text) } },
-                    } }
-                }
-                @if let Some(gaps) = report.coverage() { p { (gaps) " " a href={ (self.url) (rules) } { "Which, and why" } } }
-                @for section in report.sections() { h4 { (section.title) } ul { @for line in section.lines() { li style="white-space: pre-line" { (line) } } } }
-            },
-        } }
     }
 }

@@ -4,10 +4,14 @@ mod briefing;
 mod html;
 pub mod imap;
 mod incoming;
+mod layout;
 mod letter;
 mod parts;
+mod phrases;
 mod postman;
 mod quotes;
+mod report;
+mod speech;
 mod zones;
 
 use anyhow::{Context, Result};
@@ -15,7 +19,7 @@ use anyhow::{Context, Result};
 pub use self::incoming::{Incoming, Origin};
 pub use self::letter::{Enclosure, Letter, Part, Picture, Post};
 pub use self::postman::{Failure, Postman, Remedy};
-pub use self::quotes::words_of;
+pub use self::speech::Reading;
 pub use self::zones::{in_zone, instant, is_zone};
 
 /// A mail server, as a URL such as `smtps://user:password@host:465` names it.

@@ -8,7 +8,6 @@ use lettre::message::Mailbox;
 use super::parts::Text;
 use crate::input::lines;
 use crate::input::sorting::note_in;
-use crate::moves::Words;
 
 pub const OPENING_MARK: &str = "[arbiter]";
 pub const CLOSING_MARK: &str = "[/arbiter]";
@@ -16,24 +15,18 @@ pub const CLOSING_MARK: &str = "[/arbiter]";
 const LABEL_LENGTH: usize = 20;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Whose {
+pub enum Whose {
     Own,
     Quoted,
     Doubtful,
 }
 
-/// `None` if a text is too much to read.
-pub fn words_of(texts: &[Text], us: &Mailbox) -> Option<Words> {
+/// Every line of the texts, and whose it is. `None` if a text is too much to read.
+pub fn sorted_lines(texts: &[Text], us: &Us) -> Option<Vec<(Whose, String)>> {
     let parts: Vec<_> = texts.iter().map(Text::lines).collect::<Option<_>>()?;
     let whole = parts.iter().map(|part| part.trim_end()).collect::<Vec<_>>().join("\n\n");
     let lines: Vec<_> = lines(&whole).map(str::trim).collect();
-    let owners = owners(&lines, &Us::of(us));
-    let only = |wanted| {
-        let kept = lines.iter().zip(&owners).map(|(line, whose)| if *whose == wanted { *line } else { "" });
-        kept.collect::<Vec<_>>().join("\n").trim_end().to_owned()
-    };
-    let is_wrapped = texts.iter().any(|text| matches!(text, Text::Plain(_)));
-    Some(Words { own: only(Whose::Own), doubtful: only(Whose::Doubtful), is_wrapped })
+    Some(owners(&lines, us).into_iter().zip(lines.into_iter().map(String::from)).collect())
 }
 
 fn owners(lines: &[&str], us: &Us) -> Vec<Whose> {
@@ -74,7 +67,7 @@ fn heads_quotation(lines: &[&str], us: &Us) -> bool {
 }
 
 /// A heading may have more lines above the one that names us, or be wrapped.
-fn is_of_a_heading(line: &str) -> bool {
+pub fn is_of_a_heading(line: &str) -> bool {
     let has_time =
         line.as_bytes().windows(4).any(|four| matches!(four, [b'0'..=b'9', b':', b'0'..=b'5', b'0'..=b'9']));
     note_in(line).is_none()
@@ -82,34 +75,39 @@ fn is_of_a_heading(line: &str) -> bool {
 }
 
 /// Of a line such as "From: Arbiter".
-fn value_of(line: &str) -> Option<&str> {
+pub fn value_of(line: &str) -> Option<&str> {
     let (label, value) = line.split_once([':', '：'])?;
     let is_label = label.chars().count() <= LABEL_LENGTH && !label.contains(|c: char| c.is_ascii_digit());
     is_label.then(|| value.trim_matches(|c: char| c.is_whitespace() || "*\"'".contains(c)))
 }
 
 /// In small letters.
-struct Us {
+pub struct Us {
     name: String,
     user: String,
     host: String,
 }
 
 impl Us {
-    fn of(mailbox: &Mailbox) -> Self {
+    pub fn of(mailbox: &Mailbox) -> Self {
         let user = mailbox.email.user().to_lowercase();
         let name = mailbox.name.as_ref().map_or(user.clone(), |name| name.to_lowercase());
         Self { name, user, host: mailbox.email.domain().to_lowercase() }
     }
 
     /// Its own, or any of its private ones.
-    fn has_address_in(&self, line: &str) -> bool {
+    pub fn has_address_in(&self, line: &str) -> bool {
         let is_ours = |word: &str| {
             word.split_once('@').is_some_and(|(user, host)| {
                 user.split('+').next() == Some(&self.user) && host.trim_end_matches('.') == self.host
             })
         };
         line.split(|c: char| c.is_whitespace() || "<>[]()\"',;:：".contains(c)).any(is_ours)
+    }
+
+    pub fn is_named_in(&self, line: &str) -> bool {
+        let line = line.to_lowercase();
+        line.contains(&self.name) || self.has_address_in(&line)
     }
 
     fn is_named_by(&self, value: &str) -> bool {

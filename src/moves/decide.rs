@@ -21,6 +21,8 @@ const UNREADABLE: &str = "The arbiter could not read this save, so it was kept u
 const UNENDED: &str = "This save was made before its turn was ended, so it has not been passed on.";
 const END_THE_TURN: &str = "It is kept for your side. End the turn in the game, save it, and send that file. If the turn \
     has been ended, send this one again for custody: it then goes on as your move.";
+/// What its sender's report says of a save whose turn was not ended.
+pub const UNENDED_REMARKS: [&str; 2] = [UNENDED, END_THE_TURN];
 
 /// One part of a move, and what is known of its game.
 pub struct Request {

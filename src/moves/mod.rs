@@ -13,11 +13,11 @@ mod repeats;
 mod reply;
 mod roles;
 
-pub use self::decide::{Decision, Next, Purpose, Request, decide};
+pub use self::decide::{Decision, Next, Purpose, Request, UNENDED_REMARKS, decide};
 pub use self::files::{Earlier, Handling, MoveFile, Role, StoredFile};
 pub use self::local_game::{LocalGame, Reports};
 pub use self::log::{MAX_PARTS, MoveLog, StaleReply};
 pub use self::passing_on::{judged_place, passed_on, passes_on_a_save, unread_part};
 pub use self::repeats::PassedFile;
-pub use self::reply::{Reply, Words, Writer};
+pub use self::reply::{Audience, Reply, Speech, Team, Words, Writer};
 pub use self::roles::FilePolicy;

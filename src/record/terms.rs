@@ -15,6 +15,11 @@ pub struct GameTerms {
     pub publicity: Publicity,
     /// Whether a player may send his turn unsigned, by replying to the arbiter's mail.
     pub plain_replies: bool,
+    /// Whether, in a game played by files, the words of a plain reply go to the opponent. Every new game has it.
+    /// The players of an older one were promised that they would not.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[schema(read_only)]
+    pub talk_by_mail: bool,
     /// With none, time is shown and nobody is late.
     pub clock: Option<ClockTerms>,
     pub undo: Undoer,
@@ -151,6 +156,7 @@ impl GameTerms {
         Some(Self {
             played_by: fields.optional("played_by").and_then(crate::input::Node::word),
             plain_replies: fields.flag("plain_replies"),
+            talk_by_mail: false,
             undo: fields.optional("undo").and_then(crate::input::Node::word).unwrap_or_default(),
             clock: fields.optional("clock").and_then(|node| node.object(ClockTerms::read)),
             publicity: fields

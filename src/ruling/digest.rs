@@ -18,12 +18,19 @@ pub struct Section {
 }
 
 impl Section {
+    pub const NOT_CHECKED: &str = "Not checked";
+
     fn new(title: &'static str, entries: Vec<String>, kept: usize) -> Self {
         Self { title, entries, kept, cut: 0 }
     }
 
     pub fn lines(&self) -> impl Iterator<Item = String> {
-        let more = (self.cut > 0).then(|| format!("And {} more, listed in the report's JSON.", self.cut));
+        self.lines_ending("in the report's JSON")
+    }
+
+    /// `rest` says where those that were cut are listed.
+    pub fn lines_ending(&self, rest: &str) -> impl Iterator<Item = String> {
+        let more = (self.cut > 0).then(|| format!("And {} more, listed {rest}.", self.cut));
         self.entries.iter().cloned().chain(more)
     }
 
@@ -55,7 +62,7 @@ impl Report {
         };
         let due = self.due.iter().map(Due::in_words);
         let mut sections = vec![
-            Section::new("Not checked", self.gaps_to_spell_out(), usize::MAX),
+            Section::new(Section::NOT_CHECKED, self.gaps_to_spell_out(), usize::MAX),
             Section::new("Dice", self.rolls.iter().map(ToString::to_string).collect(), usize::MAX),
         ];
         sections.extend(self.happenings());

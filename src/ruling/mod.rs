@@ -13,6 +13,7 @@ mod text;
 mod words;
 
 pub use self::briefing::Briefing;
+pub use self::digest::Section;
 pub use self::enemy::EnemyView;
 pub use self::finding::{
     Coverage, EarlierMove, Event, Evidence, Finding, Level, Listing, Measurement, NotChecked, Related,

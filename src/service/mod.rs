@@ -32,6 +32,7 @@ pub use self::books::{CheckedBook, UploadedBook};
 pub use self::games::agreements::{AgreementVerb, AgreementsView, OpenProposal, agreement_in_words};
 pub use self::games::battle_time::ReckonedTime;
 pub use self::games::book_proposal::rules_in_words;
+pub use self::games::conversation::{Message, NewMessage};
 pub use self::games::create::{Created, Invitation};
 pub use self::games::flags::{Carrier, FlagsFile, UnsettledFlag, meaning_in_words};
 pub use self::games::history::Happened;

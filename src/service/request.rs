@@ -4,7 +4,7 @@
 
 use std::marker::PhantomData;
 
-use crate::input::{Document, Fields, Node, Refusal};
+use crate::input::{Document, Fields, Node, Refusal, limits};
 use crate::record::Key;
 
 /// `Context` is whatever else decides if the request is sound.
@@ -77,11 +77,10 @@ pub fn email(node: Node) -> Option<String> {
 
 /// What someone has to say.
 pub fn words(node: Node) -> Option<String> {
-    const MAX_CHARACTERS: usize = 4000;
     match node.text()?.trim() {
         "" => node.refuse("say something"),
-        text if text.chars().count() > MAX_CHARACTERS => {
-            node.refuse(format!("this is over the limit of {MAX_CHARACTERS} characters"))
+        text if text.chars().count() > limits::WORDS => {
+            node.refuse(format!("this is over the limit of {} characters", limits::WORDS))
         }
         text => Some(text.lines().map(crate::input::printable).collect::<Vec<_>>().join("\n")),
     }

@@ -2,6 +2,7 @@
 
 pub mod accounts;
 pub mod backup;
+pub mod conversation;
 pub mod drafts;
 pub mod fingerprints;
 pub mod games;

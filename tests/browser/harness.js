@@ -50,9 +50,9 @@ async function leaveBetweenReloads(page) {
   }
 }
 
-export async function start() {
+export async function start(settings = {}) {
   const data = mkdtempSync(join(tmpdir(), "arbiter-browser-"));
-  const env = { PATH: process.env.PATH, ARBITER_ADMIN_TOKEN: OPERATOR };
+  const env = { PATH: process.env.PATH, ARBITER_ADMIN_TOKEN: OPERATOR, ...settings };
   const server = spawn(BINARY, ["serve", "--listen", "127.0.0.1:0", "--data", data], { env });
   const url = await new Promise((resolve, reject) => {
     createInterface(server.stderr).on("line", (line) => {

@@ -331,7 +331,7 @@ fn a_note_runs_to_a_blank_line_or_an_order() {
     assert!(!refusal.contains(".txt") && !refusal.contains("line 3"), "{refusal}");
 
     assert!(game.reply(FRENCH, &format!("f1 to 7,6\n{note}\nfg unlimbers."), &[]).contains("as move 1"));
-    let handed = game.letter(PRUSSIAN, "sent move 1").text;
+    let handed = game.letter(PRUSSIAN, "sent move 1").text.replace("| ", "");
     assert!(handed.contains("get to my turn before today") && !handed.contains("fg unlimbers"), "{handed}");
 }
 

@@ -97,8 +97,10 @@ fn chat_beside_the_games_file_refuses_nothing() {
         let said =
             game.reply(FRENCH, "Turn 7\nI sent f1 off to 8,5, you will see", &[("game.bte", b"opaque")]);
         assert!(said.contains("as move 1"), "{said}");
-        game.letter(FRENCH, "was not read as orders");
-        assert!(!game.letter(PRUSSIAN, "sent move 1").text.contains("you will see"));
+        if played_by.is_none() {
+            game.letter(FRENCH, "was not read as orders");
+        }
+        assert_eq!(game.letter(PRUSSIAN, "sent move 1").text.contains("you will see"), played_by.is_some());
     }
 }
 
@@ -193,7 +195,7 @@ fn a_part_played_file_is_left_for_a_teammate_who_is_told() {
     .expect(200);
     assert_eq!(host.letter(FRENCH, "Example player 2 has left").files[0].1, b"more");
 
-    assert!(reply(teammate, &left.reply_to, "", b"whole").contains("as move 1"));
+    assert!(reply(teammate, &left.reply_to, "Send", b"whole").contains("as move 1"));
     assert_eq!(host.letter(PRUSSIAN, "sent move 1").files[0].1, b"whole");
 }
 

@@ -211,7 +211,7 @@ fn in_any_shape_a_turn_is_played_whole_or_refused_whole_and_only_the_note_is_pas
             .find(|letter| letter.thread.contains(game) && letter.text.contains("sent move 1"))
             .unwrap();
         assert!(
-            letter.lines.contains(&format!("wrote:\n{NOTE}\n\n")) && letter.files.is_empty(),
+            letter.lines.contains(&format!("wrote:\n| {NOTE}\n\n")) && letter.files.is_empty(),
             "{}",
             letter.lines
         );

@@ -40,6 +40,7 @@ mod secrecy;
 mod sequences;
 mod story;
 mod tabletop;
+mod talk;
 mod timed_game;
 mod tournaments;
 mod turns;

@@ -84,6 +84,8 @@ const DOORS: &str = "
     post games/{id}/turns                          svfprxou
     post games/{id}/check                          fpo
     get  games/{id}/orders                         fpo
+    get  games/{id}/conversation                   fpou
+    post games/{id}/conversation                   fpo
     get  games/{id}/drafts                         fpo
     post games/{id}/drafts                         fpo
     get  games/{id}/drafts/{draft}                 fo

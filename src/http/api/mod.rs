@@ -3,6 +3,7 @@
 mod accounts;
 mod agreements;
 mod briefing;
+mod conversation;
 
 pub mod games;
 pub mod inspecting;
@@ -78,6 +79,7 @@ pub fn routes() -> Routes {
         .api(Light, routes!(accounts::cancel_link))
         .api(Light, routes!(games::example))
         .api(Heavy, routes!(games::position))
+        .api(Heavy, routes!(conversation::conversation, conversation::say))
         .api(Heavy, routes!(briefing::briefing))
         .api(Costly, routes!(briefing::night_map))
         .api(Light, routes!(games::concede))

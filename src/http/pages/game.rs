@@ -75,6 +75,7 @@ async fn page(mut visit: Visit, id: Uuid, seq: Option<i32>) -> Page {
             }
         }
         div.cards {
+            @if agreed.is_some() { (super::conversation::card(&game, &visit.service.conversation(&visit.caller, id, None).await?)) }
             (history(&game, &visit.service.history(&visit.caller, id).await?))
             @if game.role != Standing::Viewer { (super::clock::card(&game)) (people(&visit, &game)) }
             @if may_be_unread && let Some(reckoned) = visit.service.reckoned_time(&visit.caller, id).await? { (super::battle_time::card(&game, &reckoned)) }

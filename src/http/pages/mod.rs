@@ -10,6 +10,7 @@ mod books;
 mod briefing;
 mod chart;
 mod clock;
+mod conversation;
 mod game;
 mod guide;
 mod inspect;

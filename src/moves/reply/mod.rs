@@ -1,15 +1,18 @@
-//! Sorts a plain reply into the move, the note, and what must go nowhere.
+//! Sorts a plain reply into the move, the words that go with it, and what must go nowhere.
 
 mod attachments;
+mod audience;
 mod text;
 
 use self::attachments::{Attachments, Chosen, File};
-pub use self::text::Words;
-use self::text::{MAIL, Text};
+pub use self::audience::{Audience, Team};
+use self::text::{MAIL, Text, asks_for_custody};
+pub use self::text::{Speech, Words};
 use crate::engine::Engine;
 use crate::hexgame::files::orders::looks_like_orders;
 use crate::hexgame::model::PlayedBy;
-use crate::input::{Refusal, decode, lines, listed, printable};
+use crate::input::sorting::note_in;
+use crate::input::{Refusal, decode, limits, lines, listed, printable};
 
 /// What orders typed in the mail are stored as.
 const TYPED: &str = "orders-in-the-mail.txt";
@@ -21,8 +24,9 @@ pub struct Writer<'a> {
     pub battle: Option<&'a dyn Engine>,
     pub side: &'a str,
     pub played_by: Option<PlayedBy>,
-    /// Their names.
-    pub teammates: &'a [String],
+    /// All his words go to the other side, and not only his note.
+    pub talks: bool,
+    pub team: Team,
 }
 
 pub struct Reply {
@@ -30,16 +34,24 @@ pub struct Reply {
     pub files: Vec<File>,
     /// If there is any, the turn is refused.
     pub faults: Refusal,
+    /// What the other side may read.
     pub note: Option<String>,
+    /// What his team may read.
+    pub team_words: Option<String>,
     pub left_out: Vec<String>,
-    /// The files are to be left for the writer's teammates, and not sent.
-    pub is_for_team: bool,
+    pub audience: Audience,
+    /// It has no file, and says whom his last mail is for.
+    pub directs_last_mail: bool,
+    /// Its text is words for the other side, and no orders.
+    pub is_talk: bool,
     pub asks_for_custody: bool,
     /// The text could hold orders, and the game's own file is the turn.
     has_unread_orders: bool,
     /// On attachments that only stand in for a turn.
     advice: Vec<String>,
     passed_over: Vec<String>,
+    /// Why some or all of his words go to nobody.
+    unsaid: Option<String>,
     own_words: String,
 }
 
@@ -48,7 +60,7 @@ impl Reply {
         // A battle reads orders with what the side to move knows, which the other side must not learn.
         let battle =
             writer.battle.filter(|battle| battle.to_play().is_some_and(|next| next.side == writer.side));
-        let mut text = Text::read(&words, battle, writer.teammates);
+        let mut text = Text::read(&words, battle, &writer.team);
         let mut attachments = Attachments::sort(attached);
         let could_hold_orders = text.has_orders() || text.faults.count() > 0;
         match writer.played_by {
@@ -69,28 +81,61 @@ impl Reply {
         let is_out_of_turn = writer.battle.is_some() && battle.is_none() && looks_like_orders(&words.own);
         let is_typed =
             (text.has_orders() || is_out_of_turn) && !is_game_file_the_turn && attachments.orders().is_none();
+        let has_orders = is_typed || writer.battle.is_some() && attachments.orders().is_some();
+        let is_talk = writer.talks && !has_orders;
         let advice = attachments.advice();
         let Chosen { mut files, left_out } = attachments.choose(writer.battle.is_some(), is_typed);
         if is_typed {
             let orders = if is_out_of_turn { &words.own } else { &text.orders };
             files.push((TYPED.into(), format!("{}\n", orders.trim_end()).into()));
         }
+        let team = &writer.team;
+        let audience = team.audience_of(&words.own);
+        let said = said_in(&words.speech, team);
+        let is_heard = is_talk || audience != Audience::Opponent;
+        let mut unsaid = why_unsaid(&words).filter(|_| is_heard);
+        let mut note = if is_talk { said.clone() } else { text.note };
+        let directs_last_mail = files.is_empty() && team.is_answered_in(&words.own);
+        // "Send" at the team's address sends the file, and not what he wrote among his own side.
+        if team.is_addressed && audience == Audience::Opponent && note.take().is_some() {
+            unsaid = Some(
+                "Your other words in this mail were not passed on, because it came to your team's address."
+                    .into(),
+            );
+        }
+        if is_heard {
+            text.passed_over.clear();
+        }
         Self {
+            faults: if is_talk { Refusal::default() } else { faults },
             files,
-            faults,
-            note: text.note,
+            note,
+            team_words: said,
             left_out,
-            is_for_team: text.is_for_team,
+            audience,
+            directs_last_mail,
+            is_talk,
             asks_for_custody: text.asks_for_custody,
-            has_unread_orders: is_game_file_the_turn && could_hold_orders,
+            has_unread_orders: is_game_file_the_turn && could_hold_orders && !is_talk,
             advice,
             passed_over: text.passed_over,
+            unsaid,
             own_words: words.own,
         }
     }
 
-    /// What the sender is told of the parts that were not used. `is_taken` says that the turn went to his opponent.
-    pub fn remarks(&self, is_taken: bool) -> Vec<String> {
+    /// Takes the contents of the earlier mail that it speaks of.
+    pub fn stand_for(&mut self, files: Vec<File>, note: Option<String>, team_words: Option<String>) {
+        let both = |then: Option<String>, now: Option<String>| {
+            then.into_iter().chain(now).reduce(|then, now| format!("{then}\n\n{now}"))
+        };
+        self.files = files;
+        self.note = both(note, self.note.take());
+        self.team_words = both(team_words, self.team_words.take());
+    }
+
+    /// What the sender is told of the parts that were not used. `is_note_settled` says that he need not be told of his note.
+    pub fn remarks(&self, is_note_settled: bool) -> Vec<String> {
         let is_left_out = |wanted: &str| self.left_out.iter().any(|name| name.eq_ignore_ascii_case(wanted));
         let mut remarks = Vec::new();
         if !self.left_out.is_empty() {
@@ -114,16 +159,16 @@ impl Reply {
             remarks
                 .push(format!("Passed over, and sent to nobody: {}.", lines.collect::<Vec<_>>().join("; ")));
         }
-        remarks.extend(self.note.as_ref().map(|note| match is_taken {
-            true => format!("Your note to your opponent reads: \"{note}\""),
-            false => "Your note was not passed on: a note goes only with a turn.".into(),
-        }));
+        remarks.extend(self.unsaid.clone());
+        if self.note.is_some() && !is_note_settled {
+            remarks.push(match self.is_talk {
+                true => {
+                    "Your words were not passed on either. Send them again, with the turn or alone.".into()
+                }
+                false => "Your note was not passed on: a note goes only with a turn.".into(),
+            });
+        }
         remarks
-    }
-
-    /// What the writer has to say to his teammates.
-    pub fn own_words(&self) -> &str {
-        self.own_words.trim()
     }
 
     /// The sender knows typed orders as lines of his mail, and not as a file.
@@ -136,6 +181,33 @@ impl Reply {
                 fault.cause += &format!("\n    The line is: \"{:.200}\"", printable(line));
             }
         }
+    }
+}
+
+/// His words, without the lines that speak to the arbiter.
+fn said_in(speech: &Speech, team: &Team) -> Option<String> {
+    let Speech::Clear(text) = speech else { return None };
+    let kept = lines(text).filter_map(|line| match team.named_in(line) {
+        Some(_) => line.split_once(':').map(|(_, rest)| rest.trim()),
+        None if asks_for_custody(line) => None,
+        None => Some(note_in(line).unwrap_or(line)),
+    });
+    Some(kept.collect::<Vec<_>>().join("\n").trim().to_owned()).filter(|said| !said.is_empty())
+}
+
+fn why_unsaid(words: &Words) -> Option<String> {
+    match words.speech {
+        Speech::Unclear => Some(
+            "Your words were not passed on: the arbiter could not tell them from its own letter, which is private. \
+             Send them again, with nothing quoted or pasted."
+                .into(),
+        ),
+        Speech::TooLong => {
+            Some(format!("Your words were not passed on: they are over the limit of {} characters.", limits::WORDS))
+        }
+        Speech::Clear(_) => words.has_more_in_quotation.then(|| {
+            "Any words inside what you quoted were not passed on. Write above the quotation, or below it.".into()
+        }),
     }
 }
 

@@ -1,16 +1,25 @@
 //! What a reply's own words come to: orders, a note to the opponent, and lines that are passed over.
 
+use super::audience::Team;
 use crate::engine::Engine;
 use crate::input::sorting::{LineKind, note_in, sort_without_orders};
-use crate::input::{Place, Refusal, key, limits, lines, printable};
+use crate::input::{Place, Refusal, limits, lines, printable};
 
 /// What the sender's faults call his text.
 pub const MAIL: &str = "Your mail";
 /// Mail programs wrap plain text somewhere between these columns.
 const WRAPPED_AT: std::ops::RangeInclusive<usize> = 65..=100;
-/// What may stand before a teammate's name.
-const HANDING_TO: [&str; 6] = ["for", "to", "over to", "hand to", "pass to", "leave for"];
-const THE_TEAM: [&str; 6] = ["team", "my team", "the team", "teammate", "my teammate", "my teammates"];
+
+/// What of a mail's text someone else may read.
+#[derive(Default)]
+pub enum Speech {
+    /// The writer's own words, with nothing of ours. It may be empty.
+    Clear(String),
+    /// Where his words end and ours begin cannot be told.
+    #[default]
+    Unclear,
+    TooLong,
+}
 
 /// A mail's text, without what it quotes.
 #[derive(Default)]
@@ -21,6 +30,9 @@ pub struct Words {
     pub doubtful: String,
     /// Its program may have broken long lines, with no sign of where.
     pub is_wrapped: bool,
+    pub speech: Speech,
+    /// What it quotes has words that its writer was never sent.
+    pub has_more_in_quotation: bool,
 }
 
 #[derive(Default)]
@@ -34,22 +46,17 @@ pub struct Text {
     pub note: Option<String>,
     /// Each with its number.
     pub passed_over: Vec<String>,
-    /// The turn is to be left for the writer's teammates, and not sent.
-    pub is_for_team: bool,
     pub asks_for_custody: bool,
 }
 
 impl Text {
-    /// `battle` is absent if the writer can give no orders now. `teammates` are their names.
-    pub fn read(words: &Words, battle: Option<&dyn Engine>, teammates: &[String]) -> Self {
+    /// `battle` is absent if the writer can give no orders now.
+    pub fn read(words: &Words, battle: Option<&dyn Engine>, team: &Team) -> Self {
         let mut text = Self::default();
         let mut typed: Vec<_> = lines(&words.own).collect();
         for line in &mut typed {
-            let is_for_team = is_for_team(line, teammates);
-            let asks_for_custody = line.trim_end_matches('.').eq_ignore_ascii_case("custody");
-            text.is_for_team |= is_for_team;
-            text.asks_for_custody |= asks_for_custody;
-            if is_for_team || asks_for_custody {
+            text.asks_for_custody |= asks_for_custody(line);
+            if team.named_in(line).is_some() || asks_for_custody(line) {
                 *line = "";
             }
         }
@@ -136,13 +143,11 @@ fn was_wrapped(before: &str, next: &str) -> bool {
     length < *WRAPPED_AT.end() && length + 1 + first_word.chars().count() > *WRAPPED_AT.start()
 }
 
-/// "For my team", or "For" and a teammate's name or part of it. Words for the teammate may follow a colon.
-fn is_for_team(line: &str, teammates: &[String]) -> bool {
-    let words = key(line.split(':').next().filter(|words| words.len() <= limits::NAME).unwrap_or_default());
-    let is_teammate = |whom: &str| {
-        THE_TEAM.contains(&whom)
-            || teammates.iter().any(|name| format!(" {} ", key(name)).contains(&format!(" {whom} ")))
-    };
-    let mut whom = HANDING_TO.iter().filter_map(|opening| words.strip_prefix(opening)?.strip_prefix(' '));
-    !teammates.is_empty() && whom.any(is_teammate)
+/// "Custody", or a few words such as "Send it again for custody, please".
+pub fn asks_for_custody(line: &str) -> bool {
+    const FILLERS: [&str; 10] =
+        ["send", "it", "this", "one", "again", "for", "in", "please", "keep", "custody"];
+    let words =
+        || line.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase);
+    words().all(|word| FILLERS.contains(&word.as_str())) && words().any(|word| word == "custody")
 }

@@ -7,9 +7,10 @@ use crate::mail::{Letter, Part};
 use crate::moves::MoveFile;
 use crate::record::MAX_FILES;
 use crate::service::access::Access;
-use crate::service::mail::notices::{about, post};
+use crate::service::mail::notices::{about, game_link, post};
+use crate::service::mail::wording::reachable;
 use crate::service::turns::files::safe_name;
-use crate::service::{Caller, Error, Result, Service, Topic, Upload, now};
+use crate::service::{Caller, Error, Result, Service, Upload, now};
 use crate::store::drafts::Draft;
 use crate::store::seats::Seat;
 use crate::store::{self, Db};
@@ -21,49 +22,54 @@ pub fn teammates<'s>(seats: &'s [Seat], own: &Seat) -> Vec<&'s Seat> {
     seats.iter().filter(is_teammate).filter(|seat| person(seat) != person(own)).collect()
 }
 
-/// Stores the files, and mails them to the teammates with `words`. Returns the names of those who are mailed.
-pub async fn leave(db: &mut Db, seat: &Seat, files: Vec<MoveFile>, words: &str) -> Result<Vec<String>> {
-    if !(1..=MAX_FILES).contains(&files.len()) || files.iter().any(|file| file.bytes.is_empty()) {
-        let cause = format!("send from 1 to {MAX_FILES} files, none of them empty");
-        return Err(Refusal::of("request", "file", cause).into());
+/// Stores the files, and returns their ids.
+pub async fn keep(db: &mut Db, seat: &Seat, files: &[MoveFile]) -> Result<Vec<i64>> {
+    if files.len() > MAX_FILES || files.iter().any(|file| file.bytes.is_empty()) {
+        return Err(wrong_count());
     }
     let side = seat.side.as_deref().unwrap_or_default();
     let mut drafts = Vec::new();
-    for file in &files {
+    for file in files {
         check_size(&file.name, &file.bytes)?;
         drafts.push(
             store::drafts::add(db, seat.game_id, (side, seat.number), (&file.name, &file.bytes), now())
                 .await?,
         );
     }
+    Ok(drafts)
+}
+
+fn wrong_count() -> Error {
+    Refusal::of("request", "file", format!("send from 1 to {MAX_FILES} files, none of them empty")).into()
+}
+
+/// Mails `words` and the files that were kept as `drafts` to the teammates. Returns the names of those who are mailed.
+pub async fn tell_team(
+    db: &mut Db,
+    seat: &Seat,
+    files: &[MoveFile],
+    drafts: &[i64],
+    words: &str,
+) -> Result<Vec<String>> {
     let names = listed(files.iter().map(|file| &file.name));
     let mut mailed = Vec::new();
     for teammate in teammates(&store::seats::of_games(db, &[seat.game_id]).await?, seat) {
-        let Some((access, address)) = Access::for_mail(db, seat.game_id, Some(teammate.number), None).await?
-        else {
-            continue;
-        };
-        let account =
-            store::accounts::get(db, teammate.account_id.unwrap_or_default()).await?.unwrap_or_default();
-        if account.muted.iter().chain(&teammate.muted).any(|topic| topic == <&str>::from(Topic::Moves)) {
-            continue;
-        }
+        let Some((access, address)) = reachable(db, teammate).await? else { continue };
         let game = &access.game;
-        let mut parts = vec![
-            Part::Text(format!(
-                "{} has left {names} for you to go on with. Nothing has gone to the other side.",
-                seat.name
-            )),
-            Part::Link("Open the game".into(), format!("/games/{}", game.id)),
-        ];
-        parts.extend(
-            (!words.is_empty()).then(|| Part::Verbatim(format!("{} wrote:\n{words:.2000}", seat.name))),
-        );
-        parts.extend(game.terms.plain_replies.then(|| {
-            Part::Text("To send the move, reply with the finished file attached. To hand it on unfinished, add a line that says \"For my team\".".into())
-        }));
-        let letter = Letter { drafts: drafts.clone(), ..about(game, &address, Some(teammate), parts) };
-        post(db, Some(teammate), &letter).await?;
+        let mut parts = Vec::new();
+        if !words.is_empty() {
+            parts.push(Part::TeamWords { by: seat.name.clone(), text: words.into() });
+        }
+        if !files.is_empty() {
+            parts.push(Part::Lead(format!("{} has left {names} for you to go on with.", seat.name)));
+        }
+        let mut advice = String::from("Nothing has gone to the other side.");
+        if game.terms.plain_replies {
+            advice += " A reply goes to your team alone. To send the finished move, attach it and write the one word \"Send\".";
+        }
+        parts.extend([Part::Text(advice), Part::Link("Open the game".into(), game_link(&access, None))]);
+        let letter = about(game, &address, Some(teammate), parts);
+        post(db, Some(teammate), &Letter { drafts: drafts.into(), is_within_team: true, ..letter }).await?;
         mailed.push(teammate.name.clone());
     }
     Ok(mailed)
@@ -82,7 +88,12 @@ impl Service {
         let (side, _) = access.player("share unfinished files")?;
         if let Some((uploads, seat)) = uploads.zip(access.seat.as_ref()) {
             caller.acting()?;
-            leave(&mut db, seat, uploads.into_iter().map(MoveFile::from).collect(), "").await?;
+            let files: Vec<_> = uploads.into_iter().map(MoveFile::from).collect();
+            if files.is_empty() {
+                return Err(wrong_count());
+            }
+            let drafts = keep(&mut db, seat, &files).await?;
+            tell_team(&mut db, seat, &files, &drafts, "").await?;
         }
         let drafts = store::drafts::of_side(&mut db, id, &side).await?;
         db.commit().await?;

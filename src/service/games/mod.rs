@@ -5,6 +5,7 @@ pub mod battle_time;
 pub mod book_proposal;
 pub mod briefing;
 pub mod changes;
+pub mod conversation;
 pub mod create;
 pub mod drafts;
 pub mod engine_cache;

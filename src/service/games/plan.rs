@@ -123,7 +123,7 @@ fn read(
     let context = NewGameContext { purpose, sides: known.map(|(_, sides)| sides) };
     let request = Body::<NewGame>::new(rest).read_with(context);
     let (battle, request) = Refusal::both(battle, request)?;
-    let terms = request.terms.or(usual_terms).unwrap_or_default();
+    let terms = GameTerms { talk_by_mail: true, ..request.terms.or(usual_terms).unwrap_or_default() };
     check_way_of_playing(terms.played_by, battle.as_ref())?;
     if terms.undo == Undoer::Umpire && matches!(request.umpire, Some(Umpire::Nobody(_))) {
         return Err(Refusal::of("request", "terms.undo", "this game has no umpire, so choose another").into());

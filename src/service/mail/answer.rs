@@ -9,18 +9,31 @@ use crate::store::seats::Seat;
 
 /// What is said of a message.
 pub struct Answer {
-    /// Whose it is. He gets `parts`, at his confirmed address.
+    /// Whose it is. He gets `parts`, if there are any, at his confirmed address.
     pub seat: Option<Seat>,
     pub parts: Vec<Part>,
     /// What anyone may be told. It goes to the From line, if that is not his.
     pub bare: String,
     /// The part that it is the receipt of. A reply to it plays nothing, even if the opponent has moved since.
     pub about_part: Option<i32>,
+    /// A reply to it goes to his team.
+    pub is_within_team: bool,
 }
 
 impl Answer {
     pub fn plain(seat: Option<Seat>, text: &str) -> Self {
-        Self { seat, parts: vec![Part::Text(text.into())], bare: text.into(), about_part: None }
+        Self {
+            seat,
+            parts: vec![Part::Text(text.into())],
+            bare: text.into(),
+            about_part: None,
+            is_within_team: false,
+        }
+    }
+
+    /// The same, for what he must not miss.
+    pub fn leading(seat: Option<Seat>, text: &str) -> Self {
+        Self { parts: vec![Part::Lead(text.into())], ..Self::plain(seat, text) }
     }
 
     pub fn of(seat: Option<Seat>, outcome: Result<Submitted>) -> Result<Self> {
@@ -28,7 +41,7 @@ impl Answer {
             Ok(Submitted { receipt, is_new }) => {
                 let again = if is_new { "" } else { " already" };
                 let time = instant(receipt.statement.time, None);
-                let mut answer = Self::plain(
+                let mut answer = Self::leading(
                     seat,
                     &format!(
                         "Your turn is safe. It was{again} accepted as move {} on {time}.",
@@ -36,10 +49,8 @@ impl Answer {
                     ),
                 );
                 answer.about_part = Some(receipt.statement.seq);
-                answer.parts.extend([
-                    Part::Text("This is the arbiter's signed receipt:".into()),
-                    Part::Verbatim(serde_json::to_string_pretty(&receipt)?),
-                ]);
+                let json = serde_json::to_string_pretty(&receipt)?;
+                answer.parts.push(Part::Receipt { seq: receipt.statement.seq, json });
                 answer
             }
             Err(Error::Internal(error)) => return Err(error.into()),
@@ -52,12 +63,9 @@ impl Answer {
                         "{refused} The reasons go only to the signer's confirmed address, and to the game's page if the turn is sent there."
                     ),
                 };
-                Self {
-                    seat,
-                    parts: vec![Part::Text(refused.into()), Part::Verbatim(error.to_string())],
-                    bare,
-                    about_part: None,
-                }
+                let mut answer = Self { bare, ..Self::leading(seat, refused) };
+                answer.parts.push(Part::Verbatim(error.to_string()));
+                answer
             }
         })
     }
@@ -67,7 +75,7 @@ impl Service {
     pub(super) async fn answer(
         &self,
         mail: &Incoming,
-        Answer { seat, parts, bare, about_part }: Answer,
+        Answer { seat, parts, bare, about_part, is_within_team }: Answer,
     ) -> Result<String> {
         let mut db = self.pool.begin().await?;
         if !store::mailbox::mark_seen(&mut db, &mail.identity).await? {
@@ -83,7 +91,10 @@ impl Service {
         {
             let mut letter = about(&access.game, &address, Some(seat), parts);
             letter.after_move = letter.after_move.and(about_part.or(letter.after_move));
-            post(&mut db, Some(seat), &letter).await?;
+            letter.is_within_team = is_within_team;
+            if !letter.parts.is_empty() {
+                post(&mut db, Some(seat), &letter).await?;
+            }
             from.take_if(|from| from.eq_ignore_ascii_case(&address));
         }
         if let Some(from) = from {

@@ -27,7 +27,8 @@ impl Service {
             && access.standing() == Standing::Player
             && access.game.seq == 0
         {
-            letter.parts.splice(1..1, self.briefing_parts(db, &access).await?);
+            let link = letter.parts.iter().position(|part| matches!(part, Part::Link(..))).unwrap_or(1);
+            letter.parts.splice(link..link, self.briefing_parts(db, &access).await?);
         }
         Ok(())
     }

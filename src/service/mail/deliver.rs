@@ -3,6 +3,7 @@
 use chrono::{DateTime, TimeDelta, Utc};
 
 use super::notices::{about, post};
+use super::wording::name_the_others;
 use crate::mail::{Enclosure, Failure, Letter, Part, Postman, Remedy};
 use crate::record::{Entry, EntryKind};
 use crate::service::access::Access;
@@ -53,14 +54,21 @@ impl Service {
         };
         let Some(mut letter) = letter else { return Ok(Ok(())) };
         self.brief_if_invited_to_open(db, item, &mut letter).await?;
+        name_the_others(db, item, &mut letter).await?;
         let send = async |letter| {
             postman.send(item.id, self.policy.post.write(item.id, letter).map_err(Failure::lasting)?).await
         };
-        let without_pictures = letter.without_pictures();
-        let plain = without_pictures.as_ref().unwrap_or(&letter);
+        let without_extras = letter.without_extras();
+        let plain = without_extras.as_ref().unwrap_or(&letter);
         let with_links = (!plain.files.is_empty()).then(|| plain.clone().with_links());
-        // A picture must not cost the letter its files.
-        let sent = match (send(letter).await, without_pictures) {
+        // Only where replies are read can a letter come back as its reader's words.
+        if letter.after_move.is_some() {
+            let forms = [Some(&letter), with_links.as_ref()].into_iter().flatten();
+            let phrases = forms.flat_map(|form| self.policy.post.phrases(item.id, form)).collect();
+            store::conversation::note_sent(db, phrases).await?;
+        }
+        // A picture or a receipt must not cost the letter its files.
+        let sent = match (send(letter).await, without_extras) {
             (Err(Failure { remedy: Remedy::LeaveOutFiles, .. }), Some(lighter)) => send(lighter).await,
             (sent, _) => sent,
         };

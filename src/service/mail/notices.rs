@@ -1,5 +1,6 @@
 //! Who is told of an entry, and what his letter says. It is built from his own view.
 
+use super::wording::{how_to_play, subject, who_reads};
 use crate::hexgame::model::Agreement;
 use crate::mail::{Enclosure, Letter, Part, instant};
 use crate::record::disputes::Verb;
@@ -10,7 +11,6 @@ use crate::ruling::{Evidence, Report};
 use crate::service::access::{Access, Standing};
 use crate::service::accounts::addresses::Topic;
 use crate::service::games::book_proposal::BookProposal;
-use crate::service::games::drafts::teammates;
 use crate::service::turns::files::{shared_path, steady_name};
 use crate::service::{Matter, Result, Service, now};
 use crate::store::games::Game;
@@ -60,11 +60,15 @@ pub fn audience<'a>(game: &Game, kind: &'a EntryKind) -> Option<Audience<'a>> {
     })
 }
 
-/// Every letter of a game has one subject, because webmail threads by it.
+/// The path of a letter's link: to the page of move `seq`, or of the game.
+pub fn game_link(access: &Access, seq: Option<i32>) -> String {
+    format!("/games/{}{}", access.game.id, seq.map(|seq| format!("/moves/{seq}")).unwrap_or_default())
+}
+
 pub fn about(game: &Game, to: &str, seat: Option<&Seat>, parts: Vec<Part>) -> Letter {
     Letter {
         to: to.into(),
-        subject: format!("{} [{:.8}]", game.title, game.id.to_string()),
+        subject: subject(game, None),
         thread: Some(game.id),
         mail_token: seat.map(|seat| seat.mail_token.clone()),
         after_move: game.terms.plain_replies.then(|| game.last_standing()),
@@ -93,20 +97,22 @@ pub async fn invite(
 ) -> Result<()> {
     let Some(address) = &seat.email else { return Ok(()) };
     let part = seat.side.as_ref().map_or("umpire".into(), |side| format!("play {side} in"));
-    let mut parts = vec![
-        Part::Text(format!(
-            "{}, you are invited to {part} \"{}\". A neutral arbiter keeps the game, and sends each side its own report.",
-            seat.name, game.title
+    let mut parts = vec![Part::Lead(format!("{}, you are invited to {part} \"{}\".", seat.name, game.title))];
+    match book {
+        Some(book) => {
+            let changes = book.changes();
+            parts.push(Part::Text(format!(
+                "The rules: {}. A neutral arbiter checks each turn that it can read.",
+                book.title
+            )));
+            parts.extend((!changes.is_empty()).then(|| Part::Verbatim(changes.join("\n"))));
+        }
+        None => parts.push(Part::Text(
+            "No rules are checked. A neutral arbiter keeps each file and passes it on.".into(),
         )),
-        Part::Link("Read the terms and join".into(), format!("/join/{invitation}?mail={}", seat.mail_token)),
-    ];
+    }
     if game.tournament_id.is_some() {
         parts.push(Part::Text("This one invitation gives you every game that you have in the tournament. If the round is mirrored, you have two, and both clocks are running.".into()));
-    }
-    if let Some(book) = book {
-        let changes = book.changes();
-        parts.push(Part::Text(format!("The rules: {}.", book.title)));
-        parts.extend((!changes.is_empty()).then(|| Part::Verbatim(changes.join("\n"))));
     }
     if seat.replaces.is_some() && game.terms.may_have_password() {
         parts.push(Part::Text(GameTerms::PASSWORD_REMINDER.into()));
@@ -114,11 +120,18 @@ pub async fn invite(
     parts.extend(game.terms.way_of_playing(Judging::of(game.rulebook.as_ref())).map(Part::Text));
     parts.extend(game.terms.clock.map(|clock| Part::Text(format!("The clock has started: {clock}."))));
     if game.terms.plain_replies && seat.side.is_some() {
-        parts.push(Part::Text("Or play by mail alone: reply to this message. That confirms your address, and each move then comes to you by mail.".into()));
+        parts.push(Part::Text(format!(
+            "To play by mail alone, with no account, reply to this message. Each move then comes to you by mail. {}",
+            who_reads(game)
+        )));
     }
+    parts.push(Part::Link(
+        "Read the terms and join".into(),
+        format!("/join/{invitation}?mail={}", seat.mail_token),
+    ));
     parts.extend(
         (!seat.email_confirmed)
-            .then(|| Part::Text("If you do nothing, you will get no more mail about it.".into())),
+            .then(|| Part::Aside("If you do nothing, you will get no more mail about it.".into())),
     );
     post(db, Some(seat), &Letter { invites: true, ..about(game, address, Some(seat), parts) }).await
 }
@@ -154,11 +167,10 @@ impl Service {
         let has_move =
             is_current && game.status.timing.holder.as_deref().is_some_and(|side| access.is_side(side));
         let due = game.status.timing.due().map(|due| format!(" It is due by {}.", instant(due, zone)));
-        let opening =
-            if has_move { format!("It is your move.{} ", due.unwrap_or_default()) } else { String::new() };
-        let mut letter = about(game, to, access.seat.as_ref(), vec![Part::Text(opening + &happened.text)]);
-        let is_by_saves = game.terms.is_by_saves();
-        let mut is_typed = game.seq == 0 && !is_by_saves;
+        let mut letter = about(game, to, access.seat.as_ref(), Vec::new());
+        let mut enclosed = Enclosed::default();
+        let mut answers = Vec::new();
+        let mut is_typed = game.seq == 0 && !game.terms.is_by_saves();
         if let EntryKind::Turn(turn) = &entry.kind {
             if !is_current {
                 letter.after_move = letter.after_move.and(Some(turn.seq()));
@@ -166,64 +178,52 @@ impl Service {
             is_typed = turn.evidence == Evidence::Actions;
             // The other side is never sent a move that was withdrawn first.
             if !game.status.moves.is_undone(turn.seq()) || access.is_side(&turn.side) {
-                enclose_move(db, access, turn, &mut letter).await?;
+                enclosed = enclose_move(db, access, turn).await?;
             }
             // His own save may have shown a breach by the other side.
             let may_have_findings = !access.is_side(&turn.side) || !turn.settles.is_empty();
             if access.standing() == Standing::Player && may_have_findings {
-                // Above the report, which may be long.
-                letter.parts.splice(1..1, choices(game, &self.matters_for(db, access).await?));
+                answers = choices(access, &self.matters_for(db, access).await?);
             }
         }
-        let page = happened.seq.filter(|_| !has_move).map(|seq| format!("/moves/{seq}")).unwrap_or_default();
+        let Enclosed { words, files, verdict, report } = enclosed;
+        letter.files = files;
+        let parts = &mut letter.parts;
+        parts.extend(words);
+        parts.extend(has_move.then(|| Part::Lead(format!("It is your move.{}", due.unwrap_or_default()))));
+        parts.push(Part::Text(happened.text));
+        parts.extend(verdict.into_iter().chain(answers));
+        if has_move {
+            letter.head = Some(game.head.clone());
+            parts.extend(self.briefing_parts(db, access).await?);
+        }
+        let plays_by_reply = has_move && game.terms.plain_replies;
+        if plays_by_reply {
+            parts.extend(how_to_play(access));
+        }
         let mut label = "Open the game";
         if is_asked_to_drop(access, &entry.kind)? {
             label = "Agree or decline";
-            letter.parts.push(Part::Text(
+            parts.push(Part::Text(
                 "Findings already made stay as they are. Sending your next move declines it.".into(),
             ));
         }
-        letter.parts.insert(1, Part::Link(label.into(), format!("/games/{}{page}", game.id)));
-        if has_move {
-            letter.parts.push(Part::Text(format!(
-                "To seal your move with no connection, add: --previous {}",
-                game.head
-            )));
-        }
-        if has_move && game.terms.plain_replies {
-            let how = match game.rulebook {
-                _ if is_by_saves => "your .bte attached",
-                Some(_) => "your file attached, or with your orders written above this text",
-                None => "your file attached",
-            };
-            let advice = format!(
-                "To play, reply with {how}. Of your text, only a paragraph that starts \"Note:\" goes to your opponent."
-            );
-            let has_team =
-                access.seat.as_ref().is_some_and(|seat| !teammates(&access.seats, seat).is_empty());
-            let for_team = if has_team {
-                " To leave it unfinished for a teammate, add a line that says \"For my team\"."
-            } else {
-                ""
-            };
-            letter.parts.insert(1, Part::Text(advice + for_team));
-            // The list is of the side to move, and a turn may have come in since `game` was read.
-            if is_typed
-                && let Some(battle) = self.battle(db, game).await?
-                && battle.to_play().is_some_and(|next| access.is_side(&next.side))
-            {
-                letter.parts.push(Part::Verbatim(battle.unit_list()));
-            }
-        }
-        if has_move {
-            letter.parts.splice(1..1, self.briefing_parts(db, access).await?);
+        parts.push(Part::Link(label.into(), game_link(access, happened.seq.filter(|_| !has_move))));
+        parts.extend(report);
+        // The list is of the side to move, and a turn may have come in since `game` was read.
+        if plays_by_reply
+            && is_typed
+            && let Some(battle) = self.battle(db, game).await?
+            && battle.to_play().is_some_and(|next| access.is_side(&next.side))
+        {
+            parts.push(Part::Verbatim(battle.unit_list()));
         }
         Ok(Some(letter))
     }
 }
 
 /// What a player can do about the findings that wait for him, with a link to each move that has any.
-fn choices(game: &Game, matters: &[Matter]) -> Vec<Part> {
+fn choices(access: &Access, matters: &[Matter]) -> Vec<Part> {
     let waiting: Vec<_> = matters.iter().filter(|matter| matter.awaits_caller).collect();
     if waiting.is_empty() {
         return Vec::new();
@@ -243,7 +243,7 @@ fn choices(game: &Game, matters: &[Matter]) -> Vec<Part> {
     }
     let link = |of_part: &[&Matter]| {
         let seq = of_part[0].seq;
-        Part::Link(format!("Answer the findings in move {seq}"), format!("/games/{}/moves/{seq}", game.id))
+        Part::Link(format!("Answer the findings in move {seq}"), game_link(access, Some(seq)))
     };
     [Part::Text(text)].into_iter().chain(waiting.chunk_by(|a, b| a.seq == b.seq).map(link)).collect()
 }
@@ -258,15 +258,26 @@ fn is_asked_to_drop(access: &Access, entry: &EntryKind) -> Result<bool> {
         && !access.is_side(&request.side))
 }
 
-/// Adds the notes, files and report of the move as far as part `last`.
-async fn enclose_move(db: &mut Db, access: &Access, last: &Turn, letter: &mut Letter) -> Result<()> {
+/// What a letter gives of a move.
+#[derive(Default)]
+struct Enclosed {
+    words: Vec<Part>,
+    files: Vec<Enclosure>,
+    /// It is short, and stands near the top.
+    verdict: Vec<Part>,
+    /// In place of a verdict, where the arbiter is the only map. It may be long, and stands last.
+    report: Option<Part>,
+}
+
+/// The notes, files and report of the move as far as part `last`.
+async fn enclose_move(db: &mut Db, access: &Access, last: &Turn) -> Result<Enclosed> {
     let id = access.game.id;
+    let mut letter = Enclosed::default();
     let mut parts = access.parts_with(db, last.seq()).await?;
     parts.retain(|part| part.seq() <= last.seq());
     for part in parts.iter().filter(|_| access.may_read_notes()) {
-        let note =
-            part.note.as_ref().map(|note| format!("{} wrote:\n{note}", access.name_of_seat(part.seat)));
-        letter.parts.extend(note.map(Part::Verbatim));
+        let by = access.name_of_seat(part.seat).into();
+        letter.words.extend(part.note.clone().map(|text| Part::Words { by, text }));
     }
     let moves_next = last.next.as_deref().map_or(!access.is_side(&last.side), |side| access.is_side(side));
     let mut bytes_enclosed = 0;
@@ -274,7 +285,7 @@ async fn enclose_move(db: &mut Db, access: &Access, last: &Turn, letter: &mut Le
         let is_early = part.seq() < last.seq();
         if is_early && bytes_enclosed > MAX_BYTES_WITH_EARLY_PARTS {
             letter
-                .parts
+                .verdict
                 .push(Part::Text("The files of this move's earlier parts are on the game's page.".into()));
             break;
         }
@@ -287,7 +298,15 @@ async fn enclose_move(db: &mut Db, access: &Access, last: &Turn, letter: &mut Le
             letter.files.push(Enclosure { name, bytes, path: shared_path(&access.game, part, index) });
         }
     }
-    let report = Report::joined(access.reports(db, &parts, access.reader).await?);
-    letter.parts.extend(report.map(|report| Part::Report(report.into(), format!("/games/{id}/rules"))));
-    Ok(())
+    if let Some(report) = Report::joined(access.reports(db, &parts, access.reader).await?) {
+        let rules = format!("/games/{id}/rules");
+        let game = &access.game;
+        let has_own_map =
+            game.terms.is_by_saves() || game.rulebook.is_none() || report.evidence == Evidence::Position;
+        match has_own_map && report.evidence != Evidence::Actions {
+            true => letter.verdict.push(Part::Verdict(report.into(), rules)),
+            false => letter.report = Some(Part::Report(report.into(), rules)),
+        }
+    }
+    Ok(letter)
 }

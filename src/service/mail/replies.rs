@@ -1,10 +1,13 @@
-//! Plain replies: unsigned turns that come to a seat's private address.
+//! Plain replies: unsigned turns and talk that come to a seat's private address.
 
 use super::answer::Answer;
+use super::talk::missed_words;
+use super::unended::{END_IT, NOT_ENDED, is_unended, unended_save};
+use super::wording::passes_on_words;
 use crate::input::{Refusal, listed};
-use crate::mail::{Incoming, Part, instant, words_of};
-use crate::moves::{Handling, MoveFile, Reply, StaleReply, Writer};
-use crate::record::{Dispatch, ListedFile, Turn};
+use crate::mail::{Incoming, Part, Reading, instant};
+use crate::moves::{Audience, Handling, MoveFile, Reply, StaleReply, Team, UNENDED_REMARKS, Writer};
+use crate::record::{Dispatch, EntryKind, ListedFile, Receipt, Turn};
 use crate::service::access::{Access, no_such_game};
 use crate::service::games::drafts;
 use crate::service::turns::submit::Proof;
@@ -15,10 +18,12 @@ use crate::store::{self, Db};
 
 /// A plain reply does not say which head it follows.
 const ANY_HEAD: &str = "unsigned";
-const ONLY_SIGNED: &str = "No turn was taken: this game takes only signed turns. Send it from the game's page, or attach it sealed.";
+const ONLY_SIGNED: &str = "No turn was taken: this game takes only signed turns. Send it from the game's page, or attach it sealed. Your words were not passed on either.";
 const OTHER_ADDRESS: &str =
     "No turn was taken: a reply must come from the address that the game's mail goes to.";
-const TOO_MUCH_MARKUP: &str = "No turn was taken: the message has too much formatting to read. Delete what it quotes, or write in plain text.";
+const TOO_MUCH_MARKUP: &str = "No turn was taken: the message has too much formatting to read. Delete what it quotes, or write in plain text. Your words were not passed on either.";
+const FOR_CUSTODY: &str =
+    "To send it for custody, reply with it attached, and write the one word \"Custody\".";
 
 impl Service {
     pub(super) async fn take_reply(&self, mut seat: Seat, mail: &mut Incoming) -> Result<Answer> {
@@ -45,10 +50,9 @@ impl Service {
 
         let is_first_word = confirmed.is_none();
         let reply = self.sort_reply(&game, &seat, mail).await?;
-        let mut answer = match (stale, reply) {
-            (Some(reason), _) => Answer::plain(Some(seat.clone()), &reason),
-            (None, None) => Answer::plain(Some(seat.clone()), TOO_MUCH_MARKUP),
-            (None, Some(reply)) => self.act_on(reply, &game, &seat, mail, is_first_word).await?,
+        let mut answer = match reply {
+            None => Answer::plain(Some(seat.clone()), stale.as_deref().unwrap_or(TOO_MUCH_MARKUP)),
+            Some(reply) => self.act_on(reply, stale, &game, &seat, mail, is_first_word).await?,
         };
         if is_first_word {
             let mut db = self.pool.begin().await?;
@@ -59,13 +63,16 @@ impl Service {
                 store::outbox::add_catch_up(&mut db, (game.id, seat.number), game.last_standing(), now())
                     .await?;
             }
+            let missed = missed_words(&mut db, &seat).await?;
             db.commit().await?;
-            answer.parts.insert(0, Part::Text("Your address is confirmed.".into()));
+            answer
+                .parts
+                .splice(..0, missed.into_iter().chain([Part::Text("Your address is confirmed.".into())]));
             answer.bare.insert_str(0, "Your address is confirmed. ");
         }
         if let Some(seq) = answer.about_part {
-            // The long receipt and its heading stay last.
-            let place = answer.parts.len() - 2;
+            // The receipt stays last.
+            let place = answer.parts.len() - 1;
             answer.parts.splice(place..place, self.own_notice(&seat, seq).await?);
         }
         Ok(answer)
@@ -77,73 +84,116 @@ impl Service {
         let battle = self.battle(&mut db, game).await?;
         let seats = store::seats::of_games(&mut db, &[game.id]).await?;
         drop(db);
-        let teammates: Vec<_> =
-            drafts::teammates(&seats, seat).iter().map(|seat| seat.name.clone()).collect();
+        let teammates = drafts::teammates(&seats, seat);
+        let is_teammate = |other: &&Seat| teammates.iter().any(|mate| mate.name == other.name);
+        let team = Team {
+            teammates: teammates.iter().map(|seat| seat.name.clone()).collect(),
+            others: seats
+                .iter()
+                .filter(|other| !is_teammate(other))
+                .map(|other| other.name.clone())
+                .collect(),
+            is_addressed: mail.is_to_team,
+            subject: mail.subject.replace(&game.title, ""),
+        };
         let side = seat.side.clone().unwrap_or_default();
-        let played_by = game.terms.played_by;
-        let us = self.policy.post.from.clone();
+        let (played_by, talks) = (game.terms.played_by, passes_on_words(game));
+        let mut addresses: Vec<_> =
+            mail.from.iter().chain(&seat.email).map(|own| own.to_lowercase()).collect();
+        addresses.dedup();
+        let post = self.policy.post.clone();
         let texts = std::mem::take(&mut mail.texts);
-        let files = std::mem::take(&mut mail.files);
+        let Some(reading) = off_thread(move || Ok(Reading::of(&texts, &post, &addresses))).await? else {
+            return Ok(None);
+        };
+        let sent =
+            store::conversation::sent_among(&mut *self.pool.acquire().await?, &reading.phrases()).await?;
+        let mut files = std::mem::take(&mut mail.files);
         off_thread(move || {
-            let writer = Writer { battle: battle.as_deref(), side: &side, played_by, teammates: &teammates };
-            Ok(words_of(&texts, &us).map(|words| Reply::sort(words, files, &writer)))
+            // Some mail programs attach again what was attached to our letter.
+            files.retain(|(_, bytes)| serde_json::from_slice::<Receipt>(bytes).is_err());
+            let writer = Writer { battle: battle.as_deref(), side: &side, played_by, talks, team };
+            Ok(Some(Reply::sort(reading.words(&sent), files, &writer)))
         })
         .await
     }
 
+    /// `stale` is why it can play no turn.
     async fn act_on(
         &self,
         mut reply: Reply,
+        stale: Option<String>,
         game: &Game,
         seat: &Seat,
         mail: &Incoming,
         is_first_word: bool,
     ) -> Result<Answer> {
+        if reply.directs_last_mail {
+            self.recall_undecided(game, seat, &mut reply).await?;
+        } else if reply.asks_for_custody && reply.files.is_empty() {
+            reply.files = unended_save(&mut *self.pool.acquire().await?, game, seat).await?;
+        }
         let own = Some(seat.clone());
         let files = std::mem::take(&mut reply.files).into_iter();
         let files: Vec<_> = files.map(|(name, bytes)| MoveFile::unlisted(Some(&name), bytes)).collect();
         let refuse = |mut faults: Refusal| {
             reply.place_faults(&mut faults);
-            Answer::of(own.clone(), Err(faults.into()))
+            let offers_custody = faults.faults.iter().any(|fault| fault.cause.contains("custody"));
+            let mut answer = Answer::of(own.clone(), Err(faults.into()))?;
+            answer.parts.extend(offers_custody.then(|| Part::Text(FOR_CUSTODY.into())));
+            Ok::<_, Error>(answer)
         };
-        let mut answer = if reply.faults.count() > 0 {
-            refuse(reply.faults.clone())?
-        } else if files.is_empty() {
-            Answer::plain(own, nothing_taken(game, is_first_word && reply.left_out.is_empty()))
-        } else if reply.is_for_team {
-            self.leave_for_team(seat, files, reply.own_words()).await?
-        } else {
-            match self.play_reply(seat, &game.head, files, &reply, mail).await {
+        // Words need not answer the latest move.
+        let is_only_words = files.is_empty() && (reply.is_talk || reply.audience == Audience::Team);
+        let is_sound = stale.is_none() && reply.faults.count() == 0 || is_only_words;
+        let has_anything = !files.is_empty() || reply.note.is_some() && reply.is_talk;
+        let mut is_note_settled =
+            is_sound && (is_only_words || reply.audience != Audience::Opponent && has_anything);
+        let mut answer = match (stale, reply.audience) {
+            (Some(reason), _) if !is_sound => Answer::plain(own.clone(), &reason),
+            _ if !is_sound => refuse(reply.faults.clone())?,
+            (_, Audience::Team) => self.leave_for_team(game, seat, &files, &reply).await?,
+            (_, Audience::Unsure) if has_anything => self.ask_whom(game, seat, &files, &reply).await?,
+            _ if files.is_empty() => match reply.note.as_ref().filter(|_| reply.is_talk) {
+                Some(words) => self.pass_on_words(game, seat, words, mail).await?,
+                None if reply.is_talk && reply.left_out.is_empty() && !is_first_word => {
+                    Answer::leading(own.clone(), "Nothing has gone to your opponent, and no turn was taken.")
+                }
+                None => Answer::plain(
+                    own.clone(),
+                    nothing_taken(game, is_first_word && reply.left_out.is_empty()),
+                ),
+            },
+            _ => match self.play_reply(seat, &game.head, files, &reply, mail).await {
                 Err(Error::Refused(faults)) => refuse(faults)?,
-                outcome => Answer::of(own, outcome)?,
-            }
+                outcome => Answer::of(own.clone(), outcome)?,
+            },
         };
-        let mut remarks = reply.remarks(answer.about_part.is_some());
-        if let Some(seq) = answer.about_part {
-            let turn = store::record::turn(&mut *self.pool.acquire().await?, game.id, seq).await?;
-            remarks.splice(..0, turn.as_ref().map(passed_on));
+        // What he writes next must not stray from his team because this mail went wrong.
+        answer.is_within_team |= reply.audience != Audience::Opponent && !is_sound;
+        let mut db = self.pool.acquire().await?;
+        if reply.directs_last_mail && reply.audience == Audience::Opponent {
+            store::conversation::forget_undecided(&mut db, seat).await?;
+        }
+        let mut remarks = Vec::new();
+        if let Some(seq) = answer.about_part
+            && let Some(turn) = store::record::turn(&mut db, game.id, seq).await?
+        {
+            is_note_settled = true;
+            if is_unended(&turn) {
+                (answer.parts[0], answer.bare) = (Part::Lead(NOT_ENDED.into()), NOT_ENDED.into());
+                remarks.push(END_IT.into());
+            } else {
+                remarks.push(passed_on(&turn));
+            }
+        }
+        remarks.extend(reply.remarks(is_note_settled));
+        if answer.parts.is_empty() && !remarks.is_empty() {
+            remarks.insert(0, answer.bare.clone());
         }
         let place = if answer.about_part.is_some() { 1 } else { answer.parts.len() };
         answer.parts.splice(place..place, remarks.into_iter().map(Part::Text));
         Ok(answer)
-    }
-
-    async fn leave_for_team(&self, seat: &Seat, files: Vec<MoveFile>, words: &str) -> Result<Answer> {
-        let names = listed(files.iter().map(|file| &file.name));
-        let mut db = self.pool.begin().await?;
-        let mailed = match drafts::leave(&mut db, seat, files, words).await {
-            Ok(mailed) => mailed,
-            Err(error) => return Answer::of(Some(seat.clone()), Err(error)),
-        };
-        db.commit().await?;
-        let whom = match mailed.is_empty() {
-            true => "No teammate gets the game's mail, so tell them to look on its page".into(),
-            false => format!("It is being mailed to {}", listed(mailed)),
-        };
-        let text = format!(
-            "You have left {names} for your team. {whom}. Nothing has gone to the other side, and it is still your side's move."
-        );
-        Ok(Answer::plain(Some(seat.clone()), &text))
     }
 
     async fn play_reply(
@@ -182,21 +232,33 @@ impl Service {
             return Ok(Vec::new());
         };
         let entry = store::record::entry_of_part(&mut db, seat.game_id, seq).await?;
-        Ok(self
-            .notice(&mut db, &access, &address, &entry)
-            .await?
-            .map(|letter| letter.parts)
-            .unwrap_or_default())
+        let letter = self.notice(&mut db, &access, &address, &entry).await?;
+        let mut parts = letter.map(|letter| letter.parts).unwrap_or_default();
+        // The answer has said these already, as he can act on them by mail.
+        parts.retain(|part| {
+            !matches!(part, Part::Lead(_))
+                || !matches!(&entry.kind, EntryKind::Turn(turn) if is_unended(turn))
+        });
+        for part in &mut parts {
+            match part {
+                Part::Verdict(report, _) | Part::Report(report, _) => {
+                    report.remarks.retain(|remark| !UNENDED_REMARKS.contains(&remark.as_str()))
+                }
+                Part::Words { by, .. } if *by == seat.name => *by = "You".into(),
+                _ => {}
+            }
+        }
+        Ok(parts)
     }
 }
 
 fn nothing_taken(game: &Game, only_confirms: bool) -> &'static str {
     match game.rulebook {
         _ if only_confirms => "Each move will now come to you by mail.",
-        Some(_) => {
+        Some(_) if !game.terms.is_by_saves() => {
             "Your reply held no orders and no game file, so no turn was taken. Write orders above anything that you quote."
         }
-        None => {
+        _ => {
             "Your reply held no game file, so no turn was taken. If a document is your move, send it from the game's page."
         }
     }

@@ -1,0 +1,102 @@
+//! What the two sides write to each other. It is theirs and the umpire's, and never a viewer's.
+
+use chrono::{DateTime, TimeDelta, Utc};
+use serde::Serialize;
+use uuid::Uuid;
+
+use crate::input::Fields;
+use crate::mail::Part;
+use crate::service::access::Access;
+use crate::service::mail::notices::{about, game_link, post};
+use crate::service::mail::wording::{how_to_answer, reachable};
+use crate::service::request::{Request, words};
+use crate::service::{Body, Caller, Error, Result, Service, now};
+use crate::store::seats::Seat;
+use crate::store::{self, Db};
+
+/// Each is a letter to the other side, who must not be flooded.
+const MESSAGES_AN_HOUR: i64 = 30;
+
+#[derive(utoipa::ToSchema)]
+pub struct NewMessage {
+    pub text: String,
+}
+
+impl Request for NewMessage {
+    fn read(fields: &mut Fields, (): ()) -> Option<Self> {
+        Some(Self { text: fields.required("text").and_then(words)? })
+    }
+}
+
+#[derive(Serialize, utoipa::ToSchema)]
+pub struct Message {
+    pub player: String,
+    pub time: DateTime<Utc>,
+    pub text: String,
+    /// The move that it came with.
+    pub seq: Option<i32>,
+}
+
+impl Service {
+    /// The oldest first. With `new`, the caller first adds to it.
+    pub async fn conversation(
+        &self,
+        caller: &Caller,
+        id: Uuid,
+        new: Option<Body<NewMessage>>,
+    ) -> Result<Vec<Message>> {
+        let mut db = self.pool.begin().await?;
+        let access = Access::open(&mut db, caller, id).await?;
+        access.party("read the conversation")?;
+        if let Some(body) = new {
+            caller.acting()?;
+            access.player("write in the conversation")?;
+            if let Some(seat) = &access.seat {
+                say(&mut db, seat, &body.read()?.text, None).await?;
+            }
+        }
+        let by = |seat| access.name_of_seat(seat).to_owned();
+        let alone = store::conversation::of_game(&mut db, id).await?.into_iter();
+        let mut messages: Vec<_> = alone
+            .map(|said| Message { player: by(said.seat), time: said.written_at, text: said.words, seq: None })
+            .collect();
+        for turn in store::record::turns(&mut db, id, 1..=access.game.seq).await? {
+            let (seq, time) = (turn.seq(), turn.receipt.statement.time);
+            // A move that was withdrawn takes its words with it.
+            let note = turn.note.filter(|_| !access.game.status.moves.is_undone(seq));
+            messages.extend(note.map(|text| Message { player: by(turn.seat), time, text, seq: Some(seq) }));
+        }
+        db.commit().await?;
+        messages.sort_by_key(|message| message.time);
+        Ok(messages)
+    }
+}
+
+/// Keeps a player's words, and mails them to the other players. False if nobody of the other side gets mail.
+///
+/// `mail` is the identity of the message that they came in.
+pub async fn say(db: &mut Db, seat: &Seat, text: &str, mail: Option<&str>) -> Result<bool> {
+    if store::conversation::count_since(db, seat, now() - TimeDelta::hours(1)).await? >= MESSAGES_AN_HOUR {
+        let cause = format!("That was not passed on: you have written {MESSAGES_AN_HOUR} times in an hour.");
+        return Err(Error::Conflict("too_many_messages", cause));
+    }
+    let is_new = store::conversation::add(db, seat, text, mail, now()).await?;
+    let person = |seat: &Seat| seat.twin_of.unwrap_or(seat.number);
+    let mut mailed = Vec::new();
+    let mut reaches_opponent = false;
+    for other in store::seats::of_games(db, &[seat.game_id]).await? {
+        if other.side.is_none() || person(&other) == person(seat) {
+            continue;
+        }
+        let Some((access, address)) = reachable(db, &other).await? else { continue };
+        reaches_opponent |= other.side != seat.side;
+        if is_new && !mailed.contains(&address) {
+            let mut parts = vec![Part::Words { by: seat.name.clone(), text: text.into() }];
+            parts.extend(how_to_answer(&access));
+            parts.push(Part::Link("Open the game".into(), game_link(&access, None)));
+            post(db, Some(&other), &about(&access.game, &address, Some(&other), parts)).await?;
+            mailed.push(address);
+        }
+    }
+    Ok(reaches_opponent)
+}
