@@ -78,7 +78,8 @@ impl Reply {
         } else if let Some(file) = attachments.orders() {
             faults.merge(orders_not_in(file, &text));
         }
-        let is_out_of_turn = writer.battle.is_some() && battle.is_none() && looks_like_orders(&words.own);
+        let is_out_of_turn =
+            !writer.talks && writer.battle.is_some() && battle.is_none() && looks_like_orders(&words.own);
         let is_typed =
             (text.has_orders() || is_out_of_turn) && !is_game_file_the_turn && attachments.orders().is_none();
         let has_orders = is_typed || writer.battle.is_some() && attachments.orders().is_some();
@@ -102,6 +103,9 @@ impl Reply {
                 "Your other words in this mail were not passed on, because it came to your team's address."
                     .into(),
             );
+        }
+        if writer.talks && !is_heard && !words.own.trim().is_empty() {
+            unsaid = Some("Your words were not passed on, because the mail holds orders.".into());
         }
         if is_heard {
             text.passed_over.clear();
