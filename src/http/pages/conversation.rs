@@ -26,7 +26,7 @@ pub fn card(game: &GameView, messages: &[Message]) -> Markup {
             h2 { "Conversation" }
             @if !older.is_empty() { (folded("Earlier", list(older))) }
             (list(recent))
-            p.quiet { "Both sides and any umpire read this. Viewers never do." }
+            p.quiet { "Both sides " @if game.has_umpire { "and the umpire " } "read this. Viewers never do." }
             @if game.side.is_some() {
                 (form(format_args!("games/{}/conversation", game.id), html! {
                     label { "Write to the other side" textarea name="text" rows="3" required {} }
