@@ -115,7 +115,7 @@ fn an_umpires_link_opens_one_seat_and_never_an_account() {
     server.get(&format!("games/{}", player.game), Some(&device.token)).expect(404);
     assert!(
         server
-            .get(&format!("games/{id}/history"), Some(&player.token))
+            .get(&format!("games/{id}/history"), Some(&device.token))
             .text
             .contains("signed in on a new device")
     );

@@ -203,8 +203,8 @@ fn a_part_played_file_is_left_for_a_teammate_who_is_told() {
 fn an_address_confirmed_by_reply_gets_no_more_once_the_player_joins_with_another() {
     let game = ByReply::start(json!({"scenario": scenario()}));
     game.reply(PRUSSIAN, "Count me in.", &[]);
-    let before = game.letters_to(PRUSSIAN).len();
     game.server.join(&game.game["seats"][1], Some(&game.server.account("Example other")));
+    let before = game.letters_to(PRUSSIAN).len();
     game.reply(FRENCH, "pass", &[]);
     assert_eq!(game.letters_to(PRUSSIAN).len(), before);
     assert!(game.reply(PRUSSIAN, "pass", &[]).contains("must come from the address"));

@@ -33,6 +33,7 @@ const DOORS: &str = "
     post me                                        vfprxou
     post me/keys                                   vfprxou
     post me/links                                  vfprxou
+    post me/spare-link                             vfprxou
     post me/links/{link}/cancellation              vfprxou
     post me/address                                vfprxou
     get  me/webhooks                               vfprxou

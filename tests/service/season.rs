@@ -17,9 +17,9 @@ fn a_link_for_a_seat_shuts_out_its_lost_key_and_gains_no_time() {
     let [lost, _] =
         server.seat(json!({"scenario": scenario(), "terms": {"clock": {"days": 2}}}), ["french", "prussian"]);
     let before = server.read(&lost, "").expect(200)["clock"]["due"].clone();
+    let stolen = server.envelope(&lost, &[("orders.txt", b"pass")], json!({}));
     let back =
         server.join(&invitation(&server.act(&lost.umpire(), "/seats/1/links", json!({})).expect(200)), None);
-    let stolen = server.envelope(&lost, &[("orders.txt", b"pass")], json!({}));
     server.send(&stolen).refused(403, "does not sign");
     assert_eq!(server.read(&lost, "").status, 404);
     assert_eq!(server.read(&back, "").expect(200)["clock"]["due"], before);
