@@ -7,6 +7,7 @@ use crate::mail::{Endpoint, Postman};
 use crate::service::{Result, Service};
 
 const IDLE: Duration = Duration::from_millis(500);
+const BETWEEN_HELD_SAVES: Duration = Duration::from_secs(3);
 /// No round takes this long unless a peer has gone silent.
 const TIMEOUT: Duration = Duration::from_secs(300);
 
@@ -26,6 +27,9 @@ pub fn start(service: &Service, Chores { postman, mailbox }: Chores) {
     });
     repeat(service, "webhooks", IDLE, |service| async move { service.start_webhook_call().await });
     repeat(service, "reminders", IDLE, |service| async move { service.remind().await });
+    repeat(service, "held saves", BETWEEN_HELD_SAVES, |service| async move {
+        service.tend_held_saves().await.map(|()| false)
+    });
     let name = mailbox.as_ref().map(|(server, _)| server.mailbox_name());
     tokio::spawn(service.clone().forget_other_mailboxes(name));
     if let Some((server, pause)) = mailbox.map(|(server, pause)| (Arc::new(server), pause)) {

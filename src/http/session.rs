@@ -1,20 +1,21 @@
-//! A browser's token lives in a cookie that scripts cannot read.
+//! A browser's token lives in a cookie that scripts cannot read. So does that of each game's letter that it opens.
 
 use axum::Json;
 use axum::extract::State;
 use axum::http::request::Parts;
 use axum::http::uri::Authority;
-use axum::http::{HeaderMap, HeaderName, StatusCode, header};
+use axum::http::{HeaderMap, HeaderName, StatusCode, Uri, header};
 use axum::response::IntoResponse;
 use cookie::{Cookie, SameSite};
 use serde::Deserialize;
 use serde_json::json;
+use uuid::Uuid;
 
 use super::Problem;
 use crate::input::sha256;
 use crate::record::Key;
 use crate::service::requests::AcceptInvitation;
-use crate::service::{Body, Caller, Device, Error, Service};
+use crate::service::{Body, Caller, Device, Error, LetterToken, Service};
 
 /// The prefix makes browsers keep it to this host and to HTTPS.
 const COOKIE: &str = "__Host-arbiter";
@@ -23,17 +24,28 @@ const LOCAL_COOKIE: &str = "arbiter";
 const CSRF_HEADER: &str = "x-csrf-token";
 /// The most that browsers allow. Each page renews it.
 const DAYS: i64 = 400;
+const LETTER_DAYS: i64 = 30;
 
 /// What a request says of its browser's session.
 #[derive(Default)]
 pub struct Session {
     pub token: Option<String>,
+    /// That of the game which the request is about.
+    pub letter: Option<LetterToken>,
     /// The browser is on the server's own machine, with no HTTPS.
     is_local: bool,
 }
 
 impl Session {
     pub fn of(headers: &HeaderMap, service: &Service) -> Self {
+        Self::in_game(headers, None, service)
+    }
+
+    pub fn of_request(parts: &Parts, service: &Service) -> Self {
+        Self::in_game(&parts.headers, game_in(&parts.uri), service)
+    }
+
+    fn in_game(headers: &HeaderMap, game: Option<Uuid>, service: &Service) -> Self {
         let host = headers.get(header::HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
         // A proxy may give its own address as the host.
         let is_local = host.is_some_and(|host| ["localhost", "127.0.0.1", "[::1]"].contains(&host.host()))
@@ -45,24 +57,34 @@ impl Session {
         };
         let cookie = named(LOCAL_COOKIE).filter(|_| is_local).or_else(|| named(COOKIE));
         let token = cookie.and_then(|cookie| String::from_utf8(hex::decode(cookie.value()).ok()?).ok());
-        Self { token, is_local }
+        let letter = game.and_then(|game| named(&letter_cookie(game, is_local))?.value().parse().ok());
+        Self { token, letter, is_local }
     }
 
     /// With no token, it clears the cookie.
     pub fn set_cookie(&self, token: Option<&str>) -> [(HeaderName, String); 1] {
         let name = if self.is_local { LOCAL_COOKIE } else { COOKIE };
-        let cookie = Cookie::build((name, hex::encode(token.unwrap_or_default())))
+        self.cookie(name.into(), hex::encode(token.unwrap_or_default()), token.map_or(0, |_| DAYS))
+    }
+
+    pub fn set_letter_cookie(&self, token: &LetterToken) -> [(HeaderName, String); 1] {
+        self.cookie(letter_cookie(token.game, self.is_local), token.to_string(), LETTER_DAYS)
+    }
+
+    fn cookie(&self, name: String, value: String, days: i64) -> [(HeaderName, String); 1] {
+        let cookie = Cookie::build((name, value))
             .path("/")
             .secure(!self.is_local)
             .http_only(true)
             .same_site(SameSite::Lax)
-            .max_age(cookie::time::Duration::days(token.map_or(0, |_| DAYS)));
+            .max_age(cookie::time::Duration::days(days));
         [(header::SET_COOKIE, cookie.to_string())]
     }
 
     /// Only our own pages know it, and only scripts of our own origin may send it as a header.
     pub fn csrf_token(&self) -> String {
-        sha256(format!("csrf {}", self.token.as_deref().unwrap_or_default()))
+        let secret = self.token.clone().or(self.letter.as_ref().map(LetterToken::to_string));
+        sha256(format!("csrf {}", secret.unwrap_or_default()))
     }
 
     fn check_csrf(&self, headers: &HeaderMap) -> Result<(), Problem> {
@@ -76,16 +98,43 @@ impl Session {
     }
 }
 
-/// A cookie that is no longer good makes a stranger.
+fn letter_cookie(game: Uuid, is_local: bool) -> String {
+    format!("{}-{}", if is_local { LOCAL_COOKIE } else { COOKIE }, game.simple())
+}
+
+/// The game that a page or a route is about.
+fn game_in(uri: &Uri) -> Option<Uuid> {
+    let id = match uri.path().trim_start_matches("/api/v1") {
+        "/events" => uri.query()?.strip_prefix("game="),
+        path => path.strip_prefix("/games/")?.split('/').next(),
+    };
+    id?.parse().ok()
+}
+
+/// The token in a letter's link to one of its game's pages.
+pub fn letter_in(uri: &Uri) -> Option<LetterToken> {
+    let token: LetterToken =
+        uri.query()?.split('&').find_map(|pair| pair.strip_prefix("letter="))?.parse().ok()?;
+    (game_in(uri) == Some(token.game)).then_some(token)
+}
+
 pub async fn caller(parts: &Parts, service: &Service) -> Result<Caller, Problem> {
-    let session = Session::of(&parts.headers, service);
-    let Some(token) = &session.token else { return Ok(Caller::stranger()) };
-    if !parts.method.is_safe() {
+    let session = Session::of_request(parts, service);
+    if !parts.method.is_safe() && (session.token.is_some() || session.letter.is_some()) {
         session.check_csrf(&parts.headers)?;
     }
-    match service.authenticate(token).await {
-        Err(Error::Unauthenticated) => Ok(Caller::stranger()),
-        caller => Ok(caller?),
+    let account = match &session.token {
+        Some(token) => service.authenticate(token).await,
+        None => Ok(Caller::stranger()),
+    };
+    // A cookie that is no longer good makes a stranger.
+    let account = match account {
+        Err(Error::Unauthenticated) => Caller::stranger(),
+        account => account?,
+    };
+    match &session.letter {
+        Some(letter) => Ok(service.account_or_letter(account, letter).await?),
+        None => Ok(account),
     }
 }
 

@@ -25,8 +25,16 @@ pub struct Entry {
     pub number: i32,
     pub previous: Option<String>,
     pub time: DateTime<Utc>,
+    /// The seat that did it through the link in a letter, with no account and no signature.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub by_letter: Option<i32>,
     #[serde(flatten)]
     pub kind: EntryKind,
+}
+
+/// What stands for the `account` in an entry that a seat made by letter. No real account has such an id.
+pub fn letter_account(seat: i32) -> Uuid {
+    Uuid::from_u128(seat.unsigned_abs().into())
 }
 
 #[derive(Debug, Serialize, Deserialize, strum::IntoStaticStr)]

@@ -22,7 +22,8 @@ pub mod withheld;
 
 pub use self::agreements::{Agreements, Stance, head_after_agreement};
 pub use self::chain::{
-    BookFiles, Creation, Ending, Entry, EntryKind, Turn, Undo, first_head, head_after_undo, next_head,
+    BookFiles, Creation, Ending, Entry, EntryKind, Turn, Undo, first_head, head_after_undo, letter_account,
+    next_head,
 };
 pub use self::dispatch::{Dispatch, ListedFile, MAX_FILES};
 pub use self::outcome::{GameResult, Victory};

@@ -17,6 +17,9 @@ pub struct GameTerms {
     pub publicity: Publicity,
     /// Whether a player may send his turn unsigned, by replying to the arbiter's mail.
     pub plain_replies: bool,
+    /// Whether a save that comes by reply and draws a violation waits for its sender. A new game by saves has it
+    /// unless it says otherwise.
+    pub hold_breaches: bool,
     /// With none, time is shown and nobody is late.
     pub clock: Option<ClockTerms>,
     pub undo: Undoer,
@@ -148,8 +151,11 @@ impl std::fmt::Display for Publicity {
 
 impl GameTerms {
     pub fn read(fields: &mut Fields) -> Option<Self> {
+        let played_by = fields.optional("played_by").and_then(crate::input::Node::word);
+        let holds = fields.optional("hold_breaches").and_then(crate::input::Node::flag).unwrap_or(true);
         Some(Self {
-            played_by: fields.optional("played_by").and_then(crate::input::Node::word),
+            played_by,
+            hold_breaches: holds && played_by == Some(PlayedBy::Saves),
             forward_saves: fields.flag("forward_saves"),
             plain_replies: fields.flag("plain_replies"),
             undo: fields.optional("undo").and_then(crate::input::Node::word).unwrap_or_default(),
@@ -186,10 +192,12 @@ impl GameTerms {
         let watched = "Viewers will see both armies while the game runs, and a player can be a viewer too.";
         let is_watched = self.publicity.public && self.publicity.delay_moves.is_some();
         let unsigned = "Turns may be sent unsigned, by replying to mail. Whoever reads a player's mail can move for him.";
+        let held = "A save that is sent by reply and breaks a rule waits up to a day, so that its sender may mend it.";
         let risks = [
             (self.forward_saves && has_fog, open_saves),
             (is_watched && has_fog, watched),
             (self.plain_replies, unsigned),
+            (self.plain_replies && self.hold_breaches, held),
         ];
         risks.into_iter().filter(|(applies, _)| *applies).map(|(_, risk)| risk.into()).collect()
     }

@@ -7,7 +7,7 @@ use super::{Caller, Error, Result};
 use crate::input::{is_same_address, one_of};
 use crate::moves::StoredFile;
 use crate::record::disputes::Step;
-use crate::record::{Turn, Undoer};
+use crate::record::{Turn, Undoer, letter_account};
 use crate::ruling::{Reader, Side};
 use crate::store::accounts::Account;
 use crate::store::games::Game;
@@ -37,6 +37,8 @@ pub struct Access {
     pub directs: bool,
     /// The reader's time zone.
     pub zone: Option<String>,
+    /// He came by the link in a letter, and so may be a mail scanner.
+    pub is_by_letter: bool,
 }
 
 /// A stranger cannot tell a private game from one that does not exist.
@@ -65,6 +67,7 @@ impl Access {
             organises: true,
             directs: false,
             zone: None,
+            is_by_letter: false,
         })
     }
 
@@ -92,6 +95,7 @@ impl Access {
                 reader,
                 organises: false,
                 directs: false,
+                is_by_letter: false,
             }),
         };
         Ok(access.zip(address))
@@ -106,7 +110,8 @@ impl Access {
     /// `account` is the caller's.
     pub fn of(caller: &Caller, account: &Account, game: Game, seats: Vec<Seat>) -> Option<Self> {
         let may_open = caller.may_open(game.id);
-        let is_his = |seat: &Seat| seat.account_id == Some(caller.account);
+        let is_his =
+            |seat: &Seat| seat.account_id == Some(caller.account) || caller.letter_seat == Some(seat.number);
         let seat = seats.iter().find(|seat| may_open && is_his(seat) && !seat.is_replaced).cloned();
         let organises = may_open
             && game
@@ -133,7 +138,16 @@ impl Access {
         let directs = organises
             && !seats.iter().any(|seat| seat.side.is_some() && (is_his(seat) || is_invited(seat)))
             || reader == Reader::Umpire;
-        Some(Self { game, seats, seat, reader, organises, directs, zone: account.time_zone.clone() })
+        Some(Self {
+            game,
+            seats,
+            seat,
+            reader,
+            organises,
+            directs,
+            zone: account.time_zone.clone(),
+            is_by_letter: caller.is_by_letter(),
+        })
     }
 
     pub fn standing(&self) -> Standing {
@@ -172,7 +186,7 @@ impl Access {
 
     /// Notes that the reader has been shown move `seq`.
     pub async fn note_seen(&self, db: &mut Db, seq: i32) -> Result<()> {
-        if let Some(seat) = self.seat.as_ref().filter(|seat| seat.seen_seq < seq) {
+        if let Some(seat) = self.seat.as_ref().filter(|seat| seat.seen_seq < seq && !self.is_by_letter) {
             store::seats::note_seen(db, seat, seq).await?;
         }
         Ok(())
@@ -196,7 +210,9 @@ impl Access {
     }
 
     pub fn name_of_account(&self, account: Uuid) -> &str {
-        match self.game.status.seat_of.get(&account) {
+        let by_letter =
+            self.seats.iter().map(|seat| &seat.number).find(|seat| letter_account(**seat) == account);
+        match self.game.status.seat_of.get(&account).or(by_letter) {
             Some(seat) => self.name_of_seat(*seat),
             None if account == self.game.organiser_id => "The organiser",
             None => "An official",
@@ -231,9 +247,11 @@ impl Access {
         sees_all || step.told.iter().any(|side| self.is_side(side))
     }
 
-    /// The record shows both armies. A tournament's staff may have that of any game that is over.
+    /// The record shows both armies. Once the game is over, a tournament's staff may have it, and so may
+    /// the organiser of a game by mail, whose players may have no account.
     pub fn may_have_record(&self) -> bool {
-        self.sees_all() || self.organises && self.game.tournament_id.is_some() && self.game.is_over()
+        let is_kept_for_others = self.game.tournament_id.is_some() || self.game.terms.plain_replies;
+        self.sees_all() || self.organises && is_kept_for_others && self.game.is_over()
     }
 
     /// An organiser who takes a seat is no umpire, but a tournament can always be given a deputy.

@@ -19,11 +19,13 @@ pub struct LockedGame {
     pub now: DateTime<Utc>,
     /// The position, if it has changed.
     pub position: Option<Vec<u8>>,
+    /// The seat that makes its new entries by the link in a letter.
+    by_letter: Option<i32>,
 }
 
 impl LockedGame {
     fn of(game: Game) -> Self {
-        Self { game, now: now(), position: None }
+        Self { game, now: now(), position: None, by_letter: None }
     }
 
     pub async fn lock(db: &mut Db, id: Uuid) -> Result<Self> {
@@ -47,7 +49,7 @@ impl LockedGame {
     }
 
     pub async fn enter(&mut self, db: &mut Db, kind: EntryKind) -> Result<Entry> {
-        let entry = store::record::append(db, self.id, self.now, kind).await?;
+        let entry = store::record::append(db, self.id, self.now, self.by_letter, kind).await?;
         self.status.apply(&entry);
         if let Some(audience) = super::mail::notices::audience(self, &entry.kind) {
             store::outbox::add_notices(db, &entry, audience).await?;
@@ -96,9 +98,9 @@ pub struct GameChange {
 
 impl Service {
     pub(super) async fn begin_change(&self, caller: &Caller, id: Uuid) -> Result<GameChange> {
-        caller.acting()?;
+        caller.acting_in(id)?;
         let mut db = self.pool.begin().await?;
-        let game = LockedGame::lock(&mut db, id).await?;
+        let game = LockedGame { by_letter: caller.letter_seat, ..LockedGame::lock(&mut db, id).await? };
         let access = Access::open(&mut db, caller, id).await?;
         Ok(GameChange { db, access, game })
     }

@@ -39,6 +39,8 @@ pub use self::games::invitations::{Accepted, Device, Offer};
 pub use self::games::rulebooks::GameBook;
 pub use self::games::story::{Army, Moment, Story};
 pub use self::games::{GameView, SeatView};
+pub use self::mail::hold::HeldSaveView;
+pub use self::mail::links::LetterToken;
 pub use self::mail::undelivered::Undelivered;
 pub use self::offloading::Queue;
 use self::offloading::{book_bytes, off_thread, off_thread_reading};

@@ -4,6 +4,7 @@ pub mod accounts;
 pub mod backup;
 pub mod drafts;
 pub mod games;
+pub mod held_saves;
 pub mod mailbox;
 pub mod outbox;
 #[cfg(unix)]

@@ -13,11 +13,17 @@ use crate::record::{Entry, EntryKind, Turn};
 /// Each entry's commit is announced here, with its game's id.
 pub const CHANNEL: &str = "arbiter_games";
 
-pub async fn append(db: &mut Db, game: Uuid, time: DateTime<Utc>, kind: EntryKind) -> Result<Entry> {
+pub async fn append(
+    db: &mut Db,
+    game: Uuid,
+    time: DateTime<Utc>,
+    by_letter: Option<i32>,
+    kind: EntryKind,
+) -> Result<Entry> {
     let sql = "select number, sha256 from entries where game_id = $1 order by number desc limit 1";
     let (last, previous) =
         query_as::<_, (i32, String)>(sql).bind(game).fetch_optional(&mut *db).await?.unzip();
-    let entry = Entry { format: 1, game, number: last.unwrap_or(0) + 1, previous, time, kind };
+    let entry = Entry { format: 1, game, number: last.unwrap_or(0) + 1, previous, time, by_letter, kind };
     let body = serde_json::to_vec(&entry)?;
     let sql = "insert into entries (game_id, number, kind, body, sha256) values ($1, $2, $3, $4, $5)
         returning pg_notify($6, game_id::text)";

@@ -1,5 +1,5 @@
 use super::tournaments::EntrantId;
-use chrono::{DateTime, Utc};
+use chrono::{DateTime, TimeDelta, Utc};
 use sqlx::{FromRow, Result, query, query_as};
 use uuid::Uuid;
 
@@ -18,6 +18,8 @@ pub struct Seat {
     /// By the operator.
     pub email_vouched: bool,
     pub mail_token: String,
+    /// It signs the links in its letters.
+    pub link_key: String,
     pub muted: Vec<String>,
     pub time_zone: Option<String>,
     pub invitation_sha256: String,
@@ -143,6 +145,21 @@ pub async fn close(db: &mut Db, game: Uuid, number: i32) -> Result<()> {
 pub async fn note_seen(db: &mut Db, seat: &Seat, seq: i32) -> Result<()> {
     let sql = "update seats set seen_seq = $3 where game_id = $1 and number = $2 and seen_seq < $3";
     query(sql).bind(seat.game_id).bind(seat.number).bind(seq).execute(db).await.map(drop)
+}
+
+/// False if it has already had a fresh link since move `seq`, and within `pause`.
+pub async fn note_renewal(
+    db: &mut Db,
+    seat: &Seat,
+    seq: i32,
+    now: DateTime<Utc>,
+    pause: TimeDelta,
+) -> Result<bool> {
+    let sql =
+        "update seats set link_renewed_seq = $3, link_renewed_at = $4 where game_id = $1 and number = $2
+        and (link_renewed_at is null or link_renewed_at <= $5 or link_renewed_seq < $3)";
+    let update = query(sql).bind(seat.game_id).bind(seat.number).bind(seq).bind(now).bind(now - pause);
+    Ok(update.execute(db).await?.rows_affected() == 1)
 }
 
 /// Whether this key has ever signed for another part in the game than `side`.

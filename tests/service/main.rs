@@ -5,6 +5,7 @@ mod agreements;
 mod audits;
 mod battle_time;
 mod briefing;
+mod by_letter;
 mod by_reply;
 mod clocks;
 mod commands;

@@ -26,6 +26,7 @@ const DOORS: &str = "
     post setups/{key}                              -
     post links/mail                                svfprxou
     post mail/{token}                              -
+    post letters/{token}/renewal                   -
     post mail                                      -
     post accounts                                  -
     post accounts/{id}/links                       p
@@ -84,6 +85,8 @@ const DOORS: &str = "
     post games/{id}/turns                          svfprxou
     post games/{id}/check                          fpo
     get  games/{id}/orders                         fpo
+    get  games/{id}/held-save                      fpo
+    post games/{id}/held-save                      fpo
     get  games/{id}/drafts                         fpo
     post games/{id}/drafts                         fpo
     get  games/{id}/drafts/{draft}                 fo
@@ -104,6 +107,43 @@ const DOORS: &str = "
     get  games/{id}/record                         u
     post games/{id}/audit                          u
     post games/{id}/concession                     fpo";
+
+/// All that the link in a letter opens while its game runs, besides what a stranger may use.
+const BY_LETTER: &str = "
+    get  games/{id} map history story turns rulebook position reports/{seq} moves/{seq} turns/{seq}/files/{name}
+    get  briefing night-map.png orders drafts held-save agreements clock findings
+    post check held-save publicity rulebook agreements clock findings time undo result concession";
+
+#[test]
+fn a_letters_link_opens_only_the_routes_of_its_seat() {
+    let game = crate::by_reply::ByReply::refereed();
+    game.reply(crate::by_reply::FRENCH, "", &[("turn.json", &example_move(1))]);
+    let letters = game.letters_to(crate::by_reply::FRENCH);
+    let token =
+        crate::by_letter::token_in(letters.iter().find(|letter| letter.text.contains("?letter=")).unwrap());
+    let mut opened = BTreeSet::new();
+    for door in DOORS.trim().lines().map(|line| line.split_whitespace().collect::<Vec<_>>()) {
+        let places = [("{id}", game.id()), ("{seq}", "1"), ("{seat}", "1"), ("{name}", "turn.json")];
+        let route = places.iter().fold(door[1].to_owned(), |route, (from, to)| route.replace(from, to));
+        let request = game.server.request(door[0].to_uppercase().parse().unwrap(), &route, Some(&token));
+        let request =
+            match ["/check", "/drafts", "imports", "inspections"].iter().any(|end| route.ends_with(end)) {
+                true => request.multipart(reqwest::blocking::multipart::Form::new().text("file", "x")),
+                false => request.body("["),
+            };
+        let is_own_view = route.ends_with("view=french");
+        if !door[2].starts_with('s')
+            && !is_own_view
+            && ![401, 403, 404].contains(&request.send().unwrap().status().as_u16())
+        {
+            opened.insert((door[0], door[1].trim_start_matches("games/{id}/")));
+        }
+    }
+    let lines = BY_LETTER.trim().lines().map(|line| line.trim().split_once(' ').unwrap());
+    let allowed =
+        lines.flat_map(|(method, routes)| routes.split_whitespace().map(move |route| (method, route)));
+    assert_eq!(opened, allowed.collect());
+}
 
 /// A `*` lets everyone in once the game is public.
 #[test]

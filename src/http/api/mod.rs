@@ -6,6 +6,7 @@ mod briefing;
 
 pub mod games;
 pub mod inspecting;
+mod letters;
 mod mail;
 mod rulebooks;
 mod tables;
@@ -50,6 +51,9 @@ pub fn routes() -> Routes {
         .api(SignIn, routes!(mail::confirm_address))
         .api(Mailing, routes!(mail::mail_link))
         .api(Light, routes!(mail::seat_mail))
+        .api(Mailing, routes!(letters::renew_link))
+        .api(Light, routes!(letters::held_save))
+        .api(Light, routes!(letters::send_held_save))
         .api(Light, routes!(mail::ingest))
         .api(Light, routes!(mail::undelivered))
         .api(Light, routes!(mail::retry))

@@ -61,6 +61,7 @@ async fn page(mut visit: Visit, id: Uuid, seq: Option<i32>) -> Page {
     let may_be_unread = matches!(game.terms.played_by, None | Some(PlayedBy::EncryptedSaves));
     let body = html! {
         (heading(&game))
+        (super::by_letter::held_card(&visit, &game).await?)
         (super::rules::drop_request(&game))
         (umpiring::requests(&game))
         @if agreed.is_some() { (reminders(&visit, &game, &matters)) }
@@ -78,8 +79,8 @@ async fn page(mut visit: Visit, id: Uuid, seq: Option<i32>) -> Page {
             (history(&game, &visit.service.history(&visit.caller, id).await?))
             @if game.role != Standing::Viewer { (super::clock::card(&game)) (people(&visit, &game)) }
             @if may_be_unread && let Some(reckoned) = visit.service.reckoned_time(&visit.caller, id).await? { (super::battle_time::card(&game, &reckoned)) }
-            @if game.seats.iter().filter(|seat| seat.side.is_some() && seat.side == game.side).count() > 1 { (drafts(&game, &visit.service.drafts(&visit.caller, id, None).await?)) }
-            (settings(&game, visit.service.address_in(&visit.caller, id).await?))
+            @if !visit.caller.is_by_letter() && game.seats.iter().filter(|seat| seat.side.is_some() && seat.side == game.side).count() > 1 { (drafts(&game, &visit.service.drafts(&visit.caller, id, None).await?)) }
+            (settings(&visit, &game, visit.service.address_in(&visit.caller, id).await?))
             @if let Some(view) = agreed.filter(|view| view.imported && reads_saves) { (agreements::card(&game, &view)) }
         }
     };
@@ -203,6 +204,7 @@ fn people(visit: &Visit, game: &GameView) -> Markup {
                 li {
                     span { strong { (seat.name) } ", " (seat.side.as_deref().unwrap_or("umpire")) }
                     small.quiet { @match &seat.accepted {
+                        None if game.terms.plain_replies && seat.side.is_some() => "Has not joined, and may play by mail alone.",
                         None if game.side.is_some() => { "Has not joined yet. If his invitation is lost, " @if game.has_umpire { "the umpire or " } "the operator can make another." }
                         None => "Has not joined yet.",
                         Some(taken) => {
@@ -234,7 +236,8 @@ fn people(visit: &Visit, game: &GameView) -> Markup {
     }
 }
 
-fn settings(game: &GameView, address: Option<String>) -> Markup {
+fn settings(visit: &Visit, game: &GameView, address: Option<String>) -> Markup {
+    let is_kept_for_him = game.side.is_some() || game.role == Standing::Organiser && game.terms.plain_replies;
     html! {
         section.card {
             h2 { "Terms" }
@@ -245,10 +248,14 @@ fn settings(game: &GameView, address: Option<String>) -> Markup {
                 p.quiet { (capital(side)) " would have it " (consent) "." }
             }
             @for warning in game.terms.warnings(game.fog) { p.quiet { (warning) } }
-            @if game.role == Standing::Umpire || (game.side.is_some() && game.ending.is_some()) { p { a href={ "/games/" (game.id) "/audit" } { "The record and its audit" } } }
+            @if game.role == Standing::Umpire || (is_kept_for_him && game.ending.is_some()) { p { a href={ "/games/" (game.id) "/audit" } { "The record and its audit" } } }
             @if (game.directs || game.side.is_some()) && !awaits_result(game) { (umpiring::result_form(game)) }
             @if let Some(side) = &game.side {
-                p { @match &address { Some(address) => { "Your mail goes to " (address) ". " }, None => "You get no mail about it. " } a href="/account" { "Change that" } }
+                @if visit.caller.is_by_letter() {
+                    p { "You came by the link in your letter. What you do here is recorded as unsigned." }
+                } @else {
+                    p { @match &address { Some(address) => { "Your mail goes to " (address) ". " }, None => "You get no mail about it. " } a href="/account" { "Change that" } }
+                }
                 (folded("What viewers see", form(format_args!("games/{}/publicity", game.id), html! {
                     p.quiet { "They see only what both sides allow." }
                     (publicity_fields("", game.consents.get(side).copied().unwrap_or_default()))

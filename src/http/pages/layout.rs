@@ -5,13 +5,13 @@ use axum::http::StatusCode;
 use axum::http::header::ACCEPT;
 use axum::http::request::Parts;
 use axum::middleware::Next;
-use axum::response::{IntoResponse, Response};
+use axum::response::{IntoResponse, Redirect, Response};
 use maud::{DOCTYPE, Markup, html};
 use uuid::Uuid;
 
 use crate::http::Problem;
-use crate::http::session::Session;
-use crate::service::{AccountView, Caller, Error, Service};
+use crate::http::session::{Session, letter_in};
+use crate::service::{AccountView, Caller, Error, LetterToken, Service};
 
 pub type Page = Result<Response, Sorry>;
 
@@ -31,18 +31,24 @@ struct Frame {
 }
 
 impl FromRequestParts<Service> for Visit {
-    type Rejection = Sorry;
+    type Rejection = Response;
 
-    async fn from_request_parts(parts: &mut Parts, service: &Service) -> Result<Self, Sorry> {
-        let caller = Caller::from_request_parts(parts, service).await?;
+    async fn from_request_parts(parts: &mut Parts, service: &Service) -> Result<Self, Response> {
+        let frame =
+            Frame { path: parts.uri.path().into(), session: Session::of_request(parts, service), live: None };
+        if let Some(token) = letter_in(&parts.uri) {
+            return Err(frame.open_letter(&token, service).await.into_response());
+        }
+        let caller = match (Caller::from_request_parts(parts, service).await, &frame.session.letter) {
+            (Err(problem), Some(token)) if problem.is_conflict(LetterToken::LAPSED) => {
+                let page = frame.round("The game has moved on", None, &[], super::by_letter::lapsed(token));
+                return Err((StatusCode::CONFLICT, page).into_response());
+            }
+            (caller, _) => caller.map_err(|problem| Sorry(problem).into_response())?,
+        };
         let account = match service.account(&caller).await {
             Err(Error::Unauthenticated | Error::Forbidden(_)) => None,
-            account => Some(account?),
-        };
-        let frame = Frame {
-            path: parts.uri.path().into(),
-            session: Session::of(&parts.headers, service),
-            live: None,
+            account => Some(account.map_err(|error| Sorry::from(error).into_response())?),
         };
         Ok(Self { service: service.clone(), caller, account, frame })
     }
@@ -70,6 +76,18 @@ impl Visit {
 }
 
 impl Frame {
+    /// Moves a letter's token into a cookie, so that the page's own links work and its address is safe to copy.
+    async fn open_letter(&self, token: &LetterToken, service: &Service) -> Page {
+        let is_kept = match (service.authenticate_letter(token).await, &self.session.letter) {
+            (Ok(_), _) | (Err(Error::Conflict(..)), None) => true,
+            // An old letter must not shut a browser out that has opened a later one.
+            (Err(Error::Conflict(..)), Some(opened)) => service.authenticate_letter(opened).await.is_err(),
+            (Err(Error::Unauthenticated), _) => false,
+            (Err(error), _) => return Err(error.into()),
+        };
+        Ok((is_kept.then(|| self.session.set_letter_cookie(token)), Redirect::to(&self.path)).into_response())
+    }
+
     fn round(&self, title: &str, account: Option<&AccountView>, scripts: &[&str], body: Markup) -> Markup {
         let link = |path: &str, text: &str| html! { a href=(path) aria-current=[(self.path == path).then_some("page")] { (text) } };
         let (events, version) = self.live.clone().unzip();

@@ -8,6 +8,7 @@ mod battle_time;
 mod board;
 mod books;
 mod briefing;
+mod by_letter;
 mod chart;
 mod clock;
 mod game;

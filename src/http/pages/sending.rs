@@ -23,6 +23,12 @@ pub async fn panel(visit: &Visit, game: &GameView) -> Result<Markup, Error> {
         None => Vec::new(),
     };
     parts.retain(|part| !part.superseded);
+    if visit.caller.is_by_letter() {
+        // He has no key to sign with.
+        return Ok(
+            html! { @for part in &parts { (parcel(game, part, true)) } p { "To play, reply to your latest letter with your turn." } },
+        );
+    }
     let is_by_saves = game.terms.is_by_saves();
     let on_the_map = html! { a href={ "/games/" (game.id) "/orders" } { "give orders on the map" } };
     let title = visit.service.title_in_saves(&visit.caller, game.id).await?;

@@ -123,7 +123,7 @@ pub async fn audit(visit: Visit, Path(id): Path<Uuid>, Query(under): Query<Under
                 pre.wrapped { (verdict) }
                 p.quiet { "This server has checked itself. For a check that does not trust it, run " code { "arbiter verify" } " on the record." }
                 p { a.button href={ "/api/v1/games/" (id) "/record" } { "Download the record" } }
-                p { a href={ "/books?game=" (id) } { "Try the game under another book" } }
+                @if visit.account.is_some() { p { a href={ "/books?game=" (id) } { "Try the game under another book" } } }
             }
         }
     };

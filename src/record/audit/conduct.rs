@@ -8,8 +8,8 @@ use uuid::Uuid;
 
 use super::{AuditResult, Record};
 use crate::record::{
-    Agreements, Creation, DISPATCH_NAMESPACE, Dispatch, EntryKind, Key, Signature, Stance, Turn, first_head,
-    head_after_agreement, head_after_undo, next_head,
+    Agreements, Creation, DISPATCH_NAMESPACE, Dispatch, Entry, EntryKind, Key, Signature, Stance, Turn,
+    first_head, head_after_agreement, head_after_undo, letter_account, next_head,
 };
 
 struct Conduct<'a> {
@@ -28,6 +28,8 @@ struct Conduct<'a> {
     /// Whether someone with no seat may act as the umpire.
     organiser_umpires: bool,
     agreements: Agreements,
+    /// The seat that made the entry in hand by letter.
+    by_letter: Option<i32>,
 }
 
 pub fn check(record: &Record, verdict: &mut AuditResult) {
@@ -50,10 +52,11 @@ pub fn check(record: &Record, verdict: &mut AuditResult) {
         keys: BTreeSet::new(),
         organiser_umpires: creation.organiser_umpires,
         agreements: Agreements::default(),
+        by_letter: None,
     };
     for entry in &record.entries {
         // Whatever follows a fault would fail for the same reason.
-        if let Err(error) = conduct.apply(&entry.kind) {
+        if let Err(error) = conduct.take_letter(entry).and_then(|()| conduct.apply(&entry.kind)) {
             return verdict.fault(entry, format!("{error:#}"));
         }
         conduct.agreements.apply(entry);
@@ -66,6 +69,17 @@ pub fn check(record: &Record, verdict: &mut AuditResult) {
 }
 
 impl<'a> Conduct<'a> {
+    fn take_letter(&mut self, entry: &Entry) -> Result<()> {
+        self.by_letter = entry.by_letter;
+        let Some(seat) = entry.by_letter else { return Ok(()) };
+        ensure!(self.creation.terms.plain_replies, "it was made by letter, which the terms do not allow");
+        ensure!(
+            self.seats.get(&seat).is_some_and(|(side, _)| side.is_some()),
+            "it was made by the letter of no player's seat"
+        );
+        Ok(())
+    }
+
     fn apply(&mut self, entry: &'a EntryKind) -> Result<()> {
         let salt = &self.creation.salt;
         match entry {
@@ -140,7 +154,8 @@ impl<'a> Conduct<'a> {
     /// A tournament's staff are not in the record, so the most that is known of them is that they hold no seat.
     fn check_party(&self, stance: &Stance) -> Result<()> {
         let has_seat = self.holders.values().any(|account| *account == stance.account);
-        let is_official = stance.side.is_none() && self.organiser_umpires && !has_seat;
+        let is_official =
+            stance.side.is_none() && self.organiser_umpires && !has_seat && self.by_letter.is_none();
         let is_seated = self.is_seated(stance.account, stance.side.as_ref());
         ensure!(is_official || is_seated, "its account did not then speak for that party");
         ensure!(stance.has_a_say(), "only the two sides can agree to that");
@@ -150,8 +165,9 @@ impl<'a> Conduct<'a> {
 
     /// With no `side`, as the umpire.
     fn is_seated(&self, account: Uuid, side: Option<&String>) -> bool {
-        let mut held = self.holders.iter().filter(|(_, holder)| **holder == account);
-        held.any(|(seat, _)| self.seats.get(seat).is_some_and(|(own, _)| *own == side))
+        let held = self.holders.iter().filter(|(_, holder)| **holder == account).map(|(seat, _)| *seat);
+        let by_letter = self.by_letter.filter(|seat| letter_account(*seat) == account);
+        held.chain(by_letter).any(|seat| self.seats.get(&seat).is_some_and(|(own, _)| *own == side))
     }
 
     fn reach(&mut self, head: String, stated: &str) -> Result<()> {

@@ -140,6 +140,12 @@ impl AuditResult {
                 fingerprint(&record.count.server_key)
             ),
         ];
+        let by_letter = record.entries.iter().filter(|entry| entry.by_letter.is_some());
+        let numbers: Vec<_> = by_letter.map(|entry| entry.number).collect();
+        if !numbers.is_empty() {
+            self.summary
+                .push(format!("Entries made unsigned, by the link in a letter: {}.", listed(numbers)));
+        }
     }
 }
 

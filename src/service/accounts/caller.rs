@@ -3,6 +3,7 @@
 use uuid::Uuid;
 
 use crate::input::sha256;
+use crate::record::letter_account;
 use crate::service::{Error, Result, Service};
 use crate::store;
 
@@ -12,6 +13,8 @@ pub struct Caller {
     pub(in crate::service) token: String,
     pub(in crate::service) operates: bool,
     only_game: Option<Uuid>,
+    /// The seat in `only_game` whose letter he has. He then has no account, and `account` only names him in entries.
+    pub(in crate::service) letter_seat: Option<i32>,
 }
 
 impl Caller {
@@ -22,11 +25,32 @@ impl Caller {
 
     /// Someone with no account.
     pub fn stranger() -> Self {
-        Self { account: Uuid::nil(), token: String::new(), operates: false, only_game: None }
+        Self {
+            account: Uuid::nil(),
+            token: String::new(),
+            operates: false,
+            only_game: None,
+            letter_seat: None,
+        }
+    }
+
+    pub(in crate::service) fn by_letter(game: Uuid, seat: i32) -> Self {
+        Self {
+            account: letter_account(seat),
+            only_game: Some(game),
+            letter_seat: Some(seat),
+            ..Self::stranger()
+        }
+    }
+
+    pub fn is_by_letter(&self) -> bool {
+        self.letter_seat.is_some()
     }
 
     pub fn signed_in(&self) -> Result<Uuid> {
-        Some(self.account).filter(|account| !account.is_nil()).ok_or(Error::Unauthenticated)
+        Some(self.account)
+            .filter(|account| !account.is_nil() && !self.is_by_letter())
+            .ok_or(Error::Unauthenticated)
     }
 
     pub fn is_operator(&self) -> bool {
@@ -35,11 +59,21 @@ impl Caller {
 
     /// The account, for anything beyond reading one game.
     pub(in crate::service) fn acting(&self) -> Result<Uuid> {
+        if self.is_by_letter() {
+            return Err(Error::Forbidden(
+                "A letter's link opens only your seat in that game. This needs an account.".into(),
+            ));
+        }
         if self.only_game.is_some() {
             let reason = "This token came from a repeated invitation, so it only reads that game. Use the first token.";
             return Err(Error::Forbidden(reason.into()));
         }
         self.signed_in()
+    }
+
+    /// Whom to name in an entry of one game. A letter's link will do for that.
+    pub(in crate::service) fn acting_in(&self, game: Uuid) -> Result<Uuid> {
+        if self.is_by_letter() && self.may_open(game) { Ok(self.account) } else { self.acting() }
     }
 
     pub(in crate::service) fn may_open(&self, game: Uuid) -> bool {
@@ -49,6 +83,9 @@ impl Caller {
 
 impl Service {
     pub async fn authenticate(&self, token: &str) -> Result<Caller> {
+        if let Ok(letter) = token.parse() {
+            return self.authenticate_letter(&letter).await;
+        }
         // Hashes are compared, so the time taken tells nothing of the token.
         let hash = sha256(token);
         if self.admin_token_sha256.as_ref() == Some(&hash) {
@@ -56,7 +93,7 @@ impl Service {
                 account: self.operator,
                 token: token.into(),
                 operates: true,
-                only_game: None,
+                ..Caller::stranger()
             });
         }
         let found = store::accounts::use_token(&mut *self.pool.acquire().await?, &hash)
@@ -67,6 +104,7 @@ impl Service {
             token: token.into(),
             operates: found.operates,
             only_game: found.only_game,
+            letter_seat: None,
         })
     }
 }

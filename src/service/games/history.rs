@@ -28,7 +28,12 @@ impl Service {
         let previous = [None].into_iter().chain(entries.iter().map(Some));
         let news =
             entries.iter().zip(previous).filter(|(entry, previous)| !is_proposers_assent(entry, *previous));
-        Ok(news.filter_map(|(entry, _)| access.tell(entry)).collect())
+        let tell = |entry: &Entry| {
+            let mut happened = access.tell(entry)?;
+            happened.text.extend(entry.by_letter.map(|_| " (Unsigned, by the link in a letter.)"));
+            Some(happened)
+        };
+        Ok(news.filter_map(|(entry, _)| tell(entry)).collect())
     }
 }
 

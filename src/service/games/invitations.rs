@@ -172,6 +172,7 @@ impl Service {
             }
             (None, _)
                 if game.is_over()
+                    && !game.terms.plain_replies
                     && seat.twin_of.is_none()
                     && game.status.seat_of.values().all(|number| *number != seat.number) =>
             {

@@ -64,7 +64,7 @@ impl Service {
 
     /// Proposes a book, or answers the one proposed. A player's own proposal counts as his side's agreement.
     pub async fn amend_book(&self, caller: &Caller, id: Uuid, body: Body<Amendment>) -> Result<GameBook> {
-        let account = caller.acting()?;
+        let account = caller.acting_in(id)?;
         Access::open(&mut *self.pool.acquire().await?, caller, id).await?.check_belongs()?;
         let Amendment { text, rulebook: name, drop, agree, decline } = body.read()?;
         let proposed = match self.book_given(text, name).await? {

@@ -3,7 +3,10 @@
 mod answer;
 mod briefing;
 mod deliver;
+pub mod hold;
 mod inbound;
+mod last_letter;
+pub mod links;
 mod mailbox;
 pub mod notices;
 mod replies;

@@ -1,5 +1,6 @@
 //! Who is told of an entry, and what his letter says. It is built from his own view.
 
+use super::links::game_link;
 use crate::hexgame::model::Agreement;
 use crate::mail::{Enclosure, Letter, Part, instant};
 use crate::record::disputes::Verb;
@@ -145,6 +146,9 @@ impl Service {
             _ => true,
         };
         let Some(happened) = access.tell(entry).filter(|_| is_news) else { return Ok(None) };
+        if matches!(entry.kind, EntryKind::Ended(_)) && access.sees_all() {
+            return self.last_letter(db, access, to, happened.text).await.map(Some);
+        }
         let is_current = match &entry.kind {
             EntryKind::Turn(turn) => turn.seq() == game.last_standing(),
             // The head has moved, and whoever seals a turn needs the new one.
@@ -172,7 +176,7 @@ impl Service {
             let may_have_findings = !access.is_side(&turn.side) || !turn.settles.is_empty();
             if access.standing() == Standing::Player && may_have_findings {
                 // Above the report, which may be long.
-                letter.parts.splice(1..1, choices(game, &self.matters_for(db, access).await?));
+                letter.parts.splice(1..1, choices(access, to, &self.matters_for(db, access).await?));
             }
         }
         let page = happened.seq.filter(|_| !has_move).map(|seq| format!("/moves/{seq}")).unwrap_or_default();
@@ -183,7 +187,7 @@ impl Service {
                 "Findings already made stay as they are. Sending your next move declines it.".into(),
             ));
         }
-        letter.parts.insert(1, Part::Link(label.into(), format!("/games/{}{page}", game.id)));
+        letter.parts.insert(1, Part::Link(label.into(), game_link(access, to, &page)));
         if has_move {
             letter.parts.push(Part::Text(format!(
                 "To seal your move with no connection, add: --previous {}",
@@ -223,7 +227,7 @@ impl Service {
 }
 
 /// What a player can do about the findings that wait for him, with a link to each move that has any.
-fn choices(game: &Game, matters: &[Matter]) -> Vec<Part> {
+fn choices(access: &Access, to: &str, matters: &[Matter]) -> Vec<Part> {
     let waiting: Vec<_> = matters.iter().filter(|matter| matter.awaits_caller).collect();
     if waiting.is_empty() {
         return Vec::new();
@@ -243,7 +247,10 @@ fn choices(game: &Game, matters: &[Matter]) -> Vec<Part> {
     }
     let link = |of_part: &[&Matter]| {
         let seq = of_part[0].seq;
-        Part::Link(format!("Answer the findings in move {seq}"), format!("/games/{}/moves/{seq}", game.id))
+        Part::Link(
+            format!("Answer the findings in move {seq}"),
+            game_link(access, to, &format!("/moves/{seq}")),
+        )
     };
     [Part::Text(text)].into_iter().chain(waiting.chunk_by(|a, b| a.seq == b.seq).map(link)).collect()
 }
@@ -288,6 +295,7 @@ async fn enclose_move(db: &mut Db, access: &Access, last: &Turn, letter: &mut Le
         }
     }
     let report = Report::joined(access.reports(db, &parts, access.reader).await?);
-    letter.parts.extend(report.map(|report| Part::Report(report.into(), format!("/games/{id}/rules"))));
+    let rules = game_link(access, &letter.to, "/rules");
+    letter.parts.extend(report.map(|report| Part::Report(report.into(), rules)));
     Ok(())
 }

@@ -8,7 +8,7 @@ use crate::record::{Dispatch, ListedFile, Turn};
 use crate::service::access::{Access, no_such_game};
 use crate::service::games::drafts;
 use crate::service::turns::submit::Proof;
-use crate::service::{Error, Result, Service, Submission, Submitted, Upload, now, off_thread};
+use crate::service::{Error, Result, Service, Submission, Upload, now, off_thread};
 use crate::store::games::Game;
 use crate::store::seats::Seat;
 use crate::store::{self, Db};
@@ -115,7 +115,8 @@ impl Service {
         } else {
             match self.play_reply(seat, &game.head, files, &reply, mail).await {
                 Err(Error::Refused(faults)) => refuse(faults)?,
-                outcome => Answer::of(own, outcome)?,
+                Ok(answer) => answer,
+                Err(error) => Answer::of(own, Err(error))?,
             }
         };
         let mut remarks = reply.remarks(answer.about_part.is_some());
@@ -153,7 +154,7 @@ impl Service {
         files: Vec<MoveFile>,
         reply: &Reply,
         mail: &Incoming,
-    ) -> Result<Submitted> {
+    ) -> Result<Answer> {
         let list =
             |file: &MoveFile| ListedFile { name: file.name.clone(), sha256: file.sha256.clone(), role: None };
         let dispatch = Dispatch {
@@ -170,7 +171,11 @@ impl Service {
             files.into_iter().map(|file| Upload { name: Some(file.name), bytes: file.bytes }).collect();
         let submission =
             Submission { dispatch: serde_json::to_vec(&dispatch)?, signature: Vec::new(), uploads };
-        self.accept(seat.game_id, Proof::Reply { seat: seat.number, head: head.into() }, submission).await
+        if let Some(held) = self.hold_if_in_breach(seat, head, &submission).await? {
+            return Ok(held);
+        }
+        let proof = Proof::Reply { seat: seat.number, head: head.into() };
+        Answer::of(Some(seat.clone()), Ok(self.accept(seat.game_id, proof, submission).await?))
     }
 
     /// What a notice of his own part would have told its sender, so that he gets one letter and not two.

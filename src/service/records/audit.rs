@@ -14,6 +14,7 @@ use crate::service::access::Access;
 use crate::service::games::open_all;
 use crate::service::{Body, Caller, Error, Result, Service, now, off_thread};
 use crate::store;
+use crate::store::games::Game;
 
 /// The server made the zip itself.
 const OWN_RECORD: Room = Room { file_bytes: u32::MAX as u64, total_bytes: u64::MAX };
@@ -29,7 +30,13 @@ fn rewound(mut file: File) -> Result<File> {
 
 impl Service {
     async fn check_may_have_record(&self, caller: &Caller, id: Uuid) -> Result<()> {
-        if !Access::open(&mut *self.pool.acquire().await?, caller, id).await?.may_have_record() {
+        let mut db = self.pool.acquire().await?;
+        // Players by mail may have no account, and only the operator to ask.
+        let was_by_mail = |game: Game| game.is_over() && game.terms.plain_replies;
+        if caller.is_operator() && store::games::get(&mut db, id).await?.is_some_and(was_by_mail) {
+            return Ok(());
+        }
+        if !Access::open(&mut db, caller, id).await?.may_have_record() {
             let reason = "The record shows both armies, so the players get it when the game ends.";
             return Err(Error::Forbidden(reason.into()));
         }

@@ -16,6 +16,7 @@ use crate::record::{
 use crate::ruling::Side;
 use crate::service::games::{game_over, not_your_move, to_play};
 use crate::service::locked_game::LockedGame;
+use crate::service::mail::hold;
 use crate::service::{Error, Queue, Result, Service, now, off_thread};
 use crate::store::games::Game;
 use crate::store::seats::{Seat, Sender};
@@ -27,6 +28,7 @@ pub struct Submission {
     pub uploads: Vec<Upload>,
 }
 
+#[derive(Clone)]
 pub struct Upload {
     pub name: Option<String>,
     pub bytes: Vec<u8>,
@@ -45,6 +47,10 @@ pub enum Proof {
     Reply {
         seat: i32,
         head: String,
+    },
+    /// It came as a reply, and has been waiting for this seat's word.
+    Held {
+        seat: i32,
     },
 }
 
@@ -83,10 +89,12 @@ impl Proof {
             Self::Signature(key, _) => {
                 store::seats::signed_for(db, dispatch.game, &dispatch.side, &key.fingerprint()).await?
             }
-            Self::Reply { seat: number, .. } => store::seats::of_games(db, &[dispatch.game])
-                .await?
-                .into_iter()
-                .find(|seat| seat.number == *number && !seat.is_replaced),
+            Self::Reply { seat: number, .. } | Self::Held { seat: number } => {
+                store::seats::of_games(db, &[dispatch.game])
+                    .await?
+                    .into_iter()
+                    .find(|seat| seat.number == *number && !seat.is_replaced)
+            }
         })
     }
 }
@@ -137,9 +145,14 @@ impl Service {
             .into());
         }
         let seat = proof.seat(&mut db, &dispatch).await?;
+        let was_held = matches!(proof, Proof::Held { .. });
         let (key, signature, previous) = match proof {
             Proof::Signature(key, armour) => (Some(key), Some(armour), dispatch.previous.clone()),
             Proof::Reply { head, .. } => (None, None, head),
+            Proof::Held { seat } => {
+                hold::check_still_held(&mut db, &game, seat, &dispatch_bytes).await?;
+                (None, None, game.head.clone())
+            }
         };
         if let Some(receipt) =
             earlier_receipt(&mut db, id, &dispatch_sha256, key.as_ref(), seat.is_some()).await?
@@ -207,6 +220,11 @@ impl Service {
         }
         // Whoever answers a move has seen it.
         store::seats::note_seen(&mut db, &seat, game.seq).await?;
+        store::held_saves::remove_of_seat(&mut db, id, seat.number).await?;
+        if was_held {
+            // No answer to a reply will tell him that it has gone.
+            store::outbox::add_catch_up(&mut db, (id, seat.number), game.seq, game.now).await?;
+        }
         match outcome.next {
             Next::Play(next) => game.to_play = Some(serde_json::to_string(&next)?),
             Next::LastTurnPlayed => game.end(&mut db, Ending::LastTurn).await?,

@@ -1,0 +1,92 @@
+//! The letter that ends a game: what the players need to agree on who won, and where the story and record are.
+
+use std::collections::BTreeMap;
+
+use super::links::game_link;
+use super::notices::about;
+use crate::input::{capital, listed};
+use crate::mail::{Letter, Part};
+use crate::record::disputes::{Status, title_of};
+use crate::ruling::{Level, Reader, Situation};
+use crate::service::access::{Access, Standing};
+use crate::service::{Army, Matter, Result, Service, forfeits_in_words, off_thread};
+use crate::store::Db;
+
+impl Service {
+    /// For a reader who now sees both armies. `ending` says how the game ended.
+    pub(super) async fn last_letter(
+        &self,
+        db: &mut Db,
+        access: &Access,
+        to: &str,
+        ending: String,
+    ) -> Result<Letter> {
+        let game = &access.game;
+        let link = |label: &str, page| Part::Link(label.into(), game_link(access, to, page));
+        let mut parts = Vec::new();
+        match &game.status.result {
+            Some(result) => parts.push(Part::Text(format!("{ending} The result is {result}."))),
+            None if access.standing() == Standing::Player => parts.extend([
+                Part::Text(format!("{ending} Who won? One of you proposes a result, and the other agrees.")),
+                link("Give the result", ""),
+            ]),
+            None => parts.extend([Part::Text(ending), link("Open the game", "")]),
+        }
+        if let Some(battle) = self.battle(db, game).await? {
+            let end = off_thread(move || Ok(battle.situation(Reader::Umpire))).await?;
+            let armies = Army::all_in(&end, &game.sides());
+            parts.extend(armies.iter().map(|army| Part::Text(fortunes(army, &end))));
+            let matters = self.matters_for(db, access).await?;
+            let forfeits = forfeits_in_words(&matters);
+            parts.push(Part::Text(if forfeits.is_empty() {
+                "No penalties.".into()
+            } else {
+                forfeits.join(" ")
+            }));
+            parts.extend(game.sides().iter().map(|side| Part::Text(findings_against(side, &matters))));
+            parts.push(link("The story of the battle", "/story"));
+        }
+        parts.push(link("The record", "/audit"));
+        Ok(about(game, to, access.seat.as_ref(), parts))
+    }
+}
+
+fn fortunes(army: &Army, end: &Situation) -> String {
+    let guns = if army.guns_lost > 0 { format!(" Guns lost: {}.", army.guns_lost) } else { String::new() };
+    let held = end.objectives.iter().filter(|each| each.held_by.as_ref() == Some(&army.side));
+    let points: Vec<_> = held.map(|each| u64::from(each.objective.points)).collect();
+    let objectives = match end.objectives.len() {
+        0 => String::new(),
+        all => format!(" Objectives: {} of {all}, worth {}.", points.len(), points.iter().sum::<u64>()),
+    };
+    format!(
+        "{} lost {} of {}.{guns}{objectives}",
+        capital(&army.side),
+        army.men_lost,
+        army.men + army.men_lost
+    )
+}
+
+/// It leaves out what was undone, cleared or dismissed, and never says that a side kept the rules.
+fn findings_against(side: &str, matters: &[Matter]) -> String {
+    let stands = |matter: &&Matter| {
+        matter.against == side
+            && !matches!(matter.status, Status::Replayed | Status::Cleared | Status::Dismissed)
+    };
+    let mut moves: BTreeMap<_, Vec<i32>> = BTreeMap::new();
+    for matter in matters.iter().filter(stands) {
+        let kind = match matter.level {
+            Some(Level::Violation) => "violation",
+            Some(_) => "query",
+            None => continue,
+        };
+        moves.entry((title_of(&matter.rule), kind)).or_default().push(matter.seq);
+    }
+    let line = |((rule, kind), seqs): ((String, &str), Vec<i32>)| {
+        format!("{rule} ({kind}, {} {})", if seqs.len() == 1 { "move" } else { "moves" }, listed(seqs))
+    };
+    match moves.into_iter().map(line).collect::<Vec<_>>().join("; ") {
+        found if found.is_empty() => format!("No finding stands against {side}."),
+        found => format!("Findings against {side}: {found}."),
+    }
+}
