@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use chrono::NaiveTime;
 
-use super::{books, print, read};
+use super::{books, json, print, read};
 use crate::hexgame::files::read_flags;
 use crate::hexgame::wds::{self, ALLIED, FRENCH, Options};
 use crate::input::Refusal;
@@ -17,7 +17,7 @@ pub struct Import {
     file: PathBuf,
     #[arg(long, value_name = "NAME", default_value = "battleground")]
     rulebook: String,
-    /// One file a side a turn, or three with the other side's defensive fire between
+    /// For typed orders: one file a side a turn, or three with the other side's defensive fire between
     #[arg(long, value_parser = ["turns", "phases"], default_value = "turns")]
     play: String,
     /// Let each side know where every unit is
@@ -55,7 +55,7 @@ pub struct Import {
 impl Import {
     pub fn run(self) -> Result<ExitCode> {
         let import = self.convert()?;
-        print(format_args!("{}\n", import.scenario))?;
+        print(json::ascii(import.scenario)?)?;
         for note in import.notes {
             eprintln!("{note}");
         }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use strum::{EnumString, VariantNames};
 
 use crate::hexgame::model::Assumption;
-use crate::input::{printable, sha256};
+use crate::input::{Extension, printable, sha256};
 
 /// One file, as it was sent.
 pub struct MoveFile {
@@ -33,6 +33,8 @@ impl MoveFile {
 /// Where the sender has met these very bytes before.
 pub enum Earlier {
     Sent(i32),
+    /// In a part of the move in hand that passed on no save.
+    Kept(i32),
     Received(i32),
     OtherGame(String),
 }
@@ -43,6 +45,11 @@ impl std::fmt::Display for Earlier {
             Self::Sent(seq) => {
                 write!(f, "this is the same file as was played in move {seq}; send the new one")
             }
+            Self::Kept(seq) => write!(
+                f,
+                "this is the same file as was kept in move {seq}; end the turn and send the new one or, if it is \
+                 your whole move, send it for custody"
+            ),
             Self::Received(seq) => write!(
                 f,
                 "this is the file that you received with move {seq}; play your turn, save it, and send that"
@@ -63,6 +70,20 @@ pub struct StoredFile {
     /// It is a zip of pictures and the like, so its name does not mean that it may be played from.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub holds_only_documents: bool,
+    /// It is a `.bte` under another ending.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_misnamed_save: bool,
+}
+
+impl StoredFile {
+    /// Its name, with the ending that the game needs to open it.
+    pub fn proper_name(&self) -> String {
+        match Extension::mailed_save_within(&self.name) {
+            _ if !self.is_misnamed_save => self.name.clone(),
+            Some(name) => name.into(),
+            None => format!("{}.bte", self.name),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

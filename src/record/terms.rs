@@ -8,11 +8,9 @@ use crate::input::Fields;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, utoipa::ToSchema)]
 #[serde(default)]
 pub struct GameTerms {
-    /// The way of playing. With none, a readable .bte is judged and passed on, and its sender is warned.
+    /// The way of playing. An imported battle must have one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub played_by: Option<PlayedBy>,
-    /// Whether a .btl, which shows both armies, may go to the opponent under fog.
-    pub forward_saves: bool,
     /// What each side consents to by joining. Either may change its mind.
     pub publicity: Publicity,
     /// Whether a player may send his turn unsigned, by replying to the arbiter's mail.
@@ -50,12 +48,14 @@ impl Judging {
     pub fn gives(self, way: PlayedBy) -> &'static str {
         match (way, self) {
             (PlayedBy::Saves, Self::ByRulebook) => {
-                "Turns are judged. The file shows both armies to anyone who opens it in an editor, as it does by \
-                 plain email. In the game, leave Settings, PBEM Encryption off."
+                "Turns are judged. The file shows both armies to anyone who opens it in an editor, and the game \
+                 itself may well open the other side with no password, so the fog of war rests on honour. In the \
+                 game, leave Settings, PBEM Encryption off."
             }
             (PlayedBy::Saves, Self::CustodyOnly) => {
                 "Turns are signed, timed and passed on. The arbiter has no battle to judge them by. The file shows \
-                 both armies to anyone who opens it in an editor, as it does by plain email."
+                 both armies to anyone who opens it in an editor, and the game itself may well open the other side \
+                 with no password, so the fog of war rests on honour."
             }
             (PlayedBy::EncryptedSaves, _) => {
                 "Turns are signed, timed and passed on, and not judged. A readable save is refused. In the game, \
@@ -156,7 +156,6 @@ impl GameTerms {
         Some(Self {
             played_by,
             hold_breaches: holds && played_by == Some(PlayedBy::Saves),
-            forward_saves: fields.flag("forward_saves"),
             plain_replies: fields.flag("plain_replies"),
             undo: fields.optional("undo").and_then(crate::input::Node::word).unwrap_or_default(),
             clock: fields.optional("clock").and_then(|node| node.object(ClockTerms::read)),
@@ -187,14 +186,11 @@ impl GameTerms {
 
     /// What a player should know before he agrees.
     pub fn warnings(&self, has_fog: bool) -> Vec<String> {
-        let open_saves = "Readable saves go to the opponent in this game. They show both armies to anyone who opens \
-                          them, so the fog of war rests on honour.";
         let watched = "Viewers will see both armies while the game runs, and a player can be a viewer too.";
         let is_watched = self.publicity.public && self.publicity.delay_moves.is_some();
         let unsigned = "Turns may be sent unsigned, by replying to mail. Whoever reads a player's mail can move for him.";
         let held = "A save that is sent by reply and breaks a rule waits up to a day, so that its sender may mend it.";
         let risks = [
-            (self.forward_saves && has_fog, open_saves),
             (is_watched && has_fog, watched),
             (self.plain_replies, unsigned),
             (self.plain_replies && self.hold_breaches, held),

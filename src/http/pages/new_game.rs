@@ -71,7 +71,7 @@ pub fn battle_and_rules(kept: &[KeptBook], chosen: Option<&str>) -> Markup {
             }
             label.drop #battle-files {
                 strong { "Drop the battle here" }
-                span { "your game's first .bte, or a .scn, with its .oob and .map. Add its .pdt and an earlier game's flags file, if you have them. A zip will do, or a scenario in JSON" }
+                span { "your game's latest .bte, or a .scn, with its .oob and .map. Add its .pdt and an earlier game's flags file, if you have them. A zip will do, or a scenario in JSON" }
                 input type="file" multiple;
             }
             (super::parts::battle_folder())
@@ -115,7 +115,6 @@ pub fn terms(legend: &str, usual: &GameTerms) -> Markup {
         fieldset.card {
             legend { (legend) }
             (ways_of_playing(usual.played_by))
-            div #forward-saves { (tick("Pass a .btl on to the opponent too, although it shows both armies", "terms.forward_saves", usual.forward_saves)) }
             (tick("Let players send turns unsigned, by replying to the arbiter's mail", "terms.plain_replies", usual.plain_replies))
             div.row {
                 (field("Days a move (empty: no limit)", "terms.clock.days", "number", clock.map(|clock| clock.days.to_string()).unwrap_or_default(), false))

@@ -1,7 +1,7 @@
 //! Which of a reply's attachments are the move, and which must go nowhere.
 
 use crate::hexgame::open_file;
-use crate::input::{Extension, Kind, is_mac_metadata, limits, printable, unpack};
+use crate::input::{Extension, Kind, StandIn, is_mac_metadata, limits, printable, unpack};
 
 /// How a PDF, Outlook's `winmail.dat`, Office's older formats, pictures, keys and cards begin.
 const DOCUMENT_MARKS: [&[u8]; 10] = [
@@ -31,6 +31,8 @@ enum Sort {
     Text,
     /// It may be the file of a game that the arbiter does not know.
     Unknown,
+    StandIn(StandIn),
+    /// It goes nowhere.
     Document,
 }
 
@@ -66,6 +68,30 @@ impl Attachments {
             .any(|(_, (name, bytes))| open_file(name, bytes).is_ok_and(|file| file.kind.shows_armies()))
     }
 
+    /// For each shortcut or archive, why it is left out.
+    pub fn advice(&self) -> Vec<String> {
+        let advice = |(sort, (name, _)): &(Sort, File)| match sort {
+            Sort::StandIn(stand_in) => Some(printable(&format!("{name:.200}: {}.", stand_in.advice()))),
+            _ => None,
+        };
+        self.0.iter().filter_map(advice).collect()
+    }
+
+    pub fn leave_out_game_files(&mut self) {
+        self.leave_out(&[Sort::Position, Sort::GameFile]);
+    }
+
+    pub fn leave_out_orders(&mut self) {
+        self.leave_out(&[Sort::Orders]);
+    }
+
+    fn leave_out(&mut self, unwanted: &[Sort]) {
+        self.0
+            .iter_mut()
+            .filter(|(sort, _)| unwanted.contains(sort))
+            .for_each(|(sort, _)| *sort = Sort::Document);
+    }
+
     pub fn orders(&self) -> Option<&File> {
         self.0.iter().find(|(sort, _)| *sort == Sort::Orders).map(|(_, file)| file)
     }
@@ -86,13 +112,13 @@ impl Attachments {
         for (sort, file) in self.0 {
             let extension = Extension::of(&file.0);
             // Only one file is judged, so a second text would be passed on.
-            let is_spare = sort == Sort::Text && !chosen.files.is_empty();
+            let is_second_text = sort == Sort::Text && !chosen.files.is_empty();
             let is_plan = !is_judged && sort == Sort::Orders && extension == Extension::Text;
             let is_definition = extension == Extension::CampaignDefinition;
             // A replay is named after its save.
             let is_named_alike = stems.iter().any(|save| stem(&file.0).starts_with(save));
             let is_companion = is_definition && !stems.is_empty() || sort == Sort::Unknown && is_named_alike;
-            if is_companion || wanted.contains(&sort) && !is_spare && !is_plan && !is_definition {
+            if is_companion || wanted.contains(&sort) && !is_second_text && !is_plan && !is_definition {
                 chosen.files.push(file);
             } else {
                 chosen.left_out.push(printable(&format!("{:.200}", file.0)));
@@ -115,6 +141,9 @@ fn sort_of((name, bytes): &File) -> Sort {
         // What is empty or over a limit may be the move, so it goes on to be refused with its reason.
         return if Extension::of(name) == Extension::Document { Sort::Document } else { Sort::GameFile };
     };
+    if let Some(stand_in) = inside.stand_in {
+        return Sort::StandIn(stand_in);
+    }
     let extension = inside.extension();
     match inside.kind {
         Kind::TypesetOrders => Sort::Text,

@@ -37,6 +37,8 @@ pub struct Reply {
     pub asks_for_custody: bool,
     /// The text could hold orders, and the game's own file is the turn.
     has_unread_orders: bool,
+    /// On attachments that only stand in for a turn.
+    advice: Vec<String>,
     passed_over: Vec<String>,
     own_words: String,
 }
@@ -47,15 +49,17 @@ impl Reply {
         let battle =
             writer.battle.filter(|battle| battle.to_play().is_some_and(|next| next.side == writer.side));
         let mut text = Text::read(&words, battle, writer.teammates);
-        let attachments = Attachments::sort(attached);
+        let mut attachments = Attachments::sort(attached);
         let could_hold_orders = text.has_orders() || text.faults.count() > 0;
+        match writer.played_by {
+            Some(PlayedBy::Orders) if could_hold_orders || attachments.orders().is_some() => {
+                attachments.leave_out_game_files()
+            }
+            Some(PlayedBy::Saves) if attachments.has_readable_save() => attachments.leave_out_orders(),
+            _ => {}
+        }
         let is_game_file_the_turn = attachments.has_game_file()
-            && match writer.played_by {
-                Some(PlayedBy::Saves | PlayedBy::EncryptedSaves) => true,
-                _ if attachments.has_position() || !text.has_orders() => true,
-                None => text.faults.count() > 0 && attachments.has_readable_save(),
-                Some(PlayedBy::Orders) => false,
-            };
+            && (writer.played_by.is_some() || attachments.has_position() || !text.has_orders());
         let mut faults = std::mem::take(&mut text.faults);
         if is_game_file_the_turn {
             faults = Refusal::default();
@@ -65,6 +69,7 @@ impl Reply {
         let is_out_of_turn = writer.battle.is_some() && battle.is_none() && looks_like_orders(&words.own);
         let is_typed =
             (text.has_orders() || is_out_of_turn) && !is_game_file_the_turn && attachments.orders().is_none();
+        let advice = attachments.advice();
         let Chosen { mut files, left_out } = attachments.choose(writer.battle.is_some(), is_typed);
         if is_typed {
             let orders = if is_out_of_turn { &words.own } else { &text.orders };
@@ -78,6 +83,7 @@ impl Reply {
             is_for_team: text.is_for_team,
             asks_for_custody: text.asks_for_custody,
             has_unread_orders: is_game_file_the_turn && could_hold_orders,
+            advice,
             passed_over: text.passed_over,
             own_words: words.own,
         }
@@ -90,6 +96,7 @@ impl Reply {
         if !self.left_out.is_empty() {
             remarks.push(format!("Left out, and sent to nobody: {}.", listed(&self.left_out)));
         }
+        remarks.extend_from_slice(&self.advice);
         if is_left_out("winmail.dat") {
             remarks.push("Outlook may have packed your attachments into winmail.dat, which is not opened. It does not if you write in plain text or HTML.".into());
         }

@@ -8,6 +8,7 @@ use super::requests::{NewGame, NewGameContext, Umpire};
 use super::rulebooks;
 use crate::engine::{AnyBattle, built_in_rulebook, named_book};
 use crate::hexgame::model::PlayedBy;
+use crate::hexgame::wds::Fingerprint;
 use crate::input::{Refusal, sha256};
 use crate::record::{BookFiles, GameTerms, Undoer, read_book};
 use crate::rulebook::Rulebook;
@@ -41,6 +42,7 @@ pub struct Start {
     pub position: Vec<u8>,
     pub to_play: Option<ToPlay>,
     pub has_fog: bool,
+    pub armies: Vec<Fingerprint>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -163,6 +165,7 @@ impl Start {
             position: battle.position()?,
             to_play: battle.to_play(),
             has_fog: battle.has_fog(),
+            armies: battle.hex().map_or(Vec::new(), |battle| Fingerprint::of_start(&battle.scenario)),
         })
     }
 }
@@ -172,6 +175,9 @@ fn check_way_of_playing(played_by: Option<PlayedBy>, battle: Option<&AnyBattle>)
         (Some(PlayedBy::Orders), None) => "a game that is custody only takes no orders",
         (Some(PlayedBy::Saves | PlayedBy::EncryptedSaves), Some(battle)) if battle.book().table.is_some() => {
             "a tabletop game has no saves, so it is played by \"orders\""
+        }
+        (None, Some(battle)) if battle.hex().is_some_and(|battle| battle.scenario.source.is_some()) => {
+            "say how this battle will be played: \"saves\", \"encrypted_saves\" or \"orders\" (in a terminal, --played-by)"
         }
         _ => return Ok(()),
     };
