@@ -303,9 +303,10 @@ fn a_link_changes_nothing_opens_one_seat_and_once_lapsed_mails_a_fresh_one() {
 
 #[test]
 fn after_the_last_turn_the_last_letter_asks_for_the_result() {
-    let game = ByReply::refereed();
-    let is_over = || sql(&game, "select id::text from games where ending is null").is_empty();
-    for player in [FRENCH, ALLIED].into_iter().cycle().take_while(|_| !is_over()) {
+    let mut short = scenario();
+    short["clock"]["turns"] = 1.into();
+    let game = ByReply::start(json!({"scenario": short, "confirmed": true}));
+    for player in [FRENCH, ALLIED] {
         assert!(answer_latest(&game, player, "pass", None).contains("accepted"));
     }
     let [french, prussian] = [FRENCH, ALLIED].map(|player| game.letter(player, "Who won?"));

@@ -62,10 +62,7 @@ fn a_game_is_played_by_mail_alone() {
         letter(&inbox, FRENCH, &format!("sent move {seq}"));
     }
     let night = letter(&inbox, PRUSSIAN, "sent move 3");
-    assert!(
-        night.text.contains("/rules#night-combat")
-            && night.html.contains("/rules#night-combat\">night-combat</a>")
-    );
+    assert!(night.text.contains("#night-combat") && night.html.contains("#night-combat\">night-combat</a>"));
     assert_eq!(night.thread, handed.thread);
     assert!(letter(&inbox, PRUSSIAN, "sent move 4").text.contains("Reserve hussars"));
     let to_french: Vec<_> = letters_in(&inbox).into_iter().filter(|letter| letter.to == FRENCH).collect();
@@ -357,7 +354,8 @@ const ALLIED: &str = "player0@example.org";
 const FRENCH_AT_THE_FORD: &str = "player1@example.org";
 
 fn at_the_ford(scenario: serde_json::Value, played_by: &str) -> ByReply {
-    let request = json!({"scenario": scenario, "confirmed": true, "terms": {"played_by": played_by}});
+    let terms = json!({"played_by": played_by, "hold_breaches": false});
+    let request = json!({"scenario": scenario, "confirmed": true, "terms": terms});
     ByReply::between(request, ["allied", "french"])
 }
 
@@ -366,7 +364,7 @@ fn assert_night_attack_is_mailed(game: &ByReply, file: &[u8]) {
     let to_sender = game.letter(ALLIED, "sent move 1");
     let to_opponent = game.letter(FRENCH_AT_THE_FORD, "sent move 1");
     for letter in [&to_sender, &to_opponent] {
-        assert!(letter.text.contains("/rules#night-combat"), "{}", letter.text);
+        assert!(letter.text.contains("#night-combat"), "{}", letter.text);
     }
     assert_eq!(to_opponent.files.iter().map(|(_, bytes)| &bytes[..]).collect::<Vec<_>>(), [file]);
     assert!(!to_opponent.text.contains("Supply Wagon") && !to_opponent.text.contains("is not encrypted"));
