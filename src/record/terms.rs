@@ -20,6 +20,9 @@ pub struct GameTerms {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     #[schema(read_only)]
     pub talk_by_mail: bool,
+    /// Whether a save that comes by reply and draws a violation waits for its sender. A new game by saves has it
+    /// unless it says otherwise.
+    pub hold_breaches: bool,
     /// With none, time is shown and nobody is late.
     pub clock: Option<ClockTerms>,
     pub undo: Undoer,
@@ -153,8 +156,11 @@ impl std::fmt::Display for Publicity {
 
 impl GameTerms {
     pub fn read(fields: &mut Fields) -> Option<Self> {
+        let played_by = fields.optional("played_by").and_then(crate::input::Node::word);
+        let holds = fields.optional("hold_breaches").and_then(crate::input::Node::flag).unwrap_or(true);
         Some(Self {
-            played_by: fields.optional("played_by").and_then(crate::input::Node::word),
+            played_by,
+            hold_breaches: holds && played_by == Some(PlayedBy::Saves),
             plain_replies: fields.flag("plain_replies"),
             talk_by_mail: false,
             undo: fields.optional("undo").and_then(crate::input::Node::word).unwrap_or_default(),
@@ -189,7 +195,12 @@ impl GameTerms {
         let watched = "Viewers will see both armies while the game runs, and a player can be a viewer too.";
         let is_watched = self.publicity.public && self.publicity.delay_moves.is_some();
         let unsigned = "Turns may be sent unsigned, by replying to mail. Whoever reads a player's mail can move for him.";
-        let risks = [(is_watched && has_fog, watched), (self.plain_replies, unsigned)];
+        let held = "A save that is sent by reply and breaks a rule waits up to a day, so that its sender may mend it.";
+        let risks = [
+            (is_watched && has_fog, watched),
+            (self.plain_replies, unsigned),
+            (self.plain_replies && self.hold_breaches, held),
+        ];
         risks.into_iter().filter(|(applies, _)| *applies).map(|(_, risk)| risk.into()).collect()
     }
 }

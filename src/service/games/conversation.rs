@@ -7,7 +7,8 @@ use uuid::Uuid;
 use crate::input::Fields;
 use crate::mail::Part;
 use crate::service::access::Access;
-use crate::service::mail::notices::{about, game_link, post};
+use crate::service::mail::links::game_link;
+use crate::service::mail::notices::{about, post};
 use crate::service::mail::wording::{how_to_answer, reachable};
 use crate::service::request::{Request, words};
 use crate::service::{Body, Caller, Error, Result, Service, now};
@@ -49,7 +50,7 @@ impl Service {
         let access = Access::open(&mut db, caller, id).await?;
         access.party("read the conversation")?;
         if let Some(body) = new {
-            caller.acting()?;
+            caller.acting_in(id)?;
             access.player("write in the conversation")?;
             if let Some(seat) = &access.seat {
                 say(&mut db, seat, &body.read()?.text, None).await?;
@@ -93,7 +94,7 @@ pub async fn say(db: &mut Db, seat: &Seat, text: &str, mail: Option<&str>) -> Re
         if is_new && !mailed.contains(&address) {
             let mut parts = vec![Part::Words { by: seat.name.clone(), text: text.into() }];
             parts.extend(how_to_answer(&access));
-            parts.push(Part::Link("Open the game".into(), game_link(&access, None)));
+            parts.push(Part::Link("Open the game".into(), game_link(&access, &address, "")));
             post(db, Some(&other), &about(&access.game, &address, Some(&other), parts)).await?;
             mailed.push(address);
         }

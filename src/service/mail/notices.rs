@@ -1,5 +1,6 @@
 //! Who is told of an entry, and what his letter says. It is built from his own view.
 
+use super::links::game_link;
 use super::wording::{how_to_play, subject, who_reads};
 use crate::hexgame::model::Agreement;
 use crate::mail::{Enclosure, Letter, Part, instant};
@@ -58,11 +59,6 @@ pub fn audience<'a>(game: &Game, kind: &'a EntryKind) -> Option<Audience<'a>> {
         tournament: game.tournament_id.filter(|_| needs_umpire),
         organiser: is_announced.then_some(game.organiser_id),
     })
-}
-
-/// The path of a letter's link: to the page of move `seq`, or of the game.
-pub fn game_link(access: &Access, seq: Option<i32>) -> String {
-    format!("/games/{}{}", access.game.id, seq.map(|seq| format!("/moves/{seq}")).unwrap_or_default())
 }
 
 pub fn about(game: &Game, to: &str, seat: Option<&Seat>, parts: Vec<Part>) -> Letter {
@@ -158,6 +154,9 @@ impl Service {
             _ => true,
         };
         let Some(happened) = access.tell(entry).filter(|_| is_news) else { return Ok(None) };
+        if matches!(entry.kind, EntryKind::Ended(_)) && access.sees_all() {
+            return self.last_letter(db, access, to, happened.text).await.map(Some);
+        }
         let is_current = match &entry.kind {
             EntryKind::Turn(turn) => turn.seq() == game.last_standing(),
             // The head has moved, and whoever seals a turn needs the new one.
@@ -178,12 +177,12 @@ impl Service {
             is_typed = turn.evidence == Evidence::Actions;
             // The other side is never sent a move that was withdrawn first.
             if !game.status.moves.is_undone(turn.seq()) || access.is_side(&turn.side) {
-                enclosed = enclose_move(db, access, turn).await?;
+                enclosed = enclose_move(db, access, to, turn).await?;
             }
             // His own save may have shown a breach by the other side.
             let may_have_findings = !access.is_side(&turn.side) || !turn.settles.is_empty();
             if access.standing() == Standing::Player && may_have_findings {
-                answers = choices(access, &self.matters_for(db, access).await?);
+                answers = choices(access, to, &self.matters_for(db, access).await?);
             }
         }
         let Enclosed { words, files, verdict, report } = enclosed;
@@ -208,7 +207,8 @@ impl Service {
                 "Findings already made stay as they are. Sending your next move declines it.".into(),
             ));
         }
-        parts.push(Part::Link(label.into(), game_link(access, happened.seq.filter(|_| !has_move))));
+        let page = happened.seq.filter(|_| !has_move).map(|seq| format!("/moves/{seq}")).unwrap_or_default();
+        parts.push(Part::Link(label.into(), game_link(access, to, &page)));
         parts.extend(report);
         // The list is of the side to move, and a turn may have come in since `game` was read.
         if plays_by_reply
@@ -223,7 +223,7 @@ impl Service {
 }
 
 /// What a player can do about the findings that wait for him, with a link to each move that has any.
-fn choices(access: &Access, matters: &[Matter]) -> Vec<Part> {
+fn choices(access: &Access, to: &str, matters: &[Matter]) -> Vec<Part> {
     let waiting: Vec<_> = matters.iter().filter(|matter| matter.awaits_caller).collect();
     if waiting.is_empty() {
         return Vec::new();
@@ -243,7 +243,10 @@ fn choices(access: &Access, matters: &[Matter]) -> Vec<Part> {
     }
     let link = |of_part: &[&Matter]| {
         let seq = of_part[0].seq;
-        Part::Link(format!("Answer the findings in move {seq}"), game_link(access, Some(seq)))
+        Part::Link(
+            format!("Answer the findings in move {seq}"),
+            game_link(access, to, &format!("/moves/{seq}")),
+        )
     };
     [Part::Text(text)].into_iter().chain(waiting.chunk_by(|a, b| a.seq == b.seq).map(link)).collect()
 }
@@ -270,7 +273,7 @@ struct Enclosed {
 }
 
 /// The notes, files and report of the move as far as part `last`.
-async fn enclose_move(db: &mut Db, access: &Access, last: &Turn) -> Result<Enclosed> {
+async fn enclose_move(db: &mut Db, access: &Access, to: &str, last: &Turn) -> Result<Enclosed> {
     let id = access.game.id;
     let mut letter = Enclosed::default();
     let mut parts = access.parts_with(db, last.seq()).await?;
@@ -299,7 +302,7 @@ async fn enclose_move(db: &mut Db, access: &Access, last: &Turn) -> Result<Enclo
         }
     }
     if let Some(report) = Report::joined(access.reports(db, &parts, access.reader).await?) {
-        let rules = format!("/games/{id}/rules");
+        let rules = game_link(access, to, "/rules");
         let game = &access.game;
         let has_own_map =
             game.terms.is_by_saves() || game.rulebook.is_none() || report.evidence == Evidence::Position;
