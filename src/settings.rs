@@ -176,6 +176,9 @@ impl Settings {
                     .into(),
             );
         }
+        if self.smtp_url.is_none() {
+            warnings.push("the setting smtp_url is not set, so nobody is sent mail: letters are only written to the data folder".into());
+        }
         if self.smtp_url.is_some() && self.mail_from.contains("@localhost") {
             warnings.push("the setting mail_from is not set, so mail servers will refuse the arbiter's mail, and nobody can reply to it".into());
         }

@@ -7,8 +7,9 @@ use crate::mail::{Endpoint, Postman};
 use crate::service::{Result, Service};
 
 const IDLE: Duration = Duration::from_millis(500);
-/// No round takes this long unless a peer has gone silent.
-const TIMEOUT: Duration = Duration::from_secs(300);
+const BETWEEN_TIDYINGS: Duration = Duration::from_secs(60);
+/// Longer than a mail server is given to take a letter.
+const TIMEOUT: Duration = Duration::from_secs(15 * 60);
 
 pub struct Chores {
     pub postman: Postman,
@@ -20,14 +21,17 @@ pub struct Chores {
 pub fn start(service: &Service, Chores { postman, mailbox }: Chores) {
     let postman = Arc::new(postman);
     tokio::spawn(service.clone().relay_changes());
+    let starting = service.clone();
+    tokio::spawn(async move { starting.forget_server_faults().await });
     repeat(service, "mail", IDLE, move |service| {
         let postman = postman.clone();
         async move { service.deliver_letter(&postman).await }
     });
     repeat(service, "webhooks", IDLE, |service| async move { service.start_webhook_call().await });
     repeat(service, "reminders", IDLE, |service| async move { service.remind().await });
-    let name = mailbox.as_ref().map(|(server, _)| server.mailbox_name());
-    tokio::spawn(service.clone().forget_other_mailboxes(name));
+    repeat(service, "old alarms", BETWEEN_TIDYINGS, |service| async move {
+        service.clear_old_alarms().await.map(|()| false)
+    });
     if let Some((server, pause)) = mailbox.map(|(server, pause)| (Arc::new(server), pause)) {
         repeat(service, "the mailbox", pause, move |service| {
             let server = server.clone();

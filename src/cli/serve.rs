@@ -10,7 +10,7 @@ use tokio::net::TcpListener;
 use tracing_subscriber::EnvFilter;
 
 use crate::http::{self, Limits};
-use crate::mail::{Endpoint, Post, Postman};
+use crate::mail::{Endpoint, Post, Postman, Smtp};
 use crate::service::{Policy, Service};
 use crate::settings::{Overrides, Settings};
 use crate::store;
@@ -167,6 +167,7 @@ pub async fn open_service(settings: &Settings, url: &str, is_guest: bool) -> Res
     let post = post(settings, url)?;
     let policy = Policy {
         post,
+        sends_mail: settings.smtp_url.is_some(),
         open_sign_up: settings.open_sign_up,
         trials: settings.trials,
         private_webhooks: settings.private_webhooks,
@@ -191,10 +192,10 @@ pub fn chores(settings: &Settings) -> Result<Chores> {
         .transpose()?;
     Ok(Chores {
         postman: match &settings.smtp_url {
-            Some(url) => Postman::smtp(
+            Some(url) => Postman::Smtp(Box::new(Smtp::new(
                 Endpoint::parse(url, "smtp").context("the setting smtp_url")?,
                 post(settings, "")?.host_name(),
-            )?,
+            )?)),
             None => Postman::Folder(settings.data_folder()?.join("mail")),
         },
         mailbox: mailbox.map(|server| (server, Duration::from_secs(settings.imap_seconds.into()))),

@@ -72,6 +72,7 @@ pub async fn metrics(
         "Mailboxes that cannot be read",
         ConstGauge::new(census.mailboxes_failing),
     );
+    registry.register("smtp_failing", "1 while no mail can be sent", ConstGauge::new(census.smtp_failing));
     registry.register(
         "messages_held",
         "Mail that came and could not be dealt with",

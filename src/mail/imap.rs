@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use async_imap::error::Error;
+use async_imap::imap_proto::{AttributeValue, MailboxDatum, Response, Status};
 use futures_util::TryStreamExt;
 use rustls_platform_verifier::ConfigVerifierExt;
 use tokio::io::{AsyncRead, AsyncWrite};
@@ -10,7 +12,7 @@ use tokio::net::TcpStream;
 use tokio_rustls::TlsConnector;
 use tokio_rustls::rustls::ClientConfig;
 
-use super::Endpoint;
+use super::{Endpoint, ServerFault};
 
 /// Of a longer message only this much is fetched, which is enough to refuse it by.
 pub const MAX_BYTES: usize = 40 << 20;
@@ -32,7 +34,7 @@ impl Endpoint {
 }
 
 impl Inbox {
-    /// The password never crosses a network in the clear.
+    /// The password never crosses a network in the clear. If it is refused, the error is a [`ServerFault`].
     pub async fn open(server: &Endpoint) -> Result<Self> {
         let (user, password) = server.login.as_ref().context("the IMAP URL has no user and password")?;
         let port = server.port.unwrap_or(if server.is_wrapped { 993 } else { 143 });
@@ -46,8 +48,11 @@ impl Inbox {
             let connector = TlsConnector::from(Arc::new(ClientConfig::with_platform_verifier()?));
             wire = Box::new(connector.connect(server.host.clone().try_into()?, wire).await?);
         }
-        let mut session =
-            async_imap::Client::new(wire).login(user, password).await.map_err(|(error, _)| error)?;
+        let mut session = match async_imap::Client::new(wire).login(user, password).await {
+            Ok(session) => session,
+            Err((error @ (Error::No(_) | Error::Bad(_)), _)) => bail!(ServerFault::sign_in(error)),
+            Err((error, _)) => bail!(error),
+        };
         let mailbox = session.select(if server.path.is_empty() { "INBOX" } else { &server.path }).await?;
         ensure!(mailbox.uid_validity.is_some(), "the server did not open the mailbox");
         Ok(Self {
@@ -61,21 +66,22 @@ impl Inbox {
     pub async fn after(&mut self, last: Option<u32>) -> Result<Vec<u32>> {
         let query = last.map_or("UNSEEN".into(), |last| format!("UID {}:*", last.saturating_add(1)));
         // A range that ends in * always holds the newest message.
-        let mut found: Vec<_> =
-            self.session.uid_search(query).await?.into_iter().filter(|uid| Some(*uid) > last).collect();
+        let mut found = self.search(&query).await?;
+        found.retain(|uid| Some(*uid) > last);
         found.sort_unstable();
         Ok(found)
     }
 
-    /// `None` if it has been deleted meanwhile.
+    /// `None` only if the server says that it has been deleted meanwhile.
     pub async fn fetch(&mut self, uid: u32) -> Result<Option<Vec<u8>>> {
-        let bytes = self.fetch_item(uid, &format!("BODY.PEEK[]<0.{}>", MAX_BYTES + 1)).await?;
-        // The library reads a server's NO as an empty answer.
-        ensure!(
-            bytes.is_some() || !self.session.uid_search(format!("UID {uid}")).await?.contains(&uid),
-            "the server has the message, and would not hand it over"
-        );
-        Ok(bytes)
+        let cause = match self.fetch_item(uid, &format!("BODY.PEEK[]<0.{}>", MAX_BYTES + 1)).await {
+            Ok(Some(bytes)) => return Ok(Some(bytes)),
+            Ok(None) => "it sent nothing".into(),
+            Err(error) => error.to_string(),
+        };
+        let is_gone = self.search(&format!("UID {uid}")).await.is_ok_and(|found| !found.contains(&uid));
+        ensure!(is_gone, "the server has the message, and would not hand it over: {cause}");
+        Ok(None)
     }
 
     /// Enough to tell whom it is from.
@@ -84,15 +90,56 @@ impl Inbox {
     }
 
     async fn fetch_item(&mut self, uid: u32, item: &str) -> Result<Option<Vec<u8>>> {
-        let replies: Vec<_> = self.session.uid_fetch(uid.to_string(), item).await?.try_collect().await?;
-        let bytes = replies.iter().find_map(|reply| reply.body().or(reply.header()));
-        Ok(bytes.filter(|bytes| !bytes.is_empty()).map(Vec::from))
+        let mut bytes = None;
+        self.ask(&format!("UID FETCH {uid} {item}"), |response| {
+            let Response::Fetch(_, attributes) = response else { return };
+            for attribute in attributes {
+                if let AttributeValue::BodySection { data: Some(data), .. } = attribute {
+                    bytes = Some(data.to_vec());
+                }
+            }
+        })
+        .await?;
+        Ok(bytes.filter(|bytes| !bytes.is_empty()))
+    }
+
+    async fn search(&mut self, query: &str) -> Result<Vec<u32>> {
+        let mut found = Vec::new();
+        self.ask(&format!("UID SEARCH {query}"), |response| {
+            if let Response::MailboxData(MailboxDatum::Search(uids)) = response {
+                found.extend(uids);
+            }
+        })
+        .await?;
+        Ok(found)
+    }
+
+    /// Succeeds only on the server's OK. The library's own search and fetch take a NO, or a lost connection, for
+    /// an empty answer.
+    async fn ask(&mut self, command: &str, mut hear: impl FnMut(&Response)) -> Result<()> {
+        let id = self.session.run_command(command).await?;
+        loop {
+            let response = self.session.read_response().await?.context("the server hung up")?;
+            match response.parsed() {
+                Response::Done { tag, status, outcome } if *tag == id => {
+                    let words = outcome.information.as_deref().unwrap_or_default();
+                    ensure!(*status == Status::Ok, "the server refused: {words}");
+                    return Ok(());
+                }
+                other => hear(other),
+            }
+        }
+    }
+
+    /// Fails if the server no longer answers.
+    pub async fn check(&mut self) -> Result<()> {
+        self.ask("NOOP", |_| {}).await
     }
 
     /// Whether a message with this subject has come. `subject` holds only letters, digits and spaces.
     pub async fn find(&mut self, subject: &str) -> Result<Option<u32>> {
-        self.session.noop().await?;
-        Ok(self.session.uid_search(format!("SUBJECT \"{subject}\"")).await?.into_iter().next())
+        self.check().await?;
+        Ok(self.search(&format!("SUBJECT \"{subject}\"")).await?.pop())
     }
 
     pub async fn mark_read(&mut self, uid: u32) -> Result<()> {

@@ -2,6 +2,7 @@
 
 use mail_parser::{Message, MessageParser};
 
+use super::bounce::{Bounce, answered_ids};
 use super::letter::MOVE_MARK;
 use super::parts::{Parts, Text};
 use crate::input::{decode, sha256};
@@ -36,6 +37,9 @@ pub struct Incoming {
     pub mail_token: Option<String>,
     /// The last move that was known to the mail that it replies to.
     pub answers_move: Option<i32>,
+    /// Of the letters that it replies to.
+    pub answered_ids: Vec<uuid::Uuid>,
+    pub bounce: Option<Bounce>,
     /// The inner `None` is a damaged one.
     pub seal: Option<Option<Sealed>>,
     pub files: Vec<(String, Vec<u8>)>,
@@ -57,9 +61,12 @@ impl Incoming {
         let bodies: String =
             (0..message.text_body_count()).filter_map(|index| message.body_text(index)).collect();
         let identity = (message.message_id(), message.date(), &mail_token, hashes, bodies.replace('\r', ""));
+        let origin = origin(&message, from.as_deref());
         Some(Self {
             identity: sha256(format!("{identity:?}")),
-            origin: origin(&message, from.as_deref()),
+            origin,
+            answered_ids: answered_ids(&message),
+            bounce: if origin == Origin::Responder { Bounce::of(&message) } else { None },
             // A new message may go to an address that its writer saved long ago.
             answers_move: answered_move(&message).or(addressed_move.flatten().filter(|_| is_reply(&message))),
             // An attached seal comes before one that is only quoted.

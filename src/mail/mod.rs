@@ -1,5 +1,7 @@
 //! Writes, sends, fetches and reads messages. It knows no game, and decides nobody's rights.
 
+mod address;
+mod bounce;
 mod briefing;
 mod html;
 pub mod imap;
@@ -8,15 +10,38 @@ mod letter;
 mod parts;
 mod postman;
 mod quotes;
+mod smtp;
 mod zones;
 
 use anyhow::{Context, Result};
 
+pub use self::address::{domains_of, is_same_mailbox};
+pub use self::bounce::Bounce;
 pub use self::incoming::{Incoming, Origin};
 pub use self::letter::{Enclosure, Letter, Part, Picture, Post};
 pub use self::postman::{Failure, Postman, Remedy};
 pub use self::quotes::words_of;
+pub use self::smtp::Smtp;
 pub use self::zones::{in_zone, instant, is_zone};
+
+/// Why a mail server cannot be used at all, whatever the message.
+#[derive(Debug, thiserror::Error)]
+pub enum ServerFault {
+    #[error("signing in failed: {0}")]
+    SignIn(String),
+    #[error("{0}")]
+    Unusable(String),
+}
+
+impl ServerFault {
+    fn sign_in(cause: impl std::fmt::Display) -> Self {
+        Self::SignIn(cause.to_string())
+    }
+
+    pub fn unusable(cause: impl std::fmt::Display) -> Self {
+        Self::Unusable(format!("{cause:#}"))
+    }
+}
 
 /// A mail server, as a URL such as `smtps://user:password@host:465` names it.
 pub struct Endpoint {

@@ -4,17 +4,14 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use lettre::transport::smtp::client::{Tls, TlsParameters};
-use lettre::transport::smtp::extension::ClientId;
-use lettre::{AsyncSmtpTransport, AsyncTransport, Message, Tokio1Executor};
+use lettre::Message;
+use lettre::message::header::{HeaderName, HeaderValue};
 use uuid::Uuid;
 
-use super::Endpoint;
-
-const TIMEOUT: Duration = Duration::from_secs(60);
+use super::{ServerFault, Smtp};
 
 pub enum Postman {
-    Smtp(AsyncSmtpTransport<Tokio1Executor>),
+    Smtp(Box<Smtp>),
     Folder(PathBuf),
 }
 
@@ -30,6 +27,8 @@ pub enum Remedy {
     TryAfter(Duration),
     /// The message is too large, or its attachments are not let through.
     LeaveOutFiles,
+    /// The receiver will never take this one, and may take others.
+    Skip,
     /// Trying again would not help.
     None,
 }
@@ -47,7 +46,7 @@ impl Failure {
 impl Remedy {
     /// Servers answer 550 to a daily limit and to a fault in our own address too. So a letter is given up only when
     /// the enhanced code, of RFC 3463, blames its recipient.
-    fn for_reply(code: &str, text: &str) -> Self {
+    pub(super) fn for_reply(code: &str, text: &str) -> Self {
         let has_any =
             |codes: &[&str]| text.split([' ', '-', '(', ')', '#']).any(|word| codes.contains(&word));
         let text = text.to_lowercase();
@@ -66,26 +65,15 @@ impl Remedy {
 }
 
 impl Postman {
-    /// TLS is set here and not read from the URL by lettre, where a slip in it would drop TLS.
-    pub fn smtp(server: Endpoint, own_host: String) -> anyhow::Result<Self> {
-        let secured = || TlsParameters::new(server.host.clone());
-        let (tls, port) = match (server.is_wrapped, server.is_local(), &server.login) {
-            (true, ..) => (Tls::Wrapper(secured()?), 465),
-            (_, true, _) => (Tls::None, 25),
-            (_, _, Some(_)) => (Tls::Required(secured()?), 587),
-            (_, _, None) => (Tls::Opportunistic(secured()?), 25),
-        };
-        let mut transport = AsyncSmtpTransport::<Tokio1Executor>::builder_dangerous(&server.host)
-            .port(server.port.unwrap_or(port))
-            .hello_name(ClientId::Domain(own_host))
-            .tls(tls);
-        if let Some(login) = server.login {
-            transport = transport.credentials(login.into());
+    /// It must come before each `send`.
+    pub async fn connect(&self) -> Result<(), ServerFault> {
+        match self {
+            Self::Smtp(smtp) => smtp.connect().await,
+            Self::Folder(_) => Ok(()),
         }
-        Ok(Self::Smtp(transport.timeout(Some(TIMEOUT / 6)).build()))
     }
 
-    pub async fn send(&self, id: Uuid, message: Message) -> Result<(), Failure> {
+    pub async fn send(&self, id: Uuid, mut message: Message) -> Result<(), Failure> {
         match self {
             Self::Folder(folder) => {
                 let own_folder = folder.clone();
@@ -95,15 +83,12 @@ impl Postman {
                     .unwrap_or_else(|error| Err(error.into()))
                     .map_err(|error| Failure::passing(format!("{}: {error}", folder.display())))
             }
-            Self::Smtp(transport) => match tokio::time::timeout(TIMEOUT, transport.send(message)).await {
-                Ok(Ok(_)) => Ok(()),
-                Ok(Err(error)) => {
-                    let code = error.status().map(|code| code.to_string()).unwrap_or_default();
-                    let cause = error.to_string();
-                    Err(Failure { remedy: Remedy::for_reply(&code, &cause), cause })
-                }
-                Err(_) => Err(Failure::passing("the mail server did not answer")),
-            },
+            Self::Smtp(smtp) => {
+                // A bounce returns the headers, and some relays replace the Message-ID.
+                let name = HeaderName::new_from_ascii_str("X-Arbiter-Letter");
+                message.headers_mut().insert_raw(HeaderValue::new(name, format!("<{id}>")));
+                smtp.send(message).await
+            }
         }
     }
 }

@@ -125,6 +125,8 @@ impl Error {
 /// What the operator has settled.
 pub struct Policy {
     pub post: crate::mail::Post,
+    /// False with no `smtp_url`, when letters are only written to a folder.
+    pub sends_mail: bool,
     pub open_sign_up: bool,
     /// Whether a visitor with no account may have saves judged.
     pub trials: bool,

@@ -16,12 +16,6 @@ pub struct Held {
     pub error: String,
 }
 
-#[derive(FromRow)]
-pub struct Failing {
-    pub failing_since: DateTime<Utc>,
-    pub error: String,
-}
-
 pub async fn is_seen(db: &mut Db, identity: &str) -> Result<bool> {
     sqlx::query_scalar("select exists (select from mail_seen where sha256 = $1)")
         .bind(identity)
@@ -50,23 +44,8 @@ pub async fn claim(db: &mut Db, name: &str) -> Result<Option<(i64, i64)>> {
 }
 
 pub async fn save(db: &mut Db, name: &str, validity: u32, last: u32) -> Result<()> {
-    let sql = "update mailboxes set uid_validity = $2, last_uid = $3, failing_since = null, error = null where name = $1";
+    let sql = "update mailboxes set uid_validity = $2, last_uid = $3 where name = $1";
     query(sql).bind(name).bind(i64::from(validity)).bind(i64::from(last)).execute(db).await.map(drop)
-}
-
-pub async fn note_failure(db: &mut Db, name: &str, error: &str, now: DateTime<Utc>) -> Result<()> {
-    let sql = "update mailboxes set failing_since = coalesce(failing_since, $3), error = $2 where name = $1";
-    query(sql).bind(name).bind(error).bind(now).execute(db).await.map(drop)
-}
-
-/// The fault of a mailbox that is no longer read would otherwise stand for ever.
-pub async fn forget_failures_except(db: &mut Db, name: Option<&str>) -> Result<()> {
-    let sql = "update mailboxes set failing_since = null, error = null where name is distinct from $1";
-    query(sql).bind(name).execute(db).await.map(drop)
-}
-
-pub async fn failing(db: &mut Db) -> Result<Vec<Failing>> {
-    query_as("select failing_since, error from mailboxes where error is not null").fetch_all(db).await
 }
 
 pub async fn held(db: &mut Db) -> Result<Vec<Held>> {
@@ -88,4 +67,13 @@ pub async fn release(db: &mut Db, name: &str, uid: Option<u32>) -> Result<()> {
 
 pub async fn retry_held(db: &mut Db, now: DateTime<Utc>) -> Result<()> {
     query("update held_messages set due_at = $1").bind(now).execute(db).await.map(drop)
+}
+
+/// Only those that were given up. They stay in the mailbox, unread.
+pub async fn forget_held_before(db: &mut Db, time: DateTime<Utc>) -> Result<()> {
+    query("delete from held_messages where due_at is null and since < $1")
+        .bind(time)
+        .execute(db)
+        .await
+        .map(drop)
 }

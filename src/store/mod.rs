@@ -12,6 +12,8 @@ pub mod private;
 pub mod record;
 pub mod rulebooks;
 pub mod seats;
+pub mod sent_letters;
+pub mod server_faults;
 pub mod setups;
 pub mod tournaments;
 pub mod webhooks;
@@ -77,12 +79,15 @@ pub struct Census {
     pub notices_waiting: i64,
     pub notices_failed: i64,
     pub mailboxes_failing: i64,
+    pub smtp_failing: i64,
     pub messages_held: i64,
 }
 
 pub async fn census(db: &mut Db) -> sqlx::Result<Census> {
     let sql = "select (select count(*) from games where ending is null) as games_running,
-        (select count(error) from mailboxes) as mailboxes_failing, (select count(*) from held_messages) as messages_held,
+        (select count(*) from server_faults where protocol = 'imap') as mailboxes_failing,
+        (select count(*) from server_faults where protocol = 'smtp') as smtp_failing,
+        (select count(*) from held_messages) as messages_held,
         count(due_at) as notices_waiting, count(*) - count(due_at) as notices_failed from outbox";
     sqlx::query_as(sql).fetch_one(db).await
 }

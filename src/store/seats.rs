@@ -161,11 +161,13 @@ pub async fn note_seen_by_all(db: &mut Db, game: Uuid, seq: i32) -> Result<()> {
         .map(drop)
 }
 
-/// Whether some account or seat has confirmed it.
-pub async fn is_known_address(db: &mut Db, address: &str) -> Result<bool> {
-    let sql = "select exists (select from accounts where lower(email) = lower($1) and email_confirmed)
-        or exists (select from seats where lower(email) = lower($1) and email_confirmed)";
-    sqlx::query_scalar(sql).bind(address).fetch_one(db).await
+/// Those that an account or a seat has confirmed, or that are invited to a running game.
+pub async fn addresses_at(db: &mut Db, domains: &[String]) -> Result<Vec<String>> {
+    let sql = "select email from (
+            select email from accounts where email_confirmed
+            union select email from seats join games on id = game_id where email_confirmed or ending is null
+        ) known where lower(split_part(email, '@', 2)) = any($1)";
+    sqlx::query_scalar(sql).bind(domains).fetch_all(db).await
 }
 
 /// One in each of his running games, in the order in which games are locked.

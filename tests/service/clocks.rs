@@ -61,8 +61,9 @@ fn a_late_move_is_reminded_of_and_claimed_and_never_forfeited() {
     game.act(0, json!({"do": "claim"})).expect(409);
     let claim = &game.act(1, json!({"do": "claim"})).expect(200)["clock"]["claim"];
     assert_eq!(
-        json!([claim["began"], claim["due"], claim["reminded"][2]]),
-        json!(["2027-03-26T12:00:00Z", "2027-03-28T12:00:00Z", "2027-03-29T00:00:00Z"])
+        json!([claim["began"], claim["due"], claim["reminded"]]),
+        json!(["2027-03-26T12:00:00Z", "2027-03-28T12:00:00Z", []]),
+        "a letter in a folder reminds nobody"
     );
     game.server.play(&game.players[0], &example_move(1)).expect(201);
     assert_eq!([game.shown("claim"), game.shown("due")], [Value::Null, "2027-03-31T00:00:00Z".into()]);

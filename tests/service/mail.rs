@@ -71,6 +71,7 @@ fn a_game_is_played_by_mail_alone() {
     let to_french: Vec<_> = letters_in(&inbox).into_iter().filter(|letter| letter.to == FRENCH).collect();
     assert!(!format!("{to_french:?}").contains("hussars"));
     assert_eq!(to_french.iter().filter(|letter| letter.text.contains("accepted as move 1")).count(), 1);
+    assert_eq!(server.accept(&game["seats"][1], &Key::new(), None).expect(200)["mail_to"], PRUSSIAN);
     let turns =
         server.get(&format!("games/{}/turns", game["id"].as_str().unwrap()), Some(OPERATOR)).expect(200);
     assert_eq!(json!([turns[3]["unsigned"], turns[4]]), json!([true, null]));
@@ -311,7 +312,7 @@ fn an_address_confirmed_by_reply_still_gets_mail_after_joining() {
     let mut join = arbiter();
     join.args(["join", invitation, "--server", &game.server.url])
         .env("ARBITER_HOME", game.folder.path().join("home"));
-    assert!(succeed(&mut join).contains(&format!("mailed to {PRUSSIAN}")));
+    assert!(!succeed(&mut join).contains("mailed to"), "this server only writes its letters to a folder");
     game.reply(FRENCH, "pass", &[]);
     game.letter(PRUSSIAN, "sent move 1");
     let able_to_sign_in = "select email from accounts where email_confirmed";

@@ -1,51 +1,21 @@
 //! Mail servers that refuse, on the way in and on the way out.
 
-use std::io::{BufRead, BufReader, Write};
-use std::net::{TcpListener, TcpStream};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use serde_json::json;
 
 use crate::by_reply::*;
 use crate::harness::*;
+use crate::moody::{self, Mood};
 use crate::peers::*;
 
 fn custody() -> serde_json::Value {
     json!({"title": "Example", "sides": ["french", "prussian"], "confirmed": true, "terms": {"plain_replies": true}})
 }
 
-/// Stands in front of an IMAP server, and while the flag is set answers NO to each fetch of a whole message.
-fn refusing_fetches(imap: &Imap) -> (String, Arc<AtomicBool>) {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let behind = imap.url.split(['@', '/']).nth(3).unwrap().to_owned();
-    let url = imap.url.replace(&behind, &listener.local_addr().unwrap().to_string());
-    let refuses = Arc::new(AtomicBool::new(true));
-    let flag = refuses.clone();
-    std::thread::spawn(move || -> std::io::Result<()> {
-        loop {
-            let mut client = listener.accept()?.0;
-            let mut server = TcpStream::connect(&behind)?;
-            let (mut answers, mut to_client) = (server.try_clone()?, client.try_clone()?);
-            std::thread::spawn(move || std::io::copy(&mut answers, &mut to_client));
-            for line in BufReader::new(client.try_clone()?).lines().map_while(Result::ok) {
-                match line
-                    .split_once(' ')
-                    .filter(|_| line.contains("BODY.PEEK[]") && flag.load(Ordering::SeqCst))
-                {
-                    Some((tag, _)) => write!(client, "{tag} NO [UNAVAILABLE] Try again later\r\n")?,
-                    None => write!(server, "{line}\r\n")?,
-                }
-            }
-        }
-    });
-    (url, refuses)
-}
-
 #[test]
 fn a_message_that_cannot_be_fetched_is_kept_and_in_the_end_its_sender_and_the_operator_are_told() {
     let (imap, folder) = (Imap::start(None), tempfile::tempdir().unwrap());
-    let (url, refuses) = refusing_fetches(&imap);
+    let (url, temper) = moody::before(&imap);
+    temper.towards("BODY.PEEK[]", Mood::Refuses("[UNAVAILABLE] Try again later"));
     let (server, database) =
         Server::apart(folder.path(), arbiter().env("ARBITER_IMAP_URL", url).env("ARBITER_IMAP_SECONDS", "1"));
     let inbox = folder.path().join("mail");
@@ -64,7 +34,7 @@ fn a_message_that_cannot_be_fetched_is_kept_and_in_the_end_its_sender_and_the_op
     );
     assert!(server.get("/metrics", Some(OPERATOR)).text.contains("arbiter_messages_held 1"));
 
-    refuses.store(false, Ordering::SeqCst);
+    temper.calm();
     server.post("undelivered", Some(OPERATOR), json!({})).expect(200);
     letter(&inbox, PRUSSIAN, "sent move 1");
     eventually(|| sql("select error from held_messages").is_empty().then_some(()));

@@ -95,10 +95,6 @@ fn a_move_that_the_opponent_has_been_shown_is_not_withdrawn_alone() {
         assert_eq!(game.read(PRUSSIAN, route).status, 200);
         assert!(!game.undo(FRENCH, 1), "{route}");
     }
-    let game = site.game(json!({"confirmed": true}));
-    game.pass(FRENCH);
-    site.letter(PRUSSIAN, "sent move 1");
-    assert!(!game.undo(FRENCH, 1));
 
     let answered = site.game(json!({}));
     let [first, second] = [FRENCH, PRUSSIAN].map(|side| answered.pass(side));

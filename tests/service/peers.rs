@@ -220,6 +220,18 @@ impl Clock {
         std::fs::rename(self.0.path().join("next"), self.0.path().join("now")).unwrap();
     }
 
+    /// For a clock that runs, which starts at "+0".
+    pub fn skip(&self, seconds: u32) {
+        let ahead: u32 = std::fs::read_to_string(self.0.path().join("now")).unwrap().parse().unwrap();
+        self.set(&format!("+{}", ahead + seconds));
+    }
+
+    /// So that a skip also ends the server's waits for its peers.
+    pub fn rule_timers_too(&self, command: &mut Command) {
+        self.rule(command);
+        command.env("FAKETIME_DONT_FAKE_MONOTONIC", "0");
+    }
+
     pub fn rule(&self, command: &mut Command) {
         let library = succeed(Command::new("faketime").args(["-m", "now", "printenv", "LD_PRELOAD"]));
         command

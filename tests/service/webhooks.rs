@@ -98,3 +98,23 @@ fn a_webhook_waits_when_asked_stops_when_gone_and_is_not_held_up_by_another() {
     let waiting = "select outbox.id::text from outbox join webhooks on webhooks.id = webhook_id where is_stopped and due_at is not null";
     assert!(sql(waiting).is_empty() && busy.accept().is_err());
 }
+
+#[test]
+fn a_channel_that_three_people_entered_hears_of_each_move_once_and_in_order() {
+    let folder = tempfile::tempdir().unwrap();
+    let (server, database) = Server::apart(folder.path(), arbiter().env("ARBITER_PRIVATE_WEBHOOKS", "true"));
+    let players = server.example_game();
+    let channel = TcpListener::bind("127.0.0.1:0").unwrap();
+    let request = json!({"url": format!("http://{}/", channel.local_addr().unwrap()), "form": "discord"});
+    for token in [&players[0].token, &players[1].token, OPERATOR] {
+        server.post("me/webhooks", Some(token), request.clone()).expect(200);
+    }
+    server.play_example(&players, 3);
+    for (status, seq) in [("429 No\r\nretry-after: 1", 1), ("200 OK", 1), ("400 No", 2), ("200 OK", 3)] {
+        let (_, body) = called(&channel, status);
+        assert!(body.contains(&format!("sent move {seq}")), "{body}");
+    }
+    let waiting = "select id::text from outbox where due_at is not null";
+    eventually(|| Server::sql_at(&database, waiting).unwrap().is_empty().then_some(()));
+    assert!(channel.accept().is_err());
+}

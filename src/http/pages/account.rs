@@ -17,7 +17,7 @@ pub async fn page(visit: Visit) -> Page {
             p.quiet { "Your account's id, for an organiser who makes you a deputy: " code { (account.id) } }
             section.card {
                 h2 { "Mail" }
-                form method="post" data-post="/api/v1/me" data-done="Saved. A new address takes effect once you follow the link that it is sent." {
+                form method="post" data-post="/api/v1/me" data-done=(if visit.service.policy.sends_mail { "Saved. A new address takes effect once you follow the link that it is sent." } else { "Saved. This server sends no mail, so a new address gets no link to confirm it." }) {
                     (field("Name", "name", "text", &account.name, true))
                     (field(if account.email_confirmed { "Address" } else { "Address (not confirmed)" }, "email", "email", account.email.as_deref().unwrap_or_default(), false))
                     (wishes(&account.muted, account.time_zone.as_deref()))
@@ -52,7 +52,7 @@ pub async fn page(visit: Visit) -> Page {
                         li {
                             span {
                                 (if link.signs_in { "A link to sign in" } else { "A link to confirm an address" })
-                                @if let Some(address) = &link.email { ", mailed to " (address) }
+                                @if let Some(address) = &link.email { ", for " (address) }
                                 br; small.quiet { "It lapses on " (instant(link.expires_at)) }
                             }
                             (form(format_args!("me/links/{}/cancellation", link.id), html! { button { "Cancel" } }))

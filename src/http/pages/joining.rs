@@ -84,6 +84,7 @@ pub async fn sign_in(visit: Visit) -> Page {
         section.card.narrow {
             h1 { "Sign in" }
             p { "There are no passwords here. A one-use link signs this browser in." }
+            @if !visit.service.policy.sends_mail { p.notice { "This server sends no mail. A link that you ask for reaches only its operator." } }
             (form("links/mail", html! { (field("Your email address", "email", "email", "", true)) button.primary { "Mail me a link" } }))
             p.quiet { "You can also make one where you are already signed in, by clicking your name, or ask whoever runs your game or this server." }
             @if visit.service.policy.open_sign_up {

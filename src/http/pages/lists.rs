@@ -59,6 +59,9 @@ pub async fn home(mut visit: Visit) -> Page {
     }
     let body = html! {
         h1 { "My games" }
+        @if visit.caller.is_operator() && !visit.service.policy.sends_mail {
+            p.notice { "Nobody is sent mail, because " code { "smtp_url" } " is not set. Letters are only written to the data folder." }
+        }
         @if visit.account.is_some() { (failures(&visit.service.undelivered(&visit.caller, false).await?)) }
         @if !tournaments.is_empty() { p.actions { "Tournaments: " @for event in &tournaments { a.button.plain href={ "/tournaments/" (event.id) } { (event.name) } } } }
         @if !cards.is_empty() { h2 { "Your move" } div.cards { @for card in &cards { (card) } } }

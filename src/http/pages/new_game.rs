@@ -48,7 +48,7 @@ pub async fn page(visit: Visit) -> Page {
             }
             section #invitations .card hidden tabindex="-1" {
                 h2 { "The game is ready" }
-                p { "Send each player his own link, and nobody else's. They are shown only this once. Those with an address have been mailed theirs." }
+                p { "Send each player his own link, and nobody else's. They are shown only this once. " (if visit.service.policy.sends_mail { "Those with an address are being mailed theirs." } else { "This server sends no mail, so nobody has been sent his." }) }
             }
         }
     };

@@ -183,6 +183,11 @@ impl Service {
             mail_links(&mut db, &address, "Your sign-in link", links).await?;
         }
         db.commit().await?;
+        if !self.policy.sends_mail {
+            return Ok(Said {
+                message: "This server sends no mail, so no link was sent. Ask its operator for one.".into(),
+            });
+        }
         Ok(Said {
             message: format!(
                 "If {address} is the confirmed address of an account, or has just signed up, a link is on its way there."
@@ -227,6 +232,9 @@ impl Service {
 
     /// Where the caller's mail about a game goes.
     pub async fn address_in(&self, caller: &Caller, id: Uuid) -> Result<Option<String>> {
+        if !self.policy.sends_mail {
+            return Ok(None);
+        }
         let mut db = self.pool.acquire().await?;
         let seat =
             crate::service::access::Access::open(&mut db, caller, id).await?.seat.map(|seat| seat.number);

@@ -204,7 +204,7 @@ impl Service {
         // An invitation is too weak a proof to be told an account's own address.
         let mail_to =
             reached.map(|(_, address)| address).filter(|address| seat.email.as_ref() == Some(address));
-        Ok(Accepted { token, game: id, side: seat.side, mail_to })
+        Ok(Accepted { token, game: id, side: seat.side, mail_to: mail_to.filter(|_| self.policy.sends_mail) })
     }
 }
 

@@ -84,7 +84,7 @@ impl Service {
             let mut letter = about(&access.game, &address, Some(seat), parts);
             letter.after_move = letter.after_move.and(about_part.or(letter.after_move));
             post(&mut db, Some(seat), &letter).await?;
-            from.take_if(|from| from.eq_ignore_ascii_case(&address));
+            from.take_if(|from| crate::mail::is_same_mailbox(from, &address));
         }
         if let Some(from) = from {
             let parts = vec![Part::Text(bare.clone())];

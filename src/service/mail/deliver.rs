@@ -3,12 +3,14 @@
 use chrono::{DateTime, TimeDelta, Utc};
 
 use super::notices::{about, post};
-use crate::mail::{Enclosure, Failure, Letter, Part, Postman, Remedy};
+use super::servers::note_fault;
+use crate::mail::{Bounce, Enclosure, Failure, Letter, Part, Postman, Remedy};
 use crate::record::{Entry, EntryKind};
 use crate::service::access::Access;
 use crate::service::turns::files::safe_name;
 use crate::service::{Result, Service, now};
-use crate::store::outbox::Item;
+use crate::store::outbox::{Item, Load};
+use crate::store::server_faults::Protocol;
 use crate::store::{self, Db};
 
 const FIRST_RETRY: TimeDelta = TimeDelta::seconds(5);
@@ -20,93 +22,160 @@ pub(super) fn next_try(attempts: i32) -> DateTime<Utc> {
     now() + (FIRST_RETRY * (1 << attempts.min(12))).min(SLOWEST_RETRY)
 }
 
+/// As it is logged and stored.
+pub(super) fn cause_in_brief(cause: impl std::fmt::Display) -> String {
+    crate::input::printable(&format!("{:.300}", format!("{cause:#}")))
+}
+
 impl Service {
     /// Tries one letter. False if none was due.
     pub async fn deliver_letter(&self, postman: &Postman) -> Result<bool> {
         let mut db = self.pool.begin().await?;
+        if !store::server_faults::may_try(&mut db, Protocol::Smtp, now()).await? {
+            return Ok(false);
+        }
         let Some(item) = store::outbox::claim_letter(&mut db, now()).await? else {
             return Ok(false);
         };
-        // A move counts as seen before its letter leaves, so that it cannot be withdrawn on the way.
-        // If that cannot be noted, writing the letter fails too, and says why.
-        if !note_mailed(&mut db, &item).await.unwrap_or(false) {
-            let sent = self.send_letter(&mut db, postman, &item).await;
-            let item = settle(&mut db, item, sent).await?;
-            if let Some(item) = item.filter(|item| item.due_at.is_none()) {
-                tell_mover(
-                    &mut db,
-                    &item,
-                    "could not be delivered. The move is safe on the game's page, but do tell him",
-                )
-                .await?;
+        match postman.connect().await {
+            Ok(()) => self.advance(&mut db, postman, item).await?,
+            Err(fault) => {
+                let cause = note_fault(&mut db, Protocol::Smtp, &fault).await?;
+                tracing::warn!("no mail can be sent: {cause}");
+                store::outbox::note_outage(&mut db, &cause, now()).await?;
             }
         }
         db.commit().await?;
         Ok(true)
     }
 
-    async fn send_letter(&self, db: &mut Db, postman: &Postman, item: &Item) -> Result<Result<(), Failure>> {
+    /// Takes the letter's next step. What must be committed before it leaves is a step of its own.
+    async fn advance(&self, db: &mut Db, postman: &Postman, mut item: Item) -> Result<()> {
+        if store::server_faults::clear(db, Protocol::Smtp).await? {
+            return Ok(());
+        }
+        // A move counts as seen before its letter leaves, so that it cannot be withdrawn on the way.
+        // If that cannot be noted, writing the letter fails too, and says why.
+        if self.policy.sends_mail && note_mailed(db, &item).await.unwrap_or(false) {
+            return Ok(());
+        }
+        let (letter, lighter) = match self.write_letter(db, &item).await {
+            Ok(Some(letter)) => lighten(letter, item.load),
+            Ok(None) => return Ok(store::outbox::remove(db, item.id).await?),
+            Err(error) if error.is_outage() => return Err(error),
+            Err(error) => return fail(db, item, Failure::passing(error)).await,
+        };
+        item.recipient = Some(letter.to.clone());
+        let may_be_kept = !holds_private_link(&letter);
+        let sent = match self.policy.post.write(item.id, letter) {
+            Ok(message) => postman.send(item.id, message).await,
+            Err(error) => Err(Failure::lasting(error)),
+        };
+        match (sent, lighter) {
+            (Ok(()), _) => {
+                item.letter.take_if(|_| !may_be_kept);
+                self.note_sent(db, &item, lighter).await
+            }
+            (Err(Failure { remedy: Remedy::LeaveOutFiles, cause }), Some(load)) => {
+                tracing::warn!(item = %item.id, "a letter was refused, so it goes lighter: {}", cause_in_brief(cause));
+                Ok(store::outbox::put_off(db, &Item { load, ..item }).await?)
+            }
+            (Err(failure), _) => fail(db, item, failure).await,
+        }
+    }
+
+    /// `None` if there is nothing to tell, or nobody to tell it to.
+    async fn write_letter(&self, db: &mut Db, item: &Item) -> Result<Option<Letter>> {
         let letter = match (&item.letter, notice_of(db, item).await?) {
             (Some(letter), _) => with_drafts(db, item, serde_json::from_str(letter)?).await?,
             (None, Some((access, address, entry))) => self.notice(db, &access, &address, &entry).await?,
             (None, None) => None,
         };
-        let Some(mut letter) = letter else { return Ok(Ok(())) };
+        let Some(mut letter) = letter else { return Ok(None) };
         self.brief_if_invited_to_open(db, item, &mut letter).await?;
-        let send = async |letter| {
-            postman.send(item.id, self.policy.post.write(item.id, letter).map_err(Failure::lasting)?).await
+        Ok(Some(letter))
+    }
+
+    async fn note_sent(&self, db: &mut Db, item: &Item, lighter: Option<Load>) -> Result<()> {
+        store::outbox::remove(db, item.id).await?;
+        if self.policy.sends_mail {
+            store::sent_letters::add(db, item, lighter, now()).await?;
+        }
+        if item.load == Load::LinksForFiles {
+            let fate = "was refused with your file attached. He has been sent a link to the file instead";
+            tell_mover(db, item, fate).await?;
+        }
+        Ok(())
+    }
+
+    /// False if it is of no letter that went. The relay has done its own retrying, so only a lighter letter is tried.
+    pub(super) async fn take_bounce(&self, identity: &str, Bounce { ids, failure }: Bounce) -> Result<bool> {
+        let mut db = self.pool.begin().await?;
+        if !store::mailbox::mark_seen(&mut db, identity).await? {
+            return Ok(false);
+        }
+        let Some(mut item) = store::sent_letters::take_back(&mut db, &ids, now()).await? else {
+            return Ok(false);
         };
-        let without_pictures = letter.without_pictures();
-        let plain = without_pictures.as_ref().unwrap_or(&letter);
-        let with_links = (!plain.files.is_empty()).then(|| plain.clone().with_links());
-        // A picture must not cost the letter its files.
-        let sent = match (send(letter).await, without_pictures) {
-            (Err(Failure { remedy: Remedy::LeaveOutFiles, .. }), Some(lighter)) => send(lighter).await,
-            (sent, _) => sent,
-        };
-        Ok(match (sent, with_links) {
-            (Err(Failure { remedy: Remedy::LeaveOutFiles, cause }), Some(with_links)) => {
-                tracing::warn!(item = %item.id, "a letter's files were refused, so it goes with links: {cause}");
-                let sent = send(with_links).await;
-                if sent.is_ok() {
-                    tell_mover(
-                        db,
-                        item,
-                        "was refused with your file attached. He has been sent a link to the file instead",
-                    )
-                    .await?;
-                }
-                sent
-            }
-            (sent, _) => sent,
-        })
+        if item.letter.is_none() && item.entry.is_none() {
+            let cause = format!("its private link was not kept, so make a new one; {}", failure.cause);
+            fail(&mut db, item, Failure::lasting(cause)).await?;
+        } else if failure.remedy == Remedy::LeaveOutFiles && item.due_at.is_some() {
+            tracing::warn!(item = %item.id, "a letter goes lighter, as {}", cause_in_brief(failure.cause));
+        } else {
+            item.load = Load::Whole;
+            fail(&mut db, item, Failure::lasting(failure.cause)).await?;
+        }
+        db.commit().await?;
+        Ok(true)
     }
 }
 
-/// Removes an item that has gone. One that has not is put off, and returned.
-pub(super) async fn settle(
-    db: &mut Db,
-    mut item: Item,
-    sent: Result<Result<(), Failure>>,
-) -> Result<Option<Item>> {
-    let Failure { cause, remedy } = match sent {
-        Ok(Ok(())) => return Ok(store::outbox::remove(db, item.id).await.map(|()| None)?),
-        Ok(Err(failure)) => failure,
-        Err(error) if error.is_outage() => return Err(error),
-        Err(error) => Failure::passing(error),
-    };
-    let cause = crate::input::printable(&format!("{cause:.300}"));
+/// The letter with no more than `load`, and the next step down if there is one. A picture goes before the files do.
+fn lighten(mut letter: Letter, load: Load) -> (Letter, Option<Load>) {
+    if let Some(plain) = letter.without_pictures() {
+        if load == Load::Whole {
+            return (letter, Some(Load::NoPictures));
+        }
+        letter = plain;
+    }
+    match load {
+        _ if letter.files.is_empty() => (letter, None),
+        Load::LinksForFiles => (letter.with_links(), None),
+        Load::Whole | Load::NoPictures => (letter, Some(Load::LinksForFiles)),
+    }
+}
+
+/// Such as an invitation, which the database must not hold in the clear once it has gone.
+fn holds_private_link(letter: &Letter) -> bool {
+    let is_open = |path: &str| path.starts_with("/games/") || path.starts_with("/api/v1/games/");
+    letter.parts.iter().any(|part| matches!(part, Part::Link(_, path) if !is_open(path)))
+}
+
+async fn fail(db: &mut Db, item: Item, failure: Failure) -> Result<()> {
+    let item = put_off(db, item, failure).await?;
+    if item.due_at.is_none() {
+        let fate = "could not be delivered. The move is safe on the game's page, but do tell him";
+        tell_mover(db, &item, fate).await?;
+    }
+    Ok(())
+}
+
+/// Until its next try, or for good.
+pub(super) async fn put_off(db: &mut Db, mut item: Item, Failure { cause, remedy }: Failure) -> Result<Item> {
+    let cause = cause_in_brief(cause);
     tracing::warn!(item = %item.id, attempts = item.attempts + 1, is_webhook = item.webhook_id.is_some(), "a delivery failed: {cause}");
     let next = match remedy {
         Remedy::TryAgain | Remedy::LeaveOutFiles => Some(next_try(item.attempts)),
         Remedy::TryAfter(wait) => Some(next_try(item.attempts).max(now() + wait)),
-        Remedy::None => None,
+        Remedy::Skip | Remedy::None => None,
     };
     item.due_at = next.filter(|next| *next - item.created_at < GIVE_UP_AFTER);
     item.attempts += 1;
     item.error = Some(cause);
+    item.failed_at = Some(now());
     store::outbox::put_off(db, &item).await?;
-    Ok(Some(item))
+    Ok(item)
 }
 
 /// `None` if its seat has been given to another since, who alone may now see the side's files.

@@ -1,17 +1,27 @@
-//! Turns that come by mail. The signature or the private address says whose a turn is, never the From line.
+//! Turns that come by mail. A signature, a private address or a letter's id says whose a turn is, never the From line.
 
 use super::answer::Answer;
+use super::senders;
 use crate::mail::imap::MAX_BYTES;
 use crate::mail::{Incoming, Origin};
 use crate::record::{Dispatch, Sealed};
 use crate::service::{Result, Service, Submission, Upload, off_thread_reading};
 use crate::store;
 
+const NO_GAME: &str = "No turn was taken, because the arbiter cannot tell which game your message is for. Open the \
+    game's latest letter, press Reply, keep the address that appears, and send your turn again. Or attach a sealed turn.";
+
 impl Service {
     /// Says what came of it, in words that hold no secret. An error means that it should be tried again.
     pub async fn ingest(&self, bytes: Vec<u8>, recipient: Option<String>) -> Result<String> {
-        let read =
+        let mut read =
             off_thread_reading(bytes.len(), move || Ok(Incoming::read(&bytes, recipient.as_deref()))).await?;
+        if let Some(mail) = &mut read
+            && let Some(bounce) = mail.bounce.take()
+            && self.take_bounce(&mail.identity, bounce).await?
+        {
+            return Ok("This is a bounce, so its letter counts as refused. It was not answered.".into());
+        }
         let may_hold_a_turn = |mail: &Incoming| match mail.origin {
             Origin::Person => true,
             Origin::Program => matches!(mail.seal, Some(Some(_))),
@@ -23,12 +33,8 @@ impl Service {
             );
         };
         let mut db = self.pool.acquire().await?;
-        let addressed =
-            store::seats::by_mail_token(&mut db, mail.mail_token.as_deref().unwrap_or_default()).await?;
-        let is_known =
-            !store::accounts::confirmed_at(&mut db, &mail.from.clone().unwrap_or_default().replace('\0', ""))
-                .await?
-                .is_empty();
+        let addressed = senders::seat_of(&mut db, &mail).await?;
+        let is_known = addressed.is_some() || senders::is_known(&mut db, &mail).await?;
         let is_repeat = store::mailbox::is_seen(&mut db, &mail.identity).await?;
         drop(db);
         let answer = match (mail.seal.take(), addressed) {
@@ -49,10 +55,7 @@ impl Service {
             ),
             (None, _) if is_repeat => return Ok("This message has been dealt with before.".into()),
             (None, Some(seat)) => self.take_reply(seat, &mut mail).await?,
-            (None, None) => Answer::plain(
-                None,
-                "No turn was taken. Attach a sealed turn, or reply to one of the game's own messages.",
-            ),
+            (None, None) => Answer::plain(None, NO_GAME),
         };
         self.answer(&mail, answer).await
     }

@@ -4,14 +4,16 @@ use std::time::Duration;
 
 use sqlx::Connection;
 
-use super::deliver::next_try;
+use super::deliver::{cause_in_brief, next_try};
 use super::notices::post;
-use crate::input::printable;
+use super::senders;
+use super::servers::note_fault;
 use crate::mail::imap::Inbox;
-use crate::mail::{Endpoint, Incoming, Letter, Origin, Part};
+use crate::mail::{Endpoint, Incoming, Letter, Origin, Part, ServerFault, is_same_mailbox};
 use crate::service::access::Access;
-use crate::service::{Error, Result, Service, now};
+use crate::service::{Result, Service, now};
 use crate::store::mailbox::Held;
+use crate::store::server_faults::Protocol;
 use crate::store::{self, Db};
 
 const AT_A_TIME: usize = 50;
@@ -28,24 +30,32 @@ impl Service {
         let name = server.mailbox_name();
         let mut db = self.pool.begin().await?;
         let Some(reached) = store::mailbox::claim(&mut db, &name).await? else { return Ok(()) };
-        let outcome = tokio::time::timeout(PATIENCE, self.read_on(&mut db, server, reached)).await;
+        if !store::server_faults::may_try(&mut db, Protocol::Imap, now()).await? {
+            return Ok(());
+        }
+        let look = async {
+            let inbox = Inbox::open(server).await;
+            let inbox = inbox.map_err(|error| error.downcast().unwrap_or_else(ServerFault::unusable))?;
+            self.read_on(&mut db, inbox, name, reached).await.map_err(ServerFault::unusable)
+        };
+        let outcome = tokio::time::timeout(PATIENCE, look).await;
         let outcome =
-            outcome.unwrap_or_else(|_| Err(anyhow::anyhow!("the server did not answer in time").into()));
-        if let Err(error) = &outcome {
-            store::mailbox::note_failure(&mut db, &name, &cause_of(error), now()).await?;
+            outcome.unwrap_or_else(|_| Err(ServerFault::unusable("the server did not answer in time")));
+        match &outcome {
+            Ok(()) => _ = store::server_faults::clear(&mut db, Protocol::Imap).await?,
+            Err(fault) => _ = note_fault(&mut db, Protocol::Imap, fault).await?,
         }
         db.commit().await?;
-        outcome
+        Ok(outcome.map_err(anyhow::Error::from)?)
     }
 
-    /// `name` is the one that is now read, if any is.
-    pub async fn forget_other_mailboxes(self, name: Option<String>) -> Result<()> {
-        Ok(store::mailbox::forget_failures_except(&mut *self.pool.acquire().await?, name.as_deref()).await?)
-    }
-
-    async fn read_on(&self, db: &mut Db, server: &Endpoint, (validity, last): (i64, i64)) -> Result<()> {
-        let name = server.mailbox_name();
-        let mut inbox = Inbox::open(server).await?;
+    async fn read_on(
+        &self,
+        db: &mut Db,
+        mut inbox: Inbox,
+        name: String,
+        (validity, last): (i64, i64),
+    ) -> Result<()> {
         let last = (validity == i64::from(inbox.validity)).then_some(last as u32);
         if last.is_none() {
             // The messages have been numbered afresh. Those that were held are unread, and so are found again.
@@ -69,6 +79,10 @@ impl Service {
             };
             self.take_message(db, &mut inbox, new).await?;
             reached = reached.max(uid);
+            // A look that is cut short must not begin again. A first look finds its place by what is unread.
+            if last.is_some() {
+                store::mailbox::save(db, &name, inbox.validity, reached).await?;
+            }
         }
         store::mailbox::save(db, &name, inbox.validity, reached).await?;
         Ok(inbox.close().await?)
@@ -89,7 +103,7 @@ impl Service {
                 return Ok(inbox.mark_read(uid).await?);
             }
         };
-        held.error = cause_of(&error);
+        held.error = cause_in_brief(error);
         held.due_at = Some(next_try(held.attempts)).filter(|_| held.attempts + 1 < MAX_ATTEMPTS);
         held.attempts += 1;
         tracing::error!(uid, attempts = held.attempts, "a message could not be dealt with: {}", held.error);
@@ -103,29 +117,26 @@ impl Service {
                 Err(error) => tracing::error!(uid, "its sender could not be told: {error:#}"),
             }
         }
-        Ok(store::mailbox::hold(db, &held).await?)
+        store::mailbox::hold(db, &held).await?;
+        // A lost connection ends the look, and costs the other messages no try.
+        Ok(inbox.check().await?)
     }
 }
 
-fn cause_of(error: &Error) -> String {
-    printable(&format!("{:.300}", format!("{error:#}")))
-}
-
-/// A stranger is not answered, because his From line may be anyone's.
 async fn tell_sender(db: &mut Db, headers: &[u8]) -> Result<()> {
     let Some(mail) = Incoming::read(headers, None).filter(|mail| mail.origin == Origin::Person) else {
         return Ok(());
     };
-    let from = mail.from.unwrap_or_default().replace('\0', "");
-    let seat = store::seats::by_mail_token(db, mail.mail_token.as_deref().unwrap_or_default()).await?;
+    let from = mail.from.clone().unwrap_or_default().replace('\0', "");
+    let seat = senders::seat_of(db, &mail).await?;
     let to = match &seat {
         Some(seat) => {
             let confirmed = Access::for_mail(db, seat.game_id, Some(seat.number), None).await?;
             confirmed
                 .map(|(_, address)| address)
-                .or(seat.email.clone().filter(|own| own.eq_ignore_ascii_case(&from)))
+                .or(seat.email.clone().filter(|own| is_same_mailbox(own, &from)))
         }
-        None => store::seats::is_known_address(db, &from).await?.then_some(from),
+        None => senders::is_known(db, &mail).await?.then_some(from),
     };
     let Some(to) = to else { return Ok(()) };
     let parts = vec![Part::Text(NOT_TAKEN.into())];

@@ -8,5 +8,7 @@ mod mailbox;
 pub mod notices;
 mod replies;
 pub mod requests;
+mod senders;
+mod servers;
 pub mod undelivered;
 pub mod webhooks;

@@ -16,8 +16,6 @@ use crate::store::{self, Db};
 /// A plain reply does not say which head it follows.
 const ANY_HEAD: &str = "unsigned";
 const ONLY_SIGNED: &str = "No turn was taken: this game takes only signed turns. Send it from the game's page, or attach it sealed.";
-const OTHER_ADDRESS: &str =
-    "No turn was taken: a reply must come from the address that the game's mail goes to.";
 const TOO_MUCH_MARKUP: &str = "No turn was taken: the message has too much formatting to read. Delete what it quotes, or write in plain text.";
 
 impl Service {
@@ -32,13 +30,14 @@ impl Service {
             .as_ref()
             .or(invited)
             .zip(mail.from.as_ref())
-            .is_some_and(|(own, from)| own.eq_ignore_ascii_case(from));
+            .is_some_and(|(own, from)| crate::mail::is_same_mailbox(own, from));
         if seat.side.is_none() || !game.terms.plain_replies {
             return Ok(Answer::plain(Some(seat), ONLY_SIGNED));
         }
         // The opponent may have been shown the private address, by a slip.
         if !is_his {
-            return Ok(Answer::plain(Some(seat), OTHER_ADDRESS));
+            let refusal = super::senders::other_address(confirmed.as_ref().or(invited), mail.from.as_ref());
+            return Ok(Answer::plain(Some(seat), &refusal));
         }
         let stale = why_stale(&mut db, &game, &seat, mail.answers_move).await?;
         drop(db);

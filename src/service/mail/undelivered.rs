@@ -1,14 +1,20 @@
 //! Mail and webhooks that keep failing, as their people and the operator are shown them.
 
-use chrono::{DateTime, Utc};
+use chrono::{DateTime, TimeDelta, Utc};
 use serde::Serialize;
 use uuid::Uuid;
 
 use crate::service::{Caller, Result, Service, now};
+use crate::store::server_faults::Protocol;
 use crate::store::{self, Db};
 
 /// A failure is shown once it has outlasted this many tries, which take about a minute.
 const LASTING: i32 = 5;
+const MOST_SHOWN: i64 = 100;
+/// What was given up is shown for this long at most, and a letter can bounce for as long.
+const REMEMBERED: TimeDelta = TimeDelta::days(14);
+/// A letter that has not bounced in this time shows that its address works.
+const TIME_TO_BOUNCE: TimeDelta = TimeDelta::minutes(15);
 
 #[derive(Serialize, utoipa::ToSchema)]
 pub struct Undelivered {
@@ -28,9 +34,10 @@ impl Service {
     pub async fn undelivered(&self, caller: &Caller, retry: bool) -> Result<Vec<Undelivered>> {
         let account = caller.acting()?;
         let mut db = self.pool.acquire().await?;
-        let mut list = if caller.operates { not_taken_in(&mut db, retry).await? } else { Vec::new() };
+        let mut list = if caller.operates { for_the_operator(&mut db, retry).await? } else { Vec::new() };
+        let whose = (!caller.operates).then_some(account);
         for mut item in
-            store::outbox::failing(&mut db, (!caller.operates).then_some(account), LASTING).await?
+            store::outbox::failing(&mut db, whose, LASTING, (!retry).then_some(MOST_SHOWN)).await?
         {
             if retry {
                 item.due_at = Some(now());
@@ -55,20 +62,34 @@ impl Service {
         }
         Ok(list)
     }
+
+    /// Ends the alarms whose cause has been mended, or that nobody can act on any more.
+    pub async fn clear_old_alarms(&self) -> Result<()> {
+        let mut db = self.pool.acquire().await?;
+        let old = now() - REMEMBERED;
+        store::outbox::follow_new_addresses(&mut db, now()).await?;
+        store::outbox::forget_given_up(&mut db, old, now() - TIME_TO_BOUNCE).await?;
+        store::mailbox::forget_held_before(&mut db, old).await?;
+        Ok(store::sent_letters::forget_before(&mut db, old).await?)
+    }
 }
 
-/// A mailbox that cannot be read, and the messages in it that could not be dealt with.
-async fn not_taken_in(db: &mut Db, retry: bool) -> Result<Vec<Undelivered>> {
+/// The mail servers that cannot be used, and the messages that could not be dealt with.
+async fn for_the_operator(db: &mut Db, retry: bool) -> Result<Vec<Undelivered>> {
     if retry {
         store::mailbox::retry_held(db, now()).await?;
+        store::server_faults::retry(db, now()).await?;
     }
-    let mailboxes = store::mailbox::failing(db).await?.into_iter().map(|mailbox| Undelivered {
+    let servers = store::server_faults::all(db).await?.into_iter().map(|fault| Undelivered {
         game: None,
-        to: "the arbiter, whose mailbox cannot be read".into(),
-        since: mailbox.failing_since,
-        attempts: 1,
-        next_try: Some(now()),
-        error: Some(mailbox.error),
+        to: match fault.protocol {
+            Protocol::Smtp => "anyone, as the server at smtp_url cannot be used".into(),
+            Protocol::Imap => "the arbiter, whose mailbox cannot be read".into(),
+        },
+        since: fault.since,
+        attempts: fault.attempts,
+        next_try: Some(fault.due_at),
+        error: Some(fault.error),
     });
     let messages = store::mailbox::held(db).await?.into_iter().map(|held| Undelivered {
         game: None,
@@ -78,5 +99,5 @@ async fn not_taken_in(db: &mut Db, retry: bool) -> Result<Vec<Undelivered>> {
         next_try: held.due_at,
         error: Some(held.error),
     });
-    Ok(mailboxes.chain(messages).collect())
+    Ok(servers.chain(messages).collect())
 }

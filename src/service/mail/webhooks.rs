@@ -9,7 +9,7 @@ use reqwest::{StatusCode, Url};
 use serde_json::json;
 use uuid::Uuid;
 
-use super::deliver::settle;
+use super::deliver::put_off;
 use crate::mail::{Failure, Remedy};
 use crate::service::access::Access;
 use crate::service::mail::requests::WebhookChange;
@@ -121,16 +121,21 @@ impl Service {
         let sent = match written {
             Ok(Some((hook, body))) => {
                 let sent = tokio::time::timeout(2 * TIMEOUT, self.post_signed(&hook, item.id, body)).await;
-                Ok(sent.unwrap_or_else(|_| Err(Failure::passing("it did not answer"))))
+                sent.unwrap_or_else(|_| Err(Failure::passing("it did not answer")))
             }
-            written => written.map(|_| Ok(())),
+            Ok(None) => Ok(()),
+            Err(error) if error.is_outage() => return Err(error),
+            Err(error) => Err(Failure::passing(error)),
         };
-        let remedy = sent.as_ref().ok().and_then(|sent| Some(sent.as_ref().err()?.remedy));
+        let remedy = sent.as_ref().err().map(|failure| failure.remedy);
         let webhook = item.webhook_id.unwrap_or_default();
         let mut db = self.pool.begin().await?;
         let wait_until = if let Some(Remedy::TryAfter(wait)) = remedy { Some(now() + wait) } else { None };
         store::webhooks::release(&mut db, webhook, wait_until).await?;
-        settle(&mut db, item, sent).await?;
+        match sent {
+            Ok(()) => store::outbox::remove(&mut db, item.id).await?,
+            Err(failure) => drop(put_off(&mut db, item, failure).await?),
+        }
         if remedy == Some(Remedy::None) {
             store::webhooks::stop(&mut db, webhook).await?;
         }
@@ -204,6 +209,10 @@ impl Service {
         let remedy = match reply.status() {
             status if status.is_success() => return Ok(()),
             StatusCode::NOT_FOUND | StatusCode::GONE => Remedy::None,
+            // It must not hold back the calls after it for days.
+            StatusCode::BAD_REQUEST | StatusCode::PAYLOAD_TOO_LARGE | StatusCode::UNPROCESSABLE_ENTITY => {
+                Remedy::Skip
+            }
             _ => retry_after(&reply).map_or(Remedy::TryAgain, Remedy::TryAfter),
         };
         Err(Failure { cause: format!("it answered {}", reply.status()), remedy })

@@ -214,8 +214,13 @@ impl Service {
         if change.game.is_over() {
             return Err(game_over());
         }
-        let act = decide(&change.game.status.timing, side.as_deref(), &asked, change.game.now)
+        let mut act = decide(&change.game.status.timing, side.as_deref(), &asked, change.game.now)
             .map_err(|reason| Error::Conflict("clock", reason))?;
+        if let ClockAct::Claim(claim) = &mut act {
+            claim.reminded =
+                store::sent_letters::told_to_side(&mut change.db, id, &claim.against, &claim.reminded)
+                    .await?;
+        }
         change.enter(EntryKind::Clock { account: caller.account, side, act, note: asked.note }).await?;
         GameView::of(change.commit().await?)
     }
