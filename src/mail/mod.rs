@@ -3,6 +3,7 @@
 mod address;
 mod bounce;
 mod briefing;
+mod enclosed;
 mod html;
 pub mod imap;
 mod incoming;
@@ -17,6 +18,7 @@ use anyhow::{Context, Result};
 
 pub use self::address::{domains_of, is_same_mailbox};
 pub use self::bounce::Bounce;
+pub use self::enclosed::doubt_enclosed;
 pub use self::incoming::{Incoming, Origin};
 pub use self::letter::{Enclosure, Letter, Part, Picture, Post};
 pub use self::postman::{Failure, Postman, Remedy};

@@ -85,7 +85,8 @@ fn as_plain(rng: &mut Rng, pieces: &[Piece], ours: &Received, is_flowed: bool) -
             Piece::Struck => {}
             Piece::Quotation => {
                 let prefix = pick(rng, &["> ", ""]);
-                let quoted = ours.lines.replacen('\n', &format!("\n{NOT_MEANT}\n"), 1);
+                let inside = if prefix.is_empty() { "" } else { NOT_MEANT };
+                let quoted = ours.lines.replacen('\n', &format!("\n{inside}\n"), 1);
                 text += &format!("{}\n\n", pick(rng, &HEADINGS));
                 text.extend(quoted.lines().map(|line| format!("{}\n", format!("{prefix}{line}").trim_end())));
             }
@@ -120,8 +121,9 @@ fn as_html(rng: &mut Rng, pieces: &[Piece], ours: &Received) -> String {
             }
             Piece::Quotation => {
                 let heading = escaped(pick(rng, &HEADINGS)).replace('\n', "<br>");
-                let quoted = ours.html.replacen("<p>", &format!("<p>{NOT_MEANT}</p><p>"), 1);
                 let tag = pick(rng, &["blockquote", "div"]);
+                let inside = if tag == "div" { "" } else { NOT_MEANT };
+                let quoted = ours.html.replacen("<p>", &format!("<p>{inside}</p><p>"), 1);
                 format!("<div>{heading}</div><{tag}>{quoted}</{tag}>")
             }
         };
@@ -251,6 +253,18 @@ fn an_order_that_may_or_may_not_be_the_writers_own_refuses_the_turn() {
     assert!(
         game.reply(FRENCH, "f1 to 8,5", &[("orders.txt", b"f1 to 8,5\r\nf3 to 8,9")]).contains("is safe")
     );
+}
+
+#[test]
+fn an_order_typed_inside_a_quotation_with_no_prefix_refuses_the_turn() {
+    let game = ByReply::refereed();
+    assert!(game.reply(FRENCH, "f1 to 7,6", &[]).contains("as move 1"));
+    assert!(game.reply(PRUSSIAN, "pass", &[]).contains("as move 2"));
+    let ours = game.letter(FRENCH, "sent move 2").lines.replace('=', "=3D");
+    let reply = |quoted: &str| game.reply(FRENCH, &format!("f1 to 8,5\n\nFrom: Arbiter\n\n{quoted}"), &[]);
+    assert!(reply(&ours.replacen("\n\n", "\n\nf3 to 8,9\n\n", 1)).contains("refused"));
+    game.letter(FRENCH, "\"f3 to 8,9\" stands in what looks like a quoted mail");
+    assert!(reply(&ours).contains("as move 3"));
 }
 
 #[test]

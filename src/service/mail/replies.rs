@@ -85,7 +85,8 @@ impl Service {
         let files = std::mem::take(&mut mail.files);
         off_thread(move || {
             let writer = Writer { battle: battle.as_deref(), side: &side, played_by, teammates: &teammates };
-            Ok(words_of(&texts, &us).map(|words| Reply::sort(words, files, &writer)))
+            Ok(words_of(&texts, &us)
+                .map(|words| Reply::sort(crate::mail::doubt_enclosed(words, &texts), files, &writer)))
         })
         .await
     }
