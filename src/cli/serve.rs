@@ -168,6 +168,7 @@ pub async fn open_service(settings: &Settings, url: &str, is_guest: bool) -> Res
     let policy = Policy {
         post,
         sends_mail: settings.smtp_url.is_some(),
+        exchanges_mail: settings.smtp_url.is_some() && settings.imap_url.is_some(),
         open_sign_up: settings.open_sign_up,
         trials: settings.trials,
         private_webhooks: settings.private_webhooks,

@@ -7,11 +7,15 @@ mod enclosed;
 mod html;
 pub mod imap;
 mod incoming;
+mod layout;
 mod letter;
 mod parts;
+mod phrases;
 mod postman;
 mod quotes;
+mod report;
 mod smtp;
+mod speech;
 mod zones;
 
 use anyhow::{Context, Result};
@@ -22,8 +26,8 @@ pub use self::enclosed::doubt_enclosed;
 pub use self::incoming::{Incoming, Origin};
 pub use self::letter::{Enclosure, Letter, Part, Picture, Post};
 pub use self::postman::{Failure, Postman, Remedy};
-pub use self::quotes::words_of;
 pub use self::smtp::Smtp;
+pub use self::speech::Reading;
 pub use self::zones::{in_zone, instant, is_zone};
 
 /// Why a mail server cannot be used at all, whatever the message.

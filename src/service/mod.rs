@@ -32,6 +32,7 @@ pub use self::books::{CheckedBook, UploadedBook};
 pub use self::games::agreements::{AgreementVerb, AgreementsView, OpenProposal, agreement_in_words};
 pub use self::games::battle_time::ReckonedTime;
 pub use self::games::book_proposal::rules_in_words;
+pub use self::games::conversation::{Message, NewMessage};
 pub use self::games::create::{Created, Invitation};
 pub use self::games::flags::{Carrier, FlagsFile, UnsettledFlag, meaning_in_words};
 pub use self::games::history::Happened;
@@ -127,6 +128,8 @@ pub struct Policy {
     pub post: crate::mail::Post,
     /// False with no `smtp_url`, when letters are only written to a folder.
     pub sends_mail: bool,
+    /// Whether the server both sends mail and fetches it.
+    pub exchanges_mail: bool,
     pub open_sign_up: bool,
     /// Whether a visitor with no account may have saves judged.
     pub trials: bool,

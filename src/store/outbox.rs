@@ -32,7 +32,7 @@ pub struct Item {
 #[sqlx(type_name = "text", rename_all = "snake_case")]
 pub enum Load {
     Whole,
-    NoPictures,
+    NoExtras,
     LinksForFiles,
 }
 

@@ -123,6 +123,7 @@ fn a_reply_to_an_undone_move_is_not_played_against_its_replacement() {
     let game = site.game(json!({"confirmed": true}));
     game.pass(FRENCH);
     let first = site.letter(PRUSSIAN, "sent move 1").id;
+    assert_eq!(game.read(PRUSSIAN, "/reports/1").status, 200);
     assert!(!game.undo(FRENCH, 1) && game.undo(PRUSSIAN, 1));
     let undone = site.letter(PRUSSIAN, "agreed to undo").id;
     assert!(game.reply(FRENCH, Some(&site.letter(FRENCH, "agreed to undo").id)).contains("as move 2"));

@@ -33,6 +33,7 @@ const DOORS: &str = "
     post me                                        vfprxou
     post me/keys                                   vfprxou
     post me/links                                  vfprxou
+    post me/spare-link                             vfprxou
     post me/links/{link}/cancellation              vfprxou
     post me/address                                vfprxou
     get  me/webhooks                               vfprxou
@@ -84,6 +85,8 @@ const DOORS: &str = "
     post games/{id}/turns                          svfprxou
     post games/{id}/check                          fpo
     get  games/{id}/orders                         fpo
+    get  games/{id}/conversation                   fpou
+    post games/{id}/conversation                   fpo
     get  games/{id}/drafts                         fpo
     post games/{id}/drafts                         fpo
     get  games/{id}/drafts/{draft}                 fo

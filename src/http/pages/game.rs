@@ -75,6 +75,7 @@ async fn page(mut visit: Visit, id: Uuid, seq: Option<i32>) -> Page {
             }
         }
         div.cards {
+            @if agreed.is_some() { (super::conversation::card(&game, &visit.service.conversation(&visit.caller, id, None).await?)) }
             (history(&game, &visit.service.history(&visit.caller, id).await?))
             @if game.role != Standing::Viewer { (super::clock::card(&game)) (people(&visit, &game)) }
             @if may_be_unread && let Some(reckoned) = visit.service.reckoned_time(&visit.caller, id).await? { (super::battle_time::card(&game, &reckoned)) }
@@ -94,6 +95,7 @@ fn reminders(visit: &Visit, game: &GameView, matters: &[Matter]) -> Markup {
     html! {
         @if has_lost_keys { p.notice { "A device that you had before can still send your turns. If it is lost, " a href="/account#lost" { "shut it out" } "." } }
         (super::matters::waiting(game, matters))
+        @if game.role == Standing::Player { (super::account::way_back(visit)) }
         @if !forfeits.is_empty() { p.notice #forfeits { (forfeits.join(" ")) " Allow for that in the result." } }
     }
 }

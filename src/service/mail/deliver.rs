@@ -4,6 +4,7 @@ use chrono::{DateTime, TimeDelta, Utc};
 
 use super::notices::{about, post};
 use super::servers::note_fault;
+use super::wording::name_the_others;
 use crate::mail::{Bounce, Enclosure, Failure, Letter, Part, Postman, Remedy};
 use crate::record::{Entry, EntryKind};
 use crate::service::access::Access;
@@ -66,6 +67,10 @@ impl Service {
             Err(error) => return fail(db, item, Failure::passing(error)).await,
         };
         item.recipient = Some(letter.to.clone());
+        // Only where replies are read can a letter come back as its reader's words.
+        if letter.after_move.is_some() {
+            store::conversation::note_sent(db, self.policy.post.phrases(item.id, &letter)).await?;
+        }
         let may_be_kept = !holds_private_link(&letter);
         let sent = match self.policy.post.write(item.id, letter) {
             Ok(message) => postman.send(item.id, message).await,
@@ -93,6 +98,7 @@ impl Service {
         };
         let Some(mut letter) = letter else { return Ok(None) };
         self.brief_if_invited_to_open(db, item, &mut letter).await?;
+        name_the_others(db, item, &mut letter).await?;
         Ok(Some(letter))
     }
 
@@ -131,18 +137,18 @@ impl Service {
     }
 }
 
-/// The letter with no more than `load`, and the next step down if there is one. A picture goes before the files do.
+/// The letter with no more than `load`, and the next step down if there is one. A picture or a receipt goes before the files do.
 fn lighten(mut letter: Letter, load: Load) -> (Letter, Option<Load>) {
-    if let Some(plain) = letter.without_pictures() {
+    if let Some(plain) = letter.without_extras() {
         if load == Load::Whole {
-            return (letter, Some(Load::NoPictures));
+            return (letter, Some(Load::NoExtras));
         }
         letter = plain;
     }
     match load {
         _ if letter.files.is_empty() => (letter, None),
         Load::LinksForFiles => (letter.with_links(), None),
-        Load::Whole | Load::NoPictures => (letter, Some(Load::LinksForFiles)),
+        Load::Whole | Load::NoExtras => (letter, Some(Load::LinksForFiles)),
     }
 }
 
