@@ -71,7 +71,6 @@ fn a_game_is_played_by_mail_alone() {
     let to_french: Vec<_> = letters_in(&inbox).into_iter().filter(|letter| letter.to == FRENCH).collect();
     assert!(!format!("{to_french:?}").contains("hussars"));
     assert_eq!(to_french.iter().filter(|letter| letter.text.contains("accepted as move 1")).count(), 1);
-    assert_eq!(server.accept(&game["seats"][1], &Key::new(), None).expect(200)["mail_to"], PRUSSIAN);
     let turns =
         server.get(&format!("games/{}/turns", game["id"].as_str().unwrap()), Some(OPERATOR)).expect(200);
     assert_eq!(json!([turns[3]["unsigned"], turns[4]]), json!([true, null]));

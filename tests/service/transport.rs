@@ -303,6 +303,21 @@ fn a_move_is_withdrawn_alone_only_until_a_mail_server_can_be_handed_it() {
 }
 
 #[test]
+fn with_a_mail_server_a_joiner_is_told_where_his_mail_goes() {
+    let site = Site::start();
+    let joined = site.server.accept(
+        &site.server.create(
+            OPERATOR,
+            json!({"scenario": scenario(), "confirmed": true}),
+            &["french", "prussian"],
+        )["seats"][0],
+        &Key::new(),
+        None,
+    );
+    assert_eq!(joined.expect(200)["mail_to"], FRENCH);
+}
+
+#[test]
 fn with_no_mail_server_nothing_is_said_to_be_mailed() {
     let folder = tempfile::tempdir().unwrap();
     let (server, _) = Server::apart(folder.path(), &mut arbiter());
