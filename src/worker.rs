@@ -7,6 +7,7 @@ use crate::mail::{Endpoint, Postman};
 use crate::service::{Result, Service};
 
 const IDLE: Duration = Duration::from_millis(500);
+const BETWEEN_HELD_SAVES: Duration = Duration::from_secs(3);
 const BETWEEN_TIDYINGS: Duration = Duration::from_secs(60);
 /// Longer than a mail server is given to take a letter.
 const TIMEOUT: Duration = Duration::from_secs(15 * 60);
@@ -31,6 +32,9 @@ pub fn start(service: &Service, Chores { postman, mailbox }: Chores) {
     repeat(service, "reminders", IDLE, |service| async move { service.remind().await });
     repeat(service, "old alarms", BETWEEN_TIDYINGS, |service| async move {
         service.clear_old_alarms().await.map(|()| false)
+    });
+    repeat(service, "held saves", BETWEEN_HELD_SAVES, |service| async move {
+        service.tend_held_saves().await.map(|()| false)
     });
     if let Some((server, pause)) = mailbox.map(|(server, pause)| (Arc::new(server), pause)) {
         repeat(service, "the mailbox", pause, move |service| {

@@ -6,6 +6,7 @@ pub mod conversation;
 pub mod drafts;
 pub mod fingerprints;
 pub mod games;
+pub mod held_saves;
 pub mod mailbox;
 pub mod outbox;
 #[cfg(unix)]

@@ -7,7 +7,8 @@ use crate::mail::{Letter, Part};
 use crate::moves::MoveFile;
 use crate::record::MAX_FILES;
 use crate::service::access::Access;
-use crate::service::mail::notices::{about, game_link, post};
+use crate::service::mail::links::game_link;
+use crate::service::mail::notices::{about, post};
 use crate::service::mail::wording::reachable;
 use crate::service::turns::files::safe_name;
 use crate::service::{Caller, Error, Result, Service, Upload, now};
@@ -67,7 +68,10 @@ pub async fn tell_team(
         if game.terms.plain_replies {
             advice += " A reply goes to your team alone. To send the finished move, attach it and write the one word \"Send\".";
         }
-        parts.extend([Part::Text(advice), Part::Link("Open the game".into(), game_link(&access, None))]);
+        parts.extend([
+            Part::Text(advice),
+            Part::Link("Open the game".into(), game_link(&access, &address, "")),
+        ]);
         let letter = about(game, &address, Some(teammate), parts);
         post(db, Some(teammate), &Letter { drafts: drafts.into(), is_within_team: true, ..letter }).await?;
         mailed.push(teammate.name.clone());

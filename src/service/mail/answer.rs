@@ -18,6 +18,8 @@ pub struct Answer {
     pub about_part: Option<i32>,
     /// A reply to it goes to his team.
     pub is_within_team: bool,
+    /// His save waits for him, and his words with it.
+    pub is_held: bool,
 }
 
 impl Answer {
@@ -28,6 +30,7 @@ impl Answer {
             bare: text.into(),
             about_part: None,
             is_within_team: false,
+            is_held: false,
         }
     }
 
@@ -75,7 +78,7 @@ impl Service {
     pub(super) async fn answer(
         &self,
         mail: &Incoming,
-        Answer { seat, parts, bare, about_part, is_within_team }: Answer,
+        Answer { seat, parts, bare, about_part, is_within_team, .. }: Answer,
     ) -> Result<String> {
         let mut db = self.pool.begin().await?;
         if !store::mailbox::mark_seen(&mut db, &mail.identity).await? {

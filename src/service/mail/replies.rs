@@ -11,7 +11,7 @@ use crate::record::{Dispatch, EntryKind, ListedFile, Receipt, Turn};
 use crate::service::access::{Access, no_such_game};
 use crate::service::games::drafts;
 use crate::service::turns::submit::Proof;
-use crate::service::{Error, Result, Service, Submission, Submitted, Upload, now, off_thread};
+use crate::service::{Error, Result, Service, Submission, Upload, now, off_thread};
 use crate::store::games::Game;
 use crate::store::seats::Seat;
 use crate::store::{self, Db};
@@ -167,7 +167,8 @@ impl Service {
             },
             _ => match self.play_reply(seat, &game.head, files, &reply, mail).await {
                 Err(Error::Refused(faults)) => refuse(faults)?,
-                outcome => Answer::of(own.clone(), outcome)?,
+                Ok(answer) => answer,
+                Err(error) => Answer::of(own.clone(), Err(error))?,
             },
         };
         // What he writes next must not stray from his team because this mail went wrong.
@@ -188,7 +189,7 @@ impl Service {
                 remarks.push(passed_on(&turn));
             }
         }
-        remarks.extend(reply.remarks(is_note_settled));
+        remarks.extend(reply.remarks(is_note_settled || answer.is_held));
         if answer.parts.is_empty() && !remarks.is_empty() {
             remarks.insert(0, answer.bare.clone());
         }
@@ -204,7 +205,7 @@ impl Service {
         files: Vec<MoveFile>,
         reply: &Reply,
         mail: &Incoming,
-    ) -> Result<Submitted> {
+    ) -> Result<Answer> {
         let list =
             |file: &MoveFile| ListedFile { name: file.name.clone(), sha256: file.sha256.clone(), role: None };
         let dispatch = Dispatch {
@@ -221,7 +222,11 @@ impl Service {
             files.into_iter().map(|file| Upload { name: Some(file.name), bytes: file.bytes }).collect();
         let submission =
             Submission { dispatch: serde_json::to_vec(&dispatch)?, signature: Vec::new(), uploads };
-        self.accept(seat.game_id, Proof::Reply { seat: seat.number, head: head.into() }, submission).await
+        if let Some(held) = self.hold_if_in_breach(seat, head, &submission).await? {
+            return Ok(held);
+        }
+        let proof = Proof::Reply { seat: seat.number, head: head.into() };
+        Answer::of(Some(seat.clone()), Ok(self.accept(seat.game_id, proof, submission).await?))
     }
 
     /// What a notice of his own part would have told its sender, so that he gets one letter and not two.
