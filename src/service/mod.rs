@@ -128,6 +128,8 @@ impl Error {
 /// What the operator has settled.
 pub struct Policy {
     pub post: crate::mail::Post,
+    /// False with no `smtp_url`, when letters are only written to a folder.
+    pub sends_mail: bool,
     /// Whether the server both sends mail and fetches it.
     pub exchanges_mail: bool,
     pub open_sign_up: bool,

@@ -308,7 +308,7 @@ fn an_address_confirmed_by_reply_still_gets_mail_after_joining() {
     let mut join = arbiter();
     join.args(["join", invitation, "--server", &game.server.url])
         .env("ARBITER_HOME", game.folder.path().join("home"));
-    assert!(succeed(&mut join).contains(&format!("mailed to {PRUSSIAN}")));
+    assert!(!succeed(&mut join).contains("mailed to"), "this server only writes its letters to a folder");
     game.reply(FRENCH, "pass", &[]);
     game.letter(PRUSSIAN, "sent move 1");
     let able_to_sign_in = "select email from accounts where email_confirmed";

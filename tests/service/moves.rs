@@ -95,10 +95,6 @@ fn a_move_that_the_opponent_has_been_shown_is_not_withdrawn_alone() {
         assert_eq!(game.read(PRUSSIAN, route).status, 200);
         assert!(!game.undo(FRENCH, 1), "{route}");
     }
-    let game = site.game(json!({"confirmed": true}));
-    game.pass(FRENCH);
-    site.letter(PRUSSIAN, "sent move 1");
-    assert!(!game.undo(FRENCH, 1));
 
     let answered = site.game(json!({}));
     let [first, second] = [FRENCH, PRUSSIAN].map(|side| answered.pass(side));
@@ -127,6 +123,7 @@ fn a_reply_to_an_undone_move_is_not_played_against_its_replacement() {
     let game = site.game(json!({"confirmed": true}));
     game.pass(FRENCH);
     let first = site.letter(PRUSSIAN, "sent move 1").id;
+    assert_eq!(game.read(PRUSSIAN, "/reports/1").status, 200);
     assert!(!game.undo(FRENCH, 1) && game.undo(PRUSSIAN, 1));
     let undone = site.letter(PRUSSIAN, "agreed to undo").id;
     assert!(game.reply(FRENCH, Some(&site.letter(FRENCH, "agreed to undo").id)).contains("as move 2"));

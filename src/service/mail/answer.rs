@@ -98,7 +98,7 @@ impl Service {
             if !letter.parts.is_empty() {
                 post(&mut db, Some(seat), &letter).await?;
             }
-            from.take_if(|from| from.eq_ignore_ascii_case(&address));
+            from.take_if(|from| crate::mail::is_same_mailbox(from, &address));
         }
         if let Some(from) = from {
             let parts = vec![Part::Text(bare.clone())];

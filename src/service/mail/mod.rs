@@ -11,6 +11,8 @@ mod mailbox;
 pub mod notices;
 mod replies;
 pub mod requests;
+mod senders;
+mod servers;
 mod talk;
 mod teams;
 pub mod undelivered;

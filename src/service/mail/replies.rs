@@ -19,8 +19,6 @@ use crate::store::{self, Db};
 /// A plain reply does not say which head it follows.
 const ANY_HEAD: &str = "unsigned";
 const ONLY_SIGNED: &str = "No turn was taken: this game takes only signed turns. Send it from the game's page, or attach it sealed. Your words were not passed on either.";
-const OTHER_ADDRESS: &str =
-    "No turn was taken: a reply must come from the address that the game's mail goes to.";
 const TOO_MUCH_MARKUP: &str = "No turn was taken: the message has too much formatting to read. Delete what it quotes, or write in plain text. Your words were not passed on either.";
 const FOR_CUSTODY: &str =
     "To send it for custody, reply with it attached, and write the one word \"Custody\".";
@@ -37,13 +35,14 @@ impl Service {
             .as_ref()
             .or(invited)
             .zip(mail.from.as_ref())
-            .is_some_and(|(own, from)| own.eq_ignore_ascii_case(from));
+            .is_some_and(|(own, from)| crate::mail::is_same_mailbox(own, from));
         if seat.side.is_none() || !game.terms.plain_replies {
             return Ok(Answer::plain(Some(seat), ONLY_SIGNED));
         }
         // The opponent may have been shown the private address, by a slip.
         if !is_his {
-            return Ok(Answer::plain(Some(seat), OTHER_ADDRESS));
+            let refusal = super::senders::other_address(confirmed.as_ref().or(invited), mail.from.as_ref());
+            return Ok(Answer::plain(Some(seat), &refusal));
         }
         let stale = why_stale(&mut db, &game, &seat, mail.answers_move).await?;
         drop(db);
@@ -83,6 +82,8 @@ impl Service {
         let mut db = self.pool.acquire().await?;
         let battle = self.battle(&mut db, game).await?;
         let seats = store::seats::of_games(&mut db, &[game.id]).await?;
+        // His letters may go to another spelling than the one that he writes from.
+        let written_to = Access::for_mail(&mut db, game.id, Some(seat.number), None).await?.map(|(_, to)| to);
         drop(db);
         let teammates = drafts::teammates(&seats, seat);
         let is_teammate = |other: &&Seat| teammates.iter().any(|mate| mate.name == other.name);
@@ -99,13 +100,13 @@ impl Service {
         let side = seat.side.clone().unwrap_or_default();
         let (played_by, talks) = (game.terms.played_by, passes_on_words(game));
         let mut addresses: Vec<_> =
-            mail.from.iter().chain(&seat.email).map(|own| own.to_lowercase()).collect();
+            mail.from.iter().chain(&written_to).chain(&seat.email).map(|own| own.to_lowercase()).collect();
         addresses.dedup();
         let post = self.policy.post.clone();
         let texts = std::mem::take(&mut mail.texts);
-        let Some(reading) = off_thread(move || Ok(Reading::of(&texts, &post, &addresses))).await? else {
-            return Ok(None);
-        };
+        let (reading, texts) =
+            off_thread(move || Ok((Reading::of(&texts, &post, &addresses), texts))).await?;
+        let Some(reading) = reading else { return Ok(None) };
         let sent =
             store::conversation::sent_among(&mut *self.pool.acquire().await?, &reading.phrases()).await?;
         let mut files = std::mem::take(&mut mail.files);
@@ -113,7 +114,7 @@ impl Service {
             // Some mail programs attach again what was attached to our letter.
             files.retain(|(_, bytes)| serde_json::from_slice::<Receipt>(bytes).is_err());
             let writer = Writer { battle: battle.as_deref(), side: &side, played_by, talks, team };
-            Ok(Some(Reply::sort(reading.words(&sent), files, &writer)))
+            Ok(Some(Reply::sort(crate::mail::doubt_enclosed(reading.words(&sent), &texts), files, &writer)))
         })
         .await
     }

@@ -226,9 +226,14 @@ impl Service {
             store::record::parts(&mut change.db, id, &log.parts_with(log.last_hand_over())).await?;
         let has_file_to_open =
             last_move.iter().flat_map(|part| &part.files).any(|file| file.role.is_forwarded());
-        let act =
+        let mut act =
             decide(&change.game.status.timing, side.as_deref(), &asked, has_file_to_open, change.game.now)
                 .map_err(|reason| Error::Conflict("clock", reason))?;
+        if let ClockAct::Claim(claim) = &mut act {
+            claim.reminded =
+                store::sent_letters::told_to_side(&mut change.db, id, &claim.against, &claim.reminded)
+                    .await?;
+        }
         change.enter(EntryKind::Clock { account: caller.account, side, act, note: asked.note }).await?;
         GameView::of(change.commit().await?)
     }
