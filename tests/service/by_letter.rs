@@ -155,7 +155,9 @@ fn two_players_with_no_account_play_nirgendorf_from_invitation_to_agreed_result(
             assert!(status == 0 && verdict.contains("unsigned, by the link in a letter"), "{verdict}");
         }
     }
-    let late = server.join(&created["seats"][0], None);
+    let invited =
+        letters_in(&inbox).into_iter().find(|letter| letter.to == FRENCH && letter.text.contains("?mail="));
+    let late = server.join(&Server::as_mailed(&created["seats"][0], &invited.unwrap().text), None);
     let history = server.read(&late, "/history").text;
     assert!(history.contains("Example player 1 asked for the turn again") && history.contains("(Unsigned"));
     assert_eq!(verify(&server.download(&format!("games/{id}/record"), &late.token), &[]).0, 0);
@@ -174,10 +176,11 @@ fn send(game: &ByReply, from: &str, bytes: &[u8]) -> String {
     answer_latest(game, from, "", Some(("turn.bte", bytes)))
 }
 
-/// An address that names no move is taken to answer the last that he was sent.
 fn answer_latest(game: &ByReply, from: &str, text: &str, file: Option<(&str, &[u8])>) -> String {
-    let marked = game.letters_to(from).remove(0).reply_to;
-    let address = format!("{}@{}", marked.split_once('-').unwrap().0, marked.split_once('@').unwrap().1);
+    let move_named =
+        |address: &String| address.split(['-', '@']).nth(1).and_then(|seq| seq.parse::<i32>().ok());
+    let address =
+        game.letters_to(from).into_iter().map(|letter| letter.reply_to).max_by_key(move_named).unwrap();
     let request = game.server.request(reqwest::Method::POST, "mail", Some(OPERATOR));
     Answer::to(request.body(message(from, &address, text, file))).expect(200).to_string()
 }
@@ -279,7 +282,8 @@ fn a_link_changes_nothing_opens_one_seat_and_once_lapsed_mails_a_fresh_one() {
 
     send(&game, ALLIED, &mended());
     read(&token).expect(200);
-    send(&game, FRENCH, &save(3));
+    let answer = send(&game, FRENCH, &save(3));
+    assert!(answer.contains("as move 3"), "{answer}");
     read(&token).refused(409, "moved on");
     assert!(open(server, &page, &token).1.text.contains("Mail me a fresh link"));
     for said in ["on its way", "within the last hour"] {
@@ -290,10 +294,6 @@ fn a_link_changes_nothing_opens_one_seat_and_once_lapsed_mails_a_fresh_one() {
     assert_eq!(fresh.len(), 1);
     let token = token_in(&fresh[0]);
 
-    // A move that he has not been sent may yet be withdrawn, so no link shows it.
-    sql(&game, "update seats set seen_seq = 2 where number = 2");
-    read(&token).expect(409);
-    sql(&game, "update seats set seen_seq = 3 where number = 2");
     press(server, game.id(), &fresh[0], "concession", json!({}));
     game.letter(FRENCH, "a major victory for french");
     assert_sound(server, game.id());

@@ -159,7 +159,7 @@ impl Server {
         self.post(
             "invitations/accept",
             token,
-            json!({"invitation": invitation["invitation"], "key": key.public()}),
+            json!({"invitation": invitation["invitation"], "mail": invitation["mail"], "key": key.public()}),
         )
     }
 
@@ -202,6 +202,12 @@ impl Server {
     /// `route` is under the player's game.
     pub fn act(&self, player: &Player, route: &str, body: Value) -> Answer {
         self.post(&format!("games/{}{route}", player.game), Some(&player.token), body)
+    }
+
+    /// An invitation as its letter gives it, with the token that shows that it came by mail.
+    pub fn as_mailed(invitation: &Value, letter: &str) -> Value {
+        let token = letter.split_once("?mail=").unwrap().1.split_whitespace().next();
+        json!({"invitation": invitation["invitation"], "mail": token})
     }
 
     /// Takes a seat with a new key, and with no `token` a new account.

@@ -41,7 +41,8 @@ fn vitoria_takes_a_turn_from_ssh_keygen_and_curl_and_survives_a_kill() {
 
     let work = tempfile::tempdir().unwrap();
     let server = Server::start(work.path());
-    let [allied, french] = server.seat(json!({"scenario": scenario}), ["allied", "french"]);
+    let [allied, french] =
+        server.seat(json!({"scenario": scenario, "terms": {"played_by": "orders"}}), ["allied", "french"]);
     let turn = json!({"format": 1, "turn": 1, "side": "allied", "phases": {"movement": [
         {"do": "arrive", "group": "r1"}, {"do": "move", "unit": "2.2.2.2.5", "path": [[11, 99]]}]}});
     let envelope = server.envelope(&allied, &[("turn.json", turn.to_string().as_bytes())], json!({}));
@@ -92,7 +93,7 @@ fn vitoria_with_a_line_skirmisher_moved_from_its_battalion_is_flagged_as_a_turn(
     let text = encoding_rs::WINDOWS_1252.decode(&std::fs::read(original).unwrap()).0.into_owned();
     // No line battalion starts with skirmishers out, so this one sends a company three hexes off.
     let edit = |line: &str| match line {
-        "1813 6 21 8 0 1 0 1 45" => "1813 6 21 8 15 1 0 2 45\r\n".into(),
+        "1813 6 21 8 0 1 0 1 45" => "1813 6 21 8 0 0 0 1 45\r\n".into(),
         _ if line.starts_with("1 2.2.2.5.2 ") => {
             format!("{}\r\n1 2.2.2.5.2 2 4 90 0 0 8650752 17 98\r\n", line.replace(" 522 ", " 432 "))
         }

@@ -14,9 +14,7 @@ fn the_organisers_copy_of_an_invitation_does_not_open_a_seat_that_is_played_by_m
     mail.server.accept(french, &Key::new(), None).refused(409, "played by mail");
 
     let invited = mail.letter(FRENCH, "you are invited").text;
-    let token = invited.split_once("?mail=").unwrap().1.split_whitespace().next().unwrap();
-    let own = json!({"invitation": french["invitation"], "mail": token, "key": Key::new().public()});
-    mail.server.post("invitations/accept", None, own).expect(200);
+    mail.server.join(&Server::as_mailed(french, &invited), None);
 
     // One who has not moved yet may have been handed the link, so he is only told.
     mail.server.accept(prussian, &Key::new(), None).expect(200);

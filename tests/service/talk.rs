@@ -34,7 +34,7 @@ const HEADINGS: [&str; 7] = [
 
 fn nirgendorf() -> ByReply {
     let scenario = Server::shared().get("examples/nirgendorf", None).expect(200);
-    let terms = json!({"played_by": "saves", "clock": {"days": 7}});
+    let terms = json!({"played_by": "saves", "clock": {"days": 7}, "hold_breaches": false});
     ByReply::between(json!({"scenario": scenario, "confirmed": true, "terms": terms}), ["french", "allied"])
 }
 
@@ -238,7 +238,10 @@ fn words_alone_reach_the_other_side_and_the_page_and_never_a_viewer() {
     assert!(game.reply(FRENCH, &"long ".repeat(3000), &[("game.bte", b"one")]).contains("as move 1"));
     game.letter(FRENCH, "over the limit of 4000 characters");
 
-    let players = [0, 1].map(|seat| game.server.join(&game.game["seats"][seat], None));
+    let players = [0, 1].map(|seat| {
+        let invited = game.letter(PLAYERS[seat], "you are invited").text;
+        game.server.join(&Server::as_mailed(&game.game["seats"][seat], &invited), None)
+    });
     game.server.act(&players[1], "/conversation", json!({"text": "From the page"})).expect(200);
     game.letter(FRENCH, "| From the page");
     assert_eq!(

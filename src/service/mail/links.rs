@@ -77,9 +77,10 @@ impl LetterToken {
 
     /// It lapses when the other side sends anything more. Nor does it show a part that he has not been
     /// sent, since opening it marks nothing as seen and that part's sender may yet withdraw it.
-    async fn has_lapsed(&self, db: &mut Db, access: &Access) -> Result<bool> {
+    async fn has_lapsed(&self, db: &mut Db, access: &Access, sends_mail: bool) -> Result<bool> {
         let game = &access.game;
-        let seen = access.seat.as_ref().map_or(0, |seat| seat.seen_seq);
+        // With no mail server nothing counts as sent, so whoever holds a letter was handed it.
+        let seen = access.seat.as_ref().filter(|_| sends_mail).map_or(self.after_seq, |seat| seat.seen_seq);
         let parts = store::record::turns(db, game.id, seen.min(self.after_seq) + 1..=game.seq).await?;
         let may_be_withdrawn = |seq| !game.is_over() && !game.status.moves.is_undone(seq);
         let mut theirs = parts.iter().filter(|part| !access.is_side(&part.side));
@@ -98,7 +99,7 @@ impl Service {
     pub async fn authenticate_letter(&self, token: &LetterToken) -> Result<Caller> {
         let mut db = self.pool.begin_with(store::SNAPSHOT).await?;
         let (access, _) = token.reader(&mut db).await?.ok_or(Error::Unauthenticated)?;
-        if token.has_lapsed(&mut db, &access).await? {
+        if token.has_lapsed(&mut db, &access, self.policy.sends_mail).await? {
             let reason = "The game has moved on since this link was sent. Use the one in your latest letter.";
             return Err(Error::Conflict(LetterToken::LAPSED, reason.into()));
         }
