@@ -5,7 +5,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { after, test } from "node:test";
-import { mapIsReady, nirgendorf, signAndSend, start } from "./harness.js";
+import { mapIsReady, nirgendorf, sendFile, signAndSend, start } from "./harness.js";
 
 const site = await start();
 after(site.stop);
@@ -72,6 +72,24 @@ test("moves go through the Saves folder with one click each, and no played file 
   await play(allied, steady, 4);
   assert.deepEqual(Object.keys(await allied.saves()).sort(), [steady, "another game.bte"]);
   assert.doesNotMatch(french.page.received.join(), /another game/);
+});
+
+test("only the game's own files are put in its folder, and an unended turn is passed over", async () => {
+  const game = await site.game({ scenario: await site.api("examples/nirgendorf"), terms: { played_by: "saves" } });
+  const library = { name: "version.dll", mimeType: "application/octet-stream", buffer: Buffer.from([77, 90, 0, 1]) };
+  const save = { ...library, name: "turn.bte", buffer: readFileSync(SAVES[0]) };
+  await sendFile(await site.joined(game.seats[0]), [save, library]);
+  const { page, write, saves } = await withFolder(await site.joined(game.seats[1]));
+  await page.getByRole("button", { name: "Pick my game's folder" }).click();
+  await page.getByText("Your save will appear here").waitFor();
+  assert.deepEqual(
+    Object.keys(await saves()).map((name) => name.split(".").pop()),
+    ["bte", "bte"],
+  );
+
+  const unended = readFileSync(SAVES[1], "latin1").replace("1813 6 20 21 30 0 0 2", "1813 6 20 21 0 1 0 1");
+  await write("Saves", "half.bte", [...Buffer.from(unended, "latin1")]);
+  await page.getByText("half.bte was passed over: its turn has not been ended").waitFor();
 });
 
 test("a new game finds the battle's other files in the folder", async () => {

@@ -104,8 +104,19 @@ fn two_players_with_no_account_play_nirgendorf_from_invitation_to_agreed_result(
 
     press(&french, "clock", json!({"do": "absence", "days": 3}));
     next(ALLIED, &saying("Example player 0 is away from"));
-    reply(&french, &save(3));
-    reply(&next(ALLIED, &bringing(save(3))), &save(4));
+
+    // They talk, with a file and without.
+    imap.deliver(&message(FRENCH, &french.reply_to, "I am in hospital for two weeks.", None));
+    next(ALLIED, &saying("in hospital for two weeks"));
+    imap.deliver(&message(
+        FRENCH,
+        &french.reply_to,
+        "Your guns are a nuisance.",
+        Some(("turn.bte", &save(3))),
+    ));
+    let allied = next(ALLIED, &bringing(save(3)));
+    assert!(allied.text.contains("Your guns are a nuisance."), "{}", allied.text);
+    reply(&allied, &save(4));
 
     // A breach is held, sent, and played again.
     reply(&next(FRENCH, &bringing(save(4))), &save(5));
