@@ -16,6 +16,7 @@ mod other_titles;
 mod play;
 mod random;
 mod refusals;
+mod rosters;
 mod rule_cases;
 mod saved_battles;
 mod saves;

@@ -1,9 +1,8 @@
-//! Rosters, pairings and tie-breaks.
+//! Pairings and tie-breaks.
 
 use std::collections::BTreeSet;
 
 use crate::record::Victory;
-use crate::tournament::roster::read_roster;
 use crate::tournament::{Meeting, Place, Rules, Scoring, System, as_forum_text, pair, standings};
 
 fn rules(format: System) -> Rules {
@@ -75,35 +74,6 @@ fn the_game_between_them_breaks_a_tie() {
         .collect();
     assert_eq!(rows, [(2, 4, 3, 7), (1, 4, 1, 5), (4, 3, 0, 4), (3, 1, 0, 4)]);
     assert!(as_forum_text("Cup", &places).contains("1  (b)2"));
-}
-
-#[test]
-fn rosters_as_spreadsheets_save_them_read_alike() {
-    let read = |bytes: &[u8]| {
-        read_roster("r.csv", bytes).map(|list| format!("{list:?}")).map_err(|refusal| refusal.to_string())
-    };
-    let clean = read("name,email\nZoé Example,z@example.org\nB Example,\n".as_bytes()).unwrap();
-    let variants: [&[u8]; 6] = [
-        b"sep=;\r\nCup entries;;\r\n;;\r\nNo.;E-mail address;Player\r\n1; z@example.org ;Zo\xe9\xa0Example\r\n2;;B Example\r\n;;\r\n",
-        "First name\tSurname\tMail\nZoé\tExample\tmailto:z@example.org\nB\tExample".as_bytes(),
-        "1,Zoé Example,z@example.org\r2,\"B Example\",".as_bytes(),
-        "Zoé Example;z@example.org\nB Example;".as_bytes(),
-        "Name,Email\n,Zoé Example <z@example.org>\nName,Email\nB Example,n/a".as_bytes(),
-        &"\u{feff}Name\tEmail\nZoé Example\tz@example.org\nB Example\t".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
-    ];
-    variants.iter().for_each(|bytes| assert_eq!(read(bytes).as_ref(), Ok(&clean)));
-    assert!(
-        read(b"name,email\nA,a@x.org\nB,A@x.org\nC,nowhere")
-            .is_err_and(|why| why.contains("line 3") && why.contains("line 4"))
-    );
-    assert_eq!(
-        read("name,email\nZoé Example,z@example.org\nB Example,\nTotal: 2,\n```".as_bytes()),
-        Ok(clean)
-    );
-    let twice = read(b"Cup;\r\n;\r\nname;email\r\nA;a@x.org\r\n\r\nB;A@x.org\r\na;\r\n").unwrap_err();
-    assert!(twice.contains("line 6: \"B\" has the address of \"A\""), "{twice}");
-    assert!(twice.contains("line 7: \"a\" is entered twice"), "{twice}");
-    assert!(read(b"A,North,a@x.org\nB,South,b@x.org").is_err_and(|why| why.contains("head the columns")));
 }
 
 #[test]
@@ -184,24 +154,4 @@ fn the_organiser_sets_what_a_forfeit_and_an_unfinished_game_score() {
         }),
         [3, 1, 0, 0]
     );
-}
-
-#[test]
-fn first_names_are_kept_however_their_column_is_headed() {
-    for (heading, row) in [
-        ("Vorname;Name;E-Mail", "Anna;Muster"),
-        ("First name;Name;Email", "Anna;Muster"),
-        ("Nom;Prénom;Courriel", "Muster;Anna"),
-        ("Nombre;Apellidos;Correo", "Anna;Muster"),
-        ("Achternaam;Voornaam;E-mail", "Muster;Anna"),
-        ("First name;Full name;Email", "Anna;Anna Muster"),
-        ("Nombre;Club;Correo", "Anna Muster;Example"),
-    ] {
-        let roster = read_roster("roster", format!("{heading}\n{row};a@example.org\n").as_bytes()).unwrap();
-        assert_eq!(
-            (&*roster[0].name, roster[0].email.as_deref()),
-            ("Anna Muster", Some("a@example.org")),
-            "{heading}"
-        );
-    }
 }

@@ -19,8 +19,10 @@ test("a mirrored event with a no-show and a substitute goes from roster to audit
   await press(page, "Start it, and add the entrants");
   const sheet = "Vorname;Name\nAnna;Example\nBo;Example\nCy;Example\nDi;Example\n";
   await page
-    .getByLabel("A CSV file")
+    .getByLabel("A sheet of names")
     .setInputFiles({ name: "roster.csv", mimeType: "text/csv", buffer: Buffer.from(sheet) });
+  await page.getByText("4 people were read. Nothing is stored yet.").waitFor();
+  await page.getByRole("cell", { name: "Cy Example" }).waitFor();
   await press(page, "Add them");
   await page.getByText("New entrants: 4.").waitFor();
   const event = page.url();

@@ -77,7 +77,7 @@ test("a tournament is set up, paired and scored in the pages", async () => {
   await page.getByLabel("Its name").fill("Example cup");
   await page.getByLabel("Mirrored").check();
   await page.getByRole("button", { name: "Start it" }).click();
-  await page.getByLabel("A CSV file").setInputFiles("examples/roster.csv");
+  await page.getByLabel("A sheet of names").setInputFiles("examples/roster.csv");
   await page.getByRole("button", { name: "Add them" }).click();
   await page.getByText("4 entrants").waitFor();
   await page.waitForLoadState();

@@ -54,6 +54,7 @@ const DOORS: &str = "
     post games                                     vfprxou
     get  tournaments                               vfprxou
     post tournaments                               vfprxou
+    post roster-checks                             vfprxou
     get  tournaments/{id}                          fpou
     get  tournaments/{id}/standings.csv            fpou
     get  tournaments/{id}/standings.txt            fpou

@@ -109,6 +109,7 @@ pub fn routes() -> Routes {
         .api(Costly, routes!(umpiring::audit))
         .api(Upload, routes!(umpiring::load))
         .api(Light, routes!(tournaments::show_tournament))
+        .api(Heavy, routes!(tournaments::check_roster))
         .api(Heavy, routes!(tournaments::enrol))
         .api(Light, routes!(tournaments::change_entrant))
         .api(Light, routes!(tournaments::change_deputies))

@@ -11,6 +11,7 @@ use crate::http::forms::FileBytes;
 use crate::record::audit::AuditResult;
 use crate::service::requests::{DeputyChange, EntrantChange, NewRound, NewTournament};
 use crate::service::{Body, Caller, Error, Listed, Round, Service, Total, TournamentView};
+use crate::tournament::roster::Roster;
 use crate::tournament::{Scoring, as_csv, as_forum_text};
 
 /// The tournaments that the caller runs or plays in
@@ -44,7 +45,19 @@ pub async fn show_tournament(
     Ok(Json(service.tournament(&caller, id).await?))
 }
 
-/// Add the entrants in a CSV file, and correct those that are there
+/// Read a sheet of people, as CSV or .xlsx, and store nothing
+#[utoipa::path(post, path = "/api/v1/roster-checks", tag = "tournaments", security(("token" = [])),
+    request_body(content = String, content_type = "text/csv"),
+    responses((status = 200, body = Roster)))]
+pub async fn check_roster(
+    State(service): State<Service>,
+    caller: Caller,
+    body: Bytes,
+) -> Reply<Json<Roster>> {
+    Ok(Json(service.check_roster(&caller, body.into()).await?))
+}
+
+/// Add the entrants in a CSV or .xlsx file, and correct those that are there
 #[utoipa::path(post, path = "/api/v1/tournaments/{id}/entrants", tag = "tournaments", security(("token" = [])),
     params(("id" = Uuid, Path)), request_body(content = String, content_type = "text/csv"),
     responses((status = 200, body = TournamentView)))]

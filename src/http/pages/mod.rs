@@ -25,6 +25,7 @@ mod oversight;
 mod parts;
 mod picture;
 mod report;
+mod roster;
 mod rules;
 mod sending;
 mod story;

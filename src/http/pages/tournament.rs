@@ -8,7 +8,8 @@ use uuid::Uuid;
 
 use super::layout::{Page, Visit};
 use super::new_game::{battle_and_rules, terms};
-use super::parts::{capital, field, folded, form, players, tick, upload};
+use super::parts::{capital, field, folded, form, players, tick};
+use super::roster::roster_form;
 use crate::http::extract::Path;
 use crate::record::timing::length;
 use crate::service::{Board, TournamentView};
@@ -39,7 +40,7 @@ pub async fn page(visit: Visit, Path(id): Path<Uuid>) -> Page {
         }
         @if event.is_staff { div.cards { (next_round(&event)) (roster(&event, visit.signed_in()?.id)) (oversight(&event)) } }
     };
-    visit.page(&event.title, &["tournament"], body)
+    visit.page(&event.title, &["tournament", "roster"], body)
 }
 
 pub fn disputes(board: &Board) -> usize {
@@ -169,7 +170,7 @@ fn roster(event: &TournamentView, me: Uuid) -> Markup {
     html! {
         section.card #entrants {
             h2 { "Entrants" }
-            (upload(format_args!("tournaments/{}/entrants", event.id), "A CSV file with columns for name and email", "Add them", false))
+            (roster_form(format_args!("tournaments/{}/entrants", event.id), "Add them"))
             @for entrant in &event.entrants {
                 @let state = if entrant.withdrawn { " (withdrawn)" } else if entrant.account.is_none() && event.rounds > 0 { " (not joined)" } else { "" };
                 (folded(&format!("{}. {}{state}", entrant.number, entrant.name), entrant_forms(event, entrant, me)))

@@ -10,7 +10,7 @@ use crate::service::{Body, Caller, Error, Invitation, Result, Service, off_threa
 use crate::store::seats::Seat;
 use crate::store::tournaments::{Entrant, EntrantId};
 use crate::store::{self, Db};
-use crate::tournament::roster::{Entered, MAX_ENTRANTS, read_roster};
+use crate::tournament::roster::{Entered, MAX_ENTRANTS, Roster, read_roster};
 
 /// The names on a sheet, by what was done about them.
 #[derive(Default)]
@@ -51,10 +51,16 @@ fn is_new_address(entrant: &Entrant, address: &str) -> bool {
 }
 
 impl Service {
-    /// Adds those in the CSV who are new and corrects the others, so the whole sheet can be sent again.
-    pub async fn enrol(&self, caller: &Caller, id: Uuid, csv: Vec<u8>) -> Result<TournamentView> {
+    /// What a sheet of people reads as. Nothing is stored.
+    pub async fn check_roster(&self, caller: &Caller, sheet: Vec<u8>) -> Result<Roster> {
+        caller.acting()?;
+        off_thread(move || Ok(read_roster("roster", &sheet)?)).await
+    }
+
+    /// Adds those on the sheet who are new and corrects the others, so the whole sheet can be sent again.
+    pub async fn enrol(&self, caller: &Caller, id: Uuid, sheet: Vec<u8>) -> Result<TournamentView> {
         open_as_staff(&mut *self.pool.acquire().await?, caller, id).await?;
-        let sheet = off_thread(move || Ok(read_roster("roster", &csv)?)).await?;
+        let Roster { people, notes } = self.check_roster(caller, sheet).await?;
         let mut db = self.pool.begin().await?;
         store::tournaments::lock(&mut db, id).await?;
         let entrants = open_as_staff(&mut db, caller, id).await?.entrants;
@@ -63,7 +69,7 @@ impl Service {
         let own = store::accounts::get(&mut db, caller.account).await?.unwrap_or_default();
         let former = store::tournaments::former(&mut db, id).await?;
         let mut done = Enrolment::default();
-        for Entered { name, email } in sheet {
+        for Entered { name, email } in people {
             let has_address = |other: &Option<String>| is_same_address(other.as_deref(), email.as_deref());
             let by_name = entrants.iter().find(|old| is_same_name(&old.name, &name));
             let by_address = entrants.iter().find(|old| has_address(&old.email));
@@ -99,7 +105,8 @@ impl Service {
             }
         }
         db.commit().await?;
-        Ok(TournamentView { message: Some(done.in_words()), ..self.tournament(caller, id).await? })
+        let message = [vec![done.in_words()], notes].concat().join(" ");
+        Ok(TournamentView { message: Some(message), ..self.tournament(caller, id).await? })
     }
 
     /// Corrects an entrant, replaces or withdraws him, or adjusts his points.
