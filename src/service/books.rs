@@ -56,7 +56,7 @@ impl Service {
         }
     }
 
-    /// With a `name`, it is listed among the caller's books, in place of any that had that name.
+    /// With a `name`, it is listed among the caller's books, as the latest version of any that has that name.
     pub async fn upload_book(
         &self,
         caller: &Caller,
@@ -82,8 +82,26 @@ impl Service {
         })
     }
 
+    /// The books that the caller may choose besides the built-in ones: his own, and those shared with the club.
     pub async fn kept_books(&self, caller: &Caller) -> Result<Vec<KeptBook>> {
-        Ok(store::rulebooks::kept_by(&mut *self.pool.acquire().await?, caller.acting()?).await?)
+        Ok(store::rulebooks::offered_to(&mut *self.pool.acquire().await?, caller.acting()?).await?)
+    }
+
+    /// The latest first. A book that is neither the caller's nor shared has none.
+    pub async fn book_versions(&self, caller: &Caller, id: Uuid) -> Result<Vec<KeptBook>> {
+        Ok(store::rulebooks::versions(&mut *self.pool.acquire().await?, caller.acting()?, id).await?)
+    }
+
+    /// Only its owner shares a book. The operator too may take one off the club's list.
+    pub async fn share_book(&self, caller: &Caller, id: Uuid, shared: bool) -> Result<Vec<KeptBook>> {
+        let versions = self.book_versions(caller, id).await?;
+        let book = versions.first().ok_or(Error::NotFound("You keep no such book.".into()))?;
+        let is_operators_removal = caller.is_operator() && !shared;
+        if !book.is_mine && !is_operators_removal {
+            return Err(Error::Forbidden("Only its owner decides whether a book is shared.".into()));
+        }
+        store::rulebooks::set_shared(&mut *self.pool.acquire().await?, id, shared).await?;
+        self.kept_books(caller).await
     }
 
     pub async fn unlist_book(&self, caller: &Caller, id: Uuid) -> Result<Vec<KeptBook>> {

@@ -22,6 +22,7 @@ mod games;
 mod harness;
 mod hosting;
 mod imports;
+mod kept_books;
 mod late_findings;
 mod mail;
 mod mail_faults;

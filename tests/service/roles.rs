@@ -46,6 +46,9 @@ const DOORS: &str = "
     get  rulebooks                                 vfprxou
     post rulebook-checks                           vfprxou
     post rulebooks/{id}/removal                    vfprxou
+    get  rulebooks/{id}/versions                   vfprxou
+    post rulebooks/{id}/sharing                    -
+    post rulebooks/{id}/sharing/removal            -
     post imports                                   vfprxou
     post inspections                               vfprxou
     post trials                                    svfprxou

@@ -13,7 +13,7 @@ use crate::service::{Body, Caller, CheckedBook, GameBook, Service, UploadedBook}
 #[derive(serde::Deserialize, utoipa::IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct Naming {
-    /// Lists it among the caller's books, in place of any with this name.
+    /// Lists it among the caller's books. If he has one of this name, this is its next version.
     name: Option<String>,
 }
 
@@ -26,11 +26,46 @@ pub async fn check(State(service): State<Service>, caller: Caller, body: Bytes) 
     Ok(Json(service.check_book(&caller, body.into()).await?))
 }
 
-/// The books that the caller keeps under a name
+/// The books that the caller keeps under a name, and those shared with the club
 #[utoipa::path(get, path = "/api/v1/rulebooks", operation_id = "list_rulebooks", tag = "rulebooks",
     security(("token" = [])), responses((status = 200, body = Vec<KeptBook>)))]
 pub async fn kept(State(service): State<Service>, caller: Caller) -> Reply<Json<Vec<KeptBook>>> {
     Ok(Json(service.kept_books(&caller).await?))
+}
+
+/// Every version of a book that is the caller's or is shared, the latest first
+#[utoipa::path(get, path = "/api/v1/rulebooks/{id}/versions", operation_id = "list_rulebook_versions",
+    tag = "rulebooks", security(("token" = [])), params(("id" = Uuid, Path)),
+    responses((status = 200, body = Vec<KeptBook>)))]
+pub async fn versions(
+    State(service): State<Service>,
+    caller: Caller,
+    Path(id): Path<Uuid>,
+) -> Reply<Json<Vec<KeptBook>>> {
+    Ok(Json(service.book_versions(&caller, id).await?))
+}
+
+/// Share a book that the caller keeps with every account on this server
+#[utoipa::path(post, path = "/api/v1/rulebooks/{id}/sharing", operation_id = "share_rulebook", tag = "rulebooks",
+    security(("token" = [])), params(("id" = Uuid, Path)), responses((status = 200, body = Vec<KeptBook>)))]
+pub async fn share(
+    State(service): State<Service>,
+    caller: Caller,
+    Path(id): Path<Uuid>,
+) -> Reply<Json<Vec<KeptBook>>> {
+    Ok(Json(service.share_book(&caller, id, true).await?))
+}
+
+/// Stop sharing a book. The operator may do this too
+#[utoipa::path(post, path = "/api/v1/rulebooks/{id}/sharing/removal", operation_id = "unshare_rulebook",
+    tag = "rulebooks", security(("token" = [])), params(("id" = Uuid, Path)),
+    responses((status = 200, body = Vec<KeptBook>)))]
+pub async fn unshare(
+    State(service): State<Service>,
+    caller: Caller,
+    Path(id): Path<Uuid>,
+) -> Reply<Json<Vec<KeptBook>>> {
+    Ok(Json(service.share_book(&caller, id, false).await?))
 }
 
 /// Take a book off the caller's list

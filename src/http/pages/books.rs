@@ -58,7 +58,8 @@ fn trial(games: &[GameView], chosen: Option<Uuid>) -> Markup {
 }
 
 pub async fn editor(visit: Visit, Query(opening): Query<Opening>) -> Page {
-    let kept = visit.service.kept_books(&visit.caller).await?;
+    let mut kept = visit.service.kept_books(&visit.caller).await?;
+    kept.retain(|book| book.is_mine);
     let text = match opening.book {
         Some(id) => visit.service.uploaded_book(id).await?,
         None => FIRST_DRAFT.into(),

@@ -6,6 +6,7 @@ mod agreements;
 mod assets;
 mod battle_time;
 mod board;
+mod book_chooser;
 mod books;
 mod briefing;
 mod by_letter;

@@ -4,6 +4,7 @@ use crate::store::rulebooks::KeptBook;
 use maud::{Markup, html};
 use serde_json::Value;
 
+use super::book_chooser::book_options;
 use super::layout::{Page, Visit};
 use super::parts::{capital, field, folded, publicity_fields, tick};
 use super::rules::books;
@@ -57,8 +58,6 @@ pub async fn page(visit: Visit) -> Page {
 
 /// `chosen` is a built-in book's name or an uploaded one's id, which loading a battle then leaves as it is.
 pub fn battle_and_rules(kept: &[KeptBook], chosen: Option<&str>) -> Markup {
-    let is_listed =
-        |name: &str| Rulebook::is_built_in(name) || kept.iter().any(|book| book.id.to_string() == name);
     html! {
         fieldset.card {
             legend { "1. The battle" }
@@ -96,9 +95,7 @@ pub fn battle_and_rules(kept: &[KeptBook], chosen: Option<&str>) -> Markup {
             legend { "2. The rules" }
             label { "Rulebook"
                 select #book data-chosen[chosen.is_some()] {
-                    @for book in books() { option value=(book.name) data-built-in data-table=[book.table] selected[chosen == Some(&book.name)] { (book.title) } }
-                    @for book in kept { option value=(book.id) selected[chosen == Some(&book.id.to_string())] { "My book: " (book.name) } }
-                    @if let Some(id) = chosen.filter(|name| !is_listed(name)) { option value=(id) selected { "The tournament's own book" } }
+                    (book_options(kept, chosen, |_| true))
                     option value="" { "A book from a file" }
                 }
             }
