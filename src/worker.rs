@@ -24,6 +24,7 @@ pub fn start(service: &Service, Chores { postman, mailbox }: Chores) {
     tokio::spawn(service.clone().relay_changes());
     let starting = service.clone();
     tokio::spawn(async move { starting.forget_server_faults().await });
+    tokio::spawn(rebuild_old_games(service.clone()));
     repeat(service, "mail", IDLE, move |service| {
         let postman = postman.clone();
         async move { service.deliver_letter(&postman).await }
@@ -41,6 +42,13 @@ pub fn start(service: &Service, Chores { postman, mailbox }: Chores) {
             let server = server.clone();
             async move { service.read_mailbox(&server).await.map(|()| false) }
         });
+    }
+}
+
+/// Once, after an upgrade. A game that this misses is rebuilt when it is opened.
+async fn rebuild_old_games(service: Service) {
+    if let Err(error) = service.rebuild_old_games().await {
+        tracing::warn!("work on past positions has stopped: {error:#}");
     }
 }
 

@@ -21,6 +21,22 @@ pub trait Blobs {
     fn get(&self, sha256: &str) -> Result<Vec<u8>>;
 }
 
+impl Blobs for BTreeMap<String, Vec<u8>> {
+    fn get(&self, sha256: &str) -> Result<Vec<u8>> {
+        BTreeMap::get(self, sha256).cloned().context("a stored file is missing")
+    }
+}
+
+impl EntryKind {
+    /// The first entry, and the kinds after which [`Replay::apply`] leaves another position. A new book leaves the same.
+    pub const CHANGING_THE_POSITION: [&str; 5] =
+        ["created", "turn", "undone", "agreement_reached", "time_corrected"];
+
+    pub fn changes_the_position(&self) -> bool {
+        Self::CHANGING_THE_POSITION.contains(&self.into())
+    }
+}
+
 /// A book that stands alone extends only built-in ones.
 pub fn read_book(bytes: &[u8]) -> Result<Rulebook, Refusal> {
     read_rulebook("rulebook", bytes, &|_, _| None)
@@ -40,7 +56,7 @@ impl Replay {
     }
 
     /// The moves before which these entries go back.
-    pub fn returns(entries: &[Entry]) -> impl Iterator<Item = i32> {
+    fn returns(entries: &[Entry]) -> impl Iterator<Item = i32> {
         entries.iter().filter_map(|entry| {
             if let EntryKind::Undone(undo) = &entry.kind { undo.seqs.first().copied() } else { None }
         })

@@ -7,7 +7,8 @@ use sqlx::{Postgres, Transaction};
 use uuid::Uuid;
 
 use super::access::{Access, no_such_game};
-use super::{Caller, Result, Service, now};
+use super::games::positions::packing::Unpacked;
+use super::{Caller, Result, Service, now, off_thread};
 use crate::record::{Ending, Entry, EntryKind};
 use crate::store::games::Game;
 use crate::store::{self, Db};
@@ -19,13 +20,17 @@ pub struct LockedGame {
     pub now: DateTime<Utc>,
     /// The position, if it has changed.
     pub position: Option<Vec<u8>>,
+    /// What the story needs of it, if a part or the deployment left it.
+    pub figures: Option<String>,
+    /// The number of the new entry that changed the position.
+    changed_by: Option<i32>,
     /// The seat that makes its new entries by the link in a letter.
     by_letter: Option<i32>,
 }
 
 impl LockedGame {
     fn of(game: Game) -> Self {
-        Self { game, now: now(), position: None, by_letter: None }
+        Self { game, now: now(), position: None, figures: None, changed_by: None, by_letter: None }
     }
 
     pub async fn lock(db: &mut Db, id: Uuid) -> Result<Self> {
@@ -51,6 +56,9 @@ impl LockedGame {
     pub async fn enter(&mut self, db: &mut Db, kind: EntryKind) -> Result<Entry> {
         let entry = store::record::append(db, self.id, self.now, self.by_letter, kind).await?;
         self.status.apply(&entry);
+        if entry.kind.changes_the_position() {
+            self.changed_by = Some(entry.number);
+        }
         if let Some(audience) = super::mail::notices::audience(self, &entry.kind) {
             store::outbox::add_notices(db, &entry, audience).await?;
         }
@@ -70,6 +78,15 @@ impl LockedGame {
 
     pub async fn save(self, db: &mut Db) -> Result<Game> {
         store::games::save(db, &self.game, self.position.as_deref()).await?;
+        if let Some((bytes, entry)) = self.position.zip(self.changed_by) {
+            let base = store::positions::latest_base(db, self.game.id).await?;
+            let (seq, figures) = (self.game.seq, self.figures);
+            let packed = off_thread(move || {
+                let position = Unpacked { entry, seq, bytes: &bytes, figures };
+                Ok(position.pack(base.as_ref()).map_err(anyhow::Error::from)?)
+            });
+            store::positions::put(db, self.game.id, &packed.await?).await?;
+        }
         Ok(self.game)
     }
 }

@@ -9,6 +9,7 @@ pub mod games;
 pub mod held_saves;
 pub mod mailbox;
 pub mod outbox;
+pub mod positions;
 #[cfg(unix)]
 pub mod private;
 pub mod record;
@@ -18,6 +19,7 @@ pub mod sent_letters;
 pub mod server_faults;
 pub mod setups;
 pub mod tournaments;
+pub mod verdicts;
 pub mod webhooks;
 
 use std::time::Duration;

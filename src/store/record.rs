@@ -4,6 +4,7 @@ use anyhow::{Result, bail};
 use chrono::{DateTime, Utc};
 use sqlx::{query, query_as, query_scalar};
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 use uuid::Uuid;
 
 use super::Db;
@@ -84,11 +85,14 @@ pub async fn blob(db: &mut Db, game: Uuid, sha256: &str) -> sqlx::Result<Vec<u8>
         .await
 }
 
-pub async fn turns(db: &mut Db, game: Uuid, seqs: std::ops::RangeInclusive<i32>) -> Result<Vec<Turn>> {
+async fn bodies_of_turns(db: &mut Db, game: Uuid, seqs: RangeInclusive<i32>) -> sqlx::Result<Vec<Vec<u8>>> {
     let sql = "select body from turns join entries on (entries.game_id, number) = (turns.game_id, entry)
                where turns.game_id = $1 and seq between $2 and $3 order by seq";
-    let bodies: Vec<Vec<u8>> =
-        query_scalar(sql).bind(game).bind(seqs.start()).bind(seqs.end()).fetch_all(db).await?;
+    query_scalar(sql).bind(game).bind(seqs.start()).bind(seqs.end()).fetch_all(db).await
+}
+
+pub async fn turns(db: &mut Db, game: Uuid, seqs: RangeInclusive<i32>) -> Result<Vec<Turn>> {
+    let bodies = bodies_of_turns(db, game, seqs).await?;
     let turn = |body: &Vec<u8>| match serde_json::from_slice::<Entry>(body)?.kind {
         EntryKind::Turn(turn) => Ok(*turn),
         _ => bail!("a turn of game {game} points to an entry of another kind"),
@@ -102,6 +106,27 @@ pub async fn parts(db: &mut Db, game: Uuid, seqs: &[i32]) -> Result<Vec<Turn>> {
     let mut parts = turns(db, game, *first..=*last).await?;
     parts.retain(|part| seqs.contains(&part.seq()));
     Ok(parts)
+}
+
+/// Who sent a part, and when.
+pub struct PartSent {
+    pub seq: i32,
+    pub side: String,
+    pub time: DateTime<Utc>,
+}
+
+/// For every part up to `last`. It is much quicker than reading them whole.
+pub async fn parts_sent(db: &mut Db, game: Uuid, last: i32) -> Result<Vec<PartSent>> {
+    #[derive(serde::Deserialize)]
+    struct Heading {
+        side: String,
+        time: DateTime<Utc>,
+    }
+    let part = |(seq, body): (i32, &Vec<u8>)| {
+        let Heading { side, time } = serde_json::from_slice(body)?;
+        Ok(PartSent { seq, side, time })
+    };
+    (1..).zip(&bodies_of_turns(db, game, 1..=last).await?).map(part).collect()
 }
 
 /// An entry's body, and the words that were kept out of it for the umpire.

@@ -34,6 +34,7 @@ mod moody;
 mod moves;
 mod no_umpire;
 mod peers;
+mod positions;
 mod real_files;
 mod releases;
 mod roles;

@@ -99,8 +99,8 @@ pub async fn concede(
 /// The terrain, heights and hexsides
 #[utoipa::path(get, path = "/api/v1/games/{id}/map", tag = "games", security((), ("token" = [])),
     params(("id" = Uuid, Path)), responses((status = 200, body = Field)))]
-pub async fn map(State(service): State<Service>, caller: Caller, Path(id): Path<Uuid>) -> Reply<Json<Field>> {
-    Ok(Json(service.ground(&caller, id).await?))
+pub async fn map(State(service): State<Service>, caller: Caller, Path(id): Path<Uuid>) -> Reply<Response> {
+    Ok(Json(&*service.ground(&caller, id).await?).into_response())
 }
 
 /// All that has happened to the game, in sentences

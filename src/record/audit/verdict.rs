@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::Record;
@@ -20,7 +20,7 @@ const LINES: usize = 12;
 /// By side and rule, the moves.
 type Tally = BTreeMap<String, BTreeMap<String, Vec<i32>>>;
 
-#[derive(Default, Serialize, ToSchema)]
+#[derive(Default, Serialize, Deserialize, ToSchema)]
 #[schema(as = Verdict)]
 pub struct AuditResult {
     pub sound: bool,
@@ -44,7 +44,7 @@ pub struct AuditResult {
 }
 
 /// The same moves under another book.
-#[derive(Default, Serialize, ToSchema)]
+#[derive(Default, Serialize, Deserialize, ToSchema)]
 pub struct Trial {
     pub title: String,
     #[schema(value_type = Object)]
@@ -56,7 +56,7 @@ pub struct Trial {
     pub finding_count: usize,
 }
 
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize, Deserialize, ToSchema)]
 pub struct TrialFinding {
     pub seq: i32,
     pub side: String,

@@ -70,7 +70,7 @@ impl Service {
         let battle = match seq {
             None if game.is_over() => return Err(game_over()),
             None => self.battle(db, game).await?,
-            Some(seq) if (0..=game.seq).contains(&seq) => self.replay(db, game, Some(seq)).await?,
+            Some(seq) if (0..=game.seq).contains(&seq) => self.battle_after(db, game, seq).await?,
             Some(seq) => return Err(no_such_move(seq)),
         };
         let has_none = || Error::NotFound("Only a game that is judged on hexes has briefings.".into());

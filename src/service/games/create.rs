@@ -105,6 +105,7 @@ impl Service {
         game.now = time;
         if let Some(start) = &start {
             game.position = Some(start.position.clone());
+            game.figures = Some(start.figures.clone());
             let files = [start.scenario.as_bytes(), &start.book.source, start.resolved_book.as_bytes()];
             store::record::add_blobs(db, id, &files).await?;
             store::fingerprints::add(db, id, 0, &start.armies).await?;

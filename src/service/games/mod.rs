@@ -13,6 +13,7 @@ pub mod flags;
 pub mod history;
 pub mod invitations;
 pub mod plan;
+pub mod positions;
 pub mod requests;
 pub mod rulebooks;
 pub mod seats;

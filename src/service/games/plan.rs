@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
+use super::positions::figures::Figures;
 use super::requests::{NewGame, NewGameContext, Umpire};
 use super::rulebooks;
 use crate::engine::{AnyBattle, built_in_rulebook, named_book};
@@ -40,6 +41,7 @@ pub struct Start {
     pub resolved_book: String,
     pub book_files: BookFiles,
     pub position: Vec<u8>,
+    pub figures: String,
     pub to_play: Option<ToPlay>,
     pub has_fog: bool,
     pub armies: Vec<Fingerprint>,
@@ -163,6 +165,7 @@ impl Start {
             resolved_book,
             book_files,
             position: battle.position()?,
+            figures: Figures::json(&battle, &[])?,
             to_play: battle.to_play(),
             has_fog: battle.has_fog(),
             armies: battle.hex().map_or(Vec::new(), |battle| Fingerprint::of_start(&battle.scenario)),

@@ -1,23 +1,18 @@
 //! A battle's figures from move to move, as one reader may know them.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
-use chrono::{DateTime, Utc};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use crate::engine::AnyBattle;
-use crate::record::Turn;
-use crate::ruling::{EarlierMove, HeldObjective, Level, Light, Reader, Side, Situation};
+use super::positions::figures::{Army, Count, Figures, counts_in, situation_in_story};
+use crate::ruling::{HeldObjective, Light, Reader};
 use crate::service::access::Access;
+use crate::service::turns::read::turn;
 use crate::service::{Caller, Result, Service, off_thread};
-use crate::store;
-use crate::store::games::Game;
-
-/// So many parts are read and replayed at a time, which bounds the memory that a long game takes.
-const PARTS_AT_ONCE: usize = 24;
+use crate::store::record::PartSent;
+use crate::store::{self, Db};
 
 #[derive(Serialize, ToSchema)]
 pub struct Story {
@@ -47,18 +42,6 @@ pub struct Moment {
     pub objective_points: BTreeMap<String, u64>,
 }
 
-#[derive(Clone, Default, Serialize, ToSchema)]
-pub struct Army {
-    pub side: String,
-    /// On a table, figures.
-    pub men: u64,
-    pub guns: u64,
-    pub men_lost: u64,
-    pub guns_lost: u64,
-    /// The mean of its fighting units', from 0 to 9.
-    pub fatigue: f64,
-}
-
 #[derive(Serialize, ToSchema)]
 pub struct RuleCount {
     pub side: String,
@@ -67,130 +50,41 @@ pub struct RuleCount {
     pub queries: u32,
 }
 
-/// What one part left, for each reader but the public.
-pub struct Figures {
-    of_sides: [Known; 2],
-    whole: Known,
-}
-
-struct Known {
-    armies: Vec<Army>,
-    objectives: Vec<HeldObjective>,
-}
-
-/// As much of a report as the story reads.
-#[derive(Deserialize)]
-struct Outline {
-    turn: Option<u32>,
-    time: Option<String>,
-    light: Option<Light>,
-    findings: Vec<Flagged>,
-}
-
-#[derive(Deserialize)]
-struct Flagged {
-    rule: String,
-    level: Level,
-    earlier: Option<EarlierMove>,
-}
-
-impl Army {
-    /// Those that `situation` shows whole.
-    pub fn all_in(situation: &Situation, sides: &[String]) -> Vec<Self> {
-        sides.iter().filter_map(|side| Self::of(situation, side)).collect()
-    }
-
-    fn of(situation: &Situation, side: &str) -> Option<Self> {
-        let mut commands = situation.strengths.iter().filter(|command| command.side == side).peekable();
-        commands.peek()?;
-        let mut army = Self { side: side.into(), ..Self::default() };
-        for command in commands {
-            army.men += command.men;
-            army.guns += command.guns;
-            army.men_lost += command.men_lost;
-            army.guns_lost += command.guns_lost;
-        }
-        let fighters = || situation.units.iter().filter(|unit| unit.side == side && unit.arm.fights());
-        let fatigue: f64 = fighters().map(|unit| f64::from(unit.fatigue)).sum();
-        army.fatigue = (fatigue / fighters().count().max(1) as f64 * 100.0).round() / 100.0;
-        Some(army)
-    }
-}
-
-impl Figures {
-    fn of(battle: &AnyBattle) -> Self {
-        let known = |reader| {
-            // With no fog there is nothing to keep from a side.
-            let situation = battle.situation(if battle.has_fog() { reader } else { Reader::Umpire });
-            Known {
-                armies: Army::all_in(&situation, battle.title_and_sides().1),
-                objectives: situation.objectives,
-            }
-        };
-        Self { of_sides: Side::BOTH.map(|side| known(Reader::Side(side))), whole: known(Reader::Umpire) }
-    }
-
-    /// The public is given only parts whose armies it may see.
-    fn known_to(&self, reader: Reader) -> &Known {
-        match reader {
-            Reader::Side(side) => &self.of_sides[side],
-            Reader::Umpire | Reader::Public => &self.whole,
-        }
-    }
-}
-
 impl Story {
-    fn add_moment(&mut self, sides: &[String; 2], part: Option<(&Turn, Outline)>, known: &Known) {
-        let points = |side: &String| {
-            let held = known.objectives.iter().filter(|each| each.held_by.as_ref() == Some(side));
-            (side.clone(), held.map(|each| u64::from(each.objective.points)).sum())
-        };
-        let (turn, outline) = part.unzip();
+    fn add_moment(&mut self, access: &Access, reader: Reader, part: Option<&PartSent>, figures: &Figures) {
+        let known = figures.known_to(reader);
         self.moments.push(Moment {
-            seq: turn.map_or(0, Turn::seq),
-            side: turn.map(|turn| turn.side.clone()),
-            turn: outline.as_ref().and_then(|outline| outline.turn),
-            light: outline.as_ref().and_then(|outline| outline.light),
-            time: outline.and_then(|outline| outline.time),
+            seq: part.map_or(0, |part| part.seq),
+            side: part.map(|part| part.side.clone()),
+            turn: figures.turn,
+            light: figures.light,
+            time: figures.time.clone(),
             armies: known.armies.clone(),
-            objective_points: sides.iter().map(points).collect(),
+            objective_points: access.game.sides().into_iter().zip(known.objective_points).collect(),
         });
-        self.objectives.clone_from(&known.objectives);
     }
 
-    fn count(&mut self, side: &str, findings: &[Flagged]) {
-        // One about an earlier part is counted with that part.
-        let blames = |finding: &&Flagged| finding.level != Level::Note && finding.earlier.is_none();
-        for Flagged { rule, level, .. } in findings.iter().filter(blames) {
-            let place = self.findings.iter().position(|count| count.side == side && count.rule == *rule);
-            let place = place.unwrap_or_else(|| {
-                self.findings.push(RuleCount {
-                    side: side.into(),
-                    rule: rule.clone(),
-                    violations: 0,
-                    queries: 0,
-                });
-                self.findings.len() - 1
-            });
-            let count = &mut self.findings[place];
-            *if *level == Level::Violation { &mut count.violations } else { &mut count.queries } += 1;
+    fn add_findings(&mut self, side: &str, counts: &[Count]) {
+        for Count { rule, violations, queries } in counts.iter().cloned() {
+            match self.findings.iter_mut().find(|total| total.side == side && total.rule == rule) {
+                Some(total) => {
+                    total.violations += violations;
+                    total.queries += queries;
+                }
+                None => self.findings.push(RuleCount { side: side.into(), rule, violations, queries }),
+            }
         }
-    }
-
-    fn add_time(&mut self, part: &Turn, since: &mut DateTime<Utc>) {
-        let sent = part.receipt.statement.time;
-        *self.seconds_taken.entry(part.side.clone()).or_default() += (sent - *since).num_seconds().max(0);
-        *since = sent;
     }
 }
 
 impl Service {
     pub async fn story(&self, caller: &Caller, id: Uuid, view: Option<&str>) -> Result<Story> {
-        let access = Access::open(&mut *self.pool.acquire().await?, caller, id).await?;
+        let mut db = self.pool.acquire().await?;
+        let access = Access::open(&mut db, caller, id).await?;
         let reader = access.view(view)?;
         let game = &access.game;
+        let moves = &game.status.moves;
         let sides = game.sides();
-        let shown = if reader == Reader::Public { access.shown_to_viewers() } else { Some(game.seq) };
         let mut story = Story {
             view: reader.name(&sides).into(),
             moments: Vec::new(),
@@ -198,53 +92,53 @@ impl Service {
             findings: Vec::new(),
             seconds_taken: sides.iter().map(|side| (side.clone(), 0)).collect(),
         };
+        let shown = if reader == Reader::Public { access.shown_to_viewers() } else { Some(game.seq) };
+        let figures = match shown {
+            Some(last) if game.rulebook_sha256.is_some() => self.figures(&mut db, id, last).await?,
+            _ => BTreeMap::new(),
+        };
+        if let Some(deployment) = figures.get(&0) {
+            story.add_moment(&access, reader, None, deployment);
+        }
         let mut since = game.created_at;
-        let standing: Vec<_> = [0].into_iter().chain(game.status.moves.standing()).collect();
-        for seqs in standing.chunks(PARTS_AT_ONCE) {
-            let visible: Vec<_> = seqs.iter().copied().filter(|seq| Some(*seq) <= shown).collect();
-            let figures = self.figures(game, &visible).await?;
-            if let Some(start) = figures.get(&0) {
-                story.add_moment(&sides, None, start.known_to(reader));
-            }
-            let mut db = self.pool.acquire().await?;
-            for part in store::record::parts(&mut db, id, seqs).await? {
-                story.add_time(&part, &mut since);
-                let Some(figures) = figures.get(&part.seq()) else { continue };
-                let report = match game.status.settlements.of(part.seq()).next() {
-                    None => access.issued_report(&mut db, &part, reader).await?,
-                    Some(_) => serde_json::to_vec(&access.settled_report(&mut db, &part, reader).await?)?,
-                };
-                let outline: Outline = serde_json::from_slice(&report)?;
-                story.count(&part.side, &outline.findings);
-                if !game.status.moves.is_kept(part.seq()) || standing.last() == Some(&part.seq()) {
-                    story.add_moment(&sides, Some((&part, outline)), figures.known_to(reader));
-                }
+        let parts = store::record::parts_sent(&mut db, id, game.seq).await?;
+        for part in parts.iter().filter(|part| !moves.is_undone(part.seq)) {
+            *story.seconds_taken.entry(part.side.clone()).or_default() +=
+                (part.time - since).num_seconds().max(0);
+            since = part.time;
+            let Some(figures) = figures.get(&part.seq) else { continue };
+            story
+                .add_findings(&part.side, &findings_told(&mut db, &access, reader, part.seq, figures).await?);
+            if !moves.is_kept(part.seq) || part.seq == moves.last_standing() {
+                story.add_moment(&access, reader, Some(part), figures);
             }
         }
         story.findings.sort_by_key(|count| std::cmp::Reverse((count.violations, count.queries)));
-        access.note_seen(&mut *self.pool.acquire().await?, game.last_standing()).await?;
+        if let Some(last) = story.moments.last()
+            && let Some(battle) = self.battle_after(&mut db, game, last.seq).await?
+        {
+            story.objectives = off_thread(move || Ok(situation_in_story(&battle, reader).objectives)).await?;
+        }
+        access.note_seen(&mut db, game.last_standing()).await?;
         Ok(story)
     }
+}
 
-    /// By part. A game that is custody only has none.
-    async fn figures(&self, game: &Game, seqs: &[i32]) -> Result<BTreeMap<i32, Arc<Figures>>> {
-        let remembered = |seq: &i32| Some((*seq, self.cache.figures.get(&(game.id, *seq))?));
-        let mut figures: BTreeMap<_, _> = seqs.iter().filter_map(remembered).collect();
-        let missing: Vec<_> = seqs.iter().copied().filter(|seq| !figures.contains_key(seq)).collect();
-        let Some((&first, &last)) = missing.first().zip(missing.last()) else { return Ok(figures) };
-        let rerun = self.prepare_replay(&mut *self.pool.acquire().await?, game, first, Some(last)).await?;
-        let Some(rerun) = rerun else { return Ok(figures) };
-        let fresh = off_thread(move || {
-            let mut fresh = Vec::new();
-            rerun.run(|seq, battle| {
-                fresh.extend(missing.contains(&seq).then(|| (seq, Arc::new(Figures::of(battle)))))
-            })?;
-            Ok(fresh)
-        });
-        for (seq, each) in fresh.await? {
-            self.cache.figures.insert((game.id, seq), each.clone());
-            figures.insert(seq, each);
-        }
-        Ok(figures)
+/// What the reader's report of part `seq` blames it for, with what later saves have shown.
+async fn findings_told(
+    db: &mut Db,
+    access: &Access,
+    reader: Reader,
+    seq: i32,
+    figures: &Figures,
+) -> Result<Vec<Count>> {
+    let status = &access.game.status;
+    if reader == Reader::Public && !status.publicity().findings {
+        return Ok(Vec::new());
     }
+    if status.settlements.of(seq).next().is_none() {
+        return Ok(figures.known_to(reader).findings.clone());
+    }
+    let part = turn(db, access.game.id, seq).await?;
+    Ok(counts_in(&access.settled_report(db, &part, reader).await?))
 }

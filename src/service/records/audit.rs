@@ -44,11 +44,9 @@ impl Service {
     }
 
     async fn write_record(&self, id: Uuid) -> Result<File> {
-        let mut db = self.pool.acquire().await?;
         let time = now();
-        let bodies = store::record::bodies(&mut db, id).await?;
-        let blobs = self.stored_blobs(&mut db, id, &[]).await?;
-        drop(db);
+        let bodies = store::record::bodies(&mut *self.pool.acquire().await?, id).await?;
+        let blobs = self.stored_blobs(id);
         let key = self.key.clone();
         off_thread(move || {
             let file = temporary_file()?;
@@ -58,7 +56,27 @@ impl Service {
         .await
     }
 
+    /// A sound verdict is kept, and serves until the record or the engine changes.
     async fn audit_game(&self, id: Uuid, options: AuditOptions) -> Result<AuditResult> {
+        if options.book.is_some() {
+            return self.audit_afresh(id, options).await;
+        }
+        let mut db = self.pool.acquire().await?;
+        let version = store::verdicts::record_version(&mut db, id).await?;
+        let kept = store::verdicts::get(&mut db, id, &version).await?;
+        drop(db);
+        if let Some(verdict) = kept.and_then(|json| serde_json::from_str(&json).ok()) {
+            return Ok(verdict);
+        }
+        let verdict = self.audit_afresh(id, options).await?;
+        if verdict.sound {
+            let json = serde_json::to_string(&verdict)?;
+            store::verdicts::put(&mut *self.pool.acquire().await?, id, &version, &json).await?;
+        }
+        Ok(verdict)
+    }
+
+    async fn audit_afresh(&self, id: Uuid, options: AuditOptions) -> Result<AuditResult> {
         let record = self.write_record(id).await?;
         off_thread(move || Ok(audit(Unzipped::open(record, OWN_RECORD)?, &options).0)).await
     }

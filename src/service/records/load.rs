@@ -116,6 +116,9 @@ impl Service {
         read_stored_files(&mut db, &mut game).await?;
         let game = game.save(&mut db).await?;
         db.commit().await?;
+        let (service, id) = (self.clone(), game.id);
+        // If this fails, the first request for a past position tries again.
+        tokio::spawn(async move { service.rebuild_if_old(id).await });
         let umpire = invitations.extract_if(.., |invitation| invitation.side.is_none()).next();
         Ok(Created { id: game.id, head: game.head, seats: invitations, umpire, warnings: Vec::new() })
     }

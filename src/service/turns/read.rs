@@ -18,7 +18,7 @@ use crate::record::settlements::part_of;
 use crate::record::{Receipt, Turn};
 use crate::ruling::{Evidence, Level, Reader, Report, Situation};
 use crate::service::access::Access;
-use crate::service::{Caller, Error, Result, Service, off_thread};
+use crate::service::{Caller, Error, Result, Service};
 use crate::store::{self, Db};
 
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -240,7 +240,7 @@ impl Service {
         let seq = seq.or(shown.filter(|shown| *shown < game.seq));
         let battle = match seq {
             None => self.battle(&mut db, game).await?,
-            Some(seq) if (0..=game.seq).contains(&seq) => self.replay(&mut db, game, Some(seq)).await?,
+            Some(seq) if (0..=game.seq).contains(&seq) => self.battle_after(&mut db, game, seq).await?,
             Some(seq) => return Err(no_such_move(seq)),
         };
         let battle = battle.ok_or_else(custody_only)?;
@@ -278,9 +278,10 @@ impl Service {
         self.start(&mut db, &access.game, access.game.rulebook_sha256.as_ref()).await
     }
 
-    pub async fn ground(&self, caller: &Caller, id: Uuid) -> Result<Field> {
-        let start = self.opening(caller, id).await?.ok_or_else(custody_only)?;
-        off_thread(move || Ok(start.field())).await
+    pub async fn ground(&self, caller: &Caller, id: Uuid) -> Result<Arc<Field>> {
+        let mut db = self.pool.acquire().await?;
+        let access = Access::open(&mut db, caller, id).await?;
+        self.field(&mut db, &access.game).await?.ok_or_else(custody_only)
     }
 }
 

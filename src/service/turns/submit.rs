@@ -14,6 +14,7 @@ use crate::record::{
     next_head,
 };
 use crate::ruling::Side;
+use crate::service::games::positions::figures::Figures;
 use crate::service::games::{game_over, not_your_move, to_play};
 use crate::service::locked_game::LockedGame;
 use crate::service::mail::hold;
@@ -178,12 +179,14 @@ impl Service {
             let scenario = outcome.battle.as_ref().and_then(|battle| Some(&*battle.hex()?.scenario));
             let armies: Vec<_> =
                 parcels.iter().flat_map(|file| fingerprints_of(&file.name, &file.bytes, scenario)).collect();
-            let state = outcome.battle.take().map(|battle| battle.position()).transpose()?;
+            let battle = outcome.battle.take();
+            let state = battle.as_ref().map(|battle| battle.position()).transpose()?;
+            let figures = battle.map(|battle| Figures::json(&battle, &outcome.reports)).transpose()?;
             let reports = outcome.reports.iter().map(serde_json::to_vec).collect::<Result<Vec<_>, _>>()?;
             let hashes: Vec<_> = reports.iter().map(sha256).collect();
-            Ok((state, reports, hashes, outcome, parcels, armies))
+            Ok((state, figures, reports, hashes, outcome, parcels, armies))
         });
-        let (state, reports, report_hashes, outcome, parcels, armies) = stored.await?;
+        let (state, figures, reports, report_hashes, outcome, parcels, armies) = stored.await?;
 
         game.now = now();
         game.moved_at = game.now;
@@ -240,6 +243,7 @@ impl Service {
             }
         }
         game.position = state;
+        game.figures = figures;
         let game = game.save(&mut db).await?;
         db.commit().await?;
         tracing::info!(game = %id, seq = game.seq, "turn accepted");

@@ -71,6 +71,7 @@ impl Service {
         agreed: Vec<String>,
         reason: Option<String>,
     ) -> Result<()> {
+        let battle = self.battle_after_undoing(&mut change.db, &change.game, first).await?;
         let game = &mut change.game;
         let seats = &change.access.seats;
         let next = turn(&mut change.db, game.id, first).await?.side;
@@ -88,7 +89,6 @@ impl Service {
             head: game.head.clone(),
         };
         change.enter(EntryKind::Undone(undo)).await?;
-        let battle = self.replay(&mut change.db, &change.game, None).await?;
         let to_play =
             battle.as_ref().and_then(|battle| battle.to_play()).unwrap_or_else(|| ToPlay::in_custody(&next));
         change.game.to_play = Some(serde_json::to_string(&to_play)?);
