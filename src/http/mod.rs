@@ -1,6 +1,7 @@
 //! HTTP: turns requests into the service's operations, and errors into problem documents.
 
 mod api;
+mod delivery;
 mod extract;
 mod forms;
 mod intake;
@@ -48,6 +49,7 @@ pub fn router(service: Service, limits: Limits) -> Router {
         .layer(middleware::from_fn_with_state(service, give_up_if_frozen))
         .layer(CatchPanicLayer::custom(|_| Problem::internal().into_response()))
         .layer(middleware::from_fn(pages::problems_as_pages))
+        .layer(middleware::from_fn_with_state(Arc::default(), delivery::deliver))
         .layer(middleware::map_response(keep_private))
         .layer(middleware::from_fn_with_state(metrics, observing::observe))
 }

@@ -9,6 +9,7 @@ mod by_letter;
 mod by_reply;
 mod clocks;
 mod commands;
+mod delivery;
 mod dropped_rules;
 mod durability;
 mod entrants;

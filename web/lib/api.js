@@ -18,7 +18,8 @@ export class Problem extends Error {
 /** @param {string} url @param {RequestInit} [options] @returns {Promise<string>} */
 export async function request(url, options) {
   const silent = () => Promise.reject(new Problem("The server did not answer. Nothing is lost."));
-  const response = await fetch(url, options).catch(silent);
+  // After Back, a browser would otherwise use a kept answer without asking whether it still holds.
+  const response = await fetch(url, { cache: "no-cache", ...options }).catch(silent);
   if (response.ok) return response.text().catch(silent);
   const problem = await response.json().catch(() => ({ detail: `The server answered ${response.status}.` }));
   const detail = response.status === 401 ? "You are no longer signed in here." : problem.detail;
