@@ -23,8 +23,12 @@ pub enum Cost {
     Heavy,
     /// Heavy, and each client may ask only so often.
     Costly,
-    /// Costly, and its body is too large for memory, so its handler reads that itself.
+    /// Costly, and it goes through whole records. So it waits apart, and holds up none of the caller's pages or turns.
+    Records,
+    /// As `Records`, and its body is too large for memory, so its handler reads that itself.
     Upload,
+    /// It judges files for anyone, and so comes out of the visitors' share whoever asks.
+    Trial,
 }
 
 #[derive(Default)]

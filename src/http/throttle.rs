@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use axum::extract::{ConnectInfo, FromRequestParts, Request, State};
-use axum::http::{Method, StatusCode};
+use axum::http::{Method, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::Response;
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
@@ -23,7 +23,8 @@ const UNCOUNTED_BYTES: usize = 256 << 10;
 const UPLOADS_FOR_A_CLIENT: usize = 64;
 /// In bodies of the largest size.
 const ROOM_FOR_A_CLIENT: usize = 2;
-const ROOM_FOR_ALL: usize = 4;
+const ROOM_FOR_THE_CLUB: usize = 4;
+const ROOM_FOR_VISITORS: usize = 2;
 const CLIENTS_REMEMBERED: usize = 10_000;
 
 #[derive(Clone, Copy)]
@@ -40,6 +41,43 @@ impl Limits {
     }
 }
 
+/// Visitors are counted apart from the club's own people, so that they use up nothing of a player's, even at his address.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Share {
+    Club,
+    Visitors,
+}
+
+impl Share {
+    /// It is needed before the body is read, and so before the caller is known.
+    fn of(request: &Request, cost: Cost) -> Self {
+        let headers = request.headers();
+        let is_stranger =
+            !headers.contains_key(header::AUTHORIZATION) && !headers.contains_key(header::COOKIE);
+        match cost {
+            Cost::Trial => Self::Visitors,
+            Cost::Heavy | Cost::Costly | Cost::Records | Cost::Upload if is_stranger => Self::Visitors,
+            // A turn needs no token, since it is signed.
+            _ => Self::Club,
+        }
+    }
+
+    /// For all its uploads together, in bodies of the largest size.
+    fn room(self) -> usize {
+        match self {
+            Self::Club => ROOM_FOR_THE_CLUB,
+            Self::Visitors => ROOM_FOR_VISITORS,
+        }
+    }
+}
+
+/// Whom a request is counted against.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Client {
+    address: IpAddr,
+    share: Share,
+}
+
 #[derive(Default)]
 struct Held {
     uploads: usize,
@@ -48,17 +86,17 @@ struct Held {
 
 pub struct Throttle {
     pub limits: Limits,
-    rates: DefaultKeyedRateLimiter<(IpAddr, Cost)>,
+    rates: DefaultKeyedRateLimiter<(Client, Cost)>,
     /// When each client last failed to sign in once too often.
-    barred: Cache<IpAddr, Instant>,
-    held: Mutex<HashMap<IpAddr, Held>>,
+    barred: Cache<Client, Instant>,
+    held: Mutex<HashMap<Client, Held>>,
     pub costs: Costs,
 }
 
 /// The memory that one request's body holds, until this is dropped.
 pub struct Claim<'a> {
     throttle: &'a Throttle,
-    client: IpAddr,
+    client: Client,
     bytes: usize,
 }
 
@@ -78,8 +116,12 @@ impl Throttle {
         }
     }
 
+    fn client(&self, request: &Request) -> Client {
+        Client { address: self.address(request), share: Share::of(request, self.costs.of(request)) }
+    }
+
     /// Only the addresses that our own proxies added are believed. One IPv6 client has a whole /64.
-    fn client(&self, request: &Request) -> IpAddr {
+    fn address(&self, request: &Request) -> IpAddr {
         let lines = request.headers().get_all("x-forwarded-for").iter();
         let mut hops = lines.flat_map(|line| line.as_bytes().split(|byte| *byte == b',')).rev();
         let forwarded = self.limits.proxies.checked_sub(1).and_then(|nearer| {
@@ -93,12 +135,12 @@ impl Throttle {
         }
     }
 
-    fn held(&self) -> MutexGuard<'_, HashMap<IpAddr, Held>> {
+    fn held(&self) -> MutexGuard<'_, HashMap<Client, Held>> {
         self.held.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Whether the client is still within the rate.
-    fn count(&self, client: IpAddr, cost: Cost) -> bool {
+    fn count(&self, client: Client, cost: Cost) -> bool {
         if self.rates.len() > CLIENTS_REMEMBERED {
             self.rates.retain_recent();
         }
@@ -112,7 +154,7 @@ impl Throttle {
             Cost::Light | Cost::Heavy => false,
             Cost::SignIn => self.barred.get(&client).is_some_and(|since| since.elapsed() < RETRY_AFTER),
             Cost::Mailing => !self.count(client, Cost::Mailing),
-            Cost::Costly | Cost::Upload => !self.count(client, Cost::Costly),
+            Cost::Costly | Cost::Records | Cost::Upload | Cost::Trial => !self.count(client, Cost::Costly),
         };
         if is_over {
             return Err(busy(&format!(
@@ -141,9 +183,11 @@ impl Claim<'_> {
             return Ok(());
         }
         let mut held = self.throttle.held();
-        let total: usize = held.values().map(|client| client.bytes).sum();
+        let share = self.client.share;
+        let total: usize =
+            held.iter().filter(|(client, _)| client.share == share).map(|(_, own)| own.bytes).sum();
         let own = held.entry(self.client).or_default();
-        if own.bytes + more > ROOM_FOR_A_CLIENT * largest || total + more > ROOM_FOR_ALL * largest {
+        if own.bytes + more > ROOM_FOR_A_CLIENT * largest || total + more > share.room() * largest {
             return Err(busy("Too many large uploads are under way."));
         }
         own.bytes += more;
@@ -173,14 +217,16 @@ pub async fn queue(
     if matches!(cost, Cost::Light | Cost::SignIn | Cost::Mailing) {
         return Ok(next.run(request).await);
     }
-    let client = throttle.client(&request);
+    let address = throttle.address(&request);
     let (mut parts, body) = request.into_parts();
     // If he is refused, the handler says so in its own way.
     let caller = Caller::from_request_parts(&mut parts, &service).await.ok();
-    let queue = match caller.as_ref().and_then(|caller| caller.signed_in().ok()) {
-        Some(account) if cost == Cost::Upload => Queue::UploadsOf(account),
-        Some(account) => Queue::Account(account),
-        None => Queue::Visitor(client),
+    let queue = match (cost, caller.as_ref().and_then(Caller::queue)) {
+        (Cost::Trial, _) => Queue::FilesOfVisitor(address),
+        (Cost::Records | Cost::Upload, Some(Queue::Account(account))) => Queue::RecordsOf(account),
+        (_, Some(own)) => own,
+        (_, None) if parts.method.is_safe() => Queue::Visitor(address),
+        (_, None) => Queue::FilesOfVisitor(address),
     };
     if let Some(caller) = caller {
         parts.extensions.insert(caller);

@@ -1,6 +1,7 @@
 //! Shares the processors between accounts, and keeps parsing and judging off the async threads.
 //!
 //! Each account's heavy requests run one at a time, and wait for that with no connection or lock.
+//! All visitors together have a small share, which is apart from the club's.
 
 use std::collections::HashMap;
 use std::net::IpAddr;
@@ -10,7 +11,7 @@ use std::time::Duration;
 
 use anyhow::Context;
 use tokio::runtime::{Builder, Handle, Runtime};
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, SemaphorePermit};
 use uuid::Uuid;
 
 use super::{Error, Result, Service};
@@ -23,24 +24,52 @@ const TOML_WEIGHT: usize = 8;
 /// More than a small server has cores, so that a few slow accounts leave room for the others.
 const WORKERS: usize = 8;
 const LONGEST_QUEUE: usize = 100;
+/// How many requests of visitors run at once.
+const VISITORS_READING: usize = 2;
+const VISITORS_WITH_FILES: usize = 1;
 
 /// Whose requests wait for one another.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Queue {
     Account(Uuid),
-    /// A record may take an hour to arrive, and must not hold up its sender's turns.
-    UploadsOf(Uuid),
-    Visitor(IpAddr),
+    /// Loading or auditing records may take an hour, and must not hold up the account's pages or turns.
+    RecordsOf(Uuid),
+    /// For a player who came by the link in a letter: his game and seat.
+    Seat(Uuid, i32),
     /// For a turn that comes from no account.
     Game(Uuid),
+    /// For what a visitor reads.
+    Visitor(IpAddr),
+    /// For what he sends to be judged or checked.
+    FilesOfVisitor(IpAddr),
+}
+
+impl Queue {
+    /// The places that it shares with every other queue of its kind.
+    fn share(self) -> Option<&'static Semaphore> {
+        static READING: Semaphore = Semaphore::const_new(VISITORS_READING);
+        static WITH_FILES: Semaphore = Semaphore::const_new(VISITORS_WITH_FILES);
+        match self {
+            Self::Visitor(_) => Some(&READING),
+            Self::FilesOfVisitor(_) => Some(&WITH_FILES),
+            Self::Account(_) | Self::RecordsOf(_) | Self::Seat(..) | Self::Game(_) => None,
+        }
+    }
 }
 
 #[derive(Default)]
 pub struct Queues(Mutex<HashMap<Queue, Weak<Semaphore>>>);
 
+/// The head of a queue, and its place in any share.
+struct Place {
+    queue: Queue,
+    _head: OwnedSemaphorePermit,
+    _shared: Option<SemaphorePermit<'static>>,
+}
+
 tokio::task_local! {
-    /// The head of the queue, which the present request holds.
-    static PLACE: Arc<OwnedSemaphorePermit>;
+    /// The one that the present request holds.
+    static PLACE: Arc<Place>;
 }
 
 impl Queues {
@@ -56,8 +85,12 @@ impl Queues {
 impl Service {
     /// Does the work once all that is ahead of it in its queue is done.
     pub async fn in_turn<T>(&self, queue: Queue, work: impl Future<Output = T>) -> Result<T> {
-        let place = self.queues.join(queue)?.acquire_owned().await.map_err(anyhow::Error::from)?;
-        Ok(PLACE.scope(place.into(), work).await)
+        let head = self.queues.join(queue)?.acquire_owned().await.map_err(anyhow::Error::from)?;
+        let shared = match queue.share() {
+            Some(share) => Some(share.acquire().await.map_err(anyhow::Error::from)?),
+            None => None,
+        };
+        Ok(PLACE.scope(Place { queue, _head: head, _shared: shared }.into(), work).await)
     }
 }
 
@@ -89,22 +122,40 @@ async fn on_threads_of<T: Send + 'static>(
     done.map_err(anyhow::Error::from)?.context("the work was abandoned")?
 }
 
-/// For work on up to `bytes` of a scenario, a book or a message. Bulky ones go one at a time, which caps their memory.
+/// Reads one bulky thing at a time, which caps their memory.
+struct BulkReader {
+    place: Semaphore,
+    /// Always the same thread, since glibc keeps what a thread has freed for that thread alone.
+    thread: LazyLock<std::io::Result<Runtime>>,
+}
+
+impl BulkReader {
+    const fn new() -> Self {
+        Self {
+            place: Semaphore::const_new(1),
+            thread: LazyLock::new(|| {
+                Builder::new_current_thread().max_blocking_threads(1).thread_keep_alive(Duration::MAX).build()
+            }),
+        }
+    }
+}
+
+/// For work on up to `bytes` of a scenario, a book or a message. The club never waits for a visitor's.
 pub async fn off_thread_reading<T: Send + 'static>(
     bytes: usize,
     work: impl FnOnce() -> Result<T> + Send + 'static,
 ) -> Result<T> {
-    static BULKY: Semaphore = Semaphore::const_new(1);
-    // Always the same thread, since glibc keeps what a thread has freed for that thread alone.
-    static READER: LazyLock<std::io::Result<Runtime>> = LazyLock::new(|| {
-        Builder::new_current_thread().max_blocking_threads(1).thread_keep_alive(Duration::MAX).build()
-    });
+    static FOR_THE_CLUB: BulkReader = BulkReader::new();
+    static FOR_VISITORS: BulkReader = BulkReader::new();
     if bytes <= BULKY_BYTES {
         return off_thread(work).await;
     }
-    let place = BULKY.acquire().await.map_err(anyhow::Error::from)?;
-    let reader = READER.as_ref().map_err(anyhow::Error::from)?;
-    on_threads_of(reader.handle(), move || (work(), place).0).await
+    let is_visitors =
+        PLACE.try_with(|place| matches!(place.queue, Queue::FilesOfVisitor(_))).unwrap_or(false);
+    let reader = if is_visitors { &FOR_VISITORS } else { &FOR_THE_CLUB };
+    let place = reader.place.acquire().await.map_err(anyhow::Error::from)?;
+    let thread = reader.thread.as_ref().map_err(anyhow::Error::from)?;
+    on_threads_of(thread.handle(), move || (work(), place).0).await
 }
 
 /// What a rulebook's text counts for in [`off_thread_reading`].

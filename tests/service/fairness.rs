@@ -46,6 +46,42 @@ fn an_accounts_waiting_requests_hold_no_connection_and_stop_nobody_else() {
     });
 }
 
+/// Does `other` while `slow` waits for a table that we have locked.
+fn while_stuck_on(database: &str, table: &str, slow: impl FnOnce() + Send, other: impl FnOnce()) {
+    let sessions = |select: &str, condition: &str| {
+        let sql = format!(
+            "select {select}::text from pg_stat_activity where datname = current_database() and {condition}"
+        );
+        Server::sql_at(database, &sql).unwrap().pop()
+    };
+    let hold = format!("do $$ begin lock table {table}; perform pg_sleep(600); end $$");
+    std::thread::scope(|scope| {
+        scope.spawn(|| Server::sql_at(database, &hold));
+        eventually(|| sessions("pid", "wait_event = 'PgSleep'"));
+        scope.spawn(slow);
+        eventually(|| sessions("pid", "wait_event_type = 'Lock'"));
+        let done = std::panic::catch_unwind(std::panic::AssertUnwindSafe(other));
+        sessions("pg_cancel_backend(pid)", "wait_event = 'PgSleep'");
+        done.unwrap();
+    });
+}
+
+#[test]
+fn an_audit_or_a_trial_holds_up_no_page_of_the_one_who_asked_for_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let (server, database) = Server::apart(folder.path(), &mut arbiter());
+    let [french, _] = server.example_game();
+    let umpire = french.umpire();
+    let read_position = || drop(server.read(&umpire, "/position").expect(200));
+    let audit = || drop(server.act(&umpire, "/audit", json!({})).expect(200));
+    while_stuck_on(&database, "verdicts", audit, read_position);
+    let try_a_file = || {
+        let form = reqwest::blocking::multipart::Form::new().text("file", "x");
+        Answer::to(server.request(Method::POST, "trials", Some(OPERATOR)).multipart(form)).expect(422);
+    };
+    while_stuck_on(&database, "fingerprints", try_a_file, read_position);
+}
+
 #[test]
 fn a_turn_in_flight_when_postgres_freezes_gets_503_and_can_be_sent_again() {
     let folder = tempfile::tempdir().unwrap();

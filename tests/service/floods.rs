@@ -43,6 +43,23 @@ fn a_flood_is_refused_by_the_address_that_the_proxy_saw() {
 }
 
 #[test]
+fn trials_use_up_nothing_of_a_player_at_the_same_address() {
+    let folder = tempfile::tempdir().unwrap();
+    let server = behind_a_proxy(&folder, &[("ARBITER_RATE_PER_MINUTE", "1")]);
+    let [french, _] = server.example_game();
+    let send = |route: &str, token| {
+        let form = Form::new().part("file", Part::text("pass").file_name("orders.txt"));
+        Answer::to(server.request(Method::POST, route, token).multipart(form)).status
+    };
+    let check = format!("games/{}/check", french.game);
+    assert_eq!(
+        [send("trials", None), send("trials", Some(&french.token)), send(&check, None)],
+        [422, 429, 429]
+    );
+    assert_eq!(send(&check, Some(&french.token)), 200);
+}
+
+#[test]
 fn joining_with_good_invitations_is_never_a_flood() {
     let folder = tempfile::tempdir().unwrap();
     let server = behind_a_proxy(&folder, &[("ARBITER_RATE_PER_MINUTE", "1")]);

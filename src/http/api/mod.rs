@@ -40,7 +40,7 @@ type Reply<T> = Result<T, Problem>;
 struct Api;
 
 pub fn routes() -> Routes {
-    use Cost::{Costly, Heavy, Light, Mailing, SignIn, Upload};
+    use Cost::{Costly, Heavy, Light, Mailing, Records, SignIn, Trial, Upload};
     Routes::new(Api::openapi())
         .api(Light, routes!(health))
         .api(Light, routes!(server_key))
@@ -79,8 +79,8 @@ pub fn routes() -> Routes {
         .api(Light, routes!(games::events))
         .api(Costly, routes!(games::import))
         .api(Costly, routes!(inspecting::inspect))
-        .api(Costly, routes!(inspecting::trial))
-        .api(Costly, routes!(games::story))
+        .api(Trial, routes!(inspecting::trial))
+        .api(Heavy, routes!(games::story))
         .api(Light, routes!(accounts::cancel_link))
         .api(Light, routes!(games::example))
         .api(Heavy, routes!(games::position))
@@ -105,8 +105,8 @@ pub fn routes() -> Routes {
         .api(Light, routes!(umpiring::settle))
         .api(Light, routes!(umpiring::replace))
         .api(Light, routes!(umpiring::draft))
-        .api(Costly, routes!(umpiring::record))
-        .api(Costly, routes!(umpiring::audit))
+        .api(Records, routes!(umpiring::record))
+        .api(Records, routes!(umpiring::audit))
         .api(Upload, routes!(umpiring::load))
         .api(Light, routes!(tournaments::show_tournament))
         .api(Heavy, routes!(tournaments::check_roster))
@@ -119,8 +119,8 @@ pub fn routes() -> Routes {
         .api(Heavy, routes!(tournaments::totals))
         .api(Light, routes!(tournaments::standings_csv))
         .api(Light, routes!(tournaments::standings_text))
-        .api(Costly, routes!(tournaments::tournament_record))
-        .api(Costly, routes!(tournaments::audit_tournament))
+        .api(Records, routes!(tournaments::tournament_record))
+        .api(Records, routes!(tournaments::audit_tournament))
         .api(Heavy, routes!(turns::orders))
         .api(Light, routes!(turns::file))
         .api(Light, routes!(turns::report))

@@ -42,7 +42,7 @@ use super::routes::{Cost, Routes};
 use super::{Problem, session};
 
 pub fn add_to(routes: Routes) -> Routes {
-    use Cost::{Costly, Heavy, Light, SignIn};
+    use Cost::{Costly, Heavy, Light, Records, SignIn, Trial};
     routes
         .get(Light, "/", lists::home)
         .get(Light, "/watch", lists::watch)
@@ -50,8 +50,8 @@ pub fn add_to(routes: Routes) -> Routes {
         .get(Light, "/table", table::editor)
         .get(Light, "/inspect", inspect::page)
         .get(Light, "/try", trial::page)
-        .post(Costly, "/try", trial::judge)
-        .get(Costly, "/try/example", trial::example)
+        .post(Trial, "/try", trial::judge)
+        .get(Trial, "/try/example", trial::example)
         .get(Light, "/guide", guide::page)
         .get(Light, "/guide/files/{name}", guide::file)
         .get(Light, "/account", account::page)
@@ -66,7 +66,7 @@ pub fn add_to(routes: Routes) -> Routes {
         .get(Light, "/tournaments/{id}", tournament::page)
         .get(Heavy, "/tournaments/{id}/round", tournament::round)
         .get(Heavy, "/tournaments/{id}/totals", oversight::totals)
-        .get(Costly, "/tournaments/{id}/audit", oversight::audit)
+        .get(Records, "/tournaments/{id}/audit", oversight::audit)
         .get(Light, "/rules", rules::index)
         .get(Light, "/rules/{book}", rules::built_in)
         .get(Light, "/books", books::editor)
@@ -77,9 +77,9 @@ pub fn add_to(routes: Routes) -> Routes {
         .get(Heavy, "/games/{id}/orders", orders::page)
         .get(Heavy, "/games/{id}/rules", rules::of_game)
         .get(Light, "/games/{id}/time", clock::sheet)
-        .get(Costly, "/games/{id}/audit", umpiring::audit)
-        .get(Costly, "/games/{id}/story", story::page)
-        .get(Costly, "/games/{id}/after-action", after_action::file)
+        .get(Records, "/games/{id}/audit", umpiring::audit)
+        .get(Heavy, "/games/{id}/story", story::page)
+        .get(Heavy, "/games/{id}/after-action", after_action::file)
         .get(Heavy, "/games/{id}/picture.svg", picture::of_game)
         .get(Light, "/assets/{*name}", assets::serve)
 }

@@ -4,7 +4,7 @@ use uuid::Uuid;
 
 use crate::input::sha256;
 use crate::record::letter_account;
-use crate::service::{Error, Result, Service};
+use crate::service::{Error, Queue, Result, Service};
 use crate::store;
 
 #[derive(Clone)]
@@ -56,6 +56,14 @@ impl Caller {
         Some(self.account)
             .filter(|account| !account.is_nil() && !self.is_by_letter())
             .ok_or(Error::Unauthenticated)
+    }
+
+    /// Where his heavy requests wait. A stranger has no queue of his own.
+    pub fn queue(&self) -> Option<Queue> {
+        match self.only_game.zip(self.letter_seat) {
+            Some((game, seat)) => Some(Queue::Seat(game, seat)),
+            None => self.signed_in().ok().map(Queue::Account),
+        }
     }
 
     /// For one who came with a cookie.
