@@ -179,3 +179,12 @@ fn damaged_files_are_imported_or_refused_with_a_cause() {
         }
     }
 }
+
+#[test]
+fn a_map_with_more_on_it_than_a_scenario_holds_is_refused_before_it_is_written_out() {
+    let grid = |cell: &str| (cell.repeat(700) + "\n").repeat(700);
+    let layers = format!("1\n{}", grid("_")).repeat(3) + &"0\n".repeat(9);
+    let map = format!("1\n700 700\n0 10\n{}{}{layers}", grid(" "), grid("0"));
+    let refusal = import([SCN, OOB, map.as_bytes()], None, Options::default()).unwrap_err().to_string();
+    assert!(refusal.contains("Ford.map: this map has too much on it"), "{refusal}");
+}

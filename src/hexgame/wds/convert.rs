@@ -1,18 +1,19 @@
 //! Builds a scenario from the game's own files.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use chrono::NaiveTime;
 use serde_json::{Value, json};
 
 use super::counters::{Entry, Matched, entries};
+use super::layout::scenario_text;
 use super::map::Ground;
 use super::oob::OrderOfBattle;
 use super::pdt::Pdt;
 use super::scn::{Scheduled, Scn};
-use crate::geometry::{Hex, Hexside};
+use crate::geometry::Hex;
 use crate::hexgame::files::read_scenario;
-use crate::hexgame::model::{Arm, Assumption, Clock, Edge, FlagTable, Map, Source, Terrain};
+use crate::hexgame::model::{Arm, Assumption, Clock, Edge, FlagTable, Map, Source};
 use crate::input::{Extension, Refusal, limits, printable};
 
 pub const FRENCH: &str = "french";
@@ -141,13 +142,17 @@ pub fn convert(
         "withdrawals": scheduled(&scn.withdrawals, &counters, &units, |_| true),
         "objectives": objectives.collect::<Vec<_>>(),
         "places": places,
-        "map": map_entry(&map),
     });
     for (name, value) in pdt.map_or(Vec::new(), Pdt::sight) {
         scenario[name] = value;
     }
-    let mut text = String::new();
-    lay_out(&scenario, 0, &mut text);
+    let Some(text) = scenario_text(&scenario, &map) else {
+        let cause = format!(
+            "this map has too much on it: as a scenario it is over the limit of {} MiB",
+            limits::FILE_BYTES >> 20
+        );
+        return Err(Refusal::of(&header.map, "", cause));
+    };
     read_scenario(&format!("{} as a scenario", scn.file), text.as_bytes())?;
     Ok(Import { scenario: text, notes })
 }
@@ -321,56 +326,4 @@ fn scheduled(
             .then(|| json!({"time": time, "chance": release.chance.min(100), "units": ids}))
     };
     lines.iter().filter_map(entry).collect()
-}
-
-fn map_entry(map: &Map) -> Value {
-    let mut terrain: BTreeMap<Terrain, Vec<Hex>> = BTreeMap::new();
-    let mut elevation: BTreeMap<i32, Vec<Hex>> = BTreeMap::new();
-    let mut edges: BTreeMap<Edge, Vec<Value>> = BTreeMap::new();
-    for hex in map.hexes() {
-        terrain.entry(map.terrain(hex)).or_default().push(hex);
-        elevation.entry(map.elevation(hex)).or_default().push(hex);
-        // Each hexside once, from the lesser of its hexes.
-        for side in
-            Hexside::ALL.into_iter().filter(|side| hex < hex.step(*side) || !map.contains(hex.step(*side)))
-        {
-            for edge in map.edges(hex, side).iter() {
-                edges.entry(edge).or_default().push(json!([hex.x, hex.y, side.to_string()]));
-            }
-        }
-    }
-    terrain.remove(&Terrain::Clear);
-    elevation.remove(&0);
-    let mut entry = json!({"width": map.width(), "height": map.height(), "terrain": terrain, "elevation": elevation, "edges": edges});
-    let unknown: Vec<_> = map.hexes().filter(|hex| map.is_unknown(*hex)).collect();
-    if !unknown.is_empty() {
-        entry["unknown"] = json!(unknown);
-    }
-    entry
-}
-
-/// JSON that a person can edit: a line for each unit, and one for each list of hexes.
-fn lay_out(value: &Value, depth: usize, text: &mut String) {
-    let is_roomy = |value: &Value| {
-        value
-            .as_array()
-            .is_some_and(|list| list.first().is_some_and(|item| item.is_object() || item.is_array()))
-    };
-    let (brackets, items): (_, Vec<_>) = match value {
-        Value::Object(fields)
-            if depth == 0 || fields.values().any(|field| field.is_object() || is_roomy(field)) =>
-        {
-            (['{', '}'], fields.iter().map(|(name, field)| (format!("{}: ", json!(name)), field)).collect())
-        }
-        Value::Array(list) if list.first().is_some_and(Value::is_object) => {
-            (['[', ']'], list.iter().map(|item| (String::new(), item)).collect())
-        }
-        _ => return text.push_str(&value.to_string()),
-    };
-    text.push(brackets[0]);
-    for (index, (label, item)) in items.into_iter().enumerate() {
-        *text += &format!("{}\n{}{label}", if index == 0 { "" } else { "," }, "  ".repeat(depth + 1));
-        lay_out(item, depth + 1, text);
-    }
-    *text += &format!("\n{}{}", "  ".repeat(depth), brackets[1]);
 }

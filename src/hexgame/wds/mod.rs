@@ -9,6 +9,7 @@ mod gather;
 mod header;
 mod heading;
 mod inspect;
+mod layout;
 mod lines;
 mod mailed;
 mod map;
