@@ -10,7 +10,7 @@ pub use self::table::TableWorkload;
 use crate::engine::built_in_rulebook;
 use crate::geometry::{Hex, Hexside};
 use crate::hexgame::files::read_scenario;
-use crate::hexgame::model::{Counter, Formation, Mover};
+use crate::hexgame::model::{Among, Counter, Formation, Mover};
 use crate::hexgame::open_file;
 use crate::hexgame::play::{Battle, Judgement, PassedOn, Sending};
 use crate::input::Refusal;
@@ -82,7 +82,7 @@ impl Workload {
             .0
             .state
             .position
-            .nearest(unit.side.enemy(), unit.at, |_| true)
+            .nearest(unit.side.enemy(), unit.at, Among::Everyone, |_| true)
             .map_or(unit.at, |enemy| enemy.at);
         let mut path = Vec::new();
         let mut at = unit.at;

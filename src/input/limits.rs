@@ -15,7 +15,7 @@ pub const LINES: usize = 100_000;
 pub const MAIL_TEXT_BYTES: usize = 256 << 10;
 /// Characters in a line of written orders.
 pub const LINE: usize = 2_000;
-/// Hexes tried in finding all the paths of one file.
+/// Hexes tried in finding all the paths of one file of orders.
 pub const ROUTE_SEARCH: usize = 2_000_000;
 /// Counters that are parts of one unit, in a save.
 pub const FAMILY: usize = 64;
@@ -31,7 +31,11 @@ pub const NAME: usize = 200;
 pub const SETTING: u32 = 100_000;
 /// A refusal counts the faults past this many.
 pub const FAULTS: usize = 500;
-/// For all of a club's own rules together.
-pub const STEPS_A_FILE: usize = 20_000_000;
+/// For all the judging of one file.
+pub const STEPS_A_FILE: usize = 200_000_000;
+/// Of those, for a club's own rules together, and as many for finding a save's routes.
+pub const STEPS_A_SHARE: usize = 20_000_000;
+/// A book's rules are not asked of the units in a hex that holds more of one side's.
+pub const STACK: usize = 100;
 /// What a player writes to another, in characters.
 pub const WORDS: usize = 4000;

@@ -262,7 +262,13 @@ impl Assumption {
 
 /// A brigade by the last two steps of its path, since brigades of different divisions often share a name.
 pub fn brigade_name(command: &str) -> String {
-    let steps: Vec<_> = command.rsplit('/').take(2).collect();
-    // "2, 1" would read as a hex.
-    if steps.iter().any(|step| step.parse::<u32>().is_ok()) { command.into() } else { steps.join(", ") }
+    let is_number = |step: &str| step.parse::<u32>().is_ok();
+    let mut steps = command.rsplit('/');
+    match (steps.next(), steps.next()) {
+        // "2, 1" would read as a hex.
+        (Some(brigade), Some(division)) if !is_number(brigade) && !is_number(division) => {
+            [brigade, ", ", division].concat()
+        }
+        _ => command.into(),
+    }
 }

@@ -42,9 +42,17 @@ impl Edges {
         self.0 & (1 << edge as u16) != 0
     }
 
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
     pub fn iter(self) -> impl Iterator<Item = Edge> {
-        let all = if self.0 == 0 { &[] } else { <Edge as VariantArray>::VARIANTS };
-        all.iter().copied().filter(move |edge| self.has(*edge))
+        let mut bits = self.0;
+        std::iter::from_fn(move || {
+            let edge = <Edge as VariantArray>::VARIANTS.get(bits.trailing_zeros() as usize)?;
+            bits &= bits - 1;
+            Some(*edge)
+        })
     }
 
     /// A road over a creek is one too, whether or not the map says so.

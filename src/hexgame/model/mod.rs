@@ -2,6 +2,7 @@
 
 mod action;
 mod agreed;
+mod army_index;
 mod clock;
 mod flag_bits;
 mod flags;
@@ -26,6 +27,7 @@ mod visibility;
 
 pub use action::{Action, Attack, Change, Order, Route, Subject, TurnFile};
 pub use agreed::{Agreed, Agreement, PlayedBy};
+pub use army_index::Among;
 pub use clock::Clock;
 pub use flag_bits::Flags;
 pub use flags::{CAPTURED_TAG, EXTENDED_TAG, FLAG_TAG, FlagMeaning, FlagTable};
@@ -39,7 +41,7 @@ pub use night::{FrozenLines, Night};
 pub use outlook::{Lights, Outlook};
 pub use parameters::Parameters;
 pub use position::{Counter, Position, Presence, UnitKey};
-pub use route::{Hindrance, Search};
+pub use route::{Hindrance, Router, Search};
 pub use scenario::{Reinforcement, Release, SaveHeader, Scenario, Source};
 pub use sequence::{Move, Play};
 pub use sight::{Visibility, Watch};

@@ -1,5 +1,6 @@
 //! What a step costs.
 
+use super::map::Edges;
 use super::parameters::Costs;
 use super::{Arm, Edge, Formation, Scenario, Terrain, Unit};
 use crate::geometry::{Hex, Hexside};
@@ -84,13 +85,30 @@ impl Scenario {
     }
 
     pub fn step(&self, mover: Mover, from: Hex, side: Hexside) -> Step {
-        let table = &self.parameters.movement;
         let to = from.step(side);
         if !self.map.contains(to) {
             return Step::BarredBy(Terrain::Blocked);
         }
         let terrain = self.map.terrain(to);
         let edges = self.map.edges(from, side);
+        let mut cost = self.cost_of(mover, terrain);
+        if cost >= BARRED || !edges.is_empty() {
+            match self.step_on_the_level(mover, terrain, edges) {
+                Step::Costs(points) => cost = points,
+                barred => return barred,
+            }
+        }
+        let climbs = self.map.elevation(to) > self.map.elevation(from);
+        if climbs && !self.map.is_unknown(from) && !self.map.is_unknown(to) {
+            cost += mover.pays(self.parameters.movement.uphill);
+        }
+        // Free steps would let a search for reachable hexes cover the whole map.
+        Step::Costs(cost.max(1))
+    }
+
+    /// Into `terrain`, over a hexside that has `edges`.
+    fn step_on_the_level(&self, mover: Mover, terrain: Terrain, edges: Edges) -> Step {
+        let table = &self.parameters.movement;
         let toll = |edge| table.edges.get(&edge).map_or(0, |costs| mover.pays(*costs));
         let road = edges.iter().filter(|edge| edge.is_road()).map(toll).min().filter(|toll| *toll < BARRED);
         let forded = edges.has(Edge::Ford) && toll(Edge::Ford) < BARRED;
@@ -115,11 +133,6 @@ impl Scenario {
         if let Some(road) = road.filter(|_| self.has_road_rate(mover)) {
             cost = cost.min(road);
         }
-        let is_known = !self.map.is_unknown(from) && !self.map.is_unknown(to);
-        if is_known && self.map.elevation(to) > self.map.elevation(from) {
-            cost += mover.pays(table.uphill);
-        }
-        // Free steps would let a search for reachable hexes cover the whole map.
-        Step::Costs(cost.max(1))
+        Step::Costs(cost)
     }
 }

@@ -5,8 +5,10 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::army_index::ArmyIndex;
 use super::{Memory, Unit};
 use crate::geometry::Hex;
+use crate::input::limits;
 use crate::ruling::Side;
 
 /// The index files units by squares of this many hexes a side.
@@ -77,6 +79,7 @@ pub struct Position {
     /// Units with a parent.
     detached: [BTreeSet<UnitKey>; 2],
     deepest: i64,
+    pub(super) indexes: [ArmyIndex; 2],
 }
 
 impl Position {
@@ -119,6 +122,7 @@ impl Position {
             keys.retain(|(_, other)| *other != key);
         }
         counter.presence = Presence::Gone;
+        self.indexes[counter.side] = ArmyIndex::default();
     }
 
     pub fn take_prisoner(&mut self, key: UnitKey) {
@@ -149,7 +153,9 @@ impl Position {
 
     /// For anything but the unit's id, side and hex, which are indexed.
     pub fn edit(&mut self, key: UnitKey) -> &mut Counter {
-        &mut self.counters[key.0 as usize]
+        let counter = &mut self.counters[key.0 as usize];
+        self.indexes[counter.side] = ArmyIndex::default();
+        counter
     }
 
     pub fn get(&self, key: UnitKey) -> Option<&Counter> {
@@ -195,13 +201,11 @@ impl Position {
             .chain(listed.filter(move |counter| is_near(counter.at)))
     }
 
-    /// The side's nearest unit that is `wanted`. Ties go to the unit listed first.
-    pub fn nearest(&self, side: Side, hex: Hex, wanted: impl Fn(&Counter) -> bool) -> Option<&Counter> {
-        let order = |counter: &&Counter| (counter.at.distance(hex), counter.key);
-        [4, 16, WIDEST_SEARCH]
-            .into_iter()
-            .find_map(|radius| self.near(side, hex, radius).filter(|c| wanted(c)).min_by_key(order))
-            .or_else(|| self.army(side).filter(|c| wanted(c)).min_by_key(order))
+    /// Whether the unit's hex holds more of its side than the rules are asked about.
+    pub fn is_past_stack_limit(&self, unit: &Unit) -> bool {
+        let Some(filed) = self.cells[unit.side].get(&cell(unit.at)) else { return false };
+        filed.len() > limits::STACK
+            && filed.iter().filter(|(at, _)| *at == unit.at).nth(limits::STACK).is_some()
     }
 
     /// A side's units in one hex, from the top down.

@@ -6,9 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
-
-use super::{Mover, Scenario};
+use super::{Map, Mover, Scenario};
 use crate::geometry::{Hex, Hexside};
 
 /// What known enemies make of a hex.
@@ -22,8 +20,6 @@ pub enum Hindrance {
 
 /// Dearer than any way round that a unit could afford.
 const ZONE_TOLL: u32 = 1_000;
-/// Few searches for one move try more.
-const USUAL_HEXES: usize = 200;
 
 pub struct Search<'a> {
     pub scenario: &'a Scenario,
@@ -33,8 +29,71 @@ pub struct Search<'a> {
     pub most_hexes: u32,
     /// No step costs less. The more it is the quicker the search, but ties may then fall another way.
     pub least_step: u32,
-    /// How many more hexes may be tried. Searches that share it share one limit.
-    pub effort: &'a mut usize,
+    pub router: &'a mut Router,
+}
+
+/// What one file's searches share: a limit, and their working memory.
+#[derive(Default)]
+pub struct Router {
+    /// How many more hexes may be tried.
+    pub hexes_left: usize,
+    /// For each hex of the map, one more than its place in `reached`, or 0.
+    places: Vec<u32>,
+    reached: Vec<Reached>,
+    frontier: BinaryHeap<Reverse<(u128, Hex)>>,
+}
+
+struct Reached {
+    map_index: usize,
+    way: Way,
+    /// Once a hex has been tried, its way is final.
+    is_tried: bool,
+}
+
+impl Router {
+    pub fn with_limit(hexes_left: usize) -> Self {
+        Self { hexes_left, ..Self::default() }
+    }
+
+    fn clear(&mut self, map: &Map) {
+        if self.places.len() != map.area() {
+            self.places = vec![0; map.area()];
+        }
+        for reached in self.reached.drain(..) {
+            self.places[reached.map_index] = 0;
+        }
+        self.frontier.clear();
+    }
+
+    fn reached(&mut self, map_index: usize) -> Option<&mut Reached> {
+        let place = self.places[map_index].checked_sub(1)?;
+        Some(&mut self.reached[place as usize])
+    }
+
+    /// Keeps a way to a hex, unless a better one is known.
+    fn offer(&mut self, hex: Hex, map_index: usize, way: Way) {
+        match self.reached(map_index) {
+            Some(known) if known.way <= way => return,
+            Some(known) => known.way = way,
+            None => {
+                self.reached.push(Reached { map_index, way, is_tried: false });
+                self.places[map_index] = self.reached.len() as u32;
+            }
+        }
+        self.frontier.push(Reverse((way.rank(), hex)));
+    }
+
+    /// The hexes entered on the best way to `end`.
+    fn path_to(&mut self, map: &Map, end: Hex) -> Option<Vec<Hex>> {
+        let mut path = Vec::new();
+        let mut hex = end;
+        while let Some(before) = self.reached(map.index(hex)?)?.way.before {
+            path.push(hex);
+            hex = before;
+        }
+        path.reverse();
+        Some(path)
+    }
 }
 
 /// The best way to a hex that has been found so far. The lesser of two is the better.
@@ -63,41 +122,38 @@ impl Search<'_> {
     /// The hexes entered on the way to within `short_by` of `to`, and their cost.
     pub fn cheapest(&mut self, from: Hex, to: Hex, short_by: u32) -> Option<(Vec<Hex>, u32)> {
         let left = |hex: Hex| hex.distance(to).saturating_sub(short_by);
-        let mut frontier = BinaryHeap::with_capacity(USUAL_HEXES);
-        frontier.push(Reverse((0, from)));
-        // With whether the hex has been tried, after which its way is final.
-        let mut best = FxHashMap::with_capacity_and_hasher(USUAL_HEXES, FxBuildHasher);
-        best.insert(from, (Way::default(), false));
-        while let Some(Reverse((_, here))) = frontier.pop() {
-            let (way, is_tried) = best.get_mut(&here)?;
-            if std::mem::replace(is_tried, true) {
+        let map = &self.scenario.map;
+        let router = &mut *self.router;
+        router.clear(map);
+        router.offer(from, map.index(from)?, Way::default());
+        while let Some(Reverse((_, here))) = router.frontier.pop() {
+            let reached = router.reached(map.index(here)?)?;
+            if std::mem::replace(&mut reached.is_tried, true) {
                 continue;
             }
-            let Way { steps, swerve, cost, tolls, .. } = *way;
+            let Way { steps, swerve, cost, mut tolls, .. } = reached.way;
             if left(here) == 0 {
-                let back = std::iter::successors(Some(here), |hex| best[hex].0.before);
-                let mut path: Vec<_> = back.take_while(|hex| *hex != from).collect();
-                path.reverse();
-                return Some((path, cost));
+                return Some((router.path_to(map, here)?, cost));
             }
-            *self.effort = self.effort.checked_sub(1)?;
-            let tolls =
-                tolls + if here != from && (self.hindrance)(here) == Hindrance::Zone { ZONE_TOLL } else { 0 };
+            router.hexes_left = router.hexes_left.checked_sub(1)?;
+            if here != from && (self.hindrance)(here) == Hindrance::Zone {
+                tolls += ZONE_TOLL;
+            }
             for side in Hexside::ALL {
                 let next = here.step(side);
+                let Some(map_index) = map.index(next) else { continue };
                 let to_go = left(next);
                 let without_step = cost + tolls + to_go * self.least_step;
-                let known = best.get(&next);
-                let is_beaten = known.is_some_and(|(way, is_tried)| {
-                    *is_tried || way.estimate < without_step + self.least_step
+                let is_beaten = router.reached(map_index).is_some_and(|known| {
+                    known.is_tried || known.way.estimate < without_step + self.least_step
                 });
                 if is_beaten || steps + 1 + to_go > self.most_hexes {
                     continue;
                 }
-                let is_open = next == to || (self.hindrance)(next) != Hindrance::Held;
-                let Some(step) = self.scenario.step(self.mover, here, side).cost().filter(|_| is_open) else {
+                if next != to && (self.hindrance)(next) == Hindrance::Held {
                     continue;
-                };
+                }
+                let Some(step) = self.scenario.step(self.mover, here, side).cost() else { continue };
                 let way = Way {
                     estimate: without_step + step,
                     steps: steps + 1,
@@ -106,10 +162,7 @@ impl Search<'_> {
                     before: Some(here),
                     tolls,
                 };
-                if known.is_none_or(|(known, _)| way < *known) {
-                    best.insert(next, (way, false));
-                    frontier.push(Reverse((way.rank(), next)));
-                }
+                router.offer(next, map_index, way);
             }
         }
         None

@@ -3,7 +3,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Assumption, Clock, FlagTable, Map, Objective, Parameters, Place, Play, Twilight, Unit, Weather};
-use crate::geometry::Hex;
+use crate::geometry::{Hex, HexIndex};
 use crate::ruling::Side;
 
 /// A battle as it starts, already validated.
@@ -33,6 +33,8 @@ pub struct Scenario {
     pub first_withdrawals: [FxHashMap<String, NaiveDateTime>; 2],
     pub objectives: Vec<Objective>,
     pub places: Vec<Place>,
+    /// Of their numbers in that list.
+    pub place_index: HexIndex<usize>,
     pub assumed: Vec<Assumption>,
     /// The furthest that any unit fires.
     pub longest_range: u32,

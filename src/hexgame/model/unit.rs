@@ -64,6 +64,24 @@ pub struct Unit {
 }
 
 impl Unit {
+    /// Becomes a copy of `other`. A save sets every unit, so this keeps the memory of its texts, which seldom change.
+    pub fn set_to(&mut self, other: &Self) {
+        fn kept<T: Clone + Default>(own: &mut T, other: &T) -> T {
+            own.clone_from(other);
+            std::mem::take(own)
+        }
+        *self = Self {
+            id: kept(&mut self.id, &other.id),
+            name: kept(&mut self.name, &other.name),
+            command: kept(&mut self.command, &other.command),
+            parent: kept(&mut self.parent, &other.parent),
+            train: kept(&mut self.train, &other.train),
+            tags: kept(&mut self.tags, &other.tags),
+            assumed: kept(&mut self.assumed, &other.assumed),
+            ..*other
+        };
+    }
+
     pub fn label(&self) -> &str {
         self.name.as_deref().unwrap_or(&self.id)
     }

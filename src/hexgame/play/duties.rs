@@ -38,11 +38,8 @@ impl Battle {
         let mut duties = std::mem::take(&mut judging.judgement().rulings);
         duties.retain(|duty| duty.grade.level > Level::Note);
 
-        let lines = self.state.night.as_ref().map(|night| &night.lines[judging.side]);
-        let night_ground = judging
-            .night_zone()
-            .zip(lines)
-            .map(|(zone, lines)| [zone.hexes().to_vec(), zone.doubtful(lines, &self.scenario.map)]);
+        let night_ground =
+            judging.night_zone().map(|zone| [zone.hexes().to_vec(), zone.doubtful(&self.scenario.map)]);
         let zone = night_ground.as_ref().filter(|_| may_be_night).map(|[free, _]| &free[..]);
         let mut planner = Planner { judging, zone, trials: MOST_TRIALS, start: &self.state.position };
         planner.find_places(&mut duties);

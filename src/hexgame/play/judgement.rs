@@ -239,6 +239,12 @@ impl Judgement {
         offences.iter().filter_map(|(rule, _)| rule.entry(book)).map(|entry| u64::from(entry.penalty)).sum()
     }
 
+    /// For a gap that says more than the one that the rule usually has.
+    pub(super) fn replace_gap(&mut self, rule: RuleId, extent: Extent, reason: &str) {
+        self.gaps.retain(|gap| gap.rule != rule);
+        self.add_gap(rule, extent, reason);
+    }
+
     pub(super) fn record(&mut self, owner: Side, event: Event, sight: Sight) {
         self.happenings.push(Happening { event, owner, sight });
     }

@@ -1,10 +1,10 @@
 //! What units really did, which may be less than they were ordered to.
 
-use std::cell::Cell;
 use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Budget;
 use crate::geometry::Hex;
 use crate::hexgame::model::{Attack, Change, Counter, Formation, Step, UnitKey};
 
@@ -257,8 +257,7 @@ pub struct Journal {
     /// In a save: units that took a hex from the enemy, each in every other hex that it may have held.
     pub elsewhere: Vec<Counter>,
     pub done: Done,
-    /// What the club's own rules have cost.
-    pub steps_spent: Cell<usize>,
+    pub budget: Budget,
 }
 
 /// The kinds of the actions that have been judged, in their order.

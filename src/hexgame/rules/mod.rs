@@ -2,6 +2,7 @@
 
 mod book;
 mod breach;
+mod budget;
 mod deed;
 mod facts;
 mod in_save;
@@ -26,6 +27,7 @@ use serde::de::DeserializeOwned;
 
 pub use self::book::{Catalogue, HexBook, HexRule};
 pub use self::breach::{Basis, Breach, Group, Verdict};
+pub use self::budget::{Budget, STEPS_A_HEX, Share};
 pub use self::common::unexplained_result::suspicions;
 pub use self::custom::vocabulary;
 pub use self::darkness::zone::Zone;

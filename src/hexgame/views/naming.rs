@@ -127,16 +127,22 @@ impl<'a> Writer<'a> {
         let is_one_stack = units.iter().all(|unit| unit.at == first.at);
         let stack =
             if is_one_stack { [", ", &place(scenario, first.at), ","].concat() } else { String::new() };
-        let describe = |(command, members): &(Option<&str>, Vec<Mention>), names_brigade: bool| {
-            let brigade = command.filter(|_| names_brigade).map(brigade_name);
+        let describe = |members: &[Mention], brigade: Option<&str>| {
             let landmark = if is_one_stack { None } else { landmark(scenario, members[0].at) };
-            let aside: Vec<_> = brigade.into_iter().chain(landmark).collect();
             let names = self.names(members);
-            if aside.is_empty() { names } else { [&names, " (", &aside.join("; "), ")"].concat() }
+            match (brigade, landmark.as_deref()) {
+                (Some(brigade), Some(landmark)) => [&names, " (", brigade, "; ", landmark, ")"].concat(),
+                (Some(aside), None) | (None, Some(aside)) => [&names, " (", aside, ")"].concat(),
+                (None, None) => names,
+            }
         };
-        let with_brigade = listed(brigades.iter().map(|brigade| describe(brigade, true))) + &stack;
-        let [only] = &brigades[..] else { return plain(Acquaintance::Whole, with_brigade) };
-        let brigade = only.0.map(brigade_name);
+        let [(command, members)] = &brigades[..] else {
+            let each = brigades
+                .iter()
+                .map(|(command, members)| describe(members, command.map(brigade_name).as_deref()));
+            return plain(Acquaintance::Whole, listed(each) + &stack);
+        };
+        let brigade = command.map(brigade_name);
         // On a small typed map with no named places, a club's own message needs no help.
         let is_hard_to_find = scenario.source.is_some() || !scenario.places.is_empty();
         let is_wanted = ruling.breach.deed.0.contains(&Part::Whereabouts);
@@ -147,8 +153,8 @@ impl<'a> Writer<'a> {
         };
         Subject {
             acquaintance: Acquaintance::Whole,
-            with_brigade,
-            without_brigade: describe(only, false) + &stack,
+            with_brigade: describe(members, brigade.as_deref()) + &stack,
+            without_brigade: describe(members, None) + &stack,
             brigade,
             whereabouts,
         }

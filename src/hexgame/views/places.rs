@@ -28,5 +28,5 @@ pub fn nearest_name(scenario: &Scenario, hex: Hex) -> Option<&str> {
 }
 
 fn nearest_place(scenario: &Scenario, hex: Hex) -> Option<&Place> {
-    scenario.places.iter().min_by_key(|place| place.at.distance(hex))
+    scenario.place_index.nearest(hex, |_| true).map(|(number, _)| &scenario.places[number])
 }

@@ -8,6 +8,7 @@ use chrono::{Datelike, NaiveDateTime, NaiveTime};
 
 use self::army::Roster;
 pub use self::flags::read_flags;
+use crate::geometry::HexIndex;
 use crate::hexgame::model::{
     Clock, Objective, Parameters, Place, Play, SaveHeader, Scenario, Source, Twilight, Weather,
 };
@@ -86,6 +87,7 @@ fn scenario(fields: &mut Fields) -> Option<Scenario> {
         releases,
         first_withdrawals: crate::hexgame::model::Release::earliest(&withdrawals),
         objectives,
+        place_index: HexIndex::new(places.iter().map(|place| place.at).enumerate()),
         places,
         assumed: assumed.unwrap_or_default(),
     })

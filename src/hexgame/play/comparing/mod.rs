@@ -19,10 +19,9 @@ use super::judging::{self, Judging, effects};
 use super::saves::{Family, Member, members_of};
 use crate::geometry::Hex;
 use crate::hexgame::model::{
-    Arm, Attack, Attacked, Change, Counter, Light, Phase, Scenario, Trust, Unit, UnitKey,
+    Arm, Attack, Attacked, Change, Counter, Light, Phase, Router, Scenario, Trust, Unit, UnitKey,
 };
 use crate::hexgame::rules::{Deed, HexBook, Needs, Shift};
-use crate::input::limits::ROUTE_SEARCH;
 use crate::ruling::{Event, Side};
 
 const AFTER_UNREAD: &str = "An earlier move went unread or is missing, so this save could not be compared in full with the position before it.";
@@ -35,8 +34,7 @@ struct Comparing<'a> {
     scenario: &'a Scenario,
     book: &'a HexBook,
     side: Side,
-    /// What is left of the limit on searches for paths.
-    effort: usize,
+    router: Router,
     ways: Ways,
     /// In an unread move, the sender's own units may have been driven from where the arbiter holds them.
     follows_a_gap: bool,
@@ -50,14 +48,14 @@ pub fn compare(judging: Judging, families: &[Family], objectives: &[Hex], follow
         scenario,
         book,
         side,
-        effort: ROUTE_SEARCH,
+        router: Router::default(),
         ways: Ways::default(),
         follows_a_gap,
     };
     comparing.judge_save(families, objectives);
     if follows_a_gap {
         comparing.judging.skip(Needs::Changes, AFTER_UNREAD);
-    } else if comparing.effort == 0 {
+    } else if comparing.hexes_left_to_try() == 0 {
         comparing.judging.skip(Needs::Changes, TOO_MANY_WAYS);
     }
     comparing.judging.finish()
@@ -242,22 +240,24 @@ impl Comparing<'_> {
     }
 
     fn finish_own(&mut self, Own { member, key, .. }: Own) {
-        let was = self.before(member).cloned();
+        let was_at = self.before(member).filter(|was| was.on_map()).map(|was| was.at);
         let text = self.describe_change(member);
         if let Some(now) = &member.now {
             let counter = self.judging.state.position.edit(key);
             counter.memory.note_fatigue(now.fatigue);
-            counter.unit = Unit { fixed: counter.fixed, ..now.clone() };
+            let fixed = counter.fixed;
+            counter.unit.set_to(now);
+            counter.unit.fixed = fixed;
         }
         if self.judging.unsure.hit.contains_key(&key) {
             self.remember_harm(key);
         }
         self.judging.changed(key);
-        let Some((was, text)) = was.filter(Counter::on_map).zip(text) else { return };
+        let Some((was_at, text)) = was_at.zip(text) else { return };
         let event = self.judging.event("result", key, &format!("at {}: {text}", self.judging.unit(key).at));
         // A unit that has come into view must not show what it was while hidden.
         let is_seen =
-            [was.at, self.judging.unit(key).at].iter().all(|hex| self.judging.lookout.opponent_sees(*hex));
+            [was_at, self.judging.unit(key).at].iter().all(|hex| self.judging.lookout.opponent_sees(*hex));
         self.judging.record(self.side, event, Sight::seen_if(is_seen));
     }
 

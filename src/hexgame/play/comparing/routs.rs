@@ -4,7 +4,7 @@ use super::Comparing;
 use super::Own;
 use super::assaults::Advance;
 use crate::geometry::Hex;
-use crate::hexgame::model::{Counter, State, Unit};
+use crate::hexgame::model::{Among, Counter, State, Unit};
 
 /// So many units must advance under a flag before it is taken not to mean routed.
 const ENOUGH_TO_TELL: usize = 2;
@@ -63,7 +63,8 @@ impl Comparing<'_> {
         let is_known =
             |enemy: &Counter| enemy.arm.fights() && self.judging.lookout.known.contains(&enemy.key);
         let gap = |hex| {
-            let enemy = self.judging.state.position.nearest(self.side.enemy(), hex, is_known)?;
+            let enemy =
+                self.judging.state.position.nearest(self.side.enemy(), hex, Among::Everyone, is_known)?;
             Some(i64::from(enemy.at.distance(hex)))
         };
         Some(gap(from)? - gap(to)?)
@@ -85,7 +86,11 @@ impl Comparing<'_> {
     pub(super) fn enemy_may_have_routed(&self, was: &Counter, now: Option<&Unit>) -> bool {
         let is_seen = |own: &Counter| own.arm.fights() && self.judging.lookout.opponent_sees(own.at);
         let gap = |hex| {
-            self.judging.state.position.nearest(self.side, hex, is_seen).map(|own| own.at.distance(hex))
+            self.judging
+                .state
+                .position
+                .nearest(self.side, hex, Among::Everyone, is_seen)
+                .map(|own| own.at.distance(hex))
         };
         let is_routed = |unit: &Unit| unit.state == State::Routed;
         let is_new = |bit| was.undecoded_flags().all(|old| old != bit);

@@ -7,7 +7,7 @@ use crate::geometry::{Hex, Hexside};
 use crate::hexgame::model::{
     Arm, Assumption, Formation, Hindrance, Mover, Phase, Presence, Search, Step, Unit, UnitKey,
 };
-use crate::hexgame::rules::{Deed, Journey, Known, Leap, March, Shift};
+use crate::hexgame::rules::{Deed, Journey, Known, Leap, March, STEPS_A_HEX, Share, Shift};
 
 /// The cheapest ways found so far, by who goes from where to within how many hexes of where. Stacks move together.
 pub type Ways = rustc_hash::FxHashMap<(Mover, Hex, Hex, u32), (Vec<Hex>, u32)>;
@@ -213,7 +213,7 @@ impl Comparing<'_> {
         }
         let found = self.cheapest(mover, (from, to), short_by, most_hexes);
         let cost = found.map(|(path, cost)| if path.len() > 1 { cost } else { cost.min(1) });
-        cost.or((self.effort == 0).then_some(by_road))
+        cost.or((self.hexes_left_to_try() == 0).then_some(by_road))
     }
 
     fn cheapest(
@@ -234,14 +234,23 @@ impl Comparing<'_> {
         }
         let hindrance = &|_| Hindrance::Free;
         let least_step = self.scenario.least_step(mover);
-        let effort = &mut self.effort;
-        let way = Search { scenario: self.scenario, mover, hindrance, most_hexes, least_step, effort }
-            .cheapest(from, to, short_by)?;
+        let allowed = self.hexes_left_to_try();
+        let router = &mut self.router;
+        router.hexes_left = allowed;
+        let way = Search { scenario: self.scenario, mover, hindrance, most_hexes, least_step, router }
+            .cheapest(from, to, short_by);
+        let tried = allowed - self.router.hexes_left;
+        self.judging.journal.budget.spend_from(Share::Routes, tried * STEPS_A_HEX);
+        let way = way?;
         // No longer way could be cheaper, so any other search would find the same.
         if way.1 <= most_hexes * least_step {
             self.ways.insert(asked, way.clone());
         }
         Some(way)
+    }
+
+    pub(super) fn hexes_left_to_try(&self) -> usize {
+        self.judging.journal.budget.left_in(Share::Routes) / STEPS_A_HEX
     }
 
     fn is_map_guessed(&self) -> bool {

@@ -11,7 +11,7 @@ impl Judging<'_> {
     /// An event where the unit stands. `deed` follows its name.
     pub fn event(&self, kind: &str, key: UnitKey, deed: &str) -> Event {
         let unit = self.unit(key);
-        let text = format!("{} {deed}.", unit.label());
+        let text = [unit.label(), " ", deed, "."].concat();
         let event = Event::new(kind, &self.scenario.sides[unit.side], vec![unit.id.clone()], text);
         Event { phase: Some(self.phase), hexes: vec![unit.at], ..event }
     }
@@ -49,7 +49,9 @@ impl Judging<'_> {
             deed.extend((!stayed_in_view).then_some(", passing out of sight"));
             Some(Event { hexes, target, ..self.event(kind, key, &deed) })
         };
-        let glimpse = describe(march.hexes().filter(|hex| self.lookout.opponent_sees(*hex)).collect(), false);
+        // The narrow view shows nothing of a march.
+        let seen = march.hexes().filter(|hex| !self.is_narrow() && self.lookout.opponent_sees(*hex));
+        let glimpse = describe(seen.collect(), false);
         if let Some(event) = describe(march.hexes().collect(), march.is_filled_in) {
             self.record(self.side, event, Sight::of(glimpse));
         }

@@ -13,6 +13,7 @@ use crate::hexgame::play::unsettled::weigh;
 use crate::hexgame::rules::{
     Breach, Check, Facts, Group, HexBook, HexRule, Mention, Occasion, Question, RuleContext, Verdict,
 };
+use crate::input::limits;
 use crate::ruling::Level;
 
 const SET_UP: &str = "The scenario's own set-up breaks this rule. Nobody is blamed until such a unit attacks, or \
@@ -20,6 +21,8 @@ const SET_UP: &str = "The scenario's own set-up breaks this rule. Nobody is blam
 
 const OUT_OF_STEPS: &str =
     "The club's own rules ran too long on this move, so this one was not checked to the end.";
+
+const OUT_OF_BUDGET: &str = "Judging this move ran too long, so this rule was not checked to the end.";
 
 /// What asking the rules has come to so far.
 pub struct Findings {
@@ -47,6 +50,12 @@ impl<'a> Judge<'a, '_> {
         // Prisoners count for nothing in a club's rules, but the ground still binds them.
         let is_marching_prisoner =
             unit.presence() == Presence::Prisoner && matches!(occasion, Occasion::Deed(_));
+        if self.context.journal.budget.left() == 0 {
+            for place in std::mem::take(&mut findings.asked) {
+                findings.judgement.replace_gap(RuleId::Book(place), Extent::Part, OUT_OF_BUDGET);
+            }
+        }
+        let is_crowded = self.context.state.position.is_past_stack_limit(unit);
         let mut given_up = Vec::new();
         for &place in &findings.asked {
             let entry = &self.book.rules[place];
@@ -54,8 +63,15 @@ impl<'a> Judge<'a, '_> {
             if is_marching_prisoner && !entry.is_common() {
                 continue;
             }
-            let question = Question { check, facts: self.facts_for(entry, check), unit, occasion };
             let rule = RuleId::Book(place);
+            if is_crowded && !entry.is_common() {
+                let most = limits::STACK;
+                let reason =
+                    format!("It is not checked in a hex that holds more than the limit of {most} units.");
+                findings.judgement.replace_gap(rule, Extent::Part, &reason);
+                continue;
+            }
+            let question = Question { check, facts: self.facts_for(entry, check), unit, occasion };
             if entry.turns_on_light() && !self.outlook.possible.is_one() {
                 self.consider_in_each_light(place, question, &mut findings.judgement);
                 continue;

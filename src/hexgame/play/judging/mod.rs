@@ -17,7 +17,7 @@ pub use self::set_up::note_set_up;
 use super::grade::Unsure;
 use super::judgement::{Extent, Judgement, RuleId};
 use super::lookout::Lookout;
-use crate::geometry::Hex;
+use crate::geometry::{Hex, HexIndex};
 use crate::hexgame::model::{
     Counter, FlagTable, GameState, Outlook, Phase, Position, Scenario, Trust, UnitKey, Visibility, Watch,
 };
@@ -56,6 +56,7 @@ pub struct Judging<'a> {
     regions: Memo,
     possible_sight: OnceCell<Watch<'a>>,
     night_zone: OnceCell<Zone>,
+    true_enemy_line: OnceCell<HexIndex>,
     outlook: Outlook,
     widest_visibility: Visibility,
     /// How many attacks of each kind have been made.
@@ -110,6 +111,7 @@ impl<'a> Judging<'a> {
             regions: Memo::default(),
             possible_sight: OnceCell::new(),
             night_zone: OnceCell::new(),
+            true_enemy_line: OnceCell::new(),
             outlook,
             attacks: [0; 3],
             findings: Findings { judgement, asked: Vec::new(), set_up: Default::default() },
@@ -150,9 +152,7 @@ impl<'a> Judging<'a> {
     pub fn skip(&mut self, skipped: Needs, reason: &str) {
         let Findings { judgement, asked, .. } = &mut self.findings;
         for &place in asked.iter().filter(|place| self.book.rules[**place].in_save.needs() >= skipped) {
-            let rule = RuleId::Book(place);
-            judgement.gaps.retain(|gap| gap.rule != rule);
-            judgement.add_gap(rule, Extent::Part, reason);
+            judgement.replace_gap(RuleId::Book(place), Extent::Part, reason);
         }
     }
 
@@ -171,9 +171,7 @@ impl<'a> Judging<'a> {
         }
         let Findings { judgement, asked, .. } = &mut self.findings;
         for &place in asked.iter().filter(|place| self.book.rules[**place].keeps_lines()) {
-            let rule = RuleId::Book(place);
-            judgement.gaps.retain(|gap| gap.rule != rule);
-            judgement.add_gap(rule, Extent::Whole, STALE_LINES);
+            judgement.replace_gap(RuleId::Book(place), Extent::Whole, STALE_LINES);
         }
     }
 
@@ -252,6 +250,7 @@ impl<'a> Judging<'a> {
             knows_only_sure_sight: self.is_narrow(),
             has_whole_enemy: self.enemies == Enemies::All,
             night_zone: &self.night_zone,
+            true_enemy_line: &self.true_enemy_line,
             widest_visibility: self.widest_visibility,
             sure_range: self.lookout.visibility.range,
         };
@@ -283,5 +282,32 @@ impl<'a> Judging<'a> {
 
     pub fn judge_deed(&mut self, key: UnitKey, deed: &Deed) {
         self.judge(&[key], Occasion::Deed(deed));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::input::limits;
+    use crate::tests::sketch::Sketch;
+
+    #[test]
+    fn with_the_budget_spent_no_rule_is_called_passed() {
+        let game = "french b line 600 20,20 se; french s skirmish 50 20,30 se parent=b";
+        let judge = |spent| {
+            let mut battle = Sketch::new(game).battle().unwrap();
+            let mut judging = Judging::new(
+                &battle.scenario,
+                &battle.book,
+                &mut battle.state,
+                Evidence::Actions,
+                Enemies::All,
+            );
+            judging.journal.budget.spend(spent);
+            judging.end_phase();
+            let judgement = judging.finish();
+            (judgement.rulings.len(), judgement.gaps.len() == battle.book.rules.len())
+        };
+        assert_eq!([0, limits::STEPS_A_FILE].map(judge), [(1, false), (0, true)]);
     }
 }

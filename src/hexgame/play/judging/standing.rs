@@ -5,9 +5,14 @@ use crate::hexgame::model::UnitKey;
 use crate::hexgame::rules::Verdict;
 
 impl Judging<'_> {
-    /// The places in the book of the rules that the unit breaks by standing there.
+    /// The places in the book of the rules that the unit breaks by standing there. Past a limit on work, it
+    /// may break any.
     pub fn rules_broken(&mut self, key: UnitKey) -> Vec<usize> {
         let mut places = self.findings.asked.clone();
+        let unit = self.unit(key);
+        if self.journal.budget.left() == 0 || self.state.position.is_past_stack_limit(unit) {
+            return places;
+        }
         places.retain(|place| self.breaks(key, *place));
         places
     }

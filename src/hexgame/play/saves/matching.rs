@@ -161,7 +161,7 @@ impl Kin<'_> {
         };
         let candidates: Vec<_> = present.iter().copied().chain(expected().filter(is_due)).collect();
 
-        let mut members = Vec::new();
+        let mut members = Vec::with_capacity(self.lines.len());
         for is_loose in [false, true] {
             let old: Vec<_> =
                 candidates.iter().copied().filter(|counter| self::is_loose(counter) == is_loose).collect();
@@ -242,6 +242,9 @@ impl Kin<'_> {
         if old.is_empty() || new.is_empty() {
             return vec![None; new.len()];
         }
+        if let ([counter], [_]) = (old, new) {
+            return vec![Some(counter.key)];
+        }
         // The columns past the last counter stand for being new.
         let costs = Matrix::from_fn(new.len(), old.len().max(new.len()), |(line, counter)| {
             old.get(counter).map_or(0, |counter| cost(counter, new[line]))
@@ -320,6 +323,9 @@ fn as_saved(mut unit: Unit, line: &SavedCounter, table: &FlagTable) -> Unit {
 
 /// Of a battalion in several parts, the nearest counts as the parent.
 fn adopt_detachments(members: &mut [Member]) {
+    if members.len() == 1 {
+        return;
+    }
     let units = members.iter().filter_map(|member| member.now.as_ref());
     let bodies: Vec<_> =
         units.filter(|unit| !is_loose(unit)).map(|unit| (unit.at, unit.id.clone())).collect();

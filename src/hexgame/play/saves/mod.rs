@@ -140,7 +140,7 @@ impl Member {
     /// Makes the position agree with the save, and returns the unit's key.
     pub fn adopt(&self, state: &mut GameState) -> Option<UnitKey> {
         let position = &mut state.position;
-        let Some(unit) = self.now.clone() else {
+        let Some(unit) = &self.now else {
             position.remove(self.was?);
             return self.was;
         };
@@ -156,7 +156,7 @@ impl Member {
         position.place(key, unit.at);
         let counter = position.edit(key);
         counter.memory.note_fatigue(unit.fatigue);
-        counter.unit = unit;
+        counter.unit.set_to(unit);
         Some(key)
     }
 }

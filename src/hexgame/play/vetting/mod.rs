@@ -13,7 +13,8 @@ use rustc_hash::FxHashMap;
 use super::Battle;
 use crate::geometry::Hex;
 use crate::hexgame::model::{
-    Action, Arm, Change, Formation, Hindrance, Presence, Reinforcement, Scenario, Subject, TurnFile, UnitKey,
+    Action, Arm, Change, Formation, Hindrance, Presence, Reinforcement, Router, Scenario, Subject, TurnFile,
+    UnitKey,
 };
 use crate::input::{Refusal, limits, nearest, one_of, same_words};
 use crate::ruling::Side;
@@ -96,7 +97,7 @@ struct Rehearsal<'a> {
     refusal: &'a mut Refusal,
     /// What the enemies in view do to a path, and to a charge's.
     hindrances: FxHashMap<Hex, [Hindrance; 2]>,
-    effort: usize,
+    router: Router,
 }
 
 impl<'a> Rehearsal<'a> {
@@ -131,7 +132,7 @@ impl<'a> Rehearsal<'a> {
             place: String::new(),
             refusal,
             hindrances: routes::hindrances(battle),
-            effort: limits::ROUTE_SEARCH,
+            router: Router::with_limit(limits::ROUTE_SEARCH),
         }
     }
 

@@ -38,7 +38,7 @@ impl Rehearsal<'_> {
                 mover,
                 hindrance: &hindrance,
                 most_hexes,
-                effort: &mut self.effort,
+                router: &mut self.router,
             };
             // A neighbour is entered directly, so a path written in full stands as it is.
             let leg = if here.distance(to) == 1 && short_by == 0 {
@@ -48,7 +48,7 @@ impl Rehearsal<'_> {
             };
             let Some((leg, _)) = leg else {
                 self.leave_in_doubt(id);
-                let cause = match self.effort {
+                let cause = match self.router.hexes_left {
                     0 => format!(
                         "finding this file's paths is over the limit of {} hexes tried; give more waypoints",
                         limits::ROUTE_SEARCH

@@ -1,5 +1,5 @@
-use super::zone::{Zone, distance_to, is_beyond_half_way};
-use crate::hexgame::model::FrozenLines;
+use super::zone::Zone;
+use crate::geometry::HexIndex;
 use crate::hexgame::rules::March;
 use crate::hexgame::rules::prelude::*;
 
@@ -34,9 +34,9 @@ impl Check for NightMovement {
         if facts.light != Light::Night || !is_travel || facts.lines_are_stale() {
             return None;
         }
-        let lines = facts.frozen_lines()?;
+        facts.frozen_lines()?;
         let Some(zone) = self.night_zone(facts) else { return Some(Verdict::NotChecked(NO_LINE.into())) };
-        let ground = Ground { facts, lines, zone };
+        let ground = Ground { facts, zone };
         match deed {
             Deed::Capture { objective } => ground.judge_capture(unit, *objective),
             _ => ground.judge_march(unit, deed.march()?),
@@ -59,7 +59,6 @@ impl Check for NightMovement {
 
 struct Ground<'a> {
     facts: Facts<'a>,
-    lines: &'a FrozenLines,
     zone: &'a Zone,
 }
 
@@ -108,14 +107,14 @@ impl Ground<'_> {
             return None;
         }
         let is_homeward = self.zone.distance(to) < self.zone.distance(from);
-        let nears = |line: &[Hex]| distance_to(line, to) < distance_to(line, from);
+        let nears = |line: &HexIndex| line.distance(to) < line.distance(from);
         let is_withdrawing = is_homeward && !nears(self.enemy_line());
         let was_found_outside = unit.memory.dusk_hex.is_none_or(|hex| !self.zone.contains(hex));
         if was_found_outside && is_withdrawing {
             None
-        } else if was_found_outside && is_homeward && !nears(&self.lines.enemy) {
+        } else if was_found_outside && is_homeward && !nears(&self.zone.known_enemy_line) {
             Some(Trespass::HomewardPastTheEnemy)
-        } else if is_beyond_half_way(self.lines, to) {
+        } else if self.zone.is_beyond_half_way(to) {
             Some(Trespass::BeyondHalfWay)
         } else if self.zone.is_far_from(to) {
             Some(Trespass::FarOutside)
@@ -142,14 +141,14 @@ impl Ground<'_> {
         if line.is_empty() {
             return self.facts.true_enemy_line().is_some();
         }
-        let to_enemy = distance_to(line, hex);
-        let mut nearest = line.iter().filter(|enemy| enemy.distance(hex) == to_enemy);
-        distance_to(&self.lines.own, hex) < to_enemy
-            && nearest.any(|enemy| distance_to(&self.lines.own, *enemy) <= to_enemy)
+        let to_enemy = line.distance(hex);
+        let own_line = &self.zone.own_line;
+        let stood_as_near = |enemy| own_line.distance(enemy) <= to_enemy;
+        own_line.distance(hex) < to_enemy && line.any(hex, |distance, ()| distance <= to_enemy, stood_as_near)
     }
 
-    fn enemy_line(&self) -> &[Hex] {
-        self.facts.true_enemy_line().unwrap_or(&self.lines.enemy)
+    fn enemy_line(&self) -> &HexIndex {
+        self.facts.true_enemy_line().unwrap_or(&self.zone.known_enemy_line)
     }
 
     /// It measures from the zone, and says nothing of an enemy that the side does not know.

@@ -1,6 +1,8 @@
 //! The ground on which a side may move freely at night. It is drawn only from what the side knows.
 
-use crate::geometry::{Hex, between};
+use std::cmp::Reverse;
+
+use crate::geometry::{Hex, HexIndex, between};
 use crate::hexgame::model::{FrozenLines, Map};
 
 /// However a book sets them, so that drawing a zone stays cheap.
@@ -14,6 +16,9 @@ pub struct Zone {
     border: Vec<Hex>,
     /// How far outside it a hex is only doubtful.
     margin: u32,
+    border_index: HexIndex,
+    pub own_line: HexIndex,
+    pub known_enemy_line: HexIndex,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -38,22 +43,24 @@ impl Zone {
         let around = around.min(MOST_AROUND);
         let apart = apart.min(MOST_APART);
         let mut sheet = Sheet::round(&lines.own, around);
-        for (place, &post) in lines.own.iter().enumerate() {
+        let own_line = HexIndex::of(&lines.own);
+        for &post in &lines.own {
             post.disc(around).for_each(|hex| sheet.mark(hex));
-            let in_reach = lines.own[place + 1..].iter().take_while(|other| other.x - post.x <= apart as i32);
-            for &other in in_reach.filter(|other| post.distance(**other) <= apart) {
+            for other in own_line.within(post, apart).into_iter().filter(|other| *other > post) {
                 between(post, other).flatten().for_each(|hex| sheet.mark(hex));
             }
         }
         sheet.flood_from_outside();
 
-        let gaps: Vec<_> =
-            lines.enemy.iter().map(|enemy| (*enemy, distance_to(&lines.own, *enemy))).collect();
-        let is_forward = |hex: Hex| gaps.iter().any(|(enemy, gap)| enemy.distance(hex) < *gap);
+        let gaps =
+            HexIndex::new(lines.enemy.iter().map(|enemy| (Reverse(own_line.distance(*enemy)), *enemy)));
+        let is_forward = |hex: Hex| gaps.any(hex, |distance, Reverse(gap)| distance < gap, |_| true);
         let hexes: Vec<_> = sheet.enclosed().filter(|hex| map.contains(*hex) && !is_forward(*hex)).collect();
         let is_outside = |hex: &Hex| hexes.binary_search(hex).is_err();
-        let border = hexes.iter().copied().filter(|hex| hex.neighbours().iter().any(is_outside)).collect();
-        Self { hexes, border, margin }
+        let border: Vec<_> =
+            hexes.iter().copied().filter(|hex| hex.neighbours().iter().any(is_outside)).collect();
+        let border_index = HexIndex::of(&border);
+        Self { hexes, border, margin, border_index, own_line, known_enemy_line: HexIndex::of(&lines.enemy) }
     }
 
     pub fn hexes(&self) -> &[Hex] {
@@ -69,7 +76,7 @@ impl Zone {
         if self.contains(hex) {
             return hex;
         }
-        self.border.iter().copied().min_by_key(|free| free.distance(hex)).unwrap_or(hex)
+        self.border_index.nearest(hex, |()| true).map_or(hex, |((), free)| free)
     }
 
     pub fn distance(&self, hex: Hex) -> u32 {
@@ -81,24 +88,19 @@ impl Zone {
     }
 
     /// The hexes just outside it that are no nearer to a known enemy's line than to the side's own. Sorted.
-    pub fn doubtful(&self, lines: &FrozenLines, map: &Map) -> Vec<Hex> {
+    pub fn doubtful(&self, map: &Map) -> Vec<Hex> {
         let near = self.border.iter().flat_map(|hex| map.within(*hex, self.margin.min(MOST_AROUND)));
         let mut hexes: Vec<_> = near.filter(|hex| !self.contains(*hex)).collect();
         hexes.sort_unstable();
         hexes.dedup();
-        hexes.retain(|hex| !is_beyond_half_way(lines, *hex));
+        hexes.retain(|hex| !self.is_beyond_half_way(*hex));
         hexes
     }
-}
 
-/// Whether a hex is nearer to a known enemy's line than to the side's own.
-pub fn is_beyond_half_way(lines: &FrozenLines, hex: Hex) -> bool {
-    !lines.enemy.is_empty() && distance_to(&lines.enemy, hex) < distance_to(&lines.own, hex)
-}
-
-/// `u32::MAX` for a line with nobody in it.
-pub fn distance_to(line: &[Hex], hex: Hex) -> u32 {
-    line.iter().map(|post| post.distance(hex)).min().unwrap_or(u32::MAX)
+    /// Whether a hex is nearer to a known enemy's line than to the side's own.
+    pub fn is_beyond_half_way(&self, hex: Hex) -> bool {
+        self.known_enemy_line.distance(hex) < self.own_line.distance(hex)
+    }
 }
 
 impl Sheet {

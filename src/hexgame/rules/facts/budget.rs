@@ -1,21 +1,23 @@
-//! One budget of work for all of a club's own rules in one file. It counts steps and not time, so that replays agree.
+//! Charges a rule's work to the file's budget.
 
 use super::Facts;
-use crate::input::limits::STEPS_A_FILE;
+use crate::hexgame::rules::Share;
 
 impl Facts<'_> {
-    /// Only the first asking of a rule counts, so that grading a breach never runs out.
-    fn is_budgeted(self) -> bool {
-        self.supposition.is_none()
+    pub(super) fn charge(self, steps: usize) {
+        self.context.journal.budget.spend(steps);
     }
 
+    /// Only the first asking of a club's rule counts against its share, so that grading a breach never runs out.
     pub fn spend_steps(self, steps: usize) {
-        if self.is_budgeted() {
-            self.context.journal.steps_spent.update(|spent| spent + steps);
+        if self.supposition.is_none() {
+            self.context.journal.budget.spend_from(Share::ClubRules, steps);
+        } else {
+            self.charge(steps);
         }
     }
 
     pub fn is_out_of_steps(self) -> bool {
-        self.is_budgeted() && self.context.journal.steps_spent.get() > STEPS_A_FILE
+        self.supposition.is_none() && self.context.journal.budget.left_in(Share::ClubRules) == 0
     }
 }

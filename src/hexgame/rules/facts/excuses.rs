@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 use super::{Facts, Supposition};
 use crate::geometry::{Hex, Hexside};
 use crate::hexgame::model::{Counter, Mover, State, Terrain};
+use crate::hexgame::rules::STEPS_A_HEX;
 
 /// The search for a way round an obstacle gives up after this many hexes.
 const DETOUR_HEXES: usize = 1_000;
@@ -123,6 +124,7 @@ impl<'a> Facts<'a> {
             if !visited.insert(here) {
                 continue;
             }
+            self.charge(STEPS_A_HEX);
             for side in Hexside::ALL {
                 let Some(step) = self.scenario.step(mover, here, side).cost() else { continue };
                 let next = here.step(side);
@@ -220,6 +222,7 @@ impl<'a> Facts<'a> {
 
     fn steps(self, unit: &Counter, from: Hex) -> impl Iterator<Item = (Hex, u32)> {
         let mover = Mover::of(unit);
+        self.charge(STEPS_A_HEX);
         let is_open = !matches!(self.supposition, Some(Supposition::Ground(_)));
         Hexside::ALL
             .into_iter()

@@ -4,7 +4,8 @@ use std::cell::OnceCell;
 
 use super::Facts;
 use crate::geometry::{Hex, Hexside};
-use crate::hexgame::model::{Counter, Mover};
+use crate::hexgame::model::{Among, Counter, Mover};
+use crate::hexgame::rules::STEPS_A_HEX;
 
 /// One for each arm, since ground that stops a wagon may not stop infantry.
 pub type Memo = [OnceCell<Regions>; 5];
@@ -58,7 +59,7 @@ impl<'a> Facts<'a> {
         let regions = self.regions(unit);
         let main = (0..regions.parts.len()).map(|region| regions.rank(region)).max();
 
-        self.nearest_friend(unit, hex, |friend| {
+        self.nearest_among(Among::CloseOrder, unit, hex, |friend| {
             let in_main_body = self.region_of(regions, friend.at).map(|region| regions.rank(region)) == main;
             self.terms.is_formed(friend) && friend.isolated.map_or(in_main_body, |isolated| !isolated)
         })
@@ -76,6 +77,7 @@ impl<'a> Facts<'a> {
     fn divide(self, mover: Mover) -> Regions {
         let map = &self.scenario.map;
         let position = self.scene.position;
+        self.charge(map.area() * STEPS_A_HEX);
         let mut closed = vec![false; map.area()];
         let mut mark = |hex, value| map.index(hex).into_iter().for_each(|index| closed[index] = value);
         for enemy in position.army(self.side.enemy()).filter(|enemy| self.threats.contains(&enemy.key)) {

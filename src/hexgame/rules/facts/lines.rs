@@ -34,7 +34,9 @@ impl<'a> Facts<'a> {
     ) -> Option<&'a Counter> {
         let mut enemies: Vec<_> = self.enemies_near(hex, radius).filter(|enemy| threatens(enemy)).collect();
         enemies.sort_by_key(|enemy| (enemy.at.distance(hex), enemy.key));
-        enemies.into_iter().find(|enemy| !self.screened(unit, hex, enemy, &screens))
+        // Whoever screens it from one enemy of a stack screens it from all.
+        let mut tried = FxHashSet::default();
+        enemies.into_iter().find(|enemy| tried.insert(enemy.at) && !self.screened(unit, hex, enemy, &screens))
     }
 
     /// The enemy that would put `unit` in the front line, were it in `hex`.
@@ -87,7 +89,7 @@ impl<'a> Facts<'a> {
 
     /// Whether friendly formed units and their zones bar every way of `steps` or fewer from `enemy` to `hex`.
     pub fn every_way_barred(self, unit: &Counter, hex: Hex, enemy: &Counter, steps: u32) -> bool {
-        let near = self.scene.position.near(self.side, hex, steps + 1).chain(self.as_ordered());
+        let near = self.friends_near(hex, steps + 1).chain(self.as_ordered());
         let mut closed = FxHashSet::default();
         for friend in near.filter(|friend| self.terms.is_formed(friend) && self.is_friend_of(unit, friend)) {
             closed.extend(

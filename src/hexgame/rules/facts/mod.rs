@@ -18,14 +18,19 @@ use rustc_hash::FxHashSet;
 
 pub use self::isolation::Memo;
 use super::{Done, Fight, Journal, Journey, Terms, Zone};
-use crate::geometry::Hex;
+use crate::geometry::{Hex, HexIndex};
 use crate::hexgame::model::{
-    Assumption, Attack, Counter, GameState, Light, Phase, Position, Scenario, Terrain, UnitKey, Visibility,
-    Watch,
+    Among, Assumption, Attack, Counter, GameState, Light, Phase, Position, Scenario, Terrain, UnitKey,
+    Visibility, Watch,
 };
 use crate::ruling::Side;
 
 pub type Known = FxHashSet<UnitKey>;
+
+/// What a search for the nearest unit is charged, whoever is hidden.
+const STEPS_A_SEARCH: usize = 20;
+/// With no more enemies known than this, it is quicker to measure to each than to search among the hidden ones.
+const FEW_KNOWN: usize = 64;
 
 /// A position, with what has been worked out about it.
 pub struct Scene<'a> {
@@ -61,6 +66,7 @@ pub struct RuleContext<'a> {
     pub sure_range: u32,
     pub widest_visibility: Visibility,
     pub night_zone: &'a OnceCell<Zone>,
+    pub true_enemy_line: &'a OnceCell<HexIndex>,
 }
 
 impl<'a> RuleContext<'a> {
@@ -211,7 +217,12 @@ impl<'a> Facts<'a> {
 
     pub fn enemies_near(self, hex: Hex, radius: u32) -> impl Iterator<Item = &'a Counter> {
         let near = self.scene.position.near(self.side.enemy(), hex, radius);
-        near.filter(move |enemy| self.counts(enemy))
+        near.filter(move |enemy| self.counts(enemy)).inspect(move |_| self.charge(1))
+    }
+
+    /// The sender's units within `radius`, in no useful order.
+    fn friends_near(self, hex: Hex, radius: u32) -> impl Iterator<Item = &'a Counter> {
+        self.scene.position.near(self.side, hex, radius).inspect(move |_| self.charge(1))
     }
 
     /// The nearest enemy within `radius` that is `wanted`.
@@ -227,7 +238,15 @@ impl<'a> Facts<'a> {
     }
 
     pub fn nearest_enemy(self, hex: Hex, wanted: impl Fn(&Counter) -> bool) -> Option<&'a Counter> {
-        self.scene.position.nearest(self.side.enemy(), hex, |enemy| wanted(enemy) && self.counts(enemy))
+        self.charge(STEPS_A_SEARCH);
+        let position = self.scene.position;
+        let side = self.side.enemy();
+        if self.possible_sight.is_none() && self.threats.len() <= FEW_KNOWN {
+            let known = self.threats.iter().filter_map(|key| position.get(*key));
+            let found = known.filter(|enemy| enemy.side == side && enemy.on_map() && wanted(enemy));
+            return found.min_by_key(|enemy| (enemy.at.distance(hex), enemy.key));
+        }
+        position.nearest(side, hex, Among::Everyone, |enemy| wanted(enemy) && self.counts(enemy))
     }
 
     pub fn knew_before_file(self, enemy: &Counter) -> bool {
@@ -236,7 +255,9 @@ impl<'a> Facts<'a> {
 
     /// The sender's units in a hex, from the top down.
     pub fn stack(self, hex: Hex) -> Vec<&'a Counter> {
-        self.scene.position.stack(self.side, hex)
+        let stack = self.scene.position.stack(self.side, hex);
+        self.charge(stack.len());
+        stack
     }
 
     /// The nearest of `unit`'s friends to `hex` that is `wanted`, and its distance.
@@ -246,23 +267,47 @@ impl<'a> Facts<'a> {
         hex: Hex,
         wanted: impl Fn(&Counter) -> bool,
     ) -> Option<(&'a Counter, u32)> {
-        let wanted = |friend: &Counter| self.is_friend_of(unit, friend) && wanted(friend);
-        let placed = self.scene.position.nearest(self.side, hex, wanted);
+        self.nearest_among(Among::Everyone, unit, hex, wanted)
+    }
+
+    pub fn nearest_formed_friend(self, unit: &Counter, hex: Hex) -> Option<(&'a Counter, u32)> {
+        self.nearest_among(Among::CloseOrder, unit, hex, |friend| self.terms.is_formed(friend))
+    }
+
+    /// [`Self::nearest_friend`] for a rule that wants only some kinds of unit.
+    pub fn nearest_among(
+        self,
+        among: Among,
+        unit: &Counter,
+        hex: Hex,
+        wanted: impl Fn(&Counter) -> bool,
+    ) -> Option<(&'a Counter, u32)> {
+        self.charge(STEPS_A_SEARCH);
+        let wanted = |friend: &Counter| {
+            self.charge(1);
+            among.includes(friend) && self.is_friend_of(unit, friend) && wanted(friend)
+        };
+        let placed = self.scene.position.nearest(self.side, hex, among, wanted);
         self.nearest_of(placed.into_iter().chain(self.as_ordered().filter(|friend| wanted(friend))), hex)
     }
 
-    /// All of `unit`'s friends that are `wanted`, for a check that will measure to them from many hexes.
-    pub fn friends(self, unit: &Counter, wanted: impl Fn(&Counter) -> bool) -> Vec<&'a Counter> {
-        let army = self.scene.position.army(self.side).chain(self.as_ordered());
-        army.filter(|friend| wanted(friend) && self.is_friend_of(unit, friend)).collect()
+    /// Those of `unit`'s friends in its command, or in one below it, that are `wanted`.
+    pub fn friends_in_command(self, unit: &Counter, wanted: impl Fn(&Counter) -> bool) -> Vec<&'a Counter> {
+        let Some(command) = &unit.command else { return Vec::new() };
+        let mut friends = self.scene.position.under(self.side, command);
+        friends.extend(self.as_ordered().filter(|friend| unit.commands(friend)));
+        self.charge(friends.len());
+        friends.retain(|friend| wanted(friend) && self.is_friend_of(unit, friend));
+        friends
     }
 
-    /// The nearest of [`Self::friends`], and its distance.
+    /// The nearest of these friends, and its distance.
     pub fn nearest_of(
         self,
         friends: impl Iterator<Item = &'a Counter>,
         hex: Hex,
     ) -> Option<(&'a Counter, u32)> {
+        let friends = friends.inspect(|_| self.charge(1));
         let nearest =
             friends.map(|friend| (friend.key, friend.at.distance(hex))).min_by_key(|(_, distance)| *distance);
         nearest.map(|(key, distance)| (self.unit(key), distance))
@@ -276,7 +321,8 @@ impl<'a> Facts<'a> {
         radius: u32,
         wanted: impl Fn(&Counter) -> bool,
     ) -> Option<&'a Counter> {
-        let found = (self.scene.position.near(self.side, hex, radius))
+        let found = self
+            .friends_near(hex, radius)
             .chain(self.as_ordered().filter(|friend| friend.at.distance(hex) <= radius))
             .filter(|friend| wanted(friend) && self.is_friend_of(unit, friend))
             .min_by_key(|friend| (friend.at.distance(hex), friend.key));
@@ -290,7 +336,7 @@ impl<'a> Facts<'a> {
 
     /// Every one of the sender's units within `radius`, nearest first.
     pub fn own_units_near(self, hex: Hex, radius: u32) -> Vec<&'a Counter> {
-        let mut near: Vec<_> = self.scene.position.near(self.side, hex, radius).collect();
+        let mut near: Vec<_> = self.friends_near(hex, radius).collect();
         near.sort_by_key(|unit| (unit.at.distance(hex), unit.key));
         near
     }
@@ -307,12 +353,12 @@ impl<'a> Facts<'a> {
     /// All that are on the map.
     pub fn detachments_of(self, id: &str) -> Vec<&'a Counter> {
         let parted = |unit: &&Counter| unit.parent.as_deref() == Some(id);
-        self.scene.position.detached(self.side).filter(parted).collect()
+        self.scene.position.detached(self.side).inspect(|_| self.charge(1)).filter(parted).collect()
     }
 
     /// Those on the map.
     pub fn army(self) -> impl Iterator<Item = &'a Counter> {
-        self.scene.position.army(self.side)
+        self.scene.position.army(self.side).inspect(move |_| self.charge(1))
     }
 
     /// All the side's units, on the map or not.
@@ -352,7 +398,7 @@ impl<'a> Facts<'a> {
         let journal = self.context.journal;
         let supposed =
             if let Some(Supposition::Friend(friend)) = self.supposition { Some(friend) } else { None };
-        let known = journal.halted.values().chain(&journal.elsewhere);
+        let known = journal.halted.values().chain(&journal.elsewhere).inspect(move |_| self.charge(1));
         known.filter(move |ghost| counts && self.unit(ghost.key).on_map()).chain(supposed.filter(|_| at_end))
     }
 

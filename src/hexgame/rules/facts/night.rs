@@ -3,7 +3,7 @@
 use chrono::NaiveTime;
 
 use super::Facts;
-use crate::geometry::Hex;
+use crate::geometry::{Hex, HexIndex};
 use crate::hexgame::model::FrozenLines;
 use crate::hexgame::rules::Zone;
 
@@ -20,10 +20,13 @@ impl<'a> Facts<'a> {
     }
 
     /// The enemy's whole line at nightfall. It may only ever excuse a unit.
-    pub fn true_enemy_line(self) -> Option<&'a [Hex]> {
+    pub fn true_enemy_line(self) -> Option<&'a HexIndex> {
         let night = self.context.state.night.as_ref()?;
         let is_allowed = self.context.has_whole_enemy || !self.scenario.fog;
-        is_allowed.then_some(&night.lines[self.side.enemy()].own)
+        if !is_allowed {
+            return None;
+        }
+        Some(self.context.true_enemy_line.get_or_init(|| HexIndex::of(&night.lines[self.side.enemy()].own)))
     }
 
     /// It is worked out once for a move.

@@ -26,7 +26,7 @@ impl Check for SquareWithoutThreat {
             return None;
         }
         let (facts, scenario) = (facts.with_hindsight(), facts.scenario);
-        let brigade = facts.friends(unit, |friend| unit.command.is_some() && friend.command == unit.command);
+        let brigade = facts.friends_in_command(unit, |friend| friend.command == unit.command);
         let reach = self.hexes * scenario.parameters.allowance(Arm::Cavalry) / self.usual_allowance.max(1);
         let points = |enemy: &Counter| {
             reach.saturating_mul(scenario.cost_of(Mover::of(enemy), Terrain::Clear)).min(Parameters::GREATEST)

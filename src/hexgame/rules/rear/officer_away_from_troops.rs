@@ -24,10 +24,11 @@ impl Check for OfficerAway {
             let reason = format!("The scenario does not say whom {} commands.", unit.label());
             return Some(Verdict::NotChecked(reason));
         }
-        let his = |other: &Counter| other.arm.fights() && unit.commands(other);
-        let (troops, distance) =
-            facts.nearest_friend(unit, unit.at, his).filter(|(_, distance)| *distance > self.distance)?;
-        let command = facts.friends(unit, his);
+        let command = facts.friends_in_command(unit, |other| other.arm.fights());
+        let (troops, distance) = facts.nearest_of(command.iter().copied(), unit.at)?;
+        if distance <= self.distance {
+            return None;
+        }
         let gap = |facts: Facts, hex| {
             facts
                 .nearest_of(command.iter().copied(), hex)

@@ -38,7 +38,7 @@ impl Check for StaffBeyondLines {
 fn beyond<'a>(facts: Facts<'a>, unit: &Counter, hex: Hex) -> Option<(u32, &'a Counter)> {
     let formed = |other: &Counter| facts.terms.is_formed(other);
     let enemy = facts.nearest_enemy(hex, formed)?;
-    let (_, own) = facts.nearest_friend(unit, hex, formed)?;
+    let (_, own) = facts.nearest_formed_friend(unit, hex)?;
     let alone = || facts.friend_within(unit, hex, 0, |friend| friend.arm.fights()).is_none();
     (enemy.at.distance(hex) < own && alone()).then_some((own, enemy))
 }

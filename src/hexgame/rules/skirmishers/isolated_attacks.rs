@@ -43,7 +43,7 @@ impl Check for IsolatedAttacks {
         }
         let formed = |other: &Counter| facts.terms.is_formed(other);
         let enemy = facts.nearest_enemy(unit.at, formed)?;
-        let (friend, own) = facts.nearest_friend(unit, unit.at, formed)?;
+        let (friend, own) = facts.nearest_formed_friend(unit, unit.at)?;
         let at_its_back = enemy.at.has_in_front_arc(Facing::ALL[(enemy.facing as usize + 3) % 6], unit.at);
         if !at_its_back || enemy.at.distance(unit.at) >= own || enemy.at.distance(friend.at) >= own {
             return None;

@@ -52,11 +52,8 @@ impl SeparatedReturn {
         if facts.is_helpless(unit) || gap(facts, unit.at) == 0 || tether.held_at_start(facts) {
             return None;
         }
-        let from_lines = |facts: Facts, hex| {
-            facts
-                .nearest_friend(unit, hex, |friend| facts.terms.is_formed(friend))
-                .map_or(0, |(_, distance)| distance)
-        };
+        let from_lines =
+            |facts: Facts, hex| facts.nearest_formed_friend(unit, hex).map_or(0, |(_, distance)| distance);
         if !facts.dawdled(unit, &gap, Some(&from_lines)) {
             return self.in_the_way(facts, unit)?.raise();
         }

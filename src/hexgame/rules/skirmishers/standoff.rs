@@ -60,5 +60,6 @@ pub(super) fn threat<'a>(facts: Facts<'a>, unit: &Counter, hex: Hex) -> Option<(
         return None;
     }
     enemies.sort_by_key(|(enemy, limit)| (std::cmp::Reverse(limit - enemy.at.distance(hex)), enemy.key));
+    enemies.dedup_by_key(|(enemy, limit)| (enemy.at, *limit));
     enemies.into_iter().find(|(enemy, limit)| !facts.every_way_barred(unit, hex, enemy, limit - 1))
 }

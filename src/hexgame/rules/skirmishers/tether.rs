@@ -1,5 +1,6 @@
 //! What skirmishers must stay near. Two rules share it.
 
+use crate::hexgame::model::Among;
 use crate::hexgame::rules::prelude::*;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -34,10 +35,14 @@ impl<'a> Tether<'a> {
         let unit = self.unit;
         match self.anchor {
             Anchor::Parent => facts.parent(unit).map(|parent| (parent, facts.distance_to(parent, hex))),
-            Anchor::Brigade => facts.nearest_friend(unit, hex, |friend| {
-                friend.is_battalion() && (unit.command.is_none() || friend.command == unit.command)
-            }),
-            Anchor::AnyBattalion => facts.nearest_friend(unit, hex, |friend| friend.is_battalion()),
+            Anchor::Brigade if unit.command.is_some() => {
+                let is_of_brigade =
+                    |friend: &Counter| friend.is_battalion() && friend.command == unit.command;
+                facts.nearest_of(facts.friends_in_command(unit, is_of_brigade).into_iter(), hex)
+            }
+            Anchor::Brigade | Anchor::AnyBattalion => {
+                facts.nearest_among(Among::Battalions, unit, hex, |_| true)
+            }
         }
     }
 

@@ -1,0 +1,177 @@
+//! Finds the nearest of many hexes without measuring to each, however far off they are.
+//!
+//! It is a k-d tree over the three axes of a hex grid. The libraries' trees measure only in straight lines.
+
+use super::Hex;
+
+/// Hexes, each with a value. Of two that are equally near, the lesser value wins, and then the lesser hex.
+#[derive(Clone, Debug)]
+pub struct HexIndex<T = ()> {
+    /// The middle of any run of nodes is the root of that run.
+    nodes: Vec<Node<T>>,
+}
+
+#[derive(Clone, Debug)]
+struct Node<T> {
+    entry: (T, Hex),
+    /// These three cover the node and all below it.
+    least: (T, Hex),
+    low: [i32; 3],
+    high: [i32; 3],
+}
+
+/// The distance between two hexes is their greatest difference on any one axis.
+fn axes(hex: Hex) -> [i32; 3] {
+    let (q, r) = hex.axial();
+    [q, r, q + r]
+}
+
+impl<T> Node<T> {
+    /// Nothing below this node is nearer to `hex`.
+    fn least_distance(&self, hex: Hex) -> u32 {
+        let place = axes(hex);
+        let gap = |axis: usize| (self.low[axis] - place[axis]).max(place[axis] - self.high[axis]);
+        gap(0).max(gap(1)).max(gap(2)).max(0).unsigned_abs()
+    }
+}
+
+/// A run's root, and the runs on either side of it.
+fn split<T>(run: &[Node<T>]) -> Option<(&Node<T>, [&[Node<T>]; 2])> {
+    let middle = run.len() / 2;
+    Some((run.get(middle)?, [&run[..middle], &run[middle + 1..]]))
+}
+
+impl HexIndex {
+    pub fn of(hexes: &[Hex]) -> Self {
+        Self::new(hexes.iter().map(|hex| ((), *hex)))
+    }
+}
+
+impl<T: Copy + Ord> HexIndex<T> {
+    pub fn new(entries: impl Iterator<Item = (T, Hex)>) -> Self {
+        let node = |entry: (T, Hex)| Node { entry, least: entry, low: axes(entry.1), high: axes(entry.1) };
+        let mut nodes: Vec<_> = entries.map(node).collect();
+        arrange(&mut nodes);
+        Self { nodes }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.nodes.is_empty()
+    }
+
+    /// `u32::MAX` if it is empty.
+    pub fn distance(&self, hex: Hex) -> u32 {
+        self.nearest(hex, |_| true).map_or(u32::MAX, |(_, nearest)| nearest.distance(hex))
+    }
+
+    pub fn nearest(&self, hex: Hex, wanted: impl Fn(T) -> bool) -> Option<(T, Hex)> {
+        let mut best = None;
+        improve(&self.nodes, hex, &wanted, &mut best);
+        best.map(|(_, entry)| entry)
+    }
+
+    /// Whether an entry that `is_near` is `wanted`. `is_near` takes a distance and a value. If it holds, it must
+    /// hold for every lesser distance and lesser value too.
+    pub fn any(
+        &self,
+        hex: Hex,
+        is_near: impl Fn(u32, T) -> bool,
+        mut wanted: impl FnMut(Hex) -> bool,
+    ) -> bool {
+        any_in(&self.nodes, hex, &is_near, &mut wanted)
+    }
+
+    /// In no useful order.
+    pub fn within(&self, hex: Hex, radius: u32) -> Vec<Hex> {
+        let mut found = Vec::new();
+        let collect = |near| {
+            found.push(near);
+            false
+        };
+        self.any(hex, |distance, _| distance <= radius, collect);
+        found
+    }
+}
+
+fn arrange<T: Copy + Ord>(run: &mut [Node<T>]) {
+    let Some(first) = run.first() else { return };
+    let (mut least, mut low, mut high) = (first.least, first.low, first.high);
+    for node in run.iter() {
+        least = least.min(node.entry);
+        for (axis, place) in axes(node.entry.1).into_iter().enumerate() {
+            low[axis] = low[axis].min(place);
+            high[axis] = high[axis].max(place);
+        }
+    }
+    let widest = (0..3).max_by_key(|axis| high[*axis] - low[*axis]).unwrap_or_default();
+    let (before, root, after) =
+        run.select_nth_unstable_by_key(run.len() / 2, |node| axes(node.entry.1)[widest]);
+    *root = Node { entry: root.entry, least, low, high };
+    arrange(before);
+    arrange(after);
+}
+
+fn improve<T: Copy + Ord>(
+    run: &[Node<T>],
+    hex: Hex,
+    wanted: &impl Fn(T) -> bool,
+    best: &mut Option<(u32, (T, Hex))>,
+) {
+    let Some((root, mut halves)) = split(run) else { return };
+    if best.is_some_and(|best| best <= (root.least_distance(hex), root.least)) {
+        return;
+    }
+    let candidate = (root.entry.1.distance(hex), root.entry);
+    if best.is_none_or(|best| candidate < best) && wanted(root.entry.0) {
+        *best = Some(candidate);
+    }
+    let promise = |half| split(half).map(|(root, _)| (root.least_distance(hex), root.least));
+    if promise(halves[1]) < promise(halves[0]) {
+        halves.reverse();
+    }
+    for half in halves {
+        improve(half, hex, wanted, best);
+    }
+}
+
+fn any_in<T: Copy>(
+    run: &[Node<T>],
+    hex: Hex,
+    is_near: &impl Fn(u32, T) -> bool,
+    wanted: &mut impl FnMut(Hex) -> bool,
+) -> bool {
+    let Some((root, halves)) = split(run) else { return false };
+    if !is_near(root.least_distance(hex), root.least.0) {
+        return false;
+    }
+    let (value, at) = root.entry;
+    if is_near(at.distance(hex), value) && wanted(at) {
+        return true;
+    }
+    halves.into_iter().any(|half| any_in(half, hex, is_near, wanted))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_finds_what_measuring_to_each_hex_finds() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for count in [0, 1, 2, 3, 10, 300] {
+            let mut hex = |width| Hex::new(random.i32(0..width), random.i32(0..width));
+            let entries: Vec<_> = (0..count).map(|value: u32| (value % 50, hex(30))).collect();
+            let index = HexIndex::new(entries.iter().copied());
+            for from in (0..200).map(|_| hex(90)) {
+                let odd = entries.iter().copied().filter(|(value, _)| value % 2 == 1);
+                let nearest = odd.min_by_key(|entry| (entry.1.distance(from), *entry));
+                assert_eq!(index.nearest(from, |value| value % 2 == 1), nearest);
+                let is_near = |distance, value| distance + value < 25;
+                let any = entries.iter().any(|(value, at)| is_near(at.distance(from), *value));
+                assert_eq!(index.any(from, is_near, |_| true), any);
+                let within = entries.iter().filter(|(_, at)| at.distance(from) <= 9).count();
+                assert_eq!(index.within(from, 9).len(), within);
+            }
+        }
+    }
+}
