@@ -59,7 +59,8 @@ need_postgres() {
     has initdb && return
     has pg_config && [ -x "$(pg_config --bindir)/initdb" ] && return
     compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null && return
-    install_package Postgres postgresql postgresql-server postgresql
+    has brew && compgen -G "$(brew --prefix)/opt/postgresql*/bin/initdb" >/dev/null && return
+    install_package Postgres postgresql postgresql-server postgresql@17
 }
 
 # For the pages' checks and tests. The product needs no Node.
