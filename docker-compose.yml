@@ -1,15 +1,29 @@
-# Set POSTGRES_PASSWORD and ARBITER_ADMIN_TOKEN in the environment or in .env. See docs/hosting.md.
+# Set POSTGRES_PASSWORD, and any of the settings below, in the environment or in .env. See docs/hosting.md.
 services:
   arbiter:
     build: .
     environment:
       DATABASE_URL: postgres://arbiter@postgres/arbiter
-      PGPASSWORD: ${POSTGRES_PASSWORD:-arbiter}
-      ARBITER_ADMIN_TOKEN: ${ARBITER_ADMIN_TOKEN:-}
+      PGPASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in .env}
       ARBITER_URL: ${ARBITER_URL:-http://localhost:8080}
       ARBITER_SMTP_URL: ${ARBITER_SMTP_URL:-smtp://mailpit:1025}
+      ARBITER_ADMIN_TOKEN: ${ARBITER_ADMIN_TOKEN:-}
+      ARBITER_LOG: ${ARBITER_LOG:-}
+      ARBITER_DATABASE_CONNECTIONS: ${ARBITER_DATABASE_CONNECTIONS:-}
+      ARBITER_REQUEST_MIB: ${ARBITER_REQUEST_MIB:-}
+      ARBITER_REQUEST_SECONDS: ${ARBITER_REQUEST_SECONDS:-}
+      ARBITER_RECORD_MIB: ${ARBITER_RECORD_MIB:-}
+      ARBITER_RATE_PER_MINUTE: ${ARBITER_RATE_PER_MINUTE:-}
+      ARBITER_PROXIES: ${ARBITER_PROXIES:-}
+      ARBITER_JSON_LOGS: ${ARBITER_JSON_LOGS:-}
       ARBITER_MAIL_FROM: ${ARBITER_MAIL_FROM:-}
       ARBITER_IMAP_URL: ${ARBITER_IMAP_URL:-}
+      ARBITER_IMAP_SECONDS: ${ARBITER_IMAP_SECONDS:-}
+      ARBITER_OPEN_SIGN_UP: ${ARBITER_OPEN_SIGN_UP:-}
+      ARBITER_TRIALS: ${ARBITER_TRIALS:-}
+      ARBITER_PRIVATE_WEBHOOKS: ${ARBITER_PRIVATE_WEBHOOKS:-}
+    volumes:
+      - backups:/backups
     ports:
       - 127.0.0.1:8080:8080
     depends_on:
@@ -29,7 +43,7 @@ services:
     image: postgres:17
     environment:
       POSTGRES_USER: arbiter
-      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-arbiter}
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in .env}
     volumes:
       - postgres:/var/lib/postgresql/data
     healthcheck:
@@ -40,4 +54,5 @@ services:
     restart: unless-stopped
 
 volumes:
+  backups:
   postgres:

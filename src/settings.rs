@@ -197,3 +197,14 @@ impl Settings {
         Ok(std::path::absolute(folder.context("this user has no data folder; name one with --data")?)?)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_compose_file_passes_on_every_setting_that_it_does_not_fix() {
+        let compose = std::fs::read_to_string("docker-compose.yml").unwrap();
+        let mut left_out = super::NAMES.to_vec();
+        left_out.retain(|name| !compose.contains(&format!("${{ARBITER_{}:", name.to_uppercase())));
+        assert_eq!(left_out, ["listen", "data", "database_url"]);
+    }
+}
