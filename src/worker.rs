@@ -25,6 +25,11 @@ pub fn start(service: &Service, Chores { postman, mailbox }: Chores) {
     let starting = service.clone();
     tokio::spawn(async move { starting.forget_server_faults().await });
     tokio::spawn(rebuild_old_games(service.clone()));
+    let keeper = postman.clone();
+    repeat(service, "housekeeping", BETWEEN_TIDYINGS, move |service| {
+        let postman = keeper.clone();
+        async move { service.forget_what_is_old(&postman).await.map(|()| false) }
+    });
     repeat(service, "mail", IDLE, move |service| {
         let postman = postman.clone();
         async move { service.deliver_letter(&postman).await }

@@ -2,10 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use atomic_write_file::AtomicWriteFile;
 use sqlx::{Connection, PgConnection};
 
-use super::serve::connect;
+use super::progress;
+use super::serve::{connect, stop_signal};
 use crate::settings::{Overrides, Settings};
 use crate::store;
 
@@ -20,14 +22,35 @@ pub struct Backup {
 
 fn on_database<T>(settings: &Settings, work: impl AsyncFnOnce(&mut PgConnection) -> Result<T>) -> Result<T> {
     tokio::runtime::Runtime::new()?.block_on(async {
+        let stop = stop_signal()?;
         let (options, _private) = connect(settings, true).await?;
-        work(&mut PgConnection::connect_with(&options).await.context("cannot connect to Postgres")?).await
+        let working = async {
+            work(&mut PgConnection::connect_with(&options).await.context("cannot connect to Postgres")?).await
+        };
+        tokio::select! {
+            outcome = working => outcome,
+            () = stop => bail!("stopped before the end"),
+        }
     })
 }
 
 fn open(file: &Path) -> Result<store::backup::Saved> {
     let opened = std::fs::File::open(file).map_err(Into::into).and_then(store::backup::open);
     opened.with_context(|| format!("cannot read {}", file.display()))
+}
+
+/// Only its owner can read it, and an older backup stands until this one is whole. On Linux it has no name
+/// until then, so not even a kill leaves part of it behind.
+fn draft_of(file: &Path) -> std::io::Result<AtomicWriteFile> {
+    let mut options = AtomicWriteFile::options();
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::OpenOptionsExt as _;
+
+        use atomic_write_file::unix::OpenOptionsExt as _;
+        options.preserve_mode(false).preserve_owner(false).mode(0o600);
+    }
+    options.open(file)
 }
 
 impl Backup {
@@ -47,11 +70,10 @@ impl Backup {
                 || open(&self.file).is_ok(),
             "{name} is there already and is no backup; name a new file, such as arbiter.zip"
         );
-        // Only its owner can read it, and an older backup stands until this one is whole.
-        let draft = tempfile::NamedTempFile::new_in(self.file.parent().unwrap_or(Path::new(".")))
-            .with_context(|| format!("cannot write {name}"))?;
-        let games = on_database(&settings, async |db| store::backup::write(db, draft.as_file()).await)?;
-        draft.persist(&self.file).with_context(|| format!("cannot write {name}"))?;
+        let draft = draft_of(&self.file).with_context(|| format!("cannot write {name}"))?;
+        let bar = progress::bar(0, "Backing up: {bytes}")?;
+        let games = on_database(&settings, async |db| store::backup::write(db, draft.as_file(), &bar).await)?;
+        draft.commit().with_context(|| format!("cannot write {name}"))?;
         Ok(format!(
             "Games saved in {name}: {games}. Keep it secret: it holds the server's key and every hidden unit.\n"
         ))
@@ -59,8 +81,9 @@ impl Backup {
 
     pub fn restore(self) -> Result<String> {
         let saved = open(&self.file)?;
-        let games =
-            on_database(&Settings::load(self.settings)?, async |db| store::backup::restore(db, saved).await)?;
+        let settings = Settings::load(self.settings)?;
+        let bar = progress::bar(0, "Restoring {wide_bar} {bytes}/{total_bytes}")?;
+        let games = on_database(&settings, async |db| store::backup::restore(db, saved, &bar).await)?;
         Ok(format!("Games restored, with the server's key: {games}.\n"))
     }
 }

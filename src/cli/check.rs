@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressIterator};
 
 use super::player::{Which, fetch_template};
-use super::{books, print, read, say};
+use super::{books, print, progress, read, say};
 use crate::engine::named_book;
 use crate::hexgame::model::PlayedBy;
 use crate::hexgame::open_file;
@@ -42,26 +43,29 @@ impl Check {
     pub fn run(self) -> Result<ExitCode> {
         let mut game = open_game(&self.scenario, self.played_by)?;
         let mut reports = Vec::new();
+        let bar = progress::bar(self.turns.len(), "Judging {wide_bar} {pos}/{len} files")?;
         let mut show = |report: Report| -> Result<()> {
             if !self.json {
-                print(format_args!("{}{report}", if reports.is_empty() { "" } else { "\n\n" }))?;
+                let gap = if reports.is_empty() { "" } else { "\n\n" };
+                bar.suspend(|| print(format_args!("{gap}{report}")))?;
             }
             reports.push(report);
             Ok(())
         };
         if let (true, Some((last, earlier))) = (self.before_signing, self.turns.split_last()) {
-            for path in earlier {
+            for path in earlier.iter().progress_with(bar.clone()) {
                 play(&mut game, path, &self.seed)?;
             }
             show(game.check_before_signing(&last.to_string_lossy(), read(last)?)?)?;
         } else if self.reader.is_none() && self.turns.iter().any(|path| is_save(path)) {
-            self.in_last_senders_view(&mut game)?.into_iter().try_for_each(show)?;
+            self.in_last_senders_view(&mut game, &bar)?.into_iter().try_for_each(show)?;
         } else {
             let reader = self.named_reader(game.sides())?;
-            for path in &self.turns {
+            for path in self.turns.iter().progress_with(bar.clone()) {
                 show(play(&mut game, path, &self.seed)?.read_by(reader))?;
             }
         }
+        bar.finish_and_clear();
         if self.json {
             print(super::json::pretty(&reports)?)?;
         } else if self.turns.is_empty() {
@@ -84,9 +88,9 @@ impl Check {
 
     /// Whoever checks a game's saves has most likely made the last, and must not be shown what his game hides.
     /// His side is known only once every file is played, so a refusal leaves no report.
-    fn in_last_senders_view(&self, game: &mut LocalGame) -> Result<Vec<Report>> {
+    fn in_last_senders_view(&self, game: &mut LocalGame, bar: &ProgressBar) -> Result<Vec<Report>> {
         let mut played = Vec::new();
-        for path in &self.turns {
+        for path in self.turns.iter().progress_with(bar.clone()) {
             played.push(play(game, path, &self.seed)?);
         }
         let sender =

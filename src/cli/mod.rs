@@ -11,6 +11,7 @@ mod inspect;
 mod json;
 mod mail;
 mod player;
+mod progress;
 mod serve;
 mod verify;
 

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow, bail};
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 
-use super::{books, print, read};
+use super::{books, print, progress, read};
 use crate::input::{decode, printable};
 use crate::record::audit::{AuditOptions, AuditResult, audit};
 use crate::record::{Key, Room, Unzipped};
@@ -72,7 +72,10 @@ impl Verify {
             serde_json::from_str(&decode(&read(path)?))
                 .with_context(|| format!("{} is not a receipt", path.display()))
         };
+        let bar = progress::bar(self.records.len(), "Auditing {wide_bar} {pos}/{len} records{msg}")?;
+        let shown = bar.clone();
         let options = AuditOptions {
+            on_entry: Some(Box::new(move |done, all| shown.set_message(format!(", entry {done}/{all}")))),
             key: self.key.as_deref().map(key).transpose()?,
             receipts: self.receipt.iter().map(receipt).collect::<Result<_>>()?,
             book: self
@@ -81,11 +84,6 @@ impl Verify {
                 .transpose()?
                 .map(Into::into),
         };
-        // It is drawn only on a terminal.
-        let bar = ProgressBar::new(self.records.len() as u64).with_style(ProgressStyle::with_template(
-            "{spinner} Auditing {wide_bar} {pos}/{len} records, {elapsed}",
-        )?);
-        bar.enable_steady_tick(std::time::Duration::from_millis(200));
         let mut audited = Vec::new();
         for path in &self.records {
             audited.extend(audit_zip(path, &options, &bar)?);

@@ -57,7 +57,7 @@ impl From<Error> for Problem {
             tracing::warn!("the database is away: {error:#}");
             return Self::new(
                 StatusCode::SERVICE_UNAVAILABLE,
-                "The database is not answering. Send the same request again shortly.",
+                "The database is not answering, or cannot store anything just now. Send the same request again shortly.",
             );
         }
         match error {

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use lettre::Message;
 use lettre::message::header::{HeaderName, HeaderValue};
@@ -90,6 +90,19 @@ impl Postman {
                 smtp.send(message).await
             }
         }
+    }
+
+    /// Those that were written to the folder, for want of a server.
+    pub async fn delete_letters_before(&self, time: SystemTime) -> anyhow::Result<()> {
+        let Self::Folder(folder) = self else { return Ok(()) };
+        let Ok(mut files) = tokio::fs::read_dir(folder).await else { return Ok(()) };
+        while let Some(file) = files.next_entry().await? {
+            let is_letter = file.path().extension().is_some_and(|ending| ending == "eml");
+            if is_letter && file.metadata().await?.modified()? < time {
+                tokio::fs::remove_file(file.path()).await?;
+            }
+        }
+        Ok(())
     }
 }
 

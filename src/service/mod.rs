@@ -4,6 +4,7 @@ mod access;
 mod accounts;
 mod books;
 mod games;
+mod housekeeping;
 mod locked_game;
 mod mail;
 mod offloading;
@@ -114,10 +115,10 @@ impl Error {
     pub fn is_outage(&self) -> bool {
         let Self::Internal(error) = self else { return false };
         match error.downcast_ref() {
-            // The classes for a lost connection, exhausted resources and a shutdown.
+            // A lost connection, exhausted resources, a shutdown, and a database that is read-only.
             Some(sqlx::Error::Database(error)) => error
                 .code()
-                .is_some_and(|code| ["08", "53", "57"].iter().any(|class| code.starts_with(class))),
+                .is_some_and(|code| ["08", "53", "57", "25006"].iter().any(|class| code.starts_with(class))),
             // A Postgres that is dying can answer a new connection out of turn.
             Some(sqlx::Error::Protocol(cause)) => cause.contains("SSLRequest"),
             Some(sqlx::Error::Io(_) | sqlx::Error::PoolTimedOut | sqlx::Error::PoolClosed) => true,
@@ -186,7 +187,7 @@ impl Service {
     }
 
     pub async fn check_health(&self) -> Result<()> {
-        Ok(store::ping(&mut *self.pool.acquire().await?).await?)
+        Ok(store::try_writing(&mut *self.pool.acquire().await?).await?)
     }
 
     pub async fn census(&self, caller: &Caller) -> Result<store::Census> {

@@ -5,11 +5,12 @@ use std::io::{Read, Write};
 
 use anyhow::{Context, Result, ensure};
 use futures_util::TryStreamExt;
+use indicatif::ProgressBar;
 use serde::{Deserialize, Serialize};
 use sqlx::{AssertSqlSafe, Connection, query, query_as, query_scalar};
 use zip::write::SimpleFileOptions;
 
-use super::{Db, MIGRATIONS, SNAPSHOT};
+use super::{Db, MIGRATIONS, SNAPSHOT, is_begun};
 
 const HEADING: &str = "backup.json";
 const FOREIGN: &str = "this is not a whole backup made by `arbiter backup`";
@@ -32,16 +33,12 @@ async fn tables(db: &mut Db) -> sqlx::Result<Vec<String>> {
     query_scalar(sql).fetch_all(db).await
 }
 
-async fn is_begun(db: &mut Db) -> sqlx::Result<bool> {
-    query_scalar("select to_regclass('_sqlx_migrations') is not null").fetch_one(db).await
-}
-
 async fn games(db: &mut Db) -> sqlx::Result<i64> {
     query_scalar("select count(*) from games").fetch_one(db).await
 }
 
-/// As it stood at one moment. Returns the number of games.
-pub async fn write(db: &mut Db, file: &File) -> Result<i64> {
+/// As it stood at one moment. Returns the number of games. `bar` counts bytes.
+pub async fn write(db: &mut Db, file: &File, bar: &ProgressBar) -> Result<i64> {
     let mut db = db.begin_with(SNAPSHOT).await?;
     let mut zip = zip::ZipWriter::new(file);
     ensure!(is_begun(&mut db).await?, "no arbiter has used this database; check --data or DATABASE_URL");
@@ -54,6 +51,7 @@ pub async fn write(db: &mut Db, file: &File) -> Result<i64> {
         let mut rows = db.copy_out_raw(&format!("copy {table} to stdout")).await?;
         while let Some(chunk) = rows.try_next().await? {
             zip.write_all(&chunk)?;
+            bar.inc(chunk.len() as u64);
         }
     }
     zip.finish()?.sync_all()?;
@@ -73,7 +71,8 @@ pub fn open(file: File) -> Result<Saved> {
 }
 
 /// All or nothing, into a database that no arbiter has used. Returns the number of games.
-pub async fn restore(db: &mut Db, Saved { mut zip, migration }: Saved) -> Result<i64> {
+pub async fn restore(db: &mut Db, Saved { mut zip, migration }: Saved, bar: &ProgressBar) -> Result<i64> {
+    bar.set_length(zip.decompressed_size().unwrap_or_default() as u64);
     let mut db = db.begin().await?;
     ensure!(MIGRATIONS.version_exists(migration), "this backup is from a later arbiter; upgrade this one");
     ensure!(
@@ -89,6 +88,7 @@ pub async fn restore(db: &mut Db, Saved { mut zip, migration }: Saved) -> Result
         let mut copy = db.copy_in_raw(&format!("copy {table} from stdin")).await?;
         while let length @ 1.. = rows.read(&mut buffer).context("the backup is damaged")? {
             copy.send(&buffer[..length]).await?;
+            bar.inc(length as u64);
         }
         copy.finish().await.context("the backup is damaged")?;
     }

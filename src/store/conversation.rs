@@ -54,9 +54,9 @@ pub async fn count_since(db: &mut Db, seat: &Seat, since: DateTime<Utc>) -> Resu
 }
 
 /// They go in in order, so that two senders cannot deadlock.
-pub async fn note_sent(db: &mut Db, phrases: BTreeSet<i64>) -> Result<()> {
-    let sql = "insert into sent_phrases select unnest($1::bigint[]) on conflict do nothing";
-    query(sql).bind(Vec::from_iter(phrases)).execute(db).await.map(drop)
+pub async fn note_sent(db: &mut Db, phrases: BTreeSet<i64>, now: DateTime<Utc>) -> Result<()> {
+    let sql = "insert into sent_phrases select unnest($1::bigint[]), date_trunc('month', $2) on conflict do nothing";
+    query(sql).bind(Vec::from_iter(phrases)).bind(now).execute(db).await.map(drop)
 }
 
 pub async fn sent_among(db: &mut Db, phrases: &[i64]) -> Result<BTreeSet<i64>> {

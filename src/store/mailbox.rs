@@ -24,9 +24,10 @@ pub async fn is_seen(db: &mut Db, identity: &str) -> Result<bool> {
 }
 
 /// False if it had been seen before.
-pub async fn mark_seen(db: &mut Db, identity: &str) -> Result<bool> {
-    Ok(query("insert into mail_seen values ($1) on conflict do nothing")
+pub async fn mark_seen(db: &mut Db, identity: &str, now: DateTime<Utc>) -> Result<bool> {
+    Ok(query("insert into mail_seen values ($1, $2) on conflict do nothing")
         .bind(identity)
+        .bind(now)
         .execute(db)
         .await?
         .rows_affected()

@@ -7,11 +7,13 @@ pub mod drafts;
 pub mod fingerprints;
 pub mod games;
 pub mod held_saves;
+pub mod housekeeping;
 pub mod mailbox;
 pub mod outbox;
 pub mod positions;
 #[cfg(unix)]
 pub mod private;
+mod read_only;
 pub mod record;
 pub mod rulebooks;
 pub mod seats;
@@ -51,9 +53,10 @@ pub async fn open(options: PgConnectOptions, connections: u32) -> anyhow::Result
     let options = options.extra_float_digits(None);
     // A pool would retry in silence, and hide why it cannot connect.
     let mut db = PgConnection::connect_with(&options).await.context("cannot connect to Postgres")?;
+    accept_either_line_end(&mut db).await.context("cannot bring the database up to date")?;
     MIGRATIONS.run(&mut db).await.context("cannot bring the database up to date")?;
     db.close().await?;
-    Ok(PgPoolOptions::new()
+    Ok(read_only::recover_from(PgPoolOptions::new())
         .max_connections(connections + BACKGROUND)
         .acquire_timeout(TIMEOUT)
         // Otherwise each connection would keep room for the largest file that it has carried.
@@ -64,8 +67,30 @@ pub async fn open(options: PgConnectOptions, connections: u32) -> anyhow::Result
         .connect_lazy_with(options))
 }
 
-pub async fn ping(db: &mut Db) -> sqlx::Result<()> {
-    sqlx::query("select 1").execute(db).await.map(drop)
+/// A migration's checksum covers its line ends, so a build from a checkout with the other kind would refuse the database.
+async fn accept_either_line_end(db: &mut Db) -> sqlx::Result<()> {
+    if !is_begun(db).await? {
+        return Ok(());
+    }
+    let sql = "update _sqlx_migrations set checksum = $2
+        where version = $1 and checksum <> $2 and checksum in (sha384($3), sha384($4))";
+    for migration in MIGRATIONS.iter() {
+        let unix = migration.sql.as_str().replace("\r\n", "\n");
+        let windows = unix.replace('\n', "\r\n");
+        let update = sqlx::query(sql).bind(migration.version).bind(&*migration.checksum);
+        update.bind(unix.as_bytes()).bind(windows.as_bytes()).execute(&mut *db).await?;
+    }
+    Ok(())
+}
+
+/// Whether an arbiter has used this database.
+async fn is_begun(db: &mut Db) -> sqlx::Result<bool> {
+    sqlx::query_scalar("select to_regclass('_sqlx_migrations') is not null").fetch_one(db).await
+}
+
+/// It changes nothing, and fails if the database is read-only.
+pub async fn try_writing(db: &mut Db) -> sqlx::Result<()> {
+    sqlx::query("delete from links where false").execute(db).await.map(drop)
 }
 
 /// Stores `fresh` unless there is a key already, and returns the one that stands.

@@ -1,6 +1,7 @@
 //! A Postgres of the service's own, run from the installed binaries on a Unix socket.
 
 use std::fs::{self, File};
+use std::io::{Seek, SeekFrom};
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::os::unix::process::CommandExt;
@@ -19,6 +20,9 @@ use sqlx::{Connection, PgConnection};
 const ROLE: &str = "arbiter";
 const PORT: u16 = 5432;
 const LOG: &str = "postgres.log";
+/// A log that passes this size is moved to the old log, in place of the one before.
+const LOG_BYTES: u64 = 4 << 20;
+const OLD_LOG: &str = "postgres.log.1";
 /// Long enough for recovery after a crash.
 const START_PATIENCE: Duration = Duration::from_secs(120);
 /// Postgres refuses to start while its predecessor is still shutting down, so early exits are retried.
@@ -177,6 +181,19 @@ impl Cluster {
         postgres.stdout(log.try_clone()?).stderr(log).spawn()
     }
 
+    /// Postgres keeps the log open for appending, so it is copied and emptied rather than renamed.
+    fn cut_long_log(&self) -> Result<()> {
+        if fs::metadata(&self.log)?.len() > LOG_BYTES {
+            let mut old = open_in(self.log.parent().context("the log has no folder")?, OLD_LOG)?;
+            old.set_len(0)?;
+            let mut log = File::options().read(true).write(true).open(&self.log)?;
+            log.seek(SeekFrom::End(-(LOG_BYTES as i64)))?;
+            std::io::copy(&mut log, &mut old)?;
+            log.set_len(0)?;
+        }
+        Ok(())
+    }
+
     /// The parent-death signal follows the thread that forked, so that must be this long-lived one.
     fn supervise(&self, stop: &mpsc::Receiver<()>, exited: &mpsc::Sender<()>) {
         let mut child: Option<Child> = None;
@@ -188,6 +205,9 @@ impl Cluster {
                 let _ = exited.send(());
                 child =
                     self.spawn().inspect_err(|error| tracing::error!("cannot run postgres: {error}")).ok();
+            }
+            if let Err(error) = self.cut_long_log() {
+                tracing::debug!("cannot shorten {LOG}: {error}");
             }
             if stop.recv_timeout(POLL) != Err(RecvTimeoutError::Timeout) {
                 break;
@@ -247,13 +267,15 @@ fn find_binaries(version: Option<&str>) -> Result<PathBuf> {
         let output = Command::new(program).arg(flag).output().ok()?;
         Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
     };
-    let mut packaged: Vec<_> = fs::read_dir("/usr/lib/postgresql")
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path().join("bin"))
-        .collect();
-    packaged.sort_unstable_by(|a, b| b.cmp(a));
+    // Debian and Homebrew keep each version in a folder of its own, off the path.
+    let packaged = std::iter::once_with(|| {
+        let homebrew = printed(Path::new("brew"), "--prefix").map(|prefix| Path::new(&prefix).join("opt"));
+        let parents = ["/usr/lib/postgresql".into()].into_iter().chain(homebrew);
+        let versions = parents.flat_map(fs::read_dir).flatten().flatten();
+        let mut folders: Vec<_> = versions.map(|entry| entry.path().join("bin")).collect();
+        folders.sort_unstable_by(|a, b| b.cmp(a));
+        folders
+    });
     let on_path: Vec<_> = std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).collect();
     let suits = |folder: &PathBuf| {
         let is_version = |wanted: &str| {
@@ -262,7 +284,7 @@ fn find_binaries(version: Option<&str>) -> Result<PathBuf> {
         folder.join("initdb").is_file() && folder.join("postgres").is_file() && version.is_none_or(is_version)
     };
     let configured = printed(Path::new("pg_config"), "--bindir").map(PathBuf::from);
-    on_path.into_iter().chain(configured).chain(packaged).find(suits).with_context(|| {
+    on_path.into_iter().chain(configured).chain(packaged.flatten()).find(suits).with_context(|| {
         let wanted = version.map(|version| format!(" {version}, which made this data,")).unwrap_or_default();
         format!("Postgres{wanted} is not installed; install it (scripts/run does), or set DATABASE_URL")
     })

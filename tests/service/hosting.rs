@@ -6,6 +6,7 @@ use reqwest::Method;
 use serde_json::{Value, json};
 
 use crate::harness::*;
+use crate::peers::eventually;
 
 fn run(command: &str, file: &Path, data: &Path) -> std::process::Command {
     let mut arbiter = arbiter();
@@ -113,4 +114,82 @@ fn each_shell_gets_completions() {
     for shell in ["bash", "zsh", "fish", "powershell"] {
         assert!(succeed(arbiter().args(["completions", shell])).contains("replace-key"));
     }
+}
+
+#[test]
+fn a_read_only_database_is_an_outage_that_ends_when_it_does() {
+    let folder = tempfile::tempdir().unwrap();
+    let (server, url) = Server::apart(folder.path(), &mut arbiter());
+    let [french, _] = server.example_game();
+    let envelope = server.envelope(&french, &[("turn.json", &example_move(1))], json!({}));
+    let name = &Server::sql_at(&url, "select current_database()::text").unwrap()[0];
+    let sql = |statement: String| Server::shared().sql(&statement).unwrap();
+
+    sql(format!("alter database {name} set default_transaction_read_only = on"));
+    sql(format!(
+        "select pg_terminate_backend(pid, 5000)::text from pg_stat_activity where datname = '{name}'"
+    ));
+    for _ in 0..3 {
+        assert_eq!([server.send(&envelope).status, server.get("/healthz", None).status], [503; 2]);
+    }
+    sql(format!("alter database {name} reset default_transaction_read_only"));
+    assert_eq!([server.send(&envelope).status, server.get("/healthz", None).status], [201, 200]);
+}
+
+#[test]
+fn what_is_old_is_forgotten_and_windows_line_ends_keep_no_database_shut() {
+    let folder = tempfile::tempdir().unwrap();
+    let server = Server::start(folder.path());
+    server.example_game();
+    let first = include_str!("../../migrations/0001_games.sql").replace('\n', "\r\n");
+    for statement in [
+        format!(
+            "update _sqlx_migrations set checksum = sha384('\\x{}') where version = 1",
+            hex::encode(first)
+        ),
+        "insert into links select 'old', id, now() - interval '1 day' from accounts limit 1".into(),
+        "insert into links select 'new', id, now() + interval '1 day' from accounts limit 1".into(),
+        "insert into mail_seen values ('old', now() - interval '91 days'), ('new', now())".into(),
+        "insert into sent_phrases values (1, now() - interval '3 years'), (2, now() - interval '1 year')"
+            .into(),
+        "update games set created_at = now() - interval '2 years'".into(),
+    ] {
+        server.sql(&statement).unwrap();
+    }
+    server.stop("TERM");
+    let [old, new, log] =
+        ["mail/old.eml", "mail/new.eml", "postgres.log"].map(|name| folder.path().join(name));
+    std::fs::create_dir_all(folder.path().join("mail")).unwrap();
+    std::fs::File::create(&old).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    std::fs::write(&new, "").unwrap();
+    std::fs::write(&log, vec![b'\n'; 5 << 20]).unwrap();
+
+    let server = Server::start(folder.path());
+    eventually(|| (!old.exists() && log.metadata().unwrap().len() < 1 << 20).then_some(()));
+    assert!(new.exists() && folder.path().join("postgres.log.1").exists());
+    let left = "select sha256 from links where length(sha256) = 3 union all select sha256 from mail_seen
+        union all select hash::text from sent_phrases where hash in (1, 2)";
+    assert_eq!(server.sql(left).unwrap(), ["new", "new", "2"]);
+}
+
+#[test]
+fn a_stopped_backup_leaves_nothing_behind() {
+    let [data, backups] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let (_server, url) = Server::apart(data.path(), &mut arbiter());
+    let waiting = "select pid::text from pg_stat_activity where datname = current_database() and query like";
+    std::thread::scope(|threads| {
+        let lock = "do $$ begin lock table webhooks; perform pg_sleep(60); end $$";
+        threads.spawn(|| Server::sql_at(&url, lock));
+        let pid_of =
+            |start: &str| eventually(|| Server::sql_at(&url, &format!("{waiting} '{start}%'")).ok()?.pop());
+        let locker = pid_of("do ");
+        let mut backup = arbiter();
+        backup.arg("backup").arg(backups.path().join("a.zip")).env("DATABASE_URL", &url);
+        let mut backup = backup.spawn().unwrap();
+        pid_of("copy webhooks");
+        send_signal(backup.id(), if cfg!(target_os = "linux") { "KILL" } else { "INT" });
+        assert!(!backup.wait().unwrap().success());
+        Server::sql_at(&url, &format!("select pg_terminate_backend({locker})::text")).unwrap();
+    });
+    assert_eq!(backups.path().read_dir().unwrap().count(), 0);
 }

@@ -174,9 +174,9 @@ struct Health {
     status: &'static str,
 }
 
-/// Whether the service and its database answer
+/// Whether the service answers, and its database can store a turn
 #[utoipa::path(get, path = "/healthz", tag = "server",
-    responses((status = 200, body = Health), (status = 503, description = "The database is away")))]
+    responses((status = 200, body = Health), (status = 503, description = "The database is away or read-only")))]
 async fn health(State(service): State<Service>) -> Reply<Json<Health>> {
     service.check_health().await?;
     Ok(Json(Health { status: "ok" }))

@@ -32,6 +32,8 @@ pub struct AuditOptions {
     pub receipts: Vec<Receipt>,
     /// Another book to try the game under.
     pub book: Option<Arc<Rulebook>>,
+    /// It is told how many entries have been played again, and of how many.
+    pub on_entry: Option<Box<dyn Fn(usize, usize) + Send + Sync>>,
 }
 
 /// A record whose entries could all be read.
@@ -53,7 +55,7 @@ pub fn audit(files: Unzipped, options: &AuditOptions) -> (AuditResult, Option<Re
         check_contents(record, &mut verdict);
         conduct::check(record, &mut verdict);
         if verdict.faults.is_empty() {
-            record.battle = rerun::compare(record, &mut verdict);
+            record.battle = rerun::compare(record, options, &mut verdict);
         }
         if options.key.as_ref().is_some_and(|key| key.to_string() != record.count.server_key) {
             verdict.faults.push(format!("{COUNT}: the record is signed by another key than the one given"));

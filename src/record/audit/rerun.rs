@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use super::difference::difference;
 use super::verdict::{Trial, TrialFinding, tally};
-use super::{AuditResult, Record};
+use super::{AuditOptions, AuditResult, Record};
 use crate::record::settlements::{Settlement, Settlements, flagged};
 use crate::record::{Blobs, EntryKind, GameStatus, Replay, Turn, read_book};
 use crate::rulebook::Rulebook;
@@ -30,7 +30,7 @@ fn begin(record: &Record, book: Option<Arc<Rulebook>>) -> Result<Option<Replay>>
 }
 
 /// Returns the battle as the record leaves it, if it could be played to its end.
-pub fn compare(record: &Record, verdict: &mut AuditResult) -> Option<AnyBattle> {
+pub fn compare(record: &Record, options: &AuditOptions, verdict: &mut AuditResult) -> Option<AnyBattle> {
     if record.has_secret_dice() {
         verdict.notes.push(
             "The seed of the dice is secret until the game ends, so no move or roll was checked.".into(),
@@ -44,7 +44,10 @@ pub fn compare(record: &Record, verdict: &mut AuditResult) -> Option<AnyBattle> 
         Err(error) => verdict.faults.push(format!("the scenario or the rulebook does not open: {error:#}")),
     }
     let mut replay = begun.ok()??;
-    for entry in &record.entries {
+    for (done, entry) in record.entries.iter().enumerate() {
+        if let Some(on_entry) = &options.on_entry {
+            on_entry(done, record.entries.len());
+        }
         let ruled = match replay.apply(&entry.kind, &record.files, &Reader::ALL) {
             Ok(ruled) => ruled,
             Err(error) => {

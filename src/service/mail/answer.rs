@@ -3,7 +3,7 @@
 use super::notices::{about, post};
 use crate::mail::{Incoming, Letter, Origin, Part, instant};
 use crate::service::access::Access;
-use crate::service::{Error, Result, Service, Submitted};
+use crate::service::{Error, Result, Service, Submitted, now};
 use crate::store;
 use crate::store::seats::Seat;
 
@@ -81,7 +81,7 @@ impl Service {
         Answer { seat, parts, bare, about_part, is_within_team, .. }: Answer,
     ) -> Result<String> {
         let mut db = self.pool.begin().await?;
-        if !store::mailbox::mark_seen(&mut db, &mail.identity).await? {
+        if !store::mailbox::mark_seen(&mut db, &mail.identity, now()).await? {
             return Ok(bare);
         }
         let mut from = mail

@@ -69,7 +69,7 @@ impl Service {
         item.recipient = Some(letter.to.clone());
         // Only where replies are read can a letter come back as its reader's words.
         if letter.after_move.is_some() {
-            store::conversation::note_sent(db, self.policy.post.phrases(item.id, &letter)).await?;
+            store::conversation::note_sent(db, self.policy.post.phrases(item.id, &letter), now()).await?;
         }
         let may_be_kept = !holds_private_link(&letter);
         let sent = match self.policy.post.write(item.id, letter) {
@@ -117,7 +117,7 @@ impl Service {
     /// False if it is of no letter that went. The relay has done its own retrying, so only a lighter letter is tried.
     pub(super) async fn take_bounce(&self, identity: &str, Bounce { ids, failure }: Bounce) -> Result<bool> {
         let mut db = self.pool.begin().await?;
-        if !store::mailbox::mark_seen(&mut db, identity).await? {
+        if !store::mailbox::mark_seen(&mut db, identity, now()).await? {
             return Ok(false);
         }
         let Some(mut item) = store::sent_letters::take_back(&mut db, &ids, now()).await? else {
