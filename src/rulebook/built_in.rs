@@ -7,10 +7,11 @@ use serde_json::{Map, Value, json};
 pub const COMMON: &str = "common";
 
 /// Each of the others starts from the first.
-const SOURCES: [(&str, &str); 6] = [
+const SOURCES: [(&str, &str); 7] = [
     (COMMON, include_str!("../../config/rulebooks/common.toml")),
     ("battleground", include_str!("../../config/rulebooks/battleground.toml")),
     ("nhwc", include_str!("../../config/rulebooks/nhwc.toml")),
+    ("ladder", include_str!("../../config/rulebooks/ladder.toml")),
     ("wtga", include_str!("../../config/rulebooks/wtga.toml")),
     ("lpe", include_str!("../../config/rulebooks/lpe.toml")),
     ("ddwg", include_str!("../../config/rulebooks/ddwg.toml")),

@@ -4,6 +4,7 @@ mod built_in;
 mod changes;
 mod reading;
 pub mod reference;
+mod save_shows;
 pub mod settings_in_words;
 
 use std::collections::BTreeMap;
@@ -12,6 +13,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 pub use self::reading::{BookSource, Subject};
+pub use self::save_shows::SaveShows;
 use crate::input::{Refusal, nearest, one_of};
 use crate::ruling::Level;
 
@@ -30,7 +32,7 @@ pub trait HexChecks {
 /// What a check says of itself.
 pub struct Described {
     pub explanation: String,
-    pub unchecked_in_a_save: Option<&'static str>,
+    pub save_shows: SaveShows,
     pub doubts: Doubts,
 }
 
@@ -100,6 +102,8 @@ pub struct BookRule {
     pub from: Option<String>,
     pub explanation: String,
     pub settings: Map<String, Value>,
+    /// `None` for a term in prose, and for a rule of a table.
+    pub save_shows: Option<SaveShows>,
     pub unchecked_in_a_save: Option<&'static str>,
     /// The book whose terms it uses. A borrowed rule keeps those of its own.
     pub terms_from: String,
@@ -302,6 +306,7 @@ impl BookRule {
             doubts: Doubts::default(),
             explanation: prose.unwrap_or_default().into(),
             settings: Map::new(),
+            save_shows: None,
             unchecked_in_a_save: None,
             terms_from: terms_from.into(),
             judge: Judge::Umpire,
@@ -314,7 +319,7 @@ impl BookRule {
         } else if let Some(check) = rule.from.as_ref().and_then(|_| checks.built_in(id, &rest)).transpose()? {
             rule.explanation =
                 fill_in(if reading.is_empty() { &check.explanation } else { &reading }, &rest, terms);
-            rule.unchecked_in_a_save = check.unchecked_in_a_save;
+            rule.save_shows = Some(check.save_shows);
             rule.settings = rest;
             rule.judge = Judge::HexCheck;
         } else if prose.is_none() {
@@ -322,10 +327,11 @@ impl BookRule {
             rule.settings = rest.get("settings").and_then(Value::as_object).cloned().unwrap_or_default();
             rule.explanation =
                 format!("{} {}", fill_in(&reading, &rule.settings, terms), check.explanation).trim().into();
-            rule.unchecked_in_a_save = check.unchecked_in_a_save;
+            rule.save_shows = Some(check.save_shows);
             rule.doubts = check.doubts;
             rule.judge = Judge::Cel(rest);
         }
+        rule.unchecked_in_a_save = rule.save_shows.and_then(SaveShows::gap);
         Ok(Some(rule))
     }
 

@@ -153,7 +153,9 @@ fn stored_terms(fields: &mut Fields, book: &mut Value) {
 fn rule(fields: &mut Fields, id: &str, book: &mut Value, checks: &dyn HexChecks) -> Option<()> {
     let from = fields.optional("from");
     let defines = ["prose", "when", "ends_game_when"].into_iter().any(|name| fields.has(name));
-    let is_known = checks.ids().contains(&id);
+    // Clubs gave their own rules the ids of the ladder book before there was one, and stored games have those.
+    let is_ladders = built_in::rule(id, None).is_some_and(|entry| entry["from"] == "ladder");
+    let is_known = checks.ids().contains(&id) && !is_ladders;
     let template = match from {
         Some(node) => built_in::rule(id, Some(node.text()?))
             .cloned()

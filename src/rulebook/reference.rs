@@ -99,7 +99,7 @@ pub fn as_markdown(book: &Rulebook) -> String {
         };
         page += &format!("| {clause} | {subject} | {} |\n", rules.map_or_else(String::from, links));
     }
-    for (heading, common) in [("The club's rules", false), ("In every book", true)] {
+    for (heading, common) in [("The book's own rules", false), ("In every book", true)] {
         page += &format!("\n## {heading}\n");
         for entry in book.rules.iter().filter(|entry| entry.is_common() == common) {
             let clause = if common { String::new() } else { format!("Clause {}, ", entry.clause) };

@@ -298,7 +298,7 @@ fn a_book_with_every_number_at_an_extreme_still_judges() {
 
 #[test]
 fn every_clause_that_a_rule_cites_is_in_its_book() {
-    for book in ["battleground", "nhwc"].map(|name| built_in_rulebook("", name).unwrap()) {
+    for book in ["battleground", "nhwc", "ladder"].map(|name| built_in_rulebook("", name).unwrap()) {
         for clause in book.rules.iter().filter(|entry| !entry.is_common()).flat_map(|entry| entry.clauses()) {
             assert!(book.clauses.iter().any(|(known, _)| *known == clause), "{}: {clause}", book.name);
         }

@@ -7,6 +7,7 @@ mod fog;
 mod ford;
 mod fuzzing;
 mod import;
+mod ladder;
 mod layers;
 mod limits_on_work;
 mod mailed;

@@ -10,7 +10,8 @@ use std::collections::BTreeSet;
 use super::sketch::{Sketch, Symmetry};
 use crate::engine::built_in_rulebook;
 
-const FILES: [(&str, &str); 10] = [
+const FILES: [(&str, &str); 11] = [
+    ("ladder", include_str!("cases/ladder.txt")),
     ("nhwc", include_str!("cases/readings.txt")),
     ("battleground", include_str!("cases/saves.txt")),
     ("nhwc", include_str!("cases/nhwc-skirmishers.txt")),
@@ -128,7 +129,7 @@ fn every_rule_is_explained_and_has_guilty_innocent_and_boundary_cases() {
         );
     }
     let mut unused: BTreeSet<_> = crate::hexgame::rules::ALL.iter().map(|rule| rule.id).collect();
-    for name in ["battleground", "nhwc"] {
+    for name in ["battleground", "nhwc", "ladder"] {
         let book = built_in_rulebook("", name).unwrap();
         for entry in &book.rules {
             let (id, explanation) = (entry.id.as_str(), &entry.explanation);

@@ -38,6 +38,14 @@ impl Verb {
             Self::Face | Self::Form | Self::Restack | Self::Result | Self::Surrender | Self::Escort => None,
         }
     }
+
+    /// The phases in which it belongs, if it may not stand in `phase`.
+    pub fn misplaced_in(self, phase: Phase, goes_back: bool) -> Option<&'static [Phase]> {
+        if goes_back && phase == Phase::Melee {
+            return None;
+        }
+        self.phases().filter(|phases| !phases.contains(&phase))
+    }
 }
 
 /// Errs towards yes: a turn file with a slip in it must not be forwarded to the opponent.
@@ -61,8 +69,13 @@ pub fn looks_like_turn_file(name: &str, text: &str) -> bool {
     Extension::of(name) == Extension::Json || text.trim_start().starts_with('{')
 }
 
-/// As much of the file as could be read, with the faults in the rest.
-pub fn read_turn(file: &str, bytes: &[u8], map: &Map) -> Result<(TurnFile, Refusal), Refusal> {
+/// As much of the file as could be read, with the faults in the rest. With `goes_back`, the melee phase takes any action.
+pub fn read_turn(
+    file: &str,
+    bytes: &[u8],
+    map: &Map,
+    goes_back: bool,
+) -> Result<(TurnFile, Refusal), Refusal> {
     let document = Document::json(file, bytes)?;
     let turn = document.root().object(|fields| {
         if fields.has("map") && fields.has("units") {
@@ -79,19 +92,22 @@ pub fn read_turn(file: &str, bytes: &[u8], map: &Map) -> Result<(TurnFile, Refus
                 .optional("confirm")
                 .and_then(|node| node.list(limits::NAME, Node::word))
                 .unwrap_or_default(),
-            phases: fields.required("phases").and_then(|node| phases(node, map)).unwrap_or_default(),
+            phases: fields
+                .required("phases")
+                .and_then(|node| phases(node, map, goes_back))
+                .unwrap_or_default(),
         })
     });
     Ok((turn.unwrap_or_default(), document.refusal()))
 }
 
-fn phases(node: Node, map: &Map) -> Option<Vec<(Phase, Vec<Order>)>> {
+fn phases(node: Node, map: &Map, goes_back: bool) -> Option<Vec<(Phase, Vec<Order>)>> {
     let mut phases = Vec::new();
     for (name, node) in node.entries()? {
         let Some((phase, items)) = node.key_word(name).zip(node.items(limits::ACTIONS)) else { continue };
         let order = |(index, item)| Order {
             place: format!("phases.{name}[{index}]"),
-            action: action(item, phase, map),
+            action: action(item, phase, map, goes_back),
         };
         phases.push((phase, items.enumerate().map(order).collect()));
     }
@@ -99,7 +115,7 @@ fn phases(node: Node, map: &Map) -> Option<Vec<(Phase, Vec<Order>)>> {
     Some(phases)
 }
 
-fn action(node: Node, phase: Phase, map: &Map) -> Action {
+fn action(node: Node, phase: Phase, map: &Map, goes_back: bool) -> Action {
     let mut named = Vec::new();
     let action = node.object(|fields| {
         let Some(verb) = fields.required("do").and_then(Node::word::<Verb>) else {
@@ -107,7 +123,7 @@ fn action(node: Node, phase: Phase, map: &Map) -> Action {
             fields.skip_rest();
             return None;
         };
-        if let Some(phases) = verb.phases().filter(|phases| !phases.contains(&phase)) {
+        if let Some(phases) = verb.misplaced_in(phase, goes_back) {
             node.fault(format!("\"{verb}\" belongs in the {} phase", one_of(phases)));
         }
         ActionReader { fields, map, named: &mut named }.read(verb)

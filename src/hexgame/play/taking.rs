@@ -259,7 +259,9 @@ impl Battle {
         self.check_running(file)?;
         let (mut turn, mut refusal, written) = match contents.kind {
             Kind::TurnFile => {
-                read_turn(file, bytes, &scenario.map).map(|(turn, refusal)| (turn, refusal, None))?
+                let goes_back = orders::allows_going_back(&self.book, self.state.in_hand);
+                let (turn, refusal) = read_turn(file, bytes, &scenario.map, goes_back)?;
+                (turn, refusal, None)
             }
             Kind::EncryptedSave => {
                 self.check_heading(contents)?;
@@ -307,7 +309,8 @@ impl Battle {
     fn setting(&self) -> Setting<'_> {
         let scenario = &self.scenario;
         let phases = self.state.in_hand.phases();
-        Setting { map: &scenario.map, sides: &scenario.sides, phases, roster: self.roster() }
+        let goes_back = orders::allows_going_back(&self.book, self.state.in_hand);
+        Setting { map: &scenario.map, sides: &scenario.sides, phases, goes_back, roster: self.roster() }
     }
 
     pub fn check_running(&self, file: &str) -> Result<(), Refusal> {

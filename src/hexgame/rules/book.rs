@@ -49,6 +49,11 @@ impl HexBook {
         let rules = rulebook.rules.iter().map(load).collect();
         Self { terms: terms_of[&rulebook.base].clone(), rules, rulebook }
     }
+
+    /// Whether a turn may go back to moving and firing once a melee has been fought.
+    pub fn allows_moves_after_melees(&self) -> bool {
+        self.terms.moves_after_melees || self.rules.iter().any(|rule| rule.terms.moves_after_melees)
+    }
 }
 
 impl HexRule {
@@ -83,6 +88,11 @@ impl HexRule {
             _ => {}
         }
         rule
+    }
+
+    /// Whether a club wrote it, in CEL.
+    pub fn is_clubs_own(&self) -> bool {
+        matches!(self.judge, Judge::Cel(_))
     }
 
     /// Whether it is the rule that keeps units to their lines at night.
@@ -140,7 +150,7 @@ impl HexChecks for Catalogue {
         let rule = find(id)?;
         let described = Described {
             explanation: rule.explanation.into(),
-            unchecked_in_a_save: rule.in_save.gap(),
+            save_shows: rule.in_save.into(),
             doubts: Default::default(),
         };
         Some((rule.load)(settings.clone().into()).map(|_| described).map_err(|error| error.to_string()))
@@ -148,10 +158,6 @@ impl HexChecks for Catalogue {
 
     fn cel(&self, rule: &Map<String, Value>, level: Level) -> Result<Described, Vec<String>> {
         let cel = CelRule::compile(rule, level == Level::Note)?;
-        Ok(Described {
-            explanation: cel.describe(),
-            unchecked_in_a_save: cel.in_save.gap(),
-            doubts: cel.doubts(),
-        })
+        Ok(Described { explanation: cel.describe(), save_shows: cel.in_save.into(), doubts: cel.doubts() })
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Budget;
+use super::{Budget, Melee};
 use crate::geometry::Hex;
 use crate::hexgame::model::{Attack, Change, Counter, Formation, Step, UnitKey};
 
@@ -32,6 +32,10 @@ pub enum Deed {
     Form {
         was: Option<Formation>,
         declared: bool,
+    },
+    /// Judged on each leader and wagon beside a hex that is attacked in melee.
+    StandsBy {
+        target: Hex,
     },
     /// Judged on the unit that it befell, of either side.
     Result(Change),
@@ -142,13 +146,13 @@ impl Deed {
             Self::Exit => "exit",
             Self::Face => "face",
             Self::Form { .. } => "form",
-            Self::Result(_) | Self::Capture { .. } | Self::Shift(_) => "result",
+            Self::StandsBy { .. } | Self::Result(_) | Self::Capture { .. } | Self::Shift(_) => "result",
         }
     }
 
     /// Whether a unit did it, and it is not only what came of something done.
     pub fn is_action(&self) -> bool {
-        !matches!(self, Self::Result(_) | Self::Capture { .. } | Self::Shift(_))
+        !matches!(self, Self::StandsBy { .. } | Self::Result(_) | Self::Capture { .. } | Self::Shift(_))
     }
 
     pub fn march(&self) -> Option<&March> {
@@ -256,6 +260,10 @@ pub struct Journal {
     pub may_be_halted: FxHashSet<UnitKey>,
     /// In a save: units that took a hex from the enemy, each in every other hex that it may have held.
     pub elsewhere: Vec<Counter>,
+    /// In a save: enemies that no longer stand where they stood.
+    pub driven_off: FxHashSet<UnitKey>,
+    /// In their order.
+    pub melees: Vec<Melee>,
     pub done: Done,
     pub budget: Budget,
 }

@@ -1,6 +1,7 @@
 //! How much of a rule can be judged from the game's own save, which holds a position and no actions.
 
 use crate::hexgame::model::{FlagMeaning, FlagTable};
+use crate::rulebook::SaveShows;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum InSave {
@@ -62,6 +63,12 @@ impl InSave {
         Needs::Attacks,
         "A road march was checked only where nothing else explains the distance.",
     );
+    pub const CLOSED_RETREATS: Self =
+        Self::Partly(Needs::Attacks, "Only melees that destroyed the enemy and took his hex were checked.");
+    pub const CLEARED_WAYS: Self = Self::Partly(
+        Needs::Attacks,
+        "The order of melees was checked only where one must have cleared the way for another.",
+    );
     pub const TRACES_ONLY: Self = Self::Partly(
         Needs::Attacks,
         "Only losses and retreats were checked. An attack that did no harm leaves no trace.",
@@ -100,6 +107,16 @@ impl InSave {
             Self::NeedsFlags(_) => Some(
                 "It turns on squares or ammunition, and is checked once the players have agreed which flags mark them.",
             ),
+        }
+    }
+}
+
+impl From<InSave> for SaveShows {
+    fn from(in_save: InSave) -> Self {
+        match in_save.gap() {
+            None => Self::All,
+            Some(gap) if in_save.is_run() => Self::Part(gap),
+            Some(reason) => Self::Nothing(reason),
         }
     }
 }

@@ -6,6 +6,7 @@ mod budget;
 mod deed;
 mod facts;
 mod in_save;
+mod melee;
 mod message;
 mod question;
 mod terms;
@@ -13,6 +14,7 @@ mod terms;
 mod artillery;
 mod cavalry;
 mod common;
+mod conduct;
 mod custom;
 mod darkness;
 mod fatigue;
@@ -34,6 +36,7 @@ pub use self::darkness::zone::Zone;
 pub use self::deed::{Deed, Done, Fight, Hit, Journal, Journey, Leap, March, Shift};
 pub use self::facts::{Facts, Known, Memo, RuleContext, Scene, Supposition};
 pub use self::in_save::{InSave, Needs};
+pub use self::melee::{Defenders, Melee};
 pub use self::message::{Mention, Message, Part};
 pub use self::question::{Occasion, Question};
 pub use self::terms::Terms;
@@ -72,6 +75,8 @@ pub const ALL: &[&Rule] = &[
     &common::unexplained_result::RULE,
     &common::unfit_to_attack::RULE,
     &common::zone_of_control::RULE,
+    &conduct::embedded_melee::RULE,
+    &conduct::leaves_the_map::RULE,
     &darkness::first_light_assault::RULE,
     &darkness::night_combat::RULE,
     &darkness::night_movement::RULE,
@@ -89,12 +94,15 @@ pub const ALL: &[&Rule] = &[
     &infantry::disordered_contact::RULE,
     &infantry::disordered_melee::RULE,
     &infantry::illegal_unit_fights::RULE,
+    &infantry::melees_cavalry::RULE,
     &infantry::square_in_cover::RULE,
     &infantry::square_without_threat::RULE,
     &infantry::weak_battalion_in_front::RULE,
     &prisoners::escort::RULE,
     &prisoners::surrender_due::RULE,
+    &rear::lone_leader_scouts::RULE,
     &rear::officer_away_from_troops::RULE,
+    &rear::retreat_blocked::RULE,
     &rear::staff_beyond_lines::RULE,
     &rear::wagon_obstructs::RULE,
     &rear::wagon_standoff::RULE,

@@ -9,6 +9,8 @@ pub struct Terms {
     pub covered: Vec<Terrain>,
     /// Whether walls, creeks and the like cover infantry from the enemies behind them.
     pub linear_cover: bool,
+    /// Whether a turn may go back to moving and firing once a melee has been fought.
+    pub moves_after_melees: bool,
     /// Whether a detached squadron counts as a regiment.
     pub squadrons_are_formed: bool,
     pub short_range: ShortRange,
@@ -28,8 +30,11 @@ pub struct Terms {
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
 pub struct Tether {
     pub hexes: u32,
+    /// Any formed unit of their brigade serves, cover frees them, and strays are held to it too.
+    pub near_brigade: bool,
     pub hexes_in_cover: u32,
     pub good_order_only: bool,
     pub light_near_any_battalion: bool,
@@ -40,6 +45,7 @@ pub struct Tether {
 
 /// How far skirmishers and piquets in the open keep from the enemy.
 #[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
 pub struct Standoff {
     pub cavalry_front: u32,
     pub cavalry_elsewhere: u32,

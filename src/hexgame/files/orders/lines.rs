@@ -15,6 +15,8 @@ pub struct Reader<'a> {
     phase: Phase,
     /// Until there is a heading, each order goes in its usual phase.
     is_headed: bool,
+    /// A melee has been ordered, and all that follows is played in the order written.
+    is_past_a_melee: bool,
     actions: usize,
 }
 
@@ -106,7 +108,15 @@ impl OrderLines for Reader<'_> {
 impl<'a> Reader<'a> {
     pub fn new(file: &'a str, setting: Setting<'a>) -> Self {
         let phase = setting.phases[0];
-        Self { file, setting, written: Written::default(), phase, is_headed: false, actions: 0 }
+        Self {
+            file,
+            setting,
+            written: Written::default(),
+            phase,
+            is_headed: false,
+            is_past_a_melee: false,
+            actions: 0,
+        }
     }
 
     /// "f1 to 8,5 then form square" is two orders. A facing or a further hex belongs to the move before it.
@@ -141,9 +151,10 @@ impl<'a> Reader<'a> {
         let OrderReader { columns, named, .. } = reader;
         let actions = match read {
             Ok((verb, actions)) => {
+                self.is_past_a_melee |= verb == Verb::Melee && self.setting.goes_back;
                 if !self.is_headed {
                     self.phase = self.usual_phase(verb);
-                } else if let Some(phases) = verb.phases().filter(|phases| !phases.contains(&self.phase)) {
+                } else if let Some(phases) = verb.misplaced_in(self.phase, self.setting.goes_back) {
                     let heading = one_of(phases).replace('_', " ");
                     refusal.add_at(
                         self.file,
@@ -158,18 +169,19 @@ impl<'a> Reader<'a> {
                 vec![Action::Unreadable { units: named.clone() }]
             }
         };
-        self.locate(format!("phases.{}", self.phase), start.clone());
+        let listed_in = if self.is_past_a_melee { Phase::Melee } else { self.phase };
+        self.locate(format!("phases.{listed_in}"), start.clone());
         for action in actions {
-            let place = format!("phases.{}[{}]", self.phase, self.actions);
+            let place = format!("phases.{listed_in}[{}]", self.actions);
             self.actions += 1;
             self.locate(place.clone(), start.clone());
             columns
                 .iter()
                 .for_each(|(field, column)| self.locate(format!("{place}.{field}"), line.at(*column)));
             let phases = &mut self.written.turn.phases;
-            match phases.iter_mut().find(|(phase, _)| *phase == self.phase) {
+            match phases.iter_mut().find(|(phase, _)| *phase == listed_in) {
                 Some((_, orders)) => orders.push(Order { place, action }),
-                None => phases.push((self.phase, vec![Order { place, action }])),
+                None => phases.push((listed_in, vec![Order { place, action }])),
             }
         }
         named

@@ -28,6 +28,8 @@ pub struct Setting<'a> {
     pub sides: &'a [String; 2],
     /// Those of the move in hand.
     pub phases: &'a [Phase],
+    /// Whether moves and fire may follow a melee. They are then played in the order written.
+    pub goes_back: bool,
     pub roster: Roster,
 }
 

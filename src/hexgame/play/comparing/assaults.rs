@@ -1,17 +1,19 @@
-//! The melees and charges that two positions show.
+//! The melees and charges that two positions show. `melees.rs` has them judged.
 
 use super::Comparing;
+use super::firing::Track;
 use super::travel::quickest;
 use super::{Enemies, Own};
 use crate::geometry::{Hex, Hexside};
-use crate::hexgame::model::{Arm, Attack, Counter, Phase, Play, Terrain, UnitKey};
+use crate::hexgame::model::{Arm, Counter, Phase, Play, Terrain, UnitKey, first_digit};
 use crate::hexgame::play::grade::Deduction;
-use crate::hexgame::rules::{Deed, March, Occasion};
 
 /// One of the sender's units that stands where enemy troops stood.
 pub struct Advance {
     pub key: UnitKey,
     pub into: Hex,
+    /// Where it can have begun the move.
+    pub origins: Vec<Hex>,
     /// The hexes that it can have come from, the likeliest first. There is at least one.
     pub from: Vec<Hex>,
     /// `None` if it did not attack, or need not have.
@@ -26,11 +28,17 @@ pub struct Charge {
 }
 
 const DROVE_OUT: &str = "The save shows it in the hex from which the enemy was driven with losses.";
+const DESTROYED: &str =
+    "The save shows it in the hex of an enemy who is gone, and whom fire alone could not have destroyed.";
 const TOOK_HEX: &str = "The save shows it in a hex that the enemy held.";
-const RODE_FAR: &str = "The save shows it further than one movement phase could take it.";
 
 impl Comparing<'_> {
-    pub(super) fn find_advances(&mut self, army: &[Own], enemies: &Enemies) -> Vec<Advance> {
+    pub(super) fn find_advances(
+        &mut self,
+        army: &[Own],
+        enemies: &Enemies,
+        tracks: &[Track],
+    ) -> Vec<Advance> {
         let is_in_enemy_hex = |own: &&Own| {
             own.member.now.as_ref().is_some_and(|now| {
                 self.before(own.member).is_none_or(|was| was.at != now.at)
@@ -41,8 +49,9 @@ impl Comparing<'_> {
         let advance = |own: Own| {
             let into = self.judging.unit(own.key).at;
             let from = self.ways_in(own, into);
-            let melee = self.deduce_melee(own, enemies);
-            (!from.is_empty()).then_some(Advance { key: own.key, into, from, melee })
+            let melee = self.deduce_melee(own, enemies, tracks);
+            let origins = own.family.origins.clone();
+            (!from.is_empty()).then_some(Advance { key: own.key, into, origins, from, melee })
         };
         entered.into_iter().filter_map(advance).collect()
     }
@@ -54,7 +63,7 @@ impl Comparing<'_> {
         let mut ways = Vec::new();
         for hex in Hexside::ALL.map(|side| target.step(side)) {
             let holds =
-                |enemy: &Counter| enemy.arm.fights() && !self.judging.unsure.driven_off.contains(&enemy.key);
+                |enemy: &Counter| enemy.arm.fights() && !self.judging.journal.driven_off.contains(&enemy.key);
             if !self.scenario.map.contains(hex) || self.judging.known_enemies(hex, 0).any(holds) {
                 continue;
             }
@@ -70,7 +79,7 @@ impl Comparing<'_> {
         ways.into_iter().take(reachable.max(1)).map(|(.., hex)| hex).collect()
     }
 
-    fn deduce_melee(&self, Own { key, .. }: Own, enemies: &Enemies) -> Option<Deduction> {
+    fn deduce_melee(&self, Own { key, .. }: Own, enemies: &Enemies, tracks: &[Track]) -> Option<Deduction> {
         let unit = self.judging.unit(key);
         let storms = |unit: &Counter| matches!(unit.arm, Arm::Infantry | Arm::Cavalry);
         let defenders: Vec<_> =
@@ -96,13 +105,36 @@ impl Comparing<'_> {
         if !has_fought && stack.iter().any(|friend| self.judging.unsure.hit.contains_key(&friend.key)) {
             return None;
         }
-        let is_proved = has_fought
-            && !may_be_pushed
-            && defenders.iter().any(|enemy| has_lost(enemy) && has_retreated(enemy));
-        Some(Deduction {
-            how: if is_proved { DROVE_OUT } else { TOOK_HEX },
-            is_likely: !is_proved || !self.is_start_certain(),
-        })
+        let is_destroyed = |enemy: &&Counter| {
+            fate(enemy).is_some_and(|(family, member)| member.now.is_none() && family.lost >= enemy.strength)
+                && self.was_beyond_fire(enemy, tracks)
+        };
+        let how = if !has_fought || may_be_pushed {
+            TOOK_HEX
+        } else if defenders.iter().any(|enemy| has_lost(enemy) && has_retreated(enemy)) {
+            DROVE_OUT
+        } else if defenders.iter().any(is_destroyed) && !self.may_have_walked_in(unit) {
+            DESTROYED
+        } else {
+            TOOK_HEX
+        };
+        Some(Deduction { how, is_likely: how == TOOK_HEX || !self.is_start_certain() })
+    }
+
+    /// Whether an enemy who is gone can have been neither shot to the last man nor routed off the map.
+    fn was_beyond_fire(&self, enemy: &Counter, tracks: &[Track]) -> bool {
+        let firers = tracks.iter().filter(|track| track.could_harm(enemy.at));
+        let most_killed = firers.map(Track::most_killed).fold(0, u32::saturating_add);
+        let strength = if self.judging.is_narrow() { first_digit(enemy.strength) } else { enemy.strength };
+        enemy.arm.weight(strength) > most_killed && !self.enemy_may_have_routed(enemy, None)
+    }
+
+    /// Whether it is unhurt, and stands beside a friend who may have done the fighting.
+    fn may_have_walked_in(&self, unit: &Counter) -> bool {
+        let is_hurt = |unit: &Counter| self.judging.unsure.hit.contains_key(&unit.key);
+        self.judging.state.in_hand.play == Play::Turns
+            && !is_hurt(unit)
+            && self.judging.state.position.near(self.side, unit.at, 1).any(is_hurt)
     }
 
     /// Puts those that advanced where their movement ended. Their friends may count on any hex that they held.
@@ -134,7 +166,9 @@ impl Comparing<'_> {
     pub(super) fn note_followers(&mut self, army: &[Own], enemies: &Enemies, advances: &[Advance]) {
         let retreats: Vec<_> = enemies
             .iter()
-            .filter(|(_, member)| member.was.is_some_and(|key| self.judging.unsure.driven_off.contains(&key)))
+            .filter(|(_, member)| {
+                member.was.is_some_and(|key| self.judging.journal.driven_off.contains(&key))
+            })
             .filter_map(|(_, member)| Some((self.before(member)?.at, member.now.as_ref().map(|now| now.at))))
             .collect();
         let is_on_a_retreat = |hex: Hex| {
@@ -164,61 +198,5 @@ impl Comparing<'_> {
     pub(super) fn step_forward(&mut self, advances: &[Advance]) {
         self.judging.journal.elsewhere.clear();
         advances.iter().for_each(|advance| self.judging.state.position.place(advance.key, advance.into));
-    }
-
-    /// Returns the hexes that were attacked, and whether each attack is proved.
-    pub(super) fn judge_assaults(&mut self, advances: &[Advance], charges: &[Charge]) -> Vec<(Hex, bool)> {
-        let far = Deduction { how: RODE_FAR, is_likely: true };
-        for charge in charges {
-            let target =
-                advances.iter().find(|advance| advance.key == charge.key).map(|advance| advance.into);
-            self.judging.engage(Attack::Charge, &[charge.key], target);
-            let fights = self.judging.journal.fights.entry(charge.key).or_default();
-            fights.last_mut().into_iter().for_each(|fight| fight.spent = charge.spent);
-            self.judging.unsure.deductions.insert((charge.key, Attack::Charge), far);
-        }
-        let attacks: Vec<_> = advances.iter().filter_map(|advance| Some((advance, advance.melee?))).collect();
-        let mut targets: Vec<_> = attacks.iter().map(|(advance, _)| advance.into).collect();
-        targets.sort_unstable();
-        targets.dedup();
-        for target in targets {
-            let attackers = attacks.iter().filter(|(advance, _)| advance.into == target);
-            let keys: Vec<_> = attackers.map(|(advance, _)| advance.key).collect();
-            self.judging.engage(Attack::Melee, &keys, Some(target));
-        }
-        for (advance, melee) in &attacks {
-            let deed = Deed::Melee { target: advance.into };
-            self.record_deduced("melee", advance.key, &deed, *melee);
-            self.judge_deduced(advance.key, &deed, *melee);
-            if self.judging.unit(advance.key).arm == Arm::Cavalry {
-                let is_far = charges.iter().any(|charge| charge.key == advance.key);
-                self.judge_charge_home(
-                    advance,
-                    Deduction { is_likely: melee.is_likely || !is_far, ..*melee },
-                );
-            }
-        }
-        let unrewarded =
-            charges.iter().filter(|charge| !advances.iter().any(|advance| advance.key == charge.key));
-        unrewarded.for_each(|charge| self.judge_charge(charge, far));
-        attacks.iter().map(|(advance, melee)| (advance.into, !melee.is_likely)).collect()
-    }
-
-    /// Cavalry that won a melee is likely to have charged first.
-    fn judge_charge_home(&mut self, advance: &Advance, deduction: Deduction) {
-        let is_open = |hex: &&Hex| !self.book.terms.covered.contains(&self.scenario.map.terrain(**hex));
-        let from = *advance.from.iter().find(is_open).unwrap_or(&advance.from[0]);
-        let deed = Deed::Charge { march: March::along(from, Vec::new()), target: Some(advance.into) };
-        self.judge_deduced(advance.key, &deed, deduction);
-    }
-
-    fn judge_charge(&mut self, charge: &Charge, deduction: Deduction) {
-        let march = March::along(self.judging.unit(charge.key).at, Vec::new());
-        self.judge_deduced(charge.key, &Deed::Charge { march, target: None }, deduction);
-        self.judging.judge(&[charge.key], Occasion::AfterAttacks);
-        // A melee that was lost leaves the attacker where he stood, and hurt.
-        if self.judging.unsure.hit.contains_key(&charge.key) {
-            self.judging.engage(Attack::Melee, &[charge.key], None);
-        }
     }
 }

@@ -41,6 +41,14 @@ impl Track {
     pub fn could_harm(&self, hex: Hex) -> bool {
         self.range > 0 && self.came_within(self.range, hex)
     }
+
+    /// The most men that its fire is likely to kill in a turn. It is our own generous figure.
+    pub fn most_killed(&self) -> u32 {
+        const LEAST: u32 = 60;
+        const MUSKETS_TO_A_KILL: u32 = 6;
+        let killed = if self.arm == Arm::Artillery { self.weight } else { self.weight / MUSKETS_TO_A_KILL };
+        killed.max(LEAST)
+    }
 }
 
 const SOLE_FIRER: &str = "The enemy there lost men, and no other unit could have caused that.";
@@ -126,6 +134,7 @@ impl Comparing<'_> {
         self.judging.engage(Attack::Fire, &[key], None);
         let fights = self.judging.journal.fights.entry(key).or_default();
         fights.last_mut().into_iter().for_each(|fight| fight.target = Some(target));
+        self.judging.note_encounters(Attack::Fire, key, target);
         self.judge_deduced(key, &deed, deduction);
         let firer = self.judging.unit(key);
         if firer.arm == Arm::Cavalry
@@ -137,5 +146,6 @@ impl Comparing<'_> {
             // It tells of an enemy's losses, which his strength shows only where it is known exactly.
             self.record_deduced("fire", key, &deed, deduction);
         }
+        self.judging.journal.done.add(&[key], &deed);
     }
 }

@@ -8,8 +8,12 @@
 mod assaults;
 mod captures;
 mod enemy;
+mod exits;
 mod firing;
+mod melees;
+mod obstacles;
 mod routs;
+mod sequence;
 mod travel;
 
 use self::travel::Ways;
@@ -19,9 +23,9 @@ use super::judging::{self, Judging, effects};
 use super::saves::{Family, Member, members_of};
 use crate::geometry::Hex;
 use crate::hexgame::model::{
-    Arm, Attack, Attacked, Change, Counter, Light, Phase, Router, Scenario, Trust, Unit, UnitKey,
+    Arm, Assumption, Attack, Attacked, Change, Counter, Light, Phase, Router, Scenario, Trust, Unit, UnitKey,
 };
-use crate::hexgame::rules::{Deed, HexBook, Needs, Shift};
+use crate::hexgame::rules::{Deed, HexBook, Needs, Occasion, Shift};
 use crate::ruling::{Event, Side};
 
 const AFTER_UNREAD: &str = "An earlier move went unread or is missing, so this save could not be compared in full with the position before it.";
@@ -83,10 +87,11 @@ impl Comparing<'_> {
         army.iter().for_each(|own| self.judging.changed(own.key));
         self.count_possible_sightings();
 
-        let advances = self.find_advances(&army, &enemies);
-        self.note_routs(&army, &advances);
-        self.note_departures(&army, &enemies);
         let tracks: Vec<_> = army.iter().filter_map(|own| self.track(*own)).collect();
+        let advances = self.find_advances(&army, &enemies, &tracks);
+        self.note_routs(&army, &advances);
+        self.judge_exits(&army);
+        self.note_departures(&army, &enemies);
         let mut charges = Vec::new();
         for own in &army {
             self.judge_gains(*own);
@@ -107,7 +112,8 @@ impl Comparing<'_> {
             Trust::Exact | Trust::Reported => {
                 self.judge_fire(&enemies, &tracks, &advances);
                 if phases.contains(&Phase::Melee) {
-                    assaulted = self.judge_assaults(&advances, &charges);
+                    let order = self.order_melees(&advances);
+                    assaulted = self.judge_assaults(&order, &advances, &charges, &enemies);
                 }
             }
         }
@@ -169,6 +175,10 @@ impl Comparing<'_> {
             self.judging.unsure.hit.insert(own.key, if is_whole { 0 } else { family.lost });
             let counter = self.judging.state.position.edit(own.key);
             counter.unit.state = now.state.min(was.state);
+            let is_state_as_before = now.state > was.state && now.undecoded_flags().next().is_none();
+            if is_state_as_before && !was.assumed.contains(&Assumption::State) {
+                counter.unit.assumed.retain(|value| *value != Assumption::State);
+            }
             counter.unit.fatigue = now.fatigue.min(was.fatigue);
             counter.unit.strength = if is_whole { now.strength.max(was.strength) } else { now.strength };
             counter.memory.fatigue_peaks = was.memory.fatigue_peaks;
@@ -193,14 +203,18 @@ impl Comparing<'_> {
 
     /// Notes who was destroyed or driven off, since that may have happened after others had moved.
     fn note_departures(&mut self, army: &[Own], enemies: &Enemies) {
-        let has_fallen = |own: &&Own| own.member.now.is_none() && own.family.lost > 0;
+        let has_fallen = |own: &&Own| {
+            own.member.now.is_none()
+                && own.family.lost > 0
+                && !self.judging.unsure.exits.contains_key(&own.key)
+        };
         let fallen = army.iter().filter(has_fallen).filter_map(|own| self.before(own.member));
         self.judging.unsure.fallen = fallen.filter(|was| was.on_map() && was.arm.fights()).cloned().collect();
         let has_left = |member: &&Member| {
             self.before(member).is_some_and(|was| member.now.as_ref().is_none_or(|now| now.at != was.at))
         };
         let members = enemies.iter().map(|(_, member)| *member);
-        self.judging.unsure.driven_off = members.filter(has_left).filter_map(|member| member.was).collect();
+        self.judging.journal.driven_off = members.filter(has_left).filter_map(|member| member.was).collect();
     }
 
     /// What the game never does to the sender's own units: adds men, wipes fatigue, or removes them unfought.
@@ -269,6 +283,7 @@ impl Comparing<'_> {
     }
 
     /// Has an attack judged that no order shows. A rule that has already spoken of the unit's attacks is silent.
+    /// The caller counts the attack as done, once for all who made it.
     fn judge_deduced(&mut self, key: UnitKey, deed: &Deed, deduction: Deduction) {
         let Some(attack) = deed.attack() else { return };
         self.judging.phase = match attack {
@@ -279,7 +294,7 @@ impl Comparing<'_> {
         };
         self.judging.unsure.deductions.insert((key, attack), deduction);
         let earlier = self.judging.judgement().rulings.len();
-        self.judging.judge_deed(key, deed);
+        self.judging.ask(&[key], Occasion::Deed(deed));
         let rulings = &mut self.judging.judgement().rulings;
         let offence = |ruling: &Ruling| {
             (ruling.rule, ruling.unit().map(|unit| unit.key), ruling.attack.map(|made| made.target))

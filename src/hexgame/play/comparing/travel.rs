@@ -4,9 +4,7 @@ use super::Comparing;
 use super::Own;
 use super::assaults::{Advance, Charge};
 use crate::geometry::{Hex, Hexside};
-use crate::hexgame::model::{
-    Arm, Assumption, Formation, Hindrance, Mover, Phase, Presence, Search, Step, Unit, UnitKey,
-};
+use crate::hexgame::model::{Arm, Assumption, Formation, Mover, Phase, Presence, Step, Unit, UnitKey};
 use crate::hexgame::rules::{Deed, Journey, Known, Leap, March, STEPS_A_HEX, Share, Shift};
 
 /// The cheapest ways found so far, by who goes from where to within how many hexes of where. Stacks move together.
@@ -135,17 +133,20 @@ impl Comparing<'_> {
     /// The hexes at the end of its way that melees may have won it, at no cost in points.
     fn free_hexes(&self, Own { key, .. }: Own, now: &Unit, has_advanced: bool) -> u32 {
         let most = self.book.terms.retreat_hexes;
+        // In a file with no movement, only a melee that it lost explains a step back.
+        let may_be_repulsed =
+            self.movement_points(now.arm) == 0 && self.judging.unsure.hit.contains_key(&key);
         let rides_on = || {
             matches!(now.arm, Arm::Cavalry | Arm::Leader)
                 && self
                     .judging
                     .known_enemies(now.at, most)
-                    .any(|enemy| self.judging.unsure.driven_off.contains(&enemy.key))
+                    .any(|enemy| self.judging.journal.driven_off.contains(&enemy.key))
         };
         match now.arm {
             _ if self.judging.unit(key).memory.seems_routed => self.book.terms.rout_hexes,
             _ if rides_on() => most,
-            _ => u32::from(has_advanced),
+            _ => u32::from(has_advanced || may_be_repulsed),
         }
     }
 
@@ -232,16 +233,8 @@ impl Comparing<'_> {
         {
             return Some(way.clone());
         }
-        let hindrance = &|_| Hindrance::Free;
+        let way = self.search(mover, (from, to), (short_by, most_hexes), None)?;
         let least_step = self.scenario.least_step(mover);
-        let allowed = self.hexes_left_to_try();
-        let router = &mut self.router;
-        router.hexes_left = allowed;
-        let way = Search { scenario: self.scenario, mover, hindrance, most_hexes, least_step, router }
-            .cheapest(from, to, short_by);
-        let tried = allowed - self.router.hexes_left;
-        self.judging.journal.budget.spend_from(Share::Routes, tried * STEPS_A_HEX);
-        let way = way?;
         // No longer way could be cheaper, so any other search would find the same.
         if way.1 <= most_hexes * least_step {
             self.ways.insert(asked, way.clone());
@@ -253,7 +246,7 @@ impl Comparing<'_> {
         self.judging.journal.budget.left_in(Share::Routes) / STEPS_A_HEX
     }
 
-    fn is_map_guessed(&self) -> bool {
+    pub(super) fn is_map_guessed(&self) -> bool {
         self.judging.state.is_guess(self.scenario, Assumption::Map, &[])
     }
 }

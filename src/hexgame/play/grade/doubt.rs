@@ -19,6 +19,9 @@ pub enum Doubt {
     CameAfterFight,
     PointsSpent,
     FiredBeforeMoving,
+    TargetShakenFirst,
+    /// The unit that seems to have left the map may have been destroyed.
+    ExitOnlyLikely,
     /// Another way of playing gives the same two positions.
     AttackOnlyLikely,
     /// The position before was typed, or saved while its player could still go on.
@@ -52,6 +55,8 @@ impl Display for Doubt {
                 "That counts the cheapest way, since a save does not show what a move cost. Had it points left?"
             }
             Self::FiredBeforeMoving => "Units moved there in this turn. Did they stand so when it fired?",
+            Self::TargetShakenFirst => "That enemy was hurt in this move. Had fire done so before the assault?",
+            Self::ExitOnlyLikely => "Was it destroyed instead?",
             Self::AttackOnlyLikely => "The save makes that attack likely, and does not prove it.",
             Self::LastMoveUnfinished => "The last file may not have shown the end of its move. Did it?",
             Self::OtherFile => {

@@ -37,6 +37,8 @@ impl Grader<'_> {
             Some(Doubt::PointsSpent)
         } else if self.fired_before_moving() {
             Some(Doubt::FiredBeforeMoving)
+        } else if self.target_was_shaken_first() {
+            Some(Doubt::TargetShakenFirst)
         } else {
             None
         }
@@ -91,12 +93,21 @@ impl Grader<'_> {
         facts.is_turn_in_one_piece()
             && !self.unsure.ways_in.contains_key(&unit.key)
             && !facts.journey(unit).path.is_empty()
-            && self.related().any(|other| self.unsure.driven_off.contains(&other.key))
+            && self.related().any(|other| facts.is_driven_off(other))
     }
 
     fn had_spent_its_points(self) -> bool {
         self.question.clears(Supposition::PointsSpent)
             || self.question.clears(Supposition::SpentOnWhatIsShown)
+    }
+
+    /// A save does not show whether fire or the melee after it did the harm.
+    fn target_was_shaken_first(self) -> bool {
+        let Occasion::Deed(deed @ (Deed::Melee { .. } | Deed::Charge { .. })) = self.question.occasion else {
+            return false;
+        };
+        let shaken = deed.target().and_then(|target| self.unsure.shaken.get(&target));
+        shaken.is_some_and(|enemies| self.question.clears(Supposition::Enemies(enemies.clone())))
     }
 
     /// For a breach that turns on who stood where: whether the firer or a friend that it cites has moved.

@@ -60,7 +60,11 @@ impl<'a> Grader<'a> {
         grade.lower(self.doubt_of_basis());
         if self.breach.level == Level::Violation && grade.doubts.is_empty() {
             let is_only_likely = deduction.is_some_and(|deduction| deduction.is_likely);
-            grade.lower(self.possible_excuse().or(is_only_likely.then_some(Doubt::AttackOnlyLikely)));
+            let doubt = match self.question.occasion {
+                Occasion::Deed(Deed::Exit) => Doubt::ExitOnlyLikely,
+                _ => Doubt::AttackOnlyLikely,
+            };
+            grade.lower(self.possible_excuse().or(is_only_likely.then_some(doubt)));
         }
         if grade.level == Level::Violation {
             grade.lower(self.doubt_of_position().or_else(|| self.doubt_of_guesses()));

@@ -4,9 +4,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::geometry::Hex;
 use crate::hexgame::model::{Attack, Counter, Trust, UnitKey};
-use crate::hexgame::rules::Occasion;
+use crate::hexgame::rules::{Deed, Occasion};
 
-/// How an attack is known that no order shows.
+/// How an attack or an exit is known that no order shows.
 #[derive(Clone, Copy)]
 pub struct Deduction {
     /// A sentence that names no unit and no figure.
@@ -28,19 +28,23 @@ pub struct Unsure {
     /// Those whose undecoded flags cannot mean routed.
     pub steady: FxHashSet<UnitKey>,
     /// For each that may have won its hex in a melee: where it can have stood before, the likeliest first.
+    /// For each that left the map, likewise the hexes by which it can have gone.
     pub ways_in: FxHashMap<UnitKey, Vec<Hex>>,
     /// Cavalry that may have ridden to where it stands in the charge phase.
     pub chargers: Vec<UnitKey>,
     /// The sender's units that were destroyed, as they began the move.
     pub fallen: Vec<Counter>,
-    /// Enemies that no longer stand where they stood.
-    pub driven_off: FxHashSet<UnitKey>,
+    /// For each hex that was assaulted: its defenders as they stood, were all their harm done by fire beforehand.
+    pub shaken: FxHashMap<Hex, Vec<Counter>>,
+    pub exits: FxHashMap<UnitKey, Deduction>,
     pub deductions: FxHashMap<(UnitKey, Attack), Deduction>,
 }
 
 impl Unsure {
     pub fn deduction(&self, unit: &Counter, occasion: Occasion) -> Option<Deduction> {
         let attack = match occasion {
+            Occasion::Deed(Deed::Exit) => return self.exits.get(&unit.key).copied(),
+            Occasion::Deed(Deed::StandsBy { .. }) => Attack::Melee,
             Occasion::Deed(deed) => deed.attack()?,
             Occasion::AfterAttacks | Occasion::AfterMelee => Attack::Charge,
             Occasion::AfterMovement | Occasion::Prisoners => return None,

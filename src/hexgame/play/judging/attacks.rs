@@ -3,7 +3,7 @@
 use super::Judging;
 use crate::geometry::Hex;
 use crate::hexgame::model::{Arm, Attack, Attacked, Encounter, Phase, UnitKey};
-use crate::hexgame::rules::Fight;
+use crate::hexgame::rules::{Deed, Defenders, Fight, Melee};
 
 impl Judging<'_> {
     pub fn engage(&mut self, attack: Attack, attackers: &[UnitKey], target: Option<Hex>) {
@@ -36,15 +36,12 @@ impl Judging<'_> {
             });
         }
         let Some(target) = target else { return };
-        let mut involved: Vec<_> = self.known_enemies(target, 0).map(|enemy| enemy.key).collect();
-        let half_turn = self.state.in_hand.half_turn();
-        for &key in attackers {
-            let was_seen = self.lookout.opponent_sees(self.unit(key).at);
-            let memory = &mut self.state.position.edit(key).memory;
-            involved
-                .iter()
-                .for_each(|&enemy| memory.note_encounter(Encounter { enemy, attack, half_turn, was_seen }));
+        if attack == Attack::Melee {
+            let defenders = self.with_facts(|facts| Defenders::of(facts, target));
+            self.journal.melees.push(Melee { number: self.journal.done.count + 1, defenders });
         }
+        attackers.iter().for_each(|key| self.note_encounters(attack, *key, target));
+        let mut involved: Vec<_> = self.known_enemies(target, 0).map(|enemy| enemy.key).collect();
         if attack != Attack::Fire && !involved.is_empty() {
             // A leader goes where his stack is thrown, whether or not the file lists him.
             let stacks =
@@ -58,6 +55,31 @@ impl Judging<'_> {
         }
         let seen = attackers.iter().any(|key| self.lookout.opponent_sees(self.unit(*key).at));
         involved.into_iter().for_each(|key| self.mark_attacked(key, seen, attack != Attack::Fire));
+    }
+
+    /// The attacker remembers each known enemy in the hex.
+    pub fn note_encounters(&mut self, attack: Attack, attacker: UnitKey, target: Hex) {
+        let enemies: Vec<_> = self.known_enemies(target, 0).map(|enemy| enemy.key).collect();
+        let half_turn = self.state.in_hand.half_turn();
+        let was_seen = self.lookout.opponent_sees(self.unit(attacker).at);
+        let memory = &mut self.state.position.edit(attacker).memory;
+        for enemy in enemies {
+            memory.note_encounter(Encounter { enemy, attack, half_turn, was_seen });
+        }
+    }
+
+    /// The sender's leaders and wagons beside a hex.
+    pub fn bystanders(&self, target: Hex) -> Vec<UnitKey> {
+        let near = self.state.position.near(self.side, target, 1);
+        let mut keys: Vec<_> = near.filter(|unit| !unit.arm.fights()).map(|unit| unit.key).collect();
+        keys.sort_unstable();
+        keys
+    }
+
+    pub fn judge_bystanders(&mut self, target: Hex) {
+        for key in self.bystanders(target) {
+            self.judge_deed(key, &Deed::StandsBy { target });
+        }
     }
 
     pub fn mark_attacked(&mut self, key: UnitKey, felt: bool, in_melee: bool) {

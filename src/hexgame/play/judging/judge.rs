@@ -11,7 +11,7 @@ use crate::hexgame::play::judgement::{AttackMade, Defender, Extent, Judgement, R
 use crate::hexgame::play::lookout::Lookout;
 use crate::hexgame::play::unsettled::weigh;
 use crate::hexgame::rules::{
-    Breach, Check, Facts, Group, HexBook, HexRule, Mention, Occasion, Question, RuleContext, Verdict,
+    Breach, Check, Deed, Facts, Group, HexBook, HexRule, Mention, Occasion, Question, RuleContext, Verdict,
 };
 use crate::input::limits;
 use crate::ruling::Level;
@@ -218,6 +218,10 @@ impl<'a> Judge<'a, '_> {
                     .iter()
                     .all(|hex| *hex == unit.at || self.lookout.sender_sees(self.context.state, *hex));
             return is_seen.then_some(unit.at);
+        }
+        // A save does not show by which hex a unit left the map.
+        if self.unsure.is_save && matches!(occasion, Occasion::Deed(Deed::Exit)) {
+            return None;
         }
         let mut hexes = vec![unit.at];
         if let Occasion::Deed(deed) = occasion

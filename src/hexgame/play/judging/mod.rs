@@ -5,6 +5,7 @@
 mod attacks;
 mod events;
 mod judge;
+mod pausing;
 mod phase_end;
 mod set_up;
 mod standing;
@@ -13,6 +14,7 @@ use std::cell::OnceCell;
 
 pub use self::events::effects;
 use self::judge::{Findings, Judge};
+use self::pausing::Paused;
 pub use self::set_up::note_set_up;
 use super::grade::Unsure;
 use super::judgement::{Extent, Judgement, RuleId};
@@ -52,6 +54,8 @@ pub struct Judging<'a> {
     pub start: PhaseStart,
     pub journal: Journal,
     pub unsure: Unsure,
+    /// The phases to which the orders will come back.
+    paused: Vec<Paused>,
     /// Who is cut off. It is dear to work out, and stands until a unit moves or changes its nature.
     regions: Memo,
     possible_sight: OnceCell<Watch<'a>>,
@@ -108,6 +112,7 @@ impl<'a> Judging<'a> {
             phase: played.phases()[0],
             journal: Journal::default(),
             unsure: Unsure { is_save: evidence == Evidence::Position, before, ..Unsure::default() },
+            paused: Vec::new(),
             regions: Memo::default(),
             possible_sight: OnceCell::new(),
             night_zone: OnceCell::new(),
@@ -197,7 +202,7 @@ impl<'a> Judging<'a> {
         &mut self.findings.judgement
     }
 
-    pub fn begin_phase(&mut self, phase: Phase, has_deeds: bool) {
+    fn begin_phase(&mut self, phase: Phase, has_deeds: bool) {
         self.phase = phase;
         self.journal.journeys.clear();
         self.journal.hits.clear();
@@ -268,16 +273,21 @@ impl<'a> Judging<'a> {
 
     /// `units` did it together.
     pub fn judge(&mut self, units: &[UnitKey], occasion: Occasion) {
-        self.with_judge(|judge, findings| {
-            for key in units {
-                judge.consider(judge.context.unit(*key), occasion, findings);
-            }
-        });
+        self.ask(units, occasion);
         if let Occasion::Deed(deed) = occasion
             && deed.is_action()
         {
             self.journal.done.add(units, deed);
         }
+    }
+
+    /// Has the rules asked, and does not yet count an action as done.
+    pub fn ask(&mut self, units: &[UnitKey], occasion: Occasion) {
+        self.with_judge(|judge, findings| {
+            for key in units {
+                judge.consider(judge.context.unit(*key), occasion, findings);
+            }
+        });
     }
 
     pub fn judge_deed(&mut self, key: UnitKey, deed: &Deed) {

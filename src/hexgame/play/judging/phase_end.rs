@@ -46,10 +46,11 @@ impl Judging<'_> {
         }
     }
 
-    /// Movement opens a file, so every ruling so far is from this phase.
-    fn record_offences(&mut self, army: &[UnitKey]) {
+    /// Those of the movement phase.
+    pub(super) fn record_offences(&mut self, army: &[UnitKey]) {
         army.iter().for_each(|key| self.state.position.edit(*key).memory.offences.clear());
-        for ruling in self.findings.judgement.rulings.iter().filter(|ruling| ruling.is_violation()) {
+        let is_offence = |ruling: &&Ruling| ruling.is_violation() && ruling.phase == Some(Phase::Movement);
+        for ruling in self.findings.judgement.rulings.iter().filter(is_offence) {
             let Some(offender) = ruling.offender(self.side) else { continue };
             let rule = ruling.rule.name(self.book);
             let offences = &mut self.state.position.edit(offender.key).memory.offences;

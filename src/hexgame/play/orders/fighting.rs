@@ -47,6 +47,9 @@ impl Playing<'_> {
             self.judging.record_own(Event { target: Some(target), ..self.judging.event(kind, key, &text) });
         }
         self.judging.judge(&keys, Occasion::Deed(&deed));
+        if attack == Attack::Melee {
+            self.judging.judge_bystanders(target);
+        }
         Some(())
     }
 

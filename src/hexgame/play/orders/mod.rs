@@ -7,9 +7,11 @@ mod marching;
 mod organising;
 mod prisoners;
 mod results;
+mod stretches;
 
 use rustc_hash::FxHashSet;
 
+pub use self::stretches::allows_going_back;
 use super::judgement::{Judgement, RuleId, Ruling, Topic};
 use super::judging::Judging;
 use crate::hexgame::model::{Action, Attack, Scenario, TurnFile, UnitKey};
@@ -33,16 +35,19 @@ pub fn play<'a>(judging: Judging<'a>, turn: &'a TurnFile) -> Judgement {
     let Judging { scenario, book, side, .. } = judging;
     let mut playing = Playing { judging, scenario, book, side, turn, stranded: FxHashSet::default() };
     playing.end_set_up_of_attackers();
-    for &phase in playing.judging.phases() {
-        let orders =
-            turn.phases.iter().find(|(listed, _)| *listed == phase).map_or(&[][..], |(_, orders)| orders);
-        if phase != playing.judging.phase {
-            playing.judging.begin_phase(phase, !orders.is_empty());
+    let goes_back = allows_going_back(book, playing.judging.state.in_hand);
+    for stretch in stretches::of(turn, playing.judging.phases(), goes_back) {
+        if stretch.phase != playing.judging.phase {
+            playing.judging.enter_phase(stretch.phase, !stretch.orders.is_empty());
         }
-        for order in orders {
+        for order in stretch.orders {
             playing.carry_out(&order.action);
         }
-        playing.judging.end_phase();
+        if stretch.ends_phase {
+            playing.judging.end_phase();
+        } else {
+            playing.judging.pause_phase();
+        }
     }
     playing.judging.finish()
 }

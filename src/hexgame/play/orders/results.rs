@@ -30,6 +30,15 @@ impl Playing<'_> {
         if own && self.judging.phase == Phase::Movement && suspicions.moved_to.is_none() {
             self.allow_for_defensive_fire(key, &change);
         }
+        // Where units stand is still to be judged, and nobody is blamed for where the fighting put this one.
+        if own
+            && change.at.is_some()
+            && suspicions.moved_to.is_none()
+            && self.judging.is_paused(Phase::Movement)
+        {
+            let before = self.judging.unit(key).clone();
+            self.judging.journal.halted.entry(key).or_insert(before);
+        }
         self.judging.journal.results.entry(key).or_default().push(change);
         let reshapes =
             change.at.is_some() || change.eliminates() || change.captured || change.state.is_some();

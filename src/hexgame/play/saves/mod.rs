@@ -196,6 +196,7 @@ pub fn withdraw(scenario: &Scenario, state: &mut GameState, families: &mut Vec<F
     for key in gone.into_iter().filter_map(|member| member.was) {
         let side = state.position[key].side;
         state.position.remove(key);
+        state.position.edit(key).memory.has_exited = true;
         state.knowledge[side.enemy()].lose_sight_of(key);
     }
 }

@@ -13,8 +13,8 @@ use rustc_hash::FxHashMap;
 use super::Battle;
 use crate::geometry::Hex;
 use crate::hexgame::model::{
-    Action, Arm, Change, Formation, Hindrance, Presence, Reinforcement, Router, Scenario, Subject, TurnFile,
-    UnitKey,
+    Action, Arm, Change, Formation, Hindrance, Phase, Presence, Reinforcement, Router, Scenario, Subject,
+    TurnFile, UnitKey,
 };
 use crate::input::{Refusal, limits, nearest, one_of, same_words};
 use crate::ruling::Side;
@@ -71,6 +71,9 @@ pub fn vet(battle: &Battle, file: &str, turn: &mut TurnFile, refusal: &mut Refus
         for order in orders {
             rehearsal.place.clone_from(&order.place);
             rehearsal.walk(&mut order.action);
+            if *phase == Phase::Melee {
+                rehearsal.note_retreat(&order.action);
+            }
         }
     }
 }
@@ -96,7 +99,10 @@ struct Rehearsal<'a> {
     place: String,
     refusal: &'a mut Refusal,
     /// What the enemies in view do to a path, and to a charge's.
-    hindrances: FxHashMap<Hex, [Hindrance; 2]>,
+    /// `None` until a path needs it.
+    hindrances: Option<FxHashMap<Hex, [Hindrance; 2]>>,
+    /// Where the results of melees have put the enemies that began in each hex. `None` if they are gone.
+    retreats: FxHashMap<Hex, Option<Hex>>,
     router: Router,
 }
 
@@ -131,7 +137,8 @@ impl<'a> Rehearsal<'a> {
             file,
             place: String::new(),
             refusal,
-            hindrances: routes::hindrances(battle),
+            hindrances: None,
+            retreats: FxHashMap::default(),
             router: Router::with_limit(limits::ROUTE_SEARCH),
         }
     }

@@ -1,10 +1,12 @@
 //! Turns an order's waypoints into a path, minding only the enemies that the sender has in view.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashMap;
 
 use super::Rehearsal;
 use crate::geometry::Hex;
-use crate::hexgame::model::{Hindrance, Mover, Route, Search};
+use crate::hexgame::model::{Action, Hindrance, Mover, Route, Search, Subject};
 use crate::hexgame::play::Battle;
 use crate::input::limits;
 
@@ -28,8 +30,9 @@ impl Rehearsal<'_> {
             route.waypoints.iter().map(|hex| (*hex, 0)).chain(charge.flatten().map(|target| (target, 1)));
         for (to, short_by) in legs {
             let here = path.last().copied().unwrap_or(start);
+            let hindrances = &*self.hindrances.get_or_insert_with(|| hindrances(self.battle, &self.retreats));
             let hindrance = |hex| {
-                self.hindrances.get(&hex).map_or(Hindrance::Free, |both| both[usize::from(charge.is_some())])
+                hindrances.get(&hex).map_or(Hindrance::Free, |both| both[usize::from(charge.is_some())])
             };
             let most_hexes = limits::PATH.saturating_sub(path.len()) as u32;
             let mut search = Search {
@@ -64,17 +67,37 @@ impl Rehearsal<'_> {
         }
         Some(())
     }
+
+    /// A unit that moves after a melee goes round the enemy as the melee left him.
+    pub(super) fn note_retreat(&mut self, action: &Action) {
+        let Action::Result { subject, change } = action else { return };
+        let from = match subject {
+            Subject::EnemyAt { hex, .. } => Some(*hex),
+            Subject::Enemy(key) => self.battle.state.knowledge[self.side].in_view(*key).map(|seen| seen.at),
+            Subject::Unit(_) => None,
+        };
+        let has_left = change.at.is_some() || change.eliminates() || change.captured;
+        if has_left && let Some(from) = from {
+            self.retreats.insert(from, change.at);
+            self.hindrances = None;
+        }
+    }
 }
 
-pub(super) fn hindrances(battle: &Battle) -> FxHashMap<Hex, [Hindrance; 2]> {
+fn hindrances(battle: &Battle, retreats: &FxHashMap<Hex, Option<Hex>>) -> FxHashMap<Hex, [Hindrance; 2]> {
     let state = &battle.state;
     let side = battle.state.in_hand.sender();
     let in_view = || {
-        state.position.army(side.enemy()).filter(|enemy| state.knowledge[side].in_view(enemy.key).is_some())
+        let army = state.position.army(side.enemy());
+        let seen = army.filter(|enemy| state.knowledge[side].in_view(enemy.key).is_some());
+        seen.filter_map(|enemy| match retreats.get(&enemy.at) {
+            Some(to) => to.map(|to| Cow::Owned(enemy.standing_at(to))),
+            None => Some(Cow::Borrowed(enemy)),
+        })
     };
     let mut hindrances = FxHashMap::default();
     for enemy in in_view().filter(|_| battle.scenario.parameters.movement.zoc_ends_move) {
-        let zone = enemy.front_hexes().into_iter().filter(|hex| battle.book.terms.controls(enemy, *hex));
+        let zone = enemy.front_hexes().into_iter().filter(|hex| battle.book.terms.controls(&enemy, *hex));
         hindrances.extend(zone.map(|hex| (hex, [Hindrance::Zone; 2])));
     }
     // An overrun is a choice, so a charge takes that way only for want of another.

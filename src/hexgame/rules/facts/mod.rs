@@ -2,6 +2,7 @@
 //!
 //! A check never reaches the position. That keeps hidden enemies out of its findings.
 
+mod actions;
 mod budget;
 mod cover;
 mod excuses;
@@ -79,6 +80,8 @@ impl<'a> RuleContext<'a> {
 pub enum Supposition {
     /// The unit being judged was like this.
     Unit(Counter),
+    /// Fire had left these enemies like this before they were assaulted.
+    Enemies(Vec<Counter>),
     /// A friend stood here as well.
     Friend(Counter),
     /// The whole map is of this terrain, and allows no step.
@@ -211,6 +214,9 @@ impl<'a> Facts<'a> {
     pub fn unit(self, key: UnitKey) -> &'a Counter {
         match self.supposition {
             Some(Supposition::Unit(unit)) if unit.key == key => unit,
+            Some(Supposition::Enemies(enemies)) => {
+                enemies.iter().find(|enemy| enemy.key == key).unwrap_or(&self.scene.position[key])
+            }
             _ => &self.scene.position[key],
         }
     }

@@ -21,9 +21,15 @@ impl Check for OffTether {
     fn after_movement(&self, facts: Facts, unit: &Counter) -> Option<Verdict> {
         let tether = Tether::of(facts, unit)?;
         let gap = |facts: Facts, hex| tether.gap(facts, hex);
-        if gap(facts, unit.at) == 0 || !tether.held_at_start(facts) || !facts.dawdled(unit, &gap, None) {
+        let is_bound = || facts.terms.tether.near_brigade || tether.held_at_start(facts);
+        if gap(facts, unit.at) == 0 || !is_bound() || !facts.dawdled(unit, &gap, None) {
             return None;
         }
-        tether.breach(facts, "Keep them beside it, or have them rejoin before it moves.")?.raise()
+        let remedy = if facts.terms.tether.near_brigade {
+            "Bring them back, or into cover."
+        } else {
+            "Keep them beside it, or have them rejoin before it moves."
+        };
+        tether.breach(facts, remedy)?.raise()
     }
 }

@@ -13,10 +13,16 @@ pub const RULE: Rule = Rule {
 };
 
 #[derive(Deserialize)]
-struct Standoff {}
+struct Standoff {
+    #[serde(default)]
+    moves_only: bool,
+}
 
 impl Check for Standoff {
     fn after_movement(&self, facts: Facts, unit: &Counter) -> Option<Verdict> {
+        if self.moves_only {
+            return moved_up_to_cavalry(facts, unit)?.raise();
+        }
         if !unit.is_detached_screen() {
             return None;
         }
@@ -38,6 +44,46 @@ impl Check for Standoff {
             .refuge(refuge)
             .raise()
     }
+}
+
+fn moved_up_to_cavalry(facts: Facts, unit: &Counter) -> Option<Breach> {
+    if !unit.is_skirmishers() || facts.journey(unit).path.is_empty() {
+        return None;
+    }
+    let (enemy, limit) = cavalry_too_near(facts, unit, unit.at)?;
+    let gap = |facts: Facts, hex| {
+        cavalry_too_near(facts, unit, hex).map_or(0, |(enemy, limit)| limit - enemy.at.distance(hex))
+    };
+    let refuge = facts.missed_refuge(unit, &gap)?;
+    let distance = unit.at.distance(enemy.at);
+    let breach = Breach::new(format!("ends its move in the open, {}", hexes_from(distance)))
+        .naming(enemy)
+        .then(".")
+        .requires(format!("Skirmishers that move must keep {} from cavalry, unless in cover.", hexes(limit)));
+    Some(breach.resting_on(Assumption::State).measured(distance, limit).refuge(refuge))
+}
+
+/// The unrouted cavalry that `unit` would stand too near in `hex`, and the distance that it must keep.
+fn cavalry_too_near<'a>(facts: Facts<'a>, unit: &Counter, hex: Hex) -> Option<(&'a Counter, u32)> {
+    if facts.in_cover(unit, hex) {
+        return None;
+    }
+    let terms = &facts.terms.standoff;
+    let limit = |enemy: &Counter| {
+        if enemy.at.has_in_front_arc(enemy.facing, hex) {
+            terms.cavalry_front
+        } else {
+            terms.cavalry_elsewhere
+        }
+    };
+    let is_too_near = |enemy: &Counter| {
+        enemy.arm == Arm::Cavalry
+            && enemy.state != State::Routed
+            && enemy.at.distance(hex) < limit(enemy)
+            && !facts.was_thrown_back(enemy)
+    };
+    let enemy = facts.enemy_within(hex, terms.cavalry_front.max(terms.cavalry_elsewhere), is_too_near)?;
+    Some((enemy, limit(enemy)))
 }
 
 /// The enemy that `unit` would stand too near in `hex`, and the distance that it must keep.

@@ -8,6 +8,7 @@ enum Anchor {
     Parent,
     Brigade,
     AnyBattalion,
+    FormedOfBrigade,
 }
 
 pub struct Tether<'a> {
@@ -21,6 +22,7 @@ impl<'a> Tether<'a> {
         let terms = &facts.terms.tether;
         let anchor = match unit.parent {
             _ if !unit.is_skirmishers() || terms.good_order_only && !unit.in_good_order() => return None,
+            _ if terms.near_brigade => Anchor::FormedOfBrigade,
             _ if terms.light_near_any_battalion && unit.is_light_or_guard() => Anchor::AnyBattalion,
             None => return None,
             Some(_) if facts.parent(unit).is_some_and(|parent| parent.is_battalion()) => Anchor::Parent,
@@ -43,12 +45,21 @@ impl<'a> Tether<'a> {
             Anchor::Brigade | Anchor::AnyBattalion => {
                 facts.nearest_among(Among::Battalions, unit, hex, |_| true)
             }
+            Anchor::FormedOfBrigade if unit.command.is_some() => {
+                let is_of_brigade =
+                    |friend: &Counter| facts.terms.is_formed(friend) && friend.command == unit.command;
+                facts.nearest_of(facts.friends_in_command(unit, is_of_brigade).into_iter(), hex)
+            }
+            Anchor::FormedOfBrigade => {
+                facts.nearest_among(Among::CloseOrder, unit, hex, |friend| facts.terms.is_formed(friend))
+            }
         }
     }
 
     /// How many hexes beyond the tether `hex` is. With nothing left to stay near, none.
     pub fn gap(&self, facts: Facts, hex: Hex) -> u32 {
-        if self.garrisons(facts, hex) {
+        let is_freed_by_cover = self.anchor == Anchor::FormedOfBrigade && facts.in_cover(self.unit, hex);
+        if is_freed_by_cover || self.garrisons(facts, hex) {
             return 0;
         }
         self.anchor(facts, hex).map_or(0, |(_, distance)| distance.saturating_sub(self.length(facts, hex)))
@@ -101,6 +112,10 @@ impl<'a> Tether<'a> {
             Anchor::AnyBattalion => {
                 ("the nearest battalion", "Light and guard skirmishers must stay within {} of a battalion")
             }
+            Anchor::FormedOfBrigade => (
+                "the nearest formed unit of its brigade",
+                "Skirmishers that are not in cover must stay within {} of one",
+            ),
         };
         let garrison =
             if self.anchor == Anchor::AnyBattalion && facts.terrain(self.unit.at) == Terrain::Chateau {
@@ -115,7 +130,7 @@ impl<'a> Tether<'a> {
             .naming(anchor)
             .then(format!(", {relation}."))
             .requires(format!("{}{garrison}. {remedy}", duty.replace("{}", &hexes(length))));
-        if self.anchor != Anchor::AnyBattalion {
+        if matches!(self.anchor, Anchor::Parent | Anchor::Brigade) {
             breach = breach.resting_on(Assumption::Parent);
         }
         Some(breach.measured(distance, length))

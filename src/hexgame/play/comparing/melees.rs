@@ -1,0 +1,127 @@
+//! Has the charges and melees judged that a save shows.
+
+use super::assaults::{Advance, Charge};
+use super::sequence::Stage;
+use super::{Comparing, Enemies};
+use crate::geometry::Hex;
+use crate::hexgame::model::{Arm, Attack, Counter, Phase, State, Unit};
+use crate::hexgame::play::grade::Deduction;
+use crate::hexgame::rules::{Deed, March, Occasion};
+
+const RODE_FAR: Deduction =
+    Deduction { how: "The save shows it further than one movement phase could take it.", is_likely: true };
+const NONE_GOT_AWAY: &str = "The save shows that enemy gone, and his hex taken.";
+
+impl Comparing<'_> {
+    /// Returns the hexes that were attacked, and whether each attack is proved.
+    pub(super) fn judge_assaults(
+        &mut self,
+        order: &[Stage],
+        advances: &[Advance],
+        charges: &[Charge],
+        enemies: &Enemies,
+    ) -> Vec<(Hex, bool)> {
+        let won_by = |charge: &Charge| advances.iter().find(|advance| advance.key == charge.key);
+        for charge in charges {
+            self.judging.engage(Attack::Charge, &[charge.key], won_by(charge).map(|advance| advance.into));
+            let fights = self.judging.journal.fights.entry(charge.key).or_default();
+            fights.last_mut().into_iter().for_each(|fight| fight.spent = charge.spent);
+            self.judging.unsure.deductions.insert((charge.key, Attack::Charge), RODE_FAR);
+        }
+        let attacks: Vec<_> = advances.iter().filter_map(|advance| Some((advance, advance.melee?))).collect();
+        for stage in order {
+            match *stage {
+                Stage::Move(key) => {
+                    let march = March::along(self.judging.unit(key).at, Vec::new());
+                    self.judging.journal.done.add(&[key], &Deed::Move(march));
+                }
+                Stage::Melee(target) => {
+                    let attackers: Vec<_> =
+                        attacks.iter().copied().filter(|(advance, _)| advance.into == target).collect();
+                    self.judge_melee(target, &attackers, charges, enemies);
+                }
+            }
+        }
+        for charge in charges.iter().filter(|charge| won_by(charge).is_none()) {
+            self.judge_charge(charge);
+        }
+        attacks.iter().map(|(advance, melee)| (advance.into, !melee.is_likely)).collect()
+    }
+
+    fn judge_melee(
+        &mut self,
+        target: Hex,
+        attackers: &[(&Advance, Deduction)],
+        charges: &[Charge],
+        enemies: &Enemies,
+    ) {
+        let keys: Vec<_> = attackers.iter().map(|(advance, _)| advance.key).collect();
+        let are_all_gone = self.note_defenders(target, enemies);
+        self.judging.engage(Attack::Melee, &keys, Some(target));
+        let deed = Deed::Melee { target };
+        for &(advance, melee) in attackers {
+            self.record_deduced("melee", advance.key, &deed, melee);
+            self.judge_deduced(advance.key, &deed, melee);
+            if self.judging.unit(advance.key).arm == Arm::Cavalry {
+                let is_far = charges.iter().any(|charge| charge.key == advance.key);
+                self.judge_charge_home(advance, Deduction { is_likely: melee.is_likely || !is_far, ..melee });
+            }
+        }
+        self.judging.journal.done.add(&keys, &deed);
+        // If any defender got away, his retreat was open at the time, whoever stands there now.
+        if are_all_gone {
+            let is_likely = attackers.iter().all(|(_, melee)| melee.is_likely);
+            for key in self.judging.bystanders(target) {
+                let deduction = Deduction { how: NONE_GOT_AWAY, is_likely };
+                self.judging.unsure.deductions.insert((key, Attack::Melee), deduction);
+            }
+            self.judging.phase = Phase::Melee;
+            self.judging.judge_bystanders(target);
+        }
+    }
+
+    /// Notes the most that fire can have done to them before the melee. Returns whether all are gone.
+    fn note_defenders(&mut self, target: Hex, enemies: &Enemies) -> bool {
+        let mut shaken = Vec::new();
+        let mut are_all_gone = true;
+        for enemy in self.judging.known_enemies(target, 0).filter(|enemy| enemy.arm.fights()) {
+            let member = enemies.iter().find(|(_, member)| member.was == Some(enemy.key));
+            let mut hurt = enemy.clone();
+            match member.and_then(|(_, member)| member.now.as_ref()) {
+                Some(now) => {
+                    are_all_gone = false;
+                    hurt.unit.strength = now.strength.min(enemy.strength);
+                    hurt.unit.state = enemy.state.max(self.worst_state(enemy, now));
+                }
+                None => hurt.unit.state = enemy.state.max(State::Disordered),
+            }
+            shaken.push(hurt);
+        }
+        self.judging.unsure.shaken.insert(target, shaken);
+        are_all_gone
+    }
+
+    fn worst_state(&self, was: &Counter, now: &Unit) -> State {
+        if self.enemy_may_have_routed(was, Some(now)) { State::Routed } else { now.state }
+    }
+
+    /// Cavalry that won a melee is likely to have charged first.
+    fn judge_charge_home(&mut self, advance: &Advance, deduction: Deduction) {
+        let is_open = |hex: &&Hex| !self.book.terms.covered.contains(&self.scenario.map.terrain(**hex));
+        let from = *advance.from.iter().find(is_open).unwrap_or(&advance.from[0]);
+        let deed = Deed::Charge { march: March::along(from, Vec::new()), target: Some(advance.into) };
+        self.judge_deduced(advance.key, &deed, deduction);
+    }
+
+    fn judge_charge(&mut self, charge: &Charge) {
+        let march = March::along(self.judging.unit(charge.key).at, Vec::new());
+        let deed = Deed::Charge { march, target: None };
+        self.judge_deduced(charge.key, &deed, RODE_FAR);
+        self.judging.journal.done.add(&[charge.key], &deed);
+        self.judging.judge(&[charge.key], Occasion::AfterAttacks);
+        // A melee that was lost leaves the attacker where he stood, and hurt.
+        if self.judging.unsure.hit.contains_key(&charge.key) {
+            self.judging.engage(Attack::Melee, &[charge.key], None);
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! Searches for ways, and for ways that keep clear of the enemy.
+
+use super::Comparing;
+use crate::geometry::Hex;
+use crate::hexgame::model::{Counter, Hindrance, Mover, Search};
+use crate::hexgame::play::judging::Judging;
+use crate::hexgame::rules::{STEPS_A_HEX, Share};
+
+/// Which of the known enemies stand in the way.
+pub type Stands<'s> = &'s dyn Fn(&Counter) -> bool;
+
+impl Comparing<'_> {
+    /// The cheapest way to within `short_by` of a hex that enters no enemy's hex and goes on from no zone of control,
+    /// with its cost. `None` if it costs over `points`.
+    pub(super) fn way_round(
+        &mut self,
+        mover: Mover,
+        (from, to): (Hex, Hex),
+        (short_by, points): (u32, u32),
+        stands: Stands,
+    ) -> Option<(Vec<Hex>, u32)> {
+        let (path, cost) = self.search(mover, (from, to), (short_by, points), Some(stands))?;
+        let is_affordable = cost <= points || path.len() == 1;
+        if is_affordable && is_clear(&self.judging, &path, stands) { Some((path, cost)) } else { None }
+    }
+
+    /// The cheapest way, charged to the file's budget. With no `stands`, it pays no heed to the enemy.
+    pub(super) fn search(
+        &mut self,
+        mover: Mover,
+        (from, to): (Hex, Hex),
+        (short_by, most_hexes): (u32, u32),
+        stands: Option<Stands>,
+    ) -> Option<(Vec<Hex>, u32)> {
+        let allowed = self.hexes_left_to_try();
+        self.router.hexes_left = allowed;
+        let judging = &self.judging;
+        let mut search = Search {
+            scenario: self.scenario,
+            mover,
+            hindrance: &|hex| stands.map_or(Hindrance::Free, |stands| hindrance(judging, hex, stands)),
+            most_hexes,
+            least_step: self.scenario.least_step(mover),
+            router: &mut self.router,
+        };
+        let way = search.cheapest(from, to, short_by);
+        let tried = allowed - self.router.hexes_left;
+        self.judging.journal.budget.spend_from(Share::Routes, tried * STEPS_A_HEX);
+        way
+    }
+}
+
+/// Whether a unit could go along a path to its end.
+pub fn is_clear(judging: &Judging, path: &[Hex], stands: Stands) -> bool {
+    path.iter().rev().skip(1).all(|hex| hindrance(judging, *hex, stands) == Hindrance::Free)
+}
+
+fn hindrance(judging: &Judging, hex: Hex, stands: Stands) -> Hindrance {
+    let mut worst = Hindrance::Free;
+    for enemy in judging.known_enemies(hex, 1).filter(|enemy| enemy.arm.fights() && stands(enemy)) {
+        if enemy.at == hex {
+            return Hindrance::Held;
+        }
+        // A flag that has not been decoded may mean that he is routed.
+        let has_zone =
+            judging.scenario.parameters.movement.zoc_ends_move && enemy.undecoded_flags().next().is_none();
+        if has_zone && judging.book.terms.controls(enemy, hex) {
+            worst = Hindrance::Zone;
+        }
+    }
+    worst
+}

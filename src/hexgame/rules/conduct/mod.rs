@@ -1,0 +1,2 @@
+pub mod embedded_melee;
+pub mod leaves_the_map;
