@@ -23,6 +23,8 @@ mod moves;
 
 mod record;
 
+mod ladder;
+
 mod tournament;
 
 mod settings;

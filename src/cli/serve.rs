@@ -25,15 +25,29 @@ pub fn run(overrides: Overrides) -> Result<ExitCode> {
     tokio::runtime::Runtime::new()?.block_on(async {
         let stop = stop_signal()?;
         let server = Server::start(&settings).await?;
-        if let Some(token) = server.service.first_operator_token().await? {
-            super::print(format_args!(
-                "The operator's token, shown only this once (set ARBITER_ADMIN_TOKEN to replace it):\n{token}\n"
-            ))?;
-        }
+        super::print(first_words(&server.service).await?)?;
         tracing::info!("listening on {}", server.url);
         server.serve_until(stop).await?;
         Ok(ExitCode::SUCCESS)
     })
+}
+
+/// What the operator needs in order to get in, if the server or his token is new. Otherwise it is empty.
+async fn first_words(service: &Service) -> Result<String> {
+    let token = service.first_operator_token().await?;
+    let mut words = String::new();
+    if token.is_some() || service.has_new_admin_token || service.is_unused().await? {
+        let link = service.operators_link().await?;
+        words += &format!(
+            "Open this link to sign in as the operator. It works once, within three days:\n{link}\n"
+        );
+    }
+    if let Some(token) = token {
+        words += &format!(
+            "The operator's token, shown only this once (set ARBITER_ADMIN_TOKEN to replace it):\n{token}\n"
+        );
+    }
+    Ok(words)
 }
 
 pub fn start_logging(level: &str, settings: &Settings) {

@@ -24,7 +24,7 @@ const WAYS: [(Edge, &str, f32); 6] = [
     (Edge::Bridge, "#2c2c2c", 0.34),
 ];
 
-fn colour(terrain: &str) -> &'static str {
+pub fn colour(terrain: &str) -> &'static str {
     match terrain {
         "woods" => "#93b97d",
         "orchard" | "marsh" => "#c6d9aa",

@@ -3,10 +3,12 @@
 mod drawing;
 mod frame;
 mod ground;
+mod overview;
 mod raster;
 
 use anyhow::Result;
 
+pub use self::overview::overview;
 use crate::hexgame::views::Ground;
 use crate::ruling::{Briefing, Situation};
 

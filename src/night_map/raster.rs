@@ -36,10 +36,13 @@ pub fn png(svg: &str) -> Result<Vec<u8>> {
     let size = tree.size().to_int_size();
     let mut pixmap = Pixmap::new(size.width(), size.height()).context("the picture has no size")?;
     resvg::render(&tree, Transform::identity(), &mut pixmap.as_mut());
+    encode(&pixmap)
+}
 
+pub fn encode(pixmap: &Pixmap) -> Result<Vec<u8>> {
     let (palette, pixels) = indexed(pixmap.data().as_chunks().0);
     let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, size.width(), size.height());
+    let mut encoder = png::Encoder::new(&mut bytes, pixmap.width(), pixmap.height());
     encoder.set_color(png::ColorType::Indexed);
     encoder.set_palette(palette.as_flattened());
     encoder.set_compression(png::Compression::High);

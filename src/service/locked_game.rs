@@ -26,11 +26,21 @@ pub struct LockedGame {
     changed_by: Option<i32>,
     /// The seat that makes its new entries by the link in a letter.
     by_letter: Option<i32>,
+    /// Whether it was over when it was locked.
+    was_over: bool,
 }
 
 impl LockedGame {
     fn of(game: Game) -> Self {
-        Self { game, now: now(), position: None, figures: None, changed_by: None, by_letter: None }
+        Self {
+            was_over: game.is_over(),
+            game,
+            now: now(),
+            position: None,
+            figures: None,
+            changed_by: None,
+            by_letter: None,
+        }
     }
 
     pub async fn lock(db: &mut Db, id: Uuid) -> Result<Self> {
@@ -86,6 +96,9 @@ impl LockedGame {
                 Ok(position.pack(base.as_ref()).map_err(anyhow::Error::from)?)
             });
             store::positions::put(db, self.game.id, &packed.await?).await?;
+        }
+        if self.was_over || self.game.is_over() {
+            super::club::game_results::enter_result(db, &self.game).await?;
         }
         Ok(self.game)
     }

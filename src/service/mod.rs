@@ -3,6 +3,7 @@
 mod access;
 mod accounts;
 mod books;
+mod club;
 mod games;
 mod housekeeping;
 mod locked_game;
@@ -30,6 +31,16 @@ pub use self::accounts::caller::Caller;
 pub use self::accounts::links::{Link, SignedIn};
 pub use self::accounts::{AccountView, NewAccount};
 pub use self::books::{CheckedBook, UploadedBook};
+pub use self::club::Named;
+pub use self::club::challenges::{ChallengeAnswered, ChallengeView};
+pub use self::club::invitations::InvitedMembers;
+pub use self::club::ladder::Rung;
+pub use self::club::members::MemberView;
+pub use self::club::profile::Profile;
+pub use self::club::reports::{ReportView, Reported};
+pub use self::club::results::{ResultView, ResultsPage};
+pub use self::club::shelf::Shelf;
+pub use self::club::shelving::{ShelfProgress, Shelved};
 pub use self::games::agreements::{AgreementVerb, AgreementsView, OpenProposal, agreement_in_words};
 pub use self::games::battle_time::ReckonedTime;
 pub use self::games::book_proposal::rules_in_words;
@@ -70,6 +81,7 @@ use crate::store;
 /// The bodies that the operations take.
 pub mod requests {
     pub use super::accounts::requests::*;
+    pub use super::club::requests::*;
     pub use super::games::requests::*;
     pub use super::mail::requests::*;
     pub use super::records::requests::*;
@@ -148,8 +160,11 @@ pub struct Service {
     key: Arc<SecretKey>,
     operator: Uuid,
     admin_token_sha256: Option<String>,
+    /// It differs from the one that the last start had, so the operator has been signed out.
+    pub has_new_admin_token: bool,
     pub policy: Arc<Policy>,
     cache: Arc<games::engine_cache::EngineCache>,
+    ratings: Arc<club::ladder::RatingsCache>,
     changes: games::changes::Changes,
     queues: Arc<offloading::Queues>,
     watchdog: Arc<watchdog::Watchdog>,
@@ -161,16 +176,22 @@ impl Service {
         let key = store::server_key(&mut db, &SecretKey::from_seed(&random()?).to_openssh()?).await?;
         let operator = store::accounts::operator(&mut db).await?;
         games::upgrade::bring_up_to_date(&mut db).await?;
-        if admin_token.is_some() {
+        store::club::create(&mut db).await?;
+        club::game_results::enter_old_results(&mut db).await?;
+        let mut has_new_admin_token = false;
+        if let Some(token) = admin_token {
             store::accounts::drop_operator_token(&mut db).await?;
+            has_new_admin_token = store::club::note_operator_token(&mut db, operator, &sha256(token)).await?;
         }
         Ok(Self {
             pool,
             key: SecretKey::parse(&key)?.into(),
             operator,
             admin_token_sha256: admin_token.map(sha256),
+            has_new_admin_token,
             policy: policy.into(),
             cache: Arc::default(),
+            ratings: Arc::default(),
             changes: Default::default(),
             queues: Arc::default(),
             watchdog: Arc::default(),

@@ -1,6 +1,6 @@
 //! A request's body. Each has one struct, which reads itself and describes itself in the OpenAPI file.
 //!
-//! They are not read by `serde`, which stops at the first fault.
+//! A [`Request`] lists all its faults at once. Any other is read by `serde`, which stops at the first.
 
 use std::marker::PhantomData;
 
@@ -31,6 +31,21 @@ impl<R> Body<R> {
         self.read_with(())
     }
 
+    /// For a request that `serde` reads. It stops at the first fault.
+    pub(super) fn parse(&self) -> Result<R, Refusal>
+    where
+        R: serde::de::DeserializeOwned,
+    {
+        let text = crate::input::text_of("request", &self.json)?;
+        let mut json = serde_json::Deserializer::from_str(&text);
+        let request = serde_path_to_error::deserialize(&mut json).map_err(|error| {
+            let place = error.path().to_string();
+            serde_fault(place.trim_start_matches(['.', '?']), error.inner())
+        })?;
+        json.end().map_err(|error| serde_fault("", &error))?;
+        Ok(request)
+    }
+
     pub(super) fn read_with<Context>(&self, context: Context) -> Result<R, Refusal>
     where
         R: Request<Context>,
@@ -38,6 +53,20 @@ impl<R> Body<R> {
         let document = Document::json("request", &self.json)?;
         document.finish(document.root().object(|fields| R::read(fields, context)))
     }
+}
+
+/// In the words that any other request's fault has.
+fn serde_fault(place: &str, error: &serde_json::Error) -> Refusal {
+    let whole = error.to_string();
+    let cause = match whole.rsplit_once(" at line ") {
+        Some((cause, _)) if error.is_data() => cause.replace('`', "\""),
+        _ => format!("this is not JSON: {whole}"),
+    };
+    let cause = match cause.strip_prefix("missing field ") {
+        Some(field) => format!("{field} is missing"),
+        None => format!("{cause:.300}"),
+    };
+    Refusal::of("request", crate::input::printable(&format!("{place:.100}")), crate::input::printable(&cause))
 }
 
 /// Whom a request comes from. An official must give his reason.

@@ -3,6 +3,10 @@ use sqlx::{FromRow, Result, query, query_as, query_scalar};
 use uuid::Uuid;
 
 use super::Db;
+use super::members::Membership;
+
+/// Until he gives his own.
+pub const OPERATORS_FIRST_NAME: &str = "The operator";
 
 #[derive(Default, FromRow)]
 pub struct Account {
@@ -12,6 +16,7 @@ pub struct Account {
     pub email_confirmed: bool,
     pub time_zone: Option<String>,
     pub muted: Vec<String>,
+    pub membership: Membership,
     /// The tournaments that he organises or is a deputy in.
     #[sqlx(default)]
     pub staff_of: Vec<Uuid>,
@@ -48,8 +53,9 @@ pub async fn create(db: &mut Db, name: &str, email: Option<&str>) -> Result<Uuid
 }
 
 pub async fn operator(db: &mut Db) -> Result<Uuid> {
-    query("insert into accounts (id, name, is_operator) values ($1, 'The operator', true) on conflict do nothing")
+    query("insert into accounts (id, name, is_operator, membership) values ($1, $2, true, 'organiser') on conflict do nothing")
         .bind(Uuid::new_v4())
+        .bind(OPERATORS_FIRST_NAME)
         .execute(&mut *db)
         .await?;
     query_scalar("select id from accounts where is_operator").fetch_one(db).await
@@ -145,17 +151,19 @@ pub struct Link {
     /// The address that it was mailed to, and so confirms.
     pub email: Option<String>,
     pub signs_in: bool,
+    /// Someone else made it for the account's holder.
+    pub is_given: bool,
 }
 
 pub async fn add_link(db: &mut Db, sha256: &str, link: &Link) -> Result<()> {
-    let sql =
-        "insert into links (sha256, account_id, expires_at, email, signs_in) values ($1, $2, $3, $4, $5)";
+    let sql = "insert into links (sha256, account_id, expires_at, email, signs_in, is_given) values ($1, $2, $3, $4, $5, $6)";
     query(sql)
         .bind(sha256)
         .bind(link.account_id)
         .bind(link.expires_at)
         .bind(&link.email)
         .bind(link.signs_in)
+        .bind(link.is_given)
         .execute(db)
         .await
         .map(drop)
@@ -195,6 +203,10 @@ pub async fn open_links(db: &mut Db, account: Uuid, now: DateTime<Utc>) -> Resul
 pub async fn cancel_link(db: &mut Db, account: Uuid, id: &str) -> Result<()> {
     let sql = "delete from links where account_id = $1 and left(sha256, 16) = $2";
     query(sql).bind(account).bind(id).execute(db).await.map(drop)
+}
+
+pub async fn cancel_given_links(db: &mut Db, account: Uuid) -> Result<()> {
+    query("delete from links where account_id = $1 and is_given").bind(account).execute(db).await.map(drop)
 }
 
 /// How many unused links to this address last beyond `time`.

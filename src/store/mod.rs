@@ -2,6 +2,8 @@
 
 pub mod accounts;
 pub mod backup;
+pub mod challenges;
+pub mod club;
 pub mod conversation;
 pub mod drafts;
 pub mod fingerprints;
@@ -9,17 +11,20 @@ pub mod games;
 pub mod held_saves;
 pub mod housekeeping;
 pub mod mailbox;
+pub mod members;
 pub mod outbox;
 pub mod positions;
 #[cfg(unix)]
 pub mod private;
 mod read_only;
 pub mod record;
+pub mod results;
 pub mod rulebooks;
 pub mod seats;
 pub mod sent_letters;
 pub mod server_faults;
 pub mod setups;
+pub mod shelf;
 pub mod tournaments;
 pub mod verdicts;
 pub mod webhooks;

@@ -54,6 +54,10 @@ export async function start(settings = {}) {
   const data = mkdtempSync(join(tmpdir(), "arbiter-browser-"));
   const env = { PATH: process.env.PATH, ARBITER_ADMIN_TOKEN: OPERATOR, ...settings };
   const server = spawn(BINARY, ["serve", "--listen", "127.0.0.1:0", "--data", data], { env });
+  /** The one that signs the operator in. */
+  const firstLink = new Promise((resolve) => {
+    createInterface(server.stdout).on("line", (line) => line.includes("/sign-in/") && resolve(line));
+  });
   const url = await new Promise((resolve, reject) => {
     createInterface(server.stderr).on("line", (line) => {
       if (line.includes("listening on ")) resolve(line.split("listening on ")[1]);
@@ -124,7 +128,7 @@ export async function start(settings = {}) {
     assert.deepEqual(faults, []);
   }
 
-  return { url, data, api, person, game, joined, organiser, stop };
+  return { url, firstLink, data, api, person, game, joined, organiser, stop };
 }
 
 export async function signAndSend(page) {

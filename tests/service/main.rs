@@ -8,6 +8,7 @@ mod briefing;
 mod by_letter;
 mod by_reply;
 mod clocks;
+mod club;
 mod commands;
 mod delivery;
 mod dropped_rules;

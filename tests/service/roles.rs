@@ -53,6 +53,34 @@ const DOORS: &str = "
     post inspections                               vfprxou
     post trials                                    svfprxou
     post records                                   vfprxou
+    get  club                                      svfprxou
+    post club                                      -
+    get  members                                   vxou
+    post members                                   -
+    post member-sheets                             -
+    get  members/{member}                          -
+    post members/{member}                          -
+    post members/{member}/links                    -
+    get  join-requests                             -
+    post join-requests                             svfprxou
+    post join-requests/{request}                   -
+    get  shelf                                     vxou
+    post shelf/files                               -
+    post shelf/readings                            -
+    post shelf/removal                             -
+    get  shelf/battles/{battle}/picture.png        -
+    get  shelf/battles/{battle}/scenario           -
+    get  challenges                                vxou
+    post challenges                                vxou
+    post challenges/{challenge}                    -
+    get  ladder                                    vxou
+    get  results                                   vxou
+    get  results.csv                               vxou
+    post results                                   vxou
+    post results/{result}                          -
+    post results/{result}/withdrawal               -
+    get  result-reports                            vxou
+    post result-reports/{report}                   -
     get  games                                     vfprxou
     post games                                     vfprxou
     get  tournaments                               vfprxou

@@ -97,7 +97,10 @@ async function loadBattle() {
     const reply =
       source.value === "files"
         ? await post("/api/v1/imports", partsOf(files)).catch((error) => error)
-        : { scenario: await get(`/api/v1/examples/${source.value}`), notes: [] };
+        : {
+            scenario: await get(source.selectedOptions[0].dataset.from ?? `/api/v1/examples/${source.value}`),
+            notes: [],
+          };
     if (number !== loads) return;
     if (reply instanceof Error) throw reply;
     scenario = reply.scenario;
@@ -128,6 +131,17 @@ async function loadBattle() {
     suggest(book, own?.value ?? "");
   });
   showWhatApplies();
+}
+
+/** A member can start from the club's shelf. Anyone else is refused it, and is offered nothing. @returns {Promise<void>} */
+async function offerShelf() {
+  const { battles } = await get("/api/v1/shelf").catch(() => ({ battles: [] }));
+  const group = make("optgroup", { label: "The club's shelf" });
+  for (const { id, title, file } of battles) {
+    const option = group.appendChild(new Option(`${title} (${file})`, id));
+    option.dataset.from = `/api/v1/shelf/battles/${id}/scenario`;
+  }
+  if (battles.length > 0) source.append(group);
 }
 
 /** Uploads the book and gives its id, unless it is a built-in one as it stands. @returns {Promise<string | undefined>} */
@@ -211,6 +225,7 @@ const holdFiles = gatherFiles(find("#battle-files", HTMLElement), (held) => {
   loadBattle();
 });
 offerBattleFolder(holdFiles);
+offerShelf();
 book.addEventListener("change", showWhatApplies);
 document.querySelector("#add-player")?.addEventListener("click", () => {
   const rows = all(".player", HTMLElement);

@@ -15,6 +15,18 @@ function filesOf(form) {
   return input?.multiple ? parts : input?.files?.[0];
 }
 
+/** @typedef {{name: string, link: string | null, message: string}} Invited */
+
+/** The links that an organiser has just made, which are shown only this once. @param {{invited: Invited[], message: string}} reply @returns {HTMLElement[]} */
+function membersLinks({ invited, message }) {
+  const rows = invited.flatMap((member) => [
+    ...(member.message === message ? [] : [make("p", {}, member.message)]),
+    ...(member.link ? [copyable(member.link)] : []),
+  ]);
+  const advice = "Each link works once, and is shown only now. Give it to nobody else.";
+  return [make("p", { className: "notice good" }, `${message} ${advice}`), ...rows];
+}
+
 /** Readies a page, or a part of one that has just been fetched. @param {ParentNode} root @returns {void} */
 export function enliven(root) {
   for (const time of all("time", HTMLTimeElement, root)) time.textContent = instant(new Date(time.dateTime));
@@ -25,6 +37,7 @@ export function enliven(root) {
       const reply = await post(form.dataset.post ?? "", filesOf(form) ?? fieldsOf(form, submitter));
       if (reply.head && reply.seats && !reply.role)
         output.append(...invitations([reply]), make("a", { href: `/games/${reply.id}` }, "Open the game"));
+      else if (reply.invited?.some((/** @type {Invited} */ { link }) => link)) output.append(...membersLinks(reply));
       else if (reply.link) output.append("This link works once. Keep it private.", copyable(reply.link));
       else go(reply.next ?? form.dataset.next ?? location.href, reply.message ?? form.dataset.done);
     });

@@ -13,7 +13,7 @@ use super::pdt::Pdt;
 use super::scn::{Scheduled, Scn};
 use crate::geometry::Hex;
 use crate::hexgame::files::read_scenario;
-use crate::hexgame::model::{Arm, Assumption, Clock, Edge, FlagTable, Map, Source};
+use crate::hexgame::model::{Arm, Assumption, Clock, Edge, FlagTable, Map, Scenario, Source};
 use crate::input::{Extension, Refusal, limits, printable};
 
 pub const FRENCH: &str = "french";
@@ -46,6 +46,8 @@ pub struct Import {
     pub scenario: String,
     /// What was guessed or left out, for the person importing.
     pub notes: Vec<String>,
+    /// The same scenario, as it is read.
+    pub read: Scenario,
 }
 
 /// With no `ground`, the map is blank.
@@ -153,8 +155,8 @@ pub fn convert(
         );
         return Err(Refusal::of(&header.map, "", cause));
     };
-    read_scenario(&format!("{} as a scenario", scn.file), text.as_bytes())?;
-    Ok(Import { scenario: text, notes })
+    let read = read_scenario(&format!("{} as a scenario", scn.file), text.as_bytes())?;
+    Ok(Import { scenario: text, notes, read })
 }
 
 fn blank(scn: &Scn) -> Ground {

@@ -3,7 +3,7 @@
 use super::opening::{Opening, opening};
 use super::{Ground, Import, MapFile, Options, convert, read_map, read_oob, read_pdt, read_save};
 use crate::hexgame::open_file;
-use crate::input::{Extension, Kind, Refusal, printable};
+use crate::input::{Extension, Kind, Refusal, decode, printable};
 
 /// Where the files that a scenario names may be found.
 pub trait FileSource {
@@ -12,6 +12,17 @@ pub trait FileSource {
 
     /// Follows a file's name, to say where it was looked for.
     fn lacks(&self, folder: &str) -> String;
+}
+
+/// The files that a scenario names, or the map that a part of one names, so that they can be fetched beforehand.
+pub fn named_files(bytes: &[u8]) -> Vec<String> {
+    const HEADER_LINES: usize = 40;
+    let text = decode(bytes);
+    let lines = text.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty()).take(HEADER_LINES);
+    let is_file = |line: &&str| {
+        matches!(Extension::of(line), Extension::Map | Extension::OrderOfBattle | Extension::Parameters)
+    };
+    lines.filter(is_file).filter_map(|line| line.rsplit(['/', '\\']).next()).map(printable).collect()
 }
 
 /// `warnings` are added to even if the import then fails.

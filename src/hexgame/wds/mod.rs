@@ -20,7 +20,7 @@ mod scn;
 
 pub use convert::{ALLIED, FRENCH, Import, Options, convert};
 pub use fingerprint::{Fingerprint, Marks};
-pub use gather::{FileSource, import};
+pub use gather::{FileSource, import, named_files};
 pub use inspect::{Inspection, inspect};
 pub use mailed::{counter_lines, has_mail_marker, heading_of, read_heading, read_save, read_snapshots};
 pub use map::{Ground, MapFile, read_map};

@@ -3,13 +3,17 @@
 mod accounts;
 mod agreements;
 mod briefing;
+mod challenges;
 mod conversation;
 
 pub mod games;
 pub mod inspecting;
 mod letters;
 mod mail;
+mod members;
+pub mod results;
 mod rulebooks;
+mod shelf;
 mod tables;
 mod tournaments;
 mod turns;
@@ -60,6 +64,31 @@ pub fn routes() -> Routes {
         .api(Light, routes!(mail::retry))
         .api(Light, routes!(mail::webhooks))
         .api(Light, routes!(mail::change_webhooks))
+        .api(Light, routes!(members::club, members::change_club))
+        .api(Light, routes!(members::members))
+        .api(Heavy, routes!(members::invite))
+        .api(Heavy, routes!(members::invite_sheet))
+        .api(Light, routes!(members::profile, members::change_member))
+        .api(Light, routes!(members::link_member))
+        .api(Light, routes!(members::join_requests))
+        .api(Mailing, routes!(members::ask_to_join))
+        .api(Light, routes!(members::answer_join_request))
+        .api(Light, routes!(shelf::shelf))
+        .api(Heavy, routes!(shelf::shelve))
+        .api(Heavy, routes!(shelf::read_shelf))
+        .api(Light, routes!(shelf::remove_from_shelf))
+        .api(Light, routes!(shelf::battle_picture))
+        .api(Heavy, routes!(shelf::shelved_scenario))
+        .api(Light, routes!(challenges::challenges))
+        .api(Costly, routes!(challenges::post_challenge))
+        .api(Heavy, routes!(challenges::answer_challenge))
+        .api(Light, routes!(results::ladder))
+        .api(Light, routes!(results::results, results::report_result))
+        .api(Heavy, routes!(results::results_csv))
+        .api(Light, routes!(results::correct_result))
+        .api(Light, routes!(results::withdraw_result))
+        .api(Light, routes!(results::result_reports))
+        .api(Light, routes!(results::answer_report))
         .api(Light, routes!(games::clock))
         .api(Light, routes!(games::work_clock))
         .api(Light, routes!(accounts::change_keys))

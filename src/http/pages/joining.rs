@@ -71,7 +71,7 @@ pub async fn link(visit: Visit, Path(link): Path<String>) -> Page {
     let body = html! {
         section.card.narrow {
             h1 { "Sign in as " (name) }
-            p { "This browser will then be able to send your turns. Your opponents are told that you have a new device." }
+            p { "There is no password. This browser will remember you, and will sign your turns. Any opponents are told that you have a new device." }
             @if let Some(account) = &visit.account { p.notice { "This signs " (account.name) " out of this browser." } }
             (session_form(html! { input type="hidden" name="link" value=(link); }, "Sign in"))
         }
@@ -86,7 +86,7 @@ pub async fn sign_in(visit: Visit) -> Page {
             p { "There are no passwords here. A one-use link signs this browser in." }
             @if !visit.service.policy.sends_mail { p.notice { "This server sends no mail. A link that you ask for reaches only its operator." } }
             (form("links/mail", html! { (field("Your email address", "email", "email", "", true)) button.primary { "Mail me a link" } }))
-            p.quiet { "If you kept a spare link, open it. You can also make one where you are already signed in, by clicking your name, or ask whoever runs your game or this server." }
+            p.quiet { "If you kept a spare link, open it. You can also make one where you are already signed in, by clicking your name, or ask one of the club's organisers." }
             @if visit.service.policy.open_sign_up {
                 (folded("I am new here", form("links/mail", html! {
                     (field("Your name", "name", "text", "", true))

@@ -90,6 +90,7 @@ impl Frame {
 
     fn round(&self, title: &str, account: Option<&AccountView>, scripts: &[&str], body: Markup) -> Markup {
         let link = |path: &str, text: &str| html! { a href=(path) aria-current=[(self.path == path).then_some("page")] { (text) } };
+        let is_member = account.is_some_and(|account| account.membership.is_active());
         let (events, version) = self.live.clone().unzip();
         html! {
             (DOCTYPE)
@@ -99,7 +100,7 @@ impl Frame {
                     meta name="viewport" content="width=device-width, initial-scale=1";
                     title { (title) " · Arbiter" }
                     link rel="icon" href="/assets/icon.svg";
-                    @for sheet in ["style", "battle", "story", "editors"] { link rel="stylesheet" href={ "/assets/" (sheet) ".css" }; }
+                    @for sheet in ["style", "battle", "story", "club", "editors"] { link rel="stylesheet" href={ "/assets/" (sheet) ".css" }; }
                     @for script in ["site"].iter().chain(scripts) {
                         script type="module" src={ "/assets/pages/" (script) ".js" } {}
                     }
@@ -110,6 +111,7 @@ impl Frame {
                         a.brand href="/" { img src="/assets/icon.svg" alt="" width="26" height="26"; "Arbiter" }
                         nav aria-label="Site" {
                             @if account.is_some() { (link("/", "My games")) (link("/new", "New game")) }
+                            @if is_member { (link("/challenges", "Club")) }
                             (link("/guide", "Guide"))
                             (link("/watch", "Watch"))
                             (link("/rules", "Rules"))

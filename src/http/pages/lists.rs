@@ -38,7 +38,7 @@ fn picture(game: &GameView) -> Markup {
 
 pub async fn home(mut visit: Visit) -> Page {
     if visit.caller.signed_in().is_err() {
-        return welcome(visit).await;
+        return super::welcome::page(visit).await;
     }
     visit.watch(None).await?;
     let (mut mine, rest): (Vec<_>, Vec<_>) =
@@ -64,10 +64,12 @@ pub async fn home(mut visit: Visit) -> Page {
         }
         @if visit.account.is_some() { (failures(&visit.service.undelivered(&visit.caller, false).await?)) }
         @if !tournaments.is_empty() { p.actions { "Tournaments: " @for event in &tournaments { a.button.plain href={ "/tournaments/" (event.id) } { (event.name) } } } }
+        @for item in super::club::home::needs(&visit).await? { article.card.mine { (item) } }
         @if !cards.is_empty() { h2 { "Your move" } div.cards { @for card in &cards { (card) } } }
         @if cards.is_empty() { p.quiet { "No game is waiting for you. " a href="/new" { "Start one" } "." } }
         @for event in &overseen_events { (event) }
         (shelf("Waiting for the other side", &waiting))
+        (super::club::home::section(&visit).await?)
         (shelf("As umpire or organiser", &overseen))
         (shelf("Over", &over))
     };
@@ -93,34 +95,9 @@ fn failures(undelivered: &[Undelivered]) -> Markup {
     } }
 }
 
-async fn welcome(visit: Visit) -> Page {
-    let games = visit.service.public_games(0).await?;
-    let points = [
-        (
-            "Send the file you have",
-            "Drop in your game's save, or type your orders. Each move is signed, timed and kept.",
-        ),
-        (
-            "No awkward accusations",
-            "The club's rules are checked for both sides alike, and each finding cites its clause.",
-        ),
-        ("The fog stays down", "Each side gets its own report, which shows no unit that it has not seen."),
-    ];
-    let body = html! {
-        section.hero {
-            h1 { "A neutral umpire for battles fought by email" }
-            p { "It checks a club's house rules in John Tiller's Napoleonic Battles, and in games with miniatures." }
-            p { "To play, open the invitation that you were sent. There is nothing to install." }
-            p.actions {
-                @if visit.service.policy.trials { a.button href="/try#example" { "See a worked example" } a.button href="/try" { "Try it on your own saves" } }
-                a.button.plain href="/watch" { "Watch a battle" }
-                a.button.plain href="/rules" { "Read the rules" }
-            }
-        }
-        div.cards { @for (heading, text) in points { section.card { h3 { (heading) } p { (text) } } } }
-        (shelf_with("Battles to watch", &games[..games.len().min(6)], picture))
-    };
-    visit.page("A neutral umpire", &[], body)
+/// For the front page.
+pub fn battles_to_watch(games: &[GameView]) -> Markup {
+    shelf_with("Battles to watch", &games[..games.len().min(6)], picture)
 }
 
 pub async fn watch(visit: Visit, Query(query): Query<PageQuery>) -> Page {

@@ -12,6 +12,7 @@ mod briefing;
 mod by_letter;
 mod chart;
 mod clock;
+mod club;
 mod conversation;
 mod game;
 mod guide;
@@ -34,6 +35,7 @@ mod table;
 mod tournament;
 mod trial;
 mod umpiring;
+mod welcome;
 
 use axum::http::{StatusCode, Uri};
 
@@ -46,6 +48,14 @@ pub fn add_to(routes: Routes) -> Routes {
     routes
         .get(Light, "/", lists::home)
         .get(Light, "/watch", lists::watch)
+        .get(Light, "/members", club::members::list)
+        .get(Light, "/members/{id}", club::member::page)
+        .get(Light, "/shelf", club::shelf::page)
+        .get(Light, "/challenges", club::challenges::list)
+        .get(Light, "/challenges/new", club::challenges::new)
+        .get(Light, "/ladder", club::ladder::page)
+        .get(Light, "/results", club::results::list)
+        .get(Light, "/results/{id}", club::results::page)
         .get(Light, "/new", new_game::page)
         .get(Light, "/table", table::editor)
         .get(Light, "/inspect", inspect::page)

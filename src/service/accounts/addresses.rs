@@ -70,7 +70,7 @@ pub async fn add_link(db: &mut Db, account_id: Uuid, email: Option<&str>, signs_
     store::accounts::add_link(
         db,
         &sha256(&secret),
-        &Link { account_id, expires_at, email: email.map(String::from), signs_in },
+        &Link { account_id, expires_at, email: email.map(String::from), signs_in, is_given: false },
     )
     .await?;
     Ok(format!("/{}/{secret}", if signs_in { "sign-in" } else { "confirm" }))

@@ -125,7 +125,7 @@ impl Service {
         Ok(Caller {
             account: found.account_id,
             token: token.into(),
-            operates: found.operates,
+            operates: found.account_id == self.operator && found.only_game.is_none(),
             only_game: found.only_game,
             device: found.key_fingerprint,
             ..Caller::stranger()

@@ -60,8 +60,13 @@ impl Service {
     pub async fn spare_link(&self, caller: &Caller) -> Result<Link> {
         let secret = secret()?;
         let expires_at = now() + SPARE_LIFETIME;
-        let link =
-            store::accounts::Link { account_id: caller.acting()?, expires_at, email: None, signs_in: true };
+        let link = store::accounts::Link {
+            account_id: caller.acting()?,
+            expires_at,
+            email: None,
+            signs_in: true,
+            is_given: false,
+        };
         store::accounts::add_link(&mut *self.pool.acquire().await?, &sha256(&secret), &link).await?;
         Ok(Link { link: self.link(&format!("/sign-in/{secret}")), expires_at: Some(expires_at) })
     }
@@ -152,6 +157,8 @@ impl Service {
         let link = store::accounts::follow_link(&mut db, &sha256(link), now(), true).await?;
         let link = link.filter(|link| link.signs_in).ok_or_else(lapsed)?;
         let token = add_device(&mut db, link.account_id, &key).await?;
+        // Whoever invited him may have kept a copy.
+        store::accounts::cancel_given_links(&mut db, link.account_id).await?;
         let is_confirmed =
             store::accounts::get(&mut db, link.account_id).await?.unwrap_or_default().email_confirmed;
         if let Some(address) = link.email.filter(|_| !is_confirmed) {

@@ -18,12 +18,14 @@ use crate::service::Body;
 use crate::service::accounts::requests::{KeyChange, Person};
 use crate::service::locked_game::LockedGame;
 use crate::store::accounts::{AccountKey, OpenLink, Token};
+use crate::store::members::Membership;
 use crate::store::{self, Db};
 
 #[derive(Serialize, ToSchema)]
 pub struct AccountView {
     pub id: Uuid,
     pub name: String,
+    pub membership: Membership,
     pub email: Option<String>,
     pub email_confirmed: bool,
     pub time_zone: Option<String>,
@@ -59,8 +61,11 @@ impl Service {
         }
         let token = secret()?;
         let rights = Token { account_id: self.operator, operates: true, ..Token::default() };
-        let is_first =
-            store::accounts::add_token(&mut *self.pool.acquire().await?, &sha256(&token), &rights).await?;
+        let mut db = self.pool.acquire().await?;
+        let is_first = store::accounts::add_token(&mut db, &sha256(&token), &rights).await?;
+        if is_first {
+            store::club::note_operator_token(&mut db, self.operator, &sha256(&token)).await?;
+        }
         Ok(is_first.then_some(token))
     }
 
@@ -79,6 +84,7 @@ impl Service {
     pub async fn open_account(&self, name: &str, email: Option<&str>) -> Result<NewAccount> {
         let mut db = self.pool.begin().await?;
         let id = store::accounts::create(&mut db, name, email).await?;
+        store::members::set_membership(&mut db, id, Membership::Member).await?;
         let token = issue_token(&mut db, Token { account_id: id, ..Token::default() }).await?;
         db.commit().await?;
         Ok(NewAccount { id, token })
@@ -123,6 +129,7 @@ async fn view(db: &mut Db, id: Uuid) -> Result<AccountView> {
     Ok(AccountView {
         id: account.id,
         name: account.name,
+        membership: account.membership,
         email: account.email,
         email_confirmed: account.email_confirmed,
         time_zone: account.time_zone,

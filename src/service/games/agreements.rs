@@ -172,6 +172,7 @@ impl Service {
         let game = &mut change.game;
         let mut contest = self.battle(&mut change.db, game).await?.context("the game has no battle")?;
         contest.agree(stance.agreement)?;
+        crate::service::club::shelf::keep_agreement(&mut change.db, game, &contest, stance.agreement).await?;
         game.position = Some(contest.position()?);
         game.head = head_after_agreement(&game.salt, &game.head, stance.agreement);
         let head = game.head.clone();

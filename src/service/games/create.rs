@@ -44,7 +44,7 @@ pub struct Invitation {
 
 impl Service {
     pub async fn create_game(&self, caller: &Caller, body: Body<NewGame>) -> Result<Created> {
-        let organiser = caller.acting()?;
+        let organiser = self.not_suspended(caller).await?;
         let plan = self.plan(body.json, Purpose::Game, None).await?;
         if plan.seats.iter().any(|seat| seat.email_confirmed) && !caller.operates {
             return Err(Error::Forbidden(

@@ -72,7 +72,7 @@ impl Service {
 
     /// Whoever holds a record has seen both armies, so he becomes the umpire.
     pub async fn load(&self, caller: &Caller, zip: File) -> Result<Created> {
-        let account = caller.acting()?;
+        let account = self.not_suspended(caller).await?;
         let most_bytes = self.policy.record_bytes;
         let record = off_thread(move || Ok(open(zip, most_bytes)?)).await?;
         let (game, seats) = rebuild(&record, account)?;

@@ -160,7 +160,7 @@ impl Service {
         caller: &Caller,
         body: Body<NewTournament>,
     ) -> Result<TournamentView> {
-        let organiser_id = caller.acting()?;
+        let organiser_id = self.not_suspended(caller).await?;
         let NewTournament { title, format, mirrored, public, scoring, template } = off_thread(move || {
             let Parted { part, rest } = Parted::at_template(&body.json);
             Ok(Body::<NewTournament>::new(rest).read_with(part)?)

@@ -1,0 +1,330 @@
+//! Reporting, correcting and withdrawing the result of a game that was played off the site.
+//!
+//! What one of its players says waits for the other. What an organiser says of other people's game stands at once.
+
+use chrono::{DateTime, Datelike, NaiveDate, TimeDelta, Utc};
+use serde::Serialize;
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use super::requests::{ClubAnswer, ResultReport, ResultWithdrawal, YesOrNo};
+use super::results::{no_such_result, summarise};
+use super::{Named, People, as_member, tell};
+use crate::input::{Refusal, is_same_name, limits};
+use crate::mail::Part;
+use crate::record::Victory;
+use crate::ruling::Side;
+use crate::service::{Body, Caller, Error, Result, Service, now};
+use crate::store::members::{Member, Membership};
+use crate::store::results::{ClubResult, Facts, Listing, Report, Score};
+use crate::store::{self, Db};
+
+/// That one member has made, and nobody has answered.
+const MOST_WAITING: i64 = 100;
+/// An earlier date is that of the battle, and not of the game.
+const FIRST_YEAR: i32 = 1990;
+
+#[derive(Serialize, ToSchema)]
+pub struct ReportView {
+    pub id: Uuid,
+    pub reporter: Named,
+    pub confirmer: Named,
+    /// The result that it would correct or withdraw.
+    pub result: Option<Uuid>,
+    /// Who says what.
+    pub summary: String,
+    pub reported_at: DateTime<Utc>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Reported {
+    /// The id of the report, if it now waits for the other player.
+    pub report: Option<Uuid>,
+    /// The id of the result, if it now stands.
+    pub result: Option<Uuid>,
+    pub message: String,
+}
+
+/// What someone wants the list of results to say.
+struct Change {
+    /// `None` for a new result.
+    old: Option<ClubResult>,
+    facts: Facts,
+    withdraws: bool,
+}
+
+/// `usual_day` serves if the report gives none.
+fn read_facts(report: ResultReport, usual_day: NaiveDate) -> Result<Facts, Refusal> {
+    let ResultReport { battle, first, second, winner, level, turns, played_on } = report;
+    let played_on = played_on.unwrap_or(usual_day);
+    let (first_side, second_side) = (String::from(first.side), String::from(second.side));
+    // It is already tomorrow in some zones.
+    let latest_day = (now() + TimeDelta::days(1)).date_naive();
+    let needs_winner = matches!(level, Victory::Minor | Victory::Major);
+    let has_no_winner = matches!(level, Victory::Draw | Victory::Unfinished);
+    let has_bad_turns = turns.is_some_and(|turns| !(1..=limits::TURNS).contains(&turns.into()));
+    let faults = [
+        (first.member == second.member, "second.member", "choose two different members"),
+        (is_same_name(&first_side, &second_side), "second.side", "the two sides must differ"),
+        (needs_winner && winner.is_none(), "winner", "a victory needs its winner"),
+        (has_no_winner && winner.is_some(), "winner", "a draw or an unfinished game has no winner"),
+        (has_bad_turns, "turns", "expected a number from 1 to 10000"),
+        (played_on > latest_day, "played_on", "that day has not come yet"),
+        (
+            played_on.year() < FIRST_YEAR,
+            "played_on",
+            "give the day on which your game ended, and not the battle's",
+        ),
+    ];
+    let mut refusal = Refusal::default();
+    for (_, field, cause) in faults.into_iter().filter(|(is_found, ..)| *is_found) {
+        refusal.add("request", field, cause);
+    }
+    let players = [vec![first.member], vec![second.member]];
+    let score = Score { players, winner, level, turns: turns.map(i32::from), played_on };
+    refusal.or(Facts { battle: battle.into(), first_side, second_side, score })
+}
+
+/// Whether two reports tell of one game in the same way, whichever player each names first.
+fn say_the_same(one: &Facts, other: &Facts) -> bool {
+    let has_same_part = |side: Side| {
+        other.score.side_of(one.score.players[side][0]).is_some_and(|there| {
+            is_same_name(one.sides()[side], other.sides()[there])
+                && (one.score.winner == Some(side)) == (other.score.winner == Some(there))
+        })
+    };
+    let details = |facts: &Facts| (facts.score.level, facts.score.played_on, facts.score.turns);
+    Side::BOTH.into_iter().all(has_same_part)
+        && is_same_name(&one.battle, &other.battle)
+        && details(one) == details(other)
+}
+
+/// As it follows the name of whoever says it.
+fn in_words(facts: &Facts, is_new: bool, withdraws: bool, people: &People) -> String {
+    let deed = match (withdraws, is_new) {
+        (true, _) => "withdraws this result",
+        (false, true) => "reports this result",
+        (false, false) => "corrects a result to this",
+    };
+    let turns = facts.score.turns.map(|turns| format!(", after {turns} turns")).unwrap_or_default();
+    let day = facts.score.played_on.format("%-d %B %Y");
+    format!("{deed}. \"{}\", ended on {day}{turns}. {}.", facts.battle, summarise(facts, people))
+}
+
+fn view(report: &Report, people: &People) -> ReportView {
+    let reporter = people.named(report.reporter_id);
+    let words = in_words(&report.facts, report.result_id.is_none(), report.withdraws, people);
+    ReportView {
+        id: report.id,
+        summary: format!("{} {words}", reporter.name),
+        reporter,
+        confirmer: people.named(report.confirmer_id),
+        result: report.result_id,
+        reported_at: report.reported_at,
+    }
+}
+
+async fn enter(db: &mut Db, Change { old, facts, withdraws }: Change) -> Result<Reported> {
+    let (id, game_id, listing) = match old {
+        Some(old) => (old.id, old.game_id, old.listing),
+        None => (Uuid::new_v4(), None, Listing::default()),
+    };
+    let listing = Listing { is_withdrawn: withdraws, ..listing };
+    store::results::save(db, &ClubResult { id, game_id, facts, listing }).await?;
+    store::results::drop_report_on(db, id).await?;
+    let message = match withdraws {
+        true => "The result is withdrawn, and the ladder has been worked out again.",
+        false => "The result stands, and the ladder has been worked out again.",
+    };
+    Ok(Reported { report: None, result: Some(id), message: message.into() })
+}
+
+/// The caller holds the club's lock.
+async fn ask_for(db: &mut Db, member: &Member, change: Change) -> Result<Reported> {
+    let score = &change.facts.score;
+    let old_players = change.old.iter().flat_map(|old| old.facts.score.everyone());
+    let mut concerned: Vec<_> = score.everyone().chain(old_players).collect();
+    concerned.sort_unstable();
+    concerned.dedup();
+    let people = People::among(db, concerned.clone()).await?;
+    let is_on_site = change.old.as_ref().is_some_and(|old| old.game_id.is_some());
+    if !is_on_site && score.everyone().any(|id| people.membership(id) == Membership::Guest) {
+        return Err(Refusal::of("request", "", "both players must be members of the club").into());
+    }
+    if !concerned.contains(&member.id) {
+        if member.membership != Membership::Organiser {
+            return Err(Error::Forbidden("Only one of its players, or an organiser, can do that.".into()));
+        }
+        let words = in_words(&change.facts, change.old.is_none(), change.withdraws, &people);
+        for player in concerned {
+            let news = Part::Lead(format!("{}, an organiser, {words}", member.name));
+            tell(
+                db,
+                player,
+                "A result of yours",
+                vec![news, Part::Link("The results".into(), "/results".into())],
+            )
+            .await?;
+        }
+        return enter(db, change).await;
+    }
+    if is_on_site {
+        return Err(Error::Forbidden("Only an organiser who did not play in it can do that.".into()));
+    }
+    match concerned[..] {
+        [one, other] => {
+            propose(db, member, if one == member.id { other } else { one }, change, &people).await
+        }
+        _ => Err(Error::Forbidden(
+            "Only an organiser can change who played. Or withdraw it, and report it again.".into(),
+        )),
+    }
+}
+
+async fn propose(
+    db: &mut Db,
+    member: &Member,
+    opponent: Uuid,
+    change: Change,
+    people: &People,
+) -> Result<Reported> {
+    let name = people.named(opponent).name;
+    if !people.membership(opponent).is_active() {
+        let reason = format!("{name} is suspended and cannot confirm it. Ask an organiser to enter it.");
+        return Err(Error::Conflict("suspended", reason));
+    }
+    let result_id = change.old.as_ref().map(|old| old.id);
+    let waits = |report| Reported {
+        report: Some(report),
+        result: None,
+        message: format!("It now waits for {name} to confirm it."),
+    };
+    let is_same = |report: &Report| {
+        (report.result_id, report.withdraws) == (result_id, change.withdraws)
+            && say_the_same(&report.facts, &change.facts)
+    };
+    match store::results::reports_of(db, member.id).await?.into_iter().find(is_same) {
+        Some(own) if own.reporter_id == member.id => return Ok(waits(own.id)),
+        // Both have said it, which is all that confirming would show.
+        Some(his) => {
+            store::results::take_report(db, his.id, member.id).await?;
+            return enter(db, change).await;
+        }
+        None => {}
+    }
+    if store::results::count_reports_by(db, member.id).await? >= MOST_WAITING {
+        let reason =
+            format!("{MOST_WAITING} of your reports are waiting for an answer. Take one back first.");
+        return Err(Error::Conflict("reports", reason));
+    }
+    if let Some(result) = result_id {
+        store::results::drop_report_on(db, result).await?;
+    }
+    let report = Report {
+        id: Uuid::new_v4(),
+        reporter_id: member.id,
+        confirmer_id: opponent,
+        result_id,
+        facts: change.facts,
+        withdraws: change.withdraws,
+        reported_at: now(),
+    };
+    store::results::add_report(db, &report).await?;
+    let parts = vec![
+        Part::Lead(view(&report, people).summary),
+        Part::Link("Confirm or decline it".into(), "/results".into()),
+    ];
+    tell(db, opponent, "A result to confirm", parts).await?;
+    Ok(waits(report.id))
+}
+
+impl Service {
+    /// Those that the caller has made or must answer, the oldest first.
+    pub async fn result_reports(&self, caller: &Caller) -> Result<Vec<ReportView>> {
+        let mut db = self.pool.acquire().await?;
+        let member = as_member(&mut db, caller).await?;
+        let reports = store::results::reports_of(&mut db, member.id).await?;
+        let ids: Vec<_> =
+            reports.iter().flat_map(|report| [report.reporter_id, report.confirmer_id]).collect();
+        let people = People::among(&mut db, ids).await?;
+        Ok(reports.iter().map(|report| view(report, &people)).collect())
+    }
+
+    /// With `corrects`, it takes the place of that result.
+    pub async fn report_result(
+        &self,
+        caller: &Caller,
+        corrects: Option<Uuid>,
+        body: Body<ResultReport>,
+    ) -> Result<Reported> {
+        let mut db = self.pool.begin().await?;
+        let member = as_member(&mut db, caller).await?;
+        store::club::lock(&mut db).await?;
+        let old = match corrects {
+            Some(id) => Some(store::results::lock(&mut db, id).await?.ok_or_else(no_such_result)?),
+            None => None,
+        };
+        if old.as_ref().is_some_and(|old| old.game_id.is_some()) {
+            let reason = "This game was played here, so its result is corrected on its own page.";
+            return Err(Error::Conflict("played-here", reason.into()));
+        }
+        let usual_day = old.as_ref().map_or(now().date_naive(), |old| old.facts.score.played_on);
+        let facts = read_facts(body.parse()?, usual_day)?;
+        let reported = ask_for(&mut db, &member, Change { old, facts, withdraws: false }).await?;
+        db.commit().await?;
+        Ok(reported)
+    }
+
+    /// Takes a result off the ladder, or puts it back. An organiser can do that to a game played here too.
+    pub async fn withdraw_result(
+        &self,
+        caller: &Caller,
+        id: Uuid,
+        body: Body<ResultWithdrawal>,
+    ) -> Result<Reported> {
+        let mut db = self.pool.begin().await?;
+        let member = as_member(&mut db, caller).await?;
+        store::club::lock(&mut db).await?;
+        let old = store::results::lock(&mut db, id).await?.ok_or_else(no_such_result)?;
+        let change = Change { facts: old.facts.clone(), old: Some(old), withdraws: body.parse()?.withdrawn };
+        let reported = ask_for(&mut db, &member, change).await?;
+        db.commit().await?;
+        Ok(reported)
+    }
+
+    pub async fn answer_report(&self, caller: &Caller, id: Uuid, body: Body<ClubAnswer>) -> Result<Reported> {
+        let mut db = self.pool.begin().await?;
+        let member = as_member(&mut db, caller).await?;
+        store::club::lock(&mut db).await?;
+        let gone = || Error::NotFound("That report has been answered, changed or taken back.".into());
+        let report = store::results::take_report(&mut db, id, member.id).await?.ok_or_else(gone)?;
+        let closed = |message: &str| Reported { report: None, result: None, message: message.into() };
+        let reported = match (body.parse()?.r#do, report.reporter_id == member.id) {
+            (YesOrNo::Accept, true) => {
+                return Err(Error::Forbidden(
+                    "That report is your own, so your opponent must confirm it.".into(),
+                ));
+            }
+            (YesOrNo::Accept, false) => {
+                let old = store::results::lock(&mut db, report.result_id.unwrap_or_default()).await?;
+                enter(&mut db, Change { old, facts: report.facts, withdraws: report.withdraws }).await?
+            }
+            (YesOrNo::Decline, true) => closed("You have taken your report back."),
+            (YesOrNo::Decline, false) => {
+                let parts = vec![
+                    Part::Lead(format!(
+                        "{} has declined your report of \"{}\".",
+                        member.name, report.facts.battle
+                    )),
+                    Part::Text(
+                        "If you cannot agree, ask one of the club's organisers to enter the result.".into(),
+                    ),
+                ];
+                tell(&mut db, report.reporter_id, "Your report was declined", parts).await?;
+                closed("You have declined it. You can report the result as you have it.")
+            }
+        };
+        db.commit().await?;
+        Ok(reported)
+    }
+}

@@ -1,0 +1,218 @@
+//! Reading the club's results, each with what it did to the ratings.
+
+use chrono::NaiveDate;
+use serde::Serialize;
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use super::ladder::why_unrated;
+use super::{Named, People, as_member};
+use crate::input::listed;
+use crate::ladder::{RatingChange, Ratings, STAKE};
+use crate::record::Victory;
+use crate::ruling::Side;
+use crate::service::{Caller, Error, Result, Service, off_thread};
+use crate::store::members::Membership;
+use crate::store::results::{ClubResult, Facts};
+use crate::store::{self, Db};
+
+const PAGE: usize = 50;
+
+#[derive(Serialize, ToSchema)]
+pub struct ResultView {
+    pub id: Uuid,
+    /// Absent if it was played off the site.
+    pub game: Option<Uuid>,
+    pub battle: String,
+    pub played_on: NaiveDate,
+    pub turns: Option<i32>,
+    #[schema(value_type = Vec<ResultSide>)]
+    pub sides: [ResultSide; 2],
+    /// `first` or `second`.
+    #[schema(value_type = Option<String>)]
+    pub winner: Option<Side>,
+    pub level: Victory,
+    /// Who beat whom, in a sentence.
+    pub summary: String,
+    pub is_withdrawn: bool,
+    /// Why it is not rated, if it is not.
+    pub unrated: Option<&'static str>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct ResultSide {
+    pub side: String,
+    pub players: Vec<Named>,
+    pub rating: Option<RatingChange>,
+    /// How that change was worked out.
+    pub explanation: Option<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct ResultsPage {
+    pub results: Vec<ResultView>,
+    pub has_more: bool,
+}
+
+impl ResultSide {
+    pub fn names(&self) -> String {
+        listed(self.players.iter().map(|player| &player.name))
+    }
+}
+
+impl ResultView {
+    fn of(result: ClubResult, people: &People, ratings: &Ratings) -> Self {
+        let ClubResult { id, game_id, facts, listing } = result;
+        let score = &facts.score;
+        let changes = ratings.change(id);
+        let side = |side: Side| ResultSide {
+            side: facts.sides()[side].into(),
+            players: score.players[side].iter().map(|id| people.named(*id)).collect(),
+            rating: changes.map(|changes| changes[side]),
+            explanation: changes.map(|changes| explain(changes, side, score.winner)),
+        };
+        Self {
+            id,
+            game: game_id,
+            played_on: score.played_on,
+            turns: score.turns,
+            sides: Side::BOTH.map(side),
+            winner: score.winner,
+            level: score.level,
+            summary: summarise(&facts, people),
+            is_withdrawn: listing.is_withdrawn,
+            unrated: why_unrated(score, listing, |id| people.membership(id) == Membership::Guest),
+            battle: facts.battle,
+        }
+    }
+
+    pub fn side_of(&self, player: Uuid) -> Option<Side> {
+        Side::BOTH.into_iter().find(|side| self.sides[*side].players.iter().any(|own| own.id == player))
+    }
+}
+
+fn explain(changes: [RatingChange; 2], side: Side, winner: Option<Side>) -> String {
+    let RatingChange { before, expected_percent, points } = changes[side];
+    let (outcome, percent) = match winner {
+        None => ("draw", 50),
+        Some(winner) if winner == side => ("win", 100),
+        Some(_) => ("loss", 0),
+    };
+    format!(
+        "Rated {before} against {}, so expected to score {expected_percent}%. A {outcome} scores {percent}%, and \
+         the difference, of {STAKE} points, is {points:+}.",
+        changes[side.enemy()].before
+    )
+}
+
+/// Such as "Anne (french) beat Bernard (allied): a major victory".
+pub(super) fn summarise(facts: &Facts, people: &People) -> String {
+    let score = &facts.score;
+    let who = |side: Side| {
+        let names = listed(score.players[side].iter().map(|id| people.named(*id).name));
+        format!("{names} ({})", facts.sides()[side])
+    };
+    let (first, second) = (who(Side::First), who(Side::Second));
+    match (score.winner, score.level) {
+        (Some(side), Victory::Forfeit) => format!("{} beat {} by forfeit", who(side), who(side.enemy())),
+        (Some(side), level) => format!("{} beat {}: a {level} victory", who(side), who(side.enemy())),
+        (None, Victory::Forfeit) => format!("{first} and {second} both forfeited"),
+        (None, Victory::Unfinished) => format!("{first} and {second} did not finish"),
+        (None, _) => format!("{first} drew with {second}"),
+    }
+}
+
+pub(super) fn no_such_result() -> Error {
+    Error::NotFound("There is no such result.".into())
+}
+
+async fn views(db: &mut Db, results: Vec<ClubResult>, ratings: &Ratings) -> Result<Vec<ResultView>> {
+    let players: Vec<_> = results.iter().flat_map(|result| result.facts.score.everyone()).collect();
+    let people = People::among(db, players).await?;
+    Ok(results.into_iter().map(|result| ResultView::of(result, &people, ratings)).collect())
+}
+
+/// With a byte-order mark, or Excel would misread accents.
+fn as_csv(results: &[ResultView]) -> anyhow::Result<Vec<u8>> {
+    // A spreadsheet would run it as a formula.
+    let as_text = |text: String| {
+        if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+    };
+    let number = |number: Option<i32>| number.map(|number| number.to_string()).unwrap_or_default();
+    let mut csv = csv::WriterBuilder::new()
+        .terminator(csv::Terminator::CRLF)
+        .quote_style(csv::QuoteStyle::NonNumeric)
+        .from_writer(Vec::from("\u{feff}"));
+    csv.write_record([
+        "Date",
+        "Battle",
+        "First side",
+        "First player",
+        "Second side",
+        "Second player",
+        "Winner",
+        "Winning side",
+        "Level",
+        "Turns",
+        "First change",
+        "Second change",
+        "Played",
+        "Not rated because",
+    ])?;
+    for result in results {
+        let [first, second] = &result.sides;
+        let winner = result.winner.map(|side| &result.sides[side]);
+        csv.write_record([
+            result.played_on.to_string(),
+            as_text(result.battle.clone()),
+            as_text(first.side.clone()),
+            as_text(first.names()),
+            as_text(second.side.clone()),
+            as_text(second.names()),
+            as_text(winner.map(ResultSide::names).unwrap_or_default()),
+            as_text(winner.map(|winner| winner.side.clone()).unwrap_or_default()),
+            result.level.to_string(),
+            number(result.turns),
+            number(first.rating.map(|change| change.points)),
+            number(second.rating.map(|change| change.points)),
+            (if result.game.is_some() { "on the site" } else { "off the site" }).into(),
+            result.unrated.unwrap_or_default().into(),
+        ])?;
+    }
+    Ok(csv.into_inner()?)
+}
+
+impl Service {
+    /// The latest first. With no `member` they are everyone's.
+    pub async fn results(&self, caller: &Caller, member: Option<Uuid>, page: u32) -> Result<ResultsPage> {
+        let mut db = self.pool.begin_with(store::SNAPSHOT).await?;
+        as_member(&mut db, caller).await?;
+        let ratings = self.ratings(&mut db).await?;
+        let skip = i64::from(page) * PAGE as i64;
+        let mut results = store::results::list(&mut db, member, skip, Some(PAGE as i64 + 1)).await?;
+        let has_more = results.len() > PAGE;
+        results.truncate(PAGE);
+        Ok(ResultsPage { results: views(&mut db, results, &ratings).await?, has_more })
+    }
+
+    pub async fn club_result(&self, caller: &Caller, id: Uuid) -> Result<ResultView> {
+        let mut db = self.pool.begin_with(store::SNAPSHOT).await?;
+        as_member(&mut db, caller).await?;
+        let ratings = self.ratings(&mut db).await?;
+        let result = store::results::get(&mut db, id).await?;
+        views(&mut db, Vec::from_iter(result), &ratings).await?.pop().ok_or_else(no_such_result)
+    }
+
+    /// Every result that has not been withdrawn, the oldest first.
+    pub async fn results_csv(&self, caller: &Caller) -> Result<Vec<u8>> {
+        let mut db = self.pool.begin_with(store::SNAPSHOT).await?;
+        as_member(&mut db, caller).await?;
+        let ratings = self.ratings(&mut db).await?;
+        let mut results = store::results::list(&mut db, None, 0, None).await?;
+        results.retain(|result| !result.listing.is_withdrawn);
+        results.reverse();
+        let results = views(&mut db, results, &ratings).await?;
+        db.commit().await?;
+        off_thread(move || Ok(as_csv(&results)?)).await
+    }
+}
