@@ -135,6 +135,9 @@ pub enum EntryKind {
     UndoDeclined {
         account: Uuid,
         reason: Option<String>,
+        /// The side that had asked took its request back.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        is_withdrawal: bool,
     },
     Undone(Undo),
     /// `seat` and its twins close, and `substitute` opens.
@@ -155,6 +158,13 @@ pub enum EntryKind {
         side: Option<String>,
         result: GameResult,
         is_settled: bool,
+        reason: Option<String>,
+    },
+    /// A player turned the proposed result down, or took back his own side's.
+    ResultDeclined {
+        account: Uuid,
+        result: GameResult,
+        is_withdrawal: bool,
         reason: Option<String>,
     },
     /// The record was taken up by the server with this key. Every seat has to be accepted afresh.
@@ -273,6 +283,10 @@ pub enum Ending {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         result: Option<GameResult>,
     },
+    /// `side` left a claim unanswered, and its opponent closed the game as unfinished.
+    Abandonment {
+        side: String,
+    },
     Concession {
         side: String,
         seat: i32,
@@ -301,6 +315,7 @@ impl std::fmt::Display for Ending {
             Self::LastTurn => f.write_str("the last turn has been played"),
             Self::Cancellation => f.write_str("its round was taken back before any move"),
             Self::Rule { rule, sides, .. } => write!(f, "{} met the rule {rule}", sides.join(" and ")),
+            Self::Abandonment { side } => write!(f, "{side} stopped playing"),
             Self::Concession { side, .. } => write!(f, "{side} conceded"),
         }
     }

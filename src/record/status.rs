@@ -27,6 +27,8 @@ pub struct GameStatus {
     /// Then only the umpire can change it.
     pub is_result_ruled: bool,
     pub wants_result: Option<(String, GameResult)>,
+    /// The game began on another server.
+    pub was_loaded: bool,
     /// Each account's seat, on this server or an earlier one.
     pub seat_of: BTreeMap<Uuid, i32>,
     /// How many steps in disputes there have been, and how many of them each side was told of.
@@ -50,6 +52,8 @@ impl GameStatus {
                     self.moves.keep()
                 }
                 self.wants_undo = None;
+                // Playing on declines a result, or a player could keep the offer until he was losing.
+                self.wants_result.take_if(|(proposer, _)| turn.hands_over() && *proposer != turn.side);
                 self.close_requests(Status::PlayedOn, |dispute| dispute.against != turn.side);
                 for dispute in self.disputes.iter_mut().filter(|dispute| dispute.against != turn.side) {
                     dispute.is_played_past = true;
@@ -66,12 +70,20 @@ impl GameStatus {
             }
             EntryKind::Step(step) => self.take_step(step),
             EntryKind::UndoAsked { side, seq, .. } => self.wants_undo = Some((side.clone(), *seq)),
-            EntryKind::UndoDeclined { .. } => {
+            EntryKind::UndoDeclined { is_withdrawal, .. } => {
                 self.wants_undo = None;
-                self.close_requests(Status::WithUmpire, |_| true);
+                // A request that is taken back leaves its finding as if nobody had answered it.
+                self.close_requests(
+                    if *is_withdrawal { Status::PlayedOn } else { Status::WithUmpire },
+                    |_| true,
+                );
             }
             EntryKind::Undone(undo) => {
                 self.wants_undo = None;
+                // It was offered on a position that is gone.
+                if !undo.is_withdrawal() {
+                    self.wants_result = None;
+                }
                 self.moves.undo(&undo.seqs);
                 self.settlements.undo(&undo.seqs, &mut self.disputes);
                 self.close_requests(Status::Replayed, |dispute| undo.seqs.contains(&dispute.seq));
@@ -84,12 +96,17 @@ impl GameStatus {
                 self.is_result_ruled = side.is_none();
                 self.wants_result = None;
             }
+            EntryKind::ResultDeclined { .. } => self.wants_result = None,
+            EntryKind::Loaded { .. } => self.was_loaded = true,
             EntryKind::Ended(ending) => {
                 self.wants_undo = None;
                 self.wants_result = None;
                 self.close_requests(Status::WithUmpire, |_| true);
                 if let Ending::Rule { result, .. } = ending {
                     self.result.clone_from(result);
+                }
+                if let Ending::Abandonment { .. } = ending {
+                    self.result = Some(GameResult { winner: None, level: Victory::Unfinished });
                 }
                 if let Ending::Concession { side, .. } = ending {
                     let winner = self.sides.iter().find(|other| *other != side).cloned();

@@ -9,6 +9,11 @@ use utoipa::ToSchema;
 use super::{Entry, EntryKind, Turn, Undo};
 use crate::input::Fields;
 
+/// In a game with no time limit, a move may be claimed once it has taken this long.
+const DAYS_WITH_NO_LIMIT: u16 = 30;
+/// A claim that has stood for this much running time shows that the game is abandoned.
+const ABANDONED_AFTER: TimeDelta = TimeDelta::days(7);
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct ClockTerms {
     /// For each move.
@@ -65,7 +70,10 @@ pub enum ClockAct {
     Pause {
         is_agreed: bool,
     },
+    /// Before 0.3.0 it also stood for the next two.
     Resume,
+    DeclinePause,
+    WithdrawPause,
     Extend {
         hours: u16,
         /// How late the move already was. That is allowed too, so that the hours count from now.
@@ -74,6 +82,8 @@ pub enum ClockAct {
     },
     CannotOpen,
     Claim(Claim),
+    /// The claimant ends an abandoned game.
+    Close,
 }
 
 /// The dates of a late move. Nothing follows from it by itself.
@@ -167,6 +177,8 @@ pub struct Timing {
     first_seats: BTreeMap<i32, i32>,
     pub wants_pause: Option<String>,
     pub claim: Option<Claim>,
+    /// Absent for a claim that was made before 0.3.0.
+    claimed_at: Option<DateTime<Utc>>,
     seq: i32,
     stops: Vec<Stop>,
     /// Each with the deadline that it was for, and when it went.
@@ -330,13 +342,18 @@ impl Timing {
                 self.wants_pause = None;
                 self.stops.iter_mut().for_each(|stop| stop.until = stop.until.or(Some(now)));
             }
+            ClockAct::DeclinePause | ClockAct::WithdrawPause => self.wants_pause = None,
             ClockAct::Extend { hours, late_seconds } => {
                 self.extension_hours = self.extension_hours.saturating_add((*hours).into());
                 self.forgiven_seconds =
                     self.forgiven_seconds.saturating_add((*late_seconds).clamp(0, i32::MAX.into()));
                 self.claim = None;
             }
-            ClockAct::Claim(claim) => self.claim = Some(claim.clone()),
+            ClockAct::Claim(claim) => {
+                self.claim = Some(claim.clone());
+                self.claimed_at = Some(now);
+            }
+            ClockAct::Close => {}
         }
     }
 
@@ -396,21 +413,21 @@ impl Timing {
     }
 
     /// For this move, with its extensions.
-    fn allowed(&self) -> Option<TimeDelta> {
+    fn allowed(&self) -> TimeDelta {
         let extension = hours(self.extension_hours) + TimeDelta::seconds(self.forgiven_seconds);
-        Some(TimeDelta::days(self.terms?.days.into()) + extension)
+        TimeDelta::days(self.terms.map_or(DAYS_WITH_NO_LIMIT, |terms| terms.days).into()) + extension
     }
 
     /// How far the clock has run past the deadline.
     pub fn lateness(&self, now: DateTime<Utc>) -> TimeDelta {
         let running = self.spans(now).into_iter().filter(|span| span.stopped.is_none());
         let used: TimeDelta = running.map(|span| span.until - span.from).sum();
-        (used - self.allowed().unwrap_or(used)).max(TimeDelta::zero())
+        (used - self.allowed()).max(TimeDelta::zero())
     }
 
     /// When the running clock will have counted the move's time and `beyond` more. `None` while it is held.
     fn counted(&self, beyond: TimeDelta) -> Option<DateTime<Utc>> {
-        let mut left = self.allowed()? + beyond;
+        let mut left = self.allowed() + beyond;
         for span in self.spans(DateTime::<Utc>::MAX_UTC).into_iter().filter(|span| span.stopped.is_none()) {
             if left <= span.until - span.from {
                 return Some(span.from + left);
@@ -421,7 +438,7 @@ impl Timing {
     }
 
     pub fn due(&self) -> Option<DateTime<Utc>> {
-        self.counted(TimeDelta::zero())
+        self.terms.and(self.counted(TimeDelta::zero()))
     }
 
     pub fn grace_ends(&self) -> Option<DateTime<Utc>> {
@@ -430,13 +447,20 @@ impl Timing {
 
     /// The dates, if the move is late enough for a claim.
     pub fn grounds(&self, now: DateTime<Utc>) -> Option<Claim> {
+        let grace = hours(self.terms.map_or(0, |terms| terms.grace_hours));
         Some(Claim {
             against: self.holder.clone()?,
             began: self.began,
-            due: self.due()?,
-            grace_ended: self.grace_ends().filter(|time| *time <= now)?,
+            due: self.counted(TimeDelta::zero())?,
+            grace_ended: self.counted(grace).filter(|time| *time <= now)?,
             reminded: self.reminders.iter().map(|(.., sent)| *sent).collect(),
         })
+    }
+
+    /// When the open claim will have gone unanswered for so long that the game counts as abandoned.
+    pub fn abandoned_at(&self) -> Option<DateTime<Utc>> {
+        let claim = self.claim.as_ref()?;
+        self.counted(self.lateness(self.claimed_at.unwrap_or(claim.grace_ended)) + ABANDONED_AFTER)
     }
 
     /// What the side would have left after `another` absence too. Time that several cover is charged once.

@@ -19,7 +19,7 @@ use crate::store::{self, Db};
 pub enum Standing {
     Player,
     Umpire,
-    /// One who is not the umpire. He sees what the public would.
+    /// One who is not the umpire, or the operator with a claim to rule on. He sees what the public would.
     Organiser,
     /// Anyone else, in a public game.
     Viewer,
@@ -34,6 +34,7 @@ pub struct Access {
     pub reader: Reader,
     pub organises: bool,
     /// He umpires, or organises and does not play. So he may replace a player or rule a result.
+    /// So may the operator, while a claim is open in a game with no umpire.
     pub directs: bool,
     /// The reader's time zone.
     pub zone: Option<String>,
@@ -44,6 +45,13 @@ pub struct Access {
 /// A stranger cannot tell a private game from one that does not exist.
 pub fn no_such_game() -> Error {
     Error::NotFound("There is no such game, or it is not one of yours.".into())
+}
+
+/// An organiser who takes a seat is no umpire, but a tournament can always be given a deputy.
+fn has_umpire(game: &Game, seats: &[Seat]) -> bool {
+    let organiser_plays = seats.iter().any(|seat| seat.account_id == Some(game.organiser_id));
+    seats.iter().any(|seat| seat.side.is_none())
+        || game.organiser_umpires && (game.tournament_id.is_some() || !organiser_plays)
 }
 
 impl Access {
@@ -86,7 +94,11 @@ impl Access {
         let invited_at = seat.as_ref().and_then(|seat| seat.email.clone().filter(|_| seat.email_confirmed));
         let address = account.email.clone().filter(|_| account.email_confirmed).or(invited_at);
         let access = match seat {
-            None => Self::of(&Caller::on_behalf_of(account.id), &account, game, seats),
+            None => {
+                let mut caller = Caller::on_behalf_of(account.id);
+                caller.operates = account.is_operator;
+                Self::of(&caller, &account, game, seats)
+            }
             Some(seat) => Self::reader_in(&seat, &game).filter(|_| !seat.is_replaced).map(|reader| Self {
                 zone: account.time_zone.or(seat.time_zone.clone()),
                 seat: Some(seat),
@@ -129,15 +141,18 @@ impl Access {
                 && seat.replaces.is_none()
         };
         let may_play = seats.iter().any(|seat| is_his(seat) || is_invited(seat) || is_unclaimed(seat));
+        let plays = seats.iter().any(|seat| seat.side.is_some() && (is_his(seat) || is_invited(seat)));
+        let hears_claim = caller.is_operator()
+            && !plays
+            && game.status.timing.claim.is_some()
+            && !has_umpire(&game, &seats);
         let reader = match &seat {
             Some(seat) => Self::reader_in(seat, &game)?,
             None if organises && game.organiser_umpires && !may_play => Reader::Umpire,
-            None if organises || game.status.publicity().public => Reader::Public,
+            None if organises || hears_claim || game.status.publicity().public => Reader::Public,
             None => return None,
         };
-        let directs = organises
-            && !seats.iter().any(|seat| seat.side.is_some() && (is_his(seat) || is_invited(seat)))
-            || reader == Reader::Umpire;
+        let directs = organises && !plays || hears_claim || reader == Reader::Umpire;
         Some(Self {
             game,
             seats,
@@ -154,7 +169,7 @@ impl Access {
         match self.reader {
             Reader::Side(_) => Standing::Player,
             Reader::Umpire => Standing::Umpire,
-            Reader::Public if self.organises => Standing::Organiser,
+            Reader::Public if self.organises || self.directs => Standing::Organiser,
             Reader::Public => Standing::Viewer,
         }
     }
@@ -215,7 +230,8 @@ impl Access {
         match self.game.status.seat_of.get(&account).or(by_letter) {
             Some(seat) => self.name_of_seat(*seat),
             None if account == self.game.organiser_id => "The organiser",
-            None => "An official",
+            None if self.game.tournament_id.is_some() || self.game.status.was_loaded => "An official",
+            None => "The operator",
         }
     }
 
@@ -254,11 +270,8 @@ impl Access {
         self.sees_all() || self.organises && is_kept_for_others && self.game.is_over()
     }
 
-    /// An organiser who takes a seat is no umpire, but a tournament can always be given a deputy.
     pub fn has_umpire(&self) -> bool {
-        let organiser_plays = self.seats.iter().any(|seat| seat.account_id == Some(self.game.organiser_id));
-        self.seats.iter().any(|seat| seat.side.is_none())
-            || self.game.organiser_umpires && (self.game.tournament_id.is_some() || !organiser_plays)
+        has_umpire(&self.game, &self.seats)
     }
 
     /// Who undoes a move in this game.

@@ -17,6 +17,8 @@ pub struct Account {
     pub time_zone: Option<String>,
     pub muted: Vec<String>,
     pub membership: Membership,
+    #[sqlx(default)]
+    pub is_operator: bool,
     /// The tournaments that he organises or is a deputy in.
     #[sqlx(default)]
     pub staff_of: Vec<Uuid>,

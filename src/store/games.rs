@@ -114,11 +114,13 @@ pub async fn lock_running(db: &mut Db, account: Uuid, also: &[Uuid]) -> Result<V
 }
 
 /// Those that the account sits in, or organises outside any tournament, the latest moved first.
+/// The operator also gets those that may have an open claim.
 pub async fn of_account(db: &mut Db, account: Uuid) -> Result<Vec<Game>> {
     let sql = format!(
-        "select {COLUMNS} from games
-         where id in (select id from games where organiser_id = $1 and tournament_id is null union select game_id from seats where account_id = $1 and not is_replaced)
-         order by moved_at desc, id"
+        r#"select {COLUMNS} from games
+         where id in (select id from games where organiser_id = $1 and tournament_id is null union select game_id from seats where account_id = $1 and not is_replaced
+             union select id from games where ending is null and affairs like '%"claim":{{%' and (select is_operator from accounts where id = $1))
+         order by moved_at desc, id"#
     );
     query_as(AssertSqlSafe(sql)).bind(account).fetch_all(db).await
 }

@@ -44,8 +44,10 @@ pub struct Audience<'a> {
     pub except: Option<i32>,
     /// A seat whose teammates are to go on with its move, and so hear of it as they would of the other side's.
     pub left_by: Option<i32>,
-    /// An umpire who has no seat.
+    /// An umpire who has no seat, or the organiser for a claim.
     pub also: Option<Uuid>,
+    /// Whether the operator is told, if the game is then his to see.
+    pub operator: bool,
     /// Whose staff are told.
     pub tournament: Option<Uuid>,
     /// Whose webhooks hear of it, besides the players'.
@@ -60,7 +62,7 @@ pub async fn add_notices(db: &mut Db, entry: &Entry, audience: Audience<'_>) -> 
             and number is distinct from $9
             and (case when side = $5 and number = coalesce($10, number) then 'own_moves' else $4 end) <> all(seats.muted || coalesce(accounts.muted, '{}'))
         union all select $1, $2, $3, $3, null, id, null from accounts where email_confirmed and $4 <> all(muted)
-            and id in (select $6 union select account_id from staff where tournament_id = $8 and is_active
+            and id in (select $6 union select id from accounts where is_operator and $11 union select account_id from staff where tournament_id = $8 and is_active
                 except select account_id from seats where game_id = $1)
         union all (select distinct on (url, case when form = 'json' then id end) $1, $2, $3, $3, null::integer, account_id, id
             from webhooks where $7::uuid is not null and not is_stopped
@@ -74,6 +76,7 @@ pub async fn add_notices(db: &mut Db, entry: &Entry, audience: Audience<'_>) -> 
         .bind(audience.tournament)
         .bind(audience.except)
         .bind(audience.left_by)
+        .bind(audience.operator)
         .execute(db)
         .await
         .map(drop)

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { download, mapIsReady, scenario, sendFile, signAndSend, start } from "./harness.js";
+import { download, mapIsReady, openTab, scenario, sendFile, signAndSend, start } from "./harness.js";
 
 const site = await start();
 after(site.stop);
@@ -63,6 +63,7 @@ test("a brigade is found by name and marches together", async () => {
   const columns = [110, 111, 112, 113, 114].map((index) => units.find(({ id }) => id === `f${index}`).at[0]);
   assert.deepEqual(columns, [7, 8, 7, 10, 11]);
   await mapIsReady(page);
+  await openTab(page, "Armies");
   await page.getByRole("searchbox").fill("battalion 115");
   await page.getByRole("searchbox").press("Enter");
   await page.locator(".spot", { hasText: "of French brigade Périgord, Division 12" }).waitFor();
@@ -118,7 +119,7 @@ test("the story shows no hidden unit until the last turn, and then both sides' v
   await prussian.locator("#result select").selectOption("A minor victory for prussian");
   await prussian.getByRole("button", { name: "Propose a result" }).click();
   for (const page of [prussian, french]) {
-    await page.getByText("Prussian proposes a minor victory for prussian").waitFor();
+    await page.getByText("Example prussian player proposes a minor victory for prussian").waitFor();
   }
 
   assert.match(await story(french), /155,400/);

@@ -149,6 +149,12 @@ export async function sendFile(page, files) {
   return signAndSend(page);
 }
 
+/** One of the tabs of a game's page. */
+export async function openTab(page, name) {
+  await page.waitForLoadState();
+  await page.getByRole("tab", { name }).click();
+}
+
 export const mapIsReady = (page) => page.locator("#board[data-ready]").waitFor();
 
 export async function download(page, link) {

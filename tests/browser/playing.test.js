@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
-import { BINARY, OPERATOR, example, mapIsReady, scenario, sendFile, signAndSend, start } from "./harness.js";
+import { BINARY, OPERATOR, example, mapIsReady, openTab, scenario, sendFile, signAndSend, start } from "./harness.js";
 
 const site = await start();
 after(site.stop);
@@ -91,9 +91,12 @@ test("a second profile takes over by a link, and the opponent is told", async ()
   const [link, laptop] = [await pages[0].getByLabel("The link").inputValue(), await site.person()];
   await laptop.goto(link);
   await laptop.getByRole("button", { name: "Sign in" }).click();
-  await laptop.getByRole("heading", { name: "Your move" }).waitFor();
+  await laptop.getByText("It is your move.").waitFor();
   assert.match(await sendFile(laptop, turn(3)), /move 3/);
-  await pages[1].getByText("Example french player added a new device.").waitFor();
+  await pages[1]
+    .locator("#history")
+    .getByText("Example french player added a new device.")
+    .waitFor({ state: "attached" });
   assert.equal((await fetch(link)).status, 404);
 
   await pages[0].goto("/account");
@@ -121,7 +124,7 @@ test("nothing sent to the opponent or a viewer has a hidden unit's name or hex",
   await viewer.goto("/watch");
   await viewer.getByRole("link", { name: "The mill at dusk", exact: true }).click();
   await play([french, prussian], 4);
-  await viewer.getByText("sent move 4").waitFor();
+  await viewer.getByText("sent move 4").waitFor({ state: "attached" });
   for (const page of [french, viewer]) {
     await page.goto(`/games/${game.id}`);
     await mapIsReady(page);
@@ -138,6 +141,7 @@ test("nothing sent to the opponent or a viewer has a hidden unit's name or hex",
   assert.doesNotMatch(viewer.received.join(), /Ligne|Schlesisches|hussars|\b21, ?3\b|Violation:/);
 
   await french.goto(`/games/${game.id}`);
+  await openTab(french, "Result");
   await french.getByText("Concede", { exact: true }).click();
   await french.getByRole("button", { name: "Concede the game" }).click();
   await french.getByText("French conceded.", { exact: false }).first().waitFor();
@@ -174,6 +178,7 @@ test("a game is started from the game's own files, with a number changed, and na
     allied,
     ["btl", "bte"].map((kind) => `examples/import/Saves/turn-1-allied.${kind}`),
   );
+  await openTab(allied, "Terms");
   await allied.getByRole("link", { name: "The rules of this game" }).click();
   assert.match(await allied.locator("#wagon-standoff").innerText(), /Hexes to keep from the enemy: 7/);
 });

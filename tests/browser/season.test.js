@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { example, nirgendorf, scenario, sendFile, start } from "./harness.js";
+import { example, nirgendorf, openTab, scenario, sendFile, start } from "./harness.js";
 
 const site = await start();
 after(site.stop);
@@ -55,6 +55,7 @@ test("a mirrored event with a no-show and a substitute goes from roster to audit
   assert.equal(noShows.length, 2);
   for (const [url, players] of noShows) {
     await page.goto(url);
+    await openTab(page, "Result");
     await page.locator("summary", { hasText: "Rule a result" }).click();
     const side = players.match(/Anna Example \((\w+)\)/)[1];
     await page.locator("select[name=result]").selectOption({ label: `A win for ${side} by forfeit` });
@@ -121,6 +122,7 @@ test("an absence is entered in the zone in which it is shown", async () => {
   await press(page, "Save");
   await page.getByText("Saved.").waitFor();
   await page.goto(url);
+  await openTab(page, "Time");
   await page.getByText("I shall be away").click();
   await page.getByLabel("in Asia/Tokyo time").fill(`${new Date().getFullYear() + 1}-06-01T18:00`);
   await press(page, "Declare it");

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer } from "node:net";
 import { after, test } from "node:test";
-import { start } from "./harness.js";
+import { openTab, start } from "./harness.js";
 
 // It stands for both mail servers, and hangs up on whoever calls.
 const mail = createServer((socket) => socket.destroy()).listen(0, "127.0.0.1");
@@ -31,6 +31,7 @@ test("play by email is chosen once both players have addresses, unless the organ
 test("a player writes in the conversation, and his opponent reads it as text", async () => {
   const { seats } = await site.game();
   const writer = await site.joined(seats[0]);
+  await openTab(writer, "Talk");
   await writer.getByLabel("Write to the other side").fill("<b>Good</b> luck");
   await writer.getByRole("button", { name: "Say it" }).click();
   await writer.locator("#conversation blockquote").waitFor();

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { example, scenario, sendFile, start } from "./harness.js";
+import { example, openTab, scenario, sendFile, start } from "./harness.js";
 
 const site = await start();
 after(site.stop);
@@ -24,20 +24,22 @@ test("a dispute goes from finding to ruling", async () => {
   async function step(page, words, action, shown) {
     await page.goto(`/games/${game.id}/moves/3`);
     const matter = page.locator(NIGHT_COMBAT);
-    if ((await matter.getAttribute("open")) === null) await matter.locator("summary").click();
+    if ((await matter.getAttribute("open")) === null) await matter.locator("summary").first().click();
+    if (page === prussian) await matter.getByText("Add a word").click();
     await matter.locator("textarea").fill(words);
     await matter.getByRole("button", { name: action }).click();
-    await page.locator("#history").getByText(shown).waitFor();
+    await page.locator("#history").getByText(shown).waitFor({ state: "attached" });
   }
   await step(french, "I misread the clock", "Explain", 'explained "night combat"');
   await step(prussian, "It cost me men", "Call the umpire", "called the umpire");
   await umpire.goto("/");
-  await umpire.getByText("A dispute or a request is open.").waitFor();
+  await umpire.getByText("“night combat” in move 3, by Example french player, waits for your ruling.").waitFor();
   await step(umpire, "Play it by the book", "Order a replay", "undid move 3");
-  await french.goto(`/games/${game.id}`);
+  await french.goto(`/games/${game.id}/moves/3`);
   await french.getByText("This move was undone").waitFor();
   assert.match(await french.locator(NIGHT_COMBAT).innerText(), /Played again[^]*misread[^]*cost me men[^]*by the book/);
   await french.getByRole("heading", { name: "Your move" }).waitFor();
+  await openTab(umpire, "Terms");
   await umpire.getByRole("link", { name: "The record and its audit" }).click();
   assert.match(await umpire.locator("pre").innerText(), /^SOUND/);
 });
@@ -52,21 +54,20 @@ test("two friends with no umpire settle a finding and drop its rule", async () =
 
   async function answer(action, shown) {
     await prussian.goto(`/games/${game.id}`);
-    await prussian.locator("#waiting").getByRole("link", { name: "night combat" }).click();
+    await prussian.locator(".need", { hasText: "broke the rule “night combat”" }).getByRole("link").click();
     await prussian.waitForURL(/#matter/);
     const matter = prussian.locator(NIGHT_COMBAT);
-    if ((await matter.getAttribute("open")) === null) await matter.locator("summary").click();
     await matter.getByRole("button", { name: action }).click();
-    await prussian.locator("#history").getByText(shown).waitFor();
+    await prussian.locator("#history").getByText(shown).waitFor({ state: "attached" });
   }
   await answer("Propose to drop this rule", 'proposes to drop the rule "night combat"');
   await answer("Accept the book's penalty of 50 victory points", "accepted the book's penalty");
 
   await french.goto(`/games/${game.id}`);
   assert.match(await french.locator(NIGHT_COMBAT).innerText(), /Penalty accepted/);
-  await french.locator("#drop").getByRole("button", { name: "Agree" }).click();
-  await french.locator("#history").getByText("Both sides agreed to drop").waitFor();
-  assert.equal(await french.locator("#drop").count(), 0);
+  await french.locator(".need", { hasText: "proposes to drop" }).getByRole("button", { name: "Agree" }).click();
+  await french.locator("#history").getByText("Both sides agreed to drop").waitFor({ state: "attached" });
+  assert.equal(await french.locator(".need", { hasText: "proposes to drop" }).count(), 0);
 });
 
 test("a tournament is set up, paired and scored in the pages", async () => {
@@ -84,7 +85,7 @@ test("a tournament is set up, paired and scored in the pages", async () => {
   await page.getByRole("button", { name: "Make round 1" }).click();
   await page.getByRole("link", { name: "Show the games" }).click();
   await page.getByRole("link", { name: "Example Ané (prussian)" }).click();
-  await page.waitForLoadState();
+  await openTab(page, "Result");
   await page.locator("summary", { hasText: "Rule a result" }).click();
   await page.locator("select[name=result]").selectOption("A draw");
   await page.getByLabel("Reason", { exact: true }).fill("Out of time");

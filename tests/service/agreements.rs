@@ -99,7 +99,7 @@ fn a_meaning_needs_another_party_and_moves_the_head() {
     assert!(server.read(&french, "/history").text.contains("(umpire) agreed that a unit with flag 31"));
     assert_eq!(server.chain(&allied.game).iter().filter(|kind| *kind == "agreement_reached").count(), 2);
 
-    server.send(&signed_before).refused(409, "not signed at the present head");
+    server.send(&signed_before).refused(409, "moved on since it was signed");
     send(server, &allied, &[("a.bte", &mailed(BTL))]).expect(201);
     assert_sound(server, &allied.game);
 }

@@ -34,6 +34,7 @@ mod mailed_saves;
 mod matters;
 mod moody;
 mod moves;
+mod needs;
 mod no_umpire;
 mod peers;
 mod positions;

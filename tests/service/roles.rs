@@ -132,6 +132,7 @@ const DOORS: &str = "
     get  games/{id}/flags                          -
     get  games/{id}/clock                          fpou
     post games/{id}/clock                          fpou
+    get  games/{id}/needs                          fpou
     get  games/{id}/findings                       fpou
     post games/{id}/findings                       fpou
     post games/{id}/time                           fpo
@@ -146,7 +147,7 @@ const DOORS: &str = "
 /// All that the link in a letter opens while its game runs, besides what a stranger may use.
 const BY_LETTER: &str = "
     get  games/{id} map history story turns rulebook position reports/{seq} moves/{seq} turns/{seq}/files/{name}
-    get  briefing night-map.png orders drafts held-save agreements clock findings conversation
+    get  briefing night-map.png orders drafts held-save agreements clock findings needs conversation
     post check held-save conversation publicity rulebook agreements clock findings time undo result concession";
 
 #[test]

@@ -61,7 +61,7 @@ fn a_refusal_says_why_and_stores_nothing() {
         ..envelope(json!({}))
     };
     server.play(&prussian, &example_move(2)).refused(409, "It is not your move");
-    server.send(&envelope(json!({"previous": "0".repeat(64)}))).refused(409, "present head");
+    server.send(&envelope(json!({"previous": "0".repeat(64)}))).refused(409, "moved on since it was signed");
     server.send(&envelope(json!({"notes": "x"}))).refused(422, "did you mean \"note\"?");
     server.send(&envelope(json!({"game": uuid::Uuid::nil()}))).refused(422, "signed for game");
     server.send(&with_files(&[("turn.json", b"{}")])).refused(422, "turn.json: this file has changed since");

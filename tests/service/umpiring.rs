@@ -111,7 +111,7 @@ fn a_sender_withdraws_alone_only_what_showed_him_nothing_and_no_undo_erases_a_si
         server
             .read(&french, "/history")
             .text
-            .contains("Both sides agreed to undo move 3. Example player 1 had been shown it.")
+            .contains("agreed to undo move 3. Example player 1 had been shown it.")
     );
     assert_eq!(server.read(&prussian, "/turns").expect(200)[2]["superseded"], true);
 

@@ -2,11 +2,13 @@
 
 /** The server's answer was an error. With no `status`, there was no answer. */
 export class Problem extends Error {
-  /** @param {string} detail @param {number} [status] @param {Fault[]} [faults] */
-  constructor(detail, status, faults = []) {
+  /** @param {string} detail @param {number} [status] @param {Fault[]} [faults] @param {string} [type] */
+  constructor(detail, status, faults = [], type = "") {
     super(detail);
     this.status = status;
     this.faults = faults;
+    /** For a conflict, which one it is. */
+    this.conflict = type.split("urn:pbem-arbiter:")[1];
   }
 
   /** Whether the same request may work later. @returns {boolean} */
@@ -23,7 +25,7 @@ export async function request(url, options) {
   if (response.ok) return response.text().catch(silent);
   const problem = await response.json().catch(() => ({ detail: `The server answered ${response.status}.` }));
   const detail = response.status === 401 ? "You are no longer signed in here." : problem.detail;
-  throw new Problem(detail, response.status, problem.faults);
+  throw new Problem(detail, response.status, problem.faults, problem.type);
 }
 
 /** @param {string} url @returns {Promise<any>} */

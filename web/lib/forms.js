@@ -3,14 +3,19 @@
 import { Problem } from "./api.js";
 import { all, button, capital, find, inReadersZone } from "./page.js";
 
-/** The label of the field that a fault names. @param {Fault} fault @param {ParentNode} root @returns {string | undefined} */
-function labelOf({ file, place }, root) {
-  const path = `${file}.${place.replaceAll("[", ".").replaceAll("]", "")}`;
-  const field = all("[name]", HTMLElement, root).find((each) => path.endsWith(`.${each.getAttribute("name")}`));
-  const words = field?.closest("label")?.cloneNode(true);
+/** What a form calls a field: the first words of its label, or for a choice its group's. @param {HTMLElement} field @returns {string | undefined} */
+function labelOf(field) {
+  const group = field.matches("[type=radio]") && field.closest("fieldset")?.querySelector("legend");
+  const words = (group || field.closest("label"))?.cloneNode(true);
   if (!(words instanceof HTMLElement)) return undefined;
   for (const control of words.querySelectorAll("select, textarea, datalist, .quiet")) control.remove();
-  return words.textContent?.trim();
+  return words.textContent?.split(/[.:] | \(/)[0].trim();
+}
+
+/** The field at a place in the request, such as "players[0].name". @param {string} place @param {ParentNode} root @returns {HTMLElement | undefined} */
+function fieldAt(place, root) {
+  const path = `.${place.replaceAll("[", ".").replaceAll("]", "")}`;
+  return all("[name]", HTMLElement, root).find((field) => path.endsWith(`.${field.getAttribute("name")}`));
 }
 
 /** "players[0].first_name" as "players 1, first name". @param {string} place @returns {string} */
@@ -20,15 +25,27 @@ const placeInWords = (place) =>
     .replaceAll("_", " ")
     .replaceAll(".", ", ");
 
-/** @param {Fault} fault @param {ParentNode} root @returns {string} */
-function faultInWords(fault, root) {
+/** @param {string} subject @param {string} cause @returns {string} */
+const sentence = (subject, cause) =>
+  `${subject ? `${subject}: ${cause}` : capital(cause)}${/[.?]$/.test(cause) ? "" : "."}`;
+
+/** The server names a request's fields as a program knows them. This gives them as the form does. @param {Fault} fault @param {ParentNode} root @returns {string} */
+function faultInWords({ file, place, cause }, root) {
   // A name with no ending is the request itself, and not a file that the player chose.
-  const isFile = fault.file.includes(".");
-  const place = fault.place === "file" ? "" : placeInWords(fault.place);
-  const subject = isFile
-    ? [fault.file, fault.place].filter(Boolean).join(", ")
-    : (labelOf(fault, root) ?? capital(place));
-  return `${subject ? `${subject}: ${fault.cause}` : capital(fault.cause)}${/[.?]$/.test(fault.cause) ? "" : "."}`;
+  if (file.includes(".")) return sentence([file, place].filter(Boolean).join(", "), cause);
+  /** @param {string} path @returns {string | undefined} */
+  const labelAt = (path) => {
+    const field = fieldAt(`${file}.${path}`, root);
+    return field && labelOf(field);
+  };
+  const within = (/** @type {string} */ name) => (place ? `${place}.${name}` : name);
+  const missing = /^"(\w+)" is missing$/.exec(cause)?.[1];
+  if (missing) return sentence(labelAt(within(missing)) ?? capital(placeInWords(missing)), "fill this in");
+  const plainCause = cause.replace(/(?<!found )"([a-z_]+)"/g, (quoted, name) => {
+    const label = labelAt(within(name));
+    return label ? `“${label}”` : quoted;
+  });
+  return sentence(labelAt(place) ?? (place === "file" ? "" : capital(placeInWords(place))), plainCause);
 }
 
 /** @param {unknown} error @param {ParentNode} root holds the fields that it may be about @returns {string} */

@@ -131,11 +131,7 @@ class SavesFolder {
   /** @param {FileSystemDirectoryHandle} saves @returns {Promise<string[]>} */
   async #receive(saves) {
     const names = [];
-    for (const { href, dataset } of all(
-      "a[data-name]",
-      HTMLAnchorElement,
-      this.sender.form.parentElement ?? this.panel,
-    )) {
+    for (const { href, dataset } of all(`a[data-name][data-game="${this.game}"]`, HTMLAnchorElement)) {
       if (!GAME_FILES.includes(extension(dataset.name ?? "") ?? "")) continue;
       const origin = `${dataset.seq}/${dataset.name}`;
       let name = recall(this.key).placed[origin];

@@ -2,17 +2,24 @@
 
 import { get, partsOf, post, request } from "./api.js";
 import { attempt, onSubmit } from "./forms.js";
-import { all, find, go, instant, make } from "./page.js";
+import { all, button, find, go, instant, make } from "./page.js";
 import { gatherFiles } from "./drop.js";
 import { offerSavesFolder } from "./saves-folder.js";
 import { askToKeepKey, publicKey, sha256, sign } from "./signing.js";
+import { Unsent } from "./unsent.js";
 
-/** Announces "checked" with how the side would stand, "refused" with a problem, and "sent". */
+/** Announces "checked" with how the side would stand, "cleared" when no file stands checked, "refused" with a problem, and "sent". */
 export class Sender extends EventTarget {
   /** @type {HeldFile[]} */
   files = [];
-  /** Puts files in the drop zone. @type {(files: HeldFile[]) => void} */
-  hold = () => {};
+  /** How the side would stand after these files, once they have been checked. @type {Situation | undefined} */
+  position;
+  /** @type {(files: HeldFile[]) => void} */
+  #putInZone = () => {};
+  /** Those that would be lost to a reload. A file that was found in a folder is found again. @type {HeldFile[]} */
+  #dropped = [];
+  /** What the last check showed. */
+  #shown = "";
   /** The page to show once the files are sent, if not the game's. @type {string | undefined} */
   returnsTo;
   /** The same move, sent again, is then the same dispatch, and cannot be played twice. */
@@ -26,13 +33,17 @@ export class Sender extends EventTarget {
     super();
     this.form = form;
     this.checked = find(".checked", HTMLElement, form);
+    this.note = find("[name=note]", HTMLTextAreaElement, form);
+    this.unsent = new Unsent(form.dataset);
+    this.note.addEventListener("input", () => this.#keep());
     form.addEventListener(
       "change",
       ({ target }) => target instanceof HTMLInputElement && target.type === "checkbox" && this.check(),
     );
     for (const zone of all(".drop", HTMLElement, form)) {
-      this.hold = gatherFiles(zone, (files) => {
-        this.files = files;
+      this.#putInZone = gatherFiles(zone, (files) => {
+        this.files = this.#dropped = files;
+        this.#keep();
         this.check();
       });
     }
@@ -41,6 +52,36 @@ export class Sender extends EventTarget {
         ? this.#seal(output, by.dataset.seal)
         : this.#send().finally(() => delete document.body.dataset.sending),
     );
+    this.#recall();
+  }
+
+  /** Puts files from the game's folder in the drop zone. @param {HeldFile[]} files @returns {void} */
+  hold(files) {
+    this.#putInZone(files);
+    this.#dropped = [];
+    this.#keep();
+  }
+
+  /** @returns {Promise<unknown>} */
+  #keep() {
+    return this.unsent.keep(this.#dropped, this.note.value);
+  }
+
+  /** Puts back what was here before the page was left or reloaded. @returns {Promise<void>} */
+  async #recall() {
+    const kept = await this.unsent.recall();
+    if (!kept) return;
+    this.note.value ||= kept.note;
+    if (kept.files.length === 0 || this.#dropped.length > 0) return;
+    const [zone] = all(".drop", HTMLElement, this.form);
+    // The page for orders has no drop zone, and leaves the files for the page that has.
+    if (!zone) return void (this.#dropped = kept.files);
+    this.#putInZone(kept.files);
+    const words = "This is the file as you dropped it earlier. If you have played on since, drop it again.";
+    const reminder = make("p", { className: "quiet" }, words);
+    this.checked.before(reminder);
+    zone.nextElementSibling?.addEventListener("click", () => reminder.remove());
+    zone.addEventListener("change", () => reminder.remove());
   }
 
   /** @param {HeldFile[]} [files] @returns {Promise<FormData>} */
@@ -74,21 +115,52 @@ export class Sender extends EventTarget {
     const buttons = all(":scope > button", HTMLButtonElement, this.form);
     for (const each of buttons) each.disabled = true;
     const work = async () => {
-      if (this.files.length === 0) return this.checked.replaceChildren();
+      if (this.files.length === 0) return this.#clear();
       const reply = await this.dryRun(this.files).catch((error) => error);
       if (number !== this.#checks) return;
-      // The server has escaped everything in it.
-      this.checked.innerHTML = reply.html ?? "";
       if (reply instanceof Error) {
+        this.#clear();
         // A page that shows the trouble in its own way says so by cancelling this.
         if (this.dispatchEvent(new CustomEvent("refused", { detail: reply, cancelable: true }))) throw reply;
         return;
       }
+      if (reply.progress !== this.form.dataset.progress) return this.#sayMovedOn();
+      // An agreement moves the head, and leaves the position as he has seen it.
+      this.form.dataset.head = reply.head;
+      // The server has escaped everything in it.
+      this.checked.innerHTML = this.#shown = reply.html;
+      this.position = reply.position;
       this.#offerGuesses(reply.position?.assumed ?? [], reply.position?.assumed_in_words ?? []);
       for (const each of buttons) [each.disabled, each.dataset.confirm] = [false, reply.question ?? ""];
       this.dispatchEvent(new CustomEvent("checked", { detail: reply.position }));
     };
     await attempt(find(":scope > output", HTMLElement, this.form), work, () => this.check());
+  }
+
+  /** @returns {void} */
+  #clear() {
+    this.checked.replaceChildren();
+    this.#shown = "";
+    this.position = undefined;
+    this.dispatchEvent(new Event("cleared"));
+  }
+
+  /** A move was sent or undone since the page was drawn, and he must see that before he signs. @returns {void} */
+  #sayMovedOn() {
+    this.#clear();
+    const show = button("Show the game as it stands", () => location.reload());
+    this.checked.append(make("p", { className: "notice" }, "The game has moved on, and nothing was sent. ", show));
+  }
+
+  /** Checks again. True if the game's head has moved, and the check says just what it did. @returns {Promise<boolean>} */
+  async #mayGoOn() {
+    const [shown, head] = [this.#shown, this.form.dataset.head];
+    await this.check();
+    if (this.#shown === "" || this.form.dataset.head === head) return false;
+    if (this.#shown === shown) return true;
+    const words = "Nothing was sent yet. Something was agreed meanwhile, so read this new check and send it again.";
+    this.checked.prepend(make("p", { className: "notice" }, words));
+    return false;
   }
 
   /** @param {string[]} assumed @param {string[]} inWords @returns {void} */
@@ -114,6 +186,10 @@ export class Sender extends EventTarget {
 
   /** Saves the signed turn as one attachment. @param {HTMLElement} output @param {string} address @returns {Promise<void>} */
   async #seal(output, address) {
+    // A turn that was sealed at an old head would be refused only when its mail arrived.
+    const head = this.form.dataset.head;
+    const { head: present } = await get(`/api/v1/games/${this.form.dataset.game}`).catch(() => ({ head }));
+    if (present !== head && !(await this.#mayGoOn())) return;
     const parts = await this.signed();
     const sizes = this.files.map(({ bytes }) => bytes.byteLength);
     const heading = JSON.stringify({
@@ -146,11 +222,16 @@ export class Sender extends EventTarget {
     document.body.dataset.sending = "true";
     const parts = await this.signed();
     const hash = await sha256(new TextEncoder().encode(String(parts.get("dispatch"))).buffer);
-    /** @type {Receipt} */
+    /** @type {Receipt | undefined} */
     const receipt = await post(`/api/v1/games/${this.form.dataset.game}/turns`, parts).catch(async (error) => {
       if (error.isPassing) this.#unanswered.push(hash);
-      return (error.status === 409 && (await this.#earlierReceipt())) || Promise.reject(error);
+      if (error.status !== 409) throw error;
+      const earlier = await this.#earlierReceipt();
+      if (!earlier && error.conflict !== "stale") throw error;
+      return earlier;
     });
+    if (!receipt) return (await this.#mayGoOn()) ? this.#send() : undefined;
+    await this.unsent.keep([], "");
     const isAsShown = receipt.dispatch_sha256 === hash;
     const hashes = await Promise.all(this.files.map(({ bytes }) => sha256(bytes)));
     this.dispatchEvent(new CustomEvent("sent", { detail: isAsShown ? hashes : [] }));

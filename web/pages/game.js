@@ -4,6 +4,7 @@ import { request } from "../lib/api.js";
 import { attempt } from "../lib/forms.js";
 import { all, find, make } from "../lib/page.js";
 import { senders } from "../lib/send.js";
+import { reveal } from "../lib/tabs.js";
 import { Board, toldIn } from "../map/board.js";
 import { OrderOfBattle } from "../map/order-of-battle.js";
 import { Replay } from "../map/replay.js";
@@ -11,14 +12,17 @@ import { fetchBriefing } from "../map/zone.js";
 import { catchUp, enliven } from "./site.js";
 
 const panel = find("#move", HTMLElement);
-const battle = find(".battle", HTMLElement).dataset;
+const battle = find(".game", HTMLElement).dataset;
 const [card] = all("#briefing", HTMLElement);
 /** @type {Briefing | undefined} */
 const briefing = card && JSON.parse(card.dataset.briefing ?? "");
 let shownSeq = Number(battle.seq);
 
+/** Whether the game stands at this move, as far as the reader may see. @param {number} seq @returns {boolean} */
+const isNewest = (seq) => seq >= Number(battle.newest) && !panel.querySelector(".superseded");
+
 /** The briefing belongs to the newest position alone. @param {number} seq @returns {Told} */
-const toldAt = (seq) => ({ ...toldIn(panel), briefing: seq >= Number(battle.newest) ? briefing : undefined });
+const toldAt = (seq) => ({ ...toldIn(panel), briefing: isNewest(seq) ? briefing : undefined });
 
 /** The briefing before the move that a finding in the report is about. @param {Board} board @param {Finding} finding @returns {Promise<Briefing | undefined>} */
 function briefingBefore(board, finding) {
@@ -39,17 +43,15 @@ async function showMove(board, seq, isNext) {
   shownSeq = seq;
   board.explainIfUnshown(seq);
   // At the newest move that the reader may see, the page goes on following the game.
-  const isNewest = seq >= Number(battle.newest);
-  history.replaceState(null, "", isNewest ? game : `${game}/moves/${seq}`);
-  if (isNewest) catchUp();
+  history.replaceState(null, "", (isNewest(seq) ? game : `${game}/moves/${seq}`) + location.hash);
+  if (isNewest(seq)) catchUp();
 }
 
 /** @param {HTMLElement} section @returns {Promise<void>} */
 async function openMap(section) {
   const seq = Number(battle.seq);
   const board = await Board.open(section);
-  const isLatest =
-    seq === Number(section.dataset.last) && seq <= Number(section.dataset.shown) && !panel.querySelector(".superseded");
+  const isLatest = isNewest(seq) && seq <= Number(section.dataset.shown);
   const situation = await board.position(isLatest ? undefined : seq);
   new OrderOfBattle(board);
   new Replay((wanted, isNext) => showMove(board, wanted, isNext));
@@ -67,11 +69,26 @@ async function openMap(section) {
   }
   for (const sender of senders) {
     board.offerEvidence(sender.checked, () => fetchBriefing(section.dataset.game));
-    sender.addEventListener("checked", (event) =>
-      board.show(/** @type {CustomEvent} */ (event).detail, { ...toldIn(sender.checked), briefing }),
-    );
+    const showChecked = () => sender.position && board.show(sender.position, { ...toldIn(sender.checked), briefing });
+    const showUnchecked = async () => {
+      const before = shownSeq === seq ? situation : await board.position(shownSeq);
+      if (!sender.position) board.show(before, toldAt(shownSeq));
+    };
+    sender.addEventListener("checked", showChecked);
+    sender.addEventListener("cleared", showUnchecked);
+    // A file that was kept over a reload may have been checked before the map was ready.
+    showChecked();
   }
   section.dataset.ready = "true";
+}
+
+// A file may be dropped anywhere on the page, with any tab open.
+for (const sender of senders) {
+  document.body.addEventListener("drop", ({ dataTransfer }) => {
+    if (!dataTransfer?.files.length) return;
+    reveal(sender.form);
+    sender.form.scrollIntoView({ block: "start" });
+  });
 }
 
 for (const section of all("#board", HTMLElement)) {

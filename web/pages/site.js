@@ -3,6 +3,7 @@
 import { post } from "../lib/api.js";
 import { fieldsOf, onSubmit } from "../lib/forms.js";
 import { all, copyable, find, go, instant, invitations, make, readersZone } from "../lib/page.js";
+import { keepWords } from "../lib/unsent.js";
 
 const news = find("#news", HTMLElement);
 /** A link has been followed, and its page or file may still be on the way. */
@@ -32,14 +33,17 @@ export function enliven(root) {
   for (const time of all("time", HTMLTimeElement, root)) time.textContent = instant(new Date(time.dateTime));
   for (const zone of all(".zone", HTMLElement, root)) zone.textContent = `in ${readersZone()} time`;
   for (const form of all("form[data-post]", HTMLFormElement, root)) {
+    const forgetWords = keepWords(form);
     onSubmit(form, async (output, submitter) => {
       document.body.dataset.busy = "true";
       const reply = await post(form.dataset.post ?? "", filesOf(form) ?? fieldsOf(form, submitter));
+      forgetWords();
+      const { next, done } = { ...form.dataset, ...submitter?.dataset };
       if (reply.head && reply.seats && !reply.role)
         output.append(...invitations([reply]), make("a", { href: `/games/${reply.id}` }, "Open the game"));
       else if (reply.invited?.some((/** @type {Invited} */ { link }) => link)) output.append(...membersLinks(reply));
       else if (reply.link) output.append("This link works once. Keep it private.", copyable(reply.link));
-      else go(reply.next ?? form.dataset.next ?? location.href, reply.message ?? form.dataset.done);
+      else go(reply.next ?? next ?? location.href, reply.message ?? done);
     });
   }
 }

@@ -121,6 +121,7 @@ pub fn routes() -> Routes {
         .api(Light, routes!(turns::list))
         .api(Costly, routes!(turns::check))
         .api(Light, routes!(umpiring::findings))
+        .api(Light, routes!(umpiring::needs))
         .api(Heavy, routes!(umpiring::take_step))
         .api(Light, routes!(umpiring::drafts))
         .api(Heavy, routes!(umpiring::share_drafts))

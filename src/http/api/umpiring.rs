@@ -9,7 +9,7 @@ use crate::http::extract::Path;
 use crate::http::forms::{FileBytes, Files};
 use crate::record::audit::AuditResult;
 use crate::service::requests::{OtherBook, ResultGiven, StepRequest, Substitute, TimeRequest, UndoAsked};
-use crate::service::{Body, Caller, Created, GameView, Invitation, Matter, Service};
+use crate::service::{Body, Caller, Created, GameView, Invitation, Matter, Need, Service};
 use crate::store::drafts::Draft;
 
 /// The findings that the caller knows of, with what has been done about each
@@ -22,6 +22,18 @@ pub async fn findings(
     Path(id): Path<Uuid>,
 ) -> Reply<Json<Vec<Matter>>> {
     Ok(Json(service.matters(&caller, id).await?))
+}
+
+/// What waits for the caller, and what he is waiting for
+#[utoipa::path(get, path = "/api/v1/games/{id}/needs", tag = "umpiring", security(("token" = [])),
+    params(("id" = Uuid, Path)),
+    responses((status = 200, body = Vec<Need>)))]
+pub async fn needs(
+    State(service): State<Service>,
+    caller: Caller,
+    Path(id): Path<Uuid>,
+) -> Reply<Json<Vec<Need>>> {
+    Ok(Json(service.needs(&caller, id).await?))
 }
 
 /// Explain, answer, raise or rule on a finding
@@ -63,7 +75,7 @@ pub async fn correct_time(
     Ok(Json(service.correct_time(&caller, id, body).await?))
 }
 
-/// Propose, agree to, rule or correct the result
+/// Propose, agree to, decline, withdraw, rule or correct the result
 #[utoipa::path(post, path = "/api/v1/games/{id}/result", tag = "umpiring", security(("token" = [])),
     params(("id" = Uuid, Path)), request_body = ResultGiven,
     responses((status = 200, body = GameView)))]

@@ -7,20 +7,18 @@ use strum::VariantArray;
 use super::parts::{capital, folded, form};
 use crate::hexgame::model::{Agreement, FlagMeaning};
 use crate::service::{
-    AgreementVerb, AgreementsView, Carrier, GameView, OpenProposal, UnsettledFlag, agreement_in_words,
-    meaning_in_words,
+    AgreementsView, Carrier, GameView, OpenProposal, UnsettledFlag, agreement_in_words, meaning_in_words,
 };
 
 /// A longer list of units starts folded.
 const SHOWN_UNITS: usize = 5;
 
-/// The open proposals, and any doubt about the position, for the top of the page.
-pub fn requests(game: &GameView, view: &AgreementsView) -> Markup {
+/// Any doubt about the position, for the top of the page.
+pub fn doubt(game: &GameView, view: &AgreementsView) -> Markup {
     let is_proposed = view.proposals.iter().any(|open| open.agreement == Agreement::Position);
     // Between saves, the next readable one settles it.
     let is_worth_settling = view.position_in_doubt && !is_proposed && !game.terms.is_by_saves();
     html! {
-        @for open in &view.proposals { div.notice { (proposal(game, open)) } }
         @if is_worth_settling {
             div.notice #doubt {
                 p { "A move went unread, so findings against the other side are only queries. The next readable save ends that. So does agreeing that the unread move changed nothing." }
@@ -55,10 +53,7 @@ pub fn card(game: &GameView, view: &AgreementsView) -> Markup {
                 }
                 @for flag in &view.flags { (unsettled(game, flag)) }
             }
-            @if !view.proposals.is_empty() {
-                h3 { "Proposed" }
-                @for open in &view.proposals { div.matter { (proposal(game, open)) } }
-            }
+            @for open in &view.proposals { (proposed_flag(game, open)) }
             @if !view.agreed.is_empty() {
                 h3 { "Agreed" }
                 ul.rows { @for agreement in &view.agreed {
@@ -124,32 +119,15 @@ fn units(game: &GameView, units: &[Carrier]) -> Markup {
     if units.len() > SHOWN_UNITS { folded(&format!("{} units", units.len()), list) } else { list }
 }
 
-fn proposal(game: &GameView, open: &OpenProposal) -> Markup {
-    let buttons = html! {
-        p.actions { @for verb in &open.may {
-            @let is_for_good = *verb == AgreementVerb::Agree && open.agreement == Agreement::FullView;
-            button name="do" data-json value=(json!(verb)) data-confirm=[is_for_good.then_some("Show both sides more, for the rest of the game?")] { (label(*verb)) }
-        } }
-    };
-    html! {
-        p { (capital(open.side.as_deref().unwrap_or("the umpire"))) " proposes that " (agreement_in_words(open.agreement)) "." }
-        @match open.agreement {
-            Agreement::FullView => p.quiet { "That is every enemy that the arbiter reckons a side sees, with names and exact strengths. It cannot be switched back." },
-            Agreement::Position => p.quiet { "Breaches are then ruled violations again, as before the unread move." },
-            Agreement::Flag { .. } if open.units.is_empty() => p.quiet { "None of " (whose(game)) " on the map is known to carry it." },
-            Agreement::Flag { .. } => { p.quiet { "Of " (whose(game)) ", these carry it:" } (units(game, &open.units)) },
+/// The reader's units that a proposal about a flag would apply to.
+fn proposed_flag(game: &GameView, open: &OpenProposal) -> Markup {
+    html! { @if let Agreement::Flag { .. } = open.agreement {
+        div.matter {
+            p { (capital(open.side.as_deref().unwrap_or("the umpire"))) " proposes that " (agreement_in_words(open.agreement)) "." }
+            @if open.units.is_empty() { p.quiet { "None of " (whose(game)) " on the map is known to carry it." } }
+            @else { p.quiet { "Of " (whose(game)) ", these carry it:" } (units(game, &open.units)) }
         }
-        @if !open.may.is_empty() { (stance_form(game, open.agreement, buttons)) }
-    }
-}
-
-fn label(verb: AgreementVerb) -> &'static str {
-    match verb {
-        AgreementVerb::Propose => "Propose",
-        AgreementVerb::Agree => "Agree",
-        AgreementVerb::Decline => "Decline",
-        AgreementVerb::Withdraw => "Withdraw",
-    }
+    } }
 }
 
 /// A form that names the whole agreement, so that a click cannot agree to a later proposal.

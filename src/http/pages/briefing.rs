@@ -35,7 +35,7 @@ fn body(game: &GameView, briefing: &Briefing) -> Markup {
             h2 { "Before you move" }
             @for reminder in &briefing.reminders { p { (reminder) } }
             @if briefing.zone_to_show().is_some() {
-                p { "The map below shows your zone. "
+                p { "The map shows your zone. "
                     a href={ "/api/v1/games/" (game.id) "/night-map.png" } target="_blank" { "Open it as a picture" }
                     ", to keep beside your game." }
             }

@@ -50,16 +50,9 @@ fn controls(game: &GameView, clock: &ClockView) -> Markup {
     let has_limit = game.terms.clock.is_some();
     let passes_files = game.terms.played_by != Some(PlayedBy::Orders);
     html! {
-        @if let Some(claim) = &clock.claim { p.notice { "There is a claim that " (claim.against) " is late. Grace ended on " (instant(claim.grace_ended)) "." } }
-        @if clock.is_late && clock.claim.is_none() && game.side.is_some() && !is_my_move(game) {
-            (folded("Make a claim", act("claim", "Claim", html! { p.quiet { "The dates go to both sides" @if game.has_umpire { " and the umpire" } ". Nobody forfeits by that alone." } (note()) })))
+        @if has_limit && !is_held && clock.wants_pause.is_none() {
+            (folded("Pause the game", act("pause", if game.side.is_some() { "Ask for a pause" } else { "Pause" }, note())))
         }
-        @if is_held { (act("resume", "Set the clock running", html! {})) }
-        @else if let Some(side) = &clock.wants_pause {
-            p.notice { (capital(side)) " asks for a pause." }
-            @if game.side.as_ref() != Some(side) { (act("pause", "Agree to it", html! {})) }
-            (act("resume", "No pause", html! {}))
-        } @else if has_limit { (folded("Pause the game", act("pause", if game.side.is_some() { "Ask for a pause" } else { "Pause" }, note()))) }
         @if is_my_move(game) && !is_held && game.seq > 0 && passes_files { (folded("This file will not open", act("cannot_open", "Stop my clock and tell them", note()))) }
         @if has_limit && !is_my_move(game) { (folded("Allow more time", act("extend", "Allow it", field("Days", "days", "number", 2, true)))) }
         @if has_limit && game.side.is_some() {

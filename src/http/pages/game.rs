@@ -1,4 +1,4 @@
-//! A game's page: the map, one move's report, and all that can be done to the game.
+//! A game's page: what needs the reader, the map, and the rest in tabs.
 
 use anyhow::Context;
 use axum::response::IntoResponse;
@@ -9,15 +9,14 @@ use uuid::Uuid;
 
 use super::board::{board, order_of_battle, slider};
 use super::layout::{Page, Visit};
-use super::parts::{
-    capital, field, folded, form, instant, is_my_move, opponents, parcel, publicity_fields, standing,
-};
-use super::{agreements, report, sending, story, umpiring};
+use super::parts::{folded, instant, is_my_move, opponents, parcel, standing};
+use super::tabs::{Tab, tabs};
+use super::{agreements, conversation, needs, report, sending, story, terms, umpiring};
 use crate::hexgame::model::PlayedBy;
 use crate::http::extract::Path;
-use crate::record::{Ending, Judging};
+use crate::record::Ending;
 use crate::service::{
-    Army, Error, GameView, Happened, Matter, MoveView, SeatView, Standing, forfeits_in_words,
+    AgreementsView, Army, Error, GameView, Happened, Matter, Message, MoveView, Standing, forfeits_in_words,
 };
 
 /// Older entries of the history start folded.
@@ -45,59 +44,110 @@ async fn matters(visit: &Visit, game: &GameView) -> Result<Vec<Matter>, Error> {
     }
 }
 
+/// The last move that stands, as far as the reader may see.
+fn newest(game: &GameView) -> i32 {
+    let last = game.moves().last_standing();
+    game.shown_seq.map_or(last, |shown| shown.min(last))
+}
+
 async fn page(mut visit: Visit, id: Uuid, seq: Option<i32>) -> Page {
     visit.watch(Some(id)).await?;
     let game = visit.service.game(&visit.caller, id).await?;
-    let last = game.shown_seq.unwrap_or(game.seq);
-    let seq = seq.unwrap_or(last);
+    let newest = newest(&game);
+    let seq = seq.unwrap_or(newest);
     let seq = game.moves().parts_with(seq).pop().unwrap_or(seq);
-    let stops = game.moves().stops();
     let agreed = match game.role {
         Standing::Player | Standing::Umpire => Some(visit.service.agreements(&visit.caller, id).await?),
         Standing::Organiser | Standing::Viewer => None,
     };
-    let matters = matters(&visit, &game).await?;
-    let reads_saves = matches!(game.terms.played_by, None | Some(PlayedBy::Saves));
-    let may_be_unread = matches!(game.terms.played_by, None | Some(PlayedBy::EncryptedSaves));
+    let messages = match agreed {
+        Some(_) => visit.service.conversation(&visit.caller, id, None).await?,
+        None => Vec::new(),
+    };
+    let words = conversation::unanswered(&visit, &game, &messages).await?;
     let body = html! {
         (heading(&game))
-        (super::by_letter::held_card(&visit, &game).await?)
-        (super::rules::drop_request(&game))
-        (umpiring::requests(&game))
-        @if agreed.is_some() { (reminders(&visit, &game, &matters)) }
-        @if let Some(view) = &agreed { (agreements::requests(&game, view)) }
-        @if awaits_result(&game) { (result_card(&visit, &game).await?) }
-        @if seq == last { (super::briefing::card(&visit, &game).await?) }
-        div.battle.mapless[game.rulebook.is_none()] data-seq=(seq) data-newest=(last) {
-            @if game.rulebook.is_some() { (board(&game, None, slider(&stops, seq))) (order_of_battle()) }
-            div.column {
-                @if is_my_move(&game) { section.card.mine { h2 { "Your move" } (sending::panel(&visit, &game).await?) } }
-                section.card #move { (one_move(&visit, &game, seq, &matters).await?) }
+        div.game.mapless[game.rulebook.is_none()] data-seq=(seq) data-newest=(newest) {
+            div.lead {
+                (needs::card(&visit, &game, words).await?)
+                (super::by_letter::held_card(&visit, &game).await?)
+                @if let Some(view) = &agreed { (agreements::doubt(&game, view)) }
             }
-        }
-        div.cards {
-            @if agreed.is_some() { (super::conversation::card(&game, &visit.service.conversation(&visit.caller, id, None).await?)) }
-            (history(&game, &visit.service.history(&visit.caller, id).await?))
-            @if game.role != Standing::Viewer { (super::clock::card(&game)) (people(&visit, &game)) }
-            @if may_be_unread && let Some(reckoned) = visit.service.reckoned_time(&visit.caller, id).await? { (super::battle_time::card(&game, &reckoned)) }
-            @if !visit.caller.is_by_letter() && game.seats.iter().filter(|seat| seat.side.is_some() && seat.side == game.side).count() > 1 { (drafts(&game, &visit.service.drafts(&visit.caller, id, None).await?)) }
-            (settings(&visit, &game, visit.service.address_in(&visit.caller, id).await?))
-            @if let Some(view) = agreed.filter(|view| view.imported && reads_saves) { (agreements::card(&game, &view)) }
+            @if game.rulebook.is_some() {
+                div.field {
+                    @if seq == newest { (super::briefing::card(&visit, &game).await?) }
+                    (board(&game, None, slider(&game.moves().stops(), seq)))
+                }
+            }
+            div.rest {
+                (tabs("More of this game", &details(&visit, &game, seq, agreed.as_ref(), &messages).await?))
+                @if game.role == Standing::Player { (devices(&visit, &game)) }
+            }
         }
     };
     visit.page(&game.title, &["game"], body)
 }
 
-/// What a player or the umpire should not overlook.
-fn reminders(visit: &Visit, game: &GameView, matters: &[Matter]) -> Markup {
+/// The tabs. `agreed` is given for the players and the umpire.
+async fn details(
+    visit: &Visit,
+    game: &GameView,
+    seq: i32,
+    agreed: Option<&AgreementsView>,
+    messages: &[Message],
+) -> Result<Vec<Tab>, Error> {
+    let Visit { service, caller, .. } = visit;
+    let matters = matters(visit, game).await?;
+    let has_teammates =
+        game.seats.iter().filter(|seat| seat.side.is_some() && seat.side == game.side).count() > 1;
+    let this_move = html! {
+        @if awaits_result(game) { (result_card(visit, game).await?) }
+        section.card #move { (one_move(visit, game, seq, &matters).await?) }
+        @if is_my_move(game) { section.card.mine #send { h2 { "Your move" } (sending::panel(visit, game).await?) } }
+        @if has_teammates && !caller.is_by_letter() { (terms::drafts(game, &service.drafts(caller, game.id, None).await?)) }
+    };
+    let mut tabs = vec![Tab::new("move", "Move", this_move)];
+    if game.rulebook.is_some() {
+        tabs.push(Tab::new("order-of-battle", "Armies", order_of_battle()));
+    }
+    if agreed.is_some() {
+        tabs.push(Tab::new("conversation", "Talk", conversation::card(game, messages)));
+    }
+    tabs.push(Tab::new("history", "History", history(game, &service.history(caller, game.id).await?)));
+    if game.role != Standing::Viewer {
+        let may_be_unread = matches!(game.terms.played_by, None | Some(PlayedBy::EncryptedSaves));
+        let time = html! {
+            (super::clock::card(game))
+            @if may_be_unread && let Some(reckoned) = service.reckoned_time(caller, game.id).await? { (super::battle_time::card(game, &reckoned)) }
+        };
+        tabs.push(Tab::new("clock", "Time", time));
+    }
+    let terms = html! {
+        (terms::card(visit, game, service.address_in(caller, game.id).await?))
+        @if game.role != Standing::Viewer { (terms::seats(visit, game)) }
+    };
+    tabs.push(Tab::new("terms", "Terms", terms));
+    let reads_saves = matches!(game.terms.played_by, None | Some(PlayedBy::Saves));
+    if let Some(view) = agreed
+        && view.imported
+        && reads_saves
+    {
+        tabs.push(Tab::new("agreements", "Flags", agreements::card(game, view)));
+    }
+    if game.directs || game.side.is_some() {
+        let result = html! { @if !awaits_result(game) { div #result { (umpiring::result_form(game)) } } };
+        tabs.push(Tab::new("ending", "Result", terms::ending(game, &forfeits_in_words(&matters), result)));
+    }
+    Ok(tabs)
+}
+
+/// Warns a player who could lose his seat, or has lost a device that still holds it.
+fn devices(visit: &Visit, game: &GameView) -> Markup {
     let has_lost_keys =
         visit.account.iter().flat_map(|account| &account.lost_keys).any(|key| key.games.contains(&game.id));
-    let forfeits = forfeits_in_words(matters);
     html! {
         @if has_lost_keys { p.notice { "A device that you had before can still send your turns. If it is lost, " a href="/account#lost" { "shut it out" } "." } }
-        (super::matters::waiting(game, matters))
-        @if game.role == Standing::Player { (super::account::way_back(visit)) }
-        @if !forfeits.is_empty() { p.notice #forfeits { (forfeits.join(" ")) " Allow for that in the result." } }
+        (super::account::way_back(visit))
     }
 }
 
@@ -122,15 +172,12 @@ async fn result_card(visit: &Visit, game: &GameView) -> Result<Markup, Error> {
 
 pub fn heading(game: &GameView) -> Markup {
     html! {
-        header.heading {
+        header.heading.of-game {
             @if let Some(id) = game.tournament.filter(|_| game.role != Standing::Viewer) { p.eyebrow { a href={ "/tournaments/" (id) } { "The tournament" } } }
             h1 { a href={ "/games/" (game.id) } { (game.title) } }
             (opponents(game))
             (standing(game))
-            @if game.seq > 0 && game.rulebook.is_some() { p { a href={ "/games/" (game.id) "/story" } { "The story of the battle" } } }
-            @if game.rulebook_proposed && game.requests.drop_rules.is_none() && game.role != Standing::Viewer {
-                p.notice { "Another rulebook is proposed. " a href={ "/games/" (game.id) "/rules" } { "Read it" } }
-            }
+            @if game.seq > 0 && game.rulebook.is_some() { p.story { a href={ "/games/" (game.id) "/story" } { "The story of the battle" } } }
         }
     }
 }
@@ -145,7 +192,7 @@ async fn one_move(visit: &Visit, game: &GameView, seq: i32, matters: &[Matter]) 
     let MoveView { parts, report, .. } = &whole;
     let last = parts.last().context("a move has no parts")?;
     let rules = format!("/games/{}/rules", game.id);
-    // The sending panel has the files of the move that is to be answered.
+    // The list of what needs him has the words and the files of the move that is to be answered.
     let is_to_answer = is_my_move(game) && last.seq == game.moves().last_hand_over();
     Ok(html! {
         p.eyebrow data-before=(parts[0].seq - 1) {
@@ -164,7 +211,7 @@ async fn one_move(visit: &Visit, game: &GameView, seq: i32, matters: &[Matter]) 
             (report::of_move(game, &rules, &whole, |_| None))
         }
         @if !is_to_answer {
-            @for part in parts { (parcel(game, part, false)) }
+            @for part in parts { (parcel(game, part)) }
             @for receipt in parts.iter().filter_map(|part| part.receipt.as_ref()) {
                 (folded("The receipt", html! {
                     p { "The arbiter has signed that it took move " (receipt.statement.seq) " on " (instant(receipt.statement.time)) ". The receipt holds no finding, so you may show it to anyone." }
@@ -191,96 +238,4 @@ fn history(game: &GameView, entries: &[Happened]) -> Markup {
     };
     let (older, recent) = entries.split_at(entries.len().saturating_sub(RECENT));
     html! { section.card #history { h2 { "History" } (list(recent)) @if !older.is_empty() { (folded("Earlier", list(older))) } } }
-}
-
-fn people(visit: &Visit, game: &GameView) -> Markup {
-    let may_link = |seat: &SeatView| match game.role {
-        Standing::Umpire => true,
-        Standing::Organiser => game.directs && seat.accepted.is_none() || visit.caller.is_operator(),
-        _ => false,
-    };
-    html! {
-        section.card {
-            h2 { "Seats" }
-            ul.rows { @for seat in &game.seats {
-                li {
-                    span { strong { (seat.name) } ", " (seat.side.as_deref().unwrap_or("umpire")) }
-                    small.quiet { @match &seat.accepted {
-                        None if game.terms.plain_replies && seat.side.is_some() => "Has not joined, and may play by mail alone.",
-                        None if game.side.is_some() => { "Has not joined yet. If his invitation is lost, " @if game.has_umpire { "the umpire or " } "the operator can make another." }
-                        None => "Has not joined yet.",
-                        Some(taken) => {
-                            "Joined " (instant(taken.at))
-                            (match (taken.by_organiser, taken.signed_in) {
-                                (true, _) => ", from the organiser's account.",
-                                (_, true) => ", from an existing account.",
-                                _ => ", with a new account.",
-                            })
-                        }
-                    } }
-                    @if game.directs && seat.side.is_some() && game.ending.is_none() {
-                    (folded("Replace him", form(format_args!("games/{}/seats/{}/replacement", game.id, seat.number), html! {
-                        @if game.tournament.is_some() { p.quiet { "The substitute takes his place in every running game of the tournament, and in later rounds." } }
-                        (field("The substitute's name", "name", "text", "", true))
-                        (field("His email", "email", "email", "", false))
-                        (field("Why", "reason", "text", "", false))
-                        button data-confirm="He will lose the seat for good. Replace him?" { "Replace" }
-                    })))
-                }
-                @if may_link(seat) {
-                        (form(format_args!("games/{}/seats/{}/links", game.id, seat.number), html! {
-                            button.link { (if seat.accepted.is_some() { "Make a link for a new device" } else { "Make a new invitation" }) }
-                        }))
-                    }
-                }
-            } }
-        }
-    }
-}
-
-fn settings(visit: &Visit, game: &GameView, address: Option<String>) -> Markup {
-    let is_kept_for_him = game.side.is_some() || game.role == Standing::Organiser && game.terms.plain_replies;
-    html! {
-        section.card {
-            h2 { "Terms" }
-            @if game.rulebook.is_some() { p { a href={ "/games/" (game.id) "/rules" } { "The rules of this game" } } }
-            @if let Some(way) = game.terms.way_of_playing(Judging::of(game.rulebook.as_ref())) { p { (way) } }
-            p { "The game is " (game.publicity) "." }
-            @for (side, consent) in game.consents.iter().filter(|(_, consent)| **consent != game.publicity) {
-                p.quiet { (capital(side)) " would have it " (consent) "." }
-            }
-            @for warning in game.terms.warnings(game.fog) { p.quiet { (warning) } }
-            @if game.role == Standing::Umpire || (is_kept_for_him && game.ending.is_some()) { p { a href={ "/games/" (game.id) "/audit" } { "The record and its audit" } } }
-            @if (game.directs || game.side.is_some()) && !awaits_result(game) { (umpiring::result_form(game)) }
-            @if let Some(side) = &game.side {
-                @if visit.caller.is_by_letter() {
-                    p { "You came by the link in your letter. What you do here is recorded as unsigned." }
-                } @else {
-                    p { @match &address { Some(address) => { "Your mail goes to " (address) ". " }, None => "You get no mail about it. " } a href="/account" { "Change that" } }
-                }
-                (folded("What viewers see", form(format_args!("games/{}/publicity", game.id), html! {
-                    p.quiet { "They see only what both sides allow." }
-                    (publicity_fields("", game.consents.get(side).copied().unwrap_or_default()))
-                    button { "Save" }
-                })))
-                @if game.ending.is_none() {
-                    (folded("Concede", form(format_args!("games/{}/concession", game.id), html! {
-                        button data-confirm="End the game for good, as a loss for your side?" { "Concede the game" }
-                    })))
-                }
-            }
-        }
-    }
-}
-
-fn drafts(game: &GameView, drafts: &[crate::store::drafts::Draft]) -> Markup {
-    html! {
-        section.card {
-            h2 { "Among teammates" }
-            ul.rows { @for draft in drafts {
-                li { a download href={ "/api/v1/games/" (game.id) "/drafts/" (draft.id) } { (draft.name) } small.quiet { (draft.player) ", " (instant(draft.saved_at)) } }
-            } }
-            (super::parts::upload(format_args!("games/{}/drafts", game.id), "An unfinished file, which only your side sees", "Pass it on", true))
-        }
-    }
 }

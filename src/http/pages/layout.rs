@@ -1,9 +1,9 @@
 //! What every page has round it.
 
 use axum::extract::{FromRequestParts, Request};
-use axum::http::StatusCode;
 use axum::http::header::ACCEPT;
 use axum::http::request::Parts;
+use axum::http::{HeaderMap, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Redirect, Response};
 use maud::{DOCTYPE, Markup, html};
@@ -100,7 +100,7 @@ impl Frame {
                     meta name="viewport" content="width=device-width, initial-scale=1";
                     title { (title) " · Arbiter" }
                     link rel="icon" href="/assets/icon.svg";
-                    @for sheet in ["style", "battle", "story", "club", "editors"] { link rel="stylesheet" href={ "/assets/" (sheet) ".css" }; }
+                    @for sheet in ["style", "battle", "game", "story", "club", "editors"] { link rel="stylesheet" href={ "/assets/" (sheet) ".css" }; }
                     @for script in ["site"].iter().chain(scripts) {
                         script type="module" src={ "/assets/pages/" (script) ".js" } {}
                     }
@@ -163,10 +163,13 @@ impl IntoResponse for Sorry {
     }
 }
 
+pub fn wants_html(headers: &HeaderMap) -> bool {
+    headers.get(ACCEPT).is_some_and(|accept| accept.as_bytes().starts_with(b"text/html"))
+}
+
 /// A browser that follows a link to the API, as for a download, is shown any problem as a page.
 pub async fn problems_as_pages(request: Request, next: Next) -> Response {
-    let wants_html =
-        request.headers().get(ACCEPT).is_some_and(|accept| accept.as_bytes().starts_with(b"text/html"));
+    let wants_html = wants_html(request.headers());
     let mut response = next.run(request).await;
     match response.extensions_mut().remove::<Problem>() {
         Some(problem) if wants_html => Sorry(problem).into_response(),

@@ -7,28 +7,7 @@ use crate::record::disputes::{Verb, title_of};
 use crate::ruling::{Finding, Level};
 use crate::service::{GameView, Matter, MoveView, Standing};
 
-/// Links to every matter that waits on the reader, whichever move the page shows.
-pub fn waiting(game: &GameView, matters: &[Matter]) -> Markup {
-    let waiting: Vec<_> = matters.iter().filter(|matter| matter.awaits_caller).collect();
-    html! {
-        @if !waiting.is_empty() {
-            div.notice #waiting {
-                strong { "These findings wait for you." }
-                @for of_part in waiting.chunk_by(|a, b| a.seq == b.seq) {
-                    " Move " (of_part[0].seq) ": "
-                    @for (place, matter) in of_part.iter().enumerate() {
-                        @if place > 0 { ", " }
-                        a href={ "/games/" (game.id) "/moves/" (matter.seq) "#" (anchor(matter)) } { (title_of(&matter.rule)) }
-                    }
-                    "."
-                }
-                @if waiting.iter().any(|matter| matter.may.contains(&Verb::AskReplay)) { " " (Matter::LAST_CHANCE) }
-            }
-        }
-    }
-}
-
-fn anchor(matter: &Matter) -> String {
+pub fn anchor(matter: &Matter) -> String {
     format!("matter-{}-{}", matter.seq, matter.rule)
 }
 
@@ -74,11 +53,8 @@ pub fn with_report(game: &GameView, rules: &str, whole: &MoveView, matters: &[Ma
 }
 
 fn one(game: &GameView, matter: &Matter, heading: &str) -> Markup {
-    let is_own = game.side.as_ref() == Some(&matter.against);
-    let is_drop_proposed =
-        game.requests.drop_rules.as_ref().is_some_and(|request| request.rules.contains(&matter.rule));
     html! {
-        details.matter id=(anchor(matter)) open[matter.awaits_caller || matter.status.is_disputed() || !matter.steps.is_empty()] {
+        details.matter id=(anchor(matter)) open[!matter.steps.is_empty()] {
             summary {
                 (heading) " "
                 span.badge.mine[matter.status.is_disputed()] { (matter.status) }
@@ -86,24 +62,38 @@ fn one(game: &GameView, matter: &Matter, heading: &str) -> Markup {
             @if let Some(by) = matter.settled_by {
                 p.quiet { "Settled by the clock in the save of " a href={ "/games/" (game.id) "/moves/" (by) } { "move " (by) } "." }
             }
-            ul.rows { @for step in &matter.steps { li { (step.text) small.quiet { (instant(step.time)) } } } }
-            @if !matter.may.is_empty() {
-                (step_form(game, matter.seq, html! {
-                    input type="hidden" name="rule" value=(matter.rule);
-                    (words(prompt(game, matter)))
-                    @if is_own && game.has_umpire { (tick("For the umpire only, even once the game is over", "private", false)) }
-                    @if game.role == Standing::Umpire { (field("Victory points, for a penalty", "points", "number", "", false)) }
-                    p.actions { @for verb in &matter.may { (choice(game, matter, *verb)) } }
-                    @if let Some(penalty) = matter.book_penalty && matter.may.contains(&Verb::AcceptPenalty) {
-                        p.quiet { "If you do nothing, the book's penalty holds: " (matter.against) " loses " (penalty) "." }
-                    }
-                }))
+            @if !matter.steps.is_empty() {
+                ul.rows { @for step in &matter.steps { li { (step.text) small.quiet { (instant(step.time)) } } } }
             }
-            @if matter.may_drop_rule && !is_drop_proposed {
-                (form(format_args!("games/{}/rulebook", game.id), html! {
-                    p { button name="drop" value=(matter.rule) { "Propose to drop this rule for the rest of the game" } }
-                }))
-            }
+            (choices(game, matter))
+        }
+    }
+}
+
+/// The buttons for all that the reader may do about it. The opponent need write nothing, so his box starts folded.
+pub fn choices(game: &GameView, matter: &Matter) -> Markup {
+    let is_own = game.side.as_ref() == Some(&matter.against);
+    let is_opponent = game.side.is_some() && !is_own;
+    let is_drop_proposed =
+        game.requests.drop_rules.as_ref().is_some_and(|request| request.rules.contains(&matter.rule));
+    html! {
+        @if !matter.may.is_empty() {
+            (step_form(game, matter.seq, html! {
+                input type="hidden" name="rule" value=(matter.rule);
+                @if !is_opponent { (words(prompt(game, matter))) }
+                @if is_own && game.has_umpire { (tick("For the umpire only, even once the game is over", "private", false)) }
+                @if game.role == Standing::Umpire { (field("Victory points, for a penalty", "points", "number", "", false)) }
+                p.actions { @for verb in &matter.may { (choice(game, matter, *verb)) } }
+                @if let Some(penalty) = matter.book_penalty && matter.may.contains(&Verb::AcceptPenalty) {
+                    p.quiet { "If you do nothing, the book's penalty holds: " (matter.against) " loses " (penalty) "." }
+                }
+                @if is_opponent { (folded("Add a word", words(prompt(game, matter)))) }
+            }))
+        }
+        @if matter.may_drop_rule && !is_drop_proposed {
+            (form(format_args!("games/{}/rulebook", game.id), html! {
+                button.link name="drop" value=(matter.rule) { "Propose to drop this rule for the rest of the game" }
+            }))
         }
     }
 }

@@ -21,6 +21,8 @@ mod joining;
 mod layout;
 mod lists;
 mod matters;
+mod my_games;
+mod needs;
 mod new_game;
 mod orders;
 mod oversight;
@@ -32,12 +34,14 @@ mod rules;
 mod sending;
 mod story;
 mod table;
+mod tabs;
+mod terms;
 mod tournament;
 mod trial;
 mod umpiring;
 mod welcome;
 
-use axum::http::{StatusCode, Uri};
+use axum::http::{HeaderMap, StatusCode, Uri};
 
 pub use self::layout::problems_as_pages;
 use super::routes::{Cost, Routes};
@@ -94,8 +98,8 @@ pub fn add_to(routes: Routes) -> Routes {
         .get(Light, "/assets/{*name}", assets::serve)
 }
 
-pub async fn nowhere(uri: Uri) -> Problem {
-    let detail = match uri.path().starts_with("/api/") {
+pub async fn nowhere(uri: Uri, headers: HeaderMap) -> Problem {
+    let detail = match uri.path().starts_with("/api/") && !layout::wants_html(&headers) {
         true => "There is nothing here. /api/v1/openapi.json lists the routes.",
         false => "There is no such page.",
     };

@@ -58,7 +58,7 @@ pub fn standing(game: &GameView) -> Markup {
                 @if let Some(clock) = &game.clock {
                     @if let Some(why) = clock.stopped { " " span.badge { "Clock stopped" } " for " (why) "." }
                     @if clock.is_late { " " span.badge.late { "Late" } }
-                    @if let Some(due) = clock.due { " Due by " (instant(due)) "." }
+                    @if let Some(due) = clock.due { (if due < Utc::now() { " It was due by " } else { " Due by " }) (instant(due)) "." }
                 }
             }
             @if let Some(ending) = &game.ending { span.badge { "Over" } " " (capital(&ending.to_string())) "." }
@@ -67,23 +67,29 @@ pub fn standing(game: &GameView) -> Markup {
     }
 }
 
-/// A move's note, and the files that the reader may have.
-pub fn parcel(game: &GameView, turn: &TurnView, forwarded_only: bool) -> Markup {
-    let files: Vec<_> =
-        turn.files.iter().filter(|file| file.role.is_forwarded() || !forwarded_only).collect();
+/// A part's note, and the files that the reader may have.
+pub fn parcel(game: &GameView, turn: &TurnView) -> Markup {
     html! {
         @if let Some(note) = &turn.note { blockquote { p { (note) } footer { (turn.player) } } }
-        @if !files.is_empty() {
-            p.actions {
-                @for file in files {
-                    a.download.button[forwarded_only].plain download data-name=[forwarded_only.then_some(&file.save_as)] data-seq=(turn.seq) href={ "/api/v1/games/" (game.id) "/turns/" (turn.seq) "/files/" (file.save_as) } {
-                        "Download " (if file.role.is_forwarded() { &file.save_as } else { &file.name })
-                        @if game.kept.contains(&turn.seq) { " (an early part, " (turn.seq) ")" }
-                    }
+        @if !turn.files.is_empty() {
+            p.actions { @for file in &turn.files {
+                a.download download href=(file_path(game, turn, &file.save_as)) {
+                    @if turn.superseded { "The undone file " } @else { "Download " }
+                    (if file.role.is_forwarded() { &file.save_as } else { &file.name })
+                    (early_part(game, turn))
                 }
-            }
+            } }
         }
     }
+}
+
+pub fn file_path(game: &GameView, turn: &TurnView, name: &str) -> String {
+    format!("/api/v1/games/{}/turns/{}/files/{name}", game.id, turn.seq)
+}
+
+/// Tells a file of a move's earlier part from the one that ends the move.
+pub fn early_part(game: &GameView, turn: &TurnView) -> Markup {
+    html! { @if game.kept.contains(&turn.seq) { " (an early part, " (turn.seq) ")" } }
 }
 
 /// A form that `site.js` sends to the API as JSON. `route` follows `/api/v1/`.

@@ -7,28 +7,38 @@ use serde_json::{Value, json};
 use uuid::Uuid;
 
 use super::layout::Visit;
-use super::parts::{folded, parcel, tick};
+use super::parts::{early_part, file_path, folded, is_my_move, tick};
 use super::report;
 use crate::hexgame::model::PlayedBy;
 use crate::http::Problem;
 use crate::http::extract::Path;
 use crate::http::forms::UnsignedTurn;
-use crate::ruling::Evidence;
-use crate::service::{Caller, Error, GameView, Service};
+use crate::ruling::{Evidence, Report};
+use crate::service::{Caller, Error, GameView, Need, Service, Subject};
 
-pub async fn panel(visit: &Visit, game: &GameView) -> Result<Markup, Error> {
-    let received = game.moves().parts_with(game.moves().last_hand_over());
-    let mut parts = match received.first().zip(received.last()) {
-        Some((first, last)) => visit.service.turns(&visit.caller, game.id, *first, *last).await?,
-        None => Vec::new(),
+/// The files of the move that the reader must answer. `web/lib/saves-folder.js` finds them by their data.
+pub async fn received(visit: &Visit, game: &GameView) -> Result<Markup, Error> {
+    let seqs = game.moves().parts_with(game.moves().last_hand_over());
+    let mut parts = match seqs.first().zip(seqs.last()) {
+        Some((first, last)) if is_my_move(game) => {
+            visit.service.turns(&visit.caller, game.id, *first, *last).await?
+        }
+        _ => Vec::new(),
     };
     parts.retain(|part| !part.superseded);
+    Ok(html! { @for part in &parts { @for file in part.files.iter().filter(|file| file.role.is_forwarded()) {
+        a.download.button.plain download data-game=(game.id) data-name=(file.save_as) data-seq=(part.seq) href=(file_path(game, part, &file.save_as)) {
+            "Download " (file.save_as) (early_part(game, part))
+        }
+    } } })
+}
+
+pub async fn panel(visit: &Visit, game: &GameView) -> Result<Markup, Error> {
     if visit.caller.is_by_letter() {
         // He has no key to sign with.
-        return Ok(
-            html! { @for part in &parts { (parcel(game, part, true)) } p { "To play, reply to your latest letter with your turn." } },
-        );
+        return Ok(html! { p { "To play, reply to your latest letter with your turn." } });
     }
+    let whole_moves = game.moves().whole_moves();
     let is_by_saves = game.terms.is_by_saves();
     let on_the_map = html! { a href={ "/games/" (game.id) "/orders" } { "give orders on the map" } };
     let title = visit.service.title_in_saves(&visit.caller, game.id).await?;
@@ -41,23 +51,29 @@ pub async fn panel(visit: &Visit, game: &GameView) -> Result<Markup, Error> {
             input type="file" name="file" multiple;
         }
         @match game.terms.played_by {
+            Some(PlayedBy::Saves) if whole_moves >= 2 => {}
             Some(PlayedBy::Saves) => p.quiet { "It is the file that your game saves when you end your turn. Leave Settings, PBEM Encryption off." },
             Some(PlayedBy::EncryptedSaves) => p.quiet { "It is the file that your game saves when you end your turn. Turn Settings, PBEM Encryption on first." },
             _ if game.rulebook.is_some() => p.quiet { "A turn file or written orders. You can also " (on_the_map) "." },
             _ => {}
         }
-        @if is_by_saves && game.seq == 0 {
+        @if is_by_saves && whole_moves == 0 {
             p.quiet { "There is no file to download yet. Start the battle in your game or, if it was set up from your opponent's first save, ask him for that." }
         }
-        @if is_by_saves { (super::guide::pointer()) }
+        @if is_by_saves && whole_moves < 2 { (super::guide::pointer()) }
     };
-    Ok(html! { @for part in &parts { (parcel(game, part, true)) } (form(visit, game, files)) })
+    Ok(form(visit, game, files))
+}
+
+/// It changes with each part that is sent or undone, and not with an agreement.
+fn progress(game: &GameView) -> String {
+    format!("{} {}", game.seq, game.moves().last_standing())
 }
 
 /// `source` holds the files or the orders.
 pub fn form(visit: &Visit, game: &GameView, source: Markup) -> Markup {
     html! {
-        form.send method="post" data-game=(game.id) data-side=[&game.side] data-head=(game.head) {
+        form.send method="post" data-game=(game.id) data-side=[&game.side] data-head=(game.head) data-progress=(progress(game)) data-move=(game.moves().whole_moves()) {
             (source)
             div.checked aria-live="polite" {}
             label { "A note to your opponent" textarea name="note" rows="2" maxlength="10000" {} }
@@ -82,6 +98,8 @@ pub async fn check(
     form: UnsignedTurn,
 ) -> Result<Json<Value>, Problem> {
     let checked = service.check(&caller, id, form.dispatch.as_deref(), form.file).await?;
+    let game = service.game(&caller, id).await?;
+    let losses = lost_by_sending(service.needs(&caller, id).await?, &checked.report);
     let shown = html! {
         ul.fates {
             @for file in &checked.files {
@@ -89,6 +107,7 @@ pub async fn check(
             }
         }
         (report::body(&format!("/games/{id}/rules"), &checked.report))
+        @if !losses.is_empty() { p.notice.losses { strong { "If you send this now: " } (losses.join(" ")) } }
     };
     let is_passed_on = checked.files.iter().any(|file| file.role.is_forwarded());
     let is_over = checked.position.as_ref().is_some_and(|position| position.to_play.is_none());
@@ -111,10 +130,24 @@ pub async fn check(
         }
         _ => None,
     };
+    let warning = (!losses.is_empty())
+        .then(|| format!("If you send this now: {} Send it all the same?", losses.join(" ")));
+    let question = warning.as_deref().into_iter().chain(question).collect::<Vec<_>>().join("\n\n");
     let passed_over =
         json!({"answer": checked.reason_to_pass_over(true), "other": checked.reason_to_pass_over(false)});
     let html = shown.into_string();
     Ok(Json(
-        json!({"html": html, "question": question, "passed_over": passed_over, "position": checked.position}),
+        json!({"html": html, "question": question, "passed_over": passed_over, "position": checked.position, "head": checked.head, "progress": progress(&game)}),
     ))
+}
+
+/// What the sender would give up by sending the part that `report` is on.
+fn lost_by_sending(mut needs: Vec<Need>, report: &Report) -> Vec<String> {
+    // He has no choice but to send his defensive fire, so that leaves his right to a replay.
+    if report.phases == ["defensive_fire"] {
+        needs.retain(|need| !matches!(need.about, Subject::Finding { .. }));
+    }
+    let mut losses: Vec<_> = needs.into_iter().filter_map(|need| need.lost_by_moving).collect();
+    losses.dedup();
+    losses
 }

@@ -1,4 +1,4 @@
-//! The parts of a game's page for open requests, undoing, results and audits.
+//! The parts of a game's page for undoing, results and audits.
 
 use maud::{Markup, html};
 use serde::Deserialize;
@@ -8,7 +8,7 @@ use super::layout::{Page, Visit};
 use super::parts::{capital, field, folded, form};
 use crate::http::extract::{Path, Query};
 use crate::record::{GameResult, Undoer, Victory};
-use crate::service::{Body, GameView, Standing};
+use crate::service::{Body, GameView};
 
 /// `first` is the move's first part.
 pub fn undo_from(game: &GameView, first: i32) -> Markup {
@@ -29,40 +29,6 @@ fn undo_form(game: &GameView, seq: i32, fields: Markup) -> Markup {
         format_args!("games/{}/undo", game.id),
         html! { input type="hidden" name="seq" data-json value=(seq); (fields) },
     )
-}
-
-/// What waits for an answer.
-pub fn requests(game: &GameView) -> Markup {
-    let may_answer = |asker: &String| {
-        game.role == Standing::Umpire || game.side.as_ref().is_some_and(|side| side != asker)
-    };
-    html! {
-        @for seq in &game.requests.disputed {
-            p.notice { "A finding in " a href={ "/games/" (game.id) "/moves/" (seq) } { "move " (seq) } " is in dispute." }
-        }
-        @if let Some(request) = &game.requests.undo {
-            div.notice {
-                (capital(&request.side)) " asks to go back to before move " (request.seq) ". Playing on drops the request."
-                @if may_answer(&request.side) {
-                    (undo_form(game, request.seq, html! {
-                        @if game.side.is_none() { (field("Your reason", "reason", "text", "", true)) }
-                        p.actions { button { "Go back" } button name="decline" data-json value="true" { "Decline" } }
-                    }))
-                }
-            }
-        }
-        @if let Some(request) = &game.requests.result {
-            div.notice {
-                (capital(&request.side)) " proposes " (request.result) "."
-                @if game.side.as_ref().is_some_and(|side| *side != request.side) {
-                    (form(format_args!("games/{}/result", game.id), html! {
-                        input type="hidden" name="winner" value=[&request.result.winner];
-                        button name="level" value=(request.result.level) data-confirm={ "Agree to " (request.result) "? It ends the game." } { "Agree" }
-                    }))
-                }
-            }
-        }
-    }
 }
 
 fn result_verb(game: &GameView) -> &'static str {

@@ -32,6 +32,7 @@ impl Request for NewMessage {
 #[derive(Serialize, utoipa::ToSchema)]
 pub struct Message {
     pub player: String,
+    pub side: String,
     pub time: DateTime<Utc>,
     pub text: String,
     /// The move that it came with.
@@ -57,15 +58,28 @@ impl Service {
             }
         }
         let by = |seat| access.name_of_seat(seat).to_owned();
+        let side_of = |number| access.seats.iter().find(|seat| seat.number == number)?.side.clone();
         let alone = store::conversation::of_game(&mut db, id).await?.into_iter();
         let mut messages: Vec<_> = alone
-            .map(|said| Message { player: by(said.seat), time: said.written_at, text: said.words, seq: None })
+            .map(|said| Message {
+                player: by(said.seat),
+                side: side_of(said.seat).unwrap_or_default(),
+                time: said.written_at,
+                text: said.words,
+                seq: None,
+            })
             .collect();
         for turn in store::record::turns(&mut db, id, 1..=access.game.seq).await? {
             let (seq, time) = (turn.seq(), turn.receipt.statement.time);
             // A move that was withdrawn takes its words with it.
             let note = turn.note.filter(|_| !access.game.status.moves.is_undone(seq));
-            messages.extend(note.map(|text| Message { player: by(turn.seat), time, text, seq: Some(seq) }));
+            messages.extend(note.map(|text| Message {
+                player: by(turn.seat),
+                side: turn.side,
+                time,
+                text,
+                seq: Some(seq),
+            }));
         }
         db.commit().await?;
         messages.sort_by_key(|message| message.time);

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use super::book_proposal::rules_in_words;
-use crate::record::{Entry, EntryKind};
+use crate::record::{Ending, Entry, EntryKind};
 use crate::service::access::Access;
 use crate::service::{Caller, Result, Service};
 use crate::store;
@@ -60,7 +60,7 @@ impl Access {
                 seq = Some(turn.seq());
                 let how = if turn.signature.is_none() { ", unsigned, by a plain reply" } else { "" };
                 let since = match self.game.status.moves.is_undone(turn.seq()) {
-                    true => " It has been superseded.",
+                    true => " It was undone later.",
                     false if turn.hands_over() => "",
                     false => " It is only a part, and his move goes on.",
                 };
@@ -71,6 +71,9 @@ impl Access {
                     turn.seq(),
                     turn.side
                 )
+            }
+            EntryKind::Ended(Ending::Concession { side, seat: number }) => {
+                format!("The game is over: {} conceded it for {side}.", seat(number))
             }
             EntryKind::Ended(ending) => format!("The game is over: {ending}."),
             _ if self.check_belongs().is_err() => return None,
@@ -104,8 +107,8 @@ impl Access {
             EntryKind::RulebookProposed { account, .. } => {
                 format!("{} proposed another rulebook.", person(account))
             }
-            EntryKind::RulebookAgreed { side, .. } => {
-                format!("The {side} side agreed to the proposed rulebook.")
+            EntryKind::RulebookAgreed { account, side, .. } => {
+                format!("{} agreed to the proposed rulebook, for {side}.", person(account))
             }
             EntryKind::AgreementProposed(stance) => self.tell_stance(stance, "proposes"),
             EntryKind::AgreementDeclined(stance) => self.tell_stance(stance, "declined the proposal"),
@@ -114,8 +117,8 @@ impl Access {
                 self.tell_stance(stance, "agreed") + " It holds from now on."
             }
             EntryKind::TimeCorrected(correction) => self.tell_correction(correction),
-            EntryKind::Clock { account, act, note, .. } => {
-                self.tell_clock(person(account), act) + &quoted(note.as_deref())
+            EntryKind::Clock { account, side, act, note } => {
+                self.tell_clock(person(account), side.as_deref(), act) + &quoted(note.as_deref())
             }
             EntryKind::Reminded { side, stage, due } => self.tell_reminder(side, *stage, *due),
             EntryKind::Step(step) => {
@@ -127,8 +130,13 @@ impl Access {
                 person(account),
                 quoted(reason.as_deref())
             ),
-            EntryKind::UndoDeclined { account, reason } => {
-                format!("{} says that the moves stand.{}", person(account), quoted(reason.as_deref()))
+            EntryKind::UndoDeclined { account, reason, is_withdrawal } => {
+                let deed = if *is_withdrawal { "withdrew the request" } else { "declined" };
+                format!(
+                    "{} {deed} to go back, so the moves stand.{}",
+                    person(account),
+                    quoted(reason.as_deref())
+                )
             }
             EntryKind::Undone(undo) => self.tell_undo(undo),
             EntryKind::SeatReplaced { account, seat: number, had_seat, reason, .. }
@@ -158,6 +166,10 @@ impl Access {
                     person(account),
                     quoted(reason.as_deref())
                 )
+            }
+            EntryKind::ResultDeclined { account, result, is_withdrawal, reason } => {
+                let deed = if *is_withdrawal { "withdrew" } else { "declined" };
+                format!("{} {deed} the proposal of {result}.{}", person(account), quoted(reason.as_deref()))
             }
             EntryKind::DiceRevealed { seed } => format!("The seed of the dice was {seed}."),
             EntryKind::Loaded { .. } => "The game was loaded from another server's record.".into(),

@@ -230,7 +230,9 @@ impl Service {
     pub async fn games(&self, caller: &Caller) -> Result<Vec<GameView>> {
         let mut db = self.pool.acquire().await?;
         let games = store::games::of_account(&mut db, caller.signed_in()?).await?;
-        open_all(&mut db, caller, games).await?.into_iter().map(GameView::of).collect()
+        let mut games = open_all(&mut db, caller, games).await?;
+        games.retain(|access| access.standing() != Standing::Viewer);
+        games.into_iter().map(GameView::of).collect()
     }
 
     /// `page` counts from 0.

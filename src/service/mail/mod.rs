@@ -8,6 +8,7 @@ mod inbound;
 mod last_letter;
 pub mod links;
 mod mailbox;
+mod needs;
 pub mod notices;
 mod replies;
 pub mod requests;

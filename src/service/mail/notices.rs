@@ -1,19 +1,19 @@
 //! Who is told of an entry, and what his letter says. It is built from his own view.
 
 use super::links::game_link;
+use super::needs::needs_in_words;
 use super::wording::{how_to_play, subject, who_reads};
 use crate::hexgame::model::Agreement;
-use crate::mail::{Enclosure, Letter, Part, instant};
+use crate::mail::{Enclosure, Letter, Part};
 use crate::record::disputes::Verb;
 use crate::record::timing::{ClockAct, Reminder};
 use crate::record::{Entry, EntryKind, GameTerms, Judging, Turn, Undoer};
 use crate::rulebook::Rulebook;
 use crate::ruling::{Evidence, Report};
-use crate::service::access::{Access, Standing};
+use crate::service::access::Access;
 use crate::service::accounts::addresses::Topic;
-use crate::service::games::book_proposal::BookProposal;
 use crate::service::turns::files::{shared_path, steady_name};
-use crate::service::{Matter, Result, Service, now};
+use crate::service::{Answer, Result, Service, now};
 use crate::store::games::Game;
 use crate::store::outbox::Audience;
 use crate::store::seats::Seat;
@@ -40,8 +40,9 @@ pub fn audience<'a>(game: &Game, kind: &'a EntryKind) -> Option<Audience<'a>> {
         }
         _ => (Topic::Game, false),
     };
+    let is_claim = matches!(kind, EntryKind::Clock { act: ClockAct::Claim(_), .. });
     let needs_umpire = match kind {
-        EntryKind::Clock { act, .. } => matches!(act, ClockAct::Claim(_)),
+        EntryKind::Clock { .. } => is_claim,
         EntryKind::Step(step) => matches!(step.verb, Verb::CallUmpire | Verb::Raise),
         EntryKind::UndoDeclined { .. } => true,
         EntryKind::AgreementProposed(stance) => stance.agreement != Agreement::FullView,
@@ -55,7 +56,8 @@ pub fn audience<'a>(game: &Game, kind: &'a EntryKind) -> Option<Audience<'a>> {
         // The answer to a plain reply holds its report.
         except: turn.filter(|turn| turn.signature.is_none()).map(|turn| turn.seat),
         left_by: turn.filter(|turn| !turn.hands_over()).map(|turn| turn.seat),
-        also: (needs_umpire && game.organiser_umpires).then_some(game.organiser_id),
+        also: (is_claim || needs_umpire && game.organiser_umpires).then_some(game.organiser_id),
+        operator: is_claim,
         tournament: game.tournament_id.filter(|_| needs_umpire),
         organiser: is_announced.then_some(game.organiser_id),
     })
@@ -142,7 +144,6 @@ impl Service {
         entry: &Entry,
     ) -> Result<Option<Letter>> {
         let game = &access.game;
-        let zone = access.zone.as_deref();
         let is_news = match &entry.kind {
             EntryKind::SeatAccepted { seat, .. } => {
                 access.seats.iter().any(|other| other.number == *seat && other.twin_of.is_some())
@@ -165,10 +166,9 @@ impl Service {
         };
         let has_move =
             is_current && game.status.timing.holder.as_deref().is_some_and(|side| access.is_side(side));
-        let due = game.status.timing.due().map(|due| format!(" It is due by {}.", instant(due, zone)));
+        let due = access.deadline_in_words().map(|words| format!(" {words}"));
         let mut letter = about(game, to, access.seat.as_ref(), Vec::new());
         let mut enclosed = Enclosed::default();
-        let mut answers = Vec::new();
         let mut is_typed = game.seq == 0 && !game.terms.is_by_saves();
         if let EntryKind::Turn(turn) = &entry.kind {
             if !is_current {
@@ -179,11 +179,6 @@ impl Service {
             if !game.status.moves.is_undone(turn.seq()) || access.is_side(&turn.side) {
                 enclosed = enclose_move(db, access, to, turn).await?;
             }
-            // His own save may have shown a breach by the other side.
-            let may_have_findings = !access.is_side(&turn.side) || !turn.settles.is_empty();
-            if access.standing() == Standing::Player && may_have_findings {
-                answers = choices(access, to, &self.matters_for(db, access).await?);
-            }
         }
         let Enclosed { words, files, verdict, report } = enclosed;
         letter.files = files;
@@ -191,7 +186,9 @@ impl Service {
         parts.extend(words);
         parts.extend(has_move.then(|| Part::Lead(format!("It is your move.{}", due.unwrap_or_default()))));
         parts.push(Part::Text(happened.text));
-        parts.extend(verdict.into_iter().chain(answers));
+        parts.extend(verdict);
+        let needs = self.needs_to_mail(db, access, entry, has_move).await?;
+        parts.extend(needs_in_words(access, to, &needs));
         if has_move {
             letter.head = Some(game.head.clone());
             parts.extend(self.briefing_parts(db, access).await?);
@@ -200,13 +197,8 @@ impl Service {
         if plays_by_reply {
             parts.extend(how_to_play(access));
         }
-        let mut label = "Open the game";
-        if is_asked_to_drop(access, &entry.kind)? {
-            label = "Agree or decline";
-            parts.push(Part::Text(
-                "Findings already made stay as they are. Sending your next move declines it.".into(),
-            ));
-        }
+        let is_asked = needs.iter().any(|need| need.answers.contains(&Answer::Agree));
+        let label = if is_asked { "Agree or decline" } else { "Open the game" };
         let page = happened.seq.filter(|_| !has_move).map(|seq| format!("/moves/{seq}")).unwrap_or_default();
         parts.push(Part::Link(label.into(), game_link(access, to, &page)));
         parts.extend(report);
@@ -220,45 +212,6 @@ impl Service {
         }
         Ok(Some(letter))
     }
-}
-
-/// What a player can do about the findings that wait for him, with a link to each move that has any.
-fn choices(access: &Access, to: &str, matters: &[Matter]) -> Vec<Part> {
-    let waiting: Vec<_> = matters.iter().filter(|matter| matter.awaits_caller).collect();
-    if waiting.is_empty() {
-        return Vec::new();
-    }
-    let may = |verb| waiting.iter().any(|matter| matter.may.contains(&verb));
-    let choices = [
-        (may(Verb::LetStand), "let it stand"),
-        (may(Verb::AskReplay), "ask for the turn again"),
-        (may(Verb::AcceptPenalty), "accept the book's penalty"),
-        (may(Verb::CallUmpire), "call the umpire"),
-        (waiting.iter().any(|matter| matter.may_drop_rule), "propose to drop the rule"),
-    ];
-    let offered: Vec<_> = choices.into_iter().filter_map(|(may, words)| may.then_some(words)).collect();
-    let mut text = format!("You may answer each finding against the other side: {}.", offered.join(", or "));
-    if may(Verb::AskReplay) {
-        text = format!("{text} {}", Matter::LAST_CHANCE);
-    }
-    let link = |of_part: &[&Matter]| {
-        let seq = of_part[0].seq;
-        Part::Link(
-            format!("Answer the findings in move {seq}"),
-            game_link(access, to, &format!("/moves/{seq}")),
-        )
-    };
-    [Part::Text(text)].into_iter().chain(waiting.chunk_by(|a, b| a.seq == b.seq).map(link)).collect()
-}
-
-/// Whether the entry proposes to drop a rule, and still waits for this reader's answer.
-fn is_asked_to_drop(access: &Access, entry: &EntryKind) -> Result<bool> {
-    let EntryKind::RulebookProposed { book, .. } = entry else { return Ok(false) };
-    let request = BookProposal::of(&access.game)?.and_then(|proposal| proposal.drop_request());
-    let Some(request) = request else { return Ok(false) };
-    Ok(request.id == book.source_sha256
-        && access.standing() == Standing::Player
-        && !access.is_side(&request.side))
 }
 
 /// What a letter gives of a move.

@@ -276,7 +276,7 @@ async fn check_move_in_hand(db: &mut Db, game: &Game, side: &str, previous: &str
             )
         });
         let reason = format!(
-            "This was not stored, because the game has moved on: it was not signed at the present head.{} Now: {to_play}.",
+            "This was not stored, because the game has moved on since it was signed.{} Now: {to_play}.",
             last.unwrap_or_default(),
         );
         return Err(Error::Conflict("stale", reason));

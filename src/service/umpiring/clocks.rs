@@ -8,8 +8,8 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use crate::mail::{in_zone, instant};
-use crate::record::EntryKind;
 use crate::record::timing::{Absence, Claim, ClockAct, Reminder, Span, Stoppage, Timing, length};
+use crate::record::{Ending, EntryKind};
 use crate::service::access::Access;
 use crate::service::games::game_over;
 use crate::service::locked_game::LockedGame;
@@ -62,6 +62,7 @@ pub enum ClockVerb {
     Extend,
     CannotOpen,
     Claim,
+    Close,
 }
 
 impl Access {
@@ -77,7 +78,7 @@ impl Access {
             time_zone: self.zone.clone(),
             grace_ends: timing.grace_ends(),
             stopped: timing.stopped_at(now),
-            is_late: timing.grounds(now).is_some(),
+            is_late: timing.terms.is_some() && timing.grounds(now).is_some(),
             claim: timing.claim.clone(),
             wants_pause: timing.wants_pause.clone(),
             absences: timing.absences(now),
@@ -85,7 +86,28 @@ impl Access {
         })
     }
 
-    pub fn tell_clock(&self, who: &str, act: &ClockAct) -> String {
+    /// From when the claimant may close the game. Where an umpire or a tournament's staff can rule, he never may.
+    pub fn may_be_closed_from(&self) -> Option<DateTime<Utc>> {
+        if self.has_umpire() || self.game.tournament_id.is_some() {
+            return None;
+        }
+        self.game.status.timing.abandoned_at()
+    }
+
+    /// Such as "It is due by …". `None` with no limit, and while the clock is held.
+    pub fn deadline_in_words(&self) -> Option<String> {
+        let timing = &self.game.status.timing;
+        let at = |time| instant(time, self.zone.as_deref());
+        let due = timing.due()?;
+        Some(match timing.grace_ends() {
+            _ if now() < due => format!("It is due by {}.", at(due)),
+            Some(end) if now() < end => format!("Its time has run out, and its grace ends on {}.", at(end)),
+            _ => format!("It was due by {}.", at(due)),
+        })
+    }
+
+    /// `side` is absent if an official did it.
+    pub fn tell_clock(&self, who: &str, side: Option<&str>, act: &ClockAct) -> String {
         let at = |time: &DateTime<Utc>| instant(*time, self.zone.as_deref());
         match act {
             ClockAct::Absence { from, until } => {
@@ -93,12 +115,21 @@ impl Access {
             }
             ClockAct::Back => format!("{who} is no longer away."),
             ClockAct::Pause { is_agreed: false } => format!("{who} asks for a pause."),
-            ClockAct::Pause { is_agreed: true } => format!("{who} has paused the game."),
-            ClockAct::Resume => format!("{who} wants no pause, so the clock is running."),
+            ClockAct::Pause { .. } if side.is_none() => format!("{who} has paused the game."),
+            ClockAct::Pause { .. } => format!("{who} agreed to the pause, so the clock is stopped."),
+            ClockAct::Resume => format!("{who} set the clock running."),
+            ClockAct::DeclinePause => format!("{who} declined the pause."),
+            ClockAct::WithdrawPause => format!("{who} withdrew the request for a pause."),
+            ClockAct::Close => format!("{who} closed the game as unfinished."),
             ClockAct::Extend { hours, .. } => {
                 format!("{who} allows {} more for this move.", length(TimeDelta::hours((*hours).into())))
             }
             ClockAct::CannotOpen => format!("{who} cannot open the last file, so his clock is stopped."),
+            ClockAct::Claim(claim) if self.game.terms.clock.is_none() => format!(
+                "{who} claims that {} is late. It has had the move since {}.",
+                claim.against,
+                at(&claim.began)
+            ),
             ClockAct::Claim(claim) => format!(
                 "{who} claims that {} is late. It has had the move since {}; it was due by {}, and grace ended on {}. Reminders sent: {}.",
                 claim.against,
@@ -124,19 +155,26 @@ impl Access {
 
 /// `side` is `None` for the umpire.
 fn decide(
-    timing: &Timing,
+    access: &Access,
     side: Option<&str>,
     asked: &ClockRequest,
     has_file_to_open: bool,
     now: DateTime<Utc>,
 ) -> Result<ClockAct, String> {
+    let timing = &access.game.status.timing;
     let holds_move = side.is_some() && side == timing.holder.as_deref();
     let refuse = |reason: &str| Err(reason.into());
     match (asked.r#do, side) {
-        (ClockVerb::Absence | ClockVerb::Back | ClockVerb::CannotOpen | ClockVerb::Claim, None) => {
-            refuse("Only a player can do that.")
-        }
-        (ClockVerb::Absence | ClockVerb::Extend, _) if timing.terms.is_none() => {
+        (
+            ClockVerb::Absence
+            | ClockVerb::Back
+            | ClockVerb::CannotOpen
+            | ClockVerb::Claim
+            | ClockVerb::Close,
+            None,
+        ) => refuse("Only a player can do that."),
+        (ClockVerb::Absence, _) if timing.terms.is_none() => refuse("This game has no time limit."),
+        (ClockVerb::Extend, _) if timing.terms.is_none() && timing.claim.is_none() => {
             refuse("This game has no time limit.")
         }
         (ClockVerb::Absence, Some(side)) => {
@@ -162,10 +200,12 @@ fn decide(
             is_agreed: side.is_none()
                 || timing.wants_pause.as_deref().is_some_and(|asker| Some(asker) != side),
         }),
-        (ClockVerb::Resume, _) if !timing.is_held() && timing.wants_pause.is_none() => {
-            refuse("The clock is not waiting to be resumed.")
-        }
-        (ClockVerb::Resume, _) => Ok(ClockAct::Resume),
+        (ClockVerb::Resume, _) if timing.is_held() => Ok(ClockAct::Resume),
+        (ClockVerb::Resume, _) => match timing.wants_pause.as_deref() {
+            None => refuse("The clock is not waiting to be resumed."),
+            asker if asker == side => Ok(ClockAct::WithdrawPause),
+            Some(_) => Ok(ClockAct::DeclinePause),
+        },
         (ClockVerb::Extend, _) if holds_move => {
             refuse("You cannot allow yourself more time. Ask the other side.")
         }
@@ -189,6 +229,18 @@ fn decide(
             .filter(|_| !holds_move)
             .map(ClockAct::Claim)
             .ok_or("The other side is not past its time and its grace.".into()),
+        (ClockVerb::Close, _) if holds_move || timing.claim.is_none() => {
+            refuse("Only a side whose claim has gone unanswered can close the game.")
+        }
+        (ClockVerb::Close, _) if timing.is_held() => refuse("The clock is stopped. Set it running first."),
+        (ClockVerb::Close, _) => match access.may_be_closed_from() {
+            None => refuse("In this game a claim is settled by a ruling."),
+            Some(from) if now < from => Err(format!(
+                "The other side has until {} to answer your claim.",
+                instant(from, access.zone.as_deref())
+            )),
+            Some(_) => Ok(ClockAct::Close),
+        },
     }
 }
 
@@ -226,15 +278,18 @@ impl Service {
             store::record::parts(&mut change.db, id, &log.parts_with(log.last_hand_over())).await?;
         let has_file_to_open =
             last_move.iter().flat_map(|part| &part.files).any(|file| file.role.is_forwarded());
-        let mut act =
-            decide(&change.game.status.timing, side.as_deref(), &asked, has_file_to_open, change.game.now)
-                .map_err(|reason| Error::Conflict("clock", reason))?;
+        let mut act = decide(&change.access, side.as_deref(), &asked, has_file_to_open, change.game.now)
+            .map_err(|reason| Error::Conflict("clock", reason))?;
         if let ClockAct::Claim(claim) = &mut act {
             claim.reminded =
                 store::sent_letters::told_to_side(&mut change.db, id, &claim.against, &claim.reminded)
                     .await?;
         }
+        let closes = matches!(act, ClockAct::Close);
         change.enter(EntryKind::Clock { account: caller.account, side, act, note: asked.note }).await?;
+        if closes && let Some(side) = change.game.status.timing.holder.clone() {
+            change.game.end(&mut change.db, Ending::Abandonment { side }).await?;
+        }
         GameView::of(change.commit().await?)
     }
 

@@ -106,8 +106,23 @@ impl Request<Asker> for UndoAsked {
     }
 }
 
+#[derive(Clone, Copy, Default, PartialEq, strum::EnumString, strum::VariantNames, serde::Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum ResultVerb {
+    /// It counts as agreeing if the other side has proposed the same. From an official it is a ruling.
+    #[default]
+    Propose,
+    Agree,
+    Decline,
+    Withdraw,
+}
+
+/// An answer names the result too, so that it cannot be taken for an answer to a later proposal.
 #[derive(ToSchema)]
 pub struct ResultGiven {
+    #[schema(value_type = Option<ResultVerb>)]
+    pub r#do: ResultVerb,
     pub winner: Option<String>,
     pub level: Victory,
     pub reason: Option<String>,
@@ -115,6 +130,7 @@ pub struct ResultGiven {
 
 impl Request<(Asker, &[String; 2])> for ResultGiven {
     fn read(fields: &mut Fields, (asker, sides): (Asker, &[String; 2])) -> Option<Self> {
+        let verb = fields.optional("do").and_then(Node::word).unwrap_or_default();
         let reason = asker.reason(fields);
         let winner = fields.optional("winner").and_then(|node| match node.name()? {
             side if sides.contains(&side) => Some(side),
@@ -124,7 +140,7 @@ impl Request<(Asker, &[String; 2])> for ResultGiven {
             (Victory::Draw, Some(_)) => fields.node.refuse("a draw has no winner"),
             (Victory::Unfinished, Some(_)) => fields.node.refuse("an unfinished game has no winner"),
             (Victory::Minor | Victory::Major, None) => fields.node.refuse("a victory needs its \"winner\""),
-            (level, _) => Some(Self { winner, level, reason }),
+            (level, _) => Some(Self { r#do: verb, winner, level, reason }),
         }
     }
 }

@@ -3,43 +3,71 @@
 use uuid::Uuid;
 
 use crate::record::{Ending, EntryKind, GameResult};
+use crate::service::locked_game::GameChange;
 use crate::service::request::Asker;
-use crate::service::umpiring::requests::ResultGiven;
+use crate::service::umpiring::requests::{ResultGiven, ResultVerb};
 use crate::service::{Body, Caller, Error, GameView, Result, Service};
 
 impl Service {
-    /// A player proposes a result, or agrees by sending the one that the other side proposed. An official rules.
+    /// A player proposes a result, or answers a proposal. An official rules.
     pub async fn settle(&self, caller: &Caller, id: Uuid, body: Body<ResultGiven>) -> Result<GameView> {
         let mut change = self.begin_change(caller, id).await?;
         let side = if change.access.directs { None } else { change.access.party("give a result")? };
         let status = &change.game.status;
-        let ResultGiven { winner, level, reason } =
+        let ResultGiven { r#do: verb, winner, level, reason } =
             body.read_with((Asker::of(side.as_ref()), &change.game.sides()))?;
         let result = GameResult { winner, level };
+        let account = caller.account;
         if side.is_some() && status.is_result_ruled {
             return Err(Error::Conflict(
                 "ruled",
                 "The result was ruled, so only a ruling can change it.".into(),
             ));
         }
-        let is_agreed = status
-            .wants_result
-            .as_ref()
-            .is_some_and(|(other, wanted)| Some(other) != side.as_ref() && *wanted == result);
-        let ending =
-            if side.is_none() { Some(Ending::Ruling) } else { is_agreed.then_some(Ending::Agreement) };
+        let proposer = match &status.wants_result {
+            Some((proposer, wanted)) if *wanted == result => Some(proposer),
+            _ => None,
+        };
+        let is_own = proposer.is_some() && proposer == side.as_ref();
+        let is_theirs = proposer.is_some() && !is_own;
+        let ending = match verb {
+            ResultVerb::Propose if side.is_none() => Some(Ending::Ruling),
+            _ if side.is_none() => {
+                return Err(Error::Forbidden("Only a player can answer a proposed result.".into()));
+            }
+            ResultVerb::Propose | ResultVerb::Agree if is_theirs => Some(Ending::Agreement),
+            ResultVerb::Propose => None,
+            ResultVerb::Decline if is_theirs => return decline(change, account, result, false, reason).await,
+            ResultVerb::Withdraw if is_own => return decline(change, account, result, true, reason).await,
+            ResultVerb::Agree | ResultVerb::Decline => {
+                return Err(Error::Conflict(
+                    "result",
+                    "The other side does not now propose that result.".into(),
+                ));
+            }
+            ResultVerb::Withdraw => {
+                return Err(Error::Conflict("result", "Your side does not now propose that result.".into()));
+            }
+        };
         change
-            .enter(EntryKind::Result {
-                account: caller.account,
-                side,
-                result,
-                is_settled: ending.is_some(),
-                reason,
-            })
+            .enter(EntryKind::Result { account, side, result, is_settled: ending.is_some(), reason })
             .await?;
-        if let Some(ending) = ending.filter(|_| !change.game.is_over()) {
+        if let Some(ending) = ending
+            && !change.game.is_over()
+        {
             change.game.end(&mut change.db, ending).await?;
         }
         GameView::of(change.commit().await?)
     }
+}
+
+async fn decline(
+    mut change: GameChange,
+    account: Uuid,
+    result: GameResult,
+    is_withdrawal: bool,
+    reason: Option<String>,
+) -> Result<GameView> {
+    change.enter(EntryKind::ResultDeclined { account, result, is_withdrawal, reason }).await?;
+    GameView::of(change.commit().await?)
 }

@@ -33,6 +33,7 @@ impl Service {
         let is_last_move = game.status.moves.parts_with(game.last_standing()).contains(&seq);
         let is_his_alone = is_last_move
             && change.access.may_withdraw(&store::record::parts(&mut change.db, id, &undone).await?);
+        let is_withdrawal = side == asker;
         let agreed = match (side, asker, change.access.undoer()) {
             _ if game.is_over() => return Err(game_over()),
             (.., Undoer::Never) => return refuse("By this game's terms no move is undone."),
@@ -41,7 +42,7 @@ impl Service {
             }
             (_, None, _) if declines => return refuse("Nobody has asked to undo that move."),
             _ if declines => {
-                change.enter(EntryKind::UndoDeclined { account, reason }).await?;
+                change.enter(EntryKind::UndoDeclined { account, reason, is_withdrawal }).await?;
                 return GameView::of(change.commit().await?);
             }
             (None, _, Undoer::BothSides) => {
@@ -120,7 +121,7 @@ impl Access {
         let how = match undo.agreed.len() {
             0 => format!("{who}, as umpire, undid"),
             1 => format!("{who} withdrew"),
-            _ => "Both sides agreed to undo".into(),
+            _ => format!("{who} agreed to undo"),
         };
         let names: std::collections::BTreeSet<_> =
             undo.seen_by.iter().map(|seat| self.name_of_seat(*seat)).collect();
