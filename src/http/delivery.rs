@@ -21,6 +21,8 @@ use crate::input::sha256;
 
 /// A shorter answer fits in one packet as it is.
 const SHORTEST_COMPRESSED: usize = 1000;
+/// A longer one is compressed less tightly, which is much quicker.
+const LONGEST_COMPRESSED_TIGHTLY: usize = 256 << 10;
 const CACHE_BYTES: u64 = 8 << 20;
 const ANSWERS_EXPECTED: usize = 200;
 /// A browser may keep it, and must ask each time whether it still holds. No proxy may keep it.
@@ -115,7 +117,9 @@ fn accepts_gzip(asked: &HeaderMap) -> bool {
 
 async fn gzip(bytes: Bytes) -> std::io::Result<Bytes> {
     let compress = move || {
-        let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+        let level =
+            if bytes.len() <= LONGEST_COMPRESSED_TIGHTLY { Compression::best() } else { Compression::new(3) };
+        let mut encoder = GzEncoder::new(Vec::new(), level);
         encoder.write_all(&bytes)?;
         Ok(encoder.finish()?.into_boxed_slice().into())
     };
