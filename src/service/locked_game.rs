@@ -8,7 +8,7 @@ use uuid::Uuid;
 
 use super::access::{Access, no_such_game};
 use super::games::positions::packing::Unpacked;
-use super::{Caller, Result, Service, now, off_thread};
+use super::{Caller, Result, Service, now, off_thread_unless_slight};
 use crate::record::{Ending, Entry, EntryKind};
 use crate::store::games::Game;
 use crate::store::{self, Db};
@@ -91,7 +91,7 @@ impl LockedGame {
         if let Some((bytes, entry)) = self.position.zip(self.changed_by) {
             let base = store::positions::latest_base(db, self.game.id).await?;
             let (seq, figures) = (self.game.seq, self.figures);
-            let packed = off_thread(move || {
+            let packed = off_thread_unless_slight(bytes.len(), move || {
                 let position = Unpacked { entry, seq, bytes: &bytes, figures };
                 Ok(position.pack(base.as_ref()).map_err(anyhow::Error::from)?)
             });

@@ -17,6 +17,8 @@ use uuid::Uuid;
 use super::{Error, Result, Service};
 use crate::input::unless_abandoned;
 
+/// Hashing, parsing or packing this much takes no longer than handing it to another thread.
+const SLIGHT_BYTES: usize = 32 << 10;
 /// Reading more than this may take a hundred megabytes.
 const BULKY_BYTES: usize = 1 << 20;
 /// A byte of TOML swells as much as this many of anything else.
@@ -106,6 +108,14 @@ impl Drop for Waiter {
 
 pub async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
     on_threads_of(&Handle::current(), work).await
+}
+
+/// For work whose time depends only on its `bytes`, as judging's does not.
+pub async fn off_thread_unless_slight<T: Send + 'static>(
+    bytes: usize,
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T> {
+    if bytes <= SLIGHT_BYTES { work() } else { off_thread(work).await }
 }
 
 async fn on_threads_of<T: Send + 'static>(

@@ -6,10 +6,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
+use sqlx::Connection;
 use sqlx::postgres::PgPoolOptions;
 
 /// The pool counts a connection's age from a moment after it has been looked at.
 const MARGIN: Duration = Duration::from_secs(1);
+/// The pool tests each connection as it is given back. One that has been idle for longer than this is tested again.
+const JUST_TESTED: Duration = Duration::from_millis(50);
 
 /// When a new connection last proved read-only.
 struct LastReadOnly {
@@ -42,8 +45,10 @@ pub fn recover_from(pool: PgPoolOptions) -> PgPoolOptions {
             Ok(())
         })
     })
-    .before_acquire(move |_, connection| {
-        let is_sound = last.was_before_opening(connection.age);
-        Box::pin(async move { Ok(is_sound) })
+    .test_before_acquire(false)
+    .before_acquire(move |db, connection| {
+        let is_writable = last.was_before_opening(connection.age);
+        let was_just_tested = connection.idle_for < JUST_TESTED;
+        Box::pin(async move { Ok(is_writable && (was_just_tested || db.ping().await.is_ok())) })
     })
 }

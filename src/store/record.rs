@@ -51,23 +51,11 @@ pub async fn index_turn(db: &mut Db, entry: i32, turn: &Turn, opponent: &str) ->
         .map(|file| (opponent.into(), file.sha256.clone()));
     let (holders, hashes): (Vec<_>, Vec<_>) = sent.chain(forwarded).unzip();
 
-    query("insert into turns (game_id, seq, entry, dispatch_sha256) values ($1, $2, $3, $4)")
-        .bind(statement.game)
-        .bind(statement.seq)
-        .bind(entry)
-        .bind(&statement.dispatch_sha256)
-        .execute(&mut *db)
-        .await?;
-    query(
-        "insert into files_held (game_id, seq, side, sha256) select $1, $2, * from unnest($3, \
-         $4) on conflict do nothing",
-    )
-    .bind(statement.game)
-    .bind(statement.seq)
-    .bind(holders)
-    .bind(hashes)
-    .execute(db)
-    .await?;
+    let sql = "with turn as (insert into turns (game_id, seq, entry, dispatch_sha256) values ($1, $2, $3, $4))
+        insert into files_held (game_id, seq, side, sha256) select $1, $2, * from unnest($5, $6) on conflict do nothing";
+    let insert =
+        query(sql).bind(statement.game).bind(statement.seq).bind(entry).bind(&statement.dispatch_sha256);
+    insert.bind(holders).bind(hashes).execute(db).await?;
     Ok(())
 }
 

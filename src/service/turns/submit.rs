@@ -19,7 +19,7 @@ use crate::service::games::{game_over, not_your_move, to_play};
 use crate::service::locked_game::LockedGame;
 use crate::service::mail::hold;
 use crate::service::scenarios::secrecy::fingerprints_of;
-use crate::service::{Error, Queue, Result, Service, now, off_thread};
+use crate::service::{Error, Queue, Result, Service, now, off_thread, off_thread_unless_slight};
 use crate::store::games::Game;
 use crate::store::seats::{Seat, Sender};
 use crate::store::{self, Db};
@@ -74,6 +74,11 @@ impl Opened {
 }
 
 impl Submission {
+    fn bytes(&self) -> usize {
+        let files: usize = self.uploads.iter().map(|upload| upload.bytes.len()).sum();
+        self.dispatch.len() + self.signature.len() + files
+    }
+
     pub fn proof(&self) -> Result<Proof> {
         let unsigned =
             |cause: String| Error::Forbidden(format!("The dispatch is not validly signed: {cause}."));
@@ -103,7 +108,9 @@ impl Proof {
 
 impl Service {
     pub async fn submit(&self, id: Uuid, submission: Submission) -> Result<Submitted> {
-        let read = off_thread(move || Ok((submission.proof()?, Opened::of(submission)?)));
+        let read = off_thread_unless_slight(submission.bytes(), move || {
+            Ok((submission.proof()?, Opened::of(submission)?))
+        });
         let (proof, opened) = read.await?;
         self.queue_turn(id, proof, opened).await
     }

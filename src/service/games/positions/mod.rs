@@ -12,7 +12,7 @@ use uuid::Uuid;
 
 use self::figures::Figures;
 use crate::engine::{AnyBattle, VERSION};
-use crate::service::{Result, Service, off_thread};
+use crate::service::{Result, Service, off_thread, off_thread_unless_slight};
 use crate::store::games::{CachedPosition, Game};
 use crate::store::{self, Db};
 
@@ -26,8 +26,8 @@ impl Service {
     pub(in crate::service) async fn battle(&self, db: &mut Db, game: &Game) -> Result<Option<AnyBattle>> {
         let Some(start) = self.start(db, game, game.rulebook_sha256.as_ref()).await? else { return Ok(None) };
         let CachedPosition { state, state_engine } = store::games::cached_position(db, game.id).await?;
-        let same_start = start.clone();
-        let cached = off_thread(move || Ok(state.and_then(|bytes| same_start.at(&bytes)))).await?;
+        let (like, state) = (start.clone(), state.unwrap_or_default());
+        let cached = off_thread_unless_slight(state.len(), move || Ok(like.at(&state))).await?;
         if cached.is_some() && state_engine.as_deref() == Some(VERSION) {
             return Ok(cached);
         }
