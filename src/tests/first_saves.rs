@@ -131,7 +131,7 @@ fn assert_blameless(report: &Report, about: &str) {
 #[test]
 fn every_file_reaches_the_right_person_and_no_honest_player_is_accused() {
     let (mut judged, mut sent) = (0, 0);
-    for (seed, book) in (0..super::seeds() / 3).zip(["battleground", "nhwc"].into_iter().cycle()) {
+    for (seed, book) in (0..super::seeds() / 3).zip(["battleground", "nhwc", "ladder"].into_iter().cycle()) {
         let rng = &mut Rng::with_seed(seed);
         let (title, play) = (Title::random(rng), super::random::pick(rng, &["turns", "phases"]));
         let (start, positions) = honest_game(rng, book, play);

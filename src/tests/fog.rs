@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use super::sketch::Sketch;
+use super::sketch::{PRYING_BOOK, Sketch};
 use super::{random, seeds};
 use crate::engine::read_rulebook;
 use crate::geometry::Hex;
@@ -223,7 +223,8 @@ fn meddlings(
 #[test]
 fn units_that_a_side_has_never_seen_change_nothing_that_it_is_told_but_who_is_guilty() {
     let (mut comparisons, mut enemy_rules) = (0, BTreeSet::new());
-    for (seed, book) in (0..seeds()).zip(["battleground", "nhwc"].into_iter().cycle()) {
+    for (seed, book) in (0..seeds()).zip(["battleground", "nhwc", "ladder", PRYING_BOOK].into_iter().cycle())
+    {
         let rng = &mut Rng::with_seed(seed);
         let mut scenario = random::scenario(rng, book);
         scenario["title"] = json!(if seed % 5 == 4 { CLUB } else { "A battle" });

@@ -6,6 +6,7 @@ mod first_saves;
 mod fog;
 mod ford;
 mod fuzzing;
+mod house_rules;
 mod import;
 mod ladder;
 mod layers;

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::fog::{Told, rules};
 use super::saves::save_after;
-use super::sketch::{Sketch, source};
+use super::sketch::{PRYING_BOOK, Sketch, source};
 use super::{random, seeds};
 use crate::geometry::Hex;
 use crate::hexgame::model::{Agreement, FlagMeaning, PlayedBy, Watch, first_digit};
@@ -196,7 +196,9 @@ impl Game {
 fn an_enemys_name_its_lesser_digits_and_places_beyond_sure_sight_change_nothing_that_a_side_is_told() {
     let mut compared = std::collections::BTreeMap::new();
     let mut shown_rules = BTreeSet::new();
-    for (seed, book) in (0..seeds() / 2).zip(["battleground", "nhwc"].into_iter().cycle()) {
+    for (seed, book) in
+        (0..seeds() / 2).zip(["battleground", "nhwc", "ladder", PRYING_BOOK].into_iter().cycle())
+    {
         let rng = &mut Rng::with_seed(seed);
         let game = Game::random(rng, book);
         for (side, prefix) in [(Side::First, 'a'), (Side::Second, 'f')] {

@@ -49,7 +49,7 @@ fn written(turn: &Value) -> String {
 #[test]
 fn the_same_turn_as_json_and_as_written_orders_gives_the_same_findings() {
     let mut findings = 0;
-    for (seed, book) in (0..seeds() / 2).zip(["battleground", "nhwc"].into_iter().cycle()) {
+    for (seed, book) in (0..seeds() / 2).zip(["battleground", "nhwc", "ladder"].into_iter().cycle()) {
         let (rng, mut sketch) = (&mut Rng::with_seed(seed), Sketch::new(""));
         sketch.scenario = random::scenario(rng, book);
         let Ok(mut battle) = sketch.battle() else { continue };
@@ -134,7 +134,7 @@ fn the_template_is_a_pass_and_names_no_hidden_unit() {
 #[test]
 fn a_check_before_signing_is_the_same_whatever_is_hidden() {
     let mut hidden = 0;
-    for (seed, book) in (0..seeds()).zip(["battleground", "nhwc"].into_iter().cycle()) {
+    for (seed, book) in (0..seeds()).zip(["battleground", "nhwc", "ladder"].into_iter().cycle()) {
         let (rng, mut sketch) = (&mut Rng::with_seed(seed), Sketch::new(""));
         sketch.scenario = random::scenario(rng, book);
         let Ok(battle) = sketch.battle() else { continue };

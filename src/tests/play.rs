@@ -204,7 +204,7 @@ fn a_release_is_told_to_its_own_side_only() {
 
 #[test]
 fn a_stored_position_and_book_play_on_as_the_originals_do() {
-    for (seed, book) in (0..10).zip(["battleground", "nhwc"].into_iter().cycle()) {
+    for (seed, book) in (0..10).zip(["battleground", "nhwc", "ladder"].into_iter().cycle()) {
         let rng = &mut fastrand::Rng::with_seed(seed);
         let mut sketch = Sketch::new("");
         sketch.scenario = super::random::scenario(rng, book);

@@ -134,7 +134,7 @@ impl Game {
 }
 
 /// With the fog and the guesses of a scenario from the game's own files.
-fn imported(scenario: &Value) -> Value {
+pub fn imported(scenario: &Value) -> Value {
     let mut scenario = scenario.clone();
     scenario["source"] = source();
     scenario["fog"] = json!(true);
@@ -169,8 +169,8 @@ fn honest_saves_draw_no_violation_and_a_breach_of_each_rule_that_a_save_can_judg
     let mut judged = BTreeSet::new();
     let mut lights = BTreeSet::new();
     let kinds =
-        [("battleground", "turns"), ("nhwc", "turns"), ("battleground", "phases"), ("nhwc", "phases")];
-    for (seed, (book, play)) in (0..(super::seeds() / 12).max(4)).zip(kinds.into_iter().cycle()) {
+        ["turns", "phases"].map(|play| ["battleground", "nhwc", "ladder"].map(|book| (book, play))).concat();
+    for (seed, (book, play)) in (0..(super::seeds() / 12).max(6)).zip(kinds.into_iter().cycle()) {
         let rng = &mut Rng::with_seed(seed);
         let mut game = Game::new(rng, book, play);
         let rules = game.arbiter.book.rules.iter().filter(|entry| entry.in_save.is_run());

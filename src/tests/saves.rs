@@ -32,7 +32,7 @@ fn armies(battle: &Battle) -> Vec<String> {
 
 #[test]
 fn a_careful_player_who_sends_saves_is_never_accused_and_the_positions_agree() {
-    for (seed, book) in (0..super::seeds() / 6).zip(["battleground", "nhwc"].into_iter().cycle()) {
+    for (seed, book) in (0..super::seeds() / 6).zip(["battleground", "nhwc", "ladder"].into_iter().cycle()) {
         let (rng, mut sketch) = (&mut Rng::with_seed(seed), Sketch::new(""));
         sketch.scenario = drill::scenario(rng, book, 3);
         let mut typed = sketch.battle().unwrap();

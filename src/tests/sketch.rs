@@ -24,6 +24,9 @@ use crate::ruling::{Reader, Report};
 
 const CENTRE: Hex = Hex::new(20, 20);
 
+/// A scenario may name this book of CEL, which asks all that it can of the enemy.
+pub const PRYING_BOOK: &str = "prying.toml";
+
 /// Makes a scenario count as imported from the game's files.
 pub fn source() -> Value {
     json!({"title": "Untitled battle", "map": "A.map", "oob": "A.oob", "first_turn": 1})
@@ -100,7 +103,10 @@ impl Sketch {
 
     pub fn battle(&self) -> Result<Battle, Refusal> {
         let scenario = read_scenario("scenario.json", self.scenario.to_string().as_bytes())?;
-        let book = built_in_rulebook("scenario.json", &scenario.rulebook)?;
+        let book = match scenario.rulebook.as_str() {
+            PRYING_BOOK => super::club_books::read(include_str!("cases/prying.toml"))?,
+            name => built_in_rulebook("scenario.json", name)?,
+        };
         Ok(Battle::begin(scenario, self.book.clone().unwrap_or(book.into())))
     }
 

@@ -66,7 +66,7 @@ fn verdicts(game: &Sketch, symmetry: Symmetry, rename: bool) -> Option<Vec<BTree
 #[test]
 fn no_verdict_depends_on_how_the_board_lies_or_what_things_are_called() {
     let mut rules = BTreeSet::new();
-    for (seed, book) in (0..super::seeds() / 2).zip(["battleground", "nhwc"].into_iter().cycle()) {
+    for (seed, book) in (0..super::seeds() / 2).zip(["battleground", "nhwc", "ladder"].into_iter().cycle()) {
         let (rng, mut game) = (&mut Rng::with_seed(seed), Sketch::new(""));
         game.scenario = random::scenario(rng, book);
         let mut battle = game.battle().unwrap();

@@ -65,7 +65,7 @@ fn judged(battle: &mut Battle, turn: &Value) -> Report {
 #[test]
 fn a_careful_player_is_never_accused_and_each_planted_breach_is_found() {
     let (mut planted, mut fights) = (BTreeSet::new(), 0);
-    for (seed, book) in (0..super::seeds() / 4).zip(["battleground", "nhwc"].into_iter().cycle()) {
+    for (seed, book) in (0..super::seeds() / 4).zip(["battleground", "nhwc", "ladder"].into_iter().cycle()) {
         let (rng, mut sketch) = (&mut Rng::with_seed(seed), Sketch::new(""));
         sketch.scenario = drill::scenario(rng, book, 3);
         let mut battle = sketch.battle().unwrap();

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Arm, Class, Counter, Formation, State, UnitKey};
+use super::{Arm, Class, Counter, Formation, Move, State, UnitKey};
 use crate::geometry::{Facing, Hex};
 
 /// An enemy unit as it was last seen. Its parent and command could betray others, so they are left out.
@@ -22,13 +22,24 @@ pub struct Sighting {
     /// If not, `at` is only its last known position.
     pub in_view: bool,
     pub seen_turn: u32,
+    /// The half-turn in which it was last seen to move, or turned up in another hex.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub moved: Option<u32>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Knowledge(BTreeMap<UnitKey, Sighting>);
 
 impl Knowledge {
-    pub fn see(&mut self, counter: &Counter, turn: u32) {
+    pub fn see(&mut self, counter: &Counter, now: Move) {
+        let before = self.0.get(&counter.key);
+        let is_moving = counter.memory.moved == Some(now.half_turn());
+        let has_turned_up = before.is_some_and(|before| !before.in_view && before.at != counter.at);
+        let moved = if is_moving || has_turned_up {
+            Some(now.half_turn())
+        } else {
+            before.and_then(|before| before.moved)
+        };
         let sighting = Sighting {
             id: counter.id.clone(),
             name: counter.name.clone(),
@@ -40,7 +51,8 @@ impl Knowledge {
             facing: counter.facing,
             state: counter.state,
             in_view: true,
-            seen_turn: turn,
+            seen_turn: now.turn,
+            moved,
         };
         self.0.insert(counter.key, sighting);
     }

@@ -17,6 +17,9 @@ pub struct Memory {
     pub attacked: Option<Attacked>,
     pub shaken_by_fire: Option<u32>,
     pub lost_melee: Option<u32>,
+    /// When a save showed it driven from its hex. Only a club's own rules count that as a lost melee.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub driven_back: Option<u32>,
     pub moved: Option<u32>,
     /// In the movement phase in which it last moved.
     pub points_spent: u32,
@@ -55,6 +58,9 @@ pub struct Encounter {
     pub half_turn: u32,
     /// Whether the enemy's side saw the attacker.
     pub was_seen: bool,
+    /// Where the enemy stood.
+    #[serde(default)]
+    pub at: Option<Hex>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

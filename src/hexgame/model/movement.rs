@@ -41,6 +41,15 @@ impl Mover {
         Self { arm, formation, shuns_roads: false }
     }
 
+    /// In the formation in which the arm marches furthest. A save does not show in which one a unit marched.
+    pub fn quickest(arm: Arm) -> Self {
+        let formation = match arm {
+            Arm::Infantry => Some(Formation::Column),
+            arm => arm.formations().first().copied(),
+        };
+        Self::new(arm, formation)
+    }
+
     /// A road still opens the way, but saves no points.
     pub fn across_country(self) -> Self {
         Self { shuns_roads: true, ..self }

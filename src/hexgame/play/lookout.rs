@@ -14,7 +14,7 @@ pub fn survey(scenario: &Scenario, state: &mut GameState) {
         let watch = Watch::kept_by(side, &state.position, scenario, visibility);
         for enemy in state.position.army(side.enemy()) {
             if !scenario.fog || watch.sees(enemy.at) {
-                state.knowledge[side].see(enemy, state.in_hand.turn);
+                state.knowledge[side].see(enemy, state.in_hand);
             } else {
                 state.knowledge[side].lose_sight_of(enemy.key);
             }
@@ -91,11 +91,11 @@ impl<'a> Lookout<'a> {
     /// One of the sender's units has entered a hex, changed, or left the game.
     pub fn own_unit_changed(&mut self, state: &mut GameState, key: UnitKey) {
         let unit = &state.position[key];
-        let turn = state.in_hand.turn;
+        let now = state.in_hand;
         let seen = self.opponent_sees(unit.at);
         let theirs = &mut state.knowledge[self.sender.enemy()];
         match (seen, unit.on_map()) {
-            (true, true) => theirs.see(unit, turn),
+            (true, true) => theirs.see(unit, now),
             (true, false) => theirs.forget(key),
             (false, _) => theirs.lose_sight_of(key),
         }
@@ -106,7 +106,7 @@ impl<'a> Lookout<'a> {
         let spotted: Vec<_> = self.hidden.posts_seeing(unit.at).collect();
         for enemy in spotted.iter().flat_map(|hex| state.position.near(self.sender.enemy(), *hex, 0)) {
             self.known.insert(enemy.key);
-            state.knowledge[self.sender].see(enemy, turn);
+            state.knowledge[self.sender].see(enemy, now);
         }
         if !spotted.is_empty() {
             self.hidden = hidden_hexes(self.scenario, state, self.visibility, &self.known);
@@ -116,9 +116,9 @@ impl<'a> Lookout<'a> {
     /// A result has befallen an enemy that the sender knows.
     pub fn enemy_changed(&mut self, state: &mut GameState, key: UnitKey, moved: bool) {
         let unit = &state.position[key];
-        let turn = state.in_hand.turn;
+        let now = state.in_hand;
         if unit.on_map() {
-            state.knowledge[self.sender].see(unit, turn);
+            state.knowledge[self.sender].see(unit, now);
         } else {
             state.knowledge[self.sender].forget(key);
         }
@@ -130,7 +130,7 @@ impl<'a> Lookout<'a> {
                 .position
                 .army(self.sender)
                 .filter(|other| self.scenario.in_sight(unit.at, other.at, self.visibility));
-            in_sight.for_each(|other| state.knowledge[unit.side].see(other, turn));
+            in_sight.for_each(|other| state.knowledge[unit.side].see(other, now));
         }
     }
 }

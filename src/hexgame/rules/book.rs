@@ -50,6 +50,10 @@ impl HexBook {
         Self { terms: terms_of[&rulebook.base].clone(), rules, rulebook }
     }
 
+    pub fn has_clubs_own_rules(&self) -> bool {
+        self.rules.iter().any(HexRule::is_clubs_own)
+    }
+
     /// Whether a turn may go back to moving and firing once a melee has been fought.
     pub fn allows_moves_after_melees(&self) -> bool {
         self.terms.moves_after_melees || self.rules.iter().any(|rule| rule.terms.moves_after_melees)

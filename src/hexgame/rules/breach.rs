@@ -60,6 +60,10 @@ pub enum Basis {
     ImpossibleChange,
     /// That the side's game shows it no more of the enemy than is in sure sight.
     SureSight,
+    /// That a unit in a save went the likeliest way, when another might not break the rule.
+    LikeliestWay,
+    /// That who attacked in a save, and when, is as the saves make likeliest.
+    LikeliestActions,
 }
 
 impl Breach {

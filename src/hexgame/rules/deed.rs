@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Budget, Melee};
+use super::{Assault, Budget, Melee, Way};
 use crate::geometry::Hex;
 use crate::hexgame::model::{Attack, Change, Counter, Formation, Step, UnitKey};
 
@@ -152,7 +152,12 @@ impl Deed {
 
     /// Whether a unit did it, and it is not only what came of something done.
     pub fn is_action(&self) -> bool {
-        !matches!(self, Self::StandsBy { .. } | Self::Result(_) | Self::Capture { .. } | Self::Shift(_))
+        match self {
+            // The move that explains a leap is judged by itself.
+            Self::Move(march) => march.leap.is_none(),
+            Self::StandsBy { .. } | Self::Result(_) | Self::Capture { .. } | Self::Shift(_) => false,
+            _ => true,
+        }
     }
 
     pub fn march(&self) -> Option<&March> {
@@ -262,6 +267,10 @@ pub struct Journal {
     pub elsewhere: Vec<Counter>,
     /// In a save: enemies that no longer stand where they stood.
     pub driven_off: FxHashSet<UnitKey>,
+    /// In a save: for each unit that moved.
+    pub ways: FxHashMap<UnitKey, Way>,
+    /// In a save.
+    pub assault: Option<Assault>,
     /// In their order.
     pub melees: Vec<Melee>,
     pub done: Done,

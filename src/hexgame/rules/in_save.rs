@@ -32,6 +32,8 @@ impl InSave {
     pub const NEEDS_CHARGES: Self = Self::Unchecked("A saved game does not record charges.");
     pub const NEEDS_MELEES: Self = Self::Unchecked("A saved game does not record the order of melees.");
     pub const NEEDS_ATTACKS: Self = Self::Unchecked("A saved game does not record attacks.");
+    pub const NEEDS_ORDER: Self =
+        Self::Unchecked("A saved game does not record the order in which units acted.");
     pub const NEEDS_PATHS: Self = Self::Unchecked("A saved game does not record the way that a unit went.");
     pub const NEEDS_ACTIONS: Self =
         Self::Unchecked("A saved game does not record what units did, or in what order.");
@@ -55,7 +57,15 @@ impl InSave {
     );
     pub const SHOWN_ACTIONS: Self = Self::Partly(
         Needs::Attacks,
-        "Only the moves, detachments and attacks that the two positions show were checked.",
+        "Only the actions that two positions show were checked. They show a melee that took a hex, and fire that one unit alone could have caused.",
+    );
+    pub const LIKELY_WAYS: Self = Self::Partly(
+        Needs::Changes,
+        "Only the likeliest way that each unit went was checked. It is a violation if every other way breaks the rule too.",
+    );
+    pub const SHOWN_ACTIONS_AND_WAYS: Self = Self::Partly(
+        Needs::Attacks,
+        "Only the actions that two positions show, and the likeliest way that each unit went, were checked.",
     );
     pub const LONG_CHARGES: Self =
         Self::Partly(Needs::Attacks, "A charge was checked only where nothing else explains the distance.");
@@ -65,6 +75,10 @@ impl InSave {
     );
     pub const CLOSED_RETREATS: Self =
         Self::Partly(Needs::Attacks, "Only melees that destroyed the enemy and took his hex were checked.");
+    pub const LIKELY_EXITS: Self = Self::Partly(
+        Needs::Changes,
+        "A unit that is gone was checked only if the enemy is unlikely to have destroyed it.",
+    );
     pub const CLEARED_WAYS: Self = Self::Partly(
         Needs::Attacks,
         "The order of melees was checked only where one must have cleared the way for another.",

@@ -2,10 +2,9 @@
 
 use super::Comparing;
 use super::firing::Track;
-use super::travel::quickest;
 use super::{Enemies, Own};
 use crate::geometry::{Hex, Hexside};
-use crate::hexgame::model::{Arm, Counter, Phase, Play, Terrain, UnitKey, first_digit};
+use crate::hexgame::model::{Arm, Counter, Mover, Phase, Play, Terrain, UnitKey, first_digit};
 use crate::hexgame::play::grade::Deduction;
 
 /// One of the sender's units that stands where enemy troops stood.
@@ -69,8 +68,9 @@ impl Comparing<'_> {
             }
             let was_held = self.judging.known_enemies(hex, 0).next().is_some();
             let origins = family.origins.iter();
-            let cost =
-                origins.filter_map(|from| self.cost_between(quickest(arm), (*from, hex), 0, points)).min();
+            let cost = origins
+                .filter_map(|from| self.cost_between(Mover::quickest(arm), (*from, hex), 0, points))
+                .min();
             let distance = family.origins.iter().map(|from| from.distance(hex)).min();
             ways.push((cost.is_none_or(|cost| cost > points), was_held, cost, distance, hex));
         }

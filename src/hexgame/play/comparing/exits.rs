@@ -1,9 +1,8 @@
 //! The sender's units that have marched off the map.
 
-use super::travel::quickest;
 use super::{Comparing, Own};
 use crate::geometry::Hex;
-use crate::hexgame::model::{Arm, Counter, Phase, State};
+use crate::hexgame::model::{Arm, Counter, Mover, Phase, State};
 use crate::hexgame::play::grade::Deduction;
 use crate::hexgame::rules::Deed;
 
@@ -83,7 +82,7 @@ impl Comparing<'_> {
             if !is_objective && exits.iter().any(|exit| edges_of(*exit) == edges_of(hex)) {
                 continue;
             }
-            let cost = self.cost_between(quickest(unit.arm), (unit.at, hex), 0, points);
+            let cost = self.cost_between(Mover::quickest(unit.arm), (unit.at, hex), 0, points);
             if cost.is_some_and(|cost| cost <= points) {
                 exits.push(hex);
             }

@@ -2,10 +2,9 @@
 
 use super::Comparing;
 use super::assaults::Advance;
-use super::travel::quickest;
 use super::{Enemies, Own};
 use crate::geometry::Hex;
-use crate::hexgame::model::{Arm, Assumption, Attack, Counter, Formation, Phase, Unit, UnitKey};
+use crate::hexgame::model::{Arm, Assumption, Attack, Counter, Formation, Mover, Phase, Unit, UnitKey};
 use crate::hexgame::play::grade::Deduction;
 use crate::hexgame::rules::Deed;
 
@@ -79,10 +78,16 @@ impl Comparing<'_> {
         if self.judging.state.is_guess(self.scenario, guess, &[unit]) { range + range / 2 } else { range }
     }
 
-    /// Judges the fire of each unit that alone could have caused a loss.
-    pub(super) fn judge_fire(&mut self, enemies: &Enemies, tracks: &[Track], advances: &[Advance]) {
+    /// Judges the fire of each unit that alone could have caused a loss. Returns the hexes of the known enemies
+    /// who lost men where they stood.
+    pub(super) fn judge_fire(
+        &mut self,
+        enemies: &Enemies,
+        tracks: &[Track],
+        advances: &[Advance],
+    ) -> Vec<Hex> {
         if self.judging.phases() == [Phase::Movement] {
-            return;
+            return Vec::new();
         }
         let mut targets = Vec::new();
         for (family, member) in enemies.iter().filter(|(family, _)| family.is_as_it_was()) {
@@ -95,12 +100,15 @@ impl Comparing<'_> {
         }
         targets.sort_unstable();
         targets.dedup();
-        for (target, is_known) in targets {
+        for &(target, is_known) in &targets {
             let has_advanced = |key: &UnitKey| advances.iter().any(|advance| advance.key == *key);
             if let Some(key) = self.sole_firer(target, tracks).filter(|key| !has_advanced(key)) {
                 self.judge_shot(key, target, is_known);
+            } else if is_known && self.book.has_clubs_own_rules() {
+                self.judge_possible_firers(target, tracks);
             }
         }
+        targets.into_iter().filter(|(_, is_known)| *is_known).map(|(target, _)| target).collect()
     }
 
     fn sole_firer(&mut self, target: Hex, tracks: &[Track]) -> Option<UnitKey> {
@@ -115,11 +123,12 @@ impl Comparing<'_> {
     }
 
     /// Whether its points would take it within range and on to where it stands.
-    fn could_reach(&mut self, track: &Track, target: Hex) -> bool {
+    pub(super) fn could_reach(&mut self, track: &Track, target: Hex) -> bool {
         if [track.from, track.to].iter().any(|hex| hex.distance(target) <= track.range) {
             return true;
         }
-        let mut leg = |end| self.cost_between(quickest(track.arm), (end, target), track.range, track.points);
+        let mut leg =
+            |end| self.cost_between(Mover::quickest(track.arm), (end, target), track.range, track.points);
         // The way back may be downhill, so only half its cost is counted.
         leg(track.from).zip(leg(track.to)).is_some_and(|(there, back)| there + back / 2 <= track.points)
     }

@@ -1,12 +1,14 @@
 //! Has the charges and melees judged that a save shows.
 
+use rustc_hash::FxHashSet;
+
 use super::assaults::{Advance, Charge};
 use super::sequence::Stage;
 use super::{Comparing, Enemies};
 use crate::geometry::Hex;
-use crate::hexgame::model::{Arm, Attack, Counter, Phase, State, Unit};
+use crate::hexgame::model::{Arm, Attack, Counter, State, Unit, UnitKey};
 use crate::hexgame::play::grade::Deduction;
-use crate::hexgame::rules::{Deed, March, Occasion};
+use crate::hexgame::rules::{Assault, Deed, March, Occasion};
 
 const RODE_FAR: Deduction =
     Deduction { how: "The save shows it further than one movement phase could take it.", is_likely: true };
@@ -17,8 +19,8 @@ impl Comparing<'_> {
     pub(super) fn judge_assaults(
         &mut self,
         order: &[Stage],
-        advances: &[Advance],
-        charges: &[Charge],
+        (advances, charges): (&[Advance], &[Charge]),
+        marked: &mut FxHashSet<UnitKey>,
         enemies: &Enemies,
     ) -> Vec<(Hex, bool)> {
         let won_by = |charge: &Charge| advances.iter().find(|advance| advance.key == charge.key);
@@ -31,14 +33,12 @@ impl Comparing<'_> {
         let attacks: Vec<_> = advances.iter().filter_map(|advance| Some((advance, advance.melee?))).collect();
         for stage in order {
             match *stage {
-                Stage::Move(key) => {
-                    let march = March::along(self.judging.unit(key).at, Vec::new());
-                    self.judging.journal.done.add(&[key], &Deed::Move(march));
-                }
+                Stage::Move(key) => self.judge_move_of(key),
                 Stage::Melee(target) => {
                     let attackers: Vec<_> =
                         attacks.iter().copied().filter(|(advance, _)| advance.into == target).collect();
-                    self.judge_melee(target, &attackers, charges, enemies);
+                    let supporters = self.take_supporters(marked, target);
+                    self.judge_melee(target, &attackers, supporters, charges, enemies);
                 }
             }
         }
@@ -52,12 +52,19 @@ impl Comparing<'_> {
         &mut self,
         target: Hex,
         attackers: &[(&Advance, Deduction)],
+        supporters: Vec<UnitKey>,
         charges: &[Charge],
         enemies: &Enemies,
     ) {
         let keys: Vec<_> = attackers.iter().map(|(advance, _)| advance.key).collect();
         let are_all_gone = self.note_defenders(target, enemies);
         self.judging.engage(Attack::Melee, &keys, Some(target));
+        self.judging.journal.assault = Some(Assault {
+            target,
+            winners: keys.clone(),
+            supporters: supporters.clone(),
+            are_defenders_gone: are_all_gone,
+        });
         let deed = Deed::Melee { target };
         for &(advance, melee) in attackers {
             self.record_deduced("melee", advance.key, &deed, melee);
@@ -67,7 +74,9 @@ impl Comparing<'_> {
                 self.judge_charge_home(advance, Deduction { is_likely: melee.is_likely || !is_far, ..melee });
             }
         }
+        supporters.into_iter().for_each(|key| self.judge_supporter(key, target));
         self.judging.journal.done.add(&keys, &deed);
+        self.remember_melee(target, &keys);
         // If any defender got away, his retreat was open at the time, whoever stands there now.
         if are_all_gone {
             let is_likely = attackers.iter().all(|(_, melee)| melee.is_likely);
@@ -75,8 +84,22 @@ impl Comparing<'_> {
                 let deduction = Deduction { how: NONE_GOT_AWAY, is_likely };
                 self.judging.unsure.deductions.insert((key, Attack::Melee), deduction);
             }
-            self.judging.phase = Phase::Melee;
+            self.enter_phase_of(Attack::Melee);
             self.judging.judge_bystanders(target);
+        }
+    }
+
+    fn remember_melee(&mut self, target: Hex, winners: &[UnitKey]) {
+        let half_turn = Some(self.judging.state.in_hand.half_turn());
+        let losers: Vec<_> = self.judging.known_enemies(target, 0).map(|enemy| enemy.key).collect();
+        let position = &mut self.judging.state.position;
+        for key in losers {
+            position.edit(key).memory.driven_back = half_turn;
+        }
+        for &key in winners {
+            if position[key].arm == Arm::Cavalry {
+                position.edit(key).memory.charged = half_turn;
+            }
         }
     }
 

@@ -10,22 +10,24 @@ mod captures;
 mod enemy;
 mod exits;
 mod firing;
+mod manoeuvres;
 mod melees;
 mod obstacles;
 mod routs;
 mod sequence;
+mod suspects;
 mod travel;
 
 use self::travel::Ways;
 use super::grade::Deduction;
 use super::judgement::{Judgement, Ruling, Sight};
-use super::judging::{self, Judging, effects};
+use super::judging::{self, Asking, Judging, effects};
 use super::saves::{Family, Member, members_of};
 use crate::geometry::Hex;
 use crate::hexgame::model::{
     Arm, Assumption, Attack, Attacked, Change, Counter, Light, Phase, Router, Scenario, Trust, Unit, UnitKey,
 };
-use crate::hexgame::rules::{Deed, HexBook, Needs, Occasion, Shift};
+use crate::hexgame::rules::{Deed, HexBook, Needs, Shift};
 use crate::ruling::{Event, Side};
 
 const AFTER_UNREAD: &str = "An earlier move went unread or is missing, so this save could not be compared in full with the position before it.";
@@ -100,6 +102,10 @@ impl Comparing<'_> {
         self.judge_captures(objectives, &tracks);
         self.step_back(&advances, &charges);
         self.note_followers(&army, &enemies, &advances);
+        let shows_melees = phases.contains(&Phase::Melee)
+            && matches!(self.judging.unsure.before, Trust::Exact | Trust::Reported);
+        let order = if shows_melees { self.order_melees(&advances) } else { Vec::new() };
+        self.judge_manoeuvres(&army, &advances, &order);
         if phases.contains(&Phase::Movement) {
             self.judging.end_phase();
         }
@@ -110,10 +116,12 @@ impl Comparing<'_> {
             Trust::NotPassedOn => self.judging.skip(Needs::Attacks, AFTER_OTHER_FILE),
             Trust::Lost => self.judging.skip(Needs::Attacks, AFTER_UNREAD),
             Trust::Exact | Trust::Reported => {
-                self.judge_fire(&enemies, &tracks, &advances);
-                if phases.contains(&Phase::Melee) {
-                    let order = self.order_melees(&advances);
-                    assaulted = self.judge_assaults(&order, &advances, &charges, &enemies);
+                let hurt = self.judge_fire(&enemies, &tracks, &advances);
+                if shows_melees {
+                    let mut marked = self.find_marked(&army, &advances);
+                    assaulted = self.judge_assaults(&order, (&advances, &charges), &mut marked, &enemies);
+                    self.judge_failed_melees(marked, &hurt);
+                    self.judge_undefended_hexes(&army);
                 }
             }
         }
@@ -285,16 +293,16 @@ impl Comparing<'_> {
     /// Has an attack judged that no order shows. A rule that has already spoken of the unit's attacks is silent.
     /// The caller counts the attack as done, once for all who made it.
     fn judge_deduced(&mut self, key: UnitKey, deed: &Deed, deduction: Deduction) {
+        let unit = self.judging.unit(key).clone();
+        self.judge_deduced_as(&unit, deed, deduction, Asking::AllRules);
+    }
+
+    fn judge_deduced_as(&mut self, unit: &Counter, deed: &Deed, deduction: Deduction, asking: Asking) {
         let Some(attack) = deed.attack() else { return };
-        self.judging.phase = match attack {
-            Attack::Fire if self.judging.phase == Phase::DefensiveFire => Phase::DefensiveFire,
-            Attack::Fire => Phase::OffensiveFire,
-            Attack::Charge => Phase::Charge,
-            Attack::Melee => Phase::Melee,
-        };
-        self.judging.unsure.deductions.insert((key, attack), deduction);
+        self.enter_phase_of(attack);
+        self.judging.unsure.deductions.insert((unit.key, attack), deduction);
         let earlier = self.judging.judgement().rulings.len();
-        self.judging.ask(&[key], Occasion::Deed(deed));
+        self.judging.ask(unit, deed, asking);
         let rulings = &mut self.judging.judgement().rulings;
         let offence = |ruling: &Ruling| {
             (ruling.rule, ruling.unit().map(|unit| unit.key), ruling.attack.map(|made| made.target))
@@ -306,6 +314,15 @@ impl Comparing<'_> {
                 .any(|other| offence(other) == offence(found) && other.grade.level >= found.grade.level)
         });
         rulings.extend(new);
+    }
+
+    fn enter_phase_of(&mut self, attack: Attack) {
+        self.judging.phase = match attack {
+            Attack::Fire if self.judging.phase == Phase::DefensiveFire => Phase::DefensiveFire,
+            Attack::Fire => Phase::OffensiveFire,
+            Attack::Charge => Phase::Charge,
+            Attack::Melee => Phase::Melee,
+        };
     }
 
     /// Lists a deduced attack among what happened.

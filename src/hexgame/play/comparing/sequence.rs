@@ -4,9 +4,8 @@ use rustc_hash::FxHashSet;
 
 use super::Comparing;
 use super::assaults::Advance;
-use super::travel::quickest;
 use crate::geometry::Hex;
-use crate::hexgame::model::{Counter, Play, UnitKey};
+use crate::hexgame::model::{Counter, Mover, Play, UnitKey};
 use crate::hexgame::rules::Defenders;
 
 /// One thing that happened once the melees had begun.
@@ -66,7 +65,8 @@ impl Comparing<'_> {
         let points = self.most_points(arm);
         let stands = |enemy: &Counter| still_held.contains(&enemy.at) || !driven_off.contains(&enemy.key);
         let mut origins = advance.origins.iter();
-        origins
-            .any(|from| self.way_round(quickest(arm), (*from, advance.into), (1, points), &stands).is_some())
+        origins.any(|from| {
+            self.way_round(Mover::quickest(arm), (*from, advance.into), (1, points), &stands).is_some()
+        })
     }
 }

@@ -4,7 +4,7 @@ use super::Comparing;
 use super::Own;
 use super::assaults::{Advance, Charge};
 use crate::geometry::{Hex, Hexside};
-use crate::hexgame::model::{Arm, Assumption, Formation, Mover, Phase, Presence, Step, Unit, UnitKey};
+use crate::hexgame::model::{Arm, Assumption, Mover, Phase, Presence, Step, Unit, UnitKey};
 use crate::hexgame::rules::{Deed, Journey, Known, Leap, March, STEPS_A_HEX, Share, Shift};
 
 /// The cheapest ways found so far, by who goes from where to within how many hexes of where. Stacks move together.
@@ -19,7 +19,7 @@ impl Comparing<'_> {
     }
 
     /// The most that it may spend before any charge.
-    fn movement_points(&self, arm: Arm) -> u32 {
+    pub(super) fn movement_points(&self, arm: Arm) -> u32 {
         let phases = self.judging.phases();
         u32::from(phases.contains(&Phase::Movement)) * self.judging.state.most_allowance(self.scenario, arm)
     }
@@ -57,7 +57,13 @@ impl Comparing<'_> {
         }
 
         self.judging.state.posts.push(now.at);
-        self.judging.state.position.edit(key).memory.moved = Some(self.judging.state.in_hand.half_turn());
+        let memory = &mut self.judging.state.position.edit(key).memory;
+        if end != from {
+            memory.moved = Some(self.judging.state.in_hand.half_turn());
+        } else {
+            // It only went forward in a melee, and so answers for where the scenario put it.
+            memory.set_up.clear();
+        }
         self.note_surprise(key, end);
         // The game may put a reinforcement some way from its entry hex.
         let barred = self.barred_entry(now).filter(|_| !arrives);
@@ -65,7 +71,7 @@ impl Comparing<'_> {
         let least = match arrives || barred.is_some() || family.origins.is_empty() || self.follows_a_gap {
             true => Some(0),
             false if spent <= self.movement_points(now.arm) && !self.is_map_guessed() => Some(spent),
-            false => self.least_cost(quickest(now.arm), &family.origins, now, free),
+            false => self.least_cost(Mover::quickest(now.arm), &family.origins, now, free),
         };
         let leap = Leap { least, points: self.most_points(now.arm), is_still_fixed: now.fixed };
         let was_fixed =
@@ -157,7 +163,7 @@ impl Comparing<'_> {
         if along_road <= points || self.is_map_guessed() {
             return;
         }
-        let off_road = self.least_cost(quickest(now.arm).across_country(), &family.origins, now, free);
+        let off_road = self.least_cost(Mover::quickest(now.arm).across_country(), &family.origins, now, free);
         let bonus = off_road.unwrap_or(along_road).saturating_sub(points);
         if bonus > 0 {
             self.judging.state.position.edit(key).memory.road_bonus =
@@ -170,8 +176,8 @@ impl Comparing<'_> {
         let allowance = self.scenario.parameters.allowance(unit.arm);
         let mut mover = Mover::of(unit);
         let mut found = self.cheapest(mover, (from, to), 0, 2 * allowance);
-        if mover != quickest(unit.arm) && found.as_ref().is_none_or(|(_, cost)| *cost > allowance) {
-            mover = quickest(unit.arm);
+        if mover != Mover::quickest(unit.arm) && found.as_ref().is_none_or(|(_, cost)| *cost > allowance) {
+            mover = Mover::quickest(unit.arm);
             found = self.cheapest(mover, (from, to), 0, 2 * allowance);
         }
         let Some((path, spent)) = found else {
@@ -185,8 +191,9 @@ impl Comparing<'_> {
     }
 
     fn barred_entry(&self, unit: &Unit) -> Option<(Hex, Step)> {
-        let step_in =
-            |side: Hexside| self.scenario.step(quickest(unit.arm), unit.at.step(side), side.opposite());
+        let step_in = |side: Hexside| {
+            self.scenario.step(Mover::quickest(unit.arm), unit.at.step(side), side.opposite())
+        };
         let steps = Hexside::ALL.map(step_in);
         steps.iter().all(|step| step.cost().is_none()).then_some((unit.at, steps[0]))
     }
@@ -249,13 +256,4 @@ impl Comparing<'_> {
     pub(super) fn is_map_guessed(&self) -> bool {
         self.judging.state.is_guess(self.scenario, Assumption::Map, &[])
     }
-}
-
-/// A save does not show in which formation a unit marched.
-pub(super) fn quickest(arm: Arm) -> Mover {
-    let formation = match arm {
-        Arm::Infantry => Some(Formation::Column),
-        arm => arm.formations().first().copied(),
-    };
-    Mover::new(arm, formation)
 }

@@ -20,6 +20,12 @@ pub enum Doubt {
     PointsSpent,
     FiredBeforeMoving,
     TargetShakenFirst,
+    /// It holds only from the likeliest of the hexes from which the unit can have attacked, or left the map.
+    OtherHex,
+    /// It holds only if the unit acted at the likeliest point of its move.
+    OtherMoment,
+    OtherWay,
+    OtherActions,
     /// The unit that seems to have left the map may have been destroyed.
     ExitOnlyLikely,
     /// Another way of playing gives the same two positions.
@@ -56,6 +62,10 @@ impl Display for Doubt {
             }
             Self::FiredBeforeMoving => "Units moved there in this turn. Did they stand so when it fired?",
             Self::TargetShakenFirst => "That enemy was hurt in this move. Had fire done so before the assault?",
+            Self::OtherHex => "A save does not show from which hex it did that, and this counts the likeliest. Was it another?",
+            Self::OtherMoment => "A save does not show at what point of its move it did that. Was it earlier or later?",
+            Self::OtherWay => "A save does not show how it went, and this counts the likeliest way. Did it take another?",
+            Self::OtherActions => "Saves do not record who did what, or when, and this counts what they make likely. Was it so?",
             Self::ExitOnlyLikely => "Was it destroyed instead?",
             Self::AttackOnlyLikely => "The save makes that attack likely, and does not prove it.",
             Self::LastMoveUnfinished => "The last file may not have shown the end of its move. Did it?",

@@ -9,15 +9,19 @@ use crate::ruling::Level;
 impl Grader<'_> {
     /// Orders show all that was done. How far a unit went, and how it changed, a save shows for certain.
     fn can_be_excused(self) -> bool {
-        self.unsure.is_save
-            && !matches!(
-                self.question.occasion,
-                Occasion::Deed(Deed::Shift(_) | Deed::Move(_) | Deed::Capture { .. })
-            )
+        let is_certain = match self.question.occasion {
+            Occasion::Deed(Deed::Move(march)) => march.leap.is_some(),
+            Occasion::Deed(Deed::Shift(_) | Deed::Capture { .. }) => true,
+            _ => false,
+        };
+        self.unsure.is_save && !is_certain
     }
 
     pub(super) fn has_plain_excuse(self) -> bool {
-        self.can_be_excused() && (self.came_another_way() || self.was_stronger())
+        // A club's rule on actions is told the likeliest hex, so there another is only a doubt.
+        let asks_any_hex =
+            !(self.entry.is_clubs_own() && matches!(self.question.occasion, Occasion::Deed(_)));
+        self.can_be_excused() && (asks_any_hex && self.came_another_way() || self.was_stronger())
     }
 
     pub(super) fn possible_excuse(self) -> Option<Doubt> {
@@ -39,6 +43,8 @@ impl Grader<'_> {
             Some(Doubt::FiredBeforeMoving)
         } else if self.target_was_shaken_first() {
             Some(Doubt::TargetShakenFirst)
+        } else if self.entry.is_clubs_own() {
+            self.excuse_under_clubs_rule()
         } else {
             None
         }
@@ -49,7 +55,7 @@ impl Grader<'_> {
             && self.question.level_if(&Supposition::EnemyUnseen) < Some(Level::Violation)
     }
 
-    fn came_another_way(self) -> bool {
+    pub(super) fn came_another_way(self) -> bool {
         let mut ways = self.unsure.ways_in.get(&self.question.unit.key).into_iter().flatten().skip(1);
         ways.any(|hex| self.question.clears_if(|unit| unit.unit.at = *hex))
     }

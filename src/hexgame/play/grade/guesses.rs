@@ -17,7 +17,8 @@ impl Grader<'_> {
         let rests_on_state = values.contains(&Assumption::State);
 
         // A unit that is really routed is not blamed for where it stands.
-        if is_leap(occasion) || matches!(occasion, Occasion::AfterMovement) {
+        let is_saved_move = self.unsure.is_save && matches!(occasion, Occasion::Deed(Deed::Move(_)));
+        if is_saved_move || matches!(occasion, Occasion::AfterMovement) {
             values.push(Assumption::State);
         }
         // A save tells the time, and the light is graded by itself.
@@ -99,9 +100,10 @@ impl Grader<'_> {
             return false;
         }
         match occasion {
-            Occasion::Deed(Deed::Move(march)) => march
-                .leap
-                .is_some_and(|leap| march.from.distance(unit.at) <= facts.terms.rout_hexes + leap.points),
+            Occasion::Deed(Deed::Move(march)) => {
+                let points = march.leap.map_or(0, |leap| leap.points);
+                self.unsure.is_save && march.from.distance(unit.at) <= facts.terms.rout_hexes + points
+            }
             _ => self.question.clears_if(|unit| unit.unit.state = State::Routed),
         }
     }
@@ -123,8 +125,4 @@ impl Grader<'_> {
 
 fn has_undecoded_flag(unit: &Counter) -> bool {
     unit.undecoded_flags().next().is_some()
-}
-
-fn is_leap(occasion: Occasion) -> bool {
-    matches!(occasion, Occasion::Deed(Deed::Move(march)) if march.leap.is_some())
 }

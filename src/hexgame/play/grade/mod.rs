@@ -2,6 +2,7 @@
 //!
 //! An excuse counts only if the rule, asked again as if it were so, finds nothing.
 
+mod club_excuses;
 mod doubt;
 mod excuses;
 mod guesses;
@@ -76,6 +77,8 @@ impl<'a> Grader<'a> {
     fn doubt_of_basis(self) -> Option<Doubt> {
         match (self.breach.basis, self.unsure.before) {
             (Basis::SureSight, _) => Some(Doubt::MoreMayBeShown),
+            (Basis::LikeliestWay, _) => Some(Doubt::OtherWay),
+            (Basis::LikeliestActions, _) => Some(Doubt::OtherActions),
             (Basis::Move, _) | (_, Trust::Exact) => None,
             (Basis::ImpossibleChange, Trust::NotPassedOn) => Some(Doubt::FalseFile),
             (_, Trust::NotPassedOn) => Some(Doubt::OtherFile),

@@ -64,7 +64,7 @@ impl Judging<'_> {
         let was_seen = self.lookout.opponent_sees(self.unit(attacker).at);
         let memory = &mut self.state.position.edit(attacker).memory;
         for enemy in enemies {
-            memory.note_encounter(Encounter { enemy, attack, half_turn, was_seen });
+            memory.note_encounter(Encounter { enemy, attack, half_turn, was_seen, at: Some(target) });
         }
     }
 

@@ -33,6 +33,14 @@ pub struct Findings {
     pub set_up: FxHashSet<(UnitKey, usize)>,
 }
 
+/// Which of the book's rules are asked.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Asking {
+    AllRules,
+    /// About what a save only suggests. Each built-in rule says for itself what it makes of a save.
+    ClubsOwn,
+}
+
 pub struct Judge<'a, 'scenario> {
     pub book: &'a HexBook,
     pub context: &'a RuleContext<'a>,
@@ -45,7 +53,7 @@ pub struct Judge<'a, 'scenario> {
 }
 
 impl<'a> Judge<'a, '_> {
-    pub fn consider(&self, unit: &Counter, occasion: Occasion, findings: &mut Findings) {
+    pub fn consider(&self, unit: &Counter, occasion: Occasion, asking: Asking, findings: &mut Findings) {
         crate::input::stop_if_abandoned();
         // Prisoners count for nothing in a club's rules, but the ground still binds them.
         let is_marching_prisoner =
@@ -60,7 +68,8 @@ impl<'a> Judge<'a, '_> {
         for &place in &findings.asked {
             let entry = &self.book.rules[place];
             let Some(check) = entry.check.as_deref() else { continue };
-            if is_marching_prisoner && !entry.is_common() {
+            let is_left_out = asking == Asking::ClubsOwn && !entry.is_clubs_own();
+            if is_left_out || is_marching_prisoner && !entry.is_common() {
                 continue;
             }
             let rule = RuleId::Book(place);

@@ -13,6 +13,7 @@ mod standing;
 use std::cell::OnceCell;
 
 pub use self::events::effects;
+pub use self::judge::Asking;
 use self::judge::{Findings, Judge};
 use self::pausing::Paused;
 pub use self::set_up::note_set_up;
@@ -273,7 +274,11 @@ impl<'a> Judging<'a> {
 
     /// `units` did it together.
     pub fn judge(&mut self, units: &[UnitKey], occasion: Occasion) {
-        self.ask(units, occasion);
+        self.with_judge(|judge, findings| {
+            for key in units {
+                judge.consider(judge.context.unit(*key), occasion, Asking::AllRules, findings);
+            }
+        });
         if let Occasion::Deed(deed) = occasion
             && deed.is_action()
         {
@@ -281,13 +286,9 @@ impl<'a> Judging<'a> {
         }
     }
 
-    /// Has the rules asked, and does not yet count an action as done.
-    pub fn ask(&mut self, units: &[UnitKey], occasion: Occasion) {
-        self.with_judge(|judge, findings| {
-            for key in units {
-                judge.consider(judge.context.unit(*key), occasion, findings);
-            }
-        });
+    /// Has a deed judged, and does not count it as done. `unit` may be a copy, as the unit was at the time.
+    pub fn ask(&mut self, unit: &Counter, deed: &Deed, asking: Asking) {
+        self.with_judge(|judge, findings| judge.consider(unit, Occasion::Deed(deed), asking, findings));
     }
 
     pub fn judge_deed(&mut self, key: UnitKey, deed: &Deed) {

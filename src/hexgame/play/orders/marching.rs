@@ -56,7 +56,7 @@ impl Playing<'_> {
         let holders = self.judging.state.position.stack(self.side.enemy(), entry);
         if !holders.is_empty() || self.stranded.contains(&key) {
             for enemy in holders {
-                self.judging.state.knowledge[self.side].see(enemy, self.judging.state.in_hand.turn);
+                self.judging.state.knowledge[self.side].see(enemy, self.judging.state.in_hand);
             }
             self.stranded.insert(key);
             return self.note(

@@ -7,7 +7,7 @@ pub const RULE: Rule = Rule {
         have reached the edge, and that the enemy is unlikely to have destroyed.",
     rests_on: &[],
     turns_on_enemy_distance: false,
-    in_save: InSave::Compared,
+    in_save: InSave::LIKELY_EXITS,
     load: load::<LeavesTheMap>,
 };
 

@@ -207,7 +207,7 @@ impl Compiler {
         self.rests_on.extend(name.rests_on());
         self.mentions_enemy |= name.tells_of_the_enemy;
         if self.in_save.is_run() && self.field != "message" {
-            self.in_save = name.beyond_saves().unwrap_or(self.in_save);
+            self.in_save = name.in_save(self.in_save);
         }
         Some(name)
     }

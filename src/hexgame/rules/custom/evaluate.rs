@@ -6,9 +6,9 @@ use std::cmp::Ordering;
 use cel::common::ast::operators::*;
 
 use super::compile::Expression;
+use super::readings::{Guesses, Reading};
 use super::value::{Type, Value};
 use super::vocabulary::{FAR, Lookup, Name};
-use crate::hexgame::model::UnitKey;
 use crate::hexgame::rules::prelude::*;
 use crate::hexgame::rules::{Mention, Part};
 
@@ -29,17 +29,37 @@ pub enum Trouble {
 
 pub struct Scope<'a> {
     pub facts: Facts<'a>,
-    pub subject: Option<UnitKey>,
-    deed: Option<&'a Deed>,
-    item: Value,
-    budget: usize,
+    /// The unit being judged. It may be a copy, as the unit was at the time.
+    subject: Option<&'a Counter>,
+    pub deed: Option<&'a Deed>,
+    pub item: Value,
+    pub budget: usize,
+    pub reading: Reading,
+    pub guesses: Guesses,
     /// The answer may turn on what the side does not surely know: a distant enemy, or an exact strength.
     pub turns_on_unseen: Cell<bool>,
+    /// A strength was read of which the side knows only the first digit.
+    pub has_rough_figure: Cell<bool>,
 }
 
 impl<'a> Scope<'a> {
-    pub fn new(facts: Facts<'a>, subject: Option<UnitKey>, deed: Option<&'a Deed>) -> Self {
-        Self { facts, subject, deed, item: Value::Nothing, budget: BUDGET, turns_on_unseen: Cell::new(false) }
+    pub fn new(facts: Facts<'a>, subject: Option<&'a Counter>, deed: Option<&'a Deed>) -> Self {
+        Self {
+            facts,
+            subject,
+            deed,
+            item: Value::Nothing,
+            budget: BUDGET,
+            reading: Reading::Likeliest,
+            guesses: Guesses::default(),
+            turns_on_unseen: Cell::new(false),
+            has_rough_figure: Cell::new(false),
+        }
+    }
+
+    /// A fresh scope for the same question.
+    pub fn again(&self, reading: Reading) -> Self {
+        Self { reading, ..Self::new(self.facts, self.subject, self.deed) }
     }
 
     pub fn look_as_far_as(&self, hexes: u32) {
@@ -49,11 +69,15 @@ impl<'a> Scope<'a> {
     }
 
     pub fn judged(&self) -> Option<&'a Counter> {
-        self.subject.map(|key| self.facts.unit(key))
+        self.subject
     }
 
     pub fn unit(&self, value: &Value) -> Option<&'a Counter> {
-        if let Value::Unit(key) = value { Some(self.facts.unit(*key)) } else { None }
+        let Value::Unit(key) = *value else { return None };
+        match self.subject {
+            Some(subject) if subject.key == key => Some(subject),
+            _ => Some(self.facts.unit(key)),
+        }
     }
 
     pub fn hex(&self, value: &Value) -> Option<Hex> {
@@ -66,8 +90,23 @@ impl<'a> Scope<'a> {
 
     /// Goes on with an expression's value.
     pub fn write(&mut self, message: Message, expression: &Expression) -> Result<Message, Trouble> {
+        self.has_rough_figure.set(false);
         let value = self.value(expression)?;
-        Ok(self.write_value(message, &value))
+        if !self.has_rough_figure.get() {
+            return Ok(self.write_value(message, &value));
+        }
+        Ok(match (expression, &value) {
+            // As the game's own map writes it: 6XX.
+            (Expression::Name(name, _), Value::Int(men)) if name.name == "strength" => {
+                let digits = men.to_string();
+                message.then(format!("{}{}", &digits[..1], "X".repeat(digits.len() - 1)))
+            }
+            (_, Value::Int(_) | Value::Double(_)) => self.write_value(message.then("about "), &value),
+            (_, Value::List(items)) if items.iter().any(|item| item.number().is_some()) => {
+                self.write_value(message.then("about "), &value)
+            }
+            _ => self.write_value(message, &value),
+        })
     }
 
     fn write_value(&self, mut message: Message, value: &Value) -> Message {
@@ -77,8 +116,8 @@ impl<'a> Scope<'a> {
             Value::Double(number) => message.then(format!("{number:.1}").trim_end_matches(".0")),
             Value::Text(text) => message.then(crate::input::printable(text)),
             Value::Hex(hex, _) => message.then(hex.to_string()),
-            Value::Unit(key) => {
-                message.0.push(Part::Unit(Mention::of(self.facts.unit(*key))));
+            Value::Unit(_) => {
+                message.0.extend(self.unit(value).map(|unit| Part::Unit(Mention::of(unit))));
                 message
             }
             Value::List(items) if !items.is_empty() => {
@@ -106,7 +145,7 @@ impl<'a> Scope<'a> {
         expressions.iter().map(|expression| self.value(expression)).collect()
     }
 
-    fn value(&mut self, expression: &Expression) -> Result<Value, Trouble> {
+    pub fn value(&mut self, expression: &Expression) -> Result<Value, Trouble> {
         let value = match expression {
             Expression::Constant(value) => value.clone(),
             Expression::Item => self.item.clone(),
@@ -119,7 +158,8 @@ impl<'a> Scope<'a> {
                     self.spend(SEARCH)?;
                     self.facts.spend_steps(self.facts.scenario.units.len() / UNITS_A_STEP);
                 }
-                self.read(name, &arguments)
+                let value = self.read(name, &arguments);
+                if self.facts.is_save() { self.as_read(name, value) } else { value }
             }
             Expression::Operation(LOGICAL_AND, both, _) => {
                 Value::Bool(self.holds(&both[0])? && self.holds(&both[1])?)
@@ -177,7 +217,7 @@ impl<'a> Scope<'a> {
     }
 }
 
-fn operate(operator: &str, arguments: &[Value], of: Type) -> Result<Value, Trouble> {
+pub fn operate(operator: &str, arguments: &[Value], of: Type) -> Result<Value, Trouble> {
     use Value::{Bool, Int, List, Text};
     let order = |a: &Value, b: &Value| match (a, b) {
         (Text(a), Text(b)) => a.cmp(b),

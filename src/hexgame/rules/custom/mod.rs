@@ -6,6 +6,8 @@
 mod compile;
 mod doubts;
 mod evaluate;
+mod every_way;
+mod readings;
 mod value;
 mod vocabulary;
 
@@ -95,14 +97,13 @@ impl CelRule {
         unit: Option<&Counter>,
         deed: Option<&Deed>,
     ) -> Result<Option<Breach>, Trouble> {
-        let mut scope = Scope::new(facts, unit.map(|unit| unit.key), deed);
+        let mut scope = Scope::new(facts, unit, deed);
         // An enemy first seen in this phase may excuse, but never convict.
-        let excused_in_hindsight =
-            || Scope::new(facts.with_hindsight(), unit.map(|unit| unit.key), deed).holds(&self.when);
+        let excused_in_hindsight = || Scope::new(facts.with_hindsight(), unit, deed).holds(&self.when);
         if !scope.holds(&self.when)? || self.mentions_enemy && !excused_in_hindsight()? {
             return Ok(None);
         }
-        let basis = if scope.turns_on_unseen.get() { Basis::SureSight } else { Basis::Move };
+        let Some(basis) = scope.basis(&self.when)? else { return Ok(None) };
         let mut message = Message::default();
         for (text, value) in &self.message {
             message = message.then(text);

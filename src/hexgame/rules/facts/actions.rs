@@ -1,8 +1,9 @@
 //! What the sender has done so far in this file, and in what order.
 
-use super::Facts;
+use super::{Facts, Known};
+use crate::geometry::Hex;
 use crate::hexgame::model::Counter;
-use crate::hexgame::rules::Melee;
+use crate::hexgame::rules::{Assault, Melee};
 
 impl<'a> Facts<'a> {
     /// The kind and the number of each, without the one being judged.
@@ -13,6 +14,17 @@ impl<'a> Facts<'a> {
     /// The one being judged included.
     pub fn melees(self) -> &'a [Melee] {
         &self.context.journal.melees
+    }
+
+    /// The melee on a hex, as a save shows it.
+    pub fn assault_on(self, target: Hex) -> Option<&'a Assault> {
+        self.context.journal.assault.as_ref().filter(|assault| assault.target == target)
+    }
+
+    /// The enemies that count, less those that a save shows driven off. `None` if it shows none.
+    pub fn enemies_left_standing(self) -> Option<Known> {
+        let driven_off = &self.context.journal.driven_off;
+        if driven_off.is_empty() { None } else { Some(self.threats - driven_off) }
     }
 
     /// Whether the fighting has put an enemy where he now stands, so that nobody chose to stand near him.

@@ -11,6 +11,7 @@ mod isolation;
 mod lines;
 mod night;
 mod sightings;
+mod ways;
 
 use std::cell::OnceCell;
 
@@ -92,6 +93,8 @@ pub enum Supposition {
     SpentOnWhatIsShown,
     /// The game showed no enemy beyond sure sight as the move began.
     EnemyUnseen,
+    /// The rest had already been driven off.
+    OnlyEnemies(Known),
 }
 
 #[derive(Clone, Copy)]
@@ -177,9 +180,15 @@ impl<'a> Facts<'a> {
     pub fn supposing(self, supposition: &'a Supposition) -> Self {
         let threats = match supposition {
             Supposition::EnemyUnseen => self.context.known_before_file,
+            Supposition::OnlyEnemies(enemies) => enemies,
             _ => self.threats,
         };
         Self { supposition: Some(supposition), threats, ..self }
+    }
+
+    /// Whether the rule is being asked again, to grade what it found.
+    pub fn is_supposed(self) -> bool {
+        self.supposition.is_some()
     }
 
     /// Whether the actions are deduced from two positions.

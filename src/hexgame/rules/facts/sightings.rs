@@ -23,6 +23,14 @@ impl Facts<'_> {
         unit.side != self.side && self.context.knows_only_sure_sight
     }
 
+    /// The half-turn in which a unit last moved, as far as the side knows.
+    pub fn last_move(self, unit: &Counter) -> Option<u32> {
+        if unit.side == self.side {
+            return unit.memory.moved;
+        }
+        self.context.state.knowledge[self.side].in_view(unit.key)?.moved
+    }
+
     /// As the side knows it.
     pub fn strength(self, unit: &Unit) -> u32 {
         if self.is_stranger(unit) { first_digit(unit.strength) } else { unit.strength }

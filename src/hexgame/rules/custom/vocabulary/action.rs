@@ -1,6 +1,7 @@
 //! The fields of `action`.
 
 use super::*;
+use crate::hexgame::rules::Assault;
 
 pub const FIELDS: &[Name] = &[
     of_own("kind", Text(&ACTIONS), "", Lookup::Action(|_, deed| Value::Text(deed.kind().into()))),
@@ -14,21 +15,9 @@ pub const FIELDS: &[Name] = &[
         "from",
         Type::Hex,
         "where the unit began it",
-        Lookup::Action(|s, deed| {
-            deed.march()
-                .map(|march| march.from)
-                .or(s.judged().map(|unit| unit.at))
-                .map_or(Value::Nothing, |hex| Value::Hex(hex, None))
-        }),
+        Lookup::Action(|s, deed| hexes(s, deed).first().map_or(Value::Nothing, |hex| Value::Hex(*hex, None))),
     ),
-    of_own(
-        "path",
-        HEXES,
-        "the hexes entered",
-        Lookup::Action(|_, deed| {
-            steps(&deed.march().map(|march| march.hexes().collect::<Vec<_>>()).unwrap_or_default())
-        }),
-    ),
+    of_own("path", HEXES, "the hexes entered", Lookup::Action(|s, deed| steps(&hexes(s, deed)))),
     of_own(
         "target",
         Type::Hex,
@@ -78,16 +67,53 @@ pub const FIELDS: &[Name] = &[
     ),
 ];
 
+/// Where the action began, and then the hexes entered. A save does not show where a move ended and a charge began,
+/// so the whole way counts as the charge.
+fn hexes(scope: &Scope, deed: &Deed) -> Vec<Hex> {
+    let Some(unit) = scope.judged() else { return Vec::new() };
+    match deed {
+        Deed::Charge { .. } if scope.facts.is_save() => scope.facts.likeliest_journey(unit).hexes(),
+        Deed::Move(march) | Deed::Charge { march, .. } => march.hexes().collect(),
+        _ => vec![unit.at],
+    }
+}
+
 fn together(scope: &Scope, deed: &Deed) -> Value {
+    let facts = scope.facts;
     let Some((unit, attack)) = scope.judged().zip(deed.attack()) else { return Value::units(scope.judged()) };
-    let number = |unit| scope.facts.fights(unit, attack).next_back().map(|fight| fight.number);
-    Value::units(scope.facts.army().filter(|other| number(other) == number(unit)))
+    if !facts.is_save() {
+        let number = |unit| facts.fights(unit, attack).next_back().map(|fight| fight.number);
+        return Value::units(facts.army().filter(|other| number(other) == number(unit)));
+    }
+    // Each regiment charges by itself, and a save shows fire only where there was one firer.
+    let (Attack::Melee, Some(assault)) = (attack, assault(scope)) else { return Value::units([unit]) };
+    let took_part = |friend: &&Counter| match scope.reading {
+        _ if friend.key == unit.key || assault.winners.contains(&friend.key) => true,
+        Reading::FewestAttackers => false,
+        Reading::MostAttackers => matches!(friend.arm, Arm::Infantry | Arm::Cavalry),
+        _ => assault.supporters.contains(&friend.key),
+    };
+    Value::units(facts.own_units_near(assault.target, 1).into_iter().filter(took_part))
+}
+
+/// The melee being judged, as a save shows it.
+fn assault<'a>(scope: &Scope<'a>) -> Option<&'a Assault> {
+    scope.facts.assault_on(scope.deed?.target()?)
+}
+
+/// Whether the reading is that friends who moved came up only after the melee, which a defender's escape suggests.
+pub(super) fn may_have_closed_in_later(scope: &Scope) -> bool {
+    scope.reading == Reading::FewestAttackers
+        && assault(scope).is_some_and(|assault| !assault.are_defenders_gone)
 }
 
 fn blockers(scope: &Scope, deed: &Deed) -> Value {
     let Some(target) = deed.target() else { return Value::List(Vec::new()) };
-    let blocks = |friend: &&Counter| {
-        scope.facts.enemies_near(target, 0).any(|enemy| unit::blocks(scope, friend, enemy))
-    };
-    Value::units(scope.facts.own_units_near(target, 2).into_iter().filter(blocks))
+    let facts = scope.facts;
+    let mut friends = facts.own_units_near(target, 2);
+    friends.retain(|friend| facts.enemies_near(target, 0).any(|enemy| unit::blocks(scope, friend, enemy)));
+    if may_have_closed_in_later(scope) {
+        friends.retain(|friend| facts.journey(friend).path.is_empty());
+    }
+    Value::units(friends)
 }

@@ -10,7 +10,7 @@ pub const UNIT_FIELDS: &[Name] = &[
     of_own(
         "status",
         Text(&STATUSES),
-        "in a save, a unit that has left the map reads as lost",
+        "in a save, one that is gone has exited if it could reach the edge and is unlikely to have been destroyed",
         OwnUnit(|_, u| Value::Text(status(u).into())),
     ),
     of_own(
@@ -32,9 +32,7 @@ pub const UNIT_FIELDS: &[Name] = &[
         "done",
         Type::List(&Text(&ACTIONS)),
         "its earlier actions in this file, in order",
-        OwnUnit(|s, u| {
-            words(s.facts.done().by_unit.get(&u.key).into_iter().flatten().map(|(kind, _)| *kind))
-        }),
+        OwnUnit(|s, u| words(s.facts.actions_of(u).iter().map(|(kind, _)| *kind))),
     ),
     of_own(
         "first_action",
@@ -69,7 +67,7 @@ pub const UNIT_FIELDS: &[Name] = &[
         "turns_since_lost_melee",
         Number,
         "likewise since it lost one, attacking or attacked",
-        OwnUnit(|s, u| turns_since(s, u.memory.lost_melee)),
+        OwnUnit(|s, u| turns_since(s, u.memory.lost_melee.max(u.memory.driven_back))),
     ),
 ];
 
@@ -96,7 +94,7 @@ pub const ARMY: &[Name] = &[
         "done",
         Type::List(&Text(&ACTIONS)),
         "the kinds of action made earlier in this file, each once",
-        Army(|s| words(s.facts.done().kinds.iter().copied())),
+        Army(done_by_army),
     ),
 ];
 
@@ -117,7 +115,33 @@ pub const FUNCTIONS: &[Name] = &[
             Value::count(attacks_between(s, args).len())
         }),
     ),
+    of_enemy(
+        "moved_since",
+        Bool,
+        "the enemy has moved or retreated since the second unit last attacked it, before this side's turn; false if it never did",
+        Function(&[Type::Unit, Type::Unit], moved_since),
+    ),
 ];
+
+fn moved_since(scope: &Scope, args: &[Value]) -> Value {
+    let (Some(enemy), Some(attacker)) = (scope.unit(&args[0]), scope.unit(&args[1])) else {
+        return Value::Bool(false);
+    };
+    let last_attack = earlier(scope, attacker).filter(|met| met.enemy == enemy.key).last();
+    Value::Bool(last_attack.is_some_and(|met| {
+        met.at.is_some_and(|at| at != enemy.at) || scope.facts.last_move(enemy) > Some(met.half_turn)
+    }))
+}
+
+fn done_by_army(scope: &Scope) -> Value {
+    let mut kinds = scope.facts.done().kinds.clone();
+    if scope.reading == Reading::FewestActions {
+        // A save puts a melee before another action only where it must have come first.
+        let own = scope.judged().map_or(&[][..], |unit| scope.facts.actions_of(unit));
+        kinds.retain(|kind| *kind == "melee" || own.iter().any(|(own, _)| own == kind));
+    }
+    words(kinds)
+}
 
 fn status(unit: &Counter) -> &'static str {
     match unit.presence() {

@@ -4,14 +4,17 @@ mod action;
 mod ground;
 mod hex;
 mod history;
+mod in_saves;
 mod surroundings;
 mod unit;
 
 use strum::VariantNames;
 
+pub use self::in_saves::Unproved;
 pub use self::surroundings::WIDEST;
 
 use super::evaluate::Scope;
+use super::readings::Reading;
 use super::value::{TEXT, Type, Value};
 use crate::geometry::{Facing, Hexside};
 use crate::hexgame::model::{Edge, Weapon};
@@ -119,37 +122,11 @@ impl Name {
         self.name.ends_with("_strength") || others.contains(&self.name)
     }
 
-    /// Why a rule that uses this name cannot be judged from a save.
-    pub fn beyond_saves(&self) -> Option<InSave> {
-        match self.name {
-            "path" | "spent" | "spent_this_turn" => Some(InSave::NEEDS_PATHS),
-            "shots"
-            | "charges"
-            | "melees"
-            | "turns_since_charge"
-            | "attacked"
-            | "attacks"
-            | "turns_since"
-            | "times"
-            | "turns_since_fire"
-            | "turns_since_melee"
-            | "turns_since_lost_melee"
-            | "blockers" => Some(InSave::NEEDS_ATTACKS),
-            "units" if self.owner() == Some(Type::Action) => Some(InSave::NEEDS_ATTACKS),
-            "from" if self.owner() == Some(Type::Action) => Some(InSave::NEEDS_PATHS),
-            "changed_formation" | "done" | "number" | "first_action" | "previous_unit" => {
-                Some(InSave::NEEDS_ACTIONS)
-            }
-            "ammo" => Some(InSave::NeedsFlags(&[FlagMeaning::LowAmmo, FlagMeaning::OutOfAmmo])),
-            _ => None,
-        }
-    }
-
     pub fn rests_on(&self) -> Option<Assumption> {
         match self.name {
             "light" | "time" => Some(Assumption::Clock),
             "terrain" | "elevation" | "covered" | "in_cover" | "by_road" | "has_road" | "crossed"
-            | "nearest_cover" | "nearest_terrain" => Some(Assumption::Map),
+            | "nearest_cover" | "nearest_terrain" | "on_the_march" => Some(Assumption::Map),
             "formed" | "is" | "nearest_friend" | "nearest_enemy" | "behind_own_lines" | "extended" => {
                 Some(Assumption::Formation)
             }

@@ -10,7 +10,7 @@ pub const GLOBALS: &[Name] = &[
         "unit",
         Type::Unit,
         "the unit being judged",
-        Global(|s| s.subject.map_or(Value::Nothing, Value::Unit)),
+        Global(|s| s.judged().map_or(Value::Nothing, |unit| Value::Unit(unit.key))),
     ),
     of_own("action", Type::Action, "in a rule on actions, the one being judged", Global(|_| Value::Nothing)),
     of_own("army", Type::Army, "the unit's army", Global(|_| Value::Nothing)),

@@ -37,6 +37,9 @@ pub const FIELDS: &[Name] = &[
             if u.side != s.facts.side {
                 s.look_as_far_as(u32::MAX);
             }
+            if s.facts.is_stranger(u) && u.strength >= 10 {
+                s.has_rough_figure.set(true);
+            }
             Value::count(s.facts.strength(u))
         }),
     ),
@@ -83,6 +86,32 @@ pub const FIELDS: &[Name] = &[
         Number,
         "for an enemy, the hexes beside it that this side's units and zones leave open",
         Lookup::Unit(retreat_hexes),
+    ),
+    of_own(
+        "moved",
+        Bool,
+        "in this turn. For an enemy, it was seen to move in its last turn",
+        Lookup::Unit(|s, u| {
+            let last_move = last_move(s, u);
+            let is_enemy = u.side != s.facts.side;
+            Value::Bool(if is_enemy {
+                has_just_moved(s, last_move)
+            } else {
+                last_move == Some(s.facts.half_turn())
+            })
+        }),
+    ),
+    of_own(
+        "turns_since_move",
+        Number,
+        "0 if it moved in its side's latest turn; 999 if it has not moved, or for an enemy was never seen to",
+        Lookup::Unit(|s, u| turns_since(s, last_move(s, u))),
+    ),
+    of_own(
+        "on_the_march",
+        Bool,
+        "it moved in its side's latest turn, and stands on a road in column, mounted or limbered. A leader or a wagon needs no formation",
+        Lookup::Unit(on_the_march),
     ),
     of_own("fatigue", Number, "0 to 9", OwnUnit(|_, u| Value::count(u.fatigue))),
     of_own("ammo", Text(Ammo::VARIANTS), "", OwnUnit(|_, u| Value::word(Some(u.ammo)))),
@@ -175,39 +204,23 @@ pub const FIELDS: &[Name] = &[
         "path",
         HEXES,
         "the hexes that it has entered in this phase",
-        OwnUnit(|s, u| steps(&s.facts.journey(u).hexes())),
+        OwnUnit(|s, u| steps(&s.facts.likeliest_journey(u).hexes())),
     ),
     of_own(
         "spent",
         Number,
         "movement points in this phase",
-        OwnUnit(|s, u| Value::count(s.facts.journey(u).spent)),
+        OwnUnit(|s, u| Value::count(s.facts.likeliest_journey(u).spent)),
     ),
     of_own("allowance", Number, "", OwnUnit(|s, u| Value::count(s.facts.allowance(u)))),
-    of_own(
-        "moved",
-        Bool,
-        "in this turn",
-        OwnUnit(|s, u| Value::Bool(u.memory.moved == Some(s.facts.half_turn()))),
-    ),
     of_own(
         "shots",
         Number,
         "in this file, the one being judged included",
-        OwnUnit(|s, u| Value::count(s.facts.fights(u, Attack::Fire).count())),
+        OwnUnit(|s, u| attacks_made(s, u, Attack::Fire)),
     ),
-    of_own(
-        "charges",
-        Number,
-        "likewise",
-        OwnUnit(|s, u| Value::count(s.facts.fights(u, Attack::Charge).count())),
-    ),
-    of_own(
-        "melees",
-        Number,
-        "likewise",
-        OwnUnit(|s, u| Value::count(s.facts.fights(u, Attack::Melee).count())),
-    ),
+    of_own("charges", Number, "likewise", OwnUnit(|s, u| attacks_made(s, u, Attack::Charge))),
+    of_own("melees", Number, "likewise", OwnUnit(|s, u| attacks_made(s, u, Attack::Melee))),
     of_own(
         "spent_this_turn",
         Number,
@@ -249,12 +262,47 @@ fn related(scope: &Scope, unit: &Counter, wanted: impl Fn(&Counter) -> bool) -> 
     Value::units(friends)
 }
 
+/// The half-turn, as far as the side knows. Its game may have shown it a move beyond sure sight.
+fn last_move(scope: &Scope, unit: &Counter) -> Option<u32> {
+    let last_move = scope.facts.last_move(unit);
+    if unit.side != scope.facts.side && !has_just_moved(scope, last_move) {
+        scope.look_as_far_as(u32::MAX);
+    }
+    last_move
+}
+
+fn has_just_moved(scope: &Scope, last_move: Option<u32>) -> bool {
+    last_move.is_some_and(|half_turn| half_turn + 1 >= scope.facts.half_turn())
+}
+
+fn on_the_march(scope: &Scope, unit: &Counter) -> Value {
+    let scenario = scope.facts.scenario;
+    let road_formations = &scenario.parameters.movement.road_formations;
+    let is_in_marching_order = unit.formation.is_none_or(|formation| road_formations.contains(&formation));
+    Value::Bool(
+        is_in_marching_order
+            && scenario.map.has_road(unit.at)
+            && has_just_moved(scope, last_move(scope, unit)),
+    )
+}
+
+fn attacks_made(scope: &Scope, unit: &Counter, attack: Attack) -> Value {
+    let facts = scope.facts;
+    let is_being_judged = scope.judged().is_some_and(|judged| judged.key == unit.key)
+        && scope.deed.and_then(Deed::attack) == Some(attack);
+    // Cavalry that a save shows to have won a melee is likely to have charged first.
+    let is_likely_charge = facts.is_save()
+        && (attack, unit.arm) == (Attack::Charge, Arm::Cavalry)
+        && facts.fights(unit, Attack::Melee).next().is_some();
+    Value::count(facts.fights(unit, attack).count().max(usize::from(is_being_judged || is_likely_charge)))
+}
+
 fn retreat_hexes(scope: &Scope, unit: &Counter) -> Value {
-    Value::count(if unit.side == scope.facts.side {
-        0
-    } else {
-        scope.facts.ways_out(unit, &Hexside::ALL, None).len()
-    })
+    if unit.side == scope.facts.side {
+        return Value::Int(0);
+    }
+    let open = scope.facts.ways_out(unit, &Hexside::ALL, None).len();
+    Value::count(open.max(usize::from(action::may_have_closed_in_later(scope))))
 }
 
 pub(super) fn blocks(scope: &Scope, unit: &Counter, enemy: &Counter) -> bool {

@@ -1,0 +1,87 @@
+//! A club's rule may turn on anything, and cites nothing. So each thing that a save leaves open is tried on it.
+
+use super::{Doubt, Grader};
+use crate::hexgame::model::{Arm, Counter, Formation};
+use crate::hexgame::rules::{Deed, Occasion, Question, Supposition};
+
+impl Grader<'_> {
+    pub(super) fn excuse_under_clubs_rule(self) -> Option<Doubt> {
+        if self.came_another_way() {
+            Some(Doubt::OtherHex)
+        } else if self.acted_at_another_moment() {
+            Some(Doubt::OtherMoment)
+        } else if self.moved_once_the_enemy_was_gone() {
+            Some(Doubt::CameAfterFight)
+        } else if self.may_have_assaulted_instead() {
+            Some(Doubt::AttackOnlyLikely)
+        } else {
+            None
+        }
+    }
+
+    fn acted_at_another_moment(self) -> bool {
+        let Question { facts, unit, occasion, .. } = self.question;
+        let Occasion::Deed(deed) = occasion else { return false };
+        let Some(began) = facts.as_it_began(unit) else { return false };
+        let ended = facts.unit(unit.key);
+        let as_it_began = |unit: &mut Counter| {
+            unit.unit.at = began.at;
+            unit.unit.facing = began.facing;
+            unit.memory.moved = began.memory.moved;
+        };
+        match deed {
+            Deed::Move(_) => {
+                let mut others = [began, ended].into_iter().filter(|other| other.formation != unit.formation);
+                others.any(|other| self.question.clears_if(|unit| unit.unit.formation = other.formation))
+            }
+            Deed::Form { .. } | Deed::Detach { .. } | Deed::Rejoin => {
+                let path = facts.likeliest_journey(unit).path;
+                self.question.clears_if(as_it_began)
+                    || path
+                        .into_iter()
+                        .any(|hex| self.question.clears(Supposition::Unit(ended.standing_at(hex))))
+            }
+            // It may have fired first, if it began the turn able to.
+            Deed::Fire { target } => {
+                let could_fire =
+                    !began.is_in(Formation::Limbered) && began.at.distance(*target) <= facts.range(began);
+                facts.is_turn_in_one_piece()
+                    && could_fire
+                    && self.question.clears_if(|unit| {
+                        as_it_began(unit);
+                        unit.unit.formation = began.formation;
+                        unit.memory.changed_formation = began.memory.changed_formation;
+                    })
+            }
+            _ => false,
+        }
+    }
+
+    /// A melee that failed leaves both sides hurt where they stood, just as an exchange of fire does.
+    fn may_have_assaulted_instead(self) -> bool {
+        let Question { unit, occasion, .. } = self.question;
+        matches!(occasion, Occasion::Deed(Deed::Fire { target }) if target.distance(unit.at) == 1)
+            && unit.arm != Arm::Artillery
+            && self.unsure.hit.contains_key(&unit.key)
+    }
+
+    /// In play by turns a player may fight first and move afterwards.
+    fn moved_once_the_enemy_was_gone(self) -> bool {
+        let Question { facts, unit, occasion, .. } = self.question;
+        let is_attack = matches!(occasion, Occasion::Deed(deed) if deed.attack().is_some());
+        let has_changed = facts.as_it_began(unit).is_none_or(|began| {
+            let ended = facts.unit(unit.key);
+            (began.at, began.formation, began.facing) != (ended.at, ended.formation, ended.facing)
+        });
+        if is_attack
+            || !has_changed
+            || !facts.is_turn_in_one_piece()
+            || self.unsure.ways_in.contains_key(&unit.key)
+        {
+            return false;
+        }
+        facts
+            .enemies_left_standing()
+            .is_some_and(|enemies| self.question.clears(Supposition::OnlyEnemies(enemies)))
+    }
+}
