@@ -8,6 +8,7 @@ use std::fmt::{self, Write};
 use rustc_hash::FxHashMap;
 use serde::de::{Deserialize, DeserializeOwned, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
+use super::slips::slips_in;
 use super::text::text_of;
 use super::{Node, Refusal, limits};
 
@@ -88,8 +89,10 @@ impl Document {
         Self::parse(file, bytes, |text| {
             toml::from_str(text).map_err(|error| {
                 let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
-                let place = format!("line {}", before.matches('\n').count() + 1);
-                Refusal::of(file, place, format!("this is not valid TOML: {}", error.message()))
+                let index = before.matches('\n').count();
+                let slips = text.lines().nth(index).and_then(slips_in);
+                let cause = slips.as_deref().unwrap_or(error.message());
+                Refusal::of(file, format!("line {}", index + 1), format!("this is not valid TOML: {cause}"))
             })
         })
     }

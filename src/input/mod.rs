@@ -9,6 +9,7 @@ mod fault;
 pub mod limits;
 mod node;
 mod programs;
+pub mod slips;
 pub mod sorting;
 mod stand_ins;
 mod text;

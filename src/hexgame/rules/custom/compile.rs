@@ -9,6 +9,7 @@ use super::value::{TEXT, Type, Value};
 use super::vocabulary::{self, Lookup, Name, WIDEST};
 use crate::hexgame::model::Assumption;
 use crate::hexgame::rules::InSave;
+use crate::input::slips::{comma_in_number, slips_in};
 use crate::input::{nearest, one_of};
 
 const MAX_DEPTH: u16 = 32;
@@ -110,10 +111,11 @@ impl Compiler {
             std::thread::Builder::new().stack_size(PARSER_STACK).spawn_scoped(scope, parse).ok()?.join().ok()
         });
         match parsed.unwrap_or(Err(None)) {
-            Ok(tree) => self.check(&tree),
+            // As an argument, 1,200 is sound CEL for two numbers.
+            Ok(tree) => self.check(&tree).or_else(|| self.fault(comma_in_number(source)?)),
             Err(Some((column, cause))) => self.fault(format!(
                 "this is not valid CEL at character {column}: {}",
-                advice(source).unwrap_or(&format!("{cause:.200}"))
+                slips_in(source).or(advice(source).map(String::from)).unwrap_or(format!("{cause:.200}"))
             )),
             Err(None) => self.fault("this is not valid CEL"),
         }
@@ -337,7 +339,7 @@ fn advice(source: &str) -> Option<&'static str> {
     } else if has(&["="]) {
         Some("write == to compare")
     } else {
-        source.contains(['‘', '’', '“', '”']).then_some("text needs straight quotes")
+        None
     }
 }
 
