@@ -21,6 +21,8 @@ mod night_map;
 
 mod moves;
 
+mod rule_form;
+
 mod record;
 
 mod ladder;

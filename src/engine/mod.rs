@@ -154,6 +154,10 @@ pub fn read_rulebook(file: &str, bytes: &[u8], others: BookSource) -> Result<Rul
     Rulebook::read(file, bytes, others, &Catalogue)
 }
 
+pub fn with_every_rule_on(book: &Rulebook) -> Result<Rulebook, Refusal> {
+    book.with_every_rule_on(&Catalogue)
+}
+
 /// The rulebook that a scenario names, which says how to read the rest of it.
 pub fn named_book(file: &str, scenario: &[u8]) -> Result<String, Refusal> {
     let document = Document::scenario(file, scenario)?;

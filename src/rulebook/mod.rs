@@ -2,10 +2,12 @@
 
 mod built_in;
 mod changes;
+pub mod editing;
 mod reading;
 pub mod reference;
 mod save_shows;
 pub mod settings_in_words;
+mod warnings;
 
 use std::collections::BTreeMap;
 
@@ -14,7 +16,7 @@ use serde_json::{Map, Value};
 
 pub use self::reading::{BookSource, Subject};
 pub use self::save_shows::SaveShows;
-use crate::input::{Refusal, nearest, one_of};
+use crate::input::{Refusal, capital, nearest, one_of};
 use crate::ruling::Level;
 
 /// What reading a book needs to know of the checks for a hex map, which are code in a later layer.
@@ -69,6 +71,8 @@ pub enum TableBook {
 pub struct Rulebook {
     pub name: String,
     pub title: String,
+    /// What it is for, in a sentence or two. It may be empty.
+    pub about: String,
     /// For a measured table: the built-in book whose game it is.
     pub table: Option<TableBook>,
     /// The definitions of each built-in book that it draws on, such as what is formed.
@@ -100,7 +104,10 @@ pub struct BookRule {
     pub doubts: Doubts,
     /// The built-in book that it comes from. `None` for a club's own.
     pub from: Option<String>,
+    /// In words, for players.
     pub explanation: String,
+    /// For a club's rule that has a wording of its own: what its code checks, in words.
+    pub checked_as: Option<String>,
     pub settings: Map<String, Value>,
     /// `None` for a term in prose, and for a rule of a table.
     pub save_shows: Option<SaveShows>,
@@ -126,6 +133,8 @@ pub enum Judge {
 struct Resolved {
     name: String,
     title: String,
+    #[serde(default)]
+    about: String,
     /// Whose terms the book's own rules use.
     base: String,
     terms_of: Map<String, Value>,
@@ -183,20 +192,18 @@ impl Rulebook {
         Self::build(file, reader.resolve(file, bytes)?, bytes, checks)
     }
 
-    /// Of rules that can never apply. With no `sides`, it takes those of an imported battle.
-    pub fn warnings(&self, sides: Option<&[String; 2]>) -> Vec<String> {
-        let usual = ["french", "allied"].map(String::from);
-        let [first, second] = sides.unwrap_or(&usual);
-        let whose = if sides.is_some() { "this battle" } else { "an imported battle" };
-        let mut warnings = Vec::new();
-        for rule in &self.rules {
-            let unknown = rule.doubts.sides_named.iter().filter(|side| ![first, second].contains(side));
-            let unknown = unknown
-                .map(|side| format!("no side of {whose} is '{side}'; they are '{first}' and '{second}'"));
-            let causes = rule.doubts.warnings.iter().cloned().chain(unknown);
-            warnings.extend(causes.map(|cause| format!("The rule {} may never apply: {cause}.", rule.id)));
+    /// The same book with the rules that are off made violations, so that they can be described and offered.
+    pub fn with_every_rule_on(&self, checks: &dyn HexChecks) -> Result<Self, Refusal> {
+        let mut resolved = self.resolved.clone();
+        for entry in resolved["rules"].as_object_mut().into_iter().flat_map(Map::values_mut) {
+            if entry["level"] == "off" {
+                entry["level"] = "violation".into();
+            }
         }
-        warnings
+        if resolved == self.resolved {
+            return Ok(self.clone());
+        }
+        Self::build(&self.name, resolved, &self.source, checks)
     }
 
     /// `None` if it is switched off, or not in this book.
@@ -270,6 +277,7 @@ impl Rulebook {
         refusal.or(Self {
             name: book.name,
             title: book.title,
+            about: book.about,
             table,
             terms_of,
             base: book.base,
@@ -305,6 +313,7 @@ impl BookRule {
             ends_in,
             doubts: Doubts::default(),
             explanation: prose.unwrap_or_default().into(),
+            checked_as: None,
             settings: Map::new(),
             save_shows: None,
             unchecked_in_a_save: None,
@@ -325,14 +334,27 @@ impl BookRule {
         } else if prose.is_none() {
             let check = checks.cel(&rest, level).map_err(|faults| faults.join("; "))?;
             rule.settings = rest.get("settings").and_then(Value::as_object).cloned().unwrap_or_default();
-            rule.explanation =
-                format!("{} {}", fill_in(&reading, &rule.settings, terms), check.explanation).trim().into();
+            if reading.is_empty() {
+                rule.explanation = check.explanation;
+            } else {
+                rule.explanation = fill_in(&reading, &rule.settings, terms);
+                rule.checked_as = Some(check.explanation);
+            }
             rule.save_shows = Some(check.save_shows);
             rule.doubts = check.doubts;
             rule.judge = Judge::Cel(rest);
         }
         rule.unchecked_in_a_save = rule.save_shows.and_then(SaveShows::gap);
         Ok(Some(rule))
+    }
+
+    /// Its id, in words.
+    pub fn title(&self) -> String {
+        capital(&self.id.replace('-', " "))
+    }
+
+    pub fn first_sentence(&self) -> &str {
+        self.explanation.split_inclusive(". ").next().unwrap_or_default().trim()
     }
 
     pub fn ends_game(&self) -> bool {

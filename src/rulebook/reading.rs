@@ -70,6 +70,7 @@ impl Reader<'_> {
                     None => {}
                 }
             }
+            set(&mut book, "about", fields.optional("about").and_then(paragraph));
             for (clause, node) in fields.optional("clauses").and_then(Node::entries).unwrap_or_default() {
                 book["clauses"][clause] = node.name().unwrap_or_default().into();
             }

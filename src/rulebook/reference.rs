@@ -51,9 +51,18 @@ pub fn as_json(entry: &BookRule) -> Value {
         "unchecked_in_a_save": entry.unchecked_in_a_save,
         "common": entry.is_common(),
         "explanation": entry.explanation,
+        "checked_as": entry.checked_as,
         "settings": entry.settings,
         "penalty": entry.penalty,
     })
+}
+
+/// With what a club's rule checks, which its own wording may not say exactly.
+fn in_full(entry: &BookRule) -> String {
+    match &entry.checked_as {
+        Some(check) => format!("{} {check}", entry.explanation),
+        None => entry.explanation.clone(),
+    }
 }
 
 pub fn rule_as_text(entry: &BookRule) -> String {
@@ -64,7 +73,7 @@ pub fn rule_as_text(entry: &BookRule) -> String {
         "{}{clause}: {}\n{}\n{settings}",
         entry.id,
         decided(entry),
-        textwrap::fill(&entry.explanation, &indented)
+        textwrap::fill(&in_full(entry), &indented)
     )
 }
 
@@ -108,7 +117,7 @@ pub fn as_markdown(book: &Rulebook) -> String {
                 "\n### {}\n\n*{clause}{}.*\n\n{}\n",
                 entry.id,
                 decided(entry),
-                textwrap::fill(&entry.explanation, 100)
+                textwrap::fill(&in_full(entry), 100)
             );
             page.extend(entry.unchecked_in_a_save.map(|gap| {
                 format!("\n{}\n", textwrap::fill(&format!("With a save as the turn: {gap}"), 100))

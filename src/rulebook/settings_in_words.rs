@@ -40,6 +40,11 @@ impl BookRule {
             .settings
             .iter()
             .filter_map(|(name, value)| Some((label(&self.id, name)?, value_in_words(value))));
+        labelled.chain(self.penalties_in_words()).collect()
+    }
+
+    /// What a breach costs, or what the ending gives.
+    pub fn penalties_in_words(&self) -> Vec<(&'static str, String)> {
         let penalty =
             (self.penalty > 0).then(|| ("Victory points lost for each unit", self.penalty.to_string()));
         let levels = (self.penalty_levels > 0)
@@ -47,6 +52,6 @@ impl BookRule {
         let outcome = self
             .ends_in
             .map(|outcome| ("The army that meets it gets a", outcome.to_string().replace('_', " ")));
-        labelled.chain(penalty).chain(levels).chain(outcome).collect()
+        [penalty, levels, outcome].into_iter().flatten().collect()
     }
 }

@@ -4,11 +4,12 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
+use super::club::{as_member, as_organiser};
 use super::{Caller, Error, Result, Service, book_bytes, off_thread_reading};
-use crate::engine::built_in_rulebook;
+use crate::engine::{built_in_rulebook, with_every_rule_on};
 use crate::input::{Fault, Refusal, decode, limits, printable};
 use crate::record::read_book;
-use crate::rulebook::Rulebook;
+use crate::rulebook::{BookRule, Rulebook};
 use crate::store;
 use crate::store::rulebooks::KeptBook;
 
@@ -32,6 +33,55 @@ pub struct CheckedBook {
     pub title: String,
     /// How it differs from the built-in book that it extends.
     pub changes: Vec<String>,
+    /// The built-in book that it extends. Of several, the last.
+    pub base: Option<String>,
+    /// With those that are switched off, and without the checks that every book has.
+    pub rules: Vec<RuleInWords>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct RuleInWords {
+    /// Its id.
+    pub rule: String,
+    pub title: String,
+    pub explanation: String,
+    /// False for a rule of a built-in book.
+    pub is_own: bool,
+    pub is_on: bool,
+    pub penalty: u32,
+    /// Whether a save can show it, in a sentence or two. Absent for a book for a table.
+    pub in_a_save: Option<String>,
+}
+
+impl CheckedBook {
+    fn of(book: &Rulebook) -> Result<Self, Refusal> {
+        let in_words = |rule: &BookRule| RuleInWords {
+            rule: rule.id.clone(),
+            title: rule.title(),
+            explanation: rule.explanation.clone(),
+            is_own: rule.from.is_none(),
+            is_on: book.rule(&rule.id).is_some(),
+            penalty: rule.penalty,
+            in_a_save: match rule.save_shows {
+                Some(shows) => Some(shows.to_string()),
+                None if book.table.is_some() => None,
+                None => Some("A save cannot show this rule. It is in prose, so people must judge it.".into()),
+            },
+        };
+        let every_rule = with_every_rule_on(book)?.rules;
+        Ok(Self {
+            faults: Vec::new(),
+            warnings: book.warnings(None),
+            title: book.title.clone(),
+            changes: book.changes(),
+            base: Rulebook::is_built_in(&book.base).then(|| book.base.clone()),
+            rules: every_rule.iter().filter(|rule| !rule.is_common()).map(in_words).collect(),
+        })
+    }
+}
+
+pub(super) fn no_such_book() -> Error {
+    Error::NotFound("There is no such rulebook.".into())
 }
 
 async fn read(source: Vec<u8>) -> Result<Rulebook> {
@@ -42,18 +92,12 @@ impl Service {
     /// Nothing is stored.
     pub async fn check_book(&self, caller: &Caller, source: Vec<u8>) -> Result<CheckedBook> {
         caller.acting()?;
-        match read(source).await {
-            Ok(book) => Ok(CheckedBook {
-                warnings: book.warnings(None),
-                changes: book.changes(),
-                title: book.title,
-                faults: Vec::new(),
-            }),
-            Err(Error::Refused(refusal)) => {
-                Ok(CheckedBook { faults: refusal.faults, ..CheckedBook::default() })
-            }
-            Err(other) => Err(other),
-        }
+        off_thread_reading(book_bytes(Some(&source)), move || {
+            let checked = read_book(&source).and_then(|book| CheckedBook::of(&book));
+            Ok(checked
+                .unwrap_or_else(|refusal| CheckedBook { faults: refusal.faults, ..CheckedBook::default() }))
+        })
+        .await
     }
 
     /// With a `name`, it is listed among the caller's books, as the latest version of any that has that name.
@@ -92,16 +136,18 @@ impl Service {
         Ok(store::rulebooks::versions(&mut *self.pool.acquire().await?, caller.acting()?, id).await?)
     }
 
-    /// Only its owner shares a book. The operator too may take one off the club's list.
+    /// Only its owner shares a book, and he must be a member. An organiser too may take one off the club's list.
     pub async fn share_book(&self, caller: &Caller, id: Uuid, shared: bool) -> Result<Vec<KeptBook>> {
         let versions = self.book_versions(caller, id).await?;
         let book = versions.first().ok_or(Error::NotFound("You keep no such book.".into()))?;
-        let is_operators_removal = caller.is_operator() && !shared;
-        if !book.is_mine && !is_operators_removal {
-            return Err(Error::Forbidden("Only its owner decides whether a book is shared.".into()));
+        let mut db = self.pool.acquire().await?;
+        if !book.is_mine {
+            as_organiser(&mut db, caller).await?;
+        } else if shared {
+            as_member(&mut db, caller).await?;
         }
-        store::rulebooks::set_shared(&mut *self.pool.acquire().await?, id, shared).await?;
-        self.kept_books(caller).await
+        store::rulebooks::set_shared(&mut db, id, shared).await?;
+        Ok(store::rulebooks::offered_to(&mut db, caller.acting()?).await?)
     }
 
     pub async fn unlist_book(&self, caller: &Caller, id: Uuid) -> Result<Vec<KeptBook>> {
@@ -111,7 +157,15 @@ impl Service {
 
     pub async fn uploaded_book(&self, id: Uuid) -> Result<String> {
         let source = self.uploaded(&id.to_string()).await?;
-        Ok(decode(&source.ok_or(Error::NotFound("There is no such rulebook.".into()))?).into())
+        Ok(decode(&source.ok_or_else(no_such_book)?).into())
+    }
+
+    /// A built-in book by its name, or an uploaded one by its id.
+    pub async fn book_named(&self, name: &str) -> Result<Rulebook> {
+        match self.uploaded(name).await? {
+            Some(source) => read(source).await,
+            None => built_in_rulebook("", name).map_err(|_| no_such_book()),
+        }
     }
 
     /// The text of an uploaded book, if `name` is the id of one.

@@ -2,6 +2,7 @@
 
 mod access;
 mod accounts;
+mod book_editor;
 mod books;
 mod club;
 mod games;
@@ -31,6 +32,7 @@ pub use self::accounts::addresses::{MailView, Said, Topic};
 pub use self::accounts::caller::Caller;
 pub use self::accounts::links::{Link, SignedIn};
 pub use self::accounts::{AccountView, NewAccount};
+pub use self::book_editor::{BookEdit, ExampleTrial, RulePreview, WORKED_EXAMPLES};
 pub use self::books::{CheckedBook, UploadedBook};
 pub use self::club::Named;
 pub use self::club::challenges::{ChallengeAnswered, ChallengeView};
@@ -51,7 +53,7 @@ pub use self::games::flags::{Carrier, FlagsFile, UnsettledFlag, meaning_in_words
 pub use self::games::history::Happened;
 pub use self::games::invitations::{Accepted, Device, Offer};
 pub use self::games::positions::figures::Army;
-pub use self::games::rulebooks::GameBook;
+pub use self::games::rulebooks::{GameBook, ProposalView};
 pub use self::games::story::{Moment, Story};
 pub use self::games::{GameView, SeatView};
 pub use self::mail::hold::HeldSaveView;
@@ -62,7 +64,7 @@ pub use self::offloading::Queue;
 use self::offloading::{book_bytes, off_thread, off_thread_reading, off_thread_unless_slight};
 pub use self::request::Body;
 pub use self::scenarios::examples::{
-    EXAMPLE_BATTLE, EXAMPLE_SAVES, EXAMPLES, ExampleFile, example, example_file,
+    EXAMPLE_BATTLE, EXAMPLE_SAVES, EXAMPLES, ExampleFile, example, example_file, example_moves,
 };
 pub use self::scenarios::import::Imported;
 pub use self::scenarios::inspect::{Inspected, inspect, summarise};

@@ -4,7 +4,7 @@ use chrono::{DateTime, Utc};
 use sqlx::{FromRow, Result, query, query_as, query_scalar};
 use uuid::Uuid;
 
-use super::Db;
+use super::{Db, members};
 
 /// One version of a book that an account keeps under a name.
 #[derive(FromRow, serde::Serialize, utoipa::ToSchema)]
@@ -19,7 +19,7 @@ pub struct KeptBook {
     /// The name of whoever keeps it.
     pub owner: String,
     pub is_mine: bool,
-    /// Whether every account may choose it.
+    /// Whether the club's members may choose it.
     pub shared: bool,
 }
 
@@ -35,29 +35,31 @@ pub async fn get(db: &mut Db, id: Uuid) -> Result<Option<Vec<u8>>> {
     query_scalar("select source from rulebooks where id = $1").bind(id).fetch_optional(db).await
 }
 
-/// The latest version of each of the reader's own books, and then of each that others share.
+/// The latest version of each of the reader's own books, and then of each that others share, if he is a member.
 pub async fn offered_to(db: &mut Db, reader: Uuid) -> Result<Vec<KeptBook>> {
     let sql = "select * from (
             select distinct on (b.owner_id, b.name) b.id, b.name, b.created_at, b.shared,
                 count(*) over (partition by b.owner_id, b.name) as version,
                 a.name as owner, b.owner_id = $1 as is_mine
             from rulebooks b join accounts a on a.id = b.owner_id
-            where b.name is not null and (b.owner_id = $1 or b.shared)
+            where b.name is not null and (b.owner_id = $1 or b.shared and $2)
             order by b.owner_id, b.name, b.created_at desc, b.id desc
         ) latest order by is_mine desc, lower(name), owner";
-    query_as(sql).bind(reader).fetch_all(db).await
+    let is_member = members::membership(db, reader).await?.is_active();
+    query_as(sql).bind(reader).bind(is_member).fetch_all(db).await
 }
 
-/// Every version of the book that `id` is one of, the latest first. None, unless it is the reader's or is shared.
+/// Every version of the book that `id` is one of, the latest first. None, unless the reader is offered it.
 pub async fn versions(db: &mut Db, reader: Uuid, id: Uuid) -> Result<Vec<KeptBook>> {
     let sql = "select b.id, b.name, b.created_at, b.shared,
             row_number() over (order by b.created_at, b.id) as version,
             a.name as owner, b.owner_id = $1 as is_mine
         from rulebooks b join accounts a on a.id = b.owner_id
         where (b.owner_id, b.name) = (select owner_id, name from rulebooks where id = $2)
-            and (b.owner_id = $1 or b.shared)
+            and (b.owner_id = $1 or b.shared and $3)
         order by version desc";
-    query_as(sql).bind(reader).bind(id).fetch_all(db).await
+    let is_member = members::membership(db, reader).await?.is_active();
+    query_as(sql).bind(reader).bind(id).bind(is_member).fetch_all(db).await
 }
 
 /// For every version of the book that `id` is one of.

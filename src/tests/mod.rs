@@ -1,5 +1,6 @@
 //! Tests of the pure layers together. Those that need a server are in `tests/`.
 
+mod book_text;
 mod club_books;
 mod club_language;
 mod first_saves;
@@ -21,6 +22,7 @@ mod random;
 mod refusals;
 mod rosters;
 mod rule_cases;
+mod rule_forms;
 mod saved_battles;
 mod saves;
 mod schemas;

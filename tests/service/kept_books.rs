@@ -36,7 +36,7 @@ fn a_book_kept_again_keeps_its_earlier_versions() {
 }
 
 #[test]
-fn a_shared_book_is_offered_to_every_account_until_it_is_taken_back() {
+fn a_shared_book_is_offered_to_every_member_until_it_is_taken_back() {
     let server = Server::shared();
     let [owner, other] = ["Example sharer", "Example member"].map(|name| server.account(name));
     let first = keep(server, &owner, "Shared", "extends = ['nhwc']");
@@ -50,6 +50,10 @@ fn a_shared_book_is_offered_to_every_account_until_it_is_taken_back() {
     let book = &offered(server, &other, "Shared")[0];
     assert_eq!(json!([book["id"], book["owner"], book["is_mine"]]), json!([second, "Example sharer", false]));
     ask(&other, "sharing/removal").expect(403);
+    let [guest, _] = server.seat(json!({"scenario": scenario()}), ["french", "prussian"]);
+    assert_eq!(offered(server, &guest.token, "Shared").len(), 0);
+    let guests_book = keep(server, &guest.token, "Unasked", "extends = ['nhwc']");
+    server.post(&format!("rulebooks/{guests_book}/sharing"), Some(&guest.token), json!({})).expect(403);
 
     for taker in [&owner, OPERATOR] {
         ask(&owner, "sharing").expect(200);

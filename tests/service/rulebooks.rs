@@ -160,6 +160,10 @@ fn a_book_on_disk_is_found_from_its_scenario_and_travels_to_the_server() {
         run(&["amend", "--side", "prussian", "--agree", shown.split_whitespace().last().unwrap()])
             .contains("Both sides have agreed")
     );
+
+    run(&["amend", "--drop", "guns-in-woods", "--side", "french"]);
+    let shown = run(&["amend", "--side", "prussian"]);
+    assert!(shown.contains("drop the rule \"guns in woods\""), "{shown}");
 }
 
 #[test]

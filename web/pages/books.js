@@ -1,89 +1,46 @@
-// Checks a club's book as it is typed, tries it on a game, and keeps it.
+// The page on which a club writes its book. It keeps the book, or proposes it to a game.
 
-import { post } from "../lib/api.js";
-import { attempt, fieldsOf, onSubmit } from "../lib/forms.js";
-import { all, capital, find, go, make, textButton } from "../lib/page.js";
+import "../books/rule-forms.js";
+import { currentText, forgetDraft, titleAfter } from "../books/text.js";
+import "../books/trial.js";
+import { get, post } from "../lib/api.js";
+import { fieldsOf, onSubmit } from "../lib/forms.js";
+import { all, find, go } from "../lib/page.js";
 
-const PAUSE_MS = 700;
-const text = find("#text", HTMLTextAreaElement);
-const faults = find("#faults", HTMLElement);
-const draftKey = `book ${new URLSearchParams(location.search).get("book")}`;
-let timer = 0;
-
-/** Selects the line that a fault's place names. @param {string} place @returns {void} */
-function goTo(place) {
-  const lines = text.value.split("\n");
-  const number = place.match(/^line (\d+)/)?.[1];
-  const table = place.split(".").slice(0, 2).join(".");
-  const index = number ? Number(number) - 1 : lines.findIndex((line) => line.includes(table));
-  const start = lines.slice(0, Math.max(index, 0)).reduce((length, line) => length + line.length + 1, 0);
-  text.setSelectionRange(start, start + (lines[index]?.length ?? 0));
-  text.focus();
-}
-
-/** @param {string} className @param {(Node | string)[]} words @returns {HTMLElement} */
-const line = (className, ...words) => make("p", { className }, ...words);
-
-/** @returns {Promise<void>} */
-async function check() {
-  const asked = text.value;
-  const shown = make("div", {});
-  await attempt(
-    shown,
-    async () => {
-      /** @type {{faults: Fault[], warnings: string[], changes: string[]}} */
-      const book = await post("/api/v1/rulebook-checks", new Blob([asked]));
-      shown.append(
-        ...book.faults.map(({ place, cause }) =>
-          line("error", ...(place ? [textButton(place, () => goTo(place)), ": "] : []), cause),
-        ),
-        ...book.warnings.map((warning) => line("notice", warning)),
-        ...(book.faults.length === 0 ? [line("quiet", ["No faults.", ...book.changes].join(" "))] : []),
-      );
-    },
-    check,
-  );
-  if (asked === text.value) faults.replaceChildren(shown);
-}
-
-/** @param {string} game @param {HTMLElement} output @returns {Promise<void>} */
-async function tryOn(game, output) {
-  const { trial } = await post(`/api/v1/games/${game}/audit`, { text: text.value });
-  if (!trial) throw new Error("That game's record cannot be played again. Its audit says why.");
-  /** @param {{seq: number, side: string, finding: {rule: string, level: string, message: string}}} found @returns {HTMLElement} */
-  const item = ({ seq, side, finding }) =>
-    make(
-      "li",
-      {},
-      make("a", { href: `/games/${game}/moves/${seq}`, target: "_blank" }, `Move ${seq}, ${side}`),
-      make("span", {}, make("strong", {}, `${capital(finding.level)}, ${finding.rule}. `), finding.message),
-    );
-  const cut = trial.finding_count > trial.findings.length ? ` The first ${trial.findings.length} are shown.` : "";
-  output.append(
-    line("", `Violations and queries that it would have raised: ${trial.finding_count}.${cut}`),
-    ...(trial.stopped ? [line("notice", `It did not get to the end: ${trial.stopped}`)] : []),
-    make("ul", { className: "rows" }, ...trial.findings.map(item)),
+/** Asks first if the name is in use. The list is fetched, since another tab may have added to it. @param {string} name @returns {Promise<boolean>} */
+async function mayKeepAs(name) {
+  /** @type {{name: string, is_mine: boolean, shared: boolean, version: number}[]} */
+  const books = await get("/api/v1/rulebooks");
+  const earlier = books.find((book) => book.is_mine && book.name === name);
+  if (!earlier) return true;
+  const whose = earlier.shared ? "New games, yours and the club's," : "New games";
+  return confirm(
+    `You already keep a book called “${name}”. Keep this as its version ${earlier.version + 1}? ` +
+      `${whose} will get this one, and you can still open the earlier versions.`,
   );
 }
-
-// A reload must not lose an evening's work.
-text.value = sessionStorage.getItem(draftKey) ?? text.value;
-text.addEventListener("input", () => {
-  sessionStorage.setItem(draftKey, text.value);
-  clearTimeout(timer);
-  timer = window.setTimeout(check, PAUSE_MS);
-});
-check();
 
 const form = find("#book", HTMLFormElement);
-onSubmit(form, async () => {
-  const { name } = fieldsOf(form);
-  const { id } = await post(`/api/v1/rulebooks?name=${encodeURIComponent(name)}`, new Blob([text.value]));
-  sessionStorage.removeItem(draftKey);
-  history.replaceState(null, "", `/books?book=${id}`);
+onSubmit(form, async (output) => {
+  const name = fieldsOf(form).name.trim();
+  if (!(await mayKeepAs(name))) return output.append("Not kept. Give it another name to keep it as a separate book.");
+  if (name) await titleAfter(name);
+  const { id } = await post(`/api/v1/rulebooks?name=${encodeURIComponent(name)}`, new Blob([await currentText()]));
+  forgetDraft();
+  const address = new URL(location.href);
+  address.searchParams.set("book", id);
+  history.replaceState(null, "", address);
   go(location.href, `Kept as “${name}”. You can now choose it when you start a game.`);
 });
-for (const trial of all("#trial", HTMLFormElement)) onSubmit(trial, (output) => tryOn(fieldsOf(trial).game, output));
+
+for (const proposal of all("#proposal", HTMLFormElement)) {
+  onSubmit(proposal, async () => {
+    const { game } = proposal.dataset;
+    await post(`/api/v1/games/${game}/rulebook`, { text: await currentText() });
+    forgetDraft();
+    go(`/games/${game}/rules`, "It is proposed. It applies once both sides have agreed.");
+  });
+}
 
 const search = find("#find", HTMLInputElement);
 search.addEventListener("input", () => {

@@ -27,6 +27,10 @@ function showWhatApplies() {
   find("#rules", HTMLElement).hidden = source.value === "custody";
   find("#own-book", HTMLElement).hidden = book.value !== "";
   for (const numbers of all("[data-book]", HTMLElement)) numbers.hidden = numbers.dataset.book !== book.value;
+  for (const fields of all("[data-rule]", HTMLElement)) {
+    const unticked = `[data-ticks="${fields.dataset.rule}"]:not(:checked)`;
+    fields.hidden = Boolean(fields.closest("[data-book]")?.querySelector(unticked));
+  }
   // A battle can be played only under a book for its own kind of game.
   const own = [...book.options].find((option) => option.value === scenario?.rulebook);
   for (const option of book.options)
@@ -144,6 +148,22 @@ async function offerShelf() {
   if (battles.length > 0) source.append(group);
 }
 
+/** What was changed in one rule of a built-in book, as lines of TOML. @param {HTMLElement} fields @returns {string[]} */
+function changesTo(fields) {
+  const { rule } = fields.dataset;
+  const [tick] = all(`[data-book="${book.value}"] [data-ticks="${rule}"]`, HTMLInputElement);
+  if (tick && !tick.checked) return tick.defaultChecked ? [`rules.${rule}.level = "off"`] : [];
+  const isNewlyTicked = tick && !tick.defaultChecked;
+  return all("[data-setting]", HTMLElement, fields).flatMap((control) => {
+    const path = `rules.${rule}.${control.dataset.setting}`;
+    if (control instanceof HTMLSelectElement)
+      return control.selectedOptions[0].defaultSelected && !isNewlyTicked ? [] : [`${path} = "${control.value}"`];
+    const { type, value, defaultValue, checked, defaultChecked } = /** @type {HTMLInputElement} */ (control);
+    const [now, before] = type === "checkbox" ? [checked, defaultChecked] : [Number(value), Number(defaultValue)];
+    return now === before ? [] : [`${path} = ${now}`];
+  });
+}
+
 /** Uploads the book and gives its id, unless it is a built-in one as it stands. @returns {Promise<string | undefined>} */
 async function ownBook() {
   if (book.value === "") {
@@ -151,14 +171,7 @@ async function ownBook() {
     if (!file) throw new Error("Choose a rulebook, or a book's file.");
     return (await post("/api/v1/rulebooks", file)).id;
   }
-  const changes = all(`[data-book="${book.value}"] [data-setting]`, HTMLElement).flatMap((control) => {
-    const path = `rules.${control.closest("fieldset")?.dataset.rule}.${control.dataset.setting}`;
-    if (control instanceof HTMLSelectElement)
-      return control.selectedOptions[0].defaultSelected ? [] : [`${path} = "${control.value}"`];
-    const { type, value, defaultValue, checked, defaultChecked } = /** @type {HTMLInputElement} */ (control);
-    const [now, before] = type === "checkbox" ? [checked, defaultChecked] : [Number(value), Number(defaultValue)];
-    return now === before ? [] : [`${path} = ${now}`];
-  });
+  const changes = all(`[data-book="${book.value}"] [data-rule]`, HTMLElement).flatMap(changesTo);
   if (changes.length === 0) return undefined;
   return (await post("/api/v1/rulebooks", new Blob([[`extends = ["${book.value}"]`, ...changes, ""].join("\n")]))).id;
 }
@@ -226,7 +239,7 @@ const holdFiles = gatherFiles(find("#battle-files", HTMLElement), (held) => {
 });
 offerBattleFolder(holdFiles);
 offerShelf();
-book.addEventListener("change", showWhatApplies);
+find("#rules", HTMLElement).addEventListener("change", showWhatApplies);
 document.querySelector("#add-player")?.addEventListener("click", () => {
   const rows = all(".player", HTMLElement);
   lastPlayer += 1;

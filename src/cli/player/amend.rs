@@ -1,4 +1,4 @@
-//! `amend`: shows a game's book, proposes another, or agrees to one.
+//! `amend`: shows a game's book, proposes another or to drop a rule, or agrees to a proposal.
 
 use std::path::Path;
 
@@ -18,6 +18,9 @@ pub struct Amend {
     /// Agree to the proposal with this id
     #[arg(long, value_name = "ID", conflicts_with = "book")]
     agree: Option<String>,
+    /// Propose to play on without this rule, such as night-movement
+    #[arg(long, value_name = "RULE", conflicts_with_all = ["book", "agree"])]
+    drop: Option<String>,
     #[command(flatten)]
     which: Which,
 }
@@ -33,7 +36,8 @@ impl Amend {
             (Some(path), _) => {
                 Some(json!({"text": books::portable(&books::open("arbiter amend", &path, Path::new(""))?)}))
             }
-            (None, agree) => agree.map(|id| json!({"agree": id})),
+            (None, Some(id)) => Some(json!({"agree": id})),
+            (None, None) => self.drop.map(|rule| json!({"drop": rule})),
         };
         let book: GameBook =
             request.as_ref().map_or_else(|| client.get(&route), |request| client.post(&route, request))?;
@@ -52,8 +56,9 @@ impl Amend {
                 printable(&proposal.id)
             ),
             Some(proposal) => format!(
-                "{}\n# This book is proposed. A player agrees to it with:\n#   arbiter amend --agree {}\n",
+                "{}\n# This book is proposed.\n{}# A player agrees to it with:\n#   arbiter amend --agree {}\n",
                 shown(&proposal.text),
+                textwrap::indent(&shown(&proposal.changes.join("\n")), "#   "),
                 proposal.id
             ),
         })

@@ -26,7 +26,7 @@ pub struct HexRule {
     pub rests_on: Vec<Assumption>,
     pub turns_on_enemy_distance: bool,
     pub in_save: InSave,
-    /// The rule in one sentence. Empty for a club's rule that gives no reading.
+    /// The rule in one sentence.
     pub in_brief: String,
     pub terms: Arc<Terms>,
     /// `None` for a term in prose.
@@ -67,7 +67,7 @@ impl HexRule {
             rests_on: Vec::new(),
             turns_on_enemy_distance: false,
             in_save: InSave::Judged,
-            in_brief: first_sentence(&entry.explanation),
+            in_brief: entry.first_sentence().into(),
             terms,
             check: None,
         };
@@ -83,10 +83,6 @@ impl HexRule {
                 let cel = CelRule::compile(values, entry.level == Level::Note).expect(VALIDATED);
                 (rule.rests_on, rule.turns_on_enemy_distance) = cel.dependencies();
                 rule.in_save = cel.in_save;
-                let reading = entry.explanation.trim_end_matches(&cel.describe());
-                if !reading.trim().is_empty() {
-                    rule.in_brief = first_sentence(reading);
-                }
                 rule.check = Some(Box::new(cel));
             }
             _ => {}
@@ -124,10 +120,6 @@ impl HexRule {
     pub fn is_night_rule(&self) -> bool {
         self.keeps_lines() || self.bars_night_combat() || self.bars_first_light_assaults()
     }
-}
-
-fn first_sentence(text: &str) -> String {
-    text.split_inclusive(". ").next().unwrap_or_default().trim().into()
 }
 
 fn find(id: &str) -> Option<&'static Rule> {

@@ -45,7 +45,7 @@ pub async fn versions(
     Ok(Json(service.book_versions(&caller, id).await?))
 }
 
-/// Share a book that the caller keeps with every account on this server
+/// Share a book that the caller keeps with the club's members
 #[utoipa::path(post, path = "/api/v1/rulebooks/{id}/sharing", operation_id = "share_rulebook", tag = "rulebooks",
     security(("token" = [])), params(("id" = Uuid, Path)), responses((status = 200, body = Vec<KeptBook>)))]
 pub async fn share(
@@ -56,7 +56,7 @@ pub async fn share(
     Ok(Json(service.share_book(&caller, id, true).await?))
 }
 
-/// Stop sharing a book. The operator may do this too
+/// Stop sharing a book. The club's organisers may do this too
 #[utoipa::path(post, path = "/api/v1/rulebooks/{id}/sharing/removal", operation_id = "unshare_rulebook",
     tag = "rulebooks", security(("token" = [])), params(("id" = Uuid, Path)),
     responses((status = 200, body = Vec<KeptBook>)))]

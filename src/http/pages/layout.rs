@@ -100,7 +100,7 @@ impl Frame {
                     meta name="viewport" content="width=device-width, initial-scale=1";
                     title { (title) " · Arbiter" }
                     link rel="icon" href="/assets/icon.svg";
-                    @for sheet in ["style", "battle", "game", "story", "club", "editors"] { link rel="stylesheet" href={ "/assets/" (sheet) ".css" }; }
+                    @for sheet in ["style", "battle", "game", "story", "club", "editors", "books"] { link rel="stylesheet" href={ "/assets/" (sheet) ".css" }; }
                     @for script in ["site"].iter().chain(scripts) {
                         script type="module" src={ "/assets/pages/" (script) ".js" } {}
                     }

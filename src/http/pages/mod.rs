@@ -15,6 +15,7 @@ mod clock;
 mod club;
 mod conversation;
 mod game;
+mod game_rules;
 mod guide;
 mod inspect;
 mod joining;
@@ -30,6 +31,7 @@ mod parts;
 mod picture;
 mod report;
 mod roster;
+mod rule_choices;
 mod rules;
 mod sending;
 mod story;
@@ -82,14 +84,19 @@ pub fn add_to(routes: Routes) -> Routes {
         .get(Heavy, "/tournaments/{id}/totals", oversight::totals)
         .get(Records, "/tournaments/{id}/audit", oversight::audit)
         .get(Light, "/rules", rules::index)
-        .get(Light, "/rules/{book}", rules::built_in)
+        .get(Heavy, "/rules/{book}", rules::of_book)
         .get(Light, "/books", books::editor)
+        .post(Heavy, "/books/preview", books::preview)
+        .post(Heavy, "/books/edit", books::edit)
+        .post(Costly, "/books/trials/{example}", books::try_on_example)
         .get(Heavy, "/games/{id}", game::latest)
         .get(Heavy, "/games/{id}/moves/{seq}", game::at_move)
         .get(Light, "/games/{id}/moves/{seq}/report", game::report_only)
         .post(Costly, "/games/{id}/check", sending::check)
         .get(Heavy, "/games/{id}/orders", orders::page)
-        .get(Heavy, "/games/{id}/rules", rules::of_game)
+        .get(Heavy, "/games/{id}/rules", game_rules::page)
+        .get(Heavy, "/games/{id}/rules/proposed", game_rules::proposed)
+        .get(Heavy, "/games/{id}/rules/text", game_rules::text)
         .get(Light, "/games/{id}/time", clock::sheet)
         .get(Records, "/games/{id}/audit", umpiring::audit)
         .get(Heavy, "/games/{id}/story", story::page)

@@ -2,7 +2,6 @@
 
 use crate::store::rulebooks::KeptBook;
 use maud::{Markup, html};
-use serde_json::Value;
 
 use super::book_chooser::book_options;
 use super::layout::{Page, Visit};
@@ -10,8 +9,6 @@ use super::parts::{capital, field, folded, publicity_fields, tick};
 use super::rules::books;
 use crate::hexgame::model::PlayedBy;
 use crate::record::{GameTerms, Judging, Undoer};
-use crate::rulebook::Rulebook;
-use crate::rulebook::settings_in_words::label;
 use crate::service::EXAMPLES;
 
 pub async fn page(visit: Visit) -> Page {
@@ -100,8 +97,8 @@ pub fn battle_and_rules(kept: &[KeptBook], chosen: Option<&str>) -> Markup {
                 }
             }
             label #own-book hidden { "The book's TOML file" input type="file"; }
+            @for book in books() { div data-book=(book.name) hidden { (super::rule_choices::of(&book)) } }
             p.quiet { "To add rules of your own, " a href="/books" target="_blank" { "write a book" } ". It is then listed here." }
-            @for book in books() { div data-book=(book.name) hidden { (folded("Change its numbers", numbers(&book))) } }
         }
     }
 }
@@ -152,30 +149,6 @@ fn ways_of_playing(usual: Option<PlayedBy>) -> Markup {
                 (choice(fits, &way.to_string(), &format!("{}.", capital(Judging::name_of(way))), judging.gives(way)))
             }
             (choice("custody", "", "By another program's files.", "They are signed, timed and passed on, and not judged."))
-        }
-    }
-}
-
-fn numbers(book: &Rulebook) -> Markup {
-    html! {
-        @for rule in book.rules.iter().filter(|rule| !rule.is_common()) {
-            fieldset.setting data-rule=(rule.id) {
-                legend { a href={ "/rules/" (book.name) "#" (rule.id) } target="_blank" { (capital(&rule.id.replace('-', " "))) } }
-                div.row {
-                    label { "A breach is" select data-setting="level" {
-                        @for level in ["violation", "query", "note", "off"] { option selected[rule.level.to_string() == level] { (level) } }
-                    } }
-                    label { "Victory points lost" input type="number" min="0" required data-setting="penalty" value=(rule.penalty); }
-                    @for (name, value) in &rule.settings {
-                        @let words = label(&rule.id, name).unwrap_or(name);
-                        @match value {
-                            Value::Number(number) => label { (words) input type="number" step=[book.table.as_ref().map(|_| "any")] required data-setting=(name) value=(number); },
-                            Value::Bool(is_on) => label.tick { input type="checkbox" data-setting=(name) checked[*is_on]; span { (words) } },
-                            _ => {}
-                        }
-                    }
-                }
-            }
         }
     }
 }

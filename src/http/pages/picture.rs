@@ -44,7 +44,7 @@ pub fn draw(field: &Field, situation: &Situation, blue: &str) -> Markup {
     html! { svg.picture xmlns="http://www.w3.org/2000/svg" viewBox=(view) role="img" aria-label="The field" { (drawing) } }
 }
 
-fn ground_colour(kind: &str) -> &'static str {
+pub fn ground_colour(kind: &str) -> &'static str {
     match kind {
         "woods" => "#93b37d",
         "orchard" | "bush" | "marsh" => "#bccfa0",
@@ -58,7 +58,7 @@ fn ground_colour(kind: &str) -> &'static str {
 }
 
 /// Fill and border.
-fn paints(is_blue: bool) -> (&'static str, &'static str) {
+pub fn paints(is_blue: bool) -> (&'static str, &'static str) {
     if is_blue { ("#24478f", "#101f42") } else { ("#fff6ec", "#9b1c1c") }
 }
 

@@ -2,11 +2,10 @@
 
 use chrono::NaiveTime;
 use maud::{Markup, html};
-use uuid::Uuid;
 
 use super::layout::{Page, Visit};
 use super::parts::{capital, folded, form};
-use crate::engine::built_in_rulebook;
+use crate::engine::{built_in_rulebook, with_every_rule_on};
 use crate::hexgame::model::Hours;
 use crate::http::extract::Path;
 use crate::rulebook::reference::{clauses, decided};
@@ -39,12 +38,8 @@ fn terms_used(book: &Rulebook, hours: Option<&Hours>) -> Markup {
     }
 }
 
-fn title(rule: &BookRule) -> String {
-    capital(&rule.id.replace('-', " "))
-}
-
 fn index_of(book: &Rulebook) -> Markup {
-    let link = |rule: &BookRule| html! { a.rule href={ "#" (rule.id) } { (title(rule)) } " " };
+    let link = |rule: &BookRule| html! { a.rule href={ "#" (rule.id) } { (rule.title()) } " " };
     let is_listed = |rule: &&BookRule| {
         clauses(book).any(|(.., rules)| rules.is_ok_and(|rules| rules.iter().any(|own| own.id == rule.id)))
     };
@@ -88,7 +83,7 @@ pub fn drop_request(game: &GameView) -> Markup {
 }
 
 /// It names the proposal, so that a click cannot agree to a later one.
-fn answer_form(game: &GameView, proposal: &str, has_agreed: bool) -> Markup {
+pub fn answer_form(game: &GameView, proposal: &str, has_agreed: bool) -> Markup {
     let buttons = html! {
         p.actions {
             @if !has_agreed { button.primary name="agree" value=(proposal) { "Agree" } }
@@ -99,79 +94,85 @@ fn answer_form(game: &GameView, proposal: &str, has_agreed: bool) -> Markup {
 }
 
 pub fn reference(book: &Rulebook, hours: Option<&Hours>) -> Markup {
+    let (own, others): (Vec<_>, Vec<_>) = book.rules.iter().partition(|rule| rule.from.is_none());
+    let (common, borrowed): (Vec<_>, Vec<_>) = others.into_iter().partition(|rule| rule.is_common());
     html! {
         (terms_used(book, hours))
         (index_of(book))
-        @for rule in &book.rules {
-            section.clause id=(rule.id) {
-                h3 { (title(rule)) }
-                p.eyebrow { @if rule.is_common() { "In every book" } @else { "Clause " (rule.clause) } " · " (decided(rule)) }
-                p { (rule.explanation) }
-                @if let Some(gap) = rule.unchecked_in_a_save { p.quiet { "With a save as the turn: " (gap) } }
-                ul.settings { @for (label, value) in rule.settings_in_words() { li { (label) ": " strong { (value) } } } }
-            }
-        }
+        @for rule in own.into_iter().chain(borrowed).chain(common) { (one_rule(rule, decided(rule))) }
     }
 }
 
+/// `standing` is how it is decided, or that it is off.
+fn one_rule(rule: &BookRule, standing: &str) -> Markup {
+    let source = match rule.clause.as_str() {
+        _ if rule.is_common() => "In every book".into(),
+        "house" => "The club's own".into(),
+        clause => format!("Clause {clause}"),
+    };
+    html! { section.clause id=(rule.id) {
+        h3 { (rule.title()) }
+        p.eyebrow { (source) " · " (standing) }
+        p { (rule.explanation) }
+        @if let Some(check) = &rule.checked_as { (folded("Exactly what is checked", html! { p.quiet { (check) } })) }
+        @if let Some(gap) = rule.unchecked_in_a_save { p.quiet { "With a save as the turn: " (gap) } }
+        ul.settings { @for (label, value) in rule.settings_in_words() { li { (label) ": " strong { (value) } } } }
+    } }
+}
+
 pub async fn index(visit: Visit) -> Page {
-    let body = html! {
-        h1 { "Rulebooks" }
-        p.quiet { "Each restates a club's house rules as the arbiter reads them. A game may change their numbers, or use a book of its own." }
-        @if visit.account.is_some() { p { a.button href="/books" { "Write your club's book" } } }
-        div.cards { @for book in books() {
+    let kept = match visit.account {
+        Some(_) => visit.service.kept_books(&visit.caller).await?,
+        None => Vec::new(),
+    };
+    let (for_tables, for_hexes): (Vec<_>, Vec<_>) = books().partition(|book| book.table.is_some());
+    let cards = |books: &[Rulebook]| {
+        html! { div.cards { @for book in books {
             article.card {
                 h3 { a href={ "/rules/" (book.name) } { (book.title) } }
-                p { code { (book.name) } " " (book.rules.iter().filter(|rule| !rule.is_common()).count()) " rules" }
+                p { (book.about) }
+                p.quiet { (book.rules.iter().filter(|rule| !rule.is_common()).count()) " rules. Its short name is " code { (book.name) } }
             }
-        } }
+        } } }
+    };
+    let body = html! {
+        h1 { "Rulebooks" }
+        p.quiet { "A book holds the house rules that the arbiter checks. A game may switch them off, change their numbers, or use a book of its own." }
+        @if visit.account.is_some() { p { a.button href="/books" { "Write your club's book" } } }
+        @if !kept.is_empty() {
+            h2 { "Your club's books" }
+            div.cards { @for book in &kept { article.card {
+                h3 { a href={ "/rules/" (book.id) } { (book.name) } }
+                p { "By " (book.owner) ". " (if book.shared { "It is shared with the club." } else { "It is not shared with the club." }) }
+            } } }
+        }
+        h2 { "For computer games on a hex map" }
+        (cards(&for_hexes))
+        h2 { "For miniatures on a table" }
+        (cards(&for_tables))
     };
     visit.page("Rulebooks", &[], body)
 }
 
-pub async fn built_in(visit: Visit, Path(name): Path<String>) -> Page {
-    let book =
-        built_in_rulebook("", &name).map_err(|_| Error::NotFound("There is no such rulebook.".into()))?;
-    visit.page(
-        &book.title,
-        &[],
-        html! { div.narrow { h1 { (book.title) } div.card { (reference(&book, None)) } } },
-    )
-}
-
-pub async fn of_game(visit: Visit, Path(id): Path<Uuid>) -> Page {
-    let service = &visit.service;
-    let caller = &visit.caller;
-    let game = service.game(caller, id).await?;
-    let book = service.game_rules(caller, id).await?;
-    let texts = service.game_book(caller, id).await?;
-    let hours = service.battle_hours(caller, id).await?;
-    let route = format!("games/{id}/rulebook");
-    let is_built_in = books().any(|own| own.source == texts.text.as_bytes());
-    let draft = if is_built_in { format!("extends = [\"{}\"]\n", book.name) } else { texts.text };
-    let body = html! {
-        div.narrow {
-            p.eyebrow { a href={ "/games/" (id) } { (game.title) } }
-            h1 { (book.title) }
-            (changes(&book))
-            (drop_request(&game))
-            @if let Some(proposal) = &texts.proposal && proposal.drops.is_empty() {
-                section.card.mine {
-                    h2 { "Another book is proposed" }
-                    pre { (proposal.text) }
-                    @if let Some(side) = &game.side { (answer_form(&game, &proposal.id, proposal.agreed.contains(side))) }
-                }
-            }
-            div.card {
-                @if game.side.is_some() && game.ending.is_none() {
-                    (folded("Propose a change", form(&route, html! {
-                        label { "The book, in TOML" textarea.code name="text" rows="8" { (draft) } }
-                        button { "Propose" }
-                    })))
-                }
-                (reference(&book, hours.as_ref()))
-            }
+/// `name` is a built-in book's, or the id of an uploaded one.
+pub async fn of_book(visit: Visit, Path(name): Path<String>) -> Page {
+    let book = visit.service.book_named(&name).await?;
+    let is_built_in = Rulebook::is_built_in(&name);
+    let mut off =
+        if is_built_in { with_every_rule_on(&book).map_err(Error::from)?.rules } else { Vec::new() };
+    off.retain(|rule| book.rule(&rule.id).is_none());
+    let body = html! { div.narrow {
+        h1 { (book.title) }
+        p { (book.about) }
+        @if !is_built_in { p.actions {
+            @if visit.account.is_some() { a href={ "/books?book=" (name) } { "Open it in the editor" } }
+            a href={ "/api/v1/rulebooks/" (name) } { "Download it" }
+        } }
+        div.card {
+            (reference(&book, None))
+            @if !off.is_empty() { h2 { "Rules that a game may switch on" } }
+            @for rule in &off { (one_rule(rule, "off, unless it is ticked")) }
         }
-    };
+    } };
     visit.page(&book.title, &[], body)
 }

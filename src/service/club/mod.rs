@@ -66,7 +66,7 @@ fn no_such_member() -> Error {
 }
 
 /// The caller, if he is a member and not suspended.
-async fn as_member(db: &mut Db, caller: &Caller) -> Result<Member> {
+pub(super) async fn as_member(db: &mut Db, caller: &Caller) -> Result<Member> {
     let member = store::members::get(db, caller.acting()?).await?.ok_or(Error::Unauthenticated)?;
     match member.membership {
         Membership::Member | Membership::Organiser => Ok(member),
@@ -77,7 +77,7 @@ async fn as_member(db: &mut Db, caller: &Caller) -> Result<Member> {
     }
 }
 
-async fn as_organiser(db: &mut Db, caller: &Caller) -> Result<Member> {
+pub(super) async fn as_organiser(db: &mut Db, caller: &Caller) -> Result<Member> {
     let member = as_member(db, caller).await?;
     if member.membership != Membership::Organiser {
         return Err(Error::Forbidden("Only the club's organisers can do that.".into()));

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
+use uuid::Uuid;
 
 use crate::input::listed;
 use crate::record::{BookFiles, Turn};
@@ -17,6 +18,9 @@ pub struct BookProposal {
     /// If the service made the book by switching rules off: their ids. No player's word is taken for that.
     #[serde(default)]
     pub drops: Vec<String>,
+    /// Who made it. One from before 0.3.0 does not say.
+    #[serde(default)]
+    pub proposer: Option<Uuid>,
 }
 
 /// A side's proposal to play on without some rules.

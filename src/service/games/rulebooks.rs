@@ -34,6 +34,9 @@ pub struct ProposalView {
     pub text: String,
     /// The sides that have agreed so far.
     pub agreed: Vec<String>,
+    /// How it differs from the game's book, in words.
+    #[serde(default)]
+    pub changes: Vec<String>,
     /// If it is the game's own book with some rules off: their ids.
     #[serde(default)]
     pub drops: Vec<String>,
@@ -52,7 +55,7 @@ impl Service {
     pub async fn game_book(&self, caller: &Caller, id: Uuid) -> Result<GameBook> {
         let mut db = self.pool.acquire().await?;
         let access = Access::open(&mut db, caller, id).await?;
-        let book = view(&mut db, &access.game).await?;
+        let book = self.book_view(&mut db, &access.game).await?;
         Ok(GameBook { proposal: book.proposal.filter(|_| access.check_belongs().is_ok()), ..book })
     }
 
@@ -100,9 +103,40 @@ impl Service {
                 Err(stale) => return Err(stale),
             }
         }
-        let view = view(&mut change.db, &change.game).await?;
+        let view = self.book_view(&mut change.db, &change.game).await?;
         change.commit().await?;
         Ok(view)
+    }
+
+    async fn book_view(&self, db: &mut Db, game: &Game) -> Result<GameBook> {
+        let current = book_of(game)?;
+        let mut proposal = None;
+        if let Some(BookProposal { files, agreed, drops, .. }) = BookProposal::of(game)? {
+            let proposed = self.book(db, game.id, &files.resolved_sha256).await?;
+            proposal = Some(ProposalView {
+                text: text(db, game, &files.source_sha256).await?,
+                changes: proposed.changes_from(&*self.book(db, game.id, &current.resolved_sha256).await?),
+                id: files.source_sha256,
+                agreed,
+                drops,
+            });
+        }
+        Ok(GameBook {
+            text: text(db, game, &current.source_sha256).await?,
+            resolved: text(db, game, &current.resolved_sha256).await?,
+            proposal,
+        })
+    }
+
+    /// The book that is proposed for a game, if there is one.
+    pub async fn proposed_rules(&self, caller: &Caller, id: Uuid) -> Result<Option<Arc<Rulebook>>> {
+        let mut db = self.pool.acquire().await?;
+        let access = Access::open(&mut db, caller, id).await?;
+        access.check_belongs()?;
+        match BookProposal::of(&access.game)? {
+            Some(proposal) => Ok(Some(self.book(&mut db, id, &proposal.files.resolved_sha256).await?)),
+            None => Ok(None),
+        }
     }
 }
 
@@ -168,7 +202,8 @@ async fn propose(change: &mut GameChange, account: Uuid, proposed: ProposedBook)
         Some(earlier) if earlier.files == files => earlier.agreed,
         _ => Vec::new(),
     };
-    agree_to(change, account, BookProposal { name: book.name, files, agreed, drops }).await
+    agree_to(change, account, BookProposal { name: book.name, files, agreed, drops, proposer: Some(account) })
+        .await
 }
 
 /// Adds the caller's side, if he plays, to those that agree. With both, the book changes.
@@ -208,23 +243,6 @@ fn book_of(game: &Game) -> Result<BookFiles> {
     Ok(BookFiles { source_sha256, resolved_sha256 })
 }
 
-async fn view(db: &mut Db, game: &Game) -> Result<GameBook> {
-    async fn text(db: &mut Db, game: &Game, hash: &str) -> Result<String> {
-        Ok(decode(&store::record::blob(db, game.id, hash).await?).into())
-    }
-    let files = book_of(game)?;
-    let proposal = match BookProposal::of(game)? {
-        Some(BookProposal { files, agreed, drops, .. }) => Some(ProposalView {
-            text: text(db, game, &files.source_sha256).await?,
-            id: files.source_sha256,
-            agreed,
-            drops,
-        }),
-        None => None,
-    };
-    Ok(GameBook {
-        text: text(db, game, &files.source_sha256).await?,
-        resolved: text(db, game, &files.resolved_sha256).await?,
-        proposal,
-    })
+async fn text(db: &mut Db, game: &Game, hash: &str) -> Result<String> {
+    Ok(decode(&store::record::blob(db, game.id, hash).await?).into())
 }

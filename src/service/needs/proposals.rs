@@ -75,16 +75,18 @@ impl Asking<'_> {
     }
 
     pub(super) fn rulebook(&self) -> Result<Option<Need>> {
-        let Some(BookProposal { files, agreed, drops, .. }) = BookProposal::of(&self.access.game)? else {
+        let Some(BookProposal { files, agreed, drops, proposer, .. }) = BookProposal::of(&self.access.game)?
+        else {
             return Ok(None);
         };
         let what = match drops.is_empty() {
             true => "another rulebook".into(),
             false => format!("to drop {} for both sides, for the rest of the game", rules_in_words(&drops)),
         };
-        let text = match agreed.first() {
-            Some(side) => format!("{} proposes {what}.", self.players_of(side)),
-            None => format!("The umpire proposes {what}."),
+        let text = match (proposer, agreed.first()) {
+            (Some(account), _) => format!("{} proposes {what}.", self.access.name_of_account(account)),
+            (None, Some(side)) => format!("{} proposes {what}.", self.players_of(side)),
+            (None, None) => format!("The organiser proposes {what}."),
         };
         let mut need = Need::new(Subject::Rulebook { id: files.source_sha256, drops: drops.clone() }, text);
         match self.side() {

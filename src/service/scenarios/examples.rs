@@ -18,7 +18,7 @@ enum Source {
     GameFiles,
 }
 
-/// One of the files of "The night at Nirgendorf", as the game would have written it.
+/// One of an example's files.
 #[derive(Clone, Copy)]
 pub struct ExampleFile {
     pub name: &'static str,
@@ -78,6 +78,33 @@ pub const EXAMPLE_SAVES: [ExampleFile; 15] = game_files![
     "Saves" / "14-allied.bte",
     "Saves" / "15-french.bte"
 ];
+
+macro_rules! turn_files {
+    ($($name:literal),*) => {
+        [$(ExampleFile {
+            name: $name,
+            bytes: include_bytes!(concat!("../../../examples/the-mill-at-dusk/", $name)),
+        }),*]
+    };
+}
+
+const MILL_MOVES: [ExampleFile; 6] = turn_files![
+    "turn-1-french.json",
+    "turn-1-prussian.json",
+    "turn-2-french.json",
+    "turn-2-prussian.json",
+    "turn-3-french.json",
+    "turn-3-prussian.json"
+];
+
+/// In the order of play. Only the examples on a hex map have them here, since a table's moves turn on its dice.
+pub fn example_moves(name: &str) -> Result<&'static [ExampleFile]> {
+    match name {
+        "nirgendorf" => Ok(&EXAMPLE_SAVES),
+        "the-mill-at-dusk" => Ok(&MILL_MOVES),
+        _ => Err(Error::NotFound("There is no such example on a hex map.".into())),
+    }
+}
 
 impl Example {
     pub fn is_on_table(&self) -> bool {

@@ -7,6 +7,7 @@ mod compile;
 mod doubts;
 mod evaluate;
 mod every_way;
+mod in_words;
 mod readings;
 mod value;
 mod vocabulary;
@@ -26,7 +27,6 @@ const STEPS_A_FINDING: usize = 2_000;
 pub struct CelRule {
     /// `None` for a rule that ends the game, which is asked about each army.
     subject: Option<Subject>,
-    source: String,
     when: Expression,
     /// Text, each piece followed by a value.
     message: Vec<(String, Option<Expression>)>,
@@ -61,7 +61,6 @@ impl CelRule {
                     compiler.in_save
                 },
                 subject,
-                source,
                 when,
                 message,
                 excuses: entry.get("excuses").and_then(Json::as_bool).unwrap_or(!is_note),
@@ -72,13 +71,14 @@ impl CelRule {
         }
     }
 
+    /// What it checks, in a sentence with no code.
     pub fn describe(&self) -> String {
         let occasion = match self.subject {
-            Some(Subject::Unit) => "Raised on a unit as its movement phase ends",
-            Some(Subject::Action) => "Raised on an action",
-            None => "The game ends",
+            Some(Subject::Unit) => "It applies to a unit if, as its movement ends,",
+            Some(Subject::Action) => "It applies to a unit's action if",
+            None => "The game ends when, for either army,",
         };
-        format!("{occasion} when `{}`.", self.source)
+        format!("{occasion} {}.", in_words::condition(&self.when))
     }
 
     pub fn doubts(&self) -> Doubts {

@@ -12,7 +12,6 @@ use crate::http::pages::book_chooser::book_options;
 use crate::http::pages::layout::{Page, Visit};
 use crate::http::pages::parts::{capital, field, tick};
 use crate::record::Judging;
-use crate::rulebook::Rulebook;
 use crate::service::ChallengeView;
 
 const USUAL_DAYS: u16 = 7;
@@ -75,9 +74,7 @@ fn words(challenge: &ChallengeView) -> Markup {
 }
 
 fn book_link(challenge: &ChallengeView) -> Markup {
-    let name = &challenge.terms.rulebook;
-    let folder = if Rulebook::is_built_in(name) { "/rules/" } else { "/api/v1/rulebooks/" };
-    html! { a href={ (folder) (name) } { (challenge.terms.rulebook_title) } }
+    html! { a href={ "/rules/" (challenge.terms.rulebook) } { (challenge.terms.rulebook_title) } }
 }
 
 #[derive(Deserialize)]
