@@ -17,11 +17,11 @@ pub const FIRST_RATING: i32 = 1500;
 /// The most that one game can move a rating.
 pub const STAKE: i32 = 32;
 
-pub struct RatedGame {
+pub struct RatedGame<'a> {
     pub id: Uuid,
     pub day: NaiveDate,
     /// Each side has at least one.
-    pub players: [Vec<Uuid>; 2],
+    pub players: [&'a [Uuid]; 2],
     /// `None` for a draw.
     pub winner: Option<Side>,
 }
@@ -103,7 +103,7 @@ impl Ratings {
     }
 
     fn rate(&self, game: &RatedGame) -> [RatingChange; 2] {
-        let [first, second] = Side::BOTH.map(|side| self.strength(&game.players[side]));
+        let [first, second] = Side::BOTH.map(|side| self.strength(game.players[side]));
         let outcome = match game.winner {
             Some(Side::First) => Outcomes::WIN,
             Some(Side::Second) => Outcomes::LOSS,
@@ -126,7 +126,7 @@ impl Ratings {
 
     fn apply(&mut self, game: &RatedGame, change: [RatingChange; 2]) {
         for side in Side::BOTH {
-            for id in &game.players[side] {
+            for id in game.players[side] {
                 let RatedPlayer { form, history } = self.players.entry(*id).or_insert_with(|| RatedPlayer {
                     form: Form { rating: FIRST_RATING, wins: 0, draws: 0, losses: 0, last_played: game.day },
                     history: Vec::new(),
@@ -150,46 +150,43 @@ impl Ratings {
 mod tests {
     use super::*;
 
-    fn player(number: u128) -> Uuid {
-        Uuid::from_u128(number)
-    }
+    const A: Uuid = Uuid::from_u128(1);
+    const B: Uuid = Uuid::from_u128(2);
+    const C: Uuid = Uuid::from_u128(3);
+    const D: Uuid = Uuid::from_u128(4);
 
-    fn game(id: u128, day: u32, players: [&[u128]; 2], winner: Option<Side>) -> RatedGame {
-        RatedGame {
-            id: Uuid::from_u128(id),
-            day: NaiveDate::from_ymd_opt(2026, 1, day).unwrap(),
-            players: players.map(|side| side.iter().copied().map(player).collect()),
-            winner,
-        }
+    fn game(id: u128, day: u32, players: [&[Uuid]; 2], winner: Option<Side>) -> RatedGame<'_> {
+        let day = NaiveDate::from_ymd_opt(2026, 1, day).unwrap();
+        RatedGame { id: Uuid::from_u128(id), day, players, winner }
     }
 
     #[test]
     fn an_upset_is_worth_more_than_an_even_game_and_a_team_has_its_mean() {
         let ratings = Ratings::of(vec![
-            game(1, 1, [&[1], &[2]], Some(Side::First)),
-            game(2, 2, [&[1], &[2]], Some(Side::Second)),
-            game(3, 3, [&[1, 2], &[3]], None),
+            game(1, 1, [&[A], &[B]], Some(Side::First)),
+            game(2, 2, [&[A], &[B]], Some(Side::Second)),
+            game(3, 3, [&[A, B], &[C]], None),
         ]);
         let first_side = |id| ratings.change(Uuid::from_u128(id)).unwrap()[0];
         assert_eq!(first_side(1), RatingChange { before: 1500, expected_percent: 50, points: 16 });
         assert_eq!(first_side(2), RatingChange { before: 1516, expected_percent: 55, points: -17 });
         assert_eq!(first_side(3), RatingChange { before: 1500, expected_percent: 50, points: 0 });
-        let ranked = ratings.rank(vec![1, 2, 3, 4], |number| player(*number));
+        let ranked = ratings.rank(vec![A, B, C, D], |id| *id);
         let ranked: Vec<_> = ranked.into_iter().map(|(place, who, form)| (place, who, form.rating)).collect();
-        assert_eq!(ranked, [(1, 2, 1501), (2, 3, 1500), (3, 1, 1499)]);
+        assert_eq!(ranked, [(1, B, 1501), (2, C, 1500), (3, A, 1499)]);
     }
 
     #[test]
     fn a_days_games_are_rated_alike_in_any_order_and_equal_ratings_share_a_place() {
         let games = || {
             vec![
-                game(1, 1, [&[1], &[2]], Some(Side::First)),
-                game(2, 1, [&[2], &[3]], Some(Side::First)),
-                game(3, 1, [&[4], &[3]], Some(Side::First)),
+                game(1, 1, [&[A], &[B]], Some(Side::First)),
+                game(2, 1, [&[B], &[C]], Some(Side::First)),
+                game(3, 1, [&[D], &[C]], Some(Side::First)),
             ]
         };
         for games in [games(), games().into_iter().rev().collect()] {
-            let ranked = Ratings::of(games).rank(vec![1, 2, 3, 4], |number| player(*number));
+            let ranked = Ratings::of(games).rank(vec![A, B, C, D], |id| *id);
             let ranked: Vec<_> = ranked.into_iter().map(|(place, _, form)| (place, form.rating)).collect();
             assert_eq!(ranked, [(1, 1516), (1, 1516), (3, 1500), (4, 1468)]);
         }

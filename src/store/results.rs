@@ -83,6 +83,7 @@ pub struct ClubResult {
 #[derive(FromRow)]
 pub struct ResultToRate {
     pub id: Uuid,
+    pub revision: i64,
     #[sqlx(flatten)]
     pub score: Score,
     #[sqlx(flatten)]
@@ -148,17 +149,19 @@ pub async fn list(
     query_as(sql).bind(member).bind(skip).bind(most).fetch_all(db).await
 }
 
-pub async fn all_to_rate(db: &mut Db) -> Result<Vec<ResultToRate>> {
-    let sql = "select id, first_players, second_players, first_won, level, turns, played_on, is_official, is_withdrawn
-        from results";
-    query_as(sql).fetch_all(db).await
+/// Those that have been entered or changed since `revision`. All have one above 0.
+pub async fn to_rate(db: &mut Db, revision: i64) -> Result<Vec<ResultToRate>> {
+    let sql = "select id, revision, first_players, second_players, first_won, level, turns, played_on,
+        is_official, is_withdrawn from results where revision > $1";
+    query_as(sql).bind(revision).fetch_all(db).await
 }
 
 /// It changes whenever any rating may have.
 #[derive(Clone, Copy, PartialEq, FromRow)]
 pub struct RatingsVersion {
-    results: i64,
-    revisions: i64,
+    pub results: i64,
+    /// The sum of theirs.
+    pub revisions: i64,
     /// No member becomes a guest again, so a count will do.
     members: i64,
 }

@@ -1,9 +1,10 @@
 //! Which results are rated, and the ladder that they give.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
+use tokio::sync::Mutex;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
@@ -25,7 +26,16 @@ pub struct Rung {
 
 /// The ratings as this instance last worked them out.
 #[derive(Default)]
-pub struct RatingsCache(Mutex<Option<(RatingsVersion, Arc<Ratings>)>>);
+pub struct RatingsCache(Mutex<Option<Rated>>);
+
+struct Rated {
+    version: RatingsVersion,
+    /// Kept because fetching them all takes much longer than rating them.
+    results: ResultsById,
+    ratings: Arc<Ratings>,
+}
+
+type ResultsById = FxHashMap<Uuid, ResultToRate>;
 
 /// Why a result is not rated, if it is not.
 pub(super) fn why_unrated(
@@ -50,33 +60,46 @@ pub(super) fn why_unrated(
     }
 }
 
-fn rate(results: Vec<ResultToRate>, guests: &FxHashSet<Uuid>) -> Ratings {
-    let is_rated = |result: &ResultToRate| {
-        why_unrated(&result.score, result.listing, |id| guests.contains(&id)).is_none()
-    };
-    let game = |ResultToRate { id, score, .. }| RatedGame {
-        id,
-        day: score.played_on,
-        players: score.players,
-        winner: score.winner,
-    };
-    Ratings::of(results.into_iter().filter(is_rated).map(game).collect())
+fn rate(results: &ResultsById, guests: &FxHashSet<Uuid>) -> Ratings {
+    let mut games = Vec::with_capacity(results.len());
+    for ResultToRate { id, score, listing, .. } in results.values() {
+        if why_unrated(score, *listing, |id| guests.contains(&id)).is_none() {
+            let players = score.players.each_ref().map(Vec::as_slice);
+            games.push(RatedGame { id: *id, day: score.played_on, players, winner: score.winner });
+        }
+    }
+    Ratings::of(games)
+}
+
+/// Fetches what has changed since `results` were read.
+async fn bring_up_to_date(db: &mut Db, results: &mut ResultsById, version: RatingsVersion) -> Result<()> {
+    let by_id = |result: ResultToRate| (result.id, result);
+    let latest = results.values().map(|result| result.revision).max().unwrap_or(0);
+    results.extend(store::results::to_rate(db, latest).await?.into_iter().map(by_id));
+    let revisions: i64 = results.values().map(|result| result.revision).sum();
+    // One has been deleted, or two changes were committed out of order.
+    if (results.len() as i64, revisions) != (version.results, version.revisions) {
+        *results = store::results::to_rate(db, 0).await?.into_iter().map(by_id).collect();
+    }
+    Ok(())
 }
 
 impl Service {
     /// `db` must be a snapshot, so that what is kept is true of the version that it is kept under.
     pub(super) async fn ratings(&self, db: &mut Db) -> Result<Arc<Ratings>> {
-        let cache = || self.ratings.0.lock().unwrap_or_else(PoisonError::into_inner);
         let version = store::results::ratings_version(db).await?;
-        let kept = cache().clone();
-        if let Some((_, ratings)) = kept.filter(|(kept, _)| *kept == version) {
-            return Ok(ratings);
+        let mut cache = self.ratings.0.lock().await;
+        if let Some(kept) = cache.as_ref()
+            && kept.version == version
+        {
+            return Ok(kept.ratings.clone());
         }
+        let mut results = cache.take().map(|kept| kept.results).unwrap_or_default();
+        bring_up_to_date(db, &mut results, version).await?;
         let guests = store::members::guests(db).await?.into_iter().collect();
-        let results = store::results::all_to_rate(db).await?;
-        let ratings = Arc::new(off_thread(move || Ok(rate(results, &guests))).await?);
-        *cache() = Some((version, ratings.clone()));
-        Ok(ratings)
+        let rated =
+            off_thread(move || Ok(Rated { version, ratings: rate(&results, &guests).into(), results }));
+        Ok(cache.insert(rated.await?).ratings.clone())
     }
 
     pub async fn ladder(&self, caller: &Caller) -> Result<Vec<Rung>> {

@@ -137,6 +137,7 @@ fn games_that_ended_before_there_was_a_ladder_are_put_on_it() {
     let club = Club::new();
     let (game, players) = own_game(&club, OPERATOR, [None, None]);
     club.post(&format!("{game}/concession"), Some(&players[1].token), json!({})).expect(200);
+    assert_eq!(ratings(&club), [1516, 1484]);
     for statement in ["delete from results", "update club set has_old_results = false"] {
         Server::sql_at(&club.database, statement).unwrap();
     }
