@@ -13,6 +13,7 @@ use super::print;
 use super::serve::{Server, start_logging, stop_signal};
 use crate::service::EXAMPLE_SAVES;
 use crate::settings::{Overrides, Settings};
+use crate::store::members::Membership;
 
 /// The move of the first game that the printed commands lead to.
 const NIGHT_ATTACK: i32 = 7;
@@ -33,7 +34,7 @@ impl Demo {
         tokio::runtime::Runtime::new()?.block_on(async {
             let stop = stop_signal()?;
             let server = Server::start(&settings).await?;
-            let organiser = server.service.open_account("Example organiser", None).await?;
+            let organiser = server.service.open_account("Example organiser", None, Membership::Organiser).await?;
             let folder = settings.data_folder()?.join(format!("demo-{:.8}", organiser.id.to_string()));
             let people = People { server: server.url.clone(), token: organiser.token, folder };
             let address = server.url.trim_start_matches("http://").to_owned();

@@ -77,14 +77,19 @@ impl Service {
             ));
         }
         let Person { name, email, .. } = body.read()?;
-        self.open_account(&name, email.as_deref()).await
+        self.open_account(&name, email.as_deref(), Membership::Member).await
     }
 
     /// For callers in this process, which need no token to be trusted.
-    pub async fn open_account(&self, name: &str, email: Option<&str>) -> Result<NewAccount> {
+    pub async fn open_account(
+        &self,
+        name: &str,
+        email: Option<&str>,
+        membership: Membership,
+    ) -> Result<NewAccount> {
         let mut db = self.pool.begin().await?;
         let id = store::accounts::create(&mut db, name, email).await?;
-        store::members::set_membership(&mut db, id, Membership::Member).await?;
+        store::members::set_membership(&mut db, id, membership).await?;
         let token = issue_token(&mut db, Token { account_id: id, ..Token::default() }).await?;
         db.commit().await?;
         Ok(NewAccount { id, token })
