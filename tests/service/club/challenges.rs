@@ -1,5 +1,6 @@
 use super::*;
-use crate::peers::{Smtp, letter};
+use crate::by_reply::message;
+use crate::peers::{Smtp, eventually, letter, letters_in};
 
 fn with(mut terms: Value, field: &str, value: Value) -> Value {
     terms[field] = value;
@@ -33,12 +34,7 @@ fn a_challenge_to_one_member_starts_a_game_on_its_terms_which_is_played_and_time
     let smtp = Smtp::new();
     let (_running, inbox) = (smtp.run(), smtp.inbox());
     let club = Club::run_by(&mut smtp.arbiter());
-    let [anne, bert, cleo] = ["anne", "bert", "cleo"].map(|name| {
-        let address = format!("{name}@example.org");
-        club.invite(&format!("Example {name}"), Some(&address));
-        let invitation = letter(&inbox, &address, "invites you");
-        club.use_link(invitation.text.split_whitespace().find(|word| word.contains("/sign-in/")).unwrap())
-    });
+    let [anne, bert, cleo] = ["anne", "bert", "cleo"].map(|name| club.member_by_mail(name, &inbox));
     let book = club
         .request(Method::POST, "rulebooks?name=Ours", cleo.token())
         .body("extends = ['nhwc']\ntitle = 'Our book'");
@@ -102,4 +98,25 @@ fn a_challenge_that_could_not_be_played_is_refused_and_one_that_is_closed_starts
     club.post("shelf/removal", Some(OPERATOR), json!({"battle": terms["battle"]})).expect(200);
     club.answer(&bert, "challenges", &id, "accept").refused(404, "taken off the shelf");
     assert_eq!(club.get("games", anne.token()).expect(200), json!([]));
+}
+
+#[test]
+fn a_challenges_game_can_be_played_by_replies_to_mail() {
+    let club = Club::new();
+    let inbox = club.data.join("mail");
+    let [anne, bert] = ["anne", "bert"].map(|name| club.member_by_mail(name, &inbox));
+    let terms = with(club.challenge_terms(), "plain_replies", json!(true));
+    let id = club.post("challenges", anne.token(), terms).expect(201)["id"].take();
+    club.answer(&bert, "challenges", &id, "accept").expect(200);
+    let first = eventually(|| {
+        letters_in(&inbox)
+            .into_iter()
+            .find(|letter| letter.to == "anne@example.org" && !letter.reply_to.is_empty())
+    });
+    let save = nirgendorf("Saves/01-french.bte");
+    let reply = message("anne@example.org", &first.reply_to, "Good luck", Some(("01-french.bte", &save)));
+    Answer::to(club.request(Method::POST, "mail", Some(OPERATOR)).body(reply)).expect(200);
+    let passed_on = letter(&inbox, "bert@example.org", "Good luck");
+    assert!(passed_on.files.iter().any(|(_, bytes)| *bytes == save));
+    assert!(!format!("{}{}", passed_on.headers, passed_on.text).contains("anne@"));
 }

@@ -1,11 +1,7 @@
 use std::io::{BufRead, BufReader};
 
 use super::*;
-use crate::peers::{Received, Smtp, letter};
-
-fn link_in(letter: &Received) -> &str {
-    letter.text.split_whitespace().find(|word| word.contains("/sign-in/")).unwrap()
-}
+use crate::peers::{Smtp, letter};
 
 fn refuses_link(server: &Server, link: &str) {
     server

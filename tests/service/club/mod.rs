@@ -14,6 +14,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::harness::*;
+use crate::peers::{Received, letter};
 
 /// A server of its own, since one server is one club.
 struct Club {
@@ -48,6 +49,10 @@ fn text(value: &Value) -> &str {
 
 fn list(value: &Value) -> &[Value] {
     value.as_array().unwrap()
+}
+
+fn link_in(letter: &Received) -> &str {
+    letter.text.split_whitespace().find(|word| word.contains("/sign-in/")).unwrap()
 }
 
 /// One of the files of "The night at Nirgendorf".
@@ -86,6 +91,13 @@ impl Club {
 
     fn member(&self, name: &str) -> Member {
         self.use_link(text(&self.invite(name, None)["invited"][0]["link"]))
+    }
+
+    /// One with a confirmed address, which is his `name` at example.org.
+    fn member_by_mail(&self, name: &str, inbox: &Path) -> Member {
+        let address = format!("{name}@example.org");
+        self.invite(&format!("Example {name}"), Some(&address));
+        self.use_link(link_in(&letter(inbox, &address, "invites you")))
     }
 
     /// One who has only ever taken a seat in a game.
