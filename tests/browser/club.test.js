@@ -33,8 +33,8 @@ test("a club goes from an empty server to a rated result, by an invitation and a
   await operator.getByRole("link", { name: "Example Otto" }).waitFor();
 
   await follow(operator, "Members");
-  await operator.getByLabel("His name").fill("Example <Anne>");
-  await press(operator, "Invite him");
+  await operator.getByLabel("Name", { exact: true }).fill("Example <Anne>");
+  await press(operator, "Invite");
   const anne = await signIn(await operator.getByLabel("The link").inputValue());
   await assertAccessible(operator);
 
@@ -46,7 +46,7 @@ test("a club goes from an empty server to a rated result, by an invitation and a
   await press(visitor, "Ask to join");
   await sees(visitor, "Your request is with the club's organisers");
   await operator.goto("/");
-  await press(operator, "Let him in");
+  await press(operator, "Admit");
   const bert = await signIn(await operator.getByLabel("The link").inputValue(), {
     viewport: { width: 390, height: 800 },
   });
@@ -67,7 +67,7 @@ test("a club goes from an empty server to a rated result, by an invitation and a
   await anne.getByLabel("Name or date").fill("waterloo");
   await sees(anne, "Showing 0 of 1.");
   await anne.getByLabel("Name or date").fill("nirgen");
-  await anne.locator(".battle").click();
+  await anne.locator(".shelved").click();
   await anne.waitForURL("**/challenges/new?*");
   await assertAccessible(anne);
   await press(anne, "Post the challenge");
@@ -126,10 +126,10 @@ test("a club goes from an empty server to a rated result, by an invitation and a
   await sees(operator, "Invited: 2.");
   assert.equal(await operator.getByLabel("The link").count(), 2);
   await follow(operator, "Example Bert");
-  await press(operator, "Let him back in");
+  await press(operator, "Let back in");
   await sees(await signIn(await operator.getByLabel("The link").inputValue()), "Nirgendorf");
-  await press(operator, "Suspend him");
-  await operator.getByRole("button", { name: "End his suspension" }).waitFor();
+  await press(operator, "Suspend");
+  await operator.getByRole("button", { name: "End the suspension" }).waitFor();
   await assertAccessible(operator);
 
   await operator.goto("/new");

@@ -153,7 +153,7 @@ function narrow(filters) {
     /** @type {HTMLInputElement} */ (find(`[name=${name}]`, HTMLElement, filters)).value;
   const plain = (/** @type {string} */ text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
   const words = plain(chosen("words")).split(/\s+/);
-  const battles = all(".battle", HTMLElement);
+  const battles = all(".shelved", HTMLElement);
   for (const battle of battles) {
     const isWithin = (/** @type {string} */ name) => {
       const [least, most] = (chosen(name) || "0 Infinity").split(" ").map(Number);

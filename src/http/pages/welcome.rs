@@ -28,11 +28,14 @@ pub async fn page(visit: Visit) -> Page {
             h1 { "A neutral umpire for battles fought by email" }
             p { "It checks a club's house rules in John Tiller's Napoleonic Battles, and in games with miniatures. There is nothing to install." }
             p.actions {
-                @if visit.service.policy.trials { a.button href="/try#example" { "See a worked example" } a.button href="/try" { "Try it on your own saves" } }
-                a.button.plain href="/watch" { "Watch a battle" }
-                a.button.plain href="/tournaments" { "Follow a tournament" }
-                a.button.plain href="/table" { "Set up a table" }
-                a.button.plain href="/rules" { "Read the rules" }
+                a.button href="#join" { "Get a game" }
+                @if visit.service.policy.trials { a.button.plain href="/try#example" { "See a worked example" } a.button.plain href="/try" { "Try it on your own saves" } }
+            }
+            p.actions.more {
+                a href="/watch" { "Watch a battle" }
+                a href="/tournaments" { "Follow a tournament" }
+                a href="/table" { "Set up a table" }
+                a href="/rules" { "Read the rules" }
             }
         }
         @if visit.service.is_unused().await? {

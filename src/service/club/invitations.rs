@@ -186,7 +186,7 @@ impl Service {
         let is_mailed = has_letter && self.policy.sends_mail;
         let message = match is_mailed {
             true => format!("{} is being mailed a link.", member.name),
-            false => format!("{} is not being mailed, so send him his link yourself.", member.name),
+            false => format!("{} is not being mailed, so pass the link on yourself.", member.name),
         };
         InvitedMember { id: member.id, name: member.name.clone(), link, is_mailed, message }
     }

@@ -9,7 +9,7 @@ use super::ladder::{Rung, rungs};
 use super::members::MemberView;
 use super::{as_member, no_such_member};
 use crate::service::{Caller, Result, Service};
-use crate::store::members::{MembersGame, Membership};
+use crate::store::members::MembersGame;
 use crate::store::{self, Db};
 
 const GAMES_LISTED: i64 = 30;
@@ -49,11 +49,7 @@ impl Service {
     pub async fn profile(&self, caller: &Caller, id: Uuid) -> Result<Profile> {
         let mut db = self.pool.begin_with(store::SNAPSHOT).await?;
         let reader = as_member(&mut db, caller).await?;
-        let mut member = store::members::get(&mut db, id).await?.ok_or_else(no_such_member)?;
-        // A suspension is between him and the organisers.
-        if reader.membership != Membership::Organiser && member.membership == Membership::Suspended {
-            member.membership = Membership::Member;
-        }
+        let member = store::members::get(&mut db, id).await?.ok_or_else(no_such_member)?;
         let ratings = self.ratings(&mut db).await?;
         let games = store::members::games(&mut db, id, reader.id, GAMES_LISTED).await?;
         let mut times = Vec::new();

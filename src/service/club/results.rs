@@ -99,8 +99,8 @@ fn explain(changes: [RatingChange; 2], side: Side, winner: Option<Side>) -> Stri
         Some(_) => ("loss", 0),
     };
     format!(
-        "Rated {before} against {}, so expected to score {expected_percent}%. A {outcome} scores {percent}%, and \
-         the difference, of {STAKE} points, is {points:+}.",
+        "Rated {before} against {}, so expected to score {expected_percent}%. A {outcome} scores {percent}%. \
+         The difference, times the {STAKE} points at stake, comes to {points:+}.",
         changes[side.enemy()].before
     )
 }

@@ -63,19 +63,21 @@ async fn for_member(visit: &Visit, account: &AccountView) -> Result<Markup> {
     let mut open = visit.service.challenges(&visit.caller).await?;
     // Those to him alone are among the things that need him.
     open.retain(|challenge| challenge.opponent.is_none() || challenge.challenger.id == account.id);
-    let more = open.len().saturating_sub(CHALLENGES_SHOWN);
     Ok(html! {
         (menu("/"))
         @if account.name == OPERATORS_FIRST_NAME && visit.caller.is_operator() { (first_steps()) }
-        @if open.is_empty() { p { "Nobody is looking for an opponent just now. To get a game, post a challenge." } }
-        div.cards { @for challenge in open.iter().take(CHALLENGES_SHOWN) { (challenges::card(challenge, account.id)) } }
+        @if visit.service.policy.sends_mail && !account.email_confirmed {
+            p.notice { "You are sent no mail of challenges or of their games until you " a href="/account" { "confirm an address" } "." }
+        }
         p.actions {
             a.button href="/shelf" { "Post a challenge" }
-            @if more > 0 { a.button.plain href="/challenges" { "See " (more) " more" } }
             a.button.plain href="/results#report" { "Report a result" }
             a.button.plain href="/table" { "Set up a table" }
             a.button.plain href="/tournaments" { "Follow a tournament" }
         }
+        @if open.is_empty() { p { "Nobody is looking for an opponent just now. To get a game, post a challenge." } }
+        div.cards { @for challenge in open.iter().take(CHALLENGES_SHOWN) { (challenges::card(challenge, account.id)) } }
+        @if open.len() > CHALLENGES_SHOWN { p { a href="/challenges" { "See every open challenge" } } }
     })
 }
 

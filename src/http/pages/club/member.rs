@@ -30,17 +30,17 @@ pub async fn page(visit: Visit, Path(id): Path<Uuid>) -> Page {
             section.card {
                 (summary(&profile))
                 @if member.membership.is_active() && id != visit.signed_in()?.id {
-                    p { a.button href={ "/shelf?opponent=" (id) } { "Challenge him" } }
+                    p { a.button href={ "/shelf?opponent=" (id) } { "Challenge " (member.name) } }
                 }
             }
             (ladder::chart(&profile.history))
             @if may_manage { (managing(member, is_operator)) }
         }
         h2 { "Results" }
-        @if page.results.is_empty() { p.quiet { "He has none yet." } } @else { (results::table(&page.results, Some(id))) }
+        @if page.results.is_empty() { p.quiet { "None yet." } } @else { (results::table(&page.results, Some(id))) }
         @if page.has_more { p { a href={ "/results?member=" (id) "&page=1" } { "Older results" } } }
         h2 { "Games on this site" }
-        @if profile.games.is_empty() { p.quiet { "He has none yet." } } @else { (games(&profile.games)) }
+        @if profile.games.is_empty() { p.quiet { "None yet." } } @else { (games(&profile.games)) }
     };
     visit.page(&member.name, &[], body)
 }
@@ -51,11 +51,11 @@ fn summary(profile: &Profile) -> Markup {
             dt { "Rating" } dd { strong { (rung.form.rating) } ", in place " (rung.place) " on the ladder" }
             dt { "Rated games" } dd { (rung.form.wins) " won, " (rung.form.draws) " drawn, " (rung.form.losses) " lost" }
         } @else {
-            dt { "Rating" } dd { "He is not on the ladder" }
+            dt { "Rating" } dd { "Not on the ladder" }
         }
         dt { "Usual pace" }
         dd { @match profile.usual_seconds_a_move {
-            None => "Not known until he has answered a move here",
+            None => "Not known yet",
             Some(..60) => "Under a minute a move",
             Some(seconds) => { (length(TimeDelta::seconds(seconds))) " a move" },
         } }
@@ -78,27 +78,27 @@ fn managing(member: &MemberView, is_operator: bool) -> Markup {
     };
     let suspend = change(
         "suspended",
-        "Suspend him",
-        Some("Suspend him? He can finish his games, but start no others."),
+        "Suspend",
+        Some("Suspend this member? Games that have begun can still be finished."),
     );
     html! { section.card {
         h2 { "For organisers" }
         (form(format_args!("members/{}/links", member.id), html! {
             @if member.has_joined {
-                p { "If he is locked out, a new link signs him in. If he has confirmed an address, he is told of it." }
-                button { "Let him back in" }
+                p { "A new link signs in a member who is locked out. Any confirmed address is told of it." }
+                button { "Let back in" }
             } @else {
-                (field("His address", "email", "email", member.invited_at.as_deref().unwrap_or_default(), false))
-                button { "Invite him again" }
+                (field("Email address", "email", "email", member.invited_at.as_deref().unwrap_or_default(), false))
+                button { "Invite again" }
             }
         }))
         (form(format_args!("members/{}", member.id), html! { p.actions {
             @match member.membership {
-                Membership::Guest => (change("member", "Make him a member", None)),
-                Membership::Suspended => (change("member", "End his suspension", None)),
-                Membership::Organiser => { (change("member", "Stand him down as organiser", None)) (suspend) },
+                Membership::Guest => (change("member", "Admit as a member", None)),
+                Membership::Suspended => (change("member", "End the suspension", None)),
+                Membership::Organiser => { (change("member", "Stand down as organiser", None)) (suspend) },
                 Membership::Member => {
-                    @if is_operator { (change("organiser", "Make him an organiser", None)) }
+                    @if is_operator { (change("organiser", "Make an organiser", None)) }
                     (suspend)
                 },
             }

@@ -29,13 +29,13 @@ pub async fn list(visit: Visit) -> Page {
         }
         section.card {
             h2 { (members.len()) @if members.len() == 1 { " member" } @else { " members" } }
-            @if is_organiser(&visit) { p.quiet { "Click a name to let him back in, suspend him or make him an organiser." } }
+            @if is_organiser(&visit) { p.quiet { "Click a name to let that member back in, or to change the membership." } }
             (names(&members))
         }
         @if !guests.is_empty() {
             section.card {
                 h2 { "Guests" }
-                p.quiet { "They came by a game's invitation, and see nothing of the club. Click a name to make him a member." }
+                p.quiet { "They came by a game's invitation, and see nothing of the club. Click a name to admit one." }
                 (names(&guests))
             }
         }
@@ -66,13 +66,13 @@ pub fn join_request(request: &JoinRequest) -> Markup {
         p {
             strong { (request.name) " asks to join the club." } " "
             @match &request.email {
-                Some(address) => { "He gives the address " (address) ", and asked on " },
-                None => "He has an account as a guest, and asked on ",
+                Some(address) => { "The request came from " (address) ", on " },
+                None => "The request came from a guest's account, on ",
             }
             (instant(request.asked_at)) "."
         }
         @if let Some(words) = &request.words { blockquote { p { (words) } } }
-        (answers(format_args!("join-requests/{}", request.id), Some("Let him in"), Some("Decline")))
+        (answers(format_args!("join-requests/{}", request.id), Some("Admit"), Some("Decline")))
     }
 }
 
@@ -81,9 +81,9 @@ fn inviting() -> Markup {
         section.card {
             h2 { "Invite a member" }
             (form("members", html! {
-                (field("His name", "people.0.name", "text", "", true))
-                (field("His email address (optional)", "people.0.email", "email", "", false))
-                button.primary { "Invite him" }
+                (field("Name", "people.0.name", "text", "", true))
+                (field("Email address (optional)", "people.0.email", "email", "", false))
+                button.primary { "Invite" }
             }))
             (folded("Or invite a whole sheet of them", roster_form("member-sheets", "Invite them")))
         }

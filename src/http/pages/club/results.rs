@@ -46,7 +46,7 @@ pub async fn list(visit: Visit, Query(query): Query<ResultsQuery>) -> Page {
 pub fn report(report: &ReportView, reader: Uuid) -> Markup {
     let route = format!("result-reports/{}", report.id);
     html! {
-        p { (report.summary) @if let Some(result) = report.result { " " a href={ "/results/" (result) } { "The result as it stands" } } }
+        p { @if report.confirmer.id == reader { strong { "A result to confirm." } " " } (report.summary) @if let Some(result) = report.result { " " a href={ "/results/" (result) } { "The result as it stands" } } }
         @if report.confirmer.id == reader {
             (answers(route, Some("Confirm"), Some("Decline")))
         } @else {
@@ -95,7 +95,7 @@ pub async fn page(visit: Visit, Path(id): Path<Uuid>) -> Page {
             p { strong { (result.summary) "." } }
             p {
                 (if result.game.is_some() { "Played on this site." } else { "Played off the site." })
-                " It ended on " (day(result.played_on)) @if let Some(turns) = result.turns { ", in turn " (turns.max(1)) } "."
+                " It ended on " (day(result.played_on)) @if let Some(turns) = result.turns { ". Turns played: " (turns) } "."
             }
             @if let Some(reason) = result.unrated { p.notice { "It is not rated, because " (reason) "." } }
             @for side in &result.sides { p {
@@ -146,18 +146,18 @@ async fn result_form(visit: &Visit, old: Option<&ResultView>) -> Result<Markup> 
                 } @else {
                     input type="hidden" name="first.member" value=(me);
                 }
-                (field(if names_both { "The first's side" } else { "Your side" }, "first.side", "text", side_name(first, "french"), true))
+                (field(if names_both { "First player's side" } else { "Your side" }, "first.side", "text", side_name(first, "french"), true))
                 label { (if names_both { "Second player" } else { "Your opponent" }) select name="second.member" required {
                     option value="" { "Choose a member" }
                     (member_options(members.iter().filter(|member| names_both || member.id != me), player(first.enemy())))
                 } }
-                (field(if names_both { "The second's side" } else { "His side" }, "second.side", "text", side_name(first.enemy(), "allied"), true))
+                (field(if names_both { "Second player's side" } else { "The other side" }, "second.side", "text", side_name(first.enemy(), "allied"), true))
             }
             (outcomes(if names_both { ["The first player", "The second player"] } else { ["I", "My opponent"] }, outcome))
             button.primary { (if old.is_some() { "Send the correction" } else { "Report it" }) }
             p.quiet {
-                "Your opponent confirms it with one click."
-                @if names_both { " If you did not play, it stands at once, and both players are told." }
+                @if names_both { "If you did not play, it stands at once, and both players are told. If you did, your opponent confirms it." }
+                @else { "Your opponent confirms it with one click." }
             }
         },
     ))

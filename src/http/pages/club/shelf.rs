@@ -35,7 +35,7 @@ pub async fn page(visit: Visit, Query(query): Query<ShelfQuery>) -> Page {
             h2 { (battles[0].collection) }
             div.cards.battles { @for battle in battles {
                 @let summary = &battle.summary;
-                article.card.battle data-turns=(summary.turns) data-units=(summary.units[0] + summary.units[1]) data-night=(summary.night_turns > 0) {
+                article.card.shelved data-turns=(summary.turns) data-units=(summary.units[0] + summary.units[1]) data-night=(summary.night_turns > 0) {
                     (picture(battle))
                     h3 { a href={ "/challenges/new?battle=" (battle.id) (opponent) } { (summary.title) } }
                     (facts(battle))
@@ -68,7 +68,7 @@ pub fn facts(battle: &ShelvedBattle) -> Markup {
             @match (summary.night_turns, is_guess) {
                 (0, false) => span.badge { "No night" },
                 (0, true) => span.badge { "Probably no night" },
-                (turns, _) => span.badge.night { @if is_guess { "About " } (turns) " at night" },
+                (turns, _) => span.badge.night { @if is_guess { "About " } (turns) (if turns == 1 { " night turn" } else { " night turns" }) },
             }
         }
         p { (listed(armies)) " units, on " (summary.width) " by " (summary.height) " hexes." }
