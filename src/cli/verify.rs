@@ -104,11 +104,17 @@ impl Verify {
                         || !verdict.decided_differently.is_empty();
                     let place =
                         if verdict.sound { String::new() } else { format!("\nIn {}\n", printable(name)) };
-                    let text = format!("{verdict}{place}");
-                    print(format_args!(
-                        "{}\n",
-                        if has_news { &text } else { text.lines().next().unwrap_or_default() }
-                    ))?;
+                    match verdict.reliable_play() {
+                        Some(play) if !has_news => print(format_args!(
+                            "{}\n  The play: {}\n",
+                            verdict.headline(),
+                            printable(&play.summary())
+                        ))?,
+                        _ => print(format_args!("{verdict}{place}\n"))?,
+                    }
+                }
+                if options.key.is_none() {
+                    print(format_args!("\n{}\n", AuditResult::NO_KEY))?;
                 }
                 print(format_args!("\n{} records, {unsound} not sound.\n", verdicts.len()))?;
             }

@@ -166,7 +166,12 @@ pub async fn begin(
         (Some(invitation), _) => {
             let request = AcceptInvitation { invitation, mail: proof.mail, key: key.clone() };
             let accepted = service.join(&caller, request, Device::Browser).await?;
-            (accepted.token, format!("/games/{}", accepted.game))
+            let next = match (accepted.game, accepted.tournament) {
+                (Some(game), _) => format!("/games/{game}"),
+                (None, Some(tournament)) => format!("/tournaments/{tournament}"),
+                (None, None) => "/".into(),
+            };
+            (accepted.token, next)
         }
         (None, Some(token)) => (service.sign_in(&token, &key).await?.token, "/".into()),
         (None, None) => (

@@ -273,7 +273,7 @@ pub enum Ending {
     LastTurn,
     Agreement,
     Ruling,
-    /// Its tournament's round was taken back before any move.
+    /// Its tournament's round was taken back.
     Cancellation,
     /// `sides` are those that met its condition.
     Rule {
@@ -313,7 +313,7 @@ impl std::fmt::Display for Ending {
             Self::Agreement => f.write_str("both sides agreed to end it"),
             Self::Ruling => f.write_str("a ruling ended it"),
             Self::LastTurn => f.write_str("the last turn has been played"),
-            Self::Cancellation => f.write_str("its round was taken back before any move"),
+            Self::Cancellation => f.write_str("its round was taken back"),
             Self::Rule { rule, sides, .. } => write!(f, "{} met the rule {rule}", sides.join(" and ")),
             Self::Abandonment { side } => write!(f, "{side} stopped playing"),
             Self::Concession { side, .. } => write!(f, "{side} conceded"),

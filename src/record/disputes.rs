@@ -133,7 +133,6 @@ pub struct Dispute {
     pub against: String,
     pub status: Status,
     pub points: u32,
-    pub automatic: u64,
     #[serde(default)]
     pub is_waived: bool,
     /// The opponent has sent a file since the last step.

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use super::disputes::{Dispute, Status, Step, Verb};
+use super::penalties::Ledger;
 use super::settlements::Settlements;
 use super::timing::Timing;
 use super::{Agreements, Ending, Entry, EntryKind, GameResult, Publicity, Victory};
@@ -23,6 +24,8 @@ pub struct GameStatus {
     pub agreements: Agreements,
     pub disputes: Vec<Dispute>,
     pub settlements: Settlements,
+    /// [`Self::apply`] cannot fill it, since the book's penalties are in the reports.
+    pub ledger: Ledger,
     pub result: Option<GameResult>,
     /// Then only the umpire can change it.
     pub is_result_ruled: bool,
@@ -127,6 +130,7 @@ impl GameStatus {
 
     fn take_step(&mut self, step: &Step) {
         self.steps += 1;
+        self.ledger.note_step(step);
         for side in self.sides.iter().filter(|side| step.verb.is_ruling() || step.told.contains(side)) {
             *self.steps_told.entry(side.clone()).or_default() += 1;
         }
@@ -134,7 +138,7 @@ impl GameStatus {
         let was_asked =
             self.dispute(step.seq, &step.matter).is_some_and(|dispute| dispute.status == Status::ReplayAsked);
         self.disputes.retain(|dispute| (dispute.seq, &dispute.matter) != (step.seq, &step.matter));
-        let Step { seq, matter, against, points, automatic, is_waiver, .. } = step.clone();
+        let Step { seq, matter, against, points, is_waiver, .. } = step.clone();
         if step.verb == Verb::AskReplay {
             self.wants_undo =
                 self.sides.iter().find(|side| **side != against).map(|side| (side.clone(), seq));
@@ -147,7 +151,6 @@ impl GameStatus {
             against,
             status,
             points,
-            automatic,
             is_waived: is_waiver,
             is_played_past: false,
         });
@@ -155,16 +158,6 @@ impl GameStatus {
 
     pub fn dispute(&self, seq: i32, matter: &str) -> Option<&Dispute> {
         self.disputes.iter().find(|dispute| dispute.seq == seq && dispute.matter == matter)
-    }
-
-    /// The victory points that rulings cost a side, and the book's own penalties that they set aside.
-    pub fn rulings_against(&self, side: &str) -> (u64, u64) {
-        let own = || self.disputes.iter().filter(move |dispute| dispute.against == side);
-        let standing = own().filter(|dispute| !self.moves.is_undone(dispute.seq));
-        (
-            own().map(|dispute| u64::from(dispute.points)).sum(),
-            standing.map(|dispute| dispute.automatic).sum(),
-        )
     }
 
     /// How many entries are steps that a side, or with none the public, has been told nothing of.

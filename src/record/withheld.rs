@@ -1,9 +1,9 @@
 //! Before 0.2.1, a side's report could have the rule `withheld` in place of the violations that it was not shown,
 //! and steps were taken on that. This gives such steps to the real matters.
 
-use super::disputes::{Dispute, Status, book_points};
+use super::disputes::Dispute;
 use super::{GameStatus, Turn};
-use crate::ruling::{Level, Report, WITHHELD};
+use crate::ruling::{Level, WITHHELD};
 
 /// The rules that a step on `matter` is about.
 pub fn real_rules<'a>(turn: &'a Turn, matter: &'a str) -> Vec<&'a str> {
@@ -22,8 +22,8 @@ pub fn parts_to_mend(status: &GameStatus) -> Vec<i32> {
     status.disputes.iter().filter(|dispute| dispute.matter == WITHHELD).map(|dispute| dispute.seq).collect()
 }
 
-/// Moves a turn's dispute on `withheld` to its real matters. `report` is the umpire's.
-pub fn mend(status: &mut GameStatus, turn: &Turn, report: &Report) {
+/// Moves a turn's dispute on `withheld` to its real matters.
+pub fn mend(status: &mut GameStatus, turn: &Turn) {
     let disputes = &mut status.disputes;
     let place_of = |disputes: &[Dispute], rule: &str| {
         disputes.iter().position(|dispute| dispute.seq == turn.seq() && dispute.matter == rule)
@@ -33,13 +33,7 @@ pub fn mend(status: &mut GameStatus, turn: &Turn, report: &Report) {
     // One ruling covered them all, so its points count once.
     let mut points = old.points;
     for rule in real_rules(turn, WITHHELD) {
-        let is_set_aside = matches!(old.status, Status::Dismissed | Status::Penalised);
-        let moved = Dispute {
-            matter: rule.into(),
-            points: std::mem::take(&mut points),
-            automatic: if is_set_aside { book_points(report, None, rule) } else { 0 },
-            ..old.clone()
-        };
+        let moved = Dispute { matter: rule.into(), points: std::mem::take(&mut points), ..old.clone() };
         match place_of(disputes, rule) {
             None => disputes.push(moved),
             // A ruling prevails over an answer. Otherwise the later does, and disputes are kept in that order.

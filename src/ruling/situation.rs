@@ -57,7 +57,7 @@ pub struct Situation {
     pub due: Vec<Due>,
     /// Both sides see these.
     pub prisoners: Vec<Prisoners>,
-    /// Victory points forfeited so far, by side. Under fog a side is told only its own.
+    /// Victory points forfeited so far, by side, as far as the reader has been told.
     pub penalties: std::collections::BTreeMap<String, u64>,
     /// Of the armies that the reader may see whole: one for each command that has units of its own.
     pub strengths: Vec<Strength>,
@@ -79,6 +79,9 @@ pub struct Strength {
     pub men: u64,
     pub guns: u64,
     pub men_lost: u64,
+    /// How many of `men_lost` were cavalry, for the score.
+    #[serde(skip)]
+    pub cavalry_lost: u64,
     pub guns_lost: u64,
 }
 

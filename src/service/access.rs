@@ -285,12 +285,14 @@ impl Access {
         view == Reader::Public && self.shown_to_viewers() >= Some(seq)
     }
 
+    pub fn fullest_view(&self) -> Reader {
+        if self.sees_all() { Reader::Umpire } else { self.reader }
+    }
+
     /// The view that was asked for, or the fullest that the caller may read.
     pub fn view(&self, asked: Option<&str>) -> Result<Reader> {
         let sides = self.game.sides();
-        let Some(asked) = asked else {
-            return Ok(if self.sees_all() { Reader::Umpire } else { self.reader });
-        };
+        let Some(asked) = asked else { return Ok(self.fullest_view()) };
         match Reader::named(asked, &sides) {
             Some(reader) if self.sees_all() || reader == self.reader || reader == Reader::Public => {
                 Ok(reader)

@@ -196,7 +196,9 @@ pub async fn of_entrant(db: &mut Db, entrant: EntrantId) -> Result<Vec<Seat>> {
 
 /// Every invitation of his that has not been used then opens nothing.
 pub async fn void_invitations(db: &mut Db, entrant: EntrantId) -> Result<()> {
-    let sql = "update seats set invitation_sha256 = gen_random_uuid() from games
+    let sql =
+        "with own as (update entrants set invitation_sha256 = null where tournament_id = $1 and number = $2)
+        update seats set invitation_sha256 = gen_random_uuid() from games
         where id = game_id and tournament_id = $1 and entrant = $2 and account_id is null";
     query(sql).bind(entrant.tournament).bind(entrant.number).execute(db).await.map(drop)
 }

@@ -34,6 +34,8 @@ pub struct Pairing {
     pub first: i32,
     pub second: Option<i32>,
     pub game_id: Option<Uuid>,
+    /// Who had the bye, if he has since been replaced.
+    pub former_name: Option<String>,
 }
 
 pub async fn create(db: &mut Db, event: &Tournament, template: &str) -> Result<()> {
@@ -72,6 +74,24 @@ pub async fn of_account(db: &mut Db, account: Uuid) -> Result<Vec<(Uuid, String)
         union select tournament_id from entrants where account_id = $1
         union select tournament_id from games join seats on game_id = id where account_id = $1 and not is_replaced) order by created_at desc";
     query_as(sql).bind(account).fetch_all(db).await
+}
+
+#[derive(FromRow, serde::Serialize, utoipa::ToSchema)]
+pub struct PublicTournament {
+    pub id: Uuid,
+    pub title: String,
+    #[sqlx(json)]
+    pub rules: Rules,
+    pub rounds: i32,
+    /// How many there are.
+    pub entrants: i64,
+}
+
+/// The newest first.
+pub async fn public(db: &mut Db, skip: i64, most: i64) -> Result<Vec<PublicTournament>> {
+    let sql = "select id, title, rules::json, rounds, (select count(*) from entrants where tournament_id = id) as entrants
+        from tournaments where (rules::json ->> 'public')::boolean order by created_at desc, id offset $1 limit $2";
+    query_as(sql).bind(skip).bind(most).fetch_all(db).await
 }
 
 pub async fn set_staff(db: &mut Db, id: Uuid, account: Uuid, is_active: bool) -> Result<()> {
@@ -113,6 +133,44 @@ pub struct EntrantId {
 pub async fn entrant(db: &mut Db, id: EntrantId) -> Result<Entrant> {
     let sql = "select * from entrants where tournament_id = $1 and number = $2";
     query_as(sql).bind(id.tournament).bind(id.number).fetch_one(db).await
+}
+
+/// An entrant who has an invitation of his own, apart from any seat's.
+#[derive(FromRow)]
+pub struct Invited {
+    #[sqlx(flatten)]
+    pub entrant: EntrantId,
+    pub mail_token: String,
+}
+
+pub async fn invited_by(db: &mut Db, invitation_sha256: &str) -> Result<Option<Invited>> {
+    let sql =
+        "select tournament_id as tournament, number, mail_token from entrants where invitation_sha256 = $1";
+    query_as(sql).bind(invitation_sha256).fetch_optional(db).await
+}
+
+pub async fn invite(db: &mut Db, id: EntrantId, invitation_sha256: &str, mail_token: &str) -> Result<()> {
+    let sql = "update entrants set invitation_sha256 = $3, mail_token = $4 where tournament_id = $1 and number = $2";
+    query(sql)
+        .bind(id.tournament)
+        .bind(id.number)
+        .bind(invitation_sha256)
+        .bind(mail_token)
+        .execute(db)
+        .await
+        .map(drop)
+}
+
+/// Keeps a replaced entrant's name on the byes that were his.
+pub async fn name_byes(db: &mut Db, id: EntrantId, name: &str) -> Result<()> {
+    let sql = "update pairings set former_name = $3
+        where tournament_id = $1 and first = $2 and second is null and former_name is null";
+    query(sql).bind(id.tournament).bind(id.number).bind(name).execute(db).await.map(drop)
+}
+
+pub async fn round_of_game(db: &mut Db, id: Uuid, game: Uuid) -> Result<Option<i32>> {
+    let sql = "select round from pairings where tournament_id = $1 and game_id = $2";
+    query_scalar(sql).bind(id).bind(game).fetch_optional(db).await
 }
 
 /// Whose seat it is, or for a twin, the seat that it was opened for.

@@ -26,6 +26,7 @@ mod rule_forms;
 mod saved_battles;
 mod saves;
 mod schemas;
+mod score;
 mod sentences;
 pub mod sketch;
 mod snapshots;

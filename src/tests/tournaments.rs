@@ -2,20 +2,26 @@
 
 use std::collections::BTreeSet;
 
-use crate::record::Victory;
-use crate::tournament::{Meeting, Place, Rules, Scoring, System, as_forum_text, pair, standings};
+use crate::record::{Penalty, Victory};
+use crate::tournament::{
+    Competitor, Meeting, Place, Rules, Scoring, Standings, System, as_forum_text, pair, standings,
+};
 
 fn rules(format: System) -> Rules {
     Rules { format, mirrored: false, public: false, scoring: Scoring::USUAL }
 }
 
+fn with_withdrawn(rules: &Rules, field: i32, withdrawn: &[i32], meetings: &[Meeting]) -> Standings {
+    let competitor = |number| Competitor {
+        number,
+        name: format!("[b]{number}"),
+        is_withdrawn: withdrawn.contains(&number),
+    };
+    standings(rules, &(1..=field).map(competitor).collect::<Vec<_>>(), meetings, &[])
+}
+
 fn table(rules: &Rules, field: i32, meetings: &[Meeting]) -> Vec<Place> {
-    standings(
-        rules,
-        &(1..=field).map(|number| (number, format!("[b]{number}"))).collect::<Vec<_>>(),
-        meetings,
-        &[],
-    )
+    with_withdrawn(rules, field, &[], meetings).places
 }
 
 /// The better seed always wins.
@@ -27,7 +33,7 @@ fn play_out(format: System, field: i32, most_rounds: i32) -> Vec<Meeting> {
         let Ok(pairs) = pair(&rules(format), round, field, &ranked, &meetings) else { break };
         meetings.extend((1..).zip(pairs).map(|(board, (first, second))| {
             let result = second.map(|second| (Some(first.min(second)), Victory::Major));
-            Meeting { round, board, first, second, result, penalties: [0; 2] }
+            Meeting { round, board, first, second, result, ..Meeting::default() }
         }));
     }
     meetings
@@ -65,7 +71,7 @@ fn the_game_between_them_breaks_a_tie() {
         first,
         second: Some(second),
         result: Some((Some(winner), Victory::Minor)),
-        penalties: [0; 2],
+        ..Meeting::default()
     };
     let places = table(&rules(System::Own), 4, &[game(1, 2, 2), game(1, 3, 1), game(2, 4, 4)]);
     let rows: Vec<_> = places
@@ -90,7 +96,7 @@ fn a_round_robin_with_a_late_entrant_goes_on_until_all_have_met_and_its_byes_sco
                 first,
                 second,
                 result: second.map(|_| (None, Victory::Draw)),
-                penalties: [0; 2],
+                ..Meeting::default()
             }));
         }
         let games: Vec<_> = meetings
@@ -108,14 +114,16 @@ fn a_round_robin_with_a_late_entrant_goes_on_until_all_have_met_and_its_byes_sco
 
 #[test]
 fn a_drawn_final_goes_to_fewer_penalties_and_then_the_better_seed() {
-    let winner = |penalties| {
+    let winner = |penalties: [u64; 2]| {
         let game = |round, first, second, result| Meeting {
             round,
             board: first,
             first,
             second: Some(second),
             result: Some(result),
-            penalties: if round == 2 { penalties } else { [0; 2] },
+            penalties: penalties
+                .map(|points| Penalty { points: if round == 2 { points } else { 0 }, levels: 0 }),
+            ..Meeting::default()
         };
         let meetings = [
             game(1, 1, 4, (Some(1), Victory::Minor)),
@@ -136,7 +144,7 @@ fn the_organiser_sets_what_a_forfeit_and_an_unfinished_game_score() {
         first,
         second: Some(first + 1),
         result: Some(result),
-        penalties: [0; 2],
+        ..Meeting::default()
     };
     let meetings = [game(1, (Some(1), Victory::Forfeit)), game(3, (None, Victory::Unfinished))];
     let points = |scoring| {
@@ -154,4 +162,46 @@ fn the_organiser_sets_what_a_forfeit_and_an_unfinished_game_score() {
         }),
         [3, 1, 0, 0]
     );
+}
+
+#[test]
+fn a_knockout_is_over_after_its_final_and_no_sooner() {
+    let rules = rules(System::Knockout);
+    for field in 2..=17 {
+        let mut meetings = play_out(System::Knockout, field, 99);
+        let ended = with_withdrawn(&rules, field, &[], &meetings);
+        assert_eq!((ended.is_over, ended.has_rounds_left, ended.winners), (true, false, vec![1]), "{field}");
+        meetings.last_mut().unwrap().result = None;
+        let in_final = with_withdrawn(&rules, field, &[], &meetings);
+        assert_eq!((in_final.is_over, in_final.has_rounds_left), (false, false), "{field}");
+    }
+    let walkover = with_withdrawn(&rules, 4, &[1], &play_out(System::Knockout, 4, 1));
+    assert_eq!((walkover.winners, walkover.places[0].entrant), (vec![2], 2));
+}
+
+/// The dropout is the best seed, and beats whoever he meets before he goes.
+#[test]
+fn a_round_robins_dropout_changes_nothing_among_those_who_stay() {
+    let rules = rules(System::RoundRobin);
+    for (field, before) in (3..=8).flat_map(|field| (0..field - 1).map(move |before| (field, before))) {
+        let mut meetings = play_out(System::RoundRobin, field, before);
+        let staying: Vec<_> = (2..=field).collect();
+        for round in before + 1.. {
+            let Ok(pairs) = pair(&rules, round, field, &staying, &meetings) else { break };
+            meetings.extend((1..).zip(pairs).map(|(board, (first, second))| {
+                let result = second.map(|second| (Some(first.min(second)), Victory::Minor));
+                Meeting { round, board, first, second, result, ..Meeting::default() }
+            }));
+        }
+        for game in meetings.iter_mut().filter(|game| game.second.is_some()) {
+            game.result = game.result.map(|(winner, _)| (winner, Victory::Minor));
+        }
+        let ended = with_withdrawn(&rules, field, &[1], &meetings);
+        let rows: Vec<_> = ended.places.iter().map(|place| (place.entrant, place.points)).collect();
+        let among_themselves = staying.iter().map(|own| (*own, 3 * (field - own) + own - 2));
+        assert_eq!(rows, among_themselves.chain([(1, 0)]).collect::<Vec<_>>(), "{field} after {before}");
+        assert_eq!(ended.winners, [2], "{field} after {before}");
+    }
+    let played_out = with_withdrawn(&rules, 4, &[1], &play_out(System::RoundRobin, 4, 99));
+    assert_eq!((played_out.places[0].entrant, played_out.places[0].points), (1, 12));
 }

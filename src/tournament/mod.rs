@@ -1,16 +1,21 @@
 //! Pairings and standings. It knows entrants only by their numbers, which are their seeds.
 
+mod export;
+mod knockout;
 mod pairing;
 pub mod roster;
+mod round_robin;
 mod standings;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+pub use self::export::{as_csv, as_forum_text};
+pub use self::knockout::{Bracket, Decider, Tie};
 pub use self::pairing::{Pair, check_own, pair};
-pub use self::standings::{Place, as_csv, as_forum_text, standings};
+pub use self::standings::{Competitor, Place, Standings, standings};
 use crate::input::{Fields, Node};
-use crate::record::Victory;
+use crate::record::{Penalty, Victory};
 
 #[derive(
     Clone,
@@ -39,7 +44,7 @@ pub struct Rules {
     pub format: System,
     /// Each pair plays twice at once, with the sides swapped.
     pub mirrored: bool,
-    /// Anyone may see the standings.
+    /// It is listed, and anyone may see its standings.
     pub public: bool,
     pub scoring: Scoring,
 }
@@ -63,6 +68,9 @@ pub struct Scoring {
     pub forfeit_loss: Option<i32>,
     /// For each player of a game that is ruled unfinished. By default, as a draw.
     pub unfinished: Option<i32>,
+    /// A drawn tie of a knockout goes to the side that lost fewer men, before penalties and seeds are looked at.
+    #[serde(default)]
+    pub ties_on_losses: bool,
 }
 
 impl Scoring {
@@ -75,9 +83,11 @@ impl Scoring {
         forfeit_win: None,
         forfeit_loss: None,
         unfinished: None,
+        ties_on_losses: false,
     };
 
     pub fn changed_by(&self, fields: &mut Fields) -> Self {
+        let ties_on_losses = fields.optional("ties_on_losses").and_then(Node::flag);
         let mut points = |name| fields.optional(name).and_then(|node| node.number(0..=1000));
         Self {
             major_victory: points("major_victory").unwrap_or(self.major_victory),
@@ -88,6 +98,7 @@ impl Scoring {
             forfeit_win: points("forfeit_win").or(self.forfeit_win),
             forfeit_loss: points("forfeit_loss").or(self.forfeit_loss),
             unfinished: points("unfinished").or(self.unfinished),
+            ties_on_losses: ties_on_losses.unwrap_or(self.ties_on_losses),
         }
     }
 }
@@ -104,7 +115,7 @@ impl Rules {
 }
 
 /// One game, or with no `second` a bye.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Meeting {
     pub round: i32,
     pub board: i32,
@@ -113,11 +124,27 @@ pub struct Meeting {
     pub second: Option<i32>,
     /// The winner and the level, once there is a result.
     pub result: Option<(Option<i32>, Victory)>,
-    /// The victory points that rulings cost each of them.
-    pub penalties: [u64; 2],
+    /// Who played it for each of them. A substitute may since have taken over.
+    pub names: [String; 2],
+    pub penalties: [Penalty; 2],
+    /// In men, where they are known and needed.
+    pub losses: Option<[u64; 2]>,
 }
 
 impl Meeting {
+    pub fn entrants(&self) -> impl Iterator<Item = i32> + use<> {
+        [self.first].into_iter().chain(self.second)
+    }
+
+    fn is_bye(&self) -> bool {
+        self.second.is_none()
+    }
+
+    /// It is a game that has no result yet.
+    fn is_open(&self) -> bool {
+        !self.is_bye() && self.result.is_none()
+    }
+
     fn has(&self, entrant: i32) -> bool {
         self.first == entrant || self.second == Some(entrant)
     }
@@ -126,8 +153,17 @@ impl Meeting {
         if self.first == entrant { self.second } else { self.has(entrant).then_some(self.first) }
     }
 
-    fn penalty_of(&self, entrant: i32) -> u64 {
-        if self.has(entrant) { self.penalties[usize::from(self.first != entrant)] } else { 0 }
+    /// For one of its two entrants: 0 or 1.
+    fn place_of(&self, entrant: i32) -> usize {
+        usize::from(self.first != entrant)
+    }
+
+    fn name_of(&self, entrant: i32) -> &str {
+        &self.names[self.place_of(entrant)]
+    }
+
+    fn penalty_of(&self, entrant: i32) -> Penalty {
+        self.penalties[self.place_of(entrant)]
     }
 
     /// An entrant's points from it, and what for.
@@ -152,19 +188,4 @@ impl Meeting {
             (false, Victory::Forfeit) => (scoring.forfeit_loss.unwrap_or(0), "forfeit"),
         })
     }
-}
-
-/// Who goes on from one board of a knockout. A tie goes to fewer penalties, and then to the better seed.
-/// Nobody does while a game has no result, or if both forfeit every game.
-fn knockout_winner(rules: &Rules, games: &[&Meeting]) -> Option<i32> {
-    let merit = |entrant: &i32| {
-        let points: i32 =
-            games.iter().filter_map(|game| game.score(*entrant, rules)).map(|(points, _)| points).sum();
-        let penalties: u64 = games.iter().map(|game| game.penalty_of(*entrant)).sum();
-        (points, std::cmp::Reverse((penalties, *entrant)))
-    };
-    let is_decided = games.iter().all(|game| game.second.is_none() || game.result.is_some());
-    let has_played = games.iter().any(|game| game.result != Some((None, Victory::Forfeit)));
-    let board = games.first().filter(|_| is_decided && has_played)?;
-    [Some(board.first), board.second].into_iter().flatten().max_by_key(merit)
 }

@@ -1,8 +1,8 @@
 //! Who plays whom in the next round.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use super::{Meeting, Rules, System, knockout_winner};
+use super::{Bracket, Meeting, Rules, System};
 
 /// The first plays the side that moves first. With no second, it is a bye.
 pub type Pair = (i32, Option<i32>);
@@ -18,11 +18,13 @@ pub fn pair(
     ranked: &[i32],
     earlier: &[Meeting],
 ) -> Result<Vec<Pair>, String> {
-    let is_open = |meeting: &&Meeting| meeting.second.is_some() && meeting.result.is_none();
-    let open = earlier.iter().filter(is_open).count();
+    let open = earlier.iter().filter(|meeting| meeting.is_open()).count();
+    let is_game =
+        |pair: &[Option<i32>; 2]| pair.iter().all(|place| place.is_some_and(|own| ranked.contains(&own)));
     let places = match rules.format {
         System::Own => return Err("This tournament uses your own pairings, so give them.".into()),
         System::RoundRobin => circle(round, field, earlier)
+            .filter(|pairs| pairs.iter().any(is_game))
             .or_else(|| still_to_meet(ranked, earlier))
             .ok_or("Every round has been made: everyone has met everyone.")?,
         _ if open > 0 => {
@@ -65,8 +67,7 @@ fn circle(round: i32, field: i32, earlier: &[Meeting]) -> Option<Vec<[Option<i32
 
 /// After a late entry or the organiser's own pairings. Those with the most opponents left are paired first.
 fn still_to_meet(active: &[i32], earlier: &[Meeting]) -> Option<Vec<[Option<i32>; 2]>> {
-    let games = earlier.iter().filter_map(|meeting| Some((meeting.first, meeting.second?)));
-    let met: BTreeSet<_> = games.flat_map(|(first, second)| [(first, second), (second, first)]).collect();
+    let met = pairs_that_met(earlier);
     let may_meet = |first: i32, second: i32| first != second && !met.contains(&(first, second));
     let mut waiting = active.to_vec();
     waiting.sort_by_cached_key(|own| (active.iter().filter(|other| may_meet(*own, **other)).count(), -own));
@@ -77,6 +78,17 @@ fn still_to_meet(active: &[i32], earlier: &[Meeting]) -> Option<Vec<[Option<i32>
         }
     }
     Some(pairs).filter(|pairs| !pairs.is_empty())
+}
+
+/// Each pair, both ways round.
+fn pairs_that_met(earlier: &[Meeting]) -> BTreeSet<(i32, i32)> {
+    let games = earlier.iter().filter_map(|meeting| Some((meeting.first, meeting.second?)));
+    games.flat_map(|(first, second)| [(first, second), (second, first)]).collect()
+}
+
+pub fn have_all_met(active: &[i32], earlier: &[Meeting]) -> bool {
+    let met = pairs_that_met(earlier);
+    active.iter().all(|own| active.iter().all(|other| own == other || met.contains(&(*own, *other))))
 }
 
 fn have_met(first: i32, second: i32, earlier: &[Meeting]) -> bool {
@@ -91,12 +103,7 @@ fn knockout(
     ranked: &[i32],
     earlier: &[Meeting],
 ) -> Vec<[Option<i32>; 2]> {
-    let mut boards: BTreeMap<i32, Vec<&Meeting>> = BTreeMap::new();
-    earlier
-        .iter()
-        .filter(|meeting| meeting.round == round - 1)
-        .for_each(|meeting| boards.entry(meeting.board).or_default().push(meeting));
-    let mut line: Vec<_> = boards.values().map(|games| knockout_winner(rules, games)).collect();
+    let mut line: Vec<_> = Bracket::of(rules, earlier).round(round - 1).map(|tie| tie.winner).collect();
     if round == 1 {
         let (seeds, mut order): (Vec<_>, _) =
             ((1..=field).filter(|entrant| ranked.contains(entrant)).collect(), vec![0]);

@@ -1,4 +1,4 @@
-//! The standings, with their arithmetic.
+//! The standings, with their arithmetic. They depend only on how things now stand, and not on how they came to.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -6,10 +6,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{Meeting, Rules, System, knockout_winner};
+use super::pairing::have_all_met;
+use super::{Bracket, Meeting, Rules, System, round_robin};
+use crate::record::{Penalty, Victory};
 
 /// The fields after `points` break ties, in order.
-#[derive(Serialize, ToSchema)]
+#[derive(Debug, Serialize, ToSchema)]
 #[schema(as = Ranking)]
 pub struct Place {
     /// Those level on every count share one.
@@ -22,171 +24,176 @@ pub struct Place {
     /// The sum of the opponents' points.
     pub opposition: i32,
     pub major_victories: usize,
-    /// Victory points forfeited by rulings. Fewer is better.
+    /// Levels of victory that the book's penalties took in finished games. Fewer is better.
+    pub penalty_levels: u32,
+    /// Victory points that the book's penalties and rulings took in finished games. Fewer is better.
     pub penalties: u64,
     /// What adds up to `points`.
     pub lines: Vec<Line>,
 }
 
-#[derive(Serialize, ToSchema)]
+#[derive(Debug, Serialize, ToSchema)]
 pub struct Line {
     pub points: i32,
     pub reason: String,
 }
 
+pub struct Competitor {
+    pub number: i32,
+    pub name: String,
+    pub is_withdrawn: bool,
+}
+
+/// How a tournament stands.
+pub struct Standings {
+    /// The best first.
+    pub places: Vec<Place>,
+    /// Empty, but in a knockout.
+    pub bracket: Bracket,
+    /// Whether its format has anyone left to pair, now or once the results are in.
+    pub has_rounds_left: bool,
+    pub is_over: bool,
+    /// Once it is over. Several, if they are level on every count.
+    pub winners: Vec<i32>,
+}
+
 /// `adjustments` are the organiser's: an entrant, points and a reason.
 pub fn standings(
     rules: &Rules,
-    entrants: &[(i32, String)],
+    entrants: &[Competitor],
     meetings: &[Meeting],
     adjustments: &[(i32, i32, String)],
-) -> Vec<Place> {
-    let meetings = &without_uneven_byes(rules, meetings);
-    let name = |number: i32| entrants.iter().find(|(own, _)| *own == number).map_or("", |(_, name)| name);
-    let place = |&(entrant, ref own_name): &(i32, String)| {
-        let played = meetings.iter().filter_map(|meeting| {
-            let (points, what) = meeting.score(entrant, rules)?;
-            let against = meeting
-                .opponent_of(entrant)
-                .map(|other| format!(" against {}", name(other)))
-                .unwrap_or_default();
-            Some(Line { points, reason: format!("round {}, {what}{against}", meeting.round) })
-        });
-        let adjusted = adjustments
-            .iter()
-            .filter(|(own, ..)| *own == entrant)
-            .map(|(_, points, reason)| Line { points: *points, reason: reason.clone() });
-        let lines: Vec<_> = played.chain(adjusted).collect();
+) -> Standings {
+    let numbers = |withdrawn: bool| -> Vec<i32> {
+        entrants.iter().filter(|each| each.is_withdrawn == withdrawn).map(|each| each.number).collect()
+    };
+    let active = numbers(false);
+    let counting = Counting::of(rules, &numbers(true), &active, meetings);
+    let counted: Vec<_> = meetings.iter().filter(|meeting| counting.counts(meeting)).collect();
+    let mut places: Vec<_> =
+        entrants.iter().map(|entrant| counting.place(entrant, meetings, adjustments)).collect();
+    add_tie_breaks(rules, &mut places, &counted);
+
+    let is_knockout = rules.format == System::Knockout;
+    let bracket = if is_knockout { Bracket::of(rules, meetings) } else { Bracket::default() };
+    let champion = bracket.champion(&active);
+    rank(&mut places, &bracket, champion, &counting.dropouts);
+
+    let has_rounds_left = match rules.format {
+        System::Own => true,
+        System::Knockout => bracket.needs_another_round(&active),
+        System::RoundRobin | System::Swiss => meetings.is_empty() || !have_all_met(&active, meetings),
+    };
+    let is_over = !has_rounds_left && !counted.iter().any(|meeting| meeting.is_open());
+    let winners = if !is_over {
+        Vec::new()
+    } else if is_knockout {
+        champion.into_iter().collect()
+    } else {
+        places.iter().filter(|place| place.rank == 1).map(|place| place.entrant).collect()
+    };
+    Standings { places, bracket, has_rounds_left, is_over, winners }
+}
+
+/// Which meetings score. Outside a round robin, all do.
+struct Counting<'a> {
+    rules: &'a Rules,
+    dropouts: BTreeSet<i32>,
+    byes_score: bool,
+}
+
+impl<'a> Counting<'a> {
+    fn of(rules: &'a Rules, withdrawn: &[i32], active: &[i32], meetings: &[Meeting]) -> Self {
+        if rules.format != System::RoundRobin {
+            return Self { rules, dropouts: BTreeSet::new(), byes_score: true };
+        }
+        let dropouts = round_robin::dropouts(withdrawn, active, meetings);
+        let byes_score = dropouts.is_empty() && round_robin::are_byes_even(meetings);
+        Self { rules, dropouts, byes_score }
+    }
+
+    fn counts(&self, meeting: &Meeting) -> bool {
+        if meeting.is_bye() {
+            self.byes_score
+        } else {
+            !meeting.entrants().any(|entrant| self.dropouts.contains(&entrant))
+        }
+    }
+
+    /// With no rank, and none of the tie-breaks that need the others' points.
+    fn place(&self, entrant: &Competitor, meetings: &[Meeting], adjustments: &[(i32, i32, String)]) -> Place {
+        let number = entrant.number;
+        let own: Vec<_> = meetings.iter().filter(|meeting| meeting.has(number)).collect();
+        let mut lines: Vec<_> = own.iter().filter_map(|meeting| self.line(entrant, meeting)).collect();
+        for (_, points, reason) in adjustments.iter().filter(|(adjusted, ..)| *adjusted == number) {
+            lines.push(Line { points: *points, reason: reason.clone() });
+        }
+        let counted = || own.iter().filter(|meeting| self.counts(meeting));
+        let penalty: Penalty = counted().map(|meeting| meeting.penalty_of(number)).sum();
         Place {
             rank: 0,
-            entrant,
-            name: own_name.clone(),
+            entrant: number,
+            name: entrant.name.clone() + if entrant.is_withdrawn { " (withdrawn)" } else { "" },
             points: lines.iter().map(|line| line.points).sum(),
             head_to_head: 0,
             opposition: 0,
-            major_victories: meetings
-                .iter()
-                .filter(|meeting| meeting.result == Some((Some(entrant), crate::record::Victory::Major)))
+            major_victories: counted()
+                .filter(|game| game.result == Some((Some(number), Victory::Major)))
                 .count(),
-            penalties: meetings.iter().map(|meeting| meeting.penalty_of(entrant)).sum(),
+            penalty_levels: penalty.levels,
+            penalties: penalty.points,
             lines,
         }
-    };
-    let mut places: Vec<_> = entrants.iter().map(place).collect();
-    let points: BTreeMap<_, _> = places.iter().map(|place| (place.entrant, place.points)).collect();
-    for place in &mut places {
-        for meeting in meetings {
-            let Some(((scored, _), other)) =
-                meeting.score(place.entrant, rules).zip(meeting.opponent_of(place.entrant))
-            else {
-                continue;
-            };
-            place.head_to_head += if points.get(&other) == Some(&place.points) { scored } else { 0 };
-            place.opposition += points.get(&other).unwrap_or(&0);
+    }
+
+    fn line(&self, entrant: &Competitor, meeting: &Meeting) -> Option<Line> {
+        let (points, what) = meeting.score(entrant.number, self.rules)?;
+        let mut reason = format!("round {}, {what}", meeting.round);
+        if let Some(opponent) = meeting.opponent_of(entrant.number) {
+            reason += &format!(" against {}", meeting.name_of(opponent));
+        }
+        let player = meeting.name_of(entrant.number);
+        if player != entrant.name {
+            reason += &format!(", by {player}");
+        }
+        if self.counts(meeting) {
+            Some(Line { points, reason })
+        } else if meeting.is_bye() {
+            None
+        } else {
+            Some(Line { points: 0, reason: reason + ", not counted after a withdrawal" })
         }
     }
+}
+
+fn add_tie_breaks(rules: &Rules, places: &mut [Place], counted: &[&Meeting]) {
+    let points: BTreeMap<_, _> = places.iter().map(|place| (place.entrant, place.points)).collect();
+    for place in places {
+        for meeting in counted {
+            let Some(opponent) = meeting.opponent_of(place.entrant) else { continue };
+            let Some((scored, _)) = meeting.score(place.entrant, rules) else { continue };
+            let opponents_points = points.get(&opponent).copied().unwrap_or(0);
+            if opponents_points == place.points {
+                place.head_to_head += scored;
+            }
+            place.opposition += opponents_points;
+        }
+    }
+}
+
+fn rank(places: &mut [Place], bracket: &Bracket, champion: Option<i32>, dropouts: &BTreeSet<i32>) {
     let merit = |place: &Place| {
+        let entrant = place.entrant;
         // In a knockout, going further counts before any points.
-        let rounds =
-            meetings.iter().filter(|meeting| rules.format == System::Knockout && meeting.has(place.entrant));
-        let last = rounds.clone().map(|meeting| meeting.round).max();
-        let in_last: Vec<_> = rounds.filter(|meeting| Some(meeting.round) == last).collect();
-        let goes_on = knockout_winner(rules, &in_last) == Some(place.entrant);
-        let in_last: i32 = in_last
-            .iter()
-            .filter_map(|meeting| meeting.score(place.entrant, rules))
-            .map(|(points, _)| points)
-            .sum();
-        (
-            Reverse((
-                last,
-                goes_on,
-                in_last,
-                place.points,
-                place.head_to_head,
-                place.opposition,
-                place.major_victories,
-            )),
-            place.penalties,
-        )
+        let last_tie = bracket.0.iter().rev().find_map(|tie| Some((tie, tie.player(entrant)?)));
+        let progress = last_tie.map(|(tie, player)| (tie.round, !tie.is_lost_by(entrant), player.points));
+        let scores = (place.points, place.head_to_head, place.opposition, place.major_victories);
+        let more_is_better = (!dropouts.contains(&entrant), champion == Some(entrant), progress, scores);
+        (Reverse(more_is_better), place.penalty_levels, place.penalties)
     };
     places.sort_by_cached_key(|place| (merit(place), place.entrant));
     for index in 0..places.len() {
         let is_level = index > 0 && merit(&places[index - 1]) == merit(&places[index]);
         places[index].rank = if is_level { places[index - 1].rank } else { index + 1 };
     }
-    places
-}
-
-/// Byes in a round robin fall to everyone alike, unless someone has come in after the first round.
-fn without_uneven_byes(rules: &Rules, meetings: &[Meeting]) -> Vec<Meeting> {
-    let players = |meeting: &Meeting| [Some(meeting.first), meeting.second].into_iter().flatten();
-    let starters: BTreeSet<_> =
-        meetings.iter().filter(|meeting| meeting.round == 1).flat_map(players).collect();
-    let are_uneven = rules.format == System::RoundRobin
-        && meetings.iter().flat_map(players).any(|entrant| !starters.contains(&entrant));
-    meetings.iter().filter(|meeting| meeting.second.is_some() || !are_uneven).cloned().collect()
-}
-
-impl Place {
-    pub const HEADINGS: [&str; 7] =
-        ["Rank", "Name", "Points", "Head to head", "Opposition", "Major victories", "Penalties"];
-
-    pub fn cells(&self) -> [String; 7] {
-        let cells: [&dyn ToString; 7] = [
-            &self.rank,
-            &self.name,
-            &self.points,
-            &self.head_to_head,
-            &self.opposition,
-            &self.major_victories,
-            &self.penalties,
-        ];
-        cells.map(ToString::to_string)
-    }
-
-    pub fn arithmetic(&self) -> String {
-        self.lines
-            .iter()
-            .map(|line| format!("{} ({})", line.points, line.reason))
-            .collect::<Vec<_>>()
-            .join(" + ")
-    }
-}
-
-/// With a byte-order mark, or Excel would misread accents.
-pub fn as_csv(places: &[Place]) -> anyhow::Result<Vec<u8>> {
-    let as_text = |text: String| {
-        if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
-    };
-    let mut csv = csv::WriterBuilder::new()
-        .terminator(csv::Terminator::CRLF)
-        .quote_style(csv::QuoteStyle::NonNumeric)
-        .from_writer(Vec::from("\u{feff}"));
-    csv.write_record(Place::HEADINGS.into_iter().chain(["Arithmetic"]))?;
-    for place in places {
-        let mut cells = place.cells();
-        cells[1] = as_text(place.name.clone());
-        csv.write_record(cells.into_iter().chain([as_text(place.arithmetic())]))?;
-    }
-    Ok(csv.into_inner()?)
-}
-
-/// BBCode. Square brackets in names would be read as tags.
-pub fn as_forum_text(title: &str, places: &[Place]) -> String {
-    let plain = |text: &str| text.replace('[', "(").replace(']', ")");
-    let rows: Vec<_> =
-        [Place::HEADINGS.map(String::from)].into_iter().chain(places.iter().map(Place::cells)).collect();
-    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-    let line = |row: &[String; 7]| {
-        let cells = row.iter().enumerate().map(|(column, cell)| {
-            if column == 1 {
-                format!("{:1$}", plain(cell), width(1))
-            } else {
-                format!("{cell:>0$}", width(column))
-            }
-        });
-        cells.collect::<Vec<_>>().join("  ") + "\n"
-    };
-    format!("[b]{}[/b]\n[code]\n{}[/code]\n", plain(title), rows.iter().map(line).collect::<String>())
 }

@@ -137,7 +137,8 @@ impl<'a> Event<'a> {
             }
             5 => {
                 let withdrawn = self.random.u8(..3) == 0;
-                self.post(&format!("/entrants/{number}"), json!({"withdrawn": withdrawn})).expect(200);
+                let changed = self.post(&format!("/entrants/{number}"), json!({"withdrawn": withdrawn}));
+                assert!(changed.status == 200 || changed.text.contains("drawn without"), "{}", changed.text);
             }
             6 | 7 => {
                 let own = (view["rules"]["format"] == "own").then(|| json!([[number, number % FIELD + 1]]));
@@ -178,10 +179,11 @@ impl<'a> Event<'a> {
         let points: u64 =
             view["standings"].as_array().unwrap().iter().map(|place| place["points"].as_u64().unwrap()).sum();
         let decided = games.iter().filter(|board| board["result"].is_object()).count();
-        // A round robin's byes count for nothing once someone has missed its first round.
+        // A round robin leaves out byes that are uneven, and the games of one who has dropped out.
+        let left_out = view["standings"].to_string().matches("not counted").count() / 2;
         assert!(
             points as usize == 4 * (decided + byes)
-                || view["rules"]["format"] == "round_robin" && points as usize == 4 * decided
+                || view["rules"]["format"] == "round_robin" && points as usize == 4 * (decided - left_out)
         );
         let verdicts = server.get(&format!("{}/audit", self.route), Some(OPERATOR)).expect(200);
         assert_eq!(

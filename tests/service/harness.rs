@@ -365,6 +365,14 @@ impl Key {
         key
     }
 
+    pub fn copy(&self) -> Self {
+        let copy = Self(TempDir::new().unwrap());
+        for ending in ["", "pub"] {
+            std::fs::copy(self.path().with_extension(ending), copy.path().with_extension(ending)).unwrap();
+        }
+        copy
+    }
+
     pub fn path(&self) -> PathBuf {
         self.0.path().join("key")
     }

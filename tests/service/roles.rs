@@ -17,6 +17,7 @@ const DOORS: &str = "
     get  schemas/{format}                          svfprxou
     get  examples/{name}                           svfprxou
     get  public-games                              svfprxou
+    get  public-tournaments                        svfprxou
     get  rulebooks/{id}                            svfprxou
     post invitations/accept                        svfprxou
     post links/accept                              svfprxou
@@ -90,6 +91,7 @@ const DOORS: &str = "
     get  tournaments/{id}/standings.csv            fpou
     get  tournaments/{id}/standings.txt            fpou
     post tournaments/{id}/entrants                 ou
+    post tournaments/{id}/entrants/new             ou
     post tournaments/{id}/entrants/{entrant}       ou
     post tournaments/{id}/rounds                   ou
     post tournaments/{id}/rounds/{round}/cancellation ou
@@ -106,6 +108,7 @@ const DOORS: &str = "
     get  games/{id}/turns                          fpou*
     get  games/{id}/rulebook                       fpou*
     get  games/{id}/position                       fpou*
+    get  games/{id}/score                          fpou*
     get  games/{id}/reports/{seq}                  fpou*
     get  games/{id}/moves/{seq}                    fpou*
     get  games/{id}/moves/{seq}?view=prussian      pu
@@ -146,7 +149,7 @@ const DOORS: &str = "
 
 /// All that the link in a letter opens while its game runs, besides what a stranger may use.
 const BY_LETTER: &str = "
-    get  games/{id} map history story turns rulebook position reports/{seq} moves/{seq} turns/{seq}/files/{name}
+    get  games/{id} map history story turns rulebook position score reports/{seq} moves/{seq} turns/{seq}/files/{name}
     get  briefing night-map.png orders drafts held-save agreements clock findings needs conversation
     post check held-save conversation publicity rulebook agreements clock findings time undo result concession";
 

@@ -31,8 +31,14 @@ fn a_game_keeps_the_exact_text_of_an_uploaded_book() {
         server.play([&prussian, &french][seq % 2], &example_move(seq)).expect(201);
     }
     assert_eq!(rules_in(server, &prussian, 2), [""; 0]);
-    assert_eq!(server.read(&french, "/position").expect(200)["penalties"], json!({"french": 5}));
-    assert_eq!(server.read(&prussian, "/position").expect(200)["penalties"], json!({"prussian": 0}));
+    assert_eq!(
+        server.read(&french, "/position").expect(200)["penalties"],
+        json!({"french": 5, "prussian": 0})
+    );
+    assert_eq!(
+        server.read(&prussian, "/position").expect(200)["penalties"],
+        json!({"french": 5, "prussian": 0})
+    );
 }
 
 #[test]

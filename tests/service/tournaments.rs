@@ -16,6 +16,69 @@ pub fn start(server: &Server, organiser: &str, format: &str, roster: String) -> 
     route
 }
 
+/// One of the operator's tournaments on the shared server, whose entrants are "Example 1" and so on.
+pub struct Cup {
+    pub route: String,
+    /// Each entrant's token and key, once he has joined.
+    joined: BTreeMap<usize, (String, Key)>,
+}
+
+impl Cup {
+    pub fn start(mut request: Value, field: usize) -> Self {
+        request["title"] = "Example cup".into();
+        let created = Server::shared().post("tournaments", Some(OPERATOR), request).expect(201);
+        let cup = Self {
+            route: format!("tournaments/{}", created["id"].as_str().unwrap()),
+            joined: BTreeMap::new(),
+        };
+        for number in 1..=field {
+            cup.post("/entrants/new", json!({"name": format!("Example {number}")})).expect(200);
+        }
+        cup
+    }
+
+    pub fn post(&self, tail: &str, body: Value) -> Answer {
+        Server::shared().post(&format!("{}{tail}", self.route), Some(OPERATOR), body)
+    }
+
+    pub fn view(&self) -> Value {
+        Server::shared().get(&self.route, Some(OPERATOR)).expect(200)
+    }
+
+    pub fn page(&self, token: Option<&str>) -> String {
+        Server::shared().get(&format!("/{}", self.route), token).text
+    }
+
+    /// Makes the next round, and returns each game's entrants and players.
+    pub fn seat_round(&mut self, pairings: Value) -> Vec<([usize; 2], [Player; 2])> {
+        let round = self.view()["rounds"].as_i64().unwrap() + 1;
+        let made = self.post("/rounds", json!({"round": round, "pairings": pairings})).expect(201);
+        let boards = self.view()["boards"].take();
+        let mut games = Vec::new();
+        for game in made["games"].as_array().unwrap() {
+            let board =
+                boards.as_array().unwrap().iter().find(|board| board["game"]["id"] == game["id"]).unwrap();
+            let entrants = [0, 1].map(|place| board["entrants"][place].as_u64().unwrap() as usize);
+            let players = [0, 1].map(|place| {
+                let side = board["sides"][place].as_str().unwrap();
+                let (token, key) = self.joined.entry(entrants[place]).or_insert_with(|| {
+                    let seat = game["seats"].as_array().unwrap().iter().find(|seat| seat["side"] == side);
+                    let player = Server::shared().join(seat.unwrap(), None);
+                    (player.token, player.key)
+                });
+                Player {
+                    game: game["id"].as_str().unwrap().into(),
+                    side: side.into(),
+                    token: token.clone(),
+                    key: key.copy(),
+                }
+            });
+            games.push((entrants, players));
+        }
+        games
+    }
+}
+
 #[test]
 fn twenty_four_players_get_through_three_rounds_and_every_record_verifies() {
     let server = Server::shared();

@@ -16,7 +16,12 @@ export async function makeRound(form, output, template) {
   const names = leftOut.map((entrant) => entrant.textContent).join(", ");
   if (names && !confirm(`These get neither a game nor a bye: ${names}. Make the round without them?`)) return;
   const page = `/tournaments/${form.dataset.tournament}`;
-  const { round, games, byes } = await post(`/api/v1${page}/rounds`, {
+  const {
+    round,
+    games,
+    byes,
+    invitations: forByes,
+  } = await post(`/api/v1${page}/rounds`, {
     round: Number(form.dataset.round),
     pairings,
     template,
@@ -24,7 +29,8 @@ export async function makeRound(form, output, template) {
   // Any one of an entrant's invitations gives him all his games.
   const seats = games.flatMap((/** @type {any} */ game) => game.seats);
   const isFirst = (/** @type {any} */ seat) => seats.find((/** @type {any} */ own) => own.name === seat.name) === seat;
-  const links = invitations([{ seats: seats.filter(isFirst) }]);
+  const resting = forByes.map((/** @type {any} */ invitation) => ({ ...invitation, side: "a bye" }));
+  const links = invitations([{ seats: [...seats.filter(isFirst), ...resting] }]);
   const made = `Round ${round} has been made.${byes.length > 0 ? ` With a bye: ${byes.join(", ")}.` : ""}`;
   if (links.length === 0) return go(page, made);
   // Sending the form again would put its answer in the place of the links.

@@ -5,7 +5,8 @@ use anyhow::{Context, Result, ensure};
 use super::profile::{Part, Profile, Which, write_private};
 use crate::input::printable;
 use crate::record::disputes::{Status, Verb, title_of};
-use crate::service::{GameView, Matter, MoveView, Standing, TurnView, forfeits_in_words};
+use crate::record::penalties_in_words;
+use crate::service::{GameView, Matter, MoveView, Standing, TurnView};
 
 pub fn status(which: &Which) -> Result<String> {
     let profile = Profile::open(&which.home)?;
@@ -29,7 +30,7 @@ fn describe_in_full(part: &Part) -> Result<String> {
     if !lines.is_empty() {
         lines.push(format!("See {}/games/{}, where arbiter link signs you in.", part.server, game.id));
     }
-    lines.extend(forfeits_in_words(&matters));
+    lines.extend(penalties_in_words(game.penalties.clone()));
     let business: String = lines.iter().map(|line| format!("  {}\n", printable(line))).collect();
     Ok(describe(part, &game) + &business + &super::briefing::describe(part, &game))
 }

@@ -177,11 +177,20 @@ impl Join {
             }
             answer => answer?,
         };
+        let Some(game) = accepted.game else {
+            let link: Value =
+                Client::new(&self.server, Some(&accepted.token))?.post("me/links", &json!({}))?;
+            return Ok(format!(
+                "You have joined the tournament, and have no game in it yet. To follow it, open this link within \
+                 three days. It signs your browser in:\n{}\n",
+                link["link"].as_str().unwrap_or_default()
+            ));
+        };
         let side = accepted.side.unwrap_or_else(|| "umpire".into());
         let part = Part {
             server: self.server,
             server_key,
-            game: accepted.game,
+            game,
             side,
             token: accepted.token,
             key: Some(path.clone()),

@@ -48,7 +48,29 @@ pub struct Scenario {
     /// Units that the players' game may take off the map from a time on.
     withdrawals: Option<Vec<Release>>,
     objectives: Option<Vec<Objective>>,
+    /// An imported battle without it has the levels in its `source`.
+    victory: Option<VictoryLevels>,
     places: Option<Vec<Place>>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct VictoryLevels {
+    /// Whose points are held against the levels.
+    side: String,
+    /// The least points for a minor defeat, a draw, a minor victory and a major victory.
+    #[schema(min_items = 4, max_items = 4)]
+    levels: Vec<i32>,
+    losses: Option<LossValues>,
+}
+
+/// Victory points for a hundred men, and for one gun.
+#[derive(Serialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct LossValues {
+    infantry: Option<u32>,
+    cavalry: Option<u32>,
+    artillery: Option<u32>,
 }
 
 #[derive(Serialize, ToSchema)]

@@ -23,6 +23,7 @@ mod sight;
 mod snapshot;
 mod state;
 mod unit;
+mod victory;
 mod visibility;
 
 pub use action::{Action, Attack, Change, Order, Route, Subject, TurnFile};
@@ -48,6 +49,7 @@ pub use sight::{Visibility, Watch};
 pub use snapshot::{Part, Rest, SaveFile, SaveHeading, SavedCounter, Snapshot, same_counters};
 pub use state::{GameState, Trust};
 pub use unit::{Unit, UnitKind, Weapon};
+pub use victory::{LossValues, VictoryLevels};
 pub use visibility::{Twilight, Weather};
 
 pub use crate::ruling::{

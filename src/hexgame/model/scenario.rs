@@ -2,7 +2,10 @@ use chrono::NaiveDateTime;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Assumption, Clock, FlagTable, Map, Objective, Parameters, Place, Play, Twilight, Unit, Weather};
+use super::{
+    Assumption, Clock, FlagTable, Map, Objective, Parameters, Place, Play, Twilight, Unit, VictoryLevels,
+    Weather,
+};
 use crate::geometry::{Hex, HexIndex};
 use crate::ruling::Side;
 
@@ -32,6 +35,7 @@ pub struct Scenario {
     /// For each side's units, by id: the time from which the players' game may take it off the map.
     pub first_withdrawals: [FxHashMap<String, NaiveDateTime>; 2],
     pub objectives: Vec<Objective>,
+    pub victory: Option<VictoryLevels>,
     pub places: Vec<Place>,
     /// Of their numbers in that list.
     pub place_index: HexIndex<usize>,

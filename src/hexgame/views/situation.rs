@@ -118,7 +118,7 @@ fn strengths(battle: &Battle, side: Side) -> Vec<Strength> {
         on_map: u64,
     }
     let mut places = rustc_hash::FxHashMap::default();
-    let mut commands: Vec<(&Option<String>, [Count; 2])> = Vec::new();
+    let mut commands: Vec<(&Option<String>, [Count; 3])> = Vec::new();
     for unit in battle.state.position.counters().iter().filter(|unit| unit.side == side) {
         let place = *places.entry(&unit.command).or_insert_with(|| {
             commands.push((&unit.command, Default::default()));
@@ -127,19 +127,26 @@ fn strengths(battle: &Battle, side: Side) -> Vec<Strength> {
         if !unit.arm.fights() {
             continue;
         }
-        let count = &mut commands[place].1[usize::from(unit.arm == Arm::Artillery)];
+        let [infantry, cavalry, guns] = &mut commands[place].1;
+        let count = match unit.arm {
+            Arm::Artillery => guns,
+            Arm::Cavalry => cavalry,
+            _ => infantry,
+        };
         let strength = u64::from(unit.strength);
         count.mustered += u64::from(unit.memory.mustered);
         count.left += if unit.on_map() || unit.presence() == Presence::Expected { strength } else { 0 };
         count.on_map += if unit.on_map() { strength } else { 0 };
     }
-    let strength = |(command, [men, guns]): (&Option<String>, [Count; 2])| Strength {
+    let lost = |count: Count| count.mustered.saturating_sub(count.left);
+    let strength = |(command, [infantry, cavalry, guns]): (&Option<String>, [Count; 3])| Strength {
         side: battle.scenario.sides[side].clone(),
         command: command.clone(),
-        men: men.on_map,
+        men: infantry.on_map + cavalry.on_map,
         guns: guns.on_map,
-        men_lost: men.mustered.saturating_sub(men.left),
-        guns_lost: guns.mustered.saturating_sub(guns.left),
+        men_lost: lost(infantry) + lost(cavalry),
+        cavalry_lost: lost(cavalry),
+        guns_lost: lost(guns),
     };
     commands.into_iter().map(strength).collect()
 }

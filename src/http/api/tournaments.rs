@@ -5,12 +5,14 @@ use axum::http::StatusCode;
 use axum::response::Response;
 use uuid::Uuid;
 
+use super::games::PageQuery;
 use super::{Reply, download};
-use crate::http::extract::Path;
+use crate::http::extract::{Path, Query};
 use crate::http::forms::FileBytes;
 use crate::record::audit::AuditResult;
-use crate::service::requests::{DeputyChange, EntrantChange, NewRound, NewTournament};
+use crate::service::requests::{DeputyChange, EntrantChange, NewEntrant, NewRound, NewTournament, TakeBack};
 use crate::service::{Body, Caller, Error, Listed, Round, Service, Total, TournamentView};
+use crate::store::tournaments::PublicTournament;
 use crate::tournament::roster::Roster;
 use crate::tournament::{Scoring, as_csv, as_forum_text};
 
@@ -19,6 +21,16 @@ use crate::tournament::{Scoring, as_csv, as_forum_text};
     responses((status = 200, body = Vec<Listed>)))]
 pub async fn list_tournaments(State(service): State<Service>, caller: Caller) -> Reply<Json<Vec<Listed>>> {
     Ok(Json(service.tournaments(&caller).await?))
+}
+
+/// The tournaments that anyone may see, 50 to a page, the newest first
+#[utoipa::path(get, path = "/api/v1/public-tournaments", tag = "tournaments", params(PageQuery),
+    responses((status = 200, body = Vec<PublicTournament>)))]
+pub async fn public_tournaments(
+    State(service): State<Service>,
+    Query(query): Query<PageQuery>,
+) -> Reply<Json<Vec<PublicTournament>>> {
+    Ok(Json(service.public_tournaments(query.page.unwrap_or(0)).await?))
 }
 
 /// Start a tournament
@@ -70,6 +82,19 @@ pub async fn enrol(
     Ok(Json(service.enrol(&caller, id, body.into()).await?))
 }
 
+/// Add one entrant
+#[utoipa::path(post, path = "/api/v1/tournaments/{id}/entrants/new", tag = "tournaments", security(("token" = [])),
+    params(("id" = Uuid, Path)), request_body = NewEntrant,
+    responses((status = 200, body = TournamentView)))]
+pub async fn add_entrant(
+    State(service): State<Service>,
+    caller: Caller,
+    Path(id): Path<Uuid>,
+    body: Body<NewEntrant>,
+) -> Reply<Json<TournamentView>> {
+    Ok(Json(service.add_entrant(&caller, id, body).await?))
+}
+
 /// Correct, replace or withdraw an entrant, or adjust his points
 #[utoipa::path(post, path = "/api/v1/tournaments/{id}/entrants/{entrant}", tag = "tournaments", security(("token" = [])),
     params(("id" = Uuid, Path), ("entrant" = i32, Path)), request_body = EntrantChange,
@@ -109,16 +134,17 @@ pub async fn make_round(
     Ok((StatusCode::CREATED, Json(service.make_round(&caller, id, body).await?)))
 }
 
-/// Take back the last round, if nobody has moved in it
+/// Take back the last round, if no move stands in it
 #[utoipa::path(post, path = "/api/v1/tournaments/{id}/rounds/{round}/cancellation", tag = "tournaments", security(("token" = [])),
-    params(("id" = Uuid, Path), ("round" = i32, Path)),
+    params(("id" = Uuid, Path), ("round" = i32, Path)), request_body = Option<TakeBack>,
     responses((status = 200, body = TournamentView)))]
 pub async fn take_back_round(
     State(service): State<Service>,
     caller: Caller,
     Path((id, round)): Path<(Uuid, i32)>,
+    body: Body<TakeBack>,
 ) -> Reply<Json<TournamentView>> {
-    Ok(Json(service.take_back_round(&caller, id, round).await?))
+    Ok(Json(service.take_back_round(&caller, id, round, body).await?))
 }
 
 /// Change what each result scores

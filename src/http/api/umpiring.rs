@@ -9,7 +9,7 @@ use crate::http::extract::Path;
 use crate::http::forms::{FileBytes, Files};
 use crate::record::audit::AuditResult;
 use crate::service::requests::{OtherBook, ResultGiven, StepRequest, Substitute, TimeRequest, UndoAsked};
-use crate::service::{Body, Caller, Created, GameView, Invitation, Matter, Need, Service};
+use crate::service::{Body, Caller, Created, GameView, Invitation, Matter, Need, ScoreView, Service};
 use crate::store::drafts::Draft;
 
 /// The findings that the caller knows of, with what has been done about each
@@ -172,4 +172,16 @@ pub async fn load(
     service.check_may_load(&caller)?;
     let zip = crate::http::intake::into_temporary_file(body, service.policy.record_bytes).await?;
     Ok((StatusCode::CREATED, Json(service.load(&caller, zip).await?)))
+}
+
+/// Objectives, losses and penalties, and the result that they give, as far as the caller may know
+#[utoipa::path(get, path = "/api/v1/games/{id}/score", tag = "games", security((), ("token" = [])),
+    params(("id" = Uuid, Path)),
+    responses((status = 200, body = ScoreView)))]
+pub async fn score(
+    State(service): State<Service>,
+    caller: Caller,
+    Path(id): Path<Uuid>,
+) -> Reply<Json<ScoreView>> {
+    Ok(Json(service.score(&caller, id).await?))
 }

@@ -7,18 +7,24 @@ use uuid::Uuid;
 use super::chart::figure;
 use super::layout::{Page, Visit};
 use super::parts::{capital, colours, opponents, players};
-use super::{picture, story};
+use super::{picture, score, story};
 use crate::http::api::download;
 use crate::http::extract::Path;
+use crate::record::penalties_in_words;
 use crate::record::timing::length;
 use crate::service::{GameView, Story};
 
-const STYLE: &str = concat!(include_str!("../../../web/style.css"), include_str!("../../../web/story.css"));
+const STYLE: &str = concat!(
+    include_str!("../../../web/style.css"),
+    include_str!("../../../web/story.css"),
+    include_str!("../../../web/score.css")
+);
 
 pub async fn file(visit: Visit, Path(id): Path<Uuid>) -> Page {
     let service = &visit.service;
     let game = service.game(&visit.caller, id).await?;
     let story = service.story(&visit.caller, id, None).await?;
+    let score = service.score(&visit.caller, id).await?;
     let mut pictures = Vec::new();
     if let Some(last) = story.moments.last() {
         let field = service.ground(&visit.caller, id).await?;
@@ -51,6 +57,7 @@ pub async fn file(visit: Visit, Path(id): Path<Uuid>) -> Page {
                 (opponents(&game))
                 p { (verdict(&game)) }
                 @if let Some(limit) = story::limit_of_view(&game) { p.notice { (limit) } }
+                (score::card(&game, &score))
                 div.views { @for (caption, picture) in &pictures { figure.chart { figcaption { strong { (caption) } } (picture) } } }
                 (story::account(&game, &story))
             } }
@@ -113,6 +120,7 @@ pub fn for_a_forum(game: &GameView, story: &Story) -> String {
             points.map(|(side, points)| format!("{}: {points} points", capital(side))).collect(),
         ),
         list("Findings, before any ruling", findings.collect()),
+        list("Penalties", penalties_in_words(game.penalties.clone())),
         list("Time taken", times.collect()),
     ]
     .concat()

@@ -11,13 +11,13 @@ use super::board::{board, order_of_battle, slider};
 use super::layout::{Page, Visit};
 use super::parts::{folded, instant, is_my_move, opponents, parcel, standing};
 use super::tabs::{Tab, tabs};
-use super::{agreements, conversation, needs, report, sending, story, terms, umpiring};
+use super::{
+    agreements, conversation, needs, report, result_form, score, sending, story, terms, tournament, umpiring,
+};
 use crate::hexgame::model::PlayedBy;
 use crate::http::extract::Path;
 use crate::record::Ending;
-use crate::service::{
-    AgreementsView, Army, Error, GameView, Happened, Matter, Message, MoveView, Standing, forfeits_in_words,
-};
+use crate::service::{AgreementsView, Army, Error, GameView, Happened, Matter, Message, MoveView, Standing};
 
 /// Older entries of the history start folded.
 const RECENT: usize = 8;
@@ -65,10 +65,18 @@ async fn page(mut visit: Visit, id: Uuid, seq: Option<i32>) -> Page {
         None => Vec::new(),
     };
     let words = conversation::unanswered(&visit, &game, &messages).await?;
+    let score = visit.service.score(&visit.caller, id).await?;
+    let part_of = visit.service.tournament_of(&visit.caller, &game).await?;
+    let result_form = result_form::result_form(&game, &score, part_of.as_ref());
+    // Whoever has a game to play or to umpire came for that first.
+    let is_at_work = agreed.is_some() && game.ending.is_none();
     let body = html! {
+        (tournament::link(part_of.as_ref()))
         (heading(&game))
+        @if is_at_work { (score::line(&game, &score)) }
         div.game.mapless[game.rulebook.is_none()] data-seq=(seq) data-newest=(newest) {
             div.lead {
+                @if !is_at_work { (score::card(&game, &score)) }
                 (needs::card(&visit, &game, words).await?)
                 (super::by_letter::held_card(&visit, &game).await?)
                 @if let Some(view) = &agreed { (agreements::doubt(&game, view)) }
@@ -80,7 +88,7 @@ async fn page(mut visit: Visit, id: Uuid, seq: Option<i32>) -> Page {
                 }
             }
             div.rest {
-                (tabs("More of this game", &details(&visit, &game, seq, agreed.as_ref(), &messages).await?))
+                (tabs("More of this game", &details(&visit, &game, seq, agreed.as_ref(), &messages, &result_form).await?))
                 @if game.role == Standing::Player { (devices(&visit, &game)) }
             }
         }
@@ -95,13 +103,14 @@ async fn details(
     seq: i32,
     agreed: Option<&AgreementsView>,
     messages: &[Message],
+    result_form: &Markup,
 ) -> Result<Vec<Tab>, Error> {
     let Visit { service, caller, .. } = visit;
     let matters = matters(visit, game).await?;
     let has_teammates =
         game.seats.iter().filter(|seat| seat.side.is_some() && seat.side == game.side).count() > 1;
     let this_move = html! {
-        @if awaits_result(game) { (result_card(visit, game).await?) }
+        @if awaits_result(game) { (result_card(visit, game, result_form).await?) }
         section.card #move { (one_move(visit, game, seq, &matters).await?) }
         @if is_my_move(game) { section.card.mine #send { h2 { "Your move" } (sending::panel(visit, game).await?) } }
         @if has_teammates && !caller.is_by_letter() { (terms::drafts(game, &service.drafts(caller, game.id, None).await?)) }
@@ -135,8 +144,8 @@ async fn details(
         tabs.push(Tab::new("agreements", "Flags", agreements::card(game, view)));
     }
     if game.directs || game.side.is_some() {
-        let result = html! { @if !awaits_result(game) { div #result { (umpiring::result_form(game)) } } };
-        tabs.push(Tab::new("ending", "Result", terms::ending(game, &forfeits_in_words(&matters), result)));
+        let result = html! { @if !awaits_result(game) { div #result { (folded(result_form::verb(game), result_form.clone())) } } };
+        tabs.push(Tab::new("ending", "Result", terms::ending(game, result)));
     }
     Ok(tabs)
 }
@@ -157,14 +166,14 @@ fn awaits_result(game: &GameView) -> bool {
 }
 
 /// After the last turn: what the players need to agree on who won.
-async fn result_card(visit: &Visit, game: &GameView) -> Result<Markup, Error> {
+async fn result_card(visit: &Visit, game: &GameView, result_form: &Markup) -> Result<Markup, Error> {
     let end = visit.service.position(&visit.caller, game.id, None, None).await?;
     Ok(html! {
         section.card.mine #result {
             h2 { "The last turn has been played. Who won?" }
             div.cards {
                 div { (story::outcome(game, &Army::all_in(&end, &game.sides), &end.objectives)) }
-                div { (umpiring::result_fields(game)) }
+                div { (result_form) }
             }
         }
     })
@@ -173,7 +182,6 @@ async fn result_card(visit: &Visit, game: &GameView) -> Result<Markup, Error> {
 pub fn heading(game: &GameView) -> Markup {
     html! {
         header.heading.of-game {
-            @if let Some(id) = game.tournament.filter(|_| game.role != Standing::Viewer) { p.eyebrow { a href={ "/tournaments/" (id) } { "The tournament" } } }
             h1 { a href={ "/games/" (game.id) } { (game.title) } }
             (opponents(game))
             (standing(game))

@@ -7,13 +7,16 @@ use super::parts::{capital, field, folded, form};
 use super::rules::reference;
 use crate::http::extract::Path;
 use crate::record::{GameTerms, Judging};
-use crate::service::Offer;
+use crate::service::{Offer, TournamentOffer};
 
 fn session_form(fields: Markup, button: &str) -> Markup {
     html! { form.session method="post" { (fields) button.primary { (button) } output {} } }
 }
 
 pub async fn invitation(visit: Visit, Path(invitation): Path<String>) -> Page {
+    if let Some(offer) = visit.service.tournament_offer(&invitation).await? {
+        return to_tournament(&visit, &offer, &invitation);
+    }
     let offer = visit.service.offer(&invitation).await?;
     let is_mine =
         offer.taken_by.is_some() && offer.taken_by == visit.account.as_ref().map(|account| account.id);
@@ -35,6 +38,28 @@ pub async fn invitation(visit: Visit, Path(invitation): Path<String>) -> Page {
                 p.quiet { "There is no password. This browser will remember you, and will sign your turns." }
             }
             @if let Some(book) = &offer.book { (folded("Read the rules", reference(book, None))) }
+        }
+    };
+    visit.page("Invitation", &["session"], body)
+}
+
+/// For an entrant who has no game yet.
+fn to_tournament(visit: &Visit, offer: &TournamentOffer, invitation: &str) -> Page {
+    let entrant = &offer.entrant;
+    let body = html! {
+        section.card.narrow {
+            p.eyebrow { "An invitation for " (entrant.name) }
+            h1 { (offer.title) }
+            p { "You have no game to play in this round. Once you have joined, each of your games comes to you as its round is made, on the terms that the organiser sets." }
+            @if entrant.account.is_none() {
+                @if let Some(address) = &entrant.email { p.quiet { "Your mail goes to " (address) ". If that is not your address, do not join." } }
+                @if let Some(account) = &visit.account { p.quiet { "You would play as " (account.name) ". If that is not you, open this link in your own browser." } }
+                (session_form(html! { input type="hidden" name="invitation" value=(invitation); }, "Join"))
+            } @else if entrant.account == visit.account.as_ref().map(|account| account.id) {
+                p.actions { "You have joined. " a.button href={ "/tournaments/" (offer.tournament) } { "Open the tournament" } }
+            } @else {
+                p.notice { "This invitation has been used. If that was you on another device, " a href="/sign-in" { "sign in here too" } "." }
+            }
         }
     };
     visit.page("Invitation", &["session"], body)

@@ -100,7 +100,7 @@ impl Frame {
                     meta name="viewport" content="width=device-width, initial-scale=1";
                     title { (title) " · Arbiter" }
                     link rel="icon" href="/assets/icon.svg";
-                    @for sheet in ["style", "battle", "game", "story", "club", "editors", "books"] { link rel="stylesheet" href={ "/assets/" (sheet) ".css" }; }
+                    @for sheet in ["style", "battle", "game", "story", "score", "tournament", "club", "editors", "books"] { link rel="stylesheet" href={ "/assets/" (sheet) ".css" }; }
                     @for script in ["site"].iter().chain(scripts) {
                         script type="module" src={ "/assets/pages/" (script) ".js" } {}
                     }
@@ -114,6 +114,7 @@ impl Frame {
                             @if is_member { (link("/challenges", "Club")) }
                             (link("/guide", "Guide"))
                             (link("/watch", "Watch"))
+                            (link("/tournaments", "Tournaments"))
                             (link("/rules", "Rules"))
                             @if account.is_some() { (link("/inspect", "Inspect")) }
                             @match account {

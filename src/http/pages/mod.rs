@@ -4,6 +4,7 @@ mod account;
 mod after_action;
 mod agreements;
 mod assets;
+mod audit;
 mod battle_time;
 mod board;
 mod book_chooser;
@@ -30,9 +31,11 @@ mod oversight;
 mod parts;
 mod picture;
 mod report;
+mod result_form;
 mod roster;
 mod rule_choices;
 mod rules;
+mod score;
 mod sending;
 mod story;
 mod table;
@@ -78,9 +81,10 @@ pub fn add_to(routes: Routes) -> Routes {
         .post(Light, "/session/end", session::end)
         .get(Light, "/mail/{token}", account::seat_mail)
         .get(Light, "/confirm/{link}", account::confirm)
-        .get(Light, "/tournaments/new", tournament::new)
+        .get(Light, "/tournaments", tournament::list)
+        .get(Light, "/tournaments/new", tournament::staff::new)
         .get(Light, "/tournaments/{id}", tournament::page)
-        .get(Heavy, "/tournaments/{id}/round", tournament::round)
+        .get(Heavy, "/tournaments/{id}/round", tournament::staff::round)
         .get(Heavy, "/tournaments/{id}/totals", oversight::totals)
         .get(Records, "/tournaments/{id}/audit", oversight::audit)
         .get(Light, "/rules", rules::index)
@@ -98,7 +102,7 @@ pub fn add_to(routes: Routes) -> Routes {
         .get(Heavy, "/games/{id}/rules/proposed", game_rules::proposed)
         .get(Heavy, "/games/{id}/rules/text", game_rules::text)
         .get(Light, "/games/{id}/time", clock::sheet)
-        .get(Records, "/games/{id}/audit", umpiring::audit)
+        .get(Records, "/games/{id}/audit", audit::page)
         .get(Heavy, "/games/{id}/story", story::page)
         .get(Heavy, "/games/{id}/after-action", after_action::file)
         .get(Heavy, "/games/{id}/picture.svg", picture::of_game)

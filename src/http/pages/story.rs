@@ -8,8 +8,9 @@ use super::board::{board, slider, why_unshown};
 use super::chart::{Chart, figure};
 use super::layout::{Page, Visit};
 use super::parts::{capital, colours};
-use super::{after_action, game};
+use super::{after_action, game, score, tournament};
 use crate::http::extract::Path;
+use crate::record::penalties_in_words;
 use crate::record::timing::length;
 use crate::ruling::{HeldObjective, WITHHELD};
 use crate::service::{Army, GameView, Moment, Standing, Story};
@@ -17,12 +18,16 @@ use crate::service::{Army, GameView, Moment, Standing, Story};
 pub async fn page(visit: Visit, Path(id): Path<Uuid>) -> Page {
     let game = visit.service.game(&visit.caller, id).await?;
     let story = visit.service.story(&visit.caller, id, None).await?;
+    let score = visit.service.score(&visit.caller, id).await?;
+    let part_of = visit.service.tournament_of(&visit.caller, &game).await?;
     let stops: Vec<_> = story.moments.iter().map(|moment| moment.seq).collect();
     let controls = slider(&stops, stops.last().copied().unwrap_or(0));
     let body = html! {
+        (tournament::link(part_of.as_ref()))
         (game::heading(&game))
         p { a href={ "/games/" (id) } { "Back to the game" } }
         @if let Some(limit) = limit_of_view(&game) { p.notice { (limit) } }
+        (score::card(&game, &score))
         @if !stops.is_empty() {
             h2 { "The replay" }
             div #replay {
@@ -130,6 +135,7 @@ fn findings(game: &GameView, story: &Story) -> Markup {
             }
             p.quiet { "As they were reported, before any ruling. A query accuses nobody." }
         }
+        @for sentence in penalties_in_words(game.penalties.clone()) { p { (sentence) } }
     }
 }
 
@@ -142,7 +148,7 @@ pub fn outcome(game: &GameView, armies: &[Army], objectives: &[HeldObjective]) -
     };
     html! {
         table.figures {
-            tr { th {} @for army in armies { th { (capital(&army.side)) } } }
+            tr { td {} @for army in armies { th { (capital(&army.side)) } } }
             (row("Strength", &|army| army.men))
             (row("Losses", &|army| army.men_lost))
             @if armies.iter().any(|army| army.guns + army.guns_lost > 0) { (row("Guns", &|army| army.guns)) (row("Guns lost", &|army| army.guns_lost)) }

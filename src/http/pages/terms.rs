@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::layout::Visit;
 use super::parts::{capital, field, folded, form, instant, publicity_fields};
-use crate::record::Judging;
+use crate::record::{Judging, penalties_in_words};
 use crate::service::{GameView, SeatView, Standing};
 
 pub fn seats(visit: &Visit, game: &GameView) -> Markup {
@@ -94,7 +94,8 @@ pub fn drafts(game: &GameView, drafts: &[crate::store::drafts::Draft]) -> Markup
 }
 
 /// `result` is the form that proposes or rules one.
-pub fn ending(game: &GameView, forfeits: &[String], result: Markup) -> Markup {
+pub fn ending(game: &GameView, result: Markup) -> Markup {
+    let forfeits = penalties_in_words(game.penalties.clone());
     html! {
         section.card #ending {
             h2 { "Result" }
@@ -102,7 +103,7 @@ pub fn ending(game: &GameView, forfeits: &[String], result: Markup) -> Markup {
                 Some(result) => p { "It is " (result) "." },
                 None => p { "There is none yet. It takes both sides, or a ruling." },
             }
-            @if !forfeits.is_empty() { p.notice #forfeits { (forfeits.join(" ")) " Allow for that in the result." } }
+            @if !forfeits.is_empty() { p.notice #forfeits { (forfeits.join(" ")) " Any score that is shown here allows for that." } }
             (result)
             @if game.side.is_some() && game.ending.is_none() {
                 (folded("Concede", form(format_args!("games/{}/concession", game.id), html! {

@@ -2,6 +2,7 @@
 
 mod conduct;
 mod difference;
+mod play;
 mod rerun;
 mod verdict;
 
@@ -10,6 +11,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
+pub use self::play::Play;
 pub use self::verdict::AuditResult;
 use super::archive::{
     COUNT, Count, README, RECORD_NAMESPACE, SERVER_SIGNERS, SUMS, SUMS_SIGNATURE, blob_path, entry_path,
@@ -57,6 +59,7 @@ pub fn audit(files: Unzipped, options: &AuditOptions) -> (AuditResult, Option<Re
         if verdict.faults.is_empty() {
             record.battle = rerun::compare(record, options, &mut verdict);
         }
+        verdict.key_checked = options.key.is_some();
         if options.key.as_ref().is_some_and(|key| key.to_string() != record.count.server_key) {
             verdict.faults.push(format!("{COUNT}: the record is signed by another key than the one given"));
         }
@@ -81,6 +84,7 @@ pub fn audit(files: Unzipped, options: &AuditOptions) -> (AuditResult, Option<Re
 
 /// Checks the seal, and the chain as far as it can be read.
 fn read(files: Unzipped, verdict: &mut AuditResult) -> Result<Record> {
+    ensure!(files.paths().next().is_some(), "the zip is empty, so there is no record to check");
     let count: Count =
         serde_json::from_slice(&files.read(COUNT)?).with_context(|| format!("{COUNT} cannot be read"))?;
     ensure!(count.format == 1, "{COUNT}: this is format {}, which needs a later arbiter", count.format);

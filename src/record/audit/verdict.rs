@@ -6,12 +6,12 @@ use std::fmt::{self, Display, Formatter};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::Record;
+use super::{Play, Record};
 use crate::input::{listed, printable};
 use crate::record::Turn;
 use crate::record::archive::entry_path;
 use crate::record::settlements::Settlements;
-use crate::record::{Entry, EntryKind, GameStatus, Key};
+use crate::record::{Entry, EntryKind, GameStatus, Key, Ledger, withheld};
 use crate::ruling::Finding;
 
 /// Lists are cut to this many lines, to keep to a page.
@@ -23,7 +23,10 @@ type Tally = BTreeMap<String, BTreeMap<String, Vec<i32>>>;
 #[derive(Default, Serialize, Deserialize, ToSchema)]
 #[schema(as = Verdict)]
 pub struct AuditResult {
+    /// The record is whole and unchanged. That says nothing of the `play`.
     pub sound: bool,
+    /// Whether its seal was held against a key that the auditor brought. If not, anyone could have made it.
+    pub key_checked: bool,
     pub game: Option<uuid::Uuid>,
     pub title: String,
     /// What the record holds, in sentences.
@@ -37,6 +40,7 @@ pub struct AuditResult {
     /// By side and rule, the moves with a violation, as they were reported.
     #[schema(value_type = Object)]
     pub violations: Tally,
+    pub play: Option<Play>,
     pub trial: Option<Trial>,
     /// Why the caller is told only whether it is sound.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -120,6 +124,14 @@ impl AuditResult {
                 _ => {}
             }
         }
+        for turn in record.turns() {
+            withheld::mend(&mut status, turn);
+        }
+        match Ledger::of_entries(&record.entries, &record.files) {
+            Ok(ledger) => status.ledger = ledger,
+            Err(error) => self.faults.push(format!("the penalties cannot be read: {error:#}")),
+        }
+        self.play = Some(Play::of(record, creation, &status));
         self.violations = tally(record.turns(), &status.settlements);
         let count = |is_counted: fn(&Turn) -> bool| record.turns().filter(|turn| is_counted(turn)).count();
         self.summary = vec![
@@ -167,37 +179,71 @@ fn lines(tally: &Tally) -> Vec<String> {
         .collect()
 }
 
+impl AuditResult {
+    pub const NO_KEY: &str = "Nobody's key was checked. With no --key, a record is held only against the key that \
+        it carries, so anyone could have made it.";
+
+    /// Its first line, which is only about the record.
+    pub fn headline(&self) -> String {
+        let game = self.game.map(|id| format!(": {} ({id})", printable(&self.title))).unwrap_or_default();
+        format!("{}{game}", if self.sound { "SOUND RECORD" } else { "NOT SOUND" })
+    }
+
+    /// Whether the record is genuine, with nothing of the play.
+    pub fn of_the_record(&self) -> impl Display {
+        fmt::from_fn(|f| {
+            writeln!(f, "{}", self.headline())?;
+            if let Some(why) = &self.withheld {
+                return writeln!(f, "{why}");
+            }
+            if !self.sound {
+                return section(f, "Faults", &self.faults);
+            }
+            self.summary.iter().try_for_each(|line| writeln!(f, "{}", printable(line)))?;
+            writeln!(f, "\nThe record: unchanged since it was sealed. That says nothing of the play.")?;
+            writeln!(
+                f,
+                "The chain, every signature and every receipt hold. Moves judged again: {}.",
+                self.replayed
+            )?;
+            let key = if self.key_checked { "It was sealed by the key that you gave." } else { Self::NO_KEY };
+            writeln!(f, "{key}")?;
+            writeln!(
+                f,
+                "No signature proves that a turn was played only once, or that a claimed result is true."
+            )?;
+            section(
+                f,
+                "Decided differently by another engine, which is not tampering",
+                &self.decided_differently,
+            )?;
+            section(f, "Notes", &self.notes)
+        })
+    }
+
+    /// `None` for a record that is not sound, since nothing in it can be relied on.
+    pub fn reliable_play(&self) -> Option<&Play> {
+        if self.sound { self.play.as_ref() } else { None }
+    }
+}
+
+impl Display for Trial {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let mut found = lines(&self.violations);
+        found.extend(self.stopped.clone().or(found.is_empty().then(|| "None.".into())));
+        section(f, &format!("Violations under {}", self.title), &found)
+    }
+}
+
 impl Display for AuditResult {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let game = self.game.map(|id| format!(": {} ({id})", printable(&self.title))).unwrap_or_default();
-        writeln!(f, "{}{game}", if self.sound { "SOUND" } else { "NOT SOUND" })?;
-        if let Some(why) = &self.withheld {
-            return writeln!(f, "{why}");
+        write!(f, "{}", self.of_the_record())?;
+        if let Some(play) = self.reliable_play() {
+            writeln!(f, "\nThe play: {}", printable(&play.summary()))?;
+            // No line is cut here, or the one finding that matters could be.
+            play.lines().iter().try_for_each(|line| writeln!(f, "  - {}", printable(line)))?;
+            writeln!(f, "{}", printable(&play.penalties_in_words()))?;
         }
-        if !self.sound {
-            return section(f, "Faults", &self.faults);
-        }
-        self.summary.iter().try_for_each(|line| writeln!(f, "{}", printable(line)))?;
-        writeln!(
-            f,
-            "The chain, every signature and every receipt hold. Moves judged again: {}.",
-            self.replayed
-        )?;
-        section(f, "Violations reported, before any ruling", &lines(&self.violations))?;
-        section(
-            f,
-            "Decided differently by another engine, which is not tampering",
-            &self.decided_differently,
-        )?;
-        section(f, "Notes", &self.notes)?;
-        if let Some(trial) = &self.trial {
-            let mut found = lines(&trial.violations);
-            found.extend(trial.stopped.clone().or(found.is_empty().then(|| "None.".into())));
-            section(f, &format!("Violations under {}", trial.title), &found)?;
-        }
-        writeln!(
-            f,
-            "\nNo signature proves that a turn was played only once, or that a claimed result is true."
-        )
+        self.trial.iter().try_for_each(|trial| write!(f, "{trial}"))
     }
 }

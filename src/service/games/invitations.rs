@@ -15,7 +15,7 @@ use crate::service::accounts::{enrol_key, issue_token};
 use crate::service::games::requests::AcceptInvitation;
 use crate::service::locked_game::LockedGame;
 use crate::service::mail::notices;
-use crate::service::tournaments::seating;
+use crate::service::tournaments::{inviting, seating};
 use crate::service::{Body, Caller, Error, Result, Service, now};
 use crate::store::accounts::Token;
 use crate::store::games::Game;
@@ -28,7 +28,10 @@ const RETRY_WINDOW: TimeDelta = TimeDelta::hours(24);
 #[derive(Serialize, Deserialize, utoipa::ToSchema)]
 pub struct Accepted {
     pub token: String,
-    pub game: Uuid,
+    /// Absent for an entrant who has no game yet. He has joined the `tournament`.
+    pub game: Option<Uuid>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tournament: Option<Uuid>,
     /// Absent for the umpire's seat.
     pub side: Option<String>,
     /// The invited address, if the seat's reports are mailed to it.
@@ -68,6 +71,9 @@ fn unknown() -> Error {
 
 /// If an entrant's game has ended without him, his invitation opens one that is still running.
 async fn invited(db: &mut Db, invitation: &str) -> Result<Seat> {
+    if let Some(seat) = inviting::seat_for(db, invitation).await? {
+        return Ok(seat);
+    }
     let seat = store::seats::invited_by(db, &sha256(invitation.trim())).await?;
     let seat = seat.filter(|seat| seat.expires_at.is_none_or(|time| time > now())).ok_or_else(unknown)?;
     let entrant = store::tournaments::entrant_of_seat(db, seat.game_id, seat.number).await?;
@@ -123,6 +129,9 @@ impl Service {
 
     /// The mail token shows that the invitation came by mail.
     pub async fn join(&self, caller: &Caller, request: AcceptInvitation, device: Device) -> Result<Accepted> {
+        if let Some(accepted) = self.join_tournament(caller, &request, &device).await? {
+            return Ok(accepted);
+        }
         let AcceptInvitation { invitation, mail, key } = &request;
         let signed_in = caller.signed_in().ok().map(|_| caller.acting()).transpose()?;
         let mut db = self.pool.begin().await?;
@@ -220,7 +229,13 @@ impl Service {
         // An invitation is too weak a proof to be told an account's own address.
         let mail_to =
             reached.map(|(_, address)| address).filter(|address| seat.email.as_ref() == Some(address));
-        Ok(Accepted { token, game: id, side: seat.side, mail_to: mail_to.filter(|_| self.policy.sends_mail) })
+        Ok(Accepted {
+            token,
+            game: Some(id),
+            tournament: None,
+            side: seat.side,
+            mail_to: mail_to.filter(|_| self.policy.sends_mail),
+        })
     }
 }
 

@@ -33,7 +33,7 @@ use super::access::{Access, Standing};
 use super::{Caller, Error, Result, Service};
 use crate::hexgame::model::Agreement;
 use crate::moves::MoveLog;
-use crate::record::{Ending, EntryKind, GameResult, GameTerms, Publicity};
+use crate::record::{Ending, EntryKind, GameResult, GameTerms, Penalty, Publicity};
 use crate::ruling::{Reader, ToPlay};
 use crate::service::Body;
 use crate::service::games::requests::Consent;
@@ -80,6 +80,9 @@ pub struct GameView {
     pub clock: Option<super::ClockView>,
     #[serde(default)]
     pub result: Option<GameResult>,
+    /// By side: what the book and rulings have cost it, as far as the caller has been told.
+    #[serde(default)]
+    pub penalties: BTreeMap<String, Penalty>,
     #[serde(default)]
     pub tournament: Option<Uuid>,
     /// Whether the caller may replace a player or rule a result.
@@ -95,6 +98,9 @@ pub struct GameView {
     pub kept: Vec<i32>,
     #[serde(default)]
     pub requests: Requests,
+    /// In the answer to a result that no longer fits a later round of its knockout.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
 }
 
 /// What waits for an answer. Viewers are not told.
@@ -168,6 +174,7 @@ impl GameView {
             if access.reader == Reader::Public { access.shown_to_viewers() } else { Some(access.game.seq) };
         let role = access.standing();
         let has_umpire = access.has_umpire();
+        let penalties = access.penalties();
         let game = access.game;
         let accepted = |seat: &Seat| {
             Some(Acceptance {
@@ -197,7 +204,9 @@ impl GameView {
             shown_seq,
             clock,
             requests,
+            message: None,
             result: game.status.result.clone(),
+            penalties: game.sides().into_iter().zip(penalties.into_iter().flatten()).collect(),
             tournament: game.tournament_id,
             directs: access.directs,
             has_umpire,

@@ -1,6 +1,5 @@
 //! Works out, once, what an earlier release did not keep of a game.
 
-use anyhow::Context;
 use serde_json::{Value, json};
 use sqlx::Connection;
 
@@ -8,7 +7,7 @@ use super::way_played::way_played;
 use crate::hexgame::files::read_scenario;
 use crate::hexgame::model::{PlayedBy, Scenario};
 use crate::hexgame::wds::Fingerprint;
-use crate::record::{GameStatus, withheld};
+use crate::record::{GameStatus, Ledger, withheld};
 use crate::service::locked_game::LockedGame;
 use crate::service::scenarios::secrecy::fingerprints_of;
 use crate::store::games::Game;
@@ -28,6 +27,7 @@ pub async fn bring_up_to_date(db: &mut Db) -> anyhow::Result<()> {
         let Some(id) = store::games::claim_outdated(&mut db).await? else { break };
         let mut game = LockedGame::lock(&mut db, id).await?;
         read_stored_files(&mut db, &mut game).await?;
+        game.save(&mut db).await?;
         db.commit().await?;
     }
     mend_templates(db).await
@@ -52,6 +52,13 @@ async fn mend_templates(db: &mut Db) -> anyhow::Result<()> {
 
 /// Works out what follows from the files of a game that an earlier release, or another server, took in.
 pub async fn read_stored_files(db: &mut Db, game: &mut LockedGame) -> anyhow::Result<()> {
+    let entries = store::record::entries(db, game.id).await?;
+    let files = store::record::blobs(db, game.id, &Ledger::files_needed(&entries)).await?;
+    match Ledger::of_entries(&entries, &files) {
+        Ok(ledger) => game.status.ledger = ledger,
+        // One damaged game must not keep the service from starting. Its audit reports the fault.
+        Err(error) => tracing::error!(game = %game.id, ?error, "the book's penalties cannot be read"),
+    }
     let scenario = match &game.scenario_sha256 {
         Some(hash) => {
             // A table's is no hex scenario, and has no saves.
@@ -88,9 +95,7 @@ async fn add_fingerprints(db: &mut Db, game: &Game, scenario: Option<&Scenario>)
 /// For a game that an earlier release kept, here or on another server.
 pub async fn mend_withheld_disputes(db: &mut Db, game: &mut LockedGame) -> anyhow::Result<()> {
     for turn in store::record::parts(db, game.id, &withheld::parts_to_mend(&game.status)).await? {
-        let hash = turn.reports.get("umpire").context("a turn lacks a view")?;
-        let report = serde_json::from_slice(&store::record::blob(db, game.id, hash).await?)?;
-        withheld::mend(&mut game.status, &turn, &report);
+        withheld::mend(&mut game.status, &turn);
     }
     Ok(())
 }

@@ -7,9 +7,10 @@ use super::notices::about;
 use crate::input::{capital, listed};
 use crate::mail::{Letter, Part};
 use crate::record::disputes::{Status, title_of};
+use crate::record::{Told, penalties_in_words};
 use crate::ruling::{Level, Reader, Situation};
 use crate::service::access::{Access, Standing};
-use crate::service::{Army, Matter, Result, Service, forfeits_in_words, off_thread};
+use crate::service::{Army, Matter, Result, Service, off_thread};
 use crate::store::Db;
 
 impl Service {
@@ -37,7 +38,7 @@ impl Service {
             let armies = Army::all_in(&end, &game.sides());
             parts.extend(armies.iter().map(|army| Part::Text(fortunes(army, &end))));
             let matters = self.matters_for(db, access).await?;
-            let forfeits = forfeits_in_words(&matters);
+            let forfeits = penalties_in_words(game.sides().into_iter().zip(game.penalties(Told::EVERYTHING)));
             parts.push(Part::Text(if forfeits.is_empty() {
                 "No penalties.".into()
             } else {

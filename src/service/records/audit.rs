@@ -111,6 +111,10 @@ impl Service {
     pub async fn tournament_record(&self, caller: &Caller, id: Uuid) -> Result<(String, File)> {
         let games = self.games_to_audit(caller, id).await?;
         let given: Vec<_> = games.iter().filter(|(_, may_have)| *may_have).map(|(game, _)| *game).collect();
+        if given.is_empty() {
+            let reason = "There is no record to download yet. You get a game's record once you umpire it or it is over.";
+            return Err(Error::Conflict("no-record", reason.into()));
+        }
         let name = match games.len() {
             all if all == given.len() => format!("tournament-{id}.zip"),
             all => format!("tournament-{id}-{}-of-{all}-games.zip", given.len()),

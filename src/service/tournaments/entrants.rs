@@ -2,14 +2,15 @@
 
 use uuid::Uuid;
 
-use super::requests::EntrantChange;
-use super::{TournamentView, open_as_staff, seating};
+use super::requests::{EntrantChange, NewEntrant};
+use super::{Event, TournamentView, open_as_staff, seating};
 use crate::input::{Refusal, is_same_address, is_same_name, listed};
 use crate::service::games::requests::Substitute;
 use crate::service::{Body, Caller, Error, Invitation, Result, Service, off_thread};
 use crate::store::seats::Seat;
 use crate::store::tournaments::{Entrant, EntrantId};
 use crate::store::{self, Db};
+use crate::tournament::System;
 use crate::tournament::roster::{Entered, MAX_ENTRANTS, Roster, read_roster};
 
 /// The names on a sheet, by what was done about them.
@@ -63,10 +64,10 @@ impl Service {
         let Roster { people, notes } = self.check_roster(caller, sheet).await?;
         let mut db = self.pool.begin().await?;
         store::tournaments::lock(&mut db, id).await?;
-        let entrants = open_as_staff(&mut db, caller, id).await?.entrants;
+        let event = open_as_staff(&mut db, caller, id).await?;
+        let entrants = &event.entrants;
         let id_of = |entrant: &Entrant| EntrantId { tournament: id, number: entrant.number };
         lock_games(&mut db, caller.account, &entrants.iter().map(id_of).collect::<Vec<_>>()).await?;
-        let own = store::accounts::get(&mut db, caller.account).await?.unwrap_or_default();
         let former = store::tournaments::former(&mut db, id).await?;
         let mut done = Enrolment::default();
         for Entered { name, email } in people {
@@ -87,25 +88,38 @@ impl Service {
                     seating::rename(&mut db, id_of(old), &name).await?;
                     done.corrected.push(name);
                 }
-                _ if entrants.len() + done.added == MAX_ENTRANTS => {
-                    let cause = format!("this is over the limit of {MAX_ENTRANTS} entrants");
-                    return Err(Refusal::of("roster", "", cause).into());
-                }
                 _ => {
                     done.added += 1;
-                    let number = (entrants.len() + done.added) as i32;
-                    let account = has_address(&own.email).then_some(own.id);
-                    store::tournaments::save_entrant(
-                        &mut db,
-                        id,
-                        &Entrant { number, name, email, account, withdrawn: false },
-                    )
-                    .await?;
+                    let number = entrants.len() + done.added;
+                    add(&mut db, &event, number, Entered { name, email }, caller.account).await?;
                 }
             }
         }
         db.commit().await?;
-        let message = [vec![done.in_words()], notes].concat().join(" ");
+        let message = [notes, vec![done.in_words()]].concat().join(" ");
+        Ok(TournamentView { message: Some(message), ..self.tournament(caller, id).await? })
+    }
+
+    pub async fn add_entrant(
+        &self,
+        caller: &Caller,
+        id: Uuid,
+        body: Body<NewEntrant>,
+    ) -> Result<TournamentView> {
+        let mut db = self.pool.begin().await?;
+        store::tournaments::lock(&mut db, id).await?;
+        let event = open_as_staff(&mut db, caller, id).await?;
+        let NewEntrant { name, email } = body.read()?;
+        let is_he = |old: &&Entrant| {
+            is_same_name(&old.name, &name) || is_same_address(old.email.as_deref(), email.as_deref())
+        };
+        if let Some(old) = event.entrants.iter().find(is_he) {
+            let reason = format!("{} is already entered, with that name or address.", old.name);
+            return Err(Error::Conflict("entrant", reason));
+        }
+        let message = format!("{name} is entered. He is invited when the next round is made.");
+        add(&mut db, &event, event.entrants.len() + 1, Entered { name, email }, caller.account).await?;
+        db.commit().await?;
         Ok(TournamentView { message: Some(message), ..self.tournament(caller, id).await? })
     }
 
@@ -119,13 +133,17 @@ impl Service {
     ) -> Result<TournamentView> {
         let mut db = self.pool.begin().await?;
         store::tournaments::lock(&mut db, id).await?;
-        let entrants = open_as_staff(&mut db, caller, id).await?.entrants;
-        let old = entrants.into_iter().find(|entrant| entrant.number == number);
+        let event = open_as_staff(&mut db, caller, id).await?;
+        let old = event.entrants.iter().find(|entrant| entrant.number == number);
         let old = old.ok_or(Error::NotFound("There is no such entrant.".into()))?;
         let change = body.read()?;
+        let returns = old.withdrawn && change.withdrawn == Some(false);
+        if returns && self.tally(&mut db, &event).await?.standings.bracket.has_no_place_for(number) {
+            return Err(too_late(&old.name));
+        }
         let entrant = EntrantId { tournament: id, number };
         lock_games(&mut db, caller.account, &[entrant]).await?;
-        let invitation = self.change_person(&mut db, entrant, &old, &change, caller.account).await?;
+        let invitation = self.change_person(&mut db, entrant, old, &change, caller.account).await?;
         if let Some(withdrawn) = change.withdrawn {
             let present = store::tournaments::entrant(&mut db, entrant).await?;
             store::tournaments::save_entrant(&mut db, id, &Entrant { withdrawn, ..present }).await?;
@@ -163,6 +181,9 @@ impl Service {
             };
             let seats = seating::hand_over(db, id, &substitute, by).await?;
             invitation = self.seat_substitute(db, &seats, &substitute, by).await?;
+            if invitation.is_none() {
+                invitation = self.invite_if_waiting(db, id).await?;
+            }
             for seat in seats.iter().filter(|_| is_disowned) {
                 store::seats::release_if_unplayed(db, seat).await?;
             }
@@ -180,6 +201,30 @@ impl Service {
         }
         Ok(invitation)
     }
+}
+
+/// One who has the address of the account that adds him is that account.
+async fn add(db: &mut Db, event: &Event, number: usize, person: Entered, by: Uuid) -> Result<()> {
+    let (Entered { name, email }, tournament) = (person, &event.tournament);
+    if tournament.rules.format == System::Knockout && tournament.rounds > 0 {
+        return Err(too_late(&name));
+    }
+    if number > MAX_ENTRANTS {
+        let cause = format!("this is over the limit of {MAX_ENTRANTS} entrants");
+        return Err(Refusal::of("roster", "", cause).into());
+    }
+    let own = store::accounts::get(db, by).await?.unwrap_or_default();
+    let account = is_same_address(own.email.as_deref(), email.as_deref()).then_some(by);
+    let entrant = Entrant { number: number as i32, name, email, account, withdrawn: false };
+    Ok(store::tournaments::save_entrant(db, tournament.id, &entrant).await?)
+}
+
+fn too_late(name: &str) -> Error {
+    let reason = format!(
+        "The knockout has been drawn without {name}, so he would never be paired. Nothing was changed. Take back its \
+         rounds to draw it again, or bring him in as another entrant's substitute."
+    );
+    Error::Conflict("drawn", reason)
 }
 
 /// "This is me."

@@ -1,14 +1,19 @@
 //! A tournament: its staff, its roster, and the one table that shows every game.
 
 mod entrants;
+pub mod inviting;
+pub mod listing;
 pub mod requests;
 pub mod rounds;
 pub mod seating;
+mod take_back;
+mod tally;
 
 use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
+use self::tally::{Played, Tally};
 use super::games::open_all;
 use super::games::plan::Purpose;
 use super::parted::Parted;
@@ -18,9 +23,9 @@ use crate::record::GameResult;
 use crate::service::Body;
 use crate::service::tournaments::requests::{DeputyChange, NewTournament};
 use crate::store::games::Game;
-use crate::store::tournaments::{Entrant, Pairing, Tournament};
+use crate::store::tournaments::{Entrant, Tournament};
 use crate::store::{self, Db};
-use crate::tournament::{Meeting, Place, Rules, Scoring, standings};
+use crate::tournament::{Bracket, Place, Rules, Scoring, Standings};
 
 #[derive(Serialize, ToSchema)]
 pub struct Listed {
@@ -42,7 +47,16 @@ pub struct TournamentView {
     pub entrants: Vec<Entrant>,
     pub boards: Vec<Board>,
     pub standings: Vec<Place>,
-    /// After a change to the roster: what was done.
+    /// Empty, but in a knockout.
+    pub bracket: Bracket,
+    /// Whether its format has anyone left to pair, now or once the results are in.
+    pub has_rounds_left: bool,
+    pub is_over: bool,
+    /// Once it is over: the entrant who has won, or all who share the first place.
+    pub winners: Vec<i32>,
+    /// Where a correction no longer fits a later round of a knockout.
+    pub warnings: Vec<String>,
+    /// After a change: what was done.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
     /// After an entrant has been replaced: the substitute's invitation, shown only this once.
@@ -57,6 +71,8 @@ pub struct Board {
     pub board: i32,
     /// The entrants, the first side's first.
     pub entrants: Vec<i32>,
+    /// Who played it for each of them. A substitute may since have taken over.
+    pub players: Vec<String>,
     pub sides: Vec<String>,
     pub is_over: bool,
     pub result: Option<GameResult>,
@@ -103,48 +119,8 @@ pub async fn open_as_staff(db: &mut Db, caller: &Caller, id: Uuid) -> Result<Eve
 }
 
 impl Event {
-    pub async fn tally(
-        &self,
-        db: &mut Db,
-        pairings: &[Pairing],
-        games: &[Game],
-    ) -> Result<(Vec<Meeting>, Vec<Place>)> {
-        let meeting = |pairing: &Pairing| {
-            let game =
-                games.iter().find(|game| Some(game.id) == pairing.game_id).filter(|game| game.is_over());
-            let result = game.and_then(|game| {
-                let GameResult { winner, level } = game.status.result.as_ref()?;
-                Some((
-                    winner.as_ref().and_then(|side| {
-                        if *side == game.first_side { Some(pairing.first) } else { pairing.second }
-                    }),
-                    *level,
-                ))
-            });
-            // While a game runs, a penalty could tell of a hidden finding.
-            let penalties =
-                game.map_or([0; 2], |game| game.sides().map(|side| game.status.rulings_against(&side).0));
-            Meeting {
-                round: pairing.round,
-                board: pairing.board,
-                first: pairing.first,
-                second: pairing.second,
-                result,
-                penalties,
-            }
-        };
-        let meetings: Vec<_> = pairings.iter().map(meeting).collect();
-        let name = |entrant: &store::tournaments::Entrant| {
-            (entrant.number, entrant.name.clone() + if entrant.withdrawn { " (withdrawn)" } else { "" })
-        };
-        let names: Vec<_> = self.entrants.iter().map(name).collect();
-        let places = standings(
-            &self.tournament.rules,
-            &names,
-            &meetings,
-            &store::tournaments::adjustments(db, self.tournament.id).await?,
-        );
-        Ok((meetings, places))
+    fn entrant(&self, number: i32) -> &Entrant {
+        &self.entrants[number as usize - 1]
     }
 }
 
@@ -179,25 +155,25 @@ impl Service {
     pub async fn tournament(&self, caller: &Caller, id: Uuid) -> Result<TournamentView> {
         let mut db = self.pool.begin_with(store::SNAPSHOT).await?;
         let event = open(&mut db, caller, id).await?;
-        let pairings = store::tournaments::pairings(&mut db, id).await?;
-        let games = store::games::of_tournament(&mut db, id).await?;
-        let (_, standings) = event.tally(&mut db, &pairings, &games).await?;
-        let mut opened = open_all(&mut db, caller, games.clone()).await?;
+        let Tally { boards: played, standings } = self.tally(&mut db, &event).await?;
+        let Standings { places, bracket, has_rounds_left, is_over, winners } = standings;
+        let games = played.iter().filter_map(|board| board.game.clone()).collect();
+        let mut opened = open_all(&mut db, caller, games).await?;
         let mut boards = Vec::new();
-        for pairing in pairings {
-            let game = games.iter().find(|game| Some(game.id) == pairing.game_id);
+        for Played { meeting, game } in played {
+            let entrants: Vec<_> = meeting.entrants().collect();
+            let game = game.as_ref();
+            let access =
+                opened.extract_if(.., |access| Some(access.game.id) == game.map(|game| game.id)).next();
             boards.push(Board {
-                round: pairing.round,
-                board: pairing.board,
-                entrants: [pairing.first].into_iter().chain(pairing.second).collect(),
+                round: meeting.round,
+                board: meeting.board,
+                players: meeting.names[..entrants.len()].to_vec(),
+                entrants,
                 sides: game.into_iter().flat_map(Game::sides).collect(),
                 is_over: game.is_none_or(Game::is_over),
                 result: game.and_then(|game| game.status.result.clone()),
-                game: opened
-                    .extract_if(.., |access| Some(access.game.id) == pairing.game_id)
-                    .next()
-                    .map(GameView::of)
-                    .transpose()?,
+                game: access.map(GameView::of).transpose()?,
             });
         }
         let Event {
@@ -224,7 +200,12 @@ impl Service {
             deputies,
             entrants,
             boards,
-            standings,
+            standings: places,
+            warnings: bracket.contradictions(),
+            bracket,
+            has_rounds_left,
+            is_over,
+            winners,
             message: None,
             link: None,
         })
@@ -279,7 +260,7 @@ impl Service {
             }
             matters.extend(access.matters(
                 &store::record::entries(&mut db, access.game.id).await?,
-                &Default::default(),
+                None,
                 &[],
             ));
         }

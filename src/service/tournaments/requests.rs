@@ -1,10 +1,11 @@
 //! The requests that make a tournament and run it. A template is set aside, and kept as it was sent.
 
+use serde::Deserialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use crate::input::{Fields, Node};
-use crate::service::request::{Request, email, words};
+use crate::input::{Fields, Node, Refusal};
+use crate::service::request::{Body, Request, email, words};
 use crate::tournament::roster::MAX_ENTRANTS;
 use crate::tournament::{Pair, Rules, Scoring, System};
 
@@ -31,6 +32,38 @@ impl Request<Option<String>> for NewTournament {
         fields.required("template")?;
         let Rules { format, mirrored, public, scoring } = rules?;
         Some(Self { title: title?, format, mirrored, public, scoring, template: template? })
+    }
+}
+
+#[derive(ToSchema)]
+pub struct NewEntrant {
+    #[schema(min_length = 1, max_length = 200)]
+    pub name: String,
+    #[schema(format = Email)]
+    pub email: Option<String>,
+}
+
+impl Request for NewEntrant {
+    fn read(fields: &mut Fields, (): ()) -> Option<Self> {
+        let email = fields.optional("email").and_then(email);
+        Some(Self { name: fields.required("name").and_then(Node::name)?.trim().into(), email })
+    }
+}
+
+#[derive(Default, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct TakeBack {
+    /// Without it, a round that has any result is not taken back.
+    pub discard_results: bool,
+}
+
+impl TakeBack {
+    /// The body may be empty.
+    pub(super) fn read(body: &Body<Self>) -> Result<Self, Refusal> {
+        if body.json.trim_ascii().is_empty() {
+            return Ok(Self::default());
+        }
+        serde_json::from_slice(&body.json).map_err(|cause| Refusal::of("request", "", cause))
     }
 }
 

@@ -1,22 +1,23 @@
-//! Makes a whole round from one template in one transaction, and takes one back.
+//! Makes a whole round from one template in one transaction.
 
 use std::collections::BTreeSet;
 
 use serde::Serialize;
 use uuid::Uuid;
 
-use super::{Event, TournamentView, open_as_staff, seating};
-use crate::record::{Ending, GameTerms};
+use super::tally::Tally;
+use super::{Event, open_as_staff, seating};
+use crate::input::listed;
+use crate::record::GameTerms;
 use crate::service::games::plan::{Plan, Purpose, rulebook_in};
-use crate::service::locked_game::LockedGame;
 use crate::service::parted::Parted;
 use crate::service::request::Request;
 use crate::service::tournaments::requests::NewRound;
-use crate::service::{Body, Caller, Created, Error, Result, Service, off_thread};
+use crate::service::{Body, Caller, Created, Error, Invitation, Result, Service, off_thread};
 use crate::store::seats::Seat;
 use crate::store::tournaments::{Entrant, EntrantId, Pairing};
 use crate::store::{self, Db};
-use crate::tournament::{Pair, check_own, pair};
+use crate::tournament::{Pair, System, check_own, pair};
 
 #[derive(Serialize, utoipa::ToSchema)]
 pub struct Round {
@@ -28,6 +29,8 @@ pub struct Round {
     pub left_out: Vec<String>,
     /// The names of those who have a bye.
     pub byes: Vec<String>,
+    /// For those of them who have had no invitation yet. Those with an address have been mailed theirs.
+    pub invitations: Vec<Invitation>,
 }
 
 /// What a round with another battle keeps of the tournament's template.
@@ -91,7 +94,8 @@ impl Service {
             return Err(refuse(format!("The next round is round {}.", event.tournament.rounds + 1)));
         }
         let is_own = own.is_some();
-        let pairs = event.pair(&mut db, own).await?;
+        let tally = self.tally(&mut db, &event).await?;
+        let pairs = event.pair(&tally, own).map_err(refuse)?;
         let is_paired = |entrant: &Entrant| {
             pairs.iter().any(|(first, second)| [Some(*first), *second].contains(&Some(entrant.number)))
         };
@@ -103,11 +107,19 @@ impl Service {
         }
         let mut games = Vec::new();
         let mut byes = Vec::new();
+        let mut invitations = Vec::new();
         for (board, (first, second)) in (1..).zip(pairs) {
-            let mut pairing = Pairing { round, board, leg: 1, first, second, game_id: None };
+            let mut pairing =
+                Pairing { round, board, leg: 1, first, second, game_id: None, former_name: None };
             let Some(second) = second else {
                 store::tournaments::add_pairing(&mut db, id, &pairing).await?;
                 byes.push(event.entrant(first).name.clone());
+                let is_new =
+                    !tally.boards.iter().any(|board| board.meeting.entrants().any(|own| own == first));
+                if is_new {
+                    let entrant = EntrantId { tournament: id, number: first };
+                    invitations.extend(self.invite_if_waiting(&mut db, entrant).await?);
+                }
                 continue;
             };
             games.push(self.make_game(&mut db, caller, &event, &plan, &mut pairing).await?);
@@ -117,7 +129,7 @@ impl Service {
             }
         }
         db.commit().await?;
-        Ok(Round { round, games, left_out, byes })
+        Ok(Round { round, games, left_out, byes, invitations })
     }
 
     async fn make_game(
@@ -152,62 +164,45 @@ impl Service {
         }
         Ok(created)
     }
-
-    /// Only the last round, and only while nobody has moved in it.
-    pub async fn take_back_round(&self, caller: &Caller, id: Uuid, round: i32) -> Result<TournamentView> {
-        let mut db = self.pool.begin().await?;
-        store::tournaments::lock(&mut db, id).await?;
-        let last = open_as_staff(&mut db, caller, id).await?.tournament.rounds;
-        if round != last || last == 0 {
-            return Err(refuse("Only the last round that was made can be taken back.".into()));
-        }
-        let pairings = store::tournaments::pairings(&mut db, id).await?;
-        let games: BTreeSet<_> = pairings
-            .iter()
-            .filter(|pairing| pairing.round == round)
-            .filter_map(|pairing| pairing.game_id)
-            .collect();
-        for game in games {
-            let mut game = LockedGame::lock(&mut db, game).await?;
-            if game.seq > 0 {
-                return Err(refuse(format!(
-                    "A move has been made in round {round}, so it cannot be taken back."
-                )));
-            }
-            if !game.is_over() {
-                game.end(&mut db, Ending::Cancellation).await?;
-                game.save(&mut db).await?;
-            }
-        }
-        store::tournaments::remove_round(&mut db, id, round).await?;
-        db.commit().await?;
-        self.tournament(caller, id).await
-    }
 }
 
 impl Event {
-    fn entrant(&self, number: i32) -> &Entrant {
-        &self.entrants[number as usize - 1]
-    }
-
     /// For the next round: the caller's `own` pairings once they are checked, or else the format's.
-    async fn pair(&self, db: &mut Db, own: Option<Vec<Pair>>) -> Result<Vec<Pair>> {
-        let tournament = &self.tournament;
-        let pairings = store::tournaments::pairings(db, tournament.id).await?;
-        let games = store::games::of_tournament(db, tournament.id).await?;
-        let (earlier, places) = self.tally(db, &pairings, &games).await?;
-        let ranked: Vec<_> = places
-            .iter()
-            .map(|place| place.entrant)
-            .filter(|number| !self.entrant(*number).withdrawn)
-            .collect();
-        let pairs = match own {
-            Some(pairs) => check_own(&pairs, &ranked).map(|()| pairs),
-            None => {
-                pair(&tournament.rules, tournament.rounds + 1, self.entrants.len() as i32, &ranked, &earlier)
-            }
+    fn pair(&self, tally: &Tally, own: Option<Vec<Pair>>) -> Result<Vec<Pair>, String> {
+        let (rules, standings) = (&self.tournament.rules, &tally.standings);
+        let is_knockout = rules.format == System::Knockout;
+        let name = |number: i32| &self.entrant(number).name;
+        // Any other format may have a play-off.
+        if standings.is_over && (is_knockout || own.is_none()) {
+            return Err(match &standings.winners[..] {
+                [] => "The tournament is over.".into(),
+                winners => format!(
+                    "The tournament is over. It was won by {}.",
+                    listed(winners.iter().copied().map(name))
+                ),
+            });
+        }
+        let mut ranked: Vec<_> = standings.places.iter().map(|place| place.entrant).collect();
+        ranked.retain(|number| !self.entrant(*number).withdrawn);
+        let Some(pairs) = own else {
+            return pair(
+                rules,
+                self.tournament.rounds + 1,
+                self.entrants.len() as i32,
+                &ranked,
+                &tally.meetings(),
+            );
         };
-        pairs.map_err(refuse)
+        check_own(&pairs, &ranked)?;
+        let is_paired = |number: i32| pairs.iter().any(|pair| pair.0 == number || pair.1 == Some(number));
+        let stranded = standings.bracket.still_in(&ranked).into_iter().find(|number| !is_paired(*number));
+        match stranded {
+            Some(number) if is_knockout => Err(format!(
+                "{} is still in the knockout, and would never be paired again. Give him a game or a bye, or withdraw him.",
+                name(number)
+            )),
+            _ => Ok(pairs),
+        }
     }
 }
 

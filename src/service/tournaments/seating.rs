@@ -104,6 +104,9 @@ pub async fn hand_over(db: &mut Db, id: EntrantId, substitute: &Substitute, by: 
     check_address_is_free(db, id, substitute.email.as_deref()).await?;
     let old = store::tournaments::entrant(db, id).await?;
     store::tournaments::add_former(db, id.tournament, &old).await?;
+    if old.name != substitute.name {
+        store::tournaments::name_byes(db, id, &old.name).await?;
+    }
     store::seats::void_invitations(db, id).await?;
     let new =
         Entrant { name: substitute.name.clone(), email: substitute.email.clone(), account: None, ..old };
@@ -150,7 +153,7 @@ impl Service {
             return ask_to_confirm(db, account, address).await;
         }
         store::seats::void_invitations(db, id).await?;
-        let mut is_invited = false;
+        let mut is_invited = self.invite_if_waiting(db, id).await?.is_some();
         for seat in store::seats::of_entrant(db, id).await?.iter().filter(|seat| seat.account_id.is_none()) {
             let mut game = LockedGame::lock(db, seat.game_id).await?;
             // Plain replies have brought that side's reports to the old address, so this would hand them to another.

@@ -15,7 +15,7 @@ use crate::hexgame::model::Hours;
 use crate::input::sha256;
 use crate::moves::{Role, StoredFile};
 use crate::record::settlements::part_of;
-use crate::record::{Receipt, Turn};
+use crate::record::{Receipt, Told, Turn};
 use crate::ruling::{Evidence, Level, Reader, Report, Situation};
 use crate::service::access::Access;
 use crate::service::{Caller, Error, Result, Service};
@@ -249,9 +249,11 @@ impl Service {
             false => battle.situation(reader),
         };
         situation.to_play.take_if(|_| game.is_over() && seq.is_none());
-        for (side, points) in situation.penalties.iter_mut().filter(|_| seq.is_none()) {
-            let (ruled, set_aside) = game.status.rulings_against(side);
-            *points = points.saturating_sub(set_aside) + ruled;
+        situation.penalties.clear();
+        if let Some(told) = access.told(reader) {
+            let totals =
+                game.penalties(Told { last_part: told.last_part.min(seq.unwrap_or(i32::MAX)), ..told });
+            situation.penalties.extend(game.sides().into_iter().zip(totals.map(|total| total.points)));
         }
         db.commit().await?;
         access.note_seen(&mut *self.pool.acquire().await?, seq.unwrap_or(game.seq)).await?;

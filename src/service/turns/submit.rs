@@ -224,10 +224,15 @@ impl Service {
             flagged: flagged(&outcome.reports),
             settles: Settlement::all_in(&outcome.reports, &game.status.moves),
             confirm: dispatch.handling.confirm,
-            reports: outcome.reports.into_iter().map(|report| report.view).zip(report_hashes).collect(),
+            reports: outcome.reports.iter().map(|report| report.view.clone()).zip(report_hashes).collect(),
             engine: crate::engine::VERSION.into(),
             receipt: receipt.clone(),
         };
+        if let Some(book) = &book
+            && let Some(report) = outcome.reports.iter().find(|report| report.view == "umpire")
+        {
+            game.status.ledger.charge(&turn, book, report);
+        }
         let entry = game.enter(&mut db, EntryKind::Turn(turn.into())).await?;
         if let EntryKind::Turn(turn) = &entry.kind {
             store::record::index_turn(&mut db, entry.number, turn, &game.sides()[side.enemy()]).await?;

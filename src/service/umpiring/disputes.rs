@@ -125,15 +125,16 @@ impl Service {
         }
         let turn = crate::service::turns::read::turn(&mut change.db, id, asked.seq).await?;
         let entries = store::record::entries(&mut change.db, id).await?;
-        let book = self.book_terms(&mut change.db, access, &entries).await?;
+        let book = self.present_book(&mut change.db, &access.game).await?;
         let defensive_fire = access.defensive_fire(&mut change.db, &entries).await?;
-        let matter = access.name_matter(&turn, access.matters(&entries, &book, &defensive_fire), &asked)?;
+        let matter =
+            access.name_matter(&turn, access.matters(&entries, book.as_deref(), &defensive_fire), &asked)?;
         let told =
             if is_private { vec![turn.side.clone()] } else { access.sides_to_tell(&turn, &matter, &entries) };
         let StepRequest { r#do: verb, seq, text, points, about, rule, .. } = asked;
         let is_waiver = verb == Verb::LetStand && !access.has_umpire();
         let sets_aside = is_waiver || matches!(verb, Verb::Dismiss | Verb::Penalise);
-        let automatic = match book.penalty(seq, &matter) {
+        let automatic = match access.game.status.book_penalty(seq, &matter) {
             Some(penalty) if sets_aside => penalty.points,
             _ => 0,
         };

@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::book_terms::{BookPenalty, BookTerms};
 use crate::record::disputes::{Dispute, Status, Verb};
 use crate::record::withheld::real_rules;
-use crate::record::{Entry, EntryKind, Turn, Undoer};
+use crate::record::{Entry, EntryKind, Penalty, Proceedings, Turn, Undoer};
+use crate::rulebook::Rulebook;
 use crate::ruling::{Level, Reader, Report};
 use crate::service::access::Access;
 use crate::service::games::history::Happened;
@@ -34,10 +34,10 @@ pub struct Matter {
     /// What a ruling took, in place of the book's victory points.
     pub points: u32,
     /// What the book took, before anyone answered. Absent if it sets none.
-    pub book_penalty: Option<BookPenalty>,
+    pub book_penalty: Option<Penalty>,
     /// What it costs as it now stands, as far as the caller has been told.
     #[serde(default)]
-    pub forfeit: BookPenalty,
+    pub forfeit: Penalty,
     /// The opponent let it stand in a game with no umpire, which set the book's penalty aside.
     pub waived: bool,
     pub steps: Vec<Happened>,
@@ -65,8 +65,8 @@ impl Service {
 
     pub(in crate::service) async fn matters_for(&self, db: &mut Db, access: &Access) -> Result<Vec<Matter>> {
         let entries = store::record::entries(db, access.game.id).await?;
-        let book = self.book_terms(db, access, &entries).await?;
-        Ok(access.matters(&entries, &book, &access.defensive_fire(db, &entries).await?))
+        let book = self.present_book(db, &access.game).await?;
+        Ok(access.matters(&entries, book.as_deref(), &access.defensive_fire(db, &entries).await?))
     }
 }
 
@@ -89,10 +89,10 @@ impl Access {
         Ok(parts)
     }
 
-    /// As this reader knows them, in the order of the moves.
+    /// As this reader knows them, in the order of the moves. `book` is the one now in force.
     ///
     /// A side has no choice but to send its `defensive_fire`, so those parts do not count as playing on.
-    pub fn matters(&self, entries: &[Entry], book: &BookTerms, defensive_fire: &[i32]) -> Vec<Matter> {
+    pub fn matters(&self, entries: &[Entry], book: Option<&Rulebook>, defensive_fire: &[i32]) -> Vec<Matter> {
         if self.reader == Reader::Public {
             return Vec::new();
         }
@@ -105,7 +105,7 @@ impl Access {
         let own_turns: Vec<_> =
             turns.iter().copied().filter(|turn| !defensive_fire.contains(&turn.seq())).collect();
         let open = |turn: &Turn, rule: &str| {
-            self.matter(turn, rule, self.untouched_status(turn, rule, &own_turns), book)
+            self.matter(turn, rule, self.proceedings().untouched(turn, rule, &own_turns), book)
         };
         let mut matters = Vec::new();
         for turn in &turns {
@@ -133,50 +133,20 @@ impl Access {
         matters
     }
 
-    /// What the steps on a matter have made of it. `None` if they have lapsed, and it stands as if untouched.
-    fn status_after_steps(&self, dispute: &Dispute) -> Option<Status> {
-        match dispute.status {
-            status if status.is_ruled() => Some(status),
-            _ if self.game.status.moves.is_undone(dispute.seq) => None,
-            Status::PlayedOn => None,
-            // Nobody will rule, so playing on must end it.
-            Status::WithUmpire if !self.has_umpire() => {
-                (!dispute.is_played_past && !self.game.is_over()).then_some(Status::InDispute)
-            }
-            status => Some(status),
-        }
+    fn proceedings(&self) -> Proceedings<'_> {
+        Proceedings { status: &self.game.status, has_umpire: self.has_umpire(), is_over: self.game.is_over() }
     }
 
     /// The parts with a matter in dispute, in order.
     pub fn disputed_parts(&self) -> Vec<i32> {
         let is_disputed =
-            |dispute: &&Dispute| self.status_after_steps(dispute).is_some_and(Status::is_disputed);
+            |dispute: &&Dispute| self.proceedings().after_steps(dispute).is_some_and(Status::is_disputed);
         let disputes = self.game.status.disputes.iter().filter(is_disputed);
         disputes.map(|dispute| dispute.seq).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
-    /// How a matter stands until someone answers it.
-    fn untouched_status(&self, turn: &Turn, rule: &str, turns: &[&Turn]) -> Status {
-        let moves = &self.game.status.moves;
-        let settled = self.game.status.settlements.of_matter(turn.seq(), rule);
-        // The opponent did not play past it by sending the save that brought it to light.
-        let known_since = settled.map_or(turn.seq(), |settled| settled.by);
-        let answers = |later: &&Turn| {
-            later.seq() > known_since && later.side != turn.side && !moves.is_undone(later.seq())
-        };
-        if settled.is_some_and(|settled| !settled.settlement.raises(rule)) {
-            Status::Cleared
-        } else if moves.is_undone(turn.seq()) {
-            Status::Replayed
-        } else if turns.iter().any(answers) {
-            Status::PlayedOn
-        } else {
-            Status::Open
-        }
-    }
-
     /// Without its steps.
-    fn matter(&self, turn: &Turn, rule: &str, untouched: Status, book: &BookTerms) -> Matter {
+    fn matter(&self, turn: &Turn, rule: &str, untouched: Status, book: Option<&Rulebook>) -> Matter {
         let dispute = self.game.status.dispute(turn.seq(), rule);
         let settlements = &self.game.status.settlements;
         let settled = settlements.applied_to(turn);
@@ -189,25 +159,26 @@ impl Access {
             about: None,
             against: turn.side.clone(),
             player: self.name_of_seat(turn.seat).into(),
-            status: dispute.and_then(|dispute| self.status_after_steps(dispute)).unwrap_or(untouched),
+            status: self.proceedings().status_of(turn.seq(), rule, untouched),
             settled_by: settlements.of_matter(turn.seq(), rule).map(|settled| settled.by),
             points: dispute.map_or(0, |dispute| dispute.points),
-            // An undo takes the penalty back with the move.
-            book_penalty: if is_undone { None } else { book.penalty(turn.seq(), rule) },
-            forfeit: BookPenalty::default(),
+            book_penalty: self.game.status.book_penalty(turn.seq(), rule),
+            forfeit: Penalty::default(),
             waived: dispute.is_some_and(|dispute| dispute.is_waived),
             steps: Vec::new(),
             may: Vec::new(),
             may_drop_rule: is_opponent
                 && !self.has_umpire()
                 && !self.game.is_over()
-                && book.is_in_force(rule),
+                && book.is_some_and(|book| book.rule(rule).is_some()),
             awaits_caller: false,
         };
         if untouched == Status::Cleared {
             return Matter { may_drop_rule: false, ..matter };
         }
-        matter.forfeit = self.forfeit(&settled, &matter);
+        if let Some(told) = self.told(self.fullest_view()) {
+            matter.forfeit = self.game.status.penalty_for(turn.seq(), rule, told);
+        }
         let may_replay = untouched == Status::Open && !self.game.is_over() && self.undoer() != Undoer::Never;
         if self.reader == Reader::Umpire {
             matter.may = self.rulings(may_replay);
@@ -220,22 +191,6 @@ impl Access {
                 matches!(matter.status, Status::Open | Status::InDispute) && !self.game.is_over();
         }
         matter
-    }
-
-    fn forfeit(&self, turn: &Turn, matter: &Matter) -> BookPenalty {
-        // A report from before 0.2.1 may not have named the rule to this side, nor its penalty.
-        let is_reported = self.sees_all()
-            || turn
-                .flagged
-                .get(self.reader.name(&self.game.sides()))
-                .and_then(|rules| rules.get(&matter.rule))
-                == Some(&Level::Violation);
-        let stands = is_reported && !matter.waived && matter.status != Status::Dismissed;
-        let book = matter.book_penalty.filter(|_| stands).unwrap_or_default();
-        match matter.status {
-            Status::Penalised => BookPenalty { points: matter.points.into(), ..book },
-            _ => book,
-        }
     }
 
     fn rulings(&self, may_replay: bool) -> Vec<Verb> {

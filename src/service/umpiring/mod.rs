@@ -1,10 +1,10 @@
 //! What people decide: clocks, disputes, undoing and results.
 
-pub mod book_terms;
 pub mod clocks;
 pub mod disputes;
 pub mod matters;
 pub mod requests;
 pub mod results;
+pub mod score;
 pub mod totals;
 pub mod undo;

@@ -57,7 +57,12 @@ impl Service {
         {
             change.game.end(&mut change.db, ending).await?;
         }
-        GameView::of(change.commit().await?)
+        let mut game = GameView::of(change.commit().await?)?;
+        let contradictions = self.contradictions_in(game.tournament).await?;
+        if !contradictions.is_empty() {
+            game.message = Some(contradictions.join(" "));
+        }
+        Ok(game)
     }
 }
 

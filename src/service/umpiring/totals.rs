@@ -1,11 +1,10 @@
-//! What matters add up to.
+//! How often each player was flagged under each rule.
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::book_terms::BookPenalty;
 use super::matters::Matter;
 use crate::record::disputes::Status;
 use crate::ruling::Level;
@@ -20,6 +19,7 @@ pub struct Total {
     pub queries: u32,
     pub raised: u32,
     pub dismissed: u32,
+    /// Victory points, by the book or by a ruling.
     pub points: u64,
 }
 
@@ -32,7 +32,7 @@ pub fn totals(matters: impl IntoIterator<Item = Matter>) -> Vec<Total> {
             rule,
             ..Total::default()
         });
-        total.points += u64::from(matter.points);
+        total.points += matter.forfeit.points;
         match (matter.status, matter.level) {
             (Status::Dismissed, _) => total.dismissed += 1,
             (_, Some(Level::Violation)) => total.violations += 1,
@@ -41,15 +41,4 @@ pub fn totals(matters: impl IntoIterator<Item = Matter>) -> Vec<Total> {
         }
     }
     totals.into_values().collect()
-}
-
-/// A sentence for each side that has forfeited anything by these matters.
-pub fn forfeits_in_words(matters: &[Matter]) -> Vec<String> {
-    let mut totals: BTreeMap<&str, BookPenalty> = BTreeMap::new();
-    for matter in matters.iter().filter(|matter| matter.forfeit != BookPenalty::default()) {
-        let total = totals.entry(&matter.against).or_default();
-        total.points += matter.forfeit.points;
-        total.levels += matter.forfeit.levels;
-    }
-    totals.into_iter().map(|(side, total)| format!("Penalties have cost {side} {total}.")).collect()
 }

@@ -3,6 +3,7 @@
 mod army;
 mod flags;
 mod ground;
+mod victory;
 
 use chrono::{Datelike, NaiveDateTime, NaiveTime};
 
@@ -10,7 +11,7 @@ use self::army::Roster;
 pub use self::flags::read_flags;
 use crate::geometry::HexIndex;
 use crate::hexgame::model::{
-    Clock, Objective, Parameters, Place, Play, SaveHeader, Scenario, Source, Twilight, Weather,
+    Clock, Objective, Parameters, Place, Play, SaveHeader, Scenario, Source, Twilight, VictoryLevels, Weather,
 };
 use crate::input::{Document, Fields, Node, Refusal, check_side_names, limits};
 use crate::ruling::{SETTING_WORDS, Side};
@@ -61,6 +62,13 @@ fn scenario(fields: &mut Fields) -> Option<Scenario> {
         let name = fields.required("name").and_then(Node::name);
         Some(Place { at: fields.required("at")?.hex(&map)?, name: name? })
     });
+    let victory = match fields.optional("victory") {
+        Some(node) => node.object(|fields| victory::victory(fields, &roster)),
+        None => {
+            let header = source.as_ref().and_then(|source| source.header.as_ref());
+            header.zip(sides.as_ref()).and_then(|(header, sides)| VictoryLevels::in_header(header, sides))
+        }
+    };
     roster.check_references();
 
     let parameters = parameters?;
@@ -88,6 +96,7 @@ fn scenario(fields: &mut Fields) -> Option<Scenario> {
         first_withdrawals: crate::hexgame::model::Release::earliest(&withdrawals),
         objectives,
         place_index: HexIndex::new(places.iter().map(|place| place.at).enumerate()),
+        victory,
         places,
         assumed: assumed.unwrap_or_default(),
     })

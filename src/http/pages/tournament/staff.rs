@@ -1,129 +1,71 @@
-//! A tournament's page: every game in one table, the standings, and the organiser's work.
+//! The forms with which a tournament is started and run.
 
-use crate::record::GameTerms;
-use crate::store::tournaments::Entrant;
-use chrono::Utc;
 use maud::{Markup, html};
 use uuid::Uuid;
 
-use super::layout::{Page, Visit};
-use super::new_game::{battle_and_rules, terms};
-use super::parts::{capital, field, folded, form, players, tick};
-use super::roster::roster_form;
 use crate::http::extract::Path;
-use crate::record::timing::length;
-use crate::service::{Board, TournamentView};
-use crate::tournament::{Place, Scoring, System, as_forum_text};
+use crate::http::pages::layout::{Page, Visit};
+use crate::http::pages::new_game::{battle_and_rules, terms};
+use crate::http::pages::parts::{field, folded, form, tick};
+use crate::http::pages::roster::roster_form;
+use crate::input::listed;
+use crate::record::GameTerms;
+use crate::service::TournamentView;
+use crate::store::tournaments::Entrant;
+use crate::tournament::{Scoring, System};
 
-pub fn name(event: &TournamentView, number: i32) -> &str {
-    event.entrants.iter().find(|entrant| entrant.number == number).map_or("", |entrant| &entrant.name)
+/// `me` is the reader's account.
+pub fn cards(event: &TournamentView, me: Uuid) -> Markup {
+    html! { div.cards { (rounds(event)) (roster(event, me)) (oversight(event)) } }
 }
 
-pub async fn page(visit: Visit, Path(id): Path<Uuid>) -> Page {
-    let event = visit.service.tournament(&visit.caller, id).await?;
-    let (done, running): (Vec<_>, Vec<_>) = event.boards.iter().partition(|board| {
-        board.is_over && (board.result.is_some() || board.sides.is_empty()) && disputes(board) == 0
-    });
-    let body = html! {
-        h1 { (event.title) }
-        p.quiet {
-            (capital(&event.rules.format.to_string().replace('_', " "))) @if event.rules.mirrored { ", mirrored" } ". "
-            (event.entrants.len()) " entrants. Rounds so far: " (event.rounds) "."
-        }
-        @if !event.boards.is_empty() {
-            section.card {
-                h2 { "Games" }
-                @if !running.is_empty() { (games(&event, &running)) }
-                @if !done.is_empty() { (folded(&format!("Finished ({})", done.len()), games(&event, &done))) }
-            }
-            (standings(&event))
-        }
-        @if event.is_staff { div.cards { (next_round(&event)) (roster(&event, visit.signed_in()?.id)) (oversight(&event)) } }
-    };
-    visit.page(&event.title, &["tournament", "roster"], body)
-}
-
-pub fn disputes(board: &Board) -> usize {
-    board.game.as_ref().map_or(0, |game| game.requests.disputed.len())
-}
-
-/// Who plays whom, as a link to their game.
-pub fn pairing(event: &TournamentView, board: &Board) -> Markup {
-    html! { a href=[board.game.as_ref().map(|game| format!("/games/{}", game.id))] {
-        @for (index, entrant) in board.entrants.iter().enumerate() {
-            @if index > 0 { " v " }
-            (name(event, *entrant)) " (" (board.sides.get(index).map_or("bye", String::as_str)) ")"
-        }
-    } }
-}
-
-/// What needs a look. Empty if nothing does.
-pub fn flags(board: &Board) -> Markup {
-    html! {
-        @if board.is_over && board.result.is_none() && !board.sides.is_empty() { span.badge.mine { "No result" } " " }
-        @if disputes(board) > 0 { span.badge.mine { "Disputes: " (disputes(board)) } " " }
-        @if board.game.as_ref().is_some_and(|game| game.requests.undo.is_some()) { span.badge.mine { "Undo asked for" } " " }
-        @if let Some(clock) = board.clock() {
-            @if clock.claim.is_some() { span.badge.late { "Claim" } " " } @else if clock.is_late { span.badge.late { "Late" } " " }
-            @if clock.stopped.is_some() { span.badge { "Clock stopped" } " " }
-            @if board.game.iter().flat_map(|game| &game.seats).any(|seat| seat.accepted.is_none()) { span.badge { "Not joined" } }
-        }
-    }
-}
-
-fn games(event: &TournamentView, boards: &[&Board]) -> Markup {
-    html! { div.scroll { table.stacks {
-        tr { th { "Round" } th { "Players" } th { "With" } th { "For" } th { "Moves" } th { "Needs a look" } }
-        @for board in boards { tr {
-            td data-label="Round" { (board.round) }
-            td.lead { (pairing(event, board)) }
-            @match (&board.result, board.game.as_ref().zip(board.clock())) {
-                (Some(result), _) => td colspan="2" { (capital(&result.to_string())) },
-                (None, Some((game, clock))) => { td data-label="With" { (players(game, &clock.side)) } td data-label="for" { (length(Utc::now() - clock.since)) } },
-                (None, None) => td colspan="2" { @if !board.is_over { "Being played" } },
-            }
-            td data-label="Moves:" { @if let Some(game) = &board.game { (game.seq) } }
-            td { (flags(board)) }
-        } }
-    } } }
-}
-
-fn standings(event: &TournamentView) -> Markup {
-    html! {
-        section.card {
-            h2 { "Standings" }
-            div.scroll { table {
-                tr { @for heading in Place::HEADINGS { th { (heading) } } th { "Arithmetic" } }
-                @for place in &event.standings { tr { @for cell in place.cells() { td { (cell) } } td.quiet.sums { (place.arithmetic()) } } }
-            } }
-            p.quiet {
-                @if event.rules.format == System::Knockout { "Whoever went further ranks first. A drawn tie goes to fewer penalties, and then to the better seed. " }
-                "Ties are broken from left to right: points against those level with you, your opponents' points, major victories, and fewer victory points lost to rulings."
-            }
-            p { a href={ "/api/v1/tournaments/" (event.id) "/standings.csv" } { "Download as CSV" } }
-            (folded("As forum text", html! { pre { (as_forum_text(&event.title, &event.standings)) } }))
-        }
-    }
-}
-
-fn next_round(event: &TournamentView) -> Markup {
+fn rounds(event: &TournamentView) -> Markup {
     let round = event.rounds + 1;
+    let make_round = html! {
+        form #round method="post" data-tournament=(event.id) data-round=(round) {
+            (pairings(event))
+            p.actions { button.primary data-confirm="Make the games and invite the players?" { "Make round " (round) } a href={ "/tournaments/" (event.id) "/round" } { "with another battle" } }
+            output {}
+        }
+    };
     html! {
         section.card {
-            h2 { "Round " (round) }
-            form #round method="post" data-tournament=(event.id) data-round=(round) {
-                (pairings(event))
-                p.actions { button.primary data-confirm="Make the games and invite the players?" { "Make round " (round) } a href={ "/tournaments/" (event.id) "/round" } { "with another battle" } }
-                output {}
+            @if event.has_rounds_left {
+                h2 { "Round " (round) }
+                (make_round)
+            } @else {
+                h2 { "Rounds" }
+                p { "Every round has been made." }
+                @if event.rules.format != System::Knockout { (folded("Add a play-off", make_round)) }
             }
-            @if event.rounds > 0 && event.boards.iter().filter(|board| board.round == event.rounds).flat_map(|board| &board.game).all(|game| game.seq == 0) {
-                (form(format_args!("tournaments/{}/rounds/{}/cancellation", event.id, event.rounds), html! {
-                    button.link data-confirm={ "Take back round " (event.rounds) "? Its games are cancelled, and their players are told." } { "Take back round " (event.rounds) }
-                }))
-            }
+            (take_back(event))
             (folded("Points", form(format_args!("tournaments/{}/scoring", event.id), html! { (scoring_fields("", &event.rules.scoring)) button { "Score every game afresh" } })))
         }
     }
+}
+
+/// Offered while no move stands in the last round. Its question names the results that would go.
+fn take_back(event: &TournamentView) -> Markup {
+    let round = event.rounds;
+    let boards = || event.boards.iter().filter(move |board| board.round == round);
+    let has_a_move = boards().flat_map(|board| &board.game).any(|game| game.moves().last_standing() > 0);
+    if round == 0 || has_a_move {
+        return html! {};
+    }
+    let mut results = Vec::new();
+    for board in boards() {
+        results
+            .extend(board.result.as_ref().map(|result| format!("{} ({result})", board.players.join(" v "))));
+    }
+    let mut question =
+        format!("Take back round {round}? Its games are cancelled, and their players are told.");
+    if !results.is_empty() {
+        question += &format!(" These results are discarded: {}.", listed(&results));
+    }
+    form(
+        format_args!("tournaments/{}/rounds/{round}/cancellation", event.id),
+        html! { button.link name="discard_results" data-json value=(!results.is_empty()) data-confirm=(question) { "Take back round " (round) } },
+    )
 }
 
 /// `prefix` is the path of the fields in the request.
@@ -150,11 +92,12 @@ fn scoring_fields(prefix: &str, now: &Scoring) -> Markup {
             (points("Loss by forfeit (empty: 0)", "forfeit_loss", now.forfeit_loss))
             (points("Unfinished game (empty: as a draw)", "unfinished", now.unfinished))
         }
+        (tick("In a knockout, a drawn tie goes to the side that lost fewer men", &format!("{prefix}ties_on_losses"), now.ties_on_losses))
     }
 }
 
 fn pairings(event: &TournamentView) -> Markup {
-    let is_required = event.rules.format == System::Own;
+    let is_required = event.rules.format == System::Own || !event.has_rounds_left;
     html! {
         details open[is_required] {
             summary { "My own pairings" }
@@ -170,7 +113,16 @@ fn roster(event: &TournamentView, me: Uuid) -> Markup {
     html! {
         section.card #entrants {
             h2 { "Entrants" }
-            (roster_form(format_args!("tournaments/{}/entrants", event.id), "Add them"))
+            @if event.rules.format == System::Knockout && event.rounds > 0 {
+                p.quiet { "The knockout has been drawn, so a newcomer can come in only as a substitute." }
+            } @else {
+                (roster_form(format_args!("tournaments/{}/entrants", event.id), "Add them"))
+                (folded("Add one entrant", form(format_args!("tournaments/{}/entrants/new", event.id), html! {
+                    (field("The entrant's name", "name", "text", "", true))
+                    (field("The entrant's email", "email", "email", "", false))
+                    button { "Add him" }
+                })))
+            }
             @for entrant in &event.entrants {
                 @let state = if entrant.withdrawn { " (withdrawn)" } else if entrant.account.is_none() && event.rounds > 0 { " (not joined)" } else { "" };
                 (folded(&format!("{}. {}{state}", entrant.number, entrant.name), entrant_forms(event, entrant, me)))
@@ -186,6 +138,10 @@ fn entrant_forms(event: &TournamentView, entrant: &Entrant, me: Uuid) -> Markup 
         act(html! { button.link name=(name) data-json value=(value) data-confirm=(question) { (label) } })
     };
     let name = &entrant.name;
+    let if_withdrawn = match event.rules.format {
+        System::RoundRobin => "Unless he has played everyone, none of his games will count for anybody.",
+        _ => "His running games go on.",
+    };
     html! {
         (act(html! { (field("Name", "name", "text", name, true)) button { "Correct his name" } }))
         (act(html! {
@@ -204,7 +160,7 @@ fn entrant_forms(event: &TournamentView, entrant: &Entrant, me: Uuid) -> Markup 
             button { "Adjust" }
         })))
         @if entrant.withdrawn { (switch("withdrawn", false, "Bring him back", format!("Pair {name} again from the next round?"))) }
-        @else { (switch("withdrawn", true, "Withdraw him", format!("Leave {name} out of later rounds? His running games go on."))) }
+        @else { (switch("withdrawn", true, "Withdraw him", format!("Leave {name} out of later rounds? {if_withdrawn}"))) }
         @match entrant.account {
             None => (switch("is_me", true, "This is me", format!("Play as {name}? You will not umpire his games."))),
             Some(account) if account == me => (switch("is_me", false, "This is not me", format!("Give up the seats of {name}?"))),
@@ -243,7 +199,8 @@ pub async fn new(visit: Visit) -> Page {
                     @for (value, text) in [("swiss", "Swiss"), ("round_robin", "Round robin"), ("knockout", "Knockout"), ("own", "My own pairings")] { option value=(value) { (text) } }
                 } }
                 (tick("Mirrored: each pair plays twice, with the sides swapped", "tournament.mirrored", false))
-                (tick("Anyone may see the standings", "tournament.public", false))
+                (tick("Anyone may see the standings, and it is listed under Tournaments", "tournament.public", false))
+                p.quiet { "For anyone to watch its games too, make them public in their terms below." }
                 (folded("Points", scoring_fields("tournament.scoring.", &Scoring::USUAL)))
             }
             (terms("4. The terms of each game", &GameTerms::default()))
