@@ -6,7 +6,7 @@ use super::profile::{Part, Profile, Which, write_private};
 use crate::input::printable;
 use crate::record::disputes::{Status, Verb, title_of};
 use crate::record::penalties_in_words;
-use crate::service::{GameView, Matter, MoveView, Standing, TurnView};
+use crate::service::{GameView, Matter, MoveView, Need, Standing, Subject, TurnView};
 
 pub fn status(which: &Which) -> Result<String> {
     let profile = Profile::open(&which.home)?;
@@ -26,7 +26,15 @@ fn describe_in_full(part: &Part) -> Result<String> {
         Standing::Player | Standing::Umpire => part.client()?.get(&format!("games/{}/findings", game.id))?,
         Standing::Organiser | Standing::Viewer => Vec::new(),
     };
+    let needs: Vec<Need> = match game.role {
+        Standing::Viewer => Vec::new(),
+        _ => part.client()?.get(&format!("games/{}/needs", game.id))?,
+    };
+    let is_request = |need: &Need| {
+        !matches!(need.about, Subject::Move | Subject::Finding { .. } | Subject::Dispute { .. })
+    };
     let mut lines = open_business(&game, &matters);
+    lines.extend(needs.into_iter().filter(is_request).map(|need| need.text));
     if !lines.is_empty() {
         lines.push(format!("See {}/games/{}, where arbiter link signs you in.", part.server, game.id));
     }
@@ -35,7 +43,7 @@ fn describe_in_full(part: &Part) -> Result<String> {
     Ok(describe(part, &game) + &business + &super::briefing::describe(part, &game))
 }
 
-/// A line for each matter and request that is not settled.
+/// A line for each matter that is not settled.
 fn open_business(game: &GameView, matters: &[Matter]) -> Vec<String> {
     let is_open = |matter: &&Matter| {
         matter.status.is_disputed() || matter.status == Status::Open && game.ending.is_none()
@@ -54,16 +62,6 @@ fn open_business(game: &GameView, matters: &[Matter]) -> Vec<String> {
     if matters.iter().any(|matter| matter.awaits_caller && matter.may.contains(&Verb::AskReplay)) {
         lines.push(Matter::LAST_CHANCE.into());
     }
-    let requests = &game.requests;
-    lines.extend(
-        requests
-            .undo
-            .iter()
-            .map(|undo| format!("The {} side asks to go back to before move {}.", undo.side, undo.seq)),
-    );
-    lines.extend(
-        requests.result.iter().map(|asked| format!("The {} side proposes {}.", asked.side, asked.result)),
-    );
     lines
 }
 

@@ -1,4 +1,4 @@
-//! The briefing at the top of a game's page. Its data attributes tell the map what to draw.
+//! The briefing above a game's map. Its data attributes tell the map what to draw.
 
 use maud::{Markup, html};
 use serde_json::json;
@@ -7,9 +7,6 @@ use super::layout::Visit;
 use super::parts::{capital, is_my_move};
 use crate::ruling::{Briefing, Finding, Row, rows};
 use crate::service::{Error, GameView};
-
-/// With more duties than this, they start folded.
-const FEW: usize = 3;
 
 /// Empty unless it is the reader's move, and there is something to say.
 pub async fn card(visit: &Visit, game: &GameView) -> Result<Markup, Error> {
@@ -40,16 +37,16 @@ fn body(game: &GameView, briefing: &Briefing) -> Markup {
                     ", to keep beside your game." }
             }
             @if !briefing.duties.is_empty() { p { "If left where they are, these would be flagged:" } }
-            @for duties in briefing.groups() { (group(game, duties, briefing.duties.len() <= FEW)) }
+            div.duties { @for duties in briefing.groups() { (group(game, duties)) } }
         }
     }
 }
 
-fn group(game: &GameView, duties: &[Finding], is_open: bool) -> Markup {
+fn group(game: &GameView, duties: &[Finding]) -> Markup {
     let Finding { level, rule, .. } = &duties[0];
     let units: usize = duties.iter().map(|duty| duty.units.len()).sum();
     html! {
-        details class={ "finding " (level) } open[is_open] {
+        details class={ "finding " (level) } name="duty" {
             summary {
                 strong { (capital(&rule.replace('-', " "))) }
                 span.quiet { "a " (level) }

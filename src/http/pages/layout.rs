@@ -11,6 +11,7 @@ use uuid::Uuid;
 
 use crate::http::Problem;
 use crate::http::session::{Session, letter_in};
+use crate::input::{Fault, capital};
 use crate::service::{AccountView, Caller, Error, LetterToken, Service};
 
 pub type Page = Result<Response, Sorry>;
@@ -144,7 +145,10 @@ impl<E: Into<Problem>> From<E> for Sorry {
 
 impl IntoResponse for Sorry {
     fn into_response(self) -> Response {
-        let Problem { status, detail, .. } = self.0;
+        let Problem { status, mut detail, faults, .. } = self.0;
+        if !faults.is_empty() {
+            detail = faults.iter().map(fault_in_words).collect::<Vec<_>>().join("\n");
+        }
         let (title, detail) = match status {
             401 => ("Sign in first", "This page is private, or does not exist."),
             403 => ("Not yours to see", &*detail),
@@ -155,13 +159,18 @@ impl IntoResponse for Sorry {
         let body = html! {
             section.card.narrow {
                 h1 { (title) }
-                p { (detail) }
+                p.wrapped { (detail) }
                 p.actions { @if status == 401 { a.button href="/sign-in" { "Sign in" } } a href="/" { "Go to the front page" } }
             }
         };
         let status = StatusCode::from_u16(status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
         (status, Frame::default().round(title, None, &[], body)).into_response()
     }
+}
+
+/// A name with no ending is the request itself, whose fields mean nothing to a reader.
+fn fault_in_words(fault: &Fault) -> String {
+    if fault.file.contains('.') { fault.to_string() } else { capital(&fault.cause) }
 }
 
 pub fn wants_html(headers: &HeaderMap) -> bool {

@@ -67,12 +67,14 @@ async fn card(visit: &Visit, game: &GameView, needs: &[Need]) -> Result<Markup, 
         (sending::panel(visit, game).await?)
     } };
     Ok(html! {
-        article.card.mine[is_needed] {
-            h3 { a href={ "/games/" (game.id) } { (game.title) } }
-            (opponents(game))
-            (standing(game))
-            @if is_needed { (needs::latest_words(visit, game).await?) }
-            @if is_my_move(game) { (verdict(visit, game).await?) }
+        article.card.mine[is_needed].spread[is_needed] {
+            div {
+                h3 { a href={ "/games/" (game.id) } { (game.title) } }
+                (opponents(game))
+                (standing(game))
+                @if is_needed { (needs::latest_words(visit, game).await?) }
+                @if is_my_move(game) { (verdict(visit, game).await?) }
+            }
             (needs::list(game, needs, own_move))
         }
     })

@@ -9,7 +9,7 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::access::Access;
-use super::{Caller, Matter, Result, Service};
+use super::{Caller, Matter, Result, Service, now};
 use crate::hexgame::model::Agreement;
 use crate::input::{capital, listed};
 use crate::record::{Entry, EntryKind, GameResult};
@@ -161,7 +161,9 @@ impl Asking<'_> {
         if game.status.moves.is_undone(game.seq) {
             need.notes.push(format!("Move {} was undone. Play from the position on the map.", game.seq));
         }
-        need.notes.extend(self.access.deadline_in_words());
+        if game.status.timing.due().is_some_and(|due| due <= now()) {
+            need.notes.extend(self.access.deadline_in_words());
+        }
         Some(need)
     }
 }
