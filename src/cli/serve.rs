@@ -18,11 +18,15 @@ use crate::worker::{self, Chores};
 
 /// How long requests under way may take to finish once a stop is asked for.
 const GRACE: Duration = Duration::from_secs(8);
+/// In a debug build, taking a turn from the mailbox overflows the usual 2 MiB.
+const STACK_BYTES: usize = 8 << 20;
 
 pub fn run(overrides: Overrides) -> Result<ExitCode> {
     let settings = Settings::load(overrides)?;
     start_logging("info", &settings);
-    tokio::runtime::Runtime::new()?.block_on(async {
+    let runtime =
+        tokio::runtime::Builder::new_multi_thread().enable_all().thread_stack_size(STACK_BYTES).build()?;
+    runtime.block_on(async {
         let stop = stop_signal()?;
         let server = Server::start(&settings).await?;
         super::print(first_words(&server.service).await?)?;
