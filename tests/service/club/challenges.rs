@@ -39,6 +39,10 @@ fn a_challenge_to_one_member_starts_a_game_on_its_terms_which_is_played_and_time
         .request(Method::POST, "rulebooks?name=Ours", cleo.token())
         .body("extends = ['nhwc']\ntitle = 'Our book'");
     let book = Answer::to(book).expect(201)["id"].take();
+    club.post(&format!("rulebooks/{}/sharing", text(&book)), cleo.token(), json!({})).expect(200);
+    let form = format!("/challenges/new?battle={}", text(&club.challenge_terms()["battle"]));
+    assert!(club.get(&form, anne.token()).text.contains("Ours, by Example cleo"));
+    assert!(club.get(&format!("/rules/{}", text(&book)), bert.token()).text.contains("Our book"));
     let terms = with(with(club.challenge_terms(), "opponent", json!(bert.id)), "rulebook", book);
     let id =
         club.post("challenges", anne.token(), with(terms, "side", json!("allied"))).expect(201)["id"].take();

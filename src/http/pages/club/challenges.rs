@@ -46,7 +46,7 @@ pub fn card(challenge: &ChallengeView, reader: Uuid) -> Markup {
                 None if is_own => "Whoever accepts first",
                 _ => "You, if you accept",
             } }
-            dt { "Rules" } dd { (book_link(challenge)) }
+            dt { "Rules" } dd { a href={ "/rules/" (terms.rulebook) } { (terms.rulebook_title) } }
             dt { "Played" } dd { (capital(Judging::name_of(terms.played_by))) @if terms.plain_replies { ". Turns may be sent unsigned, as replies to mail" } }
             dt { "Pace" } dd { (capital(&challenge.pace())) }
         }
@@ -71,10 +71,6 @@ pub fn to_answer(challenge: &ChallengeView) -> Markup {
 
 fn words(challenge: &ChallengeView) -> Markup {
     html! { @if let Some(words) = &challenge.terms.words { blockquote { p { (words) } } } }
-}
-
-fn book_link(challenge: &ChallengeView) -> Markup {
-    html! { a href={ "/rules/" (challenge.terms.rulebook) } { (challenge.terms.rulebook_title) } }
 }
 
 #[derive(Deserialize)]
