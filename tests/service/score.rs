@@ -47,6 +47,17 @@ fn every_screen_gives_one_total_and_the_result_form_opens_on_what_it_comes_to() 
 }
 
 #[test]
+fn a_game_that_is_loaded_from_its_record_keeps_the_books_penalties() {
+    let (server, folder) = (Server::shared(), tempfile::tempdir().unwrap());
+    let [french, _] = server.seat(hidden_breach("penalty = 100\npenalty_levels = 1"), ["french", "prussian"]);
+    server.write(&french, "pass").expect(201);
+    let (other, _) = Server::apart(folder.path(), &mut arbiter());
+    crate::releases::load(&other, server.download(&format!("games/{}/record", french.game), OPERATOR));
+    let total = &other.read(&french.umpire(), "").expect(200)["penalties"]["french"];
+    assert_eq!(*total, json!({"points": 100, "levels": 1}));
+}
+
+#[test]
 fn a_penalty_for_a_query_that_a_side_was_not_shown_is_not_in_its_total() {
     let server = Server::shared();
     let [french, prussian] = server.seat(hidden_breach("level = 'query'"), ["french", "prussian"]);

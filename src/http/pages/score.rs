@@ -92,7 +92,7 @@ fn why_there_is_none(game: &GameView, score: &ScoreView) -> &'static str {
         _ if game.publicity.delay_moves.is_some() => {
             "The game is shown late, and the first moves are still held back."
         }
-        _ => "It would tell of hidden units, so it is shown once the game is over.",
+        _ => "The players show their armies, and so the score, only once the game is over.",
     }
 }
 

@@ -73,7 +73,7 @@ pub async fn list(visit: Visit, Query(query): Query<PageQuery>) -> Page {
             h2 { "Yours" }
             p.actions { @for event in &own { a.button.plain href={ "/tournaments/" (event.id) } { (event.name) } } }
         }
-        h2 { "Open to everyone's view" }
+        h2 { "Public tournaments" }
         @if public.is_empty() { p { "There are none yet." } }
         div.cards { @for event in &public {
             article.card {
