@@ -36,7 +36,7 @@ fn slow_turn(number: usize) -> Vec<u8> {
 }
 
 /// Another game's turns while `work` goes on, against the same in quiet.
-fn beside(server: &Server, what: &str, work: impl FnOnce() + Send) {
+pub fn beside(server: &Server, what: &str, work: impl FnOnce() + Send) {
     let mut battle = scenario();
     battle["clock"]["turns"] = json!(5000);
     let mut game = server.seat(&battle);
@@ -44,12 +44,13 @@ fn beside(server: &Server, what: &str, work: impl FnOnce() + Send) {
         sleep(Duration::from_millis(20));
         pass(server, &mut game)
     };
-    let quiet = median_ms((0..50).map(|_| turn()));
+    turn();
     let is_done = AtomicBool::new(false);
     let times: Vec<_> = scope(|threads| {
         threads.spawn(|| (work(), is_done.store(true, Ordering::Relaxed)));
         std::iter::from_fn(|| (!is_done.load(Ordering::Relaxed)).then(&mut turn)).collect()
     });
+    let quiet = median_ms((0..50).map(|_| turn()));
     compare(&format!("{what}, and in quiet: the median turn, ms"), median_ms(times.iter().copied()), quiet);
     compare(
         &format!("{what}: the slowest of {}", times.len()),
@@ -80,9 +81,7 @@ pub fn measure(server: &Server) {
     beside(server, "beside four slow turns", || send_four(server, &game, Duration::from_secs(600)));
 
     send_four(server, &slow_game(server), slow / 4);
-    let before = server.processor_time();
-    sleep(slow);
-    println!("work done after their sender has hung up: {:?}", server.processor_time() - before);
+    println!("work done after their sender has hung up: {:.0?}", server.cost_of(|| sleep(slow)).0);
 
     let token = server.account();
     let players = json!([{"side": "french", "name": "Example 1"}, {"side": "prussian", "name": "Example 2"}]);

@@ -1,19 +1,22 @@
 //! The service under load. `docs/performance.md` has the figures.
 
+mod battles;
+mod commands;
 mod fairness;
 mod floods;
+mod history;
 mod records;
+mod routes;
+mod script;
 mod server;
+mod trials;
 
-use std::path::PathBuf;
-use std::process::Command;
 use std::time::{Duration, Instant};
 
 use pbem_arbiter::bench::Workload;
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 
-use self::server::{Game, Server, output};
+use self::server::{Game, Server, output, sha256};
 
 const CLIENTS: usize = 16;
 const TURNS_STORED: u32 = 6;
@@ -76,13 +79,7 @@ fn long_games(server: &Server) {
 fn pages(server: &Server) {
     let (battle, mut game) = (scenario(), server.seat(&scenario()));
     play_example(server, &mut game);
-    let event = server.post(
-        "tournaments",
-        json!({"title": "Example", "format": "swiss", "template": {"scenario": battle}}),
-    );
-    let route = format!("tournaments/{}", event["id"].as_str().unwrap());
-    server.post(&format!("{route}/entrants"), (0..24).map(|n| format!("Example {n}\n")).collect::<String>());
-    server.post(&format!("{route}/rounds"), json!({"round": 1}));
+    let (route, _) = server.start_tournament(json!({"scenario": battle}), 12);
     let [few, many] = [100, 10_000].map(|games| {
         let stored: usize = server.sql("select count(*) from games").parse().unwrap();
         at_once(&mut vec![(); games - stored], |()| drop(server.seat(&battle)));
@@ -124,9 +121,14 @@ fn throughput(server: &Server) {
     }
     pgbench.args([
         format!("-Dentry={turn}"),
-        format!("-Dentry_sha256={}", hex::encode(Sha256::digest(turn.to_string()))),
+        format!("-Dentry_sha256={}", sha256(turn.to_string().as_bytes())),
         format!("-Dstate={}", stored("state", format!("games where id = '{}'", games[0].id))),
     ]);
+    for (name, column) in [("engine", "engine"), ("packed", "encode(packed, 'hex')"), ("figures", "figures")]
+    {
+        let row = format!("positions where game_id = '{}' and seq = 2", games[0].id);
+        pgbench.arg(format!("-D{name}={}", server.sql(&format!("select {column} from {row}"))));
+    }
     pgbench.args(["-n", "-Mprepared", "-Dstep=0", &format!("-c{CLIENTS}"), "-j2", "-T8", "-f"]);
     let printed = output(pgbench.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/benches/load/turn.sql")));
     let tps = printed.lines().find_map(|line| line.strip_prefix("tps = ")?.split(' ').next()?.parse().ok());
@@ -134,20 +136,13 @@ fn throughput(server: &Server) {
 }
 
 fn stored_turn(server: &Server) {
-    let folder = std::env::var_os("ARBITER_REAL_FILES").map_or("../shared/real".into(), PathBuf::from);
-    let vitoria = folder.join("Scenarios/167.Vitoria1_21June13.scn");
-    if !vitoria.exists() {
-        return println!("Vitoria is left out: set ARBITER_REAL_FILES to a folder that has it.");
-    }
-    let import = |book: &str| -> Value {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_arbiter"));
-        output(command.args(["import", "--rulebook", book]).arg(&vitoria)).parse().unwrap()
-    };
-    let stored = store_turns(server, &import("nhwc"));
+    let import = |book| battles::import(battles::VITORIA, &["--rulebook", book]);
+    let Some(scenario) = import("nhwc") else { return };
+    let stored = store_turns(server, &scenario);
     compare("a turn of Vitoria in rows, and its file with its reports, kB", stored.in_rows, stored.sent);
     compare("the same on disk, kB", stored.on_disk, stored.sent);
 
-    let mut scenario = import("battleground");
+    let mut scenario = import("battleground").unwrap();
     let by_day = store_turns(server, &scenario);
     scenario["clock"]["start"] = "1813-06-21T23:00".into();
     let at_night = store_turns(server, &scenario);
@@ -171,6 +166,7 @@ fn store_turns(server: &Server, scenario: &Value) -> Stored {
     let (id, number) = (game.id.clone(), |sql: &str| server.sql(sql).parse::<f64>().unwrap());
     let rows = format!(
         "select (select sum(length(bytes)) from blobs where game_id = id)
+            + (select sum(length(packed) + length(figures)) from positions where game_id = id)
             + (select sum(length(body)) from entries where game_id = id) + length(state) from games where id = '{id}'"
     );
     // Nothing is vacuumed, so the disk also holds each position that the cache has replaced.
@@ -197,16 +193,25 @@ fn store_turns(server: &Server, scenario: &Value) -> Stored {
 }
 
 fn main() {
-    let parts: [(&str, fn(&Server)); 7] = [
+    let parts: [(&str, fn(&Server)); _] = [
         ("long-games", long_games),
         ("pages", pages),
         ("stored-turn", stored_turn),
         ("throughput", throughput),
+        ("history", history::measure),
+        ("audits", history::audits),
+        ("trials", trials::measure),
+        ("routes-small", routes::on_a_small_game),
+        ("routes-vitoria", routes::on_vitoria),
+        ("routes-others", routes::on_other_battles),
         ("fairness", fairness::measure),
         ("floods", floods::measure),
         ("records", records::measure),
     ];
     let named: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    if let Some(unknown) = named.iter().find(|word| parts.iter().all(|(name, _)| name != word)) {
+        panic!("there is no part {unknown}; the parts are {:?}", parts.map(|(name, _)| name));
+    }
     let server = Server::start();
     for (_, part) in
         parts.iter().filter(|(name, _)| named.is_empty() || named.iter().any(|word| word == name))

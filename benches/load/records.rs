@@ -68,15 +68,7 @@ fn long_game() {
 
 fn tournament(games: usize) {
     let server = Server::start();
-    let request = json!({"title": "Example", "format": "swiss", "template": {"sides": ["french", "allied"]}});
-    let route = format!("tournaments/{}", server.post("tournaments", request)["id"].as_str().unwrap());
-    server.post(
-        &format!("{route}/entrants"),
-        (0..2 * games).map(|n| format!("Example {n}\n")).collect::<String>(),
-    );
-    let round = server.post(&format!("{route}/rounds"), json!({"round": 1}));
-    let mut seated: Vec<_> =
-        round["games"].as_array().unwrap().iter().map(|game| server.take_seats(game)).collect();
+    let (route, mut seated) = server.start_tournament(json!({"sides": ["french", "allied"]}), games);
     seated.iter_mut().for_each(|game| play(&server, game, 90));
     download_and_verify(&server, &format!("a tournament of {games} games"), &format!("{route}/record"));
 }

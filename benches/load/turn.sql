@@ -21,6 +21,8 @@ select body from turns join entries on (entries.game_id, number) = (turns.game_i
 select min(seq) from files_held where game_id = :game and side = 'french' and sha256 = :hash and seq <> all('{}');
 select title from seats join files_held using (game_id, side) join games on id = game_id
     where account_id = :account and game_id <> :game and sha256 = :hash and not is_replaced limit 1;
+select body from turns join entries on (entries.game_id, number) = (turns.game_id, entry)
+    where turns.game_id = :game and seq between :seq::int - 1 and :seq::int - 1 order by seq;
 select state, state_engine from games where id = :game;
 insert into blobs (game_id, sha256, bytes) select :game, encode(sha256(bytes), 'hex'), bytes
     from unnest(array[:blob0, :blob1, :blob2, :blob3, :blob4, :blob5]) as text, convert_to(text || :step, 'UTF8') as bytes
@@ -37,9 +39,14 @@ insert into outbox (game_id, entry, created_at, due_at, seat, account_id, webhoo
             except select account_id from seats where game_id = :game)
     union all select :game, :number, now(), now(), null, account_id, id from webhooks
         where account_id in (select account_id from seats where game_id = :game and not is_replaced union select :account::uuid);
-insert into turns (game_id, seq, entry, dispatch_sha256) values (:game, :seq, :number, lpad(:hash, 64, '0'));
-insert into files_held (game_id, seq, side, sha256) values (:game, :seq, 'french', lpad(:hash, 64, '0')) on conflict do nothing;
+with turn as (insert into turns (game_id, seq, entry, dispatch_sha256) values (:game, :seq, :number, lpad(:hash, 64, '0')))
+    insert into files_held (game_id, seq, side, sha256) values (:game, :seq, 'french', lpad(:hash, 64, '0')) on conflict do nothing;
 update seats set seen_seq = :seq where game_id = :game and number = 1 and seen_seq < :seq;
+delete from held_saves where game_id = :game and seat = 1;
 update games set head = :sha256, to_play = to_play, moved_at = now(), state = convert_to(:state, 'UTF8'), affairs = affairs
     where id = :game;
+select entry, seq, packed from positions where game_id = :game and engine = :engine and base is null order by entry desc limit 1;
+insert into positions (game_id, entry, engine, seq, base, packed, figures)
+    values (:game, :number, :engine, :seq, case when :seq::int % 32 > 0 then 1 end, decode(:packed, 'hex'), :figures)
+    on conflict (game_id, entry) do update set packed = excluded.packed;
 commit;

@@ -7,12 +7,14 @@ mod table;
 use serde_json::json;
 
 pub use self::table::TableWorkload;
+pub use crate::cli::command_list;
 use crate::engine::built_in_rulebook;
 use crate::geometry::{Hex, Hexside};
 use crate::hexgame::files::read_scenario;
 use crate::hexgame::model::{Among, Counter, Formation, Mover};
 use crate::hexgame::open_file;
 use crate::hexgame::play::{Battle, Judgement, PassedOn, Sending};
+pub use crate::http::route_list;
 use crate::input::Refusal;
 pub use crate::record::SecretKey;
 use crate::ruling::{Briefing, Reader, Report};

@@ -93,6 +93,19 @@ enum Command {
     Concede(player::Concede),
 }
 
+/// Every command that can be run, as in "mail test".
+pub fn command_list() -> Vec<String> {
+    let mut names = Vec::new();
+    for command in Cli::command().get_subcommands() {
+        let name = command.get_name();
+        if !command.is_subcommand_required_set() {
+            names.push(name.to_owned());
+        }
+        names.extend(command.get_subcommands().map(|inner| format!("{name} {}", inner.get_name())));
+    }
+    names
+}
+
 /// Runs the `arbiter` command with this process's arguments.
 pub fn run() -> ExitCode {
     let outcome = match Cli::parse().command {

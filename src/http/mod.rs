@@ -23,14 +23,23 @@ use tower_http::catch_panic::CatchPanicLayer;
 
 use self::observing::Metrics;
 pub use self::problem::Problem;
-use self::routes::Cost;
+use self::routes::{Cost, Routes};
 pub use self::throttle::Limits;
 use self::throttle::Throttle;
 use crate::service::Service;
 
+fn all_routes() -> Routes {
+    pages::add_to(api::routes()).get(Cost::Light, "/metrics", observing::metrics)
+}
+
+/// Every route, as in "GET /games/{id}".
+pub fn route_list() -> Vec<String> {
+    let (_, _, costs) = all_routes().finish();
+    costs.routes()
+}
+
 pub fn router(service: Service, limits: Limits) -> Router {
-    let routes = pages::add_to(api::routes()).get(Cost::Light, "/metrics", observing::metrics);
-    let (router, mut description, costs) = routes.finish();
+    let (router, mut description, costs) = all_routes().finish();
     api::complete(&mut description);
     let throttle = Arc::new(Throttle::new(limits, costs));
     let metrics = Arc::new(Metrics::new());

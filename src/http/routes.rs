@@ -42,6 +42,16 @@ impl Costs {
         route.into_iter().flatten().find(|(own, _)| own == method).map_or(Cost::Light, |(_, cost)| *cost)
     }
 
+    /// Every route, as in "GET /games/{id}".
+    pub fn routes(&self) -> Vec<String> {
+        let of_path = |(path, methods): (&String, &Vec<(Method, Cost)>)| {
+            methods.iter().map(|(method, _)| format!("{method} {path}")).collect::<Vec<_>>()
+        };
+        let mut routes: Vec<_> = self.0.iter().flat_map(of_path).collect();
+        routes.sort();
+        routes
+    }
+
     fn add(&mut self, path: &str, method: Method, cost: Cost) {
         self.0.entry(path.into()).or_default().push((method, cost));
     }
