@@ -13,7 +13,9 @@ use crate::service::Service;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Cost {
-    /// It reads or writes a few rows, or the service queues it itself, as it does a turn.
+    /// It costs next to nothing, and must answer however busy the service is.
+    Free,
+    /// It reads or writes a few rows, or the service queues it itself, as it does a turn. Only visitors wait to read it.
     Light,
     /// It presents a secret. Only failures are counted, so a club's script can seat any number of players.
     SignIn,
@@ -35,11 +37,11 @@ pub enum Cost {
 pub struct Costs(HashMap<String, Vec<(Method, Cost)>>);
 
 impl Costs {
-    /// A request that no route takes is light.
+    /// A request that no route takes is free.
     pub fn of(&self, request: &Request) -> Cost {
         let method = if request.method() == Method::HEAD { &Method::GET } else { request.method() };
         let route = request.extensions().get::<MatchedPath>().and_then(|path| self.0.get(path.as_str()));
-        route.into_iter().flatten().find(|(own, _)| own == method).map_or(Cost::Light, |(_, cost)| *cost)
+        route.into_iter().flatten().find(|(own, _)| own == method).map_or(Cost::Free, |(_, cost)| *cost)
     }
 
     /// Every route, as in "GET /games/{id}".

@@ -151,7 +151,7 @@ impl Throttle {
     pub fn admit(&self, request: &Request) -> Result<Option<Claim<'_>>, Problem> {
         let client = self.client(request);
         let is_over = match self.costs.of(request) {
-            Cost::Light | Cost::Heavy => false,
+            Cost::Free | Cost::Light | Cost::Heavy => false,
             Cost::SignIn => self.barred.get(&client).is_some_and(|since| since.elapsed() < RETRY_AFTER),
             Cost::Mailing => !self.count(client, Cost::Mailing),
             Cost::Costly | Cost::Records | Cost::Upload | Cost::Trial => !self.count(client, Cost::Costly),
@@ -207,31 +207,35 @@ impl Drop for Claim<'_> {
     }
 }
 
-/// Heavy requests wait here behind their caller's others, where they hold no connection to the database.
+/// Heavy requests, and all that visitors read, wait here behind their caller's others, where they hold no connection to the database.
 pub async fn queue(
     State((throttle, service)): State<(Arc<Throttle>, Service)>,
     request: Request,
     next: Next,
 ) -> Result<Response, Problem> {
     let cost = throttle.costs.of(&request);
-    if matches!(cost, Cost::Light | Cost::SignIn | Cost::Mailing) {
+    let is_reading = request.method().is_safe();
+    if matches!(cost, Cost::Free | Cost::SignIn | Cost::Mailing) || (cost == Cost::Light && !is_reading) {
         return Ok(next.run(request).await);
     }
     let address = throttle.address(&request);
     let (mut parts, body) = request.into_parts();
     // If he is refused, the handler says so in its own way.
     let caller = Caller::from_request_parts(&mut parts, &service).await.ok();
-    let queue = match (cost, caller.as_ref().and_then(Caller::queue)) {
-        (Cost::Trial, _) => Queue::FilesOfVisitor(address),
-        (Cost::Records | Cost::Upload, Some(Queue::Account(account))) => Queue::RecordsOf(account),
-        (_, Some(own)) => own,
-        (_, None) if parts.method.is_safe() => Queue::Visitor(address),
-        (_, None) => Queue::FilesOfVisitor(address),
-    };
+    let own_queue = caller.as_ref().and_then(Caller::queue);
     if let Some(caller) = caller {
         parts.extensions.insert(caller);
     }
-    Ok(service.in_turn(queue, next.run(Request::from_parts(parts, body))).await?)
+    let request = Request::from_parts(parts, body);
+    let queue = match (cost, own_queue) {
+        (Cost::Light, Some(_)) => return Ok(next.run(request).await),
+        (Cost::Trial, _) => Queue::FilesOfVisitor(address),
+        (Cost::Records | Cost::Upload, Some(Queue::Account(account))) => Queue::RecordsOf(account),
+        (_, Some(own)) => own,
+        (_, None) if is_reading => Queue::Visitor(address),
+        (_, None) => Queue::FilesOfVisitor(address),
+    };
+    Ok(service.in_turn(queue, next.run(request)).await?)
 }
 
 pub async fn count_failures(State(throttle): State<Arc<Throttle>>, request: Request, next: Next) -> Response {

@@ -116,6 +116,7 @@ fn visitors_to_a_long_game_of_an_earlier_release_share_one_rebuild_and_hold_up_n
         let visits: Vec<_> = (0..30).map(|_| scope.spawn(|| server.get(&route, None).expect(200))).collect();
         wait_for("wait_event = 'advisory'");
         server.play_example(&others, 2);
+        server.get("/healthz", None).expect(200);
         sql(&format!("select pg_cancel_backend(pid)::text {}", sessions("wait_event = 'PgSleep'")));
         assert!(holder.join().unwrap().is_err());
         visits.into_iter().for_each(|visit| assert_eq!(visit.join().unwrap(), shown));

@@ -46,7 +46,7 @@ struct Api;
 pub fn routes() -> Routes {
     use Cost::{Costly, Heavy, Light, Mailing, Records, SignIn, Trial, Upload};
     Routes::new(Api::openapi())
-        .api(Light, routes!(health))
+        .api(Cost::Free, routes!(health))
         .api(Light, routes!(server_key))
         .api(Light, routes!(description))
         .api(Light, routes!(schema))

@@ -106,7 +106,7 @@ pub fn add_to(routes: Routes) -> Routes {
         .get(Heavy, "/games/{id}/story", story::page)
         .get(Heavy, "/games/{id}/after-action", after_action::file)
         .get(Heavy, "/games/{id}/picture.svg", picture::of_game)
-        .get(Light, "/assets/{*name}", assets::serve)
+        .get(Cost::Free, "/assets/{*name}", assets::serve)
 }
 
 pub async fn nowhere(uri: Uri, headers: HeaderMap) -> Problem {
