@@ -17,7 +17,6 @@ pub fn measure(_: &Server) {
     let mut server = Server::start();
     let mut games = [LONG_GAME, SHORT_GAME].map(|moves| battle.played(&server, moves));
     looking_back(&mut server, &games);
-    bytes_sent(&server, &games[0]);
     server.restart();
     visitors(&server, &games[0], "after a restart");
     server.sql("delete from positions");
@@ -76,7 +75,14 @@ fn game_page(game: &Game) -> [String; 3] {
         .map(|path| path.replace("{id}", &game.id))
 }
 
-fn bytes_sent(server: &Server, game: &Game) {
+/// Every unit is released, or each report would be mostly findings on fixed units.
+pub fn bytes_sent(_: &Server) {
+    let Some(mut scenario) = battles::import(battles::VITORIA, &[]) else { return };
+    for unit in scenario["units"].as_array_mut().unwrap() {
+        unit["fixed"] = false.into();
+    }
+    let server = Server::start();
+    let game = &Battle::by_saves(scenario, SHORT_GAME).played(&server, SHORT_GAME);
     let steps = (game.played - REPLAY_STEPS..game.played).flat_map(|seq| {
         [
             format!("/games/{}/moves/{seq}/report", game.id),

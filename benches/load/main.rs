@@ -199,6 +199,7 @@ fn main() {
         ("stored-turn", stored_turn),
         ("throughput", throughput),
         ("history", history::measure),
+        ("bytes", history::bytes_sent),
         ("audits", history::audits),
         ("trials", trials::measure),
         ("routes-small", routes::on_a_small_game),

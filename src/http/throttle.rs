@@ -207,7 +207,7 @@ impl Drop for Claim<'_> {
     }
 }
 
-/// Heavy requests, and all that visitors read, wait here behind their caller's others, where they hold no connection to the database.
+/// Heavy requests, and all that visitors read, wait here, where they hold no connection to the database.
 pub async fn queue(
     State((throttle, service)): State<(Arc<Throttle>, Service)>,
     request: Request,
