@@ -151,6 +151,25 @@ impl Shape {
     pub fn is_inside(&self, other: &Self) -> bool {
         self.points.iter().all(|point| other.holds(*point)) && self.crossings(other).next().is_none()
     }
+
+    /// How much of its outline lies in any of these areas. Where they overlap it counts once.
+    pub fn length_in(&self, areas: &[&Self]) -> i64 {
+        let mut length = 0;
+        for (from, to) in self.edges() {
+            let edge = Self::line(vec![from, to]);
+            let near: Vec<_> = areas.iter().filter(|area| area.bounds.meets(edge.bounds)).collect();
+            let mut cuts: Vec<_> =
+                near.iter().flat_map(|area| edge.crossings(area)).chain([from, to]).collect();
+            cuts.sort_by_key(|cut| dot(from, *cut, *cut));
+            for piece in cuts.windows(2) {
+                let middle = piece[0].towards(piece[1], 1, 2);
+                if near.iter().any(|area| area.holds(middle)) {
+                    length += piece[0].distance(piece[1]);
+                }
+            }
+        }
+        length
+    }
 }
 
 /// The point of an edge that is nearest to `point`.

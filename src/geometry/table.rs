@@ -111,6 +111,11 @@ pub fn arc(radius: i64, angle: i64) -> i64 {
     (radius as f64 * f64::from(Fixed(angle.abs())).to_radians()).round() as i64
 }
 
+/// The shorter way round from one facing to another. Clockwise is positive.
+pub fn turn_between(from: i64, to: i64) -> i64 {
+    (to - from + 2 * RIGHT_ANGLE).rem_euclid(4 * RIGHT_ANGLE) - 2 * RIGHT_ANGLE
+}
+
 /// A place, and a facing in degrees clockwise from the top of the table.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pose {

@@ -27,6 +27,8 @@ pub enum Wording {
     Present,
     /// Version 0.1 passed over some lines that open with "please" or "the". Its turns must replay as they were played.
     Version0_1,
+    /// Version 0.2 read the same words as now. On a table, some of them moved or removed other units than they do now.
+    Version0_2,
 }
 
 /// Some words that name a unit.
@@ -161,7 +163,7 @@ impl<O: OrderLines> Reader<'_, O> {
 
     fn read(&mut self, number: usize, typed: &str) {
         let text = &match self.wording {
-            Wording::Present => without_courtesies(typed, self.orders),
+            Wording::Present | Wording::Version0_2 => without_courtesies(typed, self.orders),
             Wording::Version0_1 => typed.into(),
         };
         self.has_ended |= ["--", "__"].contains(&text.trim_end());

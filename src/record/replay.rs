@@ -122,6 +122,8 @@ impl Replay {
                             passed_on: passed_on(&turn.files),
                             wording: if turn.engine.starts_with("0.1.") {
                                 Wording::Version0_1
+                            } else if turn.engine.starts_with("0.2.") {
+                                Wording::Version0_2
                             } else {
                                 Wording::Present
                             },

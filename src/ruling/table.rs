@@ -1,5 +1,6 @@
 //! What only a game on a measured table has to show.
 
+use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 
 use serde::{Deserialize, Serialize};
@@ -15,6 +16,9 @@ pub struct Roll {
     pub dice: Vec<u8>,
     pub modifiers: Vec<Modifier>,
     pub total: Option<i32>,
+    /// What it came to, as far as the club's text or the scenario fixes that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub outcome: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -35,9 +39,11 @@ impl Display for Roll {
             if self.dice.is_empty() { "not rolled yet".into() } else { crate::input::listed(&self.dice) };
         write!(f, "{}, d{}: {dice}", self.what, self.sides)?;
         self.modifiers.iter().try_for_each(|modifier| write!(f, "\n{modifier}"))?;
-        self.total
-            .filter(|_| self.dice.len() + self.modifiers.len() > 1)
-            .map_or(Ok(()), |total| write!(f, "\n= {total}"))
+        let is_a_sum = self.dice.len() + self.modifiers.len() > 1;
+        if is_a_sum && let Some(total) = self.total {
+            write!(f, "\n= {total}")?;
+        }
+        self.outcome.iter().try_for_each(|outcome| write!(f, "\n{outcome}"))
     }
 }
 
@@ -73,6 +79,8 @@ pub struct Table {
     pub verbs: Vec<[&'static str; 3]>,
     /// The words that may be added to an order: each one's verb, the word, and what it means.
     pub options: Vec<[&'static str; 3]>,
+    /// For each verb that takes one word out of a few, such as a formation: those words.
+    pub choices: BTreeMap<&'static str, Vec<&'static str>>,
 }
 
 #[derive(Serialize, ToSchema)]

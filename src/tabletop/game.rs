@@ -1,17 +1,18 @@
 //! A tabletop game in progress, whichever book it is under.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::orders::{Line, Move, explain, from_json, written};
+use super::orders::{Line, Move, explain, from_json, sequence, written};
 use super::play::Play;
 use super::scenario::{Scenario, Unit, typed};
 use super::{Book, Key, State, views};
 use crate::input::envelope::Wording;
 use crate::input::sorting::LineKind;
-use crate::input::{Contents, Kind, Place, Refusal, listed, one_of, same_words};
+use crate::input::{Contents, Kind, Place, Refusal, listed, same_words};
 use crate::rulebook::Rulebook;
 use crate::ruling::{Event, Finding, Level, NotChecked, Report, Side, Stands, Strength, Table, ToPlay};
 
@@ -21,6 +22,15 @@ pub struct Played {
     pub report: Report,
     pub has_rolled: bool,
     pub names_turn: bool,
+}
+
+/// What the book forbids in the armies as they are set up.
+#[derive(Default)]
+pub struct IllegalSetUp {
+    /// A sentence for each breach. A legal set-up has none.
+    pub breaches: Vec<String>,
+    /// The scenario asks the players to accept them.
+    pub is_put_to_players: bool,
 }
 
 pub trait Tabletop: Send + Sync {
@@ -45,6 +55,7 @@ pub trait Tabletop: Send + Sync {
     fn template(&self) -> String;
     /// What is wrong with each army before it has moved.
     fn judge_set_up(&self) -> [Report; 2];
+    fn illegal_set_up(&self) -> IllegalSetUp;
     fn sort_lines(&self, file: &str, lines: &[&str]) -> Vec<LineKind>;
 }
 
@@ -63,6 +74,9 @@ pub struct Position<B: Book> {
     /// This turn.
     #[serde(default)]
     pub fired: Vec<Key>,
+    /// This turn: how far routs, results and the like have taken each unit.
+    #[serde(default)]
+    pub carried: BTreeMap<Key, i64>,
     penalties: [u64; 2],
 }
 
@@ -87,6 +101,7 @@ impl<B: Book> Game<B> {
             memory: B::Memory::default(),
             settled: Vec::new(),
             fired: Vec::new(),
+            carried: BTreeMap::new(),
             penalties: [0; 2],
         };
         Ok(Self { scenario: scenario.into(), settings: settings_of::<B>(&book), book, position })
@@ -113,41 +128,12 @@ impl<B: Book> Game<B> {
         Err(Refusal::of(file, "", cause))
     }
 
-    /// Each order with its phase's place, in the order of play.
-    fn sequence<'m>(&self, file: &str, read: &'m Move) -> Result<Vec<(usize, &'m Line)>, Refusal> {
-        let phases = B::phases(&self.scenario.data);
-        let reached = self.position.phase.unwrap_or(0);
-        let mut refusal = Refusal::default();
-        let mut orders: Vec<(usize, &Line)> = Vec::new();
-        for line in &read.orders {
-            let usual = B::VERBS
-                .iter()
-                .find(|(verb, ..)| line.verb() == Some(verb))
-                .map(|(_, phase, _)| *phase)
-                .filter(|phase| !phase.is_empty());
-            let phase = line.phase.as_deref().or(usual).map_or_else(
-                || Some(phase_after(&orders, line).unwrap_or(reached)),
-                |name| phases.iter().position(|own| own == name),
-            );
-            match (phase, usual) {
-                (None, _) => {
-                    refusal.add_at(file, &line.place, format!("the phase must be {}", one_of(&phases)))
-                }
-                (Some(phase), _) if phase < reached => {
-                    refusal.add_at(file, &line.place, format!("the {} phase is over", phases[phase]))
-                }
-                (Some(phase), Some(usual)) if phases[phase] != usual => {
-                    refusal.add_at(file, &line.place, format!("this belongs in the {usual} phase"))
-                }
-                (Some(phase), _) => orders.push((phase, line)),
-            }
-        }
-        orders.sort_by_key(|(phase, _)| *phase);
-        refusal.or(orders)
-    }
-
     fn play_of<'a>(&'a mut self, now: &ToPlay, dice: Option<&'a mut dyn FnMut(u8) -> u8>) -> Play<'a, B> {
         Play {
+            before_file: self.position.units.iter().map(|unit| unit.body).collect(),
+            travels: Vec::new(),
+            gravest: Level::Violation,
+            is_old_turn: false,
             scenario: &self.scenario,
             book: &self.book,
             settings: &self.settings,
@@ -172,16 +158,21 @@ impl<B: Book> Game<B> {
         let is_opening = self.position.phase.is_none();
         let side = self.position.side;
         let mut faults = Vec::new();
-        let before: Vec<_> = self.position.units.iter().map(|unit| unit.body).collect();
         let mut play = self.play_of(now, dice.map(|dice| dice as &mut dyn FnMut(u8) -> u8));
+        let everyone = 0..play.before_file.len();
+        play.is_old_turn = wording != Wording::Present;
         let has_own_move = |key: &Key| orders.iter().any(|(_, line)| line.moves(&play[*key].id));
         play.moved_apart = match wording {
             // No general went along with his unit in that version.
-            Wording::Version0_1 => (0..before.len()).collect(),
-            Wording::Present => {
-                (0..before.len()).filter(|key| play.is_leader(*key)).filter(has_own_move).collect()
+            Wording::Version0_1 => everyone.clone().collect(),
+            Wording::Present | Wording::Version0_2 => {
+                everyone.clone().filter(|key| play.is_leader(*key)).filter(has_own_move).collect()
             }
         };
+        if is_opening && play.position.turn == 1 {
+            let gravest = if play.scenario.accept_illegal_set_up { Level::Note } else { Level::Violation };
+            play.at_most(gravest, B::check_army);
+        }
         if is_opening {
             B::begin_turn(&mut play);
         }
@@ -189,7 +180,7 @@ impl<B: Book> Game<B> {
             carry_out(&mut play, line);
             faults.extend(play.fault.take().map(|cause| (line.place.clone(), cause)));
         }
-        let moved: Vec<_> = (0..before.len()).filter(|key| play[*key].body != before[*key]).collect();
+        let moved: Vec<_> = everyone.filter(|key| play[*key].body != play.before_file[*key]).collect();
         play.check_overlaps(moved);
         if !read.more {
             B::end_turn(&mut play);
@@ -202,7 +193,7 @@ impl<B: Book> Game<B> {
         if !read.more {
             position.turn += side as u32;
             position.side = side.enemy();
-            (position.settled, position.fired) = Default::default();
+            (position.settled, position.fired, position.carried) = Default::default();
         }
         report.findings.sort_by_key(|finding| {
             (
@@ -239,15 +230,6 @@ fn settings_of<B: Book>(book: &Rulebook) -> Arc<B::Settings> {
         .into()
 }
 
-/// An order of no phase follows the line above it. A result also follows whatever was done to its unit above.
-fn phase_after(above: &[(usize, &Line)], line: &Line) -> Option<usize> {
-    let unit = line.fields.get("unit").filter(|_| line.verb() == Some("result"));
-    let names_unit = |other: &Line| {
-        unit.is_some() && ["unit", "target"].iter().any(|name| other.fields.get(*name) == unit)
-    };
-    above.iter().filter(|(_, other)| names_unit(other)).chain(above.last()).map(|(phase, _)| *phase).max()
-}
-
 fn carry_out<B: Book>(play: &mut Play<B>, line: &Line) -> Option<()> {
     let mut fields = line.fields.clone();
     let is_result = line.verb() == Some("result");
@@ -268,8 +250,9 @@ fn carry_out<B: Book>(play: &mut Play<B>, line: &Line) -> Option<()> {
         B::carry_out(play, unit, order)
     };
     if let Some((key, body)) = before.filter(|(key, body)| play[*key].body.pose != body.pose) {
-        B::after_move(play, key, body);
+        B::take_along(play, key, body);
     }
+    play.judge_travels();
     if done.is_none() && unit.is_none() && play.fault.is_none() {
         play.refuse("this order needs a unit")
     } else {
@@ -321,7 +304,8 @@ impl<B: Book> Tabletop for Game<B> {
             }
         };
         let now = self.check_heading(file, &read)?;
-        let orders = self.sequence(file, &read)?;
+        let phases = B::phases(&self.scenario.data);
+        let orders = sequence::in_order::<B>(file, &read, &phases, self.position.phase.unwrap_or(0))?;
         // Faults are looked for with no dice, so that a refusal can never tell of a roll.
         let mut refusal = Refusal::default();
         self.clone()
@@ -383,10 +367,20 @@ impl<B: Book> Tabletop for Game<B> {
             let mut game = self.clone();
             game.position.side = side;
             let mut play = game.play_of(&ToPlay::in_custody(&self.scenario.sides[side]), None);
-            B::begin_turn(&mut play);
+            B::check_army(&mut play);
+            B::check_deployment(&mut play);
             play.check_overlaps(play.army(side));
             play.check_crowding(side);
             play.report
         })
+    }
+
+    fn illegal_set_up(&self) -> IllegalSetUp {
+        let mut breaches = Vec::new();
+        for Report { side, findings, .. } in self.judge_set_up() {
+            let violations = findings.into_iter().filter(|finding| finding.level == Level::Violation);
+            breaches.extend(violations.map(|finding| format!("On the {side} side: {}", finding.message)));
+        }
+        IllegalSetUp { breaches, is_put_to_players: self.scenario.accept_illegal_set_up }
     }
 }

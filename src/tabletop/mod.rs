@@ -3,6 +3,7 @@
 mod body;
 mod books;
 mod dice;
+mod findings;
 mod game;
 mod movement;
 mod orders;
@@ -11,6 +12,7 @@ mod results;
 mod scenario;
 pub mod schemas;
 mod sense;
+mod travel;
 mod views;
 
 use std::sync::Arc;
@@ -19,7 +21,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 pub use self::dice::Dice;
-pub use self::game::Tabletop;
+pub use self::game::{IllegalSetUp, Tabletop};
 use self::play::Play;
 use crate::geometry::table::Point;
 use crate::input::Refusal;
@@ -49,6 +51,8 @@ trait Book: Sized + Clone + Send + Sync + 'static {
     const VERBS: &[(&str, &str, &str)];
     /// The fields that are written as a bare word: each one's verb, the word, and what it means.
     const OPTIONS: &[[&str; 3]];
+    /// The verbs that take one word out of a few, and those words.
+    const CHOICES: &[(&str, &[&str])];
     /// The book's own rule on passing through other units, if it has one.
     const PASSING_RULE: Option<&str> = None;
 
@@ -69,14 +73,20 @@ trait Book: Sized + Clone + Send + Sync + 'static {
     fn defences(_: &Self::Traits) -> Option<[Point; 2]> {
         None
     }
+    /// Judges an army as the scenario gives it: in the set-up, and again in its side's first file.
+    fn check_army(_: &mut Play<Self>) {}
+    /// What is judged only in the set-up. A scenario that is played from a terminal may begin in mid-battle.
+    fn check_deployment(_: &mut Play<Self>) {}
     /// Before a side's first file of a turn.
     fn begin_turn(play: &mut Play<Self>);
     /// `None` if it could not be carried out.
     fn carry_out(play: &mut Play<Self>, unit: Option<Key>, order: Self::Order) -> Option<()>;
-    /// Once a `result` has been applied.
-    fn after_result(_: &mut Play<Self>, _: Key, _: &results::Outcome) {}
-    /// Once an order or a result has moved a unit from where it stood `before`.
-    fn after_move(_: &mut Play<Self>, _: Key, _before: body::Body) {}
+    /// Once a `result` has been applied to a unit, whose state `was` this before it.
+    fn after_result(_: &mut Play<Self>, _: Key, _: &results::Outcome, _was: State) {}
+    /// The rules on where a unit goes, which hold whatever verb took it there. `with` is all that the same order moved.
+    fn judge_travel(play: &mut Play<Self>, travel: &travel::Travel, with: &[Key]);
+    /// Moves whoever is attached to a unit that has left where it stood `before`.
+    fn take_along(_: &mut Play<Self>, _: Key, _before: body::Body) {}
     fn end_turn(_: &mut Play<Self>) {}
 }
 
@@ -112,9 +122,12 @@ mod prelude {
     pub(super) use serde::{Deserialize, Serialize};
     pub(super) use utoipa::ToSchema;
 
+    pub(super) use super::findings::Measure;
     pub(super) use super::movement::{Step, Trace};
-    pub(super) use super::play::{Measure, Play};
+    pub(super) use super::play::Play;
     pub(super) use super::scenario::Terrain;
+    pub(super) use super::travel::{Manner, Travel};
     pub(super) use super::{Book, Key, State};
     pub(super) use crate::geometry::table::{Fixed, ONE, RIGHT_ANGLE, ROUNDING, Shape};
+    pub(super) use crate::ruling::Level;
 }

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::body::Body;
-use crate::geometry::table::{Bounds, Fixed, Point, Pose, RIGHT_ANGLE, Shape, arc};
+use crate::geometry::table::{Bounds, Fixed, Point, Pose, RIGHT_ANGLE, Shape, arc, turn_between};
 
 /// A leg is looked at in this many pieces, and then by halves where something changes.
 const PIECES: i64 = 24;
@@ -28,13 +28,15 @@ pub enum Step {
     Contact,
 }
 
+#[derive(Clone)]
 pub struct Leg {
     pub step: Step,
-    from: Body,
+    pub from: Body,
     /// As far as any part of it travels.
     pub length: i64,
 }
 
+#[derive(Clone)]
 pub struct Trace {
     pub start: Body,
     pub legs: Vec<Leg>,
@@ -62,10 +64,36 @@ impl Leg {
         })
     }
 
-    pub fn sweeps(&self, margin: i64) -> impl Iterator<Item = Shape> {
+    /// The start and end of each stretch that is as good as straight.
+    fn stretches(&self) -> impl DoubleEndedIterator<Item = [i64; 2]> + use<> {
         let pieces = if matches!(self.step, Step::Wheel(_) | Step::Turn(_)) { PIECES } else { 1 };
-        let corners = move |piece: i64| self.body(FINEST * piece / pieces).inset(margin).points;
-        (0..pieces).map(move |piece| Shape::hull([corners(piece), corners(piece + 1)].concat()))
+        (0..pieces).map(move |piece| [piece, piece + 1].map(|end| FINEST * end / pieces))
+    }
+
+    fn swept(&self, stretch: [i64; 2], margin: i64) -> Shape {
+        Shape::hull(stretch.map(|part| self.body(part).inset(margin).points).concat())
+    }
+
+    pub fn sweeps(&self, margin: i64) -> impl Iterator<Item = Shape> {
+        self.stretches().map(move |stretch| self.swept(stretch, margin))
+    }
+
+    /// Where the unit first meets `shape`, on its way `from` one part `to` another, which may be an earlier one.
+    fn meeting(&self, [from, to]: [i64; 2], shape: &Shape, margin: i64) -> Option<Body> {
+        let meets_by = |part| self.swept([from, part], margin).meets(shape);
+        if !meets_by(to) {
+            return None;
+        }
+        let (mut apart, mut met) = (from, to);
+        while (met - apart).abs() > 1 {
+            let middle = (apart + met) / 2;
+            if meets_by(middle) {
+                met = middle;
+            } else {
+                apart = middle;
+            }
+        }
+        Some(self.body(met))
     }
 
     fn length_while(&self, holds: &dyn Fn(&Body) -> bool) -> i64 {
@@ -114,6 +142,35 @@ impl Trace {
         Some(trace)
     }
 
+    /// The plainest way from one place to another: a turn, and then straight there.
+    pub fn guessed(start: Body, end: Body) -> Self {
+        let mut steps = Vec::new();
+        let turn = turn_between(start.pose.facing, end.pose.facing);
+        if turn != 0 {
+            steps.push(Step::Turn(Fixed(turn)));
+        }
+        steps.push(Step::To(end.pose.at));
+        Self { end, ..Self::of(start, &steps, &[]).expect("only a step to contact can fail") }
+    }
+
+    /// Where the unit first meets `shape`, and where it last does. With no path, those are its two ends.
+    pub fn entry_and_exit(&self, shape: &Shape, margin: i64) -> Option<[Body; 2]> {
+        let [begins_in, ends_in] = [self.start, self.end].map(|body| body.inset(margin).meets(shape));
+        if self.legs.is_empty() {
+            return match (begins_in, ends_in) {
+                (true, _) => Some([self.start, self.end]),
+                (false, true) => Some([self.end; 2]),
+                (false, false) => None,
+            };
+        }
+        let stretches =
+            || self.legs.iter().flat_map(|leg| leg.stretches().map(move |stretch| (leg, stretch)));
+        let entry = stretches().find_map(|(leg, stretch)| leg.meeting(stretch, shape, margin))?;
+        let exit =
+            stretches().rev().find_map(|(leg, [start, end])| leg.meeting([end, start], shape, margin))?;
+        Some([if begins_in { self.start } else { entry }, exit])
+    }
+
     pub fn length(&self) -> i64 {
         self.legs.iter().map(|leg| leg.length).sum()
     }
@@ -121,7 +178,7 @@ impl Trace {
     /// A box that holds all the ground that it covers.
     pub fn bounds(&self) -> Bounds {
         let legs = self.legs.iter().map(|leg| leg.from.bounds().grown(leg.length));
-        legs.fold(self.end.bounds(), Bounds::with)
+        legs.fold(self.start.bounds().with(self.end.bounds()), Bounds::with)
     }
 
     /// The ground that it travels over. Turning on the spot covers none.
@@ -144,9 +201,8 @@ impl Trace {
         self.sweeps(margin).any(|swept| swept.meets(shape))
     }
 
-    /// Each about-face, as the unit stood for it.
-    pub fn about_faces(&self) -> impl Iterator<Item = &Body> {
-        self.legs.iter().filter(|leg| matches!(leg.step, Step::AboutFace)).map(|leg| &leg.from)
+    pub fn has_about_face(&self) -> bool {
+        self.legs.iter().any(|leg| matches!(leg.step, Step::AboutFace))
     }
 
     pub fn way(&self) -> Vec<Point> {

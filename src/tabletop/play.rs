@@ -1,20 +1,17 @@
-//! What a book's rules may ask of the table, and how they say what they find.
+//! What a book's rules may ask of the table.
 
 use serde::Deserialize;
 
 use super::body::Body;
+use super::findings::Measure;
 use super::game::Position;
-use super::movement::{Step, Trace};
 use super::scenario::{Feature, Scenario, Terrain, Unit};
+use super::travel::Travel;
 use super::{Book, Key, State};
 use crate::geometry::table::{Bounds, Fixed, ONE, Point, ROUNDING, Shape};
 use crate::input::nearest;
 use crate::rulebook::Rulebook;
-use crate::ruling::{Event, Finding, Level, Measurement, Modifier, NotChecked, Report, Roll, Side};
-
-const MAX_STEPS: usize = 20;
-/// No coordinate goes beyond this, so every position can be stored.
-const EDGE_OF_THE_WORLD: i64 = 100_000 * ONE;
+use crate::ruling::{Event, Level, Report, Side};
 
 /// A setting in whole inches or paces, held in thousandths.
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -26,9 +23,6 @@ impl From<u32> for Length {
         Self(i64::from(whole) * ONE)
     }
 }
-
-/// A line on the table, its length as the rule counts it, and the limit.
-pub struct Measure(pub Vec<Point>, pub i64, pub i64);
 
 pub struct Play<'a, B: Book> {
     pub scenario: &'a Scenario<B>,
@@ -43,6 +37,14 @@ pub struct Play<'a, B: Book> {
     pub has_rolled: bool,
     /// Those that stay where they are when their unit moves, since the file moves them itself.
     pub moved_apart: Vec<Key>,
+    /// Where each unit stood before this file.
+    pub before_file: Vec<Body>,
+    /// What the order in hand has moved.
+    pub travels: Vec<Travel>,
+    /// No finding is graver than this.
+    pub gravest: Level,
+    /// A turn stored before version 0.3 must leave the units as it did then, or the next might not replay.
+    pub is_old_turn: bool,
 }
 
 impl<B: Book> std::ops::Index<Key> for Play<'_, B> {
@@ -123,6 +125,18 @@ impl<'a, B: Book> Play<'a, B> {
         self.touching(key).any(|other| self[other].side != self[key].side)
     }
 
+    /// The enemies that it is in contact with, other than generals.
+    pub fn troops_in_contact(&self, key: Key) -> Vec<Key> {
+        self.touching(key)
+            .filter(|other| self[*other].side != self[key].side && !self.is_leader(*other))
+            .collect()
+    }
+
+    /// It began with figures, and has none left.
+    pub fn is_wiped_out(&self, key: Key) -> bool {
+        self[key].strength == 0 && self.scenario.units[key].strength > 0
+    }
+
     pub fn find(&self, id: &str) -> Option<Key> {
         self.position.units.iter().position(|unit| unit.id == id && unit.state != State::Lost)
     }
@@ -168,15 +182,15 @@ impl<'a, B: Book> Play<'a, B> {
         ))
     }
 
-    /// The unit and all the friends that are joined to it by contact and are `wanted`.
-    pub fn group(&self, key: Key, wanted: impl Fn(Key) -> bool) -> Vec<Key> {
+    /// The unit and all the friends that are joined to it by contact. `joins` is asked of a member and one that it touches.
+    pub fn group(&self, key: Key, joins: impl Fn(Key, Key) -> bool) -> Vec<Key> {
         let mut group = vec![key];
         let mut done = 0;
         while let Some(&member) = group.get(done) {
             let joined: Vec<_> = self
                 .touching(member)
                 .filter(|other| {
-                    self[*other].side == self[key].side && !group.contains(other) && wanted(*other)
+                    self[*other].side == self[key].side && !group.contains(other) && joins(member, *other)
                 })
                 .collect();
             group.extend(joined);
@@ -218,44 +232,10 @@ impl<'a, B: Book> Play<'a, B> {
         self.book.rules.iter().any(|entry| entry.id == rule)
     }
 
-    /// Moves a unit, and tells of it.
-    pub fn march(&mut self, key: Key, steps: &[Step], verb: &str) -> Option<Trace> {
-        let is_odd = |step: &Step| match step {
-            Step::Forward(length) | Step::Back(length) | Step::Left(length) | Step::Right(length) => {
-                length.0 < 0
-            }
-            Step::Wheel(angle) | Step::Turn(angle) => angle.0.abs() > 360 * ONE,
-            _ => false,
-        };
-        if steps.len() > MAX_STEPS || steps.iter().any(is_odd) {
-            return self.refuse(format!(
-                "a move has at most {MAX_STEPS} steps, no negative length, and no turn of over 360 degrees"
-            ));
-        }
-        let seeks_contact = steps.iter().any(|step| matches!(step, Step::Contact));
-        let enemies = if seeks_contact { self.enemies(key) } else { Vec::new() };
-        let enemies: Vec<_> = enemies.into_iter().map(|enemy| self[enemy].body.outline()).collect();
-        let trace = Trace::of(self[key].body, steps, &enemies)
-            .or_else(|| self.refuse("no enemy lies straight ahead to make contact with"))?;
-        self.place(key, trace.end)?;
-        let deed = format!("{verb} {} to {}", self.length(trace.length()), self.whereabouts(key));
-        self.tell("move", key, &deed, trace.way());
-        self.check_path(key, &trace);
-        Some(trace)
-    }
-
     pub fn whereabouts(&self, key: Key) -> String {
         let pose = self[key].body.pose;
         let [x, y] = <[Fixed; 2]>::from(pose.at).map(Fixed::tidied);
         format!("({x}, {y}), facing {}", Fixed(pose.facing))
-    }
-
-    pub fn place(&mut self, key: Key, body: Body) -> Option<()> {
-        if body.pose.at.x.abs().max(body.pose.at.y.abs()) > EDGE_OF_THE_WORLD {
-            return self.refuse("this ends far off the table");
-        }
-        self[key].body = body;
-        Some(())
     }
 
     /// `deed` follows the unit's name.
@@ -279,8 +259,10 @@ impl<'a, B: Book> Play<'a, B> {
             self[each].engaged = now;
             if kind != "fire" {
                 self[each].fought = now;
+                self[each].pressed = now;
             }
         }
+        self[target].pressed = now;
         self[target].spared = None;
         self.tell(
             kind,
@@ -291,6 +273,13 @@ impl<'a, B: Book> Play<'a, B> {
     }
 
     pub fn shoot(&mut self, key: Key, target: Key, verb: &str) {
+        self.spend_shot(key);
+        self[target].melee_margin = None;
+        self.engage("fire", key, target, verb);
+    }
+
+    /// For a shot at anything.
+    pub fn spend_shot(&mut self, key: Key) {
         if self.position.fired.contains(&key) {
             self.doubt(
                 key,
@@ -300,7 +289,6 @@ impl<'a, B: Book> Play<'a, B> {
         }
         self.check_fit_to_shoot(key);
         self.position.fired.push(key);
-        self.engage("fire", key, target, verb);
     }
 
     pub fn fight(&mut self, key: Key, target: Key, verb: &str) {
@@ -314,132 +302,6 @@ impl<'a, B: Book> Play<'a, B> {
         }
         self.engage("melee", key, target, verb);
     }
-
-    /// What looks wrong under the published rules, which the arbiter does not have.
-    pub fn doubt(&mut self, key: Key, words: &str, measure: Option<Measure>) {
-        self.find_that(Level::Query, "doubtful-order", Some(key), words, measure);
-    }
-
-    /// `words` follow the unit's name, if there is a unit.
-    pub fn find_that(
-        &mut self,
-        level: Level,
-        rule: &str,
-        key: Option<Key>,
-        words: &str,
-        measure: Option<Measure>,
-    ) {
-        let Some(entry) = self.book.rules.iter().find(|entry| entry.id == rule) else { return };
-        let level = level.min(entry.level);
-        let message = key.map_or(words.into(), |key| format!("{} {words}", self.label(key)));
-        let mut finding = Finding::new(rule, &entry.clause, level, message);
-        finding
-            .units
-            .extend(key.filter(|key| self[*key].side == self.side()).map(|key| self[key].id.clone()));
-        finding.penalty = Some(entry.penalty).filter(|points| *points > 0 && level == Level::Violation);
-        finding.on_table = key.map(|key| {
-            let figures = measure.as_ref().map(|Measure(_, length, limit)| {
-                [*length, *limit].map(|length| Fixed(length).tidied().into())
-            });
-            let line = measure.into_iter().flat_map(|Measure(line, ..)| line).map(Point::decimal).collect();
-            Measurement {
-                outline: self[key].body.outline().points.into_iter().map(Point::decimal).collect(),
-                line,
-                measured: figures.map(|[length, _]| length),
-                limit: figures.map(|[_, limit]| limit),
-            }
-        });
-        if !self.report.findings.contains(&finding) {
-            self.report.findings.push(finding);
-        }
-    }
-
-    pub fn breach(&mut self, rule: &str, key: Key, words: &str, measure: Option<Measure>) {
-        self.find_that(Level::Violation, rule, Some(key), words, measure);
-    }
-
-    /// A breach for the first of these faults that holds.
-    pub fn breach_if<const N: usize>(&mut self, rule: &str, key: Key, faults: [(bool, &str); N]) -> bool {
-        let fault = faults.into_iter().find(|(holds, _)| *holds);
-        fault.iter().for_each(|(_, words)| self.breach(rule, key, words, None));
-        fault.is_some()
-    }
-
-    pub fn note(&mut self, rule: &str, key: Key, words: &str) {
-        self.find_that(Level::Note, rule, Some(key), words, None);
-    }
-
-    /// Scenario data that a rule needs. Without it the rule is not checked.
-    pub fn need<T>(&mut self, rule: &str, value: Option<T>, what: &str) -> Option<T> {
-        let gap = NotChecked { rule: rule.into(), reason: format!("The scenario does not give {what}.") };
-        if value.is_none() && self.is_on(rule) && !self.report.not_checked.contains(&gap) {
-            self.report.not_checked.push(gap);
-        }
-        value
-    }
-
-    pub fn check_distance(&mut self, rule: &str, key: Key, trace: &Trace, cost: i64, allowance: i64) {
-        if cost > allowance + ROUNDING {
-            let words =
-                format!("used {} of movement, and has {}.", self.length(cost), self.length(allowance));
-            self.breach(rule, key, &words, Some(Measure(trace.way(), cost, allowance)));
-        }
-    }
-
-    /// Holds a claimed modifier against the house modifiers.
-    pub fn check_claim(&mut self, rule: &str, key: Key, claim: Option<i32>, modifiers: &[Modifier]) {
-        let total: i32 = modifiers.iter().map(|modifier| modifier.by).sum();
-        let sum = if modifiers.is_empty() { "none applies".into() } else { crate::input::listed(modifiers) };
-        match claim.filter(|claim| *claim != total) {
-            Some(claim) => self.breach(
-                rule,
-                key,
-                &format!("claims {claim:+}, and the house modifiers come to {total:+}: {sum}."),
-                None,
-            ),
-            None if !modifiers.is_empty() => self.note(rule, key, &format!("is at {total:+}: {sum}.")),
-            None => {}
-        }
-    }
-
-    /// The dice, and their total with the modifiers. `None` in a check before signing.
-    pub fn roll(
-        &mut self,
-        what: String,
-        (count, sides): (usize, u8),
-        modifiers: Vec<Modifier>,
-    ) -> Option<(Vec<u8>, i32)> {
-        self.has_rolled = true;
-        let dice: Option<Vec<_>> = self.dice.as_mut().map(|dice| (0..count).map(|_| dice(sides)).collect());
-        let total = dice.as_ref().map(|dice| {
-            dice.iter().copied().map(i32::from).chain(modifiers.iter().map(|modifier| modifier.by)).sum()
-        });
-        self.report.rolls.push(Roll {
-            what,
-            sides,
-            dice: dice.clone().unwrap_or_default(),
-            modifiers,
-            total,
-        });
-        dice.zip(total)
-    }
-
-    /// The club's text has settled a unit's state, so a result in this turn may not say otherwise.
-    pub fn settle(&mut self, rule: &str, key: Key, state: State, words: &str) {
-        if self.is_on(rule) {
-            (self[key].state, self[key].engaged) = (state, Some(self.half_turn()));
-            self.position.settled.push((key, state, rule.into()));
-            self.note(rule, key, words);
-        }
-    }
-}
-
-/// Those that apply.
-pub fn modifiers<const N: usize>(all: [(bool, i32, &str); N]) -> Vec<Modifier> {
-    all.into_iter()
-        .filter(|(applies, by, _)| *applies && *by != 0)
-        .map(|(_, by, why)| Modifier { by, why: why.into() })
-        .collect()
 }
 
 /// Whether a unit, less a `margin` all round, reaches into any of this ground.

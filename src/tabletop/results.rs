@@ -2,7 +2,6 @@
 
 use super::prelude::*;
 use crate::geometry::table::Point;
-use crate::ruling::Level;
 
 /// A `result`: what the players' own tables did to a unit of either side.
 #[derive(Deserialize, ToSchema)]
@@ -39,8 +38,25 @@ impl<B: Book> Play<'_, B> {
         self[key].spared = Some(self.half_turn());
     }
 
+    /// The dice put a unit so far ahead of its enemy in a melee, or with a negative `margin` so far behind.
+    pub fn remember_melee(&mut self, key: Key, margin: i32) {
+        let now = self.half_turn();
+        let worst = match self[key].melee_margin {
+            Some((when, earlier)) if when == now => earlier.min(margin),
+            _ => margin,
+        };
+        self[key].melee_margin = Some((now, worst));
+    }
+
+    /// If it has just won a melee, lost none, and has not been shot at since.
+    pub fn margin_of_victory(&self, key: Key) -> Option<i32> {
+        let (when, margin) = self[key].melee_margin?;
+        (self.is_recent(Some(when)) && margin > 0).then_some(margin)
+    }
+
     pub fn apply(&mut self, key: Key, outcome: &Outcome) -> Option<()> {
         let before = self[key].body;
+        let was = self[key].state;
         let figures = outcome.strength.unwrap_or(self[key].strength);
         let loss = outcome.loses.unwrap_or(0);
         let strength = figures.saturating_sub(loss);
@@ -50,6 +66,10 @@ impl<B: Book> Play<'_, B> {
         body.pose.facing = outcome.facing.map_or(before.pose.facing, |facing| facing.0);
         let has_moved = body.pose != before.pose;
         let is_own = self[key].side == self.side();
+
+        let is_beaten = state != was && !matches!(state, State::Good | State::Disordered);
+        let is_wiped_out = strength == 0 && self[key].strength > 1;
+        let may_give_ground = self.is_recent(self[key].pressed) || state == State::Routed;
 
         let settled = self.position.settled.iter().rfind(|(own, ..)| *own == key).cloned();
         // Worse may yet befall a unit that was shaken, but it cannot be well again at once.
@@ -65,6 +85,7 @@ impl<B: Book> Play<'_, B> {
             );
         } else if strength > self[key].strength
             || !self.is_recent(self[key].engaged) && (has_moved || !is_own)
+            || has_moved && !may_give_ground
         {
             self.query_result(
                 key,
@@ -78,6 +99,22 @@ impl<B: Book> Play<'_, B> {
                 key,
                 "is recorded as harmed, and the dice gave no hit on it. Is that what the rules did?",
             );
+        } else if (is_beaten || is_wiped_out)
+            && let Some(margin) = self.margin_of_victory(key)
+        {
+            let fate = if outcome.captured {
+                "captured".into()
+            } else if is_beaten {
+                state.to_string()
+            } else {
+                "wiped out".into()
+            };
+            self.query_result(
+                key,
+                &format!(
+                    "is recorded as {fate}, and won its combat by {margin}. Is that what the rules did?"
+                ),
+            );
         }
         if loss > figures && self.scenario.units[key].is_counted {
             self.query_result(key, &format!("loses {loss} figures, and has only {figures}."));
@@ -87,7 +124,12 @@ impl<B: Book> Play<'_, B> {
         self[key].state = state;
         self[key].body = body;
         let way = if has_moved { vec![before.centre(), body.centre()] } else { Vec::new() };
-        self.check_reach(key, way.clone(), before.pose.at.distance(body.pose.at));
+        if has_moved {
+            self.check_reach(key, way.clone(), before.pose.at.distance(body.pose.at));
+        }
+        if has_moved && state != State::Lost {
+            self.travels.push(Travel { key, trace: Trace::guessed(before, body), manner: Manner::Recorded });
+        }
         let place =
             if has_moved { format!(". It is now at {}", self.whereabouts(key)) } else { String::new() };
         let figures = if strength == 1 { "figure" } else { "figures" };
@@ -97,11 +139,11 @@ impl<B: Book> Play<'_, B> {
             &format!("is left with {strength} {figures}, and its state is {state}{place}"),
             way,
         );
-        B::after_result(self, key, outcome);
+        B::after_result(self, key, outcome, was);
         Some(())
     }
 
     fn query_result(&mut self, key: Key, words: &str) {
-        self.find_that(Level::Query, "unexplained-result", Some(key), words, None);
+        self.query("unexplained-result", key, words);
     }
 }

@@ -76,6 +76,12 @@ pub struct Unit<B: Book> {
     pub fought: Option<u32>,
     /// The last half-turn in which the dice gave no hit on it.
     pub spared: Option<u32>,
+    /// The last half-turn in which it fought, was shot at or took a test. Only those can make it give ground.
+    #[serde(default)]
+    pub pressed: Option<u32>,
+    /// If the dice decide a melee: the half-turn of its last, and its worst margin in that half-turn.
+    #[serde(default)]
+    pub melee_margin: Option<(u32, i32)>,
     /// Whether the scenario gave its figures.
     #[serde(skip)]
     pub is_counted: bool,
@@ -89,6 +95,8 @@ pub struct Scenario<B: Book> {
     pub features: Vec<Feature>,
     pub data: B::Data,
     pub units: Vec<Unit<B>>,
+    /// It is played as it stands, though the book objects to it. Each player accepts that by joining.
+    pub accept_illegal_set_up: bool,
 }
 
 /// Reads a part whose shape is its book's, and places the fault.
@@ -126,21 +134,22 @@ impl<B: Book> Scenario<B> {
         fields.required("rulebook").and_then(Node::name);
         let title = fields.optional("title").and_then(Node::name).unwrap_or_else(|| "Untitled battle".into());
         fields.optional("about").and_then(Node::text);
+        let accept_illegal_set_up = fields.flag("accept_illegal_set_up");
         let sides = fields.required("sides").and_then(check_side_names);
         let turns = fields.required("turns").and_then(|node| node.number(1..=limits::TURNS));
         let table = fields.required("table").and_then(|node| node.object(table));
         let data = fields.optional("data").map_or(Some(B::Data::default()), read);
         let list = fields.required("units")?;
         let units = list.list(MAX_UNITS, |node| Self::unit(node, sides.as_ref()?, table.as_ref()?.0))?;
-        for (place, unit) in units.iter().enumerate() {
+        for ((place, unit), node) in units.iter().enumerate().zip(list.items(MAX_UNITS)?) {
             if units[..place].iter().any(|other| other.id == unit.id) {
-                list.fault(format!("two units have the id \"{}\"", unit.id));
+                node.fault(format!("two units have the id \"{}\"", unit.id));
             }
             for id in B::references(&unit.traits)
                 .into_iter()
                 .filter(|id| !units.iter().any(|other| other.id == **id && other.side == unit.side))
             {
-                list.fault(format!("\"{}\" names \"{id}\", which is no unit of its side", unit.id));
+                node.fault(format!("\"{}\" names \"{id}\", which is no unit of its side", unit.id));
             }
         }
         let (size, features) = table?;
@@ -151,7 +160,16 @@ impl<B: Book> Scenario<B> {
                 .node
                 .refuse(format!("the sequence must have each of {} once", crate::input::listed(B::PHASES)));
         }
-        Some(Self { title, sides: sides?, turns: turns?, size, features, data: data?, units })
+        Some(Self {
+            title,
+            sides: sides?,
+            turns: turns?,
+            size,
+            features,
+            data: data?,
+            units,
+            accept_illegal_set_up,
+        })
     }
 
     fn unit(node: Node, sides: &[String; 2], table: [Fixed; 2]) -> Option<Unit<B>> {
@@ -204,6 +222,8 @@ impl<B: Book> Scenario<B> {
                 engaged: None,
                 fought: None,
                 spared: None,
+                pressed: None,
+                melee_margin: None,
                 is_counted: strength.is_some(),
             })
         })

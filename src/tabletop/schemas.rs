@@ -29,6 +29,8 @@ struct TableScenario {
     sides: Vec<String>,
     #[schema(minimum = 1)]
     turns: u32,
+    /// Lets a game start though the book objects to an army. Each invitation then says why, and joining accepts it.
+    accept_illegal_set_up: Option<bool>,
     table: Table,
     #[schema(value_type = Option<Object>)]
     data: Option<()>,

@@ -17,7 +17,18 @@ impl<B: Book> Play<'_, B> {
         body.inset(B::TOUCH).meets(&self[other].body.outline())
     }
 
-    pub fn check_path(&mut self, key: Key, trace: &Trace) {
+    pub fn check_travel(&mut self, Travel { key, trace, manner }: &Travel) {
+        if *manner == Manner::Placed {
+            return;
+        }
+        if self[*key].state == State::Routed {
+            // Or a rout, and then a result that undoes it, would be a free move.
+            self.position.settled.push((*key, State::Routed, "doubtful-order".into()));
+        }
+        self.check_path(*key, trace);
+    }
+
+    fn check_path(&mut self, key: Key, trace: &Trace) {
         let centre = trace.end.centre();
         let [width, depth] = self.scenario.size;
         if !(0..=width.0).contains(&centre.x) || !(0..=depth.0).contains(&centre.y) {
@@ -30,7 +41,9 @@ impl<B: Book> Play<'_, B> {
         for enemy in self.enemies_near(key, trace.bounds()) {
             let outline = self[enemy].body.outline();
             let is_in_the_way = !self.is_leader(enemy) && self[enemy].state != State::Abandoned;
-            let is_at_an_end = [trace.start, trace.end].iter().any(|body| self.overlaps(body, enemy));
+            // Standing on him at either end of a file is queried by `check_overlaps`.
+            let is_at_an_end =
+                [self.before_file[key], trace.end].iter().any(|body| self.overlaps(body, enemy));
             if is_in_the_way && !is_at_an_end && path.iter().any(|swept| swept.meets(&outline)) {
                 self.doubt(key, &format!("passes through the enemy's {}.", self.label(enemy)), None);
             }
@@ -64,19 +77,46 @@ impl<B: Book> Play<'_, B> {
 
     /// A move whose length the published rules decide, such as a rout.
     pub fn march_unmeasured(&mut self, key: Key, steps: &[Step], verb: &str) -> Option<Trace> {
-        let trace = self.march(key, steps, verb)?;
+        let trace = self.march(key, steps, verb, Manner::Compelled)?;
         self.check_reach(key, trace.way(), trace.length());
         Some(trace)
     }
 
+    /// Adds a length to all that has carried the unit in this turn, and doubts the sum if it is too great.
     pub fn check_reach(&mut self, key: Key, way: Vec<Point>, length: i64) {
-        let most = B::best_rate(self, key).map(|rate| rate * LONGEST_IN_MOVES);
-        if let Some(most) = most.filter(|most| *most > 0 && length > most + ROUNDING) {
+        let carried = self.position.carried.entry(key).or_default();
+        *carried += length;
+        let length = *carried;
+        let Some(rate) = B::best_rate(self, key).filter(|rate| *rate > 0) else { return };
+        let most = rate * LONGEST_IN_MOVES;
+        if length > most + ROUNDING {
             let words = format!(
                 "goes {}, which is over twice its best rate. Do the published rules take it so far?",
                 self.length(length)
             );
             self.doubt(key, &words, Some(Measure(way, length, most)));
+        } else if length > rate + ROUNDING {
+            self.leave_length_unchecked(key);
+        }
+    }
+
+    pub fn leave_length_unchecked(&mut self, key: Key) {
+        let reason = format!(
+            "{} goes beyond its rate. The published rules say how far a charge or a flight goes.",
+            self.label(key)
+        );
+        self.leave_unchecked("move-distance", reason);
+    }
+
+    /// For a move under another name, which nothing on the table explains. `cost` is all that it has used this turn.
+    pub fn check_free_move(&mut self, key: Key, trace: &Trace, [cost, allowance]: [i64; 2]) {
+        if cost > allowance + ROUNDING {
+            let words = format!(
+                "has used {} of movement this turn, and its rate is {}. Do the published rules take it so far?",
+                self.length(cost),
+                self.length(allowance)
+            );
+            self.doubt(key, &words, Some(Measure(trace.way(), cost, allowance)));
         }
     }
 
@@ -87,10 +127,17 @@ impl<B: Book> Play<'_, B> {
         }
     }
 
-    pub fn check_cause_of_rout(&mut self, key: Key) {
+    pub fn rout(&mut self, key: Key, steps: &[Step]) -> Option<()> {
         if self[key].state == State::Good && !self.is_recent(self[key].engaged) {
             self.doubt(key, "routs from good order, and no fire, combat or test explains it.", None);
+        } else if self[key].state != State::Routed
+            && let Some(margin) = self.margin_of_victory(key)
+        {
+            self.doubt(key, &format!("routs, and won its combat by {margin}."), None);
         }
+        self.march_unmeasured(key, steps, "routed")?;
+        self[key].state = State::Routed;
+        Some(())
     }
 
     pub fn check_fit_to_attack(&mut self, key: Key) {

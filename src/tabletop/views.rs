@@ -60,6 +60,7 @@ pub fn table<B: Book>(scenario: &Scenario<B>) -> Table {
         features: scenario.features.iter().map(feature).collect(),
         verbs,
         options: B::OPTIONS.into(),
+        choices: B::CHOICES.iter().map(|(verb, words)| (*verb, words.to_vec())).collect(),
     }
 }
 

@@ -1,5 +1,6 @@
 //! A tabletop move, from JSON or written orders, as far as its book need not be known.
 
+pub mod sequence;
 pub mod written;
 
 use serde_json::{Map, Value};

@@ -1,7 +1,9 @@
 //! The three books for a measured table, and their dice.
 
 mod cases;
+mod evasions;
 mod random;
+mod set_up;
 
 use self::cases::{BOOKS, Case, Placing};
 use crate::engine::built_in_rulebook;
@@ -122,6 +124,24 @@ fn a_faulty_order_is_refused_in_plain_words() {
     ] {
         let refusal = at_the_crossroads(orders).unwrap_err();
         assert!(refusal.contains(cause), "{refusal}");
+    }
+}
+
+#[test]
+fn every_word_that_the_page_offers_is_an_order() {
+    for (name, _) in BOOKS {
+        let game =
+            set_up::begin(name, serde_json::json!([set_up::unit("a", [100, 100])]), serde_json::json!({}));
+        assert!(!game.table().choices.is_empty());
+        for (verb, words) in game.table().choices {
+            for word in words {
+                let order = format!("a {verb} {word}").replace('_', "-");
+                let mut game = game.resumed(game.book().clone(), None).unwrap();
+                let played =
+                    game.play(&open_file("orders.txt", order.as_bytes()).unwrap(), Default::default(), None);
+                assert!(played.is_ok(), "{name}: {order}");
+            }
+        }
     }
 }
 

@@ -1,97 +1,10 @@
-//! Army lists, field defences, objectives, and the fate of battalion guns.
+//! Objectives, buildings, and the fate of guns.
 
 use super::{Arm, Ddwg};
-use crate::ruling::{Level, Side};
+use crate::ruling::Side;
 use crate::tabletop::prelude::*;
+use crate::tabletop::results::Outcome;
 use crate::tabletop::scenario::Feature;
-
-pub fn check_list(play: &mut Play<Ddwg>) {
-    const RULE: &str = "army-list";
-    let army = play.army(play.side());
-    let most = i64::from(play.settings.army_list.points);
-    let price = |key: &Key| {
-        Some(
-            i64::from(play[*key].traits.points?)
-                * if play[*key].traits.arm == Arm::BattalionGun { ONE / 2 } else { ONE },
-        )
-    };
-    let total = army.iter().map(price).sum::<Option<i64>>();
-    if let Some(total) = play.need(RULE, total, "every unit's points").filter(|total| *total > most * ONE) {
-        play.find_that(
-            Level::Violation,
-            RULE,
-            None,
-            &format!(
-                "The army costs {} points, with battalion guns at half. The limit is {most}.",
-                Fixed(total)
-            ),
-            None,
-        );
-    }
-    let figures = play.settings.army_list.squadron_figures as u32;
-    let squadrons: Vec<_> = army.into_iter().filter(|key| play[*key].traits.arm == Arm::Cavalry).collect();
-    // A stand is a squadron. The list is the army as it began, before any loss.
-    let size = |key: &Key| play.scenario.units[*key].strength.div_ceil(play[*key].body.stands as u32);
-    if let Some(short) = squadrons
-        .iter()
-        .find(|key| (1..figures).contains(&size(key)))
-        .filter(|_| squadrons.iter().any(|key| size(key) == figures))
-    {
-        play.breach(
-            RULE,
-            *short,
-            &format!(
-                "has squadrons of under {figures} figures, while others have {figures}. If one has, all must."
-            ),
-            None,
-        );
-    }
-    let Some(list) = play.data().lists.as_ref().map(|lists| &lists[play.side()]) else { return };
-    let name = list.name.to_lowercase().replace(['_', '-'], " ");
-    let void = [("prince henry", 4), ("prussian", 2)]
-        .into_iter()
-        .find(|(own, _)| name.contains(own))
-        .filter(|(_, note)| list.notes.contains(note));
-    if let Some((_, note)) = void {
-        play.find_that(
-            Level::Violation,
-            RULE,
-            None,
-            &format!("The army relies on note {note} of its list, which does not apply."),
-            None,
-        );
-    }
-}
-
-pub fn entrench(play: &mut Play<Ddwg>, key: Key) -> Option<()> {
-    const RULE: &str = "field-defences";
-    let body = play[key].body;
-    play[key].traits.lately.defences = Some([-1, 1].map(|side| body.pose.point(side * body.half_width(), 0)));
-    play.tell("entrench", key, "has field defences along its front", Vec::new());
-    let Some(list) =
-        play.need(RULE, play.data().lists.as_ref().map(|lists| &lists[play.side()]), "the army lists")
-    else {
-        return Some(());
-    };
-    if !play.breach_if(RULE, key, [(!list.defences, "has field defences, which its list does not allow.")])
-        && let Some(area) = play.need(
-            RULE,
-            Some(list.deployment.clone()).filter(|points| points.len() > 2),
-            "the deployment areas",
-        )
-    {
-        let front = Shape::line(play[key].body.inset(ROUNDING).points[..2].into());
-        play.breach_if(
-            RULE,
-            key,
-            [(
-                !front.is_inside(&Shape::area(area)),
-                "has field defences outside its side's deployment area.",
-            )],
-        );
-    }
-    Some(())
-}
 
 /// Why it is contested, if it is.
 fn contest(play: &Play<Ddwg>, objective: &Feature) -> Option<&'static str> {
@@ -149,6 +62,71 @@ pub fn note_objectives(play: &mut Play<Ddwg>) {
     }
 }
 
+/// The units in each building that holds too many of the side's figures.
+fn crowds(play: &Play<Ddwg>) -> Vec<Vec<Key>> {
+    let army = play.army(play.side());
+    let inside = |building: &Feature| -> Vec<Key> {
+        army.iter().copied().filter(|key| building.shape.holds(play[*key].body.centre())).collect()
+    };
+    let most = play.settings.building_capacity.figures as u32;
+    play.features(&[Terrain::Building]).map(inside).filter(|crowd| figures_of(play, crowd) > most).collect()
+}
+
+fn figures_of(play: &Play<Ddwg>, keys: &[Key]) -> u32 {
+    keys.iter().map(|key| play[*key].strength).sum()
+}
+
+/// Those who came in during this bound are blamed, or else all who are there.
+fn blame_crowd(play: &mut Play<Ddwg>, crowd: &[Key]) {
+    let most = play.settings.building_capacity.figures;
+    let words = format!("makes {} figures in one building, which holds {most}.", figures_of(play, crowd));
+    let newcomers: Vec<_> =
+        crowd.iter().copied().filter(|key| play[*key].traits.lately.this_bound.began.is_some()).collect();
+    for key in if newcomers.is_empty() { crowd } else { &newcomers } {
+        play.breach("building-capacity", *key, &words, None);
+    }
+}
+
+pub fn check_buildings(play: &mut Play<Ddwg>) {
+    crowds(play).iter().for_each(|crowd| blame_crowd(play, crowd));
+}
+
+/// At the end of each bound. A crowd that both sides accepted in the set-up may stay as it is.
+pub fn check_buildings_in_play(play: &mut Play<Ddwg>) {
+    for crowd in crowds(play) {
+        let is_as_set_up = crowd.iter().all(|key| play[*key].body == play.scenario.units[*key].body);
+        if !(is_as_set_up && play.scenario.accept_illegal_set_up) {
+            blame_crowd(play, &crowd);
+        }
+    }
+}
+
+/// For a unit that is shot at or attacked.
+pub fn note_cover(play: &mut Play<Ddwg>, key: Key) {
+    let centre = play[key].body.centre();
+    let shelter =
+        play.features(&[Terrain::Town, Terrain::Building]).find(|feature| feature.shape.holds(centre));
+    if let Some(shelter) = shelter {
+        let place = if shelter.kind == Terrain::Town { "a built-up area" } else { "a building" };
+        play.note("building-capacity", key, &format!("is in {place}, and so counts as in cover."));
+    }
+}
+
+pub fn judge_result(play: &mut Play<Ddwg>, key: Key, outcome: &Outcome) {
+    const RULE: &str = "battalion-gun-fate";
+    let has_lost_last_gunner = play[key].strength == 0 && outcome.strength.or(outcome.loses).is_some();
+    match play[key].traits.arm {
+        Arm::Battery if play[key].state == State::Lost && !outcome.captured => {
+            play.breach(RULE, key, "is recorded as lost. A battery's guns are lost only by capture.", None);
+        }
+        Arm::BattalionGun if has_lost_last_gunner => {
+            play.settle(RULE, key, State::Lost, "has lost its last gunner, and is lost.");
+        }
+        _ => {}
+    }
+    settle_guns(play, key);
+}
+
 pub fn guns_of(play: &Play<Ddwg>, key: Key) -> Vec<Key> {
     play.friends(key)
         .into_iter()
@@ -160,7 +138,8 @@ pub fn guns_of(play: &Play<Ddwg>, key: Key) -> Vec<Key> {
 }
 
 pub fn settle_guns(play: &mut Play<Ddwg>, key: Key) {
-    if matches!(play[key].state, State::Routed | State::Lost) {
+    let is_destroyed = play.is_wiped_out(key) && !play.is_old_turn;
+    if is_destroyed || matches!(play[key].state, State::Routed | State::Lost) {
         for gun in guns_of(play, key) {
             play.settle(
                 "battalion-gun-fate",

@@ -1,15 +1,15 @@
-//! Generals, tests, charges and hand-to-hand combat.
+//! Generals, tests and hand-to-hand combat.
 
-use super::manoeuvre::{DIFFICULT, note_approach};
-use super::{Arm, Ddwg, Formation, Grade, Test};
+use super::{Arm, DIFFICULT, Ddwg, Formation, Test, army, sight};
+use crate::tabletop::body::Body;
 use crate::tabletop::prelude::*;
 
-fn general_of(play: &Play<Ddwg>, key: Key) -> Option<Key> {
+pub fn general_of(play: &Play<Ddwg>, key: Key) -> Option<Key> {
     play.find(play[key].traits.general.as_ref()?)
 }
 
 /// `None` if the scenario does not give it.
-fn zone(play: &Play<Ddwg>, general: Key, key: Key) -> Option<i64> {
+pub fn zone(play: &Play<Ddwg>, general: Key, key: Key) -> Option<i64> {
     let zones = &play.settings.general_control;
     let irregular =
         if general_of(play, key) == Some(general) { zones.direct_paces } else { zones.indirect_paces };
@@ -19,10 +19,8 @@ fn zone(play: &Play<Ddwg>, general: Key, key: Key) -> Option<i64> {
     Some(if is_fighting { whole / 2 } else { whole })
 }
 
-fn controls(play: &Play<Ddwg>, general: Key, key: Key) -> Option<bool> {
-    let is_hidden = play[general].traits.irregular
-        && super::shooting::sight(play, key, general)
-            .is_some_and(|limit| !play.is_within(key, general, limit));
+pub fn controls(play: &Play<Ddwg>, general: Key, key: Key) -> Option<bool> {
+    let is_hidden = play[general].traits.irregular && sight::hindrance(play, key, general).is_some();
     Some(play.is_within(key, general, zone(play, general, key)?) && !is_hidden)
 }
 
@@ -91,10 +89,15 @@ pub fn test(play: &mut Play<Ddwg>, key: Key, test: Test, is_steady: bool, is_bol
         ),
         (is_regular_column(play, key), "it is regular infantry in column"),
         (
-            lately.charged_from_rough.is_some_and(|when| now <= when + 1),
-            "the charge began in disordering terrain",
+            play.is_recent(lately.charged_from_rough),
+            "its charge began in disordering terrain, which it counts as crossing",
         ),
     ];
+    if play.is_recent(lately.was_charged_from_rough) {
+        let words =
+            "tests against chargers who count as crossing disordering terrain, since they began in it.";
+        play.note("counts-as-disordered", key, words);
+    }
     counts_as(
         play,
         key,
@@ -125,28 +128,39 @@ pub fn test(play: &mut Play<Ddwg>, key: Key, test: Test, is_steady: bool, is_bol
     unit.traits.lately.has_been_opposed |= test == Test::Opposition;
     unit.traits.lately.response_tests += u32::from(test == Test::Response);
     unit.engaged = Some(now);
+    unit.pressed = Some(now);
     play.roll(format!("{} takes the {test} test", play.label(key)), (1, 6), Vec::new());
     Some(())
 }
 
 /// The published tables say whether a test failed, so the player records it.
 pub fn fail(play: &mut Play<Ddwg>, key: Key) -> Option<()> {
-    play[key].traits.lately.failed =
-        (play[key].traits.lately.response_tests == 1).then_some(is_with_commander(play, key));
+    let lately = &mut play[key].traits.lately;
+    lately.has_failed_first_response = lately.response_tests == 1;
+    lately.has_commander_come = false;
     play.tell("result", key, "failed the test", Vec::new());
     Some(())
 }
 
+/// For the commander, who has just moved `from` somewhere.
+pub fn note_arrival(play: &mut Play<Ddwg>, key: Key, from: Body) {
+    for general in play.touching(key).collect::<Vec<_>>() {
+        if !from.outline().is_within(&play[general].body.outline(), Ddwg::TOUCH) {
+            play[general].traits.lately.has_commander_come = true;
+        }
+    }
+}
+
 pub fn overrule(play: &mut Play<Ddwg>, key: Key, general: &str) -> Option<()> {
     let general = play.friend(general)?;
-    let failed = play[general].traits.lately.failed.take();
+    let has_failed = std::mem::take(&mut play[general].traits.lately.has_failed_first_response);
     let faults = [
         (
-            play[key].traits.arm != Arm::Commander || failed.is_none(),
+            play[key].traits.arm != Arm::Commander || !has_failed,
             "cannot override: only the commander does, after a failed first response test.",
         ),
         (
-            failed == Some(true) || !play.touches(key, general),
+            !play[general].traits.lately.has_commander_come || !play.touches(key, general),
             "must come into contact with that general after the test has failed.",
         ),
     ];
@@ -155,96 +169,11 @@ pub fn overrule(play: &mut Play<Ddwg>, key: Key, general: &str) -> Option<()> {
     Some(())
 }
 
-pub fn charge(
-    play: &mut Play<Ddwg>,
-    key: Key,
-    target: &str,
-    steps: &[Step],
-    is_on_flank: bool,
-) -> Option<()> {
-    let target = play.enemy(target)?;
-    let now = play.half_turn();
-    // Half of a rectangle is behind a line exactly when its centre is.
-    let short_by = play[target].body.pose.local(play[key].body.centre()).1;
-    if is_on_flank && short_by > ROUNDING {
-        let words = format!(
-            "charges a flank with less than half of it behind that flank: its centre is {} short.",
-            play.length(short_by)
-        );
-        play.breach(
-            "flank-charge",
-            key,
-            &words,
-            Some(Measure(vec![play[key].body.centre(), play[target].body.pose.at], short_by, 0)),
-        );
-    } else if short_by > ROUNDING {
-        check_control(play, key);
-    }
-    if play.clips(&play[key].body, &DIFFICULT, ROUNDING).is_some() {
-        [key, target].into_iter().for_each(|each| play[each].traits.lately.charged_from_rough = Some(now));
-        play.note(
-            "counts-as-disordered",
-            key,
-            "begins its charge in disordering terrain, which counts in both sides' tests.",
-        );
-    }
-    play[key].traits.lately.charged = Some((target, now));
-    play.engage("charge", key, target, "charged");
-    if !steps.is_empty() {
-        let trace = note_approach(play, key, steps, "charged")?;
-        check_run(play, key, target, &trace);
-    }
-    Some(())
-}
-
-/// The published rules say how far a charge goes, so only one of over a move and a half is doubted.
-fn check_run(play: &mut Play<Ddwg>, key: Key, target: Key, trace: &Trace) {
-    let length = trace.length();
-    if let Some(rate) = Ddwg::best_rate(play, key).filter(|rate| length > rate * 3 / 2 + ROUNDING) {
-        let words = format!(
-            "charges {}, and its rate is {}. Do the published rules take it so far?",
-            play.length(length),
-            play.length(rate)
-        );
-        play.doubt(key, &words, Some(Measure(trace.way(), length, rate)));
-    }
-    let struck = play.touching(key).find(|other| play[*other].side != play[key].side);
-    if let Some(other) = struck.filter(|_| !play.touches(key, target)) {
-        play.doubt(key, &format!("charges {}, and ends on {}.", play.label(target), play.label(other)), None);
-    }
-}
-
-fn check_control(play: &mut Play<Ddwg>, key: Key) -> Option<()> {
-    const RULE: &str = "charge-out-of-control";
-    let traits = play[key].traits.clone();
-    let general = general_of(play, key);
-    let outranks = |other: &Key| {
-        play[*other].traits.arm.is_staff()
-            && general.is_none_or(|general| play[*other].traits.arm as u8 > play[general].traits.arm as u8)
-    };
-    let is_steady =
-        !traits.open_order && traits.formation != Formation::Skirmish && traits.grade != Some(Grade::Other);
-    let is_led = play.friends(key).iter().any(|other| outranks(other) && play.touches(key, *other));
-    let in_control = traits
-        .general
-        .as_ref()
-        .and_then(|_| general.map_or(Some(false), |general| controls(play, general, key)));
-    if is_led
-        || (is_steady && traits.grade.is_some())
-        || play.need(RULE, in_control, "each unit's general, and his zone")?
-    {
-        return None;
-    }
-    play.need(RULE, (!is_steady).then_some(()), "each unit's grade")?;
-    let measure = general.and_then(|general| play.between(key, general, zone(play, general, key)?));
-    play.breach(RULE, key, "starts a frontal charge outside its general's control. Only close-order elite, veteran or soldier troops may, unless a higher figure joins them.", measure);
-    Some(())
-}
-
 pub fn melee(play: &mut Play<Ddwg>, key: Key, target: &str, is_steady: bool) -> Option<()> {
     let target = play.enemy(target)?;
     let now = play.half_turn();
     play.fight(key, target, "fought");
+    army::note_cover(play, target);
     for unit in [key, target] {
         let is_mired = play[unit].traits.arm == Arm::Cavalry
             && play.clips(&play[unit].body, &DIFFICULT, ROUNDING).is_some();

@@ -1,17 +1,33 @@
 //! The DDWG tournament rules for WRG 1685-1845. A side's turn is its bound.
 
 mod army;
+mod charges;
 mod command;
+mod distance;
+mod gunnery;
+mod lately;
+mod lists;
 mod manoeuvre;
 mod settings;
 mod shooting;
+mod sight;
 
+use strum::VariantNames;
+
+use self::gunnery::Shot;
+use self::lately::{Bound, Lately};
 use crate::geometry::table::Point;
 use crate::tabletop::prelude::*;
 use crate::tabletop::results::Outcome;
 
 #[derive(Clone)]
 pub struct Ddwg;
+
+/// The terrain that disorders troops.
+const DIFFICULT: [Terrain; 5] =
+    [Terrain::Bush, Terrain::Ploughed, Terrain::Rough, Terrain::Woods, Terrain::Corn];
+/// Corn counts as open woods, for movement and for sight.
+const WOODS: [Terrain; 2] = [Terrain::Woods, Terrain::Corn];
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[schema(as = DdwgArm)]
@@ -38,7 +54,7 @@ pub enum Grade {
     Other,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, strum::Display, ToSchema)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, strum::Display, VariantNames, ToSchema)]
 #[schema(as = DdwgFormation)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
@@ -83,32 +99,6 @@ pub struct Traits {
     lately: Lately,
 }
 
-/// Times are half-turns.
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
-struct Lately {
-    spent: i64,
-    moved: Option<u32>,
-    manhandled: Option<u32>,
-    shot: Option<u32>,
-    evaded: Option<u32>,
-    /// Whom it last charged, and when.
-    charged: Option<(Key, u32)>,
-    charged_from_rough: Option<u32>,
-    /// The first and last bounds of its present melee.
-    melee: Option<(u32, u32)>,
-    rout_moves: u32,
-    has_been_opposed: bool,
-    response_tests: u32,
-    /// Having failed a first response test: whether the commander was already with him.
-    failed: Option<bool>,
-    /// In the enemy's last bound: who came on towards it, and who first became its target.
-    advancing: Vec<Key>,
-    first_target: Option<Key>,
-    /// Where it last dug in.
-    defences: Option<[Point; 2]>,
-}
-
 #[derive(Default, Serialize, Deserialize, ToSchema)]
 #[schema(as = DdwgList)]
 #[serde(default, deny_unknown_fields)]
@@ -139,7 +129,7 @@ pub struct Data {
     cossack_rule: Option<String>,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Deserialize, strum::Display, ToSchema)]
+#[derive(Clone, Copy, Default, PartialEq, Deserialize, strum::Display, VariantNames, ToSchema)]
 #[schema(as = DdwgTest)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
@@ -190,6 +180,9 @@ pub enum Order {
         with: Option<String>,
         #[serde(default)]
         consolation: bool,
+        /// Guns fire roundshot or shell unless this is said.
+        #[serde(default)]
+        canister: bool,
     },
     Ignite {
         at: Point,
@@ -256,12 +249,14 @@ impl Book for Ddwg {
         ["move", "manhandled", "Manhandled"],
         ["charge", "flank", "Charge on a flank"],
         ["shoot", "consolation", "Claim a consolation hit"],
+        ["shoot", "canister", "Canister, and not roundshot or shell"],
         ["melee", "steady", "Fights as steady"],
         ["test", "steady", "Tests as steady"],
         ["test", "bold", "Tests as under a bold general"],
         ["hold", "contested", "The objective is contested"],
         ["result", "captured", "Captured"],
     ];
+    const CHOICES: &[(&str, &[&str])] = &[("form", Formation::VARIANTS), ("test", Test::VARIANTS)];
     const VERBS: &[(&str, &str, &str)] = &[
         ("evade", "response", "back 100"),
         ("shoot", "shooting", "at ENEMY"),
@@ -307,11 +302,24 @@ impl Book for Ddwg {
         traits.lately.defences
     }
 
+    fn check_army(play: &mut Play<Self>) {
+        lists::check_list(play);
+        lists::check_entrenchments(play);
+    }
+
+    fn check_deployment(play: &mut Play<Self>) {
+        lists::check_deployment(play);
+        army::check_buildings(play);
+    }
+
+    fn judge_travel(play: &mut Play<Self>, travel: &Travel, _: &[Key]) {
+        manoeuvre::judge_travel(play, travel);
+    }
+
     fn begin_turn(play: &mut Play<Self>) {
-        if play.position.turn == 1 {
-            army::check_list(play);
-        }
-        play.army(play.side()).into_iter().for_each(|key| play[key].traits.lately.spent = 0);
+        play.army(play.side())
+            .into_iter()
+            .for_each(|key| play[key].traits.lately.this_bound = Bound::default());
         for key in play.army(play.side().enemy()) {
             play[key].traits.lately.advancing = Vec::new();
             play[key].traits.lately.first_target = None;
@@ -325,13 +333,14 @@ impl Book for Ddwg {
             Order::Fail {} => command::fail(play, key),
             Order::Override { target } => command::overrule(play, key, &target),
             Order::Control { general } => command::control(play, key, &general),
-            Order::Charge { target, steps, flank } => command::charge(play, key, &target, &steps, flank),
+            Order::Charge { target, steps, flank } => charges::charge(play, key, &target, &steps, flank),
             Order::Melee { target, steady } => command::melee(play, key, &target, steady),
-            Order::Shoot { target, with, consolation } => {
-                shooting::shoot(play, key, &target, with.as_deref(), consolation)
+            Order::Shoot { target, with, consolation, canister } => {
+                let shot = if canister { Shot::Canister } else { Shot::RoundshotOrShell };
+                shooting::shoot(play, key, &target, with.as_deref(), shot, consolation)
             }
             Order::Ignite { at } => shooting::ignite(play, key, at),
-            Order::Destroy { target } => shooting::destroy(play, key, &target),
+            Order::Destroy { target } => gunnery::destroy(play, key, &target),
             Order::Move { steps, march, manhandled } => {
                 manoeuvre::march(play, key, &steps, march, manhandled)
             }
@@ -340,29 +349,18 @@ impl Book for Ddwg {
             Order::Rout { steps } => manoeuvre::rout(play, key, &steps),
             Order::Surrender {} => manoeuvre::surrender(play, key),
             Order::Rally {} => manoeuvre::rally(play, key),
-            Order::Entrench {} => army::entrench(play, key),
+            Order::Entrench {} => lists::entrench(play, key),
             Order::Hold { contested } => army::hold(play, key, contested),
         }
     }
 
-    fn after_result(play: &mut Play<Self>, key: Key, outcome: &Outcome) {
-        let is_lost =
-            play[key].traits.arm == Arm::Battery && play[key].state == State::Lost && !outcome.captured;
-        play.breach_if(
-            "battalion-gun-fate",
-            key,
-            [(is_lost, "is recorded as lost. A battery's guns are lost only by capture.")],
-        );
-        if play[key].traits.arm == Arm::BattalionGun
-            && play[key].strength == 0
-            && outcome.strength.or(outcome.loses).is_some()
-        {
-            play.settle("battalion-gun-fate", key, State::Lost, "has lost its last gunner, and is lost.");
-        }
-        army::settle_guns(play, key);
+    fn after_result(play: &mut Play<Self>, key: Key, outcome: &Outcome, was: State) {
+        manoeuvre::judge_result(play, key, outcome, was);
+        army::judge_result(play, key, outcome);
     }
 
     fn end_turn(play: &mut Play<Self>) {
         army::note_objectives(play);
+        army::check_buildings_in_play(play);
     }
 }

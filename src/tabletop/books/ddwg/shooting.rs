@@ -1,56 +1,11 @@
-//! Who may be seen and shot at, and what guns do.
+//! Who may shoot, and at what.
 
-use super::{Arm, Ddwg};
+use super::gunnery::{self, Shot};
+use super::sight::{self, is_target};
+use super::{Arm, Ddwg, army};
 use crate::geometry::table::Point;
 use crate::tabletop::body::FAR;
 use crate::tabletop::prelude::*;
-
-const THICK: [Terrain; 2] = [Terrain::Woods, Terrain::Corn];
-
-/// How far `key` can see `other`, if terrain limits that.
-pub fn sight(play: &Play<Ddwg>, key: Key, other: Key) -> Option<i64> {
-    let has_shot = play[other].traits.lately.shot.is_some_and(|when| when + 1 >= play.half_turn());
-    let is_in = |kinds: &[Terrain]| {
-        (play.clips(&play[key].body, kinds, ROUNDING).is_some(), play.wholly_in(other, kinds).is_some())
-    };
-    let limits = &play.settings.visibility;
-    let limit = match (is_in(&THICK), is_in(&[Terrain::Town])) {
-        ((true, true), _) => limits.woods_paces,
-        ((false, true), _) if !has_shot => limits.into_woods_paces,
-        (_, (true, true)) => limits.town_paces,
-        _ => return None,
-    };
-    play.is_on("visibility").then_some(limit.0)
-}
-
-/// Only what is plainly open to it counts: straight ahead, in range, seen, and with nothing between.
-pub fn is_target(play: &Play<Ddwg>, key: Key, other: Key) -> bool {
-    let Some(range) = play[key].traits.range else { return false };
-    let [own_bounds, other_bounds] = [key, other].map(|end| play[end].body.bounds());
-    let screens = || {
-        let between = own_bounds.with(other_bounds);
-        let ends = [key, other].map(|end| play[end].body.outline());
-        let troops = play
-            .near(key, between)
-            .into_iter()
-            .filter(|each| *each != other && !play[*each].traits.arm.is_staff());
-        let ground = play
-            .ground_in(
-                between,
-                &[Terrain::Woods, Terrain::Corn, Terrain::Town, Terrain::Building, Terrain::Hill],
-            )
-            .into_iter()
-            .filter(|feature| ends.iter().all(|end| !feature.shape.meets(end)));
-        troops
-            .map(|each| play[each].body.outline())
-            .chain(ground.map(|feature| feature.shape.clone()))
-            .collect::<Vec<_>>()
-    };
-    own_bounds.grown(range.0.abs()).meets(other_bounds)
-        && play[key].body.ahead(Ddwg::TOUCH, range.0).meets(&play[other].body.outline())
-        && sight(play, key, other).is_none_or(|limit| play.is_within(key, other, limit))
-        && !play.is_screened(key, other, &screens())
-}
 
 fn check_priority(play: &mut Play<Ddwg>, key: Key, target: Key) -> Option<()> {
     const RULE: &str = "target-priority";
@@ -116,25 +71,35 @@ fn has_moved(play: &Play<Ddwg>, key: Key) -> bool {
 }
 
 fn check_shooter(play: &mut Play<Ddwg>, key: Key, target: Key) {
+    if let Some(hindrance) = sight::hindrance(play, key, target) {
+        let words = format!(
+            "shoots at {} across {} of {}. It can see across {}.",
+            play.label(target),
+            play.length(hindrance.length),
+            hindrance.through,
+            play.length(hindrance.limit)
+        );
+        let line = play[key].body.outline().nearest(&play[target].body.outline());
+        play.breach("visibility", key, &words, Some(Measure(line.into(), hindrance.length, hindrance.limit)));
+    }
+    check_priority(play, key, target);
+    check_shot(play, key, &play[target].body.outline());
+    play.shoot(key, target, "shot at");
+}
+
+/// What holds for any shot, whether its `mark` is a unit or a building.
+fn check_shot(play: &mut Play<Ddwg>, key: Key, mark: &Shape) {
+    const RULE: &str = "battalion-gun-fire";
     let traits = play[key].traits.clone();
     let has_moved = has_moved(play, key);
-    play.breach_if(
-        "cavalry-shooting",
-        key,
-        [(traits.arm == Arm::Cavalry && has_moved, "has moved, and cavalry shoots only when stationary.")],
-    );
-    if let Some(limit) = sight(play, key, target).filter(|limit| !play.is_within(key, target, *limit)) {
-        let words = format!(
-            "shoots at {} from {}, and can see it only at {}.",
-            play.label(target),
-            play.length(play.gap(key, target)),
-            play.length(limit)
-        );
-        play.breach("visibility", key, &words, play.between(key, target, limit));
+    let [from, to] = play[key].body.outline().nearest(mark);
+    let gap = from.distance(to);
+    let measure = |limit: Fixed| Some(Measure(vec![from, to], gap, limit.0));
+    if traits.arm == Arm::Cavalry && has_moved {
+        play.breach("cavalry-shooting", key, "has moved, and cavalry shoots only when stationary.", None);
     }
     if traits.arm == Arm::BattalionGun {
-        const RULE: &str = "battalion-gun-fire";
-        let is_ahead = play[key].body.ahead(-ROUNDING, FAR).meets(&play[target].body.outline());
+        let is_ahead = play[key].body.ahead(-ROUNDING, FAR).meets(mark);
         play.breach_if(
             RULE,
             key,
@@ -143,29 +108,24 @@ fn check_shooter(play: &mut Play<Ddwg>, key: Key, target: Key) {
                 (has_moved && !is_ahead, "has moved, so fires only straight ahead."),
             ],
         );
-        if let Some(short) = play
-            .need(RULE, traits.short_range, "where each gun's long range begins")
-            .filter(|short| !play.is_within(key, target, short.0))
+        if let Some(short) = play.need(RULE, traits.short_range, "where each gun's long range begins")
+            && gap > short.0 + ROUNDING
         {
             play.breach(
                 RULE,
                 key,
-                &format!("fires at {}, which is long range.", play.length(play.gap(key, target))),
-                play.between(key, target, short.0),
+                &format!("fires at {}, which is long range.", play.length(gap)),
+                measure(short),
             );
         }
     }
-    check_priority(play, key, target);
-    play[key].traits.lately.shot = Some(play.half_turn());
-    if let Some(range) = traits.range.filter(|range| !play.is_within(key, target, range.0)) {
-        let words = format!(
-            "shoots at {}, and its range is {}.",
-            play.length(play.gap(key, target)),
-            play.length(range.0)
-        );
-        play.doubt(key, &words, play.between(key, target, range.0));
+    if let Some(range) = traits.range
+        && gap > range.0 + ROUNDING
+    {
+        let words = format!("shoots at {}, and its range is {}.", play.length(gap), play.length(range.0));
+        play.doubt(key, &words, measure(range));
     }
-    play.shoot(key, target, "shot at");
+    play[key].traits.lately.shot = Some(play.half_turn());
 }
 
 pub fn shoot(
@@ -173,6 +133,7 @@ pub fn shoot(
     key: Key,
     target: &str,
     with: Option<&str>,
+    shot: Shot,
     claims_consolation: bool,
 ) -> Option<()> {
     let target = play.enemy(target)?;
@@ -193,63 +154,12 @@ pub fn shoot(
             &format!("takes its casualties by the optional rule: {}", crate::input::printable(rule)),
         );
     }
-    let models: usize = shooters.iter().map(|shooter| usize::from(play[*shooter].traits.models)).sum();
-    let Some((dice, total)) =
-        play.roll(format!("{} shoots", play.label(key)), (models.max(1), 6), Vec::new())
-    else {
-        return Some(());
-    };
-    if !play[key].traits.arm.is_guns() {
-        return Some(());
-    }
-    let Some(need) =
-        play.need("consolation-hit", play[key].traits.hits_on, "the score with which each battery hits")
-    else {
-        return Some(());
-    };
-    let hits = dice.iter().filter(|die| **die >= need).count();
-    let is_consoled = consolation(play, &shooters, (models, hits, total), claims_consolation);
-    if hits == 0 && !is_consoled && was_unharmed && partner.is_none() {
+    army::note_cover(play, target);
+    let has_missed = gunnery::roll(play, &shooters, target, shot, claims_consolation);
+    if has_missed && was_unharmed && partner.is_none() {
         play.spare(target);
     }
-    if play[target].traits.arm == Arm::Battery
-        && play.is_on("counter-battery")
-        && hits + usize::from(is_consoled) > 0
-    {
-        let (dice, _) =
-            play.roll(format!("The hits on {}", play.label(target)), (hits.max(1), 6), Vec::new())?;
-        let losses = &play.settings.counter_battery;
-        let each = if is_consoled { losses.gunners_by_consolation } else { losses.gunners } as u32;
-        let killed = dice.iter().filter(|die| **die == 6).count() as u32 * each;
-        play[target].strength = play[target].strength.saturating_sub(killed);
-        play.note("counter-battery", target, &format!("loses {killed} of its gunners to sixes, and no gun."));
-    }
     Some(())
-}
-
-fn consolation(
-    play: &mut Play<Ddwg>,
-    shooters: &[Key],
-    (models, hits, total): (usize, usize, i32),
-    is_claimed: bool,
-) -> bool {
-    const RULE: &str = "consolation-hit";
-    let key = shooters[0];
-    let need = play.settings.consolation_hit.total;
-    let cap = play.data().lists.as_ref().and_then(|lists| lists[play.side()].battery_cap);
-    let is_massed = models >= play.settings.consolation_hit.models as usize
-        && shooters.iter().all(|each| play[*each].traits.arm == Arm::Battery)
-        && (shooters.len() == 1 || cap == Some(2));
-    play.breach_if(
-        RULE,
-        key,
-        [(is_claimed && !is_massed, "has too few gun models on one target for a consolation hit.")],
-    );
-    let is_due = is_massed && hits == 0 && total >= need && play.is_on(RULE);
-    if is_due {
-        play.note(RULE, key, &format!("hit nothing, and its dice total {total}, so it gets exactly one hit, unless an overshoot hit. Friends in the danger zone stay at risk."));
-    }
-    is_due
 }
 
 pub fn ignite(play: &mut Play<Ddwg>, key: Key, at: Point) -> Option<()> {
@@ -262,21 +172,11 @@ pub fn ignite(play: &mut Play<Ddwg>, key: Key, at: Point) -> Option<()> {
         ),
     ];
     play.breach_if("howitzer-fires", key, faults);
+    let building = play.features(&[Terrain::Building]).find(|building| building.shape.holds(at));
+    check_shot(play, key, &building.map_or_else(|| Shape::line(vec![at]), |building| building.shape.clone()));
+    play.spend_shot(key);
     play.check_fit_to_attack(key);
     play.tell("fire", key, "fired to set a building alight", vec![play[key].body.centre(), at]);
     play.roll(format!("{} tries to start a fire", play.label(key)), (1, 6), Vec::new());
-    Some(())
-}
-
-pub fn destroy(play: &mut Play<Ddwg>, key: Key, target: &str) -> Option<()> {
-    let target = play.enemy(target)?;
-    let is_battery = play[target].traits.arm == Arm::Battery;
-    play.breach_if(
-        "counter-battery",
-        key,
-        [(is_battery, "claims to have destroyed a battery's gun. A six kills gunners, and never a gun.")],
-    );
-    play[target].traits.models = play[target].traits.models.saturating_sub(1);
-    play.tell("result", target, "lost a gun", Vec::new());
     Some(())
 }

@@ -1,8 +1,19 @@
 //! Rallies, fire and melee. Dice are d6s.
 
-use super::{Arm, Lpe};
-use crate::tabletop::play::modifiers;
+use super::{Arm, Lpe, zones};
+use crate::tabletop::findings::modifiers;
 use crate::tabletop::prelude::*;
+use crate::tabletop::results::Outcome;
+
+/// An attack of this turn, as far as a follow-up turns on it.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Melee {
+    enemy: Key,
+    /// The enemy's guns that stood within a base of it.
+    guns_beside: Vec<Key>,
+    /// The published table says who lost, so this is true once the players record harm to the enemy.
+    is_won: bool,
+}
 
 pub fn rally(play: &mut Play<Lpe>, key: Key) -> Option<()> {
     const RULE: &str = "artillery-rally";
@@ -13,18 +24,15 @@ pub fn rally(play: &mut Play<Lpe>, key: Key) -> Option<()> {
     play[key].engaged = Some(play.half_turn());
     let need = play.settings.artillery_rally.score;
     let is_battery = play[key].traits.arm == Arm::Artillery && play[key].state == State::Demoralized;
-    match play.roll(format!("{} tries to rally", play.label(key)), (1, 6), Vec::new()).filter(|_| is_battery)
+    let roll = play.roll(format!("{} tries to rally", play.label(key)), (1, 6), Vec::new());
+    if is_battery
+        && play.is_on(RULE)
+        && let Some((_, roll)) = roll
     {
-        Some((_, roll)) if roll >= need => {
-            play.settle(RULE, key, State::Good, &format!("rolled {roll}, needing {need}, and rallies."))
-        }
-        Some((_, roll)) => play.settle(
-            RULE,
-            key,
-            State::Demoralized,
-            &format!("rolled {roll}, needing {need}, and stays demoralized."),
-        ),
-        None => {}
+        let (state, outcome) =
+            if roll >= need { (State::Good, "rallies") } else { (State::Demoralized, "stays demoralized") };
+        play.tell_outcome(format!("It {outcome}."));
+        play.settle(RULE, key, state, &format!("rolled {roll}, needing {need}, and {outcome}."));
     }
     Some(())
 }
@@ -40,6 +48,9 @@ pub fn fire(play: &mut Play<Lpe>, key: Key, target: &str) -> Option<()> {
         key,
         [(traits.is_pinned, "has been turned on by the enemy, and may not fire.")],
     );
+    if !traits.is_pinned {
+        play.at_most(Level::Query, |play| zones::check_attack(play, key, target));
+    }
     let roll = play.roll(format!("{} fires", play.label(key)), (1, 6), Vec::new());
     play.position.memory.is_past_the_guns |= !matches!(traits.arm, Arm::Artillery | Arm::Light);
     if traits.arm != Arm::Light {
@@ -61,6 +72,10 @@ pub fn fire(play: &mut Play<Lpe>, key: Key, target: &str) -> Option<()> {
             play.between(key, target, range),
         );
     } else if let Some((_, roll)) = roll.filter(|_| play[target].state == State::Good) {
+        if play.is_on(RULE) {
+            let effect = if roll >= need { "is demoralized" } else { "is unharmed" };
+            play.tell_outcome(format!("{} {effect}.", play.label(target)));
+        }
         match roll >= need {
             true => play.settle(
                 RULE,
@@ -83,6 +98,14 @@ pub fn melee(play: &mut Play<Lpe>, key: Key, target: &str, claim: Option<i32>) -
     const RULE: &str = "melee-modifier";
     let target = play.enemy(target)?;
     play.fight(key, target, "attacked");
+    zones::check_attack(play, key, target);
+    let is_beside = |guns: &Key| {
+        play[*guns].traits.arm == Arm::Artillery
+            && [key, target].iter().any(|each| play.is_within(*each, *guns, play[*each].body.stand_depth))
+    };
+    let guns_beside = play.enemies(key).into_iter().filter(is_beside).collect();
+    play[key].traits.this_turn.melees.push(Melee { enemy: target, guns_beside, is_won: false });
+    let mut totals = Vec::new();
     for (unit, enemy) in [(key, target), (target, key)] {
         let arms = [unit, enemy].map(|each| play[each].traits.arm);
         let side = play[enemy].side;
@@ -106,14 +129,32 @@ pub fn melee(play: &mut Play<Lpe>, key: Key, target: &str, claim: Option<i32>) -
             (is_mired, by, "against infantry in a town or wood"),
         ]);
         play.check_claim(RULE, unit, claim.filter(|_| unit == key && is_steady.is_some()), &house);
-        play.roll(format!("{} in the melee", play.label(unit)), (1, 6), house);
+        let roll = play.roll(format!("{} in the melee", play.label(unit)), (1, 6), house);
+        totals.extend(roll.map(|(_, total)| (unit, total)));
         play[unit].traits.is_pinned = false;
+    }
+    if let Ok(totals) = totals.try_into() {
+        play.tell_winner(totals, "has the higher total");
     }
     Some(())
 }
 
+/// After a result for `key`, whose state `was` this before it.
+pub fn note_defeat(play: &mut Play<Lpe>, key: Key, outcome: &Outcome, was: State) {
+    let is_shaken = play[key].state != was && play[key].state != State::Good;
+    let has_lost_figures = outcome.loses.is_some_and(|loss| loss > 0) || outcome.strength.is_some();
+    if is_shaken || has_lost_figures || outcome.at.is_some() {
+        for enemy in play.enemies(key) {
+            for melee in &mut play[enemy].traits.this_turn.melees {
+                melee.is_won |= melee.enemy == key;
+            }
+        }
+    }
+}
+
 pub fn follow_up(play: &mut Play<Lpe>, key: Key, steps: &[Step], guns: Option<&str>) -> Option<()> {
     const RULE: &str = "artillery-forced-melee";
+    let mut melees = play[key].traits.this_turn.melees.clone();
     let has_fought = play[key].engaged == Some(play.half_turn());
     play.march_unmeasured(key, steps, "followed up")?;
     let Some(guns) = guns else {
@@ -133,6 +174,17 @@ pub fn follow_up(play: &mut Play<Lpe>, key: Key, steps: &[Step], guns: Option<&s
     {
         return Some(());
     }
+    melees.retain(|melee| melee.guns_beside.contains(&guns));
+    if melees.is_empty() {
+        play.breach(RULE, key, "turns on guns, and fought no combat beside them.", None);
+    } else if !melees.iter().any(|melee| melee.is_won) {
+        let words = format!(
+            "turns on guns, and no result shows that {} lost the combat beside them.",
+            play.label(melees[0].enemy)
+        );
+        play.query(RULE, key, &words);
+    }
+    zones::judge_follow_up(play, key);
     for (unit, other) in [(key, guns), (guns, key)] {
         let body = play[unit].body;
         let towards = play[other].body.centre();

@@ -1,10 +1,18 @@
-//! Lines, columns and zones of control.
+//! Lines and columns, and what may pass through what.
 
-use super::{Arm, Formation, Hand, Lpe, Traits};
+use super::{Arm, Formation, Hand, Lpe, zones};
+use crate::geometry::table::turn_between;
 use crate::tabletop::prelude::*;
 
-fn corps(play: &Play<Lpe>, key: Key) -> Vec<Key> {
-    play.group(key, |_| true)
+/// The unit and the friends that touch it, without any rank that stands in line before or behind them.
+pub fn corps(play: &Play<Lpe>, key: Key) -> Vec<Key> {
+    let is_rank_behind = |front: Key, rear: Key| {
+        let [ahead, behind] = [front, rear].map(|each| play[each].body);
+        [front, rear].iter().all(|each| play[*each].traits.formation == Formation::Line)
+            && turn_between(ahead.pose.facing, behind.pose.facing).abs() <= ONE
+            && ahead.pose.local(behind.pose.at).1 <= Lpe::TOUCH - ahead.depth()
+    };
+    play.group(key, |one, two| play.is_old_turn || !(is_rank_behind(one, two) || is_rank_behind(two, one)))
 }
 
 /// In line and in column.
@@ -28,8 +36,12 @@ fn pay(play: &mut Play<Lpe>, key: Key, trace: &Trace) -> Option<()> {
         Step::Turn(_) | Step::Wheel(_) => allowance / 2,
         _ => length,
     };
-    play[key].traits.spent += trace.legs.iter().map(|leg| cost(leg.step, leg.length)).sum::<i64>();
-    play.check_distance("move-distance", key, trace, play[key].traits.spent, allowance);
+    let cost: i64 = trace.legs.iter().map(|leg| cost(leg.step, leg.length)).sum();
+    play[key].traits.spent += cost;
+    // A column that has faced into line may rightly have used more than a line's rate.
+    if cost > 0 {
+        play.check_distance("move-distance", key, trace, play[key].traits.spent, allowance);
+    }
     Some(())
 }
 
@@ -44,20 +56,43 @@ pub fn march(play: &mut Play<Lpe>, key: Key, steps: &[Step], as_corps: bool) -> 
         return play.refuse("a corps moves straight; to turn it, use face or snake");
     }
     for &mover in &movers {
-        let trace = play.march(mover, &steps, "moved")?;
+        let trace = play.march(mover, &steps, "moved", Manner::Chosen)?;
         // The rest go as far as the unit that was named.
         steps = trace
             .legs
             .iter()
             .map(|leg| if let Step::Contact = leg.step { Step::Forward(Fixed(leg.length)) } else { leg.step })
             .collect();
-        judge(play, mover, &trace, &movers);
+        pay(play, mover, &trace);
     }
     Some(())
 }
 
-fn judge(play: &mut Play<Lpe>, key: Key, trace: &Trace, with: &[Key]) {
-    pay(play, key, trace);
+pub fn judge_travel(play: &mut Play<Lpe>, Travel { key, trace, manner }: &Travel, with: &[Key]) {
+    if play[*key].side != play.side() {
+        return;
+    }
+    // The published rules say where a follow-up goes.
+    let gravest = if *manner == Manner::Compelled { Level::Query } else { Level::Violation };
+    play.at_most(gravest, |play| check_passing(play, *key, trace, with));
+    zones::note_visits(play, *key, trace);
+    if *manner == Manner::Recorded {
+        zones::judge_visits(play, *key);
+    }
+}
+
+/// Judges where the moves have left each unit, before any melee shifts it.
+pub fn end_moves(play: &mut Play<Lpe>) {
+    if std::mem::replace(&mut play.position.memory.is_past_the_moves, true) {
+        return;
+    }
+    for key in play.army(play.side()) {
+        zones::judge_visits(play, key);
+        check_column(play, key);
+    }
+}
+
+fn check_passing(play: &mut Play<Lpe>, key: Key, trace: &Trace, with: &[Key]) {
     let arm = play[key].traits.arm;
     let mut others = play.near(key, trace.bounds());
     others.sort_by_key(|other| play[*other].side != play[key].side);
@@ -79,57 +114,37 @@ fn judge(play: &mut Play<Lpe>, key: Key, trace: &Trace, with: &[Key]) {
             play.breach("interpenetration", key, &format!("passed through {}.", play.label(other)), None);
         }
     }
-    play.enemies_near(key, trace.bounds()).into_iter().for_each(|enemy| check_zone(play, key, trace, enemy));
 }
 
-fn check_zone(play: &mut Play<Lpe>, key: Key, trace: &Trace, enemy: Key) {
-    let body = play[enemy].body;
-    let zone = body.ahead(0, body.stand_depth);
-    let [(right, ahead), (end_right, end_ahead)] =
-        [trace.start, trace.end].map(|mover| body.pose.local(mover.centre()));
-    let [began_in, ends_in] = [trace.start, trace.end].map(|mover| mover.inset(Lpe::TOUCH).meets(&zone));
-    let sideways = (end_right - right).abs();
-    let attacks = || corps(play, enemy).into_iter().any(|member| play.touches(key, member));
-    let stays = ends_in && (!began_in || sideways <= Lpe::TOUCH);
-    if trace.passes_through(&zone, Lpe::TOUCH) && !stays && end_ahead - ahead < sideways && !attacks() {
-        play.breach("zone-of-control", key, &format!("moved across the front of {}. In its zone a unit may only attack its corps, stay, or retreat.", play.label(enemy)), None);
-    }
-}
-
+/// The facing is paid for at the rate of the formation that is left. The new rate holds only from then on.
 pub fn face(play: &mut Play<Lpe>, key: Key, hand: Hand) -> Option<()> {
     for member in corps(play, key) {
-        let cost = allowance(play, member).map(|allowance| allowance / 4);
         let trace = Trace::of(play[member].body, &[Step::Turn(Fixed(hand as i64 * RIGHT_ANGLE))], &[])?;
+        let spent_before = play[member].traits.spent;
+        pay(play, member, &trace);
+        play.put(member, trace.end)?;
         let traits = &mut play[member].traits;
         traits.formation =
             if traits.formation == Formation::Line { Formation::Column } else { Formation::Line };
-        traits.spent += cost.unwrap_or(0);
-        play[member].body = trace.end;
-        let (Traits { formation, spent, .. }, Some(cost), Some(allowance)) =
-            (play[member].traits.clone(), cost, allowance(play, member))
-        else {
-            continue;
-        };
-        play.check_distance("move-distance", member, &trace, spent, allowance);
-        if member == key {
-            play.note(
-                "move-distance",
-                key,
-                &format!(
-                    "faces into {formation} with its corps. That costs {}, and leaves {}.",
-                    play.length(cost),
-                    play.length((allowance - spent).max(0))
-                ),
+        let (formation, spent) = (traits.formation, traits.spent);
+        if member == key
+            && let Some(allowance) = allowance(play, key)
+        {
+            let words = format!(
+                "faces into {formation} with its corps. That costs {}, and leaves {}.",
+                play.length(spent - spent_before),
+                play.length((allowance - spent).max(0))
             );
+            play.note("move-distance", key, &words);
         }
     }
     play.tell("form", key, &format!("faced into {} with its corps", play[key].traits.formation), Vec::new());
     Some(())
 }
 
-/// The rest of its corps, nearest first. `None`, with a breach, if it is not at the front.
+/// All that touch it, in every rank, nearest first. `None`, with a breach, if it is not at the front.
 fn followers(play: &mut Play<Lpe>, rule: &str, key: Key) -> Option<Vec<Key>> {
-    let mut rest = corps(play, key).split_off(1);
+    let mut rest = play.group(key, |_, _| true).split_off(1);
     let lead = play[key].body;
     rest.sort_by_key(|member| -lead.pose.local(play[*member].body.pose.at).1);
     let is_behind =
@@ -141,44 +156,49 @@ pub fn snake(play: &mut Play<Lpe>, key: Key, steps: &[Step]) -> Option<()> {
     let is_line = play[key].traits.formation != Formation::Column;
     play.breach_if("column-snake", key, [(is_line, "is in line, and only a column may snake.")]);
     let rest = followers(play, "column-snake", key).unwrap_or_default();
-    let trace = play.march(key, steps, "led its column")?;
-    judge(play, key, &trace, &rest);
-    let mut ahead = trace.end;
+    let trace = play.march(key, steps, "led its column", Manner::Chosen)?;
+    pay(play, key, &trace);
+    let mut ahead = key;
     for member in rest {
-        ahead = play[member].body.at(ahead.pose.shifted(0, -ahead.depth()));
-        play.place(member, ahead)?;
-        play[member].traits.spent = play[key].traits.spent;
+        let place = play[ahead].body.pose.shifted(0, -play[ahead].body.depth());
+        play.put(member, play[member].body.at(place))?;
+        play[member].traits.spent = play[member].traits.spent.max(play[key].traits.spent);
+        play[member].traits.this_turn.follows = Some(ahead);
+        ahead = member;
     }
     Some(())
 }
 
-pub fn check_columns(play: &mut Play<Lpe>) {
-    let is_column = |play: &Play<Lpe>, key: Key| {
-        play[key].traits.formation == Formation::Column && play[key].traits.spent > 0
+/// The unit that it snaked behind, or else the one that it touches from behind in a column that has moved.
+fn unit_ahead(play: &Play<Lpe>, key: Key) -> Option<Key> {
+    let is_column =
+        |each: Key| play[each].traits.formation == Formation::Column && play[each].traits.spent > 0;
+    let is_ahead = |other: &Key| {
+        let body = play[*other].body;
+        let (right, ahead) = body.pose.local(play[key].body.pose.at);
+        // A neighbour alongside is another column.
+        let is_behind = ahead < -body.depth() / 2 && right.abs() < body.half_width();
+        is_behind && play[*other].side == play[key].side && is_column(*other)
     };
-    let columns: Vec<_> = play.army(play.side()).into_iter().filter(|key| is_column(play, *key)).collect();
-    for key in columns {
-        let body = play[key].body;
-        // A neighbour alongside is another column. One that is behind must be dead behind.
-        let is_askew = |other: &Key| {
-            let pose = play[*other].body.pose;
-            let (right, ahead) = body.pose.local(play[*other].body.pose.at);
-            let is_behind = ahead < -body.depth() / 2
-                && right.abs() < body.half_width()
-                && play[*other].side == play[key].side;
-            is_behind
-                && is_column(play, *other)
-                && (right.abs() > Lpe::TOUCH || (pose.facing - body.pose.facing) % (4 * RIGHT_ANGLE) != 0)
-        };
-        let askew = play.touching(key).find(is_askew);
-        if let Some(other) = askew {
-            play.breach(
-                "column-snake",
-                other,
-                &format!("ends out of line behind {}. A column must end straight.", play.label(key)),
-                None,
-            );
-        }
+    match play[key].traits.this_turn.follows {
+        Some(leader) => Some(leader),
+        None if is_column(key) => play.touching(key).find(is_ahead),
+        None => None,
+    }
+}
+
+fn check_column(play: &mut Play<Lpe>, key: Key) {
+    let Some(leader) = unit_ahead(play, key) else { return };
+    let [first, second] = [leader, key].map(|each| play[each].body);
+    let (right, ahead) = first.pose.local(second.centre());
+    // A column that has since faced into line is straight from side to side.
+    let offset = match play[key].traits.formation {
+        Formation::Column => right,
+        Formation::Line => ahead + first.depth() / 2,
+    };
+    if offset.abs() > Lpe::TOUCH || turn_between(first.pose.facing, second.pose.facing) != 0 {
+        let words = format!("ends out of line behind {}. A column must end straight.", play.label(leader));
+        play.breach("column-snake", key, &words, None);
     }
 }
 
@@ -205,12 +225,13 @@ pub fn come_on_line(play: &mut Play<Lpe>, key: Key, hand: Hand, count: Option<us
             -((slot / width) as i64) * lead.depth(),
         );
         let from = play[*member].body.centre();
-        play.place(*member, play[*member].body.at(pose))?;
+        play.put(*member, play[*member].body.at(pose))?;
         let deed = format!("came up to {}", play.whereabouts(*member));
         play.tell("move", *member, &deed, vec![from, play[*member].body.centre()]);
     }
     for member in rest.into_iter().chain([key]) {
         play[member].traits.formation = Formation::Line;
+        play[member].traits.this_turn.follows = None;
         play[member].traits.spent = allowance(play, member).unwrap_or(ONE);
     }
     play.note(

@@ -1,8 +1,9 @@
-//! A club's amendments to Le Petit Empereur. Units that touch are a corps.
+//! A club's amendments to Le Petit Empereur. Units that touch are a corps, and each rank of a line is its own.
 
 mod fighting;
 mod manoeuvre;
 mod settings;
+mod zones;
 
 use crate::tabletop::prelude::*;
 use crate::tabletop::results::Outcome;
@@ -44,6 +45,18 @@ pub struct Traits {
     /// Guns that an enemy has turned on, and that have yet to fight him.
     #[schema(ignore)]
     is_pinned: bool,
+    #[schema(ignore, value_type = Object)]
+    this_turn: Deeds,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Deeds {
+    /// The unit that it was placed behind in a snake.
+    follows: Option<Key>,
+    /// The enemy zones that it has moved in, and for which it has yet to be judged.
+    zones: Vec<zones::Visit>,
+    melees: Vec<fighting::Melee>,
 }
 
 #[derive(Default, Deserialize, ToSchema)]
@@ -60,6 +73,9 @@ pub struct Data {
 pub struct Memory {
     clocks: [Option<u8>; 2],
     is_past_the_guns: bool,
+    /// This turn's moves are over, and have been judged as a whole.
+    #[serde(default)]
+    is_past_the_moves: bool,
 }
 
 #[derive(Clone, Copy, Default, Deserialize, ToSchema)]
@@ -128,6 +144,7 @@ impl Book for Lpe {
     const OPTIONS: &[[&str; 3]] =
         &[["move", "corps", "Move with its whole corps"], ["result", "captured", "Captured"]];
     const PASSING_RULE: Option<&str> = Some("interpenetration");
+    const CHOICES: &[(&str, &[&str])] = &[("face", &["right", "left"]), ("come_on_line", &["right", "left"])];
     const VERBS: &[(&str, &str, &str)] = &[
         ("rally", "rally", ""),
         ("fire", "fire", "at ENEMY"),
@@ -154,10 +171,21 @@ impl Book for Lpe {
 
     fn begin_turn(play: &mut Play<Self>) {
         play.position.memory.is_past_the_guns = false;
-        play.army(play.side()).into_iter().for_each(|key| play[key].traits.spent = 0);
+        play.position.memory.is_past_the_moves = false;
+        for key in play.army(play.side()) {
+            play[key].traits.spent = 0;
+            play[key].traits.this_turn = Deeds::default();
+        }
+    }
+
+    fn judge_travel(play: &mut Play<Self>, travel: &Travel, with: &[Key]) {
+        manoeuvre::judge_travel(play, travel, with);
     }
 
     fn carry_out(play: &mut Play<Self>, unit: Option<Key>, order: Order) -> Option<()> {
+        if matches!(order, Order::Melee { .. } | Order::FollowUp { .. }) {
+            manoeuvre::end_moves(play);
+        }
         match order {
             Order::Clock { value } => {
                 let side = play.side();
@@ -181,12 +209,14 @@ impl Book for Lpe {
         }
     }
 
-    fn after_result(play: &mut Play<Self>, key: Key, _: &Outcome) {
+    fn after_result(play: &mut Play<Self>, key: Key, outcome: &Outcome, was: State) {
+        fighting::note_defeat(play, key, outcome, was);
         play[key].traits.is_pinned &= play.touches_enemy(key);
     }
 
     fn end_turn(play: &mut Play<Self>) {
-        manoeuvre::check_columns(play);
+        manoeuvre::end_moves(play);
+        play.army(play.side()).into_iter().for_each(|key| zones::judge_follow_up(play, key));
         fighting::check_pinned_guns(play);
     }
 }

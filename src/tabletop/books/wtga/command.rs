@@ -1,7 +1,6 @@
 //! Optional rules, generals, and who commands the guns.
 
 use super::{Arm, OptionalRule, Wtga};
-use crate::ruling::Level;
 use crate::tabletop::body::Body;
 use crate::tabletop::prelude::*;
 
@@ -39,7 +38,7 @@ fn army_commander(play: &Play<Wtga>) -> Option<Key> {
 
 fn is_massed(play: &Play<Wtga>, key: Key) -> bool {
     play[key].traits.in_grand_battery
-        && play.group(key, |other| play[other].traits.in_grand_battery).len() > 1
+        && play.group(key, |_, other| play[other].traits.in_grand_battery).len() > 1
 }
 
 pub fn is_in_command(play: &mut Play<Wtga>, key: Key) -> Option<bool> {
@@ -84,7 +83,7 @@ pub fn claim(play: &mut Play<Wtga>, key: Key, through: Option<&str>) -> Option<(
 
 /// The battery and all the guns that touch it.
 pub fn declare(play: &mut Play<Wtga>, key: Key) -> Option<()> {
-    let guns = play.group(key, |other| play[other].traits.arm == Arm::Artillery);
+    let guns = play.group(key, |_, other| play[other].traits.arm == Arm::Artillery);
     if play.breach_if(
         "grand-battery",
         key,
@@ -114,12 +113,19 @@ pub fn declare(play: &mut Play<Wtga>, key: Key) -> Option<()> {
 
 pub fn attach(play: &mut Play<Wtga>, key: Key, host: &str) -> Option<()> {
     let host = play.friend(host)?;
-    let was_displaced = play[key].traits.this_turn.was_displaced;
-    play.breach_if(
-        "leader-attachment",
-        key,
-        [(was_displaced, "was displaced by a moving combat, and so may not attach.")],
-    );
+    for each in [key, host] {
+        if play[each].traits.this_turn.was_displaced {
+            play.breach(
+                "leader-attachment",
+                each,
+                "was displaced by a moving combat, and so may not attach.",
+                None,
+            );
+        }
+    }
+    if play[key].state == State::Routed && play.position.carried.contains_key(&key) {
+        play[key].traits.this_turn.joined_in_rout = true;
+    }
     if !play.is_within(key, host, WITH_UNIT) {
         let words =
             format!("attaches to {} from {} away.", play.label(host), play.length(play.gap(key, host)));
@@ -142,7 +148,7 @@ pub fn take_generals_along(play: &mut Play<Wtga>, key: Key, before: Body) {
             && !play.moved_apart.contains(&general)
             && body.outline().is_within(&before.outline(), WITH_UNIT + ROUNDING);
         let moved = body.following(before.pose, play[key].body.pose);
-        if goes_along && play.place(general, moved).is_some() {
+        if goes_along && play.put(general, moved).is_some() {
             play.tell(
                 "move",
                 general,
@@ -159,13 +165,18 @@ pub fn displace(play: &mut Play<Wtga>, key: Key, steps: &[Step]) -> Option<()> {
     }
     play[key].traits.this_turn.was_displaced = true;
     play[key].traits.attached_to = None;
-    play.march_unmeasured(key, steps, "was displaced").map(drop)
+    let trace = play.march_unmeasured(key, steps, "was displaced")?;
+    let deeds = &mut play[key].traits.this_turn;
+    deeds.displaced += trace.length();
+    let cost = deeds.spent + deeds.displaced;
+    if let Some(rate) = Wtga::best_rate(play, key) {
+        play.check_free_move(key, &trace, [cost, rate]);
+    }
+    Some(())
 }
 
-pub fn rout(play: &mut Play<Wtga>, key: Key, steps: &[Step]) -> Option<()> {
-    play.check_cause_of_rout(key);
-    play.march_unmeasured(key, steps, "routed")?;
-    play[key].state = State::Routed;
+/// For a unit that has just moved in rout.
+pub fn join_general(play: &mut Play<Wtga>, key: Key) {
     if let Some(general) = play
         .friends(key)
         .into_iter()
@@ -179,16 +190,19 @@ pub fn rout(play: &mut Play<Wtga>, key: Key, steps: &[Step]) -> Option<()> {
             &format!("has reached {} in its rout, and may rally next turn.", play.label(general)),
         );
     }
-    Some(())
 }
 
-pub fn rally(play: &mut Play<Wtga>, key: Key) -> Option<()> {
-    let is_too_soon = play[key].traits.this_turn.joined_in_rout;
+pub fn check_time_to_rally(play: &mut Play<Wtga>, key: Key) {
+    let is_too_soon = play[key].traits.this_turn.joined_in_rout && play[key].side == play.side();
     play.breach_if(
         "leader-attachment",
         key,
         [(is_too_soon, "reached its general only this turn, so may not rally until the next.")],
     );
+}
+
+pub fn rally(play: &mut Play<Wtga>, key: Key) -> Option<()> {
+    check_time_to_rally(play, key);
     play[key].engaged = Some(play.half_turn());
     play.roll(format!("{} tries to rally", play.label(key)), (1, 10), Vec::new());
     Some(())
@@ -213,15 +227,16 @@ pub fn generals_help(play: &mut Play<Wtga>, key: Key) -> Option<i32> {
             Vec::new(),
         )?;
         let helps = roll <= response.into();
+        let verdict = if helps { "modifies the combat" } else { "does not modify the combat" };
+        play.tell_outcome(format!("He {verdict}."));
         play.note(
             "non-french-general",
             general,
-            &format!(
-                "rolled {roll} against {response}, so he {} the combat.",
-                if helps { "modifies" } else { "does not modify" }
-            ),
+            &format!("rolled {roll} against {response}, so he {verdict}."),
         );
-        helps.then_some(())?;
+        if !helps {
+            return None;
+        }
     }
     Some(traits.rating.into())
 }

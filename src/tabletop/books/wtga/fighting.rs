@@ -1,11 +1,20 @@
 //! Fire, combat, and what follows them. Dice are opposed d10s.
 
+use std::cmp::Ordering;
+
 use super::manoeuvre::{BUILT, disorder_cavalry};
-use super::{Arm, Formation, Wtga, command};
+use super::{Arm, Formation, Wtga, command, line_of_fire};
 use crate::ruling::Modifier;
-use crate::tabletop::body::FAR;
-use crate::tabletop::play::modifiers;
+use crate::tabletop::findings::modifiers;
 use crate::tabletop::prelude::*;
+
+/// For a move, a shot or a combat, none of which goes with spiking guns.
+pub fn act(play: &mut Play<Wtga>, key: Key) {
+    if play[key].traits.this_turn.has_spiked {
+        play.breach("spiking-guns", key, "spiked guns this turn, and so must do nothing else.", None);
+    }
+    play[key].traits.this_turn.has_acted = true;
+}
 
 pub fn spike(play: &mut Play<Wtga>, key: Key, guns: &str) -> Option<()> {
     let guns = play.named(guns, None)?;
@@ -40,10 +49,14 @@ pub fn fire(
     let target = play.enemy(target)?;
     let was_unharmed = play.is_unharmed(target);
     play.shoot(key, target, "fired on");
-    check_line_of_fire(play, key, target);
+    act(play, key);
+    line_of_fire::check(play, key, target);
     let unit = &play[key];
     let by = &play.settings.fire_modifier;
-    let from_town = unit.traits.arm == Arm::Artillery && play.wholly_in(key, &[Terrain::Town]).is_some();
+    let is_spread = unit.traits.formation == Formation::Deployed
+        && play.clips(&unit.body, &[Terrain::Town], ROUNDING).is_some();
+    let from_town =
+        unit.traits.arm == Arm::Artillery && (is_spread || play.wholly_in(key, &[Terrain::Town]).is_some());
     let is_disordered = unit.state == State::Disordered;
     let mut house = modifiers([
         (play[target].body.is_flanked_by(&unit.body, Wtga::TOUCH), by.flank, "at a flank or the rear"),
@@ -61,7 +74,7 @@ pub fn fire(
     )]));
     play.check_claim(RULE, key, claim, &house);
     if from_town {
-        check_arc(play, key, target);
+        line_of_fire::check_arc(play, key, target);
     }
     if play[target].traits.formation == Formation::Limbered
         && !play.breach_if(
@@ -77,11 +90,16 @@ pub fn fire(
         );
     }
     let own = [modifiers([(true, rating, "its rating")]), house].concat();
-    if let [Some(shot), Some(against)] = opposed(play, "fire", [(key, own), (target, Vec::new())])
-        && shot < against
-        && was_unharmed
-    {
-        play.spare(target);
+    if let [Some(shot), Some(against)] = opposed(play, "fire", [(key, own), (target, Vec::new())]) {
+        let outcome = match shot.cmp(&against) {
+            Ordering::Greater => format!("The shot wins by {}, {shot} to {against}.", shot - against),
+            Ordering::Equal => format!("A tie, at {shot} each."),
+            Ordering::Less => format!("The shot misses by {}, {shot} to {against}.", against - shot),
+        };
+        play.tell_outcome(outcome);
+        if shot < against && was_unharmed {
+            play.spare(target);
+        }
     }
     Some(())
 }
@@ -98,81 +116,11 @@ fn opposed(
     })
 }
 
-fn check_line_of_fire(play: &mut Play<Wtga>, key: Key, target: Key) -> Option<()> {
-    let ends = [key, target].map(|end| play[end].body.outline());
-    let between = play[key].body.bounds().with(play[target].body.bounds());
-    let is_foot = play[key].traits.arm == Arm::Infantry;
-    let towns = play
-        .ground_in(between, &[Terrain::Town])
-        .into_iter()
-        .map(|town| town.shape.clone())
-        .filter(|town| is_foot && ends.iter().all(|end| !end.meets(town)));
-    let guns = play
-        .near(key, between)
-        .into_iter()
-        .filter(|other| play[*other].side == play[key].side && play[*other].traits.arm == Arm::Artillery)
-        .map(|friend| play[friend].body.inset(Wtga::TOUCH));
-    let is_blocked = play.is_screened(key, target, &towns.chain(guns).collect::<Vec<_>>());
-    play.breach_if(
-        "fire-blocked",
-        key,
-        [(is_blocked, "has no line of fire past a town or its own side's guns.")],
-    );
-    // The ground just below a flat top cannot be seen from well back on it, nor see up there.
-    let on_top = |(upper, lower): (Key, Key)| {
-        let hill = play
-            .wholly_in(upper, &[Terrain::Hill])
-            .filter(|hill| !play[lower].body.outline().meets(&hill.shape))?;
-        let edge = Shape::line([&hill.shape.points[..], &hill.shape.points[..1]].concat());
-        Some(([upper, lower].map(|end| play[end].body.outline().distance(&edge)), lower))
-    };
-    let ([back, below], lower) = [(key, target), (target, key)].into_iter().find_map(on_top)?;
-    let depth = play.need("fire-blocked", play.data().dead_zone, "the depth of a hill's dead zone")?.0;
-    if back > depth + ROUNDING && below < depth - ROUNDING {
-        let words = format!(
-            "fires through a hill's dead zone: {} is {} from its edge.",
-            play.label(lower),
-            play.length(below)
-        );
-        play.breach(
-            "fire-blocked",
-            key,
-            &words,
-            Some(Measure(ends[0].nearest(&ends[1]).into(), below, depth)),
-        );
-    }
-    Some(())
-}
-
-fn check_arc(play: &mut Play<Wtga>, key: Key, target: Key) -> Option<()> {
-    const RULE: &str = "deployed-artillery-arc";
-    let body = play[key].body;
-    let outline = play[target].body.outline();
-    // Straight ahead is in any arc, and behind is in none.
-    let is_in_arc = match body.ahead(-ROUNDING, FAR).meets(&outline) {
-        true => true,
-        false if body.extent(&play[target].body)[1].1 < 0 => false,
-        false => {
-            let angle =
-                play.need(RULE, play.data().gun_arc, "the guns' arc of fire")?.0.clamp(0, RIGHT_ANGLE - ONE);
-            let edge = |side: i64| {
-                [
-                    body.pose.point(side * body.half_width(), 0),
-                    body.pose
-                        .pivoted(side * body.half_width(), 0, side * angle)
-                        .point(side * body.half_width(), FAR),
-                ]
-            };
-            Shape::hull([edge(-1), edge(1)].concat()).meets(&outline)
-        }
-    };
-    play.breach_if(RULE, key, [(!is_in_arc, "is in a town, and fires only along its own facing.")]);
-    Some(())
-}
-
 pub fn combat(play: &mut Play<Wtga>, key: Key, target: &str, claim: Option<i32>) -> Option<()> {
     let target = play.enemy(target)?;
     play.engage("melee", key, target, "attacked");
+    act(play, key);
+    play[key].traits.this_turn.bounced = 0;
     if play[key].traits.arm == Arm::General {
         play.doubt(key, "attacks, and a general fights only with a unit.", None);
     }
@@ -231,7 +179,11 @@ pub fn combat(play: &mut Play<Wtga>, key: Key, target: &str, claim: Option<i32>)
         )
     });
     play[key].traits.has_charged |= play[key].traits.arm == Arm::Cavalry;
-    opposed(play, "combat", sides);
+    if let [Some(attack), Some(defence)] = opposed(play, "combat", sides) {
+        play.tell_winner([(key, attack), (target, defence)], "wins");
+        play.remember_melee(key, attack - defence);
+        play.remember_melee(target, defence - attack);
+    }
     Some(())
 }
 

@@ -1,6 +1,6 @@
 //! Moving, changing formation, and terrain.
 
-use super::{Arm, Formation, Wtga, command};
+use super::{Arm, Formation, Wtga, command, fighting};
 use crate::tabletop::body::Body;
 use crate::tabletop::play::stands_on;
 use crate::tabletop::prelude::*;
@@ -25,20 +25,9 @@ pub fn march(play: &mut Play<Wtga>, key: Key, steps: &[Step], is_forced: bool) -
     if play[key].traits.arm == Arm::Artillery && command::is_in_command(play, key) == Some(false) {
         play.note("artillery-command", key, "began its move out of command.");
     }
-    let trace = play.march(key, steps, "moved")?;
-    let deeds = &mut play[key].traits.this_turn;
-    (deeds.has_forced, deeds.has_reformed) =
-        (deeds.has_forced || is_forced, deeds.has_reformed || trace.about_faces().next().is_some());
+    let trace = play.march(key, steps, "moved", Manner::Chosen)?;
+    play[key].traits.this_turn.has_forced |= is_forced;
     check_distance(play, key, &trace);
-    check_about_faces(play, key, &trace);
-    check_forced_march(play, key);
-    if let Some(town) = play
-        .ground_in(trace.bounds(), &BUILT)
-        .into_iter()
-        .find(|town| trace.sweeps(0).any(|swept| swept.is_within(&town.shape, ROUNDING)))
-    {
-        disorder_cavalry(play, key, town.kind);
-    }
     let limit = play.settings.lock_down.inches.0;
     if let Some(enemy) = play
         .enemies_near(key, trace.end.bounds().grown(limit))
@@ -50,15 +39,48 @@ pub fn march(play: &mut Play<Wtga>, key: Key, steps: &[Step], is_forced: bool) -
             play.length(play.gap(key, enemy)),
             play.label(enemy)
         );
-        play.find_that(
-            crate::ruling::Level::Note,
-            "lock-down",
-            Some(key),
-            &words,
-            play.between(key, enemy, limit),
-        );
+        play.find_that(Level::Note, "lock-down", Some(key), &words, play.between(key, enemy, limit));
     }
     Some(())
+}
+
+pub fn judge_travel(play: &mut Play<Wtga>, Travel { key, trace, manner }: &Travel) {
+    let key = *key;
+    let is_routed = play[key].state == State::Routed;
+    if !play.is_old_turn || *manner == Manner::Chosen {
+        let has_known_path = *manner != Manner::Recorded;
+        let touches = |town: &Shape| {
+            trace.end.outline().is_within(town, ROUNDING)
+                || has_known_path && trace.sweeps(0).any(|swept| swept.is_within(town, ROUNDING))
+        };
+        if let Some(town) =
+            play.ground_in(trace.bounds(), &BUILT).into_iter().find(|town| touches(&town.shape))
+        {
+            disorder_cavalry(play, key, town.kind);
+        }
+    }
+    let is_rout_move = *manner == Manner::Compelled || (*manner == Manner::Recorded && !play.is_old_turn);
+    if is_routed && is_rout_move {
+        command::join_general(play, key);
+    }
+    if play[key].side != play.side() {
+        return;
+    }
+    fighting::act(play, key);
+    check_deployed_cavalry(play, key);
+    if !is_routed {
+        play[key].traits.this_turn.has_reformed |= trace.has_about_face();
+        check_about_faces(play, key, trace);
+        check_forced_march(play, key);
+    }
+}
+
+pub fn check_deployed_cavalry(play: &mut Play<Wtga>, key: Key) {
+    let traits = &play[key].traits;
+    let is_deployed = traits.arm == Arm::Cavalry && traits.formation == Formation::Deployed;
+    if is_deployed && play.clips(&play[key].body, &[Terrain::Town], ROUNDING).is_some() {
+        play.breach("cavalry-in-town", key, "is mounted, and so may not deploy in a town.", None);
+    }
 }
 
 pub fn disorder_cavalry(play: &mut Play<Wtga>, key: Key, kind: Terrain) {
@@ -105,24 +127,40 @@ fn check_distance(play: &mut Play<Wtga>, key: Key, trace: &Trace) -> Option<()> 
     Some(())
 }
 
+/// Turns on the spot that add up to more than a right angle are an about-face by another name.
 fn check_about_faces(play: &mut Play<Wtga>, key: Key, trace: &Trace) {
     let limit = play.settings.about_face.inches.0;
-    for body in trace.about_faces() {
-        let troops = play
-            .enemies_near(key, body.bounds().grown(limit))
+    let is_troops =
+        |play: &Play<Wtga>, key: Key| matches!(play[key].traits.arm, Arm::Infantry | Arm::Cavalry);
+    for leg in &trace.legs {
+        let angle = match leg.step {
+            Step::AboutFace => None,
+            Step::Turn(angle) if is_troops(play, key) => Some(angle.0),
+            _ => continue,
+        };
+        let enemies = play.enemies_near(key, leg.from.bounds().grown(limit));
+        let nearest = enemies
             .into_iter()
-            .filter(|enemy| matches!(play[*enemy].traits.arm, Arm::Infantry | Arm::Cavalry));
-        let nearest = troops
-            .map(|enemy| (body.outline().nearest(&play[enemy].body.outline()), enemy))
+            .filter(|enemy| is_troops(play, *enemy))
+            .map(|enemy| (leg.from.outline().nearest(&play[enemy].body.outline()), enemy))
             .min_by_key(|([from, to], _)| from.distance(*to));
-        if let Some(([from, to], enemy)) = nearest.filter(|([from, to], _)| from.distance(*to) <= limit) {
+        let Some(([from, to], enemy)) = nearest else { continue };
+        let gap = from.distance(to);
+        // It may have swung clear of him by an earlier part of the same turn.
+        let turned = &mut play[key].traits.this_turn.turned;
+        let is_near = gap <= limit || (angle.is_some() && *turned != 0);
+        if !is_near {
+            continue;
+        }
+        *turned += angle.unwrap_or(0);
+        if angle.is_none() || turned.abs() > RIGHT_ANGLE {
             let words = format!(
                 "faced about {} from {}. Within {} it must wheel.",
-                play.length(from.distance(to)),
+                play.length(gap),
                 play.label(enemy),
                 play.length(limit)
             );
-            play.breach("about-face", key, &words, Some(Measure(vec![from, to], from.distance(to), limit)));
+            play.breach("about-face", key, &words, Some(Measure(vec![from, to], gap, limit)));
         }
     }
 }
@@ -130,13 +168,12 @@ fn check_about_faces(play: &mut Play<Wtga>, key: Key, trace: &Trace) {
 fn check_forced_march(play: &mut Play<Wtga>, key: Key) {
     let traits = &play[key].traits;
     if traits.this_turn.has_forced {
+        let is_unlimbered = traits.formation == Formation::Unlimbered
+            || (traits.arm == Arm::Artillery && traits.formation == Formation::Deployed);
         let faults = [
-            (
-                traits.formation == Formation::Unlimbered && !traits.this_turn.has_reformed,
-                "force marched unlimbered.",
-            ),
+            (is_unlimbered && !traits.this_turn.has_reformed, "force marched unlimbered."),
             (traits.this_turn.has_reformed, "force marched and changed formation in one turn."),
-            (play.touches_enemy(key), "force marched into contact."),
+            (!play.troops_in_contact(key).is_empty(), "force marched into contact."),
         ];
         play.breach_if("force-march", key, faults);
     }
@@ -149,12 +186,12 @@ pub fn form(play: &mut Play<Wtga>, key: Key, formation: Formation, spacing: Opti
     let unit = &mut play[key];
     unit.traits.formation = formation;
     unit.traits.this_turn.has_reformed = true;
-    unit.body.gap = gap;
-    unit.body.abreast = match formation {
+    let abreast = match formation {
         Formation::Column => 1,
         Formation::Square | Formation::Deployed => unit.body.square_side(),
         _ => unit.body.stands,
     };
+    play.put(key, Body { gap, abreast, ..play[key].body })?;
     play.tell("form", key, &format!("formed {formation}"), Vec::new());
     play.check_formation(key, formation, play[key].traits.arm.can_take(formation));
     if formation == Formation::Skirmish && gap != due {
@@ -162,10 +199,6 @@ pub fn form(play: &mut Play<Wtga>, key: Key, formation: Formation, spacing: Opti
             format!("has {} between its stands. Skirmishers keep {}.", play.length(gap), play.length(due));
         play.breach("skirmish-spacing", key, &words, Some(Measure(Vec::new(), gap, due)));
     }
-    let is_in_town = play.clips(&play[key].body, &[Terrain::Town], ROUNDING).is_some();
-    let deploys = play[key].traits.arm == Arm::Cavalry && formation == Formation::Deployed && is_in_town;
-    play.breach_if("cavalry-in-town", key, [(deploys, "is mounted, and so may not deploy in a town.")]);
-    check_forced_march(play, key);
     Some(())
 }
 
@@ -199,10 +232,11 @@ pub fn lock(play: &mut Play<Wtga>, key: Key, target: &str) -> Option<()> {
 
 pub fn bounce(play: &mut Play<Wtga>, key: Key, steps: &[Step]) -> Option<()> {
     play.check_has_fought(key, "bounces");
-    let trace = play.march(key, steps, "fell back")?;
+    let trace = play.march(key, steps, "fell back", Manner::Compelled)?;
+    play[key].traits.this_turn.bounced += trace.length();
     let gap = play.settings.bounce_move.gap_inches.0;
     if let Some(allowance) = allowance(play, "bounce-move", key) {
-        play.check_distance("bounce-move", key, &trace, trace.length(), allowance);
+        play.check_distance("bounce-move", key, &trace, play[key].traits.this_turn.bounced, allowance);
     }
     let troops: Vec<_> =
         play.friends(key).into_iter().filter(|friend| play[*friend].traits.arm != Arm::General).collect();

@@ -2,13 +2,17 @@
 
 mod command;
 mod fighting;
+mod line_of_fire;
 mod manoeuvre;
 mod settings;
 
 use std::collections::BTreeMap;
 
+use strum::VariantNames;
+
 use crate::tabletop::body::Body;
 use crate::tabletop::prelude::*;
+use crate::tabletop::results::Outcome;
 
 #[derive(Clone)]
 pub struct Wtga;
@@ -35,6 +39,7 @@ pub enum Arm {
     Serialize,
     Deserialize,
     strum::Display,
+    VariantNames,
     ToSchema
 )]
 #[schema(as = WtgaFormation)]
@@ -90,6 +95,12 @@ struct Deeds {
     was_displaced: bool,
     joined_in_rout: bool,
     recalls: i32,
+    /// How far it has fallen back from its last combat.
+    bounced: i64,
+    /// How far a general has been displaced.
+    displaced: i64,
+    /// The sum of its turns on the spot while near the enemy.
+    turned: i64,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, strum::Display, ToSchema)]
@@ -206,6 +217,10 @@ impl Book for Wtga {
         ["fire", "needs_double", "The shot needs a double"],
         ["result", "captured", "Captured"],
     ];
+    const CHOICES: &[(&str, &[&str])] = &[
+        ("form", Formation::VARIANTS),
+        ("use", &["initiative", "fatigue", "written_messages", "free_rolls", "substitute_figures"]),
+    ];
     const VERBS: &[(&str, &str, &str)] = &[
         ("command", "control", ""),
         ("move", "manoeuvre", "forward 3 wheel left 45 contact"),
@@ -244,7 +259,21 @@ impl Book for Wtga {
         traits.attached_to.as_ref()
     }
 
-    fn after_move(play: &mut Play<Self>, key: Key, before: Body) {
+    fn check_army(play: &mut Play<Self>) {
+        play.army(play.side()).into_iter().for_each(|key| manoeuvre::check_deployed_cavalry(play, key));
+    }
+
+    fn judge_travel(play: &mut Play<Self>, travel: &Travel, _: &[Key]) {
+        manoeuvre::judge_travel(play, travel);
+    }
+
+    fn after_result(play: &mut Play<Self>, key: Key, _: &Outcome, was: State) {
+        if was == State::Routed && matches!(play[key].state, State::Good | State::Disordered) {
+            command::check_time_to_rally(play, key);
+        }
+    }
+
+    fn take_along(play: &mut Play<Self>, key: Key, before: Body) {
         command::take_generals_along(play, key, before);
     }
 
@@ -253,18 +282,6 @@ impl Book for Wtga {
     }
 
     fn carry_out(play: &mut Play<Self>, unit: Option<Key>, order: Order) -> Option<()> {
-        if matches!(
-            order,
-            Order::Move { .. } | Order::Form { .. } | Order::Fire { .. } | Order::Combat { .. }
-        ) {
-            let has_spiked = play[unit?].traits.this_turn.has_spiked;
-            play.breach_if(
-                "spiking-guns",
-                unit?,
-                [(has_spiked, "spiked guns this turn, and so must do nothing else.")],
-            );
-            play[unit?].traits.this_turn.has_acted = true;
-        }
         match order {
             Order::Use { option } => command::use_option(play, option),
             Order::Command { general } => command::claim(play, unit?, general.as_deref()),
@@ -276,7 +293,7 @@ impl Book for Wtga {
             Order::Cover {} => manoeuvre::cover(play, unit?),
             Order::Lock { target } => manoeuvre::lock(play, unit?, &target),
             Order::Bounce { steps } => manoeuvre::bounce(play, unit?, &steps),
-            Order::Rout { steps } => command::rout(play, unit?, &steps),
+            Order::Rout { steps } => play.rout(unit?, &steps),
             Order::Displace { steps } => command::displace(play, unit?, &steps),
             Order::Spike { target } => fighting::spike(play, unit?, &target),
             Order::Fire { target, claim, needs_double } => {
