@@ -66,8 +66,14 @@ impl Check {
             }
         }
         bar.finish_and_clear();
+        let set_up = if self.turns.is_empty() { game.battle.illegal_set_up() } else { Default::default() };
         if self.json {
             print(super::json::pretty(&reports)?)?;
+        } else if !set_up.breaches.is_empty() {
+            print(format_args!(
+                "The armies break the rules as they are set up.\n{}\n",
+                set_up.breaches.join("\n")
+            ))?;
         } else if self.turns.is_empty() {
             print(format_args!("\"{}\" is a sound scenario.\n", game.battle.title_and_sides().0))?;
         }
@@ -76,7 +82,8 @@ impl Check {
             let briefing = game.battle.briefing().filter(Briefing::has_anything_to_say);
             briefing.map(|briefing| print(format_args!("\nBriefing\n{briefing}"))).transpose()?;
         }
-        Ok(u8::from(any_violation_stands(&reports)).into())
+        let is_illegal = !set_up.breaches.is_empty() && !set_up.is_put_to_players;
+        Ok(u8::from(is_illegal || any_violation_stands(&reports)).into())
     }
 
     fn named_reader(&self, sides: &[String; 2]) -> Result<Reader> {

@@ -16,7 +16,7 @@ use crate::input::sorting::LineKind;
 use crate::input::{Contents, Document, Node, Refusal};
 use crate::rulebook::{BookSource, Rulebook};
 use crate::ruling::{Briefing, Evidence, Reader, Report, Side, Situation, Table, ToPlay};
-use crate::tabletop;
+use crate::tabletop::{self, IllegalSetUp};
 
 /// Stored with each report, so that an audit can tell a corrected ruling from a forged one.
 /// So any release that changes a ruling must change the version.
@@ -90,6 +90,11 @@ pub trait Engine: Send + Sync {
 
     fn has_fog(&self) -> bool {
         false
+    }
+
+    /// Before any move: what the book forbids in the armies on a table.
+    fn illegal_set_up(&self) -> IllegalSetUp {
+        IllegalSetUp::default()
     }
 
     /// Applies the game's term, before any move.

@@ -8,7 +8,7 @@ use crate::input::sorting::LineKind;
 use crate::input::{Contents, Refusal};
 use crate::rulebook::Rulebook;
 use crate::ruling::{Evidence, Reader, Situation, ToPlay};
-use crate::tabletop::{Dice, Tabletop};
+use crate::tabletop::{Dice, IllegalSetUp, Tabletop};
 
 impl Engine for Box<dyn Tabletop> {
     fn title_and_sides(&self) -> (&str, &[String; 2]) {
@@ -93,6 +93,10 @@ impl Engine for Box<dyn Tabletop> {
             penalties: sides.iter().cloned().zip(self.penalties()).collect(),
             ..public
         }
+    }
+
+    fn illegal_set_up(&self) -> IllegalSetUp {
+        Tabletop::illegal_set_up(&**self)
     }
 
     fn field(&self) -> Field {

@@ -26,6 +26,10 @@ pub struct GameTerms {
     /// With none, time is shown and nobody is late.
     pub clock: Option<ClockTerms>,
     pub undo: Undoer,
+    /// What the book forbids in a table's armies, and each player accepts by joining.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schema(read_only)]
+    pub illegal_set_up: Vec<String>,
 }
 
 /// Whether a game has a battle to judge its turns by.
@@ -163,6 +167,7 @@ impl GameTerms {
             hold_breaches: holds && played_by == Some(PlayedBy::Saves),
             plain_replies: fields.flag("plain_replies"),
             talk_by_mail: false,
+            illegal_set_up: Vec::new(),
             undo: fields.optional("undo").and_then(crate::input::Node::word).unwrap_or_default(),
             clock: fields.optional("clock").and_then(|node| node.object(ClockTerms::read)),
             publicity: fields
@@ -201,6 +206,12 @@ impl GameTerms {
             (self.plain_replies, unsigned),
             (self.plain_replies && self.hold_breaches, held),
         ];
-        risks.into_iter().filter(|(applies, _)| *applies).map(|(_, risk)| risk.into()).collect()
+        let risks = risks.into_iter().filter(|(applies, _)| *applies).map(|(_, risk)| risk.into());
+        self.set_up_warning().into_iter().chain(risks).collect()
+    }
+
+    pub fn set_up_warning(&self) -> Option<String> {
+        let opening = "The armies break the rules as they are set up. Whoever joins this game, or plays in it, accepts that.";
+        (!self.illegal_set_up.is_empty()).then(|| format!("{opening} {}", self.illegal_set_up.join(" ")))
     }
 }

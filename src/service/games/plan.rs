@@ -17,6 +17,7 @@ use crate::ruling::ToPlay;
 use crate::service::parted::Parted;
 use crate::service::{Body, Result, Service, book_bytes, off_thread_reading};
 use crate::store::seats::Seat;
+use crate::tabletop::IllegalSetUp;
 
 /// A request for a game, read and found sound.
 #[derive(Clone)]
@@ -125,7 +126,10 @@ fn read(
     let context = NewGameContext { purpose, sides: known.map(|(_, sides)| sides) };
     let request = Body::<NewGame>::new(rest).read_with(context);
     let (battle, request) = Refusal::both(battle, request)?;
-    let terms = GameTerms { talk_by_mail: true, ..request.terms.or(usual_terms).unwrap_or_default() };
+    let illegal_set_up =
+        battle.as_ref().map_or(Ok(Vec::new()), |battle| breaches_to_accept(battle, purpose))?;
+    let terms =
+        GameTerms { talk_by_mail: true, illegal_set_up, ..request.terms.or(usual_terms).unwrap_or_default() };
     check_way_of_playing(terms.played_by, battle.as_ref())?;
     if terms.undo == Undoer::Umpire && matches!(request.umpire, Some(Umpire::Nobody(_))) {
         return Err(Refusal::of("request", "terms.undo", "this game has no umpire, so choose another").into());
@@ -171,6 +175,24 @@ impl Start {
             armies: battle.hex().map_or(Vec::new(), |battle| Fingerprint::of_start(&battle.scenario)),
         })
     }
+}
+
+/// An illegal set-up starts a game only if it is put to the players, who then accept it by joining.
+fn breaches_to_accept(battle: &AnyBattle, purpose: Purpose) -> Result<Vec<String>, Refusal> {
+    let IllegalSetUp { breaches, is_put_to_players } = battle.illegal_set_up();
+    // An entrant is given his seats without being asked about each game.
+    let can_be_accepted = purpose == Purpose::Game;
+    if breaches.is_empty() || (is_put_to_players && can_be_accepted) {
+        return Ok(breaches);
+    }
+    let advice = if can_be_accepted {
+        "the armies break the rules as they are set up. Mend them, or open the battle in \"Set up a table\" and put it to both players as it is"
+    } else {
+        "the armies break the rules as they are set up. Mend them in \"Set up a table\""
+    };
+    let mut refusal = Refusal::of("scenario", "", advice);
+    breaches.into_iter().for_each(|breach| refusal.add("scenario", "", breach));
+    Err(refusal)
 }
 
 fn check_way_of_playing(played_by: Option<PlayedBy>, battle: Option<&AnyBattle>) -> Result<(), Refusal> {

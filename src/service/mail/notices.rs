@@ -109,6 +109,7 @@ pub async fn invite(
             "No rules are checked. A neutral arbiter keeps each file and passes it on.".into(),
         )),
     }
+    parts.extend(game.terms.set_up_warning().map(Part::Text));
     if game.tournament_id.is_some() {
         parts.push(Part::Text("This one invitation gives you every game that you have in the tournament. If the round is mirrored, you have two, and both clocks are running.".into()));
     }
