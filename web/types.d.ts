@@ -80,6 +80,7 @@ type TableData = {
   features: Feature[];
   verbs: Verb[];
   options: [verb: string, word: string, meaning: string][];
+  choices: Record<string, string[]>;
 };
 /** The part of JSON Schema that the table's schemas use. */
 type Schema = {
@@ -105,7 +106,7 @@ type Field = {
 };
 /** An object of a scenario's file that is being filled in, so any part may be missing. */
 type Unfinished = Record<string, any>;
-type Army = { units: Unfinished[]; list?: Unfinished };
+type Army = { units: Unfinished[]; list?: Unfinished; is_done?: boolean };
 
 type Measurement = { outline: Point[]; line: Point[]; measured: number | null; limit: number | null };
 

@@ -7,6 +7,8 @@ import { find, make, textButton } from "../lib/page.js";
 const TYPING_MILLISECONDS = 400;
 
 export class Draft {
+  /** The last check had the line "more" added, which is never put in the box. */
+  isCheckedWithMore = false;
   /** The text before each change. @type {string[]} */
   #earlier = [];
   /** The lines as they last passed a check. @type {string[]} */
@@ -75,10 +77,22 @@ export class Draft {
   /** @param {boolean} [keepsTrouble] @returns {void} */
   check(keepsTrouble = false) {
     this.#keepsTrouble = keepsTrouble;
+    this.isCheckedWithMore = false;
+    this.#checkText();
+  }
+
+  /** Checks the orders as a part that keeps the move. @returns {void} */
+  checkWithMore() {
+    this.isCheckedWithMore = true;
+    this.#checkText();
+  }
+
+  /** @returns {void} */
+  #checkText() {
     this.#refused.clear();
     localStorage.setItem(this.key, this.box.value);
     // The turn goes on the last line, so that a fault's line number is the one in the box.
-    const text = `${this.box.value}\npass\nTurn ${this.move.turn}\n`;
+    const text = `${this.box.value}\n${this.isCheckedWithMore ? "more" : "pass"}\nTurn ${this.move.turn}\n`;
     this.sender.files = [{ name: "orders.txt", bytes: new TextEncoder().encode(text).buffer }];
     this.#list();
     this.#check = this.sender.check();

@@ -134,6 +134,8 @@ export function tableCommands(pad, table, piece) {
     }
     if (POINT.test(example)) return [aimed(pad, title(verb), (place) => write(example.replace(POINT, String(place))))];
     if (!example) return [button(title(verb), () => write(""))];
+    const offered = table.data.choices[verb];
+    if (offered) return [choice(title(verb), offered.map(typed), write)];
     const words = make("input", { value: example, ariaLabel: title(verb) });
     const act = button(title(verb), () => write(words.value));
     return [make("span", { className: "copy" }, words, act)];

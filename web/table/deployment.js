@@ -47,7 +47,7 @@ export class Deployment {
   /** @type {Board | undefined} */
   #board;
   /** @type {TableData} */
-  #map = { size: [0, 0], lengths: "", features: [], verbs: [], options: [] };
+  #map = { size: [0, 0], lengths: "", features: [], verbs: [], options: [], choices: {} };
 
   /**
    * @param {import("./setup.js").Setup} setup

@@ -111,10 +111,15 @@ pub async fn check(
     };
     let is_passed_on = checked.files.iter().any(|file| file.role.is_forwarded());
     let is_over = checked.position.as_ref().is_some_and(|position| position.to_play.is_none());
+    let next = checked.position.as_ref().and_then(|position| position.to_play.as_ref());
+    let hands_over = next.is_some_and(|next| next.side != checked.report.side);
     let ends_table = checked.report.is_of_table() && is_over;
     let question = match checked.report.evidence {
         Evidence::Actions if ends_table && !checked.report.rolls.is_empty() => Some(
             "This ends the game, and you could not record what its dice did. To do that, add the line \"more\". End the game now?",
+        ),
+        Evidence::Actions if hands_over && !checked.report.rolls.is_empty() => Some(
+            "This rolls the dice and ends your turn, so you could not record what they did. To see them first, use \"Roll the dice and go on\", or add the line \"more\". End your turn now?",
         ),
         Evidence::Actions if ends_table => Some("This is the last move, and ends the game. Send it?"),
         Evidence::Actions => {
