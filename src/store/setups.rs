@@ -33,6 +33,11 @@ pub async fn opened_by(db: &mut Db, key_sha256: &str) -> Result<Option<(Uuid, i1
     query_as("select id, part from setups where key_sha256 = $1").bind(key_sha256).fetch_optional(db).await
 }
 
+/// Until the transaction ends, nobody else changes any part.
+pub async fn lock(db: &mut Db, id: Uuid) -> Result<()> {
+    query("select 1 from setups where id = $1 and part = 0 for update").bind(id).execute(db).await.map(drop)
+}
+
 pub async fn parts(db: &mut Db, id: Uuid) -> Result<Vec<String>> {
     query_scalar("select json from setups where id = $1 order by part").bind(id).fetch_all(db).await
 }

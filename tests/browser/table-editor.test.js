@@ -96,8 +96,10 @@ for (const { book, inch, size, shoots, own } of BOOKS) {
       await Promise.all([player.waitForURL(`**${game}`), signAndSend(player)]);
     }
 
+    // A loss is recorded whatever the dice were, which may draw a query, and so a warning about playing on.
+    const withoutWarning = (question) => question.replace(/^If you send this now: .*\s*/, "");
     assert.deepEqual(
-      players.map((player) => player.questions),
+      players.map((player) => player.questions.map(withoutWarning).filter(Boolean)),
       [[], ["This is the last move, and ends the game. Send it?"]],
     );
     const { stands } = await site.api(`${game.slice(1)}/position`);

@@ -61,9 +61,46 @@ fn a_sides_link_to_a_set_up_changes_only_that_side() {
     server.post(&route("first"), None, json!({"first": army, "second": {}})).expect(403);
     server.post(&route("first"), None, json!({"ground": {}})).expect(403);
     server.post(&route("ground"), None, json!({"ground": {"turns": 4}})).expect(200);
+    let read = server.get(&route("first"), None).expect(200);
+    let revision = &read["revision"];
     assert_eq!(
-        server.get(&route("first"), None).expect(200),
-        json!({"key_of": "first", "ground": {"turns": 4}, "first": {}, "second": army})
+        read,
+        json!({"key_of": "first", "ground": {"turns": 4}, "first": {}, "second": army, "revision": revision})
     );
     server.get("setups/guessed", None).expect(404);
+
+    server.post(&route("first"), None, json!({"first": army, "revision": revision})).expect(200);
+    server.post(&route("ground"), None, json!({"first": {}, "revision": revision})).expect(409);
+    assert_eq!(server.get(&route("ground"), None).expect(200)["first"], army);
+}
+
+#[test]
+fn an_illegal_list_starts_a_game_only_if_it_is_put_to_both_players() {
+    let server = Server::shared();
+    let mut scenario = server.get("examples/the-windmill", None).expect(200);
+    scenario["units"][0]["points"] = json!(1600);
+    let players = ["prussian", "austrian"].map(|side| json!({"side": side, "name": "Example player"}));
+    let create = |scenario: &Value| {
+        server.post("games", Some(OPERATOR), json!({"scenario": scenario, "players": players}))
+    };
+    create(&scenario).refused(422, "The army costs 2300 points");
+
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("scenario.json");
+    std::fs::write(&file, scenario.to_string()).unwrap();
+    let checked = arbiter().arg("check").arg(&file).output().unwrap();
+    assert_eq!(checked.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&checked.stdout).contains("The army costs 2300 points"));
+
+    scenario["accept_illegal_set_up"] = json!(true);
+    let event = json!({"title": "Example", "format": "own", "template": {"scenario": scenario}});
+    server.post("tournaments", Some(OPERATOR), event).refused(422, "The army costs 2300 points");
+    assert!(create(&scenario).expect(201)["warnings"].to_string().contains("The army costs 2300 points"));
+
+    let [prussian, austrian] = server.seat(json!({"scenario": scenario}), ["prussian", "austrian"]);
+    assert!(server.read(&austrian, "").expect(200)["terms"]["illegal_set_up"].to_string().contains("2300"));
+    server.write(&prussian, "pass").expect(201);
+    assert_eq!(server.read(&austrian, "/reports/1").expect(200)["findings"][0]["level"], "note");
+    server.act(&prussian, "/concession", json!({})).expect(200);
+    assert_sound(server, &prussian.game);
 }

@@ -1,22 +1,28 @@
 // Sets up a table. The work is kept in this browser, or on the server once it is shared.
 
-import { get, post } from "../lib/api.js";
+import { get } from "../lib/api.js";
 import { attempt } from "../lib/forms.js";
 import { all, capital, copyable, find, make } from "../lib/page.js";
 import { ArmyForm } from "../table/army-form.js";
+import { ignoreSecondClicks } from "../table/clicks.js";
 import { Deployment } from "../table/deployment.js";
 import { boxFor, fieldsIn, setAt } from "../table/fields.js";
 import { Setup } from "../table/setup.js";
 import { TerrainForm } from "../table/terrain-form.js";
+import { check } from "../table/verdict.js";
 
 const TYPING_MILLISECONDS = 300;
 const POLLING_MILLISECONDS = 5000;
+/** The server takes no larger set-up. */
+const MOST_BYTES = 2 ** 20;
 
 /** @type {Schema} */
 const schema = await get("/api/v1/schemas/table_scenario");
 const battle = find("#battle", HTMLFormElement);
 const book = find("[name=rulebook]", HTMLSelectElement);
 const trouble = find("#trouble", HTMLElement);
+const done = find("#done", HTMLButtonElement);
+const accept = find("[name=accept]", HTMLInputElement);
 const setup = new Setup();
 const armies = new ArmyForm(setup, schema, changed);
 const map = new Deployment(setup, {
@@ -55,12 +61,14 @@ function showBattle() {
 function showAll() {
   const { ownSide, ground } = setup;
   for (const part of all("[data-ground]", HTMLElement)) part.hidden = ownSide !== undefined;
+  if (setup.key) find("#share", HTMLElement).hidden = true;
   const role = find("#role", HTMLElement);
   role.hidden = !setup.key;
   role.textContent =
     ownSide === undefined
       ? "This table is shared. What each player does appears here."
-      : `You are setting up the ${ground.sides[ownSide]} side of ${ground.title}. Your changes are kept as you make them. Say when you are done, so that the game can be started.`;
+      : `You are setting up the ${ground.sides[ownSide]} side of ${ground.title}. Your changes are kept as you make them. Press "I am done" at the foot of the page when you have finished.`;
+  accept.checked = ground.accept_illegal_set_up === true;
   showBattle();
   armies.show();
 }
@@ -71,15 +79,17 @@ function redraw() {
   map.draw();
   armies.list();
   terrain.show();
+  showProgress();
 }
 
 /** @returns {void} */
 function changed() {
+  setup.reopenChangedArmies();
   if (!setup.key) localStorage.setItem("table", JSON.stringify({ ground: setup.ground, armies: setup.armies }));
   redraw();
   find("#start", HTMLButtonElement).disabled = true;
   clearTimeout(typing);
-  typing = setTimeout(() => inTurn(() => exchange().then(check)), TYPING_MILLISECONDS);
+  typing = setTimeout(() => inTurn(() => exchange().then(() => check(setup, armies))), TYPING_MILLISECONDS);
 }
 
 /** One at a time, so that no answer overtakes a later one. @param {() => Promise<void>} task @returns {void} */
@@ -89,73 +99,83 @@ function inTurn(task) {
 
 /** @returns {Promise<void>} */
 async function exchange() {
-  const taken = setup.key ? await setup.exchange() : [];
-  if (taken.includes(0)) showAll();
-  else if (taken.includes(armies.side + 1)) armies.show();
-  if (taken.length > 0) changed();
+  if (!setup.key) return;
+  const merges = await setup.exchange();
+  if (merges.size === 0) return;
+  const news = [...merges.values()].flatMap(({ clashes }) => clashes);
+  const own = setup.ownSide === undefined ? undefined : merges.get(setup.ownSide + 1);
+  if (own) news.unshift("Your army has been changed from another page, perhaps by the organiser. Look it over.");
+  for (const unit of own?.removed ?? []) armies.offerBack(armies.side, unit);
+  if (news.length > 0) {
+    const notice = Object.assign(find("#news", HTMLElement), { hidden: false, textContent: news.join(" ") });
+    if ([...merges.values()].some(({ clashes }) => clashes.length > 0)) notice.scrollIntoView({ block: "nearest" });
+  }
+  if (merges.has(0)) keepingFocus(showAll);
+  else if (merges.has(armies.side + 1)) keepingFocus(() => armies.show());
+  changed();
 }
 
-/** Puts each fault beside what it is about. @returns {Promise<void>} */
-async function check() {
-  const units = setup.armies.flatMap((army) => army.units);
-  const [sent, sides] = [JSON.stringify(setup.scenario), setup.ground.sides];
-  /** @type {{faults: Fault[], armies: {findings: (Finding & {message: string})[], not_checked: {rule: string, reason: string}[]}[]}} */
-  const checked = await post("/api/v1/table-checks", new Blob([sent]));
-  if (sent !== JSON.stringify(setup.scenario)) return;
-  armies.faults.clear();
-  /** @type {(unit: Unfinished | undefined, words: string, list: string) => void} */
-  const show = (unit, words, list) => {
-    if (unit) armies.faults.set(unit, [...(armies.faults.get(unit) ?? []), words]);
-    else find(list, HTMLElement).append(make("li", { className: "error" }, words));
-  };
-  for (const list of all(".faults", HTMLElement)) list.replaceChildren();
-  for (const { place, cause } of checked.faults) {
-    const [, index, field] = /^(?:units\[(\d+)\]|units\b)?\.?(.*)/.exec(place) ?? [];
-    const words = capital([field, cause].filter(Boolean).join(": ").replaceAll("_", " ").replaceAll("`", '"'));
-    show(units[Number(index)], words, place.startsWith("units") ? "#army-faults" : "#battle .faults");
-  }
-  for (const [side, { findings, not_checked }] of checked.armies.entries()) {
-    for (const { units: ids, message } of findings) {
-      const unit = setup.armies[side].units.find(({ id }) => ids.includes(id));
-      show(unit, unit ? message : `${capital(sides[side])}: ${message}`, "#army-faults");
-    }
-    for (const { rule, reason } of setup.armies[side].units.length > 0 ? not_checked : []) {
-      const words = `${capital(sides[side])}: ${rule.replaceAll("-", " ")} is not checked. ${reason}`;
-      find("#army-faults", HTMLElement).append(make("li", { className: "quiet" }, words));
-    }
-  }
-  armies.list();
-  showVerdict(checked.faults.length, checked.armies.flatMap(({ findings }) => findings).length);
+/** Makes the boxes afresh, and keeps the focus in the same one. @param {() => void} show @returns {void} */
+function keepingFocus(show) {
+  const box = document.activeElement;
+  const { chosen } = armies;
+  const path = box instanceof HTMLElement ? box.dataset.path : undefined;
+  const place = box?.closest("[id]")?.id;
+  show();
+  const fresh = path && chosen === armies.chosen && document.querySelector(`#${place} [data-path="${path}"]`);
+  if (fresh instanceof HTMLElement) fresh.focus({ preventScroll: true });
+  if (fresh instanceof HTMLInputElement && fresh.type === "text") fresh.selectionStart = fresh.value.length;
 }
 
-/** @param {number} faults @param {number} findings @returns {void} */
-function showVerdict(faults, findings) {
-  const empty = setup.ground.sides.find(
-    (/** @type {string} */ _, /** @type {number} */ side) => setup.armies[side].units.length === 0,
-  );
-  const marked = setup.ground.sides.filter((/** @type {string} */ _, /** @type {number} */ side) =>
-    setup.armies[side].units.some((unit) => armies.faults.has(unit)),
-  );
-  const where = marked.length > 0 ? ` See the ${marked.join(" and ")} units.` : "";
-  find("#verdict", HTMLElement).textContent =
-    faults > 0
-      ? `Mend what is marked above first.${where}`
-      : empty
-        ? `The ${empty} side has no units yet.`
-        : findings > 0
-          ? `It can be played, but the book objects to what is marked above.${where}`
-          : "It is ready to be played.";
-  find("#start", HTMLButtonElement).disabled = faults > 0 || Boolean(empty);
+/** The sides whose players have yet to say that they are done. @returns {string[]} */
+const unfinishedSides = () =>
+  setup.key
+    ? setup.ground.sides.filter((/** @type {string} */ _, /** @type {number} */ side) => !setup.armies[side].is_done)
+    : [];
+
+/** @returns {void} */
+function showProgress() {
+  const { ownSide, ground } = setup;
+  const unfinished = unfinishedSides();
+  const line = (/** @type {string} */ side) =>
+    make("li", {}, `The ${side} side ${unfinished.includes(side) ? "is still being set up" : "is done"}.`);
+  find("#progress", HTMLElement).replaceChildren(...(setup.key ? ground.sides.map(line) : []));
+  done.hidden = ownSide === undefined || !unfinished.includes(ground.sides[ownSide]);
 }
+
+/** @param {File} chosen @returns {Promise<Unfinished>} */
+async function scenarioIn(chosen) {
+  let scenario;
+  try {
+    if (chosen.size <= MOST_BYTES) scenario = JSON.parse(await chosen.text());
+  } catch {
+    // The browser's own words are about JSON, and would not help.
+  }
+  if (typeof scenario === "object" && scenario !== null) return scenario;
+  throw new Error(
+    `${chosen.name} is no scenario for a table. Choose a file that came from "Download the scenario". An army in a spreadsheet goes under "Paste from a spreadsheet".`,
+  );
+}
+
+/** Runs `act` for somebody who is signed in, and tells a visitor what he can do. @param {() => Promise<void>} act @returns {() => void} */
+const withAccount = (act) => () => {
+  const advice = document.querySelector("#visitor");
+  if (advice instanceof HTMLElement) advice.focus();
+  if (advice) trouble.textContent = "That needs an account. Nothing is lost.";
+  else inTurn(act);
+};
 
 /** @param {() => Promise<Unfinished | undefined>} fetch gives a scenario, or none for an empty table @returns {Promise<void>} */
 const replaceWith = (fetch) =>
   attempt(find("#opening", HTMLElement), async () => {
-    const hasWork = setup.terrain.length > 0 || setup.armies.some(({ units }) => units.length > 0);
-    if (hasWork && !confirm("This takes the place of the terrain and the armies that are here. Go on?")) return;
     const scenario = await fetch();
-    if (scenario && scenario.table && !schema.$defs?.[`${scenario.rulebook}_unit`])
+    // A file that will not do is refused before anything is asked.
+    if (scenario) new Setup().open(scenario);
+    if (scenario && !schema.$defs?.[`${scenario.rulebook}_unit`])
       throw new Error("Its rulebook must be wtga, lpe or ddwg. A club's own book is chosen when the game is started.");
+    const hasWork = setup.terrain.length > 0 || setup.armies.some(({ units }) => units.length > 0);
+    const whose = setup.key ? ", and of all that the players have entered" : "";
+    if (hasWork && !confirm(`This takes the place of the terrain and the armies that are here${whose}. Go on?`)) return;
     if (scenario) setup.open(scenario);
     else setup.clear(book.value);
     showAll();
@@ -182,7 +202,6 @@ function changeBook() {
 /** @param {Record<string, string>} links @returns {void} */
 function showLinks(links) {
   const [first, second] = setup.ground.sides;
-  find("#share", HTMLElement).hidden = true;
   find("#links", HTMLElement).replaceChildren(
     make("p", {}, "Send each player his link. Keep this page's own address to come back."),
     ...[make("h3", {}, capital(first)), copyable(links.first), make("h3", {}, capital(second)), copyable(links.second)],
@@ -204,27 +223,48 @@ source.addEventListener("change", async () => {
 });
 const file = find("#file", HTMLInputElement);
 file.addEventListener("change", async () => {
-  await replaceWith(async () => JSON.parse((await file.files?.[0].text()) ?? ""));
+  const chosen = file.files?.[0];
+  if (chosen) await replaceWith(() => scenarioIn(chosen));
   file.value = "";
 });
 find("#download", HTMLElement).onclick = () => {
   const href = URL.createObjectURL(new Blob([JSON.stringify(setup.scenario, null, 1)]));
   make("a", { href, download: `${setup.ground.title || "table"}.json` }).click();
 };
-find("#start", HTMLElement).onclick = () =>
+accept.addEventListener("change", () => {
+  setAt(setup.ground, ["accept_illegal_set_up"], accept.checked || undefined);
+  changed();
+});
+done.onclick = () =>
   inTurn(async () => {
     await exchange();
-    sessionStorage.setItem("table", JSON.stringify(setup.scenario));
-    location.assign("/new#table");
+    setup.armies[armies.side].is_done = true;
+    await exchange();
+    showProgress();
   });
-find("#share", HTMLElement).onclick = () =>
-  inTurn(async () => {
-    const links = await setup.share();
-    localStorage.setItem(`links ${setup.key}`, JSON.stringify(links));
-    history.replaceState(null, "", `#${setup.key}`);
-    showAll();
-    showLinks(links);
-  });
+find("#start", HTMLElement).onclick = withAccount(async () => {
+  await exchange();
+  const unfinished = unfinishedSides().join(" side and the ");
+  if (
+    unfinished &&
+    !confirm(`The ${unfinished} side may still be changed: nobody has said that it is done. Start all the same?`)
+  )
+    return;
+  sessionStorage.setItem("table", JSON.stringify(setup.scenario));
+  location.assign("/new#table");
+});
+find("#share", HTMLElement).onclick = withAccount(async () => {
+  // A second press may have waited for the first.
+  if (setup.key) return;
+  const links = await setup.share();
+  localStorage.setItem(`links ${setup.key}`, JSON.stringify(links));
+  history.replaceState(null, "", `#${setup.key}`);
+  showAll();
+  showProgress();
+  showLinks(links);
+});
+ignoreSecondClicks(".rows button");
+addEventListener("beforeunload", (event) => setup.key && setup.hasUnsent && event.preventDefault());
 addEventListener("hashchange", () => location.hash === "#main" || location.reload());
 setInterval(() => setup.key && !document.hidden && inTurn(exchange), POLLING_MILLISECONDS);
 

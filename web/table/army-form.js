@@ -3,8 +3,10 @@
 import { attempt } from "../lib/forms.js";
 import { all, capital, find, make, textButton } from "../lib/page.js";
 import { boxFor, fieldsIn } from "./fields.js";
+import { nameOf } from "./merge.js";
 import { REFERENCES } from "./setup.js";
 import { unitsIn } from "./sheet.js";
+import { TakenOut } from "./taken-out.js";
 
 /** What most units need comes first. */
 const FIRST = [
@@ -32,6 +34,9 @@ export class ArmyForm {
   chosen;
   /** What is wrong with each unit. @type {Map<Unfinished, string[]>} */
   faults = new Map();
+  /** The most that an army may cost, under a book that has points. @type {number | undefined} */
+  pointsLimit;
+  #takenOut = new TakenOut(find("#units-out", HTMLElement));
 
   /** @param {import("./setup.js").Setup} setup @param {Schema} schema @param {() => void} changed */
   constructor(setup, schema, changed) {
@@ -69,6 +74,18 @@ export class ArmyForm {
   #add(units) {
     this.setup.add(this.side, units);
     this.choose(this.side, units[0]);
+  }
+
+  /** For a unit that has been taken out, here or elsewhere. @param {number} side @param {Unfinished} unit @param {number} [place] in its army @returns {void} */
+  offerBack(side, unit, place = Infinity) {
+    this.#takenOut.add(nameOf(unit), () => {
+      const isTaken = this.setup.armies.some(({ units }) => units.some(({ id }) => id === unit.id));
+      if (isTaken) delete unit.id;
+      this.setup.add(side, [unit]);
+      const { units } = this.setup.armies[side];
+      units.splice(place, 0, ...units.splice(-1));
+      this.choose(side, unit);
+    });
   }
 
   /** @param {number} side @param {Unfinished | undefined} unit @returns {void} */
@@ -115,11 +132,31 @@ export class ArmyForm {
         { ariaCurrent: String(unit === this.chosen) },
         textButton(unit.name ? `${unit.name} [${unit.id}]` : (unit.id ?? "No id"), () => this.choose(this.side, unit)),
         textButton("Take out", () => {
-          units.splice(units.indexOf(unit), 1);
+          const place = this.army.units.indexOf(unit);
+          this.army.units.splice(place, 1);
+          this.offerBack(this.side, unit, place);
           this.choose(this.side, this.chosen);
         }),
         ...(this.faults.get(unit) ?? []).map((fault) => make("span", { className: "error" }, fault)),
       );
     find("#units", HTMLElement).replaceChildren(...units.map(item));
+    this.#showPoints();
+  }
+
+  /** @returns {void} */
+  #showPoints() {
+    const line = find("#points", HTMLElement);
+    const { total, blanks } = this.setup.points(this.side);
+    const limit = this.pointsLimit;
+    const excess = total - (limit ?? Infinity);
+    line.hidden = this.setup.ground.rulebook !== "ddwg";
+    line.classList.toggle("error", excess > 0);
+    line.textContent = [
+      limit === undefined ? `${total} points.` : `${total} of ${limit} points.`,
+      excess > 0 && `That is ${excess} too many.`,
+      blanks > 0 && `${blanks} ${blanks === 1 ? "unit has" : "units have"} no points yet.`,
+    ]
+      .filter(Boolean)
+      .join(" ");
   }
 }

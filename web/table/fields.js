@@ -13,6 +13,8 @@ const NAMED_PARTS = {
 const HAS_DEFAULT = ["arm", "formation", "state"];
 const YES = /^(y|yes|true|x|1|ja|wahr|oui|vrai)$/i;
 const NO = /^(n|no|false|0|-|nein|falsch|non|faux)$/i;
+/** Such as 1,900. In a whole number the comma can mean nothing else. */
+const THOUSANDS = /^[1-9]\d{0,2}([,'’\s]\d{3})+$/;
 
 const inWords = (/** @type {string} */ name) => name.replaceAll("_", " ");
 /** For comparing what people type. @param {string} text @returns {string} */
@@ -91,6 +93,7 @@ export function parsed({ kind, choices }, typed) {
   if (text === "") return undefined;
   switch (kind) {
     case "whole":
+      if (THOUSANDS.test(text)) return parseInt(text.replace(/\D/g, ""));
       return /^[+-]?\d+([.,]00?)?$/.test(text) ? parseInt(text) : refuse("a whole number, in digits alone");
     case "number":
       // 1,500 is one and a half in some countries.

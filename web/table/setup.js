@@ -1,14 +1,20 @@
 // A table that is being set up. It is held as the ground and two armies, since each may have its own author.
 
-import { get, post } from "../lib/api.js";
+import { get, post, Problem } from "../lib/api.js";
 import { plain } from "./fields.js";
+import { isSame, Merge } from "./merge.js";
 
 const PARTS = ["ground", "first", "second"];
+/** To send a change while others keep changing the table. */
+const MOST_TRIES = 10;
 /** The fields that name another unit. */
 export const REFERENCES = ["general", "attached_to", "parent"];
 /** What a new table starts with, in inches and in paces. */
 const IN_INCHES = { lengths: "inches", size: [48, 36], stand: [1, 1] };
 const IN_PACES = { lengths: "paces", size: [1800, 1200], stand: [60, 30] };
+
+/** The form gives an army an empty list as soon as it is shown, which is no change. @param {Unfinished} part @returns {string} */
+const textOf = (part) => JSON.stringify(isSame(part.list, {}) ? { ...part, list: undefined } : part);
 
 export class Setup {
   /** The scenario without its units. @type {Unfinished} */
@@ -21,6 +27,8 @@ export class Setup {
   ownSide;
   /** Each part as the server last had it. @type {string[]} */
   #shared = [];
+  /** The server refuses a change that was not made from its latest revision. */
+  #revision = "";
 
   constructor() {
     this.clear("wtga");
@@ -51,10 +59,12 @@ export class Setup {
 
   /** @param {Unfinished} scenario @returns {void} */
   open({ units, ...ground }) {
-    if (!ground.table || !Array.isArray(units) || ground.sides?.length !== 2)
+    const hasSides = Array.isArray(ground.sides) && ground.sides.map((side) => typeof side).join() === "string,string";
+    const hasUnits = Array.isArray(units) && units.every((unit) => typeof unit?.side === "string");
+    if (!Array.isArray(ground.table?.size) || !Array.isArray(ground.table.terrain ?? []) || !hasUnits || !hasSides)
       throw new Error("This is no scenario for a table: that has two sides, a table and units.");
     const sides = ground.sides.map(plain);
-    const stray = units.find((unit) => !sides.includes(plain(String(unit.side))));
+    const stray = units.find((unit) => !sides.includes(plain(unit.side)));
     if (stray) throw new Error(`The unit "${stray.id}" is on neither side.`);
     const { lists, ...data } = ground.data ?? {};
     this.ground = { ...ground, data };
@@ -75,6 +85,14 @@ export class Setup {
         units.map((unit) => ({ ...unit, side: this.ground.sides[side] })),
       ),
     };
+  }
+
+  /** What a side's units cost so far, with battalion guns at half. @param {number} side @returns {{total: number, blanks: number}} */
+  points(side) {
+    const { units } = this.armies[side];
+    const priced = units.filter(({ points }) => Number.isFinite(points));
+    const total = priced.reduce((sum, { points, arm }) => sum + (arm === "battalion_gun" ? points / 2 : points), 0);
+    return { total, blanks: units.length - priced.length };
   }
 
   /** Gives each unit what it lacks: an id, a stand, and a place along its own edge. @param {number} side @param {Unfinished[]} added @returns {void} */
@@ -102,7 +120,7 @@ export class Setup {
 
   /** @returns {string[]} */
   #texts() {
-    return [this.ground, ...this.armies].map((part) => JSON.stringify(part));
+    return [this.ground, ...this.armies].map(textOf);
   }
 
   /** Puts it on the server. @returns {Promise<Record<string, string>>} a link for each part */
@@ -117,23 +135,68 @@ export class Setup {
     return links;
   }
 
-  /** Sends the parts that were changed here, and takes those that were changed elsewhere. @returns {Promise<number[]>} the parts that it took */
-  async exchange() {
-    const sent = this.#texts();
-    const isChanged = (/** @type {number} */ part) =>
-      part < this.#shared.length && sent[part] !== this.#shared[part] && [undefined, part - 1].includes(this.ownSide);
-    const changes = PARTS.flatMap((name, part) => (isChanged(part) ? [[name, JSON.parse(sent[part])]] : []));
-    const route = `/api/v1/setups/${encodeURIComponent(this.key)}`;
-    const reply = await (changes.length > 0 ? post(route, Object.fromEntries(changes)) : get(route));
-    this.ownSide = reply.key_of === "ground" ? undefined : PARTS.indexOf(reply.key_of) - 1;
-    const now = this.#texts();
-    this.#shared = PARTS.map((name) => JSON.stringify(reply[name]));
-    // What was typed while the server answered is kept, and is sent next time.
-    const taken = [0, 1, 2].filter((part) => now[part] === sent[part] && this.#shared[part] !== now[part]);
-    for (const part of taken) {
-      if (part === 0) this.ground = reply.ground;
-      else this.armies[part - 1] = { units: [], ...reply[PARTS[part]] };
+  /** @param {number} part @returns {boolean} */
+  #hasChanged(part) {
+    const mayChange = [undefined, part - 1].includes(this.ownSide);
+    return mayChange && part < this.#shared.length && this.#texts()[part] !== this.#shared[part];
+  }
+
+  /** Whether the server lacks something that was changed here. @returns {boolean} */
+  get hasUnsent() {
+    return PARTS.some((_, part) => this.#hasChanged(part));
+  }
+
+  /** An army that is changed after its player was done is no longer done. @returns {void} */
+  reopenChangedArmies() {
+    for (const [side, army] of this.armies.entries()) {
+      const shared = JSON.parse(this.#shared[side + 1] ?? "{}");
+      const hasChanged = !isSame([army.units, army.list ?? {}], [shared.units, shared.list ?? {}]);
+      if (shared.is_done && hasChanged) delete army.is_done;
     }
-    return taken;
+  }
+
+  /** Sends what was changed here, and takes in what was changed elsewhere. @returns {Promise<Map<number, Merge>>} each part that was changed elsewhere */
+  async exchange() {
+    const route = `/api/v1/setups/${encodeURIComponent(this.key)}`;
+    /** @type {Map<number, Merge>} */
+    const merges = new Map();
+    if (!this.hasUnsent) this.#takeIn(await get(route), merges);
+    for (let tries = 1; this.hasUnsent; tries++) {
+      const sent = this.#texts();
+      const parts = [0, 1, 2].filter((part) => this.#hasChanged(part));
+      const changes = Object.fromEntries(parts.map((part) => [PARTS[part], JSON.parse(sent[part])]));
+      try {
+        this.#revision = (await post(route, { ...changes, revision: this.#revision })).revision;
+        for (const part of parts) this.#shared[part] = sent[part];
+      } catch (error) {
+        const isStale = error instanceof Problem && error.status === 409;
+        if (!isStale || tries > MOST_TRIES) throw error;
+        this.#takeIn(await get(route), merges);
+      }
+    }
+    return merges;
+  }
+
+  /** @param {Unfinished} reply the whole set-up, as the server has it @param {Map<number, Merge>} merges @returns {void} */
+  #takeIn(reply, merges) {
+    this.ownSide = reply.key_of === "ground" ? undefined : PARTS.indexOf(reply.key_of) - 1;
+    this.#revision = reply.revision;
+    if (this.#shared.length === 0) {
+      this.ground = reply.ground;
+      this.armies = [reply.first, reply.second].map((army) => ({ units: [], ...army }));
+      this.#shared = this.#texts();
+      return;
+    }
+    for (const [part, here] of [this.ground, ...this.armies].entries()) {
+      const there = part === 0 ? reply.ground : { units: [], ...reply[PARTS[part]] };
+      const text = textOf(there);
+      if (text === this.#shared[part]) continue;
+      const merge = merges.get(part) ?? new Merge();
+      const hadChanged = this.#hasChanged(part);
+      merge.fields(JSON.parse(this.#shared[part]), here, there, part === 0 ? "The battle" : "The army");
+      merges.set(part, merge);
+      // Its fields may be in another order here, which is no change to send.
+      this.#shared[part] = hadChanged ? text : textOf(here);
+    }
   }
 }

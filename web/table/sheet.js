@@ -23,7 +23,8 @@ export function unitsIn(text, fields) {
     const name = SYNONYMS[plain(heading)] ?? plain(heading);
     return fields.find(({ label, path }) => [label, path.join("")].map(plain).includes(name));
   };
-  const isUnit = (/** @type {string[]} */ cells) => !/^((sub)?totals?|sum|summe)?:?$/i.test(cells.find(Boolean) ?? "");
+  const isUnit = (/** @type {string[]} */ cells) =>
+    !/^((sub)?totals?|sum|summe|```\w*)?:?$/i.test(cells.find(Boolean) ?? "");
   // The divider is the one that parts the headings, since a unit's name may hold any of them.
   const hasHeadings = (/** @type {string} */ each) => rowsOf(text, each).some((cells) => cells.some(fieldOf));
   const divider = ["\t", ";", ","].find(hasHeadings) ?? "\t";

@@ -2,8 +2,11 @@
 
 import { capital, find, make, textButton } from "../lib/page.js";
 import { LINE_KINDS } from "./deployment.js";
+import { TakenOut } from "./taken-out.js";
 
 export class TerrainForm {
+  #takenOut = new TakenOut(find("#features-out", HTMLElement));
+
   /** @param {import("./deployment.js").Deployment} map @param {Schema} schema @param {() => void} changed */
   constructor(map, schema, changed) {
     this.map = map;
@@ -61,7 +64,11 @@ export class TerrainForm {
         {},
         `${name ? `${name} (${kind})` : capital(String(kind))}, from ${points?.[0]}`,
         textButton("Take out", () => {
-          terrain.splice(index, 1);
+          const [feature] = terrain.splice(index, 1);
+          this.#takenOut.add(name ?? capital(String(kind)), () => {
+            this.map.setup.terrain.splice(index, 0, feature);
+            this.changed();
+          });
           this.changed();
         }),
       );

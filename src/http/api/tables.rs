@@ -35,7 +35,8 @@ pub async fn show(State(service): State<Service>, Path(key): Path<String>) -> Re
 /// Replace parts of an unfinished table
 #[utoipa::path(post, path = "/api/v1/setups/{key}", operation_id = "change_setup", tag = "tables",
     params(("key" = String, Path)), request_body = SetupParts,
-    responses((status = 200, body = Setup), (status = 403, description = "A side's key changes only that side")))]
+    responses((status = 200, body = Setup), (status = 403, description = "A side's key changes only that side"),
+        (status = 409, description = "It has changed since the `revision` that was sent")))]
 pub async fn change(
     State(service): State<Service>,
     Path(key): Path<String>,

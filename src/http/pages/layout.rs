@@ -150,7 +150,7 @@ impl IntoResponse for Sorry {
             detail = faults.iter().map(fault_in_words).collect::<Vec<_>>().join("\n");
         }
         let (title, detail) = match status {
-            401 => ("Sign in first", "This page is private, or does not exist."),
+            401 => ("Sign in first", "This page can be shown only to somebody who is signed in."),
             403 => ("Not yours to see", &*detail),
             404 => ("Not found", &*detail),
             400 => ("Not found", "A part of this address is mistyped or cut short."),

@@ -4,7 +4,7 @@ use maud::html;
 
 use super::board::frame;
 use super::layout::{Page, Visit};
-use super::parts::{field, folded};
+use super::parts::{field, folded, tick};
 use super::rules::books;
 use crate::service::EXAMPLES;
 
@@ -51,12 +51,16 @@ pub async fn editor(visit: Visit) -> Page {
                         button #finish type="button" hidden { "Finish it" }
                     }
                     ul.rows #features {}
+                    ul.rows #features-out aria-label="Terrain that was taken out" {}
                 }
                 section.card #armies {
                     h2 { "3. The armies" }
                     label { "Side" select #side {} }
+                    p #news .notice role="status" hidden {}
+                    p #points .summary role="status" hidden {}
                     ul.faults #army-faults {}
                     ul.rows #units {}
+                    ul.rows #units-out aria-label="Units that were taken out" {}
                     p.actions {
                         button #add-unit type="button" { "Add a unit" }
                         button #copy-unit type="button" { "Add another like it" }
@@ -73,7 +77,18 @@ pub async fn editor(visit: Visit) -> Page {
                 section.card #finishing {
                     h2 { "4. Play it" }
                     p #verdict .summary role="status" {}
+                    div #accepting hidden {
+                        (tick("Put it to both players as it is. Each is shown what is wrong, and accepts it by joining", "accept", false))
+                    }
+                    ul #progress aria-label="Who is done" {}
+                    @if visit.account.is_none() {
+                        p #visitor .notice data-ground tabindex="-1" {
+                            "To start a game or share this table, " a href="/sign-in" { "sign in" } " and come back here. "
+                            "Your table is kept in this browser. With no account, download the scenario and send it to whoever runs your games."
+                        }
+                    }
                     p.actions {
+                        button.primary #done type="button" hidden { "I am done" }
                         button.primary #start type="button" data-ground { "Start a game" }
                         button #download type="button" { "Download the scenario" }
                         button #share type="button" data-ground { "Let each player set up his side" }

@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 use utoipa::ToSchema;
 
 use crate::engine::{built_in_rulebook, named_book};
-use crate::input::{Fault, Fields, Refusal, sha256};
+use crate::input::{Fault, Fields, Node, Refusal, sha256};
 use crate::ruling::Report;
 use crate::service::request::Request;
 use crate::service::{Body, Caller, Error, Result, Service, now, off_thread_reading, secret};
@@ -20,6 +20,9 @@ pub struct CheckedTable {
     pub faults: Vec<Fault>,
     /// If there are no faults: what the book says of each army as it stands.
     pub armies: Vec<Report>,
+    /// If there are no faults: the most that an army may cost, under a book that has points.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub points_limit: Option<u64>,
 }
 
 /// Each part is kept as it is given, since an unfinished one need not make sense yet.
@@ -33,6 +36,8 @@ pub struct SetupParts {
     first: Option<Map<String, Value>>,
     #[schema(value_type = Option<Object>)]
     second: Option<Map<String, Value>>,
+    /// In an answer: the revision of the whole. Send it back with a change, which is then refused if anybody else has made one since.
+    revision: Option<String>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -61,7 +66,8 @@ impl Request for SetupParts {
                 _ => node.refuse("expected an object"),
             })
         });
-        Some(Self { ground, first, second })
+        let revision = fields.optional("revision").and_then(Node::text).map(String::from);
+        Some(Self { ground, first, second, revision })
     }
 }
 
@@ -72,17 +78,25 @@ fn check_size(bytes: &[u8]) -> Result<(), Refusal> {
     }
 }
 
-fn texts(body: &Body<SetupParts>) -> Result<[Option<String>; 3]> {
+/// Each part that is given, and the revision that they were made from.
+fn texts(body: &Body<SetupParts>) -> Result<([Option<String>; 3], Option<String>)> {
     check_size(&body.json)?;
-    let SetupParts { ground, first, second } = body.read()?;
-    Ok([ground, first, second].map(|part| part.map(|part| Value::from(part).to_string())))
+    let SetupParts { ground, first, second, revision } = body.read()?;
+    Ok(([ground, first, second].map(|part| part.map(|part| Value::from(part).to_string())), revision))
 }
 
-fn judge_set_up(scenario: &[u8]) -> Result<[Report; 2], Refusal> {
+fn revision_of(parts: &[String]) -> String {
+    sha256(parts.concat())
+}
+
+fn judge_set_up(scenario: &[u8]) -> Result<CheckedTable, Refusal> {
     const FILE: &str = "scenario";
     let book = built_in_rulebook(FILE, &named_book(FILE, scenario)?)?;
     let table = book.table.ok_or_else(|| Refusal::of(FILE, "rulebook", "expected wtga, lpe or ddwg"))?;
-    Ok(tabletop::begin(table, FILE, scenario, book.into())?.judge_set_up())
+    let army_list = book.rules.iter().find(|rule| rule.id == "army-list");
+    let points_limit = army_list.and_then(|rule| rule.settings.get("points")?.as_u64());
+    let armies = tabletop::begin(table, FILE, scenario, book.into())?.judge_set_up().into();
+    Ok(CheckedTable { faults: Vec::new(), armies, points_limit })
 }
 
 impl Service {
@@ -91,7 +105,7 @@ impl Service {
         check_size(&scenario)?;
         off_thread_reading(scenario.len(), move || {
             Ok(match judge_set_up(&scenario) {
-                Ok(armies) => CheckedTable { armies: armies.into(), ..CheckedTable::default() },
+                Ok(checked) => checked,
                 Err(refusal) => CheckedTable { faults: refusal.faults, ..CheckedTable::default() },
             })
         })
@@ -100,7 +114,7 @@ impl Service {
 
     pub async fn share_setup(&self, caller: &Caller, body: Body<SetupParts>) -> Result<SetupLinks> {
         let owner = caller.acting()?;
-        let texts = texts(&body)?;
+        let (texts, _) = texts(&body)?;
         let keys = [secret()?, secret()?, secret()?];
         let parts = [0, 1, 2].map(|part| (sha256(&keys[part]), texts[part].clone().unwrap_or("{}".into())));
         let mut db = self.pool.begin().await?;
@@ -116,7 +130,16 @@ impl Service {
         let opened = store::setups::opened_by(&mut db, &sha256(key)).await?;
         let (id, own) =
             opened.ok_or(Error::NotFound("There is no such table. Ask for a new link.".into()))?;
-        let changes = changes.as_ref().map(texts).transpose()?.unwrap_or_default();
+        let (changes, revision) = changes.as_ref().map(texts).transpose()?.unwrap_or_default();
+        if changes.iter().any(Option::is_some) {
+            store::setups::lock(&mut db, id).await?;
+        }
+        if let Some(revision) = revision
+            && revision != revision_of(&store::setups::parts(&mut db, id).await?)
+        {
+            let reason = "Somebody else has changed this table since you read it, so nothing was stored.";
+            return Err(Error::Conflict("table-changed", reason.into()));
+        }
         for (part, text) in (0..).zip(changes).filter_map(|(part, text)| Some((part, text?))) {
             if own != 0 && part != own {
                 return Err(Error::Forbidden("This link sets up only its own side.".into()));
@@ -126,6 +149,7 @@ impl Service {
         let stored = store::setups::parts(&mut db, id).await?;
         db.commit().await?;
         let [ground, first, second] = [0, 1, 2].map(|part| serde_json::from_str(stored.get(part)?).ok());
-        Ok(Setup { key_of: PARTS[own as usize], parts: SetupParts { ground, first, second } })
+        let revision = Some(revision_of(&stored));
+        Ok(Setup { key_of: PARTS[own as usize], parts: SetupParts { ground, first, second, revision } })
     }
 }
