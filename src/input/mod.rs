@@ -11,6 +11,7 @@ mod node;
 mod programs;
 pub mod slips;
 pub mod sorting;
+pub mod spreadsheet;
 mod stand_ins;
 mod text;
 pub mod words;

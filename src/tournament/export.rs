@@ -1,6 +1,7 @@
 //! The standings as cells, CSV and forum text.
 
 use super::Place;
+use crate::input::spreadsheet::{as_text, csv_writer};
 
 impl Place {
     pub const HEADINGS: [&str; 7] =
@@ -37,15 +38,8 @@ impl Place {
     }
 }
 
-/// With a byte-order mark, or Excel would misread accents.
 pub fn as_csv(places: &[Place]) -> anyhow::Result<Vec<u8>> {
-    let as_text = |text: String| {
-        if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
-    };
-    let mut csv = csv::WriterBuilder::new()
-        .terminator(csv::Terminator::CRLF)
-        .quote_style(csv::QuoteStyle::NonNumeric)
-        .from_writer(Vec::from("\u{feff}"));
+    let mut csv = csv_writer();
     csv.write_record(Place::HEADINGS.into_iter().chain(["Arithmetic"]))?;
     for place in places {
         let mut cells = place.cells();

@@ -8,6 +8,7 @@ use uuid::Uuid;
 use super::ladder::why_unrated;
 use super::{Named, People, as_member};
 use crate::input::listed;
+use crate::input::spreadsheet::{as_text, csv_writer};
 use crate::ladder::{RatingChange, Ratings, STAKE};
 use crate::record::Victory;
 use crate::ruling::Side;
@@ -132,17 +133,9 @@ async fn views(db: &mut Db, results: Vec<ClubResult>, ratings: &Ratings) -> Resu
     Ok(results.into_iter().map(|result| ResultView::of(result, &people, ratings)).collect())
 }
 
-/// With a byte-order mark, or Excel would misread accents.
 fn as_csv(results: &[ResultView]) -> anyhow::Result<Vec<u8>> {
-    // A spreadsheet would run it as a formula.
-    let as_text = |text: String| {
-        if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
-    };
     let number = |number: Option<i32>| number.map(|number| number.to_string()).unwrap_or_default();
-    let mut csv = csv::WriterBuilder::new()
-        .terminator(csv::Terminator::CRLF)
-        .quote_style(csv::QuoteStyle::NonNumeric)
-        .from_writer(Vec::from("\u{feff}"));
+    let mut csv = csv_writer();
     csv.write_record([
         "Date",
         "Battle",
