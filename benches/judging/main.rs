@@ -1,5 +1,6 @@
 //! Reading and judging a file and building every view. `docs/performance.md` has the figures.
 
+mod growth;
 mod tiling;
 
 use std::hint::black_box;
@@ -30,6 +31,7 @@ fn main() {
         false => println!("Vitoria is left out: set ARBITER_REAL_FILES to a folder that has it."),
     }
     ["wtga", "lpe", "ddwg"].into_iter().for_each(print_table_ratio);
+    growth::print_ratios();
     divan::main();
 }
 

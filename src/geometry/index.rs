@@ -2,6 +2,8 @@
 //!
 //! It is a k-d tree over the three axes of a hex grid. The libraries' trees measure only in straight lines.
 
+use std::ops::ControlFlow;
+
 use super::Hex;
 
 /// Hexes, each with a value. Of two that are equally near, the lesser value wins, and then the lesser hex.
@@ -55,10 +57,6 @@ impl<T: Copy + Ord> HexIndex<T> {
         Self { nodes }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.nodes.is_empty()
-    }
-
     /// `u32::MAX` if it is empty.
     pub fn distance(&self, hex: Hex) -> u32 {
         self.nearest(hex, |_| true).map_or(u32::MAX, |(_, nearest)| nearest.distance(hex))
@@ -70,25 +68,19 @@ impl<T: Copy + Ord> HexIndex<T> {
         best.map(|(_, entry)| entry)
     }
 
-    /// Whether an entry that `is_near` is `wanted`. `is_near` takes a distance and a value. If it holds, it must
-    /// hold for every lesser distance and lesser value too.
-    pub fn any(
-        &self,
-        hex: Hex,
-        is_near: impl Fn(u32, T) -> bool,
-        mut wanted: impl FnMut(Hex) -> bool,
-    ) -> bool {
-        any_in(&self.nodes, hex, &is_near, &mut wanted)
+    /// Whether any entry `is_near`, which takes a distance and a value. If it holds, it must hold for every lesser
+    /// distance and lesser value too.
+    pub fn any(&self, hex: Hex, is_near: impl Fn(u32, T) -> bool) -> bool {
+        visit(&self.nodes, hex, &is_near, &mut ControlFlow::Break).is_break()
     }
 
     /// In no useful order.
     pub fn within(&self, hex: Hex, radius: u32) -> Vec<Hex> {
         let mut found = Vec::new();
-        let collect = |near| {
+        let _ = visit(&self.nodes, hex, &|distance, _| distance <= radius, &mut |near| {
             found.push(near);
-            false
-        };
-        self.any(hex, |distance, _| distance <= radius, collect);
+            ControlFlow::Continue(())
+        });
         found
     }
 }
@@ -134,21 +126,25 @@ fn improve<T: Copy + Ord>(
     }
 }
 
-fn any_in<T: Copy>(
+/// Goes through the entries that are near, until `found` stops it.
+fn visit<T: Copy>(
     run: &[Node<T>],
     hex: Hex,
     is_near: &impl Fn(u32, T) -> bool,
-    wanted: &mut impl FnMut(Hex) -> bool,
-) -> bool {
-    let Some((root, halves)) = split(run) else { return false };
-    if !is_near(root.least_distance(hex), root.least.0) {
-        return false;
+    found: &mut impl FnMut(Hex) -> ControlFlow<Hex>,
+) -> ControlFlow<Hex> {
+    if let Some((root, halves)) = split(run)
+        && is_near(root.least_distance(hex), root.least.0)
+    {
+        let (value, at) = root.entry;
+        if is_near(at.distance(hex), value) {
+            found(at)?;
+        }
+        for half in halves {
+            visit(half, hex, is_near, found)?;
+        }
     }
-    let (value, at) = root.entry;
-    if is_near(at.distance(hex), value) && wanted(at) {
-        return true;
-    }
-    halves.into_iter().any(|half| any_in(half, hex, is_near, wanted))
+    ControlFlow::Continue(())
 }
 
 #[cfg(test)]
@@ -168,7 +164,7 @@ mod tests {
                 assert_eq!(index.nearest(from, |value| value % 2 == 1), nearest);
                 let is_near = |distance, value| distance + value < 25;
                 let any = entries.iter().any(|(value, at)| is_near(at.distance(from), *value));
-                assert_eq!(index.any(from, is_near, |_| true), any);
+                assert_eq!(index.any(from, is_near), any);
                 let within = entries.iter().filter(|(_, at)| at.distance(from) <= 9).count();
                 assert_eq!(index.within(from, 9).len(), within);
             }

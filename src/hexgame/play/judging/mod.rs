@@ -61,7 +61,7 @@ pub struct Judging<'a> {
     regions: Memo,
     possible_sight: OnceCell<Watch<'a>>,
     night_zone: OnceCell<Zone>,
-    true_enemy_line: OnceCell<HexIndex>,
+    true_enemy_line: OnceCell<HexIndex<u32>>,
     outlook: Outlook,
     widest_visibility: Visibility,
     /// How many attacks of each kind have been made.

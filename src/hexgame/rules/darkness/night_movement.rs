@@ -107,7 +107,7 @@ impl Ground<'_> {
             return None;
         }
         let is_homeward = self.zone.distance(to) < self.zone.distance(from);
-        let nears = |line: &HexIndex| line.distance(to) < line.distance(from);
+        let nears = |line: &HexIndex<u32>| line.distance(to) < line.distance(from);
         let is_withdrawing = is_homeward && !nears(self.enemy_line());
         let was_found_outside = unit.memory.dusk_hex.is_none_or(|hex| !self.zone.contains(hex));
         if was_found_outside && is_withdrawing {
@@ -137,18 +137,15 @@ impl Ground<'_> {
 
     /// Nearer to the side's own line than to the enemy's, and no nearer to that enemy than the line stood.
     fn is_behind_the_front(&self, hex: Hex) -> bool {
-        let line = self.enemy_line();
-        if line.is_empty() {
-            return self.facts.true_enemy_line().is_some();
-        }
-        let to_enemy = line.distance(hex);
-        let own_line = &self.zone.own_line;
-        let stood_as_near = |enemy| own_line.distance(enemy) <= to_enemy;
-        own_line.distance(hex) < to_enemy && line.any(hex, |distance, ()| distance <= to_enemy, stood_as_near)
+        let Some((gap, enemy)) = self.enemy_line().nearest(hex, |_| true) else {
+            return self.facts.true_enemy_line(self.zone).is_some();
+        };
+        let to_enemy = enemy.distance(hex);
+        gap <= to_enemy && self.zone.own_line.distance(hex) < to_enemy
     }
 
-    fn enemy_line(&self) -> &HexIndex {
-        self.facts.true_enemy_line().unwrap_or(&self.zone.known_enemy_line)
+    fn enemy_line(&self) -> &HexIndex<u32> {
+        self.facts.true_enemy_line(self.zone).unwrap_or(&self.zone.known_enemy_line)
     }
 
     /// It measures from the zone, and says nothing of an enemy that the side does not know.
@@ -167,7 +164,7 @@ impl Ground<'_> {
             Trespass::Objective => Breach::new(format!("{went}, and took the objective there.")).requires(barred),
         };
         let mut advice = format!("The nearest free hex is {}.", self.zone.nearest(hex));
-        if self.facts.true_enemy_line().is_none() && trespass != Trespass::BeyondHalfWay {
+        if self.facts.true_enemy_line(self.zone).is_none() && trespass != Trespass::BeyondHalfWay {
             advice += " If it is falling back from enemies that this check does not count, the report will excuse it.";
         }
         breach.at(hex).advise(advice).with_legal_place(self.zone.nearest(hex))

@@ -18,7 +18,8 @@ pub struct Zone {
     margin: u32,
     border_index: HexIndex,
     pub own_line: HexIndex,
-    pub known_enemy_line: HexIndex,
+    /// As [`Self::with_gaps`] gives it.
+    pub known_enemy_line: HexIndex<u32>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -52,15 +53,27 @@ impl Zone {
         }
         sheet.flood_from_outside();
 
-        let gaps =
-            HexIndex::new(lines.enemy.iter().map(|enemy| (Reverse(own_line.distance(*enemy)), *enemy)));
-        let is_forward = |hex: Hex| gaps.any(hex, |distance, Reverse(gap)| distance < gap, |_| true);
+        let gaps: Vec<_> = gaps(&own_line, &lines.enemy).collect();
+        let widest_first = HexIndex::new(gaps.iter().map(|(gap, enemy)| (Reverse(*gap), *enemy)));
+        let is_forward = |hex: Hex| widest_first.any(hex, |distance, Reverse(gap)| distance < gap);
         let hexes: Vec<_> = sheet.enclosed().filter(|hex| map.contains(*hex) && !is_forward(*hex)).collect();
         let is_outside = |hex: &Hex| hexes.binary_search(hex).is_err();
         let border: Vec<_> =
             hexes.iter().copied().filter(|hex| hex.neighbours().iter().any(is_outside)).collect();
         let border_index = HexIndex::of(&border);
-        Self { hexes, border, margin, border_index, own_line, known_enemy_line: HexIndex::of(&lines.enemy) }
+        Self {
+            hexes,
+            border,
+            margin,
+            border_index,
+            own_line,
+            known_enemy_line: HexIndex::new(gaps.into_iter()),
+        }
+    }
+
+    /// An enemy's line, with how far each of its hexes stood from the side's own.
+    pub fn with_gaps(&self, enemy_line: &[Hex]) -> HexIndex<u32> {
+        HexIndex::new(gaps(&self.own_line, enemy_line))
     }
 
     pub fn hexes(&self) -> &[Hex] {
@@ -101,6 +114,10 @@ impl Zone {
     pub fn is_beyond_half_way(&self, hex: Hex) -> bool {
         self.known_enemy_line.distance(hex) < self.own_line.distance(hex)
     }
+}
+
+fn gaps(own_line: &HexIndex, enemy_line: &[Hex]) -> impl Iterator<Item = (u32, Hex)> {
+    enemy_line.iter().map(|enemy| (own_line.distance(*enemy), *enemy))
 }
 
 impl Sheet {

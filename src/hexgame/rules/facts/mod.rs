@@ -68,7 +68,7 @@ pub struct RuleContext<'a> {
     pub sure_range: u32,
     pub widest_visibility: Visibility,
     pub night_zone: &'a OnceCell<Zone>,
-    pub true_enemy_line: &'a OnceCell<HexIndex>,
+    pub true_enemy_line: &'a OnceCell<HexIndex<u32>>,
 }
 
 impl<'a> RuleContext<'a> {

@@ -19,14 +19,14 @@ impl<'a> Facts<'a> {
         Some(&self.context.state.night.as_ref()?.lines[self.side])
     }
 
-    /// The enemy's whole line at nightfall. It may only ever excuse a unit.
-    pub fn true_enemy_line(self) -> Option<&'a HexIndex> {
+    /// The enemy's whole line at nightfall, as [`Zone::with_gaps`] gives it. It may only ever excuse a unit.
+    pub fn true_enemy_line(self, zone: &Zone) -> Option<&'a HexIndex<u32>> {
         let night = self.context.state.night.as_ref()?;
         let is_allowed = self.context.has_whole_enemy || !self.scenario.fog;
         if !is_allowed {
             return None;
         }
-        Some(self.context.true_enemy_line.get_or_init(|| HexIndex::of(&night.lines[self.side.enemy()].own)))
+        Some(self.context.true_enemy_line.get_or_init(|| zone.with_gaps(&night.lines[self.side.enemy()].own)))
     }
 
     /// It is worked out once for a move.
