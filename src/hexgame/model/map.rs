@@ -1,3 +1,5 @@
+use std::sync::OnceLock;
+
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumCount, EnumString, VariantArray, VariantNames};
 
@@ -74,7 +76,12 @@ pub struct Map {
     elevation: Vec<i16>,
     edges: Vec<[Edges; 6]>,
     unknown: Vec<bool>,
+    /// Worked out when first needed.
+    hexes_to_road: OnceLock<Vec<u8>>,
 }
+
+/// A road further off than this is counted as this far.
+const FAR_FROM_ROAD: u8 = 6;
 
 impl Map {
     pub fn blank(width: u16, height: u16) -> Self {
@@ -86,6 +93,7 @@ impl Map {
             elevation: vec![0; area],
             edges: vec![Default::default(); area],
             unknown: vec![false; area],
+            hexes_to_road: OnceLock::new(),
         }
     }
 
@@ -146,6 +154,26 @@ impl Map {
         Hexside::ALL.into_iter().any(|side| self.edges(hex, side).has_road())
     }
 
+    /// For each hex, by its index: no road is nearer than this.
+    pub fn hexes_to_road(&self) -> &[u8] {
+        self.hexes_to_road.get_or_init(|| {
+            let mut distances: Vec<_> =
+                self.hexes().map(|hex| if self.has_road(hex) { 0 } else { FAR_FROM_ROAD }).collect();
+            let mut ring: Vec<_> = self.hexes().filter(|hex| self.has_road(*hex)).collect();
+            for distance in 1..FAR_FROM_ROAD {
+                for next in std::mem::take(&mut ring).into_iter().flat_map(Hex::neighbours) {
+                    if let Some(index) = self.index(next)
+                        && distances[index] > distance
+                    {
+                        distances[index] = distance;
+                        ring.push(next);
+                    }
+                }
+            }
+            distances
+        })
+    }
+
     /// Whether the game's map has something here that the import could not read.
     pub fn is_unknown(&self, hex: Hex) -> bool {
         self.index(hex).is_some_and(|index| self.unknown[index])
@@ -170,6 +198,7 @@ impl Map {
     }
 
     pub fn add_edge(&mut self, hex: Hex, side: Hexside, edge: Edge) {
+        self.hexes_to_road.take();
         for (hex, side) in [(hex, side), (hex.step(side), side.opposite())] {
             if let Some(index) = self.index(hex) {
                 self.edges[index][side as usize].0 |= 1 << edge as u16;

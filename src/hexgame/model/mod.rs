@@ -42,7 +42,7 @@ pub use night::{FrozenLines, Night};
 pub use outlook::{Lights, Outlook};
 pub use parameters::Parameters;
 pub use position::{Counter, Position, Presence, UnitKey};
-pub use route::{Hindrance, Router, Search};
+pub use route::{Estimate, Hindrance, Router, Search};
 pub use scenario::{Reinforcement, Release, SaveHeader, Scenario, Source};
 pub use sequence::{Move, Play};
 pub use sight::{Visibility, Watch};

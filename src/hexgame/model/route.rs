@@ -21,14 +21,22 @@ pub enum Hindrance {
 /// Dearer than any way round that a unit could afford.
 const ZONE_TOLL: u32 = 1_000;
 
+/// How the search reckons the least that the rest of a way can cost.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Estimate {
+    /// For orders, whose ties must fall as they always have.
+    PointAHex,
+    /// By the cheapest terrain and the distance from any road. It tries far fewer hexes.
+    ByGround,
+}
+
 pub struct Search<'a> {
     pub scenario: &'a Scenario,
     pub mover: Mover,
     pub hindrance: &'a dyn Fn(Hex) -> Hindrance,
     /// No way may be longer.
     pub most_hexes: u32,
-    /// No step costs less. The more it is the quicker the search, but ties may then fall another way.
-    pub least_step: u32,
+    pub estimate: Estimate,
     pub router: &'a mut Router,
 }
 
@@ -123,6 +131,16 @@ impl Search<'_> {
     pub fn cheapest(&mut self, from: Hex, to: Hex, short_by: u32) -> Option<(Vec<Hex>, u32)> {
         let left = |hex: Hex| hex.distance(to).saturating_sub(short_by);
         let map = &self.scenario.map;
+        let (least_step, off_road_extra) = match self.estimate {
+            Estimate::PointAHex => (1, 0),
+            Estimate::ByGround => {
+                let least_step = self.scenario.least_step(self.mover);
+                (least_step, self.scenario.least_step(self.mover.across_country()) - least_step)
+            }
+        };
+        let to_road = if off_road_extra > 0 { map.hexes_to_road() } else { &[] };
+        let to_road = |map_index: usize| to_road.get(map_index).copied().map_or(0, u32::from);
+        let from_last_road = map.index(to).map_or(0, to_road).saturating_sub(short_by);
         let router = &mut *self.router;
         router.clear(map);
         router.offer(from, map.index(from)?, Way::default());
@@ -143,10 +161,11 @@ impl Search<'_> {
                 let next = here.step(side);
                 let Some(map_index) = map.index(next) else { continue };
                 let to_go = left(next);
-                let without_step = cost + tolls + to_go * self.least_step;
-                let is_beaten = router.reached(map_index).is_some_and(|known| {
-                    known.is_tried || known.way.estimate < without_step + self.least_step
-                });
+                let off_road = to_go.min(to_road(map_index) + from_last_road);
+                let without_step = cost + tolls + to_go * least_step + off_road * off_road_extra;
+                let is_beaten = router
+                    .reached(map_index)
+                    .is_some_and(|known| known.is_tried || known.way.estimate < without_step + least_step);
                 if is_beaten || steps + 1 + to_go > self.most_hexes {
                     continue;
                 }
@@ -175,4 +194,36 @@ fn off_line(from: Hex, to: Hex, hex: Hex) -> u32 {
     let (line_x, line_y) = offset(to);
     let (x, y) = offset(hex);
     (line_x * y - line_y * x).unsigned_abs()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::hexgame::model::{Arm, Edge, Terrain};
+    use crate::tests::sketch::Sketch;
+
+    #[test]
+    fn the_estimate_by_ground_finds_as_cheap_a_way() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut hex = || Hex::new(random.i32(0..42), random.i32(0..42));
+        let mut scenario =
+            Scenario::clone(&Sketch::new("french b line 600 1,1 se").battle().unwrap().scenario);
+        for side in Hexside::ALL.repeat(2) {
+            let road = std::iter::successors(Some(hex()), |hex| Some(hex.step(side)));
+            road.take(12).for_each(|hex| scenario.map.add_edge(hex, side, Edge::Pike));
+            (0..20).for_each(|_| scenario.map.set_terrain(hex(), Terrain::Woods));
+        }
+        let router = &mut Router::with_limit(usize::MAX);
+        for short_by in [0, 1, 3].repeat(30) {
+            let [from, to] = [hex(), hex()];
+            let [plain, quick] = [Estimate::PointAHex, Estimate::ByGround].map(|estimate| {
+                let mover = Mover::quickest(Arm::Infantry);
+                let hindrance = &|_| Hindrance::Free;
+                let mut search =
+                    Search { scenario: &scenario, mover, hindrance, most_hexes: 200, estimate, router };
+                search.cheapest(from, to, short_by).unwrap().1
+            });
+            assert_eq!(plain, quick, "{from} to {to}");
+        }
+    }
 }

@@ -2,7 +2,7 @@
 
 use super::Comparing;
 use crate::geometry::Hex;
-use crate::hexgame::model::{Counter, Hindrance, Mover, Search};
+use crate::hexgame::model::{Counter, Estimate, Hindrance, Mover, Search};
 use crate::hexgame::play::judging::Judging;
 use crate::hexgame::rules::{STEPS_A_HEX, Share};
 
@@ -40,7 +40,7 @@ impl Comparing<'_> {
             mover,
             hindrance: &|hex| stands.map_or(Hindrance::Free, |stands| hindrance(judging, hex, stands)),
             most_hexes,
-            least_step: self.scenario.least_step(mover),
+            estimate: Estimate::ByGround,
             router: &mut self.router,
         };
         let way = search.cheapest(from, to, short_by);

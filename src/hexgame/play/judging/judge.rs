@@ -64,6 +64,7 @@ impl<'a> Judge<'a, '_> {
             }
         }
         let is_crowded = self.context.state.position.is_past_stack_limit(unit);
+        let is_light_in_doubt = !self.outlook.possible.is_one();
         let mut given_up = Vec::new();
         for &place in &findings.asked {
             let entry = &self.book.rules[place];
@@ -81,7 +82,7 @@ impl<'a> Judge<'a, '_> {
                 continue;
             }
             let question = Question { check, facts: self.facts_for(entry, check), unit, occasion };
-            if entry.turns_on_light() && !self.outlook.possible.is_one() {
+            if is_light_in_doubt && entry.turns_on_light() {
                 self.consider_in_each_light(place, question, &mut findings.judgement);
                 continue;
             }

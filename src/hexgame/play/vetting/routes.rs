@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Rehearsal;
 use crate::geometry::Hex;
-use crate::hexgame::model::{Action, Hindrance, Mover, Route, Search, Subject};
+use crate::hexgame::model::{Action, Estimate, Hindrance, Mover, Route, Search, Subject};
 use crate::hexgame::play::Battle;
 use crate::input::limits;
 
@@ -36,7 +36,7 @@ impl Rehearsal<'_> {
             };
             let most_hexes = limits::PATH.saturating_sub(path.len()) as u32;
             let mut search = Search {
-                least_step: 1,
+                estimate: Estimate::PointAHex,
                 scenario: self.scenario,
                 mover,
                 hindrance: &hindrance,
