@@ -37,8 +37,10 @@ impl<T> Node<T> {
     }
 }
 
+type Run<T> = [Node<T>];
+
 /// A run's root, and the runs on either side of it.
-fn split<T>(run: &[Node<T>]) -> Option<(&Node<T>, [&[Node<T>]; 2])> {
+fn split<T>(run: &Run<T>) -> Option<(&Node<T>, [&Run<T>; 2])> {
     let middle = run.len() / 2;
     Some((run.get(middle)?, [&run[..middle], &run[middle + 1..]]))
 }
@@ -85,7 +87,7 @@ impl<T: Copy + Ord> HexIndex<T> {
     }
 }
 
-fn arrange<T: Copy + Ord>(run: &mut [Node<T>]) {
+fn arrange<T: Copy + Ord>(run: &mut Run<T>) {
     let Some(first) = run.first() else { return };
     let (mut least, mut low, mut high) = (first.least, first.low, first.high);
     for node in run.iter() {
@@ -104,7 +106,7 @@ fn arrange<T: Copy + Ord>(run: &mut [Node<T>]) {
 }
 
 fn improve<T: Copy + Ord>(
-    run: &[Node<T>],
+    run: &Run<T>,
     hex: Hex,
     wanted: &impl Fn(T) -> bool,
     best: &mut Option<(u32, (T, Hex))>,
@@ -128,7 +130,7 @@ fn improve<T: Copy + Ord>(
 
 /// Goes through the entries that are near, until `found` stops it.
 fn visit<T: Copy>(
-    run: &[Node<T>],
+    run: &Run<T>,
     hex: Hex,
     is_near: &impl Fn(u32, T) -> bool,
     found: &mut impl FnMut(Hex) -> ControlFlow<Hex>,
