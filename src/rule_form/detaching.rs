@@ -6,8 +6,12 @@ use super::blanks::Number;
 use super::scene::{Piece, Scene, along};
 use super::troops::Troops::{self, *};
 use super::{AskedOf, Draft};
+use crate::geometry::Hexside;
 use crate::hexgame::model::Arm;
-use crate::input::{Refusal, capital};
+use crate::input::Refusal;
+
+/// Those to the north and south come last, since their arrows cross the numbers in a picture.
+const WAYS_OUT: [Hexside; 6] = [Hexside::Se, Hexside::Ne, Hexside::Sw, Hexside::Nw, Hexside::N, Hexside::S];
 
 #[derive(Deserialize)]
 pub struct Detaching {
@@ -73,7 +77,7 @@ impl Detaching {
         };
         Ok(Draft {
             id: format!("detaching-by-{}", troops.slug()),
-            reading: format!("{}: each unit {duty}.", capital(troops.in_words())),
+            reading: format!("A unit of {} {duty}.", troops.in_words()),
             setting: Some(("limit", limit)),
             asked_of: AskedOf::Unit,
             conditions: vec![troops.test("unit"), breach],
@@ -87,7 +91,8 @@ impl Detaching {
     fn scene(&self, kept: u32, strengths: &[u32]) -> Scene {
         let parent = Piece::own(self.troops, along(1)).of_strength(kept);
         let mut pieces = vec![parent.clone()];
-        for (hex, strength) in parent.at.neighbours().into_iter().zip(strengths) {
+        for (side, strength) in WAYS_OUT.into_iter().zip(strengths) {
+            let hex = parent.at.step(side);
             let piece = Piece::own(self.detachment(), hex).coming_from(parent.at).of_strength(*strength);
             pieces.push(Piece { parent: Some(0), ..piece });
         }

@@ -173,9 +173,10 @@ impl Tether {
         Ok(Draft {
             id: format!("{}-near-{}", troops.slug(), self.near),
             reading: format!(
-                "{}: each must end a move within {{hexes}} {} of {whom}{}. If there is none on the map, it is free.",
+                "{} must end a move within {{hexes}} {} of {}{}. A unit is free if it has no such friend on the map.",
                 capital(troops.in_words()),
                 hexes(limit),
+                whom.replace("its ", "their ").replace("commands it", "commands them"),
                 unless(&exceptions)
             ),
             setting: Some(("hexes", limit)),

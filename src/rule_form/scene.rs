@@ -15,7 +15,7 @@ use crate::rulebook::Rulebook;
 use crate::ruling::{Finding, Reader};
 
 /// Far from the map's edges, so that no unit can seem to have left by one.
-const ORIGIN: Hex = Hex::new(20, 20);
+const ORIGIN: Hex = Hex::new(21, 20);
 
 /// The hex so many hexes along the row.
 pub fn along(hexes: u32) -> Hex {

@@ -45,7 +45,7 @@ use Troops::*;
 
 impl Troops {
     /// The enemies that a rule may name.
-    pub const ENEMIES: &[Self] = &[Fighting, Formed, Infantry, Battalions, Skirmishers, Cavalry, Guns];
+    pub const ENEMIES: &[Self] = &[Cavalry, Infantry, Battalions, Skirmishers, Guns, Formed, Fighting];
 
     pub fn in_words(self) -> &'static str {
         match self {
@@ -55,9 +55,9 @@ impl Troops {
             Battalions => "formed infantry",
             Line => "infantry in line",
             Column => "infantry in column",
-            LineBattalions => "battalions of line infantry",
-            LightBattalions => "battalions of light infantry",
-            GuardBattalions => "guard battalions",
+            LineBattalions => "ordinary (line) infantry",
+            LightBattalions => "light infantry",
+            GuardBattalions => "guard infantry",
             Skirmishers => "skirmishers",
             Cavalry => "cavalry",
             HeavyCavalry => "heavy cavalry",
@@ -73,7 +73,11 @@ impl Troops {
 
     /// As part of a rule's id.
     pub(super) fn slug(self) -> String {
-        self.to_string().replace('_', "-")
+        match self {
+            Fighting => "troops".into(),
+            Formed => "formed-units".into(),
+            _ => self.to_string().replace('_', "-"),
+        }
     }
 
     /// Refuses a kind that the form does not offer for this blank.

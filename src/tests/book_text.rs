@@ -83,6 +83,18 @@ fn a_rule_with_no_wording_of_its_own_is_said_in_words() {
 }
 
 #[test]
+fn the_longest_and_deepest_conditions_are_said_or_refused() {
+    let deep = (0..14).fold("turn".to_owned(), |inner, _| format!("({inner}>1?1:2)"));
+    for when in [format!("1{}>0", "+1".repeat(990)), format!("{}true", "!".repeat(1990)), format!("{deep}>1")]
+    {
+        match read_book(with_condition(&when).as_bytes()) {
+            Ok(book) => assert!(book.rule("ours").unwrap().explanation.len() < 20_000),
+            Err(refusal) => assert!(refusal.to_string().contains("not valid CEL"), "{refusal}"),
+        }
+    }
+}
+
+#[test]
 fn no_rule_of_the_example_book_is_shown_as_code() {
     let example = book(include_str!("../../examples/club-book/club.toml"));
     for rule in example.rules.iter().filter(|rule| rule.from.is_none()) {
@@ -109,6 +121,19 @@ fn a_proposal_is_told_against_the_book_in_force() {
              Victory points lost for each unit: 5.",
         ]
     );
+}
+
+#[test]
+fn a_proposal_cannot_hide_a_change_behind_the_old_wording() {
+    let worded = |when| book(&format!("{}\nreading = 'Stay put.'", with_condition(when)));
+    let changes = worded("unit.moved && side == 'allied'").changes_from(&worded("unit.moved"));
+    assert!(changes[0].ends_with("the unit has moved in this turn, and the side is allied."), "{changes:?}");
+
+    let earlier = book("extends = ['nhwc']\nrules.gun-stacking.penalty_levels = 2");
+    let changes = book("extends = ['nhwc']").changes_from(&earlier);
+    assert_eq!(changes, ["In \"gun stacking\": levels of victory lost: none (was 2)."]);
+    let on_a_table = book("extends = ['lpe']");
+    assert_eq!(on_a_table.changes_from(&on_a_table), [""; 0]);
 }
 
 #[test]

@@ -43,10 +43,12 @@ fn index_of(book: &Rulebook) -> Markup {
     let is_listed = |rule: &&BookRule| {
         clauses(book).any(|(.., rules)| rules.is_ok_and(|rules| rules.iter().any(|own| own.id == rule.id)))
     };
-    let others: Vec<_> = book.rules.iter().filter(|rule| !is_listed(rule)).collect();
+    let (common, own): (Vec<_>, Vec<_>) =
+        book.rules.iter().filter(|rule| !is_listed(rule)).partition(|rule| rule.is_common());
     html! {
-        nav aria-label="Index of the rules" {
+        nav.rule-index aria-label="Index of the rules" {
             h2 { "Index" }
+            p { @for rule in own { (link(rule)) } }
             @if !book.clauses.is_empty() { table.stacks {
                 tr { th { "Clause" } th { "Subject" } th { "Rules" } }
                 @for (clause, subject, rules) in clauses(book) {
@@ -56,14 +58,20 @@ fn index_of(book: &Rulebook) -> Markup {
                     } } }
                 }
             } }
-            p { @for rule in others { (link(rule)) } }
+            @if !common.is_empty() { p { "In every book: " @for rule in common { (link(rule)) } } }
         }
     }
 }
 
 /// How a club's book differs from the built-in one that it extends.
 pub fn changes(book: &Rulebook) -> Markup {
-    html! { ul.changes { @for change in book.changes() { li { (change) } } } }
+    let changes = book.changes();
+    html! {
+        @if let Some(base) = book.base_title() && !Rulebook::is_built_in(&book.name) {
+            p.quiet { "It has the rules of “" (base) "”" (if changes.is_empty() { "." } else { ", with these changes:" }) }
+        }
+        ul.changes { @for change in changes { li { (change) } } }
+    }
 }
 
 /// An open proposal to drop a rule, for the top of a page.
@@ -164,6 +172,7 @@ pub async fn of_book(visit: Visit, Path(name): Path<String>) -> Page {
     let body = html! { div.narrow {
         h1 { (book.title) }
         p { (book.about) }
+        (changes(&book))
         @if !is_built_in { p.actions {
             @if visit.account.is_some() { a href={ "/books?book=" (name) } { "Open it in the editor" } }
             a href={ "/api/v1/rulebooks/" (name) } { "Download it" }

@@ -55,6 +55,7 @@ const PHRASES: &[(&str, &str)] = &[
     ("friends_near", "the friends within {1} hexes of {0}"),
     ("enemies_near", "the known enemies within {1} hexes of {0}"),
     ("turns_since", "the number of turns since {0} last attacked {2} ({1})"),
+    ("moved_since", "{0} has moved since {1} last attacked it"),
     ("times", "the number of times that {0} has attacked {2} ({1})"),
 ];
 
@@ -91,7 +92,7 @@ impl Sense {
 
 /// A condition, with no capital and no full stop.
 pub fn condition(expression: &Expression) -> String {
-    clause(expression, Sense::Holds).replace(" it's ", " its ")
+    clause(expression, Sense::Holds)
 }
 
 fn clause(expression: &Expression, sense: Sense) -> String {
@@ -242,11 +243,12 @@ fn calculation(operator: &str, parts: &[Expression]) -> String {
         }
         _ => noun(part),
     };
+    if let (CONDITIONAL, [condition, yes, no]) = (operator, parts) {
+        let condition = clause(condition, Sense::Holds);
+        return format!("({} if {condition}, and otherwise {})", operand(yes), operand(no));
+    }
     let words: Vec<_> = parts.iter().map(operand).collect();
     match (operator, &words[..]) {
-        (CONDITIONAL, [_, yes, no]) => {
-            format!("({yes} if {}, and otherwise {no})", clause(&parts[0], Sense::Holds))
-        }
         (ADD, [left, right]) => format!("{left} plus {right}"),
         (SUBSTRACT, [left, right]) => format!("{left} minus {right}"),
         (MULTIPLY, [left, right]) => format!("{left} times {right}"),
@@ -281,6 +283,9 @@ fn phrase(name: &Name, arguments: usize) -> String {
         return (*phrase).into();
     }
     let words = name.name.replace('_', " ");
+    if let Some(deed) = words.strip_prefix("turns since ") {
+        return format!("the number of turns since {{0}}'s last {deed}");
+    }
     let places = listed((0..arguments).map(|place| format!("{{{place}}}")));
     match (name.of, arguments) {
         (Type::Bool, 0) => format!("\"{words}\" is true"),
@@ -301,6 +306,7 @@ fn fill(phrase: &str, name: &Name, arguments: &[Expression]) -> String {
         (Some(field), Some(owner @ ("the unit" | "the action" | "the army"))) if is_short => {
             format!("{owner}'s {field}")
         }
+        (_, Some("it")) if phrase.contains("{0}'s") => phrase.replace("{0}'s", "its"),
         _ => (0..).zip(&words).fold(phrase.to_owned(), |text, (place, argument)| {
             text.replacen(&format!("{{{place}}}"), argument, 1)
         }),

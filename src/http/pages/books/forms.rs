@@ -111,11 +111,7 @@ fn attack() -> Markup {
 }
 
 fn detaching() -> Markup {
-    let limits = [
-        ("detachments", "The most detachments out"),
-        ("men_out", "The most men out"),
-        ("men_kept", "The fewest men kept back"),
-    ];
+    let limits = [("detachments", "Detachments out"), ("men_out", "Men out"), ("men_kept", "Men kept back")];
     html! {
         div.row {
             (troops("Whom it limits", "troops", Detaching::TROOPS))

@@ -139,6 +139,7 @@ fn arrow(from: Hex, to: Hex, colour: &str, dashes: Option<&str>) -> Markup {
 /// The counters of one hex, each a little above the one below, and their strengths.
 fn stack(pieces: &[&Piece]) -> Markup {
     let words = match pieces {
+        [.., top] if top.unit.arm == Arm::Leader => label(top),
         [_] | [_, _] => pieces.iter().map(|piece| label(piece)).collect::<Vec<_>>().join(" + "),
         many => format!("{} units", many.len()),
     };
@@ -147,13 +148,14 @@ fn stack(pieces: &[&Piece]) -> Markup {
         @for (place, piece) in (0..).zip(pieces) {
             g transform=(format!("translate({} {})", place * step, -place * step)) { (counter(piece)) }
         }
-        text y="29" font-weight="600" { (words) }
+        text y="29" font-weight="600" stroke="#fffdf8" stroke-width="3" paint-order="stroke" { (words) }
     }
 }
 
 fn label(piece: &Piece) -> String {
     match (piece.unit.arm, piece.left) {
-        (Arm::Leader | Arm::Wagon, _) => piece.unit.name.into(),
+        (Arm::Leader, _) => piece.unit.class.map_or("leader".into(), |class| format!("{class} leader")),
+        (Arm::Wagon, _) => piece.unit.name.into(),
         (_, Some(left)) => format!("{}→{left}", piece.unit.strength),
         (_, None) => piece.unit.strength.to_string(),
     }
