@@ -64,12 +64,14 @@ function findingInWords({ number, side, level, message, link }) {
   return make("li", {}, make("strong", {}, place, `: ${level}. `), message);
 }
 
-/** @param {string} rule @param {Flagged[]} findings @param {boolean} open @returns {HTMLElement} */
-function ofOneRule(rule, findings, open) {
+/** `own` is given for a rule of his own. @param {string} rule @param {Flagged[]} findings @param {import("./text.js").RuleInWords} [own] @returns {HTMLElement} */
+function ofOneRule(rule, findings, own) {
   const title = capital(rule.replaceAll("-", " "));
-  if (findings.length === 0) return line("", `${title}: nothing flagged.`);
+  // Silence is no pass for a rule that saves do not show.
+  const caution = make("span", { className: "quiet" }, own?.in_a_save ?? "");
+  if (findings.length === 0) return line("", `${title}: nothing flagged. `, caution);
   const list = make("ul", { className: "events", tabIndex: 0, ariaLabel: title }, ...findings.map(findingInWords));
-  return make("details", { open }, make("summary", {}, `${title}: ${findings.length} flagged`), list);
+  return make("details", { open: Boolean(own) }, make("summary", {}, `${title}: ${findings.length} flagged`), list);
 }
 
 /** His own rules come first, and are named even if they found nothing. @param {HTMLElement} output @returns {Promise<void>} */
@@ -80,12 +82,12 @@ async function tryBook(output) {
   if (faults.length > 0) throw new Error("The text of your book has a fault. Mend that first.");
   const { kind } = triedOn.selectedOptions[0].dataset;
   const { findings, remarks } = await (kind === "example" ? onExample : kind === "saves" ? onSaves : onGame)(book);
-  const own = rules.filter((rule) => rule.is_own && rule.is_on).map((rule) => rule.rule);
-  const listed = new Set([...own, ...findings.map((finding) => finding.rule)]);
+  const own = new Map(rules.filter((rule) => rule.is_own && rule.is_on).map((rule) => [rule.rule, rule]));
+  const listed = new Set([...own.keys(), ...findings.map((finding) => finding.rule)]);
   output.append(line("", [`Findings in all: ${findings.length}.`, ...remarks].join(" ")));
   for (const rule of listed) {
     const ofRule = findings.filter((finding) => finding.rule === rule);
-    output.append(ofOneRule(rule, ofRule, own.includes(rule)));
+    output.append(ofOneRule(rule, ofRule, own.get(rule)));
   }
 }
 
