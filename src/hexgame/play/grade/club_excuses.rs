@@ -1,7 +1,8 @@
 //! A club's rule may turn on anything, and cites nothing. So each thing that a save leaves open is tried on it.
 
 use super::{Doubt, Grader};
-use crate::hexgame::model::{Arm, Counter, Formation};
+use crate::geometry::Hex;
+use crate::hexgame::model::{Arm, Counter, Formation, Mover, Terrain};
 use crate::hexgame::rules::{Deed, Occasion, Question, Supposition};
 
 impl Grader<'_> {
@@ -41,20 +42,33 @@ impl Grader<'_> {
                         .into_iter()
                         .any(|hex| self.question.clears(Supposition::Unit(ended.standing_at(hex))))
             }
-            // It may have fired first, if it began the turn able to.
-            Deed::Fire { target } => {
-                let could_fire =
+            Deed::Fire { target } if facts.is_turn_in_one_piece() => {
+                let could_fire_first =
                     !began.is_in(Formation::Limbered) && began.at.distance(*target) <= facts.range(began);
-                facts.is_turn_in_one_piece()
-                    && could_fire
-                    && self.question.clears_if(|unit| {
-                        as_it_began(unit);
-                        unit.unit.formation = began.formation;
-                        unit.memory.changed_formation = began.memory.changed_formation;
-                    })
+                let before_anything_else = |unit: &mut Counter| {
+                    as_it_began(unit);
+                    unit.unit.formation = began.formation;
+                    unit.memory.changed_formation = began.memory.changed_formation;
+                };
+                could_fire_first && self.question.clears_if(before_anything_else)
+                    || self.fired_on_the_way(*target)
             }
             _ => false,
         }
+    }
+
+    /// Infantry that moved may have gone up to its target, fired, and come away.
+    fn fired_on_the_way(self, target: Hex) -> bool {
+        let Question { facts, unit, .. } = self.question;
+        let start = facts.journey(unit).start;
+        if unit.arm != Arm::Infantry || start == unit.at {
+            return false;
+        }
+        let step = facts.scenario.cost_of(Mover::of(unit), Terrain::Clear);
+        let is_within_reach =
+            |hex: &Hex| (start.distance(*hex) + hex.distance(unit.at)) * step <= facts.most_allowance(unit);
+        let mut places = target.neighbours().into_iter().filter(is_within_reach);
+        places.any(|hex| self.question.clears_if(|unit| unit.unit.at = hex))
     }
 
     /// A melee that failed leaves both sides hurt where they stood, just as an exchange of fire does.
