@@ -121,6 +121,14 @@ impl Comparing<'_> {
         Some(Deduction { how, is_likely: how == TOOK_HEX || !self.is_start_certain() })
     }
 
+    /// Notes the enemies who may have been gone before any melee.
+    pub(super) fn note_shot_down(&mut self, enemies: &Enemies, tracks: &[Track]) {
+        let gone = enemies.iter().filter(|(_, member)| member.now.is_none());
+        let gone = gone.filter_map(|(_, member)| self.before(member)).filter(|was| was.arm.fights());
+        self.judging.unsure.shot_down =
+            gone.filter(|was| !self.was_beyond_fire(was, tracks)).map(|was| was.key).collect();
+    }
+
     /// Whether an enemy who is gone can have been neither shot to the last man nor routed off the map.
     fn was_beyond_fire(&self, enemy: &Counter, tracks: &[Track]) -> bool {
         let firers = tracks.iter().filter(|track| track.could_harm(enemy.at));

@@ -2,7 +2,7 @@
 
 use super::{Comparing, Own};
 use crate::geometry::Hex;
-use crate::hexgame::model::{Arm, Counter, Mover, Phase, State};
+use crate::hexgame::model::{Arm, Counter, Mover, Phase, State, Terrain};
 use crate::hexgame::play::grade::Deduction;
 use crate::hexgame::rules::Deed;
 
@@ -24,9 +24,9 @@ impl Comparing<'_> {
             if has_rejoined {
                 continue;
             }
-            let Some(deduction) = self.deduce_exit(&was) else { continue };
             let exits = self.exits_within_reach(&was);
             let Some(&likeliest) = exits.first() else { continue };
+            let Some(deduction) = self.deduce_exit(&was, likeliest) else { continue };
 
             self.judging.unsure.exits.insert(own.key, deduction);
             self.judging.unsure.ways_in.insert(own.key, exits);
@@ -41,7 +41,7 @@ impl Comparing<'_> {
     }
 
     /// `None` if it is likelier to have been destroyed. Only known enemies count, or a finding would tell of others.
-    fn deduce_exit(&self, unit: &Counter) -> Option<Deduction> {
+    fn deduce_exit(&self, unit: &Counter, exit: Hex) -> Option<Deduction> {
         let march = self.most_points(unit.arm);
         let reaches = |enemy: &Counter| {
             enemy.arm.fights() && enemy.at.distance(unit.at) <= march + self.longest_shot(enemy)
@@ -49,13 +49,15 @@ impl Comparing<'_> {
         let was_in_reach =
             self.judging.known_enemies(unit.at, march + 2 * self.scenario.longest_range).any(reaches);
         let is_strong = unit.weight() > MOST_MEN_LOST;
+        let clear_step = self.scenario.cost_of(Mover::quickest(unit.arm), Terrain::Clear);
+        let is_near_the_edge = unit.at.distance(exit) * clear_step <= self.movement_points(unit.arm);
         let mut stack = self.judging.start.position.near(self.side, unit.at, 0);
         let may_be_lost = match unit.arm {
             Arm::Leader => {
                 was_in_reach || stack.any(|friend| self.judging.unsure.hit.contains_key(&friend.key))
             }
             Arm::Wagon => unit.supplies && unit.strength <= MOST_SUPPLIES_DRAWN,
-            _ => was_in_reach && !is_strong,
+            _ => was_in_reach && !(is_strong && is_near_the_edge),
         };
         if may_be_lost || unit.state == State::Routed || unit.memory.seems_routed {
             return None;
@@ -70,7 +72,7 @@ impl Comparing<'_> {
     fn exits_within_reach(&mut self, unit: &Counter) -> Vec<Hex> {
         let scenario = self.scenario;
         let map = &scenario.map;
-        let points = self.most_points(unit.arm);
+        let points = self.movement_points(unit.arm);
         let mut candidates: Vec<_> = map.within(unit.at, points).filter(|hex| map.is_on_edge(*hex)).collect();
         candidates.sort_by_key(|hex| (hex.distance(unit.at), hex.x != unit.at.x && hex.y != unit.at.y, *hex));
         let edges_of =

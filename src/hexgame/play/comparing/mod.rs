@@ -94,6 +94,7 @@ impl Comparing<'_> {
         self.note_routs(&army, &advances);
         self.judge_exits(&army);
         self.note_departures(&army, &enemies);
+        self.note_shot_down(&enemies, &tracks);
         let mut charges = Vec::new();
         for own in &army {
             self.judge_gains(*own);
@@ -118,9 +119,11 @@ impl Comparing<'_> {
             Trust::Exact | Trust::Reported => {
                 let hurt = self.judge_fire(&enemies, &tracks, &advances);
                 if shows_melees {
-                    let mut marked = self.find_marked(&army, &advances);
-                    assaulted = self.judge_assaults(&order, (&advances, &charges), &mut marked, &enemies);
-                    self.judge_failed_melees(marked, &hurt);
+                    let marked = self.find_marked(&army, &advances).into_iter();
+                    let (repulsed, mut supporters) =
+                        marked.partition(|key| self.has_another_opponent(*key, &hurt));
+                    assaulted = self.judge_assaults(&order, (&advances, &charges), &mut supporters, &enemies);
+                    self.judge_failed_melees(repulsed, &hurt);
                     self.judge_undefended_hexes(&army);
                 }
             }

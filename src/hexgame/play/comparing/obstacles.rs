@@ -61,9 +61,7 @@ fn hindrance(judging: &Judging, hex: Hex, stands: Stands) -> Hindrance {
         if enemy.at == hex {
             return Hindrance::Held;
         }
-        // A flag that has not been decoded may mean that he is routed.
-        let has_zone =
-            judging.scenario.parameters.movement.zoc_ends_move && enemy.undecoded_flags().next().is_none();
+        let has_zone = judging.scenario.parameters.movement.zoc_ends_move && !enemy.memory.seems_routed;
         if has_zone && judging.book.terms.controls(enemy, hex) {
             worst = Hindrance::Zone;
         }

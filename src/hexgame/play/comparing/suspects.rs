@@ -42,6 +42,11 @@ impl Comparing<'_> {
         army.iter().filter(bears_marks).map(|own| own.key).collect()
     }
 
+    /// Whether a fight with another enemy explains its marks. `hurt` hold enemies who lost men where they stood.
+    pub(super) fn has_another_opponent(&self, key: UnitKey, hurt: &[Hex]) -> bool {
+        self.judging.unit(key).at.neighbours().iter().any(|hex| hurt.binary_search(hex).is_ok())
+    }
+
     /// Takes out of `marked` those beside a hex, since each can have joined only one melee.
     pub(super) fn take_supporters(&self, marked: &mut FxHashSet<UnitKey>, target: Hex) -> Vec<UnitKey> {
         let near = self.judging.state.position.near(self.side, target, 1);
@@ -55,7 +60,7 @@ impl Comparing<'_> {
         self.judge_deduced_as(&unit, &Deed::Melee { target }, STOOD_BESIDE, Asking::ClubsOwn);
     }
 
-    /// `marked` bear the marks of a melee, and joined none that took a hex. `hurt` hold enemies who lost men.
+    /// `marked` bear the marks of a melee, and stand beside one of the `hurt`.
     pub(super) fn judge_failed_melees(&mut self, marked: FxHashSet<UnitKey>, hurt: &[Hex]) {
         let mut keys = Vec::from_iter(marked);
         keys.sort_unstable();

@@ -113,7 +113,12 @@ impl Grader<'_> {
             return false;
         };
         let shaken = deed.target().and_then(|target| self.unsure.shaken.get(&target));
-        shaken.is_some_and(|enemies| self.question.clears(Supposition::Enemies(enemies.clone())))
+        let Some(defenders) = shaken else { return false };
+        let shot_down = &self.unsure.shot_down;
+        let may_have_been_gone = defenders.iter().any(|enemy| shot_down.contains(&enemy.key));
+        self.question.clears(Supposition::Enemies(defenders.clone()))
+            || may_have_been_gone
+                && self.question.clears(Supposition::OnlyEnemies(self.question.facts.enemies_but(shot_down)))
     }
 
     /// For a breach that turns on who stood where: whether the firer or a friend that it cites has moved.

@@ -36,6 +36,8 @@ pub struct Unsure {
     pub fallen: Vec<Counter>,
     /// For each hex that was assaulted: its defenders as they stood, were all their harm done by fire beforehand.
     pub shaken: FxHashMap<Hex, Vec<Counter>>,
+    /// Enemies who are gone, and whom fire alone may have destroyed.
+    pub shot_down: FxHashSet<UnitKey>,
     pub exits: FxHashMap<UnitKey, Deduction>,
     pub deductions: FxHashMap<(UnitKey, Attack), Deduction>,
 }

@@ -24,7 +24,12 @@ impl<'a> Facts<'a> {
     /// The enemies that count, less those that a save shows driven off. `None` if it shows none.
     pub fn enemies_left_standing(self) -> Option<Known> {
         let driven_off = &self.context.journal.driven_off;
-        if driven_off.is_empty() { None } else { Some(self.threats - driven_off) }
+        if driven_off.is_empty() { None } else { Some(self.enemies_but(driven_off)) }
+    }
+
+    /// The enemies that count, less these.
+    pub fn enemies_but(self, others: &Known) -> Known {
+        self.threats - others
     }
 
     /// Whether the fighting has put an enemy where he now stands, so that nobody chose to stand near him.

@@ -398,8 +398,8 @@ impl<'a> Facts<'a> {
 
     /// To where a friend stands, or would but for a hidden enemy, whichever is nearer.
     pub fn distance_to(self, friend: &Counter, hex: Hex) -> u32 {
-        let ordered = self.as_ordered().find(|other| other.key == friend.key);
-        ordered.into_iter().chain([friend]).map(|friend| friend.at.distance(hex)).min().unwrap_or_default()
+        let ordered = self.as_ordered().filter(|other| other.key == friend.key);
+        ordered.chain([friend]).map(|friend| friend.at.distance(hex)).min().unwrap_or_default()
     }
 
     fn is_friend_of(self, unit: &Counter, friend: &Counter) -> bool {
