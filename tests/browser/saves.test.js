@@ -26,7 +26,7 @@ async function invite(page) {
   await page.locator("[name='players.0.name']").fill("Example A");
   await page.locator("[name='players.1.name']").fill("Example B");
   await page.getByRole("radio", { name: "encryption off" }).check();
-  assert.equal(await page.getByLabel("Nightfall").isVisible(), false);
+  assert.equal(await page.getByLabel("Nightfall", { exact: true }).isVisible(), false);
   await page.getByRole("button", { name: "Start the game" }).click();
   const links = page.getByLabel("The link");
   return [await links.nth(0).inputValue(), await links.nth(1).inputValue()];
