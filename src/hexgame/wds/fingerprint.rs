@@ -2,8 +2,9 @@
 //!
 //! Only units and their hexes count. Each side is taken alone, since a player cannot move his enemy's.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
+use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
 
 use super::mailed::{MIDDLE_MARKER, counter_lines};
@@ -29,7 +30,7 @@ fn leaf_of(unit: &Unit) -> &str {
 }
 
 /// The counters of one position in a save.
-pub struct Marks(BTreeMap<Mark, Marked>);
+pub struct Marks(FxHashMap<Mark, Marked>);
 
 struct Marked {
     leaf: String,
@@ -97,12 +98,17 @@ impl Fingerprint {
     ///
     /// A counter that has neither moved nor spent points tells nothing: every game of a stock scenario has it there.
     pub fn is_in(&self, Marks(position): &Marks) -> bool {
+        // Most armies are nothing like it, which shows once a third of their marks are lacking.
+        let too_many = (self.moved.len() + self.unmoved.len()) / 3 + 1;
+        let marks = self.moved.iter().chain(&self.unmoved);
+        let lacking = marks.filter(|mark| !position.contains_key(mark)).take(too_many).count();
+        if lacking == too_many {
+            return false;
+        }
         let has_spent_points =
             |mark: &&Mark| position.get(mark).is_some_and(|counter| counter.has_spent_points);
         let telling = self.moved.iter().filter(|mark| position.contains_key(mark)).count()
             + self.unmoved.iter().filter(has_spent_points).count();
-        let lacking =
-            self.moved.iter().chain(&self.unmoved).filter(|mark| !position.contains_key(mark)).count();
         telling > 0 && telling >= 2 * lacking
     }
 }
