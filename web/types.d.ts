@@ -14,6 +14,7 @@ type Strength = {
   guns: number;
   men_lost: number;
   guns_lost: number;
+  to_come?: { units: number; time: string; at: Point };
 };
 
 type Piece = {
@@ -56,7 +57,7 @@ type Situation = {
   sure_sight?: number;
   prisoners: Piece[];
   due: { group: string; entries: Point[]; units: string[] }[];
-  objectives: { at: Point; points: number }[];
+  objectives: { at: Point; points: number; held_by?: string | null }[];
   places: { at: Point; name: string }[];
   assumed: string[];
 };
@@ -110,7 +111,15 @@ type Army = { units: Unfinished[]; list?: Unfinished; is_done?: boolean };
 
 type Measurement = { outline: Point[]; line: Point[]; measured: number | null; limit: number | null };
 
-type Deed = { do: string; side: string; hexes?: Point[]; target?: Point; way?: Point[] };
+type Deed = {
+  do: string;
+  side: string;
+  command?: string;
+  hexes?: Point[];
+  target?: Point;
+  way?: Point[];
+  harm?: object;
+};
 
 type Finding = {
   earlier?: { turn: number; side: string; part: number };
@@ -129,9 +138,16 @@ type Finding = {
 /** What a report has for the map, and the briefing if the position is the one that the reader must move from. */
 type Told = { side?: string; light?: string; events: Deed[]; findings: Finding[]; briefing?: Briefing };
 
-/** What is drawn over the pieces. */
+/** What is drawn on the ground. */
 type Marks = {
   pieces: Piece[];
+  /** The same, in the same order, each with its shift in this frame. */
+  gliding: Piece[];
+  /** The side that is drawn in blue. */
+  blue: string;
+  situation?: Situation;
+  /** What the map's own buttons hide. */
+  covered: Box[];
   deeds: Deed[];
   chosen: Point[];
   findings: Finding[];
@@ -149,8 +165,7 @@ type Surface = {
   describe(place: Point): string;
   holds(piece: Piece, place: Point): boolean;
   drawGround(pen: CanvasRenderingContext2D, seen: Box, scale: number): void;
-  drawPieces(pen: CanvasRenderingContext2D, pieces: Piece[], blue: string, scale: number): void;
-  drawMarks(pen: CanvasRenderingContext2D, marks: Marks, seen: Box, scale: number): void;
+  drawBattle(pen: CanvasRenderingContext2D, marks: Marks, seen: Box, scale: number): void;
 };
 
 /** What a unit's commands may do to the orders being composed. */

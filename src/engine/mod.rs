@@ -71,7 +71,10 @@ pub trait Engine: Send + Sync {
 
     /// Both armies, without what is still to come or what findings have cost.
     fn for_viewers(&self) -> Situation {
-        let whole = self.situation(Reader::Umpire);
+        let mut whole = self.situation(Reader::Umpire);
+        for strength in &mut whole.strengths {
+            strength.to_come = None;
+        }
         Situation { view: "public".into(), due: Vec::new(), penalties: Default::default(), ..whole }
     }
 

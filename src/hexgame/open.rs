@@ -6,18 +6,18 @@ use super::files::looks_like_turn_file;
 use super::files::orders::looks_like_orders;
 use super::wds::{counter_lines, has_mail_marker, read_heading};
 use crate::input::{
-    Contents, Extension, Kind, Program, Refusal, StandIn, check_size, decode, limits, unpack,
+    Contents, Extension, Kind, Program, Refusal, Room, StandIn, check_size, decode, limits, unpack,
 };
 
 /// A table's turn files and orders are known by the same signs as a hex game's.
 pub fn open_file<'a>(name: &str, bytes: &'a [u8]) -> Result<Contents<'a>, Refusal> {
-    open(name, bytes.into(), &mut { limits::UNPACKED_BYTES }, 0)
+    open(name, bytes.into(), &mut Room::default(), 0)
 }
 
 fn open<'a>(
     name: &str,
     bytes: Cow<'a, [u8]>,
-    room: &mut usize,
+    room: &mut Room,
     depth: usize,
 ) -> Result<Contents<'a>, Refusal> {
     let mut whole = Contents::unopened(name, bytes);

@@ -96,8 +96,26 @@ pub fn is_mac_metadata(bytes: &[u8]) -> bool {
     bytes.starts_with(b"\0\x05\x16\x07")
 }
 
+/// How many bytes zips may still unpack to.
+pub struct Room {
+    limit: usize,
+    left: usize,
+}
+
+impl Room {
+    pub fn of(limit: usize) -> Self {
+        Self { limit, left: limit }
+    }
+}
+
+impl Default for Room {
+    fn default() -> Self {
+        Self::of(limits::UNPACKED_BYTES)
+    }
+}
+
 /// What is damaged or has a password is left packed, and never worked at.
-pub fn unpack(name: &str, bytes: &[u8], room: &mut usize) -> Result<Vec<(String, Vec<u8>)>, Refusal> {
+pub fn unpack(name: &str, bytes: &[u8], room: &mut Room) -> Result<Vec<(String, Vec<u8>)>, Refusal> {
     let over = |limit: String| Refusal::of(name, "", format!("this zip is over the limit of {limit}"));
     let Ok(mut archive) = zip::ZipArchive::new(Cursor::new(bytes)) else { return Ok(Vec::new()) };
     if archive.len() > limits::ZIP_ENTRIES {
@@ -109,11 +127,13 @@ pub fn unpack(name: &str, bytes: &[u8], room: &mut usize) -> Result<Vec<(String,
         let inner = entry.name().map(String::from).unwrap_or_default();
         let mut bytes = Vec::new();
         // The size that a zip declares may be false.
-        let read = entry.take(*room as u64 + 1).read_to_end(&mut bytes);
-        *room = room
+        let read = entry.take(room.left as u64 + 1).read_to_end(&mut bytes);
+        room.left = room
+            .left
             .checked_sub(bytes.len())
-            .ok_or_else(|| over(format!("{} MiB unpacked", limits::UNPACKED_BYTES >> 20)))?;
+            .ok_or_else(|| over(format!("{} MiB unpacked", room.limit >> 20)))?;
         if read.is_ok() && !bytes.is_empty() && !inner.starts_with("__MACOSX/") && !is_mac_metadata(&bytes) {
+            bytes.shrink_to_fit();
             files.push((super::printable(&format!("{inner:.200}")), bytes));
         }
     }

@@ -17,7 +17,7 @@ mod text;
 pub mod words;
 
 pub use self::abandonment::{stop_if_abandoned, unless_abandoned};
-pub use self::contents::{Contents, Kind, is_mac_metadata, unpack};
+pub use self::contents::{Contents, Kind, Room, is_mac_metadata, unpack};
 pub use self::document::{Document, has_too_many_values};
 pub use self::extensions::Extension;
 pub use self::fault::{Fault, Place, Refusal, capital, listed, nearest, one_of};

@@ -43,8 +43,8 @@ pub enum Purpose {
     Play { seed: Option<String> },
     /// A check before signing. It rolls no die, and counts only the enemy that the sender has in view.
     DryRun,
-    /// The part is played for its sender alone. Nobody waits for it, so a save that cannot be read is refused.
-    Trial,
+    /// The part is played for this reader alone. Nobody waits for it, so a save that cannot be judged is refused.
+    Trial(Reader),
 }
 
 /// What a part comes to. Nothing has been stored.
@@ -55,7 +55,7 @@ pub struct Decision {
     pub keeps_move: bool,
     /// It showed its sender an enemy, or rolled dice.
     pub is_irrevocable: bool,
-    /// One for each reader. A dry run or a trial has only the sender's.
+    /// One for each reader. A dry run has only the sender's, and a trial only its reader's.
     pub reports: Vec<Report>,
     pub next: Next,
     /// As the part leaves it. After a dry run it is good only for the sender's view.
@@ -262,7 +262,8 @@ impl Request {
     fn readers(&self) -> Vec<Reader> {
         match self.purpose {
             Purpose::Play { .. } => Reader::ALL.into(),
-            Purpose::DryRun | Purpose::Trial => vec![Reader::Side(self.sender)],
+            Purpose::DryRun => vec![Reader::Side(self.sender)],
+            Purpose::Trial(reader) => vec![reader],
         }
     }
 
@@ -285,12 +286,12 @@ impl Request {
             Some(file) => match self.judge_file(battle, file.inside, files) {
                 Ok(ruled) => return Ok(ruled),
                 Err(Rejection::Refused(refusal)) => return Err(refusal),
+                Err(rejection) if matches!(self.purpose, Purpose::Trial(_)) => return Err(rejection.into()),
                 // A role that the sender signed must stand.
                 Err(unended @ Rejection::Unended) if file.sent.role == Some(Role::Both) => {
                     return Err(unended.into());
                 }
                 Err(Rejection::Unended) => return self.keep_unended(battle, file.inside, files),
-                Err(Rejection::Unreadable(gap)) if matches!(self.purpose, Purpose::Trial) => return Err(gap),
                 Err(Rejection::Unreadable(gap)) if may_go_unjudged(&file) => (UNREADABLE, Some(gap)),
                 Err(Rejection::Unreadable(mut gap)) => {
                     gap.add(&file.inside.name, "", "if the game opens this save, send it again for custody: it is then kept unjudged, and play goes on");
@@ -343,7 +344,7 @@ impl Request {
         };
         match &self.purpose {
             Purpose::Play { seed } => battle.judge(inside, sending, seed.as_deref(), &self.readers()),
-            Purpose::Trial => battle.judge(inside, sending, None, &self.readers()),
+            Purpose::Trial(_) => battle.judge(inside, sending, None, &self.readers()),
             Purpose::DryRun => battle.dry_run(inside, sending, &self.readers()),
         }
     }

@@ -7,6 +7,7 @@ use crate::hexgame::open_file;
 use crate::input::{Kind, Refusal, sha256};
 use crate::ruling::{Reader, Report, Side};
 
+#[derive(Clone)]
 pub struct LocalGame {
     pub battle: AnyBattle,
     played_by: Option<PlayedBy>,
@@ -52,9 +53,9 @@ impl LocalGame {
         Ok(Reports { views })
     }
 
-    /// Plays a save that must be readable, and gives its sender's report.
-    pub fn try_save(&mut self, name: &str, bytes: Vec<u8>) -> Result<Report, Refusal> {
-        Ok(self.advance(name, bytes, Purpose::Trial)?.remove(0))
+    /// Plays a save that must be readable, and gives one reader's report. A refused save changes nothing.
+    pub fn try_save(&mut self, name: &str, bytes: Vec<u8>, reader: Reader) -> Result<Report, Refusal> {
+        Ok(self.advance(name, bytes, Purpose::Trial(reader))?.remove(0))
     }
 
     /// The sender's report. The game stays as it was.

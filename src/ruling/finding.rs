@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantNames};
 use utoipa::ToSchema;
 
-use super::{Assumption, Phase};
+use super::{Assumption, Harm, Phase};
 use crate::geometry::Hex;
 
 /// In a report stored by 0.2.0 or earlier: the `rule` of a notice that did not name its rule.
@@ -170,6 +170,9 @@ pub struct Event {
     pub hexes: Vec<Hex>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub target: Option<Hex>,
+    /// In a result. Under fog a side is given it only for its own units.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub harm: Option<Harm>,
     pub text: String,
     /// On a measured table, in place of `hexes`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -186,6 +189,7 @@ impl Event {
             phase: None,
             hexes: Vec::new(),
             target: None,
+            harm: None,
             text,
             way: Vec::new(),
         }

@@ -4,6 +4,7 @@ mod briefing;
 mod digest;
 mod enemy;
 mod finding;
+mod in_short;
 mod report;
 mod rows;
 mod sides;
@@ -19,11 +20,13 @@ pub use self::finding::{
     Coverage, EarlierMove, Event, Evidence, Finding, Level, Listing, Measurement, NotChecked, Related,
     WITHHELD,
 };
+pub use self::in_short::{Harm, counted};
 pub use self::report::Report;
 pub use self::rows::{Row, rows};
 pub use self::sides::{Reader, Side};
 pub use self::situation::{
-    Due, HeldObjective, NightLines, Objective, Place, Prisoners, Situation, Strength, ToPlay, UnitView,
+    Due, HeldObjective, NightLines, Objective, Place, Prisoners, Situation, Strength, ToCome, ToPlay,
+    UnitView,
 };
 pub use self::table::{Modifier, Roll, Stands, Table, TableFeature};
 pub use self::words::{

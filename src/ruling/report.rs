@@ -116,6 +116,15 @@ impl Report {
         regroup(&mut self.findings);
     }
 
+    /// Puts what a `later` save has shown of this move in place of the findings that it settles.
+    pub fn settle(&mut self, later: Vec<Finding>) {
+        if later.is_empty() {
+            return;
+        }
+        self.findings.retain(|finding| !is_replaced(finding, &later));
+        self.add_findings(later.into_iter().map(|new| Finding { earlier: None, ..new }));
+    }
+
     /// What the move will bring into view, or show of an earlier move, is learnt only by sending it.
     pub fn before_signing(mut self) -> Self {
         self.findings.retain(|finding| finding.earlier.is_none());
@@ -138,6 +147,18 @@ impl Report {
     /// Whether this move broke a rule. One that its save shows of an earlier move does not count.
     pub fn has_violation(&self) -> bool {
         self.findings.iter().any(|finding| finding.level == Level::Violation && finding.earlier.is_none())
+    }
+}
+
+/// A query about other units than those now blamed had another doubt, and stays.
+fn is_replaced(old: &Finding, later: &[Finding]) -> bool {
+    let of_rule = || later.iter().filter(|new| new.rule == old.rule);
+    let is_blamed = |unit: &String| of_rule().any(|new| new.units.contains(unit));
+    match of_rule().map(|new| new.level).max() {
+        _ if old.earlier.is_some() => false,
+        None => false,
+        Some(Level::Note) => true,
+        Some(level) => old.level < level && old.units.iter().all(is_blamed),
     }
 }
 

@@ -83,6 +83,19 @@ pub struct Strength {
     #[serde(skip)]
     pub cavalry_lost: u64,
     pub guns_lost: u64,
+    /// Viewers are not told.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub to_come: Option<ToCome>,
+}
+
+/// Those of a command's units that have yet to arrive.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct ToCome {
+    pub units: u32,
+    /// When the first of them may come on.
+    pub time: String,
+    /// Where they usually do.
+    pub at: Hex,
 }
 
 #[derive(Clone, Debug, Serialize, ToSchema)]

@@ -69,7 +69,9 @@ pub use self::scenarios::examples::{
 pub use self::scenarios::import::Imported;
 pub use self::scenarios::inspect::{Inspected, inspect, summarise};
 pub use self::scenarios::tables::{CheckedTable, Setup, SetupLinks, SetupParts};
-pub use self::scenarios::trial::{Trial, TrialFiles};
+pub use self::scenarios::trial::{
+    MoveLine, RuleFindings, Trial, TrialBook, TrialFiles, TrialLimits, TrialMove, TrialRequest, TrialSummary,
+};
 pub use self::tournaments::inviting::TournamentOffer;
 pub use self::tournaments::listing::PartOf;
 pub use self::tournaments::rounds::Round;

@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 use crate::geometry::table::Point;
+use crate::ruling::Harm;
 
 /// A `result`: what the players' own tables did to a unit of either side.
 #[derive(Deserialize, ToSchema)]
@@ -120,6 +121,8 @@ impl<B: Book> Play<'_, B> {
             self.query_result(key, &format!("loses {loss} figures, and has only {figures}."));
         }
 
+        let men = self[key].strength.saturating_sub(strength);
+        let harm = Harm { men, guns: 0, routs: state == State::Routed && self[key].state != State::Routed };
         self[key].strength = strength;
         self[key].state = state;
         self[key].body = body;
@@ -139,6 +142,9 @@ impl<B: Book> Play<'_, B> {
             &format!("is left with {strength} {figures}, and its state is {state}{place}"),
             way,
         );
+        if let Some(result) = self.report.events.last_mut() {
+            result.harm = (harm != Harm::default()).then_some(harm);
+        }
         B::after_result(self, key, outcome, was);
         Some(())
     }

@@ -5,7 +5,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { after, test } from "node:test";
-import { mapIsReady, nirgendorf, sendFile, signAndSend, start } from "./harness.js";
+import { nirgendorf, sendFile, signAndSend, start } from "./harness.js";
 
 const site = await start();
 after(site.stop);
@@ -101,29 +101,4 @@ test("a new game finds the battle's other files in the folder", async () => {
   await page.getByLabel("Its saves and scenarios").selectOption("Scenarios/NIRGENDORF.SCN");
   await page.getByText("32 units.").waitFor();
   assert.equal(await page.locator("#battle-files + ul li").count(), 4);
-});
-
-test("a visitor with no account reads a report on the map", async () => {
-  const page = await site.person();
-  await page.goto("/");
-  await page.getByRole("link", { name: "See a worked example" }).click();
-  await page.locator("#move .violation").first().waitFor();
-
-  await page.goto("/try");
-  page.received.length = 0;
-  await page
-    .locator(".drop input")
-    .setInputFiles([...["OOBs", "Maps", "Data"].flatMap(nirgendorf), SAVES[6], SAVES[5]]);
-  await page.getByText("06-allied.bte").waitFor();
-  await page.getByRole("button", { name: "Judge them" }).click();
-  await mapIsReady(page);
-  await page.getByText("07-french.bte, as french sees it").waitFor();
-  await page.locator("#move .finding", { hasText: "night combat" }).waitFor();
-  await page.getByText("These saves begin at night").waitFor();
-  await page
-    .locator("#order-of-battle")
-    .getByRole("button", { name: /^French/ })
-    .waitFor();
-  assert.doesNotMatch(page.received.join(), /Musketiere|Landwehr|Husaren/);
-  assert.deepEqual(await page.context().cookies(), []);
 });

@@ -75,7 +75,7 @@ test("if only the answer was lost, he is told that the first wording went", asyn
   assert.match(said, /Your first try had arrived after all/);
 });
 
-test("a viewer is told why a move in the delay is empty, and follows again from the newest", async () => {
+test("a viewer is told of the delay beside the map, and Play stops at the last move that he may see", async () => {
   const game = await site.game({ scenario: scenario(), terms: { publicity: { public: true, delay_moves: 1 } } });
   const [french, prussian] = [await site.joined(game.seats[0]), await site.joined(game.seats[1])];
   await sendFile(french, example("turn-1-french.json"));
@@ -84,15 +84,21 @@ test("a viewer is told why a move in the delay is empty, and follows again from 
   await viewer.goto("/");
   await viewer.getByAltText("The field of The mill at dusk").click();
   await mapIsReady(viewer);
-  await viewer.locator("#slider").fill("2");
-  await viewer.getByText("1 move late, so this position is not shown yet").waitFor();
+  await viewer.locator("#board", { hasText: "1 move late, so it is shown as far as move 1 of 2" }).waitFor();
   await viewer.locator("#slider").fill("0");
   await viewer.waitForURL("**/moves/0");
   await viewer.getByRole("button", { name: "Play" }).click();
   await viewer.waitForURL(`**/games/${game.id}`);
-  await viewer.getByText("Move 2 of 2").waitFor();
+  await viewer.getByRole("button", { name: "Play" }).waitFor();
+  assert.equal(await viewer.locator("#slider-at").innerText(), "Move 1 of 1");
   await sendFile(french, example("turn-2-french.json"));
-  await viewer.getByText("Move 2 of 3").waitFor();
+  await viewer.getByText("as far as move 2 of 3").waitFor();
+
+  await viewer.goto(`/games/${game.id}/moves/3`);
+  await mapIsReady(viewer);
+  assert.match(await viewer.locator("#move").innerText(), /not shown yet, because viewers see the game late/);
+  assert.doesNotMatch(await viewer.locator("main").innerText(), /not shown to the public/);
+  await viewer.locator("#order-of-battle").waitFor();
 });
 
 test("a fault is named by its field's label, and a bad address gets a page", async () => {

@@ -1,64 +1,32 @@
 // The battle map: a surface, the pieces on it, and a cursor that mouse and keyboard share.
 
-import { get } from "../lib/api.js";
+import { getOnce } from "../lib/once.js";
 import { all, find, make } from "../lib/page.js";
-import { shownStrength } from "./counters.js";
+import { sceneOf } from "./action.js";
+import { levelAt } from "./formations.js";
 import { HexGround } from "./ground.js";
-import { lettering, ring } from "./marks.js";
+import { isWithin, pathOf, ring, tint } from "./marks.js";
+import { describe, keyOf, withIds } from "./pieces.js";
+import { Positions } from "./positions.js";
 import { Table } from "./table.js";
 import { Viewport } from "./viewport.js";
 import { Zone, zoneLegend } from "./zone.js";
 
-/** A name, and a tint that is pale enough for the ground to be read through it. @type {Record<string, [string, string]>} */
+/** A name, and the colour of the light. The ground's is multiplied by it, and so can still be read. @type {Record<string, [string, string]>} */
 const LIGHTS = {
-  day: ["☀ Day", "#0000"],
-  night: ["☾ Night", "#6a9bff6b"],
-  perhaps_night: ["☾ Perhaps night", "#6a9bff6b"],
-  first_light: ["◐ First light", "#e0803a30"],
+  day: ["☀ Day", "#fff"],
+  night: ["☾ Night", "#aebcf7"],
+  perhaps_night: ["☾ Perhaps night", "#aebcf7"],
+  first_light: ["◐ First light", "#ffe3cc"],
 };
 const GLIDE_MILLISECONDS = 600;
+const HINT_MILLISECONDS = 1200;
+/** A move is opened on no closer than this many pixels to a hex's radius, so that it is seen in its surroundings. */
+const MOVE_SCALE = 26;
+/** How many places an arrow key goes with Shift. */
+const STRIDE = 5;
 /** @type {Record<string, Point>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-
-/** Such as "fixed until 09:00", or nothing for a unit that is free. @param {Piece} piece @returns {string} */
-export const fixedInWords = ({ fixed, release }) =>
-  fixed ? `fixed${release ? ` until ${release.slice(-5)}` : ""}` : "";
-
-/** @param {Piece} piece @returns {string} */
-export function describe(piece) {
-  const wagonsHold = piece.supplies ? "supply points" : "wagons";
-  const counted = piece.stands ? "figures" : ({ artillery: "guns", wagon: wagonsHold }[piece.arm] ?? "men");
-  const count =
-    piece.strength && !(piece.arm === "wagon" && piece.first_digit_only) ? `${shownStrength(piece)} ${counted}` : "";
-  const details = [
-    `${piece.side} ${piece.arm}`,
-    count,
-    piece.stands
-      ? `${piece.formation} facing ${piece.facing}°`.trim()
-      : piece.formation && `${piece.formation} facing ${piece.facing}`,
-    piece.state !== "good" && piece.state,
-    piece.fatigue && `fatigue ${piece.fatigue}`,
-    fixedInWords(piece),
-    piece.in_view === false && `last seen in turn ${piece.seen_turn}`,
-    piece.command && `of ${piece.command.split("/").slice(-2).reverse().join(", ")}`,
-  ];
-  return `${piece.first_digit_only ? "Enemy" : (piece.name ?? piece.id)}: ${details.filter(Boolean).join(", ")}`;
-}
-
-/** Orders point to an enemy with no id by its hex and its place in the stack. @param {Piece[]} enemy @returns {Piece[]} */
-function withIds(enemy) {
-  /** @type {Map<string, number>} */
-  const heights = new Map();
-  return enemy.map((seen) => {
-    if (!seen.first_digit_only) return seen;
-    const nth = (heights.get(String(seen.at)) ?? 0) + 1;
-    heights.set(String(seen.at), nth);
-    return { ...seen, id: `${seen.at} nth ${nth}`, name: seen.arm };
-  });
-}
-
-/** @param {Piece} piece @returns {string} */
-export const keyOf = (piece) => `${piece.side}:${piece.id}`;
 
 /** What a report on the page has for the map. @param {ParentNode} root @returns {Told} */
 export function toldIn(root) {
@@ -91,6 +59,7 @@ export class Board extends EventTarget {
   /** @type {Zone | undefined} */
   #zone;
   #legend = zoneLegend();
+  #positions;
   /** The side whose move the findings are of. @type {string | undefined} */
   mover;
   /** Where each piece is gliding from, and since when. @type {{from: Map<string, Point>, since: number} | undefined} */
@@ -98,7 +67,7 @@ export class Board extends EventTarget {
 
   /** @param {HTMLElement} section @returns {Promise<Board>} */
   static async open(section) {
-    return new Board(section, await get(`/api/v1/games/${section.dataset.game}/map`));
+    return new Board(section, await getOnce(`/api/v1/games/${section.dataset.game}/map`));
   }
 
   /** @param {HTMLElement} section @param {GroundData | TableData} map */
@@ -108,6 +77,7 @@ export class Board extends EventTarget {
     const surface = "size" in map ? new Table(map) : new HexGround(map);
     this.section = section;
     this.surface = surface;
+    this.#positions = new Positions(section.dataset);
     /** The blue side first. @type {string[]} */
     this.sides = JSON.parse(section.dataset.sides ?? "");
     const canvas = find("canvas", HTMLCanvasElement, section);
@@ -119,30 +89,33 @@ export class Board extends EventTarget {
     );
     find(".frame", HTMLElement, section).before(this.#legend);
     canvas.addEventListener("keydown", (event) => this.#press(event));
+    /** @type {Record<string, () => void>} */
+    const goes = { 0: () => this.fit(), move: () => this.goToMove() };
     for (const control of all("[data-zoom]", HTMLElement, section)) {
-      control.onclick = () =>
-        control.dataset.zoom === "0" ? this.fit() : this.view.zoom(Number(control.dataset.zoom));
+      const { zoom = "" } = control.dataset;
+      control.onclick = goes[zoom] ?? (() => this.view.zoom(Number(zoom)));
     }
+    const gesture = find(".gesture", HTMLElement, section);
+    let timer = 0;
+    this.view.hint = (text) => {
+      Object.assign(gesture, { hidden: false, textContent: text });
+      clearTimeout(timer);
+      timer = setTimeout(() => (gesture.hidden = true), HINT_MILLISECONDS);
+    };
   }
 
   /** @param {number} [seq] @returns {Promise<Situation>} */
   position(seq) {
-    const { game, view } = this.section.dataset;
-    const query = new URLSearchParams({ ...(view && { view }), ...(seq !== undefined && { seq: String(seq) }) });
-    return get(`/api/v1/games/${game}/position?${query}`);
+    return this.#positions.at(seq);
   }
 
-  /** Says why the map is empty, if move `seq` is later than a viewer may see. @param {number} seq @returns {void} */
-  explainIfUnshown(seq) {
-    const { shown, unshown } = this.section.dataset;
-    Object.assign(find(".unshown", HTMLElement, this.section), { hidden: seq <= Number(shown), textContent: unshown });
-  }
-
-  /** Like `show`, but the pieces slide to their new places. @param {Situation} situation @param {Told} told @returns {void} */
+  /** Like `show`, but the pieces slide to their new places, and a move that is out of view is gone to. @param {Situation} situation @param {Told} told @returns {void} */
   glideTo(situation, told) {
     // An enemy with no name cannot be told from his neighbours.
     const known = this.pieces.filter((piece) => !piece.first_digit_only && piece.in_view !== false);
     this.show(situation, told);
+    const scene = this.#scene();
+    if (scene.length > 0 && !scene.some((point) => isWithin(point, this.view.seen, 0))) this.goToMove();
     if (matchMedia("(prefers-reduced-motion)").matches) return;
     this.#glide = { from: new Map(known.map((piece) => [keyOf(piece), piece.at])), since: performance.now() };
   }
@@ -189,15 +162,37 @@ export class Board extends EventTarget {
     const mayBeNight = told.briefing?.may_be_night;
     this.light = mayBeNight && coming !== "night" ? "perhaps_night" : coming;
     this.#showZone(mayBeNight ? told.briefing : undefined);
-    const range = situation.sure_sight;
-    const sight = range ? ` · enemy shown within ${range} ${range === 1 ? "hex" : "hexes"}` : "";
-    Object.assign(find(".light", HTMLElement, this.section), {
-      hidden: this.surface instanceof Table,
-      textContent: LIGHTS[this.light][0] + sight,
-    });
+    find("[data-zoom=move]", HTMLElement, this.section).hidden = this.#scene().length === 0;
+    this.#caption();
     if (this.cursor) this.point(this.cursor);
     this.dispatchEvent(new Event("shown"));
     this.view.redraw();
+  }
+
+  /** Says in the map's corner what it shows. @returns {void} */
+  #caption() {
+    const range = this.situation?.sure_sight;
+    const parts = [
+      LIGHTS[this.light][0],
+      this.pieces.some((piece) => piece.command) && levelAt(this.view.scale)?.name,
+      range && `enemy shown within ${range} ${range === 1 ? "hex" : "hexes"}`,
+    ];
+    const [badge, text] = [find(".light", HTMLElement, this.section), parts.filter(Boolean).join(" · ")];
+    badge.hidden = !this.situation || this.surface instanceof Table;
+    if (badge.textContent !== text) badge.textContent = text;
+  }
+
+  /** Where the move that is shown happened. A table is seen whole, so it has none. @returns {Point[]} */
+  #scene() {
+    return this.surface instanceof Table ? [] : sceneOf(this.deeds, this.pieces, this.mover).map(this.surface.centre);
+  }
+
+  /** Goes to where the move happened, or if the reader saw nothing of it, to the armies. @returns {void} */
+  goToMove() {
+    const scene = this.#scene();
+    if (scene.length > 0) this.view.fit(scene, 5, MOVE_SCALE);
+    else this.fit();
+    this.cursor = undefined;
   }
 
   /** @param {Briefing | undefined} briefing @returns {void} */
@@ -269,7 +264,9 @@ export class Board extends EventTarget {
     const here = this.cursor ?? this.surface.placeAt(this.view.middle) ?? [0, 0];
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.key in ARROWS) {
-      const next = this.surface.step(here, ...ARROWS[event.key]);
+      let next = here;
+      for (let step = 0; step < (event.shiftKey ? STRIDE : 1); step++)
+        next = this.surface.step(next, ...ARROWS[event.key]);
       this.point(next);
       this.view.reach(this.surface.centre(next));
     } else if (["Enter", " "].includes(event.key)) this.#pick(here);
@@ -281,31 +278,14 @@ export class Board extends EventTarget {
 
   /** @param {CanvasRenderingContext2D} pen @param {Box} seen @param {number} scale @returns {void} */
   #paint(pen, seen, scale) {
-    const { surface, situation } = this;
-    const isSeen = (/** @type {{at: Point}} */ { at }) => {
-      const [x, y] = surface.centre(at);
-      return x > seen.left - 8 && x < seen.right + 8 && y > seen.top - 8 && y < seen.bottom + 8;
-    };
+    const { surface, situation, pieces, deeds, chosen, findings, evidence } = this;
+    this.#caption();
     surface.drawGround(pen, seen, scale);
-    pen.fillStyle = LIGHTS[this.light][1];
-    if (this.#zone) this.#zone.draw(pen, seen, scale);
-    else pen.fillRect(seen.left, seen.top, seen.right - seen.left, seen.bottom - seen.top);
-    const names = [
-      ...(situation?.places ?? []),
-      ...(situation?.objectives ?? []).map(({ at, points }) => ({ at, name: `★ ${points}` })),
-    ];
-    /** @type {Point[]} */
-    const written = [];
-    for (const { at, name } of this.evidence && !this.#zone ? [] : names.filter(isSeen)) {
-      const [x, y] = surface.centre(at);
-      const top = y + (name.startsWith("★") ? -1 : 1) * (0.8 + 6 / scale);
-      if (written.some(([otherX, otherY]) => Math.abs(otherX - x) * scale < 90 && Math.abs(otherY - top) * scale < 16))
-        continue;
-      written.push([x, top]);
-      lettering(pen, name, [x, top], (scale < 8 ? 10 : 12) / scale, "#33291a", "#f7f3e3d0");
-    }
-    surface.drawPieces(pen, this.#gliding().filter(isSeen), this.sides[0], scale);
+    if (this.#zone) this.#zone.draw(pen, seen, scale, LIGHTS.night[1]);
+    else if (this.light !== "day") tint(pen, pathOf(seen), LIGHTS[this.light][1]);
+    const covered = all(".light, .zoom", HTMLElement, this.section).map((each) => this.view.coveredBy(each));
+    const marks = { situation, pieces, deeds, chosen, findings, evidence, covered };
+    surface.drawBattle(pen, { ...marks, gliding: this.#gliding(), blue: this.sides[0] }, seen, scale);
     if (this.cursor) ring(pen, surface, [this.cursor], "#111", 1.5 / scale);
-    surface.drawMarks(pen, this, seen, scale);
   }
 }

@@ -24,7 +24,10 @@ const FORMATIONS = {
 };
 const HALF = 0.58;
 /** Below this many pixels to a hex's radius, nothing could be read on a counter. */
-const LEGIBLE = 15;
+const LEGIBLE = 17;
+
+/** Half a counter's width. A small one fills more of its hex, so that it can be read. @param {number} scale @returns {number} */
+export const counterHalf = (scale) => Math.min(0.7, Math.max(HALF, 14 / scale));
 
 /** "621", or "6XX" where only the first digit is known. @param {Piece} piece @returns {string} */
 export const shownStrength = ({ strength, first_digit_only }) =>
@@ -43,8 +46,7 @@ export function drawCounters(pen, pieces, blue, scale) {
     pen.save();
     pen.translate(...centre(stack[0].at));
     pen.translate(...(stack[0].shift ?? [0, 0]));
-    // From far off a counter is drawn larger than life, or it could not be seen.
-    pen.scale(Math.max(1, 7 / scale), Math.max(1, 7 / scale));
+    pen.scale(counterHalf(scale) / HALF, counterHalf(scale) / HALF);
     drawStack(pen, stack, stack[0].side === blue, scale);
     pen.restore();
   }
@@ -68,7 +70,6 @@ function drawStack(pen, stack, isBlue, scale) {
     pen.stroke();
   }
   pen.setLineDash([]);
-  if (scale < LEGIBLE / 2) return;
   if (top.formation) {
     const facing = FACINGS.indexOf(String(top.facing));
     pen.beginPath();

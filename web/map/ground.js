@@ -1,8 +1,9 @@
 // A hex map: terrain, heights and hexsides.
 
-import { drawCounters } from "./counters.js";
+import { drawArmies } from "./armies.js";
+import { COUNTERS_SCALE } from "./formations.js";
 import { TALL, centre, hexAt, outline, towards } from "./hex.js";
-import { drawDeeds, drawEvidence, ring } from "./marks.js";
+import { drawEvidence, ring } from "./marks.js";
 
 /** A colour, and a mark so that colour is never the only sign. @type {Record<string, [string, string?]>} */
 export const TERRAIN = {
@@ -40,9 +41,10 @@ export const LINES = {
 /** How much of the way between two hexes' centres each covers. @type {Record<string, number>} */
 const CROSSING = { path: 1, road: 1, sunken_road: 1, pike: 1, ford: 0.4, bridge: 0.3 };
 
-/** Further out than this, one picture of the whole map is drawn in place of its hexes. */
-const PICTURE_SCALE = 13;
+/** Where no counters are drawn, one plainer picture of the whole map is drawn in place of its hexes. */
 const PICTURE_PIXELS = 12e6;
+/** In that picture, roads and rivers are this many times as wide, or they would be lost. */
+const FAR_WIDENING = 1.8;
 
 /** @implements {Surface} */
 export class HexGround {
@@ -50,7 +52,6 @@ export class HexGround {
   #picture;
   centre = centre;
   outline = outline;
-  drawPieces = drawCounters;
 
   /** @param {GroundData} data */
   constructor(data) {
@@ -91,37 +92,37 @@ export class HexGround {
     return `(${hex.join(", ")}): ${terrains[terrain[this.#index(hex)]]}, ${elevation[this.#index(hex)]} m`;
   }
 
-  /** @param {CanvasRenderingContext2D} pen @param {Marks} marks @param {Box} _seen @param {number} scale @returns {void} */
-  drawMarks(pen, { deeds, chosen, evidence }, _seen, scale) {
-    drawDeeds(pen, this, deeds, scale);
-    ring(pen, this, chosen, "#b36b00", Math.max(0.14, 2.5 / scale));
-    if (evidence) drawEvidence(pen, this, evidence.finding, scale);
+  /** @param {CanvasRenderingContext2D} pen @param {Marks} marks @param {Box} seen @param {number} scale @returns {void} */
+  drawBattle(pen, marks, seen, scale) {
+    const labels = drawArmies(pen, marks, seen, scale);
+    ring(pen, this, marks.chosen, "#b36b00", Math.max(0.14, 2.5 / scale));
+    if (marks.evidence) drawEvidence(pen, this, marks.evidence.finding, labels, scale);
   }
 
   /** @param {CanvasRenderingContext2D} pen @param {Box} seen @param {number} scale @returns {void} */
   drawGround(pen, seen, scale) {
     const { right, bottom } = this.bounds;
-    if (scale > PICTURE_SCALE) return this.#drawHexes(pen, seen);
+    if (scale >= COUNTERS_SCALE) return this.#drawHexes(pen, seen, false);
     if (!this.#picture) {
-      const fineness = Math.min(PICTURE_SCALE * devicePixelRatio, Math.sqrt(PICTURE_PIXELS / right / bottom));
+      const fineness = Math.min(COUNTERS_SCALE * devicePixelRatio, Math.sqrt(PICTURE_PIXELS / right / bottom));
       this.#picture = new OffscreenCanvas(right * fineness, bottom * fineness);
       const painter = /** @type {OffscreenCanvasRenderingContext2D} */ (this.#picture.getContext("2d"));
       painter.scale(fineness, fineness);
-      this.#drawHexes(painter, this.bounds);
+      this.#drawHexes(painter, this.bounds, true);
     }
     pen.imageSmoothingQuality = "medium";
     pen.drawImage(this.#picture, 0, 0, right, bottom);
   }
 
-  /** @param {CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D} pen @param {Box} seen @returns {void} */
-  #drawHexes(pen, seen) {
+  /** @param {CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D} pen @param {Box} seen @param {boolean} isFar @returns {void} */
+  #drawHexes(pen, seen, isFar) {
     const { width, height, terrains, terrain, elevation, edges } = this.data;
     const [left, right] = [Math.max(0, Math.floor(seen.left / 1.5) - 2), Math.min(width - 1, seen.right / 1.5 + 1)];
     const [top, bottom] = [Math.max(0, Math.floor(seen.top / TALL) - 2), Math.min(height - 1, seen.bottom / TALL + 1)];
     const marks = terrains.map((name) => TERRAIN[name][1] && new Path2D(TERRAIN[name][1]));
-    /** @type {[Point, Point][]} */
-    const slopes = [];
-    pen.lineWidth = 0.04;
+    /** The light is from the north-west. @type {[Point, Point][][]} */
+    const [shadedSlopes, litSlopes] = [[], []];
+    pen.lineWidth = isFar ? 0.08 : 0.04;
     for (let x = left; x <= right; x++) {
       for (let y = top; y <= bottom; y++) {
         const [index, middle] = [y * width + x, centre([x, y])];
@@ -131,29 +132,34 @@ export class HexGround {
           TERRAIN[terrains[terrain[index]]][0],
           this.levels.indexOf(elevation[index]) / Math.max(2, this.levels.length),
         );
-        pen.strokeStyle = "#5c553826";
+        pen.strokeStyle = isFar ? pen.fillStyle : "#5c553826";
         pen.fill();
         pen.stroke();
         const mark = marks[terrain[index]];
         if (mark) {
-          pen.strokeStyle = "#2d2a1c99";
+          pen.strokeStyle = isFar ? "#2d2a1c30" : "#2d2a1c80";
           pen.translate(...middle);
           pen.stroke(mark);
           pen.translate(-middle[0], -middle[1]);
         }
         for (let side = 0; side < 6; side++) {
           const isAbove = elevation[index] > elevation[this.#index(hexAt(towards(middle, side + 0.5, TALL)))];
-          if (isAbove) slopes.push([towards(middle, side), towards(middle, side + 1)]);
+          if (isAbove)
+            (side < 2 || side === 5 ? shadedSlopes : litSlopes).push([
+              towards(middle, side),
+              towards(middle, side + 1),
+            ]);
         }
       }
     }
-    strokeAll(pen, slopes, ["#86652f99", 0.07]);
-    for (const [kind, style] of Object.entries(LINES)) {
+    strokeAll(pen, shadedSlopes, isFar ? ["#6b4f2226", 0.45] : ["#86652fb0", 0.09]);
+    strokeAll(pen, litSlopes, isFar ? ["#fffbe838", 0.45] : ["#86652f80", 0.05]);
+    for (const [kind, [colour, thickness, dashes]] of Object.entries(LINES)) {
       const near = (edges[kind] ?? []).filter(([x, y]) => x >= left && x <= right && y >= top && y <= bottom);
       strokeAll(
         pen,
         near.map(([x, y, side]) => segment(centre([x, y]), side, CROSSING[kind])),
-        style,
+        [colour, isFar ? thickness * FAR_WIDENING : thickness, dashes],
       );
     }
   }

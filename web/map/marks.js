@@ -3,18 +3,44 @@
 export const ALARM = "#b3001b";
 const LEGAL = "#064d30";
 const FONT = "600 20px system-ui, sans-serif";
+/** Places are named in another face than troops, so that the two can be told apart at a glance. */
+const PLACE_FONT = 'italic 600 20px "Palatino Linotype", Palatino, Georgia, serif';
+
+/** @param {Point} middle @param {number} across half its width @param {number} down half its height @returns {Box} */
+export const boxAround = ([x, y], across, down) => ({
+  left: x - across,
+  right: x + across,
+  top: y - down,
+  bottom: y + down,
+});
+
+/** @param {Box} box @returns {Path2D} */
+export const pathOf = ({ left, top, right, bottom }) => new Path2D(`M${left} ${top}H${right}V${bottom}H${left}z`);
+
+/** As a coloured light would. A shape inside another is a hole. @param {CanvasRenderingContext2D} pen @param {Path2D} path @param {string} colour @returns {void} */
+export function tint(pen, path, colour) {
+  pen.save();
+  Object.assign(pen, { globalCompositeOperation: "multiply", fillStyle: colour }).fill(path, "evenodd");
+  pen.restore();
+}
+
+/** @param {Box} a @param {Box} b @returns {boolean} */
+export const overlap = (a, b) => a.left <= b.right && a.right >= b.left && a.top <= b.bottom && a.bottom >= b.top;
+
+/** @param {Point} point @param {Box} box @param {number} margin @returns {boolean} */
+export const isWithin = (point, box, margin) => overlap(boxAround(point, margin, margin), box);
 
 /**
  * @param {CanvasRenderingContext2D} pen @param {string} text @param {Point} at @param {number} size
- * @param {string} colour @param {string} [halo] @returns {void}
+ * @param {string} colour @param {string} [halo] @param {string} [font] @returns {void}
  */
-export function lettering(pen, text, at, size, colour, halo) {
+export function lettering(pen, text, at, size, colour, halo, font = FONT) {
   pen.save();
   pen.translate(...at);
   // Browsers will not set type a fraction of a pixel high.
   pen.scale(size / 20, size / 20);
   Object.assign(pen, {
-    font: FONT,
+    font,
     textAlign: "center",
     textBaseline: "middle",
     fillStyle: colour,
@@ -29,8 +55,22 @@ export function lettering(pen, text, at, size, colour, halo) {
   pen.restore();
 }
 
+/** The eight ways in which words may stand off from a point, the best first. */
+const AROUND = [
+  [0, 1],
+  [0, -1],
+  [1, 0],
+  [-1, 0],
+  [1, 1],
+  [-1, 1],
+  [1, -1],
+  [-1, -1],
+];
+
 /** Words that keep clear of each other and of the pieces, and stay in the frame. Sizes are in pixels. */
 export class Labels {
+  #font = FONT;
+
   /** @param {CanvasRenderingContext2D} pen @param {Box} seen @param {number} scale @param {Box[]} taken */
   constructor(pen, seen, scale, taken) {
     this.pen = pen;
@@ -41,32 +81,24 @@ export class Labels {
 
   /** Half the width and height. @param {string} text @param {number} size @returns {number[]} */
   #halves(text, size) {
-    this.pen.font = FONT;
+    this.pen.font = this.#font;
     return [((this.pen.measureText(text).width * size) / 20 + 6) / 2 / this.scale, (size + 4) / 2 / this.scale];
   }
 
   /** @param {Point[]} spots @param {string} text @param {number} size @param {string} colour @param {boolean} [insists] @returns {boolean} */
   #write(spots, text, size, colour, insists) {
     const [[across, down], { seen }] = [this.#halves(text, size), this];
-    const boxAt = (/** @type {Point} */ [x, y]) => ({
-      left: x - across,
-      right: x + across,
-      top: y - down,
-      bottom: y + down,
-    });
+    const boxAt = (/** @type {Point} */ spot) => boxAround(spot, across, down);
     const isFramed = (/** @type {Box} */ box) =>
       box.left > seen.left && box.right < seen.right && box.top > seen.top && box.bottom < seen.bottom;
-    const isClear = (/** @type {Box} */ box) =>
-      this.taken.every(
-        ({ left, top, right, bottom }) => box.left > right || box.right < left || box.top > bottom || box.bottom < top,
-      );
+    const isClear = (/** @type {Box} */ box) => !this.taken.some((other) => overlap(box, other));
     const framed = spots.filter((spot) => isFramed(boxAt(spot)));
     const spot = framed.find((each) => isClear(boxAt(each))) ?? (insists ? framed[0] : undefined);
     if (!spot) return false;
     this.taken.push(boxAt(spot));
     this.pen.fillStyle = "#fffdf8";
     if (insists) this.pen.fillRect(spot[0] - across, spot[1] - down, 2 * across, 2 * down);
-    lettering(this.pen, text, spot, size / this.scale, colour, "#fffdf8e0");
+    lettering(this.pen, text, spot, size / this.scale, colour, "#fffdf8e0", this.#font);
     return true;
   }
 
@@ -82,6 +114,41 @@ export class Labels {
       [x, top - down],
     ];
     return this.#write(spots, text, size, colour, insists);
+  }
+
+  /**
+   * As near to a point as there is room. Words that have to stand off are tied to it by a line.
+   * @param {Point} point @param {string} text @param {number} size @param {string} colour
+   * @param {{furthest: number, isPlace?: boolean}} manner `furthest` is in pixels
+   * @returns {boolean}
+   */
+  around([x, y], text, size, colour, { furthest, isPlace }) {
+    const { pen, scale } = this;
+    this.#font = isPlace ? PLACE_FONT : FONT;
+    const [across, down] = this.#halves(text, size);
+    /** @type {Point[]} */
+    const spots = [[x, y]];
+    for (let gap = 2 / scale; gap <= furthest / scale; gap += 9 / scale)
+      for (const [right, below] of AROUND) spots.push([x + right * (across + gap), y + below * (down + gap)]);
+    const isWritten = this.#write(spots, text, size, colour);
+    this.#font = FONT;
+    const box = this.taken[this.taken.length - 1];
+    if (isWritten && !isWithin([x, y], box, 10 / scale)) {
+      pen.beginPath();
+      pen.moveTo(x, y);
+      pen.lineTo(Math.min(box.right, Math.max(box.left, x)), Math.min(box.bottom, Math.max(box.top, y)));
+      Object.assign(pen, { strokeStyle: `${colour}99`, lineWidth: 1 / scale }).stroke();
+    }
+    return isWritten;
+  }
+
+  /** On a plate, and slid sideways if the frame would cut it. @param {Point} point @param {string} text @param {number} size @param {string} colour @returns {boolean} */
+  inFrame([x, y], text, size, colour) {
+    const { left, right } = this.seen;
+    if (x < left || x > right) return false;
+    const fitting = Math.min(size, (size * (right - left) * 0.47) / this.#halves(text, size)[0]);
+    const margin = this.#halves(text, fitting)[0] + 2 / this.scale;
+    return this.#write([[Math.min(right - margin, Math.max(left + margin, x)), y]], text, fitting, colour, true);
   }
 
   /** @param {Box} box @param {string} text @param {number} size @param {string} colour @returns {boolean} */
@@ -112,19 +179,6 @@ export function arrow(pen, points, colour, width, dashes = [], short = 0.55) {
   pen.fill();
 }
 
-/** Moves are solid arrows, and attacks dashed. @param {CanvasRenderingContext2D} pen @param {Surface} surface @param {Deed[]} deeds @param {number} scale @returns {void} */
-export function drawDeeds(pen, surface, deeds, scale) {
-  const width = Math.max(0.11, 1 / scale);
-  for (const deed of deeds) {
-    const way = (deed.hexes ?? []).map(surface.centre);
-    const isAttack = ["fire", "melee"].includes(deed.do);
-    if (!isAttack) arrow(pen, way, "#1d1d1dc0", width);
-    for (const from of deed.target ? (isAttack ? way : way.slice(-1)) : []) {
-      arrow(pen, [from, surface.centre(deed.target ?? from)], ALARM, width, [0.3, 0.18]);
-    }
-  }
-}
-
 /**
  * @param {CanvasRenderingContext2D} pen @param {Surface} surface @param {Point[]} places @param {string} colour
  * @param {number} width @param {number[]} [dashes] @returns {void}
@@ -140,13 +194,13 @@ export function ring(pen, surface, places, colour, width, dashes = []) {
   pen.setLineDash([]);
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {Surface} surface @param {Finding} finding @param {number} scale @returns {void} */
-export function drawEvidence(pen, surface, finding, scale) {
+/** @param {CanvasRenderingContext2D} pen @param {Surface} surface @param {Finding} finding @param {Labels} labels @param {number} scale @returns {void} */
+export function drawEvidence(pen, surface, finding, labels, scale) {
   const width = Math.max(0.1, 2 / scale);
   /** @param {string} text @param {Point} place @param {number} below @param {string} colour @returns {void} */
   const label = (text, place, below, colour) => {
     const [x, y] = surface.centre(place);
-    lettering(pen, text, [x, y + below * (1 + 8 / scale)], 13 / scale, colour, "#fff");
+    labels.inFrame([x, y + below * (1 + 10 / scale)], text, 13, colour);
   };
   const { hexes = [] } = finding;
   const subject = hexes[hexes.length - 1];

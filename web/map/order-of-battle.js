@@ -1,7 +1,8 @@
 // The tree of commands beside the map, for whatever position the map shows.
 
 import { capital, find, make } from "../lib/page.js";
-import { fixedInWords, keyOf } from "./board.js";
+import { fixedInWords, keyOf } from "./pieces.js";
+import { search } from "./search.js";
 
 /** A search that finds more opens no branch, since the list would be too long to read. */
 const MOST_OPENED = 60;
@@ -16,13 +17,6 @@ const MOST_OPENED = 60;
  * @property {Piece[]} pieces
  * @property {Strength[]} strengths
  */
-
-/** Without case, accents or apostrophes, of which there are several kinds. @param {string} text @returns {string} */
-const folded = (text) =>
-  text
-    .normalize("NFD")
-    .replace(/[\p{M}'‘’`´]/gu, "")
-    .toLowerCase();
 
 /** @param {Situation} situation @param {Piece[]} pieces @returns {Command[]} */
 function armiesOf(situation, pieces) {
@@ -44,10 +38,10 @@ function armiesOf(situation, pieces) {
     });
   };
   for (const strength of situation.strengths) for (const command of chain(strength)) command.strengths.push(strength);
-  const isListed = (/** @type {Piece} */ piece) =>
+  const isOfKnownArmy = (/** @type {Piece} */ piece) =>
     piece.in_view === undefined && piece.state !== "prisoner" && byPath.has(capital(piece.side));
   const inOrder = (/** @type {Piece} */ a, /** @type {Piece} */ b) => a.id.localeCompare(b.id, "en", { numeric: true });
-  for (const piece of pieces.filter(isListed).sort(inOrder)) {
+  for (const piece of pieces.filter(isOfKnownArmy).sort(inOrder)) {
     for (const command of chain(piece)) command.pieces.push(piece);
     chain(piece).at(-1)?.own.push(piece);
   }
@@ -57,6 +51,32 @@ function armiesOf(situation, pieces) {
 /** @param {number} count @param {string} one @param {string} many @returns {string} */
 const counted = (count, one, many) => (count ? `${count.toLocaleString("en")} ${count === 1 ? one : many}` : "");
 
+/** Everything in the tree, by its path or key. @param {Command[]} commands @returns {{key: string, names: string[]}[]} */
+const entriesOf = (commands) =>
+  commands
+    .filter(isListed)
+    .flatMap(({ path, own, commands }) => [
+      { key: path, names: path.split("/") },
+      ...own.map((piece) => ({ key: keyOf(piece), names: [...path.split("/"), piece.name ?? piece.id] })),
+      ...entriesOf(commands),
+    ]);
+
+/** One that has nothing on the field, and no loss or arrival to tell of, is left out. @param {Command} command @returns {boolean} */
+const isListed = ({ pieces, strengths }) =>
+  pieces.length > 0 || strengths.some((each) => each.men_lost || each.guns_lost || each.to_come);
+
+/** Such as "yet to arrive: due from 14:00 at (3, 40)". @param {Command} command @param {string | undefined} now @returns {string} */
+function arrivalOf({ pieces, strengths }, now) {
+  const coming = strengths.flatMap(({ to_come }) => to_come ?? []).sort((a, b) => a.time.localeCompare(b.time));
+  if (coming.length === 0) return "";
+  const { time, at } = coming[0];
+  const units = coming.reduce((sum, each) => sum + each.units, 0);
+  const day = new Date(`${time}Z`).toLocaleDateString("en-GB", { day: "numeric", month: "long", timeZone: "UTC" });
+  const when = time.slice(-5) + (time.slice(0, 10) === now?.slice(0, 10) ? "" : ` on ${day}`);
+  const who = pieces.length === 0 ? "" : `${counted(units, "unit", "units")} `;
+  return `${who}yet to arrive, due ${now && time <= now ? "since" : "at"} ${when}, at (${at.join(", ")})`;
+}
+
 /** Announces "pick", with a name and its pieces. */
 export class OrderOfBattle extends EventTarget {
   /** The paths of the branches that the reader has opened or closed. @type {Map<string, boolean>} */
@@ -65,6 +85,8 @@ export class OrderOfBattle extends EventTarget {
   #picked = "";
   /** @type {Command[]} */
   #armies = [];
+  /** The paths and keys that the search finds. @type {Set<string>} */
+  #found = new Set();
 
   /** @param {import("./board.js").Board} board @param {boolean} [keepsRings] from one move to the next */
   constructor(board, keepsRings = true) {
@@ -80,7 +102,7 @@ export class OrderOfBattle extends EventTarget {
     });
     this.search.addEventListener(
       "keydown",
-      ({ key }) => key === "Enter" && this.tree.querySelector(".found")?.dispatchEvent(new Event("click")),
+      ({ key }) => key === "Enter" && this.tree.querySelector(".found:enabled")?.dispatchEvent(new Event("click")),
     );
     board.addEventListener("shown", () => {
       this.#armies = board.situation ? armiesOf(board.situation, board.pieces) : [];
@@ -99,25 +121,22 @@ export class OrderOfBattle extends EventTarget {
     );
   }
 
-  /** @param {string} text @returns {boolean} */
-  #matches(text) {
-    const words = folded(this.search.value).split(/\s+/).filter(Boolean);
-    return words.length > 0 && words.every((word) => folded(text).includes(word));
-  }
-
   /** How many names in or below a command the search finds. @param {Command} command @returns {number} */
   #finds(command) {
-    const own = command.own.filter((piece) => this.#matches(piece.name ?? piece.id)).length;
-    return command.commands.reduce((sum, each) => sum + this.#finds(each), own + Number(this.#matches(command.name)));
+    const own = command.own.filter((piece) => this.#found.has(keyOf(piece))).length;
+    return command.commands.reduce((sum, each) => sum + this.#finds(each), own + Number(this.#found.has(command.path)));
   }
 
   /** @returns {void} */
   #draw() {
     const isSearching = this.search.value.trim() !== "";
-    const finds = this.#armies.reduce((sum, army) => sum + this.#finds(army), 0);
+    this.#found = new Set(isSearching ? search(entriesOf(this.#armies), this.search.value).map(({ key }) => key) : []);
+    const finds = this.#found.size;
     const list = this.#list(this.#armies, [], isSearching, finds <= MOST_OPENED, true);
     this.tree.replaceChildren(
-      isSearching && finds === 0 ? make("p", { className: "quiet" }, "No command or unit has that name.") : list,
+      isSearching && finds === 0
+        ? make("p", { className: "quiet" }, "No command, and no unit on the field, has that name.")
+        : list,
     );
   }
 
@@ -126,10 +145,8 @@ export class OrderOfBattle extends EventTarget {
    * @param {boolean} onlyFound @param {boolean} opensFound @param {boolean} [isTop] @returns {HTMLElement}
    */
   #list(commands, pieces, onlyFound, opensFound, isTop) {
-    const units = pieces.filter((piece) => !onlyFound || this.#matches(piece.name ?? piece.id));
-    const branches = commands
-      .filter((command) => command.pieces.length > 0 || this.#figures(command))
-      .filter((command) => !onlyFound || this.#finds(command) > 0);
+    const units = pieces.filter((piece) => !onlyFound || this.#found.has(keyOf(piece)));
+    const branches = commands.filter(isListed).filter((command) => !onlyFound || this.#finds(command) > 0);
     const unit = (/** @type {Piece} */ piece) => {
       const state = [piece.strength || piece.arm, piece.state !== "good" && piece.state, fixedInWords(piece)]
         .filter(Boolean)
@@ -137,7 +154,7 @@ export class OrderOfBattle extends EventTarget {
       return make("li", { className: "unit" }, this.#row(keyOf(piece), piece.name ?? piece.id, [piece], state));
     };
     const branch = (/** @type {Command} */ command) => {
-      const hasFinds = onlyFound && this.#finds(command) > Number(this.#matches(command.name));
+      const hasFinds = onlyFound && this.#finds(command) > Number(this.#found.has(command.path));
       const item = make("li", {});
       const toggle = make("button", { type: "button", className: "toggle", ariaLabel: `The parts of ${command.name}` });
       const fill = (/** @type {boolean} */ isOpen) => {
@@ -162,7 +179,8 @@ export class OrderOfBattle extends EventTarget {
   }
 
   /** @param {Command} command @returns {string} */
-  #figures({ strengths, pieces }) {
+  #figures(command) {
+    const { strengths, pieces } = command;
     const sum = (/** @type {"men" | "guns" | "men_lost" | "guns_lost"} */ name) =>
       strengths.reduce((total, each) => total + each[name], 0);
     const [one, many] = this.board.situation?.stands ? ["figure", "figures"] : ["man", "men"];
@@ -171,7 +189,8 @@ export class OrderOfBattle extends EventTarget {
     const lost = both(sum("men_lost"), sum("guns_lost"));
     const fixings = new Set(pieces.map(fixedInWords));
     const fixed = fixings.size === 1 && [...fixings][0];
-    return [both(sum("men"), sum("guns")), lost && `lost ${lost}`, fixed].filter(Boolean).join("; ");
+    const arrival = arrivalOf(command, this.board.situation?.to_play?.time);
+    return [both(sum("men"), sum("guns")), lost && `lost ${lost}`, fixed, arrival].filter(Boolean).join("; ");
   }
 
   /** @param {string} key @param {string} name @param {Piece[]} pieces @param {string} figures @returns {HTMLElement} */
@@ -192,7 +211,7 @@ export class OrderOfBattle extends EventTarget {
       make("small", {}, figures),
       ...badges,
     );
-    row.classList.toggle("found", this.#matches(name));
+    row.classList.toggle("found", this.#found.has(key));
     row.onclick = () => {
       this.#picked = key;
       for (const other of this.tree.querySelectorAll(".name")) other.ariaPressed = String(other === row);

@@ -7,7 +7,8 @@ const MILLISECONDS_A_MOVE = 1300;
 
 export class Replay {
   isPlaying = false;
-  #isLoading = false;
+  /** @type {Promise<void> | undefined} */
+  #loading;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
 
@@ -16,6 +17,7 @@ export class Replay {
     this.show = show;
     this.slider = find("#slider", HTMLInputElement);
     this.button = find("#play", HTMLButtonElement);
+    this.counter = find("#slider-at", HTMLElement);
     this.trouble = make("output", {});
     /** The part that ends each move. @type {number[]} */
     this.stops = JSON.parse(this.slider.dataset.stops ?? "[]");
@@ -33,6 +35,19 @@ export class Replay {
   /** @returns {number} */
   get seq() {
     return this.stops[this.slider.valueAsNumber];
+  }
+
+  /** Shows the move that the slider stands at, on a page that came without it. @returns {Promise<void>} */
+  begin() {
+    this.shown = NaN;
+    return this.#follow();
+  }
+
+  /** @param {number} seq @returns {Promise<void>} */
+  goTo(seq) {
+    this.#pause();
+    this.slider.valueAsNumber = this.stops.indexOf(seq);
+    return this.#follow();
   }
 
   /** @returns {void} */
@@ -61,10 +76,9 @@ export class Replay {
   }
 
   /** One request at a time, and then one for wherever the slider has got to. @returns {Promise<void>} */
-  async #follow() {
-    find("#slider-at", HTMLElement).textContent = `Move ${this.seq} of ${this.stops.at(-1)}`;
-    if (this.#isLoading) return;
-    this.#isLoading = true;
+  #follow() {
+    this.slider.ariaValueText = `Move ${this.seq} of ${this.stops.at(-1)}`;
+    this.counter.textContent = this.slider.ariaValueText;
     const catchUp = async () => {
       while (this.shown !== this.slider.valueAsNumber) {
         const wanted = this.slider.valueAsNumber;
@@ -72,7 +86,7 @@ export class Replay {
         this.shown = wanted;
       }
     };
-    await attempt(this.trouble, catchUp, () => this.#follow());
-    this.#isLoading = false;
+    this.#loading ??= attempt(this.trouble, catchUp, () => this.#follow()).finally(() => (this.#loading = undefined));
+    return this.#loading;
   }
 }

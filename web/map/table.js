@@ -157,6 +157,12 @@ export class Table {
     pen.stroke(marks);
   }
 
+  /** @param {CanvasRenderingContext2D} pen @param {Marks} marks @param {Box} seen @param {number} scale @returns {void} */
+  drawBattle(pen, marks, seen, scale) {
+    this.drawPieces(pen, marks.gliding, marks.blue, scale);
+    this.drawMarks(pen, marks, seen, scale);
+  }
+
   /** @param {CanvasRenderingContext2D} pen @param {Piece[]} pieces @param {string} blue @param {number} scale @returns {void} */
   drawPieces(pen, pieces, blue, scale) {
     for (const { at, attached_to, defences } of pieces) {

@@ -4,6 +4,10 @@
 const CLOSEST = 70;
 /** A press that wanders less than this is a click. */
 const SLOP = 6;
+/** Pixels left clear round what is fitted, for its symbols and the map's buttons. */
+const RIM = 28;
+/** A narrower window has no room beside the map, so there the wheel must always scroll the page. */
+const WIDE = "(min-width: 62rem)";
 
 export class Viewport {
   scale = 20;
@@ -17,6 +21,10 @@ export class Viewport {
   grab = () => undefined;
   /** @type {((to: Point) => void) | undefined} */
   #held;
+  /** Says how to move the map, when a gesture has scrolled the page instead. @type {(text: string) => void} */
+  hint = () => {};
+  /** A fit that was asked for while the canvas was hidden, and so had no size. @type {(() => void) | undefined} */
+  #pendingFit;
 
   /**
    * @param {HTMLCanvasElement} canvas @param {Box} bounds
@@ -26,15 +34,21 @@ export class Viewport {
     this.canvas = canvas;
     this.bounds = bounds;
     this.paint = paint;
-    new ResizeObserver(() => this.redraw()).observe(canvas);
+    new ResizeObserver(() => (this.#pendingFit ? this.#pendingFit() : this.redraw())).observe(canvas);
     canvas.addEventListener(
       "wheel",
       (event) => {
+        const isInUse = document.activeElement === canvas && matchMedia(WIDE).matches;
+        if (!event.ctrlKey && !event.metaKey && !isInUse) return this.hint("Hold Ctrl and scroll to zoom the map");
         event.preventDefault();
         this.zoom(Math.exp(-event.deltaY * (event.deltaMode ? 0.05 : 0.002)), this.#under(event));
       },
       { passive: false },
     );
+    // The style sheet lets one finger scroll the page. Two, or one that holds a piece, are for the map.
+    const keepTouch = (/** @type {TouchEvent} */ event) =>
+      (event.touches.length > 1 || this.#held) && event.cancelable && event.preventDefault();
+    canvas.addEventListener("touchmove", keepTouch, { passive: false });
     canvas.addEventListener("pointerdown", (event) => {
       canvas.setPointerCapture(event.pointerId);
       this.#travelled = this.#pointers.size * SLOP;
@@ -42,19 +56,29 @@ export class Viewport {
       this.#pointers.set(event.pointerId, [event.clientX, event.clientY]);
     });
     canvas.addEventListener("pointermove", (event) => this.#drag(event));
-    canvas.addEventListener("pointercancel", (event) => this.#pointers.delete(event.pointerId));
+    canvas.addEventListener("pointercancel", (event) => {
+      this.#pointers.delete(event.pointerId);
+      this.hint("Use two fingers to move the map");
+    });
     canvas.addEventListener("pointerup", (event) => {
       if (this.#pointers.delete(event.pointerId) && this.#travelled < SLOP) pick(this.#under(event));
     });
   }
 
-  /** @param {MouseEvent} event @returns {Point} */
+  /** @param {{clientX: number, clientY: number}} event @returns {Point} */
   #under({ clientX, clientY }) {
     const { left, top, width, height } = this.canvas.getBoundingClientRect();
     return [
       this.middle[0] + (clientX - left - width / 2) / this.scale,
       this.middle[1] + (clientY - top - height / 2) / this.scale,
     ];
+  }
+
+  /** The part of the board that lies under something on the page. @param {Element} element @returns {Box} */
+  coveredBy(element) {
+    const box = element.getBoundingClientRect();
+    const [left, top] = this.#under({ clientX: box.left, clientY: box.top });
+    return { left, top, right: left + box.width / this.scale, bottom: top + box.height / this.scale };
   }
 
   /** @param {PointerEvent} event @returns {void} */
@@ -73,19 +97,20 @@ export class Viewport {
     this.zoom(spread(event.clientX, event.clientY) / spread(...last));
   }
 
-  /** @param {Box} box @returns {number} */
-  #fitting({ left, top, right, bottom }) {
-    return Math.min(this.canvas.clientWidth / (right - left), this.canvas.clientHeight / (bottom - top));
+  /** @param {Box} box @param {number} rim @returns {number} */
+  #fitting({ left, top, right, bottom }, rim) {
+    const { clientWidth, clientHeight } = this.canvas;
+    return Math.min((clientWidth - 2 * rim) / (right - left), (clientHeight - 2 * rim) / (bottom - top));
   }
 
   /** @param {number} factor @param {Point} [fixed] @returns {void} */
   zoom(factor, fixed = this.middle) {
-    const scale = Math.min(CLOSEST, Math.max(this.#fitting(this.bounds) * 0.9, this.scale * factor));
+    const scale = Math.min(CLOSEST, Math.max(this.#fitting(this.bounds, RIM), this.scale * factor));
     const { left, top, right, bottom } = this.bounds;
     const [x, y] = [0, 1].map((axis) => fixed[axis] + ((this.middle[axis] - fixed[axis]) * this.scale) / scale);
     // The board is kept in the frame, or centred if it is smaller.
     const within = (/** @type {number[]} */ [value, low, high, pixels]) => {
-      const margin = Math.min(pixels / 2 / scale - 1, (high - low) / 2);
+      const margin = Math.min((pixels / 2 - 2 * RIM) / scale, (high - low) / 2);
       return Math.min(high - margin, Math.max(low + margin, value));
     };
     this.middle = [
@@ -96,8 +121,10 @@ export class Viewport {
     this.redraw();
   }
 
-  /** @param {Point[]} points @param {number} margin @returns {void} */
-  fit(points, margin) {
+  /** @param {Point[]} points @param {number} margin @param {number} [closest] @returns {void} */
+  fit(points, margin, closest = CLOSEST / 2) {
+    this.#pendingFit = this.canvas.clientWidth === 0 ? () => this.fit(points, margin, closest) : undefined;
+    if (this.#pendingFit) return;
     const [xs, ys] = [0, 1].map((axis) => points.map((point) => point[axis]));
     const box =
       points.length === 0
@@ -109,7 +136,7 @@ export class Viewport {
             bottom: Math.max(...ys) + margin,
           };
     this.middle = [(box.left + box.right) / 2, (box.top + box.bottom) / 2];
-    this.scale = Math.min(CLOSEST / 2, this.#fitting(box));
+    this.scale = Math.min(closest, this.#fitting(box, points.length === 0 ? 0 : RIM));
     this.zoom(1);
   }
 

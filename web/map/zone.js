@@ -1,12 +1,12 @@
 // The night zone: the ground on which a side is free to move, and what lies round it.
 
-import { get } from "../lib/api.js";
+import { getOnce } from "../lib/once.js";
 import { make } from "../lib/page.js";
 import { centre, neighbours, outline, towards } from "./hex.js";
+import { pathOf, tint } from "./marks.js";
 
 const BORDER = "#08663f";
 const DOUBTFUL = "#ffab008c";
-const BARRED = "#4375ff6b";
 
 export class Zone {
   #free = new Path2D();
@@ -39,14 +39,12 @@ export class Zone {
     return this.doubtful.has(String(hex)) ? "doubtful at night" : "barred at night, except to fall back";
   }
 
-  /** Free ground is left as bright as day. @param {CanvasRenderingContext2D} pen @param {Box} seen @param {number} scale @returns {void} */
-  draw(pen, seen, scale) {
-    const barred = new Path2D();
-    barred.rect(seen.left, seen.top, seen.right - seen.left, seen.bottom - seen.top);
+  /** Free ground is left as bright as day. @param {CanvasRenderingContext2D} pen @param {Box} seen @param {number} scale @param {string} night its colour @returns {void} */
+  draw(pen, seen, scale, night) {
+    const barred = pathOf(seen);
     barred.addPath(this.#free);
     barred.addPath(this.#doubtful);
-    pen.fillStyle = BARRED;
-    pen.fill(barred, "evenodd");
+    tint(pen, barred, night);
     pen.fillStyle = DOUBTFUL;
     pen.fill(this.#doubtful);
     Object.assign(pen, { strokeStyle: BORDER, lineWidth: Math.max(0.18, 2 / scale), lineCap: "round" });
@@ -69,4 +67,4 @@ export const zoneLegend = () =>
  * @param {string | undefined} game @param {number} [seq] @returns {Promise<Briefing | undefined>}
  */
 export const fetchBriefing = (game, seq) =>
-  get(`/api/v1/games/${game}/briefing${seq === undefined ? "" : `?seq=${seq}`}`).catch(() => undefined);
+  getOnce(`/api/v1/games/${game}/briefing${seq === undefined ? "" : `?seq=${seq}`}`).catch(() => undefined);

@@ -2,7 +2,8 @@
 
 import { all, button, find, make } from "../lib/page.js";
 import { senders } from "../lib/send.js";
-import { Board, describe, keyOf, toldIn } from "../map/board.js";
+import { Board, toldIn } from "../map/board.js";
+import { describe, keyOf } from "../map/pieces.js";
 import { HexGround } from "../map/ground.js";
 import { OrderOfBattle } from "../map/order-of-battle.js";
 import { front, Table } from "../map/table.js";

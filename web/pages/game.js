@@ -1,7 +1,7 @@
 // A game's page: the map follows the slider, and shows the move that is being checked.
 
-import { request } from "../lib/api.js";
 import { attempt } from "../lib/forms.js";
+import { requestOnce } from "../lib/once.js";
 import { all, find, make } from "../lib/page.js";
 import { senders } from "../lib/send.js";
 import { reveal } from "../lib/tabs.js";
@@ -32,16 +32,21 @@ function briefingBefore(board, finding) {
   return fetchBriefing(board.section.dataset.game, isOfSender ? before : shownSeq);
 }
 
-/** @param {Board} board @param {number} seq @param {boolean} isNext @returns {Promise<void>} */
-async function showMove(board, seq, isNext) {
+/**
+ * @param {Board} board @param {{seq: number, report: string, situation: Situation}} opened the move that the page came with
+ * @param {number} seq @param {boolean} isNext @returns {Promise<void>}
+ */
+async function showMove(board, opened, seq, isNext) {
   const game = `/games/${board.section.dataset.game}`;
-  const [report, situation] = await Promise.all([request(`${game}/moves/${seq}/report`), board.position(seq)]);
+  const [report, situation] =
+    seq === opened.seq
+      ? [opened.report, opened.situation]
+      : await Promise.all([requestOnce(`${game}/moves/${seq}/report`), board.position(seq)]);
   panel.innerHTML = report;
   enliven(panel);
   if (isNext) board.glideTo(situation, toldAt(seq));
   else board.show(situation, toldAt(seq));
   shownSeq = seq;
-  board.explainIfUnshown(seq);
   // At the newest move that the reader may see, the page goes on following the game.
   history.replaceState(null, "", (isNewest(seq) ? game : `${game}/moves/${seq}`) + location.hash);
   if (isNewest(seq)) catchUp();
@@ -51,13 +56,14 @@ async function showMove(board, seq, isNext) {
 async function openMap(section) {
   const seq = Number(battle.seq);
   const board = await Board.open(section);
-  const isLatest = isNewest(seq) && seq <= Number(section.dataset.shown);
+  // For a move that a viewer may not see yet, the map stays at the last that he may.
+  const isLatest = isNewest(seq) || seq > Number(section.dataset.shown);
   const situation = await board.position(isLatest ? undefined : seq);
   new OrderOfBattle(board);
-  new Replay((wanted, isNext) => showMove(board, wanted, isNext));
+  const opened = { seq, report: panel.innerHTML, situation };
+  new Replay((wanted, isNext) => showMove(board, opened, wanted, isNext));
   board.show(situation, toldAt(seq));
-  board.explainIfUnshown(seq);
-  board.fit();
+  board.goToMove();
   board.offerEvidence(panel, (finding) => briefingBefore(board, finding));
   if (card) {
     // A duty is about the present position, wherever the slider or a check has taken the map.

@@ -1,7 +1,7 @@
 // Moving a stack or a whole command together, on a hex map.
 
 import { make } from "../lib/page.js";
-import { fixedInWords } from "../map/board.js";
+import { fixedInWords } from "../map/pieces.js";
 import { carried, centre, neighbours } from "../map/hex.js";
 import { nameOf } from "./commands.js";
 

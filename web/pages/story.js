@@ -1,6 +1,6 @@
 // The story of a battle: its replay, on one map or on each side's.
 
-import { get } from "../lib/api.js";
+import { getOnce } from "../lib/once.js";
 import { all, capital, find } from "../lib/page.js";
 import { Board } from "../map/board.js";
 import { Replay } from "../map/replay.js";
@@ -12,12 +12,15 @@ copy.onclick = () => {
   navigator.clipboard?.writeText(forum.value).then(() => (copy.textContent = "Copied"));
 };
 
-/** @param {Board} board @param {number} seq @returns {Promise<[Situation, Told & {turn?: number, time?: string}]>} */
+/** @param {Board} board @param {number} seq @returns {Promise<[Situation, Told & {turn?: number, time?: string, in_short?: string}]>} */
 async function fetchMove(board, seq) {
   const { game, view } = board.section.dataset;
   const move =
-    seq > 0 ? get(`/api/v1/games/${game}/moves/${seq}${view ? `?view=${encodeURIComponent(view)}` : ""}`) : undefined;
-  return [await board.position(seq), (await move)?.report ?? { events: [], findings: [] }];
+    seq > 0
+      ? getOnce(`/api/v1/games/${game}/moves/${seq}${view ? `?view=${encodeURIComponent(view)}` : ""}`)
+      : undefined;
+  const [position, told] = await Promise.all([board.position(seq), move]);
+  return [position, { events: [], findings: [], ...told?.report, in_short: told?.in_short }];
 }
 
 /** @param {Board[]} boards @param {number} seq @param {boolean} isNext @returns {Promise<void>} */
@@ -27,9 +30,9 @@ async function showMove(boards, seq, isNext) {
     if (isNext) board.glideTo(...moves[index]);
     else board.show(...moves[index]);
   }
-  const { side, turn, time } = moves[0][1];
+  const { side, turn, time, in_short } = moves[0][1];
   find("#caption", HTMLElement).textContent = side
-    ? `${capital(side)} move of turn ${turn}${time ? `, at ${time.slice(-5)}` : ""}`
+    ? `${capital(side)} move of turn ${turn}${time ? `, at ${time.slice(-5)}` : ""}. ${(boards.length === 1 && in_short) || ""}`
     : "The deployment";
 }
 

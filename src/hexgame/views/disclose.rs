@@ -159,15 +159,17 @@ impl<'a> Disclosure<'a> {
             Reader::Side(_) | Reader::Umpire => return Some(self.with_command(event)),
         }
         // The narrow view shows where the enemy stands, and no more.
-        match (sight, self.judgement.is_narrow) {
-            (Sight::Announced, _) | (Sight::Seen | Sight::Claimed(_), false) => Some(event.clone()),
-            (Sight::Glimpsed(glimpse), false) => Some(Event::clone(glimpse)),
+        let seen = match (sight, self.judgement.is_narrow) {
+            (Sight::Announced, _) | (Sight::Seen | Sight::Claimed(_), false) => event.clone(),
+            (Sight::Glimpsed(glimpse), false) => Event::clone(glimpse),
             (Sight::Claimed(kind), true) => {
                 let text = format!("A result was recorded for an enemy {kind} at {}.", event.hexes[0]);
-                Some(Event { text, units: Vec::new(), ..event.clone() })
+                Event { text, units: Vec::new(), ..event.clone() }
             }
-            (Sight::Unseen, _) | (Sight::Seen | Sight::Glimpsed(_), true) => None,
-        }
+            (Sight::Unseen, _) | (Sight::Seen | Sight::Glimpsed(_), true) => return None,
+        };
+        // A unit's loss takes in those of its detachments, which may be hidden.
+        Some(if self.battle.scenario.fog { Event { harm: None, ..seen } } else { seen })
     }
 
     /// A side is not told its enemy's order of battle.

@@ -3,7 +3,8 @@
 use crate::hexgame::model::{Arm, Assumption, Clock, Counter, Presence, Scenario};
 use crate::hexgame::play::Battle;
 use crate::ruling::{
-    Due, EnemyView, HeldObjective, NightLines, Prisoners, Reader, Side, Situation, Strength, ToPlay, UnitView,
+    Due, EnemyView, HeldObjective, NightLines, Prisoners, Reader, Side, Situation, Strength, ToCome, ToPlay,
+    UnitView,
 };
 
 impl ToPlay {
@@ -138,6 +139,7 @@ fn strengths(battle: &Battle, side: Side) -> Vec<Strength> {
         count.left += if unit.on_map() || unit.presence() == Presence::Expected { strength } else { 0 };
         count.on_map += if unit.on_map() { strength } else { 0 };
     }
+    let mut to_come = to_come(battle, side);
     let lost = |count: Count| count.mustered.saturating_sub(count.left);
     let strength = |(command, [infantry, cavalry, guns]): (&Option<String>, [Count; 3])| Strength {
         side: battle.scenario.sides[side].clone(),
@@ -147,8 +149,32 @@ fn strengths(battle: &Battle, side: Side) -> Vec<Strength> {
         men_lost: lost(infantry) + lost(cavalry),
         cavalry_lost: lost(cavalry),
         guns_lost: lost(guns),
+        to_come: to_come.remove(command),
     };
     commands.into_iter().map(strength).collect()
+}
+
+/// By command.
+fn to_come(battle: &Battle, side: Side) -> rustc_hash::FxHashMap<&Option<String>, ToCome> {
+    let mut groups: Vec<_> =
+        battle.scenario.reinforcements.iter().filter(|group| group.side == side).collect();
+    groups.sort_by_key(|group| group.time);
+    let mut commands = rustc_hash::FxHashMap::default();
+    for group in groups {
+        for unit in group.units.iter().filter(|unit| is_expected(battle, side, &unit.id)) {
+            let first = || ToCome {
+                units: 0,
+                time: group.time.format(Clock::FORMAT).to_string(),
+                at: group.entries[0],
+            };
+            commands.entry(&unit.command).or_insert_with(first).units += 1;
+        }
+    }
+    commands
+}
+
+fn is_expected(battle: &Battle, side: Side, id: &str) -> bool {
+    battle.state.position.find(side, id).is_some_and(|unit| unit.presence() == Presence::Expected)
 }
 
 /// So that a player can hold it against his game before he confirms it.
@@ -180,9 +206,7 @@ pub(super) fn sure_sight(battle: &Battle, reader: Reader) -> Option<u32> {
 }
 
 pub(super) fn due(battle: &Battle, side: Side) -> Vec<Due> {
-    let expected = |id: &&String| {
-        battle.state.position.find(side, id).is_some_and(|unit| unit.presence() == Presence::Expected)
-    };
+    let expected = |id: &&String| is_expected(battle, side, id);
     let groups = battle
         .scenario
         .reinforcements

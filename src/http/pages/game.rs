@@ -7,7 +7,7 @@ use maud::{Markup, html};
 use serde_json::json;
 use uuid::Uuid;
 
-use super::board::{board, order_of_battle, slider};
+use super::board::{board, game_slider, order_of_battle};
 use super::layout::{Page, Visit};
 use super::parts::{folded, instant, is_my_move, opponents, parcel, standing};
 use super::tabs::{Tab, tabs};
@@ -84,7 +84,7 @@ async fn page(mut visit: Visit, id: Uuid, seq: Option<i32>) -> Page {
             @if game.rulebook.is_some() {
                 div.field {
                     @if seq == newest { (super::briefing::card(&visit, &game).await?) }
-                    (board(&game, None, slider(&game.moves().stops(), seq)))
+                    (board(&game, None, game_slider(&game, seq)))
                 }
             }
             div.rest {

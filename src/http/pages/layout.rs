@@ -101,7 +101,7 @@ impl Frame {
                     meta name="viewport" content="width=device-width, initial-scale=1";
                     title { (title) " · Arbiter" }
                     link rel="icon" href="/assets/icon.svg";
-                    @for sheet in ["style", "battle", "game", "story", "score", "tournament", "club", "editors", "books"] { link rel="stylesheet" href={ "/assets/" (sheet) ".css" }; }
+                    @for sheet in ["style", "battle", "map", "trial", "game", "story", "score", "tournament", "club", "editors", "books"] { link rel="stylesheet" href={ "/assets/" (sheet) ".css" }; }
                     @for script in ["site"].iter().chain(scripts) {
                         script type="module" src={ "/assets/pages/" (script) ".js" } {}
                     }
@@ -117,7 +117,7 @@ impl Frame {
                             (link("/watch", "Watch"))
                             (link("/tournaments", "Tournaments"))
                             (link("/rules", "Rules"))
-                            @if account.is_some() { (link("/inspect", "Inspect")) }
+                            @if account.is_some() { (link("/try", "Try it")) (link("/inspect", "Inspect")) }
                             @match account {
                                 Some(account) => (link("/account", &short_name(&account.name))),
                                 None if self.path.is_empty() => {},

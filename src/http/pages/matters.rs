@@ -13,7 +13,7 @@ pub fn anchor(matter: &Matter) -> String {
 
 /// A move's report with each matter under its findings, and then those that have none.
 pub fn with_report(game: &GameView, rules: &str, whole: &MoveView, matters: &[Matter]) -> Markup {
-    let MoveView { parts, report, earlier_seqs } = whole;
+    let MoveView { parts, report, earlier_seqs, .. } = whole;
     let seqs: Vec<_> = parts.iter().map(|part| part.seq).collect();
     let is_about = |finding: &Finding, matter: &Matter| {
         let is_of_move = match &finding.earlier {

@@ -30,6 +30,7 @@ mod orders;
 mod oversight;
 mod parts;
 mod picture;
+mod position_changes;
 mod report;
 mod result_form;
 mod roster;
@@ -43,6 +44,7 @@ mod tabs;
 mod terms;
 mod tournament;
 mod trial;
+mod trial_summary;
 mod umpiring;
 mod welcome;
 
@@ -96,6 +98,7 @@ pub fn add_to(routes: Routes) -> Routes {
         .get(Heavy, "/games/{id}", game::latest)
         .get(Heavy, "/games/{id}/moves/{seq}", game::at_move)
         .get(Light, "/games/{id}/moves/{seq}/report", game::report_only)
+        .get(Heavy, "/games/{id}/moves/{seq}/changes", position_changes::of_move)
         .post(Costly, "/games/{id}/check", sending::check)
         .get(Heavy, "/games/{id}/orders", orders::page)
         .get(Heavy, "/games/{id}/rules", game_rules::page)

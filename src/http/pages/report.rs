@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use maud::{Markup, html};
 use serde_json::json;
 
+use super::board::why_move_is_unshown;
 use super::parts::{capital, folded};
 use crate::record::settlements::part_of;
-use crate::ruling::{EarlierMove, Finding, Level, Report, Roll, Row, WITHHELD, rows};
+use crate::ruling::{EarlierMove, Event, Finding, Level, Report, Roll, Row, WITHHELD, rows};
 use crate::service::{GameView, MoveView};
 
 /// A group of more findings than this starts folded, unless it has a matter.
@@ -15,7 +16,17 @@ const FEW: usize = 3;
 
 /// `rules` is the path of the page that has its rules.
 pub fn body(rules: &str, report: &Report) -> Markup {
+    body_of_book(Some(rules), report)
+}
+
+/// The same, for a book that may have no page.
+pub fn body_of_book(rules: Option<&str>, report: &Report) -> Markup {
     body_with(rules, report, |_| None, |_| None)
+}
+
+/// What happened, above what was found.
+pub fn in_short(text: Option<&str>) -> Markup {
+    html! { @if let Some(text) = text { p.in-short { (text) } } }
 }
 
 /// A game's move, with links to the earlier moves that it has findings about.
@@ -28,13 +39,24 @@ pub fn of_move(
     let page_of = |earlier: &EarlierMove| {
         whole.earlier_seqs.get(&earlier.part).map(|seq| format!("/games/{}/moves/{seq}", game.id))
     };
-    body_with(rules, &whole.report, matters_of, page_of)
+    let is_shown = whole.parts.last().is_some_and(|part| Some(part.seq) <= game.shown_seq);
+    if !is_shown && game.rulebook.is_some() {
+        return html! { p.report { (why_move_is_unshown(game)) } };
+    }
+    html! { (in_short(whole.in_short.as_deref())) (body_with(Some(rules), &whole.report, matters_of, page_of)) }
+}
+
+/// The events without their words, which the page has already.
+fn for_the_map(events: &[Event]) -> Vec<Event> {
+    let drawn =
+        |event: &Event| Event { text: String::new(), units: Vec::new(), phase: None, ..event.clone() };
+    events.iter().map(drawn).collect()
 }
 
 /// `matters_of` gives what goes under a rule's findings. It is asked once for each rule and move that is blamed.
 /// `page_of` gives the path of an earlier move's page.
 fn body_with(
-    rules: &str,
+    rules: Option<&str>,
     report: &Report,
     matters_of: impl Fn(&Finding) -> Option<Markup>,
     page_of: impl Fn(&EarlierMove) -> Option<String>,
@@ -47,7 +69,7 @@ fn body_with(
     let unchecked = report.unchecked_by_reason();
     let notices = [report.basis(), report.unsent_notice()].into_iter().flatten();
     html! {
-        div.report data-events=(json!(report.events)) data-side=(report.side) data-light=[report.light] {
+        div.report data-events=(json!(for_the_map(&report.events))) data-side=(report.side) data-light=[report.light] {
             p.summary { (report.summary()) }
             @for notice in notices { p.quiet { (notice) } }
             @for remark in &report.remarks { p.notice { (remark) } }
@@ -56,7 +78,7 @@ fn body_with(
             @if !unchecked.is_empty() {
                 (folded(&report.coverage().unwrap_or_else(|| "What was not checked".into()), html! {
                     ul { @for (reason, ids) in unchecked {
-                        li { (reason) " " @for rule in ids.iter().filter(|rule| **rule != "all") { a.rule href={ (rules) "#" (rule) } { (rule) } " " } }
+                        li { (reason) " " @for rule in ids.iter().filter(|rule| **rule != "all") { a.rule href=[rules.map(|rules| format!("{rules}#{rule}"))] { (rule) } " " } }
                     } }
                 }))
             }
@@ -74,7 +96,12 @@ pub fn dice(rolls: &[Roll]) -> Markup {
     html! { ul.events.rolls.wrapped { @for roll in rolls { li { (roll) } } } }
 }
 
-fn group(rules: &str, findings: &[Finding], matters: Option<Markup>, earlier_page: Option<String>) -> Markup {
+fn group(
+    rules: Option<&str>,
+    findings: &[Finding],
+    matters: Option<Markup>,
+    earlier_page: Option<String>,
+) -> Markup {
     let Finding { level, rule, clause, earlier, .. } = &findings[0];
     let offenders: usize = findings
         .iter()
@@ -112,7 +139,7 @@ fn group(rules: &str, findings: &[Finding], matters: Option<Markup>, earlier_pag
                     },
                 } }
             }
-            @if rule != WITHHELD {
+            @if let Some(rules) = rules && rule != WITHHELD {
                 a href={ (rules) "#" (rule) } { @if clause == "game" { "Read the rule" } @else { "Read clause " (clause) } }
             }
             @if let Some(matters) = matters { (matters) }

@@ -1,93 +1,151 @@
-//! Trying the arbiter with no account. `web/pages/trial.js` sends the files and shows the answer.
+//! Try it: the audit of a game that was played elsewhere. `web/pages/trial.js` sends the files and shows the answer.
 
 use axum::Json;
 use axum::extract::State;
-use maud::html;
-use serde_json::{Value, json};
+use maud::{Markup, html};
+use serde::Serialize;
+use serde_json::json;
 
 use super::board::{frame, order_of_battle, slider};
+use super::book_chooser::book_options;
 use super::layout::{Page, Visit};
 use super::parts::{battle_folder, colours};
-use super::{report, rules};
+use super::{report, trial_summary};
+use crate::engine::Field;
 use crate::http::Problem;
 use crate::http::api::inspecting::TrialQuery;
 use crate::http::extract::Query;
 use crate::http::forms::Files;
-use crate::ruling::Light;
-use crate::service::{Error, Service, TrialFiles};
+use crate::rulebook::Rulebook;
+use crate::ruling::{Briefing, Situation};
+use crate::service::{
+    Caller, Service, Trial, TrialBook, TrialFiles, TrialLimits, TrialMove, TrialRequest, TrialSummary,
+};
 
 pub async fn page(visit: Visit) -> Page {
-    if !visit.service.policy.trials {
-        return Err(Error::NotFound("This server judges saves only in its games.".into()).into());
-    }
+    let limits = visit.service.trial_limits(&visit.caller)?;
+    let is_signed_in = limits.saves == TrialLimits::SIGNED_IN.saves;
+    let own_books = if is_signed_in { visit.service.kept_books(&visit.caller).await? } else { Vec::new() };
+    let choice = |view: &str, words: &str| html! { label.tick { input type="radio" name="view" value=(view) required; span { (words) } } };
     let body = html! {
         h1 { "Try it on your own saves" }
         form #trial .card method="post" {
-            p { "You need no account, and nothing is stored. Each move is shown as the side that made it would see it." }
+            p {
+                "Have any game that was played by email judged, move by move. Nothing is stored. "
+                @if is_signed_in { "It takes up to " (limits.saves) " saves." }
+                @else { "With no account it takes " (limits.saves) " saves, and " (TrialLimits::SIGNED_IN.saves) " once you " a href="/sign-in" { "sign in" } "." }
+            }
             label.drop #battle-files {
-                strong { "Drop a battle's files here" }
-                span { "one or more .bte saves that follow each other, with the battle's .oob and .map. For the first move, add its .scn too" }
+                strong { "Drop a folder, a zip or the files here" }
+                span { "the game's .bte saves, with the battle's .oob and .map. Add its .scn to have the first move judged, and its .pdt for the hours of night" }
                 input type="file" multiple;
             }
+            p.actions { button #pick-folder type="button" { "Choose a folder of saves" } input #folder type="file" webkitdirectory hidden; }
             (battle_folder())
             label { "Rulebook" select #book {
-                @for book in rules::books().filter(|book| book.table.is_none()) { option value=(book.name) { (book.title) } }
+                (book_options(&own_books, None, |book| book.table.is_none()))
             } }
+            @if is_signed_in { p.quiet { "A rulebook's .toml among the files is used in place of this." } }
+            fieldset.setting {
+                legend { "Is this game over?" }
+                (choice("umpire", "Yes. Show both armies"))
+                (choice("french", "No, and I play the French. Show only what my side knows"))
+                (choice("allied", "No, and I play the Allies. Show only what my side knows"))
+            }
             p.actions { button.primary { "Judge them" } button #open-example type="button" { "Open the worked example" } }
             output {}
         }
+        p #progress .notice role="status" hidden {}
         div #judged {}
     };
     visit.page("Try it", &["trial"], body)
 }
 
+/// A trial as the page shows it.
+#[derive(Serialize)]
+pub struct Shown {
+    /// Only in the first answer. Later ones bring more moves.
+    #[serde(flatten)]
+    opening: Option<Opening>,
+    moves: Vec<ShownMove>,
+}
+
+#[derive(Serialize)]
+struct Opening {
+    html: String,
+    /// The summary as a page of its own, to pass on.
+    file: String,
+    map: Field,
+}
+
+#[derive(Serialize)]
+struct ShownMove {
+    number: usize,
+    html: String,
+    position: Situation,
+    briefing: Option<Briefing>,
+}
+
 pub async fn judge(
     State(service): State<Service>,
+    caller: Caller,
     Query(query): Query<TrialQuery>,
     form: Files,
-) -> Result<Json<Value>, Problem> {
-    shown(&service, query.book(), TrialFiles::Uploaded(form.file)).await
+) -> Result<Json<Shown>, Problem> {
+    shown(&service, &caller, query.with_uploads(form.file)?).await
 }
 
 pub async fn example(
     State(service): State<Service>,
+    caller: Caller,
     Query(query): Query<TrialQuery>,
-) -> Result<Json<Value>, Problem> {
-    shown(&service, query.book(), TrialFiles::Example).await
+) -> Result<Json<Shown>, Problem> {
+    let request = query.with(TrialFiles::Example);
+    let view = request.view.clone().or(Some("umpire".into()));
+    shown(&service, &caller, TrialRequest { view, ..request }).await
 }
 
-/// The API's trial, with its reports as the page shows them.
-async fn shown(service: &Service, book: String, files: TrialFiles) -> Result<Json<Value>, Problem> {
-    let rules = format!("/rules/{book}");
-    let trial = service.trial(book, files).await?;
-    let stops: Vec<_> = (1..=trial.moves.len() as i32).collect();
-    let first_breach = trial.moves.iter().position(|each| {
-        each.report.findings.iter().any(|finding| finding.level == crate::ruling::Level::Violation)
-    });
-    let begins_at_night = trial.moves.first().is_some_and(|first| first.report.light == Some(Light::Night));
-    let page = html! {
-        h2 tabindex="-1" { (trial.title) }
-        @if begins_at_night {
-            p.notice { "These saves begin at night, and a night march is measured from the lines as they stood at nightfall. To have it judged, add the saves from the last turn of daylight on." }
-        }
-        @if !trial.notes.is_empty() {
-            details { summary { "What the arbiter had to guess or leave out" } @for note in &trial.notes { p.quiet { (note) } } }
-        }
-        div.battle {
-            section.board #board aria-label="The map" data-sides=(json!(colours(&trial.sides))) {
-                (frame(slider(&stops, stops[first_breach.unwrap_or(0)]), html! { "Pick a place to see what is there." }))
-            }
-            (order_of_battle())
-            div.column { section.card #move {} }
-        }
+async fn shown(service: &Service, caller: &Caller, request: TrialRequest) -> Result<Json<Shown>, Problem> {
+    // Only a built-in book has a page of its rules.
+    let rules = match &request.book {
+        TrialBook::Named(name) if Rulebook::is_built_in(name) => Some(format!("/rules/{name}")),
+        TrialBook::Named(_) | TrialBook::Text(_) => None,
     };
-    let moves = trial.moves.iter().map(|each| {
-        let report = html! {
-            p.eyebrow { (each.file) ", as " (each.report.side) " sees it" }
-            h2 { (each.report.heading()) }
-            (report::body(&rules, &each.report))
-        };
-        json!({"html": report.into_string(), "position": each.position, "briefing": each.briefing})
+    let mut trial = service.trial(caller, request).await?;
+    let moves = std::mem::take(&mut trial.moves).into_iter().map(|each| shown_move(each, rules.as_deref()));
+    let moves = moves.collect();
+    let opening = trial.summary.take().map(|summary| Opening {
+        html: answer(&trial, &summary, rules.as_deref()).into_string(),
+        file: trial_summary::as_a_file(&trial, &summary).into_string(),
+        map: trial.map,
     });
-    Ok(Json(json!({"html": page.into_string(), "map": trial.map, "moves": moves.collect::<Vec<_>>()})))
+    Ok(Json(Shown { opening, moves }))
+}
+
+fn answer(trial: &Trial, summary: &TrialSummary, rules: Option<&str>) -> Markup {
+    let stops: Vec<_> = (1..=summary.moves.len() as i32).collect();
+    html! {
+        (trial_summary::on_the_page(trial, summary, rules))
+        div.trial-battle {
+            section.board #board aria-label="The map" data-sides=(json!(colours(&trial.sides))) data-side=(trial.view) {
+                (frame(slider(&stops, summary.move_to_open_on() as i32), html! { "Pick a place to see what is there." }))
+            }
+            div { section.card #move {} (order_of_battle()) }
+        }
+    }
+}
+
+fn shown_move(each: TrialMove, rules: Option<&str>) -> ShownMove {
+    let html = html! {
+        p.eyebrow { "Move " (each.number) " · " (each.file) }
+        h2 { (each.title) }
+        (report::in_short(each.in_short.as_deref()))
+        (report::body_of_book(rules, &each.report))
+    };
+    ShownMove {
+        number: each.number,
+        html: html.into_string(),
+        position: each.position,
+        briefing: each.briefing,
+    }
 }

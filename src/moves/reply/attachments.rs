@@ -1,7 +1,7 @@
 //! Which of a reply's attachments are the move, and which must go nowhere.
 
 use crate::hexgame::open_file;
-use crate::input::{Extension, Kind, StandIn, is_mac_metadata, limits, printable, unpack};
+use crate::input::{Extension, Kind, Room, StandIn, is_mac_metadata, printable, unpack};
 
 /// How a PDF, Outlook's `winmail.dat`, Office's older formats, pictures, keys and cards begin.
 const DOCUMENT_MARKS: [&[u8]; 10] = [
@@ -162,7 +162,7 @@ fn sort_of((name, bytes): &File) -> Sort {
 fn without_wrapping(file: File) -> Vec<File> {
     let mut members = Vec::new();
     if Extension::of(&file.0) == Extension::Zip {
-        members = unpack(&file.0, &file.1, &mut { limits::UNPACKED_BYTES }).unwrap_or_default();
+        members = unpack(&file.0, &file.1, &mut Room::default()).unwrap_or_default();
     }
     let sorts: Vec<_> = members.iter().map(sort_of).collect();
     let is_plain = sorts.iter().all(|sort| *sort == Sort::Unknown)

@@ -10,7 +10,7 @@ use crate::hexgame::files::read_flags;
 use crate::hexgame::model::FlagTable;
 use crate::hexgame::open_file;
 use crate::hexgame::wds::{self, Options};
-use crate::input::{Extension, Kind, Refusal, decode, limits, unpack};
+use crate::input::{Extension, Kind, Refusal, Room, decode, limits, unpack};
 use crate::service::{Caller, Result, Service, Upload, off_thread_reading};
 
 #[derive(Serialize, utoipa::ToSchema)]
@@ -29,17 +29,33 @@ pub type BattleFile<'a> = (&'a str, &'a [u8], Kind);
 impl Uploads {
     /// With each zip unpacked, and no folder in any name.
     pub fn unpack(uploads: Vec<Upload>) -> Result<Self, Refusal> {
-        let mut files = Vec::new();
-        let room = &mut { limits::UNPACKED_BYTES };
+        Self::unpack_within(uploads, limits::UNPACKED_BYTES)
+    }
+
+    /// The same, with another limit on what the zips may hold in all.
+    pub fn unpack_within(uploads: Vec<Upload>, most_bytes: usize) -> Result<Self, Refusal> {
+        let mut files = Self(Vec::new());
+        let mut room = Room::of(most_bytes);
         for Upload { name, bytes } in uploads {
-            let name = name.unwrap_or_else(|| "file".into());
-            let inside = unpack(&name, &bytes, room)?;
-            files.extend(if inside.is_empty() { vec![(name, bytes)] } else { inside });
+            files.add(name.as_deref().unwrap_or("file"), bytes, &mut room, 0)?;
         }
-        for (name, _) in &mut files {
-            *name = name.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
+        Ok(files)
+    }
+
+    /// Saves that came by mail are often each in a zip of their own.
+    fn add(&mut self, path: &str, bytes: Vec<u8>, room: &mut Room, depth: usize) -> Result<(), Refusal> {
+        if self.0.len() == limits::ZIP_ENTRIES {
+            return Err(Refusal::of(
+                "request",
+                "file",
+                format!("over the limit of {} files", limits::ZIP_ENTRIES),
+            ));
         }
-        Ok(Self(files))
+        let inside = if depth < limits::ZIP_DEPTH { unpack(path, &bytes, room)? } else { Vec::new() };
+        if inside.is_empty() {
+            self.0.push((path.rsplit(['/', '\\']).next().unwrap_or_default().to_owned(), bytes));
+        }
+        inside.into_iter().try_for_each(|(path, bytes)| self.add(&path, bytes, room, depth + 1))
     }
 
     /// Those that hold a scenario or a position, each with its kind.

@@ -33,9 +33,19 @@ struct Recognised {
 impl Service {
     /// Unpacks uploads, and refuses any that show a running game's army to someone who has not been shown it there.
     pub(super) async fn open_uploads(&self, caller: &Caller, uploads: Vec<Upload>) -> Result<Uploads> {
+        self.open_uploads_within(caller, uploads, limits::UNPACKED_BYTES).await
+    }
+
+    /// The same, with another limit on what zips may hold.
+    pub(super) async fn open_uploads_within(
+        &self,
+        caller: &Caller,
+        uploads: Vec<Upload>,
+        most_bytes: usize,
+    ) -> Result<Uploads> {
         let known = store::fingerprints::of_running_games(&mut *self.pool.acquire().await?).await?;
-        let (games, files) = off_thread_reading(limits::UNPACKED_BYTES, move || {
-            let files = Uploads::unpack(uploads)?;
+        let (games, files) = off_thread_reading(most_bytes, move || {
+            let files = Uploads::unpack_within(uploads, most_bytes)?;
             Ok((recognise(&files, &known), files))
         })
         .await?;

@@ -57,6 +57,9 @@ pub struct MoveView {
     pub parts: Vec<TurnView>,
     /// The parts' reports as one.
     pub report: Report,
+    /// What happened, in a sentence or two. Absent if the move was not read, or is not shown to this reader.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub in_short: Option<String>,
     /// For each `earlier.part` in the report, that part's `seq`.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub earlier_seqs: BTreeMap<u32, i32>,
@@ -179,7 +182,10 @@ impl Service {
             parts.iter().flat_map(|part| &part.settles).map(|settled| (settled.part, settled.seq));
         let is_named = |part: u32| report.findings.iter().any(|finding| part_of(finding) == Some(part));
         let earlier_seqs = earlier_seqs.filter(|(part, _)| is_named(*part)).collect();
+        let start = self.start(&mut db, &access.game, access.game.rulebook_sha256.as_ref()).await?;
+        let places = start.as_ref().and_then(|start| start.hex()).map(|battle| &battle.scenario.places[..]);
         Ok(MoveView {
+            in_short: report.in_short(places.unwrap_or_default()),
             parts: parts.into_iter().map(|part| access.turn_view(part)).collect(),
             report,
             earlier_seqs,

@@ -3,7 +3,7 @@
 use crate::record::Turn;
 use crate::record::disputes::title_of;
 use crate::record::settlements::{Settled, part_of};
-use crate::ruling::{Finding, Level, Reader, Report};
+use crate::ruling::{Reader, Report};
 use crate::service::Result;
 use crate::service::access::Access;
 use crate::store::Db;
@@ -17,8 +17,7 @@ impl Access {
             let mut later: Report =
                 serde_json::from_slice(&self.issued_report(db, &settling, reader).await?)?;
             later.findings.retain(|finding| part_of(finding) == Some(settlement.part));
-            report.findings.retain(|finding| !is_replaced(finding, &later.findings));
-            report.add_findings(later.findings.into_iter().map(|new| Finding { earlier: None, ..new }));
+            report.settle(later.findings);
         }
         Ok(report)
     }
@@ -40,17 +39,5 @@ impl Access {
             }
         }
         told
-    }
-}
-
-/// A query about other units than those now blamed had another doubt, and stays.
-fn is_replaced(old: &Finding, later: &[Finding]) -> bool {
-    let of_rule = || later.iter().filter(|new| new.rule == old.rule);
-    let is_blamed = |unit: &String| of_rule().any(|new| new.units.contains(unit));
-    match of_rule().map(|new| new.level).max() {
-        _ if old.earlier.is_some() => false,
-        None => false,
-        Some(Level::Note) => true,
-        Some(level) => old.level < level && old.units.iter().all(is_blamed),
     }
 }

@@ -6,7 +6,7 @@ use std::io::Cursor;
 use calamine::{DataType, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
 
 use super::MAX_ENTRANTS;
-use crate::input::{Refusal, check_size, limits, printable, text_of, unpack};
+use crate::input::{Refusal, Room, check_size, limits, printable, text_of, unpack};
 
 /// Reading stops after so many rows with words in them, which is far more than a roster may have.
 pub const MAX_ROWS: usize = 4 * MAX_ENTRANTS;
@@ -89,7 +89,7 @@ fn csv_rows(text: &str, delimiter: u8) -> Vec<Row> {
 pub fn workbook_sheets(file: &str, bytes: &[u8]) -> Result<Vec<Sheet>, Refusal> {
     check_size(file, bytes)?;
     // calamine sets no limit on what it unpacks.
-    unpack(file, bytes, &mut { limits::UNPACKED_BYTES })?;
+    unpack(file, bytes, &mut Room::default())?;
     let cause = "this workbook cannot be read; save it as .xlsx or CSV, with no password";
     read_workbook(bytes).map_err(|_| Refusal::of(file, "", cause))
 }

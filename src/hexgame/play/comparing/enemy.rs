@@ -35,11 +35,7 @@ impl Comparing<'_> {
             return None;
         }
         let was = was.clone();
-        let is_reduced = |member: &&Member| {
-            self.before(member)
-                .is_some_and(|was| member.now.as_ref().is_none_or(|now| now.strength < was.strength))
-        };
-        let bears_loss = family.members.iter().find(is_reduced).is_some_and(|first| first.was == member.was);
+        let (bears_loss, harm) = (self.bears_loss(family, member), self.harm(family, member));
         let is_seen = self.judging.lookout.known.contains(&was.key)
             && moved_to.is_none_or(|to| self.judging.lookout.sender_sees(self.judging.state, to));
         let melee = assaulted.iter().filter(|(hex, _)| *hex == was.at).map(|(_, is_proved)| *is_proved).max();
@@ -69,7 +65,7 @@ impl Comparing<'_> {
 
         let effects: Vec<_> = text.into_iter().chain(moved_to.map(|to| format!("moved to {to}"))).collect();
         let event = self.judging.event("result", was.key, &format!("at {}: {}", was.at, effects.join(", ")));
-        let event = Event { hexes: [was.at].into_iter().chain(moved_to).collect(), ..event };
+        let event = Event { hexes: [was.at].into_iter().chain(moved_to).collect(), harm, ..event };
         if !effects.is_empty() {
             // Of a unit that has come into view he reads what it is, among his sightings, and not what it was.
             let was_in_view = is_seen && self.judging.lookout.known_before_file.contains(&was.key);

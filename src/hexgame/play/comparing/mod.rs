@@ -10,6 +10,7 @@ mod captures;
 mod enemy;
 mod exits;
 mod firing;
+mod losses;
 mod manoeuvres;
 mod melees;
 mod obstacles;
@@ -264,7 +265,8 @@ impl Comparing<'_> {
             && !near.any(|enemy| enemy.at.distance(unit.at) <= march + self.longest_shot(enemy))
     }
 
-    fn finish_own(&mut self, Own { member, key, .. }: Own) {
+    fn finish_own(&mut self, Own { family, member, key }: Own) {
+        let harm = self.harm(family, member);
         let was_at = self.before(member).filter(|was| was.on_map()).map(|was| was.at);
         let text = self.describe_change(member);
         if let Some(now) = &member.now {
@@ -283,7 +285,7 @@ impl Comparing<'_> {
         // A unit that has come into view must not show what it was while hidden.
         let is_seen =
             [was_at, self.judging.unit(key).at].iter().all(|hex| self.judging.lookout.opponent_sees(*hex));
-        self.judging.record(self.side, event, Sight::seen_if(is_seen));
+        self.judging.record(self.side, Event { harm, ..event }, Sight::seen_if(is_seen));
     }
 
     /// It may rout for that as its next turn opens.

@@ -6,7 +6,7 @@ use crate::hexgame::model::{Action, Arm, Assumption, Attack, Change, Phase, Stat
 use crate::hexgame::play::judgement::Sight;
 use crate::hexgame::play::judging::effects;
 use crate::hexgame::rules::{Deed, Hit, suspicions};
-use crate::ruling::Event;
+use crate::ruling::{Event, Harm};
 
 impl Playing<'_> {
     pub(super) fn apply_result(&mut self, subject: &Subject, change: &Change) -> Option<()> {
@@ -140,10 +140,13 @@ impl Playing<'_> {
 
     fn record_result(&mut self, key: UnitKey, change: &Change) {
         let unit = self.judging.unit(key);
+        let lost = change.strength.map_or(0, |left| unit.strength.saturating_sub(left));
+        let harm =
+            Harm::of(unit.arm, lost, change.state == Some(State::Routed) && unit.state != State::Routed);
         let describe = |to: Option<Hex>| {
             let event =
                 self.judging.event("result", key, &format!("at {}: {}", unit.at, effects(unit, change, to)));
-            Event { hexes: [unit.at].into_iter().chain(to).collect(), ..event }
+            Event { hexes: [unit.at].into_iter().chain(to).collect(), harm, ..event }
         };
         let sight = if unit.side != self.side {
             Sight::Claimed(unit.kind())
