@@ -114,7 +114,6 @@ type Measurement = { outline: Point[]; line: Point[]; measured: number | null; l
 type Deed = {
   do: string;
   side: string;
-  command?: string;
   hexes?: Point[];
   target?: Point;
   way?: Point[];

@@ -1,7 +1,7 @@
 // A move on a hex map: where it happened, its marches and its fighting.
 
 import { paints } from "./counters.js";
-import { commandsAt, gather, middleOf } from "./formations.js";
+import { gather, middleOf } from "./formations.js";
 import { centre } from "./hex.js";
 import { arrow, boxAround } from "./marks.js";
 
@@ -10,8 +10,10 @@ const ATTACKS = ["fire", "melee", "charge"];
 const ATTACK = "#c2410c";
 const CASING = "#fffdf8";
 /** In pixels. However far off the map is, a formation's arrow is long enough to be seen, and stops at its symbol. */
-const SHORTEST_ARROW = 24;
-const SHORT_OF_SYMBOL = 13;
+const SHORTEST_ARROW = 28;
+const SHORT_OF_SYMBOL = 16;
+/** In pixels. Marches that end this close together share an arrow. */
+const ARROW_REACH = 26;
 
 /** The hexes that were attacked, or where a unit came to harm. @param {Deed[]} deeds @returns {Point[]} */
 function fightsIn(deeds) {
@@ -70,20 +72,19 @@ export function drawAttacks(pen, deeds, scale) {
 }
 
 /**
- * One broad arrow for the units of a formation that marched together.
- * @param {CanvasRenderingContext2D} pen @param {Marks} marks @param {import("./formations.js").Level} level
- * @param {number} scale @returns {void}
+ * One broad arrow for the units that marched together. Gives the room that the arrows take.
+ * @param {CanvasRenderingContext2D} pen @param {Marks} marks @param {number} scale @returns {Box[]}
  */
-export function drawFormationMarches(pen, { deeds, pieces, blue }, level, scale) {
-  const commandOf = commandsAt(pieces, level);
+export function drawBroadMarches(pen, { deeds, blue }, scale) {
   const endOf = (/** @type {{hexes: Point[]}} */ { hexes }) => centre(hexes[hexes.length - 1]);
-  for (const group of gather(marchesIn(deeds), (deed) => `${deed.side} ${commandOf(deed)}`, endOf, level.reach)) {
+  const taken = [];
+  for (const group of gather(marchesIn(deeds), (deed) => deed.side, endOf, ARROW_REACH / scale)) {
     const [from, to] = [middleOf(group.map(({ hexes }) => centre(hexes[0]))), middleOf(group.map(endOf))];
     const distance = Math.hypot(to[0] - from[0], to[1] - from[1]);
     // Units that shuffle in all directions go nowhere together.
     if (distance < 1) continue;
     const length = Math.max(SHORTEST_ARROW, distance * scale - SHORT_OF_SYMBOL);
-    const half = group.length > 2 ? 3.5 : 2;
+    const half = group.length > 2 ? 4 : 2.2;
     pen.save();
     pen.translate(...to);
     pen.rotate(Math.atan2(to[1] - from[1], to[0] - from[0]));
@@ -93,7 +94,13 @@ export function drawFormationMarches(pen, { deeds, pieces, blue }, level, scale)
     Object.assign(pen, { strokeStyle: CASING, lineWidth: 3, lineJoin: "round" }).stroke(shape);
     Object.assign(pen, { fillStyle: group[0].side === blue ? "#1d4ed8" : "#b91c1c" }).fill(shape);
     pen.restore();
+    for (let back = SHORT_OF_SYMBOL + 6; back < SHORT_OF_SYMBOL + length; back += 10) {
+      const share = back / scale / distance;
+      const spot = /** @type {Point} */ ([to[0] + (from[0] - to[0]) * share, to[1] + (from[1] - to[1]) * share]);
+      taken.push(boxAround(spot, 5 / scale, 5 / scale));
+    }
   }
+  return taken;
 }
 
 /**

@@ -1,6 +1,6 @@
 // All that stands on a hex map, at any distance: the armies, the move, the objectives and the names.
 
-import { drawAttacks, drawFights, drawFormationMarches, drawMarches } from "./action.js";
+import { drawAttacks, drawBroadMarches, drawFights, drawMarches } from "./action.js";
 import { SYMBOLS, counterHalf, drawCounters, paints } from "./counters.js";
 import { fights, formationsOf, levelAt, middleOf } from "./formations.js";
 import { centre } from "./hex.js";
@@ -47,7 +47,7 @@ export function drawArmies(pen, marks, seen, scale) {
   const nearby = marks.gliding.filter((piece) => isWithin(drawnAt(piece), seen, 4));
   if (level) {
     drawFootprints(pen, nearby, marks.blue, scale);
-    drawFormationMarches(pen, marks, level, scale);
+    labels.taken.push(...drawBroadMarches(pen, marks, scale));
     const symbols = drawSymbols(pen, marks, level, seen, scale);
     const bursts = drawFights(pen, marks.deeds, true, scale);
     labels.taken.push(...symbols.map(({ box }) => box), ...bursts);

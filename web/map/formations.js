@@ -73,7 +73,7 @@ export function gather(items, keyOf, pointOf, reach) {
  * @param {Piece[]} pieces @param {Level} level
  * @returns {(member: {side: string, command?: string | null}) => string}
  */
-export function commandsAt(pieces, level) {
+function commandsAt(pieces, level) {
   const chainOf = (/** @type {string} */ command) =>
     command.split("/").map((_, depth, steps) => steps.slice(0, depth + 1).join("/"));
   /** @type {Map<string, number>} */

@@ -46,10 +46,15 @@ pub fn of_move(
     html! { (in_short(whole.in_short.as_deref())) (body_with(Some(rules), &whole.report, matters_of, page_of)) }
 }
 
-/// The events without their words, which the page has already.
+/// Only what the map draws of each event.
 fn for_the_map(events: &[Event]) -> Vec<Event> {
-    let drawn =
-        |event: &Event| Event { text: String::new(), units: Vec::new(), phase: None, ..event.clone() };
+    let drawn = |event: &Event| Event {
+        text: String::new(),
+        units: Vec::new(),
+        command: None,
+        phase: None,
+        ..event.clone()
+    };
     events.iter().map(drawn).collect()
 }
 
