@@ -156,7 +156,7 @@ impl<'f> Run<'f> {
                     self.pass_over_others_of(&save, "the move");
                     return Some((save, report));
                 }
-                Err(refusal) => self.leave_out_all_of(&save, &refusal),
+                Err(refusal) => self.leave_out_all_of(&save, &refusal, reader),
             }
         }
         None
@@ -193,9 +193,11 @@ impl<'f> Run<'f> {
     }
 
     /// It was the best of its moment, so the others would fail too.
-    fn leave_out_all_of(&mut self, save: &Save, refusal: &Refusal) {
+    fn leave_out_all_of(&mut self, save: &Save, refusal: &Refusal, reader: Reader) {
         let why = refusal.faults.first().map_or(String::new(), |fault| match &*fault.place {
             "" => fault.cause.clone(),
+            // What is wrong with a line may tell of an enemy unit.
+            place if matches!(reader, Reader::Side(_)) => format!("the arbiter cannot read {place}"),
             place => format!("{place}: {}", fault.cause),
         });
         for other in self.saves.extract_if(.., |other| other.moment() == save.moment()) {
