@@ -98,7 +98,7 @@ test("a viewer is told of the delay beside the map, and Play stops at the last m
   await mapIsReady(viewer);
   assert.match(await viewer.locator("#move").innerText(), /not shown yet, because viewers see the game late/);
   assert.doesNotMatch(await viewer.locator("main").innerText(), /not shown to the public/);
-  await viewer.locator("#order-of-battle").waitFor();
+  await viewer.getByRole("tab", { name: "Armies" }).waitFor();
 });
 
 test("a fault is named by its field's label, and a bad address gets a page", async () => {

@@ -136,7 +136,7 @@ export class Board extends EventTarget {
   goTo(pieces) {
     this.chosen = pieces.map((piece) => piece.at);
     if (pieces.length > 0 && !(this.surface instanceof Table)) this.view.fit(this.chosen.map(this.surface.centre), 10);
-    // With no cursor, the keys start from the middle of the view.
+    // With no cursor, the keys start from the middle of these.
     this.cursor = undefined;
     if (pieces.length === 1) this.point(pieces[0].at);
     this.view.redraw();
@@ -261,7 +261,8 @@ export class Board extends EventTarget {
 
   /** @param {KeyboardEvent} event @returns {void} */
   #press(event) {
-    const here = this.cursor ?? this.surface.placeAt(this.view.middle) ?? [0, 0];
+    const { aim, middle, seen } = this.view;
+    const here = this.cursor ?? this.surface.placeAt(isWithin(aim, seen, 0) ? aim : middle) ?? [0, 0];
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.key in ARROWS) {
       let next = here;

@@ -13,6 +13,8 @@ export class Viewport {
   scale = 20;
   /** @type {Point} */
   middle = [0, 0];
+  /** The middle of what was last fitted. Near the board's edge it is not the middle of the view. @type {Point} */
+  aim = [0, 0];
   /** @type {Map<number, Point>} */
   #pointers = new Map();
   #travelled = 0;
@@ -135,7 +137,7 @@ export class Viewport {
             top: Math.min(...ys) - margin,
             bottom: Math.max(...ys) + margin,
           };
-    this.middle = [(box.left + box.right) / 2, (box.top + box.bottom) / 2];
+    this.aim = this.middle = [(box.left + box.right) / 2, (box.top + box.bottom) / 2];
     this.scale = Math.min(closest, this.#fitting(box, points.length === 0 ? 0 : RIM));
     this.zoom(1);
   }
