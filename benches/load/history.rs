@@ -83,11 +83,15 @@ pub fn bytes_sent(_: &Server) {
     }
     let server = Server::start();
     let game = &Battle::by_saves(scenario, SHORT_GAME).played(&server, SHORT_GAME);
-    let steps = (game.played - REPLAY_STEPS..game.played).flat_map(|seq| {
-        [
-            format!("/games/{}/moves/{seq}/report", game.id),
-            format!("/api/v1/games/{}/position?seq={seq}", game.id),
-        ]
+    // As the page asks: for the first position whole, and then for the changes.
+    let first = game.played - REPLAY_STEPS;
+    let steps = (first..game.played).flat_map(|seq| {
+        let position = if seq == first {
+            format!("/api/v1/games/{}/position?seq={seq}", game.id)
+        } else {
+            format!("/games/{}/moves/{seq}/changes?since={}", game.id, seq - 1)
+        };
+        [format!("/games/{}/moves/{seq}/report", game.id), position]
     });
     let paths: Vec<_> = game_page(game).into_iter().chain(steps).collect();
     for (reader, token) in [("a player", &*game.tokens[0]), ("the umpire", OPERATOR)] {
