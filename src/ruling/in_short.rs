@@ -19,8 +19,13 @@ const NEAR: u32 = 12;
 pub struct Harm {
     /// On a table, figures.
     pub men: u32,
+    #[serde(default, skip_serializing_if = "is_zero")]
     pub guns: u32,
     pub routs: bool,
+}
+
+fn is_zero(count: &u32) -> bool {
+    *count == 0
 }
 
 impl Harm {
