@@ -111,7 +111,6 @@ pub struct BookRule {
     pub settings: Map<String, Value>,
     /// `None` for a term in prose, and for a rule of a table.
     pub save_shows: Option<SaveShows>,
-    pub unchecked_in_a_save: Option<&'static str>,
     /// The book whose terms it uses. A borrowed rule keeps those of its own.
     pub terms_from: String,
     pub judge: Judge,
@@ -316,7 +315,6 @@ impl BookRule {
             checked_as: None,
             settings: Map::new(),
             save_shows: None,
-            unchecked_in_a_save: None,
             terms_from: terms_from.into(),
             judge: Judge::Umpire,
             from,
@@ -344,7 +342,6 @@ impl BookRule {
             rule.doubts = check.doubts;
             rule.judge = Judge::Cel(rest);
         }
-        rule.unchecked_in_a_save = rule.save_shows.and_then(SaveShows::gap);
         Ok(Some(rule))
     }
 
@@ -367,6 +364,11 @@ impl BookRule {
     }
 
     /// Whether it is one of the checks that every book has, and no club's clause.
+    /// What a save leaves unchecked, or why.
+    pub fn unchecked_in_a_save(&self) -> Option<&'static str> {
+        self.save_shows.and_then(SaveShows::gap)
+    }
+
     pub fn is_common(&self) -> bool {
         self.from.as_deref() == Some(built_in::COMMON)
             || (self.judge == Judge::Table && self.clause == "game")

@@ -48,7 +48,7 @@ pub fn as_json(entry: &BookRule) -> Value {
         "level": entry.level,
         "decided": decided(entry),
         "from": entry.from,
-        "unchecked_in_a_save": entry.unchecked_in_a_save,
+        "unchecked_in_a_save": entry.unchecked_in_a_save(),
         "common": entry.is_common(),
         "explanation": entry.explanation,
         "checked_as": entry.checked_as,
@@ -119,7 +119,7 @@ pub fn as_markdown(book: &Rulebook) -> String {
                 decided(entry),
                 textwrap::fill(&in_full(entry), 100)
             );
-            page.extend(entry.unchecked_in_a_save.map(|gap| {
+            page.extend(entry.unchecked_in_a_save().map(|gap| {
                 format!("\n{}\n", textwrap::fill(&format!("With a save as the turn: {gap}"), 100))
             }));
             if !settings.is_empty() {

@@ -123,7 +123,7 @@ fn one_rule(rule: &BookRule, standing: &str) -> Markup {
         p.eyebrow { (source) " · " (standing) }
         p { (rule.explanation) }
         @if let Some(check) = &rule.checked_as { (folded("Exactly what is checked", html! { p.quiet { (check) } })) }
-        @if let Some(gap) = rule.unchecked_in_a_save { p.quiet { "With a save as the turn: " (gap) } }
+        @if let Some(gap) = rule.unchecked_in_a_save() { p.quiet { "With a save as the turn: " (gap) } }
         ul.settings { @for (label, value) in rule.settings_in_words() { li { (label) ": " strong { (value) } } } }
     } }
 }
