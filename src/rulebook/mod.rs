@@ -363,12 +363,12 @@ impl BookRule {
         self.judge == Judge::Umpire
     }
 
-    /// Whether it is one of the checks that every book has, and no club's clause.
     /// What a save leaves unchecked, or why.
     pub fn unchecked_in_a_save(&self) -> Option<&'static str> {
         self.save_shows.and_then(SaveShows::gap)
     }
 
+    /// Whether it is one of the checks that every book has, and no club's clause.
     pub fn is_common(&self) -> bool {
         self.from.as_deref() == Some(built_in::COMMON)
             || (self.judge == Judge::Table && self.clause == "game")
