@@ -128,8 +128,11 @@ test("nothing sent to the opponent or a viewer has a hidden unit's name or hex",
   for (const page of [french, viewer]) {
     await page.goto(`/games/${game.id}`);
     await mapIsReady(page);
+    // The viewer may see no move yet, so he has no slider and asks for each by its address.
+    assert.equal(await page.locator("#slider").isVisible(), page === french);
     for (const seq of [3, 2, 1]) {
-      await page.locator("#slider").fill(String(seq));
+      if (page === french) await page.locator("#slider").fill(String(seq));
+      else await page.goto(`/games/${game.id}/moves/${seq}`);
       await page.locator("#move").getByText(`Move ${seq} ·`).waitFor();
     }
     for (const path of ["/", `/games/${game.id}/rules`, `/games/${game.id}/orders`]) await page.goto(path);
