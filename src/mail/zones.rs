@@ -1,19 +1,22 @@
 //! One instant, in a reader's zone and in UTC.
 
 use chrono::{DateTime, FixedOffset, Utc};
-use jiff::Timestamp;
-use jiff::tz::TimeZone;
 
 pub fn is_zone(name: &str) -> bool {
-    TimeZone::get(name).is_ok_and(|zone| zone.iana_name().is_some())
+    tzdb::tz_by_name(name).is_some()
 }
 
+/// In UTC, if there is no such zone.
 pub fn in_zone(time: DateTime<Utc>, zone: Option<&str>) -> DateTime<FixedOffset> {
-    let offset = || {
-        let offset = TimeZone::get(zone?).ok()?.to_offset(Timestamp::from_second(time.timestamp()).ok()?);
-        FixedOffset::east_opt(offset.seconds())
-    };
-    offset().map_or(time.fixed_offset(), |offset| time.with_timezone(&offset))
+    match zone.and_then(|zone| offset_at(time, zone)) {
+        Some(offset) => time.with_timezone(&offset),
+        None => time.fixed_offset(),
+    }
+}
+
+fn offset_at(time: DateTime<Utc>, zone: &str) -> Option<FixedOffset> {
+    let local_time = tzdb::tz_by_name(zone)?.find_local_time_type(time.timestamp()).ok()?;
+    FixedOffset::east_opt(local_time.ut_offset())
 }
 
 pub fn instant(time: DateTime<Utc>, zone: Option<&str>) -> String {
