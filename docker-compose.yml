@@ -1,4 +1,4 @@
-# Set POSTGRES_PASSWORD, and any of the settings below, in the environment or in .env. See docs/hosting.md.
+# Set POSTGRES_PASSWORD, and any of the settings below, in the environment or in .env. See docs/host.md.
 services:
   arbiter:
     build: .

@@ -10,7 +10,7 @@ use crate::service::{Error, Service, Upload};
 
 #[derive(ToSchema)]
 pub struct SignedTurn {
-    /// See docs/record.md.
+    /// See docs/reference/record.md.
     #[schema(content_media_type = "application/json", value_type = String)]
     pub dispatch: Vec<u8>,
     /// An armoured SSHSIG of the dispatch, in the namespace `pbem-arbiter`.

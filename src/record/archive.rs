@@ -1,4 +1,4 @@
-//! A game's record as a zip. `docs/audit.md` gives the layout, which format 1 fixes.
+//! A game's record as a zip. `docs/reference/record.md` gives the layout, which format 1 fixes.
 //!
 //! A long game's record is larger than memory should be, so it is written and read one file at a time.
 

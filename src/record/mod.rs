@@ -1,4 +1,4 @@
-//! Dispatches, signatures, receipts and the chain of entries. `docs/record.md` gives the formats.
+//! Dispatches, signatures, receipts and the chain of entries. `docs/reference/record.md` gives the formats.
 
 mod agreements;
 pub mod archive;

@@ -4,7 +4,7 @@
 //! that its cases share. A case opens with `guilty` or `honest`, then what its last save must draw (`violation`,
 //! `query` or `nothing`), and a colon. Each case is also played by orders, which checks its label.
 //!
-//! `docs/judging-saves.md` has the figures that this prints.
+//! `docs/reference/judging-saves.md` has the figures that this prints.
 
 use std::sync::Arc;
 

@@ -1,6 +1,6 @@
 //! Whole battles sent as saves: honest ones, and the same with a scene from `cases/planted.txt` in their midst.
 //!
-//! `docs/saves.md` has the figures that this prints.
+//! `docs/reference/judging-saves.md` has the figures that this prints.
 
 use std::collections::BTreeSet;
 

@@ -199,7 +199,7 @@ fn the_documented_commands_check_a_record_with_stock_tools() {
         std::fs::create_dir_all(folder.path().join(&path).parent().unwrap()).unwrap();
         std::fs::write(folder.path().join(path), bytes).unwrap();
     }
-    let script = include_str!("../../docs/audit.md")
+    let script = include_str!("../../docs/reference/record.md")
         .split("```sh")
         .find(|block| block.contains("ssh-keygen -Y"))
         .unwrap();

@@ -147,12 +147,12 @@ fn two_players_get_through_a_game_from_the_terminal() {
 fn the_move_that_opens_each_manual_breaks_no_rule() {
     let (root, folder) = (Path::new(env!("CARGO_MANIFEST_DIR")), tempfile::tempdir().unwrap());
     for (page, fence, file, example) in [
-        ("turns.md", "```json", "turn.json", "the-mill-at-dusk"),
+        ("orders.md", "```json", "turn.json", "the-mill-at-dusk"),
         ("orders.md", "```text", "orders.txt", "the-mill-at-dusk"),
         ("tabletop.md", "```text", "orders.txt", "the-crossroads"),
     ] {
-        let (page, file) =
-            (std::fs::read_to_string(root.join("docs").join(page)).unwrap(), folder.path().join(file));
+        let page = std::fs::read_to_string(root.join("docs/reference").join(page)).unwrap();
+        let file = folder.path().join(file);
         std::fs::write(&file, page.split_once(fence).unwrap().1.split_once("```").unwrap().0).unwrap();
         let scenario = root.join("examples").join(example).join("scenario.json");
         assert!(!succeed(arbiter().arg("check").arg(scenario).arg(file)).contains("QUERY"));

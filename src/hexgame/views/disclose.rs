@@ -1,4 +1,4 @@
-//! Decides what each reader is told of a judged move. Nothing else does. `docs/reports.md` has the table.
+//! Decides what each reader is told of a judged move. Nothing else does. `docs/reference/reports.md` has the table.
 
 use std::collections::{BTreeMap, BTreeSet};
 

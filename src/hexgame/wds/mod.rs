@@ -1,4 +1,4 @@
-//! The files of Napoleonic Battles (John Tiller, Wargame Design Studio). `docs/import.md` says
+//! The files of Napoleonic Battles (John Tiller, Wargame Design Studio). `docs/reference/import.md` says
 //! which parts of their layout are confirmed and which are inferred.
 
 mod convert;

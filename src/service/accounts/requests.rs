@@ -81,7 +81,7 @@ pub struct Preferences {
     pub email: Option<String>,
     /// Such as Europe/Madrid.
     pub time_zone: Option<String>,
-    /// Whether each topic is wanted. docs/mail.md lists them.
+    /// Whether each topic is wanted. docs/reference/mail.md lists them.
     pub notices: Option<BTreeMap<String, bool>>,
 }
 

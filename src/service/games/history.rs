@@ -13,7 +13,7 @@ use crate::store;
 #[derive(Serialize, Deserialize, utoipa::ToSchema)]
 pub struct Happened {
     pub time: DateTime<Utc>,
-    /// The kind of entry, as in docs/record.md.
+    /// The kind of entry, as in docs/reference/record.md.
     pub kind: String,
     pub text: String,
     /// The move that it is about.

@@ -17,7 +17,7 @@ const MAX_PLAYERS: usize = 50;
 
 #[derive(ToSchema)]
 pub struct NewGame {
-    /// See docs/scenarios.md.
+    /// See docs/reference/scenarios.md.
     #[schema(value_type = Option<Object>)]
     #[expect(dead_code, reason = "it is set aside, and read before the rest")]
     pub scenario: Option<SetAside>,
@@ -158,7 +158,7 @@ impl Request for Substitute {
     }
 }
 
-/// What a side lets viewers see. docs/web.md says what each allows.
+/// What a side lets viewers see. docs/reference/site.md says what each allows.
 #[derive(ToSchema)]
 pub struct Consent {
     #[schema(value_type = Option<bool>)]

@@ -159,7 +159,7 @@ struct Outcome {
     is_withdrawn: bool,
 }
 
-/// The ladder by the formula in docs/club.md.
+/// The ladder by the formula in docs/reference/club.md.
 fn expected_ladder(outcomes: &[Outcome]) -> BTreeMap<String, i64> {
     let mut days: BTreeMap<&str, Vec<&Outcome>> = BTreeMap::new();
     for outcome in outcomes.iter().filter(|outcome| !outcome.is_withdrawn) {

@@ -1,4 +1,4 @@
-//! Written orders, as a person types them in an email. `docs/orders.md` is their manual.
+//! Written orders, as a person types them in an email. `docs/reference/orders.md` is their manual.
 
 mod lines;
 mod order;

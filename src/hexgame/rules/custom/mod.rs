@@ -1,4 +1,4 @@
-//! Rules that a club writes in CEL. `docs/rulebooks.md` is their manual.
+//! Rules that a club writes in CEL. `docs/reference/rulebooks.md` is their manual.
 //!
 //! The `cel` crate parses them. It has no type check and no cost limit, and its functions cannot
 //! borrow the facts, so its syntax tree is checked and run here.

@@ -33,7 +33,7 @@ pub fn worked_examples() -> Markup {
 pub fn vocabulary() -> Markup {
     html! { section.card #vocabulary {
         h2 { "Writing a rule by hand" }
-        (folded("How to write a rule", manual(include_str!("../../../../docs/rulebooks.md"), "## The book as text")))
+        (folded("How to write a rule", manual(include_str!("../../../../docs/reference/rulebooks.md"), "## The book as text")))
         (folded("The names that a rule may use", html! {
             label { "Find a name" input #find type="search"; }
             div #names tabindex="0" role="region" aria-label="The names" { (manual(&crate::hexgame::rules::vocabulary(), "## ")) }
