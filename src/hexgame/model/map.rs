@@ -150,6 +150,17 @@ impl Map {
         self.index(hex).map_or(Edges(0), |index| self.edges[index][side as usize])
     }
 
+    /// This hex's share of the map's edges. Two hexes share each hexside, and only the lesser of them lists
+    /// it, so asking every hex lists every edge once.
+    pub fn edges_listed_at(&self, hex: Hex) -> impl Iterator<Item = (Hexside, Edge)> {
+        let is_listed_here = move |side: &Hexside| {
+            let neighbour = hex.step(*side);
+            hex < neighbour || !self.contains(neighbour)
+        };
+        let sides = Hexside::ALL.into_iter().filter(is_listed_here);
+        sides.flat_map(move |side| self.edges(hex, side).iter().map(move |edge| (side, edge)))
+    }
+
     pub fn has_road(&self, hex: Hex) -> bool {
         Hexside::ALL.into_iter().any(|side| self.edges(hex, side).has_road())
     }

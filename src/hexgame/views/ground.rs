@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use strum::VariantNames;
 
-use crate::geometry::Hexside;
 use crate::hexgame::model::{Edge, Scenario, Terrain};
 
 #[derive(Serialize, utoipa::ToSchema)]
@@ -24,9 +23,8 @@ pub struct Ground {
 impl Ground {
     pub fn of(Scenario { map, .. }: &Scenario) -> Self {
         let mut edges: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for (hex, side) in map.hexes().flat_map(|hex| Hexside::ALL.map(|side| (hex, side))) {
-            let is_first_of_two = hex < hex.step(side) || !map.contains(hex.step(side));
-            for edge in map.edges(hex, side).iter().filter(|_| is_first_of_two) {
+        for hex in map.hexes() {
+            for (side, edge) in map.edges_listed_at(hex) {
                 edges.entry(edge).or_default().push([hex.x, hex.y, side as i32]);
             }
         }

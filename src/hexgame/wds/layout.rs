@@ -5,7 +5,6 @@ use std::fmt::Display;
 
 use serde_json::{Value, json};
 
-use crate::geometry::Hexside;
 use crate::hexgame::model::{Map, Terrain};
 use crate::input::limits;
 
@@ -70,13 +69,8 @@ fn map_text(map: &Map) -> Option<String> {
         if map.is_unknown(hex) {
             add(&mut unknown, pair())?;
         }
-        for side in Hexside::ALL {
-            // Each hexside once, from the lesser of its hexes.
-            if hex < hex.step(side) || !map.contains(hex.step(side)) {
-                for edge in map.edges(hex, side).iter() {
-                    add(edges.entry(edge).or_default(), format!("[{},{},\"{side}\"]", hex.x, hex.y))?;
-                }
-            }
+        for (side, edge) in map.edges_listed_at(hex) {
+            add(edges.entry(edge).or_default(), format!("[{},{},\"{side}\"]", hex.x, hex.y))?;
         }
     }
     let mut lines = vec![
