@@ -53,7 +53,8 @@ fn open(server: &Server, path: &str, token: &str) -> (String, Answer) {
 
 /// Sends a form of the game's page, as its script does.
 fn press(server: &Server, game: &str, letter: &Received, route: &str, body: Value) -> Value {
-    let (cookie, page) = open(server, &format!("/games/{game}"), &token_in(letter));
+    let path = if route == "audit" { format!("/games/{game}/audit") } else { format!("/games/{game}") };
+    let (cookie, page) = open(server, &path, &token_in(letter));
     let route = format!("/api/v1/games/{game}/{route}");
     assert!(page.text.contains(&format!("data-post=\"{route}\"")), "{route}: {}", page.text);
     let csrf = page.text.split_once("data-csrf=\"").unwrap().1.split('"').next().unwrap();
@@ -161,6 +162,11 @@ fn two_players_with_no_account_play_nirgendorf_from_invitation_to_agreed_result(
         for page in ["story", "audit"] {
             assert_eq!(open(&server, &format!("/games/{id}/{page}"), &token_in(&last)).1.status, 200);
         }
+        if player == FRENCH {
+            press(&last, "audit", json!({}));
+        }
+        let (_, audit) = open(&server, &format!("/games/{id}/audit"), &token_in(&last));
+        assert!(audit.text.contains("Is the record genuine?"));
         for token in [&token_in(&last), &organiser, OPERATOR] {
             let (status, verdict) = verify(&server.download(&format!("games/{id}/record"), token), &[]);
             assert!(status == 0 && verdict.contains("unsigned, by the link in a letter"), "{verdict}");

@@ -91,6 +91,7 @@ fn no_page_letter_or_refusal_mentions_an_umpire() {
 
     server.act(french, "/concession", json!({})).expect(200);
     walk_pages(&server, &players);
+    server.act(french, "/audit", json!({})).expect(200);
     assert_names_no_umpire(&page(&server, french, "/audit"));
     for letter in all_letters() {
         assert_names_no_umpire(&(letter.text + &letter.html));

@@ -165,5 +165,7 @@ fn the_audit_lists_a_query_with_its_sender_and_its_fate_apart_from_the_records_v
         dismissed.contains(&format!("{line}dismissed by the umpire.")) && !dismissed.contains("Nobody's key")
     );
     assert!(dismissed.contains("No finding stands in the 1 move judged"), "{dismissed}");
+    assert!(page(server, &umpire, "/audit").contains("judging every move again"));
+    server.act(&umpire, "/audit", json!({})).expect(200);
     assert!(page(server, &umpire, "/audit").contains("Dismissed by the umpire"));
 }

@@ -1,24 +1,18 @@
 //! A game's audit. Whether its record is genuine is kept apart from how it was played.
 
 use maud::{Markup, html};
-use serde::Deserialize;
 use uuid::Uuid;
 
 use super::layout::{Page, Visit};
-use super::parts::capital;
-use crate::http::extract::{Path, Query};
+use super::parts::{capital, form};
+use crate::http::extract::Path;
 use crate::record::audit::Play;
 use crate::ruling::Level;
-use crate::service::Body;
 
-#[derive(Deserialize)]
-pub struct Under {
-    rulebook: Option<String>,
-}
-
-pub async fn page(visit: Visit, Path(id): Path<Uuid>, Query(under): Query<Under>) -> Page {
-    let request = serde_json::json!({"rulebook": under.rulebook}).to_string();
-    let verdict = visit.service.audit(&visit.caller, id, Body::new(request)).await?;
+pub async fn page(visit: Visit, Path(id): Path<Uuid>) -> Page {
+    let Some(verdict) = visit.service.last_audit(&visit.caller, id).await? else {
+        return visit.page("Audit", &["audit"], auditing(id));
+    };
     let body = html! {
         div.narrow {
             p.eyebrow { a href={ "/games/" (id) } { (verdict.title) } }
@@ -27,19 +21,37 @@ pub async fn page(visit: Visit, Path(id): Path<Uuid>, Query(under): Query<Under>
                 section.card #play {
                     h2 { "How was it played?" }
                     (findings(id, play))
-                    @if let Some(trial) = &verdict.trial { p.wrapped { (trial) } }
                     @if visit.account.is_some() { p { a href={ "/books?game=" (id) } { "Try the game under another book" } } }
                 }
             }
             section.card #record {
                 h2 { "Is the record genuine?" }
                 pre.wrapped { (verdict.of_the_record()) }
+                @if !verdict.sound { (audit_form(id, "Audit it again")) }
                 p.quiet { "This server has checked itself. For a check that does not trust it, run " code { "arbiter verify --key" } " on the record." }
                 p { a.button href={ "/api/v1/games/" (id) "/record" } { "Download the record" } }
             }
         }
     };
     visit.page("Audit", &[], body)
+}
+
+/// An audit takes seconds, so this page is shown meanwhile. Its script starts the audit.
+fn auditing(game: Uuid) -> Markup {
+    html! {
+        div.narrow {
+            p.eyebrow { a href={ "/games/" (game) } { "Back to the game" } }
+            h1 { "Audit" }
+            section.card #auditing {
+                p role="status" { "The arbiter is checking the record and judging every move again. A long game takes a few seconds." }
+                (audit_form(game, "Audit the game"))
+            }
+        }
+    }
+}
+
+fn audit_form(game: Uuid, label: &str) -> Markup {
+    form(format!("games/{game}/audit"), html! { button { (label) } })
 }
 
 fn findings(game: Uuid, play: &Play) -> Markup {

@@ -105,7 +105,7 @@ pub fn add_to(routes: Routes) -> Routes {
         .get(Heavy, "/games/{id}/rules/proposed", game_rules::proposed)
         .get(Heavy, "/games/{id}/rules/text", game_rules::text)
         .get(Light, "/games/{id}/time", clock::sheet)
-        .get(Records, "/games/{id}/audit", audit::page)
+        .get(Light, "/games/{id}/audit", audit::page)
         .get(Heavy, "/games/{id}/story", story::page)
         .get(Heavy, "/games/{id}/after-action", after_action::file)
         .get(Heavy, "/games/{id}/picture.svg", picture::of_game)

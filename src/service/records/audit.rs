@@ -13,8 +13,8 @@ use crate::record::{Room, Unzipped};
 use crate::service::access::Access;
 use crate::service::games::open_all;
 use crate::service::{Body, Caller, Error, Result, Service, now, off_thread};
-use crate::store;
 use crate::store::games::Game;
+use crate::store::{self, Db};
 
 /// The server made the zip itself.
 const OWN_RECORD: Room = Room { file_bytes: u32::MAX as u64, total_bytes: u64::MAX };
@@ -26,6 +26,21 @@ fn temporary_file() -> anyhow::Result<File> {
 fn rewound(mut file: File) -> Result<File> {
     file.rewind().context("cannot read a temporary file")?;
     Ok(file)
+}
+
+/// What is known of a game's record without judging its moves again.
+struct LastAudit {
+    record_version: String,
+    /// `None` if this engine has not audited this version of the record.
+    verdict: Option<AuditResult>,
+}
+
+impl LastAudit {
+    async fn of(db: &mut Db, game: Uuid) -> Result<Self> {
+        let record_version = store::verdicts::record_version(db, game).await?;
+        let json = store::verdicts::get(db, game, &record_version).await?;
+        Ok(Self { record_version, verdict: json.and_then(|json| serde_json::from_str(&json).ok()) })
+    }
 }
 
 impl Service {
@@ -56,23 +71,17 @@ impl Service {
         .await
     }
 
-    /// A sound verdict is kept, and serves until the record or the engine changes.
-    async fn audit_game(&self, id: Uuid, options: AuditOptions) -> Result<AuditResult> {
-        if options.book.is_some() {
-            return self.audit_afresh(id, options).await;
-        }
-        let mut db = self.pool.acquire().await?;
-        let version = store::verdicts::record_version(&mut db, id).await?;
-        let kept = store::verdicts::get(&mut db, id, &version).await?;
-        drop(db);
-        if let Some(verdict) = kept.and_then(|json| serde_json::from_str(&json).ok()) {
+    /// Its verdict is kept. A sound one serves until the record or the engine changes.
+    async fn audit_game(&self, id: Uuid) -> Result<AuditResult> {
+        let last = LastAudit::of(&mut *self.pool.acquire().await?, id).await?;
+        if let Some(verdict) = last.verdict
+            && verdict.sound
+        {
             return Ok(verdict);
         }
-        let verdict = self.audit_afresh(id, options).await?;
-        if verdict.sound {
-            let json = serde_json::to_string(&verdict)?;
-            store::verdicts::put(&mut *self.pool.acquire().await?, id, &version, &json).await?;
-        }
+        let verdict = self.audit_afresh(id, AuditOptions::default()).await?;
+        let json = serde_json::to_string(&verdict)?;
+        store::verdicts::put(&mut *self.pool.acquire().await?, id, &last.record_version, &json).await?;
         Ok(verdict)
     }
 
@@ -90,8 +99,18 @@ impl Service {
     pub async fn audit(&self, caller: &Caller, id: Uuid, body: Body<OtherBook>) -> Result<AuditResult> {
         self.check_may_have_record(caller, id).await?;
         let OtherBook { rulebook: name, text } = body.read()?;
-        let book = self.book_given(text, name).await?.map(Into::into);
-        self.audit_game(id, AuditOptions { book, ..AuditOptions::default() }).await
+        match self.book_given(text, name).await? {
+            Some(book) => {
+                self.audit_afresh(id, AuditOptions { book: Some(book.into()), ..AuditOptions::default() }).await
+            }
+            None => self.audit_game(id).await,
+        }
+    }
+
+    /// The last audit's verdict, unless the record has changed since.
+    pub async fn last_audit(&self, caller: &Caller, id: Uuid) -> Result<Option<AuditResult>> {
+        self.check_may_have_record(caller, id).await?;
+        Ok(LastAudit::of(&mut *self.pool.acquire().await?, id).await?.verdict)
     }
 
     /// Every game of the tournament, the oldest first, with whether the caller may have its record.
@@ -134,7 +153,7 @@ impl Service {
         let mut verdicts = Vec::new();
         for (game, may_have_record) in self.games_to_audit(caller, id).await? {
             let verdict =
-                AuditResult { game: Some(game), ..self.audit_game(game, AuditOptions::default()).await? };
+                AuditResult { game: Some(game), ..self.audit_game(game).await? };
             verdicts.push(if may_have_record { verdict } else { verdict.only_its_verdict(WITHHELD) });
         }
         Ok(verdicts)
