@@ -22,7 +22,8 @@ pub fn measure(_: &Server) {
     server.sql("delete from positions");
     server.restart();
     visitors(&server, &games[0], "at the first start after an upgrade");
-    undoing(&server, &battle, &mut games);
+    undoing(&mut server, &battle, &mut games, Start::Warm);
+    undoing(&mut server, &battle, &mut games, Start::Cold);
     let kept = server.sql(&format!(
         "select round(avg(length(packed) + length(figures))) from positions where game_id = '{}'",
         games[0].id
@@ -54,11 +55,22 @@ fn looking_back(server: &mut Server, games: &[Game; 2]) {
     }
 }
 
-fn undoing(server: &Server, battle: &Battle, games: &mut [Game; 2]) {
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Start {
+    Warm,
+    /// Just after a restart.
+    Cold,
+}
+
+fn undoing(server: &mut Server, battle: &Battle, games: &mut [Game; 2], start: Start) {
     let [long, short] = games.each_mut().map(|game| {
         let moves = game.played;
-        median_ms((0..9).map(|again| {
-            let body = json!({"seq": moves + again, "reason": "Example"});
+        median_ms((0..5).map(|_| {
+            let seq = server.sql(&format!("select seq from games where id = '{}'", game.id));
+            let body = json!({"seq": seq.parse::<i32>().unwrap(), "reason": "Example"});
+            if start == Start::Cold {
+                server.restart();
+            }
             let (cost, mut undone) =
                 server.cost_of(|| server.post(&format!("games/{}/undo", game.id), &body));
             (game.head, game.played) = (undone["head"].take(), moves - 1);
@@ -66,7 +78,7 @@ fn undoing(server: &Server, battle: &Battle, games: &mut [Game; 2]) {
             cost
         }))
     });
-    compare(&format!("an undo at move {LONG_GAME} and at {SHORT_GAME}, CPU ms"), long, short);
+    compare(&format!("an undo at move {LONG_GAME} and at {SHORT_GAME}, {start:?}, CPU ms"), long, short);
 }
 
 /// What a browser asks for to show a game, less the scripts and styles that every page shares.
