@@ -8,6 +8,7 @@ use crate::service::{Result, Service};
 
 const IDLE: Duration = Duration::from_millis(500);
 const BETWEEN_HELD_SAVES: Duration = Duration::from_secs(3);
+const BETWEEN_HOUSEKEEPING: Duration = Duration::from_secs(60 * 60);
 const BETWEEN_TIDYINGS: Duration = Duration::from_secs(60);
 /// Longer than a mail server is given to take a letter.
 const TIMEOUT: Duration = Duration::from_secs(15 * 60);
@@ -26,7 +27,7 @@ pub fn start(service: &Service, Chores { postman, mailbox }: Chores) {
     tokio::spawn(async move { starting.forget_server_faults().await });
     tokio::spawn(rebuild_old_games(service.clone()));
     let keeper = postman.clone();
-    repeat(service, "housekeeping", BETWEEN_TIDYINGS, move |service| {
+    repeat(service, "housekeeping", BETWEEN_HOUSEKEEPING, move |service| {
         let postman = keeper.clone();
         async move { service.forget_what_is_old(&postman).await.map(|()| false) }
     });
