@@ -60,7 +60,7 @@ impl LockedGame {
 
     /// One that was last saved by version 0.1, if there is any.
     pub async fn without_move_log(db: &mut Db) -> Result<Option<Self>> {
-        Ok(store::games::lock_without_move_log(db).await?.map(Self::of))
+        Ok(store::upgrade::lock_without_move_log(db).await?.map(Self::of))
     }
 
     pub async fn enter(&mut self, db: &mut Db, kind: EntryKind) -> Result<Entry> {

@@ -8,10 +8,10 @@ use tokio::time::{Instant, sleep, timeout};
 
 use super::{Error, Service};
 
-/// How long a request runs before the database is asked after, and how often.
+/// How long a request runs before the database is checked, and how long between checks.
 const INTERVAL: Duration = Duration::from_secs(3);
 /// How long a new connection may take.
-const PATIENCE: Duration = Duration::from_secs(6);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(6);
 
 /// When the last look ended, and whether it found the database frozen. Waiting requests share a look.
 #[derive(Default)]
@@ -28,7 +28,7 @@ impl Service {
                 // A refusal is an answer too.
                 let connect =
                     async { PgConnection::connect_with(&self.pool.connect_options()).await?.close().await };
-                let is_frozen = timeout(PATIENCE, connect).await.is_err();
+                let is_frozen = timeout(CONNECT_TIMEOUT, connect).await.is_err();
                 *last = Some((Instant::now(), is_frozen));
             }
             if last.is_some_and(|(_, is_frozen)| is_frozen) {

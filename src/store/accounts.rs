@@ -1,3 +1,5 @@
+//! Accounts, and the tokens, keys and links that open them.
+
 use chrono::{DateTime, Utc};
 use sqlx::{FromRow, Result, query, query_as, query_scalar};
 use uuid::Uuid;
@@ -5,7 +7,7 @@ use uuid::Uuid;
 use super::Db;
 use super::members::Membership;
 
-/// Until he gives his own.
+/// The name of the operator's account, until he changes it.
 pub const OPERATORS_FIRST_NAME: &str = "The operator";
 
 #[derive(Default, FromRow)]
@@ -30,7 +32,7 @@ pub struct Token {
     pub only_game: Option<Uuid>,
     pub operates: bool,
     pub used: bool,
-    /// That of the browser which holds it.
+    /// The key of the browser that holds this token.
     pub key_fingerprint: Option<String>,
 }
 
@@ -64,7 +66,10 @@ pub async fn operator(db: &mut Db) -> Result<Uuid> {
 }
 
 pub async fn get(db: &mut Db, id: Uuid) -> Result<Option<Account>> {
-    query_as("select *, array(select tournament_id from staff where account_id = $1 and is_active) as staff_of from accounts where id = $1").bind(id).fetch_optional(db).await
+    let sql =
+        "select *, array(select tournament_id from staff where account_id = $1 and is_active) as staff_of
+        from accounts where id = $1";
+    query_as(sql).bind(id).fetch_optional(db).await
 }
 
 /// Holds off other changes to the account's keys and seats. Take it before any game's lock.
@@ -72,7 +77,7 @@ pub async fn lock(db: &mut Db, id: Uuid) -> Result<()> {
     query("select from accounts where id = $1 for no key update").bind(id).execute(db).await.map(drop)
 }
 
-/// False if it would be the operator's second.
+/// Returns false, and adds nothing, if it is an operator's token and there is one already.
 pub async fn add_token(db: &mut Db, sha256: &str, token: &Token) -> Result<bool> {
     let sql = "insert into tokens (sha256, account_id, only_game, operates, key_fingerprint) values ($1, $2, $3, $4, $5) \
          on conflict do nothing";
@@ -114,7 +119,7 @@ pub async fn keys(db: &mut Db, account: Uuid) -> Result<Vec<AccountKey>> {
         .await
 }
 
-/// False if the key was already in use on the account.
+/// Returns false if the key was already in use on the account.
 pub async fn add_key(db: &mut Db, account: Uuid, fingerprint: &str, key: &str) -> Result<bool> {
     let sql = "insert into keys (account_id, fingerprint, public_key) values ($1, $2, $3)
                on conflict (account_id, fingerprint) do update set retired_at = null where keys.retired_at is not null";
@@ -134,7 +139,7 @@ pub async fn move_device(db: &mut Db, account: Uuid, from: &str, to: &str) -> Re
     query(sql).bind(account).bind(from).bind(to).execute(db).await.map(drop)
 }
 
-/// Every open link goes with it, because the device may have made or read any of them.
+/// Signs the device out. All the account's open links are cancelled too, because the device may have seen any of them.
 pub async fn retire_key(db: &mut Db, account: Uuid, fingerprint: &str) -> Result<()> {
     let sql = "with signed_out as (delete from tokens where account_id = $1 and key_fingerprint = $2),
         cancelled as (delete from links where account_id = $1)
@@ -150,7 +155,7 @@ pub async fn drop_token(db: &mut Db, sha256: &str) -> Result<()> {
 pub struct Link {
     pub account_id: Uuid,
     pub expires_at: DateTime<Utc>,
-    /// The address that it was mailed to, and so confirms.
+    /// The address that the link was mailed to. Following the link confirms that address.
     pub email: Option<String>,
     pub signs_in: bool,
     /// Someone else made it for the account's holder.
@@ -171,17 +176,15 @@ pub async fn add_link(db: &mut Db, sha256: &str, link: &Link) -> Result<()> {
         .map(drop)
 }
 
-/// With `use_up`, it opens nothing afterwards.
-pub async fn follow_link(
-    db: &mut Db,
-    sha256: &str,
-    now: DateTime<Utc>,
-    use_up: bool,
-) -> Result<Option<Link>> {
-    let sql = match use_up {
-        true => "delete from links where sha256 = $1 and expires_at > $2 returning *",
-        false => "select * from links where sha256 = $1 and expires_at > $2",
-    };
+/// Looks at a link that has not lapsed, and leaves it usable.
+pub async fn link(db: &mut Db, sha256: &str, now: DateTime<Utc>) -> Result<Option<Link>> {
+    let sql = "select * from links where sha256 = $1 and expires_at > $2";
+    query_as(sql).bind(sha256).bind(now).fetch_optional(db).await
+}
+
+/// Returns a link that has not lapsed, and deletes it so that it works only once.
+pub async fn use_link(db: &mut Db, sha256: &str, now: DateTime<Utc>) -> Result<Option<Link>> {
+    let sql = "delete from links where sha256 = $1 and expires_at > $2 returning *";
     query_as(sql).bind(sha256).bind(now).fetch_optional(db).await
 }
 
@@ -193,7 +196,7 @@ pub struct OpenLink {
     pub expires_at: DateTime<Utc>,
     /// Where it was mailed.
     pub email: Option<String>,
-    /// If not, it only confirms that address.
+    /// If false, the link only confirms that address.
     pub signs_in: bool,
 }
 
@@ -220,7 +223,7 @@ pub async fn links_mailed(db: &mut Db, email: &str, time: DateTime<Utc>) -> Resu
         .await
 }
 
-/// The newest first.
+/// The accounts that have confirmed this address, the newest first.
 pub async fn confirmed_at(db: &mut Db, email: &str) -> Result<Vec<Account>> {
     let sql = "select * from accounts where lower(email) = lower($1) and email_confirmed order by created_at desc limit 10";
     query_as(sql).bind(email).fetch_all(db).await

@@ -14,16 +14,16 @@ use super::{Db, MIGRATIONS, SNAPSHOT, is_begun};
 
 const HEADING: &str = "backup.json";
 const FOREIGN: &str = "this is not a whole backup made by `arbiter backup`";
-/// So that what one server prints, any other reads.
+/// Has dates printed in a form that any other server reads.
 const PORTABLE: &str = "select set_config('datestyle', 'ISO', true)";
 
 #[derive(Serialize, Deserialize)]
 struct Heading {
-    /// The last one that had been applied.
+    /// The last migration that had been applied.
     migration: i64,
 }
 
-/// Each after those that it refers to.
+/// The tables' names, each after the tables that it refers to.
 async fn tables(db: &mut Db) -> sqlx::Result<Vec<String>> {
     let sql = "with recursive ranked (id, depth) as (
             select oid, 0 from pg_class
@@ -37,7 +37,7 @@ async fn games(db: &mut Db) -> sqlx::Result<i64> {
     query_scalar("select count(*) from games").fetch_one(db).await
 }
 
-/// As it stood at one moment. Returns the number of games. `bar` counts bytes.
+/// Writes the database as it stood at one moment. Returns the number of games. `bar` counts bytes.
 pub async fn write(db: &mut Db, file: &File, bar: &ProgressBar) -> Result<i64> {
     let mut db = db.begin_with(SNAPSHOT).await?;
     let mut zip = zip::ZipWriter::new(file);

@@ -1,3 +1,5 @@
+//! The challenges that members post, to find an opponent.
+
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use sqlx::types::Json;
@@ -11,13 +13,13 @@ use crate::hexgame::model::PlayedBy;
 /// What whoever accepts a challenge agrees to.
 #[derive(Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct ChallengeTerms {
-    /// The challenger's.
+    /// The side that the challenger will play.
     pub side: String,
     /// A built-in book's name, or an uploaded one's id.
     pub rulebook: String,
     pub rulebook_title: String,
     pub played_by: PlayedBy,
-    /// For each move. With none, there is no limit.
+    /// The days allowed for each move. Absent for no limit.
     pub days: Option<u16>,
     /// Whether turns may be sent as replies to the arbiter's letters.
     pub plain_replies: bool,
@@ -58,12 +60,12 @@ pub async fn get(db: &mut Db, id: Uuid) -> Result<Option<Challenge>> {
     query_as("select * from challenges where id = $1").bind(id).fetch_optional(db).await
 }
 
-/// Take it after any account's lock.
+/// To avoid a deadlock, take this lock after any account's.
 pub async fn lock(db: &mut Db, id: Uuid) -> Result<Option<Challenge>> {
     query_as("select * from challenges where id = $1 for update").bind(id).fetch_optional(db).await
 }
 
-/// The open ones that he has posted or may accept, the latest first.
+/// The open challenges that a member has posted or may accept, the latest first.
 pub async fn open_to(db: &mut Db, member: Uuid) -> Result<Vec<Challenge>> {
     let sql = "select * from challenges where is_open and (opponent_id is null or $1 in (challenger_id, opponent_id))
         order by posted_at desc";
@@ -84,7 +86,7 @@ pub async fn note_accepted(db: &mut Db, id: Uuid, by: Uuid, game: Uuid) -> Resul
     query(sql).bind(id).bind(by).bind(game).execute(db).await.map(drop)
 }
 
-/// Those that he has posted, and those to him alone.
+/// Closes the challenges that a member has posted, and those that were made to him alone.
 pub async fn close_all_of(db: &mut Db, member: Uuid) -> Result<()> {
     let sql = "update challenges set is_open = false where is_open and $1 in (challenger_id, opponent_id)";
     query(sql).bind(member).execute(db).await.map(drop)

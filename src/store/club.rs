@@ -34,7 +34,7 @@ pub async fn lock(db: &mut Db) -> Result<()> {
     query("select from club for update").execute(db).await.map(drop)
 }
 
-/// Returns whether it is a new one. If so, whoever came in by the old one is signed out.
+/// Returns whether the token differs from the last one. If so, whoever came in by the last one is signed out.
 pub async fn note_operator_token(db: &mut Db, operator: Uuid, sha256: &str) -> Result<bool> {
     let sql = "with changed as (
             update club set operator_token_sha256 = $2 where operator_token_sha256 is distinct from $2 returning 1
@@ -51,20 +51,13 @@ pub async fn is_unused(db: &mut Db) -> Result<bool> {
     query_scalar(sql).fetch_one(db).await
 }
 
-/// The games that ended before there was a ladder. Only the first caller gets any.
-pub async fn claim_old_games(db: &mut Db) -> Result<Vec<Uuid>> {
-    let sql = "with claimed as (update club set has_old_results = true where not has_old_results returning 1)
-        select id from games where ending is not null and exists (select from claimed)";
-    query_scalar(sql).fetch_all(db).await
-}
-
 #[derive(FromRow, Serialize, ToSchema)]
 pub struct JoinRequest {
     pub id: Uuid,
     pub name: String,
-    /// A visitor's. Nobody has checked that it is his.
+    /// The address that a visitor gave. Nobody has checked that it is his.
     pub email: Option<String>,
-    /// A guest's.
+    /// The account that asks, if it is a guest's.
     #[sqlx(rename = "account_id")]
     pub account: Option<Uuid>,
     pub words: Option<String>,
@@ -93,7 +86,7 @@ pub async fn take_join_request(db: &mut Db, id: Uuid) -> Result<Option<JoinReque
     query_as("delete from join_requests where id = $1 returning *").bind(id).fetch_optional(db).await
 }
 
-/// For one who has been let in some other way.
+/// Drops the requests of someone who has become a member in another way.
 pub async fn drop_join_requests(db: &mut Db, account: Uuid, email: Option<&str>) -> Result<()> {
     let sql = "delete from join_requests where account_id = $1 or lower(email) = lower($2)";
     query(sql).bind(account).bind(email).execute(db).await.map(drop)

@@ -28,7 +28,7 @@ pub struct Undecided {
     pub team_words: Option<String>,
 }
 
-/// False if `mail` has been passed on before.
+/// `mail` is the hash of the mail that held the words. Returns false if that mail has been passed on before.
 pub async fn add(
     db: &mut Db,
     seat: &Seat,
@@ -53,7 +53,7 @@ pub async fn count_since(db: &mut Db, seat: &Seat, since: DateTime<Utc>) -> Resu
     query_scalar(sql).bind(seat.game_id).bind(seat.number).bind(since).fetch_one(db).await
 }
 
-/// They go in in order, so that two senders cannot deadlock.
+/// Notes the hashes of a letter's phrases. They are inserted in order, so that two senders cannot deadlock.
 pub async fn note_sent(db: &mut Db, phrases: BTreeSet<i64>, now: DateTime<Utc>) -> Result<()> {
     let sql = "insert into sent_phrases select unnest($1::bigint[]), date_trunc('month', $2) on conflict do nothing";
     query(sql).bind(Vec::from_iter(phrases)).bind(now).execute(db).await.map(drop)

@@ -1,10 +1,12 @@
+//! The files that teammates pass to one another before their side sends its move.
+
 use chrono::{DateTime, Utc};
 use sqlx::{FromRow, Result, query_as, query_scalar};
 use uuid::Uuid;
 
 use super::Db;
 
-/// A side keeps only its latest.
+/// A side keeps only this many of its latest drafts.
 const KEPT: i64 = 20;
 
 #[derive(FromRow, serde::Serialize, utoipa::ToSchema)]

@@ -1,3 +1,5 @@
+//! Fingerprints of the armies in each game's saves, by which an uploaded save is known to be from a running game.
+
 use sqlx::{Result, query, query_as};
 use uuid::Uuid;
 

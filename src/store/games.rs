@@ -1,13 +1,15 @@
+//! Each game's row: what its record adds up to, and its present position.
+
 use chrono::{DateTime, Utc};
-use sqlx::{AssertSqlSafe, FromRow, Result, query, query_as, query_scalar};
+use sqlx::{AssertSqlSafe, FromRow, Result, query, query_as};
 use uuid::Uuid;
 
 use super::Db;
 use crate::engine;
 use crate::record::{GameStatus, GameTerms};
 
-/// All but `state`, which is large.
-const COLUMNS: &str =
+/// The columns of a [`Game`]. They leave out the position, `state`, which is large.
+pub(super) const COLUMNS: &str =
     "id, organiser_id, organiser_umpires, title, first_side, second_side, fog, salt, rulebook,
     scenario_sha256, rulebook_sha256, created_at, head, seq, to_play, ending, moved_at, rulebook_source_sha256, proposal, terms::json, affairs::json, tournament_id, dice_seed";
 
@@ -27,12 +29,13 @@ pub struct Game {
     pub created_at: DateTime<Utc>,
     pub head: String,
     pub seq: i32,
-    /// JSON, as is `ending`. A game has one or the other.
+    /// The JSON of a `ToPlay`, while the game runs.
     pub to_play: Option<String>,
+    /// The JSON of an `Ending`, once it is over.
     pub ending: Option<String>,
     pub moved_at: DateTime<Utc>,
     pub rulebook_source_sha256: Option<String>,
-    /// JSON.
+    /// The JSON of a proposal to change the book.
     pub proposal: Option<String>,
     #[sqlx(json)]
     pub terms: GameTerms,
@@ -102,7 +105,7 @@ pub async fn lock(db: &mut Db, id: Uuid) -> Result<Option<Game>> {
     query_as(AssertSqlSafe(sql)).bind(id).fetch_optional(db).await
 }
 
-/// Locks `also` and the account's running games, in one order for everyone, and returns the latter.
+/// Locks the account's running games and the games in `also`, in the order of their ids. Returns the running games.
 pub async fn lock_running(db: &mut Db, account: Uuid, also: &[Uuid]) -> Result<Vec<Uuid>> {
     let sql =
         "select id, ending is null and id in (select game_id from seats where account_id = $1 and not is_replaced) from games
@@ -113,7 +116,7 @@ pub async fn lock_running(db: &mut Db, account: Uuid, also: &[Uuid]) -> Result<V
     Ok(locked.into_iter().filter(|(_, seated)| *seated).map(|(id, _)| id).collect())
 }
 
-/// Those that the account sits in, or organises outside any tournament, the latest moved first.
+/// The games that the account sits in, or organises outside any tournament, the latest moved first.
 /// The operator also gets those that may have an open claim.
 pub async fn of_account(db: &mut Db, account: Uuid) -> Result<Vec<Game>> {
     let sql = format!(
@@ -147,7 +150,7 @@ pub async fn cache_position(db: &mut Db, game: &Game, state: &[u8]) -> Result<()
     update.execute(db).await.map(drop)
 }
 
-/// With no `state`, the stored one stands.
+/// With no `state`, the stored position stays as it is.
 pub async fn save(db: &mut Db, game: &Game, state: Option<&[u8]>) -> Result<()> {
     let sql = "update games set head = $2, seq = $3, to_play = $4, ending = $5, moved_at = $6, state = coalesce($7, state), affairs = $8, is_public = $9, wake_at = $10,
         rulebook = $11, rulebook_sha256 = $12, rulebook_source_sha256 = $13, proposal = $14, fog = $15, has_move_log = true,
@@ -174,7 +177,7 @@ pub async fn save(db: &mut Db, game: &Game, state: Option<&[u8]>) -> Result<()> 
         .map(drop)
 }
 
-/// The latest moved first.
+/// The public games, the latest moved first.
 pub async fn public(db: &mut Db, skip: i64, most: i64) -> Result<Vec<Game>> {
     let sql =
         format!("select {COLUMNS} from games where is_public order by moved_at desc offset $1 limit $2");
@@ -185,7 +188,7 @@ pub(super) fn json_text(value: &impl serde::Serialize) -> Result<String> {
     serde_json::to_string(value).map_err(|error| sqlx::Error::Encode(error.into()))
 }
 
-/// Locks one whose next reminder is due.
+/// Locks one game whose next reminder is due.
 pub async fn claim_waking(db: &mut Db, now: DateTime<Utc>) -> Result<Option<Game>> {
     let sql =
         format!("select {COLUMNS} from games where wake_at <= $1 limit 1 for no key update skip locked");
@@ -197,24 +200,6 @@ pub async fn of_tournament(db: &mut Db, id: Uuid) -> Result<Vec<Game>> {
         .bind(id)
         .fetch_all(db)
         .await
-}
-
-/// Locks a game that was last saved by version 0.1.
-pub async fn lock_without_move_log(db: &mut Db) -> Result<Option<Game>> {
-    let sql = format!("select {COLUMNS} from games where not has_move_log limit 1 for no key update");
-    query_as(AssertSqlSafe(sql)).fetch_optional(db).await
-}
-
-/// Those whose status has a dispute on the matter `withheld`, which ended with version 0.2.0.
-pub async fn with_withheld_disputes(db: &mut Db) -> Result<Vec<Uuid>> {
-    query_scalar(r#"select id from games where affairs like '%"matter":"withheld"%'"#).fetch_all(db).await
-}
-
-/// Marks and locks one game whose files an earlier release took in.
-pub async fn claim_outdated(db: &mut Db) -> Result<Option<Uuid>> {
-    let sql = "update games set is_outdated = false
-        where id = (select id from games where is_outdated limit 1 for no key update) returning id";
-    query_scalar(sql).fetch_optional(db).await
 }
 
 pub async fn save_terms(db: &mut Db, game: &Game) -> Result<()> {

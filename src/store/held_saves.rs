@@ -6,7 +6,7 @@ use uuid::Uuid;
 
 use super::Db;
 
-/// All but its files and report, which are large.
+/// A save that is waiting. Its files and report are large, and are read apart.
 #[derive(FromRow)]
 pub struct HeldSave {
     pub game_id: Uuid,
@@ -17,7 +17,7 @@ pub struct HeldSave {
     pub dispatch: Vec<u8>,
 }
 
-/// It takes the place of any that the seat had.
+/// Replaces any save that the seat had waiting.
 pub async fn put(db: &mut Db, held: &HeldSave, files: &[&[u8]], report: &str) -> Result<()> {
     remove_of_seat(db, held.game_id, held.seat).await?;
     query("insert into held_saves values ($1, $2, $3, $4, $5, $6, $7, $8)")

@@ -13,7 +13,7 @@ pub async fn forget_mail_seen_before(db: &mut Db, time: DateTime<Utc>) -> Result
     query("delete from mail_seen where seen_at < $1").bind(time).execute(db).await.map(drop)
 }
 
-/// Those that a letter of a running game may hold stay, since a reply could still repeat them.
+/// Keeps the phrases that a letter of a running game may hold, since a reply could still repeat them.
 pub async fn forget_phrases_sent_before(db: &mut Db, time: DateTime<Utc>) -> Result<()> {
     let sql = "delete from sent_phrases
         where month < date_trunc('month', least($1, (select min(created_at) from games where ending is null)))";

@@ -11,7 +11,7 @@ pub struct Held {
     pub uid: i64,
     pub since: DateTime<Utc>,
     pub attempts: i32,
-    /// Absent once it has been given up.
+    /// When to try again. Absent once the message has been given up.
     pub due_at: Option<DateTime<Utc>>,
     pub error: String,
 }
@@ -23,7 +23,7 @@ pub async fn is_seen(db: &mut Db, identity: &str) -> Result<bool> {
         .await
 }
 
-/// False if it had been seen before.
+/// Returns false if the message had been seen before.
 pub async fn mark_seen(db: &mut Db, identity: &str, now: DateTime<Utc>) -> Result<bool> {
     Ok(query("insert into mail_seen values ($1, $2) on conflict do nothing")
         .bind(identity)
@@ -34,7 +34,7 @@ pub async fn mark_seen(db: &mut Db, identity: &str, now: DateTime<Utc>) -> Resul
         == 1)
 }
 
-/// Its validity and last UID read. `None` if another instance is reading it.
+/// Locks a mailbox, and returns its UIDVALIDITY and the last UID read. `None` if another instance is reading it.
 pub async fn claim(db: &mut Db, name: &str) -> Result<Option<(i64, i64)>> {
     let sql = "insert into mailboxes (name) select $1 where not exists (select from mailboxes where name = $1) on conflict do nothing";
     query(sql).bind(name).execute(&mut *db).await?;
@@ -60,7 +60,7 @@ pub async fn hold(db: &mut Db, held: &Held) -> Result<()> {
     insert.bind(held.due_at).bind(&held.error).execute(db).await.map(drop)
 }
 
-/// With no `uid`, all of the mailbox's.
+/// Stops holding one message or, with no `uid`, all of the mailbox's messages.
 pub async fn release(db: &mut Db, name: &str, uid: Option<u32>) -> Result<()> {
     let sql = "delete from held_messages where mailbox = $1 and uid = coalesce($2, uid)";
     query(sql).bind(name).bind(uid.map(i64::from)).execute(db).await.map(drop)
@@ -70,7 +70,7 @@ pub async fn retry_held(db: &mut Db, now: DateTime<Utc>) -> Result<()> {
     query("update held_messages set due_at = $1").bind(now).execute(db).await.map(drop)
 }
 
-/// Only those that were given up. They stay in the mailbox, unread.
+/// Forgets only the messages that were given up. They stay in the mailbox, unread.
 pub async fn forget_held_before(db: &mut Db, time: DateTime<Utc>) -> Result<()> {
     query("delete from held_messages where due_at is null and since < $1")
         .bind(time)

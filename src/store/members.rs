@@ -49,7 +49,7 @@ impl Member {
 const MEMBERS: &str = "select id, name, email, email_confirmed, membership, is_operator,
     id in (select account_id from keys union all select account_id from tokens) as has_joined from accounts";
 
-/// Guests too, by name.
+/// Every account, guests included, in order of name.
 pub async fn all(db: &mut Db) -> Result<Vec<Member>> {
     query_as(AssertSqlSafe(format!("{MEMBERS} order by lower(name), id"))).fetch_all(db).await
 }

@@ -26,14 +26,18 @@ pub mod server_faults;
 pub mod setups;
 pub mod shelf;
 pub mod tournaments;
+pub mod upgrade;
 pub mod verdicts;
 pub mod webhooks;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Context;
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
 use sqlx::{Connection, PgConnection, PgPool};
+
+use self::read_only::ReadOnly;
 
 /// A connection, or a transaction on one.
 pub type Db = PgConnection;
@@ -50,6 +54,9 @@ pub const HANDOVER: Duration = Duration::from_secs(2);
 /// A request waits this long for a connection before it is answered with 503.
 const TIMEOUT: Duration = Duration::from_secs(5);
 
+/// The pool tests each connection as it is given back. One that has been idle for longer than this is tested again.
+const JUST_TESTED: Duration = Duration::from_millis(50);
+
 static MIGRATIONS: sqlx::migrate::Migrator = sqlx::migrate!();
 
 /// Connects, and brings the schema up to date.
@@ -61,7 +68,19 @@ pub async fn open(options: PgConnectOptions, connections: u32) -> anyhow::Result
     accept_either_line_end(&mut db).await.context("cannot bring the database up to date")?;
     MIGRATIONS.run(&mut db).await.context("cannot bring the database up to date")?;
     db.close().await?;
-    Ok(read_only::recover_from(PgPoolOptions::new())
+    let read_only = Arc::new(ReadOnly::new());
+    let noted = read_only.clone();
+    Ok(PgPoolOptions::new()
+        .after_connect(move |db, _| {
+            let noted = noted.clone();
+            Box::pin(async move { noted.look_at(db).await })
+        })
+        .test_before_acquire(false)
+        .before_acquire(move |db, connection| {
+            let is_writable = read_only.was_over_before(connection.age);
+            let was_just_tested = connection.idle_for < JUST_TESTED;
+            Box::pin(async move { Ok(is_writable && (was_just_tested || db.ping().await.is_ok())) })
+        })
         .max_connections(connections + BACKGROUND)
         .acquire_timeout(TIMEOUT)
         // Otherwise each connection would keep room for the largest file that it has carried.
@@ -93,7 +112,7 @@ async fn is_begun(db: &mut Db) -> sqlx::Result<bool> {
     sqlx::query_scalar("select to_regclass('_sqlx_migrations') is not null").fetch_one(db).await
 }
 
-/// It changes nothing, and fails if the database is read-only.
+/// Fails if the database is read-only, and changes nothing.
 pub async fn try_writing(db: &mut Db) -> sqlx::Result<()> {
     sqlx::query("delete from links where false").execute(db).await.map(drop)
 }
@@ -107,6 +126,7 @@ pub async fn server_key(db: &mut Db, fresh: &str) -> sqlx::Result<String> {
     sqlx::query_scalar("select private_key from server_key").fetch_one(db).await
 }
 
+/// The counts that `/metrics` shows.
 #[derive(sqlx::FromRow)]
 pub struct Census {
     pub games_running: i64,

@@ -15,7 +15,7 @@ pub struct Item {
     pub seat: Option<i32>,
     pub account_id: Option<Uuid>,
     pub webhook_id: Option<Uuid>,
-    /// JSON.
+    /// The JSON of a finished letter. A notice of an entry has none, and is written when it is sent.
     pub letter: Option<String>,
     pub created_at: DateTime<Utc>,
     pub due_at: Option<DateTime<Utc>>,
@@ -36,6 +36,7 @@ pub enum Load {
     LinksForFiles,
 }
 
+/// Who is told of an entry.
 pub struct Audience<'a> {
     pub topic: &'a str,
     /// The side for which the topic is `own_moves` instead.
@@ -54,7 +55,7 @@ pub struct Audience<'a> {
     pub organiser: Option<Uuid>,
 }
 
-/// For each seat with a confirmed address that has not muted the topic, and once for each chat channel.
+/// Queues a notice of the entry for each reader with a confirmed address who has not muted its topic, and for each webhook.
 pub async fn add_notices(db: &mut Db, entry: &Entry, audience: Audience<'_>) -> Result<()> {
     let sql = "insert into outbox (game_id, entry, created_at, due_at, seat, account_id, webhook_id)
         select $1, $2, $3, $3, number, account_id, null::uuid from seats left join accounts on id = account_id
@@ -82,7 +83,7 @@ pub async fn add_notices(db: &mut Db, entry: &Entry, audience: Audience<'_>) -> 
         .map(drop)
 }
 
-/// The notice of move `seq` again, or for 0, that of the game's start.
+/// Queues the notice of move `seq` again, for one seat. For 0, it is the notice of the game's start.
 pub async fn add_catch_up(
     db: &mut Db,
     (game, seat): (Uuid, i32),
@@ -111,7 +112,7 @@ pub async fn add_letter(
         .map(drop)
 }
 
-/// It is this transaction's alone until it ends, and a crash frees it.
+/// Locks the next letter that is due, until this transaction ends. A crash frees it.
 ///
 /// One that was never tried is always due, so that it goes even if the clock has stepped back.
 pub async fn claim_letter(db: &mut Db, now: DateTime<Utc>) -> Result<Option<Item>> {
@@ -120,7 +121,7 @@ pub async fn claim_letter(db: &mut Db, now: DateTime<Utc>) -> Result<Option<Item
     query_as(sql).bind(now).fetch_optional(db).await
 }
 
-/// Its webhook is the caller's alone `until` then, so that no connection is held during the call.
+/// Takes the next webhook call that is due. The webhook is marked busy `until` then, so that no lock is held during the call.
 ///
 /// The calls to one URL are made in order, so one that is put off holds back the rest.
 pub async fn claim_call(db: &mut Db, now: DateTime<Utc>, until: DateTime<Utc>) -> Result<Option<Item>> {
@@ -164,7 +165,7 @@ pub async fn note_outage(db: &mut Db, error: &str, now: DateTime<Utc>) -> Result
     query(sql).bind(error).bind(now).execute(db).await.map(drop)
 }
 
-/// Those of the account and its games, or with none everyone's, that are given up or were tried `attempts` times.
+/// What has been given up, or tried `attempts` times: for one account and its games or, with no account, for everyone.
 /// The latest failure comes first.
 pub async fn failing(
     db: &mut Db,

@@ -30,7 +30,7 @@ pub struct PackedPosition {
     pub packed_base: Option<Vec<u8>>,
 }
 
-/// It takes the place of any that the entry had.
+/// Replaces any position that was stored for the entry.
 pub async fn put(db: &mut Db, game: Uuid, position: &NewPosition) -> Result<()> {
     let sql = "insert into positions (game_id, entry, engine, seq, base, packed, figures) values ($1, $2, $3, $4, $5, $6, $7)
         on conflict (game_id, entry) do update set engine = $3, seq = $4, base = $5, packed = $6, figures = $7";
@@ -75,7 +75,7 @@ pub async fn book_before_entry(db: &mut Db, game: Uuid, number: i32) -> anyhow::
     })
 }
 
-/// Those of each part up to `last`, with its number. Part 0 is the deployment.
+/// The figures of each part up to `last`, with the part's number. Part 0 is the deployment.
 pub async fn figures(db: &mut Db, game: Uuid, last: i32) -> Result<Vec<(i32, String)>> {
     let sql = "select seq, figures from positions where game_id = $1 and engine = $2 and seq <= $3 and figures is not null";
     query_as(sql).bind(game).bind(VERSION).bind(last).fetch_all(db).await

@@ -103,7 +103,7 @@ pub struct PartSent {
     pub time: DateTime<Utc>,
 }
 
-/// For every part up to `last`. It is much quicker than reading them whole.
+/// Who sent each part up to `last`. This is much quicker than reading the parts whole.
 pub async fn parts_sent(db: &mut Db, game: Uuid, last: i32) -> Result<Vec<PartSent>> {
     #[derive(serde::Deserialize)]
     struct Heading {
@@ -201,7 +201,7 @@ pub async fn bodies(db: &mut Db, game: Uuid) -> sqlx::Result<Vec<Vec<u8>>> {
     query_scalar("select body from entries where game_id = $1 order by number").bind(game).fetch_all(db).await
 }
 
-/// For an entry of a record that is being loaded.
+/// Stores an entry of another server's record, byte for byte.
 pub async fn restore(db: &mut Db, entry: &Entry, body: &[u8]) -> sqlx::Result<()> {
     let insert = query("insert into entries values ($1, $2, $3, $4, $5)").bind(entry.game).bind(entry.number);
     insert.bind(<&str>::from(&entry.kind)).bind(body).bind(sha256(body)).execute(db).await.map(drop)

@@ -45,7 +45,7 @@ impl FromRow<'_, PgRow> for Score {
     }
 }
 
-/// All that is said of a game.
+/// All that a result says of its game.
 #[derive(Clone, PartialEq, Serialize, Deserialize, FromRow)]
 pub struct Facts {
     pub battle: String,
@@ -90,7 +90,7 @@ pub struct ResultToRate {
     pub listing: Listing,
 }
 
-/// Adds it, or replaces the one with its id.
+/// Adds a result, or replaces the one with its id.
 pub async fn save(db: &mut Db, result: &ClubResult) -> Result<()> {
     let sql =
         "insert into results (id, game_id, battle, first_side, second_side, first_players, second_players,
@@ -149,18 +149,18 @@ pub async fn list(
     query_as(sql).bind(member).bind(skip).bind(most).fetch_all(db).await
 }
 
-/// Those that have been entered or changed since `revision`. All have one above 0.
+/// The results that have been entered or changed since `revision`. For all of them, give 0.
 pub async fn to_rate(db: &mut Db, revision: i64) -> Result<Vec<ResultToRate>> {
     let sql = "select id, revision, first_players, second_players, first_won, level, turns, played_on,
         is_official, is_withdrawn from results where revision > $1";
     query_as(sql).bind(revision).fetch_all(db).await
 }
 
-/// It changes whenever any rating may have.
+/// Changes whenever any rating may have changed.
 #[derive(Clone, Copy, PartialEq, FromRow)]
 pub struct RatingsVersion {
     pub results: i64,
-    /// The sum of theirs.
+    /// The sum of all the results' revisions.
     pub revisions: i64,
     /// No member becomes a guest again, so a count will do.
     members: i64,
@@ -202,7 +202,7 @@ pub async fn add_report(db: &mut Db, report: &Report) -> Result<()> {
         .map(drop)
 }
 
-/// Those that he has made or must answer, the oldest first.
+/// The reports that a member has made or must answer, the oldest first.
 pub async fn reports_of(db: &mut Db, member: Uuid) -> Result<Vec<Report>> {
     let sql = "select * from result_reports where reporter_id = $1 or confirmer_id = $1 order by reported_at";
     query_as(sql).bind(member).fetch_all(db).await
@@ -215,7 +215,7 @@ pub async fn count_reports_by(db: &mut Db, reporter: Uuid) -> Result<i64> {
         .await
 }
 
-/// Only if he made it or must answer it.
+/// Deletes a report and returns it, if this member made it or must answer it.
 pub async fn take_report(db: &mut Db, id: Uuid, member: Uuid) -> Result<Option<Report>> {
     let sql = "delete from result_reports where id = $1 and $2 in (reporter_id, confirmer_id) returning *";
     query_as(sql).bind(id).bind(member).fetch_optional(db).await

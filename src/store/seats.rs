@@ -1,31 +1,33 @@
-use super::tournaments::EntrantId;
+//! The seats of each game: one for each player, and one for an umpire who does not organise it.
+
 use chrono::{DateTime, TimeDelta, Utc};
 use sqlx::{FromRow, Result, query, query_as};
 use uuid::Uuid;
 
 use super::Db;
 use super::accounts::Account;
+use super::tournaments::EntrantId;
 
 #[derive(Clone, Default, FromRow)]
 pub struct Seat {
     pub game_id: Uuid,
     pub number: i32,
-    /// `None` for the umpire's.
+    /// `None` for the umpire's seat.
     pub side: Option<String>,
     pub name: String,
     pub email: Option<String>,
     pub email_confirmed: bool,
-    /// By the operator.
+    /// The operator has said that the address is right, so nobody had to confirm it.
     pub email_vouched: bool,
     pub mail_token: String,
-    /// It signs the links in its letters.
+    /// The secret that signs the links in this seat's letters.
     pub link_key: String,
     pub muted: Vec<String>,
     pub time_zone: Option<String>,
     pub invitation_sha256: String,
     pub account_id: Option<Uuid>,
     pub accepted_at: Option<DateTime<Utc>>,
-    /// The key's fingerprint.
+    /// The fingerprint of the key with which the invitation was accepted.
     pub accepted_key: Option<String>,
     pub accepted_signed_in: bool,
     pub retries: i32,
@@ -35,7 +37,7 @@ pub struct Seat {
     pub seen_seq: i32,
     /// The tournament's entrant whose result it counts for.
     pub entrant: Option<i32>,
-    /// The seat of the same player that this one was opened for.
+    /// A twin is a second seat for a player who has lost his account. This is the number of his first seat.
     pub twin_of: Option<i32>,
     /// When its invitation lapses.
     pub expires_at: Option<DateTime<Utc>>,
@@ -49,7 +51,7 @@ impl Seat {
     }
 }
 
-/// Returns it as stored, with its mail token.
+/// Returns the seat as stored, with the mail token that Postgres gave it.
 pub async fn create(db: &mut Db, seat: &Seat) -> Result<Seat> {
     let sql = "insert into seats (game_id, number, side, name, email, email_confirmed, email_vouched, invitation_sha256,
         twin_of, expires_at, replaces, entrant) values ($1, $2, $3, $4, $5, $6, $6, $7, $8, $9, $10, $11) returning *";
@@ -132,7 +134,7 @@ pub async fn share_a_game(db: &mut Db, first: Uuid, second: Uuid) -> Result<bool
     sqlx::query_scalar(sql).bind(first).bind(second).fetch_one(db).await
 }
 
-/// With its twins.
+/// Marks a seat as replaced, and its twins too.
 pub async fn close(db: &mut Db, game: Uuid, number: i32) -> Result<()> {
     query("update seats set is_replaced = true where game_id = $1 and $2 in (number, twin_of)")
         .bind(game)
@@ -142,12 +144,13 @@ pub async fn close(db: &mut Db, game: Uuid, number: i32) -> Result<()> {
         .map(drop)
 }
 
+/// Notes that the seat has seen part `seq`, which its sender then cannot withdraw.
 pub async fn note_seen(db: &mut Db, seat: &Seat, seq: i32) -> Result<()> {
     let sql = "update seats set seen_seq = $3 where game_id = $1 and number = $2 and seen_seq < $3";
     query(sql).bind(seat.game_id).bind(seat.number).bind(seq).execute(db).await.map(drop)
 }
 
-/// False if it has already had a fresh link since move `seq`, and within `pause`.
+/// Notes that the seat is being mailed a fresh link. Returns false if it had one within `pause`, and no move has come since.
 pub async fn note_renewal(
     db: &mut Db,
     seat: &Seat,
@@ -162,13 +165,13 @@ pub async fn note_renewal(
     Ok(update.execute(db).await?.rows_affected() == 1)
 }
 
-/// Whether this key has ever signed for another part in the game than `side`.
+/// Whether this key has ever signed for a seat in the game that is not on this seat's side.
 pub async fn key_has_other_part(db: &mut Db, seat: &Seat, fingerprint: &str) -> Result<bool> {
     let sql = "select exists (select from seats join keys using (account_id) where game_id = $1 and side is distinct from $2 and fingerprint = $3)";
     sqlx::query_scalar(sql).bind(seat.game_id).bind(&seat.side).bind(fingerprint).fetch_one(db).await
 }
 
-/// For every seat of a game.
+/// Notes that every seat of a game has seen part `seq`.
 pub async fn note_seen_by_all(db: &mut Db, game: Uuid, seq: i32) -> Result<()> {
     query("update seats set seen_seq = $2 where game_id = $1")
         .bind(game)
@@ -178,7 +181,7 @@ pub async fn note_seen_by_all(db: &mut Db, game: Uuid, seq: i32) -> Result<()> {
         .map(drop)
 }
 
-/// Those that an account or a seat has confirmed, or that are invited to a running game.
+/// The known addresses at these domains: those that are confirmed, or invited to a running game.
 pub async fn addresses_at(db: &mut Db, domains: &[String]) -> Result<Vec<String>> {
     let sql = "select email from (
             select email from accounts where email_confirmed
@@ -187,14 +190,14 @@ pub async fn addresses_at(db: &mut Db, domains: &[String]) -> Result<Vec<String>
     sqlx::query_scalar(sql).bind(domains).fetch_all(db).await
 }
 
-/// One in each of his running games, in the order in which games are locked.
+/// An entrant's seat in each of his running games, in the order in which games are locked.
 pub async fn of_entrant(db: &mut Db, entrant: EntrantId) -> Result<Vec<Seat>> {
     let sql = "select seats.* from seats join games on id = game_id
         where tournament_id = $1 and entrant = $2 and ending is null and not is_replaced order by game_id";
     query_as(sql).bind(entrant.tournament).bind(entrant.number).fetch_all(db).await
 }
 
-/// Every invitation of his that has not been used then opens nothing.
+/// Cancels all of an entrant's invitations that have not been used.
 pub async fn void_invitations(db: &mut Db, entrant: EntrantId) -> Result<()> {
     let sql =
         "with own as (update entrants set invitation_sha256 = null where tournament_id = $1 and number = $2)
@@ -203,7 +206,7 @@ pub async fn void_invitations(db: &mut Db, entrant: EntrantId) -> Result<()> {
     query(sql).bind(entrant.tournament).bind(entrant.number).execute(db).await.map(drop)
 }
 
-/// Whoever read the old address's mail can then do nothing with it.
+/// Changes the mail token too, so that whoever read the old address's mail can do nothing with it.
 pub async fn change_address(db: &mut Db, seat: &Seat, email: Option<&str>) -> Result<Seat> {
     let sql =
         "update seats set email = $3, email_confirmed = false, email_vouched = false, mail_token = default
@@ -227,7 +230,7 @@ pub struct LostKey {
     pub games: Vec<Uuid>,
 }
 
-/// Those of the accounts that held this one's seats before an umpire's link let it in.
+/// The keys of the accounts that held this account's seats, before an umpire's link let it in.
 pub async fn lost_keys(db: &mut Db, account: Uuid) -> Result<Vec<LostKey>> {
     let sql = "select fingerprint, min(keys.name) as name, array_agg(distinct own.game_id) as games
         from seats own join games on id = own.game_id

@@ -1,10 +1,12 @@
+//! Tables that two players set up together. Each has three parts with a key each: the ground, and the two armies.
+
 use chrono::{DateTime, Utc};
 use sqlx::{Result, query, query_as, query_scalar};
 use uuid::Uuid;
 
 use super::Db;
 
-/// An account keeps only its latest.
+/// An account keeps only this many of its latest set-ups.
 const KEPT: i64 = 20;
 
 /// Each part is its key's hash and its JSON.

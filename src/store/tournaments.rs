@@ -1,3 +1,5 @@
+//! Tournaments, with their staff, entrants, pairings and adjustments.
+
 use sqlx::{FromRow, Result, query, query_as, query_scalar};
 use uuid::Uuid;
 
@@ -16,7 +18,7 @@ pub struct Tournament {
 
 #[derive(Clone, FromRow, serde::Serialize, utoipa::ToSchema)]
 pub struct Entrant {
-    /// His seed.
+    /// The entrant's number, which is also his seed.
     pub number: i32,
     pub name: String,
     /// This and `account` are shown to the staff only.
@@ -68,7 +70,7 @@ pub async fn template(db: &mut Db, id: Uuid) -> Result<String> {
     query_scalar("select template from tournaments where id = $1").bind(id).fetch_one(db).await
 }
 
-/// Each one's id and title, the newest first.
+/// The id and title of each tournament that the account runs or plays in, the newest first.
 pub async fn of_account(db: &mut Db, account: Uuid) -> Result<Vec<(Uuid, String)>> {
     let sql = "select id, title from tournaments where id in (select tournament_id from staff where account_id = $1 and is_active
         union select tournament_id from entrants where account_id = $1
@@ -83,7 +85,7 @@ pub struct PublicTournament {
     #[sqlx(json)]
     pub rules: Rules,
     pub rounds: i32,
-    /// How many there are.
+    /// The number of entrants.
     pub entrants: i64,
 }
 
@@ -99,7 +101,7 @@ pub async fn set_staff(db: &mut Db, id: Uuid, account: Uuid, is_active: bool) ->
     query(sql).bind(id).bind(account).bind(is_active).execute(db).await.map(drop)
 }
 
-/// Each one's account, name, and whether he still serves.
+/// For each organiser or deputy: his account, his name, and whether he still serves.
 pub async fn staff(db: &mut Db, id: Uuid) -> Result<Vec<(Uuid, String, bool)>> {
     query_as("select id, name, is_active from staff join accounts on id = account_id where tournament_id = $1 order by name").bind(id).fetch_all(db).await
 }
@@ -173,7 +175,7 @@ pub async fn round_of_game(db: &mut Db, id: Uuid, game: Uuid) -> Result<Option<i
     query_scalar(sql).bind(id).bind(game).fetch_optional(db).await
 }
 
-/// Whose seat it is, or for a twin, the seat that it was opened for.
+/// The entrant whose result this seat counts for. A twin counts as the seat that it was opened for.
 pub async fn entrant_of_seat(db: &mut Db, game: Uuid, seat: i32) -> Result<Option<EntrantId>> {
     let sql = "select tournament_id as tournament, original.entrant as number
         from seats own join games on id = own.game_id
@@ -188,7 +190,7 @@ pub async fn add_former(db: &mut Db, id: Uuid, entrant: &Entrant) -> Result<()> 
     insert.bind(&entrant.name).bind(&entrant.email).execute(db).await.map(drop)
 }
 
-/// Each one's name and address.
+/// The names and addresses that entrants have had before.
 pub async fn former(db: &mut Db, id: Uuid) -> Result<Vec<(String, Option<String>)>> {
     query_as("select name, email from former_entries where tournament_id = $1").bind(id).fetch_all(db).await
 }
@@ -198,7 +200,7 @@ pub async fn save_rules(db: &mut Db, id: Uuid, rules: &Rules) -> Result<()> {
     update.bind(super::games::json_text(rules)?).execute(db).await.map(drop)
 }
 
-/// Its games are then no part of the tournament.
+/// Removes a round's pairings. Its games stay, but are no longer part of the tournament.
 pub async fn remove_round(db: &mut Db, id: Uuid, round: i32) -> Result<()> {
     let sql =
         "with removed as (delete from pairings where tournament_id = $1 and round = $2 returning game_id),
@@ -235,13 +237,6 @@ pub async fn adjust(
 ) -> Result<()> {
     let sql = "insert into adjustments (tournament_id, entrant, points, reason, account_id) values ($1, $2, $3, $4, $5)";
     query(sql).bind(id).bind(entrant).bind(points).bind(reason).bind(by).execute(db).await.map(drop)
-}
-
-/// Those whose template may have the term `forward_saves`, or an imported battle with no `played_by`.
-pub async fn with_old_terms(db: &mut Db) -> Result<Vec<Uuid>> {
-    let sql = r#"select id from tournaments
-        where template like '%"forward_saves"%' or template like '%"first_turn"%' and template !~ '"played_by"\s*:\s*"'"#;
-    query_scalar(sql).fetch_all(db).await
 }
 
 pub async fn save_template(db: &mut Db, id: Uuid, template: &str) -> Result<()> {

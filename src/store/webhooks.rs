@@ -1,3 +1,5 @@
+//! The addresses that an account has asked the arbiter to call when a game changes.
+
 use chrono::{DateTime, Utc};
 use sqlx::{FromRow, Result, query, query_as};
 use uuid::Uuid;
@@ -47,7 +49,7 @@ pub async fn release(db: &mut Db, id: Uuid, wait_until: Option<DateTime<Utc>>) -
         .map(drop)
 }
 
-/// What waits for it is given up too.
+/// Stops calling a webhook, and gives up the calls that are waiting for it.
 pub async fn stop(db: &mut Db, id: Uuid) -> Result<()> {
     let sql = "with dropped as (delete from outbox where webhook_id = $1 and attempts = 0),
         given_up as (update outbox set due_at = null where webhook_id = $1 and attempts > 0)

@@ -51,7 +51,10 @@ fn five_thousand_regiments_that_jump_a_river_are_all_flagged_or_the_report_says_
     let stopped = unchecked_for(&report, "limit");
     eprintln!("{flagged} {stopped:?} {:?}", report.findings.first().map(|f| &f.message));
     assert!(flagged > 0);
-    assert!(flagged == REGIMENTS as usize || stopped.contains(&"over-allowance".into()), "{flagged}, {stopped:?}");
+    assert!(
+        flagged == REGIMENTS as usize || stopped.contains(&"over-allowance".into()),
+        "{flagged}, {stopped:?}"
+    );
 }
 
 #[test]

@@ -146,7 +146,7 @@ impl Service {
         let id = caller.acting()?;
         let mut db = self.pool.begin().await?;
         let Confirmation { link: secret } = body.read()?;
-        let link = store::accounts::follow_link(&mut db, &sha256(secret), now(), true).await?;
+        let link = store::accounts::use_link(&mut db, &sha256(secret), now()).await?;
         let address =
             link.filter(|link| link.account_id == id).and_then(|link| link.email).ok_or_else(lapsed)?;
         store::accounts::confirm_address(&mut db, id, &address).await?;

@@ -143,7 +143,7 @@ impl Service {
     /// Whose link it is. Looking uses nothing up.
     pub async fn link_holder(&self, link: &str) -> Result<String> {
         let mut db = self.pool.acquire().await?;
-        let account = store::accounts::follow_link(&mut db, &sha256(link), now(), false)
+        let account = store::accounts::link(&mut db, &sha256(link), now())
             .await?
             .filter(|link| link.signs_in)
             .ok_or_else(lapsed)?
@@ -154,7 +154,7 @@ impl Service {
     pub async fn accept_link(&self, body: Body<AcceptLink>) -> Result<SignedIn> {
         let AcceptLink { link, key } = body.read()?;
         let mut db = self.pool.begin().await?;
-        let link = store::accounts::follow_link(&mut db, &sha256(link), now(), true).await?;
+        let link = store::accounts::use_link(&mut db, &sha256(link), now()).await?;
         let link = link.filter(|link| link.signs_in).ok_or_else(lapsed)?;
         let token = add_device(&mut db, link.account_id, &key).await?;
         // Whoever invited him may have kept a copy.

@@ -35,7 +35,7 @@ pub async fn enter_result(db: &mut Db, game: &Game) -> Result<()> {
 /// Enters, once, the results of the games that ended under an earlier release.
 pub async fn enter_old_results(db: &mut Db) -> Result<()> {
     let mut db = db.begin().await?;
-    for id in store::club::claim_old_games(&mut db).await? {
+    for id in store::upgrade::claim_old_games(&mut db).await? {
         if let Some(game) = store::games::get(&mut db, id).await? {
             enter_result(&mut db, &game).await?;
         }

@@ -15,7 +15,7 @@ use crate::store::{self, Db};
 
 pub async fn bring_up_to_date(db: &mut Db) -> anyhow::Result<()> {
     add_move_logs(db).await?;
-    for id in store::games::with_withheld_disputes(db).await? {
+    for id in store::upgrade::with_withheld_disputes(db).await? {
         let mut db = db.begin().await?;
         let mut game = LockedGame::lock(&mut db, id).await?;
         mend_withheld_disputes(&mut db, &mut game).await?;
@@ -24,7 +24,7 @@ pub async fn bring_up_to_date(db: &mut Db) -> anyhow::Result<()> {
     }
     loop {
         let mut db = db.begin().await?;
-        let Some(id) = store::games::claim_outdated(&mut db).await? else { break };
+        let Some(id) = store::upgrade::claim_outdated(&mut db).await? else { break };
         let mut game = LockedGame::lock(&mut db, id).await?;
         read_stored_files(&mut db, &mut game).await?;
         game.save(&mut db).await?;
@@ -35,7 +35,7 @@ pub async fn bring_up_to_date(db: &mut Db) -> anyhow::Result<()> {
 
 /// A tournament's next round is read from its template as a new request, so that must have today's terms.
 async fn mend_templates(db: &mut Db) -> anyhow::Result<()> {
-    for id in store::tournaments::with_old_terms(db).await? {
+    for id in store::upgrade::tournaments_with_old_terms(db).await? {
         let mut template: Value = store::tournaments::template(db, id).await?.parse()?;
         let mut terms = template["terms"].as_object().cloned().unwrap_or_default();
         terms.remove("forward_saves");

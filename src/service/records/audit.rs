@@ -101,7 +101,8 @@ impl Service {
         let OtherBook { rulebook: name, text } = body.read()?;
         match self.book_given(text, name).await? {
             Some(book) => {
-                self.audit_afresh(id, AuditOptions { book: Some(book.into()), ..AuditOptions::default() }).await
+                self.audit_afresh(id, AuditOptions { book: Some(book.into()), ..AuditOptions::default() })
+                    .await
             }
             None => self.audit_game(id).await,
         }
@@ -152,8 +153,7 @@ impl Service {
             yours. Until it is over you are told only whether its record is sound.";
         let mut verdicts = Vec::new();
         for (game, may_have_record) in self.games_to_audit(caller, id).await? {
-            let verdict =
-                AuditResult { game: Some(game), ..self.audit_game(game).await? };
+            let verdict = AuditResult { game: Some(game), ..self.audit_game(game).await? };
             verdicts.push(if may_have_record { verdict } else { verdict.only_its_verdict(WITHHELD) });
         }
         Ok(verdicts)

@@ -1,5 +1,7 @@
 //! A Postgres of the service's own, run from the installed binaries on a Unix socket.
 
+mod binaries;
+
 use std::fs::{self, File};
 use std::io::{Seek, SeekFrom};
 use std::os::fd::{AsRawFd, OwnedFd};
@@ -24,7 +26,7 @@ const LOG: &str = "postgres.log";
 const LOG_BYTES: u64 = 4 << 20;
 const OLD_LOG: &str = "postgres.log.1";
 /// Long enough for recovery after a crash.
-const START_PATIENCE: Duration = Duration::from_secs(120);
+const START_TIMEOUT: Duration = Duration::from_secs(120);
 /// Postgres refuses to start while its predecessor is still shutting down, so early exits are retried.
 const MAX_FALSE_STARTS: usize = 30;
 const POLL: Duration = Duration::from_millis(500);
@@ -44,7 +46,7 @@ struct Cluster {
     /// The folder of the data and the socket, by a path that Postgres can follow.
     home: PathBuf,
     log: PathBuf,
-    /// Whom root runs it as.
+    /// The user that Postgres runs as, when the arbiter runs as root.
     owner: Option<User>,
 }
 
@@ -74,7 +76,7 @@ impl PrivatePostgres {
         open_in(folder, LOG)?;
         let version = fs::read_to_string(home.join("data/PG_VERSION")).ok();
         let cluster = Cluster {
-            binaries: find_binaries(version.as_deref().map(str::trim))?,
+            binaries: binaries::find(version.as_deref().map(str::trim))?,
             log: folder.join(LOG),
             home: reachable(home, &descriptor, owner.as_ref()),
             owner,
@@ -93,7 +95,7 @@ impl PrivatePostgres {
         let mut false_starts = 0;
         while PgConnection::connect_with(&options).await.is_err() {
             false_starts += postgres.exits.try_iter().count();
-            if false_starts > MAX_FALSE_STARTS || began.elapsed() > START_PATIENCE {
+            if false_starts > MAX_FALSE_STARTS || began.elapsed() > START_TIMEOUT {
                 bail!("the private Postgres did not start; {} says why", postgres.cluster.log.display());
             }
             tokio::time::sleep(Duration::from_millis(25)).await;
@@ -111,7 +113,7 @@ fn options(home: &Path) -> PgConnectOptions {
     options.socket(home).port(PORT).username(ROLE).database("postgres")
 }
 
-/// The one that another process runs in `folder`, with what keeps the path to it good.
+/// How to reach the Postgres that another process runs in `folder`. Keep the second value for as long as you use the first.
 pub async fn running(folder: &Path) -> Option<(PgConnectOptions, Option<Box<dyn Send>>)> {
     let home = folder.join("postgres");
     let descriptor =
@@ -255,37 +257,9 @@ fn reachable(home: PathBuf, descriptor: &OwnedFd, owner: Option<&User>) -> PathB
     let open_to_all = |folder: &Path| fs::metadata(folder).is_ok_and(|meta| meta.mode() & 0o001 != 0);
     let real = home.canonicalize().unwrap_or(home);
     let fits = real.to_str().is_some_and(|path| path.len() <= MAX_SOCKET_FOLDER && !path.contains('"'));
-    if !cfg!(target_os = "linux") || fits && (owner.is_none() || real.ancestors().skip(1).all(open_to_all)) {
+    let owner_can_enter = owner.is_none() || real.ancestors().skip(1).all(open_to_all);
+    if !cfg!(target_os = "linux") || (fits && owner_can_enter) {
         return real;
     }
     format!("/proc/self/fd/{}", descriptor.as_raw_fd()).into()
-}
-
-/// A cluster opens only with the major version that made it.
-fn find_binaries(version: Option<&str>) -> Result<PathBuf> {
-    let printed = |program: &Path, flag| {
-        let output = Command::new(program).arg(flag).output().ok()?;
-        Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
-    };
-    // Debian and Homebrew keep each version in a folder of its own, off the path.
-    let packaged = std::iter::once_with(|| {
-        let homebrew = printed(Path::new("brew"), "--prefix").map(|prefix| Path::new(&prefix).join("opt"));
-        let parents = ["/usr/lib/postgresql".into()].into_iter().chain(homebrew);
-        let versions = parents.flat_map(fs::read_dir).flatten().flatten();
-        let mut folders: Vec<_> = versions.map(|entry| entry.path().join("bin")).collect();
-        folders.sort_unstable_by(|a, b| b.cmp(a));
-        folders
-    });
-    let on_path: Vec<_> = std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).collect();
-    let suits = |folder: &PathBuf| {
-        let is_version = |wanted: &str| {
-            printed(&folder.join("postgres"), "-V").is_some_and(|text| text.contains(&format!(") {wanted}.")))
-        };
-        folder.join("initdb").is_file() && folder.join("postgres").is_file() && version.is_none_or(is_version)
-    };
-    let configured = printed(Path::new("pg_config"), "--bindir").map(PathBuf::from);
-    on_path.into_iter().chain(configured).chain(packaged.flatten()).find(suits).with_context(|| {
-        let wanted = version.map(|version| format!(" {version}, which made this data,")).unwrap_or_default();
-        format!("Postgres{wanted} is not installed; install it (scripts/run does), or set DATABASE_URL")
-    })
 }
