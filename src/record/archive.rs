@@ -12,7 +12,7 @@ use uuid::Uuid;
 use zip::CompressionMethod;
 use zip::write::SimpleFileOptions;
 
-use super::{Blobs, Entry, EntryKind, SecretKey, Turn};
+use super::{Blobs, Entry, EntryKind, Part, SecretKey};
 use crate::input::{sha256, stop_if_abandoned};
 
 pub const RECORD_NAMESPACE: &str = "pbem-arbiter-record";
@@ -68,7 +68,7 @@ pub fn server_signers(server_key: &str) -> Vec<u8> {
 }
 
 /// Copies of what a turn's entry holds, laid out for `ssh-keygen`. Each comes with its path.
-pub fn for_stock_tools(turn: &Turn, blobs: &dyn Blobs) -> Vec<(String, Vec<u8>)> {
+pub fn for_stock_tools(turn: &Part, blobs: &dyn Blobs) -> Vec<(String, Vec<u8>)> {
     let copies = [
         ("dispatch.json", blobs.get(&turn.receipt.statement.dispatch_sha256).ok()),
         ("dispatch.json.sig", turn.signature.clone().map(Vec::from)),

@@ -111,7 +111,7 @@ pub enum EntryKind {
         stance: Stance,
         head: String,
     },
-    Turn(Box<Turn>),
+    Turn(Box<Part>),
     TimeCorrected(TimeCorrection),
     /// `side` is absent if the umpire did it.
     Clock {
@@ -232,8 +232,9 @@ pub struct BookFiles {
     pub resolved_sha256: String,
 }
 
+/// One dispatch and its files, as they were accepted. The API and the stored entry call it a turn.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Turn {
+pub struct Part {
     pub side: String,
     pub seat: i32,
     /// Both are absent from a plain reply, whose dispatch the server wrote.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::Turn;
+use super::Part;
 use super::settlements::{Flagged, part_of};
 use crate::ruling::{Level, Report, WITHHELD};
 
@@ -147,7 +147,7 @@ impl Dispute {
     }
 }
 
-impl Turn {
+impl Part {
     /// The rules of the matters that its reports give a side, or with `None` the umpire.
     ///
     /// A side has every violation, even one that an engine before 0.2.1 did not name to it.

@@ -25,7 +25,7 @@ pub mod withheld;
 
 pub use self::agreements::{Agreements, Stance, head_after_agreement};
 pub use self::chain::{
-    BookFiles, Creation, Ending, Entry, EntryKind, Turn, Undo, first_head, head_after_undo, letter_account,
+    BookFiles, Creation, Ending, Entry, EntryKind, Part, Undo, first_head, head_after_undo, letter_account,
     next_head,
 };
 pub use self::dispatch::{Dispatch, ListedFile, MAX_FILES};

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::disputes::{Status, Step, book_points, violated};
-use super::{Blobs, Entry, EntryKind, GameStatus, Turn, read_book};
+use super::{Blobs, Entry, EntryKind, GameStatus, Part, read_book};
 use crate::rulebook::Rulebook;
 use crate::ruling::{Level, Report};
 
@@ -116,7 +116,7 @@ impl Ledger {
     }
 
     /// `book` is the one that judged the part, so a later change of book takes nothing back.
-    pub fn charge(&mut self, turn: &Turn, book: &Rulebook, umpires_report: &Report) {
+    pub fn charge(&mut self, turn: &Part, book: &Rulebook, umpires_report: &Report) {
         let own = (turn.seq(), None, &turn.flagged);
         let earlier = turn.settles.iter().map(|settled| (settled.seq, Some(settled.part), &settled.raised));
         for (seq, part, flagged) in earlier.chain([own]) {
@@ -153,12 +153,12 @@ impl Ledger {
     }
 }
 
-fn umpires_report(turn: &Turn) -> Option<&str> {
+fn umpires_report(turn: &Part) -> Option<&str> {
     turn.reports.get("umpire").map(String::as_str)
 }
 
 /// Each with the hash of the book that judged it.
-fn turns_with_violations(entries: &[Entry]) -> Vec<(&Turn, &str)> {
+fn turns_with_violations(entries: &[Entry]) -> Vec<(&Part, &str)> {
     let mut turns = Vec::new();
     let mut in_force = None;
     for entry in entries {

@@ -1,7 +1,7 @@
 //! How each matter stands, for a game's pages and for its audit alike.
 
 use super::disputes::{Dispute, Status};
-use super::{GameStatus, Turn};
+use super::{GameStatus, Part};
 
 /// All that decides how a game's matters stand.
 pub struct Proceedings<'a> {
@@ -31,12 +31,12 @@ impl Proceedings<'_> {
     }
 
     /// How a matter stands until someone answers it. `turns` are the parts that count as playing on.
-    pub fn untouched(&self, turn: &Turn, rule: &str, turns: &[&Turn]) -> Status {
+    pub fn untouched(&self, turn: &Part, rule: &str, turns: &[&Part]) -> Status {
         let moves = &self.status.moves;
         let settled = self.status.settlements.of_matter(turn.seq(), rule);
         // The opponent did not play past it by sending the save that brought it to light.
         let known_since = settled.map_or(turn.seq(), |settled| settled.by);
-        let answers = |later: &&Turn| {
+        let answers = |later: &&Part| {
             later.seq() > known_since && later.side != turn.side && !moves.is_undone(later.seq())
         };
         if settled.is_some_and(|settled| !settled.settlement.raises(rule)) {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::time_correction::needing_the_time;
-use super::{Entry, EntryKind, Turn};
+use super::{Entry, EntryKind, Part};
 use crate::engine::{AnyBattle, Ruled, read_rulebook};
 use crate::hexgame::open_file;
 use crate::hexgame::play::{Heading, Sending};
@@ -146,7 +146,7 @@ impl Replay {
     }
 }
 
-impl Turn {
+impl Part {
     pub fn seq(&self) -> i32 {
         self.receipt.statement.seq
     }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::Turn;
+use super::Part;
 use super::disputes::Dispute;
 use crate::moves::MoveLog;
 use crate::ruling::{Finding, Level, Report};
@@ -92,7 +92,7 @@ impl Settlement {
     }
 }
 
-impl Turn {
+impl Part {
     /// The part that a finding in one of this part's reports is about.
     pub fn seq_of(&self, finding: &Finding) -> i32 {
         let settled = self.settles.iter().find(|settlement| Some(settlement.part) == part_of(finding));
@@ -160,11 +160,11 @@ impl Settlements {
     }
 
     /// The part, flagged with what now stands against it.
-    pub fn applied_to<'t>(&self, turn: &'t Turn) -> Cow<'t, Turn> {
+    pub fn applied_to<'t>(&self, turn: &'t Part) -> Cow<'t, Part> {
         match self.of(turn.seq()).next() {
             None => Cow::Borrowed(turn),
             Some(_) => {
-                Cow::Owned(Turn { flagged: self.standing(turn.seq(), turn.flagged.clone()), ..turn.clone() })
+                Cow::Owned(Part { flagged: self.standing(turn.seq(), turn.flagged.clone()), ..turn.clone() })
             }
         }
     }

@@ -6,7 +6,7 @@ use chrono::{DateTime, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Entry, EntryKind, Turn, Undo};
+use super::{Entry, EntryKind, Part, Undo};
 use crate::input::Fields;
 
 /// In a game with no time limit, a move may be claimed once it has taken this long.
@@ -273,7 +273,7 @@ impl Timing {
     }
 
     /// The clock runs from one hand-over to the next, however many parts come between.
-    fn take_part(&mut self, turn: &Turn, time: DateTime<Utc>) -> Vec<Span> {
+    fn take_part(&mut self, turn: &Part, time: DateTime<Utc>) -> Vec<Span> {
         for stop in self.stops.iter_mut().filter(|stop| stop.why == Stoppage::CannotOpen) {
             stop.until.get_or_insert(time);
         }

@@ -2,11 +2,11 @@
 //! and steps were taken on that. This gives such steps to the real matters.
 
 use super::disputes::Dispute;
-use super::{GameStatus, Turn};
+use super::{GameStatus, Part};
 use crate::ruling::{Level, WITHHELD};
 
 /// The rules that a step on `matter` is about.
-pub fn real_rules<'a>(turn: &'a Turn, matter: &'a str) -> Vec<&'a str> {
+pub fn real_rules<'a>(turn: &'a Part, matter: &'a str) -> Vec<&'a str> {
     if matter != WITHHELD {
         return vec![matter];
     }
@@ -23,7 +23,7 @@ pub fn parts_to_mend(status: &GameStatus) -> Vec<i32> {
 }
 
 /// Moves a turn's dispute on `withheld` to its real matters.
-pub fn mend(status: &mut GameStatus, turn: &Turn) {
+pub fn mend(status: &mut GameStatus, turn: &Part) {
     let disputes = &mut status.disputes;
     let place_of = |disputes: &[Dispute], rule: &str| {
         disputes.iter().position(|dispute| dispute.seq == turn.seq() && dispute.matter == rule)

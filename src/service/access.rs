@@ -7,7 +7,7 @@ use super::{Caller, Error, Result};
 use crate::input::{is_same_address, one_of};
 use crate::moves::StoredFile;
 use crate::record::disputes::Step;
-use crate::record::{Turn, Undoer, letter_account};
+use crate::record::{Part, Undoer, letter_account};
 use crate::ruling::{Reader, Side};
 use crate::store::accounts::Account;
 use crate::store::games::Game;
@@ -245,11 +245,11 @@ impl Access {
     }
 
     /// A part's turn file, orders and receipt are its own side's until the game ends.
-    pub fn sees_whole(&self, turn: &Turn) -> bool {
+    pub fn sees_whole(&self, turn: &Part) -> bool {
         self.sees_all() || self.is_side(&turn.side)
     }
 
-    pub fn may_fetch(&self, turn: &Turn, file: &StoredFile) -> bool {
+    pub fn may_fetch(&self, turn: &Part, file: &StoredFile) -> bool {
         self.sees_whole(turn) || (file.role.is_forwarded() && self.reader != Reader::Public)
     }
 

@@ -9,7 +9,7 @@ use uuid::Uuid;
 
 use super::Db;
 use crate::input::sha256;
-use crate::record::{Entry, EntryKind, Turn};
+use crate::record::{Entry, EntryKind, Part};
 
 /// Each entry's commit is announced here, with its game's id.
 pub const CHANNEL: &str = "arbiter_games";
@@ -41,7 +41,7 @@ pub async fn append(
 }
 
 /// `opponent` is the side that gets the forwarded files.
-pub async fn index_turn(db: &mut Db, entry: i32, turn: &Turn, opponent: &str) -> Result<()> {
+pub async fn index_turn(db: &mut Db, entry: i32, turn: &Part, opponent: &str) -> Result<()> {
     let statement = &turn.receipt.statement;
     let sent = turn.files.iter().map(|file| (turn.side.clone(), file.sha256.clone()));
     let forwarded = turn
@@ -79,7 +79,7 @@ async fn bodies_of_turns(db: &mut Db, game: Uuid, seqs: RangeInclusive<i32>) -> 
     query_scalar(sql).bind(game).bind(seqs.start()).bind(seqs.end()).fetch_all(db).await
 }
 
-pub async fn turns(db: &mut Db, game: Uuid, seqs: RangeInclusive<i32>) -> Result<Vec<Turn>> {
+pub async fn turns(db: &mut Db, game: Uuid, seqs: RangeInclusive<i32>) -> Result<Vec<Part>> {
     let bodies = bodies_of_turns(db, game, seqs).await?;
     let turn = |body: &Vec<u8>| match serde_json::from_slice::<Entry>(body)?.kind {
         EntryKind::Turn(turn) => Ok(*turn),
@@ -89,7 +89,7 @@ pub async fn turns(db: &mut Db, game: Uuid, seqs: RangeInclusive<i32>) -> Result
 }
 
 /// The parts with these numbers, which are in order.
-pub async fn parts(db: &mut Db, game: Uuid, seqs: &[i32]) -> Result<Vec<Turn>> {
+pub async fn parts(db: &mut Db, game: Uuid, seqs: &[i32]) -> Result<Vec<Part>> {
     let Some((first, last)) = seqs.first().zip(seqs.last()) else { return Ok(Vec::new()) };
     let mut parts = turns(db, game, *first..=*last).await?;
     parts.retain(|part| seqs.contains(&part.seq()));
@@ -151,7 +151,7 @@ pub async fn blobs(db: &mut Db, game: Uuid, hashes: &[&str]) -> sqlx::Result<BTr
     Ok(query_as(sql).bind(game).bind(hashes).fetch_all(db).await?.into_iter().collect())
 }
 
-pub async fn turn(db: &mut Db, game: Uuid, seq: i32) -> Result<Option<Turn>> {
+pub async fn turn(db: &mut Db, game: Uuid, seq: i32) -> Result<Option<Part>> {
     Ok(turns(db, game, seq..=seq).await?.pop())
 }
 

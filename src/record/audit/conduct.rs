@@ -8,7 +8,7 @@ use uuid::Uuid;
 
 use super::{AuditResult, Record};
 use crate::record::{
-    Agreements, Creation, DISPATCH_NAMESPACE, Dispatch, Entry, EntryKind, Key, Signature, Stance, Turn,
+    Agreements, Creation, DISPATCH_NAMESPACE, Dispatch, Entry, EntryKind, Key, Part, Signature, Stance,
     first_head, head_after_agreement, head_after_undo, letter_account, next_head,
 };
 
@@ -176,7 +176,7 @@ impl<'a> Conduct<'a> {
         Ok(())
     }
 
-    fn turn(&mut self, turn: &'a Turn) -> Result<()> {
+    fn turn(&mut self, turn: &'a Part) -> Result<()> {
         let statement = &turn.receipt.statement;
         let game = self.record.count.game;
         ensure!(

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::Record;
 use crate::input::has_too_many_values;
-use crate::record::{Blobs, Turn};
+use crate::record::{Blobs, Part};
 use crate::ruling::{Level, Report};
 
 /// Remarks are about the files round the move, and are not the engine's.
@@ -18,7 +18,7 @@ const COMPARED: [&str; 9] =
 ///
 /// The present engine must repeat every view word for word. Another engine words things otherwise, and may tell
 /// each side more or less, so only its rulings are compared.
-pub fn difference(record: &Record, turn: &Turn, reports: &[Report]) -> Result<Option<String>> {
+pub fn difference(record: &Record, turn: &Part, reports: &[Report]) -> Result<Option<String>> {
     for today in reports {
         if turn.engine == crate::engine::VERSION {
             if let Some(field) = differing_field(&issued(record, turn, today)?, &json!(today)) {
@@ -38,7 +38,7 @@ pub fn difference(record: &Record, turn: &Turn, reports: &[Report]) -> Result<Op
 }
 
 /// The report that was issued to the reader of `today`.
-fn issued(record: &Record, turn: &Turn, today: &Report) -> Result<Value> {
+fn issued(record: &Record, turn: &Part, today: &Report) -> Result<Value> {
     let hash = turn.reports.get(&today.view).context("one of its reports is missing")?;
     let bytes = record.files.get(hash)?;
     // One that is far too large to match is not worth the memory.

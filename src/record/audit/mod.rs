@@ -213,7 +213,7 @@ impl Record {
         self.creation().is_some_and(|creation| creation.dice_sha256.is_some()) && self.seed().is_none()
     }
 
-    pub fn turns(&self) -> impl Iterator<Item = &super::Turn> {
+    pub fn turns(&self) -> impl Iterator<Item = &super::Part> {
         self.entries
             .iter()
             .filter_map(|entry| if let EntryKind::Turn(turn) = &entry.kind { Some(&**turn) } else { None })

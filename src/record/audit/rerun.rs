@@ -9,7 +9,7 @@ use super::difference::difference;
 use super::verdict::{Trial, TrialFinding, tally};
 use super::{AuditOptions, AuditResult, Record};
 use crate::record::settlements::{Settlement, Settlements, flagged};
-use crate::record::{Blobs, EntryKind, GameStatus, Replay, Turn, read_book};
+use crate::record::{Blobs, EntryKind, GameStatus, Part, Replay, read_book};
 use crate::rulebook::Rulebook;
 use crate::ruling::{Evidence, Level, Reader};
 
@@ -93,7 +93,7 @@ pub fn try_book(record: &Record, book: Arc<Rulebook>, verdict: &mut AuditResult)
             }
             let (Some(ruled), EntryKind::Turn(turn)) = (judged, &entry.kind) else { continue };
             let settles = Settlement::all_in(&ruled.reports, &status.moves);
-            let turn = Turn { flagged: flagged(&ruled.reports), settles, ..Turn::clone(turn) };
+            let turn = Part { flagged: flagged(&ruled.reports), settles, ..Part::clone(turn) };
             settlements.add(turn.seq(), &turn.settles, &mut Vec::new());
             let blaming = ruled.reports[0].findings.iter().filter(|finding| finding.level > Level::Note);
             for finding in blaming {

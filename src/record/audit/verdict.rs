@@ -8,7 +8,7 @@ use utoipa::ToSchema;
 
 use super::{Play, Record};
 use crate::input::{listed, printable};
-use crate::record::Turn;
+use crate::record::Part;
 use crate::record::archive::entry_path;
 use crate::record::settlements::Settlements;
 use crate::record::{Entry, EntryKind, GameStatus, Key, Ledger, withheld};
@@ -68,7 +68,7 @@ pub struct TrialFinding {
 }
 
 /// Each violation goes to the part that committed it, whichever part's report had it.
-pub fn tally<'t>(turns: impl IntoIterator<Item = &'t Turn>, settlements: &Settlements) -> Tally {
+pub fn tally<'t>(turns: impl IntoIterator<Item = &'t Part>, settlements: &Settlements) -> Tally {
     let mut tally = Tally::default();
     for turn in turns {
         for rule in settlements.applied_to(turn).violated() {
@@ -133,7 +133,7 @@ impl AuditResult {
         }
         self.play = Some(Play::of(record, creation, &status));
         self.violations = tally(record.turns(), &status.settlements);
-        let count = |is_counted: fn(&Turn) -> bool| record.turns().filter(|turn| is_counted(turn)).count();
+        let count = |is_counted: fn(&Part) -> bool| record.turns().filter(|turn| is_counted(turn)).count();
         self.summary = vec![
             format!("{}.", listed(people)),
             ending + &status.result.map(|result| format!(" The result is {result}.")).unwrap_or_default(),

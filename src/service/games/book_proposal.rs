@@ -5,7 +5,7 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use crate::input::listed;
-use crate::record::{BookFiles, Turn};
+use crate::record::{BookFiles, Part};
 use crate::service::Result;
 use crate::store::games::Game;
 
@@ -51,7 +51,7 @@ impl BookProposal {
 }
 
 /// Playing on declines a proposal to drop a rule. Otherwise a player could keep it until the rule was in his way.
-pub fn lapse_after(turn: &Turn, game: &mut Game) -> Result<()> {
+pub fn lapse_after(turn: &Part, game: &mut Game) -> Result<()> {
     let request = BookProposal::of(game)?.and_then(|proposal| proposal.drop_request());
     if turn.hands_over() && request.is_some_and(|request| request.side != turn.side) {
         game.proposal = None;

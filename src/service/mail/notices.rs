@@ -7,7 +7,7 @@ use crate::hexgame::model::Agreement;
 use crate::mail::{Enclosure, Letter, Part};
 use crate::record::disputes::Verb;
 use crate::record::timing::{ClockAct, Reminder};
-use crate::record::{Entry, EntryKind, GameTerms, Judging, Turn, Undoer};
+use crate::record::{self, Entry, EntryKind, GameTerms, Judging, Undoer};
 use crate::rulebook::Rulebook;
 use crate::ruling::{Evidence, Report};
 use crate::service::access::Access;
@@ -227,7 +227,7 @@ struct Enclosed {
 }
 
 /// The notes, files and report of the move as far as part `last`.
-async fn enclose_move(db: &mut Db, access: &Access, to: &str, last: &Turn) -> Result<Enclosed> {
+async fn enclose_move(db: &mut Db, access: &Access, to: &str, last: &record::Part) -> Result<Enclosed> {
     let id = access.game.id;
     let mut letter = Enclosed::default();
     let mut parts = access.parts_with(db, last.seq()).await?;

@@ -7,7 +7,7 @@ use super::wording::passes_on_words;
 use crate::input::{Refusal, listed};
 use crate::mail::{Incoming, Part, Reading, instant};
 use crate::moves::{Audience, Handling, MoveFile, Reply, StaleReply, Team, UNENDED_REMARKS, Writer};
-use crate::record::{Dispatch, EntryKind, ListedFile, Receipt, Turn};
+use crate::record::{self, Dispatch, EntryKind, ListedFile, Receipt};
 use crate::service::access::{Access, no_such_game};
 use crate::service::games::drafts;
 use crate::service::turns::submit::Proof;
@@ -295,7 +295,7 @@ async fn why_stale(db: &mut Db, game: &Game, seat: &Seat, answered: Option<i32>)
     })
 }
 
-fn passed_on(turn: &Turn) -> String {
+fn passed_on(turn: &record::Part) -> String {
     match listed(turn.files.iter().filter(|file| file.role.is_forwarded()).map(|file| &file.name)) {
         names if names.is_empty() => "No file was passed on to your opponent.".into(),
         names => format!("Passed on to your opponent: {names}."),

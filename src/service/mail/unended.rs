@@ -1,6 +1,6 @@
 //! A mailed save whose turn was not ended. It is kept, and one word from its sender has it go on.
 
-use crate::record::Turn;
+use crate::record::Part;
 use crate::ruling::Evidence;
 use crate::service::Result;
 use crate::store::games::Game;
@@ -12,7 +12,7 @@ pub const END_IT: &str = "The file has not gone to your opponent. End the turn i
     did end the turn, reply with the one word \"Custody\", and this file goes on as your move.";
 
 /// Whether it is a save that was kept from the other side, because its turn was not ended.
-pub fn is_unended(turn: &Turn) -> bool {
+pub fn is_unended(turn: &Part) -> bool {
     turn.keeps_move
         && turn.evidence == Evidence::Custody
         && turn.files.iter().any(|file| file.role.is_judged() && !file.role.is_forwarded())

@@ -7,7 +7,7 @@ use uuid::Uuid;
 
 use crate::input::{Extension, Refusal, sha256};
 use crate::moves::{Earlier, MoveFile, StoredFile, passes_on_a_save};
-use crate::record::{Dispatch, Turn};
+use crate::record::{Dispatch, Part};
 use crate::ruling::Evidence;
 use crate::service::{Result, Upload};
 use crate::store::games::Game;
@@ -93,7 +93,7 @@ async fn other_game(db: &mut Db, game: &Game, account: Option<Uuid>, sha256: &st
 }
 
 /// The path at which anyone who is given it can fetch a file that was passed on, with no account.
-pub fn shared_path(game: &Game, turn: &Turn, index: usize) -> String {
+pub fn shared_path(game: &Game, turn: &Part, index: usize) -> String {
     let name = steady_name(game, &turn.files, index).replace(' ', "%20");
     let key = sharing_key(game, turn.seq(), &turn.files[index]);
     format!("/api/v1/games/{}/turns/{}/files/{name}?key={key}", game.id, turn.seq())

@@ -15,7 +15,7 @@ use crate::hexgame::model::Hours;
 use crate::input::sha256;
 use crate::moves::{Role, StoredFile};
 use crate::record::settlements::part_of;
-use crate::record::{Receipt, Told, Turn};
+use crate::record::{Part, Receipt, Told};
 use crate::ruling::{Evidence, Level, Reader, Report, Situation};
 use crate::service::access::Access;
 use crate::service::{Caller, Error, Result, Service};
@@ -67,12 +67,12 @@ pub struct MoveView {
 
 impl Access {
     /// Those that the caller may have, each with its steady name.
-    pub fn files<'t>(&self, turn: &'t Turn) -> impl Iterator<Item = (&'t StoredFile, String)> {
+    pub fn files<'t>(&self, turn: &'t Part) -> impl Iterator<Item = (&'t StoredFile, String)> {
         let files = turn.files.iter().enumerate().filter(move |(_, file)| self.may_fetch(turn, file));
         files.map(|(index, file)| (file, steady_name(&self.game, &turn.files, index)))
     }
 
-    pub fn turn_view(&self, turn: Turn) -> TurnView {
+    pub fn turn_view(&self, turn: Part) -> TurnView {
         TurnView {
             seq: turn.seq(),
             player: self.name_of_seat(turn.seat).into(),
@@ -91,13 +91,13 @@ impl Access {
     }
 
     /// The parts of the move that holds part `seq`.
-    pub async fn parts_with(&self, db: &mut Db, seq: i32) -> Result<Vec<Turn>> {
+    pub async fn parts_with(&self, db: &mut Db, seq: i32) -> Result<Vec<Part>> {
         let parts = store::record::parts(db, self.game.id, &self.game.status.moves.parts_with(seq)).await?;
         if parts.is_empty() { Err(no_such_move(seq)) } else { Ok(parts) }
     }
 
     /// The report of each part as it now stands: with what later saves have shown, and waived penalties marked so.
-    pub async fn reports(&self, db: &mut Db, parts: &[Turn], reader: Reader) -> Result<Vec<Report>> {
+    pub async fn reports(&self, db: &mut Db, parts: &[Part], reader: Reader) -> Result<Vec<Report>> {
         let mut reports = Vec::new();
         for part in parts {
             let mut report = self.settled_report(db, part, reader).await?;
@@ -113,7 +113,7 @@ impl Access {
         Ok(reports)
     }
 
-    fn mark_waivers(&self, part: &Turn, report: &mut Report) {
+    fn mark_waivers(&self, part: &Part, report: &mut Report) {
         const WAIVED: &str = " It was let stand, with no penalty.";
         for finding in report.findings.iter_mut().filter(|finding| finding.level > Level::Note) {
             if self
@@ -130,7 +130,7 @@ impl Access {
     }
 
     /// The JSON of a [`Report`]: as it was issued, except that viewers may be shown more by now.
-    pub async fn issued_report(&self, db: &mut Db, turn: &Turn, reader: Reader) -> Result<Vec<u8>> {
+    pub async fn issued_report(&self, db: &mut Db, turn: &Part, reader: Reader) -> Result<Vec<u8>> {
         let is_shown = self.shows_both_armies(reader, turn.seq());
         let sides = self.game.sides();
         let hash = turn.reports.get(if is_shown { Reader::Umpire } else { reader }.name(&sides));
@@ -175,7 +175,7 @@ impl Service {
         let access = Access::open(&mut db, caller, id).await?;
         let reader = access.view(view)?;
         let parts = access.parts_with(&mut db, seq).await?;
-        access.note_seen(&mut db, parts.last().map_or(seq, Turn::seq)).await?;
+        access.note_seen(&mut db, parts.last().map_or(seq, Part::seq)).await?;
         let report =
             Report::joined(access.reports(&mut db, &parts, reader).await?).context("a move has no parts")?;
         let earlier_seqs =
@@ -301,6 +301,6 @@ pub fn no_such_move(seq: i32) -> Error {
     Error::NotFound(format!("The game has no move {seq} yet."))
 }
 
-pub async fn turn(db: &mut Db, game: Uuid, seq: i32) -> Result<Turn> {
+pub async fn turn(db: &mut Db, game: Uuid, seq: i32) -> Result<Part> {
     store::record::turn(db, game, seq).await?.ok_or_else(|| no_such_move(seq))
 }

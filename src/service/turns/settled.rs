@@ -1,6 +1,6 @@
 //! A part's report and history, with what later saves have shown of it.
 
-use crate::record::Turn;
+use crate::record::Part;
 use crate::record::disputes::title_of;
 use crate::record::settlements::{Settled, part_of};
 use crate::ruling::{Reader, Report};
@@ -10,7 +10,7 @@ use crate::store::Db;
 
 impl Access {
     /// The report as issued, with later findings about this part in place of those that they settle.
-    pub async fn settled_report(&self, db: &mut Db, turn: &Turn, reader: Reader) -> Result<Report> {
+    pub async fn settled_report(&self, db: &mut Db, turn: &Part, reader: Reader) -> Result<Report> {
         let mut report: Report = serde_json::from_slice(&self.issued_report(db, turn, reader).await?)?;
         for Settled { by, settlement, .. } in self.game.status.settlements.of(turn.seq()) {
             let settling = super::read::turn(db, self.game.id, *by).await?;
@@ -23,7 +23,7 @@ impl Access {
     }
 
     /// A sentence for each matter that this part settled and the reader knows of, each after a space.
-    pub fn tell_settlements(&self, turn: &Turn) -> String {
+    pub fn tell_settlements(&self, turn: &Part) -> String {
         if self.reader == Reader::Public {
             return String::new();
         }

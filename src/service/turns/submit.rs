@@ -10,7 +10,7 @@ use crate::input::{Refusal, sha256};
 use crate::moves::{MoveFile, Next, Purpose};
 use crate::record::settlements::{Settlement, flagged};
 use crate::record::{
-    DISPATCH_NAMESPACE, Dispatch, Ending, EntryKind, GameResult, Key, Receipt, Signature, Statement, Turn,
+    DISPATCH_NAMESPACE, Dispatch, Ending, EntryKind, GameResult, Key, Part, Receipt, Signature, Statement,
     next_head,
 };
 use crate::ruling::Side;
@@ -210,7 +210,7 @@ impl Service {
         let blobs = parcels.iter().map(|parcel| &parcel.bytes).chain(&reports).chain([&dispatch_bytes]);
         store::record::add_blobs(&mut db, id, &blobs.map(Vec::as_slice).collect::<Vec<_>>()).await?;
         store::fingerprints::add(&mut db, id, game.seq, &armies).await?;
-        let turn = Turn {
+        let turn = Part {
             side: dispatch.side,
             seat: seat.number,
             key: key.as_ref().map(Key::to_string),

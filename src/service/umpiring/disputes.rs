@@ -5,7 +5,7 @@ use uuid::Uuid;
 use super::matters::Matter;
 use crate::record::disputes::{RAISED, Step, Verb, title_of};
 use crate::record::withheld::real_rules;
-use crate::record::{Entry, EntryKind, Turn};
+use crate::record::{Entry, EntryKind, Part};
 use crate::ruling::{Reader, WITHHELD};
 use crate::service::access::Access;
 use crate::service::games::history::quoted;
@@ -54,7 +54,7 @@ impl Access {
     }
 
     /// The sides that will read a step on `matter`, unless it is private.
-    fn sides_to_tell(&self, turn: &Turn, matter: &str, entries: &[Entry]) -> Vec<String> {
+    fn sides_to_tell(&self, turn: &Part, matter: &str, entries: &[Entry]) -> Vec<String> {
         // With no umpire, nobody but the other side could answer it.
         if !self.has_umpire() || matter.starts_with(RAISED) {
             return self.game.sides().into();
@@ -73,7 +73,7 @@ impl Access {
     }
 
     /// The name of the matter that the caller means, if he may do that about it.
-    fn name_matter(&self, turn: &Turn, matters: Vec<Matter>, asked: &StepRequest) -> Result<String> {
+    fn name_matter(&self, turn: &Part, matters: Vec<Matter>, asked: &StepRequest) -> Result<String> {
         let verb = asked.r#do;
         let mut of_move = matters.into_iter().filter(|matter| matter.seq == asked.seq);
         if verb == Verb::Raise {

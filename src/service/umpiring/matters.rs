@@ -8,7 +8,7 @@ use uuid::Uuid;
 
 use crate::record::disputes::{Dispute, Status, Verb};
 use crate::record::withheld::real_rules;
-use crate::record::{Entry, EntryKind, Penalty, Proceedings, Turn, Undoer};
+use crate::record::{Entry, EntryKind, Part, Penalty, Proceedings, Undoer};
 use crate::rulebook::Rulebook;
 use crate::ruling::{Level, Reader, Report};
 use crate::service::access::Access;
@@ -104,7 +104,7 @@ impl Access {
             .collect();
         let own_turns: Vec<_> =
             turns.iter().copied().filter(|turn| !defensive_fire.contains(&turn.seq())).collect();
-        let open = |turn: &Turn, rule: &str| {
+        let open = |turn: &Part, rule: &str| {
             self.matter(turn, rule, self.proceedings().untouched(turn, rule, &own_turns), book)
         };
         let mut matters = Vec::new();
@@ -146,7 +146,7 @@ impl Access {
     }
 
     /// Without its steps.
-    fn matter(&self, turn: &Turn, rule: &str, untouched: Status, book: Option<&Rulebook>) -> Matter {
+    fn matter(&self, turn: &Part, rule: &str, untouched: Status, book: Option<&Rulebook>) -> Matter {
         let dispute = self.game.status.dispute(turn.seq(), rule);
         let settlements = &self.game.status.settlements;
         let settled = settlements.applied_to(turn);

@@ -3,7 +3,7 @@
 use uuid::Uuid;
 
 use crate::input::listed;
-use crate::record::{EntryKind, Turn, Undo, Undoer, head_after_undo};
+use crate::record::{EntryKind, Part, Undo, Undoer, head_after_undo};
 use crate::ruling::ToPlay;
 use crate::service::access::Access;
 use crate::service::games::game_over;
@@ -100,7 +100,7 @@ impl Service {
 
 impl Access {
     /// Whether the caller may take back these parts of the last move alone: nobody can have learnt from them.
-    fn may_withdraw(&self, parts: &[Turn]) -> bool {
+    fn may_withdraw(&self, parts: &[Part]) -> bool {
         let Some(first) = parts.first().filter(|first| self.is_side(&first.side)) else { return false };
         let is_opponents = |side: &String| *side != first.side;
         let mut opponents = self.seats.iter().filter(|seat| seat.side.as_ref().is_some_and(is_opponents));
@@ -111,7 +111,7 @@ impl Access {
             status.consents.iter().filter(|(side, consent)| is_opponents(side) && consent.public);
         let delay = consents.find_map(|(_, consent)| consent.delay_moves).filter(|delay| *delay > 0);
         let has_shown_more = self.game.fog
-            && parts.iter().any(Turn::hands_over)
+            && parts.iter().any(Part::hands_over)
             && delay.is_some_and(|delay| status.moves.shown_after(delay).is_some());
         !is_seen && !has_shown_more && parts.iter().all(|part| !part.is_irrevocable)
     }
