@@ -14,8 +14,8 @@ use uuid::Uuid;
 use super::Problem;
 use crate::input::sha256;
 use crate::record::Key;
-use crate::service::requests::AcceptInvitation;
-use crate::service::{Body, Caller, Device, Error, LetterToken, Service};
+
+use crate::service::{Body, Caller, Device, Error, JoinRequest, LetterToken, Service};
 
 /// The prefix makes browsers keep it to this host and to HTTPS.
 const COOKIE: &str = "__Host-arbiter";
@@ -164,8 +164,9 @@ pub async fn begin(
     let key = Key::parse(&proof.key).map_err(malformed)?;
     let (token, next) = match (proof.invitation, proof.token) {
         (Some(invitation), _) => {
-            let request = AcceptInvitation { invitation, mail: proof.mail, key: key.clone() };
-            let accepted = service.join(&caller, request, Device::Browser).await?;
+            let request =
+                JoinRequest { invitation, mail_token: proof.mail, key: key.clone(), device: Device::Browser };
+            let accepted = service.join(&caller, request).await?;
             let next = match (accepted.game, accepted.tournament) {
                 (Some(game), _) => format!("/games/{game}"),
                 (None, Some(tournament)) => format!("/tournaments/{tournament}"),

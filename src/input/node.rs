@@ -92,10 +92,6 @@ impl<'a> Node<'a> {
         }
     }
 
-    pub fn is_text(self, wanted: &str) -> bool {
-        matches!(self.value, Value::Text(text) if **text == *wanted)
-    }
-
     /// An id or a name: one short line.
     pub fn name(self) -> Option<String> {
         match self.text()? {

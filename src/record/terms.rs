@@ -2,7 +2,6 @@ use serde::{Deserialize, Serialize};
 
 use super::timing::ClockTerms;
 use crate::hexgame::model::PlayedBy;
-use crate::input::Fields;
 
 /// What the players agree to by taking their seats, besides the rules.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, utoipa::ToSchema)]
@@ -131,16 +130,6 @@ pub struct Publicity {
     pub findings: bool,
 }
 
-impl Publicity {
-    pub fn read(fields: &mut Fields) -> Option<Self> {
-        Some(Self {
-            public: fields.flag("public"),
-            delay_moves: fields.optional("delay_moves").and_then(|node| node.number(0..=10_000)),
-            findings: fields.flag("findings"),
-        })
-    }
-}
-
 impl std::fmt::Display for Publicity {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let armies = match self.delay_moves {
@@ -159,24 +148,6 @@ impl std::fmt::Display for Publicity {
 }
 
 impl GameTerms {
-    pub fn read(fields: &mut Fields) -> Option<Self> {
-        let played_by = fields.optional("played_by").and_then(crate::input::Node::word);
-        let holds = fields.optional("hold_breaches").and_then(crate::input::Node::flag).unwrap_or(true);
-        Some(Self {
-            played_by,
-            hold_breaches: holds && played_by == Some(PlayedBy::Saves),
-            plain_replies: fields.flag("plain_replies"),
-            talk_by_mail: false,
-            illegal_set_up: Vec::new(),
-            undo: fields.optional("undo").and_then(crate::input::Node::word).unwrap_or_default(),
-            clock: fields.optional("clock").and_then(|node| node.object(ClockTerms::read)),
-            publicity: fields
-                .optional("publicity")
-                .and_then(|node| node.object(Publicity::read))
-                .unwrap_or_default(),
-        })
-    }
-
     pub const PASSWORD_REMINDER: &str = "If the game itself asks for a password, the substitute needs it from the \
         player whom he replaces. The arbiter does not hold it.";
 

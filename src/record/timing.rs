@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{Entry, EntryKind, Part, Undo};
-use crate::input::Fields;
 
 /// In a game with no time limit, a move may be claimed once it has taken this long.
 const DAYS_WITH_NO_LIMIT: u16 = 30;
@@ -27,22 +26,6 @@ pub struct ClockTerms {
     /// What each side may declare in the whole game.
     #[schema(required = false, default = 21)]
     pub absence_days: u16,
-}
-
-impl ClockTerms {
-    pub fn read(fields: &mut Fields) -> Option<Self> {
-        let mut number =
-            |name, usual| fields.optional(name).and_then(|node| node.number(0..=1000)).unwrap_or(usual);
-        let grace_hours = number("grace_hours", 24);
-        let remind_hours = number("remind_hours", 24);
-        let absence_days = number("absence_days", 21);
-        Some(Self {
-            days: fields.required("days")?.number(1..=365)?,
-            grace_hours,
-            remind_hours,
-            absence_days,
-        })
-    }
 }
 
 impl std::fmt::Display for ClockTerms {

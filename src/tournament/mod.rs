@@ -14,7 +14,7 @@ pub use self::export::{as_csv, as_forum_text};
 pub use self::knockout::{Bracket, Decider, Tie};
 pub use self::pairing::{Pair, check_own, pair};
 pub use self::standings::{Competitor, Place, Standings, standings};
-use crate::input::{Fields, Node};
+
 use crate::record::{Penalty, Victory};
 
 #[derive(
@@ -85,33 +85,6 @@ impl Scoring {
         unfinished: None,
         ties_on_losses: false,
     };
-
-    pub fn changed_by(&self, fields: &mut Fields) -> Self {
-        let ties_on_losses = fields.optional("ties_on_losses").and_then(Node::flag);
-        let mut points = |name| fields.optional(name).and_then(|node| node.number(0..=1000));
-        Self {
-            major_victory: points("major_victory").unwrap_or(self.major_victory),
-            minor_victory: points("minor_victory").unwrap_or(self.minor_victory),
-            draw: points("draw").unwrap_or(self.draw),
-            minor_defeat: points("minor_defeat").unwrap_or(self.minor_defeat),
-            major_defeat: points("major_defeat").unwrap_or(self.major_defeat),
-            forfeit_win: points("forfeit_win").or(self.forfeit_win),
-            forfeit_loss: points("forfeit_loss").or(self.forfeit_loss),
-            unfinished: points("unfinished").or(self.unfinished),
-            ties_on_losses: ties_on_losses.unwrap_or(self.ties_on_losses),
-        }
-    }
-}
-
-impl Rules {
-    pub fn read(fields: &mut Fields) -> Option<Self> {
-        let scoring = |fields: &mut Fields| Some(Scoring::USUAL.changed_by(fields));
-        let mirrored = fields.flag("mirrored");
-        let public = fields.flag("public");
-        let scoring =
-            fields.optional("scoring").and_then(|node| node.object(scoring)).unwrap_or(Scoring::USUAL);
-        Some(Self { format: fields.required("format").and_then(Node::word)?, mirrored, public, scoring })
-    }
 }
 
 /// One game, or with no `second` a bye.

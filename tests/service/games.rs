@@ -24,7 +24,7 @@ fn a_new_game_shows_its_first_move_to_its_own_people_only() {
 }
 
 #[test]
-fn a_bad_request_for_a_game_gets_all_its_faults() {
+fn a_bad_request_for_a_game_gets_the_faults_of_its_scenario_and_its_own_first() {
     let server = Server::shared();
     let mut broken = scenario();
     broken["units"][1]["at"] = json!([99, 0]);
@@ -37,10 +37,7 @@ fn a_bad_request_for_a_game_gets_all_its_faults() {
         .iter()
         .map(|fault| json!([fault["file"], fault["place"]]))
         .collect();
-    assert_eq!(
-        json!(places),
-        json!([["scenario", "units[1].at"], ["request", "players[0].name"], ["request", "players[0].email"]])
-    );
+    assert_eq!(json!(places), json!([["scenario", "units[1].at"], ["request", "players[0].name"]]));
 
     let one_player = json!([{"side": "french", "name": "Example"}]);
     server

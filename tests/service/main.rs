@@ -42,6 +42,7 @@ mod peers;
 mod positions;
 mod real_files;
 mod releases;
+mod requests;
 mod roles;
 mod rulebooks;
 mod score;

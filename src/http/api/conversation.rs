@@ -4,7 +4,8 @@ use uuid::Uuid;
 
 use super::Reply;
 use crate::http::extract::Path;
-use crate::service::{Body, Caller, Message, NewMessage, Service};
+use crate::service::requests::NewMessage;
+use crate::service::{Body, Caller, Message, Service};
 
 /// What the two sides have written to each other, oldest first. It is for the players and the umpire
 #[utoipa::path(get, path = "/api/v1/games/{id}/conversation", tag = "games", security(("token" = [])),

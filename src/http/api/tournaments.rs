@@ -10,7 +10,9 @@ use super::{Reply, download};
 use crate::http::extract::{Path, Query};
 use crate::http::forms::FileBytes;
 use crate::record::audit::AuditResult;
-use crate::service::requests::{DeputyChange, EntrantChange, NewEntrant, NewRound, NewTournament, TakeBack};
+use crate::service::requests::{
+    DeputyChange, EntrantChange, NewEntrant, NewRound, NewTournament, ScoringChange, TakeBack,
+};
 use crate::service::{Body, Caller, Error, Listed, Round, Service, Total, TournamentView};
 use crate::store::tournaments::PublicTournament;
 use crate::tournament::roster::Roster;
@@ -155,7 +157,7 @@ pub async fn change_scoring(
     State(service): State<Service>,
     caller: Caller,
     Path(id): Path<Uuid>,
-    body: Body<Scoring>,
+    body: Body<ScoringChange>,
 ) -> Reply<Json<TournamentView>> {
     Ok(Json(service.change_scoring(&caller, id, body).await?))
 }

@@ -1,9 +1,7 @@
 //! Confirming an address, signing in by it, and choosing what is sent to it.
 
-use std::collections::BTreeMap;
-
 use serde::Serialize;
-use strum::VariantNames;
+
 use utoipa::ToSchema;
 use uuid::Uuid;
 
@@ -20,28 +18,6 @@ use crate::store::{self, Db};
 /// An address is sent no more unused links than this in an hour.
 const LINKS_AN_HOUR: i64 = 10;
 
-#[derive(Clone, Copy, strum::IntoStaticStr, strum::EnumString, VariantNames, strum::VariantArray)]
-#[strum(serialize_all = "snake_case")]
-pub enum Topic {
-    Moves,
-    OwnMoves,
-    Clocks,
-    Rulings,
-    Game,
-}
-
-impl Topic {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Moves => "The other side's moves",
-            Self::OwnMoves => "My own side's moves",
-            Self::Clocks => "Reminders, pauses and claims",
-            Self::Rulings => "Disputes, rulings and undone moves",
-            Self::Game => "New devices, changed terms and the game's end",
-        }
-    }
-}
-
 #[derive(Serialize, ToSchema)]
 pub struct Said {
     pub message: String,
@@ -55,12 +31,6 @@ pub struct MailView {
     pub confirmed: bool,
     pub muted: Vec<String>,
     pub time_zone: Option<String>,
-}
-
-fn change_muted(muted: &mut Vec<String>, notices: Option<BTreeMap<String, bool>>) {
-    let wanted = notices.unwrap_or_default();
-    muted.retain(|topic| !wanted.contains_key(topic));
-    muted.extend(wanted.into_iter().filter(|(_, is_wanted)| !is_wanted).map(|(topic, _)| topic));
 }
 
 /// Makes a link, and returns its path.
@@ -126,15 +96,17 @@ impl Service {
     pub async fn change_account(&self, caller: &Caller, body: Body<Preferences>) -> Result<AccountView> {
         let id = caller.acting()?;
         let mut db = self.pool.begin().await?;
-        let Preferences { name, email: address, time_zone, notices } = body.read()?;
+        let Preferences { name, email: address, time_zone, notices } = body.parse()?;
         store::accounts::lock(&mut db, id).await?;
         let mut account = store::accounts::get(&mut db, id).await?.ok_or(Error::Unauthenticated)?;
-        account.name = name.unwrap_or(account.name);
-        account.time_zone = time_zone.or(account.time_zone);
-        change_muted(&mut account.muted, notices);
+        account.name = name.map_or(account.name, String::from);
+        account.time_zone = time_zone.map(String::from).or(account.time_zone);
+        if let Some(wanted) = notices {
+            wanted.apply_to(&mut account.muted);
+        }
         store::accounts::save_preferences(&mut db, &account).await?;
         if let Some(address) =
-            address.filter(|new| !account.email_confirmed || account.email.as_ref() != Some(new))
+            address.filter(|new| !account.email_confirmed || account.email.as_deref() != Some(&**new))
         {
             ask_to_confirm(&mut db, id, &address).await?;
         }
@@ -145,8 +117,8 @@ impl Service {
     pub async fn confirm_address(&self, caller: &Caller, body: Body<Confirmation>) -> Result<Said> {
         let id = caller.acting()?;
         let mut db = self.pool.begin().await?;
-        let Confirmation { link: secret } = body.read()?;
-        let link = store::accounts::use_link(&mut db, &sha256(secret), now()).await?;
+        let Confirmation { link: secret } = body.parse()?;
+        let link = store::accounts::use_link(&mut db, &sha256(&*secret), now()).await?;
         let address =
             link.filter(|link| link.account_id == id).and_then(|link| link.email).ok_or_else(lapsed)?;
         store::accounts::confirm_address(&mut db, id, &address).await?;
@@ -156,7 +128,8 @@ impl Service {
 
     /// The answer is the same whether or not the address is known. A `name` signs up, where that is open.
     pub async fn mail_sign_in_link(&self, body: Body<MailedLink>) -> Result<Said> {
-        let MailedLink { email: address, name } = body.read()?;
+        let MailedLink { email, name } = body.parse()?;
+        let address = String::from(email);
         if name.is_some() && !self.policy.open_sign_up {
             return Err(Error::Forbidden("This server is by invitation only.".into()));
         }
@@ -205,9 +178,11 @@ impl Service {
         let mut db = self.pool.begin().await?;
         let mut seat = store::seats::by_mail_token(&mut db, token).await?.ok_or_else(lapsed)?;
         if let Some(body) = body {
-            let SeatMail { confirm: confirms, time_zone, notices } = body.read()?;
-            seat.time_zone = time_zone.or(seat.time_zone);
-            change_muted(&mut seat.muted, notices);
+            let SeatMail { confirm: confirms, time_zone, notices } = body.parse()?;
+            seat.time_zone = time_zone.map(String::from).or(seat.time_zone);
+            if let Some(wanted) = notices {
+                wanted.apply_to(&mut seat.muted);
+            }
             store::seats::save_mail(&mut db, &seat).await?;
             // The organiser typed the address, and could have typed his own.
             if confirms && seat.account_id.is_some_and(|holder| holder != caller.account) {

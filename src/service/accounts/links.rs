@@ -152,11 +152,11 @@ impl Service {
     }
 
     pub async fn accept_link(&self, body: Body<AcceptLink>) -> Result<SignedIn> {
-        let AcceptLink { link, key } = body.read()?;
+        let AcceptLink { link, key } = body.parse()?;
         let mut db = self.pool.begin().await?;
-        let link = store::accounts::use_link(&mut db, &sha256(link), now()).await?;
+        let link = store::accounts::use_link(&mut db, &sha256(&*link), now()).await?;
         let link = link.filter(|link| link.signs_in).ok_or_else(lapsed)?;
-        let token = add_device(&mut db, link.account_id, &key).await?;
+        let token = add_device(&mut db, link.account_id, &key.0).await?;
         // Whoever invited him may have kept a copy.
         store::accounts::cancel_given_links(&mut db, link.account_id).await?;
         let is_confirmed =

@@ -4,6 +4,7 @@ pub mod addresses;
 pub mod caller;
 pub mod links;
 pub mod requests;
+pub mod topics;
 
 use crate::service::games::seats::shut_out_lost_devices;
 use crate::store::seats::LostKey;
@@ -76,7 +77,7 @@ impl Service {
                 "Only the operator makes accounts. Accepting an invitation makes one too.".into(),
             ));
         }
-        let Person { name, email, .. } = body.read()?;
+        let Person { name, email } = body.parse()?;
         self.open_account(&name, email.as_deref(), Membership::Member).await
     }
 
@@ -102,7 +103,8 @@ impl Service {
     /// Adds a key, retires one, names one, or several of those at once.
     pub async fn change_keys(&self, caller: &Caller, body: Body<KeyChange>) -> Result<AccountView> {
         let account = caller.acting()?;
-        let KeyChange { add, retire, rename, name } = body.read()?;
+        let KeyChange { add, retire, rename, name } = body.parse()?.checked()?;
+        let add = add.map(|key| key.0);
         let mut db = self.pool.begin().await?;
         store::accounts::lock(&mut db, account).await?;
         let games = store::games::lock_running(&mut db, account, &[]).await?;
@@ -114,7 +116,8 @@ impl Service {
                 retire_key(&mut db, account, lost, &games).await?;
             }
         }
-        let fingerprint = |named: String| Key::parse(&named).map_or(named, |key| key.fingerprint());
+        let fingerprint =
+            |named: String| Key::parse(named.trim()).map_or(named.trim().to_owned(), |key| key.fingerprint());
         if let Some(named) = retire {
             retire_key(&mut db, account, &fingerprint(named), &games).await?;
         }

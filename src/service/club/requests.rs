@@ -1,4 +1,6 @@
 //! The requests about the club.
+//!
+//! Their text is often pasted from a sheet, so its types here turn control characters into spaces and trim it.
 
 use chrono::NaiveDate;
 use serde::Deserialize;

@@ -2,7 +2,7 @@
 
 use anyhow::Context;
 use serde::{Deserialize, Serialize};
-use strum::{EnumString, VariantNames};
+
 use utoipa::ToSchema;
 use uuid::Uuid;
 
@@ -13,7 +13,7 @@ use crate::hexgame::model::Agreement;
 use crate::hexgame::play::Battle;
 use crate::record::{EntryKind, Stance, head_after_agreement};
 use crate::service::access::Access;
-use crate::service::games::requests::AgreementRequest;
+use crate::service::games::requests::{AgreementRequest, AgreementVerb};
 use crate::service::locked_game::GameChange;
 use crate::service::{Body, Caller, Error, Result, Service};
 use crate::store::{self, Db};
@@ -43,28 +43,6 @@ pub struct OpenProposal {
     pub may: Vec<AgreementVerb>,
     /// For a flag: those of the caller's own units that are known to carry it.
     pub units: Vec<Carrier>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[derive(EnumString, VariantNames, ToSchema)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum AgreementVerb {
-    /// It counts as agreeing, if another party has proposed the same.
-    #[default]
-    Propose,
-    Agree,
-    Decline,
-    Withdraw,
-}
-
-#[derive(Clone, Copy, EnumString, VariantNames, Serialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum AgreementSubject {
-    Flag,
-    FullView,
-    Position,
 }
 
 /// As it follows "agreed that".
@@ -123,9 +101,9 @@ impl Service {
     ) -> Result<AgreementsView> {
         let mut change = self.begin_change(caller, id).await?;
         let side = change.access.party("propose or agree to that")?;
-        let request = body.read()?;
+        let request = body.parse()?;
         let verb = request.r#do.unwrap_or_default();
-        let agreement = request.agreement().context("a flag was read without its meaning")?;
+        let agreement = request.agreement()?;
         let stance = Stance { account: caller.account, side, agreement };
         if !stance.has_a_say() {
             return Err(Error::Forbidden("Only the two sides can agree to that.".into()));

@@ -44,7 +44,8 @@ impl Service {
         let Reader::Side(side) = change.access.reader else {
             return Err(Error::Forbidden("Only a player can correct the turn and time.".into()));
         };
-        let TimeRequest { turn, time } = body.read()?;
+        let TimeRequest { turn, time } = body.parse()?;
+        let (turn, time) = (turn.get(), time.0);
         if change.game.is_over() {
             return Err(game_over());
         }

@@ -4,30 +4,19 @@ use chrono::{DateTime, TimeDelta, Utc};
 use serde::Serialize;
 use uuid::Uuid;
 
-use crate::input::Fields;
+use super::requests::NewMessage;
 use crate::mail::Part;
 use crate::service::access::Access;
 use crate::service::mail::links::game_link;
 use crate::service::mail::notices::{about, post};
 use crate::service::mail::wording::{how_to_answer, reachable};
-use crate::service::request::{Request, words};
+
 use crate::service::{Body, Caller, Error, Result, Service, now};
 use crate::store::seats::Seat;
 use crate::store::{self, Db};
 
 /// Each is a letter to the other side, who must not be flooded.
 const MESSAGES_AN_HOUR: i64 = 30;
-
-#[derive(utoipa::ToSchema)]
-pub struct NewMessage {
-    pub text: String,
-}
-
-impl Request for NewMessage {
-    fn read(fields: &mut Fields, (): ()) -> Option<Self> {
-        Some(Self { text: fields.required("text").and_then(words)? })
-    }
-}
 
 #[derive(Serialize, utoipa::ToSchema)]
 pub struct Message {
@@ -54,7 +43,7 @@ impl Service {
             caller.acting_in(id)?;
             access.player("write in the conversation")?;
             if let Some(seat) = &access.seat {
-                say(&mut db, seat, &body.read()?.text, None).await?;
+                say(&mut db, seat, &body.parse()?.text, None).await?;
             }
         }
         let by = |seat| access.name_of_seat(seat).to_owned();

@@ -5,11 +5,12 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::invitations::take;
-use super::plan::{Plan, Purpose};
+use super::new_game::{NewGame, Purpose};
+use super::plan::Plan;
 use crate::input::sha256;
 use crate::record::{Creation, EntryKind, first_head};
 use crate::ruling::{Side, ToPlay};
-use crate::service::games::requests::NewGame;
+
 use crate::service::locked_game::LockedGame;
 use crate::service::mail::notices;
 use crate::service::{Body, Caller, Error, Result, Service, now, secret};

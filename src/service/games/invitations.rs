@@ -45,6 +45,15 @@ pub enum Device {
     Program,
 }
 
+/// Someone who takes an invitation.
+pub struct JoinRequest {
+    pub invitation: String,
+    /// From the mailed link. It shows that he reads the mail of the invited address.
+    pub mail_token: Option<String>,
+    pub key: Key,
+    pub device: Device,
+}
+
 /// What an invitation is to, for whoever holds it.
 pub struct Offer {
     pub game: Uuid,
@@ -124,15 +133,21 @@ impl Service {
     }
 
     pub async fn accept_invitation(&self, caller: &Caller, body: Body<AcceptInvitation>) -> Result<Accepted> {
-        self.join(caller, body.read()?, Device::Program).await
+        let AcceptInvitation { invitation, mail, key } = body.parse()?;
+        let request = JoinRequest {
+            invitation,
+            mail_token: mail.map(String::from),
+            key: key.0,
+            device: Device::Program,
+        };
+        self.join(caller, request).await
     }
 
-    /// The mail token shows that the invitation came by mail.
-    pub async fn join(&self, caller: &Caller, request: AcceptInvitation, device: Device) -> Result<Accepted> {
-        if let Some(accepted) = self.join_tournament(caller, &request, &device).await? {
+    pub async fn join(&self, caller: &Caller, request: JoinRequest) -> Result<Accepted> {
+        if let Some(accepted) = self.join_tournament(caller, &request).await? {
             return Ok(accepted);
         }
-        let AcceptInvitation { invitation, mail, key } = &request;
+        let JoinRequest { invitation, mail_token: mail, key, device } = &request;
         let signed_in = caller.signed_in().ok().map(|_| caller.acting()).transpose()?;
         let mut db = self.pool.begin().await?;
         let found = invited(&mut db, invitation).await?;
@@ -169,7 +184,7 @@ impl Service {
         let rights = |account_id, only_game| Token {
             account_id,
             only_game,
-            key_fingerprint: (device == Device::Browser).then(|| key.fingerprint()),
+            key_fingerprint: (*device == Device::Browser).then(|| key.fingerprint()),
             ..Token::default()
         };
         let token = match (seat.account_id, signed_in) {

@@ -12,6 +12,7 @@ pub mod engine_cache;
 pub mod flags;
 pub mod history;
 pub mod invitations;
+pub mod new_game;
 pub mod plan;
 pub mod positions;
 pub mod requests;
@@ -257,8 +258,7 @@ impl Service {
     pub async fn set_publicity(&self, caller: &Caller, id: Uuid, body: Body<Consent>) -> Result<GameView> {
         let mut change = self.begin_change(caller, id).await?;
         let (side, seat) = change.access.player("say what viewers see")?;
-        let Consent { public, delay_moves, findings } = body.read()?;
-        let consent = Publicity { public, delay_moves, findings };
+        let consent = Publicity::from(body.parse()?);
         if change.game.status.consents.get(&side).copied().unwrap_or_default() != consent {
             change.enter(EntryKind::Publicity { side, seat, consent }).await?;
         }

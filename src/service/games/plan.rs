@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
+use super::new_game::{NewGame, Player, Purpose, SideNames, Umpire};
 use super::positions::figures::Figures;
-use super::requests::{NewGame, NewGameContext, Umpire};
 use super::rulebooks;
 use crate::engine::{AnyBattle, built_in_rulebook, named_book};
 use crate::hexgame::model::PlayedBy;
@@ -14,7 +14,7 @@ use crate::input::{Refusal, sha256};
 use crate::record::{BookFiles, GameTerms, Undoer, read_book};
 use crate::rulebook::Rulebook;
 use crate::ruling::ToPlay;
-use crate::service::parted::Parted;
+use crate::service::request::parted::Parted;
 use crate::service::{Body, Result, Service, book_bytes, off_thread_reading};
 use crate::store::seats::Seat;
 use crate::tabletop::IllegalSetUp;
@@ -46,13 +46,6 @@ pub struct Start {
     pub to_play: Option<ToPlay>,
     pub has_fog: bool,
     pub armies: Vec<Fingerprint>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Purpose {
-    Game,
-    /// A tournament's, which has no players.
-    Template,
 }
 
 impl Service {
@@ -122,40 +115,64 @@ fn read(
         crate::engine::begin("scenario", scenario.as_bytes(), book.into())
     });
     let battle = battle.transpose();
-    let known = battle.as_ref().ok().and_then(Option::as_ref).map(|battle| battle.title_and_sides());
-    let context = NewGameContext { purpose, sides: known.map(|(_, sides)| sides) };
-    let request = Body::<NewGame>::new(rest).read_with(context);
+    let scenario_sides = match &battle {
+        Ok(Some(battle)) => Some(battle.title_and_sides().1.clone()),
+        _ => None,
+    };
+    let request = Body::<NewGame>::new(rest)
+        .parse()
+        .and_then(|request| request.checked(purpose, scenario_sides.as_ref()));
     let (battle, request) = Refusal::both(battle, request)?;
     let illegal_set_up =
         battle.as_ref().map_or(Ok(Vec::new()), |battle| breaches_to_accept(battle, purpose))?;
-    let terms =
-        GameTerms { talk_by_mail: true, illegal_set_up, ..request.terms.or(usual_terms).unwrap_or_default() };
+    let terms = GameTerms {
+        talk_by_mail: true,
+        illegal_set_up,
+        ..request.terms.map(GameTerms::from).or(usual_terms).unwrap_or_default()
+    };
     check_way_of_playing(terms.played_by, battle.as_ref())?;
-    if terms.undo == Undoer::Umpire && matches!(request.umpire, Some(Umpire::Nobody(_))) {
+    if terms.undo == Undoer::Umpire && matches!(request.umpire, Some(Umpire::Nobody)) {
         return Err(Refusal::of("request", "terms.undo", "this game has no umpire, so choose another").into());
     }
     let unread = || Refusal::of("request", "scenario", "the scenario could not be read");
-    let title = request.title.or(battle.as_ref().map(|battle| battle.title_and_sides().0.into()));
+    let title =
+        request.title.map(String::from).or(battle.as_ref().map(|battle| battle.title_and_sides().0.into()));
     let organiser_umpires = request.umpire.is_none();
-    let seat =
-        |side, name, email, email_confirmed| Seat { side, name, email, email_confirmed, ..Seat::default() };
-    let players = request.players.into_iter();
-    let mut seats: Vec<_> =
-        players.map(|player| seat(Some(player.side), player.name, player.email, player.confirmed)).collect();
-    if let Some(Umpire::Named(person)) = request.umpire {
-        seats.push(seat(None, person.name, person.email, person.confirmed));
-    }
+    let seats = seats_for(request.players.unwrap_or_default(), request.umpire);
     let start =
         battle.zip(scenario).map(|(battle, scenario)| Start::of(battle, scenario, &terms)).transpose()?;
     Ok(Plan {
         title: title.unwrap_or_else(|| "A game in custody".into()),
-        sides: request.sides.ok_or_else(unread)?,
+        sides: request.sides.map(|SideNames(sides)| sides).or(scenario_sides).ok_or_else(unread)?,
         seats,
         mails_invitations: true,
         organiser_umpires,
         terms,
         start: start.map(Arc::new),
     })
+}
+
+/// The players' seats in order, and then any umpire's.
+fn seats_for(players: Vec<Player>, umpire: Option<Umpire>) -> Vec<Seat> {
+    let mut seats = Vec::new();
+    for player in players {
+        seats.push(Seat {
+            side: Some(player.side.into()),
+            name: player.name.into(),
+            email: player.email.map(String::from),
+            email_confirmed: player.confirmed,
+            ..Seat::default()
+        });
+    }
+    if let Some(Umpire::Named(umpire)) = umpire {
+        seats.push(Seat {
+            name: umpire.name.into(),
+            email: umpire.email.map(String::from),
+            email_confirmed: umpire.confirmed,
+            ..Seat::default()
+        });
+    }
+    seats
 }
 
 impl Start {

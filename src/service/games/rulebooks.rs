@@ -69,7 +69,7 @@ impl Service {
     pub async fn amend_book(&self, caller: &Caller, id: Uuid, body: Body<Amendment>) -> Result<GameBook> {
         let account = caller.acting_in(id)?;
         Access::open(&mut *self.pool.acquire().await?, caller, id).await?.check_belongs()?;
-        let Amendment { text, rulebook: name, drop, agree, decline } = body.read()?;
+        let Amendment { text, rulebook: name, drop, agree, decline } = body.parse()?.checked()?;
         let proposed = match self.book_given(text, name).await? {
             Some(book) => Some(off_thread(move || ProposedBook::of(book, Vec::new())).await?),
             None => None,

@@ -18,6 +18,19 @@ use crate::service::{Body, Caller, Error, Invitation, Result, Service, secret};
 use crate::store::seats::Seat;
 use crate::store::{self, Db};
 
+/// Who is to take a player's place, and why.
+pub struct Replacement {
+    pub name: String,
+    pub email: Option<String>,
+    pub reason: Option<String>,
+}
+
+impl From<Substitute> for Replacement {
+    fn from(Substitute { name, email, reason }: Substitute) -> Self {
+        Self { name: name.into(), email: email.map(String::from), reason: reason.map(String::from) }
+    }
+}
+
 impl Service {
     /// In a tournament the substitute takes over the entrant, with every running game.
     pub async fn replace(
@@ -39,7 +52,7 @@ impl Service {
                 "Only {who} who does not play in the game replaces a player."
             )));
         }
-        let substitute = body.read()?;
+        let substitute = Replacement::from(body.parse()?);
         let is_wanted = |seat: &Seat| {
             seat.number == number && seat.side.is_some() && seat.twin_of.is_none() && !seat.is_replaced
         };
@@ -66,7 +79,7 @@ impl Service {
         &self,
         db: &mut Db,
         seats: &[Seat],
-        substitute: &Substitute,
+        substitute: &Replacement,
         by: Uuid,
     ) -> Result<Option<Invitation>> {
         let mut first = None;
@@ -87,7 +100,7 @@ impl Service {
     }
 }
 
-async fn tell_replaced(db: &mut Db, old: &Seat, substitute: &Substitute) -> Result<()> {
+async fn tell_replaced(db: &mut Db, old: &Seat, substitute: &Replacement) -> Result<()> {
     let Some((access, address)) = Access::for_mail(db, old.game_id, Some(old.number), None).await? else {
         return Ok(());
     };
@@ -108,7 +121,7 @@ pub async fn open_in_place_of(
     db: &mut Db,
     game: &mut LockedGame,
     old: &Seat,
-    Substitute { name, email, reason }: &Substitute,
+    Replacement { name, email, reason }: &Replacement,
     invitation: &str,
     by: Uuid,
 ) -> Result<Seat> {
@@ -186,7 +199,7 @@ pub async fn shut_out_lost_devices(db: &mut Db, id: Uuid, account: Uuid) -> Resu
     };
     let Some(old) = seats.iter().find(|seat| Some(seat.number) == twin.twin_of) else { return Ok(()) };
     let reason = Some("His lost devices are shut out.".into());
-    let himself = Substitute { name: old.name.clone(), email: old.email.clone(), reason };
+    let himself = Replacement { name: old.name.clone(), email: old.email.clone(), reason };
     let mut seat = open_in_place_of(db, &mut game, old, &himself, &secret()?, account).await?;
     seat.email_confirmed = old.email_confirmed;
     seat.accepted_signed_in = true;

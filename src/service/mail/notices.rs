@@ -11,7 +11,7 @@ use crate::record::{self, Entry, EntryKind, GameTerms, Judging, Undoer};
 use crate::rulebook::Rulebook;
 use crate::ruling::{Evidence, Report};
 use crate::service::access::Access;
-use crate::service::accounts::addresses::Topic;
+use crate::service::accounts::topics::Topic;
 use crate::service::turns::files::{shared_path, steady_name};
 use crate::service::{Answer, Result, Service, now};
 use crate::store::games::Game;

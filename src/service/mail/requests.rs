@@ -1,44 +1,46 @@
 //! The request that changes an account's webhooks.
 
 use reqwest::Url;
+use serde::Deserialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::webhooks::{Form, PRIVATE, host_of, is_public};
-use crate::input::{Fields, Node};
-use crate::service::Policy;
-use crate::service::request::Request;
+const MAX_URL_BYTES: usize = 2000;
 
-#[derive(ToSchema)]
+#[derive(Deserialize, ToSchema)]
 pub struct WebhookChange {
     #[schema(value_type = Option<String>)]
-    pub url: Option<Url>,
+    pub url: Option<WebhookUrl>,
     /// `json`, `discord` or `slack`. The default follows the address.
     #[schema(value_type = Option<String>)]
     pub form: Option<Form>,
     pub remove: Option<Uuid>,
 }
 
-impl Request<&Policy> for WebhookChange {
-    fn read(fields: &mut Fields, policy: &Policy) -> Option<Self> {
-        let remove = fields
-            .optional("remove")
-            .and_then(|node| node.text()?.parse().ok().or_else(|| node.refuse("expected a webhook's id")));
-        let url = fields.optional("url").and_then(|node| webhook_url(node, policy));
-        let form = fields.optional("form").and_then(Node::word);
-        Some(Self { url, form, remove })
-    }
+/// The shape of a webhook's calls.
+#[derive(Deserialize, strum::Display, strum::EnumString)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Form {
+    Json,
+    Discord,
+    Slack,
 }
 
-fn webhook_url(node: Node, policy: &Policy) -> Option<Url> {
-    let url = node
-        .text()?
-        .trim()
-        .parse::<Url>()
-        .ok()
-        .filter(|url| ["http", "https"].contains(&url.scheme()) && url.as_str().len() < 2000);
-    let url = url.or_else(|| node.refuse("expected an address that starts https://"))?;
-    let is_private =
-        url.host_str() == Some("localhost") || host_of(&url).parse().is_ok_and(|address| !is_public(address));
-    if is_private && !policy.private_webhooks { node.refuse(PRIVATE) } else { Some(url) }
+/// An HTTP or HTTPS address. Whether it is a public one is checked later.
+#[derive(Deserialize)]
+#[serde(try_from = "String")]
+pub struct WebhookUrl(pub Url);
+
+impl TryFrom<String> for WebhookUrl {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        match text.trim().parse::<Url>() {
+            Ok(url) if matches!(url.scheme(), "http" | "https") && url.as_str().len() < MAX_URL_BYTES => {
+                Ok(Self(url))
+            }
+            _ => Err("expected an address that starts https://"),
+        }
+    }
 }

@@ -12,7 +12,8 @@ use uuid::Uuid;
 use super::deliver::put_off;
 use crate::mail::{Failure, Remedy};
 use crate::service::access::Access;
-use crate::service::mail::requests::WebhookChange;
+use crate::service::mail::requests::{Form, WebhookChange, WebhookUrl};
+use crate::service::request::fault;
 use crate::service::{Body, Caller, Error, Result, Service, now, random};
 use crate::store::outbox::Item;
 use crate::store::webhooks::Webhook;
@@ -26,14 +27,6 @@ static CALLS: tokio::sync::Semaphore = tokio::sync::Semaphore::const_new(256);
 const SECRET_PREFIX: &str = "whsec_";
 pub const PRIVATE: &str =
     "this address is not on the public internet, and the operator has not allowed those";
-
-#[derive(strum::Display, strum::EnumString, strum::VariantNames)]
-#[strum(serialize_all = "snake_case")]
-pub enum Form {
-    Json,
-    Discord,
-    Slack,
-}
 
 pub fn is_public(address: IpAddr) -> bool {
     match address.to_canonical() {
@@ -58,6 +51,11 @@ pub fn is_public(address: IpAddr) -> bool {
     }
 }
 
+/// Any other name is looked up, and checked, before each call.
+fn names_a_private_host(url: &Url) -> bool {
+    url.host_str() == Some("localhost") || host_of(url).parse().is_ok_and(|address| !is_public(address))
+}
+
 impl Service {
     pub async fn webhooks(&self, caller: &Caller) -> Result<Vec<Webhook>> {
         Ok(store::webhooks::of_account(&mut *self.pool.acquire().await?, caller.acting()?).await?)
@@ -67,12 +65,18 @@ impl Service {
     pub async fn change_webhooks(&self, caller: &Caller, body: Body<WebhookChange>) -> Result<Vec<Webhook>> {
         let account = caller.acting()?;
         let mut db = self.pool.begin().await?;
-        let WebhookChange { url, form, remove } = body.read_with(&*self.policy)?;
+        let WebhookChange { url, form, remove } = body.parse()?;
+        if let Some(WebhookUrl(url)) = &url
+            && names_a_private_host(url)
+            && !self.policy.private_webhooks
+        {
+            return Err(fault("url", PRIVATE).into());
+        }
         store::accounts::lock(&mut db, account).await?;
         if let Some(id) = remove {
             store::webhooks::remove(&mut db, account, id).await?;
         }
-        if let Some(url) = url {
+        if let Some(WebhookUrl(url)) = url {
             let form = form.unwrap_or(match url.host_str() {
                 Some("discord.com" | "discordapp.com") => Form::Discord,
                 Some("hooks.slack.com") => Form::Slack,

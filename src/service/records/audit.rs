@@ -98,8 +98,8 @@ impl Service {
     /// A `body` may name another `rulebook` to try the game under, or give its `text`.
     pub async fn audit(&self, caller: &Caller, id: Uuid, body: Body<OtherBook>) -> Result<AuditResult> {
         self.check_may_have_record(caller, id).await?;
-        let OtherBook { rulebook: name, text } = body.read()?;
-        match self.book_given(text, name).await? {
+        let OtherBook { rulebook: name, text } = body.parse()?;
+        match self.book_given(text, name.map(String::from)).await? {
             Some(book) => {
                 self.audit_afresh(id, AuditOptions { book: Some(book.into()), ..AuditOptions::default() })
                     .await

@@ -1,20 +1,13 @@
 //! The request for an audit.
 
+use serde::Deserialize;
 use utoipa::ToSchema;
 
-use crate::input::{Fields, Node};
-use crate::service::request::Request;
+use crate::service::request::values::Name;
 
-#[derive(ToSchema)]
+#[derive(Deserialize, ToSchema)]
 pub struct OtherBook {
-    pub rulebook: Option<String>,
+    #[schema(value_type = Option<String>)]
+    pub rulebook: Option<Name>,
     pub text: Option<String>,
-}
-
-impl Request for OtherBook {
-    fn read(fields: &mut Fields, (): ()) -> Option<Self> {
-        let rulebook = fields.optional("rulebook").and_then(Node::name);
-        let text = fields.optional("text").and_then(Node::text).map(String::from);
-        Some(Self { rulebook, text })
-    }
 }

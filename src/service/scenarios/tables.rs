@@ -5,9 +5,9 @@ use serde_json::{Map, Value};
 use utoipa::ToSchema;
 
 use crate::engine::{built_in_rulebook, named_book};
-use crate::input::{Fault, Fields, Node, Refusal, sha256};
+use crate::input::{Fault, Refusal, sha256};
 use crate::ruling::Report;
-use crate::service::request::Request;
+
 use crate::service::{Body, Caller, Error, Result, Service, now, off_thread_reading, secret};
 use crate::{store, tabletop};
 
@@ -58,19 +58,6 @@ pub struct SetupLinks {
 
 const PARTS: [&str; 3] = ["ground", "first", "second"];
 
-impl Request for SetupParts {
-    fn read(fields: &mut Fields, (): ()) -> Option<Self> {
-        let [ground, first, second] = PARTS.map(|name| {
-            fields.optional(name).and_then(|node| match node.to_json() {
-                Value::Object(part) => Some(part),
-                _ => node.refuse("expected an object"),
-            })
-        });
-        let revision = fields.optional("revision").and_then(Node::text).map(String::from);
-        Some(Self { ground, first, second, revision })
-    }
-}
-
 fn check_size(bytes: &[u8]) -> Result<(), Refusal> {
     match bytes.len() > MAX_BYTES {
         true => Err(Refusal::of("request", "", "a table's set-up is at most 1 MiB")),
@@ -81,7 +68,7 @@ fn check_size(bytes: &[u8]) -> Result<(), Refusal> {
 /// Each part that is given, and the revision that they were made from.
 fn texts(body: &Body<SetupParts>) -> Result<([Option<String>; 3], Option<String>)> {
     check_size(&body.json)?;
-    let SetupParts { ground, first, second, revision } = body.read()?;
+    let SetupParts { ground, first, second, revision } = body.parse()?;
     Ok(([ground, first, second].map(|part| part.map(|part| Value::from(part).to_string())), revision))
 }
 

@@ -5,7 +5,7 @@ use uuid::Uuid;
 use super::requests::{EntrantChange, NewEntrant};
 use super::{Event, TournamentView, open_as_staff, seating};
 use crate::input::{Refusal, is_same_address, is_same_name, listed};
-use crate::service::games::requests::Substitute;
+use crate::service::games::seats::Replacement;
 use crate::service::{Body, Caller, Error, Invitation, Result, Service, off_thread};
 use crate::store::seats::Seat;
 use crate::store::tournaments::{Entrant, EntrantId};
@@ -109,7 +109,8 @@ impl Service {
         let mut db = self.pool.begin().await?;
         store::tournaments::lock(&mut db, id).await?;
         let event = open_as_staff(&mut db, caller, id).await?;
-        let NewEntrant { name, email } = body.read()?;
+        let NewEntrant { name, email } = body.parse()?;
+        let (name, email) = (name.trim().to_owned(), email.map(String::from));
         let is_he = |old: &&Entrant| {
             is_same_name(&old.name, &name) || is_same_address(old.email.as_deref(), email.as_deref())
         };
@@ -136,7 +137,7 @@ impl Service {
         let event = open_as_staff(&mut db, caller, id).await?;
         let old = event.entrants.iter().find(|entrant| entrant.number == number);
         let old = old.ok_or(Error::NotFound("There is no such entrant.".into()))?;
-        let change = body.read()?;
+        let change = body.parse()?.checked()?;
         let returns = old.withdrawn && change.withdrawn == Some(false);
         if returns && self.tally(&mut db, &event).await?.standings.bracket.has_no_place_for(number) {
             return Err(too_late(&old.name));
@@ -149,7 +150,8 @@ impl Service {
             store::tournaments::save_entrant(&mut db, id, &Entrant { withdrawn, ..present }).await?;
         }
         if let Some((points, reason)) = change.points.zip(change.reason) {
-            store::tournaments::adjust(&mut db, id, (number, points, reason), caller.account).await?;
+            store::tournaments::adjust(&mut db, id, (number, points.get(), reason.into()), caller.account)
+                .await?;
         }
         db.commit().await?;
         Ok(TournamentView {
@@ -167,17 +169,22 @@ impl Service {
         change: &EntrantChange,
         by: Uuid,
     ) -> Result<Option<Invitation>> {
-        let new_name = change.name.as_ref().filter(|name| **name != old.name);
-        let new_address = change.email.as_ref().filter(|address| is_new_address(old, address));
+        let new_name = change.name.as_deref().filter(|name| *name != old.name);
+        let new_address = change.email.as_deref().filter(|address| is_new_address(old, address));
         let is_another_person =
             new_address.is_some() && new_name.is_some_and(|name| !is_same_name(name, &old.name));
         let is_disowned = change.is_me == Some(false) && old.account == Some(by);
         let mut invitation = None;
         if change.substitute || is_another_person || is_disowned {
-            let substitute = Substitute {
-                name: new_name.unwrap_or(&old.name).clone(),
-                email: change.email.clone().or(old.email.clone().filter(|_| !change.substitute)),
-                reason: change.reason.clone().filter(|_| change.points.is_none()),
+            let substitute = Replacement {
+                name: new_name.unwrap_or(&old.name).into(),
+                email: match change.email.as_deref() {
+                    Some(address) => Some(address.into()),
+                    None if change.substitute => None,
+                    None => old.email.clone(),
+                },
+                // With points, the reason is for those.
+                reason: if change.points.is_some() { None } else { change.reason.clone().map(String::from) },
             };
             let seats = seating::hand_over(db, id, &substitute, by).await?;
             invitation = self.seat_substitute(db, &seats, &substitute, by).await?;

@@ -7,7 +7,7 @@ use uuid::Uuid;
 use crate::input::sha256;
 use crate::mail::{Letter, Part};
 use crate::service::accounts::{enrol_key, issue_token};
-use crate::service::games::requests::AcceptInvitation;
+use crate::service::games::invitations::JoinRequest;
 use crate::service::mail::notices;
 use crate::service::{Accepted, Caller, Device, Error, Invitation, Result, Service, secret};
 use crate::store::accounts::Token;
@@ -88,10 +88,9 @@ impl Service {
     pub(in crate::service) async fn join_tournament(
         &self,
         caller: &Caller,
-        request: &AcceptInvitation,
-        device: &Device,
+        request: &JoinRequest,
     ) -> Result<Option<Accepted>> {
-        let AcceptInvitation { invitation, mail, key } = request;
+        let JoinRequest { invitation, mail_token: mail, key, device } = request;
         let mut db = self.pool.begin().await?;
         let Some(found) = waiting(&mut db, invitation).await? else { return Ok(None) };
         store::tournaments::lock(&mut db, found.entrant.tournament).await?;

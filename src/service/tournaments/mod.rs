@@ -14,18 +14,19 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use self::tally::{Played, Tally};
+use super::games::new_game::Purpose;
 use super::games::open_all;
-use super::games::plan::Purpose;
-use super::parted::Parted;
+use super::request::missing;
+use super::request::parted::Parted;
 use super::umpiring::totals::{Total, totals};
 use super::{Caller, ClockView, Error, GameView, Result, Service, off_thread};
 use crate::record::GameResult;
 use crate::service::Body;
-use crate::service::tournaments::requests::{DeputyChange, NewTournament};
+use crate::service::tournaments::requests::{DeputyChange, NewTournament, ScoringChange};
 use crate::store::games::Game;
 use crate::store::tournaments::{Entrant, Tournament};
 use crate::store::{self, Db};
-use crate::tournament::{Bracket, Place, Rules, Scoring, Standings};
+use crate::tournament::{Bracket, Place, Rules, Standings};
 
 #[derive(Serialize, ToSchema)]
 pub struct Listed {
@@ -137,15 +138,17 @@ impl Service {
         body: Body<NewTournament>,
     ) -> Result<TournamentView> {
         let organiser_id = self.not_suspended(caller).await?;
-        let NewTournament { title, format, mirrored, public, scoring, template } = off_thread(move || {
-            let Parted { part, rest } = Parted::at_template(&body.json);
-            Ok(Body::<NewTournament>::new(rest).read_with(part)?)
+        let (request, template) = off_thread(move || {
+            let Parted { part: template, rest } = Parted::at_template(&body.json);
+            let request = Body::<NewTournament>::new(rest).parse()?;
+            Ok((request, template.ok_or_else(|| missing("template"))?))
         })
         .await?;
-        let rules = Rules { format, mirrored, public, scoring };
+        let rules = request.rules();
         self.plan(template.clone().into(), Purpose::Template, None).await?;
         let mut db = self.pool.begin().await?;
-        let tournament = Tournament { id: Uuid::new_v4(), organiser_id, title, rules, rounds: 0 };
+        let tournament =
+            Tournament { id: Uuid::new_v4(), organiser_id, title: request.title.into(), rules, rounds: 0 };
         store::tournaments::create(&mut db, &tournament, &template).await?;
         store::tournaments::set_staff(&mut db, tournament.id, organiser_id, true).await?;
         db.commit().await?;
@@ -216,12 +219,12 @@ impl Service {
         &self,
         caller: &Caller,
         id: Uuid,
-        body: Body<Scoring>,
+        body: Body<ScoringChange>,
     ) -> Result<TournamentView> {
         let mut db = self.pool.begin().await?;
         store::tournaments::lock(&mut db, id).await?;
         let rules = open_as_staff(&mut db, caller, id).await?.tournament.rules;
-        let scoring = body.read_with(&rules.scoring)?;
+        let scoring = body.parse()?.applied_to(&rules.scoring);
         store::tournaments::save_rules(&mut db, id, &Rules { scoring, ..rules }).await?;
         db.commit().await?;
         self.tournament(caller, id).await
@@ -237,8 +240,7 @@ impl Service {
         if open_as_staff(&mut db, caller, id).await?.tournament.organiser_id != caller.account {
             return Err(Error::Forbidden("Only the organiser names deputies.".into()));
         }
-        let DeputyChange { add, remove } = body.read_with(caller.account)?;
-        for (account, is_active) in add.map(|id| (id, true)).into_iter().chain(remove.map(|id| (id, false))) {
+        for (account, is_active) in body.parse()?.accounts(caller.account)? {
             store::accounts::get(&mut db, account)
                 .await?
                 .ok_or(Error::NotFound("There is no such account.".into()))?;

@@ -4,50 +4,80 @@ use serde::Deserialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use crate::input::{Fields, Node, Refusal};
-use crate::service::request::{Body, Request, email, words};
+use crate::input::Refusal;
+use crate::service::request::parted::SetAside;
+use crate::service::request::values::{Address, Between, Name, Words, null_as_default};
+use crate::service::request::{fault, missing};
 use crate::tournament::roster::MAX_ENTRANTS;
 use crate::tournament::{Pair, Rules, Scoring, System};
 
-#[derive(ToSchema)]
+#[derive(Deserialize, ToSchema)]
 pub struct NewTournament {
-    #[schema(min_length = 1, max_length = 200)]
-    pub title: String,
-    pub format: System,
-    #[schema(value_type = Option<bool>)]
-    pub mirrored: bool,
-    #[schema(value_type = Option<bool>)]
-    pub public: bool,
+    #[schema(value_type = String, min_length = 1, max_length = 200)]
+    pub title: Name,
+    format: System,
+    mirrored: Option<bool>,
+    public: Option<bool>,
     #[schema(value_type = Option<Scoring>)]
-    pub scoring: Scoring,
+    scoring: Option<ScoringChange>,
     /// A request for a game, without its players.
     #[schema(value_type = Object)]
-    pub template: String,
+    #[expect(dead_code, reason = "it is set aside, and read on its own")]
+    template: SetAside,
 }
 
-impl Request<Option<String>> for NewTournament {
-    fn read(fields: &mut Fields, template: Option<String>) -> Option<Self> {
-        let title = fields.required("title").and_then(Node::name);
-        let rules = Rules::read(fields);
-        fields.required("template")?;
-        let Rules { format, mirrored, public, scoring } = rules?;
-        Some(Self { title: title?, format, mirrored, public, scoring, template: template? })
+impl NewTournament {
+    pub(super) fn rules(&self) -> Rules {
+        Rules {
+            format: self.format,
+            mirrored: self.mirrored.unwrap_or(false),
+            public: self.public.unwrap_or(false),
+            scoring: match &self.scoring {
+                Some(change) => change.applied_to(&Scoring::USUAL),
+                None => Scoring::USUAL,
+            },
+        }
     }
 }
 
-#[derive(ToSchema)]
+type Points = Between<i32, 0, 1000>;
+
+/// The fields of [`Scoring`]. What is left out stays as it was.
+#[derive(Deserialize)]
+pub struct ScoringChange {
+    major_victory: Option<Points>,
+    minor_victory: Option<Points>,
+    draw: Option<Points>,
+    minor_defeat: Option<Points>,
+    major_defeat: Option<Points>,
+    forfeit_win: Option<Points>,
+    forfeit_loss: Option<Points>,
+    unfinished: Option<Points>,
+    ties_on_losses: Option<bool>,
+}
+
+impl ScoringChange {
+    pub(super) fn applied_to(&self, old: &Scoring) -> Scoring {
+        Scoring {
+            major_victory: self.major_victory.map_or(old.major_victory, Points::get),
+            minor_victory: self.minor_victory.map_or(old.minor_victory, Points::get),
+            draw: self.draw.map_or(old.draw, Points::get),
+            minor_defeat: self.minor_defeat.map_or(old.minor_defeat, Points::get),
+            major_defeat: self.major_defeat.map_or(old.major_defeat, Points::get),
+            forfeit_win: self.forfeit_win.map(Points::get).or(old.forfeit_win),
+            forfeit_loss: self.forfeit_loss.map(Points::get).or(old.forfeit_loss),
+            unfinished: self.unfinished.map(Points::get).or(old.unfinished),
+            ties_on_losses: self.ties_on_losses.unwrap_or(old.ties_on_losses),
+        }
+    }
+}
+
+#[derive(Deserialize, ToSchema)]
 pub struct NewEntrant {
-    #[schema(min_length = 1, max_length = 200)]
-    pub name: String,
-    #[schema(format = Email)]
-    pub email: Option<String>,
-}
-
-impl Request for NewEntrant {
-    fn read(fields: &mut Fields, (): ()) -> Option<Self> {
-        let email = fields.optional("email").and_then(email);
-        Some(Self { name: fields.required("name").and_then(Node::name)?.trim().into(), email })
-    }
+    #[schema(value_type = String, min_length = 1, max_length = 200)]
+    pub name: Name,
+    #[schema(value_type = Option<String>, format = Email)]
+    pub email: Option<Address>,
 }
 
 #[derive(Default, Deserialize, ToSchema)]
@@ -57,97 +87,103 @@ pub struct TakeBack {
     pub discard_results: bool,
 }
 
-impl TakeBack {
-    /// The body may be empty.
-    pub(super) fn read(body: &Body<Self>) -> Result<Self, Refusal> {
-        if body.json.trim_ascii().is_empty() {
-            return Ok(Self::default());
-        }
-        serde_json::from_slice(&body.json).map_err(|cause| Refusal::of("request", "", cause))
-    }
-}
-
-#[derive(ToSchema)]
+#[derive(Deserialize, ToSchema)]
 pub struct EntrantChange {
-    #[schema(min_length = 1, max_length = 200)]
-    pub name: Option<String>,
+    #[schema(value_type = Option<String>, min_length = 1, max_length = 200)]
+    pub name: Option<Name>,
     /// Alone, it corrects his address. With another name, it is a substitute's.
-    #[schema(format = Email)]
-    pub email: Option<String>,
+    #[schema(value_type = Option<String>, format = Email)]
+    pub email: Option<Address>,
     /// The name and address are those of a substitute, who takes over his running games and later rounds.
+    #[serde(default, deserialize_with = "null_as_default")]
     #[schema(value_type = Option<bool>)]
     pub substitute: bool,
     pub withdrawn: Option<bool>,
     /// Says that the caller is this entrant, or takes that back.
     pub is_me: Option<bool>,
-    pub points: Option<i32>,
-    pub reason: Option<String>,
+    #[schema(value_type = Option<i32>)]
+    pub points: Option<Between<i32, -1000, 1000>>,
+    #[schema(value_type = Option<String>)]
+    pub reason: Option<Words>,
 }
 
-impl Request for EntrantChange {
-    fn read(fields: &mut Fields, (): ()) -> Option<Self> {
-        let substitute = fields.flag("substitute");
-        let name =
-            if substitute { fields.required("name") } else { fields.optional("name") }.and_then(Node::name);
-        let email = fields.optional("email").and_then(email);
-        let withdrawn = fields.optional("withdrawn").and_then(Node::flag);
-        let is_me = fields.optional("is_me").and_then(Node::flag);
-        let points = fields.optional("points").and_then(|node| node.number(-1000..=1000));
-        let reason = if points.is_some() { fields.required("reason") } else { fields.optional("reason") };
-        Some(Self { name, email, substitute, withdrawn, is_me, points, reason: reason.and_then(words) })
+impl EntrantChange {
+    pub(super) fn checked(self) -> Result<Self, Refusal> {
+        if self.substitute && self.name.is_none() {
+            return Err(missing("name"));
+        }
+        if self.points.is_some() && self.reason.is_none() {
+            return Err(missing("reason"));
+        }
+        Ok(self)
     }
 }
 
-/// What is left out stays as it was.
-impl Request<&Self> for Scoring {
-    fn read(fields: &mut Fields, before: &Self) -> Option<Self> {
-        Some(before.changed_by(fields))
-    }
-}
-
-#[derive(ToSchema)]
+#[derive(Deserialize, ToSchema)]
 pub struct DeputyChange {
-    pub add: Option<Uuid>,
-    pub remove: Option<Uuid>,
+    #[schema(value_type = Option<Uuid>)]
+    add: Option<String>,
+    #[schema(value_type = Option<Uuid>)]
+    remove: Option<String>,
 }
 
-impl Request<Uuid> for DeputyChange {
-    fn read(fields: &mut Fields, organiser: Uuid) -> Option<Self> {
-        let account = |node: Node| {
-            let id = node.text()?.trim().parse().ok().filter(|id| *id != organiser);
-            id.or_else(|| node.refuse("expected another account's id"))
-        };
-        Some(Self {
-            add: fields.optional("add").and_then(account),
-            remove: fields.optional("remove").and_then(account),
-        })
+impl DeputyChange {
+    /// Each account that is named, and whether it is to be a deputy.
+    pub(super) fn accounts(&self, organiser: Uuid) -> Result<Vec<(Uuid, bool)>, Refusal> {
+        let mut accounts = Vec::new();
+        for (field, given, is_deputy) in [("add", &self.add, true), ("remove", &self.remove, false)] {
+            let Some(given) = given else { continue };
+            // The id is pasted into a form, so it may have spaces round it.
+            match given.trim().parse::<Uuid>() {
+                Ok(account) if account != organiser => accounts.push((account, is_deputy)),
+                _ => return Err(fault(field, "expected another account's id")),
+            }
+        }
+        Ok(accounts)
     }
 }
 
-#[derive(ToSchema)]
+#[derive(Deserialize, ToSchema)]
 pub struct NewRound {
-    #[schema(minimum = 1)]
-    pub round: i32,
+    #[schema(value_type = i32, minimum = 1)]
+    pub round: Between<i32, 1, 1000>,
     /// Entrants' numbers, in twos. One alone has a bye.
     #[schema(value_type = Option<Vec<Vec<i32>>>)]
-    pub pairings: Option<Vec<Pair>>,
+    pairings: Option<Vec<AskedPair>>,
     /// In place of the tournament's, for this round. With no `terms`, it keeps the tournament's.
     #[schema(value_type = Option<Object>)]
-    pub template: Option<String>,
+    #[expect(dead_code, reason = "it is set aside, and read on its own")]
+    template: Option<SetAside>,
 }
 
-impl Request<Option<String>> for NewRound {
-    fn read(fields: &mut Fields, template: Option<String>) -> Option<Self> {
-        let pairings = fields.optional("pairings").and_then(|node| node.list(MAX_ENTRANTS, read_pair));
-        fields.optional("template");
-        Some(Self { round: fields.required("round")?.number(1..=1000)?, pairings, template })
+impl NewRound {
+    /// `None` if the pairing is left to the tournament's format.
+    pub(super) fn own_pairs(&self) -> Result<Option<Vec<Pair>>, Refusal> {
+        let Some(pairs) = &self.pairings else { return Ok(None) };
+        if pairs.len() > MAX_ENTRANTS {
+            return Err(fault(
+                "pairings",
+                format!("this lists {}, over the limit of {MAX_ENTRANTS}", pairs.len()),
+            ));
+        }
+        Ok(Some(pairs.iter().map(|AskedPair(pair)| *pair).collect()))
     }
 }
 
-fn read_pair(node: Node) -> Option<Pair> {
-    match node.list(2, |node| node.number(1..=MAX_ENTRANTS as i32))?[..] {
-        [first, second] => Some((first, Some(second))),
-        [alone] => Some((alone, None)),
-        _ => node.refuse("expected two entrants' numbers, or one for a bye"),
+type EntrantNumber = Between<i32, 1, { MAX_ENTRANTS as i64 }>;
+
+#[derive(Deserialize)]
+#[serde(try_from = "Vec<EntrantNumber>")]
+struct AskedPair(Pair);
+
+impl TryFrom<Vec<EntrantNumber>> for AskedPair {
+    type Error = &'static str;
+
+    fn try_from(numbers: Vec<EntrantNumber>) -> Result<Self, Self::Error> {
+        match numbers[..] {
+            [first, second] => Ok(Self((first.get(), Some(second.get())))),
+            [alone] => Ok(Self((alone.get(), None))),
+            _ => Err("expected two entrants' numbers, or one for a bye"),
+        }
     }
 }

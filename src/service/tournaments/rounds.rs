@@ -2,16 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use super::tally::Tally;
 use super::{Event, open_as_staff, seating};
 use crate::input::listed;
 use crate::record::GameTerms;
-use crate::service::games::plan::{Plan, Purpose, rulebook_in};
-use crate::service::parted::Parted;
-use crate::service::request::Request;
+use crate::service::games::new_game::{AskedTerms, Purpose};
+use crate::service::games::plan::{Plan, rulebook_in};
+use crate::service::request::parted::Parted;
 use crate::service::tournaments::requests::NewRound;
 use crate::service::{Body, Caller, Created, Error, Invitation, Result, Service, off_thread};
 use crate::store::seats::Seat;
@@ -34,20 +34,16 @@ pub struct Round {
 }
 
 /// What a round with another battle keeps of the tournament's template.
-#[derive(Default)]
 pub struct UsualTerms {
     pub terms: GameTerms,
     /// A built-in book's name, or an uploaded one's id.
     pub rulebook: Option<String>,
 }
 
-impl Request for UsualTerms {
-    fn read(fields: &mut crate::input::Fields, (): ()) -> Option<Self> {
-        let terms =
-            fields.optional("terms").and_then(|node| node.object(GameTerms::read)).unwrap_or_default();
-        fields.skip_rest();
-        Some(Self { terms, rulebook: None })
-    }
+/// The one field that is read back from a stored template.
+#[derive(Deserialize)]
+struct TemplateTerms {
+    terms: Option<AskedTerms>,
 }
 
 fn refuse(reason: String) -> Error {
@@ -59,9 +55,10 @@ impl Service {
         let template = self.template(caller, id).await?;
         off_thread(move || {
             let Parted { part, rest } = Parted::at_scenario(template.as_bytes());
+            let TemplateTerms { terms } = serde_json::from_str(&rest)?;
             Ok(UsualTerms {
+                terms: terms.map(GameTerms::from).unwrap_or_default(),
                 rulebook: part.as_deref().and_then(rulebook_in),
-                ..Body::<UsualTerms>::new(rest).read()?
             })
         })
         .await
@@ -76,11 +73,12 @@ impl Service {
     /// The request names its `round`, so that sending it twice cannot make two.
     pub async fn make_round(&self, caller: &Caller, id: Uuid, body: Body<NewRound>) -> Result<Round> {
         let usual = self.usual_terms(caller, id).await?;
-        let NewRound { round, pairings: own, template } = off_thread(move || {
-            let Parted { part, rest } = Parted::at_template(&body.json);
-            Ok(Body::<NewRound>::new(rest).read_with(part)?)
+        let (request, template) = off_thread(move || {
+            let Parted { part: template, rest } = Parted::at_template(&body.json);
+            Ok((Body::<NewRound>::new(rest).parse()?, template))
         })
         .await?;
+        let (round, own) = (request.round.get(), request.own_pairs()?);
         let template = match template {
             Some(template) => template,
             None => self.template(caller, id).await?,

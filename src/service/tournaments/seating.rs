@@ -8,8 +8,8 @@ use crate::input::{is_same_address, sha256};
 use crate::record::EntryKind;
 use crate::service::accounts::addresses::ask_to_confirm;
 use crate::service::games::invitations::{both_sides, check_one_view, take};
-use crate::service::games::requests::Substitute;
-use crate::service::games::seats::open_twin;
+
+use crate::service::games::seats::{Replacement, open_twin};
 use crate::service::locked_game::LockedGame;
 use crate::service::mail::notices;
 use crate::service::{Error, Result, Service, secret};
@@ -99,7 +99,7 @@ pub async fn give_seats(db: &mut Db, entrant: EntrantId, taken: &Seat) -> Result
 }
 
 /// Makes the substitute the entrant, and returns the seats that he is to be put in.
-pub async fn hand_over(db: &mut Db, id: EntrantId, substitute: &Substitute, by: Uuid) -> Result<Vec<Seat>> {
+pub async fn hand_over(db: &mut Db, id: EntrantId, substitute: &Replacement, by: Uuid) -> Result<Vec<Seat>> {
     check_is_no_opponent(db, id, by).await?;
     check_address_is_free(db, id, substitute.email.as_deref()).await?;
     let old = store::tournaments::entrant(db, id).await?;

@@ -22,7 +22,8 @@ impl Service {
         let mut db = self.pool.begin().await?;
         store::tournaments::lock(&mut db, id).await?;
         let event = open_as_staff(&mut db, caller, id).await?;
-        let TakeBack { discard_results } = TakeBack::read(&body)?;
+        let has_body = !body.json.trim_ascii().is_empty();
+        let discard_results = has_body && body.parse()?.discard_results;
         if round != event.tournament.rounds || round == 0 {
             return Err(Error::Conflict(
                 "round",

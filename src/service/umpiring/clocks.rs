@@ -13,7 +13,7 @@ use crate::record::{Ending, EntryKind};
 use crate::service::access::Access;
 use crate::service::games::game_over;
 use crate::service::locked_game::LockedGame;
-use crate::service::umpiring::requests::ClockRequest;
+use crate::service::umpiring::requests::{ClockRequest, ClockVerb};
 use crate::service::{Body, Caller, Error, GameView, Result, Service, now};
 use crate::store;
 
@@ -49,20 +49,6 @@ pub struct TimeSheet {
     /// By side: the lines that count, added up.
     pub seconds_used: BTreeMap<String, i64>,
     pub absence_hours_left: BTreeMap<String, i64>,
-}
-
-#[derive(Clone, Copy, strum::EnumString, strum::VariantNames, Serialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum ClockVerb {
-    Absence,
-    Back,
-    Pause,
-    Resume,
-    Extend,
-    CannotOpen,
-    Claim,
-    Close,
 }
 
 impl Access {
@@ -179,7 +165,7 @@ fn decide(
         }
         (ClockVerb::Absence, Some(side)) => {
             // Time that has already run is never given back by one side alone.
-            let from = asked.from.unwrap_or(now).max(now);
+            let from = asked.from.map_or(now, |from| from.0.max(now));
             let away = TimeDelta::hours(asked.total_hours().into());
             match timing.absence_left(side, None) {
                 _ if from - now > TimeDelta::days(730) => refuse("That is more than two years away."),
@@ -269,7 +255,7 @@ impl Service {
     pub async fn work_clock(&self, caller: &Caller, id: Uuid, body: Body<ClockRequest>) -> Result<GameView> {
         let mut change = self.begin_change(caller, id).await?;
         let side = if change.access.directs { None } else { change.access.party("work the clock")? };
-        let asked = body.read()?;
+        let asked = body.parse()?.checked()?;
         if change.game.is_over() {
             return Err(game_over());
         }
@@ -286,7 +272,14 @@ impl Service {
                     .await?;
         }
         let closes = matches!(act, ClockAct::Close);
-        change.enter(EntryKind::Clock { account: caller.account, side, act, note: asked.note }).await?;
+        change
+            .enter(EntryKind::Clock {
+                account: caller.account,
+                side,
+                act,
+                note: asked.note.map(String::from),
+            })
+            .await?;
         if closes && let Some(side) = change.game.status.timing.holder.clone() {
             change.game.end(&mut change.db, Ending::Abandonment { side }).await?;
         }

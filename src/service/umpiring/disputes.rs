@@ -75,7 +75,7 @@ impl Access {
     /// The name of the matter that the caller means, if he may do that about it.
     fn name_matter(&self, turn: &Part, matters: Vec<Matter>, asked: &StepRequest) -> Result<String> {
         let verb = asked.r#do;
-        let mut of_move = matters.into_iter().filter(|matter| matter.seq == asked.seq);
+        let mut of_move = matters.into_iter().filter(|matter| matter.seq == asked.seq.get());
         if verb == Verb::Raise {
             if self.is_side(&turn.side) {
                 return Err(Error::Forbidden("That is your own side's move.".into()));
@@ -117,13 +117,13 @@ impl Service {
         let mut change = self.begin_change(caller, id).await?;
         let access = &change.access;
         access.party("act on a finding")?;
-        let asked = body.read()?;
+        let asked = body.parse()?.checked()?;
         let is_private = asked.private && asked.r#do == Verb::Explain;
         if (is_private || asked.r#do == Verb::CallUmpire) && !access.has_umpire() {
             let reason = "In this game the players settle findings between themselves.";
             return Err(Error::Conflict("no-umpire", reason.into()));
         }
-        let turn = crate::service::turns::read::turn(&mut change.db, id, asked.seq).await?;
+        let turn = crate::service::turns::read::turn(&mut change.db, id, asked.seq.get()).await?;
         let entries = store::record::entries(&mut change.db, id).await?;
         let book = self.present_book(&mut change.db, &access.game).await?;
         let defensive_fire = access.defensive_fire(&mut change.db, &entries).await?;
@@ -131,7 +131,9 @@ impl Service {
             access.name_matter(&turn, access.matters(&entries, book.as_deref(), &defensive_fire), &asked)?;
         let told =
             if is_private { vec![turn.side.clone()] } else { access.sides_to_tell(&turn, &matter, &entries) };
-        let StepRequest { r#do: verb, seq, text, points, about, rule, .. } = asked;
+        let (verb, seq, points) = (asked.r#do, asked.seq.get(), asked.penalty_points());
+        let text = asked.text.map(String::from);
+        let about = asked.about.map(String::from).or(asked.rule.map(String::from));
         let is_waiver = verb == Verb::LetStand && !access.has_umpire();
         let sets_aside = is_waiver || matches!(verb, Verb::Dismiss | Verb::Penalise);
         let automatic = match access.game.status.book_penalty(seq, &matter) {
@@ -145,7 +147,7 @@ impl Service {
             verb,
             against: turn.side,
             text: if is_private { None } else { text.clone() },
-            about: if verb == Verb::Raise { about.or(rule) } else { None },
+            about: if verb == Verb::Raise { about } else { None },
             points,
             automatic,
             is_waiver,

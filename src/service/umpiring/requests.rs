@@ -1,114 +1,157 @@
 //! The requests about clocks, findings, undoing and results.
 
 use chrono::{DateTime, Utc};
+use serde::Deserialize;
 use utoipa::ToSchema;
 
-use super::clocks::ClockVerb;
-use crate::input::{Fields, Node};
+use crate::input::Refusal;
 use crate::record::Victory;
 use crate::record::disputes::Verb;
-use crate::service::request::{Asker, Request, words};
+use crate::service::request::values::{Between, Name, PartNumber, Words, null_as_default};
+use crate::service::request::{fault, missing, not_among};
 
-#[derive(ToSchema)]
+#[derive(Deserialize, ToSchema)]
 pub struct ClockRequest {
     pub r#do: ClockVerb,
     /// When an absence starts. The default is now.
-    pub from: Option<DateTime<Utc>>,
-    pub days: Option<u16>,
-    pub hours: Option<u16>,
-    pub note: Option<String>,
+    #[schema(value_type = Option<DateTime<Utc>>)]
+    pub from: Option<Timestamp>,
+    #[schema(value_type = Option<u16>)]
+    pub days: Option<Between<u16, 1, 365>>,
+    #[schema(value_type = Option<u16>)]
+    pub hours: Option<Between<u16, 1, 8760>>,
+    #[schema(value_type = Option<String>)]
+    pub note: Option<Words>,
 }
 
-impl Request for ClockRequest {
-    fn read(fields: &mut Fields, (): ()) -> Option<Self> {
-        let time = |node: Node| {
-            node.text()?.parse().ok().or_else(|| node.refuse("expected a time such as 2027-03-01T09:00:00Z"))
-        };
-        let from = fields.optional("from").and_then(time);
-        let note = fields.optional("note").and_then(words);
-        let days = fields.optional("days").and_then(|node| node.number(1..=365));
-        let hours = fields.optional("hours").and_then(|node| node.number(1..=8760));
-        match fields.required("do")?.word()? {
-            ClockVerb::Absence | ClockVerb::Extend if days.or(hours).is_none() => {
-                fields.node.refuse("say for how many \"days\" or \"hours\"")
-            }
-            verb => Some(Self { r#do: verb, from, days, hours, note }),
-        }
+#[derive(Clone, Copy, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ClockVerb {
+    Absence,
+    Back,
+    Pause,
+    Resume,
+    Extend,
+    CannotOpen,
+    Claim,
+    Close,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Timestamp(pub DateTime<Utc>);
+
+impl TryFrom<String> for Timestamp {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        text.parse().map(Self).map_err(|_| "expected a time such as 2027-03-01T09:00:00Z")
     }
 }
 
 impl ClockRequest {
-    pub fn total_hours(&self) -> u16 {
-        self.days.unwrap_or(0) * 24 + self.hours.unwrap_or(0)
+    pub(super) fn checked(self) -> Result<Self, Refusal> {
+        if matches!(self.r#do, ClockVerb::Absence | ClockVerb::Extend) && self.total_hours() == 0 {
+            return Err(fault("", "say for how many \"days\" or \"hours\""));
+        }
+        Ok(self)
+    }
+
+    pub(super) fn total_hours(&self) -> u16 {
+        self.days.map_or(0, Between::get) * 24 + self.hours.map_or(0, Between::get)
     }
 }
 
-#[derive(ToSchema)]
+#[derive(Deserialize, ToSchema)]
 pub struct StepRequest {
-    #[schema(minimum = 1)]
-    pub seq: i32,
+    #[schema(value_type = i32, minimum = 1)]
+    pub seq: PartNumber,
     pub r#do: Verb,
     /// Which finding. Not needed to raise one.
-    pub rule: Option<String>,
+    #[schema(value_type = Option<String>)]
+    pub rule: Option<Name>,
     /// The explanation, objection or reason.
-    pub text: Option<String>,
+    #[schema(value_type = Option<String>)]
+    pub text: Option<Words>,
     /// For one raised by hand: the rule or the claimed result.
-    pub about: Option<String>,
+    #[schema(value_type = Option<String>)]
+    pub about: Option<Words>,
     /// For a penalty.
     #[schema(value_type = Option<u32>)]
-    pub points: u32,
+    pub points: Option<Between<u32, 1, 100_000>>,
     /// Keeps an explanation from the opponent.
+    #[serde(default, deserialize_with = "null_as_default")]
     #[schema(value_type = Option<bool>)]
     pub private: bool,
 }
 
-impl Request for StepRequest {
-    fn read(fields: &mut Fields, (): ()) -> Option<Self> {
-        let seq = fields.required("seq").and_then(|node| node.number(1..=i32::MAX));
-        let verb = fields.required("do").and_then(Node::word::<Verb>);
-        let private = fields.flag("private");
-        let about = fields.optional("about").and_then(words);
-        let needs_text =
-            verb.is_some_and(|verb| verb.is_ruling() || matches!(verb, Verb::Explain | Verb::Raise));
-        let is_penalty = verb == Some(Verb::Penalise);
-        let mut field =
-            |name, is_required| if is_required { fields.required(name) } else { fields.optional(name) };
-        let text = field("text", needs_text).and_then(words);
-        let rule = field("rule", verb != Some(Verb::Raise)).and_then(Node::name);
-        let points = field("points", is_penalty).and_then(|node| node.number(1..=100_000));
-        Some(Self {
-            seq: seq?,
-            r#do: verb?,
-            rule,
-            text,
-            about,
-            points: points.filter(|_| is_penalty).unwrap_or(0),
-            private,
-        })
+impl StepRequest {
+    pub(super) fn checked(self) -> Result<Self, Refusal> {
+        let verb = self.r#do;
+        let needs_text = verb.is_ruling() || matches!(verb, Verb::Explain | Verb::Raise);
+        if needs_text && self.text.is_none() {
+            return Err(missing("text"));
+        }
+        if verb != Verb::Raise && self.rule.is_none() {
+            return Err(missing("rule"));
+        }
+        if verb == Verb::Penalise && self.points.is_none() {
+            return Err(missing("points"));
+        }
+        Ok(self)
+    }
+
+    /// Points that come with any step but a penalty are ignored.
+    pub(super) fn penalty_points(&self) -> u32 {
+        match self.points {
+            Some(points) if self.r#do == Verb::Penalise => points.get(),
+            _ => 0,
+        }
     }
 }
 
-#[derive(ToSchema)]
+/// Whom a request comes from.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Asker {
+    Player,
+    /// An umpire or an organiser, who must give his reason.
+    Official,
+}
+
+impl Asker {
+    pub(super) fn of(side: Option<&str>) -> Self {
+        if side.is_some() { Self::Player } else { Self::Official }
+    }
+
+    fn check_reason(self, reason: Option<&Words>) -> Result<(), Refusal> {
+        if self == Self::Official && reason.is_none() {
+            return Err(missing("reason"));
+        }
+        Ok(())
+    }
+}
+
+#[derive(Deserialize, ToSchema)]
 pub struct UndoAsked {
     /// The first move to undo.
-    #[schema(minimum = 1)]
-    pub seq: i32,
+    #[schema(value_type = i32, minimum = 1)]
+    pub seq: PartNumber,
+    #[serde(default, deserialize_with = "null_as_default")]
     #[schema(value_type = Option<bool>)]
     pub decline: bool,
-    pub reason: Option<String>,
+    #[schema(value_type = Option<String>)]
+    pub reason: Option<Words>,
 }
 
-impl Request<Asker> for UndoAsked {
-    fn read(fields: &mut Fields, asker: Asker) -> Option<Self> {
-        let decline = fields.flag("decline");
-        let reason = asker.reason(fields);
-        Some(Self { seq: fields.required("seq")?.number(1..=i32::MAX)?, decline, reason })
+impl UndoAsked {
+    pub(super) fn checked(self, asker: Asker) -> Result<Self, Refusal> {
+        asker.check_reason(self.reason.as_ref())?;
+        Ok(self)
     }
 }
 
-#[derive(Clone, Copy, Default, PartialEq, strum::EnumString, strum::VariantNames, serde::Serialize, ToSchema)]
+#[derive(Clone, Copy, Default, PartialEq, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
 pub enum ResultVerb {
     /// It counts as agreeing if the other side has proposed the same. From an official it is a ruling.
     #[default]
@@ -119,28 +162,29 @@ pub enum ResultVerb {
 }
 
 /// An answer names the result too, so that it cannot be taken for an answer to a later proposal.
-#[derive(ToSchema)]
+#[derive(Deserialize, ToSchema)]
 pub struct ResultGiven {
-    #[schema(value_type = Option<ResultVerb>)]
-    pub r#do: ResultVerb,
-    pub winner: Option<String>,
+    pub r#do: Option<ResultVerb>,
+    #[schema(value_type = Option<String>)]
+    pub winner: Option<Name>,
     pub level: Victory,
-    pub reason: Option<String>,
+    #[schema(value_type = Option<String>)]
+    pub reason: Option<Words>,
 }
 
-impl Request<(Asker, &[String; 2])> for ResultGiven {
-    fn read(fields: &mut Fields, (asker, sides): (Asker, &[String; 2])) -> Option<Self> {
-        let verb = fields.optional("do").and_then(Node::word).unwrap_or_default();
-        let reason = asker.reason(fields);
-        let winner = fields.optional("winner").and_then(|node| match node.name()? {
-            side if sides.contains(&side) => Some(side),
-            other => node.not_among(&other, sides),
-        });
-        match (fields.required("level").and_then(Node::word)?, &winner) {
-            (Victory::Draw, Some(_)) => fields.node.refuse("a draw has no winner"),
-            (Victory::Unfinished, Some(_)) => fields.node.refuse("an unfinished game has no winner"),
-            (Victory::Minor | Victory::Major, None) => fields.node.refuse("a victory needs its \"winner\""),
-            (level, _) => Some(Self { r#do: verb, winner, level, reason }),
+impl ResultGiven {
+    pub(super) fn checked(self, asker: Asker, sides: &[String; 2]) -> Result<Self, Refusal> {
+        asker.check_reason(self.reason.as_ref())?;
+        if let Some(winner) = self.winner.as_deref()
+            && !sides.iter().any(|side| side == winner)
+        {
+            return Err(not_among("winner", winner, sides));
+        }
+        match (self.level, &self.winner) {
+            (Victory::Draw, Some(_)) => Err(fault("", "a draw has no winner")),
+            (Victory::Unfinished, Some(_)) => Err(fault("", "an unfinished game has no winner")),
+            (Victory::Minor | Victory::Major, None) => Err(fault("", "a victory needs its \"winner\"")),
+            _ => Ok(self),
         }
     }
 }

@@ -4,8 +4,8 @@ use uuid::Uuid;
 
 use crate::record::{Ending, EntryKind, GameResult};
 use crate::service::locked_game::GameChange;
-use crate::service::request::Asker;
-use crate::service::umpiring::requests::{ResultGiven, ResultVerb};
+
+use crate::service::umpiring::requests::{Asker, ResultGiven, ResultVerb};
 use crate::service::{Body, Caller, Error, GameView, Result, Service};
 
 impl Service {
@@ -15,8 +15,9 @@ impl Service {
         let side = if change.access.directs { None } else { change.access.party("give a result")? };
         let status = &change.game.status;
         let ResultGiven { r#do: verb, winner, level, reason } =
-            body.read_with((Asker::of(side.as_ref()), &change.game.sides()))?;
-        let result = GameResult { winner, level };
+            body.parse()?.checked(Asker::of(side.as_deref()), &change.game.sides())?;
+        let (verb, reason) = (verb.unwrap_or_default(), reason.map(String::from));
+        let result = GameResult { winner: winner.map(String::from), level };
         let account = caller.account;
         if side.is_some() && status.is_result_ruled {
             return Err(Error::Conflict(

@@ -9,9 +9,9 @@ use crate::service::access::Access;
 use crate::service::games::game_over;
 use crate::service::games::history::quoted;
 use crate::service::locked_game::GameChange;
-use crate::service::request::Asker;
+
 use crate::service::turns::read::turn;
-use crate::service::umpiring::requests::UndoAsked;
+use crate::service::umpiring::requests::{Asker, UndoAsked};
 use crate::service::{Body, Caller, Error, GameView, Result, Service};
 use crate::store;
 
@@ -25,7 +25,9 @@ impl Service {
         let mut change = self.begin_change(caller, id).await?;
         let side = change.access.party("undo a move")?;
         let account = caller.account;
-        let UndoAsked { seq, decline: declines, reason } = body.read_with(Asker::of(side.as_ref()))?;
+        let UndoAsked { seq, decline: declines, reason } =
+            body.parse()?.checked(Asker::of(side.as_deref()))?;
+        let (seq, reason) = (seq.get(), reason.map(String::from));
         turn(&mut change.db, id, seq).await?;
         let game = &change.game;
         let asker = game.status.wants_undo.clone().filter(|(_, wanted)| *wanted == seq).map(|(side, _)| side);
