@@ -27,7 +27,7 @@ pub fn unless_abandoned<T>(flag: Arc<AtomicBool>, work: impl FnOnce() -> T) -> O
     }
 }
 
-/// Long loops call this once a round.
+/// Long loops call this each time round.
 pub fn stop_if_abandoned() {
     if IS_ABANDONED.with_borrow(|flag| flag.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))) {
         resume_unwind(Box::new(Abandoned));

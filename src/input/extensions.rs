@@ -1,4 +1,4 @@
-//! What the ending of a file's name says of it. This is the only list of them.
+//! What the ending of a file's name says of the file. This is the only list of endings.
 
 /// A name is only a hint. What is in the file decides its [`super::Kind`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,7 +21,7 @@ pub enum Extension {
     Text,
     Document,
     Zip,
-    /// Any other than a zip.
+    /// Any archive other than a zip.
     Archive,
     Shortcut,
     Unknown,
@@ -58,15 +58,18 @@ const ENDINGS: [(Extension, &[&str]); 17] = [
 impl Extension {
     pub fn of(name: &str) -> Self {
         let ending = name.rsplit_once('.').map(|(_, ending)| ending.to_lowercase()).unwrap_or_default();
-        ENDINGS
-            .into_iter()
-            .find(|(_, endings)| endings.contains(&&*ending))
-            .map_or(Self::Unknown, |(kind, _)| kind)
+        for (extension, endings) in ENDINGS {
+            if endings.contains(&ending.as_str()) {
+                return extension;
+            }
+        }
+        Self::Unknown
     }
 
     /// `turn.bte` for `turn.bte.txt`, as Notepad and some mail programs rename it.
     pub fn mailed_save_within(name: &str) -> Option<&str> {
-        name.rsplit_once('.').map(|(stem, _)| stem).filter(|stem| Self::of(stem) == Self::MailedSave)
+        let (stem, _) = name.rsplit_once('.')?;
+        if Self::of(stem) == Self::MailedSave { Some(stem) } else { None }
     }
 
     /// A position in plain text, which is not meant for an opponent.
@@ -93,7 +96,7 @@ impl Extension {
         matches!(self, Self::Orders | Self::Json | Self::Text | Self::Document)
     }
 
-    /// An opponent might play on from it.
+    /// A file from which an opponent might play on.
     pub fn is_playable(self) -> bool {
         matches!(self, Self::MailedSave | Self::Save | Self::Zip)
     }

@@ -1,3 +1,5 @@
+//! Why a file is refused: each fault, and where in the file it is.
+
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -19,7 +21,7 @@ pub struct Fault {
 /// Where an order stands in its file.
 #[derive(Clone, Debug)]
 pub enum Place {
-    /// In JSON.
+    /// A path into JSON, such as `actions[2].unit`.
     Path(String),
     Line(usize),
     Column {
@@ -51,10 +53,12 @@ impl fmt::Display for Place {
 #[derive(Clone, Debug, Default, PartialEq, Eq, thiserror::Error)]
 pub struct Refusal {
     pub faults: Vec<Fault>,
+    /// How many more faults there were than [`limits::FAULTS`].
     pub(super) unlisted: usize,
 }
 
 impl Refusal {
+    /// A refusal for one fault. `place` is empty if the whole file is at fault.
     pub fn of(file: &str, place: impl fmt::Display, cause: impl fmt::Display) -> Self {
         let mut refusal = Self::default();
         refusal.add(file, place, cause);
@@ -67,17 +71,27 @@ impl Refusal {
 
     pub fn add_at(&mut self, file: &str, place: &Place, cause: impl fmt::Display) {
         let line = place.line();
-        let [file, place, cause] = [file, &place.to_string(), &cause.to_string()].map(printable);
-        self.push(Fault { file, place, cause, line });
+        self.push(Fault {
+            file: printable(file),
+            place: printable(&place.to_string()),
+            cause: printable(&cause.to_string()),
+            line,
+        });
     }
 
     pub fn merge(&mut self, other: Self) {
         self.unlisted += other.unlisted;
-        other.faults.into_iter().for_each(|fault| self.push(fault));
+        for fault in other.faults {
+            self.push(fault);
+        }
     }
 
     fn push(&mut self, fault: Fault) {
-        if self.faults.len() == limits::FAULTS { self.unlisted += 1 } else { self.faults.push(fault) }
+        if self.faults.len() < limits::FAULTS {
+            self.faults.push(fault);
+        } else {
+            self.unlisted += 1;
+        }
     }
 
     /// Both values, or the faults of both.
@@ -118,41 +132,4 @@ impl fmt::Display for Refusal {
         }
         f.write_str(&lines.join("\n"))
     }
-}
-
-/// `; did you mean "x"?` if one of the names is close to what was typed, otherwise nothing.
-pub fn nearest<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> String {
-    if typed.len() > limits::NAME {
-        return String::new();
-    }
-    let typed = typed.trim().to_lowercase();
-    let tolerance = (typed.chars().count() + 1) / 3;
-    names
-        .into_iter()
-        .filter(|name| name.chars().count().abs_diff(typed.chars().count()) <= tolerance)
-        .map(|name| (strsim::osa_distance(&typed, &name.to_lowercase()), name))
-        .filter(|(distance, _)| *distance <= tolerance)
-        .min()
-        .map_or_else(String::new, |(_, name)| format!("; did you mean \"{name}\"?"))
-}
-
-/// "a, b or c"
-pub fn one_of(choices: impl IntoIterator<Item = impl fmt::Display>) -> String {
-    joined(choices, "or")
-}
-
-/// "a, b and c"
-pub fn listed(items: impl IntoIterator<Item = impl fmt::Display>) -> String {
-    joined(items, "and")
-}
-
-pub fn capital(words: &str) -> String {
-    let mut letters = words.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
-
-fn joined(items: impl IntoIterator<Item = impl fmt::Display>, word: &str) -> String {
-    let mut items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
-    let last = items.pop().unwrap_or_default();
-    if items.is_empty() { last } else { format!("{} {word} {last}", items.join(", ")) }
 }

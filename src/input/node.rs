@@ -1,4 +1,4 @@
-//! Typed reading of a [`Document`]. A reader that returns `None` has recorded a fault.
+//! Typed reading of a document. A reader that returns `None` has recorded a fault.
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
@@ -7,7 +7,8 @@ use std::str::FromStr;
 use rustc_hash::FxHashSet;
 use strum::VariantNames;
 
-use super::document::{Document, Value};
+use super::causes::Causes;
+use super::value::Value;
 use super::{limits, nearest, one_of};
 use crate::geometry::Hex;
 
@@ -22,17 +23,19 @@ pub trait HexArea {
     fn last_hex(&self) -> Hex;
 }
 
+/// One value of a document.
 #[derive(Clone, Copy)]
 pub struct Node<'a> {
     pub(super) value: &'a Value,
-    pub(super) document: &'a Document,
+    pub(super) causes: &'a Causes,
 }
 
 impl<'a> Node<'a> {
     pub fn fault(self, cause: impl Display) {
-        self.document.record(self.value, cause.to_string());
+        self.causes.record(self.value, cause.to_string());
     }
 
+    /// Records a fault, and gives up reading this value.
     pub fn refuse<T>(self, cause: impl Display) -> Option<T> {
         self.fault(cause);
         None
@@ -64,10 +67,12 @@ impl<'a> Node<'a> {
     pub fn number<T: TryFrom<i64> + Into<i64> + Copy + Display>(self, range: RangeInclusive<T>) -> Option<T> {
         let least = *range.start();
         let most = *range.end();
-        whole(self.value)
-            .filter(|number| (least.into()..=most.into()).contains(number))
-            .and_then(|number| T::try_from(number).ok())
-            .or_else(|| self.expected(format_args!("a whole number from {least} to {most}")))
+        if let Some(number) = self.value.as_whole_number()
+            && (least.into()..=most.into()).contains(&number)
+        {
+            return T::try_from(number).ok();
+        }
+        self.expected(format_args!("a whole number from {least} to {most}"))
     }
 
     pub fn text(self) -> Option<&'a str> {
@@ -132,18 +137,24 @@ impl<'a> Node<'a> {
     pub fn hex_and<T: Word>(self, map: &impl HexArea) -> Option<(Hex, T)> {
         match self.value {
             Value::List(items) if items.len() == 3 => {
-                self.hex_of(&items[0], &items[1], map).zip(self.child(&items[2]).word())
+                // Both are read before either is used, so that the faults of both are recorded.
+                let hex = self.hex_of(&items[0], &items[1], map);
+                let word = self.child(&items[2]).word();
+                Some((hex?, word?))
             }
             _ => self.expected("a hexside such as [12, 4, \"se\"]"),
         }
     }
 
     fn hex_of(self, x: &Value, y: &Value, map: &impl HexArea) -> Option<Hex> {
-        let coordinate = |value| whole(value).and_then(|number| i32::try_from(number).ok());
-        let Some((x, y)) = coordinate(x).zip(coordinate(y)) else {
+        let coordinate = |value: &Value| i32::try_from(value.as_whole_number()?).ok();
+        let (Some(x), Some(y)) = (coordinate(x), coordinate(y)) else {
             return self.refuse("a hex is two whole numbers, such as [12, 4]");
         };
-        on_map(Hex::new(x, y), map).map_err(|cause| self.fault(cause)).ok()
+        match on_map(Hex::new(x, y), map) {
+            Ok(hex) => Some(hex),
+            Err(cause) => self.refuse(cause),
+        }
     }
 
     pub fn items(self, most: usize) -> Option<impl Iterator<Item = Self> + use<'a>> {
@@ -158,7 +169,8 @@ impl<'a> Node<'a> {
 
     /// Reads every item, even after one fails.
     pub fn list<T>(self, most: usize, read: impl FnMut(Self) -> Option<T>) -> Option<Vec<T>> {
-        self.items(most)?.map(read).collect::<Vec<_>>().into_iter().collect()
+        let items: Vec<Option<T>> = self.items(most)?.map(read).collect();
+        items.into_iter().collect()
     }
 
     /// An object whose keys are data.
@@ -187,15 +199,18 @@ impl<'a> Node<'a> {
     }
 
     fn unknown(self, name: &str, known: &[&str]) {
-        match nearest(name, known.iter().copied()) {
-            _ if known.is_empty() => self.fault("unknown field; none is expected here"),
-            hint if hint.is_empty() => self.fault(format!("unknown field; expected {}", one_of(known))),
-            hint => self.fault(format!("unknown field{hint}")),
+        let hint = nearest(name, known.iter().copied());
+        if known.is_empty() {
+            self.fault("unknown field; none is expected here");
+        } else if hint.is_empty() {
+            self.fault(format!("unknown field; expected {}", one_of(known)));
+        } else {
+            self.fault(format!("unknown field{hint}"));
         }
     }
 
-    /// Writes this value over `defaults`, whose shape it must have. A list takes the words of whichever of
-    /// `word_lists` its default is from, or of the last if that is empty.
+    /// Writes this value over `defaults`, whose shape it must have. `word_lists` are the sets of words that a list
+    /// may hold: see [`choices_for`].
     pub fn overlay(self, defaults: &mut serde_json::Value, word_lists: &[&[&str]]) {
         use serde_json::Value as Json;
         let value = match defaults {
@@ -206,19 +221,13 @@ impl<'a> Node<'a> {
                         None => node.unknown(name, &fields.keys().map(String::as_str).collect::<Vec<_>>()),
                     }
                 }
-                None
+                return;
             }
             Json::Bool(_) => self.flag().map(Json::from),
             Json::Number(_) => self.number(0..=limits::SETTING).map(Json::from),
-            Json::Array(usual) => {
-                let first = usual.first().and_then(Json::as_str).unwrap_or_default();
-                let choices = word_lists.iter().find(|list| list.contains(&first)).or(word_lists.last());
-                let choices = choices.copied().unwrap_or_default();
-                let word = |node: Self| match node.text()? {
-                    word if choices.contains(&word) => Some(word),
-                    word => node.not_among(word, choices),
-                };
-                self.list(limits::NAME, word).map(Json::from)
+            Json::Array(default) => {
+                let choices = choices_for(default, word_lists);
+                self.list(limits::NAME, |item| item.text_among(choices)).map(Json::from)
             }
             Json::String(_) | Json::Null => self.name().map(Json::from),
         };
@@ -226,8 +235,21 @@ impl<'a> Node<'a> {
             *defaults = value;
         }
     }
+
+    fn text_among(self, choices: &[&str]) -> Option<&'a str> {
+        let text = self.text()?;
+        if choices.contains(&text) { Some(text) } else { self.not_among(text, choices) }
+    }
 }
 
+/// The words that a list may hold: the word list that its default is taken from, or else the last word list.
+fn choices_for<'w>(default: &[serde_json::Value], word_lists: &[&'w [&'w str]]) -> &'w [&'w str] {
+    let first = default.first().and_then(serde_json::Value::as_str).unwrap_or_default();
+    let own_list = word_lists.iter().find(|list| list.contains(&first));
+    own_list.or(word_lists.last()).copied().unwrap_or_default()
+}
+
+/// The hex, or why it is off the map.
 pub fn on_map(hex: Hex, map: &impl HexArea) -> Result<Hex, String> {
     let corner = map.last_hex();
     if (0..=corner.x).contains(&hex.x) && (0..=corner.y).contains(&hex.y) {
@@ -248,16 +270,11 @@ pub fn check_side_names(node: Node) -> Option<[String; 2]> {
     }
 }
 
-fn whole(value: &Value) -> Option<i64> {
-    match value {
-        Value::Number(number) if number.fract() == 0.0 => Some(*number as i64),
-        _ => None,
-    }
-}
-
+/// An object's fields, each of which can be taken once.
 pub struct Fields<'a> {
     pub node: Node<'a>,
     unread: Vec<(&'a str, Node<'a>)>,
+    /// The names that the reader knows, from which a misspelt one gets its hint.
     asked: Vec<&'static str>,
 }
 
@@ -266,7 +283,8 @@ impl<'a> Fields<'a> {
     pub fn optional(&mut self, name: &'static str) -> Option<Node<'a>> {
         self.asked.push(name);
         let index = self.unread.iter().position(|(key, _)| *key == name)?;
-        Some(self.unread.swap_remove(index).1).filter(|node| !matches!(node.value, Value::Null))
+        let (_, node) = self.unread.swap_remove(index);
+        if matches!(node.value, Value::Null) { None } else { Some(node) }
     }
 
     pub fn required(&mut self, name: &'static str) -> Option<Node<'a>> {
@@ -290,10 +308,11 @@ impl<'a> Fields<'a> {
         for (name, node) in std::mem::take(&mut self.unread) {
             match defaults.get_mut(name) {
                 Some(value) => node.overlay(value, word_lists),
-                None => node.unknown(
-                    name,
-                    &names.iter().map(String::as_str).chain(self.asked.iter().copied()).collect::<Vec<_>>(),
-                ),
+                None => {
+                    let mut known: Vec<_> = names.iter().map(String::as_str).collect();
+                    known.extend(&self.asked);
+                    node.unknown(name, &known);
+                }
             }
         }
     }
@@ -307,7 +326,7 @@ impl<'a> Fields<'a> {
     pub fn format_1(&mut self) {
         self.unread.retain(|(name, _)| *name != "$schema");
         if let Some(node) = self.optional("format")
-            && whole(node.value) != Some(1)
+            && node.value.as_whole_number() != Some(1)
         {
             node.expected::<()>("1, the only format that this arbiter reads");
         }

@@ -1,4 +1,4 @@
-//! Knows the files of VASSAL and CyberBoard by their outsides.
+//! Recognises the files of VASSAL and CyberBoard, without reading the game in them.
 //!
 //! The game in a VASSAL file may unpack to hundreds of megabytes, and holds the players' passwords. It is never opened.
 
@@ -7,12 +7,12 @@ use std::io::{Cursor, Read};
 
 use super::{Extension, decode, printable};
 
-/// A real one takes a few hundred.
+/// The most that is read of a VASSAL file's `moduledata`. A real one is a few hundred bytes.
 const MODULE_DATA_BYTES: u64 = 64 << 10;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Program {
-    /// A file need not say which module it is of.
+    /// With its module, if the file names one.
     Vassal(Option<Module>),
     CyberBoard,
 }
@@ -28,17 +28,18 @@ impl Program {
         if bytes.starts_with(b"GMOV") {
             return Some(Self::CyberBoard);
         }
-        let is_named_so = Extension::of(name) == Extension::Vassal;
+        let has_vassal_ending = Extension::of(name) == Extension::Vassal;
         let Ok(mut zip) = zip::ZipArchive::new(Cursor::new(bytes)) else {
-            return is_named_so.then_some(Self::Vassal(None));
+            return has_vassal_ending.then_some(Self::Vassal(None));
         };
-        if !is_named_so && zip.index_for_name("savedGame").is_none() {
+        if !has_vassal_ending && zip.index_for_name("savedGame").is_none() {
             return None;
         }
         let mut data = Vec::new();
-        let read =
-            zip.by_name("moduledata").map(|entry| entry.take(MODULE_DATA_BYTES).read_to_end(&mut data));
-        Some(Self::Vassal(read.ok().and_then(|_| Module::read(&decode(&data)))))
+        let Ok(entry) = zip.by_name("moduledata") else { return Some(Self::Vassal(None)) };
+        // After an error, whatever was read is still tried.
+        let _ = entry.take(MODULE_DATA_BYTES).read_to_end(&mut data);
+        Some(Self::Vassal(Module::read(&decode(&data))))
     }
 
     pub fn module(&self) -> Option<&Module> {

@@ -1,8 +1,8 @@
-//! What a word processor, a web page or habit puts into TOML or CEL, where it looks right and is not.
+//! Finds typing slips in TOML or CEL that look right to a person, such as curly quotes or `1,200`.
 
 const CURLY_QUOTES: [char; 8] = ['‘', '’', '‚', '“', '”', '„', '«', '»'];
 
-/// What is wrong with a line that could not be read, if it is one of the usual slips. Each is named with its cure.
+/// What is wrong with a line that could not be read, if it is one of the usual slips. Each comes with how to mend it.
 pub fn slips_in(line: &str) -> Option<String> {
     let code = outside_quotes(line);
     let mut slips = Vec::new();
@@ -22,7 +22,7 @@ pub fn slips_in(line: &str) -> Option<String> {
     if slips.is_empty() { None } else { Some(slips.join("; and ")) }
 }
 
-/// The cause and cure, if the line has a number such as 1,200.
+/// What is wrong and how to mend it, if the line has a number such as 1,200.
 pub fn comma_in_number(line: &str) -> Option<String> {
     let (typed, plain) = grouped_number(&outside_quotes(line), |mark| mark == ',')?;
     Some(format!("{typed} has a comma in it; write {plain}"))
@@ -30,9 +30,9 @@ pub fn comma_in_number(line: &str) -> Option<String> {
 
 /// A number such as 1.200, which is read as 1.2: as it was typed, and with no full stop.
 pub fn full_stop_in_number(line: &str) -> Option<(String, String)> {
-    let found = grouped_number(&outside_quotes(line), |mark| mark == '.')?;
-    let is_a_fraction = found.0.starts_with('0') || !found.0.ends_with('0');
-    if is_a_fraction { None } else { Some(found) }
+    let (typed, plain) = grouped_number(&outside_quotes(line), |mark| mark == '.')?;
+    let is_a_fraction = typed.starts_with('0') || !typed.ends_with('0');
+    if is_a_fraction { None } else { Some((typed, plain)) }
 }
 
 /// A whole number as a person types it, with or without marks between its thousands.
@@ -45,10 +45,11 @@ pub fn typed_number(text: &str) -> Option<u32> {
 }
 
 fn is_odd_space(letter: char) -> bool {
-    letter.is_whitespace() && !letter.is_ascii() || matches!(letter, '\u{200b}' | '\u{2060}' | '\u{feff}')
+    let has_no_width = matches!(letter, '\u{200b}' | '\u{2060}' | '\u{feff}');
+    has_no_width || (letter.is_whitespace() && !letter.is_ascii())
 }
 
-/// The line without its comment, or what stands between straight quotes. A quote that is never closed hides nothing.
+/// The line without its comment, and without any text in straight quotes. A quote that is never closed hides nothing.
 fn outside_quotes(line: &str) -> String {
     let mut code = String::new();
     let mut rest = line;

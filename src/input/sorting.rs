@@ -17,16 +17,16 @@ const LINKS: [&str; 12] =
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum LineKind {
-    /// It holds no word, or only a comment.
+    /// No words at all.
     Blank,
-    /// It names the battle, the turn or a phase.
+    /// Names the battle, the turn or a phase.
     Heading,
     Order,
-    /// It could be meant as an order, and cannot be played.
+    /// Could be meant as an order, but cannot be played.
     Faulty(Refusal),
-    /// It opens the note to the opponent.
+    /// Opens the note to the opponent.
     Note,
-    /// It is no order, but has an order's verb. So it is kept out of a note.
+    /// No order, but it has an order's verb, so it is kept out of a note.
     Instruction,
     Chat,
 }
@@ -35,7 +35,10 @@ pub enum LineKind {
 pub fn note_in(line: &str) -> Option<&str> {
     let line = line.trim_start_matches(['*', '_', ' ']);
     let (start, words) = line.split_at_checked(NOTE.len())?;
-    start.eq_ignore_ascii_case(NOTE).then(|| words.trim_start_matches(['*', '_']).trim())
+    if !start.eq_ignore_ascii_case(NOTE) {
+        return None;
+    }
+    Some(words.trim_start_matches(['*', '_']).trim())
 }
 
 /// For a game that takes no orders.
@@ -89,17 +92,20 @@ impl<O: OrderLines> Sorter<'_, O> {
         if !is_heading && (could_be_meant || text.len() <= limits::LINE) {
             self.orders.take_order(&line, &mut refusal);
         }
-        match refusal.count() {
-            0 if is_heading => LineKind::Heading,
-            // A table's reader finds no fault with "Move attached" until it plays it.
-            0 if could_be_meant || self.orders.needs_no_unit(&line.tokens) => LineKind::Order,
-            // "Confirm nigth" is a slip, and "Confirm that you have this" is not.
-            _ if could_be_meant || is_heading && line.tokens.len() <= 3 && !is_conversation(&line.tokens) => {
-                LineKind::Faulty(refusal)
-            }
-            _ if self.is_instruction(&line) => LineKind::Instruction,
-            _ => LineKind::Chat,
+        let is_sound = refusal.count() == 0;
+        if is_sound && is_heading {
+            return LineKind::Heading;
         }
+        // A table's reader finds no fault with "Move attached" until it plays it, so a sound line may still be chat.
+        if is_sound && (could_be_meant || self.orders.needs_no_unit(&line.tokens)) {
+            return LineKind::Order;
+        }
+        // "Confirm nigth" is a slip, and "Confirm that you have this" is not.
+        let is_mistyped_heading = is_heading && line.tokens.len() <= 3 && !is_conversation(&line.tokens);
+        if could_be_meant || is_mistyped_heading {
+            return LineKind::Faulty(refusal);
+        }
+        if self.is_instruction(&line) { LineKind::Instruction } else { LineKind::Chat }
     }
 
     /// A mail program may run the next line on to the note, where the opponent would read it.
@@ -127,21 +133,24 @@ impl<O: OrderLines> Sorter<'_, O> {
     /// "Battle: TITLE" or "Turn 2, French", and nothing besides. "Turn 2 is below" is a covering line.
     fn is_header(&self, line: &Line) -> bool {
         let words = &line.tokens;
-        let is_number =
+        let is_turn_number =
             |place: usize| place > 0 && words[place - 1].is(&["turn"]) && words[place].number().is_some();
         let is_of_side =
             |token: &Token| self.sides.iter().any(|side| key(side).split(' ').any(|word| word == token.word));
         let belongs = |place: usize| {
             let token = &words[place];
-            is_number(place)
+            is_turn_number(place)
                 || is_of_side(token)
                 || token.is(&["turn", "side", "orders", "for", "from", "of", "the"])
         };
         let names_side =
             words.iter().any(is_of_side) && words.iter().any(|token| token.is(&["side", "orders"]));
         let names_battle = line.text.split_once(':').is_some_and(|(label, _)| key(label) == "battle");
-        names_battle && words.len() > 1
-            || (0..words.len()).all(belongs) && (names_side || (0..words.len()).any(is_number))
+        if names_battle && words.len() > 1 {
+            return true;
+        }
+        let names_turn = (0..words.len()).any(is_turn_number);
+        (names_side || names_turn) && (0..words.len()).all(belongs)
     }
 
     /// A word that has a place in an order.
@@ -157,26 +166,37 @@ impl<O: OrderLines> Sorter<'_, O> {
         self.names_unit_as_an_order_does(words)
             || self.names_place_as_an_order_does(words)
             || self.has_the_shape_of_an_order(words)
-            || follows_order && self.could_go_on_from_an_order(words)
+            || (follows_order && self.could_go_on_from_an_order(words))
     }
 
-    /// An id has no other use. A name may be the writer's own, as in "Marshal Ney, III Corps".
     fn names_unit_as_an_order_does(&self, words: &[Token]) -> bool {
-        (0..words.len()).any(|place| {
-            let Some(unit) = self.orders.unit_named(&words[place..]) else { return false };
-            let rest = &words[place + unit.words..];
-            let is_of_an_order = |token: &Token| {
-                token.hex.is_some() || self.orders.is_verb(token) || self.orders.is_detail(token)
-            };
-            let is_plain_id = unit.is_id && words[place].number().is_none();
-            let last = &words[place + unit.words - 1];
-            let runs_on = |next: &Token| next.column == last.column + last.text.chars().count() + 1;
-            let is_subject = place == 0 && (unit.words > 1 || last.number().is_none());
-            is_plain_id && (place == 0 || last.word.contains(|c: char| c.is_ascii_digit()))
-                || is_subject && rest.first().is_some_and(|next| runs_on(next) || next.is(&LINKS))
-                || (is_plain_id || !unit.is_id || place == 0)
-                    && words[..place].iter().chain(rest).any(is_of_an_order)
-        })
+        (0..words.len()).any(|place| self.names_unit_at(words, place))
+    }
+
+    /// Whether a unit is named at `place`, in a way that suggests an order. An id has no other use, but a name may
+    /// be the writer's signature, as in "Marshal Ney, III Corps".
+    fn names_unit_at(&self, words: &[Token], place: usize) -> bool {
+        let Some(unit) = self.orders.unit_named(&words[place..]) else { return false };
+        let (before, after) = (&words[..place], &words[place + unit.words..]);
+        let last = &words[place + unit.words - 1];
+        let opens_line = place == 0;
+        // A unit's id may be a bare number, which is common in prose too.
+        let is_worded_id = unit.is_id && words[place].number().is_none();
+        if is_worded_id && (opens_line || last.word.contains(|c: char| c.is_ascii_digit())) {
+            return true;
+        }
+
+        let is_subject = opens_line && (unit.words > 1 || last.number().is_none());
+        // No comma or other stop stands between the unit and the next word.
+        let runs_on = |next: &Token| next.column == last.column + last.text.chars().count() + 1;
+        if is_subject && after.first().is_some_and(|next| runs_on(next) || next.is(&LINKS)) {
+            return true;
+        }
+
+        let may_be_any_number = unit.is_id && !is_worded_id && !opens_line;
+        let is_of_an_order =
+            |token: &Token| token.hex.is_some() || self.orders.is_verb(token) || self.orders.is_detail(token);
+        !may_be_any_number && before.iter().chain(after).any(is_of_an_order)
     }
 
     /// "Flat 3, 12 High Street" and "1,000 apologies" name no place.
@@ -206,9 +226,11 @@ impl<O: OrderLines> Sorter<'_, O> {
         let is_all_order_words = words.iter().all(|token| token.is(&LINKS) || self.is_order_word(token));
         let has_verb = words.iter().take(2).any(|token| self.orders.is_verb(token));
         let is_lone_id = matches!(words, [only] if is_like_an_id(only));
-        is_all_order_words || is_lone_id || has_verb && words.len() <= SHORT && !is_conversation(words)
+        let is_short_command = has_verb && words.len() <= SHORT && !is_conversation(words);
+        is_all_order_words || is_lone_id || is_short_command
     }
 
+    /// A line with an order's verb that reads as neither a sentence nor conversation.
     fn is_instruction(&self, line: &Line) -> bool {
         let words = &line.tokens;
         let is_sentence = line.text.trim_end().ends_with(['.', '!', '?']);

@@ -1,60 +1,36 @@
+//! Turns a file's bytes into text.
+
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
-
+use super::stored::encoding_without_mark;
 use super::{Refusal, limits};
 
-/// Text as Windows saves it: UTF-8 or UTF-16, with or without a byte-order mark, or Windows-1252.
+/// Text as Windows saves it: UTF-8, UTF-16 or Windows-1252. A byte-order mark decides which, and is removed.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let (encoding, bytes) = match (Encoding::for_bom(bytes), bytes) {
-        (Some((encoding, mark)), _) => (encoding, &bytes[mark..]),
-        (None, [1..=127, 0, 1..=127, 0, ..]) => (UTF_16LE, bytes),
-        (None, [0, 1..=127, 0, 1..=127, ..]) => (UTF_16BE, bytes),
-        (None, _) => match str::from_utf8(bytes) {
-            Ok(text) => return text.into(),
-            Err(_) => (WINDOWS_1252, bytes),
-        },
-    };
-    encoding.decode_without_bom_handling(bytes).0
+    let (text, _encoding, _had_errors) = encoding_without_mark(bytes).decode(bytes);
+    text
 }
 
+/// Refuses a file that is too large or has no bytes.
 pub fn check_size(file: &str, bytes: &[u8]) -> Result<(), Refusal> {
-    match bytes.len() {
-        0 => Err(Refusal::of(file, "", "the file is empty")),
-        1..=limits::FILE_BYTES => Ok(()),
-        _ => Err(Refusal::of(
-            file,
-            "",
-            format!("the file is over the limit of {} MiB", limits::FILE_BYTES >> 20),
-        )),
+    if bytes.is_empty() {
+        return Err(Refusal::of(file, "", "the file is empty"));
     }
+    if bytes.len() > limits::FILE_BYTES {
+        let cause = format!("the file is over the limit of {} MiB", limits::FILE_BYTES >> 20);
+        return Err(Refusal::of(file, "", cause));
+    }
+    Ok(())
 }
 
-/// The text of a file that is neither too large nor empty.
+/// The text of a file that is neither too large nor blank.
 pub fn text_of<'a>(file: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, Refusal> {
     check_size(file, bytes)?;
-    Some(decode(bytes))
-        .filter(|text| !text.trim().is_empty())
-        .ok_or_else(|| Refusal::of(file, "", "the file is empty"))
-}
-
-/// A user's text made safe to print: control characters could drive the reader's terminal.
-pub fn printable(text: &str) -> String {
-    text.chars().map(|c| if c.is_control() { ' ' } else { c }).collect()
-}
-
-pub fn is_address(text: &str) -> bool {
-    text.parse::<lettre::Address>().is_ok()
-        && !text.contains(|c: char| c.is_whitespace() || "<>,;\"".contains(c))
-}
-
-/// Whether both are given and are one address.
-pub fn is_same_address(first: Option<&str>, second: Option<&str>) -> bool {
-    first.zip(second).is_some_and(|(first, second)| first.eq_ignore_ascii_case(second))
-}
-
-pub fn is_same_name(first: &str, second: &str) -> bool {
-    first.trim().to_lowercase() == second.trim().to_lowercase()
+    let text = decode(bytes);
+    if text.trim().is_empty() {
+        return Err(Refusal::of(file, "", "the file is empty"));
+    }
+    Ok(text)
 }
 
 #[cfg(test)]
@@ -69,6 +45,7 @@ mod tests {
             "\u{feff}2e Léger".into(),
             b"2e L\xe9ger".to_vec(),
             utf16("2e Léger"),
+            "2e Léger".encode_utf16().flat_map(u16::to_be_bytes).collect(),
             utf16("\u{feff}2e Léger"),
         ];
         for bytes in saved {
