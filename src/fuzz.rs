@@ -9,6 +9,7 @@ use crate::hexgame::play::Battle;
 use crate::hexgame::views::orders_template;
 use crate::hexgame::wds::{self, MapFile, Options};
 use crate::input::{Refusal, decode};
+use crate::mail::{Incoming, Post, ReplyText, Seal};
 use crate::record::{Dispatch, Key, Signature};
 use crate::rulebook::Rulebook;
 use crate::ruling::{Reader, Report};
@@ -36,20 +37,14 @@ static TABLES: LazyLock<Vec<AnyBattle>> = LazyLock::new(|| {
     games.into_iter().filter(|game| game.hex().is_none()).collect()
 });
 
-/// Whether the parser took the bytes.
+/// Whether the parser took the bytes. Where several parsers are fed, each runs even if an earlier one refuses.
 pub fn feed(parser: &str, bytes: &[u8]) -> bool {
     match parser {
         "scenario" => begin(bytes).and_then(|battle| play(battle, "pass.txt", b"pass")).is_ok(),
         "turn" => play(AT_THE_MILL.clone(), "turn.json", bytes).is_ok(),
         "orders" => play(AT_THE_MILL.clone(), "turn.orders", bytes).is_ok(),
-        "save" => {
-            play(AT_THE_FORD.clone(), "turn.btl", bytes).is_ok() & import([bytes, OOB, MAP], None).is_ok()
-        }
-        "mailed" => {
-            let inspected = open_file("turn.bte", bytes).map(|contents| wds::inspect(&contents));
-            let imported = wds::import(("turn.bte", bytes), &Ford, &options(), &mut Vec::new());
-            inspected.is_ok() & imported.is_ok() & play(AT_THE_FORD.clone(), "turn.bte", bytes).is_ok()
-        }
+        "save" => feed_save(bytes),
+        "mailed" => feed_mailed_save(bytes),
         "flags" => read_flags("flags.json", bytes).is_ok_and(|flags| {
             wds::import(("Ford.scn", SCN), &Ford, &Options { flags, ..options() }, &mut Vec::new()).is_ok()
         }),
@@ -57,29 +52,52 @@ pub fn feed(parser: &str, bytes: &[u8]) -> bool {
         "map" => import([SCN, OOB, bytes], None).is_ok(),
         "pdt" => import([SCN, OOB, MAP], Some(bytes)).is_ok(),
         "contents" => open_file("file", bytes).map(|contents| wds::inspect(&contents)).is_ok(),
-        "rulebook" => {
-            let book = read_rulebook("club.toml", bytes, &|_, _| None);
-            let played = book.and_then(|book| {
-                play(Battle::begin(AT_THE_MILL.scenario.clone(), book), "turn.json", MILL_TURN)
-            });
-            played.is_ok() | read_cases("club.cases.toml", bytes, &["night-combat"]).is_ok()
-        }
-        "dispatch" => {
-            Dispatch::read(bytes).is_ok()
-                | Signature::parse(bytes).is_ok()
-                | Key::parse(&decode(bytes)).is_ok()
-        }
-        "mail" => crate::mail::Incoming::read(bytes, None).is_some_and(|mail| {
-            let from = "arbiter@example.org".parse().expect("it is an address");
-            let post = crate::mail::Post { from, url: "https://example.org".into() };
-            crate::mail::Reading::of(&mail.texts, &post, &["player@example.org".into()]).is_some()
-                && mail.seal.is_some()
-        }),
+        "rulebook" => feed_rulebook(bytes),
+        "dispatch" => feed_dispatch(bytes),
+        "mail" => feed_mail(bytes),
         "roster" => crate::tournament::roster::read_roster("roster", bytes).is_ok(),
         "table" => begin_any(bytes).is_ok_and(|mut game| play_on_table(&mut game, b"pass")),
         "table-orders" => TABLES.iter().filter(|&game| play_on_table(&mut game.clone(), bytes)).count() > 0,
         _ => panic!("there is no parser {parser}"),
     }
+}
+
+fn feed_save(bytes: &[u8]) -> bool {
+    let played = play(AT_THE_FORD.clone(), "turn.btl", bytes);
+    let imported = import([bytes, OOB, MAP], None);
+    played.is_ok() && imported.is_ok()
+}
+
+fn feed_mailed_save(bytes: &[u8]) -> bool {
+    let inspected = open_file("turn.bte", bytes).map(|contents| wds::inspect(&contents));
+    let imported = wds::import(("turn.bte", bytes), &Ford, &options(), &mut Vec::new());
+    let played = play(AT_THE_FORD.clone(), "turn.bte", bytes);
+    inspected.is_ok() && imported.is_ok() && played.is_ok()
+}
+
+/// As a book, and as a book's cases.
+fn feed_rulebook(bytes: &[u8]) -> bool {
+    let book = read_rulebook("club.toml", bytes, &|_, _| None);
+    let played =
+        book.and_then(|book| play(Battle::begin(AT_THE_MILL.scenario.clone(), book), "turn.json", MILL_TURN));
+    let cases = read_cases("club.cases.toml", bytes, &["night-combat"]);
+    played.is_ok() || cases.is_ok()
+}
+
+/// As a dispatch, a signature and a key.
+fn feed_dispatch(bytes: &[u8]) -> bool {
+    let dispatch = Dispatch::read(bytes);
+    let signature = Signature::parse(bytes);
+    let key = Key::parse(&decode(bytes));
+    dispatch.is_ok() || signature.is_ok() || key.is_ok()
+}
+
+fn feed_mail(bytes: &[u8]) -> bool {
+    let Some(mail) = Incoming::read(bytes, None) else { return false };
+    let from = "arbiter@example.org".parse().expect("it is an address");
+    let post = Post { from, url: "https://example.org".into() };
+    let text = ReplyText::of(&mail.texts, &post, &["player@example.org".into()]);
+    text.is_some() && !matches!(mail.seal, Seal::Absent)
 }
 
 fn begin(scenario: &[u8]) -> Result<Battle, Refusal> {

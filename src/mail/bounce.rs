@@ -3,13 +3,13 @@
 use mail_parser::{Message, MimeHeaders};
 use uuid::Uuid;
 
-use super::postman::{Failure, Remedy};
+use super::failure::{Failure, Remedy};
 
-/// A long thread names more, and the nearest come first.
+/// The most letter ids taken from one place. A long thread names more, so the latest are taken first.
 const MAX_IDS: usize = 50;
 
 pub struct Bounce {
-    /// One of them may be that of our letter.
+    /// The letter ids that the report mentions. One may be that of the letter that bounced.
     pub ids: Vec<Uuid>,
     pub failure: Failure,
 }
@@ -36,30 +36,35 @@ impl Bounce {
     }
 }
 
-/// RFC 3464.
+/// The reason in a delivery status notification (RFC 3464). `None` unless it reports a failure.
 fn reason_in_report(report: &str) -> Option<String> {
     let unfolded = report.replace('\r', "").replace("\n ", " ").replace("\n\t", " ");
     let field = |name: &str| {
         let mut fields = unfolded.lines().filter_map(|line| line.split_once(':'));
         fields.find(|(own, _)| own.eq_ignore_ascii_case(name)).map_or("", |(_, value)| value.trim())
     };
-    let has_failed = field("Action").to_lowercase().starts_with("failed");
-    has_failed.then(|| format!("{} {}", field("Status"), field("Diagnostic-Code")))
+    if !field("Action").to_lowercase().starts_with("failed") {
+        return None;
+    }
+    Some(format!("{} {}", field("Status"), field("Diagnostic-Code")))
 }
 
-/// Exim and qmail may write only for people.
+/// The reason in a bounce that is written only for people, as those of Exim and qmail may be.
 fn reason_in_prose(message: &Message) -> Option<String> {
     let from = message.from().and_then(|from| from.first()?.address()).unwrap_or_default().to_lowercase();
     let subject = message.subject().unwrap_or_default();
     let is_delay = ["delay", "warning"].iter().any(|word| subject.to_lowercase().contains(word));
-    let has_failed =
-        message.header_raw("X-Failed-Recipients").is_some() || from.starts_with("mailer-daemon") && !is_delay;
-    let text = message.body_text(0).filter(|_| has_failed)?;
+    let names_failed_recipients = message.header_raw("X-Failed-Recipients").is_some();
+    let has_failed = names_failed_recipients || (from.starts_with("mailer-daemon") && !is_delay);
+    if !has_failed {
+        return None;
+    }
+    let text = message.body_text(0)?;
     let reply = text.lines().find(|line| line.contains(" 55") || line.contains("#5."));
     Some(reply.unwrap_or(subject).trim().into())
 }
 
-/// Of the letters that a message replies to.
+/// The ids of the letters that a message replies to.
 pub(super) fn answered_ids(message: &Message) -> Vec<Uuid> {
     let headers = ["In-Reply-To", "References"].into_iter().filter_map(|name| message.header_raw(name));
     headers.flat_map(|header| ids_in(header).rev()).take(MAX_IDS).collect()

@@ -1,4 +1,4 @@
-//! A briefing, in a letter's two forms.
+//! Sets out a briefing in a letter, as plain text and as HTML.
 
 use maud::{Markup, html};
 

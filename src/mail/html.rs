@@ -1,11 +1,11 @@
-//! An HTML mail as the lines that its writer saw.
+//! Turns an HTML mail into the lines that its writer saw.
 
 use ego_tree::iter::Edge;
 use html5ever::tendril::TendrilSink;
 use scraper::node::Element;
 use scraper::{Html, HtmlTreeSink, Node};
 
-/// The parser's time grows with the square of this. A quoted report of a great battle has a few thousand.
+/// The parser's time grows with the square of the number of tags. A quoted report of a great battle has a few thousand.
 const MAX_TAGS: usize = 20_000;
 /// The parser repeats each unclosed tag in every later paragraph, so a short text can make a vast tree.
 const MAX_NODES: usize = 200_000;
@@ -47,7 +47,9 @@ pub fn lines_of(html: &str) -> Option<String> {
                 _ => {}
             },
             Edge::Close(node) => {
-                node.value().as_element().into_iter().for_each(|element| page.close(element))
+                if let Node::Element(element) = node.value() {
+                    page.close(element);
+                }
             }
         }
     }
@@ -71,80 +73,80 @@ fn parse(html: &str) -> Option<Html> {
 
 /// What an element passes down to the text inside it.
 #[derive(Clone, Copy, Default)]
-struct Look {
+struct Inherited {
     is_unseen: bool,
     is_quoted: bool,
     keeps_line_ends: bool,
 }
 
+/// The text that has been read so far.
 #[derive(Default)]
 struct Page {
     lines: Vec<String>,
     line: String,
     /// One for each open element.
-    looks: Vec<Look>,
+    inherited: Vec<Inherited>,
 }
 
 impl Page {
-    fn look(&self) -> Look {
-        self.looks.last().copied().unwrap_or_default()
+    fn current(&self) -> Inherited {
+        self.inherited.last().copied().unwrap_or_default()
     }
 
     fn open(&mut self, element: &Element) {
         let style = style_of(element);
         let name = element.name();
-        let outer = self.look();
+        let outer = self.current();
         // Gmail and others indent the writer's own text with a blockquote that has no border.
         let is_indent = style.contains("border:none") || style.contains("margin:00040px");
-        self.looks.push(Look {
-            is_unseen: outer.is_unseen
-                || UNSEEN.contains(&name)
-                || style.contains("line-through")
-                || style.contains("display:none"),
-            is_quoted: outer.is_quoted
-                || name == "blockquote" && (element.attr("type").is_some() || !is_indent),
-            keeps_line_ends: outer.keeps_line_ends
-                || name == "pre"
-                || style.contains("white-space:pre")
-                || style.contains("white-space:break-spaces"),
+        let is_quotation = name == "blockquote" && (element.attr("type").is_some() || !is_indent);
+        let is_unseen =
+            UNSEEN.contains(&name) || style.contains("line-through") || style.contains("display:none");
+        let keeps_line_ends =
+            name == "pre" || style.contains("white-space:pre") || style.contains("white-space:break-spaces");
+        self.inherited.push(Inherited {
+            is_unseen: outer.is_unseen || is_unseen,
+            is_quoted: outer.is_quoted || is_quotation,
+            keeps_line_ends: outer.keeps_line_ends || keeps_line_ends,
         });
         match name {
             "br" => self.break_line(),
             "td" | "th" => self.line.push(' '),
-            _ => self.part_from(element),
+            _ => self.end_block(element),
         }
     }
 
     fn close(&mut self, element: &Element) {
-        self.part_from(element);
-        self.looks.pop();
+        self.end_block(element);
+        self.inherited.pop();
     }
 
-    fn part_from(&mut self, element: &Element) {
+    /// At either edge of a block element, ends the line, and leaves a blank one where a browser would show a gap.
+    fn end_block(&mut self, element: &Element) {
         if BLOCKS.contains(&element.name()) {
             self.end_line();
         }
         // Outlook makes a paragraph of every line, with no space between them.
         let is_tight =
             element.classes().any(|class| class == "MsoNormal") || style_of(element).contains("margin:0");
-        let leaves_a_gap = element.name() == "hr" || element.name() == "p" && !is_tight;
+        let leaves_a_gap = element.name() == "hr" || (element.name() == "p" && !is_tight);
         if leaves_a_gap && self.lines.last().is_some_and(|last| !last.is_empty()) {
             self.lines.push(String::new());
         }
     }
 
     fn write(&mut self, text: &str) {
-        let look = self.look();
-        if look.is_unseen {
+        let inherited = self.current();
+        if inherited.is_unseen {
             return;
         }
         for (index, piece) in text.split('\n').enumerate() {
             match index {
                 0 => {}
-                _ if look.keeps_line_ends => self.break_line(),
+                _ if inherited.keeps_line_ends => self.break_line(),
                 _ => self.line.push(' '),
             }
-            if look.is_quoted && self.line.trim().is_empty() && !piece.trim().is_empty() {
+            if inherited.is_quoted && self.line.trim().is_empty() && !piece.trim().is_empty() {
                 self.line.push_str("> ");
             }
             self.line.push_str(piece);
@@ -156,12 +158,13 @@ impl Page {
         self.lines.push(line.split_whitespace().collect::<Vec<_>>().join(" "));
     }
 
-    /// A line of nothing but a non-breaking space is a blank one. A line of other spaces is none.
+    /// A line that holds only a non-breaking space is kept, as a blank line. One of plain spaces is dropped.
     fn end_line(&mut self) {
         if self.line.trim_ascii().is_empty() { self.line.clear() } else { self.break_line() }
     }
 }
 
+/// An element's style, in small letters and with no spaces.
 fn style_of(element: &Element) -> String {
     element.attr("style").unwrap_or_default().to_lowercase().split_whitespace().collect()
 }

@@ -17,52 +17,46 @@ use super::{Endpoint, ServerFault};
 /// Of a longer message only this much is fetched, which is enough to refuse it by.
 pub const MAX_BYTES: usize = 40 << 20;
 
-trait Wire: AsyncRead + AsyncWrite + Unpin + Send + std::fmt::Debug {}
-impl<T: AsyncRead + AsyncWrite + Unpin + Send + std::fmt::Debug> Wire for T {}
+/// A connection, with or without TLS.
+trait Stream: AsyncRead + AsyncWrite + Unpin + Send + std::fmt::Debug {}
+impl<T: AsyncRead + AsyncWrite + Unpin + Send + std::fmt::Debug> Stream for T {}
 
 pub struct Inbox {
-    session: async_imap::Session<Box<dyn Wire>>,
+    session: async_imap::Session<Box<dyn Stream>>,
     /// When this changes, the messages have been numbered afresh.
     pub validity: u32,
     pub last_uid: u32,
-}
-
-impl Endpoint {
-    pub fn mailbox_name(&self) -> String {
-        format!("{}@{}/{}", self.login.as_ref().map_or("", |(user, _)| user), self.host, self.path)
-    }
 }
 
 impl Inbox {
     /// The password never crosses a network in the clear. If it is refused, the error is a [`ServerFault`].
     pub async fn open(server: &Endpoint) -> Result<Self> {
         let (user, password) = server.login.as_ref().context("the IMAP URL has no user and password")?;
-        let port = server.port.unwrap_or(if server.is_wrapped { 993 } else { 143 });
-        let mut wire: Box<dyn Wire> = Box::new(TcpStream::connect((&*server.host, port)).await?);
-        if !server.is_wrapped && !server.is_local() {
-            let mut client = async_imap::Client::new(wire);
+        let port = server.port.unwrap_or(if server.has_implicit_tls { 993 } else { 143 });
+        let mut stream: Box<dyn Stream> = Box::new(TcpStream::connect((&*server.host, port)).await?);
+        if !server.has_implicit_tls && !server.is_local() {
+            let mut client = async_imap::Client::new(stream);
             client.run_command_and_check_ok("STARTTLS", None).await?;
-            wire = client.into_inner();
+            stream = client.into_inner();
         }
-        if server.is_wrapped || !server.is_local() {
+        if server.has_implicit_tls || !server.is_local() {
             let connector = TlsConnector::from(Arc::new(ClientConfig::with_platform_verifier()?));
-            wire = Box::new(connector.connect(server.host.clone().try_into()?, wire).await?);
+            stream = Box::new(connector.connect(server.host.clone().try_into()?, stream).await?);
         }
-        let mut session = match async_imap::Client::new(wire).login(user, password).await {
+        let mut session = match async_imap::Client::new(stream).login(user, password).await {
             Ok(session) => session,
             Err((error @ (Error::No(_) | Error::Bad(_)), _)) => bail!(ServerFault::sign_in(error)),
             Err((error, _)) => bail!(error),
         };
         let mailbox = session.select(if server.path.is_empty() { "INBOX" } else { &server.path }).await?;
-        ensure!(mailbox.uid_validity.is_some(), "the server did not open the mailbox");
         Ok(Self {
             session,
-            validity: mailbox.uid_validity.unwrap_or(0),
+            validity: mailbox.uid_validity.context("the server did not open the mailbox")?,
             last_uid: mailbox.uid_next.unwrap_or(1).saturating_sub(1),
         })
     }
 
-    /// In order. With no `last`, those that nobody has read.
+    /// The UIDs of the messages after `last`, in order. With no `last`, those of the unread messages.
     pub async fn after(&mut self, last: Option<u32>) -> Result<Vec<u32>> {
         let query = last.map_or("UNSEEN".into(), |last| format!("UID {}:*", last.saturating_add(1)));
         // A range that ends in * always holds the newest message.
@@ -72,7 +66,7 @@ impl Inbox {
         Ok(found)
     }
 
-    /// `None` only if the server says that it has been deleted meanwhile.
+    /// `None` only if the server says that the message has been deleted meanwhile.
     pub async fn fetch(&mut self, uid: u32) -> Result<Option<Vec<u8>>> {
         let cause = match self.fetch_item(uid, &format!("BODY.PEEK[]<0.{}>", MAX_BYTES + 1)).await {
             Ok(Some(bytes)) => return Ok(Some(bytes)),
@@ -84,7 +78,7 @@ impl Inbox {
         Ok(None)
     }
 
-    /// Enough to tell whom it is from.
+    /// The headers are enough to tell who sent a message.
     pub async fn fetch_headers(&mut self, uid: u32) -> Result<Option<Vec<u8>>> {
         self.fetch_item(uid, "BODY.PEEK[HEADER]").await
     }
@@ -116,7 +110,7 @@ impl Inbox {
 
     /// Succeeds only on the server's OK. The library's own search and fetch take a NO, or a lost connection, for
     /// an empty answer.
-    async fn ask(&mut self, command: &str, mut hear: impl FnMut(&Response)) -> Result<()> {
+    async fn ask(&mut self, command: &str, mut on_response: impl FnMut(&Response)) -> Result<()> {
         let id = self.session.run_command(command).await?;
         loop {
             let response = self.session.read_response().await?.context("the server hung up")?;
@@ -126,7 +120,7 @@ impl Inbox {
                     ensure!(*status == Status::Ok, "the server refused: {words}");
                     return Ok(());
                 }
-                other => hear(other),
+                other => on_response(other),
             }
         }
     }
@@ -136,7 +130,7 @@ impl Inbox {
         self.ask("NOOP", |_| {}).await
     }
 
-    /// Whether a message with this subject has come. `subject` holds only letters, digits and spaces.
+    /// The UID of a message with this subject, if one has come. `subject` holds only letters, digits and spaces.
     pub async fn find(&mut self, subject: &str) -> Result<Option<u32>> {
         self.check().await?;
         Ok(self.search(&format!("SUBJECT \"{subject}\"")).await?.pop())

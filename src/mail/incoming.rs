@@ -3,10 +3,9 @@
 use mail_parser::{Message, MessageParser};
 
 use super::bounce::{Bounce, answered_ids};
-use super::letter::{MOVE_MARK, TEAM_MARK};
-use super::parts::{Parts, Text};
+use super::contents::{MessageContents, Seal, Text};
+use super::post::{MOVE_MARK, TEAM_MARK};
 use crate::input::{decode, sha256};
-use crate::record::Sealed;
 
 /// The parser takes far more memory for each part, header and address than the bytes that make one.
 const MAX_PARTS: usize = 5_000;
@@ -14,6 +13,7 @@ const MAX_SEPARATORS: usize = 1_000_000;
 /// Of a message that is too large, only this much is read, to see whom to tell.
 const HEAD_BYTES: usize = 256 << 10;
 const TOKEN_LENGTH: usize = 28;
+const RECIPIENT_HEADERS: [&str; 5] = ["To", "Cc", "Delivered-To", "X-Original-To", "Envelope-To"];
 
 /// What sent a message. Only a person is ever answered, or two programs could answer each other for ever.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,68 +26,85 @@ pub enum Origin {
 }
 
 pub struct Incoming {
-    /// The same for a repeat, whatever servers have added on its way.
+    /// A hash that is the same for a repeat of the message, whatever servers have added on its way.
     pub identity: String,
-    /// Only a claim.
+    /// The From line, which anyone can forge.
     pub from: Option<String>,
     pub origin: Origin,
-    /// Only its start was read.
+    /// If so, only its start was read.
     pub is_too_large: bool,
-    /// From the private address that it was sent to.
+    /// The secret in the private address that it was sent to.
     pub mail_token: Option<String>,
-    /// Among its recipients is the address of its writer's team.
+    /// Whether one of its recipients is the address of its writer's team.
     pub is_to_team: bool,
     pub subject: String,
     /// The last move that was known to the mail that it replies to.
     pub answers_move: Option<i32>,
-    /// Of the letters that it replies to.
+    /// The ids of the letters that it replies to.
     pub answered_ids: Vec<uuid::Uuid>,
     pub bounce: Option<Bounce>,
-    /// The inner `None` is a damaged one.
-    pub seal: Option<Option<Sealed>>,
+    pub seal: Seal,
     pub files: Vec<(String, Vec<u8>)>,
     pub texts: Vec<Text>,
 }
 
 impl Incoming {
+    /// `recipient` is the address that it was delivered to, if the mail server said. `None` if it is no message.
     pub fn read(bytes: &[u8], recipient: Option<&str>) -> Option<Self> {
         let is_too_large = is_too_large(bytes);
-        let bytes = bytes.get(..HEAD_BYTES).filter(|_| is_too_large).unwrap_or(bytes);
+        let bytes = if is_too_large { &bytes[..bytes.len().min(HEAD_BYTES)] } else { bytes };
         let message = MessageParser::default().parse(bytes)?;
         let from = message.from().and_then(|from| from.first()?.address()).map(String::from);
-        let headers =
-            ["To", "Cc", "Delivered-To", "X-Original-To", "Envelope-To"].map(|name| message.header_raw(name));
-        let recipients = || [recipient].into_iter().chain(headers).flatten();
-        let (mail_token, addressed_move) = recipients().find_map(private_address_in).unzip();
-        let is_to_team = recipients().any(|list| {
-            mail_token
-                .as_ref()
-                .is_some_and(|token| list.to_lowercase().contains(&format!("{token}{TEAM_MARK}@")))
-        });
-        let Parts { texts, files, seal } = Parts::of(&message);
-        let hashes: Vec<_> = files.iter().map(|(_, bytes)| sha256(bytes)).collect();
-        let bodies: String =
-            (0..message.text_body_count()).filter_map(|index| message.body_text(index)).collect();
-        let identity = (message.message_id(), message.date(), &mail_token, hashes, bodies.replace('\r', ""));
         let origin = origin(&message, from.as_deref());
-        Some(Self {
-            identity: sha256(format!("{identity:?}")),
-            origin,
-            answered_ids: answered_ids(&message),
-            bounce: if origin == Origin::Responder { Bounce::of(&message) } else { None },
+
+        let mut recipients = Vec::from_iter(recipient);
+        recipients.extend(RECIPIENT_HEADERS.into_iter().filter_map(|name| message.header_raw(name)));
+        let (mail_token, addressed_move) = match recipients.iter().find_map(|list| private_address_in(list)) {
+            Some((token, seq)) => (Some(token), seq),
+            None => (None, None),
+        };
+        let is_to_team = mail_token.as_ref().is_some_and(|token| {
+            let team_address = format!("{token}{TEAM_MARK}@");
+            recipients.iter().any(|list| list.to_lowercase().contains(&team_address))
+        });
+        let answers_move = match answered_move(&message) {
+            Some(seq) => Some(seq),
+            None if is_reply(&message) => addressed_move,
             // A new message may go to an address that its writer saved long ago.
-            answers_move: answered_move(&message).or(addressed_move.flatten().filter(|_| is_reply(&message))),
-            // An attached seal comes before one that is only quoted.
-            seal: files.iter().find_map(|(_, bytes)| Sealed::find(&decode(bytes))).or(seal),
+            None => None,
+        };
+
+        let MessageContents { texts, files, seal: seal_in_text } = MessageContents::of(&message);
+        // An attached seal comes before one that is only quoted.
+        let seal = match Seal::first_in(files.iter().map(|(_, bytes)| decode(bytes))) {
+            Seal::Absent => seal_in_text,
+            attached => attached,
+        };
+        Some(Self {
+            identity: identity(&message, mail_token.as_deref(), &files),
             from,
+            origin,
             is_too_large,
+            mail_token,
             is_to_team,
             subject: message.subject().unwrap_or_default().into(),
-            mail_token,
+            answers_move,
+            answered_ids: answered_ids(&message),
+            bounce: if origin == Origin::Responder { Bounce::of(&message) } else { None },
+            seal,
             files,
             texts,
         })
     }
+}
+
+/// The database keeps these hashes to know a repeat by, so what goes into one must not change.
+fn identity(message: &Message, mail_token: Option<&str>, files: &[(String, Vec<u8>)]) -> String {
+    let hashes: Vec<_> = files.iter().map(|(_, bytes)| sha256(bytes)).collect();
+    let bodies: String =
+        (0..message.text_body_count()).filter_map(|index| message.body_text(index)).collect();
+    let marks = (message.message_id(), message.date(), mail_token, hashes, bodies.replace('\r', ""));
+    sha256(format!("{marks:?}"))
 }
 
 fn is_too_large(message: &[u8]) -> bool {
@@ -96,7 +113,7 @@ fn is_too_large(message: &[u8]) -> bool {
         || message.iter().filter(|byte| b"\n,;<".contains(byte)).count() > MAX_SEPARATORS
 }
 
-/// RFC 3834, and what servers do in its place.
+/// Goes by the headers of RFC 3834, and by those that servers use in their place.
 fn origin(message: &Message, from: Option<&str>) -> Origin {
     let header = |name| message.header_raw(name).map(|value| value.trim().to_lowercase());
     let says = |name, starts: &[&str]| {
@@ -111,27 +128,30 @@ fn origin(message: &Message, from: Option<&str>) -> Origin {
             .into_iter()
             .any(|name| header(name).is_some())
         || ["mailer-daemon", "postmaster"].contains(&&*sender);
-    match is_response {
-        true => Origin::Responder,
-        false if says("Auto-Submitted", &["auto"]) || says("Precedence", &["bulk", "junk", "list"]) => {
-            Origin::Program
-        }
-        false => Origin::Person,
+    if is_response {
+        Origin::Responder
+    } else if says("Auto-Submitted", &["auto"]) || says("Precedence", &["bulk", "junk", "list"]) {
+        Origin::Program
+    } else {
+        Origin::Person
     }
 }
 
 /// The token of `USER+TOKEN@`, `USER+TOKEN-MOVE@` or `USER+TOKEN-team@`, and the move.
 fn private_address_in(addresses: &str) -> Option<(String, Option<i32>)> {
-    addresses.split('+').skip(1).find_map(|rest| {
-        let (token, mark) = rest.split('@').next()?.split_at_checked(TOKEN_LENGTH)?;
+    for after_plus in addresses.split('+').skip(1) {
+        let tag = after_plus.split('@').next().unwrap_or_default();
+        let Some((token, mark)) = tag.split_at_checked(TOKEN_LENGTH) else { continue };
         let seq = mark.strip_prefix('-').and_then(|seq| seq.parse().ok());
-        let is_token = token.bytes().all(|byte| byte.is_ascii_hexdigit())
-            && (mark.is_empty() || seq.is_some() || mark.eq_ignore_ascii_case(TEAM_MARK));
-        is_token.then(|| (token.to_lowercase(), seq))
-    })
+        let is_known_mark = mark.is_empty() || seq.is_some() || mark.eq_ignore_ascii_case(TEAM_MARK);
+        if is_known_mark && token.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+            return Some((token.to_lowercase(), seq));
+        }
+    }
+    None
 }
 
-/// Its subject is that of one of our letters, or it names a mail that it answers.
+/// Whether the message names a mail that it answers, or has a subject like those of our letters.
 fn is_reply(message: &Message) -> bool {
     let subject = message.subject().unwrap_or_default().trim().to_lowercase();
     ["In-Reply-To", "References"].into_iter().any(|name| message.header_raw(name).is_some())

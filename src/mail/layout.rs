@@ -1,44 +1,20 @@
-//! A letter's parts as plain text and as HTML. Webmail drops style sheets, so every style is inline.
+//! Sets out a letter's parts as plain text and as HTML.
 
 use std::collections::BTreeSet;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use uuid::Uuid;
 
-use super::letter::{Letter, Part, Picture, Post};
+use super::letter::{Letter, Part, Picture};
 use super::phrases::{Phrases, words_in};
+use super::post::Post;
 use super::quotes::{CLOSING_MARK, OPENING_MARK};
 use super::report::{self, Extent};
+use super::style::{BUTTON, LINK, PAGE, PARAGRAPH, QUIET, VERBATIM, WORDS, barred, fill};
 
-pub const PARAGRAPH: &str = "margin: 0 0 14px";
-pub const HEADING: &str = "margin: 18px 0 6px; font-size: 16px";
-pub const LINK: &str = "color: #1f4788";
-pub const QUIET: &str = "color: #666a72; font-size: 14px";
-const PAGE: &str = "max-width: 600px; font-family: -apple-system, 'Segoe UI', Roboto, Helvetica, Arial, sans-serif; \
-    font-size: 16px; line-height: 1.45; color: #22252b; overflow-wrap: anywhere; word-break: break-word";
-const BUTTON: &str = "display: inline-block; padding: 10px 18px; border-radius: 6px; background: #1f4788; \
-    color: #ffffff; font-weight: bold; text-decoration: none";
-const WORDS: &str =
-    "margin: 0 0 16px; padding: 10px 12px; border-radius: 6px; background: #eef2f8; color: #22252b";
-const VERBATIM: &str = "margin: 0 0 14px; padding: 10px 12px; background: #f5f1e6; color: #22252b; \
-    font-size: 13px; white-space: pre-wrap";
-/// In plain text it starts each line of a player's words, to show where they end and ours begin.
-pub const BAR: &str = "| ";
 const RECEIPT: &str = "The signed receipt is attached.";
-/// A teammate's shorter lines are greetings, which anyone may repeat.
-const TELLING_LINE: usize = 3;
-
-fn wrapping<'a>() -> textwrap::Options<'a> {
-    textwrap::Options::new(76).break_words(false).word_splitter(textwrap::WordSplitter::NoHyphenation)
-}
-
-pub fn fill(text: &str) -> String {
-    textwrap::fill(text, wrapping())
-}
-
-pub fn item(text: &str) -> String {
-    textwrap::fill(text, wrapping().initial_indent("  - ").subsequent_indent("    "))
-}
+/// A teammate's line of fewer words than this is taken for a greeting, which anyone may repeat.
+const SHORTEST_PRIVATE_LINE: usize = 3;
 
 /// An opponent's words must not end the quotation of this letter early.
 fn unmarked(text: &str) -> String {
@@ -71,6 +47,7 @@ impl<'a> Layout<'a> {
 
     pub fn html(&self) -> String {
         let mark = |mark| html! { div style="margin: 0 0 6px; color: #b4b4b4; font-size: 10px" { (mark) } };
+        // The first link is shown as a button.
         let first_link = self.parts.iter().position(|part| matches!(part, Part::Link(..)));
         let page = html! {
             (DOCTYPE)
@@ -79,7 +56,8 @@ impl<'a> Layout<'a> {
                 body { div style=(PAGE) {
                     (mark(OPENING_MARK))
                     @for (index, part) in self.parts.iter().enumerate() {
-                        (PreEscaped(unmarked(&self.html_of(part, first_link == Some(index)).into_string())))
+                        @let link_style = if first_link == Some(index) { BUTTON } else { LINK };
+                        (PreEscaped(unmarked(&self.html_of(part, link_style).into_string())))
                     }
                     (mark(CLOSING_MARK))
                 } }
@@ -88,21 +66,24 @@ impl<'a> Layout<'a> {
         page.into_string()
     }
 
-    /// By which a reply is known to repeat this letter. What the other side wrote may be said back to it.
+    /// The hashes that show a reply to repeat this letter. The other side's words are left out, since a player may
+    /// quote those back to it.
     pub fn phrases(&self, phrases: &Phrases) -> BTreeSet<i64> {
         let mut ours = Self { parts: self.parts.clone(), ..*self };
         let mut hashes: BTreeSet<_> = words_in(&self.text()).map(|word| phrases.word(&word)).collect();
         for part in &mut ours.parts {
             if let Part::TeamWords { text, .. } = part {
                 hashes.extend(phrases.of_private(text));
-                let telling = text.lines().filter(|line| words_in(line).count() >= TELLING_LINE);
-                hashes.extend(telling.filter_map(|line| phrases.line(line)));
+                let private_lines =
+                    text.lines().filter(|line| words_in(line).count() >= SHORTEST_PRIVATE_LINE);
+                hashes.extend(private_lines.filter_map(|line| phrases.line(line)));
             }
             if let Part::Words { text, .. } | Part::TeamWords { text, .. } = part {
                 text.clear();
             }
         }
-        for form in [Some(ours.text()), super::html::lines_of(&ours.html())].into_iter().flatten() {
+        let html_as_text = super::html::lines_of(&ours.html());
+        for form in std::iter::once(ours.text()).chain(html_as_text) {
             hashes.extend(phrases.of_private(&form));
             hashes.extend(form.lines().filter_map(|line| phrases.line(line)));
             hashes.extend(words_in(&form).map(|word| phrases.word(&word)));
@@ -110,7 +91,7 @@ impl<'a> Layout<'a> {
         hashes
     }
 
-    /// It differs from letter to letter, or webmail may show an earlier picture of the same thread.
+    /// The id differs from letter to letter. Otherwise webmail may show an earlier picture of the same thread.
     pub fn content_id(&self, picture: &Picture) -> String {
         format!("{}.{}@{}", self.id, picture.name, self.post.from.email.domain())
     }
@@ -120,7 +101,6 @@ impl<'a> Layout<'a> {
     }
 
     fn text_of(&self, part: &Part) -> String {
-        let barred = |text| textwrap::fill(text, wrapping().initial_indent(BAR).subsequent_indent(BAR));
         match part {
             Part::Text(text) | Part::Lead(text) | Part::Aside(text) => fill(text),
             Part::Words { by, text } => format!("{by} wrote:\n{}", barred(text)),
@@ -140,7 +120,7 @@ impl<'a> Layout<'a> {
         }
     }
 
-    fn html_of(&self, part: &Part, is_first_link: bool) -> Markup {
+    fn html_of(&self, part: &Part, link_style: &str) -> Markup {
         let words = |heading: String, text: &str| {
             html! { div style=(WORDS) {
                 div style=(QUIET) { (heading) }
@@ -154,7 +134,7 @@ impl<'a> Layout<'a> {
             Part::Words { by, text } => (words(format!("{by} wrote:"), text)),
             Part::TeamWords { by, text } => (words(format!("{by} wrote to your team:"), text)),
             Part::Link(label, path) => p style=(PARAGRAPH) {
-                a style=(if is_first_link { BUTTON } else { LINK }) href=(self.url(path)) { (label) }
+                a style=(link_style) href=(self.url(path)) { (label) }
             },
             Part::TeamAddress(token) => p style=(PARAGRAPH) {
                 a style=(LINK) href={ "mailto:" (self.post.team_address(token)) } { "Write to your team alone" }

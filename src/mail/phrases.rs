@@ -1,6 +1,6 @@
 //! Hashes by which a piece of one of our letters is known again, however it was cut, wrapped or pasted.
 //!
-//! Each holds the address that it went to. Otherwise a player could ask what his opponent has been told.
+//! Each hash includes the address that the letter went to. Otherwise a player could ask what his opponent has been told.
 
 use std::collections::BTreeSet;
 
@@ -11,8 +11,9 @@ pub const RUN: usize = 6;
 /// So many letters and digits in a row are a link's secret.
 const SECRET: usize = 20;
 
+/// A kind's number goes into hashes that are stored, so the order must not change.
 #[derive(Clone, Copy)]
-enum Kind {
+enum PhraseKind {
     Word,
     Line,
     Run,
@@ -27,45 +28,54 @@ impl Phrases {
         Self(address.to_lowercase())
     }
 
-    fn hash(&self, kind: Kind, text: &str) -> i64 {
+    fn hash(&self, kind: PhraseKind, text: &str) -> i64 {
         let digest = Sha256::new().chain_update(&self.0).chain_update([0, kind as u8]).chain_update(text);
-        digest.finalize().iter().take(8).fold(0, |hash, byte| hash << 8 | i64::from(*byte))
+        digest.finalize().iter().take(8).fold(0, |hash, byte| (hash << 8) | i64::from(*byte))
     }
 
     pub(super) fn word(&self, word: &str) -> i64 {
-        self.hash(Kind::Word, word)
+        self.hash(PhraseKind::Word, word)
     }
 
     pub(super) fn run(&self, words: &[String]) -> i64 {
-        self.hash(Kind::Run, &words.join(" "))
+        self.hash(PhraseKind::Run, &words.join(" "))
     }
 
-    /// Without the bullets and emphasis that mail programs add. `None` if it has no word.
+    /// The hash of a line, without the bullets and emphasis that mail programs add. `None` if it has no word.
     pub(super) fn line(&self, line: &str) -> Option<i64> {
+        if !line.contains(char::is_alphanumeric) {
+            return None;
+        }
         let bare = line.replace('*', "");
         let bare: Vec<_> = bare.trim_start_matches(['-', '•', '·', '|', ' ']).split_whitespace().collect();
-        line.contains(char::is_alphanumeric).then(|| self.hash(Kind::Line, &bare.join(" ")))
+        Some(self.hash(PhraseKind::Line, &bare.join(" ")))
     }
 
-    /// Of whatever could be part of a secret, even one that is broken over lines or wrapped in another link.
+    /// The hashes of whatever could be part of a secret, even one that is broken over lines or wrapped in another link.
     pub(super) fn possible_secrets(&self, text: &str) -> Vec<i64> {
         let joined: String = text.split_whitespace().collect();
-        let starts = |run: &str| 0..(run.len() + 1).saturating_sub(SECRET);
-        let pieces = ascii_runs(&joined).flat_map(|run| starts(run).map(move |at| &run[at..at + SECRET]));
-        pieces.map(|piece| self.hash(Kind::Secret, piece)).collect()
+        let mut hashes = Vec::new();
+        for run in ascii_runs(&joined) {
+            for end in SECRET..=run.len() {
+                hashes.push(self.hash(PhraseKind::Secret, &run[end - SECRET..end]));
+            }
+        }
+        hashes
     }
 
-    /// For text that must never come back as the reader's own.
+    /// The hashes of text that must never be passed on: each run of words, and both ends of each secret.
     pub(super) fn of_private(&self, text: &str) -> BTreeSet<i64> {
         let words: Vec<_> = words_in(text).collect();
-        let secrets = ascii_runs(text).filter(|run| run.len() >= SECRET);
-        let ends = secrets.flat_map(|run| [&run[..SECRET], &run[run.len() - SECRET..]]);
-        let runs = words.windows(RUN).map(|run| self.run(run));
-        runs.chain(ends.map(|end| self.hash(Kind::Secret, end))).collect()
+        let mut hashes: BTreeSet<_> = words.windows(RUN).map(|run| self.run(run)).collect();
+        for secret in ascii_runs(text).filter(|run| run.len() >= SECRET) {
+            hashes.insert(self.hash(PhraseKind::Secret, &secret[..SECRET]));
+            hashes.insert(self.hash(PhraseKind::Secret, &secret[secret.len() - SECRET..]));
+        }
+        hashes
     }
 }
 
-/// In small letters.
+/// The words of a text, in small letters.
 pub(super) fn words_in(text: &str) -> impl Iterator<Item = String> {
     text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase)
 }

@@ -1,8 +1,8 @@
-//! A report, in a letter's two forms.
+//! Sets out a report in a letter, as plain text and as HTML.
 
 use maud::{Markup, html};
 
-use super::layout::{HEADING, LINK, PARAGRAPH, QUIET, fill, item};
+use super::style::{HEADING, LINK, PARAGRAPH, QUIET, fill, item};
 use crate::ruling::{Evidence, Finding, Level, Report, Row, Section, WITHHELD, rows};
 
 /// Where the rest of a list that was cut is to be found.
@@ -16,7 +16,7 @@ pub enum Extent {
     Whole,
 }
 
-/// The one line that says what was found. What was not checked follows it.
+/// The line that says what was found, and the words that follow it on what was not checked.
 fn verdict(report: &Report) -> (String, String) {
     let unchecked = match report.evidence {
         Evidence::Custody if report.remarks.is_empty() => {
@@ -30,16 +30,22 @@ fn verdict(report: &Report) -> (String, String) {
 
 fn sections(report: &Report, extent: Extent) -> Vec<Section> {
     let mut sections = report.sections();
-    sections.retain(|section| match section.title == Section::NOT_CHECKED {
-        true => report.evidence != Evidence::Custody,
-        false => extent == Extent::Whole,
+    sections.retain(|section| {
+        if section.title == Section::NOT_CHECKED {
+            report.evidence != Evidence::Custody
+        } else {
+            extent == Extent::Whole
+        }
     });
     sections
 }
 
 /// `rules` is the URL of the game's rules.
 pub fn text(report: &Report, extent: Extent, rules: &str) -> String {
-    let mut blocks = Vec::from_iter((extent == Extent::Whole).then(|| report.heading()));
+    let mut blocks = Vec::new();
+    if extent == Extent::Whole {
+        blocks.push(report.heading());
+    }
     let (found, unchecked) = verdict(report);
     blocks.push(fill(format!("{found} {unchecked}").trim_end()));
     blocks.extend(report.remarks.iter().map(|remark| fill(remark)));

@@ -1,4 +1,4 @@
-//! One connection to an SMTP server, which is kept only while it is known to be in step.
+//! One connection to an SMTP server, which is kept only while every exchange on it has succeeded.
 
 use std::time::Duration;
 
@@ -21,7 +21,7 @@ pub struct Smtp {
     server: Endpoint,
     own_name: ClientId,
     tls: TlsParameters,
-    /// It is taken out for each exchange, and put back only after a success. lettre's pool would keep one whose
+    /// The connection is taken out for each exchange, and put back only after a success. lettre's pool would keep one whose
     /// exchange was cut short, and then read every answer one late.
     idle: Mutex<Option<AsyncSmtpConnection>>,
 }
@@ -54,19 +54,26 @@ impl Smtp {
     /// The password never crosses a network in the clear.
     async fn open(&self) -> Result<AsyncSmtpConnection, lettre::transport::smtp::Error> {
         let server = &self.server;
-        let may_start_tls = !server.is_wrapped && !server.is_local();
+        let may_start_tls = !server.has_implicit_tls && !server.is_local();
         let must_start_tls = may_start_tls && server.login.is_some();
-        let usual_port = match server.is_wrapped {
-            true => 465,
-            false if must_start_tls => 587,
-            false => 25,
+        let usual_port = if server.has_implicit_tls {
+            465
+        } else if must_start_tls {
+            587
+        } else {
+            25
         };
         let address = (&*server.host, server.port.unwrap_or(usual_port));
-        let wrapper = server.is_wrapped.then(|| self.tls.clone());
-        let mut connection =
-            AsyncSmtpConnection::connect_tokio1(address, Some(CHECK_TIME), &self.own_name, wrapper, None)
-                .await?;
-        if must_start_tls || may_start_tls && connection.can_starttls() {
+        let implicit_tls = server.has_implicit_tls.then(|| self.tls.clone());
+        let mut connection = AsyncSmtpConnection::connect_tokio1(
+            address,
+            Some(CHECK_TIME),
+            &self.own_name,
+            implicit_tls,
+            None,
+        )
+        .await?;
+        if must_start_tls || (may_start_tls && connection.can_starttls()) {
             connection.starttls(self.tls.clone(), &self.own_name).await?;
         }
         Ok(connection)

@@ -8,7 +8,7 @@ use uuid::Uuid;
 
 use crate::cli::serve::{chores, post};
 use crate::mail::imap::Inbox;
-use crate::mail::{Endpoint, Failure, Incoming, Letter, Part};
+use crate::mail::{Endpoint, Failure, Incoming, Letter, Part, compose};
 use crate::settings::{Overrides, Settings};
 
 const LOGIN_TIME: Duration = Duration::from_secs(30);
@@ -52,7 +52,7 @@ async fn send_and_fetch(settings: &Settings, copy_to: Option<String>, wait: Dura
         let parts = vec![Part::Text("This is a test of the arbiter's mail.".into())];
         let letter = Letter { to: to.clone(), subject: subject.clone(), parts, ..Letter::default() };
         let sent = match chores.postman.connect().await {
-            Ok(()) => chores.postman.send(id, post.write(id, letter)?).await,
+            Ok(()) => chores.postman.send(id, compose(&post, id, letter)?).await,
             Err(fault) => Err(Failure::passing(fault)),
         };
         sent.map_err(|failure| anyhow!(failure.cause)).with_context(|| {

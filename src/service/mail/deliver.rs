@@ -5,7 +5,7 @@ use chrono::{DateTime, TimeDelta, Utc};
 use super::notices::{about, post};
 use super::servers::note_fault;
 use super::wording::name_the_others;
-use crate::mail::{Bounce, Enclosure, Failure, Letter, Part, Postman, Remedy};
+use crate::mail::{Bounce, Enclosure, Failure, Letter, Part, Postman, Remedy, compose, phrases_of};
 use crate::record::{Entry, EntryKind};
 use crate::service::access::Access;
 use crate::service::turns::files::safe_name;
@@ -69,10 +69,11 @@ impl Service {
         item.recipient = Some(letter.to.clone());
         // Only where replies are read can a letter come back as its reader's words.
         if letter.after_move.is_some() {
-            store::conversation::note_sent(db, self.policy.post.phrases(item.id, &letter), now()).await?;
+            store::conversation::note_sent(db, phrases_of(&self.policy.post, item.id, &letter), now())
+                .await?;
         }
         let may_be_kept = !holds_private_link(&letter);
-        let sent = match self.policy.post.write(item.id, letter) {
+        let sent = match compose(&self.policy.post, item.id, letter) {
             Ok(message) => postman.send(item.id, message).await,
             Err(error) => Err(Failure::lasting(error)),
         };
@@ -174,7 +175,7 @@ pub(super) async fn put_off(db: &mut Db, mut item: Item, Failure { cause, remedy
     let next = match remedy {
         Remedy::TryAgain | Remedy::LeaveOutFiles => Some(next_try(item.attempts)),
         Remedy::TryAfter(wait) => Some(next_try(item.attempts).max(now() + wait)),
-        Remedy::Skip | Remedy::None => None,
+        Remedy::Skip | Remedy::GiveUp => None,
     };
     item.due_at = next.filter(|next| *next - item.created_at < GIVE_UP_AFTER);
     item.attempts += 1;

@@ -3,7 +3,7 @@
 use super::answer::Answer;
 use super::senders;
 use crate::mail::imap::MAX_BYTES;
-use crate::mail::{Incoming, Origin};
+use crate::mail::{Incoming, Origin, Seal};
 use crate::record::{Dispatch, Sealed};
 use crate::service::{Result, Service, Submission, Upload, off_thread_reading};
 use crate::store;
@@ -24,7 +24,7 @@ impl Service {
         }
         let may_hold_a_turn = |mail: &Incoming| match mail.origin {
             Origin::Person => true,
-            Origin::Program => matches!(mail.seal, Some(Some(_))),
+            Origin::Program => matches!(mail.seal, Seal::Whole(_)),
             Origin::Responder => false,
         };
         let Some(mut mail) = read.filter(may_hold_a_turn) else {
@@ -37,8 +37,8 @@ impl Service {
         let is_known = addressed.is_some() || senders::is_known(&mut db, &mail).await?;
         let is_repeat = store::mailbox::is_seen(&mut db, &mail.identity).await?;
         drop(db);
-        let answer = match (mail.seal.take(), addressed) {
-            (None, None) if !is_known => {
+        let answer = match (std::mem::take(&mut mail.seal), addressed) {
+            (Seal::Absent, None) if !is_known => {
                 return Ok("This holds no turn and comes from a stranger, so it was not answered.".into());
             }
             (_, seat) if mail.is_too_large => Answer::plain(
@@ -48,14 +48,14 @@ impl Service {
                     MAX_BYTES >> 20
                 ),
             ),
-            (Some(Some(sealed)), _) => self.take_sealed(sealed).await?,
-            (Some(None), seat) => Answer::plain(
+            (Seal::Whole(sealed), _) => self.take_sealed(sealed).await?,
+            (Seal::Damaged, seat) => Answer::plain(
                 seat,
                 "Your turn was refused: the sealed file was cut short or changed on its way. Attach it again.",
             ),
-            (None, _) if is_repeat => return Ok("This message has been dealt with before.".into()),
-            (None, Some(seat)) => self.take_reply(seat, &mut mail).await?,
-            (None, None) => Answer::plain(None, NO_GAME),
+            (Seal::Absent, _) if is_repeat => return Ok("This message has been dealt with before.".into()),
+            (Seal::Absent, Some(seat)) => self.take_reply(seat, &mut mail).await?,
+            (Seal::Absent, None) => Answer::plain(None, NO_GAME),
         };
         self.answer(&mail, answer).await
     }

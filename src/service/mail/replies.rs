@@ -5,7 +5,7 @@ use super::talk::missed_words;
 use super::unended::{END_IT, NOT_ENDED, is_unended, unended_save};
 use super::wording::passes_on_words;
 use crate::input::{Refusal, listed};
-use crate::mail::{Incoming, Part, Reading, instant};
+use crate::mail::{Incoming, Part, ReplyText, instant};
 use crate::moves::{Audience, Handling, MoveFile, Reply, StaleReply, Team, UNENDED_REMARKS, Writer};
 use crate::record::{self, Dispatch, EntryKind, ListedFile, Receipt};
 use crate::service::access::{Access, no_such_game};
@@ -104,17 +104,15 @@ impl Service {
         addresses.dedup();
         let post = self.policy.post.clone();
         let texts = std::mem::take(&mut mail.texts);
-        let (reading, texts) =
-            off_thread(move || Ok((Reading::of(&texts, &post, &addresses), texts))).await?;
-        let Some(reading) = reading else { return Ok(None) };
-        let sent =
-            store::conversation::sent_among(&mut *self.pool.acquire().await?, &reading.phrases()).await?;
+        let text = off_thread(move || Ok(ReplyText::of(&texts, &post, &addresses))).await?;
+        let Some(text) = text else { return Ok(None) };
+        let sent = store::conversation::sent_among(&mut *self.pool.acquire().await?, &text.phrases()).await?;
         let mut files = std::mem::take(&mut mail.files);
         off_thread(move || {
             // Some mail programs attach again what was attached to our letter.
             files.retain(|(_, bytes)| serde_json::from_slice::<Receipt>(bytes).is_err());
             let writer = Writer { battle: battle.as_deref(), side: &side, played_by, talks, team };
-            Ok(Some(Reply::sort(crate::mail::doubt_enclosed(reading.words(&sent), &texts), files, &writer)))
+            Ok(Some(Reply::sort(text.words(&sent), files, &writer)))
         })
         .await
     }

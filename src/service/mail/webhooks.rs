@@ -140,7 +140,7 @@ impl Service {
             Ok(()) => store::outbox::remove(&mut db, item.id).await?,
             Err(failure) => drop(put_off(&mut db, item, failure).await?),
         }
-        if remedy == Some(Remedy::None) {
+        if remedy == Some(Remedy::GiveUp) {
             store::webhooks::stop(&mut db, webhook).await?;
         }
         Ok(db.commit().await?)
@@ -212,7 +212,7 @@ impl Service {
         let reply = reply.map_err(|error| Failure::passing(anyhow::Error::from(error.without_url())))?;
         let remedy = match reply.status() {
             status if status.is_success() => return Ok(()),
-            StatusCode::NOT_FOUND | StatusCode::GONE => Remedy::None,
+            StatusCode::NOT_FOUND | StatusCode::GONE => Remedy::GiveUp,
             // It must not hold back the calls after it for days.
             StatusCode::BAD_REQUEST | StatusCode::PAYLOAD_TOO_LARGE | StatusCode::UNPROCESSABLE_ENTITY => {
                 Remedy::Skip

@@ -1,19 +1,24 @@
-//! A message's texts in the order that they are shown, and its attachments.
+//! Takes a received message apart into its texts, in the order that they are shown, and its attachments.
 
-use mail_parser::{Message, MessagePart, MimeHeaders, PartType};
+use mail_parser::decoders::base64::base64_decode;
+use mail_parser::decoders::quoted_printable::quoted_printable_decode;
+use mail_parser::{Encoding, Message, MessagePart, MimeHeaders, PartType};
 
 use super::html;
+use crate::input::Extension;
 use crate::record::Sealed;
 
 /// How deep forwarded messages are opened.
 const MAX_DEPTH: usize = 4;
-/// How deep one message's own parts are.
+/// How deep the parts of one message are opened.
 const MAX_NESTING: usize = 32;
+/// How the media types of signatures, visiting cards, keys and a Mac's metadata end.
+const DECORATION_TYPES: [&str; 5] = ["-signature", "vcard", "pgp-keys", "pgp-encrypted", "applefile"];
 
-/// One part that its writer typed.
+/// A part of a message that its writer typed.
 #[derive(Clone)]
 pub enum Text {
-    /// Its program may have broken long lines.
+    /// The mail program may have broken long lines.
     Plain(String),
     /// RFC 3676. With `delsp`, the space that marks a soft break is not the writer's.
     Flowed {
@@ -24,8 +29,8 @@ pub enum Text {
 }
 
 impl Text {
-    /// `None` if it is too much to read.
-    pub fn lines(&self) -> Option<String> {
+    /// The lines that its writer saw. `None` if it has too much markup to read.
+    fn lines(&self) -> Option<String> {
         match self {
             Self::Plain(text) => Some(text.clone()),
             Self::Flowed { text, deletes_space } => Some(unflowed(text, *deletes_space)),
@@ -34,24 +39,54 @@ impl Text {
     }
 }
 
-#[derive(Default)]
-pub struct Parts {
-    pub texts: Vec<Text>,
-    pub files: Vec<(String, Vec<u8>)>,
-    /// The first that stands in a text. The inner `None` is a damaged one.
-    pub seal: Option<Option<Sealed>>,
+/// All the texts as one, with a blank line between them. `None` if any has too much markup to read.
+pub fn whole_text(texts: &[Text]) -> Option<String> {
+    let each: Vec<String> = texts.iter().map(Text::lines).collect::<Option<_>>()?;
+    Some(each.iter().map(|text| text.trim_end()).collect::<Vec<_>>().join("\n\n"))
 }
 
-impl Parts {
+/// Whether a message holds a sealed turn.
+#[derive(Default)]
+pub enum Seal {
+    #[default]
+    Absent,
+    /// It was cut short or changed on its way.
+    Damaged,
+    Whole(Sealed),
+}
+
+impl Seal {
+    /// The seal in the first of the texts that has one.
+    pub(super) fn first_in(texts: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        match texts.into_iter().find_map(|text| Sealed::find(text.as_ref())) {
+            None => Self::Absent,
+            Some(None) => Self::Damaged,
+            Some(Some(sealed)) => Self::Whole(sealed),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct MessageContents {
+    pub texts: Vec<Text>,
+    pub files: Vec<(String, Vec<u8>)>,
+    /// The first seal that stands in a text, even a forwarded one.
+    pub seal: Seal,
+}
+
+impl MessageContents {
     pub fn of(message: &Message) -> Self {
-        let mut parts = Self::default();
-        parts.texts = parts.open(message, 0);
-        parts
+        let mut contents = Self::default();
+        contents.texts = contents.open(message, 0);
+        contents
     }
 
+    /// Keeps the files of a message that has been forwarded `depth` times, and returns its texts.
     fn open(&mut self, message: &Message, depth: usize) -> Vec<Text> {
-        let mut bodies = (0..message.text_body_count()).filter_map(|index| message.body_text(index));
-        self.seal = self.seal.take().or_else(|| bodies.find_map(|text| Sealed::find(&text)));
+        if matches!(self.seal, Seal::Absent) {
+            self.seal =
+                Seal::first_in((0..message.text_body_count()).filter_map(|index| message.body_text(index)));
+        }
         self.gather(message, 0, depth, 0)
     }
 
@@ -68,7 +103,7 @@ impl Parts {
                 // The last is the richest, and the one that its writer saw. Only it shows what he struck out.
                 return each.into_iter().rfind(|texts| texts.iter().any(has_words)).unwrap_or_default();
             }
-            // A forwarded mail's words are not the writer's own.
+            // A forwarded mail's files are kept. Its words are not the writer's own, so they are dropped.
             PartType::Message(inner) if depth < MAX_DEPTH => drop(self.open(inner, depth + 1)),
             PartType::Html(html) if is_body(part) => return vec![Text::Html(html.to_string())],
             PartType::Text(text) if is_body(part) => return vec![plain_text(part, text)],
@@ -98,7 +133,10 @@ fn is_body(part: &MessagePart) -> bool {
         let stem = name.strip_suffix(".txt").or(name.strip_suffix(".htm"));
         stem.and_then(|stem| stem.strip_prefix("ATT")).is_some_and(|number| number.parse::<u32>().is_ok())
     };
-    is_typed && part.attachment_name().map_or(!is_attached, is_rest_of_body)
+    match part.attachment_name() {
+        Some(name) => is_typed && is_rest_of_body(name),
+        None => is_typed && !is_attached,
+    }
 }
 
 fn plain_text(part: &MessagePart, text: &str) -> Text {
@@ -107,58 +145,54 @@ fn plain_text(part: &MessagePart, text: &str) -> Text {
             .and_then(|kind| kind.attribute(name))
             .is_some_and(|own| own.eq_ignore_ascii_case(value))
     };
-    match says("format", "flowed") {
-        true => Text::Flowed { text: text.into(), deletes_space: says("delsp", "yes") },
-        false => Text::Plain(text.into()),
+    if says("format", "flowed") {
+        Text::Flowed { text: text.into(), deletes_space: says("delsp", "yes") }
+    } else {
+        Text::Plain(text.into())
     }
 }
 
 /// A line that ends in a space goes on in the next, unless they are quoted to different depths.
 fn unflowed(text: &str, deletes_space: bool) -> String {
     let mut whole = String::new();
+    // How deeply the last line was quoted, if that line goes on in this one.
     let mut flowing_at = None;
     for line in text.lines() {
         let words = line.trim_start_matches('>');
         let depth = line.len() - words.len();
         let words = words.strip_prefix(' ').unwrap_or(words);
-        let parts_signature = words == "-- ";
-        if flowing_at != Some(depth) || parts_signature {
+        let is_signature_mark = words == "-- ";
+        if flowing_at != Some(depth) || is_signature_mark {
             whole += if depth > 0 { "\n> " } else { "\n" };
         }
-        let flows = words.ends_with(' ') && !parts_signature;
-        whole += &words[..words.len() - usize::from(flows && deletes_space)];
+        let flows = words.ends_with(' ') && !is_signature_mark;
+        whole += if flows && deletes_space { &words[..words.len() - 1] } else { words };
         flowing_at = flows.then_some(depth);
     }
+    // The first line was given a line end before it too.
     whole.split_off(whole.len().min(1))
 }
 
 /// The parser turns a text attachment into UTF-8, and a game's file must go on byte for byte.
 fn exact_bytes(message: &Message, part: &MessagePart) -> Vec<u8> {
-    let raw = message
-        .raw_message
-        .get(part.offset_body as usize..part.offset_end as usize)
-        .filter(|_| part.is_text());
+    if !part.is_text() {
+        return part.contents().into();
+    }
+    let raw = message.raw_message.get(part.offset_body as usize..part.offset_end as usize);
     let decoded = raw.and_then(|raw| match part.encoding {
-        mail_parser::Encoding::Base64 => mail_parser::decoders::base64::base64_decode(raw),
-        mail_parser::Encoding::QuotedPrintable => {
-            mail_parser::decoders::quoted_printable::quoted_printable_decode(raw)
-        }
-        mail_parser::Encoding::None => Some(raw.into()),
+        Encoding::Base64 => base64_decode(raw),
+        Encoding::QuotedPrintable => quoted_printable_decode(raw),
+        Encoding::None => Some(raw.into()),
     });
     decoded.unwrap_or_else(|| part.contents().into())
 }
 
 /// A logo, a visiting card, a key, a mail signature, or what a Mac or a watch adds.
 fn is_decoration(part: &MessagePart) -> bool {
-    let is_game_file = crate::input::Extension::of(part.attachment_name().unwrap_or_default()).is_game_file();
-    part.content_type().is_some_and(|kind| {
-        let subtype = kind.subtype().unwrap_or_default();
-        let is_nameless_text =
-            kind.ctype() == "text" && part.attachment_name().is_none() && subtype != "plain";
-        kind.ctype() == "image" && !is_game_file
-            || is_nameless_text
-            || ["-signature", "vcard", "pgp-keys", "pgp-encrypted", "applefile"]
-                .iter()
-                .any(|end| subtype.ends_with(end))
-    })
+    let Some(kind) = part.content_type() else { return false };
+    let subtype = kind.subtype().unwrap_or_default();
+    let name = part.attachment_name();
+    let is_picture = kind.ctype() == "image" && !Extension::of(name.unwrap_or_default()).is_game_file();
+    let is_nameless_text = kind.ctype() == "text" && name.is_none() && subtype != "plain";
+    is_picture || is_nameless_text || DECORATION_TYPES.iter().any(|ending| subtype.ends_with(ending))
 }
