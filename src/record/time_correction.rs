@@ -1,5 +1,6 @@
 //! A player's word for the turn and time, in a game whose saves cannot be read. The service and the audit both ask here.
 
+use crate::ruling::time_in_words;
 use chrono::{NaiveDateTime, TimeDelta};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
@@ -27,10 +28,6 @@ pub struct TimeCorrection {
 /// The battle, if it is running and only its players can tell the time.
 pub fn needing_the_time(battle: &AnyBattle) -> Option<&Battle> {
     battle.hex().filter(|battle| battle.needs_telling_the_time() && battle.to_play().is_some())
-}
-
-pub fn time_in_words(time: NaiveDateTime) -> impl std::fmt::Display {
-    time.format("%H:%M on %-d %B %Y")
 }
 
 impl TimeCorrection {

@@ -1,15 +1,12 @@
 //! What the side to play should know before it moves.
 
-use std::fmt::{self, Display, Formatter};
-
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::text::{WIDTH, row_lines, wrap};
 use super::{Finding, Light, ToPlay};
 use crate::geometry::Hex;
 
-/// It holds only what matters now, and shows no enemy that the side's report would not.
+/// What the side to play should know before it moves. It shows no enemy that the side's report would not.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct Briefing {
     /// The move that it is for.
@@ -47,20 +44,5 @@ impl Briefing {
     /// The duties under each rule.
     pub fn groups(&self) -> impl Iterator<Item = &[Finding]> {
         self.duties.chunk_by(|a, b| (a.level, &a.rule) == (b.level, &b.rule))
-    }
-}
-
-/// As plain text. It is empty if there is nothing to say.
-impl Display for Briefing {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let mut lines = Vec::new();
-        for reminder in &self.reminders {
-            lines.extend(wrap(reminder, &textwrap::Options::new(WIDTH)));
-        }
-        for duties in self.groups() {
-            lines.push(format!("If left where they are, these would be flagged under {}:", duties[0].rule));
-            lines.extend(row_lines(duties));
-        }
-        lines.iter().try_for_each(|line| writeln!(f, "{line}"))
     }
 }

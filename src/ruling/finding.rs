@@ -1,10 +1,10 @@
-//! What a report says of a move: breaches, events, and what was not checked.
+//! What a report says of a move: its findings, and which rules were not checked.
 
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantNames};
 use utoipa::ToSchema;
 
-use super::{Assumption, Harm, Phase};
+use super::{Assumption, Phase};
 use crate::geometry::Hex;
 
 /// In a report stored by 0.2.0 or earlier: the `rule` of a notice that did not name its rule.
@@ -23,6 +23,7 @@ pub enum Level {
     Violation,
 }
 
+/// What one rule says of a move, as one reader is told it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Finding {
     pub rule: String,
@@ -35,8 +36,8 @@ pub struct Finding {
     /// In the notice of a violation by units that the reader does not see: how many broke the rule.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub count: Option<u32>,
-    /// Given if it is about an earlier move, whose light this file's save has settled. A note then clears that
-    /// move of the rule.
+    /// Given if the finding is about an earlier move, whose light this file's save has settled. If its level is
+    /// `note`, it clears that move of the rule.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub earlier: Option<EarlierMove>,
     /// A hex in which the unit would be legal.
@@ -66,6 +67,7 @@ pub struct Finding {
     pub on_table: Option<Measurement>,
 }
 
+/// The earlier move that a finding is about.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct EarlierMove {
     pub turn: u32,
@@ -95,7 +97,7 @@ pub struct Listing {
 /// Where a finding lies on a measured table, in the book's lengths.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Measurement {
-    /// The unit's.
+    /// The corners of the unit.
     pub outline: Vec<[f64; 2]>,
     /// What was measured along.
     pub line: Vec<[f64; 2]>,
@@ -103,6 +105,7 @@ pub struct Measurement {
     pub limit: Option<f64>,
 }
 
+/// Another unit that a finding turns on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Related {
     pub side: String,
@@ -137,6 +140,7 @@ impl Finding {
     }
 }
 
+/// A rule that was not checked, or not in full, and why.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct NotChecked {
     pub rule: String,
@@ -149,51 +153,6 @@ pub struct Coverage {
     pub in_full: usize,
     pub in_part: usize,
     pub not_at_all: usize,
-}
-
-/// Something that happened on the map.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct Event {
-    /// An action of the turn file, or `release`.
-    #[serde(rename = "do")]
-    pub kind: String,
-    /// Whose units these are.
-    pub side: String,
-    pub units: Vec<String>,
-    /// Their place in the order of battle, if the reader may know it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub command: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub phase: Option<Phase>,
-    /// Where it happened. For a move, the hex left and those entered, as far as the reader saw them.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub hexes: Vec<Hex>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub target: Option<Hex>,
-    /// In a result. Under fog a side is given it only for its own units.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub harm: Option<Harm>,
-    pub text: String,
-    /// On a measured table, in place of `hexes`.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub way: Vec<[f64; 2]>,
-}
-
-impl Event {
-    pub fn new(kind: &str, side: &str, units: Vec<String>, text: String) -> Self {
-        Self {
-            kind: kind.into(),
-            side: side.into(),
-            units,
-            command: None,
-            phase: None,
-            hexes: Vec::new(),
-            target: None,
-            harm: None,
-            text,
-            way: Vec::new(),
-        }
-    }
 }
 
 /// What the arbiter could see in a move.

@@ -2,10 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
-
-use super::{Arm, Event, Evidence, Place, Report, brigade_name};
+use super::{Event, Evidence, Place, Report, brigade_name};
 use crate::geometry::Hex;
 use crate::input::{capital, listed};
 
@@ -13,32 +10,6 @@ use crate::input::{capital, listed};
 const MOST_NAMED: usize = 2;
 /// A place further than this many hexes from an event does not say where it was.
 const NEAR: u32 = 12;
-
-/// What the fighting cost one unit.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-pub struct Harm {
-    /// On a table, figures.
-    pub men: u32,
-    #[serde(default, skip_serializing_if = "is_zero")]
-    pub guns: u32,
-    pub routs: bool,
-}
-
-fn is_zero(count: &u32) -> bool {
-    *count == 0
-}
-
-impl Harm {
-    /// `None` if it came to no harm. Leaders and wagons are not counted.
-    pub fn of(arm: Arm, lost: u32, routs: bool) -> Option<Self> {
-        let harm = match arm {
-            Arm::Infantry | Arm::Cavalry => Self { men: lost, guns: 0, routs },
-            Arm::Artillery => Self { men: 0, guns: lost, routs },
-            Arm::Leader | Arm::Wagon => return None,
-        };
-        (harm != Self::default()).then_some(harm)
-    }
-}
 
 impl Report {
     /// `places` are the map's named places. There is none for a move that the reader is not shown, or that was not read.

@@ -36,7 +36,8 @@ pub struct Report {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub checked: Option<Coverage>,
     pub not_checked: Vec<NotChecked>,
-    /// In a hex game: the rules among those whose gap is news. The others are as in every such move, or as in the last.
+    /// In a hex game: the rules in `not_checked` that are worth pointing out. The others go unchecked in every move
+    /// of this kind, or did in this side's last move too.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub newly_unchecked: Option<Vec<String>>,
     pub events: Vec<Event>,
@@ -94,15 +95,15 @@ impl Report {
         parts.into_iter().reduce(|earlier, mut later| {
             // What is judged later covers the whole move, whatever was kept unread before it.
             if earlier.evidence == later.evidence {
-                later.not_checked = in_order(earlier.not_checked, later.not_checked);
-                later.newly_unchecked = earlier
-                    .newly_unchecked
-                    .zip(later.newly_unchecked)
-                    .map(|(first, second)| in_order(first, second));
+                later.not_checked = union(earlier.not_checked, later.not_checked);
+                later.newly_unchecked = match (earlier.newly_unchecked, later.newly_unchecked) {
+                    (Some(first), Some(second)) => Some(union(first, second)),
+                    _ => None,
+                };
             }
             later.partial |= earlier.partial;
-            later.phases = in_order(earlier.phases, later.phases);
-            later.remarks = in_order(earlier.remarks, later.remarks);
+            later.phases = union(earlier.phases, later.phases);
+            later.remarks = union(earlier.remarks, later.remarks);
             later.events.splice(..0, earlier.events);
             later.rolls.splice(..0, earlier.rolls);
             later.findings.splice(..0, earlier.findings);
@@ -125,18 +126,28 @@ impl Report {
         self.add_findings(later.into_iter().map(|new| Finding { earlier: None, ..new }));
     }
 
-    /// What the move will bring into view, or show of an earlier move, is learnt only by sending it.
+    /// Turns the sender's report into a check before signing. It leaves out what he may learn only by sending the
+    /// move: the enemy that it brings into view, and what it settles of an earlier move.
     pub fn before_signing(mut self) -> Self {
         self.findings.retain(|finding| finding.earlier.is_none());
         Self { unsent: true, next: None, briefing: None, enemy: Vec::new(), due: Vec::new(), ..self }
     }
 
     /// Turns the umpire's view into a viewer's, once both armies may be shown.
-    pub fn for_viewers(mut self, with_findings: bool) -> Self {
-        if !with_findings {
-            (self.findings, self.checked, self.not_checked, self.newly_unchecked) = Default::default();
+    pub fn for_viewers(self) -> Self {
+        Self { view: "public".into(), partial: false, remarks: Vec::new(), ..self }
+    }
+
+    /// For a reader who may see what happened, but not what the rules said of it.
+    pub fn without_findings(self) -> Self {
+        Self {
+            partial: true,
+            findings: Vec::new(),
+            checked: None,
+            not_checked: Vec::new(),
+            newly_unchecked: None,
+            ..self
         }
-        Self { view: "public".into(), partial: !with_findings, remarks: Vec::new(), ..self }
     }
 
     /// The findings of one level and rule together, gravest first.
@@ -150,12 +161,17 @@ impl Report {
     }
 }
 
-/// A query about other units than those now blamed had another doubt, and stays.
+/// Whether the `later` findings, from a save that settled the light, take the place of an `old` one.
+///
+/// A note clears the whole rule. A graver finding replaces only what was said of the same units, since a query on
+/// any other unit had another reason.
 fn is_replaced(old: &Finding, later: &[Finding]) -> bool {
+    if old.earlier.is_some() {
+        return false;
+    }
     let of_rule = || later.iter().filter(|new| new.rule == old.rule);
     let is_blamed = |unit: &String| of_rule().any(|new| new.units.contains(unit));
     match of_rule().map(|new| new.level).max() {
-        _ if old.earlier.is_some() => false,
         None => false,
         Some(Level::Note) => true,
         Some(level) => old.level < level && old.units.iter().all(is_blamed),
@@ -163,7 +179,7 @@ fn is_replaced(old: &Finding, later: &[Finding]) -> bool {
 }
 
 /// Both lists, with nothing twice.
-fn in_order<T: PartialEq>(mut first: Vec<T>, mut second: Vec<T>) -> Vec<T> {
+fn union<T: PartialEq>(mut first: Vec<T>, mut second: Vec<T>) -> Vec<T> {
     second.retain(|item| !first.contains(item));
     first.append(&mut second);
     first
@@ -176,4 +192,37 @@ fn regroup(findings: &mut [Finding]) {
         let rule = rules.iter().position(|rule| *rule == finding.rule);
         (finding.earlier.as_ref().map(|earlier| earlier.part), std::cmp::Reverse(finding.level), rule)
     });
+}
+
+// Reports of a game on a table.
+impl Report {
+    /// The umpire's report, with nothing in it yet.
+    pub fn of_table(now: &ToPlay) -> Self {
+        let blank =
+            Self::of_custody(Reader::Umpire, &[now.side.clone(), String::new()], Side::First, now.clone());
+        Self {
+            evidence: Evidence::Actions,
+            turn: now.turn,
+            phases: now.phases.clone(),
+            not_checked: Vec::new(),
+            ..blank
+        }
+    }
+
+    /// Only a table has turns and no clock.
+    pub fn is_of_table(&self) -> bool {
+        self.turn.is_some() && self.time.is_none()
+    }
+
+    /// A table has no fog, so only the public is told less than the umpire.
+    pub fn table_view(&self, reader: Reader, sides: &[String; 2]) -> Self {
+        match reader {
+            Reader::Public => Self {
+                events: Vec::new(),
+                rolls: Vec::new(),
+                ..self.clone().for_viewers().without_findings()
+            },
+            _ => Self { view: reader.name(sides).into(), ..self.clone() },
+        }
+    }
 }

@@ -2,6 +2,7 @@
 
 use super::{Finding, Listing};
 
+/// One line of a list of findings.
 pub enum Row<'a> {
     /// What holds for all the findings that follow.
     Common(String),
@@ -22,18 +23,18 @@ pub fn rows(findings: &[Finding]) -> Vec<Row<'_>> {
             None => rows.push(Row::Finding { text: finding.message.clone() + &penalty(finding), finding }),
         }
     }
-    for same in gathered(&listed, |listing| &listing.common) {
+    for same in grouped_by(&listed, |listing| &listing.common) {
         let (listing, _) = same[0];
         let points = same.iter().find_map(|(_, finding)| finding.penalty);
         let common = listing.common.clone() + &points.map(penalty_for_each).unwrap_or_default();
         if !common.is_empty() {
             rows.push(Row::Common(common.trim().into()));
         }
-        let mut brigades = gathered(&same, |listing| &listing.brigade);
+        let mut brigades = grouped_by(&same, |listing| &listing.brigade);
         brigades.sort_by_key(|brigade| brigade[0].0.brigade.is_some());
         for brigade in brigades {
             rows.extend(brigade[0].0.brigade.as_deref().map(Row::Brigade));
-            rows.extend(gathered(&brigade, |listing| &listing.line).iter().map(|alike| line(alike)));
+            rows.extend(grouped_by(&brigade, |listing| &listing.line).iter().map(|alike| line(alike)));
         }
     }
     rows
@@ -41,8 +42,8 @@ pub fn rows(findings: &[Finding]) -> Vec<Row<'_>> {
 
 type Listed<'a> = (&'a Listing, &'a Finding);
 
-/// In the order in which each key is first met.
-fn gathered<'a, K: Eq + std::hash::Hash>(
+/// The groups are in the order in which each key is first met.
+fn grouped_by<'a, K: Eq + std::hash::Hash>(
     all: &[Listed<'a>],
     key: impl Fn(&'a Listing) -> K,
 ) -> Vec<Vec<Listed<'a>>> {

@@ -41,6 +41,7 @@ impl Due {
     }
 }
 
+/// A position as one reader knows it.
 #[derive(Debug, Default, Serialize, ToSchema)]
 pub struct Situation {
     /// On a measured table, in place of `units` and `enemy`.
@@ -123,6 +124,7 @@ pub struct Prisoners {
     pub ordered_to: Option<Hex>,
 }
 
+/// A unit that the reader may know all about.
 #[derive(Debug, Serialize, ToSchema)]
 pub struct UnitView {
     pub id: String,
@@ -157,6 +159,7 @@ pub struct Objective {
     pub side: Option<String>,
 }
 
+/// A named place on the map.
 #[derive(Clone, Debug, Serialize, utoipa::ToSchema)]
 pub struct Place {
     pub at: Hex,

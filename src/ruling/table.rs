@@ -6,8 +6,7 @@ use std::fmt::{self, Display, Formatter};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Reader, Report, Side, ToPlay};
-
+/// One throw of the arbiter's dice.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct Roll {
     pub what: String,
@@ -70,6 +69,7 @@ pub struct Stands {
     pub defences: Option<[[f64; 2]; 2]>,
 }
 
+/// The table itself, and the orders that its book takes.
 #[derive(Serialize, ToSchema)]
 pub struct Table {
     pub size: [f64; 2],
@@ -89,34 +89,4 @@ pub struct TableFeature {
     pub kind: String,
     pub is_line: bool,
     pub points: Vec<[f64; 2]>,
-}
-
-impl Report {
-    /// The umpire's, with nothing in it yet.
-    pub fn of_table(now: &ToPlay) -> Self {
-        let blank =
-            Self::of_custody(Reader::Umpire, &[now.side.clone(), String::new()], Side::First, now.clone());
-        Self {
-            evidence: crate::ruling::Evidence::Actions,
-            turn: now.turn,
-            phases: now.phases.clone(),
-            not_checked: Vec::new(),
-            ..blank
-        }
-    }
-
-    /// Only a table has turns and no clock.
-    pub fn is_of_table(&self) -> bool {
-        self.turn.is_some() && self.time.is_none()
-    }
-
-    /// A table has no fog, so only the public is told less than the umpire.
-    pub fn table_view(&self, reader: Reader, sides: &[String; 2]) -> Self {
-        match reader {
-            Reader::Public => {
-                Self { events: Vec::new(), rolls: Vec::new(), ..self.clone().for_viewers(false) }
-            }
-            _ => Self { view: reader.name(sides).into(), ..self.clone() },
-        }
-    }
 }

@@ -1,13 +1,15 @@
-//! A report as plain text, for a terminal or a mail.
+//! A report or a briefing as plain text, for a terminal or a mail.
 
 use std::fmt::{self, Display, Formatter};
 
 use chrono::NaiveDateTime;
 
-use super::digest::Section;
-use super::{Evidence, Finding, Level, Light, Report, Row, TIME_FORMAT, ToPlay, WITHHELD, rows};
+use super::{
+    Briefing, Evidence, Finding, Level, Light, Report, Row, Section, TIME_FORMAT, ToPlay, WITHHELD, rows,
+    time_in_words,
+};
 
-pub(super) const WIDTH: usize = 78;
+const WIDTH: usize = 78;
 /// The lists that follow the findings are cut until the report has no more lines than this.
 const LINES: usize = 30;
 const UNSENT: &str = "This is a check before signing, and nothing has been sent.";
@@ -39,7 +41,7 @@ impl Report {
         let height = |part: &Section| section(part.title, part.lines()).len();
         let room = LINES.saturating_sub(self.verdict("").len() + self.ending().len());
         let mut sections = self.whole_sections();
-        // No entry is under a line, so these cannot fit, and need not be measured.
+        // Each entry takes at least a line, so any past this many cannot fit, and need not be measured.
         sections.iter_mut().for_each(|part| part.shrink_to(LINES));
         let mut heights: Vec<_> = sections.iter().map(height).collect();
         while heights.iter().sum::<usize>() > room {
@@ -51,6 +53,7 @@ impl Report {
         sections
     }
 
+    /// The lines that open a report: its heading, remarks and findings.
     fn verdict(&self, rules: &str) -> Vec<String> {
         // Once the game is over its players read this view too, and they may have had no umpire.
         let view = if self.view == "umpire" { "both sides" } else { &self.view };
@@ -60,15 +63,17 @@ impl Report {
             lines.extend(wrap(notice, &textwrap::Options::new(WIDTH)));
         }
         lines.extend(self.groups().flat_map(group_lines));
-        lines.extend(
-            self.coverage().into_iter().flat_map(|counts| [String::new(), format!("{counts} See {rules}")]),
-        );
+        if let Some(counts) = self.coverage() {
+            lines.extend([String::new(), format!("{counts} See {rules}")]);
+        }
         lines
     }
 
     fn ending(&self) -> Vec<String> {
+        if self.unsent {
+            return Vec::new();
+        }
         match &self.next {
-            _ if self.unsent => Vec::new(),
             Some(next) => vec![String::new(), format!("Next: {next}.")],
             None => vec![String::new(), "That was the last file of the game.".into()],
         }
@@ -79,10 +84,16 @@ impl Report {
         format!("{what} from {}{}", self.side, when(self.time.as_deref(), self.light, &self.phases))
     }
 
+    /// For a check before signing: the sentence that says so.
     pub fn unsent_notice(&self) -> Option<&'static str> {
-        // The check of a save whose turn was not ended has been sent, and says what comes next.
-        (self.unsent && self.next.is_none()).then_some(match self.evidence {
-            _ if self.light.is_none() => UNSENT_TABLE,
+        // A save whose turn was not ended is reported as a check too. But it has been sent, so it has a `next`.
+        if !self.unsent || self.next.is_some() {
+            return None;
+        }
+        if self.light.is_none() {
+            return Some(UNSENT_TABLE);
+        }
+        Some(match self.evidence {
             Evidence::Actions => UNSENT_ORDERS,
             Evidence::Position | Evidence::Custody => UNSENT,
         })
@@ -99,15 +110,16 @@ impl Report {
         }
     }
 
+    /// The findings counted in a sentence, and one more for each earlier move that this file has settled.
     pub fn summary(&self) -> String {
-        let of_earlier = self.groups().filter_map(|findings| {
-            let Finding { earlier, level, .. } = &findings[0];
-            earlier.as_ref().map(|earlier| match level {
+        let mut of_earlier = Vec::new();
+        for findings in self.groups() {
+            let Finding { earlier: Some(earlier), level, .. } = &findings[0] else { continue };
+            of_earlier.push(match level {
                 Level::Note => format!(" It clears {earlier} of a finding."),
                 _ => format!(" It shows a {level} in {earlier}."),
-            })
-        });
-        let mut of_earlier: Vec<_> = of_earlier.collect();
+            });
+        }
         of_earlier.dedup();
         self.summary_of_own_move() + &of_earlier.concat()
     }
@@ -133,14 +145,17 @@ impl Report {
                 count => Some(format!("{count} {many}")),
             }
         });
-        match counts.collect::<Vec<_>>().join(", ") {
-            counts if !counts.is_empty() => format!("{counts}."),
-            _ if self.partial => "No breach to report to your side.".into(),
-            _ if self.not_checked.is_empty() && self.is_of_table() => {
-                "No breach of the house rules found. The published rules are not checked.".into()
-            }
-            _ if self.not_checked.is_empty() => "No breach found.".into(),
-            _ => "No breach found in what could be checked.".into(),
+        let counts = counts.collect::<Vec<_>>().join(", ");
+        if !counts.is_empty() {
+            format!("{counts}.")
+        } else if self.partial {
+            "No breach to report to your side.".into()
+        } else if !self.not_checked.is_empty() {
+            "No breach found in what could be checked.".into()
+        } else if self.is_of_table() {
+            "No breach of the house rules found. The published rules are not checked.".into()
+        } else {
+            "No breach found.".into()
         }
     }
 }
@@ -153,6 +168,7 @@ impl Display for ToPlay {
     }
 }
 
+/// ", movement: 14:30 on 21 June 1813, day". Empty for a game with no clock.
 fn when(time: Option<&str>, light: Option<Light>, phases: &[String]) -> String {
     let Some(time) = time.and_then(|time| NaiveDateTime::parse_from_str(time, TIME_FORMAT).ok()) else {
         return String::new();
@@ -164,14 +180,14 @@ fn when(time: Option<&str>, light: Option<Light>, phases: &[String]) -> String {
         ["offensive_fire", ..] => ", fire, charge and melee",
         _ => "",
     };
-    format!("{part}: {}, {light}", time.format("%H:%M on %-d %B %Y"))
+    format!("{part}: {}, {light}", time_in_words(time))
 }
 
 fn group_lines(findings: &[Finding]) -> Vec<String> {
     [vec![String::new(), title(&findings[0])], row_lines(findings)].concat()
 }
 
-pub(super) fn row_lines(findings: &[Finding]) -> Vec<String> {
+fn row_lines(findings: &[Finding]) -> Vec<String> {
     let indented = |first, rest| textwrap::Options::new(WIDTH).initial_indent(first).subsequent_indent(rest);
     let mut lines = Vec::new();
     for row in rows(findings) {
@@ -204,7 +220,7 @@ fn section(title: &str, entries: impl Iterator<Item = String>) -> Vec<String> {
 }
 
 /// Never breaks a line inside a hex such as "(12, 4)", or at the hyphen of a rule's id.
-pub(super) fn wrap(line: &str, options: &textwrap::Options) -> Vec<String> {
+fn wrap(line: &str, options: &textwrap::Options) -> Vec<String> {
     const GLUE: char = '\u{1}';
     let mut glued: Vec<char> = line.chars().collect();
     for index in 2..glued.len().saturating_sub(1) {
@@ -217,4 +233,19 @@ pub(super) fn wrap(line: &str, options: &textwrap::Options) -> Vec<String> {
         .into_iter()
         .map(|line| line.replace(GLUE, " "))
         .collect()
+}
+
+/// As plain text. It is empty if there is nothing to say.
+impl Display for Briefing {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let mut lines = Vec::new();
+        for reminder in &self.reminders {
+            lines.extend(wrap(reminder, &textwrap::Options::new(WIDTH)));
+        }
+        for duties in self.groups() {
+            lines.push(format!("If left where they are, these would be flagged under {}:", duties[0].rule));
+            lines.extend(row_lines(duties));
+        }
+        lines.iter().try_for_each(|line| writeln!(f, "{line}"))
+    }
 }

@@ -1,11 +1,17 @@
 //! The wargamer's words that reports and rulebooks use.
 
+use chrono::NaiveDateTime;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumCount, EnumString, VariantNames};
 use utoipa::ToSchema;
 
 /// How files write a date and time in the battle.
 pub const TIME_FORMAT: &str = "%Y-%m-%dT%H:%M";
+
+/// A date and time in the battle, as a player reads it: "14:30 on 21 June 1813".
+pub fn time_in_words(time: NaiveDateTime) -> impl std::fmt::Display {
+    time.format("%H:%M on %-d %B %Y")
+}
 
 /// The words that a list among a book's or a scenario's settings may hold.
 pub const SETTING_WORDS: &[&[&str]] = &[Formation::VARIANTS, Terrain::VARIANTS];
@@ -140,7 +146,7 @@ impl Light {
 }
 
 impl Arm {
-    /// The default comes first.
+    /// The classes that a unit of this arm may have. The default comes first.
     pub fn classes(self) -> &'static [Class] {
         use Class::*;
         match self {
@@ -152,7 +158,7 @@ impl Arm {
         }
     }
 
-    /// The default comes first.
+    /// The formations that a unit of this arm may take. The default comes first.
     pub fn formations(self) -> &'static [Formation] {
         use Formation::*;
         match self {
@@ -201,7 +207,7 @@ impl Arm {
     }
 }
 
-/// A value that an import had to guess. On a scenario, a unit's value stands for every unit.
+/// A value that an import had to guess. If a scenario lists one that belongs to units, it is a guess for every unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[derive(Display, EnumString, VariantNames, utoipa::ToSchema)]
 #[serde(rename_all = "snake_case")]

@@ -139,7 +139,9 @@ impl Access {
             return Ok(issued);
         }
         let with_findings = self.game.status.publicity().findings;
-        Ok(serde_json::to_vec(&serde_json::from_slice::<Report>(&issued)?.for_viewers(with_findings))?)
+        let report = serde_json::from_slice::<Report>(&issued)?.for_viewers();
+        let report = if with_findings { report } else { report.without_findings() };
+        Ok(serde_json::to_vec(&report)?)
     }
 }
 

@@ -1,4 +1,6 @@
-//! What follows a report's findings in a mail or a terminal. It is kept short: the JSON has everything.
+//! The titled lists that follow a report's findings in a mail or a terminal: dice, events, the enemy in view.
+//!
+//! They are cut short to fit. The report's JSON has everything.
 
 use std::collections::BTreeSet;
 
@@ -9,11 +11,13 @@ const FEW_MOVES: usize = 6;
 /// A list that a player of orders works from is cut after this many entries.
 const LONGEST_LIST: usize = 20;
 
+/// One titled list.
 pub struct Section {
     pub title: &'static str,
     entries: Vec<String>,
-    /// So many entries are never cut.
+    /// The list is never cut to fewer entries than this.
     kept: usize,
+    /// How many entries have been cut.
     cut: usize,
 }
 
@@ -44,13 +48,16 @@ impl Section {
         }
     }
 
+    /// Cuts the last entry.
     pub fn shrink(&mut self) {
-        self.cut += usize::from(self.entries.pop().is_some());
+        if self.entries.pop().is_some() {
+            self.cut += 1;
+        }
     }
 }
 
 impl Report {
-    /// Under titles, and before any is cut. None is empty.
+    /// Every list that has an entry, before any is cut.
     pub(super) fn whole_sections(&self) -> Vec<Section> {
         // A player who sends saves has his game to show him the field. One who writes orders has only this.
         let kept = if self.evidence == Evidence::Position { 1 } else { LONGEST_LIST };
@@ -65,7 +72,7 @@ impl Report {
             Section::new(Section::NOT_CHECKED, self.gaps_to_spell_out(), usize::MAX),
             Section::new("Dice", self.rolls.iter().map(ToString::to_string).collect(), usize::MAX),
         ];
-        sections.extend(self.happenings());
+        sections.extend(self.event_sections());
         sections.extend([
             Section::new(in_view, enemy(true), kept),
             Section::new("Last known positions", enemy(false), kept),
@@ -75,6 +82,7 @@ impl Report {
         sections
     }
 
+    /// Each reason for not checking, with the rules that it applies to.
     pub fn unchecked_by_reason(&self) -> Vec<(&str, Vec<&str>)> {
         let mut groups: Vec<(&str, Vec<&str>)> = Vec::new();
         for entry in &self.not_checked {
@@ -90,17 +98,22 @@ impl Report {
         self.newly_unchecked.as_ref().is_none_or(|rules| rules.iter().any(|new| new == rule))
     }
 
+    /// A line for each reason that is new in this move. The usual gaps are only counted.
     fn gaps_to_spell_out(&self) -> Vec<String> {
-        let spell_out = |(reason, mut rules): (&str, Vec<&str>)| {
+        let mut lines = Vec::new();
+        for (reason, mut rules) in self.unchecked_by_reason() {
             rules.retain(|rule| self.is_new_gap(rule));
+            if rules.is_empty() {
+                continue;
+            }
             let is_all = self.evidence == Evidence::Custody && rules.len() > 1;
             let which = if is_all { "all".into() } else { rules.join(", ") };
-            (!rules.is_empty()).then(|| format!("{which}: {reason}"))
-        };
-        self.unchecked_by_reason().into_iter().filter_map(spell_out).collect()
+            lines.push(format!("{which}: {reason}"));
+        }
+        lines
     }
 
-    /// How many rules were checked, if any was not. The link that says which follows it.
+    /// A sentence that counts the rules that were checked. `None` if all were checked in full.
     pub fn coverage(&self) -> Option<String> {
         let rules = |count: usize| format!("{count} rule{}", if count == 1 { "" } else { "s" });
         let Some(Coverage { in_full, in_part, not_at_all }) = self.checked else {
@@ -119,23 +132,30 @@ impl Report {
         Some(text)
     }
 
-    /// Fighting that a player must copy into his game is never cut, nor paths that the sender has yet to approve.
-    fn happenings(&self) -> Vec<Section> {
-        let is_routine = |event: &&Event| {
-            event.target.is_none()
-                && !(self.unsent && event.hexes.len() > 2)
-                && !matches!(&*event.kind, "result" | "surrender" | "charge" | "release" | "passed_over")
-        };
-        let (routine, mut rest): (Vec<_>, Vec<_>) = self.events.iter().partition(is_routine);
+    /// Whether an event is plain movement, which may be cut or summed up. Fighting is not, since a player must copy
+    /// it into his game. Nor is a path that its sender has yet to approve.
+    fn is_routine(&self, event: &Event) -> bool {
+        let is_path_to_approve = self.unsent && event.hexes.len() > 2;
+        let is_notable =
+            matches!(&*event.kind, "result" | "surrender" | "charge" | "release" | "passed_over");
+        event.target.is_none() && !is_path_to_approve && !is_notable
+    }
+
+    /// The events in one list or, if there is much movement, with that in a second.
+    fn event_sections(&self) -> Vec<Section> {
+        let (routine, mut rest): (Vec<_>, Vec<_>) =
+            self.events.iter().partition(|event| self.is_routine(event));
         let texts = |events: Vec<&Event>| events.into_iter().map(|event| event.text.clone()).collect();
         let is_save = self.evidence == Evidence::Position;
         let kept = if is_save { 1 } else { usize::MAX };
-        if routine.len() <= if is_save { FEW_MOVES } else { LONGEST_LIST } {
+        let most_listed = if is_save { FEW_MOVES } else { LONGEST_LIST };
+        if routine.len() <= most_listed {
             return vec![Section::new("What happened", texts(self.events.iter().collect()), kept)];
         }
-        let movements = match self.is_of_table() {
-            true => Section::new("Movements", texts(routine), LONGEST_LIST),
-            false => Section::new("Movements", by_brigade(&routine), 1),
+        let movements = if self.is_of_table() {
+            Section::new("Movements", texts(routine), LONGEST_LIST)
+        } else {
+            Section::new("Movements", by_brigade(&routine), 1)
         };
         if is_save {
             rest.sort_by_key(|event| event.target.is_none());
@@ -157,13 +177,13 @@ fn by_brigade(events: &[&Event]) -> Vec<String> {
     brigades.into_iter().map(|(command, events)| movement(command, &events)).collect()
 }
 
+/// "2e Brigade, 4e Division: 5 moved, as far as (22, 7)."
 fn movement(command: Option<&str>, events: &[&Event]) -> String {
     let mut units: Vec<_> = events.iter().flat_map(|event| &event.units).collect();
     units.sort_unstable();
     units.dedup();
     let name = command.map_or_else(|| format!("Other {} units", events[0].side), brigade_name);
-    let length =
-        |event: &&&Event| event.hexes.first().zip(event.hexes.last()).map(|(from, to)| from.distance(*to));
+    let length = |event: &&&Event| Some(event.hexes.first()?.distance(*event.hexes.last()?));
     let furthest = events.iter().max_by_key(length).and_then(|event| event.hexes.last());
     let verb = if events.iter().all(|event| event.kind == "arrive") { "came on" } else { "moved" };
     let place = furthest.map(|hex| format!(", as far as {hex}")).unwrap_or_default();
@@ -171,19 +191,14 @@ fn movement(command: Option<&str>, events: &[&Event]) -> String {
 }
 
 fn sighting(seen: &EnemyView) -> String {
-    let state = seen.state.filter(|state| *state != State::Good).map(|state| state.to_string());
-    let turn = (!seen.in_view).then(|| format!("seen in turn {}", seen.seen_turn));
-    let details = [
-        Some(seen.arm.to_string()),
-        seen.size(),
-        seen.formation.map(|formation| formation.to_string()),
-        state,
-        turn,
-    ];
-    format!(
-        "{} at {}: {}.",
-        seen.label(),
-        seen.at,
-        details.into_iter().flatten().collect::<Vec<_>>().join(", ")
-    )
+    let mut details = vec![seen.arm.to_string()];
+    details.extend(seen.size());
+    details.extend(seen.formation.map(|formation| formation.to_string()));
+    if let Some(state @ (State::Disordered | State::Routed)) = seen.state {
+        details.push(state.to_string());
+    }
+    if !seen.in_view {
+        details.push(format!("seen in turn {}", seen.seen_turn));
+    }
+    format!("{} at {}: {}.", seen.label(), seen.at, details.join(", "))
 }
