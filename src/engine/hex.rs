@@ -54,7 +54,9 @@ impl Engine for Battle {
 
     fn rewound(&self, earlier: &dyn Engine) -> AnyBattle {
         let mut battle = self.clone();
-        earlier.hex().into_iter().for_each(|earlier| battle.rewind(earlier));
+        if let Some(earlier) = earlier.hex() {
+            battle.rewind(earlier);
+        }
         Box::new(battle)
     }
 

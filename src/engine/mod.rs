@@ -22,6 +22,7 @@ use crate::tabletop::{self, IllegalSetUp};
 /// So any release that changes a ruling must change the version.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
+/// A battle on a hex map or on a table.
 pub type AnyBattle = Box<dyn Engine>;
 
 /// A battle in progress. What only a hex game has, such as fog and saves, has a default that suits a table.
@@ -30,14 +31,15 @@ pub trait Engine: Send + Sync {
     fn book(&self) -> &Arc<Rulebook>;
     fn to_play(&self) -> Option<ToPlay>;
 
+    /// What `clone` does for an [`AnyBattle`].
     fn copy(&self) -> AnyBattle;
     /// The same position under another book for the same game.
     fn under(&self, book: Arc<Rulebook>) -> AnyBattle;
     /// All that changes in play, to be stored.
     fn position(&self) -> serde_json::Result<Vec<u8>>;
-    /// At a stored position. `None` if that does not open.
+    /// The same battle at a stored position. `None` if that does not open.
     fn at(&self, position: &[u8]) -> Option<AnyBattle>;
-    /// Back at an `earlier` position, with whatever an undo does not take back.
+    /// The battle back at an `earlier` position. It keeps what an undo does not take back, such as what each side has seen.
     fn rewound(&self, earlier: &dyn Engine) -> AnyBattle;
 
     /// Plays a file, and reports on it to `readers`. A refused file changes nothing. With no `seed`, no die is rolled.
@@ -50,7 +52,7 @@ pub trait Engine: Send + Sync {
     ) -> Result<Ruled, Rejection>;
     /// A check before signing. What is left of the battle is good for its sender's view and nothing else.
     fn dry_run(&mut self, file: &Contents, sending: Sending, readers: &[Reader]) -> Result<Ruled, Rejection>;
-    /// Lets a part go by unjudged. `gap` is what the reader made of a save, for its sender.
+    /// Lets a part go by unjudged. `gap` says why a save could not be read, and only its sender is told that.
     fn pass_unread(
         &mut self,
         reason: &str,
@@ -63,13 +65,14 @@ pub trait Engine: Send + Sync {
     fn sort_lines(&self, file: &str, lines: &[&str]) -> Vec<LineKind>;
 
     fn situation(&self, reader: Reader) -> Situation;
+    /// The map or the table, with no units on it.
     fn field(&self) -> Field;
     /// Blank written orders for the side to move.
     fn template(&self) -> String;
     /// What the side to move has and sees, as comments.
     fn unit_list(&self) -> String;
 
-    /// Both armies, without what is still to come or what findings have cost.
+    /// The position as a viewer sees it: both armies, but no reinforcements still to come and no penalties.
     fn for_viewers(&self) -> Situation {
         let mut whole = self.situation(Reader::Umpire);
         for strength in &mut whole.strengths {
@@ -78,10 +81,10 @@ pub trait Engine: Send + Sync {
         Situation { view: "public".into(), due: Vec::new(), penalties: Default::default(), ..whole }
     }
 
-    /// For a run of saves that has some missing before this one.
+    /// For a run of saves with some missing: goes on to the move that this file is of.
     fn skip_missing_moves(&mut self, _: &Contents) {}
 
-    /// For the side to move, and no other reader.
+    /// What the side to move should know. No other reader may see it.
     fn briefing(&self) -> Option<Briefing> {
         None
     }
@@ -100,12 +103,13 @@ pub trait Engine: Send + Sync {
         IllegalSetUp::default()
     }
 
-    /// Applies the game's term, before any move.
+    /// Sets how the game is played: by orders, by saves or by encrypted saves. Call it before any move.
     fn play_by(&mut self, _: Option<PlayedBy>) {}
 
-    /// By answering a move, a side lets its breaches stand.
+    /// Call it before judging a part. By answering a move, a side lets the breaches in it stand.
     fn play_on(&mut self) {}
 
+    /// Applies what both sides have agreed.
     fn agree(&mut self, _: Agreement) -> anyhow::Result<()> {
         anyhow::bail!("a tabletop game has no such agreement")
     }
@@ -138,6 +142,7 @@ pub struct Ruled {
     pub reports: Vec<Report>,
 }
 
+/// What a battle is fought on.
 #[derive(Serialize, utoipa::ToSchema)]
 #[serde(untagged)]
 pub enum Field {
@@ -145,6 +150,7 @@ pub enum Field {
     Table(Table),
 }
 
+/// A battle before its first move. The book says whether it is on a hex map or on a table.
 pub fn begin(file: &str, scenario: &[u8], book: Arc<Rulebook>) -> Result<AnyBattle, Refusal> {
     Ok(match book.table {
         Some(table) => Box::new(tabletop::begin(table, file, scenario, book)?),
@@ -152,7 +158,7 @@ pub fn begin(file: &str, scenario: &[u8], book: Arc<Rulebook>) -> Result<AnyBatt
     })
 }
 
-/// `file` is what asked for it.
+/// `file` is the one that named the book, and is blamed if there is no such book.
 pub fn built_in_rulebook(file: &str, name: &str) -> Result<Rulebook, Refusal> {
     Rulebook::built_in(file, name, &Catalogue)
 }
@@ -176,9 +182,12 @@ pub fn named_book(file: &str, scenario: &[u8]) -> Result<String, Refusal> {
         fields.skip_rest();
         name
     });
-    if name.is_none() && is_of_table {
+    if let Some(name) = name {
+        return Ok(name);
+    }
+    if is_of_table {
         return Err(Refusal::of(file, "rulebook", "expected wtga, lpe, ddwg or a book that extends one"));
     }
-    // Without one, the whole reading lists every fault.
-    name.map_or_else(|| read_scenario(file, scenario).map(|scenario| scenario.rulebook), Ok)
+    // A hex scenario need not name its book. Reading all of it gives the default, or lists every fault.
+    Ok(read_scenario(file, scenario)?.rulebook)
 }

@@ -57,7 +57,7 @@ impl Engine for Box<dyn Tabletop> {
         Ok(Ruled {
             evidence: Evidence::Actions,
             is_irrevocable: played.has_rolled,
-            unnamed_turn: played.report.turn.filter(|_| !played.names_turn),
+            unnamed_turn: if played.names_turn { None } else { played.report.turn },
             reports: readers.iter().map(|reader| played.report.table_view(*reader, sides)).collect(),
         })
     }

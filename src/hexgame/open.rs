@@ -9,6 +9,8 @@ use crate::input::{
     Contents, Extension, Kind, Program, Refusal, Room, StandIn, check_size, decode, limits, unpack,
 };
 
+/// Says what a file is. Of a zip, it gives the member that matters most.
+///
 /// A table's turn files and orders are known by the same signs as a hex game's.
 pub fn open_file<'a>(name: &str, bytes: &'a [u8]) -> Result<Contents<'a>, Refusal> {
     open(name, bytes.into(), &mut Room::default(), 0)
@@ -38,23 +40,29 @@ fn open<'a>(
         whole.holds_readable_save = counter_lines(&decode(&whole.bytes)).next().is_some();
         return Ok(whole);
     }
-    if !whole.bytes.starts_with(b"PK\x03\x04") {
-        whole.kind = sniff(&whole);
-        whole.holds_readable_save = whole.kind.shows_armies();
-        whole.stand_in = whole.stand_in.or(StandIn::by_name(name).filter(|_| whole.kind == Kind::Other));
-        return Ok(whole);
+    if whole.bytes.starts_with(b"PK\x03\x04") {
+        return open_zip(whole, room, depth);
     }
+    whole.kind = kind_of(&whole);
+    whole.holds_readable_save = whole.kind.shows_armies();
+    if whole.stand_in.is_none() && whole.kind == Kind::Other {
+        whole.stand_in = StandIn::by_name(name);
+    }
+    Ok(whole)
+}
+
+/// Gives the zip's chief member, or the zip itself if it holds no turn and no save.
+fn open_zip<'a>(mut whole: Contents<'a>, room: &mut Room, depth: usize) -> Result<Contents<'a>, Refusal> {
+    let name = &whole.name.clone();
     if depth == limits::ZIP_DEPTH {
         return Err(Refusal::of(name, "", format!("zips inside zips are over the limit of {depth} deep")));
     }
     let mut found = Vec::new();
     for (inner, bytes) in unpack(name, &whole.bytes, room)? {
+        // A word processor's file is a zip too.
         if ["word/document.xml", "content.xml"].contains(&inner.as_str()) {
-            whole.kind = if looks_like_orders(&without_tags(&decode(&bytes))) {
-                Kind::TypesetOrders
-            } else {
-                Kind::Other
-            };
+            let holds_orders = looks_like_orders(&without_tags(&decode(&bytes)));
+            whole.kind = if holds_orders { Kind::TypesetOrders } else { Kind::Other };
             return Ok(whole);
         }
         found.push(open(&format!("{name}/{inner}"), bytes.into(), room, depth + 1)?);
@@ -66,15 +74,7 @@ fn open<'a>(
     whole.holds_only_documents = !found.is_empty() && found.iter().all(is_document);
     whole.stand_in = found.iter().find_map(|inner| inner.stand_in);
     found.retain(|inner| inner.kind != Kind::Other || inner.program.is_some());
-    // What the opponent must not get decides what the zip is.
-    found.sort_by_key(|inner| {
-        (
-            !inner.kind.holds_orders(),
-            inner.kind != Kind::Save,
-            !inner.kind.shows_armies(),
-            inner.kind == Kind::Other,
-        )
-    });
+    found.sort_by_key(|inner| precedence(inner.kind));
     let mut found = found.into_iter();
     let Some(mut chief) = found.next() else { return Ok(Contents { holds_readable_save, ..whole }) };
     chief.beside.extend(
@@ -83,7 +83,19 @@ fn open<'a>(
     Ok(Contents { holds_readable_save, ..chief })
 }
 
-fn sniff(file: &Contents) -> Kind {
+/// Lowest for the member that decides what a zip is, which is the one that the opponent must least get.
+fn precedence(kind: Kind) -> u8 {
+    match kind {
+        Kind::TurnFile | Kind::Orders | Kind::TypesetOrders => 0,
+        Kind::Save => 1,
+        Kind::MailedSave => 2,
+        Kind::EncryptedSave => 3,
+        Kind::Other => 4,
+    }
+}
+
+/// For a file that is not a zip.
+fn kind_of(file: &Contents) -> Kind {
     let text = decode(&file.bytes);
     let is_marked = has_mail_marker(&text);
     let is_renamed =
@@ -94,7 +106,7 @@ fn sniff(file: &Contents) -> Kind {
         || text.starts_with(|c: char| c.is_ascii_digit()) && read_heading(&file.bytes).is_some();
     if is_mailed && counters > 0 {
         Kind::MailedSave
-    } else if is_marked || is_mailed && has_heading() {
+    } else if is_marked || (is_mailed && has_heading()) {
         Kind::EncryptedSave
     } else if counters > 1 || has_heading() {
         Kind::Save
