@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Extension, Program, Refusal, StandIn, listed};
+use super::{Extension, Program, Refusal, StandIn};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -71,18 +71,6 @@ impl<'a> Contents<'a> {
     /// A save or a log, from which an opponent plays on.
     pub fn is_game_state(&self) -> bool {
         self.kind.is_save() || self.program.is_some()
-    }
-
-    /// Refuses a zip with several turns or saves. It is unclear which to judge, and the rest would not be delivered.
-    pub fn check_alone(&self) -> Result<(), Refusal> {
-        if self.beside.is_empty() {
-            return Ok(());
-        }
-        let cause = format!(
-            "the same zip also holds {}; unpack it, and send this move's files together, unzipped",
-            listed(&self.beside)
-        );
-        Err(Refusal::of(&self.name, "", cause))
     }
 
     pub fn extension(&self) -> Extension {

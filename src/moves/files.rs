@@ -11,7 +11,7 @@ pub struct MoveFile {
     pub name: String,
     pub sha256: String,
     pub bytes: Vec<u8>,
-    /// As the sender asked.
+    /// The role that the sender asked for, if he did.
     pub role: Option<Role>,
     pub earlier: Option<Earlier>,
 }
@@ -30,7 +30,7 @@ impl MoveFile {
     }
 }
 
-/// Where the sender has met these very bytes before.
+/// Where the sender has met these very bytes before. A number is a part's `seq`.
 pub enum Earlier {
     Sent(i32),
     /// In a part of the move in hand that passed on no save.
@@ -61,13 +61,21 @@ impl std::fmt::Display for Earlier {
     }
 }
 
+/// A file that the last move, or the move in hand, has passed on.
+pub struct PassedFile {
+    pub name: String,
+    pub bytes: Vec<u8>,
+    /// How the sender of the new part met it.
+    pub met: Earlier,
+}
+
 /// One file, as a turn's entry lists it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct StoredFile {
     pub name: String,
     pub sha256: String,
     pub role: Role,
-    /// It is a zip of pictures and the like, so its name does not mean that it may be played from.
+    /// It is a zip of pictures and the like, so nobody can play from it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub holds_only_documents: bool,
     /// It is a `.bte` under another ending.
@@ -78,14 +86,17 @@ pub struct StoredFile {
 impl StoredFile {
     /// Its name, with the ending that the game needs to open it.
     pub fn proper_name(&self) -> String {
+        if !self.is_misnamed_save {
+            return self.name.clone();
+        }
         match Extension::mailed_save_within(&self.name) {
-            _ if !self.is_misnamed_save => self.name.clone(),
             Some(name) => name.into(),
             None => format!("{}.bte", self.name),
         }
     }
 }
 
+/// What is done with a file: it is judged, passed on to the opponent, or both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[derive(EnumString, VariantNames, utoipa::ToSchema)]
 #[serde(rename_all = "snake_case")]

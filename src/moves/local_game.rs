@@ -1,6 +1,6 @@
 //! A game with no server and no opponent to pass files to, for `arbiter check`, Try it and a book's cases.
 
-use super::{Decision, Earlier, FilePolicy, Handling, MoveFile, Purpose, Request, Role, decide};
+use super::{Decision, Earlier, FilePolicy, Handling, MoveFile, PartRequest, Purpose, Role, decide};
 use crate::engine::AnyBattle;
 use crate::hexgame::model::PlayedBy;
 use crate::hexgame::open_file;
@@ -11,13 +11,21 @@ use crate::ruling::{Reader, Report, Side};
 pub struct LocalGame {
     pub battle: AnyBattle,
     played_by: Option<PlayedBy>,
-    /// The hash of each file played so far, if it was one of the game's own.
+    /// For each file played so far: its hash, if it was a save.
     saves: Vec<Option<String>>,
 }
 
 /// Every reader's report on one file.
 pub struct Reports {
     views: Vec<Report>,
+}
+
+/// A file that is ready to be decided on.
+struct Prepared {
+    file: MoveFile,
+    is_save: bool,
+    /// A copy of the battle, at the move that the file is of.
+    battle: AnyBattle,
 }
 
 impl Reports {
@@ -60,26 +68,25 @@ impl LocalGame {
 
     /// The sender's report. The game stays as it was.
     pub fn check_before_signing(&self, name: &str, bytes: Vec<u8>) -> Result<Report, Refusal> {
-        let (file, _, battle) = self.offer(name, bytes)?;
+        let Prepared { file, battle, .. } = self.prepare(name, bytes)?;
         Ok(self.decide(battle, file, Purpose::DryRun)?.reports.remove(0).before_signing())
     }
 
     fn advance(&mut self, name: &str, bytes: Vec<u8>, purpose: Purpose) -> Result<Vec<Report>, Refusal> {
-        let (file, kind, battle) = self.offer(name, bytes)?;
-        let save = kind.is_save().then(|| file.sha256.clone());
+        let Prepared { file, is_save, battle } = self.prepare(name, bytes)?;
+        let save = is_save.then(|| file.sha256.clone());
         let decision = self.decide(battle, file, purpose)?;
         self.battle = decision.battle.expect("a battle that is given comes back");
         self.saves.push(save);
         Ok(decision.reports)
     }
 
-    /// The file as a part would hold it, what is in it, and the battle at its move.
-    fn offer(&self, name: &str, bytes: Vec<u8>) -> Result<(MoveFile, Kind, AnyBattle), Refusal> {
+    fn prepare(&self, name: &str, bytes: Vec<u8>) -> Result<Prepared, Refusal> {
         let contents = open_file(name, &bytes)?;
         let (hash, kind) = (sha256(&contents.bytes), contents.kind);
         let mut battle = self.battle.clone();
         battle.skip_missing_moves(&contents);
-        // Whatever else is given here is meant as a move, so its faults are wanted.
+        // Nothing is passed on here, so an unknown file was meant as orders. Judging it will say what is wrong.
         let is_meant_as_orders = kind == Kind::Other && !contents.extension().is_game_file();
         let earlier = (1..).zip(&self.saves).find(|(_, save)| save.as_ref() == Some(&hash));
         let file = MoveFile {
@@ -89,11 +96,11 @@ impl LocalGame {
             role: is_meant_as_orders.then_some(Role::Judge),
             earlier: earlier.map(|(seq, _)| Earlier::Sent(seq)),
         };
-        Ok((file, kind, battle))
+        Ok(Prepared { file, is_save: kind.is_save(), battle })
     }
 
     fn decide(&self, battle: AnyBattle, file: MoveFile, purpose: Purpose) -> Result<Decision, Refusal> {
-        let request = Request {
+        let request = PartRequest {
             sides: self.sides().clone(),
             sender: sender(&battle),
             policy: FilePolicy {

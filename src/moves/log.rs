@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 /// A move may have this many parts, so that its page and its letter stay readable.
 pub const MAX_PARTS: usize = 100;
 
-/// Which of a game's parts stand, and which of them handed the move over. Parts are numbered from 1.
+/// Which of a game's parts stand, and which of them handed the move over. Parts are numbered from 1, and a part
+/// stands unless it has been undone.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct MoveLog {
     last: i32,
@@ -90,9 +91,12 @@ impl MoveLog {
         if self.is_undone(seq) {
             return vec![seq];
         }
+        if !(1..=self.last).contains(&seq) {
+            return Vec::new();
+        }
         let after = self.hand_overs().rfind(|end| *end < seq).unwrap_or(0);
         let end = self.hand_overs().find(|end| *end >= seq).unwrap_or(self.last);
-        self.standing().filter(|part| *part > after && *part <= end && seq > 0 && seq <= self.last).collect()
+        self.standing().filter(|part| *part > after && *part <= end).collect()
     }
 
     /// What the side to move has sent of its move so far.
@@ -122,19 +126,24 @@ impl MoveLog {
     /// Whether a reply is out of date. `answered` is the last part that its writer is known to have been told of,
     /// and `is_own` says whether a part from then on is his own side's.
     pub fn stale_reply(&self, answered: i32, is_own: impl Fn(i32) -> bool) -> Option<StaleReply> {
-        let was_played =
-            |seq: &i32| is_own(*seq) && (*seq > answered || *seq == answered && !self.is_kept(*seq));
-        if let Some(seq) = self.standing().rfind(was_played).filter(|_| answered < self.last_standing()) {
+        let was_played_since = |seq: &i32| {
+            let ended_the_move = *seq == answered && !self.is_kept(*seq);
+            is_own(*seq) && (*seq > answered || ended_the_move)
+        };
+        if answered < self.last_standing()
+            && let Some(seq) = self.standing().rfind(was_played_since)
+        {
             return Some(StaleReply::AlreadyPlayed(seq));
         }
         self.undone_since(answered, is_own).map(StaleReply::AnswersUndone)
     }
 
-    /// An undone part that a reader of part `known` would take for the one to answer.
+    /// For a player who was last told of part `known`: an undone part that he may think he is answering.
     pub fn undone_since(&self, known: i32, is_own: impl Fn(i32) -> bool) -> Option<i32> {
-        let is_withdrawn = self.is_undone(known) && !is_own(known);
-        let replaced = (known..self.last_hand_over()).find(|seq| self.is_undone(*seq));
-        is_withdrawn.then_some(known).or(replaced)
+        if self.is_undone(known) && !is_own(known) {
+            return Some(known);
+        }
+        (known..self.last_hand_over()).find(|seq| self.is_undone(*seq))
     }
 }
 

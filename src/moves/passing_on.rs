@@ -10,12 +10,13 @@ pub fn judged_place(files: &[StoredFile]) -> Option<usize> {
     with_role(Role::Both).or_else(|| with_role(Role::Judge))
 }
 
-/// If a second save goes on beside the judged one, nobody can say which the opponent will play from.
+/// What the opponent gets to play from. If a second save goes on beside the judged one, nobody can say which he will
+/// open, so that counts as another file.
 pub fn passed_on(files: &[StoredFile]) -> PassedOn {
-    let mut others = files.iter().filter(|file| file.role == Role::Forward).peekable();
+    let others = || files.iter().filter(|file| file.role == Role::Forward);
     if files.iter().any(|file| file.role == Role::Both) {
-        if others.any(is_playable) { PassedOn::Other } else { PassedOn::Judged }
-    } else if others.peek().is_some() {
+        if others().any(is_playable) { PassedOn::Other } else { PassedOn::Judged }
+    } else if others().next().is_some() {
         PassedOn::Other
     } else {
         PassedOn::Nothing
@@ -29,10 +30,12 @@ pub fn passes_on_a_save(files: &[StoredFile]) -> bool {
 
 /// What the engine must know of a part that it does not read.
 pub fn unread_part(files: &[StoredFile], keeps_move: bool) -> Unread {
-    match keeps_move {
-        false => Unread::HandsOver,
-        true if passes_on_a_save(files) => Unread::KeptSave,
-        true => Unread::Kept,
+    if !keeps_move {
+        Unread::HandsOver
+    } else if passes_on_a_save(files) {
+        Unread::KeptSave
+    } else {
+        Unread::Kept
     }
 }
 

@@ -295,7 +295,6 @@ impl<B: Book> Tabletop for Game<B> {
         dice: Option<&mut dyn FnMut(u8) -> u8>,
     ) -> Result<Played, Refusal> {
         let file = &*contents.name;
-        contents.check_alone()?;
         let read = match contents.kind {
             Kind::TurnFile => from_json(file, &contents.bytes)?,
             Kind::Orders | Kind::Other => written::read(file, &contents.bytes, &self.scenario, wording)?,

@@ -10,7 +10,7 @@ use crate::bench::saves::save_of;
 use crate::engine::AnyBattle;
 use crate::hexgame::model::PlayedBy;
 use crate::hexgame::play::Battle;
-use crate::moves::{Decision, FilePolicy, Handling, LocalGame, MoveFile, Purpose, Request, decide};
+use crate::moves::{Decision, FilePolicy, Handling, LocalGame, MoveFile, PartRequest, Purpose, decide};
 use crate::ruling::{Evidence, Level, Reader, Report, Side};
 
 /// Where a mailed save has the position after its move.
@@ -98,7 +98,7 @@ fn honest_game(rng: &mut Rng, book: &str, play: &str) -> (Battle, Vec<Battle>) {
 }
 
 fn send(battle: &AnyBattle, sender: Side, save: &str, custody: bool) -> Decision {
-    let request = Request {
+    let request = PartRequest {
         sides: battle.title_and_sides().1.clone(),
         sender,
         policy: FilePolicy {
@@ -209,13 +209,14 @@ fn edited(sketch: &str, edit: impl Fn(String) -> String, custody: bool) -> Decis
 fn an_unended_turn_is_checked_for_its_sender_alone_and_he_can_insist() {
     let unended = |save: String| save.replace(" 12 0 1 0 1 ", " 12 0 0 0 1 ").replace(" 10 10\n", " 10 29\n");
     let kept = edited("", unended, false);
-    assert!(kept.keeps_move && !is_forwarded(&kept));
+    assert!(kept.is_unended && kept.keeps_move && !is_forwarded(&kept));
     for report in &kept.reports {
         let is_senders = report.view == "french";
         assert_eq!(!report.findings.is_empty(), is_senders, "{report}");
         assert_eq!(report.remarks.concat().contains("End the turn"), is_senders, "{report}");
     }
     let insisted = edited("", unended, true);
+    assert!(!insisted.is_unended);
     assert!(!insisted.keeps_move && is_forwarded(&insisted) && insisted.evidence == Evidence::Position);
 }
 

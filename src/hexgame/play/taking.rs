@@ -255,7 +255,6 @@ impl Battle {
         let file = &*contents.name;
         let bytes = &*contents.bytes;
         let scenario = &*self.scenario;
-        contents.check_alone()?;
         self.check_running(file)?;
         let (mut turn, mut refusal, written) = match contents.kind {
             Kind::TurnFile => {

@@ -125,7 +125,7 @@ pub async fn check(
         Evidence::Actions => {
             checked.report.events.is_empty().then_some("This gives no orders. Pass your move?")
         }
-        _ if checked.is_unended() => {
+        _ if checked.is_unended => {
             Some("This turn has not been ended, so your opponent will not get it. Keep it for your side?")
         }
         _ if !is_passed_on => Some("Your opponent gets no file to play from this. Send it without the .bte?"),

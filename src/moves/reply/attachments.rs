@@ -17,8 +17,10 @@ const DOCUMENT_MARKS: [&[u8]; 10] = [
     b"BEGIN:V",
 ];
 
+/// A name, and the bytes.
 pub type File = (String, Vec<u8>);
 
+/// What an attachment seems to be.
 #[derive(Clone, Copy, PartialEq)]
 enum Sort {
     /// A turn file or written orders.
@@ -37,6 +39,17 @@ enum Sort {
 }
 
 pub struct Attachments(Vec<(Sort, File)>);
+
+/// Where a reply's turn is to be found.
+#[derive(Clone, Copy, PartialEq)]
+pub enum TurnSource {
+    /// The mail's own text is the turn.
+    Typed,
+    /// An attachment is the turn, and will be judged.
+    Attached,
+    /// The game is custody only, so the attachments are only passed on.
+    Unjudged,
+}
 
 /// What the attachments come to.
 pub struct Chosen {
@@ -86,26 +99,31 @@ impl Attachments {
     }
 
     fn leave_out(&mut self, unwanted: &[Sort]) {
-        self.0
-            .iter_mut()
-            .filter(|(sort, _)| unwanted.contains(sort))
-            .for_each(|(sort, _)| *sort = Sort::Document);
+        for (sort, _) in &mut self.0 {
+            if unwanted.contains(sort) {
+                *sort = Sort::Document;
+            }
+        }
     }
 
     pub fn orders(&self) -> Option<&File> {
         self.0.iter().find(|(sort, _)| *sort == Sort::Orders).map(|(_, file)| file)
     }
 
-    /// `is_judged` is false in a game that is custody only. `is_typed` says that the mail's text is the turn.
-    pub fn choose(self, is_judged: bool, is_typed: bool) -> Chosen {
-        let wanted: &[Sort] = match is_judged {
-            true if is_typed || self.has(Sort::Orders) || self.has_game_file() => {
-                &[Sort::Orders, Sort::Position, Sort::GameFile]
-            }
-            true => &[Sort::Text],
-            false if self.has(Sort::GameFile) => &[Sort::GameFile],
-            false => &[Sort::Orders, Sort::Position, Sort::Unknown],
-        };
+    /// The sorts of attachment that make up the move.
+    fn wanted(&self, source: TurnSource) -> &'static [Sort] {
+        let has_a_turn = self.has(Sort::Orders) || self.has_game_file();
+        match source {
+            TurnSource::Attached if !has_a_turn => &[Sort::Text],
+            TurnSource::Attached | TurnSource::Typed => &[Sort::Orders, Sort::Position, Sort::GameFile],
+            TurnSource::Unjudged if self.has(Sort::GameFile) => &[Sort::GameFile],
+            TurnSource::Unjudged => &[Sort::Orders, Sort::Position, Sort::Unknown],
+        }
+    }
+
+    /// Divides the attachments into the move's files and the rest.
+    pub fn choose(self, source: TurnSource) -> Chosen {
+        let wanted = self.wanted(source);
         let game_files = self.0.iter().filter(|(sort, _)| *sort == Sort::GameFile);
         let stems: Vec<_> = game_files.map(|(_, (name, _))| stem(name)).collect();
         let mut chosen = Chosen { files: Vec::new(), left_out: Vec::new() };
@@ -113,12 +131,15 @@ impl Attachments {
             let extension = Extension::of(&file.0);
             // Only one file is judged, so a second text would be passed on.
             let is_second_text = sort == Sort::Text && !chosen.files.is_empty();
-            let is_plan = !is_judged && sort == Sort::Orders && extension == Extension::Text;
+            // Where nothing is judged, text that reads as orders may be the writer's private plan.
+            let is_plan =
+                source == TurnSource::Unjudged && sort == Sort::Orders && extension == Extension::Text;
             let is_definition = extension == Extension::CampaignDefinition;
+            let is_the_move = wanted.contains(&sort) && !is_second_text && !is_plan && !is_definition;
             // A replay is named after its save.
-            let is_named_alike = stems.iter().any(|save| stem(&file.0).starts_with(save));
-            let is_companion = is_definition && !stems.is_empty() || sort == Sort::Unknown && is_named_alike;
-            if is_companion || wanted.contains(&sort) && !is_second_text && !is_plan && !is_definition {
+            let is_replay = sort == Sort::Unknown && stems.iter().any(|save| stem(&file.0).starts_with(save));
+            let goes_with_a_save = is_replay || (is_definition && !stems.is_empty());
+            if is_the_move || goes_with_a_save {
                 chosen.files.push(file);
             } else {
                 chosen.left_out.push(printable(&format!("{:.200}", file.0)));
@@ -133,8 +154,9 @@ fn stem(name: &str) -> String {
 }
 
 fn sort_of((name, bytes): &File) -> Sort {
-    let is_document = DOCUMENT_MARKS.iter().any(|mark| bytes.starts_with(mark));
-    if name.eq_ignore_ascii_case("winmail.dat") || is_document && !Extension::of(name).is_game_file() {
+    let has_document_mark = DOCUMENT_MARKS.iter().any(|mark| bytes.starts_with(mark));
+    let is_document = has_document_mark && !Extension::of(name).is_game_file();
+    if is_document || name.eq_ignore_ascii_case("winmail.dat") {
         return Sort::Document;
     }
     let Ok(inside) = open_file(name, bytes) else {
@@ -165,7 +187,7 @@ fn without_wrapping(file: File) -> Vec<File> {
         members = unpack(&file.0, &file.1, &mut Room::default()).unwrap_or_default();
     }
     let sorts: Vec<_> = members.iter().map(sort_of).collect();
-    let is_plain = sorts.iter().all(|sort| *sort == Sort::Unknown)
-        || sorts.iter().all(|sort| *sort == Sort::GameFile) && sort_of(&file) == Sort::GameFile;
-    if is_plain { vec![file] } else { members }
+    let are_all = |wanted| sorts.iter().all(|sort| *sort == wanted);
+    let stays_whole = are_all(Sort::Unknown) || (are_all(Sort::GameFile) && sort_of(&file) == Sort::GameFile);
+    if stays_whole { vec![file] } else { members }
 }

@@ -1,4 +1,6 @@
-//! Whom a team player's reply is for. A guess could give his side's plans to the enemy, so a doubt is asked about.
+//! Whether a team player's reply is for the opponent or for his own team.
+//!
+//! A wrong guess could give his side's plans to the enemy, so if it is not clear he is asked.
 
 use crate::input::{key, limits, lines};
 
@@ -33,6 +35,7 @@ const HINTING_PHRASES: [&str; 6] =
 /// A shorter part of a name, such as "de", is an ordinary word.
 const SHORTEST_NAME: usize = 3;
 
+/// Whom a reply is for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Audience {
     Opponent,
@@ -56,23 +59,28 @@ pub struct Team {
 impl Team {
     /// What a line says outright: "Send", "Team", "For my team", or "For" and a teammate's name. Words may follow a colon.
     pub fn named_in(&self, line: &str) -> Option<Audience> {
-        if self.teammates.is_empty() || line.split(':').next()?.len() > limits::NAME {
+        let before_colon = line.split(':').next()?;
+        if self.teammates.is_empty() || before_colon.len() > limits::NAME {
             return None;
         }
-        let words = key(line.split(':').next()?);
-        let is_teammate = |whom: &str| {
-            THE_TEAM.contains(&whom)
-                || self.teammates.iter().any(|name| format!(" {} ", key(name)).contains(&format!(" {whom} ")))
-        };
-        let mut whom = HANDING_TO.iter().filter_map(|opening| words.strip_prefix(opening)?.strip_prefix(' '));
-        match words.as_str() {
-            "send" if !line.contains(':') => Some(Audience::Opponent),
-            "team" => Some(Audience::Team),
-            _ => whom.any(is_teammate).then_some(Audience::Team),
+        let words = key(before_colon);
+        if words == "send" && !line.contains(':') {
+            return Some(Audience::Opponent);
         }
+        let mut whom = HANDING_TO.iter().filter_map(|opening| words.strip_prefix(opening)?.strip_prefix(' '));
+        if words == "team" || whom.any(|whom| self.is_teammate(whom)) {
+            return Some(Audience::Team);
+        }
+        None
     }
 
-    /// What any line says outright. The team wins.
+    /// Whether the words mean the team, or are whole words of a teammate's name.
+    fn is_teammate(&self, whom: &str) -> bool {
+        let is_in = |name: &String| format!(" {} ", key(name)).contains(&format!(" {whom} "));
+        THE_TEAM.contains(&whom) || self.teammates.iter().any(is_in)
+    }
+
+    /// What any line says outright. If two lines disagree, the reply is for the team.
     fn named_among(&self, text: &str) -> Option<Audience> {
         lines(text).filter_map(|line| self.named_in(line)).max_by_key(|named| *named == Audience::Team)
     }
@@ -91,6 +99,7 @@ impl Team {
         }
     }
 
+    /// Whether the text or the subject speaks of the team, a teammate or an unfinished move.
     fn is_hinted_at(&self, text: &str) -> bool {
         let words_of = |text: &str| -> Vec<String> {
             text.split(|c: char| !c.is_alphanumeric())
@@ -103,8 +112,10 @@ impl Team {
         let mut names = words_of(&self.teammates.join(" "));
         names.retain(|name| name.chars().count() >= SHORTEST_NAME && !others.contains(name));
         let whole = format!(" {} ", words.join(" "));
-        words.iter().any(|word| names.contains(word) || HINTS.iter().any(|hint| word.starts_with(hint)))
-            || HINTING_PHRASES.iter().any(|phrase| whole.contains(&format!(" {phrase} ")))
-            || self.teammates.iter().any(|name| whole.contains(&format!(" {} ", words_of(name).join(" "))))
+        let has_phrase = |phrase: &str| whole.contains(&format!(" {phrase} "));
+        let is_hint = |word: &String| names.contains(word) || HINTS.iter().any(|hint| word.starts_with(hint));
+        words.iter().any(is_hint)
+            || HINTING_PHRASES.into_iter().any(has_phrase)
+            || self.teammates.iter().any(|name| has_phrase(&words_of(name).join(" ")))
     }
 }

@@ -4,7 +4,7 @@ mod attachments;
 mod audience;
 mod text;
 
-use self::attachments::{Attachments, Chosen, File};
+use self::attachments::{Attachments, Chosen, File, TurnSource};
 pub use self::audience::{Audience, Team};
 use self::text::{MAIL, Text, asks_for_custody};
 pub use self::text::{Speech, Words};
@@ -16,7 +16,10 @@ use crate::input::{Refusal, decode, limits, lines, listed, printable};
 
 /// What orders typed in the mail are stored as.
 const TYPED: &str = "orders-in-the-mail.txt";
+/// A remark lists this many of the lines that were passed over, and counts the rest.
 const LINES_LISTED: usize = 30;
+const WRITTEN_TO_TEAM: &str =
+    "Your other words in this mail were not passed on, because it came to your team's address.";
 
 /// Who a reply is from, and in what game.
 pub struct Writer<'a> {
@@ -29,6 +32,7 @@ pub struct Writer<'a> {
     pub team: Team,
 }
 
+/// A reply, sorted.
 pub struct Reply {
     /// Empty if it holds no move.
     pub files: Vec<File>,
@@ -40,14 +44,14 @@ pub struct Reply {
     pub team_words: Option<String>,
     pub left_out: Vec<String>,
     pub audience: Audience,
-    /// It has no file, and says whom his last mail is for.
+    /// It has no file, and only says whom his last mail is for: "Send" or "Team".
     pub directs_last_mail: bool,
     /// Its text is words for the other side, and no orders.
     pub is_talk: bool,
     pub asks_for_custody: bool,
     /// The text could hold orders, and the game's own file is the turn.
     has_unread_orders: bool,
-    /// On attachments that only stand in for a turn.
+    /// What to send in place of each attachment that only stands in for a turn, such as a shortcut.
     advice: Vec<String>,
     passed_over: Vec<String>,
     /// Why some or all of his words go to nobody.
@@ -61,8 +65,8 @@ impl Reply {
         let battle =
             writer.battle.filter(|battle| battle.to_play().is_some_and(|next| next.side == writer.side));
         let mut text = Text::read(&words, battle, &writer.team);
-        let mut attachments = Attachments::sort(attached);
         let could_hold_orders = text.has_orders() || text.faults.count() > 0;
+        let mut attachments = Attachments::sort(attached);
         match writer.played_by {
             Some(PlayedBy::Orders) if could_hold_orders || attachments.orders().is_some() => {
                 attachments.leave_out_game_files()
@@ -78,57 +82,72 @@ impl Reply {
         } else if let Some(file) = attachments.orders() {
             faults.merge(orders_not_in(file, &text));
         }
-        let is_out_of_turn =
-            !writer.talks && writer.battle.is_some() && battle.is_none() && looks_like_orders(&words.own);
+
+        let is_judged = writer.battle.is_some();
+        let has_attached_orders = attachments.orders().is_some();
+        // Orders that are typed out of turn are sent on all the same, so that their writer is told why they fail.
+        let is_out_of_turn = !writer.talks && is_judged && battle.is_none() && looks_like_orders(&words.own);
         let is_typed =
-            (text.has_orders() || is_out_of_turn) && !is_game_file_the_turn && attachments.orders().is_none();
-        let has_orders = is_typed || writer.battle.is_some() && attachments.orders().is_some();
+            (text.has_orders() || is_out_of_turn) && !is_game_file_the_turn && !has_attached_orders;
+        let has_orders = is_typed || (is_judged && has_attached_orders);
         let is_talk = writer.talks && !has_orders;
+        let source = if !is_judged {
+            TurnSource::Unjudged
+        } else if is_typed {
+            TurnSource::Typed
+        } else {
+            TurnSource::Attached
+        };
         let advice = attachments.advice();
-        let Chosen { mut files, left_out } = attachments.choose(writer.battle.is_some(), is_typed);
+        let Chosen { mut files, left_out } = attachments.choose(source);
         if is_typed {
             let orders = if is_out_of_turn { &words.own } else { &text.orders };
             files.push((TYPED.into(), format!("{}\n", orders.trim_end()).into()));
         }
+
         let team = &writer.team;
-        let audience = team.audience_of(&words.own);
-        let said = said_in(&words.speech, team);
-        let is_heard = is_talk || audience != Audience::Opponent;
-        let mut unsaid = why_unsaid(&words).filter(|_| is_heard);
-        let mut note = if is_talk { said.clone() } else { text.note };
-        let directs_last_mail = files.is_empty() && team.is_answered_in(&words.own);
-        // "Send" at the team's address sends the file, and not what he wrote among his own side.
-        if team.is_addressed && audience == Audience::Opponent && note.take().is_some() {
-            unsaid = Some(
-                "Your other words in this mail were not passed on, because it came to your team's address."
-                    .into(),
-            );
-        }
-        if writer.talks && !is_heard && !words.own.trim().is_empty() {
-            unsaid = Some("Your words were not passed on, because the mail holds orders.".into());
-        }
-        if is_heard {
-            text.passed_over.clear();
-        }
-        Self {
+        let mut reply = Self {
             faults: if is_talk { Refusal::default() } else { faults },
+            directs_last_mail: files.is_empty() && team.is_answered_in(&words.own),
             files,
-            note,
-            team_words: said,
+            note: text.note,
+            team_words: said_in(&words.speech, team),
             left_out,
-            audience,
-            directs_last_mail,
+            audience: team.audience_of(&words.own),
             is_talk,
             asks_for_custody: text.asks_for_custody,
             has_unread_orders: is_game_file_the_turn && could_hold_orders && !is_talk,
             advice,
             passed_over: text.passed_over,
-            unsaid,
-            own_words: words.own,
-        }
+            unsaid: None,
+            own_words: String::new(),
+        };
+        reply.take_words(words, writer);
+        reply
     }
 
-    /// Takes the contents of the earlier mail that it speaks of.
+    /// Decides which of the writer's words the other side reads, and what he is told of the rest.
+    fn take_words(&mut self, words: Words, writer: &Writer) {
+        let are_all_words_read = self.is_talk || self.audience != Audience::Opponent;
+        if are_all_words_read {
+            self.unsaid = why_unsaid(&words);
+            self.passed_over.clear();
+        }
+        if self.is_talk {
+            self.note.clone_from(&self.team_words);
+        }
+        // "Send" at the team's address sends the file, and not what he wrote among his own side.
+        if writer.team.is_addressed && self.audience == Audience::Opponent && self.note.is_some() {
+            self.note = None;
+            self.unsaid = Some(WRITTEN_TO_TEAM.into());
+        }
+        if writer.talks && !are_all_words_read && !words.own.trim().is_empty() {
+            self.unsaid = Some("Your words were not passed on, because the mail holds orders.".into());
+        }
+        self.own_words = words.own;
+    }
+
+    /// For a reply that only says "Send" or "Team": takes over the files and words of the mail that it speaks of.
     pub fn stand_for(&mut self, files: Vec<File>, note: Option<String>, team_words: Option<String>) {
         let both = |then: Option<String>, now: Option<String>| {
             then.into_iter().chain(now).reduce(|then, now| format!("{then}\n\n{now}"))
@@ -157,25 +176,25 @@ impl Reply {
                 .push("The game's file is the turn, so the text of your mail was not read as orders.".into());
         }
         if !self.passed_over.is_empty() {
-            let more =
-                self.passed_over.len().checked_sub(LINES_LISTED + 1).map(|more| format!("{} more", more + 1));
-            let lines = self.passed_over.iter().take(LINES_LISTED).cloned().chain(more);
-            remarks
-                .push(format!("Passed over, and sent to nobody: {}.", lines.collect::<Vec<_>>().join("; ")));
+            let mut lines: Vec<_> = self.passed_over.iter().take(LINES_LISTED).cloned().collect();
+            if self.passed_over.len() > LINES_LISTED {
+                lines.push(format!("{} more", self.passed_over.len() - LINES_LISTED));
+            }
+            remarks.push(format!("Passed over, and sent to nobody: {}.", lines.join("; ")));
         }
         remarks.extend(self.unsaid.clone());
         if self.note.is_some() && !is_note_settled {
-            remarks.push(match self.is_talk {
-                true => {
-                    "Your words were not passed on either. Send them again, with the turn or alone.".into()
-                }
-                false => "Your note was not passed on: a note goes only with a turn.".into(),
-            });
+            let remark = if self.is_talk {
+                "Your words were not passed on either. Send them again, with the turn or alone."
+            } else {
+                "Your note was not passed on: a note goes only with a turn."
+            };
+            remarks.push(remark.into());
         }
         remarks
     }
 
-    /// The sender knows typed orders as lines of his mail, and not as a file.
+    /// Points each fault in typed orders at its line of the mail, since their sender never saw them as a file.
     pub fn place_faults(&self, refusal: &mut Refusal) {
         for fault in refusal.faults.iter_mut().filter(|fault| [TYPED, MAIL].contains(&&*fault.file)) {
             fault.file = MAIL.into();
@@ -196,7 +215,8 @@ fn said_in(speech: &Speech, team: &Team) -> Option<String> {
         None if asks_for_custody(line) => None,
         None => Some(note_in(line).unwrap_or(line)),
     });
-    Some(kept.collect::<Vec<_>>().join("\n").trim().to_owned()).filter(|said| !said.is_empty())
+    let said = kept.collect::<Vec<_>>().join("\n").trim().to_owned();
+    if said.is_empty() { None } else { Some(said) }
 }
 
 fn why_unsaid(words: &Words) -> Option<String> {

@@ -24,27 +24,28 @@ pub enum Speech {
 /// A mail's text, without what it quotes.
 #[derive(Default)]
 pub struct Words {
-    /// What it quotes is blank, so each line keeps its number.
+    /// The writer's own lines. Each line that he quotes is blank, so that the rest keep their numbers.
     pub own: String,
     /// Likewise, the lines of a quotation whose end cannot be found. The writer may have typed some of them.
     pub doubtful: String,
-    /// Its program may have broken long lines, with no sign of where.
+    /// The mail program may have broken long lines, with no sign of where.
     pub is_wrapped: bool,
     pub speech: Speech,
     /// What it quotes has words that its writer was never sent.
     pub has_more_in_quotation: bool,
 }
 
+/// A mail's own lines, sorted.
 #[derive(Default)]
 pub struct Text {
     /// With every other line blank, so that each keeps its number.
     pub orders: String,
     /// The orders as they were typed.
     pub order_lines: Vec<String>,
-    /// Of the lines that could be orders.
+    /// The faults of the lines that could be orders.
     pub faults: Refusal,
     pub note: Option<String>,
-    /// Each with its number.
+    /// The lines that are neither orders nor a note, each with its number.
     pub passed_over: Vec<String>,
     pub asks_for_custody: bool,
 }
@@ -71,7 +72,7 @@ impl Text {
             );
             text.faults.add(MAIL, "", cause);
         }
-        text.take(&typed, sort(&typed), words.is_wrapped);
+        text.take_lines(&typed, sort(&typed), words.is_wrapped);
         if text.has_orders() {
             let doubtful: Vec<_> = lines(&words.doubtful).collect();
             text.refuse_orders_among(&doubtful, &sort(&doubtful));
@@ -83,8 +84,9 @@ impl Text {
         !self.order_lines.is_empty()
     }
 
-    /// A note runs to a blank line, or to any line that has to do with orders.
-    fn take(&mut self, typed: &[&str], kinds: Vec<LineKind>, may_be_wrapped: bool) {
+    /// Files each line under orders, the note, faults or what is passed over. A note runs on until a blank line, or any
+    /// line that has to do with orders.
+    fn take_lines(&mut self, typed: &[&str], kinds: Vec<LineKind>, may_be_wrapped: bool) {
         let mut note = String::new();
         let mut is_in_note = false;
         for (index, (line, kind)) in typed.iter().zip(kinds).enumerate() {
@@ -122,7 +124,9 @@ impl Text {
             }
             self.orders.push('\n');
         }
-        self.note = Some(note.trim().to_owned()).filter(|note| !note.is_empty());
+        if !note.trim().is_empty() {
+            self.note = Some(note.trim().to_owned());
+        }
     }
 
     fn refuse_orders_among(&mut self, doubtful: &[&str], kinds: &[LineKind]) {

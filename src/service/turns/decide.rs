@@ -5,7 +5,8 @@ use uuid::Uuid;
 use super::files;
 use crate::input::Extension;
 use crate::moves::{
-    self, Decision, Earlier, FilePolicy, Handling, MAX_PARTS, MoveFile, Next, PassedFile, Purpose, Request,
+    self, Decision, Earlier, FilePolicy, Handling, MAX_PARTS, MoveFile, Next, PartRequest, PassedFile,
+    Purpose,
 };
 use crate::ruling::Side;
 use crate::service::{Error, Result, Service, off_thread};
@@ -35,7 +36,7 @@ impl Service {
         files::recall(db, game, &side, account, &mut files).await?;
         let (passed_before, present_path) = passed_before(db, game, &side).await?;
         let present_file = present_path.map(|path| self.link(&path));
-        let request = Request {
+        let request = PartRequest {
             sides,
             sender,
             policy: policy_of(game),

@@ -24,6 +24,9 @@ pub struct Checked {
     #[serde(default)]
     pub played_by: Option<PlayedBy>,
     pub files: Vec<CheckedFile>,
+    /// It is a save that would be kept from the opponent, because its turn has not been ended.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_unended: bool,
     /// The sender's view, worked out from only the enemy that he has in view before the move.
     pub report: Report,
     /// How his units would then stand.
@@ -32,13 +35,6 @@ pub struct Checked {
 }
 
 impl Checked {
-    /// Whether it is a save that would be kept, because its turn has not been ended.
-    pub fn is_unended(&self) -> bool {
-        self.played_by == Some(PlayedBy::Saves)
-            && self.report.evidence != Evidence::Actions
-            && !self.files.iter().any(|file| file.role.is_forwarded())
-    }
-
     /// Why a save that was only found in a folder should not be offered. `is_answer` if it has the name of the
     /// file that this game sent, so that it cannot be another game's.
     pub fn reason_to_pass_over(&self, is_answer: bool) -> Option<&'static str> {
@@ -46,7 +42,7 @@ impl Checked {
             |finding: &Finding| ["enemy-moved", "save-start-differs"].contains(&&*finding.rule);
         let is_unjudged =
             self.played_by == Some(PlayedBy::Saves) && self.report.evidence == Evidence::Custody;
-        if self.is_unended() {
+        if self.is_unended {
             Some("its turn has not been ended")
         } else if !is_answer && (is_unjudged || self.report.findings.iter().any(shows_another_enemy)) {
             Some("it does not follow from this game's last move, so it may be another game's")
@@ -104,6 +100,7 @@ impl Service {
             head: game.head.clone(),
             played_by: game.terms.played_by,
             files: files.collect(),
+            is_unended: outcome.is_unended,
             position,
             report: outcome.reports.remove(0).before_signing(),
         })
