@@ -64,6 +64,7 @@ pub use self::needs::{Answer, Need, Subject};
 pub use self::offloading::Queue;
 use self::offloading::{book_bytes, off_thread, off_thread_reading, off_thread_unless_slight};
 pub use self::request::Body;
+pub use self::scenarios::army_sheets::army_sheet_rows;
 pub use self::scenarios::examples::{
     EXAMPLE_BATTLE, EXAMPLE_SAVES, EXAMPLES, ExampleFile, example, example_file, example_moves,
 };

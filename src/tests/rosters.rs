@@ -65,6 +65,16 @@ fn nobody_is_taken_for_a_heading() {
 }
 
 #[test]
+fn a_name_is_not_split_at_its_space_or_comma() {
+    assert_eq!(read("Player name\nAnna Example\nBo Muster")[..2], ["Anna Example ", "Bo Muster "]);
+    assert_eq!(read("name\nExample, Anna\nMuster, Bo")[..2], ["Example, Anna ", "Muster, Bo "]);
+    assert_eq!(
+        read("Example, Anna;a@example.org\nMuster, Bo;b@example.org"),
+        ["Example, Anna a@example.org", "Muster, Bo b@example.org"]
+    );
+}
+
+#[test]
 fn addresses_are_found_whatever_their_column_is_headed() {
     for sheet in [
         "name,address\nAnna,a@example.org",

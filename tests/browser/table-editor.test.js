@@ -23,6 +23,7 @@ async function paste(page, sheet) {
   if (await page.locator("#sheet").isHidden()) await page.getByText("Paste from a spreadsheet").click();
   await page.locator("#sheet").fill(sheet);
   await press(page, "Add these units");
+  await page.locator("#paste:not([aria-disabled])").waitFor();
 }
 
 /** `inch` is a stand's width, and `own` the book's fields. */

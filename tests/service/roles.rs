@@ -22,6 +22,7 @@ const DOORS: &str = "
     post invitations/accept                        svfprxou
     post links/accept                              svfprxou
     post table-checks                              svfprxou
+    post army-sheets                               svfprxou
     post setups                                    vfprxou
     get  setups/{key}                              -
     post setups/{key}                              -

@@ -28,6 +28,12 @@ const FIRST = [
   "short_range",
 ];
 
+/** The fields in `FIRST`, then the others, and last the boxes to tick. @param {Field} field @returns {number} */
+function placeInForm({ path, kind }) {
+  if (FIRST.includes(path[0])) return FIRST.indexOf(path[0]);
+  return kind === "flag" ? FIRST.length + 1 : FIRST.length;
+}
+
 export class ArmyForm {
   side = 0;
   /** @type {Unfinished | undefined} */
@@ -48,12 +54,7 @@ export class ArmyForm {
     find("#add-unit", HTMLElement).onclick = () => this.#add([{}]);
     find("#copy-unit", HTMLElement).onclick = () =>
       this.#add([{ ...structuredClone(this.chosen), id: undefined, name: undefined, at: undefined }]);
-    find("#paste", HTMLElement).onclick = () =>
-      attempt(find("#pasted", HTMLElement), async () => {
-        const sheet = find("#sheet", HTMLTextAreaElement);
-        this.#add(unitsIn(sheet.value, this.fields));
-        sheet.value = "";
-      });
+    find("#paste", HTMLElement).onclick = () => attempt(find("#pasted", HTMLElement), () => this.#addPasted());
   }
 
   /** @returns {Army} */
@@ -63,26 +64,43 @@ export class ArmyForm {
 
   /** @returns {Field[]} */
   get fields() {
-    const place = (/** @type {Field} */ { path, kind }) =>
-      FIRST.indexOf(path[0]) + 1 || FIRST.length + (kind === "flag" ? 2 : 1);
     return fieldsIn(this.schema, `${this.setup.ground.rulebook}_unit`)
       .filter(({ path }) => path[0] !== "side")
-      .toSorted((a, b) => place(a) - place(b));
+      .toSorted((a, b) => placeInForm(a) - placeInForm(b));
   }
 
-  /** @param {Unfinished[]} units @returns {void} */
-  #add(units) {
-    this.setup.add(this.side, units);
-    this.choose(this.side, units[0]);
+  /** @param {Unfinished[]} units @param {number} [side] @returns {void} */
+  #add(units, side = this.side) {
+    this.setup.add(side, units);
+    this.choose(side, units[0]);
   }
 
-  /** For a unit that has been taken out, here or elsewhere. @param {number} side @param {Unfinished} unit @param {number} [place] in its army @returns {void} */
+  /** @returns {Promise<void>} */
+  async #addPasted() {
+    const sheet = find("#sheet", HTMLTextAreaElement);
+    const button = find("#paste", HTMLButtonElement);
+    // While the server answers, another side may be chosen, and a second click would add the units twice.
+    const { side } = this;
+    if (button.ariaDisabled === "true") return;
+    button.ariaDisabled = "true";
+    sheet.readOnly = true;
+    try {
+      this.#add(await unitsIn(sheet.value, this.fields), side);
+      sheet.value = "";
+    } finally {
+      button.ariaDisabled = null;
+      sheet.readOnly = false;
+    }
+  }
+
+  /** Offers to put back a unit that has been taken out, here or in another browser. @param {number} side @param {Unfinished} unit @param {number} [place] in its army @returns {void} */
   offerBack(side, unit, place = Infinity) {
     this.#takenOut.add(nameOf(unit), () => {
       const isTaken = this.setup.armies.some(({ units }) => units.some(({ id }) => id === unit.id));
       if (isTaken) delete unit.id;
       this.setup.add(side, [unit]);
       const { units } = this.setup.armies[side];
+      // It was added last, and goes back to its old place.
       units.splice(place, 0, ...units.splice(-1));
       this.choose(side, unit);
     });
@@ -100,7 +118,9 @@ export class ArmyForm {
   show() {
     this.side = this.setup.ownSide ?? this.side;
     const { army, fields, changed } = this;
-    const unit = (this.chosen = army.units.find((each) => each === this.chosen));
+    // The chosen unit may have been taken out.
+    const unit = army.units.find((each) => each === this.chosen);
+    this.chosen = unit;
     const ids = army.units.filter((other) => other !== unit).map(({ id }) => id);
     /** @type {(field: Field) => Field} */
     const withIds = (field) =>
@@ -120,7 +140,7 @@ export class ArmyForm {
     this.list();
   }
 
-  /** The parts that follow what is typed. @returns {void} */
+  /** Shows the parts that change as a unit is typed: the list of units, and their points. @returns {void} */
   list() {
     const sides = find("#side", HTMLSelectElement);
     sides.replaceChildren(...this.setup.ground.sides.map((/** @type {string} */ side) => new Option(capital(side))));

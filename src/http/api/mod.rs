@@ -159,6 +159,7 @@ pub fn routes() -> Routes {
         .api(Light, routes!(turns::report))
         .api(Light, routes!(turns::whole_move))
         .api(Heavy, routes!(tables::check))
+        .api(Heavy, routes!(tables::army_sheet))
         .api(Costly, routes!(tables::share))
         .api(Light, routes!(tables::show))
         .api(Heavy, routes!(tables::change))

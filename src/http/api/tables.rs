@@ -4,14 +4,30 @@ use axum::extract::State;
 use axum::http::StatusCode;
 
 use super::Reply;
-use crate::http::extract::Path;
-use crate::service::{Body, Caller, CheckedTable, Service, Setup, SetupLinks, SetupParts};
+use crate::http::extract::{Path, Query};
+use crate::input::spreadsheet::SheetRow;
+use crate::service::{Body, Caller, CheckedTable, Service, Setup, SetupLinks, SetupParts, army_sheet_rows};
 
 /// A table's scenario's faults, and what its built-in book says of each army. Nothing is stored
 #[utoipa::path(post, path = "/api/v1/table-checks", operation_id = "check_table", tag = "tables",
     request_body = Object, responses((status = 200, body = CheckedTable)))]
 pub async fn check(State(service): State<Service>, body: Bytes) -> Reply<Json<CheckedTable>> {
     Ok(Json(service.check_table(body.into()).await?))
+}
+
+#[derive(serde::Deserialize, utoipa::IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct SheetQuery {
+    /// The headings that the sheet may have, with commas between them. They show how its cells are divided.
+    headings: Option<String>,
+}
+
+/// Split an army from a spreadsheet into rows and cells. Nothing is stored
+#[utoipa::path(post, path = "/api/v1/army-sheets", operation_id = "read_army_sheet", tag = "tables", params(SheetQuery),
+    request_body(content = String, content_type = "text/csv"),
+    responses((status = 200, body = Vec<SheetRow>), (status = 422, description = "The sheet is too large")))]
+pub async fn army_sheet(Query(query): Query<SheetQuery>, body: Bytes) -> Reply<Json<Vec<SheetRow>>> {
+    Ok(Json(army_sheet_rows(body.into(), query.headings.unwrap_or_default()).await?))
 }
 
 /// Keep an unfinished table, with a link for each side to set up its own army

@@ -1,5 +1,6 @@
 //! Battles before they are games: examples, imports, and inspecting a file.
 
+pub mod army_sheets;
 pub mod examples;
 pub mod import;
 pub mod inspect;

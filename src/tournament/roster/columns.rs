@@ -1,6 +1,6 @@
 //! Which row is the heading, and which columns hold the names and the addresses.
 
-use super::sheet::Row;
+use crate::input::spreadsheet::{SheetRow, heading_key};
 
 /// A heading is looked for in so many rows.
 const TITLE_ROWS: usize = 20;
@@ -85,41 +85,42 @@ const ADDRESS_WORDS: &[&str] = &["address", "adres", "contact", "kontakt", "indi
 pub struct Columns {
     /// The heading's place among the rows.
     pub heading: Option<usize>,
-    /// One, or a first name and a surname. None where each cell is like `Name <address>`.
+    /// One column, or a first name and a surname. Empty where each cell is like `Name <address>`.
     pub names: Vec<usize>,
     pub email: Option<usize>,
 }
 
 impl Columns {
     /// `None` if it would be a guess.
-    pub fn find(rows: &[Row]) -> Option<Self> {
+    pub fn find(rows: &[SheetRow]) -> Option<Self> {
         Self::by_name_heading(rows).or_else(|| Self::by_contents(rows))
     }
 
-    fn by_name_heading(rows: &[Row]) -> Option<Self> {
-        rows.iter().take(TITLE_ROWS).enumerate().find_map(|(place, row)| {
+    /// Looks for a row that heads a column of names.
+    fn by_name_heading(rows: &[SheetRow]) -> Option<Self> {
+        for (place, row) in rows.iter().take(TITLE_ROWS).enumerate() {
             let keys = keys(row);
             let names = name_columns(&keys);
             // Below people with addresses, a lone "Player" is one more of them.
-            let is_among_people = rows[..place].iter().any(Row::has_address)
-                && !keys.iter().any(|key| has_word(key, MAIL_WORDS) || has_word(key, ADDRESS_WORDS));
-            if names.is_empty() || row.has_address() || is_among_people {
-                return None;
+            let is_among_people =
+                rows[..place].iter().any(has_address) && !keys.iter().any(|key| may_head_addresses(key));
+            if !names.is_empty() && !has_address(row) && !is_among_people {
+                let email = email_column(&keys, &rows[place + 1..]);
+                return Some(Self { heading: Some(place), names, email });
             }
-            Some(Self { heading: Some(place), names, email: email_column(&keys, &rows[place + 1..]) })
-        })
+        }
+        None
     }
 
-    /// The addresses are the column that has them, and the names the one other column of words.
-    fn by_contents(rows: &[Row]) -> Option<Self> {
+    /// Takes the column that holds addresses, and for the names the only other column of words.
+    fn by_contents(rows: &[SheetRow]) -> Option<Self> {
         let email = email_column(&[], rows);
         let mut heading = None;
         if let Some(email) = email {
             let first = rows.iter().position(|row| row.cell(email).contains('@'))?;
             if first > 0 {
                 // A row above the first address may be a title or a person, unless it heads the addresses.
-                let key = key(rows[first - 1].cell(email));
-                if !has_word(&key, MAIL_WORDS) && !has_word(&key, ADDRESS_WORDS) {
+                if !may_head_addresses(&heading_key(rows[first - 1].cell(email))) {
                     return None;
                 }
                 heading = Some(first - 1);
@@ -130,25 +131,38 @@ impl Columns {
             |column: usize| people.iter().any(|row| row.cell(column).contains(char::is_alphabetic));
         let names: Vec<_> =
             (0..width(people)).filter(|column| Some(*column) != email && has_words(*column)).collect();
-        (names.len() <= 1).then_some(Self { heading, names, email })
+        if names.len() > 1 {
+            return None;
+        }
+        Some(Self { heading, names, email })
     }
 }
 
-/// A heading in small letters, with no spaces or stops. Digits stay, since "Player 2" is a name.
-fn key(cell: &str) -> String {
-    cell.chars().filter(|c| c.is_alphanumeric()).collect::<String>().to_lowercase()
+/// Whether a cell holds an address, even a mistyped one. A handle such as "@example" is none.
+pub fn holds_address(cell: &str) -> bool {
+    let is_like_address =
+        |word: &str| word.split_once('@').is_some_and(|(user, host)| !user.is_empty() && host.contains('.'));
+    cell.split(' ').any(is_like_address)
+}
+
+pub fn has_address(row: &SheetRow) -> bool {
+    row.cells.iter().any(|cell| holds_address(cell))
+}
+
+fn may_head_addresses(key: &str) -> bool {
+    has_word(key, MAIL_WORDS) || has_word(key, ADDRESS_WORDS)
 }
 
 /// A remark in brackets, as in "Name (required)", is no part of a heading.
-fn keys(row: &Row) -> Vec<String> {
-    row.cells.iter().map(|cell| key(cell.split_once(" (").map_or(cell, |(words, _)| words))).collect()
+fn keys(row: &SheetRow) -> Vec<String> {
+    row.cells.iter().map(|cell| heading_key(cell.split_once(" (").map_or(cell, |(words, _)| words))).collect()
 }
 
 fn has_word(key: &str, words: &[&str]) -> bool {
     words.iter().any(|word| key.contains(word))
 }
 
-fn width(rows: &[Row]) -> usize {
+fn width(rows: &[SheetRow]) -> usize {
     rows.iter().map(|row| row.cells.len()).max().unwrap_or(0)
 }
 
@@ -160,9 +174,9 @@ fn name_columns(keys: &[String]) -> Vec<usize> {
 }
 
 /// The column with addresses in it, whatever it is headed. Of several, one headed as mail comes first.
-fn email_column(keys: &[String], people: &[Row]) -> Option<usize> {
+fn email_column(keys: &[String], people: &[SheetRow]) -> Option<usize> {
     let is_headed = |column: usize| keys.get(column).is_some_and(|key| has_word(key, MAIL_WORDS));
-    let addresses = |column: usize| people.iter().filter(|row| row.has_address_in(column)).count();
+    let addresses = |column: usize| people.iter().filter(|row| holds_address(row.cell(column))).count();
     let filled = (0..width(people)).filter(|column| addresses(*column) > 0);
     let best = filled.min_by_key(|column| (!is_headed(*column), std::cmp::Reverse(addresses(*column))));
     best.or_else(|| (0..keys.len()).find(|column| is_headed(*column)))

@@ -1,14 +1,14 @@
-//! A list of people from CSV or an Excel workbook, as spreadsheets really save it. Nothing is left out unsaid.
+//! Reads a list of people from CSV or an Excel workbook. Whatever is not taken is named in a note.
 
 mod columns;
-mod sheet;
+mod workbook;
 
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use self::columns::Columns;
-use self::sheet::{MAX_ROWS, Row};
-use crate::input::{Refusal, is_address, is_same_address, is_same_name, limits, listed};
+use self::columns::{Columns, has_address, holds_address};
+use crate::input::spreadsheet::{MAX_ROWS, SheetRow, read_csv};
+use crate::input::{Refusal, is_address, is_same_address, is_same_name, limits, listed, text_of};
 
 pub const MAX_ENTRANTS: usize = 512;
 
@@ -26,16 +26,22 @@ pub struct Entered {
 }
 
 pub fn read_roster(file: &str, bytes: &[u8]) -> Result<Roster, Refusal> {
-    if !sheet::is_workbook(bytes) {
-        let readings = sheet::csv_readings(file, bytes)?;
-        return read_rows(file, &readings.into_iter().max_by_key(|rows| merit(rows)).unwrap_or_default());
+    if workbook::is_workbook(bytes) {
+        return read_workbook(file, bytes);
     }
-    let sheets = sheet::workbook_sheets(file, bytes)?;
-    // Of sheets that are alike, the first.
-    let likeliest = sheets.iter().rev().max_by_key(|sheet| {
-        let (heading_width, addresses) = merit(&sheet.rows);
-        (addresses > 0, heading_width > 0)
-    });
+    // The right divider splits the heading, and leaves addresses in cells of their own.
+    let rows = read_csv(&text_of(file, bytes)?, |rows| (heading_width(rows), lone_addresses(rows)));
+    read_rows(file, &rows)
+}
+
+/// Reads the sheet that looks most like a roster.
+fn read_workbook(file: &str, bytes: &[u8]) -> Result<Roster, Refusal> {
+    let sheets = workbook::read_sheets(file, bytes)?;
+    // Reversed, so that the first of two equal sheets is chosen.
+    let likeliest = sheets
+        .iter()
+        .rev()
+        .max_by_key(|sheet| (lone_addresses(&sheet.rows) > 0, heading_width(&sheet.rows) > 0));
     let chosen = likeliest.ok_or_else(|| Refusal::of(file, "", "the workbook is empty"))?;
     let mut roster = read_rows(file, &chosen.rows)?;
     if sheets.len() > 1 {
@@ -46,15 +52,19 @@ pub fn read_roster(file: &str, bytes: &[u8]) -> Result<Roster, Refusal> {
     Ok(roster)
 }
 
-/// The right delimiter splits the heading, and leaves addresses in cells of their own.
-fn merit(rows: &[Row]) -> (usize, usize) {
+/// How many cells the heading has, or 0 if none is found.
+fn heading_width(rows: &[SheetRow]) -> usize {
     let heading = Columns::find(rows).and_then(|columns| columns.heading);
-    let is_lone_address = |cell: &&String| cell.contains('@') && !cell.contains([',', ';', '|', ' ']);
-    let addresses = rows.iter().flat_map(|row| &row.cells).filter(is_lone_address).count();
-    (heading.map_or(0, |place| rows[place].cells.len()), addresses)
+    heading.map_or(0, |place| rows[place].cells.len())
 }
 
-fn read_rows(file: &str, rows: &[Row]) -> Result<Roster, Refusal> {
+/// How many cells hold an address and nothing else.
+fn lone_addresses(rows: &[SheetRow]) -> usize {
+    let is_lone_address = |cell: &&String| cell.contains('@') && !cell.contains([',', ';', '|', ' ']);
+    rows.iter().flat_map(|row| &row.cells).filter(is_lone_address).count()
+}
+
+fn read_rows(file: &str, rows: &[SheetRow]) -> Result<Roster, Refusal> {
     let columns = Columns::find(rows)
         .ok_or_else(|| Refusal::of(file, "", "head the columns \"name\" and \"email\""))?;
     let mut notes = Vec::new();
@@ -67,7 +77,7 @@ fn read_rows(file: &str, rows: &[Row]) -> Result<Roster, Refusal> {
     for row in people_rows {
         match person(row, &columns).and_then(|new| check_is_new(new, &people)) {
             Ok(new) => {
-                if new.email.is_none() && row.has_address() {
+                if new.email.is_none() && has_address(row) {
                     notes.push(format!(
                         "Line {} has an address in another column, which was not taken.",
                         row.line
@@ -87,7 +97,7 @@ fn read_rows(file: &str, rows: &[Row]) -> Result<Roster, Refusal> {
 }
 
 /// Leaves out titles, the heading wherever it is repeated, and a total at the foot.
-fn rows_of_people<'r>(rows: &'r [Row], columns: &Columns, notes: &mut Vec<String>) -> Vec<&'r Row> {
+fn rows_of_people<'r>(rows: &'r [SheetRow], columns: &Columns, notes: &mut Vec<String>) -> Vec<&'r SheetRow> {
     let mut people: Vec<_> = rows.iter().collect();
     if let Some(place) = columns.heading {
         for title in &rows[..place] {
@@ -101,27 +111,28 @@ fn rows_of_people<'r>(rows: &'r [Row], columns: &Columns, notes: &mut Vec<String
     people
 }
 
-fn passed_over(row: &Row, why: &str) -> String {
+fn passed_over(row: &SheetRow, why: &str) -> String {
     format!("Line {} {why}, and was passed over: \"{}\".", row.line, row.in_words())
 }
 
 /// A spreadsheet's footer, such as "Total: 24".
-fn is_total(row: &Row) -> bool {
+fn is_total(row: &SheetRow) -> bool {
     let letters: String = row.cells.concat().to_lowercase().chars().filter(|c| c.is_alphabetic()).collect();
     ["total", "totals", "totalentrants", "totalplayers", "sum", "count", "summe", "gesamt"]
         .contains(&&*letters)
 }
 
-fn person(row: &Row, columns: &Columns) -> Result<Entered, String> {
+fn person(row: &SheetRow, columns: &Columns) -> Result<Entered, String> {
     let (name_beside, address) = split_address(columns.email.map_or("", |column| row.cell(column)));
     let name_columns = columns.names.iter().filter(|column| Some(**column) != columns.email);
-    if name_columns.clone().any(|column| row.has_address_in(*column)) {
+    let name_cells: Vec<_> = name_columns.map(|column| row.cell(*column)).collect();
+    if name_cells.iter().any(|cell| holds_address(cell)) {
         return Err(format!("there is an address where the name should be: \"{}\"", row.in_words()));
     }
-    let name = match name_columns.map(|column| row.cell(*column)).collect::<Vec<_>>()[..] {
+    let name = match name_cells[..] {
         // A sheet may give the first name beside the whole one.
         [first, whole] if whole.starts_with(&format!("{first} ")) => whole.to_owned(),
-        ref cells => cells.join(" "),
+        _ => name_cells.join(" "),
     };
     let name = if name.trim().is_empty() { name_beside } else { name.trim() };
     if name.is_empty() || name.chars().count() > limits::NAME {
