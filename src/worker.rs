@@ -1,4 +1,4 @@
-//! The work that nobody asks for: mail, webhooks, reminders and the mailbox. Any instance may do any of it.
+//! Background work: mail, webhooks, reminders and the mailbox. Any instance may do any of it.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -15,7 +15,7 @@ const TIMEOUT: Duration = Duration::from_secs(15 * 60);
 
 pub struct Chores {
     pub postman: Postman,
-    /// With the pause between looks.
+    /// The IMAP server, and the pause between looks at it.
     pub mailbox: Option<(Endpoint, Duration)>,
 }
 
@@ -29,24 +29,27 @@ pub fn start(service: &Service, Chores { postman, mailbox }: Chores) {
     let keeper = postman.clone();
     repeat(service, "housekeeping", BETWEEN_HOUSEKEEPING, move |service| {
         let postman = keeper.clone();
-        async move { service.forget_what_is_old(&postman).await.map(|()| false) }
+        async move { service.forget_what_is_old(&postman).await.map(|()| Next::Pause) }
     });
     repeat(service, "mail", IDLE, move |service| {
         let postman = postman.clone();
-        async move { service.deliver_letter(&postman).await }
+        async move { service.deliver_letter(&postman).await.map(Next::after_work) }
     });
-    repeat(service, "webhooks", IDLE, |service| async move { service.start_webhook_call().await });
-    repeat(service, "reminders", IDLE, |service| async move { service.remind().await });
+    repeat(service, "webhooks", IDLE, |service| async move {
+        service.start_webhook_call().await.map(Next::after_work)
+    });
+    repeat(service, "reminders", IDLE, |service| async move { service.remind().await.map(Next::after_work) });
     repeat(service, "old alarms", BETWEEN_TIDYINGS, |service| async move {
-        service.clear_old_alarms().await.map(|()| false)
+        service.clear_old_alarms().await.map(|()| Next::Pause)
     });
     repeat(service, "held saves", BETWEEN_HELD_SAVES, |service| async move {
-        service.tend_held_saves().await.map(|()| false)
+        service.tend_held_saves().await.map(|()| Next::Pause)
     });
-    if let Some((server, pause)) = mailbox.map(|(server, pause)| (Arc::new(server), pause)) {
+    if let Some((server, pause)) = mailbox {
+        let server = Arc::new(server);
         repeat(service, "the mailbox", pause, move |service| {
             let server = server.clone();
-            async move { service.read_mailbox(&server).await.map(|()| false) }
+            async move { service.read_mailbox(&server).await.map(|()| Next::Pause) }
         });
     }
 }
@@ -58,8 +61,22 @@ async fn rebuild_old_games(service: Service) {
     }
 }
 
-/// `round` says whether there may be more to do at once.
-fn repeat<F: Future<Output = Result<bool>> + Send + 'static>(
+/// What a chore does after a round.
+#[derive(PartialEq)]
+enum Next {
+    GoOn,
+    Pause,
+}
+
+impl Next {
+    /// A round that found work to do may have left more.
+    fn after_work(found_work: bool) -> Self {
+        if found_work { Self::GoOn } else { Self::Pause }
+    }
+}
+
+/// Runs one `round` of a chore after another, until the service stops.
+fn repeat<F: Future<Output = Result<Next>> + Send + 'static>(
     service: &Service,
     name: &'static str,
     pause: Duration,
@@ -75,15 +92,18 @@ fn repeat<F: Future<Output = Result<bool>> + Send + 'static>(
                 Ok(Err(_)) => Err("it took too long".into()),
                 Err(panic) => Err(panic.to_string()),
             };
-            let cause = outcome.clone().err();
-            if let Some(cause) = cause.as_ref().filter(|_| cause != last_cause) {
+            let wait = if outcome == Ok(Next::GoOn) { Duration::ZERO } else { pause };
+            // A failure is logged once, however often it repeats.
+            if let Err(cause) = &outcome
+                && last_cause.as_ref() != Some(cause)
+            {
                 tracing::warn!("work on {name} is held up: {cause}");
             }
-            last_cause = cause;
+            last_cause = outcome.err();
             tokio::select! {
                 biased;
                 () = service.stopped() => return,
-                () = tokio::time::sleep(if outcome == Ok(true) { Duration::ZERO } else { pause }) => {}
+                () = tokio::time::sleep(wait) => {}
             }
         }
     });

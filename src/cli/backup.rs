@@ -6,8 +6,9 @@ use anyhow::{Context, Result, bail, ensure};
 use atomic_write_file::AtomicWriteFile;
 use sqlx::{Connection, PgConnection};
 
+use super::connecting::{PostgresUse, connect};
 use super::progress;
-use super::serve::{connect, stop_signal};
+use super::serve::stop_signal;
 use crate::settings::{Overrides, Settings};
 use crate::store;
 
@@ -20,10 +21,11 @@ pub struct Backup {
     settings: Overrides,
 }
 
+/// Does the work on one connection, unless a signal stops it first.
 fn on_database<T>(settings: &Settings, work: impl AsyncFnOnce(&mut PgConnection) -> Result<T>) -> Result<T> {
     tokio::runtime::Runtime::new()?.block_on(async {
         let stop = stop_signal()?;
-        let (options, _private) = connect(settings, true).await?;
+        let (options, _private) = connect(settings, PostgresUse::Shared).await?;
         let working = async {
             work(&mut PgConnection::connect_with(&options).await.context("cannot connect to Postgres")?).await
         };
@@ -39,8 +41,8 @@ fn open(file: &Path) -> Result<store::backup::Saved> {
     opened.with_context(|| format!("cannot read {}", file.display()))
 }
 
-/// Only its owner can read it, and an older backup stands until this one is whole. On Linux it has no name
-/// until then, so not even a kill leaves part of it behind.
+/// The file that a backup is written to. Only its owner can read it, and it replaces an older backup only once it
+/// is whole. On Linux it has no name until then, so not even a kill leaves part of it behind.
 fn draft_of(file: &Path) -> std::io::Result<AtomicWriteFile> {
     let mut options = AtomicWriteFile::options();
     #[cfg(unix)]
@@ -65,9 +67,12 @@ impl Backup {
                 data.display()
             );
         }
+        let is_free = match self.file.metadata() {
+            Ok(there) => there.is_file() && there.len() == 0,
+            Err(_) => true,
+        };
         ensure!(
-            self.file.metadata().map_or(true, |there| there.len() == 0 && there.is_file())
-                || open(&self.file).is_ok(),
+            is_free || open(&self.file).is_ok(),
             "{name} is there already and is no backup; name a new file, such as arbiter.zip"
         );
         let draft = draft_of(&self.file).with_context(|| format!("cannot write {name}"))?;

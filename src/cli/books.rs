@@ -1,50 +1,19 @@
-//! `rules` and `explain`, and finding a club's book on disk.
+//! `rules` and `explain`.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 
-use super::{cases, read, say};
-use crate::engine::{built_in_rulebook, read_rulebook};
-use crate::input::{Refusal, nearest, printable};
+use super::{book_files, cases, json, say};
+use crate::input::nearest;
 use crate::rulebook::{Rulebook, reference};
-
-/// A built-in book by its name, or a club's by its path from `folder`. `file` is what asked for it.
-pub fn open(file: &str, name: &str, folder: &Path) -> Result<Rulebook, Refusal> {
-    let path = folder.join(name);
-    if Rulebook::is_built_in(name) || !(path.is_file() || name.contains(['/', '\\', '.'])) {
-        return built_in_rulebook(file, name);
-    }
-    let beside = |name: &str, user: &str| {
-        let path = folder_of(Path::new(user)).join(name);
-        Some((path.to_string_lossy().into_owned(), read(&path).ok()?))
-    };
-    read_rulebook(&path.to_string_lossy(), &read(&path)?, &beside)
-}
-
-/// Says which rules can never apply. `sides` are those of a battle.
-pub fn warn(book: &Rulebook, sides: Option<&[String; 2]>) {
-    book.warnings(sides).iter().for_each(|warning| eprintln!("Warning: {}", printable(warning)));
-}
-
-pub fn folder_of(file: &Path) -> &Path {
-    file.parent().unwrap_or(Path::new(""))
-}
-
-/// The text to send to a server, which cannot look for other files that the book extends.
-pub fn portable(book: &Rulebook) -> String {
-    match read_rulebook("", &book.source, &|_, _| None) {
-        Ok(_) => crate::input::decode(&book.source).into(),
-        Err(_) => book.to_toml(),
-    }
-}
 
 #[derive(clap::Args)]
 #[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
 pub struct Rules {
     #[command(subcommand)]
-    action: Option<Action>,
+    action: Option<RulesCommand>,
     /// battleground, nhwc, wtga, lpe, ddwg, or the path of a club's TOML file
     #[arg(required = true)]
     rulebook: Option<String>,
@@ -57,7 +26,7 @@ pub struct Rules {
 }
 
 #[derive(clap::Subcommand)]
-enum Action {
+enum RulesCommand {
     /// Print the names that a club's own rules may use
     Vocabulary,
     /// Run the cases written beside a book. Exits 0 if all pass, 1 if any fails
@@ -70,20 +39,27 @@ enum Action {
 
 impl Rules {
     pub fn run(self) -> Result<ExitCode> {
-        if let Some(Action::Vocabulary) = self.action {
-            return say(crate::hexgame::rules::vocabulary());
+        match &self.action {
+            Some(RulesCommand::Vocabulary) => say(crate::hexgame::rules::vocabulary()),
+            Some(RulesCommand::Test { book, cases }) => {
+                let cases = cases.clone().unwrap_or_else(|| Path::new(book).with_extension("cases.toml"));
+                cases::run(book_files::open("arbiter rules", book)?, &cases)
+            }
+            None => say(self.list()?),
         }
-        if let Some(Action::Test { book, cases }) = self.action {
-            let cases = cases.unwrap_or_else(|| Path::new(&book).with_extension("cases.toml"));
-            return cases::run(open("arbiter rules", &book, Path::new(""))?, &cases);
+    }
+
+    fn list(&self) -> Result<String> {
+        let book = book_files::open("arbiter rules", self.rulebook.as_deref().unwrap_or_default())?;
+        book_files::warn(&book, None);
+        if self.json {
+            let rules: Vec<_> = book.rules.iter().map(reference::as_json).collect();
+            Ok(json::pretty(&rules)?)
+        } else if self.markdown {
+            Ok(reference::as_markdown(&book))
+        } else {
+            Ok(reference::as_text(&book))
         }
-        let book = open("arbiter rules", &self.rulebook.unwrap_or_default(), Path::new(""))?;
-        warn(&book, None);
-        say(match (self.json, self.markdown) {
-            (true, _) => super::json::pretty(&Vec::from_iter(book.rules.iter().map(reference::as_json)))?,
-            (_, true) => reference::as_markdown(&book),
-            _ => reference::as_text(&book),
-        })
     }
 }
 
@@ -98,26 +74,29 @@ pub struct Explain {
 
 impl Explain {
     pub fn run(self) -> Result<ExitCode> {
-        let names = self.rulebook.as_deref().map_or_else(|| Rulebook::names().collect(), |name| vec![name]);
-        let books = names
-            .into_iter()
-            .map(|name| open("arbiter explain", name, Path::new("")))
-            .collect::<Result<Vec<_>, _>>()?;
-        let rules = || books.iter().flat_map(|book| book.rules.iter().map(move |entry| (book, entry)));
-        let reading = |(book, entry): (&Rulebook, &crate::rulebook::BookRule)| {
-            format!(
-                "{}\n{}",
-                if entry.is_common() { "In every book" } else { &book.title },
-                reference::rule_as_text(entry)
-            )
+        let names = match &self.rulebook {
+            Some(name) => vec![name.as_str()],
+            None => Rulebook::names().collect(),
         };
-        let mut readings: Vec<_> = rules().filter(|(_, entry)| entry.id == self.rule).map(reading).collect();
+        let mut readings = Vec::new();
+        let mut other_ids = Vec::new();
+        for name in names {
+            let book = book_files::open("arbiter explain", name)?;
+            for rule in &book.rules {
+                if rule.id == self.rule {
+                    let heading = if rule.is_common() { "In every book" } else { &book.title };
+                    readings.push(format!("{heading}\n{}", reference::rule_as_text(rule)));
+                } else {
+                    other_ids.push(rule.id.clone());
+                }
+            }
+        }
         readings.dedup();
         if readings.is_empty() {
+            let hint = nearest(&self.rule, other_ids.iter().map(String::as_str));
             bail!(
-                "there is no rule \"{}\" in the books searched (--rulebook names another){}",
-                self.rule,
-                nearest(&self.rule, rules().map(|(_, entry)| entry.id.as_str()))
+                "there is no rule \"{}\" in the books searched (--rulebook names another){hint}",
+                self.rule
             );
         }
         say(readings.join("\n"))

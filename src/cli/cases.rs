@@ -6,34 +6,31 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::{print, read};
+use super::{book_files, exit_status, print, read};
 use crate::hexgame::files::{Case, read_cases, read_scenario};
-use crate::hexgame::model::{Counter, State};
+use crate::hexgame::model::State;
 use crate::hexgame::play::Battle;
 use crate::input::Refusal;
 use crate::moves::LocalGame;
 use crate::rulebook::Rulebook;
-use crate::ruling::{Level, Reader};
+use crate::ruling::{Level, Reader, Report};
 
 pub fn run(book: Rulebook, path: &Path) -> Result<ExitCode> {
     let ids: Vec<_> = book.rules.iter().map(|entry| entry.id.as_str()).collect();
     let cases = read_cases(&path.to_string_lossy(), &read(path)?, &ids)?;
-    super::books::warn(&book, None);
+    book_files::warn(&book, None);
     let mut failed = 0;
     for case in &cases {
-        if let Some(fault) =
-            fault(&book, case).unwrap_or_else(|refusal| Some(format!("the case is refused:\n{refusal}")))
-        {
+        let faults =
+            faults_of(&book, case).unwrap_or_else(|refusal| vec![format!("the case is refused:\n{refusal}")]);
+        if !faults.is_empty() {
             failed += 1;
-            print(format_args!(
-                "FAILED {}: {}\n{}\n",
-                case.rule,
-                case.about,
-                textwrap::indent(&fault, "  ")
-            ))?;
+            let faults = textwrap::indent(&faults.join("\n"), "  ");
+            print(format_args!("FAILED {}: {}\n{faults}\n", case.rule, case.about))?;
         }
     }
-    for entry in book.rules.iter().filter(|entry| entry.from.is_none() && !entry.is_by_hand()) {
+    let own_rules = book.rules.iter().filter(|entry| entry.from.is_none() && !entry.is_by_hand());
+    for entry in own_rules {
         for (kind, is_guilty) in [("guilty", true), ("innocent", false)] {
             if !cases.iter().any(|case| case.rule == entry.id && case.expects_a_finding() == is_guilty) {
                 print(format_args!("{} has no {kind} case\n", entry.id))?;
@@ -41,10 +38,42 @@ pub fn run(book: Rulebook, path: &Path) -> Result<ExitCode> {
         }
     }
     print(format_args!("{} passed, {failed} failed\n", cases.len() - failed))?;
-    Ok(u8::from(failed > 0).into())
+    Ok(exit_status(failed > 0))
 }
 
-fn fault(book: &Rulebook, case: &Case) -> Result<Option<String>, Refusal> {
+/// How the case's outcome differs from what it expects, followed by what its rule found. Empty if it passes.
+fn faults_of(book: &Rulebook, case: &Case) -> Result<Vec<String>, Refusal> {
+    let (game, report) = play(book, case)?;
+    let (Some(report), Some(battle)) = (report, game.battle.hex()) else { return Ok(Vec::new()) };
+    let findings: Vec<_> = report.findings.iter().filter(|finding| finding.rule == case.rule).collect();
+    let gaps = report.not_checked.iter().filter(|gap| gap.rule == case.rule);
+    let mut faults: Vec<_> = gaps.map(|gap| format!("not checked: {}", gap.reason)).collect();
+    for (level, expected) in [Level::Violation, Level::Query, Level::Note].into_iter().zip(&case.expected) {
+        let of_level = findings.iter().filter(|finding| finding.level == level);
+        let found: BTreeSet<_> = of_level.flat_map(|finding| finding.units.clone()).collect();
+        if found != *expected {
+            faults.push(format!(
+                "expected a {level} for {}, and found one for {}",
+                named(expected),
+                named(&found)
+            ));
+            faults.extend(excuses(battle, &(expected - &found)));
+        }
+    }
+    let has_ended_game = game.battle.ended_by().is_some_and(|(rule, _)| rule == case.rule);
+    if case.ends_game && !has_ended_game {
+        faults.push("expected that the rule would end the game".into());
+    } else if has_ended_game && !case.ends_game {
+        faults.push("expected that the rule would not end the game".into());
+    }
+    if !faults.is_empty() {
+        faults.extend(findings.iter().map(|finding| finding.message.clone()));
+    }
+    Ok(faults)
+}
+
+/// Plays the case's files. Returns the game, and the umpire's report of the last file.
+fn play(book: &Rulebook, case: &Case) -> Result<(LocalGame, Option<Report>), Refusal> {
     let mut book = book.clone();
     // Another rule that ends the game would cut the case short.
     book.rules.retain(|entry| entry.id == case.rule || !entry.ends_game());
@@ -59,54 +88,23 @@ fn fault(book: &Rulebook, case: &Case) -> Result<Option<String>, Refusal> {
         turn["side"] = next.side.into();
         last = Some(game.play(&file, turn.to_string().into(), None)?.read_by(Reader::Umpire));
     }
-    let (Some(report), Some(battle)) = (last, game.battle.hex()) else { return Ok(None) };
-    let findings = || report.findings.iter().filter(|finding| finding.rule == case.rule);
-    let mut faults: Vec<_> = report
-        .not_checked
-        .iter()
-        .filter(|entry| entry.rule == case.rule)
-        .map(|entry| format!("not checked: {}", entry.reason))
-        .collect();
-    for (level, expected) in [Level::Violation, Level::Query, Level::Note].into_iter().zip(&case.expected) {
-        let found: BTreeSet<_> = findings()
-            .filter(|finding| finding.level == level)
-            .flat_map(|finding| finding.units.clone())
-            .collect();
-        if found != *expected {
-            let named = |ids: &BTreeSet<String>| {
-                if ids.is_empty() { "nobody".into() } else { Vec::from_iter(ids.iter().cloned()).join(", ") }
-            };
-            faults.push(format!(
-                "expected a {level} for {}, and found one for {}",
-                named(expected),
-                named(&found)
+    Ok((game, last))
+}
+
+fn named(ids: &BTreeSet<String>) -> String {
+    if ids.is_empty() { "nobody".into() } else { Vec::from_iter(ids.iter().cloned()).join(", ") }
+}
+
+/// A hint for each `missed` unit that may have drawn no finding because it could not move.
+fn excuses(battle: &Battle, missed: &BTreeSet<String>) -> Vec<String> {
+    let mut hints = Vec::new();
+    for unit in battle.state.position.counters() {
+        if missed.contains(&unit.id) && (unit.fixed || unit.state == State::Routed) {
+            hints.push(format!(
+                "{} is fixed or routed, which excuses where it stands unless the rule has excuses = false",
+                unit.id
             ));
-            let helpless = |unit: &&Counter| {
-                expected.contains(&unit.id)
-                    && !found.contains(&unit.id)
-                    && (unit.fixed || unit.state == State::Routed)
-            };
-            let excused = battle.state.position.counters().iter().filter(helpless);
-            faults.extend(excused.map(|unit| {
-                format!(
-                    "{} is fixed or routed, which excuses where it stands unless the rule has excuses = \
-                     false",
-                    unit.id
-                )
-            }));
         }
     }
-    if game.battle.ended_by().is_some_and(|(rule, _)| rule == case.rule) != case.ends_game {
-        faults.push(format!(
-            "expected that the rule would {}end the game",
-            if case.ends_game { "" } else { "not " }
-        ));
-    }
-    Ok((!faults.is_empty()).then(|| {
-        faults
-            .into_iter()
-            .chain(findings().map(|finding| finding.message.clone()))
-            .collect::<Vec<_>>()
-            .join("\n")
-    }))
+    hints
 }

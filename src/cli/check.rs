@@ -6,15 +6,16 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressIterator};
 
+use super::arguments::way_of_playing;
 use super::player::{Which, fetch_template};
-use super::{books, print, progress, read, say};
+use super::{book_files, exit_status, print, progress, read, say};
 use crate::engine::named_book;
 use crate::hexgame::model::PlayedBy;
 use crate::hexgame::open_file;
 use crate::input::{Refusal, one_of};
 use crate::moves::{LocalGame, Reports};
 use crate::record::settlements::any_violation_stands;
-use crate::ruling::{Briefing, Reader, Report, Side};
+use crate::ruling::{Reader, Report, Side};
 
 #[derive(clap::Args)]
 pub struct Check {
@@ -42,6 +43,31 @@ pub struct Check {
 impl Check {
     pub fn run(self) -> Result<ExitCode> {
         let mut game = open_game(&self.scenario, self.played_by)?;
+        let reports = self.judge_turns(&mut game)?;
+        let set_up = if self.turns.is_empty() { game.battle.illegal_set_up() } else { Default::default() };
+        if self.json {
+            print(super::json::pretty(&reports)?)?;
+        } else {
+            if !set_up.breaches.is_empty() {
+                let breaches = set_up.breaches.join("\n");
+                print(format_args!("The armies break the rules as they are set up.\n{breaches}\n"))?;
+            } else if self.turns.is_empty() {
+                print(format_args!("\"{}\" is a sound scenario.\n", game.battle.title_and_sides().0))?;
+            }
+            let is_readers_move = self.reader.as_ref() == Some(&game.sides()[game.sender()]);
+            if is_readers_move
+                && let Some(briefing) = game.battle.briefing()
+                && briefing.has_anything_to_say()
+            {
+                print(format_args!("\nBriefing\n{briefing}"))?;
+            }
+        }
+        let is_illegal = !set_up.breaches.is_empty() && !set_up.is_put_to_players;
+        Ok(exit_status(is_illegal || any_violation_stands(&reports)))
+    }
+
+    /// Plays the files. Unless JSON is wanted, each report is printed as soon as its reader is known.
+    fn judge_turns(&self, game: &mut LocalGame) -> Result<Vec<Report>> {
         let mut reports = Vec::new();
         let bar = progress::bar(self.turns.len(), "Judging {wide_bar} {pos}/{len} files")?;
         let mut show = |report: Report| -> Result<()> {
@@ -52,38 +78,25 @@ impl Check {
             reports.push(report);
             Ok(())
         };
-        if let (true, Some((last, earlier))) = (self.before_signing, self.turns.split_last()) {
+        if self.before_signing
+            && let Some((last, earlier)) = self.turns.split_last()
+        {
             for path in earlier.iter().progress_with(bar.clone()) {
-                play(&mut game, path, &self.seed)?;
+                play(game, path, &self.seed)?;
             }
             show(game.check_before_signing(&last.to_string_lossy(), read(last)?)?)?;
         } else if self.reader.is_none() && self.turns.iter().any(|path| is_save(path)) {
-            self.in_last_senders_view(&mut game, &bar)?.into_iter().try_for_each(show)?;
+            for report in self.in_last_senders_view(game, &bar)? {
+                show(report)?;
+            }
         } else {
             let reader = self.named_reader(game.sides())?;
             for path in self.turns.iter().progress_with(bar.clone()) {
-                show(play(&mut game, path, &self.seed)?.read_by(reader))?;
+                show(play(game, path, &self.seed)?.read_by(reader))?;
             }
         }
         bar.finish_and_clear();
-        let set_up = if self.turns.is_empty() { game.battle.illegal_set_up() } else { Default::default() };
-        if self.json {
-            print(super::json::pretty(&reports)?)?;
-        } else if !set_up.breaches.is_empty() {
-            print(format_args!(
-                "The armies break the rules as they are set up.\n{}\n",
-                set_up.breaches.join("\n")
-            ))?;
-        } else if self.turns.is_empty() {
-            print(format_args!("\"{}\" is a sound scenario.\n", game.battle.title_and_sides().0))?;
-        }
-        let is_to_play = self.reader.as_ref() == Some(&game.sides()[game.sender()]);
-        if is_to_play && !self.json {
-            let briefing = game.battle.briefing().filter(Briefing::has_anything_to_say);
-            briefing.map(|briefing| print(format_args!("\nBriefing\n{briefing}"))).transpose()?;
-        }
-        let is_illegal = !set_up.breaches.is_empty() && !set_up.is_put_to_players;
-        Ok(u8::from(is_illegal || any_violation_stands(&reports)).into())
+        Ok(reports)
     }
 
     fn named_reader(&self, sides: &[String; 2]) -> Result<Reader> {
@@ -142,11 +155,6 @@ impl Orders {
     }
 }
 
-pub fn way_of_playing(text: &str) -> Result<PlayedBy, String> {
-    let ways = <PlayedBy as strum::VariantNames>::VARIANTS;
-    text.replace('-', "_").parse().map_err(|_| format!("expected {}", one_of(ways)))
-}
-
 fn open_game(path: &Path, played_by: Option<PlayedBy>) -> Result<LocalGame, Refusal> {
     let file = path.to_string_lossy();
     let bytes = read(path)?;
@@ -157,9 +165,9 @@ fn open_game(path: &Path, played_by: Option<PlayedBy>) -> Result<LocalGame, Refu
             "this is the game's own file; arbiter import makes a scenario of it",
         ));
     }
-    let book = books::open(&file, &named_book(&file, &bytes)?, books::folder_of(path))?;
+    let book = book_files::open_for_scenario(path, &named_book(&file, &bytes)?)?;
     let battle = crate::engine::begin(&file, &bytes, book.into())?;
-    books::warn(battle.book(), Some(battle.title_and_sides().1));
+    book_files::warn(battle.book(), Some(battle.title_and_sides().1));
     Ok(LocalGame::begin(battle, played_by))
 }
 

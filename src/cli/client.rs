@@ -9,6 +9,7 @@ use serde::de::DeserializeOwned;
 
 use crate::http::Problem;
 
+pub const USUAL_SERVER: &str = "http://127.0.0.1:8080";
 const TIMEOUT: Duration = Duration::from_secs(180);
 const RECORD_TIMEOUT: Duration = Duration::from_secs(3600);
 
@@ -28,7 +29,7 @@ impl Client {
     }
 
     pub fn get<T: DeserializeOwned>(&self, route: &str) -> Result<T> {
-        Ok(serde_json::from_slice(&self.send(self.http.get(self.url(route)))?)?)
+        self.json(self.http.get(self.url(route)))
     }
 
     pub fn download(&self, route: &str, name: &str) -> Result<Vec<u8>> {
@@ -38,29 +39,38 @@ impl Client {
     }
 
     pub fn post<T: DeserializeOwned>(&self, route: &str, body: &impl serde::Serialize) -> Result<T> {
-        Ok(serde_json::from_slice(&self.send(self.http.post(self.url(route)).json(body))?)?)
+        self.json(self.http.post(self.url(route)).json(body))
     }
 
     pub fn post_bytes<T: DeserializeOwned>(&self, route: &str, body: Vec<u8>) -> Result<T> {
-        Ok(serde_json::from_slice(&self.send(self.http.post(self.url(route)).body(body))?)?)
+        self.json(self.http.post(self.url(route)).body(body))
     }
 
     pub fn text(&self, route: &str) -> Result<String> {
         Ok(String::from_utf8(self.send(self.http.get(self.url(route)))?)?)
     }
 
-    /// `parts` are the dispatch and any signature.
+    /// The key that the server signs receipts with.
+    pub fn server_key(&self) -> Result<String> {
+        let answer: serde_json::Value = self.get("server-key")?;
+        Ok(answer["key"].as_str().context("the server gave no key")?.into())
+    }
+
+    /// `fields` are the dispatch and any signature.
     pub fn send_move<T: DeserializeOwned>(
         &self,
         route: &str,
-        parts: &[(&'static str, &str)],
+        fields: &[(&'static str, &str)],
         files: &[(String, Vec<u8>)],
     ) -> Result<T> {
-        let form = parts.iter().fold(Form::new(), |form, (name, text)| form.text(*name, text.to_string()));
-        let form = files.iter().fold(form, |form, (name, bytes)| {
-            form.part("file", Part::bytes(bytes.clone()).file_name(name.clone()))
-        });
-        Ok(serde_json::from_slice(&self.send(self.http.post(self.url(route)).multipart(form))?)?)
+        let mut form = Form::new();
+        for (name, text) in fields {
+            form = form.text(*name, text.to_string());
+        }
+        for (name, bytes) in files {
+            form = form.part("file", Part::bytes(bytes.clone()).file_name(name.clone()));
+        }
+        self.json(self.http.post(self.url(route)).multipart(form))
     }
 
     fn url(&self, route: &str) -> String {
@@ -72,11 +82,15 @@ impl Client {
         self.answer(self.http.get(self.url(route)).timeout(RECORD_TIMEOUT))
     }
 
-    fn send(&self, request: RequestBuilder) -> Result<Vec<u8>> {
-        Ok(self.answer(request)?.bytes().map_err(|error| self.silence(error))?.into())
+    fn json<T: DeserializeOwned>(&self, request: RequestBuilder) -> Result<T> {
+        Ok(serde_json::from_slice(&self.send(request)?)?)
     }
 
-    fn silence(&self, error: reqwest::Error) -> anyhow::Error {
+    fn send(&self, request: RequestBuilder) -> Result<Vec<u8>> {
+        Ok(self.answer(request)?.bytes().map_err(|error| self.no_answer(error))?.into())
+    }
+
+    fn no_answer(&self, error: reqwest::Error) -> anyhow::Error {
         anyhow::anyhow!("no answer from {}: {}", self.server, anyhow::Error::from(error).root_cause())
     }
 
@@ -85,7 +99,7 @@ impl Client {
         if let Some(token) = &self.token {
             request = request.bearer_auth(token);
         }
-        let response = request.send().map_err(|error| self.silence(error))?;
+        let response = request.send().map_err(|error| self.no_answer(error))?;
         let status = response.status();
         if status.is_success() {
             return Ok(response);
@@ -95,4 +109,14 @@ impl Client {
             Err(_) => bail!("{} answered {status}, and not as an arbiter would", self.server),
         }
     }
+}
+
+/// The HTTP status of an error that an arbiter answered with. `None` for any other, such as no answer at all.
+pub fn status_of(error: &anyhow::Error) -> Option<u16> {
+    error.downcast_ref::<Problem>().map(|problem| problem.status)
+}
+
+/// Whether two URLs name one server.
+pub fn is_same_server(first: &str, second: &str) -> bool {
+    first.trim_end_matches('/') == second.trim_end_matches('/')
 }

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use chrono::NaiveTime;
 
-use super::{books, json, print, read};
+use super::{book_files, json, print, read};
 use crate::hexgame::files::read_flags;
 use crate::hexgame::wds::{self, ALLIED, FRENCH, Options};
 use crate::input::Refusal;
@@ -63,11 +63,14 @@ impl Import {
     }
 
     fn convert(self) -> Result<wds::Import, Refusal> {
-        if books::open("arbiter import", &self.rulebook, Path::new(""))?.table.is_some() {
+        if book_files::open("arbiter import", &self.rulebook)?.table.is_some() {
             let cause = "this book is for a measured table, and the game's files are played on hexes";
             return Err(Refusal::of("arbiter import", "--rulebook", cause));
         }
-        let flags = self.flags.map(|path| read_flags(&path.to_string_lossy(), &read(&path)?)).transpose()?;
+        let flags = match &self.flags {
+            Some(path) => read_flags(&path.to_string_lossy(), &read(path)?)?,
+            None => Default::default(),
+        };
         let options = Options {
             rulebook: self.rulebook,
             by_phases: self.play == "phases",
@@ -80,22 +83,29 @@ impl Import {
             night_minutes: self.night_minutes,
             french_allies: self.french_ally,
             parameters: self.set,
-            flags: flags.unwrap_or_default(),
+            flags,
         };
         let name = self.file.file_name().unwrap_or_default().to_string_lossy();
         let mut warnings = Vec::new();
         let import = wds::import((&name, &read(&self.file)?), &Beside(&self.file), &options, &mut warnings);
-        warnings.iter().for_each(|warning| eprintln!("{warning}"));
+        for warning in warnings {
+            eprintln!("{warning}");
+        }
         import
     }
 }
 
+/// Looks for a scenario's other files beside it, and then in the game's own folders.
 struct Beside<'a>(&'a Path);
 
 impl wds::FileSource for Beside<'_> {
     fn fetch(&self, name: &str, folder: &str) -> Option<Result<Vec<u8>, Refusal>> {
         let here = std::path::absolute(self.0).ok()?.parent()?.to_owned();
-        Some(read(&entry(&here, name).or_else(|| entry(&entry(&here.join(".."), folder)?, name))?))
+        let path = match entry(&here, name) {
+            Some(beside) => beside,
+            None => entry(&entry(&here.join(".."), folder)?, name)?,
+        };
+        Some(read(&path))
     }
 
     fn lacks(&self, folder: &str) -> String {
@@ -103,7 +113,7 @@ impl wds::FileSource for Beside<'_> {
     }
 }
 
-/// Windows ignores letter case, so the names inside the files do too.
+/// The folder's entry of this name, in any letter case, as Windows would find it. An exact match comes first.
 fn entry(folder: &Path, name: &str) -> Option<PathBuf> {
     let names = std::fs::read_dir(folder).ok()?.flatten().map(|entry| entry.file_name());
     let matches = names.filter(|found| found.to_string_lossy().to_lowercase() == name.to_lowercase());

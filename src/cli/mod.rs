@@ -1,13 +1,17 @@
 //! The `arbiter` command.
 
+mod arguments;
 mod backup;
+mod book_files;
 mod books;
 mod cases;
 mod check;
 mod client;
+mod connecting;
 mod demo;
 mod import;
 mod inspect;
+mod io;
 mod json;
 mod mail;
 mod player;
@@ -15,13 +19,12 @@ mod progress;
 mod serve;
 mod verify;
 
-use std::io::{ErrorKind, Read, Write};
-use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::input::{Refusal, limits};
+use self::io::{exit_status, print, read, say};
+use crate::input::Refusal;
 
 /// The exit status of a refusal or any other failure. 1 is kept for a violation.
 const FAILED: u8 = 2;
@@ -151,34 +154,13 @@ pub fn run() -> ExitCode {
     })
 }
 
-/// Some libraries' errors quote their own cause, which is then not said twice.
+/// An error and its causes. A cause that an error has quoted already is not repeated.
 fn with_causes(error: &anyhow::Error) -> String {
-    let causes = error.chain().skip(1).map(ToString::to_string);
-    causes.fold(
-        error.to_string(),
-        |text, cause| if text.ends_with(&cause) { text } else { format!("{text}: {cause}") },
-    )
-}
-
-/// Reads one byte past the limit at most, which is enough for a reader to refuse the file.
-fn read(path: &Path) -> Result<Vec<u8>, Refusal> {
-    let mut bytes = Vec::new();
-    std::fs::File::open(path)
-        .and_then(|file| file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|error| Refusal::of(&path.to_string_lossy(), "", format!("cannot be read: {error}")))?;
-    Ok(bytes)
-}
-
-fn say(text: String) -> anyhow::Result<ExitCode> {
-    print(text)?;
-    Ok(ExitCode::SUCCESS)
-}
-
-/// A reader that stops listening, as `head` does, is no error.
-fn print(text: impl std::fmt::Display) -> std::io::Result<()> {
-    let mut out = std::io::stdout().lock();
-    match out.write_all(text.to_string().as_bytes()).and_then(|()| out.flush()) {
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-        outcome => outcome,
+    let mut text = error.to_string();
+    for cause in error.chain().skip(1).map(ToString::to_string) {
+        if !text.ends_with(&cause) {
+            text += &format!(": {cause}");
+        }
     }
+    text
 }

@@ -9,27 +9,23 @@ use anyhow::{Context, Result};
 use tokio::net::TcpListener;
 use tracing_subscriber::EnvFilter;
 
+use super::connecting::{Database, PostgresUse, chores, open_service};
 use crate::http::{self, Limits};
-use crate::mail::{Endpoint, Post, Postman, Smtp};
-use crate::service::{Policy, Service};
+use crate::service::Service;
 use crate::settings::{Overrides, Settings};
 use crate::store;
 use crate::worker::{self, Chores};
 
 /// How long requests under way may take to finish once a stop is asked for.
 const GRACE: Duration = Duration::from_secs(8);
-/// In a debug build, taking a turn from the mailbox overflows the usual 2 MiB.
-const STACK_BYTES: usize = 8 << 20;
 
 pub fn run(overrides: Overrides) -> Result<ExitCode> {
     let settings = Settings::load(overrides)?;
     start_logging("info", &settings);
-    let runtime =
-        tokio::runtime::Builder::new_multi_thread().enable_all().thread_stack_size(STACK_BYTES).build()?;
-    runtime.block_on(async {
+    tokio::runtime::Runtime::new()?.block_on(async {
         let stop = stop_signal()?;
         let server = Server::start(&settings).await?;
-        super::print(first_words(&server.service).await?)?;
+        super::print(sign_in_instructions(&server.service).await?)?;
         tracing::info!("listening on {}", server.url);
         server.serve_until(stop).await?;
         Ok(ExitCode::SUCCESS)
@@ -37,7 +33,7 @@ pub fn run(overrides: Overrides) -> Result<ExitCode> {
 }
 
 /// What the operator needs in order to get in, if the server or his token is new. Otherwise it is empty.
-async fn first_words(service: &Service) -> Result<String> {
+async fn sign_in_instructions(service: &Service) -> Result<String> {
     let token = service.first_operator_token().await?;
     let mut words = String::new();
     if token.is_some() || service.has_new_admin_token || service.is_unused().await? {
@@ -59,11 +55,14 @@ pub fn start_logging(level: &str, settings: &Settings) {
     let wanted = std::env::var("ARBITER_LOG").unwrap_or_default();
     let filter = EnvFilter::new(format!("{level},sqlx=warn,{wanted}"));
     let log = tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr);
-    match settings.json_logs {
-        true => log.json().flatten_event(true).with_span_list(false).init(),
-        false => log.with_ansi(std::io::stderr().is_terminal()).init(),
+    if settings.json_logs {
+        log.json().flatten_event(true).with_span_list(false).init();
+    } else {
+        log.with_ansi(std::io::stderr().is_terminal()).init();
     }
-    settings.warnings().iter().for_each(|warning| tracing::warn!("{warning}"));
+    for warning in settings.warnings() {
+        tracing::warn!("{warning}");
+    }
 }
 
 pub struct Server {
@@ -84,7 +83,7 @@ impl Server {
         })?;
         let url = format!("http://{}", listener.local_addr()?);
         let chores = chores(settings)?;
-        let (service, database) = open_service(settings, &url, false).await?;
+        let (service, database) = open_service(settings, &url, PostgresUse::Own).await?;
         Ok(Self {
             service,
             chores,
@@ -154,69 +153,4 @@ pub fn stop_signal() -> Result<impl Future<Output = ()>> {
     }
     #[cfg(not(unix))]
     Ok(async { drop(tokio::signal::ctrl_c().await) })
-}
-
-/// A private Postgres that this process started.
-pub type Database = Option<Box<dyn Send>>;
-
-/// A guest uses the private Postgres of a running service, if there is one.
-pub async fn connect(
-    settings: &Settings,
-    is_guest: bool,
-) -> Result<(sqlx::postgres::PgConnectOptions, Database)> {
-    match &settings.database_url {
-        Some(url) => Ok((url.parse().context("DATABASE_URL is not a Postgres URL")?, None)),
-        #[cfg(unix)]
-        None => {
-            let folder = settings.data_folder()?;
-            if is_guest && let Some(running) = store::private::running(&folder).await {
-                return Ok(running);
-            }
-            let postgres = store::private::PrivatePostgres::start(&folder).await?;
-            Ok((postgres.options(), Some(Box::new(postgres))))
-        }
-        #[cfg(not(unix))]
-        None => anyhow::bail!("set DATABASE_URL: a private Postgres needs a Unix system"),
-    }
-}
-
-/// `url` serves if none is set.
-pub async fn open_service(settings: &Settings, url: &str, is_guest: bool) -> Result<(Service, Database)> {
-    let post = post(settings, url)?;
-    let policy = Policy {
-        post,
-        sends_mail: settings.smtp_url.is_some(),
-        exchanges_mail: settings.smtp_url.is_some() && settings.imap_url.is_some(),
-        open_sign_up: settings.open_sign_up,
-        trials: settings.trials,
-        private_webhooks: settings.private_webhooks,
-        record_bytes: u64::from(settings.record_mib) << 20,
-    };
-    let (options, database) = connect(settings, is_guest).await?;
-    let pool = store::open(options, settings.database_connections).await?;
-    Ok((Service::new(pool, policy, settings.admin_token.as_deref()).await?, database))
-}
-
-/// `url` serves if none is set.
-pub fn post(settings: &Settings, url: &str) -> Result<Post> {
-    let from = settings.mail_from.parse().context("the setting mail_from is not an address")?;
-    Ok(Post { from, url: settings.url.as_deref().unwrap_or(url).trim_end_matches('/').into() })
-}
-
-pub fn chores(settings: &Settings) -> Result<Chores> {
-    let mailbox = settings
-        .imap_url
-        .as_deref()
-        .map(|url| Endpoint::parse(url, "imap").context("the setting imap_url"))
-        .transpose()?;
-    Ok(Chores {
-        postman: match &settings.smtp_url {
-            Some(url) => Postman::Smtp(Box::new(Smtp::new(
-                Endpoint::parse(url, "smtp").context("the setting smtp_url")?,
-                post(settings, "")?.host_name(),
-            )?)),
-            None => Postman::Folder(settings.data_folder()?.join("mail")),
-        },
-        mailbox: mailbox.map(|server| (server, Duration::from_secs(settings.imap_seconds.into()))),
-    })
 }

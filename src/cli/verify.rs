@@ -7,10 +7,10 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, anyhow, bail};
 use indicatif::ProgressBar;
 
-use super::{books, print, progress, read};
+use super::{book_files, print, progress, read};
 use crate::input::{decode, printable};
 use crate::record::audit::{AuditOptions, AuditResult, audit};
-use crate::record::{Key, Room, Unzipped};
+use crate::record::{Key, Receipt, Room, Unzipped};
 
 #[derive(clap::Args)]
 pub struct Verify {
@@ -31,7 +31,8 @@ pub struct Verify {
     json: bool,
 }
 
-fn key(given: &str) -> Result<Key> {
+/// `given` is a key, or the path of a file that holds one.
+fn read_key(given: &str) -> Result<Key> {
     let text =
         if given.starts_with("ssh-") { given.into() } else { decode(&read(Path::new(given))?).into_owned() };
     // It may be a .pub file, a line of allowed signers, or the API's JSON.
@@ -42,7 +43,7 @@ fn key(given: &str) -> Result<Key> {
 /// A server takes no larger file than this, whatever its settings.
 const ROOM: Room = Room { file_bytes: 256 << 20, total_bytes: u64::MAX };
 
-/// A record, or each of a tournament's. Every verdict comes with the name of its zip.
+/// Audits a record, or each record in a tournament's zip. Every verdict comes with the name of its zip.
 fn audit_zip(path: &Path, options: &AuditOptions, bar: &ProgressBar) -> Result<Vec<(String, AuditResult)>> {
     let judge = |name: String, opened: Result<Unzipped>| {
         let verdict = match opened {
@@ -66,68 +67,69 @@ fn audit_zip(path: &Path, options: &AuditOptions, bar: &ProgressBar) -> Result<V
     bundle.paths().map(one).collect()
 }
 
+fn read_receipt(path: &Path) -> Result<Receipt> {
+    serde_json::from_str(&decode(&read(path)?))
+        .with_context(|| format!("{} is not a receipt", path.display()))
+}
+
 impl Verify {
     pub fn run(self) -> Result<ExitCode> {
-        let receipt = |path: &PathBuf| {
-            serde_json::from_str(&decode(&read(path)?))
-                .with_context(|| format!("{} is not a receipt", path.display()))
-        };
         let bar = progress::bar(self.records.len(), "Auditing {wide_bar} {pos}/{len} records{msg}")?;
-        let shown = bar.clone();
-        let options = AuditOptions {
-            on_entry: Some(Box::new(move |done, all| shown.set_message(format!(", entry {done}/{all}")))),
-            key: self.key.as_deref().map(key).transpose()?,
-            receipts: self.receipt.iter().map(receipt).collect::<Result<_>>()?,
-            book: self
-                .rulebook
-                .map(|name| books::open("arbiter verify", &name, Path::new("")))
-                .transpose()?
-                .map(Into::into),
-        };
+        let options = self.options(bar.clone())?;
         let mut audited = Vec::new();
         for path in &self.records {
             audited.extend(audit_zip(path, &options, &bar)?);
         }
-        let (names, verdicts): (Vec<_>, Vec<_>) = audited.into_iter().unzip();
         bar.finish_and_clear();
-        let unsound = verdicts.iter().filter(|verdict| !verdict.sound).count();
-        match &verdicts[..] {
-            _ if self.json => print(super::json::pretty(&verdicts)?)?,
-            [verdict] => print(verdict)?,
-            _ => {
-                for (name, verdict) in names.iter().zip(&verdicts) {
-                    let has_receipt =
-                        options.receipts.iter().any(|receipt| verdict.game == Some(receipt.statement.game));
-                    let has_news = has_receipt
-                        || !verdict.sound
-                        || verdict.trial.is_some()
-                        || !verdict.decided_differently.is_empty();
-                    let place =
-                        if verdict.sound { String::new() } else { format!("\nIn {}\n", printable(name)) };
-                    match verdict.reliable_play() {
-                        Some(play) if !has_news => print(format_args!(
-                            "{}\n  The play: {}\n",
-                            verdict.headline(),
-                            printable(&play.summary())
-                        ))?,
-                        _ => print(format_args!("{verdict}{place}\n"))?,
-                    }
-                }
-                if options.key.is_none() {
-                    print(format_args!("\n{}\n", AuditResult::NO_KEY))?;
-                }
-                print(format_args!("\n{} records, {unsound} not sound.\n", verdicts.len()))?;
+        let (names, verdicts): (Vec<_>, Vec<_>) = audited.into_iter().unzip();
+        if self.json {
+            print(super::json::pretty(&verdicts)?)?;
+        } else if let [verdict] = &verdicts[..] {
+            print(verdict)?;
+        } else {
+            print_several(&names, &verdicts, &options)?;
+        }
+        if verdicts.iter().any(|verdict| !verdict.sound) {
+            return Ok(ExitCode::FAILURE);
+        }
+        for receipt in &options.receipts {
+            let game = receipt.statement.game;
+            if verdicts.iter().all(|verdict| verdict.game != Some(game)) {
+                bail!("a receipt is for game {game}, whose record was not given, so it was not checked");
             }
         }
-        let is_stray = |receipt: &&crate::record::Receipt| {
-            verdicts.iter().all(|verdict| verdict.game != Some(receipt.statement.game))
-        };
-        if let Some(stray) = options.receipts.iter().find(is_stray).filter(|_| unsound == 0) {
-            bail!(
-                "a receipt is for game {}, whose record was not given, so it was not checked",
-                stray.statement.game
-            );
-        }
-        Ok(u8::from(unsound > 0).into())
+        Ok(ExitCode::SUCCESS)
     }
+
+    fn options(&self, bar: ProgressBar) -> Result<AuditOptions> {
+        let key = self.key.as_deref().map(read_key).transpose()?;
+        let receipts = self.receipt.iter().map(|path| read_receipt(path)).collect::<Result<_>>()?;
+        let book = match &self.rulebook {
+            Some(name) => Some(book_files::open("arbiter verify", name)?.into()),
+            None => None,
+        };
+        let on_entry = move |done, all| bar.set_message(format!(", entry {done}/{all}"));
+        Ok(AuditOptions { on_entry: Some(Box::new(on_entry)), key, receipts, book })
+    }
+}
+
+/// A record gets two lines, unless there is more to say of it than that it is sound.
+fn print_several(names: &[String], verdicts: &[AuditResult], options: &AuditOptions) -> Result<()> {
+    for (name, verdict) in names.iter().zip(verdicts) {
+        let has_receipt = options.receipts.iter().any(|receipt| verdict.game == Some(receipt.statement.game));
+        let has_more_to_say =
+            has_receipt || verdict.trial.is_some() || !verdict.decided_differently.is_empty();
+        if !verdict.sound {
+            print(format_args!("{verdict}\nIn {}\n\n", printable(name)))?;
+        } else if !has_more_to_say && let Some(play) = verdict.reliable_play() {
+            print(format_args!("{}\n  The play: {}\n", verdict.headline(), printable(&play.summary())))?;
+        } else {
+            print(format_args!("{verdict}\n"))?;
+        }
+    }
+    if options.key.is_none() {
+        print(format_args!("\n{}\n", AuditResult::NO_KEY))?;
+    }
+    let unsound = verdicts.iter().filter(|verdict| !verdict.sound).count();
+    Ok(print(format_args!("\n{} records, {unsound} not sound.\n", verdicts.len()))?)
 }

@@ -5,7 +5,8 @@ use std::io::Read;
 use anyhow::Result;
 
 use crate::cli::client::Client;
-use crate::cli::serve::open_service;
+use crate::cli::connecting::{PostgresUse, open_service};
+use crate::input::printable;
 use crate::mail::imap::MAX_BYTES;
 use crate::settings::{Overrides, Settings};
 
@@ -31,21 +32,26 @@ impl Ingest {
             message.drain(..message.iter().position(|byte| *byte == b'\n').map_or(0, |end| end + 1));
         }
         if let Some(server) = &self.server {
-            let heading = self
-                .recipient
-                .map(|address| format!("X-Original-To: {}\r\n", crate::input::printable(&address)));
             let client = Client::new(server, settings.admin_token.as_deref())?;
-            let mut message = [heading.unwrap_or_default().into_bytes(), message].concat();
-            // This much is enough for the server to refuse it, and to tell its sender.
-            message.truncate(MAX_BYTES + 1);
-            let said: serde_json::Value = client.post_bytes("mail", message)?;
-            return Ok(said["message"].as_str().unwrap_or_default().into());
+            return hand_to_server(&client, message, self.recipient.as_deref());
         }
         tokio::runtime::Runtime::new()?.block_on(async {
-            let (service, _database) = open_service(&settings, "", true).await?;
+            let (service, _database) = open_service(&settings, "", PostgresUse::Shared).await?;
             let said = service.ingest(message, self.recipient).await;
             service.close().await;
             Ok(said?)
         })
     }
+}
+
+/// Returns what the server said of the message.
+fn hand_to_server(client: &Client, mut message: Vec<u8>, recipient: Option<&str>) -> Result<String> {
+    if let Some(address) = recipient {
+        let header = format!("X-Original-To: {}\r\n", printable(address));
+        message.splice(..0, header.into_bytes());
+    }
+    // This much is enough for the server to refuse it, and to tell its sender.
+    message.truncate(MAX_BYTES + 1);
+    let said: serde_json::Value = client.post_bytes("mail", message)?;
+    Ok(said["message"].as_str().unwrap_or_default().into())
 }

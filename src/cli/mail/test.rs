@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow, ensure};
 use uuid::Uuid;
 
-use crate::cli::serve::{chores, post};
+use crate::cli::connecting::{chores, post};
 use crate::mail::imap::Inbox;
 use crate::mail::{Endpoint, Failure, Incoming, Letter, Part, compose};
 use crate::settings::{Overrides, Settings};
@@ -28,7 +28,9 @@ pub struct Test {
 impl Test {
     pub fn run(self) -> Result<ExitCode> {
         let settings = Settings::load(self.settings)?;
-        settings.warnings().iter().for_each(|warning| println!("Warning: {warning}."));
+        for warning in settings.warnings() {
+            println!("Warning: {warning}.");
+        }
         let wait = Duration::from_secs(self.wait);
         match tokio::runtime::Runtime::new()?.block_on(send_and_fetch(&settings, self.to, wait)) {
             Ok(()) => Ok(ExitCode::SUCCESS),
@@ -44,7 +46,7 @@ async fn send_and_fetch(settings: &Settings, copy_to: Option<String>, wait: Dura
     ensure!(settings.smtp_url.is_some(), "smtp_url is not set, so mail is only written to a folder");
     let chores = chores(settings)?;
     let post = post(settings, "")?;
-    // It is shaped like a seat's private address, so that it shows whether replies will arrive.
+    // The mail goes to an address shaped like a seat's private one, to show whether replies will arrive.
     let token = Uuid::new_v4().simple().to_string().split_off(4);
     let subject = format!("Arbiter mail test {token}");
     for to in [Some(post.tagged_address(&token)), copy_to].into_iter().flatten() {
@@ -81,6 +83,7 @@ async fn send_and_fetch(settings: &Settings, copy_to: Option<String>, wait: Dura
     Ok(())
 }
 
+/// Waits for the mail with this subject. `None` if it has not come in time.
 async fn fetch(server: &Endpoint, subject: &str, wait: Duration) -> Result<Option<Incoming>> {
     let opened = tokio::time::timeout(LOGIN_TIME, Inbox::open(server)).await;
     let opened = opened.unwrap_or_else(|_| Err(anyhow!("it did not answer")));

@@ -27,32 +27,35 @@ pub struct Agree {
 impl Agree {
     pub fn run(self) -> Result<String> {
         let profile = Profile::open(&self.which.home)?;
-        let part = profile.choose(&self.which, |_| true)?;
-        let client = part.client()?;
-        let route = format!("games/{}/agreements", part.game);
+        let kept = profile.choose(&self.which)?;
+        let client = kept.client()?;
+        let route = format!("games/{}/agreements", kept.id);
         let Some(agreement) = self.agreement else { return Ok(describe(&client.get(&route)?)) };
         let mut request = json!(agreement);
-        request["do"] = json!(match (self.decline, self.withdraw) {
-            (true, _) => "decline",
-            (_, true) => "withdraw",
-            _ => "propose",
-        });
+        let verb = if self.decline {
+            "decline"
+        } else if self.withdraw {
+            "withdraw"
+        } else {
+            "propose"
+        };
+        request["do"] = json!(verb);
         Ok(describe(&client.post(&route, &request)?))
     }
 }
 
 fn agreement(text: &str) -> Result<Agreement, String> {
-    if let Some(named) =
-        [Agreement::FullView, Agreement::Position].into_iter().find(|named| as_typed(*named) == text)
-    {
-        return Ok(named);
+    for named in [Agreement::FullView, Agreement::Position] {
+        if as_typed(named) == text {
+            return Ok(named);
+        }
     }
-    let flag = text.split_once('=').and_then(|(bit, means)| {
-        Some(Agreement::Flag { bit: bit.parse().ok()?, means: means.parse().ok()? })
-    });
-    flag.ok_or_else(|| {
-        format!("expected full-view, position, or a flag's number, = and {}", one_of(FlagMeaning::VARIANTS))
-    })
+    if let Some((bit, means)) = text.split_once('=')
+        && let (Ok(bit), Ok(means)) = (bit.parse(), means.parse())
+    {
+        return Ok(Agreement::Flag { bit, means });
+    }
+    Err(format!("expected full-view, position, or a flag's number, = and {}", one_of(FlagMeaning::VARIANTS)))
 }
 
 fn as_typed(agreement: Agreement) -> String {

@@ -1,12 +1,10 @@
 //! `amend`: shows a game's book, proposes another or to drop a rule, or agrees to a proposal.
 
-use std::path::Path;
-
 use anyhow::Result;
 use serde_json::json;
 
 use super::profile::{Profile, Which};
-use crate::cli::books;
+use crate::cli::book_files;
 use crate::input::printable;
 use crate::rulebook::Rulebook;
 use crate::service::{GameBook, rules_in_words};
@@ -28,26 +26,29 @@ pub struct Amend {
 impl Amend {
     pub fn run(self) -> Result<String> {
         let profile = Profile::open(&self.which.home)?;
-        let part = profile.choose(&self.which, |_| true)?;
-        let client = part.client()?;
-        let route = format!("games/{}/rulebook", part.game);
+        let kept = profile.choose(&self.which)?;
+        let client = kept.client()?;
+        let route = format!("games/{}/rulebook", kept.id);
         let request = match (self.book, self.agree) {
             (Some(name), _) if Rulebook::is_built_in(&name) => Some(json!({"rulebook": name})),
             (Some(path), _) => {
-                Some(json!({"text": books::portable(&books::open("arbiter amend", &path, Path::new(""))?)}))
+                let book = book_files::open("arbiter amend", &path)?;
+                Some(json!({"text": book_files::portable(&book)}))
             }
             (None, Some(id)) => Some(json!({"agree": id})),
             (None, None) => self.drop.map(|rule| json!({"drop": rule})),
         };
-        let book: GameBook =
-            request.as_ref().map_or_else(|| client.get(&route), |request| client.post(&route, request))?;
+        let book: GameBook = match &request {
+            Some(request) => client.post(&route, request)?,
+            None => client.get(&route)?,
+        };
         let shown = |text: &str| text.lines().map(|line| printable(line) + "\n").collect::<String>();
         Ok(match book.proposal {
             None if request.is_some() => {
                 "Both sides have agreed. The new book judges the next turn.\n".into()
             }
             None => shown(&book.text),
-            Some(proposal) if proposal.agreed.contains(&part.side) => {
+            Some(proposal) if proposal.agreed.contains(&kept.side) => {
                 "The book is proposed. It applies once the other side agrees.\n".into()
             }
             Some(proposal) if !proposal.drops.is_empty() => format!(

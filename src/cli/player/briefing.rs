@@ -1,21 +1,21 @@
 //! The briefing, under a game's `status`.
 
-use super::profile::Part;
-use crate::http::Problem;
+use super::profile::KeptGame;
+use crate::cli::client::status_of;
 use crate::input::printable;
 use crate::ruling::Briefing;
 use crate::service::GameView;
 
 /// Empty unless it is the player's move, and there is something to say.
-pub fn describe(part: &Part, game: &GameView) -> String {
-    if game.to_play.as_ref().is_none_or(|next| next.side != part.side) {
+pub fn describe(kept: &KeptGame, game: &GameView) -> String {
+    if !kept.is_to_move_in(game) {
         return String::new();
     }
-    let route = format!("games/{}/briefing", part.game);
-    let briefing: Briefing = match part.client().and_then(|client| client.get(&route)) {
+    let route = format!("games/{}/briefing", kept.id);
+    let briefing: Briefing = match kept.client().and_then(|client| client.get(&route)) {
         Ok(briefing) => briefing,
-        // A table has none.
-        Err(error) if error.downcast_ref::<Problem>().is_some_and(|problem| problem.status == 404) => {
+        // A game on a table has no briefing.
+        Err(error) if status_of(&error) == Some(404) => {
             return String::new();
         }
         Err(error) => return format!("  The briefing could not be fetched: {error}\n"),
@@ -26,7 +26,7 @@ pub fn describe(part: &Part, game: &GameView) -> String {
     let mut text = String::from("\nBefore you move:\n");
     text.extend(briefing.to_string().lines().map(|line| printable(line) + "\n"));
     if briefing.zone_to_show().is_some() {
-        text += &format!("Your night zone is on the map at {}/games/{}\n", part.server, part.game);
+        text += &format!("Your night zone is on the map at {}/games/{}\n", kept.server, kept.id);
     }
     text
 }

@@ -1,3 +1,5 @@
+//! Makes a player's key, and signs with it.
+
 use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -7,6 +9,7 @@ use anyhow::{Context, Result, ensure};
 use super::profile::write_private;
 use crate::record::{DISPATCH_NAMESPACE, Key, SecretKey};
 
+/// The public half of the key at `path`. The key is made first if there is none.
 pub fn public_or_make(path: &Path) -> Result<Key> {
     if !path.exists() {
         let key = SecretKey::from_seed(&crate::service::random()?);

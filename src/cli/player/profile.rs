@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use crate::cli::client::Client;
+use crate::cli::client::{Client, is_same_server};
 use crate::service::GameView;
 
 #[derive(Clone, Default, clap::Args)]
@@ -32,109 +32,148 @@ pub struct Which {
     pub server: Option<String>,
 }
 
+impl Which {
+    fn fits(&self, kept: &KeptGame) -> bool {
+        let fits_id =
+            self.game.as_ref().is_none_or(|start| kept.id.to_string().starts_with(&start.to_lowercase()));
+        let fits_server = self.server.as_ref().is_none_or(|url| is_same_server(url, &kept.server));
+        let fits_side = self.side.as_ref().is_none_or(|side| *side == kept.side);
+        fits_id && fits_server && fits_side
+    }
+}
+
+/// What the profile keeps of a game that its user plays, umpires or organises. He has one for each of those roles.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Part {
+pub struct KeptGame {
     pub server: String,
     /// Pinned on joining, to check receipts with.
     pub server_key: String,
-    pub game: Uuid,
+    #[serde(rename = "game")]
+    pub id: Uuid,
     /// A side's name, `umpire` or `organiser`.
     pub side: String,
     pub token: String,
+    /// The private key to sign with. An organiser has none.
     pub key: Option<PathBuf>,
 }
 
-impl Part {
+impl KeptGame {
     pub fn rules_page(&self) -> String {
-        format!("{}/games/{}/rules", self.server.trim_end_matches('/'), self.game)
+        format!("{}/games/{}/rules", self.server.trim_end_matches('/'), self.id)
     }
+
     pub fn client(&self) -> Result<Client> {
         Client::new(&self.server, Some(&self.token))
     }
 
+    /// Asks the server. False if it does not answer.
     pub fn has_the_move(&self) -> bool {
-        self.look().is_ok_and(|game| game.to_play.is_some_and(|next| next.side == self.side))
+        self.fetch().is_ok_and(|game| self.is_to_move_in(&game))
     }
 
-    pub fn look(&self) -> Result<GameView> {
-        self.client()?.get(&format!("games/{}", self.game))
+    pub fn is_to_move_in(&self, game: &GameView) -> bool {
+        game.to_play.as_ref().is_some_and(|next| next.side == self.side)
+    }
+
+    pub fn fetch(&self) -> Result<GameView> {
+        self.client()?.get(&format!("games/{}", self.id))
     }
 }
 
 pub struct Profile {
     pub folder: PathBuf,
-    pub parts: Vec<Part>,
+    pub games: Vec<KeptGame>,
 }
 
 impl Profile {
     pub fn open(home: &Home) -> Result<Self> {
-        let folder = home.home.clone().or_else(|| Some(dirs::config_dir()?.join("pbem-arbiter")));
-        let folder =
-            std::path::absolute(folder.context("this user has no settings folder; name one with --home")?)?;
-        let path = folder.join("games.json");
-        let parts = match std::fs::read(&path) {
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(Vec::new()),
-            bytes => bytes.map_err(anyhow::Error::from).and_then(|bytes| Ok(serde_json::from_slice(&bytes)?)),
+        let folder = match &home.home {
+            Some(folder) => folder.clone(),
+            None => dirs::config_dir()
+                .context("this user has no settings folder; name one with --home")?
+                .join("pbem-arbiter"),
         };
-        Ok(Self { parts: parts.with_context(|| format!("cannot read {}", path.display()))?, folder })
+        let folder = std::path::absolute(folder)?;
+        let path = folder.join("games.json");
+        let games = read_games(&path).with_context(|| format!("cannot read {}", path.display()))?;
+        Ok(Self { folder, games })
     }
 
     pub fn save(&self) -> Result<()> {
-        write_private(&self.folder.join("games.json"), &serde_json::to_vec_pretty(&self.parts)?)
+        write_private(&self.folder.join("games.json"), &serde_json::to_vec_pretty(&self.games)?)
     }
 
-    /// A part that is already held keeps its token, which may do more than the new one.
-    pub fn add(&mut self, part: Part) -> Result<()> {
-        if !self.parts.iter().any(|held| (held.game, &held.side) == (part.game, &part.side)) {
-            self.parts.push(part);
+    /// A game that is kept already keeps its token, which may do more than the new one.
+    pub fn add(&mut self, kept: KeptGame) -> Result<()> {
+        if !self.games.iter().any(|held| (held.id, &held.side) == (kept.id, &kept.side)) {
+            self.games.push(kept);
         }
         self.save()
     }
 
-    pub fn game_folder(&self, part: &Part) -> PathBuf {
-        self.folder.join(part.game.to_string())
+    pub fn game_folder(&self, kept: &KeptGame) -> PathBuf {
+        self.folder.join(kept.id.to_string())
     }
 
-    pub fn matching(&self, which: &Which) -> Result<Vec<&Part>> {
-        let fits = |part: &&Part| {
-            which.game.as_ref().is_none_or(|id| part.game.to_string().starts_with(&id.to_lowercase()))
-                && which
-                    .server
-                    .as_ref()
-                    .is_none_or(|url| url.trim_end_matches('/') == part.server.trim_end_matches('/'))
-                && which.side.as_ref().is_none_or(|side| *side == part.side)
-        };
-        match self.parts.iter().filter(fits).collect::<Vec<_>>() {
-            _ if self.parts.is_empty() => {
-                bail!("you have no game yet; take a seat with: arbiter join INVITATION --server URL")
-            }
-            parts if parts.is_empty() => bail!("none of your games fits that; arbiter status lists them"),
-            parts => Ok(parts),
-        }
+    /// The token of any game that is kept on this server.
+    pub fn token_for(&self, server: &str) -> Option<String> {
+        let there = self.games.iter().find(|kept| is_same_server(&kept.server, server))?;
+        Some(there.token.clone())
     }
 
-    /// The one part that fits. Of several, a player's is preferred, and then one that is `wanted`.
-    pub fn choose(&self, which: &Which, wanted: impl Fn(&Part) -> bool) -> Result<&Part> {
-        let mut parts = self.matching(which)?;
-        let plays = |part: &Part| part.key.is_some();
-        for preferred in [&plays as &dyn Fn(&Part) -> bool, &wanted] {
-            if parts.len() > 1 {
-                let (kept, rest): (Vec<_>, _) = parts.into_iter().partition(|part| preferred(part));
-                parts = if kept.is_empty() { rest } else { kept };
-            }
+    /// The games that fit, of which there must be at least one.
+    pub fn matching(&self, which: &Which) -> Result<Vec<&KeptGame>> {
+        if self.games.is_empty() {
+            bail!("you have no game yet; take a seat with: arbiter join INVITATION --server URL");
         }
-        if let [part] = parts[..] {
-            return Ok(part);
+        let games: Vec<_> = self.games.iter().filter(|kept| which.fits(kept)).collect();
+        if games.is_empty() {
+            bail!("none of your games fits that; arbiter status lists them");
         }
-        let choices: Vec<_> = parts
-            .iter()
-            .map(|part| format!("  --game {:.8} --side {}", part.game.to_string(), part.side))
-            .collect();
+        Ok(games)
+    }
+
+    /// The one game that fits. Of several, one in which he has a seat is preferred.
+    pub fn choose(&self, which: &Which) -> Result<&KeptGame> {
+        self.choose_preferring(which, |_| true)
+    }
+
+    /// As `choose`. If several are still left, one that is `wanted` is preferred.
+    pub fn choose_preferring(&self, which: &Which, wanted: impl Fn(&KeptGame) -> bool) -> Result<&KeptGame> {
+        let games = prefer(self.matching(which)?, |kept| kept.key.is_some());
+        let games = prefer(games, wanted);
+        if let [only] = games[..] {
+            return Ok(only);
+        }
+        let flags = |kept: &KeptGame| format!("  --game {:.8} --side {}", kept.id.to_string(), kept.side);
+        let choices: Vec<_> = games.into_iter().map(flags).collect();
         bail!("say which you mean:\n{}", choices.join("\n"))
     }
 }
 
-/// Readable by this user alone, and never seen half written.
+fn read_games(path: &Path) -> Result<Vec<KeptGame>> {
+    match std::fs::read(path) {
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(Vec::new()),
+        bytes => Ok(serde_json::from_slice(&bytes?)?),
+    }
+}
+
+/// The preferred games, or all of them if none is. The test may ask a server, so it is skipped for a single game.
+fn prefer(games: Vec<&KeptGame>, is_preferred: impl Fn(&KeptGame) -> bool) -> Vec<&KeptGame> {
+    if games.len() < 2 {
+        return games;
+    }
+    let (preferred, others): (Vec<_>, Vec<_>) = games.into_iter().partition(|kept| is_preferred(kept));
+    if preferred.is_empty() { others } else { preferred }
+}
+
+/// Refuses a name from a server that would lead out of the folder that it is saved in.
+pub fn check_file_name(name: &str) -> Result<()> {
+    ensure!(!name.contains(['/', '\\', ':']), "the file \"{name}\" has a name that cannot be saved");
+    Ok(())
+}
+
+/// Writes a file that only this user can read, and that is never seen half written.
 pub fn write_private(path: &Path, bytes: &[u8]) -> Result<()> {
     copy_private(path, bytes)
 }

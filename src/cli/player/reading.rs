@@ -1,8 +1,8 @@
-//! `status`, `report`, and the template for `orders`.
+//! `status`, `report`, `link`, `record`, and the template for `orders`.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
-use super::profile::{Part, Profile, Which, write_private};
+use super::profile::{KeptGame, Profile, Which, check_file_name, copy_private, write_private};
 use crate::input::printable;
 use crate::record::disputes::{Status, Verb, title_of};
 use crate::record::penalties_in_words;
@@ -10,43 +10,43 @@ use crate::service::{GameView, Matter, MoveView, Need, Standing, Subject, TurnVi
 
 pub fn status(which: &Which) -> Result<String> {
     let profile = Profile::open(&which.home)?;
-    let parts = profile.matching(which)?;
-    if let [part] = parts[..] {
-        return describe_in_full(part);
+    let games = profile.matching(which)?;
+    if let [kept] = games[..] {
+        return describe_in_full(kept);
     }
-    let entry = |part: &Part| {
-        describe_in_full(part).unwrap_or_else(|error| format!("Game {}\n  {error}\n", part.game))
+    let entry = |kept: &KeptGame| {
+        describe_in_full(kept).unwrap_or_else(|error| format!("Game {}\n  {error}\n", kept.id))
     };
-    Ok(parts.into_iter().map(entry).collect::<Vec<_>>().join("\n"))
+    Ok(games.into_iter().map(entry).collect::<Vec<_>>().join("\n"))
 }
 
-fn describe_in_full(part: &Part) -> Result<String> {
-    let game = part.look()?;
+fn describe_in_full(kept: &KeptGame) -> Result<String> {
+    let game = kept.fetch()?;
     let matters: Vec<Matter> = match game.role {
-        Standing::Player | Standing::Umpire => part.client()?.get(&format!("games/{}/findings", game.id))?,
+        Standing::Player | Standing::Umpire => kept.client()?.get(&format!("games/{}/findings", game.id))?,
         Standing::Organiser | Standing::Viewer => Vec::new(),
     };
     let needs: Vec<Need> = match game.role {
         Standing::Viewer => Vec::new(),
-        _ => part.client()?.get(&format!("games/{}/needs", game.id))?,
+        _ => kept.client()?.get(&format!("games/{}/needs", game.id))?,
     };
     let is_request = |need: &Need| {
         !matches!(need.about, Subject::Move | Subject::Finding { .. } | Subject::Dispute { .. })
     };
-    let mut lines = open_business(&game, &matters);
+    let mut lines = open_matters(&game, &matters);
     lines.extend(needs.into_iter().filter(is_request).map(|need| need.text));
     if !lines.is_empty() {
-        lines.push(format!("See {}/games/{}, where arbiter link signs you in.", part.server, game.id));
+        lines.push(format!("See {}/games/{}, where arbiter link signs you in.", kept.server, game.id));
     }
     lines.extend(penalties_in_words(game.penalties.clone()));
-    let business: String = lines.iter().map(|line| format!("  {}\n", printable(line))).collect();
-    Ok(describe(part, &game) + &business + &super::briefing::describe(part, &game))
+    let details: String = lines.iter().map(|line| format!("  {}\n", printable(line))).collect();
+    Ok(describe(kept, &game) + &details + &super::briefing::describe(kept, &game))
 }
 
 /// A line for each matter that is not settled.
-fn open_business(game: &GameView, matters: &[Matter]) -> Vec<String> {
+fn open_matters(game: &GameView, matters: &[Matter]) -> Vec<String> {
     let is_open = |matter: &&Matter| {
-        matter.status.is_disputed() || matter.status == Status::Open && game.ending.is_none()
+        matter.status.is_disputed() || (matter.status == Status::Open && game.ending.is_none())
     };
     let line = |matter: &Matter| {
         let whose = if matter.awaits_caller { " It waits for you." } else { "" };
@@ -67,20 +67,22 @@ fn open_business(game: &GameView, matters: &[Matter]) -> Vec<String> {
 
 pub fn fetch_template(which: &Which) -> Result<String> {
     let profile = Profile::open(&which.home)?;
-    let part = profile.choose(which, Part::has_the_move)?;
-    part.client()?.text(&format!("games/{}/orders", part.game))
+    let kept = profile.choose_preferring(which, KeptGame::has_the_move)?;
+    kept.client()?.text(&format!("games/{}/orders", kept.id))
 }
 
-pub fn describe(part: &Part, game: &GameView) -> String {
-    let now = match (&game.to_play, &game.ending) {
-        (Some(next), _) if next.side == part.side => format!("Your move: {next}."),
+pub fn describe(kept: &KeptGame, game: &GameView) -> String {
+    let mut now = match (&game.to_play, &game.ending) {
+        (Some(next), _) if next.side == kept.side => format!("Your move: {next}."),
         (Some(next), _) => format!("Waiting: {next}."),
-        (None, ending) => ending.iter().map(|ending| format!("Over: {ending}.")).collect(),
+        (None, Some(ending)) => format!("Over: {ending}."),
+        (None, None) => String::new(),
     };
-    let due = game.clock.as_ref().and_then(|clock| {
-        Some(format!(" Due by {}.", crate::mail::instant(clock.due?, clock.time_zone.as_deref())))
-    });
-    let now = now + &due.unwrap_or_default();
+    if let Some(clock) = &game.clock
+        && let Some(due) = clock.due
+    {
+        now += &format!(" Due by {}.", crate::mail::instant(due, clock.time_zone.as_deref()));
+    }
     let proposal =
         if game.rulebook_proposed { "\n  Another rulebook is proposed; arbiter amend shows it." } else { "" };
     let seats = game.seats.iter().map(|seat| {
@@ -90,9 +92,9 @@ pub fn describe(part: &Part, game: &GameView) -> String {
     format!(
         "{}, as {}\n  Game {} at {}\n  {}\n  Moves so far: {}. Last change: {}.\n  {now}{proposal}\n",
         game.title,
-        part.side,
+        kept.side,
         game.id,
-        part.server,
+        kept.server,
         seats.collect::<Vec<_>>().join(", "),
         game.moves().whole_moves(),
         game.moved_at.format("%-d %B %Y, %H:%M UTC"),
@@ -113,42 +115,37 @@ pub struct ReadReport {
 impl ReadReport {
     pub fn run(self) -> Result<String> {
         let profile = Profile::open(&self.which.home)?;
-        let part = profile.choose(&self.which, |_| true)?;
-        let client = part.client()?;
-        let game = format!("games/{}", part.game);
+        let kept = profile.choose(&self.which)?;
+        let client = kept.client()?;
+        let game = format!("games/{}", kept.id);
         let turns: Vec<TurnView> = client.get(&format!("{game}/turns"))?;
         let seq = self.seq.or(turns.last().map(|turn| turn.seq)).context("no move has been played yet")?;
 
         if self.json {
-            return Ok(crate::cli::json::pretty(
-                &client.get::<serde_json::Value>(&format!("{game}/reports/{seq}"))?,
-            )?);
+            let report: serde_json::Value = client.get(&format!("{game}/reports/{seq}"))?;
+            return Ok(crate::cli::json::pretty(&report)?);
         }
         let MoveView { parts, report, .. } = client.get(&format!("{game}/moves/{seq}"))?;
-        let mut text = report.text(&part.rules_page());
+        let mut text = report.text(&kept.rules_page());
         for turn in &parts {
-            text += &save_part(&profile, part, turn)?;
+            text += &save_part(&profile, kept, turn)?;
         }
         Ok(text)
     }
 }
 
 /// Saves the files that one of the opponent's parts passed on. Returns its note, and where they are.
-fn save_part(profile: &Profile, part: &Part, turn: &TurnView) -> Result<String> {
+fn save_part(profile: &Profile, kept: &KeptGame, turn: &TurnView) -> Result<String> {
     let mut text = String::new();
     if let Some(note) = &turn.note {
         text += &format!("\n{} wrote:\n", turn.player);
         text.extend(note.lines().map(|line| format!("  > {}\n", printable(line))));
     }
-    let route = format!("games/{}/turns/{}/files", part.game, turn.seq);
-    for file in turn.files.iter().filter(|file| file.role.is_forwarded() && turn.side != part.side) {
-        ensure!(
-            !file.save_as.contains(['/', '\\', ':']),
-            "the file \"{}\" has a name that cannot be saved",
-            file.save_as
-        );
-        let path = profile.game_folder(part).join(format!("move-{}", turn.seq)).join(&file.save_as);
-        write_private(&path, &part.client()?.download(&route, &file.name)?)?;
+    let route = format!("games/{}/turns/{}/files", kept.id, turn.seq);
+    for file in turn.files.iter().filter(|file| file.role.is_forwarded() && turn.side != kept.side) {
+        check_file_name(&file.save_as)?;
+        let path = profile.game_folder(kept).join(format!("move-{}", turn.seq)).join(&file.save_as);
+        write_private(&path, &kept.client()?.download(&route, &file.name)?)?;
         text += &format!("\n{} sent a file. It is saved as {}.\n", turn.player, path.display());
     }
     Ok(text)
@@ -157,17 +154,15 @@ fn save_part(profile: &Profile, part: &Part, turn: &TurnView) -> Result<String> 
 /// A one-use link that signs a browser in to the same account.
 pub fn link(which: &Which) -> Result<String> {
     let profile = Profile::open(&which.home)?;
-    let made: serde_json::Value = profile.choose(which, |_| true)?.client()?.post("me/links", &())?;
+    let made: serde_json::Value = profile.choose(which)?.client()?.post("me/links", &())?;
     Ok(printable(made["link"].as_str().context("the server gave no link")?))
 }
 
 pub fn save_record(which: &Which) -> Result<String> {
     let profile = Profile::open(&which.home)?;
-    let part = profile.choose(which, |_| true)?;
-    let path = format!("record-{}.zip", part.game);
-    super::profile::copy_private(
-        path.as_ref(),
-        part.client()?.stream(&format!("games/{}/record", part.game))?,
-    )?;
+    let kept = profile.choose(which)?;
+    let path = format!("record-{}.zip", kept.id);
+    let record = kept.client()?.stream(&format!("games/{}/record", kept.id))?;
+    copy_private(path.as_ref(), record)?;
     Ok(format!("Saved {path}. It shows both armies.\n"))
 }

@@ -1,4 +1,4 @@
-//! `submit`: signs a dispatch for some files, sends it, and keeps the receipt.
+//! `submit` and `seal`: sign a dispatch for some files, and send it or pack it for mailing.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -7,11 +7,12 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::keys;
-use super::profile::{Part, Profile, Which, write_private};
-use crate::cli::{print, read};
+use super::profile::{KeptGame, Profile, Which, write_private};
+use crate::cli::arguments::guessed_value;
+use crate::cli::client::status_of;
+use crate::cli::{exit_status, print, read};
 use crate::hexgame::model::{Assumption, PlayedBy};
-use crate::http::Problem;
-use crate::input::{one_of, sha256};
+use crate::input::sha256;
 use crate::moves::{Handling, Role};
 use crate::record::{Dispatch, Key, ListedFile, Receipt, Sealed};
 use crate::ruling::{Evidence, Report};
@@ -51,10 +52,17 @@ struct Signed {
     signature: String,
 }
 
+impl Signed {
+    fn read(path: &Path) -> Option<Self> {
+        serde_json::from_slice(&std::fs::read(path).ok()?).ok()
+    }
+}
+
 impl Submit {
     pub fn check(self) -> Result<ExitCode> {
         let profile = Profile::open(&self.which.home)?;
-        let checked = self.dry_run(profile.choose(&self.which, Part::has_the_move)?, &self.read_files()?)?;
+        let checked = self
+            .dry_run(profile.choose_preferring(&self.which, KeptGame::has_the_move)?, &self.read_files()?)?;
         for file in &checked.files {
             let fate = match file.role {
                 Role::Judge => "kept from your opponent",
@@ -63,7 +71,7 @@ impl Submit {
             print(format_args!("{} would be {fate}.\n", file.name))?;
         }
         print(format_args!("\n{}", checked.report))?;
-        Ok(u8::from(checked.report.has_violation()).into())
+        Ok(exit_status(checked.report.has_violation()))
     }
 
     pub fn run(self) -> Result<String> {
@@ -72,47 +80,42 @@ impl Submit {
 
     pub(super) fn send(&self, files: &[File]) -> Result<String> {
         let profile = Profile::open(&self.which.home)?;
-        let part = profile.choose(&self.which, Part::has_the_move)?;
-        let listed = list(files);
-
-        let folder = profile.game_folder(part);
-        let client = part.client()?;
-        let pending = folder.join("unanswered.json");
-        let earlier =
-            std::fs::read(&pending).ok().and_then(|bytes| serde_json::from_slice::<Signed>(&bytes).ok());
-        let signed = match earlier {
-            Some(signed) if is_retry(&signed, part, &listed, &pending)? => signed,
-            _ => self.sign(part, files, None)?,
+        let kept = profile.choose_preferring(&self.which, KeptGame::has_the_move)?;
+        let folder = profile.game_folder(kept);
+        let client = kept.client()?;
+        let unanswered = folder.join("unanswered.json");
+        let signed = match Signed::read(&unanswered) {
+            Some(signed) if is_retry(&signed, kept, &list(files), &unanswered)? => signed,
+            _ => self.sign(kept, files, None)?,
         };
-        write_private(&pending, &serde_json::to_vec(&signed)?)?;
-        let parts = [("dispatch", &*signed.dispatch), ("signature", &signed.signature)];
-        let answer = match client.send_move::<Receipt>(&format!("games/{}/turns", part.game), &parts, files) {
-            Err(error) if error.downcast_ref::<Problem>().is_none_or(|problem| problem.status >= 500) => {
+        write_private(&unanswered, &serde_json::to_vec(&signed)?)?;
+        let fields = [("dispatch", &*signed.dispatch), ("signature", &signed.signature)];
+        let answer = match client.send_move::<Receipt>(&format!("games/{}/turns", kept.id), &fields, files) {
+            Err(error) if status_of(&error).is_none_or(|status| status >= 500) => {
                 return Err(error.context(
                     "the turn may not have arrived; run the same command again, which cannot play it twice",
                 ));
             }
             answer => answer,
         };
-        std::fs::remove_file(&pending)?;
+        std::fs::remove_file(&unanswered)?;
         let receipt = answer?;
 
         let seq = receipt.statement.seq;
-        let kept = folder.join(format!("receipt-{seq}.json"));
-        write_private(&kept, &serde_json::to_vec_pretty(&receipt)?)?;
-        let genuine = Key::parse(&part.server_key).is_ok_and(|key| receipt.is_from(&key));
+        let receipt_file = folder.join(format!("receipt-{seq}.json"));
+        write_private(&receipt_file, &serde_json::to_vec_pretty(&receipt)?)?;
+        let is_genuine = Key::parse(&kept.server_key).is_ok_and(|key| receipt.is_from(&key));
         ensure!(
-            genuine && receipt.statement.dispatch_sha256 == sha256(&signed.dispatch),
+            is_genuine && receipt.statement.dispatch_sha256 == sha256(&signed.dispatch),
             "the server took the turn, but {} is not a receipt for it by the key that the server had when \
              you joined",
-            kept.display(),
+            receipt_file.display(),
         );
-        let report = client.get::<Report>(&format!("games/{}/reports/{seq}", part.game));
-        let report = report.map_or_else(
-            |error| format!("The report could not be fetched ({error}). Try: arbiter report {seq}\n"),
-            |report| report.text(&part.rules_page()),
-        );
-        Ok(format!("Accepted as move {seq}. The receipt is in {}.\n\n{report}", kept.display()))
+        let report = match client.get::<Report>(&format!("games/{}/reports/{seq}", kept.id)) {
+            Ok(report) => report.text(&kept.rules_page()),
+            Err(error) => format!("The report could not be fetched ({error}). Try: arbiter report {seq}\n"),
+        };
+        Ok(format!("Accepted as move {seq}. The receipt is in {}.\n\n{report}", receipt_file.display()))
     }
 
     pub(super) fn read_files(&self) -> Result<Vec<File>> {
@@ -120,10 +123,10 @@ impl Submit {
         self.files.iter().map(|path| Ok((name(path), read(path)?))).collect()
     }
 
-    fn dispatch(&self, part: &Part, previous: String, files: &[File]) -> Result<String> {
+    fn dispatch(&self, kept: &KeptGame, previous: String, files: &[File]) -> Result<String> {
         Ok(serde_json::to_string_pretty(&Dispatch {
-            game: part.game,
-            side: part.side.clone(),
+            game: kept.id,
+            side: kept.side.clone(),
             previous,
             files: list(files),
             note: self.note.clone(),
@@ -137,19 +140,20 @@ impl Submit {
         })?)
     }
 
-    pub(super) fn dry_run(&self, part: &Part, files: &[File]) -> Result<Checked> {
-        let dispatch = self.dispatch(part, part.look()?.head, files)?;
-        part.client()?.send_move(&format!("games/{}/check", part.game), &[("dispatch", &dispatch)], files)
+    pub(super) fn dry_run(&self, kept: &KeptGame, files: &[File]) -> Result<Checked> {
+        let dispatch = self.dispatch(kept, kept.fetch()?.head, files)?;
+        kept.client()?.send_move(&format!("games/{}/check", kept.id), &[("dispatch", &dispatch)], files)
     }
 
     /// The head to sign at, once the server has found nothing to refuse.
-    fn checked_head(&self, part: &Part, files: &[File]) -> Result<String> {
-        let Checked { head, report, played_by, files, .. } = self.dry_run(part, files)?;
+    fn checked_head(&self, kept: &KeptGame, files: &[File]) -> Result<String> {
+        let Checked { head, report, played_by, files, .. } = self.dry_run(kept, files)?;
         let is_by_saves = played_by.is_some_and(|way| way != PlayedBy::Orders);
         let has_turn =
-            files.iter().any(|file| file.role == Role::Both || is_by_saves && file.role.is_forwarded());
+            files.iter().any(|file| file.role == Role::Both || (is_by_saves && file.role.is_forwarded()));
+        let would_go_unjudged = report.evidence == Evidence::Custody && report.turn.is_some();
         // Leaving out the turn by mistake would cost the game its judging.
-        if report.evidence == Evidence::Custody && report.turn.is_some() && !self.custody && !has_turn {
+        if would_go_unjudged && !self.custody && !has_turn {
             let gaps: String =
                 report.findings.iter().map(|finding| format!("\n{}", finding.message)).collect();
             bail!(
@@ -159,14 +163,18 @@ impl Submit {
         Ok(head)
     }
 
-    fn sign(&self, part: &Part, files: &[File], head: Option<String>) -> Result<Signed> {
+    /// With no `head`, the server is asked for it, and checks the files first.
+    fn sign(&self, kept: &KeptGame, files: &[File], head: Option<String>) -> Result<Signed> {
         let key = self
             .key
             .as_ref()
-            .or(part.key.as_ref())
+            .or(kept.key.as_ref())
             .context("you organise this game, and hold no seat in it")?;
-        let dispatch =
-            self.dispatch(part, head.map_or_else(|| self.checked_head(part, files), Ok)?, files)?;
+        let head = match head {
+            Some(head) => head,
+            None => self.checked_head(kept, files)?,
+        };
+        let dispatch = self.dispatch(kept, head, files)?;
         Ok(Signed { signature: keys::sign(key, &dispatch)?, dispatch })
     }
 }
@@ -188,8 +196,9 @@ impl Seal {
     pub fn run(self) -> Result<String> {
         let profile = Profile::open(&self.turn.which.home)?;
         let files = self.turn.read_files()?;
-        let part = profile.choose(&self.turn.which, |part| self.previous.is_some() || part.has_the_move())?;
-        let Signed { dispatch, signature } = self.turn.sign(part, &files, self.previous.clone())?;
+        let kept = profile
+            .choose_preferring(&self.turn.which, |kept| self.previous.is_some() || kept.has_the_move())?;
+        let Signed { dispatch, signature } = self.turn.sign(kept, &files, self.previous.clone())?;
         let sealed =
             Sealed { dispatch, signature, files: files.into_iter().map(|(_, bytes)| bytes).collect() };
         write_private(&self.output, sealed.write()?.as_bytes())?;
@@ -201,28 +210,28 @@ impl Seal {
 }
 
 /// Whether sending `listed` now repeats an unanswered dispatch. If it could as well be a new move, that is an error.
-fn is_retry(signed: &Signed, part: &Part, listed: &[ListedFile], pending: &Path) -> Result<bool> {
-    let sent = Dispatch::read(signed.dispatch.as_bytes()).ok();
-    let Some(sent) = sent.filter(|sent| sent.files == listed && sent.side == part.side) else {
+fn is_retry(signed: &Signed, kept: &KeptGame, listed: &[ListedFile], unanswered: &Path) -> Result<bool> {
+    let Ok(sent) = Dispatch::read(signed.dispatch.as_bytes()) else { return Ok(false) };
+    if sent.files != listed || sent.side != kept.side {
         return Ok(false);
-    };
-    let game = part.look()?;
+    }
+    let game = kept.fetch()?;
     if game.head == sent.previous {
         return Ok(true);
     }
     let hash = sha256(&signed.dispatch);
-    let turns: Vec<TurnView> = part.client()?.get(&format!("games/{}/turns", part.game))?;
-    let is_it = |turn: &&TurnView| {
+    let turns: Vec<TurnView> = kept.client()?.get(&format!("games/{}/turns", kept.id))?;
+    let is_this_dispatch = |turn: &&TurnView| {
         turn.receipt.as_ref().is_some_and(|receipt| receipt.statement.dispatch_sha256 == hash)
     };
-    let has_the_move = game.to_play.is_some_and(|next| next.side == part.side);
+    let has_the_move = kept.is_to_move_in(&game);
     // If it never arrived, the server says that the game has moved on.
-    let Some(accepted) = turns.iter().find(is_it) else { return Ok(true) };
+    let Some(accepted) = turns.iter().find(is_this_dispatch) else { return Ok(true) };
     let is_answered =
-        turns.iter().any(|turn| turn.seq > accepted.seq && turn.side != part.side && !turn.superseded);
+        turns.iter().any(|turn| turn.seq > accepted.seq && turn.side != kept.side && !turn.superseded);
     if has_the_move && (is_answered || accepted.superseded) {
         let since = if accepted.superseded { "undone" } else { "answered" };
-        std::fs::remove_file(pending)?;
+        std::fs::remove_file(unanswered)?;
         bail!(
             "nothing new was sent: these files were accepted as move {}, which has since been {since}; to play them as your next move, run the command again",
             accepted.seq
@@ -232,15 +241,11 @@ fn is_retry(signed: &Signed, part: &Part, listed: &[ListedFile], pending: &Path)
 }
 
 /// A name and its bytes.
-type File = (String, Vec<u8>);
+pub(super) type File = (String, Vec<u8>);
 
 fn list(files: &[File]) -> Vec<ListedFile> {
     files
         .iter()
         .map(|(name, bytes)| ListedFile { name: name.clone(), sha256: sha256(bytes), role: None })
         .collect()
-}
-
-fn guessed_value(text: &str) -> Result<Assumption, String> {
-    text.parse().map_err(|_| format!("expected {}", one_of(<Assumption as strum::VariantNames>::VARIANTS)))
 }

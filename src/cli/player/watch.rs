@@ -7,15 +7,15 @@ use std::time::{Duration, SystemTime};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::Submit;
-use super::profile::{Part, Profile, Which, write_private};
+use super::profile::{KeptGame, Profile, Which, check_file_name, write_private};
+use super::submit::{File, Submit};
+use crate::cli::client::{Client, status_of};
 use crate::cli::{print, read};
 use crate::hexgame::open_file;
 use crate::hexgame::wds::heading_of;
-use crate::http::Problem;
 use crate::input::{Extension, printable, same_words, sha256};
 use crate::ruling::Evidence;
-use crate::service::{GameView, MoveView};
+use crate::service::{Checked, GameView, MoveView};
 
 /// The player's clock may be this far behind the server's.
 const CLOCK_SLACK: Duration = Duration::from_secs(24 * 60 * 60);
@@ -36,14 +36,15 @@ pub struct Watch {
 #[derive(Default, Serialize, Deserialize)]
 struct Memory {
     /// The hashes of files that the arbiter has. Only these may be replaced.
-    kept: BTreeSet<String>,
-    /// By the part and name that it came with, the name that each file was given here.
+    #[serde(rename = "kept")]
+    on_server: BTreeSet<String>,
+    /// The name that each received file was given here. The key is like `3/turn.bte`: its part, and the name that it came with.
     placed: BTreeMap<String, String>,
 }
 
 impl Memory {
-    fn file(profile: &Profile, part: &Part) -> PathBuf {
-        profile.game_folder(part).join("saves-folder.json")
+    fn file(profile: &Profile, kept: &KeptGame) -> PathBuf {
+        profile.game_folder(kept).join("saves-folder.json")
     }
 
     fn read(file: &Path) -> Self {
@@ -52,12 +53,12 @@ impl Memory {
 }
 
 struct Watcher<'a> {
-    part: &'a Part,
+    kept: &'a KeptGame,
     which: &'a Which,
     saves: PathBuf,
     memory: Memory,
     memory_file: PathBuf,
-    /// Those of his other games, which may share the folder.
+    /// The memories of the player's other games, which may share the folder.
     other_memory_files: Vec<PathBuf>,
     /// The head that the files below belong to.
     head: String,
@@ -69,13 +70,13 @@ struct Watcher<'a> {
 impl Watch {
     pub fn run(self) -> Result<String> {
         let profile = Profile::open(&self.which.home)?;
-        let part = profile.choose(&self.which, |_| true)?;
-        ensure!(part.key.is_some(), "you organise this game, and hold no seat in it");
-        let which = Which { game: Some(part.game.to_string()), side: Some(part.side.clone()), ..self.which };
-        let memory_file = Memory::file(&profile, part);
-        let others = profile.parts.iter().filter(|other| other.game != part.game);
+        let kept = profile.choose(&self.which)?;
+        ensure!(kept.key.is_some(), "you organise this game, and hold no seat in it");
+        let which = Which { game: Some(kept.id.to_string()), side: Some(kept.side.clone()), ..self.which };
+        let memory_file = Memory::file(&profile, kept);
+        let others = profile.games.iter().filter(|other| other.id != kept.id);
         let mut watcher = Watcher {
-            part,
+            kept,
             which: &which,
             saves: saves_in(&self.folder)?,
             memory: Memory::read(&memory_file),
@@ -94,11 +95,7 @@ impl Watch {
             match watcher.look() {
                 Ok(Some(ending)) => return Ok(ending),
                 Ok(None) => last_trouble.clear(),
-                Err(error)
-                    if error.downcast_ref::<Problem>().is_some_and(|problem| problem.status == 401) =>
-                {
-                    return Err(error);
-                }
+                Err(error) if status_of(&error) == Some(401) => return Err(error),
                 Err(error) if error.to_string() == last_trouble => {}
                 Err(error) => {
                     last_trouble = error.to_string();
@@ -110,6 +107,7 @@ impl Watch {
     }
 }
 
+/// The Saves folder inside this one, or else this folder itself.
 fn saves_in(folder: &Path) -> Result<PathBuf> {
     let entries = folder.read_dir().with_context(|| format!("cannot read {}", folder.display()))?;
     let saves = entries
@@ -118,18 +116,19 @@ fn saves_in(folder: &Path) -> Result<PathBuf> {
     Ok(saves.map_or_else(|| folder.into(), |entry| entry.path()))
 }
 
+/// The battle's title in a save.
 fn title_of(path: &Path, bytes: &[u8]) -> Option<String> {
     Some(heading_of(&open_file(&path.to_string_lossy(), bytes).ok()?)?.title)
 }
 
 impl Watcher<'_> {
-    /// Returns its last words once there is nothing more to watch for.
+    /// Looks once at the server and the folder. Returns a closing message once there is nothing more to watch for.
     fn look(&mut self) -> Result<Option<String>> {
-        let game = self.part.look()?;
+        let game = self.kept.fetch()?;
         if let Some(ending) = &game.ending {
             return Ok(Some(format!("The game is over: {ending}.\n")));
         }
-        let is_my_move = game.to_play.as_ref().is_some_and(|next| next.side == self.part.side);
+        let is_my_move = self.kept.is_to_move_in(&game);
         if game.head != self.head {
             self.tried.clear();
             self.received = if is_my_move { self.receive(&game)? } else { Vec::new() };
@@ -145,11 +144,11 @@ impl Watcher<'_> {
             let answer = self.offer(&path)?;
             self.tried.insert((path, modified));
             match answer {
-                Answer::NobodyThere => {
+                Offer::NobodyThere => {
                     return Ok(Some("\nNothing was sent, because there is nobody to ask.\n".into()));
                 }
-                Answer::Sent => break,
-                Answer::NotSent => {}
+                Offer::Sent => break,
+                Offer::NotSent => {}
             }
         }
         Ok(None)
@@ -165,9 +164,9 @@ impl Watcher<'_> {
         if seq == 0 {
             return Ok(Vec::new());
         }
-        let client = self.part.client()?;
+        let client = self.kept.client()?;
         let MoveView { parts, report, .. } = client.get(&format!("games/{}/moves/{seq}", game.id))?;
-        print(format_args!("\n{}", report.text(&self.part.rules_page())))?;
+        print(format_args!("\n{}", report.text(&self.kept.rules_page())))?;
         let mut received = Vec::new();
         for turn in &parts {
             for line in turn.note.iter().flat_map(|note| note.lines()) {
@@ -181,30 +180,7 @@ impl Watcher<'_> {
                     ))?;
                     continue;
                 }
-                ensure!(
-                    !file.save_as.contains(['/', '\\', ':']),
-                    "the file \"{}\" has a name that cannot be saved",
-                    file.save_as
-                );
-                let key = format!("{}/{}", turn.seq, file.save_as);
-                // Once it has been put there, he may have played on it.
-                let earlier = self
-                    .memory
-                    .placed
-                    .get(&key)
-                    .map(|name| self.saves.join(name))
-                    .filter(|path| path.exists());
-                let path = match earlier {
-                    Some(path) => path,
-                    None => {
-                        let bytes = client
-                            .download(&format!("games/{}/turns/{}/files", game.id, turn.seq), &file.name)?;
-                        let name = self.place(&file.save_as, &bytes)?;
-                        self.memory.placed.insert(key, name.clone());
-                        self.remember()?;
-                        self.saves.join(name)
-                    }
-                };
+                let path = self.fetch_once(&client, turn.seq, &file.name, &file.save_as)?;
                 print(format_args!("Open {} in your game.\n", path.display()))?;
                 received.push(path);
             }
@@ -212,19 +188,34 @@ impl Watcher<'_> {
         Ok(received)
     }
 
-    /// Under its own name, unless a file there holds work that the arbiter does not have.
+    /// Puts one file of part `seq` in the folder, unless it is there already: the player may have played on it since.
+    fn fetch_once(&mut self, client: &Client, seq: i32, name: &str, save_as: &str) -> Result<PathBuf> {
+        check_file_name(save_as)?;
+        let key = format!("{seq}/{save_as}");
+        if let Some(placed) = self.memory.placed.get(&key)
+            && self.saves.join(placed).exists()
+        {
+            return Ok(self.saves.join(placed));
+        }
+        let bytes = client.download(&format!("games/{}/turns/{seq}/files", self.kept.id), name)?;
+        let placed = self.place(save_as, &bytes)?;
+        self.memory.placed.insert(key, placed.clone());
+        self.remember()?;
+        Ok(self.saves.join(placed))
+    }
+
+    /// Saves a file, and returns the name that it was given. That is its own, unless a file of that name holds work
+    /// that the arbiter does not have. Then it is numbered, as in `turn (2).bte`.
     fn place(&mut self, name: &str, bytes: &[u8]) -> Result<String> {
-        self.memory.kept.insert(sha256(bytes));
+        self.memory.on_server.insert(sha256(bytes));
         let (stem, ending) = name.split_at(name.rfind('.').unwrap_or(name.len()));
         let is_free = |name: &String| match std::fs::read(self.saves.join(name)) {
-            Ok(there) => self.memory.kept.contains(&sha256(there)),
+            Ok(there) => self.memory.on_server.contains(&sha256(there)),
             Err(error) => error.kind() == std::io::ErrorKind::NotFound,
         };
-        let names = (1..100)
-            .map(|number| if number == 1 { name.into() } else { format!("{stem} ({number}){ending}") });
-        let name = { names }
-            .find(is_free)
-            .with_context(|| format!("cannot put {name} in {}", self.saves.display()))?;
+        let numbered = (2..100).map(|number| format!("{stem} ({number}){ending}"));
+        let free_name = std::iter::once(name.to_owned()).chain(numbered).find(is_free);
+        let name = free_name.with_context(|| format!("cannot put {name} in {}", self.saves.display()))?;
         write_private(&self.saves.join(&name), bytes)?;
         Ok(name)
     }
@@ -234,14 +225,15 @@ impl Watcher<'_> {
         let since = SystemTime::from(game.moved_at) - CLOCK_SLACK;
         let mut found = Vec::new();
         for entry in self.saves.read_dir()?.flatten() {
-            let file = (entry.path(), entry.metadata()?.modified()?);
+            let (path, modified) = (entry.path(), entry.metadata()?.modified()?);
             let kind = Extension::of(&entry.file_name().to_string_lossy());
-            let may_be_move = if self.received.contains(&file.0) {
+            let may_be_move = if self.received.contains(&path) {
                 kind != Extension::Campaign
             } else {
                 kind == Extension::MailedSave
             };
-            if may_be_move && file.1 > since && !self.tried.contains(&file) {
+            let file = (path, modified);
+            if may_be_move && modified > since && !self.tried.contains(&file) {
                 found.push(file);
             }
         }
@@ -252,69 +244,89 @@ impl Watcher<'_> {
     /// Whether another game put a file of this name in the folder, or has these bytes.
     fn is_another_games(&self, path: &Path, hash: &str) -> bool {
         self.other_memory_files.iter().map(|file| Memory::read(file)).any(|other| {
-            other.kept.contains(hash) || other.placed.values().any(|name| self.saves.join(name) == path)
+            other.on_server.contains(hash) || other.placed.values().any(|name| self.saves.join(name) == path)
         })
     }
 
-    fn offer(&mut self, path: &Path) -> Result<Answer> {
-        let bytes = read(path)?;
-        let title = title_of(path, &bytes);
+    /// Whether a file that the arbiter does not have yet may be a move in this game. No other is shown to the server.
+    fn may_be_new_move(&self, path: &Path, bytes: &[u8]) -> bool {
+        let hash = sha256(bytes);
+        if self.memory.on_server.contains(&hash) {
+            return false;
+        }
+        if self.was_received(path) {
+            return true;
+        }
+        let Some(title) = title_of(path, bytes) else { return false };
         let wanted = self.received.iter().find_map(|path| title_of(path, &read(path).ok()?));
-        // Only a file of this battle is shown to the server. Before the first move, only the server can tell.
-        let is_of_battle = title.is_some_and(|title| wanted.is_none_or(|wanted| same_words(&title, &wanted)));
-        let is_answer = self.received.iter().any(|own| own == path);
-        let hash = sha256(&bytes);
-        if self.memory.kept.contains(&hash)
-            || !is_answer && (!is_of_battle || self.is_another_games(path, &hash))
-        {
-            return Ok(Answer::NotSent);
+        // Before the first move no title is known, and only the server can tell.
+        let is_of_battle = wanted.is_none_or(|wanted| same_words(&title, &wanted));
+        is_of_battle && !self.is_another_games(path, &hash)
+    }
+
+    fn was_received(&self, path: &Path) -> bool {
+        self.received.iter().any(|received| received == path)
+    }
+
+    /// Has the server check a file, and sends it if the player agrees.
+    fn offer(&mut self, path: &Path) -> Result<Offer> {
+        if !self.may_be_new_move(path, &read(path)?) {
+            return Ok(Offer::NotSent);
         }
         let is_campaign = |own: &&PathBuf| Extension::of(&own.to_string_lossy()) == Extension::Campaign;
-        let files = [path.to_owned()].into_iter().chain(self.received.iter().filter(is_campaign).cloned());
-        let mut submit = Submit { files: files.collect(), which: self.which.clone(), ..Submit::default() };
+        let mut paths = vec![path.to_owned()];
+        paths.extend(self.received.iter().filter(is_campaign).cloned());
+        let submit = Submit { files: paths, which: self.which.clone(), ..Submit::default() };
         let files = submit.read_files()?;
-        let checked = match submit.dry_run(self.part, &files) {
-            Err(error) if error.downcast_ref::<Problem>().is_some_and(|problem| problem.status == 422) => {
+        let checked = match submit.dry_run(self.kept, &files) {
+            Err(error) if status_of(&error) == Some(422) => {
                 print(format_args!("\n{} is passed over. {error}\n", path.display()))?;
-                return Ok(Answer::NotSent);
+                return Ok(Offer::NotSent);
             }
             checked => checked?,
         };
-        if let Some(reason) = checked.reason_to_pass_over(is_answer) {
+        if let Some(reason) = checked.reason_to_pass_over(self.was_received(path)) {
             print(format_args!("\n{} is passed over: {reason}.\n", path.display()))?;
-            return Ok(Answer::NotSent);
+            return Ok(Offer::NotSent);
         }
-        let question = if checked.report.evidence == Evidence::Custody {
-            "Sign and send it unjudged?"
-        } else {
-            "Sign and send it?"
+        print(format_args!("\nFound {}.\n\n{}\n", path.display(), checked.report))?;
+        self.ask_and_send(submit, &files, &checked)
+    }
+
+    fn ask_and_send(&mut self, mut submit: Submit, files: &[File], checked: &Checked) -> Result<Offer> {
+        let unjudged = if checked.report.evidence == Evidence::Custody { " unjudged" } else { "" };
+        let Some(answer) = ask(&format!("Sign and send it{unjudged}? [y/N] "))? else {
+            return Ok(Offer::NobodyThere);
         };
-        print(format_args!("\nFound {}.\n\n{}\n{question} [y/N] ", path.display(), checked.report))?;
-        let mut line = String::new();
-        if std::io::stdin().read_line(&mut line)? == 0 {
-            return Ok(Answer::NobodyThere);
-        }
-        if !["y", "yes"].contains(&&*line.trim().to_lowercase()) {
+        if !matches!(answer.to_lowercase().as_str(), "y" | "yes") {
             print("It was not sent. Save again, and you will be asked again.\n")?;
-            return Ok(Answer::NotSent);
+            return Ok(Offer::NotSent);
         }
         if submit.read_files()? != files {
             print("It was not sent, because it has changed since it was checked.\n")?;
-            return Ok(Answer::NotSent);
+            return Ok(Offer::NotSent);
         }
-        print("A note to your opponent, or just Enter: ")?;
-        line.clear();
-        std::io::stdin().read_line(&mut line)?;
-        submit.note = Some(line.trim().to_owned()).filter(|note| !note.is_empty());
-        print(submit.send(&files)?)?;
-        self.memory.kept.extend(files.iter().map(|(_, bytes)| sha256(bytes)));
+        submit.note = ask("A note to your opponent, or just Enter: ")?.filter(|note| !note.is_empty());
+        print(submit.send(files)?)?;
+        self.memory.on_server.extend(files.iter().map(|(_, bytes)| sha256(bytes)));
         self.remember()?;
-        Ok(Answer::Sent)
+        Ok(Offer::Sent)
     }
 }
 
-enum Answer {
+/// What came of offering to send a file.
+enum Offer {
     Sent,
     NotSent,
     NobodyThere,
+}
+
+/// The line that the player types, trimmed. `None` if standard input has ended.
+fn ask(question: &str) -> Result<Option<String>> {
+    print(question)?;
+    let mut line = String::new();
+    if std::io::stdin().read_line(&mut line)? == 0 {
+        return Ok(None);
+    }
+    Ok(Some(line.trim().into()))
 }

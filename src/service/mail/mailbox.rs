@@ -91,7 +91,8 @@ impl Service {
     async fn take_message(&self, db: &mut Db, inbox: &mut Inbox, mut held: Held) -> Result<()> {
         let uid = held.uid as u32;
         let outcome = match inbox.fetch(uid).await {
-            Ok(Some(bytes)) => self.ingest(bytes, None).await.map(drop),
+            // Boxed, or in a debug build each caller's stack frame would hold several copies of this large future.
+            Ok(Some(bytes)) => Box::pin(self.ingest(bytes, None)).await.map(drop),
             Ok(None) => Ok(()),
             Err(error) => Err(error.into()),
         };
