@@ -37,6 +37,21 @@ fn it_is_kept_from_the_opponent_and_the_ended_one_is_the_move() {
 }
 
 #[test]
+fn the_command_says_first_that_it_was_not_passed_on() {
+    let server = Server::shared();
+    let request = json!({"scenario": ford::scenario(), "terms": {"played_by": "saves"}});
+    let created = server.create(OPERATOR, request, &["allied", "french"]);
+    let home = tempfile::tempdir().unwrap();
+    let run = |arguments: &[&str]| {
+        succeed(arbiter().args(arguments).env("ARBITER_HOME", "home").current_dir(&home))
+    };
+    run(&["join", created["seats"][0]["invitation"].as_str().unwrap(), "--server", &server.url]);
+    std::fs::write(home.path().join("turn.bte"), unended()).unwrap();
+    let said = run(&["submit", "turn.bte"]);
+    assert!(said.starts_with("Your save was not passed on") && !said.contains("Accepted"), "{said}");
+}
+
+#[test]
 fn its_sender_can_insist() {
     let server = Server::shared();
     let [allied, french] = &ford::game(server, json!({"played_by": "saves"}));

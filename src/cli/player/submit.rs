@@ -13,7 +13,7 @@ use crate::cli::client::status_of;
 use crate::cli::{exit_status, print, read};
 use crate::hexgame::model::{Assumption, PlayedBy};
 use crate::input::sha256;
-use crate::moves::{Handling, Role};
+use crate::moves::{Handling, Role, UNENDED_REMARKS};
 use crate::record::{Dispatch, Key, ListedFile, Receipt, Sealed};
 use crate::ruling::{Evidence, Report};
 use crate::service::{Checked, TurnView};
@@ -111,11 +111,19 @@ impl Submit {
              you joined",
             receipt_file.display(),
         );
-        let report = match client.get::<Report>(&format!("games/{}/reports/{seq}", kept.id)) {
+        let report = client.get::<Report>(&format!("games/{}/reports/{seq}", kept.id));
+        let outcome = if report.as_ref().is_ok_and(is_of_unended_save) {
+            format!(
+                "Your save was not passed on, because its turn was not ended. It is still your move.\nKept as move {seq}."
+            )
+        } else {
+            format!("Accepted as move {seq}.")
+        };
+        let report = match report {
             Ok(report) => report.text(&kept.rules_page()),
             Err(error) => format!("The report could not be fetched ({error}). Try: arbiter report {seq}\n"),
         };
-        Ok(format!("Accepted as move {seq}. The receipt is in {}.\n\n{report}", receipt_file.display()))
+        Ok(format!("{outcome} The receipt is in {}.\n\n{report}", receipt_file.display()))
     }
 
     pub(super) fn read_files(&self) -> Result<Vec<File>> {
@@ -207,6 +215,10 @@ impl Seal {
             self.output.display()
         ))
     }
+}
+
+fn is_of_unended_save(report: &Report) -> bool {
+    report.remarks.iter().any(|remark| UNENDED_REMARKS.contains(&remark.as_str()))
 }
 
 /// Whether sending `listed` now repeats an unanswered dispatch. If it could as well be a new move, that is an error.
