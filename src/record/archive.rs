@@ -22,7 +22,7 @@ pub const COUNT: &str = "record.json";
 pub const README: &str = "README.txt";
 pub const SERVER_SIGNERS: &str = "server.signers";
 
-/// It closes the chain, so that no entry can be dropped from its end.
+/// The contents of `record.json`. It names the last entry, so that no entry can be dropped from its end.
 #[derive(Serialize, Deserialize)]
 pub struct Count {
     pub format: u32,
@@ -38,7 +38,7 @@ pub fn entry_path(number: usize) -> String {
 }
 
 impl EntryKind {
-    /// The hashes of the files that it names.
+    /// The hashes of the files that the entry names.
     pub fn blobs(&self) -> Vec<&String> {
         fn both(book: &super::BookFiles) -> [&String; 2] {
             [&book.source_sha256, &book.resolved_sha256]
@@ -50,9 +50,9 @@ impl EntryKind {
             Self::RulebookProposed { book, .. }
             | Self::RulebookAgreed { book, .. }
             | Self::RulebookChanged { book, .. } => both(book).into(),
-            Self::Turn(turn) => {
-                let files = turn.files.iter().map(|file| &file.sha256);
-                files.chain(turn.reports.values()).chain([&turn.receipt.statement.dispatch_sha256]).collect()
+            Self::Turn(part) => {
+                let files = part.files.iter().map(|file| &file.sha256);
+                files.chain(part.reports.values()).chain([&part.receipt.statement.dispatch_sha256]).collect()
             }
             _ => Vec::new(),
         }
@@ -67,18 +67,18 @@ pub fn server_signers(server_key: &str) -> Vec<u8> {
     format!("arbiter {server_key}\n").into()
 }
 
-/// Copies of what a turn's entry holds, laid out for `ssh-keygen`. Each comes with its path.
-pub fn for_stock_tools(turn: &Part, blobs: &dyn Blobs) -> Vec<(String, Vec<u8>)> {
+/// Copies of what a part's entry holds, laid out for `ssh-keygen`. Each comes with its path.
+pub fn for_stock_tools(part: &Part, blobs: &dyn Blobs) -> Vec<(String, Vec<u8>)> {
     let copies = [
-        ("dispatch.json", blobs.get(&turn.receipt.statement.dispatch_sha256).ok()),
-        ("dispatch.json.sig", turn.signature.clone().map(Vec::from)),
-        ("player.signers", turn.key.as_ref().map(|key| format!("player {key}\n").into())),
-        ("receipt.txt", Some(turn.receipt.signed.clone().into())),
-        ("receipt.txt.sig", Some(turn.receipt.signature.clone().into())),
+        ("dispatch.json", blobs.get(&part.receipt.statement.dispatch_sha256).ok()),
+        ("dispatch.json.sig", part.signature.clone().map(Vec::from)),
+        ("player.signers", part.key.as_ref().map(|key| format!("player {key}\n").into())),
+        ("receipt.txt", Some(part.receipt.signed.clone().into())),
+        ("receipt.txt.sig", Some(part.receipt.signature.clone().into())),
     ];
     copies
         .into_iter()
-        .filter_map(|(name, bytes)| Some((format!("moves/{:04}/{name}", turn.seq()), bytes?)))
+        .filter_map(|(name, bytes)| Some((format!("moves/{:04}/{name}", part.seq()), bytes?)))
         .collect()
 }
 
@@ -88,13 +88,14 @@ pub struct Seal<'a> {
     pub time: DateTime<Utc>,
 }
 
-struct Writer<W: Write + Seek> {
+/// A zip that notes the hash of each file added, for `SHA256SUMS`.
+struct SummingZip<W: Write + Seek> {
     zip: zip::ZipWriter<BufWriter<W>>,
     /// By path: the hash of each file so far.
     sums: BTreeMap<String, String>,
 }
 
-impl<W: Write + Seek> Writer<W> {
+impl<W: Write + Seek> SummingZip<W> {
     fn add(&mut self, path: String, bytes: &[u8]) -> Result<()> {
         stop_if_abandoned();
         self.zip.start_file(&path, SimpleFileOptions::default().compression_level(Some(3)))?;
@@ -104,14 +105,14 @@ impl<W: Write + Seek> Writer<W> {
     }
 }
 
-/// `bodies` are the entries as they were stored.
+/// Writes a game's record. `bodies` are the entries as they were stored.
 pub fn write(
     file: impl Write + Seek,
     bodies: &[Vec<u8>],
     blobs: &dyn Blobs,
     Seal { key, time }: Seal,
 ) -> Result<()> {
-    let mut writer = Writer { zip: zip::ZipWriter::new(BufWriter::new(file)), sums: BTreeMap::new() };
+    let mut writer = SummingZip { zip: zip::ZipWriter::new(BufWriter::new(file)), sums: BTreeMap::new() };
     let last = bodies.last().context("a game has no entries")?;
     let count = Count {
         format: 1,
@@ -131,10 +132,10 @@ pub fn write(
                 writer.add(blob_path(hash), &blobs.get(hash)?)?;
             }
         }
-        if let EntryKind::Turn(turn) = &kind {
-            for_stock_tools(turn, blobs)
-                .into_iter()
-                .try_for_each(|(path, bytes)| writer.add(path, &bytes))?;
+        if let Some(part) = kind.part() {
+            for (path, bytes) in for_stock_tools(part, blobs) {
+                writer.add(path, &bytes)?;
+            }
         }
     }
     let sums: String = writer.sums.iter().map(|(path, hash)| format!("{hash}  {path}\n")).collect();
@@ -158,7 +159,8 @@ impl<W: Write + Seek> Bundle<W> {
         let options =
             SimpleFileOptions::default().compression_method(CompressionMethod::Stored).large_file(is_large);
         self.0.start_file(format!("{game}.zip"), options)?;
-        Ok(std::io::copy(&mut record, &mut self.0).map(drop)?)
+        std::io::copy(&mut record, &mut self.0)?;
+        Ok(())
     }
 
     pub fn finish(self) -> Result<W> {

@@ -1,31 +1,25 @@
 //! Everything that happens to a game is an entry, and each entry names the hash of the one before.
 
-use std::collections::BTreeMap;
-
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::disputes::Step;
-use super::settlements::{Flagged, Settlement};
+use super::disputes::DisputeStep;
 use super::time_correction::TimeCorrection;
 use super::timing::{ClockAct, Reminder};
-use super::{GameResult, GameTerms, Publicity, Receipt, Stance};
-use crate::hexgame::model::Assumption;
-use crate::input::sha256;
-use crate::moves::StoredFile;
-use crate::ruling::Evidence;
+use super::{GameResult, GameTerms, Part, Publicity, Stance};
 
-/// Stored as JSON. Its hash is that of those bytes.
+/// One line of a game's record. It is stored as JSON, and its hash is that of those bytes.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Entry {
     pub format: u32,
     pub game: Uuid,
     /// From 1.
     pub number: i32,
+    /// The hash of the entry before. The first has none.
     pub previous: Option<String>,
     pub time: DateTime<Utc>,
-    /// The seat that did it through the link in a letter, with no account and no signature.
+    /// The seat that made this entry through the link in a letter, with no account and no signature.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub by_letter: Option<i32>,
     #[serde(flatten)]
@@ -37,6 +31,7 @@ pub fn letter_account(seat: i32) -> Uuid {
     Uuid::from_u128(seat.unsigned_abs().into())
 }
 
+/// What happened.
 #[derive(Debug, Serialize, Deserialize, strum::IntoStaticStr)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
@@ -48,7 +43,7 @@ pub enum EntryKind {
         account: Uuid,
         signed_in: bool,
         keys: Vec<String>,
-        /// For a substitute: the seat that his account has already had in the game.
+        /// The seat that a substitute's account had earlier in the game, if any.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         had_seat: Option<i32>,
     },
@@ -79,7 +74,7 @@ pub enum EntryKind {
     RulebookProposed {
         account: Uuid,
         book: BookFiles,
-        /// If it is the game's own book with some rules off: their ids.
+        /// The ids of the rules dropped, if the proposal is the game's own book without them.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         drops: Vec<String>,
     },
@@ -96,7 +91,7 @@ pub enum EntryKind {
     },
     RulebookChanged {
         book: BookFiles,
-        /// As it was proposed.
+        /// The rules dropped, as the proposal listed them.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         drops: Vec<String>,
         after_seq: i32,
@@ -111,9 +106,10 @@ pub enum EntryKind {
         stance: Stance,
         head: String,
     },
+    /// A part was accepted.
     Turn(Box<Part>),
     TimeCorrected(TimeCorrection),
-    /// `side` is absent if the umpire did it.
+    /// Someone acted on the clock. `side` is absent if it was the umpire.
     Clock {
         account: Uuid,
         side: Option<String>,
@@ -125,7 +121,7 @@ pub enum EntryKind {
         stage: Reminder,
         due: DateTime<Utc>,
     },
-    Step(Box<Step>),
+    Step(Box<DisputeStep>),
     UndoAsked {
         account: Uuid,
         side: String,
@@ -148,11 +144,11 @@ pub enum EntryKind {
         name: String,
         side: String,
         reason: Option<String>,
-        /// The seat that he has already had, by his name or address. He then gets no fresh clock.
+        /// The substitute's earlier seat, found by his name or address. With one, he gets no fresh clock.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         had_seat: Option<i32>,
     },
-    /// Proposed by a `side`, agreed by the other, or with no side, ruled. A later one corrects it.
+    /// A result that a `side` proposed or agreed to, or with no side, that the umpire ruled. A later one corrects it.
     Result {
         account: Uuid,
         side: Option<String>,
@@ -180,6 +176,7 @@ pub enum EntryKind {
     },
 }
 
+/// All that is fixed when a game is created.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Creation {
     pub title: String,
@@ -203,14 +200,15 @@ pub struct Creation {
     pub head: String,
 }
 
+/// The taking back of the last parts that stood.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Undo {
     pub account: Uuid,
-    /// The moves that it supersedes, in order.
+    /// The parts that are taken back, in order.
     pub seqs: Vec<i32>,
     /// The sides that wanted it. None, if the umpire ordered it.
     pub agreed: Vec<String>,
-    /// The seats that had been shown the first of them, besides its own side's.
+    /// The seats outside the sender's side that had been shown the first of those parts.
     pub seen_by: Vec<i32>,
     pub reason: Option<String>,
     /// The side whose move it is again.
@@ -219,9 +217,19 @@ pub struct Undo {
 }
 
 impl Undo {
-    /// Whether its sender took the move back alone.
+    /// Whether the move's sender took it back alone.
     pub fn is_withdrawal(&self) -> bool {
         self.agreed.len() == 1
+    }
+}
+
+impl EntryKind {
+    /// The part, if this entry accepted one.
+    pub fn part(&self) -> Option<&Part> {
+        match self {
+            Self::Turn(part) => Some(part),
+            _ => None,
+        }
     }
 }
 
@@ -232,55 +240,20 @@ pub struct BookFiles {
     pub resolved_sha256: String,
 }
 
-/// One dispatch and its files, as they were accepted. The API and the stored entry call it a turn.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Part {
-    pub side: String,
-    pub seat: i32,
-    /// Both are absent from a plain reply, whose dispatch the server wrote.
-    pub key: Option<String>,
-    pub signature: Option<String>,
-    /// The side whose move follows.
-    #[serde(default)]
-    pub next: Option<String>,
-    pub files: Vec<StoredFile>,
-    pub note: Option<String>,
-    #[serde(default)]
-    pub evidence: Evidence,
-    /// The files went in custody, and the sender has the next move too.
-    #[serde(default)]
-    pub keeps_move: bool,
-    /// What the dispatch confirmed.
-    #[serde(default)]
-    pub confirm: Vec<Assumption>,
-    /// The hash of each view's report, as it was issued.
-    pub reports: BTreeMap<String, String>,
-    /// By view: the rules under which its report blames this part.
-    #[serde(default)]
-    pub flagged: Flagged,
-    /// What its reports raise against earlier parts, or clear them of.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub settles: Vec<Settlement>,
-    /// It showed its sender an enemy or rolled dice, so he cannot withdraw it alone.
-    #[serde(default)]
-    pub is_irrevocable: bool,
-    pub engine: String,
-    pub receipt: Receipt,
-}
-
+/// Why a game ended.
 #[derive(Clone, Debug, Serialize, Deserialize, utoipa::ToSchema)]
 #[serde(tag = "by", rename_all = "snake_case")]
 pub enum Ending {
     LastTurn,
     Agreement,
     Ruling,
-    /// Its tournament's round was taken back.
+    /// The game's round of a tournament was taken back.
     Cancellation,
-    /// `sides` are those that met its condition.
+    /// A rule of the book ended the game. `sides` are those that met its condition.
     Rule {
         rule: String,
         sides: Vec<String>,
-        /// If the rule names one.
+        /// The result, if the rule names one.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         result: Option<GameResult>,
     },
@@ -292,20 +265,6 @@ pub enum Ending {
         side: String,
         seat: i32,
     },
-}
-
-/// The salt keeps an opponent from testing guesses at a turn against the head that it produced.
-pub fn first_head(salt: &str, game: Uuid, scenario: Option<&str>, rulebook: Option<&str>) -> String {
-    sha256(format!("{salt}\n{game}\n{}\n{}\n", scenario.unwrap_or_default(), rulebook.unwrap_or_default()))
-}
-
-pub fn head_after_undo(salt: &str, head: &str, first_undone: i32) -> String {
-    next_head(salt, head, &sha256(format!("undo {first_undone}")))
-}
-
-/// `change_sha256` is that of a dispatch, or of a new rulebook as resolved.
-pub fn next_head(salt: &str, head: &str, change_sha256: &str) -> String {
-    sha256(format!("{salt}\n{head}\n{change_sha256}\n"))
 }
 
 impl std::fmt::Display for Ending {

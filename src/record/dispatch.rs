@@ -41,19 +41,12 @@ impl Dispatch {
 
 fn dispatch(fields: &mut Fields) -> Option<Dispatch> {
     fields.format_1();
-    let game = fields
-        .required("game")
-        .and_then(|node| node.text()?.parse().ok().or_else(|| node.refuse("expected the game's id")));
+    let game = fields.required("game").and_then(game_id);
     let side = fields.required("side").and_then(Node::name);
     let previous = fields.required("previous").and_then(Node::name);
     let files = fields.required("files").and_then(files);
-    let note = fields.optional("note").and_then(|node| match node.text()? {
-        note if note.chars().count() > NOTE_CHARACTERS => {
-            node.refuse(format!("a note is at most {NOTE_CHARACTERS} characters"))
-        }
-        note => Some(note.to_owned()),
-    });
-    // It only salts the dispatch's hash, so a number serves as well as text.
+    let note = fields.optional("note").and_then(note);
+    // The nonce only salts the dispatch's hash, so a number serves as well as text.
     let nonce = fields.optional("nonce").map(|_| String::new());
     let handling = Handling {
         next: fields.optional("next").and_then(Node::name),
@@ -66,28 +59,51 @@ fn dispatch(fields: &mut Fields) -> Option<Dispatch> {
     Some(Dispatch { game: game?, side: side?, previous: previous?, files: files?, note, nonce, handling })
 }
 
+fn game_id(node: Node) -> Option<Uuid> {
+    match node.text()?.parse() {
+        Ok(id) => Some(id),
+        Err(_) => node.refuse("expected the game's id"),
+    }
+}
+
+fn note(node: Node) -> Option<String> {
+    let note = node.text()?;
+    if note.chars().count() > NOTE_CHARACTERS {
+        return node.refuse(format!("a note is at most {NOTE_CHARACTERS} characters"));
+    }
+    Some(note.to_owned())
+}
+
 fn files(list: Node) -> Option<Vec<ListedFile>> {
     let mut names = Vec::new();
     let files = list.list(MAX_FILES, |node| {
         node.object(|fields| {
-            let name = fields.required("name").and_then(|node| match node.name()? {
-                name if name.contains(['/', '\\']) || name.trim_matches('.').is_empty() => {
-                    node.refuse("expected a file's name, with no folder")
-                }
-                name if names.contains(&name) => node.refuse("another file has this name"),
-                name => Some(name),
-            });
+            let name = fields.required("name").and_then(|node| file_name(node, &names));
             names.extend(name.clone());
-            let sha256 = fields.required("sha256").and_then(|node| match node.text()? {
-                // PowerShell prints hashes in capitals.
-                hash if hash.len() == 64 && hash.bytes().all(|byte| byte.is_ascii_hexdigit()) => {
-                    Some(hash.to_lowercase())
-                }
-                _ => node.refuse("expected the file's SHA-256, as 64 hex digits"),
-            });
+            let sha256 = fields.required("sha256").and_then(file_hash);
             let role = fields.optional("role").and_then(Node::word);
             Some(ListedFile { name: name?, sha256: sha256?, role })
         })
     })?;
     if files.is_empty() { list.refuse("list at least one file") } else { Some(files) }
+}
+
+fn file_name(node: Node, taken: &[String]) -> Option<String> {
+    let name = node.name()?;
+    if name.contains(['/', '\\']) || name.trim_matches('.').is_empty() {
+        return node.refuse("expected a file's name, with no folder");
+    }
+    if taken.contains(&name) {
+        return node.refuse("another file has this name");
+    }
+    Some(name)
+}
+
+fn file_hash(node: Node) -> Option<String> {
+    let hash = node.text()?;
+    if hash.len() != 64 || !hash.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+        return node.refuse("expected the file's SHA-256, as 64 hex digits");
+    }
+    // PowerShell prints hashes in capitals.
+    Some(hash.to_lowercase())
 }

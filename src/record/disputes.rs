@@ -1,20 +1,13 @@
 //! The life of a finding. All of one rule's findings in one move are one matter, whoever reads them.
 
-use std::collections::BTreeSet;
-
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::Part;
-use super::settlements::{Flagged, part_of};
-use crate::ruling::{Level, Report, WITHHELD};
-
-/// The name of the view that has every finding.
-const WHOLE_VIEW: &str = "umpire";
 /// How the name of a matter that was raised by hand begins.
 pub const RAISED: &str = "raised-";
 
+/// What a step does. The last four are the umpire's rulings.
 #[derive(
     Clone,
     Copy,
@@ -41,6 +34,7 @@ pub enum Verb {
     OrderReplay,
 }
 
+/// How a matter stands.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, strum::Display, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
@@ -68,8 +62,9 @@ pub enum Status {
     Cleared,
 }
 
+/// One thing that a player or the umpire does about a matter.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Step {
+pub struct DisputeStep {
     pub account: Uuid,
     pub seq: i32,
     /// A rule's id, or `raised-N` for one raised by hand. Before 0.2.1 it could be `withheld`.
@@ -79,7 +74,7 @@ pub struct Step {
     /// The side whose move it was.
     pub against: String,
     pub text: Option<String>,
-    /// What one raised by hand is about: a rule's id, or a result as the report gave it.
+    /// What a matter that was raised by hand is about: a rule's id, or a result as the report gave it.
     pub about: Option<String>,
     /// For a ruling: the victory points forfeited, in place of the `automatic` ones that the book set.
     pub points: u32,
@@ -87,9 +82,9 @@ pub struct Step {
     /// The opponent let it stand where nobody could rule on it, which sets aside the book's penalty for good.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_waiver: bool,
-    /// The sides that may read it while the game runs.
+    /// The sides that may read this step while the game runs.
     pub told: Vec<String>,
-    /// It is for the umpire and its writer's side, for good. Its text is then kept out of the record.
+    /// Only the umpire and the writer's side may ever read this step, so its text is kept out of the record.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_private: bool,
 }
@@ -99,7 +94,7 @@ impl Verb {
         matches!(self, Self::Dismiss | Self::Warn | Self::Penalise | Self::OrderReplay)
     }
 
-    /// An explanation leaves a matter as it was.
+    /// The matter's status after such a step. `None` for an explanation, which changes nothing.
     pub fn leads_to(self) -> Option<Status> {
         Some(match self {
             Self::Explain => return None,
@@ -141,36 +136,9 @@ pub struct Dispute {
 }
 
 impl Dispute {
-    /// Whether the opponent has had his last word, so that he cannot go back on it when that suits him.
+    /// Whether the matter is waived, accepted or ruled on. The opponent can then no longer change his answer.
     pub fn is_closed(&self) -> bool {
         self.is_waived || self.status == Status::PenaltyAccepted || self.status.is_ruled()
-    }
-}
-
-impl Part {
-    /// The rules of the matters that its reports give a side, or with `None` the umpire.
-    ///
-    /// A side has every violation, even one that an engine before 0.2.1 did not name to it.
-    pub fn matters_of(&self, side: Option<&str>) -> BTreeSet<&str> {
-        let mut rules: BTreeSet<_> = self.violated().collect();
-        rules.extend(self.flagged_in(side.unwrap_or(WHOLE_VIEW)).map(|(rule, _)| rule));
-        rules.remove(WITHHELD);
-        rules
-    }
-
-    /// A matter's level, which is the same for every reader. One that was raised by hand has none.
-    pub fn level_of(&self, rule: &str) -> Option<Level> {
-        let mut views = self.flagged.get(WHOLE_VIEW).into_iter().chain(self.flagged.values());
-        views.find_map(|rules| rules.get(rule).copied())
-    }
-
-    /// The rules that were broken beyond doubt.
-    pub fn violated(&self) -> impl Iterator<Item = &str> {
-        violated(&self.flagged)
-    }
-
-    fn flagged_in<'t>(&'t self, view: &str) -> impl Iterator<Item = (&'t str, Level)> + use<'t> {
-        self.flagged.get(view).into_iter().flatten().map(|(rule, level)| (rule.as_str(), *level))
     }
 }
 
@@ -180,17 +148,4 @@ pub fn title_of(matter: &str) -> String {
         Some(number) => format!("objection {number}"),
         None => matter.replace('-', " "),
     }
-}
-
-/// The victory points that the book took for one rule's findings in the umpire's report: those against the
-/// earlier `part`, or with `None` against the report's own.
-pub fn book_points(report: &Report, part: Option<u32>, rule: &str) -> u64 {
-    let findings = report.findings.iter().filter(|finding| finding.rule == rule && part_of(finding) == part);
-    findings.map(|finding| u64::from(finding.penalty.unwrap_or(0)) * finding.units.len().max(1) as u64).sum()
-}
-
-/// The rules that were broken beyond doubt.
-pub fn violated(flagged: &Flagged) -> impl Iterator<Item = &str> {
-    let rules = flagged.get(WHOLE_VIEW).into_iter().flatten();
-    rules.filter(|(_, level)| **level == Level::Violation).map(|(rule, _)| rule.as_str())
 }

@@ -3,10 +3,15 @@
 mod agreements;
 pub mod archive;
 pub mod audit;
+mod blobs;
 mod chain;
 mod dispatch;
 pub mod disputes;
+mod head;
+mod ledger;
+pub mod old_games;
 mod outcome;
+mod part;
 mod penalties;
 mod proceedings;
 mod receipt;
@@ -14,29 +19,34 @@ mod replay;
 mod schemas;
 pub mod score;
 mod seal;
+mod settled;
 pub mod settlements;
 mod signature;
+mod stance;
 mod status;
 mod terms;
 pub mod time_correction;
 pub mod timing;
 mod unzipping;
-pub mod withheld;
+mod wording;
 
-pub use self::agreements::{Agreements, Stance, head_after_agreement};
-pub use self::chain::{
-    BookFiles, Creation, Ending, Entry, EntryKind, Part, Undo, first_head, head_after_undo, letter_account,
-    next_head,
-};
+pub use self::agreements::Agreements;
+pub use self::blobs::{Blobs, read_book};
+pub use self::chain::{BookFiles, Creation, Ending, Entry, EntryKind, Undo, letter_account};
 pub use self::dispatch::{Dispatch, ListedFile, MAX_FILES};
+pub use self::head::{first_head, head_after_agreement, head_after_undo, next_head};
+pub use self::ledger::{Ledger, Penalty};
 pub use self::outcome::{GameResult, Victory};
-pub use self::penalties::{Ledger, Penalty, Told, penalties_in_words};
+pub use self::part::Part;
+pub use self::penalties::{Told, penalties_in_words};
 pub use self::proceedings::Proceedings;
 pub use self::receipt::{Receipt, Statement};
-pub use self::replay::{Blobs, Replay, read_book};
+pub use self::replay::Replay;
 pub use self::schemas::Format;
 pub use self::seal::Sealed;
+pub use self::settled::{Settled, Settlements};
 pub use self::signature::{DISPATCH_NAMESPACE, Key, RECEIPT_NAMESPACE, SecretKey, Signature};
+pub use self::stance::Stance;
 pub use self::status::GameStatus;
 pub use self::terms::{GameTerms, Judging, Publicity, Undoer};
 pub use self::unzipping::{Room, Unzipped};

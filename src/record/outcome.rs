@@ -1,6 +1,9 @@
-use crate::rulebook::Outcome;
+//! A game's result.
+
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
+
+use crate::rulebook::Outcome;
 
 /// Who won, and by how much.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -36,14 +39,18 @@ pub enum Victory {
 impl GameResult {
     /// What a rule that ends the game gives, when the armies of `met_by` meet it. If both do, it is a draw.
     pub fn by_rule(outcome: Outcome, met_by: &[String], sides: &[String; 2]) -> Self {
-        let winner = |has_met: bool| sides.iter().find(|side| met_by.contains(side) == has_met).cloned();
+        let draw = Self { winner: None, level: Victory::Draw };
+        if met_by.len() != 1 {
+            return draw;
+        }
+        let has_met = sides.iter().find(|side| met_by.contains(side)).cloned();
+        let other = sides.iter().find(|side| !met_by.contains(side)).cloned();
         match outcome {
-            _ if met_by.len() != 1 => Self { winner: None, level: Victory::Draw },
-            Outcome::MajorVictory => Self { winner: winner(true), level: Victory::Major },
-            Outcome::MinorVictory => Self { winner: winner(true), level: Victory::Minor },
-            Outcome::Draw => Self { winner: None, level: Victory::Draw },
-            Outcome::MinorDefeat => Self { winner: winner(false), level: Victory::Minor },
-            Outcome::MajorDefeat => Self { winner: winner(false), level: Victory::Major },
+            Outcome::MajorVictory => Self { winner: has_met, level: Victory::Major },
+            Outcome::MinorVictory => Self { winner: has_met, level: Victory::Minor },
+            Outcome::Draw => draw,
+            Outcome::MinorDefeat => Self { winner: other, level: Victory::Minor },
+            Outcome::MajorDefeat => Self { winner: other, level: Victory::Major },
         }
     }
 }

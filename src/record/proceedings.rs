@@ -11,7 +11,7 @@ pub struct Proceedings<'a> {
 }
 
 impl Proceedings<'_> {
-    /// `untouched` is what [`Self::untouched`] gives for it.
+    /// How a matter stands. `untouched` is what [`Self::untouched`] gives for the same matter.
     pub fn status_of(&self, seq: i32, rule: &str, untouched: Status) -> Status {
         self.status.dispute(seq, rule).and_then(|dispute| self.after_steps(dispute)).unwrap_or(untouched)
     }
@@ -22,28 +22,28 @@ impl Proceedings<'_> {
             status if status.is_ruled() => Some(status),
             _ if self.status.moves.is_undone(dispute.seq) => None,
             Status::PlayedOn => None,
-            // Nobody will rule, so playing on must end it.
-            Status::WithUmpire if !self.has_umpire => {
-                (!dispute.is_played_past && !self.is_over).then_some(Status::InDispute)
-            }
+            Status::WithUmpire if self.has_umpire => Some(Status::WithUmpire),
+            // Nobody will rule, so playing on must end the dispute.
+            Status::WithUmpire if dispute.is_played_past || self.is_over => None,
+            Status::WithUmpire => Some(Status::InDispute),
             status => Some(status),
         }
     }
 
-    /// How a matter stands until someone answers it. `turns` are the parts that count as playing on.
-    pub fn untouched(&self, turn: &Part, rule: &str, turns: &[&Part]) -> Status {
+    /// How a matter stands until someone answers it. `parts` are the parts that count as playing on.
+    pub fn untouched(&self, part: &Part, rule: &str, parts: &[&Part]) -> Status {
         let moves = &self.status.moves;
-        let settled = self.status.settlements.of_matter(turn.seq(), rule);
-        // The opponent did not play past it by sending the save that brought it to light.
-        let known_since = settled.map_or(turn.seq(), |settled| settled.by);
-        let answers = |later: &&Part| {
-            later.seq() > known_since && later.side != turn.side && !moves.is_undone(later.seq())
+        let settled = self.status.settlements.of_matter(part.seq(), rule);
+        // The opponent did not play past a matter by sending the save that brought it to light.
+        let known_since = settled.map_or(part.seq(), |settled| settled.by);
+        let plays_on = |later: &&Part| {
+            later.seq() > known_since && later.side != part.side && !moves.is_undone(later.seq())
         };
-        if settled.is_some_and(|settled| !settled.settlement.raises(rule)) {
+        if self.status.settlements.has_cleared(part.seq(), rule) {
             Status::Cleared
-        } else if moves.is_undone(turn.seq()) {
+        } else if moves.is_undone(part.seq()) {
             Status::Replayed
-        } else if turns.iter().any(answers) {
+        } else if parts.iter().any(plays_on) {
             Status::PlayedOn
         } else {
             Status::Open

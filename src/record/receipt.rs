@@ -1,3 +1,5 @@
+//! The server's signed word that it accepted a part.
+
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -32,10 +34,12 @@ impl Receipt {
         Ok(Self { signature: server.sign(RECEIPT_NAMESPACE, signed.as_bytes())?, statement, signed })
     }
 
+    /// Whether this key signed the receipt, and the receipt still says what was signed.
     pub fn is_from(&self, server: &Key) -> bool {
-        let signer = Signature::parse(self.signature.as_bytes())
-            .and_then(|signature| signature.signer(RECEIPT_NAMESPACE, self.signed.as_bytes()));
-        signer.as_ref() == Ok(server)
-            && serde_json::from_str(&self.signed).is_ok_and(|signed: Statement| signed == self.statement)
+        let Ok(signature) = Signature::parse(self.signature.as_bytes()) else { return false };
+        if signature.signer(RECEIPT_NAMESPACE, self.signed.as_bytes()).as_ref() != Ok(server) {
+            return false;
+        }
+        serde_json::from_str(&self.signed).is_ok_and(|signed: Statement| signed == self.statement)
     }
 }

@@ -6,26 +6,13 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::time_correction::needing_the_time;
-use super::{Entry, EntryKind, Part};
-use crate::engine::{AnyBattle, Ruled, read_rulebook};
+use super::{Blobs, Entry, EntryKind, Part, old_games, read_book};
+use crate::engine::{AnyBattle, Ruled};
 use crate::hexgame::open_file;
 use crate::hexgame::play::{Heading, Sending};
 use crate::input::Refusal;
-use crate::input::envelope::Wording;
-use crate::moves::{StoredFile, judged_place, passed_on, unread_part};
-use crate::rulebook::Rulebook;
-use crate::ruling::{Evidence, Reader};
-
-/// A game's stored files, fetched one at a time by their hashes.
-pub trait Blobs {
-    fn get(&self, sha256: &str) -> Result<Vec<u8>>;
-}
-
-impl Blobs for BTreeMap<String, Vec<u8>> {
-    fn get(&self, sha256: &str) -> Result<Vec<u8>> {
-        BTreeMap::get(self, sha256).cloned().context("a stored file is missing")
-    }
-}
+use crate::moves::{passed_on, unread_part};
+use crate::ruling::Reader;
 
 impl EntryKind {
     /// The first entry, and the kinds after which [`Replay::apply`] leaves another position. A new book leaves the same.
@@ -37,51 +24,46 @@ impl EntryKind {
     }
 }
 
-/// A book that stands alone extends only built-in ones.
-pub fn read_book(bytes: &[u8]) -> Result<Rulebook, Refusal> {
-    read_rulebook("rulebook", bytes, &|_, _| None)
-}
-
 pub struct Replay {
     pub battle: AnyBattle,
     seed: Option<String>,
-    /// For each move that is later undone: the state before it, once that has been reached.
-    returns: BTreeMap<i32, Option<AnyBattle>>,
+    /// For each part to which a later undo goes back: the battle before it, once that has been reached.
+    before_undone: BTreeMap<i32, Option<AnyBattle>>,
 }
 
 impl Replay {
     /// `entries` are those still to be applied.
     pub fn new(battle: AnyBattle, seed: Option<String>, entries: &[Entry]) -> Self {
-        Self { battle, seed, returns: Self::returns(entries).map(|seq| (seq, None)).collect() }
-    }
-
-    /// The moves before which these entries go back.
-    fn returns(entries: &[Entry]) -> impl Iterator<Item = i32> {
-        entries.iter().filter_map(|entry| {
-            if let EntryKind::Undone(undo) = &entry.kind { undo.seqs.first().copied() } else { None }
-        })
+        let mut before_undone = BTreeMap::new();
+        for entry in entries {
+            if let EntryKind::Undone(undo) = &entry.kind
+                && let Some(first) = undo.seqs.first()
+            {
+                before_undone.insert(*first, None);
+            }
+        }
+        Self { battle, seed, before_undone }
     }
 
     /// The hash of the file that [`Self::apply`] will ask for.
     pub fn needs(entry: &EntryKind) -> Option<&str> {
         match entry {
             EntryKind::RulebookChanged { book, .. } => Some(&book.resolved_sha256),
-            EntryKind::Turn(turn) => Some(&turn.judged_file()?.sha256),
+            EntryKind::Turn(part) => Some(&part.judged_file()?.sha256),
             _ => None,
         }
     }
 
-    /// Returns what came of the entry for `readers`, if it is a turn.
+    /// Returns what came of the entry for `readers`, if it is a part.
     pub fn apply(
         &mut self,
         entry: &EntryKind,
         blobs: &dyn Blobs,
         readers: &[Reader],
     ) -> Result<Option<Ruled>> {
-        let blob = || blobs.get(Self::needs(entry).context("it names no file")?);
         match entry {
-            EntryKind::RulebookChanged { .. } => {
-                let book = read_book(&blob()?)?;
+            EntryKind::RulebookChanged { book, .. } => {
+                let book = read_book(&blobs.get(&book.resolved_sha256)?)?;
                 anyhow::ensure!(
                     book.table == self.battle.book().table,
                     "the new book is for another kind of game"
@@ -98,67 +80,42 @@ impl Replay {
                 self.battle = correction.applied_to(battle)?;
             }
             EntryKind::Undone(undo) => {
-                let earlier = undo.seqs.first().and_then(|seq| self.returns.remove(seq)).flatten();
+                let earlier = undo.seqs.first().and_then(|seq| self.before_undone.remove(seq)).flatten();
                 self.battle =
                     self.battle.rewound(&*earlier.context("an undo names a move that does not stand")?);
             }
-            EntryKind::Turn(turn) => {
-                if let Some(before) = self.returns.get_mut(&turn.seq()) {
-                    *before = Some(self.battle.clone());
-                }
-                self.battle.play_on();
-                return Ok(Some(match turn.judged_file() {
-                    None => self.battle.pass_unread(
-                        "",
-                        None,
-                        unread_part(&turn.files, turn.keeps_move),
-                        readers,
-                    )?,
-                    Some(file) => {
-                        let bytes = blob()?;
-                        let contents = open_file(&file.name, &bytes)?;
-                        let sending = Sending {
-                            confirm: &turn.confirm,
-                            passed_on: passed_on(&turn.files),
-                            wording: if turn.engine.starts_with("0.1.") {
-                                Wording::Version0_1
-                            } else if turn.engine.starts_with("0.2.") {
-                                Wording::Version0_2
-                            } else {
-                                Wording::Present
-                            },
-                            // A save that was judged was taken for the move, whatever its heading says.
-                            heading: if turn.engine.starts_with("0.1.") || turn.engine == "0.2.0" {
-                                Heading::Ignored
-                            } else {
-                                Heading::Overruled
-                            },
-                        };
-                        self.battle
-                            .judge(&contents, sending, self.seed.as_deref(), readers)
-                            .map_err(Refusal::from)?
-                    }
-                }));
-            }
+            EntryKind::Turn(part) => return self.play_part(part, blobs, readers).map(Some),
             _ => {}
         }
         Ok(None)
     }
-}
 
-impl Part {
-    pub fn seq(&self) -> i32 {
-        self.receipt.statement.seq
-    }
-
-    /// Whether this part ends its sender's move.
-    pub fn hands_over(&self) -> bool {
-        !self.keeps_move && self.next.as_ref() != Some(&self.side)
-    }
-
-    fn judged_file(&self) -> Option<&StoredFile> {
-        judged_place(&self.files)
-            .filter(|_| self.evidence != Evidence::Custody)
-            .map(|place| &self.files[place])
+    fn play_part(&mut self, part: &Part, blobs: &dyn Blobs, readers: &[Reader]) -> Result<Ruled> {
+        if let Some(before) = self.before_undone.get_mut(&part.seq()) {
+            *before = Some(self.battle.clone());
+        }
+        self.battle.play_on();
+        let Some(file) = part.judged_file() else {
+            return Ok(self.battle.pass_unread(
+                "",
+                None,
+                unread_part(&part.files, part.keeps_move),
+                readers,
+            )?);
+        };
+        let bytes = blobs.get(&file.sha256)?;
+        let contents = open_file(&file.name, &bytes)?;
+        let sending = Sending {
+            confirm: &part.confirm,
+            passed_on: passed_on(&part.files),
+            wording: old_games::wording_of(&part.engine),
+            // A save that was judged was taken for the move, whatever its heading says.
+            heading: if old_games::ignored_headings(&part.engine) {
+                Heading::Ignored
+            } else {
+                Heading::Overruled
+            },
+        };
+        Ok(self.battle.judge(&contents, sending, self.seed.as_deref(), readers).map_err(Refusal::from)?)
     }
 }

@@ -58,16 +58,16 @@ fn document(title: &str, root: &Value, parts: Value) -> Value {
     schema
 }
 
+/// Points references at the document's own `$defs`, and forbids unknown fields in actions.
 fn localise(value: &mut Value) {
     match value {
         Value::String(text) => *text = text.replace("#/components/schemas/", "#/$defs/"),
         Value::Array(items) => items.iter_mut().for_each(localise),
         Value::Object(fields) => {
             // utoipa leaves the variants of a tagged enum open.
-            if fields
-                .get("properties")
-                .is_some_and(|properties| properties.get("do").is_some() && properties.get("text").is_none())
-            {
+            let has =
+                |name| fields.get("properties").is_some_and(|properties| properties.get(name).is_some());
+            if has("do") && !has("text") {
                 fields.insert("additionalProperties".into(), false.into());
             }
             fields.values_mut().for_each(localise);

@@ -37,28 +37,30 @@ impl Sealed {
         Ok(format!("{BEGIN}\n{}\n{END}\n", lines.join("\n")))
     }
 
-    /// The first in `text`, however it has been wrapped or quoted. The inner `None` is a damaged one.
+    /// The first sealed turn in `text`, however it has been wrapped or quoted. `Some(None)` means that it is damaged.
     pub fn find(text: &str) -> Option<Option<Self>> {
         let squeeze = |text: &str| {
             text.chars().filter(|c| !c.is_whitespace() && !">|\u{feff}".contains(*c)).collect::<String>()
         };
         let text = squeeze(text);
         let (_, rest) = text.split_once(&squeeze(BEGIN))?;
-        Some(
-            rest.split_once(&squeeze(END))
-                .and_then(|(body, _)| Self::read(&BASE64_STANDARD.decode(body).ok()?)),
-        )
+        let Some((body, _)) = rest.split_once(&squeeze(END)) else { return Some(None) };
+        Some(Self::decode(body))
     }
 
-    fn read(bytes: &[u8]) -> Option<Self> {
-        let (heading, rest) = bytes.split_at(bytes.iter().position(|byte| *byte == b'\n')?);
-        let Heading { format, dispatch, signature, sizes } = serde_json::from_slice(heading).ok()?;
-        let mut rest = &rest[1..];
-        let files = sizes
-            .iter()
-            .take(super::MAX_FILES)
-            .map(|size| Some(rest.split_off(..*size)?.into()))
-            .collect::<Option<_>>()?;
-        (format == 1 && rest.is_empty()).then_some(Self { dispatch, signature, files })
+    fn decode(base64: &str) -> Option<Self> {
+        let bytes = BASE64_STANDARD.decode(base64).ok()?;
+        let line_end = bytes.iter().position(|byte| *byte == b'\n')?;
+        let Heading { format, dispatch, signature, sizes } =
+            serde_json::from_slice(&bytes[..line_end]).ok()?;
+        let mut rest = &bytes[line_end + 1..];
+        let mut files = Vec::new();
+        for size in sizes.into_iter().take(super::MAX_FILES) {
+            files.push(rest.split_off(..size)?.to_vec());
+        }
+        if format != 1 || !rest.is_empty() {
+            return None;
+        }
+        Some(Self { dispatch, signature, files })
     }
 }

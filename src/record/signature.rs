@@ -64,7 +64,7 @@ impl Signature {
         }
     }
 
-    /// The key that signed exactly these bytes. Whose it is remains to be asked.
+    /// The key that signed exactly these bytes. The caller must still check whose key it is.
     pub fn signer(&self, namespace: &str, bytes: &[u8]) -> Result<Key, String> {
         if self.parsed.namespace() != namespace {
             return Err(format!("the signature was made for another purpose; sign with -n {namespace}"));
@@ -84,8 +84,10 @@ impl SecretKey {
     }
 
     pub fn parse(text: &str) -> anyhow::Result<Self> {
-        let key = PrivateKey::from_openssh(text).ok().filter(|key| key.algorithm() == Algorithm::Ed25519);
-        key.map(Self).ok_or_else(|| anyhow::anyhow!("expected an OpenSSH Ed25519 private key"))
+        match PrivateKey::from_openssh(text) {
+            Ok(key) if key.algorithm() == Algorithm::Ed25519 => Ok(Self(key)),
+            _ => anyhow::bail!("expected an OpenSSH Ed25519 private key"),
+        }
     }
 
     pub fn to_openssh(&self) -> anyhow::Result<String> {

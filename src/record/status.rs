@@ -1,15 +1,15 @@
-//! What the players have agreed and asked for since the start. The entries rebuild it.
+//! What a game's entries add up to: its moves, clock, disputes, agreements and result.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::disputes::{Dispute, Status, Step, Verb};
-use super::penalties::Ledger;
-use super::settlements::Settlements;
+use super::disputes::{Dispute, DisputeStep, Status, Verb};
 use super::timing::Timing;
-use super::{Agreements, Ending, Entry, EntryKind, GameResult, Publicity, Victory};
+use super::{
+    Agreements, Ending, Entry, EntryKind, GameResult, Ledger, Part, Publicity, Settlements, Undo, Victory,
+};
 use crate::moves::MoveLog;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -27,8 +27,9 @@ pub struct GameStatus {
     /// [`Self::apply`] cannot fill it, since the book's penalties are in the reports.
     pub ledger: Ledger,
     pub result: Option<GameResult>,
-    /// Then only the umpire can change it.
+    /// The umpire gave the result, so only the umpire can change it.
     pub is_result_ruled: bool,
+    /// A side, and the result that it has proposed.
     pub wants_result: Option<(String, GameResult)>,
     /// The game began on another server.
     pub was_loaded: bool,
@@ -46,51 +47,22 @@ impl GameStatus {
         self.agreements.apply(entry);
         match &entry.kind {
             EntryKind::Created(creation) => self.sides = creation.sides.clone(),
-            EntryKind::SeatAccepted { seat, account, .. } => drop(self.seat_of.insert(*account, *seat)),
-            EntryKind::Publicity { side, consent, .. } => drop(self.consents.insert(side.clone(), *consent)),
-            EntryKind::Turn(turn) => {
-                if turn.hands_over() {
-                    self.moves.hand_over()
-                } else {
-                    self.moves.keep()
-                }
-                self.wants_undo = None;
-                // Playing on declines a result, or a player could keep the offer until he was losing.
-                self.wants_result.take_if(|(proposer, _)| turn.hands_over() && *proposer != turn.side);
-                self.close_requests(Status::PlayedOn, |dispute| dispute.against != turn.side);
-                for dispute in self.disputes.iter_mut().filter(|dispute| dispute.against != turn.side) {
-                    dispute.is_played_past = true;
-                }
-                // The offender has the move while a late finding is answered, so playing on is his refusal.
-                for dispute in
-                    self.disputes.iter_mut().filter(|dispute| dispute.status == Status::ReplayAsked)
-                {
-                    if self.settlements.of_matter(dispute.seq, &dispute.matter).is_some() {
-                        dispute.status = Status::WithUmpire;
-                    }
-                }
-                self.settlements.add(turn.seq(), &turn.settles, &mut self.disputes);
+            EntryKind::SeatAccepted { seat, account, .. } => {
+                self.seat_of.insert(*account, *seat);
             }
+            EntryKind::Publicity { side, consent, .. } => {
+                self.consents.insert(side.clone(), *consent);
+            }
+            EntryKind::Turn(part) => self.take_part(part),
             EntryKind::Step(step) => self.take_step(step),
             EntryKind::UndoAsked { side, seq, .. } => self.wants_undo = Some((side.clone(), *seq)),
             EntryKind::UndoDeclined { is_withdrawal, .. } => {
                 self.wants_undo = None;
                 // A request that is taken back leaves its finding as if nobody had answered it.
-                self.close_requests(
-                    if *is_withdrawal { Status::PlayedOn } else { Status::WithUmpire },
-                    |_| true,
-                );
+                let status = if *is_withdrawal { Status::PlayedOn } else { Status::WithUmpire };
+                self.close_replay_requests(status, |_| true);
             }
-            EntryKind::Undone(undo) => {
-                self.wants_undo = None;
-                // It was offered on a position that is gone.
-                if !undo.is_withdrawal() {
-                    self.wants_result = None;
-                }
-                self.moves.undo(&undo.seqs);
-                self.settlements.undo(&undo.seqs, &mut self.disputes);
-                self.close_requests(Status::Replayed, |dispute| undo.seqs.contains(&dispute.seq));
-            }
+            EntryKind::Undone(undo) => self.take_undo(undo),
             EntryKind::Result { side: Some(side), result, is_settled: false, .. } => {
                 self.wants_result = Some((side.clone(), result.clone()))
             }
@@ -101,34 +73,76 @@ impl GameStatus {
             }
             EntryKind::ResultDeclined { .. } => self.wants_result = None,
             EntryKind::Loaded { .. } => self.was_loaded = true,
-            EntryKind::Ended(ending) => {
-                self.wants_undo = None;
-                self.wants_result = None;
-                self.close_requests(Status::WithUmpire, |_| true);
-                if let Ending::Rule { result, .. } = ending {
-                    self.result.clone_from(result);
-                }
-                if let Ending::Abandonment { .. } = ending {
-                    self.result = Some(GameResult { winner: None, level: Victory::Unfinished });
-                }
-                if let Ending::Concession { side, .. } = ending {
-                    let winner = self.sides.iter().find(|other| *other != side).cloned();
-                    self.result = Some(GameResult { winner, level: Victory::Major });
-                }
-            }
+            EntryKind::Ended(ending) => self.end(ending),
             _ => {}
         }
     }
 
-    fn close_requests(&mut self, status: Status, which: impl Fn(&Dispute) -> bool) {
-        let asked = self
-            .disputes
-            .iter_mut()
-            .filter(|dispute| dispute.status == Status::ReplayAsked && which(dispute));
-        asked.for_each(|dispute| dispute.status = status);
+    fn take_part(&mut self, part: &Part) {
+        self.wants_undo = None;
+        if part.hands_over() {
+            self.moves.hand_over();
+            // Playing on declines a result, or a player could keep the offer until he was losing.
+            self.wants_result.take_if(|(proposer, _)| *proposer != part.side);
+        } else {
+            self.moves.keep();
+        }
+        self.close_replay_requests(Status::PlayedOn, |dispute| dispute.against != part.side);
+        for dispute in &mut self.disputes {
+            if dispute.against != part.side {
+                dispute.is_played_past = true;
+            }
+            // The offender has the move while a late finding is answered, so playing on is his refusal.
+            if dispute.status == Status::ReplayAsked
+                && self.settlements.of_matter(dispute.seq, &dispute.matter).is_some()
+            {
+                dispute.status = Status::WithUmpire;
+            }
+        }
+        self.settlements.add(part.seq(), &part.settles, &mut self.disputes);
     }
 
-    fn take_step(&mut self, step: &Step) {
+    fn take_undo(&mut self, undo: &Undo) {
+        self.wants_undo = None;
+        // Any result was offered on a position that is gone.
+        if !undo.is_withdrawal() {
+            self.wants_result = None;
+        }
+        self.moves.undo(&undo.seqs);
+        self.settlements.undo(&undo.seqs, &mut self.disputes);
+        self.close_replay_requests(Status::Replayed, |dispute| undo.seqs.contains(&dispute.seq));
+    }
+
+    fn end(&mut self, ending: &Ending) {
+        self.wants_undo = None;
+        self.wants_result = None;
+        self.close_replay_requests(Status::WithUmpire, |_| true);
+        match ending {
+            Ending::Rule { result, .. } => self.result.clone_from(result),
+            Ending::Abandonment { .. } => {
+                self.result = Some(GameResult { winner: None, level: Victory::Unfinished });
+            }
+            Ending::Concession { side, .. } => {
+                self.result = Some(GameResult { winner: self.opponent_of(side), level: Victory::Major });
+            }
+            Ending::LastTurn | Ending::Agreement | Ending::Ruling | Ending::Cancellation => {}
+        }
+    }
+
+    fn opponent_of(&self, side: &str) -> Option<String> {
+        self.sides.iter().find(|other| *other != side).cloned()
+    }
+
+    /// Gives `status` to the chosen disputes in which a replay is asked for.
+    fn close_replay_requests(&mut self, status: Status, is_chosen: impl Fn(&Dispute) -> bool) {
+        for dispute in &mut self.disputes {
+            if dispute.status == Status::ReplayAsked && is_chosen(dispute) {
+                dispute.status = status;
+            }
+        }
+    }
+
+    fn take_step(&mut self, step: &DisputeStep) {
         self.steps += 1;
         self.ledger.note_step(step);
         for side in self.sides.iter().filter(|side| step.verb.is_ruling() || step.told.contains(side)) {
@@ -138,10 +152,9 @@ impl GameStatus {
         let was_asked =
             self.dispute(step.seq, &step.matter).is_some_and(|dispute| dispute.status == Status::ReplayAsked);
         self.disputes.retain(|dispute| (dispute.seq, &dispute.matter) != (step.seq, &step.matter));
-        let Step { seq, matter, against, points, is_waiver, .. } = step.clone();
+        let DisputeStep { seq, matter, against, points, is_waiver, .. } = step.clone();
         if step.verb == Verb::AskReplay {
-            self.wants_undo =
-                self.sides.iter().find(|side| **side != against).map(|side| (side.clone(), seq));
+            self.wants_undo = self.opponent_of(&against).map(|side| (side, seq));
         } else if was_asked && self.disputes.iter().all(|dispute| dispute.status != Status::ReplayAsked) {
             self.wants_undo = None;
         }
@@ -167,13 +180,15 @@ impl GameStatus {
 
     /// As much as both sides allow.
     pub fn publicity(&self) -> Publicity {
-        match self.consents.values().collect::<Vec<_>>()[..] {
-            [first, second] if first.public && second.public => Publicity {
-                public: true,
-                delay_moves: first.delay_moves.zip(second.delay_moves).map(|(a, b)| a.max(b)),
-                findings: first.findings && second.findings,
-            },
-            _ => Publicity::default(),
+        let consents: Vec<_> = self.consents.values().collect();
+        let [first, second] = consents[..] else { return Publicity::default() };
+        if !(first.public && second.public) {
+            return Publicity::default();
         }
+        let delay_moves = match (first.delay_moves, second.delay_moves) {
+            (Some(first), Some(second)) => Some(first.max(second)),
+            _ => None,
+        };
+        Publicity { public: true, delay_moves, findings: first.findings && second.findings }
     }
 }

@@ -1,3 +1,5 @@
+//! The terms of a game, and the words in which players are told of them.
+
 use serde::{Deserialize, Serialize};
 
 use super::timing::ClockTerms;
@@ -43,7 +45,7 @@ impl Judging {
         if rulebook.is_some() { Self::ByRulebook } else { Self::CustodyOnly }
     }
 
-    /// As it follows "played".
+    /// A way of playing, in words that can follow "played".
     pub fn name_of(way: PlayedBy) -> &'static str {
         match way {
             PlayedBy::Saves => "by saves, with encryption off",
@@ -132,8 +134,10 @@ pub struct Publicity {
 
 impl std::fmt::Display for Publicity {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        if !self.public {
+            return f.write_str("private");
+        }
         let armies = match self.delay_moves {
-            _ if !self.public => return f.write_str("private"),
             None => "once it is over".into(),
             Some(0) => "as they stand".into(),
             Some(1) => "one move late".into(),
@@ -151,7 +155,7 @@ impl GameTerms {
     pub const PASSWORD_REMINDER: &str = "If the game itself asks for a password, the substitute needs it from the \
         player whom he replaces. The arbiter does not hold it.";
 
-    /// Whether the players' own program, which may ask for one, is used.
+    /// Whether the game is played in the players' own program, which may ask for a password.
     pub fn may_have_password(&self) -> bool {
         self.played_by != Some(PlayedBy::Orders)
     }
@@ -168,21 +172,29 @@ impl GameTerms {
 
     /// What a player should know before he agrees.
     pub fn warnings(&self, has_fog: bool) -> Vec<String> {
-        let watched = "Viewers will see both armies while the game runs, and a player can be a viewer too.";
-        let is_watched = self.publicity.public && self.publicity.delay_moves.is_some();
-        let unsigned = "Turns may be sent unsigned, by replying to mail. Whoever reads a player's mail can move for him.";
-        let held = "A save that is sent by reply and breaks a rule waits up to a day, so that its sender may mend it.";
-        let risks = [
-            (is_watched && has_fog, watched),
-            (self.plain_replies, unsigned),
-            (self.plain_replies && self.hold_breaches, held),
-        ];
-        let risks = risks.into_iter().filter(|(applies, _)| *applies).map(|(_, risk)| risk.into());
-        self.set_up_warning().into_iter().chain(risks).collect()
+        let mut warnings = Vec::from_iter(self.set_up_warning());
+        let mut warn = |risk: &str| warnings.push(risk.into());
+        if has_fog && self.publicity.public && self.publicity.delay_moves.is_some() {
+            warn("Viewers will see both armies while the game runs, and a player can be a viewer too.");
+        }
+        if self.plain_replies {
+            warn(
+                "Turns may be sent unsigned, by replying to mail. Whoever reads a player's mail can move for him.",
+            );
+        }
+        if self.plain_replies && self.hold_breaches {
+            warn(
+                "A save that is sent by reply and breaks a rule waits up to a day, so that its sender may mend it.",
+            );
+        }
+        warnings
     }
 
     pub fn set_up_warning(&self) -> Option<String> {
         let opening = "The armies break the rules as they are set up. Whoever joins this game, or plays in it, accepts that.";
-        (!self.illegal_set_up.is_empty()).then(|| format!("{opening} {}", self.illegal_set_up.join(" ")))
+        if self.illegal_set_up.is_empty() {
+            return None;
+        }
+        Some(format!("{opening} {}", self.illegal_set_up.join(" ")))
     }
 }

@@ -9,9 +9,9 @@ use crate::engine::AnyBattle;
 use crate::hexgame::play::Battle;
 use crate::input::Refusal;
 
-/// How far the scenario's own start may be out.
-const LEEWAY: TimeDelta = TimeDelta::days(1);
-/// No title's turn is longer.
+/// How wrong the scenario's own starting time may be.
+const START_TOLERANCE: TimeDelta = TimeDelta::days(1);
+/// No game in the series has a longer turn.
 const LONGEST_TURN: TimeDelta = TimeDelta::hours(12);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -20,7 +20,7 @@ pub struct TimeCorrection {
     pub side: String,
     /// As the players' game counts it.
     pub turn: u32,
-    /// The entry has a `time` of its own.
+    /// It is stored under another name, since the entry has a `time` of its own.
     #[serde(rename = "battle_time")]
     pub time: NaiveDateTime,
 }
@@ -41,8 +41,8 @@ impl TimeCorrection {
             return refuse("turn", format!("this battle has turns {first} to {last}"));
         }
         let turn = battle.scenario.own_count(self.turn);
-        let earliest = clock.start - LEEWAY;
-        let latest = clock.start + LEEWAY + LONGEST_TURN * (self.turn - first).cast_signed();
+        let earliest = clock.start - START_TOLERANCE;
+        let latest = clock.start + START_TOLERANCE + LONGEST_TURN * (self.turn - first).cast_signed();
         if !(earliest..=latest).contains(&self.time) {
             let [earliest, latest] = [earliest, latest].map(time_in_words);
             return refuse("time", format!("turn {} must be between {earliest} and {latest}", self.turn));

@@ -13,9 +13,10 @@ use super::Blobs;
 use super::archive::{COUNT, blob_path};
 use crate::input::stop_if_abandoned;
 
-/// Of the zip's list of its files, which is held in memory. It allows some 15,000 moves.
+/// The limit on the zip's list of its files, which is held in memory. It allows some 15,000 moves.
 const DIRECTORY_BYTES: u64 = 20 << 20;
 
+/// How large a record may be once it is unpacked.
 #[derive(Clone, Copy)]
 pub struct Room {
     /// For any one file that is read into memory.
@@ -44,11 +45,10 @@ struct Metered {
 impl Read for Metered {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.file.read(buffer)?;
-        let left = self.left.load(Ordering::Relaxed).checked_sub(count as u64);
-        self.left.store(
-            left.ok_or_else(|| io::Error::other("its list of files is missing, or far too long"))?,
-            Ordering::Relaxed,
-        );
+        let Some(left) = self.left.load(Ordering::Relaxed).checked_sub(count as u64) else {
+            return Err(io::Error::other("its list of files is missing, or far too long"));
+        };
+        self.left.store(left, Ordering::Relaxed);
         Ok(count)
     }
 }
@@ -76,17 +76,7 @@ impl Write for Hasher {
 impl Unzipped {
     /// Goes through every file once, for its hash.
     pub fn open(file: impl Source + 'static, room: Room) -> Result<Self> {
-        let left = Arc::new(AtomicU64::new(DIRECTORY_BYTES));
-        let mut file = Metered { file: Box::new(file), left: left.clone() };
-        let start = zip::ZipArchive::new(&mut file).context("this is not a zip")?.central_directory_start();
-        left.store(u64::MAX, Ordering::Relaxed);
-        let mut directory = Vec::new();
-        file.seek(SeekFrom::Start(start))?;
-        file.by_ref().take(DIRECTORY_BYTES).read_to_end(&mut directory)?;
-        let mut zip = zip::ZipArchive::new(file)?;
-        let listed = directory.windows(4).filter(|mark| mark == b"PK\x01\x02").count();
-        ensure!(listed <= zip.len(), "the zip lists one name twice");
-        ensure!(zip.comment().is_empty(), "the zip has a comment, which nothing signs");
+        let mut zip = open_strictly(Box::new(file))?;
         let mut found = Vec::new();
         let mut left = room.total_bytes;
         for index in 0..zip.len() {
@@ -102,7 +92,7 @@ impl Unzipped {
                 found.push((path, (index, hex::encode(hasher.0.finalize()))));
             }
         }
-        // Someone has unpacked it, and zipped up the folder.
+        // Someone may have unpacked the record and zipped up its folder. Paths are then taken from that folder.
         let folder = found
             .iter()
             .filter_map(|(path, _)| path.strip_suffix(COUNT))
@@ -122,7 +112,7 @@ impl Unzipped {
         self.files.get(path).map(|(_, hash)| hash.as_str())
     }
 
-    /// Whether it holds records, and is none itself.
+    /// Whether this is a zip of records, and not a record itself.
     pub fn is_bundle(&self) -> bool {
         !self.files.is_empty() && self.paths().all(|path| path.ends_with(".zip"))
     }
@@ -150,4 +140,23 @@ impl Blobs for Unzipped {
     fn get(&self, sha256: &str) -> Result<Vec<u8>> {
         self.read(&blob_path(sha256))
     }
+}
+
+/// Opens a zip, unless it has anything that one tool might read and another pass over.
+fn open_strictly(file: Box<dyn Source>) -> Result<zip::ZipArchive<Metered>> {
+    // The zip crate holds the whole list of files in memory, so its first reading is limited.
+    let left = Arc::new(AtomicU64::new(DIRECTORY_BYTES));
+    let mut file = Metered { file, left: left.clone() };
+    let start = zip::ZipArchive::new(&mut file).context("this is not a zip")?.central_directory_start();
+    left.store(u64::MAX, Ordering::Relaxed);
+
+    let mut directory = Vec::new();
+    file.seek(SeekFrom::Start(start))?;
+    file.by_ref().take(DIRECTORY_BYTES).read_to_end(&mut directory)?;
+    let zip = zip::ZipArchive::new(file)?;
+    // The crate keeps one file of each name, so the list's own entries are counted by the mark that opens each.
+    let listed = directory.windows(4).filter(|mark| mark == b"PK\x01\x02").count();
+    ensure!(listed <= zip.len(), "the zip lists one name twice");
+    ensure!(zip.comment().is_empty(), "the zip has a comment, which nothing signs");
+    Ok(zip)
 }

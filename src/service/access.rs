@@ -6,7 +6,7 @@ use uuid::Uuid;
 use super::{Caller, Error, Result};
 use crate::input::{is_same_address, one_of};
 use crate::moves::StoredFile;
-use crate::record::disputes::Step;
+use crate::record::disputes::DisputeStep;
 use crate::record::{Part, Undoer, letter_account};
 use crate::ruling::{Reader, Side};
 use crate::store::accounts::Account;
@@ -258,7 +258,7 @@ impl Access {
     }
 
     /// Whether he may read a step in a dispute in full.
-    pub fn may_read(&self, step: &Step) -> bool {
+    pub fn may_read(&self, step: &DisputeStep) -> bool {
         let sees_all = if step.is_private { self.reader == Reader::Umpire } else { self.sees_all() };
         sees_all || step.told.iter().any(|side| self.is_side(side))
     }

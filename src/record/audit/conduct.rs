@@ -1,28 +1,37 @@
 //! Whether each entry could have followed the ones before: who signed, for whom, and at which head.
 
-use crate::record::Blobs;
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use uuid::Uuid;
 
 use super::{AuditResult, Record};
+use crate::moves::StoredFile;
 use crate::record::{
-    Agreements, Creation, DISPATCH_NAMESPACE, Dispatch, Entry, EntryKind, Key, Part, Signature, Stance,
-    first_head, head_after_agreement, head_after_undo, letter_account, next_head,
+    Agreements, Blobs, Creation, DISPATCH_NAMESPACE, Dispatch, Entry, EntryKind, Key, ListedFile, Part,
+    Signature, Stance, Undo, first_head, head_after_agreement, head_after_undo, letter_account, next_head,
 };
 
+#[derive(Clone, Copy)]
+struct OpenSeat<'a> {
+    /// `None` for the umpire's.
+    side: Option<&'a String>,
+    /// The number of the seat that this is a twin of, or else its own.
+    original: i32,
+}
+
+/// The game as the entries so far have left it.
 struct Conduct<'a> {
     record: &'a Record,
     creation: &'a Creation,
     server_key: &'a str,
     head: String,
     seq: i32,
+    /// The parts that have not been undone.
     standing: Vec<i32>,
     to_play: Option<&'a String>,
     is_over: bool,
-    /// The open seats: each one's side, and the seat that it is a twin of, or itself.
-    seats: BTreeMap<i32, (Option<&'a String>, i32)>,
+    seats: BTreeMap<i32, OpenSeat<'a>>,
     holders: BTreeMap<i32, Uuid>,
     keys: BTreeSet<(Uuid, &'a String)>,
     /// Whether someone with no seat may act as the umpire.
@@ -46,7 +55,7 @@ pub fn check(record: &Record, verdict: &mut AuditResult) {
         is_over: false,
         seats: (1..)
             .zip(&creation.seats)
-            .map(|(number, (_, side))| (number, (side.as_ref(), number)))
+            .map(|(number, (_, side))| (number, OpenSeat { side: side.as_ref(), original: number }))
             .collect(),
         holders: BTreeMap::new(),
         keys: BTreeSet::new(),
@@ -74,7 +83,7 @@ impl<'a> Conduct<'a> {
         let Some(seat) = entry.by_letter else { return Ok(()) };
         ensure!(self.creation.terms.plain_replies, "it was made by letter, which the terms do not allow");
         ensure!(
-            self.seats.get(&seat).is_some_and(|(side, _)| side.is_some()),
+            self.seats.get(&seat).is_some_and(|seat| seat.side.is_some()),
             "it was made by the letter of no player's seat"
         );
         Ok(())
@@ -83,7 +92,7 @@ impl<'a> Conduct<'a> {
     fn apply(&mut self, entry: &'a EntryKind) -> Result<()> {
         let salt = &self.creation.salt;
         match entry {
-            EntryKind::Created(creation) => self.reach(self.head.clone(), &creation.head)?,
+            EntryKind::Created(creation) => self.move_head(self.head.clone(), &creation.head)?,
             EntryKind::SeatAccepted { seat, account, keys, .. } => {
                 ensure!(
                     self.seats.contains_key(seat) && self.holders.insert(*seat, *account).is_none(),
@@ -91,15 +100,19 @@ impl<'a> Conduct<'a> {
                 );
                 self.keys.extend(keys.iter().map(|key| (*account, key)));
             }
-            EntryKind::KeyAdded { account, key } => drop(self.keys.insert((*account, key))),
-            EntryKind::KeyRetired { account, key } => drop(self.keys.remove(&(*account, key))),
+            EntryKind::KeyAdded { account, key } => {
+                self.keys.insert((*account, key));
+            }
+            EntryKind::KeyRetired { account, key } => {
+                self.keys.remove(&(*account, key));
+            }
             EntryKind::LinkIssued { seat, twin: Some(twin), .. } => {
                 let original = *self.seats.get(seat).context("it names no open seat")?;
                 self.seats.insert(*twin, original);
             }
             EntryKind::SeatReplaced { seat, substitute, side, .. } => {
-                self.seats.retain(|_, (_, original)| original != seat);
-                self.seats.insert(*substitute, (Some(side), *substitute));
+                self.seats.retain(|_, open| open.original != *seat);
+                self.seats.insert(*substitute, OpenSeat { side: Some(side), original: *substitute });
             }
             EntryKind::Loaded { server_key, previous_key, .. } => {
                 ensure!(previous_key == self.server_key, "it names another server than the one before");
@@ -108,7 +121,7 @@ impl<'a> Conduct<'a> {
                 self.organiser_umpires = true;
             }
             EntryKind::RulebookChanged { book, head, .. } => {
-                self.reach(next_head(salt, &self.head, &book.resolved_sha256), head)?
+                self.move_head(next_head(salt, &self.head, &book.resolved_sha256), head)?
             }
             EntryKind::AgreementProposed(stance)
             | EntryKind::AgreementDeclined(stance)
@@ -116,7 +129,7 @@ impl<'a> Conduct<'a> {
             EntryKind::AgreementReached { stance, head } => {
                 self.check_party(stance)?;
                 ensure!(self.agreements.awaits(stance), "no other party had proposed what it agrees to");
-                self.reach(head_after_agreement(salt, &self.head, stance.agreement), head)?;
+                self.move_head(head_after_agreement(salt, &self.head, stance.agreement), head)?;
             }
             EntryKind::TimeCorrected(correction) => {
                 ensure!(
@@ -125,16 +138,8 @@ impl<'a> Conduct<'a> {
                 );
                 ensure!(!self.is_over, "the game was over");
             }
-            EntryKind::Undone(undo) => {
-                ensure!(
-                    !undo.seqs.is_empty() && self.standing.ends_with(&undo.seqs),
-                    "it does not undo the last moves that stood"
-                );
-                self.standing.truncate(self.standing.len() - undo.seqs.len());
-                self.to_play = Some(&undo.next);
-                self.reach(head_after_undo(salt, &self.head, undo.seqs[0]), &undo.head)?;
-            }
-            EntryKind::Turn(turn) => self.turn(turn).with_context(|| format!("move {}", turn.seq()))?,
+            EntryKind::Undone(undo) => self.undo(undo)?,
+            EntryKind::Turn(part) => self.part(part).with_context(|| format!("move {}", part.seq()))?,
             EntryKind::Ended(_) => {
                 ensure!(
                     !self.record.has_secret_dice(),
@@ -163,24 +168,35 @@ impl<'a> Conduct<'a> {
         Ok(())
     }
 
-    /// With no `side`, as the umpire.
+    /// Whether the account has a seat on `side`, or with `None` the umpire's seat.
     fn is_seated(&self, account: Uuid, side: Option<&String>) -> bool {
         let held = self.holders.iter().filter(|(_, holder)| **holder == account).map(|(seat, _)| *seat);
         let by_letter = self.by_letter.filter(|seat| letter_account(*seat) == account);
-        held.chain(by_letter).any(|seat| self.seats.get(&seat).is_some_and(|(own, _)| *own == side))
+        held.chain(by_letter).any(|seat| self.seats.get(&seat).is_some_and(|seat| seat.side == side))
     }
 
-    fn reach(&mut self, head: String, stated: &str) -> Result<()> {
+    /// Moves on to `head`, which the entry must have `stated`.
+    fn move_head(&mut self, head: String, stated: &str) -> Result<()> {
         ensure!(head == stated, "its head does not follow from what came before");
         self.head = head;
         Ok(())
     }
 
-    fn turn(&mut self, turn: &'a Part) -> Result<()> {
-        let statement = &turn.receipt.statement;
+    fn undo(&mut self, undo: &'a Undo) -> Result<()> {
+        ensure!(
+            !undo.seqs.is_empty() && self.standing.ends_with(&undo.seqs),
+            "it does not undo the last moves that stood"
+        );
+        self.standing.truncate(self.standing.len() - undo.seqs.len());
+        self.to_play = Some(&undo.next);
+        self.move_head(head_after_undo(&self.creation.salt, &self.head, undo.seqs[0]), &undo.head)
+    }
+
+    fn part(&mut self, part: &'a Part) -> Result<()> {
+        let statement = &part.receipt.statement;
         let game = self.record.count.game;
         ensure!(
-            !self.is_over && self.to_play.is_none_or(|side| *side == turn.side),
+            !self.is_over && self.to_play.is_none_or(|side| *side == part.side),
             "it was not that side's move"
         );
         ensure!(
@@ -189,47 +205,57 @@ impl<'a> Conduct<'a> {
             self.seq + 1
         );
         ensure!(
-            Key::parse(self.server_key).is_ok_and(|key| turn.receipt.is_from(&key)),
+            Key::parse(self.server_key).is_ok_and(|key| part.receipt.is_from(&key)),
             "its receipt is not the server's"
         );
         ensure!(
-            self.seats.get(&turn.seat).is_some_and(|(side, _)| *side == Some(&turn.side)),
+            self.seats.get(&part.seat).is_some_and(|seat| seat.side == Some(&part.side)),
             "its seat was not one of that side's"
         );
         let bytes = &self.record.files.get(&statement.dispatch_sha256).context("its dispatch is missing")?;
         let dispatch = Dispatch::read(bytes)?;
-        match turn.key.as_ref().zip(turn.signature.as_ref()) {
-            None => {
-                ensure!(self.creation.terms.plain_replies, "it is unsigned, which the terms do not allow")
-            }
-            Some((key, armour)) => {
-                let signer = Signature::parse(armour.as_bytes())
-                    .and_then(|signature| signature.signer(DISPATCH_NAMESPACE, bytes));
-                ensure!(
-                    signer.map_err(|cause| anyhow!(cause))?.to_string() == *key,
-                    "it was signed by another key than it names"
-                );
-                let is_seats =
-                    self.holders.get(&turn.seat).is_some_and(|account| self.keys.contains(&(*account, key)));
-                ensure!(is_seats, "its key did not then sign for that seat");
-                ensure!(dispatch.previous == self.head, "it was signed at another head");
-            }
-        }
-        let is_listed = |(kept, listed): (&crate::moves::StoredFile, &crate::record::ListedFile)| {
-            (&kept.name, &kept.sha256) == (&listed.name, &listed.sha256)
-                && listed.role.is_none_or(|role| role == kept.role)
-        };
-        let is_same = (dispatch.game, &dispatch.side, &dispatch.note, &dispatch.handling.confirm)
-            == (game, &turn.side, &turn.note, &turn.confirm);
+        self.check_signature(part, &dispatch, bytes)?;
         ensure!(
-            is_same
-                && turn.files.len() == dispatch.files.len()
-                && turn.files.iter().zip(&dispatch.files).all(is_listed),
+            dispatch.game == game && is_as_dispatched(part, &dispatch),
             "it is not what its dispatch says"
         );
         self.seq = statement.seq;
-        self.to_play = turn.next.as_ref();
+        self.to_play = part.next.as_ref();
         self.standing.push(statement.seq);
-        self.reach(next_head(&self.creation.salt, &self.head, &statement.dispatch_sha256), &statement.head)
+        self.move_head(
+            next_head(&self.creation.salt, &self.head, &statement.dispatch_sha256),
+            &statement.head,
+        )
     }
+
+    /// `bytes` are those of the dispatch.
+    fn check_signature(&self, part: &'a Part, dispatch: &Dispatch, bytes: &[u8]) -> Result<()> {
+        let (Some(key), Some(armour)) = (&part.key, &part.signature) else {
+            ensure!(self.creation.terms.plain_replies, "it is unsigned, which the terms do not allow");
+            return Ok(());
+        };
+        let signer = Signature::parse(armour.as_bytes())
+            .and_then(|signature| signature.signer(DISPATCH_NAMESPACE, bytes))
+            .map_err(|cause| anyhow!(cause))?;
+        ensure!(signer.to_string() == *key, "it was signed by another key than it names");
+        let is_seats_key =
+            self.holders.get(&part.seat).is_some_and(|account| self.keys.contains(&(*account, key)));
+        ensure!(is_seats_key, "its key did not then sign for that seat");
+        ensure!(dispatch.previous == self.head, "it was signed at another head");
+        Ok(())
+    }
+}
+
+/// Whether the entry holds just what its dispatch said.
+fn is_as_dispatched(part: &Part, dispatch: &Dispatch) -> bool {
+    let is_as_listed = |(kept, listed): (&StoredFile, &ListedFile)| {
+        kept.name == listed.name
+            && kept.sha256 == listed.sha256
+            && listed.role.is_none_or(|role| role == kept.role)
+    };
+    dispatch.side == part.side
+        && dispatch.note == part.note
+        && dispatch.handling.confirm == part.confirm
+        && part.files.len() == dispatch.files.len()
+        && part.files.iter().zip(&dispatch.files).all(is_as_listed)
 }

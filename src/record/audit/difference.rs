@@ -1,4 +1,4 @@
-//! Holds the reports that were issued on a turn against today's.
+//! Holds the reports that were issued on a part against today's.
 
 use std::collections::BTreeSet;
 
@@ -10,7 +10,7 @@ use crate::input::has_too_many_values;
 use crate::record::{Blobs, Part};
 use crate::ruling::{Level, Report};
 
-/// Remarks are about the files round the move, and are not the engine's.
+/// The fields of a report that the engine decides. Its remarks are left out: they are about the move's other files.
 const COMPARED: [&str; 9] =
     ["rolls", "findings", "not_checked", "events", "enemy", "due", "next", "light", "evidence"];
 
@@ -18,17 +18,17 @@ const COMPARED: [&str; 9] =
 ///
 /// The present engine must repeat every view word for word. Another engine words things otherwise, and may tell
 /// each side more or less, so only its rulings are compared.
-pub fn difference(record: &Record, turn: &Part, reports: &[Report]) -> Result<Option<String>> {
+pub fn difference(record: &Record, part: &Part, reports: &[Report]) -> Result<Option<String>> {
     for today in reports {
-        if turn.engine == crate::engine::VERSION {
-            if let Some(field) = differing_field(&issued(record, turn, today)?, &json!(today)) {
+        if part.engine == crate::engine::VERSION {
+            if let Some(field) = differing_field(&issued(record, part, today)?, &json!(today)) {
                 return Ok(Some(format!(
                     "the {} report differs from today's in its \"{field}\"",
                     today.view
                 )));
             }
         } else if today.view == "umpire" {
-            let issued = serde_json::from_value(issued(record, turn, today)?);
+            let issued = serde_json::from_value(issued(record, part, today)?);
             if let Some(field) = differing_ruling(&issued.context("its full report cannot be read")?, today) {
                 return Ok(Some(format!("the ruling differs from today's in its \"{field}\"")));
             }
@@ -38,10 +38,10 @@ pub fn difference(record: &Record, turn: &Part, reports: &[Report]) -> Result<Op
 }
 
 /// The report that was issued to the reader of `today`.
-fn issued(record: &Record, turn: &Part, today: &Report) -> Result<Value> {
-    let hash = turn.reports.get(&today.view).context("one of its reports is missing")?;
+fn issued(record: &Record, part: &Part, today: &Report) -> Result<Value> {
+    let hash = part.reports.get(&today.view).context("one of its reports is missing")?;
     let bytes = record.files.get(hash)?;
-    // One that is far too large to match is not worth the memory.
+    // A report that is far too large to match is not worth the memory.
     if has_too_many_values(&bytes) && bytes.len() > 2 * json!(today).to_string().len() {
         anyhow::bail!("one of its reports is far larger than today's");
     }

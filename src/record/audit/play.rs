@@ -8,6 +8,7 @@ use utoipa::ToSchema;
 use super::Record;
 use crate::input::listed;
 use crate::record::disputes::{RAISED, Status};
+use crate::record::wording::{counted, moves_numbered};
 use crate::record::{Creation, EntryKind, GameStatus, Penalty, Proceedings, Told, penalties_in_words};
 use crate::ruling::{Evidence, Level};
 
@@ -45,26 +46,28 @@ impl Play {
         let has_umpire = organiser_umpires || creation.seats.iter().any(|(_, side)| side.is_none());
         let proceedings = Proceedings { status, has_umpire, is_over };
         let players = players(record, creation);
-        let turns: Vec<_> = record.turns().collect();
+        let parts: Vec<_> = record.parts().collect();
         let mut play = Self::default();
-        for turn in &turns {
-            let seq = turn.seq();
-            let settled = status.settlements.applied_to(turn);
-            let mut rules = &turn.matters_of(None) | &settled.matters_of(None);
+        for part in &parts {
+            let seq = part.seq();
+            let settled = status.settlements.applied_to(part);
+            let mut rules = &part.matters_of(None) | &settled.matters_of(None);
             rules.extend(
                 status.disputes.iter().filter(|each| each.seq == seq).map(|each| each.matter.as_str()),
             );
             play.findings.extend(rules.into_iter().map(|rule| PlayFinding {
                 seq,
-                side: turn.side.clone(),
-                player: players.get(&turn.seat).copied().unwrap_or_default().into(),
+                side: part.side.clone(),
+                player: players.get(&part.seat).copied().unwrap_or_default().into(),
                 rule: rule.into(),
-                level: settled.level_of(rule).or(turn.level_of(rule)),
-                status: proceedings.status_of(seq, rule, proceedings.untouched(turn, rule, &turns)),
+                level: settled.level_of(rule).or(part.level_of(rule)),
+                status: proceedings.status_of(seq, rule, proceedings.untouched(part, rule, &parts)),
                 penalty: status.penalty_for(seq, rule, Told::EVERYTHING),
             }));
-            match turn.evidence {
-                _ if status.moves.is_undone(seq) => {}
+            if status.moves.is_undone(seq) {
+                continue;
+            }
+            match part.evidence {
                 Evidence::Custody => play.unjudged += 1,
                 _ => play.judged += 1,
             }
@@ -76,7 +79,7 @@ impl Play {
 
     /// One line, which never calls clean what was not judged.
     pub fn summary(&self) -> String {
-        let moves = |count| counted(count, "move", "moves");
+        let moves = |count: usize| counted(count, "move", "moves");
         let sides: BTreeSet<_> = self.standing().map(|finding| &finding.side).collect();
         let counts: Vec<_> = sides.into_iter().map(|side| self.counts_against(side)).collect();
         let mut summary = if !counts.is_empty() {
@@ -130,8 +133,7 @@ impl Play {
         }
         let mut lines = Vec::new();
         for ((side, rule, kind, player, outcome), seqs) in groups {
-            let moves = if seqs.len() == 1 { "move" } else { "moves" };
-            lines.push(format!("{side}, {rule}: {moves} {}, by {player}. {kind}: {outcome}.", listed(seqs)));
+            lines.push(format!("{side}, {rule}: {}, by {player}. {kind}: {outcome}.", moves_numbered(&seqs)));
         }
         lines
     }
@@ -179,16 +181,14 @@ impl PlayFinding {
     }
 }
 
-fn counted(count: usize, one: &str, many: &str) -> String {
-    format!("{count} {}", if count == 1 { one } else { many })
-}
-
-/// By seat, so that a move is never put down to the player whom its sender replaced.
+/// The players' names by seat, so that a move is never put down to the player whom its sender replaced.
 fn players<'r>(record: &'r Record, creation: &'r Creation) -> BTreeMap<i32, &'r str> {
     let mut names: BTreeMap<_, _> = (1..).zip(creation.seats.iter().map(|(name, _)| name.as_str())).collect();
     for entry in &record.entries {
         match &entry.kind {
-            EntryKind::SeatReplaced { substitute, name, .. } => _ = names.insert(*substitute, name),
+            EntryKind::SeatReplaced { substitute, name, .. } => {
+                names.insert(*substitute, name);
+            }
             EntryKind::LinkIssued { seat, twin: Some(twin), .. } => {
                 names.insert(*twin, names.get(seat).copied().unwrap_or_default());
             }

@@ -1,31 +1,32 @@
 //! Plays every move again, and holds today's reports against those that were issued.
 
-use crate::engine::AnyBattle;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
 use super::difference::difference;
-use super::verdict::{Trial, TrialFinding, tally};
+use super::verdict::{BookTrial, TrialFinding, tally};
 use super::{AuditOptions, AuditResult, Record};
-use crate::record::settlements::{Settlement, Settlements, flagged};
-use crate::record::{Blobs, EntryKind, GameStatus, Part, Replay, read_book};
+use crate::engine::AnyBattle;
+use crate::record::settlements::{Settlement, flagged};
+use crate::record::{Blobs, EntryKind, GameStatus, Part, Replay, Settlements, read_book};
 use crate::rulebook::Rulebook;
-use crate::ruling::{Evidence, Level, Reader};
+use crate::ruling::{Evidence, Level, Reader, Report};
 
 const FINDINGS_SHOWN: usize = 500;
 
-/// `None` for a game that is custody only.
-fn begin(record: &Record, book: Option<Arc<Rulebook>>) -> Result<Option<Replay>> {
-    let Some((scenario, own)) =
-        record.creation().and_then(|creation| creation.scenario_sha256.as_ref().zip(creation.book.as_ref()))
-    else {
+/// The game at its start, under its own book or `another`. `None` for a game that is custody only.
+fn begin(record: &Record, another: Option<&Arc<Rulebook>>) -> Result<Option<Replay>> {
+    let Some(creation) = record.creation() else { return Ok(None) };
+    let (Some(scenario), Some(own_book)) = (&creation.scenario_sha256, &creation.book) else {
         return Ok(None);
     };
-    let blob = |hash| record.files.get(hash);
-    let book = book.map_or_else(|| anyhow::Ok(read_book(&blob(&own.resolved_sha256)?)?.into()), Ok)?;
-    let mut start = crate::engine::begin("scenario", &blob(scenario)?, book)?;
-    start.play_by(record.creation().context("the first entry is missing")?.terms.played_by);
+    let book = match another {
+        Some(book) => book.clone(),
+        None => Arc::new(read_book(&record.files.get(&own_book.resolved_sha256)?)?),
+    };
+    let mut start = crate::engine::begin("scenario", &record.files.get(scenario)?, book)?;
+    start.play_by(creation.terms.played_by);
     Ok(Some(Replay::new(start, record.seed().cloned(), &record.entries)))
 }
 
@@ -37,13 +38,17 @@ pub fn compare(record: &Record, options: &AuditOptions, verdict: &mut AuditResul
         );
         return None;
     }
-    let begun = begin(record, None);
-    match &begun {
-        Ok(Some(_)) => {}
-        Ok(None) => verdict.notes.push("The game is custody only, so no rule was checked.".into()),
-        Err(error) => verdict.faults.push(format!("the scenario or the rulebook does not open: {error:#}")),
-    }
-    let mut replay = begun.ok()??;
+    let mut replay = match begin(record, None) {
+        Ok(Some(replay)) => replay,
+        Ok(None) => {
+            verdict.notes.push("The game is custody only, so no rule was checked.".into());
+            return None;
+        }
+        Err(error) => {
+            verdict.faults.push(format!("the scenario or the rulebook does not open: {error:#}"));
+            return None;
+        }
+    };
     for (done, entry) in record.entries.iter().enumerate() {
         if let Some(on_entry) = &options.on_entry {
             on_entry(done, record.entries.len());
@@ -55,18 +60,18 @@ pub fn compare(record: &Record, options: &AuditOptions, verdict: &mut AuditResul
                 return None;
             }
         };
-        let (Some(ruled), EntryKind::Turn(turn)) = (ruled, &entry.kind) else { continue };
-        if turn.evidence == Evidence::Custody {
+        let (Some(ruled), EntryKind::Turn(part)) = (ruled, &entry.kind) else { continue };
+        if part.evidence == Evidence::Custody {
             continue;
         }
         verdict.replayed += 1;
-        match difference(record, turn, &ruled.reports) {
+        match difference(record, part, &ruled.reports) {
             Ok(None) => {}
-            Ok(Some(what)) if turn.engine == crate::engine::VERSION => {
+            Ok(Some(what)) if part.engine == crate::engine::VERSION => {
                 verdict.fault(entry, format!("{what}, though the same engine issued it"));
             }
             Ok(Some(what)) => {
-                let line = format!("Move {}: {what}, as engine {} judged it.", turn.seq(), turn.engine);
+                let line = format!("Move {}: {what}, as engine {} judged it.", part.seq(), part.engine);
                 verdict.decided_differently.push(line);
             }
             Err(error) => verdict.fault(entry, format!("{error:#}")),
@@ -75,42 +80,64 @@ pub fn compare(record: &Record, options: &AuditOptions, verdict: &mut AuditResul
     Some(replay.battle)
 }
 
-pub fn try_book(record: &Record, book: Arc<Rulebook>, verdict: &mut AuditResult) {
-    let mut trial = Trial { title: book.title.clone(), ..Trial::default() };
-    let (mut status, mut settlements) = (GameStatus::default(), Settlements::default());
-    let mut parts = Vec::new();
-    let mut play = || -> Result<()> {
-        let mut replay = begin(record, Some(book.clone()))?.context("the game is custody only")?;
-        for entry in
-            record.entries.iter().filter(|entry| !matches!(entry.kind, EntryKind::RulebookChanged { .. }))
-        {
+/// What another book would have found in the same moves.
+pub fn try_book(record: &Record, book: &Arc<Rulebook>) -> BookTrial {
+    let mut rejudged = Rejudged::default();
+    let stopped = rejudged.play(record, book).err().map(|error| format!("{error:#}"));
+    BookTrial {
+        title: book.title.clone(),
+        violations: tally(&rejudged.parts, &rejudged.settlements),
+        stopped,
+        findings: rejudged.findings,
+        finding_count: rejudged.finding_count,
+    }
+}
+
+/// A game's parts as another book flags them.
+#[derive(Default)]
+struct Rejudged {
+    parts: Vec<Part>,
+    settlements: Settlements,
+    findings: Vec<TrialFinding>,
+    finding_count: usize,
+}
+
+impl Rejudged {
+    /// Keeps what it has found, even if it cannot get to the end.
+    fn play(&mut self, record: &Record, book: &Arc<Rulebook>) -> Result<()> {
+        let mut replay = begin(record, Some(book))?.context("the game is custody only")?;
+        let mut status = GameStatus::default();
+        for entry in &record.entries {
+            if matches!(entry.kind, EntryKind::RulebookChanged { .. }) {
+                continue;
+            }
             let judged = replay
                 .apply(&entry.kind, &record.files, &[Reader::Umpire])
                 .with_context(|| format!("it stops at entry {}", entry.number))?;
             status.apply(entry);
             if let EntryKind::Undone(undo) = &entry.kind {
-                settlements.undo(&undo.seqs, &mut Vec::new());
+                self.settlements.undo(&undo.seqs, &mut Vec::new());
             }
-            let (Some(ruled), EntryKind::Turn(turn)) = (judged, &entry.kind) else { continue };
+            let (Some(ruled), Some(part)) = (judged, entry.kind.part()) else { continue };
             let settles = Settlement::all_in(&ruled.reports, &status.moves);
-            let turn = Part { flagged: flagged(&ruled.reports), settles, ..Part::clone(turn) };
-            settlements.add(turn.seq(), &turn.settles, &mut Vec::new());
-            let blaming = ruled.reports[0].findings.iter().filter(|finding| finding.level > Level::Note);
-            for finding in blaming {
-                trial.finding_count += 1;
-                if trial.findings.len() < FINDINGS_SHOWN {
-                    trial.findings.push(TrialFinding {
-                        seq: turn.seq_of(finding),
-                        side: finding.earlier.as_ref().map_or(&turn.side, |earlier| &earlier.side).clone(),
-                        finding: finding.clone(),
-                    });
-                }
-            }
-            parts.push(turn);
+            let part = Part { flagged: flagged(&ruled.reports), settles, ..part.clone() };
+            self.settlements.add(part.seq(), &part.settles, &mut Vec::new());
+            self.note_findings(&part, &ruled.reports[0]);
+            self.parts.push(part);
         }
         Ok(())
-    };
-    trial.stopped = play().err().map(|error| format!("{error:#}"));
-    trial.violations = tally(&parts, &settlements);
-    verdict.trial = Some(trial);
+    }
+
+    fn note_findings(&mut self, part: &Part, report: &Report) {
+        for finding in report.findings.iter().filter(|finding| finding.level > Level::Note) {
+            self.finding_count += 1;
+            if self.findings.len() < FINDINGS_SHOWN {
+                self.findings.push(TrialFinding {
+                    seq: part.seq_of(finding),
+                    side: finding.earlier.as_ref().map_or(&part.side, |earlier| &earlier.side).clone(),
+                    finding: finding.clone(),
+                });
+            }
+        }
+    }
 }

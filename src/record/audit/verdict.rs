@@ -8,11 +8,10 @@ use utoipa::ToSchema;
 
 use super::{Play, Record};
 use crate::input::{listed, printable};
-use crate::record::Part;
 use crate::record::archive::entry_path;
-use crate::record::settlements::Settlements;
-use crate::record::{Entry, EntryKind, GameStatus, Key, Ledger, withheld};
-use crate::ruling::Finding;
+use crate::record::wording::moves_numbered;
+use crate::record::{Creation, Entry, EntryKind, GameStatus, Key, Ledger, Part, Settlements, old_games};
+use crate::ruling::{Evidence, Finding};
 
 /// Lists are cut to this many lines, to keep to a page.
 const LINES: usize = 12;
@@ -41,7 +40,7 @@ pub struct AuditResult {
     #[schema(value_type = Object)]
     pub violations: Tally,
     pub play: Option<Play>,
-    pub trial: Option<Trial>,
+    pub trial: Option<BookTrial>,
     /// Why the caller is told only whether it is sound.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub withheld: Option<String>,
@@ -49,7 +48,8 @@ pub struct AuditResult {
 
 /// The same moves under another book.
 #[derive(Default, Serialize, Deserialize, ToSchema)]
-pub struct Trial {
+#[schema(as = Trial)]
+pub struct BookTrial {
     pub title: String,
     #[schema(value_type = Object)]
     pub violations: Tally,
@@ -68,11 +68,11 @@ pub struct TrialFinding {
 }
 
 /// Each violation goes to the part that committed it, whichever part's report had it.
-pub fn tally<'t>(turns: impl IntoIterator<Item = &'t Part>, settlements: &Settlements) -> Tally {
+pub fn tally<'t>(parts: impl IntoIterator<Item = &'t Part>, settlements: &Settlements) -> Tally {
     let mut tally = Tally::default();
-    for turn in turns {
-        for rule in settlements.applied_to(turn).violated() {
-            tally.entry(turn.side.clone()).or_default().entry(rule.into()).or_default().push(turn.seq());
+    for part in parts {
+        for rule in settlements.applied_to(part).violated() {
+            tally.entry(part.side.clone()).or_default().entry(rule.into()).or_default().push(part.seq());
         }
     }
     tally
@@ -83,7 +83,7 @@ impl AuditResult {
         Self { faults: vec![format!("{cause:#}")], ..Self::default() }
     }
 
-    /// For one who may not have the record, since its faults and figures could tell of hidden units.
+    /// Only whether the record is sound, for a caller who may not read it. Its faults and figures could tell of hidden units.
     pub fn only_its_verdict(self, why: &str) -> Self {
         Self {
             sound: self.sound,
@@ -98,66 +98,29 @@ impl AuditResult {
         self.faults.push(format!("{}: {cause}", entry_path(entry.number as usize)));
     }
 
+    /// Fills in what the record holds and how the game was played, whether or not the record is sound.
     pub(super) fn describe(&mut self, record: &Record) {
-        let (Some(creation), mut status) = (record.creation(), GameStatus::default()) else { return };
+        let Some(creation) = record.creation() else { return };
         self.game = Some(record.count.game);
         self.title = creation.title.clone();
-        let fingerprint = |key: &str| Key::parse(key).map(|key| key.fingerprint()).unwrap_or_default();
-        let mut people: Vec<_> = creation
-            .seats
-            .iter()
-            .map(|(name, side)| format!("{name} ({})", side.as_deref().unwrap_or("umpire")))
-            .collect();
-        let mut ending = "The game is still running.".into();
+        let mut status = GameStatus::default();
         for entry in &record.entries {
             status.apply(entry);
-            match &entry.kind {
-                EntryKind::SeatReplaced { name, side, .. } => {
-                    people.push(format!("{name} (substitute for {side})"))
-                }
-                EntryKind::Ended(how) => ending = format!("Over: {how}."),
-                EntryKind::Loaded { previous_key, .. } => self.notes.push(format!(
-                    "Up to entry {} it was kept by the key {}.",
-                    entry.number - 1,
-                    fingerprint(previous_key)
-                )),
-                _ => {}
+            if let EntryKind::Loaded { previous_key, .. } = &entry.kind {
+                let (last, key) = (entry.number - 1, fingerprint(previous_key));
+                self.notes.push(format!("Up to entry {last} it was kept by the key {key}."));
             }
         }
-        for turn in record.turns() {
-            withheld::mend(&mut status, turn);
+        for part in record.parts() {
+            old_games::mend(&mut status, part);
         }
         match Ledger::of_entries(&record.entries, &record.files) {
             Ok(ledger) => status.ledger = ledger,
             Err(error) => self.faults.push(format!("the penalties cannot be read: {error:#}")),
         }
         self.play = Some(Play::of(record, creation, &status));
-        self.violations = tally(record.turns(), &status.settlements);
-        let count = |is_counted: fn(&Part) -> bool| record.turns().filter(|turn| is_counted(turn)).count();
-        self.summary = vec![
-            format!("{}.", listed(people)),
-            ending + &status.result.map(|result| format!(" The result is {result}.")).unwrap_or_default(),
-            format!(
-                "Entries: {}. Moves: {}, of which {} unsigned, {} unjudged and {} undone. Rulings: {}.",
-                record.entries.len(),
-                count(|_| true),
-                count(|turn| turn.signature.is_none()),
-                count(|turn| turn.evidence == crate::ruling::Evidence::Custody),
-                status.moves.undone().len(),
-                status.disputes.iter().filter(|dispute| dispute.status.is_ruled()).count(),
-            ),
-            format!(
-                "Sealed on {} by the key {}.",
-                record.count.time.format("%-d %B %Y"),
-                fingerprint(&record.count.server_key)
-            ),
-        ];
-        let by_letter = record.entries.iter().filter(|entry| entry.by_letter.is_some());
-        let numbers: Vec<_> = by_letter.map(|entry| entry.number).collect();
-        if !numbers.is_empty() {
-            self.summary
-                .push(format!("Entries made unsigned, by the link in a letter: {}.", listed(numbers)));
-        }
+        self.violations = tally(record.parts(), &status.settlements);
+        self.summary = summary(record, creation, &status);
     }
 }
 
@@ -169,21 +132,69 @@ fn section(f: &mut Formatter<'_>, title: &str, lines: &[String]) -> fmt::Result 
     if lines.len() > LINES { writeln!(f, "  - And {} more.", lines.len() - LINES) } else { Ok(()) }
 }
 
+fn fingerprint(key: &str) -> String {
+    Key::parse(key).map(|key| key.fingerprint()).unwrap_or_default()
+}
+
+/// What the record holds, in sentences.
+fn summary(record: &Record, creation: &Creation, status: &GameStatus) -> Vec<String> {
+    let mut people = Vec::new();
+    for (name, side) in &creation.seats {
+        people.push(format!("{name} ({})", side.as_deref().unwrap_or("umpire")));
+    }
+    let mut ending = String::from("The game is still running.");
+    let mut by_letter = Vec::new();
+    for entry in &record.entries {
+        match &entry.kind {
+            EntryKind::SeatReplaced { name, side, .. } => {
+                people.push(format!("{name} (substitute for {side})"))
+            }
+            EntryKind::Ended(how) => ending = format!("Over: {how}."),
+            _ => {}
+        }
+        if entry.by_letter.is_some() {
+            by_letter.push(entry.number);
+        }
+    }
+    if let Some(result) = &status.result {
+        ending += &format!(" The result is {result}.");
+    }
+    let counts = format!(
+        "Entries: {}. Moves: {}, of which {} unsigned, {} unjudged and {} undone. Rulings: {}.",
+        record.entries.len(),
+        record.parts().count(),
+        record.parts().filter(|part| part.signature.is_none()).count(),
+        record.parts().filter(|part| part.evidence == Evidence::Custody).count(),
+        status.moves.undone().len(),
+        status.disputes.iter().filter(|dispute| dispute.status.is_ruled()).count(),
+    );
+    let sealed = format!(
+        "Sealed on {} by the key {}.",
+        record.count.time.format("%-d %B %Y"),
+        fingerprint(&record.count.server_key)
+    );
+    let mut summary = vec![format!("{}.", listed(people)), ending, counts, sealed];
+    if !by_letter.is_empty() {
+        summary.push(format!("Entries made unsigned, by the link in a letter: {}.", listed(by_letter)));
+    }
+    summary
+}
+
 fn lines(tally: &Tally) -> Vec<String> {
-    let rules =
-        tally.iter().flat_map(|(side, rules)| rules.iter().map(move |(rule, moves)| (side, rule, moves)));
-    rules
-        .map(|(side, rule, moves)| {
-            format!("{side}, {rule}: {} {}", if moves.len() == 1 { "move" } else { "moves" }, listed(moves))
-        })
-        .collect()
+    let mut lines = Vec::new();
+    for (side, rules) in tally {
+        for (rule, seqs) in rules {
+            lines.push(format!("{side}, {rule}: {}", moves_numbered(seqs)));
+        }
+    }
+    lines
 }
 
 impl AuditResult {
     pub const NO_KEY: &str = "Nobody's key was checked. With no --key, a record is held only against the key that \
         it carries, so anyone could have made it.";
 
-    /// Its first line, which is only about the record.
+    /// The page's first line, which is only about the record.
     pub fn headline(&self) -> String {
         let game = self.game.map(|id| format!(": {} ({id})", printable(&self.title))).unwrap_or_default();
         format!("{}{game}", if self.sound { "SOUND RECORD" } else { "NOT SOUND" })
@@ -227,10 +238,14 @@ impl AuditResult {
     }
 }
 
-impl Display for Trial {
+impl Display for BookTrial {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let mut found = lines(&self.violations);
-        found.extend(self.stopped.clone().or(found.is_empty().then(|| "None.".into())));
+        match &self.stopped {
+            Some(why) => found.push(why.clone()),
+            None if found.is_empty() => found.push("None.".into()),
+            None => {}
+        }
         section(f, &format!("Violations under {}", self.title), &found)
     }
 }

@@ -7,7 +7,7 @@ use super::way_played::way_played;
 use crate::hexgame::files::read_scenario;
 use crate::hexgame::model::{PlayedBy, Scenario};
 use crate::hexgame::wds::Fingerprint;
-use crate::record::{GameStatus, Ledger, withheld};
+use crate::record::{GameStatus, Ledger, old_games};
 use crate::service::locked_game::LockedGame;
 use crate::service::scenarios::secrecy::fingerprints_of;
 use crate::store::games::Game;
@@ -94,8 +94,8 @@ async fn add_fingerprints(db: &mut Db, game: &Game, scenario: Option<&Scenario>)
 
 /// For a game that an earlier release kept, here or on another server.
 pub async fn mend_withheld_disputes(db: &mut Db, game: &mut LockedGame) -> anyhow::Result<()> {
-    for turn in store::record::parts(db, game.id, &withheld::parts_to_mend(&game.status)).await? {
-        withheld::mend(&mut game.status, &turn);
+    for turn in store::record::parts(db, game.id, &old_games::parts_to_mend(&game.status)).await? {
+        old_games::mend(&mut game.status, &turn);
     }
     Ok(())
 }

@@ -178,7 +178,7 @@ fn rebuild(record: &Record, organiser_id: uuid::Uuid) -> Result<(Game, Vec<Seat>
         rulebook_source_sha256: book.map(|book| book.source_sha256.clone()),
         created_at: record.entries[0].time,
         head: head.clone(),
-        seq: record.turns().count() as i32,
+        seq: record.parts().count() as i32,
         to_play: None,
         ending,
         moved_at: now(),

@@ -1,8 +1,9 @@
 //! A part's report and history, with what later saves have shown of it.
 
 use crate::record::Part;
+use crate::record::Settled;
 use crate::record::disputes::title_of;
-use crate::record::settlements::{Settled, part_of};
+use crate::record::settlements::part_of;
 use crate::ruling::{Reader, Report};
 use crate::service::Result;
 use crate::service::access::Access;

@@ -3,8 +3,8 @@
 use uuid::Uuid;
 
 use super::matters::Matter;
-use crate::record::disputes::{RAISED, Step, Verb, title_of};
-use crate::record::withheld::real_rules;
+use crate::record::disputes::{DisputeStep, RAISED, Verb, title_of};
+use crate::record::old_games::real_rules;
 use crate::record::{Entry, EntryKind, Part};
 use crate::ruling::{Reader, WITHHELD};
 use crate::service::access::Access;
@@ -14,7 +14,7 @@ use crate::service::{Body, Caller, Error, Result, Service};
 use crate::store;
 
 impl Access {
-    pub fn tell_step(&self, step: &Step) -> Option<String> {
+    pub fn tell_step(&self, step: &DisputeStep) -> Option<String> {
         let who = self.name_of_account(step.account);
         let seq = step.seq;
         if !self.may_read(step) {
@@ -140,7 +140,7 @@ impl Service {
             Some(penalty) if sets_aside => penalty.points,
             _ => 0,
         };
-        let step = Step {
+        let step = DisputeStep {
             account: caller.account,
             seq,
             matter,

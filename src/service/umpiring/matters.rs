@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use crate::record::disputes::{Dispute, Status, Verb};
-use crate::record::withheld::real_rules;
+use crate::record::old_games::real_rules;
 use crate::record::{Entry, EntryKind, Part, Penalty, Proceedings, Undoer};
 use crate::rulebook::Rulebook;
 use crate::ruling::{Level, Reader, Report};
