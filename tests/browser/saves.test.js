@@ -85,6 +85,7 @@ test("the guide, found from an invitation, gives a save that the example takes",
     page.getByRole("link", { name: "The guide" }).click(),
   ]);
   await guide.getByText("Settings, PBEM Encryption").waitFor();
+  await guide.locator("main img").evaluateAll((pictures) => Promise.all(pictures.map((each) => each.decode())));
   assert.equal(await guide.evaluate(() => document.documentElement.scrollWidth), 360);
   for (const target of await guide.locator("main a").evaluateAll((links) => links.map((each) => each.href)))
     assert.equal((await fetch(target)).status, target.endsWith("/inspect") ? 401 : 200, target);
