@@ -15,7 +15,7 @@ use super::Problem;
 use crate::input::sha256;
 use crate::record::Key;
 
-use crate::service::{Body, Caller, Device, Error, JoinRequest, LetterToken, Service};
+use crate::service::{Body, Caller, Device, Error, Invitee, LetterToken, Service};
 
 /// The prefix makes browsers keep it to this host and to HTTPS.
 const COOKIE: &str = "__Host-arbiter";
@@ -165,7 +165,7 @@ pub async fn begin(
     let (token, next) = match (proof.invitation, proof.token) {
         (Some(invitation), _) => {
             let request =
-                JoinRequest { invitation, mail_token: proof.mail, key: key.clone(), device: Device::Browser };
+                Invitee { invitation, mail_token: proof.mail, key: key.clone(), device: Device::Browser };
             let accepted = service.join(&caller, request).await?;
             let next = match (accepted.game, accepted.tournament) {
                 (Some(game), _) => format!("/games/{game}"),

@@ -19,16 +19,19 @@ mod stored_blobs;
 mod tournaments;
 mod turns;
 mod umpiring;
+mod upload;
 mod watchdog;
 
 use std::sync::Arc;
 
-use chrono::{DateTime, SubsecRound, Utc};
+use chrono::{DateTime, SubsecRound, TimeDelta, Utc};
+use serde::Serialize;
 use sqlx::PgPool;
+use utoipa::ToSchema;
 use uuid::Uuid;
 
 pub use self::access::Standing;
-pub use self::accounts::addresses::{MailView, Said};
+pub use self::accounts::addresses::MailView;
 pub use self::accounts::caller::Caller;
 pub use self::accounts::links::{Link, SignedIn};
 pub use self::accounts::topics::Topic;
@@ -48,11 +51,13 @@ pub use self::club::shelving::{ShelfProgress, Shelved};
 pub use self::games::agreements::{AgreementsView, OpenProposal, agreement_in_words};
 pub use self::games::battle_time::ReckonedTime;
 pub use self::games::book_proposal::rules_in_words;
+pub use self::games::clock_view::ClockView;
 pub use self::games::conversation::Message;
-pub use self::games::create::{Created, Invitation};
+pub use self::games::create::Created;
 pub use self::games::flags::{Carrier, FlagsFile, UnsettledFlag, meaning_in_words};
 pub use self::games::history::Happened;
-pub use self::games::invitations::{Accepted, Device, JoinRequest, Offer};
+pub use self::games::invitations::{Accepted, Device, Invitation, Invitee};
+pub use self::games::joining::Offer;
 pub use self::games::positions::figures::Army;
 pub use self::games::rulebooks::{GameBook, ProposalView};
 pub use self::games::story::{Moment, Story};
@@ -80,11 +85,12 @@ pub use self::tournaments::rounds::Round;
 pub use self::tournaments::{Board, Listed, TournamentView};
 pub use self::turns::dry_run::Checked;
 pub use self::turns::read::{MoveView, TurnView};
-pub use self::turns::submit::{Submission, Submitted, Upload};
-pub use self::umpiring::clocks::{ClockView, TimeSheet};
+pub use self::turns::submit::{Submission, Submitted};
+pub use self::umpiring::clocks::TimeSheet;
 pub use self::umpiring::matters::Matter;
 pub use self::umpiring::score::{Extent, ScoreView};
 pub use self::umpiring::totals::Total;
+pub use self::upload::Upload;
 use crate::input::{Refusal, sha256};
 use crate::record::{Key, SecretKey};
 use crate::store;
@@ -150,6 +156,15 @@ impl Error {
         }
     }
 }
+
+/// An answer that is only a sentence to show.
+#[derive(Serialize, ToSchema)]
+pub struct Said {
+    pub message: String,
+}
+
+/// How long a sign-in link lasts: long enough to be passed on by email.
+const LINK_LIFETIME: TimeDelta = TimeDelta::days(3);
 
 /// What the operator has settled.
 pub struct Policy {

@@ -1,27 +1,20 @@
 //! Confirming an address, signing in by it, and choosing what is sent to it.
 
 use serde::Serialize;
-
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::links::{LIFETIME, lapsed};
+use super::links::{add_link, lapsed};
 use crate::input::sha256;
 use crate::mail::{Letter, Part};
 use crate::service::accounts::requests::{Confirmation, MailedLink, Preferences, SeatMail};
-use crate::service::mail::notices::post;
-use crate::service::{AccountView, Body, Caller, Error, Result, Service, now, secret};
-use crate::store::accounts::Link;
+use crate::service::mail::outgoing::post;
+use crate::service::{AccountView, Body, Caller, Error, LINK_LIFETIME, Result, Said, Service, now};
 use crate::store::seats::Seat;
 use crate::store::{self, Db};
 
 /// An address is sent no more unused links than this in an hour.
 const LINKS_AN_HOUR: i64 = 10;
-
-#[derive(Serialize, ToSchema)]
-pub struct Said {
-    pub message: String,
-}
 
 /// One seat's mail, for whoever has read some of it.
 #[derive(Serialize, ToSchema)]
@@ -33,21 +26,9 @@ pub struct MailView {
     pub time_zone: Option<String>,
 }
 
-/// Makes a link, and returns its path.
-pub async fn add_link(db: &mut Db, account_id: Uuid, email: Option<&str>, signs_in: bool) -> Result<String> {
-    let secret = secret()?;
-    let expires_at = now() + LIFETIME;
-    store::accounts::add_link(
-        db,
-        &sha256(&secret),
-        &Link { account_id, expires_at, email: email.map(String::from), signs_in, is_given: false },
-    )
-    .await?;
-    Ok(format!("/{}/{secret}", if signs_in { "sign-in" } else { "confirm" }))
-}
-
 async fn is_flooded(db: &mut Db, address: &str) -> Result<bool> {
-    Ok(store::accounts::links_mailed(db, address, now() + LIFETIME - chrono::TimeDelta::hours(1)).await?
+    Ok(store::accounts::links_mailed(db, address, now() + LINK_LIFETIME - chrono::TimeDelta::hours(1))
+        .await?
         >= LINKS_AN_HOUR)
 }
 

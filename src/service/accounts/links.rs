@@ -1,25 +1,17 @@
 //! One-use links that sign a new device in.
 
-use crate::service::games::seats::open_twin;
-use crate::service::mail::notices;
-use crate::service::tournaments::seating;
 use chrono::{DateTime, TimeDelta, Utc};
 use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::{enrol_key, issue_token};
+use super::keys::{enrol_key, issue_token};
 use crate::input::{printable, sha256};
-use crate::record::{EntryKind, Key};
-use crate::ruling::Reader;
+use crate::record::Key;
 use crate::service::accounts::requests::AcceptLink;
-use crate::service::locked_game::LockedGame;
-use crate::service::{AccountView, Body, Caller, Error, Result, Service, now, secret};
+use crate::service::{AccountView, Body, Caller, Error, LINK_LIFETIME, Result, Service, now, secret};
 use crate::store::accounts::Token;
 use crate::store::{self, Db};
-
-/// Long enough to be passed on by email.
-pub const LIFETIME: TimeDelta = TimeDelta::days(3);
 
 /// Longer than any game.
 const SPARE_LIFETIME: TimeDelta = TimeDelta::days(5 * 365);
@@ -40,6 +32,25 @@ pub fn lapsed() -> Error {
     Error::NotFound("This link has been used, or has lapsed. Ask for another.".into())
 }
 
+/// Makes a link, and returns its path.
+pub async fn add_link(db: &mut Db, account_id: Uuid, email: Option<&str>, signs_in: bool) -> Result<String> {
+    let secret = secret()?;
+    let expires_at = now() + LINK_LIFETIME;
+    store::accounts::add_link(
+        db,
+        &sha256(&secret),
+        &store::accounts::Link {
+            account_id,
+            expires_at,
+            email: email.map(String::from),
+            signs_in,
+            is_given: false,
+        },
+    )
+    .await?;
+    Ok(format!("/{}/{secret}", if signs_in { "sign-in" } else { "confirm" }))
+}
+
 impl Service {
     /// For the caller's own account, or for any if he is the operator.
     pub async fn link_account(&self, caller: &Caller, account: Option<Uuid>) -> Result<Link> {
@@ -52,8 +63,8 @@ impl Service {
         store::accounts::get(&mut db, account)
             .await?
             .ok_or(Error::NotFound("There is no such account.".into()))?;
-        let path = super::addresses::add_link(&mut db, account, None, true).await?;
-        Ok(Link { link: self.link(&path), expires_at: Some(now() + LIFETIME) })
+        let path = add_link(&mut db, account, None, true).await?;
+        Ok(Link { link: self.link(&path), expires_at: Some(now() + LINK_LIFETIME) })
     }
 
     /// A way back for a player with no address, to keep somewhere other than his one device.
@@ -69,52 +80,6 @@ impl Service {
         };
         store::accounts::add_link(&mut *self.pool.acquire().await?, &sha256(&secret), &link).await?;
         Ok(Link { link: self.link(&format!("/sign-in/{secret}")), expires_at: Some(expires_at) })
-    }
-
-    /// Anyone can make himself an umpire by starting a game, so his link opens a seat and never an account.
-    pub async fn link_seat(&self, caller: &Caller, id: Uuid, number: i32) -> Result<Link> {
-        let account = caller.acting()?;
-        let mut db = self.pool.begin().await?;
-        let entrant = seating::lock_entrant_of(&mut db, id, number).await?;
-        let mut game = LockedGame::lock(&mut db, id).await?;
-        let access = match caller.operates {
-            true => None,
-            false => Some(crate::service::access::Access::open(&mut db, caller, id).await?),
-        };
-        let seats = store::seats::of_games(&mut db, &[id]).await?;
-        let seat =
-            seats.iter().find(|seat| seat.number == number && seat.twin_of.is_none() && !seat.is_replaced);
-        let seat = seat.ok_or(Error::NotFound("The game has no such seat.".into()))?;
-        let plays = seats.iter().any(|own| own.account_id == Some(account) && own.side.is_some());
-        let has_umpire = access.as_ref().is_some_and(|access| access.has_umpire());
-        let may = access.is_none_or(|access| {
-            access.reader == Reader::Umpire || access.directs && seat.account_id.is_none()
-        });
-        if plays || !may {
-            let who = if has_umpire { "the umpire or the operator" } else { "the operator" };
-            return Err(Error::Forbidden(format!(
-                "Only {who} makes a link for a seat, and never one who plays in the game."
-            )));
-        }
-        if let Some(entrant) = entrant {
-            seating::check_is_no_opponent(&mut db, entrant, account).await?;
-        }
-        let invitation = secret()?;
-        let mut expires_at = None;
-        if seat.account_id.is_some() {
-            expires_at = open_twin(&mut db, &mut game, seat, &invitation, account).await?.expires_at;
-        } else {
-            if let Some(entrant) = entrant {
-                store::seats::void_invitations(&mut db, entrant).await?;
-            }
-            store::seats::reissue(&mut db, seat, &sha256(&invitation)).await?;
-            let book = self.present_book(&mut db, &game).await?;
-            notices::invite(&mut db, &game, book.as_deref(), seat, &invitation).await?;
-            game.enter(&mut db, EntryKind::LinkIssued { seat: number, twin: None, account }).await?;
-        }
-        game.save(&mut db).await?;
-        db.commit().await?;
-        Ok(Link { link: self.invitation_link(&invitation), expires_at })
     }
 
     /// Cancelling a link that is gone already is no error.

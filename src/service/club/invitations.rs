@@ -10,9 +10,8 @@ use super::requests::{MemberLink, NewMember, NewMembers};
 use super::{as_organiser, no_such_member, tell};
 use crate::input::{Refusal, is_same_address, is_same_name, listed, sha256};
 use crate::mail::{Letter, Part};
-use crate::service::accounts::links::LIFETIME;
-use crate::service::mail::notices::post;
-use crate::service::{Body, Caller, Error, Result, Service, now, secret};
+use crate::service::mail::outgoing::post;
+use crate::service::{Body, Caller, Error, LINK_LIFETIME, Result, Service, now, secret};
 use crate::store::accounts::Link;
 use crate::store::members::{Member, Membership};
 use crate::store::{self, Db};
@@ -82,7 +81,7 @@ impl Service {
     pub async fn operators_link(&self) -> Result<String> {
         let mut db = self.pool.acquire().await?;
         store::accounts::cancel_given_links(&mut db, self.operator).await?;
-        Ok(self.link(&give_link(&mut db, self.operator, None, LIFETIME).await?))
+        Ok(self.link(&give_link(&mut db, self.operator, None, LINK_LIFETIME).await?))
     }
 
     pub async fn invite_members(&self, caller: &Caller, body: Body<NewMembers>) -> Result<InvitedMembers> {
@@ -236,7 +235,7 @@ impl Service {
         if let Some(address) = member.address() {
             let parts = vec![
                 Part::Lead(format!("{} has made a link to let you back in.", organiser.name)),
-                Part::Link("Sign in".into(), give_link(db, member.id, Some(address), LIFETIME).await?),
+                Part::Link("Sign in".into(), give_link(db, member.id, Some(address), LINK_LIFETIME).await?),
                 Part::Text(
                     "It works once, within three days. If you did not ask for it, click your name on the site, \
                      cancel the open links and check your devices."
@@ -247,7 +246,7 @@ impl Service {
         }
         let mut link = None;
         if !is_opponent {
-            link = Some(self.link(&give_link(db, member.id, None, LIFETIME).await?));
+            link = Some(self.link(&give_link(db, member.id, None, LINK_LIFETIME).await?));
         }
         Ok(self.invited(member, link, can_be_mailed))
     }

@@ -21,7 +21,7 @@ use uuid::Uuid;
 
 use self::requests::ClubChange;
 use crate::mail::{Letter, Part};
-use crate::service::mail::notices::post;
+use crate::service::mail::outgoing::post;
 use crate::service::{Body, Caller, Error, Result, Service};
 use crate::store::club::Club;
 use crate::store::members::{Member, Membership};

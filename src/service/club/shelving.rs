@@ -15,7 +15,7 @@ use crate::hexgame::model::{FlagTable, Hours, Scenario};
 use crate::input::{Extension, Refusal, check_size, is_same_name, limits, printable};
 use crate::night_map::overview;
 use crate::ruling::{Light, Side};
-use crate::service::scenarios::import::Uploads;
+use crate::service::scenarios::uploads::Uploads;
 use crate::service::{Body, Caller, Error, Result, Service, Upload, off_thread_reading};
 use crate::store::shelf::{BattleSummary, Reading};
 use crate::store::{self, Db};

@@ -8,7 +8,7 @@ use super::requests::NewMessage;
 use crate::mail::Part;
 use crate::service::access::Access;
 use crate::service::mail::links::game_link;
-use crate::service::mail::notices::{about, post};
+use crate::service::mail::outgoing::{about, post};
 use crate::service::mail::wording::{how_to_answer, reachable};
 
 use crate::service::{Body, Caller, Error, Result, Service, now};

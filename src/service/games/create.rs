@@ -4,13 +4,13 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::invitations::take;
+use super::invitations::Invitation;
 use super::new_game::{NewGame, Purpose};
 use super::plan::Plan;
+use super::seating::take;
 use crate::input::sha256;
 use crate::record::{Creation, EntryKind, first_head};
 use crate::ruling::{Side, ToPlay};
-
 use crate::service::locked_game::LockedGame;
 use crate::service::mail::notices;
 use crate::service::{Body, Caller, Error, Result, Service, now, secret};
@@ -29,18 +29,6 @@ pub struct Created {
     /// What the terms put at risk, and the rules that can never apply.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
-}
-
-#[derive(Serialize, Deserialize, ToSchema)]
-pub struct Invitation {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub side: Option<String>,
-    pub name: String,
-    /// A secret, shown only this once.
-    pub invitation: String,
-    /// The page that takes it.
-    #[serde(default)]
-    pub link: String,
 }
 
 impl Service {

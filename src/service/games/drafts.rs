@@ -2,26 +2,20 @@
 
 use uuid::Uuid;
 
+use super::people::teammates;
 use crate::input::{Refusal, check_size, listed};
 use crate::mail::{Letter, Part};
 use crate::moves::MoveFile;
 use crate::record::MAX_FILES;
 use crate::service::access::Access;
 use crate::service::mail::links::game_link;
-use crate::service::mail::notices::{about, post};
+use crate::service::mail::outgoing::{about, post};
 use crate::service::mail::wording::reachable;
 use crate::service::turns::files::safe_name;
 use crate::service::{Caller, Error, Result, Service, Upload, now};
 use crate::store::drafts::Draft;
 use crate::store::seats::Seat;
 use crate::store::{self, Db};
-
-/// The other players of a seat's side. A further device of one player has a seat too, and is not among them.
-pub fn teammates<'s>(seats: &'s [Seat], own: &Seat) -> Vec<&'s Seat> {
-    let person = |seat: &Seat| seat.twin_of.unwrap_or(seat.number);
-    let is_teammate = |seat: &&Seat| seat.side == own.side && !seat.is_replaced && seat.twin_of.is_none();
-    seats.iter().filter(is_teammate).filter(|seat| person(seat) != person(own)).collect()
-}
 
 /// Stores the files, and returns their ids.
 pub async fn keep(db: &mut Db, seat: &Seat, files: &[MoveFile]) -> Result<Vec<i64>> {

@@ -4,32 +4,20 @@ use uuid::Uuid;
 
 use super::game_over;
 use super::history::quoted;
-use super::invitations::take;
-use crate::input::{is_same_address, is_same_name, sha256};
+use super::seating::{Replacement, open_in_place_of, open_twin};
+use crate::input::sha256;
 use crate::mail::Part;
 use crate::record::{EntryKind, GameTerms};
+use crate::ruling::Reader;
 use crate::service::access::Access;
-use crate::service::accounts::links::LIFETIME;
 use crate::service::games::requests::Substitute;
 use crate::service::locked_game::LockedGame;
 use crate::service::mail::notices;
+use crate::service::mail::outgoing::{about, post};
 use crate::service::tournaments::seating;
-use crate::service::{Body, Caller, Error, Invitation, Result, Service, secret};
+use crate::service::{Body, Caller, Error, Invitation, Link, Result, Service, secret};
 use crate::store::seats::Seat;
 use crate::store::{self, Db};
-
-/// Who is to take a player's place, and why.
-pub struct Replacement {
-    pub name: String,
-    pub email: Option<String>,
-    pub reason: Option<String>,
-}
-
-impl From<Substitute> for Replacement {
-    fn from(Substitute { name, email, reason }: Substitute) -> Self {
-        Self { name: name.into(), email: email.map(String::from), reason: reason.map(String::from) }
-    }
-}
 
 impl Service {
     /// In a tournament the substitute takes over the entrant, with every running game.
@@ -74,6 +62,52 @@ impl Service {
         Ok(invitation.expect("there is a seat"))
     }
 
+    /// Anyone can make himself an umpire by starting a game, so his link opens a seat and never an account.
+    pub async fn link_seat(&self, caller: &Caller, id: Uuid, number: i32) -> Result<Link> {
+        let account = caller.acting()?;
+        let mut db = self.pool.begin().await?;
+        let entrant = seating::lock_entrant_of(&mut db, id, number).await?;
+        let mut game = LockedGame::lock(&mut db, id).await?;
+        let access = match caller.operates {
+            true => None,
+            false => Some(crate::service::access::Access::open(&mut db, caller, id).await?),
+        };
+        let seats = store::seats::of_games(&mut db, &[id]).await?;
+        let seat =
+            seats.iter().find(|seat| seat.number == number && seat.twin_of.is_none() && !seat.is_replaced);
+        let seat = seat.ok_or(Error::NotFound("The game has no such seat.".into()))?;
+        let plays = seats.iter().any(|own| own.account_id == Some(account) && own.side.is_some());
+        let has_umpire = access.as_ref().is_some_and(|access| access.has_umpire());
+        let may = access.is_none_or(|access| {
+            access.reader == Reader::Umpire || access.directs && seat.account_id.is_none()
+        });
+        if plays || !may {
+            let who = if has_umpire { "the umpire or the operator" } else { "the operator" };
+            return Err(Error::Forbidden(format!(
+                "Only {who} makes a link for a seat, and never one who plays in the game."
+            )));
+        }
+        if let Some(entrant) = entrant {
+            seating::check_is_no_opponent(&mut db, entrant, account).await?;
+        }
+        let invitation = secret()?;
+        let mut expires_at = None;
+        if seat.account_id.is_some() {
+            expires_at = open_twin(&mut db, &mut game, seat, &invitation, account).await?.expires_at;
+        } else {
+            if let Some(entrant) = entrant {
+                store::seats::void_invitations(&mut db, entrant).await?;
+            }
+            store::seats::reissue(&mut db, seat, &sha256(&invitation)).await?;
+            let book = self.present_book(&mut db, &game).await?;
+            notices::invite(&mut db, &game, book.as_deref(), seat, &invitation).await?;
+            game.enter(&mut db, EntryKind::LinkIssued { seat: number, twin: None, account }).await?;
+        }
+        game.save(&mut db).await?;
+        db.commit().await?;
+        Ok(Link { link: self.invitation_link(&invitation), expires_at })
+    }
+
     /// Puts him in place of each of one player's `seats`. The invitation is to the first.
     pub(in crate::service) async fn seat_substitute(
         &self,
@@ -113,98 +147,5 @@ async fn tell_replaced(db: &mut Db, old: &Seat, substitute: &Replacement) -> Res
     parts.extend(
         access.game.terms.may_have_password().then(|| Part::Text(GameTerms::PASSWORD_REMINDER.into())),
     );
-    notices::post(db, None, &notices::about(&access.game, &address, None, parts)).await
-}
-
-/// Closes a seat with its twins, and opens one that nobody has taken yet.
-pub async fn open_in_place_of(
-    db: &mut Db,
-    game: &mut LockedGame,
-    old: &Seat,
-    Replacement { name, email, reason }: &Replacement,
-    invitation: &str,
-    by: Uuid,
-) -> Result<Seat> {
-    let seats = store::seats::of_games(db, &[game.id]).await?;
-    let has_his_address = |seat: &Seat| is_same_address(seat.email.as_deref(), email.as_deref());
-    if seats.iter().any(|seat| seat.side != old.side && has_his_address(seat)) {
-        let reason =
-            format!("That address has had another part in \"{}\", and would see both sides.", game.title);
-        return Err(Error::Conflict("both-sides", reason));
-    }
-    let was_his = |seat: &&Seat| {
-        seat.side == old.side
-            && seat.twin_of.is_none()
-            && (has_his_address(seat) || is_same_name(&seat.name, name))
-    };
-    let had_seat = seats.iter().rfind(was_his).map(|seat| seat.number);
-    let seat = Seat {
-        game_id: game.id,
-        number: seats.len() as i32 + 1,
-        side: old.side.clone(),
-        name: name.clone(),
-        email: email.clone(),
-        invitation_sha256: sha256(invitation),
-        replaces: Some(old.number),
-        entrant: old.entrant,
-        ..Seat::default()
-    };
-    store::seats::close(db, game.id, old.number).await?;
-    let seat = store::seats::create(db, &seat).await?;
-    let entry = EntryKind::SeatReplaced {
-        account: by,
-        seat: old.number,
-        substitute: seat.number,
-        name: name.clone(),
-        side: old.side.clone().unwrap_or_default(),
-        reason: reason.clone(),
-        had_seat,
-    };
-    game.enter(db, entry).await?;
-    if game.status.timing.holder == seat.side && had_seat.is_none() {
-        game.moved_at = game.now;
-    }
-    Ok(seat)
-}
-
-/// Opens a second seat for the player of `original`.
-pub async fn open_twin(
-    db: &mut Db,
-    game: &mut LockedGame,
-    original: &Seat,
-    invitation: &str,
-    by: Uuid,
-) -> Result<Seat> {
-    let twin = Seat {
-        game_id: game.id,
-        number: store::seats::of_games(db, &[game.id]).await?.len() as i32 + 1,
-        side: original.side.clone(),
-        name: original.name.clone(),
-        invitation_sha256: sha256(invitation),
-        twin_of: Some(original.number),
-        expires_at: Some(game.now + LIFETIME),
-        ..Seat::default()
-    };
-    game.enter(db, EntryKind::LinkIssued { seat: original.number, twin: Some(twin.number), account: by })
-        .await?;
-    Ok(store::seats::create(db, &twin).await?)
-}
-
-/// Leaves the account that holds a twin as the only one with the player's place. The caller holds its lock.
-pub async fn shut_out_lost_devices(db: &mut Db, id: Uuid, account: Uuid) -> Result<()> {
-    let mut game = LockedGame::lock(db, id).await?;
-    let seats = store::seats::of_games(db, &[id]).await?;
-    let Some(twin) = seats.iter().rfind(|seat| seat.account_id == Some(account) && !seat.is_replaced) else {
-        return Ok(());
-    };
-    let Some(old) = seats.iter().find(|seat| Some(seat.number) == twin.twin_of) else { return Ok(()) };
-    let reason = Some("His lost devices are shut out.".into());
-    let himself = Replacement { name: old.name.clone(), email: old.email.clone(), reason };
-    let mut seat = open_in_place_of(db, &mut game, old, &himself, &secret()?, account).await?;
-    seat.email_confirmed = old.email_confirmed;
-    seat.accepted_signed_in = true;
-    store::seats::save_mail(db, &seat).await?;
-    store::seats::note_seen(db, &seat, old.seen_seq.max(twin.seen_seq)).await?;
-    take(db, &mut game, &mut seat, account, twin.accepted_key.clone().unwrap_or_default()).await?;
-    game.save(db).await.map(drop)
+    post(db, None, &about(&access.game, &address, None, parts)).await
 }

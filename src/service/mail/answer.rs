@@ -1,6 +1,6 @@
 //! What the sender of a message is told, and at which address.
 
-use super::notices::{about, post};
+use super::outgoing::{about, post};
 use crate::mail::{Incoming, Letter, Origin, Part, instant};
 use crate::service::access::Access;
 use crate::service::{Error, Result, Service, Submitted, now};

@@ -2,7 +2,7 @@
 
 use chrono::{DateTime, TimeDelta, Utc};
 
-use super::notices::{about, post};
+use super::outgoing::{about, post};
 use super::servers::note_fault;
 use super::wording::name_the_others;
 use crate::mail::{Bounce, Enclosure, Failure, Letter, Part, Postman, Remedy, compose, phrases_of};

@@ -7,7 +7,7 @@ use uuid::Uuid;
 
 use super::answer::Answer;
 use super::links::game_link;
-use super::notices::{about, post};
+use super::outgoing::{about, post};
 use crate::mail::{Part, instant};
 use crate::moves::Purpose;
 use crate::record::{Dispatch, Receipt};
@@ -17,6 +17,7 @@ use crate::service::games::to_play;
 use crate::service::locked_game::LockedGame;
 use crate::service::turns::decide::Offered;
 use crate::service::turns::files::enclose;
+use crate::service::turns::held::{is_in_turn, nothing_held};
 use crate::service::turns::submit::Proof;
 use crate::service::{Caller, Error, Result, Service, Submission, Upload, now};
 use crate::store::games::Game;
@@ -55,21 +56,6 @@ impl HeldSaveView {
 fn goes_at(held_at: DateTime<Utc>, game: &Game) -> DateTime<Utc> {
     let latest = held_at + LONGEST_WAIT;
     game.status.timing.due().map_or(latest, |due| latest.min(due - MARGIN))
-}
-
-/// Whether it still answers the move that stands. A change of rules moves the head, but does not spoil it.
-fn is_in_turn(held: &HeldSave, game: &Game) -> bool {
-    !game.is_over() && (held.after_seq, held.last_standing) == (game.seq, game.last_standing())
-}
-
-fn nothing_held() -> Error {
-    Error::Conflict("not-held", "No save of yours is waiting. It has gone, or the game has moved on.".into())
-}
-
-/// For a turn that holds the game's lock: refuses a dispatch that is no longer the one waiting.
-pub async fn check_still_held(db: &mut Db, game: &Game, seat: i32, dispatch: &[u8]) -> Result<()> {
-    let held = store::held_saves::of_seat(db, game.id, seat).await?;
-    held.filter(|held| held.dispatch == dispatch && is_in_turn(held, game)).map(drop).ok_or_else(nothing_held)
 }
 
 async fn waiting_for(db: &mut Db, access: &Access) -> Result<Option<HeldSave>> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::links::game_link;
-use super::notices::about;
+use super::outgoing::about;
 use crate::input::{capital, listed};
 use crate::mail::{Letter, Part};
 use crate::record::disputes::{Status, title_of};

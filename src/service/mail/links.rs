@@ -7,7 +7,7 @@ use chrono::TimeDelta;
 use hmac::{Hmac, KeyInit, Mac};
 use uuid::Uuid;
 
-use super::notices::{about, post};
+use super::outgoing::{about, post};
 use crate::input::sha256;
 use crate::mail::Part;
 use crate::service::access::{Access, Standing};

@@ -5,7 +5,7 @@ use std::time::Duration;
 use sqlx::Connection;
 
 use super::deliver::{cause_in_brief, next_try};
-use super::notices::post;
+use super::outgoing::post;
 use super::senders;
 use super::servers::note_fault;
 use crate::mail::imap::Inbox;

@@ -10,6 +10,7 @@ pub mod links;
 mod mailbox;
 mod needs;
 pub mod notices;
+pub mod outgoing;
 mod replies;
 pub mod requests;
 mod senders;

@@ -2,7 +2,8 @@
 
 use super::links::game_link;
 use super::needs::needs_in_words;
-use super::wording::{how_to_play, subject, who_reads};
+use super::outgoing::{about, post};
+use super::wording::{how_to_play, who_reads};
 use crate::hexgame::model::Agreement;
 use crate::mail::{Enclosure, Letter, Part};
 use crate::record::disputes::Verb;
@@ -13,7 +14,7 @@ use crate::ruling::{Evidence, Report};
 use crate::service::access::Access;
 use crate::service::accounts::topics::Topic;
 use crate::service::turns::files::{shared_path, steady_name};
-use crate::service::{Answer, Result, Service, now};
+use crate::service::{Answer, Result, Service};
 use crate::store::games::Game;
 use crate::store::outbox::Audience;
 use crate::store::seats::Seat;
@@ -61,28 +62,6 @@ pub fn audience<'a>(game: &Game, kind: &'a EntryKind) -> Option<Audience<'a>> {
         tournament: game.tournament_id.filter(|_| needs_umpire),
         organiser: is_announced.then_some(game.organiser_id),
     })
-}
-
-pub fn about(game: &Game, to: &str, seat: Option<&Seat>, parts: Vec<Part>) -> Letter {
-    Letter {
-        to: to.into(),
-        subject: subject(game, None),
-        thread: Some(game.id),
-        mail_token: seat.map(|seat| seat.mail_token.clone()),
-        after_move: game.terms.plain_replies.then(|| game.last_standing()),
-        parts,
-        ..Letter::default()
-    }
-}
-
-pub async fn post(db: &mut Db, seat: Option<&Seat>, letter: &Letter) -> Result<()> {
-    Ok(store::outbox::add_letter(
-        db,
-        seat.map(|seat| (seat.game_id, seat.number)),
-        &serde_json::to_string(letter)?,
-        now(),
-    )
-    .await?)
 }
 
 /// The only letter that an address gets before it is confirmed.

@@ -9,7 +9,7 @@ use crate::mail::{Incoming, Part, ReplyText, instant};
 use crate::moves::{Audience, Handling, MoveFile, Reply, StaleReply, Team, UNENDED_REMARKS, Writer};
 use crate::record::{self, Dispatch, EntryKind, ListedFile, Receipt};
 use crate::service::access::{Access, no_such_game};
-use crate::service::games::drafts;
+use crate::service::games::people;
 use crate::service::turns::submit::Proof;
 use crate::service::{Error, Result, Service, Submission, Upload, now, off_thread};
 use crate::store::games::Game;
@@ -85,7 +85,7 @@ impl Service {
         // His letters may go to another spelling than the one that he writes from.
         let written_to = Access::for_mail(&mut db, game.id, Some(seat.number), None).await?.map(|(_, to)| to);
         drop(db);
-        let teammates = drafts::teammates(&seats, seat);
+        let teammates = people::teammates(&seats, seat);
         let is_teammate = |other: &&Seat| teammates.iter().any(|mate| mate.name == other.name);
         let team = Team {
             teammates: teammates.iter().map(|seat| seat.name.clone()).collect(),

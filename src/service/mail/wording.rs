@@ -3,7 +3,7 @@
 use crate::input::listed;
 use crate::mail::{Letter, Part};
 use crate::service::access::Access;
-use crate::service::games::drafts::teammates;
+use crate::service::games::people::teammates;
 use crate::service::{Result, Topic};
 use crate::store::games::Game;
 use crate::store::outbox::Item;

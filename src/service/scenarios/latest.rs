@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::import::{BattleFile, Uploads};
+use super::uploads::{BattleFile, Uploads};
 use crate::hexgame::model::SaveHeading;
 use crate::hexgame::wds::read_heading;
 use crate::input::{Extension, Refusal, printable, same_words};

@@ -8,3 +8,4 @@ mod latest;
 pub mod secrecy;
 pub mod tables;
 pub mod trial;
+pub mod uploads;

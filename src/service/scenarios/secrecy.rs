@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use uuid::Uuid;
 
 use super::examples::EXAMPLE_SAVES;
-use super::import::Uploads;
+use super::uploads::Uploads;
 use crate::hexgame::model::Scenario;
 use crate::hexgame::open_file;
 use crate::hexgame::wds::{Fingerprint, Marks};

@@ -9,7 +9,7 @@ use utoipa::ToSchema;
 
 pub use self::summary::{MoveLine, RuleFindings, TrialSummary};
 use super::examples::{EXAMPLE_BATTLE, EXAMPLE_SAVES};
-use super::import::Uploads;
+use super::uploads::Uploads;
 use crate::engine::Field;
 use crate::input::{Refusal, limits};
 use crate::ruling::{Briefing, Report, Situation};

@@ -5,7 +5,7 @@ use uuid::Uuid;
 use super::requests::{EntrantChange, NewEntrant};
 use super::{Event, TournamentView, open_as_staff, seating};
 use crate::input::{Refusal, is_same_address, is_same_name, listed};
-use crate::service::games::seats::Replacement;
+use crate::service::games::seating::Replacement;
 use crate::service::{Body, Caller, Error, Invitation, Result, Service, off_thread};
 use crate::store::seats::Seat;
 use crate::store::tournaments::{Entrant, EntrantId};

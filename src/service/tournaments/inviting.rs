@@ -6,9 +6,9 @@ use uuid::Uuid;
 
 use crate::input::sha256;
 use crate::mail::{Letter, Part};
-use crate::service::accounts::{enrol_key, issue_token};
-use crate::service::games::invitations::JoinRequest;
-use crate::service::mail::notices;
+use crate::service::accounts::keys::{enrol_key, issue_token};
+use crate::service::games::invitations::Invitee;
+use crate::service::mail::outgoing::post;
 use crate::service::{Accepted, Caller, Device, Error, Invitation, Result, Service, secret};
 use crate::store::accounts::Token;
 use crate::store::seats::Seat;
@@ -63,8 +63,7 @@ impl Service {
                 )),
                 Part::Link("Join the tournament".into(), format!("/join/{invitation}?mail={mail_token}")),
             ];
-            notices::post(db, None, &Letter { to, subject: tournament.title, parts, ..Letter::default() })
-                .await?;
+            post(db, None, &Letter { to, subject: tournament.title, parts, ..Letter::default() }).await?;
         }
         Ok(Some(Invitation {
             side: None,
@@ -88,9 +87,9 @@ impl Service {
     pub(in crate::service) async fn join_tournament(
         &self,
         caller: &Caller,
-        request: &JoinRequest,
+        request: &Invitee,
     ) -> Result<Option<Accepted>> {
-        let JoinRequest { invitation, mail_token: mail, key, device } = request;
+        let Invitee { invitation, mail_token: mail, key, device } = request;
         let mut db = self.pool.begin().await?;
         let Some(found) = waiting(&mut db, invitation).await? else { return Ok(None) };
         store::tournaments::lock(&mut db, found.entrant.tournament).await?;

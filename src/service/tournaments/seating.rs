@@ -7,9 +7,7 @@ use uuid::Uuid;
 use crate::input::{is_same_address, sha256};
 use crate::record::EntryKind;
 use crate::service::accounts::addresses::ask_to_confirm;
-use crate::service::games::invitations::{both_sides, check_one_view, take};
-
-use crate::service::games::seats::{Replacement, open_twin};
+use crate::service::games::seating::{Replacement, both_sides, check_one_view, open_twin, take};
 use crate::service::locked_game::LockedGame;
 use crate::service::mail::notices;
 use crate::service::{Error, Result, Service, secret};

@@ -3,6 +3,7 @@
 pub mod decide;
 pub mod dry_run;
 pub mod files;
+pub mod held;
 pub mod read;
 mod settled;
 pub mod submit;

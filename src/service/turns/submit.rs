@@ -6,6 +6,7 @@ use uuid::Uuid;
 
 use super::decide::Offered;
 use super::files;
+use super::held::check_still_held;
 use crate::input::{Refusal, sha256};
 use crate::moves::{MoveFile, Next, Purpose};
 use crate::record::settlements::{Settlement, flagged};
@@ -17,9 +18,9 @@ use crate::ruling::Side;
 use crate::service::games::positions::figures::Figures;
 use crate::service::games::{game_over, not_your_move, to_play};
 use crate::service::locked_game::LockedGame;
-use crate::service::mail::hold;
+
 use crate::service::scenarios::secrecy::fingerprints_of;
-use crate::service::{Error, Queue, Result, Service, now, off_thread, off_thread_unless_slight};
+use crate::service::{Error, Queue, Result, Service, Upload, now, off_thread, off_thread_unless_slight};
 use crate::store::games::Game;
 use crate::store::seats::{Seat, Sender};
 use crate::store::{self, Db};
@@ -28,12 +29,6 @@ pub struct Submission {
     pub dispatch: Vec<u8>,
     pub signature: Vec<u8>,
     pub uploads: Vec<Upload>,
-}
-
-#[derive(Clone)]
-pub struct Upload {
-    pub name: Option<String>,
-    pub bytes: Vec<u8>,
 }
 
 pub struct Submitted {
@@ -159,7 +154,7 @@ impl Service {
             Proof::Signature(key, armour) => (Some(key), Some(armour), dispatch.previous.clone()),
             Proof::Reply { head, .. } => (None, None, head),
             Proof::Held { seat } => {
-                hold::check_still_held(&mut db, &game, seat, &dispatch_bytes).await?;
+                check_still_held(&mut db, &game, seat, &dispatch_bytes).await?;
                 (None, None, game.head.clone())
             }
         };

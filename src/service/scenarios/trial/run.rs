@@ -17,7 +17,7 @@ use crate::input::{Extension, Kind, Refusal, printable, same_words, stop_if_aban
 use crate::moves::LocalGame;
 use crate::rulebook::Rulebook;
 use crate::ruling::{Level, Reader, Report, Side};
-use crate::service::scenarios::import::Uploads;
+use crate::service::scenarios::uploads::Uploads;
 
 /// So many of the earliest saves are tried as the start, each on so many of the saves after it.
 const STARTS_TRIED: usize = 3;

@@ -1,0 +1,30 @@
+//! Addressing a letter about a game, and putting any letter in the outbox.
+
+use super::wording::subject;
+use crate::mail::{Letter, Part};
+use crate::service::{Result, now};
+use crate::store::games::Game;
+use crate::store::seats::Seat;
+use crate::store::{self, Db};
+
+pub fn about(game: &Game, to: &str, seat: Option<&Seat>, parts: Vec<Part>) -> Letter {
+    Letter {
+        to: to.into(),
+        subject: subject(game, None),
+        thread: Some(game.id),
+        mail_token: seat.map(|seat| seat.mail_token.clone()),
+        after_move: game.terms.plain_replies.then(|| game.last_standing()),
+        parts,
+        ..Letter::default()
+    }
+}
+
+pub async fn post(db: &mut Db, seat: Option<&Seat>, letter: &Letter) -> Result<()> {
+    Ok(store::outbox::add_letter(
+        db,
+        seat.map(|seat| (seat.game_id, seat.number)),
+        &serde_json::to_string(letter)?,
+        now(),
+    )
+    .await?)
+}
