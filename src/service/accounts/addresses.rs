@@ -1,12 +1,14 @@
 //! Confirming an address, signing in by it, and choosing what is sent to it.
 
+use chrono::TimeDelta;
 use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::links::{add_link, lapsed};
+use super::links::{LinkPurpose, add_link, lapsed};
 use crate::input::sha256;
 use crate::mail::{Letter, Part};
+use crate::service::access::Access;
 use crate::service::accounts::requests::{Confirmation, MailedLink, Preferences, SeatMail};
 use crate::service::mail::outgoing::post;
 use crate::service::{AccountView, Body, Caller, Error, LINK_LIFETIME, Result, Said, Service, now};
@@ -26,10 +28,11 @@ pub struct MailView {
     pub time_zone: Option<String>,
 }
 
+/// Whether the address has been sent as many links as it may be in an hour.
 async fn is_flooded(db: &mut Db, address: &str) -> Result<bool> {
-    Ok(store::accounts::links_mailed(db, address, now() + LINK_LIFETIME - chrono::TimeDelta::hours(1))
-        .await?
-        >= LINKS_AN_HOUR)
+    // A link is stored with its expiry, and not with the time when it was made.
+    let expiry_of_one_made_an_hour_ago = now() - TimeDelta::hours(1) + LINK_LIFETIME;
+    Ok(store::accounts::links_mailed(db, address, expiry_of_one_made_an_hour_ago).await? >= LINKS_AN_HOUR)
 }
 
 async fn mail_links(db: &mut Db, to: &str, subject: &str, mut parts: Vec<Part>) -> Result<()> {
@@ -39,7 +42,7 @@ async fn mail_links(db: &mut Db, to: &str, subject: &str, mut parts: Vec<Part>) 
     post(db, None, &Letter { to: to.into(), subject: subject.into(), parts, ..Letter::default() }).await
 }
 
-/// The seat is then sent the move that it has missed, and so is each other seat of the same entrant.
+/// Confirms the seat's address, in the same entrant's other games too. Each seat is then sent the move that it missed.
 pub async fn confirm_seat(db: &mut Db, seat: &mut Seat) -> Result<()> {
     if seat.email_confirmed || seat.email.is_none() {
         return Ok(());
@@ -68,9 +71,28 @@ pub async fn ask_to_confirm(db: &mut Db, account: Uuid, address: &str) -> Result
     if is_flooded(db, address).await? {
         return Ok(());
     }
-    let path = add_link(db, account, Some(address), false).await?;
+    let path = add_link(db, account, Some(address), LinkPurpose::ConfirmAddress).await?;
     let link = Part::Link("Confirm it, in a browser where you are signed in".into(), path);
     mail_links(db, address, "Confirm your address", vec![link]).await
+}
+
+/// One letter, with a link for each account at the address. If there is none, a `name` makes one.
+async fn mail_sign_in_links(db: &mut Db, address: &str, name: Option<&str>) -> Result<()> {
+    let confirmed = store::accounts::confirmed_at(db, address).await?;
+    let mut accounts: Vec<_> = confirmed.iter().map(|account| account.id).collect();
+    if accounts.is_empty() {
+        let Some(name) = name else { return Ok(()) };
+        accounts.push(store::accounts::create(db, name, Some(address)).await?);
+    }
+    let mut links = Vec::new();
+    for account in accounts {
+        let label = match store::games::of_account(db, account).await?.first() {
+            Some(game) => format!("Sign in to the account that has \"{}\"", game.title),
+            None => "Sign in".into(),
+        };
+        links.push(Part::Link(label, add_link(db, account, Some(address), LinkPurpose::SignIn).await?));
+    }
+    mail_links(db, address, "Your sign-in link", links).await
 }
 
 impl Service {
@@ -86,10 +108,11 @@ impl Service {
             wanted.apply_to(&mut account.muted);
         }
         store::accounts::save_preferences(&mut db, &account).await?;
-        if let Some(address) =
-            address.filter(|new| !account.email_confirmed || account.email.as_deref() != Some(&**new))
-        {
-            ask_to_confirm(&mut db, id, &address).await?;
+        if let Some(address) = address.as_deref() {
+            let is_confirmed_already = account.email_confirmed && account.email.as_deref() == Some(address);
+            if !is_confirmed_already {
+                ask_to_confirm(&mut db, id, address).await?;
+            }
         }
         db.commit().await?;
         self.account(caller).await
@@ -115,26 +138,8 @@ impl Service {
             return Err(Error::Forbidden("This server is by invitation only.".into()));
         }
         let mut db = self.pool.begin().await?;
-        let mut links = Vec::new();
         if !is_flooded(&mut db, &address).await? {
-            let mut accounts: Vec<_> = store::accounts::confirmed_at(&mut db, &address)
-                .await?
-                .into_iter()
-                .map(|account| account.id)
-                .collect();
-            if let Some(name) = name.filter(|_| accounts.is_empty()) {
-                accounts.push(store::accounts::create(&mut db, &name, Some(&address)).await?);
-            }
-            for account in accounts {
-                let games = store::games::of_account(&mut db, account).await?;
-                let label = games.first().map_or("Sign in".into(), |game| {
-                    format!("Sign in to the account that has \"{}\"", game.title)
-                });
-                links.push(Part::Link(label, add_link(&mut db, account, Some(&address), true).await?));
-            }
-        }
-        if !links.is_empty() {
-            mail_links(&mut db, &address, "Your sign-in link", links).await?;
+            mail_sign_in_links(&mut db, &address, name.as_deref()).await?;
         }
         db.commit().await?;
         if !self.policy.sends_mail {
@@ -192,10 +197,8 @@ impl Service {
             return Ok(None);
         }
         let mut db = self.pool.acquire().await?;
-        let seat =
-            crate::service::access::Access::open(&mut db, caller, id).await?.seat.map(|seat| seat.number);
-        Ok(crate::service::access::Access::for_mail(&mut db, id, seat, Some(caller.account))
-            .await?
-            .map(|(_, address)| address))
+        let seat = Access::open(&mut db, caller, id).await?.seat.map(|seat| seat.number);
+        let reader = Access::for_mail(&mut db, id, seat, Some(caller.account)).await?;
+        Ok(reader.map(|(_, address)| address))
     }
 }

@@ -9,9 +9,12 @@ use crate::store;
 
 #[derive(Clone)]
 pub struct Caller {
+    /// Nil for a stranger.
     pub(in crate::service) account: Uuid,
     pub(in crate::service) token: String,
+    /// He has the operator's powers.
     pub(in crate::service) operates: bool,
+    /// The one game that his token opens, if it came from a letter or a repeated invitation.
     only_game: Option<Uuid>,
     /// The fingerprint of the key that its token lasts as long as.
     device: Option<String>,
@@ -21,7 +24,7 @@ pub struct Caller {
 }
 
 impl Caller {
-    /// An account for which the server itself reads, to write to it.
+    /// For when the server reads a game as an account would, such as to write it a letter.
     pub(in crate::service) fn on_behalf_of(account: Uuid) -> Self {
         Self { account, ..Self::stranger() }
     }
@@ -52,18 +55,20 @@ impl Caller {
         self.letter_seat.is_some()
     }
 
+    /// His account. A stranger has none, nor has one who came by a letter's link.
     pub fn signed_in(&self) -> Result<Uuid> {
-        Some(self.account)
-            .filter(|account| !account.is_nil() && !self.is_by_letter())
-            .ok_or(Error::Unauthenticated)
+        if self.account.is_nil() || self.is_by_letter() {
+            return Err(Error::Unauthenticated);
+        }
+        Ok(self.account)
     }
 
     /// Where his heavy requests wait. A stranger has no queue of his own.
     pub fn queue(&self) -> Option<Queue> {
-        match self.only_game.zip(self.letter_seat) {
-            Some((game, seat)) => Some(Queue::Seat(game, seat)),
-            None => self.signed_in().ok().map(Queue::Account),
+        if let (Some(game), Some(seat)) = (self.only_game, self.letter_seat) {
+            return Some(Queue::Seat(game, seat));
         }
+        self.signed_in().ok().map(Queue::Account)
     }
 
     /// For one who came with a cookie.
@@ -73,7 +78,7 @@ impl Caller {
 
     /// The fingerprint of the one key that the caller's browser is known to have had.
     pub(in crate::service) fn browsers_key(&self) -> Option<&str> {
-        self.device.as_deref().filter(|_| self.is_browser)
+        if self.is_browser { self.device.as_deref() } else { None }
     }
 
     pub fn is_operator(&self) -> bool {
@@ -92,6 +97,14 @@ impl Caller {
             return Err(Error::Forbidden(reason.into()));
         }
         self.signed_in()
+    }
+
+    /// As [`Self::acting`], where a stranger may come too. `None` for him.
+    pub(in crate::service) fn acting_if_signed_in(&self) -> Result<Option<Uuid>> {
+        if self.signed_in().is_err() {
+            return Ok(None);
+        }
+        self.acting().map(Some)
     }
 
     /// Whom to name in an entry of one game. A letter's link will do for that.

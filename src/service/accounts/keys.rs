@@ -4,10 +4,11 @@ use uuid::Uuid;
 
 use super::requests::KeyChange;
 use super::{AccountView, view};
-use crate::input::{Refusal, sha256};
+use crate::input::sha256;
 use crate::record::{EntryKind, Key};
 use crate::service::games::seating::shut_out_lost_devices;
 use crate::service::locked_game::LockedGame;
+use crate::service::request::fault;
 use crate::service::{Body, Caller, Error, Result, Service, secret};
 use crate::store::accounts::Token;
 use crate::store::{self, Db};
@@ -24,20 +25,22 @@ impl Service {
         if let Some(key) = &add {
             enrol_key(&mut db, account, key, &games).await?;
             // A browser has one key. If it has made another it is still one device, which one click must sign out.
-            if let Some(lost) = caller.browsers_key().filter(|lost| *lost != key.fingerprint()) {
+            if let Some(lost) = caller.browsers_key()
+                && lost != key.fingerprint()
+            {
                 store::accounts::move_device(&mut db, account, lost, &key.fingerprint()).await?;
                 retire_key(&mut db, account, lost, &games).await?;
             }
         }
-        let fingerprint =
-            |named: String| Key::parse(named.trim()).map_or(named.trim().to_owned(), |key| key.fingerprint());
         if let Some(named) = retire {
-            retire_key(&mut db, account, &fingerprint(named), &games).await?;
+            retire_key(&mut db, account, &fingerprint_of(&named), &games).await?;
         }
-        if let Some((key, name)) = rename.map(fingerprint).or(add.map(|key| key.fingerprint())).zip(name)
-            && !store::accounts::name_key(&mut db, account, &key, &name).await?
-        {
-            return Err(Refusal::of("request", "rename", "this account has no such key").into());
+        let to_name = rename.as_deref().map(fingerprint_of).or(add.map(|key| key.fingerprint()));
+        if let (Some(fingerprint), Some(name)) = (to_name, name) {
+            let was_found = store::accounts::name_key(&mut db, account, &fingerprint, &name).await?;
+            if !was_found {
+                return Err(no_such_key("rename"));
+            }
         }
         let view = view(&mut db, account).await?;
         db.commit().await?;
@@ -45,6 +48,20 @@ impl Service {
     }
 }
 
+/// A request names a key by its fingerprint, or gives it whole.
+fn fingerprint_of(named: &str) -> String {
+    let named = named.trim();
+    match Key::parse(named) {
+        Ok(key) => key.fingerprint(),
+        Err(_) => named.into(),
+    }
+}
+
+fn no_such_key(field: &str) -> Error {
+    fault(field, "this account has no such key").into()
+}
+
+/// Only the token's hash is stored.
 pub async fn issue_token(db: &mut Db, rights: Token) -> Result<String> {
     let token = secret()?;
     store::accounts::add_token(db, &sha256(&token), &rights).await?;
@@ -53,7 +70,8 @@ pub async fn issue_token(db: &mut Db, rights: Token) -> Result<String> {
 
 /// `games` are the account's running games, locked. Each records the change.
 pub async fn enrol_key(db: &mut Db, account: Uuid, key: &Key, games: &[Uuid]) -> Result<()> {
-    if store::accounts::add_key(db, account, &key.fingerprint(), &key.to_string()).await? {
+    let is_new = store::accounts::add_key(db, account, &key.fingerprint(), &key.to_string()).await?;
+    if is_new {
         enter_in_each(db, games, || EntryKind::KeyAdded { account, key: key.to_string() }).await?;
     }
     Ok(())
@@ -62,14 +80,7 @@ pub async fn enrol_key(db: &mut Db, account: Uuid, key: &Key, games: &[Uuid]) ->
 async fn retire_key(db: &mut Db, account: Uuid, fingerprint: &str, games: &[Uuid]) -> Result<()> {
     let keys = store::accounts::keys(db, account).await?;
     let Some(old) = keys.iter().find(|key| key.fingerprint == fingerprint) else {
-        let lost = store::seats::lost_keys(db, account)
-            .await?
-            .into_iter()
-            .find(|key| key.fingerprint == fingerprint);
-        for game in lost.ok_or(Refusal::of("request", "retire", "this account has no such key"))?.games {
-            shut_out_lost_devices(db, game, account).await?;
-        }
-        return Ok(());
+        return retire_lost_key(db, account, fingerprint).await;
     };
     if old.retired_at.is_some() {
         return Ok(());
@@ -82,6 +93,18 @@ async fn retire_key(db: &mut Db, account: Uuid, fingerprint: &str, games: &[Uuid
     }
     store::accounts::retire_key(db, account, fingerprint).await?;
     enter_in_each(db, games, || EntryKind::KeyRetired { account, key: old.key.clone() }).await
+}
+
+/// A key of the account that the player had before an umpire's link let him back in.
+async fn retire_lost_key(db: &mut Db, account: Uuid, fingerprint: &str) -> Result<()> {
+    let lost_keys = store::seats::lost_keys(db, account).await?;
+    let Some(lost) = lost_keys.into_iter().find(|key| key.fingerprint == fingerprint) else {
+        return Err(no_such_key("retire"));
+    };
+    for game in lost.games {
+        shut_out_lost_devices(db, game, account).await?;
+    }
+    Ok(())
 }
 
 async fn enter_in_each(db: &mut Db, games: &[Uuid], kind: impl Fn() -> EntryKind) -> Result<()> {

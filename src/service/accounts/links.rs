@@ -32,23 +32,32 @@ pub fn lapsed() -> Error {
     Error::NotFound("This link has been used, or has lapsed. Ask for another.".into())
 }
 
-/// Makes a link, and returns its path.
-pub async fn add_link(db: &mut Db, account_id: Uuid, email: Option<&str>, signs_in: bool) -> Result<String> {
+#[derive(Clone, Copy, PartialEq)]
+pub enum LinkPurpose {
+    SignIn,
+    ConfirmAddress,
+}
+
+/// Makes a link, and returns its path. Using it confirms the address that it is `mailed_to`.
+pub async fn add_link(
+    db: &mut Db,
+    account_id: Uuid,
+    mailed_to: Option<&str>,
+    purpose: LinkPurpose,
+) -> Result<String> {
     let secret = secret()?;
-    let expires_at = now() + LINK_LIFETIME;
-    store::accounts::add_link(
-        db,
-        &sha256(&secret),
-        &store::accounts::Link {
-            account_id,
-            expires_at,
-            email: email.map(String::from),
-            signs_in,
-            is_given: false,
-        },
-    )
-    .await?;
-    Ok(format!("/{}/{secret}", if signs_in { "sign-in" } else { "confirm" }))
+    let link = store::accounts::Link {
+        account_id,
+        expires_at: now() + LINK_LIFETIME,
+        email: mailed_to.map(String::from),
+        signs_in: purpose == LinkPurpose::SignIn,
+        is_given: false,
+    };
+    store::accounts::add_link(db, &sha256(&secret), &link).await?;
+    Ok(match purpose {
+        LinkPurpose::SignIn => format!("/sign-in/{secret}"),
+        LinkPurpose::ConfirmAddress => format!("/confirm/{secret}"),
+    })
 }
 
 impl Service {
@@ -58,12 +67,13 @@ impl Service {
         let mut db = self.pool.acquire().await?;
         let account = account.unwrap_or(own);
         if account != own && (!caller.operates || store::seats::share_a_game(&mut db, own, account).await?) {
-            return Err(Error::Forbidden("Only the operator makes a link for another's account, and never for someone that he plays with.".into()));
+            let reason = "Only the operator makes a link for another's account, and never for someone that he plays with.";
+            return Err(Error::Forbidden(reason.into()));
         }
-        store::accounts::get(&mut db, account)
-            .await?
-            .ok_or(Error::NotFound("There is no such account.".into()))?;
-        let path = add_link(&mut db, account, None, true).await?;
+        if store::accounts::get(&mut db, account).await?.is_none() {
+            return Err(Error::NotFound("There is no such account.".into()));
+        }
+        let path = add_link(&mut db, account, None, LinkPurpose::SignIn).await?;
         Ok(Link { link: self.link(&path), expires_at: Some(now() + LINK_LIFETIME) })
     }
 
@@ -93,14 +103,10 @@ impl Service {
         let account = caller.acting()?;
         let mut db = self.pool.acquire().await?;
         let keys = store::accounts::keys(&mut db, account).await?;
-        if keys.iter().any(|own| own.fingerprint == key.fingerprint() && own.name.is_none()) {
-            store::accounts::name_key(
-                &mut db,
-                account,
-                &key.fingerprint(),
-                &printable(&format!("{name:.60}")),
-            )
-            .await?;
+        let fingerprint = key.fingerprint();
+        if keys.iter().any(|own| own.fingerprint == fingerprint && own.name.is_none()) {
+            let name = printable(&format!("{name:.60}"));
+            store::accounts::name_key(&mut db, account, &fingerprint, &name).await?;
         }
         Ok(())
     }
@@ -108,12 +114,10 @@ impl Service {
     /// Whose link it is. Looking uses nothing up.
     pub async fn link_holder(&self, link: &str) -> Result<String> {
         let mut db = self.pool.acquire().await?;
-        let account = store::accounts::link(&mut db, &sha256(link), now())
-            .await?
-            .filter(|link| link.signs_in)
-            .ok_or_else(lapsed)?
-            .account_id;
-        Ok(store::accounts::get(&mut db, account).await?.ok_or_else(lapsed)?.name)
+        let link = store::accounts::link(&mut db, &sha256(link), now()).await?;
+        let link = link.filter(|link| link.signs_in).ok_or_else(lapsed)?;
+        let account = store::accounts::get(&mut db, link.account_id).await?.ok_or_else(lapsed)?;
+        Ok(account.name)
     }
 
     pub async fn accept_link(&self, body: Body<AcceptLink>) -> Result<SignedIn> {
@@ -126,7 +130,9 @@ impl Service {
         store::accounts::cancel_given_links(&mut db, link.account_id).await?;
         let is_confirmed =
             store::accounts::get(&mut db, link.account_id).await?.unwrap_or_default().email_confirmed;
-        if let Some(address) = link.email.filter(|_| !is_confirmed) {
+        if let Some(address) = link.email
+            && !is_confirmed
+        {
             store::accounts::confirm_address(&mut db, link.account_id, &address).await?;
         }
         db.commit().await?;
@@ -152,6 +158,7 @@ impl Service {
     }
 }
 
+/// Adds the device's key to the account, and returns a token that lasts as long as that key.
 async fn add_device(db: &mut Db, account_id: Uuid, key: &Key) -> Result<String> {
     store::accounts::lock(db, account_id).await?;
     let games = store::games::lock_running(db, account_id, &[]).await?;

@@ -1,4 +1,4 @@
-//! Accounts own seats and keys, so a key can be replaced without losing a seat.
+//! Making an account, and reading it. Accounts own seats and keys, so a key can be replaced without losing a seat.
 
 pub mod addresses;
 pub mod caller;
@@ -41,9 +41,8 @@ impl AccountView {
     /// Whether he could sign in again if this device forgot him.
     pub fn has_way_back(&self) -> bool {
         let is_spare = |link: &OpenLink| link.signs_in && link.expires_at > now() + LINK_LIFETIME;
-        self.email_confirmed
-            || self.links.iter().any(is_spare)
-            || self.keys.iter().filter(|key| key.retired_at.is_none()).count() > 1
+        let keys_in_use = self.keys.iter().filter(|key| key.retired_at.is_none()).count();
+        self.email_confirmed || self.links.iter().any(is_spare) || keys_in_use > 1
     }
 }
 
@@ -63,10 +62,11 @@ impl Service {
         let rights = Token { account_id: self.operator, operates: true, ..Token::default() };
         let mut db = self.pool.acquire().await?;
         let is_first = store::accounts::add_token(&mut db, &sha256(&token), &rights).await?;
-        if is_first {
-            store::club::note_operator_token(&mut db, self.operator, &sha256(&token)).await?;
+        if !is_first {
+            return Ok(None);
         }
-        Ok(is_first.then_some(token))
+        store::club::note_operator_token(&mut db, self.operator, &sha256(&token)).await?;
+        Ok(Some(token))
     }
 
     pub async fn create_account(&self, caller: &Caller, body: Body<Person>) -> Result<NewAccount> {
