@@ -2,7 +2,6 @@
 
 use anyhow::Context;
 use serde::{Deserialize, Serialize};
-
 use utoipa::ToSchema;
 use uuid::Uuid;
 
@@ -13,6 +12,7 @@ use crate::hexgame::model::Agreement;
 use crate::hexgame::play::Battle;
 use crate::record::{EntryKind, Stance, head_after_agreement};
 use crate::service::access::Access;
+use crate::service::club::shelf::keep_agreement;
 use crate::service::games::requests::{AgreementRequest, AgreementVerb};
 use crate::service::locked_game::GameChange;
 use crate::service::{Body, Caller, Error, Result, Service};
@@ -65,16 +65,18 @@ impl Service {
         let mut db = self.pool.begin_with(store::SNAPSHOT).await?;
         let access = Access::open(&mut db, caller, id).await?;
         let side = access.party("read the agreements")?;
-        let contest = self.battle(&mut db, &access.game).await?;
-        let on_a_map = contest.as_ref().and_then(|battle| battle.hex());
-        let battle = on_a_map.filter(|battle| battle.scenario.source.is_some());
+        let any_battle = self.battle(&mut db, &access.game).await?;
+        let hex_battle = any_battle.as_ref().and_then(|battle| battle.hex());
+        let battle = hex_battle.filter(|battle| battle.scenario.source.is_some());
         let agreements = &access.game.status.agreements;
         let open = |proposal: &Stance| {
             let own = Stance { account: caller.account, side: side.clone(), agreement: proposal.agreement };
             let may = if own.answers(proposal) {
                 vec![AgreementVerb::Agree, AgreementVerb::Decline]
+            } else if own.repeats(proposal) {
+                vec![AgreementVerb::Withdraw]
             } else {
-                own.repeats(proposal).then_some(AgreementVerb::Withdraw).into_iter().collect()
+                Vec::new()
             };
             let units = match (proposal.agreement, battle) {
                 (Agreement::Flag { bit, .. }, Some(battle)) => flags::carriers(battle, access.reader, bit),
@@ -85,7 +87,7 @@ impl Service {
         Ok(AgreementsView {
             imported: battle.is_some(),
             narrow_view: battle.is_some_and(Battle::has_narrow_view) && !access.game.is_over(),
-            position_in_doubt: on_a_map.is_some_and(Battle::is_position_in_doubt) && !access.game.is_over(),
+            position_in_doubt: hex_battle.is_some_and(Battle::is_position_in_doubt) && !access.game.is_over(),
             flags: battle.map(|battle| flags::unsettled(battle, access.reader)).unwrap_or_default(),
             proposals: agreements.proposals.iter().map(open).collect(),
             agreed: agreements.agreed.clone(),
@@ -117,20 +119,20 @@ impl Service {
         let is_agreed = agreements.agreed.contains(&agreement);
         match verb {
             AgreementVerb::Propose | AgreementVerb::Agree if is_awaited => {
-                self.reach(&mut change, stance).await?
+                self.conclude(&mut change, stance).await?
             }
             AgreementVerb::Propose | AgreementVerb::Agree if is_agreed => {}
             AgreementVerb::Propose if is_own => {}
             AgreementVerb::Propose => {
-                let contest = self.battle(&mut change.db, &change.game).await?;
-                check_worth_proposing(agreement, contest.as_ref().and_then(|battle| battle.hex()))?;
+                let any_battle = self.battle(&mut change.db, &change.game).await?;
+                check_worth_proposing(agreement, any_battle.as_ref().and_then(|battle| battle.hex()))?;
                 change.enter(EntryKind::AgreementProposed(stance)).await?;
             }
             AgreementVerb::Decline if is_awaited => {
-                drop(change.enter(EntryKind::AgreementDeclined(stance)).await?)
+                change.enter(EntryKind::AgreementDeclined(stance)).await?;
             }
             AgreementVerb::Withdraw if is_own => {
-                drop(change.enter(EntryKind::AgreementWithdrawn(stance)).await?)
+                change.enter(EntryKind::AgreementWithdrawn(stance)).await?;
             }
             AgreementVerb::Agree | AgreementVerb::Decline if is_own => {
                 return Err(Error::Forbidden(
@@ -146,12 +148,13 @@ impl Service {
         self.agreements(caller, id).await
     }
 
-    async fn reach(&self, change: &mut GameChange, stance: Stance) -> Result<()> {
+    /// Applies an agreement that is now complete. It changes the position, and so the head.
+    async fn conclude(&self, change: &mut GameChange, stance: Stance) -> Result<()> {
         let game = &mut change.game;
-        let mut contest = self.battle(&mut change.db, game).await?.context("the game has no battle")?;
-        contest.agree(stance.agreement)?;
-        crate::service::club::shelf::keep_agreement(&mut change.db, game, &contest, stance.agreement).await?;
-        game.position = Some(contest.position()?);
+        let mut any_battle = self.battle(&mut change.db, game).await?.context("the game has no battle")?;
+        any_battle.agree(stance.agreement)?;
+        keep_agreement(&mut change.db, game, &any_battle, stance.agreement).await?;
+        game.position = Some(any_battle.position()?);
         game.head = head_after_agreement(&game.salt, &game.head, stance.agreement);
         let head = game.head.clone();
         change.enter(EntryKind::AgreementReached { stance, head }).await?;
@@ -178,10 +181,10 @@ impl Service {
 /// The answer never depends on any unit, so a proposal cannot be used to scout.
 fn check_worth_proposing(agreement: Agreement, battle: Option<&Battle>) -> Result<()> {
     if agreement == Agreement::Position {
-        return match battle.is_some_and(Battle::is_position_in_doubt) {
-            true => Ok(()),
-            false => Err(conflict("The position is not in doubt.")),
-        };
+        if !battle.is_some_and(Battle::is_position_in_doubt) {
+            return Err(conflict("The position is not in doubt."));
+        }
+        return Ok(());
     }
     let imported = battle.filter(|battle| battle.scenario.source.is_some());
     let battle =

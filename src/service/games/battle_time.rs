@@ -39,7 +39,7 @@ impl Service {
         Ok(battle.as_ref().and_then(needing_the_time).map(ReckonedTime::of))
     }
 
-    /// The head stays, since no ruling turns on it and a move that is already sealed must stay good.
+    /// The head does not change, since no ruling turns on the correction and a move that is already sealed must stay good.
     pub async fn correct_time(&self, caller: &Caller, id: Uuid, body: Body<TimeRequest>) -> Result<GameView> {
         let mut change = self.begin_change(caller, id).await?;
         let Reader::Side(side) = change.access.reader else {

@@ -27,6 +27,49 @@ impl Default for Changes {
     }
 }
 
+/// The games that a page shows, and a word that changes whenever one of them does.
+struct Watched {
+    version: String,
+    games: Vec<Uuid>,
+}
+
+/// One open page.
+struct Watcher {
+    service: Service,
+    caller: Caller,
+    /// `None` for all the caller's games.
+    game: Option<Uuid>,
+    /// The id of each game that changes.
+    announced: broadcast::Receiver<Uuid>,
+    last_version: String,
+}
+
+impl Watcher {
+    /// Waits for a version that differs from the last. `None` if the caller may no longer look, or the service stops.
+    async fn next_version(&mut self) -> Option<String> {
+        loop {
+            let Watched { version, games } = self.service.watched(&self.caller, self.game).await.ok()?;
+            if version != self.last_version {
+                self.last_version = version.clone();
+                return Some(version);
+            }
+            tokio::select! {
+                _ = tokio::time::timeout(LOOK_AGAIN, wait_for_any(&mut self.announced, &games)) => {}
+                () = self.service.stopped() => return None,
+            }
+        }
+    }
+}
+
+/// It also returns if announcements were missed, since one of those could have been of `games`.
+async fn wait_for_any(announced: &mut broadcast::Receiver<Uuid>, games: &[Uuid]) {
+    while let Ok(game) = announced.recv().await {
+        if games.contains(&game) {
+            return;
+        }
+    }
+}
+
 impl Service {
     /// Runs until [`Self::stop`].
     pub async fn relay_changes(self) {
@@ -58,19 +101,21 @@ impl Service {
 
     /// A word that changes whenever one game's page does, or with no `game`, the caller's list.
     pub async fn version(&self, caller: &Caller, game: Option<Uuid>) -> Result<String> {
-        Ok(self.watched(caller, game).await?.0)
+        Ok(self.watched(caller, game).await?.version)
     }
 
-    async fn watched(&self, caller: &Caller, game: Option<Uuid>) -> Result<(String, Vec<Uuid>)> {
+    async fn watched(&self, caller: &Caller, game: Option<Uuid>) -> Result<Watched> {
         let mut db = self.pool.begin_with(store::SNAPSHOT).await?;
         let games = match game {
-            Some(id) => match Access::open(&mut db, caller, id).await? {
+            Some(id) => {
+                let access = Access::open(&mut db, caller, id).await?;
                 // A count of entries would tell viewers of disputes.
-                access if access.standing() == Standing::Viewer => {
-                    return Ok((format!("{:.12}-{}", access.game.head, access.game.is_over()), vec![id]));
+                if access.standing() == Standing::Viewer {
+                    let version = format!("{:.12}-{}", access.game.head, access.game.is_over());
+                    return Ok(Watched { version, games: vec![id] });
                 }
-                access => vec![access],
-            },
+                vec![access]
+            }
             None => {
                 let games = store::games::of_account(&mut db, caller.signed_in()?).await?;
                 open_all(&mut db, caller, games).await?
@@ -80,26 +125,17 @@ impl Service {
         let ids: Vec<_> = games.iter().map(|access| access.game.id).collect();
         let entries = store::record::count(&mut db, &ids).await?;
         db.commit().await?;
-        Ok(((entries - hidden).to_string(), ids))
+        Ok(Watched { version: (entries - hidden).to_string(), games: ids })
     }
 
     /// The version now, and then each new one. It ends when the caller may no longer look.
     pub async fn versions(self, caller: Caller, game: Option<Uuid>) -> Result<impl Stream<Item = String>> {
         let announced = self.changes.games.subscribe();
         self.version(&caller, game).await?;
-        let start = (self, caller, announced, String::new());
-        Ok(futures_util::stream::unfold(start, move |(service, caller, mut announced, last)| async move {
-            loop {
-                let (version, games) = service.watched(&caller, game).await.ok()?;
-                if version != last {
-                    return Some((version.clone(), (service, caller, announced, version)));
-                }
-                let changed = async { while announced.recv().await.is_ok_and(|id| !games.contains(&id)) {} };
-                tokio::select! {
-                    _ = tokio::time::timeout(LOOK_AGAIN, changed) => {}
-                    () = service.stopped() => return None,
-                }
-            }
+        let watcher = Watcher { service: self, caller, game, announced, last_version: String::new() };
+        Ok(futures_util::stream::unfold(watcher, |mut watcher| async move {
+            let version = watcher.next_version().await?;
+            Some((version, watcher))
         }))
     }
 }

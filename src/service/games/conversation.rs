@@ -4,13 +4,13 @@ use chrono::{DateTime, TimeDelta, Utc};
 use serde::Serialize;
 use uuid::Uuid;
 
+use super::people::is_same_person;
 use super::requests::NewMessage;
 use crate::mail::Part;
 use crate::service::access::Access;
 use crate::service::mail::links::game_link;
 use crate::service::mail::outgoing::{about, post};
 use crate::service::mail::wording::{how_to_answer, reachable};
-
 use crate::service::{Body, Caller, Error, Result, Service, now};
 use crate::store::seats::Seat;
 use crate::store::{self, Db};
@@ -46,34 +46,43 @@ impl Service {
                 say(&mut db, seat, &body.parse()?.text, None).await?;
             }
         }
-        let by = |seat| access.name_of_seat(seat).to_owned();
-        let side_of = |number| access.seats.iter().find(|seat| seat.number == number)?.side.clone();
-        let alone = store::conversation::of_game(&mut db, id).await?.into_iter();
-        let mut messages: Vec<_> = alone
-            .map(|said| Message {
-                player: by(said.seat),
-                side: side_of(said.seat).unwrap_or_default(),
-                time: said.written_at,
-                text: said.words,
-                seq: None,
-            })
-            .collect();
-        for turn in store::record::turns(&mut db, id, 1..=access.game.seq).await? {
-            let (seq, time) = (turn.seq(), turn.receipt.statement.time);
-            // A move that was withdrawn takes its words with it.
-            let note = turn.note.filter(|_| !access.game.status.moves.is_undone(seq));
-            messages.extend(note.map(|text| Message {
-                player: by(turn.seat),
-                side: turn.side,
-                time,
-                text,
-                seq: Some(seq),
-            }));
-        }
+        let messages = messages_of(&mut db, &access).await?;
         db.commit().await?;
-        messages.sort_by_key(|message| message.time);
         Ok(messages)
     }
+}
+
+/// What was written alone, and the notes that came with moves, the oldest first.
+async fn messages_of(db: &mut Db, access: &Access) -> Result<Vec<Message>> {
+    let game = &access.game;
+    let mut messages = Vec::new();
+    for said in store::conversation::of_game(db, game.id).await? {
+        let seat = access.seats.iter().find(|seat| seat.number == said.seat);
+        messages.push(Message {
+            player: access.name_of_seat(said.seat).into(),
+            side: seat.and_then(|seat| seat.side.clone()).unwrap_or_default(),
+            time: said.written_at,
+            text: said.words,
+            seq: None,
+        });
+    }
+    for part in store::record::turns(db, game.id, 1..=game.seq).await? {
+        let seq = part.seq();
+        // A move that was withdrawn takes its words with it.
+        if let Some(text) = part.note
+            && !game.status.moves.is_undone(seq)
+        {
+            messages.push(Message {
+                player: access.name_of_seat(part.seat).into(),
+                side: part.side,
+                time: part.receipt.statement.time,
+                text,
+                seq: Some(seq),
+            });
+        }
+    }
+    messages.sort_by_key(|message| message.time);
+    Ok(messages)
 }
 
 /// Keeps a player's words, and mails them to the other players. False if nobody of the other side gets mail.
@@ -85,11 +94,11 @@ pub async fn say(db: &mut Db, seat: &Seat, text: &str, mail: Option<&str>) -> Re
         return Err(Error::Conflict("too_many_messages", cause));
     }
     let is_new = store::conversation::add(db, seat, text, mail, now()).await?;
-    let person = |seat: &Seat| seat.twin_of.unwrap_or(seat.number);
+
     let mut mailed = Vec::new();
     let mut reaches_opponent = false;
     for other in store::seats::of_games(db, &[seat.game_id]).await? {
-        if other.side.is_none() || person(&other) == person(seat) {
+        if other.side.is_none() || is_same_person(&other, seat) {
             continue;
         }
         let Some((access, address)) = reachable(db, &other).await? else { continue };

@@ -26,10 +26,10 @@ pub async fn keep(db: &mut Db, seat: &Seat, files: &[MoveFile]) -> Result<Vec<i6
     let mut drafts = Vec::new();
     for file in files {
         check_size(&file.name, &file.bytes)?;
-        drafts.push(
+        let draft =
             store::drafts::add(db, seat.game_id, (side, seat.number), (&file.name, &file.bytes), now())
-                .await?,
-        );
+                .await?;
+        drafts.push(draft);
     }
     Ok(drafts)
 }
@@ -84,7 +84,7 @@ impl Service {
         let mut db = self.pool.begin().await?;
         let access = Access::open(&mut db, caller, id).await?;
         let (side, _) = access.player("share unfinished files")?;
-        if let Some((uploads, seat)) = uploads.zip(access.seat.as_ref()) {
+        if let (Some(uploads), Some(seat)) = (uploads, &access.seat) {
             caller.acting()?;
             let files: Vec<_> = uploads.into_iter().map(MoveFile::from).collect();
             if files.is_empty() {
@@ -98,7 +98,7 @@ impl Service {
         Ok(drafts)
     }
 
-    /// With a name that is safe in a header.
+    /// One unfinished file's name, made safe for a header, and its bytes.
     pub async fn draft(&self, caller: &Caller, id: Uuid, draft: i64) -> Result<(String, Vec<u8>)> {
         let mut db = self.pool.acquire().await?;
         let (side, _) = Access::open(&mut db, caller, id).await?.player("share unfinished files")?;

@@ -42,8 +42,8 @@ impl Service {
         let mut db = self.pool.begin_with(store::SNAPSHOT).await?;
         let access = Access::open(&mut db, caller, id).await?;
         access.check_belongs()?;
-        let contest = self.imported_battle(&mut db, &access).await?;
-        let battle = contest.as_ref().and_then(|battle| battle.hex()).ok_or_else(|| {
+        let imported = self.imported_battle(&mut db, &access).await?;
+        let battle = imported.as_ref().and_then(|battle| battle.hex()).ok_or_else(|| {
             Error::NotFound("This battle was not imported from the game's files, so it has no flags.".into())
         })?;
         Ok(FlagsFile { flags: battle.state.flags(&battle.scenario) })
@@ -62,7 +62,7 @@ pub fn carriers(battle: &Battle, reader: Reader, bit: u8) -> Vec<Carrier> {
     let carries = |unit: &&Counter| {
         let is_guessed_disordered =
             unit.state == State::Disordered && unit.assumed.contains(&Assumption::State);
-        unit.undecoded_flags().any(|own| own == bit) || is_guess && is_guessed_disordered
+        unit.undecoded_flags().any(|own| own == bit) || (is_guess && is_guessed_disordered)
     };
     let carrier = |unit: &Counter| Carrier {
         id: unit.id.clone(),
@@ -73,7 +73,7 @@ pub fn carriers(battle: &Battle, reader: Reader, bit: u8) -> Vec<Carrier> {
     own_units(battle, reader).filter(carries).map(carrier).collect()
 }
 
-/// Only those that one of the reader's own units carries.
+/// The bits whose meaning is not sure, of those that the reader's own units carry.
 pub fn unsettled(battle: &Battle, reader: Reader) -> Vec<UnsettledFlag> {
     let FlagTable(table) = battle.state.flags(&battle.scenario);
     let undecoded = own_units(battle, reader).flat_map(|unit| unit.undecoded_flags());

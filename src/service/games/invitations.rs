@@ -5,7 +5,8 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use crate::record::Key;
-use crate::service::Service;
+use crate::service::{Error, Service};
+use crate::store::accounts::Token;
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct Invitation {
@@ -33,7 +34,6 @@ pub struct Accepted {
 }
 
 /// What takes an invitation. A browser's token lasts only as long as its key.
-#[derive(PartialEq)]
 pub enum Device {
     Browser,
     Program,
@@ -46,6 +46,21 @@ pub struct Invitee {
     pub mail_token: Option<String>,
     pub key: Key,
     pub device: Device,
+}
+
+impl Invitee {
+    /// What his new token opens.
+    pub fn rights_in(&self, account_id: Uuid) -> Token {
+        let key_fingerprint = match self.device {
+            Device::Browser => Some(self.key.fingerprint()),
+            Device::Program => None,
+        };
+        Token { account_id, key_fingerprint, ..Token::default() }
+    }
+}
+
+pub fn invitation_used() -> Error {
+    Error::Conflict("invitation-used", "This invitation has already been used.".into())
 }
 
 impl Service {

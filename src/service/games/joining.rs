@@ -6,11 +6,13 @@ use chrono::TimeDelta;
 use uuid::Uuid;
 
 use super::game_over;
-use super::invitations::{Accepted, Device, Invitee};
+use super::invitations::{Accepted, Device, Invitee, invitation_used};
+use super::people::is_main_seat;
 use super::seating::{both_sides, check_one_view, shut_out_lost_devices, take};
 use crate::input::sha256;
 use crate::mail::Part;
-use crate::record::{EntryKind, GameTerms, Key};
+use crate::record::{EntryKind, GameTerms};
+use crate::service::access::Access;
 use crate::service::accounts::keys::{enrol_key, issue_token};
 use crate::service::games::requests::AcceptInvitation;
 use crate::service::locked_game::LockedGame;
@@ -20,9 +22,10 @@ use crate::service::{Body, Caller, Error, Result, Service, now};
 use crate::store::accounts::Token;
 use crate::store::games::Game;
 use crate::store::seats::Seat;
+use crate::store::tournaments::EntrantId;
 use crate::store::{self, Db};
 
-/// A retry is for a lost reply. After this, a kept invitation and a public key open nothing.
+/// An invitation may be sent again with the same key for this long, in case the first answer was lost.
 const RETRY_WINDOW: TimeDelta = TimeDelta::hours(24);
 
 /// What an invitation is to, for whoever holds it.
@@ -45,27 +48,39 @@ pub struct Offer {
     pub taken_by: Option<Uuid>,
 }
 
-fn unknown() -> Error {
+fn no_such_invitation() -> Error {
     Error::NotFound("There is no such invitation, or it has lapsed. Check that all of it was copied.".into())
 }
 
-/// If an entrant's game has ended without him, his invitation opens one that is still running.
+/// The seat that an invitation opens.
 async fn invited(db: &mut Db, invitation: &str) -> Result<Seat> {
     if let Some(seat) = inviting::seat_for(db, invitation).await? {
         return Ok(seat);
     }
-    let seat = store::seats::invited_by(db, &sha256(invitation.trim())).await?;
-    let seat = seat.filter(|seat| seat.expires_at.is_none_or(|time| time > now())).ok_or_else(unknown)?;
-    let entrant = store::tournaments::entrant_of_seat(db, seat.game_id, seat.number).await?;
-    let Some(entrant) = entrant.filter(|_| seat.account_id.is_none() && seat.twin_of.is_none()) else {
+    let seat =
+        store::seats::invited_by(db, &sha256(invitation.trim())).await?.ok_or_else(no_such_invitation)?;
+    if seat.expires_at.is_some_and(|time| time <= now()) {
+        return Err(no_such_invitation());
+    }
+    if seat.account_id.is_some() || seat.twin_of.is_some() {
+        return Ok(seat);
+    }
+    seat_in_a_running_game(db, seat).await
+}
+
+/// If an entrant's game has ended without him, his invitation opens one that is still running.
+async fn seat_in_a_running_game(db: &mut Db, seat: Seat) -> Result<Seat> {
+    let Some(entrant) = store::tournaments::entrant_of_seat(db, seat.game_id, seat.number).await? else {
         return Ok(seat);
     };
     let running = store::seats::of_entrant(db, entrant).await?;
     if running.iter().any(|other| other.game_id == seat.game_id) {
         return Ok(seat);
     }
-    let his = running.into_iter().find(|other| (&other.name, &other.email) == (&seat.name, &seat.email));
-    Ok(his.map_or(seat.clone(), |other| Seat { mail_token: seat.mail_token, ..other }))
+    match running.into_iter().find(|other| other.name == seat.name && other.email == seat.email) {
+        Some(other) => Ok(Seat { mail_token: seat.mail_token, ..other }),
+        None => Ok(seat),
+    }
 }
 
 impl Service {
@@ -73,18 +88,14 @@ impl Service {
     pub async fn offer(&self, invitation: &str) -> Result<Offer> {
         let mut db = self.pool.acquire().await?;
         let seat = invited(&mut db, invitation).await?;
-        let game = store::games::get(&mut db, seat.game_id).await?.ok_or_else(unknown)?;
+        let game = store::games::get(&mut db, seat.game_id).await?.ok_or_else(no_such_invitation)?;
         let seats = store::seats::of_games(&mut db, &[game.id]).await?;
         let organiser = store::accounts::get(&mut db, game.organiser_id).await?.unwrap_or_default();
-        let plays = seats.iter().any(|seat| seat.account_id == Some(organiser.id));
+        let organiser_plays = seats.iter().any(|seat| seat.account_id == Some(organiser.id));
         Ok(Offer {
             book: self.present_book(&mut db, &game).await?,
-            people: seats
-                .into_iter()
-                .filter(|seat| seat.twin_of.is_none() && !seat.is_replaced)
-                .map(|seat| (seat.name, seat.side))
-                .collect(),
-            umpire: (game.organiser_umpires && !plays).then_some(organiser.name),
+            people: seats.into_iter().filter(is_main_seat).map(|seat| (seat.name, seat.side)).collect(),
+            umpire: (game.organiser_umpires && !organiser_plays).then_some(organiser.name),
             game: game.id,
             title: game.title,
             name: seat.name,
@@ -101,128 +112,197 @@ impl Service {
 
     pub async fn accept_invitation(&self, caller: &Caller, body: Body<AcceptInvitation>) -> Result<Accepted> {
         let AcceptInvitation { invitation, mail, key } = body.parse()?;
-        let request =
+        let invitee =
             Invitee { invitation, mail_token: mail.map(String::from), key: key.0, device: Device::Program };
-        self.join(caller, request).await
+        self.join(caller, invitee).await
     }
 
-    pub async fn join(&self, caller: &Caller, request: Invitee) -> Result<Accepted> {
-        if let Some(accepted) = self.join_tournament(caller, &request).await? {
+    pub async fn join(&self, caller: &Caller, invitee: Invitee) -> Result<Accepted> {
+        if let Some(accepted) = self.join_tournament(caller, &invitee).await? {
             return Ok(accepted);
         }
-        let Invitee { invitation, mail_token: mail, key, device } = &request;
-        let signed_in = caller.signed_in().ok().map(|_| caller.acting()).transpose()?;
+        let signed_in = caller.acting_if_signed_in()?;
         let mut db = self.pool.begin().await?;
-        let found = invited(&mut db, invitation).await?;
-        let entrant = seating::lock_entrant_only(&mut db, found.game_id, found.number).await?;
-        let id = invited(&mut db, invitation).await?.game_id;
-        let mut games = seating::games_of(&mut db, entrant).await?;
-        games.push(id);
-        let account = signed_in.unwrap_or_default();
-        store::accounts::lock(&mut db, account).await?;
-        let running = store::games::lock_running(&mut db, account, &games).await?;
-        let mut seat = invited(&mut db, invitation).await?;
-        let mut game = LockedGame::lock(&mut db, seat.game_id).await?;
-        let id = game.id;
-        let was_open = seat.account_id.is_none();
-        let is_own_address =
-            seat.email.is_some() && (seat.email_vouched || mail.as_ref() == Some(&seat.mail_token));
-        if seat.account_id.is_none() {
-            if mail.as_ref() != Some(&seat.mail_token) {
-                guard_seat_played_by_mail(&mut db, &game, &seat).await?;
-            }
-            if seat.replaces.is_some()
-                && store::seats::key_has_other_part(&mut db, &seat, &key.fingerprint()).await?
-            {
-                return Err(both_sides());
-            }
-            // Whoever confirmed the address before need not be whoever now takes the seat. But a player by
-            // plain replies depends on his mail. So unless he has another address it goes on, and he is told where to.
-            let account = store::accounts::get(&mut db, signed_in.unwrap_or_default()).await?;
-            let has_another = seat.is_held_from_elsewhere(account.as_ref());
-            seat.email_confirmed =
-                is_own_address || seat.email_confirmed && game.terms.plain_replies && !has_another;
-            store::seats::save_mail(&mut db, &seat).await?;
+        let mut joining = Joining::lock(&mut db, &invitee, signed_in).await?;
+        let was_open = joining.seat.account_id.is_none();
+        if was_open {
+            joining.prepare_open_seat(&mut db).await?;
         }
-        let rights = |account_id, only_game| Token {
-            account_id,
-            only_game,
-            key_fingerprint: (*device == Device::Browser).then(|| key.fingerprint()),
-            ..Token::default()
+        let new_token = joining.let_in(&mut db).await?;
+
+        let Joining { game, seat, entrant, .. } = joining;
+        let id = game.save(&mut db).await?.id;
+        if was_open {
+            follow_up(&mut db, &seat, entrant).await?;
+        }
+        let mail_to = match Access::for_mail(&mut db, id, Some(seat.number), None).await? {
+            // An invitation is too weak a proof to be told an account's own address.
+            Some((_, address)) if self.policy.sends_mail && seat.email.as_ref() == Some(&address) => {
+                Some(address)
+            }
+            _ => None,
         };
-        let token = match (seat.account_id, signed_in) {
-            (Some(holder), Some(account))
-                if holder == account && seat.accepted_key == Some(key.fingerprint()) =>
-            {
-                caller.token.clone()
-            }
-            // Another of his invitations has given him this seat.
-            (Some(holder), Some(account)) if holder == account && entrant.is_some() => {
-                enrol_key(&mut db, account, key, &running).await?;
-                caller.token.clone()
-            }
-            (Some(holder), _) => {
-                let is_established = retry(&mut db, &mut game, &mut seat, holder, key).await?;
-                issue_token(&mut db, rights(holder, is_established.then_some(id))).await?
-            }
-            (None, _)
-                if game.is_over()
-                    && !game.terms.plain_replies
-                    && seat.twin_of.is_none()
-                    && game.status.seat_of.values().all(|number| *number != seat.number) =>
-            {
-                return Err(game_over());
-            }
-            (None, Some(account)) => {
-                check_one_view(&mut db, &game, &seat, account).await?;
-                enrol_key(&mut db, account, key, &running).await?;
-                seat.accepted_signed_in = true;
-                take(&mut db, &mut game, &mut seat, account, key.fingerprint()).await?;
-                caller.token.clone()
-            }
-            (None, None) => {
-                let account = store::accounts::create(&mut db, &seat.name, seat.email.as_deref()).await?;
-                // An account's address can sign in to it, so it needs the stronger proof.
-                if let Some(address) = seat.email.as_ref().filter(|_| is_own_address) {
-                    store::accounts::confirm_address(&mut db, account, address).await?;
-                }
-                enrol_key(&mut db, account, key, &[]).await?;
-                take(&mut db, &mut game, &mut seat, account, key.fingerprint()).await?;
-                issue_token(&mut db, rights(account, None)).await?
-            }
-        };
-        game.save(&mut db).await?;
-        if let Some(entrant) = entrant.filter(|_| was_open) {
-            seating::follow_invitation(&mut db, entrant, &seat).await?;
-        }
-        if was_open && seat.twin_of.is_some() {
-            let account = seat.account_id.unwrap_or_default();
-            let lost = store::seats::lost_keys(&mut db, account).await?;
-            for game in lost.into_iter().flat_map(|key| key.games).collect::<BTreeSet<_>>() {
-                shut_out_lost_devices(&mut db, game, account).await?;
-            }
-        }
-        let reached = crate::service::access::Access::for_mail(&mut db, id, Some(seat.number), None).await?;
         db.commit().await?;
-        // An invitation is too weak a proof to be told an account's own address.
-        let mail_to =
-            reached.map(|(_, address)| address).filter(|address| seat.email.as_ref() == Some(address));
-        Ok(Accepted {
-            token,
-            game: Some(id),
-            tournament: None,
-            side: seat.side,
-            mail_to: mail_to.filter(|_| self.policy.sends_mail),
-        })
+        let token = new_token.unwrap_or_else(|| caller.token.clone());
+        Ok(Accepted { token, game: Some(id), tournament: None, side: seat.side, mail_to })
     }
 }
 
-/// The organiser has a copy of each invitation, and may be this player's opponent. A player by mail never uses his own.
+/// An invitee and his seat, with every lock that seating him needs.
+struct Joining<'a> {
+    invitee: &'a Invitee,
+    /// His account, if he came with one.
+    signed_in: Option<Uuid>,
+    seat: Seat,
+    game: LockedGame,
+    /// Whose seat it is, in a tournament.
+    entrant: Option<EntrantId>,
+    /// The running games of his account. Each records a new key.
+    running_games: Vec<Uuid>,
+}
+
+impl<'a> Joining<'a> {
+    /// Locks the tournament, the account and the games, in that order. While it waits for a lock the invitation may come
+    /// to open another seat, so that is looked up afresh each time.
+    async fn lock(db: &mut Db, invitee: &'a Invitee, signed_in: Option<Uuid>) -> Result<Self> {
+        let seat = invited(db, &invitee.invitation).await?;
+        let entrant = seating::lock_entrant_only(db, seat.game_id, seat.number).await?;
+
+        let seat = invited(db, &invitee.invitation).await?;
+        let mut games = seating::games_of(db, entrant).await?;
+        games.push(seat.game_id);
+        let account = signed_in.unwrap_or_default();
+        store::accounts::lock(db, account).await?;
+        let running_games = store::games::lock_running(db, account, &games).await?;
+
+        let seat = invited(db, &invitee.invitation).await?;
+        let game = LockedGame::lock(db, seat.game_id).await?;
+        Ok(Self { invitee, signed_in, seat, game, entrant, running_games })
+    }
+
+    fn came_by_mailed_link(&self) -> bool {
+        self.invitee.mail_token.as_ref() == Some(&self.seat.mail_token)
+    }
+
+    /// Whether the invited address is known to be his.
+    fn has_proved_address(&self) -> bool {
+        self.seat.email.is_some() && (self.seat.email_vouched || self.came_by_mailed_link())
+    }
+
+    /// For a seat that nobody holds: checks that he may have it, and settles whether its mail goes on.
+    async fn prepare_open_seat(&mut self, db: &mut Db) -> Result<()> {
+        if !self.came_by_mailed_link() {
+            guard_seat_played_by_mail(db, &self.game, &self.seat).await?;
+        }
+        if self.seat.replaces.is_some()
+            && store::seats::key_has_other_part(db, &self.seat, &self.invitee.key.fingerprint()).await?
+        {
+            return Err(both_sides());
+        }
+        // Whoever confirmed the address before need not be whoever now takes the seat. But a player by
+        // plain replies depends on his mail. So unless he has another address it goes on, and he is told where to.
+        let account = store::accounts::get(db, self.signed_in.unwrap_or_default()).await?;
+        let has_another_address = self.seat.is_held_from_elsewhere(account.as_ref());
+        let mail_goes_on = self.seat.email_confirmed && self.game.terms.plain_replies && !has_another_address;
+        self.seat.email_confirmed = self.has_proved_address() || mail_goes_on;
+        Ok(store::seats::save_mail(db, &self.seat).await?)
+    }
+
+    /// Returns his token, or `None` if the one that he came with will do.
+    async fn let_in(&mut self, db: &mut Db) -> Result<Option<String>> {
+        if let Some(holder) = self.seat.account_id {
+            return self.let_in_again(db, holder).await;
+        }
+        if self.is_too_late() {
+            return Err(game_over());
+        }
+        let key = &self.invitee.key;
+        if let Some(account) = self.signed_in {
+            check_one_view(db, &self.game, &self.seat, account).await?;
+            enrol_key(db, account, key, &self.running_games).await?;
+            self.seat.accepted_signed_in = true;
+            take(db, &mut self.game, &mut self.seat, account, key.fingerprint()).await?;
+            return Ok(None);
+        }
+        let account = store::accounts::create(db, &self.seat.name, self.seat.email.as_deref()).await?;
+        // An account's address can sign in to it, so it needs a stronger proof than a seat's.
+        if let Some(address) = &self.seat.email
+            && self.has_proved_address()
+        {
+            store::accounts::confirm_address(db, account, address).await?;
+        }
+        enrol_key(db, account, key, &[]).await?;
+        take(db, &mut self.game, &mut self.seat, account, key.fingerprint()).await?;
+        Ok(Some(issue_token(db, self.invitee.rights_in(account)).await?))
+    }
+
+    /// A finished game can be joined only by someone who may have played in it.
+    fn is_too_late(&self) -> bool {
+        let has_been_held = self.game.status.seat_of.values().any(|number| *number == self.seat.number);
+        let may_have_played = self.game.terms.plain_replies || self.seat.twin_of.is_some() || has_been_held;
+        self.game.is_over() && !may_have_played
+    }
+
+    /// For a seat that has a `holder` already.
+    async fn let_in_again(&mut self, db: &mut Db, holder: Uuid) -> Result<Option<String>> {
+        let key = &self.invitee.key;
+        if self.signed_in == Some(holder) {
+            if self.seat.accepted_key == Some(key.fingerprint()) {
+                return Ok(None);
+            }
+            if self.entrant.is_some() {
+                // Another of his invitations has given him this seat.
+                enrol_key(db, holder, key, &self.running_games).await?;
+                return Ok(None);
+            }
+        }
+        self.note_retry(db, holder).await?;
+        // An invitation and a public key are a weak proof, so of an account that is in use they open only this game.
+        let is_account_in_use =
+            self.seat.accepted_signed_in || store::accounts::has_used_a_token(db, holder).await?;
+        let only_game = is_account_in_use.then_some(self.game.id);
+        Ok(Some(issue_token(db, Token { only_game, ..self.invitee.rights_in(holder) }).await?))
+    }
+
+    /// Refuses a used invitation, unless it comes again soon with the key that took the seat.
+    async fn note_retry(&mut self, db: &mut Db, holder: Uuid) -> Result<()> {
+        let fingerprint = self.invitee.key.fingerprint();
+        let keys = store::accounts::keys(db, holder).await?;
+        let is_key_in_use = keys.iter().any(|own| own.fingerprint == fingerprint && own.retired_at.is_none());
+        let is_recent = self.seat.accepted_at.is_some_and(|time| now() - time <= RETRY_WINDOW);
+        if self.seat.accepted_key != Some(fingerprint) || !is_key_in_use || !is_recent {
+            return Err(invitation_used());
+        }
+        self.seat.retries += 1;
+        store::seats::save_acceptance(db, &self.seat).await?;
+        self.game.enter(db, EntryKind::InvitationRetried { seat: self.seat.number }).await?;
+        Ok(())
+    }
+}
+
+/// Once a seat is `taken`, an entrant gets his other games, and a player on a new device loses his old ones.
+async fn follow_up(db: &mut Db, taken: &Seat, entrant: Option<EntrantId>) -> Result<()> {
+    if let Some(entrant) = entrant {
+        seating::follow_invitation(db, entrant, taken).await?;
+    }
+    if taken.twin_of.is_some() {
+        let account = taken.account_id.unwrap_or_default();
+        let lost_keys = store::seats::lost_keys(db, account).await?;
+        let games: BTreeSet<_> = lost_keys.into_iter().flat_map(|key| key.games).collect();
+        for game in games {
+            shut_out_lost_devices(db, game, account).await?;
+        }
+    }
+    Ok(())
+}
+
+/// For an invitation that did not come by the mailed link. The organiser has a copy of each, and may be the opponent
+/// of a player by mail, who never uses his own. So the seat is refused once it has played, and until then he is warned.
 async fn guard_seat_played_by_mail(db: &mut Db, game: &Game, seat: &Seat) -> Result<()> {
-    let Some(address) = seat.email.as_ref().filter(|_| seat.email_confirmed && game.terms.plain_replies)
-    else {
+    let Some(address) = &seat.email else { return Ok(()) };
+    if !seat.email_confirmed || !game.terms.plain_replies {
         return Ok(());
-    };
+    }
     let turns = store::record::turns(db, game.id, 1..=game.seq).await?;
     if turns.iter().any(|turn| turn.seat == seat.number) {
         let reason = "This seat is being played by mail, so only the link in its mailed invitation joins it.";
@@ -231,19 +311,4 @@ async fn guard_seat_played_by_mail(db: &mut Db, game: &Game, seat: &Seat) -> Res
     let news = "Your seat in this game has been joined with the organiser's copy of your invitation. If that was not you, \
         somebody else can now see your units: tell whoever runs this server.";
     post(db, None, &about(game, address, None, vec![Part::Text(news.into())])).await
-}
-
-/// An invitation and a public key are a weak proof, so they never open an account that is in use.
-/// Returns whether this one is.
-async fn retry(db: &mut Db, game: &mut LockedGame, seat: &mut Seat, holder: Uuid, key: &Key) -> Result<bool> {
-    let keys = store::accounts::keys(db, holder).await?;
-    let in_use = keys.iter().any(|own| own.fingerprint == key.fingerprint() && own.retired_at.is_none());
-    let recent = seat.accepted_at.is_some_and(|time| now() - time <= RETRY_WINDOW);
-    if seat.accepted_key != Some(key.fingerprint()) || !in_use || !recent {
-        return Err(Error::Conflict("invitation-used", "This invitation has already been used.".into()));
-    }
-    seat.retries += 1;
-    store::seats::save_acceptance(db, seat).await?;
-    game.enter(db, EntryKind::InvitationRetried { seat: seat.number }).await?;
-    Ok(seat.accepted_signed_in || store::accounts::has_used_a_token(db, holder).await?)
 }

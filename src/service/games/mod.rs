@@ -1,4 +1,4 @@
-//! A game's standing, and conceding it.
+//! Games. This file reads and lists them, sets what viewers see, and concedes. The rest has a file each.
 
 pub mod agreements;
 pub mod battle_time;
@@ -60,6 +60,7 @@ impl Service {
         open_all(&mut db, &Caller::stranger(), games).await?.into_iter().map(GameView::of).collect()
     }
 
+    /// How many games or tournaments a page of a public list holds.
     pub const PAGE: usize = 50;
 
     pub async fn set_publicity(&self, caller: &Caller, id: Uuid, body: Body<Consent>) -> Result<GameView> {
@@ -90,6 +91,7 @@ pub async fn open_all(db: &mut Db, caller: &Caller, games: Vec<Game>) -> Result<
     let account = store::accounts::get(db, caller.account).await?.unwrap_or_default();
     let seats = store::seats::of_games(db, &games.iter().map(|game| game.id).collect::<Vec<_>>()).await?;
     let access = |game: Game| {
+        // The seats are sorted by their games.
         let first = seats.partition_point(|seat| seat.game_id < game.id);
         let seats = seats[first..].iter().take_while(|seat| seat.game_id == game.id).cloned().collect();
         Access::of(caller, &account, game, seats)

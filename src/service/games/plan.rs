@@ -14,6 +14,7 @@ use crate::input::{Refusal, sha256};
 use crate::record::{BookFiles, GameTerms, Undoer, read_book};
 use crate::rulebook::Rulebook;
 use crate::ruling::ToPlay;
+use crate::service::request::fault;
 use crate::service::request::parted::Parted;
 use crate::service::{Body, Result, Service, book_bytes, off_thread_reading};
 use crate::store::seats::Seat;
@@ -31,6 +32,12 @@ pub struct Plan {
     pub(super) terms: GameTerms,
     /// `None` for a game that is custody only.
     pub(super) start: Option<Arc<Start>>,
+}
+
+impl Plan {
+    pub(super) fn book(&self) -> Option<&Rulebook> {
+        self.start.as_ref().map(|start| &*start.book)
+    }
 }
 
 /// What is stored of a battle before its first move. The battle itself is let go, since its map can be large.
@@ -56,27 +63,41 @@ impl Service {
         purpose: Purpose,
         usual_terms: Option<GameTerms>,
     ) -> Result<Plan> {
-        let (named, own_book, scenario_bytes, parted) = off_thread_reading(body.len(), move || {
-            let parted = Parted::at_scenario(&body);
-            let scenario = parted.part.as_deref();
-            Ok((
-                scenario.and_then(rulebook_in),
-                rulebook_in(&parted.rest),
-                scenario.map_or(0, |text| scenario_bytes(text.as_bytes())),
-                parted,
-            ))
-        })
-        .await?;
-        let own_book = match own_book {
+        let Skimmed { parted, book_name, book_text, scenario_bytes } =
+            off_thread_reading(body.len(), move || Ok(Skimmed::of(&body))).await?;
+        let own_book = match book_text {
             Some(text) => Some(text.into_bytes()),
-            None => self.uploaded(&named.unwrap_or_default()).await?,
+            None => self.uploaded(&book_name.unwrap_or_default()).await?,
         };
         let bytes = scenario_bytes + book_bytes(own_book.as_deref());
         off_thread_reading(bytes, move || read(parted, own_book, purpose, usual_terms)).await
     }
 }
 
-/// If this fails, so does the reading of the whole, which says why.
+/// A first look at a request, to find which book to fetch and how much work is to come.
+struct Skimmed {
+    parted: Parted,
+    /// The book that the scenario names.
+    book_name: Option<String>,
+    /// The book that the request itself holds.
+    book_text: Option<String>,
+    scenario_bytes: usize,
+}
+
+impl Skimmed {
+    fn of(body: &[u8]) -> Self {
+        let parted = Parted::at_scenario(body);
+        let scenario = parted.part.as_deref();
+        Self {
+            book_name: scenario.and_then(rulebook_in),
+            book_text: rulebook_in(&parted.rest),
+            scenario_bytes: scenario.map_or(0, |text| scenario_bytes(text.as_bytes())),
+            parted,
+        }
+    }
+}
+
+/// The `rulebook` field of a scenario or a request. `None` too for unsound JSON, which is refused later.
 pub fn rulebook_in(json: &str) -> Option<String> {
     #[derive(Deserialize)]
     struct Named {
@@ -108,13 +129,7 @@ fn read(
     purpose: Purpose,
     usual_terms: Option<GameTerms>,
 ) -> Result<Plan> {
-    let battle = scenario.as_ref().map(|scenario| {
-        let own_book = own_book.map(|source| read_book(&source)).transpose();
-        let (name, own_book) = Refusal::both(named_book("scenario", scenario.as_bytes()), own_book)?;
-        let book = own_book.map_or_else(|| built_in_rulebook("scenario", &name), Ok)?;
-        crate::engine::begin("scenario", scenario.as_bytes(), book.into())
-    });
-    let battle = battle.transpose();
+    let battle = scenario.as_ref().map(|scenario| begin_battle(scenario, own_book)).transpose();
     let scenario_sides = match &battle {
         Ok(Some(battle)) => Some(battle.title_and_sides().1.clone()),
         _ => None,
@@ -123,33 +138,44 @@ fn read(
         .parse()
         .and_then(|request| request.checked(purpose, scenario_sides.as_ref()));
     let (battle, request) = Refusal::both(battle, request)?;
-    let illegal_set_up =
-        battle.as_ref().map_or(Ok(Vec::new()), |battle| breaches_to_accept(battle, purpose))?;
-    let terms = GameTerms {
-        talk_by_mail: true,
-        illegal_set_up,
-        ..request.terms.map(GameTerms::from).or(usual_terms).unwrap_or_default()
+
+    let illegal_set_up = match &battle {
+        Some(battle) => breaches_to_accept(battle, purpose)?,
+        None => Vec::new(),
     };
+    let asked_terms = request.terms.map(GameTerms::from).or(usual_terms).unwrap_or_default();
+    let terms = GameTerms { talk_by_mail: true, illegal_set_up, ..asked_terms };
     check_way_of_playing(terms.played_by, battle.as_ref())?;
     if terms.undo == Undoer::Umpire && matches!(request.umpire, Some(Umpire::Nobody)) {
         return Err(Refusal::of("request", "terms.undo", "this game has no umpire, so choose another").into());
     }
-    let unread = || Refusal::of("request", "scenario", "the scenario could not be read");
-    let title =
-        request.title.map(String::from).or(battle.as_ref().map(|battle| battle.title_and_sides().0.into()));
+
+    let sides = match (request.sides, scenario_sides) {
+        (Some(SideNames(sides)), _) | (None, Some(sides)) => sides,
+        (None, None) => return Err(fault("scenario", "the scenario could not be read").into()),
+    };
+    let title = match (request.title, &battle) {
+        (Some(title), _) => title.into(),
+        (None, Some(battle)) => battle.title_and_sides().0.into(),
+        (None, None) => "A game in custody".into(),
+    };
     let organiser_umpires = request.umpire.is_none();
     let seats = seats_for(request.players.unwrap_or_default(), request.umpire);
-    let start =
-        battle.zip(scenario).map(|(battle, scenario)| Start::of(battle, scenario, &terms)).transpose()?;
-    Ok(Plan {
-        title: title.unwrap_or_else(|| "A game in custody".into()),
-        sides: request.sides.map(|SideNames(sides)| sides).or(scenario_sides).ok_or_else(unread)?,
-        seats,
-        mails_invitations: true,
-        organiser_umpires,
-        terms,
-        start: start.map(Arc::new),
-    })
+    let start = match (battle, scenario) {
+        (Some(battle), Some(scenario)) => Some(Arc::new(Start::of(battle, scenario, &terms)?)),
+        _ => None,
+    };
+    Ok(Plan { title, sides, seats, mails_invitations: true, organiser_umpires, terms, start })
+}
+
+fn begin_battle(scenario: &str, own_book: Option<Vec<u8>>) -> Result<AnyBattle, Refusal> {
+    let own_book = own_book.map(|source| read_book(&source)).transpose();
+    let (name, own_book) = Refusal::both(named_book("scenario", scenario.as_bytes()), own_book)?;
+    let book = match own_book {
+        Some(book) => book,
+        None => built_in_rulebook("scenario", &name)?,
+    };
+    crate::engine::begin("scenario", scenario.as_bytes(), book.into())
 }
 
 /// The players' seats in order, and then any umpire's.
@@ -208,7 +234,9 @@ fn breaches_to_accept(battle: &AnyBattle, purpose: Purpose) -> Result<Vec<String
         "the armies break the rules as they are set up. Mend them in \"Set up a table\""
     };
     let mut refusal = Refusal::of("scenario", "", advice);
-    breaches.into_iter().for_each(|breach| refusal.add("scenario", "", breach));
+    for breach in breaches {
+        refusal.add("scenario", "", breach);
+    }
     Err(refusal)
 }
 

@@ -11,7 +11,7 @@ use super::game_over;
 use crate::input::{Refusal, decode, sha256};
 use crate::record::{BookFiles, EntryKind, next_head, read_book};
 use crate::rulebook::Rulebook;
-use crate::service::access::Access;
+use crate::service::access::{Access, Standing};
 use crate::service::games::requests::Amendment;
 use crate::service::locked_game::GameChange;
 use crate::service::{Body, Caller, Error, Result, Service, off_thread};
@@ -45,7 +45,7 @@ pub struct ProposalView {
 /// The book with all that it extends written out, and the hashes of both its texts.
 pub fn resolve(book: &Rulebook) -> Result<(String, BookFiles)> {
     let resolved = book.to_toml();
-    // It must open again, and is longer than its source.
+    // The game is judged by this text, so it must be readable. Being longer than its source, it could pass a limit.
     crate::engine::read_rulebook("rulebook, with all that it extends", resolved.as_bytes(), &|_, _| None)?;
     let files = BookFiles { source_sha256: sha256(&book.source), resolved_sha256: sha256(&resolved) };
     Ok((resolved, files))
@@ -55,8 +55,11 @@ impl Service {
     pub async fn game_book(&self, caller: &Caller, id: Uuid) -> Result<GameBook> {
         let mut db = self.pool.acquire().await?;
         let access = Access::open(&mut db, caller, id).await?;
-        let book = self.book_view(&mut db, &access.game).await?;
-        Ok(GameBook { proposal: book.proposal.filter(|_| access.check_belongs().is_ok()), ..book })
+        let mut book = self.book_view(&mut db, &access.game).await?;
+        if access.standing() == Standing::Viewer {
+            book.proposal = None;
+        }
+        Ok(book)
     }
 
     pub async fn game_rules(&self, caller: &Caller, id: Uuid) -> Result<Arc<Rulebook>> {
@@ -114,7 +117,7 @@ impl Service {
         if let Some(BookProposal { files, agreed, drops, .. }) = BookProposal::of(game)? {
             let proposed = self.book(db, game.id, &files.resolved_sha256).await?;
             proposal = Some(ProposalView {
-                text: text(db, game, &files.source_sha256).await?,
+                text: stored_text(db, game, &files.source_sha256).await?,
                 changes: proposed.changes_from(&*self.book(db, game.id, &current.resolved_sha256).await?),
                 id: files.source_sha256,
                 agreed,
@@ -122,8 +125,8 @@ impl Service {
             });
         }
         Ok(GameBook {
-            text: text(db, game, &current.source_sha256).await?,
-            resolved: text(db, game, &current.resolved_sha256).await?,
+            text: stored_text(db, game, &current.source_sha256).await?,
+            resolved: stored_text(db, game, &current.resolved_sha256).await?,
             proposal,
         })
     }
@@ -176,14 +179,16 @@ async fn propose_drop(
     if current.rule(&rule).is_none() {
         return Err(Refusal::of("request", "drop", "this game has no such rule in force").into());
     }
-    let mut drops = match BookProposal::of(&change.game)?.map(|proposal| proposal.drop_request()) {
-        None => Vec::new(),
-        Some(Some(request)) if request.side == side => request.rules,
-        Some(_) => {
-            let reason = "Another change to the rules is proposed. Agree to it or decline it first.";
-            return Err(Error::Conflict("stale", reason.into()));
+    let mut drops = Vec::new();
+    if let Some(earlier) = BookProposal::of(&change.game)? {
+        match earlier.drop_request() {
+            Some(request) if request.side == side => drops = request.rules,
+            _ => {
+                let reason = "Another change to the rules is proposed. Agree to it or decline it first.";
+                return Err(Error::Conflict("stale", reason.into()));
+            }
         }
-    };
+    }
     if drops.contains(&rule) {
         return Ok(());
     }
@@ -193,7 +198,7 @@ async fn propose_drop(
     propose(change, account, proposed.await?).await
 }
 
-/// In place of any earlier proposal.
+/// Stores the book and proposes it, in place of any earlier proposal.
 async fn propose(change: &mut GameChange, account: Uuid, proposed: ProposedBook) -> Result<()> {
     let ProposedBook { book, resolved, files, drops } = proposed;
     store::record::add_blobs(&mut change.db, change.game.id, &[&book.source, resolved.as_bytes()]).await?;
@@ -237,12 +242,12 @@ async fn adopt(change: &mut GameChange, BookProposal { name, files, drops, .. }:
 }
 
 fn book_of(game: &Game) -> Result<BookFiles> {
-    let files = game.rulebook_source_sha256.clone().zip(game.rulebook_sha256.clone());
-    let (source_sha256, resolved_sha256) =
-        files.ok_or(Error::NotFound("This game is custody only, so it has no rulebook.".into()))?;
-    Ok(BookFiles { source_sha256, resolved_sha256 })
+    match (game.rulebook_source_sha256.clone(), game.rulebook_sha256.clone()) {
+        (Some(source_sha256), Some(resolved_sha256)) => Ok(BookFiles { source_sha256, resolved_sha256 }),
+        _ => Err(Error::NotFound("This game is custody only, so it has no rulebook.".into())),
+    }
 }
 
-async fn text(db: &mut Db, game: &Game, hash: &str) -> Result<String> {
+async fn stored_text(db: &mut Db, game: &Game, hash: &str) -> Result<String> {
     Ok(decode(&store::record::blob(db, game.id, hash).await?).into())
 }

@@ -1,9 +1,11 @@
-//! The steps that change who holds a seat. The caller holds the game's lock, or the account's.
+//! The steps that change who holds a seat, which games, accounts and tournaments share.
 
 use uuid::Uuid;
 
 use crate::input::{is_same_address, is_same_name, sha256};
 use crate::record::{EntryKind, Publicity};
+use crate::ruling::Reader;
+use crate::service::access::Access;
 use crate::service::games::requests::Substitute;
 use crate::service::locked_game::LockedGame;
 use crate::service::{Caller, Error, LINK_LIFETIME, Result, secret};
@@ -33,25 +35,26 @@ pub fn both_sides() -> Error {
 
 /// Refuses an account that has, or has had, another view of the game than the seat gives.
 pub async fn check_one_view(db: &mut Db, game: &Game, seat: &Seat, account: Uuid) -> Result<()> {
-    let caller = &Caller::on_behalf_of(account);
     let seats = store::seats::of_games(db, &[game.id]).await?;
-    let own: Vec<_> = seats.iter().filter(|other| other.account_id == Some(caller.account)).collect();
+    let own_seats: Vec<_> = seats.iter().filter(|other| other.account_id == Some(account)).collect();
+    let has_had_another_side = own_seats.iter().any(|other| other.side != seat.side);
+
     let staff = store::tournaments::staff(db, game.tournament_id.unwrap_or_default()).await?;
-    let is_official = game.organiser_umpires
-        && (game.organiser_id == caller.account || staff.iter().any(|(id, ..)| *id == caller.account));
-    let umpires_now = crate::service::access::Access::open(db, caller, game.id)
-        .await
-        .is_ok_and(|access| access.reader == crate::ruling::Reader::Umpire);
+    let organises = game.organiser_id == account || staff.iter().any(|(id, ..)| *id == account);
+    let is_later_seat = seat.twin_of.is_some() || seat.replaces.is_some();
+    let has_umpired_so_far = game.organiser_umpires && organises && own_seats.is_empty() && is_later_seat;
+    let access = Access::open(db, &Caller::on_behalf_of(account), game.id).await;
+    let umpires_now = access.is_ok_and(|access| access.reader == Reader::Umpire);
     // Before the first move there is only the scenario to have seen.
-    let has_umpired = (is_official && own.is_empty() && seat.twin_of.or(seat.replaces).is_some())
-        || (umpires_now && game.seq > 0);
-    if (has_umpired && seat.side.is_some()) || own.iter().any(|other| other.side != seat.side) {
-        Err(both_sides())
-    } else {
-        Ok(())
+    let has_seen_both_armies = has_umpired_so_far || (umpires_now && game.seq > 0);
+
+    if has_had_another_side || (has_seen_both_armies && seat.side.is_some()) {
+        return Err(both_sides());
     }
+    Ok(())
 }
 
+/// Gives the seat to the account, and records that. `fingerprint` is of the key that he came with.
 pub async fn take(
     db: &mut Db,
     game: &mut LockedGame,
@@ -63,22 +66,22 @@ pub async fn take(
     seat.accepted_at = Some(game.now);
     seat.accepted_key = Some(fingerprint);
     store::seats::save_acceptance(db, seat).await?;
-    let keys = store::accounts::keys(db, account)
-        .await?
-        .into_iter()
-        .filter(|key| key.retired_at.is_none())
-        .map(|key| key.key);
+    let keys = store::accounts::keys(db, account).await?;
+    let keys_in_use = keys.into_iter().filter(|key| key.retired_at.is_none());
     let entry = EntryKind::SeatAccepted {
         seat: seat.number,
         account,
         signed_in: seat.accepted_signed_in,
-        keys: keys.collect(),
-        had_seat: seat.replaces.and(game.status.seat_of.get(&account).copied()),
+        keys: keys_in_use.map(|key| key.key).collect(),
+        had_seat: if seat.replaces.is_some() { game.status.seat_of.get(&account).copied() } else { None },
     };
     game.enter(db, entry).await?;
+    // By joining, a side's first player consents to the publicity in the terms.
     let consent = game.terms.publicity;
-    let is_news = |side: &String| consent != Publicity::default() && !game.status.consents.contains_key(side);
-    if let Some(side) = seat.side.clone().filter(is_news) {
+    if let Some(side) = seat.side.clone()
+        && consent != Publicity::default()
+        && !game.status.consents.contains_key(&side)
+    {
         game.enter(db, EntryKind::Publicity { side, seat: seat.number, consent }).await?;
     }
     Ok(())
@@ -129,13 +132,14 @@ pub async fn open_in_place_of(
         had_seat,
     };
     game.enter(db, entry).await?;
+    // A newcomer's time starts now. One who is put back in his own place gains none.
     if game.status.timing.holder == seat.side && had_seat.is_none() {
         game.moved_at = game.now;
     }
     Ok(seat)
 }
 
-/// Opens a second seat for the player of `original`.
+/// Opens a second seat for the player of `original`, who has lost his device.
 pub async fn open_twin(
     db: &mut Db,
     game: &mut LockedGame,
@@ -158,7 +162,8 @@ pub async fn open_twin(
     Ok(store::seats::create(db, &twin).await?)
 }
 
-/// Leaves the account that holds a twin as the only one with the player's place. The caller holds its lock.
+/// Once `account` has taken a twin, this replaces the player with himself, so that his old account loses the game.
+/// The caller holds the lock of `account`.
 pub async fn shut_out_lost_devices(db: &mut Db, id: Uuid, account: Uuid) -> Result<()> {
     let mut game = LockedGame::lock(db, id).await?;
     let seats = store::seats::of_games(db, &[id]).await?;

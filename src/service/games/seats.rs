@@ -4,6 +4,7 @@ use uuid::Uuid;
 
 use super::game_over;
 use super::history::quoted;
+use super::people::is_main_seat;
 use super::seating::{Replacement, open_in_place_of, open_twin};
 use crate::input::sha256;
 use crate::mail::Part;
@@ -41,14 +42,10 @@ impl Service {
             )));
         }
         let substitute = Replacement::from(body.parse()?);
-        let is_wanted = |seat: &Seat| {
-            seat.number == number && seat.side.is_some() && seat.twin_of.is_none() && !seat.is_replaced
+        let is_wanted = |seat: &Seat| seat.number == number && seat.side.is_some() && is_main_seat(seat);
+        let Some(old) = access.seats.into_iter().find(is_wanted) else {
+            return Err(Error::NotFound("No player has that seat.".into()));
         };
-        let old = access
-            .seats
-            .into_iter()
-            .find(is_wanted)
-            .ok_or(Error::NotFound("No player has that seat.".into()))?;
         if game.is_over() {
             return Err(game_over());
         }
@@ -68,20 +65,19 @@ impl Service {
         let mut db = self.pool.begin().await?;
         let entrant = seating::lock_entrant_of(&mut db, id, number).await?;
         let mut game = LockedGame::lock(&mut db, id).await?;
-        let access = match caller.operates {
-            true => None,
-            false => Some(crate::service::access::Access::open(&mut db, caller, id).await?),
-        };
+        let access = if caller.operates { None } else { Some(Access::open(&mut db, caller, id).await?) };
         let seats = store::seats::of_games(&mut db, &[id]).await?;
-        let seat =
-            seats.iter().find(|seat| seat.number == number && seat.twin_of.is_none() && !seat.is_replaced);
-        let seat = seat.ok_or(Error::NotFound("The game has no such seat.".into()))?;
+        let Some(seat) = seats.iter().find(|seat| seat.number == number && is_main_seat(seat)) else {
+            return Err(Error::NotFound("The game has no such seat.".into()));
+        };
         let plays = seats.iter().any(|own| own.account_id == Some(account) && own.side.is_some());
-        let has_umpire = access.as_ref().is_some_and(|access| access.has_umpire());
-        let may = access.is_none_or(|access| {
-            access.reader == Reader::Umpire || access.directs && seat.account_id.is_none()
-        });
-        if plays || !may {
+        let has_the_right = match &access {
+            // The operator.
+            None => true,
+            Some(access) => access.reader == Reader::Umpire || (access.directs && seat.account_id.is_none()),
+        };
+        if plays || !has_the_right {
+            let has_umpire = access.is_some_and(|access| access.has_umpire());
             let who = if has_umpire { "the umpire or the operator" } else { "the operator" };
             return Err(Error::Forbidden(format!(
                 "Only {who} makes a link for a seat, and never one who plays in the game."
@@ -108,7 +104,7 @@ impl Service {
         Ok(Link { link: self.invitation_link(&invitation), expires_at })
     }
 
-    /// Puts him in place of each of one player's `seats`. The invitation is to the first.
+    /// Puts the substitute in place of each of one player's `seats`. The invitation is to the first.
     pub(in crate::service) async fn seat_substitute(
         &self,
         db: &mut Db,
@@ -144,8 +140,8 @@ async fn tell_replaced(db: &mut Db, old: &Seat, substitute: &Replacement) -> Res
         quoted(substitute.reason.as_deref())
     );
     let mut parts = vec![Part::Text(news)];
-    parts.extend(
-        access.game.terms.may_have_password().then(|| Part::Text(GameTerms::PASSWORD_REMINDER.into())),
-    );
+    if access.game.terms.may_have_password() {
+        parts.push(Part::Text(GameTerms::PASSWORD_REMINDER.into()));
+    }
     post(db, None, &about(&access.game, &address, None, parts)).await
 }

@@ -61,7 +61,7 @@ pub async fn read_stored_files(db: &mut Db, game: &mut LockedGame) -> anyhow::Re
     }
     let scenario = match &game.scenario_sha256 {
         Some(hash) => {
-            // A table's is no hex scenario, and has no saves.
+            // A table's scenario does not read as a hex one. It has no saves, so there is no more to do.
             let Ok(scenario) = read_scenario("scenario", &store::record::blob(db, game.id, hash).await?)
             else {
                 return Ok(());
@@ -100,12 +100,15 @@ pub async fn mend_withheld_disputes(db: &mut Db, game: &mut LockedGame) -> anyho
     Ok(())
 }
 
+/// Version 0.1 kept no log of moves, so each of its games has its status folded afresh from its entries.
 async fn add_move_logs(db: &mut Db) -> anyhow::Result<()> {
     loop {
         let mut db = db.begin().await?;
         let Some(mut game) = LockedGame::without_move_log(&mut db).await? else { return Ok(()) };
         let mut status = GameStatus::default();
-        store::record::entries(&mut db, game.id).await?.iter().for_each(|entry| status.apply(entry));
+        for entry in store::record::entries(&mut db, game.id).await? {
+            status.apply(&entry);
+        }
         // The players have been told their deadline, so it stands.
         status.timing = game.status.timing.clone();
         game.status = status;

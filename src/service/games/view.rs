@@ -9,6 +9,7 @@ use uuid::Uuid;
 
 use super::book_proposal::{BookProposal, DropRequest};
 use super::clock_view::ClockView;
+use super::people::is_main_seat;
 use super::to_play;
 use crate::hexgame::model::Agreement;
 use crate::moves::MoveLog;
@@ -134,56 +135,31 @@ impl GameView {
     }
 
     pub(in crate::service) fn of(access: Access) -> Result<Self> {
-        let clock = access.clock();
-        let status = &access.game.status;
+        let role = access.standing();
+        let is_viewer = role == Standing::Viewer;
         let proposal = BookProposal::of(&access.game)?;
-        let requests = access.check_belongs().map_or_else(
-            |_| Requests::default(),
-            |()| Requests {
-                undo: status.wants_undo.clone().map(|(side, seq)| UndoRequest { side, seq }),
-                result: status.wants_result.clone().map(|(side, result)| ResultRequest { side, result }),
-                drop_rules: proposal.as_ref().and_then(BookProposal::drop_request),
-                agreements: status.agreements.proposals.iter().map(|open| open.agreement).collect(),
-                disputed: access.disputed_parts(),
-            },
-        );
+        let requests = if is_viewer { Requests::default() } else { Requests::of(&access, proposal.as_ref()) };
         let shown_seq =
             if access.reader == Reader::Public { access.shown_to_viewers() } else { Some(access.game.seq) };
-        let role = access.standing();
+        let seats = access.seats.iter().filter(|seat| is_main_seat(seat));
+        let seats = seats.map(|seat| SeatView::of(seat, &access)).collect();
+        let clock = access.clock();
         let has_umpire = access.has_umpire();
-        let penalties = access.penalties();
+        let penalties = match access.penalties() {
+            Some(penalties) => access.game.sides().into_iter().zip(penalties).collect(),
+            None => BTreeMap::new(),
+        };
         let game = access.game;
-        let accepted = |seat: &Seat| {
-            Some(Acceptance {
-                at: seat.accepted_at?,
-                account: seat.account_id?,
-                signed_in: seat.accepted_signed_in,
-                by_organiser: seat.account_id == Some(game.organiser_id),
-                key_fingerprint: seat.accepted_key.clone()?,
-                retries: seat.retries,
-            })
-        };
-        let seat = |seat: Seat| SeatView {
-            accepted: accepted(&seat).filter(|_| role != Standing::Viewer),
-            number: seat.number,
-            side: seat.side,
-            name: seat.name,
-        };
         Ok(Self {
-            seats: access
-                .seats
-                .into_iter()
-                .filter(|seat| seat.twin_of.is_none() && !seat.is_replaced)
-                .map(seat)
-                .collect(),
+            seats,
             publicity: game.status.publicity(),
-            consents: if role == Standing::Viewer { BTreeMap::new() } else { game.status.consents.clone() },
+            consents: if is_viewer { BTreeMap::new() } else { game.status.consents.clone() },
             shown_seq,
             clock,
             requests,
             message: None,
             result: game.status.result.clone(),
-            penalties: game.sides().into_iter().zip(penalties.into_iter().flatten()).collect(),
+            penalties,
             tournament: game.tournament_id,
             directs: access.directs,
             has_umpire,
@@ -204,6 +180,43 @@ impl GameView {
             moved_at: game.moved_at,
             role,
             side: access.seat.and_then(|seat| seat.side),
+        })
+    }
+}
+
+impl Requests {
+    fn of(access: &Access, book_proposal: Option<&BookProposal>) -> Self {
+        let status = &access.game.status;
+        Self {
+            undo: status.wants_undo.clone().map(|(side, seq)| UndoRequest { side, seq }),
+            result: status.wants_result.clone().map(|(side, result)| ResultRequest { side, result }),
+            drop_rules: book_proposal.and_then(BookProposal::drop_request),
+            agreements: status.agreements.proposals.iter().map(|open| open.agreement).collect(),
+            disputed: access.disputed_parts(),
+        }
+    }
+}
+
+impl SeatView {
+    fn of(seat: &Seat, access: &Access) -> Self {
+        let accepted = match access.standing() {
+            Standing::Viewer => None,
+            _ => Acceptance::of(seat, access.game.organiser_id),
+        };
+        Self { number: seat.number, side: seat.side.clone(), name: seat.name.clone(), accepted }
+    }
+}
+
+impl Acceptance {
+    /// `None` if nobody has taken the seat.
+    fn of(seat: &Seat, organiser: Uuid) -> Option<Self> {
+        Some(Self {
+            at: seat.accepted_at?,
+            account: seat.account_id?,
+            signed_in: seat.accepted_signed_in,
+            by_organiser: seat.account_id == Some(organiser),
+            key_fingerprint: seat.accepted_key.clone()?,
+            retries: seat.retries,
         })
     }
 }

@@ -25,9 +25,11 @@ pub async fn way_played(db: &mut Db, game: &Game) -> Result<PlayedBy> {
         has_encrypted_save |= inside.kind.is_save();
     }
     let is_all_orders = !parts.is_empty() && parts.iter().all(|part| part.evidence == Evidence::Actions);
-    Ok(match (has_encrypted_save, is_all_orders) {
-        (true, _) => PlayedBy::EncryptedSaves,
-        (false, true) => PlayedBy::Orders,
-        (false, false) => PlayedBy::Saves,
+    Ok(if has_encrypted_save {
+        PlayedBy::EncryptedSaves
+    } else if is_all_orders {
+        PlayedBy::Orders
+    } else {
+        PlayedBy::Saves
     })
 }
