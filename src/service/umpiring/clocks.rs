@@ -7,14 +7,15 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
+use super::clock_actions::ClockAction;
 use crate::mail::instant;
 use crate::record::timing::{ClockAct, Reminder, Span, Timing, length};
 use crate::record::{Ending, EntryKind};
 use crate::service::access::Access;
 use crate::service::games::game_over;
 use crate::service::locked_game::LockedGame;
-use crate::service::umpiring::requests::{ClockRequest, ClockVerb};
-use crate::service::{Body, Caller, ClockView, Error, GameView, Result, Service, now};
+use crate::service::umpiring::requests::ClockRequest;
+use crate::service::{Body, Caller, ClockView, GameView, Result, Service, now};
 use crate::store;
 
 #[derive(Serialize, ToSchema)]
@@ -40,14 +41,16 @@ impl Access {
         let timing = &self.game.status.timing;
         let at = |time| instant(time, self.zone.as_deref());
         let due = timing.due()?;
+        if now() < due {
+            return Some(format!("It is due by {}.", at(due)));
+        }
         Some(match timing.grace_ends() {
-            _ if now() < due => format!("It is due by {}.", at(due)),
             Some(end) if now() < end => format!("Its time has run out, and its grace ends on {}.", at(end)),
             _ => format!("It was due by {}.", at(due)),
         })
     }
 
-    /// `side` is absent if an official did it.
+    /// The sentence for something that was done to the clock. `side` is absent if an official did it.
     pub fn tell_clock(&self, who: &str, side: Option<&str>, act: &ClockAct) -> String {
         let at = |time: &DateTime<Utc>| instant(*time, self.zone.as_deref());
         match act {
@@ -94,97 +97,6 @@ impl Access {
     }
 }
 
-/// `side` is `None` for the umpire.
-fn decide(
-    access: &Access,
-    side: Option<&str>,
-    asked: &ClockRequest,
-    has_file_to_open: bool,
-    now: DateTime<Utc>,
-) -> Result<ClockAct, String> {
-    let timing = &access.game.status.timing;
-    let holds_move = side.is_some() && side == timing.holder.as_deref();
-    let refuse = |reason: &str| Err(reason.into());
-    match (asked.r#do, side) {
-        (
-            ClockVerb::Absence
-            | ClockVerb::Back
-            | ClockVerb::CannotOpen
-            | ClockVerb::Claim
-            | ClockVerb::Close,
-            None,
-        ) => refuse("Only a player can do that."),
-        (ClockVerb::Absence, _) if timing.terms.is_none() => refuse("This game has no time limit."),
-        (ClockVerb::Extend, _) if timing.terms.is_none() && timing.claim.is_none() => {
-            refuse("This game has no time limit.")
-        }
-        (ClockVerb::Absence, Some(side)) => {
-            // Time that has already run is never given back by one side alone.
-            let from = asked.from.map_or(now, |from| from.0.max(now));
-            let away = TimeDelta::hours(asked.total_hours().into());
-            match timing.absence_left(side, None) {
-                _ if from - now > TimeDelta::days(730) => refuse("That is more than two years away."),
-                left if timing.absence_left(side, Some((from, from + away))) < TimeDelta::zero() => {
-                    Err(format!("Your side has {} of absence left. Ask for a pause instead.", length(left)))
-                }
-                _ => Ok(ClockAct::Absence { from, until: from + away }),
-            }
-        }
-        (ClockVerb::Back, Some(side)) if !timing.has_absence(side, now) => {
-            refuse("You have no absence to end.")
-        }
-        (ClockVerb::Back, _) => Ok(ClockAct::Back),
-        (ClockVerb::Pause | ClockVerb::CannotOpen, _) if timing.is_held() => {
-            refuse("The clock is already stopped.")
-        }
-        (ClockVerb::Pause, _) => Ok(ClockAct::Pause {
-            is_agreed: side.is_none()
-                || timing.wants_pause.as_deref().is_some_and(|asker| Some(asker) != side),
-        }),
-        (ClockVerb::Resume, _) if timing.is_held() => Ok(ClockAct::Resume),
-        (ClockVerb::Resume, _) => match timing.wants_pause.as_deref() {
-            None => refuse("The clock is not waiting to be resumed."),
-            asker if asker == side => Ok(ClockAct::WithdrawPause),
-            Some(_) => Ok(ClockAct::DeclinePause),
-        },
-        (ClockVerb::Extend, _) if holds_move => {
-            refuse("You cannot allow yourself more time. Ask the other side.")
-        }
-        (ClockVerb::Extend, _) => Ok(ClockAct::Extend {
-            hours: asked.total_hours(),
-            late_seconds: timing.lateness(now).num_seconds(),
-        }),
-        (ClockVerb::CannotOpen, _) if !holds_move => {
-            refuse("It is not your move, so your clock is not running.")
-        }
-        (ClockVerb::CannotOpen, _) if !has_file_to_open => {
-            refuse("You have been sent no file for this move.")
-        }
-        (ClockVerb::CannotOpen, _) if timing.has_stopped_for_file() => refuse(
-            "Your clock has been stopped for this file once. Ask for a pause, or for the move to be sent again.",
-        ),
-        (ClockVerb::CannotOpen, _) => Ok(ClockAct::CannotOpen),
-        (ClockVerb::Claim, _) if timing.claim.is_some() => refuse("That claim has been made."),
-        (ClockVerb::Claim, _) => timing
-            .grounds(now)
-            .filter(|_| !holds_move)
-            .map(ClockAct::Claim)
-            .ok_or("The other side is not past its time and its grace.".into()),
-        (ClockVerb::Close, _) if holds_move || timing.claim.is_none() => {
-            refuse("Only a side whose claim has gone unanswered can close the game.")
-        }
-        (ClockVerb::Close, _) if timing.is_held() => refuse("The clock is stopped. Set it running first."),
-        (ClockVerb::Close, _) => match access.may_be_closed_from() {
-            None => refuse("In this game a claim is settled by a ruling."),
-            Some(from) if now < from => Err(format!(
-                "The other side has until {} to answer your claim.",
-                instant(from, access.zone.as_deref())
-            )),
-            Some(_) => Ok(ClockAct::Close),
-        },
-    }
-}
-
 impl Service {
     pub async fn time_sheet(&self, caller: &Caller, id: Uuid) -> Result<TimeSheet> {
         let mut db = self.pool.begin_with(store::SNAPSHOT).await?;
@@ -219,8 +131,14 @@ impl Service {
             store::record::parts(&mut change.db, id, &log.parts_with(log.last_hand_over())).await?;
         let has_file_to_open =
             last_move.iter().flat_map(|part| &part.files).any(|file| file.role.is_forwarded());
-        let mut act = decide(&change.access, side.as_deref(), &asked, has_file_to_open, change.game.now)
-            .map_err(|reason| Error::Conflict("clock", reason))?;
+        let action = ClockAction {
+            access: &change.access,
+            timing: &change.access.game.status.timing,
+            side: side.as_deref(),
+            has_file_to_open,
+            now: change.game.now,
+        };
+        let mut act = action.decide(&asked)?;
         if let ClockAct::Claim(claim) = &mut act {
             claim.reminded =
                 store::sent_letters::told_to_side(&mut change.db, id, &claim.against, &claim.reminded)

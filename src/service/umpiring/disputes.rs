@@ -14,14 +14,17 @@ use crate::service::{Body, Caller, Error, Result, Service};
 use crate::store;
 
 impl Access {
+    /// The sentence that this reader is told of a step, if any.
     pub fn tell_step(&self, step: &DisputeStep) -> Option<String> {
         let who = self.name_of_account(step.account);
         let seq = step.seq;
         if !self.may_read(step) {
-            let is_told = step.verb.is_ruling() && self.reader != Reader::Public;
-            return is_told.then(|| {
-                format!("{who} ruled on a finding in move {seq} that your side has not been shown.")
-            });
+            if !step.verb.is_ruling() || self.reader == Reader::Public {
+                return None;
+            }
+            return Some(format!(
+                "{who} ruled on a finding in move {seq} that your side has not been shown."
+            ));
         }
         let what = match &*step.matter {
             WITHHELD => format!("a violation in move {seq}"),
@@ -36,13 +39,10 @@ impl Access {
             Verb::LetStand => format!("let {what} stand"),
             Verb::AskReplay => format!("asked for the turn again, over {what}"),
             Verb::CallUmpire => format!("called the umpire over {what}"),
-            Verb::Raise => format!(
-                "raised {what}{}",
-                step.about
-                    .as_ref()
-                    .map(|about| format!(", about: {}", about.trim_end_matches('.')))
-                    .unwrap_or_default()
-            ),
+            Verb::Raise => match &step.about {
+                Some(about) => format!("raised {what}, about: {}", about.trim_end_matches('.')),
+                None => format!("raised {what}"),
+            },
             Verb::Dismiss => format!("dismissed {what}"),
             Verb::Warn => format!("warned {} for {what}", step.against),
             Verb::Penalise => {
@@ -54,7 +54,7 @@ impl Access {
     }
 
     /// The sides that will read a step on `matter`, unless it is private.
-    fn sides_to_tell(&self, turn: &Part, matter: &str, entries: &[Entry]) -> Vec<String> {
+    fn sides_to_tell(&self, part: &Part, matter: &str, entries: &[Entry]) -> Vec<String> {
         // With no umpire, nobody but the other side could answer it.
         if !self.has_umpire() || matter.starts_with(RAISED) {
             return self.game.sides().into();
@@ -62,36 +62,39 @@ impl Access {
         let was_told = |side: &String| {
             entries.iter().any(|entry| match &entry.kind {
                 EntryKind::Step(step) => {
-                    step.seq == turn.seq() && step.matter == matter && step.told.contains(side)
+                    step.seq == part.seq() && step.matter == matter && step.told.contains(side)
                 }
                 _ => false,
             })
         };
-        let settled = self.game.status.settlements.applied_to(turn);
+        let settled = self.game.status.settlements.applied_to(part);
         let knows = |side: &String| settled.matters_of(Some(side)).contains(matter) || was_told(side);
         self.game.sides().into_iter().filter(knows).collect()
     }
 
     /// The name of the matter that the caller means, if he may do that about it.
-    fn name_matter(&self, turn: &Part, matters: Vec<Matter>, asked: &StepRequest) -> Result<String> {
+    fn name_matter(&self, part: &Part, matters: Vec<Matter>, asked: &StepRequest) -> Result<String> {
         let verb = asked.r#do;
         let mut of_move = matters.into_iter().filter(|matter| matter.seq == asked.seq.get());
         if verb == Verb::Raise {
-            if self.is_side(&turn.side) {
+            if self.is_side(&part.side) {
                 return Err(Error::Forbidden("That is your own side's move.".into()));
             }
             let raised = of_move.filter(|matter| matter.rule.starts_with(RAISED)).count();
             return Ok(format!("{RAISED}{}", raised + 1));
         }
-        let rules = real_rules(turn, asked.rule.as_deref().unwrap_or_default());
+        let rules = real_rules(part, asked.rule.as_deref().unwrap_or_default());
         let matter = of_move.find(|matter| rules.contains(&matter.rule.as_str()));
         let matter = matter.ok_or(Error::NotFound("Your report of that move has no such finding.".into()))?;
         if matter.may.contains(&verb) {
             return Ok(matter.rule);
         }
-        let is_his_part = match self.reader {
-            Reader::Umpire => verb.is_ruling(),
-            _ => !verb.is_ruling() && (verb == Verb::Explain) == self.is_side(&turn.side),
+        let is_his_part = if self.reader == Reader::Umpire {
+            verb.is_ruling()
+        } else if self.is_side(&part.side) {
+            verb == Verb::Explain
+        } else {
+            !verb.is_ruling() && verb != Verb::Explain
         };
         if !is_his_part {
             let parts = if self.has_umpire() {
@@ -101,14 +104,28 @@ impl Access {
             };
             return Err(Error::Forbidden(parts.into()));
         }
+        Err(Error::Conflict("finding", self.why_not_now(verb, &matter)))
+    }
+
+    /// For a step that is the caller's to take, but that the matter does not allow as it stands.
+    fn why_not_now(&self, verb: Verb, matter: &Matter) -> String {
+        if self.game.status.moves.is_undone(matter.seq) {
+            return "That move has been undone.".into();
+        }
         let reason = match verb {
-            _ if self.game.status.moves.is_undone(matter.seq) => "That move has been undone.".into(),
-            Verb::AskReplay | Verb::OrderReplay if !matter.may.is_empty() => "That move cannot be played again: play has gone on, it has been asked for or undone already, or the terms forbid it.".into(),
-            Verb::AcceptPenalty if self.has_umpire() => "The book's penalty stands unless the umpire rules otherwise.".into(),
-            Verb::AcceptPenalty if matter.book_penalty.is_none() => "That finding has no penalty in the book.".into(),
-            _ => format!("That finding is already marked \"{}\".", matter.status),
+            Verb::AskReplay | Verb::OrderReplay if !matter.may.is_empty() => {
+                "That move cannot be played again: play has gone on, it has been asked for or undone already, or the \
+                 terms forbid it."
+            }
+            Verb::AcceptPenalty if self.has_umpire() => {
+                "The book's penalty stands unless the umpire rules otherwise."
+            }
+            Verb::AcceptPenalty if matter.book_penalty.is_none() => {
+                "That finding has no penalty in the book."
+            }
+            _ => return format!("That finding is already marked \"{}\".", matter.status),
         };
-        Err(Error::Conflict("finding", reason))
+        reason.into()
     }
 }
 
@@ -123,21 +140,21 @@ impl Service {
             let reason = "In this game the players settle findings between themselves.";
             return Err(Error::Conflict("no-umpire", reason.into()));
         }
-        let turn = crate::service::turns::read::turn(&mut change.db, id, asked.seq.get()).await?;
+        let part = crate::service::turns::read::turn(&mut change.db, id, asked.seq.get()).await?;
         let entries = store::record::entries(&mut change.db, id).await?;
         let book = self.present_book(&mut change.db, &access.game).await?;
         let defensive_fire = access.defensive_fire(&mut change.db, &entries).await?;
         let matter =
-            access.name_matter(&turn, access.matters(&entries, book.as_deref(), &defensive_fire), &asked)?;
+            access.name_matter(&part, access.matters(&entries, book.as_deref(), &defensive_fire), &asked)?;
         let told =
-            if is_private { vec![turn.side.clone()] } else { access.sides_to_tell(&turn, &matter, &entries) };
+            if is_private { vec![part.side.clone()] } else { access.sides_to_tell(&part, &matter, &entries) };
         let (verb, seq, points) = (asked.r#do, asked.seq.get(), asked.penalty_points());
         let text = asked.text.map(String::from);
         let about = asked.about.map(String::from).or(asked.rule.map(String::from));
         let is_waiver = verb == Verb::LetStand && !access.has_umpire();
-        let sets_aside = is_waiver || matches!(verb, Verb::Dismiss | Verb::Penalise);
+        let sets_book_penalty_aside = is_waiver || matches!(verb, Verb::Dismiss | Verb::Penalise);
         let automatic = match access.game.status.book_penalty(seq, &matter) {
-            Some(penalty) if sets_aside => penalty.points,
+            Some(penalty) if sets_book_penalty_aside => penalty.points,
             _ => 0,
         };
         let step = DisputeStep {
@@ -145,7 +162,7 @@ impl Service {
             seq,
             matter,
             verb,
-            against: turn.side,
+            against: part.side,
             text: if is_private { None } else { text.clone() },
             about: if verb == Verb::Raise { about } else { None },
             points,

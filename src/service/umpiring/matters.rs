@@ -73,23 +73,24 @@ impl Service {
 impl Access {
     /// The parts that were only defensive fire, since each side last played a turn of its own.
     pub async fn defensive_fire(&self, db: &mut Db, entries: &[Entry]) -> Result<Vec<i32>> {
-        let (mut parts, mut have_played) = (Vec::new(), BTreeSet::new());
+        let mut parts = Vec::new();
+        let mut have_played = BTreeSet::new();
         for entry in entries.iter().rev() {
-            let EntryKind::Turn(turn) = &entry.kind else { continue };
-            if have_played.contains(&turn.side) || self.game.status.moves.is_undone(turn.seq()) {
+            let EntryKind::Turn(part) = &entry.kind else { continue };
+            if have_played.contains(&part.side) || self.game.status.moves.is_undone(part.seq()) {
                 continue;
             }
-            let report: Report = serde_json::from_slice(&self.issued_report(db, turn, self.reader).await?)?;
+            let report: Report = serde_json::from_slice(&self.issued_report(db, part, self.reader).await?)?;
             if report.phases == ["defensive_fire"] {
-                parts.push(turn.seq());
+                parts.push(part.seq());
             } else {
-                have_played.insert(&turn.side);
+                have_played.insert(&part.side);
             }
         }
         Ok(parts)
     }
 
-    /// As this reader knows them, in the order of the moves. `book` is the one now in force.
+    /// The matters as this reader knows them, in the order of the moves. `book` is the one now in force.
     ///
     /// A side has no choice but to send its `defensive_fire`, so those parts do not count as playing on.
     pub fn matters(&self, entries: &[Entry], book: Option<&Rulebook>, defensive_fire: &[i32]) -> Vec<Matter> {
@@ -98,32 +99,33 @@ impl Access {
         }
         let sides = self.game.sides();
         let side = if self.sees_all() { None } else { Some(self.reader.name(&sides)) };
-        let turns: Vec<_> = entries
+        let parts: Vec<_> = entries
             .iter()
-            .filter_map(|entry| if let EntryKind::Turn(turn) = &entry.kind { Some(&**turn) } else { None })
+            .filter_map(|entry| if let EntryKind::Turn(part) = &entry.kind { Some(&**part) } else { None })
             .collect();
-        let own_turns: Vec<_> =
-            turns.iter().copied().filter(|turn| !defensive_fire.contains(&turn.seq())).collect();
-        let open = |turn: &Part, rule: &str| {
-            self.matter(turn, rule, self.proceedings().untouched(turn, rule, &own_turns), book)
+        let chosen_parts: Vec<_> =
+            parts.iter().copied().filter(|part| !defensive_fire.contains(&part.seq())).collect();
+        let open = |part: &Part, rule: &str| {
+            self.matter(part, rule, self.proceedings().untouched(part, rule, &chosen_parts), book)
         };
         let mut matters = Vec::new();
-        for turn in &turns {
-            let settled = self.game.status.settlements.applied_to(turn);
-            let rules = &turn.matters_of(side) | &settled.matters_of(side);
-            matters.extend(rules.into_iter().map(|rule| open(turn, rule)));
+        for part in &parts {
+            let settled = self.game.status.settlements.applied_to(part);
+            let mut rules = part.matters_of(side);
+            rules.extend(settled.matters_of(side));
+            matters.extend(rules.into_iter().map(|rule| open(part, rule)));
         }
         for entry in entries {
             let EntryKind::Step(step) = &entry.kind else { continue };
-            let Some(turn) = turns.iter().find(|turn| turn.seq() == step.seq) else { continue };
+            let Some(part) = parts.iter().find(|part| part.seq() == step.seq) else { continue };
             if !self.may_read(step) {
                 continue;
             }
-            for rule in real_rules(turn, &step.matter) {
+            for rule in real_rules(part, &step.matter) {
                 let known = matters.iter().position(|matter| matter.seq == step.seq && matter.rule == rule);
                 // A step that he may read opens a matter that his report lacks.
                 let place = known.unwrap_or_else(|| {
-                    matters.push(Matter { about: step.about.clone(), ..open(turn, rule) });
+                    matters.push(Matter { about: step.about.clone(), ..open(part, rule) });
                     matters.len() - 1
                 });
                 matters[place].steps.extend(self.tell(entry));
@@ -145,24 +147,24 @@ impl Access {
         disputes.map(|dispute| dispute.seq).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
-    /// Without its steps.
-    fn matter(&self, turn: &Part, rule: &str, untouched: Status, book: Option<&Rulebook>) -> Matter {
-        let dispute = self.game.status.dispute(turn.seq(), rule);
+    /// A matter without its steps. `untouched` is how it would stand if nobody had taken any.
+    fn matter(&self, part: &Part, rule: &str, untouched: Status, book: Option<&Rulebook>) -> Matter {
+        let dispute = self.game.status.dispute(part.seq(), rule);
         let settlements = &self.game.status.settlements;
-        let settled = settlements.applied_to(turn);
+        let settled = settlements.applied_to(part);
         let is_undone = untouched == Status::Replayed;
-        let is_opponent = self.reader != Reader::Umpire && !self.is_side(&turn.side);
+        let is_opponent = self.reader != Reader::Umpire && !self.is_side(&part.side);
         let mut matter = Matter {
-            seq: turn.seq(),
+            seq: part.seq(),
             rule: rule.into(),
-            level: settled.level_of(rule).or(turn.level_of(rule)),
+            level: settled.level_of(rule).or(part.level_of(rule)),
             about: None,
-            against: turn.side.clone(),
-            player: self.name_of_seat(turn.seat).into(),
-            status: self.proceedings().status_of(turn.seq(), rule, untouched),
-            settled_by: settlements.of_matter(turn.seq(), rule).map(|settled| settled.by),
+            against: part.side.clone(),
+            player: self.name_of_seat(part.seat).into(),
+            status: self.proceedings().status_of(part.seq(), rule, untouched),
+            settled_by: settlements.of_matter(part.seq(), rule).map(|settled| settled.by),
             points: dispute.map_or(0, |dispute| dispute.points),
-            book_penalty: self.game.status.book_penalty(turn.seq(), rule),
+            book_penalty: self.game.status.book_penalty(part.seq(), rule),
             forfeit: Penalty::default(),
             waived: dispute.is_some_and(|dispute| dispute.is_waived),
             steps: Vec::new(),
@@ -177,7 +179,7 @@ impl Access {
             return Matter { may_drop_rule: false, ..matter };
         }
         if let Some(told) = self.told(self.fullest_view()) {
-            matter.forfeit = self.game.status.penalty_for(turn.seq(), rule, told);
+            matter.forfeit = self.game.status.penalty_for(part.seq(), rule, told);
         }
         let may_replay = untouched == Status::Open && !self.game.is_over() && self.undoer() != Undoer::Never;
         if self.reader == Reader::Umpire {
@@ -193,6 +195,7 @@ impl Access {
         matter
     }
 
+    /// What the umpire may do.
     fn rulings(&self, may_replay: bool) -> Vec<Verb> {
         let mut verbs = vec![Verb::Dismiss, Verb::Warn, Verb::Penalise];
         if may_replay && self.undoer() != Undoer::BothSides {
@@ -201,6 +204,7 @@ impl Access {
         verbs
     }
 
+    /// What the offender's opponent may do.
     fn answers(&self, matter: &Matter, may_replay: bool) -> Vec<Verb> {
         let mut verbs = vec![Verb::LetStand];
         if may_replay {

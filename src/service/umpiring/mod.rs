@@ -1,5 +1,6 @@
 //! What people decide: clocks, disputes, undoing and results.
 
+mod clock_actions;
 pub mod clocks;
 pub mod disputes;
 pub mod matters;

@@ -2,9 +2,7 @@
 
 use uuid::Uuid;
 
-use crate::record::{Ending, EntryKind, GameResult};
-use crate::service::locked_game::GameChange;
-
+use crate::record::{Ending, EntryKind, GameResult, GameStatus};
 use crate::service::umpiring::requests::{Asker, ResultGiven, ResultVerb};
 use crate::service::{Body, Caller, Error, GameView, Result, Service};
 
@@ -25,38 +23,26 @@ impl Service {
                 "The result was ruled, so only a ruling can change it.".into(),
             ));
         }
-        let proposer = match &status.wants_result {
-            Some((proposer, wanted)) if *wanted == result => Some(proposer),
-            _ => None,
+        let outcome = match &side {
+            Some(side) => answer_of_player(verb, side, &result, status)?,
+            None if verb == ResultVerb::Propose => Outcome::Settle(Ending::Ruling),
+            None => return Err(Error::Forbidden("Only a player can answer a proposed result.".into())),
         };
-        let is_own = proposer.is_some() && proposer == side.as_ref();
-        let is_theirs = proposer.is_some() && !is_own;
-        let ending = match verb {
-            ResultVerb::Propose if side.is_none() => Some(Ending::Ruling),
-            _ if side.is_none() => {
-                return Err(Error::Forbidden("Only a player can answer a proposed result.".into()));
+        match outcome {
+            Outcome::Propose => {
+                change.enter(EntryKind::Result { account, side, result, is_settled: false, reason }).await?;
             }
-            ResultVerb::Propose | ResultVerb::Agree if is_theirs => Some(Ending::Agreement),
-            ResultVerb::Propose => None,
-            ResultVerb::Decline if is_theirs => return decline(change, account, result, false, reason).await,
-            ResultVerb::Withdraw if is_own => return decline(change, account, result, true, reason).await,
-            ResultVerb::Agree | ResultVerb::Decline => {
-                return Err(Error::Conflict(
-                    "result",
-                    "The other side does not now propose that result.".into(),
-                ));
+            Outcome::Settle(ending) => {
+                change.enter(EntryKind::Result { account, side, result, is_settled: true, reason }).await?;
+                // The result of a finished game can still be corrected.
+                if !change.game.is_over() {
+                    change.game.end(&mut change.db, ending).await?;
+                }
             }
-            ResultVerb::Withdraw => {
-                return Err(Error::Conflict("result", "Your side does not now propose that result.".into()));
+            Outcome::Decline { is_withdrawal } => {
+                change.enter(EntryKind::ResultDeclined { account, result, is_withdrawal, reason }).await?;
+                return GameView::of(change.commit().await?);
             }
-        };
-        change
-            .enter(EntryKind::Result { account, side, result, is_settled: ending.is_some(), reason })
-            .await?;
-        if let Some(ending) = ending
-            && !change.game.is_over()
-        {
-            change.game.end(&mut change.db, ending).await?;
         }
         let mut game = GameView::of(change.commit().await?)?;
         let contradictions = self.contradictions_in(game.tournament).await?;
@@ -67,13 +53,36 @@ impl Service {
     }
 }
 
-async fn decline(
-    mut change: GameChange,
-    account: Uuid,
-    result: GameResult,
-    is_withdrawal: bool,
-    reason: Option<String>,
-) -> Result<GameView> {
-    change.enter(EntryKind::ResultDeclined { account, result, is_withdrawal, reason }).await?;
-    GameView::of(change.commit().await?)
+enum Outcome {
+    Propose,
+    Settle(Ending),
+    /// It is a withdrawal if the proposal was the caller's own side's.
+    Decline {
+        is_withdrawal: bool,
+    },
+}
+
+fn answer_of_player(
+    verb: ResultVerb,
+    side: &str,
+    result: &GameResult,
+    status: &GameStatus,
+) -> Result<Outcome> {
+    let proposer = match &status.wants_result {
+        Some((proposer, wanted)) if wanted == result => Some(proposer.as_str()),
+        _ => None,
+    };
+    let is_own = proposer == Some(side);
+    let is_theirs = proposer.is_some() && !is_own;
+    let conflict = |reason: &str| Err(Error::Conflict("result", reason.into()));
+    match verb {
+        ResultVerb::Propose | ResultVerb::Agree if is_theirs => Ok(Outcome::Settle(Ending::Agreement)),
+        ResultVerb::Propose => Ok(Outcome::Propose),
+        ResultVerb::Decline if is_theirs => Ok(Outcome::Decline { is_withdrawal: false }),
+        ResultVerb::Withdraw if is_own => Ok(Outcome::Decline { is_withdrawal: true }),
+        ResultVerb::Agree | ResultVerb::Decline => {
+            conflict("The other side does not now propose that result.")
+        }
+        ResultVerb::Withdraw => conflict("Your side does not now propose that result."),
+    }
 }

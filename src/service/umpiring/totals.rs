@@ -14,7 +14,7 @@ use crate::ruling::Level;
 pub struct Total {
     pub player: String,
     pub rule: String,
-    /// These three leave out what was dismissed.
+    /// This, `queries` and `raised` leave out what was dismissed.
     pub violations: u32,
     pub queries: u32,
     pub raised: u32,

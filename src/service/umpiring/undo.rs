@@ -1,5 +1,7 @@
 //! Going back. The moves stay in the record, marked as superseded.
 
+use std::collections::BTreeSet;
+
 use uuid::Uuid;
 
 use crate::input::listed;
@@ -9,14 +11,90 @@ use crate::service::access::Access;
 use crate::service::games::game_over;
 use crate::service::games::history::quoted;
 use crate::service::locked_game::GameChange;
-
 use crate::service::turns::read::turn;
 use crate::service::umpiring::requests::{Asker, UndoAsked};
 use crate::service::{Body, Caller, Error, GameView, Result, Service};
 use crate::store;
+use crate::store::seats::Seat;
 
 fn refuse<T>(reason: &str) -> Result<T> {
     Err(Error::Conflict("undo", reason.into()))
+}
+
+/// A request about an undo, with what decides it.
+struct UndoCase {
+    /// The caller's. `None` for the umpire.
+    side: Option<String>,
+    /// The first part to undo.
+    seq: i32,
+    declines: bool,
+    /// Whether the caller could take it back alone.
+    may_withdraw: bool,
+}
+
+enum Outcome {
+    Ask {
+        side: String,
+    },
+    /// It is a withdrawal if the side that asked says no itself.
+    Decline {
+        is_withdrawal: bool,
+    },
+    /// `agreed` holds no side for the umpire's order, one for a withdrawn move, and otherwise both.
+    Undo {
+        agreed: Vec<String>,
+    },
+}
+
+impl UndoCase {
+    fn decide(self, access: &Access) -> Result<Outcome> {
+        let game = &access.game;
+        let undoer = access.undoer();
+        if game.is_over() {
+            return Err(game_over());
+        }
+        if undoer == Undoer::Never {
+            return refuse("By this game's terms no move is undone.");
+        }
+        if game.status.moves.is_undone(self.seq) {
+            return refuse("That move has been undone already.");
+        }
+        let asker = match &game.status.wants_undo {
+            Some((side, seq)) if *seq == self.seq => Some(side.clone()),
+            _ => None,
+        };
+        if self.declines {
+            if asker.is_none() {
+                return refuse("Nobody has asked to undo that move.");
+            }
+            return Ok(Outcome::Decline { is_withdrawal: self.side == asker });
+        }
+        let Some(side) = self.side else {
+            if undoer == Undoer::BothSides {
+                return refuse("By this game's terms only both sides together undo a move.");
+            }
+            return Ok(Outcome::Undo { agreed: Vec::new() });
+        };
+        match asker {
+            Some(asker) if asker != side && undoer != Undoer::Umpire => {
+                Ok(Outcome::Undo { agreed: vec![asker, side] })
+            }
+            _ if self.may_withdraw => Ok(Outcome::Undo { agreed: vec![side] }),
+            Some(_) => refuse("That has been asked for, and waits for an answer."),
+            None => Ok(Outcome::Ask { side }),
+        }
+    }
+}
+
+/// Whether the caller may take back every part from `first` on, alone. They must all be of the last move.
+async fn may_withdraw_from(change: &mut GameChange, first: i32) -> Result<bool> {
+    let moves = &change.game.status.moves;
+    if !moves.parts_with(change.game.last_standing()).contains(&first) {
+        return Ok(false);
+    }
+    let seqs: Vec<_> = moves.standing().filter(|seq| *seq >= first).collect();
+    let parts = store::record::parts(&mut change.db, change.game.id, &seqs).await?;
+    Ok(change.access.may_withdraw(&parts))
 }
 
 impl Service {
@@ -29,43 +107,21 @@ impl Service {
             body.parse()?.checked(Asker::of(side.as_deref()))?;
         let (seq, reason) = (seq.get(), reason.map(String::from));
         turn(&mut change.db, id, seq).await?;
-        let game = &change.game;
-        let asker = game.status.wants_undo.clone().filter(|(_, wanted)| *wanted == seq).map(|(side, _)| side);
-        let undone: Vec<_> = game.status.moves.standing().filter(|part| *part >= seq).collect();
-        let is_last_move = game.status.moves.parts_with(game.last_standing()).contains(&seq);
-        let is_his_alone = is_last_move
-            && change.access.may_withdraw(&store::record::parts(&mut change.db, id, &undone).await?);
-        let is_withdrawal = side == asker;
-        let agreed = match (side, asker, change.access.undoer()) {
-            _ if game.is_over() => return Err(game_over()),
-            (.., Undoer::Never) => return refuse("By this game's terms no move is undone."),
-            _ if game.status.moves.is_undone(seq) => {
-                return refuse("That move has been undone already.");
-            }
-            (_, None, _) if declines => return refuse("Nobody has asked to undo that move."),
-            _ if declines => {
-                change.enter(EntryKind::UndoDeclined { account, reason, is_withdrawal }).await?;
-                return GameView::of(change.commit().await?);
-            }
-            (None, _, Undoer::BothSides) => {
-                return refuse("By this game's terms only both sides together undo a move.");
-            }
-            (None, ..) => Vec::new(),
-            (Some(side), Some(asker), Undoer::Either | Undoer::BothSides) if asker != side => {
-                vec![asker, side]
-            }
-            (Some(side), ..) if is_his_alone => vec![side],
-            (Some(_), Some(_), _) => return refuse("That has been asked for, and waits for an answer."),
-            (Some(side), None, _) => {
+        let may_withdraw = may_withdraw_from(&mut change, seq).await?;
+        let case = UndoCase { side, seq, declines, may_withdraw };
+        match case.decide(&change.access)? {
+            Outcome::Ask { side } => {
                 change.enter(EntryKind::UndoAsked { account, side, seq, reason }).await?;
-                return GameView::of(change.commit().await?);
             }
-        };
-        self.go_back(&mut change, caller, seq, agreed, reason).await?;
+            Outcome::Decline { is_withdrawal } => {
+                change.enter(EntryKind::UndoDeclined { account, reason, is_withdrawal }).await?;
+            }
+            Outcome::Undo { agreed } => self.go_back(&mut change, caller, seq, agreed, reason).await?,
+        }
         GameView::of(change.commit().await?)
     }
 
-    /// To just before move `first`.
+    /// Puts the game back to just before part `first`.
     pub(in crate::service) async fn go_back(
         &self,
         change: &mut GameChange,
@@ -103,20 +159,30 @@ impl Service {
 impl Access {
     /// Whether the caller may take back these parts of the last move alone: nobody can have learnt from them.
     fn may_withdraw(&self, parts: &[Part]) -> bool {
-        let Some(first) = parts.first().filter(|first| self.is_side(&first.side)) else { return false };
-        let is_opponents = |side: &String| *side != first.side;
-        let mut opponents = self.seats.iter().filter(|seat| seat.side.as_ref().is_some_and(is_opponents));
-        let is_seen = opponents.any(|seat| seat.seen_seq >= first.seq());
-        // He can be a viewer himself, and needs nobody's leave but his opponent's.
-        let status = &self.game.status;
-        let mut consents =
-            status.consents.iter().filter(|(side, consent)| is_opponents(side) && consent.public);
-        let delay = consents.find_map(|(_, consent)| consent.delay_moves).filter(|delay| *delay > 0);
-        let has_shown_more = self.game.fog
-            && parts.iter().any(Part::hands_over)
-            && delay.is_some_and(|delay| status.moves.shown_after(delay).is_some());
-        !is_seen && !has_shown_more && parts.iter().all(|part| !part.is_irrevocable)
+        let Some(first) = parts.first() else { return false };
+        if !self.is_side(&first.side) || parts.iter().any(|part| part.is_irrevocable) {
+            return false;
+        }
+        let is_opponent = |seat: &&Seat| seat.side.as_ref().is_some_and(|side| *side != first.side);
+        let opponent_has_seen_it =
+            self.seats.iter().filter(is_opponent).any(|seat| seat.seen_seq >= first.seq());
+        let may_have_seen_more =
+            parts.iter().any(Part::hands_over) && self.hand_over_reveals_more_to(&first.side);
+        !opponent_has_seen_it && !may_have_seen_more
     }
+
+    /// Where viewers see the armies some moves late, each hand-over shows them one move more. A player can be a viewer
+    /// himself, and for that he needs only his opponent's consent.
+    fn hand_over_reveals_more_to(&self, side: &str) -> bool {
+        let status = &self.game.status;
+        let mut opponents_consents =
+            status.consents.iter().filter(|(other, consent)| *other != side && consent.public);
+        let Some(delay) = opponents_consents.find_map(|(_, consent)| consent.delay_moves) else {
+            return false;
+        };
+        self.game.fog && delay > 0 && status.moves.shown_after(delay).is_some()
+    }
+
     pub fn tell_undo(&self, undo: &Undo) -> String {
         let who = self.name_of_account(undo.account);
         let moves = if undo.seqs.len() == 1 { "move" } else { "moves" };
@@ -125,8 +191,7 @@ impl Access {
             1 => format!("{who} withdrew"),
             _ => format!("{who} agreed to undo"),
         };
-        let names: std::collections::BTreeSet<_> =
-            undo.seen_by.iter().map(|seat| self.name_of_seat(*seat)).collect();
+        let names: BTreeSet<_> = undo.seen_by.iter().map(|seat| self.name_of_seat(*seat)).collect();
         let seen = if names.is_empty() { "Nobody else".into() } else { listed(names) };
         format!(
             "{how} {moves} {}. {seen} had been shown it.{}",
