@@ -3,7 +3,7 @@
 use uuid::Uuid;
 
 use super::requests::{EntrantChange, NewEntrant};
-use super::{Event, TournamentView, open_as_staff, seating};
+use super::{OpenTournament, TournamentView, open_as_staff, seating};
 use crate::input::{Refusal, is_same_address, is_same_name, listed};
 use crate::service::games::seating::Replacement;
 use crate::service::{Body, Caller, Error, Invitation, Result, Service, off_thread};
@@ -64,8 +64,8 @@ impl Service {
         let Roster { people, notes } = self.check_roster(caller, sheet).await?;
         let mut db = self.pool.begin().await?;
         store::tournaments::lock(&mut db, id).await?;
-        let event = open_as_staff(&mut db, caller, id).await?;
-        let entrants = &event.entrants;
+        let opened = open_as_staff(&mut db, caller, id).await?;
+        let entrants = &opened.entrants;
         let id_of = |entrant: &Entrant| EntrantId { tournament: id, number: entrant.number };
         lock_games(&mut db, caller.account, &entrants.iter().map(id_of).collect::<Vec<_>>()).await?;
         let former = store::tournaments::former(&mut db, id).await?;
@@ -78,6 +78,7 @@ impl Service {
                 is_same_name(old_name, &name) && (by_name.is_none() || has_address(old_email))
             };
             match (by_name, by_address, &email) {
+                // Nothing about him has changed.
                 (Some(old), _, _) if email.is_none() || has_address(&old.email) => {}
                 _ if former.iter().any(was_entered) => done.passed_over.push(name),
                 (Some(old), _, Some(address)) => {
@@ -91,7 +92,7 @@ impl Service {
                 _ => {
                     done.added += 1;
                     let number = entrants.len() + done.added;
-                    add(&mut db, &event, number, Entered { name, email }, caller.account).await?;
+                    add(&mut db, &opened, number, Entered { name, email }, caller.account).await?;
                 }
             }
         }
@@ -108,18 +109,18 @@ impl Service {
     ) -> Result<TournamentView> {
         let mut db = self.pool.begin().await?;
         store::tournaments::lock(&mut db, id).await?;
-        let event = open_as_staff(&mut db, caller, id).await?;
+        let opened = open_as_staff(&mut db, caller, id).await?;
         let NewEntrant { name, email } = body.parse()?;
         let (name, email) = (name.trim().to_owned(), email.map(String::from));
-        let is_he = |old: &&Entrant| {
+        let is_same_person = |old: &&Entrant| {
             is_same_name(&old.name, &name) || is_same_address(old.email.as_deref(), email.as_deref())
         };
-        if let Some(old) = event.entrants.iter().find(is_he) {
+        if let Some(old) = opened.entrants.iter().find(is_same_person) {
             let reason = format!("{} is already entered, with that name or address.", old.name);
             return Err(Error::Conflict("entrant", reason));
         }
         let message = format!("{name} is entered. He is invited when the next round is made.");
-        add(&mut db, &event, event.entrants.len() + 1, Entered { name, email }, caller.account).await?;
+        add(&mut db, &opened, opened.entrants.len() + 1, Entered { name, email }, caller.account).await?;
         db.commit().await?;
         Ok(TournamentView { message: Some(message), ..self.tournament(caller, id).await? })
     }
@@ -134,12 +135,12 @@ impl Service {
     ) -> Result<TournamentView> {
         let mut db = self.pool.begin().await?;
         store::tournaments::lock(&mut db, id).await?;
-        let event = open_as_staff(&mut db, caller, id).await?;
-        let old = event.entrants.iter().find(|entrant| entrant.number == number);
+        let opened = open_as_staff(&mut db, caller, id).await?;
+        let old = opened.entrants.iter().find(|entrant| entrant.number == number);
         let old = old.ok_or(Error::NotFound("There is no such entrant.".into()))?;
         let change = body.parse()?.checked()?;
-        let returns = old.withdrawn && change.withdrawn == Some(false);
-        if returns && self.tally(&mut db, &event).await?.standings.bracket.has_no_place_for(number) {
+        let comes_back = old.withdrawn && change.withdrawn == Some(false);
+        if comes_back && self.tally(&mut db, &opened).await?.standings.bracket.has_no_place_for(number) {
             return Err(too_late(&old.name));
         }
         let entrant = EntrantId { tournament: id, number };
@@ -149,7 +150,7 @@ impl Service {
             let present = store::tournaments::entrant(&mut db, entrant).await?;
             store::tournaments::save_entrant(&mut db, id, &Entrant { withdrawn, ..present }).await?;
         }
-        if let Some((points, reason)) = change.points.zip(change.reason) {
+        if let (Some(points), Some(reason)) = (change.points, change.reason) {
             store::tournaments::adjust(&mut db, id, (number, points.get(), reason.into()), caller.account)
                 .await?;
         }
@@ -173,6 +174,7 @@ impl Service {
         let new_address = change.email.as_deref().filter(|address| is_new_address(old, address));
         let is_another_person =
             new_address.is_some() && new_name.is_some_and(|name| !is_same_name(name, &old.name));
+        // The caller said "This is me" by mistake, so the entrant's seats are opened afresh.
         let is_disowned = change.is_me == Some(false) && old.account == Some(by);
         let mut invitation = None;
         if change.substitute || is_another_person || is_disowned {
@@ -191,8 +193,10 @@ impl Service {
             if invitation.is_none() {
                 invitation = self.invite_if_waiting(db, id).await?;
             }
-            for seat in seats.iter().filter(|_| is_disowned) {
-                store::seats::release_if_unplayed(db, seat).await?;
+            if is_disowned {
+                for seat in &seats {
+                    store::seats::release_if_unplayed(db, seat).await?;
+                }
             }
         } else {
             if let Some(name) = new_name {
@@ -210,9 +214,10 @@ impl Service {
     }
 }
 
-/// One who has the address of the account that adds him is that account.
-async fn add(db: &mut Db, event: &Event, number: usize, person: Entered, by: Uuid) -> Result<()> {
-    let (Entered { name, email }, tournament) = (person, &event.tournament);
+/// If the new entrant has the address of the account that adds him, he is taken to be that account.
+async fn add(db: &mut Db, opened: &OpenTournament, number: usize, person: Entered, by: Uuid) -> Result<()> {
+    let Entered { name, email } = person;
+    let tournament = &opened.tournament;
     if tournament.rules.format == System::Knockout && tournament.rounds > 0 {
         return Err(too_late(&name));
     }
@@ -234,7 +239,7 @@ fn too_late(name: &str) -> Error {
     Error::Conflict("drawn", reason)
 }
 
-/// "This is me."
+/// Makes the account the entrant, and gives it his seats. The page calls this "This is me".
 async fn claim(db: &mut Db, id: EntrantId, account: Uuid) -> Result<()> {
     let entrant = store::tournaments::entrant(db, id).await?;
     if entrant.account.is_some_and(|holder| holder != account) {

@@ -7,10 +7,9 @@ use uuid::Uuid;
 use crate::input::sha256;
 use crate::mail::{Letter, Part};
 use crate::service::accounts::keys::{enrol_key, issue_token};
-use crate::service::games::invitations::Invitee;
+use crate::service::games::invitations::{Invitee, invitation_used};
 use crate::service::mail::outgoing::post;
-use crate::service::{Accepted, Caller, Device, Error, Invitation, Result, Service, secret};
-use crate::store::accounts::Token;
+use crate::service::{Accepted, Caller, Error, Invitation, Result, Service, secret};
 use crate::store::seats::Seat;
 use crate::store::tournaments::{Entrant, EntrantId};
 use crate::store::{self, Db};
@@ -41,7 +40,7 @@ async fn waiting(db: &mut Db, invitation: &str) -> Result<Option<store::tourname
 }
 
 impl Service {
-    /// `None` if he has joined, has withdrawn or has a game, or if no round has been made.
+    /// Invites an entrant who has no game. `None` if he has joined, has withdrawn or has a game, or if no round has been made.
     pub(super) async fn invite_if_waiting(&self, db: &mut Db, id: EntrantId) -> Result<Option<Invitation>> {
         let entrant = store::tournaments::entrant(db, id).await?;
         let tournament = store::tournaments::get(db, id.tournament).await?;
@@ -73,23 +72,23 @@ impl Service {
         }))
     }
 
-    /// `None` if the invitation is any other.
+    /// `None` unless the invitation is that of an entrant with no game.
     pub async fn tournament_offer(&self, invitation: &str) -> Result<Option<TournamentOffer>> {
         let mut db = self.pool.acquire().await?;
         let Some(invited) = waiting(&mut db, invitation).await? else { return Ok(None) };
         let id = invited.entrant;
-        let title = store::tournaments::get(&mut db, id.tournament).await?.map(|event| event.title);
+        let title = store::tournaments::get(&mut db, id.tournament).await?.map(|tournament| tournament.title);
         let entrant = store::tournaments::entrant(&mut db, id).await?;
         Ok(title.map(|title| TournamentOffer { tournament: id.tournament, title, entrant }))
     }
 
-    /// `None` if the invitation is any other.
+    /// `None` unless the invitation is that of an entrant with no game.
     pub(in crate::service) async fn join_tournament(
         &self,
         caller: &Caller,
-        request: &Invitee,
+        invitee: &Invitee,
     ) -> Result<Option<Accepted>> {
-        let Invitee { invitation, mail_token: mail, key, device } = request;
+        let Invitee { invitation, mail_token, key, .. } = invitee;
         let mut db = self.pool.begin().await?;
         let Some(found) = waiting(&mut db, invitation).await? else { return Ok(None) };
         store::tournaments::lock(&mut db, found.entrant.tournament).await?;
@@ -97,17 +96,16 @@ impl Service {
         let Some(invited) = waiting(&mut db, invitation).await? else { return Ok(None) };
         let tournament = invited.entrant.tournament;
         let entrant = store::tournaments::entrant(&mut db, invited.entrant).await?;
-        let signed_in = if caller.signed_in().is_ok() { Some(caller.acting()?) } else { None };
+        let signed_in = caller.acting_if_signed_in()?;
         if entrant.account.is_some() && entrant.account != signed_in {
-            return Err(Error::Conflict("invitation-used", "This invitation has already been used.".into()));
+            return Err(invitation_used());
         }
         let (account, token) = match signed_in {
             Some(account) => {
                 let entrants = store::tournaments::entrants(&mut db, tournament).await?;
-                if entrants
-                    .iter()
-                    .any(|other| other.account == Some(account) && other.number != entrant.number)
-                {
+                let is_his_too =
+                    |other: &Entrant| other.account == Some(account) && other.number != entrant.number;
+                if entrants.iter().any(is_his_too) {
                     let reason = "This account is already another entrant in the tournament.";
                     return Err(Error::Conflict("both-sides", reason.into()));
                 }
@@ -117,13 +115,11 @@ impl Service {
                 let account =
                     store::accounts::create(&mut db, &entrant.name, entrant.email.as_deref()).await?;
                 if let Some(address) = &entrant.email
-                    && mail.as_ref() == Some(&invited.mail_token)
+                    && mail_token.as_ref() == Some(&invited.mail_token)
                 {
                     store::accounts::confirm_address(&mut db, account, address).await?;
                 }
-                let key_fingerprint = (*device == Device::Browser).then(|| key.fingerprint());
-                let rights = Token { account_id: account, key_fingerprint, ..Token::default() };
-                (account, issue_token(&mut db, rights).await?)
+                (account, issue_token(&mut db, invitee.rights_in(account)).await?)
             }
         };
         store::accounts::lock(&mut db, account).await?;

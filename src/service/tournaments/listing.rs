@@ -2,7 +2,7 @@
 
 use uuid::Uuid;
 
-use super::{Listed, open};
+use super::{Listed, OpenTournament, open};
 use crate::service::{Caller, Error, GameView, Result, Service};
 use crate::store;
 use crate::store::tournaments::PublicTournament;
@@ -28,7 +28,7 @@ impl Service {
         let Some(id) = game.tournament else { return Ok(None) };
         let mut db = self.pool.acquire().await?;
         let tournament = match open(&mut db, caller, id).await {
-            Ok(event) => event.tournament,
+            Ok(opened) => opened.tournament,
             Err(Error::Internal(error)) => return Err(Error::Internal(error)),
             Err(_) => return Ok(None),
         };
@@ -47,12 +47,13 @@ impl Service {
     ) -> Result<Vec<String>> {
         let Some(id) = tournament else { return Ok(Vec::new()) };
         let mut db = self.pool.begin_with(store::SNAPSHOT).await?;
-        let knockout = store::tournaments::get(&mut db, id).await?;
-        let Some(tournament) = knockout.filter(|event| event.rules.format == System::Knockout) else {
+        let tournament = store::tournaments::get(&mut db, id).await?;
+        let Some(tournament) = tournament.filter(|tournament| tournament.rules.format == System::Knockout)
+        else {
             return Ok(Vec::new());
         };
         let entrants = store::tournaments::entrants(&mut db, id).await?;
-        let event = super::Event { tournament, entrants, is_staff: false };
-        Ok(self.tally(&mut db, &event).await?.standings.bracket.contradictions())
+        let opened = OpenTournament { tournament, entrants, is_staff: false };
+        Ok(self.tally(&mut db, &opened).await?.standings.bracket.contradictions())
     }
 }

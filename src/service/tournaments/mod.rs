@@ -21,6 +21,7 @@ use super::request::parted::Parted;
 use super::umpiring::totals::{Total, totals};
 use super::{Caller, ClockView, Error, GameView, Result, Service, off_thread};
 use crate::record::GameResult;
+use crate::ruling::Reader;
 use crate::service::Body;
 use crate::service::tournaments::requests::{DeputyChange, NewTournament, ScoringChange};
 use crate::store::games::Game;
@@ -40,15 +41,15 @@ pub struct TournamentView {
     pub title: String,
     pub rules: Rules,
     pub rounds: i32,
-    /// Whether the caller is the organiser or a deputy, and whether the former.
+    /// Whether the caller is the organiser or a deputy.
     pub is_staff: bool,
     pub is_organiser: bool,
-    /// Empty for anyone else.
+    /// Empty unless the caller is of the staff.
     pub deputies: Vec<Listed>,
     pub entrants: Vec<Entrant>,
     pub boards: Vec<Board>,
     pub standings: Vec<Place>,
-    /// Empty, but in a knockout.
+    /// Empty unless it is a knockout.
     pub bracket: Bracket,
     /// Whether its format has anyone left to pair, now or once the results are in.
     pub has_rounds_left: bool,
@@ -88,18 +89,17 @@ impl Board {
 }
 
 /// A tournament, read for someone who may see it.
-pub struct Event {
+pub struct OpenTournament {
     pub tournament: Tournament,
     pub entrants: Vec<Entrant>,
     pub is_staff: bool,
 }
 
-async fn open(db: &mut Db, caller: &Caller, id: Uuid) -> Result<Event> {
-    let closed = || {
-        caller
-            .signed_in()
-            .err()
-            .unwrap_or(Error::NotFound("There is no such tournament, or it is not one of yours.".into()))
+async fn open(db: &mut Db, caller: &Caller, id: Uuid) -> Result<OpenTournament> {
+    // A stranger cannot tell a private tournament from one that does not exist.
+    let closed = || match caller.signed_in() {
+        Ok(_) => Error::NotFound("There is no such tournament, or it is not one of yours.".into()),
+        Err(not_signed_in) => not_signed_in,
     };
     let tournament = store::tournaments::get(db, id).await?.ok_or_else(closed)?;
     let account = caller.acting().unwrap_or_default();
@@ -109,20 +109,49 @@ async fn open(db: &mut Db, caller: &Caller, id: Uuid) -> Result<Event> {
     let may_see = is_staff
         || tournament.rules.public
         || store::tournaments::of_account(db, account).await?.iter().any(|(own, _)| *own == id);
-    may_see.then_some(Event { tournament, entrants, is_staff }).ok_or_else(closed)
+    if !may_see {
+        return Err(closed());
+    }
+    Ok(OpenTournament { tournament, entrants, is_staff })
 }
 
-pub async fn open_as_staff(db: &mut Db, caller: &Caller, id: Uuid) -> Result<Event> {
+pub async fn open_as_staff(db: &mut Db, caller: &Caller, id: Uuid) -> Result<OpenTournament> {
     caller.acting()?;
-    Some(open(db, caller, id).await?)
-        .filter(|event| event.is_staff)
-        .ok_or(Error::Forbidden("Only the organiser and his deputies may do that.".into()))
+    let opened = open(db, caller, id).await?;
+    if !opened.is_staff {
+        return Err(Error::Forbidden("Only the organiser and his deputies may do that.".into()));
+    }
+    Ok(opened)
 }
 
-impl Event {
+impl OpenTournament {
     fn entrant(&self, number: i32) -> &Entrant {
         &self.entrants[number as usize - 1]
     }
+}
+
+/// Each with its game, if the caller may open that.
+async fn boards_for(db: &mut Db, caller: &Caller, played: Vec<Played>) -> Result<Vec<Board>> {
+    let games = played.iter().filter_map(|board| board.game.clone()).collect();
+    let mut accesses = open_all(db, caller, games).await?;
+    let mut boards = Vec::new();
+    for Played { meeting, game } in played {
+        let entrants: Vec<_> = meeting.entrants().collect();
+        let game = game.as_ref();
+        let access =
+            accesses.extract_if(.., |access| Some(access.game.id) == game.map(|game| game.id)).next();
+        boards.push(Board {
+            round: meeting.round,
+            board: meeting.board,
+            players: meeting.names[..entrants.len()].to_vec(),
+            entrants,
+            sides: game.into_iter().flat_map(Game::sides).collect(),
+            is_over: game.is_none_or(Game::is_over),
+            result: game.and_then(|game| game.status.result.clone()),
+            game: access.map(GameView::of).transpose()?,
+        });
+    }
+    Ok(boards)
 }
 
 impl Service {
@@ -145,6 +174,7 @@ impl Service {
         })
         .await?;
         let rules = request.rules();
+        // A template that could make no game is refused now, and not at the first round.
         self.plan(template.clone().into(), Purpose::Template, None).await?;
         let mut db = self.pool.begin().await?;
         let tournament =
@@ -157,42 +187,28 @@ impl Service {
 
     pub async fn tournament(&self, caller: &Caller, id: Uuid) -> Result<TournamentView> {
         let mut db = self.pool.begin_with(store::SNAPSHOT).await?;
-        let event = open(&mut db, caller, id).await?;
-        let Tally { boards: played, standings } = self.tally(&mut db, &event).await?;
+        let opened = open(&mut db, caller, id).await?;
+        let Tally { boards: played, standings } = self.tally(&mut db, &opened).await?;
         let Standings { places, bracket, has_rounds_left, is_over, winners } = standings;
-        let games = played.iter().filter_map(|board| board.game.clone()).collect();
-        let mut opened = open_all(&mut db, caller, games).await?;
-        let mut boards = Vec::new();
-        for Played { meeting, game } in played {
-            let entrants: Vec<_> = meeting.entrants().collect();
-            let game = game.as_ref();
-            let access =
-                opened.extract_if(.., |access| Some(access.game.id) == game.map(|game| game.id)).next();
-            boards.push(Board {
-                round: meeting.round,
-                board: meeting.board,
-                players: meeting.names[..entrants.len()].to_vec(),
-                entrants,
-                sides: game.into_iter().flat_map(Game::sides).collect(),
-                is_over: game.is_none_or(Game::is_over),
-                result: game.and_then(|game| game.status.result.clone()),
-                game: access.map(GameView::of).transpose()?,
-            });
-        }
-        let Event {
+        let boards = boards_for(&mut db, caller, played).await?;
+        let OpenTournament {
             tournament: Tournament { organiser_id, title, rules, rounds, .. },
             mut entrants,
             is_staff,
-        } = event;
-        let staff = store::tournaments::staff(&mut db, id)
-            .await?
-            .into_iter()
-            .filter(|(id, _, is_active)| is_staff && *is_active && *id != organiser_id);
-        entrants
-            .iter_mut()
-            .filter(|_| !is_staff)
-            .for_each(|entrant| (entrant.email, entrant.account) = (None, None));
-        let deputies = staff.map(|(id, name, _)| Listed { id, name }).collect();
+        } = opened;
+        let mut deputies = Vec::new();
+        if is_staff {
+            for (account, name, is_active) in store::tournaments::staff(&mut db, id).await? {
+                if is_active && account != organiser_id {
+                    deputies.push(Listed { id: account, name });
+                }
+            }
+        } else {
+            for entrant in &mut entrants {
+                entrant.email = None;
+                entrant.account = None;
+            }
+        }
         Ok(TournamentView {
             id,
             title,
@@ -241,9 +257,9 @@ impl Service {
             return Err(Error::Forbidden("Only the organiser names deputies.".into()));
         }
         for (account, is_active) in body.parse()?.accounts(caller.account)? {
-            store::accounts::get(&mut db, account)
-                .await?
-                .ok_or(Error::NotFound("There is no such account.".into()))?;
+            if store::accounts::get(&mut db, account).await?.is_none() {
+                return Err(Error::NotFound("There is no such account.".into()));
+            }
             store::tournaments::set_staff(&mut db, id, account, is_active).await?;
         }
         drop(db);
@@ -258,13 +274,10 @@ impl Service {
         let games = store::games::of_tournament(&mut db, id).await?;
         for mut access in open_all(&mut db, caller, games).await? {
             if access.may_have_record() {
-                access.reader = crate::ruling::Reader::Umpire;
+                access.reader = Reader::Umpire;
             }
-            matters.extend(access.matters(
-                &store::record::entries(&mut db, access.game.id).await?,
-                None,
-                &[],
-            ));
+            let entries = store::record::entries(&mut db, access.game.id).await?;
+            matters.extend(access.matters(&entries, None, &[]));
         }
         Ok(totals(matters))
     }

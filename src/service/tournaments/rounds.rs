@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use super::tally::Tally;
-use super::{Event, open_as_staff, seating};
+use super::{OpenTournament, open_as_staff, seating};
 use crate::input::listed;
 use crate::record::GameTerms;
 use crate::service::games::new_game::{AskedTerms, Purpose};
@@ -87,59 +87,54 @@ impl Service {
 
         let mut db = self.pool.begin().await?;
         store::tournaments::lock(&mut db, id).await?;
-        let event = open_as_staff(&mut db, caller, id).await?;
-        if round != event.tournament.rounds + 1 {
-            return Err(refuse(format!("The next round is round {}.", event.tournament.rounds + 1)));
+        let opened = open_as_staff(&mut db, caller, id).await?;
+        if round != opened.tournament.rounds + 1 {
+            return Err(refuse(format!("The next round is round {}.", opened.tournament.rounds + 1)));
         }
         let is_own = own.is_some();
-        let tally = self.tally(&mut db, &event).await?;
-        let pairs = event.pair(&tally, own).map_err(refuse)?;
-        let is_paired = |entrant: &Entrant| {
-            pairs.iter().any(|(first, second)| [Some(*first), *second].contains(&Some(entrant.number)))
-        };
-        let left_out =
-            event.entrants.iter().filter(|entrant| is_own && !entrant.withdrawn && !is_paired(entrant));
-        let left_out = left_out.map(|entrant| entrant.name.clone()).collect();
-        for account in event.entrants.iter().filter_map(|entrant| entrant.account).collect::<BTreeSet<_>>() {
+        let tally = self.tally(&mut db, &opened).await?;
+        let pairs = opened.pair(&tally, own).map_err(refuse)?;
+        let left_out = if is_own { opened.left_out_of(&pairs) } else { Vec::new() };
+        let accounts: BTreeSet<_> = opened.entrants.iter().filter_map(|entrant| entrant.account).collect();
+        for account in accounts {
             store::accounts::lock(&mut db, account).await?;
         }
-        let mut games = Vec::new();
-        let mut byes = Vec::new();
-        let mut invitations = Vec::new();
+
+        let mut made =
+            Round { round, games: Vec::new(), left_out, byes: Vec::new(), invitations: Vec::new() };
         for (board, (first, second)) in (1..).zip(pairs) {
             let mut pairing =
                 Pairing { round, board, leg: 1, first, second, game_id: None, former_name: None };
             let Some(second) = second else {
                 store::tournaments::add_pairing(&mut db, id, &pairing).await?;
-                byes.push(event.entrant(first).name.clone());
-                let is_new =
-                    !tally.boards.iter().any(|board| board.meeting.entrants().any(|own| own == first));
-                if is_new {
+                made.byes.push(opened.entrant(first).name.clone());
+                if !tally.has_paired(first) {
                     let entrant = EntrantId { tournament: id, number: first };
-                    invitations.extend(self.invite_if_waiting(&mut db, entrant).await?);
+                    made.invitations.extend(self.invite_if_waiting(&mut db, entrant).await?);
                 }
                 continue;
             };
-            games.push(self.make_game(&mut db, caller, &event, &plan, &mut pairing).await?);
-            if event.tournament.rules.mirrored {
-                let mut twin = Pairing { leg: 2, first: second, second: Some(first), ..pairing };
-                games.push(self.make_game(&mut db, caller, &event, &plan, &mut twin).await?);
+            made.games.push(self.make_game(&mut db, caller, &opened, &plan, &mut pairing).await?);
+            if opened.tournament.rules.mirrored {
+                let mut second_leg = Pairing { leg: 2, first: second, second: Some(first), ..pairing };
+                made.games.push(self.make_game(&mut db, caller, &opened, &plan, &mut second_leg).await?);
             }
         }
         db.commit().await?;
-        Ok(Round { round, games, left_out, byes, invitations })
+        Ok(made)
     }
 
     async fn make_game(
         &self,
         db: &mut Db,
         caller: &Caller,
-        event: &Event,
+        opened: &OpenTournament,
         plan: &Plan,
         pairing: &mut Pairing,
     ) -> Result<Created> {
-        let tournament = &event.tournament;
-        let players = [pairing.first, pairing.second.unwrap_or_default()].map(|number| event.entrant(number));
+        let tournament = &opened.tournament;
+        let players =
+            [pairing.first, pairing.second.unwrap_or_default()].map(|number| opened.entrant(number));
         if players[0].account.is_some() && players[0].account == players[1].account {
             let [first, second] = players.map(|entrant| entrant.number);
             return Err(refuse(format!(
@@ -155,22 +150,36 @@ impl Service {
         store::tournaments::add_pairing(db, tournament.id, pairing).await?;
         for (invitation, entrant) in std::mem::take(&mut created.seats).into_iter().zip(players) {
             let id = EntrantId { tournament: tournament.id, number: entrant.number };
+            if entrant.account.is_some() {
+                continue;
+            }
             // One who plays is not handed his opponent's seat, if mail can carry it.
-            let is_needed = entrant.account.is_none()
-                && !(entrant.email.is_some() && seating::is_opponent(db, id, caller.account).await?);
-            created.seats.extend(is_needed.then_some(invitation));
+            if entrant.email.is_some() && seating::is_opponent(db, id, caller.account).await? {
+                continue;
+            }
+            created.seats.push(invitation);
         }
         Ok(created)
     }
 }
 
-impl Event {
+fn is_paired(pairs: &[Pair], entrant: i32) -> bool {
+    pairs.iter().any(|(first, second)| *first == entrant || *second == Some(entrant))
+}
+
+impl OpenTournament {
+    /// The names of those who have not withdrawn, and are in no pair.
+    fn left_out_of(&self, pairs: &[Pair]) -> Vec<String> {
+        let is_left_out = |entrant: &&Entrant| !entrant.withdrawn && !is_paired(pairs, entrant.number);
+        self.entrants.iter().filter(is_left_out).map(|entrant| entrant.name.clone()).collect()
+    }
+
     /// For the next round: the caller's `own` pairings once they are checked, or else the format's.
     fn pair(&self, tally: &Tally, own: Option<Vec<Pair>>) -> Result<Vec<Pair>, String> {
         let (rules, standings) = (&self.tournament.rules, &tally.standings);
         let is_knockout = rules.format == System::Knockout;
         let name = |number: i32| &self.entrant(number).name;
-        // Any other format may have a play-off.
+        // Once it is over, only a play-off can be paired: by hand, and not in a knockout.
         if standings.is_over && (is_knockout || own.is_none()) {
             return Err(match &standings.winners[..] {
                 [] => "The tournament is over.".into(),
@@ -192,8 +201,9 @@ impl Event {
             );
         };
         check_own(&pairs, &ranked)?;
-        let is_paired = |number: i32| pairs.iter().any(|pair| pair.0 == number || pair.1 == Some(number));
-        let stranded = standings.bracket.still_in(&ranked).into_iter().find(|number| !is_paired(*number));
+
+        let stranded =
+            standings.bracket.still_in(&ranked).into_iter().find(|number| !is_paired(&pairs, *number));
         match stranded {
             Some(number) if is_knockout => Err(format!(
                 "{} is still in the knockout, and would never be paired again. Give him a game or a bye, or withdraw him.",

@@ -15,7 +15,7 @@ use crate::store::seats::Seat;
 use crate::store::tournaments::{Entrant, EntrantId};
 use crate::store::{self, Db};
 
-/// Whose seat it is, if it is in a tournament. That is then locked, and his games are not yet.
+/// The entrant whose seat it is, if the game is in a tournament. This locks the tournament, and none of its games.
 pub async fn lock_entrant_only(db: &mut Db, game: Uuid, seat: i32) -> Result<Option<EntrantId>> {
     let Some(entrant) = store::tournaments::entrant_of_seat(db, game, seat).await? else { return Ok(None) };
     store::tournaments::lock(db, entrant.tournament).await?;
@@ -31,13 +31,13 @@ pub async fn lock_entrant_of(db: &mut Db, game: Uuid, seat: i32) -> Result<Optio
     Ok(entrant)
 }
 
-/// Those that are running.
+/// The entrant's running games.
 pub async fn games_of(db: &mut Db, entrant: Option<EntrantId>) -> Result<Vec<Uuid>> {
     let Some(entrant) = entrant else { return Ok(Vec::new()) };
     Ok(store::seats::of_entrant(db, entrant).await?.iter().map(|seat| seat.game_id).collect())
 }
 
-/// Whether the account has a seat against him in a running game.
+/// Whether the account has a seat against the entrant in a running game.
 pub async fn is_opponent(db: &mut Db, entrant: EntrantId, account: Uuid) -> Result<bool> {
     let his = store::seats::of_entrant(db, entrant).await?;
     let seats = store::seats::of_games(db, &his.iter().map(|seat| seat.game_id).collect::<Vec<_>>()).await?;
@@ -58,7 +58,7 @@ pub async fn check_is_no_opponent(db: &mut Db, entrant: EntrantId, account: Uuid
 pub async fn follow_invitation(db: &mut Db, id: EntrantId, taken: &Seat) -> Result<()> {
     let entrant = store::tournaments::entrant(db, id).await?;
     // Version 0.1 let a seat and its entrant be different people.
-    if entrant.name != taken.name || entrant.account.is_some() && taken.twin_of.is_none() {
+    if entrant.name != taken.name || (entrant.account.is_some() && taken.twin_of.is_none()) {
         return Ok(());
     }
     store::tournaments::save_entrant(db, id.tournament, &Entrant { account: taken.account_id, ..entrant })
@@ -76,7 +76,9 @@ pub async fn give_seats(db: &mut Db, entrant: EntrantId, taken: &Seat) -> Result
         let has_it = seats
             .iter()
             .any(|own| own.account_id == Some(account) && own.side == seat.side && !own.is_replaced);
-        if has_it || seat.account_id.is_some() && taken.twin_of.is_none() {
+        // A seat that another account holds is opened only for its own player, back on a new device.
+        let is_anothers = seat.account_id.is_some() && taken.twin_of.is_none();
+        if has_it || is_anothers {
             continue;
         }
         if seat.account_id.is_some() {
@@ -125,7 +127,7 @@ async fn check_address_is_free(db: &mut Db, id: EntrantId, address: Option<&str>
     }
 }
 
-/// He is the same person, whose name was misspelt.
+/// Corrects the spelling of an entrant's name. He is still the same person.
 pub async fn rename(db: &mut Db, id: EntrantId, name: &str) -> Result<()> {
     let old = store::tournaments::entrant(db, id).await?;
     store::tournaments::add_former(db, id.tournament, &old).await?;
@@ -159,7 +161,9 @@ impl Service {
                 check_is_no_opponent(db, id, by).await?;
             }
             let seat = store::seats::change_address(db, seat, Some(address)).await?;
-            if !std::mem::replace(&mut is_invited, true) {
+            // One invitation gives him all his games.
+            if !is_invited {
+                is_invited = true;
                 let invitation = secret()?;
                 store::seats::reissue(db, &seat, &sha256(&invitation)).await?;
                 let book = self.present_book(db, &game).await?;

@@ -3,6 +3,7 @@
 use uuid::Uuid;
 
 use super::requests::TakeBack;
+use super::tally::Played;
 use super::{TournamentView, open_as_staff};
 use crate::input::listed;
 use crate::record::{Ending, EntryKind, GameResult, Victory};
@@ -11,7 +12,7 @@ use crate::service::{Body, Caller, Error, Result, Service};
 use crate::store::{self, Db};
 
 impl Service {
-    /// Only while no move stands in it. Its results go with it, so the request must say that it means that.
+    /// A round can be taken back only while no move stands in it. If it has results, the request must say to discard them.
     pub async fn take_back_round(
         &self,
         caller: &Caller,
@@ -21,10 +22,10 @@ impl Service {
     ) -> Result<TournamentView> {
         let mut db = self.pool.begin().await?;
         store::tournaments::lock(&mut db, id).await?;
-        let event = open_as_staff(&mut db, caller, id).await?;
+        let opened = open_as_staff(&mut db, caller, id).await?;
         let has_body = !body.json.trim_ascii().is_empty();
         let discard_results = has_body && body.parse()?.discard_results;
-        if round != event.tournament.rounds || round == 0 {
+        if round != opened.tournament.rounds || round == 0 {
             return Err(Error::Conflict(
                 "round",
                 "Only the last round that was made can be taken back.".into(),
@@ -44,10 +45,13 @@ impl Service {
             );
             return Err(Error::Conflict("round", reason));
         }
-        let tally = self.tally(&mut db, &event).await?;
-        let decided = tally.boards.iter().map(|board| &board.meeting);
-        let decided = decided.filter(|meeting| meeting.round == round && meeting.result.is_some());
-        let decided: Vec<_> = decided.map(|meeting| meeting.names.join(" v ")).collect();
+        let tally = self.tally(&mut db, &opened).await?;
+        let mut decided = Vec::new();
+        for Played { meeting, .. } in &tally.boards {
+            if meeting.round == round && meeting.result.is_some() {
+                decided.push(meeting.names.join(" v "));
+            }
+        }
         if !decided.is_empty() && !discard_results {
             let reason =
                 format!("Taking back round {round} would discard the results of {}.", listed(&decided));
@@ -66,7 +70,7 @@ impl Service {
     }
 }
 
-/// Its players are told either way, and it is left with no winner.
+/// Leaves the game with no winner, whether or not it has ended. Its players are told.
 async fn cancel(db: &mut Db, mut game: LockedGame, account: Uuid) -> Result<()> {
     if game.is_over() {
         let result = GameResult { winner: None, level: Victory::Unfinished };

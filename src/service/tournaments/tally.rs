@@ -1,6 +1,6 @@
 //! Turns a tournament's games into the meetings that its pairings and standings are worked out from.
 
-use super::Event;
+use super::OpenTournament;
 use crate::record::{GameResult, Told};
 use crate::ruling::Reader;
 use crate::service::{Result, Service};
@@ -23,6 +23,11 @@ pub struct Played {
 }
 
 impl Tally {
+    /// Whether the entrant has had a game or a bye.
+    pub fn has_paired(&self, entrant: i32) -> bool {
+        self.boards.iter().any(|board| board.meeting.entrants().any(|other| other == entrant))
+    }
+
     pub fn meetings(&self) -> Vec<Meeting> {
         meetings_of(&self.boards)
     }
@@ -33,20 +38,20 @@ fn meetings_of(boards: &[Played]) -> Vec<Meeting> {
 }
 
 impl Service {
-    pub(super) async fn tally(&self, db: &mut Db, event: &Event) -> Result<Tally> {
-        let (id, rules) = (event.tournament.id, &event.tournament.rules);
+    pub(super) async fn tally(&self, db: &mut Db, opened: &OpenTournament) -> Result<Tally> {
+        let (id, rules) = (opened.tournament.id, &opened.tournament.rules);
         let mut games = store::games::of_tournament(db, id).await?;
         let seats = store::seats::of_games(db, &games.iter().map(|game| game.id).collect::<Vec<_>>()).await?;
         let mut boards = Vec::new();
         for pairing in store::tournaments::pairings(db, id).await? {
             let place = games.iter().position(|game| Some(game.id) == pairing.game_id);
             let game = place.map(|place| games.swap_remove(place));
-            boards.push(Played { meeting: meeting(event, &pairing, game.as_ref(), &seats), game });
+            boards.push(Played { meeting: meeting(opened, &pairing, game.as_ref(), &seats), game });
         }
         if rules.format == System::Knockout && rules.scoring.ties_on_losses {
             let bracket = Bracket::of(rules, &meetings_of(&boards));
             for Played { meeting, game } in &mut boards {
-                // Losses take a position to read, so only those that decide something are.
+                // Losses are costly to work out, so that is done only where they break a tie.
                 let is_drawn =
                     bracket.round(meeting.round).any(|tie| tie.board == meeting.board && tie.is_drawn());
                 if is_drawn && let Some(game) = game {
@@ -59,7 +64,7 @@ impl Service {
             name: entrant.name.clone(),
             is_withdrawn: entrant.withdrawn,
         };
-        let competitors: Vec<_> = event.entrants.iter().map(competitor).collect();
+        let competitors: Vec<_> = opened.entrants.iter().map(competitor).collect();
         let adjustments = store::tournaments::adjustments(db, id).await?;
         Ok(Tally { standings: standings(rules, &competitors, &meetings_of(&boards), &adjustments), boards })
     }
@@ -73,11 +78,11 @@ impl Service {
 }
 
 /// `seats` are those of all the games, by game and number.
-fn meeting(event: &Event, pairing: &Pairing, game: Option<&Game>, seats: &[Seat]) -> Meeting {
+fn meeting(opened: &OpenTournament, pairing: &Pairing, game: Option<&Game>, seats: &[Seat]) -> Meeting {
     let Pairing { round, board, first, second, .. } = *pairing;
     let mut meeting = Meeting { round, board, first, second, ..Meeting::default() };
     let Some(game) = game else {
-        meeting.names[0] = pairing.former_name.clone().unwrap_or_else(|| event.entrant(first).name.clone());
+        meeting.names[0] = pairing.former_name.clone().unwrap_or_else(|| opened.entrant(first).name.clone());
         return meeting;
     };
     let own_seats = &seats[seats.partition_point(|seat| seat.game_id < game.id)..];
@@ -90,11 +95,14 @@ fn meeting(event: &Event, pairing: &Pairing, game: Option<&Game>, seats: &[Seat]
     // While a game runs, a penalty could tell of a hidden finding.
     if game.is_over() {
         meeting.penalties = game.penalties(Told::EVERYTHING);
-        meeting.result = game.status.result.as_ref().map(|GameResult { winner, level }| {
-            let entrant =
-                winner.as_ref().and_then(|side| if *side == game.first_side { Some(first) } else { second });
-            (entrant, *level)
-        });
+        if let Some(GameResult { winner, level }) = &game.status.result {
+            let winning_entrant = match winner {
+                Some(side) if *side == game.first_side => Some(first),
+                Some(_) => second,
+                None => None,
+            };
+            meeting.result = Some((winning_entrant, *level));
+        }
     }
     meeting
 }
