@@ -24,7 +24,7 @@ use crate::store::members::Member;
 use crate::store::shelf::ShelvedBattle;
 use crate::store::{self, Db};
 
-/// For one member, so that nobody fills the front page.
+/// The most open challenges that one member may have, so that nobody fills the front page.
 const MOST_OPEN: i64 = 10;
 const MOST_DAYS: u16 = 365;
 
@@ -112,15 +112,28 @@ fn started(game: Uuid) -> ChallengeAnswered {
 
 /// The answer for one who comes to a challenge that is no longer open. He may be sending his own acceptance again.
 async fn too_late(db: &mut Db, challenge: &Challenge, member: &Member) -> Result<ChallengeAnswered> {
-    let reason = match challenge.accepted_by.zip(challenge.game_id) {
-        Some((taker, game)) if taker == member.id => return Ok(started(game)),
-        Some((taker, _)) => {
+    let reason = match (challenge.accepted_by, challenge.game_id) {
+        (Some(taker), Some(game)) if taker == member.id => return Ok(started(game)),
+        (Some(taker), Some(_)) => {
             let name = People::among(db, [taker]).await?.named(taker).name;
             format!("{name} accepted this challenge first, so no game was started for you.")
         }
-        None => "This challenge has been withdrawn.".into(),
+        _ => "This challenge has been withdrawn.".into(),
     };
     Err(Error::Conflict("challenge", reason))
+}
+
+async fn tell_challenged(db: &mut Db, opponent: Uuid, challenge: &ChallengeView) -> Result<()> {
+    let challenger = &challenge.challenger.name;
+    let mut parts = vec![
+        Part::Lead(format!("{challenger} challenges you to \"{}\".", challenge.battle.summary.title)),
+        Part::Text(challenge.terms_in_words()),
+    ];
+    if let Some(text) = challenge.terms.words.clone() {
+        parts.push(Part::Words { by: challenger.clone(), text });
+    }
+    parts.push(Part::Link("Accept or decline it".into(), "/challenges".into()));
+    tell(db, opponent, &format!("A challenge from {challenger}"), parts).await
 }
 
 impl Service {
@@ -150,7 +163,7 @@ impl Service {
         let battle = self.shelved_battle(caller, request.battle).await?;
         let opponent_id = request.opponent;
         let terms = self.read_terms(request, &battle).await?;
-        // Whoever accepts must not be the first to learn that it cannot be played.
+        // Its game is planned now, so that any fault goes to the challenger and not to whoever accepts.
         self.plan_challenge(&battle, &terms, [&challenger, &challenger]).await?;
 
         let mut db = self.pool.begin().await?;
@@ -178,18 +191,7 @@ impl Service {
         store::challenges::add(&mut db, &challenge).await?;
         let view = ChallengeView::of(challenge, battle, &people);
         if let Some(opponent) = opponent_id {
-            let mut parts = vec![
-                Part::Lead(format!(
-                    "{} challenges you to \"{}\".",
-                    challenger.name, view.battle.summary.title
-                )),
-                Part::Text(view.terms_in_words()),
-            ];
-            parts.extend(
-                view.terms.words.clone().map(|text| Part::Words { by: challenger.name.clone(), text }),
-            );
-            parts.push(Part::Link("Accept or decline it".into(), "/challenges".into()));
-            tell(&mut db, opponent, &format!("A challenge from {}", challenger.name), parts).await?;
+            tell_challenged(&mut db, opponent, &view).await?;
         }
         db.commit().await?;
         Ok(view)
@@ -292,6 +294,7 @@ impl Service {
         let plan = self.plan_challenge(&battle, &challenge.terms, [&challenger, member]).await?;
 
         let mut db = self.pool.begin().await?;
+        // In the order of their ids, so that two members who accept each other's challenges cannot deadlock.
         for account in [challenger.id.min(member.id), challenger.id.max(member.id)] {
             store::accounts::lock(&mut db, account).await?;
         }

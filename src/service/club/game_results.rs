@@ -8,6 +8,7 @@ use crate::input::is_same_name;
 use crate::record::Ending;
 use crate::ruling::Side;
 use crate::service::Result;
+use crate::service::games::people::is_main_seat;
 use crate::store::games::Game;
 use crate::store::members::Membership;
 use crate::store::results::{ClubResult, Facts, Listing, Score};
@@ -52,10 +53,12 @@ async fn facts_of(db: &mut Db, game: &Game) -> Result<Option<Facts>> {
     let sides = game.sides();
     let seats = store::seats::of_games(db, &[game.id]).await?;
     let mut players: [Vec<Uuid>; 2] = Default::default();
-    for seat in seats.iter().filter(|seat| !seat.is_replaced && seat.twin_of.is_none()) {
+    for seat in seats.iter().filter(|seat| is_main_seat(seat)) {
         let Some(side) = seat.side.as_deref().and_then(|side| Side::named(side, &sides)) else { continue };
         let account = account_of(db, seat, &seats).await?;
-        if let Some(account) = account.filter(|account| !players[side].contains(account)) {
+        if let Some(account) = account
+            && !players[side].contains(&account)
+        {
             players[side].push(account);
         }
     }
@@ -74,7 +77,8 @@ async fn facts_of(db: &mut Db, game: &Game) -> Result<Option<Facts>> {
     Ok(Some(Facts { battle: game.title.clone(), first_side, second_side, score }))
 }
 
-/// Whose result a seat's is. A member keeps it if he played by mail alone, or as a guest after losing his device.
+/// The account that a seat's result counts for. A member's comes first, so he keeps the result if he played by mail
+/// alone, or as a guest after losing his device.
 async fn account_of(db: &mut Db, seat: &Seat, seats: &[Seat]) -> Result<Option<Uuid>> {
     let was_his = |earlier: &&Seat| {
         earlier.is_replaced && earlier.side == seat.side && is_same_name(&earlier.name, &seat.name)

@@ -17,7 +17,7 @@ use crate::store::members::{Member, Membership};
 use crate::store::{self, Db};
 use crate::tournament::roster::{Entered, MAX_ENTRANTS, Roster};
 
-/// Longer than a holiday.
+/// Long enough for someone who is on holiday when it comes.
 const INVITATION_LIFETIME: TimeDelta = TimeDelta::days(30);
 
 #[derive(Serialize, ToSchema)]
@@ -45,16 +45,17 @@ impl From<InvitedMember> for InvitedMembers {
     }
 }
 
-/// Returns its path. Using a link that was `mailed_to` an address confirms that address.
+/// Makes a sign-in link that one person gives another, and returns its path.
+/// Using a link that was `mailed_to` an address confirms that address.
 async fn give_link(
     db: &mut Db,
     account_id: Uuid,
     mailed_to: Option<&str>,
-    life: TimeDelta,
+    lifetime: TimeDelta,
 ) -> Result<String> {
     let secret = secret()?;
     let email = mailed_to.map(String::from);
-    let link = Link { account_id, expires_at: now() + life, email, signs_in: true, is_given: true };
+    let link = Link { account_id, expires_at: now() + lifetime, email, signs_in: true, is_given: true };
     store::accounts::add_link(db, &sha256(&secret), &link).await?;
     Ok(format!("/sign-in/{secret}"))
 }
@@ -94,11 +95,8 @@ impl Service {
         }
         let entered =
             |NewMember { name, email }| Entered { name: name.into(), email: email.map(String::from) };
-        self.invite_all(
-            caller,
-            Roster { people: people.into_iter().map(entered).collect(), notes: Vec::new() },
-        )
-        .await
+        let people = people.into_iter().map(entered).collect();
+        self.invite_all(caller, Roster { people, notes: Vec::new() }).await
     }
 
     /// Invites everyone on a sheet, in CSV or `.xlsx`.
@@ -178,14 +176,15 @@ impl Service {
             post(db, None, &Letter { to: address.clone(), subject, parts, ..Letter::default() }).await?;
         }
         let link = self.link(&give_link(db, member.id, None, INVITATION_LIFETIME).await?);
-        Ok(self.invited(member, Some(link), member.email.is_some()))
+        Ok(self.invited(member, Some(link), member.email.as_deref()))
     }
 
-    fn invited(&self, member: &Member, link: Option<String>, has_letter: bool) -> InvitedMember {
-        let is_mailed = has_letter && self.policy.sends_mail;
-        let message = match is_mailed {
-            true => format!("{} is being mailed a link.", member.name),
-            false => format!("{} is not being mailed, so pass the link on yourself.", member.name),
+    fn invited(&self, member: &Member, link: Option<String>, mailed_to: Option<&str>) -> InvitedMember {
+        let is_mailed = mailed_to.is_some() && self.policy.sends_mail;
+        let message = if is_mailed {
+            format!("{} is being mailed a link.", member.name)
+        } else {
+            format!("{} is not being mailed, so pass the link on yourself.", member.name)
         };
         InvitedMember { id: member.id, name: member.name.clone(), link, is_mailed, message }
     }
@@ -209,9 +208,10 @@ impl Service {
             member.email = Some(address);
         }
         let is_opponent = store::members::are_playing(&mut db, organiser.id, id).await?;
-        let invited = match member.has_joined || is_opponent {
-            true => self.let_back_in(&mut db, &organiser, &member, is_opponent).await?,
-            false => self.send_invitation(&mut db, &organiser, &member).await?,
+        let invited = if member.has_joined || is_opponent {
+            self.let_back_in(&mut db, &organiser, &member, is_opponent).await?
+        } else {
+            self.send_invitation(&mut db, &organiser, &member).await?
         };
         db.commit().await?;
         Ok(invited.into())
@@ -244,11 +244,12 @@ impl Service {
             ];
             tell(db, member.id, "Your sign-in link", parts).await?;
         }
-        let mut link = None;
-        if !is_opponent {
-            link = Some(self.link(&give_link(db, member.id, None, LINK_LIFETIME).await?));
-        }
-        Ok(self.invited(member, link, can_be_mailed))
+        let link = if is_opponent {
+            None
+        } else {
+            Some(self.link(&give_link(db, member.id, None, LINK_LIFETIME).await?))
+        };
+        Ok(self.invited(member, link, member.address()))
     }
 }
 

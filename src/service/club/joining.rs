@@ -16,21 +16,30 @@ use crate::store::{self, Db};
 const MOST_WAITING: usize = 100;
 
 async fn read_request(db: &mut Db, caller: &Caller, asked: AskToJoin) -> Result<JoinRequest> {
-    let (name, email, account) = match store::members::get(db, caller.acting().unwrap_or_default()).await? {
-        Some(guest) if guest.membership == Membership::Guest => (guest.name, None, Some(guest.id)),
-        Some(member) if member.membership == Membership::Suspended => return Err(suspended()),
-        Some(_) => return Err(Error::Conflict("member", "You are a member already.".into())),
-        None => {
-            let missing = |field| Refusal::of("request", field, "this is missing");
-            let (name, email) = Refusal::both(
-                asked.name.ok_or_else(|| missing("name")),
-                asked.email.ok_or_else(|| missing("email")),
-            )?;
-            (name.into(), Some(email.into()), None)
-        }
-    };
     let words = asked.words.map(String::from);
-    Ok(JoinRequest { id: Uuid::new_v4(), name, email, account, words, asked_at: now() })
+    let request = |name, email, account| JoinRequest {
+        id: Uuid::new_v4(),
+        name,
+        email,
+        account,
+        words,
+        asked_at: now(),
+    };
+    let Some(known) = store::members::get(db, caller.acting().unwrap_or_default()).await? else {
+        let missing = |field| Refusal::of("request", field, "this is missing");
+        let (name, email) = Refusal::both(
+            asked.name.ok_or_else(|| missing("name")),
+            asked.email.ok_or_else(|| missing("email")),
+        )?;
+        return Ok(request(name.into(), Some(email.into()), None));
+    };
+    match known.membership {
+        Membership::Guest => Ok(request(known.name, None, Some(known.id))),
+        Membership::Suspended => Err(suspended()),
+        Membership::Member | Membership::Organiser => {
+            Err(Error::Conflict("member", "You are a member already.".into()))
+        }
+    }
 }
 
 impl Service {
@@ -52,8 +61,9 @@ impl Service {
             store::club::add_join_request(&mut db, &request).await?;
             for organiser in store::members::organisers(&mut db).await? {
                 let mut parts = vec![Part::Lead(format!("{} asks to join the club.", request.name))];
-                parts
-                    .extend(request.words.clone().map(|text| Part::Words { by: request.name.clone(), text }));
+                if let Some(text) = request.words.clone() {
+                    parts.push(Part::Words { by: request.name.clone(), text });
+                }
                 parts.push(Part::Link("Answer him".into(), "/".into()));
                 tell(&mut db, organiser.id, "A request to join", parts).await?;
             }

@@ -45,7 +45,7 @@ pub(super) fn check_may_manage(organiser: &Member, member: &Member) -> Result<()
     Ok(())
 }
 
-/// Changes it, and tells him so.
+/// Changes a member's standing in the club, and tells him so.
 pub(super) async fn set_membership(db: &mut Db, member: &Member, membership: Membership) -> Result<()> {
     if member.membership == membership {
         return Ok(());

@@ -27,7 +27,7 @@ use crate::store::club::Club;
 use crate::store::members::{Member, Membership};
 use crate::store::{self, Db};
 
-/// A member, wherever another is told of him.
+/// A member's id and name, which is all that other members are told.
 #[derive(Clone, Serialize, ToSchema)]
 pub struct Named {
     pub id: Uuid,

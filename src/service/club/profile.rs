@@ -36,13 +36,17 @@ async fn move_times(db: &mut Db, listed: &MembersGame) -> Result<Vec<TimeDelta>>
     let Some(game) = store::games::get(db, listed.id).await? else { return Ok(Vec::new()) };
     let mut parts = store::record::turns(db, game.id, game.seq - PARTS_TIMED..=game.seq).await?;
     parts.retain(|part| part.hands_over());
-    // An undone move still took its time, but the one that replaces it answers nothing.
-    let answers = parts.windows(2).filter(|pair| {
-        pair[0].side != listed.side
-            && pair[1].side == listed.side
-            && !game.status.moves.is_undone(pair[0].seq())
-    });
-    Ok(answers.map(|pair| pair[1].receipt.statement.time - pair[0].receipt.statement.time).collect())
+    let mut times = Vec::new();
+    for (theirs, his) in parts.iter().zip(parts.iter().skip(1)) {
+        // An undone move still took its time, but the one that replaces it answers nothing.
+        let is_answer = theirs.side != listed.side
+            && his.side == listed.side
+            && !game.status.moves.is_undone(theirs.seq());
+        if is_answer {
+            times.push(his.receipt.statement.time - theirs.receipt.statement.time);
+        }
+    }
+    Ok(times)
 }
 
 impl Service {

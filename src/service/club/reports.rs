@@ -19,7 +19,7 @@ use crate::store::members::{Member, Membership};
 use crate::store::results::{ClubResult, Facts, Listing, Report, Score};
 use crate::store::{self, Db};
 
-/// That one member has made, and nobody has answered.
+/// The most unanswered reports that one member may have.
 const MOST_WAITING: i64 = 100;
 /// An earlier date is that of the battle, and not of the game.
 const FIRST_YEAR: i32 = 1990;
@@ -63,22 +63,28 @@ fn read_facts(report: ResultReport, usual_day: NaiveDate) -> Result<Facts, Refus
     let needs_winner = matches!(level, Victory::Minor | Victory::Major);
     let has_no_winner = matches!(level, Victory::Draw | Victory::Unfinished);
     let has_bad_turns = turns.is_some_and(|turns| !(1..=limits::TURNS).contains(&turns.into()));
-    let faults = [
-        (first.member == second.member, "second.member", "choose two different members"),
-        (is_same_name(&first_side, &second_side), "second.side", "the two sides must differ"),
-        (needs_winner && winner.is_none(), "winner", "a victory needs its winner"),
-        (has_no_winner && winner.is_some(), "winner", "a draw or an unfinished game has no winner"),
-        (has_bad_turns, "turns", "expected a number from 1 to 10000"),
-        (played_on > latest_day, "played_on", "that day has not come yet"),
-        (
-            played_on.year() < FIRST_YEAR,
-            "played_on",
-            "give the day on which your game ended, and not the battle's",
-        ),
-    ];
     let mut refusal = Refusal::default();
-    for (_, field, cause) in faults.into_iter().filter(|(is_found, ..)| *is_found) {
-        refusal.add("request", field, cause);
+    let mut refuse = |field, cause| refusal.add("request", field, cause);
+    if first.member == second.member {
+        refuse("second.member", "choose two different members");
+    }
+    if is_same_name(&first_side, &second_side) {
+        refuse("second.side", "the two sides must differ");
+    }
+    if needs_winner && winner.is_none() {
+        refuse("winner", "a victory needs its winner");
+    }
+    if has_no_winner && winner.is_some() {
+        refuse("winner", "a draw or an unfinished game has no winner");
+    }
+    if has_bad_turns {
+        refuse("turns", "expected a number from 1 to 10000");
+    }
+    if played_on > latest_day {
+        refuse("played_on", "that day has not come yet");
+    }
+    if played_on.year() < FIRST_YEAR {
+        refuse("played_on", "give the day on which your game ended, and not the battle's");
     }
     let players = [vec![first.member], vec![second.member]];
     let score = Score { players, winner, level, turns: turns.map(i32::from), played_on };
@@ -99,12 +105,42 @@ fn say_the_same(one: &Facts, other: &Facts) -> bool {
         && details(one) == details(other)
 }
 
-/// As it follows the name of whoever says it.
-fn in_words(facts: &Facts, is_new: bool, withdraws: bool, people: &People) -> String {
-    let deed = match (withdraws, is_new) {
-        (true, _) => "withdraws this result",
-        (false, true) => "reports this result",
-        (false, false) => "corrects a result to this",
+/// What a report or a change does to the list of results.
+#[derive(Clone, Copy)]
+enum Effect {
+    Adds,
+    Corrects,
+    Withdraws,
+}
+
+impl Effect {
+    fn of_report(report: &Report) -> Self {
+        if report.withdraws {
+            Self::Withdraws
+        } else if report.result_id.is_some() {
+            Self::Corrects
+        } else {
+            Self::Adds
+        }
+    }
+
+    fn of_change(change: &Change) -> Self {
+        if change.withdraws {
+            Self::Withdraws
+        } else if change.old.is_some() {
+            Self::Corrects
+        } else {
+            Self::Adds
+        }
+    }
+}
+
+/// Such as "reports this result. …". It follows the name of whoever does so.
+fn in_words(effect: Effect, facts: &Facts, people: &People) -> String {
+    let deed = match effect {
+        Effect::Withdraws => "withdraws this result",
+        Effect::Adds => "reports this result",
+        Effect::Corrects => "corrects a result to this",
     };
     let turns = facts.score.turns.map(|turns| format!(", after {turns} turns")).unwrap_or_default();
     let day = facts.score.played_on.format("%-d %B %Y");
@@ -113,7 +149,7 @@ fn in_words(facts: &Facts, is_new: bool, withdraws: bool, people: &People) -> St
 
 fn view(report: &Report, people: &People) -> ReportView {
     let reporter = people.named(report.reporter_id);
-    let words = in_words(&report.facts, report.result_id.is_none(), report.withdraws, people);
+    let words = in_words(Effect::of_report(report), &report.facts, people);
     ReportView {
         id: report.id,
         summary: format!("{} {words}", reporter.name),
@@ -132,15 +168,17 @@ async fn enter(db: &mut Db, Change { old, facts, withdraws }: Change) -> Result<
     let listing = Listing { is_withdrawn: withdraws, ..listing };
     store::results::save(db, &ClubResult { id, game_id, facts, listing }).await?;
     store::results::drop_report_on(db, id).await?;
-    let message = match withdraws {
-        true => "The result is withdrawn, and the ladder has been worked out again.",
-        false => "The result stands, and the ladder has been worked out again.",
+    let message = if withdraws {
+        "The result is withdrawn, and the ladder has been worked out again."
+    } else {
+        "The result stands, and the ladder has been worked out again."
     };
     Ok(Reported { report: None, result: Some(id), message: message.into() })
 }
 
+/// Makes the change at once for an organiser who did not play, and otherwise puts it to the other player.
 /// The caller holds the club's lock.
-async fn ask_for(db: &mut Db, member: &Member, change: Change) -> Result<Reported> {
+async fn enter_or_propose(db: &mut Db, member: &Member, change: Change) -> Result<Reported> {
     let score = &change.facts.score;
     let old_players = change.old.iter().flat_map(|old| old.facts.score.everyone());
     let mut concerned: Vec<_> = score.everyone().chain(old_players).collect();
@@ -155,30 +193,23 @@ async fn ask_for(db: &mut Db, member: &Member, change: Change) -> Result<Reporte
         if member.membership != Membership::Organiser {
             return Err(Error::Forbidden("Only one of its players, or an organiser, can do that.".into()));
         }
-        let words = in_words(&change.facts, change.old.is_none(), change.withdraws, &people);
+        let words = in_words(Effect::of_change(&change), &change.facts, &people);
         for player in concerned {
             let news = Part::Lead(format!("{}, an organiser, {words}", member.name));
-            tell(
-                db,
-                player,
-                "A result of yours",
-                vec![news, Part::Link("The results".into(), "/results".into())],
-            )
-            .await?;
+            let link = Part::Link("The results".into(), "/results".into());
+            tell(db, player, "A result of yours", vec![news, link]).await?;
         }
         return enter(db, change).await;
     }
     if is_on_site {
         return Err(Error::Forbidden("Only an organiser who did not play in it can do that.".into()));
     }
-    match concerned[..] {
-        [one, other] => {
-            propose(db, member, if one == member.id { other } else { one }, change, &people).await
-        }
-        _ => Err(Error::Forbidden(
-            "Only an organiser can change who played. Or withdraw it, and report it again.".into(),
-        )),
-    }
+    let [one, other] = concerned[..] else {
+        let reason = "Only an organiser can change who played. Or withdraw it, and report it again.";
+        return Err(Error::Forbidden(reason.into()));
+    };
+    let opponent = if one == member.id { other } else { one };
+    propose(db, member, opponent, change, &people).await
 }
 
 async fn propose(
@@ -270,7 +301,7 @@ impl Service {
         }
         let usual_day = old.as_ref().map_or(now().date_naive(), |old| old.facts.score.played_on);
         let facts = read_facts(body.parse()?, usual_day)?;
-        let reported = ask_for(&mut db, &member, Change { old, facts, withdraws: false }).await?;
+        let reported = enter_or_propose(&mut db, &member, Change { old, facts, withdraws: false }).await?;
         db.commit().await?;
         Ok(reported)
     }
@@ -287,7 +318,7 @@ impl Service {
         store::club::lock(&mut db).await?;
         let old = store::results::lock(&mut db, id).await?.ok_or_else(no_such_result)?;
         let change = Change { facts: old.facts.clone(), old: Some(old), withdraws: body.parse()?.withdrawn };
-        let reported = ask_for(&mut db, &member, change).await?;
+        let reported = enter_or_propose(&mut db, &member, change).await?;
         db.commit().await?;
         Ok(reported)
     }
@@ -299,18 +330,19 @@ impl Service {
         let gone = || Error::NotFound("That report has been answered, changed or taken back.".into());
         let report = store::results::take_report(&mut db, id, member.id).await?.ok_or_else(gone)?;
         let closed = |message: &str| Reported { report: None, result: None, message: message.into() };
-        let reported = match (body.parse()?.r#do, report.reporter_id == member.id) {
-            (YesOrNo::Accept, true) => {
+        let is_own = report.reporter_id == member.id;
+        let reported = match body.parse()?.r#do {
+            YesOrNo::Accept if is_own => {
                 return Err(Error::Forbidden(
                     "That report is your own, so your opponent must confirm it.".into(),
                 ));
             }
-            (YesOrNo::Accept, false) => {
+            YesOrNo::Accept => {
                 let old = store::results::lock(&mut db, report.result_id.unwrap_or_default()).await?;
                 enter(&mut db, Change { old, facts: report.facts, withdraws: report.withdraws }).await?
             }
-            (YesOrNo::Decline, true) => closed("You have taken your report back."),
-            (YesOrNo::Decline, false) => {
+            YesOrNo::Decline if is_own => closed("You have taken your report back."),
+            YesOrNo::Decline => {
                 let parts = vec![
                     Part::Lead(format!(
                         "{} has declined your report of \"{}\".",

@@ -21,7 +21,7 @@ use crate::store::{self, Db};
 /// A scenario is read under some book. Any for the hex game will do until a game's own is chosen.
 pub(super) const ANY_BOOK: &str = "battleground";
 /// A byte of the game's files becomes about this many of a scenario.
-const SWELLING: usize = 4;
+const SCENARIO_BYTES_A_BYTE: usize = 4;
 
 #[derive(Serialize, ToSchema)]
 pub struct Shelf {
@@ -57,7 +57,7 @@ pub(super) struct BattleFiles {
     name: String,
     scenario: Vec<u8>,
     found: BTreeMap<String, Vec<u8>>,
-    /// The names of the others.
+    /// The files that it names and the shelf does not have.
     pub lacks: Vec<String>,
     flags: FlagTable,
 }
@@ -71,16 +71,16 @@ impl BattleFiles {
         let wanted = wds::named_files(&scenario);
         let mut files =
             Self { name: name.into(), scenario, found: BTreeMap::new(), lacks: Vec::new(), flags: table };
-        let mut wholes = Vec::new();
+        let mut whole_maps = Vec::new();
         for name in wanted {
-            // A part of a map names the whole.
+            // A .map that is cut from a larger one names that one, which is needed too.
             if let Some(bytes) = files.add(db, collection, &name).await?
                 && Extension::of(&name) == Extension::Map
             {
-                wholes.extend(wds::named_files(bytes).into_iter().next());
+                whole_maps.extend(wds::named_files(bytes).into_iter().next());
             }
         }
-        for name in wholes {
+        for name in whole_maps {
             files.add(db, collection, &name).await?;
         }
         Ok(files)
@@ -107,7 +107,7 @@ impl BattleFiles {
     ) -> Result<T> {
         let options = Options { rulebook: rulebook.into(), flags: self.flags.clone(), ..Options::default() };
         let bytes = self.scenario.len() + self.found.values().map(Vec::len).sum::<usize>();
-        off_thread_reading(bytes * SWELLING, move || {
+        off_thread_reading(bytes * SCENARIO_BYTES_A_BYTE, move || {
             then(wds::import((&self.name, &self.scenario), &self, &options, &mut Vec::new())?)
         })
         .await

@@ -77,7 +77,7 @@ fn in_brief(refusal: &Refusal) -> String {
 }
 
 /// Stores one file, or says why not.
-async fn shelve(db: &mut Db, collection: &str, name: &str, bytes: &[u8]) -> Result<()> {
+async fn store_file(db: &mut Db, collection: &str, name: &str, bytes: &[u8]) -> Result<()> {
     check_size(name, bytes)?;
     let key = key_of(name);
     match Extension::of(name) {
@@ -126,8 +126,10 @@ impl Service {
                 }
                 None => {}
             }
-            match shelve(&mut db, &collection, &name, bytes).await {
-                Ok(()) => drop(kept.insert(key_of(&name), bytes)),
+            match store_file(&mut db, &collection, &name, bytes).await {
+                Ok(()) => {
+                    kept.insert(key_of(&name), bytes);
+                }
                 Err(Error::Refused(refusal)) => passed_over.push(in_brief(&refusal)),
                 Err(error) => return Err(error),
             }
@@ -141,7 +143,11 @@ impl Service {
     pub async fn read_shelf(&self, caller: &Caller) -> Result<ShelfProgress> {
         self.check_organiser(caller).await?;
         let began = Instant::now();
-        while began.elapsed() < READING_TIME && self.read_next_battle().await? {}
+        while began.elapsed() < READING_TIME {
+            if !self.read_next_battle().await? {
+                break;
+            }
+        }
         Ok(ShelfProgress { unread: store::shelf::count_unread(&mut *self.pool.acquire().await?).await? })
     }
 
