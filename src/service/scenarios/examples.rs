@@ -25,7 +25,7 @@ pub struct ExampleFile {
     pub bytes: &'static [u8],
 }
 
-macro_rules! typed {
+macro_rules! json_example {
     ($name:literal, $title:literal) => {
         Example {
             name: $name,
@@ -46,10 +46,10 @@ macro_rules! game_files {
 
 pub const EXAMPLES: [Example; 5] = [
     Example { name: "nirgendorf", title: "The night at Nirgendorf", source: Source::GameFiles },
-    typed!("the-mill-at-dusk", "The mill at dusk"),
-    typed!("the-crossroads", "The crossroads"),
-    typed!("the-long-column", "The long column"),
-    typed!("the-windmill", "The windmill"),
+    json_example!("the-mill-at-dusk", "The mill at dusk"),
+    json_example!("the-crossroads", "The crossroads"),
+    json_example!("the-long-column", "The long column"),
+    json_example!("the-windmill", "The windmill"),
 ];
 
 /// The scenario, then the files that it names.

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 
 use super::latest::latest_save;
-use super::uploads::{Uploads, flag_table};
+use super::uploads::{BattleFile, Uploads, flag_table};
 use crate::engine::{built_in_rulebook, named_book};
 use crate::input::{Kind, Refusal, decode, limits};
 use crate::service::{Caller, Result, Service, Upload, off_thread_reading};
@@ -28,7 +28,7 @@ impl Service {
 fn import(files: &Uploads) -> Result<Imported> {
     let flags = flag_table(&files.0)?;
     let mut notes = Vec::new();
-    let (name, bytes, kind) = match &files.battles()[..] {
+    let BattleFile { name, bytes, kind } = match &files.battles()[..] {
         [only] => *only,
         several => latest_save(files, several, &mut notes)?,
     };

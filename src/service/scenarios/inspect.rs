@@ -19,12 +19,12 @@ pub async fn inspect(caller: &Caller, uploads: Vec<Upload>) -> Result<Inspected>
         return Err(Refusal::of("request", "file", "send at least one file").into());
     }
     off_thread_reading(limits::UNPACKED_BYTES, move || {
-        let each = uploads.iter().map(|Upload { name, bytes }| {
+        let summaries = uploads.iter().map(|Upload { name, bytes }| {
             // One file that cannot be opened does not cost the others their summaries.
             summarise(name.as_deref().unwrap_or("file"), bytes)
                 .unwrap_or_else(|refusal| format!("{refusal}\n"))
         });
-        Ok(Inspected { summary: Vec::from_iter(each).join("\n") })
+        Ok(Inspected { summary: summaries.collect::<Vec<_>>().join("\n") })
     })
     .await
 }
@@ -32,7 +32,7 @@ pub async fn inspect(caller: &Caller, uploads: Vec<Upload>) -> Result<Inspected>
 pub fn summarise(name: &str, bytes: &[u8]) -> Result<String, Refusal> {
     let contents = open_file(name, bytes)?;
     let found = wds::inspect(&contents)
-        .unwrap_or_else(|| Inspection { what: other(&contents), ..Inspection::default() });
+        .unwrap_or_else(|| Inspection { what: describe_other_file(&contents), ..Inspection::default() });
     let mut text = format!(
         "{}: {}\n{} bytes, SHA-256 {}\n",
         printable(&contents.name),
@@ -55,7 +55,7 @@ pub fn summarise(name: &str, bytes: &[u8]) -> Result<String, Refusal> {
     Ok(text)
 }
 
-fn other(contents: &Contents) -> &'static str {
+fn describe_other_file(contents: &Contents) -> &'static str {
     match contents.kind {
         Kind::TurnFile if crate::engine::named_book("", &contents.bytes).is_ok() => {
             "a scenario for the arbiter"

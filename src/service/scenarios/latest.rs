@@ -19,7 +19,8 @@ pub fn latest_save<'a>(
     let not_one_battle = || Refusal::of("request", "file", ONE_BATTLE);
     let mut saves = Vec::new();
     let mut scenario = None;
-    for &(name, bytes, kind) in battles {
+    for &file in battles {
+        let BattleFile { name, bytes, kind } = file;
         if !kind.is_save() {
             return Err(not_one_battle());
         }
@@ -28,7 +29,7 @@ pub fn latest_save<'a>(
         let heading = read_heading(bytes).ok_or_else(|| Refusal::of(name, "", undated))?;
         match Extension::of(name) {
             Extension::Scenario => scenario = Some(heading),
-            _ => saves.push((heading, (name, bytes, kind))),
+            _ => saves.push((heading, file)),
         }
     }
     let headings = || saves.iter().map(|(heading, _)| heading);
@@ -36,23 +37,28 @@ pub fn latest_save<'a>(
     if headings().chain(&scenario).any(|heading| !same_words(&heading.title, &last.title)) {
         return Err(not_one_battle());
     }
-    let is_second_half = |heading: &SaveHeading, (name, bytes, _): BattleFile| {
-        // With no scenario, a first turn's only save shows who moves second.
-        let opens = scenario.as_ref().map(|start| start.side_to_move == heading.side_to_move).or_else(|| {
-            let first_turn: Vec<_> = headings().filter(|heading| heading.turn == 1).collect();
-            if let [only] = first_turn[..] { Some(only.side_to_move != heading.side_to_move) } else { None }
-        });
-        opens.map_or_else(|| is_imported_in_mid_turn(files, name, bytes), |opens| !opens)
+    let first_turn: Vec<_> = headings().filter(|heading| heading.turn == 1).collect();
+    // Whether the side that moves second in each turn is to move.
+    let is_second_half = |heading: &SaveHeading, file: &BattleFile| {
+        if let Some(start) = &scenario {
+            return heading.side_to_move != start.side_to_move;
+        }
+        // With no scenario, the first turn's only save shows who moves second.
+        if let [only] = first_turn[..] {
+            return heading.side_to_move == only.side_to_move;
+        }
+        is_imported_in_mid_turn(files, file.name, file.bytes)
     };
     let of_last_turn = saves.iter().filter(|(heading, _)| heading.when() == last.when());
     // Where the files cannot tell, their names may: "turn 9" comes before "turn 10".
-    let latest = of_last_turn
-        .max_by_key(|(heading, file)| (is_second_half(heading, *file), heading.phase, file.0.len(), file.0));
+    let latest = of_last_turn.max_by_key(|(heading, file)| {
+        (is_second_half(heading, file), heading.phase, file.name.len(), file.name)
+    });
     let (heading, file) = latest.ok_or_else(not_one_battle)?;
     notes.push(printable(&format!(
         "The game starts from the latest save, {}: turn {}, with the {} side to move. To start from another file, take \
          the later ones out.",
-        file.0, heading.turn, heading.side_to_move
+        file.name, heading.turn, heading.side_to_move
     )));
     Ok(*file)
 }

@@ -20,8 +20,10 @@ const RUNNING: &str = "this save shows a position from a game that is being play
 
 /// The armies in one of a move's files, if it is a readable save.
 pub fn fingerprints_of(name: &str, bytes: &[u8], scenario: Option<&Scenario>) -> Vec<Fingerprint> {
-    let save = open_file(name, bytes).ok().filter(|inside| inside.holds_readable_save);
-    save.map_or(Vec::new(), |save| Fingerprint::of_save(&save.bytes, scenario))
+    match open_file(name, bytes) {
+        Ok(save) if save.holds_readable_save => Fingerprint::of_save(&save.bytes, scenario),
+        _ => Vec::new(),
+    }
 }
 
 /// A part of a running game that an upload shows.
@@ -53,7 +55,7 @@ impl Service {
         for (game, Recognised { seq, file }) in games {
             let has_seen = match Access::open(&mut db, caller, game).await {
                 // The organiser supplied the start, and may want it again for a mirrored game.
-                Ok(access) => access.reader == Reader::Umpire || access.organises && seq == 0,
+                Ok(access) => access.reader == Reader::Umpire || (access.organises && seq == 0),
                 Err(Error::NotFound(_) | Error::Unauthenticated) => false,
                 Err(error) => return Err(error),
             };
@@ -70,7 +72,7 @@ fn recognise(files: &Uploads, known: &[(Uuid, i32, Fingerprint)]) -> BTreeMap<Uu
     let mut games = BTreeMap::<_, Recognised>::new();
     // The example's saves are public, though a demo plays them.
     let is_example = |bytes: &[u8]| EXAMPLE_SAVES.iter().any(|save| save.bytes == bytes);
-    let opened = files.battles().into_iter().filter_map(|(name, bytes, _)| open_file(name, bytes).ok());
+    let opened = files.battles().into_iter().filter_map(|file| open_file(file.name, file.bytes).ok());
     for save in opened.filter(|save| !is_example(&save.bytes)) {
         for position in Marks::of_each_position(&save.bytes) {
             for (game, seq, _) in known.iter().filter(|(.., army)| army.is_in(&position)) {

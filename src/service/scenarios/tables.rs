@@ -56,20 +56,32 @@ pub struct SetupLinks {
     second: String,
 }
 
+/// The store numbers the parts in this order, from 0.
 const PARTS: [&str; 3] = ["ground", "first", "second"];
 
 fn check_size(bytes: &[u8]) -> Result<(), Refusal> {
-    match bytes.len() > MAX_BYTES {
-        true => Err(Refusal::of("request", "", "a table's set-up is at most 1 MiB")),
-        false => Ok(()),
+    if bytes.len() > MAX_BYTES {
+        return Err(Refusal::of("request", "", "a table's set-up is at most 1 MiB"));
     }
+    Ok(())
 }
 
-/// Each part that is given, and the revision that they were made from.
-fn texts(body: &Body<SetupParts>) -> Result<([Option<String>; 3], Option<String>)> {
-    check_size(&body.json)?;
-    let SetupParts { ground, first, second, revision } = body.parse()?;
-    Ok(([ground, first, second].map(|part| part.map(|part| Value::from(part).to_string())), revision))
+/// A request's parts as they are stored.
+#[derive(Default)]
+struct SetupChange {
+    /// In the order of [`PARTS`]. One that is absent stays as it is.
+    texts: [Option<String>; 3],
+    /// The revision that they were made from.
+    revision: Option<String>,
+}
+
+impl SetupChange {
+    fn of(body: &Body<SetupParts>) -> Result<Self> {
+        check_size(&body.json)?;
+        let SetupParts { ground, first, second, revision } = body.parse()?;
+        let as_text = |part: Map<String, Value>| Value::from(part).to_string();
+        Ok(Self { texts: [ground.map(as_text), first.map(as_text), second.map(as_text)], revision })
+    }
 }
 
 fn revision_of(parts: &[String]) -> String {
@@ -101,7 +113,7 @@ impl Service {
 
     pub async fn share_setup(&self, caller: &Caller, body: Body<SetupParts>) -> Result<SetupLinks> {
         let owner = caller.acting()?;
-        let (texts, _) = texts(&body)?;
+        let texts = SetupChange::of(&body)?.texts;
         let keys = [secret()?, secret()?, secret()?];
         let parts = [0, 1, 2].map(|part| (sha256(&keys[part]), texts[part].clone().unwrap_or("{}".into())));
         let mut db = self.pool.begin().await?;
@@ -117,8 +129,11 @@ impl Service {
         let opened = store::setups::opened_by(&mut db, &sha256(key)).await?;
         let (id, own) =
             opened.ok_or(Error::NotFound("There is no such table. Ask for a new link.".into()))?;
-        let (changes, revision) = changes.as_ref().map(texts).transpose()?.unwrap_or_default();
-        if changes.iter().any(Option::is_some) {
+        let SetupChange { texts, revision } = match &changes {
+            Some(body) => SetupChange::of(body)?,
+            None => SetupChange::default(),
+        };
+        if texts.iter().any(Option::is_some) {
             store::setups::lock(&mut db, id).await?;
         }
         if let Some(revision) = revision
@@ -127,7 +142,9 @@ impl Service {
             let reason = "Somebody else has changed this table since you read it, so nothing was stored.";
             return Err(Error::Conflict("table-changed", reason.into()));
         }
-        for (part, text) in (0..).zip(changes).filter_map(|(part, text)| Some((part, text?))) {
+        for (part, text) in (0..).zip(texts) {
+            let Some(text) = text else { continue };
+            // The key of the ground, which is part 0, may change every part.
             if own != 0 && part != own {
                 return Err(Error::Forbidden("This link sets up only its own side.".into()));
             }

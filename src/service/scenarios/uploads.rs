@@ -12,7 +12,13 @@ use crate::service::{Result, Upload};
 /// Each file's name and bytes.
 pub struct Uploads(pub Vec<(String, Vec<u8>)>);
 
-pub type BattleFile<'a> = (&'a str, &'a [u8], Kind);
+/// A file that holds a scenario or a position.
+#[derive(Clone, Copy)]
+pub struct BattleFile<'a> {
+    pub name: &'a str,
+    pub bytes: &'a [u8],
+    pub kind: Kind,
+}
 
 impl Uploads {
     /// With each zip unpacked, and no folder in any name.
@@ -30,7 +36,7 @@ impl Uploads {
         Ok(files)
     }
 
-    /// Saves that came by mail are often each in a zip of their own.
+    /// Zips inside zips are unpacked too, since saves that came by mail are often each in one.
     fn add(&mut self, path: &str, bytes: Vec<u8>, room: &mut Room, depth: usize) -> Result<(), Refusal> {
         if self.0.len() == limits::ZIP_ENTRIES {
             return Err(Refusal::of(
@@ -43,18 +49,22 @@ impl Uploads {
         if inside.is_empty() {
             self.0.push((path.rsplit(['/', '\\']).next().unwrap_or_default().to_owned(), bytes));
         }
-        inside.into_iter().try_for_each(|(path, bytes)| self.add(&path, bytes, room, depth + 1))
+        for (path, bytes) in inside {
+            self.add(&path, bytes, room, depth + 1)?;
+        }
+        Ok(())
     }
 
-    /// Those that hold a scenario or a position, each with its kind.
     pub fn battles(&self) -> Vec<BattleFile<'_>> {
-        let opened = self.0.iter().filter_map(|(name, bytes)| {
-            // A line of weather can look like a counter.
-            let inside =
-                open_file(name, bytes).ok().filter(|inside| inside.extension() != Extension::Parameters)?;
-            Some((name.as_str(), bytes.as_slice(), inside.kind))
-        });
-        opened.filter(|(.., kind)| *kind != Kind::Other).collect()
+        let mut battles = Vec::new();
+        for (name, bytes) in &self.0 {
+            let Ok(inside) = open_file(name, bytes) else { continue };
+            // A line of weather in a .pdt can look like a counter.
+            if inside.kind != Kind::Other && inside.extension() != Extension::Parameters {
+                battles.push(BattleFile { name, bytes, kind: inside.kind });
+            }
+        }
+        battles
     }
 
     /// Makes a scenario of one of the game's own files. What was guessed is added to `notes`.
@@ -104,8 +114,9 @@ pub fn flag_table(files: &[(String, Vec<u8>)]) -> Result<Option<FlagTable>, Refu
             && serde_json::from_str(&text)
                 .is_ok_and(|shape: Shape| shape.flags.is_some() && shape.units.is_none())
     });
-    match (tables.next(), tables.next()) {
-        (_, Some((name, _))) => Err(Refusal::of(name, "", "send only one table of flags")),
-        (table, None) => table.map(|(name, bytes)| read_flags(name, bytes)).transpose(),
+    let Some((name, bytes)) = tables.next() else { return Ok(None) };
+    if let Some((second, _)) = tables.next() {
+        return Err(Refusal::of(second, "", "send only one table of flags"));
     }
+    read_flags(name, bytes).map(Some)
 }
