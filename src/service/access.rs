@@ -29,9 +29,10 @@ pub enum Standing {
 pub struct Access {
     pub game: Game,
     pub seats: Vec<Seat>,
-    /// The caller's.
+    /// The caller's own seat.
     pub seat: Option<Seat>,
     pub reader: Reader,
+    /// He is the game's organiser, or of its tournament's staff.
     pub organises: bool,
     /// He umpires, or organises and does not play. So he may replace a player or rule a result.
     /// So may the operator, while a claim is open in a game with no umpire.
@@ -51,7 +52,18 @@ pub fn no_such_game() -> Error {
 fn has_umpire(game: &Game, seats: &[Seat]) -> bool {
     let organiser_plays = seats.iter().any(|seat| seat.account_id == Some(game.organiser_id));
     seats.iter().any(|seat| seat.side.is_none())
-        || game.organiser_umpires && (game.tournament_id.is_some() || !organiser_plays)
+        || (game.organiser_umpires && (game.tournament_id.is_some() || !organiser_plays))
+}
+
+/// The account's own address comes before the one at which the seat was invited.
+fn confirmed_address(account: &Account, seat: Option<&Seat>) -> Option<String> {
+    if account.email_confirmed && account.email.is_some() {
+        return account.email.clone();
+    }
+    match seat {
+        Some(seat) if seat.email_confirmed => seat.email.clone(),
+        _ => None,
+    }
 }
 
 impl Access {
@@ -91,44 +103,53 @@ impl Access {
         let seat = seats.iter().find(|own| Some(own.number) == seat).cloned();
         let account = seat.as_ref().map_or(account, |seat| seat.account_id).unwrap_or_default();
         let account = store::accounts::get(db, account).await?.unwrap_or_default();
-        let invited_at = seat.as_ref().and_then(|seat| seat.email.clone().filter(|_| seat.email_confirmed));
-        let address = account.email.clone().filter(|_| account.email_confirmed).or(invited_at);
+        let Some(address) = confirmed_address(&account, seat.as_ref()) else { return Ok(None) };
         let access = match seat {
+            Some(seat) => Self::of_seat(seat, &account, game, seats),
             None => {
                 let mut caller = Caller::on_behalf_of(account.id);
                 caller.operates = account.is_operator;
                 Self::of(&caller, &account, game, seats)
             }
-            Some(seat) => Self::reader_in(&seat, &game).filter(|_| !seat.is_replaced).map(|reader| Self {
-                zone: account.time_zone.or(seat.time_zone.clone()),
-                seat: Some(seat),
-                game,
-                seats,
-                reader,
-                organises: false,
-                directs: false,
-                is_by_letter: false,
-            }),
         };
-        Ok(access.zip(address))
+        Ok(access.map(|access| (access, address)))
+    }
+
+    /// What the seat alone gives, whatever else its holder is to the game. `None` if it has been given up.
+    fn of_seat(seat: Seat, holder: &Account, game: Game, seats: Vec<Seat>) -> Option<Self> {
+        if seat.is_replaced {
+            return None;
+        }
+        Some(Self {
+            reader: Self::reader_in(&seat, &game)?,
+            zone: holder.time_zone.clone().or(seat.time_zone.clone()),
+            seat: Some(seat),
+            game,
+            seats,
+            organises: false,
+            directs: false,
+            is_by_letter: false,
+        })
     }
 
     fn reader_in(seat: &Seat, game: &Game) -> Option<Reader> {
-        seat.side
-            .as_ref()
-            .map_or(Some(Reader::Umpire), |side| Side::named(side, &game.sides()).map(Reader::Side))
+        match &seat.side {
+            Some(side) => Side::named(side, &game.sides()).map(Reader::Side),
+            None => Some(Reader::Umpire),
+        }
     }
 
-    /// `account` is the caller's.
+    /// `None` if the caller may not see the game. `account` is the caller's.
     pub fn of(caller: &Caller, account: &Account, game: Game, seats: Vec<Seat>) -> Option<Self> {
         let may_open = caller.may_open(game.id);
         let is_his =
             |seat: &Seat| seat.account_id == Some(caller.account) || caller.letter_seat == Some(seat.number);
         let seat = seats.iter().find(|seat| may_open && is_his(seat) && !seat.is_replaced).cloned();
-        let organises = may_open
-            && game
-                .tournament_id
-                .map_or(game.organiser_id == caller.account, |id| account.staff_of.contains(&id));
+        let is_of_staff = match game.tournament_id {
+            Some(tournament) => account.staff_of.contains(&tournament),
+            None => game.organiser_id == caller.account,
+        };
+        let organises = may_open && is_of_staff;
         // An organiser who invited himself is a player, even before he takes the seat, and after he loses it.
         let is_invited = |seat: &Seat| is_same_address(seat.email.as_deref(), account.email.as_deref());
         // In a tournament any seat may turn out to be his, until it is known to be another's.
@@ -152,7 +173,7 @@ impl Access {
             None if organises || hears_claim || game.status.publicity().public => Reader::Public,
             None => return None,
         };
-        let directs = organises && !plays || hears_claim || reader == Reader::Umpire;
+        let directs = (organises && !plays) || hears_claim || reader == Reader::Umpire;
         Some(Self {
             game,
             seats,
@@ -174,6 +195,7 @@ impl Access {
         }
     }
 
+    /// Refuses a viewer.
     pub fn check_belongs(&self) -> Result<()> {
         match self.standing() {
             Standing::Viewer => Err(Error::Forbidden("Only the people of this game may do that.".into())),
@@ -201,7 +223,10 @@ impl Access {
 
     /// Notes that the reader has been shown move `seq`.
     pub async fn note_seen(&self, db: &mut Db, seq: i32) -> Result<()> {
-        if let Some(seat) = self.seat.as_ref().filter(|seat| seat.seen_seq < seq && !self.is_by_letter) {
+        if let Some(seat) = &self.seat
+            && seat.seen_seq < seq
+            && !self.is_by_letter
+        {
             store::seats::note_seen(db, seat, seq).await?;
         }
         Ok(())
@@ -209,7 +234,10 @@ impl Access {
 
     /// The last move after which viewers may see both armies. 0 is the deployment.
     pub fn shown_to_viewers(&self) -> Option<i32> {
-        let publicity = Some(self.game.status.publicity()).filter(|publicity| publicity.public)?;
+        let publicity = self.game.status.publicity();
+        if !publicity.public {
+            return None;
+        }
         let delay = if self.game.is_over() { 0 } else { publicity.delay_moves? };
         self.game.status.moves.shown_after(delay)
     }
@@ -245,12 +273,12 @@ impl Access {
     }
 
     /// A part's turn file, orders and receipt are its own side's until the game ends.
-    pub fn sees_whole(&self, turn: &Part) -> bool {
-        self.sees_all() || self.is_side(&turn.side)
+    pub fn sees_whole(&self, part: &Part) -> bool {
+        self.sees_all() || self.is_side(&part.side)
     }
 
-    pub fn may_fetch(&self, turn: &Part, file: &StoredFile) -> bool {
-        self.sees_whole(turn) || (file.role.is_forwarded() && self.reader != Reader::Public)
+    pub fn may_fetch(&self, part: &Part, file: &StoredFile) -> bool {
+        self.sees_whole(part) || (file.role.is_forwarded() && self.reader != Reader::Public)
     }
 
     pub fn may_read_notes(&self) -> bool {
@@ -267,7 +295,7 @@ impl Access {
     /// the organiser of a game by mail, whose players may have no account.
     pub fn may_have_record(&self) -> bool {
         let is_kept_for_others = self.game.tournament_id.is_some() || self.game.terms.plain_replies;
-        self.sees_all() || self.organises && is_kept_for_others && self.game.is_over()
+        self.sees_all() || (self.organises && is_kept_for_others && self.game.is_over())
     }
 
     pub fn has_umpire(&self) -> bool {

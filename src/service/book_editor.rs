@@ -52,7 +52,7 @@ pub struct BookEdit {
     edit: Edit,
 }
 
-/// Those that name a rule give its id.
+/// A rule is named by its id.
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Edit {
@@ -103,7 +103,7 @@ impl Service {
         .await
     }
 
-    /// Gives the new text.
+    /// Returns the book's new text.
     pub async fn edit_book(&self, caller: &Caller, request: Body<BookEdit>) -> Result<String> {
         caller.acting()?;
         off_thread_reading(book_bytes(Some(&request.json)), move || {

@@ -19,7 +19,7 @@ pub struct UploadedBook {
     pub id: Uuid,
     pub title: String,
     pub rules: Vec<String>,
-    /// Of rules that can never apply.
+    /// One for each rule that can never apply.
     #[serde(default)]
     pub warnings: Vec<String>,
 }
@@ -28,7 +28,7 @@ pub struct UploadedBook {
 pub struct CheckedBook {
     /// With any, the book would be refused, and the other fields are empty.
     pub faults: Vec<Fault>,
-    /// Of rules that can never apply.
+    /// One for each rule that can never apply.
     pub warnings: Vec<String>,
     pub title: String,
     /// How it differs from the built-in book that it extends.
@@ -51,6 +51,13 @@ pub struct RuleInWords {
     pub penalty: u32,
     /// Whether a save can show it, in a sentence or two. Absent for a book for a table.
     pub in_a_save: Option<String>,
+}
+
+/// Who is offered a kept book.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sharing {
+    WithClub,
+    OwnerOnly,
 }
 
 impl CheckedBook {
@@ -137,16 +144,17 @@ impl Service {
     }
 
     /// Only its owner shares a book, and he must be a member. An organiser too may take one off the club's list.
-    pub async fn share_book(&self, caller: &Caller, id: Uuid, shared: bool) -> Result<Vec<KeptBook>> {
+    pub async fn share_book(&self, caller: &Caller, id: Uuid, sharing: Sharing) -> Result<Vec<KeptBook>> {
         let versions = self.book_versions(caller, id).await?;
         let book = versions.first().ok_or(Error::NotFound("You keep no such book.".into()))?;
+        let is_shared = sharing == Sharing::WithClub;
         let mut db = self.pool.acquire().await?;
         if !book.is_mine {
             as_organiser(&mut db, caller).await?;
-        } else if shared {
+        } else if is_shared {
             as_member(&mut db, caller).await?;
         }
-        store::rulebooks::set_shared(&mut db, id, shared).await?;
+        store::rulebooks::set_shared(&mut db, id, is_shared).await?;
         Ok(store::rulebooks::offered_to(&mut db, caller.acting()?).await?)
     }
 

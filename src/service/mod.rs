@@ -37,7 +37,7 @@ pub use self::accounts::links::{Link, SignedIn};
 pub use self::accounts::topics::Topic;
 pub use self::accounts::{AccountView, NewAccount};
 pub use self::book_editor::{BookEdit, ExampleTrial, RulePreview, WORKED_EXAMPLES};
-pub use self::books::{CheckedBook, UploadedBook};
+pub use self::books::{CheckedBook, Sharing, UploadedBook};
 pub use self::club::Named;
 pub use self::club::challenges::{ChallengeAnswered, ChallengeView};
 pub use self::club::invitations::InvitedMembers;
@@ -140,15 +140,17 @@ impl From<serde_json::Error> for Error {
     }
 }
 
+/// How the SQLSTATE starts for a lost connection, exhausted resources, a shutdown, and a database that is read-only.
+const OUTAGE_STATES: [&str; 4] = ["08", "53", "57", "25006"];
+
 impl Error {
     /// Whether the database is away, so that trying again later may work.
     pub fn is_outage(&self) -> bool {
         let Self::Internal(error) = self else { return false };
         match error.downcast_ref() {
-            // A lost connection, exhausted resources, a shutdown, and a database that is read-only.
-            Some(sqlx::Error::Database(error)) => error
-                .code()
-                .is_some_and(|code| ["08", "53", "57", "25006"].iter().any(|class| code.starts_with(class))),
+            Some(sqlx::Error::Database(error)) => {
+                error.code().is_some_and(|code| OUTAGE_STATES.iter().any(|state| code.starts_with(state)))
+            }
             // A Postgres that is dying can answer a new connection out of turn.
             Some(sqlx::Error::Protocol(cause)) => cause.contains("SSLRequest"),
             Some(sqlx::Error::Io(_) | sqlx::Error::PoolTimedOut | sqlx::Error::PoolClosed) => true,
@@ -187,7 +189,7 @@ pub struct Service {
     key: Arc<SecretKey>,
     operator: Uuid,
     admin_token_sha256: Option<String>,
-    /// It differs from the one that the last start had, so the operator has been signed out.
+    /// The configured token differs from that of the last start, so the operator has been signed out.
     pub has_new_admin_token: bool,
     pub policy: Arc<Policy>,
     cache: Arc<games::engine_cache::EngineCache>,
@@ -258,12 +260,12 @@ pub fn random() -> anyhow::Result<[u8; 32]> {
     Ok(bytes)
 }
 
-/// 256 random bits, so a plain hash is enough to store one.
+/// A new token or link. It has 256 random bits, so a plain hash is enough to store it.
 fn secret() -> anyhow::Result<String> {
     Ok(hex::encode(random()?))
 }
 
-/// As precise as Postgres keeps it.
+/// The time, cut to the microseconds that Postgres keeps.
 fn now() -> DateTime<Utc> {
     Utc::now().trunc_subsecs(6)
 }

@@ -12,7 +12,7 @@ use crate::input::stop_if_abandoned;
 use crate::record::Blobs;
 use crate::store;
 
-const PATIENCE: Duration = Duration::from_secs(15);
+const FETCH_TIMEOUT: Duration = Duration::from_secs(15);
 
 /// Files never change, so each may be read on any connection and at any time.
 pub struct StoredBlobs {
@@ -31,7 +31,7 @@ impl Blobs for StoredBlobs {
     fn get(&self, sha256: &str) -> anyhow::Result<Vec<u8>> {
         stop_if_abandoned();
         let fetch = async { store::record::blob(&mut *self.pool.acquire().await?, self.game, sha256).await };
-        let fetched = self.runtime.block_on(async { tokio::time::timeout(PATIENCE, fetch).await });
+        let fetched = self.runtime.block_on(async { tokio::time::timeout(FETCH_TIMEOUT, fetch).await });
         fetched.unwrap_or(Err(sqlx::Error::PoolTimedOut)).context("a stored file cannot be read")
     }
 }

@@ -1,4 +1,5 @@
-use crate::store::rulebooks::KeptBook;
+//! The routes for a club's own books, and a game's book.
+
 use axum::Json;
 use axum::body::Bytes;
 use axum::extract::State;
@@ -8,7 +9,8 @@ use uuid::Uuid;
 use super::Reply;
 use crate::http::extract::{Path, Query};
 use crate::service::requests::Amendment;
-use crate::service::{Body, Caller, CheckedBook, GameBook, Service, UploadedBook};
+use crate::service::{Body, Caller, CheckedBook, GameBook, Service, Sharing, UploadedBook};
+use crate::store::rulebooks::KeptBook;
 
 #[derive(serde::Deserialize, utoipa::IntoParams)]
 #[into_params(parameter_in = Query)]
@@ -53,7 +55,7 @@ pub async fn share(
     caller: Caller,
     Path(id): Path<Uuid>,
 ) -> Reply<Json<Vec<KeptBook>>> {
-    Ok(Json(service.share_book(&caller, id, true).await?))
+    Ok(Json(service.share_book(&caller, id, Sharing::WithClub).await?))
 }
 
 /// Stop sharing a book. The club's organisers may do this too
@@ -65,7 +67,7 @@ pub async fn unshare(
     caller: Caller,
     Path(id): Path<Uuid>,
 ) -> Reply<Json<Vec<KeptBook>>> {
-    Ok(Json(service.share_book(&caller, id, false).await?))
+    Ok(Json(service.share_book(&caller, id, Sharing::OwnerOnly).await?))
 }
 
 /// Take a book off the caller's list
