@@ -59,13 +59,13 @@ pub async fn deliver(State(cache): State<Arc<Compressed>>, request: Request, nex
     let Ok(bytes) = to_bytes(body, usize::MAX).await else { return Problem::internal().into_response() };
     let headers = &mut parts.headers;
     headers.append(header::VARY, HeaderValue::from_static("accept-encoding"));
-    let is_to_compress = bytes.len() >= SHORTEST_COMPRESSED && accepts_gzip(&asked);
-    let is_to_tag = is_reading && parts.status == StatusCode::OK;
-    if !is_to_compress && !is_to_tag {
+    let should_compress = bytes.len() >= SHORTEST_COMPRESSED && accepts_gzip(&asked);
+    let should_tag = is_reading && parts.status == StatusCode::OK;
+    if !should_compress && !should_tag {
         return Response::from_parts(parts, bytes.into());
     }
     let hash = sha256(&bytes);
-    if is_to_tag {
+    if should_tag {
         // Weak, because the compressed form has the same tag.
         let tag = format!("\"{hash:.32}\"");
         headers.extend(HeaderValue::try_from(format!("W/{tag}")).map(|value| (header::ETAG, value)));
@@ -73,14 +73,13 @@ pub async fn deliver(State(cache): State<Arc<Compressed>>, request: Request, nex
             headers.insert(header::CACHE_CONTROL, HeaderValue::from_static(KEPT_BY_THE_READER));
             headers.append(header::VARY, HeaderValue::from_static("authorization, cookie"));
         }
-        if items(&asked, header::IF_NONE_MATCH)
-            .any(|held| held == "*" || held.trim_start_matches("W/") == tag)
-        {
+        let is_this_answer = |held: &str| held == "*" || held.trim_start_matches("W/") == tag;
+        if items(&asked, header::IF_NONE_MATCH).any(is_this_answer) {
             parts.status = StatusCode::NOT_MODIFIED;
             return Response::from_parts(parts, Body::empty());
         }
     }
-    if is_to_compress && let Ok(compressed) = cache.0.get_or_insert_async(&hash, gzip(bytes.clone())).await {
+    if should_compress && let Ok(compressed) = cache.0.get_or_insert_async(&hash, gzip(bytes.clone())).await {
         headers.insert(header::CONTENT_ENCODING, HeaderValue::from_static("gzip"));
         headers.remove(header::CONTENT_LENGTH);
         return Response::from_parts(parts, compressed.into());
@@ -101,7 +100,7 @@ fn may_be_kept(answer: &HeaderMap) -> bool {
     !media_type(answer).starts_with("text/html") && !answer.contains_key(header::CONTENT_DISPOSITION)
 }
 
-/// Those of a header that is a list.
+/// The items of a header that is a list.
 fn items(headers: &HeaderMap, name: HeaderName) -> impl Iterator<Item = &str> {
     let lines = headers.get_all(name).into_iter().filter_map(|line| line.to_str().ok());
     lines.flat_map(|line| line.split(',')).map(str::trim)

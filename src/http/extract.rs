@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use super::Problem;
 use crate::service::{Body, Caller, Error, Service};
 
-/// With no token or cookie he is a stranger, and the service says what that allows.
+/// A caller with no token or cookie is a stranger, and the service says what that allows.
 impl FromRequestParts<Service> for Caller {
     type Rejection = Problem;
 
@@ -20,11 +20,13 @@ impl FromRequestParts<Service> for Caller {
         let Some(value) = parts.headers.get(header::AUTHORIZATION) else {
             return super::session::caller(parts, service).await;
         };
-        let words = value.to_str().ok().and_then(|text| text.split_once(' '));
-        let (_, token) = words
-            .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
-            .ok_or(Error::Unauthenticated)?;
-        Ok(service.authenticate(token.trim()).await?)
+
+        match value.to_str().unwrap_or_default().split_once(' ') {
+            Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => {
+                Ok(service.authenticate(token.trim()).await?)
+            }
+            _ => Err(Error::Unauthenticated.into()),
+        }
     }
 }
 

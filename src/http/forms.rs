@@ -41,15 +41,15 @@ pub struct Files {
 #[expect(dead_code, reason = "it names a file's bytes in the OpenAPI file")]
 pub struct FileBytes(Vec<u8>);
 
-/// Whichever of those parts were sent.
+/// The parts of any of those forms, as far as they were sent.
 #[derive(Default)]
-struct Parts {
+struct FormParts {
     dispatch: Option<Vec<u8>>,
     signature: Option<Vec<u8>>,
     file: Vec<Upload>,
 }
 
-impl Parts {
+impl FormParts {
     async fn read(request: Request, service: &Service) -> Result<Self, Problem> {
         let malformed = |why: String| {
             let detail =
@@ -84,7 +84,7 @@ impl FromRequest<Service> for SignedTurn {
     type Rejection = Problem;
 
     async fn from_request(request: Request, service: &Service) -> Result<Self, Problem> {
-        let Parts { dispatch, signature, file } = Parts::read(request, service).await?;
+        let FormParts { dispatch, signature, file } = FormParts::read(request, service).await?;
         let required = |part, bytes: Option<_>| {
             bytes.ok_or_else(|| Refusal::of("request", part, "this part is missing"))
         };
@@ -98,7 +98,9 @@ impl FromRequest<Service> for UnsignedTurn {
     type Rejection = Problem;
 
     async fn from_request(request: Request, service: &Service) -> Result<Self, Problem> {
-        Parts::read(request, service).await.map(|parts| Self { dispatch: parts.dispatch, file: parts.file })
+        FormParts::read(request, service)
+            .await
+            .map(|parts| Self { dispatch: parts.dispatch, file: parts.file })
     }
 }
 
@@ -106,6 +108,6 @@ impl FromRequest<Service> for Files {
     type Rejection = Problem;
 
     async fn from_request(request: Request, service: &Service) -> Result<Self, Problem> {
-        Parts::read(request, service).await.map(|parts| Self { file: parts.file })
+        FormParts::read(request, service).await.map(|parts| Self { file: parts.file })
     }
 }

@@ -1,9 +1,7 @@
 //! Reads each request's body in full, within limits, before any handler or transaction starts.
 
-use super::routes::Cost;
 use std::sync::Arc;
 use std::time::Duration;
-use tokio::io::AsyncWriteExt;
 
 use axum::body::{Body, Bytes, HttpBody};
 use axum::extract::{Request, State};
@@ -11,15 +9,17 @@ use axum::http::{HeaderMap, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::Response;
 use http_body_util::BodyExt;
+use tokio::io::AsyncWriteExt;
 use tokio::time::timeout;
 
 use super::Problem;
+use super::routes::Cost;
 use super::throttle::{Claim, Limits, Throttle};
 use crate::mail::imap::MAX_BYTES;
 use crate::service::{Error, Service};
 
-/// A client that is cut off while still sending sees a reset, not our answer. So we listen a while.
-const DRAIN_PATIENCE: Duration = Duration::from_secs(5);
+/// A client that is cut off while still sending sees a reset, not our answer. So the rest is read for this long.
+const DRAIN_TIME: Duration = Duration::from_secs(5);
 /// An upload that sends nothing for this long has been abandoned, and its memory is wanted.
 const MAX_SILENCE: Duration = Duration::from_secs(20);
 
@@ -63,7 +63,7 @@ pub async fn into_temporary_file(mut body: Body, most_bytes: u64) -> Result<std:
 }
 
 async fn drain(mut body: Body) {
-    let _ = timeout(DRAIN_PATIENCE, async { while let Some(Ok(_)) = body.frame().await {} }).await;
+    let _ = timeout(DRAIN_TIME, async { while let Some(Ok(_)) = body.frame().await {} }).await;
 }
 
 async fn collect(body: &mut Body, claim: &mut Claim<'_>, limits: Limits) -> Result<Vec<u8>, Problem> {
@@ -82,17 +82,22 @@ async fn is_from_operator(service: &Service, headers: &HeaderMap) -> bool {
     service.authenticate(token.trim()).await.is_ok_and(|caller| caller.is_operator())
 }
 
+/// A mail is a third larger than its files, and one that is too large must still be answered. So the operator may hand
+/// over a mail that is over the `usual` limit.
+async fn limits_for(path: &str, headers: &HeaderMap, service: &Service, usual: Limits) -> Limits {
+    if path != "/api/v1/mail" || !is_from_operator(service, headers).await {
+        return usual;
+    }
+    let largest_mail_mib = (MAX_BYTES >> 20) as u32 + 1;
+    Limits { mib: usual.mib.max(largest_mail_mib), ..usual }
+}
+
 pub async fn read_body(
     State((throttle, service)): State<(Arc<Throttle>, Service)>,
     request: Request,
     next: Next,
 ) -> Result<Response, Problem> {
-    let is_mail = request.uri().path() == "/api/v1/mail";
-    let limits = match is_mail && is_from_operator(&service, request.headers()).await {
-        // A mail is a third larger than its files, and one that is too large must still be answered.
-        true => Limits { mib: throttle.limits.mib.max((MAX_BYTES >> 20) as u32 + 1), ..throttle.limits },
-        false => throttle.limits,
-    };
+    let limits = limits_for(request.uri().path(), request.headers(), &service, throttle.limits).await;
     let admitted = throttle.admit(&request);
     if throttle.costs.of(&request) == Cost::Upload && admitted.is_ok() {
         return Ok(next.run(request).await);
@@ -100,18 +105,30 @@ pub async fn read_body(
     let (parts, mut body) = request.into_parts();
     let declared =
         parts.headers.get(header::CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse().ok());
-    let refusal = match check_size(declared.unwrap_or(0), limits).and(admitted) {
+    let mut claim = match check_size(declared.unwrap_or(0), limits).and(admitted) {
+        Ok(Some(claim)) => claim,
+        // It is no POST, so no route reads its body.
         Ok(None) => return Ok(next.run(Request::from_parts(parts, Body::empty())).await),
-        Ok(Some(mut claim)) => match timeout(limits.time, collect(&mut body, &mut claim, limits)).await {
-            Ok(Ok(bytes)) => return Ok(next.run(Request::from_parts(parts, bytes.into())).await),
-            Ok(Err(refusal)) => refusal,
-            Err(_) => too_slow(format!("The request took over {} seconds to arrive.", limits.time.as_secs())),
-        },
-        Err(refusal) if parts.headers.contains_key(header::EXPECT) => return Err(refusal),
-        Err(refusal) => refusal,
+        Err(refusal) => {
+            // A client that sent `Expect` is waiting to be told to go on, so it has sent no body.
+            if !parts.headers.contains_key(header::EXPECT) {
+                drain(body).await;
+            }
+            return Err(refusal);
+        }
     };
-    if refusal.status != StatusCode::REQUEST_TIMEOUT {
-        drain(body).await;
+    let Ok(collected) = timeout(limits.time, collect(&mut body, &mut claim, limits)).await else {
+        return Err(too_slow(format!("The request took over {} seconds to arrive.", limits.time.as_secs())));
+    };
+    match collected {
+        // The claim is held until the handler has finished with the bytes.
+        Ok(bytes) => Ok(next.run(Request::from_parts(parts, bytes.into())).await),
+        Err(refusal) => {
+            drop(claim);
+            if refusal.status != StatusCode::REQUEST_TIMEOUT {
+                drain(body).await;
+            }
+            Err(refusal)
+        }
     }
-    Err(refusal)
 }

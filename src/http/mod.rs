@@ -43,6 +43,7 @@ pub fn router(service: Service, limits: Limits) -> Router {
     api::complete(&mut description);
     let throttle = Arc::new(Throttle::new(limits, costs));
     let metrics = Arc::new(Metrics::new());
+    // A request passes through the layers from the last to the first.
     router
         .layer(Extension(Arc::new(description)))
         .layer(Extension(metrics.clone()))

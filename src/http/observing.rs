@@ -45,9 +45,9 @@ pub async fn observe(State(metrics): State<Arc<Metrics>>, request: Request, next
     span.in_scope(|| tracing::info!(status, seconds, "answered"));
     let labels = [("method", method.into()), ("route", route), ("status", status.to_string())];
     metrics.requests.get_or_create(&labels).observe(seconds);
-    response
-        .headers_mut()
-        .extend(HeaderValue::try_from(id).map(|id| (header::HeaderName::from_static("x-request-id"), id)));
+    if let Ok(id) = HeaderValue::try_from(id) {
+        response.headers_mut().insert("x-request-id", id);
+    }
     response
 }
 
@@ -60,24 +60,17 @@ pub async fn metrics(
     let mut registry = Registry::with_prefix("arbiter");
     let mut text = String::new();
     registry.register("request_seconds", "Time to answer a request", metrics.requests.clone());
-    registry.register("games_running", "Games that have not ended", ConstGauge::new(census.games_running));
-    registry.register(
-        "notices_waiting",
-        "Mail and webhooks still to go",
-        ConstGauge::new(census.notices_waiting),
-    );
-    registry.register("notices_failed", "Mail and webhooks given up", ConstGauge::new(census.notices_failed));
-    registry.register(
-        "mailboxes_failing",
-        "Mailboxes that cannot be read",
-        ConstGauge::new(census.mailboxes_failing),
-    );
-    registry.register("smtp_failing", "1 while no mail can be sent", ConstGauge::new(census.smtp_failing));
-    registry.register(
-        "messages_held",
-        "Mail that came and could not be dealt with",
-        ConstGauge::new(census.messages_held),
-    );
+    let gauges = [
+        ("games_running", "Games that have not ended", census.games_running),
+        ("notices_waiting", "Mail and webhooks still to go", census.notices_waiting),
+        ("notices_failed", "Mail and webhooks given up", census.notices_failed),
+        ("mailboxes_failing", "Mailboxes that cannot be read", census.mailboxes_failing),
+        ("smtp_failing", "1 while no mail can be sent", census.smtp_failing),
+        ("messages_held", "Mail that came and could not be dealt with", census.messages_held),
+    ];
+    for (name, help, value) in gauges {
+        registry.register(name, help, ConstGauge::new(value));
+    }
     encode(&mut text, &registry).map_err(|_| Problem::internal())?;
     Ok(([(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], text)
         .into_response())

@@ -1,3 +1,5 @@
+//! How an error is sent: its status, and a problem document.
+
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
@@ -18,7 +20,7 @@ pub struct Problem {
     pub title: String,
     pub status: u16,
     pub detail: String,
-    /// For a refusal: every fault, with its file and place.
+    /// For a refusal: each fault that was found, with its file and place.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub faults: Vec<Fault>,
 }

@@ -33,6 +33,7 @@ pub enum Cost {
     Trial,
 }
 
+/// The cost of each route, by its path and method.
 #[derive(Default)]
 pub struct Costs(HashMap<String, Vec<(Method, Cost)>>);
 
@@ -46,10 +47,10 @@ impl Costs {
 
     /// Every route, as in "GET /games/{id}".
     pub fn routes(&self) -> Vec<String> {
-        let of_path = |(path, methods): (&String, &Vec<(Method, Cost)>)| {
-            methods.iter().map(|(method, _)| format!("{method} {path}")).collect::<Vec<_>>()
-        };
-        let mut routes: Vec<_> = self.0.iter().flat_map(of_path).collect();
+        let mut routes = Vec::new();
+        for (path, methods) in &self.0 {
+            routes.extend(methods.iter().map(|(method, _)| format!("{method} {path}")));
+        }
         routes.sort();
         routes
     }
@@ -69,12 +70,15 @@ impl Routes {
         Self { router: OpenApiRouter::with_openapi(description), costs: Costs::default() }
     }
 
-    /// One that the OpenAPI file describes.
+    /// Adds a route that the OpenAPI file describes.
     pub fn api(mut self, cost: Cost, route: UtoipaMethodRouter<Service>) -> Self {
-        for (path, item) in &route.1.paths {
-            let methods = [(Method::GET, &item.get), (Method::POST, &item.post)];
-            for (method, _) in methods.into_iter().filter(|(_, operation)| operation.is_some()) {
-                self.costs.add(path, method, cost);
+        let (_, described, _) = &route;
+        for (path, item) in &described.paths {
+            if item.get.is_some() {
+                self.costs.add(path, Method::GET, cost);
+            }
+            if item.post.is_some() {
+                self.costs.add(path, Method::POST, cost);
             }
         }
         Self { router: self.router.routes(route), ..self }

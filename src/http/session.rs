@@ -14,7 +14,6 @@ use uuid::Uuid;
 use super::Problem;
 use crate::input::sha256;
 use crate::record::Key;
-
 use crate::service::{Body, Caller, Device, Error, Invitee, LetterToken, Service};
 
 /// The prefix makes browsers keep it to this host and to HTTPS.
@@ -30,7 +29,7 @@ const LETTER_DAYS: i64 = 30;
 #[derive(Default)]
 pub struct Session {
     pub token: Option<String>,
-    /// That of the game which the request is about.
+    /// The token of a letter of the game which the request is about.
     pub letter: Option<LetterToken>,
     /// The browser is on the server's own machine, with no HTTPS.
     is_local: bool,
@@ -55,7 +54,7 @@ impl Session {
             let lines = headers.get_all(header::COOKIE).into_iter().filter_map(|line| line.to_str().ok());
             lines.flat_map(Cookie::split_parse).flatten().find(|cookie| cookie.name() == name)
         };
-        let cookie = named(LOCAL_COOKIE).filter(|_| is_local).or_else(|| named(COOKIE));
+        let cookie = if is_local { named(LOCAL_COOKIE).or_else(|| named(COOKIE)) } else { named(COOKIE) };
         let token = cookie.and_then(|cookie| String::from_utf8(hex::decode(cookie.value()).ok()?).ok());
         let letter = game.and_then(|game| named(&letter_cookie(game, is_local))?.value().parse().ok());
         Self { token, letter, is_local }
@@ -88,13 +87,14 @@ impl Session {
     }
 
     fn check_csrf(&self, headers: &HeaderMap) -> Result<(), Problem> {
-        match headers.get(CSRF_HEADER).is_some_and(|sent| sha256(sent) == sha256(self.csrf_token())) {
-            true => Ok(()),
-            false => Err(Problem::new(
-                StatusCode::FORBIDDEN,
-                "This page is out of date. Load it again, and then try once more.",
-            )),
+        // Hashes are compared, so the time taken tells nothing of the token.
+        if headers.get(CSRF_HEADER).is_some_and(|sent| sha256(sent) == sha256(self.csrf_token())) {
+            return Ok(());
         }
+        Err(Problem::new(
+            StatusCode::FORBIDDEN,
+            "This page is out of date. Load it again, and then try once more.",
+        ))
     }
 }
 
@@ -118,6 +118,7 @@ pub fn letter_in(uri: &Uri) -> Option<LetterToken> {
     (game_in(uri) == Some(token.game)).then_some(token)
 }
 
+/// Who a request comes from, by its cookies.
 pub async fn caller(parts: &Parts, service: &Service) -> Result<Caller, Problem> {
     let session = Session::of_request(parts, service);
     if !parts.method.is_safe() && (session.token.is_some() || session.letter.is_some()) {
@@ -138,8 +139,9 @@ pub async fn caller(parts: &Parts, service: &Service) -> Result<Caller, Problem>
     }
 }
 
+/// What a browser sends to sign in: its key, and an `invitation`, a `token` or a `link`.
 #[derive(Deserialize)]
-struct Proof {
+struct SignInForm {
     invitation: Option<String>,
     mail: Option<String>,
     token: Option<String>,
@@ -160,12 +162,12 @@ pub async fn begin(
     let session = Session::of(&headers, &service);
     session.check_csrf(&headers)?;
     let malformed = |cause: String| Problem::new(StatusCode::BAD_REQUEST, cause);
-    let proof: Proof = serde_json::from_slice(&body).map_err(|error| malformed(error.to_string()))?;
-    let key = Key::parse(&proof.key).map_err(malformed)?;
-    let (token, next) = match (proof.invitation, proof.token) {
+    let form: SignInForm = serde_json::from_slice(&body).map_err(|error| malformed(error.to_string()))?;
+    let key = Key::parse(&form.key).map_err(malformed)?;
+    let (token, next) = match (form.invitation, form.token) {
         (Some(invitation), _) => {
             let request =
-                Invitee { invitation, mail_token: proof.mail, key: key.clone(), device: Device::Browser };
+                Invitee { invitation, mail_token: form.mail, key: key.clone(), device: Device::Browser };
             let accepted = service.join(&caller, request).await?;
             let next = match (accepted.game, accepted.tournament) {
                 (Some(game), _) => format!("/games/{game}"),
@@ -175,22 +177,19 @@ pub async fn begin(
             (accepted.token, next)
         }
         (None, Some(token)) => (service.sign_in(&token, &key).await?.token, "/".into()),
-        (None, None) => (
-            service
-                .accept_link(Body::new(json!({"link": proof.link, "key": proof.key}).to_string()))
-                .await?
-                .token,
-            "/".into(),
-        ),
+        (None, None) => {
+            let request = Body::new(json!({"link": form.link, "key": form.key}).to_string());
+            (service.accept_link(request).await?.token, "/".into())
+        }
     };
     let caller = service.authenticate(&token).await?;
     if service.account(&caller).await.is_ok_and(|account| account.time_zone.is_none()) {
         // A zone that we do not know is no reason to keep anyone out.
         let _ = service
-            .change_account(&caller, Body::new(json!({"time_zone": proof.time_zone}).to_string()))
+            .change_account(&caller, Body::new(json!({"time_zone": form.time_zone}).to_string()))
             .await;
     }
-    if let Some(name) = proof.device {
+    if let Some(name) = form.device {
         // A token that only reads one game cannot, and needs no name.
         let _ = service.name_new_device(&caller, &key, &name).await;
     }

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use axum::extract::{ConnectInfo, FromRequestParts, Request, State};
-use axum::http::{Method, StatusCode, header};
+use axum::http::{HeaderMap, Method, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::Response;
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
@@ -29,9 +29,13 @@ const CLIENTS_REMEMBERED: usize = 10_000;
 
 #[derive(Clone, Copy)]
 pub struct Limits {
+    /// The largest body.
     pub mib: u32,
+    /// How long a body may take to arrive.
     pub time: Duration,
+    /// How many costly requests one client may make.
     pub per_minute: u32,
+    /// How many of the operator's own proxies stand in front of the service.
     pub proxies: u32,
 }
 
@@ -78,6 +82,7 @@ struct Client {
     share: Share,
 }
 
+/// What one client's uploads hold at present.
 #[derive(Default)]
 struct Held {
     uploads: usize,
@@ -98,6 +103,20 @@ pub struct Claim<'a> {
     throttle: &'a Throttle,
     client: Client,
     bytes: usize,
+}
+
+/// The client's address as the furthest of our own `proxies` saw it. Each proxy adds one address to the end of the list.
+fn forwarded_for(headers: &HeaderMap, proxies: u32) -> Option<IpAddr> {
+    let nearer_proxies = proxies.checked_sub(1)?;
+    let hops = headers
+        .get_all("x-forwarded-for")
+        .iter()
+        .flat_map(|line| line.as_bytes().split(|byte| *byte == b','));
+    let hop = str::from_utf8(hops.rev().nth(nearer_proxies as usize)?).ok()?.trim();
+    match hop.parse::<SocketAddr>() {
+        Ok(with_port) => Some(with_port.ip()),
+        Err(_) => hop.parse().ok(),
+    }
 }
 
 fn busy(why: &str) -> Problem {
@@ -122,12 +141,7 @@ impl Throttle {
 
     /// Only the addresses that our own proxies added are believed. One IPv6 client has a whole /64.
     fn address(&self, request: &Request) -> IpAddr {
-        let lines = request.headers().get_all("x-forwarded-for").iter();
-        let mut hops = lines.flat_map(|line| line.as_bytes().split(|byte| *byte == b',')).rev();
-        let forwarded = self.limits.proxies.checked_sub(1).and_then(|nearer| {
-            let hop = str::from_utf8(hops.nth(nearer as usize)?).ok()?.trim();
-            hop.parse().ok().or(hop.parse::<SocketAddr>().ok().map(|address| address.ip()))
-        });
+        let forwarded = forwarded_for(request.headers(), self.limits.proxies);
         let peer = request.extensions().get::<ConnectInfo<SocketAddr>>().map(|peer| peer.ip());
         match forwarded.or(peer).unwrap_or(Ipv6Addr::UNSPECIFIED.into()).to_canonical() {
             IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
@@ -139,7 +153,7 @@ impl Throttle {
         self.held.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Whether the client is still within the rate.
+    /// Counts one request, and says whether the client is still within the rate.
     fn count(&self, client: Client, cost: Cost) -> bool {
         if self.rates.len() > CLIENTS_REMEMBERED {
             self.rates.retain_recent();
@@ -147,7 +161,7 @@ impl Throttle {
         self.rates.check_key(&(client, cost)).is_ok()
     }
 
-    /// Before the body is read. Only a POST has a body that any route reads.
+    /// Refuses a client that is over a limit, before its body is read. Only a POST gets a claim, since no other body is read.
     pub fn admit(&self, request: &Request) -> Result<Option<Claim<'_>>, Problem> {
         let client = self.client(request);
         let is_over = match self.costs.of(request) {
@@ -200,7 +214,8 @@ impl Drop for Claim<'_> {
     fn drop(&mut self) {
         let mut held = self.throttle.held();
         let own = held.entry(self.client).or_default();
-        (own.uploads, own.bytes) = (own.uploads - 1, own.bytes - self.bytes);
+        own.uploads -= 1;
+        own.bytes -= self.bytes;
         if own.uploads == 0 {
             held.remove(&self.client);
         }
@@ -238,13 +253,14 @@ pub async fn queue(
     Ok(service.in_turn(queue, next.run(request)).await?)
 }
 
+/// Bars a client for a moment once it has failed to sign in too often.
 pub async fn count_failures(State(throttle): State<Arc<Throttle>>, request: Request, next: Next) -> Response {
-    let client = (throttle.costs.of(&request) == Cost::SignIn).then(|| throttle.client(&request));
+    if throttle.costs.of(&request) != Cost::SignIn {
+        return next.run(request).await;
+    }
+    let client = throttle.client(&request);
     let response = next.run(request).await;
-    if let Some(client) = client
-        && response.status().is_client_error()
-        && !throttle.count(client, Cost::SignIn)
-    {
+    if response.status().is_client_error() && !throttle.count(client, Cost::SignIn) {
         throttle.barred.insert(client, Instant::now());
     }
     response

@@ -1,3 +1,5 @@
+//! The routes for accounts, their keys and their sign-in links.
+
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;

@@ -1,3 +1,5 @@
+//! The routes for what the sides agree in mid-game.
+
 use axum::Json;
 use axum::extract::State;
 use axum::response::Response;

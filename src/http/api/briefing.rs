@@ -1,3 +1,5 @@
+//! The routes for what a side is told before it moves.
+
 use axum::Json;
 use axum::extract::State;
 use axum::http::header;

@@ -1,3 +1,5 @@
+//! The routes for the club's challenges.
+
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;

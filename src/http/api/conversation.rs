@@ -1,3 +1,5 @@
+//! The routes for what the two sides write to each other.
+
 use axum::Json;
 use axum::extract::State;
 use uuid::Uuid;

@@ -1,3 +1,5 @@
+//! The routes for making a game, reading it, and working its clock.
+
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
@@ -17,7 +19,8 @@ use crate::service::{self, Body, Caller, Created, GameView, Happened, Imported, 
 /// Create a game, and an invitation for each seat
 #[utoipa::path(post, path = "/api/v1/games", operation_id = "create_game", tag = "games", security(("token" = [])),
     request_body = NewGame,
-    responses((status = 201, body = Created), (status = 422, description = "Refused, with every fault")))]
+    responses((status = 201, body = Created),
+        (status = 422, description = "Refused, with every fault in the scenario and the first in the rest")))]
 pub async fn create(
     State(service): State<Service>,
     caller: Caller,

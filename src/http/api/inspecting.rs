@@ -1,3 +1,5 @@
+//! The routes for judging or describing files that belong to no game.
+
 use axum::Json;
 use axum::extract::State;
 

@@ -1,3 +1,5 @@
+//! The routes for addresses, notices, incoming mail and webhooks.
+
 use axum::Json;
 use axum::body::Bytes;
 use axum::extract::State;

@@ -1,3 +1,5 @@
+//! The routes for the club, its members and requests to join it.
+
 use axum::Json;
 use axum::body::Bytes;
 use axum::extract::State;

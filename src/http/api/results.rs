@@ -1,3 +1,5 @@
+//! The routes for the club's results and its ladder.
+
 use axum::Json;
 use axum::extract::State;
 use axum::response::Response;

@@ -1,3 +1,5 @@
+//! The routes for the club's shelf of battles.
+
 use axum::Json;
 use axum::extract::State;
 use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};

@@ -1,3 +1,5 @@
+//! The routes for setting up a table.
+
 use axum::Json;
 use axum::body::Bytes;
 use axum::extract::State;

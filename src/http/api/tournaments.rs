@@ -1,3 +1,5 @@
+//! The routes for tournaments.
+
 use axum::Json;
 use axum::body::Bytes;
 use axum::extract::State;

@@ -1,3 +1,5 @@
+//! The routes for sending a turn, and reading its files and reports.
+
 use axum::Json;
 use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode, header};
@@ -46,6 +48,11 @@ pub async fn list(
     Ok(Json(service.turns(&caller, id, 1, i32::MAX).await?))
 }
 
+#[derive(serde::Deserialize)]
+pub struct FileQuery {
+    key: Option<String>,
+}
+
 /// One file of a move, byte for byte
 #[utoipa::path(get, path = "/api/v1/games/{id}/turns/{seq}/files/{name}", tag = "turns", security((), ("token" = [])),
     params(("id" = Uuid, Path), ("seq" = i32, Path), ("name" = String, Path),
@@ -57,7 +64,7 @@ pub async fn file(
     State(service): State<Service>,
     caller: Caller,
     Path((id, seq, name)): Path<(Uuid, i32, String)>,
-    Query(Sharing { key }): Query<Sharing>,
+    Query(FileQuery { key }): Query<FileQuery>,
 ) -> Reply<Response> {
     let (steady_name, bytes) = match key {
         Some(key) => service.shared_file(id, seq, &key).await?,
@@ -152,9 +159,4 @@ pub async fn whole_move(
     Query(query): Query<MoveQuery>,
 ) -> Reply<Json<MoveView>> {
     Ok(Json(service.whole_move(&caller, id, seq, query.view.as_deref()).await?))
-}
-
-#[derive(serde::Deserialize)]
-pub struct Sharing {
-    key: Option<String>,
 }

@@ -1,3 +1,5 @@
+//! The routes for findings, undoing, results, drafts and records.
+
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
