@@ -1,3 +1,8 @@
+//! Flat-topped hexes, their sides, and the corners that units face.
+//!
+//! Files give a hex as a column and a row. Sums are done in axial coordinates (`q`, `r`), in which a step
+//! through a given side is the same offset from every hex.
+
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -40,6 +45,7 @@ impl Hexside {
     /// Clockwise from north.
     pub const ALL: [Self; 6] = [Self::N, Self::Ne, Self::Se, Self::S, Self::Sw, Self::Nw];
 
+    /// Clockwise.
     pub fn turned(self, sixths: usize) -> Self {
         Self::ALL[(self as usize + sixths) % 6]
     }
@@ -57,6 +63,7 @@ impl Facing {
     /// Clockwise from north-east.
     pub const ALL: [Self; 6] = [Self::Ne, Self::E, Self::Se, Self::Sw, Self::W, Self::Nw];
 
+    /// The two hexsides beside the corner, the left one first.
     pub fn front(self) -> [Hexside; 2] {
         let left = Hexside::ALL[self as usize];
         [left, left.turned(1)]
@@ -64,6 +71,10 @@ impl Facing {
 
     pub fn rear(self) -> [Hexside; 2] {
         self.front().map(Hexside::opposite)
+    }
+
+    pub fn opposite(self) -> Self {
+        Self::ALL[(self as usize + 3) % 6]
     }
 
     /// The rear and the flanks.
@@ -136,17 +147,18 @@ impl Hex {
         // In thousandths of half a hex. Columns are the square root of 3 halves apart.
         let east = i64::from(dq) * 1732;
         let south = i64::from(2 * dr + dq) * 1000;
-        // The tangent of 22.5 degrees is about 0.414.
-        let counts = |part: i64, other: i64| part.abs() * 1000 > other.abs() * 414;
-        match (counts(south, east).then_some(south > 0), counts(east, south).then_some(east > 0)) {
-            (Some(false), Some(false)) => "north-west",
-            (Some(false), Some(true)) => "north-east",
-            (Some(true), Some(false)) => "south-west",
-            (Some(true), Some(true)) => "south-east",
-            (Some(true), None) => "south",
-            (None, Some(false)) => "west",
-            (None, Some(true)) => "east",
-            (Some(false) | None, None) => "north",
+        // One part of the way is too small to name within 22.5 degrees of the other. That tangent is about 0.414.
+        let sign =
+            |part: i64, other: i64| if part.abs() * 1000 > other.abs() * 414 { part.signum() } else { 0 };
+        match (sign(south, east), sign(east, south)) {
+            (-1, -1) => "north-west",
+            (-1, 1) => "north-east",
+            (1, -1) => "south-west",
+            (1, 1) => "south-east",
+            (1, _) => "south",
+            (_, -1) => "west",
+            (_, 1) => "east",
+            _ => "north",
         }
     }
 

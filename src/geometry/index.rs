@@ -16,8 +16,9 @@ pub struct HexIndex<T = ()> {
 #[derive(Clone, Debug)]
 struct Node<T> {
     entry: (T, Hex),
-    /// These three cover the node and all below it.
+    /// The least entry of this node and all below it.
     least: (T, Hex),
+    /// The lowest and the highest place on each axis, of this node and all below it.
     low: [i32; 3],
     high: [i32; 3],
 }
@@ -37,6 +38,7 @@ impl<T> Node<T> {
     }
 }
 
+/// A subtree: its root is the middle node.
 type Run<T> = [Node<T>];
 
 /// A run's root, and the runs on either side of it.
@@ -59,24 +61,24 @@ impl<T: Copy + Ord> HexIndex<T> {
         Self { nodes }
     }
 
-    /// `u32::MAX` if it is empty.
+    /// The distance to the nearest entry. `u32::MAX` if there is none.
     pub fn distance(&self, hex: Hex) -> u32 {
         self.nearest(hex, |_| true).map_or(u32::MAX, |(_, nearest)| nearest.distance(hex))
     }
 
     pub fn nearest(&self, hex: Hex, wanted: impl Fn(T) -> bool) -> Option<(T, Hex)> {
         let mut best = None;
-        improve(&self.nodes, hex, &wanted, &mut best);
+        find_nearer(&self.nodes, hex, &wanted, &mut best);
         best.map(|(_, entry)| entry)
     }
 
-    /// Whether any entry `is_near`, which takes a distance and a value. If it holds, it must hold for every lesser
-    /// distance and lesser value too.
+    /// Whether any entry passes `is_near`, which takes its distance and its value. To let the search skip branches, a
+    /// test that passes must also pass for every lesser distance and lesser value.
     pub fn any(&self, hex: Hex, is_near: impl Fn(u32, T) -> bool) -> bool {
         visit(&self.nodes, hex, &is_near, &mut ControlFlow::Break).is_break()
     }
 
-    /// In no useful order.
+    /// The hexes within `radius`, in no useful order.
     pub fn within(&self, hex: Hex, radius: u32) -> Vec<Hex> {
         let mut found = Vec::new();
         let _ = visit(&self.nodes, hex, &|distance, _| distance <= radius, &mut |near| {
@@ -87,6 +89,7 @@ impl<T: Copy + Ord> HexIndex<T> {
     }
 }
 
+/// Orders the nodes as a tree, splitting each run along the axis on which it is widest.
 fn arrange<T: Copy + Ord>(run: &mut Run<T>) {
     let Some(first) = run.first() else { return };
     let (mut least, mut low, mut high) = (first.least, first.low, first.high);
@@ -105,7 +108,8 @@ fn arrange<T: Copy + Ord>(run: &mut Run<T>) {
     arrange(after);
 }
 
-fn improve<T: Copy + Ord>(
+/// Replaces `best`, a distance and an entry, if this run has a nearer entry that is `wanted`.
+fn find_nearer<T: Copy + Ord>(
     run: &Run<T>,
     hex: Hex,
     wanted: &impl Fn(T) -> bool,
@@ -119,12 +123,12 @@ fn improve<T: Copy + Ord>(
     if best.is_none_or(|best| candidate < best) && wanted(root.entry.0) {
         *best = Some(candidate);
     }
-    let promise = |half| split(half).map(|(root, _)| (root.least_distance(hex), root.least));
-    if promise(halves[1]) < promise(halves[0]) {
+    let best_possible = |half| split(half).map(|(root, _)| (root.least_distance(hex), root.least));
+    if best_possible(halves[1]) < best_possible(halves[0]) {
         halves.reverse();
     }
     for half in halves {
-        improve(half, hex, wanted, best);
+        find_nearer(half, hex, wanted, best);
     }
 }
 

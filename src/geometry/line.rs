@@ -1,9 +1,12 @@
+//! Straight lines between hexes, for sight and fire.
+
 use super::hex::{Hex, Hexside, in_steps};
 
 /// The hexes strictly between two others on the straight line, nearest `from` first.
 ///
 /// Each step is a pair: the same hex twice, or the two hexes whose shared side the line follows.
 pub fn between(from: Hex, to: Hex) -> impl Iterator<Item = [Hex; 2]> {
+    // The line is so many steps `straight` through one side, and so many `aside` through the next side clockwise.
     let offset = from.axial_offset_to(to);
     let (side, (straight, aside)) = Hexside::ALL
         .into_iter()
@@ -14,6 +17,8 @@ pub fn between(from: Hex, to: Hex) -> impl Iterator<Item = [Hex; 2]> {
     let (straight_q, straight_r) = side.axial();
     let (shift_q, shift_r) = side.turned(2).axial();
     let (mut q, mut r) = from.axial();
+    // How far the true line lies from the centre of the hex in hand, as in Bresenham's algorithm.
+    // At `length` it runs exactly along a hexside.
     let mut drift = 0;
     (1..length).map(move |_| {
         q += straight_q;

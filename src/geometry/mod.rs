@@ -1,8 +1,9 @@
-//! Flat-topped hexes, in integers only, so that every machine rules alike.
+//! Hexes, and shapes on a measured table. All is in integers, so that every machine rules alike.
 
 mod hex;
 mod index;
 mod line;
+mod point;
 mod shape;
 pub mod table;
 

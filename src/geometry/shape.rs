@@ -1,6 +1,6 @@
 //! Polygons and lines on a table. Each has a box round it, which settles most questions about two that lie apart.
 
-use super::table::{Point, cross, dot};
+use super::point::{Point, cross, dot};
 
 /// An upright box.
 #[derive(Clone, Copy, Debug)]
@@ -18,6 +18,7 @@ impl Bounds {
         Self::of(from).with(Self::of(to))
     }
 
+    /// The least box that holds both.
     pub fn with(self, other: Self) -> Self {
         Self {
             low: Point { x: self.low.x.min(other.low.x), y: self.low.y.min(other.low.y) },
@@ -62,10 +63,11 @@ impl Shape {
         Self::new(points, false)
     }
 
-    /// The least convex area that holds them.
+    /// The least convex area that holds all the points, by Andrew's monotone chain.
     pub fn hull(mut points: Vec<Point>) -> Self {
         points.sort();
         let mut hull = Vec::new();
+        // One pass builds the lower half, and the other comes back along the upper.
         for _ in 0..2 {
             let start = hull.len();
             for &point in &points {
@@ -81,32 +83,34 @@ impl Shape {
     }
 
     fn edges(&self) -> impl Iterator<Item = (Point, Point)> {
-        let count = self.points.len() - usize::from(!self.is_area && self.points.len() > 1);
-        self.points.iter().copied().zip(self.points.iter().copied().cycle().skip(1)).take(count)
+        // An area has an edge back to its first point. So does a lone point, which is then an edge of no length.
+        let is_closed = self.is_area || self.points.len() <= 1;
+        let count = if is_closed { self.points.len() } else { self.points.len() - 1 };
+        let starts = self.points.iter().copied();
+        let ends = self.points.iter().copied().cycle().skip(1);
+        starts.zip(ends).take(count)
     }
 
     fn edges_in(&self, bounds: Bounds) -> impl Iterator<Item = (Point, Point)> {
         self.edges().filter(move |edge| Bounds::between(*edge).meets(bounds))
     }
 
+    /// Whether the point is inside this area: a level ray from it then crosses an odd number of edges.
     pub fn holds(&self, point: Point) -> bool {
-        let crosses = |(a, b): &(Point, Point)| {
-            (a.y > point.y) != (b.y > point.y) && (cross(*a, *b, point) > 0) == (b.y > a.y)
+        if !self.is_area || !self.bounds.meets(Bounds::of(point)) {
+            return false;
+        }
+        let crosses_ray = |(a, b): &(Point, Point)| {
+            let spans_its_level = (a.y > point.y) != (b.y > point.y);
+            spans_its_level && (cross(*a, *b, point) > 0) == (b.y > a.y)
         };
-        self.is_area && self.bounds.meets(Bounds::of(point)) && self.edges().filter(crosses).count() % 2 == 1
+        self.edges().filter(crosses_ray).count() % 2 == 1
     }
 
     /// Where their outlines cross.
     pub fn crossings(&self, other: &Self) -> impl Iterator<Item = Point> {
-        self.edges_in(other.bounds).flat_map(move |(a, b)| {
-            other.edges().filter_map(move |(c, d)| {
-                let from = cross(c, d, a);
-                let to = cross(c, d, b);
-                let is_crossing =
-                    from.signum() * to.signum() < 0 && cross(a, b, c).signum() * cross(a, b, d).signum() <= 0;
-                is_crossing.then(|| a.towards(b, from.abs(), from.abs() + to.abs()))
-            })
-        })
+        self.edges_in(other.bounds)
+            .flat_map(move |edge| other.edges().filter_map(move |other_edge| crossing(edge, other_edge)))
     }
 
     /// A point of both, unless they lie apart or only touch.
@@ -115,15 +119,19 @@ impl Shape {
         inside(self, other).or_else(|| inside(other, self)).or_else(|| self.crossings(other).next())
     }
 
-    /// The nearest points, its own first.
+    /// The point of this shape and the point of `other` that lie nearest to each other, in that order.
     pub fn nearest(&self, other: &Self) -> [Point; 2] {
         if let Some(shared) = self.shared_point(other) {
             return [shared; 2];
         }
-        let outward =
-            self.points.iter().flat_map(|point| other.edges().map(|edge| [*point, foot(*point, edge)]));
-        let inward =
-            other.points.iter().flat_map(|point| self.edges().map(|edge| [foot(*point, edge), *point]));
+        let outward = self
+            .points
+            .iter()
+            .flat_map(|point| other.edges().map(|edge| [*point, nearest_on_edge(*point, edge)]));
+        let inward = other
+            .points
+            .iter()
+            .flat_map(|point| self.edges().map(|edge| [nearest_on_edge(*point, edge), *point]));
         outward.chain(inward).min_by_key(|[a, b]| dot(*a, *b, *b)).unwrap_or_default()
     }
 
@@ -135,8 +143,9 @@ impl Shape {
     /// The same as measuring the distance, and much quicker.
     pub fn is_within(&self, other: &Self, limit: i64) -> bool {
         let has_near_corner = |one: &Self, two: &Self| {
-            two.edges_in(one.bounds.grown(limit))
-                .any(|edge| one.points.iter().any(|point| point.distance(foot(*point, edge)) <= limit))
+            two.edges_in(one.bounds.grown(limit)).any(|edge| {
+                one.points.iter().any(|point| point.distance(nearest_on_edge(*point, edge)) <= limit)
+            })
         };
         self.bounds.grown(limit).meets(other.bounds)
             && (self.shared_point(other).is_some()
@@ -173,6 +182,18 @@ impl Shape {
 }
 
 /// The point of an edge that is nearest to `point`.
-fn foot(point: Point, (a, b): (Point, Point)) -> Point {
+fn nearest_on_edge(point: Point, (a, b): (Point, Point)) -> Point {
     a.towards(b, dot(a, point, b).clamp(0, dot(a, b, b)), dot(a, b, b))
+}
+
+/// Where the edge from `a` to `b` passes from one side of the edge from `c` to `d` to its other side.
+fn crossing((a, b): (Point, Point), (c, d): (Point, Point)) -> Option<Point> {
+    let side_of_a = cross(c, d, a);
+    let side_of_b = cross(c, d, b);
+    let changes_sides = side_of_a.signum() * side_of_b.signum() < 0;
+    if changes_sides && cross(a, b, c).signum() * cross(a, b, d).signum() <= 0 {
+        Some(a.towards(b, side_of_a.abs(), side_of_a.abs() + side_of_b.abs()))
+    } else {
+        None
+    }
 }
