@@ -18,7 +18,7 @@ pub struct TurnFile {
 
 #[derive(Clone, Debug)]
 pub struct Order {
-    /// Where it stands in the file.
+    /// Where the order stands in the file, for naming it in a fault.
     pub place: String,
     pub action: Action,
 }
@@ -71,7 +71,7 @@ pub enum Action {
         target: Option<Hex>,
         overrun_failed: bool,
     },
-    /// It marches off the map, from a hex on the edge.
+    /// The unit marches off the map, from a hex on the edge.
     Exit {
         unit: String,
     },
@@ -87,7 +87,7 @@ pub enum Action {
         subject: Subject,
         change: Change,
     },
-    /// It had a fault. What it would have done to these units is unknown.
+    /// An action that had a fault. What it would have done to these units is unknown.
     Unreadable {
         units: Vec<String>,
     },
@@ -101,28 +101,7 @@ pub struct Route {
     pub waypoints: Vec<Hex>,
 }
 
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    serde::Serialize,
-    serde::Deserialize,
-    strum::EnumString
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum Attack {
-    Fire,
-    Charge,
-    Melee,
-}
-
-/// Whom a result befell.
+/// The unit that a result is about.
 #[derive(Clone, Debug)]
 pub enum Subject {
     Unit(String),
@@ -139,7 +118,7 @@ pub enum Subject {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Change {
     pub strength: Option<u32>,
-    /// In place of `strength`, which the engine then works out.
+    /// The men lost. It is given in place of `strength`, which the engine then works out.
     pub loses: Option<u32>,
     pub state: Option<State>,
     pub fatigue: Option<u8>,
@@ -152,20 +131,5 @@ pub struct Change {
 impl Change {
     pub fn eliminates(&self) -> bool {
         self.strength == Some(0)
-    }
-}
-
-impl Attack {
-    /// To follow the attacker's name. Only a charge may have no target.
-    pub fn in_words(self, target: Option<Hex>) -> String {
-        target.map_or("charged".into(), |target| self.on_someone(&target.to_string()))
-    }
-
-    pub fn on_someone(self, target: &str) -> String {
-        match self {
-            Self::Fire => format!("fired on {target}"),
-            Self::Charge => format!("charged {target}"),
-            Self::Melee => format!("attacked {target} in melee"),
-        }
     }
 }

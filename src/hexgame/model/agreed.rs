@@ -34,7 +34,7 @@ pub enum Agreement {
     Position,
 }
 
-/// The term and the agreements in force. An undo does not take them back.
+/// The way of playing, and the agreements in force. An undo does not take them back.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Agreed {
     pub played_by: Option<PlayedBy>,

@@ -1,3 +1,5 @@
+//! A scenario's dates, hours and turns.
+
 use chrono::{NaiveDateTime, NaiveTime};
 
 /// The hours as a scenario gives them. [`super::Hours`] has what is known of them in play.
@@ -10,7 +12,7 @@ pub struct Clock {
     pub night_minutes: u32,
     /// The number of the turn that starts at `start`.
     pub first_turn: u32,
-    /// How many are played.
+    /// How many turns are played.
     pub turns: u32,
 }
 

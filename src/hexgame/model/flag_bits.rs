@@ -1,9 +1,8 @@
 //! A counter's flags, read by a table of what each bit means.
 
-use crate::hexgame::model::{
-    Ammo, Arm, Assumption, EXTENDED_TAG, FLAG_TAG, FlagMeaning, FlagTable, Formation, State,
-};
+use super::{Ammo, Arm, Assumption, EXTENDED_TAG, FLAG_TAG, FlagMeaning, FlagTable, Formation, State};
 
+/// One counter's bits, with the table that says what they mean.
 #[derive(Clone, Copy)]
 pub struct Flags<'a> {
     pub bits: u32,
@@ -17,9 +16,8 @@ impl Flags<'_> {
     }
 
     pub fn has(self, meaning: FlagMeaning) -> bool {
-        self.table.0.iter().any(|(bit, known)| {
-            *known == meaning && self.bits.checked_shr((*bit).into()).is_some_and(|rest| rest & 1 == 1)
-        })
+        let is_set = |bit: u8| u32::from(bit) < u32::BITS && self.bits & (1 << bit) != 0;
+        self.table.0.iter().any(|(bit, known)| *known == meaning && is_set(*bit))
     }
 
     pub fn is_fixed(self) -> bool {
@@ -35,11 +33,12 @@ impl Flags<'_> {
         self.has(FlagMeaning::Skirmishers) || self.has(FlagMeaning::Squadron)
     }
 
-    /// The numbers of the bits.
+    /// The numbers of the bits that are set and have no known meaning.
     pub fn undecoded(self) -> impl Iterator<Item = u8> {
         self.set().filter(move |bit| !self.table.0.contains_key(bit))
     }
 
+    /// The tags under which a unit keeps what it has no field for.
     pub fn tags(self) -> impl Iterator<Item = String> {
         self.undecoded()
             .map(|bit| format!("{FLAG_TAG}{bit}"))
@@ -92,15 +91,17 @@ impl Flags<'_> {
         }
     }
 
-    /// A flag that has not been decoded may mean a square or a rout.
+    /// The values of the unit that these flags leave in doubt. A bit with no known meaning may mean a square or a rout.
     pub fn guesses(self, arm: Arm) -> impl Iterator<Item = Assumption> {
-        let undecoded = self.undecoded().next().is_some();
-        let dismounted =
+        let has_undecoded = self.undecoded().next().is_some();
+        let may_be_square = has_undecoded && arm == Arm::Infantry && !self.is_loose();
+        let is_dismounted =
             arm == Arm::Cavalry && (self.has(FlagMeaning::Skirmishers) || !self.has(FlagMeaning::Column));
         let is_state_sure = self.has(FlagMeaning::Routed) || self.has(FlagMeaning::Disordered);
         let may_be_disordered = self.has(FlagMeaning::ProbablyDisordered) && !is_state_sure;
-        let may_be_square = undecoded && arm == Arm::Infantry && !self.is_loose();
-        let formation = (may_be_square || dismounted).then_some(Assumption::Formation);
-        formation.into_iter().chain((undecoded || may_be_disordered).then_some(Assumption::State))
+
+        let formation = (may_be_square || is_dismounted).then_some(Assumption::Formation);
+        let state = (has_undecoded || may_be_disordered).then_some(Assumption::State);
+        [formation, state].into_iter().flatten()
     }
 }

@@ -78,18 +78,11 @@ impl Unit {
         self.tags.iter().filter_map(|tag| tag.strip_prefix(FLAG_TAG)?.parse().ok())
     }
 
-    /// Reads a bit that was undecoded, or only probably disorder, as the next save will be read.
-    /// `table` already has its meaning. A capture changes the armies, so that waits for the next save.
+    /// Applies a bit's newly agreed meaning, so that the unit is as the next save will show it. `table` already has
+    /// that meaning. A capture changes the armies, so it waits for the next save.
     pub fn decode_flag(&mut self, bit: u8, table: &FlagTable) {
         let Some(&meaning) = table.0.get(&bit) else { return };
-        // Then there is no telling which bit disordered the unit, and its state stays a guess.
-        let other_means_disorder = table.0.iter().any(|(other, meaning)| {
-            *other != bit && matches!(meaning, FlagMeaning::Disordered | FlagMeaning::ProbablyDisordered)
-        });
-        let is_in_doubt = self.state == State::Disordered && self.assumed.contains(&Assumption::State);
-        let was_disorder = is_in_doubt
-            && !other_means_disorder
-            && FlagTable::default().0.get(&bit) == Some(&FlagMeaning::ProbablyDisordered);
+        let was_disorder = self.seems_disordered_by(bit, table);
         let was_undecoded = self.undecoded_flags().any(|own| own == bit);
         if !was_undecoded && !was_disorder {
             if meaning == FlagMeaning::Isolated {
@@ -114,8 +107,22 @@ impl Unit {
         }
     }
 
+    /// Whether the unit is taken for disordered only because this bit was thought to mean that.
+    fn seems_disordered_by(&self, bit: u8, table: &FlagTable) -> bool {
+        let is_disorder_a_guess =
+            self.state == State::Disordered && self.assumed.contains(&Assumption::State);
+        // If another bit means disorder too, there is no telling which of them the unit carries.
+        let other_means_disorder = table.0.iter().any(|(other, meaning)| {
+            *other != bit && matches!(meaning, FlagMeaning::Disordered | FlagMeaning::ProbablyDisordered)
+        });
+        is_disorder_a_guess
+            && !other_means_disorder
+            && FlagTable::default().0.get(&bit) == Some(&FlagMeaning::ProbablyDisordered)
+    }
+
     fn apply_flag(&mut self, meaning: FlagMeaning) {
         use FlagMeaning::*;
+        // An import takes a ship for guns, and marks its arm as a guess. Ships do not limber.
         let is_ship = self.arm == Arm::Artillery && self.assumed.contains(&Assumption::Arm);
         match meaning {
             Skirmishers if self.arm == Arm::Infantry => self.formation = Some(Formation::Skirmish),

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Arm, Knowledge, Position, Scenario};
+use super::{Knowledge, Position, Scenario};
 use crate::geometry::Hex;
 use crate::ruling::{Reader, Side};
 
@@ -14,7 +14,8 @@ pub struct Holdings(Vec<Holding>);
 struct Holding {
     at: Hex,
     holder: Option<Side>,
-    /// What each side last saw. That an unseen enemy has taken it would tell where he is.
+    /// The holder as each side last saw it. Telling a side that an unseen enemy has taken the hex would give that
+    /// enemy away.
     known: [Option<Side>; 2],
 }
 
@@ -39,7 +40,7 @@ impl Holdings {
     pub fn occupy(&mut self, position: &Position, knowledge: &[Knowledge; 2]) {
         for holding in &mut self.0 {
             let there = Side::BOTH.into_iter().flat_map(|side| position.near(side, holding.at, 0));
-            for unit in there.filter(|unit| Arm::fights(unit.arm)).collect::<Vec<_>>() {
+            for unit in there.filter(|unit| unit.arm.fights()) {
                 holding.holder = Some(unit.side);
                 holding.known[unit.side] = Some(unit.side);
                 if knowledge[unit.side.enemy()].in_view(unit.key).is_some() {
@@ -59,7 +60,7 @@ impl Holdings {
         self.0.iter().any(|holding| holding.at == hex && holding.known[side] == Some(side.enemy()))
     }
 
-    /// Nothing, for a reader who is shown no army.
+    /// The holder of each objective, as this reader may be told it. The public is told of none.
     pub fn holders(&self, reader: Reader, has_fog: bool) -> impl Iterator<Item = Option<Side>> {
         self.0.iter().map(move |holding| match reader {
             Reader::Public => None,

@@ -10,6 +10,7 @@ use super::{Assumption, Light, Lights, Outlook, Scenario};
 
 const HOUR: i64 = 60;
 const DAY: i64 = 24 * HOUR;
+/// How long first light lasts, in minutes.
 const FIRST_LIGHT: i64 = HOUR;
 const NOON: NaiveTime = NaiveTime::from_hms_opt(12, 0, 0).expect("a time of day");
 
@@ -24,7 +25,7 @@ const LATEST_DAWN: [i64; 12] = [19, 19, 18, 17, 17, 17, 17, 17, 18, 18, 19, 19];
 /// Before a turn of either kind has been seen, one longer than this is taken for night.
 const LONGEST_DAY_TURN: i64 = 30;
 
-/// In minutes after [`Hours::origin`], both ends included.
+/// A range of times, in minutes after [`Hours::origin`], both ends included.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Span {
     earliest: i64,
@@ -38,9 +39,11 @@ struct Boundary {
     possible: Span,
     /// What was typed or read from a `.pdt`, until a save contradicts it.
     stated: Option<Span>,
+    /// The hour that the scenario gives, whether it was stated or guessed.
     guess: i64,
 }
 
+/// How long a turn of the day, or of the night, lasts.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Length {
     minutes: i64,
@@ -49,7 +52,8 @@ struct Length {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Hours {
-    /// A time of full day or the fall of night, so that dusk always counts as before dawn.
+    /// The time from which minutes are counted. It is noon, or nightfall if the hours are unusual, so that dusk
+    /// always comes before dawn.
     origin: NaiveTime,
     dusk: Boundary,
     dawn: Boundary,
@@ -72,7 +76,7 @@ impl Span {
 }
 
 impl Boundary {
-    /// Where it lies unless what was stated is wrong.
+    /// Where the boundary lies, unless what was stated is wrong.
     fn expected(self) -> Span {
         match self.stated {
             None => self.possible,
@@ -84,14 +88,11 @@ impl Boundary {
         }
     }
 
-    /// A guess that has gone by gives way to the next whole hour.
+    /// The likeliest minute. Once saves have shown the guess to be too early, it is the next whole hour.
     fn likely(self) -> i64 {
         let expected = self.expected();
-        expected.nearest_to(if self.guess < expected.earliest {
-            next_hour(expected.earliest)
-        } else {
-            self.guess
-        })
+        let guess = if self.guess < expected.earliest { next_hour(expected.earliest) } else { self.guess };
+        expected.nearest_to(guess)
     }
 }
 
@@ -103,17 +104,19 @@ impl Hours {
         let origin = if is_usual { NOON } else { clock.nightfall };
         let boundary = |time: NaiveTime, any: Span| {
             let guess = minutes_after(origin, time);
-            let stated = match &scenario.twilight {
-                _ if !is_usual || !scenario.assumed.contains(&Assumption::Clock) => {
-                    Some(Span::exactly(guess))
-                }
-                // Sources disagree on which side of a `.pdt`'s hours the twilight lies.
-                Some(twilight) => {
-                    Some(Span { earliest: guess - i64::from(twilight.hours) * HOUR, latest: guess })
-                }
-                None => None,
-            };
-            Boundary { possible: if is_usual { any } else { Span::exactly(guess) }, stated, guess }
+            let exact = Span::exactly(guess);
+            if !is_usual {
+                return Boundary { possible: exact, stated: Some(exact), guess };
+            }
+            if !scenario.assumed.contains(&Assumption::Clock) {
+                return Boundary { possible: any, stated: Some(exact), guess };
+            }
+            // Sources disagree on which side of a `.pdt`'s hours the twilight lies.
+            let stated = scenario
+                .twilight
+                .as_ref()
+                .map(|twilight| Span { earliest: guess - i64::from(twilight.hours) * HOUR, latest: guess });
+            Boundary { possible: any, stated, guess }
         };
         let length = |minutes: u32| Length { minutes: minutes.into(), is_proved: false };
         Self {
@@ -167,10 +170,8 @@ impl Hours {
             return expected;
         }
         let by_season = LATEST_DAWN[time.month0() as usize] * HOUR;
-        Span {
-            latest: expected.nearest_to(by_season.max(expected.earliest + 1)).max(self.dawn.likely()),
-            ..expected
-        }
+        let latest = expected.nearest_to(by_season.max(expected.earliest + 1));
+        Span { latest: latest.max(self.dawn.likely()), ..expected }
     }
 
     /// When the turn after the one that starts at `time` is likely to start.
@@ -178,7 +179,7 @@ impl Hours {
         time + self.length_at(time)
     }
 
-    /// When the turn before it is likely to have started.
+    /// When the turn before the one that starts at `time` is likely to have started.
     pub fn before(&self, time: NaiveDateTime) -> NaiveDateTime {
         time - self.length_at(time - TimeDelta::minutes(1))
     }
@@ -202,14 +203,14 @@ impl Hours {
         (expected.earliest == expected.latest).then(|| self.first_light())
     }
 
-    /// Takes in that one turn started at `start` and the next at `end`.
+    /// Narrows the hours, now that saves have shown one turn to start at `start` and the next at `end`.
     pub fn learn(&mut self, start: NaiveDateTime, end: NaiveDateTime) {
         let minutes = (end - start).num_minutes();
         self.reopen_dusk_if_disproved(start, minutes);
         let Some(was_night) = self.was_night(start, minutes) else { return };
         let minute = self.minute_of(start);
-        let is_contradicted =
-            lights(minute, self.dusk.expected(), self.dawn.expected()).rules_out_night_being(was_night);
+        let expected = lights(minute, self.dusk.expected(), self.dawn.expected());
+        let is_contradicted = if was_night { !expected.night } else { !expected.may_be_light() };
         let is_evening = minute < self.dawn.possible.earliest.min(self.dusk.possible.latest + HOUR);
         if is_contradicted {
             let boundary = if is_evening { &mut self.dusk } else { &mut self.dawn };
@@ -241,13 +242,14 @@ impl Hours {
         }
     }
 
-    /// `None` where day and night turns are equally long, so that a turn's length shows nothing.
+    /// Whether a turn of this length was a night turn. `None` where day and night turns are equally long, so that the
+    /// length shows nothing.
     fn was_night(&self, start: NaiveDateTime, minutes: i64) -> Option<bool> {
         let possible = lights(self.minute_of(start), self.dusk.possible, self.dawn.possible);
         let (day, night) = (self.day_turn, self.night_turn);
-        if possible.rules_out_night_being(true) {
+        if !possible.night {
             Some(false)
-        } else if possible.rules_out_night_being(false) {
+        } else if !possible.may_be_light() {
             Some(true)
         } else if day.minutes == night.minutes {
             None

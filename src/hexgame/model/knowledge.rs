@@ -27,6 +27,7 @@ pub struct Sighting {
     pub moved: Option<u32>,
 }
 
+/// Each enemy unit that one side has seen.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Knowledge(BTreeMap<UnitKey, Sighting>);
 
@@ -59,10 +60,9 @@ impl Knowledge {
 
     /// What is in view as a turn ends is in view as the next begins.
     pub fn carry_into(&mut self, turn: u32) {
-        self.0
-            .values_mut()
-            .filter(|sighting| sighting.in_view)
-            .for_each(|sighting| sighting.seen_turn = turn);
+        for sighting in self.0.values_mut().filter(|sighting| sighting.in_view) {
+            sighting.seen_turn = turn;
+        }
     }
 
     /// Keeps a sighting from a move that was undone, unless the unit is in view now.

@@ -1,3 +1,5 @@
+//! The map: each hex's terrain and height, and what lies on its sides.
+
 use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
@@ -35,7 +37,7 @@ impl Edge {
     }
 }
 
-/// What one hexside carries.
+/// What one hexside carries: a set of [`Edge`], one bit for each.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Edges(u16);
 
@@ -51,15 +53,16 @@ impl Edges {
     pub fn iter(self) -> impl Iterator<Item = Edge> {
         let mut bits = self.0;
         std::iter::from_fn(move || {
+            // Takes the lowest bit that is set, and then clears it.
             let edge = <Edge as VariantArray>::VARIANTS.get(bits.trailing_zeros() as usize)?;
             bits &= bits - 1;
             Some(*edge)
         })
     }
 
-    /// A road over a creek is one too, whether or not the map says so.
+    /// A road over a creek counts as a bridge, whether or not the map says so.
     pub fn has_bridge(self) -> bool {
-        self.has(Edge::Bridge) || self.has(Edge::Creek) && self.has_road()
+        self.has(Edge::Bridge) || (self.has(Edge::Creek) && self.has_road())
     }
 
     pub fn has_road(self) -> bool {
@@ -165,7 +168,7 @@ impl Map {
         Hexside::ALL.into_iter().any(|side| self.edges(hex, side).has_road())
     }
 
-    /// For each hex, by its index: no road is nearer than this.
+    /// For each hex, by its index: the distance to the nearest road, up to [`FAR_FROM_ROAD`].
     pub fn hexes_to_road(&self) -> &[u8] {
         self.hexes_to_road.get_or_init(|| {
             let mut distances: Vec<_> =

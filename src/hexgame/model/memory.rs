@@ -1,4 +1,4 @@
-//! What the arbiter remembers of a unit from turn to turn. Times are half-turns.
+//! What the arbiter remembers of a unit from turn to turn. Times are those of [`super::Move::half_turn`].
 
 use std::collections::BTreeMap;
 
@@ -10,7 +10,8 @@ use crate::geometry::Hex;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Memory {
-    /// What it added to its army's strength. Nothing, for a detachment made in play or a captured wagon.
+    /// The strength that the unit added to its army at the start. Zero for a detachment made in play or a captured
+    /// wagon.
     pub mustered: u32,
     /// Where the present night found it. `None` if it has come on since.
     pub dusk_hex: Option<Hex>,
@@ -21,7 +22,7 @@ pub struct Memory {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub driven_back: Option<u32>,
     pub moved: Option<u32>,
-    /// In the movement phase in which it last moved.
+    /// The points that it spent in the movement phase in which it last moved.
     pub points_spent: u32,
     pub arrived: Option<u32>,
     pub charged: Option<u32>,
@@ -30,7 +31,8 @@ pub struct Memory {
     pub phases_fired_since_unlimbering: u32,
     /// The points that roads saved it beyond its allowance, and when.
     pub road_bonus: Option<(u32, u32)>,
-    /// For each level of fatigue, the highest that it has had since it was last at or below that level.
+    /// For each level of fatigue, the highest that the unit has had since it was last at or below that level. So
+    /// `fatigue_peaks[3] >= 7` means that it reached 7 and has not yet recovered to 3.
     pub fatigue_peaks: [u8; 10],
     /// The rules that it violated in its last movement phase.
     pub offences: Vec<String>,
@@ -51,6 +53,7 @@ pub struct Memory {
     pub has_exited: bool,
 }
 
+/// One attack that a unit made on a known enemy.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Encounter {
     pub enemy: UnitKey,
@@ -63,10 +66,11 @@ pub struct Encounter {
     pub at: Option<Hex>,
 }
 
+/// A rule that a unit broke where an imported scenario put it, which is no fault of its player.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SetUpBreach {
     pub rule: String,
-    /// Whether it held by what its side saw at the start.
+    /// Whether the breach held by what the unit's side saw at the start.
     pub was_known: bool,
     pub is_noted: bool,
 }
@@ -76,7 +80,7 @@ pub struct SetUpBreach {
 pub struct Attacked {
     pub half_turn: u32,
     pub at: Hex,
-    /// Whether its own side knows: it saw the attacker, or a result was claimed.
+    /// Whether the unit's own side knows of the fight: it saw the attacker, or a result was claimed.
     pub felt: bool,
     pub in_melee: bool,
 }

@@ -3,7 +3,9 @@
 mod action;
 mod agreed;
 mod army_index;
+mod attack;
 mod clock;
+mod counter;
 mod flag_bits;
 mod flags;
 mod holdings;
@@ -21,15 +23,18 @@ mod scenario;
 mod sequence;
 mod sight;
 mod snapshot;
+mod source;
 mod state;
 mod unit;
 mod victory;
-mod visibility;
+mod weather;
 
-pub use action::{Action, Attack, Change, Order, Route, Subject, TurnFile};
+pub use action::{Action, Change, Order, Route, Subject, TurnFile};
 pub use agreed::{Agreed, Agreement, PlayedBy};
 pub use army_index::Among;
+pub use attack::Attack;
 pub use clock::Clock;
+pub use counter::{Counter, Presence};
 pub use flag_bits::Flags;
 pub use flags::{CAPTURED_TAG, EXTENDED_TAG, FLAG_TAG, FlagMeaning, FlagTable};
 pub use holdings::Holdings;
@@ -41,16 +46,17 @@ pub use movement::{Mover, Step};
 pub use night::{FrozenLines, Night};
 pub use outlook::{Lights, Outlook};
 pub use parameters::Parameters;
-pub use position::{Counter, Position, Presence, UnitKey};
+pub use position::Position;
 pub use route::{Estimate, Hindrance, Router, Search};
-pub use scenario::{Reinforcement, Release, SaveHeader, Scenario, Source};
-pub use sequence::{Move, Play};
+pub use scenario::{Play, Reinforcement, Release, Scenario};
+pub use sequence::Move;
 pub use sight::{Visibility, Watch};
 pub use snapshot::{Part, Rest, SaveFile, SaveHeading, SavedCounter, Snapshot, same_counters};
+pub use source::{SaveHeader, Source};
 pub use state::{GameState, Trust};
-pub use unit::{Unit, UnitKind, Weapon};
+pub use unit::{Unit, UnitKey, UnitKind, Weapon};
 pub use victory::{LossValues, VictoryLevels};
-pub use visibility::{Twilight, Weather};
+pub use weather::{Twilight, Weather};
 
 pub use crate::ruling::{
     Ammo, Arm, Assumption, Class, Formation, Light, Objective, Phase, Place, State, Terrain,

@@ -1,4 +1,4 @@
-//! What a step costs.
+//! What a step from one hex to the next costs, and what bars it.
 
 use super::map::Edges;
 use super::parameters::Costs;
@@ -13,6 +13,7 @@ const BARRED: u32 = 99;
 pub struct Mover {
     arm: Arm,
     formation: Option<Formation>,
+    /// Set by [`Self::across_country`].
     shuns_roads: bool,
 }
 
@@ -50,7 +51,7 @@ impl Mover {
         Self::new(arm, formation)
     }
 
-    /// A road still opens the way, but saves no points.
+    /// The same mover, paying as if off the road. A road still opens the way, but saves no points.
     pub fn across_country(self) -> Self {
         Self { shuns_roads: true, ..self }
     }
@@ -84,13 +85,15 @@ impl Scenario {
 
     /// No step costs this mover less.
     pub fn least_step(&self, mover: Mover) -> u32 {
-        let on_terrain = self.parameters.movement.terrain.iter().map(|costs| mover.pays(*costs)).min();
-        on_terrain.filter(|_| !self.has_road_rate(mover)).unwrap_or(1).max(1)
+        if self.has_road_rate(mover) {
+            return 1;
+        }
+        let on_terrain = self.parameters.movement.terrain.iter().map(|costs| mover.pays(*costs));
+        on_terrain.min().unwrap_or(1).max(1)
     }
 
     fn has_road_rate(&self, mover: Mover) -> bool {
-        let formations = &self.parameters.movement.road_formations;
-        !mover.shuns_roads && mover.formation.is_none_or(|formation| formations.contains(&formation))
+        !mover.shuns_roads && self.parameters.movement.is_road_formation(mover.formation)
     }
 
     pub fn step(&self, mover: Mover, from: Hex, side: Hexside) -> Step {
@@ -115,16 +118,17 @@ impl Scenario {
         Step::Costs(cost.max(1))
     }
 
-    /// Into `terrain`, over a hexside that has `edges`.
+    /// The step into `terrain` over a hexside that has `edges`, leaving out any climb.
     fn step_on_the_level(&self, mover: Mover, terrain: Terrain, edges: Edges) -> Step {
         let table = &self.parameters.movement;
         let toll = |edge| table.edges.get(&edge).map_or(0, |costs| mover.pays(*costs));
-        let road = edges.iter().filter(|edge| edge.is_road()).map(toll).min().filter(|toll| *toll < BARRED);
+        let road = edges.iter().filter(|edge| edge.is_road()).map(toll).filter(|toll| *toll < BARRED).min();
         let forded = edges.has(Edge::Ford) && toll(Edge::Ford) < BARRED;
 
         let mut cost = self.cost_of(mover, terrain);
         if cost >= BARRED {
-            if road.is_none() && !(forded && terrain == Terrain::Water) {
+            let has_way_in = road.is_some() || (forded && terrain == Terrain::Water);
+            if !has_way_in {
                 return Step::BarredBy(terrain);
             }
             cost = self.cost_of(mover, Terrain::Clear);
@@ -139,7 +143,9 @@ impl Scenario {
                 toll => cost += toll,
             }
         }
-        if let Some(road) = road.filter(|_| self.has_road_rate(mover)) {
+        if let Some(road) = road
+            && self.has_road_rate(mover)
+        {
             cost = cost.min(road);
         }
         Step::Costs(cost)

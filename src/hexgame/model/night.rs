@@ -1,3 +1,5 @@
+//! What is kept at nightfall, for judging moves in the dark.
+
 use serde::{Deserialize, Serialize};
 
 use super::{Move, Visibility};
@@ -9,12 +11,12 @@ pub struct Night {
     pub lines: [FrozenLines; 2],
     /// For each side, whether its last move before nightfall went unread. Then its line may have stood elsewhere.
     pub unread: [bool; 2],
-    /// By which the sides last looked round before nightfall.
+    /// How far the sides saw when they last looked round before nightfall.
     pub visibility: Visibility,
     pub first_move: Move,
 }
 
-/// Each list is sorted, so that it does not show the order of battle.
+/// The two lines as one side knew them. Each list is sorted, so that it does not show the order of battle.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct FrozenLines {
     /// Where the side's formed units stood.

@@ -12,13 +12,13 @@ pub struct Lights {
     pub first_light: bool,
 }
 
-/// Each set holds the one before.
+/// The lights that a turn may have, from the likeliest to the barely possible. Each set holds the one before.
 #[derive(Clone, Copy, Debug)]
 pub struct Outlook {
     pub likely: Light,
     /// Likely enough to warn a player of, and to query his move for.
     pub plausible: Lights,
-    /// Unless the stated hours are wrong. A breach under all of these is a violation.
+    /// All that it can be unless the stated hours are wrong. A breach under all of these is a violation.
     pub expected: Lights,
     /// All that the saves leave open.
     pub possible: Lights,
@@ -74,7 +74,8 @@ impl Lights {
         self.iter().count() == 1
     }
 
-    pub(super) fn rules_out_night_being(self, is_night: bool) -> bool {
-        self.iter().all(|light| (light == Light::Night) != is_night)
+    /// Whether it holds any light but night.
+    pub(super) fn may_be_light(self) -> bool {
+        self.day || self.first_light
     }
 }

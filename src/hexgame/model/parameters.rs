@@ -49,7 +49,9 @@ pub struct Sight {
     day: u32,
     first_light: u32,
     night: u32,
+    /// The height of an observer's eye above the ground, in metres.
     pub eye: i32,
+    /// How far each terrain rises above the ground, in metres.
     #[serde(deserialize_with = "by_terrain")]
     pub heights: [i32; Terrain::COUNT],
 }
@@ -69,19 +71,27 @@ pub struct Ranges {
     artillery: u32,
 }
 
+impl Movement {
+    /// Whether a unit in this formation gets the road rate. Leaders and wagons, which have no formation, do.
+    pub fn is_road_formation(&self, formation: Option<Formation>) -> bool {
+        formation.is_none_or(|formation| self.road_formations.contains(&formation))
+    }
+}
+
 impl Parameters {
     pub const DEFAULTS: &str = include_str!("../../../config/parameters.toml");
 
-    /// Bounds the searches that allowances and ranges drive.
+    /// The most that an allowance, a range or a height may be. It keeps searches over the map small.
     pub const GREATEST: u32 = 200;
 
     pub fn in_bounds(&self) -> bool {
-        let Allowances { infantry, cavalry, artillery, leader, wagon } = &self.movement.allowance;
-        let sight = &self.sight;
-        let Ranges { musket, carbine, rifle, artillery: guns } = &self.ranges;
-        let hexes = [infantry, cavalry, artillery, leader, wagon, musket, carbine, rifle, guns];
-        hexes.into_iter().chain([&sight.day, &sight.first_light, &sight.night]).all(|n| *n <= Self::GREATEST)
-            && sight.heights.iter().chain([&sight.eye]).all(|metres| metres.unsigned_abs() <= Self::GREATEST)
+        let Allowances { infantry, cavalry, artillery, leader, wagon } = self.movement.allowance;
+        let Ranges { musket, carbine, rifle, artillery: guns } = self.ranges;
+        let Sight { day, first_light, night, eye, heights } = self.sight;
+        let allowances = [infantry, cavalry, artillery, leader, wagon];
+        let ranges = [musket, carbine, rifle, guns, day, first_light, night];
+        let metres = heights.into_iter().chain([eye]).map(i32::unsigned_abs);
+        allowances.into_iter().chain(ranges).chain(metres).all(|number| number <= Self::GREATEST)
     }
 
     pub fn allowance(&self, arm: Arm) -> u32 {

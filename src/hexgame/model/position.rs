@@ -5,67 +5,17 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::army_index::ArmyIndex;
-use super::{Memory, Unit};
-use crate::geometry::Hex;
+use super::army_index::{Among, ArmyIndex};
+use super::{Counter, Memory, Presence, Unit, UnitKey};
+use crate::geometry::{Hex, HexIndex};
 use crate::input::limits;
 use crate::ruling::Side;
 
 /// The index files units by squares of this many hexes a side.
 const CELL: i32 = 8;
+/// A club may set a distance wider than any map. Beyond this radius it is quicker to go through the whole army than
+/// through the cells.
 const WIDEST_SEARCH: u32 = 48;
-
-/// A unit for the whole game. Keys count hidden units too, so no reader is ever shown one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct UnitKey(u32);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Presence {
-    Expected,
-    OnMap,
-    /// It has surrendered. It stays in sight of both sides, and counts for nothing.
-    Prisoner,
-    Gone,
-}
-
-/// A unit, and what the arbiter remembers about it.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Counter {
-    pub key: UnitKey,
-    pub unit: Unit,
-    presence: Presence,
-    /// Lower is nearer the top of the hex.
-    depth: i64,
-    /// An unexplained result moved it, so it sees nothing new until the next file.
-    pub blind: bool,
-    pub memory: Memory,
-}
-
-impl std::ops::Deref for Counter {
-    type Target = Unit;
-
-    fn deref(&self) -> &Unit {
-        &self.unit
-    }
-}
-
-impl Counter {
-    pub fn presence(&self) -> Presence {
-        self.presence
-    }
-
-    /// A copy in another hex, for asking what would hold if it stood there.
-    pub fn standing_at(&self, hex: Hex) -> Self {
-        let mut copy = self.clone();
-        copy.unit.at = hex;
-        copy
-    }
-
-    pub fn on_map(&self) -> bool {
-        self.presence == Presence::OnMap
-    }
-}
 
 /// Each key has its hex beside it, so that a search reads only the counters that it finds.
 type Cells = FxHashMap<(i32, i32), Vec<(Hex, UnitKey)>>;
@@ -74,12 +24,14 @@ type Cells = FxHashMap<(i32, i32), Vec<(Hex, UnitKey)>>;
 #[serde(from = "Vec<Counter>")]
 pub struct Position {
     counters: Vec<Counter>,
+    /// For each side, the key of each id.
     keys: [FxHashMap<String, UnitKey>; 2],
     cells: [Cells; 2],
     /// Units with a parent.
     detached: [BTreeSet<UnitKey>; 2],
+    /// The greatest depth given so far, so that the next unit can go under or over all others.
     deepest: i64,
-    pub(super) indexes: [ArmyIndex; 2],
+    indexes: [ArmyIndex; 2],
 }
 
 impl Position {
@@ -87,7 +39,9 @@ impl Position {
     pub fn enlist(&mut self, unit: Unit) -> UnitKey {
         let fresh = UnitKey(self.counters.len() as u32);
         let key = *self.keys[unit.side].entry(unit.id.clone()).or_insert(fresh);
-        self.detached[unit.side].extend(unit.parent.is_some().then_some(key));
+        if unit.parent.is_some() {
+            self.detached[unit.side].insert(key);
+        }
         let counter = Counter {
             key,
             memory: Memory::of(&unit),
@@ -134,7 +88,8 @@ impl Position {
         self.counters.iter().filter(|counter| counter.presence == Presence::Prisoner)
     }
 
-    /// What the side began with and what it still has, reinforcements included.
+    /// The strength that the side began with and the strength that it still has, of the units that are `counted`.
+    /// Reinforcements are included.
     pub fn muster(&self, side: Side, counted: impl Fn(&Unit) -> bool) -> (u64, u64) {
         let army = || self.counters.iter().filter(|counter| counter.side == side && counted(counter));
         let present = army().filter(|counter| {
@@ -151,7 +106,7 @@ impl Position {
         self.edit(key).depth = -self.deepest;
     }
 
-    /// For anything but the unit's id, side and hex, which are indexed.
+    /// For changing anything but the unit's id, side and hex, which are indexed.
     pub fn edit(&mut self, key: UnitKey) -> &mut Counter {
         let counter = &mut self.counters[key.0 as usize];
         self.indexes[counter.side] = ArmyIndex::default();
@@ -162,16 +117,17 @@ impl Position {
         self.counters.get(key.0 as usize)
     }
 
-    /// On the map or not.
+    /// The unit with this id, on the map or not.
     pub fn find(&self, side: Side, id: &str) -> Option<&Counter> {
         self.keys[side].get(id).map(|key| &self[*key])
     }
 
-    /// On the map or not.
+    /// Both sides' units, on the map or not.
     pub fn counters(&self) -> &[Counter] {
         &self.counters
     }
 
+    /// The side's units that are on the map.
     pub fn army(&self, side: Side) -> impl Iterator<Item = &Counter> {
         self.counters.iter().filter(move |counter| counter.side == side && counter.on_map())
     }
@@ -189,19 +145,69 @@ impl Position {
         let reach = radius as i32;
         let (left, top) = cell(Hex::new(hex.x - reach, hex.y - reach));
         let (right, bottom) = cell(Hex::new(hex.x + reach, hex.y + reach));
-        // A club may set a distance wider than any map. Then the army is quicker to go through.
-        let is_wide = radius > WIDEST_SEARCH;
-        let cells = (left..=right)
-            .take_while(move |_| !is_wide)
-            .flat_map(move |x| (top..=bottom).map(move |y| (x, y)));
+        // One of the two sources is left empty: the cells for a wide search, and the counters for a narrow one.
+        let (columns, counters) =
+            if radius > WIDEST_SEARCH { (0..0, &self.counters[..]) } else { (left..right + 1, &[][..]) };
         let is_near = move |at: Hex| at.distance(hex) <= radius;
-        let filed = cells.filter_map(move |cell| self.cells[side].get(&cell)).flatten();
-        let listed = is_wide.then(|| self.army(side)).into_iter().flatten();
-        (filed.filter(move |(at, _)| is_near(*at)).map(|(_, key)| &self[*key]))
-            .chain(listed.filter(move |counter| is_near(counter.at)))
+        let from_cells = columns
+            .flat_map(move |x| (top..=bottom).map(move |y| (x, y)))
+            .filter_map(move |cell| self.cells[side].get(&cell))
+            .flatten()
+            .filter(move |(at, _)| is_near(*at))
+            .map(|(_, key)| &self[*key]);
+        let from_army = counters
+            .iter()
+            .filter(move |counter| counter.side == side && counter.on_map() && is_near(counter.at));
+        from_cells.chain(from_army)
     }
 
-    /// Whether the unit's hex holds more of its side than the rules are asked about.
+    /// The side's nearest unit that is `wanted`. Ties go to the unit listed first.
+    pub fn nearest(
+        &self,
+        side: Side,
+        hex: Hex,
+        among: Among,
+        wanted: impl Fn(&Counter) -> bool,
+    ) -> Option<&Counter> {
+        let index = &self.indexes[side].by_place[among as usize];
+        // Most searches end close by, and then no index is needed.
+        if index.get().is_none() {
+            for radius in [4, 16] {
+                let near = self.near(side, hex, radius).filter(|unit| among.includes(unit) && wanted(unit));
+                if let Some(nearest) = near.min_by_key(|unit| (unit.at.distance(hex), unit.key)) {
+                    return Some(nearest);
+                }
+            }
+        }
+        let index = index.get_or_init(|| {
+            let units = self.army(side).filter(|unit| among.includes(unit));
+            HexIndex::new(units.map(|unit| (unit.key, unit.at))).into()
+        });
+        index.nearest(hex, |key| wanted(&self[key])).map(|(key, _)| &self[key])
+    }
+
+    /// The side's units on the map that are in this command or in one below it, in the order in which they are listed.
+    pub fn under(&self, side: Side, command: &str) -> Vec<&Counter> {
+        // Sorted by path, a command's units lie together, and so do all those below it.
+        let path = |key: &UnitKey| self[*key].command.as_deref().unwrap_or_default();
+        let sorted = self.indexes[side].by_command.get_or_init(|| {
+            let mut keys = self.keys_of(side);
+            keys.sort_by_key(path);
+            keys.into()
+        });
+        let starting_with = |start: &str| {
+            let rest = &sorted[sorted.partition_point(|key| path(key) < start)..];
+            &rest[..rest.partition_point(|key| path(key).starts_with(start))]
+        };
+        let same = starting_with(command).iter().take_while(|key| path(key) == command);
+        let below = starting_with(&format!("{command}/"));
+        let mut units: Vec<_> = same.chain(below).map(|key| &self[*key]).collect();
+        units.sort_by_key(|unit| unit.key);
+        units
+    }
+
+    /// Whether the unit's hex holds more than [`limits::STACK`] of its side. The rules are not asked about such a
+    /// stack.
     pub fn is_past_stack_limit(&self, unit: &Unit) -> bool {
         let Some(filed) = self.cells[unit.side].get(&cell(unit.at)) else { return false };
         filed.len() > limits::STACK
@@ -240,7 +246,9 @@ impl From<Vec<Counter>> for Position {
         let mut position = Self::default();
         for counter in &counters {
             position.keys[counter.side].insert(counter.id.clone(), counter.key);
-            position.detached[counter.side].extend(counter.parent.is_some().then_some(counter.key));
+            if counter.parent.is_some() {
+                position.detached[counter.side].insert(counter.key);
+            }
             position.deepest = position.deepest.max(counter.depth.abs());
             if counter.on_map() {
                 position.cells[counter.side]

@@ -15,16 +15,17 @@ pub enum Hindrance {
     Free,
     /// A move would end there, so it is crossed only for want of another way.
     Zone,
+    /// An enemy stands there, so it can only be the last hex of a way.
     Held,
 }
 
-/// Dearer than any way round that a unit could afford.
+/// What the search adds for moving on from a zone of control. It is more than any way round that a unit could afford.
 const ZONE_TOLL: u32 = 1_000;
 
 /// How the search reckons the least that the rest of a way can cost.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Estimate {
-    /// For orders, whose ties must fall as they always have.
+    /// One point for each hex. Orders use this, so that stored ones find the same way.
     PointAHex,
     /// By the cheapest terrain and the distance from any road. It tries far fewer hexes.
     ByGround,
@@ -51,6 +52,7 @@ pub struct Router {
     frontier: BinaryHeap<Reverse<(u128, Hex)>>,
 }
 
+/// A hex that the search has got to.
 struct Reached {
     map_index: usize,
     way: Way,
@@ -111,6 +113,7 @@ struct Way {
     estimate: u32,
     /// Of ways equally cheap: the shortest, then the straightest.
     steps: u32,
+    /// How far its hexes lie from the straight line, added up.
     swerve: u32,
     cost: u32,
     before: Option<Hex>,
@@ -126,31 +129,62 @@ impl Way {
     }
 }
 
+/// Reckons the least that the rest of a way can cost.
+struct CostFloor<'a> {
+    least_step: u32,
+    /// What a step must cost besides, if it cannot be along a road.
+    off_road_extra: u32,
+    /// As [`Map::hexes_to_road`]. It is empty if roads save nothing.
+    to_road: &'a [u8],
+    /// The steps at the end of the way that must be off the road.
+    from_last_road: u32,
+}
+
+impl<'a> CostFloor<'a> {
+    fn new(search: &Search<'a>, to: Hex, short_by: u32) -> Self {
+        let scenario = search.scenario;
+        let mut floor = Self { least_step: 1, off_road_extra: 0, to_road: &[], from_last_road: 0 };
+        if search.estimate == Estimate::ByGround {
+            floor.least_step = scenario.least_step(search.mover);
+            floor.off_road_extra = scenario.least_step(search.mover.across_country()) - floor.least_step;
+        }
+        if floor.off_road_extra > 0 {
+            floor.to_road = scenario.map.hexes_to_road();
+            let end_to_road = scenario.map.index(to).map_or(0, |map_index| floor.hexes_to_road(map_index));
+            floor.from_last_road = end_to_road.saturating_sub(short_by);
+        }
+        floor
+    }
+
+    fn hexes_to_road(&self, map_index: usize) -> u32 {
+        self.to_road.get(map_index).copied().map_or(0, u32::from)
+    }
+
+    /// From a hex that has `to_go` steps left. Those before the first road and after the last must be off the road.
+    fn least_cost(&self, map_index: usize, to_go: u32) -> u32 {
+        let off_road = to_go.min(self.hexes_to_road(map_index) + self.from_last_road);
+        to_go * self.least_step + off_road * self.off_road_extra
+    }
+}
+
 impl Search<'_> {
-    /// The hexes entered on the way to within `short_by` of `to`, and their cost.
+    /// The hexes entered on the way to within `short_by` of `to`, and their cost. It is an A* search. `None` if there
+    /// is no way, or if the router's limit is used up.
     pub fn cheapest(&mut self, from: Hex, to: Hex, short_by: u32) -> Option<(Vec<Hex>, u32)> {
-        let left = |hex: Hex| hex.distance(to).saturating_sub(short_by);
+        let hexes_to_go = |hex: Hex| hex.distance(to).saturating_sub(short_by);
         let map = &self.scenario.map;
-        let (least_step, off_road_extra) = match self.estimate {
-            Estimate::PointAHex => (1, 0),
-            Estimate::ByGround => {
-                let least_step = self.scenario.least_step(self.mover);
-                (least_step, self.scenario.least_step(self.mover.across_country()) - least_step)
-            }
-        };
-        let to_road = if off_road_extra > 0 { map.hexes_to_road() } else { &[] };
-        let to_road = |map_index: usize| to_road.get(map_index).copied().map_or(0, u32::from);
-        let from_last_road = map.index(to).map_or(0, to_road).saturating_sub(short_by);
+        let floor = CostFloor::new(self, to, short_by);
         let router = &mut *self.router;
         router.clear(map);
         router.offer(from, map.index(from)?, Way::default());
         while let Some(Reverse((_, here))) = router.frontier.pop() {
             let reached = router.reached(map.index(here)?)?;
-            if std::mem::replace(&mut reached.is_tried, true) {
+            if reached.is_tried {
                 continue;
             }
+            reached.is_tried = true;
             let Way { steps, swerve, cost, mut tolls, .. } = reached.way;
-            if left(here) == 0 {
+            if hexes_to_go(here) == 0 {
                 return Some((router.path_to(map, here)?, cost));
             }
             router.hexes_left = router.hexes_left.checked_sub(1)?;
@@ -160,12 +194,11 @@ impl Search<'_> {
             for side in Hexside::ALL {
                 let next = here.step(side);
                 let Some(map_index) = map.index(next) else { continue };
-                let to_go = left(next);
-                let off_road = to_go.min(to_road(map_index) + from_last_road);
-                let without_step = cost + tolls + to_go * least_step + off_road * off_road_extra;
-                let is_beaten = router
-                    .reached(map_index)
-                    .is_some_and(|known| known.is_tried || known.way.estimate < without_step + least_step);
+                let to_go = hexes_to_go(next);
+                let without_step = cost + tolls + floor.least_cost(map_index, to_go);
+                let is_beaten = router.reached(map_index).is_some_and(|known| {
+                    known.is_tried || known.way.estimate < without_step + floor.least_step
+                });
                 if is_beaten || steps + 1 + to_go > self.most_hexes {
                     continue;
                 }

@@ -1,9 +1,13 @@
+//! A battle as it starts: its map, armies, clock and timetable.
+
 use chrono::NaiveDateTime;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+use strum::{EnumString, VariantNames};
+use utoipa::ToSchema;
 
 use super::{
-    Assumption, Clock, FlagTable, Map, Objective, Parameters, Place, Play, Twilight, Unit, VictoryLevels,
+    Assumption, Clock, FlagTable, Map, Objective, Parameters, Place, Source, Twilight, Unit, VictoryLevels,
     Weather,
 };
 use crate::geometry::{Hex, HexIndex};
@@ -30,39 +34,29 @@ pub struct Scenario {
     pub units: Vec<Unit>,
     pub reinforcements: Vec<Reinforcement>,
     pub releases: Vec<Release>,
-    /// The earliest of those for each side's units, by id.
+    /// For each side's units, by id: the time of the earliest of those releases.
     pub first_releases: [FxHashMap<String, NaiveDateTime>; 2],
     /// For each side's units, by id: the time from which the players' game may take it off the map.
     pub first_withdrawals: [FxHashMap<String, NaiveDateTime>; 2],
     pub objectives: Vec<Objective>,
     pub victory: Option<VictoryLevels>,
     pub places: Vec<Place>,
-    /// Of their numbers in that list.
+    /// Finds the nearest place. Its values are indexes into `places`.
     pub place_index: HexIndex<usize>,
+    /// The values that an import only guessed.
     pub assumed: Vec<Assumption>,
     /// The furthest that any unit fires.
     pub longest_range: u32,
 }
 
-/// The game's own file that a scenario was imported from. Its saves must agree with this.
-#[derive(Clone, Debug, Serialize, utoipa::ToSchema)]
-pub struct Source {
-    pub title: String,
-    pub map: String,
-    pub oob: String,
-    /// The game's number for the scenario's first turn.
-    pub first_turn: u32,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub header: Option<SaveHeader>,
-}
-
-/// The lines of a save's header that should stay the same through a battle.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, utoipa::ToSchema)]
-pub struct SaveHeader {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub version: Option<u32>,
-    pub pdt: String,
-    pub options: Vec<String>,
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, EnumString, VariantNames, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Play {
+    /// One file a side a turn.
+    Turns,
+    /// Three files a side a turn, the second being the other side's defensive fire.
+    Phases,
 }
 
 /// Units that their side may bring on from `time`. The players' game rolls for any delay.
@@ -76,10 +70,11 @@ pub struct Reinforcement {
     pub units: Vec<Unit>,
 }
 
+/// The time from which some fixed units may move.
 #[derive(Clone, Debug)]
 pub struct Release {
     pub time: NaiveDateTime,
-    /// Otherwise the players' game rolls for it, and the units' first move shows that it came.
+    /// If false, the players' game rolls for the release, and the units' first move shows that it came.
     pub certain: bool,
     pub units: Vec<(Side, String)>,
 }
@@ -90,6 +85,7 @@ impl Scenario {
         games_turn.saturating_add(self.clock.first_turn).saturating_sub(self.games_first_turn())
     }
 
+    /// The players' game's number for one of the arbiter's turns.
     pub fn games_count(&self, own_turn: u32) -> u32 {
         own_turn.saturating_add(self.games_first_turn()).saturating_sub(self.clock.first_turn)
     }
@@ -98,6 +94,7 @@ impl Scenario {
         self.source.as_ref().map_or(self.clock.first_turn, |source| source.first_turn)
     }
 
+    /// The reinforcement with which a unit comes on.
     pub fn group_of(&self, unit: &Unit) -> Option<&Reinforcement> {
         let holds = |group: &&Reinforcement| group.units.iter().any(|other| other.id == unit.id);
         self.reinforcements.iter().filter(|group| group.side == unit.side).find(holds)

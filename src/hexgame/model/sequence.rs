@@ -1,31 +1,9 @@
 //! Whose file comes next, and what it may hold.
 
 use serde::{Deserialize, Serialize};
-use strum::{EnumString, VariantNames};
 
-use super::{Phase, Scenario};
+use super::{Phase, Play, Scenario};
 use crate::ruling::Side;
-
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    EnumString,
-    VariantNames,
-    utoipa::ToSchema
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum Play {
-    /// One file a side a turn.
-    Turns,
-    /// Three files a side a turn, the second being the other side's defensive fire.
-    Phases,
-}
 
 /// One file's place in the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,9 +12,10 @@ pub struct Move {
     /// Whose half of the turn it is. The other side sends the defensive fire.
     pub phasing: Side,
     pub first_phase: Phase,
-    /// The scenario's first side, unless a save has shown that the import guessed wrong.
+    /// Who moves first in each turn: the scenario's first side, unless a save has shown that the import guessed
+    /// wrong.
     pub turn_opener: Side,
-    /// The scenario's, until a save shows otherwise.
+    /// Whether play is by turns or by phases. It is the scenario's, until a save shows otherwise.
     pub play: Play,
 }
 
@@ -86,7 +65,7 @@ impl Move {
         }
     }
 
-    /// Counts the sides' halves of the turns.
+    /// A number that goes up by one for each side's half of a turn. What is remembered of a unit is dated by it.
     pub fn half_turn(self) -> u32 {
         2 * self.turn + u32::from(self.phasing != self.turn_opener)
     }

@@ -1,27 +1,46 @@
-//! Line of sight.
+//! How far units see, and line of sight.
 //!
-//! It is the same in both directions, and fog of war leans on that: whoever sees a unit is seen by
+//! Sight is the same in both directions, and fog of war leans on that: whoever sees a unit is seen by
 //! it, so what the enemy knows of a side never depends on units hidden from that side.
 
 use std::cell::RefCell;
+use std::ops::RangeInclusive;
 
 use chrono::NaiveDateTime;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Assumption, Light, Position, Scenario};
+use super::{Assumption, Light, Position, Scenario, Weather};
 use crate::geometry::{Hex, between};
 use crate::ruling::Side;
+
+/// The least sight at night that the sources allow, in hexes.
+const LEAST_AT_NIGHT: u32 = 1;
 
 /// How far units see, and whether a doubtful line counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Visibility {
     pub range: u32,
-    /// A line along a hexside needs both hexes clear, and ground that was not understood blocks it.
+    /// If so, a line along a hexside needs both hexes clear, and ground that the import could not read blocks sight.
     pub is_sure: bool,
 }
 
 impl Scenario {
+    /// The least and the most hexes that a unit sees in the turn that starts at `time`. The sources differ, so
+    /// it is a range.
+    pub fn sight_at(&self, time: NaiveDateTime, light: Light) -> RangeInclusive<u32> {
+        let in_weather = Weather::sight_at(&self.weather, time);
+        let mut most = self.parameters.sight_range(light).min(*in_weather.end());
+        if let Some(twilight) = &self.twilight
+            && light != Light::Night
+            && twilight.covers(&self.clock, time.time())
+        {
+            most = most.min(twilight.visibility);
+        }
+        let least = if light == Light::Night { LEAST_AT_NIGHT } else { *in_weather.start() };
+        least.min(most).max(1)..=most.max(1)
+    }
+
     /// All that units may see in the turn that starts at `time`.
     pub fn widest_visibility(&self, time: NaiveDateTime, light: Light) -> Visibility {
         Visibility { range: *self.sight_at(time, light).end(), is_sure: false }
@@ -50,25 +69,25 @@ impl Scenario {
         (1..).zip(between(from, to)).all(|(step, [left, right])| {
             // Both heights are scaled by the line's length, to stay in integers.
             let line = (ground + sight.eye) * length + rise * step;
-            let clear = |hex| {
-                self.map.index(hex).is_some()
-                    && !is_unknown(hex)
-                    && (self.map.elevation(hex) + sight.heights[self.map.terrain(hex) as usize]) * length
-                        <= line
-            };
-            match (right == left, visibility.is_sure) {
-                (true, _) => clear(left),
-                (false, true) => clear(left) && clear(right),
-                (false, false) => clear(left) || clear(right),
+            let top =
+                |hex| (self.map.elevation(hex) + sight.heights[self.map.terrain(hex) as usize]) * length;
+            let is_clear = |hex| self.map.contains(hex) && !is_unknown(hex) && top(hex) <= line;
+            if left == right {
+                is_clear(left)
+            } else if visibility.is_sure {
+                is_clear(left) && is_clear(right)
+            } else {
+                is_clear(left) || is_clear(right)
             }
         })
     }
 }
 
-/// The ground that can be seen from a set of hexes.
+/// The ground that can be seen from a set of hexes, which are called posts.
 pub struct Watch<'a> {
     scenario: &'a Scenario,
     visibility: Visibility,
+    /// Sorted, so that those in a range of columns lie together.
     posts: Vec<Hex>,
     answers: RefCell<FxHashMap<Hex, bool>>,
 }
@@ -80,6 +99,7 @@ impl<'a> Watch<'a> {
         Self { scenario, visibility, posts, answers: RefCell::default() }
     }
 
+    /// What a side's units see from where they stand.
     pub fn kept_by(side: Side, position: &Position, scenario: &'a Scenario, visibility: Visibility) -> Self {
         let posts = position.army(side).filter(|counter| !counter.blind).map(|counter| counter.at);
         Self::from_posts(scenario, visibility, posts.collect())

@@ -15,7 +15,7 @@ pub struct Snapshot {
     /// What should stay the same through a battle.
     pub constants: SaveHeader,
     pub counters: Vec<SavedCounter>,
-    /// Each objective, and its holder as an import names him.
+    /// Each objective, with the name that an import gives to the side that holds it.
     pub objectives: Vec<(Hex, &'static str)>,
 }
 
@@ -25,7 +25,7 @@ pub struct SaveHeading {
     pub version: Option<u32>,
     pub title: String,
     pub time: NaiveDateTime,
-    /// As an import names it.
+    /// The side's name, as an import gives it.
     pub side_to_move: &'static str,
     /// 0 is movement.
     pub phase: u32,
@@ -44,7 +44,7 @@ impl SaveHeading {
 pub struct SavedCounter {
     /// Its line in the file.
     pub line: usize,
-    /// Its leaf in the order of battle. Detachments repeat it.
+    /// Its entry in the game's order of battle. A detachment has the same as its parent.
     pub leaf: String,
     pub facing: Facing,
     pub strength: u32,
@@ -73,7 +73,7 @@ pub fn same_counters(first: &[SavedCounter], second: &[SavedCounter]) -> bool {
     first.iter().map(shown).eq(second.iter().map(shown))
 }
 
-/// A save as it travels. One for play by email may hold a second position.
+/// A whole file. A save for play by email may hold a second position after the first.
 pub struct SaveFile<Position = Snapshot> {
     pub first: Part<Position>,
     pub rest: Rest<Position>,

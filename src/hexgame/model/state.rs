@@ -1,3 +1,5 @@
+//! The state of a game in progress.
+
 use chrono::NaiveDateTime;
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +13,7 @@ use crate::ruling::Side;
 /// Everything that changes as a game is played. Replaying its files rebuilds it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct GameState {
-    /// Past the last turn once the game is over.
+    /// The move that is to be played next. Once the game is over, it is past the last turn.
     pub in_hand: Move,
     /// When the turn in hand starts.
     pub time: NaiveDateTime,
@@ -24,17 +26,19 @@ pub struct GameState {
     pub knowledge: [Knowledge; 2],
     pub night: Option<Night>,
     pub holdings: Holdings,
+    /// For each side, the guessed values that it has confirmed. Once both have, a value is no longer a guess.
     pub confirmed: [Vec<Assumption>; 2],
     /// Every hex that the phasing side has looked from in its half of this turn.
     pub posts: Vec<Hex>,
-    /// Victory points forfeited.
+    /// For each side, the victory points that it has forfeited.
     pub penalties: [u64; 2],
     /// The rule that has ended the game, and the sides that met its condition.
     pub ended_by: Option<(String, Vec<Side>)>,
     /// For each side, how well its last move is known.
     #[serde(default)]
     pub trust: [Trust; 2],
-    /// An unread file may have been a whole turn or one phase, so only the next judged file can say which turn it is.
+    /// The turn's number is a guess. An unread file may have been a whole turn or one phase, so only the next judged
+    /// file can say which turn it is.
     pub is_count_guessed: bool,
     /// An earlier part of the move in hand passed on a save that was not read.
     pub has_unread_save: bool,
@@ -43,7 +47,7 @@ pub struct GameState {
     pub sent_orders: [bool; 2],
     /// A save has shown that this game writes the position after the move as bare counters, in its second part.
     pub has_later_part_undated: bool,
-    /// That of the last save that was judged.
+    /// The header of the last save that was judged.
     pub save_header: Option<SaveHeader>,
     /// The breaches in an imported scenario's opening position have been found.
     #[serde(default)]
@@ -105,7 +109,7 @@ impl GameState {
         }
     }
 
-    /// The scenario's meanings, with those agreed since.
+    /// What each bit of a counter's flags means: the scenario's table, with the meanings agreed since.
     pub fn flags(&self, scenario: &Scenario) -> FlagTable {
         let mut table = scenario.flags.clone();
         table.0.extend(&self.agreed.flags);
@@ -117,11 +121,12 @@ impl GameState {
         scenario.source.is_some() && scenario.fog && !self.agreed.full_view
     }
 
-    /// By which the sides know each other's units in the turn in hand.
+    /// The sight by which the sides know each other's units in the turn in hand.
     pub fn visibility(&self, scenario: &Scenario) -> Visibility {
-        match self.has_narrow_view(scenario) {
-            true => self.sure_visibility(scenario),
-            false => self.widest_visibility(scenario),
+        if self.has_narrow_view(scenario) {
+            self.sure_visibility(scenario)
+        } else {
+            self.widest_visibility(scenario)
         }
     }
 
@@ -133,7 +138,7 @@ impl GameState {
         scenario.widest_visibility(self.time, self.light())
     }
 
-    /// The likeliest, for the turn in hand.
+    /// The likeliest light of the turn in hand.
     pub fn light(&self) -> Light {
         self.hours.light_at(self.time)
     }
@@ -164,9 +169,13 @@ impl GameState {
         self.last_time_seen.0 == self.in_hand.turn
     }
 
+    /// `None` once the game is over.
     pub fn to_play(&self, scenario: &Scenario) -> Option<Move> {
-        let is_over = self.in_hand.turn > scenario.clock.last_turn() && !self.is_count_guessed;
-        (!is_over && self.ended_by.is_none()).then_some(self.in_hand)
+        let is_past_last_turn = self.in_hand.turn > scenario.clock.last_turn() && !self.is_count_guessed;
+        if is_past_last_turn || self.ended_by.is_some() {
+            return None;
+        }
+        Some(self.in_hand)
     }
 
     /// Both sides have played moves that the arbiter never had.
@@ -175,7 +184,10 @@ impl GameState {
         self.is_count_guessed = true;
         // Lines that froze before the gap still hold, unless night may have fallen only within it.
         let lights = self.hours.outlook(self.last_time_seen.1).expected;
-        self.night.take_if(|_| !lights.is_one() || !lights.night);
+        let was_surely_night = lights.is_one() && lights.night;
+        if !was_surely_night {
+            self.night = None;
+        }
     }
 
     /// The most movement points that an arm may have. While they are a guess, the sources give a range.

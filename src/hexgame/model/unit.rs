@@ -1,3 +1,5 @@
+//! A unit as a scenario or a save gives it.
+
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantNames};
 use utoipa::ToSchema;
@@ -58,26 +60,29 @@ pub struct Unit {
     pub supplies: bool,
     /// Free words, for a club's own rules.
     pub tags: Vec<String>,
+    /// Those of its values that an import only guessed.
     pub assumed: Vec<Assumption>,
     pub fixed: bool,
+    /// What the players' game says. `None` if that is not known.
     pub isolated: Option<bool>,
 }
 
 impl Unit {
-    /// Becomes a copy of `other`. A save sets every unit, so this keeps the memory of its texts, which seldom change.
+    /// Becomes a copy of `other`. It reuses its own strings and lists, because every save sets every unit and those
+    /// seldom change.
     pub fn set_to(&mut self, other: &Self) {
-        fn kept<T: Clone + Default>(own: &mut T, other: &T) -> T {
+        fn reused<T: Clone + Default>(own: &mut T, other: &T) -> T {
             own.clone_from(other);
             std::mem::take(own)
         }
         *self = Self {
-            id: kept(&mut self.id, &other.id),
-            name: kept(&mut self.name, &other.name),
-            command: kept(&mut self.command, &other.command),
-            parent: kept(&mut self.parent, &other.parent),
-            train: kept(&mut self.train, &other.train),
-            tags: kept(&mut self.tags, &other.tags),
-            assumed: kept(&mut self.assumed, &other.assumed),
+            id: reused(&mut self.id, &other.id),
+            name: reused(&mut self.name, &other.name),
+            command: reused(&mut self.command, &other.command),
+            parent: reused(&mut self.parent, &other.parent),
+            train: reused(&mut self.train, &other.train),
+            tags: reused(&mut self.tags, &other.tags),
+            assumed: reused(&mut self.assumed, &other.assumed),
             ..*other
         };
     }
@@ -128,6 +133,7 @@ impl Unit {
         self.arm == Arm::Artillery || self.is_skirmishers()
     }
 
+    /// Skirmishers, or a cavalry piquet.
     pub fn is_detached_screen(&self) -> bool {
         self.is_skirmishers() || self.is_in(Formation::Piquet)
     }
@@ -145,9 +151,13 @@ impl Unit {
         self.facing.front().map(|side| self.at.step(side))
     }
 
-    /// Whether `unit`'s command path starts with all the steps of this leader's.
+    /// Whether this leader commands `unit`. A leader of "I/2" commands "I/2" and "I/2/a", but not "I/21".
     pub fn commands(&self, unit: &Self) -> bool {
         let (Some(own), Some(other)) = (&self.command, &unit.command) else { return false };
         other.strip_prefix(own.as_str()).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
     }
 }
+
+/// Names one unit for the whole game. Keys are numbered across hidden units too, so no reader is ever shown one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct UnitKey(pub(super) u32);

@@ -24,8 +24,9 @@ pub struct LossValues {
 }
 
 impl VictoryLevels {
-    /// A header's first three lines of numbers are taken for the worth of French losses, that of Allied losses,
-    /// and the levels of the side that moves first. `None` if they do not look like that.
+    /// Reads the levels from a save's header. Its first three lines of numbers are taken for the worth of French
+    /// losses, the worth of Allied losses, and the levels of the side that moves first. `None` if they do not look
+    /// like that.
     pub fn in_header(header: &SaveHeader, sides: &[String; 2]) -> Option<Self> {
         let [french, allied, levels, ..] = &header.options[..] else { return None };
         let levels = four_numbers::<i32>(levels)?.map(i64::from);
