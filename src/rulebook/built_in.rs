@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 pub const COMMON: &str = "common";
 
-/// Each of the others starts from the first.
+/// The first has the checks that every book has. Each of the others starts from it.
 const SOURCES: [(&str, &str); 7] = [
     (COMMON, include_str!("../../config/rulebooks/common.toml")),
     ("battleground", include_str!("../../config/rulebooks/battleground.toml")),
@@ -43,7 +43,7 @@ pub fn names() -> impl Iterator<Item = &'static str> {
     SOURCES.into_iter().map(|(name, _)| name)
 }
 
-/// Resolved, and as written.
+/// The book resolved, and its text as written.
 pub fn book(name: &str) -> Option<(&'static Value, &'static str)> {
     SOURCES
         .iter()
@@ -60,10 +60,26 @@ pub fn rule(id: &str, from: Option<&str>) -> Option<&'static Value> {
         .find_map(|book| book["rules"].get(id))
 }
 
-/// Adds whatever `base` has and `value` lacks.
+/// Adds each field that `base` has and `value` lacks.
 fn fill_from(value: &mut Value, base: &Value) {
     let (Value::Object(fields), Value::Object(base)) = (value, base) else { return };
     for (name, default) in base {
         fields.entry(name).or_insert_with(|| default.clone());
+    }
+}
+
+/// The clubs whose games are played on a measured table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "snake_case")]
+pub enum TableBook {
+    Wtga,
+    Lpe,
+    Ddwg,
+}
+
+impl TableBook {
+    /// `None` for any book for a hex map.
+    pub(super) fn named(book: &str) -> Option<Self> {
+        book.parse().ok()
     }
 }

@@ -11,7 +11,7 @@ const CHECK: [&str; 6] = ["from", "when", "ends_game_when", "on", "excuses", "pr
 const WORDING: [&str; 2] = ["reading", "message"];
 
 impl Rulebook {
-    /// How it differs from the built-in book that it extends. A built-in book does not.
+    /// How it differs from the built-in book that it extends. It is empty for a built-in book.
     pub fn changes(&self) -> Vec<String> {
         match built_in::book(&self.base) {
             Some((base, _)) if !Self::is_built_in(&self.name) => self.changes_from_resolved(base),
@@ -33,7 +33,8 @@ impl Rulebook {
     fn changes_from_resolved(&self, earlier: &Value) -> Vec<String> {
         let mut changes = Vec::new();
         for (id, before) in earlier["rules"].as_object().into_iter().flatten() {
-            let never_applied = before["level"] == "off" || self.table.is_some() && before["from"] == COMMON;
+            let never_applied =
+                before["level"] == "off" || (self.table.is_some() && before["from"] == COMMON);
             if !never_applied && self.rule(id).is_none() {
                 changes.push(format!("The rule \"{}\" is off.", id.replace('-', " ")));
             }
@@ -42,6 +43,8 @@ impl Rulebook {
             changes.extend(changes_to(rule, &self.resolved["rules"][&rule.id], &earlier["rules"][&rule.id]));
         }
         for (home, terms) in self.resolved["terms_of"].as_object().into_iter().flatten() {
+            // This book's main terms are held against the earlier book's main terms, whichever built-in book
+            // those are from.
             let earlier_home =
                 if *home == self.base { earlier["base"].as_str().unwrap_or(home) } else { home };
             let usual = built_in::book(home).map(|(book, _)| &book["terms_of"][home]);
@@ -65,7 +68,7 @@ fn changes_to(rule: &BookRule, now: &Value, before: &Value) -> Vec<String> {
     }
     let has_changed = |field: &&str| before[field] != now[field];
     if CHECK.iter().any(has_changed) {
-        // Its writer may have left its wording as it was.
+        // The writer may have changed the code and left the wording as it was, so say what the code checks.
         let check = rule.checked_as.as_ref().map(|check| format!(" {check}")).unwrap_or_default();
         return vec![format!("The rule \"{title}\" is replaced. {}{check}", whole_rule(rule))];
     }
@@ -77,7 +80,7 @@ fn changes_to(rule: &BookRule, now: &Value, before: &Value) -> Vec<String> {
     changes
 }
 
-/// What it says, and what a breach costs.
+/// What a rule says, and what a breach costs.
 fn whole_rule(rule: &BookRule) -> String {
     let costs = rule.penalties_in_words().into_iter().map(|(label, value)| format!(" {label}: {value}."));
     format!("{}{}", rule.explanation, costs.collect::<String>())

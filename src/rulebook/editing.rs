@@ -12,7 +12,7 @@ fn has_faults() -> Refusal {
     Refusal::of("request", "", "the book's text has a fault; mend that first")
 }
 
-/// Without their layout.
+/// A rule's values without their layout, for comparing two rules.
 fn values_of(rule: &Table) -> Option<toml::Table> {
     rule.to_string().parse().ok()
 }
@@ -29,7 +29,7 @@ impl BookText {
         self.0["title"] = value(title);
     }
 
-    /// With none, it has only the checks that every book has.
+    /// Sets the book that this one extends. With none, it has only the checks that every book has.
     pub fn set_base(&mut self, base: Option<&str>) {
         self.0["extends"] = value(Array::from_iter(base));
     }
@@ -40,7 +40,7 @@ impl BookText {
         Some(fields.iter().map(|(name, field)| (name, field.clone())).collect())
     }
 
-    /// A number is put after an `id` that is in use.
+    /// If another rule has the `id`, a number is put after it.
     pub fn add_rule(&mut self, id: &str, mut rule: Table) -> Result<(), Refusal> {
         let mut free_id = id.to_owned();
         let mut number = 1;
@@ -61,7 +61,7 @@ impl BookText {
         Ok(())
     }
 
-    /// `level` may be "off", and with none the rule has that of the book that it comes from. Its other fields stay.
+    /// `level` may be "off". With none, the rule has its level in the book that it comes from. Its other fields stay.
     pub fn set_level(&mut self, id: &str, level: Option<&str>) -> Result<(), Refusal> {
         let rules = self.rules()?;
         if !rules.contains_key(id) {
@@ -77,7 +77,7 @@ impl BookText {
 
     fn rules(&mut self) -> Result<&mut dyn TableLike, Refusal> {
         let mut empty = Table::new();
-        // It then has no heading of its own.
+        // An implicit table is written with no `[rules]` heading of its own.
         empty.set_implicit(true);
         self.0.entry("rules").or_insert(Item::Table(empty)).as_table_like_mut().ok_or_else(has_faults)
     }

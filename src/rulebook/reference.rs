@@ -7,37 +7,55 @@ use crate::ruling::Level;
 
 const MISSING: &str = "missing from the club's text, so not judged";
 
+/// How the rule is applied, in a few words.
 pub fn decided(entry: &BookRule) -> &'static str {
+    if entry.is_by_hand() {
+        return "ruled on by hand";
+    }
     match entry.level {
-        _ if entry.is_by_hand() => "ruled on by hand",
         Level::Violation => "decided by machine",
         Level::Query => "raised as a query",
         Level::Note => "given as a note",
     }
 }
 
-pub fn settings(entry: &BookRule) -> Vec<String> {
-    let penalty = (entry.penalty > 0).then(|| format!("penalty = {}", entry.penalty));
-    entry
-        .settings
-        .iter()
-        .map(|(name, value)| format!("{name} = {}", value.to_string().replace(',', ", ")))
-        .chain(penalty)
-        .chain((entry.penalty_levels > 0).then(|| format!("penalty_levels = {}", entry.penalty_levels)))
-        .chain(entry.ends_in.map(|outcome| format!("ends_in = \"{outcome}\"")))
-        .collect()
+/// Each as a line of TOML.
+fn settings(entry: &BookRule) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (name, value) in &entry.settings {
+        lines.push(format!("{name} = {}", value.to_string().replace(',', ", ")));
+    }
+    if entry.penalty > 0 {
+        lines.push(format!("penalty = {}", entry.penalty));
+    }
+    if entry.penalty_levels > 0 {
+        lines.push(format!("penalty_levels = {}", entry.penalty_levels));
+    }
+    if let Some(outcome) = entry.ends_in {
+        lines.push(format!("ends_in = \"{outcome}\""));
+    }
+    lines
 }
 
-/// Each clause with its subject, and the rules that cover it or why none does.
-pub fn clauses(book: &Rulebook) -> impl Iterator<Item = (&str, &str, Result<Vec<&BookRule>, &'static str>)> {
-    book.clauses.iter().map(|(clause, subject)| {
-        let rules: Vec<_> = book.rules.iter().filter(|entry| entry.clauses().contains(clause)).collect();
-        let covered = match book.missing.contains(clause) {
-            _ if !rules.is_empty() => Ok(rules),
-            true => Err(MISSING),
-            false => Err("no rule of its own: a definition, or switched off"),
+/// One clause of the club's text.
+pub struct Clause<'a> {
+    pub number: &'a str,
+    pub subject: &'a str,
+    /// The rules that cover it, or why none does.
+    pub rules: Result<Vec<&'a BookRule>, &'static str>,
+}
+
+pub fn clauses(book: &Rulebook) -> impl Iterator<Item = Clause<'_>> {
+    book.clauses.iter().map(|(number, subject)| {
+        let covering: Vec<_> = book.rules.iter().filter(|entry| entry.clauses().contains(number)).collect();
+        let rules = if !covering.is_empty() {
+            Ok(covering)
+        } else if book.missing.contains(number) {
+            Err(MISSING)
+        } else {
+            Err("no rule of its own: a definition, or switched off")
         };
-        (clause.as_str(), subject.as_str(), covered)
+        Clause { number, subject, rules }
     })
 }
 
@@ -82,11 +100,12 @@ pub fn as_text(book: &Rulebook) -> String {
     let list = |rules: &[&BookRule]| {
         rules.iter().map(|entry| format!("\n{}", rule_as_text(entry))).collect::<String>()
     };
-    let uncovered: String = clauses(book)
-        .filter_map(|(clause, subject, rules)| {
-            Some(format!("clause {clause}, {subject}: {}\n", rules.err()?))
-        })
-        .collect();
+    let mut uncovered = String::new();
+    for Clause { number, subject, rules } in clauses(book) {
+        if let Err(reason) = rules {
+            uncovered += &format!("clause {number}, {subject}: {reason}\n");
+        }
+    }
     let heading = if uncovered.is_empty() { "" } else { "\n\nClauses with no rule\n\n" };
     format!(
         "{}: {} rules\n{}{heading}{uncovered}\n\nIn every book\n{}",
@@ -102,30 +121,29 @@ pub fn as_markdown(book: &Rulebook) -> String {
     if !book.clauses.is_empty() {
         page += "\n| clause | subject | covered by |\n|---|---|---|\n";
     }
-    for (clause, subject, rules) in clauses(book) {
+    for Clause { number, subject, rules } in clauses(book) {
         let links = |rules: Vec<&BookRule>| {
             rules.iter().map(|entry| format!("[{0}](#{0})", entry.id)).collect::<Vec<_>>().join(", ")
         };
-        page += &format!("| {clause} | {subject} | {} |\n", rules.map_or_else(String::from, links));
+        page += &format!("| {number} | {subject} | {} |\n", rules.map_or_else(String::from, links));
     }
-    for (heading, common) in [("The book's own rules", false), ("In every book", true)] {
-        page += &format!("\n## {heading}\n");
-        for entry in book.rules.iter().filter(|entry| entry.is_common() == common) {
-            let clause = if common { String::new() } else { format!("Clause {}, ", entry.clause) };
-            let settings: Vec<_> = settings(entry).iter().map(|setting| format!("`{setting}`")).collect();
-            page += &format!(
-                "\n### {}\n\n*{clause}{}.*\n\n{}\n",
-                entry.id,
-                decided(entry),
-                textwrap::fill(&in_full(entry), 100)
-            );
-            page.extend(entry.unchecked_in_a_save().map(|gap| {
-                format!("\n{}\n", textwrap::fill(&format!("With a save as the turn: {gap}"), 100))
-            }));
-            if !settings.is_empty() {
-                page += &format!("\nSettings: {}\n", settings.join(", "));
-            }
-        }
-    }
+    page += "\n## The book's own rules\n";
+    page.extend(book.rules.iter().filter(|entry| !entry.is_common()).map(rule_as_markdown));
+    page += "\n## In every book\n";
+    page.extend(book.rules.iter().filter(|entry| entry.is_common()).map(rule_as_markdown));
     page
+}
+
+fn rule_as_markdown(entry: &BookRule) -> String {
+    let clause = if entry.is_common() { String::new() } else { format!("Clause {}, ", entry.clause) };
+    let explanation = textwrap::fill(&in_full(entry), 100);
+    let mut text = format!("\n### {}\n\n*{clause}{}.*\n\n{explanation}\n", entry.id, decided(entry));
+    if let Some(gap) = entry.unchecked_in_a_save() {
+        text += &format!("\n{}\n", textwrap::fill(&format!("With a save as the turn: {gap}"), 100));
+    }
+    let settings: Vec<_> = settings(entry).iter().map(|setting| format!("`{setting}`")).collect();
+    if !settings.is_empty() {
+        text += &format!("\nSettings: {}\n", settings.join(", "));
+    }
+    text
 }

@@ -45,13 +45,16 @@ impl BookRule {
 
     /// What a breach costs, or what the ending gives.
     pub fn penalties_in_words(&self) -> Vec<(&'static str, String)> {
-        let penalty =
-            (self.penalty > 0).then(|| ("Victory points lost for each unit", self.penalty.to_string()));
-        let levels = (self.penalty_levels > 0)
-            .then(|| ("Levels of victory lost for each move", self.penalty_levels.to_string()));
-        let outcome = self
-            .ends_in
-            .map(|outcome| ("The army that meets it gets a", outcome.to_string().replace('_', " ")));
-        [penalty, levels, outcome].into_iter().flatten().collect()
+        let mut labelled = Vec::new();
+        if self.penalty > 0 {
+            labelled.push(("Victory points lost for each unit", self.penalty.to_string()));
+        }
+        if self.penalty_levels > 0 {
+            labelled.push(("Levels of victory lost for each move", self.penalty_levels.to_string()));
+        }
+        if let Some(outcome) = self.ends_in {
+            labelled.push(("The army that meets it gets a", outcome.in_words()));
+        }
+        labelled
     }
 }

@@ -7,7 +7,7 @@ use crate::input::decode;
 use crate::input::slips::full_stop_in_number;
 
 impl Rulebook {
-    /// Of rules that can never apply, and of numbers that may be misread. With no `sides`, it takes those of an
+    /// Warns of rules that can never apply, and of numbers that may be misread. With no `sides`, it takes those of an
     /// imported battle.
     pub fn warnings(&self, sides: Option<&[String; 2]>) -> Vec<String> {
         let usual = ["french", "allied"].map(String::from);
@@ -15,11 +15,12 @@ impl Rulebook {
         let whose = if sides.is_some() { "this battle" } else { "an imported battle" };
         let mut warnings = Vec::new();
         for rule in &self.rules {
-            let unknown = rule.doubts.sides_named.iter().filter(|side| ![first, second].contains(side));
-            let unknown = unknown
-                .map(|side| format!("no side of {whose} is '{side}'; they are '{first}' and '{second}'"));
-            let causes = rule.doubts.warnings.iter().cloned().chain(unknown);
-            warnings.extend(causes.map(|cause| format!("The rule {} may never apply: {cause}.", rule.id)));
+            let mut causes = rule.warnings.causes.clone();
+            for side in rule.warnings.sides_named.iter().filter(|side| *side != first && *side != second) {
+                causes.push(format!("no side of {whose} is '{side}'; they are '{first}' and '{second}'"));
+            }
+            warnings
+                .extend(causes.iter().map(|cause| format!("The rule {} may never apply: {cause}.", rule.id)));
         }
         // Lengths on a table do have fractions.
         if self.table.is_none() {
@@ -34,11 +35,9 @@ impl Rulebook {
         let mut lines: Vec<_> = text.lines().collect();
         for rule in &self.rules {
             if let Judge::Cel(fields) = &rule.judge {
-                lines.extend(
-                    ["when", "ends_game_when"]
-                        .iter()
-                        .filter_map(|name| fields.get(*name).and_then(Value::as_str)),
-                );
+                for name in ["when", "ends_game_when"] {
+                    lines.extend(fields.get(name).and_then(Value::as_str));
+                }
             }
         }
         let mut numbers: Vec<_> = lines.into_iter().filter_map(full_stop_in_number).collect();

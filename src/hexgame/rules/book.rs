@@ -147,13 +147,13 @@ impl HexChecks for Catalogue {
         let described = Described {
             explanation: rule.explanation.into(),
             save_shows: rule.in_save.into(),
-            doubts: Default::default(),
+            warnings: Default::default(),
         };
         Some((rule.load)(settings.clone().into()).map(|_| described).map_err(|error| error.to_string()))
     }
 
     fn cel(&self, rule: &Map<String, Value>, level: Level) -> Result<Described, Vec<String>> {
         let cel = CelRule::compile(rule, level == Level::Note)?;
-        Ok(Described { explanation: cel.describe(), save_shows: cel.in_save.into(), doubts: cel.doubts() })
+        Ok(Described { explanation: cel.describe(), save_shows: cel.in_save.into(), warnings: cel.doubts() })
     }
 }

@@ -8,7 +8,7 @@ use super::parts::{capital, folded, form};
 use crate::engine::{built_in_rulebook, with_every_rule_on};
 use crate::hexgame::model::Hours;
 use crate::http::extract::Path;
-use crate::rulebook::reference::{clauses, decided};
+use crate::rulebook::reference::{Clause, clauses, decided};
 use crate::rulebook::{BookRule, Rulebook};
 use crate::service::{Error, GameView, rules_in_words};
 
@@ -41,7 +41,7 @@ fn terms_used(book: &Rulebook, hours: Option<&Hours>) -> Markup {
 fn index_of(book: &Rulebook) -> Markup {
     let link = |rule: &BookRule| html! { a.rule href={ "#" (rule.id) } { (rule.title()) } " " };
     let is_listed = |rule: &&BookRule| {
-        clauses(book).any(|(.., rules)| rules.is_ok_and(|rules| rules.iter().any(|own| own.id == rule.id)))
+        clauses(book).any(|clause| clause.rules.is_ok_and(|rules| rules.iter().any(|own| own.id == rule.id)))
     };
     let (common, own): (Vec<_>, Vec<_>) =
         book.rules.iter().filter(|rule| !is_listed(rule)).partition(|rule| rule.is_common());
@@ -51,7 +51,7 @@ fn index_of(book: &Rulebook) -> Markup {
             p { @for rule in own { (link(rule)) } }
             @if !book.clauses.is_empty() { table.stacks {
                 tr { th { "Clause" } th { "Subject" } th { "Rules" } }
-                @for (clause, subject, rules) in clauses(book) {
+                @for Clause { number: clause, subject, rules } in clauses(book) {
                     tr { td { (clause) } td { (subject) } td { @match rules {
                         Ok(rules) => @for rule in rules { (link(rule)) },
                         Err(reason) => span.quiet { (capital(reason)) },

@@ -4,7 +4,7 @@ use cel::IdedExpr;
 use cel::common::ast::{CallExpr, Expr, LiteralValue, operators};
 use serde_json::{Map, Value as Json};
 
-use super::Subject;
+use super::RuleSubject;
 use super::value::{TEXT, Type, Value};
 use super::vocabulary::{self, Lookup, Name, WIDEST};
 use crate::hexgame::model::Assumption;
@@ -34,7 +34,7 @@ pub enum Expression {
 type Typed = (Expression, Type);
 
 pub struct Compiler {
-    subject: Option<Subject>,
+    subject: Option<RuleSubject>,
     settings: Map<String, Json>,
     item: Option<(String, Type)>,
     field: &'static str,
@@ -45,7 +45,7 @@ pub struct Compiler {
 }
 
 impl Compiler {
-    pub fn new(subject: Option<Subject>, settings: Map<String, Json>) -> Self {
+    pub fn new(subject: Option<RuleSubject>, settings: Map<String, Json>) -> Self {
         Self {
             subject,
             settings,
@@ -54,7 +54,7 @@ impl Compiler {
             faults: Vec::new(),
             rests_on: Vec::new(),
             mentions_enemy: false,
-            in_save: if subject == Some(Subject::Action) { InSave::SHOWN_ACTIONS } else { InSave::Judged },
+            in_save: if subject == Some(RuleSubject::Action) { InSave::SHOWN_ACTIONS } else { InSave::Judged },
         }
     }
 
@@ -182,7 +182,7 @@ impl Compiler {
     fn global(&mut self, word: &str) -> Option<Typed> {
         match (word, self.subject, &self.item) {
             (_, _, Some((item, of))) if item == word => return Some((Expression::Item, *of)),
-            ("action", None | Some(Subject::Unit), _) => {
+            ("action", None | Some(RuleSubject::Unit), _) => {
                 return self.fault("only a rule with on = \"action\" has an action");
             }
             ("unit", None, _) => return self.fault("a rule that ends the game is about an army, not a unit"),

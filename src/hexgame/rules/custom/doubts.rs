@@ -8,7 +8,7 @@ use super::compile::Expression;
 use super::value::Value;
 use super::vocabulary::Lookup;
 use crate::input::one_of;
-use crate::rulebook::{Doubts, Subject};
+use crate::rulebook::{RuleWarnings, RuleSubject};
 
 /// For each name such as `unit.arm`, the words that it can still be.
 type Possible = BTreeMap<String, Vec<String>>;
@@ -26,20 +26,20 @@ const PHASES_OF: [(&str, &[&str]); 7] = [
     ("melee", &["melee"]),
 ];
 
-pub fn about(when: &Expression, subject: Option<Subject>) -> Doubts {
-    let mut doubts = Doubts::default();
+pub fn about(when: &Expression, subject: Option<RuleSubject>) -> RuleWarnings {
+    let mut doubts = RuleWarnings::default();
     let mut possible = Possible::new();
-    if subject == Some(Subject::Unit) {
+    if subject == Some(RuleSubject::Unit) {
         possible.insert("phase".into(), vec!["movement".into()]);
     }
     look_through(when, subject, false, &mut doubts);
-    find_contradictions(when, possible, &mut doubts.warnings);
-    doubts.warnings.dedup();
+    find_contradictions(when, possible, &mut doubts.causes);
+    doubts.causes.dedup();
     doubts
 }
 
 /// `item_is_enemy` is whether the variable of the loop round it stands for one.
-fn look_through(expression: &Expression, subject: Option<Subject>, item_is_enemy: bool, doubts: &mut Doubts) {
+fn look_through(expression: &Expression, subject: Option<RuleSubject>, item_is_enemy: bool, doubts: &mut RuleWarnings) {
     let parts = match expression {
         Expression::Constant(_) | Expression::Item => return,
         Expression::Loop(_, parts) => {
@@ -50,11 +50,11 @@ fn look_through(expression: &Expression, subject: Option<Subject>, item_is_enemy
         Expression::Name(name, parts) => {
             if matches!(name.read, Lookup::OwnUnit(_)) && is_enemy(&parts[0], item_is_enemy) {
                 doubts
-                    .warnings
+                    .causes
                     .push(format!("\"{}\" is known only of a friend, and is blank for an enemy", name.name));
-            } else if subject == Some(Subject::Unit) && ATTACK_COUNTS.contains(&name.name) {
+            } else if subject == Some(RuleSubject::Unit) && ATTACK_COUNTS.contains(&name.name) {
                 doubts
-                    .warnings
+                    .causes
                     .push(format!("\"{}\" is empty as movement ends; write on = \"action\"", name.name));
             }
             parts

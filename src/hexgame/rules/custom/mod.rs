@@ -19,14 +19,14 @@ use self::evaluate::{Scope, Trouble};
 pub use self::vocabulary::reference as vocabulary;
 use super::Part;
 use super::prelude::*;
-use crate::rulebook::{Doubts, Subject};
+use crate::rulebook::{RuleWarnings, RuleSubject};
 
 /// What a finding is charged, since grading asks the rule again, and it is then stored.
 const STEPS_A_FINDING: usize = 2_000;
 
 pub struct CelRule {
     /// `None` for a rule that ends the game, which is asked about each army.
-    subject: Option<Subject>,
+    subject: Option<RuleSubject>,
     when: Expression,
     /// Text, each piece followed by a value.
     message: Vec<(String, Option<Expression>)>,
@@ -41,7 +41,7 @@ impl CelRule {
     pub fn compile(entry: &Map<String, Json>, is_note: bool) -> Result<Self, Vec<String>> {
         let text = |name| entry.get(name).and_then(Json::as_str);
         let (field, subject) = match text("when") {
-            Some(_) => ("when", Some(text("on").and_then(|on| on.parse().ok()).unwrap_or(Subject::Unit))),
+            Some(_) => ("when", Some(text("on").and_then(|on| on.parse().ok()).unwrap_or(RuleSubject::Unit))),
             None => ("ends_game_when", None),
         };
         let settings = entry.get("settings").and_then(Json::as_object).cloned().unwrap_or_default();
@@ -74,14 +74,14 @@ impl CelRule {
     /// What it checks, in a sentence with no code.
     pub fn describe(&self) -> String {
         let occasion = match self.subject {
-            Some(Subject::Unit) => "It applies to a unit if, as its movement ends,",
-            Some(Subject::Action) => "It applies to a unit's action if",
+            Some(RuleSubject::Unit) => "It applies to a unit if, as its movement ends,",
+            Some(RuleSubject::Action) => "It applies to a unit's action if",
             None => "The game ends when, for either army,",
         };
         format!("{occasion} {}.", in_words::condition(&self.when))
     }
 
-    pub fn doubts(&self) -> Doubts {
+    pub fn doubts(&self) -> RuleWarnings {
         doubts::about(&self.when, self.subject)
     }
 
@@ -137,14 +137,14 @@ impl CelRule {
 
 impl Check for CelRule {
     fn after_movement(&self, facts: Facts, unit: &Counter) -> Option<Verdict> {
-        if self.subject != Some(Subject::Unit) || self.excuses && facts.is_helpless(unit) {
+        if self.subject != Some(RuleSubject::Unit) || self.excuses && facts.is_helpless(unit) {
             return None;
         }
         self.verdict(facts, Some(unit), None)
     }
 
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
-        if self.subject != Some(Subject::Action) || !deed.is_action() {
+        if self.subject != Some(RuleSubject::Action) || !deed.is_action() {
             return None;
         }
         self.verdict(facts, Some(unit), Some(deed))
