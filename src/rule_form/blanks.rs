@@ -9,7 +9,7 @@ use crate::hexgame::model::Terrain;
 use crate::input::slips::typed_number;
 use crate::input::{Refusal, one_of};
 
-/// Those in which a unit can stand.
+/// The terrains in which a unit can stand.
 pub const TERRAINS: [Terrain; 9] = {
     use Terrain::*;
     [Village, Building, Chateau, Woods, Orchard, Marsh, Rough, Field, Clear]
@@ -19,7 +19,7 @@ pub fn fault(blank: &str, cause: impl Display) -> Refusal {
     Refusal::of("request", blank, cause)
 }
 
-/// As it was typed, so that "1,200" is taken.
+/// A number as it was typed, so that "1,200" is accepted.
 #[derive(Default, Deserialize)]
 pub struct Number(String);
 
@@ -44,7 +44,7 @@ impl Terrains {
         self.0.first().copied()
     }
 
-    /// One that was not ticked, as plain as may be.
+    /// A terrain that was not ticked: clear, or failing that the most open.
     pub fn other(&self) -> Result<Terrain, Refusal> {
         let other = TERRAINS.into_iter().rev().find(|terrain| !self.0.contains(terrain));
         other.ok_or_else(|| fault("", "leave at least one terrain unticked"))
@@ -66,7 +66,7 @@ impl Terrains {
     }
 }
 
-/// As it follows "in".
+/// A terrain as it follows "in": "woods", "an orchard".
 pub fn terrain_in_words(terrain: Terrain) -> String {
     match terrain {
         Terrain::Woods | Terrain::Water => terrain.to_string(),

@@ -10,7 +10,8 @@ use crate::geometry::Hexside;
 use crate::hexgame::model::Arm;
 use crate::input::Refusal;
 
-/// Those to the north and south come last, since their arrows cross the numbers in a picture.
+/// The sides by which a scene's detachments go out. North and south come last, since their arrows cross the numbers
+/// in a picture.
 const WAYS_OUT: [Hexside; 6] = [Hexside::Se, Hexside::Ne, Hexside::Sw, Hexside::Nw, Hexside::N, Hexside::S];
 
 #[derive(Deserialize)]
@@ -32,6 +33,19 @@ enum Limited {
     MenKept,
 }
 
+/// The parts of the rule that turn on what is limited.
+struct Limit {
+    number: u32,
+    /// It follows "A unit of cavalry".
+    duty: String,
+    /// CEL that is true if the limit is broken.
+    is_broken: String,
+    /// It goes between the unit's name and the number.
+    message: String,
+    guilty: Scene,
+    innocent: Scene,
+}
+
 impl Detaching {
     pub const TROOPS: &[Troops] =
         &[Battalions, LineBattalions, LightBattalions, GuardBattalions, Cavalry, HeavyCavalry, LightCavalry];
@@ -42,48 +56,67 @@ impl Detaching {
 
     pub(super) fn draft(&self) -> Result<Draft, Refusal> {
         let troops = self.troops.among("troops", Self::TROOPS)?;
+        let limit = self.limit()?;
+        Ok(Draft {
+            id: format!("detaching-by-{}", troops.slug()),
+            reading: format!("A unit of {} {}.", troops.in_words(), limit.duty),
+            setting: Some(("limit", limit.number)),
+            asked_of: AskedOf::Unit,
+            conditions: vec![troops.test("unit"), limit.is_broken],
+            message: format!("{{unit}} {} {{settings.limit}}.", limit.message),
+            guilty: limit.guilty,
+            innocent: limit.innocent,
+        })
+    }
+
+    fn limit(&self) -> Result<Limit, Refusal> {
         // Half of an extended line also has a parent, and is no detachment.
         let out = format!("unit.detachments.filter(d, {})", self.detachment().test("d"));
         let what = self.detachment().in_words();
-        let (whole, part) = (troops.sample().strength, self.detachment().sample().strength);
-        let (limit, duty, breach, message, [guilty, innocent]) = match self.limit_on {
+        let parent_men = self.troops.sample().strength;
+        let detachment_men = self.detachment().sample().strength;
+        Ok(match self.limit_on {
             Limited::Detachments => {
-                let limit = self.limit.within("limit", 0..=5)?;
-                let duty = match limit {
-                    0 => format!("may have no {what} out"),
-                    1 => format!("may have at most {{limit}} detachment of {what} out at once"),
-                    _ => format!("may have at most {{limit}} detachments of {what} out at once"),
-                };
-                let message =
-                    format!("has too many detachments of {what} out: {{{out}.size()}}. The limit is");
-                let scenes = [limit + 1, limit].map(|count| self.scene(whole, &vec![part; count as usize]));
-                (limit, duty, format!("{out}.size() > settings.limit"), message, scenes)
+                let number = self.limit.within("limit", 0..=5)?;
+                let scene = |count: u32| self.scene(parent_men, &vec![detachment_men; count as usize]);
+                Limit {
+                    number,
+                    duty: match number {
+                        0 => format!("may have no {what} out"),
+                        1 => format!("may have at most {{limit}} detachment of {what} out at once"),
+                        _ => format!("may have at most {{limit}} detachments of {what} out at once"),
+                    },
+                    is_broken: format!("{out}.size() > settings.limit"),
+                    message: format!(
+                        "has too many detachments of {what} out: {{{out}.size()}}. The limit is"
+                    ),
+                    guilty: scene(number + 1),
+                    innocent: scene(number),
+                }
             }
             Limited::MenOut => {
-                let limit = self.limit.within("limit", 1..=2_000)?;
+                let number = self.limit.within("limit", 1..=2_000)?;
                 let men = format!("{out}.map(d, d.strength).sum()");
-                let duty = format!("may have at most {{limit}} men out as {what}");
-                let scenes = [limit + 1, limit].map(|men| self.scene(whole, &[men]));
-                let message = format!("has {{{men}}} men out as {what}. The limit is");
-                (limit, duty, format!("{men} > settings.limit"), message, scenes)
+                Limit {
+                    number,
+                    duty: format!("may have at most {{limit}} men out as {what}"),
+                    is_broken: format!("{men} > settings.limit"),
+                    message: format!("has {{{men}}} men out as {what}. The limit is"),
+                    guilty: self.scene(parent_men, &[number + 1]),
+                    innocent: self.scene(parent_men, &[number]),
+                }
             }
             Limited::MenKept => {
-                let limit = self.limit.within("limit", 2..=2_000)?;
-                let duty = format!("may have {what} out only while it keeps at least {{limit}} men");
-                let scenes = [limit - 1, limit].map(|kept| self.scene(kept, &[part]));
-                let message = format!("has {what} out, and keeps {{unit.strength}} men. It must keep");
-                (limit, duty, format!("unit.strength < settings.limit && {out}.size() > 0"), message, scenes)
+                let number = self.limit.within("limit", 2..=2_000)?;
+                Limit {
+                    number,
+                    duty: format!("may have {what} out only while it keeps at least {{limit}} men"),
+                    is_broken: format!("unit.strength < settings.limit && {out}.size() > 0"),
+                    message: format!("has {what} out, and keeps {{unit.strength}} men. It must keep"),
+                    guilty: self.scene(number - 1, &[detachment_men]),
+                    innocent: self.scene(number, &[detachment_men]),
+                }
             }
-        };
-        Ok(Draft {
-            id: format!("detaching-by-{}", troops.slug()),
-            reading: format!("A unit of {} {duty}.", troops.in_words()),
-            setting: Some(("limit", limit)),
-            asked_of: AskedOf::Unit,
-            conditions: vec![troops.test("unit"), breach],
-            message: format!("{{unit}} {message} {{settings.limit}}."),
-            guilty,
-            innocent,
         })
     }
 

@@ -23,7 +23,7 @@ pub struct Standoff {
     #[serde(default)]
     distance: Number,
     enemy: Troops,
-    /// Those in which the rule does not hold.
+    /// The terrains in which the rule does not hold.
     #[serde(default)]
     terrain: Terrains,
     #[serde(default)]
@@ -80,7 +80,8 @@ impl Standoff {
             asked_of: AskedOf::Unit,
             conditions,
             message: format!(
-                "{{unit}} stands at a distance of {{{nearest}.distance}} from {{{nearest}}}. It must be more than {{settings.hexes}}."
+                "{{unit}} stands at a distance of {{{nearest}.distance}} from {{{nearest}}}. It must be \
+                 more than {{settings.hexes}}."
             ),
             guilty: self.scene(limit)?,
             innocent: self.scene(limit + 1)?,
@@ -111,7 +112,7 @@ pub struct Tether {
     #[serde(default)]
     distance: Number,
     near: Friend,
-    /// Those in which the rule does not hold.
+    /// The terrains in which the rule does not hold.
     #[serde(default)]
     terrain: Terrains,
 }
@@ -198,7 +199,9 @@ impl Tether {
             _ => Battalions,
         };
         let mut unit = Piece::own(self.troops, along(distance)).coming_from(along(distance - 1));
-        unit.parent = (self.near == Friend::Parent).then_some(0);
+        if self.near == Friend::Parent {
+            unit.parent = Some(0);
+        }
         Ok(Scene {
             caption: format!(
                 "The {} goes {distance} {} from {}.",

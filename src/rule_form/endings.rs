@@ -16,7 +16,7 @@ const MEN: u32 = 1_000;
 fn result_in_words(outcome: Outcome) -> String {
     match outcome {
         Outcome::Draw => "in a draw".into(),
-        other => format!("in a {} for that army", other.to_string().replace('_', " ")),
+        other => format!("in a {} for that army", other.in_words()),
     }
 }
 

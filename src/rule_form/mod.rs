@@ -53,15 +53,15 @@ enum Kind {
     Leader(LeadersFall),
 }
 
-/// What one kind of form makes of its blanks.
+/// What one kind of form makes of its blanks: the parts of a rule, and a scene that breaks it and one that does not.
 struct Draft {
     id: String,
     /// The sentence for players.
     reading: String,
-    /// Its number, if it has one, under the name by which its texts refer to it.
+    /// The rule's number, if it has one, under the name by which its texts refer to it.
     setting: Option<(&'static str, u32)>,
     asked_of: AskedOf,
-    /// All must hold for an offender.
+    /// In CEL. All must hold for an offender.
     conditions: Vec<String>,
     message: String,
     guilty: Scene,
@@ -126,10 +126,11 @@ impl RuleForm {
         if let Some(level @ (Level::Query | Level::Note)) = self.level {
             fields["level"] = value(level.to_string());
         }
-        if let Some(penalty) = &self.penalty
-            && let points @ 1.. = penalty.within("penalty", 0..=limits::SETTING)?
-        {
-            fields["penalty"] = value(i64::from(points));
+        if let Some(penalty) = &self.penalty {
+            let points = penalty.within("penalty", 0..=limits::SETTING)?;
+            if points > 0 {
+                fields["penalty"] = value(i64::from(points));
+            }
         }
         Ok(fields)
     }

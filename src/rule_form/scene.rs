@@ -36,11 +36,12 @@ pub struct Scene {
     pub measured: Option<[Hex; 2]>,
 }
 
+/// One unit in a scene.
 #[derive(Clone)]
 pub struct Piece {
     pub unit: Sample,
     pub is_enemy: bool,
-    /// As movement ends.
+    /// Where it stands as movement ends.
     pub at: Hex,
     /// The neighbouring hex that it came from, if it moved.
     pub from: Option<Hex>,
@@ -67,7 +68,7 @@ impl Piece {
         Self { unit: Sample { strength, ..self.unit }, ..self }
     }
 
-    /// Guns that move do so limbered.
+    /// Whether it unlimbers at the end of its move. Guns that move do so limbered.
     fn unlimbers(&self) -> bool {
         self.from.is_some() && self.unit.formation == Some(Formation::Unlimbered)
     }
@@ -104,11 +105,13 @@ impl Scene {
         let road = self
             .road
             .and_then(|[from, to]| Some(json!([from.x, from.y, from.side_towards(to)?.to_string()])));
+        let units: Vec<_> =
+            self.pieces.iter().enumerate().map(|(place, piece)| piece.in_scenario(place)).collect();
         let scenario = json!({
             "rulebook": book.name, "sides": ["french", "allied"], "fog": false,
             "clock": {"start": "1815-06-18T12:00", "first_light": "05:00", "nightfall": "20:00", "turns": 40},
             "map": {"width": 64, "height": 40, "terrain": terrain, "edges": {"road": Vec::from_iter(road)}},
-            "units": Vec::from_iter((0..).zip(&self.pieces).map(|(place, piece)| piece.in_scenario(place))),
+            "units": units,
         });
         Ok(Battle::begin(read_scenario("scene", scenario.to_string().as_bytes())?, book))
     }

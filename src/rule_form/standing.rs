@@ -147,9 +147,10 @@ impl BarredTerrain {
         })
     }
 
-    /// The guilty one, and the innocent.
+    /// A scene that breaks the rule, and one that does not.
     fn scenes(&self, barred: Terrain) -> Result<[Scene; 2], Refusal> {
-        let (name, place) = (self.troops.sample().name, terrain_in_words(barred));
+        let name = self.troops.sample().name;
+        let place = terrain_in_words(barred);
         let enters = |troops| vec![Piece::own(troops, along(1)).coming_from(along(0))];
         let guilty = Scene {
             caption: format!(

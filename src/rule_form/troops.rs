@@ -1,4 +1,4 @@
-//! The kinds of unit that a form offers. A save shows of each unit whether it is of these kinds.
+//! The kinds of unit that a form offers. They are only such as can be told apart in a save.
 
 use serde::Deserialize;
 
@@ -91,7 +91,7 @@ impl Troops {
         Ok(self)
     }
 
-    /// CEL that is true if the unit with this name is of the kind.
+    /// CEL that is true if the unit with this name, such as `unit` or `e`, is of the kind.
     pub(super) fn test(self, unit: &str) -> String {
         let test = match self {
             Fighting => "$.fighting",
