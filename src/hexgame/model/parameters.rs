@@ -18,7 +18,7 @@ pub struct Parameters {
 #[derive(Clone, Debug, Deserialize)]
 pub struct Movement {
     pub zoc_ends_move: bool,
-    pub road_formations: Vec<Formation>,
+    road_formations: Vec<Formation>,
     allowance: Allowances,
     pub uphill: Costs,
     #[serde(deserialize_with = "by_terrain")]

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
+use super::common::over_allowance;
 use super::custom::CelRule;
 use super::darkness::{first_light_assault, night_combat, night_movement};
 use super::{ALL, Check, InSave, Rule, SHARED_SETTINGS, Terms};
@@ -21,6 +22,7 @@ pub struct HexBook {
     pub rules: Vec<HexRule>,
 }
 
+/// One of the book's rules, with its check ready to run.
 pub struct HexRule {
     entry: BookRule,
     pub rests_on: Vec<Assumption>,
@@ -80,12 +82,13 @@ impl HexRule {
                 rule.check = Some((known.load)(entry.settings.clone().into()).expect(VALIDATED));
             }
             Judge::Cel(values) => {
-                let cel = CelRule::compile(values, entry.level == Level::Note).expect(VALIDATED);
-                (rule.rests_on, rule.turns_on_enemy_distance) = cel.dependencies();
+                let cel = CelRule::compile(values, entry.level).expect(VALIDATED);
+                rule.rests_on = cel.rests_on.clone();
+                rule.turns_on_enemy_distance = cel.mentions_enemy;
                 rule.in_save = cel.in_save;
                 rule.check = Some(Box::new(cel));
             }
-            _ => {}
+            Judge::Umpire | Judge::Table => {}
         }
         rule
     }
@@ -101,7 +104,7 @@ impl HexRule {
     }
 
     pub fn limits_marches(&self) -> bool {
-        self.id == super::common::over_allowance::RULE.id
+        self.id == over_allowance::RULE.id
     }
 
     pub fn bars_night_combat(&self) -> bool {
@@ -153,7 +156,11 @@ impl HexChecks for Catalogue {
     }
 
     fn cel(&self, rule: &Map<String, Value>, level: Level) -> Result<Described, Vec<String>> {
-        let cel = CelRule::compile(rule, level == Level::Note)?;
-        Ok(Described { explanation: cel.describe(), save_shows: cel.in_save.into(), warnings: cel.doubts() })
+        let cel = CelRule::compile(rule, level)?;
+        Ok(Described {
+            explanation: cel.describe(),
+            save_shows: cel.in_save.into(),
+            warnings: cel.warnings(),
+        })
     }
 }

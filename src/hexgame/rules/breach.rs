@@ -16,11 +16,11 @@ pub enum Verdict {
 /// A breach as a check saw it. Grading may still lower its level.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Breach {
-    /// The most that it can be. A query turns on intent, and a note only warns.
+    /// The gravest that the finding can be. A query turns on intent, and a note only warns.
     pub level: Level,
     /// What the unit did, or what was done to it.
     pub deed: Message,
-    /// For a unit that the move harmed or moved: what the mover's own units have to do with that.
+    /// For an enemy that the move harmed or moved: what the sender's own units have to do with that.
     pub grounds: Message,
     /// What the rule asks, in words that suit any unit.
     pub requirement: Option<String>,
@@ -37,11 +37,11 @@ pub struct Breach {
     pub shared_by: Option<Group>,
     pub basis: Basis,
     pub rests_on: Vec<Assumption>,
-    /// Guessed values that the breach is so far beyond that no true value would undo it.
+    /// Guessed values that cannot excuse this breach, because it is too far over the limit for any true value.
     pub holds_whatever: Vec<Assumption>,
 }
 
-/// Which units make one finding, if they did the same.
+/// The units that get one finding between them, if they broke the rule in the same way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Group {
     Stack,
@@ -56,7 +56,8 @@ pub enum Basis {
     Move,
     /// That the position before the move is the one from which it was played.
     PositionBefore,
-    /// The same, for a change that the game never makes. So a false position before is the likelier cause.
+    /// The same, for a change that the game never makes, such as a gain in strength. A false position before is then
+    /// the likelier cause.
     ImpossibleChange,
     /// That the side's game shows it no more of the enemy than is in sure sight.
     SureSight,
@@ -72,6 +73,7 @@ impl Breach {
         Self::worded(Message(vec![Part::Subject]).then(" ").then(deed))
     }
 
+    /// The same, for a breach that is at most a query.
     pub fn query(deed: impl Into<String>) -> Self {
         Self::new(deed).at_most(Level::Query)
     }
@@ -99,22 +101,22 @@ impl Breach {
         Self { level, ..self }
     }
 
-    /// Goes on with the deed.
+    /// Adds words to the sentence about the deed.
     pub fn then(self, words: impl Into<String>) -> Self {
         Self { deed: self.deed.then(words), ..self }
     }
 
-    /// Goes on with a space and another unit.
+    /// Adds a space and the name of another unit.
     pub fn naming(self, unit: &Counter) -> Self {
         Self { deed: self.deed.naming(unit), ..self }
     }
 
-    /// Goes on with a space and another hex that the unit is in.
+    /// Adds a space and another hex in which the unit is, or was.
     pub fn place(self, hex: Hex) -> Self {
         Self { deed: self.deed.with_space(Part::Place(hex)), ..self }
     }
 
-    /// Goes on with a space and one of the unit's own figures.
+    /// Adds a space and one of the unit's own figures. A reader who may not know it gets the `rough` words.
     pub fn figure(self, exact: impl Into<String>, rough: impl Into<String>) -> Self {
         Self { deed: self.deed.with_space(Part::Figure { exact: exact.into(), rough: rough.into() }), ..self }
     }
@@ -131,6 +133,7 @@ impl Breach {
         Self { advice: Some(advice.into()), ..self }
     }
 
+    /// Advises that the unit could have ended its move in `hex`.
     pub fn refuge(self, hex: Hex) -> Self {
         self.advise(format!("It could have ended its move legally at {hex}.")).with_legal_place(hex)
     }
@@ -171,6 +174,7 @@ impl Breach {
         self.deed.mentions().chain(self.grounds.mentions()).chain(self.cited.iter().copied())
     }
 
+    /// Ends a check, as what its hook returns.
     pub fn raise(self) -> Option<Verdict> {
         Some(Verdict::Breach(Box::new(self)))
     }

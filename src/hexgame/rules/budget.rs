@@ -37,6 +37,7 @@ impl Budget {
         limits::STEPS_A_FILE.saturating_sub(self.spent.get())
     }
 
+    /// What a share may still spend. It is never more than the whole budget has left.
     pub fn left_in(&self, share: Share) -> usize {
         let left = limits::STEPS_A_SHARE.saturating_sub(self.spent_by_share[share as usize].get());
         left.min(self.left())

@@ -5,12 +5,13 @@ use crate::rulebook::SaveShows;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum InSave {
+    /// Wholly, from where units stand.
     Judged,
     /// Wholly, by how the save differs from the position before.
     Compared,
-    /// With what is left unchecked.
+    /// In part, with a sentence on what is left unchecked.
     Partly(Needs, &'static str),
-    /// With the reason.
+    /// Not at all, with the reason.
     Unchecked(&'static str),
     /// Unchecked until the flags with these meanings are known.
     NeedsFlags(&'static [FlagMeaning]),
@@ -57,11 +58,13 @@ impl InSave {
     );
     pub const SHOWN_ACTIONS: Self = Self::Partly(
         Needs::Attacks,
-        "Only the actions that two positions show were checked. They show a melee that took a hex, and fire that one unit alone could have caused.",
+        "Only the actions that two positions show were checked. They show a melee that took a hex, and \
+         fire that one unit alone could have caused.",
     );
     pub const LIKELY_WAYS: Self = Self::Partly(
         Needs::Changes,
-        "Only the likeliest way that each unit went was checked. It is a violation if every other way breaks the rule too.",
+        "Only the likeliest way that each unit went was checked. It is a violation if every other way \
+         breaks the rule too.",
     );
     pub const SHOWN_ACTIONS_AND_WAYS: Self = Self::Partly(
         Needs::Attacks,
@@ -89,10 +92,11 @@ impl InSave {
     );
     pub const UNDECODED_TOO: Self = Self::Partly(
         Needs::Attacks,
-        "It was judged as if no unit were in square, a piquet or routed, since those marks in a save have not been decoded.",
+        "It was judged as if no unit were in square, a piquet or routed, since those marks in a save have \
+         not been decoded.",
     );
 
-    /// In a game that knows these flags.
+    /// How much can be judged in a game that knows these flags.
     pub fn given(self, flags: &FlagTable) -> Self {
         match self {
             Self::NeedsFlags(meanings) if meanings.iter().all(|meaning| flags.knows(*meaning)) => {
@@ -102,6 +106,7 @@ impl InSave {
         }
     }
 
+    /// Whether the rule is asked about a save at all.
     pub fn is_run(self) -> bool {
         matches!(self, Self::Judged | Self::Compared | Self::Partly(..))
     }
@@ -114,6 +119,7 @@ impl InSave {
         }
     }
 
+    /// What a save leaves unchecked, or why, in words for a report.
     pub fn gap(self) -> Option<&'static str> {
         match self {
             Self::Judged | Self::Compared => None,

@@ -1,4 +1,4 @@
-//! The checks, one to a file. A check reads [`Facts`] and knows no book, and nothing of who is told.
+//! The checks, one to a file. A check reads [`Facts`]. It knows neither which book it is in nor who reads its findings.
 
 mod book;
 mod breach;
@@ -6,6 +6,8 @@ mod budget;
 mod deed;
 mod facts;
 mod in_save;
+mod journal;
+mod journey;
 mod likely;
 mod melee;
 mod message;
@@ -31,12 +33,14 @@ use serde::de::DeserializeOwned;
 pub use self::book::{Catalogue, HexBook, HexRule};
 pub use self::breach::{Basis, Breach, Group, Verdict};
 pub use self::budget::{Budget, STEPS_A_HEX, Share};
-pub use self::common::unexplained_result::suspicions;
+pub use self::common::suspicions::suspicions;
 pub use self::custom::vocabulary;
 pub use self::darkness::zone::Zone;
-pub use self::deed::{Deed, Done, Fight, Hit, Journal, Journey, Leap, March, Shift};
+pub use self::deed::{ActionKind, Deed, Leap, March, Shift};
 pub use self::facts::{Facts, Known, Memo, RuleContext, Scene, Supposition};
 pub use self::in_save::{InSave, Needs};
+pub use self::journal::{Done, Fight, Hit, Journal, NumberedAction};
+pub use self::journey::Journey;
 pub use self::likely::{Assault, Leeway, Way};
 pub use self::melee::{Defenders, Melee};
 pub use self::message::{Mention, Message, Part};
@@ -133,6 +137,7 @@ pub const SHARED_SETTINGS: [(&str, &str); 3] = [
     ("road-column-spacing", "road_column"),
 ];
 
+/// One built-in rule. Each rule's file has one, called `RULE`.
 pub struct Rule {
     pub id: &'static str,
     /// How the rule is read. The first sentence must stand alone, as the rule in brief. `{name}`
@@ -143,6 +148,7 @@ pub struct Rule {
     /// If so, a breach in a scenario's set-up may show only once the enemy has been seen.
     pub turns_on_enemy_distance: bool,
     pub in_save: InSave,
+    /// Reads the book's settings for the rule, and gives its check.
     pub load: Loader,
 }
 
@@ -150,11 +156,12 @@ type Loader = fn(serde_json::Value) -> Result<Box<dyn Check>, serde_json::Error>
 
 /// A rule's settings, and its logic. Each hook judges one unit.
 pub trait Check: Send + Sync {
-    /// As the action happens: once a move is made, but before a result is applied.
+    /// As each deed happens: just after a move is made, and just before a result is applied.
     fn on_deed(&self, _facts: Facts, _unit: &Counter, _deed: &Deed) -> Option<Verdict> {
         None
     }
 
+    /// As the movement phase ends, for each unit where it then stands.
     fn after_movement(&self, _facts: Facts, _unit: &Counter) -> Option<Verdict> {
         None
     }
@@ -189,7 +196,7 @@ pub trait Check: Send + Sync {
         None
     }
 
-    /// Whether an enemy can excuse a unit from beyond sure sight, if its side's game may show him.
+    /// Whether an enemy beyond sure sight can excuse a unit, if the unit's own game may show that enemy.
     fn counts_possible_sightings(&self) -> bool {
         false
     }

@@ -14,7 +14,7 @@ pub enum Occasion<'a> {
     Prisoners,
 }
 
-/// It can be asked again under a supposition.
+/// A check with all that it needs to judge one unit. Grading keeps it, to ask it again under a supposition.
 #[derive(Clone, Copy)]
 pub struct Question<'a> {
     pub check: &'a dyn Check,
@@ -38,14 +38,15 @@ impl Question<'_> {
         }
     }
 
-    /// If only the enemy's fire put a unit in the wrong, it answers only for what it could do afterwards.
+    /// Whether only the enemy's fire put the unit in the wrong: it would be legal unhurt, and it did what it could
+    /// once it was hit.
     fn is_only_for_being_hit(self) -> bool {
         let Some((unhurt, since)) = self.facts.hit_on_the_move(self.unit) else { return false };
         self.check.after_movement(self.facts, &unhurt).is_none()
             && self.check.after_movement(since, self.unit).is_none()
     }
 
-    /// What the rule would find if that were so.
+    /// The level of what the rule would find, if the supposition were true.
     pub fn level_if(self, supposition: &Supposition) -> Option<Level> {
         let unit = if let Supposition::Unit(unit) = supposition { unit } else { self.unit };
         match (Question { facts: self.facts.supposing(supposition), unit, ..self }).ask()? {
@@ -54,6 +55,7 @@ impl Question<'_> {
         }
     }
 
+    /// Whether the rule would find nothing, if the supposition were true.
     pub fn clears(self, supposition: Supposition) -> bool {
         self.level_if(&supposition).is_none()
     }

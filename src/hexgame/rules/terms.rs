@@ -1,3 +1,5 @@
+//! A book's terms: what it calls formed, covered, or short range.
+
 use serde::Deserialize;
 
 use crate::geometry::Hex;
@@ -29,16 +31,21 @@ pub struct Terms {
     pub tether: Tether,
 }
 
+/// How near to their own troops skirmishers must stay.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Tether {
     pub hexes: u32,
-    /// Any formed unit of their brigade serves, cover frees them, and strays are held to it too.
+    /// If so, any formed unit of their brigade serves, cover frees them, and it binds those that began the phase too
+    /// far away as well.
     pub near_brigade: bool,
     pub hexes_in_cover: u32,
+    /// If so, it does not bind disordered or routed skirmishers.
     pub good_order_only: bool,
     pub light_near_any_battalion: bool,
+    /// If so, those whose parent is gone must stay near a battalion of their brigade.
     pub orphans_near_brigade: bool,
+    /// So many light or guard companies, of under `chateau_men_below` men in all, may hold a chateau alone.
     pub chateau_units: usize,
     pub chateau_men_below: u32,
 }
@@ -107,5 +114,10 @@ impl Terms {
         let has_zone =
             self.is_formed(unit) && unit.state != State::Routed && !unit.is_in(Formation::Limbered);
         has_zone && unit.front_hexes().contains(&hex)
+    }
+
+    /// The unit's own hex, and those in its zone of control.
+    pub fn hexes_held(&self, unit: &Unit) -> impl Iterator<Item = Hex> {
+        unit.front_hexes().into_iter().filter(move |hex| self.controls(unit, *hex)).chain([unit.at])
     }
 }

@@ -6,7 +6,6 @@ use super::Comparing;
 use super::assaults::Advance;
 use crate::geometry::Hex;
 use crate::hexgame::model::{Counter, Mover, Play, UnitKey};
-use crate::hexgame::rules::Defenders;
 
 /// One thing that happened once the melees had begun.
 #[derive(Clone, Copy, PartialEq)]
@@ -21,7 +20,8 @@ impl Comparing<'_> {
     pub(super) fn order_melees(&mut self, advances: &[Advance]) -> Vec<Stage> {
         let attackers: Vec<_> = advances.iter().filter(|advance| advance.melee.is_some()).collect();
         let mut targets: Vec<_> = attackers.iter().map(|advance| advance.into).collect();
-        self.judging.with_facts(|facts| targets.sort_by_cached_key(|hex| (Defenders::of(facts, *hex), *hex)));
+        self.judging
+            .with_facts(|facts| targets.sort_by_cached_key(|hex| (facts.count_defenders(*hex), *hex)));
         targets.dedup();
         let is_order_free = self.judging.state.in_hand.play == Play::Turns && !self.is_map_guessed();
         if targets.len() < 2 || !is_order_free {

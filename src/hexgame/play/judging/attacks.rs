@@ -3,7 +3,7 @@
 use super::Judging;
 use crate::geometry::Hex;
 use crate::hexgame::model::{Arm, Attack, Attacked, Encounter, Phase, UnitKey};
-use crate::hexgame::rules::{Deed, Defenders, Fight, Melee};
+use crate::hexgame::rules::{Deed, Fight, Melee};
 
 impl Judging<'_> {
     pub fn engage(&mut self, attack: Attack, attackers: &[UnitKey], target: Option<Hex>) {
@@ -37,7 +37,7 @@ impl Judging<'_> {
         }
         let Some(target) = target else { return };
         if attack == Attack::Melee {
-            let defenders = self.with_facts(|facts| Defenders::of(facts, target));
+            let defenders = self.with_facts(|facts| facts.count_defenders(target));
             self.journal.melees.push(Melee { number: self.journal.done.count + 1, defenders });
         }
         attackers.iter().for_each(|key| self.note_encounters(attack, *key, target));

@@ -13,8 +13,11 @@ pub const RULE: Rule = Rule {
 
 #[derive(Deserialize)]
 struct FieldOfFire {
+    /// The terrain in which a battery needs a field of fire.
     close: Vec<Terrain>,
+    /// The terrain that masks it, when that is in front.
     masking: Vec<Terrain>,
+    /// Whether it can see over masking terrain that lies lower.
     height_helps: bool,
     regimental_exempt: bool,
 }

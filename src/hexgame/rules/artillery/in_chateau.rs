@@ -11,12 +11,16 @@ pub const RULE: Rule = Rule {
 
 #[derive(Deserialize)]
 struct InChateau {
+    /// If so, only unlimbering there is a breach. If not, entering is.
     may_enter: bool,
 }
 
 impl Check for InChateau {
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
-        let march = deed.march().filter(|_| unit.arm == Arm::Artillery && !self.may_enter)?;
+        if unit.arm != Arm::Artillery || self.may_enter {
+            return None;
+        }
+        let march = deed.march()?;
         let hex = *march.path.iter().find(|hex| facts.terrain(**hex) == Terrain::Chateau)?;
         Breach::new(format!("entered the chateau at {hex}."))
             .requires("Guns may not enter a chateau, even to pass through.")

@@ -30,7 +30,7 @@ impl Check for WithoutTrain {
             Some(distance) => format!("{} away", hexes(distance)),
             None => "not on the map".into(),
         };
-        let breach = Breach::new(format!(
+        let mut breach = Breach::new(format!(
             "has fired in {fired} phases since it unlimbered, and its train is {whereabouts}."
         ))
         .requires(format!(
@@ -38,6 +38,9 @@ impl Check for WithoutTrain {
             hexes(self.distance),
             self.phases
         ));
-        train.into_iter().fold(breach, Breach::citing).measured(fired, self.phases).raise()
+        if let Some(train) = train {
+            breach = breach.citing(train);
+        }
+        breach.measured(fired, self.phases).raise()
     }
 }

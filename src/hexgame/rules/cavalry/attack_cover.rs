@@ -18,27 +18,37 @@ struct AttackCover {
 
 impl Check for AttackCover {
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
-        if unit.arm != Arm::Cavalry
-            || deed.attack()? == Attack::Fire
-            || deed.march().is_none() && !self.melees_too
-        {
+        if unit.arm != Arm::Cavalry {
             return None;
         }
-        let (from, path) = deed.march().map_or((unit.at, &[][..]), |march| (march.from, &march.path));
-        let ends = deed.target().into_iter().chain(path.last().copied()).map(|hex| ("into", hex));
-        let Some((way, hex)) = ends
-            .chain(self.out_of_cover_too.then_some(("out of", from)))
-            .find(|(_, hex)| facts.covered(*hex))
-        else {
-            let hex = *path.iter().find(|hex| facts.covered(**hex))?;
-            let crossed =
-                format!("{}, passing through the {} at {hex}.", deed.attacked(), facts.terrain(hex));
-            return Breach::query(crossed)
-                .requires("Cavalry may not charge into covered terrain. Does crossing it count?")
-                .at(unit.at)
-                .at(hex)
-                .raise();
+        let (from, path) = match deed {
+            Deed::Charge { march, .. } => (march.from, march.path.as_slice()),
+            Deed::Melee { .. } if self.melees_too => (unit.at, &[][..]),
+            _ => return None,
         };
+        let ends = [deed.target(), path.last().copied()];
+        if let Some(hex) = ends.into_iter().flatten().find(|hex| facts.covered(*hex)) {
+            return self.breach(facts, unit, deed, "into", hex).raise();
+        }
+        if self.out_of_cover_too && facts.covered(from) {
+            return self.breach(facts, unit, deed, "out of", from).raise();
+        }
+        let crossed = *path.iter().find(|hex| facts.covered(**hex))?;
+        Breach::query(format!(
+            "{}, passing through the {} at {crossed}.",
+            deed.attacked(),
+            facts.terrain(crossed)
+        ))
+        .requires("Cavalry may not charge into covered terrain. Does crossing it count?")
+        .at(unit.at)
+        .at(crossed)
+        .raise()
+    }
+}
+
+impl AttackCover {
+    /// `way` is "into" or "out of".
+    fn breach(&self, facts: Facts, unit: &Counter, deed: &Deed, way: &str, hex: Hex) -> Breach {
         Breach::new(format!("{}, {way} the {} at {hex}.", deed.attacked(), facts.terrain(hex)))
             .requires(format!(
                 "Cavalry may not {} into{} covered terrain.",
@@ -47,6 +57,5 @@ impl Check for AttackCover {
             ))
             .at(unit.at)
             .at(hex)
-            .raise()
     }
 }

@@ -19,10 +19,10 @@ struct ChargePhaseMovement {
 impl Check for ChargePhaseMovement {
     fn after_attacks(&self, facts: Facts, unit: &Counter) -> Option<Verdict> {
         let spent = facts.fights(unit, Attack::Charge).next_back()?.spent;
-        let contact =
+        let made_contact =
             facts.fights(unit, Attack::Charge).any(|charge| charge.target.is_some() || charge.overran)
                 || facts.with_hindsight().enemies_near(unit.at, 1).next().is_some();
-        if spent <= self.points || contact || facts.allowance(unit) > self.usual_allowance {
+        if spent <= self.points || made_contact || facts.allowance(unit) > self.usual_allowance {
             return None;
         }
         Breach::new(format!("spent {spent} points in the charge phase and made no contact."))

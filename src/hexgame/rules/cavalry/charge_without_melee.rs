@@ -16,9 +16,9 @@ struct ChargeWithoutMelee {}
 impl Check for ChargeWithoutMelee {
     fn after_melee(&self, facts: Facts, unit: &Counter) -> Option<Verdict> {
         let charge = facts.fights(unit, Attack::Charge).rfind(|charge| charge.as_regiment)?;
-        let excused =
-            unit.state == State::Routed || facts.terms.is_squadron(unit) && unit.is_in(Formation::Mounted);
-        if excused || facts.was_halted(unit) || facts.fights(unit, Attack::Melee).next().is_some() {
+        let is_cut_down = facts.terms.is_squadron(unit) && unit.is_in(Formation::Mounted);
+        let is_excused = unit.state == State::Routed || is_cut_down || facts.was_halted(unit);
+        if is_excused || facts.has_made(unit, Attack::Melee) {
             return None;
         }
         // An enemy that the charge itself uncovered could not have been planned for.

@@ -21,9 +21,8 @@ impl Check for DisorderedStandoff {
             return None;
         }
         let (enemy, refuge) = facts.stands_too_near(unit, self.distance, |facts, hex| {
-            let enemy =
-                facts.enemy_within(hex, self.distance.checked_sub(1)?, |enemy| facts.terms.is_formed(enemy));
-            enemy.filter(|_| !facts.covered(hex))
+            let enemy = facts.enemy_nearer_than(hex, self.distance, |enemy| facts.terms.is_formed(enemy))?;
+            if facts.covered(hex) { None } else { Some(enemy) }
         })?;
         if facts.isolated(unit) {
             return None;

@@ -17,15 +17,14 @@ struct HopelessCharge {
 
 impl Check for HopelessCharge {
     fn after_attacks(&self, facts: Facts, unit: &Counter) -> Option<Verdict> {
-        facts
-            .fights(unit, Attack::Charge)
-            .next()
-            .filter(|_| unit.arm == Arm::Cavalry && !facts.was_halted(unit))?;
+        if unit.arm != Arm::Cavalry || !facts.has_made(unit, Attack::Charge) || facts.was_halted(unit) {
+            return None;
+        }
         let steady = |enemy: &Counter| enemy.in_good_order() && facts.terms.is_formed(enemy);
         let enemy = facts.enemy_within(unit.at, 1, steady)?;
         let met: Vec<_> = facts.enemies_near(unit.at, 1).filter(|enemy| steady(enemy)).collect();
         let joins = |friend: &&Counter| {
-            facts.fights(friend, Attack::Charge).next().is_some()
+            facts.has_made(friend, Attack::Charge)
                 && met.iter().any(|enemy| enemy.at.distance(friend.at) == 1)
         };
         let chargers: u32 =

@@ -16,7 +16,9 @@ struct InterleavedMelees {}
 impl Check for InterleavedMelees {
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
         let Deed::Melee { .. } = deed else { return None };
-        facts.fights(unit, Attack::Charge).find(|charge| charge.as_regiment)?;
+        if !facts.fights(unit, Attack::Charge).any(|charge| charge.as_regiment) {
+            return None;
+        }
         let mut melees = facts.fights(unit, Attack::Melee).rev();
         let this = melees.next()?;
         let previous = melees.next()?;

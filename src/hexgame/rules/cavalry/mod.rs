@@ -1,3 +1,5 @@
+//! Charges, squadrons and piquets.
+
 pub mod attack_cover;
 pub mod charge_phase_movement;
 pub mod charge_without_melee;

@@ -17,22 +17,27 @@ struct OverrunDeclined {}
 impl Check for OverrunDeclined {
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
         let Deed::Melee { target } = *deed else { return None };
-        let charge =
-            facts.fights(unit, Attack::Charge).next_back().filter(|charge| charge.from == unit.at)?;
-        let defenders = facts.defenders(target);
-        let soft = !defenders.is_empty() && defenders.iter().all(|enemy| enemy.is_guns_or_skirmishers());
-        let cost = facts.scenario.step(Mover::of(unit), unit.at, unit.at.side_towards(target)?).cost()?;
-        let left = facts.allowance(unit).saturating_sub(charge.spent);
-        if !soft
-            || cost > left
-            || charge.overrun_failed
-            || facts.was_halted(unit)
-            || facts.fights(unit, Attack::Melee).count() > 1
-        {
+        let charge = facts.fights(unit, Attack::Charge).next_back()?;
+        if charge.from != unit.at {
             return None;
         }
-        Breach::new("stopped its charge short of").naming(defenders[0])
-        .then(format!(" with {left} points left, and then attacked it in melee. It needed {cost} to overrun it, and had to try."))
-        .advise("If it tried and failed, give the charge \"overrun_failed\": true.").raise()
+        let defenders = facts.defenders(target);
+        if defenders.is_empty() || !defenders.iter().all(|enemy| enemy.is_guns_or_skirmishers()) {
+            return None;
+        }
+        let cost = facts.scenario.step(Mover::of(unit), unit.at, unit.at.side_towards(target)?).cost()?;
+        let left = facts.allowance(unit).saturating_sub(charge.spent);
+        let is_later_melee = facts.fights(unit, Attack::Melee).count() > 1;
+        if cost > left || charge.overrun_failed || facts.was_halted(unit) || is_later_melee {
+            return None;
+        }
+        Breach::new("stopped its charge short of")
+            .naming(defenders[0])
+            .then(format!(
+                " with {left} points left, and then attacked it in melee. \
+                 It needed {cost} to overrun it, and had to try."
+            ))
+            .advise("If it tried and failed, give the charge \"overrun_failed\": true.")
+            .raise()
     }
 }

@@ -29,7 +29,9 @@ impl Check for PiquetSpacing {
         };
         let friend = facts.friend_within(unit, unit.at, self.distance.checked_sub(1)?, crowds)?;
         let start = facts.journey(unit).start;
-        if facts.parent(unit).is_some_and(|parent| parent.at.distance(unit.at) < parent.at.distance(start)) {
+        let is_rejoining =
+            facts.parent(unit).is_some_and(|parent| parent.at.distance(unit.at) < parent.at.distance(start));
+        if is_rejoining {
             return None;
         }
 

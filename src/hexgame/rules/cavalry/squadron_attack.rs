@@ -16,7 +16,9 @@ struct SquadronAttack {}
 
 impl Check for SquadronAttack {
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
-        deed.attack()?;
+        if !deed.is_attack() {
+            return None;
+        }
         if facts.terms.is_regiment(unit) {
             return mostly_detached(facts, unit, deed)?.raise();
         }

@@ -20,7 +20,7 @@ impl Check for SquadronStandoff {
             return None;
         }
         let (enemy, refuge) = facts.stands_too_near(unit, self.distance, |facts, hex| {
-            facts.enemy_within(hex, self.distance.checked_sub(1)?, |enemy| {
+            facts.enemy_nearer_than(hex, self.distance, |enemy| {
                 enemy.in_good_order() && (enemy.is_battalion() || facts.terms.is_regiment(enemy))
             })
         })?;

@@ -17,7 +17,10 @@ struct SquadronTether {
 
 impl Check for SquadronTether {
     fn after_movement(&self, facts: Facts, unit: &Counter) -> Option<Verdict> {
-        let parent = facts.parent(unit).filter(|_| unit.is_in(Formation::Squadron))?;
+        if !unit.is_in(Formation::Squadron) {
+            return None;
+        }
+        let parent = facts.parent(unit)?;
         let gap = |facts: Facts, hex| facts.distance_to(parent, hex).saturating_sub(self.distance);
         let strays = |squadron: &Counter| {
             squadron.is_in(Formation::Squadron)
@@ -34,9 +37,10 @@ impl Check for SquadronTether {
             "Squadrons must stay within {} of their regiment. One may be away on a task",
             hexes(self.distance)
         );
-        let breach = match away {
-            ..=1 => stands.at_most(Level::Query).requires(format!("{duty}. What is its task?")),
-            _ => stands.requires(format!("{duty}, but {away} are.")),
+        let breach = if away <= 1 {
+            stands.at_most(Level::Query).requires(format!("{duty}. What is its task?"))
+        } else {
+            stands.requires(format!("{duty}, but {away} are."))
         };
         breach.measured(distance, self.distance).raise()
     }

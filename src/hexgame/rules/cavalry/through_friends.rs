@@ -16,8 +16,9 @@ struct ThroughFriends {}
 impl Check for ThroughFriends {
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
         let Deed::Charge { march, .. } = deed else { return None };
-        let passed = march.path.split_last()?.1.iter();
+        let (_end, passed) = march.path.split_last()?;
         let friends: Vec<_> = passed
+            .iter()
             .flat_map(|hex| facts.stack(*hex))
             .filter(|friend| friend.key != unit.key && !facts.was_halted(friend))
             .collect();

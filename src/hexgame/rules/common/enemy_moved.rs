@@ -18,17 +18,23 @@ struct EnemyMoved {}
 impl Check for EnemyMoved {
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
         let Deed::Shift(shift) = deed else { return None };
-        let to = shift.moved_to.filter(|_| !(shift.may_be_replaced && shift.was_in_range))?;
+        let to = shift.moved_to?;
+        if shift.may_be_replaced && shift.was_in_range {
+            return None;
+        }
         let distance = unit.at.distance(to);
         let limit = facts.terms.rout_hexes;
         let moved = Breach::new("was moved to").place(to).then(" in this move.");
-        let breach = match (shift.was_assailable || shift.may_be_routed, distance > limit) {
-            (true, false) => return None,
-            (true, true) => moved
+        let may_be_driven_off = shift.was_assailable || shift.may_be_routed;
+        let breach = if !may_be_driven_off {
+            moved.because(Message::new("There was no fighting near it."))
+        } else if distance > limit {
+            moved
                 .at_most(Level::Query)
                 .requires(format!("A rout runs at most {}. Is that what the game did?", hexes(limit)))
-                .measured(distance, limit),
-            (false, _) => moved.because(Message::new("There was no fighting near it.")),
+                .measured(distance, limit)
+        } else {
+            return None;
         };
         breach.based_on(Basis::ImpossibleChange).at(unit.at).at(to).raise()
     }

@@ -17,21 +17,24 @@ struct FixedUnitMoves {
 
 impl Check for FixedUnitMoves {
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
-        let march = deed.march().filter(|march| march.was_fixed && !march.path.is_empty())?;
+        let march = deed.march()?;
+        if !march.was_fixed || march.path.is_empty() {
+            return None;
+        }
         let moved = format!("is fixed, and moved from {} before its release", march.from);
-        let mut breach = match facts.enemy_within(march.from, self.alarm_hexes, |_| true) {
-            Some(enemy) => {
-                Breach::query(format!("{moved}, with")).naming(enemy).then(" near. Did the game release it?")
-            }
-            None if march.leap.is_some_and(|leap| !leap.is_still_fixed) => Breach::query(format!(
+        let is_released_in_save = march.leap.is_some_and(|leap| !leap.is_still_fixed);
+        let may_have_unseen_enemy_near =
+            march.leap.is_none() && facts.sure_range().is_some_and(|range| range < self.alarm_hexes);
+        let mut breach = if let Some(enemy) = facts.enemy_within(march.from, self.alarm_hexes, |_| true) {
+            Breach::query(format!("{moved}, with")).naming(enemy).then(" near. Did the game release it?")
+        } else if is_released_in_save {
+            Breach::query(format!(
                 "{moved}, though the save no longer calls it fixed. Did the game release it?"
-            )),
-            None if march.leap.is_none()
-                && facts.sure_range().is_some_and(|range| range < self.alarm_hexes) =>
-            {
-                Breach::query(format!("{moved}. Did the game release it, for an enemy who came near?"))
-            }
-            None => Breach::new(format!("{moved}.")),
+            ))
+        } else if may_have_unseen_enemy_near {
+            Breach::query(format!("{moved}. Did the game release it, for an enemy who came near?"))
+        } else {
+            Breach::new(format!("{moved}."))
         };
         if let Some(time) = facts.scenario.release_of(unit) {
             breach = breach

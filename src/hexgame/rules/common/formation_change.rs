@@ -27,16 +27,21 @@ impl Check for FormationChange {
         }
         let was = was?;
         let now = unit.formation?;
-        let loose = |formation| unit.arm.detachments().contains(&formation);
-        let evades = match unit.parent {
-            Some(_) => loose(was) && !loose(now),
-            None => !loose(was) && loose(now) && !unit.is_light_or_guard(),
+        let is_loose = |formation| unit.arm.detachments().contains(&formation);
+        let evades_its_rules = if unit.parent.is_some() {
+            is_loose(was) && !is_loose(now)
+        } else {
+            !is_loose(was) && is_loose(now) && !unit.is_light_or_guard()
         };
-        if !evades {
+        if !evades_its_rules {
             return None;
         }
         Breach::query(format!("changed from {was} to {now}, which changes the rules that bind it."))
-        .requires("Did the game allow that? Use detach and rejoin to send out and recall skirmishers or squadrons.").raise()
+            .requires(
+                "Did the game allow that? Use detach and rejoin to send out and recall skirmishers or \
+                 squadrons.",
+            )
+            .raise()
     }
 }
 

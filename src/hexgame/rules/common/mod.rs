@@ -10,6 +10,7 @@ pub mod out_of_range;
 pub mod over_allowance;
 pub mod overstacked;
 pub mod strength_grew;
+pub mod suspicions;
 pub mod unexplained_result;
 pub mod unfit_to_attack;
 pub mod zone_of_control;

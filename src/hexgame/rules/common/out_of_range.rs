@@ -15,33 +15,32 @@ struct OutOfRange {}
 
 impl Check for OutOfRange {
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
-        let (attack, target) = deed.attack().zip(deed.target())?;
+        let target = deed.target()?;
         let distance = unit.at.distance(target);
         let attacked = || format!("{} from {}", deed.attacked(), hexes(distance));
-        match attack {
-            Attack::Melee if distance > 1 => Breach::new(format!("{}.", attacked()))
+        if matches!(deed, Deed::Melee { .. }) && distance > 1 {
+            return Breach::new(format!("{}.", attacked()))
                 .requires("A melee needs the next hex.")
                 .measured(distance, 1)
-                .raise(),
-            Attack::Fire if unit.arm.fights() => {
-                let range = facts.scenario.parameters.fire_range(unit);
-                if distance > range {
-                    let breach = Breach::new(format!("{}, and its weapons carry {range}.", attacked()))
-                        .measured(distance, range);
-                    let guess =
-                        if unit.arm == Arm::Artillery { Assumption::Range } else { Assumption::Weapon };
-                    return breach.resting_on(guess).raise();
-                }
-                if facts.was_halted(unit) || facts.sees(unit.at, target) {
-                    return None;
-                }
-                Breach::query(format!(
-                    "{}, but by the arbiter's reckoning it cannot see that hex. Could it in the game?",
-                    attacked()
-                ))
-                .raise()
-            }
-            _ => None,
+                .raise();
         }
+        if !matches!(deed, Deed::Fire { .. }) || !unit.arm.fights() {
+            return None;
+        }
+        let range = facts.range(unit);
+        if distance > range {
+            return Breach::new(format!("{}, and its weapons carry {range}.", attacked()))
+                .measured(distance, range)
+                .resting_on(if unit.arm == Arm::Artillery { Assumption::Range } else { Assumption::Weapon })
+                .raise();
+        }
+        if facts.was_halted(unit) || facts.sees(unit.at, target) {
+            return None;
+        }
+        Breach::query(format!(
+            "{}, but by the arbiter's reckoning it cannot see that hex. Could it in the game?",
+            attacked()
+        ))
+        .raise()
     }
 }

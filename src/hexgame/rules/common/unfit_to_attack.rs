@@ -2,8 +2,9 @@ use crate::hexgame::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     id: "unfit-to-attack",
-    explanation: "Only a unit that is fit for an attack may make it. Routed units and wagons do not attack. Only cavalry charges, and guns do not assault. Leaders, \
-        limbered guns and units out of ammunition do not fire, and no unit fires twice in a phase.",
+    explanation: "Only a unit that is fit for an attack may make it. Routed units and wagons do not \
+        attack. Only cavalry charges, and guns do not assault. Leaders, limbered guns and units out of \
+        ammunition do not fire, and no unit fires twice in a phase.",
     rests_on: &[Assumption::State, Assumption::Formation, Assumption::Ammo, Assumption::Arm],
     turns_on_enemy_distance: false,
     in_save: InSave::NEEDS_ATTACKS,

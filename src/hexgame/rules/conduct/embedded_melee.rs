@@ -1,5 +1,5 @@
-use crate::hexgame::rules::Melee;
 use crate::hexgame::rules::prelude::*;
+use crate::hexgame::rules::{ActionKind, Melee};
 
 pub const RULE: Rule = Rule {
     id: "embedded-melee",
@@ -23,10 +23,9 @@ struct EmbeddedMelee {
 impl Check for EmbeddedMelee {
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
         let Deed::Melee { .. } = deed else { return None };
-        if !self.counts(facts.melees().last()?) {
+        if !self.counts(facts.melees().last()?) || self.first_late_move(facts, unit).is_none() {
             return None;
         }
-        self.first_late_move(facts, unit)?;
         if facts.is_save() {
             let deed = format!("{}, and can have come up only after another melee.", deed.attacked());
             return Breach::query(deed)
@@ -47,13 +46,13 @@ impl Check for EmbeddedMelee {
             return None;
         }
         let mut attack = None;
-        for &(kind, number) in facts.actions_of(unit).iter().filter(|(_, number)| *number >= moved) {
-            let is_this = |melee: &Melee| melee.number == number && self.counts(melee);
-            match kind {
-                // That has had its finding.
-                "melee" if facts.melees().iter().any(is_this) => return None,
-                "fire" => attack = Some("fired"),
-                "charge" => attack = Some("charged"),
+        for action in facts.actions_of(unit).iter().filter(|action| action.number >= moved) {
+            let is_this = |melee: &Melee| melee.number == action.number && self.counts(melee);
+            match action.kind {
+                // `on_deed` has already made a finding of that melee.
+                ActionKind::Melee if facts.melees().iter().any(is_this) => return None,
+                ActionKind::Fire => attack = Some("fired"),
+                ActionKind::Charge => attack = Some("charged"),
                 _ => {}
             }
         }
@@ -74,8 +73,8 @@ impl EmbeddedMelee {
             return None;
         }
         let began = facts.melees().iter().find(|melee| self.counts(melee))?.number;
-        let late =
-            actions.iter().find(|(kind, number)| matches!(*kind, "move" | "charge") && *number > began);
-        late.map(|(_, number)| *number)
+        let moves =
+            actions.iter().filter(|action| matches!(action.kind, ActionKind::Move | ActionKind::Charge));
+        moves.map(|action| action.number).find(|number| *number > began)
     }
 }

@@ -2,9 +2,9 @@ use crate::hexgame::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     id: "leaves-the-map",
-    explanation: "A unit may not leave the map, other than by an exit objective or a scheduled withdrawal. Any objective \
-        on the edge of the map counts as an exit. From a save it is a query, raised where a unit is gone that could \
-        have reached the edge, and that the enemy is unlikely to have destroyed.",
+    explanation: "A unit may not leave the map, other than by an exit objective or a scheduled withdrawal. \
+        Any objective on the edge of the map counts as an exit. From a save it is a query, raised where a \
+        unit is gone that could have reached the edge, and that the enemy is unlikely to have destroyed.",
     rests_on: &[],
     turns_on_enemy_distance: false,
     in_save: InSave::LIKELY_EXITS,

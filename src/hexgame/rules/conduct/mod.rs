@@ -1,2 +1,4 @@
+//! The order of a turn's melees, and leaving the map.
+
 pub mod embedded_melee;
 pub mod leaves_the_map;

@@ -1,47 +1,78 @@
 //! Checks a CEL expression against the vocabulary, so that a slip shows when the book is loaded.
 
 use cel::IdedExpr;
-use cel::common::ast::{CallExpr, Expr, LiteralValue, operators};
+use cel::common::ast::{CallExpr, Expr, LiteralValue, SelectExpr};
 use serde_json::{Map, Value as Json};
+use strum::VariantNames;
 
-use super::RuleSubject;
+use super::expression::{Expression, FUNCTIONS, Loop, LoopKind, Operator};
+use super::syntax;
 use super::value::{TEXT, Type, Value};
 use super::vocabulary::{self, Lookup, Name, WIDEST};
 use crate::hexgame::model::Assumption;
 use crate::hexgame::rules::InSave;
-use crate::input::slips::{comma_in_number, slips_in};
+use crate::input::slips::comma_in_number;
 use crate::input::{nearest, one_of};
+use crate::rulebook::RuleSubject;
 
-const MAX_DEPTH: u16 = 32;
-/// At that depth the generated parser overflows an ordinary stack, which would end the process.
-const PARSER_STACK: usize = 64 << 20;
 const MAX_IN_A_MESSAGE: usize = 12;
-const LOOPS: [&str; 5] = ["exists", "all", "exists_one", "filter", "map"];
-const BUILT_IN: [&str; 10] =
-    ["size", "sum", "min", "max", "first", "int", "double", "startsWith", "endsWith", "contains"];
-
-pub enum Expression {
-    Constant(Value),
-    /// The loop's variable. Loops do not nest, so there is only one.
-    Item,
-    Name(&'static Name, Vec<Expression>),
-    List(Vec<Expression>),
-    /// One of CEL's operators, or of [`BUILT_IN`], with the type that it gives.
-    Operation(&'static str, Vec<Expression>, Type),
-    Loop(&'static str, Box<[Expression; 2]>),
-}
 
 type Typed = (Expression, Type);
 
+/// A rule's message, as pieces of text. Each but the last is followed by the value of an expression.
+pub type Template = Vec<(String, Option<Expression>)>;
+
+/// Checks one rule's expressions, and notes what they turn on. A method that gives `None` has added to `faults`.
 pub struct Compiler {
+    /// `None` for a rule that ends the game.
     subject: Option<RuleSubject>,
     settings: Map<String, Json>,
+    /// Inside a loop: the name and the type of its variable.
     item: Option<(String, Type)>,
+    /// The field of the rule that is being checked, for naming it in a fault.
     field: &'static str,
     pub faults: Vec<String>,
     pub rests_on: Vec<Assumption>,
     pub mentions_enemy: bool,
     pub in_save: InSave,
+}
+
+/// What a word is looked up as.
+#[derive(Clone, Copy)]
+enum Role {
+    Global,
+    FieldOf(Type),
+    Function,
+}
+
+impl Role {
+    fn fits(self, name: &Name) -> bool {
+        match self {
+            Self::Global => matches!(name.read, Lookup::Global(_)),
+            Self::FieldOf(owner) => name.owner() == Some(owner),
+            Self::Function => matches!(name.read, Lookup::Function(..)),
+        }
+    }
+
+    fn find(self, word: &str) -> Option<&'static Name> {
+        vocabulary::all().find(|name| name.name == word && self.fits(name))
+    }
+
+    /// The fault for a word that is not in the vocabulary, with the nearest that is.
+    fn unknown(self, word: &str) -> String {
+        let mut known: Vec<_> =
+            vocabulary::all().filter(|name| self.fits(name)).map(|name| name.name).collect();
+        let what = match self {
+            Self::Global => "name".to_owned(),
+            Self::FieldOf(owner) => format!("field of this {owner}"),
+            Self::Function => {
+                known.extend(LoopKind::VARIANTS);
+                known.extend(FUNCTIONS.map(|(name, _)| name));
+                "function".to_owned()
+            }
+        };
+        format!("\"{word}\" is no {what}{}", nearest(word, known.into_iter()))
+    }
 }
 
 impl Compiler {
@@ -54,7 +85,11 @@ impl Compiler {
             faults: Vec::new(),
             rests_on: Vec::new(),
             mentions_enemy: false,
-            in_save: if subject == Some(RuleSubject::Action) { InSave::SHOWN_ACTIONS } else { InSave::Judged },
+            in_save: if subject == Some(RuleSubject::Action) {
+                InSave::SHOWN_ACTIONS
+            } else {
+                InSave::Judged
+            },
         }
     }
 
@@ -67,58 +102,60 @@ impl Compiler {
     }
 
     /// Text with expressions in braces.
-    pub fn template(&mut self, template: &str) -> Vec<(String, Option<Expression>)> {
+    pub fn template(&mut self, template: &str) -> Template {
         self.field = "message";
-        let decided_by = self.rests_on.clone();
+        if template.matches('{').count() > MAX_IN_A_MESSAGE {
+            self.add_fault(format!("a message may hold {MAX_IN_A_MESSAGE} expressions"));
+            return Vec::new();
+        }
+        // A guess that is only quoted in the message does not decide the breach.
+        let condition_rests_on = self.rests_on.clone();
         let mut pieces = Vec::new();
         let mut rest = template;
-        if template.matches('{').count() > MAX_IN_A_MESSAGE {
-            return self
-                .fault(format!("a message may hold {MAX_IN_A_MESSAGE} expressions"))
-                .unwrap_or_default();
-        }
         while let Some((text, after)) = rest.split_once('{') {
             let Some((source, after)) = after.split_once('}') else {
-                self.fault::<()>("a { has no }");
+                self.add_fault("a { has no }");
                 break;
             };
-            let value = self.parse(source).and_then(|(value, of)| match of {
-                Type::Action | Type::Army => self.fault(format!("name a field of the {of}")),
-                _ => Some(value),
-            });
+            let value = match self.parse(source) {
+                Some((_, of @ (Type::Action | Type::Army))) => {
+                    self.fault(format!("name a field of the {of}"))
+                }
+                Some((value, _)) => Some(value),
+                None => None,
+            };
             pieces.push((text.into(), value));
             rest = after;
         }
         pieces.push((rest.into(), None));
-        self.rests_on = decided_by;
+        self.rests_on = condition_rests_on;
         pieces
     }
 
-    fn fault<T>(&mut self, cause: impl std::fmt::Display) -> Option<T> {
+    fn add_fault(&mut self, cause: impl std::fmt::Display) {
         self.faults.push(format!("in \"{}\": {cause}", self.field));
+    }
+
+    /// Adds a fault, and gives up on the expression.
+    fn fault<T>(&mut self, cause: impl std::fmt::Display) -> Option<T> {
+        self.add_fault(cause);
         None
     }
 
     fn parse(&mut self, source: &str) -> Option<Typed> {
         crate::input::stop_if_abandoned();
-        let parse = || {
-            // With no macros, `exists` and its kin arrive as plain calls.
-            let parser = cel::Env::default().with_optional_support(false).parser();
-            let tree = parser.max_recursion_depth(MAX_DEPTH).error_recovery_limit(3).parse(source);
-            tree.map_err(|errors| errors.errors.first().map(|error| (error.pos.1, error.msg.clone())))
+        let tree = match syntax::parse(source) {
+            Ok(tree) => tree,
+            Err(cause) => return self.fault(cause),
         };
-        let parsed = std::thread::scope(|scope| {
-            std::thread::Builder::new().stack_size(PARSER_STACK).spawn_scoped(scope, parse).ok()?.join().ok()
-        });
-        match parsed.unwrap_or(Err(None)) {
-            // As an argument, 1,200 is sound CEL for two numbers.
-            Ok(tree) => self.check(&tree).or_else(|| self.fault(comma_in_number(source)?)),
-            Err(Some((column, cause))) => self.fault(format!(
-                "this is not valid CEL at character {column}: {}",
-                slips_in(source).or(advice(source).map(String::from)).unwrap_or(format!("{cause:.200}"))
-            )),
-            Err(None) => self.fault("this is not valid CEL"),
+        let checked = self.check(&tree);
+        // `friends(1,200)` parses, as two arguments, so the comma may be what went wrong.
+        if checked.is_none()
+            && let Some(slip) = comma_in_number(source)
+        {
+            self.add_fault(slip);
         }
+        checked
     }
 
     fn check(&mut self, tree: &IdedExpr) -> Option<Typed> {
@@ -132,38 +169,10 @@ impl Compiler {
             Expr::Literal(LiteralValue::String(value)) => constant(Value::Text(value.inner().into()), TEXT),
             Expr::Ident(name) => self.global(name),
             Expr::Select(select) if select.operand.expr == Expr::Ident("settings".into()) => {
-                match self.settings.get(&select.field).and_then(Json::as_i64) {
-                    Some(number) => constant(Value::Int(number), Type::Number),
-                    None => {
-                        let hint = nearest(&select.field, self.settings.keys().map(String::as_str));
-                        self.fault(format!("the rule has no setting \"{}\"{hint}", select.field))
-                    }
-                }
+                self.setting(&select.field)
             }
-            Expr::Select(select) => {
-                let (owner, of) = self.check(&select.operand)?;
-                let of_hex = |name: &Name| name.name == select.field && name.owner() == Some(Type::Hex);
-                let of_owner = |name: &Name| name.name == select.field && name.owner() == Some(of);
-                if of == Type::Unit && vocabulary::all().any(of_hex) && !vocabulary::all().any(of_owner) {
-                    return self
-                        .fault(format!("that is a field of the unit's hex: write .hex.{}", select.field));
-                }
-                let name = self.find(&select.field, format_args!("field of this {of}"), |name| {
-                    name.owner() == Some(of)
-                })?;
-                Some((Expression::Name(name, vec![owner]), name.of))
-            }
-            Expr::List(list) => {
-                let (items, types) = self.check_all(&list.elements)?;
-                let of = types
-                    .first()
-                    .filter(|first| types.iter().all(|other| other.fits(**first)))
-                    .and_then(|of| of.list());
-                Some((
-                    Expression::List(items),
-                    of.or_else(|| self.fault("a list holds one or more values of one type"))?,
-                ))
-            }
+            Expr::Select(select) => self.select(select),
+            Expr::List(list) => self.list(&list.elements),
             Expr::Call(call) => self.call(call),
             _ => self.fault(
                 "rules use only true, false, numbers, text and lists; for a unit that is not there, \
@@ -172,40 +181,66 @@ impl Compiler {
         }
     }
 
+    /// Checks every one, even after a fault, so that all the faults are listed.
     fn check_all<'t>(
         &mut self,
         trees: impl IntoIterator<Item = &'t IdedExpr>,
     ) -> Option<(Vec<Expression>, Vec<Type>)> {
-        trees.into_iter().map(|tree| self.check(tree)).collect::<Vec<_>>().into_iter().collect()
+        let checked: Vec<_> = trees.into_iter().map(|tree| self.check(tree)).collect();
+        checked.into_iter().collect()
     }
 
-    fn global(&mut self, word: &str) -> Option<Typed> {
-        match (word, self.subject, &self.item) {
-            (_, _, Some((item, of))) if item == word => return Some((Expression::Item, *of)),
-            ("action", None | Some(RuleSubject::Unit), _) => {
-                return self.fault("only a rule with on = \"action\" has an action");
-            }
-            ("unit", None, _) => return self.fault("a rule that ends the game is about an army, not a unit"),
-            _ => {}
-        }
-        let name = self.find(word, format_args!("name"), |name| matches!(name.read, Lookup::Global(_)))?;
-        Some((Expression::Name(name, Vec::new()), name.of))
-    }
-
-    fn find(
-        &mut self,
-        word: &str,
-        what: std::fmt::Arguments,
-        fits: impl Fn(&Name) -> bool,
-    ) -> Option<&'static Name> {
-        let Some(name) = vocabulary::all().find(|name| name.name == word && fits(name)) else {
-            let built_in = LOOPS.into_iter().chain(BUILT_IN).filter(|_| what.as_str() == Some("function"));
-            let hint = nearest(
-                word,
-                vocabulary::all().filter(|name| fits(name)).map(|name| name.name).chain(built_in),
-            );
-            return self.fault(format!("\"{word}\" is no {what}{hint}"));
+    /// `settings.hexes` becomes the number that the rule's settings give.
+    fn setting(&mut self, name: &str) -> Option<Typed> {
+        let Some(number) = self.settings.get(name).and_then(Json::as_i64) else {
+            let hint = nearest(name, self.settings.keys().map(String::as_str));
+            return self.fault(format!("the rule has no setting \"{name}\"{hint}"));
         };
+        Some((Expression::Constant(Value::Int(number)), Type::Number))
+    }
+
+    /// A field, such as `unit.strength`.
+    fn select(&mut self, select: &SelectExpr) -> Option<Typed> {
+        let (owner, of) = self.check(&select.operand)?;
+        let is_field_of = |owner| Role::FieldOf(owner).find(&select.field).is_some();
+        if of == Type::Unit && is_field_of(Type::Hex) && !is_field_of(Type::Unit) {
+            return self.fault(format!("that is a field of the unit's hex: write .hex.{}", select.field));
+        }
+        let name = self.use_name(&select.field, Role::FieldOf(of))?;
+        Some((Expression::Name(name, vec![owner]), name.value_type))
+    }
+
+    fn list(&mut self, elements: &[IdedExpr]) -> Option<Typed> {
+        let (items, types) = self.check_all(elements)?;
+        if let Some(first) = types.first()
+            && types.iter().all(|other| other.fits(*first))
+            && let Some(of) = first.list()
+        {
+            return Some((Expression::List(items), of));
+        }
+        self.fault("a list holds one or more values of one type")
+    }
+
+    /// A word that stands alone, such as `unit` or the loop's variable.
+    fn global(&mut self, word: &str) -> Option<Typed> {
+        if let Some((item, of)) = &self.item
+            && item == word
+        {
+            return Some((Expression::Item, *of));
+        }
+        if word == "action" && self.subject != Some(RuleSubject::Action) {
+            return self.fault("only a rule with on = \"action\" has an action");
+        }
+        if word == "unit" && self.subject.is_none() {
+            return self.fault("a rule that ends the game is about an army, not a unit");
+        }
+        let name = self.use_name(word, Role::Global)?;
+        Some((Expression::Name(name, Vec::new()), name.value_type))
+    }
+
+    /// Looks a word up in the vocabulary, and notes what the rule now turns on.
+    fn use_name(&mut self, word: &str, role: Role) -> Option<&'static Name> {
+        let Some(name) = role.find(word) else { return self.fault(role.unknown(word)) };
         self.rests_on.extend(name.rests_on());
         self.mentions_enemy |= name.tells_of_the_enemy;
         if self.in_save.is_run() && self.field != "message" {
@@ -217,91 +252,104 @@ impl Compiler {
     /// `a.f(b)` and `f(a, b)` are the same.
     fn call(&mut self, call: &CallExpr) -> Option<Typed> {
         let trees: Vec<_> = call.target.as_deref().into_iter().chain(&call.args).collect();
-        if let Some(kind) = LOOPS.into_iter().find(|kind| *kind == call.func_name) {
+        if let Ok(kind) = call.func_name.parse() {
             return self.repeat(kind, &trees);
         }
         let (arguments, types) = self.check_all(trees)?;
-        if let Some(operator) =
-            OPERATORS.into_iter().chain(BUILT_IN).find(|operator| *operator == call.func_name)
-        {
-            let Some(of) = result_of(operator, &types) else {
-                let types: Vec<_> = types.iter().map(Type::to_string).collect();
-                return self.fault(format!(
-                    "{} cannot take {}",
-                    operator.trim_matches(['_', '@']),
-                    types.join(" and ")
-                ));
-            };
-            if let ([left, right], [left_type, right_type]) = (&arguments[..], &types[..])
-                && [operators::EQUALS, operators::NOT_EQUALS, operators::IN].contains(&operator)
-            {
-                self.check_words(left, *right_type);
-                self.check_words(right, *left_type);
-            }
-            self.check_times(&arguments);
-            return Some((Expression::Operation(operator, arguments, of), of));
+        match Operator::named(&call.func_name) {
+            Some(operator) => self.operation(operator, &call.func_name, arguments, &types),
+            None => self.function(&call.func_name, arguments, &types),
         }
-        let name = self.find(&call.func_name, format_args!("function"), |name| {
-            matches!(name.read, Lookup::Function(..))
-        })?;
+    }
+
+    /// `written` is the parser's name for the operator.
+    fn operation(
+        &mut self,
+        operator: Operator,
+        written: &str,
+        operands: Vec<Expression>,
+        types: &[Type],
+    ) -> Option<Typed> {
+        let Some(of) = operator.result(types) else {
+            let symbol = written.trim_matches(['_', '@']);
+            let types: Vec<_> = types.iter().map(Type::to_string).collect();
+            return self.fault(format!("{symbol} cannot take {}", types.join(" and ")));
+        };
+        if operator.tests_equality() {
+            self.check_words(&operands[0], types[1]);
+            self.check_words(&operands[1], types[0]);
+        }
+        self.check_times(&operands);
+        Some((Expression::Operation(operator, operands, of), of))
+    }
+
+    /// A call of one of the vocabulary's functions.
+    fn function(&mut self, word: &str, arguments: Vec<Expression>, types: &[Type]) -> Option<Typed> {
+        let name = self.use_name(word, Role::Function)?;
         let Lookup::Function(parameters, _) = name.read else { return None };
+        let needs_judged_unit = parameters.len() == 1 && parameters[0] != Type::Hex;
+        if needs_judged_unit && self.subject.is_none() {
+            return self.fault(format!("{word} looks round from a unit, and this rule is about an army"));
+        }
+        // A unit may stand for its hex.
         let serves = |(given, wanted): (&Type, &Type)| {
             given.fits(*wanted) || (*given, *wanted) == (Type::Unit, Type::Hex)
         };
-        if self.subject.is_none() && parameters.len() == 1 && !matches!(parameters, [Type::Hex]) {
-            return self
-                .fault(format!("{} looks round from a unit, and this rule is about an army", name.name));
-        }
         if types.len() != parameters.len() || !types.iter().zip(parameters).all(serves) {
             let wanted: Vec<_> = parameters.iter().map(Type::to_string).collect();
-            return self.fault(format!("{} takes ({})", name.name, wanted.join(", ")));
+            return self.fault(format!("{word} takes ({})", wanted.join(", ")));
         }
-        if let ("friends" | "enemies", [Expression::Constant(radius)]) = (name.name, &arguments[..])
+        if let ("friends" | "enemies", [Expression::Constant(radius)]) = (word, &arguments[..])
             && radius.number() > Some(WIDEST as f64)
         {
             return self.fault(format!(
-                "{} looks {WIDEST} hexes at most; nearest_friend and nearest_enemy have no limit",
-                name.name
+                "{word} looks {WIDEST} hexes at most; nearest_friend and nearest_enemy have no limit"
             ));
         }
-        arguments.iter().zip(parameters).for_each(|(argument, wanted)| self.check_words(argument, *wanted));
-        Some((Expression::Name(name, arguments), name.of))
+        for (argument, wanted) in arguments.iter().zip(parameters) {
+            self.check_words(argument, *wanted);
+        }
+        Some((Expression::Name(name, arguments), name.value_type))
     }
 
-    /// `terrain == 'wood'` would never be true, and nobody would know.
+    /// Refuses a word that a name can never be. `terrain == 'wood'` would never be true, and nobody would know.
     fn check_words(&mut self, expression: &Expression, compared_with: Type) {
         let (Type::Text(words) | Type::List(&Type::Text(words))) = compared_with else { return };
         match expression {
-            Expression::Constant(Value::Text(word))
-                if !(words.is_empty() || word.is_empty() || words.contains(&word.as_str())) =>
-            {
-                self.fault::<()>(format!(
-                    "expected {}, found '{word}'{}",
-                    one_of(words),
-                    nearest(word, words.iter().copied())
-                ));
+            Expression::Constant(Value::Text(word)) => {
+                let is_possible = words.is_empty() || word.is_empty() || words.contains(&word.as_str());
+                if !is_possible {
+                    let hint = nearest(word, words.iter().copied());
+                    self.add_fault(format!("expected {}, found '{word}'{hint}", one_of(words)));
+                }
             }
-            Expression::List(items) => items.iter().for_each(|item| self.check_words(item, compared_with)),
+            Expression::List(items) => {
+                for item in items {
+                    self.check_words(item, compared_with);
+                }
+            }
             _ => {}
         }
     }
 
     /// Times compare as text, so `time > '9:00'` would be false at noon.
     fn check_times(&mut self, operands: &[Expression]) {
-        if !operands.iter().any(|operand| matches!(operand, Expression::Name(name, _) if name.name == "time"))
-        {
+        let is_time =
+            |operand: &Expression| matches!(operand, Expression::Name(name, _) if name.name == "time");
+        if !operands.iter().any(is_time) {
             return;
         }
         for operand in operands {
             if let Expression::Constant(Value::Text(text)) = operand
                 && (text.len() != 5 || chrono::NaiveTime::parse_from_str(text, "%H:%M").is_err())
             {
-                self.fault::<()>(format!("expected a whole 24-hour time such as '09:00', found '{text}'"));
+                self.add_fault(format!("expected a whole 24-hour time such as '09:00', found '{text}'"));
             }
         }
     }
 
-    fn repeat(&mut self, kind: &'static str, trees: &[&IdedExpr]) -> Option<Typed> {
+    /// A loop, such as `list.exists(x, body)`.
+    fn repeat(&mut self, kind: LoopKind, trees: &[&IdedExpr]) -> Option<Typed> {
         let [list, IdedExpr { expr: Expr::Ident(variable), .. }, body] = trees else {
             return self.fault(format!("write it as list.{kind}(x, ...)"));
         };
@@ -319,70 +367,12 @@ impl Compiler {
         self.item = None;
         let (body, gives) = body?;
         let result = match kind {
-            "map" => gives.list(),
-            "filter" => (gives == Type::Bool).then_some(of),
-            _ => (gives == Type::Bool).then_some(Type::Bool),
+            LoopKind::Map => gives.list(),
+            _ if gives != Type::Bool => None,
+            LoopKind::Filter => Some(of),
+            LoopKind::Exists | LoopKind::All | LoopKind::ExistsOne => Some(Type::Bool),
         };
-        Some((
-            Expression::Loop(kind, [list, body].into()),
-            result.or_else(|| self.fault(format!("{kind} cannot use a {gives}")))?,
-        ))
+        let Some(result) = result else { return self.fault(format!("{kind} cannot use a {gives}")) };
+        Some((Expression::Loop(kind, Box::new(Loop { list, body })), result))
     }
-}
-
-/// The parser's own words are no help with habits from other languages.
-fn advice(source: &str) -> Option<&'static str> {
-    let has =
-        |words: &[&str]| source.split_whitespace().any(|word| words.contains(&word.to_lowercase().as_str()));
-    if has(&["and", "or", "not"]) {
-        Some("write && for and, || for or, and ! for not")
-    } else if has(&["="]) {
-        Some("write == to compare")
-    } else {
-        None
-    }
-}
-
-const OPERATORS: [&str; 18] = {
-    use operators::*;
-    [
-        CONDITIONAL,
-        LOGICAL_AND,
-        LOGICAL_OR,
-        LOGICAL_NOT,
-        SUBSTRACT,
-        ADD,
-        MULTIPLY,
-        DIVIDE,
-        MODULO,
-        EQUALS,
-        NOT_EQUALS,
-        GREATER_EQUALS,
-        LESS_EQUALS,
-        GREATER,
-        LESS,
-        NEGATE,
-        INDEX,
-        IN,
-    ]
-};
-
-fn result_of(operator: &str, types: &[Type]) -> Option<Type> {
-    use Type::{Bool, List, Number, Text};
-    use operators::*;
-    Some(match (operator, types) {
-        (CONDITIONAL, [Bool, Text(_), Text(_)]) => TEXT,
-        (CONDITIONAL, [Bool, yes, no]) if yes.fits(*no) => *yes,
-        (LOGICAL_AND | LOGICAL_OR, [Bool, Bool]) | (LOGICAL_NOT, [Bool]) => Bool,
-        (SUBSTRACT | ADD | MULTIPLY | DIVIDE | MODULO | "min" | "max", [Number, Number]) => Number,
-        (NEGATE | "int" | "double", [Number])
-        | ("size", [List(_)])
-        | ("sum" | "min" | "max", [List(Number)]) => Number,
-        (GREATER_EQUALS | LESS_EQUALS | GREATER | LESS, [Number, Number] | [Text(_), Text(_)]) => Bool,
-        ("startsWith" | "endsWith" | "contains", [Text(_), Text(_)]) => Bool,
-        (EQUALS | NOT_EQUALS, [left, right]) if left.fits(*right) => Bool,
-        (IN, [item, List(of)]) if item.fits(**of) => Bool,
-        (INDEX, [List(of), Number]) | ("first", [List(of)]) => **of,
-        _ => return None,
-    })
 }

@@ -2,14 +2,14 @@
 //!
 //! The unit being judged is "the unit", and a loop's variable is "it".
 
-use cel::common::ast::operators::*;
-
-use super::compile::Expression;
+use super::expression::Operator::{self, *};
+use super::expression::{Expression, LoopKind};
 use super::value::{Type, Value};
 use super::vocabulary::{Lookup, Name};
 use crate::input::{listed, one_of};
 
-/// The names that do not read well as "the unit's NAME" or "the unit is NAME". `{0}` is the owner, or the first argument.
+/// The names that do not read well as "the unit's NAME" or "the unit is NAME". `{0}` is the owner, or the first
+/// argument.
 const PHRASES: &[(&str, &str)] = &[
     ("exists", "{0} is there"),
     ("fighting", "{0} is a fighting unit"),
@@ -95,27 +95,29 @@ pub fn condition(expression: &Expression) -> String {
     clause(expression, Sense::Holds)
 }
 
+/// A condition as a clause: "the unit is formed", or if it is denied "the unit is not formed".
 fn clause(expression: &Expression, sense: Sense) -> String {
     match expression {
-        Expression::Operation(LOGICAL_NOT, parts, _) => clause(&parts[0], sense.opposite()),
-        Expression::Operation(operator @ (LOGICAL_AND | LOGICAL_OR), ..) => {
-            let needs_all = (*operator == LOGICAL_AND) == (sense == Sense::Holds);
-            let parts = joined_by(operator, expression).into_iter().map(|part| bracketed(part, sense));
+        Expression::Operation(Not, parts, _) => clause(&parts[0], sense.opposite()),
+        Expression::Operation(operator @ (And | Or), ..) => {
+            let needs_all = (*operator == And) == (sense == Sense::Holds);
+            let parts = joined_by(*operator, expression).into_iter().map(|part| bracketed(part, sense));
             parts.collect::<Vec<_>>().join(if needs_all { ", and " } else { ", or " })
         }
-        Expression::Operation(CONDITIONAL, parts, _) => {
+        Expression::Operation(Conditional, parts, _) => {
             let [yes, no] = [&parts[1], &parts[2]].map(|part| bracketed(part, sense));
             format!("(if {} then {yes}, and otherwise {no})", clause(&parts[0], Sense::Holds))
         }
-        Expression::Operation(INDEX | "first", ..) | Expression::Item => {
+        Expression::Operation(Index | First, ..) | Expression::Item => {
             format!("{} is {}", noun(expression), sense.pick("true", "false"))
         }
-        Expression::Operation(operator, parts, _) => comparison(operator, &parts[0], &parts[1], sense),
+        Expression::Operation(operator, parts, _) => comparison(*operator, &parts[0], &parts[1], sense),
         Expression::Loop(kind, parts) => {
-            let (list, which) = (noun(&parts[0]), relative_clause(&parts[1]));
+            let list = noun(&parts.list);
+            let which = relative_clause(&parts.body);
             match *kind {
-                "all" => format!("{}each of {list} is one {which}", sense.pick("", "not ")),
-                "exists" => format!("among {list} there is {} {which}", sense.pick("one", "none")),
+                LoopKind::All => format!("{}each of {list} is one {which}", sense.pick("", "not ")),
+                LoopKind::Exists => format!("among {list} there is {} {which}", sense.pick("one", "none")),
                 _ => format!("among {list} there is {}exactly one {which}", sense.pick("", "not ")),
             }
         }
@@ -137,7 +139,7 @@ fn clause(expression: &Expression, sense: Sense) -> String {
 }
 
 /// The conditions in a run such as `a && b && c`.
-fn joined_by<'a>(operator: &str, expression: &'a Expression) -> Vec<&'a Expression> {
+fn joined_by(operator: Operator, expression: &Expression) -> Vec<&Expression> {
     match expression {
         Expression::Operation(own, parts, _) if *own == operator => {
             parts.iter().flat_map(|part| joined_by(operator, part)).collect()
@@ -149,8 +151,8 @@ fn joined_by<'a>(operator: &str, expression: &'a Expression) -> Vec<&'a Expressi
 /// In brackets, if it is itself made of several conditions.
 fn bracketed(expression: &Expression, sense: Sense) -> String {
     match expression {
-        Expression::Operation(LOGICAL_NOT, parts, _) => bracketed(&parts[0], sense.opposite()),
-        Expression::Operation(LOGICAL_AND | LOGICAL_OR, ..) => format!("({})", clause(expression, sense)),
+        Expression::Operation(Not, parts, _) => bracketed(&parts[0], sense.opposite()),
+        Expression::Operation(And | Or, ..) => format!("({})", clause(expression, sense)),
         _ => clause(expression, sense),
     }
 }
@@ -167,25 +169,25 @@ fn relative_clause(body: &Expression) -> String {
             format!("for which {words}")
         }
     };
-    joined_by(LOGICAL_AND, body).into_iter().map(relative).collect::<Vec<_>>().join(" and ")
+    joined_by(And, body).into_iter().map(relative).collect::<Vec<_>>().join(" and ")
 }
 
-fn comparison(operator: &str, left: &Expression, right: &Expression, sense: Sense) -> String {
+fn comparison(operator: Operator, left: &Expression, right: &Expression, sense: Sense) -> String {
     let verb = match operator {
-        EQUALS => sense.pick("is", "is not"),
-        NOT_EQUALS => sense.pick("is not", "is"),
-        IN if matches!(right, Expression::List(_)) => sense.pick("is", "is not"),
-        IN => sense.pick("is among", "is not among"),
-        GREATER => sense.pick("is more than", "is at most"),
-        GREATER_EQUALS => sense.pick("is at least", "is less than"),
-        LESS => sense.pick("is less than", "is at least"),
-        LESS_EQUALS => sense.pick("is at most", "is more than"),
-        "startsWith" => sense.pick("starts with", "does not start with"),
-        "endsWith" => sense.pick("ends with", "does not end with"),
+        Equals => sense.pick("is", "is not"),
+        NotEquals => sense.pick("is not", "is"),
+        In if matches!(right, Expression::List(_)) => sense.pick("is", "is not"),
+        In => sense.pick("is among", "is not among"),
+        Greater => sense.pick("is more than", "is at most"),
+        GreaterEquals => sense.pick("is at least", "is less than"),
+        Less => sense.pick("is less than", "is at least"),
+        LessEquals => sense.pick("is at most", "is more than"),
+        StartsWith => sense.pick("starts with", "does not start with"),
+        EndsWith => sense.pick("ends with", "does not end with"),
         _ => sense.pick("contains", "does not contain"),
     };
     let is_one_of_words = matches!(right, Expression::Constant(Value::Text(_)) | Expression::List(_))
-        && [EQUALS, NOT_EQUALS, IN].contains(&operator);
+        && operator.tests_equality();
     match left {
         Expression::Name(name, owner) if name.name == "arm" && is_one_of_words => {
             format!("{} {verb} {}", noun(&owner[0]), kind(right))
@@ -205,6 +207,7 @@ fn kind(expression: &Expression) -> String {
     }
 }
 
+/// A value as a noun: "the unit's strength".
 fn noun(expression: &Expression) -> String {
     match expression {
         Expression::Item => "it".into(),
@@ -214,68 +217,68 @@ fn noun(expression: &Expression) -> String {
         Expression::Constant(Value::Double(number)) => number.to_string(),
         Expression::Constant(value) => (*value == Value::Bool(true)).to_string(),
         Expression::List(items) => one_of(items.iter().map(noun)),
-        Expression::Name(name, arguments) if name.of != Type::Bool => {
+        Expression::Name(name, arguments) if name.value_type != Type::Bool => {
             fill(&phrase(name, arguments.len()), name, arguments)
         }
-        Expression::Loop("filter", parts) => {
-            let which = relative_clause(&parts[1])
+        Expression::Loop(LoopKind::Filter, parts) => {
+            let which = relative_clause(&parts.body)
                 .replace("that is ", "that are ")
                 .replace("that has ", "that have ");
-            format!("those of {} {which}", noun(&parts[0]))
+            format!("those of {} {which}", noun(&parts.list))
         }
-        Expression::Loop("map", parts) => match noun(&parts[1]).strip_prefix("its ") {
-            Some(field) => format!("the {field} of each of {}", noun(&parts[0])),
-            None => format!("({}) for each of {}", noun(&parts[1]), noun(&parts[0])),
+        Expression::Loop(LoopKind::Map, parts) => match noun(&parts.body).strip_prefix("its ") {
+            Some(field) => format!("the {field} of each of {}", noun(&parts.list)),
+            None => format!("({}) for each of {}", noun(&parts.body), noun(&parts.list)),
         },
         Expression::Operation(operator, parts, of)
-            if *of != Type::Bool || [INDEX, "first"].contains(operator) =>
+            if *of != Type::Bool || [Index, First].contains(operator) =>
         {
-            calculation(operator, parts)
+            calculation(*operator, parts)
         }
         _ => format!("whether {}", bracketed(expression, Sense::Holds)),
     }
 }
 
-fn calculation(operator: &str, parts: &[Expression]) -> String {
+fn calculation(operator: Operator, parts: &[Expression]) -> String {
     let operand = |part: &Expression| match part {
-        Expression::Operation(ADD | SUBSTRACT | MULTIPLY | DIVIDE | MODULO, ..) => {
+        Expression::Operation(Add | Subtract | Multiply | Divide | Remainder, ..) => {
             format!("({})", noun(part))
         }
         _ => noun(part),
     };
-    if let (CONDITIONAL, [condition, yes, no]) = (operator, parts) {
+    if let (Conditional, [condition, yes, no]) = (operator, parts) {
         let condition = clause(condition, Sense::Holds);
         return format!("({} if {condition}, and otherwise {})", operand(yes), operand(no));
     }
     let words: Vec<_> = parts.iter().map(operand).collect();
     match (operator, &words[..]) {
-        (ADD, [left, right]) => format!("{left} plus {right}"),
-        (SUBSTRACT, [left, right]) => format!("{left} minus {right}"),
-        (MULTIPLY, [left, right]) => format!("{left} times {right}"),
-        (DIVIDE, [left, right]) => format!("{left} divided by {right}"),
-        (MODULO, [left, right]) => format!("the remainder of {left} divided by {right}"),
-        (INDEX, [list, place]) => format!("number {place}, counting from 0, of {list}"),
-        (NEGATE, [number]) => format!("minus {number}"),
-        ("size", [list]) => format!("the number of {list}"),
-        ("sum", [list]) => format!("the total of {list}"),
-        ("first", [list]) if is_nearest_first(&parts[0]) => format!("the nearest of {list}"),
-        ("first", [list]) => format!("the first of {list}"),
-        ("int", [number]) => format!("the whole part of {number}"),
-        ("min", _) => format!("the least of {}", listed(&words)),
-        ("max", _) => format!("the greatest of {}", listed(&words)),
+        (Add, [left, right]) => format!("{left} plus {right}"),
+        (Subtract, [left, right]) => format!("{left} minus {right}"),
+        (Multiply, [left, right]) => format!("{left} times {right}"),
+        (Divide, [left, right]) => format!("{left} divided by {right}"),
+        (Remainder, [left, right]) => format!("the remainder of {left} divided by {right}"),
+        (Index, [list, place]) => format!("number {place}, counting from 0, of {list}"),
+        (Negate, [number]) => format!("minus {number}"),
+        (Size, [list]) => format!("the number of {list}"),
+        (Sum, [list]) => format!("the total of {list}"),
+        (First, [list]) if is_nearest_first(&parts[0]) => format!("the nearest of {list}"),
+        (First, [list]) => format!("the first of {list}"),
+        (ToInt, [number]) => format!("the whole part of {number}"),
+        (Min, _) => format!("the least of {}", listed(&words)),
+        (Max, _) => format!("the greatest of {}", listed(&words)),
         _ => listed(&words),
     }
 }
 
 fn is_nearest_first(list: &Expression) -> bool {
     match list {
-        Expression::Loop("filter", parts) => is_nearest_first(&parts[0]),
+        Expression::Loop(LoopKind::Filter, parts) => is_nearest_first(&parts.list),
         Expression::Name(name, _) => name.meaning.contains("nearest first"),
         _ => false,
     }
 }
 
-/// With a place for each of its arguments.
+/// The words for a name, with `{0}`, `{1}` and so on where its arguments go.
 fn phrase(name: &Name, arguments: usize) -> String {
     let is_function = matches!(name.read, Lookup::Function(..));
     let own_phrases = if is_function { FUNCTION_PHRASES } else { &[] };
@@ -287,7 +290,7 @@ fn phrase(name: &Name, arguments: usize) -> String {
         return format!("the number of turns since {{0}}'s last {deed}");
     }
     let places = listed((0..arguments).map(|place| format!("{{{place}}}")));
-    match (name.of, arguments) {
+    match (name.value_type, arguments) {
         (Type::Bool, 0) => format!("\"{words}\" is true"),
         (_, 0) => format!("the {words}"),
         (Type::Bool, _) if is_function => format!("\"{words}\" is true of {places}"),
@@ -296,6 +299,7 @@ fn phrase(name: &Name, arguments: usize) -> String {
     }
 }
 
+/// Puts the arguments into a phrase. "the strength of the unit" is shortened to "the unit's strength".
 fn fill(phrase: &str, name: &Name, arguments: &[Expression]) -> String {
     let takes_a_kind = ["is", "nearest_friend", "nearest_enemy"].contains(&name.name);
     let words: Vec<_> = arguments.iter().map(if takes_a_kind { kind } else { noun }).collect();
@@ -307,8 +311,12 @@ fn fill(phrase: &str, name: &Name, arguments: &[Expression]) -> String {
             format!("{owner}'s {field}")
         }
         (_, Some("it")) if phrase.contains("{0}'s") => phrase.replace("{0}'s", "its"),
-        _ => (0..).zip(&words).fold(phrase.to_owned(), |text, (place, argument)| {
-            text.replacen(&format!("{{{place}}}"), argument, 1)
-        }),
+        _ => {
+            let mut text = phrase.to_owned();
+            for (place, argument) in words.iter().enumerate() {
+                text = text.replacen(&format!("{{{place}}}"), argument, 1);
+            }
+            text
+        }
     }
 }

@@ -3,42 +3,52 @@
 //! The `cel` crate parses them. It has no type check and no cost limit, and its functions cannot
 //! borrow the facts, so its syntax tree is checked and run here.
 
+mod basis;
 mod compile;
-mod doubts;
 mod evaluate;
 mod every_way;
+mod expression;
 mod in_words;
+mod message;
+mod operations;
 mod readings;
+mod scope;
+mod syntax;
 mod value;
 mod vocabulary;
+mod warnings;
 
 use serde_json::{Map, Value as Json};
 
-use self::compile::{Compiler, Expression};
-use self::evaluate::{Scope, Trouble};
+use self::compile::{Compiler, Template};
+use self::expression::Expression;
+use self::operations::RunError;
+use self::scope::Scope;
 pub use self::vocabulary::reference as vocabulary;
 use super::Part;
 use super::prelude::*;
-use crate::rulebook::{RuleWarnings, RuleSubject};
+use crate::rulebook::{RuleSubject, RuleWarnings};
 
-/// What a finding is charged, since grading asks the rule again, and it is then stored.
+/// The steps that a finding costs, since grading asks the rule again, and the finding is then stored.
 const STEPS_A_FINDING: usize = 2_000;
 
 pub struct CelRule {
     /// `None` for a rule that ends the game, which is asked about each army.
     subject: Option<RuleSubject>,
     when: Expression,
-    /// Text, each piece followed by a value.
-    message: Vec<(String, Option<Expression>)>,
+    message: Template,
+    /// Whether a unit that is fixed, routed or halted is let off.
     excuses: bool,
-    rests_on: Vec<Assumption>,
-    mentions_enemy: bool,
+    /// The guessed values that its answer may rest on.
+    pub rests_on: Vec<Assumption>,
+    /// Whether its answer may turn on where the enemy is.
+    pub mentions_enemy: bool,
     pub in_save: InSave,
 }
 
 impl CelRule {
-    /// A note blames nobody, so it needs no excuses. Returns every fault.
-    pub fn compile(entry: &Map<String, Json>, is_note: bool) -> Result<Self, Vec<String>> {
+    /// Returns every fault.
+    pub fn compile(entry: &Map<String, Json>, level: Level) -> Result<Self, Vec<String>> {
         let text = |name| entry.get(name).and_then(Json::as_str);
         let (field, subject) = match text("when") {
             Some(_) => ("when", Some(text("on").and_then(|on| on.parse().ok()).unwrap_or(RuleSubject::Unit))),
@@ -46,29 +56,25 @@ impl CelRule {
         };
         let settings = entry.get("settings").and_then(Json::as_object).cloned().unwrap_or_default();
         let mut compiler = Compiler::new(subject, settings);
-        let source = text(field).unwrap_or_default().to_owned();
-        let when = compiler.condition(field, &source);
-        let asks_undecoded = ["square", "piquet", "routed"].iter().any(|word| source.contains(word));
-        let message = match text("message") {
-            Some(template) => compiler.template(template),
-            None => return Err([compiler.faults, vec!["\"message\" is missing".into()]].concat()),
+        let source = text(field).unwrap_or_default();
+        let when = compiler.condition(field, source);
+        let Some(template) = text("message") else {
+            compiler.faults.push("\"message\" is missing".into());
+            return Err(compiler.faults);
         };
-        match when {
-            Some(when) if compiler.faults.is_empty() => Ok(Self {
-                in_save: if compiler.in_save.is_run() && asks_undecoded {
-                    InSave::UNDECODED_TOO
-                } else {
-                    compiler.in_save
-                },
-                subject,
-                when,
-                message,
-                excuses: entry.get("excuses").and_then(Json::as_bool).unwrap_or(!is_note),
-                rests_on: compiler.rests_on,
-                mentions_enemy: compiler.mentions_enemy,
-            }),
-            _ => Err(compiler.faults),
+        let message = compiler.template(template);
+        let Compiler { faults, rests_on, mentions_enemy, mut in_save, .. } = compiler;
+        let Some(when) = when else { return Err(faults) };
+        if !faults.is_empty() {
+            return Err(faults);
         }
+        let asks_undecoded = ["square", "piquet", "routed"].iter().any(|word| source.contains(word));
+        if in_save.is_run() && asks_undecoded {
+            in_save = InSave::UNDECODED_TOO;
+        }
+        // A note blames nobody, so it needs no excuses.
+        let excuses = entry.get("excuses").and_then(Json::as_bool).unwrap_or(level != Level::Note);
+        Ok(Self { subject, when, message, excuses, rests_on, mentions_enemy, in_save })
     }
 
     /// What it checks, in a sentence with no code.
@@ -81,13 +87,8 @@ impl CelRule {
         format!("{occasion} {}.", in_words::condition(&self.when))
     }
 
-    pub fn doubts(&self) -> RuleWarnings {
-        doubts::about(&self.when, self.subject)
-    }
-
-    /// The guessed values that it may rest on, and whether it may turn on distance to the enemy.
-    pub fn dependencies(&self) -> (Vec<Assumption>, bool) {
-        (self.rests_on.clone(), self.mentions_enemy)
+    pub fn warnings(&self) -> RuleWarnings {
+        warnings::about(&self.when, self.subject)
     }
 
     /// What is found, if the rule applies.
@@ -96,21 +97,17 @@ impl CelRule {
         facts: Facts,
         unit: Option<&Counter>,
         deed: Option<&Deed>,
-    ) -> Result<Option<Breach>, Trouble> {
+    ) -> Result<Option<Breach>, RunError> {
         let mut scope = Scope::new(facts, unit, deed);
-        // An enemy first seen in this phase may excuse, but never convict.
-        let excused_in_hindsight = || Scope::new(facts.with_hindsight(), unit, deed).holds(&self.when);
-        if !scope.holds(&self.when)? || self.mentions_enemy && !excused_in_hindsight()? {
+        if !scope.holds(&self.when)? {
             return Ok(None);
         }
-        let Some(basis) = scope.basis(&self.when)? else { return Ok(None) };
-        let mut message = Message::default();
-        for (text, value) in &self.message {
-            message = message.then(text);
-            if let Some(value) = value {
-                message = scope.write(message, value)?;
-            }
+        // An enemy first seen in this phase may excuse, but never convict.
+        if self.mentions_enemy && !Scope::new(facts.with_hindsight(), unit, deed).holds(&self.when)? {
+            return Ok(None);
         }
+        let Some(basis) = basis::basis(&scope, &self.when)? else { return Ok(None) };
+        let mut message = message::fill_in(&mut scope, &self.message)?;
         if unit.is_some() {
             message.0.push(Part::Whereabouts);
         }
@@ -122,13 +119,13 @@ impl CelRule {
         if unit.is_some() && facts.is_out_of_steps() {
             return Some(Verdict::NotChecked("The move has used up its steps.".into()));
         }
-        let answer = self.ask(facts, unit, deed);
-        facts.spend_steps(if matches!(answer, Ok(None)) { 0 } else { STEPS_A_FINDING });
+        let answer = self.ask(facts, unit, deed).transpose()?;
+        facts.spend_for_club_rule(STEPS_A_FINDING);
         match answer {
-            Ok(breach) => breach?.raise(),
-            Err(trouble) => {
+            Ok(breach) => breach.raise(),
+            Err(error) => {
                 let reason =
-                    format!("For {}, the rule {trouble}.", unit.map_or("the army", |unit| unit.label()));
+                    format!("For {}, the rule {error}.", unit.map_or("the army", |unit| unit.label()));
                 Some(Verdict::NotChecked(reason))
             }
         }
@@ -137,7 +134,7 @@ impl CelRule {
 
 impl Check for CelRule {
     fn after_movement(&self, facts: Facts, unit: &Counter) -> Option<Verdict> {
-        if self.subject != Some(RuleSubject::Unit) || self.excuses && facts.is_helpless(unit) {
+        if self.subject != Some(RuleSubject::Unit) || (self.excuses && facts.is_helpless(unit)) {
             return None;
         }
         self.verdict(facts, Some(unit), None)
@@ -151,6 +148,9 @@ impl Check for CelRule {
     }
 
     fn ends_game(&self, facts: Facts) -> Option<Verdict> {
-        self.subject.is_none().then(|| self.verdict(facts, None, None))?
+        if self.subject.is_some() {
+            return None;
+        }
+        self.verdict(facts, None, None)
     }
 }

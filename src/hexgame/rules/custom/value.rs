@@ -1,7 +1,9 @@
+//! The types of a rule's expressions, and their values.
+
 use std::fmt;
 
 use crate::geometry::Hex;
-use crate::hexgame::model::UnitKey;
+use crate::hexgame::model::{Counter, UnitKey};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Type {
@@ -19,6 +21,7 @@ pub enum Type {
 pub const TEXT: Type = Type::Text(&[]);
 
 impl Type {
+    /// Whether the two can be compared. Any text fits any other.
     pub fn fits(self, other: Self) -> bool {
         match (self, other) {
             (Self::Text(_), Self::Text(_)) => true,
@@ -27,7 +30,7 @@ impl Type {
         }
     }
 
-    /// Lists do not nest.
+    /// The type of a list of these. `None` if there can be none: lists do not nest.
     pub fn list(self) -> Option<Self> {
         Some(Self::List(match self {
             Self::Bool => &Self::Bool,
@@ -70,6 +73,7 @@ pub enum Value {
 }
 
 impl Value {
+    /// Text, which is blank for `None`.
     pub fn word(word: Option<impl ToString>) -> Self {
         Self::Text(word.map(|word| word.to_string()).unwrap_or_default())
     }
@@ -78,7 +82,7 @@ impl Value {
         Self::Int(number.try_into().unwrap_or(i64::MAX))
     }
 
-    pub fn units<'a>(units: impl IntoIterator<Item = &'a crate::hexgame::model::Counter>) -> Self {
+    pub fn units<'a>(units: impl IntoIterator<Item = &'a Counter>) -> Self {
         Self::List(units.into_iter().map(|unit| Self::Unit(unit.key)).collect())
     }
 

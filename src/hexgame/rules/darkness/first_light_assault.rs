@@ -1,3 +1,4 @@
+use crate::hexgame::rules::Shift;
 use crate::hexgame::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -20,26 +21,32 @@ impl Check for FirstLightAssault {
             return None;
         }
         if let Deed::Shift(shift) = deed {
-            let to = shift
-                .moved_to
-                .filter(|_| shift.was_assailable && !shift.may_be_routed && !shift.is_melee_deduced)?;
-            // Formed troops may push skirmishers aside as they move, and leaders go where the game puts them.
-            if !facts.terms.is_formed(unit) && !facts.terms.is_squadron(unit) {
-                return None;
-            }
-            return Breach::query("was driven to")
-                .place(to)
-                .then(format!(" at {}, in the hour of first light.", facts.hour()))
-                .requires("No charge or melee is allowed in that hour. Was there one?")
-                .at(unit.at)
-                .at(to)
-                .raise();
+            return driven_back(facts, unit, shift)?.raise();
         }
-        deed.attack().filter(|attack| *attack != Attack::Fire)?;
+        if !matches!(deed, Deed::Charge { .. } | Deed::Melee { .. }) {
+            return None;
+        }
         Breach::new(format!("{} at {}.", deed.attacked(), facts.hour()))
             .requires(
                 "No charge or melee is allowed in the hour of first light. Moving and firing are allowed.",
             )
             .raise()
     }
+}
+
+/// For an enemy that a save shows in another hex, where no melee has been deduced to account for it.
+fn driven_back(facts: Facts, enemy: &Counter, shift: &Shift) -> Option<Breach> {
+    let to = shift.moved_to?;
+    if !shift.was_assailable || shift.may_be_routed || shift.is_melee_deduced {
+        return None;
+    }
+    // Formed troops may push skirmishers aside as they move, and leaders go where the game puts them.
+    if !facts.terms.is_formed(enemy) && !facts.terms.is_squadron(enemy) {
+        return None;
+    }
+    let breach = Breach::query("was driven to")
+        .place(to)
+        .then(format!(" at {}, in the hour of first light.", facts.hour()))
+        .requires("No charge or melee is allowed in that hour. Was there one?");
+    Some(breach.at(enemy.at).at(to))
 }

@@ -23,7 +23,9 @@ impl Check for NightCombat {
             return losses(facts, unit, shift)?.raise();
         }
         // Fire in a save is found by the losses that show it.
-        deed.attack().filter(|attack| *attack != Attack::Fire || !facts.is_save())?;
+        if deed.attack()? == Attack::Fire && facts.is_save() {
+            return None;
+        }
         Breach::new(format!("{} at {}.", deed.attacked(), facts.hour())).requires(no_fighting(facts)).raise()
     }
 }
@@ -33,6 +35,7 @@ fn no_fighting(facts: Facts) -> String {
     format!("No fighting of any kind is allowed at night{}.", until.unwrap_or_default())
 }
 
+/// For an enemy that a save shows to have lost strength. A melee that is proved has its own finding.
 fn losses(facts: Facts, enemy: &Counter, shift: &Shift) -> Option<Breach> {
     if shift.lost == 0 || shift.is_melee_proved || !shift.was_in_range {
         return None;

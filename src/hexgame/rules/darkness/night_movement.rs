@@ -31,17 +31,19 @@ impl Check for NightMovement {
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
         let is_travel =
             matches!(deed, Deed::Capture { .. }) || deed.march().is_some_and(|march| !march.path.is_empty());
-        if facts.light != Light::Night || !is_travel || facts.lines_are_stale() {
+        if facts.light != Light::Night || !is_travel {
             return None;
         }
-        facts.frozen_lines()?;
+        if facts.lines_are_stale() || facts.frozen_lines().is_none() {
+            return None;
+        }
         let Some(zone) = self.night_zone(facts) else { return Some(Verdict::NotChecked(NO_LINE.into())) };
-        let ground = Ground { facts, zone };
-        match deed {
-            Deed::Capture { objective } => ground.judge_capture(unit, *objective),
-            _ => ground.judge_march(unit, deed.march()?),
-        }?
-        .raise()
+        let ground = NightGround { facts, zone };
+        let breach = match deed {
+            Deed::Capture { objective } => ground.judge_capture(unit, *objective)?,
+            _ => ground.judge_march(unit, deed.march()?)?,
+        };
+        breach.raise()
     }
 
     fn night_zone<'a>(&self, facts: Facts<'a>) -> Option<&'a Zone> {
@@ -49,15 +51,14 @@ impl Check for NightMovement {
         if lines.own.is_empty() || facts.lines_are_stale() {
             return None;
         }
-        let map = &facts.scenario.map;
-        Some(
-            facts
-                .night_zone(|| Zone::draw(lines, map, self.around_hexes, self.apart_hexes, self.stray_hexes)),
-        )
+        let draw =
+            || Zone::draw(lines, &facts.scenario.map, self.around_hexes, self.apart_hexes, self.stray_hexes);
+        Some(facts.night_zone(draw))
     }
 }
 
-struct Ground<'a> {
+/// The map as one side's night zone divides it.
+struct NightGround<'a> {
     facts: Facts<'a>,
     zone: &'a Zone,
 }
@@ -74,8 +75,10 @@ enum Trespass {
     Objective,
 }
 
-impl Ground<'_> {
+impl NightGround<'_> {
+    /// The finding is for the worst hex that the unit entered.
     fn judge_march(&self, unit: &Counter, march: &March) -> Option<Breach> {
+        // Each hex entered, with the one before it.
         let steps = march.hexes().zip(&march.path);
         let trespasses = steps.filter_map(|(from, to)| Some((self.trespass(unit, from, *to)?, *to)));
         let (trespass, hex) =
@@ -85,7 +88,7 @@ impl Ground<'_> {
     }
 
     fn judge_capture(&self, unit: &Counter, objective: Hex) -> Option<Breach> {
-        let trespass = self.capture(objective)?;
+        let trespass = self.trespass_on_objective(objective)?;
         let went = if objective == unit.at {
             "moved there".into()
         } else {
@@ -94,14 +97,15 @@ impl Ground<'_> {
         Some(self.breach(trespass, &went, objective))
     }
 
-    /// The first of these that applies decides. A hidden enemy can excuse a unit, and never convicts one.
+    /// What is wrong with the step from `from` to `to`, if anything. A hidden enemy can excuse a unit, and never
+    /// convicts one.
     fn trespass(&self, unit: &Counter, from: Hex, to: Hex) -> Option<Trespass> {
         if self.zone.contains(to) {
             return None;
         }
-        // A save shows its captures by themselves.
+        // In a save, each capture is a deed of its own.
         if !self.facts.is_save() && unit.arm.fights() && self.facts.knows_enemy_holds(to) {
-            return self.capture(to);
+            return self.trespass_on_objective(to);
         }
         if self.is_behind_the_front(to) {
             return None;
@@ -125,7 +129,7 @@ impl Ground<'_> {
         }
     }
 
-    fn capture(&self, objective: Hex) -> Option<Trespass> {
+    fn trespass_on_objective(&self, objective: Hex) -> Option<Trespass> {
         if self.zone.contains(objective) {
             None
         } else if self.is_behind_the_front(objective) {
@@ -144,24 +148,37 @@ impl Ground<'_> {
         gap <= to_enemy && self.zone.own_line.distance(hex) < to_enemy
     }
 
+    /// The true line where it may be used, and otherwise the one that the side knew.
     fn enemy_line(&self) -> &HexIndex<u32> {
         self.facts.true_enemy_line(self.zone).unwrap_or(&self.zone.known_enemy_line)
     }
 
-    /// It measures from the zone, and says nothing of an enemy that the side does not know.
+    /// The words measure from the zone, and say nothing of an enemy that the side does not know.
     fn breach(&self, trespass: Trespass, went: &str, hex: Hex) -> Breach {
         let outside = self.zone.distance(hex);
         let went = format!("{went} at {}, {} outside the night zone", self.facts.hour(), hexes(outside));
-        let barred = "At night a unit must stay in the zone that its side's briefing shows, or fall back from the enemy.";
+        let barred = "At night a unit must stay in the zone that its side's briefing shows, \
+                      or fall back from the enemy.";
         let breach = match trespass {
-            Trespass::JustOutside => Breach::query(format!("{went}.")).requires("Night moves must be clearly within one's own lines. Is this one?"),
-            Trespass::HomewardPastTheEnemy => Breach::query(format!("{went}."))
-                .requires("A unit that night found outside may make for its lines, but not advance. Was this the way home?"),
+            Trespass::JustOutside => Breach::query(format!("{went}."))
+                .requires("Night moves must be clearly within one's own lines. Is this one?"),
+            Trespass::HomewardPastTheEnemy => Breach::query(format!("{went}.")).requires(
+                "A unit that night found outside may make for its lines, but not advance. \
+                 Was this the way home?",
+            ),
             Trespass::ObjectiveInTheRear => Breach::query(format!("{went}, and took the objective there."))
-                .requires("At night no objective may be taken outside one's own lines. Was this one behind them?"),
+                .requires(
+                    "At night no objective may be taken outside one's own lines. \
+                 Was this one behind them?",
+                ),
             Trespass::FarOutside => Breach::new(format!("{went}.")).requires(barred),
-            Trespass::BeyondHalfWay => Breach::new(format!("{went}, and nearer to the enemy's line than to its own.")).requires(barred),
-            Trespass::Objective => Breach::new(format!("{went}, and took the objective there.")).requires(barred),
+            Trespass::BeyondHalfWay => {
+                Breach::new(format!("{went}, and nearer to the enemy's line than to its own."))
+                    .requires(barred)
+            }
+            Trespass::Objective => {
+                Breach::new(format!("{went}, and took the objective there.")).requires(barred)
+            }
         };
         let mut advice = format!("The nearest free hex is {}.", self.zone.nearest(hex));
         if self.facts.true_enemy_line(self.zone).is_none() && trespass != Trespass::BeyondHalfWay {

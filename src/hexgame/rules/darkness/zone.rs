@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use crate::geometry::{Hex, HexIndex, between};
 use crate::hexgame::model::{FrozenLines, Map};
 
-/// However a book sets them, so that drawing a zone stays cheap.
+/// Limits on a book's settings, so that drawing a zone stays cheap.
 const MOST_AROUND: u32 = 10;
 const MOST_APART: u32 = 30;
 
@@ -18,7 +18,7 @@ pub struct Zone {
     margin: u32,
     border_index: HexIndex,
     pub own_line: HexIndex,
-    /// As [`Self::with_gaps`] gives it.
+    /// Each hex of the enemy's line as the side knew it, with its distance from the side's own line.
     pub known_enemy_line: HexIndex<u32>,
 }
 
@@ -29,7 +29,8 @@ enum Cell {
     Outside,
 }
 
-/// The rectangle round a side's line, with a hex to spare on every side.
+/// The rectangle round a side's line, with a hex to spare on every side. The line is marked on it, and then all that
+/// can be reached from a corner is flooded. What is left dry is enclosed.
 struct Sheet {
     corner: Hex,
     width: i32,
@@ -46,14 +47,19 @@ impl Zone {
         let mut sheet = Sheet::round(&lines.own, around);
         let own_line = HexIndex::of(&lines.own);
         for &post in &lines.own {
-            post.disc(around).for_each(|hex| sheet.mark(hex));
+            for hex in post.disc(around) {
+                sheet.mark(hex);
+            }
             for other in own_line.within(post, apart).into_iter().filter(|other| *other > post) {
-                between(post, other).flatten().for_each(|hex| sheet.mark(hex));
+                for hex in between(post, other).flatten() {
+                    sheet.mark(hex);
+                }
             }
         }
         sheet.flood_from_outside();
 
         let gaps: Vec<_> = gaps(&own_line, &lines.enemy).collect();
+        // A hex is forward if it is nearer to some enemy than the side's line stood to that enemy.
         let widest_first = HexIndex::new(gaps.iter().map(|(gap, enemy)| (Reverse(*gap), *enemy)));
         let is_forward = |hex: Hex| widest_first.any(hex, |distance, Reverse(gap)| distance < gap);
         let hexes: Vec<_> = sheet.enclosed().filter(|hex| map.contains(*hex) && !is_forward(*hex)).collect();

@@ -4,16 +4,17 @@ use super::Facts;
 use crate::hexgame::rules::Share;
 
 impl Facts<'_> {
-    pub(super) fn charge(self, steps: usize) {
+    pub(super) fn spend(self, steps: usize) {
         self.context.journal.budget.spend(steps);
     }
 
-    /// Only the first asking of a club's rule counts against its share, so that grading a breach never runs out.
-    pub fn spend_steps(self, steps: usize) {
+    /// For a club's rule. Only its first asking counts against the clubs' share, so that grading a breach never runs
+    /// out.
+    pub fn spend_for_club_rule(self, steps: usize) {
         if self.supposition.is_none() {
             self.context.journal.budget.spend_from(Share::ClubRules, steps);
         } else {
-            self.charge(steps);
+            self.spend(steps);
         }
     }
 

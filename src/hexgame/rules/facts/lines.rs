@@ -1,4 +1,4 @@
-//! Screens, the front line, and roads towards the enemy.
+//! Screens, the front line, roads towards the enemy, and the enemy's ways of retreat.
 
 use rustc_hash::FxHashSet;
 
@@ -24,11 +24,13 @@ impl<'a> Facts<'a> {
             .is_some()
     }
 
-    /// The nearest enemy within `radius` that `threatens`, and from which no friend that `screens` hides `unit`.
+    /// Were `unit` in `hex`: the nearest enemy within `radius` that `threatens`, and from which no friend that
+    /// `screens` hides it.
     pub fn exposed_to(
         self,
         unit: &Counter,
-        (hex, radius): (Hex, u32),
+        hex: Hex,
+        radius: u32,
         threatens: impl Fn(&Counter) -> bool,
         screens: impl Fn(&Counter) -> bool,
     ) -> Option<&'a Counter> {
@@ -42,24 +44,30 @@ impl<'a> Facts<'a> {
     /// The enemy that would put `unit` in the front line, were it in `hex`.
     pub fn front_line(self, unit: &Counter, hex: Hex) -> Option<&'a Counter> {
         let formed = |other: &Counter| self.terms.is_formed(other);
-        self.exposed_to(unit, (hex, self.terms.front_line), formed, formed)
+        self.exposed_to(unit, hex, self.terms.front_line, formed, formed)
     }
 
-    /// The nearest enemy troops, if the unit's move has brought it nearer to any than it was.
+    /// The nearest enemy troops, if the unit's move has left it nearer to the enemy than it began.
     pub fn advanced_on(self, unit: &Counter) -> Option<&'a Counter> {
-        let start = Some(self.journey(unit).start).filter(|start| *start != unit.at)?;
+        let start = self.journey(unit).start;
+        if start == unit.at {
+            return None;
+        }
         let nearest = |hex| self.nearest_enemy(hex, |enemy| enemy.arm.fights());
         let before = nearest(start)?.at.distance(start);
         nearest(unit.at).filter(|enemy| enemy.at.distance(unit.at) < before)
     }
 
-    /// For a unit that may not stand in the front line: a query, if it has moved into a stack next to an enemy formed unit.
+    /// For a unit that may not stand in the front line: a query, if it has moved into a stack next to an enemy
+    /// formed unit.
     pub fn joined_front_stack(self, unit: &Counter, what: &str) -> Option<Breach> {
         if self.journey(unit).start == unit.at || self.is_helpless(unit) {
             return None;
         }
         let enemy = self.enemy_within(unit.at, 1, |enemy| self.terms.is_formed(enemy))?;
-        self.friend_within(unit, unit.at, 0, |friend| self.terms.is_formed(friend))?;
+        if !self.with_formed_friend(unit, unit.at) {
+            return None;
+        }
         let breach = Breach::query("moved into a stack next to").naming(enemy).then(".").requires(format!(
             "The stack screens it, but {what} must keep out of the front line. Why is it there?"
         ));
@@ -89,17 +97,12 @@ impl<'a> Facts<'a> {
 
     /// Whether friendly formed units and their zones bar every way of `steps` or fewer from `enemy` to `hex`.
     pub fn every_way_barred(self, unit: &Counter, hex: Hex, enemy: &Counter, steps: u32) -> bool {
-        let near = self.friends_near(hex, steps + 1).chain(self.as_ordered());
+        let near = self.friends_near(hex, steps + 1).chain(self.friends_elsewhere());
         let mut closed = FxHashSet::default();
-        for friend in near.filter(|friend| self.terms.is_formed(friend) && self.is_friend_of(unit, friend)) {
-            closed.extend(
-                friend
-                    .front_hexes()
-                    .into_iter()
-                    .filter(|zone| self.terms.controls(friend, *zone))
-                    .chain([friend.at]),
-            );
+        for friend in near.filter(|friend| self.terms.is_formed(friend) && friend.key != unit.key) {
+            closed.extend(self.terms.hexes_held(friend));
         }
+        // The enemy spreads out a step at a time, into hexes from which `hex` is still within reach.
         let mut reached = vec![enemy.at];
         for left in (0..steps).rev() {
             if reached.iter().any(|end| end.distance(hex) == 1) {
@@ -134,10 +137,12 @@ impl<'a> Facts<'a> {
         !ways.is_empty() && ways.into_iter().all(|hex| self.closes(unit, hex))
     }
 
-    /// The enemy's own troops keep a hex open in our zone of control.
+    /// Whether a friend bars `hex` to a retreating enemy. The enemy's own troops keep a hex open in a zone of control.
     fn closes(self, friend: &Counter, hex: Hex) -> bool {
-        friend.at == hex
-            || self.terms.controls(friend, hex) && self.with_hindsight().enemies_near(hex, 0).next().is_none()
+        if friend.at == hex {
+            return true;
+        }
+        self.terms.controls(friend, hex) && self.with_hindsight().enemies_near(hex, 0).next().is_none()
     }
 
     /// A known enemy whose zone of control holds `hex`.

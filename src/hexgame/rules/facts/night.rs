@@ -8,10 +8,11 @@ use crate::hexgame::model::FrozenLines;
 use crate::hexgame::rules::Zone;
 
 impl<'a> Facts<'a> {
-    /// Orders start from the line that the arbiter holds, but a save after an unread move may not.
+    /// Whether a move just before nightfall went unread, so that the lines may have stood elsewhere. The side's own
+    /// matters only in a save, since orders start from the position that the arbiter holds.
     pub fn lines_are_stale(self) -> bool {
         let Some(night) = &self.context.state.night else { return false };
-        night.unread[self.side.enemy()] || night.unread[self.side] && self.is_save()
+        night.unread[self.side.enemy()] || (night.unread[self.side] && self.is_save())
     }
 
     /// The side's own line, and the enemy's as it knew it.
@@ -29,7 +30,7 @@ impl<'a> Facts<'a> {
         Some(self.context.true_enemy_line.get_or_init(|| zone.with_gaps(&night.lines[self.side.enemy()].own)))
     }
 
-    /// It is worked out once for a move.
+    /// The side's zone. `draw` is called only the first time in a move.
     pub fn night_zone(self, draw: impl FnOnce() -> Zone) -> &'a Zone {
         self.context.night_zone.get_or_init(draw)
     }
@@ -38,7 +39,7 @@ impl<'a> Facts<'a> {
         self.context.state.holdings.is_known_to_be_held_against(self.side, objective)
     }
 
-    /// Unless it is still in doubt.
+    /// When the night ends, unless that is still in doubt.
     pub fn first_light(self) -> Option<NaiveTime> {
         self.context.state.hours.sure_first_light()
     }

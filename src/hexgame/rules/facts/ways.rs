@@ -19,7 +19,7 @@ pub struct Stride {
 }
 
 impl Facts<'_> {
-    /// With orders, it is the one that the unit made.
+    /// For a save, the way that the unit most likely went. With orders, it is the way that it did go.
     pub fn likeliest_journey(self, unit: &Counter) -> Journey {
         match self.context.journal.ways.get(&unit.key) {
             Some(way) => way.likeliest.clone(),
@@ -27,8 +27,9 @@ impl Facts<'_> {
         }
     }
 
-    /// The least that the weights of a way's steps add up to, of all the ways that the unit can afford.
-    /// `None` if those are not known, or if `weigh` gives up.
+    /// Gives each step a weight, and finds the least total of any way that the unit could afford. With a weight of 1
+    /// for woods, that is the fewest woods hexes that it can have crossed. `None` if its ways are not known, or if
+    /// `weigh` gives up.
     pub fn lightest_way(self, unit: &Counter, mut weigh: impl FnMut(Stride) -> Option<u32>) -> Option<u32> {
         let way = self.context.journal.ways.get(&unit.key)?;
         let Leeway { points, ends } = way.leeway.as_ref()?;
@@ -50,7 +51,7 @@ impl Facts<'_> {
                 continue;
             }
             least_spent.insert(from, spent);
-            self.spend_steps(Hexside::ALL.len());
+            self.spend_for_club_rule(Hexside::ALL.len());
             for side in Hexside::ALL {
                 let to = from.step(side);
                 let Some(cost) = self.scenario.step(mover, from, side).cost() else { continue };
@@ -69,6 +70,7 @@ impl Facts<'_> {
         None
     }
 
+    /// Whether enemy troops stood in the hex for the whole move.
     fn is_held_throughout(self, hex: Hex) -> bool {
         self.with_hindsight()
             .enemies_near(hex, 0)

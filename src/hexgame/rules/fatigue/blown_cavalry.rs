@@ -21,7 +21,7 @@ impl Check for BlownCavalry {
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
         if unit.arm != Arm::Cavalry
             || unit.fatigue < self.fatigue
-            || deed.attack().is_none()
+            || !deed.is_attack()
             || facts.presses_home(unit, deed, self.fatigue)
         {
             return None;
@@ -40,10 +40,9 @@ impl Check for BlownCavalry {
         let Some((enemy, refuge)) =
             facts.stands_too_near(unit, clear, |facts, hex| facts.front_line(unit, hex))
         else {
-            return self
-                .advanced(facts, unit)
-                .or_else(|| facts.joined_front_stack(unit, "blown cavalry"))?
-                .raise();
+            let breach =
+                self.advanced(facts, unit).or_else(|| facts.joined_front_stack(unit, "blown cavalry"))?;
+            return breach.raise();
         };
         Breach::new(format!(
             "is at fatigue {} and stays in the front line, {}",
@@ -61,9 +60,12 @@ impl Check for BlownCavalry {
 
 impl BlownCavalry {
     fn advanced(&self, facts: Facts, unit: &Counter) -> Option<Breach> {
-        let enemy = facts.advanced_on(unit).filter(|_| !facts.is_helpless(unit))?;
-        let distance = Some(unit.at.distance(enemy.at)).filter(|distance| *distance <= self.charge_hexes)?;
-        // It may have been getting away from an enemy who has only now been seen.
+        let enemy = facts.advanced_on(unit)?;
+        let distance = unit.at.distance(enemy.at);
+        if facts.is_helpless(unit) || distance > self.charge_hexes {
+            return None;
+        }
+        // There is no breach if it was getting away from an enemy that has only now been seen.
         facts.with_hindsight().advanced_on(unit)?;
         let breach = Breach::new(format!(
             "is at fatigue {} and advanced to stand {}",

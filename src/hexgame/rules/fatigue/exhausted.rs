@@ -18,7 +18,9 @@ struct Exhausted {
 
 impl Check for Exhausted {
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
-        deed.attack().filter(|_| self.binds(unit) && !facts.presses_home(unit, deed, self.fatigue))?;
+        if !deed.is_attack() || !self.binds(unit) || facts.presses_home(unit, deed, self.fatigue) {
+            return None;
+        }
         Breach::new(format!("{} at fatigue {}.", deed.attacked(), unit.fatigue)).requires(self.duty()).raise()
     }
 
@@ -44,6 +46,7 @@ impl Check for Exhausted {
 }
 
 impl Exhausted {
+    /// Whether the unit has reached the fatigue, and has not recovered since.
     fn binds(&self, unit: &Counter) -> bool {
         unit.arm.fights()
             && unit.memory.fatigue_peaks.get(self.recovered).is_some_and(|peak| *peak >= self.fatigue)
@@ -57,11 +60,12 @@ impl Exhausted {
     }
 }
 
-/// The enemy whose fire, or whose exposure to the unit's, it is deepest in at `hex`, and by how many hexes.
+/// Were the unit in `hex`: an enemy that could fire on it or that it could fire on, and how many hexes it must go to
+/// be out of range. Of several, it is the one that needs the most.
 fn in_the_action<'a>(facts: Facts<'a>, unit: &Counter, hex: Hex) -> Option<(&'a Counter, u32)> {
     let depth = |enemy: &Counter| {
-        let theirs = if enemy.state == State::Routed { 0 } else { facts.range(enemy) };
-        (theirs.max(facts.range(unit)) + 1).saturating_sub(enemy.at.distance(hex))
+        let enemy_range = if enemy.state == State::Routed { 0 } else { facts.range(enemy) };
+        (enemy_range.max(facts.range(unit)) + 1).saturating_sub(enemy.at.distance(hex))
     };
     let near = facts.enemies_near(hex, facts.scenario.longest_range).map(|enemy| (enemy, depth(enemy)));
     near.filter(|(enemy, depth)| *depth > 0 && facts.sees(hex, enemy.at))

@@ -17,10 +17,7 @@ struct FatiguedOffensive {
 
 impl Check for FatiguedOffensive {
     fn after_movement(&self, facts: Facts, unit: &Counter) -> Option<Verdict> {
-        if !matches!(unit.arm, Arm::Infantry | Arm::Artillery)
-            || unit.fatigue < self.fatigue
-            || facts.is_helpless(unit)
-        {
+        if !self.binds(unit) || facts.is_helpless(unit) {
             return None;
         }
         let enemy = facts.advanced_on(unit).filter(|enemy| enemy.at.distance(unit.at) <= 1)?;
@@ -33,20 +30,25 @@ impl Check for FatiguedOffensive {
     }
 
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
-        if !matches!(unit.arm, Arm::Infantry | Arm::Artillery)
-            || unit.fatigue < self.fatigue
-            || deed.attack().is_none()
-        {
+        if !self.binds(unit) || !deed.is_attack() {
             return None;
         }
         let defends = facts.phase == Phase::DefensiveFire;
         if defends && unit.at.distance(deed.target()?) <= facts.short_range(unit) {
             return None;
         }
-        let breach = Breach::new(format!("{} at fatigue {}.", deed.attacked(), unit.fatigue)).requires(
+        let mut breach = Breach::new(format!("{} at fatigue {}.", deed.attacked(), unit.fatigue)).requires(
             format!("From fatigue {} a unit may only fire in its own defence, at short range.", self.fatigue),
         );
-        let guesses = [Assumption::Weapon, Assumption::Range].into_iter().filter(|_| defends);
-        guesses.fold(breach, Breach::resting_on).measured(unit.fatigue.into(), self.fatigue.into()).raise()
+        if defends {
+            breach = breach.resting_on(Assumption::Weapon).resting_on(Assumption::Range);
+        }
+        breach.measured(unit.fatigue.into(), self.fatigue.into()).raise()
+    }
+}
+
+impl FatiguedOffensive {
+    fn binds(&self, unit: &Counter) -> bool {
+        matches!(unit.arm, Arm::Infantry | Arm::Artillery) && unit.fatigue >= self.fatigue
     }
 }

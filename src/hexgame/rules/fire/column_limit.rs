@@ -25,10 +25,12 @@ impl Check for ColumnLimit {
         firers.retain(|firer| firer.is_in(Formation::Column));
         firers.dedup_by_key(|firer| firer.key);
         let men = strength(&firers);
-        let (figure, limit) = match firers.len() {
-            count if count > self.columns => (count as u32, self.columns as u32),
-            2.. if men > self.men => (men, self.men),
-            _ => return None,
+        let (figure, limit) = if firers.len() > self.columns {
+            (firers.len() as u32, self.columns as u32)
+        } else if firers.len() > 1 && men > self.men {
+            (men, self.men)
+        } else {
+            return None;
         };
         Breach::new(format!("fired from a stack in which {} columns of {men} men fired.", firers.len()))
             .requires(format!("The most is {} columns, and {} men.", self.columns, self.men))

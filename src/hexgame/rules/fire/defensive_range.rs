@@ -23,17 +23,17 @@ impl Check for DefensiveRange {
         if facts.phase != Phase::DefensiveFire || !unit.arm.fights() || distance <= limit {
             return None;
         }
-        let steady = unit.is_skirmishers() || unit.is_in(Formation::Line) && unit.in_good_order();
-        if steady && facts.defenders(target).iter().any(|enemy| facts.terms.is_formed(enemy)) {
+        let may_fire_further = unit.is_skirmishers() || (unit.is_in(Formation::Line) && unit.in_good_order());
+        if may_fire_further && facts.defenders(target).iter().any(|enemy| facts.terms.is_formed(enemy)) {
             return None;
         }
         // The book allows overhead fire only at long range and only in defence, so this limit gives way.
-        let long_enough =
+        let may_be_factor_one =
             unit.factor_one.is_none_or(|[nearest, furthest]| (nearest..=furthest).contains(&distance));
-        let overflown = |other: &Counter| other.arm.fights() && facts.sees(unit.at, other.at);
+        let is_seen_troops = |other: &Counter| other.arm.fights() && facts.sees(unit.at, other.at);
         if unit.arm == Arm::Artillery
-            && long_enough
-            && facts.in_line_of_fire(unit, target, overflown).is_some()
+            && may_be_factor_one
+            && facts.in_line_of_fire(unit, target, is_seen_troops).is_some()
         {
             if unit.factor_one.is_some() {
                 return None;

@@ -1,3 +1,5 @@
+//! Who may fire, how far, and over whom.
+
 pub mod column_limit;
 pub mod defensive_range;
 pub mod over_troops;

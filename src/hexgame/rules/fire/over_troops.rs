@@ -18,10 +18,13 @@ impl Check for OverTroops {
         let Deed::Fire { target } = *deed else { return None };
         let small_arms = matches!(unit.arm, Arm::Infantry | Arm::Cavalry);
         let masks = |other: &Counter| {
-            !facts.was_halted(other)
-                && (small_arms && other.arm.fights() || other.side == unit.side && other.is_skirmishers())
+            let is_own_skirmishers = other.side == unit.side && other.is_skirmishers();
+            !facts.was_halted(other) && ((small_arms && other.arm.fights()) || is_own_skirmishers)
         };
-        let other = facts.in_line_of_fire(unit, target, masks).filter(|_| !facts.was_halted(unit))?;
+        let other = facts.in_line_of_fire(unit, target, masks)?;
+        if facts.was_halted(unit) {
+            return None;
+        }
         let limit = if small_arms {
             "Small arms cannot fire over troops."
         } else {

@@ -24,24 +24,21 @@ impl Check for Overhead {
             other.arm.fights() && !facts.was_halted(other) && facts.sees(unit.at, other.at)
         })?;
         let distance = unit.at.distance(target);
-        let fault = match unit.factor_one {
-            _ if facts.phase != Phase::DefensiveFire => {
-                "Overhead fire is for the defensive phase only".into()
+        let fault = if facts.phase != Phase::DefensiveFire {
+            "Overhead fire is for the defensive phase only".into()
+        } else if unit.memory.fired_offensively == Some(facts.half_turn() - 1) {
+            "To fire overhead it had to hold its offensive fire".into()
+        } else if let Some([nearest, furthest]) = unit.factor_one {
+            if (nearest..=furthest).contains(&distance) {
+                return None;
             }
-            _ if unit.memory.fired_offensively == Some(facts.half_turn() - 1) => {
-                "To fire overhead it had to hold its offensive fire".into()
-            }
-            Some([nearest, furthest]) if (nearest..=furthest).contains(&distance) => return None,
-            Some([nearest, furthest]) => {
-                format!("It may fire overhead only at {nearest} to {furthest} hexes, and this was {distance}")
-            }
-            None => {
-                let reason = format!(
-                    "{} fired overhead, and the scenario does not say at what range its fire factor is 1.",
-                    unit.label()
-                );
-                return Some(Verdict::NotChecked(reason));
-            }
+            format!("It may fire overhead only at {nearest} to {furthest} hexes, and this was {distance}")
+        } else {
+            let reason = format!(
+                "{} fired overhead, and the scenario does not say at what range its fire factor is 1.",
+                unit.label()
+            );
+            return Some(Verdict::NotChecked(reason));
         };
         Breach::new(format!("{} over", deed.attacked()))
             .naming(other)

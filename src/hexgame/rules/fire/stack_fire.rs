@@ -19,9 +19,9 @@ impl Check for StackFire {
         if !(unit.arm == Arm::Artillery || unit.is_in(Formation::Line) || unit.is_skirmishers()) {
             return None;
         }
-        let combines = unit.is_skirmishers() && facts.in_cover(unit, unit.at);
+        let may_combine = unit.is_skirmishers() && facts.in_cover(unit, unit.at);
         let hinders = |other: &Counter| {
-            other.key != unit.key && other.arm.fights() && !(combines && other.is_skirmishers())
+            other.key != unit.key && other.arm.fights() && !(may_combine && other.is_skirmishers())
         };
         let shot = facts.fights(unit, Attack::Fire).next_back()?.number;
         let partner = facts

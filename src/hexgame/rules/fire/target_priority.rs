@@ -23,7 +23,7 @@ impl Check for TargetPriority {
             return None;
         }
         let distance = unit.at.distance(target);
-        let offers = |enemy: &Counter| {
+        let is_good_target = |enemy: &Counter| {
             facts.terms.is_formed(enemy)
                 && enemy.arm != Arm::Artillery
                 && enemy.state != State::Routed
@@ -32,7 +32,7 @@ impl Check for TargetPriority {
         let threatens = |enemy: &Counter| {
             enemy.at.distance(unit.at) < distance
                 && enemy.at.has_in_front_arc(enemy.facing, unit.at)
-                && offers(enemy)
+                && is_good_target(enemy)
         };
         let shot = format!("{} at {}", deed.attacked(), hexes(distance));
         if let Some(enemy) = facts.enemy_within(unit.at, self.threat_hexes, threatens) {
@@ -45,14 +45,15 @@ impl Check for TargetPriority {
                 .raise();
         }
         let defenders = facts.defenders(target);
-        let petty = !defenders.is_empty() && defenders.iter().all(|enemy| enemy.is_guns_or_skirmishers());
-        if unit.arm != Arm::Artillery || !petty || distance <= facts.short_range(unit) {
+        let is_minor_target =
+            !defenders.is_empty() && defenders.iter().all(|enemy| enemy.is_guns_or_skirmishers());
+        if unit.arm != Arm::Artillery || !is_minor_target || distance <= facts.short_range(unit) {
             return None;
         }
         let unmasked =
             |enemy: &Counter| facts.in_line_of_fire(unit, enemy.at, |other| other.arm.fights()).is_none();
-        let enemy =
-            facts.enemy_within(unit.at, facts.range(unit), |enemy| offers(enemy) && unmasked(enemy))?;
+        let enemy = facts
+            .enemy_within(unit.at, facts.range(unit), |enemy| is_good_target(enemy) && unmasked(enemy))?;
         Breach::new(format!("{shot}, at guns or skirmishers beyond short range, when"))
             .naming(enemy)
             .then(" was on offer.")

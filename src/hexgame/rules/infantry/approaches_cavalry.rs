@@ -2,9 +2,10 @@ use crate::hexgame::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     id: "infantry-approaches-cavalry",
-    explanation: "A battalion may not move nearer to an enemy regiment and end within {distance} hex of it. A square in \
-        good order may, and so may any battalion in good order if that cavalry is disordered or routed. It is a query \
-        if the cavalry had its turn to leave and stayed. A battalion may stay where cavalry came to it.",
+    explanation: "A battalion may not move nearer to an enemy regiment and end within {distance} hex of \
+        it. A square in good order may, and so may any battalion in good order if that cavalry is \
+        disordered or routed. It is a query if the cavalry had its turn to leave and stayed. A battalion \
+        may stay where cavalry came to it.",
     rests_on: &[Assumption::Formation],
     turns_on_enemy_distance: true,
     in_save: InSave::Judged,
@@ -31,9 +32,9 @@ impl Check for ApproachesCavalry {
         let has_stayed = |enemy: &Counter| {
             facts.enemy_has_had_a_turn() && enemy.memory.moved != Some(facts.half_turn() - 1)
         };
-        let fresh =
+        let newly_come =
             facts.enemy_within(unit.at, self.distance, |enemy| approached(enemy) && !has_stayed(enemy));
-        let enemy = fresh.or_else(|| facts.enemy_within(unit.at, self.distance, approached))?;
+        let enemy = newly_come.or_else(|| facts.enemy_within(unit.at, self.distance, approached))?;
         let advance = Breach::new(format!("moved up to {}", hexes_from(unit.at.distance(enemy.at))))
             .naming(enemy)
             .then(".");

@@ -19,7 +19,7 @@ impl Check for CutsOffCavalry {
             return None;
         }
         let enemy = trapped(facts, unit)?;
-        let gap = |facts: Facts, hex| u32::from(trapped(facts, &unit.standing_at(hex)).is_some());
+        let gap = |facts: Facts, hex| if trapped(facts, &unit.standing_at(hex)).is_some() { 1 } else { 0 };
         let refuge = facts.missed_refuge(unit, &gap)?;
         Breach::new("closes the last way back for")
             .naming(enemy)
@@ -30,6 +30,7 @@ impl Check for CutsOffCavalry {
     }
 }
 
+/// An enemy regiment whose last way back the unit closes.
 fn trapped<'a>(facts: Facts<'a>, unit: &Counter) -> Option<&'a Counter> {
     facts.enemy_within(unit.at, 2, |enemy| {
         facts.terms.is_regiment(enemy) && facts.closes_last_way(unit, enemy, &enemy.facing.behind())

@@ -20,11 +20,8 @@ impl Check for DisorderedMelee {
         if unit.state != State::Disordered || !unit.arm.fights() || facts.covered(target) {
             return None;
         }
-        let committed = || {
-            facts.fights(unit, Attack::Charge).next().is_some()
-                || unit.memory.shaken_by_fire == Some(facts.half_turn())
-        };
-        if unit.arm == Arm::Cavalry && committed() {
+        let was_just_shaken = unit.memory.shaken_by_fire == Some(facts.half_turn());
+        if unit.arm == Arm::Cavalry && (facts.has_made(unit, Attack::Charge) || was_just_shaken) {
             return None;
         }
         let attack = format!("is disordered and {}", deed.attacked());

@@ -15,7 +15,9 @@ struct IllegalUnitFights {}
 
 impl Check for IllegalUnitFights {
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
-        deed.attack()?;
+        if !deed.is_attack() {
+            return None;
+        }
         let offences = &facts.unit(unit.key).memory.offences;
         if offences.is_empty() {
             return None;

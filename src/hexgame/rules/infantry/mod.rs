@@ -1,3 +1,5 @@
+//! Battalions: squares, disorder, and their dealings with cavalry.
+
 pub mod approaches_cavalry;
 pub mod cuts_off_cavalry;
 pub mod disordered_contact;

@@ -25,7 +25,8 @@ impl Check for SquareWithoutThreat {
         if !unit.is_in(Formation::Square) || facts.is_helpless(unit) {
             return None;
         }
-        let (facts, scenario) = (facts.with_hindsight(), facts.scenario);
+        let facts = facts.with_hindsight();
+        let scenario = facts.scenario;
         let brigade = facts.friends_in_command(unit, |friend| friend.command == unit.command);
         let reach = self.hexes * scenario.parameters.allowance(Arm::Cavalry) / self.usual_allowance.max(1);
         let points = |enemy: &Counter| {
@@ -37,17 +38,18 @@ impl Check for SquareWithoutThreat {
                 && brigade.iter().chain([&unit]).any(|friend| facts.sees(friend.at, enemy.at))
                 && facts.enemy_reaches(enemy, unit.at, points(enemy))
         };
-        let in_reserve = |enemy: &Counter| {
+        let is_behind_its_lines = |enemy: &Counter| {
             between(enemy.at, unit.at)
                 .flatten()
                 .any(|hex| facts.enemy_within(hex, 0, |other| facts.terms.is_formed(other)).is_some())
         };
-        let poised = |enemy: &Counter| enemy.at.has_in_front_arc(enemy.facing, unit.at) && !in_reserve(enemy);
+        let is_ready_to_charge =
+            |enemy: &Counter| enemy.at.has_in_front_arc(enemy.facing, unit.at) && !is_behind_its_lines(enemy);
         let cavalry: Vec<_> = facts
             .enemies_near(unit.at, (2 * reach).min(Parameters::GREATEST))
             .filter(|enemy| can_charge(enemy))
             .collect();
-        if cavalry.iter().any(|enemy| poised(enemy)) {
+        if cavalry.iter().any(|enemy| is_ready_to_charge(enemy)) {
             return None;
         }
         match cavalry.into_iter().min_by_key(|enemy| (enemy.at.distance(unit.at), enemy.key)) {

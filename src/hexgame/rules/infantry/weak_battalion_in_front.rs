@@ -27,9 +27,18 @@ impl Check for WeakBattalionInFront {
         else {
             return facts.joined_front_stack(unit, "a weak battalion")?.raise();
         };
-        Breach::new(format!("has {} and stands {}", unit.arm.count(unit.strength), hexes_from(unit.at.distance(enemy.at)))).naming(enemy).then(", unscreened.")
-        .requires(format!("A battalion of under {} must keep more than {} from the enemy's formed units, or behind one of its own.", self.men, hexes(depth)))
-        .measured(unit.strength, self.men).refuge(refuge)
-        .raise()
+        let distance = unit.at.distance(enemy.at);
+        Breach::new(format!("has {} and stands {}", unit.arm.count(unit.strength), hexes_from(distance)))
+            .naming(enemy)
+            .then(", unscreened.")
+            .requires(format!(
+                "A battalion of under {} must keep more than {} from the enemy's formed units, \
+                 or behind one of its own.",
+                self.men,
+                hexes(depth)
+            ))
+            .measured(unit.strength, self.men)
+            .refuge(refuge)
+            .raise()
     }
 }

@@ -22,7 +22,7 @@ struct Escort {
 impl Check for Escort {
     fn on_prisoners(&self, facts: Facts, party: &Counter) -> Option<Verdict> {
         if party.side == facts.side {
-            return march(facts, party)?.raise();
+            return dawdled_under_orders(facts, party)?.raise();
         }
         let gap = |_: Facts, hex: Hex| hex.distance(party.at).saturating_sub(self.distance);
         // Their own side moves them, so an escort that follows with all its points still counts.
@@ -51,7 +51,8 @@ impl Check for Escort {
     }
 }
 
-fn march(facts: Facts, party: &Counter) -> Option<Breach> {
+/// For the sender's own men who are prisoners, and whom he must march where their captor has ordered.
+fn dawdled_under_orders(facts: Facts, party: &Counter) -> Option<Breach> {
     let goal = party.memory.ordered_to.filter(|goal| *goal != party.at)?;
     if !facts.dawdled(party, &|_, hex| hex.distance(goal), None) {
         return None;

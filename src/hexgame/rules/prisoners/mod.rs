@@ -1,2 +1,4 @@
+//! Surrender and escorts.
+
 pub mod escort;
 pub mod surrender_due;

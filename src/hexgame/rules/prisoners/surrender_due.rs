@@ -46,32 +46,33 @@ impl Check for SurrenderDue {
 }
 
 impl SurrenderDue {
+    /// Why an isolated unit must surrender, in words that follow "is isolated and".
     fn plight(&self, facts: Facts, unit: &Counter) -> Option<&'static str> {
-        let outnumbered = || {
-            let enemy: u32 = facts
-                .enemies_near(unit.at, self.outnumbered_within)
-                .map(|enemy| enemy.arm.weight(facts.strength(enemy)))
-                .sum();
-            enemy
-                > facts
-                    .own_units_near(unit.at, self.outnumbered_within)
-                    .iter()
-                    .map(|friend| friend.weight())
-                    .sum()
-        };
-        // A river alone takes no prisoners.
-        let beset =
+        if !unit.arm.fights() || unit.isolated == Some(false) {
+            return None;
+        }
+        // A unit that is cut off only by a river, with no enemy near, has nobody to surrender to.
+        let is_beset =
             || unit.isolated == Some(true) || facts.enemies_near(unit.at, self.enemy_within).next().is_some();
-        let plight = match unit.state {
-            _ if !unit.arm.fights() || unit.isolated == Some(false) => return None,
-            State::Routed => "routed",
-            _ if unit.ammo == Ammo::Out => "out of ammunition",
-            State::Disordered if unit.fatigue >= self.fatigue && outnumbered() => {
-                "outnumbered, disordered and exhausted"
-            }
-            _ if unit.is_skirmishers() && beset() && facts.cut_off(unit) => "has no way out",
-            _ => return None,
+        let is_spent = unit.state == State::Disordered && unit.fatigue >= self.fatigue;
+        let plight = if unit.state == State::Routed {
+            "routed"
+        } else if unit.ammo == Ammo::Out {
+            "out of ammunition"
+        } else if is_spent && self.is_outnumbered(facts, unit) {
+            "outnumbered, disordered and exhausted"
+        } else if unit.is_skirmishers() && is_beset() && facts.cut_off(unit) {
+            "has no way out"
+        } else {
+            return None;
         };
-        (beset() && facts.isolated(unit)).then_some(plight)
+        if is_beset() && facts.isolated(unit) { Some(plight) } else { None }
+    }
+
+    fn is_outnumbered(&self, facts: Facts, unit: &Counter) -> bool {
+        let enemies = facts.enemies_near(unit.at, self.outnumbered_within);
+        let against: u32 = enemies.map(|enemy| enemy.arm.weight(facts.strength(enemy))).sum();
+        let friends = facts.own_units_near(unit.at, self.outnumbered_within);
+        against > friends.iter().map(|friend| friend.weight()).sum()
     }
 }

@@ -20,7 +20,7 @@ impl Check for RetreatBlocked {
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
         let Deed::StandsBy { target } = *deed else { return None };
         let closes_it_too = |friend: &&Counter| {
-            friend.arm.fights() && friend.at == unit.at || facts.terms.controls(friend, unit.at)
+            (friend.arm.fights() && friend.at == unit.at) || facts.terms.controls(friend, unit.at)
         };
         let is_excused = facts.is_helpless(unit) || facts.is_misplaced(unit);
         if is_excused || facts.own_units_near(unit.at, 1).iter().any(closes_it_too) {

@@ -23,22 +23,26 @@ impl Check for StaffBeyondLines {
         };
         let (own, enemy) = beyond(facts, unit, unit.at)?;
         let refuge = facts.missed_refuge(unit, &gap)?;
-        let foe = enemy.at.distance(unit.at);
-        Breach::new(format!("stands alone {}", hexes_from(foe)))
+        let to_enemy = enemy.at.distance(unit.at);
+        Breach::new(format!("stands alone {}", hexes_from(to_enemy)))
             .naming(enemy)
             .then(format!(" and {own} from his side's nearest formed unit."))
             .requires("Staff officers may move freely only behind their own lines. What is he doing there?")
-            .measured(foe, own)
+            .measured(to_enemy, own)
             .advise(format!("He would be behind his lines at {refuge}."))
             .raise()
     }
 }
 
-/// If he would be alone in `hex` and nearer the enemy: the distance to his own formed units, and that enemy.
+/// If the leader would be alone in `hex`, and nearer to the enemy's formed units than to his own: the distance to his
+/// own, and the nearest enemy.
 fn beyond<'a>(facts: Facts<'a>, unit: &Counter, hex: Hex) -> Option<(u32, &'a Counter)> {
     let formed = |other: &Counter| facts.terms.is_formed(other);
     let enemy = facts.nearest_enemy(hex, formed)?;
     let (_, own) = facts.nearest_formed_friend(unit, hex)?;
-    let alone = || facts.friend_within(unit, hex, 0, |friend| friend.arm.fights()).is_none();
-    (enemy.at.distance(hex) < own && alone()).then_some((own, enemy))
+    if own <= enemy.at.distance(hex) {
+        return None;
+    }
+    let is_alone = facts.friend_within(unit, hex, 0, |friend| friend.arm.fights()).is_none();
+    if is_alone { Some((own, enemy)) } else { None }
 }

@@ -20,18 +20,20 @@ struct WagonObstructs {
 
 impl Check for WagonObstructs {
     fn after_movement(&self, facts: Facts, unit: &Counter) -> Option<Verdict> {
-        if unit.arm != Arm::Wagon || facts.is_helpless(unit) {
+        if unit.arm != Arm::Wagon || facts.is_helpless(unit) || facts.front_line(unit, unit.at).is_none() {
             return None;
         }
-        facts.front_line(unit, unit.at)?;
         let breach = self.on_a_line(facts, unit).or_else(|| self.on_a_road(facts, unit))?;
         let from_front = |facts: Facts, hex| {
             facts.front_line(unit, hex).map_or(0, |enemy| facts.terms.front_line + 1 - enemy.at.distance(hex))
         };
         // Any other hex would do, so only a wagon that is stuck or in full flight is excused.
-        let elsewhere = |_: Facts, hex| u32::from(hex == unit.at);
-        facts.missed_refuge(unit, &elsewhere)?;
-        if facts.fled(unit, &from_front) { None } else { breach.raise() }
+        let elsewhere = |_: Facts, hex| if hex == unit.at { 1 } else { 0 };
+        let is_stuck = facts.missed_refuge(unit, &elsewhere).is_none();
+        if is_stuck || facts.fled(unit, &from_front) {
+            return None;
+        }
+        breach.raise()
     }
 }
 

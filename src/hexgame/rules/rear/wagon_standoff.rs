@@ -23,7 +23,7 @@ impl Check for WagonStandoff {
         }
         let exposed = facts.stands_too_near(unit, self.distance, |facts, hex| {
             let screens = |friend: &Counter| facts.terms.is_formed(friend) || facts.terms.is_squadron(friend);
-            facts.exposed_to(unit, (hex, self.distance.checked_sub(1)?), |_| true, screens)
+            facts.exposed_to(unit, hex, self.distance.checked_sub(1)?, |_| true, screens)
         });
         let Some((enemy, refuge)) = exposed else { return facts.joined_front_stack(unit, "wagons")?.raise() };
         let distance = unit.at.distance(enemy.at);

@@ -20,24 +20,22 @@ struct BonusCombat {
 impl Check for BonusCombat {
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
         let attack = deed.attack()?;
-        let (bonus, _) = unit.memory.road_bonus.filter(|(_, when)| facts.half_turn() - when <= 1)?;
+        let (bonus, when) = unit.memory.road_bonus?;
+        if facts.half_turn() - when > 1 {
+            return None;
+        }
         let limit = facts.scenario.full_road_bonus(Mover::of(unit)) * self.percent.min(100) / 100;
-        let over_bridge = |from: Hex, to: Hex| {
-            from.side_towards(to).is_some_and(|side| facts.scenario.map.edges(from, side).has_bridge())
-        };
-        let (limit, rule) = match attack {
-            Attack::Fire if unit.class == Some(Class::Horse) => {
-                (0, "Horse guns may not fire after using any".into())
-            }
-            Attack::Melee | Attack::Charge
-                if deed.target().is_some_and(|target| over_bridge(unit.at, target)) =>
-            {
-                (0, "An assault over a bridge may not follow any".into())
-            }
-            _ if bonus > limit => {
-                (limit, format!("A unit that uses more than {limit} may not fight in that turn"))
-            }
-            _ => return None,
+        let side_attacked = deed.target().and_then(|target| unit.at.side_towards(target));
+        let is_over_bridge =
+            side_attacked.is_some_and(|side| facts.scenario.map.edges(unit.at, side).has_bridge());
+        let (limit, rule) = if attack == Attack::Fire && unit.class == Some(Class::Horse) {
+            (0, "Horse guns may not fire after using any".into())
+        } else if attack != Attack::Fire && is_over_bridge {
+            (0, "An assault over a bridge may not follow any".into())
+        } else if bonus > limit {
+            (limit, format!("A unit that uses more than {limit} may not fight in that turn"))
+        } else {
+            return None;
         };
         let how = if facts.is_save() { " Only a road explains how far it went." } else { "" };
         Breach::new(format!("{} after a road bonus of {bonus}.{how}", deed.attacked()))

@@ -2,21 +2,20 @@
 
 use crate::hexgame::rules::prelude::*;
 
-/// How far ahead of a hex the unit whose tail it is in may stand.
-pub const SEARCH: u32 = 12;
+/// The longest tail that is looked for. A unit's tail is the road behind it that its men take up.
+pub const LONGEST_TAIL: u32 = 12;
 
-/// Whether it has used the road bonus in this half-turn, and has not since left the road or
+/// Whether the unit has used the road bonus in this half-turn, and has not since left the road or
 /// deployed. A leader takes no room.
 pub fn is_in_column(facts: Facts, unit: &Counter) -> bool {
+    let has_used_bonus = unit.memory.road_bonus.is_some_and(|(_, when)| when == facts.half_turn());
     unit.arm != Arm::Leader
-        && unit.memory.road_bonus.is_some_and(|(_, when)| when == facts.half_turn())
-        && unit
-            .formation
-            .is_none_or(|formation| facts.scenario.parameters.movement.road_formations.contains(&formation))
+        && has_used_bonus
+        && facts.scenario.parameters.movement.is_road_formation(unit.formation)
         && facts.scenario.map.has_road(unit.at)
 }
 
-/// In hexes, its own included.
+/// The hexes of road that the unit takes up, its own included.
 pub fn length(facts: Facts, unit: &Counter) -> usize {
     let terms = &facts.terms.road_column;
     let in_a_hex = match unit.arm {

@@ -1,4 +1,4 @@
-use super::column::{SEARCH, is_in_column, length};
+use super::column::{LONGEST_TAIL, is_in_column, length};
 use crate::geometry::Hexside;
 use crate::hexgame::model::Edge;
 use crate::hexgame::rules::prelude::*;
@@ -21,13 +21,22 @@ struct ColumnSpacing {}
 
 impl Check for ColumnSpacing {
     fn after_movement(&self, facts: Facts, unit: &Counter) -> Option<Verdict> {
-        let ahead = crowded(facts, unit).filter(|_| !facts.is_helpless(unit))?;
+        let ahead = unit_ahead(facts, unit)?;
+        if facts.is_helpless(unit) {
+            return None;
+        }
         if facts.is_save() {
             return Breach::query("ended inside the tail of another unit on the road.")
-                .requires("They went so far that they must have used the road, but a save does not show their ways. Was the column closed up?").shared_by(Group::Brigade).raise();
+                .requires(
+                    "They went so far that they must have used the road, but a save does not show their \
+                     ways. Was the column closed up?",
+                )
+                .shared_by(Group::Brigade)
+                .raise();
         }
         // Naming only the head of the column gathers its offenders into one finding.
-        let head = std::iter::successors(Some(ahead), |unit| crowded(facts, unit)).take(MAX_COLUMN).last()?;
+        let head =
+            std::iter::successors(Some(ahead), |unit| unit_ahead(facts, unit)).take(MAX_COLUMN).last()?;
         Breach::new("ended inside the tail of the unit ahead, in the road column behind")
             .naming(head)
             .then(format!(", which alone takes {} of road.", hexes(length(facts, head) as u32)))
@@ -36,11 +45,11 @@ impl Check for ColumnSpacing {
     }
 }
 
-/// Also ends the search on a road that loops.
+/// The most units that are followed to find the head of a column. A road that loops would have none.
 const MAX_COLUMN: usize = 100;
 
 /// The unit in whose stretch of road this one ends.
-fn crowded<'a>(facts: Facts<'a>, unit: &Counter) -> Option<&'a Counter> {
+fn unit_ahead<'a>(facts: Facts<'a>, unit: &Counter) -> Option<&'a Counter> {
     if !is_in_column(facts, unit) {
         return None;
     }
@@ -54,20 +63,16 @@ fn crowded<'a>(facts: Facts<'a>, unit: &Counter) -> Option<&'a Counter> {
         .take_while(|other| other.key != unit.key)
         .map(|other| other.key)
         .collect();
-    facts.friend_within(unit, unit.at, SEARCH, |other| {
+    facts.friend_within(unit, unit.at, LONGEST_TAIL, |other| {
         let alternates = has_verges && on_wheels(unit) != on_wheels(other);
-        let in_tail = || {
-            facts
-                .journey(other)
-                .hexes()
-                .iter()
-                .rev()
-                .take(length(facts, other))
-                .skip(1)
-                .any(|hex| *hex == unit.at)
+        let is_in_tail = || {
+            let way = facts.journey(other).hexes();
+            let mut tail = way.iter().rev().take(length(facts, other)).skip(1);
+            tail.any(|hex| *hex == unit.at)
         };
-        is_in_column(facts, other)
-            && !facts.was_halted(other)
-            && (above.contains(&other.key) || !alternates && in_tail())
+        if !is_in_column(facts, other) || facts.was_halted(other) {
+            return false;
+        }
+        above.contains(&other.key) || (!alternates && is_in_tail())
     })
 }

@@ -1,4 +1,4 @@
-use super::column::{SEARCH, is_in_column, length};
+use super::column::{LONGEST_TAIL, is_in_column, length};
 use crate::hexgame::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -25,20 +25,9 @@ impl Check for Crossing {
         }
         let route: Vec<_> = march.hexes().collect();
         let (hex, ahead) = (1..route.len()).find_map(|step| {
-            let from = route[step - 1];
-            let hex = route[step];
-            let onward = route.get(step + 1);
-            facts.scenario.map.has_road(hex).then_some(())?;
-            let ahead = facts.friend_within(unit, hex, SEARCH, |ahead| {
-                let stretch = self.closed_stretch(facts, unit, ahead);
-                stretch.iter().position(|other| *other == hex).is_some_and(|place| {
-                    let forward = place.checked_sub(1).map(|place| &stretch[place]);
-                    let back = stretch.get(place + 1);
-                    let follows = back == Some(&from) || onward.is_none() || onward == forward;
-                    forward == Some(&from) || !follows && place + 1 < stretch.len()
-                })
-            })?;
-            Some((hex, ahead))
+            let passage =
+                Passage { from: route[step - 1], hex: route[step], onward: route.get(step + 1).copied() };
+            Some((passage.hex, self.column_cut(facts, unit, passage)?))
         })?;
         Breach::new("crossed or went against the road column behind")
             .naming(ahead)
@@ -49,7 +38,40 @@ impl Check for Crossing {
     }
 }
 
+/// How a unit goes through one hex.
+#[derive(Clone, Copy)]
+struct Passage {
+    from: Hex,
+    hex: Hex,
+    /// `None` if its move ends there.
+    onward: Option<Hex>,
+}
+
+impl Passage {
+    /// Whether it crosses a stretch of road, or goes against it. The stretch is listed from its head backwards.
+    fn cuts(self, stretch: &[Hex]) -> bool {
+        let Some(place) = stretch.iter().position(|hex| *hex == self.hex) else { return false };
+        let forward = stretch[..place].last().copied();
+        let back = stretch.get(place + 1).copied();
+        let goes_against = forward == Some(self.from);
+        let goes_with = back == Some(self.from) || self.onward.is_none() || self.onward == forward;
+        // The last hex of the stretch is the follower's own.
+        let crosses = !goes_with && back.is_some();
+        goes_against || crosses
+    }
+}
+
 impl Crossing {
+    /// The unit behind which `mover` cuts a column, if it does in this hex.
+    fn column_cut<'a>(&self, facts: Facts<'a>, mover: &Counter, passage: Passage) -> Option<&'a Counter> {
+        if !facts.scenario.map.has_road(passage.hex) {
+            return None;
+        }
+        facts.friend_within(mover, passage.hex, LONGEST_TAIL, |ahead| {
+            passage.cuts(&self.closed_stretch(facts, mover, ahead))
+        })
+    }
+
     /// The road from `ahead` back to the unit that follows it, if that one is too close to let anyone through.
     fn closed_stretch(&self, facts: Facts, mover: &Counter, ahead: &Counter) -> Vec<Hex> {
         if !is_in_column(facts, ahead) {

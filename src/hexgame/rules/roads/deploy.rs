@@ -21,7 +21,8 @@ impl Check for Deploy {
         let Deed::Form { declared, .. } = *deed else { return None };
         let journey = facts.journey(unit);
         let scenario = facts.scenario;
-        if !unit.is_in(Formation::Column) || journey.spent >= journey.across_country {
+        let has_used_road = journey.spent < journey.across_country;
+        if !unit.is_in(Formation::Column) || !has_used_road {
             return None;
         }
         let is_defile = |step: &&[Hex]| {
@@ -33,15 +34,17 @@ impl Check for Deploy {
         let defile = journey.hexes().windows(2).find(is_defile)?[1];
         let limit = facts.allowance(unit) * self.percent.min(100) / 100;
         let deployed = format!("used the road through {defile} and formed combat column");
-        let breach = match declared {
-            _ if journey.spent > limit => Breach::new(format!(
+        let breach = if journey.spent > limit {
+            Breach::new(format!(
                 "{deployed} after spending {} points. It may do that only within {limit}.",
                 journey.spent
             ))
-            .measured(journey.spent, limit),
-            false => Breach::new(format!("{deployed} without declaring it."))
-                .advise("Give the action \"declared\": true."),
-            true => return None,
+            .measured(journey.spent, limit)
+        } else if !declared {
+            Breach::new(format!("{deployed} without declaring it."))
+                .advise("Give the action \"declared\": true.")
+        } else {
+            return None;
         };
         breach.at(unit.at).at(defile).raise()
     }

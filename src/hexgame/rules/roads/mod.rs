@@ -1,3 +1,5 @@
+//! Road columns, and what may follow a march by road.
+
 pub mod bonus_combat;
 mod column;
 pub mod column_spacing;

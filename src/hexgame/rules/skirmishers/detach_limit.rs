@@ -12,9 +12,11 @@ pub const RULE: Rule = Rule {
 #[derive(Deserialize)]
 struct DetachLimit {
     men: u32,
-    /// Thousandths of a light battalion that may be out. 1000 is no limit.
+    /// The thousandths of a light battalion that may be out in the open. 1000 is no limit.
     open_share: u64,
+    /// The same, if all its skirmishers are in `close` terrain.
     close_share: u64,
+    /// The thousandths by which either may be exceeded.
     rounding_share: u64,
     close: Vec<Terrain>,
 }
@@ -25,7 +27,7 @@ impl Check for DetachLimit {
             return None;
         }
         let detachments = facts.detachments_of(&unit.id);
-        let out: u32 = detachments.iter().map(|detachment| detachment.strength).sum();
+        let out = strength(&detachments);
         let in_close =
             detachments.iter().all(|detachment| self.close.contains(&facts.terrain(detachment.at)));
         let (share, ground) =
@@ -33,7 +35,10 @@ impl Check for DetachLimit {
         let whole = unit.strength + out;
         let exceeds = |share| u64::from(out) * 1000 / u64::from(whole) > share + self.rounding_share;
         if !exceeds(share) {
-            let enemy = facts.advanced_on(unit).filter(|_| exceeds(self.open_share))?;
+            let enemy = facts.advanced_on(unit)?;
+            if !exceeds(self.open_share) {
+                return None;
+            }
             return Breach::query("advanced on")
                 .naming(enemy)
                 .then(format!(" with {out} of its {whole} men out as skirmishers."))

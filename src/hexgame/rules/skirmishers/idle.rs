@@ -33,12 +33,14 @@ impl Check for Idle {
     }
 
     fn remember(&self, facts: Facts, unit: &Counter) -> Option<u32> {
-        match facts.mark(unit, RULE.id) {
-            Some(RAISED) => Some(RAISED),
-            _ if !self.is_idle(facts, unit) => None,
-            Some(_) => Some(RAISED),
-            None => Some(IDLE_ONE_TURN),
+        let mark = facts.mark(unit, RULE.id);
+        if mark == Some(RAISED) {
+            return mark;
         }
+        if !self.is_idle(facts, unit) {
+            return None;
+        }
+        Some(if mark.is_none() { IDLE_ONE_TURN } else { RAISED })
     }
 
     fn counts_possible_sightings(&self) -> bool {
@@ -46,6 +48,7 @@ impl Check for Idle {
     }
 }
 
+/// The marks that the rule keeps on a unit. `RAISED` stays for good, so that the unit is raised only once.
 const IDLE_ONE_TURN: u32 = 1;
 const RAISED: u32 = 2;
 

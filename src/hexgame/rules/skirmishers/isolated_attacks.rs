@@ -1,5 +1,4 @@
 use super::tether::Tether;
-use crate::geometry::Facing;
 use crate::hexgame::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -20,7 +19,7 @@ struct IsolatedAttacks {
 
 impl Check for IsolatedAttacks {
     fn on_deed(&self, facts: Facts, unit: &Counter, deed: &Deed) -> Option<Verdict> {
-        if !unit.is_skirmishers() || deed.attack().is_none() {
+        if !unit.is_skirmishers() || !deed.is_attack() {
             return None;
         }
         let threatens =
@@ -44,8 +43,9 @@ impl Check for IsolatedAttacks {
         let formed = |other: &Counter| facts.terms.is_formed(other);
         let enemy = facts.nearest_enemy(unit.at, formed)?;
         let (friend, own) = facts.nearest_formed_friend(unit, unit.at)?;
-        let at_its_back = enemy.at.has_in_front_arc(Facing::ALL[(enemy.facing as usize + 3) % 6], unit.at);
-        if !at_its_back || enemy.at.distance(unit.at) >= own || enemy.at.distance(friend.at) >= own {
+        let at_its_back = enemy.at.has_in_front_arc(enemy.facing.opposite(), unit.at);
+        let is_enemy_between = enemy.at.distance(unit.at) < own && enemy.at.distance(friend.at) < own;
+        if !at_its_back || !is_enemy_between {
             return None;
         }
         Breach::query(format!("{attack} from behind"))

@@ -19,8 +19,7 @@ impl Check for SkirmisherMelee {
         if !unit.is_skirmishers() {
             return None;
         }
-        let defenders: Vec<_> =
-            facts.with_hindsight().enemies_near(target, 0).filter(|enemy| enemy.arm.fights()).collect();
+        let defenders = facts.defenders(target);
         let attack = format!("is in skirmish order, and {}", deed.attacked());
         if !defenders.is_empty() && defenders.iter().all(|enemy| enemy.is_skirmishers()) {
             return Breach::query(format!("{attack}, against skirmishers alone."))

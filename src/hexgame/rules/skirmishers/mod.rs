@@ -1,3 +1,5 @@
+//! Where skirmishers may stand, and how they may fight.
+
 pub mod detach_limit;
 pub mod disordered_in_front;
 pub mod fire_per_hexside;

@@ -16,18 +16,18 @@ struct OutOfAmmo {}
 
 impl Check for OutOfAmmo {
     fn after_movement(&self, facts: Facts, unit: &Counter) -> Option<Verdict> {
-        let dry = |unit: &Counter| unit.is_skirmishers() && unit.ammo == Ammo::Out;
-        if !dry(unit) || !facts.as_it_began(unit).is_some_and(dry) || facts.is_helpless(unit) {
+        let is_out = |unit: &Counter| unit.is_skirmishers() && unit.ammo == Ammo::Out;
+        if !is_out(unit) || !facts.as_it_began(unit).is_some_and(is_out) || facts.is_helpless(unit) {
             return None;
         }
         let parent = facts.parent(unit)?;
         let gap = |facts: Facts, hex| facts.distance_to(parent, hex);
-        let did_enough = match gap(facts, unit.at) {
-            0 => {
-                facts.was_halted(parent)
-                    || facts.points_left(unit) < facts.scenario.cost_of(Mover::of(unit), Terrain::Clear)
-            }
-            _ => !facts.dawdled(unit, &gap, None),
+        let did_enough = if gap(facts, unit.at) == 0 {
+            // It has reached its parent, and is excused only if it could not then rejoin.
+            let cost_to_rejoin = facts.scenario.cost_of(Mover::of(unit), Terrain::Clear);
+            facts.was_halted(parent) || facts.points_left(unit) < cost_to_rejoin
+        } else {
+            !facts.dawdled(unit, &gap, None)
         };
         if did_enough {
             return None;

@@ -3,9 +3,9 @@ use crate::hexgame::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     id: "separated-skirmisher-return",
-    explanation: "Skirmishers that began the phase too far from their battalion must regain their tether, or spend their whole \
-        allowance closing on it or on their own lines. It is a query if they end behind an enemy, in the way of \
-        its retreat, or on a road within {road_hexes} hexes of one.",
+    explanation: "Skirmishers that began the phase too far from their battalion must regain their tether, \
+        or spend their whole allowance closing on it or on their own lines. It is a query if they end \
+        behind an enemy, in the way of its retreat, or on a road within {road_hexes} hexes of one.",
     rests_on: &[Assumption::Formation, Assumption::Class],
     turns_on_enemy_distance: false,
     in_save: InSave::Judged,
@@ -15,6 +15,7 @@ pub const RULE: Rule = Rule {
 #[derive(Deserialize)]
 struct SeparatedReturn {
     road_hexes: u32,
+    /// Whether to query those that hurry back, but end their move in the enemy's way.
     query_blocking: bool,
     /// Whether those that the game calls isolated must hurry back too.
     isolated_too: bool,
@@ -27,7 +28,7 @@ impl Check for SeparatedReturn {
 }
 
 impl SeparatedReturn {
-    /// Those with no way back at all are due to surrender instead.
+    /// For skirmishers that the game calls isolated. Those with no way back at all are due to surrender instead.
     fn isolated(&self, facts: Facts, unit: &Counter) -> Option<Breach> {
         let flagged = |unit: &Counter| unit.is_skirmishers() && unit.isolated == Some(true);
         if !self.isolated_too

@@ -14,6 +14,7 @@ pub const RULE: Rule = Rule {
 
 #[derive(Deserialize)]
 struct Standoff {
+    /// If so, it binds only skirmishers that move, and only against cavalry.
     #[serde(default)]
     moves_only: bool,
 }
@@ -89,15 +90,18 @@ fn cavalry_too_near<'a>(facts: Facts<'a>, unit: &Counter, hex: Hex) -> Option<(&
 /// The enemy that `unit` would stand too near in `hex`, and the distance that it must keep.
 pub(super) fn threat<'a>(facts: Facts<'a>, unit: &Counter, hex: Hex) -> Option<(&'a Counter, u32)> {
     let terms = &facts.terms.standoff;
-    let limit = |enemy: &Counter| match (
-        facts.terms.is_regiment(enemy),
-        enemy.at.has_in_front_arc(enemy.facing, hex),
-    ) {
-        _ if !enemy.in_good_order() => 0,
-        (true, true) => terms.cavalry_front,
-        (true, false) => terms.cavalry_elsewhere,
-        (false, true) if enemy.is_battalion() => terms.infantry_front,
-        (false, _) => 0,
+    let limit = |enemy: &Counter| {
+        if !enemy.in_good_order() {
+            return 0;
+        }
+        let is_in_front = enemy.at.has_in_front_arc(enemy.facing, hex);
+        if facts.terms.is_regiment(enemy) {
+            if is_in_front { terms.cavalry_front } else { terms.cavalry_elsewhere }
+        } else if enemy.is_battalion() && is_in_front {
+            terms.infantry_front
+        } else {
+            0
+        }
     };
     let radius = terms.cavalry_front.max(terms.cavalry_elsewhere).max(terms.infantry_front);
     let mut enemies: Vec<_> = facts.enemies_near(hex, radius).map(|enemy| (enemy, limit(enemy))).collect();
@@ -105,6 +109,7 @@ pub(super) fn threat<'a>(facts: Facts<'a>, unit: &Counter, hex: Hex) -> Option<(
     if enemies.is_empty() || facts.in_cover(unit, hex) || facts.with_formed_friend(unit, hex) {
         return None;
     }
+    // The enemy to whom it is furthest inside the limit comes first.
     enemies.sort_by_key(|(enemy, limit)| (std::cmp::Reverse(limit - enemy.at.distance(hex)), enemy.key));
     enemies.dedup_by_key(|(enemy, limit)| (enemy.at, *limit));
     enemies.into_iter().find(|(enemy, limit)| !facts.every_way_barred(unit, hex, enemy, limit - 1))

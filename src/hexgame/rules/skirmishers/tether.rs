@@ -1,11 +1,13 @@
-//! What skirmishers must stay near. Two rules share it.
+//! A skirmisher unit's tether: whom it must stay near, and how near. Three rules share it.
 
 use crate::hexgame::model::Among;
 use crate::hexgame::rules::prelude::*;
 
+/// Whom it must stay near.
 #[derive(Clone, Copy, PartialEq)]
 enum Anchor {
     Parent,
+    /// Any battalion of its brigade.
     Brigade,
     AnyBattalion,
     FormedOfBrigade,
@@ -20,14 +22,19 @@ impl<'a> Tether<'a> {
     /// `None` for a unit that has none, such as a line company that never had a parent.
     pub fn of(facts: Facts, unit: &'a Counter) -> Option<Self> {
         let terms = &facts.terms.tether;
-        let anchor = match unit.parent {
-            _ if !unit.is_skirmishers() || terms.good_order_only && !unit.in_good_order() => return None,
-            _ if terms.near_brigade => Anchor::FormedOfBrigade,
-            _ if terms.light_near_any_battalion && unit.is_light_or_guard() => Anchor::AnyBattalion,
-            None => return None,
-            Some(_) if facts.parent(unit).is_some_and(|parent| parent.is_battalion()) => Anchor::Parent,
-            Some(_) if terms.orphans_near_brigade => Anchor::Brigade,
-            Some(_) => return None,
+        if !unit.is_skirmishers() || (terms.good_order_only && !unit.in_good_order()) {
+            return None;
+        }
+        let anchor = if terms.near_brigade {
+            Anchor::FormedOfBrigade
+        } else if terms.light_near_any_battalion && unit.is_light_or_guard() {
+            Anchor::AnyBattalion
+        } else if facts.parent(unit).is_some_and(|parent| parent.is_battalion()) {
+            Anchor::Parent
+        } else if unit.parent.is_some() && terms.orphans_near_brigade {
+            Anchor::Brigade
+        } else {
+            return None;
         };
         Some(Self { unit, anchor })
     }
@@ -50,9 +57,7 @@ impl<'a> Tether<'a> {
                     |friend: &Counter| facts.terms.is_formed(friend) && friend.command == unit.command;
                 facts.nearest_of(facts.friends_in_command(unit, is_of_brigade).into_iter(), hex)
             }
-            Anchor::FormedOfBrigade => {
-                facts.nearest_among(Among::CloseOrder, unit, hex, |friend| facts.terms.is_formed(friend))
-            }
+            Anchor::FormedOfBrigade => facts.nearest_formed_friend(unit, hex),
         }
     }
 
@@ -74,13 +79,14 @@ impl<'a> Tether<'a> {
         }
     }
 
-    /// A detachment begins in its parent's hex, and a reinforcement with its column.
+    /// Whether the unit began the phase within its tether. A new detachment or a reinforcement did.
     pub fn held_at_start(&self, facts: Facts) -> bool {
         let Some(began) = facts.as_it_began(self.unit) else { return true };
         let start = facts.at_phase_start();
         Tether::of(start, began).is_none_or(|tether| tether.gap(start, began.at) == 0)
     }
 
+    /// Whether it would be one of the few companies that may hold a chateau on their own.
     fn garrisons(&self, facts: Facts, hex: Hex) -> bool {
         if self.anchor != Anchor::AnyBattalion || facts.terrain(hex) != Terrain::Chateau {
             return false;
@@ -89,7 +95,7 @@ impl<'a> Tether<'a> {
         others.retain(|other| {
             other.key != self.unit.key && other.is_skirmishers() && other.is_light_or_guard()
         });
-        let men = self.unit.strength + others.iter().map(|other| other.strength).sum::<u32>();
+        let men = self.unit.strength + strength(&others);
         others.len() < facts.terms.tether.chateau_units && men < facts.terms.tether.chateau_men_below
     }
 

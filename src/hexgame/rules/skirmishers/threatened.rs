@@ -1,3 +1,4 @@
+use super::standoff::threat;
 use crate::hexgame::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -17,14 +18,17 @@ struct Threatened {
 
 impl Check for Threatened {
     fn after_movement(&self, facts: Facts, unit: &Counter) -> Option<Verdict> {
-        let began =
-            facts.as_it_began(unit).filter(|began| unit.is_skirmishers() && began.is_skirmishers())?;
+        let began = facts.as_it_began(unit)?;
+        if !unit.is_skirmishers() || !began.is_skirmishers() {
+            return None;
+        }
         let start = facts.at_phase_start();
-        let beaten = unit.memory.lost_melee.is_some_and(|when| facts.half_turn() - when <= 2)
-            && !start.in_cover(began, began.at);
-        let enemy = super::standoff::threat(start, began, began.at).map(|(enemy, _)| enemy);
-        let sheltered = || facts.in_cover(unit, unit.at) || facts.with_formed_friend(unit, unit.at);
-        if !beaten && enemy.is_none() || facts.is_helpless(unit) || sheltered() {
+        let has_just_lost = unit.memory.lost_melee.is_some_and(|when| facts.half_turn() - when <= 2);
+        let was_beaten_in_the_open = has_just_lost && !start.in_cover(began, began.at);
+        let enemy = threat(start, began, began.at).map(|(enemy, _)| enemy);
+        let was_threatened = was_beaten_in_the_open || enemy.is_some();
+        let is_sheltered = || facts.in_cover(unit, unit.at) || facts.with_formed_friend(unit, unit.at);
+        if !was_threatened || facts.is_helpless(unit) || is_sheltered() {
             return None;
         }
         let cover: Vec<_> = facts

@@ -4,39 +4,43 @@ use super::*;
 use crate::hexgame::rules::Assault;
 
 pub const FIELDS: &[Name] = &[
-    of_own("kind", Text(&ACTIONS), "", Lookup::Action(|_, deed| Value::Text(deed.kind().into()))),
+    of_own("kind", Text(ACTIONS), "", Lookup::Action(|_, deed| Value::word(deed.kind()))),
     of_own(
         "is_attack",
         Bool,
         "fire, a charge or a melee",
-        Lookup::Action(|_, deed| Value::Bool(deed.attack().is_some())),
+        Lookup::Action(|_, deed| Value::Bool(deed.is_attack())),
     ),
     of_own(
         "from",
         Type::Hex,
         "where the unit began it",
-        Lookup::Action(|s, deed| hexes(s, deed).first().map_or(Value::Nothing, |hex| Value::Hex(*hex, None))),
+        Lookup::Action(|scope, deed| {
+            hexes(scope, deed).first().map_or(Value::Nothing, |hex| Value::Hex(*hex, None))
+        }),
     ),
-    of_own("path", HEXES, "the hexes entered", Lookup::Action(|s, deed| steps(&hexes(s, deed)))),
+    of_own("path", HEXES, "the hexes entered", Lookup::Action(|scope, deed| steps(&hexes(scope, deed)))),
     of_own(
         "target",
         Type::Hex,
         "",
-        Lookup::Action(|s, deed| {
-            deed.target().map_or(Value::Nothing, |hex| Value::Hex(hex, s.judged().map(|unit| unit.at)))
+        Lookup::Action(|scope, deed| {
+            deed.target().map_or(Value::Nothing, |hex| Value::Hex(hex, scope.judged().map(|unit| unit.at)))
         }),
     ),
     of_enemy(
         "targets",
         UNITS,
         "the known enemies in the target hex",
-        Lookup::Action(|s, deed| deed.target().map_or(Value::List(Vec::new()), |hex| enemies(s, hex, 0))),
+        Lookup::Action(|scope, deed| {
+            deed.target().map_or(Value::List(Vec::new()), |hex| enemies(scope, hex, 0))
+        }),
     ),
     of_own(
         "range",
         Number,
         "hexes to the target",
-        Lookup::Action(|s, deed| distance(s.judged().map(|unit| unit.at), deed.target())),
+        Lookup::Action(|scope, deed| distance(scope.judged().map(|unit| unit.at), deed.target())),
     ),
     of_own("units", UNITS, "all that attack together", Lookup::Action(together)),
     of_own(
@@ -57,13 +61,13 @@ pub const FIELDS: &[Name] = &[
         "number",
         Number,
         "its place among this file's actions, from 1",
-        Lookup::Action(|s, _| Value::count(s.facts.done().count + 1)),
+        Lookup::Action(|scope, _| Value::count(scope.facts.done().count + 1)),
     ),
     of_own(
         "previous_unit",
         Type::Unit,
         "the one that made the action before it",
-        Lookup::Action(|s, _| s.facts.done().last_unit.map_or(Value::Nothing, Value::Unit)),
+        Lookup::Action(|scope, _| scope.facts.done().last_unit.map_or(Value::Nothing, Value::Unit)),
     ),
 ];
 
@@ -78,20 +82,27 @@ fn hexes(scope: &Scope, deed: &Deed) -> Vec<Hex> {
     }
 }
 
+/// The units that make the attack with the one being judged, itself included.
 fn together(scope: &Scope, deed: &Deed) -> Value {
     let facts = scope.facts;
-    let Some((unit, attack)) = scope.judged().zip(deed.attack()) else { return Value::units(scope.judged()) };
+    let (Some(unit), Some(attack)) = (scope.judged(), deed.attack()) else {
+        return Value::units(scope.judged());
+    };
     if !facts.is_save() {
         let number = |unit| facts.fights(unit, attack).next_back().map(|fight| fight.number);
         return Value::units(facts.army().filter(|other| number(other) == number(unit)));
     }
     // Each regiment charges by itself, and a save shows fire only where there was one firer.
     let (Attack::Melee, Some(assault)) = (attack, assault(scope)) else { return Value::units([unit]) };
-    let took_part = |friend: &&Counter| match scope.reading {
-        _ if friend.key == unit.key || assault.winners.contains(&friend.key) => true,
-        Reading::FewestAttackers => false,
-        Reading::MostAttackers => matches!(friend.arm, Arm::Infantry | Arm::Cavalry),
-        _ => assault.supporters.contains(&friend.key),
+    let took_part = |friend: &&Counter| {
+        if friend.key == unit.key || assault.winners.contains(&friend.key) {
+            return true;
+        }
+        match scope.reading {
+            Reading::FewestAttackers => false,
+            Reading::MostAttackers => matches!(friend.arm, Arm::Infantry | Arm::Cavalry),
+            _ => assault.supporters.contains(&friend.key),
+        }
     };
     Value::units(facts.own_units_near(assault.target, 1).into_iter().filter(took_part))
 }
@@ -101,7 +112,7 @@ fn assault<'a>(scope: &Scope<'a>) -> Option<&'a Assault> {
     scope.facts.assault_on(scope.deed?.target()?)
 }
 
-/// Whether the reading is that friends who moved came up only after the melee, which a defender's escape suggests.
+/// Whether to take it that friends who moved came up only after the melee. A defender who got away suggests so.
 pub(super) fn may_have_closed_in_later(scope: &Scope) -> bool {
     scope.reading == Reading::FewestAttackers
         && assault(scope).is_some_and(|assault| !assault.are_defenders_gone)

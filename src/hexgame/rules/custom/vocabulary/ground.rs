@@ -11,20 +11,20 @@ pub const FIELDS: &[Name] = &[
         "behind_own_lines",
         Bool,
         "no known formed enemy is nearer to it than the nearest formed friend, not counting the unit being judged",
-        Lookup::Hex(|s, hex, _| Value::Bool(is_behind_own_lines(s, hex))),
+        Lookup::Hex(|scope, hex, _| Value::Bool(is_behind_own_lines(scope, hex))),
     ),
     of_own(
         "nearest_cover",
         Type::Hex,
         "the nearest hex of the book's covered terrain, within 10",
-        Lookup::Hex(|s, hex, _| nearest(s, hex, |other| s.facts.covered(other))),
+        Lookup::Hex(|scope, hex, _| nearest(scope, hex, |other| scope.facts.covered(other))),
     ),
     of_own(
         "map_edges",
         Type::List(&Text(&["north", "east", "south", "west"])),
         "those that it lies on",
-        Lookup::Hex(|s, hex, _| {
-            let map = &s.facts.scenario.map;
+        Lookup::Hex(|scope, hex, _| {
+            let map = &scope.facts.scenario.map;
             let edges = [
                 ("north", hex.y == 0),
                 ("east", hex.x == map.width() - 1),
@@ -36,9 +36,11 @@ pub const FIELDS: &[Name] = &[
     ),
     of_own(
         "attacks",
-        Type::List(&Text(&ACTIONS)),
+        Type::List(&Text(ACTIONS)),
         "those made on it earlier in this file, in order",
-        Lookup::Hex(|s, hex, _| words(s.facts.done().on_hex.get(&hex).into_iter().flatten().copied())),
+        Lookup::Hex(|scope, hex, _| {
+            words(scope.facts.done().on_hex.get(&hex).into_iter().flatten().copied())
+        }),
     ),
 ];
 
@@ -47,20 +49,18 @@ pub const FUNCTIONS: &[Name] = &[
         "nearest_terrain",
         Type::Hex,
         "the nearest hex of that terrain, within 10",
-        Function(&[Type::Hex, Text(Terrain::VARIANTS)], |s, args| {
-            let is_wanted = |hex| Value::word(Some(s.facts.terrain(hex))) == args[1];
-            s.hex(&args[0]).map_or(Value::Nothing, |hex| nearest(s, hex, is_wanted))
+        Function(&[Type::Hex, Text(Terrain::VARIANTS)], |scope, args| {
+            let is_wanted = |hex| Value::word(Some(scope.facts.terrain(hex))) == args[1];
+            scope.hex(&args[0]).map_or(Value::Nothing, |hex| nearest(scope, hex, is_wanted))
         }),
     ),
     of_own(
         "hexes_near",
         HEXES,
         "those within that many (10 at most), itself included",
-        Function(&[Type::Hex, Number], |s, args| {
-            let near = s
-                .hex(&args[0])
-                .into_iter()
-                .flat_map(|hex| s.facts.scenario.map.within(hex, radius(&args[1]).min(GROUND_SEARCH)));
+        Function(&[Type::Hex, Number], |scope, args| {
+            let Some(centre) = scope.hex(&args[0]) else { return Value::List(Vec::new()) };
+            let near = scope.facts.scenario.map.within(centre, radius(&args[1]).min(GROUND_SEARCH));
             Value::List(near.map(|hex| Value::Hex(hex, None)).collect())
         }),
     ),
@@ -68,38 +68,27 @@ pub const FUNCTIONS: &[Name] = &[
         "between",
         HEXES,
         "those that a straight line passes through, without its ends",
-        Function(&[Type::Hex, Type::Hex], |s, args| {
-            let line = s
-                .hex(&args[0])
-                .zip(s.hex(&args[1]))
-                .into_iter()
-                .flat_map(|(from, to)| between(from, to))
-                .flat_map(|[one, other]| std::iter::once(one).chain((other != one).then_some(other)));
-            Value::List(
-                line.filter(|hex| s.facts.scenario.map.contains(*hex))
-                    .map(|hex| Value::Hex(hex, None))
-                    .collect(),
-            )
-        }),
+        Function(&[Type::Hex, Type::Hex], hexes_between),
     ),
     of_own(
         "friends_near",
         UNITS,
         "this side's units within that many hexes of it (30 at most), nearest first",
-        Function(&[Type::Hex, Number], |s, args| {
-            Value::units(
-                s.hex(&args[0]).into_iter().flat_map(|hex| s.facts.own_units_near(hex, radius(&args[1]))),
-            )
+        Function(&[Type::Hex, Number], |scope, args| {
+            let Some(hex) = scope.hex(&args[0]) else { return Value::List(Vec::new()) };
+            Value::units(scope.facts.own_units_near(hex, radius(&args[1])))
         }),
     ),
     of_enemy(
         "enemies_near",
         UNITS,
         "likewise the known enemies",
-        Function(&[Type::Hex, Number], |s, args| {
-            let Some(hex) = s.hex(&args[0]) else { return Value::List(Vec::new()) };
-            s.look_as_far_as(s.judged().map_or(u32::MAX, |unit| unit.at.distance(hex) + radius(&args[1])));
-            enemies(s, hex, radius(&args[1]))
+        Function(&[Type::Hex, Number], |scope, args| {
+            let Some(hex) = scope.hex(&args[0]) else { return Value::List(Vec::new()) };
+            scope.look_as_far_as(
+                scope.judged().map_or(u32::MAX, |unit| unit.at.distance(hex) + radius(&args[1])),
+            );
+            enemies(scope, hex, radius(&args[1]))
         }),
     ),
 ];
@@ -111,13 +100,23 @@ fn nearest(scope: &Scope, from: Hex, is_wanted: impl Fn(Hex) -> bool) -> Value {
 
 fn is_behind_own_lines(scope: &Scope, hex: Hex) -> bool {
     let is_formed = |unit: &Counter| scope.facts.terms.is_formed(unit);
-    let friend = scope.judged().and_then(|unit| scope.facts.nearest_friend(unit, hex, is_formed));
+    let friend = scope.judged().and_then(|unit| scope.facts.nearest_formed_friend(unit, hex));
     let to_friend = friend.map_or(u32::MAX, |(_, distance)| distance);
     let is_beyond =
         scope.facts.nearest_enemy(hex, is_formed).is_some_and(|enemy| enemy.at.distance(hex) < to_friend);
-    // An enemy beyond sure sight could only put it beyond.
+    // An unseen enemy could only put the hex beyond the lines, so only "behind" is in doubt.
     if !is_beyond {
         scope.look_as_far_as(to_friend);
     }
     !is_beyond
+}
+
+fn hexes_between(scope: &Scope, args: &[Value]) -> Value {
+    let (Some(from), Some(to)) = (scope.hex(&args[0]), scope.hex(&args[1])) else {
+        return Value::List(Vec::new());
+    };
+    let mut hexes: Vec<_> =
+        between(from, to).flatten().filter(|hex| scope.facts.scenario.map.contains(*hex)).collect();
+    hexes.dedup();
+    Value::List(hexes.into_iter().map(|hex| Value::Hex(hex, None)).collect())
 }

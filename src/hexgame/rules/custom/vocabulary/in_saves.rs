@@ -5,8 +5,9 @@ use super::*;
 /// What a save leaves open of a name.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Unproved {
-    /// It shows only where a move began and ended.
+    /// A save shows only where a move began and ended.
     Way,
+    /// It does not show where a move ended and a charge began.
     StartOfCharge,
     /// It shows only some attacks, so a count or a list of them may be short.
     Attacks,
@@ -14,8 +15,9 @@ pub enum Unproved {
     LastAttack,
     /// It does not show who stood by in a melee, and who joined in.
     Attackers,
+    /// It does not show a change that was undone within the move.
     Change,
-    /// It shows nothing of this.
+    /// It shows nothing of the order in which units acted.
     Order,
 }
 
@@ -39,7 +41,7 @@ impl Name {
         })
     }
 
-    /// What a save shows of a rule that uses this name, and of which it shows `so_far` without it.
+    /// How much a save shows of a rule once it uses this name. `so_far` is for the names that it has used before.
     pub fn in_save(&self, so_far: InSave) -> InSave {
         if self.name == "ammo" {
             return InSave::NeedsFlags(&[FlagMeaning::LowAmmo, FlagMeaning::OutOfAmmo]);

@@ -5,19 +5,21 @@ mod ground;
 mod hex;
 mod history;
 mod in_saves;
+mod reference;
 mod surroundings;
 mod unit;
 
 use strum::VariantNames;
 
 pub use self::in_saves::Unproved;
+pub use self::reference::reference;
 pub use self::surroundings::WIDEST;
 
-use super::evaluate::Scope;
-use super::readings::Reading;
+use super::scope::{Reading, Scope};
 use super::value::{TEXT, Type, Value};
 use crate::geometry::{Facing, Hexside};
 use crate::hexgame::model::{Edge, Weapon};
+use crate::hexgame::rules::ActionKind;
 use crate::hexgame::rules::prelude::*;
 
 /// What `distance` gives when there is nothing to measure to.
@@ -25,7 +27,8 @@ pub const FAR: i64 = 999;
 
 const UNITS: Type = Type::List(&Type::Unit);
 const HEXES: Type = Type::List(&Type::Hex);
-const ACTIONS: [&str; 9] = ["move", "charge", "fire", "melee", "detach", "rejoin", "face", "form", "exit"];
+const ACTIONS: &[&str] = ActionKind::VARIANTS;
+/// What `is`, `nearest_friend` and `nearest_enemy` can ask for.
 const KINDS: [&str; 13] = [
     "any",
     "fighting",
@@ -44,33 +47,38 @@ const KINDS: [&str; 13] = [
 
 pub struct Name {
     pub name: &'static str,
-    pub of: Type,
+    /// The type of its value.
+    pub value_type: Type,
+    /// For the manual. It is empty where the name says it all.
     pub meaning: &'static str,
     pub read: Lookup,
     /// If so, a rule that uses it may turn on how near the enemy is.
     pub tells_of_the_enemy: bool,
 }
 
+/// What a name belongs to, with the function that gives its value.
 #[derive(Clone, Copy)]
 pub enum Lookup {
     Global(fn(&Scope) -> Value),
     Unit(fn(&Scope, &Counter) -> Value),
     /// Blank for an enemy, of whom the side does not know it.
     OwnUnit(fn(&Scope, &Counter) -> Value),
+    /// It takes the hex, and the one that it was entered from.
     Hex(fn(&Scope, Hex, Option<Hex>) -> Value),
     Action(fn(&Scope, &Deed) -> Value),
     Army(fn(&Scope) -> Value),
+    /// With the types of its parameters.
     Function(&'static [Type], fn(&Scope, &[Value]) -> Value),
 }
 
 /// A name whose value does not turn on where the enemy is.
-const fn of_own(name: &'static str, of: Type, meaning: &'static str, read: Lookup) -> Name {
-    Name { name, of, meaning, read, tells_of_the_enemy: false }
+const fn of_own(name: &'static str, value_type: Type, meaning: &'static str, read: Lookup) -> Name {
+    Name { name, value_type, meaning, read, tells_of_the_enemy: false }
 }
 
-/// A name whose value does.
-const fn of_enemy(name: &'static str, of: Type, meaning: &'static str, read: Lookup) -> Name {
-    Name { name, of, meaning, read, tells_of_the_enemy: true }
+/// A name whose value may turn on where the enemy is.
+const fn of_enemy(name: &'static str, value_type: Type, meaning: &'static str, read: Lookup) -> Name {
+    Name { name, value_type, meaning, read, tells_of_the_enemy: true }
 }
 
 use Lookup::{Army, Function, Global, OwnUnit};
@@ -107,9 +115,9 @@ impl Name {
         }
     }
 
-    /// Whether it searches, though it is no function and gives no list.
-    pub fn is_dear(&self) -> bool {
-        let others = [
+    /// Whether working it out may search the army or the map, and so costs more of the budget.
+    pub fn searches(&self) -> bool {
+        let searching_fields = [
             "behind_own_lines",
             "nearest_cover",
             "commander_status",
@@ -118,10 +126,15 @@ impl Name {
             "isolated",
             "in_cover",
             "retreat_hexes",
+            "whole_strength",
+            "start_strength",
         ];
-        self.name.ends_with("_strength") || others.contains(&self.name)
+        matches!(self.read, Function(..) | Army(_))
+            || matches!(self.value_type, Type::List(_))
+            || searching_fields.contains(&self.name)
     }
 
+    /// The value that an import may only have guessed, and that this name reads. Most are called as the name is.
     pub fn rests_on(&self) -> Option<Assumption> {
         match self.name {
             "light" | "time" => Some(Assumption::Clock),
@@ -139,57 +152,26 @@ impl Name {
 }
 
 fn distance(from: Option<Hex>, to: Option<Hex>) -> Value {
-    Value::Int(from.zip(to).map_or(FAR, |(from, to)| from.distance(to).into()))
+    match (from, to) {
+        (Some(from), Some(to)) => Value::count(from.distance(to)),
+        _ => Value::Int(FAR),
+    }
 }
 
+/// The known enemies within `radius`, nearest first.
 fn enemies(scope: &Scope, hex: Hex, radius: u32) -> Value {
     let mut enemies: Vec<_> = scope.facts.enemies_near(hex, radius).collect();
     enemies.sort_by_key(|enemy| (enemy.at.distance(hex), enemy.key));
     Value::units(enemies)
 }
 
+/// The hexes entered on a way, each with the one before it.
 fn steps(hexes: &[Hex]) -> Value {
     Value::List(hexes.windows(2).map(|step| Value::Hex(step[1], Some(step[0]))).collect())
 }
 
-/// The vocabulary, as Markdown.
-pub fn reference() -> String {
-    let section = |name: &Name| match name.read {
-        Global(_) => "Names",
-        Lookup::Unit(_) => "Fields of any unit",
-        OwnUnit(_) => "Fields of a friendly unit, blank for an enemy",
-        Lookup::Hex(_) => "Fields of a hex",
-        Lookup::Action(_) => "Fields of `action`",
-        Army(_) => "Fields of `army`",
-        Function(..) => "Functions",
-    };
-    let mut page =
-        String::from("# The vocabulary of a club's rules\n\nGenerated by `arbiter rules vocabulary`.\n");
-    for names in all().collect::<Vec<_>>().chunk_by(|a, b| section(a) == section(b)) {
-        page += &format!("\n## {}\n\n| name | type | meaning |\n|---|---|---|\n", section(names[0]));
-        for name in names {
-            let parameters = if let Function(types, _) = name.read { types } else { &[] };
-            let list: Vec<_> = parameters.iter().map(Type::to_string).collect();
-            let call = if list.is_empty() { String::new() } else { format!("({})", list.join(", ")) };
-            let words = match name.of {
-                Text(words) | Type::List(&Text(words)) => words,
-                _ if name.name == "nearest_friend" => &KINDS,
-                _ => &[],
-            };
-            let words = crate::input::one_of(words.iter().map(|word| format!("`{word}`")));
-            let meaning = [name.meaning, &words]
-                .into_iter()
-                .filter(|part| !part.is_empty())
-                .collect::<Vec<_>>()
-                .join(": ");
-            page += &format!("| `{}{call}` | {} | {meaning} |\n", name.name, name.of);
-        }
-    }
-    page
-}
-
-fn words(words: impl IntoIterator<Item = &'static str>) -> Value {
-    Value::List(words.into_iter().map(|word| Value::Text(word.into())).collect())
+fn words(words: impl IntoIterator<Item = impl ToString>) -> Value {
+    Value::List(words.into_iter().map(|word| Value::Text(word.to_string())).collect())
 }
 
 fn turns_since(scope: &Scope, half_turn: Option<u32>) -> Value {
