@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Extension, Program, Refusal, StandIn};
+use super::{Extension, Program, StandIn};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {

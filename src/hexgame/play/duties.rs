@@ -8,14 +8,21 @@ use crate::hexgame::rules::{Journey, Occasion};
 use crate::ruling::{Evidence, Level};
 
 /// Legal places are looked for only so far, so that a briefing stays cheap for an army in disarray.
-const MOST_TRIALS: usize = 20_000;
+const MOST_TRIES: usize = 20_000;
 
-/// All of it comes from what the side knows.
+/// What lies ahead of the side to play. All of it comes from what that side knows.
 pub struct Prospect {
     /// Its rulings are the duties.
     pub judgement: Judgement,
-    /// The hexes that are free at night, and those just outside that are doubtful.
-    pub night_ground: Option<[Vec<Hex>; 2]>,
+    pub night_ground: Option<NightGround>,
+}
+
+/// Where the side may move at night.
+pub struct NightGround {
+    /// Sorted.
+    pub free: Vec<Hex>,
+    /// Just outside the free ground, where a move draws a query at worst.
+    pub doubtful: Vec<Hex>,
 }
 
 impl Battle {
@@ -38,10 +45,15 @@ impl Battle {
         let mut duties = std::mem::take(&mut judging.judgement().rulings);
         duties.retain(|duty| duty.grade.level > Level::Note);
 
-        let night_ground =
-            judging.night_zone().map(|zone| [zone.hexes().to_vec(), zone.doubtful(&self.scenario.map)]);
-        let zone = night_ground.as_ref().filter(|_| may_be_night).map(|[free, _]| &free[..]);
-        let mut planner = Planner { judging, zone, trials: MOST_TRIALS, start: &self.state.position };
+        let night_ground = judging.night_zone().map(|zone| NightGround {
+            free: zone.hexes().to_vec(),
+            doubtful: zone.doubtful(&self.scenario.map),
+        });
+        let zone = match &night_ground {
+            Some(ground) if may_be_night => Some(&ground.free[..]),
+            _ => None,
+        };
+        let mut planner = Planner { judging, zone, tries_left: MOST_TRIES, start: &self.state.position };
         planner.find_places(&mut duties);
         let mut judgement = planner.judging.finish();
         judgement.rulings = duties;
@@ -54,7 +66,7 @@ struct Planner<'a> {
     judging: Judging<'a>,
     /// At night, the only hexes that may be advised. Sorted.
     zone: Option<&'a [Hex]>,
-    trials: usize,
+    tries_left: usize,
     start: &'a Position,
 }
 
@@ -79,15 +91,15 @@ impl Planner<'_> {
             }
         }
         for duty in duties {
-            // Each has a place of its own.
+            // Each unit gets its own advice, so its duty is not merged with others.
             duty.breach.shared_by = None;
             let mended = offence(duty).filter(|offence| offences.contains(offence));
             duty.breach.legal_place = mended.map(|(key, _)| self.judging.unit(key).at);
         }
     }
 
-    /// To the cheapest hex where it breaks no rule, or failing that the cheapest where it keeps this one.
-    /// False if there is none.
+    /// Moves a unit to the cheapest hex where it breaks no rule or, failing that, the cheapest where it keeps this one.
+    /// Returns false if there is neither.
     fn move_to_legal_place(&mut self, key: UnitKey, rule: usize) -> bool {
         let start = self.start[key].at;
         let planned =
@@ -95,10 +107,10 @@ impl Planner<'_> {
         self.put(key, start, 0);
         let mut ways = self.judging.with_facts(|facts| facts.ways_within_reach(facts.unit(key)));
         ways.retain(|(hex, _)| *hex != start && self.zone.is_none_or(|zone| zone.binary_search(hex).is_ok()));
-        ways.truncate(self.trials);
+        ways.truncate(self.tries_left);
         let mut second_best = None;
         for (hex, cost) in ways {
-            self.trials -= 1;
+            self.tries_left -= 1;
             self.put(key, hex, cost);
             if self.judging.breaks(key, rule) {
                 continue;
@@ -113,7 +125,7 @@ impl Planner<'_> {
         second_best.is_some()
     }
 
-    /// The unit does not look round from there, or the advice would tell of hidden enemies.
+    /// Puts a unit in a hex. It does not look round from there, or the advice would tell of hidden enemies.
     fn put(&mut self, key: UnitKey, hex: Hex, spent: u32) {
         let start = self.start[key].at;
         // The player chooses his own way, so the place must serve even if a step on it gains nothing.

@@ -7,9 +7,8 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::grade::Grade;
-use super::unsettled::{Held, Settled};
 use crate::geometry::Hex;
-use crate::hexgame::model::{Attack, Light, Move, Phase, UnitKind};
+use crate::hexgame::model::{Attack, Light, Lights, Move, Phase, UnitKind};
 use crate::hexgame::rules::{Breach, HexBook, HexRule, Known, Mention, Message};
 use crate::ruling::{Event, Evidence, Level, Side};
 
@@ -80,7 +79,7 @@ pub enum Defender {
 }
 
 impl Ruling {
-    /// One that no check made, and that needs no grading.
+    /// A ruling that no rule's check made, and that needs no grading.
     pub(super) fn plain(rule: RuleId, topic: Topic, level: Level, message: Message) -> Self {
         Self {
             rule,
@@ -110,6 +109,31 @@ impl Ruling {
     }
 }
 
+/// A ruling that stands only in some of the lights that its turn may have. It is stored until a save settles which.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Held {
+    /// By its id, since the book may change meanwhile.
+    pub rule: String,
+    pub unit: Mention,
+    pub breach: Breach,
+    pub grade: Grade,
+    pub phase: Option<Phase>,
+    pub attack: Option<AttackMade>,
+    pub seen_at: Option<Hex>,
+    pub holds_in: Lights,
+    /// The level at which its own move's report gave it, if it did.
+    pub reported: Option<Level>,
+}
+
+/// What a save has shown of an earlier file.
+#[derive(Clone, Debug)]
+pub struct Settled {
+    /// Its place among the parts that stand, from 1.
+    pub part: u32,
+    /// With a ruling for each breach that is raised, and a note for each rule that is cleared.
+    pub judgement: Judgement,
+}
+
 /// An event, and how much of it could be seen.
 #[derive(Clone, Debug)]
 pub struct Happening {
@@ -124,11 +148,11 @@ pub struct Happening {
 pub enum Sight {
     Unseen,
     Seen,
-    /// It saw this much.
+    /// The other side saw only this much of it.
     Glimpsed(Box<Event>),
-    /// It typed the result itself, for a unit of this kind.
+    /// The other side typed this result itself, for a unit of this kind.
     Claimed(UnitKind),
-    /// It is told whatever it sees, as of a surrender.
+    /// The other side is told of it whether it sees it or not, as with a surrender.
     Announced,
 }
 
@@ -150,16 +174,18 @@ pub struct Gap {
     pub extent: Extent,
 }
 
+/// How much of a rule went unchecked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Extent {
     /// The rule was not asked at all.
     Whole,
     /// Something that it forbids could not be seen, whatever the position.
     Part,
-    /// It could not be asked of some unit, so the gap tells of that unit.
+    /// The rule could not be asked of some unit. That tells of the unit, so the opponent does not read it under fog.
     Unit,
 }
 
+/// All that came of one file, with nothing hidden. No player may be shown it as it is.
 #[derive(Clone, Debug)]
 pub struct Judgement {
     pub evidence: Evidence,
@@ -224,13 +250,14 @@ impl Judgement {
                 violated.insert(offence);
             }
             let is_outranked = ruling.grade.level == Level::Query && violated.contains(&offence);
-            kept.push(!is_outranked && said.insert((offence, &ruling.breach.deed)));
+            let is_kept = !is_outranked && said.insert((offence, &ruling.breach.deed));
+            kept.push(is_kept);
         }
         let mut kept = kept.into_iter();
         self.rulings.retain(|_| kept.next() == Some(true));
     }
 
-    /// A unit pays for each rule once a file.
+    /// The victory points that the sender forfeits. A unit pays for each rule only once in a file.
     pub fn penalty(&self, book: &HexBook) -> u64 {
         let sender = self.played.sender();
         let violations = self.rulings.iter().filter(|ruling| ruling.is_violation());
@@ -239,7 +266,7 @@ impl Judgement {
         offences.iter().filter_map(|(rule, _)| rule.entry(book)).map(|entry| u64::from(entry.penalty)).sum()
     }
 
-    /// For a gap that says more than the one that the rule usually has.
+    /// Puts this gap in place of any that the rule has already.
     pub(super) fn replace_gap(&mut self, rule: RuleId, extent: Extent, reason: &str) {
         self.gaps.retain(|gap| gap.rule != rule);
         self.add_gap(rule, extent, reason);

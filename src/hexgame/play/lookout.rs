@@ -22,16 +22,18 @@ pub fn survey(scenario: &Scenario, state: &mut GameState) {
     }
 }
 
+/// What the two sides see while one file is played.
 pub struct Lookout<'a> {
     scenario: &'a Scenario,
     pub visibility: Visibility,
     sender: Side,
+    /// The enemies that the sender had in view as the file began.
     pub known_before_file: Known,
-    /// The enemy does not move in this file, so what the sender has seen stays known.
+    /// Those, and all that he has seen since. The enemy does not move in this file, so they stay known.
     pub known: Known,
-    /// The opponent's.
+    /// What the opponent sees.
     watch: Watch<'a>,
-    /// The hexes of enemies not yet known.
+    /// The view from the enemies that the sender does not yet know. Whoever they see, sees them.
     hidden: Watch<'a>,
     looked_from: FxHashSet<Hex>,
     /// Where the sender's units stood as the file began.
@@ -49,8 +51,11 @@ impl<'a> Lookout<'a> {
         let known_before_file = in_view(state);
         let blind: Vec<_> =
             state.position.counters().iter().filter(|unit| unit.blind).map(|unit| unit.key).collect();
+        // Units that were not let look round in the last file do so now.
         if !blind.is_empty() {
-            blind.into_iter().for_each(|key| state.position.edit(key).blind = false);
+            for key in blind {
+                state.position.edit(key).blind = false;
+            }
             survey(scenario, state);
         }
         let known = in_view(state);
@@ -100,7 +105,11 @@ impl<'a> Lookout<'a> {
             (false, _) => theirs.lose_sight_of(key),
         }
         // Sight runs both ways, so a hex that no enemy sees shows no enemy.
-        if !seen || !unit.on_map() || unit.blind || !self.looked_from.insert(unit.at) {
+        if !seen || !unit.on_map() || unit.blind {
+            return;
+        }
+        let is_new_post = self.looked_from.insert(unit.at);
+        if !is_new_post {
             return;
         }
         let spotted: Vec<_> = self.hidden.posts_seeing(unit.at).collect();
@@ -130,7 +139,9 @@ impl<'a> Lookout<'a> {
                 .position
                 .army(self.sender)
                 .filter(|other| self.scenario.in_sight(unit.at, other.at, self.visibility));
-            in_sight.for_each(|other| state.knowledge[unit.side].see(other, now));
+            for other in in_sight {
+                state.knowledge[unit.side].see(other, now);
+            }
         }
     }
 }

@@ -1,4 +1,16 @@
-//! Plays a move and judges it. The engine names no book, and formats nothing for a reader.
+//! Plays a move and judges it. Nothing here names a book, or words anything for a reader.
+//!
+//! [`Battle::judge`], in `taking/mod.rs`, runs a file through these stages:
+//!
+//! | stage | where | what it does |
+//! |---|---|---|
+//! | read and vet | `reading.rs`, then `vetting/` for orders or `saves/` for a save | **refuses a turn** that makes no sense |
+//! | deduce | `orders/` for orders, `comparing/` for a save | works out each deed |
+//! | judge | `judging/` | asks each of the book's rules about the deed, and gets a breach |
+//! | grade | `grade/` | **decides the level** of the breach: violation, query or note |
+//!
+//! The result is a [`Judgement`], which holds the whole truth. **The opponent's view** of it is made afterwards, in
+//! `hexgame/views/disclose.rs`. Before any of this, `moves::decide` refuses a file that is stale or of the wrong kind.
 
 mod comparing;
 mod duties;
@@ -7,7 +19,9 @@ mod judgement;
 mod judging;
 mod lookout;
 mod orders;
+mod reading;
 mod saves;
+mod sending;
 mod taking;
 mod time;
 mod unsettled;
@@ -15,24 +29,27 @@ mod vetting;
 
 use std::sync::Arc;
 
-pub use self::duties::Prospect;
+pub use self::duties::{NightGround, Prospect};
 pub use self::grade::Doubt;
-pub use self::judgement::{Defender, Extent, Gap, Happening, Judgement, RuleId, Ruling, Sight, Topic};
+pub use self::judgement::{
+    Defender, Extent, Gap, Happening, Judgement, RuleId, Ruling, Settled, Sight, Topic,
+};
 #[cfg(test)]
 pub use self::saves::{Save, Start};
-pub use self::taking::{Heading, PassedOn, Rejection, Sending, Unread};
-pub use self::unsettled::Settled;
+pub use self::sending::{Heading, PassedOn, Rejection, Sending, Unread};
 use self::unsettled::Unsettled;
 use super::model::{Agreement, GameState, Light, Move, PlayedBy, Scenario, Trust};
 use crate::hexgame::rules::HexBook;
 use crate::rulebook::Rulebook;
 use crate::ruling::{Event, Side};
 
+/// A hex game in progress.
 #[derive(Clone)]
 pub struct Battle {
     pub scenario: Arc<Scenario>,
     pub book: Arc<HexBook>,
     pub state: GameState,
+    /// Breaches that wait for a save to show what the light was.
     unsettled: Vec<Unsettled>,
 }
 
@@ -71,7 +88,7 @@ impl Battle {
         self.state.to_play(&self.scenario)
     }
 
-    /// Applies the game's term, before any move.
+    /// Sets how the game is played. Call it before any move.
     pub fn play_by(&mut self, played_by: Option<PlayedBy>) {
         self.state.agreed.played_by = played_by;
         if played_by == Some(PlayedBy::Orders) {
@@ -82,7 +99,9 @@ impl Battle {
 
     pub fn agree(&mut self, agreement: Agreement) {
         match agreement {
-            Agreement::Flag { bit, means } => drop(self.state.agreed.flags.insert(bit, means)),
+            Agreement::Flag { bit, means } => {
+                self.state.agreed.flags.insert(bit, means);
+            }
             Agreement::FullView => self.state.agreed.full_view = true,
             Agreement::Position => self.trust_position(),
         }
@@ -93,7 +112,9 @@ impl Battle {
         let keys: Vec<_> = self.state.position.counters().iter().map(|counter| counter.key).collect();
         let table = self.state.flags(&self.scenario);
         for bit in self.state.agreed.flags.keys() {
-            keys.iter().for_each(|key| self.state.position.edit(*key).unit.decode_flag(*bit, &table));
+            for key in &keys {
+                self.state.position.edit(*key).unit.decode_flag(*bit, &table);
+            }
         }
         lookout::survey(&self.scenario, &mut self.state);
     }
@@ -129,7 +150,7 @@ impl Battle {
         }
     }
 
-    /// `next_turn` is when the next turn starts, if a save has said.
+    /// Goes on to the next move. `next_turn` is when the next turn starts, if a save has said.
     fn advance(&mut self, judgement: &mut Judgement, next_turn: Option<chrono::NaiveDateTime>) {
         let played = self.state.in_hand;
         self.state.has_unread_save = false;
@@ -145,18 +166,13 @@ impl Battle {
         self.begin_turn(next_turn);
         self.state.knowledge.iter_mut().for_each(|knowledge| knowledge.carry_into(self.state.in_hand.turn));
         for (side, units) in Side::BOTH.into_iter().zip(self.release_units()) {
-            if !units.is_empty() {
-                let text = format!(
-                    "Released for turn {}: {} of the fixed units.",
-                    self.state.in_hand.turn,
-                    units.len()
-                );
-                judgement.record(
-                    side,
-                    Event::new("release", &self.scenario.sides[side], units, text),
-                    Sight::Unseen,
-                );
+            if units.is_empty() {
+                continue;
             }
+            let text =
+                format!("Released for turn {}: {} of the fixed units.", self.state.in_hand.turn, units.len());
+            let event = Event::new("release", &self.scenario.sides[side], units, text);
+            judgement.record(side, event, Sight::Unseen);
         }
     }
 
@@ -165,7 +181,9 @@ impl Battle {
         for trust in self.state.trust.iter_mut().filter(|trust| **trust == Trust::Lost) {
             *trust = Trust::Reported;
         }
-        self.state.night.iter_mut().for_each(|night| night.unread = [false; 2]);
+        if let Some(night) = &mut self.state.night {
+            night.unread = [false; 2];
+        }
     }
 
     /// Whether a move went unread, and nothing has shown or settled the position since.
@@ -182,9 +200,10 @@ impl Battle {
             .iter()
             .filter(|release| release.certain && release.time <= self.state.time);
         for (side, id) in due.flat_map(|release| &release.units) {
-            if let Some(key) =
-                self.state.position.find(*side, id).filter(|unit| unit.fixed).map(|unit| unit.key)
+            if let Some(unit) = self.state.position.find(*side, id)
+                && unit.fixed
             {
+                let key = unit.key;
                 self.state.position.edit(key).unit.fixed = false;
                 released[*side].push(id.clone());
             }

@@ -5,10 +5,9 @@ use std::collections::BTreeSet;
 use chrono::{NaiveDateTime, TimeDelta};
 
 use super::saves::Timing;
-use super::unsettled::Settled;
-use super::{Battle, lookout};
+use super::{Battle, Settled, lookout};
 use crate::hexgame::model::{FrozenLines, Light, Night, PlayedBy, Trust, Visibility, Watch};
-use crate::ruling::Side;
+use crate::ruling::{Side, time_in_words};
 
 /// Two times further apart than this are not those of one turn and the next.
 const LONGEST_TURN: TimeDelta = TimeDelta::hours(12);
@@ -26,7 +25,8 @@ pub(super) struct TimeRead {
 }
 
 impl Battle {
-    /// Comes before the move is judged, since the save that ends a turn shows what its light was.
+    /// Sets the clock by a save. Call it before the move is judged, since the save that ends a turn shows how long the
+    /// turn was, and so what its light was.
     pub(super) fn read_time(&mut self, timing: &Timing) -> TimeRead {
         let mut read = TimeRead::default();
         let turn = self.state.in_hand.turn;
@@ -35,34 +35,44 @@ impl Battle {
         if seen_turn == turn && seen_time != self.state.time {
             self.put_time_right(seen_time);
         }
-        if timing.is_of_next_turn {
-            if seen_turn != turn {
+        let is_start_seen = seen_turn == turn;
+        match (timing.is_of_next_turn, is_start_seen) {
+            // Saves have now shown both ends of this turn.
+            (true, true) => {
+                if self.learn_turn(seen_time, timing.time, &mut read) {
+                    self.refreeze_after_learning();
+                    read.next_turn = Some(timing.time);
+                }
+            }
+            // Only its end is known, so its start is reckoned back from that.
+            (true, false) => {
                 if self.state.hours.after(self.state.time) != timing.time {
                     self.put_time_right(self.state.hours.before(timing.time));
                 }
                 read.next_turn = Some(timing.time);
-            } else if self.learn_turn(seen_time, timing.time, &mut read) {
-                self.refreeze_after_learning();
-                read.next_turn = Some(timing.time);
             }
-        } else if seen_turn != turn {
-            if seen_turn + 1 == turn {
-                self.learn_turn(seen_time, timing.time, &mut read);
+            // This is the first save to show this turn's own time.
+            (false, false) => {
+                if seen_turn + 1 == turn {
+                    self.learn_turn(seen_time, timing.time, &mut read);
+                }
+                self.put_time_right(timing.time);
+                self.state.last_time_seen = (turn, timing.time);
             }
-            self.put_time_right(timing.time);
-            self.state.last_time_seen = (turn, timing.time);
+            (false, true) => {}
         }
         let is_taken = read.next_turn.is_some() || timing.time == self.state.time;
         if !is_taken {
             read.remarks.push(format!(
                 "The save's clock reads {}, which does not follow from the last. The arbiter's stands.",
-                timing.time.format("%H:%M on %-d %B %Y")
+                time_in_words(timing.time)
             ));
         }
         read
     }
 
-    /// False if these cannot be the times of one turn and the next.
+    /// Learns how long a turn lasted, and settles what waited on its light. Returns false, and learns nothing, if these
+    /// cannot be the times of one turn and the next.
     fn learn_turn(&mut self, start: NaiveDateTime, end: NaiveDateTime, read: &mut TimeRead) -> bool {
         if end <= start || end - start > LONGEST_TURN {
             return false;
@@ -90,17 +100,17 @@ impl Battle {
         lookout::survey(&self.scenario, &mut self.state);
     }
 
-    /// For the turn in hand, whose time was only reckoned.
+    /// Corrects the time of the turn in hand, which was only reckoned.
     fn put_time_right(&mut self, time: NaiveDateTime) {
-        self.state.night.take_if(|_| {
-            time - self.state.last_time_seen.1 > LONGEST_NIGHT && self.state.trust == [Trust::Lost; 2]
-        });
-        let visibility = self.state.night.as_ref().map(|night| night.visibility);
-        self.enter_time(
-            self.state.hours.before(time),
-            time,
-            visibility.unwrap_or(self.state.visibility(&self.scenario)),
-        );
+        let is_another_night = time - self.state.last_time_seen.1 > LONGEST_NIGHT;
+        if is_another_night && self.state.trust == [Trust::Lost; 2] {
+            self.state.night = None;
+        }
+        let visibility = match &self.state.night {
+            Some(night) => night.visibility,
+            None => self.state.visibility(&self.scenario),
+        };
+        self.enter_time(self.state.hours.before(time), time, visibility);
         lookout::survey(&self.scenario, &mut self.state);
     }
 
@@ -134,9 +144,10 @@ impl Battle {
         self.enter_time(self.state.time, self.state.time, self.state.visibility(&self.scenario));
     }
 
-    /// The night's first save has shown the army whose last move by day went unread, so its line is known after all.
+    /// For when a side's last move by day went unread. If this save is the night's first, it shows that side's line.
     pub(super) fn freeze_lines_again(&mut self) {
-        if let Some(night) = self.state.night.as_ref().filter(|night| night.first_move == self.state.in_hand)
+        if let Some(night) = &self.state.night
+            && night.first_move == self.state.in_hand
         {
             self.freeze_lines(night.visibility);
         }
@@ -172,8 +183,10 @@ impl Battle {
 
     /// Whether no save tells the arbiter the time, so that a player may.
     pub fn needs_telling_the_time(&self) -> bool {
-        self.state.agreed.played_by == Some(PlayedBy::EncryptedSaves)
-            || self.state.agreed.played_by.is_none() && self.state.trust == [Trust::Lost; 2]
+        match self.state.agreed.played_by {
+            Some(way) => way == PlayedBy::EncryptedSaves,
+            None => self.state.trust == [Trust::Lost; 2],
+        }
     }
 
     /// A player says what his game shows for the turn in hand. `turn` is in the arbiter's count.

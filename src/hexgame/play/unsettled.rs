@@ -7,11 +7,10 @@ use chrono::NaiveDateTime;
 use serde::{Deserialize, Serialize};
 
 use super::Battle;
-use super::grade::{Doubt, Grade};
-use super::judgement::{AttackMade, Judgement, RuleId, Ruling, Topic};
-use crate::geometry::Hex;
-use crate::hexgame::model::{Lights, Move, Outlook, Phase, UnitKey};
-use crate::hexgame::rules::{Breach, HexBook, Mention, Message};
+use super::grade::Doubt;
+use super::judgement::{Held, Judgement, RuleId, Ruling, Settled, Topic};
+use crate::hexgame::model::{Lights, Move, Outlook, UnitKey};
+use crate::hexgame::rules::{HexBook, Message};
 use crate::ruling::{Evidence, Level};
 
 /// One file's held breaches.
@@ -25,35 +24,14 @@ pub struct Unsettled {
     held: Vec<Held>,
 }
 
-/// A ruling as it would stand in some lights.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Held {
-    /// By its id, since the book may change meanwhile.
-    rule: String,
-    unit: Mention,
-    breach: Breach,
-    grade: Grade,
-    phase: Option<Phase>,
-    attack: Option<AttackMade>,
-    seen_at: Option<Hex>,
-    holds_in: Lights,
-    /// The level at which its own move's report gave it.
-    reported: Option<Level>,
-}
-
-/// What a save has shown of an earlier file.
-#[derive(Clone, Debug)]
-pub struct Settled {
-    /// Its place among the parts that stand, from 1.
-    pub part: u32,
-    /// With a ruling for each breach that is raised, and a note for each rule that is cleared.
-    pub judgement: Judgement,
-}
-
-/// Gives a ruling as its move's report has it, if at all, and holds it unless it stands in every possible light.
+/// Adds to `judgement` a ruling that stands only in the lights `holds_in`.
+///
+/// If it stands in every possible light it is an ordinary ruling. Otherwise it is held for a later save to settle,
+/// and meanwhile reported in full, as a query or not at all, by how likely those lights are.
 pub fn weigh(ruling: Ruling, holds_in: Lights, outlook: Outlook, book: &HexBook, judgement: &mut Judgement) {
     if holds_in.holds_all(outlook.possible) {
-        return judgement.rulings.push(ruling);
+        judgement.rulings.push(ruling);
+        return;
     }
     let mut reported = ruling.clone();
     if !holds_in.holds_all(outlook.expected) {
@@ -81,6 +59,7 @@ pub fn weigh(ruling: Ruling, holds_in: Lights, outlook: Outlook, book: &HexBook,
 }
 
 impl Battle {
+    /// Stores a file's held breaches with the battle.
     pub(super) fn hold(&mut self, judgement: &mut Judgement) {
         if judgement.held.is_empty() {
             return;
@@ -100,7 +79,8 @@ impl Battle {
     /// Decides all that was held from the turn that started at `time`, now that its length is known.
     pub(super) fn settle(&mut self, time: NaiveDateTime) -> Vec<Settled> {
         let files: Vec<_> = self.unsettled.extract_if(.., |file| file.time == time).collect();
-        let settled = files.into_iter().map(|file| Settled { part: file.part, judgement: self.decide(file) });
+        let settled =
+            files.into_iter().map(|file| Settled { part: file.part, judgement: self.settle_file(file) });
         settled.filter(|settled| !settled.judgement.rulings.is_empty()).collect()
     }
 
@@ -110,7 +90,8 @@ impl Battle {
         self.unsettled.retain(|file| file.played.turn + 1 >= turn);
     }
 
-    fn decide(&mut self, file: Unsettled) -> Judgement {
+    /// Raises each held breach that the light proves, clears each that it rules out, and puts the penalties right.
+    fn settle_file(&mut self, file: Unsettled) -> Judgement {
         let Outlook { likely, expected, .. } = self.state.hours.outlook(file.time);
         let mut raised = Judgement::new(file.played, file.time, likely, Evidence::Position);
         raised.is_narrow = file.is_narrow;

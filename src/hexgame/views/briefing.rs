@@ -6,7 +6,7 @@ use super::disclose::Disclosure;
 use super::places::{landmark, nearest_name};
 use crate::geometry::Hex;
 use crate::hexgame::model::{Light, Outlook, Phase};
-use crate::hexgame::play::{Battle, Prospect, Ruling};
+use crate::hexgame::play::{Battle, NightGround, Prospect, Ruling};
 use crate::hexgame::rules::{HexRule, Message};
 use crate::input::{capital, listed};
 use crate::ruling::{Briefing, Reader, Side, ToPlay};
@@ -36,7 +36,7 @@ impl Briefing {
             judgement.rulings.iter_mut().for_each(|duty| advise(battle, duty));
             briefing.duties =
                 Disclosure { battle, judgement: &judgement, reader: Reader::Side(side) }.findings();
-            if let Some([free, doubtful]) = night_ground {
+            if let Some(NightGround { free, doubtful }) = night_ground {
                 briefing.night_zone = Some(free);
                 briefing.night_margin = doubtful;
             }

@@ -1,8 +1,8 @@
 //! The melees and charges that two positions show. `melees.rs` has them judged.
 
 use super::Comparing;
-use super::firing::Track;
-use super::{Enemies, Own};
+use super::tracks::Track;
+use super::{EnemyMembers, Own};
 use crate::geometry::{Hex, Hexside};
 use crate::hexgame::model::{Arm, Counter, Mover, Phase, Play, Terrain, UnitKey, first_digit};
 use crate::hexgame::play::grade::Deduction;
@@ -22,8 +22,19 @@ pub struct Advance {
 /// Cavalry that went further than its movement phase allows.
 pub struct Charge {
     pub key: UnitKey,
-    /// At least, in the charge phase.
+    /// The least that it spent in the charge phase.
     pub spent: u32,
+}
+
+/// A hex from which a unit may have attacked. They sort by these fields in turn, the likeliest first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct WayIn {
+    is_too_far: bool,
+    /// An enemy stood there as the move began.
+    was_held: bool,
+    cost: Option<u32>,
+    distance: Option<u32>,
+    hex: Hex,
 }
 
 const DROVE_OUT: &str = "The save shows it in the hex from which the enemy was driven with losses.";
@@ -35,7 +46,7 @@ impl Comparing<'_> {
     pub(super) fn find_advances(
         &mut self,
         army: &[Own],
-        enemies: &Enemies,
+        enemies: &EnemyMembers,
         tracks: &[Track],
     ) -> Vec<Advance> {
         let is_in_enemy_hex = |own: &&Own| {
@@ -72,16 +83,23 @@ impl Comparing<'_> {
                 .filter_map(|from| self.cost_between(Mover::quickest(arm), (*from, hex), 0, points))
                 .min();
             let distance = family.origins.iter().map(|from| from.distance(hex)).min();
-            ways.push((cost.is_none_or(|cost| cost > points), was_held, cost, distance, hex));
+            let is_too_far = cost.is_none_or(|cost| cost > points);
+            ways.push(WayIn { is_too_far, was_held, cost, distance, hex });
         }
         ways.sort_unstable();
-        let reachable = ways.iter().filter(|(is_too_far, ..)| !is_too_far).count();
-        ways.into_iter().take(reachable.max(1)).map(|(.., hex)| hex).collect()
+        let reachable = ways.iter().filter(|way| !way.is_too_far).count();
+        ways.into_iter().take(reachable.max(1)).map(|way| way.hex).collect()
     }
 
-    fn deduce_melee(&self, Own { key, .. }: Own, enemies: &Enemies, tracks: &[Track]) -> Option<Deduction> {
+    /// How the save shows that a unit won its hex in a melee. `None` if it need not have fought for it.
+    fn deduce_melee(
+        &self,
+        Own { key, .. }: Own,
+        enemies: &EnemyMembers,
+        tracks: &[Track],
+    ) -> Option<Deduction> {
         let unit = self.judging.unit(key);
-        let storms = |unit: &Counter| matches!(unit.arm, Arm::Infantry | Arm::Cavalry);
+        let can_melee = |unit: &Counter| matches!(unit.arm, Arm::Infantry | Arm::Cavalry);
         let defenders: Vec<_> =
             self.judging.known_enemies(unit.at, 0).filter(|enemy| enemy.arm.fights()).collect();
         let fate = |enemy: &Counter| enemies.iter().find(|(_, member)| member.was == Some(enemy.key));
@@ -95,13 +113,14 @@ impl Comparing<'_> {
         let may_be_pushed = is_open
             && defenders.iter().all(|enemy| enemy.is_skirmishers())
             && stack.iter().any(|friend| friend.is_battalion());
-        if !storms(unit) || may_be_pushed && !(defenders.iter().any(has_lost) && unit.is_battalion()) {
+        let is_battalion_that_did_harm = unit.is_battalion() && defenders.iter().any(has_lost);
+        if !can_melee(unit) || (may_be_pushed && !is_battalion_that_did_harm) {
             return None;
         }
-        // In play by turns, others may walk in behind the winner. Whoever fought shows it.
+        // In play by turns, others may walk in behind the winner. A unit that really fought is usually hurt.
         let has_fought = self.judging.state.in_hand.play == Play::Phases
             || self.judging.unsure.hit.contains_key(&key)
-            || stack.iter().filter(|friend| storms(friend)).count() == 1;
+            || stack.iter().filter(|friend| can_melee(friend)).count() == 1;
         if !has_fought && stack.iter().any(|friend| self.judging.unsure.hit.contains_key(&friend.key)) {
             return None;
         }
@@ -122,7 +141,7 @@ impl Comparing<'_> {
     }
 
     /// Notes the enemies who may have been gone before any melee.
-    pub(super) fn note_shot_down(&mut self, enemies: &Enemies, tracks: &[Track]) {
+    pub(super) fn note_shot_down(&mut self, enemies: &EnemyMembers, tracks: &[Track]) {
         let gone = enemies.iter().filter(|(_, member)| member.now.is_none());
         let gone = gone.filter_map(|(_, member)| self.before(member)).filter(|was| was.arm.fights());
         self.judging.unsure.shot_down =
@@ -145,7 +164,8 @@ impl Comparing<'_> {
             && self.judging.state.position.near(self.side, unit.at, 1).any(is_hurt)
     }
 
-    /// Puts those that advanced where their movement ended. Their friends may count on any hex that they held.
+    /// Puts each unit that advanced back where its movement ended. Any other hex that it may have held still counts in
+    /// its friends' favour.
     pub(super) fn step_back(&mut self, advances: &[Advance], charges: &[Charge]) {
         for Advance { key, into, from, .. } in advances {
             let elsewhere =
@@ -171,7 +191,7 @@ impl Comparing<'_> {
     /// A melee may also have drawn a unit into a hex where no enemy troops began the move: one that a lone
     /// leader or a wagon held, or one to which an earlier melee had driven the enemy. Nothing shows that it
     /// attacked, but its friends may count on any hex beside it.
-    pub(super) fn note_followers(&mut self, army: &[Own], enemies: &Enemies, advances: &[Advance]) {
+    pub(super) fn note_followers(&mut self, army: &[Own], enemies: &EnemyMembers, advances: &[Advance]) {
         let retreats: Vec<_> = enemies
             .iter()
             .filter(|(_, member)| {
@@ -203,8 +223,11 @@ impl Comparing<'_> {
         }
     }
 
+    /// Undoes [`Self::step_back`].
     pub(super) fn step_forward(&mut self, advances: &[Advance]) {
         self.judging.journal.elsewhere.clear();
-        advances.iter().for_each(|advance| self.judging.state.position.place(advance.key, advance.into));
+        for advance in advances {
+            self.judging.state.position.place(advance.key, advance.into);
+        }
     }
 }

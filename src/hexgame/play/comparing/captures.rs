@@ -1,7 +1,7 @@
 //! The objectives that a save shows to have changed hands.
 
 use super::Comparing;
-use super::firing::Track;
+use super::tracks::Track;
 use crate::geometry::Hex;
 use crate::hexgame::model::UnitKey;
 use crate::hexgame::rules::Deed;
@@ -18,6 +18,7 @@ impl Comparing<'_> {
             let on_the_map = tracks.iter().filter(|track| position[track.key].on_map());
             let holder = on_the_map.clone().find(|track| position[track.key].at == objective);
             let taker = match holder {
+                // It has stood there all along.
                 Some(track) if track.length_by(objective) == 0 => None,
                 Some(track) => Some(track),
                 None if still_held.contains(&objective) => None,
@@ -37,10 +38,11 @@ impl Comparing<'_> {
         let rulings = &mut self.judging.judgement().rulings;
         let new = rulings.split_off(earlier);
         rulings.retain(|march| {
-            let is_same_unit =
-                march.unit().is_some_and(|unit| unit.key == key) && march.breach.hexes == [objective];
-            !(is_same_unit
-                && new.iter().any(|new| new.rule == march.rule && new.grade.level >= march.grade.level))
+            let is_same_unit = march.unit().is_some_and(|unit| unit.key == key);
+            let is_outranked =
+                new.iter().any(|new| new.rule == march.rule && new.grade.level >= march.grade.level);
+            let is_replaced = is_same_unit && march.breach.hexes == [objective] && is_outranked;
+            !is_replaced
         });
         rulings.extend(new);
     }

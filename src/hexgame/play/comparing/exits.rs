@@ -40,7 +40,8 @@ impl Comparing<'_> {
         }
     }
 
-    /// `None` if it is likelier to have been destroyed. Only known enemies count, or a finding would tell of others.
+    /// How the save shows that a missing unit left the map. `None` if it is likelier to have been destroyed. Only known
+    /// enemies count, or a finding would tell of hidden ones.
     fn deduce_exit(&self, unit: &Counter, exit: Hex) -> Option<Deduction> {
         let march = self.most_points(unit.arm);
         let reaches = |enemy: &Counter| {

@@ -1,7 +1,7 @@
 //! The moves, turns and changes of formation that explain a save, for a club's own rules.
 
 use super::assaults::Advance;
-use super::obstacles::{Stands, is_clear};
+use super::obstacles::{IsInTheWay, is_clear};
 use super::sequence::Stage;
 use super::{Comparing, Own};
 use crate::hexgame::model::{Counter, Formation, Mover, Phase, State, UnitKey};
@@ -22,12 +22,13 @@ impl Comparing<'_> {
         }
         for own in army {
             match own.member.now {
-                Some(_) => self.judge_manoeuvre(*own, order.contains(&Stage::Move(own.key))),
+                Some(_) => self.judge_manoeuvre(*own, order),
                 None => self.judge_rejoining(*own),
             }
         }
     }
 
+    /// Notes the likeliest way that a unit went and, if its ends are certain, how much freedom it had to go another.
     fn note_way(&mut self, own: Own, advance: Option<&Advance>) {
         let Some(journey) = self.judging.journal.journeys.get(&own.key).cloned() else { return };
         if journey.path.is_empty() {
@@ -53,19 +54,20 @@ impl Comparing<'_> {
         self.judging.journal.ways.insert(own.key, Way { likeliest, leeway });
     }
 
-    /// The journey by a way round the enemy, if it runs into him and the unit could afford one.
+    /// If the cheapest journey runs into the enemy, gives one that goes round him, provided that the unit could afford it.
     fn keep_clear(&mut self, unit: &Counter, journey: Journey) -> Journey {
         let driven_off = std::mem::take(&mut self.judging.journal.driven_off);
-        let before_the_fighting: Stands = &|_| true;
-        let after_it: Stands = &|enemy| !driven_off.contains(&enemy.key);
+        let before_the_fighting: IsInTheWay = &|_| true;
+        let after_it: IsInTheWay = &|enemy| !driven_off.contains(&enemy.key);
         let (ends, points) = ((journey.start, unit.at), self.most_points(unit.arm));
         let mut way_round = None;
-        for stands in [before_the_fighting, after_it] {
-            if is_clear(&self.judging, &journey.path, stands) {
+        for is_in_the_way in [before_the_fighting, after_it] {
+            if is_clear(&self.judging, &journey.path, is_in_the_way) {
                 break;
             }
             let movers = [Mover::of(unit), Mover::quickest(unit.arm)];
-            way_round = movers.into_iter().find_map(|mover| self.way_round(mover, ends, (0, points), stands));
+            way_round =
+                movers.into_iter().find_map(|mover| self.way_round(mover, ends, (0, points), is_in_the_way));
             if way_round.is_some() {
                 break;
             }
@@ -77,7 +79,8 @@ impl Comparing<'_> {
         }
     }
 
-    /// If not, as with two companies of one battalion, which went where is a guess.
+    /// Whether its family had only one counter like it. If not, as with two companies of one battalion, which went where is
+    /// a guess.
     fn is_one_of_its_kind(&self, Own { family, member, .. }: Own) -> bool {
         let Some(kind) = member.now.as_ref().map(|now| now.kind()) else { return false };
         let before = family.members.iter().filter_map(|member| self.before(member));
@@ -85,7 +88,7 @@ impl Comparing<'_> {
     }
 
     /// A unit is taken to get into its marching order before it moves, and into any other afterwards.
-    fn judge_manoeuvre(&mut self, own: Own, moves_late: bool) {
+    fn judge_manoeuvre(&mut self, own: Own, order: &[Stage]) {
         let unit = self.judging.unit(own.key).clone();
         if unit.state == State::Routed || unit.memory.seems_routed {
             return;
@@ -93,6 +96,7 @@ impl Comparing<'_> {
         let was = self.before(own.member).filter(|was| was.on_map()).cloned();
         let may_have_stayed = own.family.origins.contains(&unit.at) && !self.is_one_of_its_kind(own);
         let start = self.judging.journal.ways.get(&own.key).map(|way| way.likeliest.start);
+        let moves_late = order.contains(&Stage::Move(own.key));
         let moves_now = start.is_some() && !may_have_stayed && !moves_late;
         match was {
             Some(was) if was.formation != unit.formation => {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::assaults::{Advance, Charge};
 use super::sequence::Stage;
-use super::{Comparing, Enemies};
+use super::{Assaulted, Comparing, EnemyMembers, Fighting};
 use crate::geometry::Hex;
 use crate::hexgame::model::{Arm, Attack, Counter, State, Unit, UnitKey};
 use crate::hexgame::play::grade::Deduction;
@@ -15,19 +15,20 @@ const RODE_FAR: Deduction =
 const NONE_GOT_AWAY: &str = "The save shows that enemy gone, and his hex taken.";
 
 impl Comparing<'_> {
-    /// Returns the hexes that were attacked, and whether each attack is proved.
+    /// `marked` are the units that may have supported a melee. Each is taken out once it is found to have.
     pub(super) fn judge_assaults(
         &mut self,
-        order: &[Stage],
-        (advances, charges): (&[Advance], &[Charge]),
+        fighting: &Fighting,
         marked: &mut FxHashSet<UnitKey>,
-        enemies: &Enemies,
-    ) -> Vec<(Hex, bool)> {
+        enemies: &EnemyMembers,
+    ) -> Vec<Assaulted> {
+        let Fighting { advances, charges, order, .. } = fighting;
         let won_by = |charge: &Charge| advances.iter().find(|advance| advance.key == charge.key);
         for charge in charges {
             self.judging.engage(Attack::Charge, &[charge.key], won_by(charge).map(|advance| advance.into));
-            let fights = self.judging.journal.fights.entry(charge.key).or_default();
-            fights.last_mut().into_iter().for_each(|fight| fight.spent = charge.spent);
+            if let Some(fight) = self.judging.last_fight(charge.key) {
+                fight.spent = charge.spent;
+            }
             self.judging.unsure.deductions.insert((charge.key, Attack::Charge), RODE_FAR);
         }
         let attacks: Vec<_> = advances.iter().filter_map(|advance| Some((advance, advance.melee?))).collect();
@@ -45,7 +46,10 @@ impl Comparing<'_> {
         for charge in charges.iter().filter(|charge| won_by(charge).is_none()) {
             self.judge_charge(charge);
         }
-        attacks.iter().map(|(advance, melee)| (advance.into, !melee.is_likely)).collect()
+        attacks
+            .iter()
+            .map(|(advance, melee)| Assaulted { hex: advance.into, is_proved: !melee.is_likely })
+            .collect()
     }
 
     fn judge_melee(
@@ -54,7 +58,7 @@ impl Comparing<'_> {
         attackers: &[(&Advance, Deduction)],
         supporters: Vec<UnitKey>,
         charges: &[Charge],
-        enemies: &Enemies,
+        enemies: &EnemyMembers,
     ) {
         let keys: Vec<_> = attackers.iter().map(|(advance, _)| advance.key).collect();
         let are_all_gone = self.note_defenders(target, enemies);
@@ -74,7 +78,9 @@ impl Comparing<'_> {
                 self.judge_charge_home(advance, Deduction { is_likely: melee.is_likely || !is_far, ..melee });
             }
         }
-        supporters.into_iter().for_each(|key| self.judge_supporter(key, target));
+        for key in supporters {
+            self.judge_supporter(key, target);
+        }
         self.judging.journal.done.add(&keys, &deed);
         self.remember_melee(target, &keys);
         // If any defender got away, his retreat was open at the time, whoever stands there now.
@@ -103,8 +109,8 @@ impl Comparing<'_> {
         }
     }
 
-    /// Notes the most that fire can have done to them before the melee. Returns whether all are gone.
-    fn note_defenders(&mut self, target: Hex, enemies: &Enemies) -> bool {
+    /// Notes the most that fire can have done to a hex's defenders before the melee. Returns whether all of them are gone.
+    fn note_defenders(&mut self, target: Hex, enemies: &EnemyMembers) -> bool {
         let mut shaken = Vec::new();
         let mut are_all_gone = true;
         for enemy in self.judging.known_enemies(target, 0).filter(|enemy| enemy.arm.fights()) {

@@ -1,4 +1,4 @@
-//! Searches for ways, and for ways that keep clear of the enemy.
+//! Searches for the cheapest way between two hexes, with or without heed to the enemy.
 
 use super::Comparing;
 use crate::geometry::Hex;
@@ -7,7 +7,7 @@ use crate::hexgame::play::judging::Judging;
 use crate::hexgame::rules::{STEPS_A_HEX, Share};
 
 /// Which of the known enemies stand in the way.
-pub type Stands<'s> = &'s dyn Fn(&Counter) -> bool;
+pub type IsInTheWay<'s> = &'s dyn Fn(&Counter) -> bool;
 
 impl Comparing<'_> {
     /// The cheapest way to within `short_by` of a hex that enters no enemy's hex and goes on from no zone of control,
@@ -17,20 +17,20 @@ impl Comparing<'_> {
         mover: Mover,
         (from, to): (Hex, Hex),
         (short_by, points): (u32, u32),
-        stands: Stands,
+        is_in_the_way: IsInTheWay,
     ) -> Option<(Vec<Hex>, u32)> {
-        let (path, cost) = self.search(mover, (from, to), (short_by, points), Some(stands))?;
+        let (path, cost) = self.search(mover, (from, to), (short_by, points), Some(is_in_the_way))?;
         let is_affordable = cost <= points || path.len() == 1;
-        if is_affordable && is_clear(&self.judging, &path, stands) { Some((path, cost)) } else { None }
+        if is_affordable && is_clear(&self.judging, &path, is_in_the_way) { Some((path, cost)) } else { None }
     }
 
-    /// The cheapest way, charged to the file's budget. With no `stands`, it pays no heed to the enemy.
+    /// The cheapest way, charged to the file's budget. With no `is_in_the_way`, it pays no heed to the enemy.
     pub(super) fn search(
         &mut self,
         mover: Mover,
         (from, to): (Hex, Hex),
         (short_by, most_hexes): (u32, u32),
-        stands: Option<Stands>,
+        is_in_the_way: Option<IsInTheWay>,
     ) -> Option<(Vec<Hex>, u32)> {
         let allowed = self.hexes_left_to_try();
         self.router.hexes_left = allowed;
@@ -38,7 +38,9 @@ impl Comparing<'_> {
         let mut search = Search {
             scenario: self.scenario,
             mover,
-            hindrance: &|hex| stands.map_or(Hindrance::Free, |stands| hindrance(judging, hex, stands)),
+            hindrance: &|hex| {
+                is_in_the_way.map_or(Hindrance::Free, |is_in_the_way| hindrance(judging, hex, is_in_the_way))
+            },
             most_hexes,
             estimate: Estimate::ByGround,
             router: &mut self.router,
@@ -51,13 +53,13 @@ impl Comparing<'_> {
 }
 
 /// Whether a unit could go along a path to its end.
-pub fn is_clear(judging: &Judging, path: &[Hex], stands: Stands) -> bool {
-    path.iter().rev().skip(1).all(|hex| hindrance(judging, *hex, stands) == Hindrance::Free)
+pub fn is_clear(judging: &Judging, path: &[Hex], is_in_the_way: IsInTheWay) -> bool {
+    path.iter().rev().skip(1).all(|hex| hindrance(judging, *hex, is_in_the_way) == Hindrance::Free)
 }
 
-fn hindrance(judging: &Judging, hex: Hex, stands: Stands) -> Hindrance {
+fn hindrance(judging: &Judging, hex: Hex, is_in_the_way: IsInTheWay) -> Hindrance {
     let mut worst = Hindrance::Free;
-    for enemy in judging.known_enemies(hex, 1).filter(|enemy| enemy.arm.fights() && stands(enemy)) {
+    for enemy in judging.known_enemies(hex, 1).filter(|enemy| enemy.arm.fights() && is_in_the_way(enemy)) {
         if enemy.at == hex {
             return Hindrance::Held;
         }

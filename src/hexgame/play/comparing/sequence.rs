@@ -30,6 +30,7 @@ impl Comparing<'_> {
 
         let driven_off = self.judging.journal.driven_off.clone();
         let mut still_held: FxHashSet<Hex> = targets.iter().copied().collect();
+        // Those whose way is open only once some other melee has been won.
         let mut waiting = attackers;
         waiting.retain(|advance| {
             !self.can_come_up(advance, &driven_off, &still_held)
@@ -63,10 +64,11 @@ impl Comparing<'_> {
     ) -> bool {
         let arm = self.judging.unit(advance.key).arm;
         let points = self.most_points(arm);
-        let stands = |enemy: &Counter| still_held.contains(&enemy.at) || !driven_off.contains(&enemy.key);
+        let is_in_the_way =
+            |enemy: &Counter| still_held.contains(&enemy.at) || !driven_off.contains(&enemy.key);
         let mut origins = advance.origins.iter();
         origins.any(|from| {
-            self.way_round(Mover::quickest(arm), (*from, advance.into), (1, points), &stands).is_some()
+            self.way_round(Mover::quickest(arm), (*from, advance.into), (1, points), &is_in_the_way).is_some()
         })
     }
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::assaults::Advance;
-use super::firing::Track;
+use super::tracks::Track;
 use super::{Comparing, Own};
 use crate::geometry::Hex;
 use crate::hexgame::model::{Arm, Attack, UnitKey};
@@ -30,10 +30,10 @@ const ONE_OF_SEVERAL: Deduction = Deduction {
 const MOST_FIRERS: usize = 12;
 
 impl Comparing<'_> {
-    /// Those that took no hex, and bear the marks of a melee.
+    /// The units that took no hex, but bear the marks of a melee: they lost men and fell into disorder.
     pub(super) fn find_marked(&self, army: &[Own], advances: &[Advance]) -> FxHashSet<UnitKey> {
         let bears_marks = |own: &&Own| {
-            let Some((was, now)) = self.before(own.member).zip(own.member.now.as_ref()) else { return false };
+            let (Some(was), Some(now)) = (self.before(own.member), &own.member.now) else { return false };
             matches!(now.arm, Arm::Infantry | Arm::Cavalry)
                 && now.state > was.state
                 && own.family.lost > 0
@@ -42,7 +42,8 @@ impl Comparing<'_> {
         army.iter().filter(bears_marks).map(|own| own.key).collect()
     }
 
-    /// Whether a fight with another enemy explains its marks. `hurt` hold enemies who lost men where they stood.
+    /// Whether a fight with another enemy explains a unit's marks. `hurt` are the hexes of enemies who lost men where they
+    /// stood, sorted.
     pub(super) fn has_another_opponent(&self, key: UnitKey, hurt: &[Hex]) -> bool {
         self.judging.unit(key).at.neighbours().iter().any(|hex| hurt.binary_search(hex).is_ok())
     }
@@ -72,7 +73,8 @@ impl Comparing<'_> {
         }
     }
 
-    /// A rule that each of them would have broken was broken by one. The nearest is asked about it.
+    /// For a loss that several units could have caused. If every one of them would have broken a rule by firing, then one
+    /// did, and the nearest draws the query.
     pub(super) fn judge_possible_firers(&mut self, target: Hex, tracks: &[Track]) {
         let mut near: Vec<_> = tracks.iter().filter(|track| track.could_harm(target)).collect();
         if near.len() > MOST_FIRERS {
@@ -99,7 +101,7 @@ impl Comparing<'_> {
         self.judging.judgement().rulings.extend(on_nearest.unwrap_or_default());
     }
 
-    /// Some titles need a melee to take such a hex, and in others troops walk in.
+    /// For hexes that only leaders or wagons held. Some titles need a melee to take such a hex, and in others troops walk in.
     pub(super) fn judge_undefended_hexes(&mut self, army: &[Own]) {
         for own in army {
             let Some(way) = self.judging.journal.ways.get(&own.key) else { continue };

@@ -10,6 +10,17 @@ use crate::hexgame::rules::{Deed, Journey, Known, Leap, March, STEPS_A_HEX, Shar
 /// The cheapest ways found so far, by who goes from where to within how many hexes of where. Stacks move together.
 pub type Ways = rustc_hash::FxHashMap<(Mover, Hex, Hex, u32), (Vec<Hex>, u32)>;
 
+/// How a unit came to be in another hex.
+struct Trip {
+    from: Hex,
+    /// The points that its cheapest way costs.
+    spent: u32,
+    /// It is a reinforcement that came on in this move.
+    arrives: bool,
+    /// It ends in a hex that the enemy held.
+    has_advanced: bool,
+}
+
 impl Comparing<'_> {
     /// The most points that a unit may spend in this file. Cavalry has them again for a charge.
     pub(super) fn most_points(&self, arm: Arm) -> u32 {
@@ -28,27 +39,29 @@ impl Comparing<'_> {
     pub(super) fn follow(&mut self, own: Own, advance: Option<&Advance>) -> Option<Charge> {
         let Own { family, member, key } = own;
         let now = member.now.as_ref()?;
-        let was = self.before(member).map(|was| (was.at, was.presence(), was.formation));
+        let was = self.before(member);
+        let is_new = was.is_none();
+        let arrives = was.is_some_and(|was| was.presence() == Presence::Expected);
+        let has_changed_formation = was.is_some_and(|was| was.formation != now.formation);
         let nearest = |hexes: &[Hex]| hexes.iter().copied().min_by_key(|hex| hex.distance(now.at));
-        let arrives = was.is_some_and(|(_, presence, _)| presence == Presence::Expected);
         let from = match was {
             Some(_) if arrives => nearest(&self.scenario.group_of(now)?.entries)?,
-            Some((at, ..)) => at,
+            Some(was) => was.at,
             None => nearest(&family.origins).unwrap_or(now.at),
         };
         if arrives {
             self.judge_arrival(own, now);
         }
         // The game chose the hex of a fallen leader's successor, and of a wagon that was captured.
-        if was.is_none() && !now.arm.fights() {
+        if is_new && !now.arm.fights() {
             self.judging.journal.halted.insert(key, self.judging.unit(key).clone());
             return None;
         }
-        if from != now.at || was.is_some_and(|(.., formation)| formation != now.formation) {
+        if from != now.at || has_changed_formation {
             self.judging.state.position.edit(key).memory.phases_fired_since_unlimbering = 0;
         }
         let end = advance.map_or(now.at, |advance| advance.from[0]);
-        let journey = Journey { detached: was.is_none(), ..self.least_journey(now, from, end) };
+        let journey = Journey { detached: is_new, ..self.least_journey(now, from, end) };
         let spent = journey.spent;
         self.judging.journal.journeys.insert(key, journey);
         self.judge_detaching(own, now);
@@ -65,13 +78,24 @@ impl Comparing<'_> {
             memory.set_up.clear();
         }
         self.note_surprise(key, end);
+        self.judge_trip(own, now, Trip { from, spent, arrives, has_advanced: advance.is_some() })
+    }
+
+    /// Lists a unit's move and has its length judged. Returns its charge, if only a charge explains the distance.
+    fn judge_trip(&mut self, own: Own, now: &Unit, trip: Trip) -> Option<Charge> {
+        let Own { family, member, key } = own;
+        let Trip { from, spent, arrives, has_advanced } = trip;
         // The game may put a reinforcement some way from its entry hex.
-        let barred = self.barred_entry(now).filter(|_| !arrives);
-        let free = self.free_hexes(own, now, advance.is_some());
-        let least = match arrives || barred.is_some() || family.origins.is_empty() || self.follows_a_gap {
-            true => Some(0),
-            false if spent <= self.movement_points(now.arm) && !self.is_map_guessed() => Some(spent),
-            false => self.least_cost(Mover::quickest(now.arm), &family.origins, now, free),
+        let barred = if arrives { None } else { self.barred_entry(now) };
+        let free = self.free_hexes(own, now, has_advanced);
+        let cannot_be_measured =
+            arrives || barred.is_some() || family.origins.is_empty() || self.follows_a_gap;
+        let least = if cannot_be_measured {
+            Some(0)
+        } else if spent <= self.movement_points(now.arm) && !self.is_map_guessed() {
+            Some(spent)
+        } else {
+            self.least_cost(Mover::quickest(now.arm), &family.origins, now, free)
         };
         let leap = Leap { least, points: self.most_points(now.arm), is_still_fixed: now.fixed };
         let was_fixed =
@@ -88,12 +112,18 @@ impl Comparing<'_> {
         if !has_routed || from.distance(now.at) > self.book.terms.rout_hexes {
             self.judging.judge_deed(key, &Deed::Move(march));
         }
-        let least = least.filter(|least| *least <= leap.points && !arrives && !has_routed)?;
+        let least = least?;
+        if least > leap.points || arrives || has_routed {
+            return None;
+        }
         if !self.follows_a_gap {
             self.note_road_march(own, now, free);
         }
-        let spent = least.checked_sub(self.movement_points(now.arm)).filter(|spent| *spent > 0)?;
-        (now.arm == Arm::Cavalry).then_some(Charge { key, spent })
+        let points = self.movement_points(now.arm);
+        if now.arm != Arm::Cavalry || least <= points {
+            return None;
+        }
+        Some(Charge { key, spent: least - points })
     }
 
     /// A unit that ends beside an enemy whom it could not know of was stopped there, and is not blamed.
@@ -149,10 +179,12 @@ impl Comparing<'_> {
                     .known_enemies(now.at, most)
                     .any(|enemy| self.judging.journal.driven_off.contains(&enemy.key))
         };
-        match now.arm {
-            _ if self.judging.unit(key).memory.seems_routed => self.book.terms.rout_hexes,
-            _ if rides_on() => most,
-            _ => u32::from(has_advanced || may_be_repulsed),
+        if self.judging.unit(key).memory.seems_routed {
+            self.book.terms.rout_hexes
+        } else if rides_on() {
+            most
+        } else {
+            u32::from(has_advanced || may_be_repulsed)
         }
     }
 
@@ -171,7 +203,7 @@ impl Comparing<'_> {
         }
     }
 
-    /// In the formation in which it ends, unless that cannot have brought it so far.
+    /// The cheapest journey in the formation in which the unit ends or, if that cannot have brought it so far, in its quickest.
     fn least_journey(&mut self, unit: &Unit, from: Hex, to: Hex) -> Journey {
         let allowance = self.scenario.parameters.allowance(unit.arm);
         let mut mover = Mover::of(unit);
@@ -190,6 +222,7 @@ impl Comparing<'_> {
         Journey { spent, across_country: steps.filter_map(off_road).sum(), path, ..Journey::from(from) }
     }
 
+    /// If the unit's hex cannot be entered from any side: that hex, and what bars it.
     fn barred_entry(&self, unit: &Unit) -> Option<(Hex, Step)> {
         let step_in = |side: Hexside| {
             self.scenario.step(Mover::quickest(unit.arm), unit.at.step(side), side.opposite())
@@ -198,7 +231,7 @@ impl Comparing<'_> {
         steps.iter().all(|step| step.cost().is_none()).then_some((unit.at, steps[0]))
     }
 
-    /// From wherever any of its family stood, to within `free` hexes. `None` if there is no way at all.
+    /// The fewest points from wherever any of the unit's family stood, to within `free` hexes of it. `None` if there is no way.
     fn least_cost(&mut self, mover: Mover, origins: &[Hex], unit: &Unit, free: u32) -> Option<u32> {
         let most_hexes = 3 * self.most_points(unit.arm) + free + 1;
         let costs =
@@ -221,9 +254,14 @@ impl Comparing<'_> {
         }
         let found = self.cheapest(mover, (from, to), short_by, most_hexes);
         let cost = found.map(|(path, cost)| if path.len() > 1 { cost } else { cost.min(1) });
-        cost.or((self.hexes_left_to_try() == 0).then_some(by_road))
+        // A search that ran out of steps has not shown that there is no way.
+        if cost.is_none() && self.hexes_left_to_try() == 0 {
+            return Some(by_road);
+        }
+        cost
     }
 
+    /// The cheapest way and its cost, from those already found if it is among them.
     fn cheapest(
         &mut self,
         mover: Mover,

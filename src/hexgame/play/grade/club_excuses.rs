@@ -1,4 +1,6 @@
-//! A club's rule may turn on anything, and cites nothing. So each thing that a save leaves open is tried on it.
+//! Excuses for a breach of a club's own rule.
+//!
+//! Such a rule may turn on anything, and does not say on what. So each thing that a save leaves open is tried on it.
 
 use super::{Doubt, Grader};
 use crate::geometry::Hex;
@@ -20,6 +22,7 @@ impl Grader<'_> {
         }
     }
 
+    /// Whether the rule is kept if the unit did the deed earlier or later in its move.
     fn acted_at_another_moment(self) -> bool {
         let Question { facts, unit, occasion, .. } = self.question;
         let Occasion::Deed(deed) = occasion else { return false };
@@ -50,8 +53,9 @@ impl Grader<'_> {
                     unit.unit.formation = began.formation;
                     unit.memory.changed_formation = began.memory.changed_formation;
                 };
-                could_fire_first && self.question.clears_if(before_anything_else)
-                    || self.fired_on_the_way(*target)
+                let is_cleared_by_firing_first =
+                    could_fire_first && self.question.clears_if(before_anything_else);
+                is_cleared_by_firing_first || self.fired_on_the_way(*target)
             }
             _ => false,
         }
@@ -87,11 +91,8 @@ impl Grader<'_> {
             let ended = facts.unit(unit.key);
             (began.at, began.formation, began.facing) != (ended.at, ended.formation, ended.facing)
         });
-        if is_attack
-            || !has_changed
-            || !facts.is_turn_in_one_piece()
-            || self.unsure.ways_in.contains_key(&unit.key)
-        {
+        let may_have_won_its_hex = self.unsure.ways_in.contains_key(&unit.key);
+        if is_attack || may_have_won_its_hex || !has_changed || !facts.is_turn_in_one_piece() {
             return false;
         }
         facts

@@ -8,23 +8,32 @@ use crate::hexgame::model::{Assumption, Light};
 use crate::input::listed;
 use crate::ruling::Level;
 
+/// A reason for which a breach may be less than a violation. Its `Display` is the sentence that the offender reads.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Doubt {
     /// It turns on an enemy who was beyond sure sight as the move began.
     EnemyUnseen,
     /// It would not hold if the side's game showed more than is in sure sight.
     MoreMayBeShown,
+    /// The unit may have rallied or rested as the turn opened, before it was hit again.
     HadRecovered,
+    /// A friend may have stood with it, and then charged away or been destroyed.
     LeftByFriend,
+    /// It may have come up only after the enemy was driven off.
     CameAfterFight,
+    /// It may have had no points left to do better.
     PointsSpent,
+    /// It may have fired before the units that the breach turns on had moved.
     FiredBeforeMoving,
+    /// Fire may have hurt its target before the assault.
     TargetShakenFirst,
     /// It holds only from the likeliest of the hexes from which the unit can have attacked, or left the map.
     OtherHex,
     /// It holds only if the unit acted at the likeliest point of its move.
     OtherMoment,
+    /// It holds only if the unit went the likeliest way.
     OtherWay,
+    /// It holds only if the side did what the save makes likeliest.
     OtherActions,
     /// The unit that seems to have left the map may have been destroyed.
     ExitOnlyLikely,
@@ -36,9 +45,11 @@ pub enum Doubt {
     OtherFile,
     /// The same, and the game cannot have made the change. So the judged file was the false one.
     FalseFile,
+    /// An earlier move went unread, so the position before this one is not certain.
     MoveUnread,
     /// It holds only in some of the lights that the turn may have, such as this one.
     LightUnknown(Light),
+    /// It turns on these values, which an import had to guess.
     Guessed(Vec<Assumption>),
 }
 

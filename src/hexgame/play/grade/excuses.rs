@@ -7,7 +7,8 @@ use crate::hexgame::rules::{Deed, Occasion, Question, Supposition};
 use crate::ruling::Level;
 
 impl Grader<'_> {
-    /// Orders show all that was done. How far a unit went, and how it changed, a save shows for certain.
+    /// Only a save leaves room for excuses, since orders show all that was done. Even a save shows for certain how far a
+    /// unit went, and how it changed.
     fn can_be_excused(self) -> bool {
         let is_certain = match self.question.occasion {
             Occasion::Deed(Deed::Move(march)) => march.leap.is_some(),
@@ -17,13 +18,19 @@ impl Grader<'_> {
         self.unsure.is_save && !is_certain
     }
 
+    /// Whether the breach is so easily explained that it is not even a query.
     pub(super) fn has_plain_excuse(self) -> bool {
-        // A club's rule on actions is told the likeliest hex, so there another is only a doubt.
-        let asks_any_hex =
-            !(self.entry.is_clubs_own() && matches!(self.question.occasion, Occasion::Deed(_)));
-        self.can_be_excused() && (asks_any_hex && self.came_another_way() || self.was_stronger())
+        if !self.can_be_excused() {
+            return false;
+        }
+        // A club's rule on deeds is asked about the likeliest hex, so for such a rule another hex is only a doubt.
+        let is_clubs_rule_on_deeds =
+            self.entry.is_clubs_own() && matches!(self.question.occasion, Occasion::Deed(_));
+        let is_cleared_by_another_hex = !is_clubs_rule_on_deeds && self.came_another_way();
+        is_cleared_by_another_hex || self.was_stronger()
     }
 
+    /// The first excuse that would clear the unit. It makes the breach a query.
     pub(super) fn possible_excuse(self) -> Option<Doubt> {
         if !self.can_be_excused() {
             return None;
@@ -55,6 +62,7 @@ impl Grader<'_> {
             && self.question.level_if(&Supposition::EnemyUnseen) < Some(Level::Violation)
     }
 
+    /// Whether the rule is kept from another of the hexes that the unit may have attacked from, or left the map by.
     pub(super) fn came_another_way(self) -> bool {
         let mut ways = self.unsure.ways_in.get(&self.question.unit.key).into_iter().flatten().skip(1);
         ways.any(|hex| self.question.clears_if(|unit| unit.unit.at = *hex))
@@ -116,9 +124,11 @@ impl Grader<'_> {
         let Some(defenders) = shaken else { return false };
         let shot_down = &self.unsure.shot_down;
         let may_have_been_gone = defenders.iter().any(|enemy| shot_down.contains(&enemy.key));
-        self.question.clears(Supposition::Enemies(defenders.clone()))
-            || may_have_been_gone
-                && self.question.clears(Supposition::OnlyEnemies(self.question.facts.enemies_but(shot_down)))
+        if self.question.clears(Supposition::Enemies(defenders.clone())) {
+            return true;
+        }
+        may_have_been_gone
+            && self.question.clears(Supposition::OnlyEnemies(self.question.facts.enemies_but(shot_down)))
     }
 
     /// For a breach that turns on who stood where: whether the firer or a friend that it cites has moved.

@@ -32,6 +32,7 @@ impl Grader<'_> {
             values.push(Assumption::Map);
         }
         let could_undo_it = |value: &Assumption| match value {
+            // A value that is a guess for the whole scenario may be anything.
             _ if scenario.assumed.contains(value) => true,
             Assumption::State => self.state_matters(rests_on_state),
             Assumption::Formation => self.formation_matters(),
@@ -59,11 +60,13 @@ impl Grader<'_> {
         scenario.fog && facts.sure_range().is_none() && self.related().any(may_be_unseen)
     }
 
+    /// Whether other ground in the unit's hex would clear it.
     fn turns_on_ground(self) -> bool {
         KINDEST_GROUND.into_iter().any(|ground| self.question.clears(Supposition::Ground(ground)))
     }
 
-    /// A state that was read from flags is in doubt in two ways only: a rout, and a disorder that may be none.
+    /// Whether a guessed state could undo the breach. One that was typed as a guess always could. One that was read from a
+    /// save's flags is in doubt in only two ways: the unit may be routed, or its disorder may be no disorder.
     fn state_matters(self, rests_on_state: bool) -> bool {
         let unit = self.question.unit;
         let is_from_flags = self.unsure.is_save || self.question.facts.scenario.source.is_some();

@@ -1,6 +1,11 @@
-//! Decides a breach's level. Every excuse, guess and gap becomes a [`Doubt`] here, and nowhere else.
+//! Decides the level of a finding: violation, query or note. Start at [`Grader::grade`].
 //!
-//! An excuse counts only if the rule, asked again as if it were so, finds nothing.
+//! A breach begins at the lower of two levels: the one that the book gives its rule, and the one that the rule's check
+//! gave it. Each [`Doubt`] then lowers it. `excuses.rs` and `club_excuses.rs` look for another way of playing that would
+//! give the same save, and `guesses.rs` for a guessed value that may be wrong. An excuse counts only if the rule, asked
+//! again as if it were so, finds nothing.
+//!
+//! One doubt is added later: `play/unsettled.rs` lowers a breach that turns on a light that is not yet known.
 
 mod club_excuses;
 mod doubt;
@@ -30,6 +35,7 @@ impl Grade {
         Self { level, shown_by: None, doubts: Vec::new() }
     }
 
+    /// Adds a doubt, if there is one, and lowers the level to what it allows.
     pub fn lower(&mut self, doubt: Option<Doubt>) {
         if let Some(doubt) = doubt {
             self.level = self.level.min(doubt.allows());
@@ -50,7 +56,7 @@ pub struct Grader<'a> {
 }
 
 impl<'a> Grader<'a> {
-    /// `None` if something plainly explains the breach, so that nothing need be said.
+    /// The breach's level, with its reasons. `None` if something plainly explains it, so that nothing need be said.
     pub fn grade(self) -> Option<Grade> {
         if self.has_plain_excuse() {
             return None;
@@ -60,12 +66,7 @@ impl<'a> Grader<'a> {
         grade.shown_by = deduction.map(|deduction| deduction.how.into());
         grade.lower(self.doubt_of_basis());
         if self.breach.level == Level::Violation && grade.doubts.is_empty() {
-            let is_only_likely = deduction.is_some_and(|deduction| deduction.is_likely);
-            let doubt = match self.question.occasion {
-                Occasion::Deed(Deed::Exit) => Doubt::ExitOnlyLikely,
-                _ => Doubt::AttackOnlyLikely,
-            };
-            grade.lower(self.possible_excuse().or(is_only_likely.then_some(doubt)));
+            grade.lower(self.possible_excuse().or_else(|| self.doubt_of_deduction(deduction?)));
         }
         if grade.level == Level::Violation {
             grade.lower(self.doubt_of_position().or_else(|| self.doubt_of_guesses()));
@@ -73,7 +74,18 @@ impl<'a> Grader<'a> {
         Some(grade)
     }
 
-    /// Whether what the breach takes for granted is certain.
+    /// For an attack or an exit that a save makes likely, and does not prove.
+    fn doubt_of_deduction(self, deduction: Deduction) -> Option<Doubt> {
+        if !deduction.is_likely {
+            return None;
+        }
+        match self.question.occasion {
+            Occasion::Deed(Deed::Exit) => Some(Doubt::ExitOnlyLikely),
+            _ => Some(Doubt::AttackOnlyLikely),
+        }
+    }
+
+    /// A doubt about what the breach takes for granted, such as the way that a unit went or the position before.
     fn doubt_of_basis(self) -> Option<Doubt> {
         match (self.breach.basis, self.unsure.before) {
             (Basis::SureSight, _) => Some(Doubt::MoreMayBeShown),
@@ -87,7 +99,7 @@ impl<'a> Grader<'a> {
         }
     }
 
-    /// The sender's own unread move never lowers a finding against him.
+    /// A doubt about the opponent's last move. The sender's own unread move never lowers a finding against him.
     fn doubt_of_position(self) -> Option<Doubt> {
         let is_saved_move =
             self.unsure.is_save && matches!(self.question.occasion, Occasion::Deed(Deed::Move(_)));

@@ -6,7 +6,7 @@ use crate::geometry::Hex;
 use crate::hexgame::model::{Attack, Counter, Trust, UnitKey};
 use crate::hexgame::rules::{Deed, Occasion};
 
-/// How an attack or an exit is known that no order shows.
+/// How a save shows an attack or an exit, which no order states.
 #[derive(Clone, Copy)]
 pub struct Deduction {
     /// A sentence that names no unit and no figure.
@@ -23,9 +23,10 @@ pub struct Unsure {
     pub before: Trust,
     /// The sender's game may have shown him enemies as the move began that were not in sure sight.
     pub may_have_seen_more: bool,
-    /// The sender's units that were hurt, each with the men that its family lost and it was not given back.
+    /// The sender's units that were hurt. For one whose unit divided or rejoined, the men that the whole unit lost, since
+    /// the save does not show which part lost them. For any other, 0.
     pub hit: FxHashMap<UnitKey, u32>,
-    /// Those whose undecoded flags cannot mean routed.
+    /// The sender's units whose undecoded flags cannot mean routed.
     pub steady: FxHashSet<UnitKey>,
     /// For each that may have won its hex in a melee: where it can have stood before, the likeliest first.
     /// For each that left the map, likewise the hexes by which it can have gone.
@@ -34,7 +35,7 @@ pub struct Unsure {
     pub chargers: Vec<UnitKey>,
     /// The sender's units that were destroyed, as they began the move.
     pub fallen: Vec<Counter>,
-    /// For each hex that was assaulted: its defenders as they stood, were all their harm done by fire beforehand.
+    /// For each hex that was assaulted: its defenders as they would have stood, if fire had done all their harm first.
     pub shaken: FxHashMap<Hex, Vec<Counter>>,
     /// Enemies who are gone, and whom fire alone may have destroyed.
     pub shot_down: FxHashSet<UnitKey>,
@@ -43,6 +44,7 @@ pub struct Unsure {
 }
 
 impl Unsure {
+    /// How the deed that a rule is being asked about was deduced, if it was.
     pub fn deduction(&self, unit: &Counter, occasion: Occasion) -> Option<Deduction> {
         let attack = match occasion {
             Occasion::Deed(Deed::Exit) => return self.exits.get(&unit.key).copied(),

@@ -26,9 +26,10 @@ impl Judging<'_> {
         self.record(self.side, event, Sight::seen_if(is_seen));
     }
 
+    /// Lists a move or a charge. The opponent is told only of the hexes that he saw.
     pub fn record_march(&mut self, kind: &str, key: UnitKey, march: &March, target: Option<Hex>) {
         let describe = |hexes: Vec<Hex>, shows_way: bool| {
-            let (&first, &last) = hexes.first().zip(hexes.last())?;
+            let (&first, &last) = (hexes.first()?, hexes.last()?);
             let verb = if kind == "charge" { "charged" } else { "moved" };
             let mut deed = match (first == march.from, hexes.len()) {
                 (true, 1) if march.path.is_empty() && kind == "move" => format!("stayed at {first}"),
@@ -37,16 +38,16 @@ impl Judging<'_> {
                 (false, 1) => format!("came into view at {first}"),
                 (false, _) => format!("came into view at {first} and {verb} to {last}"),
             };
-            if let [_, way @ .., _] = &hexes[..]
-                && shows_way
-                && !way.is_empty()
-            {
-                deed += &format!(" by way of {}", crate::input::listed(way));
+            if shows_way && hexes.len() > 2 {
+                deed += &format!(" by way of {}", crate::input::listed(&hexes[1..hexes.len() - 1]));
             }
-            let stayed_in_view = last == self.unit(key).at;
-            let target = target.filter(|_| stayed_in_view);
-            deed.extend(target.map(|target| format!(", against {target}")));
-            deed.extend((!stayed_in_view).then_some(", passing out of sight"));
+            if last != self.unit(key).at {
+                deed += ", passing out of sight";
+                return Some(Event { hexes, ..self.event(kind, key, &deed) });
+            }
+            if let Some(target) = target {
+                deed += &format!(", against {target}");
+            }
             Some(Event { hexes, target, ..self.event(kind, key, &deed) })
         };
         // The narrow view shows nothing of a march.
@@ -58,7 +59,7 @@ impl Judging<'_> {
     }
 }
 
-/// `to` is where it was seen to go.
+/// A result in words: "540 men (was 600), disordered". `to` is where the unit was seen to go.
 pub fn effects(unit: &Unit, change: &Change, to: Option<Hex>) -> String {
     if change.eliminates() {
         return "eliminated".into();

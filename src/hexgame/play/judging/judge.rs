@@ -37,10 +37,12 @@ pub struct Findings {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Asking {
     AllRules,
-    /// About what a save only suggests. Each built-in rule says for itself what it makes of a save.
+    /// Only the rules that a club wrote itself, for a deed that a save merely suggests. Each built-in rule says for itself
+    /// what it makes of a save.
     ClubsOwn,
 }
 
+/// All that is needed to ask a rule and grade its answer, at one moment of a move.
 pub struct Judge<'a, 'scenario> {
     pub book: &'a HexBook,
     pub context: &'a RuleContext<'a>,
@@ -53,6 +55,7 @@ pub struct Judge<'a, 'scenario> {
 }
 
 impl<'a> Judge<'a, '_> {
+    /// Asks the rules about one unit, and adds each ruling or gap to `findings`.
     pub fn consider(&self, unit: &Counter, occasion: Occasion, asking: Asking, findings: &mut Findings) {
         crate::input::stop_if_abandoned();
         // Prisoners count for nothing in a club's rules, but the ground still binds them.
@@ -70,7 +73,7 @@ impl<'a> Judge<'a, '_> {
             let entry = &self.book.rules[place];
             let Some(check) = entry.check.as_deref() else { continue };
             let is_left_out = asking == Asking::ClubsOwn && !entry.is_clubs_own();
-            if is_left_out || is_marching_prisoner && !entry.is_common() {
+            if is_left_out || (is_marching_prisoner && !entry.is_common()) {
                 continue;
             }
             let rule = RuleId::Book(place);
@@ -95,9 +98,7 @@ impl<'a> Judge<'a, '_> {
                             findings.judgement.rulings.push(self.set_up_note(rule, question));
                         }
                     }
-                    None => {
-                        findings.judgement.rulings.extend(self.graded(place, question, *breach));
-                    }
+                    None => findings.judgement.rulings.extend(self.graded(place, question, *breach)),
                 },
                 Some(Verdict::NotChecked(_)) if entry.from.is_none() && question.facts.is_out_of_steps() => {
                     findings.judgement.add_gap(rule, Extent::Part, OUT_OF_STEPS);
@@ -138,6 +139,7 @@ impl<'a> Judge<'a, '_> {
         }
     }
 
+    /// Has a breach's level decided. `None` if grading finds that it is plainly explained.
     fn graded(&self, place: usize, question: Question, breach: Breach) -> Option<Ruling> {
         let Self { book, unsure, flags, context, .. } = *self;
         let grader = Grader {
@@ -163,8 +165,10 @@ impl<'a> Judge<'a, '_> {
         )
     }
 
-    /// The breach as the scenario's designer left it. One that turned on an enemy who was then unseen counts
-    /// only while that enemy stays put, or the note would tell of a hidden one.
+    /// If the scenario's designer left the unit in this very breach, the note of that.
+    ///
+    /// A breach that turned on an enemy who was then unseen counts only while that enemy stays put. Otherwise the note
+    /// would tell of a hidden unit.
     fn set_up<'u>(
         &self,
         entry: &HexRule,
@@ -200,7 +204,7 @@ impl<'a> Judge<'a, '_> {
 
     fn attack_made(&self, question: Question) -> Option<AttackMade> {
         let Occasion::Deed(deed) = question.occasion else { return None };
-        let (attack, target) = deed.attack().zip(deed.target())?;
+        let (attack, target) = (deed.attack()?, deed.target()?);
         let mut defender = Defender::Nobody;
         for enemy in self.context.state.position.near(question.unit.side.enemy(), target, 0) {
             if self.context.known.contains(&enemy.key) {
@@ -215,7 +219,8 @@ impl<'a> Judge<'a, '_> {
         Some(AttackMade { attack, target, defender })
     }
 
-    /// Orders show a unit's whole way, so it may have been seen in passing. A save shows only where it ends.
+    /// Where the unit's enemy saw it, if he did. Orders show a unit's whole way, so it may have been seen in passing. A
+    /// save shows only where it ends.
     fn seen_at(&self, question: Question, breach: &Breach) -> Option<Hex> {
         let Question { facts, unit, occasion, .. } = question;
         if unit.presence() == Presence::Prisoner {

@@ -1,6 +1,7 @@
 //! A move while it is being judged: the position as it changes, and what the rules have found so far.
 //!
-//! `orders` and `comparing` work out what was done, and have each deed judged here as it happens.
+//! `orders` and `comparing` work out what was done, and have each deed judged here as it happens. `judge.rs` asks
+//! the rules, and sends each breach to `play::grade` for its level.
 
 mod attacks;
 mod events;
@@ -12,6 +13,7 @@ mod standing;
 
 use std::cell::OnceCell;
 
+pub use self::attacks::Felt;
 pub use self::events::effects;
 pub use self::judge::Asking;
 use self::judge::{Findings, Judge};
@@ -43,6 +45,7 @@ pub enum Enemies {
     InViewOnly,
 }
 
+/// One move while it is being judged.
 pub struct Judging<'a> {
     pub scenario: &'a Scenario,
     pub book: &'a HexBook,
@@ -57,7 +60,7 @@ pub struct Judging<'a> {
     pub unsure: Unsure,
     /// The phases to which the orders will come back.
     paused: Vec<Paused>,
-    /// Who is cut off. It is dear to work out, and stands until a unit moves or changes its nature.
+    /// Which units are cut off. That is costly to work out, so it is kept until a unit moves or changes.
     regions: Memo,
     possible_sight: OnceCell<Watch<'a>>,
     night_zone: OnceCell<Zone>,
@@ -70,6 +73,7 @@ pub struct Judging<'a> {
     findings: Findings,
 }
 
+/// The position as the phase began, and the enemies that the sender then knew.
 pub struct PhaseStart {
     pub position: Position,
     pub known: Known,
@@ -92,7 +96,7 @@ impl<'a> Judging<'a> {
         }
         let before = if state.trust.contains(&Trust::Lost) { Trust::Lost } else { state.trust[side.enemy()] };
         let mut judgement = Judgement::new(played, state.time, state.light(), evidence);
-        // Orders are given by the arbiter's clock.
+        // Orders are given by the arbiter's own clock, so their light is never in doubt.
         let outlook = if evidence == Evidence::Position {
             state.outlook(scenario)
         } else {
@@ -171,6 +175,7 @@ impl<'a> Judging<'a> {
         judgement
     }
 
+    /// The rules that keep units to their night lines count as unchecked, if those lines are not known.
     fn note_stale_lines(&mut self) {
         if !self.outlook.plausible.night || !self.with_facts(|facts| facts.lines_are_stale()) {
             return;
@@ -184,6 +189,7 @@ impl<'a> Judging<'a> {
     /// The ground that the book leaves free at night, if the turn may be night and the side's lines are known.
     pub fn night_zone(&mut self) -> Option<&Zone> {
         let book = self.book;
+        // The first rule that has a zone stores it in `self.night_zone`.
         self.with_facts(|facts| {
             book.rules.iter().find_map(|entry| entry.check.as_ref()?.night_zone(facts)).is_some()
         });
@@ -208,7 +214,7 @@ impl<'a> Judging<'a> {
         self.journal.journeys.clear();
         self.journal.hits.clear();
         self.start.known.clone_from(&self.lookout.known);
-        // Copying the position is the dear part, and only deeds look back at it.
+        // Copying the position is costly, and only deeds look back at it.
         if has_deeds {
             self.start.regions = Memo::default();
             self.start.position = self.state.position.clone();
@@ -219,6 +225,7 @@ impl<'a> Judging<'a> {
         &self.state.position[key]
     }
 
+    /// The enemies within `radius` of a hex that the sender knows of.
     pub fn known_enemies(&self, hex: Hex, radius: u32) -> impl Iterator<Item = &Counter> {
         let near = self.state.position.near(self.side.enemy(), hex, radius);
         near.filter(|enemy| self.lookout.known.contains(&enemy.key))
@@ -230,11 +237,12 @@ impl<'a> Judging<'a> {
         self.lookout.own_unit_changed(self.state, key);
     }
 
-    /// For after any change that may cut a unit off, or free it.
+    /// Call it after any change that may cut a unit off, or free it.
     pub fn forget_regions(&mut self) {
         self.regions = Memo::default();
     }
 
+    /// Lends out all that a rule may know at this moment.
     pub fn with_facts<T>(&mut self, work: impl FnOnce(Facts) -> T) -> T {
         self.with_judge(|judge, _| work(Facts::new(judge.context)))
     }
@@ -272,7 +280,7 @@ impl<'a> Judging<'a> {
         work(judge, &mut self.findings)
     }
 
-    /// `units` did it together.
+    /// Asks every rule about each of the `units`. If the occasion is a deed, they did it together, and it counts as done.
     pub fn judge(&mut self, units: &[UnitKey], occasion: Occasion) {
         self.with_judge(|judge, findings| {
             for key in units {

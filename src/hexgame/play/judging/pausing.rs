@@ -35,7 +35,7 @@ impl Judging<'_> {
         self.paused.iter().any(|paused| paused.phase == phase)
     }
 
-    /// Goes on with a phase that was paused, or else begins it.
+    /// Goes on with a phase that was paused, or else begins it. `has_deeds` says whether any order belongs to it.
     pub fn enter_phase(&mut self, phase: Phase, has_deeds: bool) {
         let Some(place) = self.paused.iter().position(|paused| paused.phase == phase) else {
             // A paused phase has taken its opening position with it.

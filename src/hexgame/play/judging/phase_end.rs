@@ -7,6 +7,7 @@ use crate::hexgame::rules::{Occasion, Verdict};
 use crate::ruling::{Level, Side};
 
 impl Judging<'_> {
+    /// Asks the rules that wait for the end of this phase, such as those on where units stand.
     pub fn end_phase(&mut self) {
         let mut army = self.state.position.keys_of(self.side);
         match self.phase {
@@ -35,6 +36,7 @@ impl Judging<'_> {
         }
     }
 
+    /// The sender's prisoners leave the game once they stand where their captor ordered them to.
     fn deliver_prisoners(&mut self) {
         let arrived = self
             .state
@@ -46,9 +48,11 @@ impl Judging<'_> {
         }
     }
 
-    /// Those of the movement phase.
+    /// Has each unit remember which rules it broke in the movement phase, since that may bar it from fighting.
     pub(super) fn record_offences(&mut self, army: &[UnitKey]) {
-        army.iter().for_each(|key| self.state.position.edit(*key).memory.offences.clear());
+        for key in army {
+            self.state.position.edit(*key).memory.offences.clear();
+        }
         let is_offence = |ruling: &&Ruling| ruling.is_violation() && ruling.phase == Some(Phase::Movement);
         for ruling in self.findings.judgement.rulings.iter().filter(is_offence) {
             let Some(offender) = ruling.offender(self.side) else { continue };
@@ -60,6 +64,7 @@ impl Judging<'_> {
         }
     }
 
+    /// Has each unit keep what the rules want to remember of it until its next turn.
     pub(super) fn record_marks(&mut self, army: &[UnitKey]) {
         let marks = self.with_judge(|judge, findings| {
             let marks_of = |key: &UnitKey| {
@@ -73,9 +78,12 @@ impl Judging<'_> {
             };
             army.iter().map(marks_of).collect::<Vec<_>>()
         });
-        army.iter().zip(marks).for_each(|(key, marks)| self.state.position.edit(*key).memory.marks = marks);
+        for (key, marks) in army.iter().zip(marks) {
+            self.state.position.edit(*key).memory.marks = marks;
+        }
     }
 
+    /// Ends the game if either army meets one of the book's conditions for that.
     pub(super) fn test_endings(&mut self) {
         let is_enemy_unknown = self.state.trust[self.side.enemy()] == Trust::Lost && !self.unsure.is_save;
         if self.enemies == Enemies::InViewOnly || is_enemy_unknown {
@@ -107,7 +115,7 @@ impl Judging<'_> {
                 self.judgement().rulings.push(Ruling::plain(rule, Topic::Game, Level::Note, message));
                 true
             }
-            // Trouble with the other army would tell the sender something of it.
+            // A failure to check the other army is not listed, since it would tell the sender something of that army.
             Some(Verdict::NotChecked(reason)) if side == self.side => {
                 self.judgement().add_gap(rule, Extent::Unit, reason);
                 false

@@ -10,15 +10,18 @@ use crate::ruling::{Evidence, Side};
 
 /// Finds the breaches of the opening position, once, before the first move that is judged.
 pub fn note_set_up(scenario: &Scenario, book: &HexBook, state: &mut GameState) {
-    if scenario.source.is_none() || std::mem::replace(&mut state.is_set_up_noted, true) {
+    if scenario.source.is_none() || state.is_set_up_noted {
         return;
     }
+    state.is_set_up_noted = true;
     for side in Side::BOTH {
         let mut opening = state.clone();
         opening.in_hand = Move { phasing: side, ..Move::opening(scenario) };
         let army = opening.position.keys_of(side);
-        // A fixed unit is excused today, and must be once it is released.
-        army.iter().for_each(|key| opening.position.edit(*key).unit.fixed = false);
+        // No rule blames a fixed unit. Its breach is looked for all the same, to excuse it once it is released.
+        for key in &army {
+            opening.position.edit(*key).unit.fixed = false;
+        }
         let judging = Judging::new(scenario, book, &mut opening, Evidence::Actions, Enemies::All);
         for (key, breaches) in army.iter().zip(judging.standing_breaches(&army)) {
             state.position.edit(*key).memory.set_up = breaches;
@@ -27,6 +30,7 @@ pub fn note_set_up(scenario: &Scenario, book: &HexBook, state: &mut GameState) {
 }
 
 impl Judging<'_> {
+    /// For each unit, the rules that it breaks where it stands: against the known enemy, and then against all of them.
     fn standing_breaches(mut self, army: &[UnitKey]) -> Vec<Vec<SetUpBreach>> {
         // A rule that waits for a second turn counts the set-up as the first.
         self.record_marks(army);

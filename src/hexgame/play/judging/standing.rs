@@ -5,8 +5,8 @@ use crate::hexgame::model::UnitKey;
 use crate::hexgame::rules::Verdict;
 
 impl Judging<'_> {
-    /// The places in the book of the rules that the unit breaks by standing there. Past a limit on work, it
-    /// may break any.
+    /// The places in the book of the rules that the unit breaks by standing where it is. If a limit on work has been
+    /// passed, every rule is taken to be broken.
     pub fn rules_broken(&mut self, key: UnitKey) -> Vec<usize> {
         let mut places = self.findings.asked.clone();
         let unit = self.unit(key);

@@ -1,6 +1,7 @@
 //! Fire, charges and melees. The players' game resolves them, so they change little here.
 
 use super::Playing;
+use super::marching::Pace;
 use crate::geometry::Hex;
 use crate::hexgame::model::{Attack, Route, UnitKey};
 use crate::hexgame::rules::{Deed, Occasion};
@@ -10,33 +11,36 @@ impl Playing<'_> {
     pub(super) fn charge(
         &mut self,
         id: &str,
-        (path, route): (&[Hex], Option<&Route>),
+        path: &[Hex],
+        route: Option<&Route>,
         target: Option<Hex>,
         overrun_failed: bool,
-    ) -> Option<()> {
-        let key = self.own(id)?;
-        let march = self.march(key, path, route, true)?;
+    ) {
+        let Some(key) = self.own(id) else { return };
+        let Some(march) = self.march(key, path, route, Pace::Charge) else { return };
         let unit = self.judging.unit(key);
         let contact = target.and_then(|target| unit.at.side_towards(target));
-        let target = contact.and(target);
+        // A charge that was stopped short of its target has none.
+        let target = if contact.is_some() { target } else { None };
         if let Some(facing) = contact.map(|side| unit.facing.turned_to(side)) {
             self.judging.state.position.edit(key).unit.facing = facing;
             self.judging.changed(key);
         }
         self.judging.engage(Attack::Charge, &[key], target);
         let overran = march.path.iter().any(|hex| self.judging.known_enemies(*hex, 0).next().is_some());
-        if let Some(fight) = self.judging.journal.fights.get_mut(&key).and_then(|fights| fights.last_mut()) {
+        if let Some(fight) = self.judging.last_fight(key) {
             fight.overran = overran || overrun_failed;
             fight.overrun_failed = overrun_failed;
         }
         self.judging.record_march("charge", key, &march, target);
         self.judging.judge_deed(key, &Deed::Charge { march, target });
-        Some(())
     }
 
-    pub(super) fn attack(&mut self, attack: Attack, ids: &[String], target: Hex) -> Option<()> {
+    pub(super) fn attack(&mut self, attack: Attack, ids: &[String], target: Hex) {
         let keys: Vec<_> = ids.iter().filter_map(|id| self.attacker(attack, id, target)).collect();
-        keys.first()?;
+        if keys.is_empty() {
+            return;
+        }
         self.judging.engage(attack, &keys, Some(target));
         let (kind, deed) = match attack {
             Attack::Fire => ("fire", Deed::Fire { target }),
@@ -50,7 +54,6 @@ impl Playing<'_> {
         if attack == Attack::Melee {
             self.judging.judge_bystanders(target);
         }
-        Some(())
     }
 
     /// A unit that was stopped short still attacks if it can reach.
@@ -64,7 +67,8 @@ impl Playing<'_> {
                 unit.label(),
                 unit.at
             );
-            return self.note(Some(key), message);
+            self.note(Some(key), message);
+            return None;
         }
         Some(key)
     }

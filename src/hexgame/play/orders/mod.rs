@@ -21,16 +21,18 @@ use crate::ruling::{Level, Side};
 /// The id of the note for an order that could not be carried out. It belongs to no book.
 const CUT_SHORT: &str = "order-cut-short";
 
+/// One file's orders while they are carried out.
 struct Playing<'a> {
     judging: Judging<'a>,
     scenario: &'a Scenario,
     book: &'a HexBook,
     side: Side,
     turn: &'a TurnFile,
-    /// Units that are not where the file expects them.
+    /// Units that were stopped short, and so are not where their later orders expect them.
     stranded: FxHashSet<UnitKey>,
 }
 
+/// Carries out every order, phase by phase.
 pub fn play<'a>(judging: Judging<'a>, turn: &'a TurnFile) -> Judgement {
     let Judging { scenario, book, side, .. } = judging;
     let mut playing = Playing { judging, scenario, book, side, turn, stranded: FxHashSet::default() };
@@ -53,7 +55,8 @@ pub fn play<'a>(judging: Judging<'a>, turn: &'a TurnFile) -> Judgement {
 }
 
 impl Playing<'_> {
-    /// A unit that attacks in this file answers for where the scenario put it, though that is judged first.
+    /// A unit that attacks in this file is no longer excused for where the scenario put it. Where it stands is judged
+    /// before its attack, so that is noted beforehand.
     fn end_set_up_of_attackers(&mut self) {
         let position = &mut self.judging.state.position;
         for order in self.turn.phases.iter().flat_map(|(_, orders)| orders) {
@@ -70,14 +73,12 @@ impl Playing<'_> {
         }
     }
 
-    fn carry_out(&mut self, action: &Action) -> Option<()> {
+    fn carry_out(&mut self, action: &Action) {
         match action {
             Action::Arrive { group, at } => self.bring_on_group(group, *at),
-            Action::Move { unit, path, route, facing } => {
-                self.make_move(unit, (path, route.as_ref()), *facing)
-            }
+            Action::Move { unit, path, route, facing } => self.make_move(unit, path, route.as_ref(), *facing),
             Action::Charge { unit, path, route, target, overrun_failed } => {
-                self.charge(unit, (path, route.as_ref()), *target, *overrun_failed)
+                self.charge(unit, path, route.as_ref(), *target, *overrun_failed)
             }
             Action::Exit { unit } => self.exit(unit),
             Action::Surrender { unit } => self.surrender(unit),
@@ -92,24 +93,24 @@ impl Playing<'_> {
             Action::Fire { units, target } => self.attack(Attack::Fire, units, *target),
             Action::Melee { units, target } => self.attack(Attack::Melee, units, *target),
             Action::Result { subject, change } => self.apply_result(subject, change),
-            Action::Unreadable { .. } => None,
+            Action::Unreadable { .. } => {}
         }
     }
 
-    /// The sender's unit, unless an order that went wrong has kept it off the map.
+    /// The sender's unit. If an order that went wrong has kept it off the map, this notes that and returns `None`.
     fn own(&mut self, id: &str) -> Option<UnitKey> {
         let unit = self.judging.state.position.find(self.side, id);
         if let Some(unit) = unit.filter(|unit| unit.on_map()) {
             return Some(unit.key);
         }
         let name = unit.map_or(id, |unit| unit.label());
-        self.note(None, format!("An order to {name} was skipped, because it is not on the map."))
+        self.note(None, format!("An order to {name} was skipped, because it is not on the map."));
+        None
     }
 
-    /// Returns `None`, so that the order can end there.
-    fn note<T>(&mut self, unit: Option<UnitKey>, words: String) -> Option<T> {
+    /// Tells the sender that an order was cut short or skipped.
+    fn note(&mut self, unit: Option<UnitKey>, words: String) {
         self.add_note(unit, Message::new(words));
-        None
     }
 
     fn add_note(&mut self, unit: Option<UnitKey>, message: Message) {

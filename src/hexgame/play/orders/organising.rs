@@ -2,21 +2,20 @@
 
 use super::Playing;
 use crate::geometry::Facing;
-use crate::hexgame::model::{Assumption, Formation, Memory, Unit};
+use crate::hexgame::model::{Assumption, Counter, Formation, Memory, Unit, UnitKey};
 use crate::hexgame::rules::{Deed, Journey};
 
 impl Playing<'_> {
-    pub(super) fn face(&mut self, id: &str, facing: Facing) -> Option<()> {
-        let key = self.own(id)?;
+    pub(super) fn face(&mut self, id: &str, facing: Facing) {
+        let Some(key) = self.own(id) else { return };
         self.judging.state.position.edit(key).unit.facing = facing;
         self.judging.changed(key);
         self.judging.record_own(self.judging.event("face", key, &format!("turned to face {facing}")));
         self.judging.judge_deed(key, &Deed::Face);
-        Some(())
     }
 
-    pub(super) fn form(&mut self, id: &str, formation: Formation, declared: bool) -> Option<()> {
-        let key = self.own(id)?;
+    pub(super) fn form(&mut self, id: &str, formation: Formation, declared: bool) {
+        let Some(key) = self.own(id) else { return };
         if formation == Formation::Unlimbered && self.judging.unit(key).is_in(Formation::Limbered) {
             self.judging.state.position.edit(key).memory.phases_fired_since_unlimbering = 0;
         }
@@ -35,11 +34,10 @@ impl Playing<'_> {
             &format!("changed formation to {formation}{declaration}"),
         ));
         self.judging.judge_deed(key, &Deed::Form { was, declared });
-        Some(())
     }
 
-    pub(super) fn exit(&mut self, id: &str) -> Option<()> {
-        let key = self.own(id)?;
+    pub(super) fn exit(&mut self, id: &str) {
+        let Some(key) = self.own(id) else { return };
         let unit = self.judging.unit(key);
         if !self.scenario.map.is_on_edge(unit.at) {
             return self.note(
@@ -52,94 +50,98 @@ impl Playing<'_> {
         self.judging.state.position.edit(key).memory.has_exited = true;
         self.judging.state.position.remove(key);
         self.judging.changed(key);
-        Some(())
     }
 
-    pub(super) fn restack(&mut self, id: &str) -> Option<()> {
-        let key = self.own(id)?;
+    pub(super) fn restack(&mut self, id: &str) {
+        let Some(key) = self.own(id) else { return };
         self.judging.state.position.bring_to_top(key);
         self.judging.record_own(self.judging.event("restack", key, "went to the top of its hex"));
-        Some(())
     }
 
-    pub(super) fn detach(
-        &mut self,
-        id: &str,
-        new_id: &str,
-        strength: u32,
-        formation: Option<Formation>,
-    ) -> Option<()> {
-        let key = self.own(id)?;
+    pub(super) fn detach(&mut self, id: &str, new_id: &str, strength: u32, formation: Option<Formation>) {
+        let Some(key) = self.own(id) else { return };
         let parent = self.judging.unit(key).clone();
-        let taken = self.judging.state.position.find(self.side, new_id).is_some_and(|unit| unit.on_map());
-        if taken || strength > parent.strength {
+        let is_taken = self.judging.state.position.find(self.side, new_id).is_some_and(|unit| unit.on_map());
+        if is_taken || strength > parent.strength {
+            let name = parent.label();
             return self.note(
                 Some(key),
-                format!(
-                    "{} could not detach {new_id}, because an earlier order was skipped.",
-                    parent.label()
-                ),
+                format!("{name} could not detach {new_id}, because an earlier order was skipped."),
             );
         }
-        let formation = formation.or(parent.arm.detachments().first().copied());
-        let kind = match formation {
-            Some(Formation::Skirmish) => "skirmishers".into(),
-            other => other?.to_string(),
-        };
-        let mustered =
-            self.judging.state.position.find(self.side, new_id).map_or(0, |earlier| earlier.memory.mustered);
-        let new = self.judging.state.position.enlist(Unit {
-            id: new_id.into(),
-            name: parent
-                .name
-                .as_ref()
-                .map(|name| if parent.parent.is_some() { name.clone() } else { format!("{name} {kind}") }),
-            formation,
-            strength,
-            parent: parent.parent.clone().or(Some(id.into())),
-            ..parent.unit.clone()
-        });
-        self.judging.state.position.place(new, parent.at);
-        let child = self.judging.state.position.edit(new);
-        // An id that is used again keeps what its earlier holder brought to the army.
-        child.blind = parent.blind;
-        child.memory = Memory { mustered, marks: Default::default(), ..parent.memory.clone() };
-
-        let journey = self.judging.journal.journeys.entry(key).or_insert_with(|| Journey::from(parent.at));
-        journey.divided = true;
-        let spent = journey.spent;
-        let across_country = journey.across_country;
-        self.judging.journal.journeys.insert(
-            new,
-            Journey { inherited: spent, spent, across_country, detached: true, ..Journey::from(parent.at) },
-        );
-        self.stranded.remove(&new);
-        self.stranded.extend(self.stranded.contains(&key).then_some(new));
-        if let Some(at) = self.judging.journal.halted.get(&key).map(|as_ordered| as_ordered.at) {
-            let mut as_ordered = self.judging.unit(new).clone();
-            as_ordered.unit.at = at;
-            self.judging.journal.halted.insert(new, as_ordered);
-        }
+        let Some(formation) = formation.or(parent.arm.detachments().first().copied()) else { return };
+        let new = self.enlist_detachment(&parent, new_id, strength, formation);
+        self.share_journey(&parent, new);
 
         self.judging.state.position.edit(key).unit.strength -= strength;
-        self.judging.record_own(self.judging.event(
-            "detach",
-            key,
-            &format!("detached {} as {new_id}", parent.arm.count(strength)),
-        ));
-        self.judging.judge_deed(key, &Deed::Detach { strength, formation: formation? });
+        let deed = format!("detached {} as {new_id}", parent.arm.count(strength));
+        self.judging.record_own(self.judging.event("detach", key, &deed));
+        self.judging.judge_deed(key, &Deed::Detach { strength, formation });
         if strength == parent.strength {
             self.judging.state.position.remove(key);
         }
         self.judging.changed(key);
         self.judging.changed(new);
-        Some(())
     }
 
-    pub(super) fn rejoin(&mut self, id: &str) -> Option<()> {
-        let key = self.own(id)?;
+    /// Puts a new detachment on the map, in its parent's hex.
+    fn enlist_detachment(
+        &mut self,
+        parent: &Counter,
+        id: &str,
+        strength: u32,
+        formation: Formation,
+    ) -> UnitKey {
+        let name = match &parent.name {
+            None => None,
+            Some(name) if parent.parent.is_some() => Some(name.clone()),
+            Some(name) if formation == Formation::Skirmish => Some(format!("{name} skirmishers")),
+            Some(name) => Some(format!("{name} {formation}")),
+        };
+        let position = &mut self.judging.state.position;
+        // An id that is used again keeps what its earlier holder brought to the army.
+        let mustered = position.find(self.side, id).map_or(0, |earlier| earlier.memory.mustered);
+        let key = position.enlist(Unit {
+            id: id.into(),
+            name,
+            formation: Some(formation),
+            strength,
+            parent: parent.parent.clone().or(Some(parent.id.clone())),
+            ..parent.unit.clone()
+        });
+        position.place(key, parent.at);
+        let detachment = position.edit(key);
+        detachment.blind = parent.blind;
+        detachment.memory = Memory { mustered, marks: Default::default(), ..parent.memory.clone() };
+        key
+    }
+
+    /// A new detachment has spent the points that its parent has, and was stopped short if its parent was.
+    fn share_journey(&mut self, parent: &Counter, new: UnitKey) {
+        let journeys = &mut self.judging.journal.journeys;
+        let journey = journeys.entry(parent.key).or_insert_with(|| Journey::from(parent.at));
+        journey.divided = true;
+        let Journey { spent, across_country, .. } = *journey;
+        journeys.insert(
+            new,
+            Journey { inherited: spent, spent, across_country, detached: true, ..Journey::from(parent.at) },
+        );
+        self.stranded.remove(&new);
+        if self.stranded.contains(&parent.key) {
+            self.stranded.insert(new);
+        }
+        if let Some(at) = self.judging.journal.halted.get(&parent.key).map(|as_ordered| as_ordered.at) {
+            let mut as_ordered = self.judging.unit(new).clone();
+            as_ordered.unit.at = at;
+            self.judging.journal.halted.insert(new, as_ordered);
+        }
+    }
+
+    pub(super) fn rejoin(&mut self, id: &str) {
+        let Some(key) = self.own(id) else { return };
         let child = self.judging.unit(key);
-        let parent = self.judging.state.position.find(self.side, child.parent.as_ref()?);
+        let Some(parent_id) = &child.parent else { return };
+        let parent = self.judging.state.position.find(self.side, parent_id);
         let Some(parent) = parent.filter(|parent| parent.on_map() && parent.at == child.at) else {
             let message = format!(
                 "{} could not rejoin its parent, because one of them was stopped short.",
@@ -158,6 +160,5 @@ impl Playing<'_> {
         whole.strength = whole.strength.saturating_add(strength).min(crate::input::limits::STRENGTH);
         self.judging.changed(key);
         self.judging.changed(parent);
-        Some(())
     }
 }

@@ -1,20 +1,18 @@
 //! Surrender. Prisoners stay with their own side, which marches them where the captor orders.
 
 use super::Playing;
+use super::marching::step_cost;
 use crate::geometry::Hex;
-use crate::hexgame::model::{Mover, Presence, State, Terrain, UnitKey};
+use crate::hexgame::model::{Mover, Presence, State, UnitKey};
 use crate::hexgame::play::judgement::Sight;
 use crate::hexgame::rules::{Deed, Journey, March};
 use crate::ruling::{Event, Side};
 
 impl Playing<'_> {
-    pub(super) fn surrender(&mut self, id: &str) -> Option<()> {
-        let key = self.own(id)?;
-        self.announce(self.judging.event(
-            "surrender",
-            key,
-            &format!("surrendered at {}", self.judging.unit(key).at),
-        ));
+    pub(super) fn surrender(&mut self, id: &str) {
+        let Some(key) = self.own(id) else { return };
+        let deed = format!("surrendered at {}", self.judging.unit(key).at);
+        self.announce(self.judging.event("surrender", key, &deed));
         self.judging.state.position.take_prisoner(key);
         let half_turn = self.judging.state.in_hand.half_turn();
         let party = self.judging.state.position.edit(key);
@@ -24,47 +22,37 @@ impl Playing<'_> {
         party.unit.fixed = false;
         self.judging.changed(key);
         self.judging.state.knowledge[self.side.enemy()].forget(key);
-        Some(())
     }
 
-    pub(super) fn order_prisoners(&mut self, id: &str, to: Hex) -> Option<()> {
-        let key = self.prisoners(self.side.enemy(), id)?;
+    pub(super) fn order_prisoners(&mut self, id: &str, to: Hex) {
+        let Some(key) = self.prisoners(self.side.enemy(), id) else { return };
         self.judging.state.position.edit(key).memory.ordered_to = Some(to);
         self.announce(Event {
             target: Some(to),
             ..self.judging.event("escort", key, &format!("is ordered by its captor to {to}"))
         });
-        Some(())
     }
 
+    /// The side's unit of this id, if it has surrendered.
     pub(super) fn prisoners(&self, side: Side, id: &str) -> Option<UnitKey> {
-        self.judging
-            .state
-            .position
-            .find(side, id)
-            .filter(|unit| unit.presence() == Presence::Prisoner)
-            .map(|unit| unit.key)
+        let unit = self.judging.state.position.find(side, id)?;
+        (unit.presence() == Presence::Prisoner).then_some(unit.key)
     }
 
-    /// They see nothing and no enemy stops them. Where they were ordered to, they leave the game.
-    pub(super) fn march_prisoners(&mut self, key: UnitKey, path: &[Hex]) -> Option<()> {
+    /// Prisoners see nothing, and no enemy stops them. Once they reach where they were ordered to, they leave the game.
+    pub(super) fn march_prisoners(&mut self, key: UnitKey, path: &[Hex]) {
         let from = self.judging.unit(key).at;
         let mover = Mover::of(self.judging.unit(key));
-        let end = *path.last()?;
+        let Some(&end) = path.last() else { return };
         let journey = self.judging.journal.journeys.entry(key).or_insert_with(|| Journey::from(from));
         let mut march = March::along(from, path.to_vec());
         for (here, next) in std::iter::once(&from).chain(path).zip(path) {
-            let step = here.side_towards(*next).map(|side| self.scenario.step(mover, *here, side));
-            journey.spent += step.and_then(|step| step.cost()).unwrap_or_else(|| {
-                march.barred = march.barred.or(step.map(|step| (*next, step)));
-                self.scenario.cost_of(mover, Terrain::Clear)
-            });
+            journey.spent += step_cost(self.scenario, mover, *here, *next, &mut march);
             journey.path.push(*next);
         }
         self.judging.state.position.edit(key).unit.at = end;
         self.announce(self.judging.event("move", key, &format!("marched as prisoners from {from} to {end}")));
         self.judging.judge_deed(key, &Deed::Move(march));
-        Some(())
     }
 
     fn announce(&mut self, event: Event) {

@@ -9,74 +9,42 @@ use crate::hexgame::rules::{Deed, Hit, suspicions};
 use crate::ruling::{Event, Harm};
 
 impl Playing<'_> {
-    pub(super) fn apply_result(&mut self, subject: &Subject, change: &Change) -> Option<()> {
-        let key = self.subject(subject)?;
+    pub(super) fn apply_result(&mut self, subject: &Subject, change: &Change) {
+        let Some(key) = self.subject(subject) else { return };
         let unit = self.judging.unit(key);
-        let own = unit.side == self.side;
+        let is_own = unit.side == self.side;
         let from = unit.at;
-        let left =
-            change.loses.filter(|_| unit.arm != Arm::Leader).map(|lost| unit.strength.saturating_sub(lost));
-        // Only a unit named by its hex can be of the wrong arm: the file could not be vetted for that.
-        let change = Change {
-            captured: change.captured && unit.arm == Arm::Wagon && !change.eliminates() && left != Some(0),
-            strength: change.strength.filter(|strength| *strength == 0 || unit.arm != Arm::Leader).or(left),
-            loses: None,
-            at: change.at.filter(|to| *to != from),
-            ..*change
-        };
+        let change = fitted_to(unit, change);
         self.judging.judge_deed(key, &Deed::Result(change));
         self.record_result(key, &change);
         let suspicions = self.judging.with_facts(|facts| suspicions(facts, facts.unit(key), &change));
-        if own && self.judging.phase == Phase::Movement && suspicions.moved_to.is_none() {
-            self.allow_for_defensive_fire(key, &change);
-        }
-        // Where units stand is still to be judged, and nobody is blamed for where the fighting put this one.
-        if own
-            && change.at.is_some()
-            && suspicions.moved_to.is_none()
-            && self.judging.is_paused(Phase::Movement)
-        {
-            let before = self.judging.unit(key).clone();
-            self.judging.journal.halted.entry(key).or_insert(before);
+        if is_own && suspicions.moved_to.is_none() {
+            if self.judging.phase == Phase::Movement {
+                self.allow_for_defensive_fire(key, &change);
+            }
+            // Where units stand is still to be judged, and nobody is blamed for where the fighting put this one.
+            if change.at.is_some() && self.judging.is_paused(Phase::Movement) {
+                let before = self.judging.unit(key).clone();
+                self.judging.journal.halted.entry(key).or_insert(before);
+            }
         }
         self.judging.journal.results.entry(key).or_default().push(change);
-        let reshapes =
-            change.at.is_some() || change.eliminates() || change.captured || change.state.is_some();
-
-        let has_meleed = self.judging.journal.has_made(key, Attack::Melee);
-        let half_turn = self.judging.state.in_hand.half_turn();
+        self.remember_result(key, &change);
         let counter = self.judging.state.position.edit(key);
-        if counter.in_good_order() && change.state == Some(State::Disordered) && !has_meleed {
-            counter.memory.shaken_by_fire = Some(half_turn);
-        }
-        if let Some(attacked) =
-            counter.memory.attacked.as_mut().filter(|attacked| !own && attacked.half_turn == half_turn)
-        {
-            attacked.felt = true;
-            counter.unit.fixed = false;
-        }
         counter.blind |= suspicions.blinds;
-        let in_melee =
-            counter.memory.attacked.is_some_and(|fight| fight.in_melee && fight.half_turn == half_turn);
-        if in_melee
-            && self.judging.phase == Phase::Melee
-            && (change.state > Some(counter.state) || !own && change.at.is_some())
-        {
-            counter.memory.lost_melee = Some(half_turn);
-        }
-        change.fatigue.into_iter().for_each(|fatigue| counter.memory.note_fatigue(fatigue));
         alter(&mut counter.unit, &change);
 
-        if change.eliminates() || change.captured {
+        let is_gone = change.eliminates() || change.captured;
+        if is_gone {
             self.judging.state.position.remove(key);
         } else if let Some(to) = change.at {
             self.judging.state.position.place(key, to);
             self.stranded.remove(&key);
         }
-        if reshapes {
+        if is_gone || change.at.is_some() || change.state.is_some() {
             self.judging.forget_regions();
         }
-        if own {
+        if is_own {
             self.judging.lookout.own_unit_changed(self.judging.state, key);
         } else {
             self.judging.lookout.enemy_changed(self.judging.state, key, change.at.is_some());
@@ -84,7 +52,34 @@ impl Playing<'_> {
         if change.captured {
             self.take_wagon(key, change.at.unwrap_or(from));
         }
-        Some(())
+    }
+
+    /// Notes what later rules will ask of a result: that the unit was shaken by fire, felt an attack or lost a melee.
+    /// Call it before the unit is changed.
+    fn remember_result(&mut self, key: UnitKey, change: &Change) {
+        let has_meleed = self.judging.journal.has_made(key, Attack::Melee);
+        let half_turn = self.judging.state.in_hand.half_turn();
+        let counter = self.judging.state.position.edit(key);
+        let is_enemy = counter.side != self.side;
+        if counter.in_good_order() && change.state == Some(State::Disordered) && !has_meleed {
+            counter.memory.shaken_by_fire = Some(half_turn);
+        }
+        if is_enemy
+            && let Some(attacked) = &mut counter.memory.attacked
+            && attacked.half_turn == half_turn
+        {
+            attacked.felt = true;
+            counter.unit.fixed = false;
+        }
+        let is_in_melee =
+            counter.memory.attacked.is_some_and(|fight| fight.in_melee && fight.half_turn == half_turn);
+        let is_beaten = change.state > Some(counter.state) || (is_enemy && change.at.is_some());
+        if is_in_melee && is_beaten && self.judging.phase == Phase::Melee {
+            counter.memory.lost_melee = Some(half_turn);
+        }
+        if let Some(fatigue) = change.fatigue {
+            counter.memory.note_fatigue(fatigue);
+        }
     }
 
     /// The game fires at units as they move, and what that does to them is not their fault.
@@ -97,8 +92,9 @@ impl Playing<'_> {
         let hurts = change.state > Some(before.state)
             || change.fatigue > Some(before.fatigue)
             || change.strength.is_some_and(|left| left < before.strength);
-        if let Some(journey) =
-            self.judging.journal.journeys.get(&key).filter(|journey| hurts && !journey.path.is_empty())
+        if hurts
+            && let Some(journey) = self.judging.journal.journeys.get(&key)
+            && !journey.path.is_empty()
         {
             self.judging.journal.hits.entry(key).or_insert(Hit {
                 before,
@@ -108,6 +104,7 @@ impl Playing<'_> {
         }
     }
 
+    /// The unit that a result is for. If the sender sees no such unit, this notes that and returns `None`.
     fn subject(&mut self, subject: &Subject) -> Option<UnitKey> {
         let known =
             |key: &UnitKey| self.judging.lookout.known.contains(key) && self.judging.unit(*key).on_map();
@@ -119,7 +116,8 @@ impl Playing<'_> {
                 self.note(
                     None,
                     format!("The result for {id} was skipped, because this side does not see it."),
-                )
+                );
+                None
             }
             Subject::EnemyAt { hex, nth } => {
                 let stack = self.judging.state.position.stack(self.side.enemy(), *hex);
@@ -130,10 +128,13 @@ impl Playing<'_> {
                     Some(nth) => stack.get(*nth as usize - 1),
                     None => newly_met().or(stack.first()),
                 };
-                let skipped = || {
-                    format!("The result for {hex} was skipped, because this side sees no such enemy there.")
-                };
-                found.copied().or_else(|| self.note(None, skipped()))
+                if found.is_none() {
+                    let words = format!(
+                        "The result for {hex} was skipped, because this side sees no such enemy there."
+                    );
+                    self.note(None, words);
+                }
+                found.copied()
             }
         }
     }
@@ -158,7 +159,7 @@ impl Playing<'_> {
         self.judging.record(unit.side, describe(change.at), sight);
     }
 
-    /// It keeps its id, unless the captor uses that too.
+    /// Gives the sender a wagon that he has captured. It keeps its id, unless he uses that too.
     fn take_wagon(&mut self, key: UnitKey, at: Hex) {
         let wagon = self.judging.unit(key).clone();
         let orders = || self.turn.phases.iter().flat_map(|(_, orders)| orders);
@@ -187,6 +188,28 @@ impl Playing<'_> {
     }
 }
 
+/// A result as it applies to this unit: a loss becomes the strength that is left, and what cannot apply is dropped.
+///
+/// Vetting refuses a result that does not suit its unit's arm, but it cannot do so for a unit named only by its hex.
+fn fitted_to(unit: &Unit, change: &Change) -> Change {
+    let (left, strength) = if unit.arm == Arm::Leader {
+        // A leader has no strength, but 0 removes him.
+        (None, change.strength.filter(|strength| *strength == 0))
+    } else {
+        let left = change.loses.map(|lost| unit.strength.saturating_sub(lost));
+        (left, change.strength.or(left))
+    };
+    let is_destroyed = change.eliminates() || left == Some(0);
+    Change {
+        captured: change.captured && unit.arm == Arm::Wagon && !is_destroyed,
+        strength,
+        loses: None,
+        at: change.at.filter(|to| *to != unit.at),
+        ..*change
+    }
+}
+
+/// A value that a result gives is no longer a guess.
 fn alter(unit: &mut Unit, change: &Change) {
     unit.strength = change.strength.unwrap_or(unit.strength);
     unit.state = change.state.unwrap_or(unit.state);

@@ -6,7 +6,7 @@
 use crate::hexgame::model::{Action, Move, Order, Phase, Play, TurnFile};
 use crate::hexgame::rules::HexBook;
 
-/// Two in a row are never of the same phase.
+/// A run of orders that belong to one phase. Two in a row are never of the same phase.
 pub struct Stretch<'a> {
     pub phase: Phase,
     pub orders: &'a [Order],

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Family, Member};
+use super::family::{Family, Member};
 use crate::geometry::Hex;
 use crate::hexgame::model::{Arm, CAPTURED_TAG, FlagTable, Position, Presence, Snapshot, Unit};
 
@@ -15,7 +15,9 @@ pub fn settle(position: &Position, snapshot: &Snapshot, table: &FlagTable, famil
     let holds_ground = |unit: &&Unit| matches!(unit.arm, Arm::Infantry | Arm::Cavalry);
     let mut holders: FxHashMap<Hex, [bool; 2]> = FxHashMap::default();
     let units = families.iter().flat_map(|family| &family.members).filter_map(|member| member.now.as_ref());
-    units.filter(holds_ground).for_each(|unit| holders.entry(unit.at).or_default()[unit.side] = true);
+    for unit in units.filter(holds_ground) {
+        holders.entry(unit.at).or_default()[unit.side] = true;
+    }
     let flags: FxHashMap<usize, Option<bool>> =
         snapshot.counters.iter().map(|counter| (counter.line, counter.flags(table).captured())).collect();
 
@@ -36,21 +38,27 @@ pub fn settle(position: &Position, snapshot: &Snapshot, table: &FlagTable, famil
                     _ => is_among_enemies && was_near,
                 }
             };
-            let Some(wagon) = member.now.take_if(is_taken).filter(|unit| unit.arm == Arm::Wagon) else {
+            let Some(taken) = member.now.take_if(is_taken) else { continue };
+            if taken.arm != Arm::Wagon {
                 continue;
-            };
-            let prize = changed_sides(wagon, flag);
-            let holder = position.find(prize.side, &prize.id);
-            let is_free = holder.is_none_or(|holder| holder.presence() == Presence::Gone);
-            prizes.extend(is_free.then_some(Member { was: None, now: Some(prize), line: member.line }));
+            }
+            let prize = changed_sides(taken, flag);
+            let is_id_free =
+                position.find(prize.side, &prize.id).is_none_or(|holder| holder.presence() == Presence::Gone);
+            if is_id_free {
+                prizes.push(Member { was: None, now: Some(prize), line: member.line });
+            }
         }
         family.members.extend(prizes);
     }
 }
 
+/// `flag` says whether the save marks the wagon as captured, if any flag is known to mean that.
 fn changed_sides(mut wagon: Unit, flag: Option<bool>) -> Unit {
     wagon.tags.retain(|tag| tag != CAPTURED_TAG);
-    wagon.tags.extend((flag != Some(false)).then(|| CAPTURED_TAG.into()));
+    if flag != Some(false) {
+        wagon.tags.push(CAPTURED_TAG.into());
+    }
     let isolated = wagon.isolated.map(|_| false);
     Unit { side: wagon.side.enemy(), command: None, parent: None, fixed: false, isolated, ..wagon }
 }

@@ -2,18 +2,24 @@
 
 use std::cmp::Ordering;
 
-use super::Start;
 use super::matching::{is_held_position, match_counters};
 use super::misreading::enemies_moved_alone;
-use super::timing::Shown;
-use crate::hexgame::model::{Part, Play, Rest, SaveFile, SaveHeading, Snapshot, Trust, same_counters};
+use super::timing::HeadingCheck;
+use crate::hexgame::model::{
+    Part, Play, Rest, SaveFile, SaveHeading, SavedCounter, Snapshot, Trust, same_counters,
+};
 use crate::hexgame::play::{Battle, Heading};
 use crate::input::{Kind, Refusal};
 
+const CANNOT_TELL: &str = "its first part is the position before this move and its second has no clock, so the arbiter \
+cannot tell which is the move";
+const ONLY_THE_START: &str = "it shows only the position before this move, so it may be cut short, or saved before the turn was played";
+
+/// The position that is the move.
 pub struct Chosen {
     pub position: Snapshot,
     pub start: Start,
-    /// Its counters had no heading, and the one that it has may be that of the position before.
+    /// Its counters had no heading. It has borrowed that of the file's first position, which may be a move older.
     pub is_undated: bool,
     pub left_out: Vec<&'static str>,
 }
@@ -24,52 +30,74 @@ impl Chosen {
     }
 }
 
+/// What the earlier of a save's two positions shows of where its sender began.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Start {
+    /// The save holds only one, or the other cannot be compared.
+    Unknown,
+    /// It is the position that the arbiter holds.
+    Matches,
+    Differs,
+    /// The arbiter took the wrong part of the last save, so it holds the position of a move earlier.
+    Lost,
+}
+
 /// A failure puts the save in custody.
 pub fn choose(battle: &Battle, save: SaveFile, kind: Kind, heading: Heading) -> Result<Chosen, Refusal> {
-    let undated = match save.rest {
-        Rest::Position(second) => return of_two(battle, save.first, *second),
-        Rest::Absent if kind != Kind::MailedSave => {
-            return Ok(Chosen::new(save.first.position?, Start::Unknown));
-        }
-        Rest::Absent | Rest::Replay => None,
-        Rest::Undated(counters) => Some(counters),
-    };
-    let mut first = save.first.position?;
-    let is_undated = undated.is_some();
-    // A replay may list only the units that acted.
-    let is_whole = |counters: &Vec<_>| 4 * counters.len() >= 3 * first.counters.len();
-    if let Some(counters) = undated.filter(is_whole).filter(|_| heading != Heading::Ignored) {
-        let [is_held, is_move] = [is_held_position, looks_like_the_move].map(|test| test(battle, &first));
-        let dated = std::mem::replace(&mut first.counters, counters);
-        let is_undated_held = is_held_position(battle, &first);
-        let is_undated_later = match (is_held, is_undated_held) {
-            (_, true) => false,
-            (true, false) => looks_like_the_move(battle, &first),
-            (false, false) => battle.state.has_later_part_undated || !is_move,
-        };
-        if is_undated_later {
-            let start = match (is_held, is_move) {
-                (true, _) => Start::Matches,
-                (false, true) => Start::Unknown,
-                (false, false) => Start::Lost,
-            };
-            return Ok(Chosen { is_undated: true, ..Chosen::new(first, start) });
-        }
-        first.counters = dated;
-        if is_undated_held {
-            return Ok(Chosen::new(first, Start::Matches));
+    match save.rest {
+        Rest::Position(second) => of_two(battle, save.first, *second),
+        Rest::Absent if kind != Kind::MailedSave => Ok(Chosen::new(save.first.position?, Start::Unknown)),
+        Rest::Absent | Rest::Replay => of_one(battle, save.first.position?, ONLY_THE_START),
+        Rest::Undated(counters) => {
+            let first = save.first.position?;
+            // A replay may list only the units that acted.
+            let is_whole_position = 4 * counters.len() >= 3 * first.counters.len();
+            if is_whole_position && heading != Heading::Ignored {
+                of_dated_and_undated(battle, first, counters)
+            } else {
+                of_one(battle, first, CANNOT_TELL)
+            }
         }
     }
-    if Shown::by(battle, &first.heading).is_handed_over() || !is_held_position(battle, &first) {
-        return Ok(Chosen::new(first, Start::Unknown));
+}
+
+/// The only position of a mailed save. It fails with `cause` if it is just the position before the move.
+fn of_one(battle: &Battle, position: Snapshot, cause: &str) -> Result<Chosen, Refusal> {
+    let is_handed_over = HeadingCheck::new(battle, &position.heading).is_handed_over();
+    if !is_handed_over && is_held_position(battle, &position) {
+        return Err(Refusal::of(&position.file, "", cause));
     }
-    let cause = if is_undated {
-        "its first part is the position before this move and its second has no clock, so the arbiter cannot tell \
-         which is the move"
+    Ok(Chosen::new(position, Start::Unknown))
+}
+
+/// For a save whose second position has counters and no heading. Only the counters can show which is the later.
+fn of_dated_and_undated(
+    battle: &Battle,
+    mut position: Snapshot,
+    undated: Vec<SavedCounter>,
+) -> Result<Chosen, Refusal> {
+    let is_dated_held = is_held_position(battle, &position);
+    let may_dated_be_the_move = looks_like_the_move(battle, &position);
+    let dated = std::mem::replace(&mut position.counters, undated);
+    if is_held_position(battle, &position) {
+        return Ok(Chosen::new(Snapshot { counters: dated, ..position }, Start::Matches));
+    }
+    let is_undated_later = if is_dated_held {
+        looks_like_the_move(battle, &position)
     } else {
-        "it shows only the position before this move, so it may be cut short, or saved before the turn was played"
+        battle.state.has_later_part_undated || !may_dated_be_the_move
     };
-    Err(Refusal::of(&first.file, "", cause))
+    if !is_undated_later {
+        return of_one(battle, Snapshot { counters: dated, ..position }, CANNOT_TELL);
+    }
+    let start = if is_dated_held {
+        Start::Matches
+    } else if may_dated_be_the_move {
+        Start::Unknown
+    } else {
+        Start::Lost
+    };
+    Ok(Chosen { is_undated: true, ..Chosen::new(position, start) })
 }
 
 fn looks_like_the_move(battle: &Battle, snapshot: &Snapshot) -> bool {
@@ -101,8 +129,9 @@ fn of_two(battle: &Battle, first: Part, second: Part) -> Result<Chosen, Refusal>
     Ok(Chosen::new(later, start))
 }
 
+/// Which of two headings is the later.
 fn by_clocks(battle: &Battle, first: &SaveHeading, second: &SaveHeading) -> Ordering {
-    let [one, other] = [first, second].map(|heading| Shown::by(battle, heading).to_move);
+    let [one, other] = [first, second].map(|heading| HeadingCheck::new(battle, heading).to_move);
     let closes_turn = |side| side != Some(battle.state.in_hand.turn_opener);
     // The side to move changes for defensive fire, and changes back.
     let within_turn = if one == other || first.phase == 1 || second.phase == 1 {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Family, Member};
+use super::family::{Family, Member};
 use crate::hexgame::model::{GameState, Trust, Unit};
 use crate::hexgame::play::{Battle, Judgement, Ruling};
 use crate::hexgame::rules::{Basis, HexRule};
@@ -11,7 +11,7 @@ use crate::ruling::Side;
 /// Fewer units than this may well be a player's own doing.
 const SEVERAL: usize = 3;
 
-/// They hold no figure, so that both sides may read them.
+/// This and the next hold no figure, so that both sides may read them.
 pub const WRONG_ARMY_MOVED: &str =
     "as the arbiter reads it, its sender's units have not moved and the other side's have";
 pub const MOSTLY_IMPOSSIBLE: &str = "as the arbiter reads it, most of an army did the impossible";
@@ -52,7 +52,8 @@ pub fn has_wrong_army_moved(state: &GameState, families: &[Family]) -> bool {
     enemies_moved_alone(state, families) >= SEVERAL
 }
 
-/// A quick test, which most saves fail, of whether [`blames_most_of_an_army`] could hold.
+/// A quick test of whether [`blames_most_of_an_army`] could hold. It is false of most saves, which spares a copy of
+/// the battle.
 pub fn may_be_impossible(Battle { scenario, state, .. }: &Battle, families: &[Family]) -> bool {
     Side::BOTH.into_iter().any(|side| {
         let is_suspect = |(family, was, now): &(&Family, &Unit, &Unit)| {
@@ -64,7 +65,7 @@ pub fn may_be_impossible(Battle { scenario, state, .. }: &Battle, families: &[Fa
     })
 }
 
-/// `before` is the position that the move was played from.
+/// Whether most of an army is found to have done the impossible. `before` is the battle before the move.
 pub fn blames_most_of_an_army(before: &Battle, judgement: &Judgement) -> bool {
     let is_impossible = |ruling: &&Ruling| {
         ruling.breach.basis == Basis::ImpossibleChange

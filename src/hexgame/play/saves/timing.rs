@@ -5,7 +5,7 @@ use chrono::{NaiveDateTime, TimeDelta};
 use crate::hexgame::model::{Assumption, Move, Phase, Play, SaveHeading};
 use crate::hexgame::play::{Battle, Heading};
 use crate::input::{Refusal, same_words};
-use crate::ruling::Side;
+use crate::ruling::{Side, time_in_words};
 
 /// The longest that a turn is known to last, so the most by which a wrong guess at its length can be out.
 const DRIFT: TimeDelta = TimeDelta::hours(4);
@@ -31,9 +31,9 @@ pub struct Timing {
     pub remarks: Vec<String>,
 }
 
-/// A heading, as it stands to the move in hand.
+/// A save's heading, compared with the move in hand.
 #[derive(Clone, Copy)]
-pub struct Shown<'a> {
+pub struct HeadingCheck<'a> {
     battle: &'a Battle,
     heading: &'a SaveHeading,
     /// In the arbiter's count, which begins at 1 in a scenario whose clock names no first turn.
@@ -42,8 +42,8 @@ pub struct Shown<'a> {
     pub to_move: Option<Side>,
 }
 
-impl<'a> Shown<'a> {
-    pub fn by(battle: &'a Battle, heading: &'a SaveHeading) -> Self {
+impl<'a> HeadingCheck<'a> {
+    pub fn new(battle: &'a Battle, heading: &'a SaveHeading) -> Self {
         let scenario = &battle.scenario;
         let turn = scenario.own_count(heading.turn);
         Self { battle, heading, turn, to_move: Side::named(heading.side_to_move, &scenario.sides) }
@@ -57,6 +57,7 @@ impl<'a> Shown<'a> {
         self.battle.state.is_count_guessed
     }
 
+    /// Whether the save was made once the move in hand was over.
     pub fn is_handed_over(self) -> bool {
         self.turn > self.in_hand().turn || self.to_move == Some(self.in_hand().sender().enemy())
     }
@@ -65,7 +66,8 @@ impl<'a> Shown<'a> {
         self.move_shown().is_none()
     }
 
-    /// Least for the one of a turn's saves that ends the move in hand: it has the other side to move, in the next phase.
+    /// A key to sort one turn's saves by. It is least for the save that ends the move in hand, which has the other side
+    /// to move, in the next phase.
     pub fn remoteness(self) -> impl Ord + use<> {
         let next_phase = match self.in_hand().first_phase {
             Phase::Movement => DEFENSIVE_FIRE,
@@ -90,18 +92,13 @@ impl<'a> Shown<'a> {
 
     /// Refuses another battle's file, or another turn's.
     pub fn timing(self, file: &str, heading: Heading) -> Result<Timing, Refusal> {
-        self.check_battle_and_turn(heading).map_err(|cause| Refusal::of(file, "", cause))?;
+        self.check_battle_and_turn(file, heading)?;
         let in_hand = self.in_hand();
-        let shown = self.move_shown().filter(|_| heading != Heading::Ignored);
+        let shown = if heading == Heading::Ignored { None } else { self.move_shown() };
         let mut played = shown.unwrap_or(in_hand);
         let mut remarks = Vec::new();
 
-        let ends_first_half = played.next().phasing != played.phasing
-            && played.phasing == played.turn_opener
-            && self.to_move == Some(played.sender().enemy());
-        let settles_order = ends_first_half
-            && self.battle.state.is_guess(&self.battle.scenario, Assumption::TurnOrder, &[])
-            && (heading == Heading::Ignored || !self.is_count_guessed() && self.turn <= in_hand.turn + 1);
+        let settles_order = self.settles_order(played, heading);
         if settles_order && self.turn > in_hand.turn {
             played.turn_opener = played.phasing.enemy();
             remarks.push(format!(
@@ -111,6 +108,7 @@ impl<'a> Shown<'a> {
             ));
         }
 
+        // The save of a move that ends a turn is already headed with the next.
         let ends_turn = played.next().turn > played.turn;
         let own_turn = self.turn.saturating_sub(u32::from(ends_turn));
         if heading != Heading::Ignored {
@@ -129,9 +127,10 @@ impl<'a> Shown<'a> {
             let turn = self.battle.scenario.games_count(played.turn);
             remarks.push(format!("In the game's own count this is turn {turn}."));
         }
+        let shows_a_hand_over = shown.is_some() && self.to_move.is_some();
         Ok(Timing {
             played,
-            is_handed_over: shown.is_some() && self.to_move.is_some() || self.is_handed_over(),
+            is_handed_over: shows_a_hand_over || self.is_handed_over(),
             is_unended: shown.is_none(),
             follows_a_gap,
             time: self.heading.time,
@@ -141,7 +140,18 @@ impl<'a> Shown<'a> {
         })
     }
 
-    /// With the turn of the move in hand. `None` if its sender is still to move.
+    /// Whether this save shows which side opens each turn, where the import had to guess. The save that ends the
+    /// supposed opener's move does: if the guess was wrong, it is already in the next turn.
+    fn settles_order(self, played: Move, heading: Heading) -> bool {
+        let ends_openers_move = played.next().phasing != played.phasing
+            && played.phasing == played.turn_opener
+            && self.to_move == Some(played.sender().enemy());
+        let is_order_guessed = self.battle.state.is_guess(&self.battle.scenario, Assumption::TurnOrder, &[]);
+        let follows_on = !self.is_count_guessed() && self.turn <= self.in_hand().turn + 1;
+        ends_openers_move && is_order_guessed && (follows_on || heading == Heading::Ignored)
+    }
+
+    /// The move that the save ends, given the turn number of the move in hand. `None` if its sender is still to move.
     ///
     /// Nobody knows which side a heading names during defensive fire, so the phase counts for more.
     fn move_shown(self) -> Option<Move> {
@@ -165,7 +175,12 @@ impl<'a> Shown<'a> {
         }
     }
 
-    fn check_battle_and_turn(self, heading: Heading) -> Result<(), String> {
+    /// Refuses another battle's file, or another turn's.
+    pub fn check_battle_and_turn(self, file: &str, heading: Heading) -> Result<(), Refusal> {
+        self.check_title_and_clock(heading).map_err(|cause| Refusal::of(file, "", cause))
+    }
+
+    fn check_title_and_clock(self, heading: Heading) -> Result<(), String> {
         let Battle { scenario, state, .. } = self.battle;
         let title = scenario.source.as_ref().map_or(&scenario.title, |source| &source.title);
         if !same_words(title, &self.heading.title) {
@@ -195,11 +210,10 @@ impl<'a> Shown<'a> {
             if self.turn > state.in_hand.turn { state.hours.after(state.time) } else { state.time };
         // A time that was only reckoned may be far out, and is no reason to refuse.
         if (self.heading.time - expected).abs() > DRIFT && state.is_time_seen() {
-            let shown = |time: NaiveDateTime| time.format("%H:%M on %-d %B %Y");
             return Err(format!(
                 "this file is not of this turn: its clock reads {} for turn {saved}, and the arbiter's {}",
-                shown(self.heading.time),
-                shown(expected)
+                time_in_words(self.heading.time),
+                time_in_words(expected)
             ));
         }
         Ok(())
