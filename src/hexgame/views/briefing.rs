@@ -42,14 +42,16 @@ impl Briefing {
             }
         }
         let may_be_over = battle.state.in_hand.turn > battle.scenario.clock.last_turn();
-        briefing.reminders.extend(may_be_over.then(|| MAY_BE_OVER.into()));
+        if may_be_over {
+            briefing.reminders.push(MAY_BE_OVER.into());
+        }
         briefing.reminders.extend(light_reminders(battle, outlook, briefing.night_zone.is_some()));
         briefing.reminders.extend(dusk_reminder(battle, side, outlook, is_position_known));
         Some(briefing)
     }
 }
 
-/// A rule's own grounds and advice are about a move already made.
+/// Turns a ruling into advice. The rule's own grounds and advice are dropped, since they speak of a move already made.
 fn advise(battle: &Battle, duty: &mut Ruling) {
     let Some(unit) = duty.unit() else { return };
     duty.breach.grounds = Message::default();
@@ -74,9 +76,10 @@ fn light_reminders(battle: &Battle, outlook: Outlook, has_zone: bool) -> Vec<Str
         at_night.push("no fire, charges or melees");
     }
     if has_rule(battle, HexRule::keeps_lines) {
-        at_night.push(match has_zone {
-            true => "move only inside your night zone, or back from the enemy",
-            false => "move only within your own lines as they stood at nightfall",
+        at_night.push(if has_zone {
+            "move only inside your night zone, or back from the enemy"
+        } else {
+            "move only within your own lines as they stood at nightfall"
         });
     }
     let limits = |light| match light {
@@ -103,12 +106,8 @@ fn dusk_reminder(battle: &Battle, side: Side, outlook: Outlook, is_position_know
     let next = state.outlook_at(&battle.scenario, state.hours.after(state.time));
     let is_movement = state.in_hand.phases().contains(&Phase::Movement);
     let has_next_turn = state.in_hand.turn < battle.scenario.clock.last_turn();
-    if outlook.likely != Light::Day
-        || !next.plausible.night
-        || !is_movement
-        || !has_next_turn
-        || !has_rule(battle, HexRule::keeps_lines)
-    {
+    let may_be_last_by_day = outlook.likely == Light::Day && next.plausible.night && has_next_turn;
+    if !may_be_last_by_day || !is_movement || !has_rule(battle, HexRule::keeps_lines) {
         return None;
     }
     let is = if next.expected.is_one() { "is" } else { "may be" };
@@ -116,13 +115,14 @@ fn dusk_reminder(battle: &Battle, side: Side, outlook: Outlook, is_position_know
         "This {is} your last move by day. At nightfall your lines freeze where your formed units then stand, and you \
          may not advance from them until first light."
     );
-    if is_position_known {
-        text.extend(where_the_line_runs(battle, side).map(|places| format!(" They now stand {places}.")));
+    if is_position_known && let Some(places) = where_the_line_runs(battle, side) {
+        text += &format!(" They now stand {places}.");
     }
     Some(text)
 }
 
-/// By the named places nearest to the most of its formed units, or else by its two ends.
+/// "around Gamarra and Durana", by the named places nearest to most of the side's formed units. On a map with no names
+/// it gives the line's two ends.
 fn where_the_line_runs(battle: &Battle, side: Side) -> Option<String> {
     let formed = battle.state.position.army(side).filter(|unit| battle.book.terms.is_formed(unit));
     let posts: Vec<Hex> = formed.map(|unit| unit.at).collect();

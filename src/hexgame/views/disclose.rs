@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::naming::{Knows, Writer};
+use super::naming::{FindingWriter, Knows};
 use super::notices;
 use super::sentences::sentences;
 use crate::geometry::Hex;
@@ -30,7 +30,7 @@ impl<'a> Disclosure<'a> {
         self.judgement.played.sender()
     }
 
-    /// Whether the reader may not be told of the sender's hidden units.
+    /// Whether the sender's hidden units must be kept from this reader: the public, or the opponent under fog.
     pub fn is_outsider(self) -> bool {
         match self.reader {
             Reader::Public => true,
@@ -39,7 +39,7 @@ impl<'a> Disclosure<'a> {
         }
     }
 
-    /// Those on the move, and then those on earlier moves that its save has settled.
+    /// The findings on the move, and then those on earlier moves that its save has settled.
     pub fn findings(self) -> Vec<Finding> {
         let mut findings = self.findings_on_move();
         for Settled { part, judgement } in &self.judgement.settled {
@@ -64,7 +64,7 @@ impl<'a> Disclosure<'a> {
             Reader::Side(side) if self.battle.scenario.fog => Knows::As(side),
             Reader::Side(_) | Reader::Umpire => Knows::Everything,
         };
-        let writer = Writer { battle: self.battle, judgement: self.judgement, knows };
+        let writer = FindingWriter { battle: self.battle, judgement: self.judgement, knows };
         let mut findings = Vec::new();
         for rulings in
             self.judgement.rulings.chunk_by(|a, b| (a.grade.level, a.rule) == (b.grade.level, b.rule))
@@ -77,6 +77,7 @@ impl<'a> Disclosure<'a> {
             if told.len() > MOST_WAITING && rulings.iter().all(waits_on_the_light) {
                 told = vec![in_one(told)];
             }
+            // A finding that stands alone is given whole, and not as a line of a list.
             if let [only] = &mut told[..] {
                 only.listing = None;
             }
@@ -85,11 +86,15 @@ impl<'a> Disclosure<'a> {
         findings
     }
 
-    /// `rulings` are of one rule and level. Their own words are never used of the sender's units, since any
-    /// word or measure may turn on a hidden one.
-    fn for_opponent(self, writer: Writer, rulings: &[Ruling], earlier: &[Finding]) -> Vec<Finding> {
+    /// The opponent's view, under fog, of `rulings` that are all of one rule and level. `earlier` are the findings
+    /// that he has been given so far.
+    ///
+    /// He never reads a rule's own words about the sender's units, since any word or measure may turn on a hidden one.
+    /// He gets a notice for each offender that he sees, and one more for all the rest.
+    fn for_opponent(self, writer: FindingWriter, rulings: &[Ruling], earlier: &[Finding]) -> Vec<Finding> {
         let Ruling { rule, grade, .. } = &rulings[0];
         let mut told = Vec::new();
+        // One for each unit and each attack that it made.
         let mut seen = BTreeMap::new();
         let mut unseen = BTreeSet::new();
         for ruling in rulings {
@@ -100,27 +105,23 @@ impl<'a> Disclosure<'a> {
                 Topic::Unit(unit) => match self.place_told(ruling, unit) {
                     Some(place) => {
                         let attack = ruling.attack.map(|made| (made.attack, made.target));
-                        seen.entry((unit.key, attack)).or_insert((place, unit, ruling));
+                        seen.entry((unit.key, attack)).or_insert(SeenOffender { place, unit, ruling });
                     }
-                    None => _ = unseen.insert(unit.key),
+                    None => {
+                        unseen.insert(unit.key);
+                    }
                 },
             }
         }
-        let mut unpaid: BTreeSet<UnitKey> = seen.keys().map(|(key, _)| *key).collect();
-        unseen.retain(|key| !unpaid.contains(key));
-        // The order of battle must not show in the order of the findings.
-        let mut seen: Vec<_> = seen.into_values().collect();
-        seen.sort_by_key(|(place, unit, _)| (*place, unit.kind));
-        for (place, unit, ruling) in seen {
-            let mut notice = notices::of_seen_unit(writer, ruling, unit, place);
-            // A unit pays for each rule once a file.
-            if !unpaid.remove(&unit.key) {
-                notice.penalty = None;
-            }
-            told.push(notice);
+        for (key, _) in seen.keys() {
+            unseen.remove(key);
+        }
+        told.extend(notices_of_seen(writer, seen.into_values().collect()));
+        if unseen.is_empty() {
+            return told;
         }
 
-        let Some(entry) = rule.entry(&self.battle.book).filter(|_| !unseen.is_empty()) else { return told };
+        let Some(entry) = rule.entry(&self.battle.book) else { return told };
         let has_heard_of_it = !told.is_empty() || earlier.iter().any(|finding| finding.rule == entry.id);
         match grade.level {
             Level::Violation => told.push(notices::of_unseen_units(writer, entry, unseen.len())),
@@ -152,6 +153,7 @@ impl<'a> Disclosure<'a> {
         self.judgement.happenings.iter().filter_map(move |happening| self.event(happening))
     }
 
+    /// One event as the reader is told it, if he is.
     fn event(self, Happening { event, owner, sight }: &Happening) -> Option<Event> {
         match self.reader {
             Reader::Public => return None,
@@ -172,26 +174,55 @@ impl<'a> Disclosure<'a> {
         Some(if self.battle.scenario.fog { Event { harm: None, ..seen } } else { seen })
     }
 
-    /// A side is not told its enemy's order of battle.
+    /// The event with its unit's brigade added. A side is not told its enemy's order of battle.
     fn with_command(self, event: &Event) -> Event {
-        let side = Side::named(&event.side, &self.battle.scenario.sides);
-        let side = side.filter(|side| self.reader != Reader::Side(side.enemy()));
-        let unit =
-            side.zip(event.units.first()).and_then(|(side, id)| self.battle.state.position.find(side, id));
-        Event { command: unit.and_then(|unit| unit.command.clone()), ..event.clone() }
+        Event { command: self.command_of(event), ..event.clone() }
     }
 
-    /// That a rule could not be asked of some unit tells of that unit.
+    fn command_of(self, event: &Event) -> Option<String> {
+        let side = Side::named(&event.side, &self.battle.scenario.sides)?;
+        if self.reader == Reader::Side(side.enemy()) {
+            return None;
+        }
+        self.battle.state.position.find(side, event.units.first()?)?.command.clone()
+    }
+
+    /// The rules that the reader is told went unchecked. An outsider is not told that a rule could not be asked of some
+    /// unit, since that would tell him of the unit.
     pub fn gaps(self) -> impl Iterator<Item = &'a Gap> {
         self.judgement.gaps.iter().filter(move |gap| gap.extent != Extent::Unit || !self.is_outsider())
     }
+}
+
+/// An offender that the opponent is told of.
+struct SeenOffender<'a> {
+    /// Where he is told that it is.
+    place: Hex,
+    unit: Mention,
+    ruling: &'a Ruling,
+}
+
+fn notices_of_seen(writer: FindingWriter, mut offenders: Vec<SeenOffender>) -> Vec<Finding> {
+    // The order of battle must not show in the order of the findings.
+    offenders.sort_by_key(|offender| (offender.place, offender.unit.kind));
+    let mut paid = BTreeSet::<UnitKey>::new();
+    let mut told = Vec::new();
+    for SeenOffender { place, unit, ruling } in offenders {
+        let mut notice = notices::of_seen_unit(writer, ruling, unit, place);
+        // A unit pays for each rule only once in a file.
+        if !paid.insert(unit.key) {
+            notice.penalty = None;
+        }
+        told.push(notice);
+    }
+    told
 }
 
 fn waits_on_the_light(ruling: &Ruling) -> bool {
     ruling.grade.doubts.iter().any(|doubt| matches!(doubt, Doubt::LightUnknown(_)))
 }
 
-/// A battle that opens at first light would otherwise draw a query for every unit that fired.
+/// Merges queries into the first. A battle that opens at first light would otherwise draw one for every unit that fired.
 fn in_one(mut queries: Vec<Finding>) -> Finding {
     let others = queries.split_off(1);
     let mut first = queries.remove(0);

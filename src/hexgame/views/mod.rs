@@ -1,4 +1,11 @@
 //! What each reader is told of a hex battle. Whatever leaves this module is safe to show that reader.
+//!
+//! [`Report::of`] makes one reader's report from a `play::Judgement`, whose levels are already decided.
+//!
+//! - `disclose.rs` decides which findings and events he gets. **The opponent's view** of a finding is made by its
+//!   `for_opponent`, and worded in `notices.rs`.
+//! - `sentences.rs` words a finding in full, for the offender and the umpire, and `naming.rs` names its units.
+//! - `situation.rs` and `enemy.rs` give the position as he knows it, and `briefing.rs` what he should do next.
 
 mod briefing;
 mod disclose;
@@ -34,8 +41,10 @@ impl Report {
         let disclosure = Disclosure { battle, judgement, reader };
         let gaps: Vec<_> = disclosure.gaps().collect();
         let name = |rule: RuleId| rule.name(&battle.book).to_owned();
-        let is_told = |rule: &RuleId| gaps.iter().any(|gap| gap.rule == *rule && !battle.is_usual(gap));
-        let newly_unchecked = judgement.newly_unchecked.iter().copied().filter(is_told).map(name).collect();
+        let is_unusual_gap =
+            |rule: &RuleId| gaps.iter().any(|gap| gap.rule == *rule && !battle.is_usual(gap));
+        let newly_unchecked =
+            judgement.newly_unchecked.iter().copied().filter(is_unusual_gap).map(name).collect();
         let (enemy, due) = match reader {
             Reader::Side(side) => (EnemyView::all(battle, side), situation::due(battle, side)),
             Reader::Umpire | Reader::Public => Default::default(),

@@ -15,12 +15,13 @@ pub struct Subject {
     /// "1/51e (2e Brigade, 4e Division), at (22, 7), near Gamarra,"
     pub with_brigade: String,
     pub without_brigade: String,
-    /// If they are all of one.
+    /// Their brigade, if they are all of one.
     pub brigade: Option<String>,
     /// The brigade and the place as a sentence of their own.
     pub whereabouts: String,
 }
 
+/// Whose knowledge a finding is written with.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Knows {
     /// The umpire, or either side with no fog.
@@ -38,18 +39,20 @@ pub enum Acquaintance {
     Unknown,
 }
 
+/// Words the findings of one move for one reader. Most of its methods are in `sentences.rs`.
 #[derive(Clone, Copy)]
-pub struct Writer<'a> {
+pub struct FindingWriter<'a> {
     pub battle: &'a Battle,
     pub judgement: &'a Judgement,
     pub knows: Knows,
 }
 
-impl<'a> Writer<'a> {
+impl<'a> FindingWriter<'a> {
     pub fn counter(self, unit: Mention) -> &'a Counter {
         &self.battle.state.position[unit.key]
     }
 
+    /// How well the reader knows a unit.
     pub fn acquaintance(self, unit: Mention) -> Acquaintance {
         let Knows::As(side) = self.knows else { return Acquaintance::Whole };
         if unit.side == side {
@@ -88,6 +91,7 @@ impl<'a> Writer<'a> {
         format!("{article} {side} {}", unit.kind)
     }
 
+    /// A unit as a finding's `related` lists it. `None` if the reader does not know of it.
     pub fn cite(self, unit: Mention) -> Option<Related> {
         let id = match self.acquaintance(unit) {
             Acquaintance::Whole | Acquaintance::ByName => Some(self.counter(unit).id.clone()),
@@ -97,7 +101,7 @@ impl<'a> Writer<'a> {
         Some(Related { side: self.battle.scenario.sides[unit.side].clone(), id, at: unit.at })
     }
 
-    /// `units` are all of one side.
+    /// The subject of a finding's sentence. `units` are all of one side.
     pub fn subject(self, ruling: &Ruling, units: &[Mention]) -> Subject {
         let scenario = &self.battle.scenario;
         let plain = |acquaintance, name: String| Subject {
@@ -110,20 +114,13 @@ impl<'a> Writer<'a> {
         let Some(&first) = units.first() else { return plain(Acquaintance::Whole, String::new()) };
         match self.acquaintance(first) {
             Acquaintance::Whole => {}
-            // He may have seen it, and not where the move took it.
+            // The reader may have seen this enemy, but not where the move took it.
             _ if ruling.seen_at.is_none() => return plain(Acquaintance::Unknown, capital(UNKNOWN)),
             other => {
                 return plain(other, format!("{}, {},", self.opening_name(first), place(scenario, first.at)));
             }
         }
-        let mut brigades: Vec<(Option<&str>, Vec<Mention>)> = Vec::new();
-        for unit in units {
-            let command = self.counter(*unit).command.as_deref();
-            match brigades.iter_mut().find(|(other, _)| *other == command) {
-                Some((_, members)) => members.push(*unit),
-                None => brigades.push((command, vec![*unit])),
-            }
-        }
+        let brigades = self.by_command(units);
         let is_one_stack = units.iter().all(|unit| unit.at == first.at);
         let stack =
             if is_one_stack { [", ", &place(scenario, first.at), ","].concat() } else { String::new() };
@@ -146,11 +143,14 @@ impl<'a> Writer<'a> {
         // On a small typed map with no named places, a club's own message needs no help.
         let is_hard_to_find = scenario.source.is_some() || !scenario.places.is_empty();
         let is_wanted = ruling.breach.deed.0.contains(&Part::Whereabouts);
-        let whereabouts = match &brigade {
-            _ if !is_hard_to_find || !is_wanted => String::new(),
-            Some(brigade) => format!(" It belongs to {brigade}, and stands {}.", place(scenario, first.at)),
-            None => format!(" It stands {}.", place(scenario, first.at)),
-        };
+        let mut whereabouts = String::new();
+        if is_hard_to_find && is_wanted {
+            let place = place(scenario, first.at);
+            whereabouts = match &brigade {
+                Some(brigade) => format!(" It belongs to {brigade}, and stands {place}."),
+                None => format!(" It stands {place}."),
+            };
+        }
         Subject {
             acquaintance: Acquaintance::Whole,
             with_brigade: describe(members, brigade.as_deref()) + &stack,
@@ -158,6 +158,19 @@ impl<'a> Writer<'a> {
             brigade,
             whereabouts,
         }
+    }
+
+    /// The units of each command, in the order in which the commands are first met.
+    fn by_command(self, units: &[Mention]) -> Vec<(Option<&'a str>, Vec<Mention>)> {
+        let mut commands: Vec<(Option<&str>, Vec<Mention>)> = Vec::new();
+        for unit in units {
+            let command = self.counter(*unit).command.as_deref();
+            match commands.iter_mut().find(|(other, _)| *other == command) {
+                Some((_, members)) => members.push(*unit),
+                None => commands.push((command, vec![*unit])),
+            }
+        }
+        commands
     }
 
     /// The companies of a battalion share a name, which is then given once with their number.

@@ -1,6 +1,6 @@
 //! What the opponent reads of the sender's units under fog. It is made only from the rule and what he sees.
 
-use super::naming::Writer;
+use super::naming::FindingWriter;
 use super::places::place;
 use super::sentences::{levels_lost, sentences};
 use crate::geometry::Hex;
@@ -9,7 +9,8 @@ use crate::hexgame::rules::{HexRule, Mention};
 use crate::input::capital;
 use crate::ruling::{Finding, Level, Listing};
 
-pub fn of_seen_unit(writer: Writer, ruling: &Ruling, unit: Mention, at: Hex) -> Finding {
+/// The notice of one offender that the opponent sees, `at` this hex.
+pub fn of_seen_unit(writer: FindingWriter, ruling: &Ruling, unit: Mention, at: Hex) -> Finding {
     let counter = &writer.battle.state.position[unit.key];
     let is_named = !writer.judgement.is_narrow;
     let name = if is_named { counter.label().into() } else { capital(&writer.kind_with_side(unit)) };
@@ -34,7 +35,7 @@ pub fn of_seen_unit(writer: Writer, ruling: &Ruling, unit: Mention, at: Hex) -> 
 }
 
 /// One notice for all the offenders under a rule that he does not see.
-pub fn of_unseen_units(writer: Writer, entry: &HexRule, count: usize) -> Finding {
+pub fn of_unseen_units(writer: FindingWriter, entry: &HexRule, count: usize) -> Finding {
     let side = capital(&writer.battle.scenario.sides[writer.judgement.played.sender()]);
     let units = if count == 1 { "unit" } else { "units" };
     let line = format!("{count} {side} {units} that your side is not shown broke this rule.");
@@ -42,14 +43,14 @@ pub fn of_unseen_units(writer: Writer, entry: &HexRule, count: usize) -> Finding
     let message = sentences([&line, &common]);
     Finding {
         count: Some(count as u32),
-        penalty: Some(entry.penalty).filter(|points| *points > 0),
+        penalty: (entry.penalty > 0).then_some(entry.penalty),
         listing: Some(Listing { brigade: None, line, common }),
         ..Finding::new(&entry.id, &entry.clause, Level::Violation, message)
     }
 }
 
-/// A query accuses nobody, so this has no number.
-pub fn of_night_query(writer: Writer, entry: &HexRule) -> Finding {
+/// The notice of a query under a night rule, on units that he does not see. A query accuses nobody, so it has no number.
+pub fn of_night_query(writer: FindingWriter, entry: &HexRule) -> Finding {
     let side = capital(&writer.battle.scenario.sides[writer.judgement.played.sender()]);
     let line =
         format!("Something in the {side} move may break this rule, and its player has been asked about it.");

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::naming::{Acquaintance, Knows, Subject, Writer};
+use super::naming::{Acquaintance, FindingWriter, Knows, Subject};
 use crate::geometry::Hex;
 use crate::hexgame::play::{Defender, Doubt, RuleId, Ruling};
 use crate::hexgame::rules::{Group, HexRule, Message, Part};
@@ -11,7 +11,7 @@ use crate::ruling::{Finding, Level, Listing, Related};
 /// Room for most messages, in bytes.
 const USUAL_LENGTH: usize = 256;
 
-impl Writer<'_> {
+impl FindingWriter<'_> {
     /// For the offender and the umpire. `rulings` are of one rule and level.
     pub fn in_full(self, rulings: &[Ruling]) -> Vec<Finding> {
         let sender = self.judgement.played.sender();
@@ -39,7 +39,9 @@ impl Writer<'_> {
         let mut groups: Vec<Vec<&Ruling>> = Vec::new();
         for ruling in rulings {
             let mut place = groups.len();
-            if let Some((group, unit)) = ruling.breach.shared_by.zip(ruling.unit()) {
+            if let Some(group) = ruling.breach.shared_by
+                && let Some(unit) = ruling.unit()
+            {
                 let stack = (group == Group::Stack).then_some(unit.at);
                 let brigade =
                     if group == Group::Brigade { self.counter(unit).command.as_deref() } else { None };
@@ -53,11 +55,13 @@ impl Writer<'_> {
         groups
     }
 
+    /// One finding for rulings that say the same of different units.
     fn finding(self, alike: &[&Ruling]) -> Finding {
         let ruling = alike[0];
         let Ruling { breach, grade, .. } = ruling;
         let units: Vec<_> = alike.iter().filter_map(|ruling| ruling.unit()).collect();
         let subject = self.subject(ruling, &units);
+        // The sender attacked an enemy whom he is not shown, so the finding must not say where that enemy is.
         let hides_target = self.knows != Knows::Everything
             && ruling.attack.is_some_and(|made| made.defender == Defender::Unknown);
         let deed = match ruling.attack {
@@ -86,7 +90,8 @@ impl Writer<'_> {
         };
         let sender = self.judgement.played.sender();
         let offenders = units.iter().filter(|unit| unit.side == sender);
-        let measure = breach.measure.filter(|_| subject.acquaintance == Acquaintance::Whole && !hides_target);
+        let may_give_measure = subject.acquaintance == Acquaintance::Whole && !hides_target;
+        let measure = if may_give_measure { breach.measure } else { None };
         let guessed = grade.doubts.iter().find_map(|doubt| match doubt {
             Doubt::Guessed(values) => Some(values.clone()),
             _ => None,
@@ -97,7 +102,7 @@ impl Writer<'_> {
             units: offenders.map(|unit| self.counter(*unit).id.clone()).collect(),
             hexes: if subject.acquaintance == Acquaintance::Unknown { Vec::new() } else { hexes_of(alike) },
             phase: ruling.phase,
-            target: ruling.attack.map(|made| made.target).filter(|_| !hides_target),
+            target: if hides_target { None } else { ruling.attack.map(|made| made.target) },
             related: self.related(ruling, &subject),
             measured: measure.map(|(figure, _)| figure),
             limit: measure.map(|(_, limit)| limit),
@@ -136,15 +141,19 @@ impl Writer<'_> {
         }
     }
 
+    /// A finding with only its rule, level and penalty filled in.
     pub fn blank_finding(self, rule: RuleId, level: Level) -> Finding {
         let book = &self.battle.book;
         let entry = rule.entry(book);
-        let penalty =
-            entry.map(|entry| entry.penalty).filter(|points| *points > 0 && level == Level::Violation);
+        let penalty = match entry {
+            Some(entry) if level == Level::Violation && entry.penalty > 0 => Some(entry.penalty),
+            _ => None,
+        };
         let clause = entry.map_or("game", |entry| &entry.clause);
         Finding { penalty, ..Finding::new(rule.name(book), clause, level, String::new()) }
     }
 
+    /// Puts a message's parts into words. `name` is what its subject is called.
     fn write(self, message: &Message, subject: &Subject, name: &str) -> String {
         let mut text = String::with_capacity(if message.0.is_empty() { 0 } else { USUAL_LENGTH });
         for part in &message.0 {
@@ -179,25 +188,31 @@ impl Writer<'_> {
     }
 }
 
+/// The hexes that the rulings name, each once. One that names none stands for its unit's hex.
 fn hexes_of(rulings: &[&Ruling]) -> Vec<Hex> {
     let mut hexes = Vec::new();
     let mut met = FxHashSet::default();
     for ruling in rulings {
-        let own = ruling.unit().map(|unit| unit.at).filter(|_| ruling.breach.hexes.is_empty());
-        hexes.extend(ruling.breach.hexes.iter().copied().chain(own).filter(|hex| met.insert(*hex)));
+        let units_hex = ruling.unit().map(|unit| unit.at);
+        let named = if ruling.breach.hexes.is_empty() { units_hex.as_slice() } else { &ruling.breach.hexes };
+        hexes.extend(named.iter().filter(|hex| met.insert(**hex)));
     }
     hexes
 }
 
+/// The sentence that says how many levels of victory a violation costs. It is empty if none.
 pub fn levels_lost(entry: &HexRule, level: Level) -> String {
+    if level != Level::Violation {
+        return String::new();
+    }
     match entry.penalty_levels {
-        1 if level == Level::Violation => "It costs a level of victory.".into(),
-        levels @ 2.. if level == Level::Violation => format!("It costs {levels} levels of victory."),
-        _ => String::new(),
+        0 => String::new(),
+        1 => "It costs a level of victory.".into(),
+        levels => format!("It costs {levels} levels of victory."),
     }
 }
 
-/// With a space between those that are not empty.
+/// Joins sentences with spaces, and skips any that is empty.
 pub fn sentences<const N: usize>(all: [&str; N]) -> String {
     let mut text = String::with_capacity(all.iter().map(|sentence| sentence.len() + 1).sum());
     for sentence in all.into_iter().filter(|sentence| !sentence.is_empty()) {

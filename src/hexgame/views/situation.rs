@@ -1,10 +1,12 @@
 //! The position as one reader knows it.
 
+use std::collections::BTreeMap;
+
 use crate::hexgame::model::{Arm, Assumption, Clock, Counter, Presence, Scenario};
 use crate::hexgame::play::Battle;
 use crate::ruling::{
-    Due, EnemyView, HeldObjective, NightLines, Prisoners, Reader, Side, Situation, Strength, ToCome, ToPlay,
-    UnitView,
+    Due, EnemyView, HeldObjective, NightLines, Objective, Prisoners, Reader, Side, Situation, Strength,
+    ToCome, ToPlay, UnitView,
 };
 
 impl ToPlay {
@@ -23,91 +25,117 @@ impl ToPlay {
 
 impl Situation {
     pub fn of(battle: &Battle, reader: Reader) -> Self {
-        let scenario = &*battle.scenario;
-        let state = &battle.state;
-        let armies =
-            Side::BOTH.into_iter().filter(|side| reader == Reader::Umpire || reader == Reader::Side(*side));
-        let view = |unit: &Counter| UnitView {
-            id: unit.id.clone(),
-            name: unit.name.clone(),
-            side: scenario.sides[unit.side].clone(),
-            arm: unit.arm,
-            class: unit.class,
-            formation: unit.formation,
-            strength: unit.strength,
-            at: unit.at,
-            facing: unit.facing,
-            command: unit.command.clone(),
-            parent: unit.parent.clone(),
-            state: unit.state,
-            fatigue: unit.fatigue,
-            ammo: unit.ammo,
-            fixed: unit.fixed,
-            supplies: unit.supplies,
-            release: scenario
-                .release_of(unit)
-                .filter(|_| unit.fixed)
-                .map(|time| time.format(Clock::FORMAT).to_string()),
-            isolated: unit.isolated,
+        let Battle { scenario, state, .. } = battle;
+        // The armies that the reader may see whole.
+        let armies: &[Side] = match &reader {
+            Reader::Side(side) => std::slice::from_ref(side),
+            Reader::Umpire => &Side::BOTH,
+            Reader::Public => &[],
         };
-        let prisoners = |party: &Counter| Prisoners {
-            id: party.id.clone(),
-            name: party.name.clone(),
-            side: scenario.sides[party.side].clone(),
-            strength: party.strength,
-            at: party.at,
-            ordered_to: party.memory.ordered_to,
-        };
-        let mut assumed: Vec<_> =
-            scenario.assumed.iter().copied().filter(|value| state.is_guess(scenario, *value, &[])).collect();
-        // The saves tell the time, so nobody need confirm it.
-        assumed.retain(|value| *value != Assumption::Clock || !state.is_played_in_own_game(scenario));
-        let is_told =
-            |side: &Side| reader != Reader::Public && (reader != Reader::Side(side.enemy()) || !scenario.fog);
+        let units = armies.iter().flat_map(|side| state.position.stacked(*side));
+        let assumed = unconfirmed_guesses(battle);
         Self {
             view: reader.name(&scenario.sides).into(),
             to_play: ToPlay::of(battle),
             stands: Vec::new(),
-            units: armies.clone().flat_map(|side| state.position.stacked(side)).map(view).collect(),
+            units: units.map(|unit| unit_view(scenario, unit)).collect(),
             enemy: if let Reader::Side(side) = reader { EnemyView::all(battle, side) } else { Vec::new() },
             sure_sight: sure_sight(battle, reader),
-            night_lines: armies
-                .clone()
-                .filter_map(|side| {
-                    let lines =
-                        &state.night.as_ref().filter(|_| state.outlook(scenario).plausible.night)?.lines
-                            [side];
-                    Some((
-                        scenario.sides[side].clone(),
-                        NightLines { own: lines.own.clone(), enemy: lines.enemy.clone() },
-                    ))
-                })
-                .collect(),
-            strengths: armies.clone().flat_map(|side| strengths(battle, side)).collect(),
-            due: armies.flat_map(|side| due(battle, side)).collect(),
-            prisoners: state
-                .position
-                .prisoners()
-                .filter(|_| reader != Reader::Public)
-                .map(prisoners)
-                .collect(),
-            penalties: Side::BOTH
-                .into_iter()
-                .filter(is_told)
-                .map(|side| (scenario.sides[side].clone(), state.penalties[side]))
-                .collect(),
-            objectives: (scenario.objectives.iter().cloned())
-                .zip(state.holdings.holders(reader, scenario.fog))
-                .map(|(objective, holder)| HeldObjective {
-                    objective,
-                    held_by: holder.map(|side| scenario.sides[side].clone()),
-                })
-                .collect(),
+            night_lines: night_lines(battle, armies),
+            strengths: armies.iter().flat_map(|side| strengths(battle, *side)).collect(),
+            due: armies.iter().flat_map(|side| due(battle, *side)).collect(),
+            prisoners: if reader == Reader::Public { Vec::new() } else { prisoners(battle) },
+            penalties: penalties(battle, reader),
+            objectives: objectives(battle, reader),
             places: scenario.places.clone(),
             assumed_in_words: assumed.iter().map(|value| guess_in_words(scenario, *value)).collect(),
             assumed,
         }
     }
+}
+
+fn unit_view(scenario: &Scenario, unit: &Counter) -> UnitView {
+    let release = if unit.fixed { scenario.release_of(unit) } else { None };
+    UnitView {
+        id: unit.id.clone(),
+        name: unit.name.clone(),
+        side: scenario.sides[unit.side].clone(),
+        arm: unit.arm,
+        class: unit.class,
+        formation: unit.formation,
+        strength: unit.strength,
+        at: unit.at,
+        facing: unit.facing,
+        command: unit.command.clone(),
+        parent: unit.parent.clone(),
+        state: unit.state,
+        fatigue: unit.fatigue,
+        ammo: unit.ammo,
+        fixed: unit.fixed,
+        supplies: unit.supplies,
+        release: release.map(|time| time.format(Clock::FORMAT).to_string()),
+        isolated: unit.isolated,
+    }
+}
+
+fn prisoners(battle: &Battle) -> Vec<Prisoners> {
+    let view = |party: &Counter| Prisoners {
+        id: party.id.clone(),
+        name: party.name.clone(),
+        side: battle.scenario.sides[party.side].clone(),
+        strength: party.strength,
+        at: party.at,
+        ordered_to: party.memory.ordered_to,
+    };
+    battle.state.position.prisoners().map(view).collect()
+}
+
+fn unconfirmed_guesses(Battle { scenario, state, .. }: &Battle) -> Vec<Assumption> {
+    let mut assumed: Vec<_> =
+        scenario.assumed.iter().copied().filter(|value| state.is_guess(scenario, *value, &[])).collect();
+    // The saves tell the time, so nobody need confirm it.
+    if state.is_played_in_own_game(scenario) {
+        assumed.retain(|value| *value != Assumption::Clock);
+    }
+    assumed
+}
+
+/// Empty unless the turn may well be night.
+fn night_lines(Battle { scenario, state, .. }: &Battle, armies: &[Side]) -> BTreeMap<String, NightLines> {
+    let mut by_side = BTreeMap::new();
+    if let Some(night) = &state.night
+        && state.outlook(scenario).plausible.night
+    {
+        for &side in armies {
+            let lines = &night.lines[side];
+            let lines = NightLines { own: lines.own.clone(), enemy: lines.enemy.clone() };
+            by_side.insert(scenario.sides[side].clone(), lines);
+        }
+    }
+    by_side
+}
+
+/// Under fog a side is not told the enemy's total, which counts units that it has not seen.
+fn penalties(Battle { scenario, state, .. }: &Battle, reader: Reader) -> BTreeMap<String, u64> {
+    let is_told = |side: &Side| match reader {
+        Reader::Side(own) => own == *side || !scenario.fog,
+        Reader::Umpire => true,
+        Reader::Public => false,
+    };
+    Side::BOTH
+        .into_iter()
+        .filter(is_told)
+        .map(|side| (scenario.sides[side].clone(), state.penalties[side]))
+        .collect()
+}
+
+fn objectives(Battle { scenario, state, .. }: &Battle, reader: Reader) -> Vec<HeldObjective> {
+    let holders = state.holdings.holders(reader, scenario.fog);
+    let held = |(objective, holder): (&Objective, Option<Side>)| HeldObjective {
+        objective: objective.clone(),
+        held_by: holder.map(|side| scenario.sides[side].clone()),
+    };
+    scenario.objectives.iter().zip(holders).map(held).collect()
 }
 
 /// In the scenario's order of battle. Reinforcements still to come are neither on the field nor lost.
@@ -154,7 +182,7 @@ fn strengths(battle: &Battle, side: Side) -> Vec<Strength> {
     commands.into_iter().map(strength).collect()
 }
 
-/// By command.
+/// The side's units that have yet to arrive, by command.
 fn to_come(battle: &Battle, side: Side) -> rustc_hash::FxHashMap<&Option<String>, ToCome> {
     let mut groups: Vec<_> =
         battle.scenario.reinforcements.iter().filter(|group| group.side == side).collect();
@@ -177,7 +205,7 @@ fn is_expected(battle: &Battle, side: Side, id: &str) -> bool {
     battle.state.position.find(side, id).is_some_and(|unit| unit.presence() == Presence::Expected)
 }
 
-/// So that a player can hold it against his game before he confirms it.
+/// What a guessed value was taken to be, so that a player can compare it with his game before he confirms it.
 fn guess_in_words(scenario: &Scenario, value: Assumption) -> String {
     let Scenario { clock, parameters, .. } = scenario;
     match value {
@@ -200,11 +228,13 @@ fn guess_in_words(scenario: &Scenario, value: Assumption) -> String {
     }
 }
 
+/// For a side in the narrow view: how far it is shown the enemy.
 pub(super) fn sure_sight(battle: &Battle, reader: Reader) -> Option<u32> {
     let is_narrow = matches!(reader, Reader::Side(_)) && battle.has_narrow_view();
     is_narrow.then(|| battle.state.visibility(&battle.scenario).range)
 }
 
+/// The side's reinforcements that may come on now.
 pub(super) fn due(battle: &Battle, side: Side) -> Vec<Due> {
     let expected = |id: &&String| is_expected(battle, side, id);
     let groups = battle

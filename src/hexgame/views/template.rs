@@ -36,39 +36,40 @@ pub fn orders_template(battle: &Battle) -> String {
 pub fn unit_list(battle: &Battle) -> String {
     let state = &battle.state;
     let side = battle.state.in_hand.sender();
-    let mut lines = Vec::new();
     let mut commands: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    state
-        .position
-        .army(side)
-        .for_each(|unit| commands.entry(&unit.command).or_default().push(own_unit(unit)));
-    let own = commands.into_iter().map(|(command, units)| {
-        (command.as_ref().map_or("Your units".into(), |path| format!("Your units: {path}")), units)
-    });
-    let due = situation::due(battle, side)
-        .into_iter()
-        .map(|due| format!("group {}, {} strong, at {}", due.group, due.units.len(), place(due.entries[0])));
-    let seen = EnemyView::all(battle, side).into_iter().filter(|seen| seen.in_view);
-    let seen = seen.map(|seen| {
-        format!(
-            "{} at {}, {}",
-            seen.label(),
-            place(seen.at),
-            seen.size().unwrap_or_else(|| seen.arm.to_string())
-        )
-    });
-    for (heading, entries) in own.chain([
-        ("Reinforcements that may arrive".into(), due.collect()),
-        ("Enemy in view".into(), seen.collect()),
-    ]) {
-        if !entries.is_empty() {
-            lines.push(format!("\n# {heading}"));
-            lines.extend(entries.iter().map(|entry| format!("#   {entry}")));
-        }
+    for unit in state.position.army(side) {
+        commands.entry(&unit.command).or_default().push(own_unit(unit));
     }
+    let mut lines = Vec::new();
+    for (command, units) in commands {
+        let heading = command.as_ref().map_or("Your units".into(), |path| format!("Your units: {path}"));
+        lines.extend(comment_block(&heading, units));
+    }
+    let due = situation::due(battle, side).into_iter();
+    let due = due
+        .map(|due| format!("group {}, {} strong, at {}", due.group, due.units.len(), place(due.entries[0])));
+    lines.extend(comment_block("Reinforcements that may arrive", due.collect()));
+    let seen = EnemyView::all(battle, side).into_iter().filter(|seen| seen.in_view);
+    lines.extend(comment_block("Enemy in view", seen.map(|seen| enemy_unit(&seen)).collect()));
     lines.join("\n") + "\n"
 }
 
+/// A heading and its entries, or nothing if there is no entry.
+fn comment_block(heading: &str, entries: Vec<String>) -> Vec<String> {
+    if entries.is_empty() {
+        return Vec::new();
+    }
+    let mut lines = vec![format!("\n# {heading}")];
+    lines.extend(entries.iter().map(|entry| format!("#   {entry}")));
+    lines
+}
+
+fn enemy_unit(seen: &EnemyView) -> String {
+    let size = seen.size().unwrap_or_else(|| seen.arm.to_string());
+    format!("{} at {}, {size}", seen.label(), place(seen.at))
+}
+
+/// A phase's heading, and examples of its orders.
 fn examples(phase: Phase) -> (&'static str, &'static [&'static str]) {
     const FIRE: &[&str] = &["UNIT and UNIT fire at 12,4", "result ENEMY loses 25, disordered"];
     match phase {
