@@ -5,21 +5,32 @@ use std::collections::BTreeSet;
 use chrono::NaiveTime;
 use serde_json::{Value, json};
 
-use super::counters::{Entry, Matched, entries};
+use super::counters::{Matched, UnitEntry, entries};
 use super::layout::scenario_text;
-use super::map::Ground;
+use super::map::WholeMap;
 use super::oob::OrderOfBattle;
 use super::pdt::Pdt;
 use super::scn::{Scheduled, Scn};
+use super::sides::{ALLIED, FRENCH};
 use crate::geometry::Hex;
 use crate::hexgame::files::read_scenario;
 use crate::hexgame::model::{Arm, Assumption, Clock, Edge, FlagTable, Map, Scenario, Source};
 use crate::input::{Extension, Refusal, limits, printable};
 
-pub const FRENCH: &str = "french";
-pub const ALLIED: &str = "allied";
 /// A blank map reaches this far beyond the furthest counter.
 const BLANK_MARGIN: i32 = 20;
+
+/// No file of the game says these for certain.
+const ALWAYS_GUESSED: [Assumption; 6] = [
+    Assumption::Movement,
+    Assumption::Sight,
+    Assumption::Stacking,
+    Assumption::StackOrder,
+    Assumption::Weapon,
+    Assumption::Range,
+];
+
+const ORDER_GUESSED: &str = "The side to move is taken to open each turn, until a save shows otherwise. Give --moves-first to settle it.";
 
 /// What the files do not say, or the user knows better.
 #[derive(Clone, Default)]
@@ -54,70 +65,102 @@ pub struct Import {
 pub fn convert(
     scn: &Scn,
     oob: &OrderOfBattle,
-    ground: Option<Ground>,
+    ground: Option<WholeMap>,
     pdt: Option<&Pdt>,
     options: &Options,
 ) -> Result<Import, Refusal> {
-    let mut assumed =
-        vec![Assumption::Movement, Assumption::Sight, Assumption::Stacking, Assumption::StackOrder];
-    assumed.extend([Assumption::Weapon, Assumption::Range]);
-    assumed.extend(ground.is_none().then_some(Assumption::Map));
-    let Ground { mut map, places, gaps } = ground.unwrap_or_else(|| blank(scn));
-    for &(hex, side) in &scn.bridges {
-        [side, side.opposite()].into_iter().for_each(|side| map.add_edge(hex, side, Edge::Bridge));
+    let mut assumed = Vec::from(ALWAYS_GUESSED);
+    if ground.is_none() {
+        assumed.push(Assumption::Map);
     }
-    let mut counters = match_counters(scn, oob, &map, options)?;
+    let mut ground = ground.unwrap_or_else(|| blank(scn));
+    for &(hex, side) in &scn.bridges {
+        ground.map.add_edge(hex, side, Edge::Bridge);
+        ground.map.add_edge(hex, side.opposite(), Edge::Bridge);
+    }
+    let mut counters = match_counters(scn, oob, &ground.map, options)?;
     let captured = settle_captures(&mut counters);
-    let units = entries(&counters);
-    let with_arrival =
-        |arrival| counters.iter().zip(&units).filter(move |(counter, _)| counter.arrival == arrival);
 
     let mut notes = summary(&counters);
-    notes.extend(
-        (captured > 0).then(|| format!("Left out: {captured} of the counters, taken to be captured.")),
-    );
-    let header = &scn.header;
-    let heading = &header.heading;
-    let files = [
-        (&scn.file, scn.gaps()),
-        (&header.oob, oob.gaps()),
-        (&header.map, gaps),
-        (&header.pdt, pdt.map_or(Vec::new(), |pdt| pdt.gaps.clone())),
-    ];
-    for (file, gaps) in files {
-        notes.extend(gaps.iter().map(|gap| printable(&format!("Not understood in {file}: {gap}."))));
+    if captured > 0 {
+        notes.push(format!("Left out: {captured} of the counters, taken to be captured."));
     }
+    notes.extend(not_understood(scn, oob, &ground, pdt));
     let allies_first = options.allies_first.or_else(|| allies_open(scn, &counters));
     if allies_first.is_none() {
         assumed.push(Assumption::TurnOrder);
-        notes.push(
-            "The side to move is taken to open each turn, until a save shows otherwise. Give --moves-first \
-             to settle it."
-                .into(),
-        );
+        notes.push(ORDER_GUESSED.into());
     }
-    let allies_first = allies_first.unwrap_or(heading.allies_to_move());
-    let (clock, guessed) = clock(scn, pdt, options);
-    assumed.extend(guessed.is_some().then_some(Assumption::Clock));
+    let allies_first = allies_first.unwrap_or(scn.header.heading.allies_to_move());
+    let (clock, clock_note) = clock(scn, pdt, options);
+    if let Some(note) = clock_note {
+        assumed.push(Assumption::Clock);
+        notes.push(note);
+    }
     assumed.sort_unstable();
-    notes.extend(guessed);
+    notes.push(assumed_in_words(&assumed));
+
+    let mut scenario = position_fields(scn, &counters, &ground, options);
+    scenario["sides"] = json!(if allies_first { [ALLIED, FRENCH] } else { [FRENCH, ALLIED] });
+    scenario["assumed"] = json!(assumed);
+    scenario["clock"] = clock;
+    scenario["parameters"] = parameters(pdt, options);
+    for (name, value) in pdt.map_or(Vec::new(), Pdt::sight) {
+        scenario[name] = value;
+    }
+    let Some(text) = scenario_text(&scenario, &ground.map) else {
+        let most = limits::FILE_BYTES >> 20;
+        let cause = format!("this map has too much on it: as a scenario it is over the limit of {most} MiB");
+        return Err(Refusal::of(&scn.header.map, "", cause));
+    };
+    let read = read_scenario(&format!("{} as a scenario", scn.file), text.as_bytes())?;
+    Ok(Import { scenario: text, notes, read })
+}
+
+/// A note for each thing that one of the readers passed over.
+fn not_understood(scn: &Scn, oob: &OrderOfBattle, ground: &WholeMap, pdt: Option<&Pdt>) -> Vec<String> {
+    let files = [
+        (&scn.file, scn.gaps()),
+        (&scn.header.oob, oob.gaps()),
+        (&scn.header.map, ground.gaps.clone()),
+        (&scn.header.pdt, pdt.map_or(Vec::new(), |pdt| pdt.gaps.clone())),
+    ];
+    let mut notes = Vec::new();
+    for (file, gaps) in files {
+        notes.extend(gaps.iter().map(|gap| printable(&format!("Not understood in {file}: {gap}."))));
+    }
+    notes
+}
+
+/// It leaves out the clock, which has a note of its own.
+fn assumed_in_words(assumed: &[Assumption]) -> String {
     let names: Vec<_> =
         assumed.iter().filter(|value| **value != Assumption::Clock).map(Assumption::to_string).collect();
-    notes.push(format!(
+    format!(
         "Marked as assumed: {}. A finding that one could undo is a query until both sides confirm it.",
         names.join(", ")
-    ));
+    )
+}
 
+/// The fields of the scenario that need no guess. The rest are null, which keeps their place in the file.
+fn position_fields(scn: &Scn, counters: &[Matched], ground: &WholeMap, options: &Options) -> Value {
+    let (header, heading, map) = (&scn.header, &scn.header.heading, &ground.map);
+    let units = entries(counters);
+    let units_of = |arrival: Option<usize>| -> Vec<_> {
+        let arriving = counters.iter().zip(&units).filter(|(counter, _)| counter.arrival == arrival);
+        arriving.map(|(_, unit)| unit).collect()
+    };
     let arrivals = scn.arrivals.iter().enumerate().filter(|(_, arrival)| !arrival.counters.is_empty());
     let reinforcements = arrivals.map(|(index, arrival)| {
-        let units: Vec<_> = with_arrival(Some(index)).map(|(_, unit)| unit).collect();
         let or_at: Vec<_> = arrival.or_at.iter().filter(|hex| map.contains(**hex)).collect();
         let time = arrival.time.format(Clock::FORMAT).to_string();
-        json!({"id": format!("r{}", index + 1), "time": time, "at": arrival.at, "or_at": or_at, "units": units})
+        let (id, units) = (format!("r{}", index + 1), units_of(Some(index)));
+        json!({"id": id, "time": time, "at": arrival.at, "or_at": or_at, "units": units})
     });
-    let objectives = scn.objectives.iter().filter(|(hex, ..)| map.contains(*hex)).map(
-        |(hex, points, side)| json!({"at": hex, "points": (*points).min(limits::SETTING), "side": side}),
-    );
+    let objectives = scn.objectives.iter().filter(|objective| map.contains(objective.at));
+    let objectives = objectives.map(|objective| {
+        json!({"at": objective.at, "points": objective.points.min(limits::SETTING), "side": objective.holder})
+    });
     let source = Source {
         title: heading.title.clone(),
         map: header.map.clone(),
@@ -125,48 +168,40 @@ pub fn convert(
         first_turn: heading.turn,
         header: Some(header.constants()),
     };
-    let mut scenario = json!({
+    json!({
         "format": 1,
-        "title": Some(&heading.title).filter(|title| !title.is_empty()),
+        "title": (!heading.title.is_empty()).then_some(&heading.title),
         "source": source,
         "rulebook": options.rulebook,
-        "sides": if allies_first { [ALLIED, FRENCH] } else { [FRENCH, ALLIED] },
-        "to_play": if heading.allies_to_move() { ALLIED } else { FRENCH },
+        "sides": null,
+        "to_play": heading.side_to_move,
         "play": if options.by_phases { "phases" } else { "turns" },
         "fog": !options.no_fog,
-        "assumed": assumed,
-        "clock": clock,
-        "parameters": parameters(pdt, options),
+        "assumed": null,
+        "clock": null,
+        "parameters": null,
         "flags": options.flags,
-        "units": with_arrival(None).map(|(_, unit)| unit).collect::<Vec<_>>(),
+        "units": units_of(None),
         "reinforcements": reinforcements.collect::<Vec<_>>(),
-        "releases": scheduled(&scn.releases, &counters, &units, |unit| unit.fixed),
-        "withdrawals": scheduled(&scn.withdrawals, &counters, &units, |_| true),
+        "releases": scheduled(&scn.releases, counters, &units, |unit| unit.fixed),
+        "withdrawals": scheduled(&scn.withdrawals, counters, &units, |_| true),
         "objectives": objectives.collect::<Vec<_>>(),
-        "places": places,
-    });
-    for (name, value) in pdt.map_or(Vec::new(), Pdt::sight) {
-        scenario[name] = value;
-    }
-    let Some(text) = scenario_text(&scenario, &map) else {
-        let cause = format!(
-            "this map has too much on it: as a scenario it is over the limit of {} MiB",
-            limits::FILE_BYTES >> 20
-        );
-        return Err(Refusal::of(&header.map, "", cause));
-    };
-    let read = read_scenario(&format!("{} as a scenario", scn.file), text.as_bytes())?;
-    Ok(Import { scenario: text, notes, read })
+        "places": ground.places,
+    })
 }
 
-fn blank(scn: &Scn) -> Ground {
+fn blank(scn: &Scn) -> WholeMap {
     let counters =
         scn.counters.iter().map(|counter| counter.at).chain(scn.arrivals.iter().map(|arrival| arrival.at));
-    let hexes: Vec<_> = counters.chain(scn.objectives.iter().map(|(hex, ..)| *hex)).collect();
+    let hexes: Vec<_> = counters.chain(scn.objectives.iter().map(|objective| objective.at)).collect();
     let length = |of: fn(&Hex) -> i32| {
         (hexes.iter().map(of).max().unwrap_or(0) + BLANK_MARGIN).min(limits::MAP_SIDE as i32) as u16
     };
-    Ground { map: Map::blank(length(|hex| hex.x), length(|hex| hex.y)), places: Vec::new(), gaps: Vec::new() }
+    WholeMap {
+        map: Map::blank(length(|hex| hex.x), length(|hex| hex.y)),
+        places: Vec::new(),
+        gaps: Vec::new(),
+    }
 }
 
 fn match_counters<'a>(
@@ -212,7 +247,8 @@ fn match_counters<'a>(
     refusal.or(matched)
 }
 
-/// A scenario opens with the side to move. In a save of turn 1, a side that has spent points has moved.
+/// Whether the Allies open each turn, if the position shows it. A scenario opens with the side to move. In a save of
+/// turn 1, a side that has spent points has already moved.
 fn allies_open(scn: &Scn, counters: &[Matched]) -> Option<bool> {
     let heading = &scn.header.heading;
     let waiting = if heading.allies_to_move() { FRENCH } else { ALLIED };
@@ -238,7 +274,8 @@ fn settle_captures(counters: &mut Vec<Matched>) -> usize {
         let is_held_by = |side| counter.arrival.is_none() && held.contains(&(counter.line.at, side));
         let is_flagged =
             matches!(counter.arm(), Arm::Artillery | Arm::Wagon) && counter.flags.captured() == Some(true);
-        let is_taken = is_flagged || is_held_by(enemy) && !is_held_by(counter.side);
+        let is_among_enemies = is_held_by(enemy) && !is_held_by(counter.side);
+        let is_taken = is_flagged || is_among_enemies;
         if is_taken && counter.arm() == Arm::Wagon {
             counter.side = enemy;
             counter.is_prize = true;
@@ -273,8 +310,10 @@ fn clock(scn: &Scn, pdt: Option<&Pdt>, options: &Options) -> (Value, Option<Stri
     let day = options.day_minutes.or(lengths.map(|[day, _]| day)).unwrap_or(15);
     let night = options.night_minutes.or(lengths.map(|[_, night]| night)).unwrap_or(60);
 
-    let lengths_known = lengths.is_some() || options.day_minutes.and(options.night_minutes).is_some();
-    let note = (!lengths_known || options.first_light.and(options.nightfall).is_none()).then(|| {
+    let are_lengths_known =
+        lengths.is_some() || (options.day_minutes.is_some() && options.night_minutes.is_some());
+    let are_hours_given = options.first_light.is_some() && options.nightfall.is_some();
+    let note = (!are_lengths_known || !are_hours_given).then(|| {
         let source = if pdt.is_some() { "was read, but its layout is unverified" } else { "was not found" };
         format!(
             "{} {source}. Taken: first light {first_light}, nightfall {nightfall}, turns of {day} minutes \
@@ -313,8 +352,8 @@ fn parameters(pdt: Option<&Pdt>, options: &Options) -> Value {
 fn scheduled(
     lines: &[Scheduled],
     counters: &[Matched],
-    units: &[Entry],
-    applies: fn(&Entry) -> bool,
+    units: &[UnitEntry],
+    applies: fn(&UnitEntry) -> bool,
 ) -> Vec<Value> {
     let entry = |release: &Scheduled| {
         let within = |leaf: &str| {

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::oob::{Kind, Leaf};
+use super::oob::{Leaf, LeafKind};
 use crate::geometry::{Facing, Hex};
 use crate::hexgame::model::{
     Ammo, Arm, Assumption, CAPTURED_TAG, Class, Flags, Formation, SavedCounter, State,
 };
 
-/// A counter, with its leaf and its side.
+/// A counter's line, with what the order of battle says of it.
 pub struct Matched<'a> {
     pub line: &'a SavedCounter,
     pub flags: Flags<'a>,
@@ -24,7 +24,7 @@ pub struct Matched<'a> {
 
 /// A unit as a scenario file writes it.
 #[derive(Serialize)]
-pub struct Entry {
+pub struct UnitEntry {
     pub id: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     name: String,
@@ -67,35 +67,30 @@ impl Matched<'_> {
 
     /// Independent companies skirmish too, but never had a battalion.
     fn is_detachment(&self) -> bool {
-        self.flags.is_loose() && matches!(self.leaf.kind, Kind::Troops(letter) if letter != 'S')
+        self.flags.is_loose() && matches!(self.leaf.kind, LeafKind::Troops(letter) if letter != 'S')
     }
 
-    fn entry(&self) -> Entry {
+    fn entry(&self) -> UnitEntry {
         let known = self.leaf.kind.arm_and_class();
         let (arm, class) = known.unwrap_or((Arm::Infantry, Some(Class::Line)));
         let flags = self.flags;
-        let is_ship = self.leaf.kind == Kind::Ship;
+        let is_ship = self.leaf.kind == LeafKind::Ship;
         let formation = if is_ship { Some(Formation::Unlimbered) } else { flags.formation(arm) };
-        let guesses = [
-            (known.is_none() || is_ship).then_some(Assumption::Arm),
-            (known.is_none() || self.leaf.kind == Kind::Troops('D')).then_some(Assumption::Class),
-        ];
+        let mut assumed = Vec::new();
+        if known.is_none() || is_ship {
+            assumed.push(Assumption::Arm);
+        }
+        if known.is_none() || self.leaf.kind == LeafKind::Troops('D') {
+            assumed.push(Assumption::Class);
+        }
+        assumed.extend(flags.guesses(arm));
         let name = match formation {
             Some(Formation::Skirmish) if self.is_detachment() => format!("{} skirmishers", self.leaf.name),
             Some(Formation::Squadron) => format!("{} squadron", self.leaf.name),
             _ => self.leaf.name.clone(),
         };
-        let nation = crate::input::printable(&format!("{:.50}", self.leaf.nation.to_lowercase()));
-        let troops = match self.leaf.kind {
-            Kind::Troops('M') => Some("militia"),
-            Kind::Troops('P') => Some("pioneers"),
-            Kind::Troops('D') => Some("dragoons"),
-            Kind::Troops('K') => Some("cossacks"),
-            Kind::Troops('A') => Some("heavy-guns"),
-            Kind::Troops('B') => Some("light-guns"),
-            _ => None,
-        };
-        Entry {
+        let (state, fatigue) = (flags.state(), self.line.fatigue_level());
+        UnitEntry {
             id: self.line.leaf.clone(),
             name,
             side: self.side,
@@ -105,27 +100,44 @@ impl Matched<'_> {
             strength: (arm != Arm::Leader).then_some(self.line.strength.max(1)),
             at: self.arrival.is_none().then_some(self.line.at),
             facing: self.line.facing,
-            command: self.leaf.command.clone().filter(|_| !self.is_prize),
+            command: if self.is_prize { None } else { self.leaf.command.clone() },
             parent: None,
-            state: Some(flags.state()).filter(|state| *state != State::Good),
-            fatigue: Some(self.line.fatigue_level()).filter(|fatigue| *fatigue > 0),
+            state: (state != State::Good).then_some(state),
+            fatigue: (fatigue > 0).then_some(fatigue),
             ammo: flags.ammo().filter(|ammo| *ammo != Ammo::Normal),
             isolated: flags.isolated(),
             fixed: flags.is_fixed(),
-            tags: std::iter::once(nation)
-                .chain(troops.map(String::from))
-                .chain(self.is_prize.then(|| CAPTURED_TAG.into()))
-                .chain(flags.tags())
-                .filter(|tag| !tag.trim().is_empty())
-                .collect(),
+            tags: self.tags(),
             supplies: arm == Arm::Wagon,
-            assumed: guesses.into_iter().flatten().chain(flags.guesses(arm)).collect(),
+            assumed,
         }
+    }
+
+    /// Its nation, its kind of troops and its flags, for a club's own rules to ask about.
+    fn tags(&self) -> Vec<String> {
+        let nation = crate::input::printable(&format!("{:.50}", self.leaf.nation.to_lowercase()));
+        let troops = match self.leaf.kind {
+            LeafKind::Troops('M') => Some("militia"),
+            LeafKind::Troops('P') => Some("pioneers"),
+            LeafKind::Troops('D') => Some("dragoons"),
+            LeafKind::Troops('K') => Some("cossacks"),
+            LeafKind::Troops('A') => Some("heavy-guns"),
+            LeafKind::Troops('B') => Some("light-guns"),
+            _ => None,
+        };
+        let mut tags = vec![nation];
+        tags.extend(troops.map(String::from));
+        if self.is_prize {
+            tags.push(CAPTURED_TAG.into());
+        }
+        tags.extend(self.flags.tags());
+        tags.retain(|tag| !tag.trim().is_empty());
+        tags
     }
 }
 
 /// One entry for each counter, in the same order. Counters of one leaf are told apart by a suffix.
-pub fn entries(counters: &[Matched]) -> Vec<Entry> {
+pub fn entries(counters: &[Matched]) -> Vec<UnitEntry> {
     let mut entries: Vec<_> = counters.iter().map(Matched::entry).collect();
     let mut families: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
     for (index, counter) in counters.iter().enumerate() {
@@ -151,7 +163,9 @@ pub fn entries(counters: &[Matched]) -> Vec<Entry> {
                 bodies.iter().min_by_key(nearness).map_or(leaf.into(), |body| entries[*body].id.clone()),
             );
             entries[index].id = format!("{leaf}-s{number}");
-            entries[index].assumed.extend((bodies.len() > 1).then_some(Assumption::Parent));
+            if bodies.len() > 1 {
+                entries[index].assumed.push(Assumption::Parent);
+            }
         }
     }
     entries

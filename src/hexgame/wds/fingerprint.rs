@@ -1,6 +1,7 @@
-//! Knows an army's position again in a file that has been saved again, edited or played on from.
+//! Recognises an army's position in a file that has been saved again, edited or played on from.
 //!
-//! Only units and their hexes count. Each side is taken alone, since a player cannot move his enemy's.
+//! The service uses it to refuse to show an upload that would reveal a running game. Only units and their hexes
+//! count. Each side is taken alone, since a player cannot move his enemy's units.
 
 use std::collections::BTreeSet;
 

@@ -1,16 +1,20 @@
 //! Finds a scenario's other files, on a disk or among uploads, and converts them.
 
+use super::header::Header;
 use super::opening::{Opening, opening};
-use super::{Ground, Import, MapFile, Options, convert, read_map, read_oob, read_pdt, read_save};
+use super::{Import, MapFile, Options, WholeMap, convert, read_map, read_oob, read_pdt, read_save};
 use crate::hexgame::open_file;
 use crate::input::{Extension, Kind, Refusal, decode, printable};
+
+const STARTS_FROM_SAVE: &str = "This save is the starting position. Its own move is neither judged nor passed on, so the \
+side to move must get the file some other way.";
 
 /// Where the files that a scenario names may be found.
 pub trait FileSource {
     /// `folder` is where the game keeps such files. `None` if it is not there.
     fn fetch(&self, name: &str, folder: &str) -> Option<Result<Vec<u8>, Refusal>>;
 
-    /// Follows a file's name, to say where it was looked for.
+    /// Words to follow a missing file's name, which say where it was looked for.
     fn lacks(&self, folder: &str) -> String;
 }
 
@@ -25,7 +29,7 @@ pub fn named_files(bytes: &[u8]) -> Vec<String> {
     lines.filter(is_file).filter_map(|line| line.rsplit(['/', '\\']).next()).map(printable).collect()
 }
 
-/// `warnings` are added to even if the import then fails.
+/// Makes a scenario from a `.scn` or a save, and the files that it names. `warnings` are added to even if it then fails.
 pub fn import(
     (file, bytes): (&str, &[u8]),
     source: &dyn FileSource,
@@ -41,30 +45,11 @@ pub fn import(
     let Opening { position: scn, allies_first, note } =
         opening(read_save(&contents.name, &contents.bytes)?, options.allies_first)?;
     let options = &Options { allies_first, ..options.clone() };
-    let fetch = |name: &str, folder| source.fetch(name.rsplit(['/', '\\']).next()?, folder);
-    let require = |name: &str, folder, line: usize| {
-        fetch(name, folder).unwrap_or_else(|| {
-            Err(Refusal::of(file, format!("line {line}"), format!("\"{name}\" {}", source.lacks(folder))))
-        })
-    };
+    let files = NamedFiles { source, named_by: file };
     let header = &scn.header;
-    let oob = require(&header.oob, "OOBs", header.oob_line).and_then(|bytes| read_oob(&header.oob, &bytes));
-    let ground = |bytes: Result<Vec<u8>, Refusal>| -> Result<Ground, Refusal> {
-        match read_map(&header.map, &bytes?)? {
-            MapFile::Whole(ground) => Ok(ground),
-            MapFile::Part { parent, corner, width, height } => {
-                match read_map(&parent, &require(&parent, "Maps", header.map_line)?)? {
-                    MapFile::Whole(ground) => Ok(ground.window(corner, width, height)),
-                    MapFile::Part { .. } => Err(Refusal::of(
-                        &header.map,
-                        "line 2",
-                        format!("{parent} is itself only part of a map"),
-                    )),
-                }
-            }
-        }
-    };
-    let ground = fetch(&header.map, "Maps").map(ground);
+    let oob =
+        files.require(&header.oob, "OOBs", header.oob_line).and_then(|bytes| read_oob(&header.oob, &bytes));
+    let ground = files.fetch(&header.map, "Maps").map(|bytes| files.whole_map(header, &bytes?));
     if ground.is_none() && !options.expects_no_map {
         warnings.push(format!(
             "Warning: {} {}, so the map is blank. With no hills or woods to hide them, reports will show \
@@ -75,14 +60,57 @@ pub fn import(
     }
     let (oob, ground) = Refusal::both(oob, ground.transpose())?;
     // No real .pdt has been seen, so one that cannot be read is more likely our gap than the user's fault.
-    let pdt = fetch(&header.pdt, "Data").and_then(|bytes| {
+    let pdt = files.fetch(&header.pdt, "Data").and_then(|bytes| {
         let read = bytes.and_then(|bytes| read_pdt(&header.pdt, &bytes));
         read.map_err(|refusal| warnings.push(format!("Going on without the parameter file: {refusal}"))).ok()
     });
     let mut import = convert(&scn, &oob, ground, pdt.as_ref(), options)?;
     let is_save = contents.kind == Kind::MailedSave || contents.extension() == Extension::Save;
-    let start = "This save is the starting position. Its own move is neither judged nor passed on, so the \
-                 side to move must get the file some other way.";
-    import.notes.splice(..0, is_save.then_some(start).into_iter().chain(note).map(String::from));
+    if let Some(note) = note {
+        import.notes.insert(0, note.into());
+    }
+    if is_save {
+        import.notes.insert(0, STARTS_FROM_SAVE.into());
+    }
     Ok(import)
+}
+
+/// Fetches the files that one scenario names.
+struct NamedFiles<'a> {
+    source: &'a dyn FileSource,
+    /// The scenario's file, which is blamed if one of them is missing.
+    named_by: &'a str,
+}
+
+impl NamedFiles<'_> {
+    /// Any folder in the name is left aside.
+    fn fetch(&self, name: &str, folder: &str) -> Option<Result<Vec<u8>, Refusal>> {
+        self.source.fetch(name.rsplit(['/', '\\']).next()?, folder)
+    }
+
+    /// `line` is where the scenario names it.
+    fn require(&self, name: &str, folder: &str, line: usize) -> Result<Vec<u8>, Refusal> {
+        self.fetch(name, folder).unwrap_or_else(|| {
+            let cause = format!("\"{name}\" {}", self.source.lacks(folder));
+            Err(Refusal::of(self.named_by, format!("line {line}"), cause))
+        })
+    }
+
+    /// Reads the scenario's map. If that is a window on another, it fetches the other too.
+    fn whole_map(&self, header: &Header, bytes: &[u8]) -> Result<WholeMap, Refusal> {
+        match read_map(&header.map, bytes)? {
+            MapFile::Whole(ground) => Ok(ground),
+            MapFile::Part { parent, corner, width, height } => {
+                let bytes = self.require(&parent, "Maps", header.map_line)?;
+                let MapFile::Whole(ground) = read_map(&parent, &bytes)? else {
+                    return Err(Refusal::of(
+                        &header.map,
+                        "line 2",
+                        format!("{parent} is itself only part of a map"),
+                    ));
+                };
+                Ok(ground.window(corner, width, height))
+            }
+        }
+    }
 }

@@ -1,8 +1,8 @@
 //! The lines of a position between its clock and its records. Titles differ in how many there are.
 
+use super::counter_line::is_counter;
 use super::heading::moment;
-use super::lines::{Lines, is_integer, leading_numbers};
-use super::scn::is_counter;
+use super::lines::{Lines, Read, is_integer, leading_numbers};
 use crate::hexgame::model::{SaveHeader, SaveHeading};
 use crate::input::printable;
 
@@ -16,7 +16,7 @@ pub struct Header {
     pub heading: SaveHeading,
     pub map: String,
     pub oob: String,
-    /// The lines that name those two.
+    /// The numbers of the lines that name the map and the order of battle.
     pub map_line: usize,
     pub oob_line: usize,
     /// Empty if the file names none.
@@ -32,30 +32,34 @@ impl Header {
     }
 }
 
-pub(super) fn header(lines: &mut Lines, heading: SaveHeading) -> Option<Header> {
+/// How many lines ahead the map, the order of battle and any parameter file are named.
+fn places_of_names(lines: &Lines) -> [Option<usize>; 3] {
     let find = |extension: &str| {
         let mut near = lines.remaining().take(MAX_LINES).take_while(|line| !is_whole_record(line));
         near.position(|line| line.trim_end().to_lowercase().ends_with(extension))
     };
-    let places = [".map", ".oob", ".pdt"].map(find);
-    let places = match places {
-        [Some(_), Some(_), _] => places,
+    match [".map", ".oob", ".pdt"].map(find) {
+        found @ [Some(_), Some(_), _] => found,
         _ => [0, 1, 2].map(|index| Some(USUAL_BEFORE_NAMES + index)),
-    };
-    let last_name = places.into_iter().flatten().max()?;
+    }
+}
+
+pub(super) fn header(lines: &mut Lines, heading: SaveHeading) -> Read<Header> {
+    let places = places_of_names(lines);
+    let last_name = places.into_iter().flatten().max().unwrap_or_default();
     let [map_line, oob_line, _] = places.map(|place| lines.number + 1 + place.unwrap_or_default());
     let mut opening = Vec::new();
     for _ in 0..=last_name {
         let line = lines.expect("the names of the map and the order of battle")?;
         if is_counter(&line) {
-            return lines.fault("the header names no map or no order of battle");
+            return Err(lines.fault("the header names no map or no order of battle"));
         }
         opening.push(line);
     }
     let [map, oob, pdt] =
         places.map(|place| place.map_or(String::new(), |place| printable(opening[place].trim())));
     let closing: Vec<_> =
-        (0..lines_to_records(lines)).map(|_| lines.expect("the end of the header")).collect::<Option<_>>()?;
+        (0..lines_to_records(lines)).map(|_| lines.expect("the end of the header")).collect::<Read<_>>()?;
 
     let before = opening.iter().filter(|line| line.split_whitespace().all(is_integer));
     // With another number of lines, nobody can say which of them count ammunition and losses.
@@ -66,11 +70,15 @@ pub(super) fn header(lines: &mut Lines, heading: SaveHeading) -> Option<Header> 
     let tidy = |line: &String| format!("{:.200}", Vec::from_iter(line.split_whitespace()).join(" "));
     let options = before.chain(after).map(|line| printable(&tidy(line))).collect();
     let has_usual_lines = opening.len() == USUAL_BEFORE_NAMES + 3 && closing.len() == USUAL_AFTER_NAMES;
-    Some(Header { heading, map, oob, map_line, oob_line, pdt, options, has_usual_lines })
+    Ok(Header { heading, map, oob, map_line, oob_line, pdt, options, has_usual_lines })
 }
 
-/// What may be a damaged counter starts the records, so that it is a fault and not a lost unit.
+/// How many more lines the header has. A line that may be a damaged counter counts as the first record, so that it
+/// draws a fault and its unit is not silently lost.
 fn lines_to_records(lines: &Lines) -> usize {
+    if !lines.remaining().take(MAX_LINES).any(is_whole_record) {
+        return USUAL_AFTER_NAMES;
+    }
     let starts_records = |(ahead, line): (usize, &str)| {
         let words: Vec<_> = line.split_whitespace().collect();
         let has_id =
@@ -80,16 +88,15 @@ fn lines_to_records(lines: &Lines) -> usize {
             ["7" | "11", _, _, _, _] => true,
             _ => !words.iter().copied().all(is_integer),
         };
-        is_whole_record(line) || has_id || ahead >= USUAL_AFTER_NAMES && may_be_record
+        is_whole_record(line) || has_id || (ahead >= USUAL_AFTER_NAMES && may_be_record)
     };
-    let has_records = lines.remaining().take(MAX_LINES).any(is_whole_record);
-    let first = lines.remaining().take(MAX_LINES).enumerate().position(starts_records);
-    first.filter(|_| has_records).unwrap_or(USUAL_AFTER_NAMES)
+    lines.remaining().take(MAX_LINES).enumerate().position(starts_records).unwrap_or(USUAL_AFTER_NAMES)
 }
 
 /// A counter that faces some way, or a record with a date.
 fn is_whole_record(line: &str) -> bool {
     let faces =
         line.split_whitespace().nth(2).is_some_and(|word| word.parse().is_ok_and(u8::is_power_of_two));
-    is_counter(line) && faces || leading_numbers(line.split_whitespace().skip(1)).and_then(moment).is_some()
+    let has_date = || leading_numbers(line.split_whitespace().skip(1)).and_then(moment).is_some();
+    (is_counter(line) && faces) || has_date()
 }

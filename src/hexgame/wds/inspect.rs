@@ -5,10 +5,11 @@
 
 use std::collections::BTreeSet;
 
-use super::oob::Kind as Leaf;
+use super::oob::LeafKind;
 use super::{MapFile, Scn, heading_of, read_map, read_oob, read_pdt, read_save};
 use crate::hexgame::model::{FlagTable, Part, Rest, SaveHeading};
 use crate::input::{Contents, Extension, Kind, Refusal, listed, printable};
+use crate::ruling::time_in_words;
 
 #[derive(Default)]
 pub struct Inspection {
@@ -44,7 +45,7 @@ fn faults(refusal: Refusal) -> impl Iterator<Item = String> {
 fn heading(heading: &SaveHeading) -> String {
     let SaveHeading { title, turn, last_turn, phase, .. } = heading;
     let side = if heading.allies_to_move() { "Allied" } else { "French" };
-    let time = heading.time.format("%H:%M on %-d %B %Y");
+    let time = time_in_words(heading.time);
     let version = heading.version.map_or("no version".into(), |version| format!("version {version}"));
     format!("\"{title}\", turn {turn} of {last_turn}, {time}, {side} to move, phase {phase}, {version}")
 }
@@ -107,7 +108,7 @@ fn position(scn: &Scn, found: &mut Inspection) {
 fn order_of_battle(contents: &Contents, found: &mut Inspection) -> Result<(), Refusal> {
     let oob = read_oob(&contents.name, &contents.bytes)?;
     // On a line that was not understood, the nation's place may hold part of a name.
-    let known = || oob.leaves.values().filter(|leaf| leaf.kind != Leaf::Unknown);
+    let known = || oob.leaves.values().filter(|leaf| leaf.kind != LeafKind::Unknown);
     let nations: BTreeSet<_> = known().map(|leaf| printable(&leaf.nation)).collect();
     found.understood.push(format!("{} leaders, units and wagons, of {}", known().count(), listed(nations)));
     found.not_understood.extend(oob.gaps());

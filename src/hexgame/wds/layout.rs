@@ -49,28 +49,30 @@ fn map_text(map: &Map) -> Option<String> {
     let mut elevation = BTreeMap::new();
     let mut edges = BTreeMap::new();
     let mut unknown = String::new();
-    let mut room = limits::FILE_BYTES;
-    let mut add = |list: &mut String, item: String| {
-        room = room.checked_sub(item.len() + 1)?;
-        if !list.is_empty() {
-            list.push(',');
-        }
-        list.push_str(&item);
-        Some(())
-    };
+    let mut length = 0;
     for hex in map.hexes() {
+        let mut add = |list: &mut String, item: String| {
+            length += item.len() + 1;
+            if !list.is_empty() {
+                list.push(',');
+            }
+            list.push_str(&item);
+        };
         let pair = || format!("[{},{}]", hex.x, hex.y);
         if map.terrain(hex) != Terrain::Clear {
-            add(terrain.entry(map.terrain(hex)).or_default(), pair())?;
+            add(terrain.entry(map.terrain(hex)).or_default(), pair());
         }
         if map.elevation(hex) != 0 {
-            add(elevation.entry(map.elevation(hex)).or_default(), pair())?;
+            add(elevation.entry(map.elevation(hex)).or_default(), pair());
         }
         if map.is_unknown(hex) {
-            add(&mut unknown, pair())?;
+            add(&mut unknown, pair());
         }
         for (side, edge) in map.edges_listed_at(hex) {
-            add(edges.entry(edge).or_default(), format!("[{},{},\"{side}\"]", hex.x, hex.y))?;
+            add(edges.entry(edge).or_default(), format!("[{},{},\"{side}\"]", hex.x, hex.y));
+        }
+        if length > limits::FILE_BYTES {
+            return None;
         }
     }
     let mut lines = vec![

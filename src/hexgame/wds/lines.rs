@@ -8,6 +8,13 @@ use std::str::FromStr;
 
 use crate::input::{Refusal, limits, text_of};
 
+/// Reading cannot go on. The fault has been noted in the [`Lines`].
+pub struct Stopped;
+
+/// What a step of reading comes to.
+pub type Read<T> = Result<T, Stopped>;
+
+/// A file's lines, and the faults that have been found in them.
 pub struct Lines<'a> {
     pub file: &'a str,
     /// Those not yet read.
@@ -50,33 +57,37 @@ impl<'a> Lines<'a> {
         Self { file: self.file, lines, number: self.number + ahead, refusal: Refusal::default() }
     }
 
-    pub fn expect(&mut self, what: impl Display) -> Option<String> {
-        self.next().or_else(|| self.fault(format!("the file ends here, before {what}")))
+    /// The next line, which should be `what`.
+    pub fn expect(&mut self, what: impl Display) -> Read<String> {
+        self.next().ok_or_else(|| self.fault(format!("the file ends here, before {what}")))
     }
 
     /// A line that starts with at least `N` numbers.
-    pub fn numbers<T: FromStr + Copy + Default, const N: usize>(&mut self, what: &str) -> Option<[T; N]> {
+    pub fn numbers<T: FromStr + Copy + Default, const N: usize>(&mut self, what: &str) -> Read<[T; N]> {
         let line = self.expect(what)?;
         self.parse(&line.split_whitespace().collect::<Vec<_>>(), what)
     }
 
+    /// The first `N` of these words of the last line, as numbers.
     pub fn parse<T: FromStr + Copy + Default, const N: usize>(
         &mut self,
         words: &[&str],
         what: &str,
-    ) -> Option<[T; N]> {
+    ) -> Read<[T; N]> {
         let why = if words.len() < N { "the line is too short" } else { "one is not a number that fits" };
-        leading_numbers(words.iter().copied()).or_else(|| self.fault(format!("expected {what}, but {why}")))
+        leading_numbers(words.iter().copied())
+            .ok_or_else(|| self.fault(format!("expected {what}, but {why}")))
     }
 
-    /// Blames the line last read.
-    pub fn fault<T>(&mut self, cause: impl Display) -> Option<T> {
+    /// Blames the line last read. The caller may return what it gets, or read on to find more faults.
+    pub fn fault(&mut self, cause: impl Display) -> Stopped {
         self.refusal.add(self.file, format!("line {}", self.number), cause);
-        None
+        Stopped
     }
 
-    pub fn finish<T>(self, read: Option<T>) -> Result<T, Refusal> {
-        self.refusal.or(read)?.ok_or_else(|| Refusal::of(self.file, "", "the file could not be read"))
+    /// What was read, if no fault was found.
+    pub fn finish<T>(self, read: Read<T>) -> Result<T, Refusal> {
+        self.refusal.or(read)?.map_err(|Stopped| Refusal::of(self.file, "", "the file could not be read"))
     }
 }
 

@@ -1,8 +1,9 @@
 //! A save as it travels. One for play by email may hold a position on each side of its middle marker.
 
+use super::counter_line::is_counter;
 use super::heading::{heading, title, titled_at};
-use super::lines::Lines;
-use super::scn::{Scn, bare_counters, is_counter, position};
+use super::lines::{Lines, Stopped};
+use super::scn::{Scn, bare_counters, position};
 use crate::hexgame::model::{Part, Rest, SaveFile, SaveHeading};
 use crate::input::{Contents, Refusal};
 
@@ -31,7 +32,7 @@ pub fn read_save(file: &str, bytes: &[u8]) -> Result<SaveFile<Scn>, Refusal> {
     Ok(SaveFile { first, rest })
 }
 
-/// The same, as much as judging needs.
+/// What [`read_save`] reads, in the form that judging takes, which belongs to no series.
 pub fn read_snapshots(file: &str, bytes: &[u8]) -> Result<SaveFile, Refusal> {
     let SaveFile { first, rest } = read_save(file, bytes)?;
     let neutral =
@@ -48,7 +49,7 @@ pub fn read_snapshots(file: &str, bytes: &[u8]) -> Result<SaveFile, Refusal> {
 /// The later of a file's headings, or the first if they show the same turn and time.
 pub fn read_heading(bytes: &[u8]) -> Option<SaveHeading> {
     let (mut first, rest) = split("", bytes).ok()?;
-    let first = heading(&mut first);
+    let first = heading(&mut first).ok();
     let title = first.as_ref().map(|heading| heading.title.as_str());
     let second = rest.and_then(|lines| titled_at(&lines, find_heading(&lines, title)?));
     second.into_iter().chain(first).max_by_key(SaveHeading::when)
@@ -56,7 +57,7 @@ pub fn read_heading(bytes: &[u8]) -> Option<SaveHeading> {
 
 /// The title and clock of one of the game's own files. Of two positions, those of the later.
 pub fn heading_of(contents: &Contents) -> Option<SaveHeading> {
-    contents.kind.is_save().then(|| read_heading(&contents.bytes))?
+    if contents.kind.is_save() { read_heading(&contents.bytes) } else { None }
 }
 
 pub fn has_mail_marker(text: &str) -> bool {
@@ -78,14 +79,15 @@ fn split<'a>(file: &'a str, bytes: &[u8]) -> Result<(Lines<'a>, Option<Lines<'a>
         lines.skip(2);
     }
     let middle = lines.remaining().position(|line| line.contains(MIDDLE_MARKER));
-    let mut rest = middle.map(|ahead| lines.split_off(ahead));
-    rest.iter_mut().for_each(|rest| rest.skip(1));
-    Ok((lines, rest))
+    let Some(middle) = middle else { return Ok((lines, None)) };
+    let mut rest = lines.split_off(middle);
+    rest.skip(1);
+    Ok((lines, Some(rest)))
 }
 
 fn part(mut lines: Lines) -> Part<Scn> {
-    let heading = heading(&mut lines);
-    let read = heading.clone().and_then(|heading| position(&mut lines, heading));
+    let heading = heading(&mut lines).ok();
+    let read = heading.clone().ok_or(Stopped).and_then(|heading| position(&mut lines, heading));
     Part { heading, position: lines.finish(read) }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::lines::{Lines, name_after, name_after_numbers};
+use super::lines::{Lines, Read, Stopped, name_after, name_after_numbers};
 use crate::hexgame::model::{Arm, Class};
 use crate::input::{Refusal, printable};
 
@@ -20,7 +20,7 @@ impl OrderOfBattle {
     /// What the reader had to guess, in words that name no unit.
     pub fn gaps(&self) -> Vec<String> {
         let letter = |leaf: &Leaf| match leaf.kind {
-            Kind::Troops(letter) if leaf.kind.arm_and_class().is_none() => Some(letter),
+            LeafKind::Troops(letter) if leaf.kind.arm_and_class().is_none() => Some(letter),
             _ => None,
         };
         let letters: BTreeSet<_> = self.leaves.values().filter_map(letter).collect();
@@ -37,15 +37,16 @@ impl OrderOfBattle {
     }
 }
 
+/// A leader, a unit or a wagon.
 pub struct Leaf {
     pub name: String,
     pub nation: String,
     pub command: Option<String>,
-    pub kind: Kind,
+    pub kind: LeafKind,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
+pub enum LeafKind {
     Leader(Class),
     /// With the file's type letter.
     Troops(char),
@@ -55,7 +56,7 @@ pub enum Kind {
     Unknown,
 }
 
-impl Kind {
+impl LeafKind {
     /// `None` for a line or a type letter that no real file has shown.
     pub fn arm_and_class(self) -> Option<(Arm, Option<Class>)> {
         let (arm, class) = match self {
@@ -74,6 +75,7 @@ impl Kind {
     }
 }
 
+/// A formation while its members are being read.
 struct Group {
     id: String,
     command: Option<String>,
@@ -110,71 +112,81 @@ pub fn read_oob(file: &str, bytes: &[u8]) -> Result<OrderOfBattle, Refusal> {
     lines.finish(read)
 }
 
-fn tree(lines: &mut Lines) -> Option<OrderOfBattle> {
-    let mut open = vec![Group {
-        id: String::new(),
-        command: None,
-        rank: Class::Army,
-        children: 0,
-        subgroups: Vec::new(),
-    }];
-    let mut leaves = BTreeMap::new();
-    let mut nation = String::new();
+fn tree(lines: &mut Lines) -> Read<OrderOfBattle> {
+    let root =
+        Group { id: String::new(), command: None, rank: Class::Army, children: 0, subgroups: Vec::new() };
+    // The formations whose "End" has not come yet, the outermost first.
+    let mut open = vec![root];
+    // The formation that the next "Begin" opens.
     let mut announced = None;
-    let mut unread = Vec::new();
+    let mut nation = String::new();
+    let mut oob = OrderOfBattle { leaves: BTreeMap::new(), unread: Vec::new() };
     while let Some(line) = lines.next() {
         let mut words: Vec<_> = line.split_whitespace().collect();
-        match words.first().map(|word| word.to_lowercase()).as_deref() {
-            None => continue,
-            Some("begin") if open.len() > MAX_DEPTH => {
-                return lines.fault(format!("formations are nested over {MAX_DEPTH} deep"));
+        let Some(first) = words.first() else { continue };
+        match first.to_lowercase().as_str() {
+            "begin" if open.len() > MAX_DEPTH => {
+                return Err(lines.fault(format!("formations are nested over {MAX_DEPTH} deep")));
             }
-            Some("begin") => {
-                open.push(
-                    announced
-                        .take()
-                        .or_else(|| lines.fault("\"Begin\" follows no army, corps, division or brigade"))?,
-                );
-                continue;
-            }
-            Some("end") if open.len() == 1 => return lines.fault("this \"End\" has no \"Begin\""),
-            Some("end") => {
-                promote_gunners(&open.pop()?, &mut leaves);
-                continue;
-            }
-            Some(_) if open.len() == 1 => nation = words.remove(0).into(),
-            Some(_) => {}
-        }
-        let group = open.last_mut()?;
-        announced = None;
-        let (kind, name) = match words[..] {
-            [letter @ ("A" | "W" | "C" | "D" | "B"), ..] => {
-                announced = Some(group.subgroup(&name_after(&words, 1), rank(letter)));
-                continue;
-            }
-            ["L", _, ..] => (Kind::Leader(group.rank), name_after_numbers(&words[1..])),
-            ["U", _, _, letter, _, _, _, ..] => (Kind::Troops(letter.chars().next()?), name_after(&words, 7)),
-            ["S", _, _, ..] => (Kind::Wagon, name_after(&words, 3)),
-            ["G", _, _, _, _, _, ..] => (Kind::Ship, name_after(&words, 6)),
+            "begin" => match announced.take() {
+                Some(group) => open.push(group),
+                None => return Err(lines.fault("\"Begin\" follows no army, corps, division or brigade")),
+            },
+            "end" if open.len() == 1 => return Err(lines.fault("this \"End\" has no \"Begin\"")),
+            "end" => promote_gunners(&open.pop().ok_or(Stopped)?, &mut oob.leaves),
             _ => {
-                // It still takes its place, or every later id in its formation would shift.
-                unread.push(lines.number);
-                let name = name_after_numbers(words.get(1..).unwrap_or_default());
-                let next = lines.remaining().map(str::trim).find(|line| !line.is_empty());
-                if next.is_some_and(|line| line.eq_ignore_ascii_case("begin")) {
-                    announced = Some(group.subgroup(&name, Class::Corps));
-                    continue;
+                // A line at the top of the tree starts with its nation.
+                if open.len() == 1 {
+                    nation = words.remove(0).into();
                 }
-                (Kind::Unknown, name)
+                let group = open.last_mut().ok_or(Stopped)?;
+                announced = None;
+                match member(&words, group.rank, lines, &mut oob.unread) {
+                    Member::Formation(rank, name) => announced = Some(group.subgroup(&name, rank)),
+                    Member::Leaf(kind, name) => {
+                        let leaf =
+                            Leaf { name, nation: nation.clone(), command: group.command.clone(), kind };
+                        oob.leaves.insert(group.next_id(), leaf);
+                    }
+                }
             }
-        };
-        let leaf = Leaf { name, nation: nation.clone(), command: group.command.clone(), kind };
-        leaves.insert(group.next_id(), leaf);
+        }
     }
     if open.len() > 1 {
-        return lines.fault("the file ends before every \"Begin\" has its \"End\"");
+        return Err(lines.fault("the file ends before every \"Begin\" has its \"End\""));
     }
-    Some(OrderOfBattle { leaves, unread })
+    Ok(oob)
+}
+
+/// What one line adds to its formation, with its name.
+enum Member {
+    Formation(Class, String),
+    Leaf(LeafKind, String),
+}
+
+/// Reads the `words` of the last line, in a formation of this `leaders_rank`. A line that is not understood is added to
+/// `unread`. It still takes its place, or every later id in its formation would shift.
+fn member(words: &[&str], leaders_rank: Class, lines: &Lines, unread: &mut Vec<usize>) -> Member {
+    match words {
+        [letter @ ("A" | "W" | "C" | "D" | "B"), ..] => Member::Formation(rank(letter), name_after(words, 1)),
+        ["L", _, ..] => Member::Leaf(LeafKind::Leader(leaders_rank), name_after_numbers(&words[1..])),
+        ["U", _, _, letter, _, _, _, ..] => Member::Leaf(
+            letter.chars().next().map_or(LeafKind::Unknown, LeafKind::Troops),
+            name_after(words, 7),
+        ),
+        ["S", _, _, ..] => Member::Leaf(LeafKind::Wagon, name_after(words, 3)),
+        ["G", _, _, _, _, _, ..] => Member::Leaf(LeafKind::Ship, name_after(words, 6)),
+        _ => {
+            unread.push(lines.number);
+            let name = name_after_numbers(words.get(1..).unwrap_or_default());
+            let next = lines.remaining().map(str::trim).find(|line| !line.is_empty());
+            if next.is_some_and(|line| line.eq_ignore_ascii_case("begin")) {
+                Member::Formation(Class::Corps, name)
+            } else {
+                Member::Leaf(LeafKind::Unknown, name)
+            }
+        }
+    }
 }
 
 fn rank(letter: &str) -> Class {
@@ -196,7 +208,7 @@ fn promote_gunners(group: &Group, leaves: &mut BTreeMap<String, Leaf>) {
         .filter(|arm| arm.fights())
         .peekable();
     if arms.peek().is_some() && arms.all(|arm| arm == Arm::Artillery) {
-        let leaders = members.into_iter().filter(|leaf| matches!(leaf.kind, Kind::Leader(_)));
-        leaders.for_each(|leader| leader.kind = Kind::Leader(Class::Artillery));
+        let leaders = members.into_iter().filter(|leaf| matches!(leaf.kind, LeafKind::Leader(_)));
+        leaders.for_each(|leader| leader.kind = LeafKind::Leader(Class::Artillery));
     }
 }

@@ -41,9 +41,9 @@ pub fn opening(save: SaveFile<Scn>, allies_first: Option<bool>) -> Result<Openin
     Ok(Opening { position, allies_first: allies_first.or(by_clocks), note })
 }
 
-/// `Equal` if it cannot be told.
+/// Which of two positions is the later. `Equal` if that cannot be told.
 fn order(first: &Part<Scn>, second: &Part<Scn>, allies_first: Option<bool>) -> Ordering {
-    let Some((one, other)) = first.heading.as_ref().zip(second.heading.as_ref()) else {
+    let (Some(one), Some(other)) = (&first.heading, &second.heading) else {
         return Ordering::Equal;
     };
     let within_turn = match allies_first {
@@ -53,20 +53,22 @@ fn order(first: &Part<Scn>, second: &Part<Scn>, allies_first: Option<bool>) -> O
         }
         None => Ordering::Equal,
     };
-    // A battle begins with no points spent.
-    let spenders = |part: &Part<Scn>| {
-        let counters = &part.position.as_ref().ok().filter(|_| one.turn <= 1)?.counters;
-        Some(counters.iter().filter(|counter| counter.has_spent_points).count())
+    // A battle begins with no points spent, so in its first turn the position with more spent is the later.
+    let spenders = |scn: &Scn| scn.counters.iter().filter(|counter| counter.has_spent_points).count();
+    let by_points = match (&first.position, &second.position) {
+        (Ok(first), Ok(second)) if one.turn <= 1 => spenders(first).cmp(&spenders(second)),
+        _ => Ordering::Equal,
     };
-    let by_points =
-        spenders(first).zip(spenders(second)).map_or(Ordering::Equal, |(one, other)| one.cmp(&other));
     one.when().cmp(&other.when()).then(within_turn).then(by_points)
 }
 
-/// A move that is handed over within a turn opened it. One handed over in the next closed it.
+/// Whether the Allies open each turn. A move that is handed over within its turn opened that turn, and one that is
+/// handed over in the next turn closed it.
 fn allies_open(earlier: &SaveHeading, later: &SaveHeading) -> Option<bool> {
+    if earlier.allies_to_move() == later.allies_to_move() {
+        return None;
+    }
     match later.turn.checked_sub(earlier.turn)? {
-        _ if earlier.allies_to_move() == later.allies_to_move() => None,
         0 => Some(earlier.allies_to_move()),
         1 => Some(later.allies_to_move()),
         _ => None,

@@ -5,7 +5,7 @@ use chrono::{NaiveTime, TimeDelta};
 use serde_json::{Value, json};
 
 use super::heading::moment;
-use super::lines::{Lines, leading_numbers, name_after_numbers};
+use super::lines::{Lines, Read, leading_numbers, name_after_numbers};
 use super::map::LAYERS;
 use crate::hexgame::model::{Clock, Edge, Parameters, Weather};
 use crate::input::{Refusal, limits};
@@ -52,7 +52,7 @@ impl Pdt {
             json!({"dawn": dawn, "dusk": dusk, "hours": self.twilight_hours, "visibility": visibility});
         let weather = self.weather.iter().map(|weather| {
             let time = weather.time.format(Clock::FORMAT).to_string();
-            let name = Some(&weather.name).filter(|name| !name.is_empty());
+            let name = (!weather.name.is_empty()).then_some(&weather.name);
             json!({"time": time, "chance": weather.chance, "visibility": weather.visibility, "name": name})
         });
         vec![("twilight", twilight), ("weather", weather.collect())]
@@ -65,18 +65,19 @@ impl Pdt {
             movement["allowance"] = json!({"infantry": infantry, "cavalry": cavalry, "artillery": artillery, "leader": cavalry, "wagon": wagon});
         }
         for (index, row) in self.costs.iter().flatten().enumerate() {
+            let layer = index.checked_sub(TERRAIN.len());
+            let edge = layer.and_then(|layer| LAYERS.get(layer));
             // No terrain, creek or high wall is free, so 0 must bar it. Another hexside may well add nothing.
-            let edge = index.checked_sub(TERRAIN.len()).and_then(|layer| LAYERS.get(layer));
-            let least =
-                i32::from(index < TERRAIN.len() || matches!(edge, Some(Edge::Creek | Edge::HighWall)));
+            let may_be_free = layer.is_some() && !matches!(edge, Some(Edge::Creek | Edge::HighWall));
+            let least = if may_be_free { 0 } else { 1 };
             let [line, column, cavalry, artillery, wagon] =
                 row.map(|cost| if cost < least { BARRED } else { cost.min(BARRED) });
             let costs = json!({"line": line, "column": column, "cavalry": cavalry, "artillery": artillery, "wagon": wagon});
-            match index.checked_sub(TERRAIN.len()).map(|layer| (layer, LAYERS.get(layer))) {
-                None => movement["terrain"][TERRAIN[index]] = costs,
-                Some((RAIL, _)) => {}
-                Some((_, Some(edge))) => movement["edges"][edge.to_string()] = costs,
-                Some((_, None)) => movement["uphill"] = costs,
+            match (layer, edge) {
+                (None, _) => movement["terrain"][TERRAIN[index]] = costs,
+                (Some(RAIL), _) => {}
+                (Some(_), Some(edge)) => movement["edges"][edge.to_string()] = costs,
+                (Some(_), None) => movement["uphill"] = costs,
             }
         }
         json!({"movement": movement})
@@ -89,7 +90,7 @@ pub fn read_pdt(file: &str, bytes: &[u8]) -> Result<Pdt, Refusal> {
     lines.finish(read)
 }
 
-fn parameters(lines: &mut Lines) -> Option<Pdt> {
+fn parameters(lines: &mut Lines) -> Read<Pdt> {
     lines.numbers::<u32, 1>("the version of a parameter file")?;
     lines.expect("the title")?;
     lines.expect("the side that moves first")?;
@@ -98,10 +99,11 @@ fn parameters(lines: &mut Lines) -> Option<Pdt> {
     let [dawn_hour, dawn_minute, dusk_hour, dusk_minute, twilight_hours] =
         lines.parse::<u8, 5>(&words, "dawn, dusk and the hours of twilight")?;
     let time = |hour: u8, minute: u8| NaiveTime::from_hms_opt(hour.into(), minute.into(), 0);
-    let (first_light, dusk) = time(dawn_hour, dawn_minute)
-        .zip(time(dusk_hour, dusk_minute))
-        .filter(|_| twilight_hours <= 12)
-        .or_else(|| lines.fault("these are not times of day"))?;
+    let (Some(first_light), Some(dusk), 0..=12) =
+        (time(dawn_hour, dawn_minute), time(dusk_hour, dusk_minute), twilight_hours)
+    else {
+        return Err(lines.fault("these are not times of day"));
+    };
     let twilight_visibility = words.get(5).and_then(|word| word.parse().ok());
 
     let words_at = |ahead: usize| lines.peek(ahead).unwrap_or_default().split_whitespace();
@@ -110,7 +112,8 @@ fn parameters(lines: &mut Lines) -> Option<Pdt> {
     // Stacking, fractions, command radii and fatigue come between.
     let allowances = leading_numbers(words_at(5))
         .filter(|all: &[u32; 4]| all.iter().all(|points| (1..=Parameters::GREATEST).contains(points)));
-    let row = |ahead: usize| leading_numbers(words_at(ahead)).filter(|_| words_at(ahead).count() == 5);
+    let row =
+        |ahead: usize| if words_at(ahead).count() == 5 { leading_numbers(words_at(ahead)) } else { None };
     let costs: Option<_> = (0..=TERRAIN.len() + LAYERS.len()).map(|index| row(6 + index)).collect();
 
     let dated: Vec<_> = lines.remaining().filter(|line| looks_like_weather(line)).collect();
@@ -128,7 +131,7 @@ fn parameters(lines: &mut Lines) -> Option<Pdt> {
         (lacks_weather, "some of the weather, so none of it is taken as certain"),
     ];
     let gaps = parts.into_iter().filter(|(is_unread, _)| *is_unread).map(|(_, part)| part.into()).collect();
-    Some(Pdt {
+    Ok(Pdt {
         first_light,
         dusk,
         twilight_hours,

@@ -4,17 +4,25 @@ use std::collections::BTreeMap;
 
 use chrono::NaiveDateTime;
 
-use super::convert::{ALLIED, FRENCH};
+use super::counter_line::{COUNTER_WORDS, counter, direction, hex, is_counter, placed_counter};
 use super::header::{Header, header};
 use super::heading::moment;
-use super::lines::{Lines, is_integer, leading_numbers};
-use crate::geometry::{Facing, Hex, Hexside};
+use super::lines::{Lines, Read, leading_numbers};
+use super::sides::{ALLIED, FRENCH};
+use crate::geometry::{Hex, Hexside};
 use crate::hexgame::model::{SaveHeading, SavedCounter, Snapshot};
 use crate::input::limits;
 
-/// The words of a counter's line in the real files: the record's number, seven fields, x and y.
-const COUNTER_WORDS: usize = 10;
+// The number that each kind of record begins with.
+const END: u32 = 0;
+const COUNTER: u32 = 1;
+const ARRIVAL: u32 = 2;
+const RELEASE: u32 = 4;
+const OBJECTIVE: u32 = 7;
+const BRIDGE: u32 = 11;
+const WITHDRAWAL: u32 = 17;
 
+/// One position. It is named for the `.scn` file, but a save has the same layout.
 pub struct Scn {
     pub file: String,
     pub header: Header,
@@ -22,9 +30,8 @@ pub struct Scn {
     pub arrivals: Vec<Arrival>,
     pub releases: Vec<Scheduled>,
     pub withdrawals: Vec<Scheduled>,
-    /// With its points and the side that holds it.
-    pub objectives: Vec<(Hex, u32, &'static str)>,
-    /// With one end of its axis.
+    pub objectives: Vec<SavedObjective>,
+    /// Each with one of the two hexsides that it joins.
     pub bridges: Vec<(Hex, Hexside)>,
     /// The lines of the records that were not understood, by their kind.
     unread: BTreeMap<u32, Vec<usize>>,
@@ -36,25 +43,48 @@ impl Scn {
     pub fn into_snapshot(self) -> Snapshot {
         let constants = self.header.constants();
         let Header { heading, map, oob, .. } = self.header;
-        let objectives = self.objectives.into_iter().map(|(at, _, holder)| (at, holder)).collect();
+        let objectives =
+            self.objectives.into_iter().map(|objective| (objective.at, objective.holder)).collect();
         Snapshot { file: self.file, heading, map, oob, constants, counters: self.counters, objectives }
     }
 
     /// What the reader passed over, in words that show nothing of any unit.
     pub fn gaps(&self) -> Vec<String> {
-        let records = self.unread.iter().map(|(kind, lines)| {
-            format!("{}: {} of them, first at line {}", record_name(*kind), lines.len(), lines[0])
-        });
-        let header =
-            "the header has more or fewer lines than usual, so its files were found by their endings";
-        let longer = "extra fields on a counter's line".to_owned();
-        records
-            .chain((!self.header.has_usual_lines).then(|| header.into()))
-            .chain((self.longer_counters > 0).then_some(longer))
-            .collect()
+        let mut gaps = Vec::new();
+        for (kind, lines) in &self.unread {
+            gaps.push(format!("{}: {} of them, first at line {}", record_name(*kind), lines.len(), lines[0]));
+        }
+        if !self.header.has_usual_lines {
+            gaps.push(
+                "the header has more or fewer lines than usual, so its files were found by their endings"
+                    .into(),
+            );
+        }
+        if self.longer_counters > 0 {
+            gaps.push("extra fields on a counter's line".into());
+        }
+        gaps
+    }
+
+    fn add(&mut self, record: Record) {
+        match record {
+            Record::Arrival(arrival) => self.arrivals.push(arrival),
+            Record::Release(release) => self.releases.push(release),
+            Record::Withdrawal(withdrawal) => self.withdrawals.push(withdrawal),
+            Record::Objective(objective) => self.objectives.push(objective),
+            Record::Bridge(hex, side) => self.bridges.push((hex, side)),
+            Record::BrokenBridge => {}
+        }
     }
 }
 
+pub struct SavedObjective {
+    pub at: Hex,
+    pub points: u32,
+    pub holder: &'static str,
+}
+
+/// A group of reinforcements.
 pub struct Arrival {
     pub time: NaiveDateTime,
     pub at: Hex,
@@ -70,14 +100,14 @@ pub struct Scheduled {
     pub branch: String,
 }
 
-/// Whether a line has the shape of a counter on the map, even if its values make no sense.
-pub(super) fn is_counter(line: &str) -> bool {
-    if line.split_whitespace().next() != Some("1") {
-        return false;
-    }
-    let words: Vec<_> = line.split_whitespace().collect();
-    words.len() >= COUNTER_WORDS
-        && words[2..8].iter().chain(&words[words.len() - 2..]).all(|word| is_integer(word))
+/// A record that is not a counter.
+enum Record {
+    Arrival(Arrival),
+    Release(Scheduled),
+    Withdrawal(Scheduled),
+    Objective(SavedObjective),
+    Bridge(Hex, Hexside),
+    BrokenBridge,
 }
 
 /// The counters among lines that have no heading. `None` if one of them makes no sense.
@@ -89,7 +119,7 @@ pub(super) fn bare_counters(lines: &Lines) -> Option<Vec<SavedCounter>> {
 }
 
 /// All that follows a heading.
-pub(super) fn position(lines: &mut Lines, heading: SaveHeading) -> Option<Scn> {
+pub(super) fn position(lines: &mut Lines, heading: SaveHeading) -> Read<Scn> {
     let mut scn = Scn {
         file: lines.file.into(),
         header: header(lines, heading)?,
@@ -105,75 +135,90 @@ pub(super) fn position(lines: &mut Lines, heading: SaveHeading) -> Option<Scn> {
     records(lines, &mut scn)?;
     while let Some(line) = lines.next() {
         if is_counter(&line) {
-            return lines.fault("this counter comes after the 0 that closes the list of counters");
+            return Err(lines.fault("this counter comes after the 0 that closes the list of counters"));
         }
     }
-    Some(scn)
+    Ok(scn)
 }
 
-fn records(lines: &mut Lines, scn: &mut Scn) -> Option<()> {
+/// Reads up to and including the 0 that ends the records.
+fn records(lines: &mut Lines, scn: &mut Scn) -> Read<()> {
     let mut follows_unread = false;
     loop {
         let line = lines.expect("the 0 that closes the list of counters")?;
         let words: Vec<_> = line.split_whitespace().collect();
         // What is indented belongs to the record above: one that was at fault, or was not understood.
-        if words.is_empty() || line.starts_with([' ', '\t']) && (follows_unread || !is_counter(&line)) {
+        let belongs_above = line.starts_with([' ', '\t']) && (follows_unread || !is_counter(&line));
+        if words.is_empty() || belongs_above {
             continue;
         }
         follows_unread = false;
         match lines.parse(&words, "a record's number") {
-            Some([0]) => return Some(()),
-            Some([1]) => {
+            Ok([END]) => return Ok(()),
+            Ok([COUNTER]) => {
                 scn.longer_counters += usize::from(words.len() > COUNTER_WORDS);
                 match placed_counter(&words, lines.number) {
                     Ok(counter) => scn.counters.push(counter),
-                    Err(cause) => drop(lines.fault::<()>(cause)),
+                    Err(cause) => {
+                        lines.fault(cause);
+                    }
                 }
             }
-            Some([kind]) if record(lines, scn, kind, &words[1..]).is_none() => {
-                scn.unread.entry(kind).or_default().push(lines.number);
-                follows_unread = true;
-            }
-            _ => {}
+            Ok([kind]) => match record(lines, kind, &words[1..]) {
+                Some(record) => scn.add(record),
+                None => {
+                    scn.unread.entry(kind).or_default().push(lines.number);
+                    follows_unread = true;
+                }
+            },
+            // The fault has been noted, and later lines may have more.
+            Err(_) => {}
         }
         let scheduled = scn.arrivals.len() + scn.releases.len() + scn.withdrawals.len();
         if scn.counters.len() + scheduled + scn.unread.len() > limits::UNITS {
-            return lines.fault(format!("this is over the limit of {} records", limits::UNITS));
+            return Err(lines.fault(format!("this is over the limit of {} records", limits::UNITS)));
         }
     }
 }
 
 /// `None` for a record of an unknown kind or an unexpected shape.
-fn record(lines: &mut Lines, scn: &mut Scn, kind: u32, words: &[&str]) -> Option<()> {
-    let fields = words.iter().copied();
+fn record(lines: &mut Lines, kind: u32, words: &[&str]) -> Option<Record> {
     match kind {
-        2 => scn.arrivals.push(arrival(lines, words)?),
-        4 | 17 => {
-            let [year, month, day, hour, minute, chance] = leading_numbers(fields)?;
-            let time = moment([year, month, day, hour, minute])?;
-            let list = if kind == 4 { &mut scn.releases } else { &mut scn.withdrawals };
-            list.push(Scheduled { time, chance, branch: words.get(6)?.to_string() });
-        }
-        7 => {
-            let at = hex(leading_numbers(fields)?);
-            // Points by the turn are written "a/b". They decide no rule, so they count as none.
-            let number = |index: usize| words.get(index).and_then(|word| word.parse().ok());
-            // Only one title's numbering of nations is known, and in it the French are 1.
-            let holder = if number(3) == Some(1) { FRENCH } else { ALLIED };
-            scn.objectives.push((at, number(2).unwrap_or(0), holder));
-        }
-        11 => {
-            let [x, y, axis] = leading_numbers::<u16, 3>(fields)?;
-            let side = Hexside::ALL[direction(axis.into())?];
-            // A strength of 0 is a broken bridge.
-            scn.bridges.extend((words.get(3) != Some(&"0")).then_some((hex([x, y]), side)));
-        }
-        _ => return None,
+        ARRIVAL => arrival(lines, words).map(Record::Arrival),
+        RELEASE => scheduled(words).map(Record::Release),
+        WITHDRAWAL => scheduled(words).map(Record::Withdrawal),
+        OBJECTIVE => objective(words).map(Record::Objective),
+        BRIDGE => bridge(words),
+        _ => None,
     }
-    Some(())
 }
 
-/// Takes the lines that follow only if all of them are understood.
+fn scheduled(words: &[&str]) -> Option<Scheduled> {
+    let [year, month, day, hour, minute, chance] = leading_numbers(words.iter().copied())?;
+    let time = moment([year, month, day, hour, minute])?;
+    Some(Scheduled { time, chance, branch: words.get(6)?.to_string() })
+}
+
+fn objective(words: &[&str]) -> Option<SavedObjective> {
+    let number = |index: usize| words.get(index).and_then(|word| word.parse().ok());
+    Some(SavedObjective {
+        at: hex(leading_numbers(words.iter().copied())?),
+        // Points by the turn are written "a/b". They decide no rule, so they count as none.
+        points: number(2).unwrap_or(0),
+        // Only one title's numbering of nations is known, and in it the French are 1.
+        holder: if number(3) == Some(1) { FRENCH } else { ALLIED },
+    })
+}
+
+fn bridge(words: &[&str]) -> Option<Record> {
+    let [x, y, axis] = leading_numbers::<u16, 3>(words.iter().copied())?;
+    let side = Hexside::ALL[direction(axis.into())?];
+    let has_no_strength = words.get(3) == Some(&"0");
+    Some(if has_no_strength { Record::BrokenBridge } else { Record::Bridge(hex([x, y]), side) })
+}
+
+/// An arrival's record, with the lines that follow it: its counters, and its other entry hexes. It takes those lines
+/// only if all of them are understood.
 fn arrival(lines: &mut Lines, words: &[&str]) -> Option<Arrival> {
     let [year, month, day, hour, minute, _chance, _, x, y, count] =
         leading_numbers::<u16, 10>(words.iter().copied())?;
@@ -192,59 +237,18 @@ fn arrival(lines: &mut Lines, words: &[&str]) -> Option<Arrival> {
     Some(Arrival { time, at, or_at, counters })
 }
 
-/// Other titles add fields, but x and y come last.
-fn placed_counter(words: &[&str], line: usize) -> Result<SavedCounter, &'static str> {
-    if words.len() < COUNTER_WORDS {
-        return Err("expected a counter's nine fields, but the line is too short");
-    }
-    let (fields, place) = words[1..].split_at(words.len() - 3);
-    let has_second_id = fields[1..].iter().any(|word| word.contains('.'));
-    if words.len() >= 2 * COUNTER_WORDS - 1 && has_second_id {
-        return Err("two counters have run together on this line");
-    }
-    let at = leading_numbers(place.iter().copied()).ok_or("a counter's line must end with its hex")?;
-    counter(fields, line, hex(at))
-}
-
-fn counter(words: &[&str], line: usize, at: Hex) -> Result<SavedCounter, &'static str> {
-    let [facing, _slot, strength, fatigue, spent, flags] =
-        leading_numbers::<i64, 6>(words.iter().skip(1).copied())
-            .ok_or("a counter's facing, strength, fatigue and flags must be numbers")?;
-    let facing = direction(facing).ok_or("a counter's facing must be 1, 2, 4, 8, 16 or 32")?;
-    let strength = u32::try_from(strength).ok().filter(|strength| *strength <= limits::STRENGTH);
-    Ok(SavedCounter {
-        line,
-        leaf: words[0].into(),
-        facing: Facing::ALL[facing],
-        strength: strength.ok_or("this counter's strength makes no sense")?,
-        fatigue: u32::try_from(fatigue).map_err(|_| "this counter's fatigue makes no sense")?,
-        has_spent_points: spent > 0,
-        // The top bit may be written signed or unsigned.
-        bits: flags as u32,
-        at,
-    })
-}
-
 fn record_name(kind: u32) -> String {
     let about = match kind {
-        2 => " (a reinforcement of an unexpected shape)",
-        4 => " (a release of an unexpected shape)",
-        7 => " (an objective of an unexpected shape)",
-        11 => " (a bridge of an unexpected shape)",
+        ARRIVAL => " (a reinforcement of an unexpected shape)",
+        RELEASE => " (a release of an unexpected shape)",
+        OBJECTIVE => " (an objective of an unexpected shape)",
+        BRIDGE => " (a bridge of an unexpected shape)",
         14 => " (probably field works)",
         15 => " (probably supply sources)",
-        17 => " (a withdrawal of an unexpected shape)",
+        WITHDRAWAL => " (a withdrawal of an unexpected shape)",
         // On a damaged line, such a number may be a strength.
         100.. => return "a record numbered over 99".into(),
         _ => "",
     };
     format!("record {kind}{about}")
-}
-
-fn direction(bit: i64) -> Option<usize> {
-    (0..6).find(|index| bit == 1 << index)
-}
-
-fn hex([x, y]: [u16; 2]) -> Hex {
-    Hex::new(x.into(), y.into())
 }
