@@ -39,7 +39,8 @@ pub trait Engine: Send + Sync {
     fn position(&self) -> serde_json::Result<Vec<u8>>;
     /// The same battle at a stored position. `None` if that does not open.
     fn at(&self, position: &[u8]) -> Option<AnyBattle>;
-    /// The battle back at an `earlier` position. It keeps what an undo does not take back, such as what each side has seen.
+    /// The battle back at an `earlier` position. It keeps what an undo does not take back, such as what each side
+    /// has seen.
     fn rewound(&self, earlier: &dyn Engine) -> AnyBattle;
 
     /// Plays a file, and reports on it to `readers`. A refused file changes nothing. With no `seed`, no die is rolled.

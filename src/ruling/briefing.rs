@@ -19,7 +19,8 @@ pub struct Briefing {
     /// whatever is hidden.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub night_zone: Option<Vec<Hex>>,
-    /// The hexes just outside the zone, where a move draws a query at worst. All others are barred, except to fall back.
+    /// The hexes just outside the zone, where a move draws a query at worst. All others are barred, except to fall
+    /// back.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub night_margin: Vec<Hex>,
     /// The findings that the side would draw if it moved nothing.

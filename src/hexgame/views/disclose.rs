@@ -222,7 +222,8 @@ fn waits_on_the_light(ruling: &Ruling) -> bool {
     ruling.grade.doubts.iter().any(|doubt| matches!(doubt, Doubt::LightUnknown(_)))
 }
 
-/// Merges queries into the first. A battle that opens at first light would otherwise draw one for every unit that fired.
+/// Merges queries into the first. A battle that opens at first light would otherwise draw one for every unit that
+/// fired.
 fn in_one(mut queries: Vec<Finding>) -> Finding {
     let others = queries.split_off(1);
     let mut first = queries.remove(0);

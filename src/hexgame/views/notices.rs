@@ -49,7 +49,8 @@ pub fn of_unseen_units(writer: FindingWriter, entry: &HexRule, count: usize) -> 
     }
 }
 
-/// The notice of a query under a night rule, on units that he does not see. A query accuses nobody, so it has no number.
+/// The notice of a query under a night rule, on units that he does not see. A query accuses nobody, so it has no
+/// number.
 pub fn of_night_query(writer: FindingWriter, entry: &HexRule) -> Finding {
     let side = capital(&writer.battle.scenario.sides[writer.judgement.played.sender()]);
     let line =

@@ -30,7 +30,8 @@ const ALWAYS_GUESSED: [Assumption; 6] = [
     Assumption::Range,
 ];
 
-const ORDER_GUESSED: &str = "The side to move is taken to open each turn, until a save shows otherwise. Give --moves-first to settle it.";
+const ORDER_GUESSED: &str = "The side to move is taken to open each turn, until a save shows otherwise. \
+                             Give --moves-first to settle it.";
 
 /// What the files do not say, or the user knows better.
 #[derive(Clone, Default)]

@@ -7,7 +7,7 @@ use crate::hexgame::open_file;
 use crate::input::{Extension, Kind, Refusal, decode, printable};
 
 const STARTS_FROM_SAVE: &str = "This save is the starting position. Its own move is neither judged nor passed on, so the \
-side to move must get the file some other way.";
+                                side to move must get the file some other way.";
 
 /// Where the files that a scenario names may be found.
 pub trait FileSource {
@@ -29,7 +29,8 @@ pub fn named_files(bytes: &[u8]) -> Vec<String> {
     lines.filter(is_file).filter_map(|line| line.rsplit(['/', '\\']).next()).map(printable).collect()
 }
 
-/// Makes a scenario from a `.scn` or a save, and the files that it names. `warnings` are added to even if it then fails.
+/// Makes a scenario from a `.scn` or a save, and the files that it names. `warnings` are added to even if it then
+/// fails.
 pub fn import(
     (file, bytes): (&str, &[u8]),
     source: &dyn FileSource,

@@ -1,8 +1,8 @@
 //! The files of Napoleonic Battles (John Tiller, Wargame Design Studio). `docs/reference/import.md` says
 //! which parts of their layout are confirmed and which are inferred.
 //!
-//! `scn.rs`, `oob.rs`, `map.rs` and `pdt.rs` each read the file with that ending, and `mailed.rs` reads a save, which may
-//! hold two positions. [`import`] gathers a battle's files and makes a scenario of them.
+//! `scn.rs`, `oob.rs`, `map.rs` and `pdt.rs` each read the file with that ending, and `mailed.rs` reads a save,
+//! which may hold two positions. [`import`] gathers a battle's files and makes a scenario of them.
 
 mod convert;
 mod counter_line;

@@ -57,7 +57,8 @@ pub struct Team {
 }
 
 impl Team {
-    /// What a line says outright: "Send", "Team", "For my team", or "For" and a teammate's name. Words may follow a colon.
+    /// What a line says outright: "Send", "Team", "For my team", or "For" and a teammate's name. Words may follow a
+    /// colon.
     pub fn named_in(&self, line: &str) -> Option<Audience> {
         let before_colon = line.split(':').next()?;
         if self.teammates.is_empty() || before_colon.len() > limits::NAME {

@@ -157,7 +157,8 @@ impl Reply {
         self.team_words = both(team_words, self.team_words.take());
     }
 
-    /// What the sender is told of the parts that were not used. `is_note_settled` says that he need not be told of his note.
+    /// What the sender is told of the parts that were not used. `is_note_settled` says that he need not be told of
+    /// his note.
     pub fn remarks(&self, is_note_settled: bool) -> Vec<String> {
         let is_left_out = |wanted: &str| self.left_out.iter().any(|name| name.eq_ignore_ascii_case(wanted));
         let mut remarks = Vec::new();

@@ -47,7 +47,8 @@ impl Comparing<'_> {
     /// The one unit that could have fired at a hex, if there is just one and it is still in range.
     fn sole_firer(&mut self, target: Hex, tracks: &[Track]) -> Option<UnitKey> {
         let mut near: Vec<_> = tracks.iter().filter(|track| track.could_harm(target)).collect();
-        // The nearest are tried first, since they need no search and it takes only two to show that there is no sole firer.
+        // The nearest are tried first, since they need no search and it takes only two to show that there is no
+        // sole firer.
         near.sort_by_key(|track| track.to.distance(target).saturating_sub(track.range));
         let mut able = near.into_iter().filter(|track| self.could_reach(track, target));
         let key = able.next()?.key;

@@ -7,8 +7,8 @@ use crate::hexgame::play::saves::{Family, Member};
 use crate::ruling::Harm;
 
 impl Comparing<'_> {
-    /// Whether its family's loss is put down to this counter. Men pass between the counters of one unit, so the whole loss
-    /// goes to the first that has shrunk.
+    /// Whether its family's loss is put down to this counter. Men pass between the counters of one unit, so the
+    /// whole loss goes to the first that has shrunk.
     pub(super) fn bears_loss(&self, family: &Family, member: &Member) -> bool {
         let is_reduced = |member: &&Member| {
             self.before(member)

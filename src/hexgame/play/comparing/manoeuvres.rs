@@ -54,7 +54,8 @@ impl Comparing<'_> {
         self.judging.journal.ways.insert(own.key, Way { likeliest, leeway });
     }
 
-    /// If the cheapest journey runs into the enemy, gives one that goes round him, provided that the unit could afford it.
+    /// If the cheapest journey runs into the enemy, gives one that goes round him, provided that the unit could
+    /// afford it.
     fn keep_clear(&mut self, unit: &Counter, journey: Journey) -> Journey {
         let driven_off = std::mem::take(&mut self.judging.journal.driven_off);
         let before_the_fighting: IsInTheWay = &|_| true;
@@ -79,8 +80,8 @@ impl Comparing<'_> {
         }
     }
 
-    /// Whether its family had only one counter like it. If not, as with two companies of one battalion, which went where is
-    /// a guess.
+    /// Whether its family had only one counter like it. If not, as with two companies of one battalion, which went
+    /// where is a guess.
     fn is_one_of_its_kind(&self, Own { family, member, .. }: Own) -> bool {
         let Some(kind) = member.now.as_ref().map(|now| now.kind()) else { return false };
         let before = family.members.iter().filter_map(|member| self.before(member));

@@ -109,7 +109,8 @@ impl Comparing<'_> {
         }
     }
 
-    /// Notes the most that fire can have done to a hex's defenders before the melee. Returns whether all of them are gone.
+    /// Notes the most that fire can have done to a hex's defenders before the melee. Returns whether all of them
+    /// are gone.
     fn note_defenders(&mut self, target: Hex, enemies: &EnemyMembers) -> bool {
         let mut shaken = Vec::new();
         let mut are_all_gone = true;

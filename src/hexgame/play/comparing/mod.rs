@@ -47,7 +47,8 @@ struct Comparing<'a> {
     side: Side,
     router: Router,
     ways: Ways,
-    /// An earlier move went unread. In it, the sender's own units may have been driven from where the arbiter holds them.
+    /// An earlier move went unread. In it, the sender's own units may have been driven from where the arbiter holds
+    /// them.
     follows_a_gap: bool,
 }
 

@@ -8,8 +8,8 @@ use crate::hexgame::rules::{Deed, Shift};
 use crate::ruling::Event;
 
 impl Comparing<'_> {
-    /// Puts a unit where the save shows it. Any harm that the enemy may have done it is held back until its movement and
-    /// attacks have been judged, since it may have been in good order for those.
+    /// Puts a unit where the save shows it. Any harm that the enemy may have done it is held back until its
+    /// movement and attacks have been judged, since it may have been in good order for those.
     pub(super) fn take_up_position<'s>(&mut self, family: &'s Family, member: &'s Member) -> Option<Own<'s>> {
         let own = Own { family, member, key: member.adopt(self.judging.state)? };
         // A detachment began the move as its battalion was.

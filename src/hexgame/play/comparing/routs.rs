@@ -114,7 +114,8 @@ impl Comparing<'_> {
             || self.judging.start.position.near(self.side, unit.at, 1).any(was_hurt)
     }
 
-    /// `now` is `None` if the enemy has gone. His distance is measured only to those of the sender's units that he sees.
+    /// `now` is `None` if the enemy has gone. His distance is measured only to those of the sender's units that he
+    /// sees.
     pub(super) fn enemy_may_have_routed(&self, was: &Counter, now: Option<&Unit>) -> bool {
         if was.state == State::Routed || now.is_some_and(|now| now.state == State::Routed) {
             return true;

@@ -1,4 +1,5 @@
-//! The order of a save's melees. An attacker is taken to have moved before them all, unless one must have cleared its way.
+//! The order of a save's melees. An attacker is taken to have moved before them all, unless one must have cleared
+//! its way.
 
 use rustc_hash::FxHashSet;
 

@@ -42,8 +42,8 @@ impl Comparing<'_> {
         army.iter().filter(bears_marks).map(|own| own.key).collect()
     }
 
-    /// Whether a fight with another enemy explains a unit's marks. `hurt` are the hexes of enemies who lost men where they
-    /// stood, sorted.
+    /// Whether a fight with another enemy explains a unit's marks. `hurt` are the hexes of enemies who lost men
+    /// where they stood, sorted.
     pub(super) fn has_another_opponent(&self, key: UnitKey, hurt: &[Hex]) -> bool {
         self.judging.unit(key).at.neighbours().iter().any(|hex| hurt.binary_search(hex).is_ok())
     }
@@ -73,8 +73,8 @@ impl Comparing<'_> {
         }
     }
 
-    /// For a loss that several units could have caused. If every one of them would have broken a rule by firing, then one
-    /// did, and the nearest draws the query.
+    /// For a loss that several units could have caused. If every one of them would have broken a rule by firing,
+    /// then one did, and the nearest draws the query.
     pub(super) fn judge_possible_firers(&mut self, target: Hex, tracks: &[Track]) {
         let mut near: Vec<_> = tracks.iter().filter(|track| track.could_harm(target)).collect();
         if near.len() > MOST_FIRERS {
@@ -101,7 +101,8 @@ impl Comparing<'_> {
         self.judging.judgement().rulings.extend(on_nearest.unwrap_or_default());
     }
 
-    /// For hexes that only leaders or wagons held. Some titles need a melee to take such a hex, and in others troops walk in.
+    /// For hexes that only leaders or wagons held. Some titles need a melee to take such a hex, and in others
+    /// troops walk in.
     pub(super) fn judge_undefended_hexes(&mut self, army: &[Own]) {
         for own in army {
             let Some(way) = self.judging.journal.ways.get(&own.key) else { continue };

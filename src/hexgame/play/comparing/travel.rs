@@ -203,7 +203,8 @@ impl Comparing<'_> {
         }
     }
 
-    /// The cheapest journey in the formation in which the unit ends or, if that cannot have brought it so far, in its quickest.
+    /// The cheapest journey in the formation in which the unit ends or, if that cannot have brought it so far, in
+    /// its quickest.
     fn least_journey(&mut self, unit: &Unit, from: Hex, to: Hex) -> Journey {
         let allowance = self.scenario.parameters.allowance(unit.arm);
         let mut mover = Mover::of(unit);
@@ -231,7 +232,8 @@ impl Comparing<'_> {
         steps.iter().all(|step| step.cost().is_none()).then_some((unit.at, steps[0]))
     }
 
-    /// The fewest points from wherever any of the unit's family stood, to within `free` hexes of it. `None` if there is no way.
+    /// The fewest points from wherever any of the unit's family stood, to within `free` hexes of it. `None` if
+    /// there is no way.
     fn least_cost(&mut self, mover: Mover, origins: &[Hex], unit: &Unit, free: u32) -> Option<u32> {
         let most_hexes = 3 * self.most_points(unit.arm) + free + 1;
         let costs =

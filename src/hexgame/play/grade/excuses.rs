@@ -7,8 +7,8 @@ use crate::hexgame::rules::{Deed, Occasion, Question, Supposition};
 use crate::ruling::Level;
 
 impl Grader<'_> {
-    /// Only a save leaves room for excuses, since orders show all that was done. Even a save shows for certain how far a
-    /// unit went, and how it changed.
+    /// Only a save leaves room for excuses, since orders show all that was done. Even a save shows for certain how
+    /// far a unit went, and how it changed.
     fn can_be_excused(self) -> bool {
         let is_certain = match self.question.occasion {
             Occasion::Deed(Deed::Move(march)) => march.leap.is_some(),

@@ -65,8 +65,9 @@ impl Grader<'_> {
         KINDEST_GROUND.into_iter().any(|ground| self.question.clears(Supposition::Ground(ground)))
     }
 
-    /// Whether a guessed state could undo the breach. One that was typed as a guess always could. One that was read from a
-    /// save's flags is in doubt in only two ways: the unit may be routed, or its disorder may be no disorder.
+    /// Whether a guessed state could undo the breach. One that was typed as a guess always could. One that was read
+    /// from a save's flags is in doubt in only two ways: the unit may be routed, or its disorder may be no
+    /// disorder.
     fn state_matters(self, rests_on_state: bool) -> bool {
         let unit = self.question.unit;
         let is_from_flags = self.unsure.is_save || self.question.facts.scenario.source.is_some();

@@ -1,9 +1,9 @@
 //! Decides the level of a finding: violation, query or note. Start at [`Grader::grade`].
 //!
-//! A breach begins at the lower of two levels: the one that the book gives its rule, and the one that the rule's check
-//! gave it. Each [`Doubt`] then lowers it. `excuses.rs` and `club_excuses.rs` look for another way of playing that would
-//! give the same save, and `guesses.rs` for a guessed value that may be wrong. An excuse counts only if the rule, asked
-//! again as if it were so, finds nothing.
+//! A breach begins at the lower of two levels: the one that the book gives its rule, and the one that the rule's
+//! check gave it. Each [`Doubt`] then lowers it. `excuses.rs` and `club_excuses.rs` look for another way of playing
+//! that would give the same save, and `guesses.rs` for a guessed value that may be wrong. An excuse counts only if
+//! the rule, asked again as if it were so, finds nothing.
 //!
 //! One doubt is added later: `play/unsettled.rs` lowers a breach that turns on a light that is not yet known.
 

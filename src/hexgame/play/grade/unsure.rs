@@ -23,8 +23,8 @@ pub struct Unsure {
     pub before: Trust,
     /// The sender's game may have shown him enemies as the move began that were not in sure sight.
     pub may_have_seen_more: bool,
-    /// The sender's units that were hurt. For one whose unit divided or rejoined, the men that the whole unit lost, since
-    /// the save does not show which part lost them. For any other, 0.
+    /// The sender's units that were hurt. For one whose unit divided or rejoined, the men that the whole unit lost,
+    /// since the save does not show which part lost them. For any other, 0.
     pub hit: FxHashMap<UnitKey, u32>,
     /// The sender's units whose undecoded flags cannot mean routed.
     pub steady: FxHashSet<UnitKey>,

@@ -37,8 +37,8 @@ pub struct Findings {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Asking {
     AllRules,
-    /// Only the rules that a club wrote itself, for a deed that a save merely suggests. Each built-in rule says for itself
-    /// what it makes of a save.
+    /// Only the rules that a club wrote itself, for a deed that a save merely suggests. Each built-in rule says for
+    /// itself what it makes of a save.
     ClubsOwn,
 }
 

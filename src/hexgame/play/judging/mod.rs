@@ -280,7 +280,8 @@ impl<'a> Judging<'a> {
         work(judge, &mut self.findings)
     }
 
-    /// Asks every rule about each of the `units`. If the occasion is a deed, they did it together, and it counts as done.
+    /// Asks every rule about each of the `units`. If the occasion is a deed, they did it together, and it counts as
+    /// done.
     pub fn judge(&mut self, units: &[UnitKey], occasion: Occasion) {
         self.with_judge(|judge, findings| {
             for key in units {

@@ -139,7 +139,8 @@ impl Playing<'_> {
         let here = self.judging.unit(key).at;
         let mover = Mover::of(self.judging.unit(key));
         let cost = step_cost(self.scenario, mover, here, next, march);
-        // A step out of the night zone cannot be withdrawn: the report shows whether the hidden enemy's line excuses it.
+        // A step out of the night zone cannot be withdrawn: the report shows whether the hidden enemy's line
+        // excuses it.
         if self.scenario.fog
             && self.judging.state.light() == Light::Night
             && self.judging.night_zone().is_some_and(|zone| !zone.contains(next))

@@ -12,8 +12,9 @@ use crate::hexgame::play::{Battle, Heading};
 use crate::input::{Kind, Refusal};
 
 const CANNOT_TELL: &str = "its first part is the position before this move and its second has no clock, so the arbiter \
-cannot tell which is the move";
-const ONLY_THE_START: &str = "it shows only the position before this move, so it may be cut short, or saved before the turn was played";
+                           cannot tell which is the move";
+const ONLY_THE_START: &str = "it shows only the position before this move, so it may be cut short, or \
+                              saved before the turn was played";
 
 /// The position that is the move.
 pub struct Chosen {

@@ -162,7 +162,8 @@ impl Kin<'_> {
             .collect()
     }
 
-    /// The unit for a line that no counter was paired with. It is copied from the likest of its kin, and given a free id.
+    /// The unit for a line that no counter was paired with. It is copied from the likest of its kin, and given a
+    /// free id.
     fn newcomer(&self, line: &SavedCounter, members: &[Member]) -> Unit {
         let likeness =
             |counter: &&&Counter| (!counter.on_map(), is_loose(counter), counter.at.distance(line.at));

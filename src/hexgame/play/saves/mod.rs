@@ -108,8 +108,8 @@ impl Save {
         }
     }
 
-    /// For a check before signing. Leaves out all that befell enemies whom the sender did not have in view. In the narrow
-    /// view it leaves out the other enemies too, since trying saves would find out their exact strengths.
+    /// For a check before signing. Leaves out all that befell enemies whom the sender did not have in view. In the
+    /// narrow view it leaves out the other enemies too, since trying saves would find out their exact strengths.
     pub fn keep_known(&mut self, state: &GameState, is_narrow: bool) {
         let sender = state.in_hand.sender();
         for family in &mut self.families {

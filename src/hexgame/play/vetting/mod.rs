@@ -80,7 +80,8 @@ fn check_heading(battle: &Battle, file: &str, turn: &TurnFile, refusal: &mut Ref
     true
 }
 
-/// The enemies that a side may name in its orders. In the narrow view there are none: it knows them only by their hexes.
+/// The enemies that a side may name in its orders. In the narrow view there are none: it knows them only by their
+/// hexes.
 pub fn named_enemies(battle: &Battle, side: Side) -> impl Iterator<Item = (UnitKey, &Sighting)> {
     let sightings =
         if battle.has_narrow_view() { None } else { Some(battle.state.knowledge[side].sightings()) };
