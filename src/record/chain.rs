@@ -4,6 +4,7 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
+use crate::input::{capital, listed};
 use super::disputes::DisputeStep;
 use super::time_correction::TimeCorrection;
 use super::timing::{ClockAct, Reminder};
@@ -274,9 +275,9 @@ impl std::fmt::Display for Ending {
             Self::Ruling => f.write_str("a ruling ended it"),
             Self::LastTurn => f.write_str("the last turn has been played"),
             Self::Cancellation => f.write_str("its round was taken back"),
-            Self::Rule { rule, sides, .. } => write!(f, "{} met the rule {rule}", sides.join(" and ")),
-            Self::Abandonment { side } => write!(f, "{side} stopped playing"),
-            Self::Concession { side, .. } => write!(f, "{side} conceded"),
+            Self::Rule { rule, sides, .. } => write!(f, "{} met the rule {rule}", listed(sides.iter().map(|side| capital(side)))),
+            Self::Abandonment { side } => write!(f, "{} stopped playing", capital(side)),
+            Self::Concession { side, .. } => write!(f, "{} conceded", capital(side)),
         }
     }
 }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::input::capital;
 use crate::rulebook::Outcome;
 
 /// Who won, and by how much.
@@ -61,8 +62,8 @@ impl std::fmt::Display for GameResult {
             (None, Victory::Forfeit) => f.write_str("a forfeit by both sides"),
             (None, Victory::Unfinished) => f.write_str("an unfinished game"),
             (None, _) => f.write_str("a draw"),
-            (Some(side), Victory::Forfeit) => write!(f, "a win for {side} by forfeit"),
-            (Some(side), level) => write!(f, "a {level} victory for {side}"),
+            (Some(side), Victory::Forfeit) => write!(f, "a win for {} by forfeit", capital(side)),
+            (Some(side), level) => write!(f, "a {level} victory for {}", capital(side)),
         }
     }
 }

@@ -5,6 +5,7 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
+use crate::input::capital;
 use super::disputes::Status;
 use super::ledger::Charge;
 use super::{GameStatus, Penalty};
@@ -12,7 +13,9 @@ use super::{GameStatus, Penalty};
 /// A sentence for each side that penalties have cost anything.
 pub fn penalties_in_words(totals: impl IntoIterator<Item = (impl fmt::Display, Penalty)>) -> Vec<String> {
     let costly = totals.into_iter().filter(|(_, total)| !total.is_nothing());
-    costly.map(|(side, total)| format!("Penalties have cost {side} {total}.")).collect()
+    costly
+        .map(|(side, total)| format!("Penalties have cost {} {total}.", capital(&side.to_string())))
+        .collect()
 }
 
 /// What a reader has been told.

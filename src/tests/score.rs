@@ -54,11 +54,11 @@ fn losses_and_penalties_move_the_result_through_the_scenarios_levels() {
     let with =
         |points, levels| balance([[500, 0, 0], [1000, 500, 5]], victory.as_ref(), Penalty { points, levels });
     // The French have lost 30 + 45 + 45, and the Allies 10.
-    assert_eq!(with(10, 0), (100, "a major victory for allied".into()));
-    assert_eq!(with(11, 0), (99, "a minor victory for allied".into()));
+    assert_eq!(with(10, 0), (100, "a major victory for Allied".into()));
+    assert_eq!(with(11, 0), (99, "a minor victory for Allied".into()));
     assert_eq!(with(11, 1), (99, "a draw".into()));
-    assert_eq!(with(111, 0), (-1, "a minor victory for french".into()));
-    assert_eq!(with(161, 3), (-51, "a major victory for french".into()));
+    assert_eq!(with(111, 0), (-1, "a minor victory for French".into()));
+    assert_eq!(with(161, 3), (-51, "a major victory for French".into()));
 }
 
 #[test]
@@ -67,6 +67,6 @@ fn the_rule_of_thumb_treats_both_sides_alike() {
         let (ahead, won) = balance([[0; 3], [lost, 0, 0]], None, Penalty::default());
         let (behind, conceded) = balance([[lost, 0, 0], [0; 3]], None, Penalty::default());
         assert!(won.starts_with(result), "{won}");
-        assert_eq!((ahead, won.replace("allied", "french")), (-behind, conceded));
+        assert_eq!((ahead, won.replace("Allied", "French")), (-behind, conceded));
     }
 }

@@ -84,7 +84,7 @@ test("a club goes from an empty server to a rated result, by an invitation and a
   await bert.reload();
   await bert.getByText("Concede", { exact: true }).click();
   await press(bert, "Concede the game");
-  await sees(bert, "a major victory for french");
+  await sees(bert, "a major victory for French");
   assert.deepEqual(await ladderOf(bert), ["Example <Anne>", "1516", "Example Bert", "1484"]);
   await assertAccessible(bert);
 

@@ -116,10 +116,10 @@ test("the story shows no hidden unit until the last turn, and then both sides' v
   await move(french, "Turn 2\npass");
   await move(prussian, "Turn 2\npass");
   assert.match(await prussian.locator("#result").innerText(), /100,000\s+155,400[^]*70\s+Prussian/);
-  await prussian.locator("#result select").selectOption("A minor victory for prussian");
+  await prussian.locator("#result select").selectOption("A minor victory for Prussian");
   await prussian.getByRole("button", { name: "Propose a result" }).click();
   for (const page of [prussian, french]) {
-    await page.getByText("Example prussian player proposes a minor victory for prussian").waitFor();
+    await page.getByText("Example prussian player proposes a minor victory for Prussian").waitFor();
   }
 
   assert.match(await story(french), /155,400/);

@@ -170,7 +170,7 @@ test("a claim ends in a ruling, or the claimant closes the game", async () => {
   await assertAccessible(organiser);
   await claim.getByLabel("Your reason").fill("No word from him");
   await claim.getByRole("button", { name: "Rule a forfeit" }).click();
-  await allied.getByText("The result is a win for allied by forfeit.").waitFor();
+  await allied.getByText("The result is a win for Allied by forfeit.").waitFor();
 
   await answer(claimant, "The move has been with", "Make a claim");
   assert.equal(await claimant.getByRole("button", { name: "Close the game" }).count(), 0);

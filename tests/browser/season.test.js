@@ -108,7 +108,7 @@ test("a club writes its book, tries it on a game and finds it in the form, where
   await page.getByLabel("By saves, with encryption off").first().check();
   await press(page, "Start the game");
   const guest = await site.person();
-  await guest.goto(await linkOf(page, "Example allied (allied)"));
+  await guest.goto(await linkOf(page, "Example allied (Allied)"));
   await guest.getByRole("heading", { name: "Our own title" }).waitFor();
   await guest.getByText('The rule "ours" is added.').waitFor();
 });

@@ -31,7 +31,7 @@ async function shared() {
   await button(host, "Let each player set up his side").click();
   const guest = await site.person();
   await guest.goto(await host.locator("#links .copy input").first().inputValue());
-  await guest.getByText("You are setting up the prussian side").waitFor();
+  await guest.getByText("You are setting up the Prussian side").waitFor();
   return [host, guest];
 }
 
@@ -132,11 +132,11 @@ test("the organiser's edit and the player's are both kept, and the player says w
 
   await host.evaluate(() => delete globalThis.document.hidden);
   await button(guest, "I am done").click();
-  await host.getByText("The prussian side is done.").waitFor();
+  await host.getByText("The Prussian side is done.").waitFor();
   await row(host, "Heavy battery").getByText("Take out").click();
   await guest.locator("#units-out").getByText("Put it back").click();
   await row(host, "Heavy battery").waitFor();
-  await host.getByText("The prussian side is still being set up.").waitFor();
+  await host.getByText("The Prussian side is still being set up.").waitFor();
   assert.ok(await button(guest, "I am done").isVisible());
 });
 

@@ -35,7 +35,7 @@ test("a stranger on a phone finds a tournament, one of its games and its score",
   await stranger.getByRole("heading", { name: "Semi-finals" }).waitFor();
   assert.equal(await stranger.getByText("Needs a look").count(), 0);
   await assertAccessible(stranger);
-  await stranger.getByRole("link", { name: "Example B (french) v Example C (prussian)" }).click();
+  await stranger.getByRole("link", { name: "Example B (French) v Example C (Prussian)" }).click();
 
   const score = stranger.getByRole("region", { name: "The score" });
   assert.match(

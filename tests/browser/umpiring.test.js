@@ -84,7 +84,7 @@ test("a tournament is set up, paired and scored in the pages", async () => {
   await page.waitForLoadState();
   await page.getByRole("button", { name: "Make round 1" }).click();
   await page.getByRole("link", { name: "Show the games" }).click();
-  await page.getByRole("link", { name: "Example Ané (prussian)" }).click();
+  await page.getByRole("link", { name: "Example Ané (Prussian)" }).click();
   await openTab(page, "Result");
   await page.locator("summary", { hasText: "Rule a result" }).click();
   await page.locator("select[name=result]").selectOption("A draw");

@@ -153,7 +153,7 @@ fn two_players_with_no_account_play_nirgendorf_from_invitation_to_agreed_result(
             "French lost",
             "Objectives:",
             "enalties",
-            "against allied: first",
+            "against Allied: first",
             "/story?",
             "/audit?",
         ] {
@@ -312,7 +312,7 @@ fn a_link_changes_nothing_opens_one_seat_and_once_lapsed_mails_a_fresh_one() {
     let token = token_in(&fresh[0]);
 
     press(server, game.id(), &fresh[0], "concession", json!({}));
-    game.letter(FRENCH, "a major victory for french");
+    game.letter(FRENCH, "a major victory for French");
     assert_sound(server, game.id());
     sql(&game, "update seats set email = 'another@example.org' where number = 2");
     read(&token).expect(401);

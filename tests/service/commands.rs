@@ -134,13 +134,13 @@ fn two_players_get_through_a_game_from_the_terminal() {
     let ruling = serde_json::json!({"seq": 2, "rule": "skirmisher-tether", "do": "penalise", "points": 7, "text": "Too far"});
     server.post(&format!("games/{game}/findings"), Some(OPERATOR), ruling).expect(200);
     assert!(
-        status("a").contains("Penalties have cost prussian 7 victory points.")
+        status("a").contains("Penalties have cost Prussian 7 victory points.")
             && !status("a").contains("tether")
     );
 
     assert!(failure("a", &["concede"]).contains("--yes"));
     succeed(&mut as_user("a", &["concede", "--yes"]));
-    assert!(succeed(&mut as_user("b", &["status"])).contains("Over: french conceded."));
+    assert!(succeed(&mut as_user("b", &["status"])).contains("Over: French conceded."));
 }
 
 #[test]

@@ -39,7 +39,7 @@ fn a_game_is_played_by_mail_alone() {
     imap.deliver(&first);
     imap.deliver(&format!("Received: again\n{first}"));
     letter(&inbox, FRENCH, "accepted as move 1");
-    letter(&inbox, FRENCH, "sent move 1 for french, unsigned");
+    letter(&inbox, FRENCH, "sent move 1 for French, unsigned");
     assert_eq!(
         letters_in(&inbox).iter().filter(|letter| letter.to == PRUSSIAN).count(),
         1,

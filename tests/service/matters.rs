@@ -9,7 +9,7 @@ use crate::releases::{load, restored, take_over};
 
 pub const RULE: &str = "separated-skirmisher-return";
 pub const PENALTY: &str = "penalty = 50\npenalty_levels = 1";
-pub const FORFEIT: &str = "Penalties have cost french 50 victory points and 1 level of victory.";
+pub const FORFEIT: &str = "Penalties have cost French 50 victory points and 1 level of victory.";
 
 /// A request for a game in which French skirmishers, whom the Prussians cannot see, break [`RULE`] by standing still.
 /// `rule` changes that rule in the book.

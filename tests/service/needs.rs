@@ -147,7 +147,7 @@ fn the_operator_sees_a_game_only_to_rule_on_its_claim() {
         server
             .read(french, "/history")
             .text
-            .contains("The operator ruled that the result is a win for prussian")
+            .contains("The operator ruled that the result is a win for Prussian")
     );
     server.read(&operator, "").expect(404);
 }

@@ -19,7 +19,7 @@ fn every_screen_gives_one_total_and_the_result_form_opens_on_what_it_comes_to() 
     let balance = || server.read(&umpire, "/score").expect(200)["balance"].take();
     assert_eq!(balance()["result"], json!({"winner": "french", "level": "minor"}));
     server.write(&french, "pass").expect(201);
-    for (ruling, total, result) in [(None, 100, "A minor victory for prussian"), (Some(30), 30, "A draw")] {
+    for (ruling, total, result) in [(None, 100, "A minor victory for Prussian"), (Some(30), 30, "A draw")] {
         if let Some(points) = ruling {
             let ruling =
                 json!({"seq": 1, "rule": RULE, "do": "penalise", "points": points, "text": "Milder"});
@@ -42,7 +42,7 @@ fn every_screen_gives_one_total_and_the_result_form_opens_on_what_it_comes_to() 
         assert!(page(server, &umpire, "").contains(&format!(" selected>{result}<")));
         assert!(!page(server, &french, "").contains(" selected>A "));
         let (_, verdict) = verify(&server.download(&format!("games/{}/record", french.game), OPERATOR), &[]);
-        assert!(verdict.contains(&format!("Penalties have cost french {words}.")), "{verdict}");
+        assert!(verdict.contains(&format!("Penalties have cost French {words}.")), "{verdict}");
     }
 }
 
@@ -152,7 +152,7 @@ fn the_audit_lists_a_query_with_its_sender_and_its_fate_apart_from_the_records_v
     let line = format!("french, {RULE}: move 1, by Example substitute. Query: ");
     let unanswered = verdict(&[]);
     assert!(
-        unanswered.starts_with("SOUND RECORD") && unanswered.contains("The play: 1 query against french."),
+        unanswered.starts_with("SOUND RECORD") && unanswered.contains("The play: 1 query against French."),
         "{unanswered}"
     );
     assert!(

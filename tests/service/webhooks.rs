@@ -59,7 +59,7 @@ fn a_webhook_is_signed_retried_and_tells_no_secret() {
         headers["webhook-signature"],
         format!("v1,{}", BASE64_STANDARD.encode(signature.into_bytes()))
     );
-    assert_eq!(body.parse::<Value>().unwrap()["data"]["text"], "Example player 0 sent move 1 for french.");
+    assert_eq!(body.parse::<Value>().unwrap()["data"]["text"], "Example player 0 sent move 1 for French.");
     assert!(
         !body.contains("private") && in_channel.join().unwrap().starts_with("{\"text\":\"&lt;!channel&gt;")
     );

@@ -82,8 +82,8 @@ export function instant(time) {
   return `${day}, ${hour} (${day === utcDay ? "" : `${utcDay}, `}${utcHour})`;
 }
 
-/** Each player's own link, from games just made. @param {{seats: {name: string, side: string, link: string}[]}[]} games @returns {HTMLElement[]} */
+/** Each player's own link, from games just made. @param {{seats: {name: string, side: string | null, link: string}[]}[]} games @returns {HTMLElement[]} */
 export const invitations = (games) =>
   games
     .flatMap(({ seats }) => seats)
-    .flatMap(({ name, side, link }) => [make("h3", {}, `${name} (${side})`), copyable(link)]);
+    .flatMap(({ name, side, link }) => [make("h3", {}, `${name} (${capital(side ?? "umpire")})`), copyable(link)]);

@@ -67,7 +67,7 @@ function showAll() {
   role.textContent =
     ownSide === undefined
       ? "This table is shared. What each player does appears here."
-      : `You are setting up the ${ground.sides[ownSide]} side of ${ground.title}. Your changes are kept as you make them. Press "I am done" at the foot of the page when you have finished.`;
+      : `You are setting up the ${capital(ground.sides[ownSide])} side of ${ground.title}. Your changes are kept as you make them. Press "I am done" at the foot of the page when you have finished.`;
   accept.checked = ground.accept_illegal_set_up === true;
   showBattle();
   armies.show();
@@ -138,7 +138,7 @@ function showProgress() {
   const { ownSide, ground } = setup;
   const unfinished = unfinishedSides();
   const line = (/** @type {string} */ side) =>
-    make("li", {}, `The ${side} side ${unfinished.includes(side) ? "is still being set up" : "is done"}.`);
+    make("li", {}, `The ${capital(side)} side ${unfinished.includes(side) ? "is still being set up" : "is done"}.`);
   find("#progress", HTMLElement).replaceChildren(...(setup.key ? ground.sides.map(line) : []));
   done.hidden = ownSide === undefined || !unfinished.includes(ground.sides[ownSide]);
 }
@@ -244,7 +244,7 @@ done.onclick = () =>
   });
 find("#start", HTMLElement).onclick = withAccount(async () => {
   await exchange();
-  const unfinished = unfinishedSides().join(" side and the ");
+  const unfinished = unfinishedSides().map(capital).join(" side and the ");
   if (
     unfinished &&
     !confirm(`The ${unfinished} side may still be changed: nobody has said that it is done. Start all the same?`)

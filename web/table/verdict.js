@@ -75,7 +75,7 @@ function showVerdict(setup, { faults, armies }, where) {
   /** @returns {[boolean, string]} whether a game can start, and why */
   function verdict() {
     if (faults.length > 0) return [false, `Mend what is marked above first.${where}`];
-    if (emptySide !== undefined) return [false, `The ${emptySide} side has no units yet.`];
+    if (emptySide !== undefined) return [false, `The ${capital(emptySide)} side has no units yet.`];
     if (isIllegal && isPutToPlayers)
       return [true, `It breaks the rules, so each player must accept it to join.${where}`];
     if (isIllegal) return [false, `It breaks the rules, so no game can start. Mend what is marked above.${where}`];

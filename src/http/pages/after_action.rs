@@ -34,7 +34,7 @@ pub async fn file(visit: Visit, Path(id): Path<Uuid>) -> Page {
             views.extend(
                 game.sides
                     .iter()
-                    .map(|side| (format!("What {side} saw at the end"), Some(side.as_str()), last.seq)),
+                    .map(|side| (format!("What {} saw at the end", capital(side)), Some(side.as_str()), last.seq)),
             );
         }
         for (caption, view, seq) in views {
@@ -83,7 +83,7 @@ pub fn for_a_forum(game: &GameView, story: &Story) -> String {
         let items: String = items.into_iter().map(|item| format!("[*]{}\n", plain(item))).collect();
         if items.is_empty() { items } else { format!("\n[b]{title}[/b]\n[list]\n{items}[/list]\n") }
     };
-    let sides: Vec<_> = game.sides.iter().map(|side| format!("{} ({side})", players(game, side))).collect();
+    let sides: Vec<_> = game.sides.iter().map(|side| format!("{} ({})", players(game, side), capital(side))).collect();
     let last = story.moments.last();
     let men = story::men(story).to_lowercase();
     let armies = last.iter().flat_map(|moment| &moment.armies).map(|army| {
@@ -98,7 +98,7 @@ pub fn for_a_forum(game: &GameView, story: &Story) -> String {
         format!(
             "{}, {}: violations {}, queries {}",
             story::rule_in_words(&count.rule),
-            count.side,
+            capital(&count.side),
             count.violations,
             count.queries
         )

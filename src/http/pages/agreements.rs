@@ -113,7 +113,7 @@ fn meaning_form(game: &GameView, bit: u8, question: &str) -> Markup {
 fn units(game: &GameView, units: &[Carrier]) -> Markup {
     let list = html! {
         ul.carriers { @for unit in units {
-            li { (unit.name) span.quiet { " at (" (unit.at[0]) ", " (unit.at[1]) ")" @if game.side.is_none() { ", " (unit.side) } } }
+            li { (unit.name) span.quiet { " at (" (unit.at[0]) ", " (unit.at[1]) ")" @if game.side.is_none() { ", " (capital(&unit.side)) } } }
         } }
     };
     if units.len() > SHOWN_UNITS { folded(&format!("{} units", units.len()), list) } else { list }

@@ -62,7 +62,7 @@ fn findings(game: Uuid, play: &Play) -> Markup {
                 tr { th { "Move" } th { "Against" } th { "Finding" } th { "What became of it" } }
                 @for finding in &play.findings { tr {
                     td { a href={ "/games/" (game) "/moves/" (finding.seq) } { "Move\u{a0}" (finding.seq) } }
-                    td { (finding.player) " (" (finding.side) ")" }
+                    td { (finding.player) " (" (capital(&finding.side)) ")" }
                     td.lead { (finding.kind()) ": " (finding.rule_in_words().replace('-', " ")) }
                     td { (capital(&finding.outcome())) }
                 } }

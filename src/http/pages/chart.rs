@@ -123,7 +123,7 @@ impl Chart<'_> {
                     @for moment in self.moments {
                         tr {
                             td { @match (moment.turn, &moment.side) {
-                                (Some(turn), Some(side)) => { "Turn " (turn) ", " (side) @if moment.light == Some(Light::Night) { " (night)" } },
+                                (Some(turn), Some(side)) => { "Turn " (turn) ", " (capital(side)) @if moment.light == Some(Light::Night) { " (night)" } },
                                 _ => "Deployment",
                             } }
                             @for side in sides { td { ((self.value)(moment, side).map(figure).unwrap_or_default()) } }

@@ -70,7 +70,7 @@ fn terms(offer: &Offer) -> Markup {
     let undoer = if has_umpire { offer.terms.undo } else { offer.terms.undo.without_umpire() };
     html! {
         dl {
-            dt { "You are" } dd { @match &offer.side { Some(side) => { "playing " (side) }, None => "the umpire" } }
+            dt { "You are" } dd { @match &offer.side { Some(side) => { "playing " (capital(side)) }, None => "the umpire" } }
             @for (name, side) in &offer.people { dt { (capital(side.as_deref().unwrap_or("umpire"))) } dd { (name) } }
             @if let Some(name) = &offer.umpire { dt { "Umpire" } dd { (name) ", who sees both armies unless he takes a seat" } }
             @if !has_umpire { dt { "Disputes" } dd { "settled between the players" } }

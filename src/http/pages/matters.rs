@@ -85,7 +85,7 @@ pub fn choices(game: &GameView, matter: &Matter) -> Markup {
                 @if game.role == Standing::Umpire { (field("Victory points, for a penalty", "points", "number", "", false)) }
                 p.actions { @for verb in &matter.may { (choice(game, matter, *verb)) } }
                 @if let Some(penalty) = matter.book_penalty && matter.may.contains(&Verb::AcceptPenalty) {
-                    p.quiet { "If you do nothing, the book's penalty holds: " (matter.against) " loses " (penalty) "." }
+                    p.quiet { "If you do nothing, the book's penalty holds: " (capital(&matter.against)) " loses " (penalty) "." }
                 }
                 @if is_opponent { (folded("Add a word", words(prompt(game, matter)))) }
             }))

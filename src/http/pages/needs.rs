@@ -3,6 +3,7 @@
 use maud::{Markup, html};
 use serde_json::{Value, json};
 
+use crate::input::capital;
 use super::layout::Visit;
 use super::parts::{field, folded, form};
 use super::{conversation, matters, sending};
@@ -158,7 +159,7 @@ fn question(about: &Subject, answer: Answer) -> Option<String> {
             Some("Show both sides more, for the rest of the game?".into())
         }
         (Subject::Claim { against }, Answer::RuleForfeit) => {
-            Some(format!("End the game as a forfeit by {against}?"))
+            Some(format!("End the game as a forfeit by {}?", capital(against)))
         }
         (_, Answer::Close | Answer::RuleUnfinished) => Some("End the game for good, with no winner?".into()),
         _ => None,

@@ -13,7 +13,7 @@ pub fn instant(time: DateTime<Utc>) -> Markup {
     html! { time datetime=(time.to_rfc3339_opts(chrono::SecondsFormat::Secs, true)) { (time.format("%-d %b %Y, %H:%M UTC")) } }
 }
 
-/// "french" as it opens a sentence.
+/// The names of a side's players, as a list in words.
 pub fn players(game: &GameView, side: &str) -> String {
     let seats = game.seats.iter().filter(|seat| seat.side.as_deref() == Some(side));
     crate::input::listed(seats.map(|seat| &seat.name))
@@ -42,7 +42,7 @@ pub fn opponents(game: &GameView) -> Markup {
         p.sides {
             @for (index, side) in game.sides.iter().enumerate() {
                 @if index > 0 { span.quiet { " against " } }
-                span.side.second[*side != colours(&game.sides)[0]] { (players(game, side)) " (" (side) ")" }
+                span.side.second[*side != colours(&game.sides)[0]] { (players(game, side)) " (" (capital(side)) ")" }
             }
         }
     }

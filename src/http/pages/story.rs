@@ -33,7 +33,7 @@ pub async fn page(visit: Visit, Path(id): Path<Uuid>) -> Page {
             div #replay {
                 @if has_two_views(&game) {
                     div.card { (controls) p #caption .quiet {} }
-                    div.views { @for side in &game.sides { div { h3 { "What " (side) " saw" } (board(&game, Some(side), html! {})) } } }
+                    div.views { @for side in &game.sides { div { h3 { "What " (capital(side)) " saw" } (board(&game, Some(side), html! {})) } } }
                 } @else {
                     (board(&game, None, html! { (controls) p #caption .quiet {} }))
                 }
@@ -130,7 +130,7 @@ fn findings(game: &GameView, story: &Story) -> Markup {
             table.figures {
                 tr { th { "Rule" } th { "Violations" } th { "Queries" } }
                 @for count in &story.findings {
-                    tr { td { (rule_in_words(&count.rule)) ", " (count.side) } td { (count.violations) } td { (count.queries) } }
+                    tr { td { (rule_in_words(&count.rule)) ", " (capital(&count.side)) } td { (count.violations) } td { (count.queries) } }
                 }
             }
             p.quiet { "As they were reported, before any ruling. A query accuses nobody." }

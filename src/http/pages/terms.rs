@@ -18,7 +18,7 @@ pub fn seats(visit: &Visit, game: &GameView) -> Markup {
             h2 { "Seats" }
             ul.rows { @for seat in &game.seats {
                 li {
-                    span { strong { (seat.name) } ", " (seat.side.as_deref().unwrap_or("umpire")) }
+                    span { strong { (seat.name) } ", " (seat.side.as_deref().map_or("umpire".into(), capital)) }
                     small.quiet { @match &seat.accepted {
                         None if game.terms.plain_replies && seat.side.is_some() => "Has not joined, and may play by mail alone.",
                         None if game.side.is_some() => { "Has not joined yet. If his invitation is lost, " @if game.has_umpire { "the umpire or " } "the operator can make another." }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::Record;
-use crate::input::listed;
+use crate::input::{capital, listed};
 use crate::record::disputes::{RAISED, Status};
 use crate::record::wording::{counted, moves_numbered};
 use crate::record::{Creation, EntryKind, GameStatus, Penalty, Proceedings, Told, penalties_in_words};
@@ -120,7 +120,7 @@ impl Play {
                 counts.push(counted(count, one, many));
             }
         }
-        format!("{} against {side}", listed(counts))
+        format!("{} against {}", listed(counts), capital(side))
     }
 
     /// The findings, with those together that differ only in their move.

@@ -12,7 +12,7 @@ use uuid::Uuid;
 use super::requests::{ClubAnswer, NewChallenge, YesOrNo};
 use super::shelf::no_such_battle;
 use super::{Named, People, as_member, tell};
-use crate::input::{Refusal, one_of};
+use crate::input::{capital, Refusal, one_of};
 use crate::mail::Part;
 use crate::record::Judging;
 use crate::ruling::Side;
@@ -81,7 +81,7 @@ impl ChallengeView {
             if self.terms.plain_replies { " Turns may be sent unsigned, as replies to mail." } else { "" };
         format!(
             "You would play {}, under {}, {}, with {}.{by_reply}",
-            self.free_side(),
+            capital(self.free_side()),
             self.terms.rulebook_title,
             Judging::name_of(self.terms.played_by),
             self.pace()

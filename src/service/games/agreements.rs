@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
+use crate::input::capital;
 use super::flags::{self, Carrier, UnsettledFlag};
 use super::game_over;
 use crate::engine::AnyBattle;
@@ -205,7 +206,7 @@ fn check_worth_proposing(agreement: Agreement, battle: Option<&Battle>) -> Resul
 impl Access {
     /// `deed` is what the party did, such as "proposes".
     pub fn tell_stance(&self, stance: &Stance, deed: &str) -> String {
-        let part = stance.side.as_deref().unwrap_or("umpire");
+        let part = stance.side.as_deref().map_or("umpire".into(), capital);
         format!(
             "{} ({part}) {deed} that {}.",
             self.name_of_account(stance.account),

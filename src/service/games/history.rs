@@ -4,6 +4,7 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
+use crate::input::capital;
 use super::book_proposal::rules_in_words;
 use crate::record::{Ending, Entry, EntryKind};
 use crate::service::access::Access;
@@ -69,11 +70,11 @@ impl Access {
                     "{} sent move {} for {}{how}.{since}{settled}",
                     seat(&turn.seat),
                     turn.seq(),
-                    turn.side
+                    capital(&turn.side)
                 )
             }
             EntryKind::Ended(Ending::Concession { side, seat: number }) => {
-                format!("The game is over: {} conceded it for {side}.", seat(number))
+                format!("The game is over: {} conceded it for {}.", seat(number), capital(side))
             }
             EntryKind::Ended(ending) => format!("The game is over: {ending}."),
             _ if self.check_belongs().is_err() => return None,
@@ -108,7 +109,7 @@ impl Access {
                 format!("{} proposed another rulebook.", person(account))
             }
             EntryKind::RulebookAgreed { account, side, .. } => {
-                format!("{} agreed to the proposed rulebook, for {side}.", person(account))
+                format!("{} agreed to the proposed rulebook, for {}.", person(account), capital(side))
             }
             EntryKind::AgreementProposed(stance) => self.tell_stance(stance, "proposes"),
             EntryKind::AgreementDeclined(stance) => self.tell_stance(stance, "declined the proposal"),

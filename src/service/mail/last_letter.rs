@@ -87,7 +87,7 @@ fn findings_against(side: &str, matters: &[Matter]) -> String {
         format!("{rule} ({kind}, {} {})", if seqs.len() == 1 { "move" } else { "moves" }, listed(seqs))
     };
     match moves.into_iter().map(line).collect::<Vec<_>>().join("; ") {
-        found if found.is_empty() => format!("No finding stands against {side}."),
-        found => format!("Findings against {side}: {found}."),
+        found if found.is_empty() => format!("No finding stands against {}.", capital(side)),
+        found => format!("Findings against {}: {found}.", capital(side)),
     }
 }

@@ -1,5 +1,6 @@
 //! Who is told of an entry, and what his letter says. It is built from his own view.
 
+use crate::input::capital;
 use super::links::game_link;
 use super::needs::needs_in_words;
 use super::outgoing::{about, post};
@@ -73,7 +74,7 @@ pub async fn invite(
     invitation: &str,
 ) -> Result<()> {
     let Some(address) = &seat.email else { return Ok(()) };
-    let part = seat.side.as_ref().map_or("umpire".into(), |side| format!("play {side} in"));
+    let part = seat.side.as_ref().map_or("umpire".into(), |side| format!("play {} in", capital(side)));
     let mut parts = vec![Part::Lead(format!("{}, you are invited to {part} \"{}\".", seat.name, game.title))];
     match book {
         Some(book) => {

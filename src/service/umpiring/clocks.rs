@@ -8,6 +8,7 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::clock_actions::ClockAction;
+use crate::input::capital;
 use crate::mail::instant;
 use crate::record::timing::{ClockAct, Reminder, Span, Timing, length};
 use crate::record::{Ending, EntryKind};
@@ -71,12 +72,12 @@ impl Access {
             ClockAct::CannotOpen => format!("{who} cannot open the last file, so his clock is stopped."),
             ClockAct::Claim(claim) if self.game.terms.clock.is_none() => format!(
                 "{who} claims that {} is late. It has had the move since {}.",
-                claim.against,
+                capital(&claim.against),
                 at(&claim.began)
             ),
             ClockAct::Claim(claim) => format!(
                 "{who} claims that {} is late. It has had the move since {}; it was due by {}, and grace ended on {}. Reminders sent: {}.",
-                claim.against,
+                capital(&claim.against),
                 at(&claim.began),
                 at(&claim.due),
                 at(&claim.grace_ended),
@@ -87,6 +88,7 @@ impl Access {
 
     pub fn tell_reminder(&self, side: &str, stage: Reminder, due: DateTime<Utc>) -> String {
         let due = instant(due, self.zone.as_deref());
+        let side = capital(side);
         match stage {
             Reminder::Soon => format!("A reminder: the {side} move is due by {due}."),
             Reminder::Due => format!("The {side} move was due by {due}, and is now in its time of grace."),

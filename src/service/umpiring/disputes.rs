@@ -2,6 +2,7 @@
 
 use uuid::Uuid;
 
+use crate::input::capital;
 use super::matters::Matter;
 use crate::record::disputes::{DisputeStep, RAISED, Verb, title_of};
 use crate::record::old_games::real_rules;
@@ -31,11 +32,12 @@ impl Access {
             matter if matter.starts_with(RAISED) => format!("{} to move {seq}", title_of(matter)),
             rule => format!("\"{}\" in move {seq}", title_of(rule)),
         };
+        let offender = capital(&step.against);
         let deed = match step.verb {
             Verb::Explain if step.is_private => format!("explained {what}, for the umpire only"),
             Verb::Explain => format!("explained {what}"),
             Verb::LetStand if step.is_waiver => format!("let {what} stand, with no penalty"),
-            Verb::AcceptPenalty => format!("accepted the book's penalty on {} for {what}", step.against),
+            Verb::AcceptPenalty => format!("accepted the book's penalty on {offender} for {what}"),
             Verb::LetStand => format!("let {what} stand"),
             Verb::AskReplay => format!("asked for the turn again, over {what}"),
             Verb::CallUmpire => format!("called the umpire over {what}"),
@@ -44,9 +46,9 @@ impl Access {
                 None => format!("raised {what}"),
             },
             Verb::Dismiss => format!("dismissed {what}"),
-            Verb::Warn => format!("warned {} for {what}", step.against),
+            Verb::Warn => format!("warned {offender} for {what}"),
             Verb::Penalise => {
-                format!("set a penalty of {} victory points on {} for {what}", step.points, step.against)
+                format!("set a penalty of {} victory points on {offender} for {what}", step.points)
             }
             Verb::OrderReplay => format!("ordered a replay for {what}"),
         };

@@ -49,7 +49,7 @@ fn a_challenge_to_one_member_starts_a_game_on_its_terms_which_is_played_and_time
     letter(
         &inbox,
         "bert@example.org",
-        "You would play french, under Our book, by saves, with encryption off, with 3 days",
+        "You would play French, under Our book, by saves, with encryption off, with 3 days",
     );
     assert_eq!(club.get("challenges", cleo.token()).expect(200), json!([]));
     club.answer(&cleo, "challenges", &id, "accept").expect(404);

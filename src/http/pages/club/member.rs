@@ -9,7 +9,7 @@ use super::{day, is_organiser, ladder, menu, results};
 use crate::http::extract::Path;
 use crate::http::pages::layout::{Page, Visit};
 use crate::http::pages::parts::{field, form};
-use crate::input::listed;
+use crate::input::{capital, listed};
 use crate::record::timing::length;
 use crate::service::{MemberView, Profile};
 use crate::store::members::{MembersGame, Membership};
@@ -66,7 +66,7 @@ fn games(games: &[MembersGame]) -> Markup {
     html! { ul.rows { @for game in games { li {
         span {
             @if game.may_open { a href={ "/games/" (game.id) } { (game.title) } } @else { (game.title) }
-            ", as " (game.side) " against " (listed(&game.opponents))
+            ", as " (capital(&game.side)) " against " (listed(&game.opponents))
         }
         span.quiet { (if game.is_over { "Ended on " } else { "Running, last move on " }) (day(game.moved_at.date_naive())) }
     } } } }

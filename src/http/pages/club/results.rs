@@ -4,6 +4,7 @@ use maud::{Markup, html};
 use serde_json::json;
 use uuid::Uuid;
 
+use crate::input::capital;
 use super::{answers, day, is_organiser, member_link, member_options, menu};
 use crate::http::api::results::ResultsQuery;
 use crate::http::extract::{Path, Query};
@@ -100,7 +101,7 @@ pub async fn page(visit: Visit, Path(id): Path<Uuid>) -> Page {
             @if let Some(reason) = result.unrated { p.notice { "It is not rated, because " (reason) "." } }
             @for side in &result.sides { p {
                 @for player in &side.players { (member_link(player)) " " }
-                "(" (side.side) "). " (side.explanation.as_deref().unwrap_or_default())
+                "(" (capital(&side.side)) "). " (side.explanation.as_deref().unwrap_or_default())
             } }
             @if let Some(game) = result.game && has_played {
                 p { a href={ "/games/" (game) } { "Open the game" } ". Its result is corrected there, and the ladder follows." }

@@ -69,7 +69,7 @@ pub fn disputes(board: &Board) -> usize {
 pub fn pairing(board: &Board) -> Markup {
     let words = html! { @for (index, player) in board.players.iter().enumerate() {
         @if index > 0 { " v " }
-        (player) " (" (board.sides.get(index).map_or("bye", String::as_str)) ")"
+        (player) " (" (board.sides.get(index).map_or("bye".into(), |side| capital(side))) ")"
     } };
     html! { @if let Some(game) = &board.game { a href={ "/games/" (game.id) } { (words) } } @else { (words) } }
 }
