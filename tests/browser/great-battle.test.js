@@ -118,9 +118,8 @@ test("the story shows no hidden unit until the last turn, and then both sides' v
   assert.match(await prussian.locator("#result").innerText(), /100,000\s+155,400[^]*70\s+Prussian/);
   await prussian.locator("#result select").selectOption("A minor victory for Prussian");
   await prussian.getByRole("button", { name: "Propose a result" }).click();
-  for (const page of [prussian, french]) {
-    await page.getByText("Example prussian player proposes a minor victory for Prussian").waitFor();
-  }
+  await prussian.getByText("You have proposed a minor victory for Prussian").waitFor();
+  await french.getByText("Example prussian player proposes a minor victory for Prussian").waitFor();
 
   assert.match(await story(french), /155,400/);
   await french.locator(".board[data-ready]").nth(1).waitFor();

@@ -39,6 +39,15 @@ async function history(page, game) {
   return page.locator("#history").textContent();
 }
 
+async function proposeDraw(page, game) {
+  await page.goto(`/games/${game.id}`);
+  await openTab(page, "Result");
+  await page.locator("summary", { hasText: "Propose a result" }).click();
+  await page.locator("select[name=result]").selectOption("A draw");
+  await page.getByRole("button", { name: "Propose a result" }).click();
+  await page.locator(".need", { hasText: "You have proposed a draw." }).waitFor();
+}
+
 test("a violation is shown, warned of, replayed, and leaves one file to play from", async () => {
   const [french, allied, game] = await friends(NIGHT_MARCH);
   await need(allied, "Example french player broke the rule “night movement” in move 5.");
@@ -74,7 +83,7 @@ test("a pause is declined, agreed and ended", async () => {
     await french.getByText("Pause the game").click();
     await french.locator("details[open]").getByLabel("A word to the other side").fill("Moving house");
     await french.getByRole("button", { name: "Ask for a pause" }).click();
-    await french.locator(".need.pending", { hasText: "asks for a pause" }).waitFor();
+    await french.locator(".need.pending", { hasText: "You have asked for a pause." }).waitFor();
   };
   await ask();
   assert.match(await (await need(allied, "Example french player asks for a pause.")).innerText(), /Moving house/);
@@ -87,22 +96,51 @@ test("a pause is declined, agreed and ended", async () => {
 
 test("a result is declined, withdrawn and agreed", async () => {
   const [french, allied, game] = await friends(0);
-  const propose = async () => {
-    await french.goto(`/games/${game.id}`);
-    await openTab(french, "Result");
-    await french.locator("summary", { hasText: "Propose a result" }).click();
-    await french.locator("select[name=result]").selectOption("A draw");
-    await french.getByRole("button", { name: "Propose a result" }).click();
-    await french.locator(".need", { hasText: "proposes a draw" }).waitFor();
-  };
-  await propose();
+  await proposeDraw(french, game);
   await answer(allied, "Example french player proposes a draw.", "Decline");
-  await propose();
-  await answer(french, "proposes a draw", "Withdraw");
-  await propose();
+  await proposeDraw(french, game);
+  await answer(french, "You have proposed a draw.", "Withdraw");
+  await proposeDraw(french, game);
   await answer(allied, "proposes a draw", "Agree");
   await allied.getByText("The result is a draw.").waitFor();
   assert.match(await history(allied, game), /agreed that the result.*withdrew the proposal.*declined the proposal/);
+});
+
+test("a result that is proposed after the check is warned of before the turn goes, and its lapse is told", async () => {
+  const [french, allied, game] = await friends(0);
+  await dropFile(french, SAVES[0]);
+  await french.getByText("goes to your opponent").waitFor();
+  await proposeDraw(allied, game);
+
+  await french.getByRole("button", { name: "Sign and send" }).click();
+  await french.getByText("Nothing was sent yet. Something has been asked meanwhile").waitFor();
+  assert.match(await french.locator(".losses").innerText(), /The proposal of a draw is declined/);
+  assert.equal((await site.api(`games/${game.id}`)).seq, 0);
+  await signAndSend(french);
+  assert.match(french.questions.join(), /The proposal of a draw is declined/);
+  assert.match(await history(allied, game), /The proposal of a draw lapsed unanswered, when move 1 was sent/);
+});
+
+test("a wish to make the game public is declined, withdrawn and agreed", async () => {
+  const [french, allied, game] = await friends(0);
+  const propose = async (tick) => {
+    await french.goto(`/games/${game.id}#terms`);
+    await french.getByText("What viewers see").click();
+    await french.getByLabel("Public: anyone sees").check();
+    await french.getByLabel("Publish the findings").setChecked(tick);
+    await french.getByRole("button", { name: "Save" }).click();
+    await french.locator(".need", { hasText: "You have proposed to make the game public" }).waitFor();
+  };
+  const isPublic = async () => (await site.api(`games/${game.id}`)).publicity.public;
+  await propose(true);
+  await answer(allied, "Example french player proposes to make the game public", "Decline");
+  assert.equal(await allied.locator(".need").count(), 0);
+  await propose(false);
+  await answer(french, "You have proposed", "Withdraw");
+  assert.equal(await isPublic(), false);
+  await propose(false);
+  await answer(allied, "proposes to make the game public", "Agree");
+  assert.equal(await isPublic(), true);
 });
 
 test("a file and a note outlast an agreement and a reload, and taking the file out restores the map", async () => {

@@ -189,3 +189,112 @@ fn with_no_time_limit_a_move_can_be_claimed_after_thirty_days() {
     clock.set("2027-04-14 12:00:00");
     act("close").expect(200);
 }
+
+fn history(server: &Server, who: &Player) -> Vec<String> {
+    let entries = server.read(who, "/history").expect(200);
+    entries.as_array().unwrap().iter().map(|entry| entry["text"].as_str().unwrap().into()).collect()
+}
+
+#[test]
+fn a_reader_is_told_of_his_own_requests_as_his_own() {
+    let Friends { server, players: [french, prussian], .. } = &friends(json!({"clock": {"days": 2}}));
+    server.act(prussian, "/clock", json!({"do": "pause"})).expect(200);
+    server.act(prussian, "/result", json!({"level": "minor", "winner": "prussian"})).expect(200);
+    let texts = |who| {
+        let needs = server.read(who, "/needs").expect(200);
+        [needs[0]["text"].clone(), needs[1]["text"].clone()]
+    };
+    assert_eq!(
+        texts(prussian),
+        ["You have asked for a pause.", "You have proposed a minor victory for Prussian."]
+    );
+    assert_eq!(
+        texts(french),
+        ["Example player 1 asks for a pause.", "Example player 1 proposes a minor victory for Prussian."]
+    );
+    assert!(page(server, prussian, "").contains("Waiting for others"));
+}
+
+#[test]
+fn history_tells_of_each_request_that_lapsed() {
+    let Friends { server, players: [french, prussian], .. } = &friends(json!({"clock": {"days": 2}}));
+    let lapses = || {
+        let mut lines = history(server, prussian);
+        lines.retain(|line| line.contains("lapsed"));
+        lines
+    };
+    server.act(prussian, "/result", json!({"level": "draw"})).expect(200);
+    server.act(french, "/result", json!({"level": "draw", "do": "decline"})).expect(200);
+    server.act(prussian, "/result", json!({"level": "draw"})).expect(200);
+    server.act(french, "/clock", json!({"do": "pause"})).expect(200);
+    let at_stake = server.read(french, "/needs").text;
+    assert!(at_stake.contains("Your request for a pause lapses.") && at_stake.contains("draw is declined."));
+    assert!(lapses().is_empty());
+
+    let lines_before = history(server, prussian).len();
+    server.play(french, &example_move(1)).expect(201);
+    assert_eq!(
+        lapses(),
+        [
+            "The proposal of a draw lapsed unanswered, when move 1 was sent.",
+            "The request for a pause lapsed unanswered, when move 1 was sent."
+        ]
+    );
+    assert_eq!(history(server, prussian).len(), lines_before + 3);
+
+    // An offer goes with its proposer's move, and an undo answers the request for it.
+    server.act(prussian, "/result", json!({"level": "draw"})).expect(200);
+    server.play(prussian, &example_move(2)).expect(201);
+    server.act(french, "/undo", json!({"seq": 2})).expect(200);
+    assert_eq!(lapses().len(), 2);
+    server.act(prussian, "/undo", json!({"seq": 2})).expect(200);
+    assert_eq!(lapses()[2..], ["The proposal of a draw lapsed unanswered, when the game went back."]);
+}
+
+#[test]
+fn a_wish_to_make_the_game_public_waits_for_the_other_side_until_it_is_answered() {
+    let Friends { server, players: [french, prussian], folder, .. } = &friends(json!({}));
+    let consent = |who, consent: Value| server.act(who, "/publicity", consent).expect(200);
+    let both = || [kinds(server, french), kinds(server, prussian)];
+    let nothing_waits = [vec!["move"], vec![]];
+
+    consent(prussian, json!({"public": true}));
+    assert_eq!(both(), [vec!["publicity", "move"], vec!["(publicity)"]]);
+    let words = "Example player 1 proposes to make the game public";
+    assert!(server.get("/", Some(&french.token)).text.contains(words));
+    let mailed = letter(&folder.path().join("mail"), "example-a@example.org", words);
+    assert!(mailed.text.contains("you may agree, or decline"), "{}", mailed.text);
+
+    // Giving one's own consent again declines, and is no proposal.
+    assert_eq!(consent(french, json!({}))["publicity"]["public"], false);
+    assert_eq!(both(), nothing_waits);
+
+    consent(prussian, json!({"public": true, "delay_moves": 2}));
+    assert!(server.read(french, "/needs").text.contains("see past the fog"));
+    let asked = server.read(french, "/needs").expect(200)[0]["about"]["consent"].take();
+    assert_eq!(consent(french, asked)["publicity"]["delay_moves"], 2);
+    assert_eq!(both(), nothing_waits);
+
+    // To show less needs nobody's leave.
+    consent(french, json!({}));
+    assert_eq!(both(), nothing_waits);
+
+    server.act(french, "/concession", json!({})).expect(200);
+    consent(prussian, json!({"public": true, "findings": true}));
+    assert!(server.get("/", Some(&french.token)).text.contains(words), "a finished game can be shown too");
+    let (status, verdict) =
+        verify(&server.download(&format!("games/{}/record", french.game), &french.token), &[]);
+    assert_eq!(status, 0, "{verdict}");
+}
+
+#[test]
+fn a_letter_sums_up_the_opponents_move_as_its_reader_saw_it() {
+    let Friends { server, players: [french, prussian], folder, .. } = &friends(json!({}));
+    server.play(french, &example_move(1)).expect(201);
+    server.play(prussian, &example_move(2)).expect(201);
+    let in_short = |who| server.read(who, "/moves/2").expect(200)["in_short"].as_str().unwrap().to_owned();
+    let mailed = letter(&folder.path().join("mail"), "example-a@example.org", "sent move 2");
+    assert_ne!(in_short(french), in_short(prussian));
+    assert!(mailed.text.contains(&in_short(french)), "{}", mailed.text);
+    assert!(!mailed.text.contains(&in_short(prussian)), "{}", mailed.text);
+}

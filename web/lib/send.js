@@ -27,6 +27,8 @@ export class Sender extends EventTarget {
   /** The hashes of the dispatches that got no answer. @type {string[]} */
   #unanswered = [];
   #checks = 0;
+  /** All that sending would have ended when the last check was made. @type {string[]} */
+  #atStake = [];
 
   /** @param {HTMLFormElement} form */
   constructor(form) {
@@ -47,11 +49,11 @@ export class Sender extends EventTarget {
         this.check();
       });
     }
-    onSubmit(form, (output, by) =>
-      by?.dataset.seal
-        ? this.#seal(output, by.dataset.seal)
-        : this.#send().finally(() => delete document.body.dataset.sending),
-    );
+    onSubmit(form, async (output, by) => {
+      if (await this.#showsNewWarning()) return;
+      if (by?.dataset.seal) await this.#seal(output, by.dataset.seal);
+      else await this.#send().finally(() => delete document.body.dataset.sending);
+    });
     this.#recall();
   }
 
@@ -130,6 +132,7 @@ export class Sender extends EventTarget {
       // The server has escaped everything in it.
       this.checked.innerHTML = this.#shown = reply.html;
       this.position = reply.position;
+      this.#atStake = reply.at_stake;
       this.#offerGuesses(reply.position?.assumed ?? [], reply.position?.assumed_in_words ?? []);
       for (const each of buttons) [each.disabled, each.dataset.confirm] = [false, reply.question ?? ""];
       this.dispatchEvent(new CustomEvent("checked", { detail: reply.position }));
@@ -158,9 +161,34 @@ export class Sender extends EventTarget {
     await this.check();
     if (this.#shown === "" || this.form.dataset.head === head) return false;
     if (this.#shown === shown) return true;
-    const words = "Nothing was sent yet. Something was agreed meanwhile, so read this new check and send it again.";
-    this.checked.prepend(make("p", { className: "notice" }, words));
+    this.#askToReadAgain("Something was agreed meanwhile");
     return false;
+  }
+
+  /** @param {string} why @returns {void} */
+  #askToReadAgain(why) {
+    const words = `Nothing was sent yet. ${why}, so read this new check and send it again.`;
+    const notice = make("p", { className: "notice", tabIndex: -1 }, words);
+    this.checked.prepend(notice);
+    notice.focus();
+  }
+
+  /**
+   * True if sending would now end something that the last check did not warn of, such as a result that has been
+   * proposed since. The new check is then on show. @returns {Promise<boolean>}
+   */
+  async #showsNewWarning() {
+    // With no answer the turn is still tried, so that this question can never keep it from going.
+    /** @type {{lost_by_moving: string | null}[]} */
+    const needs = await get(`/api/v1/games/${this.form.dataset.game}/needs`).catch(() => []);
+    const isNew = needs.some(({ lost_by_moving: loss }) => loss && !this.#atStake.includes(loss));
+    // If an earlier try has arrived, this one only fetches its receipt.
+    if (!isNew || (await this.#earlierReceipt())) return false;
+    const shown = this.#shown;
+    await this.check();
+    if (this.#shown === shown) return false;
+    if (this.#shown !== "") this.#askToReadAgain("Something has been asked meanwhile");
+    return true;
   }
 
   /** @param {string[]} assumed @param {string[]} inWords @returns {void} */

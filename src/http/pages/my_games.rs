@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::layout::{Page, Visit};
 use super::parts::{form, instant, is_my_move, opponents, standing};
-use super::{by_letter, club, needs, oversight, sending};
+use super::{by_letter, club, needs, oversight, report, sending};
 use crate::service::{Error, GameView, Need, Undelivered};
 
 pub async fn page(mut visit: Visit) -> Page {
@@ -14,9 +14,7 @@ pub async fn page(mut visit: Visit) -> Page {
     let mut overseen = Vec::new();
     let mut over = Vec::new();
     for game in visit.service.games(&visit.caller).await? {
-        let is_settled =
-            game.result.is_some() && game.requests.result.is_none() && game.requests.disputed.is_empty();
-        let needs = if is_settled { Vec::new() } else { needs::of(&visit, &game).await? };
+        let needs = if is_settled(&game) { Vec::new() } else { needs::of(&visit, &game).await? };
         let shelf = match &game {
             _ if needs::any_awaits(&needs) => &mut needing,
             GameView { ending: Some(_), .. } => &mut over,
@@ -55,6 +53,13 @@ pub async fn page(mut visit: Visit) -> Page {
     visit.page("My games", &["my-games"], body)
 }
 
+/// True if nothing in a game can wait for anyone, which saves working out its list.
+fn is_settled(game: &GameView) -> bool {
+    let is_publicity_agreed = game.consents.values().all(|consent| *consent == game.publicity);
+    let has_request = game.requests.result.is_some() || !game.requests.disputed.is_empty();
+    game.result.is_some() && !has_request && is_publicity_agreed
+}
+
 fn shelf(heading: &str, cards: &[Markup]) -> Markup {
     html! { @if !cards.is_empty() { h2 { (heading) } div.cards.shelf { @for card in cards { (card) } } } }
 }
@@ -86,10 +91,11 @@ async fn verdict(visit: &Visit, game: &GameView) -> Result<Markup, Error> {
     if seq == 0 {
         return Ok(html! {});
     }
-    let report = visit.service.whole_move(&visit.caller, game.id, seq, None).await?.report;
-    Ok(
-        html! { p.verdict { a href={ "/games/" (game.id) "#move" } { "Their move " (seq) } ": " (report.summary()) } },
-    )
+    let whole = visit.service.whole_move(&visit.caller, game.id, seq, None).await?;
+    Ok(html! {
+        p.verdict { a href={ "/games/" (game.id) "#move" } { "Their move " (seq) } ": " (whole.report.summary()) }
+        (report::in_short(whole.in_short.as_deref()))
+    })
 }
 
 fn failures(undelivered: &[Undelivered]) -> Markup {

@@ -3,11 +3,11 @@
 use maud::{Markup, html};
 use serde_json::{Value, json};
 
-use crate::input::capital;
 use super::layout::Visit;
 use super::parts::{field, folded, form};
 use super::{conversation, matters, sending};
 use crate::hexgame::model::Agreement;
+use crate::input::capital;
 use crate::record::{GameResult, Victory};
 use crate::ruling::Level;
 use crate::service::{Answer, Error, GameView, Matter, Need, Standing, Subject};
@@ -39,11 +39,21 @@ pub async fn card(visit: &Visit, game: &GameView, words: Markup) -> Result<Marku
     };
     Ok(html! {
         section.card.mine[any_awaits(&needs)] #needs aria-labelledby="needs-heading" {
-            h2 #needs-heading { (if any_awaits(&needs) { "What needs you" } else { "Nothing needs you" }) }
+            h2 #needs-heading { (heading(&needs)) }
             (words)
             (list(game, &needs, html! { div.actions { (own_move) } }))
         }
     })
+}
+
+fn heading(needs: &[Need]) -> &'static str {
+    if any_awaits(needs) {
+        "What needs you"
+    } else if needs.is_empty() {
+        "From the other side"
+    } else {
+        "Waiting for others"
+    }
 }
 
 /// What the other side has written since the reader's side last moved.
@@ -103,6 +113,7 @@ fn link(game: &GameView, about: &Subject) -> Markup {
     let (page, label) = match about {
         Subject::Dispute { seq } | Subject::Undo { seq } => (format!("/moves/{seq}"), "See the move"),
         Subject::NoResult => ("#result".into(), "Give the result"),
+        Subject::Publicity { .. } => ("#terms".into(), "See the terms"),
         Subject::Claim { .. } => ("/time".into(), "See the times"),
         Subject::Agreement { agreement: Agreement::Flag { .. } } => {
             ("#agreements".into(), "See which units have it")
@@ -137,6 +148,12 @@ impl Button {
             (Subject::Agreement { agreement }, _) => ("agreements", with_verb(json!(agreement))),
             (Subject::Rulebook { id, .. }, Answer::Agree) => ("rulebook", json!({"agree": id})),
             (Subject::Rulebook { id, .. }, _) => ("rulebook", json!({"decline": id})),
+            (Subject::Publicity { consent }, Answer::Agree) => ("publicity", json!(consent)),
+            (Subject::Publicity { .. }, Answer::Withdraw) => ("publicity", json!(game.publicity)),
+            (Subject::Publicity { .. }, _) => {
+                let own = game.side.as_ref().and_then(|side| game.consents.get(side));
+                ("publicity", json!(own.copied().unwrap_or_default()))
+            }
             (Subject::Claim { against }, Answer::RuleForfeit) => {
                 ("result", ruling(game.sides.iter().find(|side| *side != against), Victory::Forfeit))
             }
@@ -161,6 +178,7 @@ fn question(about: &Subject, answer: Answer) -> Option<String> {
         (Subject::Claim { against }, Answer::RuleForfeit) => {
             Some(format!("End the game as a forfeit by {}?", capital(against)))
         }
+        (Subject::Publicity { consent }, Answer::Agree) => Some(format!("Make the game {consent}?")),
         (_, Answer::Close | Answer::RuleUnfinished) => Some("End the game for good, with no winner?".into()),
         _ => None,
     }

@@ -14,7 +14,7 @@ use crate::http::Problem;
 use crate::http::extract::Path;
 use crate::http::forms::UnsignedTurn;
 use crate::ruling::{Evidence, Report};
-use crate::service::{Caller, Error, GameView, Need, Service, Subject};
+use crate::service::{Caller, Checked, Error, GameView, Need, Service, Subject};
 
 /// The files of the move that the reader must answer. `web/lib/saves-folder.js` finds them by their data.
 pub async fn received(visit: &Visit, game: &GameView) -> Result<Markup, Error> {
@@ -99,7 +99,10 @@ pub async fn check(
 ) -> Result<Json<Value>, Problem> {
     let checked = service.check(&caller, id, form.dispatch.as_deref(), form.file).await?;
     let game = service.game(&caller, id).await?;
-    let losses = lost_by_sending(service.needs(&caller, id).await?, &checked.report);
+    let needs = service.needs(&caller, id).await?;
+    // The page asks for the needs again just before it signs, and compares them with these.
+    let at_stake: Vec<_> = needs.iter().filter_map(|need| need.lost_by_moving.clone()).collect();
+    let losses = lost_by_sending(needs, &checked.report);
     let shown = html! {
         ul.fates {
             @for file in &checked.files {
@@ -109,12 +112,30 @@ pub async fn check(
         (report::body(&format!("/games/{id}/rules"), &checked.report))
         @if !losses.is_empty() { p.notice.losses { strong { "If you send this now: " } (losses.join(" ")) } }
     };
+    let mut questions = Vec::new();
+    if !losses.is_empty() {
+        questions.push(format!("If you send this now: {} Send it all the same?", losses.join(" ")));
+    }
+    questions.extend(question_about_files(&checked).map(String::from));
+    Ok(Json(json!({
+        "html": shown.into_string(),
+        "question": questions.join("\n\n"),
+        "at_stake": at_stake,
+        "passed_over": {"answer": checked.reason_to_pass_over(true), "other": checked.reason_to_pass_over(false)},
+        "position": checked.position,
+        "head": checked.head,
+        "progress": progress(&game),
+    })))
+}
+
+/// What the sender is asked first, if these files may not do what he means them to.
+fn question_about_files(checked: &Checked) -> Option<&'static str> {
     let is_passed_on = checked.files.iter().any(|file| file.role.is_forwarded());
     let is_over = checked.position.as_ref().is_some_and(|position| position.to_play.is_none());
     let next = checked.position.as_ref().and_then(|position| position.to_play.as_ref());
     let hands_over = next.is_some_and(|next| next.side != checked.report.side);
     let ends_table = checked.report.is_of_table() && is_over;
-    let question = match checked.report.evidence {
+    match checked.report.evidence {
         Evidence::Actions if ends_table && !checked.report.rolls.is_empty() => Some(
             "This ends the game, and you could not record what its dice did. To do that, add the line \"more\". End the game now?",
         ),
@@ -134,16 +155,7 @@ pub async fn check(
             Some("None of these files can be judged. Send them all the same?")
         }
         _ => None,
-    };
-    let warning = (!losses.is_empty())
-        .then(|| format!("If you send this now: {} Send it all the same?", losses.join(" ")));
-    let question = warning.as_deref().into_iter().chain(question).collect::<Vec<_>>().join("\n\n");
-    let passed_over =
-        json!({"answer": checked.reason_to_pass_over(true), "other": checked.reason_to_pass_over(false)});
-    let html = shown.into_string();
-    Ok(Json(
-        json!({"html": html, "question": question, "passed_over": passed_over, "position": checked.position, "head": checked.head, "progress": progress(&game)}),
-    ))
+    }
 }
 
 /// What the sender would give up by sending the part that `report` is on.

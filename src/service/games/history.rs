@@ -1,11 +1,14 @@
 //! A game's entries in plain sentences, each as one reader may be told it.
 
+mod lapses;
+
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use crate::input::capital;
+use self::lapses::Lapses;
 use super::book_proposal::rules_in_words;
+use crate::input::capital;
 use crate::record::{Ending, Entry, EntryKind};
 use crate::service::access::Access;
 use crate::service::{Caller, Result, Service};
@@ -14,7 +17,7 @@ use crate::store;
 #[derive(Serialize, Deserialize, utoipa::ToSchema)]
 pub struct Happened {
     pub time: DateTime<Utc>,
-    /// The kind of entry, as in docs/reference/record.md.
+    /// The kind of entry, as in docs/reference/record.md, or `lapse` for a request that ended with no answer.
     pub kind: String,
     pub text: String,
     /// The move that it is about.
@@ -26,15 +29,26 @@ impl Service {
         let mut db = self.pool.acquire().await?;
         let access = Access::open(&mut db, caller, id).await?;
         let entries = store::record::entries(&mut db, id).await?;
-        let previous = [None].into_iter().chain(entries.iter().map(Some));
-        let news =
-            entries.iter().zip(previous).filter(|(entry, previous)| !is_proposers_assent(entry, *previous));
-        let tell = |entry: &Entry| {
-            let mut happened = access.tell(entry)?;
-            happened.text.extend(entry.by_letter.map(|_| " (Unsigned, by the link in a letter.)"));
-            Some(happened)
-        };
-        Ok(news.filter_map(|(entry, _)| tell(entry)).collect())
+        let reads_requests = access.check_belongs().is_ok();
+        let mut lapses = Lapses::default();
+        let mut history = Vec::new();
+        let mut previous = None;
+        for entry in &entries {
+            if !is_proposers_assent(entry, previous)
+                && let Some(mut happened) = access.tell(entry)
+            {
+                if entry.by_letter.is_some() {
+                    happened.text += " (Unsigned, by the link in a letter.)";
+                }
+                history.push(happened);
+            }
+            if reads_requests {
+                let lapse = |text| Happened { time: entry.time, kind: "lapse".into(), text, seq: None };
+                history.extend(lapses.after(entry).into_iter().map(lapse));
+            }
+            previous = Some(entry);
+        }
+        Ok(history)
     }
 }
 

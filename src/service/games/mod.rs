@@ -18,6 +18,7 @@ pub mod new_game;
 pub mod people;
 pub mod plan;
 pub mod positions;
+pub mod publicity;
 pub mod requests;
 pub mod rulebooks;
 pub mod seating;
@@ -67,7 +68,11 @@ impl Service {
         let mut change = self.begin_change(caller, id).await?;
         let (side, seat) = change.access.player("say what viewers see")?;
         let consent = Publicity::from(body.parse()?);
-        if change.game.status.consents.get(&side).copied().unwrap_or_default() != consent {
+        let is_change = change.game.status.consents.get(&side).copied().unwrap_or_default() != consent;
+        let entries = store::record::entries(&mut change.db, id).await?;
+        let proposal = publicity::PublicityProposal::of(&change.game, &entries);
+        let is_answer = proposal.is_some_and(|proposal| proposal.side != side);
+        if is_change || is_answer {
             change.enter(EntryKind::Publicity { side, seat, consent }).await?;
         }
         GameView::of(change.commit().await?)

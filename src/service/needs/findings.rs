@@ -31,9 +31,10 @@ impl Asking<'_> {
     }
 
     fn dispute(&self, seq: i32) -> Need {
-        let next = match self.access.has_umpire() {
-            true => "It waits for the umpire.",
-            false => "It waits for the side that objected, and lapses when that side plays on.",
+        let next = if self.access.has_umpire() {
+            "It waits for the umpire."
+        } else {
+            "It waits for the side that objected, and lapses when that side plays on."
         };
         let mut need = Need::new(Subject::Dispute { seq }, format!("A finding in move {seq} is in dispute."));
         need.notes.push(next.into());
@@ -50,10 +51,13 @@ fn finding(matter: Matter) -> Need {
         (_, Some(Level::Violation)) => format!("{player} broke the rule “{rule}” in move {seq}."),
         _ => format!("Move {seq}, by {player}, drew a query under “{rule}”."),
     };
-    let lost_by_moving = matter
-        .may
-        .contains(&Verb::AskReplay)
-        .then(|| format!("You can no longer ask for move {seq} to be played again."));
+    let lost_by_moving = if matter.may.contains(&Verb::AskReplay) {
+        Some(format!("You can no longer ask for move {seq} to be played again."))
+    } else if matter.status == Status::InDispute {
+        Some(format!("Your objection to move {seq} lapses."))
+    } else {
+        None
+    };
     let notes = matter.steps.last().map(|step| step.text.clone()).into_iter().collect();
     let need = Need::new(Subject::Finding { matter: matter.into() }, text);
     Need { awaits_caller: true, notes, lost_by_moving, ..need }

@@ -2,6 +2,7 @@
 
 mod findings;
 mod proposals;
+mod publicity;
 mod time;
 
 use serde::{Deserialize, Serialize};
@@ -12,8 +13,10 @@ use super::access::Access;
 use super::{Caller, Matter, Result, Service, now};
 use crate::hexgame::model::Agreement;
 use crate::input::{capital, listed};
-use crate::record::{Entry, EntryKind, GameResult};
+use crate::record::{Entry, EntryKind, GameResult, Publicity, letter_account};
 use crate::store::{self, Db};
+
+const YES_OR_NO: &[Answer] = &[Answer::Agree, Answer::Decline];
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct Need {
@@ -68,6 +71,11 @@ pub enum Subject {
         id: String,
         drops: Vec<String>,
     },
+    /// One side would let viewers see more. To agree, send this `consent` to `POST /games/{id}/publicity`.
+    /// To decline, send your own side's again.
+    Publicity {
+        consent: Publicity,
+    },
 }
 
 /// Each displays as its button reads.
@@ -118,6 +126,31 @@ impl Need {
     }
 }
 
+/// Who made a request.
+enum Asker {
+    /// The one who reads the list.
+    Reader,
+    Named(String),
+}
+
+impl Asker {
+    /// The opening of a sentence: "You have asked" for the reader's `own` request, and else "Anna asks".
+    fn opening(&self, own: &str, anothers: &str) -> String {
+        match self {
+            Self::Reader => format!("You have {own}"),
+            Self::Named(name) => format!("{name} {anothers}"),
+        }
+    }
+
+    fn asks(&self) -> String {
+        self.opening("asked", "asks")
+    }
+
+    fn proposes(&self) -> String {
+        self.opening("proposed", "proposes")
+    }
+}
+
 /// A game as one reader has it, with its entries, which say who made each request and in what words.
 struct Asking<'a> {
     access: &'a Access,
@@ -144,10 +177,44 @@ impl Asking<'_> {
         &self,
         side: &str,
         find: impl Fn(&EntryKind) -> Option<(Uuid, Option<String>)>,
-    ) -> (String, Option<String>) {
+    ) -> (Asker, Option<String>) {
         match self.entries.iter().rev().find_map(|entry| find(&entry.kind)) {
-            Some((account, words)) => (self.access.name_of_account(account).into(), words),
-            None => (capital(side), None),
+            Some((account, words)) => (self.asker_with_account(account), words),
+            None => (Asker::Named(capital(side)), None),
+        }
+    }
+
+    fn asker_with_account(&self, account: Uuid) -> Asker {
+        let Access { game, seats, organises, .. } = self.access;
+        let by_letter = || seats.iter().map(|seat| seat.number).find(|seat| letter_account(*seat) == account);
+        if let Some(seat) = game.status.seat_of.get(&account).copied().or_else(by_letter) {
+            return self.asker_in_seat(seat);
+        }
+        // A tournament's game has several organisers, and the reader may be another of them.
+        if *organises && account == game.organiser_id && game.tournament_id.is_none() {
+            return Asker::Reader;
+        }
+        Asker::Named(self.access.name_of_account(account).into())
+    }
+
+    fn asker_in_seat(&self, number: i32) -> Asker {
+        // A player who signs in on another device gets a twin of his seat.
+        let first_seat = |number: i32| {
+            let seat = self.access.seats.iter().find(|seat| seat.number == number);
+            seat.and_then(|seat| seat.twin_of).unwrap_or(number)
+        };
+        match &self.access.seat {
+            Some(own) if first_seat(own.number) == first_seat(number) => Asker::Reader,
+            _ => Asker::Named(self.access.name_of_seat(number).into()),
+        }
+    }
+
+    /// Lets the other side answer what `side` proposes, and `side` withdraw it.
+    fn offer_answers(&self, need: &mut Need, side: &str) {
+        match self.side() {
+            Some(own) if own == side => need.answers.push(Answer::Withdraw),
+            Some(_) => need.ask_caller(YES_OR_NO),
+            None => {}
         }
     }
 
@@ -188,7 +255,9 @@ impl Service {
             return Ok(Vec::new());
         }
         let status = &access.game.status;
-        let has_request = status.wants_undo.is_some()
+        let in_force = status.publicity();
+        let has_request = status.consents.values().any(|consent| *consent != in_force)
+            || status.wants_undo.is_some()
             || status.wants_result.is_some()
             || status.timing.wants_pause.is_some()
             || status.timing.claim.is_some();
@@ -204,6 +273,7 @@ impl Service {
         needs.extend(asking.result());
         needs.extend(asking.rulebook()?);
         needs.extend(asking.agreements());
+        needs.extend(asking.publicity());
         needs.extend(asking.own_move());
         needs.sort_by_key(|need| !need.awaits_caller);
         Ok(needs)

@@ -1,6 +1,6 @@
 //! What one party has proposed and another must answer: an undo, a result, a rulebook or an agreement.
 
-use super::{Answer, Asking, Need, Subject};
+use super::{Answer, Asker, Asking, Need, Subject, YES_OR_NO};
 use crate::hexgame::model::Agreement;
 use crate::record::disputes::Verb;
 use crate::record::{Ending, EntryKind, Stance, Undoer};
@@ -8,18 +8,7 @@ use crate::ruling::Reader;
 use crate::service::games::book_proposal::BookProposal;
 use crate::service::{Result, agreement_in_words, rules_in_words};
 
-const YES_OR_NO: &[Answer] = &[Answer::Agree, Answer::Decline];
-
 impl Asking<'_> {
-    /// Lets the other side answer what `side` proposes, and `side` withdraw it.
-    pub(super) fn offer_answers(&self, need: &mut Need, side: &str) {
-        match self.side() {
-            Some(own) if own == side => need.answers.push(Answer::Withdraw),
-            Some(_) => need.ask_caller(YES_OR_NO),
-            None => {}
-        }
-    }
-
     pub(super) fn undo(&self) -> Option<Need> {
         let (side, seq) = self.access.game.status.wants_undo.as_ref()?;
         let (who, words) = self.asker(side, |entry| match entry {
@@ -32,7 +21,7 @@ impl Asking<'_> {
         let is_last_move =
             self.access.game.status.moves.parts_with(*seq).contains(&self.access.game.last_standing());
         let later = if is_last_move { "" } else { ", with all that followed it" };
-        let text = format!("{who} asks for move {seq} to be undone and played again{later}.");
+        let text = format!("{} for move {seq} to be undone and played again{later}.", who.asks());
         let mut need = Need { words, ..Need::new(Subject::Undo { seq: *seq }, text) };
         let is_own = self.access.is_side(side);
         match (self.access.reader, self.access.undoer()) {
@@ -54,7 +43,7 @@ impl Asking<'_> {
             _ => None,
         });
         let about = Subject::Result { result: result.clone() };
-        let mut need = Need { words, ..Need::new(about, format!("{who} proposes {result}.")) };
+        let mut need = Need { words, ..Need::new(about, format!("{} {result}.", who.proposes())) };
         self.offer_answers(&mut need, side);
         if need.awaits_caller && !game.is_over() {
             need.notes.push("Agreeing ends the game. Sending your next move declines it.".into());
@@ -79,15 +68,17 @@ impl Asking<'_> {
         else {
             return Ok(None);
         };
-        let what = match drops.is_empty() {
-            true => "another rulebook".into(),
-            false => format!("to drop {} for both sides, for the rest of the game", rules_in_words(&drops)),
+        let what = if drops.is_empty() {
+            "another rulebook".into()
+        } else {
+            format!("to drop {} for both sides, for the rest of the game", rules_in_words(&drops))
         };
-        let text = match (proposer, agreed.first()) {
-            (Some(account), _) => format!("{} proposes {what}.", self.access.name_of_account(account)),
-            (None, Some(side)) => format!("{} proposes {what}.", self.players_of(side)),
-            (None, None) => format!("The organiser proposes {what}."),
+        let who = match (proposer, agreed.first()) {
+            (Some(account), _) => self.asker_with_account(account),
+            (None, Some(side)) => Asker::Named(self.players_of(side)),
+            (None, None) => Asker::Named("The organiser".into()),
         };
+        let text = format!("{} {what}.", who.proposes());
         let mut need = Need::new(Subject::Rulebook { id: files.source_sha256, drops: drops.clone() }, text);
         match self.side() {
             Some(own) if agreed.iter().any(|side| side == own) => need.answers.push(Answer::Withdraw),
@@ -107,8 +98,8 @@ impl Asking<'_> {
         let Ok(own_side) = self.access.party("agree") else { return Vec::new() };
         let need = |proposal: &Stance| {
             let agreement = proposal.agreement;
-            let who = self.access.name_of_account(proposal.account);
-            let text = format!("{who} proposes that {}.", agreement_in_words(agreement));
+            let who = self.asker_with_account(proposal.account);
+            let text = format!("{} that {}.", who.proposes(), agreement_in_words(agreement));
             let mut need = Need::new(Subject::Agreement { agreement }, text);
             need.notes.extend(effect_of(agreement).map(String::from));
             let own = Stance { side: own_side.clone(), ..proposal.clone() };
@@ -116,6 +107,10 @@ impl Asking<'_> {
                 need.ask_caller(YES_OR_NO);
             } else if own.repeats(proposal) {
                 need.answers.push(Answer::Withdraw);
+            }
+            if agreement == Agreement::Position {
+                need.lost_by_moving =
+                    Some(format!("The proposal that {} lapses.", agreement_in_words(agreement)));
             }
             need
         };

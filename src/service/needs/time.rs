@@ -1,6 +1,6 @@
 //! Pauses, passed deadlines and claims.
 
-use super::{Answer, Asking, Need, Subject};
+use super::{Answer, Asker, Asking, Need, Subject, YES_OR_NO};
 use crate::mail::instant;
 use crate::record::EntryKind;
 use crate::record::timing::{Claim, ClockAct, Stoppage, length};
@@ -21,25 +21,26 @@ impl Asking<'_> {
             }
             _ => None,
         });
-        let mut need = Need { words, ..Need::new(Subject::Pause, format!("{who} asks for a pause.")) };
+        let mut need = Need { words, ..Need::new(Subject::Pause, format!("{} for a pause.", who.asks())) };
         self.offer_answers(&mut need, side);
         if self.access.directs {
-            need.answers = vec![Answer::Agree, Answer::Decline];
+            need.answers = YES_OR_NO.into();
         }
         if need.awaits_caller {
             need.notes.push("It stops the clock until either side sets it running.".into());
-            need.lost_by_moving = Some("The request for a pause lapses.".into());
         }
+        let whose = if self.access.is_side(side) { "Your" } else { "The" };
+        need.lost_by_moving = Some(format!("{whose} request for a pause lapses."));
         Some(need)
     }
 
     fn stoppage(&self, holder: &str) -> Need {
         let is_for_file = self.access.game.status.timing.stopped_at(now()) == Some(Stoppage::CannotOpen);
-        let text = match is_for_file {
-            true => {
-                format!("{} cannot open the last file, so the clock is stopped.", self.players_of(holder))
-            }
-            false => "The game is paused.".into(),
+        let text = if is_for_file {
+            let who = if self.has_move() { "You".into() } else { self.players_of(holder) };
+            format!("{who} cannot open the last file, so the clock is stopped.")
+        } else {
+            "The game is paused.".into()
         };
         let mut need = Need::new(Subject::Stoppage, text);
         if self.side().is_some() || self.access.directs {
@@ -91,7 +92,8 @@ impl Asking<'_> {
             format!("the move of {}", self.players_of(&claim.against))
         };
         let about = Subject::Claim { against: claim.against.clone() };
-        let mut need = Need { words, ..Need::new(about, format!("{who} claims that {late} is late.")) };
+        let text = format!("{} that {late} is late.", who.opening("claimed", "claims"));
+        let mut need = Need { words, ..Need::new(about, text) };
         let closing = access.may_be_closed_from();
         let ruler = if access.has_umpire() { "The umpire" } else { "The organiser or the operator" };
         if access.directs {
@@ -105,9 +107,9 @@ impl Asking<'_> {
             let may_ask = !timing.is_held() && timing.wants_pause.is_none();
             need.ask_caller(if may_ask { &[Answer::AskPause] } else { &[] });
             need.notes.push(format!("Sending your move ends the claim. {ruler} may rule on it."));
-            need.notes.extend(
-                closing.map(|from| format!("From {}, {who} may close the game as unfinished.", at(from))),
-            );
+            if let (Some(from), Asker::Named(claimant)) = (closing, &who) {
+                need.notes.push(format!("From {}, {claimant} may close the game as unfinished.", at(from)));
+            }
         } else if self.side().is_some() {
             need.notes.push(format!("{ruler} may rule on it."));
             match closing {
