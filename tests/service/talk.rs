@@ -204,7 +204,12 @@ fn the_letter_of_a_clean_move_has_at_most_80_words_of_ours() {
             assert_eq!(letter.html.matches("<a ").count(), 1, "{}", letter.lines);
             let is_briefing =
                 |block: &&str| block.starts_with("Before you move") || block.starts_with("Your night map");
-            let ours = letter.lines.split("\n\n").filter(|block| !is_briefing(block)).flat_map(str::lines);
+            let mut blocks: Vec<_> = letter.lines.split("\n\n").filter(|block| !is_briefing(block)).collect();
+            // The move is summed up next after the line that says who sent it. That is news, as a briefing is.
+            let sent = blocks.iter().position(|block| block.contains("sent move")).unwrap();
+            let in_short = blocks.remove(sent + 1);
+            assert!(in_short.contains("unit") || in_short.contains("fighting"), "{in_short}");
+            let ours = blocks.into_iter().flat_map(str::lines);
             let count = ours.filter(|line| !line.starts_with('|')).flat_map(str::split_whitespace).count();
             assert!(count <= 80, "{count}: {}", letter.lines);
             counts.push(count);

@@ -7,10 +7,11 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::positions::figures::{Army, Count, Figures, counts_in, situation_in_story};
-use crate::ruling::{HeldObjective, Light, Reader};
+use crate::ruling::{HeldObjective, Light, Place, Reader};
 use crate::service::access::Access;
 use crate::service::turns::read::turn;
 use crate::service::{Caller, Result, Service, off_thread};
+use crate::store::games::Game;
 use crate::store::record::PartSent;
 use crate::store::{self, Db};
 
@@ -78,6 +79,13 @@ impl Story {
 }
 
 impl Service {
+    /// The map's named places, by which a move is summed up. A table, and a game that is custody only, has none.
+    pub(in crate::service) async fn named_places(&self, db: &mut Db, game: &Game) -> Result<Vec<Place>> {
+        let start = self.start(db, game, game.rulebook_sha256.as_ref()).await?;
+        let battle = start.as_ref().and_then(|start| start.hex());
+        Ok(battle.map(|battle| battle.scenario.places.clone()).unwrap_or_default())
+    }
+
     pub async fn story(&self, caller: &Caller, id: Uuid, view: Option<&str>) -> Result<Story> {
         let mut db = self.pool.acquire().await?;
         let access = Access::open(&mut db, caller, id).await?;

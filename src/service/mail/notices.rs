@@ -1,17 +1,17 @@
 //! Who is told of an entry, and what his letter says. It is built from his own view.
 
-use crate::input::capital;
 use super::links::game_link;
 use super::needs::needs_in_words;
 use super::outgoing::{about, post};
 use super::wording::{how_to_play, who_reads};
 use crate::hexgame::model::Agreement;
+use crate::input::capital;
 use crate::mail::{Enclosure, Letter, Part};
 use crate::record::disputes::Verb;
 use crate::record::timing::{ClockAct, Reminder};
 use crate::record::{self, Entry, EntryKind, GameTerms, Judging, Undoer};
 use crate::rulebook::Rulebook;
-use crate::ruling::{Evidence, Report};
+use crate::ruling::{Evidence, Place, Report};
 use crate::service::access::Access;
 use crate::service::accounts::topics::Topic;
 use crate::service::turns::files::{shared_path, steady_name};
@@ -158,7 +158,8 @@ impl Service {
             is_typed = turn.evidence == Evidence::Actions;
             // The other side is never sent a move that was withdrawn first.
             if !game.status.moves.is_undone(turn.seq()) || access.is_side(&turn.side) {
-                enclosed = enclose_move(db, access, to, turn).await?;
+                let places = self.named_places(db, game).await?;
+                enclosed = enclose_move(db, access, to, turn, &places).await?;
             }
         }
         let Enclosed { words, files, verdict, report } = enclosed;
@@ -207,7 +208,13 @@ struct Enclosed {
 }
 
 /// The notes, files and report of the move as far as part `last`.
-async fn enclose_move(db: &mut Db, access: &Access, to: &str, last: &record::Part) -> Result<Enclosed> {
+async fn enclose_move(
+    db: &mut Db,
+    access: &Access,
+    to: &str,
+    last: &record::Part,
+    places: &[Place],
+) -> Result<Enclosed> {
     let id = access.game.id;
     let mut letter = Enclosed::default();
     let mut parts = access.parts_with(db, last.seq()).await?;
@@ -236,6 +243,7 @@ async fn enclose_move(db: &mut Db, access: &Access, to: &str, last: &record::Par
         }
     }
     if let Some(report) = Report::joined(access.reports(db, &parts, access.reader).await?) {
+        letter.verdict.extend(report.in_short(places).map(Part::Text));
         let rules = game_link(access, to, "/rules");
         let game = &access.game;
         let has_own_map =

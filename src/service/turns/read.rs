@@ -184,10 +184,9 @@ impl Service {
             parts.iter().flat_map(|part| &part.settles).map(|settled| (settled.part, settled.seq));
         let is_named = |part: u32| report.findings.iter().any(|finding| part_of(finding) == Some(part));
         let earlier_seqs = earlier_seqs.filter(|(part, _)| is_named(*part)).collect();
-        let start = self.start(&mut db, &access.game, access.game.rulebook_sha256.as_ref()).await?;
-        let places = start.as_ref().and_then(|start| start.hex()).map(|battle| &battle.scenario.places[..]);
+        let places = self.named_places(&mut db, &access.game).await?;
         Ok(MoveView {
-            in_short: report.in_short(places.unwrap_or_default()),
+            in_short: report.in_short(&places),
             parts: parts.into_iter().map(|part| access.turn_view(part)).collect(),
             report,
             earlier_seqs,
