@@ -56,8 +56,9 @@ pub struct Balance {
     /// The least points for a minor defeat, a draw, a minor victory and a major victory.
     pub levels: [i64; 4],
     pub scale: Scale,
-    /// What the points give, moved by any levels of victory that penalties have cost.
-    pub result: GameResult,
+    /// What the points give, moved by any levels of victory that penalties have cost. Absent for a side under
+    /// fog: its points leave out the enemy's losses, so any level would lean against it.
+    pub result: Option<GameResult>,
     /// The five results that the levels part, from the worst for `side` to the best.
     #[serde(skip)]
     pub steps: [GameResult; 5],
@@ -130,6 +131,14 @@ impl Score {
         Self { sides: Side::BOTH.map(score).into(), balance: None }
     }
 
+    /// The same figures with no level of victory, for a reader who lacks some of them.
+    pub fn without_level(mut self) -> Self {
+        if let Some(balance) = &mut self.balance {
+            balance.result = None;
+        }
+        self
+    }
+
     /// From only what `reader` knows of the battle. `None` if a move has gone unread, so that nobody here knows it.
     pub fn of(battle: &AnyBattle, reader: Reader, penalties: Option<[Penalty; 2]>) -> Option<Self> {
         if battle.hex().is_some_and(|battle| battle.state.trust.contains(&Trust::Lost)) {
@@ -193,7 +202,14 @@ impl Balance {
         let reached = levels.iter().filter(|least| points >= **least).count() as i64;
         let step = (reached + levels_lost(enemy) - levels_lost(own)).clamp(0, 4);
         let steps = Self::results(&own.side, &enemy.side);
-        Self { side: own.side.clone(), points, levels, scale, result: steps[step as usize].clone(), steps }
+        Self {
+            side: own.side.clone(),
+            points,
+            levels,
+            scale,
+            result: Some(steps[step as usize].clone()),
+            steps,
+        }
     }
 
     fn results(own: &str, enemy: &str) -> [GameResult; 5] {

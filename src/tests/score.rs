@@ -34,7 +34,7 @@ fn balance(losses: [[u64; 3]; 2], victory: Option<&VictoryLevels>, allied: Penal
     let score =
         Score::of_situation(&sides(), &situation(losses), victory, Some([allied, Penalty::default()]));
     let balance = score.balance.unwrap();
-    (balance.points, balance.result.to_string())
+    (balance.points, balance.result.unwrap().to_string())
 }
 
 #[test]

@@ -89,6 +89,14 @@ fn a_side_and_a_viewer_get_only_the_score_that_they_may_see() {
 
     let own = server.read(&players[0], "/score").expect(200);
     assert_eq!(json!([own["extent"], own["sides"][1]["losses"]]), json!(["own_side", null]));
+    assert_eq!(own["balance"]["result"], Value::Null);
+    for player in &players {
+        for path in ["", "/story", "/after-action"] {
+            let shown = page(server, player, path);
+            assert!(shown.contains("the fog hides the enemy") && !shown.contains("as it stands."));
+            assert!(!shown.contains("aria-current=\"true\""), "no level is marked");
+        }
+    }
     assert_eq!(own["sides"][0]["losses"], after[4]["sides"][0]["losses"]);
 
     allow(json!({"public": true, "findings": true}));
@@ -107,6 +115,9 @@ fn a_side_and_a_viewer_get_only_the_score_that_they_may_see() {
     }
     allow(json!({"public": true, "delay_moves": 0}));
     assert_eq!(as_viewer()["sides"][0]["penalty"], Value::Null);
+    assert!(
+        server.get(&format!("/games/{}", players[0].game), None).text.contains(", before any penalties.")
+    );
     assert_eq!(
         as_viewer()["balance"]["points"],
         after[4]["balance"]["points"].as_i64().unwrap() + penalty_gap(&after[4])

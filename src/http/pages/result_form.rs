@@ -22,7 +22,7 @@ pub fn verb(game: &GameView) -> &'static str {
 pub fn result_form(game: &GameView, score: &ScoreView, part_of: Option<&PartOf>) -> Markup {
     // A score that leaves anything out is no ground for a result.
     let by_score = match (&score.score.balance, score.extent) {
-        (Some(balance), Extent::Whole) => Some(&balance.result),
+        (Some(balance), Extent::Whole) => balance.result.as_ref(),
         _ => None,
     };
     let chosen = game.result.as_ref().or(by_score);

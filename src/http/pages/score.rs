@@ -24,7 +24,6 @@ pub fn line(game: &GameView, score: &ScoreView) -> Markup {
         details.score.score-line #score {
             summary {
                 strong { (verdict(game, score)) } " "
-                span.quiet { @if score.extent == Extent::OwnSide { "So far as your side knows. " } }
                 span.quiet.in-brief { @for side in &score.score.sides { (in_brief(side)) " " } }
             }
             div.card { p.quiet { (limits(game, score)) } (figures(game, score)) }
@@ -45,13 +44,21 @@ fn figures(game: &GameView, score: &ScoreView) -> Markup {
     }
 }
 
+/// The headline. It is often read alone, so it says itself what the figures leave out.
 fn verdict(game: &GameView, score: &ScoreView) -> String {
-    let Some(Balance { result, .. }) = &score.score.balance else { return "No score to show.".into() };
-    match &result.winner {
-        _ if game.ending.is_some() => format!("The score gives {result}."),
-        Some(side) => format!("{} leads: a {} victory as it stands.", capital(side), result.level),
-        None => "Neither side leads: a draw as it stands.".into(),
-    }
+    let Some(balance) = &score.score.balance else { return "No score to show.".into() };
+    let Some(result) = &balance.result else {
+        return "Who leads is not known: the fog hides the enemy's losses.".into();
+    };
+    let by = if balance.scale == Scale::Scenario { "" } else { "By estimate, " };
+    let has_penalties = score.score.sides.iter().any(|side| side.penalty.is_some());
+    let but = if has_penalties { "" } else { ", before any penalties" };
+    let lead = match &result.winner {
+        _ if game.ending.is_some() => format!("the score gives {result}"),
+        Some(side) => format!("{} leads: a {} victory as it stands", capital(side), result.level),
+        None => "neither side leads: a draw as it stands".into(),
+    };
+    capital(&format!("{by}{lead}{but}."))
 }
 
 /// Such as "French: 200 in objectives, 35 lost."
@@ -72,14 +79,14 @@ fn limits(game: &GameView, score: &ScoreView) -> Markup {
     let Some(balance) = &score.score.balance else { return html! { (why_there_is_none(game, score)) } };
     html! {
         @match score.extent {
-            Extent::OwnSide => "This is only what your side knows. It leaves out the enemy's losses. ",
+            Extent::OwnSide => "This is only what your side knows, so it gives no level of victory. ",
             Extent::Delayed if score.seq == 0 => "The game is shown late. This is before the first move. ",
             Extent::Delayed => { "The game is shown late. This is after move " (score.seq) ". " }
             _ => {}
         }
         @match balance.scale {
             Scale::Scenario => {}
-            Scale::Imported => "It is an estimate.",
+            Scale::Imported => "The game's own victory screen has the last word.",
             Scale::RuleOfThumb => "The scenario sets no levels, so this is a rule of thumb.",
         }
     }
@@ -104,15 +111,20 @@ fn scale(balance: &Balance) -> Markup {
         (None, _) => "Draw".into(),
     };
     html! {
-        ol.score-levels aria-label={ "The levels, in points for " (balance.side) } {
+        ol.score-levels aria-label={ "The levels, in points for " (capital(&balance.side)) } {
             @for (step, result) in balance.steps.iter().enumerate() {
-                li aria-current=[(*result == balance.result).then_some("true")] {
-                    (name(result))
-                    small { @if step == 0 { "under " (balance.levels[0]) } @else { "from " (balance.levels[step - 1]) } }
+                li aria-current=[(Some(result) == balance.result.as_ref()).then_some("true")] {
+                    span { (name(result)) }
+                    small { @if step == 0 { "under " (signed(balance.levels[0])) } @else { "from " (signed(balance.levels[step - 1])) } }
                 }
             }
         }
     }
+}
+
+/// With a true minus sign, after which a line does not break.
+fn signed(points: i64) -> String {
+    points.to_string().replace('-', "−")
 }
 
 /// Each side's objectives, losses and penalties. A column that the reader is told nothing of is left out.
@@ -147,7 +159,7 @@ fn working(score: &ScoreView, balance: &Balance) -> Markup {
     let is_own = |side: &SideScore| side.side == balance.side;
     let mut lines = Vec::new();
     for side in sides {
-        let (name, sign) = (&side.side, if is_own(side) { 1 } else { -1 });
+        let (name, sign) = (capital(&side.side), if is_own(side) { 1 } else { -1 });
         let objectives_count = is_own(side) || balance.scale == Scale::RuleOfThumb;
         if objectives_count && let Some(held) = side.objectives {
             lines.push((format!("Objectives that {name} holds"), sign * held.points as i64));
@@ -159,7 +171,7 @@ fn working(score: &ScoreView, balance: &Balance) -> Markup {
     }
     html! {
         details {
-            summary { "Points for " (balance.side) ": " (balance.points) ". How that is worked out" }
+            summary { "Points for " (capital(&balance.side)) @if score.extent == Extent::OwnSide { ", without the enemy's losses" } ": " (balance.points) ". How that is worked out" }
             dl { @for (what, points) in lines { dt { (what) } dd { @if points > 0 { "+" } (points) } } }
             p.quiet {
                 @match balance.scale {

@@ -2,8 +2,8 @@
 
 use uuid::Uuid;
 
-use crate::input::capital;
 use super::matters::Matter;
+use crate::input::capital;
 use crate::record::disputes::{DisputeStep, RAISED, Verb, title_of};
 use crate::record::old_games::real_rules;
 use crate::record::{Entry, EntryKind, Part};

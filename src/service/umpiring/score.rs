@@ -27,7 +27,7 @@ pub struct ScoreView {
 #[serde(rename_all = "snake_case")]
 pub enum Extent {
     Whole,
-    /// The reader's own losses, and the objectives as he last saw them.
+    /// The reader's own losses, and the objectives as he last saw them. It gives no level of victory.
     OwnSide,
     /// Both armies, as they were some moves ago.
     Delayed,
@@ -90,6 +90,9 @@ impl Service {
         };
         let reader = if extent == Extent::OwnSide { view } else { Reader::Umpire };
         Ok(match self.score_after(db, game, seq, reader, penalties).await? {
+            Some(score) if extent == Extent::OwnSide => {
+                ScoreView { score: score.without_level(), extent, seq }
+            }
             Some(score) => ScoreView { score, extent, seq },
             None => without_armies(Extent::Unread, seq),
         })
