@@ -116,7 +116,7 @@ impl Report {
         for findings in self.groups() {
             let Finding { earlier: Some(earlier), level, .. } = &findings[0] else { continue };
             of_earlier.push(match level {
-                Level::Note => format!(" It clears {earlier} of a finding."),
+                Level::Note => format!(" Its clock shows that a finding on {earlier} does not stand."),
                 _ => format!(" It shows a {level} in {earlier}."),
             });
         }

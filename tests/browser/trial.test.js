@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, join } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { after, test } from "node:test";
 import { assertAccessible } from "./accessibility.js";
 import { download, mapIsReady, nirgendorf, start } from "./harness.js";
@@ -58,6 +58,19 @@ test("a visitor whose game is not over gets only his side's view", async () => {
   assert.deepEqual(await page.locator(".tree > ul > li > .name > span:first-child").allInnerTexts(), ["French"]);
   assert.doesNotMatch(page.received.join(), ALLIED_NAMES);
   assert.deepEqual(await page.context().cookies(), []);
+});
+
+test("a game's whole folder is dragged onto the page", async () => {
+  const page = await site.person();
+  await page.goto("/try");
+  // Only a drag that the browser itself makes carries a folder.
+  const session = await page.context().newCDPSession(page);
+  const data = { items: [], files: [resolve("examples/nirgendorf")], dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"])
+    await session.send("Input.dispatchDragEvent", { type, x: 200, y: 200, data });
+  await page.getByText("15 saves").waitFor();
+  await judge(page, "Yes");
+  assert.match(await page.locator(".verdict").innerText(), /^15 moves were judged\. 4 are flagged/);
 });
 
 test("a member drops a folder of 60 saves, and a late move is fetched once", async () => {

@@ -178,3 +178,15 @@ fn a_clubs_own_book_is_tried_by_its_id_or_its_text() {
     upload(server, "trials", None, &loose).refused(422, "sign in to try a book of your own");
     tried(server, "rulebook=wtga", None, &files).refused(422, "for a table");
 }
+
+#[test]
+fn with_no_pdt_no_move_tells_of_a_finding_that_was_never_shown() {
+    let trial = tried(Server::shared(), "view=umpire", None, &whole_game()).expect(200);
+    for judged in trial["moves"].as_array().unwrap() {
+        for finding in judged["report"]["findings"].as_array().unwrap() {
+            let is_withdrawal = finding["level"] == "note" && !finding["earlier"].is_null();
+            assert!(!is_withdrawal, "{finding}");
+            assert_ne!(finding["message"], "So nothing broke this rule.");
+        }
+    }
+}

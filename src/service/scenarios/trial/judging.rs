@@ -11,7 +11,7 @@ use crate::hexgame::model::Outlook;
 use crate::hexgame::play::Battle;
 use crate::input::{Refusal, capital, one_of, sha256};
 use crate::record::settlements::part_of;
-use crate::ruling::{Briefing, Light, Reader, Report, Situation, TIME_FORMAT};
+use crate::ruling::{Briefing, Level, Light, Reader, Report, Situation, TIME_FORMAT};
 
 /// One answer holds moves until their units and events come to this many.
 const MOST_SHOWN: usize = 8_000;
@@ -48,6 +48,8 @@ pub fn judge(mut run: Run, view: Option<&str>, from: Option<usize>) -> Result<Tr
             let later = report.findings.iter().filter(|finding| part_of(finding) == part);
             earlier.report.settle(later.cloned().collect());
         }
+        // A note on an earlier move withdraws a finding. That move is given as settled, so nobody has read the finding.
+        report.findings.retain(|finding| finding.earlier.is_none() || finding.level > Level::Note);
         let is_settled = |earlier: &mut Unsettled| earlier.report.turn.map(|turn| turn + 1) < report.turn;
         while let Some(settled) = unsettled.pop_front_if(is_settled) {
             moves.extend(settled.finish(battle, &mut summary));
