@@ -107,6 +107,10 @@ fn the_demo_plays_the_saves_through_the_night_and_leaves_the_last_to_send() {
 
     let unplayed = printed.split_once(" submit ").unwrap().1.split_once(" --game").unwrap().0;
     assert_eq!(std::fs::read(unplayed).unwrap(), std::fs::read(&saves()[14]).unwrap());
+
+    let server = Server::start(data.path());
+    assert!(server.get("/tournaments", None).text.contains("The example cup"));
+    assert_eq!(server.get("/watch", None).text.matches("picture.svg").count(), 2);
 }
 
 #[test]

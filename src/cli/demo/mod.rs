@@ -2,6 +2,7 @@
 
 mod games;
 mod people;
+mod tournament;
 
 use std::process::ExitCode;
 
@@ -65,6 +66,7 @@ fn play(people: &People) -> Result<()> {
     let game = games::play_by_saves(people)?;
     games::play_by_orders(people)?;
     games::play_on_tables(people)?;
+    tournament::play(people)?;
     print_directions(people, game)
 }
 

@@ -1,4 +1,4 @@
-//! The demo's organiser and two players, who use the same commands as anyone at a terminal.
+//! The demo's organiser and players, who use the same commands as anyone at a terminal.
 
 use std::path::PathBuf;
 
@@ -16,6 +16,9 @@ pub enum Person {
     French,
     Allied,
     Umpire,
+    /// A player in the tournament, by his number from 1.
+    #[strum(to_string = "entrant-{0}")]
+    Entrant(usize),
 }
 
 impl Person {
@@ -51,16 +54,15 @@ impl People {
         }
         .create()?;
         for (player, seat) in Person::PLAYERS.into_iter().zip(created.seats) {
-            Join {
-                invitation: seat.invitation,
-                server: self.server.clone(),
-                key: None,
-                both_sides: false,
-                home: self.home(player),
-            }
-            .run()?;
+            self.join(player, seat.invitation)?;
         }
         Ok(created.id)
+    }
+
+    pub fn join(&self, player: Person, invitation: String) -> Result<()> {
+        let server = self.server.clone();
+        Join { invitation, server, key: None, both_sides: false, home: self.home(player) }.run()?;
+        Ok(())
     }
 
     pub fn send(&self, sender: Person, game: Uuid, name: &str, bytes: &[u8]) -> Result<()> {
