@@ -275,7 +275,9 @@ impl std::fmt::Display for Ending {
             Self::Ruling => f.write_str("a ruling ended it"),
             Self::LastTurn => f.write_str("the last turn has been played"),
             Self::Cancellation => f.write_str("its round was taken back"),
-            Self::Rule { rule, sides, .. } => write!(f, "{} met the rule {rule}", listed(sides.iter().map(|side| capital(side)))),
+            Self::Rule { rule, sides, .. } => {
+                write!(f, "{} met the rule {rule}", listed(sides.iter().map(|side| capital(side))))
+            }
             Self::Abandonment { side } => write!(f, "{} stopped playing", capital(side)),
             Self::Concession { side, .. } => write!(f, "{} conceded", capital(side)),
         }

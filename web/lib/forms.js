@@ -1,7 +1,7 @@
 // Sending a form, and saying in words what went wrong.
 
 import { Problem } from "./api.js";
-import { all, button, capital, find, inReadersZone } from "./page.js";
+import { all, button, capital, find, inReadersZone, make } from "./page.js";
 
 /** What a form calls a field: the first words of its label, or for a choice its group's. @param {HTMLElement} field @returns {string | undefined} */
 function labelOf(field) {
@@ -16,6 +16,16 @@ function labelOf(field) {
 function fieldAt(place, root) {
   const path = `.${place.replaceAll("[", ".").replaceAll("]", "")}`;
   return all("[name]", HTMLElement, root).find((field) => path.endsWith(`.${field.getAttribute("name")}`));
+}
+
+/** The rule and the label of a book's number, at a place such as "rules.night-combat.penalty". @param {string} place @param {ParentNode} root @returns {string | undefined} */
+function settingAt(place, root) {
+  const [table, rule, setting] = place.split(".");
+  if (table !== "rules" || !setting) return undefined;
+  const selector = `[data-rule="${CSS.escape(rule)}"] [data-setting="${CSS.escape(setting)}"]`;
+  const [field] = all(selector, HTMLElement, root);
+  if (!field) return undefined;
+  return `${field.closest("fieldset")?.querySelector("legend")?.textContent}, “${labelOf(field)}”`;
 }
 
 /** "players[0].first_name" as "players 1, first name". @param {string} place @returns {string} */
@@ -45,7 +55,10 @@ function faultInWords({ file, place, cause }, root) {
     const label = labelAt(within(name));
     return label ? `“${label}”` : quoted;
   });
-  return sentence(labelAt(place) ?? (place === "file" ? "" : capital(placeInWords(place))), plainCause);
+  return sentence(
+    labelAt(place) ?? settingAt(place, root) ?? (place === "file" ? "" : capital(placeInWords(place))),
+    plainCause,
+  );
 }
 
 /** @param {unknown} error @param {ParentNode} root holds the fields that it may be about @returns {string} */
@@ -53,6 +66,14 @@ export function inWords(error, root) {
   if (!(error instanceof Problem) || error.faults.length === 0)
     return error instanceof Error ? error.message : String(error);
   return ["Refused, and nothing was stored:", ...error.faults.map((fault) => faultInWords(fault, root))].join("\n");
+}
+
+/** A refusal may give a file's address, for those who play by mail. A page has a link in its place. @param {string} text @returns {(string | HTMLElement)[]} */
+function withLinks(text) {
+  // Every second piece is a path.
+  return text
+    .split(/https?:\/\/\S+?(\/api\/v1\/games\/\S*[^\s.])/)
+    .map((piece, index) => (index % 2 ? make("a", { href: piece, download: "" }, "this link") : piece));
 }
 
 /**
@@ -66,7 +87,7 @@ export async function attempt(output, work, again = () => attempt(output, work))
     await work();
   } catch (error) {
     output.classList.add("error");
-    output.textContent = inWords(error, output.closest("form") ?? output);
+    output.replaceChildren(...withLinks(inWords(error, output.closest("form") ?? output)));
     if (error instanceof Problem && error.isPassing) output.append(" ", button("Try again", again));
   }
 }
@@ -97,13 +118,13 @@ export function onSubmit(form, work) {
 }
 
 /**
- * A form's named fields as JSON. Dots in a name nest it, and an empty field is left out.
+ * A form's named fields as JSON. Dots in a name nest it, and a blank field is left out.
  * @param {HTMLFormElement} form @param {HTMLElement | null} [submitter] @param {any} [into] @returns {any}
  */
 export function fieldsOf(form, submitter = null, into = {}) {
   for (const field of all("[name]:not(:disabled)", HTMLElement, form)) {
     const { name, type, value, checked, dataset } = /** @type {HTMLInputElement} */ (field);
-    if (value === "" || type === "file" || (field instanceof HTMLButtonElement && field !== submitter)) continue;
+    if (value.trim() === "" || type === "file" || (field instanceof HTMLButtonElement && field !== submitter)) continue;
     if (type === "radio" && !checked) continue;
     // One choice that stands for several fields.
     if ("fields" in dataset) {
