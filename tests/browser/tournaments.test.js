@@ -28,6 +28,9 @@ test("a stranger on a phone finds a tournament, one of its games and its score",
 
   const stranger = await site.person(PHONE);
   await stranger.goto("/");
+  const menu = await stranger.getByRole("banner").boundingBox();
+  assert.ok(menu.height < 70, "the menu takes one row");
+  await press(stranger, "Menu");
   await stranger.getByRole("navigation", { name: "Site" }).getByRole("link", { name: "Tournaments" }).click();
   await stranger.getByRole("link", { name: "Example spring cup" }).waitFor();
   await assertAccessible(stranger);
@@ -46,6 +49,10 @@ test("a stranger on a phone finds a tournament, one of its games and its score",
   assert.match(await score.getByRole("row", { name: /French/ }).innerText(), /\d/);
   const { y, height } = await score.locator(".score-levels").boundingBox();
   assert.ok(y + height < PHONE.viewport.height, "the score is on the first screen");
+  const summary = await stranger.locator(".last-move").boundingBox();
+  assert.ok(summary.y + summary.height < PHONE.viewport.height, "so is what just happened");
+  const isClipped = (levels) => levels.some((level) => level.scrollWidth > level.clientWidth);
+  assert.equal(await score.locator(".score-levels li").evaluateAll(isClipped), false);
   await stranger.getByRole("link", { name: "Example spring cup", exact: false }).first().click();
   await stranger.getByRole("heading", { name: "Standings" }).waitFor();
 });

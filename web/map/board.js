@@ -12,6 +12,8 @@ import { Table } from "./table.js";
 import { Viewport } from "./viewport.js";
 import { Zone, zoneLegend } from "./zone.js";
 
+/** As the style sheet has a canvas that is not yet drawn. */
+const BEYOND_THE_MAP = "#d3ccb6";
 /** A name, and the colour of the light. The ground's is multiplied by it, and so can still be read. @type {Record<string, [string, string]>} */
 const LIGHTS = {
   day: ["☀ Day", "#fff"],
@@ -281,6 +283,8 @@ export class Board extends EventTarget {
   #paint(pen, seen, scale) {
     const { surface, situation, pieces, deeds, chosen, findings, evidence } = this;
     this.#caption();
+    // Night tints whatever is under it, so what lies beyond the map's edge must be painted too.
+    Object.assign(pen, { fillStyle: BEYOND_THE_MAP }).fill(pathOf(seen));
     surface.drawGround(pen, seen, scale);
     if (this.#zone) this.#zone.draw(pen, seen, scale, LIGHTS.night[1]);
     else if (this.light !== "day") tint(pen, pathOf(seen), LIGHTS[this.light][1]);

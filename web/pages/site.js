@@ -74,6 +74,9 @@ function follow(url) {
   listen();
 }
 
+const menu = find("#menu", HTMLButtonElement);
+menu.addEventListener("click", () => (menu.ariaExpanded = String(menu.ariaExpanded !== "true")));
+
 enliven(document);
 // Reloading would lose what has been typed or dropped.
 document.addEventListener("input", () => (document.body.dataset.busy = "true"));

@@ -7,7 +7,7 @@ use uuid::Uuid;
 use super::chart::figure;
 use super::layout::{Page, Visit};
 use super::parts::{capital, colours, opponents, players};
-use super::{picture, score, story};
+use super::{picture, score, story_parts};
 use crate::http::api::download;
 use crate::http::extract::Path;
 use crate::record::penalties_in_words;
@@ -30,12 +30,10 @@ pub async fn file(visit: Visit, Path(id): Path<Uuid>) -> Page {
         let field = service.ground(&visit.caller, id).await?;
         let mut views =
             vec![("The deployment".to_owned(), None, 0), ("After the last move".to_owned(), None, last.seq)];
-        if story::has_two_views(&game) {
-            views.extend(
-                game.sides
-                    .iter()
-                    .map(|side| (format!("What {} saw at the end", capital(side)), Some(side.as_str()), last.seq)),
-            );
+        if story_parts::has_two_views(&game) {
+            views.extend(game.sides.iter().map(|side| {
+                (format!("What {} saw at the end", capital(side)), Some(side.as_str()), last.seq)
+            }));
         }
         for (caption, view, seq) in views {
             let situation = service.position(&visit.caller, id, view, Some(seq)).await?;
@@ -56,10 +54,10 @@ pub async fn file(visit: Visit, Path(id): Path<Uuid>) -> Page {
                 h1 { (game.title) }
                 (opponents(&game))
                 p { (verdict(&game)) }
-                @if let Some(limit) = story::limit_of_view(&game) { p.notice { (limit) } }
+                @if let Some(limit) = story_parts::limit_of_view(&game) { p.notice { (limit) } }
                 (score::card(&game, &score))
                 div.views { @for (caption, picture) in &pictures { figure.chart { figcaption { strong { (caption) } } (picture) } } }
-                (story::account(&game, &story))
+                (story_parts::account(&game, &story))
             } }
         }
     };
@@ -83,9 +81,10 @@ pub fn for_a_forum(game: &GameView, story: &Story) -> String {
         let items: String = items.into_iter().map(|item| format!("[*]{}\n", plain(item))).collect();
         if items.is_empty() { items } else { format!("\n[b]{title}[/b]\n[list]\n{items}[/list]\n") }
     };
-    let sides: Vec<_> = game.sides.iter().map(|side| format!("{} ({})", players(game, side), capital(side))).collect();
+    let sides: Vec<_> =
+        game.sides.iter().map(|side| format!("{} ({})", players(game, side), capital(side))).collect();
     let last = story.moments.last();
-    let men = story::men(story).to_lowercase();
+    let men = story_parts::men(story).to_lowercase();
     let armies = last.iter().flat_map(|moment| &moment.armies).map(|army| {
         let guns = (army.guns + army.guns_lost > 0)
             .then(|| format!("; {} guns left and {} lost", army.guns, army.guns_lost));
@@ -97,7 +96,7 @@ pub fn for_a_forum(game: &GameView, story: &Story) -> String {
     let findings = story.findings.iter().map(|count| {
         format!(
             "{}, {}: violations {}, queries {}",
-            story::rule_in_words(&count.rule),
+            story_parts::rule_in_words(&count.rule),
             capital(&count.side),
             count.violations,
             count.queries

@@ -36,7 +36,7 @@ fn body(game: &GameView, briefing: &Briefing) -> Markup {
                     a href={ "/api/v1/games/" (game.id) "/night-map.png" } target="_blank" { "Open it as a picture" }
                     ", to keep beside your game." }
             }
-            @if !briefing.duties.is_empty() { p { "If left where they are, these would be flagged:" } }
+            @if !briefing.duties.is_empty() { p.to-mend { "If left where they are, these would be flagged:" } }
             div.duties { @for duties in briefing.groups() { (group(game, duties)) } }
         }
     }

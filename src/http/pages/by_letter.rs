@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::layout::Visit;
 use super::parts::{instant, is_my_move};
-use crate::service::{Error, GameView, LetterToken};
+use crate::service::{Error, GameView};
 
 /// Empty unless a save of his is waiting.
 pub async fn held_card(visit: &Visit, game: &GameView) -> Result<Markup, Error> {
@@ -26,17 +26,4 @@ pub async fn held_card(visit: &Visit, game: &GameView) -> Result<Markup, Error> 
             }
         }
     })
-}
-
-pub fn lapsed(token: &LetterToken) -> Markup {
-    html! {
-        section.card.narrow {
-            h1 { "The game has moved on" }
-            p { "This link is from an earlier letter. The one in your latest letter opens the game." }
-            form method="post" data-post={ "/api/v1/letters/" (token) "/renewal" } {
-                button.primary { "Mail me a fresh link" }
-                output {}
-            }
-        }
-    }
 }

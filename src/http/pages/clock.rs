@@ -4,9 +4,8 @@ use chrono::TimeDelta;
 use maud::{Markup, html};
 use uuid::Uuid;
 
-use super::game::heading;
 use super::layout::{Page, Visit};
-use super::parts::{capital, field, folded, form, instant, is_my_move};
+use super::parts::{capital, field, folded, form, game_heading, instant, is_my_move};
 use crate::hexgame::model::PlayedBy;
 use crate::http::extract::Path;
 use crate::record::timing::{Stoppage, length};
@@ -69,18 +68,21 @@ pub async fn sheet(visit: Visit, Path(id): Path<Uuid>) -> Page {
     let game = visit.service.game(&visit.caller, id).await?;
     let sheet = visit.service.time_sheet(&visit.caller, id).await?;
     let body = html! {
-        (heading(&game))
+        (game_heading(&game))
         @if let Some(clock) = &sheet.clock { (allowances(clock)) }
         @for side in &game.sides {
             section.card {
                 h2 { (capital(side)) ": " (length(TimeDelta::seconds(sheet.seconds_used[side]))) " used" }
                 @if game.terms.clock.is_some() { p.quiet { (length(TimeDelta::hours(sheet.absence_hours_left[side]))) " of absence left." } }
-                div.scroll { table {
+                div.scroll { table.stacks {
                     tr { th { "Move" } th { "From" } th { "Until" } th { "Time" } th { "Counts" } }
                     @for line in sheet.lines.iter().filter(|line| line.side == *side) {
                         tr {
-                            td { (line.seq) } td { (instant(line.from)) } td { (instant(line.until)) } td { (length(line.until - line.from)) }
-                            td { @match line.stopped { Some(why) => { "No: " (why) }, None => "Yes" } }
+                            td.lead data-label="Move" { (line.seq) }
+                            td data-label="From" { (instant(line.from)) }
+                            td data-label="Until" { (instant(line.until)) }
+                            td data-label="Time" { (length(line.until - line.from)) }
+                            td data-label="Counts" { @match line.stopped { Some(why) => { "No: " (why) }, None => "Yes" } }
                         }
                     }
                 } }

@@ -9,10 +9,11 @@ use uuid::Uuid;
 
 use super::board::{board, game_slider, order_of_battle};
 use super::layout::{Page, Visit};
-use super::parts::{folded, instant, is_my_move, opponents, parcel, standing};
+use super::parts::{folded, game_heading, instant, is_my_move, note_and_files};
 use super::tabs::{Tab, tabs};
 use super::{
-    agreements, conversation, needs, report, result_form, score, sending, story, terms, tournament, umpiring,
+    agreements, conversation, needs, report, result_form, score, sending, story_parts, terms, tournament,
+    umpiring,
 };
 use crate::hexgame::model::PlayedBy;
 use crate::http::extract::Path;
@@ -33,7 +34,23 @@ pub async fn at_move(visit: Visit, Path((id, seq)): Path<(Uuid, i32)>) -> Page {
 pub async fn report_only(visit: Visit, Path((id, seq)): Path<(Uuid, i32)>) -> Page {
     let game = visit.service.game(&visit.caller, id).await?;
     let matters = matters(&visit, &game).await?;
-    Ok(one_move(&visit, &game, seq, &matters).await?.into_response())
+    let whole = whole_move(&visit, &game, seq).await?;
+    Ok(one_move(&game, whole.as_ref(), &matters)?.into_response())
+}
+
+/// `None` for the deployment.
+async fn whole_move(visit: &Visit, game: &GameView, seq: i32) -> Result<Option<MoveView>, Error> {
+    if seq == 0 {
+        return Ok(None);
+    }
+    Ok(Some(visit.service.whole_move(&visit.caller, game.id, seq, None).await?))
+}
+
+/// For the first screen, when the move's report is far down the page.
+fn move_in_short(whole: &MoveView) -> Markup {
+    html! { @if let (Some(text), Some(last)) = (&whole.in_short, whole.parts.last()) {
+        p.last-move { a href="#move" { "Move " (last.seq) } ": " (text) }
+    } }
 }
 
 /// Only the players and the umpire have any.
@@ -68,15 +85,17 @@ async fn page(mut visit: Visit, id: Uuid, seq: Option<i32>) -> Page {
     let score = visit.service.score(&visit.caller, id).await?;
     let part_of = visit.service.tournament_of(&visit.caller, &game).await?;
     let result_form = result_form::result_form(&game, &score, part_of.as_ref());
+    let shown_move = whole_move(&visit, &game, seq).await?;
     // Whoever has a game to play or to umpire came for that first.
     let is_at_work = agreed.is_some() && game.ending.is_none();
     let body = html! {
         (tournament::link(part_of.as_ref()))
-        (heading(&game))
+        (game_heading(&game))
         @if is_at_work { (score::line(&game, &score)) }
         div.game.mapless[game.rulebook.is_none()] data-seq=(seq) data-newest=(newest) {
             div.lead {
                 @if !is_at_work { (score::card(&game, &score)) }
+                @if let Some(whole) = &shown_move { (move_in_short(whole)) }
                 (needs::card(&visit, &game, words).await?)
                 (super::by_letter::held_card(&visit, &game).await?)
                 @if let Some(view) = &agreed { (agreements::doubt(&game, view)) }
@@ -88,7 +107,7 @@ async fn page(mut visit: Visit, id: Uuid, seq: Option<i32>) -> Page {
                 }
             }
             div.rest {
-                (tabs("More of this game", &details(&visit, &game, seq, agreed.as_ref(), &messages, &result_form).await?))
+                (tabs("More of this game", &details(&visit, &game, shown_move.as_ref(), agreed.as_ref(), &messages, &result_form).await?))
                 @if game.role == Standing::Player { (devices(&visit, &game)) }
             }
         }
@@ -100,7 +119,7 @@ async fn page(mut visit: Visit, id: Uuid, seq: Option<i32>) -> Page {
 async fn details(
     visit: &Visit,
     game: &GameView,
-    seq: i32,
+    shown_move: Option<&MoveView>,
     agreed: Option<&AgreementsView>,
     messages: &[Message],
     result_form: &Markup,
@@ -111,7 +130,7 @@ async fn details(
         game.seats.iter().filter(|seat| seat.side.is_some() && seat.side == game.side).count() > 1;
     let this_move = html! {
         @if awaits_result(game) { (result_card(visit, game, result_form).await?) }
-        section.card #move { (one_move(visit, game, seq, &matters).await?) }
+        section.card #move { (one_move(game, shown_move, &matters)?) }
         @if is_my_move(game) { section.card.mine #send { h2 { "Your move" } (sending::panel(visit, game).await?) } }
         @if has_teammates && !caller.is_by_letter() { (terms::drafts(game, &service.drafts(caller, game.id, None).await?)) }
     };
@@ -172,32 +191,20 @@ async fn result_card(visit: &Visit, game: &GameView, result_form: &Markup) -> Re
         section.card.mine #result {
             h2 { "The last turn has been played. Who won?" }
             div.cards {
-                div { (story::outcome(game, &Army::all_in(&end, &game.sides), &end.objectives)) }
+                div { (story_parts::outcome(game, &Army::all_in(&end, &game.sides), &end.objectives)) }
                 div { (result_form) }
             }
         }
     })
 }
 
-pub fn heading(game: &GameView) -> Markup {
-    html! {
-        header.heading.of-game {
-            h1 { a href={ "/games/" (game.id) } { (game.title) } }
-            (opponents(game))
-            (standing(game))
-            @if game.seq > 0 && game.rulebook.is_some() { p.story { a href={ "/games/" (game.id) "/story" } { "The story of the battle" } } }
-        }
-    }
-}
-
-async fn one_move(visit: &Visit, game: &GameView, seq: i32, matters: &[Matter]) -> Result<Markup, Error> {
-    if seq == 0 {
+fn one_move(game: &GameView, whole: Option<&MoveView>, matters: &[Matter]) -> Result<Markup, Error> {
+    let Some(whole) = whole else {
         return Ok(
             html! { h2 { "Before the first move" } p.quiet { "Each move's report will be shown here." } },
         );
-    }
-    let whole = visit.service.whole_move(&visit.caller, game.id, seq, None).await?;
-    let MoveView { parts, report, .. } = &whole;
+    };
+    let MoveView { parts, report, .. } = whole;
     let last = parts.last().context("a move has no parts")?;
     let rules = format!("/games/{}/rules", game.id);
     // The list of what needs him has the words and the files of the move that is to be answered.
@@ -209,17 +216,17 @@ async fn one_move(visit: &Visit, game: &GameView, seq: i32, matters: &[Matter]) 
             " · " (last.player) " · " (instant(last.time))
             @if parts.iter().any(|part| part.unsigned) { " · " span.badge { "Unsigned" } }
         }
-        h2 { (report.heading()) }
+        h2 { (report::heading(report)) }
         @if last.superseded { p.notice.superseded { "This move was undone. It stays here for the record." } }
         @else if game.kept.contains(&last.seq) && game.ending.is_none() { p.notice { "This move is not finished yet." } }
         @if matches!(game.role, Standing::Player | Standing::Umpire) {
-            (super::matters::with_report(game, &rules, &whole, matters))
+            (super::matters::with_report(game, &rules, whole, matters))
             (umpiring::undo_from(game, parts[0].seq))
         } @else {
-            (report::of_move(game, &rules, &whole, |_| None))
+            (report::of_move(game, &rules, whole, |_| None))
         }
         @if !is_to_answer {
-            @for part in parts { (parcel(game, part)) }
+            @for part in parts { (note_and_files(game, part)) }
             @for receipt in parts.iter().filter_map(|part| part.receipt.as_ref()) {
                 (folded("The receipt", html! {
                     p { "The arbiter has signed that it took move " (receipt.statement.seq) " on " (instant(receipt.statement.time)) ". The receipt holds no finding, so you may show it to anyone." }

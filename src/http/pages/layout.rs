@@ -42,7 +42,7 @@ impl FromRequestParts<Service> for Visit {
         }
         let caller = match (Caller::from_request_parts(parts, service).await, &frame.session.letter) {
             (Err(problem), Some(token)) if problem.is_conflict(LetterToken::LAPSED) => {
-                let page = frame.round("The game has moved on", None, &[], super::by_letter::lapsed(token));
+                let page = frame.round("The game has moved on", None, &[], lapsed_letter(token));
                 return Err((StatusCode::CONFLICT, page).into_response());
             }
             (caller, _) => caller.map_err(|problem| Sorry(problem).into_response())?,
@@ -110,7 +110,8 @@ impl Frame {
                     a.skip href="#main" { "Skip to the content" }
                     header.top {
                         a.brand href="/" { img src="/assets/icon.svg" alt="" width="26" height="26"; "Arbiter" }
-                        nav aria-label="Site" {
+                        button #menu type="button" aria-expanded="false" aria-controls="site-links" { "Menu" }
+                        nav #site-links aria-label="Site" {
                             @if account.is_some() { (link("/", "My games")) (link("/new", "New game")) }
                             @if is_member { (link("/challenges", "Club")) }
                             (link("/guide", "Guide"))
@@ -129,6 +130,20 @@ impl Frame {
                     noscript { p.notice { "These pages need JavaScript to draw maps and to send anything." } }
                     main #main { (body) }
                 }
+            }
+        }
+    }
+}
+
+/// For a link from a letter that a later one has replaced.
+fn lapsed_letter(token: &LetterToken) -> Markup {
+    html! {
+        section.card.narrow {
+            h1 { "The game has moved on" }
+            p { "This link is from an earlier letter. The one in your latest letter opens the game." }
+            form method="post" data-post={ "/api/v1/letters/" (token) "/renewal" } {
+                button.primary { "Mail me a fresh link" }
+                output {}
             }
         }
     }
@@ -187,7 +202,7 @@ pub async fn problems_as_pages(request: Request, next: Next) -> Response {
     }
 }
 
-/// Short enough for the menu on a phone.
+/// Short enough for the menu.
 fn short_name(name: &str) -> String {
     if name.chars().count() > 24 { format!("{name:.22}…") } else { name.into() }
 }

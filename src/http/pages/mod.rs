@@ -21,7 +21,6 @@ mod guide;
 mod inspect;
 mod joining;
 mod layout;
-mod lists;
 mod matters;
 mod my_games;
 mod needs;
@@ -31,6 +30,7 @@ mod oversight;
 mod parts;
 mod picture;
 mod position_changes;
+mod public_games;
 mod report;
 mod result_form;
 mod roster;
@@ -39,6 +39,7 @@ mod rules;
 mod score;
 mod sending;
 mod story;
+mod story_parts;
 mod table;
 mod tabs;
 mod terms;
@@ -51,14 +52,15 @@ mod welcome;
 use axum::http::{HeaderMap, StatusCode, Uri};
 
 pub use self::layout::problems_as_pages;
+use self::layout::{Page, Visit};
 use super::routes::{Cost, Routes};
 use super::{Problem, session};
 
 pub fn add_to(routes: Routes) -> Routes {
     use Cost::{Costly, Heavy, Light, Records, SignIn, Trial};
     routes
-        .get(Light, "/", lists::home)
-        .get(Light, "/watch", lists::watch)
+        .get(Light, "/", home)
+        .get(Light, "/watch", public_games::page)
         .get(Light, "/members", club::members::list)
         .get(Light, "/members/{id}", club::member::page)
         .get(Light, "/shelf", club::shelf::page)
@@ -110,6 +112,13 @@ pub fn add_to(routes: Routes) -> Routes {
         .get(Heavy, "/games/{id}/after-action", after_action::file)
         .get(Heavy, "/games/{id}/picture.svg", picture::of_game)
         .get(Cost::Free, "/assets/{*name}", assets::serve)
+}
+
+async fn home(visit: Visit) -> Page {
+    match visit.caller.signed_in() {
+        Ok(_) => my_games::page(visit).await,
+        Err(_) => welcome::page(visit).await,
+    }
 }
 
 pub async fn nowhere(uri: Uri, headers: HeaderMap) -> Problem {

@@ -6,8 +6,8 @@ use serde_json::json;
 use uuid::Uuid;
 
 use super::board::{board, order_of_battle};
-use super::game::heading;
 use super::layout::{Page, Visit};
+use super::parts::game_heading;
 use super::parts::{is_last_move, is_my_move};
 use super::{report, sending};
 use crate::http::extract::Path;
@@ -33,7 +33,7 @@ pub async fn page(mut visit: Visit, Path(id): Path<Uuid>) -> Page {
         p.actions { button #undo type="button" { "Undo the last order" } }
     };
     let body = html! {
-        (heading(&game))
+        (game_heading(&game))
         div.battle {
             (board(&game, None, html! {}))
             (order_of_battle())

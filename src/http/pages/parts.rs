@@ -67,8 +67,20 @@ pub fn standing(game: &GameView) -> Markup {
     }
 }
 
+/// For the top of each of a game's pages.
+pub fn game_heading(game: &GameView) -> Markup {
+    html! {
+        header.heading.of-game {
+            h1 { a href={ "/games/" (game.id) } { (game.title) } }
+            (opponents(game))
+            (standing(game))
+            @if game.seq > 0 && game.rulebook.is_some() { p.story { a href={ "/games/" (game.id) "/story" } { "The story of the battle" } } }
+        }
+    }
+}
+
 /// A part's note, and the files that the reader may have.
-pub fn parcel(game: &GameView, turn: &TurnView) -> Markup {
+pub fn note_and_files(game: &GameView, turn: &TurnView) -> Markup {
     html! {
         @if let Some(note) = &turn.note { blockquote { p { (note) } footer { (turn.player) } } }
         @if !turn.files.is_empty() {

@@ -24,6 +24,12 @@ pub fn body_of_book(rules: Option<&str>, report: &Report) -> Markup {
     body_with(rules, report, |_| None, |_| None)
 }
 
+/// A report in plain text gives its side as a file would. A page gives it as a name.
+pub fn heading(report: &Report) -> String {
+    let side = &report.side;
+    report.heading().replacen(&format!(" from {side}"), &format!(" from {}", capital(side)), 1)
+}
+
 /// What happened, above what was found.
 pub fn in_short(text: Option<&str>) -> Markup {
     html! { @if let Some(text) = text { p.in-short { (text) } } }

@@ -3,8 +3,8 @@
 use maud::{Markup, html};
 
 use super::layout::{Page, Visit};
-use super::lists::battles_to_watch;
 use super::parts::{field, form};
+use super::public_games::battles_to_watch;
 use crate::store::club::Club;
 
 const POINTS: [(&str, &str); 3] = [

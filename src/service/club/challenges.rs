@@ -12,7 +12,7 @@ use uuid::Uuid;
 use super::requests::{ClubAnswer, NewChallenge, YesOrNo};
 use super::shelf::no_such_battle;
 use super::{Named, People, as_member, tell};
-use crate::input::{capital, Refusal, one_of};
+use crate::input::{Refusal, capital, one_of};
 use crate::mail::Part;
 use crate::record::Judging;
 use crate::ruling::Side;

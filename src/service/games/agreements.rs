@@ -5,12 +5,12 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use crate::input::capital;
 use super::flags::{self, Carrier, UnsettledFlag};
 use super::game_over;
 use crate::engine::AnyBattle;
 use crate::hexgame::model::Agreement;
 use crate::hexgame::play::Battle;
+use crate::input::capital;
 use crate::record::{EntryKind, Stance, head_after_agreement};
 use crate::service::access::Access;
 use crate::service::club::shelf::keep_agreement;

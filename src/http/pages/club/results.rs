@@ -4,12 +4,12 @@ use maud::{Markup, html};
 use serde_json::json;
 use uuid::Uuid;
 
-use crate::input::capital;
 use super::{answers, day, is_organiser, member_link, member_options, menu};
 use crate::http::api::results::ResultsQuery;
 use crate::http::extract::{Path, Query};
 use crate::http::pages::layout::{Page, Visit};
 use crate::http::pages::parts::{field, form};
+use crate::input::capital;
 use crate::record::Victory;
 use crate::ruling::Side;
 use crate::service::{ReportView, Result, ResultView};

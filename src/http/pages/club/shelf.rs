@@ -8,7 +8,7 @@ use super::{is_organiser, menu};
 use crate::http::extract::Query;
 use crate::http::pages::layout::{Page, Visit};
 use crate::http::pages::parts::{folded, form};
-use crate::input::{capital, Extension, listed};
+use crate::input::{Extension, capital, listed};
 use crate::service::{EXAMPLE_BATTLE, Shelf, meaning_in_words};
 use crate::store::shelf::{BattleSummary, ShelvedBattle};
 
@@ -60,7 +60,8 @@ fn lacks(summary: &BattleSummary, kind: Extension) -> Option<&String> {
 /// Its size, its length and whether it has a night.
 pub fn facts(battle: &ShelvedBattle) -> Markup {
     let summary = &battle.summary;
-    let armies = summary.sides.iter().zip(summary.units).map(|(side, units)| format!("{units} {}", capital(side)));
+    let armies =
+        summary.sides.iter().zip(summary.units).map(|(side, units)| format!("{units} {}", capital(side)));
     let is_guess = lacks(summary, Extension::Parameters).is_some();
     html! {
         p {

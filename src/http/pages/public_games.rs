@@ -1,4 +1,4 @@
-//! The front page, and the public games.
+//! The public games.
 
 use maud::{Markup, html};
 
@@ -30,19 +30,12 @@ fn picture(game: &GameView) -> Markup {
     } }
 }
 
-pub async fn home(visit: Visit) -> Page {
-    match visit.caller.signed_in() {
-        Ok(_) => super::my_games::page(visit).await,
-        Err(_) => super::welcome::page(visit).await,
-    }
-}
-
 /// For the front page.
 pub fn battles_to_watch(games: &[GameView]) -> Markup {
     shelf_with("Battles to watch", &games[..games.len().min(6)], picture)
 }
 
-pub async fn watch(visit: Visit, Query(query): Query<PageQuery>) -> Page {
+pub async fn page(visit: Visit, Query(query): Query<PageQuery>) -> Page {
     let page = query.page.unwrap_or(0);
     let games = visit.service.public_games(page).await?;
     let has_more = games.len() == Service::PAGE;
