@@ -4,11 +4,11 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use crate::input::{capital, listed};
 use super::disputes::DisputeStep;
 use super::time_correction::TimeCorrection;
 use super::timing::{ClockAct, Reminder};
 use super::{GameResult, GameTerms, Part, Publicity, Stance};
+use crate::input::{capital, listed};
 
 /// One line of a game's record. It is stored as JSON, and its hash is that of those bytes.
 #[derive(Debug, Serialize, Deserialize)]

@@ -5,10 +5,10 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use crate::input::capital;
 use super::disputes::Status;
 use super::ledger::Charge;
 use super::{GameStatus, Penalty};
+use crate::input::capital;
 
 /// A sentence for each side that penalties have cost anything.
 pub fn penalties_in_words(totals: impl IntoIterator<Item = (impl fmt::Display, Penalty)>) -> Vec<String> {

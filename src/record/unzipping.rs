@@ -147,7 +147,10 @@ fn open_strictly(file: Box<dyn Source>) -> Result<zip::ZipArchive<Metered>> {
     // The zip crate holds the whole list of files in memory, so its first reading is limited.
     let left = Arc::new(AtomicU64::new(DIRECTORY_BYTES));
     let mut file = Metered { file, left: left.clone() };
-    let start = zip::ZipArchive::new(&mut file).ok().context("this is not a zip, or is cut short")?.central_directory_start();
+    let start = zip::ZipArchive::new(&mut file)
+        .ok()
+        .context("this is not a zip, or is cut short")?
+        .central_directory_start();
     left.store(u64::MAX, Ordering::Relaxed);
 
     let mut directory = Vec::new();

@@ -9,14 +9,12 @@ const site = await start({ ARBITER_OPEN_SIGN_UP: "true", ARBITER_RATE_PER_MINUTE
 after(site.stop);
 
 /** What a person might type that his browser lets through, by the kind of field. */
-const MISTAKES = {
-  "too much": { text: "x".repeat(12_000), number: "99999999999", email: "a@b", url: "ftp://example.org" },
-  "too little": { text: " ", number: "0", email: "a@b", url: "ftp://example.org" },
-};
+const TOO_MUCH = { text: "x".repeat(12_000), number: "99999999999", email: "a@b", url: "ftp://example.org" };
+const TOO_LITTLE = { ...TOO_MUCH, text: " ", number: "0" };
 const NOT_A_FILE_OF_OURS = { name: "letter.txt", mimeType: "text/plain", buffer: Buffer.from("\0\0 Dear sir") };
 /** A route, a field's name in snake case, in a path or in straight quotes, a rule's id, or a parser's own words. */
 const FOR_A_PROGRAM =
-  /\/api\/|\b[a-z]+_[a-z_]+\b|\w\[\d+\]|"[a-z]+"|`|skirmisher-tether|\bat line \d|invalid (type|value)|\b[ui](8|16|32|64)\b|JSON|EOCD/;
+  /\/api\/|\b[a-z]+_[a-z_]+\b|\w\[\d+\]|"[a-z]+"|`|skirmisher-tether|\bat line \d|invalid (type|value)|\b[ui](8|16|32|64)\b|JSON|EOCD|undefined/;
 
 /** The page's buttons that send something typed or chosen. Each is named so that it is found again after a reload. */
 function nameButtons(forms) {
@@ -61,14 +59,14 @@ async function errorsOn(page, paths) {
   };
   for (const path of paths) {
     for (const name of await open(path)) {
-      for (const mistakes of Object.values(MISTAKES)) {
-        const button = page.locator(`[data-named="${name}"]`).first();
+      const button = page.locator(`[data-named="${name}"]`).first();
+      const form = page.locator("form", { has: button });
+      // With nothing required, too little is no mistake.
+      const isAnyRequired = (await form.locator("input[required], textarea[required]").count()) > 0;
+      for (const mistakes of isAnyRequired ? [TOO_MUCH, TOO_LITTLE] : [TOO_MUCH]) {
         // An earlier form was taken, and this one has gone.
         if ((await button.count()) === 0) break;
-        for (const input of await button
-          .locator("xpath=ancestor::form")
-          .locator("[data-post] [type=file], :scope[data-post] [type=file]")
-          .all())
+        for (const input of await form.and(page.locator("[data-post]")).locator("[type=file]").all())
           await input.setInputFiles(NOT_A_FILE_OF_OURS);
         // A form that is taken leaves the page, which ends the script.
         const error = await button.evaluate(fillAndPress, mistakes).catch(() => undefined);
@@ -81,17 +79,16 @@ async function errorsOn(page, paths) {
 }
 
 function assertPlain(errors, least) {
-  if (process.env.SHOW) console.log(errors.map((error) => error.slice(0, 900)).join("\n"));
   const said = (error) => error.slice(error.indexOf(": "));
   assert.deepEqual(
     errors.filter((error) => FOR_A_PROGRAM.test(said(error))),
     [],
   );
-  assert.ok(errors.length >= least, `only ${errors.length} forms were refused`);
+  assert.ok(errors.length >= least, `only ${errors.length} tries were refused`);
 }
 
 test("a stranger's forms", async () => {
-  assertPlain(await errorsOn(await site.person(), ["/", "/sign-in"]), 1);
+  assertPlain(await errorsOn(await site.person(), ["/", "/sign-in"]), 5);
 });
 
 test("a player's and an umpire's forms", async () => {
@@ -110,7 +107,7 @@ test("a player's and an umpire's forms", async () => {
     ...(await errorsOn(await site.joined(unread.seats[0]), [`/games/${unread.id}`])),
     ...(await errorsOn(await site.organiser(), [path])),
   ];
-  assertPlain(errors, 1);
+  assertPlain(errors, 25);
 });
 
 test("a stale save is refused with a link to the right one, and no address", async () => {
@@ -135,9 +132,11 @@ test("an organiser's forms", async () => {
   await page.goto("/shelf");
   await page.getByLabel("choose the game's folder").setInputFiles("examples/nirgendorf");
   await page.getByText("have been read: 1.").waitFor();
-  const challenge = await page.locator(".shelved").getAttribute("href");
+  await page.locator(".shelved").click();
+  await page.waitForURL("**/challenges/new?*");
+  const challenge = page.url();
   const { id: me } = await site.api("me");
   const ofClub = ["/", "/members", `/members/${me}`, "/shelf", challenge, "/results", "/ladder"];
   const ofEvents = ["/new", "/tournaments/new", `/tournaments/${id}`, `/tournaments/${id}/round`];
-  assertPlain(await errorsOn(page, [...ofClub, ...ofEvents, "/books", "/table", "/inspect", "/try"]), 1);
+  assertPlain(await errorsOn(page, [...ofClub, ...ofEvents, "/books", "/table", "/inspect", "/try"]), 30);
 });

@@ -51,6 +51,7 @@ function faultInWords({ file, place, cause }, root) {
   const within = (/** @type {string} */ name) => (place ? `${place}.${name}` : name);
   const missing = /^"(\w+)" is missing$/.exec(cause)?.[1];
   if (missing) return sentence(labelAt(within(missing)) ?? capital(placeInWords(missing)), "fill this in");
+  if (cause === "this is missing" && labelAt(place)) return sentence(labelAt(place) ?? "", "fill this in");
   const plainCause = cause.replace(/(?<!found )"([a-z_]+)"/g, (quoted, name) => {
     const label = labelAt(within(name));
     return label ? `“${label}”` : quoted;
@@ -124,7 +125,8 @@ export function onSubmit(form, work) {
 export function fieldsOf(form, submitter = null, into = {}) {
   for (const field of all("[name]:not(:disabled)", HTMLElement, form)) {
     const { name, type, value, checked, dataset } = /** @type {HTMLInputElement} */ (field);
-    if (value.trim() === "" || type === "file" || (field instanceof HTMLButtonElement && field !== submitter)) continue;
+    const isBlank = (["text", "textarea"].includes(type) ? value.trim() : value) === "";
+    if (isBlank || type === "file" || (field instanceof HTMLButtonElement && field !== submitter)) continue;
     if (type === "radio" && !checked) continue;
     // One choice that stands for several fields.
     if ("fields" in dataset) {

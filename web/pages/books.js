@@ -22,7 +22,7 @@ async function mayKeepAs(name) {
 
 const form = find("#book", HTMLFormElement);
 onSubmit(form, async (output) => {
-  const name = fieldsOf(form).name.trim();
+  const name = (fieldsOf(form).name ?? "").trim();
   if (!(await mayKeepAs(name))) return output.append("Not kept. Give it another name to keep it as a separate book.");
   if (name) await titleAfter(name);
   const { id } = await post(`/api/v1/rulebooks?name=${encodeURIComponent(name)}`, new Blob([await currentText()]));
