@@ -1,5 +1,6 @@
 // A piece in words, and how it is told from others.
 
+import { capital } from "../lib/page.js";
 import { shownStrength } from "./counters.js";
 
 /** Such as "fixed until 09:00", or nothing for a unit that is free. @param {Piece} piece @returns {string} */
@@ -13,7 +14,7 @@ export function describe(piece) {
   const count =
     piece.strength && !(piece.arm === "wagon" && piece.first_digit_only) ? `${shownStrength(piece)} ${counted}` : "";
   const details = [
-    `${piece.side} ${piece.arm}`,
+    `${capital(piece.side)} ${piece.arm}`,
     count,
     piece.stands
       ? `${piece.formation} facing ${piece.facing}°`.trim()
