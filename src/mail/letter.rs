@@ -50,6 +50,13 @@ pub struct Picture {
 }
 
 impl Letter {
+    /// Has a reply count as an answer to part `seq`, and not to the latest. No effect where replies play no turns.
+    pub fn date_from_part(&mut self, seq: i32) {
+        if self.after_move.is_some() {
+            self.after_move = Some(seq);
+        }
+    }
+
     /// Without its pictures and its receipt. `None` if it has neither.
     pub fn without_extras(&self) -> Option<Self> {
         let is_extra = |part: &Part| matches!(part, Part::Picture(_) | Part::Receipt { .. });

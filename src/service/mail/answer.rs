@@ -7,18 +7,18 @@ use crate::service::{Error, Result, Service, Submitted, now};
 use crate::store;
 use crate::store::seats::Seat;
 
-/// What is said of a message.
+/// What the arbiter says in answer to a message.
 pub struct Answer {
-    /// Whose it is. He gets `parts`, if there are any, at his confirmed address.
+    /// The seat that the message is from. Its holder gets `parts`, if there are any, at his confirmed address.
     pub seat: Option<Seat>,
     pub parts: Vec<Part>,
-    /// What anyone may be told. It goes to the From line, if that is not his.
+    /// What anyone may be told. This goes to the From line, if that is not the seat's address.
     pub bare: String,
-    /// The part that it is the receipt of. A reply to it plays nothing, even if the opponent has moved since.
+    /// The part that this answer is the receipt of. A reply to a receipt plays nothing, even if the opponent has moved since.
     pub about_part: Option<i32>,
-    /// A reply to it goes to his team.
+    /// Whether a reply to this answer goes to the sender's team.
     pub is_within_team: bool,
-    /// His save waits for him, and his words with it.
+    /// Whether the sender's save, and his words with it, are held until he decides.
     pub is_held: bool,
 }
 
@@ -34,47 +34,55 @@ impl Answer {
         }
     }
 
-    /// The same, for what he must not miss.
+    /// As `plain`, for what the sender must not miss.
     pub fn leading(seat: Option<Seat>, text: &str) -> Self {
         Self { parts: vec![Part::Lead(text.into())], ..Self::plain(seat, text) }
     }
 
+    /// A receipt or a refusal. An internal error stays an error, so that the message is tried again.
     pub fn of(seat: Option<Seat>, outcome: Result<Submitted>) -> Result<Self> {
-        Ok(match outcome {
-            Ok(Submitted { receipt, is_new }) => {
-                let again = if is_new { "" } else { " already" };
-                let time = instant(receipt.statement.time, None);
-                let mut answer = Self::leading(
-                    seat,
-                    &format!(
-                        "Your turn is safe. It was{again} accepted as move {} on {time}.",
-                        receipt.statement.seq
-                    ),
-                );
-                answer.about_part = Some(receipt.statement.seq);
-                let json = serde_json::to_string_pretty(&receipt)?;
-                answer.parts.push(Part::Receipt { seq: receipt.statement.seq, json });
-                answer
-            }
-            Err(Error::Internal(error)) => return Err(error.into()),
-            Err(error) => {
-                let refused = "Your turn was refused, and nothing was stored.";
-                // A refusal may name the sender's units.
-                let bare = match (&seat, &error) {
-                    (None, Error::Forbidden(_) | Error::NotFound(_)) => format!("{refused} {error}"),
-                    _ => format!(
-                        "{refused} The reasons go only to the signer's confirmed address, and to the game's page if the turn is sent there."
-                    ),
-                };
-                let mut answer = Self { bare, ..Self::leading(seat, refused) };
-                answer.parts.push(Part::Verbatim(error.to_string()));
-                answer
-            }
-        })
+        match outcome {
+            Ok(submitted) => Self::receipt(seat, submitted),
+            Err(Error::Internal(error)) => Err(error.into()),
+            Err(error) => Ok(Self::refusal(seat, &error)),
+        }
+    }
+
+    fn receipt(seat: Option<Seat>, Submitted { receipt, is_new }: Submitted) -> Result<Self> {
+        let seq = receipt.statement.seq;
+        let already = if is_new { "" } else { " already" };
+        let time = instant(receipt.statement.time, None);
+        let text = format!("Your turn is safe. It was{already} accepted as move {seq} on {time}.");
+        let mut answer = Self { about_part: Some(seq), ..Self::leading(seat, &text) };
+        answer.parts.push(Part::Receipt { seq, json: serde_json::to_string_pretty(&receipt)? });
+        Ok(answer)
+    }
+
+    fn refusal(seat: Option<Seat>, error: &Error) -> Self {
+        let refused = "Your turn was refused, and nothing was stored.";
+        // Any other reason may name the sender's units.
+        let is_safe_to_tell = seat.is_none() && matches!(error, Error::Forbidden(_) | Error::NotFound(_));
+        let bare = if is_safe_to_tell {
+            format!("{refused} {error}")
+        } else {
+            format!(
+                "{refused} The reasons go only to the signer's confirmed address, and to the game's page if the turn is sent there."
+            )
+        };
+        let mut answer = Self { bare, ..Self::leading(seat, refused) };
+        answer.parts.push(Part::Verbatim(error.to_string()));
+        answer
     }
 }
 
+/// A letter for someone who may not be the player, and so is told nothing of any game.
+pub(super) fn bare_letter(to: String, text: &str) -> Letter {
+    let parts = vec![Part::Text(text.into())];
+    Letter { to, subject: "Your message to the arbiter".into(), parts, ..Letter::default() }
+}
+
 impl Service {
+    /// Queues the answer, unless this message has had one before. Returns its bare text.
     pub(super) async fn answer(
         &self,
         mail: &Incoming,
@@ -93,26 +101,18 @@ impl Service {
                 Access::for_mail(&mut db, seat.game_id, Some(seat.number), None).await?
         {
             let mut letter = about(&access.game, &address, Some(seat), parts);
-            letter.after_move = letter.after_move.and(about_part.or(letter.after_move));
+            if let Some(seq) = about_part {
+                letter.date_from_part(seq);
+            }
             letter.is_within_team = is_within_team;
             if !letter.parts.is_empty() {
                 post(&mut db, Some(seat), &letter).await?;
             }
+            // The seat's own address is not answered twice.
             from.take_if(|from| crate::mail::is_same_mailbox(from, &address));
         }
         if let Some(from) = from {
-            let parts = vec![Part::Text(bare.clone())];
-            post(
-                &mut db,
-                None,
-                &Letter {
-                    to: from.clone(),
-                    subject: "Your message to the arbiter".into(),
-                    parts,
-                    ..Letter::default()
-                },
-            )
-            .await?;
+            post(&mut db, None, &bare_letter(from.clone(), &bare)).await?;
         }
         db.commit().await?;
         Ok(bare)

@@ -14,14 +14,18 @@ use crate::store::outbox::Item;
 const LONGEST_DRAWING: Duration = Duration::from_secs(10);
 
 impl Service {
-    /// An address that was confirmed beforehand gets no other letter before the first move.
+    /// Adds the briefing to the invitation of a player who moves first. If his address was confirmed beforehand, he
+    /// gets no other letter before that move.
     pub(super) async fn brief_if_invited_to_open(
         &self,
         db: &mut Db,
         item: &Item,
         letter: &mut Letter,
     ) -> Result<()> {
-        let Some(game) = item.game_id.filter(|_| letter.invites) else { return Ok(()) };
+        if !letter.invites {
+            return Ok(());
+        }
+        let Some(game) = item.game_id else { return Ok(()) };
         if let Some((access, confirmed)) = Access::for_mail(db, game, item.seat, None).await?
             && confirmed == letter.to
             && access.standing() == Standing::Player
@@ -33,7 +37,8 @@ impl Service {
         Ok(())
     }
 
-    /// The letter carries the turn, so only an outage, which would stop it anyway, is an error here.
+    /// The briefing and the night map. The letter carries the turn, so it goes without them if they fail. Only an
+    /// outage, which would stop the letter anyway, is an error.
     pub(super) async fn briefing_parts(&self, db: &mut Db, access: &Access) -> Result<Vec<Part>> {
         let game = access.game.id;
         let briefed = match self.brief(db, access, None).await {
@@ -48,10 +53,11 @@ impl Service {
         };
         let mut parts = vec![Part::Briefing(briefed.briefing.clone().into())];
         match tokio::time::timeout(LONGEST_DRAWING, briefed.night_map()).await {
-            Ok(Ok(png)) => parts.extend(png.map(|png| {
+            Ok(Ok(Some(png))) => {
                 let description = "Your night map: the ground that is free, doubtful and barred".into();
-                Part::Picture(Picture { name: FILE_NAME.into(), description, png })
-            })),
+                parts.push(Part::Picture(Picture { name: FILE_NAME.into(), description, png }));
+            }
+            Ok(Ok(None)) => {}
             Ok(Err(error)) => tracing::error!(%game, ?error, "a letter goes without its night map"),
             Err(_) => tracing::warn!(%game, "a letter goes without its night map, which took too long"),
         }

@@ -1,8 +1,7 @@
 //! Empties the outbox. An item is removed only after it has gone, so a crash repeats it and never loses it.
 
-use chrono::{DateTime, TimeDelta, Utc};
-
 use super::outgoing::{about, post};
+use super::retries::{cause_in_brief, put_off};
 use super::servers::note_fault;
 use super::wording::name_the_others;
 use crate::mail::{Bounce, Enclosure, Failure, Letter, Part, Postman, Remedy, compose, phrases_of};
@@ -13,20 +12,6 @@ use crate::service::{Result, Service, now};
 use crate::store::outbox::{Item, Load};
 use crate::store::server_faults::Protocol;
 use crate::store::{self, Db};
-
-const FIRST_RETRY: TimeDelta = TimeDelta::seconds(5);
-const SLOWEST_RETRY: TimeDelta = TimeDelta::minutes(30);
-const GIVE_UP_AFTER: TimeDelta = TimeDelta::days(7);
-
-/// When to try again, after this many earlier failures.
-pub(super) fn next_try(attempts: i32) -> DateTime<Utc> {
-    now() + (FIRST_RETRY * (1 << attempts.min(12))).min(SLOWEST_RETRY)
-}
-
-/// As it is logged and stored.
-pub(super) fn cause_in_brief(cause: impl std::fmt::Display) -> String {
-    crate::input::printable(&format!("{:.300}", format!("{cause:#}")))
-}
 
 impl Service {
     /// Tries one letter. False if none was due.
@@ -50,8 +35,10 @@ impl Service {
         Ok(true)
     }
 
-    /// Takes the letter's next step. What must be committed before it leaves is a step of its own.
+    /// Takes the letter's next step. Whatever must be committed before the letter leaves is a step of its own, and
+    /// the letter is then claimed again.
     async fn advance(&self, db: &mut Db, postman: &Postman, mut item: Item) -> Result<()> {
+        // The server works again, which is noted first.
         if store::server_faults::clear(db, Protocol::Smtp).await? {
             return Ok(());
         }
@@ -79,7 +66,9 @@ impl Service {
         };
         match (sent, lighter) {
             (Ok(()), _) => {
-                item.letter.take_if(|_| !may_be_kept);
+                if !may_be_kept {
+                    item.letter = None;
+                }
                 self.note_sent(db, &item, lighter).await
             }
             (Err(Failure { remedy: Remedy::LeaveOutFiles, cause }), Some(load)) => {
@@ -115,7 +104,8 @@ impl Service {
         Ok(())
     }
 
-    /// False if it is of no letter that went. The relay has done its own retrying, so only a lighter letter is tried.
+    /// False if the bounce is of no letter that went. The relay has done its own retrying, so the letter is sent again
+    /// only if it can be made lighter.
     pub(super) async fn take_bounce(&self, identity: &str, Bounce { ids, failure }: Bounce) -> Result<bool> {
         let mut db = self.pool.begin().await?;
         if !store::mailbox::mark_seen(&mut db, identity, now()).await? {
@@ -153,7 +143,7 @@ fn lighten(mut letter: Letter, load: Load) -> (Letter, Option<Load>) {
     }
 }
 
-/// Such as an invitation, which the database must not hold in the clear once it has gone.
+/// Whether the letter has a link such as an invitation, which the database must not keep once the letter has gone.
 fn holds_private_link(letter: &Letter) -> bool {
     let is_open = |path: &str| path.starts_with("/games/") || path.starts_with("/api/v1/games/");
     letter.parts.iter().any(|part| matches!(part, Part::Link(_, path) if !is_open(path)))
@@ -168,26 +158,12 @@ async fn fail(db: &mut Db, item: Item, failure: Failure) -> Result<()> {
     Ok(())
 }
 
-/// Until its next try, or for good.
-pub(super) async fn put_off(db: &mut Db, mut item: Item, Failure { cause, remedy }: Failure) -> Result<Item> {
-    let cause = cause_in_brief(cause);
-    tracing::warn!(item = %item.id, attempts = item.attempts + 1, is_webhook = item.webhook_id.is_some(), "a delivery failed: {cause}");
-    let next = match remedy {
-        Remedy::TryAgain | Remedy::LeaveOutFiles => Some(next_try(item.attempts)),
-        Remedy::TryAfter(wait) => Some(next_try(item.attempts).max(now() + wait)),
-        Remedy::Skip | Remedy::GiveUp => None,
-    };
-    item.due_at = next.filter(|next| *next - item.created_at < GIVE_UP_AFTER);
-    item.attempts += 1;
-    item.error = Some(cause);
-    item.failed_at = Some(now());
-    store::outbox::put_off(db, &item).await?;
-    Ok(item)
-}
-
-/// `None` if its seat has been given to another since, who alone may now see the side's files.
+/// Attaches a teammate's files. `None` if the reader has been replaced since, and may no longer see them.
 async fn with_drafts(db: &mut Db, item: &Item, mut letter: Letter) -> Result<Option<Letter>> {
-    let Some(game) = item.game_id.filter(|_| !letter.drafts.is_empty()) else { return Ok(Some(letter)) };
+    if letter.drafts.is_empty() {
+        return Ok(Some(letter));
+    }
+    let Some(game) = item.game_id else { return Ok(Some(letter)) };
     let reader = Access::for_mail(db, game, item.seat, None).await?;
     let Some(side) = reader.and_then(|(access, _)| access.seat?.side) else { return Ok(None) };
     for draft in &letter.drafts {
@@ -212,13 +188,13 @@ async fn tell_mover(db: &mut Db, item: &Item, fate: &str) -> Result<()> {
     };
     let text = format!("The letter that tells {} of your move {} {fate}.", player.name, turn.seq());
     let mut letter = about(&mover.game, &address, mover.seat.as_ref(), vec![Part::Text(text)]);
-    letter.after_move = letter.after_move.and(Some(turn.seq()));
+    letter.date_from_part(turn.seq());
     post(db, mover.seat.as_ref(), &letter).await
 }
 
 /// The reader of a notice, his address, and the entry that it tells of.
 async fn notice_of(db: &mut Db, item: &Item) -> Result<Option<(Access, String, Entry)>> {
-    let Some((game, number)) = item.game_id.zip(item.entry) else { return Ok(None) };
+    let (Some(game), Some(number)) = (item.game_id, item.entry) else { return Ok(None) };
     let Some((access, address)) = Access::for_mail(db, game, item.seat, item.account_id).await? else {
         return Ok(None);
     };

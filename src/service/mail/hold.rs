@@ -26,7 +26,7 @@ use crate::store::seats::Seat;
 use crate::store::{self, Db};
 
 const LONGEST_WAIT: TimeDelta = TimeDelta::days(1);
-/// It goes this long before his deadline, so that a slow server does not make him late.
+/// A held save goes this long before its sender's deadline, so that a slow server does not make him late.
 const MARGIN: TimeDelta = TimeDelta::hours(1);
 
 /// A save that waits for the caller. Nobody else is told of it.
@@ -42,17 +42,16 @@ pub struct HeldSaveView {
 
 impl HeldSaveView {
     fn of(held: &HeldSave, game: &Game, report: Report) -> Self {
-        let disclosure = match game.fog {
-            true => {
-                "Your opponent would learn the rule, and which offenders he can see, and where. Of the others he learns only how many."
-            }
-            false => "Your opponent would read the same.",
+        let disclosure = if game.fog {
+            "Your opponent would learn the rule, and which offenders he can see, and where. Of the others he learns only how many."
+        } else {
+            "Your opponent would read the same."
         };
         Self { goes_at: goes_at(held.held_at, game), report, disclosure }
     }
 }
 
-/// It is worked out afresh each time, because a deadline can move.
+/// When a held save goes by itself. This is worked out afresh each time, because a deadline can move.
 fn goes_at(held_at: DateTime<Utc>, game: &Game) -> DateTime<Utc> {
     let latest = held_at + LONGEST_WAIT;
     game.status.timing.due().map_or(latest, |due| latest.min(due - MARGIN))
@@ -80,7 +79,7 @@ fn held_letter(access: &Access, address: &str, view: &HeldSaveView) -> Vec<Part>
 }
 
 impl Service {
-    /// Keeps a reply that was found fresh at `head`, and says so. `None` if it should be played or refused as usual.
+    /// Holds a reply that answers `head` and draws a violation. `None` if it should be played or refused as usual.
     pub(super) async fn hold_if_in_breach(
         &self,
         seat: &Seat,
@@ -119,7 +118,7 @@ impl Service {
         }))
     }
 
-    /// His first reply confirms his address only once it has been dealt with, and may be the one that is held.
+    /// The seat's view and address. A first reply may be the one that is held, so this confirms the address early.
     async fn reader_of_hold(&self, db: &mut Db, seat: &Seat) -> Result<Option<(Access, String)>> {
         if let Some(reader) = Access::for_mail(db, seat.game_id, Some(seat.number), None).await? {
             return Ok(Some(reader));
@@ -128,17 +127,14 @@ impl Service {
         Access::for_mail(db, seat.game_id, Some(seat.number), None).await
     }
 
-    /// By the check before signing, so that a save which is never sent cannot scout for hidden units.
+    /// A report of the violations, if there are any. It is the check before signing, so that a save which is never sent cannot scout for hidden units.
     async fn violations_in(&self, db: &mut Db, access: &Access, sent: &Submission) -> Result<Option<Report>> {
         let Reader::Side(sender) = access.reader else { return Ok(None) };
-        let dispatch = Dispatch::read(&sent.dispatch);
-        let Ok((Ok(files), handling)) =
-            dispatch.map(|read| (enclose(&read, sent.uploads.clone()), read.handling))
-        else {
-            return Ok(None);
-        };
+        let Ok(dispatch) = Dispatch::read(&sent.dispatch) else { return Ok(None) };
+        let Ok(files) = enclose(&dispatch, sent.uploads.clone()) else { return Ok(None) };
         let account = access.seat.as_ref().and_then(|seat| seat.account_id);
-        let offered = Offered { sender, account, files, handling, purpose: Purpose::DryRun };
+        let offered =
+            Offered { sender, account, files, handling: dispatch.handling, purpose: Purpose::DryRun };
         let mut report = match self.decide(db, &access.game, offered).await {
             // A save whose turn was not ended stays with its side in any case.
             Ok((_, decision)) if decision.keeps_move => return Ok(None),
@@ -147,7 +143,8 @@ impl Service {
             Err(_) => return Ok(None),
         };
         report.findings.retain(|finding| finding.level == Level::Violation);
-        Ok(Some(report).filter(|report| report.evidence == Evidence::Position && report.has_violation()))
+        let is_save_in_breach = report.evidence == Evidence::Position && report.has_violation();
+        Ok(if is_save_in_breach { Some(report) } else { None })
     }
 
     pub async fn held_save(&self, caller: &Caller, id: Uuid) -> Result<Option<HeldSaveView>> {

@@ -12,7 +12,8 @@ const NO_GAME: &str = "No turn was taken, because the arbiter cannot tell which 
     game's latest letter, press Reply, keep the address that appears, and send your turn again. Or attach a sealed turn.";
 
 impl Service {
-    /// Says what came of it, in words that hold no secret. An error means that it should be tried again.
+    /// Deals with one message, and says what came of it in words that hold no secret. After an error, the message
+    /// should be tried again.
     pub async fn ingest(&self, bytes: Vec<u8>, recipient: Option<String>) -> Result<String> {
         let mut read =
             off_thread_reading(bytes.len(), move || Ok(Incoming::read(&bytes, recipient.as_deref()))).await?;
@@ -64,11 +65,14 @@ impl Service {
         let uploads = sealed.files.into_iter().map(|bytes| Upload { name: None, bytes }).collect();
         let submission =
             Submission { dispatch: sealed.dispatch.into(), signature: sealed.signature.into(), uploads };
-        let (proof, dispatch) =
-            match submission.proof().and_then(|proof| Ok((proof, Dispatch::read(&submission.dispatch)?))) {
-                Ok(read) => read,
-                Err(error) => return Answer::of(None, Err(error)),
-            };
+        let proof = match submission.proof() {
+            Ok(proof) => proof,
+            Err(error) => return Answer::of(None, Err(error)),
+        };
+        let dispatch = match Dispatch::read(&submission.dispatch) {
+            Ok(dispatch) => dispatch,
+            Err(refusal) => return Answer::of(None, Err(refusal.into())),
+        };
         let seat = proof.seat(&mut *self.pool.acquire().await?, &dispatch).await?;
         Answer::of(seat, self.accept(dispatch.game, proof, submission).await)
     }

@@ -36,7 +36,7 @@ impl Service {
         if let Some(battle) = self.battle(db, game).await? {
             let end = off_thread(move || Ok(battle.situation(Reader::Umpire))).await?;
             let armies = Army::all_in(&end, &game.sides());
-            parts.extend(armies.iter().map(|army| Part::Text(fortunes(army, &end))));
+            parts.extend(armies.iter().map(|army| Part::Text(losses_and_objectives(army, &end))));
             let matters = self.matters_for(db, access).await?;
             let forfeits = penalties_in_words(game.sides().into_iter().zip(game.penalties(Told::EVERYTHING)));
             parts.push(Part::Text(if forfeits.is_empty() {
@@ -52,7 +52,7 @@ impl Service {
     }
 }
 
-fn fortunes(army: &Army, end: &Situation) -> String {
+fn losses_and_objectives(army: &Army, end: &Situation) -> String {
     let guns = if army.guns_lost > 0 { format!(" Guns lost: {}.", army.guns_lost) } else { String::new() };
     let held = end.objectives.iter().filter(|each| each.held_by.as_ref() == Some(&army.side));
     let points: Vec<_> = held.map(|each| u64::from(each.objective.points)).collect();
@@ -68,7 +68,7 @@ fn fortunes(army: &Army, end: &Situation) -> String {
     )
 }
 
-/// It leaves out what was undone, cleared or dismissed, and never says that a side kept the rules.
+/// A line on the findings that stand. It leaves out what was undone, cleared or dismissed, and never says that a side kept the rules.
 fn findings_against(side: &str, matters: &[Matter]) -> String {
     let stands = |matter: &&Matter| {
         matter.against == side
@@ -86,8 +86,9 @@ fn findings_against(side: &str, matters: &[Matter]) -> String {
     let line = |((rule, kind), seqs): ((String, &str), Vec<i32>)| {
         format!("{rule} ({kind}, {} {})", if seqs.len() == 1 { "move" } else { "moves" }, listed(seqs))
     };
-    match moves.into_iter().map(line).collect::<Vec<_>>().join("; ") {
-        found if found.is_empty() => format!("No finding stands against {}.", capital(side)),
-        found => format!("Findings against {}: {found}.", capital(side)),
+    if moves.is_empty() {
+        return format!("No finding stands against {}.", capital(side));
     }
+    let lines: Vec<_> = moves.into_iter().map(line).collect();
+    format!("Findings against {}: {}.", capital(side), lines.join("; "))
 }

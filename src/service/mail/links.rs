@@ -50,10 +50,10 @@ impl FromStr for LetterToken {
 }
 
 impl LetterToken {
-    /// The conflict that a lapsed one is answered with.
+    /// The name of the conflict with which a lapsed token is answered.
     pub const LAPSED: &str = "lapsed-link";
 
-    /// Only a player gets one, and only where the terms already let his mail speak for him.
+    /// Only a player gets a token, and only where the terms already let his mail speak for him.
     /// It signs his address too, so a change of address shuts out whoever reads the old one.
     fn of(access: &Access, address: &str, after_seq: i32) -> Option<Self> {
         let game = &access.game;
@@ -64,7 +64,7 @@ impl LetterToken {
         Some(Self { game: game.id, seat: seat.number, after_seq, signature })
     }
 
-    /// Its seat and his address, if it was made for them, however long ago.
+    /// The view and address of the token's seat, if the token is genuine, however old it is.
     async fn reader(&self, db: &mut Db) -> Result<Option<(Access, String)>> {
         let reader = match Access::for_mail(db, self.game, Some(self.seat), None).await {
             Err(Error::NotFound(_)) => None,
@@ -75,12 +75,15 @@ impl LetterToken {
         Ok(reader.filter(|(access, address)| Self::of(access, address, self.after_seq).is_some_and(is_same)))
     }
 
-    /// It lapses when the other side sends anything more. Nor does it show a part that he has not been
-    /// sent, since opening it marks nothing as seen and that part's sender may yet withdraw it.
+    /// A token lapses when the other side sends anything more. It also lapses while the other side has a part that
+    /// this seat has not been sent: opening a link marks nothing as seen, so that part could still be withdrawn.
     async fn has_lapsed(&self, db: &mut Db, access: &Access, sends_mail: bool) -> Result<bool> {
         let game = &access.game;
         // With no mail server nothing counts as sent, so whoever holds a letter was handed it.
-        let seen = access.seat.as_ref().filter(|_| sends_mail).map_or(self.after_seq, |seat| seat.seen_seq);
+        let seen = match &access.seat {
+            Some(seat) if sends_mail => seat.seen_seq,
+            _ => self.after_seq,
+        };
         let parts = store::record::turns(db, game.id, seen.min(self.after_seq) + 1..=game.seq).await?;
         let may_be_withdrawn = |seq| !game.is_over() && !game.status.moves.is_undone(seq);
         let mut theirs = parts.iter().filter(|part| !access.is_side(&part.side));
@@ -88,7 +91,7 @@ impl LetterToken {
     }
 }
 
-/// The path for a letter to `address` to give for one of the game's pages. `page` is empty, or like `/story`.
+/// The path of one of the game's pages, for a letter that goes to `address`. `page` is empty, or like `/story`.
 pub fn game_link(access: &Access, address: &str, page: &str) -> String {
     let token = LetterToken::of(access, address, access.game.seq);
     let query = token.map(|token| format!("?letter={token}")).unwrap_or_default();

@@ -4,23 +4,25 @@ use std::time::Duration;
 
 use sqlx::Connection;
 
-use super::deliver::{cause_in_brief, next_try};
+use super::answer::bare_letter;
 use super::outgoing::post;
+use super::retries::{cause_in_brief, next_try};
 use super::senders;
 use super::servers::note_fault;
 use crate::mail::imap::Inbox;
-use crate::mail::{Endpoint, Incoming, Letter, Origin, Part, ServerFault, is_same_mailbox};
+use crate::mail::{Endpoint, Incoming, Origin, ServerFault, is_same_mailbox};
 use crate::service::access::Access;
 use crate::service::{Result, Service, now};
 use crate::store::mailbox::Held;
 use crate::store::server_faults::Protocol;
 use crate::store::{self, Db};
 
+/// The most new messages that one look takes.
 const AT_A_TIME: usize = 50;
-/// They take about three quarters of an hour. Then the sender is told, who may have a deadline to meet.
+/// This many tries take about three quarters of an hour. Then the sender is told, since he may have a deadline.
 const MAX_ATTEMPTS: i32 = 10;
-/// A server that says nothing for this long is failing.
-const PATIENCE: Duration = Duration::from_secs(240);
+/// A look at the mailbox that takes longer than this counts as a fault of the server.
+const LOOK_TIMEOUT: Duration = Duration::from_secs(240);
 const NOT_TAKEN: &str = "The arbiter has your message, but has failed again and again to deal with it, so no turn was \
     taken. Its operator has been told. Send your turn again, by mail or from the game's page.";
 
@@ -38,17 +40,22 @@ impl Service {
             let inbox = inbox.map_err(|error| error.downcast().unwrap_or_else(ServerFault::unusable))?;
             self.read_on(&mut db, inbox, name, reached).await.map_err(ServerFault::unusable)
         };
-        let outcome = tokio::time::timeout(PATIENCE, look).await;
+        let outcome = tokio::time::timeout(LOOK_TIMEOUT, look).await;
         let outcome =
             outcome.unwrap_or_else(|_| Err(ServerFault::unusable("the server did not answer in time")));
         match &outcome {
-            Ok(()) => _ = store::server_faults::clear(&mut db, Protocol::Imap).await?,
-            Err(fault) => _ = note_fault(&mut db, Protocol::Imap, fault).await?,
+            Ok(()) => {
+                store::server_faults::clear(&mut db, Protocol::Imap).await?;
+            }
+            Err(fault) => {
+                note_fault(&mut db, Protocol::Imap, fault).await?;
+            }
         }
         db.commit().await?;
         Ok(outcome.map_err(anyhow::Error::from)?)
     }
 
+    /// Takes the held messages that are due, and then those after `last`, which is as far as earlier looks came.
     async fn read_on(
         &self,
         db: &mut Db,
@@ -56,7 +63,7 @@ impl Service {
         name: String,
         (validity, last): (i64, i64),
     ) -> Result<()> {
-        let last = (validity == i64::from(inbox.validity)).then_some(last as u32);
+        let last = if validity == i64::from(inbox.validity) { Some(last as u32) } else { None };
         if last.is_none() {
             // The messages have been numbered afresh. Those that were held are unread, and so are found again.
             store::mailbox::release(db, &name, None).await?;
@@ -66,9 +73,9 @@ impl Service {
             self.take_message(db, &mut inbox, held).await?;
         }
         let mut reached = last.unwrap_or(inbox.last_uid);
-        for uid in
-            inbox.after(last).await?.into_iter().take(if last.is_some() { AT_A_TIME } else { usize::MAX })
-        {
+        // A first look must take all that is unread, since later ones start after the newest message.
+        let most = if last.is_some() { AT_A_TIME } else { usize::MAX };
+        for uid in inbox.after(last).await?.into_iter().take(most) {
             let new = Held {
                 mailbox: name.clone(),
                 uid: uid.into(),
@@ -105,7 +112,8 @@ impl Service {
             }
         };
         held.error = cause_in_brief(error);
-        held.due_at = Some(next_try(held.attempts)).filter(|_| held.attempts + 1 < MAX_ATTEMPTS);
+        let is_last_try = held.attempts + 1 >= MAX_ATTEMPTS;
+        held.due_at = if is_last_try { None } else { Some(next_try(held.attempts)) };
         held.attempts += 1;
         tracing::error!(uid, attempts = held.attempts, "a message could not be dealt with: {}", held.error);
         if held.attempts == MAX_ATTEMPTS
@@ -124,6 +132,7 @@ impl Service {
     }
 }
 
+/// Tells the sender of a message that was given up, if he is a player.
 async fn tell_sender(db: &mut Db, headers: &[u8]) -> Result<()> {
     let Some(mail) = Incoming::read(headers, None).filter(|mail| mail.origin == Origin::Person) else {
         return Ok(());
@@ -137,10 +146,9 @@ async fn tell_sender(db: &mut Db, headers: &[u8]) -> Result<()> {
                 .map(|(_, address)| address)
                 .or(seat.email.clone().filter(|own| is_same_mailbox(own, &from)))
         }
-        None => senders::is_known(db, &mail).await?.then_some(from),
+        None if senders::is_known(db, &mail).await? => Some(from),
+        None => None,
     };
     let Some(to) = to else { return Ok(()) };
-    let parts = vec![Part::Text(NOT_TAKEN.into())];
-    post(db, None, &Letter { to, subject: "Your message to the arbiter".into(), parts, ..Letter::default() })
-        .await
+    post(db, None, &bare_letter(to, NOT_TAKEN)).await
 }

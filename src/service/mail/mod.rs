@@ -3,6 +3,7 @@
 mod answer;
 mod briefing;
 mod deliver;
+mod enclosing;
 pub mod hold;
 mod inbound;
 mod last_letter;
@@ -13,6 +14,7 @@ pub mod notices;
 pub mod outgoing;
 mod replies;
 pub mod requests;
+mod retries;
 mod senders;
 mod servers;
 mod talk;

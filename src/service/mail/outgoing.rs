@@ -7,6 +7,7 @@ use crate::store::games::Game;
 use crate::store::seats::Seat;
 use crate::store::{self, Db};
 
+/// A letter in a game's thread. With a `seat`, a reply goes to that seat's private address.
 pub fn about(game: &Game, to: &str, seat: Option<&Seat>, parts: Vec<Part>) -> Letter {
     Letter {
         to: to.into(),
@@ -20,11 +21,6 @@ pub fn about(game: &Game, to: &str, seat: Option<&Seat>, parts: Vec<Part>) -> Le
 }
 
 pub async fn post(db: &mut Db, seat: Option<&Seat>, letter: &Letter) -> Result<()> {
-    Ok(store::outbox::add_letter(
-        db,
-        seat.map(|seat| (seat.game_id, seat.number)),
-        &serde_json::to_string(letter)?,
-        now(),
-    )
-    .await?)
+    let seat = seat.map(|seat| (seat.game_id, seat.number));
+    Ok(store::outbox::add_letter(db, seat, &serde_json::to_string(letter)?, now()).await?)
 }

@@ -24,50 +24,37 @@ const FOR_CUSTODY: &str =
     "To send it for custody, reply with it attached, and write the one word \"Custody\".";
 
 impl Service {
-    pub(super) async fn take_reply(&self, mut seat: Seat, mail: &mut Incoming) -> Result<Answer> {
+    pub(super) async fn take_reply(&self, seat: Seat, mail: &mut Incoming) -> Result<Answer> {
         let mut db = self.pool.acquire().await?;
         let game = store::games::get(&mut db, seat.game_id).await?.ok_or_else(no_such_game)?;
         let confirmed =
             Access::for_mail(&mut db, game.id, Some(seat.number), None).await?.map(|(_, address)| address);
         let account = store::accounts::get(&mut db, seat.account_id.unwrap_or_default()).await?;
         let invited = seat.email.as_ref().filter(|_| !seat.is_held_from_elsewhere(account.as_ref()));
-        let is_his = confirmed
-            .as_ref()
-            .or(invited)
-            .zip(mail.from.as_ref())
-            .is_some_and(|(own, from)| crate::mail::is_same_mailbox(own, from));
+        let own_address = confirmed.as_ref().or(invited);
+        let is_from_own_address = match (own_address, &mail.from) {
+            (Some(own), Some(from)) => crate::mail::is_same_mailbox(own, from),
+            _ => false,
+        };
         if seat.side.is_none() || !game.terms.plain_replies {
             return Ok(Answer::plain(Some(seat), ONLY_SIGNED));
         }
         // The opponent may have been shown the private address, by a slip.
-        if !is_his {
-            let refusal = super::senders::other_address(confirmed.as_ref().or(invited), mail.from.as_ref());
+        if !is_from_own_address {
+            let refusal = super::senders::other_address(own_address, mail.from.as_ref());
             return Ok(Answer::plain(Some(seat), &refusal));
         }
         let stale = why_stale(&mut db, &game, &seat, mail.answers_move).await?;
         drop(db);
 
-        let is_first_word = confirmed.is_none();
+        let is_first_reply = confirmed.is_none();
         let reply = self.sort_reply(&game, &seat, mail).await?;
         let mut answer = match reply {
             None => Answer::plain(Some(seat.clone()), stale.as_deref().unwrap_or(TOO_MUCH_MARKUP)),
-            Some(reply) => self.act_on(reply, stale, &game, &seat, mail, is_first_word).await?,
+            Some(reply) => self.act_on(reply, stale, &game, &seat, mail, is_first_reply).await?,
         };
-        if is_first_word {
-            let mut db = self.pool.begin().await?;
-            seat.email_confirmed = true;
-            store::seats::save_mail(&mut db, &seat).await?;
-            // He is sent the move that he has missed. If he has just opened the game, there is none.
-            if game.last_standing() > 0 || answer.about_part.is_none() {
-                store::outbox::add_catch_up(&mut db, (game.id, seat.number), game.last_standing(), now())
-                    .await?;
-            }
-            let missed = missed_words(&mut db, &seat).await?;
-            db.commit().await?;
-            answer
-                .parts
-                .splice(..0, missed.into_iter().chain([Part::Text("Your address is confirmed.".into())]));
-            answer.bare.insert_str(0, "Your address is confirmed. ");
+        if is_first_reply {
+            self.confirm_by_reply(&game, &seat, &mut answer).await?;
         }
         if let Some(seq) = answer.about_part {
             // The receipt stays last.
@@ -77,7 +64,23 @@ impl Service {
         Ok(answer)
     }
 
-    /// `None` if its text is too much to read.
+    /// A player's first reply confirms his address. The answer says so, and gives him the words that he has missed.
+    async fn confirm_by_reply(&self, game: &Game, seat: &Seat, answer: &mut Answer) -> Result<()> {
+        let mut db = self.pool.begin().await?;
+        store::seats::save_mail(&mut db, &Seat { email_confirmed: true, ..seat.clone() }).await?;
+        // He is sent the move that he has missed. If he has just opened the game, there is none.
+        if game.last_standing() > 0 || answer.about_part.is_none() {
+            store::outbox::add_catch_up(&mut db, (game.id, seat.number), game.last_standing(), now()).await?;
+        }
+        let mut opening = missed_words(&mut db, seat).await?;
+        db.commit().await?;
+        opening.push(Part::Text("Your address is confirmed.".into()));
+        answer.parts.splice(..0, opening);
+        answer.bare.insert_str(0, "Your address is confirmed. ");
+        Ok(())
+    }
+
+    /// Sorts a message into its turn, its words and whom they are for. `None` if its text is too much to read.
     async fn sort_reply(&self, game: &Game, seat: &Seat, mail: &mut Incoming) -> Result<Option<Reply>> {
         let mut db = self.pool.acquire().await?;
         let battle = self.battle(&mut db, game).await?;
@@ -117,7 +120,7 @@ impl Service {
         .await
     }
 
-    /// `stale` is why it can play no turn.
+    /// Does what a sorted reply asks. `stale` is the reason why it can play no turn, if there is one.
     async fn act_on(
         &self,
         mut reply: Reply,
@@ -125,7 +128,7 @@ impl Service {
         game: &Game,
         seat: &Seat,
         mail: &Incoming,
-        is_first_word: bool,
+        is_first_reply: bool,
     ) -> Result<Answer> {
         if reply.directs_last_mail {
             self.recall_undecided(game, seat, &mut reply).await?;
@@ -135,64 +138,47 @@ impl Service {
         let own = Some(seat.clone());
         let files = std::mem::take(&mut reply.files).into_iter();
         let files: Vec<_> = files.map(|(name, bytes)| MoveFile::unlisted(Some(&name), bytes)).collect();
-        let refuse = |mut faults: Refusal| {
-            reply.place_faults(&mut faults);
-            let offers_custody = faults.faults.iter().any(|fault| fault.cause.contains("custody"));
-            let mut answer = Answer::of(own.clone(), Err(faults.into()))?;
-            answer.parts.extend(offers_custody.then(|| Part::Text(FOR_CUSTODY.into())));
-            Ok::<_, Error>(answer)
-        };
         // Words need not answer the latest move.
         let is_only_words = files.is_empty() && (reply.is_talk || reply.audience == Audience::Team);
-        let is_sound = stale.is_none() && reply.faults.count() == 0 || is_only_words;
-        let has_anything = !files.is_empty() || reply.note.is_some() && reply.is_talk;
-        let mut is_note_settled =
-            is_sound && (is_only_words || reply.audience != Audience::Opponent && has_anything);
-        let mut answer = match (stale, reply.audience) {
-            (Some(reason), _) if !is_sound => Answer::plain(own.clone(), &reason),
-            _ if !is_sound => refuse(reply.faults.clone())?,
-            (_, Audience::Team) => self.leave_for_team(game, seat, &files, &reply).await?,
-            (_, Audience::Unsure) if has_anything => self.ask_whom(game, seat, &files, &reply).await?,
-            _ if files.is_empty() => match reply.note.as_ref().filter(|_| reply.is_talk) {
-                Some(words) => self.pass_on_words(game, seat, words, mail).await?,
-                None if reply.is_talk && reply.left_out.is_empty() && !is_first_word => {
-                    Answer::leading(own.clone(), "Nothing has gone to your opponent, and no turn was taken.")
-                }
-                None => Answer::plain(
-                    own.clone(),
-                    nothing_taken(game, is_first_word && reply.left_out.is_empty()),
-                ),
-            },
-            _ => match self.play_reply(seat, &game.head, files, &reply, mail).await {
-                Err(Error::Refused(faults)) => refuse(faults)?,
+        let is_sound = is_only_words || (stale.is_none() && reply.faults.count() == 0);
+        let talk = if reply.is_talk { reply.note.as_ref() } else { None };
+        let has_anything = !files.is_empty() || talk.is_some();
+        let may_be_for_team = reply.audience != Audience::Opponent;
+
+        let mut answer = if !is_sound {
+            match stale {
+                Some(reason) => Answer::plain(own, &reason),
+                None => refusal(seat, &reply, reply.faults.clone())?,
+            }
+        } else if reply.audience == Audience::Team {
+            self.leave_for_team(game, seat, &files, &reply).await?
+        } else if reply.audience == Audience::Unsure && has_anything {
+            self.ask_whom(game, seat, &files, &reply).await?
+        } else if !files.is_empty() {
+            match self.play_reply(seat, &game.head, files, &reply, mail).await {
                 Ok(answer) => answer,
-                Err(error) => Answer::of(own.clone(), Err(error))?,
-            },
+                Err(Error::Refused(faults)) => refusal(seat, &reply, faults)?,
+                Err(error) => Answer::of(own, Err(error))?,
+            }
+        } else if let Some(words) = talk {
+            self.pass_on_words(game, seat, words, mail).await?
+        } else {
+            nothing_taken(game, seat, &reply, is_first_reply)
         };
         // What he writes next must not stray from his team because this mail went wrong.
-        answer.is_within_team |= reply.audience != Audience::Opponent && !is_sound;
+        answer.is_within_team |= may_be_for_team && !is_sound;
+
         let mut db = self.pool.acquire().await?;
         if reply.directs_last_mail && reply.audience == Audience::Opponent {
             store::conversation::forget_undecided(&mut db, seat).await?;
         }
-        let mut remarks = Vec::new();
-        if let Some(seq) = answer.about_part
-            && let Some(turn) = store::record::turn(&mut db, game.id, seq).await?
-        {
-            is_note_settled = true;
-            if is_unended(&turn) {
-                (answer.parts[0], answer.bare) = (Part::Lead(NOT_ENDED.into()), NOT_ENDED.into());
-                remarks.push(END_IT.into());
-            } else {
-                remarks.push(passed_on(&turn));
-            }
-        }
-        remarks.extend(reply.remarks(is_note_settled || answer.is_held));
-        if answer.parts.is_empty() && !remarks.is_empty() {
-            remarks.insert(0, answer.bare.clone());
-        }
-        let place = if answer.about_part.is_some() { 1 } else { answer.parts.len() };
-        answer.parts.splice(place..place, remarks.into_iter().map(Part::Text));
+        let played = match answer.about_part {
+            Some(seq) => store::record::turn(&mut db, game.id, seq).await?,
+            None => None,
+        };
+        let is_kept_for_team = is_sound && may_be_for_team && has_anything;
+        let is_note_settled = played.is_some() || answer.is_held || is_only_words || is_kept_for_team;
+        add_remarks(&mut answer, played.as_ref(), reply.remarks(is_note_settled));
         Ok(answer)
     }
 
@@ -238,11 +224,10 @@ impl Service {
         let entry = store::record::entry_of_part(&mut db, seat.game_id, seq).await?;
         let letter = self.notice(&mut db, &access, &address, &entry).await?;
         let mut parts = letter.map(|letter| letter.parts).unwrap_or_default();
-        // The answer has said these already, as he can act on them by mail.
-        parts.retain(|part| {
-            !matches!(part, Part::Lead(_))
-                || !matches!(&entry.kind, EntryKind::Turn(turn) if is_unended(turn))
-        });
+        // The answer has said already that the turn was not ended, in words that suit a player by mail.
+        if matches!(&entry.kind, EntryKind::Turn(turn) if is_unended(turn)) {
+            parts.retain(|part| !matches!(part, Part::Lead(_)));
+        }
         for part in &mut parts {
             match part {
                 Part::Verdict(report, _) | Part::Report(report, _) => {
@@ -256,19 +241,55 @@ impl Service {
     }
 }
 
-fn nothing_taken(game: &Game, only_confirms: bool) -> &'static str {
-    match game.rulebook {
-        _ if only_confirms => "Each move will now come to you by mail.",
-        Some(_) if !game.terms.is_by_saves() => {
-            "Your reply held no orders and no game file, so no turn was taken. Write orders above anything that you quote."
-        }
-        _ => {
-            "Your reply held no game file, so no turn was taken. If a document is your move, send it from the game's page."
-        }
+fn refusal(seat: &Seat, reply: &Reply, mut faults: Refusal) -> Result<Answer> {
+    reply.place_faults(&mut faults);
+    let offers_custody = faults.faults.iter().any(|fault| fault.cause.contains("custody"));
+    let mut answer = Answer::of(Some(seat.clone()), Err(faults.into()))?;
+    if offers_custody {
+        answer.parts.push(Part::Text(FOR_CUSTODY.into()));
     }
+    Ok(answer)
 }
 
-/// Why a reply to the mail of part `answered` is no answer to the move that stands, if it is none.
+/// The answer to a reply that holds no turn, and no words to pass on.
+fn nothing_taken(game: &Game, seat: &Seat, reply: &Reply, is_first_reply: bool) -> Answer {
+    let own = Some(seat.clone());
+    if reply.left_out.is_empty() && is_first_reply {
+        return Answer::plain(own, "Each move will now come to you by mail.");
+    }
+    if reply.left_out.is_empty() && reply.is_talk {
+        return Answer::leading(own, "Nothing has gone to your opponent, and no turn was taken.");
+    }
+    let takes_orders = game.rulebook.is_some() && !game.terms.is_by_saves();
+    let text = if takes_orders {
+        "Your reply held no orders and no game file, so no turn was taken. Write orders above anything that you quote."
+    } else {
+        "Your reply held no game file, so no turn was taken. If a document is your move, send it from the game's page."
+    };
+    Answer::plain(own, text)
+}
+
+/// Adds what became of the part that was `played`, if one was, and then the remarks on the reply.
+fn add_remarks(answer: &mut Answer, played: Option<&record::Part>, mut remarks: Vec<String>) {
+    match played {
+        Some(part) if is_unended(part) => {
+            answer.parts[0] = Part::Lead(NOT_ENDED.into());
+            answer.bare = NOT_ENDED.into();
+            remarks.insert(0, END_IT.into());
+        }
+        Some(part) => remarks.insert(0, passed_on(part)),
+        None => {}
+    }
+    // An answer that would have been silent now needs its opening line.
+    if answer.parts.is_empty() && !remarks.is_empty() {
+        remarks.insert(0, answer.bare.clone());
+    }
+    // In a receipt they follow the first line.
+    let place = if answer.about_part.is_some() { 1 } else { answer.parts.len() };
+    answer.parts.splice(place..place, remarks.into_iter().map(Part::Text));
+}
+
+/// Why a reply to the mail of part `answered` can play no turn. `None` if it answers the move that stands.
 async fn why_stale(db: &mut Db, game: &Game, seat: &Seat, answered: Option<i32>) -> Result<Option<String>> {
     // A message that names no mail is taken to answer the last that he was shown.
     let known = answered.unwrap_or(seat.seen_seq);
@@ -294,8 +315,9 @@ async fn why_stale(db: &mut Db, game: &Game, seat: &Seat, answered: Option<i32>)
 }
 
 fn passed_on(turn: &record::Part) -> String {
-    match listed(turn.files.iter().filter(|file| file.role.is_forwarded()).map(|file| &file.name)) {
-        names if names.is_empty() => "No file was passed on to your opponent.".into(),
-        names => format!("Passed on to your opponent: {names}."),
+    let names = listed(turn.files.iter().filter(|file| file.role.is_forwarded()).map(|file| &file.name));
+    if names.is_empty() {
+        return "No file was passed on to your opponent.".into();
     }
+    format!("Passed on to your opponent: {names}.")
 }

@@ -2,7 +2,7 @@
 
 use chrono::TimeDelta;
 
-use super::deliver::{cause_in_brief, next_try};
+use super::retries::{cause_in_brief, next_try};
 use crate::mail::ServerFault;
 use crate::service::{Result, Service, now};
 use crate::store::server_faults::{Fault, Protocol};
@@ -13,13 +13,13 @@ const AFTER_REFUSED_SIGN_IN: TimeDelta = TimeDelta::minutes(6);
 const LONGEST_PAUSE: TimeDelta = TimeDelta::minutes(5);
 
 impl Service {
-    /// For a start, before which the settings may have been mended.
+    /// Called when the service starts, since the settings may have been mended meanwhile.
     pub async fn forget_server_faults(&self) -> Result<()> {
         Ok(store::server_faults::clear_all(&mut *self.pool.acquire().await?).await?)
     }
 }
 
-/// Returns its cause, as it is stored.
+/// Notes that a server cannot be used, and when to try it again. Returns the cause as it is stored.
 pub(super) async fn note_fault(db: &mut Db, protocol: Protocol, fault: &ServerFault) -> Result<String> {
     let attempts = store::server_faults::attempts(db, protocol).await?;
     let due_at = match (fault, protocol) {

@@ -8,11 +8,11 @@ use crate::store::games::Game;
 use crate::store::seats::Seat;
 use crate::store::{self, Db};
 
-/// A player who has just confirmed his address is given no more of what was written before.
+/// The most earlier messages that a player is sent when he confirms his address.
 const MISSED_MESSAGES: usize = 10;
 
 impl Service {
-    /// As with plain email, he hears nothing back unless there is something to know.
+    /// As with plain email, the writer hears nothing back unless there is something to know.
     pub(super) async fn pass_on_words(
         &self,
         game: &Game,
@@ -27,23 +27,27 @@ impl Service {
             outcome => outcome?,
         };
         db.commit().await?;
-        let fate = match is_mailed {
-            true => "Your words have gone to your opponent.",
-            false => "Your words are on the game's page. Your opponent gets no mail of this game at present.",
+        let fate = if is_mailed {
+            "Your words have gone to your opponent."
+        } else {
+            "Your words are on the game's page. Your opponent gets no mail of this game at present."
         };
-        // He may have forgotten the attachment.
-        Ok(match game.status.timing.holder == seat.side && !game.is_over() {
-            true => Answer::plain(
-                own,
-                &format!("{fate} No game file came with them, so no turn was taken: it is still your move."),
-            ),
-            false if is_mailed => Answer { parts: Vec::new(), ..Answer::plain(own, fate) },
-            false => Answer::plain(own, fate),
-        })
+        let is_writers_move = game.status.timing.holder == seat.side && !game.is_over();
+        if is_writers_move {
+            // He may have forgotten the attachment.
+            let text =
+                format!("{fate} No game file came with them, so no turn was taken: it is still your move.");
+            return Ok(Answer::plain(own, &text));
+        }
+        let mut answer = Answer::plain(own, fate);
+        if is_mailed {
+            answer.parts.clear();
+        }
+        Ok(answer)
     }
 }
 
-/// What the others wrote while his address was not confirmed.
+/// What the others wrote while this seat's address was not confirmed.
 pub async fn missed_words(db: &mut Db, seat: &Seat) -> Result<Vec<Part>> {
     let seats = store::seats::of_games(db, &[seat.game_id]).await?;
     let mut missed = Vec::new();

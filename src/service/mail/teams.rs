@@ -12,7 +12,7 @@ use crate::store::games::Game;
 use crate::store::seats::Seat;
 
 impl Service {
-    /// Gives a reply that only says where his last mail should go the contents of that mail.
+    /// A reply may only say where its writer's last mail should go. This gives it that mail's files and words.
     pub(super) async fn recall_undecided(&self, game: &Game, seat: &Seat, reply: &mut Reply) -> Result<()> {
         let mut db = self.pool.acquire().await?;
         let kept = store::conversation::undecided(&mut db, seat).await?;
@@ -80,17 +80,18 @@ impl Service {
         let undecided = Undecided { head: game.head.clone(), drafts, note: None, team_words: None };
         store::conversation::keep_undecided(&mut db, seat, &undecided).await?;
         db.commit().await?;
-        let whom = match mailed.is_empty() {
-            true => "No teammate gets the game's mail, so tell them yourself".into(),
-            false => format!("It is being mailed to {}", listed(mailed)),
+        let whom = if mailed.is_empty() {
+            "No teammate gets the game's mail, so tell them yourself".into()
+        } else {
+            format!("It is being mailed to {}", listed(mailed))
         };
-        let text = match listed(files.iter().map(|file| &file.name)) {
-            names if names.is_empty() => {
-                format!("You have written to your team. {whom}. Nothing has gone to the other side.")
-            }
-            names => format!(
+        let names = listed(files.iter().map(|file| &file.name));
+        let text = if names.is_empty() {
+            format!("You have written to your team. {whom}. Nothing has gone to the other side.")
+        } else {
+            format!(
                 "You have left {names} for your team. {whom}. Nothing has gone to the other side. If it is your side's finished move, reply with the one word \"Send\"."
-            ),
+            )
         };
         Ok(Answer { is_within_team: true, ..Answer::plain(own, &text) })
     }

@@ -35,10 +35,9 @@ impl Service {
         let account = caller.acting()?;
         let mut db = self.pool.acquire().await?;
         let mut list = if caller.operates { for_the_operator(&mut db, retry).await? } else { Vec::new() };
-        let whose = (!caller.operates).then_some(account);
-        for mut item in
-            store::outbox::failing(&mut db, whose, LASTING, (!retry).then_some(MOST_SHOWN)).await?
-        {
+        let only_for = if caller.operates { None } else { Some(account) };
+        let most = if retry { None } else { Some(MOST_SHOWN) };
+        for mut item in store::outbox::failing(&mut db, only_for, LASTING, most).await? {
             if retry {
                 item.due_at = Some(now());
                 store::outbox::put_off(&mut db, &item).await?;
@@ -57,7 +56,7 @@ impl Service {
                 since: item.created_at,
                 attempts: item.attempts,
                 next_try: item.due_at,
-                error: item.error.filter(|_| is_own),
+                error: if is_own { item.error } else { None },
             });
         }
         Ok(list)

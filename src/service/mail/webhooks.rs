@@ -9,7 +9,7 @@ use reqwest::{StatusCode, Url};
 use serde_json::json;
 use uuid::Uuid;
 
-use super::deliver::put_off;
+use super::retries::put_off;
 use crate::mail::{Failure, Remedy};
 use crate::service::access::Access;
 use crate::service::mail::requests::{Form, WebhookChange, WebhookUrl};
@@ -165,47 +165,24 @@ impl Service {
                 json!({"type": happened.kind, "timestamp": happened.time, "data": {"game": id, "title": title, "seq": happened.seq, "text": happened.text, "link": link}})
             }
             Form::Discord => {
-                let escaped = line
-                    .chars()
-                    .flat_map(|c| "\\*_~`|<>[]#@".contains(c).then_some('\\').into_iter().chain([c]));
-                json!({"content": format!("{} <{link}>", String::from_iter(escaped)), "allowed_mentions": {"parse": []}})
+                json!({"content": format!("{} <{link}>", escaped_for_discord(&line)), "allowed_mentions": {"parse": []}})
             }
-            Form::Slack => {
-                json!({"text": format!("{} <{link}>", line.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"))})
-            }
+            Form::Slack => json!({"text": format!("{} <{link}>", escaped_for_slack(&line))}),
         };
         Ok(Some((hook, body.to_string())))
     }
 
     async fn post_signed(&self, hook: &Webhook, id: Uuid, body: String) -> Result<(), Failure> {
         let url: Url = hook.url.parse().map_err(Failure::lasting)?;
-        let found =
-            tokio::net::lookup_host((host_of(&url), url.port_or_known_default().unwrap_or(443))).await;
-        let addresses: Vec<SocketAddr> = found.map_err(Failure::passing)?.collect();
-        if !self.policy.private_webhooks && !addresses.iter().all(|address| is_public(address.ip())) {
-            return Err(Failure::lasting(PRIVATE));
-        }
-        // Only the addresses just checked are called: no second lookup, no proxy and no redirect.
-        let client = reqwest::Client::builder().resolve_to_addrs(host_of(&url), &addresses).no_proxy();
-        let client = client
-            .redirect(reqwest::redirect::Policy::none())
-            .user_agent(concat!("arbiter/", env!("CARGO_PKG_VERSION")))
-            .timeout(TIMEOUT)
-            .build()
-            .map_err(Failure::passing)?;
-        let key = BASE64_STANDARD
-            .decode(hook.secret.trim_start_matches(SECRET_PREFIX))
-            .map_err(Failure::lasting)?;
-        let mac = Hmac::<sha2::Sha256>::new_from_slice(&key).map_err(Failure::lasting)?;
+        let client = self.client_for(&url).await?;
         let time = now().timestamp();
-        let signature = mac.chain_update(format!("{id}.{time}.{body}")).finalize().into_bytes();
-        let call = client
+        let signature = signature(hook, &format!("{id}.{time}.{body}"))?;
+        let reply = client
             .post(url)
             .header("content-type", "application/json")
             .header("webhook-id", id.to_string())
-            .header("webhook-timestamp", time);
-        let reply = call
-            .header("webhook-signature", format!("v1,{}", BASE64_STANDARD.encode(signature)))
+            .header("webhook-timestamp", time)
+            .header("webhook-signature", signature)
             .body(body)
             .send()
             .await;
@@ -213,7 +190,7 @@ impl Service {
         let remedy = match reply.status() {
             status if status.is_success() => return Ok(()),
             StatusCode::NOT_FOUND | StatusCode::GONE => Remedy::GiveUp,
-            // It must not hold back the calls after it for days.
+            // A call that is refused as it stands must not hold back the calls after it for days.
             StatusCode::BAD_REQUEST | StatusCode::PAYLOAD_TOO_LARGE | StatusCode::UNPROCESSABLE_ENTITY => {
                 Remedy::Skip
             }
@@ -221,6 +198,47 @@ impl Service {
         };
         Err(Failure { cause: format!("it answered {}", reply.status()), remedy })
     }
+
+    /// A client that calls only addresses which have been checked: it makes no second lookup, uses no proxy and
+    /// follows no redirect.
+    async fn client_for(&self, url: &Url) -> Result<reqwest::Client, Failure> {
+        let found = tokio::net::lookup_host((host_of(url), url.port_or_known_default().unwrap_or(443))).await;
+        let addresses: Vec<SocketAddr> = found.map_err(Failure::passing)?.collect();
+        if !self.policy.private_webhooks && !addresses.iter().all(|address| is_public(address.ip())) {
+            return Err(Failure::lasting(PRIVATE));
+        }
+        reqwest::Client::builder()
+            .resolve_to_addrs(host_of(url), &addresses)
+            .no_proxy()
+            .redirect(reqwest::redirect::Policy::none())
+            .user_agent(concat!("arbiter/", env!("CARGO_PKG_VERSION")))
+            .timeout(TIMEOUT)
+            .build()
+            .map_err(Failure::passing)
+    }
+}
+
+/// The value of the `webhook-signature` header, as Standard Webhooks defines it.
+fn signature(hook: &Webhook, signed: &str) -> Result<String, Failure> {
+    let key =
+        BASE64_STANDARD.decode(hook.secret.trim_start_matches(SECRET_PREFIX)).map_err(Failure::lasting)?;
+    let mac = Hmac::<sha2::Sha256>::new_from_slice(&key).map_err(Failure::lasting)?;
+    Ok(format!("v1,{}", BASE64_STANDARD.encode(mac.chain_update(signed).finalize().into_bytes())))
+}
+
+fn escaped_for_discord(text: &str) -> String {
+    let mut escaped = String::new();
+    for letter in text.chars() {
+        if "\\*_~`|<>[]#@".contains(letter) {
+            escaped.push('\\');
+        }
+        escaped.push(letter);
+    }
+    escaped
+}
+
+fn escaped_for_slack(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
 /// The header gives seconds or a date.

@@ -33,9 +33,10 @@ pub async fn reachable(db: &mut Db, seat: &Seat) -> Result<Option<(Access, Strin
 
 /// Who reads the text of a reply.
 pub fn who_reads(game: &Game) -> &'static str {
-    match passes_on_words(game) {
-        true => "What you write goes to your opponent.",
-        false => "Of your text, only a paragraph that starts \"Note:\" goes to your opponent.",
+    if passes_on_words(game) {
+        "What you write goes to your opponent."
+    } else {
+        "Of your text, only a paragraph that starts \"Note:\" goes to your opponent."
     }
 }
 
@@ -53,9 +54,10 @@ pub fn how_to_play(access: &Access) -> Vec<Part> {
 
 /// For a letter that brings only another player's words.
 pub fn how_to_answer(access: &Access) -> Vec<Part> {
-    let advice = match passes_on_words(&access.game) {
-        true => who_reads(&access.game),
-        false => "Answer on the game's page, or in the note of your next turn.",
+    let advice = if passes_on_words(&access.game) {
+        who_reads(&access.game)
+    } else {
+        "Answer on the game's page, or in the note of your next turn."
     };
     [Part::Aside(format!("No turn came with this. {advice}"))]
         .into_iter()
@@ -64,8 +66,11 @@ pub fn how_to_answer(access: &Access) -> Vec<Part> {
 }
 
 fn team_address(access: &Access) -> Option<Part> {
-    let seat = access.seat.as_ref().filter(|_| access.game.terms.plain_replies)?;
-    (!teammates(&access.seats, seat).is_empty()).then(|| Part::TeamAddress(seat.mail_token.clone()))
+    let seat = access.seat.as_ref()?;
+    if !access.game.terms.plain_replies || teammates(&access.seats, seat).is_empty() {
+        return None;
+    }
+    Some(Part::TeamAddress(seat.mail_token.clone()))
 }
 
 /// Every letter of a game has one subject, because webmail threads by it. `against` tells two games of one battle apart.
@@ -74,14 +79,15 @@ pub fn subject(game: &Game, against: Option<&str>) -> String {
     format!("{}{against} [{:.8}]", game.title, game.id.to_string())
 }
 
-/// Names the other people of the game. That waits until it is sent, since an invitation is written before all have seats.
+/// Names the other people of the game. This waits until the letter is sent, since an invitation is written before all have seats.
 pub async fn name_the_others(db: &mut Db, item: &Item, letter: &mut Letter) -> Result<()> {
     let Some(id) = item.game_id else { return Ok(()) };
     let seats = store::seats::of_games(db, &[id]).await?;
     let own = seats.iter().find(|seat| Some(seat.number) == item.seat);
-    let Some((game, own)) = store::games::get(db, id).await?.zip(own) else { return Ok(()) };
+    let (Some(game), Some(own)) = (store::games::get(db, id).await?, own) else { return Ok(()) };
     let others = opponents(&seats, own);
-    letter.subject = subject(&game, own.side.as_ref().map(|_| others.as_str()));
+    let against = if own.side.is_some() { Some(others.as_str()) } else { None };
+    letter.subject = subject(&game, against);
     if letter.invites {
         let organiser = store::accounts::get(db, game.organiser_id).await?.unwrap_or_default().name;
         let team = listed(teammates(&seats, own).iter().map(|seat| &seat.name));
