@@ -1,6 +1,7 @@
 //! What surrounds written orders in either game: a mail's greeting and farewell, and the lines that say
 //! which battle, turn and side they are for. The orders themselves go to the game's own reader.
 
+pub use super::stored::Wording;
 use super::words::{FAREWELLS, Token, joined, key, lines, tokens};
 use super::{Place, Refusal, limits, printable, text_of};
 
@@ -19,17 +20,6 @@ impl Line<'_> {
 
 /// Words that may open an order and add nothing to it.
 const OPENERS: [&str; 8] = ["please", "then", "the", "and", "now", "also", "next", "finally"];
-
-/// Which release's written orders these are.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Wording {
-    #[default]
-    Present,
-    /// Version 0.1 passed over some lines that open with "please" or "the". Its turns must replay as they were played.
-    Version0_1,
-    /// Version 0.2 read the same words as now. On a table, some of them moved or removed other units than they do now.
-    Version0_2,
-}
 
 /// Some words that name a unit.
 pub struct UnitNamed {
