@@ -16,11 +16,11 @@ use crate::store::{self, Db};
 /// A game whose row this transaction holds. Changes to it are kept only by [`Self::save`].
 pub struct LockedGame {
     game: Game,
-    /// The time of its new entries.
+    /// The time that its new entries will carry.
     pub now: DateTime<Utc>,
     /// The position, if it has changed.
     pub position: Option<Vec<u8>>,
-    /// What the story needs of it, if a part or the deployment left it.
+    /// The story's figures for that position, if a part or the deployment left it.
     pub figures: Option<String>,
     /// The number of the new entry that changed the position.
     changed_by: Option<i32>,
@@ -53,16 +53,17 @@ impl LockedGame {
         Ok(Self::of(game))
     }
 
-    /// One whose next reminder is due, if there is any.
+    /// Locks a game whose next reminder is due, if there is one.
     pub async fn due_for_a_reminder(db: &mut Db) -> Result<Option<Self>> {
         Ok(store::games::claim_waking(db, now()).await?.map(Self::of))
     }
 
-    /// One that was last saved by version 0.1, if there is any.
+    /// Locks a game that was last saved by version 0.1, if there is one.
     pub async fn without_move_log(db: &mut Db) -> Result<Option<Self>> {
         Ok(store::upgrade::lock_without_move_log(db).await?.map(Self::of))
     }
 
+    /// Appends an entry to the record, folds it into the status, and queues its notices.
     pub async fn enter(&mut self, db: &mut Db, kind: EntryKind) -> Result<Entry> {
         let entry = store::record::append(db, self.id, self.now, self.by_letter, kind).await?;
         self.status.apply(&entry);

@@ -76,9 +76,10 @@ impl Service {
         let has_none = || Error::NotFound("Only a game that is judged on hexes has briefings.".into());
         let battle = battle.filter(|battle| battle.hex().is_some()).ok_or_else(has_none)?;
         let to_play = battle.to_play().ok_or_else(game_over)?;
-        let side = Side::named(&to_play.side, &game.sides())
-            .filter(|side| access.sees_all() || access.reader == Reader::Side(*side))
-            .ok_or_else(|| not_your_move(&to_play))?;
+        let side = match Side::named(&to_play.side, &game.sides()) {
+            Some(side) if access.sees_all() || access.reader == Reader::Side(side) => side,
+            _ => return Err(not_your_move(&to_play)),
+        };
         off_thread(move || Ok(Briefed { briefing: battle.briefing().ok_or_else(has_none)?, battle, side }))
             .await
     }

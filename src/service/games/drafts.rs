@@ -11,7 +11,7 @@ use crate::service::access::Access;
 use crate::service::mail::links::game_link;
 use crate::service::mail::outgoing::{about, post};
 use crate::service::mail::wording::reachable;
-use crate::service::turns::files::safe_name;
+use crate::service::turns::file_names::safe_name;
 use crate::service::{Caller, Error, Result, Service, Upload, now};
 use crate::store::drafts::Draft;
 use crate::store::seats::Seat;

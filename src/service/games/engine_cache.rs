@@ -16,12 +16,12 @@ use crate::store::games::Game;
 use crate::store::{self, Db};
 
 const CACHE_BYTES: u64 = 24 << 20;
-/// Roughly, in memory.
+/// Roughly what each takes in memory.
 const UNIT_BYTES: u64 = 1000;
 const HEX_BYTES: u64 = 16;
 const TABLE_BYTES: u64 = 400_000;
 
-/// Each key names something that never changes.
+/// Each key is the hash of something that never changes, so no entry goes stale.
 pub struct EngineCache {
     /// By the hashes of the scenario and the book.
     starts: Cache<(String, String), Arc<AnyBattle>, Bulk>,
@@ -44,8 +44,8 @@ impl Default for EngineCache {
 struct Bulk;
 
 impl<K> Weighter<K, Arc<AnyBattle>> for Bulk {
-    fn weight(&self, _: &K, contest: &Arc<AnyBattle>) -> u64 {
-        let (hexes, units) = contest
+    fn weight(&self, _: &K, start: &Arc<AnyBattle>) -> u64 {
+        let (hexes, units) = start
             .hex()
             .map_or((0, 100), |battle| (battle.scenario.map.area(), battle.state.position.counters().len()));
         hexes as u64 * HEX_BYTES + (units as u64 + 10) * UNIT_BYTES
@@ -84,7 +84,7 @@ impl Service {
         self.book(db, game.id, hash).await.map(Some)
     }
 
-    /// Before any move or term, under the book with this hash. `None` for a game that is custody only.
+    /// The battle before any move or term, under the book with this hash. `None` for a game that is custody only.
     pub(in crate::service) async fn start(
         &self,
         db: &mut Db,
@@ -99,7 +99,7 @@ impl Service {
         self.cache.starts.get_or_insert_async(&key, read).await.map(Some)
     }
 
-    /// Its map or table. `None` for a game that is custody only.
+    /// The game's map or table. `None` for a game that is custody only.
     pub(in crate::service) async fn field(&self, db: &mut Db, game: &Game) -> Result<Option<Arc<Field>>> {
         let Some(key) = game.scenario_sha256.clone().zip(game.rulebook_sha256.clone()) else {
             return Ok(None);

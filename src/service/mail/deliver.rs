@@ -7,7 +7,7 @@ use super::wording::name_the_others;
 use crate::mail::{Bounce, Enclosure, Failure, Letter, Part, Postman, Remedy, compose, phrases_of};
 use crate::record::{Entry, EntryKind};
 use crate::service::access::Access;
-use crate::service::turns::files::safe_name;
+use crate::service::turns::file_names::safe_name;
 use crate::service::{Result, Service, now};
 use crate::store::outbox::{Item, Load};
 use crate::store::server_faults::Protocol;

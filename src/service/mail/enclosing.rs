@@ -6,7 +6,7 @@ use crate::record;
 use crate::ruling::{Evidence, Place, Report};
 use crate::service::Result;
 use crate::service::access::Access;
-use crate::service::turns::files::{shared_path, steady_name};
+use crate::service::turns::file_names::{shared_path, steady_name};
 use crate::store::{self, Db};
 
 /// Past this, a letter takes in no more of a move's earlier parts, because mail servers refuse large messages.

@@ -18,7 +18,7 @@ use crate::service::locked_game::LockedGame;
 use crate::service::turns::decide::Offered;
 use crate::service::turns::files::enclose;
 use crate::service::turns::held::{is_in_turn, nothing_held};
-use crate::service::turns::submit::Proof;
+use crate::service::turns::submission::Proof;
 use crate::service::{Caller, Error, Result, Service, Submission, Upload, now};
 use crate::store::games::Game;
 use crate::store::held_saves::HeldSave;
@@ -137,8 +137,8 @@ impl Service {
             Offered { sender, account, files, handling: dispatch.handling, purpose: Purpose::DryRun };
         let mut report = match self.decide(db, &access.game, offered).await {
             // A save whose turn was not ended stays with its side in any case.
-            Ok((_, decision)) if decision.keeps_move => return Ok(None),
-            Ok((_, mut decision)) => decision.reports.remove(0).before_signing(),
+            Ok(decision) if decision.keeps_move => return Ok(None),
+            Ok(mut decision) => decision.reports.remove(0).before_signing(),
             Err(error @ Error::Internal(_)) => return Err(error),
             Err(_) => return Ok(None),
         };

@@ -10,7 +10,7 @@ use crate::moves::{Audience, Handling, MoveFile, Reply, StaleReply, Team, UNENDE
 use crate::record::{self, Dispatch, EntryKind, ListedFile, Receipt};
 use crate::service::access::{Access, no_such_game};
 use crate::service::games::people;
-use crate::service::turns::submit::Proof;
+use crate::service::turns::submission::Proof;
 use crate::service::{Error, Result, Service, Submission, Upload, now, off_thread};
 use crate::store::games::Game;
 use crate::store::seats::Seat;

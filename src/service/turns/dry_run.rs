@@ -1,4 +1,4 @@
-//! What a player asks before he signs. His files are not stored, and nobody else learns of them.
+//! The check that a player asks for before he signs. His files are not stored, and nobody else learns of them.
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -90,19 +90,19 @@ impl Service {
             handling,
             purpose: Purpose::DryRun,
         };
-        let (_, mut outcome) = self.decide(&mut db, game, offered).await?;
+        let mut decision = self.decide(&mut db, game, offered).await?;
         db.commit().await?;
         access.note_seen(&mut *self.pool.acquire().await?, game.last_standing()).await?;
         let position =
-            off_thread(move || Ok(outcome.battle.map(|battle| battle.situation(Reader::Side(side))))).await?;
-        let files = outcome.files.into_iter().map(|file| CheckedFile { name: file.name, role: file.role });
+            off_thread(move || Ok(decision.battle.map(|battle| battle.situation(Reader::Side(side))))).await?;
+        let files = decision.files.into_iter().map(|file| CheckedFile { name: file.name, role: file.role });
         Ok(Checked {
             head: game.head.clone(),
             played_by: game.terms.played_by,
             files: files.collect(),
-            is_unended: outcome.is_unended,
+            is_unended: decision.is_unended,
             position,
-            report: outcome.reports.remove(0).before_signing(),
+            report: decision.reports.remove(0).before_signing(),
         })
     }
 

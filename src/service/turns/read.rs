@@ -1,7 +1,6 @@
-//! Reports, files and the position, each as the caller may see it.
+//! A game's parts, with their reports and files, each as the caller may see it.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use anyhow::Context;
 use chrono::{DateTime, Utc};
@@ -9,14 +8,12 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::files::{sharing_key, steady_name};
-use crate::engine::{AnyBattle, Field};
-use crate::hexgame::model::Hours;
+use super::file_names::{sharing_key, steady_name};
 use crate::input::sha256;
 use crate::moves::{Role, StoredFile};
 use crate::record::settlements::part_of;
-use crate::record::{Part, Receipt, Told};
-use crate::ruling::{Evidence, Level, Reader, Report, Situation};
+use crate::record::{Part, Receipt};
+use crate::ruling::{Evidence, Level, Reader, Report};
 use crate::service::access::Access;
 use crate::service::{Caller, Error, Result, Service};
 use crate::store::{self, Db};
@@ -36,7 +33,7 @@ pub struct TurnView {
     /// It has been undone, and stays for the record.
     #[serde(default)]
     pub superseded: bool,
-    /// Those that the caller may download.
+    /// The files that the caller may download.
     pub files: Vec<FileView>,
     /// It names the dispatch's hash, so the opponent sees it only when the game is over.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -66,7 +63,7 @@ pub struct MoveView {
 }
 
 impl Access {
-    /// Those that the caller may have, each with its steady name.
+    /// The part's files that the caller may have, each with the name to save it under.
     pub fn files<'t>(&self, turn: &'t Part) -> impl Iterator<Item = (&'t StoredFile, String)> {
         let files = turn.files.iter().enumerate().filter(move |(_, file)| self.may_fetch(turn, file));
         files.map(|(index, file)| (file, steady_name(&self.game, &turn.files, index)))
@@ -85,7 +82,7 @@ impl Access {
                 .map(|(file, save_as)| FileView { name: file.name.clone(), role: file.role, save_as })
                 .collect(),
             receipt: self.sees_whole(&turn).then(|| turn.receipt.clone()),
-            note: turn.note.filter(|_| self.may_read_notes()),
+            note: if self.may_read_notes() { turn.note } else { None },
             side: turn.side,
         }
     }
@@ -101,7 +98,7 @@ impl Access {
         let mut reports = Vec::new();
         for part in parts {
             let mut report = self.settled_report(db, part, reader).await?;
-            // What it shows of another of these parts is in that part's report.
+            // A finding about another of these parts is in that part's report, so it is not repeated here.
             report.findings.retain(|finding| {
                 finding.earlier.is_none() || parts.iter().all(|other| other.seq() != part.seq_of(finding))
             });
@@ -116,12 +113,8 @@ impl Access {
     fn mark_waivers(&self, part: &Part, report: &mut Report) {
         const WAIVED: &str = " It was let stand, with no penalty.";
         for finding in report.findings.iter_mut().filter(|finding| finding.level > Level::Note) {
-            if self
-                .game
-                .status
-                .dispute(part.seq_of(finding), &finding.rule)
-                .is_some_and(|dispute| dispute.is_waived)
-            {
+            let dispute = self.game.status.dispute(part.seq_of(finding), &finding.rule);
+            if dispute.is_some_and(|dispute| dispute.is_waived) {
                 finding.penalty = None;
                 finding.message += WAIVED;
                 finding.listing.iter_mut().for_each(|listing| listing.common += WAIVED);
@@ -218,84 +211,16 @@ impl Service {
         let is_meant = |file: &StoredFile| {
             file.role.is_forwarded() && sha256(sharing_key(&game, seq, file)) == sha256(key)
         };
-        let index = turn
-            .files
-            .iter()
-            .position(is_meant)
-            .filter(|_| !game.status.moves.is_undone(seq))
-            .ok_or_else(lapsed)?;
+        if game.status.moves.is_undone(seq) {
+            return Err(lapsed());
+        }
+        let index = turn.files.iter().position(is_meant).ok_or_else(lapsed)?;
         for seat in store::seats::of_games(&mut db, &[id]).await? {
             store::seats::note_seen(&mut db, &seat, seq).await?;
         }
         let bytes = store::record::blob(&mut db, id, &turn.files[index].sha256).await?;
         Ok((steady_name(&game, &turn.files, index), bytes))
     }
-
-    /// As move `seq` left it, or by default as lately as the caller may see.
-    pub async fn position(
-        &self,
-        caller: &Caller,
-        id: Uuid,
-        view: Option<&str>,
-        seq: Option<i32>,
-    ) -> Result<Situation> {
-        let mut db = self.pool.begin_with(store::SNAPSHOT).await?;
-        let access = Access::open(&mut db, caller, id).await?;
-        let reader = access.view(view)?;
-        let game = &access.game;
-        let shown = access.shown_to_viewers().filter(|_| reader == Reader::Public);
-        let seq = seq.or(shown.filter(|shown| *shown < game.seq));
-        let battle = match seq {
-            None => self.battle(&mut db, game).await?,
-            Some(seq) if (0..=game.seq).contains(&seq) => self.battle_after(&mut db, game, seq).await?,
-            Some(seq) => return Err(no_such_move(seq)),
-        };
-        let battle = battle.ok_or_else(custody_only)?;
-        let mut situation = match access.shows_both_armies(reader, seq.unwrap_or(game.seq)) {
-            true => battle.for_viewers(),
-            false => battle.situation(reader),
-        };
-        situation.to_play.take_if(|_| game.is_over() && seq.is_none());
-        situation.penalties.clear();
-        if let Some(told) = access.told(reader) {
-            let totals =
-                game.penalties(Told { last_part: told.last_part.min(seq.unwrap_or(i32::MAX)), ..told });
-            situation.penalties.extend(game.sides().into_iter().zip(totals.map(|total| total.points)));
-        }
-        db.commit().await?;
-        access.note_seen(&mut *self.pool.acquire().await?, seq.unwrap_or(game.seq)).await?;
-        Ok(situation)
-    }
-
-    /// The battle's hours of night and day. A table has none.
-    pub async fn battle_hours(&self, caller: &Caller, id: Uuid) -> Result<Option<Hours>> {
-        let mut db = self.pool.acquire().await?;
-        let access = Access::open(&mut db, caller, id).await?;
-        let battle = self.battle(&mut db, &access.game).await?;
-        Ok(battle.and_then(|battle| Some(battle.hex()?.state.hours.clone())))
-    }
-
-    /// The title that the game's own saves carry.
-    pub async fn title_in_saves(&self, caller: &Caller, id: Uuid) -> Result<Option<String>> {
-        let start = self.opening(caller, id).await?;
-        Ok(start.and_then(|start| Some(start.hex()?.scenario.source.as_ref()?.title.clone())))
-    }
-
-    async fn opening(&self, caller: &Caller, id: Uuid) -> Result<Option<Arc<AnyBattle>>> {
-        let mut db = self.pool.acquire().await?;
-        let access = Access::open(&mut db, caller, id).await?;
-        self.start(&mut db, &access.game, access.game.rulebook_sha256.as_ref()).await
-    }
-
-    pub async fn ground(&self, caller: &Caller, id: Uuid) -> Result<Arc<Field>> {
-        let mut db = self.pool.acquire().await?;
-        let access = Access::open(&mut db, caller, id).await?;
-        self.field(&mut db, &access.game).await?.ok_or_else(custody_only)
-    }
-}
-
-fn custody_only() -> Error {
-    Error::NotFound("This game is custody only, so it has no map or position.".into())
 }
 
 pub fn no_such_move(seq: i32) -> Error {

@@ -1,35 +1,27 @@
 //! Accepts a signed turn. Its entry, files, reports and position commit together or not at all.
 
-use crate::service::access::no_such_game;
-use crate::service::games::book_proposal;
+use std::sync::Arc;
+
 use uuid::Uuid;
 
-use super::decide::Offered;
-use super::files;
-use super::held::check_still_held;
-use crate::input::{Refusal, sha256};
-use crate::moves::{MoveFile, Next, Purpose};
+use super::admission::{Admission, admit};
+use super::decide::{Decided, Offered};
+use super::submission::{Opened, Proof, Submission};
+use crate::hexgame::wds::Fingerprint;
+use crate::input::sha256;
+use crate::moves::{Decision, MoveFile, Next, Purpose};
 use crate::record::settlements::{Settlement, flagged};
-use crate::record::{
-    DISPATCH_NAMESPACE, Dispatch, Ending, EntryKind, GameResult, Key, Part, Receipt, Signature, Statement,
-    next_head,
-};
+use crate::record::{Dispatch, Ending, EntryKind, GameResult, Part, Receipt, Statement, next_head};
+use crate::rulebook::Rulebook;
 use crate::ruling::Side;
+use crate::service::access::no_such_game;
+use crate::service::games::book_proposal;
 use crate::service::games::positions::figures::Figures;
-use crate::service::games::{game_over, not_your_move, to_play};
 use crate::service::locked_game::LockedGame;
-
 use crate::service::scenarios::secrecy::fingerprints_of;
-use crate::service::{Error, Queue, Result, Service, Upload, now, off_thread, off_thread_unless_slight};
-use crate::store::games::Game;
+use crate::service::{Queue, Result, Service, now, off_thread, off_thread_unless_slight};
 use crate::store::seats::{Seat, Sender};
 use crate::store::{self, Db};
-
-pub struct Submission {
-    pub dispatch: Vec<u8>,
-    pub signature: Vec<u8>,
-    pub uploads: Vec<Upload>,
-}
 
 pub struct Submitted {
     pub receipt: Receipt,
@@ -37,137 +29,53 @@ pub struct Submitted {
     pub is_new: bool,
 }
 
-/// What shows who sent a dispatch.
-pub enum Proof {
-    Signature(Key, String),
-    /// It came to this seat's private address, and the server wrote the dispatch. It was found fresh at `head`.
-    Reply {
-        seat: i32,
-        head: String,
-    },
-    /// It came as a reply, and has been waiting for this seat's word.
-    Held {
-        seat: i32,
-    },
-}
-
-/// A submission with its dispatch read and its files hashed.
-struct Opened {
-    dispatch: Dispatch,
-    dispatch_bytes: Vec<u8>,
-    dispatch_sha256: String,
-    /// A fault in them matters only once the dispatch has been found new and in turn.
-    files: Result<Vec<MoveFile>>,
-}
-
-impl Opened {
-    fn of(Submission { dispatch: dispatch_bytes, uploads, .. }: Submission) -> Result<Self> {
-        let dispatch = Dispatch::read(&dispatch_bytes)?;
-        let files = files::enclose(&dispatch, uploads).map_err(Error::from);
-        Ok(Self { dispatch, dispatch_sha256: sha256(&dispatch_bytes), dispatch_bytes, files })
-    }
-}
-
-impl Submission {
-    fn bytes(&self) -> usize {
-        let files: usize = self.uploads.iter().map(|upload| upload.bytes.len()).sum();
-        self.dispatch.len() + self.signature.len() + files
-    }
-
-    pub fn proof(&self) -> Result<Proof> {
-        let unsigned =
-            |cause: String| Error::Forbidden(format!("The dispatch is not validly signed: {cause}."));
-        let signature = Signature::parse(&self.signature).map_err(unsigned)?;
-        Ok(Proof::Signature(
-            signature.signer(DISPATCH_NAMESPACE, &self.dispatch).map_err(unsigned)?,
-            signature.armour,
-        ))
-    }
-}
-
-impl Proof {
-    pub async fn seat(&self, db: &mut Db, dispatch: &Dispatch) -> Result<Option<Seat>> {
-        Ok(match self {
-            Self::Signature(key, _) => {
-                store::seats::signed_for(db, dispatch.game, &dispatch.side, &key.fingerprint()).await?
-            }
-            Self::Reply { seat: number, .. } | Self::Held { seat: number } => {
-                store::seats::of_games(db, &[dispatch.game])
-                    .await?
-                    .into_iter()
-                    .find(|seat| seat.number == *number && !seat.is_replaced)
-            }
-        })
-    }
-}
-
 impl Service {
+    /// Takes a signed dispatch.
     pub async fn submit(&self, id: Uuid, submission: Submission) -> Result<Submitted> {
         let read = off_thread_unless_slight(submission.bytes(), move || {
             Ok((submission.proof()?, Opened::of(submission)?))
         });
         let (proof, opened) = read.await?;
-        self.queue_turn(id, proof, opened).await
+        self.queue_part(id, proof, opened).await
     }
 
+    /// Takes a dispatch that the server wrote for a reply by mail.
     pub(in crate::service) async fn accept(
         &self,
         id: Uuid,
         proof: Proof,
         submission: Submission,
     ) -> Result<Submitted> {
-        self.queue_turn(id, proof, off_thread(move || Opened::of(submission)).await?).await
+        let opened = off_thread(move || Opened::of(submission)).await?;
+        self.queue_part(id, proof, opened).await
     }
 
-    async fn queue_turn(&self, id: Uuid, proof: Proof, opened: Opened) -> Result<Submitted> {
-        let key = if let Proof::Signature(key, _) = &proof { Some(key.fingerprint()) } else { None };
-        let sender =
-            store::seats::sender(&mut *self.pool.acquire().await?, id, &opened.dispatch.side, key.as_deref())
-                .await?;
+    /// Waits behind the sender's other heavy requests, holding no connection or lock.
+    async fn queue_part(&self, id: Uuid, proof: Proof, opened: Opened) -> Result<Submitted> {
+        let key = proof.key().map(|key| key.fingerprint());
+        let side = &opened.dispatch.side;
+        let sender = store::seats::sender(&mut *self.pool.acquire().await?, id, side, key.as_deref()).await?;
         let Sender { account_id, scenario_sha256, rulebook_sha256 } = sender.ok_or_else(no_such_game)?;
+        // A stranger's key will be refused, so no scenario is read for it.
+        let is_stranger = key.is_some() && account_id.is_none();
         let work = async {
-            if let Some(start) =
-                scenario_sha256.zip(rulebook_sha256).filter(|_| account_id.is_some() || key.is_none())
-            {
-                self.prepare_start(id, start).await?;
+            if !is_stranger && let (Some(scenario), Some(book)) = (scenario_sha256, rulebook_sha256) {
+                self.prepare_start(id, (scenario, book)).await?;
             }
-            self.store_turn(id, proof, opened).await
+            self.take_part(id, proof, opened).await
         };
         self.in_turn(account_id.map_or(Queue::Game(id), Queue::Account), work).await?
     }
 
-    async fn store_turn(&self, id: Uuid, proof: Proof, opened: Opened) -> Result<Submitted> {
-        let Opened { dispatch, dispatch_bytes, dispatch_sha256, files } = opened;
+    /// The one transaction: admit the dispatch, decide on its files, and store what came of them.
+    async fn take_part(&self, id: Uuid, proof: Proof, opened: Opened) -> Result<Submitted> {
         let mut db = self.pool.begin().await?;
         let mut game = LockedGame::lock(&mut db, id).await?;
-        if dispatch.game != id {
-            return Err(Refusal::of(
-                "dispatch",
-                "game",
-                format!("this was signed for game {}, not this one", dispatch.game),
-            )
-            .into());
-        }
-        let seat = proof.seat(&mut db, &dispatch).await?;
-        let was_held = matches!(proof, Proof::Held { .. });
-        let (key, signature, previous) = match proof {
-            Proof::Signature(key, armour) => (Some(key), Some(armour), dispatch.previous.clone()),
-            Proof::Reply { head, .. } => (None, None, head),
-            Proof::Held { seat } => {
-                check_still_held(&mut db, &game, seat, &dispatch_bytes).await?;
-                (None, None, game.head.clone())
-            }
+        let (seat, side) = match admit(&mut db, &game, &proof, &opened).await? {
+            Admission::New { seat, side } => (seat, side),
+            Admission::AcceptedBefore(receipt) => return Ok(Submitted { receipt, is_new: false }),
         };
-        if let Some(receipt) =
-            earlier_receipt(&mut db, id, &dispatch_sha256, key.as_ref(), seat.is_some()).await?
-        {
-            return Ok(Submitted { receipt, is_new: false });
-        }
-        let (seat, side) = seat.zip(Side::named(&dispatch.side, &game.sides())).ok_or_else(|| {
-            let key = key.as_ref().map(Key::fingerprint).unwrap_or_default();
-            Error::Forbidden(format!("The key {key} does not sign for \"{}\" in this game.", dispatch.side))
-        })?;
-        check_move_in_hand(&mut db, &game, &dispatch.side, &previous).await?;
+        let Opened { dispatch, dispatch_bytes, dispatch_sha256, files } = opened;
         let offered = Offered {
             sender: side,
             account: seat.account_id,
@@ -175,82 +83,12 @@ impl Service {
             handling: dispatch.handling.clone(),
             purpose: Purpose::Play { seed: game.dice_seed.clone() },
         };
-        let (parcels, mut outcome) = self.decide(&mut db, &game, offered).await?;
-        let book = outcome.battle.as_ref().map(|battle| battle.book().clone());
-        let stored = off_thread(move || {
-            let scenario = outcome.battle.as_ref().and_then(|battle| Some(&*battle.hex()?.scenario));
-            let armies: Vec<_> =
-                parcels.iter().flat_map(|file| fingerprints_of(&file.name, &file.bytes, scenario)).collect();
-            let battle = outcome.battle.take();
-            let state = battle.as_ref().map(|battle| battle.position()).transpose()?;
-            let figures = battle.map(|battle| Figures::json(&battle, &outcome.reports)).transpose()?;
-            let reports = outcome.reports.iter().map(serde_json::to_vec).collect::<Result<Vec<_>, _>>()?;
-            let hashes: Vec<_> = reports.iter().map(sha256).collect();
-            Ok((state, figures, reports, hashes, outcome, parcels, armies))
-        });
-        let (state, figures, reports, report_hashes, outcome, parcels, armies) = stored.await?;
+        let undecided = self.prepare_decision(&mut db, &game, offered).await?;
+        let ready = off_thread(move || ReadyToStore::of(undecided.decide()?)).await?;
 
-        game.now = now();
-        game.moved_at = game.now;
-        game.seq += 1;
-        game.head = next_head(&game.salt, &game.head, &dispatch_sha256);
-        let statement = Statement {
-            game: id,
-            seq: game.seq,
-            head: game.head.clone(),
-            dispatch_sha256,
-            time: game.moved_at,
-        };
-        let receipt = Receipt::issue(statement, &self.key)?;
-        let blobs = parcels.iter().map(|parcel| &parcel.bytes).chain(&reports).chain([&dispatch_bytes]);
-        store::record::add_blobs(&mut db, id, &blobs.map(Vec::as_slice).collect::<Vec<_>>()).await?;
-        store::fingerprints::add(&mut db, id, game.seq, &armies).await?;
-        let turn = Part {
-            side: dispatch.side,
-            seat: seat.number,
-            key: key.as_ref().map(Key::to_string),
-            signature,
-            next: if let Next::Play(next) = &outcome.next { Some(next.side.clone()) } else { None },
-            files: outcome.files,
-            note: dispatch.note,
-            evidence: outcome.evidence,
-            keeps_move: outcome.keeps_move,
-            is_irrevocable: outcome.is_irrevocable,
-            flagged: flagged(&outcome.reports),
-            settles: Settlement::all_in(&outcome.reports, &game.status.moves),
-            confirm: dispatch.handling.confirm,
-            reports: outcome.reports.iter().map(|report| report.view.clone()).zip(report_hashes).collect(),
-            engine: crate::engine::VERSION.into(),
-            receipt: receipt.clone(),
-        };
-        if let Some(book) = &book
-            && let Some(report) = outcome.reports.iter().find(|report| report.view == "umpire")
-        {
-            game.status.ledger.charge(&turn, book, report);
-        }
-        let entry = game.enter(&mut db, EntryKind::Turn(turn.into())).await?;
-        if let EntryKind::Turn(turn) = &entry.kind {
-            store::record::index_turn(&mut db, entry.number, turn, &game.sides()[side.enemy()]).await?;
-            book_proposal::lapse_after(turn, &mut game)?;
-        }
-        // Whoever answers a move has seen it.
-        store::seats::note_seen(&mut db, &seat, game.seq).await?;
-        store::held_saves::remove_of_seat(&mut db, id, seat.number).await?;
-        if was_held {
-            // No answer to a reply will tell him that it has gone.
-            store::outbox::add_catch_up(&mut db, (id, seat.number), game.seq, game.now).await?;
-        }
-        match outcome.next {
-            Next::Play(next) => game.to_play = Some(serde_json::to_string(&next)?),
-            Next::LastTurnPlayed => game.end(&mut db, Ending::LastTurn).await?,
-            Next::EndedByRule { rule, sides } => {
-                let ends_in = book.and_then(|book| book.rules.iter().find(|entry| entry.id == rule)?.ends_in);
-                let result = ends_in.map(|outcome| GameResult::by_rule(outcome, &sides, &game.sides()));
-                game.end(&mut db, Ending::Rule { rule, sides, result }).await?
-            }
-        }
-        game.position = state;
-        game.figures = figures;
+        let receipt = Receipt::issue(advance(&mut game, dispatch_sha256), &self.key)?;
+        let sent = Sent { dispatch, dispatch_bytes, proof, seat: &seat, side, receipt: receipt.clone() };
+        store_part(&mut db, &mut game, sent, ready).await?;
         let game = game.save(&mut db).await?;
         db.commit().await?;
         tracing::info!(game = %id, seq = game.seq, "turn accepted");
@@ -258,38 +96,122 @@ impl Service {
     }
 }
 
-/// Only the sender's side is told, or an opponent could test guesses at a dispatch by signing them himself.
-async fn earlier_receipt(
-    db: &mut Db,
-    game: Uuid,
-    dispatch_sha256: &str,
-    key: Option<&Key>,
-    signs_for_side: bool,
-) -> Result<Option<Receipt>> {
-    let Some(seq) = store::record::seq_of_dispatch(db, game, dispatch_sha256).await? else { return Ok(None) };
-    let turn = store::record::turn(db, game, seq).await?;
-    Ok(turn.filter(|turn| signs_for_side || turn.key == key.map(Key::to_string)).map(|turn| turn.receipt))
+/// A decision, with all that is slow to write out or hash done already.
+struct ReadyToStore {
+    files: Vec<MoveFile>,
+    decision: Decision,
+    /// The JSON of each of the decision's reports, and its hash.
+    reports: Vec<Vec<u8>>,
+    report_hashes: Vec<String>,
+    armies: Vec<Fingerprint>,
+    /// These three are absent from a game that is custody only.
+    book: Option<Arc<Rulebook>>,
+    position: Option<Vec<u8>>,
+    figures: Option<String>,
 }
 
-async fn check_move_in_hand(db: &mut Db, game: &Game, side: &str, previous: &str) -> Result<()> {
-    let to_play = to_play(game)?.ok_or_else(game_over)?;
-    if previous != game.head {
-        let last = store::record::turn(db, game.id, game.seq).await?.map(|turn| {
-            format!(
-                " Move {} came from {} and was accepted at {}.",
-                game.seq,
-                turn.side,
-                turn.receipt.statement.time.format("%H:%M:%S UTC on %-d %B %Y")
-            )
-        });
-        let reason = format!(
-            "This was not stored, because the game has moved on since it was signed.{} Now: {to_play}.",
-            last.unwrap_or_default(),
-        );
-        return Err(Error::Conflict("stale", reason));
+impl ReadyToStore {
+    fn of(Decided { files, mut decision }: Decided) -> Result<Self> {
+        let battle = decision.battle.take();
+        let scenario = battle.as_ref().and_then(|battle| Some(&*battle.hex()?.scenario));
+        let reports = decision.reports.iter().map(serde_json::to_vec).collect::<Result<Vec<_>, _>>()?;
+        Ok(Self {
+            report_hashes: reports.iter().map(sha256).collect(),
+            reports,
+            armies: files.iter().flat_map(|file| fingerprints_of(&file.name, &file.bytes, scenario)).collect(),
+            book: battle.as_ref().map(|battle| battle.book().clone()),
+            position: battle.as_ref().map(|battle| battle.position()).transpose()?,
+            figures: battle.as_ref().map(|battle| Figures::json(battle, &decision.reports)).transpose()?,
+            files,
+            decision,
+        })
     }
-    if side != to_play.side {
-        return Err(not_your_move(&to_play));
+}
+
+/// Who sent what, and the receipt that he is given.
+struct Sent<'s> {
+    dispatch: Dispatch,
+    dispatch_bytes: Vec<u8>,
+    proof: Proof,
+    seat: &'s Seat,
+    side: Side,
+    receipt: Receipt,
+}
+
+/// Moves the game's head past a dispatch, and returns what its receipt will state.
+fn advance(game: &mut LockedGame, dispatch_sha256: String) -> Statement {
+    game.now = now();
+    game.moved_at = game.now;
+    game.seq += 1;
+    game.head = next_head(&game.salt, &game.head, &dispatch_sha256);
+    Statement { game: game.id, seq: game.seq, head: game.head.clone(), dispatch_sha256, time: game.now }
+}
+
+async fn store_part(db: &mut Db, game: &mut LockedGame, sent: Sent<'_>, ready: ReadyToStore) -> Result<()> {
+    let ReadyToStore { files, decision, reports, report_hashes, armies, book, position, figures } = ready;
+    let Sent { dispatch, dispatch_bytes, proof, seat, side, receipt } = sent;
+    let blobs = files.iter().map(|file| &file.bytes).chain(&reports).chain([&dispatch_bytes]);
+    store::record::add_blobs(db, game.id, &blobs.map(Vec::as_slice).collect::<Vec<_>>()).await?;
+    store::fingerprints::add(db, game.id, game.seq, &armies).await?;
+
+    let was_held = matches!(proof, Proof::Held { .. });
+    let (key, signature) = match proof {
+        Proof::Signature(key, signature) => (Some(key.to_string()), Some(signature)),
+        Proof::Reply { .. } | Proof::Held { .. } => (None, None),
+    };
+    let part = Part {
+        side: dispatch.side,
+        seat: seat.number,
+        key,
+        signature,
+        next: if let Next::Play(next) = &decision.next { Some(next.side.clone()) } else { None },
+        files: decision.files,
+        note: dispatch.note,
+        evidence: decision.evidence,
+        keeps_move: decision.keeps_move,
+        is_irrevocable: decision.is_irrevocable,
+        flagged: flagged(&decision.reports),
+        settles: Settlement::all_in(&decision.reports, &game.status.moves),
+        confirm: dispatch.handling.confirm,
+        reports: decision.reports.iter().map(|report| report.view.clone()).zip(report_hashes).collect(),
+        engine: crate::engine::VERSION.into(),
+        receipt,
+    };
+    if let Some(book) = &book
+        && let Some(report) = decision.reports.iter().find(|report| report.view == "umpire")
+    {
+        game.status.ledger.charge(&part, book, report);
     }
-    Ok(())
+    let entry = game.enter(db, EntryKind::Turn(part.into())).await?;
+    if let EntryKind::Turn(part) = &entry.kind {
+        store::record::index_turn(db, entry.number, part, &game.sides()[side.enemy()]).await?;
+        book_proposal::lapse_after(part, game)?;
+    }
+
+    // Whoever answers a move has seen it.
+    store::seats::note_seen(db, seat, game.seq).await?;
+    store::held_saves::remove_of_seat(db, game.id, seat.number).await?;
+    if was_held {
+        // He sent no reply that could be answered, so a notice tells him that the save has gone.
+        store::outbox::add_catch_up(db, (game.id, seat.number), game.seq, game.now).await?;
+    }
+    game.position = position;
+    game.figures = figures;
+    go_on(db, game, decision.next, book.as_deref()).await
+}
+
+/// Hands the move to whoever is next, or ends the game.
+async fn go_on(db: &mut Db, game: &mut LockedGame, next: Next, book: Option<&Rulebook>) -> Result<()> {
+    match next {
+        Next::Play(next) => {
+            game.to_play = Some(serde_json::to_string(&next)?);
+            Ok(())
+        }
+        Next::LastTurnPlayed => game.end(db, Ending::LastTurn).await,
+        Next::EndedByRule { rule, sides } => {
+            let ends_in = book.and_then(|book| book.rules.iter().find(|entry| entry.id == rule)?.ends_in);
+            let result = ends_in.map(|outcome| GameResult::by_rule(outcome, &sides, &game.sides()));
+            game.end(db, Ending::Rule { rule, sides, result }).await
+        }
+    }
 }

@@ -20,7 +20,7 @@ use crate::store::{self, Db};
 const AFTER_EVERY_ENTRY: i32 = i32::MAX;
 
 impl Service {
-    /// As it stands. `None` for a game that is custody only, here and below.
+    /// The battle as it stands. Here and below, `None` is for a game that is custody only.
     ///
     /// A position from another version is rebuilt, so that each turn is judged from where an audit will replay it.
     pub(in crate::service) async fn battle(&self, db: &mut Db, game: &Game) -> Result<Option<AnyBattle>> {
@@ -58,7 +58,7 @@ impl Service {
         });
     }
 
-    /// As part `seq` left it, with what was agreed before the next part or undo. Part 0 is the deployment.
+    /// The battle as part `seq` left it, with what was agreed before the next part or undo. Part 0 is the deployment.
     pub(in crate::service) async fn battle_after(
         &self,
         db: &mut Db,
@@ -71,7 +71,7 @@ impl Service {
         self.battle_before_entry(db, game.id, next, start).await.map(Some)
     }
 
-    /// As it will stand once part `first` and all after it are undone.
+    /// The battle as it will stand once part `first` and all after it are undone.
     pub(in crate::service) async fn battle_after_undoing(
         &self,
         db: &mut Db,
@@ -84,7 +84,7 @@ impl Service {
         off_thread(move || Ok(Some(present.rewound(&*earlier)))).await
     }
 
-    /// `like` gives it its scenario and its book.
+    /// The battle as it stood when `entry` was made. Its scenario and book are taken from `like`.
     async fn battle_before_entry(
         &self,
         db: &mut Db,
@@ -103,7 +103,7 @@ impl Service {
         Ok(read_battle(&mut rebuild.db, game, entry, like).await?.context("a stored turn does not replay")?)
     }
 
-    /// Those of the deployment and of every part up to `last`, in a game that is judged.
+    /// The figures of the deployment and of every part up to `last`, in a game that is judged.
     pub(in crate::service) async fn figures(
         &self,
         db: &mut Db,
