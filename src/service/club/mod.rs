@@ -10,6 +10,7 @@ pub mod profile;
 pub mod reports;
 pub mod requests;
 pub mod results;
+mod results_csv;
 pub mod shelf;
 pub mod shelving;
 

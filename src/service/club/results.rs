@@ -8,11 +8,10 @@ use uuid::Uuid;
 use super::ladder::why_unrated;
 use super::{Named, People, as_member};
 use crate::input::listed;
-use crate::input::spreadsheet::{as_text, csv_writer};
 use crate::ladder::{RatingChange, Ratings, STAKE};
 use crate::record::Victory;
 use crate::ruling::Side;
-use crate::service::{Caller, Error, Result, Service, off_thread};
+use crate::service::{Caller, Error, Result, Service};
 use crate::store::members::Membership;
 use crate::store::results::{ClubResult, Facts};
 use crate::store::{self, Db};
@@ -133,48 +132,6 @@ async fn views(db: &mut Db, results: Vec<ClubResult>, ratings: &Ratings) -> Resu
     Ok(results.into_iter().map(|result| ResultView::of(result, &people, ratings)).collect())
 }
 
-fn as_csv(results: &[ResultView]) -> anyhow::Result<Vec<u8>> {
-    let number = |number: Option<i32>| number.map(|number| number.to_string()).unwrap_or_default();
-    let mut csv = csv_writer();
-    csv.write_record([
-        "Date",
-        "Battle",
-        "First side",
-        "First player",
-        "Second side",
-        "Second player",
-        "Winner",
-        "Winning side",
-        "Level",
-        "Turns",
-        "First change",
-        "Second change",
-        "Played",
-        "Not rated because",
-    ])?;
-    for result in results {
-        let [first, second] = &result.sides;
-        let winner = result.winner.map(|side| &result.sides[side]);
-        csv.write_record([
-            result.played_on.to_string(),
-            as_text(result.battle.clone()),
-            as_text(first.side.clone()),
-            as_text(first.names()),
-            as_text(second.side.clone()),
-            as_text(second.names()),
-            as_text(winner.map(ResultSide::names).unwrap_or_default()),
-            as_text(winner.map(|winner| winner.side.clone()).unwrap_or_default()),
-            result.level.to_string(),
-            number(result.turns),
-            number(first.rating.map(|change| change.points)),
-            number(second.rating.map(|change| change.points)),
-            (if result.game.is_some() { "on the site" } else { "off the site" }).into(),
-            result.unrated.unwrap_or_default().into(),
-        ])?;
-    }
-    Ok(csv.into_inner()?)
-}
-
 impl Service {
     /// The latest first. With no `member` they are everyone's.
     pub async fn results(&self, caller: &Caller, member: Option<Uuid>, page: u32) -> Result<ResultsPage> {
@@ -194,18 +151,5 @@ impl Service {
         let ratings = self.ratings(&mut db).await?;
         let result = store::results::get(&mut db, id).await?;
         views(&mut db, Vec::from_iter(result), &ratings).await?.pop().ok_or_else(no_such_result)
-    }
-
-    /// Every result that has not been withdrawn, the oldest first.
-    pub async fn results_csv(&self, caller: &Caller) -> Result<Vec<u8>> {
-        let mut db = self.pool.begin_with(store::SNAPSHOT).await?;
-        as_member(&mut db, caller).await?;
-        let ratings = self.ratings(&mut db).await?;
-        let mut results = store::results::list(&mut db, None, 0, None).await?;
-        results.retain(|result| !result.listing.is_withdrawn);
-        results.reverse();
-        let results = views(&mut db, results, &ratings).await?;
-        db.commit().await?;
-        off_thread(move || Ok(as_csv(&results)?)).await
     }
 }

@@ -17,7 +17,7 @@ use crate::store::games::Game;
 use crate::store::seats::Seat;
 use crate::store::{self, Db};
 
-/// Of any one file in the record.
+/// The most that any one file in the record may hold.
 const FILE_BYTES: u64 = 64 << 20;
 
 /// Refuses a record that is not sound, or whose game cannot go on here.
@@ -65,7 +65,7 @@ async fn store_entries(db: &mut Db, game: &Game, mut record: Record) -> Result<R
 }
 
 impl Service {
-    /// Before a record is taken in.
+    /// Asked before the upload is read, so that a stranger cannot fill the disk.
     pub fn check_may_load(&self, caller: &Caller) -> Result<()> {
         caller.acting().map(drop)
     }
@@ -75,7 +75,7 @@ impl Service {
         let account = self.not_suspended(caller).await?;
         let most_bytes = self.policy.record_bytes;
         let record = off_thread(move || Ok(open(zip, most_bytes)?)).await?;
-        let (game, seats) = rebuild(&record, account)?;
+        let (game, seats) = game_and_seats(&record, account)?;
         let mut db = self.pool.begin().await?;
         if store::games::get(&mut db, game.id).await?.is_some() {
             return Err(Error::Conflict("already-here", "This server already has that game.".into()));
@@ -88,14 +88,11 @@ impl Service {
             let invitation = secret()?;
             store::seats::create(&mut db, &Seat { invitation_sha256: sha256(&invitation), ..seat.clone() })
                 .await?;
-            match seat.is_replaced || seat.twin_of.is_some() {
-                true => store::seats::close(&mut db, game.id, seat.number).await?,
-                false => invitations.push(Invitation {
-                    side: seat.side,
-                    name: seat.name,
-                    link: self.invitation_link(&invitation),
-                    invitation,
-                }),
+            if seat.is_replaced || seat.twin_of.is_some() {
+                store::seats::close(&mut db, game.id, seat.number).await?;
+            } else {
+                let link = self.invitation_link(&invitation);
+                invitations.push(Invitation { side: seat.side, name: seat.name, link, invitation });
             }
         }
         // The record does not say who has been shown what.
@@ -108,8 +105,9 @@ impl Service {
         game.enter(&mut db, loaded).await?;
         let holder = game.status.timing.holder.as_deref();
         let to_play = battle.as_ref().and_then(|battle| battle.to_play()).or(holder.map(ToPlay::in_custody));
-        game.to_play =
-            to_play.filter(|_| !game.is_over()).map(|next| serde_json::to_string(&next)).transpose()?;
+        if !game.is_over() {
+            game.to_play = to_play.map(|next| serde_json::to_string(&next)).transpose()?;
+        }
         game.fog = battle.as_ref().is_none_or(|battle| battle.has_fog());
         game.rulebook = battle.as_ref().map(|battle| battle.book().name.clone());
         game.position = off_thread(move || Ok(battle.map(|battle| battle.position()).transpose()?)).await?;
@@ -124,7 +122,8 @@ impl Service {
     }
 }
 
-fn rebuild(record: &Record, organiser_id: uuid::Uuid) -> Result<(Game, Vec<Seat>)> {
+/// The rows that the record's entries add up to.
+fn game_and_seats(record: &Record, organiser_id: uuid::Uuid) -> Result<(Game, Vec<Seat>)> {
     let creation = record.creation().context("a sound record has a first entry")?;
     let id = record.count.game;
     let seat = |number, name: &str, side: Option<String>| Seat {

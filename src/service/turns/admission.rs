@@ -15,7 +15,10 @@ use crate::store::{self, Db};
 
 pub enum Admission {
     /// The dispatch is new, and it is this seat's move.
-    New { seat: Box<Seat>, side: Side },
+    New {
+        seat: Box<Seat>,
+        side: Side,
+    },
     AcceptedBefore(Receipt),
 }
 
@@ -44,7 +47,10 @@ pub async fn admit(db: &mut Db, game: &Game, proof: &Proof, opened: &Opened) -> 
     }
     let (Some(seat), Some(side)) = (seat, Side::named(&dispatch.side, &game.sides())) else {
         let key = proof.key().map(Key::fingerprint).unwrap_or_default();
-        return Err(Error::Forbidden(format!("The key {key} does not sign for \"{}\" in this game.", dispatch.side)));
+        return Err(Error::Forbidden(format!(
+            "The key {key} does not sign for \"{}\" in this game.",
+            dispatch.side
+        )));
     };
     check_move_in_hand(db, game, &dispatch.side, previous).await?;
     Ok(Admission::New { seat: seat.into(), side })

@@ -5,12 +5,12 @@ use uuid::Uuid;
 use super::file_names::shared_path;
 use super::files;
 use crate::engine::AnyBattle;
-use crate::record::Part;
 use crate::input::Extension;
 use crate::moves::{
     self, Decision, Earlier, FilePolicy, Handling, MAX_PARTS, MoveFile, Next, PartRequest, PassedFile,
     Purpose,
 };
+use crate::record::Part;
 use crate::ruling::Side;
 use crate::service::{Error, Result, Service, off_thread};
 use crate::store::games::Game;
@@ -47,7 +47,8 @@ impl Undecided {
             battle.play_on();
         }
         let decision = moves::decide(battle, &request)?;
-        let goes_on = matches!(&decision.next, Next::Play(next) if next.side == request.sides[request.sender]);
+        let goes_on =
+            matches!(&decision.next, Next::Play(next) if next.side == request.sides[request.sender]);
         if goes_on && parts_so_far + 1 >= MAX_PARTS {
             let reason = format!("A move may have {MAX_PARTS} parts, so this one must end it.");
             return Err(Error::Conflict("too-many", reason));
@@ -72,7 +73,8 @@ impl Service {
         for file in &mut files {
             file.earlier = files::met_before(db, game, side, account, last_move.last(), &file.sha256).await?;
         }
-        let passing_on: Vec<_> = [&in_hand, &last_move].into_iter().filter_map(|parts| chief_part(parts)).collect();
+        let passing_on: Vec<_> =
+            [&in_hand, &last_move].into_iter().filter_map(|parts| chief_part(parts)).collect();
         let present_path = passing_on.iter().find_map(|part| path_to_play_from(game, part));
         let request = PartRequest {
             passed_before: passed_files(db, game, side, &passing_on).await?,
@@ -87,7 +89,12 @@ impl Service {
         Ok(Undecided { battle: self.battle(db, game).await?, request, parts_so_far: in_hand.len() })
     }
 
-    pub(in crate::service) async fn decide(&self, db: &mut Db, game: &Game, offered: Offered) -> Result<Decision> {
+    pub(in crate::service) async fn decide(
+        &self,
+        db: &mut Db,
+        game: &Game,
+        offered: Offered,
+    ) -> Result<Decision> {
         let undecided = self.prepare_decision(db, game, offered).await?;
         off_thread(move || Ok(undecided.decide()?.decision)).await
     }

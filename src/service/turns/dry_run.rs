@@ -94,7 +94,8 @@ impl Service {
         db.commit().await?;
         access.note_seen(&mut *self.pool.acquire().await?, game.last_standing()).await?;
         let position =
-            off_thread(move || Ok(decision.battle.map(|battle| battle.situation(Reader::Side(side))))).await?;
+            off_thread(move || Ok(decision.battle.map(|battle| battle.situation(Reader::Side(side)))))
+                .await?;
         let files = decision.files.into_iter().map(|file| CheckedFile { name: file.name, role: file.role });
         Ok(Checked {
             head: game.head.clone(),

@@ -54,8 +54,9 @@ pub fn steady_name(game: &Game, files: &[StoredFile], index: usize) -> String {
         name += "-judged";
     }
     let ending = plain_ending(file);
-    let is_alike =
-        |other: &&StoredFile| other.role.is_forwarded() == file.role.is_forwarded() && plain_ending(other) == ending;
+    let is_alike = |other: &&StoredFile| {
+        other.role.is_forwarded() == file.role.is_forwarded() && plain_ending(other) == ending
+    };
     let alike_before = files[..index].iter().filter(is_alike).count();
     if alike_before > 0 {
         name += &format!("-{}", alike_before + 1);

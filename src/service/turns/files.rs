@@ -32,7 +32,11 @@ pub fn enclose(dispatch: &Dispatch, uploads: Vec<Upload>) -> Result<Vec<MoveFile
         let with_same_name = unmatched.iter().position(|file| file.name == listed.name);
         if let Some(index) = with_same_name.or_else(|| unmatched.iter().position(is_unlisted)) {
             unmatched.remove(index);
-            refusal.add(&listed.name, "", "this file has changed since the dispatch was signed; sign it again");
+            refusal.add(
+                &listed.name,
+                "",
+                "this file has changed since the dispatch was signed; sign it again",
+            );
         } else {
             refusal.add(&listed.name, "", "the dispatch lists this file, but no file with its hash was sent");
         }
@@ -87,4 +91,3 @@ async fn other_game(db: &mut Db, game: &Game, account: Option<Uuid>, sha256: &st
     }
     Ok(store::record::other_game_of_file(db, account, game.id, sha256).await?)
 }
-

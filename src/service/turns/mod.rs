@@ -6,9 +6,9 @@
 mod admission;
 pub mod decide;
 pub mod dry_run;
+pub mod file_names;
 pub mod files;
 pub mod held;
-pub mod file_names;
 mod position;
 pub mod read;
 mod settled;

@@ -86,4 +86,3 @@ impl Service {
 fn custody_only() -> Error {
     Error::NotFound("This game is custody only, so it has no map or position.".into())
 }
-

@@ -19,14 +19,9 @@ pub enum Proof {
     /// The signer's key, and the signature as text.
     Signature(Key, String),
     /// The files came by mail to this seat's private address, and the server wrote the dispatch when the game stood at `head`.
-    Reply {
-        seat: i32,
-        head: String,
-    },
+    Reply { seat: i32, head: String },
     /// The files came by mail, and were held until this seat's player said to send them.
-    Held {
-        seat: i32,
-    },
+    Held { seat: i32 },
 }
 
 /// A submission with its dispatch read and its files hashed.
@@ -87,4 +82,3 @@ impl Proof {
         })
     }
 }
-

@@ -118,7 +118,10 @@ impl ReadyToStore {
         Ok(Self {
             report_hashes: reports.iter().map(sha256).collect(),
             reports,
-            armies: files.iter().flat_map(|file| fingerprints_of(&file.name, &file.bytes, scenario)).collect(),
+            armies: files
+                .iter()
+                .flat_map(|file| fingerprints_of(&file.name, &file.bytes, scenario))
+                .collect(),
             book: battle.as_ref().map(|battle| battle.book().clone()),
             position: battle.as_ref().map(|battle| battle.position()).transpose()?,
             figures: battle.as_ref().map(|battle| Figures::json(battle, &decision.reports)).transpose()?,
