@@ -20,7 +20,7 @@ pub const STAKE: i32 = 32;
 pub struct RatedGame<'a> {
     pub id: Uuid,
     pub day: NaiveDate,
-    /// Each side has at least one.
+    /// Each side's players, of whom it has at least one.
     pub players: [&'a [Uuid]; 2],
     /// `None` for a draw.
     pub winner: Option<Side>,
@@ -48,7 +48,7 @@ pub struct Form {
 
 pub struct RatedPlayer {
     pub form: Form,
-    /// His rating at the end of each day on which he played.
+    /// The player's rating at the end of each day on which he played.
     pub history: Vec<(NaiveDate, i32)>,
 }
 
@@ -86,24 +86,26 @@ impl Ratings {
         let mut ranked: Vec<_> = people.into_iter().filter_map(with_form).collect();
         ranked.sort_by_key(|(form, _)| Reverse(form.rating));
         let mut places = Vec::with_capacity(ranked.len());
-        let (mut place, mut rating) = (0, None);
+        let mut place = 0;
+        let mut rating_above = None;
         for (number, (form, person)) in (1..).zip(ranked) {
-            if rating != Some(form.rating) {
-                (place, rating) = (number, Some(form.rating));
+            if rating_above != Some(form.rating) {
+                place = number;
+                rating_above = Some(form.rating);
             }
             places.push((place, person, form));
         }
         places
     }
 
-    fn strength(&self, players: &[Uuid]) -> EloRating {
+    fn mean_rating(&self, players: &[Uuid]) -> EloRating {
         let rating = |id: &Uuid| self.player(*id).map_or(FIRST_RATING, |player| player.form.rating);
         let total: i32 = players.iter().map(rating).sum();
         EloRating { rating: f64::from(total) / players.len() as f64 }
     }
 
     fn rate(&self, game: &RatedGame) -> [RatingChange; 2] {
-        let [first, second] = Side::BOTH.map(|side| self.strength(game.players[side]));
+        let [first, second] = Side::BOTH.map(|side| self.mean_rating(game.players[side]));
         let outcome = match game.winner {
             Some(Side::First) => Outcomes::WIN,
             Some(Side::Second) => Outcomes::LOSS,

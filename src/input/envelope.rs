@@ -1,7 +1,7 @@
 //! What surrounds written orders in either game: a mail's greeting and farewell, and the lines that say
 //! which battle, turn and side they are for. The orders themselves go to the game's own reader.
 
-pub use super::stored::Wording;
+use super::stored::Wording;
 use super::words::{FAREWELLS, Token, joined, key, lines, tokens};
 use super::{Place, Refusal, limits, printable, text_of};
 
@@ -21,7 +21,7 @@ impl Line<'_> {
 /// Words that may open an order and add nothing to it.
 const OPENERS: [&str; 8] = ["please", "then", "the", "and", "now", "also", "next", "finally"];
 
-/// Some words that name a unit.
+/// A run of words that names a unit.
 pub struct UnitNamed {
     pub words: usize,
     pub is_id: bool,
@@ -36,9 +36,9 @@ pub trait OrderLines {
     /// The longest run of these words, from the first, that names a unit.
     fn unit_named(&self, words: &[Token]) -> Option<UnitNamed>;
     fn is_verb(&self, word: &Token) -> bool;
-    /// A formation, a facing or the like.
+    /// Whether the word is a formation, a facing or the like.
     fn is_detail(&self, word: &Token) -> bool;
-    /// A place on the field.
+    /// Whether the word is a place on the field.
     fn is_place(&self, word: &Token) -> bool;
     /// Whether a line that was read with no fault is an order, though nothing else in it says so.
     fn needs_no_unit(&self, words: &[Token]) -> bool;
@@ -50,11 +50,11 @@ pub trait OrderLines {
     fn uncommented<'t>(&self, text: &'t str) -> &'t str {
         text
     }
-    /// A unit's name may look like a heading or a farewell.
+    /// Whether the line opens with a unit's name, which may look like a heading or a farewell.
     fn opens_with_unit(&self, line: &Line) -> bool;
-    /// Such a line is never passed over.
+    /// Whether the line is like enough to an order that it must never be passed over.
     fn may_be_an_order(&self, line: &Line) -> bool;
-    /// False if the line is none of the game's own headings, such as a phase.
+    /// Takes a heading. False if the line is none of the game's own headings, such as a phase.
     fn take_heading(&mut self, line: &Line, refusal: &mut Refusal) -> bool;
     fn take_order(&mut self, line: &Line, refusal: &mut Refusal);
 }
@@ -75,12 +75,15 @@ pub struct Envelope {
 /// The line with spaces in place of "please" and the like, so that its columns stay true.
 pub fn without_courtesies(text: &str, orders: &impl OrderLines) -> String {
     let words = tokens(text);
-    let is_spare =
-        |place: &usize| words[*place].is(&OPENERS) && orders.unit_named(&words[*place..]).is_none();
-    let opening = (0..words.len()).take_while(is_spare).count();
-    let is_blanked = |place: &usize| *place < opening || words[*place].is(&["please"]) && is_spare(place);
+    let is_spare = |place: usize| words[place].is(&OPENERS) && orders.unit_named(&words[place..]).is_none();
+    let opening = (0..words.len()).take_while(|place| is_spare(*place)).count();
     let mut letters: Vec<_> = text.chars().collect();
-    for word in (0..words.len()).filter(is_blanked).map(|place| &words[place]) {
+    for (place, word) in words.iter().enumerate() {
+        // "Please" is dropped wherever it stands, and the others only from the start of the line.
+        let is_dropped = place < opening || (word.is(&["please"]) && is_spare(place));
+        if !is_dropped {
+            continue;
+        }
         let start = word.column - 1;
         let length =
             letters[start..].iter().take_while(|c| c.is_alphabetic() || ",.!:&+".contains(**c)).count();
@@ -101,7 +104,7 @@ pub fn read<O: OrderLines>(
     if text.contains('\0') {
         return Err(Refusal::of(file, "", "this is not text, so it holds no orders that can be read"));
     }
-    let mut reader = Reader {
+    let mut reader = EnvelopeReader {
         file,
         sides,
         wording,
@@ -123,32 +126,33 @@ pub fn read<O: OrderLines>(
     Ok(reader.envelope)
 }
 
-struct Reader<'a, O> {
+/// Goes through a text a line at a time, and hands the game its own lines.
+struct EnvelopeReader<'a, O> {
     file: &'a str,
     sides: &'a [String; 2],
     wording: Wording,
     orders: &'a mut O,
     envelope: Envelope,
+    /// A heading or an order has been read, so the greeting is over.
     has_begun: bool,
+    /// A farewell or a signature's rule has been read.
     has_ended: bool,
 }
 
-impl<O: OrderLines> Reader<'_, O> {
+impl<O: OrderLines> EnvelopeReader<'_, O> {
     fn check_limits(&self, number: usize, text: &str) -> Result<(), Refusal> {
-        let over = [
-            (number > limits::LINES, limits::LINES, "lines"),
-            (self.orders.count() > O::MAX_ORDERS, O::MAX_ORDERS, "actions"),
-            (text.chars().nth(limits::LINE).is_some(), limits::LINE, "characters in a line"),
-        ];
+        let (limit, what) = if number > limits::LINES {
+            (limits::LINES, "lines")
+        } else if self.orders.count() > O::MAX_ORDERS {
+            (O::MAX_ORDERS, "actions")
+        } else if text.chars().nth(limits::LINE).is_some() {
+            (limits::LINE, "characters in a line")
+        } else {
+            return Ok(());
+        };
         let mut refusal = Refusal::default();
-        if let Some((_, limit, what)) = over.into_iter().find(|(is_over, ..)| *is_over) {
-            refusal.add_at(
-                self.file,
-                &Place::Line(number),
-                format!("this is over the limit of {limit} {what}"),
-            );
-        }
-        refusal.or(())
+        refusal.add_at(self.file, &Place::Line(number), format!("this is over the limit of {limit} {what}"));
+        Err(refusal)
     }
 
     fn read(&mut self, number: usize, typed: &str) {
@@ -156,78 +160,96 @@ impl<O: OrderLines> Reader<'_, O> {
             Wording::Present | Wording::Version0_2 => without_courtesies(typed, self.orders),
             Wording::Version0_1 => typed.into(),
         };
-        self.has_ended |= ["--", "__"].contains(&text.trim_end());
+        if ["--", "__"].contains(&text.trim_end()) {
+            self.has_ended = true;
+        }
         let line = Line { number, text, tokens: tokens(self.orders.uncommented(text)) };
-        let Some(first) = line.tokens.first().filter(|_| !text.trim_end().ends_with(" wrote:")) else {
+        let introduces_a_quotation = text.trim_end().ends_with(" wrote:");
+        if line.tokens.is_empty() || introduces_a_quotation {
             return;
-        };
+        }
         let names_unit = self.orders.opens_with_unit(&line);
-        let is_heading =
-            self.orders.take_heading(&line, &mut self.envelope.refusal) || !names_unit && self.header(&line);
+        let is_heading = self.orders.take_heading(&line, &mut self.envelope.refusal)
+            || (!names_unit && self.take_header(&line));
         if !is_heading {
-            let may_be_an_order = self.orders.may_be_an_order(&line);
-            let is_farewell = first.is(&FAREWELLS) && !names_unit && !may_be_an_order;
-            self.has_ended |= is_farewell;
-            if !may_be_an_order && (!self.has_begun || self.has_ended) {
-                let quoted = format!("line {number}, \"{:.60}\"", printable(typed.trim()));
-                return self
-                    .envelope
-                    .passed_over
-                    .extend((!is_farewell || O::IS_FAREWELL_FINAL).then_some(quoted));
+            if !self.orders.may_be_an_order(&line) {
+                let is_farewell = !names_unit && line.tokens[0].is(&FAREWELLS);
+                self.has_ended |= is_farewell;
+                if !self.has_begun || self.has_ended {
+                    // A farewell is worth quoting back only where it closes the orders for good.
+                    if !is_farewell || O::IS_FAREWELL_FINAL {
+                        self.envelope
+                            .passed_over
+                            .push(format!("line {number}, \"{:.60}\"", printable(typed.trim())));
+                    }
+                    return;
+                }
             }
             self.orders.take_order(&line, &mut self.envelope.refusal);
         }
         self.has_begun = true;
-        self.has_ended &= O::IS_FAREWELL_FINAL;
+        if !O::IS_FAREWELL_FINAL {
+            self.has_ended = false;
+        }
     }
 
-    /// Whether the line says something of the file as a whole.
-    fn header(&mut self, line: &Line) -> bool {
+    /// Takes a line that says something of the file as a whole. False if it is no such line.
+    fn take_header(&mut self, line: &Line) -> bool {
         let start = line.at(line.tokens[0].column);
         match (&line.tokens[..], line.text.split_once(':')) {
             ([only], _) if only.is(&["pass"]) => self.envelope.pass = Some(start),
             ([first, _, ..], Some((_, title))) if first.is(&["battle"]) && self.envelope.battle.is_none() => {
                 self.envelope.battle = Some((title.trim().into(), start));
             }
-            _ => return self.turn_and_side(line),
+            _ => return self.take_turn_and_side(line),
         }
         true
     }
 
     /// "Turn 2, French", "French orders for turn 2", "Side: french".
-    fn turn_and_side(&mut self, line: &Line) -> bool {
+    fn take_turn_and_side(&mut self, line: &Line) -> bool {
         let tokens = &line.tokens;
-        let numbered = tokens.windows(2).position(|pair| pair[0].is(&["turn"]) && pair[1].number().is_some());
-        let is_of_number = |index: usize| numbered.is_some_and(|place| (place..=place + 1).contains(&index));
-        let rest = (0..).zip(tokens).filter(|(index, token)| {
-            !is_of_number(*index) && !token.is(&["side", "orders", "for", "from", "of", "the"])
-        });
-        let rest: Vec<_> = rest.map(|(_, token)| token.clone()).collect();
-        let known = self.sides.iter().find(|side| key(side) == joined(&rest)).cloned();
-        let announces = (numbered == Some(0) || tokens[0].is(&["side"]))
+        // Where "turn 2" stands, if it does.
+        let turn_at = tokens.windows(2).position(|pair| pair[0].is(&["turn"]) && pair[1].number().is_some());
+        let mut side_words = tokens.clone();
+        if let Some(place) = turn_at {
+            side_words.drain(place..place + 2);
+        }
+        side_words.retain(|token| !token.is(&["side", "orders", "for", "from", "of", "the"]));
+
+        let known_side = self.sides.iter().find(|side| key(side) == joined(&side_words));
+        let is_only_a_turn = turn_at.is_some() && side_words.is_empty();
+        // Such as "Turn 2, Frnech", whose slip is then refused by name.
+        let opens_as_a_header = (turn_at == Some(0) || tokens[0].is(&["side"]))
             && !self.orders.has_had_a_phase()
             && !self.orders.may_be_an_order(line);
-        if known.is_none() && !announces && !(numbered.is_some() && rest.is_empty()) {
+        if known_side.is_none() && !is_only_a_turn && !opens_as_a_header {
             return false;
         }
-        if let Some((token, number)) =
-            numbered.and_then(|place| Some((&tokens[place + 1], tokens[place + 1].number()?)))
+
+        if let Some(place) = turn_at
+            && let Some(number) = tokens[place + 1].number()
         {
-            let place = line.at(token.column);
-            if self.envelope.turn.get_or_insert((number, place.clone())).0 != number {
-                self.envelope.refusal.add_at(
-                    self.file,
-                    &place,
-                    "a file holds the orders of one turn, and this is a second",
-                );
-            }
+            self.take_turn(number, line.at(tokens[place + 1].column));
         }
-        let among_words =
-            || self.sides.iter().find(|side| rest.iter().any(|token| token.word == key(side))).cloned();
-        let side = known.or_else(among_words).or((rest.len() == 1).then(|| rest[0].text.clone()));
-        if let Some((side, first)) = side.zip(rest.first()) {
-            self.envelope.side = Some((side, line.at(first.column)));
+        let is_among_words = |side: &&String| side_words.iter().any(|token| token.word == key(side));
+        let side = known_side.or_else(|| self.sides.iter().find(is_among_words));
+        match (side, &side_words[..]) {
+            (Some(side), [first, ..]) => self.envelope.side = Some((side.clone(), line.at(first.column))),
+            (None, [only]) => self.envelope.side = Some((only.text.clone(), line.at(only.column))),
+            _ => {}
         }
         true
+    }
+
+    fn take_turn(&mut self, number: u32, place: Place) {
+        match &self.envelope.turn {
+            None => self.envelope.turn = Some((number, place)),
+            Some((first, _)) if *first == number => {}
+            Some(_) => {
+                let cause = "a file holds the orders of one turn, and this is a second";
+                self.envelope.refusal.add_at(self.file, &place, cause);
+            }
+        }
     }
 }

@@ -31,9 +31,10 @@ pub use self::names::{is_address, is_same_address, is_same_name};
 pub use self::node::{Fields, HexArea, Node, Word, check_side_names, on_map};
 pub use self::programs::{Module, Program};
 pub use self::stand_ins::StandIn;
+pub use self::stored::Wording;
 pub use self::text::{check_size, decode, text_of};
 pub use self::wording::{capital, listed, nearest, one_of, printable};
-pub use self::words::{FAREWELLS, key, lines, plain, same_words, without_accents};
+pub use self::words::{key, lines, same_words, without_accents};
 pub use self::zips::{Room, is_mac_metadata, unpack};
 
 /// In lower-case hex, as `sha256sum` prints it.

@@ -7,7 +7,7 @@
 use super::disputes::Dispute;
 use super::{GameStatus, Part};
 
-use crate::input::envelope::Wording;
+use crate::input::Wording;
 use crate::ruling::{Level, WITHHELD};
 
 /// How this version of the engine read written orders.

@@ -37,23 +37,23 @@ impl Format {
 }
 
 fn standalone<T: ToSchema + PartialSchema>() -> Value {
-    let mut parts = Vec::new();
-    T::schemas(&mut parts);
-    let parts: std::collections::BTreeMap<_, _> = parts.into_iter().collect();
-    document(&T::name(), &json!(T::schema()), json!(parts))
+    let mut definitions = Vec::new();
+    T::schemas(&mut definitions);
+    let definitions: std::collections::BTreeMap<_, _> = definitions.into_iter().collect();
+    document(&T::name(), &json!(T::schema()), json!(definitions))
 }
 
-fn of_table(title: &str, (root, parts): (Value, tabletop::schemas::Parts)) -> Value {
-    document(title, &root, parts.0.into())
+fn of_table(title: &str, (root, definitions): (Value, tabletop::schemas::Definitions)) -> Value {
+    document(title, &root, definitions.0.into())
 }
 
 /// OpenAPI 3.1 schemas are JSON Schema 2020-12. Only their references need to move.
-fn document(title: &str, root: &Value, parts: Value) -> Value {
+fn document(title: &str, root: &Value, definitions: Value) -> Value {
     let mut schema = json!({"$schema": "https://json-schema.org/draft/2020-12/schema", "title": title});
     for (name, value) in root.as_object().into_iter().flatten() {
         schema[name] = value.clone();
     }
-    schema["$defs"] = parts;
+    schema["$defs"] = definitions;
     localise(&mut schema);
     schema
 }

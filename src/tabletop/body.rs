@@ -7,6 +7,7 @@ use crate::geometry::table::{Bounds, Point, Pose, RIGHT_ANGLE, ROUNDING, Shape};
 /// Further than any table runs.
 pub const FAR: i64 = 50_000_000;
 
+/// Where a unit stands, and the ground that it covers.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Body {
     /// The middle of its front edge.
@@ -17,6 +18,16 @@ pub struct Body {
     pub stand_depth: i64,
     /// Between the stands of a rank.
     pub gap: i64,
+}
+
+/// How far one unit reaches in another's frame, from the middle of that other's front edge.
+pub struct Extent {
+    /// To the right.
+    pub left: i64,
+    pub right: i64,
+    /// Ahead.
+    pub nearest: i64,
+    pub furthest: i64,
 }
 
 impl Body {
@@ -70,45 +81,46 @@ impl Body {
 
     pub fn each_stand(&self) -> impl Iterator<Item = Shape> {
         (0..self.stands).map(|index| {
-            let right = index % self.abreast * (self.stand_width + self.gap) + self.stand_width / 2
-                - self.half_width();
-            self.pose.shifted(right, -(index / self.abreast) * self.stand_depth).rectangle(
-                self.stand_width / 2,
-                -self.stand_depth,
-                0,
-            )
+            let (rank, file) = (index / self.abreast, index % self.abreast);
+            let right = file * (self.stand_width + self.gap) + self.stand_width / 2 - self.half_width();
+            let front = self.pose.shifted(right, -rank * self.stand_depth);
+            front.rectangle(self.stand_width / 2, -self.stand_depth, 0)
         })
     }
 
-    /// The least and most that `other` lies to the right, and ahead.
-    pub fn extent(&self, other: &Self) -> [(i64, i64); 2] {
-        let corners: Vec<_> =
-            other.outline().points.into_iter().map(|corner| self.pose.local(corner)).collect();
-        let span = |axis: fn(&(i64, i64)) -> i64| {
-            (corners.iter().map(axis).min().unwrap_or(0), corners.iter().map(axis).max().unwrap_or(0))
-        };
-        [span(|corner| corner.0), span(|corner| corner.1)]
+    /// Where `other` lies, as this unit sees it.
+    pub fn extent(&self, other: &Self) -> Extent {
+        let mut extent = Extent { left: i64::MAX, right: i64::MIN, nearest: i64::MAX, furthest: i64::MIN };
+        for corner in other.outline().points {
+            let (right, ahead) = self.pose.local(corner);
+            extent.left = extent.left.min(right);
+            extent.right = extent.right.max(right);
+            extent.nearest = extent.nearest.min(ahead);
+            extent.furthest = extent.furthest.max(ahead);
+        }
+        extent
     }
 
     /// Whether `other` reaches behind the line of the front edge, with no part of it straight ahead.
     pub fn is_flanked_by(&self, other: &Self, touch: i64) -> bool {
-        self.extent(other)[1].0 < -touch && !self.ahead(touch, FAR).meets(&other.inset(touch))
+        self.extent(other).nearest < -touch && !self.ahead(touch, FAR).meets(&other.inset(touch))
     }
 
     /// How much of its front edge has `other` before it.
     pub fn overlap(&self, other: &Self) -> i64 {
-        let (left, right) = self.extent(other)[0];
+        let Extent { left, right, .. } = self.extent(other);
         (right.min(self.half_width()) - left.max(-self.half_width())).max(0)
     }
 
-    /// Lines from its front to all over `other`. It sees along any that is clear.
+    /// Lines from the middle and ends of this unit's front to all over `other`. It sees along any that is clear.
     pub fn sight_lines(&self, other: &Self) -> Vec<Shape> {
-        let ends = [other.centre(), self.outline().nearest(&other.outline())[1]]
-            .into_iter()
-            .chain(other.inset(1).points);
-        let lines = ends.flat_map(|end| {
-            [0, -1, 1].map(|side| Shape::line(vec![self.pose.point(side * self.half_width(), 0), end]))
-        });
-        lines.collect()
+        let [_, nearest_point] = self.outline().nearest(&other.outline());
+        let mut lines = Vec::new();
+        for end in [other.centre(), nearest_point].into_iter().chain(other.inset(1).points) {
+            for right in [0, -self.half_width(), self.half_width()] {
+                lines.push(Shape::line(vec![self.pose.point(right, 0), end]));
+            }
+        }
+        lines
     }
 }

@@ -4,10 +4,13 @@ use hmac::{Hmac, KeyInit, Mac};
 use sha2::{Digest, Sha256};
 
 pub struct Dice {
+    /// Keyed with the game's seed.
     keyed: Hmac<Sha256>,
     /// The file's place in the game and its hash.
     asked_by: String,
+    /// How many blocks of random bytes have been made.
     blocks: u32,
+    /// What is left of the last block, with the next byte last.
     bytes: Vec<u8>,
 }
 
@@ -24,21 +27,20 @@ impl Dice {
     }
 
     pub fn roll(&mut self, sides: u8) -> u8 {
+        // Bytes past the last whole multiple would favour the low faces.
+        let fair_bytes = 256 - 256 % u32::from(sides);
         loop {
             match self.bytes.pop() {
-                // Bytes past the last whole multiple would favour the low faces.
-                Some(byte) if u32::from(byte) < 256 - 256 % u32::from(sides) => return byte % sides + 1,
+                Some(byte) if u32::from(byte) < fair_bytes => return byte % sides + 1,
                 Some(_) => {}
-                None => {
-                    let block = self
-                        .keyed
-                        .clone()
-                        .chain_update(format!("{} {}", self.asked_by, self.blocks))
-                        .finalize();
-                    (self.bytes, self.blocks) =
-                        (block.into_bytes().into_iter().rev().collect(), self.blocks + 1);
-                }
+                None => self.make_block(),
             }
         }
+    }
+
+    fn make_block(&mut self) {
+        let block = self.keyed.clone().chain_update(format!("{} {}", self.asked_by, self.blocks)).finalize();
+        self.bytes = block.into_bytes().into_iter().rev().collect();
+        self.blocks += 1;
     }
 }

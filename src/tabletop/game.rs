@@ -1,20 +1,25 @@
 //! A tabletop game in progress, whichever book it is under.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::orders::{Line, Move, explain, from_json, sequence, written};
+use super::fault::OrderFault;
+use super::old_games::Quirks;
+use super::orders::sequence::{self, Scheduled};
+use super::orders::{Line, Move, explain, from_json, written};
 use super::play::Play;
-use super::scenario::{Scenario, Unit, typed};
-use super::{Book, Key, State, views};
-use crate::input::envelope::Wording;
+use super::position::Position;
+use super::scenario::{Scenario, typed};
+use super::{Book, Key, views};
+use crate::input::Wording;
 use crate::input::sorting::LineKind;
 use crate::input::{Contents, Kind, Place, Refusal, listed, same_words};
 use crate::rulebook::Rulebook;
 use crate::ruling::{Event, Finding, Level, NotChecked, Report, Side, Stands, Strength, Table, ToPlay};
+
+/// A report quotes no more of the lines that were not read as orders.
+const PASSED_OVER_SHOWN: usize = 20;
 
 /// What a file came to.
 pub struct Played {
@@ -33,6 +38,7 @@ pub struct IllegalSetUp {
     pub is_put_to_players: bool,
 }
 
+/// A game on a table, under any book.
 pub trait Tabletop: Send + Sync {
     fn title_and_sides(&self) -> (&str, &[String; 2]);
     fn book(&self) -> &Arc<Rulebook>;
@@ -45,7 +51,7 @@ pub trait Tabletop: Send + Sync {
         wording: Wording,
         dice: Option<&mut dyn FnMut(u8) -> u8>,
     ) -> Result<Played, Refusal>;
-    /// With another book, and if there is one, a stored `position`.
+    /// The game under `book`, at a stored `position` or else at its own. `None` if the position cannot be read.
     fn resumed(&self, book: Arc<Rulebook>, position: Option<&[u8]>) -> Option<Box<dyn Tabletop>>;
     fn position(&self) -> serde_json::Result<Vec<u8>>;
     fn penalties(&self) -> [u64; 2];
@@ -59,27 +65,6 @@ pub trait Tabletop: Send + Sync {
     fn sort_lines(&self, file: &str, lines: &[&str]) -> Vec<LineKind>;
 }
 
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(bound = "")]
-pub struct Position<B: Book> {
-    pub turn: u32,
-    pub side: Side,
-    /// Once a turn's first file has been played: the phase that it reached.
-    phase: Option<usize>,
-    files: u32,
-    pub units: Vec<Unit<B>>,
-    pub memory: B::Memory,
-    /// This turn: a unit, its state, and the rule that settled it.
-    pub settled: Vec<(Key, State, String)>,
-    /// This turn.
-    #[serde(default)]
-    pub fired: Vec<Key>,
-    /// This turn: how far routs, results and the like have taken each unit.
-    #[serde(default)]
-    pub carried: BTreeMap<Key, i64>,
-    penalties: [u64; 2],
-}
-
 #[derive(Clone)]
 pub struct Game<B: Book> {
     scenario: Arc<Scenario<B>>,
@@ -88,44 +73,46 @@ pub struct Game<B: Book> {
     position: Position<B>,
 }
 
+/// A file that has been read, and is for the move in hand.
+struct ReadFile<'a> {
+    read: &'a Move,
+    orders: Vec<Scheduled<'a>>,
+    now: ToPlay,
+    quirks: Quirks,
+}
+
 impl<B: Book> Game<B> {
     pub fn begin(file: &str, bytes: &[u8], book: Arc<Rulebook>) -> Result<Self, Refusal> {
         let scenario = Scenario::<B>::read(file, bytes)?;
-
-        let position = Position {
-            turn: 1,
-            side: Side::First,
-            phase: None,
-            files: 0,
-            units: scenario.units.clone(),
-            memory: B::Memory::default(),
-            settled: Vec::new(),
-            fired: Vec::new(),
-            carried: BTreeMap::new(),
-            penalties: [0; 2],
-        };
+        let position = Position::at_start(scenario.units.clone());
         Ok(Self { scenario: scenario.into(), settings: settings_of::<B>(&book), book, position })
     }
 
+    /// Refuses a file that is for another battle, turn or side. Otherwise returns the move in hand.
     fn check_heading(&self, file: &str, read: &Move) -> Result<ToPlay, Refusal> {
-        let next = self.to_play().ok_or_else(|| {
-            Refusal::of(file, "", format!("the game ended with turn {}", self.scenario.turns))
-        })?;
-        let cause = match read {
-            Move { battle: Some(title), .. } if !same_words(title, &self.scenario.title) => {
-                format!("this is another game's file: it is for \"{title:.100}\"")
-            }
-            Move { turn: Some(turn), .. } if *turn != self.position.turn => {
-                format!("this file is for turn {turn}, and the game is at turn {}", self.position.turn)
-            }
-            Move { side: Some(side), .. }
-                if !same_words(&side.replace('_', "-"), &next.side.replace('_', "-")) =>
-            {
-                format!("the move is with \"{}\"", next.side)
-            }
-            _ => return Ok(next),
+        let refuse = |cause: String| Err(Refusal::of(file, "", cause));
+        let Some(next) = self.to_play() else {
+            return refuse(format!("the game ended with turn {}", self.scenario.turns));
         };
-        Err(Refusal::of(file, "", cause))
+        if let Some(title) = &read.battle
+            && !same_words(title, &self.scenario.title)
+        {
+            return refuse(format!("this is another game's file: it is for \"{title:.100}\""));
+        }
+        if let Some(turn) = read.turn
+            && turn != self.position.turn
+        {
+            return refuse(format!(
+                "this file is for turn {turn}, and the game is at turn {}",
+                self.position.turn
+            ));
+        }
+        if let Some(side) = &read.side
+            && !same_words(&side.replace('_', "-"), &next.side.replace('_', "-"))
+        {
+            return refuse(format!("the move is with \"{}\"", next.side));
+        }
+        Ok(next)
     }
 
     fn play_of<'a>(&'a mut self, now: &ToPlay, dice: Option<&'a mut dyn FnMut(u8) -> u8>) -> Play<'a, B> {
@@ -133,92 +120,63 @@ impl<B: Book> Game<B> {
             before_file: self.position.units.iter().map(|unit| unit.body).collect(),
             travels: Vec::new(),
             gravest: Level::Violation,
-            is_old_turn: false,
+            quirks: Quirks::default(),
             scenario: &self.scenario,
             book: &self.book,
             settings: &self.settings,
             position: &mut self.position,
             dice,
             report: Report::of_table(now),
-            fault: None,
             has_rolled: false,
             moved_apart: Vec::new(),
         }
     }
 
-    /// Returns the faults too, each with its place.
+    /// Plays a file. Each order that cannot be carried out is skipped, and returned with its place.
     fn run<'d>(
         &mut self,
-        read: &Move,
-        orders: &[(usize, &Line)],
-        now: &ToPlay,
-        wording: Wording,
+        file: &ReadFile,
         dice: Option<&mut (dyn FnMut(u8) -> u8 + 'd)>,
-    ) -> (Played, Vec<(Place, String)>) {
-        let is_opening = self.position.phase.is_none();
+    ) -> (Played, Vec<(Place, OrderFault)>) {
         let side = self.position.side;
-        let mut faults = Vec::new();
-        let mut play = self.play_of(now, dice.map(|dice| dice as &mut dyn FnMut(u8) -> u8));
-        let everyone = 0..play.before_file.len();
-        play.is_old_turn = wording != Wording::Present;
-        let has_own_move = |key: &Key| orders.iter().any(|(_, line)| line.moves(&play[*key].id));
-        play.moved_apart = match wording {
-            // No general went along with his unit in that version.
-            Wording::Version0_1 => everyone.clone().collect(),
-            Wording::Present | Wording::Version0_2 => {
-                everyone.clone().filter(|key| play.is_leader(*key)).filter(has_own_move).collect()
-            }
-        };
-        if is_opening && play.position.turn == 1 {
-            let gravest = if play.scenario.accept_illegal_set_up { Level::Note } else { Level::Violation };
-            play.at_most(gravest, B::check_army);
-        }
-        if is_opening {
-            B::begin_turn(&mut play);
-        }
-        for (_, line) in orders {
-            carry_out(&mut play, line);
-            faults.extend(play.fault.take().map(|cause| (line.place.clone(), cause)));
-        }
-        let moved: Vec<_> = everyone.filter(|key| play[*key].body != play.before_file[*key]).collect();
-        play.check_overlaps(moved);
-        if !read.more {
-            B::end_turn(&mut play);
-        }
+        let mut play = self.play_of(&file.now, dice.map(|dice| dice as &mut dyn FnMut(u8) -> u8));
+        let faults = play_orders(&mut play, file);
         let Play { mut report, has_rolled, .. } = play;
-        let position = &mut self.position;
-        position.files += 1;
-        position.phase =
-            read.more.then(|| orders.last().map(|(phase, _)| *phase).or(position.phase).unwrap_or(0));
-        if !read.more {
-            position.turn += side as u32;
-            position.side = side.enemy();
-            (position.settled, position.fired, position.carried) = Default::default();
+
+        self.position.files += 1;
+        self.position.penalties[side] +=
+            report.findings.iter().filter_map(|finding| finding.penalty).map(u64::from).sum::<u64>();
+        if file.read.more {
+            let last_phase = file.orders.last().map(|order| order.phase);
+            self.position.phase = Some(last_phase.or(self.position.phase).unwrap_or(0));
+        } else {
+            self.position.hand_over();
         }
+        self.finish_report(&mut report, file);
+        (Played { report, has_rolled, names_turn: file.read.turn.is_some() }, faults)
+    }
+
+    fn finish_report(&self, report: &mut Report, file: &ReadFile) {
+        // The gravest come first, and then they go in the book's order.
         report.findings.sort_by_key(|finding| {
             (
                 std::cmp::Reverse(finding.level),
                 self.book.rules.iter().position(|entry| entry.id == finding.rule),
             )
         });
-        position.penalties[side] +=
-            report.findings.iter().filter_map(|finding| finding.penalty).map(u64::from).sum::<u64>();
-        let by_hand = self.book.rules.iter().filter(|entry| entry.is_by_hand());
-        report.not_checked.extend(by_hand.map(|entry| NotChecked {
-            rule: entry.id.clone(),
-            reason: format!("This is ruled on by hand: {}", entry.explanation),
-        }));
-        if !read.passed_over.is_empty() {
-            report.events.push(Event::new(
-                "passed_over",
-                &now.side,
-                Vec::new(),
-                format!("Not read as orders: {}.", listed(read.passed_over.iter().take(20))),
-            ));
+        for entry in self.book.rules.iter().filter(|entry| entry.is_by_hand()) {
+            let reason = format!("This is ruled on by hand: {}", entry.explanation);
+            report.not_checked.push(NotChecked { rule: entry.id.clone(), reason });
+        }
+        if !file.read.passed_over.is_empty() {
+            let words = format!(
+                "Not read as orders: {}.",
+                listed(file.read.passed_over.iter().take(PASSED_OVER_SHOWN))
+            );
+            report.events.push(Event::new("passed_over", &file.now.side, Vec::new(), words));
         }
         // An audit holds this against the reports that were issued, which do not have the last turn.
         report.next = self.to_play().map(|next| ToPlay { last_turn: None, ..next });
-        (Played { report, has_rolled, names_turn: read.turn.is_some() }, faults)
     }
 }
 
@@ -230,34 +188,63 @@ fn settings_of<B: Book>(book: &Rulebook) -> Arc<B::Settings> {
         .into()
 }
 
-fn carry_out<B: Book>(play: &mut Play<B>, line: &Line) -> Option<()> {
+/// Plays each order, with whatever the book does at the start and the end of a turn.
+fn play_orders<B: Book>(play: &mut Play<B>, file: &ReadFile) -> Vec<(Place, OrderFault)> {
+    let everyone = 0..play.before_file.len();
+    let has_own_move = |key: &Key| file.orders.iter().any(|order| order.line.moves(&play[*key].id));
+    play.moved_apart = everyone.clone().filter(|key| play.is_leader(*key)).filter(has_own_move).collect();
+    play.quirks = file.quirks;
+
+    let is_first_file = play.position.phase.is_none();
+    if is_first_file {
+        if play.position.turn == 1 {
+            let gravest = if play.scenario.accept_illegal_set_up { Level::Note } else { Level::Violation };
+            play.at_most(gravest, B::check_army);
+        }
+        B::begin_turn(play);
+    }
+    let mut faults = Vec::new();
+    for Scheduled { line, .. } in &file.orders {
+        if let Err(fault) = carry_out(play, line) {
+            faults.push((line.place.clone(), fault));
+        }
+    }
+    let moved: Vec<_> = everyone.filter(|key| play[*key].body != play.before_file[*key]).collect();
+    play.check_overlaps(moved);
+    if !file.read.more {
+        B::end_turn(play);
+    }
+    faults
+}
+
+fn carry_out<B: Book>(play: &mut Play<B>, line: &Line) -> Result<(), OrderFault> {
     let mut fields = line.fields.clone();
-    let is_result = line.verb() == Some("result");
+    // A result may be for a unit of either side.
+    let side = if line.is_result() { None } else { Some(play.side()) };
     let unit = match fields.shift_remove("unit") {
-        Some(Value::String(id)) => Some(play.named(&id, (!is_result).then_some(play.side()))?),
-        Some(_) => return play.refuse("\"unit\" is a unit's id"),
+        Some(Value::String(id)) => Some(play.named(&id, side)?),
+        Some(_) => return Err(OrderFault::new("\"unit\" is a unit's id")),
         None => None,
     };
     let before = unit.map(|key| (key, play[key].body));
-    let done = if is_result {
+    let explained = |cause: String| OrderFault(explain::<B>(&cause, line));
+    let mut outcome = if line.is_result() {
         fields.shift_remove("do");
-        let outcome =
-            typed(fields.into()).map_err(|cause| play.refuse::<()>(explain::<B>(&cause, line))).ok()?;
-        unit.and_then(|unit| play.apply(unit, &outcome))
+        let result = typed(fields.into()).map_err(explained)?;
+        play.apply(unit.ok_or_else(OrderFault::no_unit)?, &result);
+        Ok(())
     } else {
-        let order =
-            typed(fields.into()).map_err(|cause| play.refuse::<()>(explain::<B>(&cause, line))).ok()?;
-        B::carry_out(play, unit, order)
+        B::carry_out(play, unit, typed(fields.into()).map_err(explained)?)
     };
-    if let Some((key, body)) = before.filter(|(key, body)| play[*key].body.pose != body.pose) {
-        B::take_along(play, key, body);
+    // An order that fails half way may have moved units already, and those moves are judged too.
+    if let Some((key, body)) = before
+        && play[key].body.pose != body.pose
+        && let Err(fault) = B::take_along(play, key, body)
+    {
+        outcome = Err(fault);
     }
     play.judge_travels();
-    if done.is_none() && unit.is_none() && play.fault.is_none() {
-        play.refuse("this order needs a unit")
-    } else {
-        done
-    }
+    outcome
 }
 
 impl<B: Book> Tabletop for Game<B> {
@@ -271,11 +258,13 @@ impl<B: Book> Tabletop for Game<B> {
 
     fn to_play(&self) -> Option<ToPlay> {
         let Position { turn, side, phase, .. } = self.position;
-        let phases = B::phases(&self.scenario.data).split_off(phase.unwrap_or(0));
-        (turn <= self.scenario.turns).then(|| ToPlay {
+        if turn > self.scenario.turns {
+            return None;
+        }
+        Some(ToPlay {
             turn: Some(turn),
             last_turn: Some(self.scenario.turns),
-            phases,
+            phases: B::phases(&self.scenario.data).split_off(phase.unwrap_or(0)),
             ..ToPlay::in_custody(&self.scenario.sides[side])
         })
     }
@@ -305,30 +294,29 @@ impl<B: Book> Tabletop for Game<B> {
         let now = self.check_heading(file, &read)?;
         let phases = B::phases(&self.scenario.data);
         let orders = sequence::in_order::<B>(file, &read, &phases, self.position.phase.unwrap_or(0))?;
+        let to_play = ReadFile { read: &read, orders, now, quirks: Quirks::of(wording) };
+
         // Faults are looked for with no dice, so that a refusal can never tell of a roll.
+        let (_, faults) = self.clone().run(&to_play, None);
         let mut refusal = Refusal::default();
-        self.clone()
-            .run(&read, &orders, &now, wording, None)
-            .1
-            .into_iter()
-            .for_each(|(place, cause)| refusal.add_at(file, &place, cause));
+        for (place, OrderFault(cause)) in faults {
+            refusal.add_at(file, &place, cause);
+        }
         refusal.or(())?;
-        let (mut played, skipped) = self.run(&read, &orders, &now, wording, dice);
-        let note = |(place, cause)| {
-            Finding::new(
-                "order-cut-short",
-                "game",
-                Level::Note,
-                format!("After the dice, the order at {place} was skipped: {cause}."),
-            )
-        };
-        played.report.findings.extend(skipped.into_iter().map(note));
+
+        let (mut played, skipped) = self.run(&to_play, dice);
+        for (place, OrderFault(cause)) in skipped {
+            let message = format!("After the dice, the order at {place} was skipped: {cause}.");
+            played.report.findings.push(Finding::new("order-cut-short", "game", Level::Note, message));
+        }
         Ok(played)
     }
 
     fn resumed(&self, book: Arc<Rulebook>, position: Option<&[u8]>) -> Option<Box<dyn Tabletop>> {
-        let position = position
-            .map_or_else(|| Some(self.position.clone()), |bytes| serde_json::from_slice(bytes).ok())?;
+        let position = match position {
+            Some(bytes) => serde_json::from_slice(bytes).ok()?,
+            None => self.position.clone(),
+        };
         Some(Box::new(Self {
             scenario: self.scenario.clone(),
             settings: settings_of::<B>(&book),

@@ -2,11 +2,11 @@
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::body::Body;
 use super::{Book, State};
-use crate::geometry::table::{Fixed, Point, Pose, Shape};
+use crate::geometry::table::{Fixed, ONE, Point, Pose, Shape};
 use crate::input::{Document, Fields, Node, Refusal, check_side_names, limits};
 use crate::ruling::Side;
 
@@ -99,7 +99,7 @@ pub struct Scenario<B: Book> {
     pub accept_illegal_set_up: bool,
 }
 
-/// Reads a part whose shape is its book's, and places the fault.
+/// Reads a value whose shape is its book's own. A fault opens with the path to the field.
 pub fn typed<T: DeserializeOwned>(value: Value) -> Result<T, String> {
     serde_path_to_error::deserialize(value).map_err(|error| match error.path().to_string() {
         path if path == "." => error.inner().to_string(),
@@ -112,9 +112,45 @@ fn read<T: DeserializeOwned>(node: Node) -> Option<T> {
 }
 
 fn size(node: Node) -> Option<[Fixed; 2]> {
-    read::<[Fixed; 2]>(node)
-        .filter(|size| size.iter().all(|side| side.0 >= 100))
-        .or_else(|| node.refuse("expected a width and a depth of at least 0.1"))
+    match read::<[Fixed; 2]>(node) {
+        Some(size) if size.iter().all(|side| side.0 >= ONE / 10) => Some(size),
+        _ => node.refuse("expected a width and a depth of at least 0.1"),
+    }
+}
+
+fn side(node: Node, sides: &[String; 2]) -> Option<Side> {
+    let name = node.text()?;
+    Side::named(name, sides).or_else(|| node.not_among(name, sides))
+}
+
+fn place_on_table(node: Node, [width, depth]: [Fixed; 2]) -> Option<Point> {
+    let at: Point = read(node)?;
+    if !(0..=width.0).contains(&at.x) || !(0..=depth.0).contains(&at.y) {
+        return node.refuse("this is off the table");
+    }
+    Some(at)
+}
+
+/// A unit's fields that are not common to every book.
+fn traits<B: Book>(unit: Node) -> Option<B::Traits> {
+    const COMMON: [&str; 10] =
+        ["id", "name", "side", "at", "facing", "stand", "stands", "abreast", "strength", "state"];
+    let Value::Object(mut fields) = unit.to_json() else { return None };
+    fields.retain(|name, _| !COMMON.contains(&name.as_str()));
+    typed(fields.into()).map_err(|cause| unit.fault(cause)).ok()
+}
+
+/// Faults a unit whose id an earlier one has, or that names a unit which its side does not have.
+fn check_ids<B: Book>(units: &[Unit<B>], place: usize, node: Node) {
+    let unit = &units[place];
+    if units[..place].iter().any(|other| other.id == unit.id) {
+        node.fault(format!("two units have the id \"{}\"", unit.id));
+    }
+    for id in B::references(&unit.traits) {
+        if !units.iter().any(|other| other.id == *id && other.side == unit.side) {
+            node.fault(format!("\"{}\" names \"{id}\", which is no unit of its side", unit.id));
+        }
+    }
 }
 
 impl<B: Book> Scenario<B> {
@@ -141,16 +177,8 @@ impl<B: Book> Scenario<B> {
         let data = fields.optional("data").map_or(Some(B::Data::default()), read);
         let list = fields.required("units")?;
         let units = list.list(MAX_UNITS, |node| Self::unit(node, sides.as_ref()?, table.as_ref()?.0))?;
-        for ((place, unit), node) in units.iter().enumerate().zip(list.items(MAX_UNITS)?) {
-            if units[..place].iter().any(|other| other.id == unit.id) {
-                node.fault(format!("two units have the id \"{}\"", unit.id));
-            }
-            for id in B::references(&unit.traits)
-                .into_iter()
-                .filter(|id| !units.iter().any(|other| other.id == **id && other.side == unit.side))
-            {
-                node.fault(format!("\"{}\" names \"{id}\", which is no unit of its side", unit.id));
-            }
+        for (place, node) in (0..units.len()).zip(list.items(MAX_UNITS)?) {
+            check_ids(&units, place, node);
         }
         let (size, features) = table?;
         let mut phases = B::phases(data.as_ref()?);
@@ -173,19 +201,11 @@ impl<B: Book> Scenario<B> {
     }
 
     fn unit(node: Node, sides: &[String; 2], table: [Fixed; 2]) -> Option<Unit<B>> {
-        const COMMON: [&str; 10] =
-            ["id", "name", "side", "at", "facing", "stand", "stands", "abreast", "strength", "state"];
         node.object(|fields| {
             let id = fields.required("id").and_then(Node::name);
             let name = fields.optional("name").and_then(Node::name);
-            let side = fields.required("side").and_then(|node| {
-                Side::named(node.text()?, sides).or_else(|| node.not_among(node.text()?, sides))
-            });
-            let is_on_table =
-                |at: &Point| (0..=table[0].0).contains(&at.x) && (0..=table[1].0).contains(&at.y);
-            let at = fields.required("at").and_then(|node| {
-                Some(read(node)?).filter(is_on_table).or_else(|| node.refuse("this is off the table"))
-            });
+            let side = fields.required("side").and_then(|node| side(node, sides));
+            let at = fields.required("at").and_then(|node| place_on_table(node, table));
             let facing = fields.required("facing").and_then(read::<Fixed>);
             let stand = fields.required("stand").and_then(size);
             let stands = fields.optional("stands").and_then(|node| node.number(1..=50)).unwrap_or(1);
@@ -193,16 +213,9 @@ impl<B: Book> Scenario<B> {
             let strength = fields.optional("strength").and_then(|node| node.number(0..=limits::STRENGTH));
             let state = fields.optional("state").and_then(read).unwrap_or_default();
             fields.skip_rest();
-            let own: Map<_, _> = node
-                .to_json()
-                .as_object()?
-                .clone()
-                .into_iter()
-                .filter(|(name, _)| !COMMON.contains(&&**name))
-                .collect();
-            let traits = typed(own.into()).map_err(|cause| node.fault(cause)).ok()?;
+            let traits = traits::<B>(node)?;
             let [width, depth] = stand?;
-            let abreast = abreast.unwrap_or(if B::look(&traits).1 == "column" { 1 } else { stands });
+            let abreast = abreast.unwrap_or(if B::look(&traits).formation == "column" { 1 } else { stands });
             let body = Body {
                 pose: Pose { at: at?, facing: facing?.0 },
                 stands,
@@ -230,20 +243,22 @@ impl<B: Book> Scenario<B> {
     }
 }
 
+/// The table's width and depth, and its terrain.
 fn table(fields: &mut Fields) -> Option<([Fixed; 2], Vec<Feature>)> {
-    let feature = |fields: &mut Fields| {
-        let name = fields.optional("name").and_then(Node::name);
-        let kind = fields.required("kind").and_then(Node::word::<Terrain>);
-        let node = fields.required("points")?;
-        let points = node.list(MAX_POINTS, read)?;
-        let kind = kind?;
-        match (kind.is_line(), points.len()) {
-            (true, 2..) => Some(Feature { name, kind, shape: Shape::line(points) }),
-            (false, 3..) => Some(Feature { name, kind, shape: Shape::area(points) }),
-            _ => node.refuse("a line needs two points, and an area three"),
-        }
-    };
     let features =
         fields.optional("terrain").and_then(|list| list.list(MAX_FEATURES, |node| node.object(feature)));
     Some((fields.required("size").and_then(size)?, features.unwrap_or_default()))
+}
+
+fn feature(fields: &mut Fields) -> Option<Feature> {
+    let name = fields.optional("name").and_then(Node::name);
+    let kind = fields.required("kind").and_then(Node::word::<Terrain>);
+    let node = fields.required("points")?;
+    let points = node.list(MAX_POINTS, read)?;
+    let kind = kind?;
+    match (kind.is_line(), points.len()) {
+        (true, 2..) => Some(Feature { name, kind, shape: Shape::line(points) }),
+        (false, 3..) => Some(Feature { name, kind, shape: Shape::area(points) }),
+        _ => node.refuse("a line needs two points, and an area three"),
+    }
 }

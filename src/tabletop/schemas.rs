@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use utoipa::{PartialSchema, ToSchema};
 
 use super::books::{ddwg::Ddwg, lpe::Lpe, wtga::Wtga};
-use super::results::Outcome;
+use super::play::Outcome;
 use super::scenario::Terrain;
 use super::{Book, State};
 use crate::geometry::table::Point;
@@ -95,17 +95,18 @@ struct TableTurn {
 
 /// The named schemas that a file's schema refers to.
 #[derive(Default)]
-pub struct Parts(pub Map<String, Value>);
+pub struct Definitions(pub Map<String, Value>);
 
-impl Parts {
-    /// Its schema, having added those that it refers to.
+impl Definitions {
+    /// A type's schema. Those that it refers to are added.
     fn of<T: ToSchema>(&mut self) -> Value {
-        let mut parts = Vec::new();
-        T::schemas(&mut parts);
-        self.0.extend(parts.into_iter().map(|(name, schema)| (name, json!(schema))));
+        let mut definitions = Vec::new();
+        T::schemas(&mut definitions);
+        self.0.extend(definitions.into_iter().map(|(name, schema)| (name, json!(schema))));
         json!(T::schema())
     }
 
+    /// Adds a schema, and returns a reference to it.
     fn add(&mut self, name: String, schema: Value) -> Value {
         let reference = json!({"$ref": format!("#/$defs/{name}")});
         self.0.insert(name, schema);
@@ -135,24 +136,28 @@ impl Parts {
     }
 }
 
-pub fn scenario() -> (Value, Parts) {
-    let mut parts = Parts::default();
-    let mut schema = parts.of::<TableScenario>();
+pub fn scenario() -> (Value, Definitions) {
+    let mut definitions = Definitions::default();
+    let mut schema = definitions.of::<TableScenario>();
     let books = [
-        parts.unit_and_data::<Wtga>("wtga"),
-        parts.unit_and_data::<Lpe>("lpe"),
-        parts.unit_and_data::<Ddwg>("ddwg"),
+        definitions.unit_and_data::<Wtga>("wtga"),
+        definitions.unit_and_data::<Lpe>("lpe"),
+        definitions.unit_and_data::<Ddwg>("ddwg"),
     ];
     schema["anyOf"] =
         books.map(|[unit, data]| json!({"properties": {"units": {"items": unit}, "data": data}})).into();
-    (schema, parts)
+    (schema, definitions)
 }
 
-pub fn turn() -> (Value, Parts) {
-    let mut parts = Parts::default();
-    let mut schema = parts.of::<TableTurn>();
-    let orders = [parts.orders::<Wtga>("wtga"), parts.orders::<Lpe>("lpe"), parts.orders::<Ddwg>("ddwg")];
+pub fn turn() -> (Value, Definitions) {
+    let mut definitions = Definitions::default();
+    let mut schema = definitions.of::<TableTurn>();
+    let orders = [
+        definitions.orders::<Wtga>("wtga"),
+        definitions.orders::<Lpe>("lpe"),
+        definitions.orders::<Ddwg>("ddwg"),
+    ];
     schema["properties"]["phases"]["additionalProperties"] =
         json!({"type": "array", "items": {"anyOf": orders}});
-    (schema, parts)
+    (schema, definitions)
 }

@@ -1,8 +1,9 @@
 //! A table and its armies, as pages and players are shown them.
 
-use super::game::Position;
 use super::orders::RESULT_EXAMPLE;
+use super::position::Position;
 use super::scenario::{Feature, Scenario, Unit};
+use super::vocabulary::Look;
 use super::{Book, State};
 use crate::geometry::table::{Fixed, Point, Shape};
 use crate::ruling::{Side, Stands, Strength, Table, TableFeature, ToPlay};
@@ -13,7 +14,7 @@ fn decimals(shape: &Shape) -> Vec<[f64; 2]> {
 
 pub fn stands<B: Book>(scenario: &Scenario<B>, position: &Position<B>) -> Vec<Stands> {
     let view = |unit: &Unit<B>| {
-        let (arm, formation) = B::look(&unit.traits);
+        let Look { arm, formation } = B::look(&unit.traits);
         Stands {
             id: unit.id.clone(),
             name: unit.name.clone(),
@@ -53,17 +54,19 @@ pub fn table<B: Book>(scenario: &Scenario<B>) -> Table {
         is_line: feature.kind.is_line(),
         points: decimals(&feature.shape),
     };
-    let verbs = B::VERBS.iter().map(|(verb, phase, example)| [*verb, *phase, *example]).collect();
+    let verbs =
+        B::VERBS.iter().map(|verb| [verb.name, verb.phase.unwrap_or_default(), verb.example]).collect();
     Table {
         size: scenario.size.map(f64::from),
         lengths: B::LENGTHS,
         features: scenario.features.iter().map(feature).collect(),
         verbs,
-        options: B::OPTIONS.into(),
+        options: B::FLAGS.iter().map(|flag| [flag.verb, flag.word, flag.meaning]).collect(),
         choices: B::CHOICES.iter().map(|(verb, words)| (*verb, words.to_vec())).collect(),
     }
 }
 
+/// A blank form for a side's orders, with an example of each verb and a list of the units.
 pub fn template<B: Book>(scenario: &Scenario<B>, position: &Position<B>, next: &ToPlay) -> String {
     let mut text = format!(
         "Battle: {}\nTurn {}, {}\n# Lengths are in {}. Add the line \"more\" to see your dice and then go on.\n",
@@ -72,18 +75,12 @@ pub fn template<B: Book>(scenario: &Scenario<B>, position: &Position<B>, next: &
         next.side,
         B::LENGTHS
     );
-    for phase in next.phases.iter().map(String::as_str).chain([""]) {
-        text += &format!(
-            "\n{}\n",
-            if phase.is_empty() { "# In any phase".into() } else { phase.replace('_', " ") }
-        );
-        text.extend(
-            B::VERBS
-                .iter()
-                .filter(|(_, own, _)| *own == phase)
-                .map(|(verb, _, example)| format!("# UNIT {verb} {example}\n")),
-        );
+    for phase in &next.phases {
+        text += &format!("\n{}\n", phase.replace('_', " "));
+        text += &examples::<B>(Some(phase));
     }
+    text += "\n# In any phase\n";
+    text += &examples::<B>(None);
     text += &format!("# {RESULT_EXAMPLE}\n\n");
     for unit in position.units.iter().filter(|unit| unit.state != State::Lost) {
         let [x, y] = <[Fixed; 2]>::from(unit.body.pose.at).map(Fixed::tidied);
@@ -97,4 +94,9 @@ pub fn template<B: Book>(scenario: &Scenario<B>, position: &Position<B>, next: &
         );
     }
     text
+}
+
+fn examples<B: Book>(phase: Option<&str>) -> String {
+    let verbs = B::VERBS.iter().filter(|verb| verb.phase == phase);
+    verbs.map(|verb| format!("# UNIT {} {}\n", verb.name, verb.example)).collect()
 }

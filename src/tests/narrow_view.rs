@@ -347,7 +347,7 @@ fn orders_know_an_enemy_by_its_hex_unless_an_earlier_version_accepted_them() {
     let mut replayed = battle;
     let old = open_file("orders.txt", b"result far loses 10").unwrap();
     replayed
-        .judge(&old, Sending { wording: crate::input::envelope::Wording::Version0_1, ..Sending::default() })
+        .judge(&old, Sending { wording: crate::input::Wording::Version0_1, ..Sending::default() })
         .unwrap();
     assert_eq!(replayed.state.position.find(Side::Second, "far").unwrap().strength, 590);
     assert!(replayed.has_narrow_view());

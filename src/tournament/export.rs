@@ -3,21 +3,23 @@
 use super::Place;
 use crate::input::spreadsheet::{as_text, csv_writer};
 
+const NAME_COLUMN: usize = 1;
+
 impl Place {
     pub const HEADINGS: [&str; 7] =
         ["Rank", "Name", "Points", "Head to head", "Opposition", "Major victories", "Penalties"];
 
+    /// In the order of [`Self::HEADINGS`].
     pub fn cells(&self) -> [String; 7] {
-        let cells: [&dyn ToString; 7] = [
-            &self.rank,
-            &self.name,
-            &self.points,
-            &self.head_to_head,
-            &self.opposition,
-            &self.major_victories,
-            &self.penalties_in_words(),
-        ];
-        cells.map(ToString::to_string)
+        [
+            self.rank.to_string(),
+            self.name.clone(),
+            self.points.to_string(),
+            self.head_to_head.to_string(),
+            self.opposition.to_string(),
+            self.major_victories.to_string(),
+            self.penalties_in_words(),
+        ]
     }
 
     /// The victory points, and any levels of victory.
@@ -29,6 +31,7 @@ impl Place {
         }
     }
 
+    /// Such as "4 (round 1, bye) + 2 (round 2, draw against Ney)".
     pub fn arithmetic(&self) -> String {
         self.lines
             .iter()
@@ -43,7 +46,7 @@ pub fn as_csv(places: &[Place]) -> anyhow::Result<Vec<u8>> {
     csv.write_record(Place::HEADINGS.into_iter().chain(["Arithmetic"]))?;
     for place in places {
         let mut cells = place.cells();
-        cells[1] = as_text(place.name.clone());
+        cells[NAME_COLUMN] = as_text(place.name.clone());
         csv.write_record(cells.into_iter().chain([as_text(place.arithmetic())]))?;
     }
     Ok(csv.into_inner()?)
@@ -55,15 +58,19 @@ pub fn as_forum_text(title: &str, places: &[Place]) -> String {
     let rows: Vec<_> =
         [Place::HEADINGS.map(String::from)].into_iter().chain(places.iter().map(Place::cells)).collect();
     let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-    let line = |row: &[String; 7]| {
-        let cells = row.iter().enumerate().map(|(column, cell)| {
-            if column == 1 {
-                format!("{:1$}", plain(cell), width(1))
+    let mut table = String::new();
+    for row in &rows {
+        let mut cells = Vec::new();
+        for (column, cell) in row.iter().enumerate() {
+            let width = width(column);
+            cells.push(if column == NAME_COLUMN {
+                format!("{:width$}", plain(cell))
             } else {
-                format!("{cell:>0$}", width(column))
-            }
-        });
-        cells.collect::<Vec<_>>().join("  ") + "\n"
-    };
-    format!("[b]{}[/b]\n[code]\n{}[/code]\n", plain(title), rows.iter().map(line).collect::<String>())
+                format!("{cell:>width$}")
+            });
+        }
+        table += &cells.join("  ");
+        table += "\n";
+    }
+    format!("[b]{}[/b]\n[code]\n{table}[/code]\n", plain(title))
 }

@@ -63,15 +63,14 @@ impl Tie {
         };
         let players: Vec<_> = first.entrants().map(player).collect();
         let (winner, decided_by) = match &players[..] {
-            [one, other] if games.iter().all(|game| game.result.is_some()) => {
-                if games.iter().all(|game| game.result == Some((None, Victory::Forfeit))) {
-                    (None, Some(Decider::DoubleForfeit))
-                } else {
-                    let (winner, decider) = decide(rules, one, other);
-                    (Some(winner), Some(decider))
-                }
-            }
             [alone] => (Some(alone.entrant), Some(Decider::Bye)),
+            _ if games.iter().all(|game| game.result == Some((None, Victory::Forfeit))) => {
+                (None, Some(Decider::DoubleForfeit))
+            }
+            [one, other] if games.iter().all(|game| game.result.is_some()) => {
+                let (winner, decider) = decide(rules, one, other);
+                (Some(winner), Some(decider))
+            }
             _ => (None, None),
         };
         Self { round: first.round, board: first.board, players, winner, decided_by }
@@ -81,7 +80,7 @@ impl Tie {
         self.players.iter().find(|player| player.entrant == entrant)
     }
 
-    /// Both have the same points, so something else decides it.
+    /// Whether both have the same points, so that something else decides the tie.
     pub fn is_drawn(&self) -> bool {
         matches!(self.decided_by, Some(Decider::Losses | Decider::Penalties | Decider::Seed))
     }
@@ -91,7 +90,7 @@ impl Tie {
     }
 }
 
-/// By the first thing in which they differ.
+/// The winner of a tie, by the first thing in which the two differ.
 fn decide(rules: &Rules, one: &TiePlayer, other: &TiePlayer) -> (i32, Decider) {
     let by_losses = match (one.losses, other.losses) {
         (Some(own), Some(others)) if rules.scoring.ties_on_losses => Reverse(own).cmp(&Reverse(others)),
@@ -158,7 +157,7 @@ impl Bracket {
         self.sending_on(active).iter().filter_map(|tie| tie.winner).collect()
     }
 
-    /// Whether he is in no tie of the last round, although he has lost none. Nothing would ever pair him.
+    /// Whether an entrant is in no tie of the last round, although he has lost none. Nothing would ever pair him.
     pub fn has_no_place_for(&self, entrant: i32) -> bool {
         let is_in_last_round = self.last_round().iter().any(|tie| tie.player(entrant).is_some());
         !self.0.is_empty() && !is_in_last_round && !self.0.iter().any(|tie| tie.is_lost_by(entrant))

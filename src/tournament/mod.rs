@@ -92,12 +92,12 @@ impl Scoring {
 pub struct Meeting {
     pub round: i32,
     pub board: i32,
-    /// He plays the side that moves first.
+    /// The entrant who plays the side that moves first.
     pub first: i32,
     pub second: Option<i32>,
     /// The winner and the level, once there is a result.
     pub result: Option<(Option<i32>, Victory)>,
-    /// Who played it for each of them. A substitute may since have taken over.
+    /// Who played the game for each entrant. A substitute may since have taken over.
     pub names: [String; 2],
     pub penalties: [Penalty; 2],
     /// In men, where they are known and needed.
@@ -113,7 +113,7 @@ impl Meeting {
         self.second.is_none()
     }
 
-    /// It is a game that has no result yet.
+    /// Whether this is a game that has no result yet.
     fn is_open(&self) -> bool {
         !self.is_bye() && self.result.is_none()
     }
@@ -123,10 +123,16 @@ impl Meeting {
     }
 
     fn opponent_of(&self, entrant: i32) -> Option<i32> {
-        if self.first == entrant { self.second } else { self.has(entrant).then_some(self.first) }
+        if self.first == entrant {
+            self.second
+        } else if self.second == Some(entrant) {
+            Some(self.first)
+        } else {
+            None
+        }
     }
 
-    /// For one of its two entrants: 0 or 1.
+    /// The index of one of the two entrants in `names`, `penalties` and `losses`.
     fn place_of(&self, entrant: i32) -> usize {
         usize::from(self.first != entrant)
     }
@@ -139,15 +145,17 @@ impl Meeting {
         self.penalties[self.place_of(entrant)]
     }
 
-    /// An entrant's points from it, and what for.
+    /// An entrant's points from this meeting, and what they are for.
     fn score(&self, entrant: i32, rules: &Rules) -> Option<(i32, &'static str)> {
         let scoring = &rules.scoring;
-        if self.second.is_none() {
-            return self
-                .has(entrant)
-                .then_some((scoring.major_victory * (1 + i32::from(rules.mirrored)), "bye"));
+        if !self.has(entrant) {
+            return None;
         }
-        let (winner, level) = self.result.filter(|_| self.has(entrant))?;
+        if self.is_bye() {
+            let games = if rules.mirrored { 2 } else { 1 };
+            return Some((scoring.major_victory * games, "bye"));
+        }
+        let (winner, level) = self.result?;
         Some(match (winner == Some(entrant), level) {
             (_, Victory::Draw) => (scoring.draw, "draw"),
             (_, Victory::Unfinished) => (scoring.unfinished.unwrap_or(scoring.draw), "unfinished game"),

@@ -19,7 +19,7 @@ pub fn dropouts(withdrawn: &[i32], active: &[i32], meetings: &[Meeting]) -> BTre
     withdrawn.iter().copied().filter(|entrant| !has_played_all(*entrant)).collect()
 }
 
-/// It has a result, and he did not forfeit it.
+/// Whether the game has a result, and the entrant did not forfeit it.
 fn was_played_by(game: &Meeting, entrant: i32) -> bool {
     game.result.is_some_and(|(winner, level)| level != Victory::Forfeit || winner == Some(entrant))
 }

@@ -64,11 +64,15 @@ pub fn standings(
     meetings: &[Meeting],
     adjustments: &[(i32, i32, String)],
 ) -> Standings {
-    let numbers = |withdrawn: bool| -> Vec<i32> {
-        entrants.iter().filter(|each| each.is_withdrawn == withdrawn).map(|each| each.number).collect()
-    };
-    let active = numbers(false);
-    let counting = Counting::of(rules, &numbers(true), &active, meetings);
+    let (mut active, mut withdrawn) = (Vec::new(), Vec::new());
+    for entrant in entrants {
+        if entrant.is_withdrawn {
+            withdrawn.push(entrant.number);
+        } else {
+            active.push(entrant.number);
+        }
+    }
+    let counting = Counting::of(rules, &withdrawn, &active, meetings);
     let counted: Vec<_> = meetings.iter().filter(|meeting| counting.counts(meeting)).collect();
     let mut places: Vec<_> =
         entrants.iter().map(|entrant| counting.place(entrant, meetings, adjustments)).collect();
@@ -120,7 +124,7 @@ impl<'a> Counting<'a> {
         }
     }
 
-    /// With no rank, and none of the tie-breaks that need the others' points.
+    /// An entrant's place, as yet with no rank, and none of the tie-breaks that need the others' points.
     fn place(&self, entrant: &Competitor, meetings: &[Meeting], adjustments: &[(i32, i32, String)]) -> Place {
         let number = entrant.number;
         let own: Vec<_> = meetings.iter().filter(|meeting| meeting.has(number)).collect();
@@ -181,17 +185,47 @@ fn add_tie_breaks(rules: &Rules, places: &mut [Place], counted: &[&Meeting]) {
     }
 }
 
+/// All that decides a place, in order. More is better.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Merit {
+    has_stayed_in: bool,
+    is_champion: bool,
+    /// In a knockout, going further counts before any points.
+    last_tie: Option<LastTie>,
+    points: i32,
+    head_to_head: i32,
+    opposition: i32,
+    major_victories: usize,
+    penalty: Reverse<Penalty>,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct LastTie {
+    round: i32,
+    is_unbeaten: bool,
+    points: i32,
+}
+
+fn last_tie(bracket: &Bracket, entrant: i32) -> Option<LastTie> {
+    bracket.0.iter().rev().find_map(|tie| {
+        let points = tie.player(entrant)?.points;
+        Some(LastTie { round: tie.round, is_unbeaten: !tie.is_lost_by(entrant), points })
+    })
+}
+
+/// Sorts the places, the best first, and gives each its rank.
 fn rank(places: &mut [Place], bracket: &Bracket, champion: Option<i32>, dropouts: &BTreeSet<i32>) {
-    let merit = |place: &Place| {
-        let entrant = place.entrant;
-        // In a knockout, going further counts before any points.
-        let last_tie = bracket.0.iter().rev().find_map(|tie| Some((tie, tie.player(entrant)?)));
-        let progress = last_tie.map(|(tie, player)| (tie.round, !tie.is_lost_by(entrant), player.points));
-        let scores = (place.points, place.head_to_head, place.opposition, place.major_victories);
-        let more_is_better = (!dropouts.contains(&entrant), champion == Some(entrant), progress, scores);
-        (Reverse(more_is_better), place.penalty_levels, place.penalties)
+    let merit = |place: &Place| Merit {
+        has_stayed_in: !dropouts.contains(&place.entrant),
+        is_champion: champion == Some(place.entrant),
+        last_tie: last_tie(bracket, place.entrant),
+        points: place.points,
+        head_to_head: place.head_to_head,
+        opposition: place.opposition,
+        major_victories: place.major_victories,
+        penalty: Reverse(Penalty { levels: place.penalty_levels, points: place.penalties }),
     };
-    places.sort_by_cached_key(|place| (merit(place), place.entrant));
+    places.sort_by_cached_key(|place| (Reverse(merit(place)), place.entrant));
     for index in 0..places.len() {
         let is_level = index > 0 && merit(&places[index - 1]) == merit(&places[index]);
         places[index].rank = if is_level { places[index - 1].rank } else { index + 1 };

@@ -41,6 +41,24 @@ fn case(fields: &mut Fields, rules: &[&str]) -> Option<Case> {
             .refuse(format!("the book has no rule \"{id}\" in force{}", nearest(&id, rules.iter().copied()))),
     });
     let about = fields.optional("about").and_then(Node::name).unwrap_or_default();
+    let scenario = scenario(fields);
+    let turns = fields
+        .optional("turns")
+        .and_then(|list| list.list(limits::NAME, |node| Some(json!({"phases": node.to_json()}))));
+    let expected = ["violations", "queries", "notes"].map(|level| {
+        let units = fields.optional(level).and_then(|list| list.list(limits::UNITS, Node::name));
+        BTreeSet::from_iter(units.unwrap_or_default())
+    });
+    let ends_game = fields.flag("ends_game");
+    let mut turns = turns.unwrap_or_default();
+    if turns.is_empty() {
+        turns.push(json!({"phases": {}}));
+    }
+    Some(Case { rule: rule?, about, scenario: scenario.to_string(), turns, expected, ends_game })
+}
+
+/// A plain day's battle on an empty map, with whatever the case changes.
+fn scenario(fields: &mut Fields) -> Value {
     let mut scenario = json!({
         "rulebook": "under test", "sides": ["french", "allied"], "fog": false,
         "clock": {"start": format!("{DAY}T12:00"), "first_light": "05:00", "nightfall": "20:00", "turns": 40},
@@ -58,23 +76,10 @@ fn case(fields: &mut Fields, rules: &[&str]) -> Option<Case> {
     scenario["units"] = fields.required("units").and_then(|list| list.list(limits::UNITS, unit)).into();
     scenario["reinforcements"] =
         fields.optional("reinforcements").and_then(|list| list.list(limits::UNITS, group)).into();
-    let turns = fields
-        .optional("turns")
-        .and_then(|list| list.list(limits::NAME, |node| Some(json!({"phases": node.to_json()}))));
-    let mut units = |name| {
-        fields
-            .optional(name)
-            .and_then(|list| list.list(limits::UNITS, Node::name))
-            .unwrap_or_default()
-            .into_iter()
-            .collect()
-    };
-    let expected = ["violations", "queries", "notes"].map(&mut units);
-    let ends_game = fields.flag("ends_game");
-    let turns = turns.filter(|turns| !turns.is_empty()).unwrap_or_else(|| vec![json!({"phases": {}})]);
-    Some(Case { rule: rule?, about, scenario: scenario.to_string(), turns, expected, ends_game })
+    scenario
 }
 
+/// A group of reinforcements, whose time a case gives without the date.
 fn group(node: Node) -> Option<Value> {
     let mut group = json!({});
     for (name, node) in node.entries()? {
@@ -87,7 +92,7 @@ fn group(node: Node) -> Option<Value> {
     Some(group)
 }
 
-/// A case says only what matters to it.
+/// A unit, with a side, a facing and a command filled in where the case leaves them out.
 fn unit(node: Node) -> Option<Value> {
     node.entries()?;
     let mut unit = node.to_json();

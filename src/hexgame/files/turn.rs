@@ -29,6 +29,7 @@ pub(super) enum Verb {
 }
 
 impl Verb {
+    /// The phases in which such an action belongs. `None` if it may stand in any.
     pub fn phases(self) -> Option<&'static [Phase]> {
         match self {
             Self::Move | Self::Detach | Self::Rejoin | Self::Arrive | Self::Exit => Some(&[Phase::Movement]),
@@ -39,7 +40,7 @@ impl Verb {
         }
     }
 
-    /// The phases in which it belongs, if it may not stand in `phase`.
+    /// The phases in which the action belongs, if it may not stand in `phase`. With `goes_back`, any may follow a melee.
     pub fn misplaced_in(self, phase: Phase, goes_back: bool) -> Option<&'static [Phase]> {
         if goes_back && phase == Phase::Melee {
             return None;
@@ -104,7 +105,7 @@ pub fn read_turn(
 fn phases(node: Node, map: &Map, goes_back: bool) -> Option<Vec<(Phase, Vec<Order>)>> {
     let mut phases = Vec::new();
     for (name, node) in node.entries()? {
-        let Some((phase, items)) = node.key_word(name).zip(node.items(limits::ACTIONS)) else { continue };
+        let (Some(phase), Some(items)) = (node.key_word(name), node.items(limits::ACTIONS)) else { continue };
         let order = |(index, item)| Order {
             place: format!("phases.{name}[{index}]"),
             action: action(item, phase, map, goes_back),
@@ -134,6 +135,7 @@ fn action(node: Node, phase: Phase, map: &Map, goes_back: bool) -> Action {
 struct ActionReader<'r, 'a> {
     fields: &'r mut Fields<'a>,
     map: &'r Map,
+    /// The units that the action names, whether or not the rest can be read.
     named: &'r mut Vec<String>,
 }
 
@@ -151,7 +153,7 @@ impl ActionReader<'_, '_> {
             Verb::Move => {
                 let unit = self.id("unit");
                 let facing = self.fields.optional("facing").and_then(Node::word);
-                let (path, route) = self.way(true)?;
+                let (path, route) = self.way(verb)?;
                 Action::Move { unit: unit?, path, route, facing }
             }
             Verb::Face => {
@@ -190,7 +192,7 @@ impl ActionReader<'_, '_> {
                 let unit = self.id("unit");
                 let target = self.fields.optional("target").and_then(hex);
                 let overrun_failed = self.fields.flag("overrun_failed");
-                let (path, route) = self.way(false)?;
+                let (path, route) = self.way(verb)?;
                 Action::Charge { unit: unit?, path, route, target, overrun_failed }
             }
             Verb::Result => {
@@ -201,14 +203,15 @@ impl ActionReader<'_, '_> {
     }
 
     /// Each hex entered, or waypoints between which the engine finds the path.
-    fn way(&mut self, is_required: bool) -> Option<(Vec<Hex>, Option<Route>)> {
+    fn way(&mut self, verb: Verb) -> Option<(Vec<Hex>, Option<Route>)> {
         let hexes = |node: Node| node.list(limits::PATH, |node| node.hex(self.map));
         match (self.fields.optional("path"), self.fields.optional("route")) {
             (Some(path), None) => Some((hexes(path)?, None)),
             (None, Some(route)) => Some((Vec::new(), Some(Route { from: None, waypoints: hexes(route)? }))),
             (Some(_), Some(route)) => route.refuse("give a \"path\" or a \"route\", not both"),
-            (None, None) if is_required => self.fields.node.refuse("\"path\" is missing"),
-            (None, None) => Some((Vec::new(), None)),
+            // A charge may be made from where the unit stands.
+            (None, None) if verb == Verb::Charge => Some((Vec::new(), None)),
+            (None, None) => self.fields.node.refuse("\"path\" is missing"),
         }
     }
 
@@ -258,7 +261,7 @@ impl ActionReader<'_, '_> {
             at: fields.optional("at").and_then(|node| node.hex(self.map)),
             captured: fields.flag("captured"),
         };
-        if change.strength.and(change.loses).is_some() {
+        if change.strength.is_some() && change.loses.is_some() {
             return fields.node.refuse("give \"strength\" or \"loses\", not both");
         }
         if stated { Some(change) } else { fields.node.refuse(format!("a result needs {}", one_of(CHANGES))) }

@@ -6,7 +6,7 @@ use crate::hexgame::files::orders::{Named, Roster, Setting, read_orders, sort_li
 use crate::hexgame::files::read_turn;
 use crate::hexgame::model::{Presence, TurnFile};
 use crate::hexgame::wds::heading_of;
-use crate::input::envelope::Wording;
+use crate::input::Wording;
 use crate::input::sorting::LineKind;
 use crate::input::{Contents, Kind, Refusal};
 

@@ -2,7 +2,7 @@
 
 use crate::hexgame::model::Assumption;
 use crate::input::Refusal;
-use crate::input::envelope::Wording;
+use crate::input::Wording;
 
 /// What a move says besides its judged file.
 #[derive(Clone, Copy, Default)]

@@ -4,45 +4,64 @@ use super::{Line, Move};
 use crate::input::{Refusal, one_of};
 use crate::tabletop::Book;
 
-/// Each order with its phase's place, in the order of play. Phases before `reached` are over.
+pub struct Scheduled<'m> {
+    /// The place of its phase among the turn's.
+    pub phase: usize,
+    pub line: &'m Line,
+}
+
+/// The orders in the order of play. Phases before `reached` are over.
 pub fn in_order<'m, B: Book>(
     file: &str,
     read: &'m Move,
     phases: &[String],
     reached: usize,
-) -> Result<Vec<(usize, &'m Line)>, Refusal> {
+) -> Result<Vec<Scheduled<'m>>, Refusal> {
     let mut refusal = Refusal::default();
-    let mut orders: Vec<(usize, &Line)> = Vec::new();
+    let mut orders = Vec::new();
     for line in &read.orders {
-        let usual = B::VERBS
-            .iter()
-            .find(|(verb, ..)| line.verb() == Some(verb))
-            .map(|(_, phase, _)| *phase)
-            .filter(|phase| !phase.is_empty());
-        let phase = line.phase.as_deref().or(usual).map_or_else(
-            || Some(phase_after(&orders, line).unwrap_or(reached)),
-            |name| phases.iter().position(|own| own == name),
-        );
-        match (phase, usual) {
-            (None, _) => refusal.add_at(file, &line.place, format!("the phase must be {}", one_of(phases))),
-            (Some(phase), _) if phase < reached => {
-                refusal.add_at(file, &line.place, format!("the {} phase is over", phases[phase]))
-            }
-            (Some(phase), Some(usual)) if phases[phase] != usual => {
-                refusal.add_at(file, &line.place, format!("this belongs in the {usual} phase"))
-            }
-            (Some(phase), _) => orders.push((phase, line)),
+        match phase_of::<B>(line, &orders, phases, reached) {
+            Ok(phase) => orders.push(Scheduled { phase, line }),
+            Err(cause) => refusal.add_at(file, &line.place, cause),
         }
     }
-    orders.sort_by_key(|(phase, _)| *phase);
+    orders.sort_by_key(|order| order.phase);
     refusal.or(orders)
 }
 
-/// An order of no phase follows the line above it. A result also follows whatever was done to its unit above.
-fn phase_after(above: &[(usize, &Line)], line: &Line) -> Option<usize> {
-    let unit = line.fields.get("unit").filter(|_| line.verb() == Some("result"));
-    let names_unit = |other: &Line| {
-        unit.is_some() && ["unit", "target"].iter().any(|name| other.fields.get(*name) == unit)
+fn phase_of<B: Book>(
+    line: &Line,
+    above: &[Scheduled],
+    phases: &[String],
+    reached: usize,
+) -> Result<usize, String> {
+    let usual = line.verb_in::<B>().and_then(|verb| verb.phase);
+    let Some(name) = line.phase.as_deref().or(usual) else {
+        return Ok(phase_after(above, line).unwrap_or(reached));
     };
-    above.iter().filter(|(_, other)| names_unit(other)).chain(above.last()).map(|(phase, _)| *phase).max()
+    let Some(phase) = phases.iter().position(|own| own == name) else {
+        return Err(format!("the phase must be {}", one_of(phases)));
+    };
+    if phase < reached {
+        return Err(format!("the {name} phase is over"));
+    }
+    match usual {
+        Some(usual) if usual != name => Err(format!("this belongs in the {usual} phase")),
+        _ => Ok(phase),
+    }
+}
+
+/// An order of no phase follows the line above it. A result also follows whatever was done to its unit above.
+fn phase_after(above: &[Scheduled], line: &Line) -> Option<usize> {
+    let mut phase = above.last()?.phase;
+    if line.is_result()
+        && let Some(unit) = line.fields.get("unit")
+    {
+        for order in above {
+            if ["unit", "target"].iter().any(|name| order.line.fields.get(*name) == Some(unit)) {
+                phase = phase.max(order.phase);
+            }
+        }
+    }
+    Some(phase)
 }

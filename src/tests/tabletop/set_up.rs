@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::engine::built_in_rulebook;
 use crate::hexgame::open_file;
-use crate::input::envelope::Wording;
+use crate::input::Wording;
 use crate::ruling::{Level, Report};
 use crate::tabletop::{self, Tabletop};
 

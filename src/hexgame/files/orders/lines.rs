@@ -1,14 +1,14 @@
 //! Reads written orders a line at a time, and keeps track of the phase.
 
-use super::order::OrderReader;
-use super::{Setting, Written, roster, vocabulary};
+use super::order::{self, ReadOrder};
+use super::{Setting, Written, vocabulary};
 use crate::hexgame::files::turn::Verb;
-use crate::hexgame::model::{Action, Assumption, Formation, Order, Phase};
+use crate::hexgame::model::{Action, Assumption, Order, Phase};
 use crate::input::envelope::{Line, OrderLines, UnitNamed};
-use crate::input::words::{Token, joined};
+use crate::input::words::{Slip, Token, joined};
 use crate::input::{Place, Refusal, limits, nearest, one_of};
 
-pub struct Reader<'a> {
+pub struct HexOrders<'a> {
     file: &'a str,
     setting: Setting<'a>,
     pub written: Written,
@@ -20,7 +20,7 @@ pub struct Reader<'a> {
     actions: usize,
 }
 
-impl OrderLines for Reader<'_> {
+impl OrderLines for HexOrders<'_> {
     const MAX_ORDERS: usize = limits::ACTIONS;
     const IS_FAREWELL_FINAL: bool = false;
 
@@ -29,7 +29,7 @@ impl OrderLines for Reader<'_> {
     }
 
     fn unit_named(&self, words: &[Token]) -> Option<UnitNamed> {
-        let (length, _) = self.setting.roster.opening(words, roster::Among::Both)?;
+        let length = self.setting.roster.name_length(words)?;
         Some(UnitNamed { words: length, is_id: self.setting.roster.is_id(&words[..length]) })
     }
 
@@ -54,27 +54,24 @@ impl OrderLines for Reader<'_> {
     }
 
     fn opens_with_unit(&self, line: &Line) -> bool {
-        self.setting.roster.opening(&line.tokens, roster::Among::Both).is_some()
+        self.setting.roster.opens(&line.tokens)
     }
 
-    fn may_be_an_order(&self, Line { tokens: line, .. }: &Line) -> bool {
-        let names_unit =
-            |from: usize| self.setting.roster.opening(&line[from..], roster::Among::Both).is_some();
-        let is_verb = |token: &Token| vocabulary::verb(token).is_some();
-        let is_on_map = |token: &Token| token.hex.is_some_and(|hex| self.setting.map.contains(hex));
-        let has_detail = line
-            .iter()
-            .any(|token| is_on_map(token) || token.is(&["limber", "unlimber", "detach", "rejoin"]));
-        let is_short = line.len() <= 8 && line.iter().any(is_verb);
-        let reforms = is_short
-            && line.last().is_some_and(|last| {
-                last.word.parse::<Formation>().is_ok() || vocabulary::facing(&last.word).is_some()
-            });
-        has_detail
-            || reforms
-            || names_unit(0)
-            || is_verb(&line[0]) && names_unit(1)
-            || line[0].is(&["arrive"])
+    fn may_be_an_order(&self, line: &Line) -> bool {
+        const SHORT: usize = 8;
+        let words = &line.tokens;
+        let roster = &self.setting.roster;
+        let is_only_of_orders =
+            |word: &Token| self.is_place(word) || word.is(&["limber", "unlimber", "detach", "rejoin"]);
+        // Such as "Husars form square", whose unit is misspelt.
+        let is_short_change_of_formation = words.len() <= SHORT
+            && words.iter().any(|word| self.is_verb(word))
+            && words.last().is_some_and(vocabulary::is_formation_or_facing);
+        words.iter().any(is_only_of_orders)
+            || is_short_change_of_formation
+            || roster.opens(words)
+            || (self.is_verb(&words[0]) && roster.opens(&words[1..]))
+            || words[0].is(&["arrive"])
     }
 
     fn take_heading(&mut self, line: &Line, refusal: &mut Refusal) -> bool {
@@ -96,7 +93,8 @@ impl OrderLines for Reader<'_> {
     fn take_order(&mut self, line: &Line, refusal: &mut Refusal) {
         let mut subject = Vec::new();
         for clause in self.clauses(&line.tokens) {
-            let has_unit = (0..clause.len().min(2)).any(|from| self.unit_named(&clause[from..]).is_some());
+            // In "f1 to 8,5 then form square", the second order is to the first one's unit.
+            let has_unit = (0..clause.len().min(2)).any(|from| self.setting.roster.opens(&clause[from..]));
             let borrowed = if has_unit { &[][..] } else { &subject };
             let words = [borrowed, clause].concat();
             let units = self.take_clause(line, &words, refusal);
@@ -105,7 +103,7 @@ impl OrderLines for Reader<'_> {
     }
 }
 
-impl<'a> Reader<'a> {
+impl<'a> HexOrders<'a> {
     pub fn new(file: &'a str, setting: Setting<'a>) -> Self {
         let phase = setting.phases[0];
         Self {
@@ -121,18 +119,9 @@ impl<'a> Reader<'a> {
 
     /// "f1 to 8,5 then form square" is two orders. A facing or a further hex belongs to the move before it.
     fn clauses<'t>(&self, words: &'t [Token]) -> Vec<&'t [Token]> {
-        let opens_clause = |place: &usize| {
-            let Some(next) = words.get(place + 1).filter(|_| words[*place].is(&["then"])) else {
-                return false;
-            };
-            let ends_move = vocabulary::verb(next) == Some(Verb::Face)
-                && words[..*place].iter().any(|word| word.hex.is_some());
-            let has_begun = words[..*place].iter().any(|word| word.hex.is_some() || self.is_verb(word));
-            has_begun && !ends_move && (self.is_verb(next) || self.unit_named(&words[place + 1..]).is_some())
-        };
         let mut clauses = Vec::new();
         let mut start = 0;
-        for place in (1..words.len()).filter(opens_clause) {
+        for place in (1..words.len()).filter(|place| self.divides_clauses(words, *place)) {
             let end = if words[place - 1].is(&["and"]) { place - 1 } else { place };
             clauses.push(&words[start..end.max(start)]);
             start = place + 1;
@@ -142,29 +131,31 @@ impl<'a> Reader<'a> {
         clauses
     }
 
-    /// Returns the sender's units that it names.
+    /// Whether the word at `place` is a "then" between two orders.
+    fn divides_clauses(&self, words: &[Token], place: usize) -> bool {
+        let (before, after) = (&words[..place], &words[place + 1..]);
+        if !words[place].is(&["then"]) || after.is_empty() {
+            return false;
+        }
+        let follows_a_hex = before.iter().any(|word| word.hex.is_some());
+        if follows_a_hex && vocabulary::verb(&after[0]) == Some(Verb::Face) {
+            return false;
+        }
+        let has_begun = follows_a_hex || before.iter().any(|word| self.is_verb(word));
+        has_begun && (self.is_verb(&after[0]) || self.setting.roster.opens(after))
+    }
+
+    /// Takes one order, and returns the sender's units that it names.
     fn take_clause(&mut self, line: &Line, words: &[Token], refusal: &mut Refusal) -> Vec<String> {
         let start = line.at(words[0].column);
-        let in_movement = self.phase == Phase::Movement;
-        let mut reader = OrderReader::new(words, &mut self.setting.roster, self.setting.map, in_movement);
-        let read = reader.read();
-        let OrderReader { columns, named, .. } = reader;
-        let actions = match read {
-            Ok((verb, actions)) => {
-                self.is_past_a_melee |= verb == Verb::Melee && self.setting.goes_back;
-                if !self.is_headed {
-                    self.phase = self.usual_phase(verb);
-                } else if let Some(phases) = verb.misplaced_in(self.phase, self.setting.goes_back) {
-                    let heading = one_of(phases).replace('_', " ");
-                    refusal.add_at(
-                        self.file,
-                        &start,
-                        format!("\"{verb}\" belongs under the heading {heading}"),
-                    );
-                }
+        let ReadOrder { verb, actions, columns, named } =
+            order::read(words, &mut self.setting.roster, self.setting.map, self.phase);
+        let actions = match actions {
+            Ok(actions) => {
+                self.follow_phase(verb, &start, refusal);
                 actions
             }
-            Err((column, cause)) => {
+            Err(Slip { column, cause }) => {
                 refusal.add_at(self.file, &line.at(column), cause);
                 vec![Action::Unreadable { units: named.clone() }]
             }
@@ -175,9 +166,9 @@ impl<'a> Reader<'a> {
             let place = format!("phases.{listed_in}[{}]", self.actions);
             self.actions += 1;
             self.locate(place.clone(), start.clone());
-            columns
-                .iter()
-                .for_each(|(field, column)| self.locate(format!("{place}.{field}"), line.at(*column)));
+            for (field, column) in &columns {
+                self.locate(format!("{place}.{field}"), line.at(*column));
+            }
             let phases = &mut self.written.turn.phases;
             match phases.iter_mut().find(|(phase, _)| *phase == listed_in) {
                 Some((_, orders)) => orders.push(Order { place, action }),
@@ -185,6 +176,19 @@ impl<'a> Reader<'a> {
             }
         }
         named
+    }
+
+    /// With no headings, goes to the verb's usual phase. Under a heading, refuses a verb that does not belong there.
+    fn follow_phase(&mut self, verb: Verb, start: &Place, refusal: &mut Refusal) {
+        if verb == Verb::Melee && self.setting.goes_back {
+            self.is_past_a_melee = true;
+        }
+        if !self.is_headed {
+            self.phase = self.usual_phase(verb);
+        } else if let Some(phases) = verb.misplaced_in(self.phase, self.setting.goes_back) {
+            let heading = one_of(phases).replace('_', " ");
+            refusal.add_at(self.file, start, format!("\"{verb}\" belongs under the heading {heading}"));
+        }
     }
 
     fn confirm(&mut self, line: &Line, refusal: &mut Refusal) {

@@ -5,10 +5,11 @@ mod order;
 mod roster;
 mod vocabulary;
 
-use self::lines::Reader;
+use self::lines::HexOrders;
 pub use self::roster::{Named, Roster};
-use crate::hexgame::model::{Formation, Map, Phase, TurnFile};
-use crate::input::envelope::{self, Envelope, Wording};
+use crate::hexgame::model::{Map, Phase, TurnFile};
+use crate::input::Wording;
+use crate::input::envelope::{self, Envelope};
 use crate::input::sorting::{self, LineKind};
 use crate::input::words::{Token, lines, tokens};
 use crate::input::{Place, Refusal, limits};
@@ -35,31 +36,39 @@ pub struct Setting<'a> {
 
 /// Errs towards yes: orders with a slip in them must not be forwarded to the opponent.
 pub fn looks_like_orders(text: &str) -> bool {
-    let is_order = |line: Vec<Token>| {
-        let gives_detail = |token: &Token| {
-            token.hex.is_some()
-                || token.word.parse::<Formation>().is_ok()
-                || vocabulary::facing(&token.word).is_some()
-        };
-        let verb = line.iter().position(|token| vocabulary::verb(token).is_some());
-        line.windows(2).any(|pair| pair[0].is(&["forward", "wheel"]) && pair[1].word.parse::<f64>().is_ok())
-            || matches!(&line[..], [turn, number] | [turn, number, _] if turn.is(&["turn"]) && number.number().is_some())
-            || vocabulary::heading(&line).is_some()
-            || line.windows(2).any(|pair| pair[0].is(&["to"]) && pair[1].hex.is_some())
-            || matches!(&line[..], [only] if only.is(&["pass"]))
-            || verb.is_some_and(|place| line[place..].iter().any(gives_detail))
+    if text.contains('\0') {
+        return false;
+    }
+    let mut typed = lines(text).take(limits::ACTIONS).filter(|line| line.len() <= limits::LINE);
+    typed.any(|line| looks_like_an_order(&tokens(line)))
+}
+
+/// Whether a line has the shape of an order or a heading, in either game. No unit's name is known here.
+fn looks_like_an_order(line: &[Token]) -> bool {
+    let is_header = match line {
+        [only] => only.is(&["pass"]),
+        [turn, number] | [turn, number, _] => turn.is(&["turn"]) && number.number().is_some(),
+        _ => false,
     };
-    let typed = lines(text).take(limits::ACTIONS).filter(|line| line.len() <= limits::LINE);
-    !text.contains('\0') && typed.map(tokens).any(is_order)
+    // "forward 3" on a table, or "to 12,4".
+    let is_step = |pair: &[Token]| {
+        (pair[0].is(&["forward", "wheel"]) && pair[1].word.parse::<f64>().is_ok())
+            || (pair[0].is(&["to"]) && pair[1].hex.is_some())
+    };
+    if is_header || vocabulary::heading(line).is_some() || line.windows(2).any(is_step) {
+        return true;
+    }
+    let mut from_verb = line.iter().skip_while(|token| vocabulary::verb(token).is_none());
+    from_verb.any(|token| token.hex.is_some() || vocabulary::is_formation_or_facing(token))
 }
 
 pub fn sort_lines(file: &str, lines: &[&str], setting: Setting) -> Vec<LineKind> {
-    sorting::sort_lines(file, lines, setting.sides, &mut Reader::new(file, setting))
+    sorting::sort_lines(file, lines, setting.sides, &mut HexOrders::new(file, setting))
 }
 
 pub fn read_orders(file: &str, bytes: &[u8], setting: Setting, wording: Wording) -> Result<Written, Refusal> {
     let sides = setting.sides;
-    let mut reader = Reader::new(file, setting);
+    let mut reader = HexOrders::new(file, setting);
     let Envelope { battle, turn, side, pass, passed_over, refusal } =
         envelope::read(file, bytes, sides, wording, &mut reader)?;
     let mut written = Written { refusal, ..reader.written };
@@ -73,19 +82,27 @@ pub fn read_orders(file: &str, bytes: &[u8], setting: Setting, wording: Wording)
 }
 
 impl Written {
+    /// Returns a header's value, and notes where it stood.
     fn placed<T>(&mut self, field: &str, found: Option<(T, Place)>) -> Option<T> {
         let (value, place) = found?;
         self.places.insert(field.into(), place);
         Some(value)
     }
 
+    /// Where a path into the turn file stands in the text, or failing that, the nearest thing that contains it.
+    fn place_of(&self, mut path: &str) -> Option<&Place> {
+        loop {
+            if let Some(place) = self.places.get(path) {
+                return Some(place);
+            }
+            path = &path[..path.rfind(['.', '['])?];
+        }
+    }
+
     /// Adds faults that were found in the turn file, each at its place in the text. All are in the text's order.
     pub fn with_faults(&self, mut later: Refusal) -> Refusal {
         for fault in later.faults.iter_mut().filter(|fault| !fault.place.is_empty()) {
-            let mut widening = std::iter::successors(Some(fault.place.as_str()), |place| {
-                Some(&place[..place.rfind(['.', '['])?])
-            });
-            let found = widening.find_map(|place| self.places.get(place));
+            let found = self.place_of(&fault.place);
             fault.place = found.map(Place::to_string).unwrap_or_default();
             fault.line = found.and_then(Place::line);
         }

@@ -10,6 +10,7 @@ use crate::input::{nearest, one_of};
 const MAX_NAME: usize = 24;
 const CANDIDATES_LISTED: usize = 8;
 
+/// A unit that orders may name.
 #[derive(Clone)]
 pub struct Named {
     pub id: String,
@@ -26,6 +27,7 @@ pub enum Among {
     Both,
 }
 
+/// The units that the sender knows, under the keys of their ids and names.
 pub struct Roster {
     units: Vec<Named>,
     by_id: BTreeMap<String, Vec<usize>>,
@@ -33,31 +35,57 @@ pub struct Roster {
     enemy_side: String,
 }
 
+/// A name at the start of some words.
+struct NameFound<'a> {
+    /// In words.
+    length: usize,
+    /// The words that say which unit is meant.
+    deciding: &'a [Token],
+    /// The units that they could mean.
+    units: &'a [usize],
+}
+
 impl Roster {
     pub fn new(enemy_side: &str, units: impl IntoIterator<Item = Named>) -> Self {
-        let (by_id, by_name) = Default::default();
-        let mut roster = Self { units: Vec::new(), by_id, by_name, enemy_side: enemy_side.into() };
-        units.into_iter().for_each(|unit| roster.add(unit));
+        let mut roster = Self {
+            units: Vec::new(),
+            by_id: BTreeMap::new(),
+            by_name: BTreeMap::new(),
+            enemy_side: enemy_side.into(),
+        };
+        for unit in units {
+            roster.add(unit);
+        }
         roster
     }
 
     fn add(&mut self, unit: Named) {
-        let qualified = unit.is_enemy.then(|| self.reference(&unit));
-        for id in [Some(&unit.id), qualified.as_ref()].into_iter().flatten() {
-            self.by_id.entry(key(id)).or_default().push(self.units.len());
+        let index = self.units.len();
+        self.by_id.entry(key(&unit.id)).or_default().push(index);
+        if unit.is_enemy {
+            let with_side = key(&self.reference(&unit));
+            self.by_id.entry(with_side).or_default().push(index);
         }
         if let Some(name) = &unit.name {
-            self.by_name.entry(key(name)).or_default().push(self.units.len());
+            self.by_name.entry(key(name)).or_default().push(index);
         }
         self.units.push(unit);
     }
 
-    /// It answers to each name that the engine might give it.
-    pub(super) fn add_detachment(&mut self, unit: Named, names: impl Iterator<Item = String>) {
-        if !self.has_own(&unit.id) {
-            names.for_each(|name| self.by_name.entry(key(&name)).or_default().push(self.units.len()));
-            self.add(unit);
+    /// Adds a unit that an order has just made, which answers to each of `names`.
+    pub(super) fn add_detachment(&mut self, unit: Named, names: &[String]) {
+        if self.has_own(&unit.id) {
+            return;
         }
+        for name in names {
+            self.by_name.entry(key(name)).or_default().push(self.units.len());
+        }
+        self.add(unit);
+    }
+
+    /// An id for a detachment that is given none: "f1-s1", then "f1-s2".
+    pub(super) fn unused_id(&self, parent: &str) -> String {
+        (1..).map(|number| format!("{parent}-s{number}")).find(|id| !self.has_own(id)).unwrap_or_default()
     }
 
     pub(super) fn has_own(&self, id: &str) -> bool {
@@ -74,46 +102,65 @@ impl Roster {
         if unit.is_enemy { format!("{}:{}", self.enemy_side, unit.id) } else { unit.id.clone() }
     }
 
-    /// The longest run of words that names a unit, and that unit or why it is not clear which.
+    /// Whether the words open with a unit's id or name.
+    pub(super) fn opens(&self, tokens: &[Token]) -> bool {
+        self.name_length(tokens).is_some()
+    }
+
+    /// How many of the first words name a unit.
+    pub(super) fn name_length(&self, tokens: &[Token]) -> Option<usize> {
+        self.longest_name(tokens).map(|name| name.length)
+    }
+
+    /// How many of the first words name a unit, and that unit or why it is not clear which.
     pub(super) fn opening(&self, tokens: &[Token], among: Among) -> Option<(usize, Result<Named, String>)> {
-        let find = |words: &[Token]| {
-            let key = joined(words);
-            self.by_id.get(&key).or_else(|| self.by_name.get(&key))
-        };
-        let (length, found) = (1..=tokens.len().min(MAX_NAME))
-            .rev()
-            .find_map(|length| Some((length, find(&tokens[..length])?)))?;
-        // Reports and the template write "name [id]".
-        let id = tokens.get(length).filter(|next| next.is_quoted).and_then(|next| self.by_id.get(&next.word));
-        match id.filter(|id| id.iter().any(|index| found.contains(index))) {
-            Some(id) => Some((length + 1, self.choose(id, &tokens[length..=length], among))),
-            None => Some((length, self.choose(found, &tokens[..length], among))),
+        let name = self.longest_name(tokens)?;
+        Some((name.length, self.choose(name.units, name.deciding, among)))
+    }
+
+    fn longest_name<'a>(&'a self, tokens: &'a [Token]) -> Option<NameFound<'a>> {
+        for length in (1..=tokens.len().min(MAX_NAME)).rev() {
+            let key = joined(&tokens[..length]);
+            let Some(units) = self.by_id.get(&key).or_else(|| self.by_name.get(&key)) else { continue };
+            // Reports and the template write "name [id]".
+            if let Some(next) = tokens.get(length)
+                && next.is_quoted
+                && let Some(with_id) = self.by_id.get(&next.word)
+                && with_id.iter().any(|index| units.contains(index))
+            {
+                return Some(NameFound {
+                    length: length + 1,
+                    deciding: &tokens[length..=length],
+                    units: with_id,
+                });
+            }
+            return Some(NameFound { length, deciding: &tokens[..length], units });
         }
+        None
     }
 
     fn choose(&self, found: &[usize], typed: &[Token], among: Among) -> Result<Named, String> {
         let typed = as_typed(typed);
         let mut units: Vec<_> = found.iter().map(|index| &self.units[*index]).collect();
-        let preferences: [&dyn Fn(&Named) -> bool; 2] =
-            [&|unit| among == Among::Both || unit.is_enemy == (among == Among::Enemy), &|unit| {
-                unit.id == typed
-            }];
-        for preferred in preferences {
-            if units.iter().any(|unit| preferred(unit)) {
-                units.retain(|unit| preferred(unit));
-            }
+        match among {
+            Among::Own => prefer(&mut units, |unit| !unit.is_enemy),
+            Among::Enemy => prefer(&mut units, |unit| unit.is_enemy),
+            Among::Both => {}
         }
+        // Two ids may differ only in their capitals or accents.
+        prefer(&mut units, |unit| unit.id == typed);
         if let [unit] = units[..] {
             return Ok(unit.clone());
         }
-        let shown = units
-            .iter()
-            .take(CANDIDATES_LISTED)
-            .map(|unit| format!("[{}] at {}", self.reference(unit), unit.at));
-        let more = units.len().checked_sub(CANDIDATES_LISTED + 1).map(|more| format!("{} more", more + 1));
-        Err(format!("\"{typed}\" may mean {}; write the id", one_of(shown.chain(more))))
+        let described = |unit: &&Named| format!("[{}] at {}", self.reference(unit), unit.at);
+        let mut shown: Vec<_> = units.iter().take(CANDIDATES_LISTED).map(described).collect();
+        if units.len() > CANDIDATES_LISTED {
+            shown.push(format!("{} more", units.len() - CANDIDATES_LISTED));
+        }
+        Err(format!("\"{typed}\" may mean {}; write the id", one_of(shown)))
     }
 
+    /// What to say of words that name no unit. It offers a near spelling, or else the names that contain them.
     pub(super) fn unknown(&self, tokens: &[Token]) -> String {
         let typed = as_typed(tokens);
         let key = joined(tokens);
@@ -123,7 +170,9 @@ impl Roster {
             let holding = self.by_name.iter().filter(|(name, _)| name.contains(&key)).take(CANDIDATES_LISTED);
             let names = holding.filter_map(|(_, found)| self.units[found[0]].name.as_ref());
             let names = one_of(names.map(|name| format!("\"{name}\"")));
-            hint = if names.is_empty() { hint } else { format!("; did you mean {names}?") };
+            if !names.is_empty() {
+                hint = format!("; did you mean {names}?");
+            }
         }
         format!("this side knows of no unit \"{typed:.80}\"{hint}")
     }
@@ -131,4 +180,11 @@ impl Roster {
 
 pub fn as_typed(tokens: &[Token]) -> String {
     tokens.iter().map(|token| token.text.as_str()).collect::<Vec<_>>().join(" ")
+}
+
+/// Keeps only the preferred units, if there are any.
+fn prefer(units: &mut Vec<&Named>, is_preferred: impl Fn(&Named) -> bool) {
+    if units.iter().any(|unit| is_preferred(unit)) {
+        units.retain(|unit| is_preferred(unit));
+    }
 }

@@ -23,6 +23,12 @@ const VERBS: [(Verb, &[&str]); 14] = [
     (Verb::Exit, &["exit"]),
 ];
 
+/// Words that may lead to a hex of a route.
+pub const TO: [&str; 6] = ["to", "then", "and", "into", "hex", "the"];
+/// Words that may lead to a target.
+pub const AT: [&str; 6] = ["at", "on", "against", "into", "hex", "the"];
+pub const VIA: [&str; 3] = ["via", "through", "by"];
+
 /// Words that open a result, which then needs no verb.
 pub const OUTCOMES: [&str; 19] = [
     "strength",
@@ -52,10 +58,18 @@ pub fn usual_verbs() -> impl Iterator<Item = &'static str> + Clone {
 
 pub fn verb(token: &Token) -> Option<Verb> {
     let is_form_of = |stem: &&str| matches!(token.word.strip_prefix(stem), Some("" | "s" | "es"));
-    VERBS.iter().find(|(_, words)| !token.is_quoted && words.iter().any(is_form_of)).map(|(verb, _)| *verb)
+    if token.is_quoted {
+        return None;
+    }
+    VERBS.iter().find(|(_, words)| words.iter().any(is_form_of)).map(|(verb, _)| *verb)
 }
 
-/// A formation, a facing or an outcome, unless it is as common in conversation.
+/// Whether the word can tell of a move that a melee brought about.
+pub fn is_forced_move(token: &Token) -> bool {
+    token.is(&["advance", "advances", "retreat", "retreats"])
+}
+
+/// Whether the word is a formation, a facing or an outcome. Those that are common in conversation do not count.
 pub fn is_detail(token: &Token) -> bool {
     let is_outcome = token.is(&OUTCOMES) && !token.is(&["good", "not", "is", "lost", "lose"]);
     let is_facing = token.word.len() > 1 && facing(&token.word).is_some();
@@ -65,7 +79,11 @@ pub fn is_detail(token: &Token) -> bool {
         || token.is(&["limber", "unlimber", "unlimbers"])
 }
 
-/// A bare "Fire" reads as offensive. The reader knows when the move in hand is a defensive one.
+pub fn is_formation_or_facing(token: &Token) -> bool {
+    token.word.parse::<Formation>().is_ok() || facing(&token.word).is_some()
+}
+
+/// The phase that a line names. A bare "Fire" reads as offensive. The reader knows when the move in hand is a defensive one.
 pub fn heading(tokens: &[Token]) -> Option<Phase> {
     let words: Vec<_> =
         tokens.iter().filter(|token| !token.is(&["phase"])).map(|token| &*token.word).collect();
@@ -83,11 +101,12 @@ pub fn heading(tokens: &[Token]) -> Option<Phase> {
     }
 }
 
+/// "north east", "north-east" or "ne".
 pub fn facing(words: &str) -> Option<Facing> {
-    let letters = [("north", "n"), ("south", "s"), ("east", "e"), ("west", "w"), ("-", ""), (" ", "")];
-    letters
-        .into_iter()
-        .fold(words.to_owned(), |words, (word, letter)| words.replace(word, letter))
-        .parse()
-        .ok()
+    let mut letters = words.to_owned();
+    for (word, letter) in [("north", "n"), ("south", "s"), ("east", "e"), ("west", "w"), ("-", ""), (" ", "")]
+    {
+        letters = letters.replace(word, letter);
+    }
+    letters.parse().ok()
 }

@@ -4,24 +4,28 @@ use std::fmt::Display;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::moment;
+use super::time::moment;
 use crate::geometry::{Facing, Hex};
 use crate::hexgame::model::{Ammo, Arm, Map, Parameters, Reinforcement, Release, State, Unit, Weapon};
 use crate::input::{Fields, Node, Word, limits, nearest, one_of};
 use crate::ruling::Side;
 
-pub struct Roster<'a, 'm> {
+/// Reads a scenario's units, and remembers what is needed to check the ids that they name.
+pub struct Armies<'a, 'm> {
     map: &'m Map,
     sides: Option<&'m [String; 2]>,
     /// A unit's side is `None` if it was at fault.
     ids: FxHashMap<String, Option<Side>>,
+    /// The ids of the groups of reinforcements.
     groups: FxHashSet<String>,
+    /// Each `parent` field, with its unit.
     parents: Vec<(Node<'a>, Unit)>,
+    /// Each `train` field, with its battery's side.
     trains: Vec<(Node<'a>, Side)>,
     wagons: FxHashSet<(Side, String)>,
 }
 
-impl<'a, 'm> Roster<'a, 'm> {
+impl<'a, 'm> Armies<'a, 'm> {
     pub fn new(map: &'m Map, sides: Option<&'m [String; 2]>) -> Self {
         Self {
             map,
@@ -40,7 +44,13 @@ impl<'a, 'm> Roster<'a, 'm> {
         Side::named(name, sides).or_else(|| node.not_among(name, sides))
     }
 
-    /// In the players' game both sides can stand in one hex, as when cavalry has overrun skirmishers.
+    pub fn side_name(&self, node: Node) -> Option<String> {
+        let side = self.side(node)?;
+        Some(self.sides?[side].clone())
+    }
+
+    /// The units on the map. Only an imported battle may have both sides in one hex, as when cavalry has
+    /// overrun skirmishers.
     pub fn deployed(&mut self, list: Node<'a>, is_imported: bool) -> Option<Vec<Unit>> {
         let mut holders = FxHashMap::default();
         list.list(limits::UNITS, |node| {
@@ -66,10 +76,9 @@ impl<'a, 'm> Roster<'a, 'm> {
         let others = fields.optional("or_at").and_then(|node| node.list(limits::PATH, |node| node.hex(map)));
         let list = fields.required("units")?;
         let units = list.list(limits::UNITS, |node| node.object(|fields| self.unit(fields, at)))?;
-        let Some(side) =
-            units.first().map(|unit| unit.side).filter(|side| units.iter().all(|u| u.side == *side))
-        else {
-            return list.refuse("a group needs at least one unit, and all of one side");
+        let side = match units.first() {
+            Some(first) if units.iter().all(|unit| unit.side == first.side) => first.side,
+            _ => return list.refuse("a group needs at least one unit, and all of one side"),
         };
         let entries = std::iter::once(at?).chain(others.unwrap_or_default()).collect();
         Some(Reinforcement { id: id?, side, time: time?, entries, units })
@@ -97,9 +106,10 @@ impl<'a, 'm> Roster<'a, 'm> {
             }
         }
         for (node, unit) in &self.parents {
-            if unit.parent.as_ref() == Some(&unit.id) {
+            let Some(parent) = &unit.parent else { continue };
+            if *parent == unit.id {
                 node.fault("a unit cannot be its own parent");
-            } else if unit.parent.as_ref().and_then(|id| self.ids.get(id)) == Some(&Some(unit.side.enemy())) {
+            } else if self.ids.get(parent) == Some(&Some(unit.side.enemy())) {
                 node.fault("this parent is on the other side");
             }
         }
@@ -111,13 +121,7 @@ impl<'a, 'm> Roster<'a, 'm> {
         let arm = fields.optional("arm").map_or(Some(Arm::Infantry), Node::word);
         let class = of_arm(fields.optional("class"), arm, Arm::classes);
         let formation = of_arm(fields.optional("formation"), arm, Arm::formations);
-        let strength = match arm {
-            Some(Arm::Leader) => {
-                fields.optional("strength").map_or(Some(0), |node| node.refuse("a leader has no strength"))
-            }
-            Some(_) => fields.required("strength").and_then(|node| node.number(1..=limits::STRENGTH)),
-            None => fields.optional("strength").and(None),
-        };
+        let strength = strength(fields, arm);
         let facing = match arm {
             Some(arm) if arm.fights() => fields.required("facing").and_then(Node::word),
             _ => fields.optional("facing").map_or(Some(Facing::Ne), Node::word),
@@ -135,7 +139,9 @@ impl<'a, 'm> Roster<'a, 'm> {
         let tags = fields.optional("tags").and_then(|node| node.list(limits::PATH, Node::name));
         let train = fields.optional("train");
         let supplies = fields.flag("supplies");
-        self.trains.extend(train.zip(side));
+        if let (Some(train), Some(side)) = (train, side) {
+            self.trains.push((train, side));
+        }
         let fixed = fields.flag("fixed");
         let isolated = fields.optional("isolated").and_then(Node::flag);
         let unit = Unit {
@@ -163,8 +169,12 @@ impl<'a, 'm> Roster<'a, 'm> {
             fixed,
             isolated,
         };
-        self.wagons.extend((unit.arm == Arm::Wagon).then(|| (unit.side, unit.id.clone())));
-        self.parents.extend(parent.map(|node| (node, unit.clone())));
+        if unit.arm == Arm::Wagon {
+            self.wagons.insert((unit.side, unit.id.clone()));
+        }
+        if let Some(parent) = parent {
+            self.parents.push((parent, unit.clone()));
+        }
         Some(unit)
     }
 
@@ -177,6 +187,21 @@ impl<'a, 'm> Roster<'a, 'm> {
             return node.refuse(format!("this is over the limit of {} units in a scenario", limits::UNITS));
         }
         Some(id)
+    }
+}
+
+fn strength(fields: &mut Fields, arm: Option<Arm>) -> Option<u32> {
+    match arm {
+        Some(Arm::Leader) => match fields.optional("strength") {
+            Some(node) => node.refuse("a leader has no strength"),
+            None => Some(0),
+        },
+        Some(_) => fields.required("strength")?.number(1..=limits::STRENGTH),
+        None => {
+            // The arm is at fault. The field is still taken, so that it is not called unknown too.
+            fields.optional("strength");
+            None
+        }
     }
 }
 

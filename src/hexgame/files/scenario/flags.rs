@@ -13,9 +13,13 @@ pub fn read_flags(file: &str, bytes: &[u8]) -> Result<FlagTable, Refusal> {
 pub fn table(node: Node) -> Option<FlagTable> {
     let mut table = FlagTable::default();
     for (key, meaning) in node.entries()? {
-        let bit = key.parse().ok().filter(|bit| u32::from(*bit) < u32::BITS);
-        let bit: Option<u8> = bit.or_else(|| meaning.refuse("a flag is a bit's number, from 0 to 31"));
-        table.0.extend(bit.zip(meaning.word()));
+        let bit = match key.parse::<u8>() {
+            Ok(bit) if u32::from(bit) < u32::BITS => Some(bit),
+            _ => meaning.refuse("a flag is a bit's number, from 0 to 31"),
+        };
+        if let (Some(bit), Some(meaning)) = (bit, meaning.word()) {
+            table.0.insert(bit, meaning);
+        }
     }
     Some(table)
 }

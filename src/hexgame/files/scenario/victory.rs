@@ -1,13 +1,13 @@
 //! Reads a scenario's `victory`.
 
-use super::army::Roster;
+use super::army::Armies;
 use crate::hexgame::model::{LossValues, VictoryLevels};
 use crate::input::{Fields, Node, limits};
 
 const MOST_POINTS: i32 = 10_000_000;
 
-pub fn victory(fields: &mut Fields, roster: &Roster) -> Option<VictoryLevels> {
-    let side = fields.required("side").and_then(|node| roster.side(node));
+pub fn victory(fields: &mut Fields, armies: &Armies) -> Option<VictoryLevels> {
+    let side = fields.required("side").and_then(|node| armies.side(node));
     let levels = fields.required("levels").and_then(levels);
     let losses = fields.optional("losses").and_then(|node| node.object(loss_values)).unwrap_or_default();
     Some(VictoryLevels { side: side?, levels: levels?, losses: [losses; 2], are_imported: false })

@@ -2,7 +2,7 @@
 
 use crate::hexgame::play::{Battle, Judgement, Rejection, Sending, lookout};
 use crate::input::Contents;
-use crate::input::envelope::Wording;
+use crate::input::Wording;
 
 pub fn needs_full_view(battle: &Battle, sending: Sending) -> bool {
     sending.wording == Wording::Version0_1 && battle.has_narrow_view()

@@ -8,11 +8,10 @@ use crate::tabletop::prelude::*;
 pub fn charge(
     play: &mut Play<Ddwg>,
     key: Key,
-    target: &str,
+    target: Key,
     steps: &[Step],
     is_on_flank: bool,
-) -> Option<()> {
-    let target = play.enemy(target)?;
+) -> Result<(), OrderFault> {
     if is_on_flank {
         check_flank(play, key, target);
     } else {
@@ -24,16 +23,16 @@ pub fn charge(
             play.with_unit_at(key, began, |play| check_if_frontal(play, key, target))
         });
     }
-    begin(play, key, target);
+    note_charge(play, key, target);
     play.engage("charge", key, target, "charged");
     if !steps.is_empty() {
         let trace = play.march(key, steps, "charged", Manner::Chosen)?;
         check_run(play, key, target, &trace);
     }
-    Some(())
+    Ok(())
 }
 
-/// For a unit that has moved by any order. It `began` its bound here.
+/// Judges as a charge each contact that a unit has made, by whatever order. `began` is where it began its bound.
 pub fn check_contacts(play: &mut Play<Ddwg>, key: Key, began: Body) {
     if play.is_leader(key) || play[key].state == State::Routed {
         return;
@@ -53,7 +52,7 @@ pub fn check_contacts(play: &mut Play<Ddwg>, key: Key, began: Body) {
                 play.at_most(Level::Query, |play| check_if_frontal(play, key, enemy));
             } else if !is_declared {
                 check_if_frontal(play, key, enemy);
-                begin(play, key, enemy);
+                note_charge(play, key, enemy);
             }
             if is_on_flank && !play.has_violation("flank-charge", key) {
                 play.at_most(Level::Query, |play| check_flank(play, key, enemy));
@@ -75,7 +74,7 @@ fn check_flank(play: &mut Play<Ddwg>, key: Key, target: Key) {
             play.length(short_by)
         );
         let line = vec![play[key].body.centre(), play[target].body.pose.at];
-        play.breach("flank-charge", key, &words, Some(Measure(line, short_by, 0)));
+        play.breach("flank-charge", key, &words, Some(Measure { line, length: short_by, limit: 0 }));
     }
 }
 
@@ -86,7 +85,7 @@ fn check_if_frontal(play: &mut Play<Ddwg>, key: Key, target: Key) {
 }
 
 /// Remembers the charge, for the tests and the shooting that follow it.
-fn begin(play: &mut Play<Ddwg>, key: Key, target: Key) {
+fn note_charge(play: &mut Play<Ddwg>, key: Key, target: Key) {
     let now = play.half_turn();
     play[key].traits.lately.this_bound.targets.push(target);
     play[key].traits.lately.charged = Some((target, now));
@@ -109,7 +108,7 @@ fn check_run(play: &mut Play<Ddwg>, key: Key, target: Key, trace: &Trace) {
     if let Some(rate) = Ddwg::best_rate(play, key) {
         let is_within_reason = play.touches(key, target) && run <= rate * 3 / 2 + ROUNDING;
         if !is_within_reason {
-            play.check_free_move(key, trace, [cost, rate]);
+            play.check_free_move(key, trace, cost, rate);
         } else if cost > rate + ROUNDING {
             play.leave_length_unchecked(key);
         }
@@ -117,37 +116,43 @@ fn check_run(play: &mut Play<Ddwg>, key: Key, target: Key, trace: &Trace) {
     if !play.touches(key, target)
         && let Some(other) = play.troops_in_contact(key).first()
     {
-        play.doubt(
-            key,
-            &format!("charges {}, and ends on {}.", play.label(target), play.label(*other)),
-            None,
-        );
+        let words = format!("charges {}, and ends on {}.", play.label(target), play.label(*other));
+        play.doubt(key, &words, None);
     }
 }
 
-fn check_control(play: &mut Play<Ddwg>, key: Key) -> Option<()> {
+/// A frontal charge needs steady troops, or a higher figure to lead it, or its general's control.
+fn check_control(play: &mut Play<Ddwg>, key: Key) {
     const RULE: &str = "charge-out-of-control";
-    let traits = play[key].traits.clone();
+    let traits = &play[key].traits;
     let general = general_of(play, key);
-    let outranks = |other: &Key| {
-        play[*other].traits.arm.is_staff()
-            && general.is_none_or(|general| play[*other].traits.arm as u8 > play[general].traits.arm as u8)
+    let is_higher_figure = |other: Key| {
+        let arm = play[other].traits.arm;
+        arm.is_staff() && general.is_none_or(|general| arm > play[general].traits.arm)
     };
-    let is_steady =
-        !traits.open_order && traits.formation != Formation::Skirmish && traits.grade != Some(Grade::Other);
-    let is_led = play.friends(key).iter().any(|other| outranks(other) && play.touches(key, *other));
-    let in_control = traits
-        .general
-        .as_ref()
-        .and_then(|_| general.map_or(Some(false), |general| controls(play, general, key)));
-    if is_led
-        || (is_steady && traits.grade.is_some())
-        || play.need(RULE, in_control, "each unit's general, and his zone")?
-    {
-        return None;
+    if play.friends(key).into_iter().any(|other| is_higher_figure(other) && play.touches(key, other)) {
+        return;
     }
-    play.need(RULE, (!is_steady).then_some(()), "each unit's grade")?;
-    let measure = general.and_then(|general| play.between(key, general, zone(play, general, key)?));
-    play.breach(RULE, key, "starts a frontal charge outside its general's control. Only close-order elite, veteran or soldier troops may, unless a higher figure joins them.", measure);
-    Some(())
+    let is_close_order = !traits.open_order && traits.formation != Formation::Skirmish;
+    // `None` if that turns on a grade which the scenario does not give.
+    let is_steady =
+        if is_close_order { traits.grade.map(|grade| grade != Grade::Other) } else { Some(false) };
+    if is_steady == Some(true) {
+        return;
+    }
+    let is_in_control = match (&traits.general, general) {
+        (None, _) => None,
+        (Some(_), None) => Some(false),
+        (Some(_), Some(general)) => controls(play, general, key),
+    };
+    if play.need(RULE, is_in_control, "each unit's general, and his zone") != Some(false) {
+        return;
+    }
+    if play.need(RULE, is_steady, "each unit's grade").is_none() {
+        return;
+    }
+    let measure = general.and_then(|general| Some(play.between(key, general, zone(play, general, key)?)));
+    let words = "starts a frontal charge outside its general's control. \
+                 Only close-order elite, veteran or soldier troops may, unless a higher figure joins them.";
+    play.breach(RULE, key, words, measure);
 }

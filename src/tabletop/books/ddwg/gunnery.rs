@@ -1,6 +1,7 @@
 //! The dice of a shot, and what the club's text makes of those of guns.
 
-use super::{Arm, Ddwg};
+use super::{Arm, D6, Ddwg};
+use crate::tabletop::play::Rolled;
 use crate::tabletop::prelude::*;
 
 const CONSOLATION: &str = "consolation-hit";
@@ -14,7 +15,7 @@ pub enum Shot {
     Canister,
 }
 
-/// Returns whether the dice are known to have given no hit.
+/// Rolls for a shot. Returns whether the dice are known to have given no hit.
 pub fn roll(
     play: &mut Play<Ddwg>,
     shooters: &[Key],
@@ -24,7 +25,7 @@ pub fn roll(
 ) -> bool {
     let key = shooters[0];
     let models: usize = shooters.iter().map(|shooter| usize::from(play[*shooter].traits.models)).sum();
-    let rolled = play.roll(format!("{} shoots", play.label(key)), (models.max(1), 6), Vec::new());
+    let rolled = play.roll_dice(format!("{} shoots", play.label(key)), models.max(1), D6, Vec::new());
     let is_massed = is_massed(play, shooters, models);
     if claims_consolation && !is_massed {
         play.breach(CONSOLATION, key, "has too few gun models on one target for a consolation hit.", None);
@@ -44,7 +45,7 @@ pub fn roll(
     let Some(need) = play.need(CONSOLATION, hits_on, "the score with which each battery hits") else {
         return false;
     };
-    let Some((dice, total)) = rolled else { return false };
+    let Some(Rolled { dice, total }) = rolled else { return false };
     let hits = dice.iter().filter(|die| **die >= need).count();
     let is_consoled =
         is_massed && hits == 0 && total >= play.settings.consolation_hit.total && play.is_on(CONSOLATION);
@@ -70,7 +71,7 @@ pub fn roll(
     hits == 0 && !is_consoled
 }
 
-/// Whether they are enough for a consolation hit.
+/// Whether the shooters have enough gun models for a consolation hit.
 fn is_massed(play: &Play<Ddwg>, shooters: &[Key], models: usize) -> bool {
     let cap = play.data().lists.as_ref().and_then(|lists| lists[play.side()].battery_cap);
     models >= play.settings.consolation_hit.models as usize
@@ -87,7 +88,7 @@ fn note_bystanders(play: &mut Play<Ddwg>, shooters: &[Key], target: Key, is_mass
     let line = Shape::line(vec![muzzle, muzzle.towards(mark, reach.into(), distance.into())]);
     for other in play.near(key, line.bounds.grown(BESIDE_THE_LINE)) {
         let body = play[other].body;
-        let is_before_the_guns = play[key].body.extent(&body)[1].1 > Ddwg::TOUCH;
+        let is_before_the_guns = play[key].body.extent(&body).furthest > Ddwg::TOUCH;
         let is_at_risk = is_before_the_guns && line.is_within(&body.outline(), BESIDE_THE_LINE);
         if other == target || shooters.contains(&other) || !is_at_risk {
             continue;
@@ -111,7 +112,7 @@ fn note_canister(play: &mut Play<Ddwg>, key: Key, target: Key) {
     if let Some(short) = play[key].traits.short_range
         && !play.is_within(key, target, short.0)
     {
-        play.doubt(key, "fires canister beyond its short range.", play.between(key, target, short.0));
+        play.doubt(key, "fires canister beyond its short range.", Some(play.between(key, target, short.0)));
     }
     if play[target].traits.arm == Arm::Battery {
         play[key].traits.lately.canister = Some((target, play.half_turn()));
@@ -124,7 +125,8 @@ fn kill_gunners(play: &mut Play<Ddwg>, target: Key, hits: usize, for_each_six: u
     if !play.is_on(COUNTER_BATTERY) {
         return;
     }
-    let Some((dice, _)) = play.roll(format!("The hits on {}", play.label(target)), (hits, 6), Vec::new())
+    let Some(Rolled { dice, .. }) =
+        play.roll_dice(format!("The hits on {}", play.label(target)), hits, D6, Vec::new())
     else {
         return;
     };
@@ -135,8 +137,7 @@ fn kill_gunners(play: &mut Play<Ddwg>, target: Key, hits: usize, for_each_six: u
     play.note(COUNTER_BATTERY, target, &format!("is hit by roundshot or shell, and {loss}"));
 }
 
-pub fn destroy(play: &mut Play<Ddwg>, key: Key, target: &str) -> Option<()> {
-    let target = play.enemy(target)?;
+pub fn destroy(play: &mut Play<Ddwg>, key: Key, target: Key) {
     let was_by_canister = play[key].traits.lately.canister == Some((target, play.half_turn()));
     if play[target].traits.arm == Arm::Battery && !was_by_canister {
         let words = "claims to have destroyed a battery's gun. A six kills gunners, and never a gun.";
@@ -144,5 +145,4 @@ pub fn destroy(play: &mut Play<Ddwg>, key: Key, target: &str) -> Option<()> {
     }
     play[target].traits.models = play[target].traits.models.saturating_sub(1);
     play.tell("result", target, "lost a gun", Vec::new());
-    Some(())
 }

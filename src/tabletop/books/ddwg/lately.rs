@@ -28,7 +28,7 @@ pub struct Lately {
     pub has_been_opposed: bool,
     pub response_tests: u32,
     pub has_failed_first_response: bool,
-    /// The commander has come into contact with him since his last failure.
+    /// The commander has come into contact with this general since his last failure.
     pub has_commander_come: bool,
     /// In the enemy's last bound: who came on towards it, and who first became its target.
     pub advancing: Vec<Key>,

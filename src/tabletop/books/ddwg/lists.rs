@@ -17,11 +17,11 @@ impl List {
     }
 
     fn area(&self) -> Option<Shape> {
-        (self.deployment.len() > 2).then(|| Shape::area(self.deployment.clone()))
+        if self.deployment.len() > 2 { Some(Shape::area(self.deployment.clone())) } else { None }
     }
 }
 
-/// By its own mark, or by its list. Prince Henry's is a Prussian list too.
+/// Whether a unit is Prussian, by its own mark or by its list. Prince Henry's is a Prussian list too.
 pub fn is_prussian(play: &Play<Ddwg>, key: Key) -> bool {
     let is_prussian_list = |list: &List| list.is_called("prussia") || list.is_called("prince henry");
     play[key].traits.prussian || list_of(play, play[key].side).is_some_and(is_prussian_list)
@@ -75,14 +75,24 @@ fn check_points(play: &mut Play<Ddwg>) {
     }
 }
 
-/// The fewest and the most figures on any stand of each cavalry unit. A stand is a squadron.
-fn squadrons(play: &Play<Ddwg>) -> Vec<(Key, u32, u32)> {
+/// The fewest and the most figures on any stand of one cavalry unit. A stand is a squadron.
+struct Squadrons {
+    unit: Key,
+    fewest: u32,
+    most: u32,
+}
+
+fn squadrons(play: &Play<Ddwg>) -> Vec<Squadrons> {
     let mut sizes = Vec::new();
     for key in as_listed(play) {
         let unit = &play.scenario.units[key];
         let stands = unit.body.stands as u32;
         if unit.traits.arm == Arm::Cavalry && unit.strength > 0 {
-            sizes.push((key, unit.strength / stands, unit.strength.div_ceil(stands)));
+            sizes.push(Squadrons {
+                unit: key,
+                fewest: unit.strength / stands,
+                most: unit.strength.div_ceil(stands),
+            });
         }
     }
     sizes
@@ -91,10 +101,10 @@ fn squadrons(play: &Play<Ddwg>) -> Vec<(Key, u32, u32)> {
 fn check_squadrons(play: &mut Play<Ddwg>) {
     let full = play.settings.army_list.squadron_figures as u32;
     let squadrons = squadrons(play);
-    if !squadrons.iter().any(|(_, fewest, most)| [*fewest, *most].contains(&full)) {
+    if !squadrons.iter().any(|each| each.fewest == full || each.most == full) {
         return;
     }
-    for (key, fewest, most) in squadrons {
+    for Squadrons { unit: key, fewest, most } in squadrons {
         if let Some(odd) = [fewest, most].into_iter().find(|size| *size != full) {
             let words =
                 format!("has a squadron of {odd} figures, while others have {full}. If one has, all must.");
@@ -109,19 +119,15 @@ pub fn check_deployment(play: &mut Play<Ddwg>) {
     let area = list_of(play, play.side()).and_then(List::area);
     for key in play.army(play.side()) {
         if is_by_points && play[key].traits.points.is_none() {
-            play.breach(
-                RULE,
-                key,
-                "has no points, so its army cannot be held to the limit. Give 0 if it is free.",
-                None,
-            );
+            let words = "has no points, so its army cannot be held to the limit. Give 0 if it is free.";
+            play.breach(RULE, key, words, None);
         }
         if area.as_ref().is_some_and(|area| !play[key].body.inset(Ddwg::TOUCH).is_inside(area)) {
             play.breach(RULE, key, "is not wholly inside its side's deployment area.", None);
         }
     }
     let full = play.settings.army_list.squadron_figures as u32;
-    for (key, _, most) in squadrons(play).into_iter().filter(|(_, fewest, _)| *fewest > full) {
+    for Squadrons { unit: key, most, .. } in squadrons(play).into_iter().filter(|each| each.fewest > full) {
         let words = format!(
             "has {most} figures on a stand. A stand is taken for a squadron, which has {full} at most."
         );
@@ -129,15 +135,14 @@ pub fn check_deployment(play: &mut Play<Ddwg>) {
     }
 }
 
-pub fn entrench(play: &mut Play<Ddwg>, key: Key) -> Option<()> {
+pub fn entrench(play: &mut Play<Ddwg>, key: Key) {
     let body = play[key].body;
     play[key].traits.lately.defences = Some([-1, 1].map(|side| body.pose.point(side * body.half_width(), 0)));
     play.tell("entrench", key, "has field defences along its front", Vec::new());
     check_defences(play, key, &Shape::line(body.inset(ROUNDING).points[..2].into()));
-    Some(())
 }
 
-/// One that is drawn on the table belongs to the side in whose area it lies, or else to the nearest unit's.
+/// An entrenchment that is drawn on the table belongs to the side in whose area it lies, or else to the nearest unit's.
 pub fn check_entrenchments(play: &mut Play<Ddwg>) {
     for work in play.features(&[Terrain::Entrenchment]) {
         // Drawn in a little, since it may run along the very edge of the area.

@@ -1,10 +1,10 @@
 //! Moves, evades, routs and surrenders.
 
 use super::sight::is_target;
-use super::{Arm, Ddwg, Formation, army, charges, command, distance};
+use super::{Arm, Ddwg, Formation, charges, command, distance, fate_of_guns};
 use crate::tabletop::body::{Body, FAR};
+use crate::tabletop::play::Outcome;
 use crate::tabletop::prelude::*;
-use crate::tabletop::results::Outcome;
 
 pub fn judge_travel(play: &mut Play<Ddwg>, Travel { key, trace, manner }: &Travel) {
     let key = *key;
@@ -47,17 +47,21 @@ pub fn judge_result(play: &mut Play<Ddwg>, key: Key, outcome: &Outcome, was: Sta
 fn note_approach(play: &mut Play<Ddwg>, key: Key, trace: &Trace) {
     let ahead = trace.end.ahead(0, FAR);
     let [start, end] = [trace.start, trace.end].map(|body| body.outline());
+    let is_approached =
+        |enemy: Shape| ahead.meets(&enemy) && enemy.distance(&end) < enemy.distance(&start) - ROUNDING;
     for enemy in play.enemies(key) {
-        let is_new = !play[key].traits.arm.is_staff()
+        let is_new_target = !play[key].traits.arm.is_staff()
             && is_target(play, enemy, key)
             && !play.with_unit_at(key, trace.start, |play| is_target(play, enemy, key));
-        let comes_on = ahead.bounds.meets(play[enemy].body.bounds()) && {
-            let outline = play[enemy].body.outline();
-            ahead.meets(&outline) && outline.distance(&end) < outline.distance(&start) - ROUNDING
-        };
+        let comes_on =
+            ahead.bounds.meets(play[enemy].body.bounds()) && is_approached(play[enemy].body.outline());
         let lately = &mut play[enemy].traits.lately;
-        lately.first_target = lately.first_target.or(is_new.then_some(key));
-        lately.advancing.extend(comes_on.then_some(key));
+        if is_new_target {
+            lately.first_target.get_or_insert(key);
+        }
+        if comes_on {
+            lately.advancing.push(key);
+        }
     }
 }
 
@@ -81,17 +85,17 @@ pub fn march(
     steps: &[Step],
     is_march: bool,
     is_manhandled: bool,
-) -> Option<()> {
+) -> Result<(), OrderFault> {
     let trace = play.march(key, steps, "moved", Manner::Chosen)?;
     if is_manhandled {
         play[key].traits.lately.manhandled = Some(play.half_turn());
     }
     play[key].traits.lately.this_bound.is_marching |= is_march;
     distance::check(play, key, &trace);
-    Some(())
+    Ok(())
 }
 
-pub fn form(play: &mut Play<Ddwg>, key: Key, formation: Formation) -> Option<()> {
+pub fn form(play: &mut Play<Ddwg>, key: Key, formation: Formation) -> Result<(), OrderFault> {
     let unit = &mut play[key];
     unit.traits.formation = formation;
     let abreast = match formation {
@@ -101,22 +105,24 @@ pub fn form(play: &mut Play<Ddwg>, key: Key, formation: Formation) -> Option<()>
     };
     play.put(key, Body { abreast, ..play[key].body })?;
     play.tell("form", key, &format!("formed {formation}"), Vec::new());
-    play.check_formation(key, formation, play[key].traits.arm.can_take(formation));
-    Some(())
+    if !play[key].traits.arm.can_take(formation) {
+        play.doubt_formation(key, formation);
+    }
+    Ok(())
 }
 
-pub fn evade(play: &mut Play<Ddwg>, key: Key, steps: &[Step]) -> Option<()> {
+pub fn evade(play: &mut Play<Ddwg>, key: Key, steps: &[Step]) -> Result<(), OrderFault> {
     let trace = play.march_unmeasured(key, steps, "evaded")?;
     // With no charge to run from, it is held to an ordinary move.
     if !play.is_recent(play[key].traits.lately.was_charged) {
         let cost = distance::rush(play, key, &trace);
         if let Some(rate) = Ddwg::best_rate(play, key) {
-            play.check_free_move(key, &trace, [cost, rate]);
+            play.check_free_move(key, &trace, cost, rate);
         }
     }
     play[key].traits.lately.evaded = Some(play.half_turn());
     if play[key].traits.formation == Formation::Skirmish && play.is_on("battalion-gun-fate") {
-        for gun in army::guns_of(play, key) {
+        for gun in fate_of_guns::guns_of(play, key) {
             let mut body = play[gun].body;
             let (right, ahead) = trace.start.pose.local(body.pose.at);
             body.pose = trace.end.pose.shifted(right, ahead);
@@ -124,13 +130,13 @@ pub fn evade(play: &mut Play<Ddwg>, key: Key, steps: &[Step]) -> Option<()> {
             play.note("battalion-gun-fate", gun, &format!("evades with {}.", play.label(key)));
         }
     }
-    Some(())
+    Ok(())
 }
 
-pub fn rout(play: &mut Play<Ddwg>, key: Key, steps: &[Step]) -> Option<()> {
+pub fn rout(play: &mut Play<Ddwg>, key: Key, steps: &[Step]) -> Result<(), OrderFault> {
     play.rout(key, steps)?;
-    army::settle_guns(play, key);
-    Some(())
+    fate_of_guns::settle_guns(play, key);
+    Ok(())
 }
 
 fn check_surrender(play: &mut Play<Ddwg>, key: Key) {
@@ -146,32 +152,27 @@ fn check_surrender(play: &mut Play<Ddwg>, key: Key) {
         .all(|way| play.enemies(key).into_iter().any(|enemy| way.meets(&play[enemy].body.outline())));
     // A rout is continued in a later bound, however many orders its first bound took.
     let has_fled = play[key].traits.lately.rout.is_some_and(|(first, last)| last > first);
-    play.breach_if(
-        "early-surrender",
-        key,
-        [(
-            !is_surrounded && !has_fled,
-            "surrenders, though it is not surrounded and has not continued a rout.",
-        )],
-    );
+    if !is_surrounded && !has_fled {
+        let words = "surrenders, though it is not surrounded and has not continued a rout.";
+        play.breach("early-surrender", key, words, None);
+    }
 }
 
-pub fn surrender(play: &mut Play<Ddwg>, key: Key) -> Option<()> {
+pub fn surrender(play: &mut Play<Ddwg>, key: Key) {
     check_surrender(play, key);
     play.tell("surrender", key, "surrendered", Vec::new());
     play[key].state = State::Lost;
-    army::settle_guns(play, key);
-    Some(())
+    fate_of_guns::settle_guns(play, key);
 }
 
 fn check_rally(play: &mut Play<Ddwg>, key: Key) {
-    let has_evaded = play[key].traits.lately.evaded == Some(play.half_turn());
-    play.breach_if("rally-after-evade", key, [(has_evaded, "evaded in this bound, so may not rally in it.")]);
+    if play[key].traits.lately.evaded == Some(play.half_turn()) {
+        play.breach("rally-after-evade", key, "evaded in this bound, so may not rally in it.", None);
+    }
 }
 
-pub fn rally(play: &mut Play<Ddwg>, key: Key) -> Option<()> {
+pub fn rally(play: &mut Play<Ddwg>, key: Key) {
     check_rally(play, key);
     play[key].engaged = Some(play.half_turn());
     play.tell("rally", key, "rallied", Vec::new());
-    Some(())
 }

@@ -1,27 +1,34 @@
 //! The DDWG tournament rules for WRG 1685-1845. A side's turn is its bound.
 
-mod army;
+mod buildings;
 mod charges;
 mod command;
 mod distance;
+mod fate_of_guns;
 mod gunnery;
 mod lately;
 mod lists;
 mod manoeuvre;
+mod objectives;
 mod settings;
 mod shooting;
 mod sight;
 
 use strum::VariantNames;
 
+use self::command::Claims;
 use self::gunnery::Shot;
 use self::lately::{Bound, Lately};
 use crate::geometry::table::Point;
+use crate::tabletop::play::Outcome;
 use crate::tabletop::prelude::*;
-use crate::tabletop::results::Outcome;
+use crate::tabletop::vocabulary::{Flag, Look, Verb};
 
 #[derive(Clone)]
 pub struct Ddwg;
+
+/// The sides of this game's die.
+const D6: u8 = 6;
 
 /// The terrain that disorders troops.
 const DIFFICULT: [Terrain; 5] =
@@ -29,7 +36,8 @@ const DIFFICULT: [Terrain; 5] =
 /// Corn counts as open woods, for movement and for sight.
 const WOODS: [Terrain; 2] = [Terrain::Woods, Terrain::Corn];
 
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+// The staff come last, in rising rank.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd, Serialize, Deserialize, ToSchema)]
 #[schema(as = DdwgArm)]
 #[serde(rename_all = "snake_case")]
 pub enum Arm {
@@ -217,7 +225,7 @@ pub enum Order {
 
 impl Arm {
     fn is_staff(self) -> bool {
-        self as u8 >= Self::Brigadier as u8
+        self >= Self::Brigadier
     }
 
     fn can_take(self, formation: Formation) -> bool {
@@ -244,48 +252,49 @@ impl Book for Ddwg {
     const LENGTHS: &str = "paces";
     const TOUCH: i64 = ONE;
     const PHASES: &[&str] = &["reaction", "response", "shooting", "hand_to_hand", "manoeuvre"];
-    const OPTIONS: &[[&str; 3]] = &[
-        ["move", "march", "March move"],
-        ["move", "manhandled", "Manhandled"],
-        ["charge", "flank", "Charge on a flank"],
-        ["shoot", "consolation", "Claim a consolation hit"],
-        ["shoot", "canister", "Canister, and not roundshot or shell"],
-        ["melee", "steady", "Fights as steady"],
-        ["test", "steady", "Tests as steady"],
-        ["test", "bold", "Tests as under a bold general"],
-        ["hold", "contested", "The objective is contested"],
-        ["result", "captured", "Captured"],
+    const FLAGS: &[Flag] = &[
+        Flag { verb: "move", word: "march", meaning: "March move" },
+        Flag { verb: "move", word: "manhandled", meaning: "Manhandled" },
+        Flag { verb: "charge", word: "flank", meaning: "Charge on a flank" },
+        Flag { verb: "shoot", word: "consolation", meaning: "Claim a consolation hit" },
+        Flag { verb: "shoot", word: "canister", meaning: "Canister, and not roundshot or shell" },
+        Flag { verb: "melee", word: "steady", meaning: "Fights as steady" },
+        Flag { verb: "test", word: "steady", meaning: "Tests as steady" },
+        Flag { verb: "test", word: "bold", meaning: "Tests as under a bold general" },
+        Flag { verb: "hold", word: "contested", meaning: "The objective is contested" },
+        Flag { verb: "result", word: "captured", meaning: "Captured" },
     ];
     const CHOICES: &[(&str, &[&str])] = &[("form", Formation::VARIANTS), ("test", Test::VARIANTS)];
-    const VERBS: &[(&str, &str, &str)] = &[
-        ("evade", "response", "back 100"),
-        ("shoot", "shooting", "at ENEMY"),
-        ("ignite", "shooting", "at 300,200"),
-        ("melee", "hand_to_hand", "ENEMY"),
-        ("move", "manoeuvre", "forward 100 wheel left 30"),
-        ("form", "manoeuvre", "column"),
-        ("entrench", "manoeuvre", ""),
-        ("rally", "manoeuvre", ""),
-        ("charge", "", "ENEMY contact"),
-        ("test", "", "reaction"),
-        ("fail", "", ""),
-        ("override", "", "FRIEND"),
-        ("control", "", "general FRIEND"),
-        ("rout", "", "back 150"),
-        ("surrender", "", ""),
-        ("destroy", "", "ENEMY"),
-        ("hold", "", ""),
+    const VERBS: &[Verb] = &[
+        Verb::in_phase("response", "evade", "back 100"),
+        Verb::in_phase("shooting", "shoot", "at ENEMY"),
+        Verb::in_phase("shooting", "ignite", "at 300,200"),
+        Verb::in_phase("hand_to_hand", "melee", "ENEMY"),
+        Verb::in_phase("manoeuvre", "move", "forward 100 wheel left 30"),
+        Verb::in_phase("manoeuvre", "form", "column"),
+        Verb::in_phase("manoeuvre", "entrench", ""),
+        Verb::in_phase("manoeuvre", "rally", ""),
+        Verb::in_any_phase("charge", "ENEMY contact"),
+        Verb::in_any_phase("test", "reaction"),
+        Verb::in_any_phase("fail", ""),
+        Verb::in_any_phase("override", "FRIEND"),
+        Verb::in_any_phase("control", "general FRIEND"),
+        Verb::in_any_phase("rout", "back 150"),
+        Verb::in_any_phase("surrender", ""),
+        Verb::in_any_phase("destroy", "ENEMY"),
+        Verb::in_any_phase("hold", ""),
     ];
 
     fn phases(data: &Data) -> Vec<String> {
         data.sequence.clone().unwrap_or_else(|| Self::PHASES.iter().map(ToString::to_string).collect())
     }
 
-    fn look(traits: &Traits) -> (&'static str, String) {
+    fn look(traits: &Traits) -> Look {
         match traits.arm {
-            Arm::Infantry => ("infantry", traits.formation.to_string()),
-            Arm::Cavalry => ("cavalry", traits.formation.to_string()),
-            arm => (if arm.is_guns() { "artillery" } else { "leader" }, String::new()),
+            Arm::Infantry => Look { arm: "infantry", formation: traits.formation.to_string() },
+            Arm::Cavalry => Look { arm: "cavalry", formation: traits.formation.to_string() },
+            Arm::Battery | Arm::BattalionGun => Look { arm: "artillery", formation: String::new() },
+            _ => Look { arm: "leader", formation: String::new() },
         }
     }
 
@@ -309,7 +318,7 @@ impl Book for Ddwg {
 
     fn check_deployment(play: &mut Play<Self>) {
         lists::check_deployment(play);
-        army::check_buildings(play);
+        buildings::check_set_up(play);
     }
 
     fn judge_travel(play: &mut Play<Self>, travel: &Travel, _: &[Key]) {
@@ -317,50 +326,55 @@ impl Book for Ddwg {
     }
 
     fn begin_turn(play: &mut Play<Self>) {
-        play.army(play.side())
-            .into_iter()
-            .for_each(|key| play[key].traits.lately.this_bound = Bound::default());
+        for key in play.army(play.side()) {
+            play[key].traits.lately.this_bound = Bound::default();
+        }
         for key in play.army(play.side().enemy()) {
             play[key].traits.lately.advancing = Vec::new();
             play[key].traits.lately.first_target = None;
         }
     }
 
-    fn carry_out(play: &mut Play<Self>, unit: Option<Key>, order: Order) -> Option<()> {
-        let key = unit?;
+    fn carry_out(play: &mut Play<Self>, unit: Option<Key>, order: Order) -> Result<(), OrderFault> {
+        let key = unit.ok_or_else(OrderFault::no_unit)?;
         match order {
-            Order::Test { test, steady, bold } => command::test(play, key, test, steady, bold),
+            Order::Test { test, steady, bold } => command::test(play, key, test, Claims { steady, bold }),
             Order::Fail {} => command::fail(play, key),
-            Order::Override { target } => command::overrule(play, key, &target),
-            Order::Control { general } => command::control(play, key, &general),
-            Order::Charge { target, steps, flank } => charges::charge(play, key, &target, &steps, flank),
-            Order::Melee { target, steady } => command::melee(play, key, &target, steady),
+            Order::Override { target } => command::overrule(play, key, play.friend(&target)?),
+            Order::Control { general } => command::control(play, key, play.friend(&general)?),
+            Order::Charge { target, steps, flank } => {
+                charges::charge(play, key, play.enemy(&target)?, &steps, flank)?
+            }
+            Order::Melee { target, steady } => command::melee(play, key, play.enemy(&target)?, steady),
             Order::Shoot { target, with, consolation, canister } => {
+                let target = play.enemy(&target)?;
+                let partner = with.map(|id| play.friend(&id)).transpose()?;
                 let shot = if canister { Shot::Canister } else { Shot::RoundshotOrShell };
-                shooting::shoot(play, key, &target, with.as_deref(), shot, consolation)
+                shooting::shoot(play, key, target, partner, shot, consolation)
             }
             Order::Ignite { at } => shooting::ignite(play, key, at),
-            Order::Destroy { target } => gunnery::destroy(play, key, &target),
+            Order::Destroy { target } => gunnery::destroy(play, key, play.enemy(&target)?),
             Order::Move { steps, march, manhandled } => {
-                manoeuvre::march(play, key, &steps, march, manhandled)
+                manoeuvre::march(play, key, &steps, march, manhandled)?
             }
-            Order::Form { formation } => manoeuvre::form(play, key, formation),
-            Order::Evade { steps } => manoeuvre::evade(play, key, &steps),
-            Order::Rout { steps } => manoeuvre::rout(play, key, &steps),
+            Order::Form { formation } => manoeuvre::form(play, key, formation)?,
+            Order::Evade { steps } => manoeuvre::evade(play, key, &steps)?,
+            Order::Rout { steps } => manoeuvre::rout(play, key, &steps)?,
             Order::Surrender {} => manoeuvre::surrender(play, key),
             Order::Rally {} => manoeuvre::rally(play, key),
             Order::Entrench {} => lists::entrench(play, key),
-            Order::Hold { contested } => army::hold(play, key, contested),
+            Order::Hold { contested } => objectives::hold(play, key, contested)?,
         }
+        Ok(())
     }
 
     fn after_result(play: &mut Play<Self>, key: Key, outcome: &Outcome, was: State) {
         manoeuvre::judge_result(play, key, outcome, was);
-        army::judge_result(play, key, outcome);
+        fate_of_guns::judge_result(play, key, outcome);
     }
 
     fn end_turn(play: &mut Play<Self>) {
-        army::note_objectives(play);
-        army::check_buildings_in_play(play);
+        objectives::note_contested(play);
+        buildings::check_in_play(play);
     }
 }

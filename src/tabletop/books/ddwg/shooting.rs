@@ -2,67 +2,81 @@
 
 use super::gunnery::{self, Shot};
 use super::sight::{self, is_target};
-use super::{Arm, Ddwg, army};
+use super::{Arm, D6, Ddwg, buildings};
 use crate::geometry::table::Point;
 use crate::tabletop::body::FAR;
 use crate::tabletop::prelude::*;
 
-fn check_priority(play: &mut Play<Ddwg>, key: Key, target: Key) -> Option<()> {
-    const RULE: &str = "target-priority";
-    let traits = play[key].traits.clone();
-    let is_joined = play.friends(key).into_iter().any(|other| {
-        matches!(play[other].traits.arm, Arm::Commander | Arm::ChiefOfStaff) && play.touches(key, other)
-    });
-    if play.breach_if(
-        RULE,
-        key,
-        [(
-            play[target].traits.arm.is_staff() && !is_joined,
-            "shoots at staff, without the commander or the chief of staff beside it.",
-        )],
-    ) {
-        return None;
+/// How strongly an enemy must be preferred as a target. The first comes first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Priority {
+    Oncoming,
+    /// Guns may choose freely among troops.
+    AnyTroops,
+    FirstTarget,
+    AtDistance(i64),
+    Staff,
+}
+
+fn priority_of(play: &Play<Ddwg>, key: Key, enemy: Key, short_range: i64) -> Priority {
+    let traits = &play[key].traits;
+    if play[enemy].traits.arm.is_staff() {
+        return Priority::Staff;
     }
-    let (_, short) =
-        play.need(RULE, traits.range.zip(traits.short_range), "each unit's range and short range")?;
-    let rank = |enemy: Key| {
-        let charges = play[enemy]
-            .traits
-            .lately
-            .charged
-            .is_some_and(|(whom, when)| whom == key && when + 1 >= play.half_turn());
-        match enemy {
-            _ if play[enemy].traits.arm.is_staff() => (5, 0),
-            _ if charges
-                || (traits.lately.advancing.contains(&enemy) && play.is_within(key, enemy, short.0)) =>
-            {
-                (1, 0)
-            }
-            _ if traits.arm.is_guns() => (2, 0),
-            _ if traits.lately.first_target == Some(enemy) => (3, 0),
-            _ => (4, play.gap(key, enemy)),
-        }
+    let is_charging = play[enemy]
+        .traits
+        .lately
+        .charged
+        .is_some_and(|(whom, when)| whom == key && play.is_recent(Some(when)));
+    if is_charging || (traits.lately.advancing.contains(&enemy) && play.is_within(key, enemy, short_range)) {
+        Priority::Oncoming
+    } else if traits.arm.is_guns() {
+        Priority::AnyTroops
+    } else if traits.lately.first_target == Some(enemy) {
+        Priority::FirstTarget
+    } else {
+        Priority::AtDistance(play.gap(key, enemy))
+    }
+}
+
+fn check_priority(play: &mut Play<Ddwg>, key: Key, target: Key) {
+    const RULE: &str = "target-priority";
+    let directs_fire = |other: Key| {
+        matches!(play[other].traits.arm, Arm::Commander | Arm::ChiefOfStaff) && play.touches(key, other)
     };
-    let better = play
-        .enemies(key)
-        .into_iter()
-        .filter(|enemy| is_target(play, key, *enemy))
-        .min_by_key(|enemy| rank(*enemy))?;
-    let (place, gap) = rank(better);
-    if (place, gap + Ddwg::TOUCH) <= rank(target) {
-        let why = ["is coming at it", "is a body of troops", "became a target first", "is nearer"]
-            [place.min(4) - 1];
+    if play[target].traits.arm.is_staff() && !play.friends(key).into_iter().any(directs_fire) {
         play.breach(
             RULE,
             key,
-            &format!("shoots at {}, though {} {why}.", play.label(target), play.label(better)),
+            "shoots at staff, without the commander or the chief of staff beside it.",
             None,
         );
+        return;
     }
-    Some(())
+    let traits = &play[key].traits;
+    let short_range = if traits.range.is_some() { traits.short_range } else { None };
+    let Some(Fixed(short_range)) = play.need(RULE, short_range, "each unit's range and short range") else {
+        return;
+    };
+    let priority = |enemy: &Key| priority_of(play, key, *enemy, short_range);
+    let open_targets = play.enemies(key).into_iter().filter(|enemy| is_target(play, key, *enemy));
+    let Some(best) = open_targets.min_by_key(priority) else { return };
+    let why = match (priority(&best), priority(&target)) {
+        (better, chosen) if better >= chosen => return,
+        // Two targets at much the same distance are equally good.
+        (Priority::AtDistance(nearer), Priority::AtDistance(chosen)) if nearer + Ddwg::TOUCH > chosen => {
+            return;
+        }
+        (Priority::Oncoming, _) => "is coming at it",
+        (Priority::AnyTroops, _) => "is a body of troops",
+        (Priority::FirstTarget, _) => "became a target first",
+        (Priority::AtDistance(_) | Priority::Staff, _) => "is nearer",
+    };
+    let words = format!("shoots at {}, though {} {why}.", play.label(target), play.label(best));
+    play.breach(RULE, key, &words, None);
 }
 
-/// Since its last chance to shoot.
+/// Whether a unit has moved since its last chance to shoot.
 fn has_moved(play: &Play<Ddwg>, key: Key) -> bool {
     let phases = Ddwg::phases(play.data());
     let place = |name: &str| phases.iter().position(|phase| phase == name);
@@ -79,8 +93,12 @@ fn check_shooter(play: &mut Play<Ddwg>, key: Key, target: Key) {
             hindrance.through,
             play.length(hindrance.limit)
         );
-        let line = play[key].body.outline().nearest(&play[target].body.outline());
-        play.breach("visibility", key, &words, Some(Measure(line.into(), hindrance.length, hindrance.limit)));
+        let measure = Measure {
+            line: play.shortest_line(key, target),
+            length: hindrance.length,
+            limit: hindrance.limit,
+        };
+        play.breach("visibility", key, &words, Some(measure));
     }
     check_priority(play, key, target);
     check_shot(play, key, &play[target].body.outline());
@@ -94,29 +112,22 @@ fn check_shot(play: &mut Play<Ddwg>, key: Key, mark: &Shape) {
     let has_moved = has_moved(play, key);
     let [from, to] = play[key].body.outline().nearest(mark);
     let gap = from.distance(to);
-    let measure = |limit: Fixed| Some(Measure(vec![from, to], gap, limit.0));
+    let measure = |limit: Fixed| Some(Measure { line: vec![from, to], length: gap, limit: limit.0 });
     if traits.arm == Arm::Cavalry && has_moved {
         play.breach("cavalry-shooting", key, "has moved, and cavalry shoots only when stationary.", None);
     }
     if traits.arm == Arm::BattalionGun {
         let is_ahead = play[key].body.ahead(-ROUNDING, FAR).meets(mark);
-        play.breach_if(
-            RULE,
-            key,
-            [
-                (has_moved && traits.howitzer, "is a howitzer, and may not move and fire."),
-                (has_moved && !is_ahead, "has moved, so fires only straight ahead."),
-            ],
-        );
+        if has_moved && traits.howitzer {
+            play.breach(RULE, key, "is a howitzer, and may not move and fire.", None);
+        } else if has_moved && !is_ahead {
+            play.breach(RULE, key, "has moved, so fires only straight ahead.", None);
+        }
         if let Some(short) = play.need(RULE, traits.short_range, "where each gun's long range begins")
             && gap > short.0 + ROUNDING
         {
-            play.breach(
-                RULE,
-                key,
-                &format!("fires at {}, which is long range.", play.length(gap)),
-                measure(short),
-            );
+            let words = format!("fires at {}, which is long range.", play.length(gap));
+            play.breach(RULE, key, &words, measure(short));
         }
     }
     if let Some(range) = traits.range
@@ -128,41 +139,41 @@ fn check_shot(play: &mut Play<Ddwg>, key: Key, mark: &Shape) {
     play[key].traits.lately.shot = Some(play.half_turn());
 }
 
+/// `partner` is a second unit that joins in the same shot.
 pub fn shoot(
     play: &mut Play<Ddwg>,
     key: Key,
-    target: &str,
-    with: Option<&str>,
+    target: Key,
+    partner: Option<Key>,
     shot: Shot,
     claims_consolation: bool,
-) -> Option<()> {
-    let target = play.enemy(target)?;
-    let partner = with.map_or(Some(None), |id| play.friend(id).map(Some))?;
-    let shooters: Vec<_> = [key].into_iter().chain(partner.filter(|partner| *partner != key)).collect();
+) {
+    const COSSACKS: &str = "cossack-casualties";
+    let mut shooters = vec![key];
+    shooters.extend(partner);
+    shooters.dedup();
     let was_unharmed = play.is_unharmed(target);
-    shooters.iter().for_each(|shooter| check_shooter(play, *shooter, target));
+    for shooter in &shooters {
+        check_shooter(play, *shooter, target);
+    }
     if play[target].traits.russian_cossacks
         && let Some(rule) = play.need(
-            "cossack-casualties",
+            COSSACKS,
             play.data().cossack_rule.as_ref(),
             "the optional rule for shooting casualties",
         )
     {
-        play.note(
-            "cossack-casualties",
-            target,
-            &format!("takes its casualties by the optional rule: {}", crate::input::printable(rule)),
-        );
+        let words = format!("takes its casualties by the optional rule: {}", crate::input::printable(rule));
+        play.note(COSSACKS, target, &words);
     }
-    army::note_cover(play, target);
+    buildings::note_cover(play, target);
     let has_missed = gunnery::roll(play, &shooters, target, shot, claims_consolation);
     if has_missed && was_unharmed && partner.is_none() {
         play.spare(target);
     }
-    Some(())
 }
 
-pub fn ignite(play: &mut Play<Ddwg>, key: Key, at: Point) -> Option<()> {
+pub fn ignite(play: &mut Play<Ddwg>, key: Key, at: Point) {
     let lies_in = |kinds: &[Terrain]| play.features(kinds).any(|feature| feature.shape.holds(at));
     let faults = [
         (!play[key].traits.howitzer, "is no howitzer, so starts no fire."),
@@ -171,12 +182,11 @@ pub fn ignite(play: &mut Play<Ddwg>, key: Key, at: Point) -> Option<()> {
             "may set light only to a building that stands alone.",
         ),
     ];
-    play.breach_if("howitzer-fires", key, faults);
+    play.breach_for_first("howitzer-fires", key, faults);
     let building = play.features(&[Terrain::Building]).find(|building| building.shape.holds(at));
     check_shot(play, key, &building.map_or_else(|| Shape::line(vec![at]), |building| building.shape.clone()));
     play.spend_shot(key);
     play.check_fit_to_attack(key);
     play.tell("fire", key, "fired to set a building alight", vec![play[key].body.centre(), at]);
-    play.roll(format!("{} tries to start a fire", play.label(key)), (1, 6), Vec::new());
-    Some(())
+    play.roll_die(format!("{} tries to start a fire", play.label(key)), D6, Vec::new());
 }

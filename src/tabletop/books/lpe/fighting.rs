@@ -1,9 +1,13 @@
 //! Rallies, fire and melee. Dice are d6s.
 
-use super::{Arm, Lpe, zones};
-use crate::tabletop::findings::modifiers;
+use super::{Arm, D6, Lpe, zones};
+use crate::ruling::{Event, Modifier};
+use crate::tabletop::play::{Outcome, modifiers};
 use crate::tabletop::prelude::*;
-use crate::tabletop::results::Outcome;
+
+const LIGHT_FIRE: &str = "light-troop-fire";
+const MELEE_MODIFIER: &str = "melee-modifier";
+const FORCED_MELEE: &str = "artillery-forced-melee";
 
 /// An attack of this turn, as far as a follow-up turns on it.
 #[derive(Clone, Serialize, Deserialize)]
@@ -15,88 +19,87 @@ pub struct Melee {
     is_won: bool,
 }
 
-pub fn rally(play: &mut Play<Lpe>, key: Key) -> Option<()> {
+pub fn set_clock(play: &mut Play<Lpe>, value: u8) {
+    let side = play.side();
+    play.position.memory.clocks[side] = Some(value);
+    let words = format!("The morale clock stands at {value}.");
+    play.report.events.push(Event::new("result", &play.scenario.sides[side], Vec::new(), words));
+}
+
+pub fn rally(play: &mut Play<Lpe>, key: Key) {
     const RULE: &str = "artillery-rally";
-    let has_tried = play.position.settled.iter().any(|(unit, _, rule)| *unit == key && rule == RULE);
-    if play.breach_if(RULE, key, [(has_tried, "has already tried to rally this turn.")]) {
-        return Some(());
+    if play.position.settled.iter().any(|settled| settled.unit == key && settled.rule == RULE) {
+        play.breach(RULE, key, "has already tried to rally this turn.", None);
+        return;
     }
     play[key].engaged = Some(play.half_turn());
-    let need = play.settings.artillery_rally.score;
-    let is_battery = play[key].traits.arm == Arm::Artillery && play[key].state == State::Demoralized;
-    let roll = play.roll(format!("{} tries to rally", play.label(key)), (1, 6), Vec::new());
-    if is_battery
-        && play.is_on(RULE)
-        && let Some((_, roll)) = roll
-    {
+    let Some(roll) = play.roll_die(format!("{} tries to rally", play.label(key)), D6, Vec::new()) else {
+        return;
+    };
+    let is_demoralized_battery =
+        play[key].traits.arm == Arm::Artillery && play[key].state == State::Demoralized;
+    if is_demoralized_battery && play.is_on(RULE) {
+        let need = play.settings.artillery_rally.score;
         let (state, outcome) =
             if roll >= need { (State::Good, "rallies") } else { (State::Demoralized, "stays demoralized") };
         play.tell_outcome(format!("It {outcome}."));
         play.settle(RULE, key, state, &format!("rolled {roll}, needing {need}, and {outcome}."));
     }
-    Some(())
 }
 
-pub fn fire(play: &mut Play<Lpe>, key: Key, target: &str) -> Option<()> {
-    const RULE: &str = "light-troop-fire";
-    let target = play.enemy(target)?;
-    let traits = play[key].traits.clone();
+pub fn fire(play: &mut Play<Lpe>, key: Key, target: Key) {
     let was_unharmed = play.is_unharmed(target);
     play.shoot(key, target, "fired on");
-    play.breach_if(
-        "artillery-forced-melee",
-        key,
-        [(traits.is_pinned, "has been turned on by the enemy, and may not fire.")],
-    );
-    if !traits.is_pinned {
+    if play[key].traits.is_pinned {
+        play.breach(FORCED_MELEE, key, "has been turned on by the enemy, and may not fire.", None);
+    } else {
         play.at_most(Level::Query, |play| zones::check_attack(play, key, target));
     }
-    let roll = play.roll(format!("{} fires", play.label(key)), (1, 6), Vec::new());
-    play.position.memory.is_past_the_guns |= !matches!(traits.arm, Arm::Artillery | Arm::Light);
-    if traits.arm != Arm::Light {
-        return Some(());
+    let roll = play.roll_die(format!("{} fires", play.label(key)), D6, Vec::new());
+    match play[key].traits.arm {
+        Arm::Light => judge_light_fire(play, key, target, roll, was_unharmed),
+        Arm::Artillery => {}
+        Arm::Infantry | Arm::Cavalry => play.position.memory.is_past_the_guns = true,
     }
-    let range = play.settings.light_troop_fire.inches.0;
-    let need = play.settings.light_troop_fire.score;
-    let is_late = play.position.memory.is_past_the_guns;
-    play.breach_if(RULE, key, [(is_late, "fired after other troops. Light troops fire with the artillery.")]);
-    if !play.is_within(key, target, range) {
-        play.breach(
-            RULE,
-            key,
-            &format!(
-                "fired at {}, and its range is {}.",
-                play.length(play.gap(key, target)),
-                play.length(range)
-            ),
-            play.between(key, target, range),
-        );
-    } else if let Some((_, roll)) = roll.filter(|_| play[target].state == State::Good) {
-        if play.is_on(RULE) {
-            let effect = if roll >= need { "is demoralized" } else { "is unharmed" };
-            play.tell_outcome(format!("{} {effect}.", play.label(target)));
-        }
-        match roll >= need {
-            true => play.settle(
-                RULE,
-                target,
-                State::Demoralized,
-                &format!("is demoralized by a roll of {roll}, needing {need}."),
-            ),
-            false if was_unharmed => {
-                let words = format!("is shot at to no effect: a roll of {roll}, needing {need}.");
-                play.settle(RULE, target, State::Good, &words);
-                play.spare(target);
-            }
-            false => play.note(RULE, key, &format!("rolled {roll}, needing {need}, to no effect.")),
-        }
-    }
-    Some(())
 }
 
-pub fn melee(play: &mut Play<Lpe>, key: Key, target: &str, claim: Option<i32>) -> Option<()> {
-    const RULE: &str = "melee-modifier";
-    let target = play.enemy(target)?;
+/// The club's own text gives the range and the effect of light troops' fire.
+fn judge_light_fire(play: &mut Play<Lpe>, key: Key, target: Key, roll: Option<i32>, was_unharmed: bool) {
+    if play.position.memory.is_past_the_guns {
+        play.breach(LIGHT_FIRE, key, "fired after other troops. Light troops fire with the artillery.", None);
+    }
+    let range = play.settings.light_troop_fire.inches.0;
+    if !play.is_within(key, target, range) {
+        let words = format!(
+            "fired at {}, and its range is {}.",
+            play.length(play.gap(key, target)),
+            play.length(range)
+        );
+        play.breach(LIGHT_FIRE, key, &words, Some(play.between(key, target, range)));
+        return;
+    }
+    let Some(roll) = roll else { return };
+    if play[target].state != State::Good {
+        return;
+    }
+    let need = play.settings.light_troop_fire.score;
+    if play.is_on(LIGHT_FIRE) {
+        let effect = if roll >= need { "is demoralized" } else { "is unharmed" };
+        play.tell_outcome(format!("{} {effect}.", play.label(target)));
+    }
+    if roll >= need {
+        let words = format!("is demoralized by a roll of {roll}, needing {need}.");
+        play.settle(LIGHT_FIRE, target, State::Demoralized, &words);
+    } else if was_unharmed {
+        let words = format!("is shot at to no effect: a roll of {roll}, needing {need}.");
+        play.settle(LIGHT_FIRE, target, State::Good, &words);
+        play.spare(target);
+    } else {
+        play.note(LIGHT_FIRE, key, &format!("rolled {roll}, needing {need}, to no effect."));
+    }
+}
+
+pub fn melee(play: &mut Play<Lpe>, key: Key, target: Key, claim: Option<i32>) {
     play.fight(key, target, "attacked");
     zones::check_attack(play, key, target);
     let is_beside = |guns: &Key| {
@@ -105,41 +108,55 @@ pub fn melee(play: &mut Play<Lpe>, key: Key, target: &str, claim: Option<i32>) -
     };
     let guns_beside = play.enemies(key).into_iter().filter(is_beside).collect();
     play[key].traits.this_turn.melees.push(Melee { enemy: target, guns_beside, is_won: false });
-    let mut totals = Vec::new();
-    for (unit, enemy) in [(key, target), (target, key)] {
-        let arms = [unit, enemy].map(|each| play[each].traits.arm);
-        let side = play[enemy].side;
-        let by = -play.settings.melee_modifier.cavalry;
-        let in_cover = [unit, enemy]
-            .into_iter()
-            .any(|each| play.clips(&play[each].body, &[Terrain::Town, Terrain::Woods], ROUNDING).is_some());
-        let meets_square = arms == [Arm::Cavalry, Arm::Infantry]
-            && !play[enemy].body.is_flanked_by(&play[unit].body, Lpe::TOUCH)
-            && (unit == key || play.settings.melee_modifier.kept_when_charged);
-        let is_mired = in_cover && arms[0] == Arm::Cavalry && matches!(arms[1], Arm::Infantry | Arm::Light);
-        let clock = play.position.memory.clocks[side].or(play.data().clocks.map(|clocks| clocks[side]));
-        let is_steady = if meets_square {
-            play.need(RULE, clock, "the morale clocks")
-                .map(|clock| i32::from(clock) >= play.settings.melee_modifier.clock)
-        } else {
-            Some(false)
-        };
-        let house = modifiers([
-            (is_steady == Some(true), by, "against the front of steady infantry"),
-            (is_mired, by, "against infantry in a town or wood"),
-        ]);
-        play.check_claim(RULE, unit, claim.filter(|_| unit == key && is_steady.is_some()), &house);
-        let roll = play.roll(format!("{} in the melee", play.label(unit)), (1, 6), house);
-        totals.extend(roll.map(|(_, total)| (unit, total)));
-        play[unit].traits.is_pinned = false;
+
+    let attackers = melee_modifiers(play, key, target, claim);
+    let attack = play.roll_die(format!("{} in the melee", play.label(key)), D6, attackers);
+    let defenders = melee_modifiers(play, target, key, None);
+    let defence = play.roll_die(format!("{} in the melee", play.label(target)), D6, defenders);
+    play[key].traits.is_pinned = false;
+    play[target].traits.is_pinned = false;
+    if let (Some(attack), Some(defence)) = (attack, defence) {
+        play.tell_winner((key, attack), (target, defence), "has the higher total");
     }
-    if let Ok(totals) = totals.try_into() {
-        play.tell_winner(totals, "has the higher total");
-    }
-    Some(())
 }
 
-/// After a result for `key`, whose state `was` this before it.
+/// The club's own modifiers to one unit's die, which are held against any `claim`.
+fn melee_modifiers(play: &mut Play<Lpe>, key: Key, enemy: Key, claim: Option<i32>) -> Vec<Modifier> {
+    let settings = &play.settings.melee_modifier;
+    let is_cavalry = play[key].traits.arm == Arm::Cavalry;
+    let enemy_arm = play[enemy].traits.arm;
+    let is_attacker = play[key].side == play.side();
+
+    let is_in_cover =
+        |each: Key| play.clips(&play[each].body, &[Terrain::Town, Terrain::Woods], ROUNDING).is_some();
+    let meets_foot_in_cover = is_cavalry
+        && matches!(enemy_arm, Arm::Infantry | Arm::Light)
+        && (is_in_cover(key) || is_in_cover(enemy));
+    let meets_infantrys_front = is_cavalry
+        && enemy_arm == Arm::Infantry
+        && !play[enemy].body.is_flanked_by(&play[key].body, Lpe::TOUCH)
+        && (is_attacker || settings.kept_when_charged);
+
+    let mut claim = claim;
+    let mut meets_steady_front = false;
+    if meets_infantrys_front {
+        let side = play[enemy].side;
+        let clock = play.position.memory.clocks[side].or(play.data().clocks.map(|clocks| clocks[side]));
+        match play.need(MELEE_MODIFIER, clock, "the morale clocks") {
+            Some(clock) => meets_steady_front = i32::from(clock) >= settings.clock,
+            // Without the clock, the right total is not known.
+            None => claim = None,
+        }
+    }
+    let house = modifiers([
+        (meets_steady_front, -settings.cavalry, "against the front of steady infantry"),
+        (meets_foot_in_cover, -settings.cavalry, "against infantry in a town or wood"),
+    ]);
+    play.check_claim(MELEE_MODIFIER, key, claim, &house);
+    house
+}
+
+/// Takes a result that harms a unit as a win for whoever attacked it. Its state `was` this before the result.
 pub fn note_defeat(play: &mut Play<Lpe>, key: Key, outcome: &Outcome, was: State) {
     let is_shaken = play[key].state != was && play[key].state != State::Good;
     let has_lost_figures = outcome.loses.is_some_and(|loss| loss > 0) || outcome.strength.is_some();
@@ -152,57 +169,68 @@ pub fn note_defeat(play: &mut Play<Lpe>, key: Key, outcome: &Outcome, was: State
     }
 }
 
-pub fn follow_up(play: &mut Play<Lpe>, key: Key, steps: &[Step], guns: Option<&str>) -> Option<()> {
-    const RULE: &str = "artillery-forced-melee";
-    let mut melees = play[key].traits.this_turn.melees.clone();
-    let has_fought = play[key].engaged == Some(play.half_turn());
+pub fn follow_up(
+    play: &mut Play<Lpe>,
+    key: Key,
+    steps: &[Step],
+    guns: Option<&str>,
+) -> Result<(), OrderFault> {
     play.march_unmeasured(key, steps, "followed up")?;
-    let Some(guns) = guns else {
-        play.check_has_fought(key, "follows up");
-        return Some(());
-    };
-    let guns = play.enemy(guns)?;
-    let is_beside = play[guns].traits.arm == Arm::Artillery && play.touches(key, guns);
-    if play.breach_if(
-        RULE,
-        key,
-        [
-            (!has_fought, "fought no melee to follow up."),
-            (!is_beside, "can turn only on guns that it has followed up beside."),
-        ],
-    ) || !play.is_on(RULE)
-    {
-        return Some(());
+    match guns {
+        Some(id) => turn_on_guns(play, key, play.enemy(id)?),
+        None => play.check_has_fought(key, "follows up"),
     }
+    Ok(())
+}
+
+/// A unit that has followed up beside guns may turn on them, and they must then fight it.
+fn turn_on_guns(play: &mut Play<Lpe>, key: Key, guns: Key) {
+    let has_fought = play[key].engaged == Some(play.half_turn());
+    let is_beside = play[guns].traits.arm == Arm::Artillery && play.touches(key, guns);
+    let faults = [
+        (!has_fought, "fought no melee to follow up."),
+        (!is_beside, "can turn only on guns that it has followed up beside."),
+    ];
+    if play.breach_for_first(FORCED_MELEE, key, faults) || !play.is_on(FORCED_MELEE) {
+        return;
+    }
+    let mut melees = play[key].traits.this_turn.melees.clone();
     melees.retain(|melee| melee.guns_beside.contains(&guns));
     if melees.is_empty() {
-        play.breach(RULE, key, "turns on guns, and fought no combat beside them.", None);
+        play.breach(FORCED_MELEE, key, "turns on guns, and fought no combat beside them.", None);
     } else if !melees.iter().any(|melee| melee.is_won) {
         let words = format!(
             "turns on guns, and no result shows that {} lost the combat beside them.",
             play.label(melees[0].enemy)
         );
-        play.query(RULE, key, &words);
+        play.query(FORCED_MELEE, key, &words);
     }
     zones::judge_follow_up(play, key);
-    for (unit, other) in [(key, guns), (guns, key)] {
-        let body = play[unit].body;
-        let towards = play[other].body.centre();
-        let turned = (0..4).map(|quarter| body.pose.pivoted(0, -body.depth() / 2, quarter * RIGHT_ANGLE));
-        play[unit].body.pose = turned.max_by_key(|pose| pose.local(towards).1)?;
-    }
+    turn_towards(play, key, guns);
+    turn_towards(play, guns, key);
     play[guns].traits.is_pinned = true;
-    play.note(RULE, guns, &format!("turns to face {}. It may not fire, and must melee.", play.label(key)));
-    Some(())
+    play.note(
+        FORCED_MELEE,
+        guns,
+        &format!("turns to face {}. It may not fire, and must melee.", play.label(key)),
+    );
+}
+
+/// Turns a unit on its centre, by whole right angles, to face another as nearly as it can.
+fn turn_towards(play: &mut Play<Lpe>, key: Key, other: Key) {
+    let body = play[key].body;
+    let towards = play[other].body.centre();
+    let turned = (0..4).map(|quarter| body.pose.pivoted(0, -body.depth() / 2, quarter * RIGHT_ANGLE));
+    if let Some(pose) = turned.max_by_key(|pose| pose.local(towards).1) {
+        play[key].body.pose = pose;
+    }
 }
 
 pub fn check_pinned_guns(play: &mut Play<Lpe>) {
     for key in play.army(play.side()) {
-        let is_pinned = std::mem::take(&mut play[key].traits.is_pinned);
-        play.breach_if(
-            "artillery-forced-melee",
-            key,
-            [(is_pinned, "was turned on by the enemy, and did not melee.")],
-        );
+        if play[key].traits.is_pinned {
+            play[key].traits.is_pinned = false;
+            play.breach(FORCED_MELEE, key, "was turned on by the enemy, and did not melee.", None);
+        }
     }
 }

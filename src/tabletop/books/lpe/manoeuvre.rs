@@ -1,35 +1,31 @@
 //! Lines and columns, and what may pass through what.
 
+use super::corps::corps;
 use super::{Arm, Formation, Hand, Lpe, zones};
 use crate::geometry::table::turn_between;
 use crate::tabletop::prelude::*;
 
-/// The unit and the friends that touch it, without any rank that stands in line before or behind them.
-pub fn corps(play: &Play<Lpe>, key: Key) -> Vec<Key> {
-    let is_rank_behind = |front: Key, rear: Key| {
-        let [ahead, behind] = [front, rear].map(|each| play[each].body);
-        [front, rear].iter().all(|each| play[*each].traits.formation == Formation::Line)
-            && turn_between(ahead.pose.facing, behind.pose.facing).abs() <= ONE
-            && ahead.pose.local(behind.pose.at).1 <= Lpe::TOUCH - ahead.depth()
-    };
-    play.group(key, |one, two| play.is_old_turn || !(is_rank_behind(one, two) || is_rank_behind(two, one)))
-}
-
-/// In line and in column.
+/// A unit's rates in line and in column. Infantry has the book's, unless the scenario gives others.
 pub fn rates(play: &Play<Lpe>, key: Key) -> Option<[Fixed; 2]> {
     let traits = &play[key].traits;
-    let book = &play.settings.move_distance;
-    let usual = || [book.line_inches, book.column_inches].map(|length| Fixed(length.0));
-    traits.rates.or((traits.arm == Arm::Infantry).then(usual))
+    if traits.rates.is_none() && traits.arm == Arm::Infantry {
+        let book = &play.settings.move_distance;
+        return Some([Fixed(book.line_inches.0), Fixed(book.column_inches.0)]);
+    }
+    traits.rates
 }
 
 fn allowance(play: &mut Play<Lpe>, key: Key) -> Option<i64> {
-    let rate = rates(play, key).map(|rates| rates[play[key].traits.formation as usize].0);
+    let rate = rates(play, key).map(|[line, column]| match play[key].traits.formation {
+        Formation::Line => line.0,
+        Formation::Column => column.0,
+    });
     play.need("move-distance", rate, "the rates of arms other than infantry")
 }
 
-fn pay(play: &mut Play<Lpe>, key: Key, trace: &Trace) -> Option<()> {
-    let allowance = allowance(play, key)?;
+/// Takes a move's cost from the unit's allowance. A facing costs a quarter of it, and any other turn a half.
+fn pay(play: &mut Play<Lpe>, key: Key, trace: &Trace) {
+    let Some(allowance) = allowance(play, key) else { return };
     let cost = |step: Step, length| match step {
         Step::Turn(angle) if angle.0.abs() == RIGHT_ANGLE => allowance / 4,
         Step::AboutFace => allowance / 4,
@@ -42,30 +38,25 @@ fn pay(play: &mut Play<Lpe>, key: Key, trace: &Trace) -> Option<()> {
     if cost > 0 {
         play.check_distance("move-distance", key, trace, play[key].traits.spent, allowance);
     }
-    Some(())
 }
 
-pub fn march(play: &mut Play<Lpe>, key: Key, steps: &[Step], as_corps: bool) -> Option<()> {
-    let movers = if as_corps { corps(play, key) } else { vec![key] };
-    let mut steps = steps.to_vec();
-    if movers.len() > 1
-        && !steps.iter().all(|step| {
-            matches!(step, Step::Forward(_) | Step::Back(_) | Step::Left(_) | Step::Right(_) | Step::Contact)
-        })
-    {
-        return play.refuse("a corps moves straight; to turn it, use face or snake");
+/// Moves one unit, or a corps with the unit that was named first.
+pub fn march(play: &mut Play<Lpe>, movers: &[Key], steps: &[Step]) -> Result<(), OrderFault> {
+    if movers.len() > 1 && !steps.iter().all(Step::is_straight) {
+        return Err(OrderFault::new("a corps moves straight; to turn it, use face or snake"));
     }
-    for &mover in &movers {
+    let mut steps = steps.to_vec();
+    for &mover in movers {
         let trace = play.march(mover, &steps, "moved", Manner::Chosen)?;
         // The rest go as far as the unit that was named.
-        steps = trace
-            .legs
-            .iter()
-            .map(|leg| if let Step::Contact = leg.step { Step::Forward(Fixed(leg.length)) } else { leg.step })
-            .collect();
+        for (step, leg) in steps.iter_mut().zip(&trace.legs) {
+            if matches!(step, Step::Contact) {
+                *step = Step::Forward(Fixed(leg.length));
+            }
+        }
         pay(play, mover, &trace);
     }
-    Some(())
+    Ok(())
 }
 
 pub fn judge_travel(play: &mut Play<Lpe>, Travel { key, trace, manner }: &Travel, with: &[Key]) {
@@ -83,9 +74,10 @@ pub fn judge_travel(play: &mut Play<Lpe>, Travel { key, trace, manner }: &Travel
 
 /// Judges where the moves have left each unit, before any melee shifts it.
 pub fn end_moves(play: &mut Play<Lpe>) {
-    if std::mem::replace(&mut play.position.memory.is_past_the_moves, true) {
+    if play.position.memory.is_past_the_moves {
         return;
     }
+    play.position.memory.is_past_the_moves = true;
     for key in play.army(play.side()) {
         zones::judge_visits(play, key);
         check_column(play, key);
@@ -93,33 +85,39 @@ pub fn end_moves(play: &mut Play<Lpe>) {
 }
 
 fn check_passing(play: &mut Play<Lpe>, key: Key, trace: &Trace, with: &[Key]) {
+    const RULE: &str = "interpenetration";
     let arm = play[key].traits.arm;
+    if arm == Arm::Light {
+        return;
+    }
     let mut others = play.near(key, trace.bounds());
+    others.retain(|other| !with.contains(other));
+    // Friends come first.
     others.sort_by_key(|other| play[*other].side != play[key].side);
-    let straight = trace.travels(Lpe::TOUCH);
-    for other in others.into_iter().filter(|other| !with.contains(other) && arm != Arm::Light) {
-        let is_friend = play[other].side == play[key].side;
-        let other_arm = play[other].traits.arm;
-        if !straight.iter().any(|swept| swept.meets(&play[other].body.outline()))
-            || (is_friend && other_arm == Arm::Artillery)
-        {
+    let path = trace.travels(Lpe::TOUCH);
+    for other in others {
+        let outline = play[other].body.outline();
+        if !path.iter().any(|swept| swept.meets(&outline)) {
             continue;
         }
-        let may_pass = if is_friend {
-            play.data().passes.as_ref().map(|passes| passes.contains(&[arm, other_arm]))
-        } else {
+        let other_arm = play[other].traits.arm;
+        let may_pass = if play[other].side != play[key].side {
             Some(false)
+        } else if other_arm == Arm::Artillery {
+            Some(true)
+        } else {
+            play.data().passes.as_ref().map(|passes| passes.contains(&[arm, other_arm]))
         };
-        if play.need("interpenetration", may_pass, "which other arms may pass through which") == Some(false) {
-            play.breach("interpenetration", key, &format!("passed through {}.", play.label(other)), None);
+        if play.need(RULE, may_pass, "which other arms may pass through which") == Some(false) {
+            play.breach(RULE, key, &format!("passed through {}.", play.label(other)), None);
         }
     }
 }
 
 /// The facing is paid for at the rate of the formation that is left. The new rate holds only from then on.
-pub fn face(play: &mut Play<Lpe>, key: Key, hand: Hand) -> Option<()> {
+pub fn face(play: &mut Play<Lpe>, key: Key, hand: Hand) -> Result<(), OrderFault> {
     for member in corps(play, key) {
-        let trace = Trace::of(play[member].body, &[Step::Turn(Fixed(hand as i64 * RIGHT_ANGLE))], &[])?;
+        let trace = Trace::of_turn(play[member].body, hand as i64 * RIGHT_ANGLE);
         let spent_before = play[member].traits.spent;
         pay(play, member, &trace);
         play.put(member, trace.end)?;
@@ -139,22 +137,30 @@ pub fn face(play: &mut Play<Lpe>, key: Key, hand: Hand) -> Option<()> {
         }
     }
     play.tell("form", key, &format!("faced into {} with its corps", play[key].traits.formation), Vec::new());
-    Some(())
+    Ok(())
 }
 
-/// All that touch it, in every rank, nearest first. `None`, with a breach, if it is not at the front.
+/// How far one unit's front is ahead of another's. It is negative if it is behind.
+fn ahead_of(play: &Play<Lpe>, leader: Key, other: Key) -> i64 {
+    let (_, ahead) = play[leader].body.pose.local(play[other].body.pose.at);
+    ahead
+}
+
+/// All that touch a leader, in every rank, nearest first. `None`, with a breach, if it is not at the front.
 fn followers(play: &mut Play<Lpe>, rule: &str, key: Key) -> Option<Vec<Key>> {
     let mut rest = play.group(key, |_, _| true).split_off(1);
-    let lead = play[key].body;
-    rest.sort_by_key(|member| -lead.pose.local(play[*member].body.pose.at).1);
-    let is_behind =
-        rest.first().is_some_and(|first| lead.pose.local(play[*first].body.pose.at).1 > Lpe::TOUCH);
-    (!play.breach_if(rule, key, [(is_behind, "is not at the head of its corps.")])).then_some(rest)
+    rest.sort_by_key(|member| -ahead_of(play, key, *member));
+    if rest.first().is_some_and(|first| ahead_of(play, key, *first) > Lpe::TOUCH) {
+        play.breach(rule, key, "is not at the head of its corps.", None);
+        return None;
+    }
+    Some(rest)
 }
 
-pub fn snake(play: &mut Play<Lpe>, key: Key, steps: &[Step]) -> Option<()> {
-    let is_line = play[key].traits.formation != Formation::Column;
-    play.breach_if("column-snake", key, [(is_line, "is in line, and only a column may snake.")]);
+pub fn snake(play: &mut Play<Lpe>, key: Key, steps: &[Step]) -> Result<(), OrderFault> {
+    if play[key].traits.formation != Formation::Column {
+        play.breach("column-snake", key, "is in line, and only a column may snake.", None);
+    }
     let rest = followers(play, "column-snake", key).unwrap_or_default();
     let trace = play.march(key, steps, "led its column", Manner::Chosen)?;
     pay(play, key, &trace);
@@ -166,7 +172,7 @@ pub fn snake(play: &mut Play<Lpe>, key: Key, steps: &[Step]) -> Option<()> {
         play[member].traits.this_turn.follows = Some(ahead);
         ahead = member;
     }
-    Some(())
+    Ok(())
 }
 
 /// The unit that it snaked behind, or else the one that it touches from behind in a column that has moved.
@@ -202,28 +208,29 @@ fn check_column(play: &mut Play<Lpe>, key: Key) {
     }
 }
 
-pub fn come_on_line(play: &mut Play<Lpe>, key: Key, hand: Hand, count: Option<usize>) -> Option<()> {
+pub fn come_on_line(
+    play: &mut Play<Lpe>,
+    key: Key,
+    hand: Hand,
+    count: Option<usize>,
+) -> Result<(), OrderFault> {
     const RULE: &str = "coming-on-line";
-    let (Some(rest), lead) = (followers(play, RULE, key), play[key].body) else { return Some(()) };
-    let (abreast, behind): (Vec<_>, Vec<_>) =
-        rest.iter().partition(|member| lead.pose.local(play[**member].body.pose.at).1 > -Lpe::TOUCH);
+    let Some(rest) = followers(play, RULE, key) else { return Ok(()) };
+    let lead = play[key].body;
+    let (abreast, behind): (Vec<Key>, Vec<Key>) =
+        rest.iter().partition(|member| ahead_of(play, key, **member) > -Lpe::TOUCH);
     let most = if play.is_on(RULE) { play.settings.coming_on_line.units as usize } else { behind.len() };
     let count = count.unwrap_or(most).min(behind.len());
     let has_moved = rest.iter().chain([&key]).any(|member| play[*member].traits.spent > 0);
-    play.breach_if(
-        RULE,
-        key,
-        [
-            (has_moved, "has moved, and coming on line takes a whole move."),
-            (count > most, &format!("brings {count} units on line, and a move brings {most}.")),
-        ],
-    );
+    if has_moved {
+        play.breach(RULE, key, "has moved, and coming on line takes a whole move.", None);
+    } else if count > most {
+        play.breach(RULE, key, &format!("brings {count} units on line, and a move brings {most}."), None);
+    }
     let width = 1 + abreast.len() + count;
     for (slot, member) in (1 + abreast.len()..).zip(&behind) {
-        let pose = lead.pose.shifted(
-            hand as i64 * (slot % width) as i64 * 2 * lead.half_width(),
-            -((slot / width) as i64) * lead.depth(),
-        );
+        let (rank, file) = ((slot / width) as i64, (slot % width) as i64);
+        let pose = lead.pose.shifted(hand as i64 * file * 2 * lead.half_width(), -rank * lead.depth());
         let from = play[*member].body.centre();
         play.put(*member, play[*member].body.at(pose))?;
         let deed = format!("came up to {}", play.whereabouts(*member));
@@ -234,13 +241,10 @@ pub fn come_on_line(play: &mut Play<Lpe>, key: Key, hand: Hand, count: Option<us
         play[member].traits.this_turn.follows = None;
         play[member].traits.spent = allowance(play, member).unwrap_or(ONE);
     }
-    play.note(
-        RULE,
-        key,
-        &format!(
-            "has {count} units come up beside it, making a front of {width}, with {} behind.",
-            behind.len() - count
-        ),
+    let words = format!(
+        "has {count} units come up beside it, making a front of {width}, with {} behind.",
+        behind.len() - count
     );
-    Some(())
+    play.note(RULE, key, &words);
+    Ok(())
 }

@@ -1,15 +1,20 @@
 //! A club's amendments to Le Petit Empereur. Units that touch are a corps, and each rank of a line is its own.
 
+mod corps;
 mod fighting;
 mod manoeuvre;
 mod settings;
 mod zones;
 
+use crate::tabletop::play::Outcome;
 use crate::tabletop::prelude::*;
-use crate::tabletop::results::Outcome;
+use crate::tabletop::vocabulary::{Flag, Look, Verb};
 
 #[derive(Clone)]
 pub struct Lpe;
+
+/// The sides of this game's die.
+const D6: u8 = 6;
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[schema(as = LpeArm)]
@@ -49,6 +54,7 @@ pub struct Traits {
     this_turn: Deeds,
 }
 
+/// What a unit has done in its side's present turn.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 struct Deeds {
@@ -72,6 +78,7 @@ pub struct Data {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Memory {
     clocks: [Option<u8>; 2],
+    /// Troops other than artillery and light troops have fired in this turn.
     is_past_the_guns: bool,
     /// This turn's moves are over, and have been judged as a whole.
     #[serde(default)]
@@ -141,24 +148,31 @@ impl Book for Lpe {
     const LENGTHS: &str = "inches";
     const TOUCH: i64 = 20;
     const PHASES: &[&str] = &["rally", "fire", "move", "melee", "follow_up"];
-    const OPTIONS: &[[&str; 3]] =
-        &[["move", "corps", "Move with its whole corps"], ["result", "captured", "Captured"]];
+    const FLAGS: &[Flag] = &[
+        Flag { verb: "move", word: "corps", meaning: "Move with its whole corps" },
+        Flag { verb: "result", word: "captured", meaning: "Captured" },
+    ];
     const PASSING_RULE: Option<&str> = Some("interpenetration");
     const CHOICES: &[(&str, &[&str])] = &[("face", &["right", "left"]), ("come_on_line", &["right", "left"])];
-    const VERBS: &[(&str, &str, &str)] = &[
-        ("rally", "rally", ""),
-        ("fire", "fire", "at ENEMY"),
-        ("move", "move", "corps forward 3"),
-        ("face", "move", "right"),
-        ("snake", "move", "forward 1 turn left 90 forward 3"),
-        ("come_on_line", "move", "left"),
-        ("melee", "melee", "ENEMY claim -2"),
-        ("follow_up", "follow_up", "forward 1 against ENEMY"),
-        ("clock", "", "5"),
+    const VERBS: &[Verb] = &[
+        Verb::in_phase("rally", "rally", ""),
+        Verb::in_phase("fire", "fire", "at ENEMY"),
+        Verb::in_phase("move", "move", "corps forward 3"),
+        Verb::in_phase("move", "face", "right"),
+        Verb::in_phase("move", "snake", "forward 1 turn left 90 forward 3"),
+        Verb::in_phase("move", "come_on_line", "left"),
+        Verb::in_phase("melee", "melee", "ENEMY claim -2"),
+        Verb::in_phase("follow_up", "follow_up", "forward 1 against ENEMY"),
+        Verb::in_any_phase("clock", "5"),
     ];
 
-    fn look(traits: &Traits) -> (&'static str, String) {
-        (["infantry", "cavalry", "artillery", "infantry"][traits.arm as usize], traits.formation.to_string())
+    fn look(traits: &Traits) -> Look {
+        let arm = match traits.arm {
+            Arm::Infantry | Arm::Light => "infantry",
+            Arm::Cavalry => "cavalry",
+            Arm::Artillery => "artillery",
+        };
+        Look { arm, formation: traits.formation.to_string() }
     }
 
     fn references(_: &Traits) -> Vec<&String> {
@@ -182,41 +196,38 @@ impl Book for Lpe {
         manoeuvre::judge_travel(play, travel, with);
     }
 
-    fn carry_out(play: &mut Play<Self>, unit: Option<Key>, order: Order) -> Option<()> {
+    fn carry_out(play: &mut Play<Self>, unit: Option<Key>, order: Order) -> Result<(), OrderFault> {
         if matches!(order, Order::Melee { .. } | Order::FollowUp { .. }) {
             manoeuvre::end_moves(play);
         }
+        let unit = unit.ok_or_else(OrderFault::no_unit);
         match order {
-            Order::Clock { value } => {
-                let side = play.side();
-                play.position.memory.clocks[side] = Some(value);
-                play.report.events.push(crate::ruling::Event::new(
-                    "result",
-                    &play.scenario.sides[side],
-                    Vec::new(),
-                    format!("The morale clock stands at {value}."),
-                ));
-                Some(())
-            }
+            Order::Clock { value } => fighting::set_clock(play, value),
             Order::Rally {} => fighting::rally(play, unit?),
-            Order::Fire { target } => fighting::fire(play, unit?, &target),
-            Order::Melee { target, claim } => fighting::melee(play, unit?, &target, claim),
-            Order::FollowUp { steps, target } => fighting::follow_up(play, unit?, &steps, target.as_deref()),
-            Order::Move { steps, corps } => manoeuvre::march(play, unit?, &steps, corps),
-            Order::Face { hand } => manoeuvre::face(play, unit?, hand),
-            Order::Snake { steps } => manoeuvre::snake(play, unit?, &steps),
-            Order::ComeOnLine { hand, count } => manoeuvre::come_on_line(play, unit?, hand, count),
+            Order::Fire { target } => fighting::fire(play, unit?, play.enemy(&target)?),
+            Order::Melee { target, claim } => fighting::melee(play, unit?, play.enemy(&target)?, claim),
+            Order::FollowUp { steps, target } => fighting::follow_up(play, unit?, &steps, target.as_deref())?,
+            Order::Move { steps, corps: false } => manoeuvre::march(play, &[unit?], &steps)?,
+            Order::Move { steps, corps: true } => manoeuvre::march(play, &corps::corps(play, unit?), &steps)?,
+            Order::Face { hand } => manoeuvre::face(play, unit?, hand)?,
+            Order::Snake { steps } => manoeuvre::snake(play, unit?, &steps)?,
+            Order::ComeOnLine { hand, count } => manoeuvre::come_on_line(play, unit?, hand, count)?,
         }
+        Ok(())
     }
 
     fn after_result(play: &mut Play<Self>, key: Key, outcome: &Outcome, was: State) {
         fighting::note_defeat(play, key, outcome, was);
-        play[key].traits.is_pinned &= play.touches_enemy(key);
+        if !play.touches_enemy(key) {
+            play[key].traits.is_pinned = false;
+        }
     }
 
     fn end_turn(play: &mut Play<Self>) {
         manoeuvre::end_moves(play);
-        play.army(play.side()).into_iter().for_each(|key| zones::judge_follow_up(play, key));
+        for key in play.army(play.side()) {
+            zones::judge_follow_up(play, key);
+        }
         fighting::check_pinned_guns(play);
     }
 }

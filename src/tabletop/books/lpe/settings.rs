@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::tabletop::play::Length;
+use crate::tabletop::measure::Length;
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]

@@ -1,7 +1,7 @@
 //! Zones of control. A unit is judged on all that it did in one, however many orders that took.
 
 use super::Lpe;
-use super::manoeuvre::corps;
+use super::corps::corps;
 use crate::geometry::table::turn_between;
 use crate::tabletop::body::Body;
 use crate::tabletop::prelude::*;
@@ -45,7 +45,7 @@ pub fn note_visits(play: &mut Play<Lpe>, key: Key, trace: &Trace) {
     }
 }
 
-/// Once the unit has finished moving.
+/// Judges a unit's time in each zone, once it has finished moving.
 pub fn judge_visits(play: &mut Play<Lpe>, key: Key) {
     for visit in std::mem::take(&mut play[key].traits.this_turn.zones) {
         if let Some(deed) = fault_of(play, key, &visit) {
@@ -59,6 +59,7 @@ pub fn judge_follow_up(play: &mut Play<Lpe>, key: Key) {
     play.at_most(Level::Query, |play| judge_visits(play, key));
 }
 
+/// What a unit did wrong in a zone, in words that the enemy's name follows.
 fn fault_of(play: &Play<Lpe>, key: Key, visit: &Visit) -> Option<&'static str> {
     const CROSSED: &str = "moved across the front of";
     let (enemy, end) = (play[visit.enemy].body, play[key].body);
@@ -91,7 +92,7 @@ fn fault_of(play: &Play<Lpe>, key: Key, visit: &Visit) -> Option<&'static str> {
     }
 }
 
-/// For a melee or a shot.
+/// Judges a melee or a shot made from inside the zone of an enemy of another corps.
 pub fn check_attack(play: &mut Play<Lpe>, key: Key, target: Key) {
     let body = play[key].body;
     let mut holders = play.enemies_near(key, body.bounds());

@@ -1,7 +1,7 @@
 //! What lies between a firer and its target, and the arc of guns in a town.
 
 use super::{Arm, Formation, Wtga};
-use crate::tabletop::body::FAR;
+use crate::tabletop::body::{Body, FAR};
 use crate::tabletop::prelude::*;
 
 const RULE: &str = "fire-blocked";
@@ -52,50 +52,56 @@ fn check_screens(play: &mut Play<Wtga>, key: Key, target: Key) {
 }
 
 /// The ground just below a flat top cannot be seen from well back on it, nor see up there.
-fn check_dead_zone(play: &mut Play<Wtga>, key: Key, target: Key) -> Option<()> {
-    let on_top = |(upper, lower): (Key, Key)| {
-        let hill = play
-            .wholly_in(upper, &[Terrain::Hill])
-            .filter(|hill| !play[lower].body.outline().meets(&hill.shape))?;
-        let edge = Shape::line([&hill.shape.points[..], &hill.shape.points[..1]].concat());
-        Some(([upper, lower].map(|end| play[end].body.outline().distance(&edge)), lower))
+fn check_dead_zone(play: &mut Play<Wtga>, key: Key, target: Key) {
+    let hill_over = |upper: Key, lower: Key| {
+        let hill = play.wholly_in(upper, &[Terrain::Hill])?;
+        if play[lower].body.outline().meets(&hill.shape) { None } else { Some(&hill.shape) }
     };
-    let ([back, below], lower) = [(key, target), (target, key)].into_iter().find_map(on_top)?;
-    let depth = play.need(RULE, play.data().dead_zone, "the depth of a hill's dead zone")?.0;
+    let (hill, upper, lower) = match (hill_over(key, target), hill_over(target, key)) {
+        (Some(hill), _) => (hill, key, target),
+        (None, Some(hill)) => (hill, target, key),
+        (None, None) => return,
+    };
+    let Some(Fixed(depth)) = play.need(RULE, play.data().dead_zone, "the depth of a hill's dead zone") else {
+        return;
+    };
+    let edge = Shape::line([&hill.points[..], &hill.points[..1]].concat());
+    let back = play[upper].body.outline().distance(&edge);
+    let below = play[lower].body.outline().distance(&edge);
     if back > depth + ROUNDING && below < depth - ROUNDING {
         let words = format!(
             "fires through a hill's dead zone: {} is {} from its edge.",
             play.label(lower),
             play.length(below)
         );
-        let line = play[key].body.outline().nearest(&play[target].body.outline());
-        play.breach(RULE, key, &words, Some(Measure(line.into(), below, depth)));
+        let measure = Measure { line: play.shortest_line(key, target), length: below, limit: depth };
+        play.breach(RULE, key, &words, Some(measure));
     }
-    Some(())
 }
 
-pub fn check_arc(play: &mut Play<Wtga>, key: Key, target: Key) -> Option<()> {
+pub fn check_arc(play: &mut Play<Wtga>, key: Key, target: Key) {
     const RULE: &str = "deployed-artillery-arc";
     let body = play[key].body;
     let outline = play[target].body.outline();
     // Straight ahead is in any arc, and behind is in none.
-    let is_in_arc = match body.ahead(-ROUNDING, FAR).meets(&outline) {
-        true => true,
-        false if body.extent(&play[target].body)[1].1 < 0 => false,
-        false => {
-            let angle =
-                play.need(RULE, play.data().gun_arc, "the guns' arc of fire")?.0.clamp(0, RIGHT_ANGLE - ONE);
-            let edge = |side: i64| {
-                [
-                    body.pose.point(side * body.half_width(), 0),
-                    body.pose
-                        .pivoted(side * body.half_width(), 0, side * angle)
-                        .point(side * body.half_width(), FAR),
-                ]
-            };
-            Shape::hull([edge(-1), edge(1)].concat()).meets(&outline)
+    if body.ahead(-ROUNDING, FAR).meets(&outline) {
+        return;
+    }
+    let is_behind = body.extent(&play[target].body).furthest < 0;
+    if !is_behind {
+        let Some(angle) = play.need(RULE, play.data().gun_arc, "the guns' arc of fire") else { return };
+        if arc_of_fire(&body, angle.0.clamp(0, RIGHT_ANGLE - ONE)).meets(&outline) {
+            return;
         }
+    }
+    play.breach(RULE, key, "is in a town, and fires only along its own facing.", None);
+}
+
+/// The ground ahead, widening by `angle` from each front corner.
+fn arc_of_fire(body: &Body, angle: i64) -> Shape {
+    let edge = |side: i64| {
+        let corner = side * body.half_width();
+        [body.pose.point(corner, 0), body.pose.pivoted(corner, 0, side * angle).point(corner, FAR)]
     };
-    play.breach_if(RULE, key, [(!is_in_arc, "is in a town, and fires only along its own facing.")]);
-    Some(())
+    Shape::hull([edge(-1), edge(1)].concat())
 }

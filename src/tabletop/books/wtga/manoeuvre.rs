@@ -1,11 +1,10 @@
 //! Moving, changing formation, and terrain.
 
-use super::{Arm, Formation, Wtga, command, fighting};
+use super::{Arm, Formation, Wtga, command, spiking, towns};
 use crate::tabletop::body::Body;
 use crate::tabletop::play::stands_on;
 use crate::tabletop::prelude::*;
 
-pub const BUILT: [Terrain; 2] = [Terrain::Town, Terrain::Entrenchment];
 const ROUGH: [Terrain; 4] = [Terrain::Woods, Terrain::Rough, Terrain::Town, Terrain::Entrenchment];
 
 fn allowance(play: &mut Play<Wtga>, rule: &str, key: Key) -> Option<i64> {
@@ -17,57 +16,52 @@ fn allowance(play: &mut Play<Wtga>, rule: &str, key: Key) -> Option<i64> {
     )
 }
 
+/// How far a unit may reach into terrain and not count as touching it.
 fn clipping(play: &Play<Wtga>) -> i64 {
     play.settings.terrain_contact.clip_thousandths + ROUNDING
 }
 
-pub fn march(play: &mut Play<Wtga>, key: Key, steps: &[Step], is_forced: bool) -> Option<()> {
+pub fn march(play: &mut Play<Wtga>, key: Key, steps: &[Step], is_forced: bool) -> Result<(), OrderFault> {
     if play[key].traits.arm == Arm::Artillery && command::is_in_command(play, key) == Some(false) {
         play.note("artillery-command", key, "began its move out of command.");
     }
     let trace = play.march(key, steps, "moved", Manner::Chosen)?;
     play[key].traits.this_turn.has_forced |= is_forced;
     check_distance(play, key, &trace);
-    let limit = play.settings.lock_down.inches.0;
-    if let Some(enemy) = play
-        .enemies_near(key, trace.end.bounds().grown(limit))
-        .into_iter()
-        .find(|enemy| play.is_within(key, *enemy, limit) && play[*enemy].traits.arm != Arm::General)
-    {
-        let words = format!(
-            "ends {} from {}, so the lock-down applies.",
-            play.length(play.gap(key, enemy)),
-            play.label(enemy)
-        );
-        play.find_that(Level::Note, "lock-down", Some(key), &words, play.between(key, enemy, limit));
-    }
-    Some(())
+    note_lock_down(play, key);
+    Ok(())
 }
 
-pub fn judge_travel(play: &mut Play<Wtga>, Travel { key, trace, manner }: &Travel) {
-    let key = *key;
+fn note_lock_down(play: &mut Play<Wtga>, key: Key) {
+    let limit = play.settings.lock_down.inches.0;
+    let near = play.enemies_near(key, play[key].body.bounds().grown(limit));
+    let locks = |enemy: &Key| play.is_within(key, *enemy, limit) && play[*enemy].traits.arm != Arm::General;
+    let Some(enemy) = near.into_iter().find(locks) else { return };
+    let words = format!(
+        "ends {} from {}, so the lock-down applies.",
+        play.length(play.gap(key, enemy)),
+        play.label(enemy)
+    );
+    play.find_that(Level::Note, "lock-down", Some(key), &words, Some(play.between(key, enemy, limit)));
+}
+
+pub fn judge_travel(play: &mut Play<Wtga>, travel: &Travel) {
+    let Travel { key, ref trace, manner } = *travel;
     let is_routed = play[key].state == State::Routed;
-    if !play.is_old_turn || *manner == Manner::Chosen {
-        let has_known_path = *manner != Manner::Recorded;
-        let touches = |town: &Shape| {
-            trace.end.outline().is_within(town, ROUNDING)
-                || has_known_path && trace.sweeps(0).any(|swept| swept.is_within(town, ROUNDING))
-        };
-        if let Some(town) =
-            play.ground_in(trace.bounds(), &BUILT).into_iter().find(|town| touches(&town.shape))
-        {
-            disorder_cavalry(play, key, town.kind);
-        }
-    }
-    let is_rout_move = *manner == Manner::Compelled || (*manner == Manner::Recorded && !play.is_old_turn);
+    towns::judge_travel(play, travel);
+    let is_rout_move = match manner {
+        Manner::Compelled => true,
+        Manner::Recorded => !play.quirks.recorded_routs_join_nobody,
+        Manner::Chosen | Manner::Placed => false,
+    };
     if is_routed && is_rout_move {
         command::join_general(play, key);
     }
     if play[key].side != play.side() {
         return;
     }
-    fighting::act(play, key);
-    check_deployed_cavalry(play, key);
+    spiking::note_action(play, key);
+    towns::check_deployed_cavalry(play, key);
     if !is_routed {
         play[key].traits.this_turn.has_reformed |= trace.has_about_face();
         check_about_faces(play, key, trace);
@@ -75,26 +69,8 @@ pub fn judge_travel(play: &mut Play<Wtga>, Travel { key, trace, manner }: &Trave
     }
 }
 
-pub fn check_deployed_cavalry(play: &mut Play<Wtga>, key: Key) {
-    let traits = &play[key].traits;
-    let is_deployed = traits.arm == Arm::Cavalry && traits.formation == Formation::Deployed;
-    if is_deployed && play.clips(&play[key].body, &[Terrain::Town], ROUNDING).is_some() {
-        play.breach("cavalry-in-town", key, "is mounted, and so may not deploy in a town.", None);
-    }
-}
-
-pub fn disorder_cavalry(play: &mut Play<Wtga>, key: Key, kind: Terrain) {
-    if play[key].traits.arm == Arm::Cavalry && play[key].state == State::Good {
-        play.settle(
-            "cavalry-in-town",
-            key,
-            State::Disordered,
-            &format!("touched the {kind}, and is disordered."),
-        );
-    }
-}
-
-fn check_distance(play: &mut Play<Wtga>, key: Key, trace: &Trace) -> Option<()> {
+/// A move's length, with what rough ground and slopes add.
+fn cost_of(play: &mut Play<Wtga>, key: Key, trace: &Trace) -> i64 {
     let margin = clipping(play);
     let rough = play.ground_in(trace.bounds(), &ROUGH);
     let hills = play.ground_in(trace.bounds(), &[Terrain::Hill]);
@@ -104,27 +80,32 @@ fn check_distance(play: &mut Play<Wtga>, key: Key, trace: &Trace) -> Option<()> 
     let slowed = trace.length_while(|body| stands_on(body, &rough, margin) || on_slope(body));
     let mut cost = trace.length();
     if slowed > 0 {
-        play.note(
-            "terrain-contact",
-            key,
-            &format!(
-                "was touching rough ground or a slope for {}, and pays for all of that.",
-                play.length(slowed)
-            ),
+        let words = format!(
+            "was touching rough ground or a slope for {}, and pays for all of that.",
+            play.length(slowed)
         );
-        cost += play
-            .need("move-distance", play.data().rough, "the cost of rough ground")
-            .map_or(0, |rough| slowed * (rough.0 - ONE) / ONE);
+        play.note("terrain-contact", key, &words);
+        if let Some(factor) = play.need("move-distance", play.data().rough, "the cost of rough ground") {
+            cost += slowed * (factor.0 - ONE) / ONE;
+        }
     }
+    cost
+}
+
+fn check_distance(play: &mut Play<Wtga>, key: Key, trace: &Trace) {
+    const RULE: &str = "move-distance";
+    let cost = cost_of(play, key, trace);
     play[key].traits.this_turn.spent += cost;
-    let extra = if play[key].traits.this_turn.has_forced {
-        play.need("move-distance", play.data().force_march, "what a forced march adds")?.0
-    } else {
-        0
-    };
-    let allowance = allowance(play, "move-distance", key)? + extra;
-    play.check_distance("move-distance", key, trace, play[key].traits.this_turn.spent, allowance);
-    Some(())
+    let mut extra = 0;
+    if play[key].traits.this_turn.has_forced {
+        let Some(added) = play.need(RULE, play.data().force_march, "what a forced march adds") else {
+            return;
+        };
+        extra = added.0;
+    }
+    if let Some(allowance) = allowance(play, RULE, key) {
+        play.check_distance(RULE, key, trace, play[key].traits.this_turn.spent, allowance + extra);
+    }
 }
 
 /// Turns on the spot that add up to more than a right angle are an about-face by another name.
@@ -146,7 +127,7 @@ fn check_about_faces(play: &mut Play<Wtga>, key: Key, trace: &Trace) {
             .min_by_key(|([from, to], _)| from.distance(*to));
         let Some(([from, to], enemy)) = nearest else { continue };
         let gap = from.distance(to);
-        // It may have swung clear of him by an earlier part of the same turn.
+        // The unit may have swung clear of the enemy by an earlier part of the same turn.
         let turned = &mut play[key].traits.this_turn.turned;
         let is_near = gap <= limit || (angle.is_some() && *turned != 0);
         if !is_near {
@@ -160,7 +141,12 @@ fn check_about_faces(play: &mut Play<Wtga>, key: Key, trace: &Trace) {
                 play.label(enemy),
                 play.length(limit)
             );
-            play.breach("about-face", key, &words, Some(Measure(vec![from, to], gap, limit)));
+            play.breach(
+                "about-face",
+                key,
+                &words,
+                Some(Measure { line: vec![from, to], length: gap, limit }),
+            );
         }
     }
 }
@@ -175,11 +161,16 @@ fn check_forced_march(play: &mut Play<Wtga>, key: Key) {
             (traits.this_turn.has_reformed, "force marched and changed formation in one turn."),
             (!play.troops_in_contact(key).is_empty(), "force marched into contact."),
         ];
-        play.breach_if("force-march", key, faults);
+        play.breach_for_first("force-march", key, faults);
     }
 }
 
-pub fn form(play: &mut Play<Wtga>, key: Key, formation: Formation, spacing: Option<Fixed>) -> Option<()> {
+pub fn form(
+    play: &mut Play<Wtga>,
+    key: Key,
+    formation: Formation,
+    spacing: Option<Fixed>,
+) -> Result<(), OrderFault> {
     let due = play.settings.skirmish_spacing.inches.0;
     let gap =
         if formation == Formation::Skirmish { spacing.map_or(due, |spacing| spacing.0.max(0)) } else { 0 };
@@ -193,30 +184,37 @@ pub fn form(play: &mut Play<Wtga>, key: Key, formation: Formation, spacing: Opti
     };
     play.put(key, Body { gap, abreast, ..play[key].body })?;
     play.tell("form", key, &format!("formed {formation}"), Vec::new());
-    play.check_formation(key, formation, play[key].traits.arm.can_take(formation));
+    if !play[key].traits.arm.can_take(formation) {
+        play.doubt_formation(key, formation);
+    }
     if formation == Formation::Skirmish && gap != due {
         let words =
             format!("has {} between its stands. Skirmishers keep {}.", play.length(gap), play.length(due));
-        play.breach("skirmish-spacing", key, &words, Some(Measure(Vec::new(), gap, due)));
+        play.breach(
+            "skirmish-spacing",
+            key,
+            &words,
+            Some(Measure { line: Vec::new(), length: gap, limit: due }),
+        );
     }
-    Some(())
+    Ok(())
 }
 
-pub fn cover(play: &mut Play<Wtga>, key: Key) -> Option<()> {
+pub fn cover(play: &mut Play<Wtga>, key: Key) {
     let kinds = [Terrain::Woods, Terrain::Town, Terrain::Entrenchment, Terrain::Hill, Terrain::Rough];
-    let is_inside =
-        play.features(&kinds).any(|feature| play[key].body.inset(clipping(play)).is_inside(&feature.shape));
-    play.breach_if(
-        "terrain-contact",
-        key,
-        [(!is_inside, "claims the benefit of terrain that it is not wholly inside.")],
-    );
+    let outline = play[key].body.inset(clipping(play));
+    if !play.features(&kinds).any(|feature| outline.is_inside(&feature.shape)) {
+        play.breach(
+            "terrain-contact",
+            key,
+            "claims the benefit of terrain that it is not wholly inside.",
+            None,
+        );
+    }
     play.tell("cover", key, "claims the benefit of its terrain", Vec::new());
-    Some(())
 }
 
-pub fn lock(play: &mut Play<Wtga>, key: Key, target: &str) -> Option<()> {
-    let target = play.enemy(target)?;
+pub fn lock(play: &mut Play<Wtga>, key: Key, target: Key) {
     let limit = play.settings.lock_down.inches.0;
     if !play.is_within(key, target, limit) {
         let words = format!(
@@ -225,12 +223,11 @@ pub fn lock(play: &mut Play<Wtga>, key: Key, target: &str) -> Option<()> {
             play.length(play.gap(key, target)),
             play.length(limit)
         );
-        play.breach("lock-down", key, &words, play.between(key, target, limit));
+        play.breach("lock-down", key, &words, Some(play.between(key, target, limit)));
     }
-    Some(())
 }
 
-pub fn bounce(play: &mut Play<Wtga>, key: Key, steps: &[Step]) -> Option<()> {
+pub fn bounce(play: &mut Play<Wtga>, key: Key, steps: &[Step]) -> Result<(), OrderFault> {
     play.check_has_fought(key, "bounces");
     let trace = play.march(key, steps, "fell back", Manner::Compelled)?;
     play[key].traits.this_turn.bounced += trace.length();
@@ -245,15 +242,12 @@ pub fn bounce(play: &mut Play<Wtga>, key: Key, steps: &[Step]) -> Option<()> {
             || troops.iter().any(|other| *other != friend && play.gap(friend, *other) < gap - ROUNDING);
         if trace.passes_through(&play[friend].body.outline(), Wtga::TOUCH) && has_no_gap() {
             play[friend].engaged = Some(play.half_turn());
-            play.note(
-                "bounce-move",
-                friend,
-                &format!(
-                    "was passed through with no gap of {} beside it, and may be disordered.",
-                    play.length(gap)
-                ),
+            let words = format!(
+                "was passed through with no gap of {} beside it, and may be disordered.",
+                play.length(gap)
             );
+            play.note("bounce-move", friend, &words);
         }
     }
-    Some(())
+    Ok(())
 }

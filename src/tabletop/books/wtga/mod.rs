@@ -5,17 +5,23 @@ mod fighting;
 mod line_of_fire;
 mod manoeuvre;
 mod settings;
+mod spiking;
+mod towns;
 
 use std::collections::BTreeMap;
 
 use strum::VariantNames;
 
 use crate::tabletop::body::Body;
+use crate::tabletop::play::Outcome;
 use crate::tabletop::prelude::*;
-use crate::tabletop::results::Outcome;
+use crate::tabletop::vocabulary::{Flag, Look, Verb};
 
 #[derive(Clone)]
 pub struct Wtga;
+
+/// The sides of this game's die.
+const D10: u8 = 10;
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[schema(as = WtgaArm)]
@@ -84,9 +90,11 @@ pub struct Traits {
     this_turn: Deeds,
 }
 
+/// What a unit has done in its side's present turn.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 struct Deeds {
+    /// The cost of its moves.
     spent: i64,
     has_acted: bool,
     has_reformed: bool,
@@ -212,39 +220,42 @@ impl Book for Wtga {
     const LENGTHS: &str = "inches";
     const TOUCH: i64 = 20;
     const PHASES: &[&str] = &["control", "manoeuvre", "fire", "combat", "pursuit"];
-    const OPTIONS: &[[&str; 3]] = &[
-        ["move", "forced", "Forced march"],
-        ["fire", "needs_double", "The shot needs a double"],
-        ["result", "captured", "Captured"],
+    const FLAGS: &[Flag] = &[
+        Flag { verb: "move", word: "forced", meaning: "Forced march" },
+        Flag { verb: "fire", word: "needs_double", meaning: "The shot needs a double" },
+        Flag { verb: "result", word: "captured", meaning: "Captured" },
     ];
     const CHOICES: &[(&str, &[&str])] = &[
         ("form", Formation::VARIANTS),
         ("use", &["initiative", "fatigue", "written_messages", "free_rolls", "substitute_figures"]),
     ];
-    const VERBS: &[(&str, &str, &str)] = &[
-        ("command", "control", ""),
-        ("move", "manoeuvre", "forward 3 wheel left 45 contact"),
-        ("form", "manoeuvre", "column"),
-        ("fire", "fire", "at ENEMY claim +2"),
-        ("combat", "combat", "against ENEMY claim -1"),
-        ("use", "", "initiative"),
-        ("declare", "", ""),
-        ("attach", "", "FRIEND"),
-        ("rally", "", ""),
-        ("cover", "", ""),
-        ("lock", "", "ENEMY"),
-        ("spike", "", "ENEMY"),
-        ("recall", "", ""),
-        ("bounce", "", "back 4"),
-        ("rout", "", "back 6"),
-        ("displace", "", "back 2"),
+    const VERBS: &[Verb] = &[
+        Verb::in_phase("control", "command", ""),
+        Verb::in_phase("manoeuvre", "move", "forward 3 wheel left 45 contact"),
+        Verb::in_phase("manoeuvre", "form", "column"),
+        Verb::in_phase("fire", "fire", "at ENEMY claim +2"),
+        Verb::in_phase("combat", "combat", "against ENEMY claim -1"),
+        Verb::in_any_phase("use", "initiative"),
+        Verb::in_any_phase("declare", ""),
+        Verb::in_any_phase("attach", "FRIEND"),
+        Verb::in_any_phase("rally", ""),
+        Verb::in_any_phase("cover", ""),
+        Verb::in_any_phase("lock", "ENEMY"),
+        Verb::in_any_phase("spike", "ENEMY"),
+        Verb::in_any_phase("recall", ""),
+        Verb::in_any_phase("bounce", "back 4"),
+        Verb::in_any_phase("rout", "back 6"),
+        Verb::in_any_phase("displace", "back 2"),
     ];
 
-    fn look(traits: &Traits) -> (&'static str, String) {
-        match traits.arm {
-            Arm::General => ("leader", String::new()),
-            arm => (["infantry", "cavalry", "artillery"][arm as usize], traits.formation.to_string()),
-        }
+    fn look(traits: &Traits) -> Look {
+        let arm = match traits.arm {
+            Arm::Infantry => "infantry",
+            Arm::Cavalry => "cavalry",
+            Arm::Artillery => "artillery",
+            Arm::General => return Look { arm: "leader", formation: String::new() },
+        };
+        Look { arm, formation: traits.formation.to_string() }
     }
 
     fn references(traits: &Traits) -> Vec<&String> {
@@ -260,7 +271,9 @@ impl Book for Wtga {
     }
 
     fn check_army(play: &mut Play<Self>) {
-        play.army(play.side()).into_iter().for_each(|key| manoeuvre::check_deployed_cavalry(play, key));
+        for key in play.army(play.side()) {
+            towns::check_deployed_cavalry(play, key);
+        }
     }
 
     fn judge_travel(play: &mut Play<Self>, travel: &Travel, _: &[Key]) {
@@ -273,34 +286,38 @@ impl Book for Wtga {
         }
     }
 
-    fn take_along(play: &mut Play<Self>, key: Key, before: Body) {
-        command::take_generals_along(play, key, before);
+    fn take_along(play: &mut Play<Self>, key: Key, before: Body) -> Result<(), OrderFault> {
+        command::take_generals_along(play, key, before)
     }
 
     fn begin_turn(play: &mut Play<Self>) {
-        play.army(play.side()).into_iter().for_each(|key| play[key].traits.this_turn = Deeds::default());
+        for key in play.army(play.side()) {
+            play[key].traits.this_turn = Deeds::default();
+        }
     }
 
-    fn carry_out(play: &mut Play<Self>, unit: Option<Key>, order: Order) -> Option<()> {
+    fn carry_out(play: &mut Play<Self>, unit: Option<Key>, order: Order) -> Result<(), OrderFault> {
+        let unit = unit.ok_or_else(OrderFault::no_unit);
         match order {
             Order::Use { option } => command::use_option(play, option),
-            Order::Command { general } => command::claim(play, unit?, general.as_deref()),
+            Order::Command { general } => command::claim(play, unit?, general.as_deref())?,
             Order::Declare {} => command::declare(play, unit?),
-            Order::Attach { target } => command::attach(play, unit?, &target),
+            Order::Attach { target } => command::attach(play, unit?, play.friend(&target)?),
             Order::Rally {} => command::rally(play, unit?),
-            Order::Move { steps, forced } => manoeuvre::march(play, unit?, &steps, forced),
-            Order::Form { formation, spacing } => manoeuvre::form(play, unit?, formation, spacing),
+            Order::Move { steps, forced } => manoeuvre::march(play, unit?, &steps, forced)?,
+            Order::Form { formation, spacing } => manoeuvre::form(play, unit?, formation, spacing)?,
             Order::Cover {} => manoeuvre::cover(play, unit?),
-            Order::Lock { target } => manoeuvre::lock(play, unit?, &target),
-            Order::Bounce { steps } => manoeuvre::bounce(play, unit?, &steps),
-            Order::Rout { steps } => play.rout(unit?, &steps),
-            Order::Displace { steps } => command::displace(play, unit?, &steps),
-            Order::Spike { target } => fighting::spike(play, unit?, &target),
+            Order::Lock { target } => manoeuvre::lock(play, unit?, play.enemy(&target)?),
+            Order::Bounce { steps } => manoeuvre::bounce(play, unit?, &steps)?,
+            Order::Rout { steps } => play.rout(unit?, &steps)?,
+            Order::Displace { steps } => command::displace(play, unit?, &steps)?,
+            Order::Spike { target } => spiking::spike(play, unit?, play.named(&target, None)?),
             Order::Fire { target, claim, needs_double } => {
-                fighting::fire(play, unit?, &target, claim, needs_double)
+                fighting::fire(play, unit?, play.enemy(&target)?, claim, needs_double)
             }
-            Order::Combat { target, claim } => fighting::combat(play, unit?, &target, claim),
+            Order::Combat { target, claim } => fighting::combat(play, unit?, play.enemy(&target)?, claim),
             Order::Recall {} => fighting::recall(play, unit?),
         }
+        Ok(())
     }
 }

@@ -1,28 +1,28 @@
-//! What a book's rules may ask of the table.
+//! One file in play: all that a book's rules may ask of the table, or do to it.
+//!
+//! This file finds units and measures between them. The others add to [`Play`], each for one job.
 
-use serde::Deserialize;
+mod attacks;
+mod findings;
+mod results;
+mod rolls;
+mod sense;
+mod travel;
 
+pub use self::results::Outcome;
+pub use self::rolls::{Rolled, modifiers};
 use super::body::Body;
-use super::findings::Measure;
-use super::game::Position;
+use super::fault::OrderFault;
+use super::measure::Measure;
+use super::movement::Travel;
+use super::old_games::Quirks;
+use super::position::Position;
 use super::scenario::{Feature, Scenario, Terrain, Unit};
-use super::travel::Travel;
 use super::{Book, Key, State};
 use crate::geometry::table::{Bounds, Fixed, ONE, Point, ROUNDING, Shape};
 use crate::input::nearest;
 use crate::rulebook::Rulebook;
 use crate::ruling::{Event, Level, Report, Side};
-
-/// A setting in whole inches or paces, held in thousandths.
-#[derive(Clone, Copy, Default, Deserialize)]
-#[serde(from = "u32")]
-pub struct Length(pub i64);
-
-impl From<u32> for Length {
-    fn from(whole: u32) -> Self {
-        Self(i64::from(whole) * ONE)
-    }
-}
 
 pub struct Play<'a, B: Book> {
     pub scenario: &'a Scenario<B>,
@@ -32,10 +32,8 @@ pub struct Play<'a, B: Book> {
     /// `None` in a check before signing, when no roll is made.
     pub dice: Option<&'a mut dyn FnMut(u8) -> u8>,
     pub report: Report,
-    /// Why the order in hand makes no sense.
-    pub fault: Option<String>,
     pub has_rolled: bool,
-    /// Those that stay where they are when their unit moves, since the file moves them itself.
+    /// The generals who stay where they are when their unit moves, since the file moves them itself.
     pub moved_apart: Vec<Key>,
     /// Where each unit stood before this file.
     pub before_file: Vec<Body>,
@@ -43,8 +41,7 @@ pub struct Play<'a, B: Book> {
     pub travels: Vec<Travel>,
     /// No finding is graver than this.
     pub gravest: Level,
-    /// A turn stored before version 0.3 must leave the units as it did then, or the next might not replay.
-    pub is_old_turn: bool,
+    pub quirks: Quirks,
 }
 
 impl<B: Book> std::ops::Index<Key> for Play<'_, B> {
@@ -70,26 +67,24 @@ impl<'a, B: Book> Play<'a, B> {
         self.position.side
     }
 
+    /// A count that goes up by one at each hand-over.
     pub fn half_turn(&self) -> u32 {
         2 * self.position.turn + self.side() as u32
     }
 
+    /// A unit's name, or else its id.
     pub fn label(&self, key: Key) -> &'a str {
         let unit = &self.scenario.units[key];
         unit.name.as_deref().unwrap_or(&unit.id)
     }
 
+    /// A length in words, such as "4.5 inches".
     pub fn length(&self, length: i64) -> String {
         let length = Fixed(length).tidied();
         format!("{length} {}", if length.0 == ONE { B::LENGTH } else { B::LENGTHS })
     }
 
-    pub fn refuse<T>(&mut self, cause: impl Into<String>) -> Option<T> {
-        self.fault = Some(cause.into());
-        None
-    }
-
-    /// Those that are still on the table.
+    /// A side's units that are still on the table.
     pub fn army(&self, side: Side) -> Vec<Key> {
         (0..self.position.units.len())
             .filter(|key| self[*key].side == side && self[*key].state != State::Lost)
@@ -132,7 +127,7 @@ impl<'a, B: Book> Play<'a, B> {
             .collect()
     }
 
-    /// It began with figures, and has none left.
+    /// Whether a unit began with figures, and has none left.
     pub fn is_wiped_out(&self, key: Key) -> bool {
         self[key].strength == 0 && self.scenario.units[key].strength > 0
     }
@@ -142,22 +137,25 @@ impl<'a, B: Book> Play<'a, B> {
     }
 
     /// The unit that an order names. With a `side`, it must be of that side.
-    pub fn named(&mut self, id: &str, side: Option<Side>) -> Option<Key> {
-        match self.find(id) {
-            Some(key) if side.is_none_or(|side| self[key].side == side) => Some(key),
-            Some(_) => self.refuse(format!("\"{id}\" is on the wrong side for this order")),
-            None => self.refuse(format!(
+    pub fn named(&self, id: &str, side: Option<Side>) -> Result<Key, OrderFault> {
+        let Some(key) = self.find(id) else {
+            let others = self.scenario.units.iter().map(|unit| &*unit.id).filter(|other| *other != id);
+            return Err(OrderFault(format!(
                 "there is no unit \"{id:.60}\" on the table{}",
-                nearest(id, self.scenario.units.iter().map(|unit| &*unit.id).filter(|own| *own != id))
-            )),
+                nearest(id, others)
+            )));
+        };
+        if side.is_some_and(|side| self[key].side != side) {
+            return Err(OrderFault(format!("\"{id}\" is on the wrong side for this order")));
         }
+        Ok(key)
     }
 
-    pub fn enemy(&mut self, id: &str) -> Option<Key> {
+    pub fn enemy(&self, id: &str) -> Result<Key, OrderFault> {
         self.named(id, Some(self.side().enemy()))
     }
 
-    pub fn friend(&mut self, id: &str) -> Option<Key> {
+    pub fn friend(&self, id: &str) -> Result<Key, OrderFault> {
         self.named(id, Some(self.side()))
     }
 
@@ -174,12 +172,22 @@ impl<'a, B: Book> Play<'a, B> {
         self.is_within(first, second, B::TOUCH - ROUNDING)
     }
 
-    pub fn between(&self, first: Key, second: Key, limit: i64) -> Option<Measure> {
-        Some(Measure(
-            self[first].body.outline().nearest(&self[second].body.outline()).into(),
-            self.gap(first, second),
-            limit,
-        ))
+    /// The gap between two units, to be shown against a `limit`.
+    pub fn between(&self, first: Key, second: Key, limit: i64) -> Measure {
+        Measure { line: self.shortest_line(first, second), length: self.gap(first, second), limit }
+    }
+
+    pub fn shortest_line(&self, first: Key, second: Key) -> Vec<Point> {
+        self[first].body.outline().nearest(&self[second].body.outline()).into()
+    }
+
+    pub fn is_leader(&self, key: Key) -> bool {
+        B::look(&self[key].traits).arm == "leader"
+    }
+
+    /// Whether a half-turn is this one or the one before.
+    pub fn is_recent(&self, when: Option<u32>) -> bool {
+        when.is_some_and(|when| when + 1 >= self.half_turn())
     }
 
     /// The unit and all the friends that are joined to it by contact. `joins` is asked of a member and one that it touches.
@@ -209,6 +217,7 @@ impl<'a, B: Book> Play<'a, B> {
         near.filter(|feature| kinds.contains(&feature.kind)).collect()
     }
 
+    /// The first ground of these kinds that a unit, less a `margin` all round, reaches into.
     pub fn clips(&self, body: &Body, kinds: &[Terrain], margin: i64) -> Option<&'a Feature> {
         let outline = body.inset(margin);
         self.features(kinds).find(|feature| outline.meets(&feature.shape))
@@ -228,6 +237,7 @@ impl<'a, B: Book> Play<'a, B> {
             .all(|line| screens.iter().any(|screen| line.meets(screen)))
     }
 
+    /// Whether the game's book has this rule switched on.
     pub fn is_on(&self, rule: &str) -> bool {
         self.book.rules.iter().any(|entry| entry.id == rule)
     }
@@ -238,7 +248,7 @@ impl<'a, B: Book> Play<'a, B> {
         format!("({x}, {y}), facing {}", Fixed(pose.facing))
     }
 
-    /// `deed` follows the unit's name.
+    /// Adds an event to the report. `deed` follows the unit's name, and `way` is drawn on the table.
     pub fn tell(&mut self, kind: &str, key: Key, deed: &str, way: Vec<Point>) {
         let event = Event::new(
             kind,
@@ -248,66 +258,13 @@ impl<'a, B: Book> Play<'a, B> {
         );
         self.report.events.push(Event { way: way.into_iter().map(Point::decimal).collect(), ..event });
     }
-
-    /// An attack, which explains the results recorded for both.
-    pub fn engage(&mut self, kind: &str, key: Key, target: Key, verb: &str) {
-        // A unit that a roll left in good order may still be harmed by this.
-        self.position.settled.retain(|(own, state, _)| *state != State::Good || ![key, target].contains(own));
-        self.check_fit_to_attack(key);
-        let now = Some(self.half_turn());
-        for each in [key, target] {
-            self[each].engaged = now;
-            if kind != "fire" {
-                self[each].fought = now;
-                self[each].pressed = now;
-            }
-        }
-        self[target].pressed = now;
-        self[target].spared = None;
-        self.tell(
-            kind,
-            key,
-            &format!("{verb} {}", self.label(target)),
-            vec![self[key].body.centre(), self[target].body.centre()],
-        );
-    }
-
-    pub fn shoot(&mut self, key: Key, target: Key, verb: &str) {
-        self.spend_shot(key);
-        self[target].melee_margin = None;
-        self.engage("fire", key, target, verb);
-    }
-
-    /// For a shot at anything.
-    pub fn spend_shot(&mut self, key: Key) {
-        if self.position.fired.contains(&key) {
-            self.doubt(
-                key,
-                "has already fired this turn. Do the published rules give it a second shot?",
-                None,
-            );
-        }
-        self.check_fit_to_shoot(key);
-        self.position.fired.push(key);
-    }
-
-    pub fn fight(&mut self, key: Key, target: Key, verb: &str) {
-        if !self.touches(key, target) {
-            let words = format!(
-                "fights {} from {} away. Should it have moved to contact first?",
-                self.label(target),
-                self.length(self.gap(key, target))
-            );
-            self.doubt(key, &words, self.between(key, target, B::TOUCH));
-        }
-        self.engage("melee", key, target, verb);
-    }
 }
 
 /// Whether a unit, less a `margin` all round, reaches into any of this ground.
 pub fn stands_on(body: &Body, ground: &[&Feature], margin: i64) -> bool {
-    !ground.is_empty() && {
-        let outline = body.inset(margin);
-        ground.iter().any(|feature| outline.meets(&feature.shape))
+    if ground.is_empty() {
+        return false;
     }
+    let outline = body.inset(margin);
+    ground.iter().any(|feature| outline.meets(&feature.shape))
 }

@@ -1,18 +1,15 @@
 //! What makes no sense on any table. Each is a query, since the published rules have the last word.
 
-use super::body::Body;
-use super::prelude::*;
 use crate::geometry::table::Point;
 use crate::ruling::Side;
+use crate::tabletop::body::Body;
+use crate::tabletop::position::SettledState;
+use crate::tabletop::prelude::*;
 
 /// No rout, recoil or pursuit that we know of goes further than this many ordinary moves.
 const LONGEST_IN_MOVES: i64 = 2;
 
 impl<B: Book> Play<'_, B> {
-    pub fn is_leader(&self, key: Key) -> bool {
-        B::look(&self[key].traits).0 == "leader"
-    }
-
     fn overlaps(&self, body: &Body, other: Key) -> bool {
         body.inset(B::TOUCH).meets(&self[other].body.outline())
     }
@@ -22,8 +19,9 @@ impl<B: Book> Play<'_, B> {
             return;
         }
         if self[*key].state == State::Routed {
-            // Or a rout, and then a result that undoes it, would be a free move.
-            self.position.settled.push((*key, State::Routed, "doubtful-order".into()));
+            // Without this, a rout and then a result that undoes it would be a free move.
+            let settled = SettledState { unit: *key, state: State::Routed, rule: "doubtful-order".into() };
+            self.position.settled.push(settled);
         }
         self.check_path(*key, trace);
     }
@@ -41,7 +39,7 @@ impl<B: Book> Play<'_, B> {
         for enemy in self.enemies_near(key, trace.bounds()) {
             let outline = self[enemy].body.outline();
             let is_in_the_way = !self.is_leader(enemy) && self[enemy].state != State::Abandoned;
-            // Standing on him at either end of a file is queried by `check_overlaps`.
+            // Standing on the enemy at either end of a file is queried by `check_overlaps`.
             let is_at_an_end =
                 [self.before_file[key], trace.end].iter().any(|body| self.overlaps(body, enemy));
             if is_in_the_way && !is_at_an_end && path.iter().any(|swept| swept.meets(&outline)) {
@@ -50,19 +48,21 @@ impl<B: Book> Play<'_, B> {
         }
     }
 
-    /// For those of `keys` that are still on the table.
+    /// Queries each of these units that stands on an enemy.
     pub fn check_overlaps(&mut self, keys: impl IntoIterator<Item = Key>) {
         for key in keys {
+            if self[key].state == State::Lost {
+                continue;
+            }
             let body = self[key].body;
             let enemies = self.enemies_near(key, body.bounds());
-            let under = enemies.into_iter().find(|enemy| self.overlaps(&body, *enemy));
-            if let Some(enemy) = under.filter(|_| self[key].state != State::Lost) {
+            if let Some(enemy) = enemies.into_iter().find(|enemy| self.overlaps(&body, *enemy)) {
                 self.doubt(key, &format!("stands on top of the enemy's {}.", self.label(enemy)), None);
             }
         }
     }
 
-    /// In a set-up, where it is most likely a slip. A general may stand among his men.
+    /// Queries friends that stand on one another in a set-up, where it is most likely a slip. A general may stand among his men.
     pub fn check_crowding(&mut self, side: Side) {
         let troops: Vec<_> = self.army(side).into_iter().filter(|key| !self.is_leader(*key)).collect();
         for &key in &troops {
@@ -76,10 +76,10 @@ impl<B: Book> Play<'_, B> {
     }
 
     /// A move whose length the published rules decide, such as a rout.
-    pub fn march_unmeasured(&mut self, key: Key, steps: &[Step], verb: &str) -> Option<Trace> {
+    pub fn march_unmeasured(&mut self, key: Key, steps: &[Step], verb: &str) -> Result<Trace, OrderFault> {
         let trace = self.march(key, steps, verb, Manner::Compelled)?;
         self.check_reach(key, trace.way(), trace.length());
-        Some(trace)
+        Ok(trace)
     }
 
     /// Adds a length to all that has carried the unit in this turn, and doubts the sum if it is too great.
@@ -87,14 +87,17 @@ impl<B: Book> Play<'_, B> {
         let carried = self.position.carried.entry(key).or_default();
         *carried += length;
         let length = *carried;
-        let Some(rate) = B::best_rate(self, key).filter(|rate| *rate > 0) else { return };
+        let rate = B::best_rate(self, key).unwrap_or(0);
+        if rate <= 0 {
+            return;
+        }
         let most = rate * LONGEST_IN_MOVES;
         if length > most + ROUNDING {
             let words = format!(
                 "goes {}, which is over twice its best rate. Do the published rules take it so far?",
                 self.length(length)
             );
-            self.doubt(key, &words, Some(Measure(way, length, most)));
+            self.doubt(key, &words, Some(Measure { line: way, length, limit: most }));
         } else if length > rate + ROUNDING {
             self.leave_length_unchecked(key);
         }
@@ -108,26 +111,27 @@ impl<B: Book> Play<'_, B> {
         self.leave_unchecked("move-distance", reason);
     }
 
-    /// For a move under another name, which nothing on the table explains. `cost` is all that it has used this turn.
-    pub fn check_free_move(&mut self, key: Key, trace: &Trace, [cost, allowance]: [i64; 2]) {
+    /// Holds a move under another name, such as an evade with no charge to run from, to the unit's rate.
+    /// `cost` is all that the unit has used this turn.
+    pub fn check_free_move(&mut self, key: Key, trace: &Trace, cost: i64, allowance: i64) {
         if cost > allowance + ROUNDING {
             let words = format!(
                 "has used {} of movement this turn, and its rate is {}. Do the published rules take it so far?",
                 self.length(cost),
                 self.length(allowance)
             );
-            self.doubt(key, &words, Some(Measure(trace.way(), cost, allowance)));
+            self.doubt(key, &words, Some(Measure { line: trace.way(), length: cost, limit: allowance }));
         }
     }
 
-    /// For a move that only follows a fight.
+    /// Queries a move that should follow a fight, such as a follow-up, and does not.
     pub fn check_has_fought(&mut self, key: Key, deed: &str) {
         if !self.is_recent(self[key].fought) {
             self.doubt(key, &format!("{deed}, and has fought nobody."), None);
         }
     }
 
-    pub fn rout(&mut self, key: Key, steps: &[Step]) -> Option<()> {
+    pub fn rout(&mut self, key: Key, steps: &[Step]) -> Result<(), OrderFault> {
         if self[key].state == State::Good && !self.is_recent(self[key].engaged) {
             self.doubt(key, "routs from good order, and no fire, combat or test explains it.", None);
         } else if self[key].state != State::Routed
@@ -137,7 +141,7 @@ impl<B: Book> Play<'_, B> {
         }
         self.march_unmeasured(key, steps, "routed")?;
         self[key].state = State::Routed;
-        Some(())
+        Ok(())
     }
 
     pub fn check_fit_to_attack(&mut self, key: Key) {
@@ -152,15 +156,13 @@ impl<B: Book> Play<'_, B> {
     pub fn check_fit_to_shoot(&mut self, key: Key) {
         if self.is_leader(key) {
             self.doubt(key, "fires, and a general has nothing to fire with.", None);
-        } else if B::look(&self[key].traits).1 == "limbered" {
+        } else if B::look(&self[key].traits).formation == "limbered" {
             self.doubt(key, "fires, and is limbered.", None);
         }
     }
 
-    /// After a change of formation.
-    pub fn check_formation(&mut self, key: Key, formation: impl std::fmt::Display, suits_arm: bool) {
-        if !suits_arm {
-            self.doubt(key, &format!("forms {formation}, which is no formation of its arm."), None);
-        }
+    /// Queries a change to a formation that the unit's arm does not have.
+    pub fn doubt_formation(&mut self, key: Key, formation: impl std::fmt::Display) {
+        self.doubt(key, &format!("forms {formation}, which is no formation of its arm."), None);
     }
 }
