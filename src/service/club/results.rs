@@ -54,12 +54,6 @@ pub struct ResultsPage {
     pub has_more: bool,
 }
 
-impl ResultSide {
-    pub fn names(&self) -> String {
-        listed(self.players.iter().map(|player| &player.name))
-    }
-}
-
 impl ResultView {
     fn of(result: ClubResult, people: &People, ratings: &Ratings) -> Self {
         let ClubResult { id, game_id, facts, listing } = result;
