@@ -21,8 +21,6 @@ select body from turns join entries on (entries.game_id, number) = (turns.game_i
 select min(seq) from files_held where game_id = :game and side = 'french' and sha256 = :hash and seq <> all('{}');
 select title from seats join files_held using (game_id, side) join games on id = game_id
     where account_id = :account and game_id <> :game and sha256 = :hash and not is_replaced limit 1;
-select body from turns join entries on (entries.game_id, number) = (turns.game_id, entry)
-    where turns.game_id = :game and seq between :seq::int - 1 and :seq::int - 1 order by seq;
 select state, state_engine from games where id = :game;
 insert into blobs (game_id, sha256, bytes) select :game, encode(sha256(bytes), 'hex'), bytes
     from unnest(array[:blob0, :blob1, :blob2, :blob3, :blob4, :blob5]) as text, convert_to(text || :step, 'UTF8') as bytes
