@@ -5,5 +5,5 @@ export default [
   { ignores: ["target", "fuzz"] },
   js.configs.recommended,
   { languageOptions: { globals: globals.browser } },
-  { files: ["tests/**"], languageOptions: { globals: globals.node } },
+  { files: ["tests/**", "scripts/**"], languageOptions: { globals: globals.node } },
 ];

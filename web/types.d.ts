@@ -1,88 +1,60 @@
-// The parts of the API's replies that the scripts use. docs/openapi.json has them whole.
+// The types that the scripts share. `npm run check` writes the API's own from docs/openapi.json.
+
+type ApiReport = import("../target/api").Report;
+type Briefing = import("../target/api").Briefing;
+type Deed = import("../target/api").Event;
+type Fault = import("../target/api").Fault;
+type Feature = import("../target/api").TableFeature;
+type Finding = import("../target/api").Finding;
+type GroundData = import("../target/api").Ground;
+type Light = import("../target/api").Light;
+type Measurement = import("../target/api").Measurement;
+type Receipt = import("../target/api").Receipt;
+type Sighting = import("../target/api").Sighting;
+type Situation = import("../target/api").Situation;
+type Strength = import("../target/api").Strength;
+type TableData = import("../target/api").Table;
+type ToPlay = import("../target/api").ToPlay;
+/** An order's verb, its phase, and an example of the rest. */
+type Verb = TableData["verbs"][number];
 
 type Point = [number, number];
 type Box = { left: number; top: number; right: number; bottom: number };
 
 type HeldFile = { name: string; bytes: ArrayBuffer };
-type Fault = { file: string; place: string; cause: string };
-type Receipt = { game: string; seq: number; time: string; dispatch_sha256: string };
-type ToPlay = { turn: number; side: string; phases: string[]; time?: string; light?: string; last_turn?: number };
-type Strength = {
-  side: string;
-  command: string | null;
-  men: number;
-  guns: number;
-  men_lost: number;
-  guns_lost: number;
-  to_come?: { units: number; time: string; at: Point };
-};
 
+/** A unit, a sighting or a unit on a table, as the map draws it. */
 type Piece = {
   id: string;
-  name?: string;
+  name?: string | null;
   side: string;
   arm: string;
-  class?: string;
-  formation?: string;
+  class?: string | null;
+  formation?: string | null;
   strength: number;
   /** An enemy in the narrow view. It has no name or state, and its id is only how orders point to it. */
   first_digit_only?: boolean;
   at: Point;
   /** A hex's corner, or on a table degrees clockwise from the top. */
-  facing: string | number;
+  facing?: string | number;
   /** On a table: each stand's corners, the front two first. */
   stands?: Point[][];
-  attached_to?: string;
+  attached_to?: string | null;
   /** The two ends of the field defences that it has dug. */
-  defences?: Point[];
-  state?: string;
+  defences?: Point[] | null;
+  state?: string | null;
   command?: string | null;
-  parent?: string;
+  parent?: string | null;
   fatigue?: number;
   fixed?: boolean;
   supplies?: boolean;
-  release?: string;
+  release?: string | null;
   in_view?: boolean;
   seen_turn?: number;
   /** How far from its place it is drawn, while it glides there. */
   shift?: Point;
 };
 
-type Situation = {
-  to_play?: ToPlay;
-  strengths: Strength[];
-  stands?: Piece[];
-  units: Piece[];
-  enemy: Piece[];
-  sure_sight?: number;
-  prisoners: Piece[];
-  due: { group: string; entries: Point[]; units: string[] }[];
-  objectives: { at: Point; points: number; held_by?: string | null }[];
-  places: { at: Point; name: string }[];
-  assumed: string[];
-};
-
-type Briefing = { may_be_night: boolean; night_zone?: Point[] | null; night_margin?: Point[] };
-
-type GroundData = {
-  width: number;
-  height: number;
-  terrains: string[];
-  terrain: number[];
-  elevation: number[];
-  edges: Record<string, [number, number, number][]>;
-};
-
-type Feature = { name: string | null; kind: string; is_line: boolean; points: Point[] };
-type Verb = [verb: string, phase: string, example: string];
-type TableData = {
-  size: Point;
-  lengths: string;
-  features: Feature[];
-  verbs: Verb[];
-  options: [verb: string, word: string, meaning: string][];
-  choices: Record<string, string[]>;
-};
 /** The part of JSON Schema that the table's schemas use. */
 type Schema = {
   $ref?: string;
@@ -109,33 +81,8 @@ type Field = {
 type Unfinished = Record<string, any>;
 type Army = { units: Unfinished[]; list?: Unfinished; is_done?: boolean };
 
-type Measurement = { outline: Point[]; line: Point[]; measured: number | null; limit: number | null };
-
-type Deed = {
-  do: string;
-  side: string;
-  hexes?: Point[];
-  target?: Point;
-  way?: Point[];
-  harm?: object;
-};
-
-type Finding = {
-  earlier?: { turn: number; side: string; part: number };
-  rule: string;
-  level: string;
-  units: string[];
-  hexes?: Point[];
-  on_table?: Measurement;
-  target?: Point;
-  related?: { at: Point }[];
-  measured?: number;
-  limit?: number;
-  legal_place?: Point;
-};
-
 /** What a report has for the map, and the briefing if the position is the one that the reader must move from. */
-type Told = { side?: string; light?: string; events: Deed[]; findings: Finding[]; briefing?: Briefing };
+type Told = Pick<ApiReport, "events" | "findings"> & Partial<Pick<ApiReport, "side" | "light" | "briefing">>;
 
 /** What is drawn on the ground. */
 type Marks = {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{Arm, Phase};
-use crate::geometry::Hex;
+use crate::geometry::{Hex, Point};
 
 /// Something that happened on the map.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -31,6 +31,7 @@ pub struct Event {
     pub text: String,
     /// On a measured table, in place of `hexes`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schema(value_type = Vec<Point>)]
     pub way: Vec<[f64; 2]>,
 }
 

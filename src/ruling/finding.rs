@@ -5,7 +5,7 @@ use strum::{Display, EnumString, VariantNames};
 use utoipa::ToSchema;
 
 use super::{Assumption, Phase};
-use crate::geometry::Hex;
+use crate::geometry::{Hex, Point};
 
 /// In a report stored by 0.2.0 or earlier: the `rule` of a notice that did not name its rule.
 pub const WITHHELD: &str = "withheld";
@@ -98,8 +98,10 @@ pub struct Listing {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Measurement {
     /// The corners of the unit.
+    #[schema(value_type = Vec<Point>)]
     pub outline: Vec<[f64; 2]>,
     /// What was measured along.
+    #[schema(value_type = Vec<Point>)]
     pub line: Vec<[f64; 2]>,
     pub measured: Option<f64>,
     pub limit: Option<f64>,

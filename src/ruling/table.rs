@@ -6,6 +6,8 @@ use std::fmt::{self, Display, Formatter};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::geometry::Point;
+
 /// One throw of the arbiter's dice.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct Roll {
@@ -57,21 +59,25 @@ pub struct Stands {
     pub strength: u32,
     pub state: String,
     /// Its centre.
+    #[schema(value_type = Point)]
     pub at: [f64; 2],
     pub facing: f64,
     /// Each stand's corners, the front two first.
+    #[schema(value_type = Vec<Vec<Point>>)]
     pub stands: Vec<Vec<[f64; 2]>>,
     /// The id of the unit that it is attached to.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub attached_to: Option<String>,
     /// The two ends of the field defences that it has dug.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Vec<Point>>)]
     pub defences: Option<[[f64; 2]; 2]>,
 }
 
 /// The table itself, and the orders that its book takes.
 #[derive(Serialize, ToSchema)]
 pub struct Table {
+    #[schema(value_type = Point)]
     pub size: [f64; 2],
     pub lengths: &'static str,
     pub features: Vec<TableFeature>,
@@ -88,5 +94,6 @@ pub struct TableFeature {
     pub name: Option<String>,
     pub kind: String,
     pub is_line: bool,
+    #[schema(value_type = Vec<Point>)]
     pub points: Vec<[f64; 2]>,
 }

@@ -6,7 +6,7 @@ import { sceneOf } from "./action.js";
 import { levelAt } from "./formations.js";
 import { HexGround } from "./ground.js";
 import { isWithin, pathOf, ring, tint } from "./marks.js";
-import { describe, keyOf, withIds } from "./pieces.js";
+import { describe, keyOf, enemyPieces } from "./pieces.js";
 import { Positions } from "./positions.js";
 import { Table } from "./table.js";
 import { Viewport } from "./viewport.js";
@@ -35,7 +35,7 @@ export function toldIn(root) {
   const report = all(".report", HTMLElement, root).pop();
   return {
     side: report?.dataset.side,
-    light: report?.dataset.light,
+    light: /** @type {Light | undefined} */ (report?.dataset.light),
     events: JSON.parse(report?.dataset.events ?? "[]"),
     findings: all("[data-evidence]", HTMLElement, root).map(({ dataset }) => JSON.parse(dataset.evidence ?? "")),
   };
@@ -152,18 +152,13 @@ export class Board extends EventTarget {
     this.findings = told.findings;
     this.mover = told.side;
     this.#glide = undefined;
-    this.pieces = [
-      ...stands,
-      ...situation.units,
-      ...withIds(situation.enemy).map((seen) => ({ ...seen, side: enemy })),
-      ...prisoners,
-    ];
+    this.pieces = [...stands, ...situation.units, ...enemyPieces(situation.enemy, enemy), ...prisoners];
     [this.situation, this.evidence, this.deeds] = [situation, undefined, told.events];
     // The position is as the move left it, so it is seen in the light of the move to come.
     const coming = situation.to_play?.light ?? told.light ?? "day";
-    const mayBeNight = told.briefing?.may_be_night;
-    this.light = mayBeNight && coming !== "night" ? "perhaps_night" : coming;
-    this.#showZone(mayBeNight ? told.briefing : undefined);
+    const nightBriefing = told.briefing?.may_be_night ? told.briefing : undefined;
+    this.light = nightBriefing && coming !== "night" ? "perhaps_night" : coming;
+    this.#showZone(nightBriefing);
     find("[data-zoom=move]", HTMLElement, this.section).hidden = this.#scene().length === 0;
     this.#caption();
     if (this.cursor) this.point(this.cursor);
@@ -221,7 +216,8 @@ export class Board extends EventTarget {
       if (finding.rule === "night-movement") this.#showZone(await briefed(finding));
       for (const each of all("[data-evidence]", HTMLElement)) each.ariaPressed = String(each === target);
       this.evidence = { finding };
-      const { hexes = [], on_table: { outline = [], line = [] } = {} } = finding;
+      const { hexes = [] } = finding;
+      const { outline = [], line = [] } = finding.on_table ?? {};
       const places = [
         ...hexes,
         ...outline,

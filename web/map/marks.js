@@ -216,7 +216,7 @@ export function drawEvidence(pen, surface, finding, labels, scale) {
     label(`Legal at (${place.join(", ")})`, place, isPlaceAbove ? -1 : 1, LEGAL);
   }
   if (finding.measured === finding.limit) return;
-  if (finding.measured !== undefined)
+  if (typeof finding.measured === "number")
     label(
       `Measured ${finding.measured}; the rule allows ${finding.measured < (finding.limit ?? 0) ? "no less" : "no more"} than ${finding.limit}`,
       subject,

@@ -189,7 +189,7 @@ export class OrderOfBattle extends EventTarget {
     const lost = both(sum("men_lost"), sum("guns_lost"));
     const fixings = new Set(pieces.map(fixedInWords));
     const fixed = fixings.size === 1 && [...fixings][0];
-    const arrival = arrivalOf(command, this.board.situation?.to_play?.time);
+    const arrival = arrivalOf(command, this.board.situation?.to_play?.time ?? undefined);
     return [both(sum("men"), sum("guns")), lost && `lost ${lost}`, fixed, arrival].filter(Boolean).join("; ");
   }
 

@@ -28,15 +28,18 @@ export function describe(piece) {
   return `${piece.first_digit_only ? "Enemy" : (piece.name ?? piece.id)}: ${details.filter(Boolean).join(", ")}`;
 }
 
-/** Orders point to an enemy with no id by its hex and its place in the stack. @param {Piece[]} enemy @returns {Piece[]} */
-export function withIds(enemy) {
+/**
+ * Orders point to an enemy with no id by its hex and its place in the stack.
+ * @param {Sighting[]} enemy @param {string} side @returns {Piece[]}
+ */
+export function enemyPieces(enemy, side) {
   /** @type {Map<string, number>} */
   const heights = new Map();
   return enemy.map((seen) => {
-    if (!seen.first_digit_only) return seen;
+    if (seen.id) return { ...seen, side, id: seen.id };
     const nth = (heights.get(String(seen.at)) ?? 0) + 1;
     heights.set(String(seen.at), nth);
-    return { ...seen, id: `${seen.at} nth ${nth}`, name: seen.arm };
+    return { ...seen, side, id: `${seen.at} nth ${nth}`, name: seen.arm };
   });
 }
 

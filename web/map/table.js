@@ -228,7 +228,7 @@ export class Table {
     this.#drawRule(pen, seen, scale);
     for (const [index, { id, name = id, state, attached_to }] of pieces.entries()) {
       const remarks = [state !== "good" && state, attached_to && "attached"].filter(Boolean).join(", ");
-      const wordings = [name, id].map((text) => (remarks ? `${text} (${remarks})` : text));
+      const wordings = [name ?? id, id].map((text) => (remarks ? `${text} (${remarks})` : text));
       wordings.some((text) => labels.beside(boxes[index], text, 11, "#111"));
     }
     for (const { name, kind, is_line, points } of this.data.features) {

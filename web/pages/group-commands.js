@@ -20,7 +20,7 @@ function middleOf(pieces) {
 export function groupCommands(pad, ground, name, members) {
   const now = pad.start.to_play?.time ?? "";
   // A release that the game rolls for leaves the unit marked as fixed until it moves.
-  const isFree = (/** @type {Piece} */ { fixed, release }) => !fixed || (release !== undefined && release <= now);
+  const isFree = (/** @type {Piece} */ { fixed, release }) => !fixed || (typeof release === "string" && release <= now);
   const mayMarch = (/** @type {Piece} */ piece) =>
     isFree(piece) && piece.formation !== "unlimbered" && piece.state !== "routed";
   const staying = members().filter((piece) => !mayMarch(piece));

@@ -121,8 +121,8 @@ export class Deployment {
     }));
     this.#map.features = [...zones, ...setup.terrain]
       .filter(({ points }) => points?.length > 0)
-      .map(({ kind, name, points }) => ({ kind, name, points, is_line: LINE_KINDS.includes(kind) }))
-      .concat(sketch?.points.length ? [sketch] : []);
+      .map(({ kind, name, points }) => ({ kind, name, points, is_line: LINE_KINDS.includes(kind) }));
+    if (sketch?.points.length) this.#map.features.push(sketch);
     board.sides = sides.toSorted((a, b) => Number(/^french$/i.test(b)) - Number(/^french$/i.test(a)));
     board.pieces = [];
     board.chosen = [];
