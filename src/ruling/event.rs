@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{Arm, Phase};
-use crate::geometry::{Hex, Point};
+use crate::geometry::Hex;
+use crate::geometry::table::Point;
 
 /// Something that happened on the map.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]

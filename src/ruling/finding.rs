@@ -5,7 +5,8 @@ use strum::{Display, EnumString, VariantNames};
 use utoipa::ToSchema;
 
 use super::{Assumption, Phase};
-use crate::geometry::{Hex, Point};
+use crate::geometry::Hex;
+use crate::geometry::table::Point;
 
 /// In a report stored by 0.2.0 or earlier: the `rule` of a notice that did not name its rule.
 pub const WITHHELD: &str = "withheld";

@@ -6,7 +6,7 @@ use std::fmt::{self, Display, Formatter};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::geometry::Point;
+use crate::geometry::table::Point;
 
 /// One throw of the arbiter's dice.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
