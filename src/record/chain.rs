@@ -7,7 +7,7 @@ use uuid::Uuid;
 use super::disputes::DisputeStep;
 use super::time_correction::TimeCorrection;
 use super::timing::{ClockAct, Reminder};
-use super::{GameResult, GameTerms, Part, Publicity, Stance};
+use super::{GameResult, GameTerms, Part, Publicity, SeatNumber, Stance};
 use crate::input::{capital, listed};
 
 /// One line of a game's record. It is stored as JSON, and its hash is that of those bytes.
@@ -22,14 +22,14 @@ pub struct Entry {
     pub time: DateTime<Utc>,
     /// The seat that made this entry through the link in a letter, with no account and no signature.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub by_letter: Option<i32>,
+    pub by_letter: Option<SeatNumber>,
     #[serde(flatten)]
     pub kind: EntryKind,
 }
 
 /// What stands for the `account` in an entry that a seat made by letter. No real account has such an id.
-pub fn letter_account(seat: i32) -> Uuid {
-    Uuid::from_u128(seat.unsigned_abs().into())
+pub fn letter_account(seat: SeatNumber) -> Uuid {
+    Uuid::from_u128(seat.0.unsigned_abs().into())
 }
 
 /// What happened.
@@ -40,28 +40,28 @@ pub enum EntryKind {
     Created(Creation),
     /// `keys` are all that may now sign for the seat.
     SeatAccepted {
-        seat: i32,
+        seat: SeatNumber,
         account: Uuid,
         signed_in: bool,
         keys: Vec<String>,
         /// The seat that a substitute's account had earlier in the game, if any.
         #[serde(default, skip_serializing_if = "Option::is_none")]
-        had_seat: Option<i32>,
+        had_seat: Option<SeatNumber>,
     },
     /// The invitation was used again with the same key, and gave another token.
     InvitationRetried {
-        seat: i32,
+        seat: SeatNumber,
     },
     /// The umpire or the operator made a link for a seat: a new invitation, or one for a `twin` seat.
     LinkIssued {
-        seat: i32,
-        twin: Option<i32>,
+        seat: SeatNumber,
+        twin: Option<SeatNumber>,
         account: Uuid,
     },
     /// What one side now lets viewers see.
     Publicity {
         side: String,
-        seat: i32,
+        seat: SeatNumber,
         consent: Publicity,
     },
     KeyAdded {
@@ -140,14 +140,14 @@ pub enum EntryKind {
     /// `seat` and its twins close, and `substitute` opens.
     SeatReplaced {
         account: Uuid,
-        seat: i32,
-        substitute: i32,
+        seat: SeatNumber,
+        substitute: SeatNumber,
         name: String,
         side: String,
         reason: Option<String>,
         /// The substitute's earlier seat, found by his name or address. With one, he gets no fresh clock.
         #[serde(default, skip_serializing_if = "Option::is_none")]
-        had_seat: Option<i32>,
+        had_seat: Option<SeatNumber>,
     },
     /// A result that a `side` proposed or agreed to, or with no side, that the umpire ruled. A later one corrects it.
     Result {
@@ -210,7 +210,7 @@ pub struct Undo {
     /// The sides that wanted it. None, if the umpire ordered it.
     pub agreed: Vec<String>,
     /// The seats outside the sender's side that had been shown the first of those parts.
-    pub seen_by: Vec<i32>,
+    pub seen_by: Vec<SeatNumber>,
     pub reason: Option<String>,
     /// The side whose move it is again.
     pub next: String,
@@ -264,7 +264,8 @@ pub enum Ending {
     },
     Concession {
         side: String,
-        seat: i32,
+        #[schema(value_type = i32)]
+        seat: SeatNumber,
     },
 }
 

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::Receipt;
 use super::settlements::{Flagged, Settlement, UMPIRES_VIEW, part_of, violated};
+use super::{Receipt, SeatNumber};
 use crate::hexgame::model::Assumption;
 use crate::moves::{StoredFile, judged_place};
 use crate::ruling::{Evidence, Finding, Level, WITHHELD};
@@ -14,7 +14,7 @@ use crate::ruling::{Evidence, Finding, Level, WITHHELD};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Part {
     pub side: String,
-    pub seat: i32,
+    pub seat: SeatNumber,
     /// The key and the signature are absent from a plain reply, whose dispatch the server wrote.
     pub key: Option<String>,
     pub signature: Option<String>,

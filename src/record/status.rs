@@ -8,7 +8,8 @@ use uuid::Uuid;
 use super::disputes::{Dispute, DisputeStep, Status, Verb};
 use super::timing::Timing;
 use super::{
-    Agreements, Ending, Entry, EntryKind, GameResult, Ledger, Part, Publicity, Settlements, Undo, Victory,
+    Agreements, Ending, Entry, EntryKind, GameResult, Ledger, Part, Publicity, SeatNumber, Settlements, Undo,
+    Victory,
 };
 use crate::moves::MoveLog;
 
@@ -34,7 +35,7 @@ pub struct GameStatus {
     /// The game began on another server.
     pub was_loaded: bool,
     /// Each account's seat, on this server or an earlier one.
-    pub seat_of: BTreeMap<Uuid, i32>,
+    pub seat_of: BTreeMap<Uuid, SeatNumber>,
     /// How many steps in disputes there have been, and how many of them each side was told of.
     steps: i64,
     steps_told: BTreeMap<String, i64>,

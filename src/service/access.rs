@@ -7,7 +7,7 @@ use super::{Caller, Error, Result};
 use crate::input::{is_same_address, one_of};
 use crate::moves::StoredFile;
 use crate::record::disputes::DisputeStep;
-use crate::record::{Part, Undoer, letter_account};
+use crate::record::{Part, SeatNumber, Undoer, letter_account};
 use crate::ruling::{Reader, Side};
 use crate::store::accounts::Account;
 use crate::store::games::Game;
@@ -95,7 +95,7 @@ impl Access {
     pub async fn for_mail(
         db: &mut Db,
         id: Uuid,
-        seat: Option<i32>,
+        seat: Option<SeatNumber>,
         account: Option<Uuid>,
     ) -> Result<Option<(Self, String)>> {
         let game = store::games::get(db, id).await?.ok_or_else(no_such_game)?;
@@ -204,7 +204,7 @@ impl Access {
     }
 
     /// The caller's side and seat. `deed` is what only a player can do.
-    pub fn player(&self, deed: &str) -> Result<(String, i32)> {
+    pub fn player(&self, deed: &str) -> Result<(String, SeatNumber)> {
         let seated = self.seat.as_ref().and_then(|seat| Some((seat.side.clone()?, seat.number)));
         seated.ok_or_else(|| Error::Forbidden(format!("Only a player can {deed}.")))
     }
@@ -248,7 +248,7 @@ impl Access {
         if self.sees_all() { 0 } else { self.game.status.steps_hidden_from(side) }
     }
 
-    pub fn name_of_seat(&self, number: i32) -> &str {
+    pub fn name_of_seat(&self, number: SeatNumber) -> &str {
         self.seats.iter().find(|seat| seat.number == number).map_or("", |seat| &seat.name)
     }
 

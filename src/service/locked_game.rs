@@ -9,7 +9,7 @@ use uuid::Uuid;
 use super::access::{Access, no_such_game};
 use super::games::positions::packing::Unpacked;
 use super::{Caller, Result, Service, now, off_thread_unless_slight};
-use crate::record::{Ending, Entry, EntryKind};
+use crate::record::{Ending, Entry, EntryKind, SeatNumber};
 use crate::store::games::Game;
 use crate::store::{self, Db};
 
@@ -25,7 +25,7 @@ pub struct LockedGame {
     /// The number of the new entry that changed the position.
     changed_by: Option<i32>,
     /// The seat that makes its new entries by the link in a letter.
-    by_letter: Option<i32>,
+    by_letter: Option<SeatNumber>,
     /// Whether it was over when it was locked.
     was_over: bool,
 }

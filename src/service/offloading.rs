@@ -16,6 +16,7 @@ use uuid::Uuid;
 
 use super::{Error, Result, Service};
 use crate::input::unless_abandoned;
+use crate::record::SeatNumber;
 
 /// Hashing, parsing or packing this much takes no longer than handing it to another thread.
 const SLIGHT_BYTES: usize = 32 << 10;
@@ -37,7 +38,7 @@ pub enum Queue {
     /// Loading or auditing records may take an hour, and must not hold up the account's pages or turns.
     RecordsOf(Uuid),
     /// For a player who came by the link in a letter: his game and seat.
-    Seat(Uuid, i32),
+    Seat(Uuid, SeatNumber),
     /// For a turn that comes from no account.
     Game(Uuid),
     /// For what a visitor reads.

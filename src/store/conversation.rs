@@ -8,10 +8,11 @@ use uuid::Uuid;
 
 use super::Db;
 use super::seats::Seat;
+use crate::record::SeatNumber;
 
 #[derive(FromRow)]
 pub struct Message {
-    pub seat: i32,
+    pub seat: SeatNumber,
     pub words: String,
     pub written_at: DateTime<Utc>,
 }

@@ -5,6 +5,7 @@ use sqlx::{FromRow, Result, query_as, query_scalar};
 use uuid::Uuid;
 
 use super::Db;
+use crate::record::SeatNumber;
 
 /// A side keeps only this many of its latest drafts.
 const KEPT: i64 = 20;
@@ -20,7 +21,7 @@ pub struct Draft {
 pub async fn add(
     db: &mut Db,
     game: Uuid,
-    (side, seat): (&str, i32),
+    (side, seat): (&str, SeatNumber),
     (name, bytes): (&str, &[u8]),
     now: DateTime<Utc>,
 ) -> Result<i64> {

@@ -5,12 +5,13 @@ use sqlx::{FromRow, Result, query, query_as, query_scalar};
 use uuid::Uuid;
 
 use super::Db;
+use crate::record::SeatNumber;
 
 /// A save that is waiting. Its files and report are large, and are read apart.
 #[derive(FromRow)]
 pub struct HeldSave {
     pub game_id: Uuid,
-    pub seat: i32,
+    pub seat: SeatNumber,
     pub held_at: DateTime<Utc>,
     pub after_seq: i32,
     pub last_standing: i32,
@@ -43,7 +44,7 @@ pub async fn all(db: &mut Db) -> Result<Vec<HeldSave>> {
     .await
 }
 
-pub async fn of_seat(db: &mut Db, game: Uuid, seat: i32) -> Result<Option<HeldSave>> {
+pub async fn of_seat(db: &mut Db, game: Uuid, seat: SeatNumber) -> Result<Option<HeldSave>> {
     let sql = "select game_id, seat, held_at, after_seq, last_standing, dispatch from held_saves
         where game_id = $1 and seat = $2";
     query_as(sql).bind(game).bind(seat).fetch_optional(db).await
@@ -66,7 +67,7 @@ pub async fn remove(db: &mut Db, held: &HeldSave) -> Result<bool> {
     Ok(delete.bind(held.game_id).bind(held.seat).bind(&held.dispatch).execute(db).await?.rows_affected() == 1)
 }
 
-pub async fn remove_of_seat(db: &mut Db, game: Uuid, seat: i32) -> Result<()> {
+pub async fn remove_of_seat(db: &mut Db, game: Uuid, seat: SeatNumber) -> Result<()> {
     let delete = query("delete from held_saves where game_id = $1 and seat = $2");
     delete.bind(game).bind(seat).execute(db).await.map(drop)
 }

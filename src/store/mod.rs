@@ -4,6 +4,7 @@ pub mod accounts;
 pub mod backup;
 pub mod challenges;
 pub mod club;
+mod columns;
 pub mod conversation;
 pub mod drafts;
 pub mod fingerprints;

@@ -5,14 +5,14 @@ use sqlx::{FromRow, Result, query, query_as};
 use uuid::Uuid;
 
 use super::Db;
-use crate::record::Entry;
+use crate::record::{Entry, SeatNumber};
 
 #[derive(FromRow)]
 pub struct Item {
     pub id: Uuid,
     pub game_id: Option<Uuid>,
     pub entry: Option<i32>,
-    pub seat: Option<i32>,
+    pub seat: Option<SeatNumber>,
     pub account_id: Option<Uuid>,
     pub webhook_id: Option<Uuid>,
     /// The JSON of a finished letter. A notice of an entry has none, and is written when it is sent.
@@ -42,9 +42,9 @@ pub struct Audience<'a> {
     /// The side for which the topic is `own_moves` instead.
     pub sender: Option<&'a str>,
     /// A seat that is told in another letter.
-    pub except: Option<i32>,
+    pub except: Option<SeatNumber>,
     /// A seat whose teammates are to go on with its move, and so hear of it as they would of the other side's.
-    pub left_by: Option<i32>,
+    pub left_by: Option<SeatNumber>,
     /// An umpire who has no seat, or the organiser for a claim.
     pub also: Option<Uuid>,
     /// Whether the operator is told, if the game is then his to see.
@@ -86,7 +86,7 @@ pub async fn add_notices(db: &mut Db, entry: &Entry, audience: Audience<'_>) -> 
 /// Queues the notice of move `seq` again, for one seat. For 0, it is the notice of the game's start.
 pub async fn add_catch_up(
     db: &mut Db,
-    (game, seat): (Uuid, i32),
+    (game, seat): (Uuid, SeatNumber),
     seq: i32,
     now: DateTime<Utc>,
 ) -> Result<()> {
@@ -97,7 +97,7 @@ pub async fn add_catch_up(
 
 pub async fn add_letter(
     db: &mut Db,
-    seat: Option<(Uuid, i32)>,
+    seat: Option<(Uuid, SeatNumber)>,
     letter: &str,
     now: DateTime<Utc>,
 ) -> Result<()> {

@@ -9,7 +9,7 @@ use uuid::Uuid;
 
 use super::Db;
 use crate::input::sha256;
-use crate::record::{Entry, EntryKind, Part};
+use crate::record::{Entry, EntryKind, Part, SeatNumber};
 
 /// Each entry's commit is announced here, with its game's id.
 pub const CHANNEL: &str = "arbiter_games";
@@ -18,7 +18,7 @@ pub async fn append(
     db: &mut Db,
     game: Uuid,
     time: DateTime<Utc>,
-    by_letter: Option<i32>,
+    by_letter: Option<SeatNumber>,
     kind: EntryKind,
 ) -> Result<Entry> {
     let sql = "select number, sha256 from entries where game_id = $1 order by number desc limit 1";

@@ -7,11 +7,12 @@ use uuid::Uuid;
 use super::Db;
 use super::accounts::Account;
 use super::tournaments::EntrantId;
+use crate::record::SeatNumber;
 
 #[derive(Clone, Default, FromRow)]
 pub struct Seat {
     pub game_id: Uuid,
-    pub number: i32,
+    pub number: SeatNumber,
     /// `None` for the umpire's seat.
     pub side: Option<String>,
     pub name: String,
@@ -33,12 +34,12 @@ pub struct Seat {
     pub retries: i32,
     pub is_replaced: bool,
     /// The seat that it is a substitute for.
-    pub replaces: Option<i32>,
+    pub replaces: Option<SeatNumber>,
     pub seen_seq: i32,
     /// The tournament's entrant whose result it counts for.
     pub entrant: Option<i32>,
     /// A twin is a second seat for a player who has lost his account. This is the number of his first seat.
-    pub twin_of: Option<i32>,
+    pub twin_of: Option<SeatNumber>,
     /// When its invitation lapses.
     pub expires_at: Option<DateTime<Utc>>,
 }
@@ -135,7 +136,7 @@ pub async fn share_a_game(db: &mut Db, first: Uuid, second: Uuid) -> Result<bool
 }
 
 /// Marks a seat as replaced, and its twins too.
-pub async fn close(db: &mut Db, game: Uuid, number: i32) -> Result<()> {
+pub async fn close(db: &mut Db, game: Uuid, number: SeatNumber) -> Result<()> {
     query("update seats set is_replaced = true where game_id = $1 and $2 in (number, twin_of)")
         .bind(game)
         .bind(number)

@@ -4,6 +4,7 @@ use sqlx::{FromRow, Result, query, query_as, query_scalar};
 use uuid::Uuid;
 
 use super::Db;
+use crate::record::SeatNumber;
 use crate::tournament::Rules;
 
 #[derive(FromRow)]
@@ -176,7 +177,7 @@ pub async fn round_of_game(db: &mut Db, id: Uuid, game: Uuid) -> Result<Option<i
 }
 
 /// The entrant whose result this seat counts for. A twin counts as the seat that it was opened for.
-pub async fn entrant_of_seat(db: &mut Db, game: Uuid, seat: i32) -> Result<Option<EntrantId>> {
+pub async fn entrant_of_seat(db: &mut Db, game: Uuid, seat: SeatNumber) -> Result<Option<EntrantId>> {
     let sql = "select tournament_id as tournament, original.entrant as number
         from seats own join games on id = own.game_id
         join seats original on (original.game_id, original.number) = (own.game_id, coalesce(own.twin_of, own.number))

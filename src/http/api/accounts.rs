@@ -6,6 +6,7 @@ use axum::http::StatusCode;
 
 use super::Reply;
 use crate::http::extract::Path;
+use crate::record::SeatNumber;
 use crate::service::requests::{AcceptInvitation, AcceptLink, KeyChange, Person};
 use crate::service::{Accepted, AccountView, Body, Caller, Link, NewAccount, Service, SignedIn};
 
@@ -89,7 +90,7 @@ pub async fn link_account(
 pub async fn link_seat(
     State(service): State<Service>,
     caller: Caller,
-    Path((id, seat)): Path<(uuid::Uuid, i32)>,
+    Path((id, seat)): Path<(uuid::Uuid, SeatNumber)>,
 ) -> Reply<Json<Link>> {
     Ok(Json(service.link_seat(&caller, id, seat).await?))
 }

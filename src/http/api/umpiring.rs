@@ -9,6 +9,7 @@ use uuid::Uuid;
 use super::{Reply, download};
 use crate::http::extract::Path;
 use crate::http::forms::{FileBytes, Files};
+use crate::record::SeatNumber;
 use crate::record::audit::AuditResult;
 use crate::service::requests::{OtherBook, ResultGiven, StepRequest, Substitute, TimeRequest, UndoAsked};
 use crate::service::{Body, Caller, Created, GameView, Invitation, Matter, Need, ScoreView, Service};
@@ -97,7 +98,7 @@ pub async fn settle(
 pub async fn replace(
     State(service): State<Service>,
     caller: Caller,
-    Path((id, seat)): Path<(Uuid, i32)>,
+    Path((id, seat)): Path<(Uuid, SeatNumber)>,
     body: Body<Substitute>,
 ) -> Reply<Json<Invitation>> {
     Ok(Json(service.replace(&caller, id, seat, body).await?))

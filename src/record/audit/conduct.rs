@@ -9,7 +9,8 @@ use super::{AuditResult, Record};
 use crate::moves::StoredFile;
 use crate::record::{
     Agreements, Blobs, Creation, DISPATCH_NAMESPACE, Dispatch, Entry, EntryKind, Key, ListedFile, Part,
-    Signature, Stance, Undo, first_head, head_after_agreement, head_after_undo, letter_account, next_head,
+    SeatNumber, Signature, Stance, Undo, first_head, head_after_agreement, head_after_undo, letter_account,
+    next_head,
 };
 
 #[derive(Clone, Copy)]
@@ -17,7 +18,7 @@ struct OpenSeat<'a> {
     /// `None` for the umpire's.
     side: Option<&'a String>,
     /// The number of the seat that this is a twin of, or else its own.
-    original: i32,
+    original: SeatNumber,
 }
 
 /// The game as the entries so far have left it.
@@ -31,14 +32,14 @@ struct Conduct<'a> {
     standing: Vec<i32>,
     to_play: Option<&'a String>,
     is_over: bool,
-    seats: BTreeMap<i32, OpenSeat<'a>>,
-    holders: BTreeMap<i32, Uuid>,
+    seats: BTreeMap<SeatNumber, OpenSeat<'a>>,
+    holders: BTreeMap<SeatNumber, Uuid>,
     keys: BTreeSet<(Uuid, &'a String)>,
     /// Whether someone with no seat may act as the umpire.
     organiser_umpires: bool,
     agreements: Agreements,
     /// The seat that made the entry in hand by letter.
-    by_letter: Option<i32>,
+    by_letter: Option<SeatNumber>,
 }
 
 pub fn check(record: &Record, verdict: &mut AuditResult) {
@@ -53,7 +54,7 @@ pub fn check(record: &Record, verdict: &mut AuditResult) {
         standing: Vec::new(),
         to_play: creation.to_play.as_ref(),
         is_over: false,
-        seats: (1..)
+        seats: SeatNumber::in_order()
             .zip(&creation.seats)
             .map(|(number, (_, side))| (number, OpenSeat { side: side.as_ref(), original: number }))
             .collect(),

@@ -9,7 +9,9 @@ use super::Record;
 use crate::input::{capital, listed};
 use crate::record::disputes::{RAISED, Status};
 use crate::record::wording::{counted, moves_numbered};
-use crate::record::{Creation, EntryKind, GameStatus, Penalty, Proceedings, Told, penalties_in_words};
+use crate::record::{
+    Creation, EntryKind, GameStatus, Penalty, Proceedings, SeatNumber, Told, penalties_in_words,
+};
 use crate::ruling::{Evidence, Level};
 
 #[derive(Default, Serialize, Deserialize, ToSchema)]
@@ -182,8 +184,9 @@ impl PlayFinding {
 }
 
 /// The players' names by seat, so that a move is never put down to the player whom its sender replaced.
-fn players<'r>(record: &'r Record, creation: &'r Creation) -> BTreeMap<i32, &'r str> {
-    let mut names: BTreeMap<_, _> = (1..).zip(creation.seats.iter().map(|(name, _)| name.as_str())).collect();
+fn players<'r>(record: &'r Record, creation: &'r Creation) -> BTreeMap<SeatNumber, &'r str> {
+    let mut names: BTreeMap<_, _> =
+        SeatNumber::in_order().zip(creation.seats.iter().map(|(name, _)| name.as_str())).collect();
     for entry in &record.entries {
         match &entry.kind {
             EntryKind::SeatReplaced { substitute, name, .. } => {

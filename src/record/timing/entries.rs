@@ -4,7 +4,7 @@ use chrono::{DateTime, Utc};
 
 use super::stops::Stop;
 use super::{ClockAct, ReplacedClock, SentReminder, Span, Stoppage, Timing};
-use crate::record::{Entry, EntryKind, Part, Undo};
+use crate::record::{Entry, EntryKind, Part, SeatNumber, Undo};
 
 impl Timing {
     /// Every stretch of a game's time up to `now`.
@@ -50,12 +50,12 @@ impl Timing {
     }
 
     /// The first seat of the person who has this one.
-    fn first_seat(&self, seat: i32) -> i32 {
+    fn first_seat(&self, seat: SeatNumber) -> SeatNumber {
         self.first_seats.get(&seat).copied().unwrap_or(seat)
     }
 
     /// A substitute starts with a fresh clock, and with none of the side's absences.
-    fn replace_player(&mut self, seat: i32, side: &String, time: DateTime<Utc>) -> Vec<Span> {
+    fn replace_player(&mut self, seat: SeatNumber, side: &String, time: DateTime<Utc>) -> Vec<Span> {
         let mut before = self.clone();
         let mut closed = Vec::new();
         let mut extension = (0, 0);
@@ -72,7 +72,7 @@ impl Timing {
     }
 
     /// A replaced player who comes back in the same move takes up his old clock.
-    fn restore_clock(&mut self, seat: i32) {
+    fn restore_clock(&mut self, seat: SeatNumber) {
         let Some(place) = self.set_aside.iter().position(|clock| clock.seat == seat) else { return };
         let ReplacedClock { began, extension: (hours, seconds), stops, .. } = self.set_aside.remove(place);
         self.began = self.began.min(began);

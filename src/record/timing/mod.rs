@@ -17,6 +17,7 @@ pub use self::lengths::length;
 use self::stops::Stop;
 pub use self::stops::{Absence, Span, Stoppage};
 pub use self::terms::ClockTerms;
+use crate::record::SeatNumber;
 
 /// The clock of the move in hand. `entries` changes it, and `stops` and `deadlines` read it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -31,7 +32,7 @@ pub struct Timing {
     forgiven_seconds: i64,
     set_aside: Vec<ReplacedClock>,
     /// For each seat of a player who has come back: the first seat that he had.
-    first_seats: BTreeMap<i32, i32>,
+    first_seats: BTreeMap<SeatNumber, SeatNumber>,
     /// The side that has asked for a pause.
     pub wants_pause: Option<String>,
     pub claim: Option<Claim>,
@@ -48,7 +49,7 @@ pub struct Timing {
 /// The clock of a player who was replaced. It counts again if he comes back in the same move.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct ReplacedClock {
-    seat: i32,
+    seat: SeatNumber,
     began: DateTime<Utc>,
     /// The hours of extension, and the seconds of lateness forgiven.
     extension: (u32, i64),

@@ -3,7 +3,7 @@
 use uuid::Uuid;
 
 use crate::input::sha256;
-use crate::record::letter_account;
+use crate::record::{SeatNumber, letter_account};
 use crate::service::{Error, Queue, Result, Service};
 use crate::store;
 
@@ -20,7 +20,7 @@ pub struct Caller {
     device: Option<String>,
     is_browser: bool,
     /// The seat in `only_game` whose letter he has. He then has no account, and `account` only names him in entries.
-    pub(in crate::service) letter_seat: Option<i32>,
+    pub(in crate::service) letter_seat: Option<SeatNumber>,
 }
 
 impl Caller {
@@ -42,7 +42,7 @@ impl Caller {
         }
     }
 
-    pub(in crate::service) fn by_letter(game: Uuid, seat: i32) -> Self {
+    pub(in crate::service) fn by_letter(game: Uuid, seat: SeatNumber) -> Self {
         Self {
             account: letter_account(seat),
             only_game: Some(game),

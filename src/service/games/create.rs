@@ -9,7 +9,7 @@ use super::new_game::{NewGame, Purpose};
 use super::plan::{Plan, Start};
 use super::seating::take;
 use crate::input::sha256;
-use crate::record::{Creation, EntryKind, first_head};
+use crate::record::{Creation, EntryKind, SeatNumber, first_head};
 use crate::ruling::{Side, ToPlay};
 use crate::service::locked_game::LockedGame;
 use crate::service::mail::notices;
@@ -63,7 +63,7 @@ impl Service {
 
         let mut invitations = Vec::new();
         let mut seats_with_accounts = Vec::new();
-        for (number, planned) in (1..).zip(&plan.seats) {
+        for (number, planned) in SeatNumber::in_order().zip(&plan.seats) {
             let invitation = secret()?;
             let seat =
                 Seat { game_id: game.id, number, invitation_sha256: sha256(&invitation), ..planned.clone() };

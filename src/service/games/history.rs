@@ -9,7 +9,7 @@ use uuid::Uuid;
 use self::lapses::Lapses;
 use super::book_proposal::rules_in_words;
 use crate::input::capital;
-use crate::record::{Ending, Entry, EntryKind};
+use crate::record::{Ending, Entry, EntryKind, SeatNumber};
 use crate::service::access::Access;
 use crate::service::{Caller, Result, Service};
 use crate::store;
@@ -64,10 +64,11 @@ fn is_proposers_assent(entry: &Entry, previous: Option<&Entry>) -> bool {
 impl Access {
     /// `None` if it is none of this reader's business.
     pub fn tell(&self, entry: &Entry) -> Option<Happened> {
-        let seat = |number: &i32| self.name_of_seat(*number);
+        let seat = |number: &SeatNumber| self.name_of_seat(*number);
         let person = |id: &Uuid| self.name_of_account(*id);
-        let is_twin =
-            |number: &i32| self.seats.iter().any(|seat| seat.number == *number && seat.twin_of.is_some());
+        let is_twin = |number: &SeatNumber| {
+            self.seats.iter().any(|seat| seat.number == *number && seat.twin_of.is_some())
+        };
         let mut seq = None;
         let text = match &entry.kind {
             EntryKind::Created(_) => "The game was set up.".into(),

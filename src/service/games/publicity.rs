@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use crate::record::{Entry, EntryKind, Publicity};
+use crate::record::{Entry, EntryKind, Publicity, SeatNumber};
 use crate::store::games::Game;
 
 pub struct PublicityProposal<'e> {
     pub side: &'e str,
-    pub seat: i32,
+    pub seat: SeatNumber,
     pub consent: Publicity,
 }
 

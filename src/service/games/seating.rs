@@ -3,7 +3,7 @@
 use uuid::Uuid;
 
 use crate::input::{is_same_address, is_same_name, sha256};
-use crate::record::{EntryKind, Publicity};
+use crate::record::{EntryKind, Publicity, SeatNumber};
 use crate::ruling::Reader;
 use crate::service::access::Access;
 use crate::service::games::requests::Substitute;
@@ -111,7 +111,7 @@ pub async fn open_in_place_of(
     let had_seat = seats.iter().rfind(was_his).map(|seat| seat.number);
     let seat = Seat {
         game_id: game.id,
-        number: seats.len() as i32 + 1,
+        number: SeatNumber::after(seats.len()),
         side: old.side.clone(),
         name: name.clone(),
         email: email.clone(),
@@ -149,7 +149,7 @@ pub async fn open_twin(
 ) -> Result<Seat> {
     let twin = Seat {
         game_id: game.id,
-        number: store::seats::of_games(db, &[game.id]).await?.len() as i32 + 1,
+        number: SeatNumber::after(store::seats::of_games(db, &[game.id]).await?.len()),
         side: original.side.clone(),
         name: original.name.clone(),
         invitation_sha256: sha256(invitation),

@@ -8,7 +8,7 @@ use super::people::is_main_seat;
 use super::seating::{Replacement, open_in_place_of, open_twin};
 use crate::input::sha256;
 use crate::mail::Part;
-use crate::record::{EntryKind, GameTerms};
+use crate::record::{EntryKind, GameTerms, SeatNumber};
 use crate::ruling::Reader;
 use crate::service::access::Access;
 use crate::service::games::requests::Substitute;
@@ -26,7 +26,7 @@ impl Service {
         &self,
         caller: &Caller,
         id: Uuid,
-        number: i32,
+        number: SeatNumber,
         body: Body<Substitute>,
     ) -> Result<Invitation> {
         let account = caller.acting()?;
@@ -60,7 +60,7 @@ impl Service {
     }
 
     /// Anyone can make himself an umpire by starting a game, so his link opens a seat and never an account.
-    pub async fn link_seat(&self, caller: &Caller, id: Uuid, number: i32) -> Result<Link> {
+    pub async fn link_seat(&self, caller: &Caller, id: Uuid, number: SeatNumber) -> Result<Link> {
         let account = caller.acting()?;
         let mut db = self.pool.begin().await?;
         let entrant = seating::lock_entrant_of(&mut db, id, number).await?;

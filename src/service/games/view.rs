@@ -13,7 +13,7 @@ use super::people::is_main_seat;
 use super::to_play;
 use crate::hexgame::model::Agreement;
 use crate::moves::MoveLog;
-use crate::record::{Ending, GameResult, GameTerms, Penalty, Publicity};
+use crate::record::{Ending, GameResult, GameTerms, Penalty, Publicity, SeatNumber};
 use crate::ruling::{Reader, ToPlay};
 use crate::service::Result;
 use crate::service::access::{Access, Standing};
@@ -109,7 +109,8 @@ pub struct ResultRequest {
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct SeatView {
-    pub number: i32,
+    #[schema(value_type = i32)]
+    pub number: SeatNumber,
     /// Absent for the umpire's seat.
     pub side: Option<String>,
     pub name: String,

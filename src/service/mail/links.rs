@@ -10,6 +10,7 @@ use uuid::Uuid;
 use super::outgoing::{about, post};
 use crate::input::sha256;
 use crate::mail::Part;
+use crate::record::SeatNumber;
 use crate::service::access::{Access, Standing};
 use crate::service::{Caller, Error, Result, Said, Service, now};
 use crate::store::{self, Db};
@@ -21,7 +22,7 @@ const BETWEEN_RENEWALS: TimeDelta = TimeDelta::hours(1);
 #[derive(Clone)]
 pub struct LetterToken {
     pub game: Uuid,
-    seat: i32,
+    seat: SeatNumber,
     /// The game's count of parts when the letter was written.
     after_seq: i32,
     signature: [u8; 16],

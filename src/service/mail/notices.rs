@@ -16,10 +16,10 @@ use crate::ruling::Evidence;
 use crate::service::access::Access;
 use crate::service::accounts::topics::Topic;
 use crate::service::{Answer, Result, Service};
+use crate::store::Db;
 use crate::store::games::Game;
 use crate::store::outbox::Audience;
 use crate::store::seats::Seat;
-use crate::store::Db;
 
 /// Who is sent a notice of this kind of entry. `None` if nobody is.
 pub fn audience<'a>(game: &Game, kind: &'a EntryKind) -> Option<Audience<'a>> {

@@ -13,7 +13,7 @@ use super::access::Access;
 use super::{Caller, Matter, Result, Service, now};
 use crate::hexgame::model::Agreement;
 use crate::input::{capital, listed};
-use crate::record::{Entry, EntryKind, GameResult, Publicity, letter_account};
+use crate::record::{Entry, EntryKind, GameResult, Publicity, SeatNumber, letter_account};
 use crate::store::{self, Db};
 
 const YES_OR_NO: &[Answer] = &[Answer::Agree, Answer::Decline];
@@ -197,9 +197,9 @@ impl Asking<'_> {
         Asker::Named(self.access.name_of_account(account).into())
     }
 
-    fn asker_in_seat(&self, number: i32) -> Asker {
+    fn asker_in_seat(&self, number: SeatNumber) -> Asker {
         // A player who signs in on another device gets a twin of his seat.
-        let first_seat = |number: i32| {
+        let first_seat = |number: SeatNumber| {
             let seat = self.access.seats.iter().find(|seat| seat.number == number);
             seat.and_then(|seat| seat.twin_of).unwrap_or(number)
         };

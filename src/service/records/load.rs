@@ -8,7 +8,7 @@ use anyhow::Context;
 use crate::input::{Refusal, sha256};
 use crate::record::archive::entry_path;
 use crate::record::audit::{AuditOptions, Record, audit};
-use crate::record::{Blobs, EntryKind, GameStatus, Room, Unzipped};
+use crate::record::{Blobs, EntryKind, GameStatus, Room, SeatNumber, Unzipped};
 use crate::ruling::{Side, ToPlay};
 use crate::service::games::upgrade::{mend_withheld_disputes, read_stored_files};
 use crate::service::locked_game::LockedGame;
@@ -133,8 +133,10 @@ fn game_and_seats(record: &Record, organiser_id: uuid::Uuid) -> Result<(Game, Ve
         side,
         ..Seat::default()
     };
-    let mut seats: Vec<_> =
-        (1..).zip(&creation.seats).map(|(number, (name, side))| seat(number, name, side.clone())).collect();
+    let mut seats: Vec<_> = SeatNumber::in_order()
+        .zip(&creation.seats)
+        .map(|(number, (name, side))| seat(number, name, side.clone()))
+        .collect();
     let mut status = GameStatus::default();
     let mut book = creation.book.as_ref();
     let mut head = &creation.head;

@@ -5,7 +5,7 @@
 use uuid::Uuid;
 
 use crate::input::{is_same_address, sha256};
-use crate::record::EntryKind;
+use crate::record::{EntryKind, SeatNumber};
 use crate::service::accounts::addresses::ask_to_confirm;
 use crate::service::games::seating::{Replacement, both_sides, check_one_view, open_twin, take};
 use crate::service::locked_game::LockedGame;
@@ -16,7 +16,7 @@ use crate::store::tournaments::{Entrant, EntrantId};
 use crate::store::{self, Db};
 
 /// The entrant whose seat it is, if the game is in a tournament. This locks the tournament, and none of its games.
-pub async fn lock_entrant_only(db: &mut Db, game: Uuid, seat: i32) -> Result<Option<EntrantId>> {
+pub async fn lock_entrant_only(db: &mut Db, game: Uuid, seat: SeatNumber) -> Result<Option<EntrantId>> {
     let Some(entrant) = store::tournaments::entrant_of_seat(db, game, seat).await? else { return Ok(None) };
     store::tournaments::lock(db, entrant.tournament).await?;
     // His round may have been taken back meanwhile.
@@ -24,7 +24,7 @@ pub async fn lock_entrant_only(db: &mut Db, game: Uuid, seat: i32) -> Result<Opt
 }
 
 /// The same, with his running games locked too.
-pub async fn lock_entrant_of(db: &mut Db, game: Uuid, seat: i32) -> Result<Option<EntrantId>> {
+pub async fn lock_entrant_of(db: &mut Db, game: Uuid, seat: SeatNumber) -> Result<Option<EntrantId>> {
     let entrant = lock_entrant_only(db, game, seat).await?;
     let games = games_of(db, entrant).await?;
     store::games::lock_running(db, Uuid::nil(), &games).await?;

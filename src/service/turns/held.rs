@@ -1,5 +1,6 @@
 //! Whether a save that was held back for its sender may still be played.
 
+use crate::record::SeatNumber;
 use crate::service::{Error, Result};
 use crate::store::games::Game;
 use crate::store::held_saves::HeldSave;
@@ -15,7 +16,7 @@ pub fn nothing_held() -> Error {
 }
 
 /// For a turn that holds the game's lock: refuses a dispatch that is no longer the one waiting.
-pub async fn check_still_held(db: &mut Db, game: &Game, seat: i32, dispatch: &[u8]) -> Result<()> {
+pub async fn check_still_held(db: &mut Db, game: &Game, seat: SeatNumber, dispatch: &[u8]) -> Result<()> {
     let held = store::held_saves::of_seat(db, game.id, seat).await?;
     held.filter(|held| held.dispatch == dispatch && is_in_turn(held, game)).map(drop).ok_or_else(nothing_held)
 }

@@ -3,7 +3,7 @@
 use super::files;
 use crate::input::sha256;
 use crate::moves::MoveFile;
-use crate::record::{DISPATCH_NAMESPACE, Dispatch, Key, Signature};
+use crate::record::{DISPATCH_NAMESPACE, Dispatch, Key, SeatNumber, Signature};
 use crate::service::{Error, Result, Upload};
 use crate::store::seats::Seat;
 use crate::store::{self, Db};
@@ -19,9 +19,9 @@ pub enum Proof {
     /// The signer's key, and the signature as text.
     Signature(Key, String),
     /// The files came by mail to this seat's private address, and the server wrote the dispatch when the game stood at `head`.
-    Reply { seat: i32, head: String },
+    Reply { seat: SeatNumber, head: String },
     /// The files came by mail, and were held until this seat's player said to send them.
-    Held { seat: i32 },
+    Held { seat: SeatNumber },
 }
 
 /// A submission with its dispatch read and its files hashed.
