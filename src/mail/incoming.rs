@@ -6,6 +6,7 @@ use super::bounce::{Bounce, answered_ids};
 use super::contents::{MessageContents, Seal, Text};
 use super::post::{MOVE_MARK, TEAM_MARK};
 use crate::input::{decode, sha256};
+use crate::moves::Seq;
 
 /// The parser takes far more memory for each part, header and address than the bytes that make one.
 const MAX_PARTS: usize = 5_000;
@@ -39,7 +40,7 @@ pub struct Incoming {
     pub is_to_team: bool,
     pub subject: String,
     /// The last move that was known to the mail that it replies to.
-    pub answers_move: Option<i32>,
+    pub answers_move: Option<Seq>,
     /// The ids of the letters that it replies to.
     pub answered_ids: Vec<uuid::Uuid>,
     pub bounce: Option<Bounce>,
@@ -138,7 +139,7 @@ fn origin(message: &Message, from: Option<&str>) -> Origin {
 }
 
 /// The token of `USER+TOKEN@`, `USER+TOKEN-MOVE@` or `USER+TOKEN-team@`, and the move.
-fn private_address_in(addresses: &str) -> Option<(String, Option<i32>)> {
+fn private_address_in(addresses: &str) -> Option<(String, Option<Seq>)> {
     for after_plus in addresses.split('+').skip(1) {
         let tag = after_plus.split('@').next().unwrap_or_default();
         let Some((token, mark)) = tag.split_at_checked(TOKEN_LENGTH) else { continue };
@@ -160,7 +161,7 @@ fn is_reply(message: &Message) -> bool {
 }
 
 /// A reply to the player's own sent mail names the arbiter's only among its References.
-fn answered_move(message: &Message) -> Option<i32> {
+fn answered_move(message: &Message) -> Option<Seq> {
     ["In-Reply-To", "References"].into_iter().find_map(|name| {
         let marked = message.header_raw(name)?.split(MOVE_MARK).skip(1);
         marked.filter_map(|rest| rest.split('@').next()?.parse().ok()).max()

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
+use crate::moves::Seq;
 use crate::ruling::{Briefing, Report};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -15,7 +16,7 @@ pub struct Letter {
     /// The secret in the private address that replies go to.
     pub mail_token: Option<String>,
     /// The last part that its reader knows of. The Message-ID and reply address hold this, so that a reply shows what it answers.
-    pub after_move: Option<i32>,
+    pub after_move: Option<Seq>,
     /// A teammate's unfinished files, which are enclosed when it is sent.
     #[serde(default)]
     pub drafts: Vec<i64>,
@@ -51,7 +52,7 @@ pub struct Picture {
 
 impl Letter {
     /// Has a reply count as an answer to part `seq`, and not to the latest. No effect where replies play no turns.
-    pub fn date_from_part(&mut self, seq: i32) {
+    pub fn date_from_part(&mut self, seq: Seq) {
         if self.after_move.is_some() {
             self.after_move = Some(seq);
         }
@@ -103,7 +104,7 @@ pub enum Part {
     TeamAddress(String),
     /// A signed receipt, which goes as an attachment.
     Receipt {
-        seq: i32,
+        seq: Seq,
         json: String,
     },
     /// A label and a path.

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use strum::{EnumString, VariantNames};
 
+use super::Seq;
 use crate::hexgame::model::Assumption;
 use crate::input::{Extension, printable, sha256};
 
@@ -32,10 +33,10 @@ impl MoveFile {
 
 /// Where the sender has met these very bytes before. A number is a part's `seq`.
 pub enum Earlier {
-    Sent(i32),
+    Sent(Seq),
     /// In a part of the move in hand that passed on no save.
-    Kept(i32),
-    Received(i32),
+    Kept(Seq),
+    Received(Seq),
     OtherGame(String),
 }
 

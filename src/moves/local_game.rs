@@ -1,6 +1,6 @@
 //! A game with no server and no opponent to pass files to, for `arbiter check`, Try it and a book's cases.
 
-use super::{Decision, Earlier, FilePolicy, Handling, MoveFile, PartRequest, Purpose, Role, decide};
+use super::{Decision, Earlier, FilePolicy, Handling, MoveFile, PartRequest, Purpose, Role, Seq, decide};
 use crate::engine::AnyBattle;
 use crate::hexgame::model::PlayedBy;
 use crate::hexgame::open_file;
@@ -88,7 +88,7 @@ impl LocalGame {
         battle.skip_missing_moves(&contents);
         // Nothing is passed on here, so an unknown file was meant as orders. Judging it will say what is wrong.
         let is_meant_as_orders = kind == Kind::Other && !contents.extension().is_game_file();
-        let earlier = (1..).zip(&self.saves).find(|(_, save)| save.as_ref() == Some(&hash));
+        let earlier = Seq::in_order().zip(&self.saves).find(|(_, save)| save.as_ref() == Some(&hash));
         let file = MoveFile {
             name: name.into(),
             sha256: hash,

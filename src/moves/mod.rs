@@ -1,6 +1,6 @@
 //! What a move is, and what its files come to.
 //!
-//! A **part** is the files of one dispatch, and its number is `seq`. A **move** is all the parts from one
+//! A **part** is the files of one dispatch, and its number is a [`Seq`]. A **move** is all the parts from one
 //! hand-over to the next. Most moves have one part.
 //!
 //! Every part goes through [`decide()`], which may refuse it at each of these steps:
@@ -21,6 +21,7 @@ mod remarks;
 mod reply;
 mod request;
 mod roles;
+mod seq;
 
 pub use self::decide::{Decision, Next, decide};
 pub use self::files::{Earlier, Handling, MoveFile, PassedFile, Role, StoredFile};
@@ -31,3 +32,4 @@ pub use self::passing_on::{judged_place, passed_on, passes_on_a_save, unread_par
 pub use self::reply::{Audience, Reply, Speech, Team, Words, Writer};
 pub use self::request::{PartRequest, Purpose};
 pub use self::roles::FilePolicy;
+pub use self::seq::Seq;

@@ -9,6 +9,7 @@ use super::time_correction::TimeCorrection;
 use super::timing::{ClockAct, Reminder};
 use super::{GameResult, GameTerms, Part, Publicity, SeatNumber, Stance};
 use crate::input::{capital, listed};
+use crate::moves::Seq;
 
 /// One line of a game's record. It is stored as JSON, and its hash is that of those bytes.
 #[derive(Debug, Serialize, Deserialize)]
@@ -95,7 +96,7 @@ pub enum EntryKind {
         /// The rules dropped, as the proposal listed them.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         drops: Vec<String>,
-        after_seq: i32,
+        after_seq: Seq,
         head: String,
     },
     AgreementProposed(Stance),
@@ -126,7 +127,7 @@ pub enum EntryKind {
     UndoAsked {
         account: Uuid,
         side: String,
-        seq: i32,
+        seq: Seq,
         reason: Option<String>,
     },
     UndoDeclined {
@@ -206,7 +207,7 @@ pub struct Creation {
 pub struct Undo {
     pub account: Uuid,
     /// The parts that are taken back, in order.
-    pub seqs: Vec<i32>,
+    pub seqs: Vec<Seq>,
     /// The sides that wanted it. None, if the umpire ordered it.
     pub agreed: Vec<String>,
     /// The seats outside the sender's side that had been shown the first of those parts.

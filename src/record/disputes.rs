@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
+use crate::moves::Seq;
+
 /// How the name of a matter that was raised by hand begins.
 pub const RAISED: &str = "raised-";
 
@@ -66,7 +68,7 @@ pub enum Status {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct DisputeStep {
     pub account: Uuid,
-    pub seq: i32,
+    pub seq: Seq,
     /// A rule's id, or `raised-N` for one raised by hand. Before 0.2.1 it could be `withheld`.
     pub matter: String,
     #[serde(rename = "do")]
@@ -123,7 +125,7 @@ impl Status {
 /// A matter on which someone has taken a step.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Dispute {
-    pub seq: i32,
+    pub seq: Seq,
     pub matter: String,
     pub against: String,
     pub status: Status,

@@ -4,6 +4,7 @@ use uuid::Uuid;
 
 use crate::hexgame::model::Agreement;
 use crate::input::sha256;
+use crate::moves::Seq;
 
 /// The salt keeps an opponent from testing guesses at a turn against the head that it produced.
 pub fn first_head(salt: &str, game: Uuid, scenario: Option<&str>, rulebook: Option<&str>) -> String {
@@ -15,7 +16,7 @@ pub fn next_head(salt: &str, head: &str, change_sha256: &str) -> String {
     sha256(format!("{salt}\n{head}\n{change_sha256}\n"))
 }
 
-pub fn head_after_undo(salt: &str, head: &str, first_undone: i32) -> String {
+pub fn head_after_undo(salt: &str, head: &str, first_undone: Seq) -> String {
     next_head(salt, head, &sha256(format!("undo {first_undone}")))
 }
 

@@ -11,6 +11,7 @@ use super::disputes::DisputeStep;
 use super::settlements::{Flagged, part_of, violated};
 use super::wording::counted;
 use super::{Blobs, Entry, EntryKind, Part, read_book};
+use crate::moves::Seq;
 use crate::rulebook::Rulebook;
 use crate::ruling::{Level, Report};
 
@@ -54,7 +55,7 @@ impl fmt::Display for Penalty {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Charge {
     /// The part whose report has the violations. That is later than the offence, if a later save brought it to light.
-    pub reported_in: i32,
+    pub reported_in: Seq,
     pub against: String,
     pub penalty: Penalty,
     /// The views whose reports named the rule. Before 0.2.1, the opponent's might not.
@@ -65,14 +66,14 @@ pub(super) struct Charge {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Ledger {
     /// By the part that offended, and the rule.
-    charges: BTreeMap<i32, BTreeMap<String, Vec<Charge>>>,
+    charges: BTreeMap<Seq, BTreeMap<String, Vec<Charge>>>,
     /// The matters whose ruling only the offender was told of, by part and rule.
-    private_rulings: BTreeSet<(i32, String)>,
+    private_rulings: BTreeSet<(Seq, String)>,
 }
 
 /// A part that a report blames.
 struct Offence<'a> {
-    seq: i32,
+    seq: Seq,
     /// The place by which findings name the part, if it is earlier than the report's own.
     place: Option<u32>,
     side: &'a str,
@@ -122,7 +123,7 @@ impl Ledger {
         self.charge_offence(own, part.seq(), book, umpires_report);
     }
 
-    fn charge_offence(&mut self, offence: Offence, reported_in: i32, book: &Rulebook, report: &Report) {
+    fn charge_offence(&mut self, offence: Offence, reported_in: Seq, book: &Rulebook, report: &Report) {
         for rule in violated(offence.flagged).filter_map(|rule| book.rule(rule)) {
             let penalty =
                 Penalty { points: book_points(report, offence.place, &rule.id), levels: rule.penalty_levels };
@@ -137,12 +138,12 @@ impl Ledger {
         }
     }
 
-    pub(super) fn charges_of(&self, seq: i32, rule: &str) -> impl Iterator<Item = &Charge> {
+    pub(super) fn charges_of(&self, seq: Seq, rule: &str) -> impl Iterator<Item = &Charge> {
         self.charges.get(&seq).and_then(|rules| rules.get(rule)).into_iter().flatten()
     }
 
     /// The part and rule of each matter for which a side was ever charged.
-    pub(super) fn matters_against(&self, side: &str) -> Vec<(i32, &String)> {
+    pub(super) fn matters_against(&self, side: &str) -> Vec<(Seq, &String)> {
         let mut matters = Vec::new();
         for (seq, rules) in &self.charges {
             for (rule, charges) in rules {
@@ -154,7 +155,7 @@ impl Ledger {
         matters
     }
 
-    pub(super) fn is_ruled_privately(&self, seq: i32, rule: &str) -> bool {
+    pub(super) fn is_ruled_privately(&self, seq: Seq, rule: &str) -> bool {
         self.private_rulings.contains(&(seq, rule.to_owned()))
     }
 

@@ -6,6 +6,7 @@
 
 use super::disputes::Dispute;
 use super::{GameStatus, Part};
+use crate::moves::Seq;
 
 use crate::input::Wording;
 use crate::ruling::{Level, WITHHELD};
@@ -39,7 +40,7 @@ pub fn real_rules<'a>(part: &'a Part, matter: &'a str) -> Vec<&'a str> {
 }
 
 /// The parts that still have a dispute on `withheld`.
-pub fn parts_to_mend(status: &GameStatus) -> Vec<i32> {
+pub fn parts_to_mend(status: &GameStatus) -> Vec<Seq> {
     status.disputes.iter().filter(|dispute| dispute.matter == WITHHELD).map(|dispute| dispute.seq).collect()
 }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::settlements::{Flagged, Settlement, UMPIRES_VIEW, part_of, violated};
 use super::{Receipt, SeatNumber};
 use crate::hexgame::model::Assumption;
-use crate::moves::{StoredFile, judged_place};
+use crate::moves::{Seq, StoredFile, judged_place};
 use crate::ruling::{Evidence, Finding, Level, WITHHELD};
 
 /// One dispatch and its files, as they were accepted. The API and the stored entry call it a turn.
@@ -47,7 +47,7 @@ pub struct Part {
 }
 
 impl Part {
-    pub fn seq(&self) -> i32 {
+    pub fn seq(&self) -> Seq {
         self.receipt.statement.seq
     }
 
@@ -70,7 +70,7 @@ impl Part {
     }
 
     /// The part that a finding in one of this part's reports is about.
-    pub fn seq_of(&self, finding: &Finding) -> i32 {
+    pub fn seq_of(&self, finding: &Finding) -> Seq {
         let settled = self.settles.iter().find(|settlement| Some(settlement.part) == part_of(finding));
         settled.map_or(self.seq(), |settlement| settlement.seq)
     }

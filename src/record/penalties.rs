@@ -9,6 +9,7 @@ use super::disputes::Status;
 use super::ledger::Charge;
 use super::{GameStatus, Penalty};
 use crate::input::capital;
+use crate::moves::Seq;
 
 /// A sentence for each side that penalties have cost anything.
 pub fn penalties_in_words(totals: impl IntoIterator<Item = (impl fmt::Display, Penalty)>) -> Vec<String> {
@@ -24,22 +25,22 @@ pub struct Told<'a> {
     /// The reader's side, while the fog still hides things from it.
     pub side: Option<&'a str>,
     /// The last part that the reader may know of.
-    pub last_part: i32,
+    pub last_part: Seq,
 }
 
 impl Told<'_> {
-    pub const EVERYTHING: Self = Self { side: None, last_part: i32::MAX };
+    pub const EVERYTHING: Self = Self { side: None, last_part: Seq::MAX };
 }
 
 impl GameStatus {
     /// What the book set for a matter, before anyone answered it. An undo takes that back with the move.
-    pub fn book_penalty(&self, seq: i32, rule: &str) -> Option<Penalty> {
+    pub fn book_penalty(&self, seq: Seq, rule: &str) -> Option<Penalty> {
         let penalty = sum_of(&self.charges(seq, rule));
         if penalty.is_nothing() { None } else { Some(penalty) }
     }
 
     /// What a matter costs as it now stands.
-    pub fn penalty_for(&self, seq: i32, rule: &str, told: Told) -> Penalty {
+    pub fn penalty_for(&self, seq: Seq, rule: &str, told: Told) -> Penalty {
         let is_opponent_of = |offender: &str| told.side.is_some_and(|side| side != offender);
         let mut charges = self.charges(seq, rule);
         charges.retain(|charge| {
@@ -72,7 +73,7 @@ impl GameStatus {
     }
 
     /// A matter's charges that have been neither undone nor cleared by a later save.
-    fn charges(&self, seq: i32, rule: &str) -> Vec<&Charge> {
+    fn charges(&self, seq: Seq, rule: &str) -> Vec<&Charge> {
         if self.settlements.has_cleared(seq, rule) || self.moves.is_undone(seq) {
             return Vec::new();
         }

@@ -2,6 +2,7 @@
 
 use super::disputes::{Dispute, Status};
 use super::{GameStatus, Part};
+use crate::moves::Seq;
 
 /// All that decides how a game's matters stand.
 pub struct Proceedings<'a> {
@@ -12,7 +13,7 @@ pub struct Proceedings<'a> {
 
 impl Proceedings<'_> {
     /// How a matter stands. `untouched` is what [`Self::untouched`] gives for the same matter.
-    pub fn status_of(&self, seq: i32, rule: &str, untouched: Status) -> Status {
+    pub fn status_of(&self, seq: Seq, rule: &str, untouched: Status) -> Status {
         self.status.dispute(seq, rule).and_then(|dispute| self.after_steps(dispute)).unwrap_or(untouched)
     }
 

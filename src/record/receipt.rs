@@ -6,13 +6,15 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::{Key, RECEIPT_NAMESPACE, SecretKey, Signature};
+use crate::moves::Seq;
 
 /// What the server signs for. It holds no finding, so a player may show it to anyone.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Statement {
     pub game: Uuid,
     /// Counts the game's accepted files from 1.
-    pub seq: i32,
+    #[schema(value_type = i32)]
+    pub seq: Seq,
     pub head: String,
     pub dispatch_sha256: String,
     pub time: DateTime<Utc>,

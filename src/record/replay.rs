@@ -11,7 +11,7 @@ use crate::engine::{AnyBattle, Ruled};
 use crate::hexgame::open_file;
 use crate::hexgame::play::{Heading, Sending};
 use crate::input::Refusal;
-use crate::moves::{passed_on, unread_part};
+use crate::moves::{Seq, passed_on, unread_part};
 use crate::ruling::Reader;
 
 impl EntryKind {
@@ -28,7 +28,7 @@ pub struct Replay {
     pub battle: AnyBattle,
     seed: Option<String>,
     /// For each part to which a later undo goes back: the battle before it, once that has been reached.
-    before_undone: BTreeMap<i32, Option<AnyBattle>>,
+    before_undone: BTreeMap<Seq, Option<AnyBattle>>,
 }
 
 impl Replay {

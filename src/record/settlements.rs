@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::moves::MoveLog;
+use crate::moves::{MoveLog, Seq};
 use crate::ruling::{Finding, Level, Report};
 
 /// The name of the view that has every finding.
@@ -17,7 +17,7 @@ pub type Flagged = BTreeMap<String, BTreeMap<String, Level>>;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Settlement {
     /// The earlier part.
-    pub seq: i32,
+    pub seq: Seq,
     /// The earlier part's place among those that then stood. Findings name it by this.
     pub part: u32,
     pub raised: Flagged,
@@ -100,7 +100,7 @@ impl Settlement {
         self.raised.values().any(|rules| rules.contains_key(rule))
     }
 
-    pub(super) fn is_about(&self, seq: i32, rule: &str) -> bool {
+    pub(super) fn is_about(&self, seq: Seq, rule: &str) -> bool {
         self.seq == seq && (self.raises(rule) || self.cleared.contains(rule))
     }
 }

@@ -11,7 +11,7 @@ use super::{
     Agreements, Ending, Entry, EntryKind, GameResult, Ledger, Part, Publicity, SeatNumber, Settlements, Undo,
     Victory,
 };
-use crate::moves::MoveLog;
+use crate::moves::{MoveLog, Seq};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -21,7 +21,7 @@ pub struct GameStatus {
     pub timing: Timing,
     pub moves: MoveLog,
     /// A side, and the move from which it wants to go back.
-    pub wants_undo: Option<(String, i32)>,
+    pub wants_undo: Option<(String, Seq)>,
     pub agreements: Agreements,
     pub disputes: Vec<Dispute>,
     pub settlements: Settlements,
@@ -170,7 +170,7 @@ impl GameStatus {
         });
     }
 
-    pub fn dispute(&self, seq: i32, matter: &str) -> Option<&Dispute> {
+    pub fn dispute(&self, seq: Seq, matter: &str) -> Option<&Dispute> {
         self.disputes.iter().find(|dispute| dispute.seq == seq && dispute.matter == matter)
     }
 

@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 
+use crate::moves::Seq;
+
 /// "1 move", "2 moves".
 pub fn counted(count: impl Display, one: &str, many: &str) -> String {
     let count = count.to_string();
@@ -10,7 +12,7 @@ pub fn counted(count: impl Display, one: &str, many: &str) -> String {
 }
 
 /// "move 3", "moves 3 and 5".
-pub fn moves_numbered(seqs: &[i32]) -> String {
+pub fn moves_numbered(seqs: &[Seq]) -> String {
     let noun = if seqs.len() == 1 { "move" } else { "moves" };
     format!("{noun} {}", crate::input::listed(seqs))
 }

@@ -5,7 +5,7 @@ use uuid::Uuid;
 
 use super::{Caller, Error, Result};
 use crate::input::{is_same_address, one_of};
-use crate::moves::StoredFile;
+use crate::moves::{Seq, StoredFile};
 use crate::record::disputes::DisputeStep;
 use crate::record::{Part, SeatNumber, Undoer, letter_account};
 use crate::ruling::{Reader, Side};
@@ -222,7 +222,7 @@ impl Access {
     }
 
     /// Notes that the reader has been shown move `seq`.
-    pub async fn note_seen(&self, db: &mut Db, seq: i32) -> Result<()> {
+    pub async fn note_seen(&self, db: &mut Db, seq: Seq) -> Result<()> {
         if let Some(seat) = &self.seat
             && seat.seen_seq < seq
             && !self.is_by_letter
@@ -233,7 +233,7 @@ impl Access {
     }
 
     /// The last move after which viewers may see both armies. 0 is the deployment.
-    pub fn shown_to_viewers(&self) -> Option<i32> {
+    pub fn shown_to_viewers(&self) -> Option<Seq> {
         let publicity = self.game.status.publicity();
         if !publicity.public {
             return None;
@@ -309,7 +309,7 @@ impl Access {
     }
 
     /// Whether `view` is the public one, and may by now show both armies as part `seq` left them.
-    pub fn shows_both_armies(&self, view: Reader, seq: i32) -> bool {
+    pub fn shows_both_armies(&self, view: Reader, seq: Seq) -> bool {
         view == Reader::Public && self.shown_to_viewers() >= Some(seq)
     }
 

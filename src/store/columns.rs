@@ -5,6 +5,7 @@ use sqlx::error::BoxDynError;
 use sqlx::postgres::{PgArgumentBuffer, PgHasArrayType, PgTypeInfo, PgValueRef};
 use sqlx::{Decode, Encode, Postgres, Type};
 
+use crate::moves::Seq;
 use crate::record::SeatNumber;
 
 /// Binds and reads a wrapper exactly as the value inside it, as `#[sqlx(transparent)]` would.
@@ -45,3 +46,4 @@ macro_rules! stored_as {
 }
 
 stored_as!(SeatNumber, i32);
+stored_as!(Seq, i32);

@@ -6,6 +6,7 @@ use uuid::Uuid;
 
 use super::Db;
 use crate::engine;
+use crate::moves::Seq;
 use crate::record::{GameStatus, GameTerms};
 
 /// The columns of a [`Game`]. They leave out the position, `state`, which is large.
@@ -28,7 +29,7 @@ pub struct Game {
     pub rulebook_sha256: Option<String>,
     pub created_at: DateTime<Utc>,
     pub head: String,
-    pub seq: i32,
+    pub seq: Seq,
     /// The JSON of a `ToPlay`, while the game runs.
     pub to_play: Option<String>,
     /// The JSON of an `Ending`, once it is over.
@@ -51,7 +52,7 @@ impl Game {
     }
 
     /// The last part that has not been undone, or 0.
-    pub fn last_standing(&self) -> i32 {
+    pub fn last_standing(&self) -> Seq {
         self.status.moves.last_standing()
     }
 

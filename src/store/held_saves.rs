@@ -5,6 +5,7 @@ use sqlx::{FromRow, Result, query, query_as, query_scalar};
 use uuid::Uuid;
 
 use super::Db;
+use crate::moves::Seq;
 use crate::record::SeatNumber;
 
 /// A save that is waiting. Its files and report are large, and are read apart.
@@ -13,8 +14,8 @@ pub struct HeldSave {
     pub game_id: Uuid,
     pub seat: SeatNumber,
     pub held_at: DateTime<Utc>,
-    pub after_seq: i32,
-    pub last_standing: i32,
+    pub after_seq: Seq,
+    pub last_standing: Seq,
     pub dispatch: Vec<u8>,
 }
 

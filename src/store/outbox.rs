@@ -5,6 +5,7 @@ use sqlx::{FromRow, Result, query, query_as};
 use uuid::Uuid;
 
 use super::Db;
+use crate::moves::Seq;
 use crate::record::{Entry, SeatNumber};
 
 #[derive(FromRow)]
@@ -87,7 +88,7 @@ pub async fn add_notices(db: &mut Db, entry: &Entry, audience: Audience<'_>) -> 
 pub async fn add_catch_up(
     db: &mut Db,
     (game, seat): (Uuid, SeatNumber),
-    seq: i32,
+    seq: Seq,
     now: DateTime<Utc>,
 ) -> Result<()> {
     let sql = "insert into outbox (game_id, seat, entry, created_at, due_at)

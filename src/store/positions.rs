@@ -5,11 +5,12 @@ use uuid::Uuid;
 
 use super::Db;
 use crate::engine::VERSION;
+use crate::moves::Seq;
 use crate::record::EntryKind;
 
 pub struct NewPosition {
     pub entry: i32,
-    pub seq: i32,
+    pub seq: Seq,
     /// The entry whose position it is packed against.
     pub base: Option<i32>,
     pub packed: Vec<u8>,
@@ -20,7 +21,7 @@ pub struct NewPosition {
 #[derive(Clone, FromRow)]
 pub struct Base {
     pub entry: i32,
-    pub seq: i32,
+    pub seq: Seq,
     pub packed: Vec<u8>,
 }
 
@@ -55,7 +56,7 @@ pub async fn before_entry(db: &mut Db, game: Uuid, number: i32) -> Result<Option
 }
 
 /// The number of the first part or undo after part `seq`. With none, it is that of the game's next entry.
-pub async fn entry_that_follows(db: &mut Db, game: Uuid, seq: i32) -> Result<i32> {
+pub async fn entry_that_follows(db: &mut Db, game: Uuid, seq: Seq) -> Result<i32> {
     let sql = "select coalesce(
         (select number from entries where game_id = $1 and kind in ('turn', 'undone')
             and number > coalesce((select entry from turns where game_id = $1 and seq = $2), 0) order by number limit 1),
@@ -76,7 +77,7 @@ pub async fn book_before_entry(db: &mut Db, game: Uuid, number: i32) -> anyhow::
 }
 
 /// The figures of each part up to `last`, with the part's number. Part 0 is the deployment.
-pub async fn figures(db: &mut Db, game: Uuid, last: i32) -> Result<Vec<(i32, String)>> {
+pub async fn figures(db: &mut Db, game: Uuid, last: Seq) -> Result<Vec<(Seq, String)>> {
     let sql = "select seq, figures from positions where game_id = $1 and engine = $2 and seq <= $3 and figures is not null";
     query_as(sql).bind(game).bind(VERSION).bind(last).fetch_all(db).await
 }

@@ -9,6 +9,7 @@ use uuid::Uuid;
 
 use super::Db;
 use crate::input::sha256;
+use crate::moves::Seq;
 use crate::record::{Entry, EntryKind, Part, SeatNumber};
 
 /// Each entry's commit is announced here, with its game's id.
@@ -73,13 +74,13 @@ pub async fn blob(db: &mut Db, game: Uuid, sha256: &str) -> sqlx::Result<Vec<u8>
         .await
 }
 
-async fn bodies_of_turns(db: &mut Db, game: Uuid, seqs: RangeInclusive<i32>) -> sqlx::Result<Vec<Vec<u8>>> {
+async fn bodies_of_turns(db: &mut Db, game: Uuid, seqs: RangeInclusive<Seq>) -> sqlx::Result<Vec<Vec<u8>>> {
     let sql = "select body from turns join entries on (entries.game_id, number) = (turns.game_id, entry)
                where turns.game_id = $1 and seq between $2 and $3 order by seq";
     query_scalar(sql).bind(game).bind(seqs.start()).bind(seqs.end()).fetch_all(db).await
 }
 
-pub async fn turns(db: &mut Db, game: Uuid, seqs: RangeInclusive<i32>) -> Result<Vec<Part>> {
+pub async fn turns(db: &mut Db, game: Uuid, seqs: RangeInclusive<Seq>) -> Result<Vec<Part>> {
     let bodies = bodies_of_turns(db, game, seqs).await?;
     let turn = |body: &Vec<u8>| match serde_json::from_slice::<Entry>(body)?.kind {
         EntryKind::Turn(turn) => Ok(*turn),
@@ -89,7 +90,7 @@ pub async fn turns(db: &mut Db, game: Uuid, seqs: RangeInclusive<i32>) -> Result
 }
 
 /// The parts with these numbers, which are in order.
-pub async fn parts(db: &mut Db, game: Uuid, seqs: &[i32]) -> Result<Vec<Part>> {
+pub async fn parts(db: &mut Db, game: Uuid, seqs: &[Seq]) -> Result<Vec<Part>> {
     let Some((first, last)) = seqs.first().zip(seqs.last()) else { return Ok(Vec::new()) };
     let mut parts = turns(db, game, *first..=*last).await?;
     parts.retain(|part| seqs.contains(&part.seq()));
@@ -98,23 +99,23 @@ pub async fn parts(db: &mut Db, game: Uuid, seqs: &[i32]) -> Result<Vec<Part>> {
 
 /// Who sent a part, and when.
 pub struct PartSent {
-    pub seq: i32,
+    pub seq: Seq,
     pub side: String,
     pub time: DateTime<Utc>,
 }
 
 /// Who sent each part up to `last`. This is much quicker than reading the parts whole.
-pub async fn parts_sent(db: &mut Db, game: Uuid, last: i32) -> Result<Vec<PartSent>> {
+pub async fn parts_sent(db: &mut Db, game: Uuid, last: Seq) -> Result<Vec<PartSent>> {
     #[derive(serde::Deserialize)]
     struct Heading {
         side: String,
         time: DateTime<Utc>,
     }
-    let part = |(seq, body): (i32, &Vec<u8>)| {
+    let part = |(seq, body): (Seq, &Vec<u8>)| {
         let Heading { side, time } = serde_json::from_slice(body)?;
         Ok(PartSent { seq, side, time })
     };
-    (1..).zip(&bodies_of_turns(db, game, 1..=last).await?).map(part).collect()
+    Seq::in_order().zip(&bodies_of_turns(db, game, Seq::FIRST..=last).await?).map(part).collect()
 }
 
 /// An entry's body, and the words that were kept out of it for the umpire.
@@ -151,11 +152,11 @@ pub async fn blobs(db: &mut Db, game: Uuid, hashes: &[&str]) -> sqlx::Result<BTr
     Ok(query_as(sql).bind(game).bind(hashes).fetch_all(db).await?.into_iter().collect())
 }
 
-pub async fn turn(db: &mut Db, game: Uuid, seq: i32) -> Result<Option<Part>> {
+pub async fn turn(db: &mut Db, game: Uuid, seq: Seq) -> Result<Option<Part>> {
     Ok(turns(db, game, seq..=seq).await?.pop())
 }
 
-pub async fn seq_of_dispatch(db: &mut Db, game: Uuid, sha256: &str) -> sqlx::Result<Option<i32>> {
+pub async fn seq_of_dispatch(db: &mut Db, game: Uuid, sha256: &str) -> sqlx::Result<Option<Seq>> {
     let sql = "select seq from turns where game_id = $1 and dispatch_sha256 = $2";
     query_scalar(sql).bind(game).bind(sha256).fetch_optional(db).await
 }
@@ -166,7 +167,7 @@ pub async fn seq_of_file(
     game: &super::games::Game,
     side: &str,
     sha256: &str,
-) -> sqlx::Result<Option<i32>> {
+) -> sqlx::Result<Option<Seq>> {
     let sql =
         "select min(seq) from files_held where game_id = $1 and side = $2 and sha256 = $3 and seq <> all($4)";
     query_scalar(sql)
@@ -218,7 +219,7 @@ pub async fn twin_game_of_file(db: &mut Db, game: Uuid, sha256: &str) -> sqlx::R
     query_scalar(sql).bind(game).bind(sha256).fetch_optional(db).await
 }
 
-pub async fn entry_of_part(db: &mut Db, game: Uuid, seq: i32) -> Result<Entry> {
+pub async fn entry_of_part(db: &mut Db, game: Uuid, seq: Seq) -> Result<Entry> {
     let select = query_scalar("select entry from turns where game_id = $1 and seq = $2").bind(game).bind(seq);
     let number = select.fetch_one(&mut *db).await?;
     entry(db, game, number).await

@@ -7,6 +7,7 @@ use uuid::Uuid;
 use super::Db;
 use super::accounts::Account;
 use super::tournaments::EntrantId;
+use crate::moves::Seq;
 use crate::record::SeatNumber;
 
 #[derive(Clone, Default, FromRow)]
@@ -35,7 +36,7 @@ pub struct Seat {
     pub is_replaced: bool,
     /// The seat that it is a substitute for.
     pub replaces: Option<SeatNumber>,
-    pub seen_seq: i32,
+    pub seen_seq: Seq,
     /// The tournament's entrant whose result it counts for.
     pub entrant: Option<i32>,
     /// A twin is a second seat for a player who has lost his account. This is the number of his first seat.
@@ -146,7 +147,7 @@ pub async fn close(db: &mut Db, game: Uuid, number: SeatNumber) -> Result<()> {
 }
 
 /// Notes that the seat has seen part `seq`, which its sender then cannot withdraw.
-pub async fn note_seen(db: &mut Db, seat: &Seat, seq: i32) -> Result<()> {
+pub async fn note_seen(db: &mut Db, seat: &Seat, seq: Seq) -> Result<()> {
     let sql = "update seats set seen_seq = $3 where game_id = $1 and number = $2 and seen_seq < $3";
     query(sql).bind(seat.game_id).bind(seat.number).bind(seq).execute(db).await.map(drop)
 }
@@ -155,7 +156,7 @@ pub async fn note_seen(db: &mut Db, seat: &Seat, seq: i32) -> Result<()> {
 pub async fn note_renewal(
     db: &mut Db,
     seat: &Seat,
-    seq: i32,
+    seq: Seq,
     now: DateTime<Utc>,
     pause: TimeDelta,
 ) -> Result<bool> {
@@ -173,7 +174,7 @@ pub async fn key_has_other_part(db: &mut Db, seat: &Seat, fingerprint: &str) -> 
 }
 
 /// Notes that every seat of a game has seen part `seq`.
-pub async fn note_seen_by_all(db: &mut Db, game: Uuid, seq: i32) -> Result<()> {
+pub async fn note_seen_by_all(db: &mut Db, game: Uuid, seq: Seq) -> Result<()> {
     query("update seats set seen_seq = $2 where game_id = $1")
         .bind(game)
         .bind(seq)

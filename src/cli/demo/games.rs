@@ -6,11 +6,12 @@ use uuid::Uuid;
 use super::people::{People, Person};
 use crate::cli::print;
 use crate::hexgame::model::PlayedBy;
+use crate::moves::Seq;
 use crate::ruling::Report;
 use crate::service::{EXAMPLE_SAVES, example};
 
 /// The move whose briefing and reports are printed.
-const NIGHT_MARCH: i32 = 5;
+const NIGHT_MARCH: Seq = Seq(5);
 
 const MILL_TURNS: [&str; 6] = [
     include_str!("../../../examples/the-mill-at-dusk/turn-1-french.json"),
@@ -58,9 +59,9 @@ pub fn play_by_saves(people: &People) -> Result<Uuid> {
         battle.title, people.server
     ))?;
     let [played @ .., unplayed] = EXAMPLE_SAVES;
-    for ((seq, save), sender) in (1..).zip(played).zip(Person::PLAYERS.into_iter().cycle()) {
+    for ((seq, save), sender) in Seq::in_order().zip(played).zip(Person::PLAYERS.into_iter().cycle()) {
         if seq == NIGHT_MARCH {
-            let briefing = people.report(sender, game, seq - 1)?.briefing;
+            let briefing = people.report(sender, game, seq.previous())?.briefing;
             briefing
                 .map(|briefing| show(&format!("Before the next move, {sender} is briefed"), briefing))
                 .transpose()?;
@@ -86,7 +87,7 @@ pub fn play_by_saves(people: &People) -> Result<Uuid> {
 pub fn play_by_orders(people: &People) -> Result<()> {
     let mill = example("the-mill-at-dusk")?;
     let game = people.start(&mill.scenario()?, Some(PlayedBy::Orders))?;
-    for ((seq, turn), sender) in (1..).zip(MILL_TURNS).zip(Person::PLAYERS.into_iter().cycle()) {
+    for ((seq, turn), sender) in Seq::in_order().zip(MILL_TURNS).zip(Person::PLAYERS.into_iter().cycle()) {
         people.send(sender, game, &format!("move-{seq}.json"), turn.as_bytes())?;
     }
     Ok(print(format_args!("\nPlayed \"{}\", by orders, as game {game}\n", mill.title))?)

@@ -12,12 +12,13 @@ use uuid::Uuid;
 use self::people::{People, Person};
 use super::print;
 use super::serve::{Server, start_logging, stop_signal};
+use crate::moves::Seq;
 use crate::service::EXAMPLE_SAVES;
 use crate::settings::{Overrides, Settings};
 use crate::store::members::Membership;
 
 /// The move of the first game that the printed commands lead to.
-const NIGHT_ATTACK: i32 = 7;
+const NIGHT_ATTACK: Seq = Seq(7);
 
 #[derive(clap::Args)]
 pub struct Demo {

@@ -7,6 +7,7 @@ use uuid::Uuid;
 
 use crate::cli::player::{Home, Join, New, ReadReport, Submit, Which, link};
 use crate::hexgame::model::PlayedBy;
+use crate::moves::Seq;
 use crate::ruling::Report;
 
 /// The players are named for their sides in the first game.
@@ -71,11 +72,11 @@ impl People {
     }
 
     /// One move's report, as text.
-    pub fn read(&self, reader: Person, game: Uuid, seq: i32) -> Result<String> {
+    pub fn read(&self, reader: Person, game: Uuid, seq: Seq) -> Result<String> {
         ReadReport { seq: Some(seq), json: false, which: self.which(reader, game) }.run()
     }
 
-    pub fn report(&self, reader: Person, game: Uuid, seq: i32) -> Result<Report> {
+    pub fn report(&self, reader: Person, game: Uuid, seq: Seq) -> Result<Report> {
         let json = ReadReport { seq: Some(seq), json: true, which: self.which(reader, game) }.run()?;
         Ok(serde_json::from_str(&json)?)
     }

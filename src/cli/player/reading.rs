@@ -1,9 +1,11 @@
 //! `status`, `report`, `link`, `record`, and the template for `orders`.
 
 use anyhow::{Context, Result};
+use clap::builder::TypedValueParser;
 
 use super::profile::{KeptGame, Profile, Which, check_file_name, copy_private, write_private};
 use crate::input::printable;
+use crate::moves::Seq;
 use crate::record::disputes::{Status, Verb, title_of};
 use crate::record::penalties_in_words;
 use crate::service::{GameView, Matter, MoveView, Need, Standing, Subject, TurnView};
@@ -104,7 +106,8 @@ pub fn describe(kept: &KeptGame, game: &GameView) -> String {
 #[derive(clap::Args)]
 pub struct ReadReport {
     /// Which move, counting accepted files from 1 [default: the latest]
-    pub seq: Option<i32>,
+    #[arg(value_parser = clap::value_parser!(i32).map(Seq))]
+    pub seq: Option<Seq>,
     /// Print that file's own report as JSON, and not the whole move's as text
     #[arg(long)]
     pub json: bool,

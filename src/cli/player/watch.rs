@@ -14,6 +14,7 @@ use crate::cli::{print, read};
 use crate::hexgame::open_file;
 use crate::hexgame::wds::heading_of;
 use crate::input::{Extension, printable, same_words, sha256};
+use crate::moves::Seq;
 use crate::ruling::Evidence;
 use crate::service::{Checked, GameView, MoveView};
 
@@ -161,7 +162,7 @@ impl Watcher<'_> {
     /// Shows the opponent's move, and puts its files in the folder.
     fn receive(&mut self, game: &GameView) -> Result<Vec<PathBuf>> {
         let seq = game.moves().last_hand_over();
-        if seq == 0 {
+        if seq == Seq::START {
             return Ok(Vec::new());
         }
         let client = self.kept.client()?;
@@ -189,7 +190,7 @@ impl Watcher<'_> {
     }
 
     /// Puts one file of part `seq` in the folder, unless it is there already: the player may have played on it since.
-    fn fetch_once(&mut self, client: &Client, seq: i32, name: &str, save_as: &str) -> Result<PathBuf> {
+    fn fetch_once(&mut self, client: &Client, seq: Seq, name: &str, save_as: &str) -> Result<PathBuf> {
         check_file_name(save_as)?;
         let key = format!("{seq}/{save_as}");
         if let Some(placed) = self.memory.placed.get(&key)

@@ -8,6 +8,7 @@ use uuid::Uuid;
 
 use super::Reply;
 use crate::http::extract::{Path, Query};
+use crate::moves::Seq;
 use crate::ruling::Briefing;
 use crate::service::{Caller, Service};
 
@@ -15,7 +16,8 @@ use crate::service::{Caller, Service};
 #[into_params(parameter_in = Query)]
 pub struct BriefingQuery {
     /// For the move that followed this one. The default is the move in hand.
-    seq: Option<i32>,
+    #[param(value_type = Option<i32>)]
+    seq: Option<Seq>,
 }
 
 /// What the side to play should know before it moves. It is for that side and the umpire

@@ -12,6 +12,7 @@ use super::Reply;
 use crate::engine::Field;
 use crate::http::extract::{Path, Query};
 use crate::http::forms::Files;
+use crate::moves::Seq;
 use crate::ruling::Situation;
 use crate::service::requests::{ClockRequest, Consent, NewGame};
 use crate::service::{self, Body, Caller, Created, GameView, Happened, Imported, Service, Story, TimeSheet};
@@ -53,7 +54,8 @@ pub struct PositionQuery {
     /// A side's name, `umpire` or `public`. The default is the fullest that the caller may read.
     view: Option<String>,
     /// As this move left it. 0 is the deployment.
-    seq: Option<i32>,
+    #[param(value_type = Option<i32>)]
+    seq: Option<Seq>,
 }
 
 /// The units, as the caller knows them

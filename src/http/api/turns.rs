@@ -9,6 +9,7 @@ use uuid::Uuid;
 use super::Reply;
 use crate::http::extract::{Path, Query};
 use crate::http::forms::{FileBytes, SignedTurn, UnsignedTurn};
+use crate::moves::Seq;
 use crate::record::Receipt;
 use crate::ruling::Report;
 use crate::service::{Caller, Checked, Error, MoveView, Service, Submission, Submitted, TurnView};
@@ -45,7 +46,7 @@ pub async fn list(
     caller: Caller,
     Path(id): Path<Uuid>,
 ) -> Reply<Json<Vec<TurnView>>> {
-    Ok(Json(service.turns(&caller, id, 1, i32::MAX).await?))
+    Ok(Json(service.turns(&caller, id, Seq::FIRST, Seq::MAX).await?))
 }
 
 #[derive(serde::Deserialize)]
@@ -63,7 +64,7 @@ pub struct FileQuery {
 pub async fn file(
     State(service): State<Service>,
     caller: Caller,
-    Path((id, seq, name)): Path<(Uuid, i32, String)>,
+    Path((id, seq, name)): Path<(Uuid, Seq, String)>,
     Query(FileQuery { key }): Query<FileQuery>,
 ) -> Reply<Response> {
     let (steady_name, bytes) = match key {
@@ -128,7 +129,7 @@ enum Format {
 pub async fn report(
     State(service): State<Service>,
     caller: Caller,
-    Path((id, seq)): Path<(Uuid, i32)>,
+    Path((id, seq)): Path<(Uuid, Seq)>,
     Query(query): Query<ReportQuery>,
     headers: HeaderMap,
 ) -> Reply<Response> {
@@ -155,7 +156,7 @@ pub struct MoveQuery {
 pub async fn whole_move(
     State(service): State<Service>,
     caller: Caller,
-    Path((id, seq)): Path<(Uuid, i32)>,
+    Path((id, seq)): Path<(Uuid, Seq)>,
     Query(query): Query<MoveQuery>,
 ) -> Reply<Json<MoveView>> {
     Ok(Json(service.whole_move(&caller, id, seq, query.view.as_deref()).await?))

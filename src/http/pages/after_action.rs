@@ -10,6 +10,7 @@ use super::parts::{capital, colours, opponents, players};
 use super::{picture, score, story_parts};
 use crate::http::api::download;
 use crate::http::extract::Path;
+use crate::moves::Seq;
 use crate::record::penalties_in_words;
 use crate::record::timing::length;
 use crate::service::{GameView, Story};
@@ -28,8 +29,10 @@ pub async fn file(visit: Visit, Path(id): Path<Uuid>) -> Page {
     let mut pictures = Vec::new();
     if let Some(last) = story.moments.last() {
         let field = service.ground(&visit.caller, id).await?;
-        let mut views =
-            vec![("The deployment".to_owned(), None, 0), ("After the last move".to_owned(), None, last.seq)];
+        let mut views = vec![
+            ("The deployment".to_owned(), None, Seq::START),
+            ("After the last move".to_owned(), None, last.seq),
+        ];
         if story_parts::has_two_views(&game) {
             views.extend(game.sides.iter().map(|side| {
                 (format!("What {} saw at the end", capital(side)), Some(side.as_str()), last.seq)

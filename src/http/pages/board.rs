@@ -4,6 +4,7 @@ use maud::{Markup, html};
 use serde_json::json;
 
 use super::parts::colours;
+use crate::moves::Seq;
 use crate::record::Publicity;
 use crate::ruling::counted;
 use crate::service::{GameView, Standing};
@@ -33,7 +34,7 @@ pub fn board(game: &GameView, side: Option<&str>, controls: Markup) -> Markup {
     html! {
         section.board id=[side.is_none().then_some("board")] aria-label="The map" data-game=(game.id) data-sides=(json!(colours(&game.sides)))
             data-view=[side] data-side=[side.or(game.side.as_deref())]
-            data-shown=(game.shown_seq.unwrap_or(-1)) {
+            data-shown=(game.shown_seq.unwrap_or(Seq::START.previous())) {
             @if is_behind(game) { p.delay { (why_unshown(game)) } }
             (frame(controls, hint))
         }
@@ -53,7 +54,7 @@ pub fn why_unshown(game: &GameView) -> String {
             let late = counted(delay.into(), "move", "moves").unwrap_or_default();
             let so_far = match game.shown_seq {
                 None => "so the armies are not shown yet".into(),
-                Some(0) => "so only the deployment is shown so far".into(),
+                Some(Seq::START) => "so only the deployment is shown so far".into(),
                 Some(seq) => format!("so it is shown as far as move {seq} of {}", game.seq),
             };
             format!("Viewers see this game {late} late, {so_far}.")
@@ -79,20 +80,20 @@ pub fn why_move_is_unshown(game: &GameView) -> String {
 }
 
 /// The slider of a game's page. It ends at the last move that the reader may see.
-pub fn game_slider(game: &GameView, seq: i32) -> Markup {
+pub fn game_slider(game: &GameView, seq: Seq) -> Markup {
     let mut stops = game.moves().stops();
     stops.retain(|stop| Some(*stop) <= game.shown_seq);
-    slider(&stops, seq.min(stops.last().copied().unwrap_or(0)))
+    slider(&stops, seq.min(stops.last().copied().unwrap_or(Seq::START)))
 }
 
 /// Goes through the parts in `stops`, by hand or by itself.
-pub fn slider(stops: &[i32], seq: i32) -> Markup {
+pub fn slider(stops: &[Seq], seq: Seq) -> Markup {
     let stop = stops.iter().position(|stop| *stop == seq).unwrap_or(0);
     html! {
         div.slider hidden[stops.len() < 2] {
             button #play type="button" { "Play" }
             input #slider type="range" aria-label="Move" min="0" max=(stops.len().saturating_sub(1)) value=(stop) data-stops=(json!(stops));
-            output #slider-at { "Move " (seq) " of " (stops.last().unwrap_or(&0)) }
+            output #slider-at { "Move " (seq) " of " (stops.last().unwrap_or(&Seq::START)) }
         }
     }
 }

@@ -8,6 +8,7 @@ use super::layout::{Page, Visit};
 use super::parts::{capital, field, folded, form, game_heading, instant, is_my_move};
 use crate::hexgame::model::PlayedBy;
 use crate::http::extract::Path;
+use crate::moves::Seq;
 use crate::record::timing::{Stoppage, length};
 use crate::service::{ClockView, GameView, Standing};
 
@@ -52,7 +53,7 @@ fn controls(game: &GameView, clock: &ClockView) -> Markup {
         @if has_limit && !is_held && clock.wants_pause.is_none() {
             (folded("Pause the game", act("pause", if game.side.is_some() { "Ask for a pause" } else { "Pause" }, note())))
         }
-        @if is_my_move(game) && !is_held && game.seq > 0 && passes_files { (folded("This file will not open", act("cannot_open", "Stop my clock and tell them", note()))) }
+        @if is_my_move(game) && !is_held && game.seq > Seq::START && passes_files { (folded("This file will not open", act("cannot_open", "Stop my clock and tell them", note()))) }
         @if has_limit && !is_my_move(game) { (folded("Allow more time", act("extend", "Allow it", field("Days", "days", "number", 2, true)))) }
         @if has_limit && game.side.is_some() {
             (folded("I shall be away", html! {

@@ -5,6 +5,7 @@ use maud::{Markup, html};
 
 use super::layout::Visit;
 use super::parts::{folded, form, instant};
+use crate::moves::Seq;
 use crate::service::{Error, GameView, Message};
 
 /// Older messages start folded.
@@ -43,7 +44,7 @@ pub async fn unanswered(visit: &Visit, game: &GameView, messages: &[Message]) ->
 async fn last_moved(visit: &Visit, game: &GameView) -> Result<DateTime<Utc>, Error> {
     let moves = game.moves();
     let last = moves.last_hand_over();
-    let first = moves.parts_with(last).first().copied().unwrap_or(0);
+    let first = moves.parts_with(last).first().copied().unwrap_or(Seq::START);
     let before = moves.standing().rfind(|seq| *seq < first).unwrap_or(first);
     let parts = visit.service.turns(&visit.caller, game.id, before, last).await?;
     let own = parts.iter().rfind(|part| game.side.as_ref() == Some(&part.side) && !part.superseded);

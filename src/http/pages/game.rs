@@ -17,6 +17,7 @@ use super::{
 };
 use crate::hexgame::model::PlayedBy;
 use crate::http::extract::Path;
+use crate::moves::Seq;
 use crate::record::Ending;
 use crate::service::{AgreementsView, Army, Error, GameView, Happened, Matter, Message, MoveView, Standing};
 
@@ -27,11 +28,11 @@ pub async fn latest(visit: Visit, Path(id): Path<Uuid>) -> Page {
     page(visit, id, None).await
 }
 
-pub async fn at_move(visit: Visit, Path((id, seq)): Path<(Uuid, i32)>) -> Page {
+pub async fn at_move(visit: Visit, Path((id, seq)): Path<(Uuid, Seq)>) -> Page {
     page(visit, id, Some(seq)).await
 }
 
-pub async fn report_only(visit: Visit, Path((id, seq)): Path<(Uuid, i32)>) -> Page {
+pub async fn report_only(visit: Visit, Path((id, seq)): Path<(Uuid, Seq)>) -> Page {
     let game = visit.service.game(&visit.caller, id).await?;
     let matters = matters(&visit, &game).await?;
     let whole = whole_move(&visit, &game, seq).await?;
@@ -39,8 +40,8 @@ pub async fn report_only(visit: Visit, Path((id, seq)): Path<(Uuid, i32)>) -> Pa
 }
 
 /// `None` for the deployment.
-async fn whole_move(visit: &Visit, game: &GameView, seq: i32) -> Result<Option<MoveView>, Error> {
-    if seq == 0 {
+async fn whole_move(visit: &Visit, game: &GameView, seq: Seq) -> Result<Option<MoveView>, Error> {
+    if seq == Seq::START {
         return Ok(None);
     }
     Ok(Some(visit.service.whole_move(&visit.caller, game.id, seq, None).await?))
@@ -62,12 +63,12 @@ async fn matters(visit: &Visit, game: &GameView) -> Result<Vec<Matter>, Error> {
 }
 
 /// The last move that stands, as far as the reader may see.
-fn newest(game: &GameView) -> i32 {
+fn newest(game: &GameView) -> Seq {
     let last = game.moves().last_standing();
     game.shown_seq.map_or(last, |shown| shown.min(last))
 }
 
-async fn page(mut visit: Visit, id: Uuid, seq: Option<i32>) -> Page {
+async fn page(mut visit: Visit, id: Uuid, seq: Option<Seq>) -> Page {
     visit.watch(Some(id)).await?;
     let game = visit.service.game(&visit.caller, id).await?;
     let newest = newest(&game);
@@ -210,7 +211,7 @@ fn one_move(game: &GameView, whole: Option<&MoveView>, matters: &[Matter]) -> Re
     // The list of what needs him has the words and the files of the move that is to be answered.
     let is_to_answer = is_my_move(game) && last.seq == game.moves().last_hand_over();
     Ok(html! {
-        p.eyebrow data-before=(parts[0].seq - 1) {
+        p.eyebrow data-before=(parts[0].seq.previous()) {
             "Move " (last.seq)
             @if parts.len() > 1 { ", in " (parts.len()) " parts from " (parts[0].seq) }
             " · " (last.player) " · " (instant(last.time))

@@ -3,6 +3,7 @@
 use maud::{Markup, html};
 
 use super::parts::{capital, field, folded, form, instant, tick};
+use crate::moves::Seq;
 use crate::record::disputes::{Verb, title_of};
 use crate::ruling::{Finding, Level};
 use crate::service::{GameView, Matter, MoveView, Standing};
@@ -154,7 +155,7 @@ fn button(verb: Verb, label: &str, question: Option<&str>) -> Markup {
     html! { button name="do" data-json value=(serde_json::json!(verb)) data-confirm=[question] { (label) } }
 }
 
-fn step_form(game: &GameView, seq: i32, fields: Markup) -> Markup {
+fn step_form(game: &GameView, seq: Seq, fields: Markup) -> Markup {
     form(
         format_args!("games/{}/findings", game.id),
         html! { input type="hidden" name="seq" data-json value=(seq); (fields) },

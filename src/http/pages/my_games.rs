@@ -5,6 +5,7 @@ use maud::{Markup, html};
 use super::layout::{Page, Visit};
 use super::parts::{form, instant, is_my_move, opponents, standing};
 use super::{by_letter, club, needs, oversight, report, sending};
+use crate::moves::Seq;
 use crate::service::{Error, GameView, Need, Undelivered};
 
 pub async fn page(mut visit: Visit) -> Page {
@@ -88,7 +89,7 @@ async fn card(visit: &Visit, game: &GameView, needs: &[Need]) -> Result<Markup, 
 /// What the arbiter made of the move that the reader must answer.
 async fn verdict(visit: &Visit, game: &GameView) -> Result<Markup, Error> {
     let seq = game.moves().last_hand_over();
-    if seq == 0 {
+    if seq == Seq::START {
         return Ok(html! {});
     }
     let whole = visit.service.whole_move(&visit.caller, game.id, seq, None).await?;

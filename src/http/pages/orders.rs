@@ -11,6 +11,7 @@ use super::parts::game_heading;
 use super::parts::{is_last_move, is_my_move};
 use super::{report, sending};
 use crate::http::extract::Path;
+use crate::moves::Seq;
 
 pub async fn page(mut visit: Visit, Path(id): Path<Uuid>) -> Page {
     visit.watch(Some(id)).await?;
@@ -22,7 +23,7 @@ pub async fn page(mut visit: Visit, Path(id): Path<Uuid>) -> Page {
     // It refuses anyone who has no orders to give.
     visit.service.orders_template(&visit.caller, id).await?;
     let rolls = match game.moves().last_standing() {
-        0 => Vec::new(),
+        Seq::START => Vec::new(),
         seq => visit.service.whole_move(&visit.caller, id, seq, None).await?.report.rolls,
     };
     let turn = game.to_play.as_ref().and_then(|next| next.turn.zip(next.last_turn));

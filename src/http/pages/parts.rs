@@ -4,6 +4,7 @@ use chrono::{DateTime, Utc};
 use maud::{Markup, html};
 
 pub use crate::input::capital;
+use crate::moves::Seq;
 use crate::record::Publicity;
 use crate::ruling::ToPlay;
 use crate::service::{GameView, TurnView};
@@ -74,7 +75,7 @@ pub fn game_heading(game: &GameView) -> Markup {
             h1 { a href={ "/games/" (game.id) } { (game.title) } }
             (opponents(game))
             (standing(game))
-            @if game.seq > 0 && game.rulebook.is_some() { p.story { a href={ "/games/" (game.id) "/story" } { "The story of the battle" } } }
+            @if game.seq > Seq::START && game.rulebook.is_some() { p.story { a href={ "/games/" (game.id) "/story" } { "The story of the battle" } } }
         }
     }
 }

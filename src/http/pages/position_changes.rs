@@ -13,13 +13,14 @@ use uuid::Uuid;
 
 use crate::http::Problem;
 use crate::http::extract::{Path, Query};
+use crate::moves::Seq;
 use crate::ruling::Situation;
 use crate::service::{Caller, Service};
 
 #[derive(Deserialize)]
 pub struct ChangesQuery {
     /// The move whose position the page has.
-    since: i32,
+    since: Seq,
     view: Option<String>,
 }
 
@@ -43,7 +44,7 @@ enum Item {
 pub async fn of_move(
     State(service): State<Service>,
     caller: Caller,
-    Path((id, seq)): Path<(Uuid, i32)>,
+    Path((id, seq)): Path<(Uuid, Seq)>,
     Query(query): Query<ChangesQuery>,
 ) -> Result<Json<Changes>, Problem> {
     let view = query.view.as_deref();

@@ -4,6 +4,7 @@ use maud::{Markup, html};
 
 use super::chart::figure;
 use super::parts::{capital, colours};
+use crate::moves::Seq;
 use crate::record::score::{Balance, Losses, Scale, SideScore};
 use crate::record::{GameResult, Victory};
 use crate::service::{Extent, GameView, ScoreView};
@@ -80,7 +81,7 @@ fn limits(game: &GameView, score: &ScoreView) -> Markup {
     html! {
         @match score.extent {
             Extent::OwnSide => "This is only what your side knows, so it gives no level of victory. ",
-            Extent::Delayed if score.seq == 0 => "The game is shown late. This is before the first move. ",
+            Extent::Delayed if score.seq == Seq::START => "The game is shown late. This is before the first move. ",
             Extent::Delayed => { "The game is shown late. This is after move " (score.seq) ". " }
             _ => {}
         }

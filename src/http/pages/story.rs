@@ -9,6 +9,7 @@ use super::parts::{capital, game_heading};
 use super::story_parts::{account, has_two_views, limit_of_view};
 use super::{after_action, score, tournament};
 use crate::http::extract::Path;
+use crate::moves::Seq;
 use crate::service::Standing;
 
 pub async fn page(visit: Visit, Path(id): Path<Uuid>) -> Page {
@@ -17,7 +18,7 @@ pub async fn page(visit: Visit, Path(id): Path<Uuid>) -> Page {
     let score = visit.service.score(&visit.caller, id).await?;
     let part_of = visit.service.tournament_of(&visit.caller, &game).await?;
     let stops: Vec<_> = story.moments.iter().map(|moment| moment.seq).collect();
-    let controls = slider(&stops, stops.last().copied().unwrap_or(0));
+    let controls = slider(&stops, stops.last().copied().unwrap_or(Seq::START));
     let body = html! {
         (tournament::link(part_of.as_ref()))
         (game_heading(&game))

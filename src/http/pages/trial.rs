@@ -16,6 +16,7 @@ use crate::http::Problem;
 use crate::http::api::inspecting::TrialQuery;
 use crate::http::extract::Query;
 use crate::http::forms::Files;
+use crate::moves::Seq;
 use crate::rulebook::Rulebook;
 use crate::ruling::{Briefing, Situation};
 use crate::service::{
@@ -123,12 +124,12 @@ async fn shown(service: &Service, caller: &Caller, request: TrialRequest) -> Res
 }
 
 fn answer(trial: &Trial, summary: &TrialSummary, rules: Option<&str>) -> Markup {
-    let stops: Vec<_> = (1..=summary.moves.len() as i32).collect();
+    let stops: Vec<_> = Seq::in_order().take(summary.moves.len()).collect();
     html! {
         (trial_summary::on_the_page(trial, summary, rules))
         div.trial-battle {
             section.board #board aria-label="The map" data-sides=(json!(colours(&trial.sides))) data-side=(trial.view) {
-                (frame(slider(&stops, summary.move_to_open_on() as i32), html! { "Pick a place to see what is there." }))
+                (frame(slider(&stops, Seq(summary.move_to_open_on() as i32)), html! { "Pick a place to see what is there." }))
             }
             div { section.card #move {} (order_of_battle()) }
         }

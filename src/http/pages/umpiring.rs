@@ -3,11 +3,12 @@
 use maud::{Markup, html};
 
 use super::parts::{field, folded, form};
+use crate::moves::Seq;
 use crate::record::Undoer;
 use crate::service::GameView;
 
 /// `first` is the move's first part.
-pub fn undo_from(game: &GameView, first: i32) -> Markup {
+pub fn undo_from(game: &GameView, first: Seq) -> Markup {
     let undoer = if game.has_umpire { game.terms.undo } else { game.terms.undo.without_umpire() };
     html! {
         @if game.ending.is_none() && !game.superseded.contains(&first) && undoer != Undoer::Never {
@@ -20,7 +21,7 @@ pub fn undo_from(game: &GameView, first: i32) -> Markup {
     }
 }
 
-fn undo_form(game: &GameView, seq: i32, fields: Markup) -> Markup {
+fn undo_form(game: &GameView, seq: Seq, fields: Markup) -> Markup {
     form(
         format_args!("games/{}/undo", game.id),
         html! { input type="hidden" name="seq" data-json value=(seq); (fields) },

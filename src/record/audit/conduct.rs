@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use uuid::Uuid;
 
 use super::{AuditResult, Record};
-use crate::moves::StoredFile;
+use crate::moves::{Seq, StoredFile};
 use crate::record::{
     Agreements, Blobs, Creation, DISPATCH_NAMESPACE, Dispatch, Entry, EntryKind, Key, ListedFile, Part,
     SeatNumber, Signature, Stance, Undo, first_head, head_after_agreement, head_after_undo, letter_account,
@@ -27,9 +27,9 @@ struct Conduct<'a> {
     creation: &'a Creation,
     server_key: &'a str,
     head: String,
-    seq: i32,
+    seq: Seq,
     /// The parts that have not been undone.
-    standing: Vec<i32>,
+    standing: Vec<Seq>,
     to_play: Option<&'a String>,
     is_over: bool,
     seats: BTreeMap<SeatNumber, OpenSeat<'a>>,
@@ -50,7 +50,7 @@ pub fn check(record: &Record, verdict: &mut AuditResult) {
         creation,
         server_key: &creation.server_key,
         head: first_head(&creation.salt, record.count.game, creation.scenario_sha256.as_deref(), book),
-        seq: 0,
+        seq: Seq::START,
         standing: Vec::new(),
         to_play: creation.to_play.as_ref(),
         is_over: false,
@@ -201,9 +201,9 @@ impl<'a> Conduct<'a> {
             "it was not that side's move"
         );
         ensure!(
-            (statement.seq, statement.game) == (self.seq + 1, game),
+            (statement.seq, statement.game) == (self.seq.next(), game),
             "it should be move {} of this game",
-            self.seq + 1
+            self.seq.next()
         );
         ensure!(
             Key::parse(self.server_key).is_ok_and(|key| part.receipt.is_from(&key)),

@@ -7,6 +7,7 @@ use utoipa::ToSchema;
 
 use super::Record;
 use crate::input::{capital, listed};
+use crate::moves::Seq;
 use crate::record::disputes::{RAISED, Status};
 use crate::record::wording::{counted, moves_numbered};
 use crate::record::{
@@ -28,7 +29,8 @@ pub struct Play {
 /// All of one rule's findings in one move, or one that was raised by hand.
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct PlayFinding {
-    pub seq: i32,
+    #[schema(value_type = i32)]
+    pub seq: Seq,
     pub side: String,
     /// Who sent the move.
     pub player: String,
@@ -127,7 +129,7 @@ impl Play {
 
     /// The findings, with those together that differ only in their move.
     pub fn lines(&self) -> Vec<String> {
-        let mut groups: BTreeMap<_, Vec<i32>> = BTreeMap::new();
+        let mut groups: BTreeMap<_, Vec<Seq>> = BTreeMap::new();
         for finding in &self.findings {
             let key =
                 (&finding.side, finding.rule_in_words(), finding.kind(), &finding.player, finding.outcome());

@@ -8,6 +8,7 @@ use utoipa::ToSchema;
 
 use super::{Play, Record};
 use crate::input::{listed, printable};
+use crate::moves::Seq;
 use crate::record::archive::entry_path;
 use crate::record::wording::moves_numbered;
 use crate::record::{Creation, Entry, EntryKind, GameStatus, Key, Ledger, Part, Settlements, old_games};
@@ -17,7 +18,7 @@ use crate::ruling::{Evidence, Finding};
 const LINES: usize = 12;
 
 /// By side and rule, the moves.
-type Tally = BTreeMap<String, BTreeMap<String, Vec<i32>>>;
+type Tally = BTreeMap<String, BTreeMap<String, Vec<Seq>>>;
 
 #[derive(Default, Serialize, Deserialize, ToSchema)]
 #[schema(as = Verdict)]
@@ -62,7 +63,8 @@ pub struct BookTrial {
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct TrialFinding {
-    pub seq: i32,
+    #[schema(value_type = i32)]
+    pub seq: Seq,
     pub side: String,
     pub finding: Finding,
 }

@@ -4,6 +4,7 @@ use chrono::{DateTime, Utc};
 
 use super::stops::Stop;
 use super::{ClockAct, ReplacedClock, SentReminder, Span, Stoppage, Timing};
+use crate::moves::Seq;
 use crate::record::{Entry, EntryKind, Part, SeatNumber, Undo};
 
 impl Timing {
@@ -25,7 +26,7 @@ impl Timing {
         match &entry.kind {
             EntryKind::Created(creation) => {
                 self.terms = creation.terms.clock;
-                return self.hand_to(creation.to_play.clone(), 1, entry.time);
+                return self.hand_to(creation.to_play.clone(), Seq::FIRST, entry.time);
             }
             EntryKind::Turn(part) => return self.take_part(part, entry.time),
             EntryKind::Undone(undo) => return self.take_undo(undo, entry.time),
@@ -91,7 +92,7 @@ impl Timing {
         }
         let mut before = Self { before: None, ..self.clone() };
         before.stops.retain(|stop| !stop.outlasts_the_move());
-        let closed = self.hand_to(part.next.clone(), part.seq() + 1, time);
+        let closed = self.hand_to(part.next.clone(), part.seq().next(), time);
         self.before = Some(before.into());
         closed
     }
@@ -113,7 +114,7 @@ impl Timing {
     }
 
     /// Starts a fresh clock for `holder`, and returns the spans of the one that ends.
-    fn hand_to(&mut self, holder: Option<String>, seq: i32, time: DateTime<Utc>) -> Vec<Span> {
+    fn hand_to(&mut self, holder: Option<String>, seq: Seq, time: DateTime<Utc>) -> Vec<Span> {
         let closed = self.spans(time);
         let mut stops = std::mem::take(&mut self.stops);
         stops.retain(Stop::outlasts_the_move);

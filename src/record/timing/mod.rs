@@ -17,6 +17,7 @@ pub use self::lengths::length;
 use self::stops::Stop;
 pub use self::stops::{Absence, Span, Stoppage};
 pub use self::terms::ClockTerms;
+use crate::moves::Seq;
 use crate::record::SeatNumber;
 
 /// The clock of the move in hand. `entries` changes it, and `stops` and `deadlines` read it.
@@ -39,7 +40,7 @@ pub struct Timing {
     /// Absent for a claim that was made before 0.3.0.
     claimed_at: Option<DateTime<Utc>>,
     /// The part that is awaited.
-    seq: i32,
+    seq: Seq,
     stops: Vec<Stop>,
     reminders: Vec<SentReminder>,
     /// The clock of the last move, which runs on if its sender withdraws it.

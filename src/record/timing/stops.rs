@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::Timing;
+use crate::moves::Seq;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema, strum::Display)]
 #[serde(rename_all = "snake_case")]
@@ -58,7 +59,8 @@ pub struct Absence {
 pub struct Span {
     pub side: String,
     /// The move that was awaited.
-    pub seq: i32,
+    #[schema(value_type = i32)]
+    pub seq: Seq,
     pub from: DateTime<Utc>,
     pub until: DateTime<Utc>,
     /// Why this time does not count.

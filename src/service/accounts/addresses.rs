@@ -8,6 +8,7 @@ use uuid::Uuid;
 use super::links::{LinkPurpose, add_link, lapsed};
 use crate::input::sha256;
 use crate::mail::{Letter, Part};
+use crate::moves::Seq;
 use crate::service::access::Access;
 use crate::service::accounts::requests::{Confirmation, MailedLink, Preferences, SeatMail};
 use crate::service::mail::outgoing::post;
@@ -60,7 +61,8 @@ pub async fn confirm_seat(db: &mut Db, seat: &mut Seat) -> Result<()> {
     for other in seats.into_iter().chain([seat.clone()]) {
         let other = Seat { email_confirmed: true, ..other };
         store::seats::save_mail(db, &other).await?;
-        let last = store::games::get(db, other.game_id).await?.map_or(0, |game| game.last_standing());
+        let last =
+            store::games::get(db, other.game_id).await?.map_or(Seq::START, |game| game.last_standing());
         store::outbox::add_catch_up(db, (other.game_id, other.number), last, now()).await?;
     }
     Ok(())

@@ -34,7 +34,7 @@ pub struct Profile {
 /// How long each of his side's recent moves took, from the other side's hand-over to his own.
 async fn move_times(db: &mut Db, listed: &MembersGame) -> Result<Vec<TimeDelta>> {
     let Some(game) = store::games::get(db, listed.id).await? else { return Ok(Vec::new()) };
-    let mut parts = store::record::turns(db, game.id, game.seq - PARTS_TIMED..=game.seq).await?;
+    let mut parts = store::record::turns(db, game.id, game.seq.back(PARTS_TIMED)..=game.seq).await?;
     parts.retain(|part| part.hands_over());
     let mut times = Vec::new();
     for (theirs, his) in parts.iter().zip(parts.iter().skip(1)) {

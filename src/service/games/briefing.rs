@@ -6,6 +6,7 @@ use uuid::Uuid;
 
 use super::{game_over, not_your_move};
 use crate::engine::{AnyBattle, Field};
+use crate::moves::Seq;
 use crate::night_map;
 use crate::ruling::{Briefing, Reader, Side};
 use crate::service::access::Access;
@@ -37,7 +38,7 @@ impl Briefed {
 
 impl Service {
     /// For the move in hand, or for the one that followed move `seq`.
-    pub async fn briefing(&self, caller: &Caller, id: Uuid, seq: Option<i32>) -> Result<Briefing> {
+    pub async fn briefing(&self, caller: &Caller, id: Uuid, seq: Option<Seq>) -> Result<Briefing> {
         Ok(self.open_briefing(caller, id, seq).await?.briefing)
     }
 
@@ -46,7 +47,7 @@ impl Service {
         map.ok_or_else(|| Error::NotFound("This move has no night zone, so it has no night map.".into()))
     }
 
-    async fn open_briefing(&self, caller: &Caller, id: Uuid, seq: Option<i32>) -> Result<Briefed> {
+    async fn open_briefing(&self, caller: &Caller, id: Uuid, seq: Option<Seq>) -> Result<Briefed> {
         let mut db = self.pool.begin_with(store::SNAPSHOT).await?;
         let access = Access::open(&mut db, caller, id).await?;
         let briefed = self.brief(&mut db, &access, seq).await?;
@@ -63,14 +64,14 @@ impl Service {
         &self,
         db: &mut Db,
         access: &Access,
-        seq: Option<i32>,
+        seq: Option<Seq>,
     ) -> Result<Briefed> {
         access.party("read a briefing")?;
         let game = &access.game;
         let battle = match seq {
             None if game.is_over() => return Err(game_over()),
             None => self.battle(db, game).await?,
-            Some(seq) if (0..=game.seq).contains(&seq) => self.battle_after(db, game, seq).await?,
+            Some(seq) if (Seq::START..=game.seq).contains(&seq) => self.battle_after(db, game, seq).await?,
             Some(seq) => return Err(no_such_move(seq)),
         };
         let has_none = || Error::NotFound("Only a game that is judged on hexes has briefings.".into());

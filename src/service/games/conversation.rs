@@ -7,6 +7,7 @@ use uuid::Uuid;
 use super::people::is_same_person;
 use super::requests::NewMessage;
 use crate::mail::Part;
+use crate::moves::Seq;
 use crate::service::access::Access;
 use crate::service::mail::links::game_link;
 use crate::service::mail::outgoing::{about, post};
@@ -25,7 +26,8 @@ pub struct Message {
     pub time: DateTime<Utc>,
     pub text: String,
     /// The move that it came with.
-    pub seq: Option<i32>,
+    #[schema(value_type = Option<i32>)]
+    pub seq: Option<Seq>,
 }
 
 impl Service {
@@ -66,7 +68,7 @@ async fn messages_of(db: &mut Db, access: &Access) -> Result<Vec<Message>> {
             seq: None,
         });
     }
-    for part in store::record::turns(db, game.id, 1..=game.seq).await? {
+    for part in store::record::turns(db, game.id, Seq::FIRST..=game.seq).await? {
         let seq = part.seq();
         // A move that was withdrawn takes its words with it.
         if let Some(text) = part.note

@@ -9,6 +9,7 @@ use super::new_game::{NewGame, Purpose};
 use super::plan::{Plan, Start};
 use super::seating::take;
 use crate::input::sha256;
+use crate::moves::Seq;
 use crate::record::{Creation, EntryKind, SeatNumber, first_head};
 use crate::ruling::{Side, ToPlay};
 use crate::service::locked_game::LockedGame;
@@ -84,7 +85,7 @@ impl Service {
         for (mut seat, account) in seats_with_accounts {
             seat.accepted_signed_in = true;
             take(db, &mut game, &mut seat, account, String::new()).await?;
-            store::outbox::add_catch_up(db, (game.id, seat.number), 0, game.now).await?;
+            store::outbox::add_catch_up(db, (game.id, seat.number), Seq::START, game.now).await?;
         }
         let game = game.save(db).await?;
         tracing::info!(game = %game.id, "game created");
@@ -147,7 +148,7 @@ fn new_game(plan: &Plan, organiser_id: Uuid, tournament_id: Option<Uuid>) -> Res
         scenario_sha256,
         rulebook_sha256,
         created_at: time,
-        seq: 0,
+        seq: Seq::START,
         to_play: Some(serde_json::to_string(&first_to_play(plan))?),
         ending: None,
         moved_at: time,
@@ -165,5 +166,5 @@ async fn store_start(db: &mut Db, game: &mut LockedGame, start: &Start) -> Resul
     game.figures = Some(start.figures.clone());
     let files = [start.scenario.as_bytes(), &start.book.source, start.resolved_book.as_bytes()];
     store::record::add_blobs(db, game.id, &files).await?;
-    Ok(store::fingerprints::add(db, game.id, 0, &start.armies).await?)
+    Ok(store::fingerprints::add(db, game.id, Seq::START, &start.armies).await?)
 }

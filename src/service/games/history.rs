@@ -9,6 +9,7 @@ use uuid::Uuid;
 use self::lapses::Lapses;
 use super::book_proposal::rules_in_words;
 use crate::input::capital;
+use crate::moves::Seq;
 use crate::record::{Ending, Entry, EntryKind, SeatNumber};
 use crate::service::access::Access;
 use crate::service::{Caller, Result, Service};
@@ -21,7 +22,8 @@ pub struct Happened {
     pub kind: String,
     pub text: String,
     /// The move that it is about.
-    pub seq: Option<i32>,
+    #[schema(value_type = Option<i32>)]
+    pub seq: Option<Seq>,
 }
 
 impl Service {

@@ -11,6 +11,7 @@ use super::people::is_main_seat;
 use super::seating::{both_sides, check_one_view, shut_out_lost_devices, take};
 use crate::input::sha256;
 use crate::mail::Part;
+use crate::moves::Seq;
 use crate::record::{EntryKind, GameTerms};
 use crate::service::access::Access;
 use crate::service::accounts::keys::{enrol_key, issue_token};
@@ -303,7 +304,7 @@ async fn guard_seat_played_by_mail(db: &mut Db, game: &Game, seat: &Seat) -> Res
     if !seat.email_confirmed || !game.terms.plain_replies {
         return Ok(());
     }
-    let turns = store::record::turns(db, game.id, 1..=game.seq).await?;
+    let turns = store::record::turns(db, game.id, Seq::FIRST..=game.seq).await?;
     if turns.iter().any(|turn| turn.seat == seat.number) {
         let reason = "This seat is being played by mail, so only the link in its mailed invitation joins it.";
         return Err(Error::Conflict("played-by-mail", reason.into()));

@@ -3,6 +3,7 @@
 use uuid::Uuid;
 
 use crate::input::{is_same_address, is_same_name, sha256};
+use crate::moves::Seq;
 use crate::record::{EntryKind, Publicity, SeatNumber};
 use crate::ruling::Reader;
 use crate::service::access::Access;
@@ -46,7 +47,7 @@ pub async fn check_one_view(db: &mut Db, game: &Game, seat: &Seat, account: Uuid
     let access = Access::open(db, &Caller::on_behalf_of(account), game.id).await;
     let umpires_now = access.is_ok_and(|access| access.reader == Reader::Umpire);
     // Before the first move there is only the scenario to have seen.
-    let has_seen_both_armies = has_umpired_so_far || (umpires_now && game.seq > 0);
+    let has_seen_both_armies = has_umpired_so_far || (umpires_now && game.seq > Seq::START);
 
     if has_had_another_side || (has_seen_both_armies && seat.side.is_some()) {
         return Err(both_sides());

@@ -7,6 +7,7 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::positions::figures::{Army, Count, Figures, counts_in, situation_in_story};
+use crate::moves::Seq;
 use crate::ruling::{HeldObjective, Light, Place, Reader};
 use crate::service::access::Access;
 use crate::service::turns::read::turn;
@@ -31,7 +32,8 @@ pub struct Story {
 #[derive(Serialize, ToSchema)]
 pub struct Moment {
     /// 0 is the deployment.
-    pub seq: i32,
+    #[schema(value_type = i32)]
+    pub seq: Seq,
     pub turn: Option<u32>,
     /// Who moved.
     pub side: Option<String>,
@@ -55,7 +57,7 @@ impl Story {
     fn add_moment(&mut self, access: &Access, reader: Reader, part: Option<&PartSent>, figures: &Figures) {
         let known = figures.known_to(reader);
         self.moments.push(Moment {
-            seq: part.map_or(0, |part| part.seq),
+            seq: part.map_or(Seq::START, |part| part.seq),
             side: part.map(|part| part.side.clone()),
             turn: figures.turn,
             light: figures.light,
@@ -105,7 +107,7 @@ impl Service {
             Some(last) if game.rulebook_sha256.is_some() => self.figures(&mut db, id, last).await?,
             _ => BTreeMap::new(),
         };
-        if let Some(deployment) = figures.get(&0) {
+        if let Some(deployment) = figures.get(&Seq::START) {
             story.add_moment(&access, reader, None, deployment);
         }
         let mut since = game.created_at;
@@ -137,7 +139,7 @@ async fn findings_told(
     db: &mut Db,
     access: &Access,
     reader: Reader,
-    seq: i32,
+    seq: Seq,
     figures: &Figures,
 ) -> Result<Vec<Count>> {
     let status = &access.game.status;

@@ -7,6 +7,7 @@ use super::way_played::way_played;
 use crate::hexgame::files::read_scenario;
 use crate::hexgame::model::{PlayedBy, Scenario};
 use crate::hexgame::wds::Fingerprint;
+use crate::moves::Seq;
 use crate::record::{GameStatus, Ledger, old_games};
 use crate::service::locked_game::LockedGame;
 use crate::service::scenarios::secrecy::fingerprints_of;
@@ -81,8 +82,9 @@ pub async fn read_stored_files(db: &mut Db, game: &mut LockedGame) -> anyhow::Re
 }
 
 async fn add_fingerprints(db: &mut Db, game: &Game, scenario: Option<&Scenario>) -> anyhow::Result<()> {
-    store::fingerprints::add(db, game.id, 0, &scenario.map_or(Vec::new(), Fingerprint::of_start)).await?;
-    for part in store::record::turns(db, game.id, 1..=game.seq).await? {
+    store::fingerprints::add(db, game.id, Seq::START, &scenario.map_or(Vec::new(), Fingerprint::of_start))
+        .await?;
+    for part in store::record::turns(db, game.id, Seq::FIRST..=game.seq).await? {
         for file in &part.files {
             let bytes = store::record::blob(db, game.id, &file.sha256).await?;
             store::fingerprints::add(db, game.id, part.seq(), &fingerprints_of(&file.name, &bytes, scenario))

@@ -12,7 +12,7 @@ use super::clock_view::ClockView;
 use super::people::is_main_seat;
 use super::to_play;
 use crate::hexgame::model::Agreement;
-use crate::moves::MoveLog;
+use crate::moves::{MoveLog, Seq};
 use crate::record::{Ending, GameResult, GameTerms, Penalty, Publicity, SeatNumber};
 use crate::ruling::{Reader, ToPlay};
 use crate::service::Result;
@@ -33,7 +33,8 @@ pub struct GameView {
     pub terms: GameTerms,
     pub head: String,
     /// How many files have been accepted.
-    pub seq: i32,
+    #[schema(value_type = i32)]
+    pub seq: Seq,
     /// Absent once the game is over.
     pub to_play: Option<ToPlay>,
     pub ending: Option<Ending>,
@@ -52,7 +53,8 @@ pub struct GameView {
     pub consents: BTreeMap<String, Publicity>,
     /// The last move after which the caller may see the map's units.
     #[serde(default)]
-    pub shown_seq: Option<i32>,
+    #[schema(value_type = Option<i32>)]
+    pub shown_seq: Option<Seq>,
     /// Absent once the game is over, and for viewers.
     #[serde(default)]
     pub clock: Option<ClockView>,
@@ -70,10 +72,12 @@ pub struct GameView {
     pub has_umpire: bool,
     /// The moves that have been undone.
     #[serde(default)]
-    pub superseded: Vec<i32>,
+    #[schema(value_type = Vec<i32>)]
+    pub superseded: Vec<Seq>,
     /// The parts after which their sender went on. A move is all the parts from one hand-over to the next.
     #[serde(default)]
-    pub kept: Vec<i32>,
+    #[schema(value_type = Vec<i32>)]
+    pub kept: Vec<Seq>,
     #[serde(default)]
     pub requests: Requests,
     /// In the answer to a result that no longer fits a later round of its knockout.
@@ -92,13 +96,15 @@ pub struct Requests {
     #[serde(default)]
     pub agreements: Vec<Agreement>,
     /// The moves with a finding in dispute.
-    pub disputed: Vec<i32>,
+    #[schema(value_type = Vec<i32>)]
+    pub disputed: Vec<Seq>,
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct UndoRequest {
     pub side: String,
-    pub seq: i32,
+    #[schema(value_type = i32)]
+    pub seq: Seq,
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]

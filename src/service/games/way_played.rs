@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use crate::hexgame::model::PlayedBy;
 use crate::hexgame::open_file;
+use crate::moves::Seq;
 use crate::ruling::Evidence;
 use crate::store::games::Game;
 use crate::store::{self, Db};
@@ -13,7 +14,7 @@ use crate::store::{self, Db};
 /// A game by saves refuses the least, so it is the answer wherever the moves leave a doubt.
 pub async fn way_played(db: &mut Db, game: &Game) -> Result<PlayedBy> {
     let undone = game.status.moves.undone();
-    let mut parts = store::record::turns(db, game.id, 1..=game.seq).await?;
+    let mut parts = store::record::turns(db, game.id, Seq::FIRST..=game.seq).await?;
     parts.retain(|part| !undone.contains(&part.seq()));
     let mut has_encrypted_save = false;
     for file in parts.iter().flat_map(|part| &part.files) {

@@ -2,6 +2,7 @@
 
 use super::outgoing::{about, post};
 use crate::mail::{Incoming, Letter, Origin, Part, instant};
+use crate::moves::Seq;
 use crate::service::access::Access;
 use crate::service::{Error, Result, Service, Submitted, now};
 use crate::store;
@@ -15,7 +16,7 @@ pub struct Answer {
     /// What anyone may be told. This goes to the From line, if that is not the seat's address.
     pub bare: String,
     /// The part that this answer is the receipt of. A reply to a receipt plays nothing, even if the opponent has moved since.
-    pub about_part: Option<i32>,
+    pub about_part: Option<Seq>,
     /// Whether a reply to this answer goes to the sender's team.
     pub is_within_team: bool,
     /// Whether the sender's save, and his words with it, are held until he decides.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::mail::{Letter, Part, Picture};
+use crate::moves::Seq;
 use crate::night_map::FILE_NAME;
 use crate::service::access::{Access, Standing};
 use crate::service::{Error, Result, Service};
@@ -29,7 +30,7 @@ impl Service {
         if let Some((access, confirmed)) = Access::for_mail(db, game, item.seat, None).await?
             && confirmed == letter.to
             && access.standing() == Standing::Player
-            && access.game.seq == 0
+            && access.game.seq == Seq::START
         {
             let link = letter.parts.iter().position(|part| matches!(part, Part::Link(..))).unwrap_or(1);
             letter.parts.splice(link..link, self.briefing_parts(db, &access).await?);

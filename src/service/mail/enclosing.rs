@@ -2,6 +2,7 @@
 
 use super::links::game_link;
 use crate::mail::{Enclosure, Part};
+use crate::moves::Seq;
 use crate::record;
 use crate::ruling::{Evidence, Place, Report};
 use crate::service::Result;
@@ -66,7 +67,7 @@ async fn enclose_files(
     db: &mut Db,
     access: &Access,
     parts: &[record::Part],
-    last_seq: i32,
+    last_seq: Seq,
     enclosed: &mut Enclosed,
 ) -> Result<()> {
     let game = &access.game;

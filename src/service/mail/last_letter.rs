@@ -6,6 +6,7 @@ use super::links::game_link;
 use super::outgoing::about;
 use crate::input::{capital, listed};
 use crate::mail::{Letter, Part};
+use crate::moves::Seq;
 use crate::record::disputes::{Status, title_of};
 use crate::record::{Told, penalties_in_words};
 use crate::ruling::{Level, Reader, Situation};
@@ -74,7 +75,7 @@ fn findings_against(side: &str, matters: &[Matter]) -> String {
         matter.against == side
             && !matches!(matter.status, Status::Replayed | Status::Cleared | Status::Dismissed)
     };
-    let mut moves: BTreeMap<_, Vec<i32>> = BTreeMap::new();
+    let mut moves: BTreeMap<_, Vec<Seq>> = BTreeMap::new();
     for matter in matters.iter().filter(stands) {
         let kind = match matter.level {
             Some(Level::Violation) => "violation",
@@ -83,7 +84,7 @@ fn findings_against(side: &str, matters: &[Matter]) -> String {
         };
         moves.entry((title_of(&matter.rule), kind)).or_default().push(matter.seq);
     }
-    let line = |((rule, kind), seqs): ((String, &str), Vec<i32>)| {
+    let line = |((rule, kind), seqs): ((String, &str), Vec<Seq>)| {
         format!("{rule} ({kind}, {} {})", if seqs.len() == 1 { "move" } else { "moves" }, listed(seqs))
     };
     if moves.is_empty() {

@@ -10,6 +10,7 @@ use uuid::Uuid;
 use super::outgoing::{about, post};
 use crate::input::sha256;
 use crate::mail::Part;
+use crate::moves::Seq;
 use crate::record::SeatNumber;
 use crate::service::access::{Access, Standing};
 use crate::service::{Caller, Error, Result, Said, Service, now};
@@ -24,7 +25,7 @@ pub struct LetterToken {
     pub game: Uuid,
     seat: SeatNumber,
     /// The game's count of parts when the letter was written.
-    after_seq: i32,
+    after_seq: Seq,
     signature: [u8; 16],
 }
 
@@ -56,7 +57,7 @@ impl LetterToken {
 
     /// Only a player gets a token, and only where the terms already let his mail speak for him.
     /// It signs his address too, so a change of address shuts out whoever reads the old one.
-    fn of(access: &Access, address: &str, after_seq: i32) -> Option<Self> {
+    fn of(access: &Access, address: &str, after_seq: Seq) -> Option<Self> {
         let game = &access.game;
         let seat = access.seat.as_ref().filter(|seat| seat.side.is_some() && game.terms.plain_replies)?;
         let mac = Hmac::<sha2::Sha256>::new_from_slice(seat.link_key.as_bytes()).ok()?;
@@ -85,7 +86,7 @@ impl LetterToken {
             Some(seat) if sends_mail => seat.seen_seq,
             _ => self.after_seq,
         };
-        let parts = store::record::turns(db, game.id, seen.min(self.after_seq) + 1..=game.seq).await?;
+        let parts = store::record::turns(db, game.id, seen.min(self.after_seq).next()..=game.seq).await?;
         let may_be_withdrawn = |seq| !game.is_over() && !game.status.moves.is_undone(seq);
         let mut theirs = parts.iter().filter(|part| !access.is_side(&part.side));
         Ok(theirs.any(|part| part.seq() > self.after_seq || may_be_withdrawn(part.seq())))

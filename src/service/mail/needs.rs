@@ -2,6 +2,7 @@
 
 use super::links::game_link;
 use crate::mail::Part;
+use crate::moves::Seq;
 use crate::record::disputes::Verb;
 use crate::record::{Entry, EntryKind};
 use crate::service::access::Access;
@@ -20,7 +21,7 @@ impl Service {
         let enclosed = if let EntryKind::Turn(turn) = &entry.kind { Some(turn.seq()) } else { None };
         // A move that he has not been shown may yet be withdrawn, so its findings wait for its own letter.
         let shown = match &access.seat {
-            Some(seat) if seat.side.is_some() => seat.seen_seq.max(enclosed.unwrap_or(0)),
+            Some(seat) if seat.side.is_some() => seat.seen_seq.max(enclosed.unwrap_or(Seq::START)),
             _ => access.game.seq,
         };
         let mut needs = self.needs_for(db, access).await?;

@@ -8,6 +8,7 @@ use super::wording::{how_to_play, who_reads};
 use crate::hexgame::model::Agreement;
 use crate::input::capital;
 use crate::mail::{Letter, Part};
+use crate::moves::Seq;
 use crate::record::disputes::Verb;
 use crate::record::timing::{ClockAct, Reminder};
 use crate::record::{Entry, EntryKind, GameTerms, Judging, Undoer};
@@ -146,7 +147,7 @@ impl Service {
         let due = access.deadline_in_words().map(|words| format!(" {words}"));
         let mut letter = about(game, to, access.seat.as_ref(), Vec::new());
         let mut enclosed = Enclosed::default();
-        let mut is_by_typed_orders = game.seq == 0 && !game.terms.is_by_saves();
+        let mut is_by_typed_orders = game.seq == Seq::START && !game.terms.is_by_saves();
         if let EntryKind::Turn(turn) = &entry.kind {
             if !is_current {
                 letter.date_from_part(turn.seq());
@@ -207,7 +208,7 @@ fn is_news(access: &Access, entry: &Entry) -> bool {
         EntryKind::Reminded { side, stage, .. } => access.is_side(side) || *stage == Reminder::Late,
         // The others get the whole move in one letter, when it is handed over.
         EntryKind::Turn(turn) => turn.hands_over() || access.is_side(&turn.side),
-        EntryKind::Publicity { consent, .. } => *consent != game.terms.publicity || game.seq > 0,
+        EntryKind::Publicity { consent, .. } => *consent != game.terms.publicity || game.seq > Seq::START,
         _ => true,
     }
 }

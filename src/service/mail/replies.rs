@@ -6,7 +6,7 @@ use super::unended::{END_IT, NOT_ENDED, is_unended, unended_save};
 use super::wording::passes_on_words;
 use crate::input::{Refusal, listed};
 use crate::mail::{Incoming, Part, ReplyText, instant};
-use crate::moves::{Audience, Handling, MoveFile, Reply, StaleReply, Team, UNENDED_REMARKS, Writer};
+use crate::moves::{Audience, Handling, MoveFile, Reply, Seq, StaleReply, Team, UNENDED_REMARKS, Writer};
 use crate::record::{self, Dispatch, EntryKind, ListedFile, Receipt};
 use crate::service::access::{Access, no_such_game};
 use crate::service::games::people;
@@ -69,7 +69,7 @@ impl Service {
         let mut db = self.pool.begin().await?;
         store::seats::save_mail(&mut db, &Seat { email_confirmed: true, ..seat.clone() }).await?;
         // He is sent the move that he has missed. If he has just opened the game, there is none.
-        if game.last_standing() > 0 || answer.about_part.is_none() {
+        if game.last_standing() > Seq::START || answer.about_part.is_none() {
             store::outbox::add_catch_up(&mut db, (game.id, seat.number), game.last_standing(), now()).await?;
         }
         let mut opening = missed_words(&mut db, seat).await?;
@@ -214,7 +214,7 @@ impl Service {
     }
 
     /// What a notice of his own part would have told its sender, so that he gets one letter and not two.
-    async fn own_notice(&self, seat: &Seat, seq: i32) -> Result<Vec<Part>> {
+    async fn own_notice(&self, seat: &Seat, seq: Seq) -> Result<Vec<Part>> {
         let mut db = self.pool.acquire().await?;
         let Some((access, address)) =
             Access::for_mail(&mut db, seat.game_id, Some(seat.number), None).await?
@@ -290,7 +290,7 @@ fn add_remarks(answer: &mut Answer, played: Option<&record::Part>, mut remarks: 
 }
 
 /// Why a reply to the mail of part `answered` can play no turn. `None` if it answers the move that stands.
-async fn why_stale(db: &mut Db, game: &Game, seat: &Seat, answered: Option<i32>) -> Result<Option<String>> {
+async fn why_stale(db: &mut Db, game: &Game, seat: &Seat, answered: Option<Seq>) -> Result<Option<String>> {
     // A message that names no mail is taken to answer the last that he was shown.
     let known = answered.unwrap_or(seat.seen_seq);
     let parts = store::record::turns(db, game.id, known..=game.seq).await?;

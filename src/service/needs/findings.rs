@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::{Asking, Need, Subject};
+use crate::moves::Seq;
 use crate::record::disputes::{Status, Verb, title_of};
 use crate::ruling::{Level, Reader};
 use crate::service::access::Access;
@@ -30,7 +31,7 @@ impl Asking<'_> {
         own.chain(disputed.into_iter().map(|seq| self.dispute(seq))).collect()
     }
 
-    fn dispute(&self, seq: i32) -> Need {
+    fn dispute(&self, seq: Seq) -> Need {
         let next = if self.access.has_umpire() {
             "It waits for the umpire."
         } else {
@@ -64,7 +65,7 @@ fn finding(matter: Matter) -> Need {
 }
 
 /// Adds to each finding what the reader's own report says of it. Returns the last move that this shows him.
-pub(super) async fn quote_reports(db: &mut Db, access: &Access, needs: &mut [Need]) -> Result<Option<i32>> {
+pub(super) async fn quote_reports(db: &mut Db, access: &Access, needs: &mut [Need]) -> Result<Option<Seq>> {
     let mut seqs: Vec<_> = needs.iter().filter_map(matter_of).map(|matter| matter.seq).collect();
     seqs.sort();
     seqs.dedup();

@@ -13,6 +13,7 @@ use super::access::Access;
 use super::{Caller, Matter, Result, Service, now};
 use crate::hexgame::model::Agreement;
 use crate::input::{capital, listed};
+use crate::moves::Seq;
 use crate::record::{Entry, EntryKind, GameResult, Publicity, SeatNumber, letter_account};
 use crate::store::{self, Db};
 
@@ -44,11 +45,13 @@ pub enum Subject {
     },
     /// A finding in move `seq` that someone else must settle.
     Dispute {
-        seq: i32,
+        #[schema(value_type = i32)]
+        seq: Seq,
     },
     /// A request to go back to before move `seq`.
     Undo {
-        seq: i32,
+        #[schema(value_type = i32)]
+        seq: Seq,
     },
     Pause,
     /// The clock waits to be set running.

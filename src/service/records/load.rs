@@ -6,6 +6,7 @@ use std::fs::File;
 use anyhow::Context;
 
 use crate::input::{Refusal, sha256};
+use crate::moves::Seq;
 use crate::record::archive::entry_path;
 use crate::record::audit::{AuditOptions, Record, audit};
 use crate::record::{Blobs, EntryKind, GameStatus, Room, SeatNumber, Unzipped};
@@ -179,7 +180,7 @@ fn game_and_seats(record: &Record, organiser_id: uuid::Uuid) -> Result<(Game, Ve
         rulebook_source_sha256: book.map(|book| book.source_sha256.clone()),
         created_at: record.entries[0].time,
         head: head.clone(),
-        seq: record.parts().count() as i32,
+        seq: Seq::last_of(record.parts().count()),
         to_play: None,
         ending,
         moved_at: now(),

@@ -8,6 +8,7 @@ use serde::{Deserialize, Deserializer};
 use super::faults::expected;
 use crate::input::{is_address, limits, printable};
 use crate::mail::is_zone;
+use crate::moves::Seq;
 use crate::record::Key;
 
 /// Declares a string that is read through a function, which tidies it or says what is wrong with it.
@@ -146,7 +147,7 @@ impl<'de, T: TryFrom<i64>, const LEAST: i64, const MOST: i64> Deserialize<'de> f
 }
 
 /// The number of one of a game's parts.
-pub type PartNumber = Between<i32, 1, { i32::MAX as i64 }>;
+pub type PartNumber = Between<Seq, 1, { i32::MAX as i64 }>;
 
 /// For a field with `#[serde(default)]`, so that a null too gives the default.
 pub fn null_as_default<'de, D, T>(deserializer: D) -> Result<T, D::Error>

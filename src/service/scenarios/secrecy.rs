@@ -10,6 +10,7 @@ use crate::hexgame::model::Scenario;
 use crate::hexgame::open_file;
 use crate::hexgame::wds::{Fingerprint, Marks};
 use crate::input::{Refusal, limits};
+use crate::moves::Seq;
 use crate::ruling::Reader;
 use crate::service::access::Access;
 use crate::service::{Caller, Error, Result, Service, Upload, off_thread_reading};
@@ -28,7 +29,7 @@ pub fn fingerprints_of(name: &str, bytes: &[u8], scenario: Option<&Scenario>) ->
 
 /// A part of a running game that an upload shows.
 struct Recognised {
-    seq: i32,
+    seq: Seq,
     file: String,
 }
 
@@ -55,7 +56,7 @@ impl Service {
         for (game, Recognised { seq, file }) in games {
             let has_seen = match Access::open(&mut db, caller, game).await {
                 // The organiser supplied the start, and may want it again for a mirrored game.
-                Ok(access) => access.reader == Reader::Umpire || (access.organises && seq == 0),
+                Ok(access) => access.reader == Reader::Umpire || (access.organises && seq == Seq::START),
                 Err(Error::NotFound(_) | Error::Unauthenticated) => false,
                 Err(error) => return Err(error),
             };
@@ -68,7 +69,7 @@ impl Service {
 }
 
 /// For each game, the latest part that is shown.
-fn recognise(files: &Uploads, known: &[(Uuid, i32, Fingerprint)]) -> BTreeMap<Uuid, Recognised> {
+fn recognise(files: &Uploads, known: &[(Uuid, Seq, Fingerprint)]) -> BTreeMap<Uuid, Recognised> {
     let mut games = BTreeMap::<_, Recognised>::new();
     // The example's saves are public, though a demo plays them.
     let is_example = |bytes: &[u8]| EXAMPLE_SAVES.iter().any(|save| save.bytes == bytes);

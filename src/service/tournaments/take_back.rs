@@ -6,6 +6,7 @@ use super::requests::TakeBack;
 use super::tally::Played;
 use super::{TournamentView, open_as_staff};
 use crate::input::listed;
+use crate::moves::Seq;
 use crate::record::{Ending, EntryKind, GameResult, Victory};
 use crate::service::locked_game::LockedGame;
 use crate::service::{Body, Caller, Error, Result, Service};
@@ -39,7 +40,7 @@ impl Service {
         for id in ids {
             games.push(LockedGame::lock(&mut db, id).await?);
         }
-        if games.iter().any(|game| game.last_standing() > 0) {
+        if games.iter().any(|game| game.last_standing() > Seq::START) {
             let reason = format!(
                 "A move has been made in round {round}, so it cannot be taken back unless every move is undone."
             );

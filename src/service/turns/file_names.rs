@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::input::{Extension, sha256};
-use crate::moves::StoredFile;
+use crate::moves::{Seq, StoredFile};
 use crate::record::Part;
 use crate::store::games::Game;
 
@@ -17,7 +17,7 @@ pub fn shared_path(game: &Game, part: &Part, index: usize) -> String {
 }
 
 /// The secret in that path. Nobody can work it out, since only the umpire knows the salt while the game runs.
-pub fn sharing_key(game: &Game, seq: i32, file: &StoredFile) -> String {
+pub fn sharing_key(game: &Game, seq: Seq, file: &StoredFile) -> String {
     sha256(format!("share\n{}\n{seq}\n{}", game.salt, file.sha256))[..32].into()
 }
 

@@ -3,7 +3,7 @@
 use uuid::Uuid;
 
 use crate::input::Refusal;
-use crate::moves::{Earlier, MoveFile, passes_on_a_save};
+use crate::moves::{Earlier, MoveFile, Seq, passes_on_a_save};
 use crate::record::{Dispatch, Part};
 use crate::ruling::Evidence;
 use crate::service::{Result, Upload};
@@ -86,7 +86,7 @@ async fn other_game(db: &mut Db, game: &Game, account: Option<Uuid>, sha256: &st
         return Ok(Some(title));
     }
     // One opening may well be played against several opponents.
-    if game.status.moves.last_hand_over() == 0 {
+    if game.status.moves.last_hand_over() == Seq::START {
         return Ok(None);
     }
     Ok(store::record::other_game_of_file(db, account, game.id, sha256).await?)

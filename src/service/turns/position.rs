@@ -7,6 +7,7 @@ use uuid::Uuid;
 use super::read::no_such_move;
 use crate::engine::{AnyBattle, Field};
 use crate::hexgame::model::Hours;
+use crate::moves::Seq;
 use crate::record::Told;
 use crate::ruling::{Reader, Situation};
 use crate::service::access::Access;
@@ -20,7 +21,7 @@ impl Service {
         caller: &Caller,
         id: Uuid,
         view: Option<&str>,
-        seq: Option<i32>,
+        seq: Option<Seq>,
     ) -> Result<Situation> {
         let mut db = self.pool.begin_with(store::SNAPSHOT).await?;
         let access = Access::open(&mut db, caller, id).await?;
@@ -33,7 +34,9 @@ impl Service {
         };
         let battle = match seq {
             None => self.battle(&mut db, game).await?,
-            Some(seq) if (0..=game.seq).contains(&seq) => self.battle_after(&mut db, game, seq).await?,
+            Some(seq) if (Seq::START..=game.seq).contains(&seq) => {
+                self.battle_after(&mut db, game, seq).await?
+            }
             Some(seq) => return Err(no_such_move(seq)),
         };
         let battle = battle.ok_or_else(custody_only)?;
@@ -48,7 +51,7 @@ impl Service {
         situation.penalties.clear();
         if let Some(told) = access.told(reader) {
             let totals =
-                game.penalties(Told { last_part: told.last_part.min(seq.unwrap_or(i32::MAX)), ..told });
+                game.penalties(Told { last_part: told.last_part.min(seq.unwrap_or(Seq::MAX)), ..told });
             situation.penalties.extend(game.sides().into_iter().zip(totals.map(|total| total.points)));
         }
         db.commit().await?;

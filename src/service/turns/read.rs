@@ -10,7 +10,7 @@ use uuid::Uuid;
 
 use super::file_names::{sharing_key, steady_name};
 use crate::input::sha256;
-use crate::moves::{Role, StoredFile};
+use crate::moves::{Role, Seq, StoredFile};
 use crate::record::settlements::part_of;
 use crate::record::{Part, Receipt};
 use crate::ruling::{Evidence, Level, Reader, Report};
@@ -20,7 +20,8 @@ use crate::store::{self, Db};
 
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct TurnView {
-    pub seq: i32,
+    #[schema(value_type = i32)]
+    pub seq: Seq,
     pub side: String,
     pub player: String,
     pub time: DateTime<Utc>,
@@ -59,7 +60,8 @@ pub struct MoveView {
     pub in_short: Option<String>,
     /// For each `earlier.part` in the report, that part's `seq`.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub earlier_seqs: BTreeMap<u32, i32>,
+    #[schema(value_type = BTreeMap<u32, i32>)]
+    pub earlier_seqs: BTreeMap<u32, Seq>,
 }
 
 impl Access {
@@ -88,7 +90,7 @@ impl Access {
     }
 
     /// The parts of the move that holds part `seq`.
-    pub async fn parts_with(&self, db: &mut Db, seq: i32) -> Result<Vec<Part>> {
+    pub async fn parts_with(&self, db: &mut Db, seq: Seq) -> Result<Vec<Part>> {
         let parts = store::record::parts(db, self.game.id, &self.game.status.moves.parts_with(seq)).await?;
         if parts.is_empty() { Err(no_such_move(seq)) } else { Ok(parts) }
     }
@@ -139,7 +141,7 @@ impl Access {
 }
 
 impl Service {
-    pub async fn turns(&self, caller: &Caller, id: Uuid, first: i32, last: i32) -> Result<Vec<TurnView>> {
+    pub async fn turns(&self, caller: &Caller, id: Uuid, first: Seq, last: Seq) -> Result<Vec<TurnView>> {
         let mut db = self.pool.acquire().await?;
         let access = Access::open(&mut db, caller, id).await?;
         Ok(store::record::turns(&mut db, id, first..=last)
@@ -149,7 +151,7 @@ impl Service {
             .collect())
     }
 
-    pub async fn report(&self, caller: &Caller, id: Uuid, seq: i32, view: Option<&str>) -> Result<Vec<u8>> {
+    pub async fn report(&self, caller: &Caller, id: Uuid, seq: Seq, view: Option<&str>) -> Result<Vec<u8>> {
         let mut db = self.pool.acquire().await?;
         let access = Access::open(&mut db, caller, id).await?;
         let reader = access.view(view)?;
@@ -163,7 +165,7 @@ impl Service {
         &self,
         caller: &Caller,
         id: Uuid,
-        seq: i32,
+        seq: Seq,
         view: Option<&str>,
     ) -> Result<MoveView> {
         let mut db = self.pool.acquire().await?;
@@ -187,7 +189,7 @@ impl Service {
     }
 
     /// A file that the caller may not have is answered as one that does not exist: its name may be a secret.
-    pub async fn file(&self, caller: &Caller, id: Uuid, seq: i32, name: &str) -> Result<(String, Vec<u8>)> {
+    pub async fn file(&self, caller: &Caller, id: Uuid, seq: Seq, name: &str) -> Result<(String, Vec<u8>)> {
         let mut db = self.pool.acquire().await?;
         let access = Access::open(&mut db, caller, id).await?;
         let turn = turn(&mut db, id, seq).await?;
@@ -202,7 +204,7 @@ impl Service {
     }
 
     /// A file that was passed on, for whoever has its `key` from a letter.
-    pub async fn shared_file(&self, id: Uuid, seq: i32, key: &str) -> Result<(String, Vec<u8>)> {
+    pub async fn shared_file(&self, id: Uuid, seq: Seq, key: &str) -> Result<(String, Vec<u8>)> {
         let lapsed = || Error::NotFound("This link is wrong, or its move has been undone.".into());
         let mut db = self.pool.acquire().await?;
         let game = store::games::get(&mut db, id).await?.ok_or_else(lapsed)?;
@@ -223,10 +225,10 @@ impl Service {
     }
 }
 
-pub fn no_such_move(seq: i32) -> Error {
+pub fn no_such_move(seq: Seq) -> Error {
     Error::NotFound(format!("The game has no move {seq} yet."))
 }
 
-pub async fn turn(db: &mut Db, game: Uuid, seq: i32) -> Result<Part> {
+pub async fn turn(db: &mut Db, game: Uuid, seq: Seq) -> Result<Part> {
     store::record::turn(db, game, seq).await?.ok_or_else(|| no_such_move(seq))
 }

@@ -91,7 +91,7 @@ impl Service {
         store_part(&mut db, &mut game, sent, ready).await?;
         let game = game.save(&mut db).await?;
         db.commit().await?;
-        tracing::info!(game = %id, seq = game.seq, "turn accepted");
+        tracing::info!(game = %id, seq = game.seq.0, "turn accepted");
         Ok(Submitted { receipt, is_new: true })
     }
 }
@@ -145,7 +145,7 @@ struct Sent<'s> {
 fn advance(game: &mut LockedGame, dispatch_sha256: String) -> Statement {
     game.now = now();
     game.moved_at = game.now;
-    game.seq += 1;
+    game.seq = game.seq.next();
     game.head = next_head(&game.salt, &game.head, &dispatch_sha256);
     Statement { game: game.id, seq: game.seq, head: game.head.clone(), dispatch_sha256, time: game.now }
 }

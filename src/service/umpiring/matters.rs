@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
+use crate::moves::Seq;
 use crate::record::disputes::{Dispute, Status, Verb};
 use crate::record::old_games::real_rules;
 use crate::record::{Entry, EntryKind, Part, Penalty, Proceedings, Undoer};
@@ -19,7 +20,8 @@ use crate::store::{self, Db};
 /// All of one rule's findings in one move, or one that was raised by hand.
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct Matter {
-    pub seq: i32,
+    #[schema(value_type = i32)]
+    pub seq: Seq,
     /// Send this back as `rule`.
     pub rule: String,
     /// Absent for one raised by hand.
@@ -30,7 +32,8 @@ pub struct Matter {
     pub status: Status,
     /// The later move whose save raised or cleared it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub settled_by: Option<i32>,
+    #[schema(value_type = Option<i32>)]
+    pub settled_by: Option<Seq>,
     /// What a ruling took, in place of the book's victory points.
     pub points: u32,
     /// What the book took, before anyone answered. Absent if it sets none.
@@ -72,7 +75,7 @@ impl Service {
 
 impl Access {
     /// The parts that were only defensive fire, since each side last played a turn of its own.
-    pub async fn defensive_fire(&self, db: &mut Db, entries: &[Entry]) -> Result<Vec<i32>> {
+    pub async fn defensive_fire(&self, db: &mut Db, entries: &[Entry]) -> Result<Vec<Seq>> {
         let mut parts = Vec::new();
         let mut have_played = BTreeSet::new();
         for entry in entries.iter().rev() {
@@ -93,7 +96,7 @@ impl Access {
     /// The matters as this reader knows them, in the order of the moves. `book` is the one now in force.
     ///
     /// A side has no choice but to send its `defensive_fire`, so those parts do not count as playing on.
-    pub fn matters(&self, entries: &[Entry], book: Option<&Rulebook>, defensive_fire: &[i32]) -> Vec<Matter> {
+    pub fn matters(&self, entries: &[Entry], book: Option<&Rulebook>, defensive_fire: &[Seq]) -> Vec<Matter> {
         if self.reader == Reader::Public {
             return Vec::new();
         }
@@ -140,7 +143,7 @@ impl Access {
     }
 
     /// The parts with a matter in dispute, in order.
-    pub fn disputed_parts(&self) -> Vec<i32> {
+    pub fn disputed_parts(&self) -> Vec<Seq> {
         let is_disputed =
             |dispute: &&Dispute| self.proceedings().after_steps(dispute).is_some_and(Status::is_disputed);
         let disputes = self.game.status.disputes.iter().filter(is_disputed);

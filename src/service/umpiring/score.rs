@@ -5,6 +5,7 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use crate::hexgame::model::PlayedBy;
+use crate::moves::Seq;
 use crate::record::score::Score;
 use crate::record::{Penalty, Told};
 use crate::ruling::Reader;
@@ -19,7 +20,8 @@ pub struct ScoreView {
     pub score: Score,
     pub extent: Extent,
     /// The last part that it takes in.
-    pub seq: i32,
+    #[schema(value_type = i32)]
+    pub seq: Seq,
 }
 
 /// How much of the battle a score takes in.
@@ -83,7 +85,7 @@ impl Service {
         let without_armies =
             |extent, seq| ScoreView { score: Score::of_penalties(&game.sides(), penalties), extent, seq };
         let (extent, seq) = match (view, access.shown_to_viewers()) {
-            (Reader::Public, None) => return Ok(without_armies(Extent::Hidden, 0)),
+            (Reader::Public, None) => return Ok(without_armies(Extent::Hidden, Seq::START)),
             (Reader::Public, Some(shown)) if shown < last => (Extent::Delayed, shown),
             (Reader::Side(_), _) if game.fog => (Extent::OwnSide, last),
             _ => (Extent::Whole, last),
@@ -103,7 +105,7 @@ impl Service {
         &self,
         db: &mut Db,
         game: &Game,
-        seq: i32,
+        seq: Seq,
         reader: Reader,
         penalties: Option<[Penalty; 2]>,
     ) -> Result<Option<Score>> {

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use uuid::Uuid;
 
 use crate::input::listed;
+use crate::moves::Seq;
 use crate::record::{EntryKind, Part, Undo, Undoer, head_after_undo};
 use crate::ruling::ToPlay;
 use crate::service::access::Access;
@@ -26,7 +27,7 @@ struct UndoCase {
     /// The caller's. `None` for the umpire.
     side: Option<String>,
     /// The first part to undo.
-    seq: i32,
+    seq: Seq,
     declines: bool,
     /// Whether the caller could take it back alone.
     may_withdraw: bool,
@@ -87,7 +88,7 @@ impl UndoCase {
 }
 
 /// Whether the caller may take back every part from `first` on, alone. They must all be of the last move.
-async fn may_withdraw_from(change: &mut GameChange, first: i32) -> Result<bool> {
+async fn may_withdraw_from(change: &mut GameChange, first: Seq) -> Result<bool> {
     let moves = &change.game.status.moves;
     if !moves.parts_with(change.game.last_standing()).contains(&first) {
         return Ok(false);
@@ -126,7 +127,7 @@ impl Service {
         &self,
         change: &mut GameChange,
         caller: &Caller,
-        first: i32,
+        first: Seq,
         agreed: Vec<String>,
         reason: Option<String>,
     ) -> Result<()> {

@@ -19,6 +19,7 @@ use super::parts::battle_folder;
 use super::rules::books;
 use crate::http::Problem;
 use crate::http::extract::{Path, Query};
+use crate::moves::Seq;
 use crate::rule_form::RuleForm;
 use crate::service::{
     Body, BookEdit, Caller, EXAMPLES, ExampleTrial, GameView, Service, Standing, example_moves,
@@ -79,7 +80,7 @@ async fn games_to_try_on(visit: &Visit, asked: Option<Uuid>) -> Result<Vec<GameV
     }
     let has_record =
         |game: &GameView| game.role == Standing::Umpire || game.side.is_some() && game.ending.is_some();
-    games.retain(|game| game.rulebook.is_some() && game.seq > 0 && has_record(game));
+    games.retain(|game| game.rulebook.is_some() && game.seq > Seq::START && has_record(game));
     Ok(games)
 }
 

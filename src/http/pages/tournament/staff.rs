@@ -9,6 +9,7 @@ use crate::http::pages::new_game::{battle_and_rules, terms};
 use crate::http::pages::parts::{field, folded, form, tick};
 use crate::http::pages::roster::roster_form;
 use crate::input::listed;
+use crate::moves::Seq;
 use crate::record::GameTerms;
 use crate::service::TournamentView;
 use crate::store::tournaments::Entrant;
@@ -48,7 +49,8 @@ fn rounds(event: &TournamentView) -> Markup {
 fn take_back(event: &TournamentView) -> Markup {
     let round = event.rounds;
     let boards = || event.boards.iter().filter(move |board| board.round == round);
-    let has_a_move = boards().flat_map(|board| &board.game).any(|game| game.moves().last_standing() > 0);
+    let has_a_move =
+        boards().flat_map(|board| &board.game).any(|game| game.moves().last_standing() > Seq::START);
     if round == 0 || has_a_move {
         return html! {};
     }

@@ -12,6 +12,7 @@ use uuid::Uuid;
 
 use self::figures::Figures;
 use crate::engine::{AnyBattle, VERSION};
+use crate::moves::Seq;
 use crate::service::{Result, Service, off_thread, off_thread_unless_slight};
 use crate::store::games::{CachedPosition, Game};
 use crate::store::{self, Db};
@@ -63,7 +64,7 @@ impl Service {
         &self,
         db: &mut Db,
         game: &Game,
-        seq: i32,
+        seq: Seq,
     ) -> Result<Option<AnyBattle>> {
         let next = store::positions::entry_that_follows(db, game.id, seq).await?;
         let book = store::positions::book_before_entry(db, game.id, next).await?;
@@ -76,7 +77,7 @@ impl Service {
         &self,
         db: &mut Db,
         game: &Game,
-        first: i32,
+        first: Seq,
     ) -> Result<Option<AnyBattle>> {
         let Some(present) = self.battle(db, game).await?.map(Arc::new) else { return Ok(None) };
         let entry = store::record::entry_of_part(db, game.id, first).await?.number;
@@ -108,8 +109,8 @@ impl Service {
         &self,
         db: &mut Db,
         game: Uuid,
-        last: i32,
-    ) -> Result<BTreeMap<i32, Figures>> {
+        last: Seq,
+    ) -> Result<BTreeMap<Seq, Figures>> {
         if let Some(figures) = read_figures(db, game, last).await? {
             return Ok(figures);
         }
@@ -129,9 +130,9 @@ async fn read_battle(db: &mut Db, game: Uuid, entry: i32, like: Arc<AnyBattle>) 
 }
 
 /// `None` if any is missing or does not open.
-async fn read_figures(db: &mut Db, game: Uuid, last: i32) -> Result<Option<BTreeMap<i32, Figures>>> {
+async fn read_figures(db: &mut Db, game: Uuid, last: Seq) -> Result<Option<BTreeMap<Seq, Figures>>> {
     let rows = store::positions::figures(db, game, last).await?;
-    if rows.len() != (0..=last).count() {
+    if rows.len() != Seq::START.through(last).count() {
         return Ok(None);
     }
     Ok(rows.into_iter().map(|(seq, json)| Some((seq, serde_json::from_str(&json).ok()?))).collect())

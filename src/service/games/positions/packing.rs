@@ -2,6 +2,7 @@
 
 use std::io::{Read, Result, Write};
 
+use crate::moves::Seq;
 use crate::store::positions::{Base, NewPosition, PackedPosition};
 
 /// One position in so many parts is packed alone, and is the base of those that follow.
@@ -13,7 +14,7 @@ const WINDOWS: (u32, u32) = (10, 27);
 /// A position as the engine wrote it, and where it belongs in its game.
 pub struct Unpacked<'p> {
     pub entry: i32,
-    pub seq: i32,
+    pub seq: Seq,
     pub bytes: &'p [u8],
     pub figures: Option<String>,
 }
@@ -21,7 +22,7 @@ pub struct Unpacked<'p> {
 impl Unpacked<'_> {
     /// Against the game's `latest` base, unless that is too old or does not open.
     pub fn pack(self, latest: Option<&Base>) -> Result<NewPosition> {
-        let recent = latest.filter(|base| self.seq - base.seq < PARTS_TO_A_BASE);
+        let recent = latest.filter(|base| base.seq > self.seq.back(PARTS_TO_A_BASE));
         let opened = recent.and_then(|base| Some((base.entry, decompress(&base.packed, &[]).ok()?)));
         let (base, base_bytes) = opened.unzip();
         let packed = compress(self.bytes, &base_bytes.unwrap_or_default())?;
@@ -65,11 +66,11 @@ mod tests {
     }
 
     fn pack(seq: i32, bytes: &[u8], base: Option<&Base>) -> NewPosition {
-        Unpacked { entry: seq + 1, seq, bytes, figures: None }.pack(base).unwrap()
+        Unpacked { entry: seq + 1, seq: Seq(seq), bytes, figures: None }.pack(base).unwrap()
     }
 
     fn base_of(bytes: &[u8]) -> Base {
-        Base { entry: 1, seq: 0, packed: pack(0, bytes, None).packed }
+        Base { entry: 1, seq: Seq::START, packed: pack(0, bytes, None).packed }
     }
 
     #[test]

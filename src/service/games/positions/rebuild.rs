@@ -13,6 +13,7 @@ use uuid::Uuid;
 use super::figures::Figures;
 use super::packing::Unpacked;
 use crate::engine::AnyBattle;
+use crate::moves::Seq;
 use crate::record::{Blobs, Entry, EntryKind, Replay};
 use crate::service::access::no_such_game;
 use crate::service::{Result, Service, off_thread};
@@ -55,7 +56,7 @@ impl Service {
 
     pub(in crate::service) async fn rebuild_if_old(&self, game: Uuid) -> Result<()> {
         let mut rebuild = self.begin_rebuild(game).await?;
-        if store::positions::figures(&mut rebuild.db, game, 0).await?.is_empty() {
+        if store::positions::figures(&mut rebuild.db, game, Seq::START).await?.is_empty() {
             rebuild = rebuild.run().await?;
         }
         Ok(rebuild.db.close().await?)
@@ -89,7 +90,7 @@ impl Rebuild {
         let first_book = creation.book.as_ref().map(|book| &book.resolved_sha256);
         let Some(start) = self.service.start(db, &game, first_book).await? else { return Ok(()) };
         let replay = Replay::new(AnyBattle::clone(&start), game.dice_seed.clone(), &entries);
-        let mut progress = Progress { replay, seq: 0, base: None };
+        let mut progress = Progress { replay, seq: Seq::START, base: None };
         for entry in entries {
             let mut wanted = Vec::from_iter(Replay::needs(&entry.kind));
             if let EntryKind::Turn(turn) = &entry.kind {
@@ -110,7 +111,7 @@ impl Rebuild {
 /// How far a rebuild has got.
 struct Progress {
     replay: Replay,
-    seq: i32,
+    seq: Seq,
     base: Option<Base>,
 }
 
