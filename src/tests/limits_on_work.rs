@@ -48,8 +48,7 @@ fn five_thousand_regiments_that_jump_a_river_are_all_flagged_or_the_report_says_
     let judgement = battle.play("turn.btl", save_of(&across).as_bytes()).unwrap();
     let report = Report::of(&battle, &judgement, Reader::Umpire);
     let flagged = report.findings.iter().filter(|finding| finding.rule == "over-allowance").count();
-    let stopped = unchecked_for(&report, "limit");
-    eprintln!("{flagged} {stopped:?} {:?}", report.findings.first().map(|f| &f.message));
+    let stopped = unchecked_for(&report, "too many ways");
     assert!(flagged > 0);
     assert!(
         flagged == REGIMENTS as usize || stopped.contains(&"over-allowance".into()),
