@@ -17,7 +17,7 @@ use quick_cache::Weighter;
 use quick_cache::sync::Cache;
 
 use super::Problem;
-use crate::input::sha256;
+use crate::input::{Digest, sha256};
 
 /// A shorter answer fits in one packet as it is.
 const SHORTEST_COMPRESSED: usize = 1000;
@@ -29,7 +29,7 @@ const ANSWERS_EXPECTED: usize = 200;
 const KEPT_BY_THE_READER: &str = "private, no-cache";
 
 /// Compressed answers by the hashes of their bytes, so that a map or a script is compressed once.
-pub struct Compressed(Cache<String, Bytes, Length>);
+pub struct Compressed(Cache<Digest, Bytes, Length>);
 
 impl Default for Compressed {
     fn default() -> Self {
@@ -40,9 +40,9 @@ impl Default for Compressed {
 #[derive(Clone)]
 struct Length;
 
-impl Weighter<String, Bytes> for Length {
-    fn weight(&self, hash: &String, bytes: &Bytes) -> u64 {
-        (hash.len() + bytes.len()) as u64
+impl Weighter<Digest, Bytes> for Length {
+    fn weight(&self, hash: &Digest, bytes: &Bytes) -> u64 {
+        (hash.as_str().len() + bytes.len()) as u64
     }
 }
 

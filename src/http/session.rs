@@ -83,7 +83,7 @@ impl Session {
     /// Only our own pages know it, and only scripts of our own origin may send it as a header.
     pub fn csrf_token(&self) -> String {
         let secret = self.token.clone().or(self.letter.as_ref().map(LetterToken::to_string));
-        sha256(format!("csrf {}", secret.unwrap_or_default()))
+        sha256(format!("csrf {}", secret.unwrap_or_default())).to_string()
     }
 
     fn check_csrf(&self, headers: &HeaderMap) -> Result<(), Problem> {

@@ -3,6 +3,7 @@
 mod abandonment;
 mod causes;
 mod contents;
+mod digest;
 mod document;
 pub mod envelope;
 mod extensions;
@@ -24,6 +25,7 @@ mod zips;
 
 pub use self::abandonment::{stop_if_abandoned, unless_abandoned};
 pub use self::contents::{Contents, Kind};
+pub use self::digest::{Digest, sha256};
 pub use self::document::{Document, has_too_many_values};
 pub use self::extensions::Extension;
 pub use self::fault::{Fault, Place, Refusal};
@@ -36,8 +38,3 @@ pub use self::text::{check_size, decode, text_of};
 pub use self::wording::{capital, listed, nearest, one_of, printable};
 pub use self::words::{key, lines, same_words, without_accents};
 pub use self::zips::{Room, is_mac_metadata, unpack};
-
-/// In lower-case hex, as `sha256sum` prints it.
-pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
-    hex::encode(<sha2::Sha256 as sha2::Digest>::digest(bytes))
-}

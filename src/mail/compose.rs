@@ -57,7 +57,7 @@ fn headers(post: &Post, id: Uuid, letter: &Letter) -> Result<MessageBuilder> {
         message = message.reply_to(address.parse()?);
     }
     if let Some(head) = &letter.head {
-        message = message.raw_header(header("Arbiter-Previous", head));
+        message = message.raw_header(header("Arbiter-Previous", head.as_str()));
     }
     Ok(message)
 }

@@ -101,11 +101,11 @@ impl Incoming {
 
 /// The database keeps these hashes to know a repeat by, so what goes into one must not change.
 fn identity(message: &Message, mail_token: Option<&str>, files: &[(String, Vec<u8>)]) -> String {
-    let hashes: Vec<_> = files.iter().map(|(_, bytes)| sha256(bytes)).collect();
+    let hashes: Vec<String> = files.iter().map(|(_, bytes)| sha256(bytes).to_string()).collect();
     let bodies: String =
         (0..message.text_body_count()).filter_map(|index| message.body_text(index)).collect();
     let marks = (message.message_id(), message.date(), mail_token, hashes, bodies.replace('\r', ""));
-    sha256(format!("{marks:?}"))
+    sha256(format!("{marks:?}")).to_string()
 }
 
 fn is_too_large(message: &[u8]) -> bool {

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
+use crate::input::Digest;
 use crate::moves::Seq;
 use crate::ruling::{Briefing, Report};
 
@@ -28,7 +29,7 @@ pub struct Letter {
     pub is_within_team: bool,
     /// The game's head, which a player needs in order to seal a turn offline.
     #[serde(default)]
-    pub head: Option<String>,
+    pub head: Option<Digest>,
     #[serde(skip)]
     pub files: Vec<Enclosure>,
 }

@@ -5,12 +5,12 @@ use strum::{EnumString, VariantNames};
 
 use super::Seq;
 use crate::hexgame::model::Assumption;
-use crate::input::{Extension, printable, sha256};
+use crate::input::{Digest, Extension, printable, sha256};
 
 /// One file, as it was sent.
 pub struct MoveFile {
     pub name: String,
-    pub sha256: String,
+    pub sha256: Digest,
     pub bytes: Vec<u8>,
     /// The role that the sender asked for, if he did.
     pub role: Option<Role>,
@@ -74,7 +74,7 @@ pub struct PassedFile {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct StoredFile {
     pub name: String,
-    pub sha256: String,
+    pub sha256: Digest,
     pub role: Role,
     /// It is a zip of pictures and the like, so nobody can play from it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]

@@ -4,7 +4,7 @@ use super::{Decision, Earlier, FilePolicy, Handling, MoveFile, PartRequest, Purp
 use crate::engine::AnyBattle;
 use crate::hexgame::model::PlayedBy;
 use crate::hexgame::open_file;
-use crate::input::{Kind, Refusal, sha256};
+use crate::input::{Digest, Kind, Refusal, sha256};
 use crate::ruling::{Reader, Report, Side};
 
 #[derive(Clone)]
@@ -12,7 +12,7 @@ pub struct LocalGame {
     pub battle: AnyBattle,
     played_by: Option<PlayedBy>,
     /// For each file played so far: its hash, if it was a save.
-    saves: Vec<Option<String>>,
+    saves: Vec<Option<Digest>>,
 }
 
 /// Every reader's report on one file.

@@ -46,11 +46,12 @@ fn is_playable(file: &StoredFile) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::input::Digest;
 
     fn files(listed: &[(&str, Role)]) -> Vec<StoredFile> {
         let file = |&(name, role): &(&str, Role)| StoredFile {
             name: name.into(),
-            sha256: String::new(),
+            sha256: Digest::default(),
             role,
             holds_only_documents: false,
             is_misnamed_save: false,

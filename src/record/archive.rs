@@ -13,7 +13,7 @@ use zip::CompressionMethod;
 use zip::write::SimpleFileOptions;
 
 use super::{Blobs, Entry, EntryKind, Part, SecretKey};
-use crate::input::{sha256, stop_if_abandoned};
+use crate::input::{Digest, sha256, stop_if_abandoned};
 
 pub const RECORD_NAMESPACE: &str = "pbem-arbiter-record";
 pub const SUMS: &str = "SHA256SUMS";
@@ -28,7 +28,7 @@ pub struct Count {
     pub format: u32,
     pub game: Uuid,
     pub entries: usize,
-    pub last_sha256: String,
+    pub last_sha256: Digest,
     pub time: DateTime<Utc>,
     pub server_key: String,
 }
@@ -39,8 +39,8 @@ pub fn entry_path(number: usize) -> String {
 
 impl EntryKind {
     /// The hashes of the files that the entry names.
-    pub fn blobs(&self) -> Vec<&String> {
-        fn both(book: &super::BookFiles) -> [&String; 2] {
+    pub fn blobs(&self) -> Vec<&Digest> {
+        fn both(book: &super::BookFiles) -> [&Digest; 2] {
             [&book.source_sha256, &book.resolved_sha256]
         }
         match self {
@@ -59,7 +59,7 @@ impl EntryKind {
     }
 }
 
-pub fn blob_path(sha256: &str) -> String {
+pub fn blob_path(sha256: &Digest) -> String {
     format!("files/{sha256}")
 }
 
@@ -92,7 +92,7 @@ pub struct Seal<'a> {
 struct SummingZip<W: Write + Seek> {
     zip: zip::ZipWriter<BufWriter<W>>,
     /// By path: the hash of each file so far.
-    sums: BTreeMap<String, String>,
+    sums: BTreeMap<String, Digest>,
 }
 
 impl<W: Write + Seek> SummingZip<W> {

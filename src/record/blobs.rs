@@ -5,16 +5,16 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result};
 
 use crate::engine::read_rulebook;
-use crate::input::Refusal;
+use crate::input::{Digest, Refusal};
 use crate::rulebook::Rulebook;
 
 /// A game's stored files, fetched one at a time by their hashes.
 pub trait Blobs {
-    fn get(&self, sha256: &str) -> Result<Vec<u8>>;
+    fn get(&self, sha256: &Digest) -> Result<Vec<u8>>;
 }
 
-impl Blobs for BTreeMap<String, Vec<u8>> {
-    fn get(&self, sha256: &str) -> Result<Vec<u8>> {
+impl Blobs for BTreeMap<Digest, Vec<u8>> {
+    fn get(&self, sha256: &Digest) -> Result<Vec<u8>> {
         BTreeMap::get(self, sha256).cloned().context("a stored file is missing")
     }
 }

@@ -8,7 +8,7 @@ use super::disputes::DisputeStep;
 use super::time_correction::TimeCorrection;
 use super::timing::{ClockAct, Reminder};
 use super::{GameResult, GameTerms, Part, Publicity, SeatNumber, Stance};
-use crate::input::{capital, listed};
+use crate::input::{Digest, capital, listed};
 use crate::moves::Seq;
 
 /// One line of a game's record. It is stored as JSON, and its hash is that of those bytes.
@@ -19,7 +19,7 @@ pub struct Entry {
     /// From 1.
     pub number: i32,
     /// The hash of the entry before. The first has none.
-    pub previous: Option<String>,
+    pub previous: Option<Digest>,
     pub time: DateTime<Utc>,
     /// The seat that made this entry through the link in a letter, with no account and no signature.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -97,7 +97,7 @@ pub enum EntryKind {
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         drops: Vec<String>,
         after_seq: Seq,
-        head: String,
+        head: Digest,
     },
     AgreementProposed(Stance),
     AgreementDeclined(Stance),
@@ -106,7 +106,7 @@ pub enum EntryKind {
     AgreementReached {
         #[serde(flatten)]
         stance: Stance,
-        head: String,
+        head: Digest,
     },
     /// A part was accepted.
     Turn(Box<Part>),
@@ -187,19 +187,19 @@ pub struct Creation {
     pub sides: [String; 2],
     /// By their numbers, from 1: a name, and a side or none for the umpire.
     pub seats: Vec<(String, Option<String>)>,
-    pub scenario_sha256: Option<String>,
+    pub scenario_sha256: Option<Digest>,
     pub book: Option<BookFiles>,
     #[serde(default)]
     pub terms: GameTerms,
     /// The hash of the secret seed of a tabletop game's dice.
     #[serde(default)]
-    pub dice_sha256: Option<String>,
+    pub dice_sha256: Option<Digest>,
     /// The side with the first move.
     #[serde(default)]
     pub to_play: Option<String>,
     pub server_key: String,
     pub salt: String,
-    pub head: String,
+    pub head: Digest,
 }
 
 /// The taking back of the last parts that stood.
@@ -215,7 +215,7 @@ pub struct Undo {
     pub reason: Option<String>,
     /// The side whose move it is again.
     pub next: String,
-    pub head: String,
+    pub head: Digest,
 }
 
 impl Undo {
@@ -238,8 +238,8 @@ impl EntryKind {
 /// A rulebook as it was written, and with all that it extends written out.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct BookFiles {
-    pub source_sha256: String,
-    pub resolved_sha256: String,
+    pub source_sha256: Digest,
+    pub resolved_sha256: Digest,
 }
 
 /// Why a game ended.

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use uuid::Uuid;
 
-use crate::input::{Document, Fields, Node, Refusal, limits};
+use crate::input::{Digest, Document, Fields, Node, Refusal, limits};
 use crate::moves::{Handling, Role};
 
 pub const MAX_FILES: usize = 16;
@@ -14,7 +14,8 @@ const NOTE_CHARACTERS: usize = 10_000;
 pub struct Dispatch {
     pub game: Uuid,
     pub side: String,
-    pub previous: String,
+    #[schema(value_type = String)]
+    pub previous: Digest,
     pub files: Vec<ListedFile>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
@@ -27,7 +28,8 @@ pub struct Dispatch {
 #[derive(Debug, PartialEq, Serialize, utoipa::ToSchema)]
 pub struct ListedFile {
     pub name: String,
-    pub sha256: String,
+    #[schema(value_type = String)]
+    pub sha256: Digest,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub role: Option<Role>,
 }
@@ -43,7 +45,7 @@ fn dispatch(fields: &mut Fields) -> Option<Dispatch> {
     fields.format_1();
     let game = fields.required("game").and_then(game_id);
     let side = fields.required("side").and_then(Node::name);
-    let previous = fields.required("previous").and_then(Node::name);
+    let previous = fields.required("previous").and_then(Node::name).map(Digest);
     let files = fields.required("files").and_then(files);
     let note = fields.optional("note").and_then(note);
     // The nonce only salts the dispatch's hash, so a number serves as well as text.
@@ -99,11 +101,11 @@ fn file_name(node: Node, taken: &[String]) -> Option<String> {
     Some(name)
 }
 
-fn file_hash(node: Node) -> Option<String> {
+fn file_hash(node: Node) -> Option<Digest> {
     let hash = node.text()?;
     if hash.len() != 64 || !hash.bytes().all(|byte| byte.is_ascii_hexdigit()) {
         return node.refuse("expected the file's SHA-256, as 64 hex digits");
     }
     // PowerShell prints hashes in capitals.
-    Some(hash.to_lowercase())
+    Some(Digest(hash.to_lowercase()))
 }

@@ -11,6 +11,7 @@ use super::disputes::DisputeStep;
 use super::settlements::{Flagged, part_of, violated};
 use super::wording::counted;
 use super::{Blobs, Entry, EntryKind, Part, read_book};
+use crate::input::Digest;
 use crate::moves::Seq;
 use crate::rulebook::Rulebook;
 use crate::ruling::{Level, Report};
@@ -82,7 +83,7 @@ struct Offence<'a> {
 
 impl Ledger {
     /// The hashes of the files that [`Self::of_entries`] reads.
-    pub fn files_needed(entries: &[Entry]) -> Vec<&str> {
+    pub fn files_needed(entries: &[Entry]) -> Vec<&Digest> {
         let mut hashes = Vec::new();
         for (part, book) in parts_to_charge(entries) {
             hashes.extend(part.umpires_report());
@@ -181,7 +182,7 @@ fn book_points(report: &Report, earlier: Option<u32>, rule: &str) -> u64 {
 }
 
 /// The parts whose reports may cost anything, each with the hash of the book that judged it.
-fn parts_to_charge(entries: &[Entry]) -> Vec<(&Part, &str)> {
+fn parts_to_charge(entries: &[Entry]) -> Vec<(&Part, &Digest)> {
     let mut parts = Vec::new();
     let mut in_force = None;
     for entry in entries {
@@ -191,7 +192,7 @@ fn parts_to_charge(entries: &[Entry]) -> Vec<(&Part, &str)> {
             EntryKind::Turn(part) => {
                 let may_cost = part.violated().next().is_some() || !part.settles.is_empty();
                 if may_cost && let Some(book) = in_force {
-                    parts.push((&**part, book.resolved_sha256.as_str()));
+                    parts.push((&**part, &book.resolved_sha256));
                 }
             }
             _ => {}

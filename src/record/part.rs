@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::settlements::{Flagged, Settlement, UMPIRES_VIEW, part_of, violated};
 use super::{Receipt, SeatNumber};
 use crate::hexgame::model::Assumption;
+use crate::input::Digest;
 use crate::moves::{Seq, StoredFile, judged_place};
 use crate::ruling::{Evidence, Finding, Level, WITHHELD};
 
@@ -32,7 +33,7 @@ pub struct Part {
     #[serde(default)]
     pub confirm: Vec<Assumption>,
     /// The hash of each view's report, as it was issued.
-    pub reports: BTreeMap<String, String>,
+    pub reports: BTreeMap<String, Digest>,
     /// By view: the rules under which its report blames this part.
     #[serde(default)]
     pub flagged: Flagged,
@@ -65,8 +66,8 @@ impl Part {
     }
 
     /// The hash of the report that has every finding.
-    pub(super) fn umpires_report(&self) -> Option<&str> {
-        self.reports.get(UMPIRES_VIEW).map(String::as_str)
+    pub(super) fn umpires_report(&self) -> Option<&Digest> {
+        self.reports.get(UMPIRES_VIEW)
     }
 
     /// The part that a finding in one of this part's reports is about.

@@ -6,6 +6,7 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::{Key, RECEIPT_NAMESPACE, SecretKey, Signature};
+use crate::input::Digest;
 use crate::moves::Seq;
 
 /// What the server signs for. It holds no finding, so a player may show it to anyone.
@@ -15,8 +16,10 @@ pub struct Statement {
     /// Counts the game's accepted files from 1.
     #[schema(value_type = i32)]
     pub seq: Seq,
-    pub head: String,
-    pub dispatch_sha256: String,
+    #[schema(value_type = String)]
+    pub head: Digest,
+    #[schema(value_type = String)]
+    pub dispatch_sha256: Digest,
     pub time: DateTime<Utc>,
 }
 

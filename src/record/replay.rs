@@ -10,7 +10,7 @@ use super::{Blobs, Entry, EntryKind, Part, old_games, read_book};
 use crate::engine::{AnyBattle, Ruled};
 use crate::hexgame::open_file;
 use crate::hexgame::play::{Heading, Sending};
-use crate::input::Refusal;
+use crate::input::{Digest, Refusal};
 use crate::moves::{Seq, passed_on, unread_part};
 use crate::ruling::Reader;
 
@@ -46,7 +46,7 @@ impl Replay {
     }
 
     /// The hash of the file that [`Self::apply`] will ask for.
-    pub fn needs(entry: &EntryKind) -> Option<&str> {
+    pub fn needs(entry: &EntryKind) -> Option<&Digest> {
         match entry {
             EntryKind::RulebookChanged { book, .. } => Some(&book.resolved_sha256),
             EntryKind::Turn(part) => Some(&part.judged_file()?.sha256),

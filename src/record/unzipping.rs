@@ -7,11 +7,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::{Context, Result, ensure};
-use sha2::{Digest, Sha256};
+use sha2::{Digest as _, Sha256};
 
 use super::Blobs;
 use super::archive::{COUNT, blob_path};
-use crate::input::stop_if_abandoned;
+use crate::input::{Digest, stop_if_abandoned};
 
 /// The limit on the zip's list of its files, which is held in memory. It allows some 15,000 moves.
 const DIRECTORY_BYTES: u64 = 20 << 20;
@@ -28,7 +28,7 @@ pub struct Room {
 pub struct Unzipped {
     zip: RefCell<zip::ZipArchive<Metered>>,
     /// By path: each file's place in the zip, and its hash.
-    files: BTreeMap<String, (usize, String)>,
+    files: BTreeMap<String, (usize, Digest)>,
     room: Room,
 }
 
@@ -89,7 +89,7 @@ impl Unzipped {
                 format!("the zip is over the limit of {} MiB unpacked", room.total_bytes >> 20)
             })?;
             if !path.ends_with('/') || size > 0 {
-                found.push((path, (index, hex::encode(hasher.0.finalize()))));
+                found.push((path, (index, Digest(hex::encode(hasher.0.finalize())))));
             }
         }
         // Someone may have unpacked the record and zipped up its folder. Paths are then taken from that folder.
@@ -108,8 +108,8 @@ impl Unzipped {
         self.files.keys()
     }
 
-    pub fn sha256(&self, path: &str) -> Option<&str> {
-        self.files.get(path).map(|(_, hash)| hash.as_str())
+    pub fn sha256(&self, path: &str) -> Option<&Digest> {
+        self.files.get(path).map(|(_, hash)| hash)
     }
 
     /// Whether this is a zip of records, and not a record itself.
@@ -137,7 +137,7 @@ impl Unzipped {
 }
 
 impl Blobs for Unzipped {
-    fn get(&self, sha256: &str) -> Result<Vec<u8>> {
+    fn get(&self, sha256: &Digest) -> Result<Vec<u8>> {
         self.read(&blob_path(sha256))
     }
 }

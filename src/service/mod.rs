@@ -92,7 +92,7 @@ pub use self::umpiring::matters::Matter;
 pub use self::umpiring::score::{Extent, ScoreView};
 pub use self::umpiring::totals::Total;
 pub use self::upload::Upload;
-use crate::input::{Refusal, sha256};
+use crate::input::{Digest, Refusal, sha256};
 use crate::record::{Key, SecretKey};
 use crate::store;
 
@@ -189,7 +189,7 @@ pub struct Service {
     pool: PgPool,
     key: Arc<SecretKey>,
     operator: Uuid,
-    admin_token_sha256: Option<String>,
+    admin_token_sha256: Option<Digest>,
     /// The configured token differs from that of the last start, so the operator has been signed out.
     pub has_new_admin_token: bool,
     pub policy: Arc<Policy>,

@@ -8,7 +8,7 @@ use tokio::runtime::Handle;
 use uuid::Uuid;
 
 use super::Service;
-use crate::input::stop_if_abandoned;
+use crate::input::{Digest, stop_if_abandoned};
 use crate::record::Blobs;
 use crate::store;
 
@@ -28,7 +28,7 @@ impl Service {
 }
 
 impl Blobs for StoredBlobs {
-    fn get(&self, sha256: &str) -> anyhow::Result<Vec<u8>> {
+    fn get(&self, sha256: &Digest) -> anyhow::Result<Vec<u8>> {
         stop_if_abandoned();
         let fetch = async { store::record::blob(&mut *self.pool.acquire().await?, self.game, sha256).await };
         let fetched = self.runtime.block_on(async { tokio::time::timeout(FETCH_TIMEOUT, fetch).await });

@@ -6,6 +6,7 @@ use uuid::Uuid;
 
 use super::Db;
 use super::members::Membership;
+use crate::input::Digest;
 
 /// The name of the operator's account, until he changes it.
 pub const OPERATORS_FIRST_NAME: &str = "The operator";
@@ -78,7 +79,7 @@ pub async fn lock(db: &mut Db, id: Uuid) -> Result<()> {
 }
 
 /// Returns false, and adds nothing, if it is an operator's token and there is one already.
-pub async fn add_token(db: &mut Db, sha256: &str, token: &Token) -> Result<bool> {
+pub async fn add_token(db: &mut Db, sha256: &Digest, token: &Token) -> Result<bool> {
     let sql = "insert into tokens (sha256, account_id, only_game, operates, key_fingerprint) values ($1, $2, $3, $4, $5) \
          on conflict do nothing";
     let done = query(sql)
@@ -96,7 +97,7 @@ pub async fn drop_operator_token(db: &mut Db) -> Result<()> {
     query("delete from tokens where operates").execute(db).await.map(drop)
 }
 
-pub async fn use_token(db: &mut Db, sha256: &str) -> Result<Option<Token>> {
+pub async fn use_token(db: &mut Db, sha256: &Digest) -> Result<Option<Token>> {
     let sql = "select * from tokens where sha256 = $1";
     let token: Option<Token> = query_as(sql).bind(sha256).fetch_optional(&mut *db).await?;
     if token.as_ref().is_some_and(|token| !token.used) {
@@ -147,7 +148,7 @@ pub async fn retire_key(db: &mut Db, account: Uuid, fingerprint: &str) -> Result
     query(sql).bind(account).bind(fingerprint).execute(db).await.map(drop)
 }
 
-pub async fn drop_token(db: &mut Db, sha256: &str) -> Result<()> {
+pub async fn drop_token(db: &mut Db, sha256: &Digest) -> Result<()> {
     query("delete from tokens where sha256 = $1 and not operates").bind(sha256).execute(db).await.map(drop)
 }
 
@@ -162,7 +163,7 @@ pub struct Link {
     pub is_given: bool,
 }
 
-pub async fn add_link(db: &mut Db, sha256: &str, link: &Link) -> Result<()> {
+pub async fn add_link(db: &mut Db, sha256: &Digest, link: &Link) -> Result<()> {
     let sql = "insert into links (sha256, account_id, expires_at, email, signs_in, is_given) values ($1, $2, $3, $4, $5, $6)";
     query(sql)
         .bind(sha256)
@@ -177,13 +178,13 @@ pub async fn add_link(db: &mut Db, sha256: &str, link: &Link) -> Result<()> {
 }
 
 /// Looks at a link that has not lapsed, and leaves it usable.
-pub async fn link(db: &mut Db, sha256: &str, now: DateTime<Utc>) -> Result<Option<Link>> {
+pub async fn link(db: &mut Db, sha256: &Digest, now: DateTime<Utc>) -> Result<Option<Link>> {
     let sql = "select * from links where sha256 = $1 and expires_at > $2";
     query_as(sql).bind(sha256).bind(now).fetch_optional(db).await
 }
 
 /// Returns a link that has not lapsed, and deletes it so that it works only once.
-pub async fn use_link(db: &mut Db, sha256: &str, now: DateTime<Utc>) -> Result<Option<Link>> {
+pub async fn use_link(db: &mut Db, sha256: &Digest, now: DateTime<Utc>) -> Result<Option<Link>> {
     let sql = "delete from links where sha256 = $1 and expires_at > $2 returning *";
     query_as(sql).bind(sha256).bind(now).fetch_optional(db).await
 }

@@ -7,6 +7,7 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::Db;
+use crate::input::Digest;
 
 /// What the front page says of the club.
 #[derive(FromRow, Serialize, ToSchema)]
@@ -35,7 +36,7 @@ pub async fn lock(db: &mut Db) -> Result<()> {
 }
 
 /// Returns whether the token differs from the last one. If so, whoever came in by the last one is signed out.
-pub async fn note_operator_token(db: &mut Db, operator: Uuid, sha256: &str) -> Result<bool> {
+pub async fn note_operator_token(db: &mut Db, operator: Uuid, sha256: &Digest) -> Result<bool> {
     let sql = "with changed as (
             update club set operator_token_sha256 = $2 where operator_token_sha256 is distinct from $2 returning 1
         ), signed_out as (delete from tokens where account_id = $1 and not operates and exists (select from changed)),

@@ -5,6 +5,7 @@ use sqlx::error::BoxDynError;
 use sqlx::postgres::{PgArgumentBuffer, PgHasArrayType, PgTypeInfo, PgValueRef};
 use sqlx::{Decode, Encode, Postgres, Type};
 
+use crate::input::Digest;
 use crate::moves::Seq;
 use crate::record::SeatNumber;
 
@@ -47,3 +48,4 @@ macro_rules! stored_as {
 
 stored_as!(SeatNumber, i32);
 stored_as!(Seq, i32);
+stored_as!(Digest, String);

@@ -8,6 +8,7 @@ use uuid::Uuid;
 
 use super::Db;
 use super::seats::Seat;
+use crate::input::Digest;
 use crate::record::SeatNumber;
 
 #[derive(FromRow)]
@@ -21,7 +22,7 @@ pub struct Message {
 #[derive(FromRow)]
 pub struct Undecided {
     /// Its files are a move only at this head.
-    pub head: String,
+    pub head: Digest,
     pub drafts: Vec<i64>,
     /// What the other side would read.
     pub note: Option<String>,

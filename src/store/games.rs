@@ -6,6 +6,7 @@ use uuid::Uuid;
 
 use super::Db;
 use crate::engine;
+use crate::input::Digest;
 use crate::moves::Seq;
 use crate::record::{GameStatus, GameTerms};
 
@@ -25,17 +26,17 @@ pub struct Game {
     pub fog: bool,
     pub salt: String,
     pub rulebook: Option<String>,
-    pub scenario_sha256: Option<String>,
-    pub rulebook_sha256: Option<String>,
+    pub scenario_sha256: Option<Digest>,
+    pub rulebook_sha256: Option<Digest>,
     pub created_at: DateTime<Utc>,
-    pub head: String,
+    pub head: Digest,
     pub seq: Seq,
     /// The JSON of a `ToPlay`, while the game runs.
     pub to_play: Option<String>,
     /// The JSON of an `Ending`, once it is over.
     pub ending: Option<String>,
     pub moved_at: DateTime<Utc>,
-    pub rulebook_source_sha256: Option<String>,
+    pub rulebook_source_sha256: Option<Digest>,
     /// The JSON of a proposal to change the book.
     pub proposal: Option<String>,
     #[sqlx(json)]
@@ -51,7 +52,7 @@ impl Game {
         [self.first_side.clone(), self.second_side.clone()]
     }
 
-    /// The last part that has not been undone, or 0.
+    /// The last part that has not been undone, or the start.
     pub fn last_standing(&self) -> Seq {
         self.status.moves.last_standing()
     }

@@ -5,6 +5,7 @@ use uuid::Uuid;
 
 use super::Db;
 use crate::engine::VERSION;
+use crate::input::Digest;
 use crate::moves::Seq;
 use crate::record::EntryKind;
 
@@ -65,7 +66,7 @@ pub async fn entry_that_follows(db: &mut Db, game: Uuid, seq: Seq) -> Result<i32
 }
 
 /// The hash of the resolved book that was in force when entry `number` was made.
-pub async fn book_before_entry(db: &mut Db, game: Uuid, number: i32) -> anyhow::Result<Option<String>> {
+pub async fn book_before_entry(db: &mut Db, game: Uuid, number: i32) -> anyhow::Result<Option<Digest>> {
     let sql = "select number from entries where game_id = $1 and number < $2 and kind in ('created', 'rulebook_changed')
         order by number desc limit 1";
     let number = query_scalar(sql).bind(game).bind(number).fetch_one(&mut *db).await?;

@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 use uuid::Uuid;
 
 use super::Db;
-use crate::input::sha256;
+use crate::input::{Digest, sha256};
 use crate::moves::Seq;
 use crate::record::{Entry, EntryKind, Part, SeatNumber};
 
@@ -24,7 +24,7 @@ pub async fn append(
 ) -> Result<Entry> {
     let sql = "select number, sha256 from entries where game_id = $1 order by number desc limit 1";
     let (last, previous) =
-        query_as::<_, (i32, String)>(sql).bind(game).fetch_optional(&mut *db).await?.unzip();
+        query_as::<_, (i32, Digest)>(sql).bind(game).fetch_optional(&mut *db).await?.unzip();
     let entry = Entry { format: 1, game, number: last.unwrap_or(0) + 1, previous, time, by_letter, kind };
     let body = serde_json::to_vec(&entry)?;
     let sql = "insert into entries (game_id, number, kind, body, sha256) values ($1, $2, $3, $4, $5)
@@ -66,7 +66,7 @@ pub async fn add_blobs(db: &mut Db, game: Uuid, blobs: &[&[u8]]) -> sqlx::Result
     query(sql).bind(game).bind(blobs).execute(db).await.map(drop)
 }
 
-pub async fn blob(db: &mut Db, game: Uuid, sha256: &str) -> sqlx::Result<Vec<u8>> {
+pub async fn blob(db: &mut Db, game: Uuid, sha256: &Digest) -> sqlx::Result<Vec<u8>> {
     query_scalar("select bytes from blobs where game_id = $1 and sha256 = $2")
         .bind(game)
         .bind(sha256)
@@ -147,7 +147,7 @@ pub async fn count(db: &mut Db, games: &[Uuid]) -> sqlx::Result<i64> {
     query_scalar(sql).bind(games).fetch_one(db).await
 }
 
-pub async fn blobs(db: &mut Db, game: Uuid, hashes: &[&str]) -> sqlx::Result<BTreeMap<String, Vec<u8>>> {
+pub async fn blobs(db: &mut Db, game: Uuid, hashes: &[&Digest]) -> sqlx::Result<BTreeMap<Digest, Vec<u8>>> {
     let sql = "select sha256, bytes from blobs where game_id = $1 and sha256 = any($2)";
     Ok(query_as(sql).bind(game).bind(hashes).fetch_all(db).await?.into_iter().collect())
 }
@@ -156,7 +156,7 @@ pub async fn turn(db: &mut Db, game: Uuid, seq: Seq) -> Result<Option<Part>> {
     Ok(turns(db, game, seq..=seq).await?.pop())
 }
 
-pub async fn seq_of_dispatch(db: &mut Db, game: Uuid, sha256: &str) -> sqlx::Result<Option<Seq>> {
+pub async fn seq_of_dispatch(db: &mut Db, game: Uuid, sha256: &Digest) -> sqlx::Result<Option<Seq>> {
     let sql = "select seq from turns where game_id = $1 and dispatch_sha256 = $2";
     query_scalar(sql).bind(game).bind(sha256).fetch_optional(db).await
 }
@@ -166,7 +166,7 @@ pub async fn seq_of_file(
     db: &mut Db,
     game: &super::games::Game,
     side: &str,
-    sha256: &str,
+    sha256: &Digest,
 ) -> sqlx::Result<Option<Seq>> {
     let sql =
         "select min(seq) from files_held where game_id = $1 and side = $2 and sha256 = $3 and seq <> all($4)";
@@ -184,7 +184,7 @@ pub async fn other_game_of_file(
     db: &mut Db,
     account: Option<Uuid>,
     game: Uuid,
-    sha256: &str,
+    sha256: &Digest,
 ) -> sqlx::Result<Option<String>> {
     let sql = "select title from seats join files_held using (game_id, side) join games on id = game_id
                where account_id = $1 and game_id <> $2 and sha256 = $3 and not is_replaced limit 1";
@@ -211,7 +211,7 @@ pub async fn restore(db: &mut Db, entry: &Entry, body: &[u8]) -> sqlx::Result<()
 /// The title of the other game of a mirrored pair, if this file was passed on in it.
 ///
 /// Both its players have held such a file, so the answer tells neither anything new.
-pub async fn twin_game_of_file(db: &mut Db, game: Uuid, sha256: &str) -> sqlx::Result<Option<String>> {
+pub async fn twin_game_of_file(db: &mut Db, game: Uuid, sha256: &Digest) -> sqlx::Result<Option<String>> {
     let sql = "select title from pairings own join pairings twin using (tournament_id, round, board)
         join games on games.id = twin.game_id
         where own.game_id = $1 and twin.game_id <> $1

@@ -7,6 +7,7 @@ use uuid::Uuid;
 use super::Db;
 use super::accounts::Account;
 use super::tournaments::EntrantId;
+use crate::input::Digest;
 use crate::moves::Seq;
 use crate::record::SeatNumber;
 
@@ -26,7 +27,7 @@ pub struct Seat {
     pub link_key: String,
     pub muted: Vec<String>,
     pub time_zone: Option<String>,
-    pub invitation_sha256: String,
+    pub invitation_sha256: Digest,
     pub account_id: Option<Uuid>,
     pub accepted_at: Option<DateTime<Utc>>,
     /// The fingerprint of the key with which the invitation was accepted.
@@ -94,7 +95,7 @@ pub async fn of_games(db: &mut Db, games: &[Uuid]) -> Result<Vec<Seat>> {
         .await
 }
 
-pub async fn invited_by(db: &mut Db, invitation_sha256: &str) -> Result<Option<Seat>> {
+pub async fn invited_by(db: &mut Db, invitation_sha256: &Digest) -> Result<Option<Seat>> {
     query_as("select * from seats where invitation_sha256 = $1 and not is_replaced")
         .bind(invitation_sha256)
         .fetch_optional(db)
@@ -124,7 +125,7 @@ pub async fn signed_for(db: &mut Db, game: Uuid, side: &str, fingerprint: &str) 
     query_as(sql).bind(game).bind(side).bind(fingerprint).fetch_optional(db).await
 }
 
-pub async fn reissue(db: &mut Db, seat: &Seat, invitation_sha256: &str) -> Result<()> {
+pub async fn reissue(db: &mut Db, seat: &Seat, invitation_sha256: &Digest) -> Result<()> {
     let sql = "update seats set invitation_sha256 = $3 where game_id = $1 and number = $2";
     query(sql).bind(seat.game_id).bind(seat.number).bind(invitation_sha256).execute(db).await.map(drop)
 }
@@ -255,8 +256,8 @@ pub async fn release_if_unplayed(db: &mut Db, seat: &Seat) -> Result<()> {
 pub struct Sender {
     /// Absent for a key that does not sign for the side, and for a seat with no account.
     pub account_id: Option<Uuid>,
-    pub scenario_sha256: Option<String>,
-    pub rulebook_sha256: Option<String>,
+    pub scenario_sha256: Option<Digest>,
+    pub rulebook_sha256: Option<Digest>,
 }
 
 pub async fn sender(

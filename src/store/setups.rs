@@ -5,12 +5,13 @@ use sqlx::{Result, query, query_as, query_scalar};
 use uuid::Uuid;
 
 use super::Db;
+use crate::input::Digest;
 
 /// An account keeps only this many of its latest set-ups.
 const KEPT: i64 = 20;
 
 /// Each part is its key's hash and its JSON.
-pub async fn add(db: &mut Db, owner: Uuid, parts: [(String, String); 3], now: DateTime<Utc>) -> Result<()> {
+pub async fn add(db: &mut Db, owner: Uuid, parts: [(Digest, String); 3], now: DateTime<Utc>) -> Result<()> {
     let sql = "delete from setups where id in (select id from setups where owner = $1 and part = 0 order by made_at desc offset $2)";
     query(sql).bind(owner).bind(KEPT - 1).execute(&mut *db).await?;
     let id = Uuid::new_v4();
@@ -31,7 +32,7 @@ pub async fn add(db: &mut Db, owner: Uuid, parts: [(String, String); 3], now: Da
 }
 
 /// The set-up and the part that a key is for.
-pub async fn opened_by(db: &mut Db, key_sha256: &str) -> Result<Option<(Uuid, i16)>> {
+pub async fn opened_by(db: &mut Db, key_sha256: &Digest) -> Result<Option<(Uuid, i16)>> {
     query_as("select id, part from setups where key_sha256 = $1").bind(key_sha256).fetch_optional(db).await
 }
 

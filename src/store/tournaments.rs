@@ -4,6 +4,7 @@ use sqlx::{FromRow, Result, query, query_as, query_scalar};
 use uuid::Uuid;
 
 use super::Db;
+use crate::input::Digest;
 use crate::record::SeatNumber;
 use crate::tournament::Rules;
 
@@ -146,13 +147,13 @@ pub struct Invited {
     pub mail_token: String,
 }
 
-pub async fn invited_by(db: &mut Db, invitation_sha256: &str) -> Result<Option<Invited>> {
+pub async fn invited_by(db: &mut Db, invitation_sha256: &Digest) -> Result<Option<Invited>> {
     let sql =
         "select tournament_id as tournament, number, mail_token from entrants where invitation_sha256 = $1";
     query_as(sql).bind(invitation_sha256).fetch_optional(db).await
 }
 
-pub async fn invite(db: &mut Db, id: EntrantId, invitation_sha256: &str, mail_token: &str) -> Result<()> {
+pub async fn invite(db: &mut Db, id: EntrantId, invitation_sha256: &Digest, mail_token: &str) -> Result<()> {
     let sql = "update entrants set invitation_sha256 = $3, mail_token = $4 where tournament_id = $1 and number = $2";
     query(sql)
         .bind(id.tournament)

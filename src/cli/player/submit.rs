@@ -12,7 +12,7 @@ use crate::cli::arguments::guessed_value;
 use crate::cli::client::status_of;
 use crate::cli::{exit_status, print, read};
 use crate::hexgame::model::{Assumption, PlayedBy};
-use crate::input::sha256;
+use crate::input::{Digest, sha256};
 use crate::moves::{Handling, Role, UNENDED_REMARKS};
 use crate::record::{Dispatch, Key, ListedFile, Receipt, Sealed};
 use crate::ruling::{Evidence, Report};
@@ -131,7 +131,7 @@ impl Submit {
         self.files.iter().map(|path| Ok((name(path), read(path)?))).collect()
     }
 
-    fn dispatch(&self, kept: &KeptGame, previous: String, files: &[File]) -> Result<String> {
+    fn dispatch(&self, kept: &KeptGame, previous: Digest, files: &[File]) -> Result<String> {
         Ok(serde_json::to_string_pretty(&Dispatch {
             game: kept.id,
             side: kept.side.clone(),
@@ -154,7 +154,7 @@ impl Submit {
     }
 
     /// The head to sign at, once the server has found nothing to refuse.
-    fn checked_head(&self, kept: &KeptGame, files: &[File]) -> Result<String> {
+    fn checked_head(&self, kept: &KeptGame, files: &[File]) -> Result<Digest> {
         let Checked { head, report, played_by, files, .. } = self.dry_run(kept, files)?;
         let is_by_saves = played_by.is_some_and(|way| way != PlayedBy::Orders);
         let has_turn =
@@ -172,7 +172,7 @@ impl Submit {
     }
 
     /// With no `head`, the server is asked for it, and checks the files first.
-    fn sign(&self, kept: &KeptGame, files: &[File], head: Option<String>) -> Result<Signed> {
+    fn sign(&self, kept: &KeptGame, files: &[File], head: Option<Digest>) -> Result<Signed> {
         let key = self
             .key
             .as_ref()
@@ -206,7 +206,8 @@ impl Seal {
         let files = self.turn.read_files()?;
         let kept = profile
             .choose_preferring(&self.turn.which, |kept| self.previous.is_some() || kept.has_the_move())?;
-        let Signed { dispatch, signature } = self.turn.sign(kept, &files, self.previous.clone())?;
+        let Signed { dispatch, signature } =
+            self.turn.sign(kept, &files, self.previous.clone().map(Digest))?;
         let sealed =
             Sealed { dispatch, signature, files: files.into_iter().map(|(_, bytes)| bytes).collect() };
         write_private(&self.output, sealed.write()?.as_bytes())?;

@@ -13,7 +13,7 @@ use crate::cli::client::{Client, status_of};
 use crate::cli::{print, read};
 use crate::hexgame::open_file;
 use crate::hexgame::wds::heading_of;
-use crate::input::{Extension, printable, same_words, sha256};
+use crate::input::{Digest, Extension, printable, same_words, sha256};
 use crate::moves::Seq;
 use crate::ruling::Evidence;
 use crate::service::{Checked, GameView, MoveView};
@@ -38,7 +38,7 @@ pub struct Watch {
 struct Memory {
     /// The hashes of files that the arbiter has. Only these may be replaced.
     #[serde(rename = "kept")]
-    on_server: BTreeSet<String>,
+    on_server: BTreeSet<Digest>,
     /// The name that each received file was given here. The key is like `3/turn.bte`: its part, and the name that it came with.
     placed: BTreeMap<String, String>,
 }
@@ -62,7 +62,7 @@ struct Watcher<'a> {
     /// The memories of the player's other games, which may share the folder.
     other_memory_files: Vec<PathBuf>,
     /// The head that the files below belong to.
-    head: String,
+    head: Digest,
     received: Vec<PathBuf>,
     /// Each file is offered once, until it changes.
     tried: BTreeSet<(PathBuf, SystemTime)>,
@@ -83,7 +83,7 @@ impl Watch {
             memory: Memory::read(&memory_file),
             memory_file,
             other_memory_files: others.map(|other| Memory::file(&profile, other)).collect(),
-            head: String::new(),
+            head: Digest::default(),
             received: Vec::new(),
             tried: BTreeSet::new(),
         };
@@ -243,7 +243,7 @@ impl Watcher<'_> {
     }
 
     /// Whether another game put a file of this name in the folder, or has these bytes.
-    fn is_another_games(&self, path: &Path, hash: &str) -> bool {
+    fn is_another_games(&self, path: &Path, hash: &Digest) -> bool {
         self.other_memory_files.iter().map(|file| Memory::read(file)).any(|other| {
             other.on_server.contains(hash) || other.placed.values().any(|name| self.saves.join(name) == path)
         })

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use uuid::Uuid;
 
 use super::{AuditResult, Record};
+use crate::input::Digest;
 use crate::moves::{Seq, StoredFile};
 use crate::record::{
     Agreements, Blobs, Creation, DISPATCH_NAMESPACE, Dispatch, Entry, EntryKind, Key, ListedFile, Part,
@@ -26,7 +27,7 @@ struct Conduct<'a> {
     record: &'a Record,
     creation: &'a Creation,
     server_key: &'a str,
-    head: String,
+    head: Digest,
     seq: Seq,
     /// The parts that have not been undone.
     standing: Vec<Seq>,
@@ -44,12 +45,12 @@ struct Conduct<'a> {
 
 pub fn check(record: &Record, verdict: &mut AuditResult) {
     let Some(creation) = record.creation() else { return };
-    let book = creation.book.as_ref().map(|book| &*book.resolved_sha256);
+    let book = creation.book.as_ref().map(|book| &book.resolved_sha256);
     let mut conduct = Conduct {
         record,
         creation,
         server_key: &creation.server_key,
-        head: first_head(&creation.salt, record.count.game, creation.scenario_sha256.as_deref(), book),
+        head: first_head(&creation.salt, record.count.game, creation.scenario_sha256.as_ref(), book),
         seq: Seq::START,
         standing: Vec::new(),
         to_play: creation.to_play.as_ref(),
@@ -177,8 +178,8 @@ impl<'a> Conduct<'a> {
     }
 
     /// Moves on to `head`, which the entry must have `stated`.
-    fn move_head(&mut self, head: String, stated: &str) -> Result<()> {
-        ensure!(head == stated, "its head does not follow from what came before");
+    fn move_head(&mut self, head: Digest, stated: &Digest) -> Result<()> {
+        ensure!(head == *stated, "its head does not follow from what came before");
         self.head = head;
         Ok(())
     }

@@ -46,7 +46,7 @@ fn check_sums(files: &Unzipped, sums: &str, verdict: &mut AuditResult) {
         listed.insert(path);
         match files.sha256(path) {
             None => verdict.faults.push(format!("{path} is missing")),
-            Some(found) if found != hash => verdict.faults.push(format!("{path} has been changed")),
+            Some(found) if found.as_str() != hash => verdict.faults.push(format!("{path} has been changed")),
             Some(_) => {}
         }
     }

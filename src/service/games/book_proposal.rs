@@ -46,7 +46,7 @@ impl BookProposal {
             return None;
         }
         let side = self.agreed.first()?.clone();
-        Some(DropRequest { id: self.files.source_sha256.clone(), side, rules: self.drops.clone() })
+        Some(DropRequest { id: self.files.source_sha256.to_string(), side, rules: self.drops.clone() })
     }
 }
 

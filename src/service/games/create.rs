@@ -8,7 +8,7 @@ use super::invitations::Invitation;
 use super::new_game::{NewGame, Purpose};
 use super::plan::{Plan, Start};
 use super::seating::take;
-use crate::input::sha256;
+use crate::input::{Digest, sha256};
 use crate::moves::Seq;
 use crate::record::{Creation, EntryKind, SeatNumber, first_head};
 use crate::ruling::{Side, ToPlay};
@@ -22,7 +22,8 @@ use crate::store::{self, Db};
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct Created {
     pub id: Uuid,
-    pub head: String,
+    #[schema(value_type = String)]
+    pub head: Digest,
     /// In the order of the request's players.
     pub seats: Vec<Invitation>,
     /// If the request named an umpire.
@@ -142,7 +143,7 @@ fn new_game(plan: &Plan, organiser_id: Uuid, tournament_id: Option<Uuid>) -> Res
         first_side: plan.sides[Side::First].clone(),
         second_side: plan.sides[Side::Second].clone(),
         fog: start.is_none_or(|start| start.has_fog),
-        head: first_head(&salt, id, scenario_sha256.as_deref(), rulebook_sha256.as_deref()),
+        head: first_head(&salt, id, scenario_sha256.as_ref(), rulebook_sha256.as_ref()),
         salt,
         rulebook: plan.book().map(|book| book.name.clone()),
         scenario_sha256,

@@ -9,6 +9,7 @@ use uuid::Uuid;
 
 use super::plan::scenario_bytes;
 use crate::engine::{AnyBattle, Field};
+use crate::input::Digest;
 use crate::record::read_book;
 use crate::rulebook::Rulebook;
 use crate::service::{Result, Service, off_thread, off_thread_reading};
@@ -24,10 +25,10 @@ const TABLE_BYTES: u64 = 400_000;
 /// Each key is the hash of something that never changes, so no entry goes stale.
 pub struct EngineCache {
     /// By the hashes of the scenario and the book.
-    starts: Cache<(String, String), Arc<AnyBattle>, Bulk>,
-    books: Cache<String, Arc<Rulebook>>,
+    starts: Cache<(Digest, Digest), Arc<AnyBattle>, Bulk>,
+    books: Cache<Digest, Arc<Rulebook>>,
     /// By the hashes of the scenario and the book.
-    fields: Cache<(String, String), Arc<Field>, Bulk>,
+    fields: Cache<(Digest, Digest), Arc<Field>, Bulk>,
 }
 
 impl Default for EngineCache {
@@ -66,7 +67,7 @@ impl Service {
         &self,
         db: &mut Db,
         game: Uuid,
-        hash: &str,
+        hash: &Digest,
     ) -> Result<Arc<Rulebook>> {
         self.cache
             .books
@@ -89,7 +90,7 @@ impl Service {
         &self,
         db: &mut Db,
         game: &Game,
-        book: Option<&String>,
+        book: Option<&Digest>,
     ) -> Result<Option<Arc<AnyBattle>>> {
         let Some(key) = game.scenario_sha256.clone().zip(book.cloned()) else { return Ok(None) };
         let read = async {
@@ -112,8 +113,8 @@ impl Service {
     }
 
     /// Has the start at hand before a game is locked, so that no connection waits while it is read.
-    pub(in crate::service) async fn prepare_start(&self, game: Uuid, key: (String, String)) -> Result<()> {
-        let blob = async |hash: &str| {
+    pub(in crate::service) async fn prepare_start(&self, game: Uuid, key: (Digest, Digest)) -> Result<()> {
+        let blob = async |hash: &Digest| {
             Result::<_>::Ok(store::record::blob(&mut *self.pool.acquire().await?, game, hash).await?)
         };
         let read = async {

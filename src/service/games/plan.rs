@@ -10,7 +10,7 @@ use super::rulebooks;
 use crate::engine::{AnyBattle, built_in_rulebook, named_book};
 use crate::hexgame::model::PlayedBy;
 use crate::hexgame::wds::Fingerprint;
-use crate::input::{Refusal, sha256};
+use crate::input::{Digest, Refusal, sha256};
 use crate::record::{BookFiles, GameTerms, Undoer, read_book};
 use crate::rulebook::Rulebook;
 use crate::ruling::ToPlay;
@@ -44,7 +44,7 @@ impl Plan {
 pub struct Start {
     /// Exactly as it was sent.
     pub scenario: String,
-    pub scenario_sha256: String,
+    pub scenario_sha256: Digest,
     pub book: Arc<Rulebook>,
     pub resolved_book: String,
     pub book_files: BookFiles,

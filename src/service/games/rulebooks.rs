@@ -8,7 +8,7 @@ use uuid::Uuid;
 
 use super::book_proposal::BookProposal;
 use super::game_over;
-use crate::input::{Refusal, decode, sha256};
+use crate::input::{Digest, Refusal, decode, sha256};
 use crate::record::{BookFiles, EntryKind, next_head, read_book};
 use crate::rulebook::Rulebook;
 use crate::service::access::{Access, Standing};
@@ -102,7 +102,7 @@ impl Service {
             match open_proposal(&change.game, &proposal_id) {
                 Ok(proposal) => agree_to(&mut change, account, proposal).await?,
                 // Agreeing twice is the same as once.
-                Err(_) if proposal_id == book_of(&change.game)?.source_sha256 => {}
+                Err(_) if proposal_id == book_of(&change.game)?.source_sha256.as_str() => {}
                 Err(stale) => return Err(stale),
             }
         }
@@ -119,7 +119,7 @@ impl Service {
             proposal = Some(ProposalView {
                 text: stored_text(db, game, &files.source_sha256).await?,
                 changes: proposed.changes_from(&*self.book(db, game.id, &current.resolved_sha256).await?),
-                id: files.source_sha256,
+                id: files.source_sha256.to_string(),
                 agreed,
                 drops,
             });
@@ -160,7 +160,7 @@ impl ProposedBook {
 
 fn open_proposal(game: &Game, id: &str) -> Result<BookProposal> {
     match BookProposal::of(game)? {
-        Some(proposal) if proposal.files.source_sha256 == id => Ok(proposal),
+        Some(proposal) if proposal.files.source_sha256.as_str() == id => Ok(proposal),
         _ => Err(Error::Conflict(
             "stale",
             "That is not the book now proposed. Read the proposal again.".into(),
@@ -248,6 +248,6 @@ fn book_of(game: &Game) -> Result<BookFiles> {
     }
 }
 
-async fn stored_text(db: &mut Db, game: &Game, hash: &str) -> Result<String> {
+async fn stored_text(db: &mut Db, game: &Game, hash: &Digest) -> Result<String> {
     Ok(decode(&store::record::blob(db, game.id, hash).await?).into())
 }

@@ -12,6 +12,7 @@ use super::clock_view::ClockView;
 use super::people::is_main_seat;
 use super::to_play;
 use crate::hexgame::model::Agreement;
+use crate::input::Digest;
 use crate::moves::{MoveLog, Seq};
 use crate::record::{Ending, GameResult, GameTerms, Penalty, Publicity, SeatNumber};
 use crate::ruling::{Reader, ToPlay};
@@ -31,7 +32,8 @@ pub struct GameView {
     pub fog: bool,
     #[serde(default)]
     pub terms: GameTerms,
-    pub head: String,
+    #[schema(value_type = String)]
+    pub head: Digest,
     /// How many files have been accepted.
     #[schema(value_type = i32)]
     pub seq: Seq,

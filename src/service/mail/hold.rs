@@ -8,6 +8,7 @@ use uuid::Uuid;
 use super::answer::Answer;
 use super::links::game_link;
 use super::outgoing::{about, post};
+use crate::input::Digest;
 use crate::mail::{Part, instant};
 use crate::moves::Purpose;
 use crate::record::{Dispatch, Receipt};
@@ -83,7 +84,7 @@ impl Service {
     pub(super) async fn hold_if_in_breach(
         &self,
         seat: &Seat,
-        head: &str,
+        head: &Digest,
         submission: &Submission,
     ) -> Result<Option<Answer>> {
         let mut db = self.pool.begin().await?;
@@ -93,7 +94,7 @@ impl Service {
         let game = LockedGame::lock(&mut db, seat.game_id).await?;
         let Some((access, address)) = self.reader_of_hold(&mut db, seat).await? else { return Ok(None) };
         let is_his_move = to_play(&game)?.is_some_and(|next| access.is_side(&next.side));
-        if !is_his_move || game.head != head || goes_at(game.now, &game) <= game.now {
+        if !is_his_move || game.head != *head || goes_at(game.now, &game) <= game.now {
             return Ok(None);
         }
         let Some(report) = self.violations_in(&mut db, &access, submission).await? else { return Ok(None) };

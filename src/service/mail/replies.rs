@@ -4,7 +4,7 @@ use super::answer::Answer;
 use super::talk::missed_words;
 use super::unended::{END_IT, NOT_ENDED, is_unended, unended_save};
 use super::wording::passes_on_words;
-use crate::input::{Refusal, listed};
+use crate::input::{Digest, Refusal, listed};
 use crate::mail::{Incoming, Part, ReplyText, instant};
 use crate::moves::{Audience, Handling, MoveFile, Reply, Seq, StaleReply, Team, UNENDED_REMARKS, Writer};
 use crate::record::{self, Dispatch, EntryKind, ListedFile, Receipt};
@@ -185,7 +185,7 @@ impl Service {
     async fn play_reply(
         &self,
         seat: &Seat,
-        head: &str,
+        head: &Digest,
         files: Vec<MoveFile>,
         reply: &Reply,
         mail: &Incoming,
@@ -195,7 +195,7 @@ impl Service {
         let dispatch = Dispatch {
             game: seat.game_id,
             side: seat.side.clone().unwrap_or_default(),
-            previous: ANY_HEAD.into(),
+            previous: Digest(ANY_HEAD.into()),
             files: files.iter().map(list).collect(),
             note: reply.note.clone(),
             // The same message makes the same dispatch, which is never played twice.
@@ -209,7 +209,7 @@ impl Service {
         if let Some(held) = self.hold_if_in_breach(seat, head, &submission).await? {
             return Ok(held);
         }
-        let proof = Proof::Reply { seat: seat.number, head: head.into() };
+        let proof = Proof::Reply { seat: seat.number, head: head.clone() };
         Answer::of(Some(seat.clone()), Ok(self.accept(seat.game_id, proof, submission).await?))
     }
 

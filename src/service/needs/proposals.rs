@@ -79,7 +79,8 @@ impl Asking<'_> {
             (None, None) => Asker::Named("The organiser".into()),
         };
         let text = format!("{} {what}.", who.proposes());
-        let mut need = Need::new(Subject::Rulebook { id: files.source_sha256, drops: drops.clone() }, text);
+        let mut need =
+            Need::new(Subject::Rulebook { id: files.source_sha256.to_string(), drops: drops.clone() }, text);
         match self.side() {
             Some(own) if agreed.iter().any(|side| side == own) => need.answers.push(Answer::Withdraw),
             Some(_) => need.ask_caller(YES_OR_NO),

@@ -85,7 +85,7 @@ impl SetupChange {
 }
 
 fn revision_of(parts: &[String]) -> String {
-    sha256(parts.concat())
+    sha256(parts.concat()).to_string()
 }
 
 fn judge_set_up(scenario: &[u8]) -> Result<CheckedTable, Refusal> {

@@ -4,7 +4,7 @@ use uuid::Uuid;
 
 use super::held::check_still_held;
 use super::submission::{Opened, Proof};
-use crate::input::Refusal;
+use crate::input::{Digest, Refusal};
 use crate::record::{Key, Part, Receipt};
 use crate::ruling::Side;
 use crate::service::games::{game_over, not_your_move, to_play};
@@ -56,16 +56,16 @@ pub async fn admit(db: &mut Db, game: &Game, proof: &Proof, opened: &Opened) -> 
     Ok(Admission::New { seat: seat.into(), side })
 }
 
-async fn part_with_dispatch(db: &mut Db, game: Uuid, dispatch_sha256: &str) -> Result<Option<Part>> {
+async fn part_with_dispatch(db: &mut Db, game: Uuid, dispatch_sha256: &Digest) -> Result<Option<Part>> {
     match store::record::seq_of_dispatch(db, game, dispatch_sha256).await? {
         Some(seq) => Ok(store::record::turn(db, game, seq).await?),
         None => Ok(None),
     }
 }
 
-async fn check_move_in_hand(db: &mut Db, game: &Game, side: &str, previous: &str) -> Result<()> {
+async fn check_move_in_hand(db: &mut Db, game: &Game, side: &str, previous: &Digest) -> Result<()> {
     let to_play = to_play(game)?.ok_or_else(game_over)?;
-    if previous != game.head {
+    if *previous != game.head {
         let last = store::record::turn(db, game.id, game.seq).await?.map(|turn| {
             format!(
                 " Move {} came from {} and was accepted at {}.",

@@ -7,7 +7,7 @@ use uuid::Uuid;
 use super::decide::Offered;
 use super::files;
 use crate::hexgame::model::PlayedBy;
-use crate::input::Refusal;
+use crate::input::{Digest, Refusal};
 use crate::moves::{Handling, MoveFile, Purpose, Role};
 use crate::record::{Dispatch, MAX_FILES};
 use crate::ruling::{Evidence, Finding, Reader, Report, Side, Situation};
@@ -19,7 +19,8 @@ use crate::store;
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct Checked {
     /// The head that the check was made at, to sign as `previous`.
-    pub head: String,
+    #[schema(value_type = String)]
+    pub head: Digest,
     /// The game's term, which says whether a move is expected to be judged.
     #[serde(default)]
     pub played_by: Option<PlayedBy>,

@@ -18,7 +18,7 @@ pub fn shared_path(game: &Game, part: &Part, index: usize) -> String {
 
 /// The secret in that path. Nobody can work it out, since only the umpire knows the salt while the game runs.
 pub fn sharing_key(game: &Game, seq: Seq, file: &StoredFile) -> String {
-    sha256(format!("share\n{}\n{seq}\n{}", game.salt, file.sha256))[..32].into()
+    sha256(format!("share\n{}\n{seq}\n{}", game.salt, file.sha256)).as_str()[..32].into()
 }
 
 /// Whether the files that a part passes on are told apart, or tied together, by the names that their sender gave them.

@@ -2,7 +2,7 @@
 
 use uuid::Uuid;
 
-use crate::input::Refusal;
+use crate::input::{Digest, Refusal};
 use crate::moves::{Earlier, MoveFile, Seq, passes_on_a_save};
 use crate::record::{Dispatch, Part};
 use crate::ruling::Evidence;
@@ -56,14 +56,14 @@ pub async fn met_before(
     side: &str,
     account: Option<Uuid>,
     hand_over: Option<&Part>,
-    sha256: &str,
+    sha256: &Digest,
 ) -> Result<Option<Earlier>> {
     let mut seq = store::record::seq_of_file(db, game, side, sha256).await?;
     // Players also pass saves on by mail. Whoever holds the last one has nothing left to guess.
     if seq.is_none()
         && let Some(part) = hand_over
         && part.evidence == Evidence::Position
-        && part.files.iter().any(|file| file.sha256 == sha256)
+        && part.files.iter().any(|file| file.sha256 == *sha256)
     {
         seq = Some(part.seq());
     }
@@ -79,7 +79,12 @@ pub async fn met_before(
 }
 
 /// The title of another game in which the sender has held this file.
-async fn other_game(db: &mut Db, game: &Game, account: Option<Uuid>, sha256: &str) -> Result<Option<String>> {
+async fn other_game(
+    db: &mut Db,
+    game: &Game,
+    account: Option<Uuid>,
+    sha256: &Digest,
+) -> Result<Option<String>> {
     if game.tournament_id.is_some()
         && let Some(title) = store::record::twin_game_of_file(db, game.id, sha256).await?
     {

@@ -1,7 +1,7 @@
 //! What a player sends: a dispatch, its files, and the proof of who sent it.
 
 use super::files;
-use crate::input::sha256;
+use crate::input::{Digest, sha256};
 use crate::moves::MoveFile;
 use crate::record::{DISPATCH_NAMESPACE, Dispatch, Key, SeatNumber, Signature};
 use crate::service::{Error, Result, Upload};
@@ -19,7 +19,7 @@ pub enum Proof {
     /// The signer's key, and the signature as text.
     Signature(Key, String),
     /// The files came by mail to this seat's private address, and the server wrote the dispatch when the game stood at `head`.
-    Reply { seat: SeatNumber, head: String },
+    Reply { seat: SeatNumber, head: Digest },
     /// The files came by mail, and were held until this seat's player said to send them.
     Held { seat: SeatNumber },
 }
@@ -28,7 +28,7 @@ pub enum Proof {
 pub(super) struct Opened {
     pub dispatch: Dispatch,
     pub dispatch_bytes: Vec<u8>,
-    pub dispatch_sha256: String,
+    pub dispatch_sha256: Digest,
     /// A fault in the files is reported only once the dispatch has been found to be new and in turn.
     pub files: Result<Vec<MoveFile>>,
 }

@@ -8,7 +8,7 @@ use super::admission::{Admission, admit};
 use super::decide::{Decided, Offered};
 use super::submission::{Opened, Proof, Submission};
 use crate::hexgame::wds::Fingerprint;
-use crate::input::sha256;
+use crate::input::{Digest, sha256};
 use crate::moves::{Decision, MoveFile, Next, Purpose};
 use crate::record::settlements::{Settlement, flagged};
 use crate::record::{Dispatch, Ending, EntryKind, GameResult, Part, Receipt, Statement, next_head};
@@ -102,7 +102,7 @@ struct ReadyToStore {
     decision: Decision,
     /// The JSON of each of the decision's reports, and its hash.
     reports: Vec<Vec<u8>>,
-    report_hashes: Vec<String>,
+    report_hashes: Vec<Digest>,
     armies: Vec<Fingerprint>,
     /// These three are absent from a game that is custody only.
     book: Option<Arc<Rulebook>>,
@@ -142,7 +142,7 @@ struct Sent<'s> {
 }
 
 /// Moves the game's head past a dispatch, and returns what its receipt will state.
-fn advance(game: &mut LockedGame, dispatch_sha256: String) -> Statement {
+fn advance(game: &mut LockedGame, dispatch_sha256: Digest) -> Statement {
     game.now = now();
     game.moved_at = game.now;
     game.seq = game.seq.next();

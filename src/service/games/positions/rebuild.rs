@@ -13,6 +13,7 @@ use uuid::Uuid;
 use super::figures::Figures;
 use super::packing::Unpacked;
 use crate::engine::AnyBattle;
+use crate::input::Digest;
 use crate::moves::Seq;
 use crate::record::{Blobs, Entry, EntryKind, Replay};
 use crate::service::access::no_such_game;
@@ -94,7 +95,7 @@ impl Rebuild {
         for entry in entries {
             let mut wanted = Vec::from_iter(Replay::needs(&entry.kind));
             if let EntryKind::Turn(turn) = &entry.kind {
-                wanted.extend(turn.reports.values().map(String::as_str));
+                wanted.extend(turn.reports.values());
             }
             let blobs = store::record::blobs(db, game.id, &wanted).await?;
             let position;
@@ -117,7 +118,7 @@ struct Progress {
 
 impl Progress {
     /// Returns the position that the entry leaves, if it is of a kind that changes it.
-    fn apply(&mut self, entry: &Entry, blobs: &BTreeMap<String, Vec<u8>>) -> Result<Option<NewPosition>> {
+    fn apply(&mut self, entry: &Entry, blobs: &BTreeMap<Digest, Vec<u8>>) -> Result<Option<NewPosition>> {
         self.replay.apply(&entry.kind, blobs, &[]).context("a stored turn does not replay")?;
         if !entry.kind.changes_the_position() {
             return Ok(None);
@@ -133,7 +134,7 @@ impl Progress {
                 self.seq = turn.seq();
                 // The story counts the findings that were issued, which another engine may not make again.
                 let issued =
-                    |hash: &String| Result::<_>::Ok(serde_json::from_slice(&Blobs::get(blobs, hash)?)?);
+                    |hash: &Digest| Result::<_>::Ok(serde_json::from_slice(&Blobs::get(blobs, hash)?)?);
                 let reports = turn.reports.values().map(issued).collect::<Result<Vec<_>>>()?;
                 Some(Figures::json(battle, &reports)?)
             }

@@ -4,6 +4,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::run::LeftOut;
+use crate::input::Digest;
 use crate::ruling::{Finding, Level, Light, Report};
 
 /// Past these, findings are only counted. Each is still in its own move's report.
@@ -31,7 +32,8 @@ pub struct TrialSummary {
 pub struct MoveLine {
     pub number: usize,
     pub file: String,
-    pub sha256: String,
+    #[schema(value_type = String)]
+    pub sha256: Digest,
     pub title: String,
     /// Absent if the files leave it in doubt.
     pub light: Option<Light>,
