@@ -173,7 +173,7 @@ impl Brigade<'_> {
                 .then(|| json!({"do": "result", "unit": light.id, "state": "good"})),
         );
         let steps = if self.battle.light() == Light::Night { 0 } else { rng.i32(1..=3).min(gap - 2) };
-        let screen = self.own("screen").filter(|_| gap - steps <= SKIRMISH_GAP);
+        let screen = if gap - steps <= SKIRMISH_GAP { self.own("screen") } else { None };
         orders.extend(
             screen
                 .into_iter()

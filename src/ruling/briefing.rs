@@ -34,7 +34,7 @@ impl Briefing {
 
     /// The night zone, if night is likely enough for it to be drawn.
     pub fn zone_to_show(&self) -> Option<&[Hex]> {
-        self.night_zone.as_deref().filter(|_| self.may_be_night)
+        if self.may_be_night { self.night_zone.as_deref() } else { None }
     }
 
     /// The light to draw the map in.

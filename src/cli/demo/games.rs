@@ -73,11 +73,13 @@ pub fn play_by_saves(people: &People) -> Result<Uuid> {
                 .write(&format!("report-{seq}-{reader}.txt"), people.read(reader, game, seq)?.as_bytes())?;
         }
         print(format_args!("  {seq:2}. {}", outline(&people.report(Person::Umpire, game, seq)?)))?;
-        for reader in Person::PLAYERS.into_iter().filter(|_| seq == NIGHT_MARCH) {
-            show(
-                &format!("Of that, {reader} reads"),
-                people.report(reader, game, seq)?.findings_text().trim_start(),
-            )?;
+        if seq == NIGHT_MARCH {
+            for reader in Person::PLAYERS {
+                show(
+                    &format!("Of that, {reader} reads"),
+                    people.report(reader, game, seq)?.findings_text().trim_start(),
+                )?;
+            }
         }
     }
     people.write(unplayed.name, unplayed.bytes)?;

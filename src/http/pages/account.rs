@@ -123,7 +123,7 @@ pub async fn seat_mail(visit: Visit, Path(token): Path<String>) -> Page {
         section.card.narrow {
             h1 { "Mail about " (mail.title) }
             form method="post" data-post={ "/api/v1/mail/" (token) } data-done="Saved." {
-                @if let Some(address) = mail.email.filter(|_| !mail.confirmed) { (tick(&format!("Confirm {address} as my address"), "confirm", true)) }
+                @if !mail.confirmed && let Some(address) = mail.email { (tick(&format!("Confirm {address} as my address"), "confirm", true)) }
                 (wishes(&mail.muted, mail.time_zone.as_deref()))
                 button.primary { "Save" }
                 output {}

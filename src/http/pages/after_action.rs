@@ -94,8 +94,8 @@ pub fn for_a_forum(game: &GameView, story: &Story) -> String {
         let [left, lost] = [army.men, army.men_lost].map(|count| figure(count as f64));
         format!("{}: {left} {men} left and {lost} lost{}", capital(&army.side), guns.unwrap_or_default())
     });
-    let points =
-        last.iter().filter(|_| !story.objectives.is_empty()).flat_map(|moment| &moment.objective_points);
+    let scored = if story.objectives.is_empty() { None } else { last };
+    let points = scored.iter().flat_map(|moment| &moment.objective_points);
     let findings = story.findings.iter().map(|count| {
         format!(
             "{}, {}: violations {}, queries {}",

@@ -19,7 +19,7 @@ pub fn card(game: &GameView) -> Markup {
             p { @match game.terms.clock { Some(terms) => (capital(&terms.to_string())), None => "There is no limit" } ". " }
             @if let Some(clock) = &game.clock { (allowances(clock)) }
             p { a href={ "/games/" (game.id) "/time" } { "Each side's time, line by line" } }
-            @if let Some(clock) = game.clock.as_ref().filter(|_| game.directs || game.role == Standing::Player) { (controls(game, clock)) }
+            @if let Some(clock) = &game.clock && (game.directs || game.role == Standing::Player) { (controls(game, clock)) }
         }
     }
 }

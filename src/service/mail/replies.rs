@@ -30,7 +30,7 @@ impl Service {
         let confirmed =
             Access::for_mail(&mut db, game.id, Some(seat.number), None).await?.map(|(_, address)| address);
         let account = store::accounts::get(&mut db, seat.account_id.unwrap_or_default()).await?;
-        let invited = seat.email.as_ref().filter(|_| !seat.is_held_from_elsewhere(account.as_ref()));
+        let invited = if seat.is_held_from_elsewhere(account.as_ref()) { None } else { seat.email.as_ref() };
         let own_address = confirmed.as_ref().or(invited);
         let is_from_own_address = match (own_address, &mail.from) {
             (Some(own), Some(from)) => crate::mail::is_same_mailbox(own, from),
