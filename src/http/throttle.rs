@@ -84,7 +84,7 @@ struct Client {
 
 /// What one client's uploads hold at present.
 #[derive(Default)]
-struct Held {
+struct UploadsInHand {
     uploads: usize,
     bytes: usize,
 }
@@ -94,7 +94,7 @@ pub struct Throttle {
     rates: DefaultKeyedRateLimiter<(Client, Cost)>,
     /// When each client last failed to sign in once too often.
     barred: Cache<Client, Instant>,
-    held: Mutex<HashMap<Client, Held>>,
+    held: Mutex<HashMap<Client, UploadsInHand>>,
     pub costs: Costs,
 }
 
@@ -149,7 +149,7 @@ impl Throttle {
         }
     }
 
-    fn held(&self) -> MutexGuard<'_, HashMap<Client, Held>> {
+    fn held(&self) -> MutexGuard<'_, HashMap<Client, UploadsInHand>> {
         self.held.lock().unwrap_or_else(PoisonError::into_inner)
     }
 

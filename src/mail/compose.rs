@@ -11,7 +11,7 @@ use lettre::{Address, Message};
 use uuid::Uuid;
 
 use super::layout::Layout;
-use super::letter::{Letter, Part};
+use super::letter::{Letter, LetterPart};
 use super::phrases::Phrases;
 use super::post::{MOVE_MARK, Post};
 use crate::input::printable;
@@ -87,7 +87,7 @@ fn body(post: &Post, id: Uuid, letter: Letter) -> Result<MultiPart> {
     let mut files: Vec<_> = letter.files.into_iter().map(|file| (file.name, file.bytes)).collect();
     for part in letter.parts {
         match part {
-            Part::Picture(picture) => {
+            LetterPart::Picture(picture) => {
                 let image = SinglePart::builder()
                     .header(ContentType::parse("image/png")?)
                     .header(ContentId::from(format!("<{}>", layout.content_id(&picture))))
@@ -95,7 +95,7 @@ fn body(post: &Post, id: Uuid, letter: Letter) -> Result<MultiPart> {
                     .header(ContentTransferEncoding::Base64);
                 shown = MultiPart::related().multipart(shown).singlepart(image.body(picture.png));
             }
-            Part::Receipt { seq, json } => files.push((format!("receipt-{seq}.json"), json.into())),
+            LetterPart::Receipt { seq, json } => files.push((format!("receipt-{seq}.json"), json.into())),
             _ => {}
         }
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use uuid::Uuid;
 
-use super::letter::{Letter, Part, Picture};
+use super::letter::{Letter, LetterPart, Picture};
 use super::phrases::{Phrases, words_in};
 use super::post::Post;
 use super::quotes::{CLOSING_MARK, OPENING_MARK};
@@ -25,16 +25,16 @@ fn unmarked(text: &str) -> String {
 pub struct Layout<'a> {
     post: &'a Post,
     id: Uuid,
-    parts: Vec<Part>,
+    parts: Vec<LetterPart>,
 }
 
 impl<'a> Layout<'a> {
     pub fn of(post: &'a Post, id: Uuid, letter: &Letter) -> Self {
         let mut parts = letter.parts.clone();
         if let Some(token) = &letter.mail_token {
-            parts.push(Part::Aside("This mail is for you alone. Do not forward it.".into()));
+            parts.push(LetterPart::Aside("This mail is for you alone. Do not forward it.".into()));
             if letter.invites {
-                parts.push(Part::Link("Choose which notices you get".into(), format!("/mail/{token}")));
+                parts.push(LetterPart::Link("Choose which notices you get".into(), format!("/mail/{token}")));
             }
         }
         Self { post, id, parts }
@@ -48,7 +48,7 @@ impl<'a> Layout<'a> {
     pub fn html(&self) -> String {
         let mark = |mark| html! { div style="margin: 0 0 6px; color: #b4b4b4; font-size: 10px" { (mark) } };
         // The first link is shown as a button.
-        let first_link = self.parts.iter().position(|part| matches!(part, Part::Link(..)));
+        let first_link = self.parts.iter().position(|part| matches!(part, LetterPart::Link(..)));
         let page = html! {
             (DOCTYPE)
             html lang="en" {
@@ -72,13 +72,13 @@ impl<'a> Layout<'a> {
         let mut ours = Self { parts: self.parts.clone(), ..*self };
         let mut hashes: BTreeSet<_> = words_in(&self.text()).map(|word| phrases.word(&word)).collect();
         for part in &mut ours.parts {
-            if let Part::TeamWords { text, .. } = part {
+            if let LetterPart::TeamWords { text, .. } = part {
                 hashes.extend(phrases.of_private(text));
                 let private_lines =
                     text.lines().filter(|line| words_in(line).count() >= SHORTEST_PRIVATE_LINE);
                 hashes.extend(private_lines.filter_map(|line| phrases.line(line)));
             }
-            if let Part::Words { text, .. } | Part::TeamWords { text, .. } = part {
+            if let LetterPart::Words { text, .. } | LetterPart::TeamWords { text, .. } = part {
                 text.clear();
             }
         }
@@ -100,27 +100,27 @@ impl<'a> Layout<'a> {
         format!("{}{path}", self.post.url)
     }
 
-    fn text_of(&self, part: &Part) -> String {
+    fn text_of(&self, part: &LetterPart) -> String {
         match part {
-            Part::Text(text) | Part::Lead(text) | Part::Aside(text) => fill(text),
-            Part::Words { by, text } => format!("{by} wrote:\n{}", barred(text)),
-            Part::TeamWords { by, text } => format!("{by} wrote to your team:\n{}", barred(text)),
-            Part::Link(label, path) => format!("{label}:\n{}", self.url(path)),
-            Part::TeamAddress(token) => {
+            LetterPart::Text(text) | LetterPart::Lead(text) | LetterPart::Aside(text) => fill(text),
+            LetterPart::Words { by, text } => format!("{by} wrote:\n{}", barred(text)),
+            LetterPart::TeamWords { by, text } => format!("{by} wrote to your team:\n{}", barred(text)),
+            LetterPart::Link(label, path) => format!("{label}:\n{}", self.url(path)),
+            LetterPart::TeamAddress(token) => {
                 format!("For your team alone, write to:\n{}", self.post.team_address(token))
             }
-            Part::Verbatim(text) => text.trim_end().into(),
-            Part::Briefing(briefing) => super::briefing::text(briefing),
-            Part::Picture(picture) => {
+            LetterPart::Verbatim(text) => text.trim_end().into(),
+            LetterPart::Briefing(briefing) => super::briefing::text(briefing),
+            LetterPart::Picture(picture) => {
                 format!("{}.\nIt is attached as {}.", picture.description, picture.name)
             }
-            Part::Receipt { .. } => RECEIPT.into(),
-            Part::Verdict(report, rules) => report::text(report, Extent::Verdict, &self.url(rules)),
-            Part::Report(report, rules) => report::text(report, Extent::Whole, &self.url(rules)),
+            LetterPart::Receipt { .. } => RECEIPT.into(),
+            LetterPart::Verdict(report, rules) => report::text(report, Extent::Verdict, &self.url(rules)),
+            LetterPart::Report(report, rules) => report::text(report, Extent::Whole, &self.url(rules)),
         }
     }
 
-    fn html_of(&self, part: &Part, link_style: &str) -> Markup {
+    fn html_of(&self, part: &LetterPart, link_style: &str) -> Markup {
         let words = |heading: String, text: &str| {
             html! { div style=(WORDS) {
                 div style=(QUIET) { (heading) }
@@ -128,25 +128,25 @@ impl<'a> Layout<'a> {
             } }
         };
         html! { @match part {
-            Part::Text(text) => p style=(PARAGRAPH) { (text) },
-            Part::Lead(text) => p style={ (PARAGRAPH) "; font-size: 18px; font-weight: bold" } { (text) },
-            Part::Aside(text) => p style={ (PARAGRAPH) "; " (QUIET) } { (text) },
-            Part::Words { by, text } => (words(format!("{by} wrote:"), text)),
-            Part::TeamWords { by, text } => (words(format!("{by} wrote to your team:"), text)),
-            Part::Link(label, path) => p style=(PARAGRAPH) {
+            LetterPart::Text(text) => p style=(PARAGRAPH) { (text) },
+            LetterPart::Lead(text) => p style={ (PARAGRAPH) "; font-size: 18px; font-weight: bold" } { (text) },
+            LetterPart::Aside(text) => p style={ (PARAGRAPH) "; " (QUIET) } { (text) },
+            LetterPart::Words { by, text } => (words(format!("{by} wrote:"), text)),
+            LetterPart::TeamWords { by, text } => (words(format!("{by} wrote to your team:"), text)),
+            LetterPart::Link(label, path) => p style=(PARAGRAPH) {
                 a style=(link_style) href=(self.url(path)) { (label) }
             },
-            Part::TeamAddress(token) => p style=(PARAGRAPH) {
+            LetterPart::TeamAddress(token) => p style=(PARAGRAPH) {
                 a style=(LINK) href={ "mailto:" (self.post.team_address(token)) } { "Write to your team alone" }
             },
-            Part::Briefing(briefing) => (super::briefing::html(briefing)),
-            Part::Picture(picture) => p style=(PARAGRAPH) {
+            LetterPart::Briefing(briefing) => (super::briefing::html(briefing)),
+            LetterPart::Picture(picture) => p style=(PARAGRAPH) {
                 img src={ "cid:" (self.content_id(picture)) } alt=(picture.description) style="max-width: 100%; height: auto";
             },
-            Part::Verbatim(text) => pre style=(VERBATIM) { (text) },
-            Part::Receipt { .. } => p style={ (PARAGRAPH) "; " (QUIET) } { (RECEIPT) },
-            Part::Verdict(report, rules) => (report::html(report, Extent::Verdict, &self.url(rules))),
-            Part::Report(report, rules) => (report::html(report, Extent::Whole, &self.url(rules))),
+            LetterPart::Verbatim(text) => pre style=(VERBATIM) { (text) },
+            LetterPart::Receipt { .. } => p style={ (PARAGRAPH) "; " (QUIET) } { (RECEIPT) },
+            LetterPart::Verdict(report, rules) => (report::html(report, Extent::Verdict, &self.url(rules))),
+            LetterPart::Report(report, rules) => (report::html(report, Extent::Whole, &self.url(rules))),
         } }
     }
 }

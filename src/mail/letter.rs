@@ -11,7 +11,7 @@ use crate::ruling::{Briefing, Report};
 pub struct Letter {
     pub to: String,
     pub subject: String,
-    pub parts: Vec<Part>,
+    pub parts: Vec<LetterPart>,
     /// Its game's id, by which mail programs keep the game's letters in one thread.
     pub thread: Option<Uuid>,
     /// The secret in the private address that replies go to.
@@ -61,7 +61,8 @@ impl Letter {
 
     /// Without its pictures and its receipt. `None` if it has neither.
     pub fn without_extras(&self) -> Option<Self> {
-        let is_extra = |part: &Part| matches!(part, Part::Picture(_) | Part::Receipt { .. });
+        let is_extra =
+            |part: &LetterPart| matches!(part, LetterPart::Picture(_) | LetterPart::Receipt { .. });
         if !self.parts.iter().any(is_extra) {
             return None;
         }
@@ -72,10 +73,11 @@ impl Letter {
 
     /// With a link in place of each file.
     pub fn with_links(mut self) -> Self {
-        let why = Part::Text(
+        let why = LetterPart::Text(
             "A mail server refused this letter with its files attached, so here are links to them.".into(),
         );
-        let links = self.files.drain(..).map(|file| Part::Link(format!("Download {}", file.name), file.path));
+        let links =
+            self.files.drain(..).map(|file| LetterPart::Link(format!("Download {}", file.name), file.path));
         let place = self.parts.len().min(1);
         self.parts.splice(place..place, [why].into_iter().chain(links));
         self
@@ -85,7 +87,7 @@ impl Letter {
 /// One paragraph or block of a letter. Every path here is on this server.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Part {
+pub enum LetterPart {
     Text(String),
     /// What the reader must not miss.
     Lead(String),

@@ -30,7 +30,7 @@ pub use self::contents::Seal;
 pub use self::endpoint::Endpoint;
 pub use self::failure::{Failure, Remedy, ServerFault};
 pub use self::incoming::{Incoming, Origin};
-pub use self::letter::{Enclosure, Letter, Part, Picture};
+pub use self::letter::{Enclosure, Letter, LetterPart, Picture};
 pub use self::post::Post;
 pub use self::postman::Postman;
 pub use self::smtp::Smtp;

@@ -64,7 +64,7 @@ impl Queue {
 pub struct Queues(Mutex<HashMap<Queue, Weak<Semaphore>>>);
 
 /// The head of a queue, and its place in any share.
-struct Place {
+struct PlaceInQueue {
     queue: Queue,
     _head: OwnedSemaphorePermit,
     _shared: Option<SemaphorePermit<'static>>,
@@ -72,7 +72,7 @@ struct Place {
 
 tokio::task_local! {
     /// The one that the present request holds.
-    static PLACE: Arc<Place>;
+    static PLACE: Arc<PlaceInQueue>;
 }
 
 impl Queues {
@@ -93,7 +93,7 @@ impl Service {
             Some(share) => Some(share.acquire().await.map_err(anyhow::Error::from)?),
             None => None,
         };
-        Ok(PLACE.scope(Place { queue, _head: head, _shared: shared }.into(), work).await)
+        Ok(PLACE.scope(PlaceInQueue { queue, _head: head, _shared: shared }.into(), work).await)
     }
 }
 

@@ -20,7 +20,7 @@ pub struct Message {
 
 /// A team player's last mail that did not go to the other side.
 #[derive(FromRow)]
-pub struct Undecided {
+pub struct UndecidedMail {
     /// Its files are a move only at this head.
     pub head: Digest,
     pub drafts: Vec<i64>,
@@ -66,14 +66,14 @@ pub async fn sent_among(db: &mut Db, phrases: &[i64]) -> Result<BTreeSet<i64>> {
     Ok(query_scalar(sql).bind(phrases).fetch_all(db).await?.into_iter().collect())
 }
 
-pub async fn keep_undecided(db: &mut Db, seat: &Seat, mail: &Undecided) -> Result<()> {
+pub async fn keep_undecided(db: &mut Db, seat: &Seat, mail: &UndecidedMail) -> Result<()> {
     let sql = "insert into undecided_mail values ($1, $2, $3, $4, $5, $6)
         on conflict (game_id, seat) do update set head = $3, drafts = $4, note = $5, team_words = $6";
     let insert = query(sql).bind(seat.game_id).bind(seat.number).bind(&mail.head).bind(&mail.drafts);
     insert.bind(&mail.note).bind(&mail.team_words).execute(db).await.map(drop)
 }
 
-pub async fn undecided(db: &mut Db, seat: &Seat) -> Result<Option<Undecided>> {
+pub async fn undecided(db: &mut Db, seat: &Seat) -> Result<Option<UndecidedMail>> {
     let sql = "select * from undecided_mail where game_id = $1 and seat = $2";
     query_as(sql).bind(seat.game_id).bind(seat.number).fetch_optional(db).await
 }

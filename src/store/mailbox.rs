@@ -6,7 +6,7 @@ use sqlx::{FromRow, Result, query, query_as};
 use super::Db;
 
 #[derive(FromRow)]
-pub struct Held {
+pub struct HeldMessage {
     pub mailbox: String,
     pub uid: i64,
     pub since: DateTime<Utc>,
@@ -49,11 +49,11 @@ pub async fn save(db: &mut Db, name: &str, validity: u32, last: u32) -> Result<(
     query(sql).bind(name).bind(i64::from(validity)).bind(i64::from(last)).execute(db).await.map(drop)
 }
 
-pub async fn held(db: &mut Db) -> Result<Vec<Held>> {
+pub async fn held(db: &mut Db) -> Result<Vec<HeldMessage>> {
     query_as("select * from held_messages order by mailbox, uid").fetch_all(db).await
 }
 
-pub async fn hold(db: &mut Db, held: &Held) -> Result<()> {
+pub async fn hold(db: &mut Db, held: &HeldMessage) -> Result<()> {
     let sql = "insert into held_messages values ($1, $2, $3, $4, $5, $6)
         on conflict (mailbox, uid) do update set attempts = $4, due_at = $5, error = $6";
     let insert = query(sql).bind(&held.mailbox).bind(held.uid).bind(held.since).bind(held.attempts);

@@ -107,12 +107,12 @@ pub struct PartSent {
 /// Who sent each part up to `last`. This is much quicker than reading the parts whole.
 pub async fn parts_sent(db: &mut Db, game: Uuid, last: Seq) -> Result<Vec<PartSent>> {
     #[derive(serde::Deserialize)]
-    struct Heading {
+    struct SideAndTime {
         side: String,
         time: DateTime<Utc>,
     }
     let part = |(seq, body): (Seq, &Vec<u8>)| {
-        let Heading { side, time } = serde_json::from_slice(body)?;
+        let SideAndTime { side, time } = serde_json::from_slice(body)?;
         Ok(PartSent { seq, side, time })
     };
     Seq::in_order().zip(&bodies_of_turns(db, game, Seq::FIRST..=last).await?).map(part).collect()

@@ -8,7 +8,7 @@ use uuid::Uuid;
 
 use crate::cli::connecting::{chores, post};
 use crate::mail::imap::Inbox;
-use crate::mail::{Endpoint, Failure, Incoming, Letter, Part, compose};
+use crate::mail::{Endpoint, Failure, Incoming, Letter, LetterPart, compose};
 use crate::settings::{Overrides, Settings};
 
 const LOGIN_TIME: Duration = Duration::from_secs(30);
@@ -51,7 +51,7 @@ async fn send_and_fetch(settings: &Settings, copy_to: Option<String>, wait: Dura
     let subject = format!("Arbiter mail test {token}");
     for to in [Some(post.tagged_address(&token)), copy_to].into_iter().flatten() {
         let id = Uuid::new_v4();
-        let parts = vec![Part::Text("This is a test of the arbiter's mail.".into())];
+        let parts = vec![LetterPart::Text("This is a test of the arbiter's mail.".into())];
         let letter = Letter { to: to.clone(), subject: subject.clone(), parts, ..Letter::default() };
         let sent = match chores.postman.connect().await {
             Ok(()) => chores.postman.send(id, compose(&post, id, letter)?).await,

@@ -51,7 +51,7 @@ pub use route::{Estimate, Hindrance, Router, Search};
 pub use scenario::{Play, Reinforcement, Release, Scenario};
 pub use sequence::Move;
 pub use sight::{Visibility, Watch};
-pub use snapshot::{Part, Rest, SaveFile, SaveHeading, SavedCounter, Snapshot, same_counters};
+pub use snapshot::{Rest, SaveFile, SaveHeading, SavePart, SavedCounter, Snapshot, same_counters};
 pub use source::{SaveHeader, Source};
 pub use state::{GameState, Trust};
 pub use unit::{Unit, UnitKey, UnitKind, Weapon};

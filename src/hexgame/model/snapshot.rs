@@ -75,12 +75,12 @@ pub fn same_counters(first: &[SavedCounter], second: &[SavedCounter]) -> bool {
 
 /// A whole file. A save for play by email may hold a second position after the first.
 pub struct SaveFile<Position = Snapshot> {
-    pub first: Part<Position>,
+    pub first: SavePart<Position>,
     pub rest: Rest<Position>,
 }
 
 /// One position. Its heading may be readable when the rest is not.
-pub struct Part<Position = Snapshot> {
+pub struct SavePart<Position = Snapshot> {
     pub heading: Option<SaveHeading>,
     pub position: Result<Position, Refusal>,
 }
@@ -93,5 +93,5 @@ pub enum Rest<Position = Snapshot> {
     Replay,
     /// Counters or a title, with no clock to place them in time.
     Undated(Vec<SavedCounter>),
-    Position(Box<Part<Position>>),
+    Position(Box<SavePart<Position>>),
 }

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use super::oob::LeafKind;
 use super::{MapFile, Scn, heading_of, read_map, read_oob, read_pdt, read_save};
-use crate::hexgame::model::{FlagTable, Part, Rest, SaveHeading};
+use crate::hexgame::model::{FlagTable, Rest, SaveHeading, SavePart};
 use crate::input::{Contents, Extension, Kind, Refusal, listed, printable};
 use crate::ruling::time_in_words;
 
@@ -77,7 +77,7 @@ fn save(contents: &Contents, found: &mut Inspection) -> Result<(), Refusal> {
     Ok(())
 }
 
-fn part(part: Part<Scn>, label: &str, found: &mut Inspection) {
+fn part(part: SavePart<Scn>, label: &str, found: &mut Inspection) {
     let mut own =
         Inspection { understood: part.heading.iter().map(heading).collect(), ..Inspection::default() };
     match part.position {

@@ -4,7 +4,7 @@ use super::counter_line::is_counter;
 use super::heading::{heading, title, titled_at};
 use super::lines::{Lines, Stopped};
 use super::scn::{Scn, bare_counters, position};
-use crate::hexgame::model::{Part, Rest, SaveFile, SaveHeading};
+use crate::hexgame::model::{Rest, SaveFile, SaveHeading, SavePart};
 use crate::input::{Contents, Refusal};
 
 const HEAD_MARKER: &str = "PEM Header";
@@ -35,8 +35,10 @@ pub fn read_save(file: &str, bytes: &[u8]) -> Result<SaveFile<Scn>, Refusal> {
 /// What [`read_save`] reads, in the form that judging takes, which belongs to no series.
 pub fn read_snapshots(file: &str, bytes: &[u8]) -> Result<SaveFile, Refusal> {
     let SaveFile { first, rest } = read_save(file, bytes)?;
-    let neutral =
-        |part: Part<Scn>| Part { heading: part.heading, position: part.position.map(Scn::into_snapshot) };
+    let neutral = |part: SavePart<Scn>| SavePart {
+        heading: part.heading,
+        position: part.position.map(Scn::into_snapshot),
+    };
     let rest = match rest {
         Rest::Absent => Rest::Absent,
         Rest::Replay => Rest::Replay,
@@ -85,10 +87,10 @@ fn split<'a>(file: &'a str, bytes: &[u8]) -> Result<(Lines<'a>, Option<Lines<'a>
     Ok((lines, Some(rest)))
 }
 
-fn part(mut lines: Lines) -> Part<Scn> {
+fn part(mut lines: Lines) -> SavePart<Scn> {
     let heading = heading(&mut lines).ok();
     let read = heading.clone().ok_or(Stopped).and_then(|heading| position(&mut lines, heading));
-    Part { heading, position: lines.finish(read) }
+    SavePart { heading, position: lines.finish(read) }
 }
 
 /// How far ahead a title and a clock stand. A row of numbers is no title, since a replay has many.

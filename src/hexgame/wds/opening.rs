@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::Scn;
-use crate::hexgame::model::{Part, Rest, SaveFile, SaveHeading, same_counters};
+use crate::hexgame::model::{Rest, SaveFile, SaveHeading, SavePart, same_counters};
 use crate::input::Refusal;
 
 pub struct Opening {
@@ -42,7 +42,7 @@ pub fn opening(save: SaveFile<Scn>, allies_first: Option<bool>) -> Result<Openin
 }
 
 /// Which of two positions is the later. `Equal` if that cannot be told.
-fn order(first: &Part<Scn>, second: &Part<Scn>, allies_first: Option<bool>) -> Ordering {
+fn order(first: &SavePart<Scn>, second: &SavePart<Scn>, allies_first: Option<bool>) -> Ordering {
     let (Some(one), Some(other)) = (&first.heading, &second.heading) else {
         return Ordering::Equal;
     };

@@ -67,12 +67,12 @@ pub async fn page(visit: Visit) -> Page {
 pub struct Shown {
     /// Only in the first answer. Later ones bring more moves.
     #[serde(flatten)]
-    opening: Option<Opening>,
+    opening: Option<OpenedTrial>,
     moves: Vec<ShownMove>,
 }
 
 #[derive(Serialize)]
-struct Opening {
+struct OpenedTrial {
     html: String,
     /// The summary as a page of its own, to pass on.
     file: String,
@@ -115,7 +115,7 @@ async fn shown(service: &Service, caller: &Caller, request: TrialRequest) -> Res
     let mut trial = service.trial(caller, request).await?;
     let moves = std::mem::take(&mut trial.moves).into_iter().map(|each| shown_move(each, rules.as_deref()));
     let moves = moves.collect();
-    let opening = trial.summary.take().map(|summary| Opening {
+    let opening = trial.summary.take().map(|summary| OpenedTrial {
         html: answer(&trial, &summary, rules.as_deref()).into_string(),
         file: trial_summary::as_a_file(&trial, &summary).into_string(),
         map: trial.map,

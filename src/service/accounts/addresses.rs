@@ -7,7 +7,7 @@ use uuid::Uuid;
 
 use super::links::{LinkPurpose, add_link, lapsed};
 use crate::input::sha256;
-use crate::mail::{Letter, Part};
+use crate::mail::{Letter, LetterPart};
 use crate::moves::Seq;
 use crate::service::access::Access;
 use crate::service::accounts::requests::{Confirmation, MailedLink, Preferences, SeatMail};
@@ -36,8 +36,8 @@ async fn is_flooded(db: &mut Db, address: &str) -> Result<bool> {
     Ok(store::accounts::links_mailed(db, address, expiry_of_one_made_an_hour_ago).await? >= LINKS_AN_HOUR)
 }
 
-async fn mail_links(db: &mut Db, to: &str, subject: &str, mut parts: Vec<Part>) -> Result<()> {
-    parts.push(Part::Text(
+async fn mail_links(db: &mut Db, to: &str, subject: &str, mut parts: Vec<LetterPart>) -> Result<()> {
+    parts.push(LetterPart::Text(
         "A link works once, within three days. If you did not ask for this, do nothing.".into(),
     ));
     post(db, None, &Letter { to: to.into(), subject: subject.into(), parts, ..Letter::default() }).await
@@ -74,7 +74,7 @@ pub async fn ask_to_confirm(db: &mut Db, account: Uuid, address: &str) -> Result
         return Ok(());
     }
     let path = add_link(db, account, Some(address), LinkPurpose::ConfirmAddress).await?;
-    let link = Part::Link("Confirm it, in a browser where you are signed in".into(), path);
+    let link = LetterPart::Link("Confirm it, in a browser where you are signed in".into(), path);
     mail_links(db, address, "Confirm your address", vec![link]).await
 }
 
@@ -92,7 +92,7 @@ async fn mail_sign_in_links(db: &mut Db, address: &str, name: Option<&str>) -> R
             Some(game) => format!("Sign in to the account that has \"{}\"", game.title),
             None => "Sign in".into(),
         };
-        links.push(Part::Link(label, add_link(db, account, Some(address), LinkPurpose::SignIn).await?));
+        links.push(LetterPart::Link(label, add_link(db, account, Some(address), LinkPurpose::SignIn).await?));
     }
     mail_links(db, address, "Your sign-in link", links).await
 }

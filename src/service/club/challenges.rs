@@ -13,7 +13,7 @@ use super::requests::{ClubAnswer, NewChallenge, YesOrNo};
 use super::shelf::no_such_battle;
 use super::{Named, People, as_member, tell};
 use crate::input::{Refusal, capital, one_of};
-use crate::mail::Part;
+use crate::mail::LetterPart;
 use crate::record::Judging;
 use crate::ruling::Side;
 use crate::service::games::new_game::Purpose;
@@ -126,13 +126,13 @@ async fn too_late(db: &mut Db, challenge: &Challenge, member: &Member) -> Result
 async fn tell_challenged(db: &mut Db, opponent: Uuid, challenge: &ChallengeView) -> Result<()> {
     let challenger = &challenge.challenger.name;
     let mut parts = vec![
-        Part::Lead(format!("{challenger} challenges you to \"{}\".", challenge.battle.summary.title)),
-        Part::Text(challenge.terms_in_words()),
+        LetterPart::Lead(format!("{challenger} challenges you to \"{}\".", challenge.battle.summary.title)),
+        LetterPart::Text(challenge.terms_in_words()),
     ];
     if let Some(text) = challenge.terms.words.clone() {
-        parts.push(Part::Words { by: challenger.clone(), text });
+        parts.push(LetterPart::Words { by: challenger.clone(), text });
     }
-    parts.push(Part::Link("Accept or decline it".into(), "/challenges".into()));
+    parts.push(LetterPart::Link("Accept or decline it".into(), "/challenges".into()));
     tell(db, opponent, &format!("A challenge from {challenger}"), parts).await
 }
 
@@ -307,12 +307,12 @@ impl Service {
         let game = self.insert_game(&mut db, plan, challenger.id, None).await?.id;
         store::challenges::note_accepted(&mut db, challenge.id, member.id, game).await?;
         let parts = vec![
-            Part::Lead(format!(
+            LetterPart::Lead(format!(
                 "{} has accepted your challenge to \"{}\".",
                 member.name, battle.summary.title
             )),
-            Part::Text(format!("You play {}. The scenario is {}.", challenge.terms.side, battle.file)),
-            Part::Link("Open the game".into(), format!("/games/{game}")),
+            LetterPart::Text(format!("You play {}. The scenario is {}.", challenge.terms.side, battle.file)),
+            LetterPart::Link("Open the game".into(), format!("/games/{game}")),
         ];
         tell(&mut db, challenger.id, &format!("{} has accepted your challenge", member.name), parts).await?;
         db.commit().await?;
@@ -338,7 +338,7 @@ impl Service {
         store::challenges::close(&mut db, id).await?;
         if challenge.is_open && !is_own {
             let news = format!("{} has declined your challenge", member.name);
-            tell(&mut db, challenge.challenger_id, &news, vec![Part::Lead(format!("{news}."))]).await?;
+            tell(&mut db, challenge.challenger_id, &news, vec![LetterPart::Lead(format!("{news}."))]).await?;
         }
         db.commit().await?;
         let message =

@@ -9,7 +9,7 @@ use super::members::{check_may_manage, set_membership};
 use super::requests::{MemberLink, NewMember, NewMembers};
 use super::{as_organiser, no_such_member, tell};
 use crate::input::{Refusal, is_same_address, is_same_name, listed, sha256};
-use crate::mail::{Letter, Part};
+use crate::mail::{Letter, LetterPart};
 use crate::service::mail::outgoing::post;
 use crate::service::{Body, Caller, Error, LINK_LIFETIME, Result, Service, now, secret};
 use crate::store::accounts::Link;
@@ -165,12 +165,12 @@ impl Service {
         if let Some(address) = &member.email {
             let path = give_link(db, member.id, Some(address), INVITATION_LIFETIME).await?;
             let parts = vec![
-                Part::Lead(format!("{}, {} invites you to join {club}.", member.name, organiser.name)),
-                Part::Text(
+                LetterPart::Lead(format!("{}, {} invites you to join {club}.", member.name, organiser.name)),
+                LetterPart::Text(
                     "On its site you can find an opponent, send your turns and follow the ladder.".into(),
                 ),
-                Part::Link("Join".into(), path),
-                Part::Aside("There is no password. The link works once, within 30 days.".into()),
+                LetterPart::Link("Join".into(), path),
+                LetterPart::Aside("There is no password. The link works once, within 30 days.".into()),
             ];
             let subject = format!("An invitation to {club}");
             post(db, None, &Letter { to: address.clone(), subject, parts, ..Letter::default() }).await?;
@@ -234,9 +234,9 @@ impl Service {
         }
         if let Some(address) = member.address() {
             let parts = vec![
-                Part::Lead(format!("{} has made a link to let you back in.", organiser.name)),
-                Part::Link("Sign in".into(), give_link(db, member.id, Some(address), LINK_LIFETIME).await?),
-                Part::Text(
+                LetterPart::Lead(format!("{} has made a link to let you back in.", organiser.name)),
+                LetterPart::Link("Sign in".into(), give_link(db, member.id, Some(address), LINK_LIFETIME).await?),
+                LetterPart::Text(
                     "It works once, within three days. If you did not ask for it, click your name on the site, \
                      cancel the open links and check your devices."
                         .into(),

@@ -6,7 +6,7 @@ use super::invitations::{InvitedMembers, admit};
 use super::requests::{AskToJoin, ClubAnswer, YesOrNo};
 use super::{as_organiser, no_such_member, suspended, tell};
 use crate::input::{Refusal, is_same_address};
-use crate::mail::Part;
+use crate::mail::LetterPart;
 use crate::service::{Body, Caller, Error, Result, Said, Service, now};
 use crate::store::club::JoinRequest;
 use crate::store::members::Membership;
@@ -60,11 +60,11 @@ impl Service {
         if !waiting.iter().any(is_his) {
             store::club::add_join_request(&mut db, &request).await?;
             for organiser in store::members::organisers(&mut db).await? {
-                let mut parts = vec![Part::Lead(format!("{} asks to join the club.", request.name))];
+                let mut parts = vec![LetterPart::Lead(format!("{} asks to join the club.", request.name))];
                 if let Some(text) = request.words.clone() {
-                    parts.push(Part::Words { by: request.name.clone(), text });
+                    parts.push(LetterPart::Words { by: request.name.clone(), text });
                 }
-                parts.push(Part::Link("Answer him".into(), "/".into()));
+                parts.push(LetterPart::Link("Answer him".into(), "/".into()));
                 tell(&mut db, organiser.id, "A request to join", parts).await?;
             }
         }

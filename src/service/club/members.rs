@@ -7,7 +7,7 @@ use uuid::Uuid;
 use super::requests::MemberChange;
 use super::{as_member, as_organiser, no_such_member, tell};
 use crate::input::Refusal;
-use crate::mail::Part;
+use crate::mail::LetterPart;
 use crate::service::{Body, Caller, Error, Result, Service};
 use crate::store::members::{Member, Membership};
 use crate::store::{self, Db};
@@ -61,7 +61,7 @@ pub(super) async fn set_membership(db: &mut Db, member: &Member, membership: Mem
         (Membership::Organiser, _) => "You are no longer one of the club's organisers.",
         _ => "You are now a member of the club.",
     };
-    let parts = vec![Part::Lead(news.into()), Part::Link("Open the site".into(), "/".into())];
+    let parts = vec![LetterPart::Lead(news.into()), LetterPart::Link("Open the site".into(), "/".into())];
     tell(db, member.id, "Your membership", parts).await
 }
 

@@ -21,7 +21,7 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use self::requests::ClubChange;
-use crate::mail::{Letter, Part};
+use crate::mail::{Letter, LetterPart};
 use crate::service::mail::outgoing::post;
 use crate::service::{Body, Caller, Error, Result, Service};
 use crate::store::club::Club;
@@ -87,7 +87,7 @@ pub(super) async fn as_organiser(db: &mut Db, caller: &Caller) -> Result<Member>
 }
 
 /// Mails a member, if he has confirmed an address.
-async fn tell(db: &mut Db, member: Uuid, subject: &str, parts: Vec<Part>) -> Result<()> {
+async fn tell(db: &mut Db, member: Uuid, subject: &str, parts: Vec<LetterPart>) -> Result<()> {
     let member = store::members::get(db, member).await?;
     let Some(address) = member.as_ref().and_then(Member::address) else { return Ok(()) };
     post(db, None, &Letter { to: address.into(), subject: subject.into(), parts, ..Letter::default() }).await

@@ -11,7 +11,7 @@ use super::requests::{ClubAnswer, ResultReport, ResultWithdrawal, YesOrNo};
 use super::results::{no_such_result, summarise};
 use super::{Named, People, as_member, tell};
 use crate::input::{Refusal, is_same_name, limits};
-use crate::mail::Part;
+use crate::mail::LetterPart;
 use crate::record::Victory;
 use crate::ruling::Side;
 use crate::service::{Body, Caller, Error, Result, Service, now};
@@ -195,8 +195,8 @@ async fn enter_or_propose(db: &mut Db, member: &Member, change: Change) -> Resul
         }
         let words = in_words(Effect::of_change(&change), &change.facts, &people);
         for player in concerned {
-            let news = Part::Lead(format!("{}, an organiser, {words}", member.name));
-            let link = Part::Link("The results".into(), "/results".into());
+            let news = LetterPart::Lead(format!("{}, an organiser, {words}", member.name));
+            let link = LetterPart::Link("The results".into(), "/results".into());
             tell(db, player, "A result of yours", vec![news, link]).await?;
         }
         return enter(db, change).await;
@@ -262,8 +262,8 @@ async fn propose(
     };
     store::results::add_report(db, &report).await?;
     let parts = vec![
-        Part::Lead(view(&report, people).summary),
-        Part::Link("Confirm or decline it".into(), "/results".into()),
+        LetterPart::Lead(view(&report, people).summary),
+        LetterPart::Link("Confirm or decline it".into(), "/results".into()),
     ];
     tell(db, opponent, "A result to confirm", parts).await?;
     Ok(waits(report.id))
@@ -344,11 +344,11 @@ impl Service {
             YesOrNo::Decline if is_own => closed("You have taken your report back."),
             YesOrNo::Decline => {
                 let parts = vec![
-                    Part::Lead(format!(
+                    LetterPart::Lead(format!(
                         "{} has declined your report of \"{}\".",
                         member.name, report.facts.battle
                     )),
-                    Part::Text(
+                    LetterPart::Text(
                         "If you cannot agree, ask one of the club's organisers to enter the result.".into(),
                     ),
                 ];

@@ -6,7 +6,7 @@ use uuid::Uuid;
 
 use super::people::is_same_person;
 use super::requests::NewMessage;
-use crate::mail::Part;
+use crate::mail::LetterPart;
 use crate::moves::Seq;
 use crate::service::access::Access;
 use crate::service::mail::links::game_link;
@@ -106,9 +106,9 @@ pub async fn say(db: &mut Db, seat: &Seat, text: &str, mail: Option<&str>) -> Re
         let Some((access, address)) = reachable(db, &other).await? else { continue };
         reaches_opponent |= other.side != seat.side;
         if is_new && !mailed.contains(&address) {
-            let mut parts = vec![Part::Words { by: seat.name.clone(), text: text.into() }];
+            let mut parts = vec![LetterPart::Words { by: seat.name.clone(), text: text.into() }];
             parts.extend(how_to_answer(&access));
-            parts.push(Part::Link("Open the game".into(), game_link(&access, &address, "")));
+            parts.push(LetterPart::Link("Open the game".into(), game_link(&access, &address, "")));
             post(db, Some(&other), &about(&access.game, &address, Some(&other), parts)).await?;
             mailed.push(address);
         }

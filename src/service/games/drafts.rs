@@ -4,7 +4,7 @@ use uuid::Uuid;
 
 use super::people::teammates;
 use crate::input::{Refusal, check_size, listed};
-use crate::mail::{Letter, Part};
+use crate::mail::{Letter, LetterPart};
 use crate::moves::MoveFile;
 use crate::record::MAX_FILES;
 use crate::service::access::Access;
@@ -53,18 +53,18 @@ pub async fn tell_team(
         let game = &access.game;
         let mut parts = Vec::new();
         if !words.is_empty() {
-            parts.push(Part::TeamWords { by: seat.name.clone(), text: words.into() });
+            parts.push(LetterPart::TeamWords { by: seat.name.clone(), text: words.into() });
         }
         if !files.is_empty() {
-            parts.push(Part::Lead(format!("{} has left {names} for you to go on with.", seat.name)));
+            parts.push(LetterPart::Lead(format!("{} has left {names} for you to go on with.", seat.name)));
         }
         let mut advice = String::from("Nothing has gone to the other side.");
         if game.terms.plain_replies {
             advice += " A reply goes to your team alone. To send the finished move, attach it and write the one word \"Send\".";
         }
         parts.extend([
-            Part::Text(advice),
-            Part::Link("Open the game".into(), game_link(&access, &address, "")),
+            LetterPart::Text(advice),
+            LetterPart::Link("Open the game".into(), game_link(&access, &address, "")),
         ]);
         let letter = about(game, &address, Some(teammate), parts);
         post(db, Some(teammate), &Letter { drafts: drafts.into(), is_within_team: true, ..letter }).await?;

@@ -10,7 +10,7 @@ use super::invitations::{Accepted, Device, Invitee, invitation_used};
 use super::people::is_main_seat;
 use super::seating::{both_sides, check_one_view, shut_out_lost_devices, take};
 use crate::input::sha256;
-use crate::mail::Part;
+use crate::mail::LetterPart;
 use crate::moves::Seq;
 use crate::record::{EntryKind, GameTerms};
 use crate::service::access::Access;
@@ -311,5 +311,5 @@ async fn guard_seat_played_by_mail(db: &mut Db, game: &Game, seat: &Seat) -> Res
     }
     let news = "Your seat in this game has been joined with the organiser's copy of your invitation. If that was not you, \
         somebody else can now see your units: tell whoever runs this server.";
-    post(db, None, &about(game, address, None, vec![Part::Text(news.into())])).await
+    post(db, None, &about(game, address, None, vec![LetterPart::Text(news.into())])).await
 }

@@ -100,10 +100,10 @@ impl Skimmed {
 /// The `rulebook` field of a scenario or a request. `None` too for unsound JSON, which is refused later.
 pub fn rulebook_in(json: &str) -> Option<String> {
     #[derive(Deserialize)]
-    struct Named {
+    struct NamesABook {
         rulebook: String,
     }
-    serde_json::from_str(json).ok().map(|Named { rulebook }| rulebook)
+    serde_json::from_str(json).ok().map(|NamesABook { rulebook }| rulebook)
 }
 
 /// What a scenario counts for in [`off_thread_reading`]. A few bytes can ask for a map of a million hexes.

@@ -7,7 +7,7 @@ use super::history::quoted;
 use super::people::is_main_seat;
 use super::seating::{Replacement, open_in_place_of, open_twin};
 use crate::input::sha256;
-use crate::mail::Part;
+use crate::mail::LetterPart;
 use crate::record::{EntryKind, GameTerms, SeatNumber};
 use crate::ruling::Reader;
 use crate::service::access::Access;
@@ -139,9 +139,9 @@ async fn tell_replaced(db: &mut Db, old: &Seat, substitute: &Replacement) -> Res
         substitute.name,
         quoted(substitute.reason.as_deref())
     );
-    let mut parts = vec![Part::Text(news)];
+    let mut parts = vec![LetterPart::Text(news)];
     if access.game.terms.may_have_password() {
-        parts.push(Part::Text(GameTerms::PASSWORD_REMINDER.into()));
+        parts.push(LetterPart::Text(GameTerms::PASSWORD_REMINDER.into()));
     }
     post(db, None, &about(&access.game, &address, None, parts)).await
 }

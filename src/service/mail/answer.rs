@@ -1,7 +1,7 @@
 //! What the sender of a message is told, and at which address.
 
 use super::outgoing::{about, post};
-use crate::mail::{Incoming, Letter, Origin, Part, instant};
+use crate::mail::{Incoming, Letter, LetterPart, Origin, instant};
 use crate::moves::Seq;
 use crate::service::access::Access;
 use crate::service::{Error, Result, Service, Submitted, now};
@@ -12,7 +12,7 @@ use crate::store::seats::Seat;
 pub struct Answer {
     /// The seat that the message is from. Its holder gets `parts`, if there are any, at his confirmed address.
     pub seat: Option<Seat>,
-    pub parts: Vec<Part>,
+    pub parts: Vec<LetterPart>,
     /// What anyone may be told. This goes to the From line, if that is not the seat's address.
     pub bare: String,
     /// The part that this answer is the receipt of. A reply to a receipt plays nothing, even if the opponent has moved since.
@@ -27,7 +27,7 @@ impl Answer {
     pub fn plain(seat: Option<Seat>, text: &str) -> Self {
         Self {
             seat,
-            parts: vec![Part::Text(text.into())],
+            parts: vec![LetterPart::Text(text.into())],
             bare: text.into(),
             about_part: None,
             is_within_team: false,
@@ -37,7 +37,7 @@ impl Answer {
 
     /// As `plain`, for what the sender must not miss.
     pub fn leading(seat: Option<Seat>, text: &str) -> Self {
-        Self { parts: vec![Part::Lead(text.into())], ..Self::plain(seat, text) }
+        Self { parts: vec![LetterPart::Lead(text.into())], ..Self::plain(seat, text) }
     }
 
     /// A receipt or a refusal. An internal error stays an error, so that the message is tried again.
@@ -55,7 +55,7 @@ impl Answer {
         let time = instant(receipt.statement.time, None);
         let text = format!("Your turn is safe. It was{already} accepted as move {seq} on {time}.");
         let mut answer = Self { about_part: Some(seq), ..Self::leading(seat, &text) };
-        answer.parts.push(Part::Receipt { seq, json: serde_json::to_string_pretty(&receipt)? });
+        answer.parts.push(LetterPart::Receipt { seq, json: serde_json::to_string_pretty(&receipt)? });
         Ok(answer)
     }
 
@@ -71,14 +71,14 @@ impl Answer {
             )
         };
         let mut answer = Self { bare, ..Self::leading(seat, refused) };
-        answer.parts.push(Part::Verbatim(error.to_string()));
+        answer.parts.push(LetterPart::Verbatim(error.to_string()));
         answer
     }
 }
 
 /// A letter for someone who may not be the player, and so is told nothing of any game.
 pub(super) fn bare_letter(to: String, text: &str) -> Letter {
-    let parts = vec![Part::Text(text.into())];
+    let parts = vec![LetterPart::Text(text.into())];
     Letter { to, subject: "Your message to the arbiter".into(), parts, ..Letter::default() }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::mail::{Letter, Part, Picture};
+use crate::mail::{Letter, LetterPart, Picture};
 use crate::moves::Seq;
 use crate::night_map::FILE_NAME;
 use crate::service::access::{Access, Standing};
@@ -32,7 +32,7 @@ impl Service {
             && access.standing() == Standing::Player
             && access.game.seq == Seq::START
         {
-            let link = letter.parts.iter().position(|part| matches!(part, Part::Link(..))).unwrap_or(1);
+            let link = letter.parts.iter().position(|part| matches!(part, LetterPart::Link(..))).unwrap_or(1);
             letter.parts.splice(link..link, self.briefing_parts(db, &access).await?);
         }
         Ok(())
@@ -40,7 +40,7 @@ impl Service {
 
     /// The briefing and the night map. The letter carries the turn, so it goes without them if they fail. Only an
     /// outage, which would stop the letter anyway, is an error.
-    pub(super) async fn briefing_parts(&self, db: &mut Db, access: &Access) -> Result<Vec<Part>> {
+    pub(super) async fn briefing_parts(&self, db: &mut Db, access: &Access) -> Result<Vec<LetterPart>> {
         let game = access.game.id;
         let briefed = match self.brief(db, access, None).await {
             Ok(briefed) if briefed.briefing.has_anything_to_say() => Arc::new(briefed),
@@ -52,11 +52,11 @@ impl Service {
             // The game has none, or the move has passed on since.
             Ok(_) | Err(_) => return Ok(Vec::new()),
         };
-        let mut parts = vec![Part::Briefing(briefed.briefing.clone().into())];
+        let mut parts = vec![LetterPart::Briefing(briefed.briefing.clone().into())];
         match tokio::time::timeout(LONGEST_DRAWING, briefed.night_map()).await {
             Ok(Ok(Some(png))) => {
                 let description = "Your night map: the ground that is free, doubtful and barred".into();
-                parts.push(Part::Picture(Picture { name: FILE_NAME.into(), description, png }));
+                parts.push(LetterPart::Picture(Picture { name: FILE_NAME.into(), description, png }));
             }
             Ok(Ok(None)) => {}
             Ok(Err(error)) => tracing::error!(%game, ?error, "a letter goes without its night map"),

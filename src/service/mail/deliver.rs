@@ -4,7 +4,7 @@ use super::outgoing::{about, post};
 use super::retries::{cause_in_brief, put_off};
 use super::servers::note_fault;
 use super::wording::name_the_others;
-use crate::mail::{Bounce, Enclosure, Failure, Letter, Part, Postman, Remedy, compose, phrases_of};
+use crate::mail::{Bounce, Enclosure, Failure, Letter, LetterPart, Postman, Remedy, compose, phrases_of};
 use crate::record::{Entry, EntryKind};
 use crate::service::access::Access;
 use crate::service::turns::file_names::safe_name;
@@ -146,7 +146,7 @@ fn lighten(mut letter: Letter, load: Load) -> (Letter, Option<Load>) {
 /// Whether the letter has a link such as an invitation, which the database must not keep once the letter has gone.
 fn holds_private_link(letter: &Letter) -> bool {
     let is_open = |path: &str| path.starts_with("/games/") || path.starts_with("/api/v1/games/");
-    letter.parts.iter().any(|part| matches!(part, Part::Link(_, path) if !is_open(path)))
+    letter.parts.iter().any(|part| matches!(part, LetterPart::Link(_, path) if !is_open(path)))
 }
 
 async fn fail(db: &mut Db, item: Item, failure: Failure) -> Result<()> {
@@ -187,7 +187,7 @@ async fn tell_mover(db: &mut Db, item: &Item, fate: &str) -> Result<()> {
         return Ok(());
     };
     let text = format!("The letter that tells {} of your move {} {fate}.", player.name, turn.seq());
-    let mut letter = about(&mover.game, &address, mover.seat.as_ref(), vec![Part::Text(text)]);
+    let mut letter = about(&mover.game, &address, mover.seat.as_ref(), vec![LetterPart::Text(text)]);
     letter.date_from_part(turn.seq());
     post(db, mover.seat.as_ref(), &letter).await
 }

@@ -1,7 +1,7 @@
 //! What a letter gives of a move: its notes, its files and its report, as the reader may see them.
 
 use super::links::game_link;
-use crate::mail::{Enclosure, Part};
+use crate::mail::{Enclosure, LetterPart};
 use crate::moves::Seq;
 use crate::record;
 use crate::ruling::{Evidence, Place, Report};
@@ -15,12 +15,12 @@ const MAX_BYTES_WITH_EARLY_PARTS: usize = 4 << 20;
 
 #[derive(Default)]
 pub struct Enclosed {
-    pub words: Vec<Part>,
+    pub words: Vec<LetterPart>,
     pub files: Vec<Enclosure>,
     /// This is short, and stands near the top.
-    pub verdict: Vec<Part>,
+    pub verdict: Vec<LetterPart>,
     /// In place of a verdict, where the arbiter is the only map. It may be long, and stands last.
-    pub report: Option<Part>,
+    pub report: Option<LetterPart>,
 }
 
 /// The notes, files and report of the move as far as part `last`.
@@ -37,7 +37,7 @@ pub async fn enclose_move(
     if access.may_read_notes() {
         for part in &parts {
             let Some(text) = part.note.clone() else { continue };
-            enclosed.words.push(Part::Words { by: access.name_of_seat(part.seat).into(), text });
+            enclosed.words.push(LetterPart::Words { by: access.name_of_seat(part.seat).into(), text });
         }
     }
     let moves_next = match &last.next {
@@ -48,15 +48,15 @@ pub async fn enclose_move(
         enclose_files(db, access, &parts, last.seq(), &mut enclosed).await?;
     }
     if let Some(report) = Report::joined(access.reports(db, &parts, access.reader).await?) {
-        enclosed.verdict.extend(report.in_short(places).map(Part::Text));
+        enclosed.verdict.extend(report.in_short(places).map(LetterPart::Text));
         let rules = game_link(access, to, "/rules");
         let game = &access.game;
         let has_own_map =
             game.terms.is_by_saves() || game.rulebook.is_none() || report.evidence == Evidence::Position;
         if has_own_map && report.evidence != Evidence::Actions {
-            enclosed.verdict.push(Part::Verdict(report.into(), rules));
+            enclosed.verdict.push(LetterPart::Verdict(report.into(), rules));
         } else {
-            enclosed.report = Some(Part::Report(report.into(), rules));
+            enclosed.report = Some(LetterPart::Report(report.into(), rules));
         }
     }
     Ok(enclosed)
@@ -76,7 +76,7 @@ async fn enclose_files(
         let is_early = part.seq() < last_seq;
         if is_early && bytes_enclosed > MAX_BYTES_WITH_EARLY_PARTS {
             let text = "The files of this move's earlier parts are on the game's page.";
-            enclosed.verdict.push(Part::Text(text.into()));
+            enclosed.verdict.push(LetterPart::Text(text.into()));
             break;
         }
         for (index, file) in part.files.iter().enumerate().filter(|(_, file)| file.role.is_forwarded()) {

@@ -9,7 +9,7 @@ use super::answer::Answer;
 use super::links::game_link;
 use super::outgoing::{about, post};
 use crate::input::Digest;
-use crate::mail::{Part, instant};
+use crate::mail::{LetterPart, instant};
 use crate::moves::Purpose;
 use crate::record::{Dispatch, Receipt};
 use crate::ruling::{Evidence, Level, Reader, Report};
@@ -64,18 +64,18 @@ async fn waiting_for(db: &mut Db, access: &Access) -> Result<Option<HeldSave>> {
     Ok(held.filter(|held| is_in_turn(held, &access.game)))
 }
 
-fn held_letter(access: &Access, address: &str, view: &HeldSaveView) -> Vec<Part> {
+fn held_letter(access: &Access, address: &str, view: &HeldSaveView) -> Vec<LetterPart> {
     vec![
-        Part::Text(
+        LetterPart::Text(
             "Your save breaks a rule, so it is waiting for you. Your opponent has been told nothing.".into(),
         ),
-        Part::Verbatim(view.report.findings_text().trim().into()),
-        Part::Text(view.disclosure.into()),
-        Part::Text(format!(
+        LetterPart::Verbatim(view.report.findings_text().trim().into()),
+        LetterPart::Text(view.disclosure.into()),
+        LetterPart::Text(format!(
             "To mend it, reply with another save. If you do nothing, this one goes on {}.",
             instant(view.goes_at, access.zone.as_deref())
         )),
-        Part::Link("Send it as it is".into(), game_link(access, address, "")),
+        LetterPart::Link("Send it as it is".into(), game_link(access, address, "")),
     ]
 }
 
@@ -210,8 +210,8 @@ impl Service {
                 Access::for_mail(&mut db, held.game_id, Some(held.seat), None).await?
         {
             let parts = vec![
-                Part::Text(format!("The save that was waiting for you has not been sent. {why}")),
-                Part::Link("Open the game".into(), game_link(&access, &address, "")),
+                LetterPart::Text(format!("The save that was waiting for you has not been sent. {why}")),
+                LetterPart::Link("Open the game".into(), game_link(&access, &address, "")),
             ];
             let seat = access.seat.as_ref();
             post(&mut db, seat, &about(&access.game, &address, seat, parts)).await?;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::links::game_link;
 use super::outgoing::about;
 use crate::input::{capital, listed};
-use crate::mail::{Letter, Part};
+use crate::mail::{Letter, LetterPart};
 use crate::moves::Seq;
 use crate::record::disputes::{Status, title_of};
 use crate::record::{Told, penalties_in_words};
@@ -24,28 +24,30 @@ impl Service {
         ending: String,
     ) -> Result<Letter> {
         let game = &access.game;
-        let link = |label: &str, page| Part::Link(label.into(), game_link(access, to, page));
+        let link = |label: &str, page| LetterPart::Link(label.into(), game_link(access, to, page));
         let mut parts = Vec::new();
         match &game.status.result {
-            Some(result) => parts.push(Part::Text(format!("{ending} The result is {result}."))),
+            Some(result) => parts.push(LetterPart::Text(format!("{ending} The result is {result}."))),
             None if access.standing() == Standing::Player => parts.extend([
-                Part::Text(format!("{ending} Who won? One of you proposes a result, and the other agrees.")),
+                LetterPart::Text(format!(
+                    "{ending} Who won? One of you proposes a result, and the other agrees."
+                )),
                 link("Give the result", ""),
             ]),
-            None => parts.extend([Part::Text(ending), link("Open the game", "")]),
+            None => parts.extend([LetterPart::Text(ending), link("Open the game", "")]),
         }
         if let Some(battle) = self.battle(db, game).await? {
             let end = off_thread(move || Ok(battle.situation(Reader::Umpire))).await?;
             let armies = Army::all_in(&end, &game.sides());
-            parts.extend(armies.iter().map(|army| Part::Text(losses_and_objectives(army, &end))));
+            parts.extend(armies.iter().map(|army| LetterPart::Text(losses_and_objectives(army, &end))));
             let matters = self.matters_for(db, access).await?;
             let forfeits = penalties_in_words(game.sides().into_iter().zip(game.penalties(Told::EVERYTHING)));
-            parts.push(Part::Text(if forfeits.is_empty() {
+            parts.push(LetterPart::Text(if forfeits.is_empty() {
                 "No penalties.".into()
             } else {
                 forfeits.join(" ")
             }));
-            parts.extend(game.sides().iter().map(|side| Part::Text(findings_against(side, &matters))));
+            parts.extend(game.sides().iter().map(|side| LetterPart::Text(findings_against(side, &matters))));
             parts.push(link("The story of the battle", "/story"));
         }
         parts.push(link("The record", "/audit"));

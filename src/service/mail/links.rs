@@ -9,7 +9,7 @@ use uuid::Uuid;
 
 use super::outgoing::{about, post};
 use crate::input::sha256;
-use crate::mail::Part;
+use crate::mail::LetterPart;
 use crate::moves::Seq;
 use crate::record::SeatNumber;
 use crate::service::access::{Access, Standing};
@@ -137,8 +137,10 @@ impl Service {
         }
         access.note_seen(&mut db, game.seq).await?;
         let parts = vec![
-            Part::Text("Here is the fresh link that was asked for. If you did not ask, do nothing.".into()),
-            Part::Link("Open the game".into(), game_link(&access, &address, "")),
+            LetterPart::Text(
+                "Here is the fresh link that was asked for. If you did not ask, do nothing.".into(),
+            ),
+            LetterPart::Link("Open the game".into(), game_link(&access, &address, "")),
         ];
         post(&mut db, Some(seat), &about(game, &address, Some(seat), parts)).await?;
         db.commit().await?;

@@ -13,7 +13,7 @@ use crate::mail::imap::Inbox;
 use crate::mail::{Endpoint, Incoming, Origin, ServerFault, is_same_mailbox};
 use crate::service::access::Access;
 use crate::service::{Result, Service, now};
-use crate::store::mailbox::Held;
+use crate::store::mailbox::HeldMessage;
 use crate::store::server_faults::Protocol;
 use crate::store::{self, Db};
 
@@ -68,7 +68,7 @@ impl Service {
             // The messages have been numbered afresh. Those that were held are unread, and so are found again.
             store::mailbox::release(db, &name, None).await?;
         }
-        let is_due = |held: &Held| held.mailbox == name && held.due_at.is_some_and(|due| due <= now());
+        let is_due = |held: &HeldMessage| held.mailbox == name && held.due_at.is_some_and(|due| due <= now());
         for held in store::mailbox::held(db).await?.into_iter().filter(is_due) {
             self.take_message(db, &mut inbox, held).await?;
         }
@@ -76,7 +76,7 @@ impl Service {
         // A first look must take all that is unread, since later ones start after the newest message.
         let most = if last.is_some() { AT_A_TIME } else { usize::MAX };
         for uid in inbox.after(last).await?.into_iter().take(most) {
-            let new = Held {
+            let new = HeldMessage {
                 mailbox: name.clone(),
                 uid: uid.into(),
                 since: now(),
@@ -95,7 +95,7 @@ impl Service {
         Ok(inbox.close().await?)
     }
 
-    async fn take_message(&self, db: &mut Db, inbox: &mut Inbox, mut held: Held) -> Result<()> {
+    async fn take_message(&self, db: &mut Db, inbox: &mut Inbox, mut held: HeldMessage) -> Result<()> {
         let uid = held.uid as u32;
         let outcome = match inbox.fetch(uid).await {
             // Boxed, or in a debug build each caller's stack frame would hold several copies of this large future.

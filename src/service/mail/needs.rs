@@ -1,7 +1,7 @@
 //! What needs a letter's reader, in the letter.
 
 use super::links::game_link;
-use crate::mail::Part;
+use crate::mail::LetterPart;
 use crate::moves::Seq;
 use crate::record::disputes::Verb;
 use crate::record::{Entry, EntryKind};
@@ -34,7 +34,7 @@ impl Service {
     }
 }
 
-pub fn needs_in_words(access: &Access, to: &str, needs: &[Need]) -> Vec<Part> {
+pub fn needs_in_words(access: &Access, to: &str, needs: &[Need]) -> Vec<LetterPart> {
     let mut parts = Vec::new();
     let mut matters = Vec::new();
     for need in needs {
@@ -42,21 +42,21 @@ pub fn needs_in_words(access: &Access, to: &str, needs: &[Need]) -> Vec<Part> {
             // A player's findings share their choices, so those are given once.
             Subject::Finding { matter } => {
                 matters.push(&**matter);
-                parts.push(Part::Text(need.text.clone()));
+                parts.push(LetterPart::Text(need.text.clone()));
             }
-            _ => parts.push(Part::Text(paragraph(need))),
+            _ => parts.push(LetterPart::Text(paragraph(need))),
         }
     }
-    parts.extend(choices(&matters).map(Part::Text));
+    parts.extend(choices(&matters).map(LetterPart::Text));
     let mut seqs: Vec<_> = matters.iter().map(|matter| matter.seq).collect();
     seqs.sort();
     seqs.dedup();
     for seq in seqs {
         let page = game_link(access, to, &format!("/moves/{seq}"));
-        parts.push(Part::Link(format!("Answer the findings in move {seq}"), page));
+        parts.push(LetterPart::Link(format!("Answer the findings in move {seq}"), page));
     }
     if !parts.is_empty() {
-        parts.insert(0, Part::Lead("What needs you".into()));
+        parts.insert(0, LetterPart::Lead("What needs you".into()));
     }
     parts
 }

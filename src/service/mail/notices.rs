@@ -7,7 +7,7 @@ use super::outgoing::{about, post};
 use super::wording::{how_to_play, who_reads};
 use crate::hexgame::model::Agreement;
 use crate::input::capital;
-use crate::mail::{Letter, Part};
+use crate::mail::{Letter, LetterPart};
 use crate::moves::Seq;
 use crate::record::disputes::Verb;
 use crate::record::timing::{ClockAct, Reminder};
@@ -83,43 +83,44 @@ pub async fn invite(
 ) -> Result<()> {
     let Some(address) = &seat.email else { return Ok(()) };
     let part = seat.side.as_ref().map_or("umpire".into(), |side| format!("play {} in", capital(side)));
-    let mut parts = vec![Part::Lead(format!("{}, you are invited to {part} \"{}\".", seat.name, game.title))];
+    let mut parts =
+        vec![LetterPart::Lead(format!("{}, you are invited to {part} \"{}\".", seat.name, game.title))];
     match book {
         Some(book) => {
             let changes = book.changes();
-            parts.push(Part::Text(format!(
+            parts.push(LetterPart::Text(format!(
                 "The rules: {}. A neutral arbiter checks each turn that it can read.",
                 book.title
             )));
             if !changes.is_empty() {
-                parts.push(Part::Verbatim(changes.join("\n")));
+                parts.push(LetterPart::Verbatim(changes.join("\n")));
             }
         }
-        None => parts.push(Part::Text(
+        None => parts.push(LetterPart::Text(
             "No rules are checked. A neutral arbiter keeps each file and passes it on.".into(),
         )),
     }
-    parts.extend(game.terms.set_up_warning().map(Part::Text));
+    parts.extend(game.terms.set_up_warning().map(LetterPart::Text));
     if game.tournament_id.is_some() {
-        parts.push(Part::Text("This one invitation gives you every game that you have in the tournament. If the round is mirrored, you have two, and both clocks are running.".into()));
+        parts.push(LetterPart::Text("This one invitation gives you every game that you have in the tournament. If the round is mirrored, you have two, and both clocks are running.".into()));
     }
     if seat.replaces.is_some() && game.terms.may_have_password() {
-        parts.push(Part::Text(GameTerms::PASSWORD_REMINDER.into()));
+        parts.push(LetterPart::Text(GameTerms::PASSWORD_REMINDER.into()));
     }
-    parts.extend(game.terms.way_of_playing(Judging::of(game.rulebook.as_ref())).map(Part::Text));
-    parts.extend(game.terms.clock.map(|clock| Part::Text(format!("The clock has started: {clock}."))));
+    parts.extend(game.terms.way_of_playing(Judging::of(game.rulebook.as_ref())).map(LetterPart::Text));
+    parts.extend(game.terms.clock.map(|clock| LetterPart::Text(format!("The clock has started: {clock}."))));
     if game.terms.plain_replies && seat.side.is_some() {
-        parts.push(Part::Text(format!(
+        parts.push(LetterPart::Text(format!(
             "To play by mail alone, with no account, reply to this message. Each move then comes to you by mail. {}",
             who_reads(game)
         )));
     }
-    parts.push(Part::Link(
+    parts.push(LetterPart::Link(
         "Read the terms and join".into(),
         format!("/join/{invitation}?mail={}", seat.mail_token),
     ));
     if !seat.email_confirmed {
-        parts.push(Part::Aside("If you do nothing, you will get no more mail about it.".into()));
+        parts.push(LetterPart::Aside("If you do nothing, you will get no more mail about it.".into()));
     }
     post(db, Some(seat), &Letter { invites: true, ..about(game, address, Some(seat), parts) }).await
 }
@@ -164,9 +165,9 @@ impl Service {
         let parts = &mut letter.parts;
         parts.extend(words);
         if has_move {
-            parts.push(Part::Lead(format!("It is your move.{}", due.unwrap_or_default())));
+            parts.push(LetterPart::Lead(format!("It is your move.{}", due.unwrap_or_default())));
         }
-        parts.push(Part::Text(happened.text));
+        parts.push(LetterPart::Text(happened.text));
         parts.extend(verdict);
         let needs = self.needs_to_mail(db, access, entry, has_move).await?;
         parts.extend(needs_in_words(access, to, &needs));
@@ -184,7 +185,7 @@ impl Service {
             Some(seq) if !has_move => format!("/moves/{seq}"),
             _ => String::new(),
         };
-        parts.push(Part::Link(label.into(), game_link(access, to, &page)));
+        parts.push(LetterPart::Link(label.into(), game_link(access, to, &page)));
         parts.extend(report);
         // The list is of the side to move, and a turn may have come in since `game` was read.
         if plays_by_reply
@@ -192,7 +193,7 @@ impl Service {
             && let Some(battle) = self.battle(db, game).await?
             && battle.to_play().is_some_and(|next| access.is_side(&next.side))
         {
-            parts.push(Part::Verbatim(battle.unit_list()));
+            parts.push(LetterPart::Verbatim(battle.unit_list()));
         }
         Ok(Some(letter))
     }

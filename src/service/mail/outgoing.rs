@@ -1,14 +1,14 @@
 //! Addressing a letter about a game, and putting any letter in the outbox.
 
 use super::wording::subject;
-use crate::mail::{Letter, Part};
+use crate::mail::{Letter, LetterPart};
 use crate::service::{Result, now};
 use crate::store::games::Game;
 use crate::store::seats::Seat;
 use crate::store::{self, Db};
 
 /// A letter in a game's thread. With a `seat`, a reply goes to that seat's private address.
-pub fn about(game: &Game, to: &str, seat: Option<&Seat>, parts: Vec<Part>) -> Letter {
+pub fn about(game: &Game, to: &str, seat: Option<&Seat>, parts: Vec<LetterPart>) -> Letter {
     Letter {
         to: to.into(),
         subject: subject(game, None),

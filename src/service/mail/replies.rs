@@ -5,7 +5,7 @@ use super::talk::missed_words;
 use super::unended::{END_IT, NOT_ENDED, is_unended, unended_save};
 use super::wording::passes_on_words;
 use crate::input::{Digest, Refusal, listed};
-use crate::mail::{Incoming, Part, ReplyText, instant};
+use crate::mail::{Incoming, LetterPart, ReplyText, instant};
 use crate::moves::{Audience, Handling, MoveFile, Reply, Seq, StaleReply, Team, UNENDED_REMARKS, Writer};
 use crate::record::{self, Dispatch, EntryKind, ListedFile, Receipt};
 use crate::service::access::{Access, no_such_game};
@@ -74,7 +74,7 @@ impl Service {
         }
         let mut opening = missed_words(&mut db, seat).await?;
         db.commit().await?;
-        opening.push(Part::Text("Your address is confirmed.".into()));
+        opening.push(LetterPart::Text("Your address is confirmed.".into()));
         answer.parts.splice(..0, opening);
         answer.bare.insert_str(0, "Your address is confirmed. ");
         Ok(())
@@ -214,7 +214,7 @@ impl Service {
     }
 
     /// What a notice of his own part would have told its sender, so that he gets one letter and not two.
-    async fn own_notice(&self, seat: &Seat, seq: Seq) -> Result<Vec<Part>> {
+    async fn own_notice(&self, seat: &Seat, seq: Seq) -> Result<Vec<LetterPart>> {
         let mut db = self.pool.acquire().await?;
         let Some((access, address)) =
             Access::for_mail(&mut db, seat.game_id, Some(seat.number), None).await?
@@ -226,14 +226,14 @@ impl Service {
         let mut parts = letter.map(|letter| letter.parts).unwrap_or_default();
         // The answer has said already that the turn was not ended, in words that suit a player by mail.
         if matches!(&entry.kind, EntryKind::Turn(turn) if is_unended(turn)) {
-            parts.retain(|part| !matches!(part, Part::Lead(_)));
+            parts.retain(|part| !matches!(part, LetterPart::Lead(_)));
         }
         for part in &mut parts {
             match part {
-                Part::Verdict(report, _) | Part::Report(report, _) => {
+                LetterPart::Verdict(report, _) | LetterPart::Report(report, _) => {
                     report.remarks.retain(|remark| !UNENDED_REMARKS.contains(&remark.as_str()))
                 }
-                Part::Words { by, .. } if *by == seat.name => *by = "You".into(),
+                LetterPart::Words { by, .. } if *by == seat.name => *by = "You".into(),
                 _ => {}
             }
         }
@@ -246,7 +246,7 @@ fn refusal(seat: &Seat, reply: &Reply, mut faults: Refusal) -> Result<Answer> {
     let offers_custody = faults.faults.iter().any(|fault| fault.cause.contains("custody"));
     let mut answer = Answer::of(Some(seat.clone()), Err(faults.into()))?;
     if offers_custody {
-        answer.parts.push(Part::Text(FOR_CUSTODY.into()));
+        answer.parts.push(LetterPart::Text(FOR_CUSTODY.into()));
     }
     Ok(answer)
 }
@@ -273,7 +273,7 @@ fn nothing_taken(game: &Game, seat: &Seat, reply: &Reply, is_first_reply: bool) 
 fn add_remarks(answer: &mut Answer, played: Option<&record::Part>, mut remarks: Vec<String>) {
     match played {
         Some(part) if is_unended(part) => {
-            answer.parts[0] = Part::Lead(NOT_ENDED.into());
+            answer.parts[0] = LetterPart::Lead(NOT_ENDED.into());
             answer.bare = NOT_ENDED.into();
             remarks.insert(0, END_IT.into());
         }
@@ -286,7 +286,7 @@ fn add_remarks(answer: &mut Answer, played: Option<&record::Part>, mut remarks: 
     }
     // In a receipt they follow the first line.
     let place = if answer.about_part.is_some() { 1 } else { answer.parts.len() };
-    answer.parts.splice(place..place, remarks.into_iter().map(Part::Text));
+    answer.parts.splice(place..place, remarks.into_iter().map(LetterPart::Text));
 }
 
 /// Why a reply to the mail of part `answered` can play no turn. `None` if it answers the move that stands.

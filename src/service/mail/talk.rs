@@ -1,7 +1,7 @@
 //! A player's words that come by mail with no turn.
 
 use super::answer::Answer;
-use crate::mail::{Incoming, Part};
+use crate::mail::{Incoming, LetterPart};
 use crate::service::games::conversation;
 use crate::service::{Error, Result, Service};
 use crate::store::games::Game;
@@ -48,12 +48,13 @@ impl Service {
 }
 
 /// What the others wrote while this seat's address was not confirmed.
-pub async fn missed_words(db: &mut Db, seat: &Seat) -> Result<Vec<Part>> {
+pub async fn missed_words(db: &mut Db, seat: &Seat) -> Result<Vec<LetterPart>> {
     let seats = store::seats::of_games(db, &[seat.game_id]).await?;
     let mut missed = Vec::new();
     for message in store::conversation::of_game(db, seat.game_id).await? {
         let writer = seats.iter().find(|other| other.number == message.seat && other.number != seat.number);
-        missed.extend(writer.map(|writer| Part::Words { by: writer.name.clone(), text: message.words }));
+        missed
+            .extend(writer.map(|writer| LetterPart::Words { by: writer.name.clone(), text: message.words }));
     }
     Ok(missed.split_off(missed.len().saturating_sub(MISSED_MESSAGES)))
 }

@@ -2,12 +2,12 @@
 
 use super::answer::Answer;
 use crate::input::listed;
-use crate::mail::Part;
+use crate::mail::LetterPart;
 use crate::moves::{MoveFile, Reply};
 use crate::service::games::drafts;
 use crate::service::{Result, Service};
 use crate::store;
-use crate::store::conversation::Undecided;
+use crate::store::conversation::UndecidedMail;
 use crate::store::games::Game;
 use crate::store::seats::Seat;
 
@@ -45,11 +45,11 @@ impl Service {
             Err(error) => return Answer::of(Some(seat.clone()), Err(error)),
         };
         let (note, team_words) = (reply.note.clone(), reply.team_words.clone());
-        let undecided = Undecided { head: game.head.clone(), drafts, note, team_words };
+        let undecided = UndecidedMail { head: game.head.clone(), drafts, note, team_words };
         store::conversation::keep_undecided(&mut db, seat, &undecided).await?;
         db.commit().await?;
         let mut answer = Answer::leading(Some(seat.clone()), "Is this for your team, or for the other side?");
-        answer.parts.push(Part::Text(
+        answer.parts.push(LetterPart::Text(
             "It is kept, and has been mailed to nobody. Reply with the one word \"Team\" to give it to your team, or \
              \"Send\" to send it to the other side."
                 .into(),
@@ -77,7 +77,7 @@ impl Service {
         };
         let mailed = drafts::tell_team(&mut db, seat, files, &drafts, words).await?;
         // What he wrote for his team is not kept, so "Send" cannot give it to the other side.
-        let undecided = Undecided { head: game.head.clone(), drafts, note: None, team_words: None };
+        let undecided = UndecidedMail { head: game.head.clone(), drafts, note: None, team_words: None };
         store::conversation::keep_undecided(&mut db, seat, &undecided).await?;
         db.commit().await?;
         let whom = if mailed.is_empty() {

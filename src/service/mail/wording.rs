@@ -1,7 +1,7 @@
 //! Whom a letter names, and what it says of how to reply.
 
 use crate::input::listed;
-use crate::mail::{Letter, Part};
+use crate::mail::{Letter, LetterPart};
 use crate::service::access::Access;
 use crate::service::games::people::teammates;
 use crate::service::{Result, Topic};
@@ -41,36 +41,36 @@ pub fn who_reads(game: &Game) -> &'static str {
 }
 
 /// For a letter that hands over the move, in a game of plain replies.
-pub fn how_to_play(access: &Access) -> Vec<Part> {
+pub fn how_to_play(access: &Access) -> Vec<LetterPart> {
     let game = &access.game;
     let how = match game.rulebook {
         _ if game.terms.is_by_saves() => "your .bte attached",
         Some(_) => "your file attached, or with your orders written above this text",
         None => "your file attached",
     };
-    let advice = Part::Text(format!("To play, reply with {how}. {}", who_reads(game)));
+    let advice = LetterPart::Text(format!("To play, reply with {how}. {}", who_reads(game)));
     [advice].into_iter().chain(team_address(access)).collect()
 }
 
 /// For a letter that brings only another player's words.
-pub fn how_to_answer(access: &Access) -> Vec<Part> {
+pub fn how_to_answer(access: &Access) -> Vec<LetterPart> {
     let advice = if passes_on_words(&access.game) {
         who_reads(&access.game)
     } else {
         "Answer on the game's page, or in the note of your next turn."
     };
-    [Part::Aside(format!("No turn came with this. {advice}"))]
+    [LetterPart::Aside(format!("No turn came with this. {advice}"))]
         .into_iter()
         .chain(team_address(access))
         .collect()
 }
 
-fn team_address(access: &Access) -> Option<Part> {
+fn team_address(access: &Access) -> Option<LetterPart> {
     let seat = access.seat.as_ref()?;
     if !access.game.terms.plain_replies || teammates(&access.seats, seat).is_empty() {
         return None;
     }
-    Some(Part::TeamAddress(seat.mail_token.clone()))
+    Some(LetterPart::TeamAddress(seat.mail_token.clone()))
 }
 
 /// Every letter of a game has one subject, because webmail threads by it. `against` tells two games of one battle apart.
@@ -96,7 +96,7 @@ pub async fn name_the_others(db: &mut Db, item: &Item, letter: &mut Letter) -> R
             Some(_) if team.is_empty() => format!("You play against {others}."),
             Some(_) => format!("You play with {team}, against {others}."),
         };
-        letter.parts.insert(1, Part::Text(format!("{players} The invitation is from {organiser}.")));
+        letter.parts.insert(1, LetterPart::Text(format!("{players} The invitation is from {organiser}.")));
     }
     Ok(())
 }

@@ -5,7 +5,7 @@
 use uuid::Uuid;
 
 use crate::input::sha256;
-use crate::mail::{Letter, Part};
+use crate::mail::{Letter, LetterPart};
 use crate::service::accounts::keys::{enrol_key, issue_token};
 use crate::service::games::invitations::{Invitee, invitation_used};
 use crate::service::mail::outgoing::post;
@@ -55,12 +55,15 @@ impl Service {
         store::tournaments::invite(db, id, &sha256(&invitation), &mail_token).await?;
         if let Some(to) = entrant.email {
             let parts = vec![
-                Part::Lead(format!("{}, you are entered in \"{}\".", entrant.name, tournament.title)),
-                Part::Text(format!(
+                LetterPart::Lead(format!("{}, you are entered in \"{}\".", entrant.name, tournament.title)),
+                LetterPart::Text(format!(
                     "You have no game to play in round {}. Join now, and each of your games comes to you as its round is made.",
                     tournament.rounds
                 )),
-                Part::Link("Join the tournament".into(), format!("/join/{invitation}?mail={mail_token}")),
+                LetterPart::Link(
+                    "Join the tournament".into(),
+                    format!("/join/{invitation}?mail={mail_token}"),
+                ),
             ];
             post(db, None, &Letter { to, subject: tournament.title, parts, ..Letter::default() }).await?;
         }

@@ -112,13 +112,13 @@ impl StepRequest {
 
 /// Whom a request comes from.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Asker {
+pub(super) enum Capacity {
     Player,
     /// An umpire or an organiser, who must give his reason.
     Official,
 }
 
-impl Asker {
+impl Capacity {
     pub(super) fn of(side: Option<&str>) -> Self {
         if side.is_some() { Self::Player } else { Self::Official }
     }
@@ -144,7 +144,7 @@ pub struct UndoAsked {
 }
 
 impl UndoAsked {
-    pub(super) fn checked(self, asker: Asker) -> Result<Self, Refusal> {
+    pub(super) fn checked(self, asker: Capacity) -> Result<Self, Refusal> {
         asker.check_reason(self.reason.as_ref())?;
         Ok(self)
     }
@@ -173,7 +173,7 @@ pub struct ResultGiven {
 }
 
 impl ResultGiven {
-    pub(super) fn checked(self, asker: Asker, sides: &[String; 2]) -> Result<Self, Refusal> {
+    pub(super) fn checked(self, asker: Capacity, sides: &[String; 2]) -> Result<Self, Refusal> {
         asker.check_reason(self.reason.as_ref())?;
         if let Some(winner) = self.winner.as_deref()
             && !sides.iter().any(|side| side == winner)

@@ -3,7 +3,7 @@
 use uuid::Uuid;
 
 use crate::record::{Ending, EntryKind, GameResult, GameStatus};
-use crate::service::umpiring::requests::{Asker, ResultGiven, ResultVerb};
+use crate::service::umpiring::requests::{Capacity, ResultGiven, ResultVerb};
 use crate::service::{Body, Caller, Error, GameView, Result, Service};
 
 impl Service {
@@ -13,7 +13,7 @@ impl Service {
         let side = if change.access.directs { None } else { change.access.party("give a result")? };
         let status = &change.game.status;
         let ResultGiven { r#do: verb, winner, level, reason } =
-            body.parse()?.checked(Asker::of(side.as_deref()), &change.game.sides())?;
+            body.parse()?.checked(Capacity::of(side.as_deref()), &change.game.sides())?;
         let (verb, reason) = (verb.unwrap_or_default(), reason.map(String::from));
         let result = GameResult { winner: winner.map(String::from), level };
         let account = caller.account;
@@ -25,21 +25,21 @@ impl Service {
         }
         let outcome = match &side {
             Some(side) => answer_of_player(verb, side, &result, status)?,
-            None if verb == ResultVerb::Propose => Outcome::Settle(Ending::Ruling),
+            None if verb == ResultVerb::Propose => ResultStep::Settle(Ending::Ruling),
             None => return Err(Error::Forbidden("Only a player can answer a proposed result.".into())),
         };
         match outcome {
-            Outcome::Propose => {
+            ResultStep::Propose => {
                 change.enter(EntryKind::Result { account, side, result, is_settled: false, reason }).await?;
             }
-            Outcome::Settle(ending) => {
+            ResultStep::Settle(ending) => {
                 change.enter(EntryKind::Result { account, side, result, is_settled: true, reason }).await?;
                 // The result of a finished game can still be corrected.
                 if !change.game.is_over() {
                     change.game.end(&mut change.db, ending).await?;
                 }
             }
-            Outcome::Decline { is_withdrawal } => {
+            ResultStep::Decline { is_withdrawal } => {
                 change.enter(EntryKind::ResultDeclined { account, result, is_withdrawal, reason }).await?;
                 return GameView::of(change.commit().await?);
             }
@@ -53,7 +53,7 @@ impl Service {
     }
 }
 
-enum Outcome {
+enum ResultStep {
     Propose,
     Settle(Ending),
     /// It is a withdrawal if the proposal was the caller's own side's.
@@ -67,7 +67,7 @@ fn answer_of_player(
     side: &str,
     result: &GameResult,
     status: &GameStatus,
-) -> Result<Outcome> {
+) -> Result<ResultStep> {
     let proposer = match &status.wants_result {
         Some((proposer, wanted)) if wanted == result => Some(proposer.as_str()),
         _ => None,
@@ -76,10 +76,10 @@ fn answer_of_player(
     let is_theirs = proposer.is_some() && !is_own;
     let conflict = |reason: &str| Err(Error::Conflict("result", reason.into()));
     match verb {
-        ResultVerb::Propose | ResultVerb::Agree if is_theirs => Ok(Outcome::Settle(Ending::Agreement)),
-        ResultVerb::Propose => Ok(Outcome::Propose),
-        ResultVerb::Decline if is_theirs => Ok(Outcome::Decline { is_withdrawal: false }),
-        ResultVerb::Withdraw if is_own => Ok(Outcome::Decline { is_withdrawal: true }),
+        ResultVerb::Propose | ResultVerb::Agree if is_theirs => Ok(ResultStep::Settle(Ending::Agreement)),
+        ResultVerb::Propose => Ok(ResultStep::Propose),
+        ResultVerb::Decline if is_theirs => Ok(ResultStep::Decline { is_withdrawal: false }),
+        ResultVerb::Withdraw if is_own => Ok(ResultStep::Decline { is_withdrawal: true }),
         ResultVerb::Agree | ResultVerb::Decline => {
             conflict("The other side does not now propose that result.")
         }

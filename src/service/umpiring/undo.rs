@@ -13,7 +13,7 @@ use crate::service::games::game_over;
 use crate::service::games::history::quoted;
 use crate::service::locked_game::GameChange;
 use crate::service::turns::read::turn;
-use crate::service::umpiring::requests::{Asker, UndoAsked};
+use crate::service::umpiring::requests::{Capacity, UndoAsked};
 use crate::service::{Body, Caller, Error, GameView, Result, Service};
 use crate::store;
 use crate::store::seats::Seat;
@@ -33,7 +33,7 @@ struct UndoCase {
     may_withdraw: bool,
 }
 
-enum Outcome {
+enum UndoStep {
     Ask {
         side: String,
     },
@@ -48,7 +48,7 @@ enum Outcome {
 }
 
 impl UndoCase {
-    fn decide(self, access: &Access) -> Result<Outcome> {
+    fn decide(self, access: &Access) -> Result<UndoStep> {
         let game = &access.game;
         let undoer = access.undoer();
         if game.is_over() {
@@ -68,21 +68,21 @@ impl UndoCase {
             if asker.is_none() {
                 return refuse("Nobody has asked to undo that move.");
             }
-            return Ok(Outcome::Decline { is_withdrawal: self.side == asker });
+            return Ok(UndoStep::Decline { is_withdrawal: self.side == asker });
         }
         let Some(side) = self.side else {
             if undoer == Undoer::BothSides {
                 return refuse("By this game's terms only both sides together undo a move.");
             }
-            return Ok(Outcome::Undo { agreed: Vec::new() });
+            return Ok(UndoStep::Undo { agreed: Vec::new() });
         };
         match asker {
             Some(asker) if asker != side && undoer != Undoer::Umpire => {
-                Ok(Outcome::Undo { agreed: vec![asker, side] })
+                Ok(UndoStep::Undo { agreed: vec![asker, side] })
             }
-            _ if self.may_withdraw => Ok(Outcome::Undo { agreed: vec![side] }),
+            _ if self.may_withdraw => Ok(UndoStep::Undo { agreed: vec![side] }),
             Some(_) => refuse("That has been asked for, and waits for an answer."),
-            None => Ok(Outcome::Ask { side }),
+            None => Ok(UndoStep::Ask { side }),
         }
     }
 }
@@ -105,19 +105,19 @@ impl Service {
         let side = change.access.party("undo a move")?;
         let account = caller.account;
         let UndoAsked { seq, decline: declines, reason } =
-            body.parse()?.checked(Asker::of(side.as_deref()))?;
+            body.parse()?.checked(Capacity::of(side.as_deref()))?;
         let (seq, reason) = (seq.get(), reason.map(String::from));
         turn(&mut change.db, id, seq).await?;
         let may_withdraw = may_withdraw_from(&mut change, seq).await?;
         let case = UndoCase { side, seq, declines, may_withdraw };
         match case.decide(&change.access)? {
-            Outcome::Ask { side } => {
+            UndoStep::Ask { side } => {
                 change.enter(EntryKind::UndoAsked { account, side, seq, reason }).await?;
             }
-            Outcome::Decline { is_withdrawal } => {
+            UndoStep::Decline { is_withdrawal } => {
                 change.enter(EntryKind::UndoDeclined { account, reason, is_withdrawal }).await?;
             }
-            Outcome::Undo { agreed } => self.go_back(&mut change, caller, seq, agreed, reason).await?,
+            UndoStep::Undo { agreed } => self.go_back(&mut change, caller, seq, agreed, reason).await?,
         }
         GameView::of(change.commit().await?)
     }

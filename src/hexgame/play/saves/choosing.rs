@@ -6,7 +6,7 @@ use super::matching::{is_held_position, match_counters};
 use super::misreading::enemies_moved_alone;
 use super::timing::HeadingCheck;
 use crate::hexgame::model::{
-    Part, Play, Rest, SaveFile, SaveHeading, SavedCounter, Snapshot, Trust, same_counters,
+    Play, Rest, SaveFile, SaveHeading, SavePart, SavedCounter, Snapshot, Trust, same_counters,
 };
 use crate::hexgame::play::{Battle, Heading};
 use crate::input::{Kind, Refusal};
@@ -106,7 +106,7 @@ fn looks_like_the_move(battle: &Battle, snapshot: &Snapshot) -> bool {
         .is_ok_and(|matching| enemies_moved_alone(&battle.state, &matching.families) == 0)
 }
 
-fn of_two(battle: &Battle, first: Part, second: Part) -> Result<Chosen, Refusal> {
+fn of_two(battle: &Battle, first: SavePart, second: SavePart) -> Result<Chosen, Refusal> {
     let clocks = first.heading.as_ref().zip(second.heading.as_ref());
     let (later, earlier) = match clocks.map(|(first, second)| by_clocks(battle, first, second)) {
         Some(Ordering::Greater) => (first, second),

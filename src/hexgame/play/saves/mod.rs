@@ -20,7 +20,7 @@ pub use self::timing::{HeadingCheck, Timing};
 pub use self::withdrawals::withdraw;
 use super::{Battle, Heading, Rejection};
 use crate::geometry::Hex;
-use crate::hexgame::model::{Assumption, GameState, Part, Rest, SaveFile, SaveHeader, SaveHeading};
+use crate::hexgame::model::{Assumption, GameState, Rest, SaveFile, SaveHeader, SaveHeading, SavePart};
 use crate::hexgame::wds::read_snapshots;
 use crate::input::{Contents, Kind, Refusal};
 use crate::ruling::Side;
@@ -132,7 +132,7 @@ fn latest_heading(file: &SaveFile) -> Option<&SaveHeading> {
 
 /// For a save that cannot be judged: whether its turn is unended whichever part is the later.
 fn is_surely_unended(battle: &Battle, file: &SaveFile) -> bool {
-    let says_so = |part: &Part| {
+    let says_so = |part: &SavePart| {
         part.heading.as_ref().is_some_and(|heading| HeadingCheck::new(battle, heading).is_unended())
     };
     match &file.rest {

@@ -23,7 +23,7 @@ pub fn of(preview: &RulePreview) -> Markup {
     let [guilty, innocent] =
         if rule.ends_game() { ["The game ends", "The game goes on"] } else { ["Guilty", "Innocent"] };
     // Both are drawn to one scale.
-    let frame = Frame::round(&made.guilty).and(Frame::round(&made.innocent));
+    let frame = Crop::round(&made.guilty).and(Crop::round(&made.innocent));
     html! {
         p.eyebrow { "The players will read" }
         p.sentence { (rule.explanation) }
@@ -47,14 +47,14 @@ fn caption(heading: &str, scene: &Scene, finding: Option<&Finding>) -> Markup {
 
 /// The part of the map that is drawn, in the picture's units.
 #[derive(Clone, Copy)]
-struct Frame {
+struct Crop {
     left: i32,
     top: i32,
     right: i32,
     bottom: i32,
 }
 
-impl Frame {
+impl Crop {
     fn round(scene: &Scene) -> Self {
         let hexes = scene.pieces.iter().flat_map(|piece| [piece.at, piece.from.unwrap_or(piece.at)]);
         let round_one = |hex: Hex| {
@@ -91,8 +91,8 @@ fn moved_to(hex: Hex) -> String {
     format!("translate({x} {y})")
 }
 
-fn draw(scene: &Scene, frame: Frame) -> Markup {
-    let Frame { left, top, right, bottom } = frame;
+fn draw(scene: &Scene, frame: Crop) -> Markup {
+    let Crop { left, top, right, bottom } = frame;
     let mut stacks = BTreeMap::<Hex, Vec<&Piece>>::new();
     for piece in &scene.pieces {
         stacks.entry(piece.at).or_default().push(piece);
