@@ -8,7 +8,7 @@ use crate::input::{is_same_address, one_of};
 use crate::moves::{Seq, StoredFile};
 use crate::record::disputes::DisputeStep;
 use crate::record::{Part, SeatNumber, Undoer, letter_account};
-use crate::ruling::{Reader, Side};
+use crate::ruling::Reader;
 use crate::store::accounts::Account;
 use crate::store::games::Game;
 use crate::store::seats::Seat;
@@ -134,7 +134,7 @@ impl Access {
 
     fn reader_in(seat: &Seat, game: &Game) -> Option<Reader> {
         match &seat.side {
-            Some(side) => Side::named(side, &game.sides()).map(Reader::Side),
+            Some(side) => game.side_named(side).map(Reader::Side),
             None => Some(Reader::Umpire),
         }
     }
@@ -213,7 +213,7 @@ impl Access {
     pub fn party(&self, deed: &str) -> Result<Option<String>> {
         match self.reader {
             Reader::Umpire => Ok(None),
-            Reader::Side(side) => Ok(Some(self.game.sides()[side].clone())),
+            Reader::Side(side) => Ok(Some(self.game.name_of(side).into())),
             Reader::Public if self.has_umpire() => {
                 Err(Error::Forbidden(format!("Only a player or the umpire can {deed}.")))
             }

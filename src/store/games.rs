@@ -9,6 +9,7 @@ use crate::engine;
 use crate::input::Digest;
 use crate::moves::Seq;
 use crate::record::{GameStatus, GameTerms};
+use crate::ruling::Side;
 
 /// The columns of a [`Game`]. They leave out the position, `state`, which is large.
 pub(super) const COLUMNS: &str =
@@ -50,6 +51,18 @@ pub struct Game {
 impl Game {
     pub fn sides(&self) -> [String; 2] {
         [self.first_side.clone(), self.second_side.clone()]
+    }
+
+    /// The name by which entries, seats and readers know a side.
+    pub fn name_of(&self, side: Side) -> &str {
+        match side {
+            Side::First => &self.first_side,
+            Side::Second => &self.second_side,
+        }
+    }
+
+    pub fn side_named(&self, name: &str) -> Option<Side> {
+        Side::BOTH.into_iter().find(|side| self.name_of(*side) == name)
     }
 
     /// The last part that has not been undone, or the start.

@@ -11,6 +11,7 @@ use super::Db;
 use crate::input::{Digest, sha256};
 use crate::moves::Seq;
 use crate::record::{Entry, EntryKind, Part, SeatNumber};
+use crate::ruling::Side;
 
 /// Each entry's commit is announced here, with its game's id.
 pub const CHANNEL: &str = "arbiter_games";
@@ -165,14 +166,14 @@ pub async fn seq_of_dispatch(db: &mut Db, game: Uuid, sha256: &Digest) -> sqlx::
 pub async fn seq_of_file(
     db: &mut Db,
     game: &super::games::Game,
-    side: &str,
+    side: Side,
     sha256: &Digest,
 ) -> sqlx::Result<Option<Seq>> {
     let sql =
         "select min(seq) from files_held where game_id = $1 and side = $2 and sha256 = $3 and seq <> all($4)";
     query_scalar(sql)
         .bind(game.id)
-        .bind(side)
+        .bind(game.name_of(side))
         .bind(sha256)
         .bind(game.status.moves.undone())
         .fetch_one(db)

@@ -6,7 +6,6 @@ use uuid::Uuid;
 use super::People;
 use crate::input::is_same_name;
 use crate::record::Ending;
-use crate::ruling::Side;
 use crate::service::Result;
 use crate::service::games::people::is_main_seat;
 use crate::store::games::Game;
@@ -50,11 +49,11 @@ async fn facts_of(db: &mut Db, game: &Game) -> Result<Option<Facts>> {
     if matches!(serde_json::from_str(ending)?, Ending::Cancellation) {
         return Ok(None);
     }
-    let sides = game.sides();
+
     let seats = store::seats::of_games(db, &[game.id]).await?;
     let mut players: [Vec<Uuid>; 2] = Default::default();
     for seat in seats.iter().filter(|seat| is_main_seat(seat)) {
-        let Some(side) = seat.side.as_deref().and_then(|side| Side::named(side, &sides)) else { continue };
+        let Some(side) = seat.side.as_deref().and_then(|side| game.side_named(side)) else { continue };
         let account = account_of(db, seat, &seats).await?;
         if let Some(account) = account
             && !players[side].contains(&account)
@@ -68,12 +67,12 @@ async fn facts_of(db: &mut Db, game: &Game) -> Result<Option<Facts>> {
     }
     let score = Score {
         players,
-        winner: result.winner.as_deref().and_then(|side| Side::named(side, &sides)),
+        winner: result.winner.as_deref().and_then(|side| game.side_named(side)),
         level: result.level,
         turns: Some(game.status.moves.whole_moves().div_ceil(2) as i32),
         played_on: game.moved_at.date_naive(),
     };
-    let [first_side, second_side] = sides;
+    let [first_side, second_side] = game.sides();
     Ok(Some(Facts { battle: game.title.clone(), first_side, second_side, score }))
 }
 

@@ -56,7 +56,7 @@ impl Service {
             Error::Conflict("time", reason.into())
         })?;
         if ReckonedTime::of(battle) != (ReckonedTime { turn, time }) {
-            let side = change.game.sides()[side].clone();
+            let side = change.game.name_of(side).to_owned();
             let correction = TimeCorrection { account: caller.account, side, turn, time };
             let corrected = correction.applied_to(battle)?;
             change.game.to_play = corrected.to_play().as_ref().map(serde_json::to_string).transpose()?;

@@ -77,7 +77,7 @@ impl Service {
         let has_none = || Error::NotFound("Only a game that is judged on hexes has briefings.".into());
         let battle = battle.filter(|battle| battle.hex().is_some()).ok_or_else(has_none)?;
         let to_play = battle.to_play().ok_or_else(game_over)?;
-        let side = match Side::named(&to_play.side, &game.sides()) {
+        let side = match game.side_named(&to_play.side) {
             Some(side) if access.sees_all() || access.reader == Reader::Side(side) => side,
             _ => return Err(not_your_move(&to_play)),
         };

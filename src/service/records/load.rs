@@ -58,8 +58,8 @@ async fn store_entries(db: &mut Db, game: &Game, mut record: Record) -> Result<R
         store::record::add_blobs(db, game.id, &blobs.iter().map(Vec::as_slice).collect::<Vec<_>>()).await?;
         store::record::restore(db, entry, &body).await?;
         if let EntryKind::Turn(turn) = &entry.kind {
-            let side = Side::named(&turn.side, &game.sides()).context("a move is by neither side")?;
-            store::record::index_turn(db, entry.number, turn, &game.sides()[side.enemy()]).await?;
+            let side = game.side_named(&turn.side).context("a move is by neither side")?;
+            store::record::index_turn(db, entry.number, turn, game.name_of(side.enemy())).await?;
         }
     }
     Ok(record)

@@ -45,14 +45,14 @@ pub async fn admit(db: &mut Db, game: &Game, proof: &Proof, opened: &Opened) -> 
             return Ok(Admission::AcceptedBefore(part.receipt));
         }
     }
-    let (Some(seat), Some(side)) = (seat, Side::named(&dispatch.side, &game.sides())) else {
+    let (Some(seat), Some(side)) = (seat, game.side_named(&dispatch.side)) else {
         let key = proof.key().map(Key::fingerprint).unwrap_or_default();
         return Err(Error::Forbidden(format!(
             "The key {key} does not sign for \"{}\" in this game.",
             dispatch.side
         )));
     };
-    check_move_in_hand(db, game, &dispatch.side, previous).await?;
+    check_move_in_hand(db, game, side, previous).await?;
     Ok(Admission::New { seat: seat.into(), side })
 }
 
@@ -63,7 +63,7 @@ async fn part_with_dispatch(db: &mut Db, game: Uuid, dispatch_sha256: &Digest) -
     }
 }
 
-async fn check_move_in_hand(db: &mut Db, game: &Game, side: &str, previous: &Digest) -> Result<()> {
+async fn check_move_in_hand(db: &mut Db, game: &Game, side: Side, previous: &Digest) -> Result<()> {
     let to_play = to_play(game)?.ok_or_else(game_over)?;
     if *previous != game.head {
         let last = store::record::turn(db, game.id, game.seq).await?.map(|turn| {
@@ -80,7 +80,7 @@ async fn check_move_in_hand(db: &mut Db, game: &Game, side: &str, previous: &Dig
         );
         return Err(Error::Conflict("stale", reason));
     }
-    if side != to_play.side {
+    if game.name_of(side) != to_play.side {
         return Err(not_your_move(&to_play));
     }
     Ok(())

@@ -65,21 +65,20 @@ impl Service {
         offered: Offered,
     ) -> Result<Undecided> {
         let Offered { sender, account, mut files, handling, purpose } = offered;
-        let sides = game.sides();
-        let side = &sides[sender];
         let log = &game.status.moves;
         let in_hand = store::record::parts(db, game.id, &log.parts_in_hand()).await?;
         let last_move = store::record::parts(db, game.id, &log.parts_with(log.last_hand_over())).await?;
         for file in &mut files {
-            file.earlier = files::met_before(db, game, side, account, last_move.last(), &file.sha256).await?;
+            file.earlier =
+                files::met_before(db, game, sender, account, last_move.last(), &file.sha256).await?;
         }
         let passing_on: Vec<_> =
             [&in_hand, &last_move].into_iter().filter_map(|parts| chief_part(parts)).collect();
         let present_path = passing_on.iter().find_map(|part| path_to_play_from(game, part));
         let request = PartRequest {
-            passed_before: passed_files(db, game, side, &passing_on).await?,
+            passed_before: passed_files(db, game, sender, &passing_on).await?,
             present_file: present_path.map(|path| self.link(&path)),
-            sides,
+            sides: game.sides(),
             sender,
             policy: policy_of(game),
             purpose,
@@ -123,10 +122,10 @@ fn path_to_play_from(game: &Game, part: &Part) -> Option<String> {
 }
 
 /// The files that these parts passed on, as `side` met them.
-async fn passed_files(db: &mut Db, game: &Game, side: &str, parts: &[&Part]) -> Result<Vec<PassedFile>> {
+async fn passed_files(db: &mut Db, game: &Game, side: Side, parts: &[&Part]) -> Result<Vec<PassedFile>> {
     let mut passed = Vec::new();
     for part in parts {
-        let met = if part.side == side { Earlier::Sent } else { Earlier::Received };
+        let met = if part.side == game.name_of(side) { Earlier::Sent } else { Earlier::Received };
         for file in part.files.iter().filter(|file| file.role.is_forwarded()) {
             let bytes = store::record::blob(db, game.id, &file.sha256).await?;
             passed.push(PassedFile { name: file.name.clone(), bytes, met: met(part.seq()) });

@@ -6,6 +6,7 @@ use crate::input::{Digest, Refusal};
 use crate::moves::{Earlier, MoveFile, Seq, passes_on_a_save};
 use crate::record::{Dispatch, Part};
 use crate::ruling::Evidence;
+use crate::ruling::Side;
 use crate::service::{Result, Upload};
 use crate::store::games::Game;
 use crate::store::{self, Db};
@@ -53,7 +54,7 @@ pub fn enclose(dispatch: &Dispatch, uploads: Vec<Upload>) -> Result<Vec<MoveFile
 pub async fn met_before(
     db: &mut Db,
     game: &Game,
-    side: &str,
+    side: Side,
     account: Option<Uuid>,
     hand_over: Option<&Part>,
     sha256: &Digest,
@@ -72,7 +73,7 @@ pub async fn met_before(
     };
     let is_in_hand = game.status.moves.parts_in_hand().contains(&seq);
     Ok(Some(match store::record::turn(db, game.id, seq).await? {
-        Some(part) if part.side != side => Earlier::Received(seq),
+        Some(part) if part.side != game.name_of(side) => Earlier::Received(seq),
         Some(part) if is_in_hand && !passes_on_a_save(&part.files) => Earlier::Kept(seq),
         _ => Earlier::Sent(seq),
     }))

@@ -187,7 +187,7 @@ async fn store_part(db: &mut Db, game: &mut LockedGame, sent: Sent<'_>, ready: R
     }
     let entry = game.enter(db, EntryKind::Turn(part.into())).await?;
     if let EntryKind::Turn(part) = &entry.kind {
-        store::record::index_turn(db, entry.number, part, &game.sides()[side.enemy()]).await?;
+        store::record::index_turn(db, entry.number, part, game.name_of(side.enemy())).await?;
         book_proposal::lapse_after(part, game)?;
     }
 

@@ -44,10 +44,7 @@ impl Access {
     pub fn told(&self, view: Reader) -> Option<Told<'_>> {
         match view {
             Reader::Umpire => Some(Told::EVERYTHING),
-            Reader::Side(side) => {
-                let names = [&self.game.first_side, &self.game.second_side];
-                Some(Told { side: Some(names[side]), ..Told::EVERYTHING })
-            }
+            Reader::Side(side) => Some(Told { side: Some(self.game.name_of(side)), ..Told::EVERYTHING }),
             Reader::Public if !self.game.status.publicity().findings => None,
             Reader::Public if self.game.is_over() => Some(Told::EVERYTHING),
             Reader::Public => self.shown_to_viewers().map(|last_part| Told { side: None, last_part }),
