@@ -276,6 +276,8 @@ fn a_claim_counts_only_the_reminders_that_went() {
     eventually(|| site.sql("select id::text from outbox").is_empty().then_some(()));
     site.clock.skip(25 * 3600);
     site.letter(FRENCH, "A reminder");
+    // A jump of the clock would time out the worker before it has noted that the reminder went.
+    eventually(|| site.sql("select id::text from outbox").is_empty().then_some(()));
     site.relay.temper.towards("TO:<player0", Mood::Refuses(NO_SUCH_USER));
     site.clock.skip(48 * 3600);
     site.letter(PRUSSIAN, "may make a claim");
