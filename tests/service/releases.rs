@@ -20,6 +20,9 @@ fn releases() -> Vec<PathBuf> {
 pub fn restored(backup: &Path, data: &Path) -> (Server, Vec<String>) {
     succeed(arbiter().arg("restore").arg(backup).arg("--data").arg(data));
     let server = Server::start(data);
+    let sql = "insert into staff select tournaments.id, accounts.id, true from tournaments, accounts where is_operator
+        on conflict do nothing";
+    server.sql(sql).unwrap();
     let sql =
         "update games set organiser_id = (select id from accounts where is_operator) returning id::text";
     let games = server.sql(sql).unwrap();
