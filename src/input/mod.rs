@@ -35,6 +35,6 @@ pub use self::programs::{Module, Program};
 pub use self::stand_ins::StandIn;
 pub use self::stored::Wording;
 pub use self::text::{check_size, decode, text_of};
-pub use self::wording::{capital, listed, nearest, one_of, printable};
+pub use self::wording::{capital, counted, counted_if_any, listed, nearest, one_of, printable};
 pub use self::words::{key, lines, same_words, without_accents};
 pub use self::zips::{Room, is_mac_metadata, unpack};

@@ -9,6 +9,18 @@ pub fn printable(text: &str) -> String {
     text.chars().map(|c| if c.is_control() { ' ' } else { c }).collect()
 }
 
+/// "1 move", "2 moves".
+pub fn counted(count: impl fmt::Display, one: &str, many: &str) -> String {
+    let count = count.to_string();
+    let noun = if count == "1" { one } else { many };
+    format!("{count} {noun}")
+}
+
+/// As [`counted`], but `None` for none.
+pub fn counted_if_any(count: usize, one: &str, many: &str) -> Option<String> {
+    (count > 0).then(|| counted(count, one, many))
+}
+
 /// `; did you mean "x"?` if one of the names is close to what was typed, otherwise nothing.
 pub fn nearest<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> String {
     if typed.len() > limits::NAME {

@@ -9,9 +9,8 @@ use utoipa::ToSchema;
 
 use super::disputes::DisputeStep;
 use super::settlements::{Flagged, part_of, violated};
-use super::wording::counted;
 use super::{Blobs, Entry, EntryKind, Part, read_book};
-use crate::input::Digest;
+use crate::input::{Digest, counted};
 use crate::moves::Seq;
 use crate::rulebook::Rulebook;
 use crate::ruling::{Level, Report};

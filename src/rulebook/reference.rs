@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{BookRule, Rulebook};
+use crate::input::counted;
 use crate::ruling::Level;
 
 const MISSING: &str = "missing from the club's text, so not judged";
@@ -108,9 +109,9 @@ pub fn as_text(book: &Rulebook) -> String {
     }
     let heading = if uncovered.is_empty() { "" } else { "\n\nClauses with no rule\n\n" };
     format!(
-        "{}: {} rules\n{}{heading}{uncovered}\n\nIn every book\n{}",
+        "{}: {}\n{}{heading}{uncovered}\n\nIn every book\n{}",
         book.title,
-        own.len(),
+        counted(own.len(), "rule", "rules"),
         list(&own),
         list(&common)
     )

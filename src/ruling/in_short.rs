@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Event, Evidence, Place, Report, brigade_name};
 use crate::geometry::Hex;
-use crate::input::{capital, listed};
+use crate::input::{capital, counted_if_any, listed};
 
 /// How many places, and how many commands, a sentence names.
 const MOST_NAMED: usize = 2;
@@ -54,9 +54,9 @@ impl Telling<'_> {
 
         let firers = count_units(&self.events(&["fire"]));
         let kinds = [
-            counted(count_attacks(&self.events(&["melee"])), "melee", "melees"),
-            counted(count_attacks(&self.events(&["charge"])), "charge", "charges"),
-            counted(firers, "unit", "units").map(|units| format!("fire from {units}")),
+            counted_if_any(count_attacks(&self.events(&["melee"])), "melee", "melees"),
+            counted_if_any(count_attacks(&self.events(&["charge"])), "charge", "charges"),
+            counted_if_any(firers, "unit", "units").map(|units| format!("fire from {units}")),
         ];
         let kinds: Vec<_> = kinds.into_iter().flatten().collect();
         if !kinds.is_empty() {
@@ -65,7 +65,8 @@ impl Telling<'_> {
 
         let sides = commonest(harmed.iter().map(|event| event.side.as_str()));
         let mut costs: Vec<_> = sides.into_iter().map(|side| self.cost_to(side, &harmed)).collect();
-        costs.extend(counted(surrendered, "unit", "units").map(|units| format!("{units} surrendered")));
+        costs
+            .extend(counted_if_any(surrendered, "unit", "units").map(|units| format!("{units} surrendered")));
         if !costs.is_empty() {
             text += &format!(": {}", costs.join("; "));
         }
@@ -81,13 +82,15 @@ impl Telling<'_> {
             routs += usize::from(harm.routs);
         }
         let (one, many) = if self.report.is_of_table() { ("figure", "figures") } else { ("man", "men") };
-        let lost: Vec<_> =
-            [counted(men, one, many), counted(guns, "gun", "guns")].into_iter().flatten().collect();
+        let lost: Vec<_> = [counted_if_any(men, one, many), counted_if_any(guns, "gun", "guns")]
+            .into_iter()
+            .flatten()
+            .collect();
         let mut parts = Vec::new();
         if !lost.is_empty() {
             parts.push(format!("lost {}", listed(lost)));
         }
-        parts.extend(counted(routs, "unit", "units").map(|units| format!("had {units} routed")));
+        parts.extend(counted_if_any(routs, "unit", "units").map(|units| format!("had {units} routed")));
         format!("{} {}", capital(side), parts.join(", and "))
     }
 
@@ -97,11 +100,11 @@ impl Telling<'_> {
         moves.retain(|event| event.side == self.report.side && goes_somewhere(event));
         let arrivals = self.events(&["arrive"]);
         let mut parts = Vec::new();
-        if let Some(units) = counted(count_units(&moves), "unit", "units") {
+        if let Some(units) = counted_if_any(count_units(&moves), "unit", "units") {
             let verb = if self.is_in_fog() { "was seen to move" } else { "moved" };
             parts.push(format!("{verb} {units}{}", self.chief_marches(&moves)));
         }
-        if let Some(units) = counted(count_units(&arrivals), "unit", "units") {
+        if let Some(units) = counted_if_any(count_units(&arrivals), "unit", "units") {
             parts.push(format!("brought on {units}{}", self.near(ends_of(&arrivals))));
         }
         (!parts.is_empty()).then(|| format!("{} {}.", capital(&self.report.side), parts.join(", and ")))
@@ -146,7 +149,7 @@ impl Telling<'_> {
         if !self.is_in_fog() {
             return None;
         }
-        let units = counted(in_view.len(), "unit is", "units are")?;
+        let units = counted_if_any(in_view.len(), "unit is", "units are")?;
         let place = self.near(in_view.iter().map(|enemy| enemy.at));
         Some(format!("Of the {} army, {units} now in view{place}.", capital(&self.report.side)))
     }
@@ -221,13 +224,4 @@ fn commonest<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
     let mut counts: Vec<_> = counts.into_iter().collect();
     counts.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
     counts.into_iter().map(|(item, _)| item).collect()
-}
-
-/// "1 gun" or "2 guns". `None` for none.
-pub fn counted(count: usize, one: &str, many: &str) -> Option<String> {
-    match count {
-        0 => None,
-        1 => Some(format!("1 {one}")),
-        _ => Some(format!("{count} {many}")),
-    }
 }

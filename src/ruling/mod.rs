@@ -23,7 +23,6 @@ pub use self::event::{Event, Harm};
 pub use self::finding::{
     Coverage, EarlierMove, Evidence, Finding, Level, Listing, Measurement, NotChecked, Related, WITHHELD,
 };
-pub use self::in_short::counted;
 pub use self::report::Report;
 pub use self::rows::{Row, rows};
 pub use self::sections::Section;

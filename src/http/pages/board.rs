@@ -4,9 +4,9 @@ use maud::{Markup, html};
 use serde_json::json;
 
 use super::parts::colours;
+use crate::input::counted;
 use crate::moves::Seq;
 use crate::record::Publicity;
-use crate::ruling::counted;
 use crate::service::{GameView, Standing};
 
 /// The canvas and its controls, for any battle.
@@ -51,7 +51,7 @@ fn is_behind(game: &GameView) -> bool {
 pub fn why_unshown(game: &GameView) -> String {
     match game.publicity.delay_moves {
         Some(delay) if game.publicity.public => {
-            let late = counted(delay.into(), "move", "moves").unwrap_or_default();
+            let late = counted(delay, "move", "moves");
             let so_far = match game.shown_seq {
                 None => "so the armies are not shown yet".into(),
                 Some(Seq::START) => "so only the deployment is shown so far".into(),

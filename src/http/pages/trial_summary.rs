@@ -3,8 +3,7 @@
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::parts::{capital, colours, folded};
-use crate::input::listed;
-use crate::ruling::counted;
+use crate::input::{counted, counted_if_any, listed};
 use crate::service::{MoveLine, RuleFindings, Trial, TrialSummary};
 
 const STYLE: &str = concat!(include_str!("../../../web/style.css"), include_str!("../../../web/trial.css"));
@@ -66,9 +65,9 @@ fn contents(trial: &Trial, summary: &TrialSummary, medium: Medium) -> Markup {
             " A query accuses nobody."
         }
         @if summary.begins_at_night {
-            p.notice { "These saves begin at night, and a night march is measured from the lines as they stood at nightfall. To have it judged, add the saves from the last turn of daylight on." }
+            p.notice { "These saves begin at night, and a night march is measured from the lines as they stood at nightfall. So a march in this night is at most a query. For a ruling, add the saves from the last turn of daylight on." }
         }
-        @if let Some(files) = counted(summary.left_out.len(), "file was", "files were") {
+        @if let Some(files) = counted_if_any(summary.left_out.len(), "file was", "files were") {
             details.notice open[is_file || summary.left_out.len() <= FEW] {
                 summary { (files) " not judged" }
                 ul { @for left in &summary.left_out { li { (left.file) ": " (left.why) "." } } }
@@ -86,7 +85,7 @@ fn contents(trial: &Trial, summary: &TrialSummary, medium: Medium) -> Markup {
         @if !summary.not_checked.is_empty() {
             (folded(&format!("What could not be checked in full ({})", summary.not_checked.len()), html! {
                 ul { @for gap in &summary.not_checked {
-                    li { span.rule { (gap.rule) } " in " (counted(gap.moves, "move", "moves").unwrap_or_default()) ". " (gap.reason) }
+                    li { span.rule { (gap.rule) } " in " (counted(gap.moves, "move", "moves")) ". " (gap.reason) }
                 } }
             }))
         }
@@ -98,7 +97,8 @@ fn contents(trial: &Trial, summary: &TrialSummary, medium: Medium) -> Markup {
 
 /// "2 violations and 1 query", or `None` for neither.
 fn in_words(violations: usize, queries: usize) -> Option<String> {
-    let counts = [counted(violations, "violation", "violations"), counted(queries, "query", "queries")];
+    let counts =
+        [counted_if_any(violations, "violation", "violations"), counted_if_any(queries, "query", "queries")];
     (violations + queries > 0).then(|| listed(counts.into_iter().flatten()))
 }
 
@@ -107,11 +107,11 @@ fn total(rules: &[&RuleFindings]) -> Option<String> {
 }
 
 fn verdict(trial: &Trial, summary: &TrialSummary) -> String {
-    let judged = counted(summary.moves.len(), "move was", "moves were").unwrap_or_default();
+    let judged = counted(summary.moves.len(), "move was", "moves were");
     let flagged = summary.moves.iter().filter(|line| line.violations + line.queries > 0).count();
     let found = match total(&summary.rules.iter().collect::<Vec<_>>()) {
         Some(found) => {
-            format!("{} flagged, with {found}.", counted(flagged, "is", "are").unwrap_or_default())
+            format!("{} flagged, with {found}.", counted(flagged, "is", "are"))
         }
         None if trial.view == "umpire" => "No breach was found in what could be checked.".into(),
         None => "There is no breach to report to your side.".into(),

@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::Record;
-use crate::input::{capital, listed};
+use crate::input::{capital, counted, listed};
 use crate::moves::Seq;
 use crate::record::disputes::{RAISED, Status};
-use crate::record::wording::{counted, moves_numbered};
+use crate::record::wording::moves_numbered;
 use crate::record::{
     Creation, EntryKind, GameStatus, Penalty, Proceedings, SeatNumber, Told, penalties_in_words,
 };

@@ -2,7 +2,7 @@
 
 use chrono::TimeDelta;
 
-use crate::record::wording::counted;
+use crate::input::counted;
 
 pub(super) fn hours(count: impl Into<i64>) -> TimeDelta {
     TimeDelta::hours(count.into())
