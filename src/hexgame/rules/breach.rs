@@ -65,6 +65,8 @@ pub enum Basis {
     LikeliestWay,
     /// That who attacked in a save, and when, is as the saves make likeliest.
     LikeliestActions,
+    /// That the lines stood at nightfall as they do in the battle's first position, which was saved later that night.
+    FirstPosition,
 }
 
 impl Breach {

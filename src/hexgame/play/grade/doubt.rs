@@ -47,6 +47,8 @@ pub enum Doubt {
     FalseFile,
     /// An earlier move went unread, so the position before this one is not certain.
     MoveUnread,
+    /// The arbiter began from a save made at night, so it never saw the lines at nightfall.
+    NightfallUnseen,
     /// It holds only in some of the lights that the turn may have, such as this one.
     LightUnknown(Light),
     /// It turns on these values, which an import had to guess.
@@ -89,6 +91,10 @@ impl Display for Doubt {
             Self::MoveUnread => {
                 "This is only a query, because an earlier move went unread, so the position before this one is \
                  not certain."
+            }
+            Self::NightfallUnseen => {
+                "This is only a query, because the arbiter's first save was made at night. The lines may have \
+                 stood elsewhere at nightfall."
             }
             Self::LightUnknown(light) => {
                 return write!(f, "This is only a query until a save shows whether this turn is {}.", light.in_words());

@@ -91,6 +91,7 @@ impl<'a> Grader<'a> {
             (Basis::SureSight, _) => Some(Doubt::MoreMayBeShown),
             (Basis::LikeliestWay, _) => Some(Doubt::OtherWay),
             (Basis::LikeliestActions, _) => Some(Doubt::OtherActions),
+            (Basis::FirstPosition, _) => Some(Doubt::NightfallUnseen),
             (Basis::Move, _) | (_, Trust::Exact) => None,
             (Basis::ImpossibleChange, Trust::NotPassedOn) => Some(Doubt::FalseFile),
             (_, Trust::NotPassedOn) => Some(Doubt::OtherFile),

@@ -1,7 +1,7 @@
 use super::zone::Zone;
 use crate::geometry::HexIndex;
-use crate::hexgame::rules::March;
 use crate::hexgame::rules::prelude::*;
+use crate::hexgame::rules::{Basis, March};
 
 pub const RULE: Rule = Rule {
     id: "night-movement",
@@ -184,6 +184,7 @@ impl NightGround<'_> {
         if self.facts.true_enemy_line(self.zone).is_none() && trespass != Trespass::BeyondHalfWay {
             advice += " If it is falling back from enemies that this check does not count, the report will excuse it.";
         }
-        breach.at(hex).advise(advice).with_legal_place(self.zone.nearest(hex))
+        let basis = if self.facts.lines_are_from_mid_battle() { Basis::FirstPosition } else { Basis::Move };
+        breach.based_on(basis).at(hex).advise(advice).with_legal_place(self.zone.nearest(hex))
     }
 }

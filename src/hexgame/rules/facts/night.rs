@@ -4,7 +4,7 @@ use chrono::NaiveTime;
 
 use super::Facts;
 use crate::geometry::{Hex, HexIndex};
-use crate::hexgame::model::FrozenLines;
+use crate::hexgame::model::{FrozenLines, Night};
 use crate::hexgame::rules::Zone;
 
 impl<'a> Facts<'a> {
@@ -13,6 +13,14 @@ impl<'a> Facts<'a> {
     pub fn lines_are_stale(self) -> bool {
         let Some(night) = &self.context.state.night else { return false };
         night.unread[self.side.enemy()] || (night.unread[self.side] && self.is_save())
+    }
+
+    /// Whether the lines are those of a save from the middle of a battle, in which night may have fallen earlier.
+    pub fn lines_are_from_mid_battle(self) -> bool {
+        let first_turn = self.scenario.clock.first_turn;
+        let is_first_night = |night: &Night| night.first_move.turn == first_turn;
+        let was_saved_in_play = self.scenario.source.as_ref().is_some_and(|source| source.first_turn > 1);
+        was_saved_in_play && self.context.state.night.as_ref().is_some_and(is_first_night)
     }
 
     /// The side's own line, and the enemy's as it knew it.
