@@ -48,6 +48,13 @@ fn a_running_games_army_is_known_however_its_file_is_changed() {
         shown(name, &bytes).iter().for_each(|answer| answer.refused(422, RUNNING));
     }
 
+    // In a folder, that save alone is left out.
+    let later = nirgendorf("Saves/04-allied.bte").chars().map(|c| c as u8).collect::<Vec<_>>();
+    let files = [("Nirgendorf.scn", scn.as_bytes()), ("again.bte", again.as_bytes()), ("later.bte", &later)];
+    let summary = upload(&server, "trials?view=umpire", None, &files).expect(200)["summary"].take();
+    assert_eq!(json!([summary["moves"][0]["file"], summary["moves"][1]]), json!(["later.bte", null]));
+    assert!(summary["left_out"][0]["why"].as_str().unwrap().contains(RUNNING));
+
     // Another club's first move leaves the Allies where this game has them.
     shown("theirs.bte", shifted(&again, "1.").as_bytes()).iter().for_each(|answer| drop(answer.expect(200)));
     upload(&server, "imports", Some(&allied.token), &[("Nirgendorf.scn", scn.as_bytes())]).expect(200);

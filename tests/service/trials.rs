@@ -67,6 +67,11 @@ fn with_no_pdt_the_saves_clocks_show_the_night_and_the_summary_has_every_breach(
     assert_eq!(first_two["summary"]["begins_at_night"], false);
     let at_midnight = tried(Server::shared(), "", None, &vec![save(6), save(7)]).expect(200);
     assert_eq!(at_midnight["summary"]["begins_at_night"], true);
+
+    // In save 10 the Allies march back to ground that was theirs at nightfall, which no later save shows.
+    let late = tried(Server::shared(), "view=umpire", None, &(7..=10).map(save).collect());
+    assert!(violations(&late.expect(200)).is_empty());
+    assert!(late.text.contains("The lines may have stood elsewhere at nightfall."));
 }
 
 #[test]
@@ -123,6 +128,47 @@ fn a_folders_strays_are_named_and_accuse_nobody() {
     let from_saves = vec![("b.bte".into(), save(2).1), ("a.bte".into(), save(3).1), save(4)];
     let trial = tried(&server, "view=umpire", None, &from_saves).expect(200);
     assert_eq!((&trial["summary"]["start"], violations(&trial).len()), (&json!("b.bte"), 0));
+}
+
+#[test]
+fn missing_saves_leave_the_rest_in_order_and_accuse_nobody() {
+    let server = Server::shared();
+    let token = server.account("Example");
+    // A run from save 4 has to guess which side opens each turn.
+    let gaps = [
+        (0, 1..=1),
+        (0, 4..=4),
+        (0, 9..=9),
+        (0, 9..=10),
+        (0, 9..=11),
+        (0, 10..=11),
+        (4, 5..=5),
+        (5, 6..=6),
+        (5, 7..=7),
+        (5, 8..=8),
+        (4, 6..=6),
+        (4, 7..=7),
+    ];
+    for (start, missing) in gaps {
+        let mut numbers: Vec<_> = (start + 1..=15).filter(|number| !missing.contains(number)).collect();
+        let first = if start == 0 { scn() } else { save(start) };
+        let files = numbers.iter().map(|number| save(*number)).chain([first]).collect();
+        let trial = tried(server, "view=umpire", Some(&token), &files).expect(200);
+        let judged: Vec<_> =
+            trial["summary"]["moves"].as_array().unwrap().iter().map(|each| &each["file"]).collect();
+        if (start, *missing.start()) == (5, 6) {
+            // Only save 6 could show that the French open each turn, so the run begins after it.
+            assert_eq!(trial["summary"]["left_out"][0]["file"], save(start).0);
+            numbers.remove(0);
+        }
+        let names: Vec<_> = numbers.iter().map(|number| save(*number).0).collect();
+        assert_eq!(json!(judged), json!(names), "from {start}, without {missing:?}");
+        for violation in violations(&trial) {
+            let (breach, place) = violation.rsplit_once(' ').unwrap();
+            let number = numbers[place.parse::<usize>().unwrap() - 1];
+            assert!(PLANTED.contains(&&*format!("{breach} {number}")), "{violation}, without {missing:?}");
+        }
+    }
 }
 
 /// The scenario, and saves in which nothing moves. Every turn is half an hour long.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use uuid::Uuid;
 
 use super::examples::EXAMPLE_SAVES;
-use super::uploads::Uploads;
+use super::uploads::{Uploads, is_battle_file};
 use crate::hexgame::model::Scenario;
 use crate::hexgame::open_file;
 use crate::hexgame::wds::{Fingerprint, Marks};
@@ -14,10 +14,11 @@ use crate::moves::Seq;
 use crate::ruling::Reader;
 use crate::service::access::Access;
 use crate::service::{Caller, Error, Result, Service, Upload, off_thread_reading};
-use crate::store;
+use crate::store::{self, Db};
 
-const RUNNING: &str = "this save shows a position from a game that is being played here, so it is not shown until \
-    that game ends. Its report is on that game's page. To start the same battle afresh, use its .scn";
+const RUNNING: &str = "an army in this save stands much as it does in a game that is being played here, so the save is \
+    not shown until that game ends. If that game is yours, its report is on the game's page. To start the same battle \
+    afresh, use its .scn";
 
 /// The armies in one of a move's files, if it is a readable save.
 pub fn fingerprints_of(name: &str, bytes: &[u8], scenario: Option<&Scenario>) -> Vec<Fingerprint> {
@@ -27,60 +28,75 @@ pub fn fingerprints_of(name: &str, bytes: &[u8], scenario: Option<&Scenario>) ->
     }
 }
 
-/// A part of a running game that an upload shows.
-struct Recognised {
-    seq: Seq,
-    file: String,
+/// The uploads that may be shown, and a refusal of each of the others.
+pub(super) struct Screened {
+    pub files: Uploads,
+    pub withheld: Refusal,
 }
 
 impl Service {
-    /// Unpacks uploads, and refuses any that show a running game's army to someone who has not been shown it there.
+    /// Unpacks uploads, and refuses them if any shows a running game's army to someone who has not been shown it there.
     pub(super) async fn open_uploads(&self, caller: &Caller, uploads: Vec<Upload>) -> Result<Uploads> {
-        self.open_uploads_within(caller, uploads, limits::UNPACKED_BYTES).await
+        let Screened { files, withheld } =
+            self.screen_uploads(caller, uploads, limits::UNPACKED_BYTES).await?;
+        if withheld.faults.is_empty() { Ok(files) } else { Err(withheld.into()) }
     }
 
-    /// The same, with another limit on what zips may hold.
-    pub(super) async fn open_uploads_within(
+    /// Unpacks uploads to at most `most_bytes`, and takes out those that [`Self::open_uploads`] would refuse.
+    pub(super) async fn screen_uploads(
         &self,
         caller: &Caller,
         uploads: Vec<Upload>,
         most_bytes: usize,
-    ) -> Result<Uploads> {
+    ) -> Result<Screened> {
         let known = store::fingerprints::of_running_games(&mut *self.pool.acquire().await?).await?;
-        let (games, files) = off_thread_reading(most_bytes, move || {
+        let (shown_by_each, Uploads(unpacked)) = off_thread_reading(most_bytes, move || {
             let files = Uploads::unpack_within(uploads, most_bytes)?;
-            Ok((recognise(&files, &known), files))
+            let shown_by_each: Vec<_> =
+                files.0.iter().map(|(name, bytes)| games_shown(name, bytes, &known)).collect();
+            Ok((shown_by_each, files))
         })
         .await?;
         let mut db = self.pool.acquire().await?;
-        for (game, Recognised { seq, file }) in games {
-            let has_seen = match Access::open(&mut db, caller, game).await {
-                // The organiser supplied the start, and may want it again for a mirrored game.
-                Ok(access) => access.reader == Reader::Umpire || (access.organises && seq == Seq::START),
-                Err(Error::NotFound(_) | Error::Unauthenticated) => false,
-                Err(error) => return Err(error),
-            };
-            if !has_seen {
-                return Err(Refusal::of(&file, "", RUNNING).into());
+        let mut screened = Screened { files: Uploads(Vec::new()), withheld: Refusal::default() };
+        for ((name, bytes), shown) in unpacked.into_iter().zip(shown_by_each) {
+            if has_seen_all(&mut db, caller, shown).await? {
+                screened.files.0.push((name, bytes));
+            } else {
+                screened.withheld.add(&name, "", RUNNING);
             }
         }
-        Ok(files)
+        Ok(screened)
     }
 }
 
-/// For each game, the latest part that is shown.
-fn recognise(files: &Uploads, known: &[(Uuid, Seq, Fingerprint)]) -> BTreeMap<Uuid, Recognised> {
-    let mut games = BTreeMap::<_, Recognised>::new();
+async fn has_seen_all(db: &mut Db, caller: &Caller, parts: BTreeMap<Uuid, Seq>) -> Result<bool> {
+    for (game, seq) in parts {
+        let has_seen = match Access::open(db, caller, game).await {
+            // The organiser supplied the start, and may want it again for a mirrored game.
+            Ok(access) => access.reader == Reader::Umpire || (access.organises && seq == Seq::START),
+            Err(Error::NotFound(_) | Error::Unauthenticated) => false,
+            Err(error) => return Err(error),
+        };
+        if !has_seen {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// Each running game that a file shows, with the latest part that it shows of it.
+fn games_shown(name: &str, bytes: &[u8], known: &[(Uuid, Seq, Fingerprint)]) -> BTreeMap<Uuid, Seq> {
+    let mut games = BTreeMap::new();
+    let Some(save) = open_file(name, bytes).ok().filter(is_battle_file) else { return games };
     // The example's saves are public, though a demo plays them.
-    let is_example = |bytes: &[u8]| EXAMPLE_SAVES.iter().any(|save| save.bytes == bytes);
-    let opened = files.battles().into_iter().filter_map(|file| open_file(file.name, file.bytes).ok());
-    for save in opened.filter(|save| !is_example(&save.bytes)) {
-        for position in Marks::of_each_position(&save.bytes) {
-            for (game, seq, _) in known.iter().filter(|(.., army)| army.is_in(&position)) {
-                if games.get(game).is_none_or(|other| other.seq < *seq) {
-                    games.insert(*game, Recognised { seq: *seq, file: save.name.clone() });
-                }
-            }
+    if EXAMPLE_SAVES.iter().any(|example| *example.bytes == *save.bytes) {
+        return games;
+    }
+    for position in Marks::of_each_position(&save.bytes) {
+        for (game, seq, _) in known.iter().filter(|(.., army)| army.is_in(&position)) {
+            let latest = games.entry(*game).or_insert(*seq);
+            *latest = (*latest).max(*seq);
         }
     }
     games

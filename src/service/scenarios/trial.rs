@@ -9,6 +9,7 @@ use utoipa::ToSchema;
 
 pub use self::summary::{MoveLine, RuleFindings, TrialSummary};
 use super::examples::{EXAMPLE_BATTLE, EXAMPLE_SAVES};
+use super::secrecy::Screened;
 use super::uploads::Uploads;
 use crate::engine::Field;
 use crate::input::{Refusal, limits};
@@ -109,17 +110,17 @@ impl Service {
                 Refusal::of("request", "rulebook", "this book is for a table, and judges no save").into()
             );
         };
-        let (files, bytes) = match files {
-            TrialFiles::Example => (example_files(), 0),
+        let (screened, bytes) = match files {
+            TrialFiles::Example => (Screened { files: example_files(), withheld: Refusal::default() }, 0),
             // Whoever he is in a running game, its own page is where he reads it.
             TrialFiles::Uploaded(uploads) => {
-                let files =
-                    self.open_uploads_within(&Caller::stranger(), uploads, limits.unpacked_bytes).await?;
-                (files, limits.unpacked_bytes)
+                let screened =
+                    self.screen_uploads(&Caller::stranger(), uploads, limits.unpacked_bytes).await?;
+                (screened, limits.unpacked_bytes)
             }
         };
         off_thread_reading(bytes, move || {
-            let run = run::Run::of(&files, book.into(), limits)?;
+            let run = run::Run::of(&screened, book.into(), limits)?;
             Ok(judging::judge(run, view.as_deref(), from)?)
         })
         .await

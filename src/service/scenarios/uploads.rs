@@ -6,7 +6,7 @@ use crate::hexgame::files::read_flags;
 use crate::hexgame::model::FlagTable;
 use crate::hexgame::open_file;
 use crate::hexgame::wds::{self, Options};
-use crate::input::{Extension, Kind, Refusal, Room, decode, limits, unpack};
+use crate::input::{Contents, Extension, Kind, Refusal, Room, decode, limits, unpack};
 use crate::service::{Result, Upload};
 
 /// Each file's name and bytes.
@@ -18,6 +18,11 @@ pub struct BattleFile<'a> {
     pub name: &'a str,
     pub bytes: &'a [u8],
     pub kind: Kind,
+}
+
+pub fn is_battle_file(file: &Contents) -> bool {
+    // A line of weather in a .pdt can look like a counter.
+    file.kind != Kind::Other && file.extension() != Extension::Parameters
 }
 
 impl Uploads {
@@ -59,8 +64,7 @@ impl Uploads {
         let mut battles = Vec::new();
         for (name, bytes) in &self.0 {
             let Ok(inside) = open_file(name, bytes) else { continue };
-            // A line of weather in a .pdt can look like a counter.
-            if inside.kind != Kind::Other && inside.extension() != Extension::Parameters {
+            if is_battle_file(&inside) {
                 battles.push(BattleFile { name, bytes, kind: inside.kind });
             }
         }

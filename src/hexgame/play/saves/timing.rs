@@ -66,9 +66,16 @@ impl<'a> HeadingCheck<'a> {
         self.move_shown().is_none()
     }
 
+    fn is_order_guessed(self) -> bool {
+        self.battle.state.is_guess(&self.battle.scenario, Assumption::TurnOrder, &[])
+    }
+
     /// A key to sort one turn's saves by. It is least for the save that ends the move in hand, which has the other side
-    /// to move, in the next phase.
-    pub fn remoteness(self) -> impl Ord + use<> {
+    /// to move, in the next phase. Of a later turn's saves, it is least for the one with which that turn begins.
+    pub fn remoteness(self) -> (bool, bool) {
+        if self.turn > self.in_hand().turn && !self.is_order_guessed() {
+            return (self.to_move != Some(self.in_hand().turn_opener), self.heading.phase != MOVEMENT);
+        }
         let next_phase = match self.in_hand().first_phase {
             Phase::Movement => DEFENSIVE_FIRE,
             Phase::DefensiveFire => DEFENSIVE_FIRE + 1,
@@ -146,9 +153,8 @@ impl<'a> HeadingCheck<'a> {
         let ends_openers_move = played.next().phasing != played.phasing
             && played.phasing == played.turn_opener
             && self.to_move == Some(played.sender().enemy());
-        let is_order_guessed = self.battle.state.is_guess(&self.battle.scenario, Assumption::TurnOrder, &[]);
         let follows_on = !self.is_count_guessed() && self.turn <= self.in_hand().turn + 1;
-        ends_openers_move && is_order_guessed && (follows_on || heading == Heading::Ignored)
+        ends_openers_move && self.is_order_guessed() && (follows_on || heading == Heading::Ignored)
     }
 
     /// The move that the save ends, given the turn number of the move in hand. `None` if its sender is still to move.

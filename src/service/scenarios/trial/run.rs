@@ -17,6 +17,7 @@ use crate::input::{Extension, Kind, Refusal, printable, same_words, stop_if_aban
 use crate::moves::LocalGame;
 use crate::rulebook::Rulebook;
 use crate::ruling::{Level, Reader, Report, Side};
+use crate::service::scenarios::secrecy::Screened;
 use crate::service::scenarios::uploads::Uploads;
 
 /// So many of the earliest saves are tried as the start, each on so many of the saves after it.
@@ -58,9 +59,14 @@ pub struct Run<'f> {
 }
 
 impl<'f> Run<'f> {
-    /// It starts from the battle's scenario if the saves follow on from it, and otherwise from the earliest save.
-    pub fn of(files: &'f Uploads, book: Arc<Rulebook>, limits: TrialLimits) -> Result<Self, Refusal> {
-        let mut left_out = Vec::new();
+    /// It starts from the battle's scenario if the saves follow on from it, and otherwise from one of the earliest saves.
+    pub fn of(uploads: &'f Screened, book: Arc<Rulebook>, limits: TrialLimits) -> Result<Self, Refusal> {
+        let Screened { files, withheld } = uploads;
+        let mut left_out: Vec<_> = withheld
+            .faults
+            .iter()
+            .map(|fault| LeftOut { file: fault.file.clone(), why: fault.cause.clone() })
+            .collect();
         let (scenarios, mut saves): (Vec<_>, Vec<_>) =
             readable(files, &mut left_out).into_iter().partition(|save| is_scenario(save.name));
         keep_one_battle(&mut saves, &mut left_out);
@@ -91,10 +97,10 @@ impl<'f> Run<'f> {
             refusal.add(only.name, "", NEEDS_A_START);
             return Err(refusal);
         }
-        // Nothing says which side opens a turn, so either save of the first turn may be the earlier.
-        let earliest = saves.iter().take_while(|save| save.heading.when() == saves[0].heading.when());
+        // Nothing says which side opens a turn, so either save of the first turn may be the earlier. The next save
+        // shows which it is. If that one is missing, a later start does better than a wrong guess.
         let mut runs = Vec::new();
-        for start in earliest.take(STARTS_TRIED) {
+        for start in saves.iter().take(STARTS_TRIED) {
             match begin(start) {
                 Ok(run) => runs.push(run),
                 Err(faults) => drop(refusal.get_or_insert(faults)),
