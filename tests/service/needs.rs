@@ -36,23 +36,30 @@ fn a_finding_and_a_replay_wait_for_the_right_side() {
     assert!(!(home + &game + &server.read(&prussian, "/needs").text).contains("f1s"));
 
     step(server, &prussian, 1, "ask_replay").expect(200);
-    assert_eq!(kinds(server, &prussian), ["move", "(undo)"]);
+    assert_eq!(kinds(server, &prussian), ["(undo)", "move"]);
     let asked = &server.read(&french, "/needs").expect(200)[0];
     assert_eq!(asked["text"], "Example player 1 asks for move 1 to be undone and played again.");
     assert_eq!(
         json!([asked["words"], asked["answers"]]),
         json!(["Words for ask_replay", ["agree", "decline"]])
     );
+    assert_eq!(asked["notes"][0], "The reason is “separated skirmisher return”.");
 
     server.act(&prussian, "/undo", json!({"seq": 1, "decline": true})).expect(200);
     assert!(last_in_history(server, &french).starts_with("Example player 1 withdrew the request"));
     assert_eq!(server.read(&prussian, "/findings").expect(200)[0]["status"], "open");
     step(server, &prussian, 1, "ask_replay").expect(200);
-    server.act(&french, "/undo", json!({"seq": 1, "decline": true})).expect(200);
+    server.act(&french, "/undo", json!({"seq": 1, "decline": true, "reason": "It was dark"})).expect(200);
     assert_eq!(
         [kinds(server, &french), kinds(server, &prussian)],
-        [&["(dispute)"][..], &["finding", "move"]]
+        [&["(dispute)"][..], &["finding", "(declined)", "move"]]
     );
+    assert_eq!(
+        server.read(&prussian, "/needs").expect(200)[1]["text"],
+        "Example player 0 declined to go back, so the moves stand. “It was dark”"
+    );
+    server.write(&prussian, "pass").expect(201);
+    assert!(!kinds(server, &prussian).contains(&"(declined)".into()));
 }
 
 #[test]
@@ -74,6 +81,7 @@ fn a_proposed_result_is_declined_withdrawn_or_played_past() {
         .expect(403);
     draw(prussian, "decline").expect(200);
     assert_eq!(last_in_history(server, french), "Example player 1 declined the proposal of a draw.");
+    assert_eq!([kinds(server, french), kinds(server, prussian)], [&["(declined)", "move"][..], &[]]);
 
     draw(french, "propose").expect(200);
     draw(french, "withdraw").expect(200);

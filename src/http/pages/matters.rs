@@ -77,6 +77,8 @@ pub fn choices(game: &GameView, matter: &Matter) -> Markup {
     let is_opponent = game.side.is_some() && !is_own;
     let is_drop_proposed =
         game.requests.drop_rules.as_ref().is_some_and(|request| request.rules.contains(&matter.rule));
+    let is_replay_asked = game.requests.undo.as_ref().is_some_and(|request| request.seq == matter.seq);
+    let verbs = matter.may.iter().filter(|verb| **verb != Verb::AskReplay || !is_replay_asked);
     html! {
         @if !matter.may.is_empty() {
             (step_form(game, matter.seq, html! {
@@ -84,7 +86,7 @@ pub fn choices(game: &GameView, matter: &Matter) -> Markup {
                 @if !is_opponent { (words(prompt(game, matter))) }
                 @if is_own && game.has_umpire { (tick("For the umpire only, even once the game is over", "private", false)) }
                 @if game.role == Standing::Umpire { (field("Victory points, for a penalty", "points", "number", "", false)) }
-                p.actions { @for verb in &matter.may { (choice(game, matter, *verb)) } }
+                p.actions { @for verb in verbs { (choice(game, matter, *verb)) } }
                 @if let Some(penalty) = matter.book_penalty && matter.may.contains(&Verb::AcceptPenalty) {
                     p.quiet { "If you do nothing, the book's penalty holds: " (capital(&matter.against)) " loses " (penalty) "." }
                 }

@@ -190,7 +190,8 @@ fn words(game: &GameView, route: &str) -> Markup {
     match route {
         "undo" | "result" if game.side.is_none() => field("Your reason", "reason", "text", "", true),
         "undo" | "result" => optional("reason"),
-        "clock" if game.side.is_some() => optional("note"),
+        "clock" if game.side.is_none() => field("A word to both sides", "note", "text", "", false),
+        "clock" => optional("note"),
         _ => html! {},
     }
 }

@@ -12,7 +12,7 @@ use crate::record::{Told, penalties_in_words};
 use crate::ruling::{Level, Reader, Situation};
 use crate::service::access::{Access, Standing};
 use crate::service::{Army, Matter, Result, Service, off_thread};
-use crate::store::Db;
+use crate::store::{self, Db};
 
 impl Service {
     /// For a reader who now sees both armies. `ending` says how the game ended.
@@ -40,7 +40,8 @@ impl Service {
             let end = off_thread(move || Ok(battle.situation(Reader::Umpire))).await?;
             let armies = Army::all_in(&end, &game.sides());
             parts.extend(armies.iter().map(|army| LetterPart::Text(losses_and_objectives(army, &end))));
-            let matters = self.matters_for(db, access).await?;
+            let entries = store::record::entries(db, game.id).await?;
+            let matters = self.matters_in(db, access, &entries).await?;
             let forfeits = penalties_in_words(game.sides().into_iter().zip(game.penalties(Told::EVERYTHING)));
             parts.push(LetterPart::Text(if forfeits.is_empty() {
                 "No penalties.".into()

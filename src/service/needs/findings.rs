@@ -10,16 +10,16 @@ use crate::service::access::Access;
 use crate::service::{Matter, Result};
 use crate::store::{self, Db};
 
-impl Asking<'_> {
-    /// False where none can wait for the reader, which saves reading the game's matters.
-    pub(super) fn may_have_findings(&self) -> bool {
-        match self.access.reader {
-            Reader::Side(_) => !self.access.game.is_over(),
-            Reader::Umpire => !self.access.disputed_parts().is_empty(),
-            Reader::Public => false,
-        }
+/// False where none can wait for the reader, which saves reading the game's matters.
+pub(super) fn may_wait_for(access: &Access) -> bool {
+    match access.reader {
+        Reader::Side(_) => !access.game.is_over(),
+        Reader::Umpire => !access.disputed_parts().is_empty(),
+        Reader::Public => false,
     }
+}
 
+impl Asking<'_> {
     /// The gravest first, and then the disputes that others must settle.
     pub(super) fn findings(&self, mut matters: Vec<Matter>) -> Vec<Need> {
         matters.retain(|matter| matter.awaits_caller);

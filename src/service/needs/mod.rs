@@ -3,6 +3,7 @@
 mod findings;
 mod proposals;
 mod publicity;
+mod refusals;
 mod time;
 
 use serde::{Deserialize, Serialize};
@@ -15,6 +16,7 @@ use crate::hexgame::model::Agreement;
 use crate::input::{capital, listed};
 use crate::moves::Seq;
 use crate::record::{Entry, EntryKind, GameResult, Publicity, SeatNumber, letter_account};
+use crate::store::seats::Seat;
 use crate::store::{self, Db};
 
 const YES_OR_NO: &[Answer] = &[Answer::Agree, Answer::Decline];
@@ -53,6 +55,8 @@ pub enum Subject {
         #[schema(value_type = i32)]
         seq: Seq,
     },
+    /// The caller's last request was declined.
+    Declined,
     Pause,
     /// The clock waits to be set running.
     Stoppage,
@@ -187,11 +191,17 @@ impl Asking<'_> {
         }
     }
 
+    /// The seat for which an entry's `account` acted.
+    fn seat_of_account(&self, account: Uuid) -> Option<&Seat> {
+        let number = self.access.game.status.seat_of.get(&account);
+        let is_his = |seat: &&Seat| Some(&seat.number) == number || letter_account(seat.number) == account;
+        self.access.seats.iter().find(is_his)
+    }
+
     fn asker_with_account(&self, account: Uuid) -> Asker {
-        let Access { game, seats, organises, .. } = self.access;
-        let by_letter = || seats.iter().map(|seat| seat.number).find(|seat| letter_account(*seat) == account);
-        if let Some(seat) = game.status.seat_of.get(&account).copied().or_else(by_letter) {
-            return self.asker_in_seat(seat);
+        let Access { game, organises, .. } = self.access;
+        if let Some(seat) = self.seat_of_account(account) {
+            return self.asker_in_seat(seat.number);
         }
         // A tournament's game has several organisers, and the reader may be another of them.
         if *organises && account == game.organiser_id && game.tournament_id.is_none() {
@@ -252,7 +262,7 @@ impl Service {
         Ok(needs)
     }
 
-    /// Those that wait for the reader come first. His move is the last of them, since sending it can close the others.
+    /// Those that wait for the reader come first, except his move. That is last of all, since it can close the others.
     pub(in crate::service) async fn needs_for(&self, db: &mut Db, access: &Access) -> Result<Vec<Need>> {
         if access.check_belongs().is_err() {
             return Ok(Vec::new());
@@ -264,12 +274,17 @@ impl Service {
             || status.wants_result.is_some()
             || status.timing.wants_pause.is_some()
             || status.timing.claim.is_some();
-        let entries =
-            if has_request { store::record::entries(db, access.game.id).await? } else { Vec::new() };
-        let asking = Asking { access, entries: &entries };
+        let may_have_findings = findings::may_wait_for(access);
+        let entries = if has_request || may_have_findings {
+            store::record::entries(db, access.game.id).await?
+        } else {
+            Vec::new()
+        };
         let matters =
-            if asking.may_have_findings() { self.matters_for(db, access).await? } else { Vec::new() };
+            if may_have_findings { self.matters_in(db, access, &entries).await? } else { Vec::new() };
+        let asking = Asking { access, entries: &entries };
         let mut needs = asking.findings(matters);
+        needs.extend(asking.refusal());
         needs.extend(asking.undo());
         needs.extend(asking.lateness());
         needs.extend(asking.pause());
@@ -277,8 +292,8 @@ impl Service {
         needs.extend(asking.rulebook()?);
         needs.extend(asking.agreements());
         needs.extend(asking.publicity());
-        needs.extend(asking.own_move());
         needs.sort_by_key(|need| !need.awaits_caller);
+        needs.extend(asking.own_move());
         Ok(needs)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Answer, Asker, Asking, Need, Subject, YES_OR_NO};
 use crate::hexgame::model::Agreement;
-use crate::record::disputes::Verb;
+use crate::record::disputes::{Verb, title_of};
 use crate::record::{Ending, EntryKind, Stance, Undoer};
 use crate::ruling::Reader;
 use crate::service::games::book_proposal::BookProposal;
@@ -23,6 +23,7 @@ impl Asking<'_> {
         let later = if is_last_move { "" } else { ", with all that followed it" };
         let text = format!("{} for move {seq} to be undone and played again{later}.", who.asks());
         let mut need = Need { words, ..Need::new(Subject::Undo { seq: *seq }, text) };
+        need.notes.extend(self.reason_for_replay());
         let is_own = self.access.is_side(side);
         match (self.access.reader, self.access.undoer()) {
             (Reader::Umpire, Undoer::Umpire) => need.ask_caller(YES_OR_NO),
@@ -33,6 +34,21 @@ impl Asking<'_> {
         let whose = if is_own { "Your" } else { "The" };
         need.lost_by_moving = Some(format!("{whose} request to play move {seq} again lapses."));
         Some(need)
+    }
+
+    /// The finding over which the open request was made, if there is one that the reader may know of.
+    fn reason_for_replay(&self) -> Option<String> {
+        for entry in self.entries.iter().rev() {
+            match &entry.kind {
+                EntryKind::UndoAsked { .. } => return None,
+                EntryKind::Step(step) if step.verb == Verb::AskReplay => {
+                    let reason = format!("The reason is “{}”.", title_of(&step.matter));
+                    return self.access.may_read(step).then_some(reason);
+                }
+                _ => {}
+            }
+        }
+        None
     }
 
     pub(super) fn result(&self) -> Option<Need> {

@@ -63,13 +63,18 @@ impl Service {
         let mut db = self.pool.begin_with(store::SNAPSHOT).await?;
         let access = Access::open(&mut db, caller, id).await?;
         access.party("read the disputes")?;
-        self.matters_for(&mut db, &access).await
+        let entries = store::record::entries(&mut db, id).await?;
+        self.matters_in(&mut db, &access, &entries).await
     }
 
-    pub(in crate::service) async fn matters_for(&self, db: &mut Db, access: &Access) -> Result<Vec<Matter>> {
-        let entries = store::record::entries(db, access.game.id).await?;
+    pub(in crate::service) async fn matters_in(
+        &self,
+        db: &mut Db,
+        access: &Access,
+        entries: &[Entry],
+    ) -> Result<Vec<Matter>> {
         let book = self.present_book(db, &access.game).await?;
-        Ok(access.matters(&entries, book.as_deref(), &access.defensive_fire(db, &entries).await?))
+        Ok(access.matters(entries, book.as_deref(), &access.defensive_fire(db, entries).await?))
     }
 }
 
