@@ -62,6 +62,8 @@ fn only_the_side_to_play_and_the_umpire_are_briefed() {
         assert_eq!(night_map(server, reader), night_map(server, french));
     }
     assert!(page(server, french).contains(NIGHT) && page(server, french).contains("night-map.png"));
+    let my_games = |player: &Player| server.get("/", Some(&player.token)).text;
+    assert!(my_games(french).contains(NIGHT) && !my_games(allied).contains(NIGHT));
 
     for player in [french, allied] {
         server.act(player, "/publicity", json!({"public": true, "delay_moves": 0})).expect(200);

@@ -8,17 +8,33 @@ use super::parts::{capital, is_my_move};
 use crate::ruling::{Briefing, Finding, Row, rows};
 use crate::service::{Error, GameView};
 
-/// Empty unless it is the reader's move, and there is something to say.
-pub async fn card(visit: &Visit, game: &GameView) -> Result<Markup, Error> {
+/// `None` unless it is the reader's move, and there is something to say.
+async fn of(visit: &Visit, game: &GameView) -> Result<Option<Briefing>, Error> {
     if !is_my_move(game) {
-        return Ok(html! {});
+        return Ok(None);
     }
     match visit.service.briefing(&visit.caller, game.id, None).await {
-        Ok(briefing) if briefing.has_anything_to_say() => Ok(body(game, &briefing)),
+        Ok(briefing) if briefing.has_anything_to_say() => Ok(Some(briefing)),
         // The game has none, or the move has passed on since the page was begun.
-        Ok(_) | Err(Error::NotFound(_) | Error::Conflict(..)) => Ok(html! {}),
+        Ok(_) | Err(Error::NotFound(_) | Error::Conflict(..)) => Ok(None),
         Err(error) => Err(error),
     }
+}
+
+pub async fn card(visit: &Visit, game: &GameView) -> Result<Markup, Error> {
+    Ok(html! { @if let Some(briefing) = of(visit, game).await? { (body(game, &briefing)) } })
+}
+
+/// For My games, which has no map.
+pub async fn in_short(visit: &Visit, game: &GameView) -> Result<Markup, Error> {
+    Ok(html! { @if let Some(briefing) = of(visit, game).await? {
+        p.briefed {
+            strong { "Before you move. " }
+            @for reminder in &briefing.reminders { (reminder) " " }
+            @if !briefing.duties.is_empty() { "Some units would be flagged if left where they are. " }
+            a href={ "/games/" (game.id) "#briefing" } { "See it on the map" }
+        }
+    } })
 }
 
 fn body(game: &GameView, briefing: &Briefing) -> Markup {

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::layout::{Page, Visit};
 use super::parts::{form, instant, is_my_move, opponents, standing};
-use super::{by_letter, club, needs, oversight, report, sending};
+use super::{briefing, by_letter, club, needs, oversight, report, sending};
 use crate::moves::Seq;
 use crate::service::{Error, GameView, Need, Undelivered};
 
@@ -68,6 +68,7 @@ fn shelf(heading: &str, cards: &[Markup]) -> Markup {
 async fn card(visit: &Visit, game: &GameView, needs: &[Need]) -> Result<Markup, Error> {
     let is_needed = needs::any_awaits(needs);
     let own_move = html! { @if is_my_move(game) {
+        (briefing::in_short(visit, game).await?)
         div.actions { (sending::received(visit, game).await?) }
         (by_letter::held_card(visit, game).await?)
         (sending::panel(visit, game).await?)
