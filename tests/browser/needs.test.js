@@ -179,6 +179,19 @@ test("a file and a note outlast an agreement and a reload, and taking the file o
   assert.equal(await allied.locator("#needs .words blockquote p").textContent(), "Here we go");
 });
 
+test("a kept file is not offered again once the move that it answers has been undone", async () => {
+  const [french, allied] = await friends(NIGHT_MARCH);
+  await allied.goto("/");
+  await dropFile(allied, SAVES[NIGHT_MARCH]);
+  await allied.getByText("goes to your opponent").waitFor();
+  await answer(allied, "night movement", "Ask for the turn again");
+  await answer(french, "to be undone and played again", "Agree");
+  await sendFile(french, SAVES[NIGHT_MARCH - 1]);
+  await allied.goto("/");
+  await allied.getByText("answers a move that has been undone").waitFor();
+  assert.equal(await allied.getByText("goes to your opponent").count(), 0);
+});
+
 test("a turn is not signed on a move that its sender has not seen", async () => {
   const [french, allied, game] = await friends(1);
   await dropFile(allied, SAVES[1]);

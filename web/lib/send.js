@@ -76,6 +76,10 @@ export class Sender extends EventTarget {
     this.note.value ||= kept.note;
     if (kept.files.length === 0 || this.#dropped.length > 0) return;
     const [zone] = all(".drop", HTMLElement, this.form);
+    if (kept.answers !== this.unsent.answers) {
+      const words = "The file that you dropped earlier answers a move that has been undone. Play your turn again.";
+      return this.checked.append(make("p", { className: "notice" }, words));
+    }
     // The page for orders has no drop zone, and leaves the files for the page that has.
     if (!zone) return void (this.#dropped = kept.files);
     this.#putInZone(kept.files);

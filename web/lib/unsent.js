@@ -3,7 +3,7 @@
 import { done, openStore } from "./database.js";
 import { all } from "./page.js";
 
-/** @typedef {{move: string, files: HeldFile[], note: string}} UnsentTurn */
+/** @typedef {{move: string, answers: string, files: HeldFile[], note: string}} UnsentTurn */
 
 const turns = () => openStore("arbiter-unsent", "turns");
 
@@ -13,9 +13,11 @@ export class Unsent {
   #writing = Promise.resolve();
 
   /** @param {DOMStringMap} form the data of the form that sends it */
-  constructor({ game, side, move }) {
+  constructor({ game, side, move, answers }) {
     this.key = `${game} ${side}`;
     this.move = move ?? "";
+    /** The number of the part that this move answers. It changes if that part is undone and played again. */
+    this.answers = answers ?? "";
   }
 
   /** @returns {Promise<UnsentTurn | undefined>} */
@@ -32,7 +34,7 @@ export class Unsent {
     const write = async () => {
       const store = await turns();
       if (files.length === 0 && note === "") await done(store.delete(this.key));
-      else await done(store.put({ move: this.move, files, note }, this.key));
+      else await done(store.put({ move: this.move, answers: this.answers, files, note }, this.key));
     };
     this.#writing = this.#writing.then(write).catch(() => undefined);
     return this.#writing;
