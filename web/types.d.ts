@@ -82,7 +82,8 @@ type Unfinished = Record<string, any>;
 type Army = { units: Unfinished[]; list?: Unfinished; is_done?: boolean };
 
 /** What a report has for the map, and the briefing if the position is the one that the reader must move from. */
-type Told = Pick<ApiReport, "events" | "findings"> & Partial<Pick<ApiReport, "side" | "light" | "briefing">>;
+type Told = Pick<ApiReport, "events" | "findings"> &
+  Partial<Pick<ApiReport, "side" | "light" | "briefing">> & { isUnsent?: boolean };
 
 /** What is drawn on the ground. */
 type Marks = {

@@ -58,6 +58,8 @@ export class Board extends EventTarget {
   /** @type {Point[]} */
   chosen = [];
   light = "day";
+  /** The position is that after a move which the reader has yet to send. */
+  #isUnsent = false;
   /** @type {Zone | undefined} */
   #zone;
   #legend = zoneLegend();
@@ -151,6 +153,7 @@ export class Board extends EventTarget {
     const stands = (situation.stands ?? []).map((unit) => ({ ...unit, name: unit.name ?? unit.id }));
     this.findings = told.findings;
     this.mover = told.side;
+    this.#isUnsent = told.isUnsent ?? false;
     this.#glide = undefined;
     this.pieces = [...stands, ...situation.units, ...enemyPieces(situation.enemy, enemy), ...prisoners];
     [this.situation, this.evidence, this.deeds] = [situation, undefined, told.events];
@@ -170,6 +173,7 @@ export class Board extends EventTarget {
   #caption() {
     const range = this.situation?.sure_sight;
     const parts = [
+      this.#isUnsent && "Your move, not yet sent",
       LIGHTS[this.light][0],
       this.pieces.some((piece) => piece.command) && levelAt(this.view.scale)?.name,
       range && `enemy shown within ${range} ${range === 1 ? "hex" : "hexes"}`,

@@ -135,7 +135,11 @@ export class OrderOfBattle extends EventTarget {
     const list = this.#list(this.#armies, [], isSearching, finds <= MOST_OPENED, true);
     this.tree.replaceChildren(
       isSearching && finds === 0
-        ? make("p", { className: "quiet" }, "No command, and no unit on the field, has that name.")
+        ? make(
+            "p",
+            { className: "quiet" },
+            "Nothing has that name. For a unit or a leader who has yet to arrive, search for the command.",
+          )
         : list,
     );
   }

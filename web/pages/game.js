@@ -75,7 +75,8 @@ async function openMap(section) {
   }
   for (const sender of senders) {
     board.offerEvidence(sender.checked, () => fetchBriefing(section.dataset.game));
-    const showChecked = () => sender.position && board.show(sender.position, { ...toldIn(sender.checked), briefing });
+    const showChecked = () =>
+      sender.position && board.show(sender.position, { ...toldIn(sender.checked), briefing, isUnsent: true });
     const showUnchecked = async () => {
       const before = shownSeq === seq ? situation : await board.position(shownSeq);
       if (!sender.position) board.show(before, toldAt(shownSeq));
