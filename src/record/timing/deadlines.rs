@@ -6,7 +6,7 @@ use super::lengths::hours;
 use super::{Claim, Reminder, Timing};
 
 /// In a game with no time limit, a move may be claimed once it has taken this long.
-const DAYS_WITH_NO_LIMIT: u16 = 30;
+pub const DAYS_WITH_NO_LIMIT: u16 = 30;
 /// A claim that has stood for this much running time shows that the game is abandoned.
 const ABANDONED_AFTER: TimeDelta = TimeDelta::days(7);
 

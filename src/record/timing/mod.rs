@@ -13,6 +13,7 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
 pub use self::acts::{Claim, ClockAct, Reminder};
+pub use self::deadlines::DAYS_WITH_NO_LIMIT;
 pub use self::lengths::length;
 use self::stops::Stop;
 pub use self::stops::{Absence, Span, Stoppage};

@@ -3,7 +3,7 @@
 use chrono::{DateTime, TimeDelta, Utc};
 
 use crate::mail::instant;
-use crate::record::timing::{ClockAct, Timing, length};
+use crate::record::timing::{ClockAct, DAYS_WITH_NO_LIMIT, Timing, length};
 use crate::service::access::Access;
 use crate::service::umpiring::requests::{ClockRequest, ClockVerb};
 use crate::service::{Error, Result};
@@ -129,6 +129,9 @@ impl ClockAction<'_> {
         }
         match self.timing.grounds(self.now) {
             Some(claim) if !self.holds_move() => Ok(ClockAct::Claim(claim)),
+            None if self.timing.terms.is_none() => refuse(format!(
+                "This game has no time limit, so you can claim only once a move has taken {DAYS_WITH_NO_LIMIT} days."
+            )),
             _ => refuse("The other side is not past its time and its grace."),
         }
     }

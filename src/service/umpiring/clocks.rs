@@ -71,12 +71,12 @@ impl Access {
             }
             ClockAct::CannotOpen => format!("{who} cannot open the last file, so his clock is stopped."),
             ClockAct::Claim(claim) if self.game.terms.clock.is_none() => format!(
-                "{who} claims that {} is late. It has had the move since {}.",
+                "{who} claims that {} is late. That side has had the move since {}.",
                 capital(&claim.against),
                 at(&claim.began)
             ),
             ClockAct::Claim(claim) => format!(
-                "{who} claims that {} is late. It has had the move since {}; it was due by {}, and grace ended on {}. Reminders sent: {}.",
+                "{who} claims that {} is late. That side has had the move since {}; it was due by {}, and grace ended on {}. Reminders sent: {}.",
                 capital(&claim.against),
                 at(&claim.began),
                 at(&claim.due),
