@@ -49,7 +49,7 @@ impl Amend {
             }
             None => shown(&book.text),
             Some(proposal) if proposal.agreed.contains(&kept.side) => {
-                "The book is proposed. It applies once the other side agrees.\n".into()
+                "The change is proposed. It applies once the other side agrees.\n".into()
             }
             Some(proposal) if !proposal.drops.is_empty() => format!(
                 "It is proposed to drop {} for the rest of the game. Playing on declines it. To agree:\n  arbiter amend --agree {}\n",

@@ -61,8 +61,8 @@ impl Signed {
 impl Submit {
     pub fn check(self) -> Result<ExitCode> {
         let profile = Profile::open(&self.which.home)?;
-        let checked = self
-            .dry_run(profile.choose_preferring(&self.which, KeptGame::has_the_move)?, &self.read_files()?)?;
+        let kept = profile.choose_preferring(&self.which, KeptGame::has_the_move)?;
+        let checked = self.dry_run(kept, &self.read_files()?)?;
         for file in &checked.files {
             let fate = match file.role {
                 Role::Judge => "kept from your opponent",
@@ -70,7 +70,7 @@ impl Submit {
             };
             print(format_args!("{} would be {fate}.\n", file.name))?;
         }
-        print(format_args!("\n{}", checked.report))?;
+        print(format_args!("\n{}", checked.report.text(&kept.rules_page())))?;
         Ok(exit_status(checked.report.has_violation()))
     }
 
