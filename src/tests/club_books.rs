@@ -318,7 +318,12 @@ fn the_reference_pages_are_what_the_books_generate() {
 fn every_built_in_setting_has_words_for_the_pages() {
     for name in crate::rulebook::Rulebook::names() {
         for rule in &crate::engine::built_in_rulebook("", name).unwrap().rules {
-            assert_eq!(rule.settings_in_words().len(), rule.settings.len(), "{name}: {}", rule.id);
+            assert_eq!(
+                rule.settings_in_words().len(),
+                rule.settings.len(),
+                "{name}: {} needs a label in config/settings-in-words.toml",
+                rule.id
+            );
         }
     }
 }

@@ -202,7 +202,11 @@ fn honest_saves_draw_no_violation_and_a_breach_of_each_rule_that_a_save_can_judg
         }
     }
     println!("honest: {honest:?}\nplanted: {planted:?}");
-    assert_eq!(judged.difference(&caught).collect::<Vec<_>>(), [""; 0], "never caught");
+    assert_eq!(
+        judged.difference(&caught).collect::<Vec<_>>(),
+        [""; 0],
+        "never caught; has each a scene in cases/planted.txt?"
+    );
     assert!(lights.len() == 2 && honest.query * 10 <= honest.nothing, "{honest:?}");
     assert!(planted.nothing * 5 <= planted.query + planted.violation, "{planted:?}");
 }
