@@ -134,3 +134,16 @@ test("a move that arrives while a link is loading does not cancel the link", asy
   await sendFile(prussian, example("turn-1-prussian.json"));
   assert.equal((await site.api(`games/${game.id}`)).seq, 2);
 });
+
+test("a form whose script has not loaded stays on the page, with its words", async () => {
+  const page = await site.joined((await site.game()).seats[0]);
+  await page.route("**/assets/**/*.js", (script) => script.abort());
+  const requests = [];
+  page.on("request", (request) => request.method() === "POST" && requests.push(request.url()));
+  await page.goto("/");
+  await page.getByLabel("A note to your opponent").fill("Here we go");
+  await page.locator("form.send").evaluate((form) => form.requestSubmit());
+  await page.evaluate(() => fetch("/healthz"));
+  assert.equal(await page.getByLabel("A note to your opponent").inputValue(), "Here we go");
+  assert.deepEqual(requests, []);
+});

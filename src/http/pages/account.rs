@@ -21,7 +21,7 @@ pub async fn page(visit: Visit) -> Page {
             p.quiet { "Your account's id, for an organiser who makes you a deputy: " code { (account.id) } }
             section.card {
                 h2 { "Mail" }
-                form method="post" data-post="/api/v1/me" data-done=(if visit.service.policy.sends_mail { "Saved. A new address takes effect once you follow the link that it is sent." } else { "Saved. This server sends no mail, so a new address gets no link to confirm it." }) {
+                form method="dialog" data-post="/api/v1/me" data-done=(if visit.service.policy.sends_mail { "Saved. A new address takes effect once you follow the link that it is sent." } else { "Saved. This server sends no mail, so a new address gets no link to confirm it." }) {
                     (field("Name", "name", "text", &account.name, true))
                     (field(if account.email_confirmed { "Address" } else { "Address (not confirmed)" }, "email", "email", account.email.as_deref().unwrap_or_default(), false))
                     (wishes(&account.muted, account.time_zone.as_deref()))
@@ -89,7 +89,7 @@ pub async fn page(visit: Visit) -> Page {
                 h2 { "Sign out" }
                 p { "To come back you will need a link: by mail, from another device, or a spare one." }
                 (way_back(&visit))
-                form method="post" data-post="/session/end" { button data-confirm=(sign_out_question) { "Sign out" } output {} }
+                form method="dialog" data-post="/session/end" { button data-confirm=(sign_out_question) { "Sign out" } output {} }
             }
         }
     };
@@ -122,7 +122,7 @@ pub async fn seat_mail(visit: Visit, Path(token): Path<String>) -> Page {
     let body = html! {
         section.card.narrow {
             h1 { "Mail about " (mail.title) }
-            form method="post" data-post={ "/api/v1/mail/" (token) } data-done="Saved." {
+            form method="dialog" data-post={ "/api/v1/mail/" (token) } data-done="Saved." {
                 @if !mail.confirmed && let Some(address) = mail.email { (tick(&format!("Confirm {address} as my address"), "confirm", true)) }
                 (wishes(&mail.muted, mail.time_zone.as_deref()))
                 button.primary { "Save" }
@@ -137,7 +137,7 @@ pub async fn confirm(visit: Visit, Path(link): Path<String>) -> Page {
     let body = html! {
         section.card.narrow {
             h1 { "Confirm your address" }
-            form method="post" data-post="/api/v1/me/address" data-next="/account" {
+            form method="dialog" data-post="/api/v1/me/address" data-next="/account" {
                 button.primary name="link" value=(link) { "Send the mail of " (visit.signed_in()?.name) " here" }
                 output {}
             }

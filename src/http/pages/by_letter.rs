@@ -20,7 +20,7 @@ pub async fn held_card(visit: &Visit, game: &GameView) -> Result<Markup, Error> 
             }
             p { "Nothing has gone yet. " (held.disclosure) }
             p { "To mend it, reply to the letter with another save. If you do nothing, this one goes on " (instant(held.goes_at)) "." }
-            form method="post" data-post={ "/api/v1/games/" (game.id) "/held-save" } data-done="Your save has been sent." {
+            form method="dialog" data-post={ "/api/v1/games/" (game.id) "/held-save" } data-done="Your save has been sent." {
                 button.primary { "Send it as it is" }
                 output {}
             }

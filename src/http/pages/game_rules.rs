@@ -115,7 +115,7 @@ pub async fn text(visit: Visit, Path(id): Path<Uuid>) -> Page {
     let game = visit.service.game(&visit.caller, id).await?;
     let draft = draft_of(visit.service.game_book(&visit.caller, id).await?.text);
     let body = html! {
-        form.card method="post" data-post={ "/api/v1/" (route(&game)) } data-next={ "/games/" (id) "/rules" } {
+        form.card method="dialog" data-post={ "/api/v1/" (route(&game)) } data-next={ "/games/" (id) "/rules" } {
             label { "The book, in TOML" textarea.code name="text" rows="16" { (draft) } }
             @if may_propose(&game) { button { "Propose" } }
             output {}

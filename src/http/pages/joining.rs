@@ -10,7 +10,7 @@ use crate::record::{GameTerms, Judging};
 use crate::service::{Offer, TournamentOffer};
 
 fn session_form(fields: Markup, button: &str) -> Markup {
-    html! { form.session method="post" { (fields) button.primary { (button) } output {} } }
+    html! { form.session method="dialog" { (fields) button.primary { (button) } output {} } }
 }
 
 pub async fn invitation(visit: Visit, Path(invitation): Path<String>) -> Page {

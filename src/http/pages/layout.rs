@@ -102,7 +102,9 @@ impl Frame {
                     title { (title) " · Arbiter" }
                     link rel="icon" href="/assets/icon.svg";
                     @for sheet in ["style", "battle", "map", "trial", "game", "story", "score", "tournament", "club", "editors", "books"] { link rel="stylesheet" href={ "/assets/" (sheet) ".css" }; }
-                    @for script in ["site"].iter().chain(scripts) {
+                    // It sends the forms, so no button is shown before it can work.
+                    script type="module" src="/assets/pages/site.js" blocking="render" {}
+                    @for script in scripts {
                         script type="module" src={ "/assets/pages/" (script) ".js" } {}
                     }
                 }
@@ -141,7 +143,7 @@ fn lapsed_letter(token: &LetterToken) -> Markup {
         section.card.narrow {
             h1 { "The game has moved on" }
             p { "This link is from an earlier letter. The one in your latest letter opens the game." }
-            form method="post" data-post={ "/api/v1/letters/" (token) "/renewal" } {
+            form method="dialog" data-post={ "/api/v1/letters/" (token) "/renewal" } {
                 button.primary { "Mail me a fresh link" }
                 output {}
             }

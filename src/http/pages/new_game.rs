@@ -19,7 +19,7 @@ pub async fn page(visit: Visit) -> Page {
             h1 { "Start a game" }
             p { "Or " a href="/tournaments/new" { "start a tournament" } "." }
             (folded("Or load a game from another server's record", super::parts::upload("records", "The record's zip", "Load it", false)))
-            form #new-game method="post" data-exchanges-mail[visit.service.policy.exchanges_mail] {
+            form #new-game method="dialog" data-exchanges-mail[visit.service.policy.exchanges_mail] {
                 (battle_and_rules(&kept, None))
                 fieldset.card {
                     legend { "3. The players" }

@@ -106,8 +106,10 @@ pub fn early_part(game: &GameView, turn: &TurnView) -> Markup {
 }
 
 /// A form that `site.js` sends to the API as JSON. `route` follows `/api/v1/`.
+///
+/// Every form that a script sends has the method `dialog`, so that a click before the script has loaded goes nowhere.
 pub fn form(route: impl std::fmt::Display, fields: Markup) -> Markup {
-    html! { form method="post" data-post={ "/api/v1/" (route) } { (fields) output {} } }
+    html! { form method="dialog" data-post={ "/api/v1/" (route) } { (fields) output {} } }
 }
 
 /// The same, folded away under a heading.

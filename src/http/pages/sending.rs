@@ -73,7 +73,7 @@ fn progress(game: &GameView) -> String {
 /// `source` holds the files or the orders.
 pub fn form(visit: &Visit, game: &GameView, source: Markup) -> Markup {
     html! {
-        form.send method="post" data-game=(game.id) data-side=[&game.side] data-head=(game.head) data-progress=(progress(game)) data-move=(game.moves().whole_moves()) data-answers=(game.moves().last_hand_over()) {
+        form.send method="dialog" data-game=(game.id) data-side=[&game.side] data-head=(game.head) data-progress=(progress(game)) data-move=(game.moves().whole_moves()) data-answers=(game.moves().last_hand_over()) {
             (source)
             div.checked aria-live="polite" {}
             label { "A note to your opponent" textarea name="note" rows="2" maxlength="10000" {} }

@@ -30,7 +30,7 @@ pub async fn page(visit: Visit) -> Page {
     let choice = |view: &str, words: &str| html! { label.tick { input type="radio" name="view" value=(view) required; span { (words) } } };
     let body = html! {
         h1 { "Try it on your own saves" }
-        form #trial .card method="post" {
+        form #trial .card method="dialog" {
             p {
                 "Have any game that was played by email judged, move by move. Nothing is stored. "
                 @if is_signed_in { "It takes up to " (limits.saves) " saves." }

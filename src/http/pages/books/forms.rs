@@ -31,7 +31,7 @@ pub fn card() -> Markup {
             @for form in &FORMS { option value=(form.kind) { (form.title) } }
         } }
         @for form in &FORMS {
-            form method="post" data-kind=(form.kind) hidden {
+            form method="dialog" data-kind=(form.kind) hidden {
                 ((form.blanks)())
                 div.preview aria-live="polite" {}
                 button.primary { "Add this rule" }

@@ -19,7 +19,7 @@ pub fn cards(
     html! {
         section.card {
             h2 { "4. Keep it" }
-            form #book method="post" {
+            form #book method="dialog" {
                 @if let Some(book) = versions.first() && !book.is_mine {
                     p.quiet { "This book is " (book.owner) "'s. You keep a copy of your own, and his stays as it is." }
                 }

@@ -107,7 +107,7 @@ fn trial(games: &[GameView], chosen: Option<Uuid>) -> Markup {
     let view = |value: &str, words: &str| html! { option value=(value) { (words) } };
     html! { section.card {
         h2 { "3. Try it" }
-        form #trial method="post" {
+        form #trial method="dialog" {
             label { "Try it on" select #tried-on {
                 @for example in EXAMPLES.iter().filter(|example| example_moves(example.name).is_ok()) {
                     option value=(example.name) data-kind="example" { "Example: " (example.title) }
@@ -138,7 +138,7 @@ fn trial(games: &[GameView], chosen: Option<Uuid>) -> Markup {
 fn proposal(game: &GameView) -> Markup {
     html! { section.card.mine {
         h2 { "Propose it" }
-        form #proposal method="post" data-game=(game.id) {
+        form #proposal method="dialog" data-game=(game.id) {
             p { "In " a href={ "/games/" (game.id) } { (game.title) } ", it judges the later turns once both sides have agreed." }
             button.primary { "Propose it to the players" }
             output {}

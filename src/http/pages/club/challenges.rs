@@ -96,7 +96,7 @@ pub async fn new(visit: Visit, Query(query): Query<NewChallengeQuery>) -> Page {
                 (shelf::facts(&battle))
                 @if is_organiser(&visit) { (shelf::removal(battle.id)) }
             }
-            form method="post" data-post="/api/v1/challenges" data-next="/challenges" data-done="Your challenge is posted. Its game starts as soon as it is accepted." {
+            form method="dialog" data-post="/api/v1/challenges" data-next="/challenges" data-done="Your challenge is posted. Its game starts as soon as it is accepted." {
                 input type="hidden" name="battle" value=(battle.id);
                 div.row {
                     label { "To" select name="opponent" { option value="" { "Every member" } (member_options(&members, query.opponent)) } }

@@ -94,7 +94,7 @@ fn front_page(club: &Club) -> Markup {
     html! {
         section.card {
             h2 { "What visitors are told" }
-            form method="post" data-post="/api/v1/club" data-done="Saved. The front page now says so." {
+            form method="dialog" data-post="/api/v1/club" data-done="Saved. The front page now says so." {
                 (field("The club's name", "name", "text", club.name.as_deref().unwrap_or_default(), false))
                 label { "Whom to ask, and how. Anyone can read this" textarea name="contact" rows="2" { (club.contact.as_deref().unwrap_or_default()) } }
                 button { "Save" }

@@ -126,7 +126,7 @@ fn filling(shelf: &Shelf) -> Markup {
 }
 
 pub fn removal(battle: Uuid) -> Markup {
-    html! { form method="post" data-post="/api/v1/shelf/removal" data-next="/shelf" {
+    html! { form method="dialog" data-post="/api/v1/shelf/removal" data-next="/shelf" {
         button.link name="battle" value=(battle) data-confirm="Take it off the shelf, with its challenges?" { "Take it off the shelf" }
         output {}
     } }

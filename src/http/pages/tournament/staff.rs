@@ -23,7 +23,7 @@ pub fn cards(event: &TournamentView, me: Uuid) -> Markup {
 fn rounds(event: &TournamentView) -> Markup {
     let round = event.rounds + 1;
     let make_round = html! {
-        form #round method="post" data-tournament=(event.id) data-round=(round) {
+        form #round method="dialog" data-tournament=(event.id) data-round=(round) {
             (pairings(event))
             p.actions { button.primary data-confirm="Make the games and invite the players?" { "Make round " (round) } a href={ "/tournaments/" (event.id) "/round" } { "with another battle" } }
             output {}
@@ -192,7 +192,7 @@ pub async fn new(visit: Visit) -> Page {
     let books = visit.service.kept_books(&visit.caller).await?;
     let body = html! { div.narrow {
         h1 { "Start a tournament" }
-        form #new-game method="post" data-makes="tournament" {
+        form #new-game method="dialog" data-makes="tournament" {
             (battle_and_rules(&books, None))
             fieldset.card {
                 legend { "3. The tournament" }
@@ -219,7 +219,7 @@ pub async fn round(visit: Visit, Path(id): Path<Uuid>) -> Page {
     let books = visit.service.kept_books(&visit.caller).await?;
     let body = html! { div.narrow {
         h1 { (event.title) ", round " (event.rounds + 1) }
-        form #new-game method="post" data-makes="round" data-tournament=(id) data-round=(event.rounds + 1) {
+        form #new-game method="dialog" data-makes="round" data-tournament=(id) data-round=(event.rounds + 1) {
             (battle_and_rules(&books, usual.rulebook.as_deref()))
             (terms("3. The terms of each game", &usual.terms))
             (pairings(&event))
