@@ -6,7 +6,8 @@ use maud::{Markup, html};
 
 use super::frame::{Frame, Point, path};
 use super::ground::{self, CLEAR};
-use crate::geometry::{Hex, Hexside};
+use super::raster::{Panel, Picture};
+use crate::geometry::Hex;
 use crate::hexgame::views::Ground;
 use crate::input::{capital, printable};
 use crate::ruling::{Briefing, Situation};
@@ -32,7 +33,7 @@ const LONGEST_NAME: usize = 30;
 /// Hex numbers are at least so many pixels apart.
 const NUMBER_GAP: f32 = 28.0;
 
-pub fn svg(briefing: &Briefing, zone: &[Hex], ground: &Ground, situation: &Situation) -> Markup {
+pub fn picture(briefing: &Briefing, zone: &[Hex], ground: &Ground, situation: &Situation) -> Picture {
     let own: Vec<_> = situation.units.iter().map(|unit| unit.at).collect();
     let enemy: Vec<_> = situation.enemy.iter().map(|unit| unit.at).collect();
     let whole = Frame::around(&[&own, zone].concat(), ground);
@@ -41,39 +42,46 @@ pub fn svg(briefing: &Briefing, zone: &[Hex], ground: &Ground, situation: &Situa
     let width = frames().map(|frame| frame.size().0 + 2.0 * RIM).fold(LEAST_WIDTH, f32::max);
     let foot = HEAD + whole.size().1 + 2.0 * RIM;
     let height = foot + close_up.as_ref().map_or(0.0, |frame| CAPTION + frame.size().1 + 2.0 * RIM);
-    let panel = |id: &str, frame: &Frame, top: f32, marks: Markup| {
-        let area = box_of((0.0, 0.0), frame.size());
+    let mut panels = Vec::new();
+    // Adds a panel, and returns its rim for the sheet.
+    let mut add_panel = |frame: &Frame, top: f32, marks: Markup| {
+        let (left, top) = (((width - frame.size().0) / 2.0) as usize, (top + RIM) as usize);
+        let drawn = html! {
+            rect width="100%" height="100%" fill=(CLEAR) {}
+            (ground::terrain(frame, ground))
+            (shading(frame, zone, &briefing.night_margin))
+            (ground::lines(frame, ground))
+            (border(frame, zone))
+            (marks)
+            (armies(frame, situation))
+            (duties(frame, briefing))
+            (names(frame, situation))
+        };
+        panels.push(Panel { left, top, svg: svg(frame.size(), drawn) });
         html! {
-            g transform={ "translate(" ((width - frame.size().0) / 2.0) " " (top + RIM) ")" } {
-                clipPath id=(id) { path d=(area) {} }
-                g clip-path={ "url(#" (id) ")" } {
-                    path d=(area) fill=(CLEAR) {}
-                    (ground::terrain(frame, ground))
-                    (shading(frame, zone, &briefing.night_margin))
-                    (ground::lines(frame, ground))
-                    (border(frame, zone))
-                    (marks)
-                    (armies(frame, situation))
-                    (duties(frame, briefing))
-                    (names(frame, situation))
-                }
+            g transform={ "translate(" (left) " " (top) ")" } {
                 (numbers(frame))
-                path d=(area) stroke=(INK) {}
+                path d=(box_of((0.0, 0.0), frame.size())) stroke=(INK) {}
             }
         }
     };
-    html! {
-        svg xmlns="http://www.w3.org/2000/svg" width=(width.ceil()) height=(height.ceil()) font-size=(LETTER) fill="none" {
-            rect width="100%" height="100%" fill="#fff" {}
-            text x=(RIM) y="28" font-size="18" fill=(INK) { (capital(&legible(&briefing.to_play.to_string()))) }
-            (legend(briefing))
-            (panel("whole", &whole, HEAD, html! { @if let Some(part) = &close_up { (extent(&whole, part)) } }))
-            @if let Some(part) = &close_up {
-                text x=(RIM) y=(foot + CAPTION - 2.0) font-size="18" fill=(INK) { "The ground in the black box, closer" }
-                (panel("close-up", part, foot + CAPTION, html! {}))
-            }
+    let sheet = html! {
+        text x=(RIM) y="28" font-size="18" fill=(INK) { (capital(&legible(&briefing.to_play.to_string()))) }
+        (legend(briefing))
+        (add_panel(&whole, HEAD, html! { @if let Some(part) = &close_up { (extent(&whole, part)) } }))
+        @if let Some(part) = &close_up {
+            text x=(RIM) y=(foot + CAPTION - 2.0) font-size="18" fill=(INK) { "The ground in the black box, closer" }
+            (add_panel(part, foot + CAPTION, html! {}))
         }
-    }
+    };
+    Picture { sheet: svg((width, height), sheet), panels }
+}
+
+fn svg((width, height): Point, drawn: Markup) -> String {
+    let svg = html! {
+        svg xmlns="http://www.w3.org/2000/svg" width=(width.floor()) height=(height.floor()) font-size=(LETTER) fill="none" { (drawn) }
+    };
+    svg.into_string()
 }
 
 /// A box on `whole` round what `part` shows.
@@ -103,12 +111,8 @@ fn shading(frame: &Frame, zone: &[Hex], margin: &[Hex]) -> Markup {
 }
 
 fn border(frame: &Frame, zone: &[Hex]) -> Markup {
-    let zone: BTreeSet<_> = zone.iter().copied().collect();
-    let sides = zone.iter().flat_map(|hex| Hexside::ALL.map(|side| (*hex, side)));
-    let outer = sides.filter(|(hex, side)| !zone.contains(&hex.step(*side)));
-    html! {
-        path d=(path(outer.map(|(hex, side)| frame.hexside(hex, side)))) stroke=(BORDER) stroke-width=((0.22 * frame.radius).max(2.0)) stroke-linecap="round" {}
-    }
+    let outline = frame.area(zone.iter().copied());
+    html! { path d=(outline) stroke=(BORDER) stroke-width=((0.22 * frame.radius).max(2.0)) {} }
 }
 
 fn own_counter((x, y): Point, half: f32) -> Markup {

@@ -4,6 +4,8 @@ use std::cmp::Reverse;
 use std::fmt::Write;
 use std::ops::RangeInclusive;
 
+use rustc_hash::FxHashSet;
+
 use crate::geometry::{Hex, Hexside};
 use crate::hexgame::views::Ground;
 
@@ -103,21 +105,44 @@ impl Frame {
         [corners[side as usize], corners[(side as usize + 1) % 6]]
     }
 
-    /// An SVG path that covers these hexes.
+    /// An SVG path round these hexes. It leaves out the sides between them, which would be most of the work of filling it.
     pub fn area(&self, hexes: impl IntoIterator<Item = Hex>) -> String {
-        hexes.into_iter().map(|hex| path([self.corners(hex)]) + "z").collect()
+        let hexes: Vec<_> = hexes.into_iter().collect();
+        let inside: FxHashSet<_> = hexes.iter().copied().collect();
+        let is_outer = |hex: Hex, side| !inside.contains(&hex.step(side));
+        let (mut path, mut traced) = (String::new(), FxHashSet::default());
+        for (mut hex, mut side) in hexes.iter().flat_map(|hex| Hexside::ALL.map(|side| (*hex, side))) {
+            let mut corners = Vec::new();
+            while is_outer(hex, side) && traced.insert((hex, side as usize)) {
+                corners.push(self.corners(hex)[side as usize]);
+                let next = side.turned(1);
+                (hex, side) =
+                    if is_outer(hex, next) { (hex, next) } else { (hex.step(next), side.turned(5)) };
+            }
+            if !corners.is_empty() {
+                add_line(&mut path, corners);
+                path.push('z');
+            }
+        }
+        path
     }
 }
 
 /// An SVG path of separate lines.
-pub fn path<const N: usize>(lines: impl IntoIterator<Item = [Point; N]>) -> String {
+pub fn path(lines: impl IntoIterator<Item = [Point; 2]>) -> String {
     let mut path = String::new();
     for line in lines {
-        for (index, (x, y)) in line.into_iter().enumerate() {
-            let _ = write!(path, "{}{x:.1} {y:.1}", if index == 0 { 'M' } else { 'L' });
-        }
+        add_line(&mut path, line);
     }
     path
+}
+
+fn add_line(path: &mut String, points: impl IntoIterator<Item = Point>) {
+    // Whole numbers are written several times as fast as fractions.
+    let tenths = |length: f32| (length * 10.0).round() as i32;
+    for (index, (x, y)) in points.into_iter().enumerate() {
+        let _ = write!(path, "{}{}e-1 {}e-1", if index == 0 { 'M' } else { 'L' }, tenths(x), tenths(y));
+    }
 }
 
 /// Those of `size` columns or rows that hold all of `places`, and at least `fewest` if there are so many.

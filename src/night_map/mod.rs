@@ -17,5 +17,5 @@ pub const FILE_NAME: &str = "night-map.png";
 /// `None` unless the briefing has a zone to show. `situation` must be the briefed side's own view.
 pub fn draw(briefing: &Briefing, ground: &Ground, situation: &Situation) -> Option<Result<Vec<u8>>> {
     let zone = briefing.zone_to_show()?;
-    Some(raster::png(&drawing::svg(briefing, zone, ground, situation).into_string()))
+    Some(raster::png(&drawing::picture(briefing, zone, ground, situation)))
 }
