@@ -77,19 +77,12 @@ impl Unzipped {
     /// Goes through every file once, for its hash.
     pub fn open(file: impl Source + 'static, room: Room) -> Result<Self> {
         let mut zip = open_strictly(Box::new(file))?;
+        let hashes = hash_each(&mut zip, room)?;
         let mut found = Vec::new();
-        let mut left = room.total_bytes;
-        for index in 0..zip.len() {
-            let member = zip.by_index(index)?;
-            let path = member.name()?.into_owned();
-            let mut hasher = Hasher(Sha256::new());
-            let size = io::copy(&mut member.take(left.saturating_add(1)), &mut hasher)
-                .with_context(|| format!("{path} is damaged"))?;
-            left = left.checked_sub(size).with_context(|| {
-                format!("the zip is over the limit of {} MiB unpacked", room.total_bytes >> 20)
-            })?;
+        for (index, (size, hash)) in hashes.into_iter().enumerate() {
+            let path = zip.by_index_raw(index)?.name()?.into_owned();
             if !path.ends_with('/') || size > 0 {
-                found.push((path, (index, Digest(hex::encode(hasher.0.finalize())))));
+                found.push((path, (index, Digest(hex::encode(hash)))));
             }
         }
         // Someone may have unpacked the record and zipped up its folder. Paths are then taken from that folder.
@@ -140,6 +133,24 @@ impl Blobs for Unzipped {
     fn get(&self, sha256: &Digest) -> Result<Vec<u8>> {
         self.read(&blob_path(sha256))
     }
+}
+
+/// Each file's size and hash. It keeps no text, which would lie among the unpacker's buffers and stop their reuse.
+fn hash_each(zip: &mut zip::ZipArchive<Metered>, room: Room) -> Result<Vec<(u64, [u8; 32])>> {
+    let mut hashes = Vec::with_capacity(zip.len());
+    let mut left = room.total_bytes;
+    for index in 0..zip.len() {
+        let member = zip.by_index(index)?;
+        let path = member.name()?.into_owned();
+        let mut hasher = Hasher(Sha256::new());
+        let size = io::copy(&mut member.take(left.saturating_add(1)), &mut hasher)
+            .with_context(|| format!("{path} is damaged"))?;
+        left = left.checked_sub(size).with_context(|| {
+            format!("the zip is over the limit of {} MiB unpacked", room.total_bytes >> 20)
+        })?;
+        hashes.push((size, hasher.0.finalize().into()));
+    }
+    Ok(hashes)
 }
 
 /// Opens a zip, unless it has anything that one tool might read and another pass over.
