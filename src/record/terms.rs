@@ -15,6 +15,7 @@ pub struct GameTerms {
     /// What each side consents to by joining. Either may change its mind.
     pub publicity: Publicity,
     /// Whether a player may send his turn unsigned, by replying to the arbiter's mail.
+    #[schema(nullable)]
     pub plain_replies: bool,
     /// Whether, in a game played by files, the words of a plain reply go to the opponent. Every new game has it.
     /// The players of an older one were promised that they would not.
@@ -23,9 +24,11 @@ pub struct GameTerms {
     pub talk_by_mail: bool,
     /// Whether a save that comes by reply and draws a violation waits for its sender. A new game by saves has it
     /// unless it says otherwise.
+    #[schema(nullable)]
     pub hold_breaches: bool,
     /// With none, time is shown and nobody is late.
     pub clock: Option<ClockTerms>,
+    #[schema(nullable)]
     pub undo: Undoer,
     /// What the book forbids in a table's armies, and each player accepts by joining.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -125,10 +128,12 @@ impl Undoer {
 #[serde(default)]
 pub struct Publicity {
     /// Its progress, and both armies once it is over.
+    #[schema(nullable)]
     pub public: bool,
     /// Both armies while it runs, as they stood this many moves ago.
     pub delay_moves: Option<u16>,
     /// The findings of the moves whose armies are shown.
+    #[schema(nullable)]
     pub findings: bool,
 }
 

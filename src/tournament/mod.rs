@@ -70,6 +70,7 @@ pub struct Scoring {
     pub unfinished: Option<i32>,
     /// A drawn tie of a knockout goes to the side that lost fewer men, before penalties and seeds are looked at.
     #[serde(default)]
+    #[schema(nullable)]
     pub ties_on_losses: bool,
 }
 

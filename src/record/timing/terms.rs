@@ -11,13 +11,13 @@ pub struct ClockTerms {
     /// For each move.
     pub days: u16,
     /// After that, before a claim may be made.
-    #[schema(required = false, default = 24)]
+    #[schema(required = false, nullable, default = 24)]
     pub grace_hours: u16,
     /// How long before the deadline the first reminder goes.
-    #[schema(required = false, default = 24)]
+    #[schema(required = false, nullable, default = 24)]
     pub remind_hours: u16,
     /// What each side may declare in the whole game.
-    #[schema(required = false, default = 21)]
+    #[schema(required = false, nullable, default = 21)]
     pub absence_days: u16,
 }
 

@@ -164,6 +164,7 @@ pub struct NewChallenge {
     pub days: Option<u16>,
     /// Whether turns may be sent as replies to the arbiter's letters.
     #[serde(default)]
+    #[schema(nullable)]
     pub plain_replies: bool,
     /// A member's id. With none, it is open to every member.
     pub opponent: Option<Uuid>,

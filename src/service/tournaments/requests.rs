@@ -84,6 +84,7 @@ pub struct NewEntrant {
 #[serde(default, deny_unknown_fields)]
 pub struct TakeBack {
     /// Without it, a round that has any result is not taken back.
+    #[schema(nullable)]
     pub discard_results: bool,
 }
 
