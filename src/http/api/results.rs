@@ -18,6 +18,7 @@ pub struct ResultsQuery {
     /// Only this member's.
     pub member: Option<Uuid>,
     /// From 0. Each has 50.
+    #[param(format = Int64, maximum = 4_294_967_295u32)]
     pub page: Option<u32>,
 }
 
