@@ -43,4 +43,6 @@ for (const input of all("input[data-roster]", HTMLInputElement)) {
     input.dispatchEvent(new Event("change"));
   });
   input.addEventListener("change", () => input.form && showWhatIsRead(input, input.form));
+  // A sheet may have been chosen before this script loaded.
+  if (input.form) showWhatIsRead(input, input.form);
 }
