@@ -333,7 +333,11 @@ fn a_clean_report_of_a_great_battle_fits_in_thirty_lines_and_spells_out_only_new
     let report = Report::of(&battle, &judgement, Reader::Side(Side::First));
     let text = report.to_string();
     assert!(report.events.len() >= 200 && text.lines().count() <= 30, "{text}");
-    assert!(text.contains("french/0: 7 moved") && text.contains("\nChecked: "), "{text}");
+    assert!(
+        text.contains("french/0: 7 moved")
+            && text.contains("\nChecked: 18 rules in full and 12 in part. Not checked: 6."),
+        "{text}"
+    );
 
     let night = |moves: &str| {
         let sketch = Sketch::new(&format!(
