@@ -16,7 +16,7 @@ use crate::service::access::Access;
 use crate::service::{Caller, Error, Result, Service, Upload, off_thread_reading};
 use crate::store::{self, Db};
 
-const RUNNING: &str = "an army in this save stands much as it does in a game that is being played here, so the save is \
+pub(super) const RUNNING: &str = "an army in this save stands much as it does in a game that is being played here, so the save is \
     not shown until that game ends. If that game is yours, its report is on the game's page. To start the same battle \
     afresh, use its .scn";
 
@@ -28,10 +28,10 @@ pub fn fingerprints_of(name: &str, bytes: &[u8], scenario: Option<&Scenario>) ->
     }
 }
 
-/// The uploads that may be shown, and a refusal of each of the others.
+/// The uploads that may be shown, and the names of the others.
 pub(super) struct Screened {
     pub files: Uploads,
-    pub withheld: Refusal,
+    pub withheld: Vec<String>,
 }
 
 impl Service {
@@ -39,7 +39,11 @@ impl Service {
     pub(super) async fn open_uploads(&self, caller: &Caller, uploads: Vec<Upload>) -> Result<Uploads> {
         let Screened { files, withheld } =
             self.screen_uploads(caller, uploads, limits::UNPACKED_BYTES).await?;
-        if withheld.faults.is_empty() { Ok(files) } else { Err(withheld.into()) }
+        let mut refusal = Refusal::default();
+        for name in &withheld {
+            refusal.add(name, "", RUNNING);
+        }
+        if withheld.is_empty() { Ok(files) } else { Err(refusal.into()) }
     }
 
     /// Unpacks uploads to at most `most_bytes`, and takes out those that [`Self::open_uploads`] would refuse.
@@ -58,12 +62,12 @@ impl Service {
         })
         .await?;
         let mut db = self.pool.acquire().await?;
-        let mut screened = Screened { files: Uploads(Vec::new()), withheld: Refusal::default() };
+        let mut screened = Screened { files: Uploads(Vec::new()), withheld: Vec::new() };
         for ((name, bytes), shown) in unpacked.into_iter().zip(shown_by_each) {
             if has_seen_all(&mut db, caller, shown).await? {
                 screened.files.0.push((name, bytes));
             } else {
-                screened.withheld.add(&name, "", RUNNING);
+                screened.withheld.push(name);
             }
         }
         Ok(screened)

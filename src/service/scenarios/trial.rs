@@ -111,7 +111,7 @@ impl Service {
             );
         };
         let (screened, bytes) = match files {
-            TrialFiles::Example => (Screened { files: example_files(), withheld: Refusal::default() }, 0),
+            TrialFiles::Example => (Screened { files: example_files(), withheld: Vec::new() }, 0),
             // Whoever he is in a running game, its own page is where he reads it.
             TrialFiles::Uploaded(uploads) => {
                 let screened =

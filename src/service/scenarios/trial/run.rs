@@ -17,7 +17,7 @@ use crate::input::{Extension, Kind, Refusal, printable, same_words, stop_if_aban
 use crate::moves::LocalGame;
 use crate::rulebook::Rulebook;
 use crate::ruling::{Level, Reader, Report, Side};
-use crate::service::scenarios::secrecy::Screened;
+use crate::service::scenarios::secrecy::{RUNNING, Screened};
 use crate::service::scenarios::uploads::Uploads;
 
 /// So many of the earliest saves are tried as the start, each on so many of the saves after it.
@@ -62,11 +62,8 @@ impl<'f> Run<'f> {
     /// It starts from the battle's scenario if the saves follow on from it, and otherwise from one of the earliest saves.
     pub fn of(uploads: &'f Screened, book: Arc<Rulebook>, limits: TrialLimits) -> Result<Self, Refusal> {
         let Screened { files, withheld } = uploads;
-        let mut left_out: Vec<_> = withheld
-            .faults
-            .iter()
-            .map(|fault| LeftOut { file: fault.file.clone(), why: fault.cause.clone() })
-            .collect();
+        let mut left_out: Vec<_> =
+            withheld.iter().map(|name| LeftOut { file: name.clone(), why: RUNNING.into() }).collect();
         let (scenarios, mut saves): (Vec<_>, Vec<_>) =
             readable(files, &mut left_out).into_iter().partition(|save| is_scenario(save.name));
         keep_one_battle(&mut saves, &mut left_out);
